@@ -1,0 +1,49 @@
+// The layering of src/: a folder imports only from those before it, with no cycles, and the portable folders touch
+// neither Node, the clock, nor the environment. tsconfig.portable.json checks the same for Node's globals.
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+
+const PORTABLE = ["core", "analysis", "formats", "assertions", "reports", "judges"];
+const ORDER = [...PORTABLE, "host", "tools", "suites", "cli", "server", "e2e", "bench"];
+const IMPURE =
+  /\bDate\.now\b|\bnew Date\(\)|\bperformance\.|\bMath\.random\b|\bset(?:Timeout|Interval)\(|\bglobalThis\b|(?<![.\w])fetch\(|\blocaleCompare\b|\btoLocale/;
+
+const files = readdirSync("src", { recursive: true })
+  .map((file) => file.replaceAll("\\", "/"))
+  .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"));
+const folderOf = (file) => (file.includes("/") ? file.split("/")[0] : undefined);
+const problems = [];
+const graph = new Map();
+
+for (const file of files) {
+  const text = readFileSync(`src/${file}`, "utf8");
+  const folder = folderOf(file);
+  const specifiers = [
+    ...text.matchAll(/^(?:import|export|\}) (?:.* )?from "([^"]+)";$|await import\("([^"]+)"\)/gm),
+  ].map((m) => m[1] ?? m[2]);
+  const targets = specifiers
+    .filter((name) => name.startsWith("."))
+    .map((name) => posix.join(file, "..", name.replace(/\.js$/, ".ts")));
+  graph.set(file, targets);
+  if (folder !== undefined && !ORDER.includes(folder)) problems.push(`${file}: ${folder}/ has no place in the order`);
+  if (PORTABLE.includes(folder) && IMPURE.test(text)) problems.push(`${file} uses ${IMPURE.exec(text)[0]}`);
+  if (folder === "e2e" || folder === "bench") continue;
+  for (const name of specifiers.filter((each) => !each.startsWith("."))) {
+    if (PORTABLE.includes(folder) || !name.startsWith("node:")) problems.push(`${file} imports ${name}`);
+  }
+  for (const target of folder === undefined ? [] : targets) {
+    if (folderOf(target) === undefined || ORDER.indexOf(folderOf(target)) > ORDER.indexOf(folder))
+      problems.push(`${file} imports ${target}`);
+  }
+}
+
+const done = new Set();
+function visit(file, trail) {
+  if (trail.includes(file)) problems.push(`cycle: ${[...trail.slice(trail.indexOf(file)), file].join(" > ")}`);
+  else if (!done.has(file)) for (const target of graph.get(file) ?? []) visit(target, [...trail, file]);
+  done.add(file);
+}
+for (const file of files) visit(file, []);
+
+console.log(problems.length === 0 ? `The imports of ${files.length} files keep the rules.` : problems.join("\n"));
+process.exitCode = problems.length === 0 ? 0 : 1;

@@ -1,0 +1,36 @@
+// Runs the tests: `quick` needs only Node, and `slow` (the *.slow.test.ts files) installs and runs real tools.
+// Further arguments keep only the files whose path contains one of them.
+import { execFileSync, spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { withoutProviders } from "./environment.mjs";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const [speed, ...wanted] = process.argv.slice(2);
+
+rmSync(".build", { recursive: true, force: true });
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.test.json"], { stdio: "inherit" });
+
+// By name: given a folder, Node 22 runs its index.js as one passing test.
+const files = readdirSync(".build", { recursive: true })
+  .filter((file) => file.endsWith(".test.js") && file.endsWith(".slow.test.js") === (speed === "slow"))
+  .filter((file) => wanted.length === 0 || wanted.some((part) => file.includes(part)))
+  .map((file) => `.build/${file}`)
+  .sort();
+if (files.length === 0) throw new Error("no test file was found");
+
+const reporters = [
+  ["spec", "stdout"],
+  ["tap", ".build/results.tap"],
+].flatMap(([name, to]) => [`--test-reporter=${name}`, `--test-reporter-destination=${to}`]);
+const { status } = spawnSync(
+  process.execPath,
+  ["--enable-source-maps", "--test", "--test-concurrency=2", ...reporters, ...files],
+  {
+    stdio: "inherit",
+    env: withoutProviders(process.env),
+  },
+);
+const passed = Number(/^# pass (\d+)/m.exec(readFileSync(".build/results.tap", "utf8"))?.[1]);
+if (status === 0 && !(passed > 0)) throw new Error("no test ran");
+process.exitCode = status ?? 1;
