@@ -1,0 +1,78 @@
+import type { Play } from "./call.js";
+import { shortHash } from "./hash.js";
+import { canonical, fingerprint } from "./json.js";
+import type { JudgeSettings, Ports } from "./ports.js";
+import type { Redactor } from "./redact.js";
+import { shorten } from "./text.js";
+import type { Kind, Verdict } from "./verdict.js";
+
+/** What the assertions of one case share. */
+export interface Scope {
+  play: Play;
+  ports: Ports;
+  redactor: Redactor;
+  judge: JudgeSettings | undefined;
+  /** Seconds that a user's function may take. */
+  timeout: number;
+  /** The sentence that tells a user how to record this case. */
+  howToRecord: string;
+}
+
+interface Labelled {
+  /** Leaves out limits and thresholds, so that loosening one shows as a change and not as a new assertion. */
+  readonly id: string;
+  readonly kind: Kind;
+  /** Everything that decides the verdict besides the evidence. Options that were not given stay out. */
+  readonly params: unknown;
+  /** A larger drop of the score from the baseline is a regression. Without it, scores are not compared. */
+  readonly tolerance?: number | undefined;
+}
+
+export interface Check<E> extends Labelled {
+  /**
+   * Where it is less than the whole text, what the verdict rests on: keys and types, redaction's markers, or only the
+   * text as stored, as for a judge.
+   */
+  readonly reads?: "shape" | "markers" | "stored";
+  readonly needsJudge?: boolean;
+  /** `path` is the id within the case, which also names the slots of the assertion's own calls. */
+  check(evidence: E, scope: Scope, path: string): Verdict | Promise<Verdict>;
+}
+
+export interface Combination<E> extends Labelled {
+  readonly parts: readonly AssertionOn<E>[];
+  combine(verdicts: Verdict[]): Verdict;
+}
+
+export type AssertionOn<E> = Check<E> | Combination<E>;
+
+/** An assertion under the name that it has in its case. */
+export interface Placed<E, A = AssertionOn<E>> {
+  path: string;
+  assertion: A;
+}
+
+/** Gives a repeated id a suffix: `judge`, `judge#2`. */
+export function place<E>(assertions: readonly AssertionOn<E>[], redactor: Redactor): Placed<E>[] {
+  const taken = new Set<string>();
+  return assertions.map((assertion) => {
+    const id = shorten(redactor.name(assertion.id), 120);
+    let path = id;
+    for (let repeat = 2; taken.has(path); repeat++) path = `${id}#${repeat}`;
+    taken.add(path);
+    return { path, assertion };
+  });
+}
+
+export function partsOf<E>(path: string, { parts }: Combination<E>): Placed<E>[] {
+  return parts.map((assertion, index) => ({ path: `${path}.${index + 1}`, assertion }));
+}
+
+/** The checks at the tips of any combinations. */
+export function checksOf<E>({ path, assertion }: Placed<E>): Placed<E, Check<E>>[] {
+  return "parts" in assertion ? partsOf(path, assertion).flatMap(checksOf) : [{ path, assertion }];
+}
+
+export function hashAssertion<E>(ports: Pick<Ports, "sha256">, { id, params, tolerance }: AssertionOn<E>): string {
+  return shortHash(ports, canonical(fingerprint({ id, params, tolerance })));
+}

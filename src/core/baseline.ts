@@ -1,0 +1,105 @@
+// The file that holds the accepted results of one suite.
+import type { Accepted } from "./diff.js";
+import { InputError, isInputError } from "./errors.js";
+import type { Ports } from "./ports.js";
+import { keyOf } from "./result.js";
+import { anyText, flag, listOf, mapOf, number, numberIn, oneOf, optional, shape, text } from "./rules.js";
+import { conflictSides, formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
+import { groupBy } from "./text.js";
+import { KINDS } from "./verdict.js";
+
+export const BASELINES = "baselines";
+
+export interface Baseline {
+  suite: string;
+  /** The suite's file, from the root. With the tags, it says whether a deleted case lies inside a selection. */
+  file: string;
+  tags: Map<string, readonly string[]>;
+  entries: Accepted[];
+}
+
+const storedEntry = shape({
+  kind: oneOf(KINDS),
+  status: oneOf(["pass", "fail"]),
+  hash: text,
+  score: optional(numberIn(0, 1)),
+  basis: optional(text),
+  findings: optional(listOf(text)),
+  cleared: optional(listOf(text)),
+  advisory: optional(flag),
+  waived: optional(anyText),
+});
+
+const storedBaseline = shape({
+  formatVersion: number,
+  suite: text,
+  file: text,
+  cases: mapOf(shape({ tags: optional(listOf(text)), assertions: mapOf(storedEntry) })),
+});
+
+export function baselinePath(ports: Pick<Ports, "sha256">, suite: string): string {
+  return `${BASELINES}/${safeName(ports, suite)}.json`;
+}
+
+function damaged(path: string, problem: string): InputError {
+  const fix = "Restore it from git, or delete it and run: replaygate run --update-baseline";
+  return new InputError(`${STORE_FOLDER}/${path} is not a readable baseline: ${problem} ${fix}`);
+}
+
+function parseSide(content: string, path: string): Baseline {
+  const stored = parseStored(content, path);
+  if (!stored) throw damaged(path, "it is not JSON with a formatVersion.");
+  try {
+    const { suite, file, cases } = storedBaseline(stored, "");
+    const baseline: Baseline = { suite, file, tags: new Map(), entries: [] };
+    for (const [id, { tags = [], assertions }] of Object.entries(cases)) {
+      baseline.tags.set(id, tags);
+      for (const [assertion, entry] of Object.entries(assertions)) {
+        baseline.entries.push({ suite, case: id, assertion, ...entry } as Accepted);
+      }
+    }
+    return baseline;
+  } catch (error) {
+    throw isInputError(error) ? damaged(path, error.message) : error;
+  }
+}
+
+/** Where both sides have an entry, the more demanding one stays. */
+function mergeSides(ours: Baseline, theirs: Baseline): Baseline {
+  const demand = ({ status, score = 0 }: Accepted): number => (status === "pass" ? 2 : 0) + score;
+  const entries = [...groupBy([...ours.entries, ...theirs.entries], keyOf).values()].map((both) =>
+    both.reduce((kept, entry) => (demand(entry) > demand(kept) ? entry : kept)),
+  );
+  return { ...ours, tags: new Map([...theirs.tags, ...ours.tags]), entries };
+}
+
+export function parseBaseline(content: string, path: string, mayMerge: boolean): Baseline {
+  const sides = conflictSides(content);
+  if (!sides) return parseSide(content, path);
+  if (mayMerge) return mergeSides(parseSide(sides[0], path), parseSide(sides[1], path));
+  throw new InputError(`${STORE_FOLDER}/${path} has a merge conflict. Run: replaygate run --update-baseline`);
+}
+
+export function readBaselines(ports: Ports, mayMerge: boolean): Map<string, Baseline> {
+  const baselines = new Map<string, Baseline>();
+  for (const path of ports.storage.list(BASELINES)) {
+    const baseline = parseBaseline(ports.storage.read(path) ?? "", path, mayMerge);
+    const expected = baselinePath(ports, baseline.suite);
+    if (path !== expected) {
+      const fix = `Delete it if it is a copy, or rename it to ${expected}.`;
+      throw new InputError(`${STORE_FOLDER}/${path} holds the baseline of suite "${baseline.suite}". ${fix}`);
+    }
+    baselines.set(baseline.suite, baseline);
+  }
+  return baselines;
+}
+
+/** No totals, and unchanged lines around each case, so that git merges changes to different cases. */
+export function formatBaseline({ suite, file, tags, entries }: Baseline): string {
+  const cases = [...groupBy(entries, (entry) => entry.case)].map(([id, group]) => {
+    const assertions = group.map(({ suite: _suite, case: _case, assertion, ...entry }) => [assertion, entry]);
+    const caseTags = [...(tags.get(id) ?? [])].sort();
+    return [id, { assertions: Object.fromEntries(assertions), tags: caseTags.length > 0 ? caseTags : undefined }];
+  });
+  return formatStored({ suite, file, cases: Object.fromEntries(cases) });
+}

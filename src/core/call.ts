@@ -1,0 +1,43 @@
+import type { Unevaluable } from "./verdict.js";
+
+export const CALL_KINDS = ["output", "judge", "mutation", "coverage", "agent"] as const;
+export type CallKind = (typeof CALL_KINDS)[number];
+
+/** One hash for each named input. */
+export type Hashes = Record<string, string>;
+
+/** Names of traced inputs that start with this are imported production code. */
+export const IMPORT = "import:";
+
+/**
+ * Inputs that are found by following imports and settings. Replay checks the list that the recording holds and does
+ * not trace again, so a version of replaygate that traces better leaves recordings valid.
+ */
+export interface Tracer {
+  trace(): Hashes;
+  rehash(name: string): string;
+}
+
+export interface Performed<R> {
+  /** Facts as JSON data, never conclusions. */
+  result: R;
+  /** The tool or model that produced them. */
+  provenance?: string | undefined;
+}
+
+/** The only door to the outside. */
+export interface Call<R> {
+  kind: CallKind;
+  /** Names the recording within its case. */
+  slot: string;
+  inputs: Hashes;
+  tracer?: Tracer;
+  /** Nothing shows that the callee is unchanged, so a plain `record` calls it again. */
+  unpinned?: boolean;
+  /** Why `record` should replace a recording whose inputs still match. */
+  outdated?(result: R): Promise<string | undefined>;
+  isResult(value: unknown): boolean;
+  perform(): Promise<Performed<R>>;
+}
+
+export type Play = <R>(call: Call<R>) => Promise<Performed<R> | Unevaluable>;

@@ -1,0 +1,132 @@
+import { compareItems, type ItemChanges } from "./findings.js";
+import { compareCases, type Excuse, keyOf, type Result, type ResultKey } from "./result.js";
+import { count, percent } from "./text.js";
+import { EPSILON, type Finding, type Kind, type Status } from "./verdict.js";
+
+/** What the baseline keeps of a result. */
+export interface Accepted extends ResultKey, Excuse {
+  kind: Kind;
+  status: "pass" | "fail";
+  hash: string;
+  score?: number;
+  basis?: string;
+  /** Ids only. */
+  findings?: string[];
+  cleared?: string[];
+}
+
+/** `improved` is a better score or a mended finding. `incomparable` is a score from another tool version or model. */
+export type Change = "added" | "regressed" | "known" | "fixed" | "changed" | "removed" | "improved" | "incomparable";
+
+/** How one result differs from the baseline. */
+export interface DiffEntry extends ResultKey, Excuse {
+  kind: Kind;
+  change: Change;
+  from?: Status;
+  to?: Status;
+  /** What the statuses alone do not say. */
+  message?: string;
+  /** The new ones. */
+  findings: Finding[];
+}
+
+export type Diff = DiffEntry[];
+
+function excuseOf({ advisory, waived }: Excuse): Excuse {
+  return { ...(advisory && { advisory }), ...(waived !== undefined && { waived }) };
+}
+
+export function accept(result: Result): Accepted | undefined {
+  const { suite, assertion, kind, status, hash, score, basis, findings, cleared } = result;
+  if (status === "unevaluable") return undefined;
+  return {
+    suite,
+    case: result.case,
+    assertion,
+    kind,
+    status,
+    hash,
+    ...(score !== undefined && { score }),
+    ...(basis !== undefined && { basis }),
+    ...(findings?.length && { findings: findings.map(({ id }) => id).sort() }),
+    ...(cleared?.length && { cleared: [...cleared].sort() }),
+    ...excuseOf(result),
+  };
+}
+
+type Judged = Pick<DiffEntry, "change" | "message"> & { findings?: Finding[] };
+
+const NO_CHANGES: ItemChanges = { reopened: [], fresh: [], mended: 0 };
+
+function itemChanges(before: Accepted, now: Result): ItemChanges {
+  if (!now.findings?.length && !before.findings) return NO_CHANGES;
+  return compareItems(
+    { open: before.findings ?? [], cleared: before.cleared ?? [] },
+    { open: (now.findings ?? []).map(({ id }) => id), cleared: now.cleared ?? [] },
+  );
+}
+
+/** The rows of the gate's table for two decided results, the worst first. */
+function compareDecided(before: Accepted, now: Result): Judged | undefined {
+  const { reopened, fresh, mended } = itemChanges(before, now);
+  const sameBasis = before.basis === now.basis;
+  const hasScores = before.score !== undefined && now.score !== undefined;
+  const gain = hasScores && now.tolerance !== undefined ? (now.score as number) - (before.score as number) : 0;
+  const scores = hasScores ? `score ${percent(before.score as number)} → ${percent(now.score as number)}` : "";
+  const dropped = sameBasis && -gain > (now.tolerance ?? 0) + EPSILON;
+  const problems = [
+    reopened.length > 0 && `${count(reopened.length, "mutant")} that the baseline detected went undetected`,
+    now.status === "fail" && fresh.length > 0 && count(fresh.length, "new finding"),
+    dropped && `${scores}, past the tolerance of ${percent(now.tolerance ?? 0)}`,
+  ].filter(Boolean);
+  const isChanged = before.hash !== now.hash;
+  if (problems.length > 0 || (before.status === "pass" && now.status === "fail")) {
+    const ids = new Set([...reopened, ...fresh]);
+    const message = [...problems, ...(isChanged ? ["its parameters changed too"] : [])].join("; ");
+    const findings = (now.findings ?? []).filter(({ id }) => ids.has(id));
+    return { change: "regressed", ...(message && { message }), findings };
+  }
+  if (isChanged) return { change: "changed", message: "its parameters differ from the baseline's" };
+  if (before.status === "fail") return { change: now.status === "fail" ? "known" : "fixed" };
+  if (!sameBasis && hasScores) return { change: "incomparable", message: `${scores}; ${before.basis} → ${now.basis}` };
+  if (gain > EPSILON) return { change: "improved", message: scores };
+  return mended > 0 ? { change: "improved", message: `${count(mended, "finding")} mended` } : undefined;
+}
+
+function compare(before: Accepted | undefined, now: Result): Judged | undefined {
+  if (!before) return { change: "added", findings: now.status === "fail" ? (now.findings ?? []) : [] };
+  if (now.status !== "unevaluable") return compareDecided(before, now);
+  if (before.hash !== now.hash) return { change: "changed", message: "its parameters differ from the baseline's" };
+  return before.status === "pass" ? { change: "regressed" } : undefined;
+}
+
+function entryOf(before: Accepted | undefined, now: Result | undefined, judged: Judged): DiffEntry {
+  const subject = (now ?? before) as Result | Accepted;
+  return {
+    suite: subject.suite,
+    case: subject.case,
+    assertion: subject.assertion,
+    kind: subject.kind,
+    change: judged.change,
+    ...(before && { from: before.status }),
+    ...(now && { to: now.status }),
+    ...(judged.message !== undefined && { message: judged.message }),
+    findings: judged.findings ?? [],
+    ...excuseOf(subject),
+  };
+}
+
+/** The one diff. `baseline` must hold only what lies inside the selection, since the rest of it reads as removed. */
+export function diffResults(baseline: readonly Accepted[], results: readonly Result[]): DiffEntry[] {
+  const unmatched = new Map(baseline.map((entry) => [keyOf(entry), entry]));
+  const entries: DiffEntry[] = [];
+  for (const result of results) {
+    const key = keyOf(result);
+    const before = unmatched.get(key);
+    unmatched.delete(key);
+    const judged = compare(before, result);
+    if (judged) entries.push(entryOf(before, result, judged));
+  }
+  for (const before of unmatched.values()) entries.push(entryOf(before, undefined, { change: "removed" }));
+  return entries.sort(compareCases);
+}

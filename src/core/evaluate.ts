@@ -1,0 +1,40 @@
+import { type Check, type Placed, partsOf, type Scope } from "./assertion.js";
+import { isCallError, isInputError } from "./errors.js";
+import { describeError } from "./play.js";
+import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
+
+export interface Subject<E> {
+  evidence: E | Unevaluable;
+  /** Has the last word on each check's verdict. */
+  settle?: ((check: Placed<E, Check<E>>, verdict: Verdict) => Verdict) | undefined;
+}
+
+/** Trouble while evaluating is a verdict, not an exception. */
+export function verdictOfError(error: unknown, what: string, scope: Scope): Unevaluable {
+  const message = describeError(error, scope.ports, scope.redactor);
+  return isCallError(error)
+    ? unevaluable(error.verdictCause, message)
+    : unevaluable("threw", `${what} threw: ${message}`);
+}
+
+export async function evaluate<E extends object>(
+  placed: Placed<E>,
+  subject: Subject<E>,
+  scope: Scope,
+): Promise<Verdict> {
+  const { path, assertion } = placed;
+  if ("parts" in assertion) {
+    // Every part runs, with no short cut, so that each part's calls are recorded.
+    const verdicts = await Promise.all(partsOf(path, assertion).map((part) => evaluate(part, subject, scope)));
+    return assertion.combine(verdicts);
+  }
+  let verdict: Verdict;
+  try {
+    verdict = isUnevaluable(subject.evidence) ? subject.evidence : await assertion.check(subject.evidence, scope, path);
+  } catch (error) {
+    // An unreadable or unwritable store stops the command.
+    if (isInputError(error)) throw error;
+    verdict = verdictOfError(error, "the assertion", scope);
+  }
+  return subject.settle?.({ path, assertion }, verdict) ?? verdict;
+}

@@ -1,0 +1,57 @@
+// Matches findings across edits. An id may read `family/place/occurrence`: for a mutant, what was changed, the text
+// of its line, and which of the identical ones it is.
+import { groupBy } from "./text.js";
+
+export interface Items {
+  /** Ids of findings. */
+  open: readonly string[];
+  /** Ids of items that were checked and found sound. */
+  cleared: readonly string[];
+}
+
+export interface ItemChanges {
+  /** Findings that were sound before. */
+  reopened: string[];
+  /** Findings that have no counterpart before. */
+  fresh: string[];
+  /** How many earlier findings are sound now. */
+  mended: number;
+}
+
+interface Item {
+  id: string;
+  isOpen: boolean;
+  isOld: boolean;
+}
+
+const placeOf = ({ id }: Item): string => id.replace(/^([^/]*\/[^/]*)\/\d+$/, "$1");
+const familyOf = ({ id }: Item): string => id.replace(/^([^/]*)\/[^/]*\/\d+$/, "$1");
+
+/** Where items cannot be told apart, only their numbers say what happened. */
+function compareCounts(group: readonly Item[], changes: ItemChanges): void {
+  const ids = (isOld: boolean, isOpen: boolean): string[] =>
+    group.filter((item) => item.isOld === isOld && item.isOpen === isOpen).map(({ id }) => id);
+  const [wasOpen, nowOpen] = [ids(true, true), ids(false, true)];
+  const moreOpen = nowOpen.length - wasOpen.length;
+  const moreCleared = ids(false, false).length - ids(true, false).length;
+  if (moreOpen < 0) changes.mended += Math.max(0, Math.min(-moreOpen, moreCleared));
+  const known = new Set(wasOpen);
+  const extra = nowOpen.filter((id) => !known.has(id)).slice(0, Math.max(0, moreOpen));
+  for (const [index, id] of extra.entries()) (index < -moreCleared ? changes.reopened : changes.fresh).push(id);
+}
+
+export function compareItems(before: Items, now: Items): ItemChanges {
+  const itemsOf = ({ open, cleared }: Items, isOld: boolean): Item[] => [
+    ...open.map((id) => ({ id, isOpen: true, isOld })),
+    ...cleared.map((id) => ({ id, isOpen: false, isOld })),
+  ];
+  const changes: ItemChanges = { reopened: [], fresh: [], mended: 0 };
+  const moved: Item[] = [];
+  for (const group of groupBy([...itemsOf(before, true), ...itemsOf(now, false)], placeOf).values()) {
+    // With a twin added or taken away, or the line edited, occurrence numbers no longer line up.
+    if (group.filter(({ isOld }) => isOld).length * 2 !== group.length) for (const item of group) moved.push(item);
+    else for (const same of groupBy(group, ({ id }) => id).values()) compareCounts(same, changes);
+  }
+  for (const family of groupBy(moved, familyOf).values()) compareCounts(family, changes);
+  return changes;
+}

@@ -1,0 +1,46 @@
+import type { DiffEntry } from "./diff.js";
+import { isExcused, type Result } from "./result.js";
+import type { Cause, Kind } from "./verdict.js";
+
+/** 0: nothing got worse. 1: blocked. 2: bad input. 3: something could not be evaluated. */
+export type ExitCode = 0 | 1 | 2 | 3;
+
+export interface Policy {
+  /** Known failures block too. */
+  strict?: boolean;
+  /** All unevaluable results, or those of these kinds or causes, are let through. */
+  allowUnevaluable?: true | (Kind | Cause)[];
+}
+
+/** A diff entry in a report. `accepted` means that this very run wrote it into the baseline. */
+export type ReportedChange = DiffEntry & { accepted?: true };
+
+export function blocks(entry: ReportedChange, policy: Policy): boolean {
+  if (isExcused(entry) || entry.accepted) return false;
+  switch (entry.change) {
+    case "added":
+      return entry.to === "fail";
+    case "regressed":
+      return entry.to !== "unevaluable";
+    case "known":
+      return policy.strict === true;
+    case "changed":
+      return true;
+    case "removed":
+      return entry.from === "pass";
+    default:
+      return false;
+  }
+}
+
+/** Whether a result leaves the gate without an answer. */
+export function isUndecided(result: Result, { allowUnevaluable: allowed }: Policy): boolean {
+  if (result.status !== "unevaluable" || isExcused(result) || allowed === true) return false;
+  return !allowed?.some((word) => word === result.kind || word === result.cause);
+}
+
+/** The one exit-code function. Bad input never gets this far. */
+export function exitCodeOf(results: readonly Result[], diff: readonly ReportedChange[], policy: Policy): ExitCode {
+  if (diff.some((entry) => blocks(entry, policy))) return 1;
+  return results.some((result) => isUndecided(result, policy)) ? 3 : 0;
+}

@@ -1,0 +1,16 @@
+// Every stored hash names its scheme, so that a later version can add a scheme and still check the old ones.
+import { canonical, fingerprint } from "./json.js";
+import type { Ports } from "./ports.js";
+
+type Hasher = Pick<Ports, "sha256">;
+
+export const ABSENT = "absent";
+
+export function hashValue(ports: Hasher, value: unknown): string {
+  return `json-sha256:${ports.sha256(canonical(fingerprint(value)))}`;
+}
+
+/** For identities that people read in diffs. Twelve digits are too few to pass for a card number. */
+export function shortHash(ports: Hasher, text: string): string {
+  return ports.sha256(text).slice(0, 12);
+}

@@ -1,0 +1,79 @@
+// Redaction never changes a verdict. While recording, each check also sees the raw evidence, and its verdict is kept
+// wherever the redacted evidence gives another.
+import { type Check, checksOf, hashAssertion, type Placed, type Scope } from "./assertion.js";
+import { evaluate } from "./evaluate.js";
+import { shortHash } from "./hash.js";
+import { own } from "./json.js";
+import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
+
+export interface Hidden {
+  /** Hashes of the checks that saw the raw evidence. */
+  checked: string[];
+  differing: Record<string, { raw: Verdict; redacted: Verdict }>;
+  /** Redaction changed no key and no type. */
+  sameShape: boolean;
+}
+
+type PlacedCheck<E> = Placed<E, Check<E>>;
+
+/** With the path, since two custom checks can have one id and different functions. */
+function keyOf<E>({ path, assertion }: PlacedCheck<E>, { ports }: Scope): string {
+  return shortHash(ports, `${path}\n${hashAssertion(ports, assertion)}`);
+}
+
+function agree(a: Verdict, b: Verdict): boolean {
+  if (isUnevaluable(a) || isUnevaluable(b)) return a.status === b.status;
+  return a.status === b.status && a.score === b.score;
+}
+
+/** A user's message may quote the raw text in a form that redaction cannot know, so only our own are kept. */
+function storable(verdict: Verdict, isOurs: boolean): Verdict {
+  const withheld = "on the output before redaction (the message is not stored)";
+  if (isUnevaluable(verdict)) {
+    return unevaluable(verdict.cause, isOurs && verdict.cause !== "threw" ? verdict.message : `no verdict ${withheld}`);
+  }
+  if (isOurs) return verdict;
+  const { status, score } = verdict;
+  return {
+    status,
+    ...(score === undefined ? {} : { score }),
+    ...(status === "fail" && { message: `failed ${withheld}` }),
+  };
+}
+
+export async function compareWithRaw<E extends object>(
+  assertions: readonly Placed<E>[],
+  evidence: { raw: E | Unevaluable; redacted: E | Unevaluable; sameShape: boolean },
+  scope: Scope,
+): Promise<Hidden> {
+  const hidden: Hidden = { checked: [], differing: {}, sameShape: evidence.sameShape };
+  for (const check of assertions.flatMap(checksOf)) {
+    const { reads, kind } = check.assertion;
+    if (reads === "stored") continue;
+    const raw = await evaluate(check, { evidence: evidence.raw }, scope);
+    const redacted = await evaluate(check, { evidence: evidence.redacted }, scope);
+    const key = keyOf(check, scope);
+    hidden.checked.push(key);
+    // A marker can show a leak, such as a variable's value, that no pattern finds in the raw text.
+    if (agree(raw, redacted) || (reads === "markers" && redacted.status === "fail")) continue;
+    hidden.differing[key] = { raw: storable(raw, kind !== "custom"), redacted: storable(redacted, kind !== "custom") };
+  }
+  hidden.checked.sort();
+  return hidden;
+}
+
+/** The verdict on the raw evidence, or `stale` where the recording cannot tell what that would be. */
+export function restoreVerdict<E>(hidden: Hidden, check: PlacedCheck<E>, verdict: Verdict, scope: Scope): Verdict {
+  const { reads } = check.assertion;
+  if (reads === "stored") return verdict;
+  const stale = (why: string): Verdict =>
+    unevaluable("stale", `recording is stale (part of it is redacted, and ${why}). ${scope.howToRecord}`);
+  const key = keyOf(check, scope);
+  if (!hidden.checked.includes(key)) {
+    if (reads === "markers" || (reads === "shape" && hidden.sameShape)) return verdict;
+    return stale("this assertion is new or edited");
+  }
+  const both = own(hidden.differing, key);
+  if (both === undefined) return verdict;
+  return agree(both.redacted, verdict) ? both.raw : stale("this assertion now reads it differently");
+}

@@ -1,0 +1,95 @@
+import { InputError } from "./errors.js";
+import { compareText } from "./text.js";
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+/** Deeper values are refused, which keeps every recursive walk within the stack. */
+export const MAX_DEPTH = 500;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Reads a key that a user chose, so `constructor` and `__proto__` are keys like any other. */
+export function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return record !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+export function parseJson(text: string): { value: Json } | undefined {
+  try {
+    return { value: JSON.parse(text) as Json };
+  } catch {
+    return undefined;
+  }
+}
+
+/** RFC 8785 text: sorted keys, no white space. Keys whose value is `undefined` are left out. */
+export function canonical(value: unknown): string {
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  let members = "";
+  for (const key of Object.keys(value).sort()) {
+    const member = (value as Record<string, unknown>)[key];
+    if (member !== undefined) members += `${members && ","}${JSON.stringify(key)}:${canonical(member)}`;
+  }
+  return `{${members}}`;
+}
+
+/** The built-in class of a value. Unlike `instanceof`, it holds for objects of another realm, as under jest. */
+export function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}
+
+type Exotic = (value: unknown, inner: (value: unknown) => Json) => Json | undefined;
+
+function convert(value: unknown, exotic: Exotic, depth: number): Json | undefined {
+  if (value === undefined || value === null || typeof value === "string" || typeof value === "boolean") return value;
+  if (typeof value === "number" && Number.isFinite(value)) return value === 0 ? 0 : value;
+  if (depth > MAX_DEPTH) throw new InputError(`the value is circular or nested more than ${MAX_DEPTH} levels deep`);
+  const inner = (item: unknown): Json => convert(item, exotic, depth + 1) ?? null;
+  if (Array.isArray(value)) return Array.from(value, inner);
+  if (typeof value !== "object") return exotic(value, inner);
+  const { toJSON } = value as { toJSON?: unknown };
+  if (typeof toJSON === "function") return inner(toJSON.call(value));
+  if (tagOf(value) !== "Object") return exotic(value, inner);
+  const entries: [string, Json][] = [];
+  for (const key of Object.keys(value).sort()) {
+    const member = convert((value as Record<string, unknown>)[key], exotic, depth + 1);
+    if (member !== undefined) entries.push([key, member]);
+  }
+  return Object.fromEntries(entries);
+}
+
+function refuse(value: unknown): never {
+  throw new InputError(`${typeof value === "number" ? value : `a ${tagOf(value)}`} is not JSON data`);
+}
+
+/** A key-sorted copy as JSON data. Where `JSON.stringify` would silently lose data (a Map, NaN), this throws. */
+export function toJson(value: unknown): Json {
+  const dropMethods: Exotic = (item) => (typeof item === "function" ? undefined : refuse(item));
+  const json = convert(value, dropMethods, 0);
+  return json === undefined ? refuse(value) : json;
+}
+
+const describeExotic: Exotic = (value, inner) => {
+  const tag = tagOf(value);
+  if (tag === "BigInt" || tag === "Number" || tag === "RegExp") return { [`$${tag}`]: String(value) };
+  if (tag === "Map" || tag === "Set") {
+    const items = Array.from(value as Iterable<unknown>, (item) => canonical(inner(item)));
+    return { [`$${tag}`]: items.sort(compareText) };
+  }
+  if (ArrayBuffer.isView(value) && tag !== "DataView") return { [`$${tag}`]: inner(Array.from(value as Uint8Array)) };
+  return refuse(value);
+};
+
+/** JSON data that tells values apart, for hashing and comparing. It also covers BigInt, RegExp, Map and Set. */
+export function fingerprint(value: unknown): Json {
+  return convert(value, describeExotic, 0) ?? null;
+}
+
+export type JsonType = "null" | "boolean" | "number" | "string" | "array" | "object";
+
+export function typeOf(value: Json): JsonType {
+  return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as JsonType);
+}

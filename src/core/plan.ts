@@ -1,0 +1,36 @@
+// Every sort of suite becomes a plan: cases that gather evidence, and assertions on that evidence.
+import type { AssertionOn, Placed, Scope } from "./assertion.js";
+import type { Subject } from "./evaluate.js";
+import type { JudgeSettings } from "./ports.js";
+import type { Redactor } from "./redact.js";
+
+export interface PlannedCase<E extends object = object> {
+  id: string;
+  /** With those of its suite. */
+  tags: readonly string[];
+  assertions: readonly AssertionOn<E>[];
+  gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<Subject<E>>;
+}
+
+/** Lets one assertion of one case report without blocking. Both names may be globs. */
+export interface Waiver {
+  case: string;
+  assertion: string;
+  reason: string;
+}
+
+export interface Plan {
+  name: string;
+  cases: readonly PlannedCase[];
+  /** Kinds or ids of assertions that report and never block. */
+  advisory: readonly string[];
+  waive: readonly Waiver[];
+  redactor: Redactor;
+  judge: JudgeSettings | undefined;
+  /** Seconds that a user's function may take. */
+  timeout: number;
+  /** What a reader of the report should know about this suite's limits. */
+  notes: readonly string[];
+  /** Replaces the usual `replaygate record` in messages. */
+  howToRecord?: string;
+}

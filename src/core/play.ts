@@ -1,0 +1,160 @@
+// The one place that knows the mode. Replay never performs a call.
+import type { Call, Performed, Play } from "./call.js";
+import {
+  type CaseFile,
+  type CaseKey,
+  casePath,
+  type Failure,
+  parseCaseFile,
+  type Slot,
+  storeFailure,
+  updateSlots,
+} from "./case-file.js";
+import { InputError, isCallError, messageOf } from "./errors.js";
+import { own, toJson } from "./json.js";
+import type { Ports } from "./ports.js";
+import { isIntact, type Recording, seal, staleness } from "./recording.js";
+import type { Redactor } from "./redact.js";
+import type { CallEvent, Session } from "./session.js";
+import { STORE_FOLDER } from "./stored-json.js";
+import { shellWord, shorten } from "./text.js";
+import { isUnevaluable, type Unevaluable, unevaluable } from "./verdict.js";
+
+export interface Player {
+  play: Play;
+  /** The slots that were played, for pruning the rest. */
+  played: ReadonlyMap<string, unknown>;
+}
+
+/** An error as it may be stored: no secret, no folder of this machine, and of bounded length. */
+export function describeError(error: unknown, ports: Ports, redactor: Redactor): string {
+  return shorten(ports.relativize(redactor.text(messageOf(error))), 600);
+}
+
+function checkRecording(ports: Ports, call: Call<unknown>, recording: unknown): Recording | Unevaluable {
+  if (recording === undefined) return unevaluable("missing", `no ${call.kind} recording`);
+  if (!isIntact(ports, call.slot, recording) || !call.isResult(recording.result)) {
+    return unevaluable("corrupt", `the ${call.kind} recording was edited or damaged`);
+  }
+  return staleness(recording, call) ?? recording;
+}
+
+const failed = (call: Call<unknown>, { cause, message }: Failure): Unevaluable =>
+  unevaluable(cause, `the ${call.kind} call failed: ${message}`);
+
+/** A failure of the app itself says that the old output may no longer hold. An outage of a judge or tool does not. */
+const isSubject = (call: Call<unknown>): boolean => call.kind === "output" || call.kind === "agent";
+
+function lookUp(ports: Ports, call: Call<unknown>, slot: Slot | undefined): Recording | Unevaluable {
+  const found = checkRecording(ports, call, slot?.recording);
+  return slot?.failure && (isSubject(call) || isUnevaluable(found)) ? failed(call, slot.failure) : found;
+}
+
+export function createPlayer(session: Session, key: CaseKey, redactor: Redactor, howToRecord: string): Player {
+  const { ports } = session;
+  const played = new Map<string, Promise<Recording | Unevaluable>>();
+  let loaded: CaseFile | undefined;
+
+  function file(): CaseFile {
+    if (!loaded) {
+      const path = casePath(ports, key);
+      loaded = parseCaseFile(ports.storage.read(path), path);
+    }
+    return loaded;
+  }
+
+  function report({ kind, slot }: Call<unknown>, step: CallEvent["step"], message?: string): void {
+    session.onCall?.({ ...key, kind, slot, step, ...(message === undefined ? {} : { message }) });
+  }
+
+  function find(call: Call<unknown>): Recording | Unevaluable {
+    const { state, slots, rival } = file();
+    if (state === "damaged") return unevaluable("corrupt", `${STORE_FOLDER}/${casePath(ports, key)} is damaged`);
+    const found = lookUp(ports, call, own(slots, call.slot));
+    const other = rival && isUnevaluable(found) ? lookUp(ports, call, own(rival, call.slot)) : found;
+    return isUnevaluable(other) ? found : other;
+  }
+
+  function store(call: Call<unknown>, recording: Recording): void {
+    updateSlots(ports, key, ({ slots }) => ({ ...slots, [call.slot]: { recording } }));
+  }
+
+  async function attempt(call: Call<unknown>, why?: string): Promise<Recording | Failure> {
+    const stopped = session.stopped.get(call.kind);
+    if (stopped) return stopped;
+    report(call, "started", why);
+    try {
+      const traced = call.tracer?.trace();
+      const { result, provenance } = await call.perform();
+      return seal(ports, call.slot, { inputs: call.inputs, traced, provenance, result: redactor.json(toJson(result)) });
+    } catch (error) {
+      const cause = isCallError(error) ? error.verdictCause : "call-failed";
+      const failure = { cause, message: describeError(error, ports, redactor) };
+      if (isCallError(error) && error.stopsKind) session.stopped.set(call.kind, failure);
+      return failure;
+    }
+  }
+
+  async function perform(call: Call<unknown>, why?: string): Promise<Recording | Unevaluable> {
+    const outcome = await session.lanes[call.kind](() => attempt(call, why));
+    if ("digest" in outcome) {
+      if (session.mode === "record") store(call, outcome);
+      report(call, "done");
+      return outcome;
+    }
+    if (session.mode === "record") storeFailure(ports, key, call.slot, outcome);
+    report(call, "failed", outcome.message);
+    return failed(call, outcome);
+  }
+
+  async function reasonToRedo(call: Call<unknown>, found: Recording | Unevaluable): Promise<string | undefined> {
+    if (isUnevaluable(found)) return found.message;
+    if (session.redo === "all") return "forced";
+    if (call.unpinned && session.redo !== "stale") return "the suite has no dependsOn";
+    return call.outdated?.(found.result);
+  }
+
+  async function record(call: Call<unknown>): Promise<Recording | Unevaluable> {
+    const found = find(call);
+    const wanted = session.only?.includes(call.kind) ?? true;
+    const why = wanted ? await reasonToRedo(call, found) : undefined;
+    if (!session.dryRun && file().state === "conflicted" && !isUnevaluable(found)) store(call, found);
+    if (why === undefined) {
+      if (wanted) report(call, "kept");
+      return found;
+    }
+    if (session.dryRun) {
+      report(call, "planned", why);
+      return found;
+    }
+    const outcome = await perform(call, why);
+    return isUnevaluable(outcome) && !isSubject(call) && !isUnevaluable(found) ? found : outcome;
+  }
+
+  async function replay(call: Call<unknown>): Promise<Recording | Unevaluable> {
+    if (file().state === "conflicted") {
+      throw new InputError(
+        `${STORE_FOLDER}/${casePath(ports, key)} has a merge conflict. Run: replaygate record --stale`,
+      );
+    }
+    const found = find(call);
+    if (!isUnevaluable(found)) return found;
+    return { ...found, message: `${found.message.replace(/\.$/, "")}. ${howToRecord}` };
+  }
+
+  const playIn = { record, replay, live: perform }[session.mode];
+  return {
+    played,
+    play<R>(call: Call<R>) {
+      const outcome = played.get(call.slot) ?? playIn(call);
+      played.set(call.slot, outcome);
+      return outcome as Promise<Performed<R> | Unevaluable>;
+    },
+  };
+}
+
+export const RECORD_COMMAND = "Run: replaygate record";
+
+export function recordHint(caseId: string): string {
+  return `${RECORD_COMMAND} --case${caseId.startsWith("-") ? "=" : " "}${shellWord(caseId)}`;
+}

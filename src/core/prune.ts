@@ -1,0 +1,48 @@
+import type { Baseline } from "./baseline.js";
+import { type CaseKey, casePath, parseCaseFile, RECORDINGS, updateSlots } from "./case-file.js";
+import type { Ports } from "./ports.js";
+import type { CaseRun } from "./run.js";
+import type { LoadedSuite, Selection } from "./selection.js";
+
+export interface Pruned extends CaseKey {
+  slot: string;
+}
+
+interface Survey {
+  /** Every suite below the path, with all its cases. */
+  loaded: readonly LoadedSuite[];
+  runs: readonly CaseRun[];
+  baselines: ReadonlyMap<string, Baseline>;
+  selection: Selection;
+}
+
+/** The recordings inside the selection that nothing uses. When in doubt, a recording stays. */
+export function unusedRecordings(ports: Ports, { loaded, runs, baselines, selection }: Survey): Pruned[] {
+  const casesOf = new Map(loaded.map(({ plan }) => [plan.name, new Set(plan.cases.map(({ id }) => id))]));
+  const runOf = new Map(runs.map((run) => [casePath(ports, run), run]));
+
+  function slotsInUse(key: CaseKey, path: string): readonly string[] | undefined {
+    const cases = casesOf.get(key.suite);
+    if (cases?.has(key.case)) return runOf.get(path)?.slots;
+    const baseline = baselines.get(key.suite);
+    // With no baseline to say where a suite was, only a look at the whole project shows that it is gone.
+    const isInPath =
+      cases !== undefined || selection.hasFile("") || (baseline !== undefined && selection.hasFile(baseline.file));
+    return isInPath && selection.hasCase(key.suite, key.case, baseline?.tags.get(key.case) ?? []) ? [] : undefined;
+  }
+
+  return ports.storage.list(RECORDINGS).flatMap((path) => {
+    const { key, slots } = parseCaseFile(ports.storage.read(path), path);
+    const used = key && path === casePath(ports, key) ? slotsInUse(key, path) : undefined;
+    if (!key || !used) return [];
+    return Object.keys(slots).flatMap((slot) => (used.includes(slot) ? [] : [{ ...key, slot }]));
+  });
+}
+
+export function prune(ports: Ports, unused: readonly Pruned[]): void {
+  for (const { slot, ...key } of unused) {
+    updateSlots(ports, key, ({ state, slots }) =>
+      state === "damaged" ? undefined : Object.fromEntries(Object.entries(slots).filter(([name]) => name !== slot)),
+    );
+  }
+}

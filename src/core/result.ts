@@ -1,0 +1,34 @@
+import { compareText } from "./text.js";
+import type { Cause, Decided, Kind, Status } from "./verdict.js";
+
+export interface ResultKey {
+  suite: string;
+  case: string;
+  assertion: string;
+}
+
+/** Why a result reports without blocking. */
+export interface Excuse {
+  advisory?: true;
+  /** The waiver's reason. */
+  waived?: string;
+}
+
+/** The verdict of one assertion on one case. */
+export interface Result extends ResultKey, Excuse, Omit<Decided, "status"> {
+  kind: Kind;
+  status: Status;
+  cause?: Cause;
+  /** Covers the assertion's parameters. */
+  hash: string;
+  tolerance?: number;
+}
+
+export const keyOf = (key: ResultKey): string => `${key.suite}\0${key.case}\0${key.assertion}`;
+
+export const isExcused = (item: Excuse): boolean => item.advisory === true || item.waived !== undefined;
+
+/** By suite and case. A stable sort leaves the assertions of a case in the order in which they were written. */
+export function compareCases(a: ResultKey, b: ResultKey): number {
+  return compareText(a.suite, b.suite) || compareText(a.case, b.case);
+}

@@ -1,0 +1,120 @@
+// Checks for what users write: suites, assertion options and stored files. Each rule returns the value or throws.
+import { InputError, messageOf } from "./errors.js";
+import { isRecord, tagOf } from "./json.js";
+import { suggest } from "./text.js";
+
+export type Rule<T> = (value: unknown, where: string) => T;
+export type Checked<R> = R extends Rule<infer T> ? T : never;
+
+export function reject(where: string, problem: string): never {
+  throw new InputError(where ? `${where} ${problem}` : problem);
+}
+
+function rule<T>(expected: string, accepts: (value: unknown) => boolean): Rule<T> {
+  return (value, where) => {
+    if (accepts(value)) return value as T;
+    return reject(where, value === undefined ? `is missing. Give ${expected}.` : `must be ${expected}.`);
+  };
+}
+
+export const anything: Rule<unknown> = (value) => value;
+export const present = rule<unknown>("a value", (value) => value !== undefined);
+export const anyText = rule<string>("text", (value) => typeof value === "string");
+export const text = rule<string>("text that is not empty", (value) => typeof value === "string" && value !== "");
+export const flag = rule<boolean>("true or false", (value) => typeof value === "boolean");
+export const number = rule<number>("a number", Number.isFinite);
+export const record = rule<Record<string, unknown>>("an object", isRecord);
+
+export function callable<F>(): Rule<F> {
+  return rule("a function", (value) => typeof value === "function");
+}
+
+export function numberIn(min: number, max: number): Rule<number> {
+  return rule(`a number from ${min} to ${max}`, (value) => typeof value === "number" && value >= min && value <= max);
+}
+
+export function wholeFrom(min: number): Rule<number> {
+  return rule(`a whole number, ${min} or more`, (value) => Number.isSafeInteger(value) && (value as number) >= min);
+}
+
+/** Timers overflow at about 24 days. */
+export const seconds = numberIn(0.001, 2_000_000);
+
+export function oneOf<const T extends string>(words: readonly T[]): Rule<T> {
+  const listed = rule<T>(`one of ${words.map((word) => `"${word}"`).join(", ")}`, (value) =>
+    words.includes(value as T),
+  );
+  return (value, where) =>
+    typeof value === "string" && !words.includes(value as T)
+      ? reject(where, `cannot be "${value}". ${suggest(value, words)}`)
+      : listed(value, where);
+}
+
+export function optional<T>(check: Rule<T>): Rule<T | undefined> {
+  return (value, where) => (value === undefined ? undefined : check(value, where));
+}
+
+export function listOf<T>(check: Rule<T>): Rule<T[]> {
+  const list = rule<unknown[]>("a list", Array.isArray);
+  return (value, where) => Array.from(list(value, where), (item, index) => check(item, `${where}[${index}]`));
+}
+
+/** A list of one or more. An empty list would check nothing and pass. */
+export function someOf<T>(check: Rule<T>): Rule<T[]> {
+  const list = listOf(check);
+  return (value, where) => {
+    const items = list(value, where);
+    return items.length > 0 ? items : reject(where, "is empty. Give at least one.");
+  };
+}
+
+export function oneOrSome<T>(check: Rule<T>): Rule<T[]> {
+  const list = someOf(check);
+  return (value, where) => (Array.isArray(value) ? list(value, where) : [check(value, where)]);
+}
+
+const inside = (where: string, key: string): string => (where ? `${where}.${key}` : key);
+
+export function mapOf<T>(check: Rule<T>): Rule<Record<string, T>> {
+  return (value, where) =>
+    Object.fromEntries(
+      Object.entries(record(value, where)).map(([key, item]) => [key, check(item, inside(where, key))]),
+    );
+}
+
+/** An object with these keys and no others. */
+export function shape<S extends Record<string, Rule<unknown>>>(rules: S): Rule<{ [K in keyof S]: Checked<S[K]> }> {
+  const known = Object.keys(rules);
+  return (value, where) => {
+    const given = record(value, where);
+    for (const key of Object.keys(given)) {
+      if (!Object.hasOwn(rules, key)) reject(where && `${where}:`, `unknown key "${key}". ${suggest(key, known)}`);
+    }
+    const checked: Record<string, unknown> = {};
+    for (const key of known) {
+      const item = (rules[key] as Rule<unknown>)(given[key], inside(where, key));
+      if (item !== undefined) checked[key] = item;
+    }
+    return checked as { [K in keyof S]: Checked<S[K]> };
+  };
+}
+
+/** A regular expression: a RegExp, its source, or `{ pattern, flags }` where a data file needs flags. */
+export type Pattern = RegExp | string | { pattern: string; flags?: string };
+
+const patternParts = shape({ pattern: text, flags: optional(anyText) });
+
+/** Drops the `g` and `y` flags, with which one test would change the answer of the next. */
+export const regex: Rule<RegExp> = (value, where) => {
+  const { pattern, flags = "" } =
+    tagOf(value) === "RegExp"
+      ? { pattern: (value as RegExp).source, flags: (value as RegExp).flags }
+      : isRecord(value)
+        ? patternParts(value, where)
+        : { pattern: text(value, where) };
+  try {
+    return new RegExp(pattern, flags.replace(/[gy]/g, ""));
+  } catch (error) {
+    return reject(where, `is not a regular expression. ${messageOf(error)}`);
+  }
+};

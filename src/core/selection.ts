@@ -1,0 +1,70 @@
+import type { Baseline } from "./baseline.js";
+import type { Accepted } from "./diff.js";
+import { nameGlob } from "./glob.js";
+import type { Plan } from "./plan.js";
+
+/** Several values of one filter widen it. Different filters must all hold. */
+export interface Filters {
+  /** Globs on suite names. */
+  suite?: readonly string[] | undefined;
+  /** Globs on case ids. */
+  case?: readonly string[] | undefined;
+  tag?: readonly string[] | undefined;
+}
+
+export interface Selection {
+  hasFile(file: string): boolean;
+  hasCase(suite: string, id: string, tags: readonly string[]): boolean;
+}
+
+export interface LoadedSuite {
+  /** From the root. */
+  file: string;
+  plan: Plan;
+}
+
+/** `path` is a file or folder from the root, or "" for all of it. */
+export function selectionOf(path: string, filters: Filters): Selection {
+  const anyGlob = (patterns: readonly string[] = []): ((name: string) => boolean) => {
+    const globs = patterns.map(nameGlob);
+    return (name) => globs.length === 0 || globs.some((matches) => matches(name));
+  };
+  const [hasSuite, hasId] = [anyGlob(filters.suite), anyGlob(filters.case)];
+  const { tag = [] } = filters;
+  return {
+    hasFile: (file) => path === "" || file === path || file.startsWith(`${path}/`),
+    hasCase: (suite, id, tags) =>
+      hasSuite(suite) && hasId(id) && (tag.length === 0 || tag.some((each) => tags.includes(each))),
+  };
+}
+
+export interface Selected {
+  /** With only their selected cases. */
+  suites: LoadedSuite[];
+  /** The baseline entries inside the selection. */
+  accepted: Accepted[];
+}
+
+export function select(
+  loaded: readonly LoadedSuite[],
+  baselines: ReadonlyMap<string, Baseline>,
+  selection: Selection,
+): Selected {
+  const suites = loaded.map(({ file, plan }) => {
+    const before = baselines.get(plan.name)?.tags;
+    // The baseline's tags count too, or dropping a tag would take a case out of the gate unseen.
+    const cases = plan.cases.filter(({ id, tags }) =>
+      selection.hasCase(plan.name, id, [...tags, ...(before?.get(id) ?? [])]),
+    );
+    return { file, plan: { ...plan, cases } };
+  });
+  const chosen = new Map(suites.map(({ plan }) => [plan.name, new Set(plan.cases.map(({ id }) => id))]));
+  const accepted = [...baselines.values()].flatMap(({ suite, file, tags, entries }) => {
+    const ids = chosen.get(suite);
+    if (!ids && !selection.hasFile(file)) return [];
+    return entries.filter(
+      (entry) => ids?.has(entry.case) || selection.hasCase(suite, entry.case, tags.get(entry.case) ?? []),
+    );
+  });
+  return { suites: suites.filter(({ plan }) => plan.cases.length > 0), accepted };
+}

@@ -1,0 +1,61 @@
+import { type Baseline, baselinePath, formatBaseline, parseBaseline } from "./baseline.js";
+import { type Accepted, accept, type DiffEntry } from "./diff.js";
+import type { ReportedChange } from "./gate.js";
+import type { Ports } from "./ports.js";
+import { keyOf, type Result } from "./result.js";
+import { groupBy } from "./text.js";
+
+export type UpdateMode = "all" | "tighten";
+
+/** A suite's file, and the tags of its selected cases, as they are today. */
+export type Whereabouts = Pick<Baseline, "file" | "tags">;
+
+/** Whether taking a result can only make the gate more demanding. */
+function tightens(entry: DiffEntry | undefined, before: Accepted | undefined, now: Accepted | undefined): boolean {
+  if (!now) return before?.status === "fail";
+  if (!before) return now.status === "pass";
+  if (entry && !["fixed", "improved", "known"].includes(entry.change)) return false;
+  // A drop within the tolerance is no regression, but taking it each time would let a score slide away.
+  return before.basis === now.basis && (now.score ?? 0) >= (before.score ?? 0);
+}
+
+/** Writes the results into the baselines, and marks the changes that were taken. Unevaluable ones never are. */
+export function updateBaselines(
+  ports: Ports,
+  mode: UpdateMode,
+  run: { results: readonly Result[]; diff: readonly DiffEntry[]; suites: ReadonlyMap<string, Whereabouts> },
+): ReportedChange[] {
+  const changes = new Map(run.diff.map((entry) => [keyOf(entry), entry]));
+  const taken = new Set<string>();
+  const removed = run.diff.filter(({ change }) => change === "removed");
+
+  for (const [suite, items] of groupBy([...run.results, ...removed], (item) => item.suite)) {
+    const path = baselinePath(ports, suite);
+    const today = run.suites.get(suite);
+    ports.storage.update(path, (text) => {
+      const old = text === undefined ? undefined : parseBaseline(text, path, true);
+      const entries = new Map(old?.entries.map((entry) => [keyOf(entry), entry]));
+      for (const item of items) {
+        if ("status" in item && item.status === "unevaluable") continue;
+        const key = keyOf(item);
+        const now = "status" in item ? accept(item) : undefined;
+        if (mode === "tighten" && !tightens(changes.get(key), entries.get(key), now)) continue;
+        if (now) entries.set(key, now);
+        else entries.delete(key);
+        taken.add(key);
+      }
+      const file = today?.file ?? old?.file;
+      if (file === undefined || entries.size === 0) return undefined;
+      const tags = new Map(old?.tags);
+      for (const [id, now] of today?.tags ?? []) {
+        // A case that loses a tag drops out of runs with --tag, which is no tightening.
+        tags.set(id, mode === "tighten" ? [...new Set([...(tags.get(id) ?? []), ...now])] : now);
+      }
+      return formatBaseline({ suite, file, tags, entries: [...entries.values()] });
+    });
+  }
+  return run.diff.map((entry) => {
+    const isAccepted = taken.has(keyOf(entry)) && !(mode === "tighten" && entry.change === "known");
+    return isAccepted ? { ...entry, accepted: true } : entry;
+  });
+}

@@ -1,0 +1,72 @@
+/** From the strongest evidence to the weakest. */
+export const KINDS = ["exact", "structural", "rule", "heuristic", "semantic", "custom"] as const;
+export type Kind = (typeof KINDS)[number];
+
+export const CAUSES = [
+  "missing",
+  "stale",
+  "stale-import",
+  "corrupt",
+  "call-failed",
+  "malformed",
+  "threw",
+  "timeout",
+  "no-evidence",
+] as const;
+export type Cause = (typeof CAUSES)[number];
+
+export type Status = "pass" | "fail" | "unevaluable";
+
+/** One located item under a verdict. Its id does not depend on line numbers. */
+export interface Finding {
+  id: string;
+  file?: string;
+  line?: number;
+  message: string;
+}
+
+export interface Decided {
+  status: "pass" | "fail";
+  /** From 0 to 1. */
+  score?: number;
+  message?: string;
+  /** A judge's own words. */
+  reason?: string;
+  findings?: Finding[];
+  /** Ids of items that were checked and are no finding, such as detected mutants. One that turns up later regresses. */
+  cleared?: string[];
+  /** The tool or model behind the score. Scores with different bases are not compared. */
+  basis?: string;
+}
+
+export interface Unevaluable {
+  status: "unevaluable";
+  cause: Cause;
+  message: string;
+}
+
+export type Verdict = Decided | Unevaluable;
+
+export const pass = (): Decided => ({ status: "pass" });
+export const fail = (message: string): Decided => ({ status: "fail", message });
+export const unevaluable = (cause: Cause, message: string): Unevaluable => ({ status: "unevaluable", cause, message });
+
+export function isUnevaluable(value: object): value is Unevaluable {
+  return (value as { status?: unknown }).status === "unevaluable";
+}
+
+/** Far below any real difference between scores, and far above the rounding error of a division. */
+export const EPSILON = 1e-9;
+
+export function scored(score: number, threshold: number, message: string): Decided {
+  return { status: score + EPSILON >= threshold ? "pass" : "fail", score, message };
+}
+
+export function weakestKind(kinds: readonly Kind[]): Kind {
+  return kinds.reduce((weakest, kind) => (KINDS.indexOf(kind) > KINDS.indexOf(weakest) ? kind : weakest), "exact");
+}
+
+/** The cause to report for several. `stale-import` comes last: waiving it must not waive anything else. */
+export function gravest(verdicts: readonly Unevaluable[]): Unevaluable | undefined {
+  return verdicts.find((verdict) => verdict.cause !== "stale-import") ?? verdicts[0];
+}
