@@ -1,0 +1,45 @@
+// What a JavaScript or TypeScript file refers to. It errs on the side of too much: a name in a comment costs a
+// needless recording, and a missed import would leave a wrong recording valid.
+
+export interface References {
+  /** Module specifiers. */
+  modules: string[];
+  /** Other strings that look like a file's path, such as a fixture that is read at run time. */
+  paths: string[];
+}
+
+const GAP = String.raw`(?:\s|/\*[^*]{0,200}\*/){0,200}`;
+const LOADS = String.raw`import|require(?:\.resolve|Actual|Mock)?|importActual|(?:do|un)?[mM]ock`;
+const MODULE = new RegExp(
+  String.raw`\b(?:from|import|(?:${LOADS})${GAP}\()${GAP}(["'\x60])([^"'\x60\n]{1,500})\1`,
+  "g",
+);
+const TYPE_ONLY = /^[ \t]*(?:import|export) type\s+(?:\{[^{}]*\}|\w+|\* as \w+)\s+from\s*["'][^"'\n]*["']/gm;
+const PATH = /(["'`])((?:\.\.?\/[^"'`\n]{1,300})|[^\s"'`]{1,300}\.[A-Za-z]\w{0,9})\1/g;
+
+export function referencesIn(source: string): References {
+  const code = source.replace(TYPE_ONLY, "");
+  const found = (pattern: RegExp): string[] => [
+    ...new Set(Array.from(code.matchAll(pattern), (match) => match[2] as string)),
+  ];
+  const modules = found(MODULE);
+  return { modules, paths: found(PATH).filter((path) => !modules.includes(path)) };
+}
+
+export const isCode = (path: string): boolean => /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(path);
+export const isTypeScript = (path: string): boolean => /\.(?:[cm]?ts|tsx)$/.test(path);
+
+const TEST_NAME = /(?:^|[/._-])(?:test|spec)s?\.[cm]?[jt]sx?$|(?:^|\/)test[._-][^/]*\.[cm]?[jt]sx?$/;
+const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__)\//;
+const SUPPORT_NAME =
+  /(?:^|[/._-])(?:test(?:s|ing)?|specs?|helpers?|mocks?|fixtures?|factor(?:y|ies)|stubs?|fakes?|setup|support)[/._A-Z-]/;
+const TEST_LIBRARY =
+  /^(?:(?:node:)?assert(?:\/strict)?|node:test|vitest|chai|expect|sinon|@jest\/globals|@testing-library\/.*)$/;
+
+export const isTestName = (path: string): boolean => TEST_NAME.test(path);
+export const isTestPath = (path: string): boolean => isTestName(path) || TEST_FOLDER.test(path);
+
+/** Whether a file that only the tests reach is there for them, and is not production code. */
+export function isTestSupport(path: string, { modules }: References): boolean {
+  return !isCode(path) || SUPPORT_NAME.test(path) || modules.some((name) => TEST_LIBRARY.test(name));
+}

@@ -1,0 +1,57 @@
+import type { Combination } from "../core/assertion.js";
+import { percent } from "../core/text.js";
+import { type Decided, gravest, isUnevaluable, scored, type Verdict, weakestKind } from "../core/verdict.js";
+import type { Pair, PairCheck } from "./pair.js";
+
+const PARTS = ["judge", "mutation", "coverage"] as const;
+type Part = (typeof PARTS)[number];
+export type Weights = Record<Part, number>;
+
+const WITH_MUTATION: Weights = { judge: 0.4, mutation: 0.4, coverage: 0.2 };
+const WITHOUT_MUTATION: Weights = { judge: 0.6, mutation: 0, coverage: 0.4 };
+
+const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
+
+export interface CombinedOptions {
+  weights?: Partial<Weights> | undefined;
+  threshold?: number | undefined;
+  tolerance?: number | undefined;
+}
+
+/**
+ * The weighted mean of the judge's mean score, the mutation score, and the mean of line and branch coverage.
+ * A part that is off or has nothing to measure is left out. One that is missing makes the whole unevaluable.
+ */
+export function combinedScore(checks: Record<Part, PairCheck[]>, options: CombinedOptions): Combination<Pair> {
+  const { threshold, tolerance } = options;
+  const parts = PARTS.flatMap((part) => checks[part]);
+  const partOf = PARTS.flatMap((part) => checks[part].map(() => part));
+
+  function combine(verdicts: Verdict[]): Verdict {
+    const absent = gravest(verdicts.filter(isUnevaluable));
+    if (absent) return absent;
+    const decided = verdicts as Decided[];
+    const measured = PARTS.flatMap((part) => {
+      const scores = decided.flatMap(({ score }, index) =>
+        partOf[index] === part && score !== undefined ? [score] : [],
+      );
+      return scores.length === 0 ? [] : [{ part, score: sum(scores) / scores.length }];
+    });
+    const defaults = measured.some(({ part }) => part === "mutation") ? WITH_MUTATION : WITHOUT_MUTATION;
+    const weights = { ...defaults, ...options.weights };
+    const whole = sum(measured.map(({ part }) => weights[part]));
+    if (whole === 0) return { status: "pass", message: "0 of 0: nothing to measure" };
+    // Rounding can carry a perfect score past 1.
+    const score = Math.min(1, sum(measured.map((each) => each.score * weights[each.part])) / whole);
+    const terms = measured.map(
+      ({ part, score }) => `${part} ${percent(score)} × ${Number((weights[part] / whole).toFixed(2))}`,
+    );
+    const minimum = threshold === undefined ? "" : `, minimum ${percent(threshold)}`;
+    const basis = [...new Set(decided.flatMap((verdict) => verdict.basis ?? []))].join(", ");
+    const verdict = scored(score, threshold ?? 0, `${percent(score)} = ${terms.join(" + ")}${minimum}`);
+    return { ...verdict, ...(basis && { basis }) };
+  }
+
+  const params = { parts: [...new Set(partOf)], weights: options.weights, threshold };
+  return { id: "combined-score", kind: weakestKind(parts.map(({ kind }) => kind)), params, tolerance, parts, combine };
+}

@@ -1,0 +1,97 @@
+import { isThenable, withDeadline } from "../core/concurrency.js";
+import { isInputError } from "../core/errors.js";
+import { tagOf } from "../core/json.js";
+import {
+  anyText,
+  callable,
+  listOf,
+  number,
+  numberIn,
+  oneOf,
+  optional,
+  type Rule,
+  shape,
+  text,
+  wholeFrom,
+} from "../core/rules.js";
+import {
+  CAUSES,
+  type Cause,
+  type Finding,
+  fail,
+  pass,
+  type Status,
+  unevaluable,
+  type Verdict,
+} from "../core/verdict.js";
+import type { Assertion, CaseFacts } from "./output.js";
+
+/** What a custom assertion may return in place of a boolean. */
+export interface CustomVerdict {
+  status: Status;
+  message?: string;
+  /** From 0 to 1. */
+  score?: number;
+  /** For `unevaluable`. Default `no-evidence`. */
+  cause?: Cause;
+  findings?: Finding[];
+}
+
+export type CustomCheck<T> = (
+  output: T,
+  facts: CaseFacts,
+) => boolean | CustomVerdict | PromiseLike<boolean | CustomVerdict>;
+
+const customVerdict = shape({
+  status: oneOf(["pass", "fail", "unevaluable"]),
+  message: optional(anyText),
+  score: optional(numberIn(0, 1)),
+  cause: optional(oneOf(CAUSES)),
+  findings: optional(listOf(shape({ id: text, message: anyText, file: optional(text), line: optional(wholeFrom(1)) }))),
+});
+
+function verdictOf(returned: unknown): Verdict {
+  if (typeof returned === "boolean") return returned ? pass() : fail("the function returned false");
+  try {
+    const { cause = "no-evidence", ...verdict } = customVerdict(returned, "the result");
+    if (verdict.status !== "unevaluable") return verdict as Verdict;
+    return unevaluable(cause, verdict.message ?? "the function could not tell");
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    const problem = tagOf(returned) === "Object" ? error.message : `it returned ${tagOf(returned).toLowerCase()}`;
+    return unevaluable("malformed", `the function must return a boolean or a verdict: ${problem}`);
+  }
+}
+
+export const version: Rule<string | number> = (value, where) =>
+  typeof value === "number" ? number(value, where) : text(value, where);
+
+const customOptions = shape({ version: optional(version) });
+
+/**
+ * Your own function, run on every replay. A throw is unevaluable, never a fail. Raise `version` when you change what
+ * it demands, and the gate reports the assertion as changed.
+ *
+ * @example custom("adds-up", (bill: Bill) => bill.net + bill.tax === bill.total)
+ */
+// biome-ignore lint/suspicious/noExplicitAny: the output's type is the caller's to know
+export function custom<T = any>(
+  id: string,
+  check: CustomCheck<T>,
+  options: { version?: string | number } = {},
+): Assertion {
+  text(id, "custom: id");
+  callable()(check, `custom("${id}"): check`);
+  return {
+    id,
+    kind: "custom",
+    params: customOptions(options, `custom("${id}"): options`),
+    check({ value, input, metadata }, { ports, timeout }) {
+      const returned = check(value as T, { input, metadata });
+      if (!isThenable(returned)) return verdictOf(returned);
+      return withDeadline(returned, { deadline: ports.deadline, seconds: timeout, what: "the function" }).then(
+        verdictOf,
+      );
+    },
+  };
+}

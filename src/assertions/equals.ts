@@ -1,0 +1,57 @@
+import { fingerprint, type Json, typeOf } from "../core/json.js";
+import { optional, present, shape, someOf } from "../core/rules.js";
+import { fail, pass } from "../core/verdict.js";
+import type { Assertion } from "./output.js";
+import { childrenOf, isAt, type Path, path, type Step, stepInto } from "./path.js";
+
+export interface Comparison {
+  ignore?: readonly Path[] | undefined;
+  /** Keys that only the actual value has do not count. */
+  subset?: boolean;
+}
+
+/** Where and how two values first differ, without quoting either. */
+export function firstDifference(
+  actual: Json | undefined,
+  expected: Json | undefined,
+  options: Comparison = {},
+  position: Step[] = [],
+): string | undefined {
+  if (actual === expected || options.ignore?.some((ignored) => isAt(ignored, position))) return undefined;
+  const place = (): string => position.reduce(stepInto, "") || "the value";
+  if (actual === undefined) return `${place()} is missing`;
+  if (expected === undefined) {
+    return options.subset && typeof position.at(-1) === "string" ? undefined : `${place()} is not expected`;
+  }
+  if (typeOf(actual) !== typeOf(expected)) return `${place()} has type ${typeOf(actual)}, expected ${typeOf(expected)}`;
+  if (typeof actual !== "object") return `${place()} is not the expected ${typeOf(expected)}`;
+  const [found, wanted] = [new Map(childrenOf(actual)), new Map(childrenOf(expected))];
+  for (const key of new Set([...wanted.keys(), ...found.keys()])) {
+    const difference = firstDifference(found.get(key), wanted.get(key), options, [...position, key]);
+    if (difference) return difference;
+  }
+  return undefined;
+}
+
+const equalsOptions = shape({ ignore: optional(someOf(path)) });
+
+/**
+ * The output is deeply equal to a value. Text is read as JSON when the expected value is no string.
+ *
+ * @example equals({ status: "paid" }, { ignore: ["createdAt"] })
+ */
+export function equals(value: unknown, options: { ignore?: readonly string[] } = {}): Assertion {
+  const expected = fingerprint(present(value, "equals: value"));
+  const { ignore } = equalsOptions(options, "equals: options");
+  return {
+    id: "equals",
+    kind: "exact",
+    params: { value: expected, ...options },
+    check(output) {
+      const isJsonText = typeof output.value === "string" && typeof expected !== "string";
+      const actual = isJsonText ? output.json() : { value: fingerprint(output.value) };
+      const difference = actual ? firstDifference(actual.value, expected, { ignore }) : "the output is not JSON";
+      return difference === undefined ? pass() : fail(difference);
+    },
+  };
+}

@@ -1,0 +1,71 @@
+// Assertions as data: `{ "type": "has-fields", "paths": ["total"] }`.
+import { within } from "../core/errors.js";
+import { isRecord } from "../core/json.js";
+import { anything, oneOf, optional, present, type Rule, shape, someOf } from "../core/rules.js";
+import { allOf, anyOf, assertion, isAssertion, not } from "./combine.js";
+import { equals } from "./equals.js";
+import { fieldConstraint, fieldType, hasFields } from "./fields.js";
+import { isJson } from "./json.js";
+import { judge } from "./judge.js";
+import type { Assertion } from "./output.js";
+import { noPii, noSecrets } from "./privacy.js";
+import { contains, forbid, matches } from "./text.js";
+
+/** An assertion in a data file. `type` is the function's name in kebab case; the other keys are its arguments. */
+export interface AssertionSpec {
+  type: string;
+  [key: string]: unknown;
+}
+
+interface SpecType {
+  /** Checks its own arguments. */
+  make: (...values: never[]) => Assertion;
+  /** The keys that become arguments, in order. */
+  args: readonly string[];
+  /** The keys that are gathered into a last argument. */
+  options: readonly string[];
+}
+
+const entry = (make: SpecType["make"], args: string[] = [], options: string[] = []): SpecType => ({
+  make,
+  args,
+  options,
+});
+
+const CONSTRAINTS = ["min", "max", "minLength", "maxLength", "enum", "pattern", "allowEmpty"];
+
+export const SPEC_TYPES: Readonly<Record<string, SpecType>> = {
+  equals: entry(equals, ["value"], ["ignore"]),
+  contains: entry(contains, ["text"], ["ignoreCase", "wholeWord", "any"]),
+  matches: entry(
+    (pattern: string, flags: { flags?: string }) => matches({ pattern, ...flags }),
+    ["pattern"],
+    ["flags"],
+  ),
+  forbid: entry(forbid, ["patterns"]),
+  "is-json": entry(isJson, [], ["fences"]),
+  "has-fields": entry(hasFields, ["paths"], ["allowEmpty"]),
+  "field-type": entry(fieldType, ["path", "expected"], ["allowEmpty"]),
+  "field-constraint": entry(fieldConstraint, ["path"], CONSTRAINTS),
+  "no-pii": entry(noPii),
+  "no-secrets": entry(noSecrets),
+  judge: entry(judge, ["rubric"], ["threshold", "name", "tolerance"]),
+  not: entry((inner: unknown) => not(assertionOrSpec(inner, "assertion")), ["assertion"]),
+  "any-of": entry((parts: unknown) => anyOf(someOf(assertionOrSpec)(parts, "assertions")), ["assertions"]),
+  "all-of": entry((parts: unknown) => allOf(someOf(assertionOrSpec)(parts, "assertions")), ["assertions"]),
+};
+
+const typeName = oneOf(Object.keys(SPEC_TYPES));
+
+export const assertionOrSpec: Rule<Assertion> = (value, where) => {
+  if (isAssertion(value) || !isRecord(value)) return assertion(value, where);
+  const { make, args, options } = SPEC_TYPES[typeName(value.type, `${where}.type`)] as SpecType;
+  const rules = [
+    ["type", anything],
+    ...args.map((key) => [key, present]),
+    ...options.map((key) => [key, optional(anything)]),
+  ];
+  const spec = shape(Object.fromEntries(rules) as Record<string, Rule<unknown>>)(value, where);
+  const gathered = Object.fromEntries(options.filter((key) => key in spec).map((key) => [key, spec[key]]));
+  return within(where, () => make(...([...args.map((key) => spec[key]), gathered] as never[])));
+};

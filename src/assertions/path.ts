@@ -1,0 +1,67 @@
+// Paths into JSON data: `total`, `items[0].sku`, `items[*].price`, `rates.*`, `["odd.key"]`, and `$` for the whole.
+import { isRecord, type Json, own, parseJson } from "../core/json.js";
+import { type Rule, reject, text } from "../core/rules.js";
+
+const ANY = Symbol("any");
+export type Step = string | number;
+
+export interface Path {
+  text: string;
+  steps: (Step | typeof ANY)[];
+}
+
+export const path: Rule<Path> = (value, where) => {
+  const given = text(value, where);
+  const body = /^\$(?:$|[.[])/.test(given) ? given.slice(1) : given.startsWith("[") ? given : `.${given}`;
+  const step = /\.([^.[\]]+)|\[(-?\d+|\*)\]|\[("(?:[^"\\]|\\.)*")\]/y;
+  const steps: Path["steps"] = [];
+  while (step.lastIndex < body.length) {
+    const [, name, index, quoted] = step.exec(body) ?? [];
+    const next = name ?? index ?? (parseJson(quoted ?? "")?.value as string | undefined);
+    if (next === undefined) reject(where, `"${given}" is not a path. Write it like a.b, items[0].sku or items[*].sku.`);
+    steps.push(next === "*" && quoted === undefined ? ANY : index === undefined ? next : Number(index));
+  }
+  return { text: given, steps };
+};
+
+export function stepInto(place: string, step: Step): string {
+  if (typeof step === "number") return `${place}[${step}]`;
+  if (!/^[^.[\]*"\s]+$/.test(step)) return `${place}[${JSON.stringify(step)}]`;
+  return place === "" ? step : `${place}.${step}`;
+}
+
+export interface Reached {
+  /** The path with each wildcard filled in. */
+  place: string;
+  /** `undefined` where nothing is there. */
+  value: Json | undefined;
+}
+
+export function childrenOf(value: Json | undefined): [Step, Json][] | undefined {
+  if (Array.isArray(value)) return [...value.entries()];
+  return isRecord(value) ? Object.entries(value) : undefined;
+}
+
+function child(value: Json | undefined, step: Step): Json | undefined {
+  if (Array.isArray(value)) return /^-?\d+$/.test(String(step)) ? value.at(Number(step)) : undefined;
+  return isRecord(value) ? own(value, String(step)) : undefined;
+}
+
+/** A wildcard over an empty list reaches a missing value, unless `allowEmpty`: checking nothing is no pass. */
+export function reach(root: Json, { steps }: Path, allowEmpty = false): Reached[] {
+  let reached: Reached[] = [{ place: "", value: root }];
+  for (const step of steps) {
+    reached = reached.flatMap(({ place, value }): Reached[] => {
+      if (step !== ANY) return [{ place: stepInto(place, step), value: child(value, step) }];
+      const children = childrenOf(value);
+      if (!children || (children.length === 0 && !allowEmpty)) return [{ place: `${place}[*]`, value: undefined }];
+      return children.map(([key, item]) => ({ place: stepInto(place, key), value: item }));
+    });
+  }
+  return steps.length === 0 ? [{ place: "$", value: root }] : reached;
+}
+
+/** Whether a path names exactly this position. */
+export function isAt({ steps }: Path, position: readonly Step[]): boolean {
+  return steps.length === position.length && steps.every((step, i) => step === ANY || `${step}` === `${position[i]}`);
+}

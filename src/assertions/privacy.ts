@@ -1,0 +1,58 @@
+import { type Detector, findEscapedSpans, PERSONAL_DETECTORS } from "../core/detectors.js";
+import { createRedactor, MARKER } from "../core/redact.js";
+import { fail, pass, type Verdict } from "../core/verdict.js";
+import type { Assertion } from "./output.js";
+
+const SECRET_TYPES = ["key", "token", "private-key", "credential"];
+
+/** Too much like order numbers to be redacted from every recording, but a check that is asked for looks for them. */
+const ALSO_PERSONAL: readonly Detector[] = [
+  { type: "ssn", pattern: /(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d{2}-(?!0000)\d{4}(?!\w|-\d)/g },
+  { type: "phone", pattern: /(?<![\w.-])(?:\([2-9]\d{2}\) ?|[2-9]\d{2}[-.])\d{3}[-.]\d{4}(?!\w|[.-]\d)/g },
+  { type: "phone", pattern: /(?<![\w+])\+[1-9](?:[ ()-]{0,2}\d){9,14}(?!\w|\.\d)/g },
+];
+
+const markersIn = (text: string): string[] => Array.from(text.matchAll(MARKER), (match) => match[1] as string);
+
+function verdictOf(types: readonly string[]): Verdict {
+  return types.length === 0 ? pass() : fail(`found: ${[...new Set(types)].sort().join(", ")}`);
+}
+
+/**
+ * The output has no email address, card number, phone number or US social security number, and nothing that the
+ * suite's own patterns redacted.
+ *
+ * @example noPii()
+ */
+export function noPii(): Assertion {
+  const detectors = [...PERSONAL_DETECTORS, ...ALSO_PERSONAL];
+  return {
+    id: "no-pii",
+    kind: "heuristic",
+    params: {},
+    reads: "markers",
+    check(output) {
+      const found = findEscapedSpans(output.text(), detectors).map(({ type }) => type);
+      return verdictOf([...found, ...markersIn(output.text()).filter((type) => !SECRET_TYPES.includes(type))]);
+    },
+  };
+}
+
+/**
+ * The output has no API key, token, private key, or value of a credential variable.
+ *
+ * @example noSecrets()
+ */
+export function noSecrets(): Assertion {
+  return {
+    id: "no-secrets",
+    kind: "heuristic",
+    params: {},
+    reads: "markers",
+    check(output, { redactor }) {
+      // By shape alone too, since a suite's allow-list says what may be stored, not what may be said.
+      const redacted = redactor.text(createRedactor([]).text(output.text()));
+      return verdictOf(markersIn(redacted).filter((type) => SECRET_TYPES.includes(type)));
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import { flag, mapOf, oneOrSome, optional, type Pattern, regex, reject, shape, text } from "../core/rules.js";
+import { escapeRegex, oneLine } from "../core/text.js";
+import { fail, pass, type Verdict } from "../core/verdict.js";
+import type { Assertion, Output } from "./output.js";
+
+export interface ContainsOptions {
+  ignoreCase?: boolean;
+  /** No letter, digit or underscore, in any script, may touch the text. */
+  wholeWord?: boolean;
+  /** One of the texts is enough. By default all must be there. */
+  any?: boolean;
+}
+
+export const CONTAINS_RULES = { ignoreCase: optional(flag), wholeWord: optional(flag), any: optional(flag) };
+const containsOptions = shape(CONTAINS_RULES);
+
+const WORD_CHARACTER = String.raw`[\p{L}\p{N}\p{M}_]`;
+
+/** The verdict on whether the wanted texts are in any of the places given. */
+export function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
+  const patterns = wanted.map((each) => {
+    const source = options.wholeWord
+      ? `(?<!${WORD_CHARACTER})${escapeRegex(each)}(?!${WORD_CHARACTER})`
+      : escapeRegex(each);
+    return new RegExp(source, options.ignoreCase ? "iu" : "u");
+  });
+  return (places) => {
+    const absent = wanted.filter((_, index) => !places.some((place) => patterns[index]?.test(place)));
+    if (options.any ? absent.length < wanted.length : absent.length === 0) return pass();
+    const listed = absent.map((each) => `"${each}"`).join(", ");
+    return fail(options.any ? `found none of: ${listed}` : `did not find: ${listed}`);
+  };
+}
+
+/**
+ * The output contains a text, or each of several.
+ *
+ * @example contains(["refund", "30 days"], { ignoreCase: true })
+ */
+export function contains(wanted: string | readonly string[], options: ContainsOptions = {}): Assertion {
+  const texts = oneOrSome(text)(wanted, "contains: text");
+  const checked = containsOptions(options, "contains: options") as ContainsOptions;
+  const find = finder(texts, checked);
+  return {
+    id: `contains(${oneLine(texts.join(","))})`,
+    kind: "rule",
+    params: { texts, ...checked },
+    check: (output) => find(output.texts()),
+  };
+}
+
+const isFoundIn = (output: Output, pattern: RegExp): boolean => output.texts().some((each) => pattern.test(each));
+
+/**
+ * The output matches a regular expression.
+ *
+ * @example matches(/^INV-\d{6}$/m)
+ */
+export function matches(pattern: Pattern): Assertion {
+  const wanted = regex(pattern, "matches: pattern");
+  return {
+    id: `matches(${wanted.source})`,
+    kind: "rule",
+    params: { pattern: wanted },
+    check: (output) => (isFoundIn(output, wanted) ? pass() : fail("the pattern was not found")),
+  };
+}
+
+/**
+ * None of the named patterns is in the output. A failure gives the name, never the text.
+ *
+ * @example forbid({ "competitor-mention": /acme/i })
+ */
+export function forbid(patterns: Readonly<Record<string, Pattern>>): Assertion {
+  const checked = mapOf(regex)(patterns, "forbid: patterns");
+  const names = Object.keys(checked).sort();
+  if (names.length === 0) reject("forbid: patterns", "is empty. Give at least one, as in { name: /pattern/ }.");
+  return {
+    id: `forbid(${names.join(",")})`,
+    kind: "rule",
+    params: { patterns: checked },
+    check(output) {
+      const found = names.filter((name) => isFoundIn(output, checked[name] as RegExp));
+      return found.length === 0 ? pass() : fail(`forbidden content: ${found.join(", ")}`);
+    },
+  };
+}

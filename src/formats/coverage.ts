@@ -1,0 +1,29 @@
+/** Counts and not a percentage, so that 0 of 0 stays apart from 100%. */
+export interface Tally {
+  covered: number;
+  total: number;
+}
+
+export interface FileCoverage {
+  lines: Tally;
+  branches: Tally;
+  functions: Tally;
+  /** Ranges of lines that never ran, as in `4,10-12`. */
+  missedLines: string;
+}
+
+export function tally(hits: readonly number[]): Tally {
+  return { covered: hits.filter((times) => times > 0).length, total: hits.length };
+}
+
+export function lineCoverage(hitsByLine: ReadonlyMap<number, number>): Pick<FileCoverage, "lines" | "missedLines"> {
+  const missed = [...hitsByLine].filter(([, times]) => times <= 0).map(([line]) => line);
+  const ranges: [number, number][] = [];
+  for (const line of missed.sort((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last?.[1] === line - 1) last[1] = line;
+    else ranges.push([line, line]);
+  }
+  const missedLines = ranges.map(([from, to]) => (from === to ? `${from}` : `${from}-${to}`)).join(",");
+  return { lines: tally([...hitsByLine.values()]), missedLines };
+}

@@ -1,0 +1,30 @@
+import { CallError } from "../core/errors.js";
+import { isRecord, parseJson } from "../core/json.js";
+import { type FileCoverage, lineCoverage, tally } from "./coverage.js";
+
+interface IstanbulFile {
+  statementMap: Record<string, { start: { line: number } }>;
+  s: Record<string, number>;
+  b: Record<string, number[]>;
+  f: Record<string, number>;
+}
+
+const isIstanbulFile = (value: unknown): value is IstanbulFile =>
+  isRecord(value) && [value.statementMap, value.s, value.b, value.f].every(isRecord);
+
+/** The coverage of each file in a `coverage-final.json`, counted as Istanbul's own table counts it. */
+export function readIstanbul(text: string): Map<string, FileCoverage> {
+  const report = parseJson(text)?.value;
+  if (!isRecord(report) || !Object.values(report).every(isIstanbulFile)) {
+    throw new CallError("the coverage report is not in Istanbul's JSON format", "malformed");
+  }
+  const files = Object.entries(report as unknown as Record<string, IstanbulFile>).map(([path, file]) => {
+    const hitsByLine = new Map<number, number>();
+    for (const [id, { start }] of Object.entries(file.statementMap)) {
+      hitsByLine.set(start.line, Math.max(hitsByLine.get(start.line) ?? 0, file.s[id] ?? 0));
+    }
+    const branches = tally(Object.values(file.b).flat());
+    return [path, { ...lineCoverage(hitsByLine), branches, functions: tally(Object.values(file.f)) }] as const;
+  });
+  return new Map(files);
+}

@@ -1,0 +1,88 @@
+import { CallError, codeOf, isCallError, messageOf } from "../core/errors.js";
+import { type Json, parseJson } from "../core/json.js";
+import type { Timer } from "../core/ports.js";
+
+/** What a provider needs from outside. */
+export interface Outside {
+  variable(name: string): string | undefined;
+  fetch: typeof fetch;
+  timer: Timer;
+  /** Milliseconds since 1970. */
+  now(): number;
+}
+
+export interface Reply {
+  status: number;
+  /** `undefined` where the body is not JSON. */
+  body: Json | undefined;
+}
+
+export interface Request {
+  url: URL;
+  headers: Record<string, string>;
+  body: unknown;
+  seconds: number;
+  /** An error that waiting will not cure, whatever its status. */
+  isFinal(reply: Reply): boolean;
+}
+
+const ATTEMPTS = 4;
+const LONGEST_WAIT = 60_000;
+
+export function isLoopback({ hostname }: URL): boolean {
+  return hostname === "localhost" || hostname === "[::1]" || /^127\.\d+\.\d+\.\d+$/.test(hostname);
+}
+
+function askedWait(headers: Headers, now: number): number {
+  const after = headers.get("retry-after") ?? "";
+  const milliseconds = Number.parseFloat(headers.get("retry-after-ms") ?? "");
+  if (!Number.isNaN(milliseconds)) return milliseconds;
+  return /^\d+(?:\.\d+)?$/.test(after) ? Number(after) * 1000 : Date.parse(after) - now;
+}
+
+/** By its code where there is one: the message has the host and port, which must not be stored. */
+function networkProblem(error: unknown): string {
+  const { cause } = error as { cause?: unknown };
+  return String(codeOf(cause) ?? messageOf(cause ?? error));
+}
+
+async function send(outside: Outside, request: Request): Promise<Reply & { headers: Headers }> {
+  const abort = new AbortController();
+  const cancel = outside.timer(request.seconds * 1000, () => abort.abort());
+  try {
+    const response = await outside.fetch(request.url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...request.headers },
+      body: JSON.stringify(request.body),
+      // A redirect would hand the key and the judged text to another host.
+      redirect: "manual",
+      signal: abort.signal,
+    });
+    return { status: response.status, headers: response.headers, body: parseJson(await response.text())?.value };
+  } catch (error) {
+    if (!abort.signal.aborted) throw error;
+    throw new CallError(`the judge gave no answer within ${request.seconds} s (judge.timeout)`, "timeout");
+  } finally {
+    cancel();
+  }
+}
+
+/** Posts JSON, with a bounded number of retries that honour `Retry-After`. The last reply comes back as it is. */
+export async function post(outside: Outside, request: Request): Promise<Reply> {
+  for (let attempt = 1; ; attempt++) {
+    let wait = 250 * 2 ** attempt;
+    try {
+      const reply = await send(outside, request);
+      const isPassing = [408, 409, 429].includes(reply.status) || reply.status >= 500;
+      if (!isPassing || attempt === ATTEMPTS || request.isFinal(reply)) return reply;
+      const asked = askedWait(reply.headers, outside.now());
+      if (asked > LONGEST_WAIT) return reply;
+      if (asked >= 0) wait = asked;
+    } catch (error) {
+      if (isCallError(error)) throw error;
+      if (attempt === ATTEMPTS)
+        throw new CallError(`cannot reach the judge (${networkProblem(error)})`, "call-failed", true);
+    }
+    await new Promise<void>((resume) => outside.timer(wait, resume));
+  }
+}

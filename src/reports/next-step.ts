@@ -1,0 +1,48 @@
+// The last lines of the pretty report: the verdict, and the command to type.
+import { isUndecided } from "../core/gate.js";
+import { RECORD_COMMAND } from "../core/play.js";
+import type { RunReport } from "../core/report.js";
+import { count, groupBy } from "../core/text.js";
+import type { Row } from "./rows.js";
+
+const BLOCKERS: Record<string, string> = {
+  regressed: "regression",
+  added: "new failure",
+  known: "known failure",
+  changed: "changed assertion",
+  removed: "removed assertion",
+};
+
+export function verdictLine(report: RunReport, rows: readonly Row[]): string {
+  const undecided = report.results.filter((result) => isUndecided(result, report.policy)).length;
+  const blockers = groupBy(
+    rows.filter((row) => row.blocks),
+    (row) => BLOCKERS[row.change?.change ?? ""] ?? "change",
+  );
+  if (report.exitCode === 1)
+    return `BLOCKED: ${[...blockers].map(([noun, some]) => count(some.length, noun)).join(", ")}`;
+  if (report.exitCode === 3) return `NO VERDICT: ${count(undecided, "assertion")} could not be evaluated`;
+  if (report.diff.some((entry) => entry.accepted && entry.change !== "known")) return "BASELINE UPDATED";
+  const skipped = report.summary.unevaluable;
+  return skipped > 0
+    ? `PASSED, with ${count(skipped, "unevaluable assertion")} let through`
+    : "PASSED: nothing got worse";
+}
+
+/** `selection` is the path and filters of this run, so that the next command acts on what was shown. */
+export function nextStep(report: RunReport, rows: readonly Row[], selection: string): string | undefined {
+  const command = (name: string, flag: string): string =>
+    ["replaygate", name, selection, flag].filter(Boolean).join(" ");
+  const undecided = report.results.filter((result) => isUndecided(result, report.policy));
+  if (undecided.some(({ message }) => message?.includes(RECORD_COMMAND))) return command("record", "--stale");
+  const blockers = rows.filter((row) => row.blocks);
+  if (blockers.some(({ change }) => change?.change !== "known")) {
+    return `fix what is listed above or, if it is intended, accept it: ${command("run", "--update-baseline")}`;
+  }
+  if (blockers.length > 0 || undecided.length > 0) return `fix what is listed above, then: ${command("run", "")}`;
+  const pending = report.diff.filter((entry) => entry.change !== "known" && entry.to !== "unevaluable");
+  if (pending.length === 0) return undefined;
+  if (pending.every((entry) => entry.accepted)) return "git add .m2aitestkit";
+  const isAllBetter = pending.every(({ change }) => change === "fixed" || change === "improved");
+  return command("run", isAllBetter ? "--update-baseline=tighten" : "--update-baseline");
+}

@@ -1,0 +1,133 @@
+import type { ReportedChange } from "../core/gate.js";
+import { buildReport, type RunReport } from "../core/report.js";
+import { isExcused } from "../core/result.js";
+import { count, groupBy, shorten } from "../core/text.js";
+import { KINDS } from "../core/verdict.js";
+import { nextStep, verdictLine } from "./next-step.js";
+import { findingLine, findingsOf, type Row, rowsOf } from "./rows.js";
+import { type Colour, type Paint, painter, printable } from "./terminal.js";
+
+export interface PrettyOptions {
+  colour?: boolean;
+  /** Lists every result and finding. */
+  verbose?: boolean;
+  /** The path and filters to repeat in the next command. */
+  selection?: string;
+}
+
+const MOST_CASES = 25;
+const MOST_FINDINGS = 10;
+
+const SECTIONS = {
+  blocking: "Changes that block",
+  accepted: "Written to the baseline",
+  changes: "Changes that do not block",
+  unevaluable: "Could not be evaluated",
+  known: "Known failures",
+  excused: "Advisory and waived",
+  passed: "Passed",
+};
+type Section = keyof typeof SECTIONS;
+
+function sectionOf({ result, change, blocks }: Row): Section {
+  if (blocks) return "blocking";
+  const isNews = change !== undefined && change.change !== "known";
+  if (isNews && change.accepted) return "accepted";
+  if (result && isExcused(result) && (result.status !== "pass" || result.waived !== undefined)) return "excused";
+  if (result?.status === "unevaluable") return "unevaluable";
+  if (isNews && change.change !== "added") return "changes";
+  return result?.status === "fail" ? "known" : "passed";
+}
+
+function markOf({ result, blocks }: Row): [Colour, string] {
+  if (result?.status === "unevaluable") return ["yellow", "?"];
+  if (blocks || result?.status === "fail") return ["red", "✗"];
+  return result ? ["green", "✓"] : ["dim", "-"];
+}
+
+function headline(row: Row, paint: Paint): string {
+  const { result, change } = row;
+  const now = result?.cause ? `unevaluable (${result.cause})` : (result?.status ?? "gone");
+  const transition = change?.from && change.change !== "known" ? `${change.from} → ${now}` : now;
+  const [colour, mark] = markOf(row);
+  const label = [change?.change, result?.advisory && "advisory"].filter(Boolean).join(", ");
+  const state = paint(colour, label ? `${label}: ${transition}` : transition);
+  return `    ${paint(colour, mark)} ${printable(row.assertion)} ${paint("dim", `[${row.kind}]`)}  ${state}`;
+}
+
+function details(row: Row, verbose: boolean): string[] {
+  const { result, change } = row;
+  const findings = verbose && !change?.findings.length ? (result?.findings ?? []) : findingsOf(row);
+  const shown = verbose ? findings : findings.slice(0, MOST_FINDINGS);
+  const showsReason = verbose || result?.status === "fail" || row.blocks;
+  const lines = [
+    result?.waived !== undefined && `waived: ${result.waived}`,
+    change?.message,
+    result?.message,
+    showsReason && result?.reason && `judge: ${verbose ? result.reason : shorten(result.reason, 300)}`,
+    ...shown.map(findingLine),
+    shown.length < findings.length && `and ${findings.length - shown.length} more (--verbose lists them)`,
+  ];
+  return lines.flatMap((line) => (line ? [`        ${printable(line)}`] : []));
+}
+
+/** Assertions with the same trouble, such as one stale recording, share one message. */
+function caseLines(rows: readonly Row[], paint: Paint, verbose: boolean): string[] {
+  const { suite, case: id } = rows[0] as Row;
+  const alike = groupBy(rows, (row) => (row.result?.cause ? details(row, verbose).join("\n") : `\0${row.assertion}`));
+  const body = [...alike.values()].flatMap((some) => [
+    ...some.map((row) => headline(row, paint)),
+    ...details(some[0] as Row, verbose),
+  ]);
+  return [`  ${paint("bold", printable(`${suite} › ${id}`))}`, ...body];
+}
+
+function listed(rows: readonly Row[], paint: Paint, verbose: boolean, most: number): string[] {
+  const cases = [...groupBy(rows, (row) => `${row.suite}\0${row.case}`).values()];
+  const rest = cases.length - most;
+  const lines = cases.slice(0, most).flatMap((some) => caseLines(some, paint, verbose));
+  return rest > 0 ? [...lines, `  and ${count(rest, "more case")} (--verbose lists them)`] : lines;
+}
+
+function folded(rows: readonly Row[], paint: Paint): string[] {
+  return [...groupBy(rows, (row) => row.suite)].map(([suite, some]) => {
+    const byKind = groupBy(some, (row) => row.kind);
+    const kinds = KINDS.flatMap((kind) => (byKind.has(kind) ? [`${byKind.get(kind)?.length} ${kind}`] : []));
+    const added = some.filter((row) => row.change?.change === "added").length;
+    const size = `${count(some.length, "assertion")} in ${count(new Set(some.map((row) => row.case)).size, "case")}`;
+    const news = added > 0 ? `, ${added} not in the baseline yet` : "";
+    return `  ${paint("green", "✓")} ${printable(suite)}: ${size}${news} ${paint("dim", `[${kinds.join(", ")}]`)}`;
+  });
+}
+
+/**
+ * The report as text for people: what changed first, the passes folded, then the verdict and the next command.
+ * A `diff` takes the place of the report's own.
+ *
+ * @example formatPretty(after, diffReports(before, after))
+ */
+export function formatPretty(given: RunReport, diff?: ReportedChange[], options: PrettyOptions = {}): string {
+  const report = diff ? buildReport({ ...given, diff }) : given;
+  const { verbose = false, selection = "" } = options;
+  const paint = painter(options.colour);
+  const rows = rowsOf(report);
+  const bySection = groupBy(rows, sectionOf);
+  const blocks = Object.entries(SECTIONS).flatMap(([section, title]) => {
+    const some = bySection.get(section);
+    if (!some) return [];
+    // What was accepted, and what is excused, is never cut short.
+    const most = verbose || section === "accepted" || section === "excused" ? some.length : MOST_CASES;
+    const lines = section === "passed" && !verbose ? folded(some, paint) : listed(some, paint, verbose, most);
+    return [[paint("bold", title), ...lines].join("\n")];
+  });
+  if (report.notes.length > 0) {
+    const notes = report.notes.map(({ suite, message }) => `  ${printable(`${suite}: ${message}`)}`);
+    blocks.push([paint("bold", "Notes"), ...notes].join("\n"));
+  }
+  const { pass, fail, unevaluable } = report.summary;
+  const colour = report.exitCode === 0 ? "green" : report.exitCode === 3 ? "yellow" : "red";
+  const totals = `${pass} pass, ${fail} fail, ${unevaluable} unevaluable; exit ${report.exitCode}`;
+  const next = nextStep(report, rows, selection);
+  blocks.push(`${paint(colour, verdictLine(report, rows))} (${totals})${next ? `\nNext: ${next}` : ""}`);
+  return `${blocks.join("\n\n")}\n`;
+}

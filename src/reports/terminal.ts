@@ -1,0 +1,17 @@
+const CODES = { red: 31, green: 32, yellow: 33, bold: 1, dim: 2 };
+
+export type Colour = keyof typeof CODES;
+export type Paint = (colour: Colour, text: string) => string;
+
+export function painter(isOn: boolean | undefined): Paint {
+  return isOn ? (colour, text) => `\u001b[${CODES[colour]}m${text}\u001b[0m` : (_colour, text) => text;
+}
+
+/** Users' text on one line, with nothing that a terminal or a CI log would take for a command. */
+export function printable(text: string): string {
+  return text
+    .replace(/[\t\n\r]+/g, " ")
+    .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd")
+    .replace(/^ *::/, ": :")
+    .replaceAll("##[", "## [");
+}
