@@ -1,0 +1,22 @@
+// The part of the public API that is the same on every platform.
+export { allOf, anyOf, not } from "./assertions/combine.js";
+export { type CustomVerdict, custom } from "./assertions/custom.js";
+export { equals } from "./assertions/equals.js";
+export { fieldConstraint, fieldType, hasFields } from "./assertions/fields.js";
+export type { AssertionSpec } from "./assertions/from-spec.js";
+export { isJson } from "./assertions/json.js";
+export { judge } from "./assertions/judge.js";
+export type { Assertion } from "./assertions/output.js";
+export { noPii, noSecrets } from "./assertions/privacy.js";
+export { contains, forbid, matches } from "./assertions/text.js";
+export type { Diff, DiffEntry } from "./core/diff.js";
+export type { JudgeSettings } from "./core/ports.js";
+export type { RunReport } from "./core/report.js";
+export type { Result } from "./core/result.js";
+export type { Cause, Finding, Kind, Status } from "./core/verdict.js";
+export { formatPretty } from "./reports/pretty.js";
+export type { OutputAssertionError } from "./suites/assert-output.js";
+export { defineTestSuite, type TestSuite } from "./suites/define-test-suite.js";
+export type { RunContext } from "./suites/output-case.js";
+export { type Case, defineSuite, type Suite, type SuiteSpec, suiteFromSpec } from "./suites/output-suite.js";
+export { diffReports } from "./suites/run-suite.js";

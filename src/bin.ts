@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+import { takeConsole } from "./cli/console.js";
+import { main } from "./cli/main.js";
+import { isInputError, messageOf } from "./core/errors.js";
+import type { ExitCode } from "./core/gate.js";
+
+const console = takeConsole();
+let verdict: ExitCode | undefined;
+
+async function finish(code: ExitCode): Promise<void> {
+  if (verdict !== undefined) return;
+  verdict = code;
+  await console.flush();
+  // An app may have left a socket or a timer open.
+  process.exit(code);
+}
+
+// A suite's code runs in this process, and must not be able to end it with a green exit code.
+process.on("exit", () => {
+  if (verdict === undefined) console.tell("replaygate: a suite's code ended the process before there was a verdict.");
+  process.exitCode = verdict ?? 2;
+});
+
+process.on("uncaughtException", (error) => {
+  console.tell(`replaygate: a suite's code threw outside any call: ${messageOf(error)}`);
+  finish(2);
+});
+
+main(process.argv.slice(2), console).then(finish, (error: unknown) => {
+  console.tell(
+    `replaygate: ${isInputError(error) ? error.message : `internal error, please report it: ${(error as Error).stack}`}`,
+  );
+  return finish(2);
+});

@@ -1,0 +1,36 @@
+import type { ExitCode } from "../core/gate.js";
+import type { Ports } from "../core/ports.js";
+
+export interface Flag {
+  help: string;
+  /** The placeholder for its value. Without one, the flag is a switch. */
+  value?: string;
+  /** The value may be left out, and is then given only with `=`. */
+  isValueOptional?: boolean;
+  repeats?: boolean;
+}
+
+/** The values of each flag that was given. A switch has none. */
+export type Given = ReadonlyMap<string, string[]>;
+
+export interface Console {
+  /** Standard output, which holds the report alone. The text must be redacted already. */
+  print(text: string): void;
+  /** Standard error. */
+  tell(line: string): void;
+  /** A line on standard error that the next one replaces. Only a terminal shows it. */
+  status(line: string): void;
+  hasColour(stream: "stdout" | "stderr"): boolean;
+  /** From here on, also hides the credentials of this project's `.env`. */
+  protect(root: string): void;
+  redact(text: string): string;
+  deadline: Ports["deadline"];
+}
+
+export interface Command {
+  summary: string;
+  flags: Readonly<Record<string, Flag>>;
+  examples: readonly (readonly [command: string, meaning: string])[];
+  /** Loads its own code, so that each command pays only for what it needs. */
+  execute(path: string, given: Given, console: Console): Promise<ExitCode>;
+}

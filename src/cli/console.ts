@@ -1,0 +1,81 @@
+import type { Ports } from "../core/ports.js";
+import { createRedactor } from "../core/redact.js";
+import { shorten } from "../core/text.js";
+import { variablesOf } from "../host/node-ports.js";
+import type { Console } from "./command.js";
+
+type Write = (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
+
+/** Once the event loop has nothing left, no pending promise can settle, so its time limit need not be waited for. */
+function impatientDeadline(): Ports["deadline"] {
+  const pending = new Set<() => void>();
+  process.on("beforeExit", () => {
+    for (const expire of pending) setImmediate(expire);
+  });
+  return (milliseconds, action) => {
+    const handle = setTimeout(expire, milliseconds).unref();
+    function cancel(): void {
+      clearTimeout(handle);
+      pending.delete(expire);
+    }
+    function expire(): void {
+      if (!pending.has(expire)) return;
+      cancel();
+      action();
+    }
+    pending.add(expire);
+    return cancel;
+  };
+}
+
+/** Takes over both streams: whatever a suite prints goes, redacted, to standard error. */
+export function takeConsole(): Console & { flush(): Promise<void> } {
+  const { stdout, stderr } = process;
+  const [writeOut, writeErr] = [stdout.write.bind(stdout) as Write, stderr.write.bind(stderr) as Write];
+  let redactor = createRedactor(Object.entries(process.env as Record<string, string>));
+  let hasStatus = false;
+  let unfinished = "";
+
+  function emit(text: string): void {
+    if (text === "" && !hasStatus) return;
+    writeErr((hasStatus ? "\r\u001b[K" : "") + redactor.text(text));
+    hasStatus = false;
+  }
+
+  // Whole lines only: an app that streams its answer prints a key in pieces.
+  const divert: Write = (chunk, ...rest) => {
+    const text = typeof chunk === "string" ? chunk : Buffer.from(chunk).toString();
+    const end = text.lastIndexOf("\n") + 1;
+    if (end > 0) emit(unfinished + text.slice(0, end));
+    unfinished = (end > 0 ? "" : unfinished) + text.slice(end);
+    const done = rest.at(-1);
+    if (typeof done === "function") process.nextTick(done);
+    return true;
+  };
+  stdout.write = stderr.write = divert as typeof stdout.write;
+  // A reader such as `head` may close the pipe early. The exit code still stands.
+  for (const stream of [stdout, stderr]) stream.on("error", () => {});
+
+  return {
+    print(text) {
+      emit("");
+      writeOut(text);
+    },
+    tell: (line) => emit(`${line}\n`),
+    status(line) {
+      if (!stderr.isTTY) return;
+      writeErr(`\r\u001b[K${shorten(redactor.text(line), Math.max(20, (stderr.columns || 80) - 1))}`);
+      hasStatus = true;
+    },
+    hasColour: (stream) => process[stream].isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb",
+    protect(root) {
+      redactor = createRedactor(variablesOf(root));
+    },
+    redact: (text) => redactor.text(text),
+    deadline: impatientDeadline(),
+    async flush() {
+      emit(unfinished && `${unfinished}\n`);
+      await Promise.all([writeOut, writeErr].map((write) => new Promise((resume) => write("", resume))));
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import type { Command, Flag } from "./command.js";
+
+function table(rows: readonly (readonly [string, string])[]): string {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
+}
+
+function spelling(name: string, { value, isValueOptional }: Flag): string {
+  return `--${name}${value === undefined ? "" : isValueOptional ? `[=${value}]` : ` ${value}`}`;
+}
+
+export function commandHelp(name: string, { summary, flags, examples }: Command): string {
+  const rows = Object.entries(flags).map(([key, flag]) => [spelling(key, flag), flag.help] as const);
+  const sections = [
+    `Usage: replaygate ${name} [path]${rows.length > 0 ? " [flags]" : ""}`,
+    `${summary}.`,
+    ...(rows.length > 0 ? [`Flags\n${table(rows)}`] : []),
+    `Examples\n${examples.map(([command, meaning]) => `  # ${meaning}\n  replaygate ${command}`).join("\n")}`,
+  ];
+  return `${sections.join("\n\n")}\n`;
+}
+
+export function mainHelp(commands: Readonly<Record<string, Command>>): string {
+  return `replaygate: record slow, paid or random checks once, and gate every pull request on them offline.
+
+Usage: replaygate COMMAND [path] [flags]
+
+Commands
+${table(Object.entries(commands).map(([name, { summary }]) => [name, summary]))}
+
+Examples
+${table([
+  ["replaygate init", "write a first suite"],
+  ["replaygate record", "call the app, the judge and the tools"],
+  ["replaygate run --update-baseline", "accept the results, then commit .m2aitestkit"],
+  ["replaygate run", "in CI: no key, no network"],
+])}
+
+Exit codes
+  0 nothing got worse   1 blocked   2 bad input   3 could not be evaluated
+
+replaygate COMMAND --help lists a command's flags. replaygate --version prints the version.
+`;
+}

@@ -1,0 +1,43 @@
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { InputError } from "../core/errors.js";
+import type { ExitCode } from "../core/gate.js";
+import { own } from "../core/json.js";
+import { suggest } from "../core/text.js";
+import { findUp, readConfig } from "../host/disk.js";
+import { parseArguments } from "./arguments.js";
+import type { Command, Console } from "./command.js";
+import { commandHelp, mainHelp } from "./help.js";
+import { init } from "./init.js";
+import { record } from "./record.js";
+import { run } from "./run.js";
+
+const COMMANDS: Readonly<Record<string, Command>> = { init, record, run };
+
+const isHelp = (word: string): boolean => word === "--help" || word === "-h";
+
+function commandNamed(name: string): Command {
+  const command = own(COMMANDS, name);
+  if (!command) throw new InputError(`there is no command "${name}". ${suggest(name, Object.keys(COMMANDS))}`);
+  return command;
+}
+
+export async function main([name, ...words]: readonly string[], console: Console): Promise<ExitCode> {
+  if (name === undefined) {
+    // Not 0: a CI step that lost its command must not pass.
+    console.tell(mainHelp(COMMANDS).trimEnd());
+    return 2;
+  }
+  if (name === "--version" || name === "-v") {
+    console.print(`${readConfig(findUp(dirname(fileURLToPath(import.meta.url)), "package.json")).version}\n`);
+  } else if (name === "help" || isHelp(name)) {
+    console.print(words[0] === undefined ? mainHelp(COMMANDS) : commandHelp(words[0], commandNamed(words[0])));
+  } else if (words.some(isHelp)) {
+    console.print(commandHelp(name, commandNamed(name)));
+  } else {
+    const command = commandNamed(name);
+    const { path, given } = parseArguments(name, command, words);
+    return command.execute(path, given, console);
+  }
+  return 0;
+}

@@ -1,0 +1,87 @@
+import { CALL_KINDS } from "../core/call.js";
+import type { CallEvent } from "../core/session.js";
+import { count, groupBy } from "../core/text.js";
+import { printable } from "../reports/terminal.js";
+import type { RecordSummary } from "../suites/record-project.js";
+import { wordsOf } from "./arguments.js";
+import type { Command } from "./command.js";
+import { callName } from "./progress.js";
+import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions } from "./shared-flags.js";
+
+function byKind(calls: readonly CallEvent[]): string {
+  const kinds = [...groupBy(calls, ({ kind }) => kind)].map(([kind, some]) => `${some.length} ${kind}`);
+  return `${count(calls.length, "call")}${calls.length > 0 ? ` (${kinds.join(", ")})` : ""}`;
+}
+
+/** Calls with the same message stand together, as all do when a key is missing. */
+function listCalls(title: string, calls: readonly CallEvent[]): string[] {
+  const groups = [...groupBy(calls, ({ message = "" }) => message)].flatMap(([message, some]) => [
+    ...some.map((call) => `  ${callName(call)}`),
+    `      ${printable(message)}`,
+  ]);
+  return calls.length === 0 ? [] : [title, ...groups, ""];
+}
+
+function describe({ calls, pruned, unrecorded }: RecordSummary, isDry: boolean, selection: string): string {
+  const at = (step: CallEvent["step"]): CallEvent[] => calls.filter((call) => call.step === step);
+  const failed = at("failed");
+  const totals = [
+    isDry ? `Would make ${byKind(at("planned"))}` : `Recorded ${byKind(at("done"))}`,
+    at("kept").length > 0 && `${at("kept").length} still fresh`,
+    failed.length > 0 && `${failed.length} failed`,
+    pruned.length > 0 && `${pruned.length} ${isDry ? "to prune" : "pruned"}`,
+  ];
+  const command = (name: string, flag?: string): string =>
+    ["replaygate", name, selection, flag].filter(Boolean).join(" ");
+  const next = failed.length > 0 ? `fix what failed, then: ${command("record", "--stale")}` : command("run");
+  return [
+    ...listCalls("Would call", at("planned")),
+    ...listCalls("Not refreshed (any earlier recording is kept)", failed),
+    ...(pruned.length > 0
+      ? [isDry ? "Would prune" : "Pruned", ...pruned.map((each) => `  ${callName(each)}`), ""]
+      : []),
+    `${totals.filter(Boolean).join("; ")}.`,
+    ...(isDry && at("planned").some(({ kind }) => kind === "output")
+      ? ["A new output also needs a call for each judge that reads it."]
+      : []),
+    ...(!isDry && unrecorded > 0 ? [`${count(unrecorded, "assertion")} still without a fresh recording.`] : []),
+    ...(isDry ? [] : [`Next: ${next}`]),
+    "",
+  ].join("\n");
+}
+
+export const record: Command = {
+  summary: "Call the app, the judge, Stryker and coverage, and store the redacted results",
+  flags: {
+    only: { value: "KINDS", repeats: true, help: `only these kinds of call: ${CALL_KINDS.join(", ")}` },
+    force: { help: "redo fresh recordings too" },
+    stale: { help: "redo only missing and stale recordings, also in a suite with no dependsOn" },
+    "dry-run": { help: "say what would be called and why, and write nothing" },
+    prune: { help: "delete the recordings that nothing uses any more" },
+    ...FILTER_FLAGS,
+    ...CALL_FLAGS,
+  },
+  examples: [
+    ["record", "record what is missing or stale"],
+    ["record --only mutation,coverage", "refresh what needs no key"],
+    ["record --case src/cart.ts --force", "redo one case"],
+    ["record --dry-run --prune", "see what would be called and deleted"],
+  ],
+
+  async execute(path, given, console) {
+    const options = {
+      ...projectOptions(given, console),
+      only: wordsOf(given, "only", CALL_KINDS),
+      force: given.has("force"),
+      stale: given.has("stale"),
+      dryRun: given.has("dry-run"),
+      prune: given.has("prune"),
+    };
+    const { selection, remind } = enterProject(path, given, console);
+    const { recordCalls } = await import("../suites/record-project.js");
+    const summary = await recordCalls(path, options, { deadline: console.deadline });
+    console.print(describe(summary, options.dryRun, selection));
+    if (!options.dryRun) remind();
+    return summary.exitCode;
+  },
+};

@@ -1,0 +1,58 @@
+// What `record` and `run` have in common.
+import { realpathSync } from "node:fs";
+import { wholeFrom } from "../core/rules.js";
+import { shellWord } from "../core/text.js";
+import { pathFrom } from "../host/disk.js";
+import { locate } from "../host/project.js";
+import type { ProjectOptions } from "../suites/open-project.js";
+import type { Console, Flag, Given } from "./command.js";
+import { progressOn } from "./progress.js";
+
+export const FILTER_FLAGS = {
+  suite: { value: "GLOB", repeats: true, help: "only suites with a matching name" },
+  case: { value: "GLOB", repeats: true, help: "only cases with a matching id" },
+  tag: { value: "TAG", repeats: true, help: "only cases with this tag" },
+} satisfies Record<string, Flag>;
+
+export const CALL_FLAGS = {
+  concurrency: { value: "N", help: "calls to the app, and to the judge, at once (default 4)" },
+  "no-install": { help: "never install a missing tool into the per-user cache" },
+} satisfies Record<string, Flag>;
+
+export function projectOptions(given: Given, console: Console): ProjectOptions {
+  const [concurrency] = given.get("concurrency") ?? [];
+  return {
+    suite: given.get("suite"),
+    case: given.get("case"),
+    tag: given.get("tag"),
+    concurrency: concurrency === undefined ? undefined : wholeFrom(1)(Number(concurrency), "--concurrency"),
+    install: !given.has("no-install"),
+    onCall: progressOn(console),
+    onNotice: console.tell,
+  };
+}
+
+export interface Whereabouts {
+  /** The path and filters as they would be typed at the root. They read the same from any working folder. */
+  selection: string;
+  /** Says where to type the next command, if not here. */
+  remind(): void;
+}
+
+export function enterProject(path: string, given: Given, console: Console): Whereabouts {
+  const location = locate(path);
+  console.protect(location.root);
+  const filters = Object.keys(FILTER_FLAGS).flatMap((flag) =>
+    (given.get(flag) ?? []).map((value) => `--${flag}=${shellWord(value)}`),
+  );
+  const away = pathFrom(realpathSync("."), location.root);
+  return {
+    selection: console.redact([...(location.path ? [shellWord(location.path)] : []), ...filters].join(" ")),
+    remind() {
+      if (away)
+        console.tell(
+          `Type that in the project's root: cd ${shellWord(away.startsWith("../../") ? location.root : away)}`,
+        );
+    },
+  };
+}

@@ -1,0 +1,92 @@
+// Small questions to the file system.
+import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { codeOf, InputError, within } from "../core/errors.js";
+import { isRecord } from "../core/json.js";
+import { decodeText } from "../formats/decode.js";
+import { readJsonc } from "../formats/jsonc.js";
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export const isFile = (path: string): boolean => statOf(path)?.isFile() ?? false;
+export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
+
+/** A path from `root`, with `/` on every system. */
+export const pathFrom = (root: string, path: string): string => relative(root, path).split(sep).join("/");
+
+/** A folder, then each folder above it. */
+export function upwards(folder: string): string[] {
+  const above = dirname(folder);
+  return above === folder ? [folder] : [folder, ...upwards(above)];
+}
+
+export function findUp(folder: string, name: string): string | undefined {
+  return upwards(folder)
+    .map((each) => join(each, name))
+    .find((path) => statOf(path) !== undefined);
+}
+
+const PROBLEMS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  ENOTDIR: "part of its path is a file",
+  EEXIST: "part of its path is a file",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+};
+
+/** An error of the file system as a message for the user. Any other error comes back as it is. */
+export function diskError(error: unknown, action: string): unknown {
+  const code = codeOf(error);
+  if (typeof code !== "string" || !/^E[A-Z]+$/.test(code)) return error;
+  return new InputError(`cannot ${action}: ${PROBLEMS[code] ?? code}.`);
+}
+
+/** A text file that a user saved. */
+export function readUserText(path: string): string {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    throw diskError(error, "read the file");
+  }
+}
+
+/** A configuration file such as `package.json`. An absent one has no keys. */
+export function readConfig(path: string | undefined): Record<string, unknown> {
+  if (path === undefined || !isFile(path)) return {};
+  return within(pathFrom(process.cwd(), path), () => {
+    const text = readUserText(path);
+    const value = text.trim() === "" ? {} : readJsonc(text, { repeatedKeys: true });
+    return isRecord(value) ? value : {};
+  });
+}
+
+/** The files below a folder, as sorted paths from it. A link back to a folder above is not followed. */
+export function walk(top: string, enters: (path: string, name: string) => boolean): string[] {
+  const files: string[] = [];
+  function visit(prefix: string, above: readonly string[]): void {
+    const stats = statOf(join(top, prefix));
+    const identity = `${stats?.dev}:${stats?.ino}`;
+    if (!stats?.isDirectory() || above.includes(identity)) return;
+    for (const entry of readdirSync(join(top, prefix), { withFileTypes: true })) {
+      const path = prefix + entry.name;
+      const kind = entry.isSymbolicLink() ? statOf(join(top, path)) : entry;
+      if (kind?.isFile()) files.push(path);
+      else if (kind?.isDirectory() && enters(path, entry.name)) visit(`${path}/`, [...above, identity]);
+    }
+  }
+  try {
+    visit("", []);
+  } catch (error) {
+    throw diskError(error, `list ${pathFrom(process.cwd(), (error as { path?: string }).path ?? top)}`);
+  }
+  return files.sort();
+}

@@ -1,0 +1,48 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf } from "../core/errors.js";
+import type { Storage } from "../core/ports.js";
+import { STORE_FOLDER } from "../core/stored-json.js";
+import { withLock, writeAtomically } from "./atomic-write.js";
+import { diskError, isFile, walk } from "./disk.js";
+
+/** The file keeps the folder in git, and keeps out what a killed writer leaves behind. */
+export function createStoreFolder(root: string): void {
+  const ignore = join(root, STORE_FOLDER, ".gitignore");
+  if (isFile(ignore)) return;
+  mkdirSync(join(root, STORE_FOLDER), { recursive: true });
+  writeFileSync(ignore, "*.lock\n*.tmp\n");
+}
+
+export function fileStorage(root: string): Storage {
+  const folder = join(root, STORE_FOLDER);
+
+  function read(path: string): string | undefined {
+    try {
+      return readFileSync(`${folder}/${path}`, "utf8");
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return undefined;
+      throw diskError(error, `read ${STORE_FOLDER}/${path}`);
+    }
+  }
+
+  function update(path: string, change: (text: string | undefined) => string | undefined): void {
+    const file = join(folder, path);
+    try {
+      createStoreFolder(root);
+      withLock(file, () => {
+        const before = read(path);
+        const after = change(before);
+        if (after === undefined) rmSync(file, { force: true });
+        else if (after !== before?.replaceAll("\r\n", "\n")) writeAtomically(file, after);
+      });
+    } catch (error) {
+      throw diskError(error, `write ${STORE_FOLDER}/${path}`);
+    }
+  }
+
+  const list = (inside: string): string[] =>
+    walk(join(folder, inside), () => true).flatMap((file) => (file.endsWith(".json") ? [`${inside}/${file}`] : []));
+
+  return { read, update, list };
+}

@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { homedir, tmpdir } from "node:os";
+import { join, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { within } from "../core/errors.js";
+import type { Ports } from "../core/ports.js";
+import { escapeRegex } from "../core/text.js";
+import { readDotenv } from "../formats/dotenv.js";
+import { isFile, readUserText } from "./disk.js";
+import { fileStorage } from "./file-storage.js";
+import { createFiles } from "./files.js";
+import { judgeOverFetch, timer } from "./web-platform.js";
+
+/** The environment first, then the root's `.env`. */
+export function variablesOf(root: string): Ports["variables"] {
+  const dotenv = join(root, ".env");
+  const fromFile = isFile(dotenv) ? within(".env", () => readDotenv(readUserText(dotenv))) : {};
+  return [...Object.entries(process.env as Record<string, string>), ...Object.entries(fromFile)];
+}
+
+function relativizer(root: string): Ports["relativize"] {
+  return (message) => {
+    const replace = (text: string, [folder, short]: [string, string]): string => {
+      if (folder.length <= 1) return text;
+      const forms = [pathToFileURL(folder).href, folder].map(escapeRegex).join("|");
+      const pattern = new RegExp(`(?<![\\w/.])(?:${forms})(/|${escapeRegex(sep)}|(?![\\w-]))`, "g");
+      return text.replace(pattern, (_, slash: string) => (short === "." && slash ? "" : short + slash));
+    };
+    const folders: [string, string][] = [
+      [root, "."],
+      [tmpdir(), "<tmp>"],
+      [homedir(), "~"],
+    ];
+    return folders.reduce(replace, message);
+  };
+}
+
+export function nodePorts(root: string): Ports {
+  const variables = variablesOf(root);
+  return {
+    sha256: (text) => createHash("sha256").update(text).digest("hex"),
+    deadline: timer,
+    variables,
+    relativize: relativizer(root),
+    storage: fileStorage(root),
+    files: createFiles(root),
+    judge: judgeOverFetch(variables),
+  };
+}

@@ -1,0 +1,96 @@
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { delimiter, dirname } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { CallError, codeOf } from "../core/errors.js";
+import { withCleanup } from "./cleanup.js";
+
+export interface Command {
+  /** For messages. */
+  name: string;
+  program: string;
+  args: readonly string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  seconds: number;
+  shell?: boolean;
+  onOutput?: (text: string) => void;
+}
+
+export interface Finished {
+  code: number | null;
+  /** Both streams, without colour codes. Only the end of a very long log. */
+  log: string;
+}
+
+const LONGEST_LOG = 1_000_000;
+
+const PROVIDER_VARIABLE = /^(?:OPENAI|AZURE_OPENAI|ANTHROPIC|GEMINI|OLLAMA|COPILOT)_|^GOOGLE_API_KEY$/i;
+/** Inherited from a parent `node --test`, these make a child report to it, and every mutant seems to survive. */
+const RUNNER_VARIABLE = /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|VITEST.*|JEST_WORKER_ID|TSX_TSCONFIG_PATH)$/;
+
+/** For the tools. A test that runs once for every mutant must not find a key to spend. */
+export function toolEnvironment(): NodeJS.ProcessEnv {
+  const kept = Object.entries(process.env).filter(
+    ([name]) => !PROVIDER_VARIABLE.test(name) && !RUNNER_VARIABLE.test(name) && name.toUpperCase() !== "PATH",
+  );
+  // Stryker starts whichever `node` is on the path. CI stops runners from writing snapshots and then passing.
+  return {
+    ...Object.fromEntries(kept),
+    PATH: `${dirname(process.execPath)}${delimiter}${process.env.PATH}`,
+    CI: "true",
+  };
+}
+
+function killTree({ pid }: ChildProcess): void {
+  if (pid === undefined) return;
+  try {
+    if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    else process.kill(-pid, "SIGKILL");
+  } catch (error) {
+    if (codeOf(error) !== "ESRCH" && codeOf(error) !== "EPERM") throw error;
+  }
+}
+
+/** Runs a program in a process group of its own, none of which outlives the call. */
+export function runProcess(command: Command): Promise<Finished> {
+  const { name, cwd, env, seconds, shell = false } = command;
+  const child = spawn(command.program, command.args, { cwd, env, shell, detached: process.platform !== "win32" });
+  let log = "";
+  let limit: NodeJS.Timeout | undefined;
+  const finished = new Promise<Finished>((resolve, reject) => {
+    limit = setTimeout(
+      () => reject(new CallError(`${name} did not finish within ${seconds} s`, "timeout")),
+      seconds * 1000,
+    );
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding("utf8").on("data", (text: string) => {
+        log = (log.length > 2 * LONGEST_LOG ? log.slice(-LONGEST_LOG) : log) + text;
+        command.onOutput?.(text);
+      });
+    }
+    child.stdin.end();
+    child.on("error", (error) => reject(new CallError(`cannot start ${name} (${codeOf(error)})`)));
+    // What the program left running would hold its pipes open.
+    child.on("exit", () => killTree(child));
+    child.on("close", (code) => resolve({ code, log: stripVTControlCharacters(log) }));
+  });
+  return withCleanup(
+    () => {
+      clearTimeout(limit);
+      if (child.exitCode === null && child.signalCode === null) killTree(child);
+    },
+    () => finished,
+  );
+}
+
+/** The lines of a log that say what went wrong, without stack frames, times or scratch folders. */
+export function errorLines(log: string, scratch: string): string {
+  const lines = log
+    .replaceAll(scratch, "<scratch>")
+    .replace(/<scratch>[^\s"']*?sandbox-?\w+[/\\]?/g, "")
+    .split(/\r?\n/)
+    .map((line) => line.replace(/^\d\d:\d\d:\d\d \(\d+\) /, "").trim())
+    .filter((line) => line !== "" && !/^(?:at |INFO |Node\.js v|throw |npm error A complete log)/.test(line));
+  const first = lines.findIndex((line) => /error|fail|cannot/i.test(line));
+  return (first < 0 ? lines.slice(-4) : lines.slice(first, first + 5)).join(" ") || "it printed nothing";
+}

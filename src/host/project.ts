@@ -1,0 +1,46 @@
+import { realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { InputError } from "../core/errors.js";
+import { STORE_FOLDER } from "../core/stored-json.js";
+import { isFile, isFolder, pathFrom, readUserText, statOf, upwards, walk } from "./disk.js";
+
+export interface Location {
+  /** Absolute, with links resolved, as the tools report paths. */
+  root: string;
+  /** The given file or folder from the root, or "" for the root itself. */
+  path: string;
+}
+
+export function locate(given: string): Location {
+  if (!statOf(given)) throw new InputError(`${given}: there is no such file or folder.`);
+  const target = realpathSync(resolve(given));
+  const start = isFolder(target) ? target : dirname(target);
+  const folders = upwards(start);
+  const root =
+    folders.find((folder) => isFolder(join(folder, STORE_FOLDER))) ??
+    folders.find((folder) => statOf(join(folder, "package.json")) ?? statOf(join(folder, ".git"))) ??
+    start;
+  return { root, path: pathFrom(root, target) };
+}
+
+/** Folders that the root's `.gitignore` names outright, such as `dist`, which may hold compiled copies of suites. */
+function ignoredFolders(root: string): Set<string> {
+  const file = join(root, ".gitignore");
+  const lines = isFile(file) ? readUserText(file).split("\n") : [];
+  const names = lines.map((line) => line.trim().replace(/\/$/, ""));
+  return new Set(names.filter((name) => !names.includes(`!${name}`)));
+}
+
+/** The project's files below the path, from the root: not dependencies, dot-folders, builds or other projects. */
+export function projectFiles({ root, path }: Location): string[] {
+  const top = join(root, path);
+  if (isFile(top)) return [path];
+  const prefix = path && `${path}/`;
+  const ignored = ignoredFolders(root);
+  const enters = (folder: string, name: string): boolean =>
+    name !== "node_modules" &&
+    !name.startsWith(".") &&
+    ![name, prefix + folder, `/${prefix}${folder}`].some((each) => ignored.has(each)) &&
+    !isFolder(join(top, folder, STORE_FOLDER));
+  return walk(top, enters).map((file) => prefix + file);
+}

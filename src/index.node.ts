@@ -1,0 +1,8 @@
+// `replaygate` under the `node` export condition: the same names as index.ts, with the store on disk.
+import { nodePorts } from "./host/node-ports.js";
+import { locate } from "./host/project.js";
+import { libraryOn } from "./suites/library.js";
+
+export * from "./api.js";
+
+export const { assertOutput, runSuite } = libraryOn((folder = ".") => nodePorts(locate(folder).root));

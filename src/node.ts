@@ -1,0 +1,24 @@
+// `replaygate/node`: the commands as functions.
+import type { RunReport } from "./core/report.js";
+import { type RecordOptions, type RecordSummary, recordCalls } from "./suites/record-project.js";
+import { gateProject, type RunOptions } from "./suites/run-project.js";
+
+export type { RecordOptions, RecordSummary, RunOptions };
+
+/**
+ * `replaygate record`. Bad input rejects with an error whose `code` is `REPLAYGATE_INPUT`.
+ *
+ * @example const { exitCode } = await recordProject(".", { stale: true })
+ */
+export function recordProject(path = ".", options: RecordOptions = {}): Promise<RecordSummary> {
+  return recordCalls(path, options);
+}
+
+/**
+ * `replaygate run`. Bad input rejects with an error whose `code` is `REPLAYGATE_INPUT`.
+ *
+ * @example const { exitCode, diff } = await runProject(".", { suite: ["unit"] })
+ */
+export function runProject(path = ".", options: RunOptions = {}): Promise<RunReport> {
+  return gateProject(path, options);
+}

@@ -1,0 +1,123 @@
+// What every sort of suite has. This file imports nothing from Node.
+import { judgeSettings } from "../assertions/judge.js";
+import { place } from "../core/assertion.js";
+import type { Hashes } from "../core/call.js";
+import { nameGlob } from "../core/glob.js";
+import { shortHash } from "../core/hash.js";
+import type { Plan, PlannedCase, Waiver } from "../core/plan.js";
+import type { JudgeSettings, Ports } from "../core/ports.js";
+import { createRedactor, type Redactor } from "../core/redact.js";
+import {
+  anyText,
+  type Checked,
+  listOf,
+  mapOf,
+  oneOrSome,
+  optional,
+  type Pattern,
+  type Rule,
+  regex,
+  reject,
+  shape,
+  text,
+} from "../core/rules.js";
+import { suggest } from "../core/text.js";
+import { KINDS } from "../core/verdict.js";
+
+export interface SuiteBase {
+  /** Unique in the project. It names the suite's files in the store. */
+  name: string;
+  description?: string;
+  tags?: readonly string[];
+  /** Globs from the project's root. A change to a file that matches makes the recordings stale. */
+  dependsOn?: readonly string[];
+  judge?: JudgeSettings;
+  /** Kinds or ids of assertions that report and never block. */
+  advisory?: readonly string[];
+  waive?: readonly Waiver[];
+  /** Further patterns to hide, by the name for their marker, and text to leave as it is. */
+  redact?: { patterns?: Readonly<Record<string, Pattern>>; allow?: readonly Pattern[] };
+}
+
+const markerPatterns: Rule<Record<string, RegExp>> = (value, where) => {
+  const patterns = mapOf(regex)(value, where);
+  const bad = Object.keys(patterns).find((name) => !/^[\w-]{1,40}$/.test(name));
+  return bad === undefined
+    ? patterns
+    : reject(where, `has the name "${bad}". Use up to 40 letters, digits and hyphens.`);
+};
+
+const allowed: Rule<string | RegExp> = (value, where) => (typeof value === "string" ? value : regex(value, where));
+
+export const COMMON_RULES = {
+  $schema: optional(anyText),
+  name: text,
+  description: optional(anyText),
+  tags: optional(listOf(text)),
+  dependsOn: optional(oneOrSome(text)),
+  judge: optional(judgeSettings),
+  advisory: optional(listOf(text)),
+  waive: optional(listOf(shape({ case: text, assertion: text, reason: text }))),
+  redact: optional(shape({ patterns: optional(markerPatterns), allow: optional(listOf(allowed)) })),
+};
+
+type Common = { [K in keyof typeof COMMON_RULES]: Checked<(typeof COMMON_RULES)[K]> };
+
+export const redactorOf = (suite: Common, ports: Ports): Redactor => createRedactor(ports.variables, suite.redact);
+
+/** An id is written and printed, so it is redacted too. The hash keeps two such ids apart. */
+export function safeId(id: string, redactor: Redactor, ports: Ports): string {
+  const safe = redactor.name(id);
+  return safe === id ? id : `${safe}~${shortHash(ports, id)}`;
+}
+
+export function dependencyInputs(patterns: readonly string[] = [], { files }: Ports): Hashes {
+  const empty = patterns.find((pattern) => !pattern.startsWith("!") && files.glob([pattern]).length === 0);
+  if (empty !== undefined) reject("dependsOn", `"${empty}" matches no file. Paths start at the project's root.`);
+  const matched = files.glob(patterns);
+  if (patterns.length > 0 && matched.length === 0) reject("dependsOn", "leaves no file after its exclusions.");
+  return Object.fromEntries(matched.map((path) => [`file:${path}`, files.hash(path)]));
+}
+
+/** An excuse that names nothing is a slip, or is left over and would excuse some later assertion. */
+function checkExcuses({ advisory = [], waive = [] }: Common, cases: readonly PlannedCase[], redactor: Redactor): void {
+  if (advisory.length + waive.length === 0) return;
+  const idsIn = (some: readonly PlannedCase[]): string[] => [
+    ...new Set(some.flatMap(({ assertions }) => place(assertions, redactor).map(({ path }) => path))),
+  ];
+  const demand = (where: string, pattern: string, known: readonly string[], noun: string): void => {
+    if (!known.some(nameGlob(pattern)))
+      reject(where, `"${pattern}" matches no ${noun}. ${suggest(pattern, known.slice(0, 200))}`);
+  };
+  for (const pattern of advisory) demand("advisory", pattern, [...KINDS, ...idsIn(cases)], "kind or assertion");
+  for (const [index, waiver] of waive.entries()) {
+    demand(
+      `waive[${index}].case`,
+      waiver.case,
+      cases.map(({ id }) => id),
+      "case",
+    );
+    const hasCase = nameGlob(waiver.case);
+    demand(
+      `waive[${index}].assertion`,
+      waiver.assertion,
+      idsIn(cases.filter(({ id }) => hasCase(id))),
+      "assertion of that case",
+    );
+  }
+}
+
+export function planOf(
+  suite: Common,
+  ports: Ports,
+  parts: Pick<Plan, "cases" | "notes" | "redactor" | "timeout">,
+): Plan {
+  const seen = new Set<string>();
+  for (const { id } of parts.cases) {
+    if (seen.has(id)) reject("", `two cases have the id "${id}". Give each its own.`);
+    seen.add(id);
+  }
+  checkExcuses(suite, parts.cases, parts.redactor);
+  const { advisory = [], waive = [], judge } = suite;
+  return { name: safeId(suite.name, parts.redactor, ports), advisory, waive, judge, ...parts };
+}

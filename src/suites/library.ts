@@ -1,0 +1,24 @@
+// The public functions that need a platform. This file imports nothing from Node.
+import type { AssertionSpec } from "../assertions/from-spec.js";
+import type { Assertion } from "../assertions/output.js";
+import type { RunReport } from "../core/report.js";
+import type { Result } from "../core/result.js";
+import { type AssertOptions, assertOutputOn } from "./assert-output.js";
+import type { Suite } from "./output-suite.js";
+import { type Platform, type RunSuiteOptions, runSuiteOn } from "./run-suite.js";
+
+export interface Library {
+  assertOutput(
+    output: unknown,
+    assertions: readonly (Assertion | AssertionSpec)[],
+    options?: AssertOptions,
+  ): Promise<Result[]>;
+  runSuite<Input, Raw>(suite: Suite<Input, Raw>, options?: RunSuiteOptions): Promise<{ report: RunReport }>;
+}
+
+export function libraryOn(platform: Platform): Library {
+  return {
+    assertOutput: (output, assertions, options = {}) => assertOutputOn(platform, output, assertions, options),
+    runSuite: (suite, options = {}) => runSuiteOn(platform, suite, options),
+  };
+}

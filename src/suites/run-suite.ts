@@ -1,0 +1,55 @@
+// Suites run from code. This file imports nothing from Node.
+import { accept, type DiffEntry, diffResults } from "../core/diff.js";
+import { memoryStorage } from "../core/memory-storage.js";
+import type { Plan } from "../core/plan.js";
+import type { Ports } from "../core/ports.js";
+import { buildReport, notesOf, type RunReport, resultsOf } from "../core/report.js";
+import { anything, oneOf, optional, shape, text } from "../core/rules.js";
+import { runPlans } from "../core/run.js";
+import { createSession, type Mode, type SessionOptions } from "../core/session.js";
+import { planOutputSuite } from "./output-suite.js";
+
+/** Gives the ports for the project that a folder lies in. */
+export type Platform = (folder: string | undefined) => Ports;
+
+export interface RunSuiteOptions {
+  /** Default `replay`. */
+  mode?: Mode;
+  /** On Node, a folder of the project. Default: the working folder. */
+  root?: string;
+  /** Holds the recordings in place of `.m2aitestkit/`. In a browser, pass the same map to record and to replay. */
+  store?: Map<string, string>;
+}
+
+const runSuiteOptions = shape({
+  mode: optional(oneOf(["record", "replay", "live"])),
+  root: optional(text),
+  store: anything,
+});
+
+export async function reportOn(plan: Plan, ports: Ports, options: SessionOptions): Promise<RunReport> {
+  const results = resultsOf(await runPlans([plan], createSession(ports, options)));
+  return buildReport({ results, diff: diffResults([], results), notes: notesOf([plan]), policy: {} });
+}
+
+export async function runSuiteOn(
+  platform: Platform,
+  suite: unknown,
+  options: RunSuiteOptions,
+): Promise<{ report: RunReport }> {
+  const { mode = "replay", root } = runSuiteOptions(options, "runSuite: options");
+  const ports = { ...platform(root), ...(options.store && { storage: memoryStorage(options.store) }) };
+  return { report: await reportOn(planOutputSuite(suite, ports), ports, { mode }) };
+}
+
+/**
+ * What changed from one report to another, by the rules that `replaygate run` applies to the baseline.
+ *
+ * @example diffReports(before, after).filter(({ change }) => change === "regressed")
+ */
+export function diffReports(before: RunReport, after: RunReport): DiffEntry[] {
+  return diffResults(
+    before.results.flatMap((result) => accept(result) ?? []),
+    after.results,
+  );
+}

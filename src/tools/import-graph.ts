@@ -1,0 +1,62 @@
+import { readFileSync } from "node:fs";
+import { basename, dirname, resolve, sep } from "node:path";
+import { isCode, type References, referencesIn } from "../analysis/imports.js";
+import { isFile } from "../host/disk.js";
+import { isRelative, resolveAnywhere } from "../host/resolve.js";
+import { type Tsconfig, tsconfigReader } from "../host/tsconfig.js";
+
+export interface Links extends References {
+  /** The project's own files that it imports. */
+  imported: string[];
+  /** Existing files that its strings name. */
+  mentioned: string[];
+  /** Specifiers that lead to no file and no installed package. */
+  lost: string[];
+}
+
+/** The links between a project's files, by absolute path. Each file is read once. */
+export interface ImportGraph {
+  linksOf(file: string): Links;
+  tsconfigIn(folder: string): Tsconfig;
+  /** The files themselves, and all that they lead to. */
+  reach(files: readonly string[], follow: (links: Links) => string[]): Set<string>;
+}
+
+/** Versions and lockfiles are never inputs. */
+const MANIFEST = /^(?:package(?:-lock)?\.json|pnpm-lock\.yaml|yarn\.lock)$/;
+const isOwn = (file: string): boolean => !file.split(sep).includes("node_modules");
+
+export function importGraph(homeOf: (file: string) => string): ImportGraph {
+  const tsconfigIn = tsconfigReader();
+  const known = new Map<string, Links>();
+
+  function read(file: string): Links {
+    const references = referencesIn(isCode(file) ? readFileSync(file, "utf8") : "");
+    const folder = dirname(file);
+    const resolved = references.modules.map((name) =>
+      resolveAnywhere(name.replace(/\?.*/, ""), folder, tsconfigIn(folder)),
+    );
+    const mentioned = references.paths
+      .filter((path) => !MANIFEST.test(basename(path)) && (isRelative(path) || !/^[/\\]/.test(path)))
+      .flatMap((path) => [resolve(folder, path), resolve(homeOf(file), path)]);
+    return {
+      ...references,
+      imported: resolved.flatMap((files) => files ?? []).filter(isOwn),
+      mentioned: mentioned.filter((path) => isFile(path) && isOwn(path)),
+      lost: references.modules.filter((_, index) => resolved[index] === undefined),
+    };
+  }
+
+  function linksOf(file: string): Links {
+    if (!known.has(file)) known.set(file, read(file));
+    return known.get(file) as Links;
+  }
+
+  function reach(files: readonly string[], follow: (links: Links) => string[]): Set<string> {
+    const reached = new Set(files);
+    for (const file of reached) for (const next of follow(linksOf(file))) reached.add(next);
+    return reached;
+  }
+
+  return { linksOf, tsconfigIn, reach };
+}

@@ -1,0 +1,106 @@
+// The inputs of a pair's mutation and coverage calls. A name says how to check it again:
+//   file:PATH        the pair's own files, test support code and configuration
+//   import:PATH      production code that they import
+//   list:GLOB        which files match, so that a new configuration or snapshot file counts
+//   keys:PATH#A,B    some keys of a package.json
+//   flags:PATH       the Node flags in its test script
+import { dirname, join, posix, resolve } from "node:path";
+import { isTestPath, isTestSupport, isTypeScript } from "../analysis/imports.js";
+import { type Hashes, IMPORT, type Tracer } from "../core/call.js";
+import { hashValue } from "../core/hash.js";
+import type { Ports } from "../core/ports.js";
+import { isFile, pathFrom, readConfig } from "../host/disk.js";
+import { filesAt } from "../host/resolve.js";
+import type { ImportGraph, Links } from "./import-graph.js";
+import type { Job, Runner } from "./runner.js";
+import { nodeArgsIn, testScript } from "./test-script.js";
+
+export interface PairTracer extends Tracer {
+  /** Every file behind the traced inputs. Absolute. */
+  files(): string[];
+}
+
+const everything = ({ imported, mentioned }: Links): string[] => [...imported, ...mentioned];
+/** An alias or a computed path, and not a missing optional package or words in a comment. */
+const looksLocal = (specifier: string): boolean => /^(?:[@~#$]\/|[#$]\w|\..*\$\{)/.test(specifier);
+
+export function pairTracer(ports: Ports, graph: ImportGraph, job: Job, runner: Runner): PairTracer {
+  const { root, home, source, tests } = job;
+  const short = (file: string): string => pathFrom(root, file);
+
+  function rehash(name: string): string {
+    const [, scheme, subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
+    if (scheme === "file" || scheme === "import") return ports.files.hash(subject);
+    if (scheme === "list") return hashValue(ports, ports.files.glob([subject]));
+    if (scheme === "flags") return hashValue(ports, nodeArgsIn(testScript(dirname(resolve(root, subject)))));
+    if (scheme !== "keys") return "unknown";
+    const split = subject.lastIndexOf("#");
+    const manifest = readConfig(resolve(root, subject.slice(0, split)));
+    const keys = subject.slice(split + 1).split(",");
+    return hashValue(ports, Object.fromEntries(keys.map((key) => [key, manifest[key]])));
+  }
+
+  function globs(): string[] {
+    const snapshots = tests.map(short).map((test) => {
+      const [folder, name] = [posix.dirname(test), posix.basename(test)];
+      return posix.join(folder, `{__snapshots__/${name}.snap,${name}.snapshot}`);
+    });
+    const mocks = [...new Set([home, dirname(source)])].map((folder) => posix.join(short(folder), "__mocks__/**"));
+    return [...runner.configFiles.map((glob) => posix.join(short(home), glob)), ...snapshots, ...mocks];
+  }
+
+  /** The files that the runner loads beside the tests. */
+  function setUp(): string[] {
+    const args = runner.takesNodeArgs ? (job.nodeArgs ?? nodeArgsIn(testScript(home))) : [];
+    const preloaded = args
+      .filter((arg, index) => !`${args[index - 1]} ${arg}`.includes("--env-file"))
+      .flatMap((arg) => filesAt(resolve(home, arg.replace(/^--[\w-]+=/, ""))));
+    return [...ports.files.glob(globs()).map((path) => resolve(root, path)), ...preloaded];
+  }
+
+  function classify(): Map<string, string> {
+    const production = graph.reach([source], everything);
+    const loaded = setUp();
+    const support = new Set([source, ...tests, ...loaded, ...loaded.flatMap((file) => graph.linksOf(file).mentioned)]);
+    const names = new Map<string, string>();
+    for (const file of graph.reach([source, ...tests, ...loaded], everything)) {
+      const links = graph.linksOf(file);
+      const path = short(file);
+      // Keys differ from machine to machine.
+      if (/(?:^|\/)\.env(?:\.|$)/.test(path) || !isFile(file)) continue;
+      const isForTests = isTestPath(path) || (!production.has(file) && isTestSupport(path, links));
+      names.set(file, `${support.has(file) || isForTests ? "file:" : IMPORT}${path}`);
+      for (const lost of links.lost.filter(looksLocal)) {
+        job.tools.notify(
+          `${path}: cannot follow the import "${lost}". Name its files in dependsOn, or edits to them go unseen.`,
+        );
+      }
+    }
+    if ([...names.keys()].some(isTypeScript)) {
+      const configs = graph
+        .tsconfigIn(dirname(source))
+        .files.filter((file) => !/^\.\.\/|node_modules/.test(short(file)));
+      for (const file of configs) names.set(file, `file:${short(file)}`);
+    }
+    return names;
+  }
+
+  let classified: Map<string, string> | undefined;
+  const namesByFile = (): Map<string, string> => {
+    classified ??= classify();
+    return classified;
+  };
+
+  function trace(): Hashes {
+    const manifest = short(join(home, "package.json"));
+    const names = [
+      ...namesByFile().values(),
+      ...globs().map((glob) => `list:${glob}`),
+      `keys:${manifest}#${["type", "main", "imports", "exports", ...runner.manifestKeys].join(",")}`,
+      ...(runner.takesNodeArgs && !job.nodeArgs ? [`flags:${manifest}`] : []),
+    ];
+    return Object.fromEntries(names.map((name) => [name, rehash(name)]));
+  }
+
+  return { trace, rehash, files: () => [...namesByFile().keys()] };
+}

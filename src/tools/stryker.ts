@@ -1,0 +1,124 @@
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Performed } from "../core/call.js";
+import { CallError } from "../core/errors.js";
+import { own } from "../core/json.js";
+import type { Ports } from "../core/ports.js";
+import { STORE_FOLDER } from "../core/stored-json.js";
+import {
+  type MutationFacts,
+  mutationFacts,
+  parseStrykerReport,
+  type StrykerReport,
+} from "../formats/stryker-report.js";
+import { findUp, isFile, pathFrom } from "../host/disk.js";
+import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
+import { type InstalledPackage, installedPackage } from "../host/resolve.js";
+import { type Job, literalGlob, type StrykerSetup } from "./runner.js";
+import { cachedPackages } from "./tool-cache.js";
+
+const CORE = "@stryker-mutator/core";
+
+export interface MutationOptions {
+  excludedMutations: readonly string[] | undefined;
+  /** Files that the pair needs, even if they are named like tests. Absolute. */
+  needed: readonly string[];
+  seconds: number;
+  scratch: string;
+}
+
+async function findStryker(job: Job, setup: StrykerSetup): Promise<InstalledPackage> {
+  const inProject = installedPackage(CORE, job.home);
+  if (inProject && installedPackage(setup.plugin, job.home) && setup.fits(inProject.version)) return inProject;
+  const cache = await cachedPackages(
+    [`${CORE}@${setup.version}`, `${setup.plugin}@${setup.version}`, ...setup.peers],
+    job.tools,
+  );
+  return installedPackage(CORE, cache) as InstalledPackage;
+}
+
+/** The sandbox lies outside the project, so packages that are installed above the project are linked above it. */
+function linkHoistedPackages(job: Job, scratch: string): void {
+  const hoisted = findUp(dirname(job.home), "node_modules");
+  if (hoisted) symlinkSync(hoisted, join(scratch, "node_modules"), "junction");
+}
+
+function configOf(job: Job, setup: StrykerSetup, options: MutationOptions, leaked: readonly string[]): object {
+  const anchored = (file: string): string => `/${literalGlob(pathFrom(job.home, file))}`;
+  const ignored = (setup.config.ignorePatterns ?? []) as string[];
+  const kept = ignored.length === 0 ? [] : options.needed.filter((file) => !pathFrom(job.home, file).startsWith("../"));
+  return {
+    ...setup.config,
+    plugins: [setup.plugin],
+    mutate: [literalGlob(pathFrom(job.home, job.source))],
+    mutator: { excludedMutations: options.excludedMutations ?? [] },
+    ignorePatterns: [STORE_FOLDER, ...ignored, ...kept.map((file) => `!${anchored(file)}`), ...leaked.map(anchored)],
+    reporters: ["json", "progress-append-only"],
+    jsonReporter: { fileName: join(options.scratch, "report.json") },
+    tempDirName: join(options.scratch, "work"),
+    // A time-out counts as a kill, and with the default of 5 s a busy machine kills survivors.
+    timeoutMS: 30_000,
+    // With a tsconfig.json, Stryker needs a TypeScript 5 beside it, only to rewrite paths that leave the project.
+    tsconfigFile: "none",
+    allowConsoleColors: false,
+  };
+}
+
+async function runOnce(
+  job: Job,
+  stryker: InstalledPackage,
+  config: object,
+  options: MutationOptions,
+): Promise<StrykerReport> {
+  const { scratch, seconds } = options;
+  const [configFile, report] = [join(scratch, "stryker.json"), join(scratch, "report.json")];
+  mkdirSync(join(scratch, "work"), { recursive: true });
+  writeFileSync(configFile, JSON.stringify(config));
+  const source = pathFrom(job.root, job.source);
+  const { code, log } = await runProcess({
+    name: "Stryker",
+    program: process.execPath,
+    args: [join(stryker.folder, "bin", "stryker.js"), "run", configFile],
+    cwd: job.home,
+    env: toolEnvironment(),
+    seconds,
+    onOutput(text) {
+      const progress = /(\d+\/\d+) tested/.exec(text)?.[1];
+      if (progress) job.tools.notify(`  ${source}: ${progress} mutants tested`);
+    },
+  });
+  if (code !== 0 || !isFile(report)) throw new CallError(`Stryker failed: ${errorLines(log, scratch)}`);
+  // The report would be empty, which also means "nothing to mutate".
+  if (/did not result in any files|No files found for mutation/.test(log))
+    throw new CallError(`Stryker did not find ${source}`);
+  return parseStrykerReport(readFileSync(report, "utf8"));
+}
+
+export async function runStryker(
+  ports: Ports,
+  job: Job,
+  setup: StrykerSetup,
+  options: MutationOptions,
+): Promise<Performed<MutationFacts>> {
+  const stryker = await findStryker(job, setup);
+  linkHoistedPackages(job, options.scratch);
+  const othersIn = ({ testFiles = {} }: StrykerReport): string[] =>
+    Object.keys(testFiles)
+      .map((file) => resolve(job.home, file))
+      .filter((file) => !job.tests.includes(file));
+
+  let report = await runOnce(job, stryker, configOf(job, setup, options, []), options);
+  // Only the pair's own tests count. Tests with unusual names get past the patterns, and are then left out by name.
+  if (othersIn(report).length > 0)
+    report = await runOnce(job, stryker, configOf(job, setup, options, othersIn(report)), options);
+  const [other] = othersIn(report);
+  if (other) throw new CallError(`Stryker also ran ${pathFrom(job.root, other)}, which is not one of the pair's tests`);
+
+  const file = own(report.files, pathFrom(job.home, job.source));
+  if (!file && Object.keys(report.files).length > 0)
+    throw new CallError("Stryker's report is about another file", "malformed");
+  return {
+    result: file ? mutationFacts(ports, file) : { mutants: [] },
+    provenance: `stryker ${stryker.version} ${setup.config.testRunner}`,
+  };
+}
