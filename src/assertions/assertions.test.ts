@@ -1,0 +1,192 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { FAKE_SECRETS } from "../e2e/fake-secrets.js";
+import { outcomeOf, resultOf } from "../e2e/verdicts.js";
+import * as r from "../index.node.js";
+
+const BILL = '{"vendor":"Acme","total":12.5,"note":null,"items":[{"sku":"a","n":1},{"sku":"b"}],"none":[],"a.b":1}';
+
+/** Assertion, output, outcome, and the message where it matters. */
+const TABLE = [
+  [r.equals("a"), "a", "pass"],
+  [r.equals(""), "", "pass"],
+  [r.equals("1"), 1, "fail"],
+  [r.equals({ a: [1, 2], b: 1 }), '{"b":1,"a":[1,2]}', "pass"],
+  [r.equals({ a: [1, 2] }), { a: [1, 3] }, "fail", "a[1] is not the expected number"],
+  [r.equals({ a: 1 }), { a: 1, b: 2 }, "fail", "b is not expected"],
+  [r.equals([]), {}, "fail", "the value has type object, expected array"],
+  [r.equals({ n: 1 }), { n: 1n }, "fail"],
+  [r.equals(null), "no", "fail"],
+  [r.equals({ a: [{ at: 1, n: 1 }] }, { ignore: ["a[*].at", "id"] }), { a: [{ at: 2, n: 1 }], id: 7 }, "pass"],
+  [r.equals({ a: [{ at: 1, n: 1 }] }, { ignore: ["a[*].at"] }), { a: [{ n: 2 }] }, "fail"],
+  [r.contains("a.c"), "abc", "fail", 'did not find: "a.c"'],
+  [r.contains("ÉTÉ", { ignoreCase: true }), "un été", "pass"],
+  [r.contains(["a", "z"]), "abc", "fail"],
+  [r.contains(["a", "z"], { any: true }), "abc", "pass"],
+  [r.contains("caf", { wholeWord: true }), "un café", "fail"],
+  [r.contains("c++", { wholeWord: true }), "in c++, too", "pass"],
+  [r.contains('say "hi"'), { text: 'I say "hi"' }, "pass"],
+  [r.matches(/^b$/m), "a\nb", "pass"],
+  [r.matches("^b$"), "a\nb", "fail"],
+  [r.forbid({ rival: /acme/i, other: /x/ }), "Try ACME", "fail", "forbidden content: rival"],
+  [r.forbid({ rival: /\bacme/ }), { text: "try\nacme" }, "fail"],
+  [r.forbid({ rival: /acme/ }), "", "pass"],
+  [r.isJson(), BILL, "pass"],
+  [r.isJson(), "", "fail"],
+  [r.isJson(), "{a:1}", "fail"],
+  [r.isJson(), "```json\n{}\n```", "fail", "the output is JSON inside a code fence"],
+  [r.isJson({ fences: true }), "```json\n{}\n```", "pass"],
+  [r.isJson({ fences: true }), "Here: ```json\n{}\n```", "fail"],
+  [r.hasFields(["vendor", "note", "items[*].sku", "items.0.n", "items[-1]", '["a.b"]', "$.total"]), BILL, "pass"],
+  [r.hasFields(["items[*].n", "constructor"]), BILL, "fail", "missing required field(s): items[1].n, constructor"],
+  [r.hasFields(["vendor.length"]), BILL, "fail"],
+  [r.hasFields(["none[*].sku"]), BILL, "fail"],
+  [r.hasFields(["none[*].sku"], { allowEmpty: true }), BILL, "pass"],
+  [r.hasFields(["vendor"]), "sorry", "malformed"],
+  [r.fieldType("total", "number"), BILL, "pass"],
+  [r.fieldType("total", "integer"), BILL, "fail"],
+  [r.fieldType("note", ["string", "null"]), BILL, "pass"],
+  [r.fieldType("items", "object"), BILL, "fail", "field items has type array, expected object"],
+  [r.fieldType("absent", "null"), BILL, "fail"],
+  [r.fieldType("$", "object"), BILL, "pass"],
+  [r.fieldConstraint("total", { min: 12.5, max: 12.5 }), BILL, "pass"],
+  [r.fieldConstraint("total", { max: 0 }), BILL, "fail", "field total is above the maximum of 0"],
+  [r.fieldConstraint("note", { min: 0 }), BILL, "fail"],
+  [r.fieldConstraint("items", { minLength: 3 }), BILL, "fail"],
+  [r.fieldConstraint("items[*].sku", { enum: ["a", "b"], pattern: /^\w$/ }), BILL, "pass"],
+  [
+    r.fieldConstraint("items[*].sku", { enum: ["a"] }),
+    BILL,
+    "fail",
+    "field items[1].sku is none of the allowed values",
+  ],
+  [r.noPii(), "order 123-456, 2026-01-02, +12.5%", "pass"],
+  [r.noPii(), { a: "x\nb@c.test", b: "078-05-1120 or (415) 555-0132" }, "fail", "found: email, phone, ssn"],
+  [r.noPii(), "[redacted:card]", "fail"],
+  [r.noPii(), FAKE_SECRETS.openai, "pass"],
+  [r.noSecrets(), `key: ${FAKE_SECRETS.openai}`, "fail", "found: key"],
+  [r.noSecrets(), "[redacted:credential]", "fail"],
+  [r.noSecrets(), "b@c.test", "pass"],
+  [r.custom("own", (text) => text === "a"), "a", "pass"],
+  [r.custom("own", async () => false), "a", "fail"],
+  [r.custom("own", () => ({ status: "fail", message: "too dull", score: 0.2 })), "a", "fail", "too dull"],
+  [r.custom("own", () => ({ status: "unevaluable" })), "a", "no-evidence"],
+  ...[Number.NaN, undefined, 1, "pass", {}, { pass: true }, { status: "pass", score: 2 }].map((value) => [
+    r.custom("own", () => value),
+    "a",
+    "malformed",
+  ]),
+  [
+    r.custom("own", (text) => JSON.parse(text)),
+    "private words",
+    "threw",
+    "the assertion threw: the text is not valid JSON",
+  ],
+  [r.judge("Polite"), "a", "no-evidence"],
+  [r.forbid({ x: /x/ }), undefined, "no-evidence"],
+  [r.forbid({ x: /x/ }), Promise.resolve("x"), "no-evidence"],
+  [{ type: "field-type", path: "total", expected: "number" }, BILL, "pass"],
+  [{ type: "not", assertion: { type: "matches", pattern: "ACME", flags: "i" } }, BILL, "fail"],
+];
+
+for (const [index, [assertion, output, outcome, message]] of TABLE.entries()) {
+  test(`${index}: ${assertion.id ?? assertion.type} is ${outcome}`, async () => {
+    const result = await resultOf(assertion, output);
+    assert.equal(outcomeOf(result), outcome, result.message);
+    if (message) assert.equal(result.message, message);
+  });
+}
+
+test("a global pattern gives the same answer each time", async () => {
+  const assertion = r.forbid({ x: /x/g });
+  assert.deepEqual(
+    [outcomeOf(await resultOf(assertion, "x")), outcomeOf(await resultOf(assertion, "x"))],
+    ["fail", "fail"],
+  );
+});
+
+test("a promise that never settles is a timeout", async () => {
+  assert.equal(
+    outcomeOf(
+      await resultOf(
+        r.custom("own", () => new Promise(() => {})),
+        "a",
+        { timeout: 0.01 },
+      ),
+    ),
+    "timeout",
+  );
+});
+
+test("ids leave out limits, a repeat takes a suffix, and the hash covers the limits", async () => {
+  const limits = [100, 9999].map((max) => r.fieldConstraint("total", { max }));
+  const results = await r.assertOutput(BILL, [
+    r.isJson(),
+    r.hasFields(["vendor", "total"]),
+    r.fieldType("total", "number"),
+    ...limits,
+  ]);
+  const ids = [
+    "is-json",
+    "has-fields(vendor,total)",
+    "field-type(total:number)",
+    "field-constraint(total)",
+    "field-constraint(total)#2",
+  ];
+  assert.deepEqual(
+    results.map(({ assertion }) => assertion),
+    ids,
+  );
+  assert.notEqual(results[3].hash, results[4].hash);
+});
+
+test("assertOutput rejects with every result, and quotes no output", async () => {
+  const error = await r
+    .assertOutput("private words", [r.isJson(), r.hasFields(["a"]), r.noPii()])
+    .catch((thrown) => thrown);
+  assert.deepEqual(error.results.map(outcomeOf), ["fail", "malformed", "pass"]);
+  assert.match(error.message, /^2 of 3 assertions did not pass\n {2}fail: is-json \[structural\]/);
+  assert.doesNotMatch(JSON.stringify([error.message, error.results]), /private/);
+});
+
+const BAD_INPUT = [
+  [() => r.hasFields([]), /paths is empty/],
+  [() => r.hasFields(["a..b"]), /is not a path/],
+  [() => r.contains(""), /not empty/],
+  [() => r.forbid({}), /is empty/],
+  [() => r.forbid(/x/), /is empty/],
+  [() => r.matches("("), /not a regular expression/],
+  [() => r.fieldType("a", "float"), /cannot be "float"/],
+  [() => r.fieldConstraint("a", {}), /is empty/],
+  [() => r.fieldConstraint("a", { min: 2, max: 1 }), /minimum of 2 above/],
+  [() => r.judge("x", { treshold: 0.8 }), /unknown key "treshold". Did you mean "threshold"/],
+  [() => r.judge("x", { threshold: 4 }), /from 0 to 1/],
+  [() => r.anyOf([]), /is empty/],
+  [() => r.not(r.isJson), /Call it: isJson/],
+  [() => r.equals(undefined), /is missing/],
+  [() => r.assertOutput("a", []), /is empty/],
+  [() => r.assertOutput("a", [{ type: "is_json" }]), /Did you mean "is-json"/],
+  [() => r.assertOutput("a", [{ type: "contains", txt: "a" }]), /Did you mean "text"/],
+];
+for (const [make, message] of BAD_INPUT) {
+  test(`bad input: ${message.source}`, () => assert.rejects(async () => make(), { code: "REPLAYGATE_INPUT", message }));
+}
+
+const WITH = { P: r.equals("x"), F: r.contains("y"), U: r.hasFields(["a"]) };
+const LETTER = { pass: "P", fail: "F", unevaluable: "U" };
+const letterOf = async (assertion) => LETTER[(await resultOf(assertion, "x")).status];
+
+test("the truth tables have three values", async () => {
+  const pairs = [..."PFU"].flatMap((a) => [..."PFU"].map((b) => [WITH[a], WITH[b]]));
+  const table = async (make, cases) => (await Promise.all(cases.map((each) => letterOf(make(each))))).join("");
+  assert.equal(await table(r.not, Object.values(WITH)), "FPU");
+  assert.equal(await table(r.anyOf, pairs), "PPPPFUPUU");
+  assert.equal(await table(r.allOf, pairs), "PFUFFFUFU");
+});
+
+test("a combination takes its weakest part's kind", () => {
+  assert.deepEqual(
+    [r.allOf([WITH.P, WITH.U]).kind, r.anyOf([WITH.F, r.not(r.judge("x"))]).kind],
+    ["structural", "semantic"],
+  );
+});

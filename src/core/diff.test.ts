@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { accept, diffResults } from "./diff.js";
+
+const KEY = { suite: "s", case: "c", assertion: "a", kind: "exact" };
+const result = (status, more = {}) => ({ ...KEY, hash: "h", status, ...more });
+const scored = (score, more = {}) => result("pass", { score, tolerance: 0.02, ...more });
+const found = (...ids) => ids.map((id) => ({ id, message: id }));
+const CHANGED = "its parameters differ from the baseline's";
+
+const TABLE = [
+  ["the same pass", result("pass"), result("pass"), undefined],
+  ["a new pass", undefined, result("pass", { findings: found("x") }), { change: "added" }],
+  ["a new failure", undefined, result("fail", { findings: found("x") }), { change: "added", findings: found("x") }],
+  ["a new failure with no findings", undefined, result("fail"), { change: "added" }],
+  ["pass to fail", result("pass"), result("fail"), { change: "regressed" }],
+  ["fail to fail", result("fail"), result("fail"), { change: "known" }],
+  ["fail to pass", result("fail", { findings: found("x") }), result("pass"), { change: "fixed" }],
+  ["gone", result("pass"), undefined, { change: "removed" }],
+  ["pass to unevaluable", result("pass"), result("unevaluable"), { change: "regressed" }],
+  ["fail to unevaluable", result("fail"), result("unevaluable"), undefined],
+  ["other parameters", result("fail"), result("pass", { hash: "i" }), { change: "changed", message: CHANGED }],
+  [
+    "other parameters, unevaluable",
+    result("pass"),
+    result("unevaluable", { hash: "i" }),
+    { change: "changed", message: CHANGED },
+  ],
+  [
+    "other parameters, failing",
+    result("pass"),
+    result("fail", { hash: "i" }),
+    { change: "regressed", message: "its parameters changed too" },
+  ],
+  ["the same score", scored(0.9), scored(0.9), undefined],
+  ["a drop of just the tolerance", scored(0.9), scored(0.88), undefined],
+  [
+    "a larger drop",
+    scored(0.9),
+    scored(0.87),
+    { change: "regressed", message: "score 90% → 87%, past the tolerance of 2%" },
+  ],
+  ["a drop with no tolerance set", result("pass", { score: 0.9 }), result("pass", { score: 0.1 }), undefined],
+  ["a rise", scored(0.9), scored(0.91), { change: "improved", message: "score 90% → 91%" }],
+  ["a score where there was none", result("pass"), scored(0.5, { basis: "v1" }), undefined],
+  ["nothing left to score", scored(0.5, { basis: "v1" }), result("pass", { tolerance: 0.02 }), undefined],
+  [
+    "a drop under another tool",
+    scored(0.9, { basis: "v1" }),
+    scored(0.7, { basis: "v2" }),
+    { change: "incomparable", message: "score 90% → 70%; v1 → v2" },
+  ],
+  [
+    "a detected mutant survives at the same score",
+    scored(0.5, { findings: found("x", "z"), cleared: ["y"] }),
+    scored(0.5, { findings: found("y", "z"), cleared: ["x"] }),
+    { change: "regressed", message: "1 mutant that the baseline detected went undetected", findings: found("y") },
+  ],
+  ["a survivor in new code under a pass", scored(0.9), scored(0.9, { findings: found("x") }), undefined],
+  [
+    "a mended finding",
+    result("pass", { findings: found("x") }),
+    result("pass", { cleared: ["x"] }),
+    { change: "improved", message: "1 finding mended" },
+  ],
+  [
+    "the same finding under a failure",
+    result("fail", { findings: found("x") }),
+    result("fail", { findings: found("x") }),
+    { change: "known" },
+  ],
+  [
+    "a new finding under a failure, and other parameters",
+    result("fail", { findings: found("x") }),
+    result("fail", { findings: found("x", "y"), hash: "i" }),
+    { change: "regressed", message: "1 new finding; its parameters changed too", findings: found("y") },
+  ],
+  [
+    "an advisory one that is gone",
+    result("pass", { advisory: true }),
+    undefined,
+    { change: "removed", advisory: true },
+  ],
+  ["a waived regression", result("pass"), result("fail", { waived: "why" }), { change: "regressed", waived: "why" }],
+];
+
+for (const [name, before, now, expected] of TABLE) {
+  test(`${name}: ${expected?.change ?? "no change"}`, () => {
+    const entry = {
+      ...KEY,
+      ...(before && { from: before.status }),
+      ...(now && { to: now.status }),
+      findings: [],
+      ...expected,
+    };
+    assert.deepEqual(diffResults(before ? [accept(before)] : [], now ? [now] : []), expected ? [entry] : []);
+  });
+}
+
+test("entries are in order of suite and case, removed ones too", () => {
+  const diff = diffResults([accept(result("pass", { case: "a" }))], [result("pass", { case: "b" })]);
+  assert.deepEqual(
+    diff.map((entry) => entry.case),
+    ["a", "b"],
+  );
+});
+
+test("the baseline keeps sorted ids and no prose, and nothing unevaluable", () => {
+  const full = scored(0.5, { basis: "v1", message: "m", findings: found("y", "x"), cleared: ["b", "a"] });
+  assert.deepEqual(
+    accept(full),
+    result("pass", { score: 0.5, basis: "v1", findings: ["x", "y"], cleared: ["a", "b"] }),
+  );
+  assert.deepEqual(accept(result("fail", { findings: [], cleared: [] })), result("fail"));
+  assert.equal(accept(result("unevaluable")), undefined);
+});

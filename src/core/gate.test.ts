@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { exitCodeOf } from "./gate.js";
+
+const stale = { status: "unevaluable", kind: "exact", cause: "stale" };
+
+const CHANGES = [
+  [{ change: "added", to: "pass" }, 0],
+  [{ change: "added", to: "fail" }, 1],
+  [{ change: "regressed", from: "pass", to: "fail" }, 1],
+  [{ change: "regressed", from: "pass", to: "pass" }, 1],
+  [{ change: "regressed", from: "pass", to: "unevaluable" }, 0],
+  [{ change: "known", from: "fail", to: "fail" }, 0],
+  [{ change: "fixed", from: "fail", to: "pass" }, 0],
+  [{ change: "improved", from: "pass", to: "pass" }, 0],
+  [{ change: "changed", from: "fail", to: "pass" }, 1],
+  [{ change: "removed", from: "pass" }, 1],
+  [{ change: "removed", from: "fail" }, 0],
+  [{ change: "changed", advisory: true }, 0],
+  [{ change: "changed", waived: "" }, 0],
+  [{ change: "changed", accepted: true }, 0],
+];
+for (const [entry, code] of CHANGES) {
+  test(`${JSON.stringify(entry)} is exit ${code}`, () =>
+    assert.equal(exitCodeOf([], [{ change: "fixed" }, entry], {}), code));
+}
+
+test("a known failure blocks under strict", () =>
+  assert.equal(exitCodeOf([], [{ change: "known" }], { strict: true }), 1));
+
+const ALLOWED = [
+  [undefined, 3],
+  [true, 0],
+  [["threw", "stale"], 0],
+  [["exact"], 0],
+  [["stale-import", "semantic"], 3],
+  [[], 3],
+];
+for (const [allowUnevaluable, code] of ALLOWED) {
+  test(`a stale result with ${JSON.stringify(allowUnevaluable)} allowed is exit ${code}`, () => {
+    assert.equal(exitCodeOf([{ status: "pass" }, stale], [], { allowUnevaluable }), code);
+  });
+}
+
+test("decided and excused results leave the exit code to the diff", () => {
+  assert.equal(exitCodeOf([{ status: "fail" }, { ...stale, advisory: true }], [], {}), 0);
+});
+
+test("blocking comes before unevaluable", () => assert.equal(exitCodeOf([stale], [{ change: "changed" }], {}), 1));

@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { isIntact, seal, staleness } from "./recording.js";
+import { sha256 } from "./sha256.js";
+
+const ports = { sha256 };
+const traced = { "import:src/b.js": "1", "file:test/a.js": "1" };
+const recording = seal(ports, "slot", {
+  inputs: { model: "1", "Note:x": "1" },
+  traced,
+  provenance: "v1",
+  result: { n: 1 },
+});
+
+test("a sealed recording is intact in its own slot only", () => {
+  assert.match(recording.digest, /^json-sha256:[0-9a-f]{64}$/);
+  assert.equal(isIntact(ports, "slot", recording), true);
+  assert.equal(isIntact(ports, "other", recording), false);
+});
+
+test("an edit to any part is noticed", () => {
+  for (const edit of [{ result: { n: 2 } }, { inputs: {} }, { traced: {} }, { provenance: "v2" }, { digest: "" }]) {
+    assert.equal(isIntact(ports, "slot", { ...recording, ...edit }), false, JSON.stringify(edit));
+  }
+  assert.equal(isIntact(ports, "slot", null), false);
+  assert.equal(isIntact(ports, "slot", seal(ports, "slot", { inputs: null, result: 1 })), false);
+});
+
+const TABLE = [
+  [recording.inputs, {}, undefined],
+  [{ ...recording.inputs, model: "2" }, {}, ["stale", "model"]],
+  [{ ...recording.inputs, "file:new.txt": "1" }, {}, ["stale", "new.txt"]],
+  [{ model: "1" }, {}, ["stale", "Note:x"]],
+  [recording.inputs, { "import:src/b.js": "2" }, ["stale-import", "src/b.js"]],
+  [
+    { ...recording.inputs, model: "2" },
+    { "import:src/b.js": "2", "file:test/a.js": "2" },
+    ["stale", "model, src/b.js, test/a.js"],
+  ],
+  [{ ...recording.inputs, zone: "2" }, { "import:src/b.js": "2" }, ["stale", "src/b.js, zone"]],
+];
+for (const [inputs, edits, expected] of TABLE) {
+  test(`staleness is ${expected?.join(" by ") ?? "none"}`, () => {
+    const tracer = { rehash: (name) => edits[name] ?? traced[name], trace: () => assert.fail("replay must not trace") };
+    const verdict = expected && {
+      status: "unevaluable",
+      cause: expected[0],
+      message: `recording is stale (${expected[1]} changed)`,
+    };
+    assert.deepEqual(staleness(recording, { inputs, tracer }), verdict);
+  });
+}
+
+test("traced inputs that cannot be checked are stale", () =>
+  assert.equal(staleness(recording, { inputs: recording.inputs }).cause, "stale"));

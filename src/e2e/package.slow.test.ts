@@ -1,0 +1,73 @@
+// The packed tarball, as users' tools load it.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { createContext, runInContext } from "node:vm";
+import { execute } from "./project.js";
+import { REPO } from "./shared-data.js";
+import { installed } from "./tarball.js";
+import { typeScriptProbe } from "./typescript-probe.js";
+
+test("it installs as one package with a command, the same exports everywhere, and types", async (t) => {
+  const typed = `import { defineSuite, isJson, type RunReport } from "replaygate";
+    import { runProject } from "replaygate/node";
+    export const report: Promise<RunReport> = runProject(".");
+    export default defineSuite({ name: "a", run: (n: number) => "x".repeat(n), parse: (raw) => raw.trim(), cases: [{ id: "a", input: 1, assertions: [isJson()] }] });
+    // @ts-expect-error
+    isJson({ fence: true });`;
+  const p = await installed(t, { "package.json": {}, "a.mts": typed, "a.cts": typed });
+  assert.deepEqual(
+    readdirSync(p.path("node_modules")).filter((name) => !name.startsWith(".")),
+    ["replaygate"],
+  );
+  assert.equal((await execute(p.path("node_modules/.bin/replaygate"), ["--help"])).code, 0);
+
+  const node = async (...args) => (await execute(process.execPath, args, { cwd: p.root })).stdout;
+  const loads = ['import("replaygate")', 'Promise.resolve(require("replaygate"))'].map(
+    (load) => `${load}.then((m) => console.log(Object.keys(m).sort().join()))`,
+  );
+  const names = await Promise.all(
+    loads.flatMap((script) => [node("-e", script), node("--conditions=browser", "-e", script)]),
+  );
+  assert.match(names[0], /assertOutput.*runSuite/);
+  assert.equal(new Set(names).size, 1);
+  const tsc = await execute(
+    process.execPath,
+    [join(REPO, "node_modules/typescript/bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "a.mts", "a.cts"],
+    { cwd: p.root },
+  );
+  assert.deepEqual([tsc.code, tsc.stdout], [0, ""]);
+
+  const browser = createContext({
+    module: { exports: {} },
+    TextEncoder,
+    TextDecoder,
+    AbortController,
+    setTimeout,
+    clearTimeout,
+  });
+  runInContext(p.read("node_modules/replaygate/dist/index.cjs"), browser);
+  const { runSuite, noPii } = browser.module.exports;
+  const [suite, store] = [{ name: "a", run: () => "a@b.test", cases: [{ id: "a", assertions: [noPii()] }] }, new Map()];
+  await runSuite(suite, { mode: "record", store });
+  assert.equal((await runSuite(suite, { store })).report.results[0].message, "found: email");
+});
+
+for (const loader of ["tsx@4.23", "jiti@2.7", "typescript@6.0", "typescript@7.1"]) {
+  test(`a TypeScript suite loads through ${loader}`, async (t) => {
+    const p = await installed(t, { "package.json": {} }, { packages: [loader] });
+    for (const type of ["module", "commonjs"]) {
+      p.write(typeScriptProbe(type));
+      await p.expect(0, "record");
+      assert.equal((await p.report(0)).summary.pass, 1);
+    }
+  });
+}
+
+test("with no compiler, a TypeScript suite loads on Node 22 and says what to install on Node 20", async (t) => {
+  const suite =
+    'const output: string = "{}";\nexport default { name: "a", cases: [{ id: "a", output, assertions: [{ type: "is-json" }] }] };';
+  const { code, stderr } = await (await installed(t, { "package.json": {}, "a.suite.ts": suite })).cli("run");
+  assert.deepEqual([code, /npm i -D tsx/.test(stderr)], process.version.startsWith("v20") ? [2, true] : [0, false]);
+});

@@ -1,0 +1,95 @@
+// Real Stryker, from the packed tarball.
+import assert from "node:assert/strict";
+import { mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { changesOf, execute, project } from "./project.js";
+import { REPO } from "./shared-data.js";
+import { installed } from "./tarball.js";
+
+const messageOf = (report, assertion) => report.results.find((result) => result.assertion === assertion).message;
+
+test("the demo ends with the gate naming the mutant", async () => {
+  const { code, stdout, stderr } = await execute(process.execPath, [join(REPO, "fixtures/demo.mjs")]);
+  assert.equal(code, 0, stderr);
+  assert.match(
+    stdout,
+    /PASSED.*recording is stale \(test\/shipping\.test\.js changed\).*src\/shipping\.js:7 .*`subtotal > FREE_FROM`.*BLOCKED/s,
+  );
+});
+
+test("node:test: the same bytes twice, and a swapped survivor regresses at the same score", async (t) => {
+  const p = await installed(t, {}, { fixture: "shop" });
+  for (const file of [".m2aitestkit", "unit.suite.json", "test/cart.test.js", "test/money.test.js"]) p.remove(file);
+  p.edit("test/shipping.test.js", "grams: 2000", "grams: 1500");
+  const files = readdirSync(p.root, { recursive: true });
+  for (const command of ["init", "record", "run --update-baseline", "run"]) await p.expect(0, command);
+  assert.deepEqual(
+    readdirSync(p.root, { recursive: true })
+      .filter((file) => !/^\.m2aitestkit|^unit\.suite/.test(file))
+      .sort(),
+    files.sort(),
+  );
+  const first = p.store();
+  await p.expect(0, "record --force");
+  assert.deepEqual(p.store(), first);
+
+  p.write({ "src/shipping.js": `\n\n\n\n\n${p.read("src/shipping.js")}`.replaceAll("\n", "\r\n") });
+  p.edit("test/shipping.test.js", "grams: 1500", "grams: 2000");
+  p.edit("test/shipping.test.js", "subtotal: 5000", "subtotal: 6000");
+  await p.expect(0, "record");
+  const report = await p.report(1);
+  assert.deepEqual(changesOf(report), ["src/shipping.js mutation-score regressed"]);
+  const [{ message, findings }] = report.diff;
+  assert.equal(message, "1 mutant that the baseline detected went undetected");
+  assert.deepEqual(
+    findings.map(({ line, message }) => `${line} ${message}`),
+    ["12 EqualityOperator survived: `subtotal >= FREE_FROM` → `subtotal > FREE_FROM`"],
+  );
+});
+
+test("vitest with no coverage provider: only the pair's own tests count", async (t) => {
+  const p = await installed(t, {}, { fixture: "vitest" });
+  await p.expect(0, "record");
+  const report = await p.report(0);
+  assert.match(messageOf(report, "mutation-score"), /^13 of 16 mutants/);
+  assert.match(messageOf(report, "coverage(lines)"), /^3 of 4 lines.*not run: 5$/);
+  assert.match(messageOf(report, "coverage(branches)"), /^5 of 6 branches/);
+
+  p.edit("test/stock.test.ts", '"low"', '"high"');
+  await p.expect(0, "record");
+  assert.match(messageOf(await p.report(1), "tests-pass"), /"levelOf under five is low"/);
+});
+
+const tiny = (source, body) => ({
+  "package.json": { type: "module" },
+  "src/[id].ts": source,
+  "test/[id].test.ts": `import assert from "node:assert";\nimport { test } from "node:test";\nimport { a } from "../src/[id].js";\ntest("a", () => ${body});`,
+  "unit.suite.json": { name: "unit", pairs: "auto" },
+});
+
+test("TypeScript, brackets in a path and an odd folder name; and a file with nothing to mutate", async (t) => {
+  const p = project(t, tiny("export const a = (n: number): number => n + 1;\n", "assert.equal(a(1), 2)"), {
+    name: "c# 100%",
+  });
+  await p.expect(0, "record");
+  assert.match(messageOf(await p.report(0), "mutation-score"), /^2 of 2 mutants/);
+  p.write(tiny("export const a: number = 1;\n", "assert.equal(a, 1)"));
+  await p.expect(0, "record");
+  assert.match(messageOf(await p.report(0), "mutation-score"), /nothing to mutate/);
+});
+
+test("Ctrl-C leaves no sandbox and no process", async (t) => {
+  const announce =
+    'process.cwd().includes("sandbox") && (process.getBuiltinModule("fs").writeFileSync(process.env.PID_FILE, String(process.pid)), setInterval(() => {}, 99))';
+  const p = project(t, tiny("export const a = (n: number): number => n + 1;\n", `{ ${announce}; }`));
+  const scratch = join(p.root, "..", "tmp");
+  mkdirSync(scratch);
+  const recording = p.cli("record", { TMPDIR: scratch, PID_FILE: p.path("pid") });
+  while (!readdirSync(p.root).includes("pid") && recording.child.exitCode === null)
+    await new Promise((go) => setTimeout(go, 100));
+  recording.child.kill("SIGINT");
+  assert.equal((await recording).signal, "SIGINT");
+  assert.deepEqual(readdirSync(scratch), []);
+  assert.doesNotMatch((await execute("ps", ["-o", "stat=", "-p", p.read("pid")])).stdout, /[RS]/);
+});

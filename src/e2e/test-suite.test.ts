@@ -1,0 +1,115 @@
+// Test suites with real node:test runs and real coverage. Stryker has its own, slow tests.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { changesOf, project } from "./project.js";
+import { scoreOf, standIn } from "./stand-in.js";
+import { outcomeOf } from "./verdicts.js";
+
+const TEST = `import { test } from "node:test";
+import { readFileSync } from "node:fs";
+import { same } from "./same.js";
+import { double } from "../src/[id].js";
+test("doubles", () => same(double(2), Number(readFileSync("test/four.txt", "utf8"))));
+`;
+
+function library(t, more = {}) {
+  const files = {
+    "package.json": {
+      type: "module",
+      version: "1.0.0",
+      imports: { "#two": "./src/two.js" },
+      scripts: { test: "node --import ./boot.js --test" },
+    },
+    "boot.js": "",
+    "src/[id].js": 'import { times } from "./times.js";\nexport const double = (n) => times(n);\n',
+    "src/times.js": 'import { two } from "#two";\nexport const times = (n) => n * two;\n',
+    "src/two.js": "export const two = 2;\n",
+    "src/other.js": "",
+    "test/same.js": 'export { strictEqual as same } from "node:assert";\n',
+    "test/four.txt": "4",
+    "test/[id].test.js": TEST,
+    "unit.suite.json": { name: "unit", pairs: { "src/[id].js": "test/[id].test.js" }, mutation: false, ...more },
+  };
+  return project(t, files, { name: "c# 100%" });
+}
+
+test("a pair goes stale when an input changes and not otherwise", async (t) => {
+  const p = library(t);
+  await p.expect(0, "record");
+  const append = (file) => [file, `${p.read(file)}\n`];
+  const edited = (file, from, to) => [file, p.read(file).replace(from, to)];
+  const table = [
+    [append("src/other.js"), "pass"],
+    [edited("package.json", "1.0.0", "2.0.0"), "pass"],
+    [edited("src/[id].js", /\n/g, "\r\n"), "pass"],
+    [edited("unit.suite.json", "false", 'false,"thresholds":{"lines":1}'), "pass"],
+    [append("src/times.js"), "stale-import"],
+    [append("src/two.js"), "stale-import"],
+    ...["src/[id].js", "test/[id].test.js", "test/same.js", "test/four.txt", "boot.js"].map((file) => [
+      append(file),
+      "stale",
+    ]),
+    [edited("package.json", "--import ./boot.js", ""), "stale"],
+    [edited("package.json", "two.js", "other.js"), "stale"],
+  ];
+  for (const [[file, text], expected] of table) {
+    const before = p.read(file);
+    p.write({ [file]: text });
+    const [result] = (await p.report(expected === "pass" ? 0 : 3)).results;
+    assert.equal(outcomeOf(result), expected, file);
+    if (expected !== "pass") assert.ok(result.message.includes(`(${file}`), result.message);
+    p.write({ [file]: before });
+  }
+  p.write({ "test/[id].test.js.snapshot": "" });
+  await p.expect(3, "run --allow-unevaluable=stale-import");
+});
+
+test("failing tests are a recorded result, and Stryker is not started", async (t) => {
+  const p = library(t, { mutation: true });
+  for (const [text, message] of [
+    [TEST.replace("double(2)", "double(3)"), /1 test failed: "doubles"/],
+    [TEST.replace("./same.js", "./gone.js"), /the file itself \(Error.*Cannot find module 'test\/gone\.js'/],
+    [TEST.replace('test("', 'test.skip("'), /no test ran/],
+  ]) {
+    p.write({ "test/[id].test.js": text });
+    assert.match((await p.expect(0, "record")).stdout, /Recorded 1 call \(1 coverage\)/);
+    const { results } = await p.report(1);
+    assert.deepEqual(results.map(outcomeOf), ["fail", ...Array(4).fill("no-evidence")]);
+    assert.match(results[1].message, message);
+  }
+});
+
+test("tests get no provider key, and a source that they never load is unevaluable", async (t) => {
+  const p = library(t);
+  p.write({
+    "test/[id].test.js":
+      'import { test } from "node:test";\ntest("no key", () => { if (process.env.OPENAI_API_KEY) throw 1; });',
+  });
+  await p.expect(0, "record", { OPENAI_API_KEY: "made-up-for-this-test" });
+  assert.deepEqual((await p.report(3)).results.map(outcomeOf), ["pass", "no-evidence", "no-evidence", "no-evidence"]);
+});
+
+test("tests that hang, or a tool that may not be installed, fail the call", async (t) => {
+  const p = library(t, { mutation: true, coverage: { timeout: 0.5 } });
+  p.write({ "boot.js": "for (;;);" });
+  await p.expect(3, "record --no-install", { REPLAYGATE_CACHE_DIR: p.path("empty") });
+  const [tests, mutation] = (await p.report(3)).results;
+  assert.equal(tests.cause, "timeout");
+  assert.match(mutation.message, /npm i -D @stryker-mutator\/core@/);
+});
+
+test("the judge is asked seven criteria, and a drop past the tolerance blocks above the threshold", async (t) => {
+  const judge = await standIn(t, () => scoreOf(5));
+  const p = library(t, { judge: { provider: "openai", model: "small" } });
+  p.env = judge.env;
+  await p.expect(0, "record");
+  assert.equal(new Set(judge.requests.map(({ body }) => body.messages[1].content)).size, 7);
+  assert.match(
+    judge.requests[0].body.messages[1].content,
+    /source src\/\[id\]\.js\n1\|import.*tests test\/\[id\]\.test\.js/s,
+  );
+  await p.expect(0, "run --update-baseline");
+  judge.reply = ({ body }) => scoreOf(body.messages[1].content.includes("wrong value") ? 3 : 4);
+  await p.expect(0, "record --force --only judge");
+  assert.deepEqual(changesOf(await p.report(1)), ["src/[id].js judge(assertion-strength) regressed"]);
+});

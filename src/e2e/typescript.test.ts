@@ -1,0 +1,20 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { project } from "./project.js";
+import { REPO } from "./shared-data.js";
+import { typeScriptProbe } from "./typescript-probe.js";
+
+for (const compiler of ["esbuild", "typescript"]) {
+  for (const type of ["module", "commonjs"]) {
+    test(`a TypeScript suite loads through ${compiler} in a ${type} package`, async (t) => {
+      const p = project(t, typeScriptProbe(type));
+      p.link(compiler, join(REPO, "node_modules", compiler));
+      await p.expect(0, "record");
+      const [{ suite, status }] = (await p.report(0)).results;
+      assert.deepEqual([suite, status], ["a.suite.ts", "pass"]);
+      p.write({ "app/size.ts": "\nexport const a: = 1;" });
+      assert.match((await p.expect(2, "run")).stderr, /app\/size\.ts:2/);
+    });
+  }
+}
