@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { randomText, seeded } from "../e2e/random.js";
+import { decodeText } from "./decode.js";
+
+const utf8 = (text) => Buffer.from(text);
+const utf16le = (text) => Buffer.from(text, "utf16le");
+const utf16be = (text) => utf16le(text).swap16();
+const utf32le = (text) => Buffer.from(Uint32Array.from(text, (character) => character.codePointAt(0)).buffer);
+const latin1 = (text) => Buffer.from(text, "latin1");
+
+for (const [name, encode] of Object.entries({ utf8, utf16le, utf16be })) {
+  test(`${name} reads with no byte-order mark, one, or two`, () => {
+    const random = seeded(3);
+    const randomTexts = Array.from({ length: 200 }, () => `id,input\n${randomText(random)}`);
+    for (const text of ["", "a", "é,b\r\n😀\n", "質問,回答\n一番目の質問,答え\n", ...randomTexts]) {
+      for (const marks of ["", "\ufeff", "\ufeff\ufeff"]) assert.equal(decodeText(encode(marks + text)), text);
+    }
+  });
+}
+
+test("a zero byte in a UTF-8 source file does not make it UTF-16", () => {
+  for (const text of ['a\0 = "b";\n', 'join("\0");\n']) assert.equal(decodeText(utf8(text)), text);
+});
+
+for (const [name, bytes, message] of [
+  ["Windows-1252", latin1("a\r\nb\r\ncafé\r\n"), /^line 3: .*Windows-1252.*Save the file as UTF-8/],
+  ["Windows-1252 with CR line ends", latin1("a\rb\r\x93c\x94"), /^line 3: .*not UTF-8/],
+  ["a bad byte at the end of its line", latin1("a\nbé\nc\n"), /^line 2: /],
+  ["a bad byte below a real U+FFFD", Buffer.concat([utf8("\ufffd\n\n"), latin1("é")]), /^line 3: /],
+  ["UTF-16 that is cut short", utf16le("\ufeffa\nb").subarray(0, -1), /^line 2: .*damaged UTF-16/],
+  ["half a surrogate pair", utf16be("\ufeffa\n\ud83db"), /^line 2: .*damaged UTF-16/],
+  ["UTF-32 with a mark", utf32le("\ufeffab\n"), /^line 1: .*UTF-32/],
+  ["UTF-32 without one", utf32le("ab\n"), /^line 1: .*UTF-32/],
+  ["big-endian UTF-32", utf32le("\ufeffab\n").swap32(), /^line 1: .*UTF-32/],
+  ["unmarked UTF-16 that is also valid UTF-8", utf16le("あいう\nえお"), /^line 1: .*unmarked UTF-16/],
+  ["a workbook", latin1("PK\x03\x04\x14\0\0\0"), /^line 1: .*workbook.*Export it as CSV/],
+]) {
+  test(`${name} is refused`, () => assert.throws(() => decodeText(bytes), { name: "InputError", message }));
+}
