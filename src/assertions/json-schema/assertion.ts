@@ -1,0 +1,76 @@
+import { within } from "../../core/errors.js";
+import { fingerprint, type Json, toJson } from "../../core/json.js";
+import { flag, mapOf, oneOf, optional, present, type Rule, reject, shape } from "../../core/rules.js";
+import { fail, pass } from "../../core/verdict.js";
+import { type Assertion, onJson } from "../output.js";
+import { compile } from "./compile.js";
+import { dialectOf } from "./dialect.js";
+import { DRAFTS, type Draft } from "./keywords.js";
+import { readReferences } from "./references.js";
+import type { Trace, Validate } from "./validate.js";
+
+export type JsonSchema = object | boolean;
+
+export interface JsonSchemaOptions {
+  /** For a schema with no `$schema`. Default "2020-12". */
+  draft?: Draft;
+  /** What `$ref` and `$schema` may name, by URI. Nothing is fetched. */
+  schemas?: Readonly<Record<string, JsonSchema>>;
+  /** Checks `format`, which by default is an annotation. */
+  formats?: boolean;
+}
+
+/** What `z.toJSONSchema` returns has `~standard` too, but as a hidden key of a plain object. */
+function isValidator(value: unknown): boolean {
+  const boxed = Object(value) as object;
+  const isPlain = Object.getPrototypeOf(Object.getPrototypeOf(boxed) ?? boxed) === null;
+  return isPlain ? Object.keys(boxed).includes("~standard") : "~standard" in boxed;
+}
+
+const schemaData: Rule<Json> = (value, where) => {
+  present(value, where);
+  if (isValidator(value)) reject(where, "is a validator, not a JSON Schema. Use standardSchema(id, validator).");
+  return within(where, () => {
+    // This refuses a function, as in `{ properties: { name: String } }`, which `toJson` would drop.
+    fingerprint(value);
+    return toJson(value);
+  });
+};
+
+const schemaOptions = shape({
+  draft: optional(oneOf(DRAFTS)),
+  schemas: optional(mapOf(schemaData)),
+  formats: optional(flag),
+});
+
+const MOST_LISTED = 5;
+
+function explain(validate: Validate, value: Json): string {
+  const trace: Trace = { place: "", failures: [], most: MOST_LISTED + 1 };
+  validate(value, trace);
+  const lines = trace.failures
+    .slice(0, MOST_LISTED)
+    .map(({ place, problem, keyword }) => `${place || "$"} ${problem} (${keyword})`);
+  return [...new Set(lines), ...(trace.failures.length > MOST_LISTED ? ["and more"] : [])].join("; ");
+}
+
+/**
+ * The output is JSON that a JSON Schema accepts. A malformed schema throws here, so that it cannot pass everything.
+ *
+ * @example jsonSchema({ type: "object", required: ["total"], properties: { total: { type: "number" } } })
+ */
+export function jsonSchema(schema: JsonSchema, options: JsonSchemaOptions = {}): Assertion {
+  return within("jsonSchema", () => {
+    const data = schemaData(schema, "schema");
+    const checked = schemaOptions(options, "options");
+    const { draft = "2020-12", schemas = {}, formats = false } = checked;
+    const { validate, readsValues } = compile(readReferences(data, dialectOf(draft), schemas), formats);
+    return {
+      id: "json-schema",
+      kind: "structural",
+      params: { schema: data, ...checked },
+      ...(!readsValues && { reads: "shape" }),
+      check: onJson((value) => (validate(value) ? pass() : fail(explain(validate, value)))),
+    };
+  });
+}

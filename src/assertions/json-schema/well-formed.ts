@@ -1,0 +1,48 @@
+import { isRecord, type Json, type JsonObject } from "../../core/json.js";
+import { reject } from "../../core/rules.js";
+import { suggest } from "../../core/text.js";
+import { stepInto } from "../path.js";
+import type { Dialect } from "./dialect.js";
+import { patternOf } from "./pattern.js";
+import { TYPES } from "./shapes.js";
+import { misspelled } from "./spelling.js";
+
+/** The fix for a habit from another draft, or a slip. */
+function hintFor(key: string, value: Json, { draft }: Dialect): string | undefined {
+  if (key === "type") {
+    const unknown = [value].flat().find((name) => typeof name === "string" && !TYPES.includes(name));
+    if (unknown !== undefined) return `It cannot be "${unknown}". ${suggest(unknown as string, TYPES)}`;
+  }
+  if (key === "items" && Array.isArray(value) && draft === "2020-12")
+    return 'For a tuple write "prefixItems", or give { draft: "7" }.';
+  if (typeof value !== "boolean") return undefined;
+  if (key === "required") return "Put the list on the object that has the property.";
+  return key.startsWith("exclusive") ? "Give the limit itself: true and false are draft 4." : undefined;
+}
+
+function checkPattern(source: string, where: string): void {
+  if (!patternOf(source)) reject(where, "is not a regular expression. Write it as for JavaScript's u flag.");
+}
+
+function checkUnknown(key: string, value: Json, place: string): void {
+  // Providers take a schema inside a wrapper, which as a schema would accept everything.
+  if (/^(?:(?:json|input|output)_?)?schema$/i.test(key) && isRecord(value))
+    reject(`${place}:`, `unknown keyword "${key}". If this is a wrapper, give the schema inside it.`);
+  const meant = misspelled(key);
+  if (meant)
+    reject(`${place}:`, `unknown keyword "${key}". Did you mean "${meant}"? Start an annotation's name with "x-".`);
+}
+
+/** Refuses a schema object whose own keywords are malformed. Its subschemas are left to the caller. */
+export function checkKeywords(schema: JsonObject, dialect: Dialect, place: string): void {
+  for (const [key, value] of Object.entries(schema)) {
+    const shape = dialect.keywords.get(key);
+    const where = stepInto(place, key);
+    if (!shape) checkUnknown(key, value, place);
+    else if (!shape.accepts(value))
+      reject(where, `must be ${shape.expected}. ${hintFor(key, value, dialect) ?? ""}`.trim());
+    else if (key === "pattern") checkPattern(value as string, where);
+    else if (key === "patternProperties")
+      for (const source of Object.keys(value as JsonObject)) checkPattern(source, stepInto(where, source));
+  }
+}
