@@ -1,14 +1,24 @@
 // The part of the public API that is the same on every platform.
+
+export { maxCost, maxLatency, maxTokens } from "./assertions/budget.js";
 export { allOf, anyOf, not } from "./assertions/combine.js";
 export { type CustomVerdict, custom } from "./assertions/custom.js";
 export { equals } from "./assertions/equals.js";
 export { fieldConstraint, fieldType, hasFields } from "./assertions/fields.js";
 export type { AssertionSpec } from "./assertions/from-spec.js";
-export { isJson } from "./assertions/json.js";
+export { containsJson, isJson } from "./assertions/json.js";
+export { jsonSchema } from "./assertions/json-schema/assertion.js";
 export { judge } from "./assertions/judge.js";
+export { textLength, wordCount } from "./assertions/length.js";
 export type { Assertion } from "./assertions/output.js";
 export { noPii, noSecrets } from "./assertions/privacy.js";
-export { contains, forbid, matches } from "./assertions/text.js";
+export { isRefusal } from "./assertions/refusal.js";
+export { semantic } from "./assertions/semantic.js";
+export { bleu, editSimilarity, rouge, tokenOverlap } from "./assertions/similarity.js";
+export { standardSchema } from "./assertions/standard-schema.js";
+export { contains, endsWith, forbid, matches, sectionContains, startsWith } from "./assertions/text.js";
+export { toolCalls } from "./assertions/tool-calls.js";
+export { weighted } from "./assertions/weighted.js";
 export type { Diff, DiffEntry } from "./core/diff.js";
 export type { JudgeSettings } from "./core/ports.js";
 export type { RunReport } from "./core/report.js";
@@ -18,5 +28,5 @@ export { formatPretty } from "./reports/pretty.js";
 export type { OutputAssertionError } from "./suites/assert-output.js";
 export { defineTestSuite, type TestSuite } from "./suites/define-test-suite.js";
 export type { RunContext } from "./suites/output-case.js";
-export { type Case, defineSuite, type Suite, type SuiteSpec, suiteFromSpec } from "./suites/output-suite.js";
+export { type Case, defineSuite, type Suite, type SuiteSpec, suiteFromSpec } from "./suites/output-spec.js";
 export { diffReports } from "./suites/run-suite.js";

@@ -14,6 +14,7 @@ function noFiles(): never {
 const library = libraryOn(() => ({
   sha256,
   deadline: timer,
+  now: () => performance.now(),
   variables: [],
   relativize: (message) => message,
   storage: memoryStorage(),

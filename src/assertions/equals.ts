@@ -1,4 +1,4 @@
-import { fingerprint, type Json, typeOf } from "../core/json.js";
+import { fingerprint, isRecord, type Json, typeOf } from "../core/json.js";
 import { optional, present, shape, someOf } from "../core/rules.js";
 import { fail, pass } from "../core/verdict.js";
 import type { Assertion } from "./output.js";
@@ -8,6 +8,14 @@ export interface Comparison {
   ignore?: readonly Path[] | undefined;
   /** Keys that only the actual value has do not count. */
   subset?: boolean;
+}
+
+/** A fingerprint holds what JSON cannot as `{ $BigInt: "1" }` and the like. */
+function sortOf(value: Json): string {
+  const [key, other] = isRecord(value) ? Object.keys(value) : [];
+  return (
+    (other === undefined && /^\$(BigInt|Number|RegExp|Map|Set)$/.exec(key ?? "")?.[1]?.toLowerCase()) || typeOf(value)
+  );
 }
 
 /** Where and how two values first differ, without quoting either. */
@@ -23,8 +31,9 @@ export function firstDifference(
   if (expected === undefined) {
     return options.subset && typeof position.at(-1) === "string" ? undefined : `${place()} is not expected`;
   }
-  if (typeOf(actual) !== typeOf(expected)) return `${place()} has type ${typeOf(actual)}, expected ${typeOf(expected)}`;
-  if (typeof actual !== "object") return `${place()} is not the expected ${typeOf(expected)}`;
+  const [is, should] = [sortOf(actual), sortOf(expected)];
+  if (is !== should) return `${place()} has type ${is}, expected ${should}`;
+  if (typeof actual !== "object" || typeof expected !== "object") return `${place()} is not the expected ${should}`;
   const [found, wanted] = [new Map(childrenOf(actual)), new Map(childrenOf(expected))];
   for (const key of new Set([...wanted.keys(), ...found.keys()])) {
     const difference = firstDifference(found.get(key), wanted.get(key), options, [...position, key]);

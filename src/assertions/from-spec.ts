@@ -2,14 +2,21 @@
 import { within } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
 import { anything, oneOf, optional, present, type Rule, shape, someOf } from "../core/rules.js";
+import { maxCost, maxLatency, maxTokens } from "./budget.js";
 import { allOf, anyOf, assertion, isAssertion, not } from "./combine.js";
 import { equals } from "./equals.js";
 import { fieldConstraint, fieldType, hasFields } from "./fields.js";
-import { isJson } from "./json.js";
+import { containsJson, isJson } from "./json.js";
+import { jsonSchema } from "./json-schema/assertion.js";
 import { judge } from "./judge.js";
+import { textLength, wordCount } from "./length.js";
 import type { Assertion } from "./output.js";
 import { noPii, noSecrets } from "./privacy.js";
-import { contains, forbid, matches } from "./text.js";
+import { isRefusal } from "./refusal.js";
+import { bleu, editSimilarity, rouge, tokenOverlap } from "./similarity.js";
+import { contains, endsWith, forbid, matches, sectionContains, startsWith } from "./text.js";
+import { toolCalls } from "./tool-calls.js";
+import { weighted } from "./weighted.js";
 
 /** An assertion in a data file. `type` is the function's name in kebab case; the other keys are its arguments. */
 export interface AssertionSpec {
@@ -32,30 +39,55 @@ const entry = (make: SpecType["make"], args: string[] = [], options: string[] = 
   options,
 });
 
+const weightedParts = someOf(shape({ assertion: (value, where) => assertionOrSpec(value, where), weight: anything }));
+
+const SEARCH = ["ignoreCase", "wholeWord", "any"];
+const LIMITS = ["threshold", "tolerance"];
 const CONSTRAINTS = ["min", "max", "minLength", "maxLength", "enum", "pattern", "allowEmpty"];
 
 export const SPEC_TYPES: Readonly<Record<string, SpecType>> = {
   equals: entry(equals, ["value"], ["ignore"]),
-  contains: entry(contains, ["text"], ["ignoreCase", "wholeWord", "any"]),
+  contains: entry(contains, ["text"], SEARCH),
   matches: entry(
     (pattern: string, flags: { flags?: string }) => matches({ pattern, ...flags }),
     ["pattern"],
     ["flags"],
   ),
   forbid: entry(forbid, ["patterns"]),
+  "starts-with": entry(startsWith, ["text"], ["ignoreCase", "trim"]),
+  "ends-with": entry(endsWith, ["text"], ["ignoreCase", "trim"]),
+  "section-contains": entry(sectionContains, ["heading", "text"], SEARCH),
+  "text-length": entry(textLength, [], ["min", "max"]),
+  "word-count": entry(wordCount, [], ["min", "max"]),
   "is-json": entry(isJson, [], ["fences"]),
   "has-fields": entry(hasFields, ["paths"], ["allowEmpty"]),
   "field-type": entry(fieldType, ["path", "expected"], ["allowEmpty"]),
   "field-constraint": entry(fieldConstraint, ["path"], CONSTRAINTS),
+  "json-schema": entry(jsonSchema, ["schema"], ["draft", "schemas", "formats"]),
+  "contains-json": entry(containsJson, [], ["schema"]),
+  "tool-calls": entry(toolCalls, [], ["allow", "forbid", "require", "order", "count", "schemas"]),
+  "is-refusal": entry(isRefusal, [], ["threshold"]),
+  "edit-similarity": entry(editSimilarity, ["reference"], LIMITS),
+  rouge: entry(rouge, ["reference"], [...LIMITS, "variant"]),
+  bleu: entry(bleu, ["reference"], LIMITS),
+  "token-overlap": entry(tokenOverlap, ["reference"], LIMITS),
+  "max-tokens": entry(maxTokens, ["max"], ["of"]),
+  "max-cost": entry(maxCost, ["max"]),
+  "max-latency": entry(maxLatency, ["max"]),
   "no-pii": entry(noPii),
   "no-secrets": entry(noSecrets),
   judge: entry(judge, ["rubric"], ["threshold", "name", "tolerance"]),
   not: entry((inner: unknown) => not(assertionOrSpec(inner, "assertion")), ["assertion"]),
   "any-of": entry((parts: unknown) => anyOf(someOf(assertionOrSpec)(parts, "assertions")), ["assertions"]),
   "all-of": entry((parts: unknown) => allOf(someOf(assertionOrSpec)(parts, "assertions")), ["assertions"]),
+  weighted: entry(
+    (parts: unknown, limits: never) => weighted(weightedParts(parts, "parts") as never, limits),
+    ["parts"],
+    LIMITS,
+  ),
 };
 
-const typeName = oneOf(Object.keys(SPEC_TYPES));
+export const typeName = oneOf(Object.keys(SPEC_TYPES));
 
 export const assertionOrSpec: Rule<Assertion> = (value, where) => {
   if (isAssertion(value) || !isRecord(value)) return assertion(value, where);

@@ -1,6 +1,8 @@
-import { parseJson } from "../core/json.js";
-import { flag, optional, shape } from "../core/rules.js";
+import { type Json, parseJson } from "../core/json.js";
+import { anything, flag, optional, shape } from "../core/rules.js";
 import { fail, pass } from "../core/verdict.js";
+import { embeddedJson } from "../formats/embedded-json.js";
+import { type JsonSchema, schemaChecker } from "./json-schema/assertion.js";
 import type { Assertion } from "./output.js";
 
 /** The inside of a Markdown code fence around the whole text. Other text comes back as it is. */
@@ -28,6 +30,35 @@ export function isJson(options: { fences?: boolean } = {}): Assertion {
       if (output.json()) return pass();
       if (typeof output.value !== "string" || !parseJson(unfence(output.value))) return fail("the output is not JSON");
       return checked.fences ? pass() : fail("the output is JSON inside a code fence");
+    },
+  };
+}
+
+/** Not a list of numbers, which in prose is a citation such as [1]. */
+const isData = (value: Json): boolean => !Array.isArray(value) || value.some((item) => typeof item !== "number");
+
+const containsJsonOptions = shape({ schema: anything });
+
+/**
+ * Somewhere in the output is a JSON object or list, and one that a JSON Schema accepts if you give it.
+ *
+ * @example containsJson({ schema: { required: ["total"], type: "object" } })
+ */
+export function containsJson(options: { schema?: JsonSchema } = {}): Assertion {
+  const checked = containsJsonOptions(options, "containsJson: options");
+  const problemOf =
+    checked.schema === undefined
+      ? undefined
+      : schemaChecker(checked.schema as JsonSchema, "containsJson: options.schema");
+  return {
+    id: "contains-json",
+    kind: "structural",
+    params: checked,
+    check(output) {
+      const found = embeddedJson(output.text()).filter((value) => problemOf || isData(value));
+      if (found.length === 0) return fail("the output has no JSON object or list");
+      const problems = found.map((value) => problemOf?.(value));
+      return problems.includes(undefined) ? pass() : fail(`no JSON in the output fits the schema: ${problems[0]}`);
     },
   };
 }

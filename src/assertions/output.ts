@@ -1,6 +1,7 @@
-import type { AssertionOn, Check } from "../core/assertion.js";
+import type { AssertionOn } from "../core/assertion.js";
 import { canonical, fingerprint, isRecord, type Json, parseJson, toJson } from "../core/json.js";
 import { type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
+import { type Usage, usageIn } from "../formats/usage.js";
 
 /** What a case was asked. */
 export interface CaseFacts {
@@ -17,11 +18,11 @@ export interface Output extends CaseFacts {
   /** `text`, and for a value that is no string, each string inside it without JSON's escapes. */
   texts(): string[];
   json(): { value: Json } | undefined;
+  usage(): Usage;
 }
 
 /** A labelled check on an output. */
 export type Assertion = AssertionOn<Output>;
-export type OutputCheck = Check<Output>;
 
 function once<T>(compute: () => T): () => T {
   let cached: { value: T } | undefined;
@@ -31,7 +32,7 @@ function once<T>(compute: () => T): () => T {
   };
 }
 
-export function stringsIn(value: Json, found: string[] = []): string[] {
+function stringsIn(value: Json, found: string[] = []): string[] {
   if (typeof value === "string") found.push(value);
   else if (Array.isArray(value)) for (const item of value) stringsIn(item, found);
   else if (isRecord(value)) for (const entry of Object.entries(value)) stringsIn(entry, found);
@@ -46,9 +47,25 @@ function asJson(value: unknown): { value: Json } | undefined {
   }
 }
 
-export function outputOf(value: unknown, { input, metadata }: CaseFacts = {}): Output {
+export interface Origin extends CaseFacts {
+  /** The figures that `run` reported. They come before those in the response. */
+  usage?: Usage | undefined;
+  /** The output before `parse`. */
+  raw?: unknown;
+}
+
+export function outputOf(value: unknown, { input, metadata, usage: reported, raw = value }: Origin = {}): Output {
+  const usage = (): Usage => ({ ...usageIn(typeof raw === "string" ? parseJson(raw)?.value : raw), ...reported });
   if (typeof value === "string") {
-    return { value, input, metadata, text: () => value, texts: () => [value], json: once(() => parseJson(value)) };
+    return {
+      value,
+      input,
+      metadata,
+      usage,
+      text: () => value,
+      texts: () => [value],
+      json: once(() => parseJson(value)),
+    };
   }
   const data = once(() => fingerprint(value));
   const text = once(() => canonical(data()));
@@ -56,6 +73,7 @@ export function outputOf(value: unknown, { input, metadata }: CaseFacts = {}): O
     value,
     input,
     metadata,
+    usage,
     text,
     texts: once(() => stringsIn(data(), [text()])),
     json: once(() => asJson(value)),

@@ -1,6 +1,7 @@
 import { flag, mapOf, oneOrSome, optional, type Pattern, regex, reject, shape, text } from "../core/rules.js";
 import { escapeRegex, oneLine } from "../core/text.js";
 import { fail, pass, type Verdict } from "../core/verdict.js";
+import { sectionsOf } from "../formats/markdown.js";
 import type { Assertion, Output } from "./output.js";
 
 export interface ContainsOptions {
@@ -11,13 +12,12 @@ export interface ContainsOptions {
   any?: boolean;
 }
 
-export const CONTAINS_RULES = { ignoreCase: optional(flag), wholeWord: optional(flag), any: optional(flag) };
-const containsOptions = shape(CONTAINS_RULES);
+const containsOptions = shape({ ignoreCase: optional(flag), wholeWord: optional(flag), any: optional(flag) });
 
 const WORD_CHARACTER = String.raw`[\p{L}\p{N}\p{M}_]`;
 
 /** The verdict on whether the wanted texts are in any of the places given. */
-export function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
+function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
   const patterns = wanted.map((each) => {
     const source = options.wholeWord
       ? `(?<!${WORD_CHARACTER})${escapeRegex(each)}(?!${WORD_CHARACTER})`
@@ -82,6 +82,72 @@ export function forbid(patterns: Readonly<Record<string, Pattern>>): Assertion {
     check(output) {
       const found = names.filter((name) => isFoundIn(output, checked[name] as RegExp));
       return found.length === 0 ? pass() : fail(`forbidden content: ${found.join(", ")}`);
+    },
+  };
+}
+
+export interface EdgeOptions {
+  ignoreCase?: boolean;
+  /** White space around the output is passed over. Default true. */
+  trim?: boolean;
+}
+
+const edgeOptions = shape({ ignoreCase: optional(flag), trim: optional(flag) });
+
+function edge(side: "starts" | "ends", wanted: string, options: EdgeOptions): Assertion {
+  text(wanted, `${side}With: text`);
+  const checked = edgeOptions(options, `${side}With: options`);
+  const folded = (each: string): string => (checked.ignoreCase ? each.toLowerCase() : each);
+  return {
+    id: `${side}-with(${oneLine(wanted)})`,
+    kind: "rule",
+    params: { text: wanted, ...checked },
+    check(output) {
+      const whole = folded(checked.trim === false ? output.text() : output.text().trim());
+      return whole[`${side}With`](folded(wanted)) ? pass() : fail(`the output ${side} with something else`);
+    },
+  };
+}
+
+/**
+ * The output starts with a text.
+ *
+ * @example startsWith("Dear")
+ */
+export function startsWith(wanted: string, options: EdgeOptions = {}): Assertion {
+  return edge("starts", wanted, options);
+}
+
+/**
+ * The output ends with a text.
+ *
+ * @example endsWith("Anything else?", { ignoreCase: true })
+ */
+export function endsWith(wanted: string, options: EdgeOptions = {}): Assertion {
+  return edge("ends", wanted, options);
+}
+
+/**
+ * The Markdown section under a heading contains a text, or each of several.
+ *
+ * @example sectionContains("Risks", ["data loss", "downtime"], { any: true })
+ */
+export function sectionContains(
+  heading: string,
+  wanted: string | readonly string[],
+  options: ContainsOptions = {},
+): Assertion {
+  text(heading, "sectionContains: heading");
+  const texts = oneOrSome(text)(wanted, "sectionContains: text");
+  const checked = containsOptions(options, "sectionContains: options") as ContainsOptions;
+  const find = finder(texts, checked);
+  return {
+    id: `section-contains(${oneLine(`${heading}:${texts.join(",")}`)})`,
+    kind: "rule",
+    params: { heading, texts, ...checked },
+    check(output) {
+      const sections = output.texts().flatMap((each) => sectionsOf(each, heading));
+      return sections.length === 0 ? fail(`there is no heading "${heading}"`) : find(sections);
     },
   };
 }

@@ -35,6 +35,8 @@ export interface Check<E> extends Labelled {
    */
   readonly reads?: "shape" | "markers" | "stored";
   readonly needsJudge?: boolean;
+  /** It sends the evidence to an outside service of the user's own choosing. */
+  readonly external?: boolean;
   /** `path` is the id within the case, which also names the slots of the assertion's own calls. */
   check(evidence: E, scope: Scope, path: string): Verdict | Promise<Verdict>;
 }

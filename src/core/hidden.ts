@@ -12,6 +12,8 @@ export interface Hidden {
   differing: Record<string, { raw: Verdict; redacted: Verdict }>;
   /** Redaction changed no key and no type. */
   sameShape: boolean;
+  /** How many markers the checks saw, after any parser. */
+  markers: number;
 }
 
 type PlacedCheck<E> = Placed<E, Check<E>>;
@@ -43,10 +45,10 @@ function storable(verdict: Verdict, isOurs: boolean): Verdict {
 
 export async function compareWithRaw<E extends object>(
   assertions: readonly Placed<E>[],
-  evidence: { raw: E | Unevaluable; redacted: E | Unevaluable; sameShape: boolean },
+  evidence: { raw: E | Unevaluable; redacted: E | Unevaluable } & Pick<Hidden, "sameShape" | "markers">,
   scope: Scope,
 ): Promise<Hidden> {
-  const hidden: Hidden = { checked: [], differing: {}, sameShape: evidence.sameShape };
+  const hidden: Hidden = { checked: [], differing: {}, sameShape: evidence.sameShape, markers: evidence.markers };
   for (const check of assertions.flatMap(checksOf)) {
     const { reads, kind } = check.assertion;
     if (reads === "stored") continue;
@@ -63,16 +65,21 @@ export async function compareWithRaw<E extends object>(
 }
 
 /** The verdict on the raw evidence, or `stale` where the recording cannot tell what that would be. */
-export function restoreVerdict<E>(hidden: Hidden, check: PlacedCheck<E>, verdict: Verdict, scope: Scope): Verdict {
+export function restoreVerdict<E>(
+  hidden: Hidden,
+  markers: number,
+  check: PlacedCheck<E>,
+  verdict: Verdict,
+  scope: Scope,
+): Verdict {
   const { reads } = check.assertion;
   if (reads === "stored") return verdict;
   const stale = (why: string): Verdict =>
     unevaluable("stale", `recording is stale (part of it is redacted, and ${why}). ${scope.howToRecord}`);
   const key = keyOf(check, scope);
-  if (!hidden.checked.includes(key)) {
-    if (reads === "markers" || (reads === "shape" && hidden.sameShape)) return verdict;
-    return stale("this assertion is new or edited");
-  }
+  const isExempt = reads === "markers" || (reads === "shape" && hidden.sameShape);
+  if (!hidden.checked.includes(key)) return isExempt ? verdict : stale("this assertion is new or edited");
+  if (markers > hidden.markers && !isExempt) return stale("parse() now lets more of that part through");
   const both = own(hidden.differing, key);
   if (both === undefined) return verdict;
   return agree(both.redacted, verdict) ? both.raw : stale("this assertion now reads it differently");

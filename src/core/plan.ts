@@ -19,8 +19,12 @@ export interface Waiver {
   reason: string;
 }
 
+/** The suite under which `assertOutput` keeps its recordings. It has no file, so it is never pruned. */
+export const ASSERT_OUTPUT = "assertOutput";
+
 export interface Plan {
   name: string;
+  sort: "output" | "test";
   cases: readonly PlannedCase[];
   /** Kinds or ids of assertions that report and never block. */
   advisory: readonly string[];

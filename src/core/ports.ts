@@ -52,6 +52,8 @@ export interface Ports {
   sha256(text: string): string;
   /** Sets a time limit. */
   deadline: Timer;
+  /** Milliseconds on a clock that only moves forward. */
+  now(): number;
   /** Environment variables, whose credentials are redacted. A name can come twice. */
   variables: readonly (readonly [name: string, value: string])[];
   /** Takes this machine's folders out of an error message. */

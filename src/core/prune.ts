@@ -1,5 +1,6 @@
 import type { Baseline } from "./baseline.js";
 import { type CaseKey, casePath, parseCaseFile, RECORDINGS, updateSlots } from "./case-file.js";
+import { ASSERT_OUTPUT } from "./plan.js";
 import type { Ports } from "./ports.js";
 import type { CaseRun } from "./run.js";
 import type { LoadedSuite, Selection } from "./selection.js";
@@ -22,6 +23,7 @@ export function unusedRecordings(ports: Ports, { loaded, runs, baselines, select
   const runOf = new Map(runs.map((run) => [casePath(ports, run), run]));
 
   function slotsInUse(key: CaseKey, path: string): readonly string[] | undefined {
+    if (key.suite === ASSERT_OUTPUT) return undefined;
     const cases = casesOf.get(key.suite);
     if (cases?.has(key.case)) return runOf.get(path)?.slots;
     const baseline = baselines.get(key.suite);

@@ -22,6 +22,8 @@ export interface Result extends ResultKey, Excuse, Omit<Decided, "status"> {
   /** Covers the assertion's parameters. */
   hash: string;
   tolerance?: number;
+  /** An evaluator behind it uses an outside service. */
+  external?: true;
 }
 
 export const keyOf = (key: ResultKey): string => `${key.suite}\0${key.case}\0${key.assertion}`;

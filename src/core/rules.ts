@@ -83,9 +83,11 @@ export function mapOf<T>(check: Rule<T>): Rule<Record<string, T>> {
 }
 
 /** An object with these keys and no others. */
-export function shape<S extends Record<string, Rule<unknown>>>(rules: S): Rule<{ [K in keyof S]: Checked<S[K]> }> {
+export function shape<S extends Record<string, Rule<unknown>>>(
+  rules: S,
+): Rule<{ [K in keyof S]: Checked<S[K]> }> & { keys: string[] } {
   const known = Object.keys(rules);
-  return (value, where) => {
+  const check: Rule<{ [K in keyof S]: Checked<S[K]> }> = (value, where) => {
     const given = record(value, where);
     for (const key of Object.keys(given)) {
       if (!Object.hasOwn(rules, key)) reject(where && `${where}:`, `unknown key "${key}". ${suggest(key, known)}`);
@@ -97,6 +99,7 @@ export function shape<S extends Record<string, Rule<unknown>>>(rules: S): Rule<{
     }
     return checked as { [K in keyof S]: Checked<S[K]> };
   };
+  return Object.assign(check, { keys: known });
 }
 
 /** A regular expression: a RegExp, its source, or `{ pattern, flags }` where a data file needs flags. */

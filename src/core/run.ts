@@ -1,10 +1,10 @@
-import { type AssertionOn, hashAssertion, place, type Scope } from "./assertion.js";
+import { type AssertionOn, checksOf, hashAssertion, type Placed, place, type Scope } from "./assertion.js";
 import type { CaseKey } from "./case-file.js";
 import { mapPooled } from "./concurrency.js";
-import { evaluate } from "./evaluate.js";
+import { evaluate, type Subject } from "./evaluate.js";
 import { nameGlob } from "./glob.js";
 import type { Plan, PlannedCase } from "./plan.js";
-import { createPlayer, recordHint } from "./play.js";
+import { createPlayer, type Player, recordHint } from "./play.js";
 import type { Redactor } from "./redact.js";
 import type { Excuse, Result } from "./result.js";
 import type { Session } from "./session.js";
@@ -27,7 +27,7 @@ function redactVerdict(verdict: Verdict, { text }: Redactor): Verdict {
   };
 }
 
-function excuser(plan: Plan): (caseId: string, id: string, kind: Kind) => Excuse | undefined {
+export function excuser(plan: Plan): (caseId: string, id: string, kind: Kind) => Excuse | undefined {
   const advisory = plan.advisory.map(nameGlob);
   const waivers = plan.waive.map((waiver) => ({
     hasCase: nameGlob(waiver.case),
@@ -41,36 +41,53 @@ function excuser(plan: Plan): (caseId: string, id: string, kind: Kind) => Excuse
   };
 }
 
+export interface OpenCase {
+  scope: Scope;
+  placed: Placed<object>[];
+  subject: Subject<object>;
+  played: Player["played"];
+}
+
+/** Gathers a case's evidence. */
+export async function openCase(plan: Plan, planned: PlannedCase, session: Session): Promise<OpenCase> {
+  const { redactor, judge, timeout, howToRecord = recordHint(planned.id) } = plan;
+  const { play, played } = createPlayer(session, { suite: plan.name, case: planned.id }, redactor, howToRecord);
+  const scope: Scope = { play, ports: session.ports, redactor, judge, timeout, howToRecord };
+  const placed = place(planned.assertions, redactor);
+  return { scope, placed, played, subject: await planned.gather(scope, placed) };
+}
+
 function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Promise<CaseRun> {
-  const { ports } = session;
-  const { redactor, judge, timeout } = plan;
   const excuseOf = excuser(plan);
-  const hashes = new Map<AssertionOn<object>, string>();
+  const labels = new Map<AssertionOn<object>, Pick<Result, "hash" | "tolerance" | "external">>();
+
+  function labelsOf(placed: Placed<object>): Pick<Result, "hash" | "tolerance" | "external"> {
+    const { assertion } = placed;
+    const found = labels.get(assertion) ?? {
+      hash: hashAssertion(session.ports, assertion),
+      ...(assertion.tolerance !== undefined && { tolerance: assertion.tolerance }),
+      ...(checksOf(placed).some((check) => check.assertion.external) && { external: true }),
+    };
+    labels.set(assertion, found);
+    return found;
+  }
 
   return async (planned) => {
-    const key = { suite: plan.name, case: planned.id };
-    const howToRecord = plan.howToRecord ?? recordHint(planned.id);
-    const { play, played } = createPlayer(session, key, redactor, howToRecord);
-    const scope: Scope = { play, ports, redactor, judge, timeout, howToRecord };
-    const placed = place(planned.assertions, redactor);
-    const subject = await planned.gather(scope, placed);
+    const { scope, placed, subject, played } = await openCase(plan, planned, session);
     const verdicts = await Promise.all(placed.map((each) => evaluate(each, subject, scope)));
-    const results = placed.map(({ path, assertion }, index): Result => {
-      const { kind, tolerance } = assertion;
-      const hash = hashes.get(assertion) ?? hashAssertion(ports, assertion);
-      hashes.set(assertion, hash);
-      return {
-        suite: key.suite,
-        case: key.case,
-        assertion: path,
-        kind,
-        ...redactVerdict(verdicts[index] as Verdict, redactor),
-        hash,
-        ...(tolerance !== undefined && { tolerance }),
-        ...excuseOf(planned.id, path, kind),
-      };
-    });
-    return { ...key, results, slots: verdicts.some(isUnevaluable) ? undefined : [...played.keys()] };
+    const results = placed.map(
+      (each, index): Result => ({
+        suite: plan.name,
+        case: planned.id,
+        assertion: each.path,
+        kind: each.assertion.kind,
+        ...redactVerdict(verdicts[index] as Verdict, plan.redactor),
+        ...labelsOf(each),
+        ...excuseOf(planned.id, each.path, each.assertion.kind),
+      }),
+    );
+    const slots = verdicts.some(isUnevaluable) ? undefined : [...played.keys()];
+    return { suite: plan.name, case: planned.id, results, slots };
   };
 }
 

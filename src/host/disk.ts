@@ -50,8 +50,12 @@ export function diskError(error: unknown, action: string): unknown {
   return new InputError(`cannot ${action}: ${PROBLEMS[code] ?? code}.`);
 }
 
+/** About 400,000 cases of ordinary size, and well inside the longest string that V8 can hold. */
+const LARGEST_FILE = 256 * 1024 * 1024;
+
 /** A text file that a user saved. */
 export function readUserText(path: string): string {
+  if ((statOf(path)?.size ?? 0) > LARGEST_FILE) throw new InputError("the file is larger than 256 MiB. Split it.");
   try {
     return decodeText(readFileSync(path));
   } catch (error) {

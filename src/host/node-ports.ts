@@ -40,6 +40,7 @@ export function nodePorts(root: string): Ports {
   return {
     sha256: (text) => createHash("sha256").update(text).digest("hex"),
     deadline: timer,
+    now: () => performance.now(),
     variables,
     relativize: relativizer(root),
     storage: fileStorage(root),

@@ -11,9 +11,13 @@ export interface Command {
   args: readonly string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
-  seconds: number;
+  /** Without it, only `signal` stops the program. */
+  seconds?: number;
   shell?: boolean;
-  onOutput?: (text: string) => void;
+  /** For standard input. */
+  input?: string;
+  signal?: AbortSignal;
+  onOutput?: (text: string, stream: "stdout" | "stderr") => void;
 }
 
 export interface Finished {
@@ -58,17 +62,17 @@ export function runProcess(command: Command): Promise<Finished> {
   let log = "";
   let limit: NodeJS.Timeout | undefined;
   const finished = new Promise<Finished>((resolve, reject) => {
-    limit = setTimeout(
-      () => reject(new CallError(`${name} did not finish within ${seconds} s`, "timeout")),
-      seconds * 1000,
-    );
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.setEncoding("utf8").on("data", (text: string) => {
+    const late = (): void => reject(new CallError(`${name} did not finish within ${seconds} s`, "timeout"));
+    if (seconds !== undefined) limit = setTimeout(late, seconds * 1000);
+    command.signal?.addEventListener("abort", () => reject(new CallError(`${name} was stopped`)));
+    for (const stream of ["stdout", "stderr"] as const) {
+      child[stream].setEncoding("utf8").on("data", (text: string) => {
         log = (log.length > 2 * LONGEST_LOG ? log.slice(-LONGEST_LOG) : log) + text;
-        command.onOutput?.(text);
+        command.onOutput?.(text, stream);
       });
     }
-    child.stdin.end();
+    // A program need not read its input.
+    child.stdin.on("error", () => {}).end(command.input);
     child.on("error", (error) => reject(new CallError(`cannot start ${name} (${codeOf(error)})`)));
     // What the program left running would hold its pipes open.
     child.on("exit", () => killTree(child));

@@ -41,9 +41,18 @@ function askedWait(headers: Headers, now: number): number {
 }
 
 /** By its code where there is one: the message has the host and port, which must not be stored. */
-function networkProblem(error: unknown): string {
+export function networkProblem(error: unknown): string {
   const { cause } = error as { cause?: unknown };
   return String(codeOf(cause) ?? messageOf(cause ?? error));
+}
+
+/** Servers echo the request in their errors, and a gateway's key can be in the URL under any name. */
+export function withoutEndpoint(message: string, url: URL, keys: readonly string[]): string {
+  const query = [...url.searchParams.values()].flatMap((value) => [value, encodeURIComponent(value)]);
+  const secrets = [...query, ...keys, url.password].filter((secret) => secret.length >= 4);
+  const hidden = secrets.reduce((text, secret) => text.replaceAll(secret, "[redacted:credential]"), message);
+  // OpenAI quotes a wrong key with its middle starred out.
+  return hidden.replaceAll(url.host, "[endpoint]").replace(/[\w-]{0,40}\*{4,}[\w-]*/g, "[redacted:key]");
 }
 
 async function send(outside: Outside, request: Request): Promise<Reply & { headers: Headers }> {

@@ -2,7 +2,7 @@
 import { CallError } from "../core/errors.js";
 import type { JudgeAnswer, JudgeQuestion, JudgeSettings } from "../core/ports.js";
 import { readAnswer } from "./answer.js";
-import { isLoopback, type Outside, post, type Reply } from "./http.js";
+import { isLoopback, type Outside, post, type Reply, withoutEndpoint } from "./http.js";
 import { ANSWER_SCHEMA, promptOf } from "./prompt.js";
 
 interface Completion {
@@ -37,15 +37,6 @@ function endpoint(outside: Outside): { url: URL; key: string | undefined } {
     throw new CallError(`OPENAI_API_KEY is not set. ${fix}`, "call-failed", true);
   }
   return { url, key };
-}
-
-/** Servers echo the request in their errors, and a gateway's key can be in the URL under any name. */
-function withoutEndpoint(message: string, url: URL, key: string | undefined): string {
-  const query = [...url.searchParams.values()].flatMap((value) => [value, encodeURIComponent(value)]);
-  const secrets = [...query, key ?? ""].filter((secret) => secret.length >= 4);
-  const hidden = secrets.reduce((text, secret) => text.replaceAll(secret, "[redacted:credential]"), message);
-  // OpenAI quotes a wrong key with its middle starred out.
-  return hidden.replaceAll(url.host, "[endpoint]").replace(/[\w-]{0,40}\*{4,}[\w-]*/g, "[redacted:key]");
 }
 
 function contentOf(reply: Reply, settings: JudgeSettings): string {
@@ -94,7 +85,7 @@ export async function askOpenAi(
   });
   const { message } = errorOf(reply);
   if (reply.status !== 200 || message) {
-    const said = message && `: ${withoutEndpoint(message, url, key)}`;
+    const said = message && `: ${withoutEndpoint(message, url, [key ?? ""])}`;
     throw new CallError(
       `the judge answered HTTP ${reply.status}${said}`,
       "call-failed",

@@ -74,3 +74,11 @@ export function jsonSchema(schema: JsonSchema, options: JsonSchemaOptions = {}):
     };
   });
 }
+
+/** For other assertions: gives what is wrong with a value, if anything. */
+export function schemaChecker(schema: JsonSchema, where: string): (value: Json) => string | undefined {
+  const { validate } = within(where, () =>
+    compile(readReferences(schemaData(schema, "schema"), dialectOf("2020-12"), {}), false),
+  );
+  return (value) => (validate(value) ? undefined : explain(validate, value));
+}

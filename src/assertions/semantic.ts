@@ -1,0 +1,110 @@
+import { withDeadline } from "../core/concurrency.js";
+import { CallError } from "../core/errors.js";
+import { hashValue } from "../core/hash.js";
+import { fingerprint, isRecord } from "../core/json.js";
+import { callable, flag, optional, shape, text } from "../core/rules.js";
+import { percent } from "../core/text.js";
+import { isUnevaluable, scored } from "../core/verdict.js";
+import { version } from "./custom.js";
+import type { Assertion } from "./output.js";
+import { SCORE_RULES } from "./similarity.js";
+
+/** A boolean, or a score from 0 to 1, alone or with a reason. */
+export type Evaluation = boolean | number | { score: number; reason?: string };
+
+export type Evaluator<T> = (
+  output: T,
+  context: { input: unknown; signal: AbortSignal },
+) => Evaluation | PromiseLike<Evaluation>;
+
+export interface SemanticOptions {
+  /** From 0 to 1. Default 0.7. */
+  threshold?: number;
+  tolerance?: number;
+  /** Raise it when the evaluator changes, and its recordings go stale. */
+  version?: string | number;
+  /** Whether the evaluator sends the output to an outside service. Reports say so unless this is `false`. */
+  external?: boolean;
+}
+
+interface Recorded {
+  score: number;
+  reason?: string;
+}
+
+function isRecorded(value: unknown): value is Recorded {
+  if (!isRecord(value) || typeof (value.reason ?? "") !== "string") return false;
+  return typeof value.score === "number" && value.score >= 0 && value.score <= 1;
+}
+
+function recordedOf(returned: unknown): Recorded {
+  const given = isRecord(returned) ? returned : { score: typeof returned === "boolean" ? Number(returned) : returned };
+  if (!isRecorded(given))
+    throw new CallError("the evaluator must return a boolean, a score from 0 to 1, or { score, reason }", "malformed");
+  return { score: given.score, ...(given.reason && { reason: given.reason }) };
+}
+
+const semanticOptions = shape({
+  ...SCORE_RULES,
+  threshold: optional(SCORE_RULES.threshold),
+  version: optional(version),
+  external: optional(flag),
+});
+
+/**
+ * Your own evaluator, recorded like a judge: `record` calls it with the redacted output, and replay reads its score.
+ *
+ * @example semantic("on-topic", (answer: string) => classifier.score(answer), { threshold: 0.8, external: false })
+ */
+// biome-ignore lint/suspicious/noExplicitAny: the output's type is the caller's to know
+export function semantic<T = any>(id: string, evaluator: Evaluator<T>, options: SemanticOptions = {}): Assertion {
+  text(id, "semantic: id");
+  callable()(evaluator, `semantic("${id}"): evaluator`);
+  const {
+    threshold = 0.7,
+    tolerance,
+    version,
+    external = true,
+  } = semanticOptions(options, `semantic("${id}"): options`);
+  return {
+    id: `semantic(${id})`,
+    kind: "semantic",
+    params: { threshold, version },
+    tolerance,
+    reads: "stored",
+    external,
+    async check({ value, input }, { ports, redactor, play, timeout }, path) {
+      const played = await play<Recorded>({
+        kind: "judge",
+        slot: `judge/${path}`,
+        inputs: {
+          evaluator: hashValue(ports, { id, version }),
+          input: hashValue(ports, input),
+          output: hashValue(ports, value),
+        },
+        isResult: isRecorded,
+        async perform() {
+          const abort = new AbortController();
+          const context = {
+            input: input === undefined ? input : redactor.json(fingerprint(input)),
+            signal: abort.signal,
+          };
+          const pending = Promise.resolve(evaluator(redactor.json(fingerprint(value)) as T, context));
+          const limit = {
+            deadline: ports.deadline,
+            seconds: timeout,
+            what: "the evaluator",
+            onLate: () => abort.abort(),
+          };
+          return { result: recordedOf(await withDeadline(pending, limit)) };
+        },
+      });
+      if (isUnevaluable(played)) return played;
+      const { score, reason } = played.result;
+      return {
+        ...scored(score, threshold, `scored ${percent(score)}, minimum ${percent(threshold)}`),
+        ...(reason && { reason }),
+      };
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import { numberIn, optional, type Rule, reject, shape, someOf } from "../core/rules.js";
+import { percent } from "../core/text.js";
+import { type Decided, gravest, isUnevaluable, scored, weakestKind } from "../core/verdict.js";
+import { assertion } from "./combine.js";
+import type { Assertion } from "./output.js";
+import { SCORE_RULES, type ScoreLimits } from "./similarity.js";
+
+const weight: Rule<number> = (value, where) =>
+  numberIn(0, 1e6)(value, where) || reject(where, "is 0, so its assertion would count for nothing. Remove the part.");
+
+const weightedParts = someOf(shape({ assertion, weight: optional(weight) }));
+const scoreLimits = shape(SCORE_RULES);
+
+/**
+ * The weighted mean of its parts reaches a threshold. A part counts with its score, or else as 1 or 0. One
+ * unevaluable part makes the whole unevaluable.
+ *
+ * @example weighted([{ assertion: contains("refund"), weight: 2 }, { assertion: wordCount({ max: 80 }) }], { threshold: 0.6 })
+ */
+export function weighted(given: readonly { assertion: Assertion; weight?: number }[], limits: ScoreLimits): Assertion {
+  const items = weightedParts(given, "weighted: parts").map(({ assertion, weight = 1 }) => ({ assertion, weight }));
+  const { threshold, tolerance } = scoreLimits(limits ?? {}, "weighted: options");
+  const parts = items.map((item) => item.assertion);
+  const whole = items.reduce((sum, item) => sum + item.weight, 0);
+  return {
+    id: `weighted(${parts.map(({ id }) => id).join(",")})`,
+    kind: weakestKind(parts.map(({ kind }) => kind)),
+    params: { parts: items.map(({ assertion: { id, params }, weight }) => ({ id, params, weight })), threshold },
+    tolerance,
+    parts,
+    combine(verdicts) {
+      const absent = gravest(verdicts.filter(isUnevaluable));
+      if (absent) return absent;
+      const scores = (verdicts as Decided[]).map(({ status, score }) => score ?? Number(status === "pass"));
+      const score = items.reduce((sum, item, index) => sum + item.weight * (scores[index] as number), 0) / whole;
+      const terms = items.map(
+        (item, index) => `${item.assertion.id} ${percent(scores[index] as number)} × ${item.weight}`,
+      );
+      return scored(score, threshold, `${percent(score)}, minimum ${percent(threshold)} (${terms.join(", ")})`);
+    },
+  };
+}

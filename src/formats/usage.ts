@@ -1,0 +1,40 @@
+import { isRecord } from "../core/json.js";
+
+/** What one output cost. A figure that nobody gave is absent, never 0. */
+export interface Usage {
+  inputTokens?: number | undefined;
+  outputTokens?: number | undefined;
+  /** In whatever currency the suite counts in. */
+  cost?: number | undefined;
+  /** Milliseconds. */
+  latency?: number | undefined;
+}
+
+/** The sum of the figures that are there, provided that the first one is. */
+function total(first: unknown, ...more: unknown[]): number | undefined {
+  if (typeof first !== "number") return undefined;
+  return more.reduce((sum: number, each) => sum + (typeof each === "number" ? each : 0), first);
+}
+
+/** The token counts in a whole response of OpenAI, Anthropic, the Vercel AI SDK or Gemini. */
+export function usageIn(response: unknown): Usage {
+  if (!isRecord(response)) return {};
+  // The Vercel AI SDK's `usage` is that of the last step alone.
+  const steps = Array.isArray(response.steps) && !response.totalUsage ? response.steps.map(usageIn) : [];
+  if (steps.length > 1) {
+    const sum = (key: keyof Usage): number | undefined =>
+      steps.every((step) => step[key] !== undefined) ? total(0, ...steps.map((step) => step[key])) : undefined;
+    return { inputTokens: sum("inputTokens"), outputTokens: sum("outputTokens") };
+  }
+  const usage = response.totalUsage ?? response.usage ?? response.usageMetadata;
+  if (!isRecord(usage)) return steps[0] ?? {};
+  return {
+    // Anthropic counts cached input apart, and Gemini its thinking.
+    inputTokens:
+      total(usage.prompt_tokens ?? usage.inputTokens ?? usage.promptTokenCount) ??
+      total(usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens),
+    outputTokens:
+      total(usage.completion_tokens ?? usage.output_tokens ?? usage.outputTokens) ??
+      total(usage.candidatesTokenCount, usage.thoughtsTokenCount),
+  };
+}
