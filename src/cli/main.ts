@@ -6,13 +6,16 @@ import { own } from "../core/json.js";
 import { suggest } from "../core/text.js";
 import { findUp, readConfig } from "../host/disk.js";
 import { parseArguments } from "./arguments.js";
+import { audit } from "./audit.js";
 import type { Command, Console } from "./command.js";
 import { commandHelp, mainHelp } from "./help.js";
 import { init } from "./init.js";
+import { lint } from "./lint.js";
+import { list } from "./list.js";
 import { record } from "./record.js";
 import { run } from "./run.js";
 
-const COMMANDS: Readonly<Record<string, Command>> = { init, record, run };
+const COMMANDS: Readonly<Record<string, Command>> = { init, record, run, audit, list, lint };
 
 const isHelp = (word: string): boolean => word === "--help" || word === "-h";
 

@@ -1,10 +1,10 @@
-// What `record` and `run` have in common.
+// What the commands that read suites have in common.
 import { realpathSync } from "node:fs";
-import { wholeFrom } from "../core/rules.js";
+import { oneOf, wholeFrom } from "../core/rules.js";
 import { shellWord } from "../core/text.js";
 import { pathFrom } from "../host/disk.js";
 import { locate } from "../host/project.js";
-import type { ProjectOptions } from "../suites/open-project.js";
+import type { Project, ProjectOptions } from "../suites/open-project.js";
 import type { Console, Flag, Given } from "./command.js";
 import { progressOn } from "./progress.js";
 
@@ -55,4 +55,16 @@ export function enterProject(path: string, given: Given, console: Console): Wher
         );
     },
   };
+}
+
+export const LISTING_FLAGS = { format: { value: "FORMAT", help: "pretty or json" } } satisfies Record<string, Flag>;
+
+export const wantsJson = (given: Given): boolean =>
+  oneOf(["pretty", "json"])(given.get("format")?.[0] ?? "pretty", "--format") === "json";
+
+/** For the commands that only read. */
+export async function openSelection(path: string, given: Given, console: Console): Promise<Project> {
+  enterProject(path, given, console);
+  const { openProject } = await import("../suites/open-project.js");
+  return openProject(path, projectOptions(given, console), { mayMerge: false, ports: { deadline: console.deadline } });
 }

@@ -74,7 +74,7 @@ for (const [files, command, message] of BAD_INPUT) {
 
 test("each command's help has examples, and no command at all is exit 2", async (t) => {
   const p = project(t);
-  for (const command of ["init", "record", "run"])
+  for (const command of ["init", "record", "run", "audit", "list", "lint"])
     assert.match((await p.expect(0, `${command} --help`)).stdout, new RegExp(`Examples\n.*\n  replaygate ${command}`));
   assert.match((await p.expect(0, "--version")).stdout, /^\d+\.\d+\.\d+\n$/);
   assert.match((await p.expect(2, [])).stderr, /Usage/);
@@ -124,7 +124,8 @@ test("init pairs sources with their tests", async (t) => {
   const { pairs } = JSON.parse(p.read("unit.suite.json"));
   p.remove("unit.suite.json");
   assert.match((await p.expect(0, "init")).stdout, /No source was found for test\/all\.test\.js/);
-  assert.deepEqual(JSON.parse(p.read("unit.suite.json")), { name: "unit", runner: "node", pairs });
+  const $schema = "./node_modules/replaygate/docs/suite.schema.json";
+  assert.deepEqual(JSON.parse(p.read("unit.suite.json")), { $schema, name: "unit", runner: "node", pairs });
 });
 
 test("the commands are functions of replaygate/node", async (t) => {

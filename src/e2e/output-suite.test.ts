@@ -143,6 +143,64 @@ test("redaction changes no verdict, and an assertion that never saw the raw text
   assert.equal(outcomes(await p.report(1))[1], "stale");
 });
 
+test("a parser that starts to let redacted text through makes a pass stale", async (t) => {
+  const more = "parse: (raw) => JSON.parse(raw).text,";
+  const p = bot(t, {
+    reply: '{"text":"Hi","to":"desk@example.test"}',
+    assertions: "r.forbid({ own: /@example/ })",
+    more,
+  });
+  await p.expect(0, "record");
+  await p.expect(0, "run");
+  p.edit("bot.suite.mjs", ".text,", ",");
+  assert.deepEqual(outcomes(await p.report(3)), ["stale"]);
+});
+
+test("budgets read what run reported, and latency only where the suite asks for it", async (t) => {
+  const p = bot(t, { assertions: "r.maxCost(0.3), r.maxTokens(5), r.maxLatency(60000)", more: PINNED });
+  p.edit(
+    "bot.suite.mjs",
+    "run() {",
+    "run(_, { report }) { report({ cost: 0.1 }); report({ cost: 0.2, inputTokens: 4, outputTokens: 2 });",
+  );
+  await p.expect(0, "record");
+  assert.deepEqual(outcomes(await p.report(1)), ["pass", "fail", "no-evidence"]);
+  assert.doesNotMatch(JSON.stringify(p.store()), /latency/);
+  p.edit("bot.suite.mjs", "cases:", "recordLatency: true, cases:");
+  await p.expect(0, "record");
+  assert.deepEqual(outcomes(await p.report(1)), ["pass", "fail", "pass"]);
+});
+
+test("a user's evaluator is recorded like a judge, and flagged as outside", async (t) => {
+  const p = bot(t, {
+    assertions: "r.semantic('tone', () => (console.log('asked'), { score: 0.9, reason: 'kind' }), { version: 1 })",
+    more: PINNED,
+  });
+  await p.expect(0, "record");
+  const { stdout, stderr } = await p.expect(0, "run --verbose");
+  assert.match(stdout, /semantic\(tone\) \[semantic, external\].*judge: kind/s);
+  assert.doesNotMatch(stderr, /asked/);
+  p.edit("bot.suite.mjs", "version: 1", "version: 2");
+  assert.match((await p.report(3)).results[0].message, /stale \(evaluator changed/);
+});
+
+test("assertOutput replays a named judge call from the store, which prune leaves alone", async (t) => {
+  const judge = await standIn(t);
+  const script = `const { assertOutput, judge } = require("replaygate");
+    assertOutput(process.argv[2], [judge("Polite")], { judge: { provider: "openai", model: "small" }, record: "greeting" })
+      .then(() => console.log("pass"), (error) => console.log(error.results[0].cause));`;
+  const p = bot(t);
+  p.write({ "check.cjs": script });
+  const check = async (output, env = {}) =>
+    (
+      await execute(process.execPath, ["check.cjs", output], { cwd: p.root, env: { ...judge.env, ...env } })
+    ).stdout.trim();
+  assert.equal(await check("Hi"), "missing");
+  assert.equal(await check("Hi", { REPLAYGATE_RECORD: "1" }), "pass");
+  await p.expect(0, "record --prune");
+  assert.deepEqual([await check("Hi"), await check("Go"), judge.requests.length], ["pass", "stale", 1]);
+});
+
 test("a shape check is stale too where redaction changed a type", async (t) => {
   const p = bot(t, { reply: '{"card":4242424242424242}', assertions: "r.fieldType('card', 'number')" });
   await p.expect(0, "record");

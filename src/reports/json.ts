@@ -1,5 +1,3 @@
-import type { RunReport } from "../core/report.js";
-
-export function formatJson(report: RunReport): string {
+export function formatJson(report: object): string {
   return `${JSON.stringify(report, null, 2)}\n`;
 }

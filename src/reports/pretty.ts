@@ -1,6 +1,5 @@
 import type { ReportedChange } from "../core/gate.js";
 import { buildReport, type RunReport } from "../core/report.js";
-import { isExcused } from "../core/result.js";
 import { count, groupBy, shorten } from "../core/text.js";
 import { KINDS } from "../core/verdict.js";
 import { nextStep, verdictLine } from "./next-step.js";
@@ -24,7 +23,8 @@ const SECTIONS = {
   changes: "Changes that do not block",
   unevaluable: "Could not be evaluated",
   known: "Known failures",
-  excused: "Advisory and waived",
+  waived: "Waived",
+  advisory: "Advisory",
   passed: "Passed",
 };
 type Section = keyof typeof SECTIONS;
@@ -33,7 +33,8 @@ function sectionOf({ result, change, blocks }: Row): Section {
   if (blocks) return "blocking";
   const isNews = change !== undefined && change.change !== "known";
   if (isNews && change.accepted) return "accepted";
-  if (result && isExcused(result) && (result.status !== "pass" || result.waived !== undefined)) return "excused";
+  if (result?.waived !== undefined) return "waived";
+  if (result?.advisory && result.status !== "pass") return "advisory";
   if (result?.status === "unevaluable") return "unevaluable";
   if (isNews && change.change !== "added") return "changes";
   return result?.status === "fail" ? "known" : "passed";
@@ -52,7 +53,7 @@ function headline(row: Row, paint: Paint): string {
   const [colour, mark] = markOf(row);
   const label = [change?.change, result?.advisory && "advisory"].filter(Boolean).join(", ");
   const state = paint(colour, label ? `${label}: ${transition}` : transition);
-  return `    ${paint(colour, mark)} ${printable(row.assertion)} ${paint("dim", `[${row.kind}]`)}  ${state}`;
+  return `    ${paint(colour, mark)} ${printable(row.assertion)} ${paint("dim", `[${row.kind}${result?.external ? ", external" : ""}]`)}  ${state}`;
 }
 
 function details(row: Row, verbose: boolean): string[] {
@@ -93,6 +94,7 @@ function folded(rows: readonly Row[], paint: Paint): string[] {
   return [...groupBy(rows, (row) => row.suite)].map(([suite, some]) => {
     const byKind = groupBy(some, (row) => row.kind);
     const kinds = KINDS.flatMap((kind) => (byKind.has(kind) ? [`${byKind.get(kind)?.length} ${kind}`] : []));
+    if (some.some((row) => row.result?.external)) kinds.push("some by an outside service");
     const added = some.filter((row) => row.change?.change === "added").length;
     const size = `${count(some.length, "assertion")} in ${count(new Set(some.map((row) => row.case)).size, "case")}`;
     const news = added > 0 ? `, ${added} not in the baseline yet` : "";
@@ -115,8 +117,8 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
   const blocks = Object.entries(SECTIONS).flatMap(([section, title]) => {
     const some = bySection.get(section);
     if (!some) return [];
-    // What was accepted, and what is excused, is never cut short.
-    const most = verbose || section === "accepted" || section === "excused" ? some.length : MOST_CASES;
+    // What was accepted, and what is waived, is never cut short.
+    const most = verbose || section === "accepted" || section === "waived" ? some.length : MOST_CASES;
     const lines = section === "passed" && !verbose ? folded(some, paint) : listed(some, paint, verbose, most);
     return [[paint("bold", title), ...lines].join("\n")];
   });

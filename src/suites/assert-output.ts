@@ -1,19 +1,30 @@
 // One output, checked inside a test runner. This file imports nothing from Node.
+
+import { usageRule } from "../assertions/budget.js";
 import { type AssertionSpec, assertionOrSpec } from "../assertions/from-spec.js";
 import { judgeSettings } from "../assertions/judge.js";
 import { type Assertion, type Output, outputOf } from "../assertions/output.js";
-import type { Plan, PlannedCase } from "../core/plan.js";
+import { ASSERT_OUTPUT, type Plan, type PlannedCase } from "../core/plan.js";
 import type { JudgeSettings } from "../core/ports.js";
 import { createRedactor } from "../core/redact.js";
 import type { Result } from "../core/result.js";
-import { anything, optional, seconds, shape, someOf } from "../core/rules.js";
+import { anything, optional, seconds, shape, someOf, text } from "../core/rules.js";
 import { count } from "../core/text.js";
 import { unevaluable } from "../core/verdict.js";
+import type { Usage } from "../formats/usage.js";
+import { safeId } from "./common.js";
 import { type Platform, reportOn } from "./run-suite.js";
 
 export interface AssertOptions {
   /** For `judge(...)` assertions. */
   judge?: JudgeSettings;
+  /**
+   * Replays the judges' verdicts from the store, under this name. They are recorded while the tests run with
+   * `REPLAYGATE_RECORD=1`. Without a name, judges are asked every time.
+   */
+  record?: string;
+  /** For the budget assertions. */
+  usage?: Usage;
   /** What the app was asked, for custom assertions. */
   input?: unknown;
   /** Seconds for each custom assertion. Default 120. */
@@ -25,7 +36,13 @@ export interface OutputAssertionError extends Error {
   results: Result[];
 }
 
-const assertOptions = shape({ judge: optional(judgeSettings), input: anything, timeout: optional(seconds) });
+const assertOptions = shape({
+  judge: optional(judgeSettings),
+  record: optional(text),
+  usage: optional(usageRule),
+  input: anything,
+  timeout: optional(seconds),
+});
 
 /** Holds only plain data, since test runners send errors between processes. */
 function errorOf(results: Result[]): OutputAssertionError {
@@ -44,21 +61,23 @@ export async function assertOutputOn(
   assertions: readonly (Assertion | AssertionSpec)[],
   options: AssertOptions,
 ): Promise<Result[]> {
-  const { judge, input, timeout = 120 } = assertOptions(options, "assertOutput: options");
+  const { judge, record, usage, input, timeout = 120 } = assertOptions(options, "assertOutput: options");
   const isAwaited = output !== undefined && typeof (output as PromiseLike<unknown> | null)?.then !== "function";
   const evidence = isAwaited
-    ? outputOf(output, { input })
+    ? outputOf(output, { input, usage })
     : unevaluable("no-evidence", "the output is undefined, or a promise that was not awaited");
+  const ports = platform(undefined);
+  const redactor = createRedactor(ports.variables);
   const only: PlannedCase<Output> = {
-    id: "output",
+    id: safeId(record ?? "output", redactor, ports),
     tags: [],
     assertions: someOf(assertionOrSpec)(assertions, "assertOutput: assertions"),
     gather: async () => ({ evidence }),
   };
-  const ports = platform(undefined);
-  const redactor = createRedactor(ports.variables);
   const plan: Plan = {
-    name: "assertOutput",
+    name: ASSERT_OUTPUT,
+    sort: "output",
+    howToRecord: "Run the tests with REPLAYGATE_RECORD=1",
     cases: [only as PlannedCase],
     advisory: [],
     waive: [],
@@ -67,7 +86,11 @@ export async function assertOutputOn(
     judge,
     timeout,
   };
-  const { results, summary } = await reportOn(plan, ports, { mode: "live" });
+  const isRecording = ports.variables.some(
+    ([name, value]) => name === "REPLAYGATE_RECORD" && /^(?:1|true)$/i.test(value),
+  );
+  const mode = record === undefined ? "live" : isRecording ? "record" : "replay";
+  const { results, summary } = await reportOn(plan, ports, { mode });
   if (summary.pass < results.length) throw errorOf(results);
   return results;
 }

@@ -4,7 +4,7 @@ import { place } from "../core/assertion.js";
 import type { Hashes } from "../core/call.js";
 import { nameGlob } from "../core/glob.js";
 import { shortHash } from "../core/hash.js";
-import type { Plan, PlannedCase, Waiver } from "../core/plan.js";
+import { ASSERT_OUTPUT, type Plan, type PlannedCase, type Waiver } from "../core/plan.js";
 import type { JudgeSettings, Ports } from "../core/ports.js";
 import { createRedactor, type Redactor } from "../core/redact.js";
 import {
@@ -110,8 +110,9 @@ function checkExcuses({ advisory = [], waive = [] }: Common, cases: readonly Pla
 export function planOf(
   suite: Common,
   ports: Ports,
-  parts: Pick<Plan, "cases" | "notes" | "redactor" | "timeout">,
+  parts: Pick<Plan, "sort" | "cases" | "notes" | "redactor" | "timeout">,
 ): Plan {
+  if (suite.name === ASSERT_OUTPUT) reject("name", `cannot be "${ASSERT_OUTPUT}", which that function uses.`);
   const seen = new Set<string>();
   for (const { id } of parts.cases) {
     if (seen.has(id)) reject("", `two cases have the id "${id}". Give each its own.`);

@@ -4,7 +4,7 @@ import type { Assertion } from "../assertions/output.js";
 import type { RunReport } from "../core/report.js";
 import type { Result } from "../core/result.js";
 import { type AssertOptions, assertOutputOn } from "./assert-output.js";
-import type { Suite } from "./output-suite.js";
+import type { Suite } from "./output-spec.js";
 import { type Platform, type RunSuiteOptions, runSuiteOn } from "./run-suite.js";
 
 export interface Library {

@@ -1,17 +1,18 @@
 // From the files below a path to plans. Every suite is checked before anything is called or written.
-import { basename, dirname, join } from "node:path";
-import { isTypeScript } from "../analysis/imports.js";
-import { withDeadline } from "../core/concurrency.js";
-import { InputError, messageOf, within } from "../core/errors.js";
+import { join } from "node:path";
+import { isCode } from "../analysis/imports.js";
+import { InputError, isInputError, within } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
 import type { Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import type { LoadedSuite } from "../core/selection.js";
-import { escapeRegex, oneLine } from "../core/text.js";
-import { readJsonc } from "../formats/jsonc.js";
-import { isFile, readUserText } from "../host/disk.js";
+import { isFile } from "../host/disk.js";
 import { type Location, projectFiles } from "../host/project.js";
 import type { ToolOptions } from "../tools/runner.js";
+import { withCaseFiles } from "./case-files.js";
+import { readDataSuites } from "./data-files.js";
+import { externalApp } from "./external-app.js";
+import { importSuites } from "./import-suites.js";
 import { planOutputSuite } from "./output-suite.js";
 
 const SUITE_FILE = /\.suite\.(?:[cm]?[jt]s|json|ya?ml)$/;
@@ -21,61 +22,23 @@ export interface LoadContext extends Location {
   tools: ToolOptions;
 }
 
-/** The default export, which a CommonJS module that was compiled from an ES one holds a level further down. */
-function defaultOf(loaded: unknown): unknown {
-  let value = loaded;
-  while (isRecord(value) && "default" in value && value.default !== value) value = value.default;
-  return value;
-}
-
-function importProblem(error: unknown, file: string, ports: Ports): InputError {
-  const message = oneLine(ports.relativize(messageOf(error)).replace(/\nRequire stack:.*/s, ""));
-  const line = new RegExp(`${escapeRegex(basename(file))}:(\\d+)`).exec(
-    String((error as Error | undefined)?.stack),
-  )?.[1];
-  const isAbsent = /Cannot find (?:package|module) 'replaygate/.test(message);
-  return new InputError(
-    `${file}${line ? `:${line}` : ""}: ${message}${isAbsent ? ". Install replaygate in this project." : ""}`,
-  );
-}
-
-async function importSuites(file: string, { root, ports }: LoadContext): Promise<unknown> {
-  const path = join(root, file);
-  const { importFile, typeScriptImporter } = await import("../host/typescript-loader.js");
-  try {
-    const load = isTypeScript(file) ? await typeScriptImporter(dirname(path)) : importFile;
-    const exported = defaultOf(
-      await withDeadline(load(path), { deadline: ports.deadline, seconds: 120, what: "the file" }),
-    );
-    if (
-      Array.isArray(exported) ||
-      (isRecord(exported) && Object.getPrototypeOf(exported) && Object.keys(exported).length > 0)
-    )
-      return exported;
-    throw new InputError("it exports no suite. Write: export default defineSuite({ ... })");
-  } catch (error) {
-    throw importProblem(error, file, ports);
-  }
-}
-
-async function readSuites(file: string, context: LoadContext): Promise<unknown> {
-  if (/\.ya?ml$/.test(file)) throw new InputError(`${file}: YAML suites are not supported. Write it as JSON.`);
-  if (!file.endsWith(".json")) return importSuites(file, context);
-  return within(file, () => readJsonc(readUserText(join(context.root, file))));
-}
-
 const TEST_SUITE_KEY = /^(?:pairs?|runner|mutation|coverage|thresholds)$/i;
 
-async function planner(suite: unknown, context: LoadContext): Promise<() => Plan> {
-  const isTestSuite =
-    isRecord(suite) && !("cases" in suite) && Object.keys(suite).some((key) => TEST_SUITE_KEY.test(key));
-  if (!isTestSuite) return () => planOutputSuite(suite, context.ports);
+async function planner(suite: Record<string, unknown>, context: LoadContext): Promise<() => Plan> {
+  const isTestSuite = !("cases" in suite) && Object.keys(suite).some((key) => TEST_SUITE_KEY.test(key));
+  if (!isTestSuite) {
+    return () => {
+      const app = externalApp(suite.run, context);
+      const cases = withCaseFiles(suite, context);
+      return planOutputSuite({ ...suite, run: app?.run ?? suite.run, cases }, context.ports, app?.inputs);
+    };
+  }
   const { planTestSuite } = await import("./test-suite.js");
   return () => planTestSuite(suite, context);
 }
 
 export async function loadFile(file: string, context: LoadContext): Promise<LoadedSuite[]> {
-  const content = await readSuites(file, context);
+  const content = isCode(file) ? await importSuites(file, context) : readDataSuites(context.root, file);
   const suites: unknown[] = Array.isArray(content) ? content : [content];
   if (suites.length === 0) throw new InputError(`${file}: the list of suites is empty.`);
   const loaded: LoadedSuite[] = [];
@@ -97,16 +60,27 @@ export function checkNames(loaded: readonly LoadedSuite[]): void {
   }
 }
 
-export const suiteFiles = (location: Location): string[] =>
-  projectFiles(location).filter((file) => SUITE_FILE.test(file));
-
-export async function loadSuites(context: LoadContext): Promise<LoadedSuite[]> {
-  const { root, path } = context;
+export function suiteFiles(location: Location): string[] {
+  const { root, path } = location;
   if (isFile(join(root, path)) && !SUITE_FILE.test(path)) {
     throw new InputError(`${path} is not a suite file. Name it like support.suite.ts or unit.suite.json.`);
   }
+  return projectFiles(location).filter((file) => SUITE_FILE.test(file));
+}
+
+/** Names the first problem of every file, so that one round of fixes is enough. */
+export async function loadSuites(context: LoadContext): Promise<LoadedSuite[]> {
   const loaded: LoadedSuite[] = [];
-  for (const file of suiteFiles(context)) loaded.push(...(await loadFile(file, context)));
+  const problems: string[] = [];
+  for (const file of suiteFiles(context)) {
+    try {
+      loaded.push(...(await loadFile(file, context)));
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      problems.push(error.message);
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems.join("\n"));
   checkNames(loaded);
   return loaded;
 }

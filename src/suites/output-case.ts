@@ -1,4 +1,6 @@
 // How a case of an output suite comes by its output. This file imports nothing from Node.
+
+import { usageRule } from "../assertions/budget.js";
 import { type CaseFacts, type Output, outputOf } from "../assertions/output.js";
 import { checksOf, type Placed, type Scope } from "../core/assertion.js";
 import type { Call, Hashes } from "../core/call.js";
@@ -7,7 +9,9 @@ import { CallError } from "../core/errors.js";
 import { evaluate, type Subject, verdictOfError } from "../core/evaluate.js";
 import { compareWithRaw, type Hidden, restoreVerdict } from "../core/hidden.js";
 import { canonical, isRecord, type Json, toJson, typeOf } from "../core/json.js";
+import { MARKER } from "../core/redact.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
+import type { Usage } from "../formats/usage.js";
 
 /** The second argument of a suite's `run`. */
 export interface RunContext {
@@ -18,10 +22,13 @@ export interface RunContext {
   variant: undefined;
   id: string;
   metadata: unknown;
+  /** Records what the call used, for the budget assertions. Several reports add up. */
+  report(usage: Usage): void;
 }
 
 export interface OutputSource extends CaseFacts {
   id: string;
+  usage?: Usage | undefined;
   parse: ((raw: unknown) => unknown) | undefined;
 }
 
@@ -29,12 +36,23 @@ export interface AppCall extends OutputSource {
   run(input: unknown, context: RunContext): unknown;
   inputs: Hashes;
   unpinned: boolean;
+  recordLatency: boolean;
 }
 
 interface Recorded {
   output: Json;
+  usage?: Usage;
   hidden?: Hidden;
 }
+
+/** With what `audit` needs to try other outputs in this one's place. */
+export interface OutputSubject extends Subject<Output> {
+  raw?: { output: unknown; parse(other: unknown): Promise<Output | Unevaluable> };
+}
+
+/** A recording is committed and read on every run. */
+export const LARGEST_OUTPUT = 16 * 1024 * 1024;
+export const TOO_LONG = "the output is longer than 16 MiB. Return only the part that the assertions need";
 
 async function evidenceOf(raw: unknown, source: OutputSource, scope: Scope): Promise<Output | Unevaluable> {
   if (!source.parse) return outputOf(raw, source);
@@ -42,7 +60,9 @@ async function evidenceOf(raw: unknown, source: OutputSource, scope: Scope): Pro
     const parsing = source.parse(raw);
     const limit = { deadline: scope.ports.deadline, seconds: scope.timeout, what: "parse()" };
     const value = isThenable(parsing) ? await withDeadline(parsing, limit) : parsing;
-    return value === undefined ? unevaluable("malformed", "parse() returned undefined") : outputOf(value, source);
+    return value === undefined
+      ? unevaluable("malformed", "parse() returned undefined")
+      : outputOf(value, { ...source, raw });
   } catch (error) {
     return verdictOfError(error, "parse()", scope);
   }
@@ -51,12 +71,14 @@ async function evidenceOf(raw: unknown, source: OutputSource, scope: Scope): Pro
 /** A copy, so that a parser or a custom assertion that changes its argument cannot change what is stored. */
 const copyOf = (output: Json): Json => (typeof output === "object" ? toJson(output) : output);
 
-export async function storedOutput(output: unknown, source: OutputSource, scope: Scope): Promise<Subject<Output>> {
-  return { evidence: await evidenceOf(output, source, scope) };
+export async function storedOutput(output: unknown, source: OutputSource, scope: Scope): Promise<OutputSubject> {
+  const parse = (raw: unknown): Promise<Output | Unevaluable> => evidenceOf(raw, source, scope);
+  return { evidence: await parse(output), raw: { output, parse } };
 }
 
 function skeleton(value: Json): Json {
   if (Array.isArray(value)) return value.map(skeleton);
+  if (Number.isInteger(value)) return "integer";
   return isRecord(value)
     ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, skeleton(item)]))
     : typeOf(value);
@@ -68,18 +90,34 @@ function shapeOf(evidence: Output | Unevaluable): string {
   return json ? canonical(skeleton(json.value)) : isUnevaluable(evidence) ? evidence.cause : "text";
 }
 
-async function callApp(app: AppCall, scope: Scope): Promise<Json> {
+const markersIn = (evidence: Output | Unevaluable): number =>
+  isUnevaluable(evidence) ? 0 : [...evidence.text().matchAll(MARKER)].length;
+
+async function callApp(app: AppCall, { ports, timeout }: Scope): Promise<Recorded> {
   const abort = new AbortController();
-  const context = { signal: abort.signal, trial: 0, variant: undefined, id: app.id, metadata: app.metadata };
-  const limit = { deadline: scope.ports.deadline, seconds: scope.timeout, what: "run()", onLate: () => abort.abort() };
-  const output = await withDeadline(Promise.resolve(app.run(app.input, context)), limit);
-  if (output === undefined) throw new CallError("run() returned undefined");
-  return toJson(output);
+  const usage: Record<string, number> = {};
+  function report(figures: Usage): void {
+    for (const [name, figure] of Object.entries(usageRule(figures, "report")))
+      usage[name] = (usage[name] ?? 0) + (figure as number);
+  }
+  const context = { signal: abort.signal, trial: 0, variant: undefined, id: app.id, metadata: app.metadata, report };
+  const limit = { deadline: ports.deadline, seconds: timeout, what: "run()", onLate: () => abort.abort() };
+  const started = ports.now();
+  const returned = await withDeadline(Promise.resolve(app.run(app.input, context)), limit);
+  if (app.recordLatency) usage.latency ??= Math.round(ports.now() - started);
+  if (returned === undefined) throw new CallError("run() returned undefined");
+  const output = toJson(returned);
+  if ((typeof output === "string" ? output : canonical(output)).length > LARGEST_OUTPUT) {
+    throw new CallError(TOO_LONG);
+  }
+  return { output, ...(Object.keys(usage).length > 0 && { usage }) };
 }
 
-async function subjectOf({ output, hidden }: Recorded, app: AppCall, scope: Scope): Promise<Subject<Output>> {
-  const evidence = await evidenceOf(copyOf(output), app, scope);
-  return { evidence, settle: hidden && ((check, verdict): Verdict => restoreVerdict(hidden, check, verdict, scope)) };
+async function subjectOf({ output, usage, hidden }: Recorded, app: AppCall, scope: Scope): Promise<OutputSubject> {
+  const subject = await storedOutput(copyOf(output), { ...app, usage }, scope);
+  if (!hidden) return subject;
+  const markers = markersIn(subject.evidence);
+  return { ...subject, settle: (check, verdict): Verdict => restoreVerdict(hidden, markers, check, verdict, scope) };
 }
 
 function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Output>[]): Call<Recorded> {
@@ -91,19 +129,16 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
     unpinned: app.unpinned,
     isResult: (result) => isRecord(result) && result.output !== undefined,
     async perform() {
-      const output = await callApp(app, scope);
-      if (!isRedactable(output)) return { result: { output } };
-      const raw = await evidenceOf(copyOf(output), app, scope);
-      const redacted = await evidenceOf(copyOf(scope.redactor.json(output)), app, scope);
-      const hidden = await compareWithRaw(
-        assertions,
-        { raw, redacted, sameShape: shapeOf(raw) === shapeOf(redacted) },
-        scope,
-      );
-      return { result: { output, hidden } };
+      const result = await callApp(app, scope);
+      if (!isRedactable(result.output)) return { result };
+      const raw = await evidenceOf(copyOf(result.output), app, scope);
+      const redacted = await evidenceOf(copyOf(scope.redactor.json(result.output)), app, scope);
+      const evidence = { raw, redacted, sameShape: shapeOf(raw) === shapeOf(redacted), markers: markersIn(redacted) };
+      return { result: { ...result, hidden: await compareWithRaw(assertions, evidence, scope) } };
     },
     async outdated(recorded) {
       if (isRedactable(recorded.output)) return "the recording holds text that is now redacted";
+      if (app.recordLatency && recorded.usage?.latency === undefined) return "the recording has no latency";
       if (!recorded.hidden) return undefined;
       const subject = await subjectOf(recorded, app, scope);
       const offline = assertions.flatMap(checksOf).filter(({ assertion }) => assertion.reads !== "stored");
@@ -118,7 +153,7 @@ export async function playedOutput(
   app: AppCall,
   scope: Scope,
   assertions: readonly Placed<Output>[],
-): Promise<Subject<Output>> {
+): Promise<OutputSubject> {
   const played = await scope.play(outputCall(app, scope, assertions));
   return isUnevaluable(played) ? { evidence: played } : subjectOf(played.result, app, scope);
 }

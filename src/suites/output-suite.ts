@@ -1,130 +1,68 @@
-// Suites that check what an app answers. This file imports nothing from Node.
+// Turns an output suite into a plan. This file imports nothing from Node.
+import { isAssertion } from "../assertions/combine.js";
 import { type AssertionSpec, assertionOrSpec } from "../assertions/from-spec.js";
 import type { Assertion, Output } from "../assertions/output.js";
+import { fill, placeholdersIn } from "../assertions/templates.js";
 import { checksOf } from "../core/assertion.js";
+import type { Hashes } from "../core/call.js";
 import { within } from "../core/errors.js";
 import { hashValue } from "../core/hash.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
-import {
-  anyText,
-  anything,
-  callable,
-  listOf,
-  optional,
-  type Rule,
-  reject,
-  seconds,
-  shape,
-  someOf,
-  text,
-} from "../core/rules.js";
-import { COMMON_RULES, dependencyInputs, planOf, redactorOf, type SuiteBase, safeId } from "./common.js";
-import { type AppCall, playedOutput, type RunContext, storedOutput } from "./output-case.js";
+import { type Checked, reject } from "../core/rules.js";
+import { dependencyInputs, planOf, redactorOf, safeId } from "./common.js";
+import { playedOutput, storedOutput } from "./output-case.js";
+import { type outputCase, outputSuite } from "./output-spec.js";
 
-export interface Case<Input = unknown> {
-  /** Unique in the suite. */
-  id: string;
-  description?: string;
-  /** What `run` gets. Only its hash is stored. */
-  input?: Input;
-  /** A stored output. The case then needs no `run` and no recording. */
-  output?: unknown;
-  /** Whatever else decides the output, such as a model's name. A change makes the recording stale. */
-  metadata?: unknown;
-  tags?: readonly string[];
-  assertions?: readonly (Assertion | AssertionSpec)[];
+type CheckedCase = Checked<typeof outputCase>;
+
+const EQUALS_EXPECTED: AssertionSpec = { type: "equals", value: "{{expected}}" };
+
+/** The id names the placeholders and not their values, so an edited value shows as a change and stays out of the store. */
+function filledIn(template: AssertionSpec, { input, metadata, expected }: CheckedCase): Assertion {
+  const id = `${template.type}(${template.name ?? placeholdersIn(template).join(",")})`;
+  return { ...assertionOrSpec(fill(template, { input, metadata, expected }), id), id };
 }
 
-export interface Suite<Input = unknown, Raw = unknown> extends SuiteBase {
-  /** Calls the app. Only `record` and `run --live` use it, so import the app inside it. */
-  run?(input: Input, context: RunContext): Raw | PromiseLike<Raw>;
-  /** Runs on every replay, so an edit to the parser is gated with no key. */
-  parse?(raw: Raw): unknown;
-  /** Seconds for each call of `run`, `parse` or a custom assertion. Default 120. */
-  timeout?: number;
-  /** For every case. */
-  assertions?: readonly (Assertion | AssertionSpec)[];
-  cases: readonly Case<Input>[];
-}
-
-/** A suite as plain data. */
-export interface SuiteSpec extends SuiteBase {
-  timeout?: number;
-  assertions?: readonly AssertionSpec[];
-  cases: readonly (Omit<Case, "assertions"> & { assertions?: readonly AssertionSpec[] })[];
-}
-
-const caseId: Rule<string> = (value, where) => (Number.isSafeInteger(value) ? String(value) : text(value, where));
-const assertions = optional(listOf(assertionOrSpec));
-
-const outputSuite = shape({
-  ...COMMON_RULES,
-  run: optional(callable<AppCall["run"]>()),
-  parse: optional(callable<(raw: unknown) => unknown>()),
-  timeout: optional(seconds),
-  assertions,
-  cases: someOf(
-    shape({
-      id: caseId,
-      description: optional(anyText),
-      input: anything,
-      output: anything,
-      metadata: anything,
-      tags: optional(listOf(text)),
-      assertions,
-    }),
-  ),
-});
-
-/**
- * Gives a suite its types.
- *
- * @example export default defineSuite({ name: "bot", run: answer, cases: [{ id: "hi", input: "Hi", assertions: [noPii()] }] })
- */
-export function defineSuite<Input, Raw>(suite: Suite<Input, Raw>): Suite<Input, Raw> {
-  return suite;
-}
-
-/**
- * Checks a suite that is written as data, and turns its assertions into real ones.
- *
- * @example suiteFromSpec({ name: "demo", cases: [{ id: "a", output: "{}", assertions: [{ type: "is-json" }] }] })
- */
-export function suiteFromSpec(spec: SuiteSpec): Suite {
-  return outputSuite(spec, "") as Suite;
+function assertionsOf(shared: readonly (Assertion | AssertionSpec)[], each: CheckedCase): Assertion[] {
+  const given = [...shared, ...(each.assertions ?? [])];
+  const usesExpected = (item: Assertion | AssertionSpec): boolean =>
+    !isAssertion(item) && placeholdersIn(item).some((name) => name.startsWith("expected"));
+  // An expectation that nothing compared would look like a check and be none.
+  if (each.expected !== undefined && !given.some(usesExpected)) given.push(EQUALS_EXPECTED);
+  if (given.length === 0)
+    reject("", "it has no assertions, so it would check nothing. Add one to the case or the suite.");
+  return given.map((item) => (isAssertion(item) ? item : filledIn(item, each)));
 }
 
 const usesJudge = (assertion: Assertion): boolean =>
   checksOf({ path: "", assertion }).some((check) => check.assertion.needsJudge);
 
-export function planOutputSuite(given: unknown, ports: Ports): Plan {
+/** `appInputs` are those of a `run` that was written as data. */
+export function planOutputSuite(given: unknown, ports: Ports, appInputs: Hashes = {}): Plan {
   const suite = outputSuite(given, "");
-  const { run, parse, dependsOn, timeout = 120 } = suite;
+  const { run, parse, dependsOn, timeout = 120, recordLatency = false } = suite;
   const redactor = redactorOf(suite, ports);
-  const dependencies = dependencyInputs(dependsOn, ports);
+  const sharedInputs = { ...appInputs, ...dependencyInputs(dependsOn, ports) };
 
-  function planCase(each: (typeof suite.cases)[number]): PlannedCase<Output> {
-    const { id, input, metadata, output } = each;
-    const all = [...(suite.assertions ?? []), ...(each.assertions ?? [])];
-    if (all.length === 0)
-      reject("", "it has no assertions, so it would check nothing. Add one to the case or the suite.");
-    if (!suite.judge && all.some(usesJudge))
+  function planCase(each: CheckedCase): PlannedCase<Output> {
+    const { id, input, metadata, output, usage } = each;
+    const assertions = assertionsOf(suite.assertions ?? [], each);
+    if (!suite.judge && assertions.some(usesJudge)) {
       reject("", 'it asks a judge, but the suite has none. Add judge: { provider: "openai", model: "MODEL" }.');
-    const planned = {
-      id: safeId(id, redactor, ports),
-      tags: [...new Set([...(suite.tags ?? []), ...(each.tags ?? [])])],
-      assertions: all,
-    };
-    const source = { id, input, metadata, parse };
+    }
+    const tags = [...new Set([...(suite.tags ?? []), ...(each.tags ?? [])])];
+    const planned = { id: safeId(id, redactor, ports), tags, assertions };
+    const source = { id, input, metadata, parse, usage };
     if (output !== undefined) return { ...planned, gather: (scope) => storedOutput(output, source, scope) };
     if (!run) reject("", "it has no output, and the suite has no run. Give one or the other.");
+    if (usage) reject("", "usage goes with a stored output. In run(), call report(usage).");
     const inputs = {
       input: within("input", () => hashValue(ports, input)),
       ...(metadata !== undefined && { metadata: within("metadata", () => hashValue(ports, metadata)) }),
-      ...dependencies,
+      ...sharedInputs,
     };
-    const app = { ...source, run, inputs, unpinned: dependsOn === undefined };
+    const app = { ...source, run, inputs, recordLatency, unpinned: dependsOn === undefined };
     return { ...planned, gather: (scope, placed) => playedOutput(app, scope, placed) };
   }
 
@@ -133,5 +71,5 @@ export function planOutputSuite(given: unknown, ports: Ports): Plan {
   const notes = isUnpinned
     ? ["no dependsOn, so nothing shows that the app is unchanged since its outputs were recorded"]
     : [];
-  return planOf(suite, ports, { cases, notes, redactor, timeout });
+  return planOf(suite, ports, { sort: "output", cases, notes, redactor, timeout });
 }

@@ -3,13 +3,15 @@ import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
 import { count, listSome } from "../core/text.js";
-import { diskError, isFolder } from "../host/disk.js";
+import { diskError, isFile, isFolder } from "../host/disk.js";
 import { createStoreFolder } from "../host/file-storage.js";
 import { locate } from "../host/project.js";
 import { findPairs, homeOf } from "../tools/find-pairs.js";
 import { importGraph } from "../tools/import-graph.js";
 import { detectRunner, RUNNER_NAMES } from "../tools/runners.js";
 import { suiteFiles } from "./load.js";
+
+const SCHEMA = "./node_modules/replaygate/docs/suite.schema.json";
 
 const OUTPUT_SUITE = `import { defineSuite, fieldConstraint, hasFields, isJson, noPii } from "replaygate";
 
@@ -64,6 +66,7 @@ function draftFor(root: string): Draft {
   }
   const runners = [...new Set(usable.map(({ runner }) => runner))];
   const suite = {
+    ...(isFile(join(root, SCHEMA)) && { $schema: SCHEMA }),
     name: "unit",
     ...(runners.length === 1 && { runner: runners[0] }),
     pairs: Object.fromEntries(usable.map(({ source, tests }) => [source, tests.length === 1 ? tests[0] : tests])),

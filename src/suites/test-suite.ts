@@ -50,7 +50,7 @@ const limits = optional(
 const weight = optional(numberIn(0, 1000));
 const pairMap = mapOf(oneOrSome(text));
 
-const testSuite = shape({
+export const testSuite = shape({
   ...COMMON_RULES,
   pairs: (value, where) => (typeof value === "string" ? oneOf(["auto"])(value, where) : pairMap(value, where)),
   runner: optional(oneOf(RUNNER_NAMES)),
@@ -62,7 +62,7 @@ const testSuite = shape({
   weights: optional(shape({ judge: weight, mutation: weight, coverage: weight })),
 });
 
-export type CheckedTestSuite = ReturnType<typeof testSuite>;
+type CheckedTestSuite = ReturnType<typeof testSuite>;
 
 const THRESHOLDS = { mutation: 60, lines: 80, branches: 70, judge: 3 };
 const TOLERANCE = { mutation: 2, lines: 2, branches: 2, judge: 1 };
@@ -141,6 +141,7 @@ export function planTestSuite(given: unknown, context: { root: string; ports: Po
   });
   if (cases.length === 0) reject("pairs", 'has no source with a test. Write them as { "src/a.js": "test/a.test.js" }.');
   return planOf(suite, ports, {
+    sort: "test",
     cases: cases as PlannedCase[],
     notes,
     redactor: redactorOf(suite, ports),

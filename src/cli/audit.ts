@@ -1,0 +1,42 @@
+import { InputError } from "../core/errors.js";
+import { numberIn } from "../core/rules.js";
+import { formatJson } from "../reports/json.js";
+import type { Command } from "./command.js";
+import { FILTER_FLAGS, LISTING_FLAGS, openSelection, wantsJson } from "./shared-flags.js";
+
+export const audit: Command = {
+  summary: "Damage each recorded output offline, and report what no assertion notices",
+  flags: {
+    min: { value: "PERCENT", help: "exit 1 when less of the damage is noticed" },
+    suggest: { help: "print starter assertions that the recordings suggest" },
+    ...LISTING_FLAGS,
+    ...FILTER_FLAGS,
+  },
+  examples: [
+    ["audit", "see what the assertions would let through"],
+    ["audit --min 90", "keep them strong in CI"],
+    ["audit --suggest --suite invoices", "get a first set of assertions"],
+  ],
+
+  async execute(path, given, console) {
+    const [percentage] = given.get("min") ?? [];
+    const min =
+      percentage === undefined
+        ? undefined
+        : numberIn(0, 100)(Number(percentage.replace(/(?<=\d)%$/, "")), "--min") / 100;
+    if (min !== undefined && min > 0 && min < 0.01) throw new InputError("--min is a percentage, as in --min 90.");
+    const asJson = wantsJson(given);
+    const { suites, ports } = await openSelection(path, given, console);
+    const [{ auditPlans }, { formatAudit }] = [
+      await import("../suites/audit/audit.js"),
+      await import("../reports/audit.js"),
+    ];
+    const report = await auditPlans(
+      suites.map(({ plan }) => plan),
+      ports,
+      { min, suggest: given.has("suggest") },
+    );
+    console.print(asJson ? formatJson(report) : formatAudit(report, console.hasColour("stdout")));
+    return report.exitCode;
+  },
+};

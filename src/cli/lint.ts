@@ -1,0 +1,26 @@
+import { count } from "../core/text.js";
+import { printable } from "../reports/terminal.js";
+import type { Command } from "./command.js";
+import { FILTER_FLAGS, openSelection } from "./shared-flags.js";
+
+export const lint: Command = {
+  summary: "Check the suites and baselines, without calling anything",
+  flags: { strict: { help: "exit 1 on a warning" }, ...FILTER_FLAGS },
+  examples: [
+    ["lint", "exit 2 names the first problem of every file"],
+    ["lint --strict", "also refuse what is allowed but seldom meant"],
+  ],
+
+  async execute(path, given, console) {
+    const { suites, ports } = await openSelection(path, given, console);
+    const { warningsOf } = await import("../suites/lint.js");
+    const warnings: string[] = [];
+    for (const { file, plan } of suites) {
+      for (const warning of await warningsOf(plan, ports)) warnings.push(printable(`${file}: warning: ${warning}`));
+    }
+    const cases = suites.reduce((sum, { plan }) => sum + plan.cases.length, 0);
+    const summary = `${count(suites.length, "suite")} with ${count(cases, "case")}: no errors, ${count(warnings.length, "warning")}.`;
+    console.print([...warnings, summary, ""].join("\n"));
+    return given.has("strict") && warnings.length > 0 ? 1 : 0;
+  },
+};

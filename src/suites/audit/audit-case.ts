@@ -1,0 +1,91 @@
+import type { Output } from "../../assertions/output.js";
+import { outputOf } from "../../assertions/output.js";
+import { checksOf, type Placed, type Scope } from "../../core/assertion.js";
+import { evaluate } from "../../core/evaluate.js";
+import { canonical, fingerprint, type Json, parseJson } from "../../core/json.js";
+import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
+import type { OutputSubject } from "../output-case.js";
+import { type Damage, partDamages, swapDamage, wholeDamages } from "./damage.js";
+
+/** A case with an output to damage. */
+export interface Specimen {
+  id: string;
+  scope: Scope;
+  /** Without those that are advisory or waived. */
+  placed: readonly Placed<Output>[];
+  subject: OutputSubject;
+  evidence: Output;
+  raw: NonNullable<OutputSubject["raw"]>;
+}
+
+export interface Trial extends Omit<Damage, "output"> {
+  isNoticed: boolean;
+}
+
+/** Judges would need a call for each damaged output, and budgets do not look at the output. */
+export const isOffline = (placed: Placed<Output>): boolean =>
+  checksOf(placed).every(({ assertion }) => assertion.reads !== "stored");
+
+interface Attempt {
+  damage: Damage;
+  evidence: Output | Unevaluable;
+}
+
+/** Damage goes in before `parse` where it can, since the parser may catch or mend it. */
+async function attemptsOn({ evidence, raw }: Specimen, other: Specimen | undefined): Promise<Attempt[]> {
+  const recorded = fingerprint(raw.output);
+  const json = evidence.json()?.value;
+  const rawJson = typeof recorded === "string" ? parseJson(recorded)?.value : recorded;
+  const inKindOf = (model: unknown, damage: Damage): Json =>
+    typeof model === "string" ? canonical(damage.output) : damage.output;
+  const before = async (damage: Damage, output = damage.output): Promise<Attempt> => ({
+    damage,
+    evidence: await raw.parse(output),
+  });
+  const after = async (damage: Damage, output = damage.output): Promise<Attempt> => ({
+    damage,
+    evidence: outputOf(output, { input: evidence.input, metadata: evidence.metadata }),
+  });
+
+  // Where the parser takes text out of a response, that text is what the model wrote.
+  const isEnvelope =
+    typeof evidence.value === "string" && typeof rawJson === "object" && canonical(rawJson) !== canonical(json ?? null);
+  const whole = wholeDamages(isEnvelope ? evidence.text() : recorded, json !== undefined);
+  const parts = json === undefined ? [] : partDamages(json);
+  const isSameData = rawJson !== undefined && json !== undefined && canonical(rawJson) === canonical(json);
+  return Promise.all([
+    ...whole.map((damage) => (isEnvelope ? after(damage) : before(damage))),
+    ...parts.map((damage) =>
+      isSameData ? before(damage, inKindOf(recorded, damage)) : after(damage, inKindOf(evidence.value, damage)),
+    ),
+    ...(other ? [before(swapDamage(fingerprint(other.raw.output)))] : []),
+  ]);
+}
+
+/** The same for outputs that differ only in JSON's layout. */
+export function contentOf(output: Output): string {
+  const json = output.json();
+  return json ? canonical(json.value) : `text ${output.text()}`;
+}
+
+/** Damage is noticed when the gate would not stay green: an assertion that passes today no longer does. */
+export async function auditCase(specimen: Specimen, other: Specimen | undefined): Promise<Trial[]> {
+  const { scope, subject, evidence } = specimen;
+  const passes = async (placed: Placed<Output>, on: OutputSubject): Promise<boolean> =>
+    (await evaluate(placed, on, scope)).status === "pass";
+  const watchers: Placed<Output>[] = [];
+  for (const placed of specimen.placed.filter(isOffline)) {
+    // One that passes only on the text before redaction would seem to notice everything.
+    if ((await passes(placed, subject)) && (await passes(placed, { evidence }))) watchers.push(placed);
+  }
+  const trials: Trial[] = [];
+  const content = contentOf(evidence);
+  for (const attempt of await attemptsOn(specimen, other)) {
+    // What the parser mends is no damage.
+    if (!isUnevaluable(attempt.evidence) && contentOf(attempt.evidence) === content) continue;
+    const verdicts = await Promise.all(watchers.map((placed) => passes(placed, { evidence: attempt.evidence })));
+    const { output: _output, ...damage } = attempt.damage;
+    trials.push({ ...damage, isNoticed: verdicts.includes(false) });
+  }
+  return trials;
+}

@@ -1,0 +1,127 @@
+// Mutation testing for assertions: damage each recorded output, and see what the assertions notice.
+import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
+import type { Output } from "../../assertions/output.js";
+import type { Placed } from "../../core/assertion.js";
+import { InputError } from "../../core/errors.js";
+import { evaluate } from "../../core/evaluate.js";
+import { toJson } from "../../core/json.js";
+import type { Plan } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
+import { excuser, openCase } from "../../core/run.js";
+import { createSession } from "../../core/session.js";
+import { compareText } from "../../core/text.js";
+import { EPSILON, isUnevaluable } from "../../core/verdict.js";
+import type { AuditReport, DamageTally } from "../../reports/audit.js";
+import type { OutputSubject } from "../output-case.js";
+import { auditCase, contentOf, isOffline, type Specimen } from "./audit-case.js";
+import { candidatesFor } from "./suggest.js";
+
+export interface AuditOptions {
+  /** From 0 to 1. */
+  min?: number | undefined;
+  suggest?: boolean | undefined;
+}
+
+async function specimensOf(plan: Plan, ports: Ports, absent: AuditReport["unevaluable"]): Promise<Specimen[]> {
+  const session = createSession(ports, { mode: "replay" });
+  const excuseOf = excuser(plan);
+  const specimens: Specimen[] = [];
+  for (const planned of plan.cases) {
+    const opened = await openCase(plan, planned, session);
+    const subject = opened.subject as OutputSubject;
+    const { evidence, raw } = subject;
+    const placed = (opened.placed as Placed<Output>[]).filter(
+      ({ path, assertion }) => !excuseOf(planned.id, path, assertion.kind),
+    );
+    const verdicts = await Promise.all(placed.filter(isOffline).map((each) => evaluate(each, subject, opened.scope)));
+    const problem = isUnevaluable(evidence)
+      ? evidence
+      : verdicts.filter(isUnevaluable).find(({ cause }) => cause === "stale");
+    if (problem) absent.push({ suite: plan.name, case: planned.id, cause: problem.cause, message: problem.message });
+    else if (raw)
+      specimens.push({ id: planned.id, scope: opened.scope, placed, subject, evidence: evidence as Output, raw });
+  }
+  return specimens;
+}
+
+/** For each specimen, the next one with another output. */
+function partnersOf(specimens: readonly Specimen[]): (Specimen | undefined)[] {
+  const contents = specimens.map(({ evidence }) => contentOf(evidence));
+  const partners = new Array<Specimen | undefined>(specimens.length);
+  // Twice round, backwards: a specimen with the same output as the next one shares its partner.
+  for (let turn = specimens.length * 2 - 1; turn >= 0; turn--) {
+    const [at, next] = [turn % specimens.length, (turn + 1) % specimens.length];
+    partners[at] = contents[at] === contents[next] ? partners[next] : specimens[next];
+  }
+  return partners;
+}
+
+async function talliesOf({ name: suite, redactor }: Plan, specimens: readonly Specimen[]): Promise<DamageTally[]> {
+  const tallies = new Map<string, DamageTally>();
+  const partners = partnersOf(specimens);
+  for (const [index, specimen] of specimens.entries()) {
+    for (const { damage, field, remedy, isNoticed } of await auditCase(specimen, partners[index])) {
+      const key = JSON.stringify([damage, field, remedy]);
+      const tally = tallies.get(key) ?? {
+        suite,
+        damage,
+        ...(field && { field: redactor.text(field) }),
+        tried: 0,
+        missed: [],
+        remedy: redactor.text(remedy),
+      };
+      tally.tried++;
+      if (!isNoticed) tally.missed.push(specimen.id);
+      tallies.set(key, tally);
+    }
+  }
+  return [...tallies.values()];
+}
+
+async function suggestionsFor({ redactor }: Plan, specimens: readonly Specimen[]): Promise<AssertionSpec[]> {
+  const holding: AssertionSpec[] = [];
+  for (const candidate of candidatesFor(specimens.map(({ evidence }) => evidence))) {
+    const spec = { type: candidate.type, ...(redactor.json(toJson(candidate)) as object) };
+    const placed = { path: "", assertion: assertionOrSpec(spec, "") };
+    const verdicts = await Promise.all(specimens.map(({ evidence, scope }) => evaluate(placed, { evidence }, scope)));
+    if (verdicts.every(({ status }) => status === "pass")) holding.push(spec);
+  }
+  return holding;
+}
+
+export async function auditPlans(
+  all: readonly Plan[],
+  ports: Ports,
+  { min, suggest }: AuditOptions,
+): Promise<AuditReport> {
+  const plans = all.filter(({ sort }) => sort === "output").sort((a, b) => compareText(a.name, b.name));
+  if (plans.length === 0) throw new InputError("audit needs an output suite, and the selection has none.");
+  const damages: DamageTally[] = [];
+  const unevaluable: AuditReport["unevaluable"] = [];
+  const notes: string[] = [];
+  const suggestions: AuditReport["suggestions"] = [];
+  for (const plan of plans) {
+    const specimens = await specimensOf(plan, ports, unevaluable);
+    for (const tally of await talliesOf(plan, specimens)) damages.push(tally);
+    if (specimens.some(({ placed }) => placed.some(({ assertion }) => assertion.kind === "semantic"))) {
+      notes.push(`${plan.name}: semantic assertions are not counted, since each damaged output would need a call`);
+    }
+    if (suggest && specimens.length > 0)
+      suggestions.push({ suite: plan.name, assertions: await suggestionsFor(plan, specimens) });
+  }
+  const tried = damages.reduce((sum, tally) => sum + tally.tried, 0);
+  const noticed = damages.reduce((left, { missed }) => left - missed.length, tried);
+  const score = tried === 0 ? undefined : noticed / tried;
+  const isBelow = score !== undefined && min !== undefined && score + EPSILON < min;
+  return {
+    formatVersion: 1,
+    exitCode: isBelow ? 1 : unevaluable.length > 0 || score === undefined ? 3 : 0,
+    ...(score !== undefined && { score }),
+    ...(min !== undefined && { min }),
+    summary: { tried, noticed },
+    damages,
+    unevaluable,
+    notes,
+    ...(suggest && { suggestions }),
+  };
+}

@@ -1,0 +1,35 @@
+// Suites that are written as JSON or YAML.
+import { resolve } from "node:path";
+import { within } from "../core/errors.js";
+import { isRecord, type Json } from "../core/json.js";
+import { shape, text } from "../core/rules.js";
+import { normalizeLineEnds } from "../core/text.js";
+import { readJsonc } from "../formats/jsonc.js";
+import { readYaml } from "../formats/yaml/read.js";
+import { readUserText } from "../host/disk.js";
+
+/** With LF for every line end, or git's setting would make recordings stale. */
+export const readText = (root: string, file: string): string => normalizeLineEnds(readUserText(resolve(root, file)));
+
+/** JSON or YAML as data, and any other file as text. `idKey` is a key whose YAML values stay text, as `007` must. */
+export function readData(root: string, file: string, idKey = "id"): Json {
+  const content = readText(root, file);
+  if (/\.jsonc?$/i.test(file)) return readJsonc(content);
+  return /\.ya?ml$/i.test(file) ? readYaml(content, { textKeys: [idKey] }) : content;
+}
+
+const reference = shape({ $file: text });
+
+function withIncludes(root: string, value: Json): Json {
+  if (Array.isArray(value)) return value.map((item) => withIncludes(root, item));
+  if (!isRecord(value)) return value;
+  if (!("$file" in value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withIncludes(root, item)]));
+  const { $file: file } = reference(value, "beside $file");
+  return within(`$file "${file}" (from the project's root)`, () => readData(root, file));
+}
+
+/** `{ "$file": PATH }` anywhere in the suite stands for that file's content. */
+export function readDataSuites(root: string, file: string): Json {
+  return within(file, () => withIncludes(root, readData(root, file)));
+}

@@ -1,0 +1,43 @@
+// Suites that are written as code.
+import { basename, dirname, join } from "node:path";
+import { isTypeScript } from "../analysis/imports.js";
+import { withDeadline } from "../core/concurrency.js";
+import { InputError, messageOf } from "../core/errors.js";
+import { isRecord } from "../core/json.js";
+import type { Ports } from "../core/ports.js";
+import { escapeRegex, oneLine } from "../core/text.js";
+
+/** The default export, which a CommonJS module that was compiled from an ES one holds a level further down. */
+function defaultOf(loaded: unknown): unknown {
+  let value = loaded;
+  while (isRecord(value) && "default" in value && value.default !== value) value = value.default;
+  return value;
+}
+
+function importProblem(error: unknown, file: string, ports: Ports): InputError {
+  const message = oneLine(ports.relativize(messageOf(error)).replace(/\nRequire stack:.*/s, ""));
+  const line = new RegExp(`${escapeRegex(basename(file))}:(\\d+)`).exec(
+    String((error as Error | undefined)?.stack),
+  )?.[1];
+  const isAbsent = /Cannot find (?:package|module) 'replaygate/.test(message);
+  return new InputError(
+    `${file}${line ? `:${line}` : ""}: ${message}${isAbsent ? ". Install replaygate in this project." : ""}`,
+  );
+}
+
+export async function importSuites(file: string, { root, ports }: { root: string; ports: Ports }): Promise<unknown> {
+  const path = join(root, file);
+  const { importFile, typeScriptImporter } = await import("../host/typescript-loader.js");
+  try {
+    const load = isTypeScript(file) ? await typeScriptImporter(dirname(path)) : importFile;
+    const exported = defaultOf(
+      await withDeadline(load(path), { deadline: ports.deadline, seconds: 120, what: "the file" }),
+    );
+    // A module with no default export is an object with no prototype, or in CommonJS an empty one.
+    const isSuite = isRecord(exported) && Object.getPrototypeOf(exported) && Object.keys(exported).length > 0;
+    if (isSuite || Array.isArray(exported)) return exported;
+    throw new InputError("it exports no suite. Write: export default defineSuite({ ... })");
+  } catch (error) {
+    throw importProblem(error, file, ports);
+  }
+}

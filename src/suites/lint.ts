@@ -1,0 +1,66 @@
+// What is allowed in a suite, but is seldom meant.
+
+import { outputOf } from "../assertions/output.js";
+import { checksOf, hashAssertion, place } from "../core/assertion.js";
+import { evaluate } from "../core/evaluate.js";
+import { isRecord } from "../core/json.js";
+import type { Plan, PlannedCase } from "../core/plan.js";
+import type { Ports } from "../core/ports.js";
+import { excuser } from "../core/run.js";
+import { groupBy, listSome } from "../core/text.js";
+
+/** Only our own offline checks are tried, so no code of the user's runs. */
+async function passesEmptyOutput(plan: Plan, planned: PlannedCase, ports: Ports): Promise<boolean> {
+  const placed = place(planned.assertions, plan.redactor);
+  const isOwnCode = placed.flatMap(checksOf).some(({ assertion }) => ["custom", "semantic"].includes(assertion.kind));
+  if (plan.sort !== "output" || isOwnCode || placed.some(({ assertion }) => assertion.kind === "exact")) return false;
+  const play = (): never => {
+    throw new Error("lint makes no call");
+  };
+  const scope = { ...plan, ports, play, howToRecord: "" };
+  const verdicts = await Promise.all(placed.map((each) => evaluate(each, { evidence: outputOf("") }, scope)));
+  return verdicts.every(({ status }) => status === "pass");
+}
+
+async function problemsOf(plan: Plan, planned: PlannedCase, ports: Ports): Promise<string[]> {
+  const placed = place(planned.assertions, plan.redactor);
+  const excuseOf = excuser(plan);
+  const twins = [
+    ...groupBy(
+      placed.filter(({ assertion }) => assertion.kind !== "custom"),
+      ({ assertion }) => hashAssertion(ports, assertion),
+    ).values(),
+  ];
+  const isToothless = ({ params, tolerance }: PlannedCase["assertions"][number]): boolean =>
+    isRecord(params) && params.threshold === 0 && tolerance === undefined;
+  return [
+    ...twins.flatMap(([, twin]) => (twin ? [`${twin.path} repeats an earlier assertion`] : [])),
+    ...placed.flatMap(({ path, assertion }) =>
+      isToothless(assertion) ? [`${path} has a threshold of 0, so it cannot fail`] : [],
+    ),
+    ...(placed.every(({ path, assertion }) => excuseOf(planned.id, path, assertion.kind))
+      ? ["every assertion is advisory or waived"]
+      : []),
+    ...((await passesEmptyOutput(plan, planned, ports))
+      ? ["an empty output would pass. Add an assertion on what must be there"]
+      : []),
+  ];
+}
+
+export async function warningsOf(plan: Plan, ports: Ports): Promise<string[]> {
+  const found: { id: string; problem: string }[] = [];
+  for (const planned of plan.cases) {
+    for (const problem of await problemsOf(plan, planned, ports)) found.push({ id: planned.id, problem });
+  }
+  const byProblem = [...groupBy(found, ({ problem }) => problem)];
+  return [
+    ...plan.notes,
+    ...byProblem.map(
+      ([problem, some]) =>
+        `in ${listSome(
+          some.map(({ id }) => id),
+          3,
+        )}: ${problem}`,
+    ),
+  ];
+}
