@@ -43,6 +43,7 @@ test("it installs as one package with a command, the same exports everywhere, an
     module: { exports: {} },
     TextEncoder,
     TextDecoder,
+    performance,
     AbortController,
     setTimeout,
     clearTimeout,

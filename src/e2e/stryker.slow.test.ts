@@ -51,8 +51,8 @@ test("node:test: the same bytes twice, and a swapped survivor regresses at the s
 test("vitest with no coverage provider: only the pair's own tests count", async (t) => {
   const p = await installed(t, {}, { fixture: "vitest" });
   await p.expect(0, "record");
-  const report = await p.report(0);
-  assert.match(messageOf(report, "mutation-score"), /^13 of 16 mutants/);
+  const report = await p.report(1);
+  assert.match(messageOf(report, "mutation-score"), /^14 of 17 mutants/);
   assert.match(messageOf(report, "coverage(lines)"), /^3 of 4 lines.*not run: 5$/);
   assert.match(messageOf(report, "coverage(branches)"), /^5 of 6 branches/);
 
@@ -77,6 +77,22 @@ test("TypeScript, brackets in a path and an odd folder name; and a file with not
   p.write(tiny("export const a: number = 1;\n", "assert.equal(a, 1)"));
   await p.expect(0, "record");
   assert.match(messageOf(await p.report(0), "mutation-score"), /nothing to mutate/);
+});
+
+test("a failure of Stryker itself gives its cause and a way out", async (t) => {
+  const p = project(
+    t,
+    tiny("export const a = (text: string): boolean => /\\v/u.test(text);\n", 'assert.equal(a("b"), false)'),
+  );
+  assert.match((await p.expect(3, "record")).stdout, /"excludedMutations": \["Regex"\]/);
+  p.edit("unit.suite.json", '"auto"', '"auto","mutation":{"excludedMutations":["Regex"]}');
+  await p.expect(0, "record");
+  p.edit(
+    "test/[id].test.ts",
+    "test(",
+    'if (process.cwd().includes("sandbox")) throw new RangeError("only in a copy");\ntest(',
+  );
+  assert.match((await p.expect(3, "record")).stdout, /Stryker failed: .*RangeError: only in a copy/);
 });
 
 test("Ctrl-C leaves no sandbox and no process", async (t) => {

@@ -96,5 +96,9 @@ export function errorLines(log: string, scratch: string): string {
     .map((line) => line.replace(/^\d\d:\d\d:\d\d \(\d+\) /, "").trim())
     .filter((line) => line !== "" && !/^(?:at |INFO |Node\.js v|throw |npm error A complete log)/.test(line));
   const first = lines.findIndex((line) => /error|fail|cannot/i.test(line));
-  return (first < 0 ? lines.slice(-4) : lines.slice(first, first + 5)).join(" ") || "it printed nothing";
+  if (first < 0) return lines.slice(-4).join(" ") || "it printed nothing";
+  // Between a tool's complaint and the error behind it may lie commands and source code.
+  const thrown = lines.slice(first + 1).find((line) => /^\w*Error(?: \[\w+\])?: /.test(line));
+  const isWrapped = (lines[first] as string).endsWith("error:");
+  return (isWrapped && thrown ? [lines[first], thrown] : lines.slice(first, first + 5)).join(" ");
 }

@@ -87,6 +87,12 @@ async function runOnce(
       if (progress) job.tools.notify(`  ${source}: ${progress} mutants tested`);
     },
   });
+  // One mutant that does not parse, such as \V for \v under the u flag, breaks the whole instrumented file.
+  if (code !== 0 && /SyntaxError: Invalid regular expression/.test(log)) {
+    throw new CallError(
+      'Stryker made a regular expression that does not parse. Set "mutation": { "excludedMutations": ["Regex"] }',
+    );
+  }
   if (code !== 0 || !isFile(report)) throw new CallError(`Stryker failed: ${errorLines(log, scratch)}`);
   // The report would be empty, which also means "nothing to mutate".
   if (/did not result in any files|No files found for mutation/.test(log))

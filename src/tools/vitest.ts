@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { TestFacts, TestFailure } from "../assertions/pair.js";
 import { CallError } from "../core/errors.js";
 import { readIstanbul } from "../formats/istanbul.js";
@@ -8,6 +9,8 @@ import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
 import { type InstalledPackage, installedPackage } from "../host/resolve.js";
 import { type Job, literalGlob, type Runner } from "./runner.js";
 import { cachedPackages } from "./tool-cache.js";
+
+const V8_PROVIDER = "@vitest/coverage-v8";
 
 interface FileResult {
   name: string;
@@ -22,14 +25,24 @@ function vitestOf(job: Job): InstalledPackage {
   return found;
 }
 
+const asModule = (code: string): string => `data:text/javascript,${encodeURIComponent(code)}`;
+
 /** The project's own coverage provider, or else the V8 one for its version of vitest, from the cache. */
-async function coverageProvider(job: Job): Promise<{ name: string; args: string[] }> {
+async function coverageProvider(job: Job): Promise<{ name: string; args: string[]; env?: NodeJS.ProcessEnv }> {
   const own = ["v8", "istanbul"].find((name) => installedPackage(`@vitest/coverage-${name}`, job.home));
   if (own) return { name: own, args: [`--coverage.provider=${own}`] };
   const { version } = vitestOf(job);
-  const cache = await cachedPackages([`@vitest/coverage-v8@${version}`, `vitest@${version}`], job.tools);
-  const provider = join(cache, "node_modules/@vitest/coverage-v8/dist/index.js");
-  return { name: "v8", args: ["--coverage.provider=custom", `--coverage.customProviderModule=${provider}`] };
+  const cache = await cachedPackages([`${V8_PROVIDER}@${version}`, `vitest@${version}`], job.tools);
+  const provider = join(cache, "node_modules", V8_PROVIDER, "dist/index.js");
+  // The workers import it by name whatever the configuration says, so a hook leads that name to the cache.
+  const [name, url] = [V8_PROVIDER, pathToFileURL(provider).href].map((each) => JSON.stringify(each));
+  const hook = `export const resolve = (name, context, next) => next(name === ${name} ? ${url} : name, context);`;
+  const preload = asModule(`import { register } from "node:module"; register(${JSON.stringify(asModule(hook))});`);
+  return {
+    name: "v8",
+    args: ["--coverage.provider=custom", `--coverage.customProviderModule=${provider}`],
+    env: { NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --import=${preload}` },
+  };
 }
 
 function factsOf(files: readonly FileResult[], job: Job, scratch: string): TestFacts {
@@ -82,7 +95,7 @@ export const vitest: Runner = {
           ...(measuring ?? ["--coverage.enabled=false"]),
         ],
         cwd: job.home,
-        env: toolEnvironment(),
+        env: { ...toolEnvironment(), ...provider?.env },
         seconds,
       });
       if (!isFile(results)) throw new CallError(`vitest failed: ${errorLines(finished.log, scratch)}`);
@@ -96,8 +109,11 @@ export const vitest: Runner = {
 
     const { code, log, files } = await run([]);
     const unrun = job.tests.find((test) => !files.some(({ name }) => resolve(name) === test));
-    if (unrun)
-      throw new CallError(`vitest did not run ${pathFrom(job.root, unrun)}. Check "include" in its configuration`);
+    if (unrun) {
+      const thrown = /^\w*Error\b.*/m.exec(log)?.[0];
+      const why = thrown ? errorLines(thrown, scratch) : 'check "include" in its configuration';
+      throw new CallError(`vitest did not run ${pathFrom(job.root, unrun)}: ${why}`);
+    }
     const result = factsOf(files, job, scratch);
     if (code !== 0 && result.failures.length === 0) {
       const file = pathFrom(job.root, job.tests[0] as string);
@@ -115,6 +131,8 @@ export const vitest: Runner = {
 
   stryker(job) {
     const { version } = vitestOf(job);
+    if (Number.parseInt(version, 10) < 2)
+      throw new CallError('Stryker needs vitest 2 or later. Upgrade it, or set "mutation": false');
     // Before 10.1, Stryker runs no test inside a `describe` of vitest 5, and reports survivors.
     const needsTen = Number.parseInt(version, 10) >= 5;
     return {

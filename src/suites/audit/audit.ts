@@ -106,6 +106,9 @@ export async function auditPlans(
     if (specimens.some(({ placed }) => placed.some(({ assertion }) => assertion.kind === "semantic"))) {
       notes.push(`${plan.name}: semantic assertions are not counted, since each damaged output would need a call`);
     }
+    if (specimens.some(({ subject }) => subject.settle)) {
+      notes.push(`${plan.name}: an assertion that passes only on the text before redaction is not counted`);
+    }
     if (suggest && specimens.length > 0)
       suggestions.push({ suite: plan.name, assertions: await suggestionsFor(plan, specimens) });
   }
