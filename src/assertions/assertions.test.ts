@@ -148,6 +148,25 @@ for (const [index, [assertion, output, outcome, message]] of TABLE.entries()) {
   });
 }
 
+test("ROUGE and BLEU give the values of rouge-score and sacrebleu", async () => {
+  const [reference, limits] = ["The parcel is on its way.", { threshold: 0.5 }];
+  const measures = [
+    ...[1, 2, "L"].map((variant) => r.rouge(reference, { ...limits, variant })),
+    r.bleu(reference, limits),
+  ];
+  for (const [output, expected] of [
+    ["Your parcel is on the way, and the parcel is insured.", [0.588235, 0.4, 0.470588, 0.208613]],
+    ["the parcel", [0.5, 0.333333, 0.5, 0.135335]],
+    ["way its on is", [0.8, 0, 0.2, 0.137016]],
+  ]) {
+    const results = await Promise.all(measures.map((measure) => resultOf(measure, output)));
+    assert.deepEqual(
+      results.map(({ score }) => Number(score.toFixed(6))),
+      expected,
+    );
+  }
+});
+
 test("a global pattern gives the same answer each time", async () => {
   const assertion = r.forbid({ x: /x/g });
   assert.deepEqual(

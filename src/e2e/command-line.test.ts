@@ -123,9 +123,26 @@ test("init pairs sources with their tests", async (t) => {
   const p = project(t, { "test/all.test.js": 'import "node:test";' }, { fixture: "shop" });
   const { pairs } = JSON.parse(p.read("unit.suite.json"));
   p.remove("unit.suite.json");
-  assert.match((await p.expect(0, "init")).stdout, /No source was found for test\/all\.test\.js/);
+  assert.match((await p.expect(0, "init")).stdout, /no source was found for test\/all\.test\.js/);
   const $schema = "./node_modules/replaygate/docs/suite.schema.json";
   assert.deepEqual(JSON.parse(p.read("unit.suite.json")), { $schema, name: "unit", runner: "node", pairs });
+});
+
+test("a test that imports a barrel is paired with the file that defines what it tests", async (t) => {
+  const importing = (names) => `import "node:test";\nimport { ${names} } from "../src";\ntest("a", () => {});`;
+  const p = project(t, {
+    "src/index.ts": 'export * from "./one";\nexport * from "./two";',
+    "src/one.ts": "export function a() {}\nexport const b = 1;",
+    "src/two.ts": "export class C {}",
+    "test/most.test.ts": importing("a, b as x, C"),
+    "test/tie.test.ts": importing("a, C"),
+    "test/types.test-d.ts": importing("a"),
+  });
+  assert.match(
+    (await p.expect(0, "init")).stdout,
+    /no source was found for test\/tie\.test\.ts\..*no test of its own was found for src\/two\.ts\./s,
+  );
+  assert.deepEqual(JSON.parse(p.read("unit.suite.json")).pairs, { "src/one.ts": "test/most.test.ts" });
 });
 
 test("the commands are functions of replaygate/node", async (t) => {

@@ -41,7 +41,7 @@ interface Draft {
 }
 
 function draftFor(root: string): Draft {
-  const { pairs, unpaired } = findPairs(
+  const { pairs, gaps } = findPairs(
     root,
     importGraph((file) => homeOf(root, file)),
   );
@@ -55,7 +55,7 @@ function draftFor(root: string): Draft {
   const usable = found.filter(({ runner }) => runner !== undefined);
   const unknown = found.flatMap(({ runner, tests }) => (runner ? [] : tests));
   const remarks = [
-    ...(unpaired.length > 0 ? [`No source was found for ${listSome(unpaired)}. Pair them by hand under "pairs".`] : []),
+    ...gaps.map((gap) => `Left out: ${gap}.`),
     ...(unknown.length > 0
       ? [`Left out, as their runner is none of ${RUNNER_NAMES.join(", ")}: ${listSome(unknown)}.`]
       : []),

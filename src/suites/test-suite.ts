@@ -22,7 +22,6 @@ import {
   shape,
   text,
 } from "../core/rules.js";
-import { listSome } from "../core/text.js";
 import { isFile } from "../host/disk.js";
 import { normalizePath } from "../host/files.js";
 import { findPairs, homeOf } from "../tools/find-pairs.js";
@@ -100,8 +99,8 @@ function pairsOf(
   notes: string[],
 ): [string, string[]][] {
   if (suite.pairs === "auto") {
-    const { pairs, unpaired } = findPairs(root, graph);
-    if (unpaired.length > 0) notes.push(`no source was found for ${listSome(unpaired)}`);
+    const { pairs, gaps } = findPairs(root, graph);
+    notes.push(...gaps);
     return Object.entries(pairs);
   }
   const absent = (path: string): never =>

@@ -1,14 +1,15 @@
 import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
-import { isCode, isTestName, isTestPath } from "../analysis/imports.js";
+import { definedNames, importedNames, isCode, isTestName, isTestPath } from "../analysis/imports.js";
+import { compareText, listSome } from "../core/text.js";
 import { findUp, pathFrom } from "../host/disk.js";
 import { projectFiles } from "../host/project.js";
 import type { ImportGraph } from "./import-graph.js";
 
 export interface FoundPairs {
   pairs: Record<string, string[]>;
-  /** Tests whose subject is not clear. */
-  unpaired: string[];
+  /** Sentences on tests whose subject is not clear, and on code that the tests load but that has none of its own. */
+  gaps: string[];
 }
 
 /** The folder of the nearest `package.json` inside the root. */
@@ -26,28 +27,48 @@ function subjectOf(path: string): string {
   return (name === "index" ? posix.basename(posix.dirname(path)) : name).toLowerCase().replace(/[._-]/g, "");
 }
 
-/** Pairs each test with the source of its own name that it reaches, or else with the only source that it imports. */
+/** Declarations, type tests, suites and configuration. */
+const NEVER_PAIRED = /\.(?:d|(?:test|spec)-d|tst|bench|suite|config)\.\w+$/;
+
+/**
+ * Pairs each test with the source of its own name that it reaches. Failing that, where it imports one source, it is
+ * that one, or the file behind it that defines most of what the test imports.
+ */
 export function findPairs(root: string, graph: ImportGraph): FoundPairs {
-  const files = projectFiles({ root, path: "" }).filter(
-    (path) => isCode(path) && !/\.(?:d|suite|config)\.\w+$/.test(path),
-  );
+  const read = (path: string): string => readFileSync(resolve(root, path), "utf8");
+  const files = projectFiles({ root, path: "" }).filter((path) => isCode(path) && !NEVER_PAIRED.test(path));
   const sources = new Set(files.filter((path) => !isTestPath(path)));
-  const declaresTests = (path: string): boolean =>
-    /\b(?:test|it|describe|suite)(?:\.\w+)*\s*\(/.test(readFileSync(resolve(root, path), "utf8"));
+  const declaresTests = (path: string): boolean => /\b(?:test|it|describe|suite)(?:\.\w+)*\s*\(/.test(read(path));
   const tests = files.filter((path) => isTestName(path) || (isTestPath(path) && declaresTests(path)));
   const sourcesAmong = (absolute: Iterable<string>): string[] =>
     [...new Set(absolute)].map((file) => pathFrom(root, file)).filter((path) => sources.has(path));
+  const definitions = new Map([...sources].map((path) => [path, new Set(definedNames(read(path)))]));
 
-  const found: FoundPairs = { pairs: {}, unpaired: [] };
+  function behind(entry: string, test: string, reached: readonly string[]): string | undefined {
+    const wanted = importedNames(read(test));
+    const share = (path: string): number => wanted.filter((name) => definitions.get(path)?.has(name)).length;
+    const [first, second] = reached.filter((path) => share(path) > 0).sort((a, b) => share(b) - share(a));
+    if (first === undefined || share(first) === share(entry)) return entry;
+    return second !== undefined && share(second) === share(first) ? undefined : first;
+  }
+
+  const pairs = new Map<string, string[]>();
+  const unpaired: string[] = [];
+  const used = new Set<string>();
   for (const test of tests) {
     const file = resolve(root, test);
-    const direct = sourcesAmong(graph.linksOf(file).imported);
-    const named = sourcesAmong(graph.reach([file], (links) => links.imported)).find(
-      (path) => subjectOf(path) === subjectOf(test),
-    );
-    const source = named ?? (direct.length === 1 ? direct[0] : undefined);
-    if (source === undefined) found.unpaired.push(test);
-    else found.pairs[source] = [...(found.pairs[source] ?? []), test];
+    const [entry, ...others] = sourcesAmong(graph.linksOf(file).imported);
+    const reached = sourcesAmong(graph.reach([file], (links) => links.imported));
+    for (const path of reached) used.add(path);
+    const named = reached.find((path) => subjectOf(path) === subjectOf(test));
+    const source = named ?? (entry !== undefined && others.length === 0 ? behind(entry, test, reached) : undefined);
+    if (source === undefined) unpaired.push(test);
+    else pairs.set(source, [...(pairs.get(source) ?? []), test]);
   }
-  return found;
+  const untested = [...used].filter((path) => !pairs.has(path) && definitions.get(path)?.size).sort();
+  const gaps = [
+    ...(unpaired.length > 0 ? [`no source was found for ${listSome(unpaired)}`] : []),
+    ...(untested.length > 0 ? [`no test of its own was found for ${listSome(untested)}`] : []),
+  ];
+  return { pairs: Object.fromEntries([...pairs].sort(([a], [b]) => compareText(a, b))), gaps };
 }
