@@ -15,11 +15,11 @@ const library = libraryOn(() => ({
   sha256,
   deadline: timer,
   now: () => performance.now(),
-  variables: [],
+  variables: () => [],
   relativize: (message) => message,
   storage: memoryStorage(),
   files: { glob: (patterns) => (patterns.length === 0 ? [] : noFiles()), hash: noFiles },
-  judge: judgeOverFetch([]),
+  judge: judgeOverFetch(() => []),
 }));
 
 /**

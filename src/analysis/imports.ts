@@ -6,6 +6,8 @@ export interface References {
   modules: string[];
   /** Other strings that look like a file's path, such as a fixture that is read at run time. */
   paths: string[];
+  /** Paths that lead to a folder named like test data, from which any file may be read. */
+  folders: string[];
 }
 
 const GAP = String.raw`(?:\s|/\*[^*]{0,200}\*/){0,200}`;
@@ -17,13 +19,23 @@ const MODULE = new RegExp(
 const TYPE_ONLY = /^[ \t]*(?:import|export) type\s+(?:\{[^{}]*\}|\w+|\* as \w+)\s+from\s*["'][^"'\n]*["']/gm;
 const PATH = /(["'`])((?:\.\.?\/[^"'`\n]{1,300})|[^\s"'`]{1,300}\.[A-Za-z]\w{0,9})\1/g;
 
+/** The arguments of a `join`, as in `"fixtures", "a.json"`. */
+const PIECES = /["'][\w./-]{1,100}["'](?:, ?["'][\w./-]{1,100}["']){1,8}/g;
+const DATA_FOLDER =
+  /["'`]((?:[\w.-]{1,100}\/){0,8}_{0,2}(?:fixtures?|(?:test-?)?data|samples|cases|golden)_{0,2})(?:\/?["'`](?!, ?["'])|\/[\w-]{0,100}\$\{)/g;
+
 export function referencesIn(source: string): References {
   const code = source.replace(TYPE_ONLY, "");
-  const found = (pattern: RegExp): string[] => [
-    ...new Set(Array.from(code.matchAll(pattern), (match) => match[2] as string)),
-  ];
-  const modules = found(MODULE);
-  return { modules, paths: found(PATH).filter((path) => !modules.includes(path)) };
+  const modules = [...new Set(Array.from(code.matchAll(MODULE), (match) => match[2] as string))];
+  const joined = Array.from(
+    code.matchAll(PIECES),
+    ([pieces]) => `"${pieces.slice(1, -1).replace(/["'], ?["']/g, "/")}"`,
+  ).join("\n");
+  const inBoth = (pattern: RegExp, group: number): string[] =>
+    [...new Set(Array.from(`${code}\n${joined}`.matchAll(pattern), (match) => match[group] as string))].filter(
+      (path) => !modules.includes(path),
+    );
+  return { modules, paths: inBoth(PATH, 2), folders: inBoth(DATA_FOLDER, 1) };
 }
 
 const NAME_LIST = /\{([\w$\s,:]{1,5000})\}\s*(?:from\s*|=\s*require\s*\()["']/g;

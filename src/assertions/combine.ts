@@ -17,6 +17,14 @@ export const assertion: Rule<Assertion> = (value, where) => {
   );
 };
 
+/** A part's score is not kept in the baseline, so nothing would hold it to a tolerance. */
+export const part: Rule<Assertion> = (value, where) => {
+  const checked = assertion(value, where);
+  return checked.tolerance === undefined
+    ? checked
+    : reject(where, "cannot have a tolerance inside a combination. Let it stand alone.");
+};
+
 function combination(name: string, parts: Assertion[], combine: (verdicts: Verdict[]) => Verdict): Assertion {
   return {
     id: `${name}(${parts.map(({ id }) => id).join(",")})`,
@@ -39,7 +47,7 @@ function failures(parts: readonly Assertion[], verdicts: readonly Verdict[]): st
  * @example not(contains("as an AI"))
  */
 export function not(negated: Assertion): Assertion {
-  return combination("not", [assertion(negated, "not: assertion")], (verdicts) => {
+  return combination("not", [part(negated, "not: assertion")], (verdicts) => {
     const verdict = verdicts[0] as Verdict;
     if (isUnevaluable(verdict)) return verdict;
     return verdict.status === "fail" ? pass() : fail("the negated assertion passed");
@@ -52,7 +60,7 @@ export function not(negated: Assertion): Assertion {
  * @example anyOf([isJson(), equals("NONE")])
  */
 export function anyOf(assertions: readonly Assertion[]): Assertion {
-  const parts = someOf(assertion)(assertions, "anyOf: assertions");
+  const parts = someOf(part)(assertions, "anyOf: assertions");
   return combination("any-of", parts, (verdicts) => {
     if (verdicts.some(({ status }) => status === "pass")) return pass();
     return gravest(verdicts.filter(isUnevaluable)) ?? fail(failures(parts, verdicts).join("; "));
@@ -65,7 +73,7 @@ export function anyOf(assertions: readonly Assertion[]): Assertion {
  * @example allOf([contains("Dear"), contains("Regards")])
  */
 export function allOf(assertions: readonly Assertion[]): Assertion {
-  const parts = someOf(assertion)(assertions, "allOf: assertions");
+  const parts = someOf(part)(assertions, "allOf: assertions");
   return combination("all-of", parts, (verdicts) => {
     const failed = failures(parts, verdicts);
     return failed.length > 0 ? fail(failed.join("; ")) : (gravest(verdicts.filter(isUnevaluable)) ?? pass());

@@ -1,6 +1,8 @@
+import type { Scope } from "../core/assertion.js";
 import { isThenable, withDeadline } from "../core/concurrency.js";
 import { isInputError } from "../core/errors.js";
-import { tagOf } from "../core/json.js";
+import { isPlain, tagOf } from "../core/json.js";
+import { safeId } from "../core/redact.js";
 import {
   anyText,
   callable,
@@ -50,10 +52,31 @@ const customVerdict = shape({
   findings: optional(listOf(shape({ id: text, message: anyText, file: optional(text), line: optional(wholeFrom(1)) }))),
 });
 
-function verdictOf(returned: unknown): Verdict {
+/** Plain data is copied, so that a function which sorts or pops cannot change what the next assertion sees. */
+function copyOf(value: unknown, copies = new Map<unknown, unknown>()): unknown {
+  if (typeof value !== "object" || value === null || !(Array.isArray(value) || isPlain(value))) return value;
+  if (copies.has(value)) return copies.get(value);
+  const copy = Array.isArray(value) ? new Array(value.length) : {};
+  copies.set(value, copy);
+  for (const [key, item] of Object.entries(value)) {
+    Object.defineProperty(copy, key, {
+      value: copyOf(item, copies),
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
+  }
+  return copy;
+}
+
+function verdictOf(returned: unknown, { redactor, ports }: Scope): Verdict {
   if (typeof returned === "boolean") return returned ? pass() : fail("the function returned false");
   try {
     const { cause = "no-evidence", ...verdict } = customVerdict(returned, "the result");
+    for (const finding of verdict.findings ?? []) {
+      finding.id = safeId(finding.id, redactor, ports);
+      if (finding.file) finding.file = redactor.text(finding.file);
+    }
     if (verdict.status !== "unevaluable") return verdict as Verdict;
     return unevaluable(cause, verdict.message ?? "the function could not tell");
   } catch (error) {
@@ -86,12 +109,11 @@ export function custom<T = any>(
     id,
     kind: "custom",
     params: customOptions(options, `custom("${id}"): options`),
-    check({ value, input, metadata }, { ports, timeout }) {
-      const returned = check(value as T, { input, metadata });
-      if (!isThenable(returned)) return verdictOf(returned);
-      return withDeadline(returned, { deadline: ports.deadline, seconds: timeout, what: "the function" }).then(
-        verdictOf,
-      );
+    check({ value, input, metadata }, scope) {
+      const returned = check(copyOf(value) as T, { input, metadata });
+      if (!isThenable(returned)) return verdictOf(returned, scope);
+      const limit = { deadline: scope.ports.deadline, seconds: scope.timeout, what: "the function" };
+      return withDeadline(returned, limit).then((settled) => verdictOf(settled, scope));
     },
   };
 }

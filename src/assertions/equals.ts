@@ -1,5 +1,5 @@
-import { fingerprint, isRecord, type Json, typeOf } from "../core/json.js";
-import { optional, present, shape, someOf } from "../core/rules.js";
+import { canonical, fingerprint, isRecord, type Json, typeOf } from "../core/json.js";
+import { optional, present, reject, shape, someOf } from "../core/rules.js";
 import { fail, pass } from "../core/verdict.js";
 import type { Assertion } from "./output.js";
 import { childrenOf, isAt, type Path, path, type Step, stepInto } from "./path.js";
@@ -32,7 +32,8 @@ export function firstDifference(
     return options.subset && typeof position.at(-1) === "string" ? undefined : `${place()} is not expected`;
   }
   const [is, should] = [sortOf(actual), sortOf(expected)];
-  if (is !== should) return `${place()} has type ${is}, expected ${should}`;
+  const isSpelledOut = expected === canonical(actual) ? " (the same value, as text)" : "";
+  if (is !== should) return `${place()} has type ${is}, expected ${should}${isSpelledOut}`;
   if (typeof actual !== "object" || typeof expected !== "object") return `${place()} is not the expected ${should}`;
   const [found, wanted] = [new Map(childrenOf(actual)), new Map(childrenOf(expected))];
   for (const key of new Set([...wanted.keys(), ...found.keys()])) {
@@ -52,13 +53,14 @@ const equalsOptions = shape({ ignore: optional(someOf(path)) });
 export function equals(value: unknown, options: { ignore?: readonly string[] } = {}): Assertion {
   const expected = fingerprint(present(value, "equals: value"));
   const { ignore } = equalsOptions(options, "equals: options");
+  if (ignore?.some(({ steps }) => steps.length === 0)) reject("equals: options.ignore", "leaves nothing to compare.");
   return {
     id: "equals",
     kind: "exact",
     params: { value: expected, ...options },
     check(output) {
       const isJsonText = typeof output.value === "string" && typeof expected !== "string";
-      const actual = isJsonText ? output.json() : { value: fingerprint(output.value) };
+      const actual = isJsonText ? output.json() : { value: output.data() };
       const difference = actual ? firstDifference(actual.value, expected, { ignore }) : "the output is not JSON";
       return difference === undefined ? pass() : fail(difference);
     },

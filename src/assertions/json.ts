@@ -2,15 +2,9 @@ import { type Json, parseJson } from "../core/json.js";
 import { anything, flag, optional, shape } from "../core/rules.js";
 import { fail, pass } from "../core/verdict.js";
 import { embeddedJson } from "../formats/embedded-json.js";
+import { unfence } from "../formats/markdown.js";
 import { type JsonSchema, schemaChecker } from "./json-schema/assertion.js";
 import type { Assertion } from "./output.js";
-
-/** The inside of a Markdown code fence around the whole text. Other text comes back as it is. */
-export function unfence(text: string): string {
-  const trimmed = text.trim();
-  const opening = /^```(?:json[c5]?)?/i.exec(trimmed)?.[0];
-  return opening && trimmed.length >= 6 && trimmed.endsWith("```") ? trimmed.slice(opening.length, -3).trim() : text;
-}
 
 const isJsonOptions = shape({ fences: optional(flag) });
 

@@ -53,6 +53,7 @@ export async function consult(scope: Scope, { slot, inputs, question }: Consulta
         slot: index === 0 ? slot : `${slot}/sample-${index + 1}`,
         inputs: { ...inputs, ...Object.fromEntries(named), sample: hashValue(ports, index + 1) },
         isResult: isJudgeAnswer,
+        redact: (answer) => ({ ...answer, reason: redactor.text(answer.reason) }),
         async perform() {
           const { criterion, material } = question();
           const safe = material.map(({ label, text }) => ({ label: redactor.text(label), text: redactor.text(text) }));

@@ -1,9 +1,10 @@
+import type { Json } from "../core/json.js";
 import { optional, reject, shape, wholeFrom } from "../core/rules.js";
 import { count } from "../core/text.js";
 import { fail, pass } from "../core/verdict.js";
 import { countWords } from "../formats/words.js";
 import { checkRange, outside } from "./fields.js";
-import type { Assertion } from "./output.js";
+import type { Assertion, Output } from "./output.js";
 
 /** Both inclusive. */
 export interface Range {
@@ -13,7 +14,7 @@ export interface Range {
 
 const range = shape({ min: optional(wholeFrom(0)), max: optional(wholeFrom(0)) });
 
-function capped(id: string, where: string, given: Range, unit: string, measure: (text: string) => number): Assertion {
+function capped(id: string, where: string, given: Range, unit: string, measure: (output: Output) => number): Assertion {
   const checked = range(given, where);
   if (!checked.min && checked.max === undefined) reject(where, "checks nothing. Give max, or a min above 0.");
   checkRange(where, checked.min, checked.max);
@@ -22,7 +23,7 @@ function capped(id: string, where: string, given: Range, unit: string, measure: 
     kind: "rule",
     params: checked,
     check(output) {
-      const size = measure(output.text());
+      const size = measure(output);
       const how = outside(size, checked.min, checked.max);
       return how ? fail(`${count(size, unit)}, ${how}`) : pass();
     },
@@ -35,14 +36,28 @@ function capped(id: string, where: string, given: Range, unit: string, measure: 
  * @example textLength({ min: 1, max: 280 })
  */
 export function textLength(limits: Range): Assertion {
-  return capped("text-length", "textLength: limits", limits, "character", (text) => [...text].length);
+  return capped(
+    "text-length",
+    "textLength: limits",
+    limits,
+    "character",
+    (output) => [...output.text().normalize()].length,
+  );
+}
+
+function wordsIn(value: Json): number {
+  if (typeof value !== "object" || value === null) return countWords(String(value ?? ""));
+  return Object.values(value).reduce((sum: number, item) => sum + wordsIn(item), 0);
 }
 
 /**
- * The number of words lies in a range. Each Chinese or Japanese character counts as one.
+ * The number of words lies in a range: in JSON, those of its values. Each Chinese or Japanese character counts as one.
  *
  * @example wordCount({ max: 120 })
  */
 export function wordCount(limits: Range): Assertion {
-  return capped("word-count", "wordCount: limits", limits, "word", countWords);
+  return capped("word-count", "wordCount: limits", limits, "word", (output) => {
+    const json = output.json();
+    return json ? wordsIn(json.value) : countWords(output.text());
+  });
 }

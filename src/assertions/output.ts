@@ -1,6 +1,8 @@
 import type { AssertionOn } from "../core/assertion.js";
+import { CallError, messageOf } from "../core/errors.js";
 import { canonical, fingerprint, isRecord, type Json, parseJson, toJson } from "../core/json.js";
 import { type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
+import { unfence } from "../formats/markdown.js";
 import { type Usage, usageIn } from "../formats/usage.js";
 
 /** What a case was asked. */
@@ -9,13 +11,20 @@ export interface CaseFacts {
   metadata?: unknown;
 }
 
-/** The evidence of an output suite. Each view is worked out once, when an assertion first asks. */
+/**
+ * The evidence of an output suite. Each view is worked out once, when an assertion first asks. One that the value
+ * does not have, such as the text of null, throws, which makes the verdict `malformed`.
+ */
 export interface Output extends CaseFacts {
   /** After `parse`. */
   value: unknown;
+  /** It comes from a recording, so its secrets are markers already. */
+  isRedacted: boolean;
+  /** For comparing and hashing. */
+  data(): Json;
   /** A string as it is, and any other value as key-sorted JSON. */
   text(): string;
-  /** `text`, and for a value that is no string, each string inside it without JSON's escapes. */
+  /** Everywhere that a search should look: the text, without JSON's escapes too, and composed (NFC). */
   texts(): string[];
   json(): { value: Json } | undefined;
   usage(): Usage;
@@ -41,10 +50,37 @@ function stringsIn(value: Json, found: string[] = []): string[] {
 
 function asJson(value: unknown): { value: Json } | undefined {
   try {
-    return { value: toJson(value) };
+    return value === null ? undefined : { value: toJson(value) };
   } catch {
     return undefined;
   }
+}
+
+function dataOf(value: unknown): Json {
+  try {
+    return fingerprint(value);
+  } catch (error) {
+    throw new CallError(`the output cannot be read: ${messageOf(error)}`, "malformed");
+  }
+}
+
+function textOf(value: unknown, data: () => Json): string {
+  if (typeof value === "string") return value;
+  // Providers send null content with a refusal or a tool call. As the text "null" it would pass for an answer.
+  if (value === null) throw new CallError("the output is null, so it has no text", "malformed");
+  if (ArrayBuffer.isView(value)) throw new CallError("the output is bytes. Decode it first", "malformed");
+  return canonical(data());
+}
+
+/** JSON text as it reads. Python writes every letter outside ASCII as an escape. */
+function unescaped(text: string): string[] {
+  if (!text.includes("\\") || !parseJson(unfence(text))) return [];
+  return [text.replace(/\\(?:u[0-9a-fA-F]{4}|.)/g, (sequence) => JSON.parse(`"${sequence}"`) as string)];
+}
+
+function searchable(texts: readonly string[]): string[] {
+  const decoded = texts.flatMap((text) => [text, ...unescaped(text)]);
+  return decoded.flatMap((text) => (text.normalize() === text ? [text] : [text, text.normalize()]));
 }
 
 export interface Origin extends CaseFacts {
@@ -52,31 +88,24 @@ export interface Origin extends CaseFacts {
   usage?: Usage | undefined;
   /** The output before `parse`. */
   raw?: unknown;
+  isRedacted?: boolean;
 }
 
-export function outputOf(value: unknown, { input, metadata, usage: reported, raw = value }: Origin = {}): Output {
-  const usage = (): Usage => ({ ...usageIn(typeof raw === "string" ? parseJson(raw)?.value : raw), ...reported });
-  if (typeof value === "string") {
-    return {
-      value,
-      input,
-      metadata,
-      usage,
-      text: () => value,
-      texts: () => [value],
-      json: once(() => parseJson(value)),
-    };
-  }
-  const data = once(() => fingerprint(value));
-  const text = once(() => canonical(data()));
+export function outputOf(value: unknown, origin: Origin = {}): Output {
+  const { input, metadata, raw = value, isRedacted = false } = origin;
+  const isText = typeof value === "string";
+  const data = once(() => dataOf(value));
+  const text = once(() => textOf(value, data));
   return {
     value,
     input,
     metadata,
-    usage,
+    isRedacted,
+    data,
     text,
-    texts: once(() => stringsIn(data(), [text()])),
-    json: once(() => asJson(value)),
+    texts: once(() => searchable(isText ? [value] : stringsIn(data(), [text()]))),
+    json: once(() => (isText ? parseJson(value) : asJson(value))),
+    usage: () => ({ ...usageIn(typeof raw === "string" ? parseJson(raw)?.value : raw), ...origin.usage }),
   };
 }
 

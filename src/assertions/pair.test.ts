@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { place } from "../core/assertion.js";
 import { evaluate } from "../core/evaluate.js";
 import { createRedactor } from "../core/redact.js";
 import { combinedScore } from "./combined-score.js";
 import { coverage, mutationScore, testsPass } from "./pair.js";
 
+const redactor = createRedactor(() => []);
 const LIMITS = { threshold: 0.6, tolerance: 0.02 };
 const tally = (covered, total) => ({ covered, total });
 const COVERED = { lines: tally(8, 10), branches: tally(1, 2), functions: tally(1, 1), missedLines: "3-4" };
@@ -25,7 +27,7 @@ function verdictOf(assertion, tests, statuses = []) {
     testRun: async () => ({ result: tests }),
     mutation: async () => ({ result: { mutants } }),
   };
-  return evaluate({ path: "", assertion }, { evidence }, { redactor: createRedactor([]) });
+  return evaluate(place([assertion], redactor)[0], { evidence }, { redactor });
 }
 
 const TABLE = [

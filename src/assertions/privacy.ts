@@ -44,14 +44,17 @@ export function noPii(): Assertion {
  * @example noSecrets()
  */
 export function noSecrets(): Assertion {
+  const byShape = createRedactor(() => []);
   return {
     id: "no-secrets",
     kind: "heuristic",
     params: {},
     reads: "markers",
     check(output, { redactor }) {
-      // By shape alone too, since a suite's allow-list says what may be stored, not what may be said.
-      const redacted = redactor.text(createRedactor([]).text(output.text()));
+      // By shape first, since a suite's allow-list says what may be stored, not what may be said.
+      const shaped = byShape.text(output.text());
+      // A recording's verdict must not depend on the variables of the machine that replays it.
+      const redacted = output.isRedacted ? shaped : redactor.text(shaped);
       return verdictOf(markersIn(redacted).filter((type) => SECRET_TYPES.includes(type)));
     },
   };

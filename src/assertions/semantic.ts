@@ -73,23 +73,24 @@ export function semantic<T = any>(id: string, evaluator: Evaluator<T>, options: 
     tolerance,
     reads: "stored",
     external,
-    async check({ value, input }, { ports, redactor, play, timeout }, path) {
+    async check({ data, input }, { ports, redactor, play, timeout }, path) {
       const played = await play<Recorded>({
         kind: "judge",
         slot: `judge/${path}`,
         inputs: {
           evaluator: hashValue(ports, { id, version }),
           input: hashValue(ports, input),
-          output: hashValue(ports, value),
+          output: hashValue(ports, data()),
         },
         isResult: isRecorded,
+        redact: ({ score, reason }) => ({ score, ...(reason && { reason: redactor.text(reason) }) }),
         async perform() {
           const abort = new AbortController();
           const context = {
             input: input === undefined ? input : redactor.json(fingerprint(input)),
             signal: abort.signal,
           };
-          const pending = Promise.resolve(evaluator(redactor.json(fingerprint(value)) as T, context));
+          const pending = Promise.resolve(evaluator(redactor.json(data()) as T, context));
           const limit = {
             deadline: ports.deadline,
             seconds: timeout,

@@ -1,14 +1,31 @@
 // `{{expected}}`, `{{input.name}}` and `{{metadata.model}}` in data, filled in from a case.
 import { canonical, isRecord, type Json, toJson } from "../core/json.js";
 import { reject } from "../core/rules.js";
+import { editDistance } from "../core/text.js";
 import { path, reach } from "./path.js";
 
-const PLACEHOLDER = /\{\{ *((?:expected|input|metadata)(?:[.[][^{}]*?)?) *\}\}/g;
+/** With a backslash in front, it is plain text. */
+const PLACEHOLDER = /(\\?)\{\{ *([A-Za-z_][^{}\n]{0,200}?) *\}\}/g;
+
+function matchesIn(value: unknown): RegExpExecArray[] {
+  if (typeof value === "string") return value.includes("{{") ? [...value.matchAll(PLACEHOLDER)] : [];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(matchesIn) : [];
+}
+
+export const isTemplate = (value: unknown): boolean => matchesIn(value).length > 0;
 
 /** The placeholders anywhere in a value, as in `input.name`. */
 export function placeholdersIn(value: unknown): string[] {
-  if (typeof value === "string") return Array.from(value.matchAll(PLACEHOLDER), (match) => match[1] as string);
-  return typeof value === "object" && value !== null ? [...new Set(Object.values(value).flatMap(placeholdersIn))] : [];
+  return [...new Set(matchesIn(value).flatMap(([, backslash, name]) => (backslash ? [] : [name as string])))];
+}
+
+/** Left as it is, a mistyped placeholder would be looked for as text, and a prohibition of it would pass. */
+export function checkPlaceholders(template: unknown, roots: readonly string[], where: string): void {
+  const unknown = placeholdersIn(template).find((name) => !roots.includes(name.split(/[.[]/)[0] as string));
+  if (unknown === undefined) return;
+  const meant = roots.find((root) => editDistance(root, unknown.toLowerCase()) <= 2) ?? `input.${unknown}`;
+  const hint = roots.length === 0 ? "None can stand here." : `Did you mean {{${meant}}}?`;
+  reject(where, `has the unknown placeholder {{${unknown}}}. ${hint} For the text itself, write \\{{${unknown}}}.`);
 }
 
 /** A string that is one placeholder becomes the value itself. Inside longer text, the value is written out. */
@@ -23,13 +40,13 @@ export function fill(template: unknown, facts: object): unknown {
   function filled(value: unknown): unknown {
     if (Array.isArray(value)) return value.map(filled);
     if (typeof value !== "string") {
-      const isTemplate = isRecord(value) && placeholdersIn(value).length > 0;
-      return isTemplate ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, filled(item)])) : value;
+      if (!isRecord(value) || !isTemplate(value)) return value;
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, filled(item)]));
     }
-    const [first] = value.matchAll(PLACEHOLDER);
-    if (first?.[0] === value) return valueAt(first[1] as string);
-    return value.replace(PLACEHOLDER, (_, name: string) => {
-      const found = valueAt(name);
+    const [first] = matchesIn(value);
+    if (first?.[0] === value && !first[1]) return valueAt(first[2] as string);
+    return value.replace(PLACEHOLDER, (whole, backslash: string, name: string) => {
+      const found = backslash ? whole.slice(1) : valueAt(name);
       return typeof found === "string" ? found : canonical(found);
     });
   }

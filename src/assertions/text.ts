@@ -2,11 +2,12 @@ import { flag, mapOf, oneOrSome, optional, type Pattern, regex, reject, shape, t
 import { escapeRegex, oneLine } from "../core/text.js";
 import { fail, pass, type Verdict } from "../core/verdict.js";
 import { sectionsOf } from "../formats/markdown.js";
+import { UNSPACED } from "../formats/words.js";
 import type { Assertion, Output } from "./output.js";
 
 export interface ContainsOptions {
   ignoreCase?: boolean;
-  /** No letter, digit or underscore, in any script, may touch the text. */
+  /** No letter, digit or underscore may touch the text. Each Chinese or Japanese character is a word by itself. */
   wholeWord?: boolean;
   /** One of the texts is enough. By default all must be there. */
   any?: boolean;
@@ -14,14 +15,14 @@ export interface ContainsOptions {
 
 const containsOptions = shape({ ignoreCase: optional(flag), wholeWord: optional(flag), any: optional(flag) });
 
-const WORD_CHARACTER = String.raw`[\p{L}\p{N}\p{M}_]`;
+const WORD_CHARACTER = String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}_]`;
 
 /** The verdict on whether the wanted texts are in any of the places given. */
 function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
   const patterns = wanted.map((each) => {
     const source = options.wholeWord
-      ? `(?<!${WORD_CHARACTER})${escapeRegex(each)}(?!${WORD_CHARACTER})`
-      : escapeRegex(each);
+      ? `(?<!${WORD_CHARACTER})${escapeRegex(each.normalize())}(?!${WORD_CHARACTER})`
+      : escapeRegex(each.normalize());
     return new RegExp(source, options.ignoreCase ? "iu" : "u");
   });
   return (places) => {
@@ -97,7 +98,7 @@ const edgeOptions = shape({ ignoreCase: optional(flag), trim: optional(flag) });
 function edge(side: "starts" | "ends", wanted: string, options: EdgeOptions): Assertion {
   text(wanted, `${side}With: text`);
   const checked = edgeOptions(options, `${side}With: options`);
-  const folded = (each: string): string => (checked.ignoreCase ? each.toLowerCase() : each);
+  const folded = (each: string): string => (checked.ignoreCase ? each.toLowerCase() : each).normalize();
   return {
     id: `${side}-with(${oneLine(wanted)})`,
     kind: "rule",

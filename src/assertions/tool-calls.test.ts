@@ -15,6 +15,8 @@ const vercel = { type: "tool-call", toolCallId: "c", toolName: "find", input: ar
 const text = { type: "text", text: "Hi" };
 
 const ONE_CALL = {
+  "Vercel's steps alone": [{ text: "", content: [vercel], toolCalls: [vercel] }],
+  "messages with no role": { messages: [{ text: "ok", tool_calls: [openAi("find")] }] },
   "OpenAI chat": { choices: [{ message: { role: "assistant", content: null, tool_calls: [openAi("find")] } }] },
   "OpenAI legacy": { role: "assistant", content: null, function_call: { name: "find", arguments: '{"id":7}' } },
   "OpenAI Responses": {
@@ -72,6 +74,8 @@ test("a tool is a call even where its name ends like a result", () => {
 });
 
 const UNKNOWN = [
+  { text: "", toolCalls: [], response: { messages: [{ role: "assistant", content: [vercel] }] } },
+  { role: "assistant", content: "done", messages: [{ role: "assistant", tool_calls: [openAi("find")] }] },
   {},
   { answer: "I refunded it" },
   { content: "Hi" },

@@ -1,14 +1,14 @@
 import { numberIn, optional, type Rule, reject, shape, someOf } from "../core/rules.js";
 import { percent } from "../core/text.js";
 import { type Decided, gravest, isUnevaluable, scored, weakestKind } from "../core/verdict.js";
-import { assertion } from "./combine.js";
+import { part } from "./combine.js";
 import type { Assertion } from "./output.js";
 import { SCORE_RULES, type ScoreLimits } from "./similarity.js";
 
 const weight: Rule<number> = (value, where) =>
   numberIn(0, 1e6)(value, where) || reject(where, "is 0, so its assertion would count for nothing. Remove the part.");
 
-const weightedParts = someOf(shape({ assertion, weight: optional(weight) }));
+const weightedParts = someOf(shape({ assertion: part, weight: optional(weight) }));
 const scoreLimits = shape(SCORE_RULES);
 
 /**

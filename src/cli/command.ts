@@ -1,5 +1,5 @@
 import type { ExitCode } from "../core/gate.js";
-import type { Ports } from "../core/ports.js";
+import type { Host } from "../suites/open-project.js";
 
 export interface Flag {
   help: string;
@@ -24,7 +24,7 @@ export interface Console {
   /** From here on, also hides the credentials of this project's `.env`. */
   protect(root: string): void;
   redact(text: string): string;
-  deadline: Ports["deadline"];
+  host: Required<Host>;
 }
 
 export interface Command {

@@ -1,5 +1,5 @@
 import type { Ports } from "../core/ports.js";
-import { createRedactor } from "../core/redact.js";
+import { createRedactor, type Redactor } from "../core/redact.js";
 import { shorten } from "../core/text.js";
 import { variablesOf } from "../host/node-ports.js";
 import type { Console } from "./command.js";
@@ -32,13 +32,19 @@ function impatientDeadline(): Ports["deadline"] {
 export function takeConsole(): Console & { flush(): Promise<void> } {
   const { stdout, stderr } = process;
   const [writeOut, writeErr] = [stdout.write.bind(stdout) as Write, stderr.write.bind(stderr) as Write];
-  let redactor = createRedactor(Object.entries(process.env as Record<string, string>));
+  let redactor = createRedactor(() => Object.entries(process.env as Record<string, string>));
+  let ofSuites: readonly Redactor[] = [];
   let hasStatus = false;
   let unfinished = "";
 
+  function redact(text: string): string {
+    redactor.refresh();
+    return ofSuites.reduce((done, each) => each.text(done), redactor.text(text));
+  }
+
   function emit(text: string): void {
     if (text === "" && !hasStatus) return;
-    writeErr((hasStatus ? "\r\u001b[K" : "") + redactor.text(text));
+    writeErr((hasStatus ? "\r\u001b[K" : "") + redact(text));
     hasStatus = false;
   }
 
@@ -71,8 +77,13 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
     protect(root) {
       redactor = createRedactor(variablesOf(root));
     },
-    redact: (text) => redactor.text(text),
-    deadline: impatientDeadline(),
+    redact,
+    host: {
+      deadline: impatientDeadline(),
+      onLoad({ suites }) {
+        ofSuites = suites.flatMap(({ plan }) => (plan.hasOwnRedaction ? [plan.redactor] : []));
+      },
+    },
     async flush() {
       emit(unfinished && `${unfinished}\n`);
       await Promise.all([writeOut, writeErr].map((write) => new Promise((resume) => write("", resume))));

@@ -79,7 +79,7 @@ export const record: Command = {
     };
     const { selection, remind } = enterProject(path, given, console);
     const { recordCalls } = await import("../suites/record-project.js");
-    const summary = await recordCalls(path, options, { deadline: console.deadline });
+    const summary = await recordCalls(path, options, console.host);
     console.print(describe(summary, options.dryRun, selection));
     if (!options.dryRun) remind();
     return summary.exitCode;

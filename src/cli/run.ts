@@ -1,10 +1,14 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, extname } from "node:path";
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import { BASELINES } from "../core/baseline.js";
+import { RECORDINGS } from "../core/case-file.js";
 import { InputError } from "../core/errors.js";
 import { oneOf } from "../core/rules.js";
+import { STORE_FOLDER } from "../core/stored-json.js";
 import { CAUSES, KINDS } from "../core/verdict.js";
-import { diskError, isFolder } from "../host/disk.js";
+import { diskError, isFile, isFolder, pathFrom } from "../host/disk.js";
 import { type Format, WRITERS } from "../reports/writers.js";
+import type { Host } from "../suites/open-project.js";
 import { wordsOf } from "./arguments.js";
 import type { Command, Given } from "./command.js";
 import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions } from "./shared-flags.js";
@@ -15,6 +19,13 @@ function formatOf(given: Given, output: string | undefined): Format {
   const [named] = given.get("format") ?? [];
   if (named !== undefined) return oneOf(FORMATS)(named, "--format");
   return FORMATS.find((format) => WRITERS[format].extension === extname(output ?? "").toLowerCase()) ?? "pretty";
+}
+
+function checkOutput(output: string, { root, files }: { root: string; files: readonly string[] }): void {
+  const path = pathFrom(root, isFile(output) ? realpathSync(output) : resolve(output));
+  const isStored = [RECORDINGS, BASELINES].some((folder) => path.startsWith(`${STORE_FOLDER}/${folder}/`));
+  if (isStored || files.includes(path))
+    throw new InputError(`--output ${output} is part of the gate itself. Name another file.`);
 }
 
 function writeReport(file: string, text: string): void {
@@ -71,7 +82,11 @@ export const run: Command = {
     };
     const { selection, remind } = enterProject(path, given, console);
     const { gateProject } = await import("../suites/run-project.js");
-    const report = await gateProject(path, options, { deadline: console.deadline });
+    const onLoad: Host["onLoad"] = (project) => {
+      if (output !== undefined) checkOutput(output, project);
+      console.host.onLoad(project);
+    };
+    const report = await gateProject(path, options, { ...console.host, onLoad });
     const render = (as: Format, colour: boolean): string =>
       WRITERS[as].write(report, { colour, selection, verbose: given.has("verbose") });
     const text = render(format, output === undefined && console.hasColour("stdout"));

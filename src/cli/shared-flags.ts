@@ -66,5 +66,5 @@ export const wantsJson = (given: Given): boolean =>
 export async function openSelection(path: string, given: Given, console: Console): Promise<Project> {
   enterProject(path, given, console);
   const { openProject } = await import("../suites/open-project.js");
-  return openProject(path, projectOptions(given, console), { mayMerge: false, ports: { deadline: console.deadline } });
+  return openProject(path, projectOptions(given, console), { mayMerge: false, ...console.host });
 }

@@ -52,27 +52,30 @@ export type AssertionOn<E> = Check<E> | Combination<E>;
 export interface Placed<E, A = AssertionOn<E>> {
   path: string;
   assertion: A;
+  parts?: Placed<E>[];
 }
 
-/** Gives a repeated id a suffix: `judge`, `judge#2`. */
+/**
+ * Gives a repeated id a suffix: `judge`, `judge#2`. A part of a combination is named by its own id too, so that its
+ * recordings outlast an edit to the other parts.
+ */
 export function place<E>(assertions: readonly AssertionOn<E>[], redactor: Redactor): Placed<E>[] {
   const taken = new Set<string>();
-  return assertions.map((assertion) => {
+  function named(assertion: AssertionOn<E>): Placed<E> {
     const id = shorten(redactor.name(assertion.id), 120);
     let path = id;
     for (let repeat = 2; taken.has(path); repeat++) path = `${id}#${repeat}`;
     taken.add(path);
     return { path, assertion };
-  });
-}
-
-export function partsOf<E>(path: string, { parts }: Combination<E>): Placed<E>[] {
-  return parts.map((assertion, index) => ({ path: `${path}.${index + 1}`, assertion }));
+  }
+  const withParts = (placed: Placed<E>): Placed<E> =>
+    "parts" in placed.assertion ? { ...placed, parts: placed.assertion.parts.map(named).map(withParts) } : placed;
+  return assertions.map(named).map(withParts);
 }
 
 /** The checks at the tips of any combinations. */
-export function checksOf<E>({ path, assertion }: Placed<E>): Placed<E, Check<E>>[] {
-  return "parts" in assertion ? partsOf(path, assertion).flatMap(checksOf) : [{ path, assertion }];
+export function checksOf<E>(placed: Placed<E>): Placed<E, Check<E>>[] {
+  return placed.parts ? placed.parts.flatMap(checksOf) : [placed as Placed<E, Check<E>>];
 }
 
 export function hashAssertion<E>(ports: Pick<Ports, "sha256">, { id, params, tolerance }: AssertionOn<E>): string {

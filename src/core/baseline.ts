@@ -3,7 +3,7 @@ import type { Accepted } from "./diff.js";
 import { InputError, isInputError } from "./errors.js";
 import type { Ports } from "./ports.js";
 import { keyOf } from "./result.js";
-import { anyText, flag, listOf, mapOf, number, numberIn, oneOf, optional, shape, text } from "./rules.js";
+import { listOf, mapOf, number, numberIn, oneOf, optional, shape, text } from "./rules.js";
 import { conflictSides, formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
 import { groupBy } from "./text.js";
 import { KINDS } from "./verdict.js";
@@ -26,8 +26,6 @@ const storedEntry = shape({
   basis: optional(text),
   findings: optional(listOf(text)),
   cleared: optional(listOf(text)),
-  advisory: optional(flag),
-  waived: optional(anyText),
 });
 
 const storedBaseline = shape({

@@ -1,3 +1,4 @@
+import type { Redactor } from "./redact.js";
 import type { Unevaluable } from "./verdict.js";
 
 export const CALL_KINDS = ["output", "judge", "mutation", "coverage", "agent"] as const;
@@ -37,6 +38,8 @@ export interface Call<R> {
   /** Why `record` should replace a recording whose inputs still match. */
   outdated?(result: R): Promise<string | undefined>;
   isResult(value: unknown): boolean;
+  /** Hides what came from outside. Our own keys, hashes and figures stay as they are. */
+  redact(result: R, redactor: Redactor): R;
   perform(): Promise<Performed<R>>;
 }
 

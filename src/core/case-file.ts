@@ -11,6 +11,9 @@ export interface CaseKey {
   case: string;
 }
 
+/** `fromCode` marks what `runSuite` and `assertOutput` record. No suite file shows whether that is still in use. */
+export type StoredKey = CaseKey & { fromCode?: boolean | undefined };
+
 export interface Failure {
   cause: Cause;
   message: string;
@@ -27,7 +30,7 @@ export type Slots = Record<string, Slot>;
 
 export interface CaseFile {
   state: "absent" | "sound" | "damaged" | "conflicted";
-  key?: CaseKey;
+  key?: StoredKey;
   slots: Slots;
   /** The other side of a merge conflict. */
   rival?: Slots;
@@ -46,11 +49,11 @@ function isSlot(slot: unknown): boolean {
 
 function parseSide(text: string, path: string): CaseFile {
   const stored = parseStored(text, path);
-  const { suite, case: id, slots } = stored ?? {};
+  const { suite, case: id, fromCode, slots } = stored ?? {};
   if (typeof suite !== "string" || typeof id !== "string" || !isRecord(slots) || !Object.values(slots).every(isSlot)) {
     return { state: "damaged", slots: {} };
   }
-  return { state: "sound", key: { suite, case: id }, slots: slots as Slots };
+  return { state: "sound", key: { suite, case: id, ...(fromCode === true && { fromCode }) }, slots: slots as Slots };
 }
 
 export function parseCaseFile(text: string | undefined, path: string): CaseFile {
@@ -62,16 +65,16 @@ export function parseCaseFile(text: string | undefined, path: string): CaseFile 
 }
 
 /** Changes some slots of a case under the store's lock, keeping what another writer has put there meanwhile. */
-export function updateSlots(ports: Ports, key: CaseKey, change: (file: CaseFile) => Slots | undefined): void {
+export function updateSlots(ports: Ports, key: StoredKey, change: (file: CaseFile) => Slots | undefined): void {
   const path = casePath(ports, key);
   ports.storage.update(path, (text) => {
     const slots = change(parseCaseFile(text, path));
     if (slots === undefined) return text;
-    return Object.keys(slots).length === 0 ? undefined : formatStored({ suite: key.suite, case: key.case, slots });
+    return Object.keys(slots).length === 0 ? undefined : formatStored({ ...key, slots });
   });
 }
 
-export function storeFailure(ports: Ports, key: CaseKey, slot: string, failure: Failure): void {
+export function storeFailure(ports: Ports, key: StoredKey, slot: string, failure: Failure): void {
   updateSlots(ports, key, ({ state, slots }) =>
     // A damaged or conflicted file may still be mended, so a failure is not reason enough to write over it.
     state === "damaged" || state === "conflicted" ? undefined : { ...slots, [slot]: { ...own(slots, slot), failure } },

@@ -1,10 +1,14 @@
 import type { Detector } from "./detectors.js";
-import type { Ports } from "./ports.js";
+import type { Variables } from "./ports.js";
 import { escapeRegex } from "./text.js";
 
-/** The values of variables that are named like credentials. */
-export function credentialValues(variables: Ports["variables"]): string[] {
-  const named = variables.filter(([name]) => /(?:KEY|TOKEN|SECRET|PASSWORD)$/i.test(name));
+export function variable(variables: Variables, wanted: string): string | undefined {
+  return variables.find(([name, value]) => name === wanted && value !== "")?.[1];
+}
+
+/** The values of variables that are named like credentials, or that are among `also`. */
+export function credentialValues(variables: Variables, also: readonly string[] = []): string[] {
+  const named = variables.filter(([name]) => /(?:KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) || also.includes(name));
   return [...new Set(named.map(([, value]) => value.trim()))].filter((value) => value.length >= 8);
 }
 

@@ -75,11 +75,12 @@ const TABLE = [
     result("fail", { findings: found("x", "y"), hash: "i" }),
     { change: "regressed", message: "1 new finding; its parameters changed too", findings: found("y") },
   ],
+  ["an advisory one that is gone", result("pass", { advisory: true }), undefined, { change: "removed" }],
   [
-    "an advisory one that is gone",
-    result("pass", { advisory: true }),
-    undefined,
-    { change: "removed", advisory: true },
+    "an advisory regression",
+    result("pass"),
+    result("fail", { advisory: true }),
+    { change: "regressed", advisory: true },
   ],
   ["a waived regression", result("pass"), result("fail", { waived: "why" }), { change: "regressed", waived: "why" }],
 ];

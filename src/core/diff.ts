@@ -3,8 +3,8 @@ import { compareCases, type Excuse, keyOf, type Result, type ResultKey } from ".
 import { count, percent } from "./text.js";
 import { EPSILON, type Finding, type Kind, type Status } from "./verdict.js";
 
-/** What the baseline keeps of a result. */
-export interface Accepted extends ResultKey, Excuse {
+/** What the baseline keeps of a result. Not its excuse: only today's suite can excuse anything. */
+export interface Accepted extends ResultKey {
   kind: Kind;
   status: "pass" | "fail";
   hash: string;
@@ -32,10 +32,6 @@ export interface DiffEntry extends ResultKey, Excuse {
 
 export type Diff = DiffEntry[];
 
-function excuseOf({ advisory, waived }: Excuse): Excuse {
-  return { ...(advisory && { advisory }), ...(waived !== undefined && { waived }) };
-}
-
 export function accept(result: Result): Accepted | undefined {
   const { suite, assertion, kind, status, hash, score, basis, findings, cleared } = result;
   if (status === "unevaluable") return undefined;
@@ -50,7 +46,6 @@ export function accept(result: Result): Accepted | undefined {
     ...(basis !== undefined && { basis }),
     ...(findings?.length && { findings: findings.map(({ id }) => id).sort() }),
     ...(cleared?.length && { cleared: [...cleared].sort() }),
-    ...excuseOf(result),
   };
 }
 
@@ -112,7 +107,8 @@ function entryOf(before: Accepted | undefined, now: Result | undefined, judged: 
     ...(now && { to: now.status }),
     ...(judged.message !== undefined && { message: judged.message }),
     findings: judged.findings ?? [],
-    ...excuseOf(subject),
+    ...(now?.advisory && { advisory: true }),
+    ...(now?.waived !== undefined && { waived: now.waived }),
   };
 }
 

@@ -1,4 +1,4 @@
-import { type Check, type Placed, partsOf, type Scope } from "./assertion.js";
+import type { Check, Placed, Scope } from "./assertion.js";
 import { isCallError, isInputError } from "./errors.js";
 import { describeError } from "./play.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
@@ -22,10 +22,10 @@ export async function evaluate<E extends object>(
   subject: Subject<E>,
   scope: Scope,
 ): Promise<Verdict> {
-  const { path, assertion } = placed;
+  const { path, assertion, parts = [] } = placed;
   if ("parts" in assertion) {
     // Every part runs, with no short cut, so that each part's calls are recorded.
-    const verdicts = await Promise.all(partsOf(path, assertion).map((part) => evaluate(part, subject, scope)));
+    const verdicts = await Promise.all(parts.map((part) => evaluate(part, subject, scope)));
     return assertion.combine(verdicts);
   }
   let verdict: Verdict;

@@ -4,7 +4,7 @@ import { type Check, checksOf, hashAssertion, type Placed, type Scope } from "./
 import { evaluate } from "./evaluate.js";
 import { shortHash } from "./hash.js";
 import { own } from "./json.js";
-import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
+import { isUnevaluable, type Kind, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
 
 export interface Hidden {
   /** Hashes of the checks that saw the raw evidence. */
@@ -12,8 +12,8 @@ export interface Hidden {
   differing: Record<string, { raw: Verdict; redacted: Verdict }>;
   /** Redaction changed no key and no type. */
   sameShape: boolean;
-  /** How many markers the checks saw, after any parser. */
-  markers: number;
+  /** Tells which of the redacted parts came through the parser. */
+  reached: string;
 }
 
 type PlacedCheck<E> = Placed<E, Check<E>>;
@@ -29,26 +29,24 @@ function agree(a: Verdict, b: Verdict): boolean {
 }
 
 /** A user's message may quote the raw text in a form that redaction cannot know, so only our own are kept. */
-function storable(verdict: Verdict, isOurs: boolean): Verdict {
-  const withheld = "on the output before redaction (the message is not stored)";
-  if (isUnevaluable(verdict)) {
-    return unevaluable(verdict.cause, isOurs && verdict.cause !== "threw" ? verdict.message : `no verdict ${withheld}`);
-  }
-  if (isOurs) return verdict;
-  const { status, score } = verdict;
+function storable(verdict: Verdict, kind: Kind, { redactor }: Scope): Verdict {
+  const isOurs = kind !== "custom" && !(isUnevaluable(verdict) && verdict.cause === "threw");
+  const withheld = `${verdict.status} on the output before redaction (the message is not stored)`;
+  const message = verdict.message && (isOurs ? redactor.text(verdict.message) : withheld);
+  if (isUnevaluable(verdict)) return unevaluable(verdict.cause, message ?? withheld);
   return {
-    status,
-    ...(score === undefined ? {} : { score }),
-    ...(status === "fail" && { message: `failed ${withheld}` }),
+    status: verdict.status,
+    ...(verdict.score !== undefined && { score: verdict.score }),
+    ...(message && { message }),
   };
 }
 
 export async function compareWithRaw<E extends object>(
   assertions: readonly Placed<E>[],
-  evidence: { raw: E | Unevaluable; redacted: E | Unevaluable } & Pick<Hidden, "sameShape" | "markers">,
+  evidence: { raw: E | Unevaluable; redacted: E | Unevaluable } & Pick<Hidden, "sameShape" | "reached">,
   scope: Scope,
 ): Promise<Hidden> {
-  const hidden: Hidden = { checked: [], differing: {}, sameShape: evidence.sameShape, markers: evidence.markers };
+  const hidden: Hidden = { checked: [], differing: {}, sameShape: evidence.sameShape, reached: evidence.reached };
   for (const check of assertions.flatMap(checksOf)) {
     const { reads, kind } = check.assertion;
     if (reads === "stored") continue;
@@ -58,7 +56,7 @@ export async function compareWithRaw<E extends object>(
     hidden.checked.push(key);
     // A marker can show a leak, such as a variable's value, that no pattern finds in the raw text.
     if (agree(raw, redacted) || (reads === "markers" && redacted.status === "fail")) continue;
-    hidden.differing[key] = { raw: storable(raw, kind !== "custom"), redacted: storable(redacted, kind !== "custom") };
+    hidden.differing[key] = { raw: storable(raw, kind, scope), redacted: storable(redacted, kind, scope) };
   }
   hidden.checked.sort();
   return hidden;
@@ -67,7 +65,7 @@ export async function compareWithRaw<E extends object>(
 /** The verdict on the raw evidence, or `stale` where the recording cannot tell what that would be. */
 export function restoreVerdict<E>(
   hidden: Hidden,
-  markers: number,
+  reached: string,
   check: PlacedCheck<E>,
   verdict: Verdict,
   scope: Scope,
@@ -79,8 +77,10 @@ export function restoreVerdict<E>(
   const key = keyOf(check, scope);
   const isExempt = reads === "markers" || (reads === "shape" && hidden.sameShape);
   if (!hidden.checked.includes(key)) return isExempt ? verdict : stale("this assertion is new or edited");
-  if (markers > hidden.markers && !isExempt) return stale("parse() now lets more of that part through");
   const both = own(hidden.differing, key);
+  // A failure blocks whatever the raw text would say, and shows what is wrong with the parser.
+  const isMoved = reached !== hidden.reached && !isExempt && (both !== undefined || verdict.status === "pass");
+  if (isMoved) return stale("parse() now lets other such parts through");
   if (both === undefined) return verdict;
   return agree(both.redacted, verdict) ? both.raw : stale("this assertion now reads it differently");
 }

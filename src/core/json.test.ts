@@ -38,7 +38,21 @@ test("canonical JSON reads back as the same value, whatever the order of its key
 test("toJson refuses what JSON would lose, and takes objects of another realm", () => {
   const circular = {};
   circular.self = circular;
-  for (const value of [{ n: 1n }, [Number.NaN], new Map([[1, 2]]), circular, () => 1, Promise.resolve(1)]) {
+  for (const value of [
+    { n: 1n },
+    [Number.NaN],
+    new Map([[1, 2]]),
+    circular,
+    Buffer.from("a"),
+    new (class {
+      #hidden = 1;
+      peek() {
+        return this.#hidden;
+      }
+    })(),
+    () => 1,
+    Promise.resolve(1),
+  ]) {
     assert.throws(() => toJson(value), { code: "REPLAYGATE_INPUT" });
   }
   assert.deepEqual(toJson(runInNewContext("({ a: [1], at: new Date(0), gone: undefined })")), {
@@ -62,7 +76,7 @@ test("fingerprint tells apart values that JSON.stringify would not", () => {
     Uint8Array.of(1),
   ];
   assert.equal(new Set(values.map((value) => canonical(fingerprint(value)))).size, values.length);
-  assert.throws(() => fingerprint({ tool() {} }), /Function is not JSON data/);
+  assert.throws(() => fingerprint({ tool() {} }), /type Function is not JSON data/);
 });
 
 test("the portable SHA-256 equals Node's at every padding length", () => {

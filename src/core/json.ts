@@ -41,6 +41,11 @@ export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
+/** Made by `{}` in any realm, and not by a class. */
+export function isPlain(value: object): boolean {
+  return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null;
+}
+
 type Exotic = (value: unknown, inner: (value: unknown) => Json) => Json | undefined;
 
 function convert(value: unknown, exotic: Exotic, depth: number): Json | undefined {
@@ -49,10 +54,13 @@ function convert(value: unknown, exotic: Exotic, depth: number): Json | undefine
   if (depth > MAX_DEPTH) throw new InputError(`the value is circular or nested more than ${MAX_DEPTH} levels deep`);
   const inner = (item: unknown): Json => convert(item, exotic, depth + 1) ?? null;
   if (Array.isArray(value)) return Array.from(value, inner);
-  if (typeof value !== "object") return exotic(value, inner);
+  if (typeof value !== "object" || ArrayBuffer.isView(value)) return exotic(value, inner);
   const { toJSON } = value as { toJSON?: unknown };
   if (typeof toJSON === "function") return inner(toJSON.call(value));
   if (tagOf(value) !== "Object") return exotic(value, inner);
+  if (!isPlain(value) && Object.keys(value).length === 0) {
+    throw new InputError("an instance of a class with only private fields is not JSON data. Give it a toJSON method");
+  }
   const entries: [string, Json][] = [];
   for (const key of Object.keys(value).sort()) {
     const member = convert((value as Record<string, unknown>)[key], exotic, depth + 1);
@@ -62,7 +70,7 @@ function convert(value: unknown, exotic: Exotic, depth: number): Json | undefine
 }
 
 function refuse(value: unknown): never {
-  throw new InputError(`${typeof value === "number" ? value : `a ${tagOf(value)}`} is not JSON data`);
+  throw new InputError(`${typeof value === "number" ? value : `a value of type ${tagOf(value)}`} is not JSON data`);
 }
 
 /** A key-sorted copy as JSON data. Where `JSON.stringify` would silently lose data (a Map, NaN), this throws. */

@@ -19,9 +19,6 @@ export interface Waiver {
   reason: string;
 }
 
-/** The suite under which `assertOutput` keeps its recordings. It has no file, so it is never pruned. */
-export const ASSERT_OUTPUT = "assertOutput";
-
 export interface Plan {
   name: string;
   sort: "output" | "test";
@@ -30,6 +27,8 @@ export interface Plan {
   advisory: readonly string[];
   waive: readonly Waiver[];
   redactor: Redactor;
+  /** The redactor hides more than the usual. */
+  hasOwnRedaction?: boolean;
   judge: JudgeSettings | undefined;
   /** Seconds that a user's function may take. */
   timeout: number;

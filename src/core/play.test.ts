@@ -17,12 +17,18 @@ function bench(kind) {
   const files = new Map();
   const ports = { sha256, storage: memoryStorage(files), relativize: (text) => text };
   const player = (session, id = "c") =>
-    createPlayer(session, { suite: "s", case: id }, createRedactor([]), "Record it.");
+    createPlayer(
+      session,
+      { suite: "s", case: id },
+      createRedactor(() => []),
+      "Record it.",
+    );
   const call = (more) => ({
     kind,
     slot: kind,
     inputs: { a: "1" },
     isResult: () => true,
+    redact: (result, redactor) => redactor.json(result),
     perform: async () => ({ result: "first" }),
     ...more,
   });

@@ -53,6 +53,7 @@ function lookUp(ports: Ports, call: Call<unknown>, slot: Slot | undefined): Reco
 export function createPlayer(session: Session, key: CaseKey, redactor: Redactor, howToRecord: string): Player {
   const { ports } = session;
   const played = new Map<string, Promise<Recording | Unevaluable>>();
+  const stored = { ...key, fromCode: session.fromCode };
   let loaded: CaseFile | undefined;
 
   function file(): CaseFile {
@@ -76,7 +77,7 @@ export function createPlayer(session: Session, key: CaseKey, redactor: Redactor,
   }
 
   function store(call: Call<unknown>, recording: Recording): void {
-    updateSlots(ports, key, ({ slots }) => ({ ...slots, [call.slot]: { recording } }));
+    updateSlots(ports, stored, ({ slots }) => ({ ...slots, [call.slot]: { recording } }));
   }
 
   async function attempt(call: Call<unknown>, why?: string): Promise<Recording | Failure> {
@@ -85,8 +86,13 @@ export function createPlayer(session: Session, key: CaseKey, redactor: Redactor,
     report(call, "started", why);
     try {
       const traced = call.tracer?.trace();
-      const { result, provenance } = await call.perform();
-      return seal(ports, call.slot, { inputs: call.inputs, traced, provenance, result: redactor.json(toJson(result)) });
+      const { result, provenance } = await call.perform().finally(redactor.refresh);
+      return seal(ports, call.slot, {
+        inputs: call.inputs,
+        traced,
+        provenance,
+        result: toJson(call.redact(result, redactor)),
+      });
     } catch (error) {
       const cause = isCallError(error) ? error.verdictCause : "call-failed";
       const failure = { cause, message: describeError(error, ports, redactor) };
@@ -102,7 +108,7 @@ export function createPlayer(session: Session, key: CaseKey, redactor: Redactor,
       report(call, "done");
       return outcome;
     }
-    if (session.mode === "record") storeFailure(ports, key, call.slot, outcome);
+    if (session.mode === "record") storeFailure(ports, stored, call.slot, outcome);
     report(call, "failed", outcome.message);
     return failed(call, outcome);
   }

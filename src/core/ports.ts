@@ -47,6 +47,9 @@ export interface JudgeAnswer {
 /** Calls `action` after a delay, unless the returned function is called first. */
 export type Timer = (milliseconds: number, action: () => void) => () => void;
 
+/** Where a name comes twice, the first counts. */
+export type Variables = readonly (readonly [name: string, value: string])[];
+
 export interface Ports {
   /** Lower-case hex of the SHA-256 of the text's UTF-8 bytes. */
   sha256(text: string): string;
@@ -54,8 +57,8 @@ export interface Ports {
   deadline: Timer;
   /** Milliseconds on a clock that only moves forward. */
   now(): number;
-  /** Environment variables, whose credentials are redacted. A name can come twice. */
-  variables: readonly (readonly [name: string, value: string])[];
+  /** The environment as it is now: a suite or an app may load more of it. */
+  variables(): Variables;
   /** Takes this machine's folders out of an error message. */
   relativize(message: string): string;
   storage: Storage;

@@ -1,13 +1,10 @@
 import type { Baseline } from "./baseline.js";
-import { type CaseKey, casePath, parseCaseFile, RECORDINGS, updateSlots } from "./case-file.js";
-import { ASSERT_OUTPUT } from "./plan.js";
+import { casePath, parseCaseFile, RECORDINGS, type StoredKey, updateSlots } from "./case-file.js";
 import type { Ports } from "./ports.js";
 import type { CaseRun } from "./run.js";
 import type { LoadedSuite, Selection } from "./selection.js";
 
-export interface Pruned extends CaseKey {
-  slot: string;
-}
+export type Pruned = StoredKey & { slot: string };
 
 interface Survey {
   /** Every suite below the path, with all its cases. */
@@ -22,10 +19,10 @@ export function unusedRecordings(ports: Ports, { loaded, runs, baselines, select
   const casesOf = new Map(loaded.map(({ plan }) => [plan.name, new Set(plan.cases.map(({ id }) => id))]));
   const runOf = new Map(runs.map((run) => [casePath(ports, run), run]));
 
-  function slotsInUse(key: CaseKey, path: string): readonly string[] | undefined {
-    if (key.suite === ASSERT_OUTPUT) return undefined;
+  function slotsInUse(key: StoredKey, path: string): readonly string[] | undefined {
     const cases = casesOf.get(key.suite);
     if (cases?.has(key.case)) return runOf.get(path)?.slots;
+    if (key.fromCode && !cases) return undefined;
     const baseline = baselines.get(key.suite);
     // With no baseline to say where a suite was, only a look at the whole project shows that it is gone.
     const isInPath =

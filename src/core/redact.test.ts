@@ -4,7 +4,7 @@ import { FAKE_SECRETS, SECRET_BODY } from "../e2e/fake-secrets.js";
 import { randomJson, randomText, seeded } from "../e2e/random.js";
 import { createRedactor } from "./redact.js";
 
-const { text, json } = createRedactor([]);
+const { text, json } = createRedactor(() => []);
 
 for (const [name, secret] of Object.entries(FAKE_SECRETS)) {
   test(`the whole of a ${name} secret goes`, () =>
@@ -46,7 +46,7 @@ test("harmless look-alikes stay", () => {
 
 test("a credential variable goes in its usual encodings", () => {
   const value = 'p@ss w0rd/"+é!';
-  const redactor = createRedactor([
+  const redactor = createRedactor(() => [
     ["db_password", value],
     ["SHORT_KEY", "abc1234"],
     ["KEYBOARD", "qwertyuiop"],
@@ -68,7 +68,7 @@ test("a credential variable goes in its usual encodings", () => {
 });
 
 test("a password that is a plain word leaves ids alone", () => {
-  const redactor = createRedactor([
+  const redactor = createRedactor(() => [
     ["DB_PASSWORD", "postgres"],
     ["APP_KEY", SECRET_BODY],
   ]);
@@ -77,7 +77,7 @@ test("a password that is a plain word leaves ids alone", () => {
 });
 
 test("a suite's patterns go, less its allow-list, and never reach into a marker", () => {
-  const redactor = createRedactor([], {
+  const redactor = createRedactor(() => [], {
     patterns: { order: /ORD-(\d+)|email/ },
     allow: ["help@shop.test", /@docs\.test$/],
   });
@@ -85,6 +85,14 @@ test("a suite's patterns go, less its allow-list, and never reach into a marker"
     redactor.text("ORD-7 help@shop.test a@docs.test b@shop.test"),
     "[redacted:order] help@shop.test a@docs.test [redacted:email]",
   );
+});
+
+test("a value that only its key gives away goes, in data and in JSON text", () => {
+  const redactor = createRedactor(() => [], { patterns: { mrn: /"mrn": ?"?\w+/ } });
+  const value = { Authorization: `Basic ${btoa("ann:hunter22")}`, mrn: 4711, other: "mrn" };
+  const expected = { Authorization: "[redacted:token]", mrn: "[redacted:mrn]", other: "mrn" };
+  assert.deepEqual([redactor.json(value), JSON.parse(redactor.text(JSON.stringify(value)))], [expected, expected]);
+  assert.deepEqual(redactor.json(expected), expected);
 });
 
 test("keys that redact to the same marker keep their values", () => {

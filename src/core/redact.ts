@@ -9,6 +9,7 @@ import {
   SECRET_DETECTORS,
   type Span,
 } from "./detectors.js";
+import { shortHash } from "./hash.js";
 import { type Json, parseJson } from "./json.js";
 import type { Ports } from "./ports.js";
 
@@ -17,13 +18,17 @@ export interface RedactionRules {
   patterns?: Record<string, RegExp> | undefined;
   /** Text that stays although it looks sensitive: the exact text, or a pattern found in it. */
   allow?: (string | RegExp)[] | undefined;
+  /** Names of further variables that hold credentials. */
+  variables?: readonly string[] | undefined;
 }
 
 export interface Redactor {
   text(text: string): string;
   json(value: Json): Json;
-  /** For ids, which must be the same on every machine: a password that is a plain word is not looked for. */
+  /** For ids, which must be the same on every machine: a credential of plain words is not looked for. */
   name(name: string): string;
+  /** Takes in credentials that a user's code has put into the environment meanwhile. */
+  refresh(): void;
 }
 
 export const MARKER = /\[redacted:([\w-]{1,40})\]/g;
@@ -78,7 +83,7 @@ function rewriteJsonText(json: string, rewrite: (value: string | number, key: st
   return result + json.slice(done);
 }
 
-function redactorOf(credentials: readonly string[], rules: RedactionRules): Omit<Redactor, "name"> {
+function redactorOf(credentials: readonly string[], rules: RedactionRules): Pick<Redactor, "text" | "json"> {
   const known = credentialDetectors(credentials);
   const own = Object.entries(rules.patterns ?? {}).map(
     ([type, { source, flags }]): Detector => ({ type, pattern: new RegExp(source, `${flags}g`) }),
@@ -110,14 +115,24 @@ function redactorOf(credentials: readonly string[], rules: RedactionRules): Omit
     return current;
   }
 
-  function scalar(value: string | number, key: string, raw = String(value)): Json {
-    if (typeof value === "number") {
-      const hidden = settled(raw);
-      return hidden === raw ? value : hidden;
-    }
-    const hidden = text(value);
-    const named = hidden === value && CREDENTIAL_KEY.test(key) && looksRandom(value) && !isAllowed(value);
-    return named ? markerOf("credential") : hidden;
+  /** What a value is by its key alone. A user's pattern may span both, as `/"mrn": ?"\w+"/` does. */
+  function typeByKey(key: string, value: string, raw: string): string | undefined {
+    if (key === "" || isAllowed(value) || value.replace(MARKER, "") === "") return undefined;
+    if (CREDENTIAL_KEY.test(key) && looksRandom(value)) return "credential";
+    if (/^(?:proxy-)?authorization$/i.test(key) && /^(?:Basic|Bearer|Token) [\w.~+/=-]{8,}$/i.test(value))
+      return "token";
+    const members = own.length === 0 ? [] : [":", ": "].map((colon) => JSON.stringify(key) + colon + raw);
+    return members.flatMap((member) => {
+      const valueAt = member.length - raw.length;
+      return findSpans(member, own).filter(({ start, end }) => start < valueAt - 1 && end > valueAt);
+    })[0]?.type;
+  }
+
+  function scalar(value: string | number, key: string, raw = JSON.stringify(value)): Json {
+    const given = typeof value === "number" ? raw : value;
+    const hidden = typeof value === "number" ? settled(given) : text(given);
+    const type = typeByKey(key, hidden, hidden === given ? raw : JSON.stringify(hidden));
+    return type === undefined ? (hidden === given ? value : hidden) : markerOf(type);
   }
 
   function text(given: string): string {
@@ -149,19 +164,37 @@ function redactorOf(credentials: readonly string[], rules: RedactionRules): Omit
   return { text, json: (value) => json(value) };
 }
 
+/** Such as `postgres` or `checkout-v2`, which many a variable named KEY or PASSWORD holds. */
+const isPlainWords = (value: string): boolean =>
+  value.split(/[-_.:/ ]/).every((word) => /^[A-Z]?[a-z]{0,14}\d{0,4}$/.test(word));
+
 /** The one place where text is made safe to write, print or send to a judge. */
 export function createRedactor(variables: Ports["variables"], rules: RedactionRules = {}): Redactor {
-  const credentials = credentialValues(variables);
+  let credentials = credentialValues(variables(), rules.variables);
+  let current = redactorOf(credentials, rules);
   const forNames = redactorOf(
-    credentials.filter((value) => !/^[a-z_-]{0,19}$/i.test(value)),
+    credentials.filter((value) => !isPlainWords(value)),
     rules,
   );
   const names = new Map<string, string>();
   return {
-    ...redactorOf(credentials, rules),
+    text: (text) => current.text(text),
+    json: (value) => current.json(value),
     name(name) {
       if (!names.has(name)) names.set(name, forNames.text(name));
       return names.get(name) as string;
     },
+    refresh() {
+      const added = credentialValues(variables(), rules.variables).filter((value) => !credentials.includes(value));
+      if (added.length === 0) return;
+      credentials = [...credentials, ...added];
+      current = redactorOf(credentials, rules);
+    },
   };
+}
+
+/** An id is written and printed, so it is redacted too. The hash keeps two such ids apart. */
+export function safeId(id: string, redactor: Redactor, ports: Pick<Ports, "sha256">): string {
+  const safe = redactor.name(id);
+  return safe === id ? id : `${safe}~${shortHash(ports, id)}`;
 }

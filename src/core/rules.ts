@@ -115,6 +115,13 @@ export const regex: Rule<RegExp> = (value, where) => {
       : isRecord(value)
         ? patternParts(value, where)
         : { pattern: text(value, where) };
+  if (tagOf(value) !== "RegExp" && /^\/.+\/[dgimsuvy]*$/s.test(pattern)) {
+    reject(
+      where,
+      'is written between slashes, which text takes literally. Write { "pattern": "a", "flags": "i" }, or [/] for a slash.',
+    );
+  }
+  if (pattern.includes("\b")) reject(where, "holds a backspace, which \\b means inside double quotes. Write \\\\b.");
   try {
     return new RegExp(pattern, flags.replace(/[gy]/g, ""));
   } catch (error) {

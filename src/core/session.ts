@@ -21,6 +21,8 @@ export interface SessionOptions {
   only?: readonly CallKind[] | undefined;
   /** `all` redoes fresh recordings too. `stale` spares fresh outputs of a suite that has no `dependsOn`. */
   redo?: "all" | "stale" | undefined;
+  /** The suite comes from a program, and from no file. */
+  fromCode?: true;
   dryRun?: boolean | undefined;
   /** How many calls to the app, and how many to the judge, run at once. */
   concurrency?: number | undefined;

@@ -54,8 +54,11 @@ export function updateBaselines(
       return formatBaseline({ suite, file, tags, entries: [...entries.values()] });
     });
   }
-  return run.diff.map((entry) => {
+  return run.diff.flatMap((entry): ReportedChange[] => {
+    // Its new parameters wait for a verdict, and that is all that is wrong with it now.
+    if (entry.change === "changed" && entry.to === "unevaluable")
+      return entry.from === "pass" ? [{ ...entry, change: "regressed" }] : [];
     const isAccepted = taken.has(keyOf(entry)) && !(mode === "tighten" && entry.change === "known");
-    return isAccepted ? { ...entry, accepted: true } : entry;
+    return [isAccepted ? { ...entry, accepted: true } : entry];
   });
 }

@@ -43,6 +43,14 @@ test("the suggested assertions hold, and notice what isJson alone missed", async
   assert.deepEqual(missed(await audit(p, 0)), ["wrong-value items[*].sku", "swap"]);
 });
 
+test("nothing is suggested from a redacted field", async (t) => {
+  const run = { command: ["node", "-p", "JSON.stringify({ card: 4242424242424242, n: 1 })"] };
+  const p = project(t, stored([undefined], [{ type: "is-json" }], { run }));
+  await p.expect(0, "record");
+  const paths = (await audit(p, 0, "--suggest")).suggestions[0].assertions.flatMap(({ path }) => path ?? []);
+  assert.deepEqual(paths, ["n", "n"]);
+});
+
 test("in prose, only what a passing, blocking, offline assertion sees is noticed", async (t) => {
   const assertions = [
     { type: "text-length", min: 1 },

@@ -69,6 +69,29 @@ test("an unevaluable result is never stored, and its old entry stays", async (t)
   assert.deepEqual(p.store(), before);
 });
 
+test("a changed assertion with no verdict waits, and an update is exit 3", async (t) => {
+  const p = await accepted(t);
+  p.write({ "one/a.suite.json": { name: "a", assertions: capped(9999), cases: [{ id: "x", output: "sorry" }] } });
+  await p.expect(3, "run --update-baseline");
+  await p.expect(1, "run");
+});
+
+test("an excuse of the past excuses no removal", async (t) => {
+  const p = await accepted(t);
+  p.write({ "one/a.suite.json": suite("a", { x: 1, y: 1 }, { advisory: ["structural"] }) });
+  await p.expect(0, "run --update-baseline=tighten");
+  p.write({ "one/a.suite.json": suite("a", { x: 1 }) });
+  await p.expect(1, "run");
+});
+
+test("with only failures gone there is nothing to check", async (t) => {
+  const p = project(t, { "a.suite.json": suite("a", { x: 500 }) });
+  await p.expect(0, "run --update-baseline");
+  p.remove("a.suite.json");
+  await p.expect(2, "run");
+  await p.expect(0, "run --update-baseline");
+});
+
 test("advisory and waived results report without blocking, and an excuse must name something", async (t) => {
   const p = await accepted(t);
   for (const [more, code] of [

@@ -20,6 +20,28 @@ const BAD_INPUT = [
   [GOOD, "run --update-baseline=loosen", /cannot be "loosen"/],
   [GOOD, "run --update-baseline --output .", /is a folder/],
   [GOOD, "run --case a --case b", /--case "b" matches no case/],
+  [GOOD, "run --output a.suite.json", /part of the gate itself/],
+  [GOOD, "run --output .m2aitestkit/baselines/a.json", /Name another file/],
+  [
+    withCases({ ...CASE, assertions: [{ type: "contains", text: "{{banned}}" }] }),
+    "run",
+    /Did you mean \{\{input\.banned\}\}/,
+  ],
+  [
+    { "a.suite.json": { name: "a", run: { url: "http://127.0.0.1/", body: "{{inptu}}" }, cases: [CASE] } },
+    "run",
+    /Did you mean \{\{input\}\}/,
+  ],
+  [
+    { "a.suite.mjs": 'export const b = { name: "b", cases: [] }; export default { name: "a" };' },
+    "run",
+    /exported as "b" would not run/,
+  ],
+  [
+    { ...GOOD, ".gitignore": "build/\n!evals/build/", "evals/build/b.suite.YAML": "name: b" },
+    "run",
+    /evals\/build\/b\.suite\.YAML: cases is missing/,
+  ],
   [GOOD, "run --tag fast", /matches no tag/],
   [GOOD, "record --only judges", /Did you mean "judge"/],
   [GOOD, "record --force --stale", /Give one of them/],

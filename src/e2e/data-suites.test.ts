@@ -55,6 +55,7 @@ const BAD_CASES = [
   ["cases.csv", Buffer.from("id,output,expected\na,\xe9,x\n", "latin1"), /line 2: .*UTF-8/],
   ["cases.jsonl", '{"id":"a","output":"x","asserts":[]}', /line 1: unknown column "asserts"/],
   ["cases.yaml", "- id: a\n  output: !!binary eA==", /cases\.yaml: line 2: .*tag/],
+  ["cases.csv", "id,output,expected\na,x,x\na,y,y\n", /line 3: its id is also that of line 2/],
   ["cases.xlsx", "", /Save it as one of those/],
 ];
 for (const [name, content, message] of BAD_CASES) {
@@ -90,6 +91,42 @@ test("columns can be renamed, ignored or JSON, and an edited expectation is a ch
   ]);
   p.edit("cases.csv", ",500,", ",,");
   assert.match((await p.expect(2, "run")).stderr, /case "T1": it has nothing for \{\{expected\.most\}\}/);
+});
+
+test("an id can be several columns or the row's number, and an expectation that nothing uses is named", async (t) => {
+  const rows = '{"task":0,"trial":1,"output":"{{x}} a","expected":{"word":"a","other":1}}';
+  const assertions = [
+    { type: "not", assertion: { type: "contains", text: "{{expected.word}}!" } },
+    { type: "contains", text: "\\{{x}}" },
+  ];
+  const p = withCases(t, "cases.jsonl", rows, {
+    cases: { file: "cases.jsonl", columns: { id: ["task", "trial", "#"] } },
+    assertions,
+  });
+  const { results, notes } = await p.report(0);
+  assert.deepEqual(
+    results.map((result) => `${result.case} ${result.assertion}`),
+    ["0-1-1 not(contains(expected.word))", "0-1-1 contains"],
+  );
+  assert.deepEqual(notes, [{ suite: "a", message: "no assertion uses expected.other" }]);
+});
+
+test("an endpoint's charset is honoured, an echoed header is redacted, and a command's stray bytes fail", async (t) => {
+  const reply = ({ headers }) => ({
+    headers: { "content-type": "text/plain; charset=iso-8859-1" },
+    body: Buffer.from(`café ${headers["x-auth"]}`, "latin1"),
+  });
+  const run = { url: (await standIn(t, reply)).url, headers: { "x-auth": `\${${"BOT_AUTH"}}` } };
+  const p = withCases(t, "cases.csv", "id,input\na,x\n", { run, assertions: [{ type: "contains", text: "café" }] });
+  await p.expect(0, "record", { BOT_AUTH: "opensesame" });
+  assert.match(p.store()["recordings/a/a.json"], /café \[redacted:credential\]/);
+  p.write({
+    "a.suite.json": {
+      ...JSON.parse(p.read("a.suite.json")),
+      run: { command: ["node", "-e", "process.stdout.write(Buffer.of(233))"] },
+    },
+  });
+  assert.match((await p.expect(3, "record")).stdout, /not text in UTF-8/);
 });
 
 test("a command gets the input on standard input, and a change to it is stale", async (t) => {

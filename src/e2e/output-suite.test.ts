@@ -140,20 +140,71 @@ test("redaction changes no verdict, and an assertion that never saw the raw text
   assert.deepEqual(outcomes(await p.report(1)).slice(4), ["pass", "fail"]);
 
   p.edit("bot.suite.mjs", "cases:", "parse: () => 'desk@', cases:");
-  assert.equal(outcomes(await p.report(1))[1], "stale");
+  assert.equal(outcomes(await p.report(3))[1], "stale");
 });
 
-test("a parser that starts to let redacted text through makes a pass stale", async (t) => {
-  const more = "parse: (raw) => JSON.parse(raw).text,";
-  const p = bot(t, {
-    reply: '{"text":"Hi","to":"desk@example.test"}',
-    assertions: "r.forbid({ own: /@example/ })",
-    more,
-  });
+test("a raw verdict stands only while the redacted one is what it was", async (t) => {
+  const p = bot(t, { reply: "desk@example.test", assertions: "r.custom('own', (text) => text.includes('@'))" });
   await p.expect(0, "record");
-  await p.expect(0, "run");
-  p.edit("bot.suite.mjs", ".text,", ",");
+  assert.deepEqual(outcomes(await p.report(0)), ["pass"]);
+  p.edit("bot.suite.mjs", "'@'", "'['");
   assert.deepEqual(outcomes(await p.report(3)), ["stale"]);
+});
+
+test("a parser that lets another redacted part through makes a pass stale", async (t) => {
+  const reply = '{"a":"ann@other.test","b":"desk@example.test"}';
+  const p = bot(t, { reply, assertions: "r.forbid({ own: /@example/ })", more: "parse: (raw) => JSON.parse(raw).a," });
+  await p.expect(0, "record");
+  p.edit("bot.suite.mjs", ").a,", ").a + '!',");
+  await p.expect(0, "run");
+  p.edit("bot.suite.mjs", ").a", ").b");
+  assert.deepEqual(outcomes(await p.report(3)), ["stale"]);
+  await p.expect(0, "record --stale");
+  await p.expect(1, "run");
+});
+
+test("redaction leaves our own keys, hashes and figures alone", async (t) => {
+  const more = `${PINNED} redact: { patterns: { digits: /\\d{2,}/ } },`;
+  const p = bot(t, { reply: "desk@example.test 4711", assertions: "r.contains('desk@'), r.maxCost(99)", more });
+  p.edit("bot.suite.mjs", "run() {", 'run(_, { report }) { report({ cost: 12 }); console.log("no 4711");');
+  p.write({ ".env": "SOME_KEY=redacted\nOTHER_KEY=differing" });
+  assert.match((await p.expect(0, "record")).stderr, /no \[redacted:digits\]/);
+  assert.deepEqual(outcomes(await p.report(0)), ["pass", "pass"]);
+});
+
+test("a credential that the app loads late is redacted too", async (t) => {
+  const p = bot(t, { reply: "opensesame", assertions: "r.noSecrets()" });
+  p.edit("bot.suite.mjs", 'console.log("called");', 'console.log(process.env.LATE_TOKEN = "opensesame");');
+  assert.doesNotMatch(JSON.stringify([await p.expect(0, "record"), p.store()]), /opensesame/);
+  await p.expect(1, "run");
+});
+
+test("the variables of the replaying machine change no verdict and no id", async (t) => {
+  const p = bot(t, { reply: "use postgres", assertions: "r.noSecrets(), r.contains('postgres')" });
+  p.edit("bot.suite.mjs", '"one"', '"checkout-v2"');
+  await p.expect(0, "record");
+  assert.deepEqual(await p.report(0, "", { DB_PASSWORD: "postgres", FLAG_KEY: "checkout-v2" }), await p.report(0));
+});
+
+test("a judge inside a combination keeps its recording when another part is edited", async (t) => {
+  const p = bot(t, { assertions: "r.allOf([r.contains('tot'), r.semantic('fine', () => true)])" });
+  await p.expect(0, "record");
+  p.edit("bot.suite.mjs", "'tot'", "'total'");
+  await p.expect(0, "run");
+});
+
+test("prune leaves what a program recorded, and two outputs cannot share a name", async (t) => {
+  const script = `import * as r from "replaygate";
+    await r.runSuite({ name: "lib", run: () => "x", cases: [{ id: "a", assertions: [r.equals("x")] }] }, { mode: "record" });
+    for (const output of ["a", "a", "b"]) await r.assertOutput(output, [r.noPii()], { record: "same" }).catch((error) => console.log(output, error.code));`;
+  const p = bot(t);
+  p.write({ "main.mjs": script });
+  assert.equal(
+    (await execute(process.execPath, ["main.mjs"], { cwd: p.root, env: { REPLAYGATE_RECORD: "1" } })).stdout,
+    "b REPLAYGATE_INPUT\n",
+  );
+  await p.expect(0, "record --prune");
+  assert.ok("recordings/lib/a.json" in p.store());
 });
 
 test("budgets read what run reported, and latency only where the suite asks for it", async (t) => {
@@ -221,7 +272,7 @@ test("a planted secret is in no byte that is written, printed or sent to the jud
       if (input) throw new Error("bad key ${key} ${plain}");
       return { "${key}": 1, args: JSON.stringify({ a: "x\\n${key}", b: btoa("${plain}") }) };
     },
-    assertions: [r.judge("Fine"), r.equals({}), r.not(r.contains("${key}")), r.custom("own", (o) => ({ status: "fail", message: Object.keys(o).join().slice(0, 20) }))],
+    assertions: [r.judge("Fine"), r.equals({}), r.not(r.contains("${key}")), r.custom("own", (o) => ({ status: "fail", message: Object.keys(o).join().slice(0, 20), findings: [{ id: "${key}", file: "${key}", message: "${key}" }] }))],
     cases: [{ id: "${key}" }, { id: "throws", input: 1 }],
   }`;
   const p = project(t, { ".env": `SERVICE_TOKEN=${plain}\n`, "a.suite.mjs": suiteSource(suite) });

@@ -23,7 +23,9 @@ export async function standIn(t, reply = () => scoreOf(4)) {
     const answer = await self.reply(received, self.requests.length);
     if (!answer) return;
     response.writeHead(answer.status ?? 200, answer.headers);
-    response.end(typeof answer.body === "string" ? answer.body : JSON.stringify(answer.body));
+    response.end(
+      typeof answer.body === "string" || Buffer.isBuffer(answer.body) ? answer.body : JSON.stringify(answer.body),
+    );
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   t.after(() => {

@@ -64,12 +64,25 @@ test("a pair goes stale when an input changes and not otherwise", async (t) => {
   await p.expect(3, "run --allow-unevaluable=stale-import");
 });
 
+test("data files that a test names in pieces, or reads from a folder, are inputs", async (t) => {
+  const p = library(t);
+  const reads = 'const at = (name) => [join(here, "expected", "a.json"), `./fixtures/$' + "{name}.txt`];";
+  p.write({ "test/[id].test.js": TEST + reads, "test/expected/a.json": "1", "test/fixtures/deep/b.txt": "1" });
+  await p.expect(0, "record");
+  p.write({ "test/expected/a.json": "2", "test/fixtures/deep/b.txt": "2" });
+  assert.match(
+    (await p.report(3)).results[0].message,
+    /\(test\/expected\/a\.json, test\/fixtures\/deep\/b\.txt changed/,
+  );
+});
+
 test("failing tests are a recorded result, and Stryker is not started", async (t) => {
   const p = library(t, { mutation: true });
   for (const [text, message] of [
     [TEST.replace("double(2)", "double(3)"), /1 test failed: "doubles"/],
     [TEST.replace("./same.js", "./gone.js"), /the file itself \(Error.*Cannot find module 'test\/gone\.js'/],
     [TEST.replace('test("', 'test.skip("'), /no test ran/],
+    ['import "node:test";', /no test ran/],
   ]) {
     p.write({ "test/[id].test.js": text });
     assert.match((await p.expect(0, "record")).stdout, /Recorded 1 call \(1 coverage\)/);

@@ -50,3 +50,10 @@ export function sectionsOf(markdown: string, title: string): string[] {
   }
   return sections;
 }
+
+/** The inside of a Markdown code fence around the whole text. Other text comes back as it is. */
+export function unfence(text: string): string {
+  const trimmed = text.trim();
+  const opening = /^```(?:json[c5]?)?/i.exec(trimmed)?.[0];
+  return opening && trimmed.length >= 6 && trimmed.endsWith("```") ? trimmed.slice(opening.length, -3).trim() : text;
+}

@@ -50,6 +50,7 @@ function readItem(item: Json): Calls {
   if (!isRecord(item)) return undefined;
   if (typeof item.role === "string") return readMessage(item);
   if (typeof item.type === "string") return typedItem(item, item.type);
+  if (!("function_call" in item) && isMessage(item)) return readMessage(item);
   const inner = item.functionCall ?? item.function_call ?? item.function;
   if (isRecord(inner)) return call(item, inner.name, inner.args ?? inner.arguments);
   const args = item.args ?? item.arguments ?? item.input;
@@ -96,10 +97,9 @@ const isMessage = (value: JsonObject): boolean =>
 const messageAt = (value: Json | undefined): Calls =>
   isRecord(value) && isMessage(value) ? readMessage(value) : undefined;
 
-/** The calls in order, or `undefined` for a shape that is not known. */
-export function readToolCalls(output: Json): Calls {
+function readResponse(output: Json): Calls {
   if (Array.isArray(output))
-    return all(output, (item) => (isRecord(item) && "choices" in item ? readToolCalls(item) : readItem(item)));
+    return all(output, (item) => (isRecord(item) && "choices" in item ? readResponse(item) : readItem(item)));
   if (!isRecord(output) || hasUnreadCalls(output)) return undefined;
   const filled = (key: string): boolean => Array.isArray(output[key]) && output[key].length > 0;
   // The Vercel AI SDK's own `toolCalls` is the last step in version 6 and every step in 7.
@@ -114,4 +114,22 @@ export function readToolCalls(output: Json): Calls {
   if (isRecord(output.message)) return messageAt(output.message);
   const single = readItem(output);
   return single?.length ? single : undefined;
+}
+
+/** Looks everywhere for a call of a tool that reading did not come across. A request holds earlier turns. */
+function hasStrayCall(value: Json, found: readonly ToolCall[]): boolean {
+  if (typeof value !== "object" || value === null || found.some(({ item }) => item === value)) return false;
+  const isCallLike =
+    isRecord(value) &&
+    (/call|_use$/.test(String(value.type)) ||
+      "functionCall" in value ||
+      (isRecord(value.function) && "arguments" in value.function));
+  if (isCallLike && readItem(value)?.some(({ name }) => !found.some((call) => call.name === name))) return true;
+  return Object.entries(value).some(([key, child]) => key !== "request" && hasStrayCall(child, found));
+}
+
+/** The calls in order, or `undefined` for a shape that is not known. */
+export function readToolCalls(output: Json): Calls {
+  const calls = readResponse(output);
+  return calls && !hasStrayCall(output, calls) ? calls : undefined;
 }

@@ -15,7 +15,7 @@ import { judgeOverFetch, timer } from "./web-platform.js";
 export function variablesOf(root: string): Ports["variables"] {
   const dotenv = join(root, ".env");
   const fromFile = isFile(dotenv) ? within(".env", () => readDotenv(readUserText(dotenv))) : {};
-  return [...Object.entries(process.env as Record<string, string>), ...Object.entries(fromFile)];
+  return () => [...Object.entries(process.env as Record<string, string>), ...Object.entries(fromFile)];
 }
 
 function relativizer(root: string): Ports["relativize"] {

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { delimiter, dirname } from "node:path";
+import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
 import { CallError, codeOf } from "../core/errors.js";
 import { withCleanup } from "./cleanup.js";
@@ -17,7 +18,7 @@ export interface Command {
   /** For standard input. */
   input?: string;
   signal?: AbortSignal;
-  onOutput?: (text: string, stream: "stdout" | "stderr") => void;
+  onOutput?: (bytes: Buffer, stream: "stdout" | "stderr") => void;
 }
 
 export interface Finished {
@@ -64,11 +65,12 @@ export function runProcess(command: Command): Promise<Finished> {
   const finished = new Promise<Finished>((resolve, reject) => {
     const late = (): void => reject(new CallError(`${name} did not finish within ${seconds} s`, "timeout"));
     if (seconds !== undefined) limit = setTimeout(late, seconds * 1000);
-    command.signal?.addEventListener("abort", () => reject(new CallError(`${name} was stopped`)));
+    command.signal?.addEventListener("abort", () => reject(command.signal?.reason));
     for (const stream of ["stdout", "stderr"] as const) {
-      child[stream].setEncoding("utf8").on("data", (text: string) => {
-        log = (log.length > 2 * LONGEST_LOG ? log.slice(-LONGEST_LOG) : log) + text;
-        command.onOutput?.(text, stream);
+      const decoder = new StringDecoder();
+      child[stream].on("data", (bytes: Buffer) => {
+        log = (log.length > 2 * LONGEST_LOG ? log.slice(-LONGEST_LOG) : log) + decoder.write(bytes);
+        command.onOutput?.(bytes, stream);
       });
     }
     // A program need not read its input.

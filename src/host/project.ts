@@ -28,7 +28,9 @@ function ignoredFolders(root: string): Set<string> {
   const file = join(root, ".gitignore");
   const lines = isFile(file) ? readUserText(file).split("\n") : [];
   const names = lines.map((line) => line.trim().replace(/\/$/, ""));
-  return new Set(names.filter((name) => !names.includes(`!${name}`)));
+  // A skipped suite would go unseen, so any exception that names the folder keeps it in.
+  const excepted = names.flatMap((name) => (name.startsWith("!") ? name.slice(1).split("/") : []));
+  return new Set(names.filter((name) => !excepted.includes(name.split("/").at(-1) as string)));
 }
 
 /** The project's files below the path, from the root: not dependencies, dot-folders, builds or other projects. */

@@ -1,4 +1,5 @@
 // The clock and the network as Node and browsers both offer them. This file imports nothing from Node.
+import { variable } from "../core/credentials.js";
 import type { Ports, Timer } from "../core/ports.js";
 import { createJudge } from "../judges/providers.js";
 
@@ -7,10 +8,9 @@ export const timer: Timer = (milliseconds, action) => {
   return () => clearTimeout(handle);
 };
 
-/** Where a name comes twice, the first counts. */
 export function judgeOverFetch(variables: Ports["variables"]): Ports["judge"] {
   return createJudge({
-    variable: (wanted) => variables.find(([name, value]) => name === wanted && value !== "")?.[1],
+    variable: (wanted) => variable(variables(), wanted),
     fetch: (url, init) => fetch(url, init),
     timer,
     now: () => Date.now(),

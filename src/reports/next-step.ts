@@ -23,10 +23,13 @@ export function verdictLine(report: RunReport, rows: readonly Row[]): string {
     return `BLOCKED: ${[...blockers].map(([noun, some]) => count(some.length, noun)).join(", ")}`;
   if (report.exitCode === 3) return `NO VERDICT: ${count(undecided, "assertion")} could not be evaluated`;
   if (report.diff.some((entry) => entry.accepted && entry.change !== "known")) return "BASELINE UPDATED";
-  const skipped = report.summary.unevaluable;
-  return skipped > 0
-    ? `PASSED, with ${count(skipped, "unevaluable assertion")} let through`
-    : "PASSED: nothing got worse";
+  const worse = report.diff.filter((entry) => entry.change === "regressed" && entry.to !== "unevaluable").length;
+  const { unevaluable } = report.summary;
+  const spared = [
+    worse > 0 && count(worse, "advisory or waived regression"),
+    unevaluable > 0 && count(unevaluable, "unevaluable assertion"),
+  ].filter(Boolean);
+  return spared.length > 0 ? `PASSED, with ${spared.join(" and ")} let through` : "PASSED: nothing got worse";
 }
 
 /** `selection` is the path and filters of this run, so that the next command acts on what was shown. */

@@ -48,6 +48,14 @@ test("a long list is cut short and says so, unless verbose", async () => {
   assert.equal(formatPretty(report, undefined, { verbose: true }).match(/✗/g).length, 30);
 });
 
+test("an advisory regression is not called nothing", async () => {
+  const [before, after] = [await replay({ a: GOOD }), await replay({ a: "{}" }, { advisory: ["structural"] })];
+  assert.match(
+    formatPretty(after, diffReports(before, after)),
+    /PASSED, with 1 advisory or waived regression let through/,
+  );
+});
+
 test("a waiver is listed even while its assertion passes", async () => {
   const report = await replay({ a: GOOD }, { waive: [{ case: "a", assertion: "is-json", reason: "old model" }] });
   assert.match(formatPretty(report), /waived: old model/);

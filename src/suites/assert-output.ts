@@ -4,15 +4,17 @@ import { usageRule } from "../assertions/budget.js";
 import { type AssertionSpec, assertionOrSpec } from "../assertions/from-spec.js";
 import { judgeSettings } from "../assertions/judge.js";
 import { type Assertion, type Output, outputOf } from "../assertions/output.js";
-import { ASSERT_OUTPUT, type Plan, type PlannedCase } from "../core/plan.js";
+import { variable } from "../core/credentials.js";
+import { hashValue } from "../core/hash.js";
+import type { Plan, PlannedCase } from "../core/plan.js";
 import type { JudgeSettings } from "../core/ports.js";
-import { createRedactor } from "../core/redact.js";
+import { createRedactor, safeId } from "../core/redact.js";
 import type { Result } from "../core/result.js";
-import { anything, optional, seconds, shape, someOf, text } from "../core/rules.js";
+import { anything, optional, reject, seconds, shape, someOf, text } from "../core/rules.js";
 import { count } from "../core/text.js";
 import { unevaluable } from "../core/verdict.js";
 import type { Usage } from "../formats/usage.js";
-import { safeId } from "./common.js";
+import { ASSERT_OUTPUT } from "./common.js";
 import { type Platform, reportOn } from "./run-suite.js";
 
 export interface AssertOptions {
@@ -57,6 +59,8 @@ function errorOf(results: Result[]): OutputAssertionError {
 
 export async function assertOutputOn(
   platform: Platform,
+  /** The hash of what this process has recorded under each name. */
+  recorded: Map<string, string>,
   output: unknown,
   assertions: readonly (Assertion | AssertionSpec)[],
   options: AssertOptions,
@@ -86,10 +90,14 @@ export async function assertOutputOn(
     judge,
     timeout,
   };
-  const isRecording = ports.variables.some(
-    ([name, value]) => name === "REPLAYGATE_RECORD" && /^(?:1|true)$/i.test(value),
-  );
+  const isRecording = /^(?:1|true)$/i.test(variable(ports.variables(), "REPLAYGATE_RECORD") ?? "");
   const mode = record === undefined ? "live" : isRecording ? "record" : "replay";
+  if (mode === "record" && isAwaited) {
+    const hash = hashValue(ports, output);
+    if ((recorded.get(only.id) ?? hash) !== hash)
+      reject("assertOutput: options.record", `"${only.id}" is also the name of another output. Give each its own.`);
+    recorded.set(only.id, hash);
+  }
   const { results, summary } = await reportOn(plan, ports, { mode });
   if (summary.pass < results.length) throw errorOf(results);
   return results;

@@ -2,7 +2,7 @@
 import { within } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
 import type { Ports } from "../core/ports.js";
-import { listOf, mapOf, optional, record, reject, shape, text } from "../core/rules.js";
+import { type Checked, listOf, mapOf, oneOrSome, optional, record, reject, shape, text } from "../core/rules.js";
 import { suggest } from "../core/text.js";
 import { readJsonLines } from "../formats/json-lines.js";
 import { readTable } from "../formats/table.js";
@@ -10,6 +10,8 @@ import {
   caseOf,
   cellValue,
   checkLayout,
+  isAmong,
+  joinedId,
   knownTarget,
   type Layout,
   type Target,
@@ -21,59 +23,76 @@ import { outputCase } from "./output-spec.js";
 
 export const caseFile = shape({
   file: text,
-  columns: optional(mapOf(text)),
+  columns: optional(mapOf(oneOrSome(text))),
   ignore: optional(listOf(text)),
   json: optional(listOf(text)),
 });
 
-function tableCases(content: string, layout: Layout & { hasRun: boolean }): unknown[] {
-  const { columns, rows } = readTable(content, { isKnownColumn: (name) => knownTarget(name, layout) !== undefined });
-  checkLayout(columns, layout);
-  const targets = targetsOf(columns, layout);
-  return rows.map(({ line, cells }) =>
-    within(`line ${line}`, () => {
-      const values = targets.map(
-        (target, at) => target && cellValue(cells[at] as string, columns[at] as string, target, layout),
-      );
-      return outputCase(caseOf(targets, values), "");
-    }),
-  );
+type FileLayout = Layout & { hasRun: boolean };
+
+interface Row {
+  place: string;
+  names: readonly string[];
+  values: readonly unknown[];
 }
 
-function recordCases(rows: readonly { place: string; value: unknown }[], layout: Layout): unknown[] {
-  const known = new Map<string, (Target | undefined)[]>();
-  const seen = new Set<string>();
-  const cases = rows.map(({ place, value }) =>
-    within(place, () => {
-      const fields = record(value, "a case");
-      const names = Object.keys(fields);
-      const header = JSON.stringify(names);
-      const targets = known.get(header) ?? targetsOf(names, layout);
-      known.set(header, targets);
-      for (const name of names) seen.add(name);
-      return outputCase(caseOf(targets, Object.values(fields)), "");
-    }),
-  );
-  if (cases.length > 0) checkLayout([...seen], layout);
-  return cases;
+function recordRow(place: string, value: unknown): Row {
+  const fields = within(place, () => record(value, "a case"));
+  return { place, names: Object.keys(fields), values: Object.values(fields) };
 }
 
-function casesIn(root: string, file: string, layout: Layout & { hasRun: boolean }): unknown[] {
-  if (/\.[ct]sv$/i.test(file)) return tableCases(readText(root, file), layout);
-  if (/\.(?:jsonl|ndjson)$/i.test(file)) {
-    return recordCases(
-      readJsonLines(readText(root, file)).map(({ line, value }) => ({ place: `line ${line}`, value })),
-      layout,
-    );
+const isTable = (file: string): boolean => /\.[ct]sv$/i.test(file);
+
+function rowsIn(root: string, file: string, layout: Layout): Row[] {
+  if (isTable(file)) {
+    const isKnownColumn = (name: string): boolean =>
+      knownTarget(name, layout) !== undefined || isAmong(name, layout.idParts);
+    const { columns, rows } = readTable(readText(root, file), { isKnownColumn });
+    return rows.map(({ line, cells }) => ({ place: `line ${line}`, names: columns, values: cells }));
   }
+  if (/\.(?:jsonl|ndjson)$/i.test(file))
+    return readJsonLines(readText(root, file)).map(({ line, value }) => recordRow(`line ${line}`, value));
   if (!/\.(?:json|ya?ml)$/i.test(file))
     reject("", "cases are read from .jsonl, .csv, .tsv, .json and .yaml files. Save it as one of those.");
   const items = readData(root, file, layout.columns?.id);
   if (!Array.isArray(items)) reject("", "the file must hold a list of cases.");
-  return recordCases(
-    items.map((value, index) => ({ place: `case ${index + 1}`, value })),
-    layout,
-  );
+  return items.map((value, index) => recordRow(`case ${index + 1}`, value));
+}
+
+function casesIn(root: string, file: string, layout: FileLayout): unknown[] {
+  const rows = rowsIn(root, file, layout);
+  if (rows.length === 0) reject("", "the file has no cases.");
+  checkLayout([...new Set(rows.flatMap(({ names }) => names))], layout);
+  const byHeader = new Map<string, (Target | undefined)[]>();
+  const places = new Map<string, string>();
+  return rows.map(({ place, names, values }, index) => {
+    const header = JSON.stringify(names);
+    const read = (): (Target | undefined)[] => targetsOf(names, layout);
+    const targets = byHeader.get(header) ?? (isTable(file) ? read() : within(place, read));
+    byHeader.set(header, targets);
+    return within(place, () => {
+      const cell = (target: Target | undefined, at: number): unknown =>
+        target && cellValue(values[at] as string, names[at] as string, target, layout);
+      const built = caseOf(targets, isTable(file) ? targets.map(cell) : values);
+      if (layout.idParts) built.id = joinedId(layout.idParts, { number: index + 1, names, values });
+      const checked = outputCase(built, "");
+      const earlier = places.get(checked.id);
+      if (earlier)
+        reject("", `its id is also that of ${earlier}. An id can be several columns: "columns": { "id": ["A", "B"] }.`);
+      places.set(checked.id, place);
+      return checked;
+    });
+  });
+}
+
+function layoutOf({ columns = {}, ignore, json }: Checked<typeof caseFile>): Layout {
+  const stray = Object.keys(columns).find((key) => !targetOf(key));
+  if (stray !== undefined)
+    reject("cases.columns:", `"${stray}" is no key of a case. ${suggest(stray, outputCase.keys)}`);
+  const idParts = columns.id && (columns.id.length > 1 || columns.id[0] === "#") ? columns.id : undefined;
+  const single = Object.entries(columns).filter(([, names]) => names !== idParts);
+  for (const [key, names] of single) if (names.length > 1) reject(`cases.columns.${key}`, "must be one column.");
+  return { columns: Object.fromEntries(single.map(([key, [name = ""]]) => [key, name])), idParts, ignore, json };
 }
 
 /** A suite's `cases`, with each file's cases in the place of its name. */
@@ -87,17 +106,10 @@ export function withCaseFiles(
   if (!items.some(isFileName)) return suite.cases;
   return items.flatMap((item) => {
     if (!isFileName(item)) return [item];
-    const { file: pattern, ...layout } = caseFile(typeof item === "string" ? { file: item } : item, "cases");
-    const stray = Object.keys(layout.columns ?? {}).find((key) => !targetOf(key));
-    if (stray !== undefined)
-      reject("cases.columns:", `"${stray}" is no key of a case. ${suggest(stray, outputCase.keys)}`);
-    const files = ports.files.glob([pattern]);
-    if (files.length === 0) reject("cases", `"${pattern}" matches no file. Paths start at the project's root.`);
-    return files.flatMap((file) =>
-      within(file, () => {
-        const cases = casesIn(root, file, { ...layout, hasRun: suite.run !== undefined });
-        return cases.length > 0 ? cases : reject("", "the file has no cases.");
-      }),
-    );
+    const source = caseFile(typeof item === "string" ? { file: item } : item, "cases");
+    const layout = { ...layoutOf(source), hasRun: suite.run !== undefined };
+    const files = ports.files.glob([source.file]);
+    if (files.length === 0) reject("cases", `"${source.file}" matches no file. Paths start at the project's root.`);
+    return files.flatMap((file) => within(file, () => casesIn(root, file, layout)));
   });
 }

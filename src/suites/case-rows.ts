@@ -9,6 +9,8 @@ import { outputCase } from "./output-spec.js";
 export interface Layout {
   /** The file's own name for a case's key. */
   columns?: Record<string, string> | undefined;
+  /** The columns whose values, joined, are the id. `#` is the number of the row. */
+  idParts?: string[] | undefined;
   ignore?: string[] | undefined;
   json?: string[] | undefined;
 }
@@ -17,7 +19,7 @@ export interface Layout {
 export type Target = [key: string, field?: string];
 
 const folded = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, "");
-const isAmong = (name: string, names: readonly string[] = []): boolean =>
+export const isAmong = (name: string, names: readonly string[] = []): boolean =>
   names.some((each) => folded(each) === folded(name));
 
 export function targetOf(name: string): Target | undefined {
@@ -43,7 +45,7 @@ function isSlip(name: string): string | undefined {
 
 /** Where each column goes. With no `input` column, the columns that are no key of a case are the input's fields. */
 export function targetsOf(names: readonly string[], layout: Layout): (Target | undefined)[] {
-  const used = names.filter((name) => !isAmong(name, layout.ignore));
+  const used = names.filter((name) => !isAmong(name, [...(layout.ignore ?? []), ...(layout.idParts ?? [])]));
   const hasInput = used.some((name) => knownTarget(name, layout)?.join(".") === "input");
   const targets = names.map((name): Target | undefined => {
     if (!used.includes(name)) return undefined;
@@ -58,8 +60,11 @@ export function targetsOf(names: readonly string[], layout: Layout): (Target | u
     const clashes = filled.slice(0, index).some(([other, its]) => other === key && (!field || !its || field === its));
     if (clashes) reject("", `two columns give the ${key}${field ? `.${field}` : ""} of a case. Rename or ignore one.`);
   }
-  if (!filled.some(([key]) => key === "id"))
-    reject("", 'there is no id column. Add one, or name it: "columns": { "id": "NAME" }.');
+  if (!layout.idParts && !filled.some(([key]) => key === "id"))
+    reject(
+      "",
+      'there is no id column. Add one, or name it: "columns": { "id": "NAME" }, or "#" for the row\'s number.',
+    );
   return targets;
 }
 
@@ -71,6 +76,18 @@ export function caseOf(targets: readonly (Target | undefined)[], values: readonl
     built[key] = field === undefined ? value : { ...(built[key] as object | undefined), [field]: value };
   }
   return built;
+}
+
+export function joinedId(
+  parts: readonly string[],
+  row: { number: number; names: readonly string[]; values: readonly unknown[] },
+): string {
+  const values = parts.map((part) => {
+    const value = part === "#" ? row.number : row.values[row.names.findIndex((name) => isAmong(name, [part]))];
+    const isUsable = (typeof value === "string" && value.trim() !== "") || typeof value === "number";
+    return isUsable ? String(value).trim() : reject("", `"${part}" is part of the id, and must be text or a number.`);
+  });
+  return values.join("-");
 }
 
 /** A cell is text, unless its column is one that cannot be. A blank input is an input, and so is a blank output. */

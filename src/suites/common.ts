@@ -3,10 +3,9 @@ import { judgeSettings } from "../assertions/judge.js";
 import { place } from "../core/assertion.js";
 import type { Hashes } from "../core/call.js";
 import { nameGlob } from "../core/glob.js";
-import { shortHash } from "../core/hash.js";
-import { ASSERT_OUTPUT, type Plan, type PlannedCase, type Waiver } from "../core/plan.js";
+import type { Plan, PlannedCase, Waiver } from "../core/plan.js";
 import type { JudgeSettings, Ports } from "../core/ports.js";
-import { createRedactor, type Redactor } from "../core/redact.js";
+import { type Redactor, safeId } from "../core/redact.js";
 import {
   anyText,
   type Checked,
@@ -49,6 +48,9 @@ const markerPatterns: Rule<Record<string, RegExp>> = (value, where) => {
 
 const allowed: Rule<string | RegExp> = (value, where) => (typeof value === "string" ? value : regex(value, where));
 
+/** The suite under which `assertOutput` keeps its recordings. */
+export const ASSERT_OUTPUT = "assertOutput";
+
 export const COMMON_RULES = {
   $schema: optional(anyText),
   name: text,
@@ -62,14 +64,6 @@ export const COMMON_RULES = {
 };
 
 type Common = { [K in keyof typeof COMMON_RULES]: Checked<(typeof COMMON_RULES)[K]> };
-
-export const redactorOf = (suite: Common, ports: Ports): Redactor => createRedactor(ports.variables, suite.redact);
-
-/** An id is written and printed, so it is redacted too. The hash keeps two such ids apart. */
-export function safeId(id: string, redactor: Redactor, ports: Ports): string {
-  const safe = redactor.name(id);
-  return safe === id ? id : `${safe}~${shortHash(ports, id)}`;
-}
 
 export function dependencyInputs(patterns: readonly string[] = [], { files }: Ports): Hashes {
   const empty = patterns.find((pattern) => !pattern.startsWith("!") && files.glob([pattern]).length === 0);
@@ -110,7 +104,7 @@ function checkExcuses({ advisory = [], waive = [] }: Common, cases: readonly Pla
 export function planOf(
   suite: Common,
   ports: Ports,
-  parts: Pick<Plan, "sort" | "cases" | "notes" | "redactor" | "timeout">,
+  parts: Pick<Plan, "sort" | "cases" | "notes" | "redactor" | "hasOwnRedaction" | "timeout">,
 ): Plan {
   if (suite.name === ASSERT_OUTPUT) reject("name", `cannot be "${ASSERT_OUTPUT}", which that function uses.`);
   const seen = new Set<string>();
@@ -120,5 +114,6 @@ export function planOf(
   }
   checkExcuses(suite, parts.cases, parts.redactor);
   const { advisory = [], waive = [], judge } = suite;
-  return { name: safeId(suite.name, parts.redactor, ports), advisory, waive, judge, ...parts };
+  const hasOwnRedaction = parts.hasOwnRedaction || suite.redact?.patterns !== undefined;
+  return { name: safeId(suite.name, parts.redactor, ports), advisory, waive, judge, ...parts, hasOwnRedaction };
 }

@@ -2,7 +2,8 @@
 import { resolve } from "node:path";
 import { within } from "../core/errors.js";
 import { isRecord, type Json } from "../core/json.js";
-import { shape, text } from "../core/rules.js";
+import type { Ports } from "../core/ports.js";
+import { reject, shape, text } from "../core/rules.js";
 import { normalizeLineEnds } from "../core/text.js";
 import { readJsonc } from "../formats/jsonc.js";
 import { readYaml } from "../formats/yaml/read.js";
@@ -20,16 +21,21 @@ export function readData(root: string, file: string, idKey = "id"): Json {
 
 const reference = shape({ $file: text });
 
-function withIncludes(root: string, value: Json): Json {
-  if (Array.isArray(value)) return value.map((item) => withIncludes(root, item));
+type Project = { root: string; ports: Ports };
+
+function withIncludes(project: Project, value: Json): Json {
+  if (Array.isArray(value)) return value.map((item) => withIncludes(project, item));
   if (!isRecord(value)) return value;
   if (!("$file" in value))
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withIncludes(root, item)]));
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withIncludes(project, item)]));
   const { $file: file } = reference(value, "beside $file");
-  return within(`$file "${file}" (from the project's root)`, () => readData(root, file));
+  const [found, ...more] = project.ports.files.glob([file]);
+  if (found === undefined || more.length > 0)
+    reject("$file", `"${file}" must name one file. Paths start at the project's root.`);
+  return within(found, () => readData(project.root, found));
 }
 
 /** `{ "$file": PATH }` anywhere in the suite stands for that file's content. */
-export function readDataSuites(root: string, file: string): Json {
-  return within(file, () => withIncludes(root, readData(root, file)));
+export function readDataSuites(project: Project, file: string): Json {
+  return within(file, () => withIncludes(project, readData(project.root, file)));
 }

@@ -14,6 +14,17 @@ function defaultOf(loaded: unknown): unknown {
   return value;
 }
 
+/** The name under which a module exports a suite that its default export leaves out. */
+function straySuite(loaded: unknown, suites: readonly unknown[]): string | undefined {
+  const names = suites.map((suite) => (isRecord(suite) ? suite.name : undefined));
+  const isStray = (value: unknown): boolean =>
+    isRecord(value) &&
+    typeof value.name === "string" &&
+    ("cases" in value || "pairs" in value) &&
+    !names.includes(value.name);
+  return Object.entries(isRecord(loaded) ? loaded : {}).find(([, value]) => isStray(value))?.[0];
+}
+
 function importProblem(error: unknown, file: string, ports: Ports): InputError {
   const message = oneLine(ports.relativize(messageOf(error)).replace(/\nRequire stack:.*/s, ""));
   const line = new RegExp(`${escapeRegex(basename(file))}:(\\d+)`).exec(
@@ -30,13 +41,17 @@ export async function importSuites(file: string, { root, ports }: { root: string
   const { importFile, typeScriptImporter } = await import("../host/typescript-loader.js");
   try {
     const load = isTypeScript(file) ? await typeScriptImporter(dirname(path)) : importFile;
-    const exported = defaultOf(
-      await withDeadline(load(path), { deadline: ports.deadline, seconds: 120, what: "the file" }),
-    );
+    const loaded = await withDeadline(load(path), { deadline: ports.deadline, seconds: 120, what: "the file" });
+    const exported = defaultOf(loaded);
     // A module with no default export is an object with no prototype, or in CommonJS an empty one.
     const isSuite = isRecord(exported) && Object.getPrototypeOf(exported) && Object.keys(exported).length > 0;
-    if (isSuite || Array.isArray(exported)) return exported;
-    throw new InputError("it exports no suite. Write: export default defineSuite({ ... })");
+    if (!isSuite && !Array.isArray(exported))
+      throw new InputError("it exports no suite. Write: export default defineSuite({ ... })");
+    const stray = straySuite(loaded, [exported].flat());
+    if (stray === undefined) return exported;
+    throw new InputError(
+      `the suite exported as "${stray}" would not run. Put it in the default export, which can be a list.`,
+    );
   } catch (error) {
     throw importProblem(error, file, ports);
   }

@@ -17,8 +17,9 @@ export interface Library {
 }
 
 export function libraryOn(platform: Platform): Library {
+  const recorded = new Map<string, string>();
   return {
-    assertOutput: (output, assertions, options = {}) => assertOutputOn(platform, output, assertions, options),
+    assertOutput: (output, assertions, options = {}) => assertOutputOn(platform, recorded, output, assertions, options),
     runSuite: (suite, options = {}) => runSuiteOn(platform, suite, options),
   };
 }

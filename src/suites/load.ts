@@ -15,7 +15,7 @@ import { externalApp } from "./external-app.js";
 import { importSuites } from "./import-suites.js";
 import { planOutputSuite } from "./output-suite.js";
 
-const SUITE_FILE = /\.suite\.(?:[cm]?[jt]s|json|ya?ml)$/;
+const SUITE_FILE = /\.suite\.(?:[cm]?[jt]s|json|ya?ml|JSON|YA?ML)$/;
 
 export interface LoadContext extends Location {
   ports: Ports;
@@ -30,7 +30,7 @@ async function planner(suite: Record<string, unknown>, context: LoadContext): Pr
     return () => {
       const app = externalApp(suite.run, context);
       const cases = withCaseFiles(suite, context);
-      return planOutputSuite({ ...suite, run: app?.run ?? suite.run, cases }, context.ports, app?.inputs);
+      return planOutputSuite({ ...suite, run: app?.run ?? suite.run, cases }, context.ports, app);
     };
   }
   const { planTestSuite } = await import("./test-suite.js");
@@ -38,7 +38,7 @@ async function planner(suite: Record<string, unknown>, context: LoadContext): Pr
 }
 
 export async function loadFile(file: string, context: LoadContext): Promise<LoadedSuite[]> {
-  const content = isCode(file) ? await importSuites(file, context) : readDataSuites(context.root, file);
+  const content = isCode(file) ? await importSuites(file, context) : readDataSuites(context, file);
   const suites: unknown[] = Array.isArray(content) ? content : [content];
   if (suites.length === 0) throw new InputError(`${file}: the list of suites is empty.`);
   const loaded: LoadedSuite[] = [];

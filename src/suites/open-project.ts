@@ -28,6 +28,13 @@ export interface ProjectOptions extends Filters {
   onNotice?: ((message: string) => void) | undefined;
 }
 
+/** What the command line adds. */
+export interface Host {
+  deadline?: Ports["deadline"];
+  /** Comes before anything is called or written. `files` are those that the suites are made of or name. */
+  onLoad?(project: { root: string; suites: readonly LoadedSuite[]; files: readonly string[] }): void;
+}
+
 export interface Project extends Selected {
   ports: Ports;
   /** Every suite below the path, with all its cases. */
@@ -70,10 +77,17 @@ async function checkOwners(
 export async function openProject(
   path: string,
   options: ProjectOptions,
-  how: { mayMerge: boolean; ports?: Partial<Ports> | undefined },
+  how: Host & { mayMerge: boolean },
 ): Promise<Project> {
   const location = locate(path);
-  const ports = { ...nodePorts(location.root), ...how.ports };
+  const usual = nodePorts(location.root);
+  const named: string[][] = [];
+  function glob(patterns: readonly string[]): string[] {
+    const files = usual.files.glob(patterns);
+    named.push(files);
+    return files;
+  }
+  const ports = { ...usual, deadline: how.deadline ?? usual.deadline, files: { ...usual.files, glob } };
   const tell = options.onNotice ?? ((message) => process.stderr.write(`${message}\n`));
   const told = new Set<string>();
   const notify = (message: string): void => {
@@ -82,6 +96,7 @@ export async function openProject(
   };
   const context = { ...location, ports, tools: { install: options.install ?? true, notify } };
   const loaded = await loadSuites(context);
+  how.onLoad?.({ root: location.root, suites: loaded, files: [...loaded.map(({ file }) => file), ...named.flat()] });
   const baselines = readBaselines(ports, how.mayMerge);
   const selection = selectionOf(location.path, options);
   await checkOwners({ loaded, baselines, selection }, context);

@@ -1,12 +1,13 @@
 // How a case of an output suite comes by its output. This file imports nothing from Node.
 
 import { usageRule } from "../assertions/budget.js";
-import { type CaseFacts, type Output, outputOf } from "../assertions/output.js";
+import { type Origin, type Output, outputOf } from "../assertions/output.js";
 import { checksOf, type Placed, type Scope } from "../core/assertion.js";
 import type { Call, Hashes } from "../core/call.js";
 import { isThenable, withDeadline } from "../core/concurrency.js";
 import { CallError } from "../core/errors.js";
 import { evaluate, type Subject, verdictOfError } from "../core/evaluate.js";
+import { shortHash } from "../core/hash.js";
 import { compareWithRaw, type Hidden, restoreVerdict } from "../core/hidden.js";
 import { canonical, isRecord, type Json, toJson, typeOf } from "../core/json.js";
 import { MARKER } from "../core/redact.js";
@@ -26,9 +27,8 @@ export interface RunContext {
   report(usage: Usage): void;
 }
 
-export interface OutputSource extends CaseFacts {
+export interface OutputSource extends Origin {
   id: string;
-  usage?: Usage | undefined;
   parse: ((raw: unknown) => unknown) | undefined;
 }
 
@@ -90,8 +90,15 @@ function shapeOf(evidence: Output | Unevaluable): string {
   return json ? canonical(skeleton(json.value)) : isUnevaluable(evidence) ? evidence.cause : "text";
 }
 
-const markersIn = (evidence: Output | Unevaluable): number =>
-  isUnevaluable(evidence) ? 0 : [...evidence.text().matchAll(MARKER)].length;
+/** Numbers the markers and parses again, since after redaction one address looks like the next. */
+async function reachedBy(redacted: Json, app: AppCall, scope: Scope): Promise<string> {
+  let markers = 0;
+  const numbered = JSON.parse(canonical(redacted).replace(MARKER, () => `[redacted:part-${++markers}]`)) as Json;
+  const evidence = await evidenceOf(numbered, app, scope);
+  const text = isUnevaluable(evidence) ? "" : JSON.stringify(evidence.json()?.value ?? String(evidence.value));
+  const numbers = Array.from(text.matchAll(/redacted:part-(\d+)/gi), (match) => Number(match[1]));
+  return shortHash(scope.ports, [...new Set(numbers)].sort((a, b) => a - b).join());
+}
 
 async function callApp(app: AppCall, { ports, timeout }: Scope): Promise<Recorded> {
   const abort = new AbortController();
@@ -114,10 +121,10 @@ async function callApp(app: AppCall, { ports, timeout }: Scope): Promise<Recorde
 }
 
 async function subjectOf({ output, usage, hidden }: Recorded, app: AppCall, scope: Scope): Promise<OutputSubject> {
-  const subject = await storedOutput(copyOf(output), { ...app, usage }, scope);
+  const subject = await storedOutput(copyOf(output), { ...app, usage, isRedacted: true }, scope);
   if (!hidden) return subject;
-  const markers = markersIn(subject.evidence);
-  return { ...subject, settle: (check, verdict): Verdict => restoreVerdict(hidden, markers, check, verdict, scope) };
+  const reached = await reachedBy(output, app, scope);
+  return { ...subject, settle: (check, verdict): Verdict => restoreVerdict(hidden, reached, check, verdict, scope) };
 }
 
 function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Output>[]): Call<Recorded> {
@@ -128,12 +135,20 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
     inputs: app.inputs,
     unpinned: app.unpinned,
     isResult: (result) => isRecord(result) && result.output !== undefined,
+    redact: (result, redactor) => ({ ...result, output: redactor.json(result.output) }),
     async perform() {
       const result = await callApp(app, scope);
+      scope.redactor.refresh();
       if (!isRedactable(result.output)) return { result };
+      const safe = scope.redactor.json(result.output);
       const raw = await evidenceOf(copyOf(result.output), app, scope);
-      const redacted = await evidenceOf(copyOf(scope.redactor.json(result.output)), app, scope);
-      const evidence = { raw, redacted, sameShape: shapeOf(raw) === shapeOf(redacted), markers: markersIn(redacted) };
+      const redacted = await evidenceOf(copyOf(safe), { ...app, isRedacted: true }, scope);
+      const evidence = {
+        raw,
+        redacted,
+        sameShape: shapeOf(raw) === shapeOf(redacted),
+        reached: await reachedBy(safe, app, scope),
+      };
       return { result: { ...result, hidden: await compareWithRaw(assertions, evidence, scope) } };
     },
     async outdated(recorded) {

@@ -2,10 +2,9 @@
 import { usageRule } from "../assertions/budget.js";
 import { isAssertion } from "../assertions/combine.js";
 import { type AssertionSpec, assertionOrSpec, typeName } from "../assertions/from-spec.js";
-import { unfence } from "../assertions/json.js";
 import type { Assertion } from "../assertions/output.js";
 import { path, reach } from "../assertions/path.js";
-import { placeholdersIn } from "../assertions/templates.js";
+import { checkPlaceholders, isTemplate } from "../assertions/templates.js";
 import { CallError } from "../core/errors.js";
 import { isRecord, parseJson, toJson } from "../core/json.js";
 import {
@@ -21,6 +20,7 @@ import {
   someOf,
   text,
 } from "../core/rules.js";
+import { unfence } from "../formats/markdown.js";
 import type { Usage } from "../formats/usage.js";
 import { COMMON_RULES, type SuiteBase } from "./common.js";
 import type { AppCall, RunContext } from "./output-case.js";
@@ -48,8 +48,8 @@ export type CaseFile =
   | string
   | {
       file: string;
-      /** The file's own name for a case's key, as in `{ id: "Ticket" }`. */
-      columns?: Readonly<Record<string, string>>;
+      /** The file's own name for a case's key, as in `{ id: "Ticket" }`. An id can be several columns, or `"#"`. */
+      columns?: Readonly<Record<string, string | readonly string[]>>;
       ignore?: readonly string[];
       /** Columns of a table whose cells are JSON and not text. */
       json?: readonly string[];
@@ -85,8 +85,8 @@ export interface SuiteSpec extends SuiteBase {
 
 /** A spec with placeholders stays data until its case is known. */
 const assertionOrTemplate: Rule<Assertion | AssertionSpec> = (value, where) => {
-  if (isAssertion(value) || !isRecord(value) || placeholdersIn(value).length === 0)
-    return assertionOrSpec(value, where);
+  if (isAssertion(value) || !isRecord(value) || !isTemplate(value)) return assertionOrSpec(value, where);
+  checkPlaceholders(value, ["expected", "input", "metadata"], where);
   return { ...value, type: typeName(value.type, `${where}.type`) };
 };
 

@@ -2,15 +2,18 @@
 import { isAssertion } from "../assertions/combine.js";
 import { type AssertionSpec, assertionOrSpec } from "../assertions/from-spec.js";
 import type { Assertion, Output } from "../assertions/output.js";
+import { path } from "../assertions/path.js";
 import { fill, placeholdersIn } from "../assertions/templates.js";
-import { checksOf } from "../core/assertion.js";
 import type { Hashes } from "../core/call.js";
-import { within } from "../core/errors.js";
+import { InputError, isInputError, within } from "../core/errors.js";
 import { hashValue } from "../core/hash.js";
+import { isRecord } from "../core/json.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
+import { createRedactor, safeId } from "../core/redact.js";
 import { type Checked, reject } from "../core/rules.js";
-import { dependencyInputs, planOf, redactorOf, safeId } from "./common.js";
+import { listSome } from "../core/text.js";
+import { dependencyInputs, planOf } from "./common.js";
 import { playedOutput, storedOutput } from "./output-case.js";
 import { type outputCase, outputSuite } from "./output-spec.js";
 
@@ -18,32 +21,66 @@ type CheckedCase = Checked<typeof outputCase>;
 
 const EQUALS_EXPECTED: AssertionSpec = { type: "equals", value: "{{expected}}" };
 
-/** The id names the placeholders and not their values, so an edited value shows as a change and stays out of the store. */
+/** An id names the placeholders and not their values, so an edited value shows as a change and stays out of the store. */
+function templateId(spec: AssertionSpec): string {
+  const weighed = Array.isArray(spec.parts) ? spec.parts.map((part) => part?.assertion) : [];
+  const parts = [spec.assertion, spec.assertions, weighed].flat().filter(isRecord) as AssertionSpec[];
+  const inside =
+    parts.length > 0 ? parts.map((part) => (isAssertion(part) ? part.id : templateId(part))) : placeholdersIn(spec);
+  const named = spec.name ?? inside.join(",");
+  return named ? `${spec.type}(${named})` : spec.type;
+}
+
 function filledIn(template: AssertionSpec, { input, metadata, expected }: CheckedCase): Assertion {
-  const id = `${template.type}(${template.name ?? placeholdersIn(template).join(",")})`;
-  return { ...assertionOrSpec(fill(template, { input, metadata, expected }), id), id };
+  const id = templateId(template);
+  const spec = fill(template, { input, metadata, expected });
+  try {
+    return { ...assertionOrSpec(spec, id), id };
+  } catch (error) {
+    if (!isInputError(error) || !/must be (?!text)/.test(error.message)) throw error;
+    throw new InputError(`${error.message} A table's cell is text, unless its column is listed under "json".`);
+  }
+}
+
+const expectedIn = (assertions: readonly (Assertion | AssertionSpec)[]): string[] =>
+  placeholdersIn(assertions.filter((item) => !isAssertion(item))).filter((name) => name.startsWith("expected"));
+
+/** Fields of an expectation of which only others are compared. */
+function unusedFields({ assertions: shared = [], cases }: Checked<typeof outputSuite>): string[] {
+  const unused = cases.flatMap(({ expected, assertions = [] }) => {
+    const used = isRecord(expected)
+      ? expectedIn([...shared, ...assertions]).map((name) => path(name, "").steps[1])
+      : [];
+    if (used.length === 0 || used.some((step) => typeof step !== "string")) return [];
+    return Object.keys(expected as object).filter((key) => !used.includes(key));
+  });
+  return [...new Set(unused)].map((key) => `expected.${key}`);
 }
 
 function assertionsOf(shared: readonly (Assertion | AssertionSpec)[], each: CheckedCase): Assertion[] {
   const given = [...shared, ...(each.assertions ?? [])];
-  const usesExpected = (item: Assertion | AssertionSpec): boolean =>
-    !isAssertion(item) && placeholdersIn(item).some((name) => name.startsWith("expected"));
   // An expectation that nothing compared would look like a check and be none.
-  if (each.expected !== undefined && !given.some(usesExpected)) given.push(EQUALS_EXPECTED);
+  if (each.expected !== undefined && expectedIn(given).length === 0) given.push(EQUALS_EXPECTED);
   if (given.length === 0)
     reject("", "it has no assertions, so it would check nothing. Add one to the case or the suite.");
   return given.map((item) => (isAssertion(item) ? item : filledIn(item, each)));
 }
 
 const usesJudge = (assertion: Assertion): boolean =>
-  checksOf({ path: "", assertion }).some((check) => check.assertion.needsJudge);
+  "parts" in assertion ? assertion.parts.some(usesJudge) : assertion.needsJudge === true;
 
-/** `appInputs` are those of a `run` that was written as data. */
-export function planOutputSuite(given: unknown, ports: Ports, appInputs: Hashes = {}): Plan {
+/** What a `run` that was written as data brings along. */
+export interface AppFacts {
+  inputs: Hashes;
+  /** Variables that it sends as credentials. */
+  variables: readonly string[];
+}
+
+export function planOutputSuite(given: unknown, ports: Ports, external?: AppFacts): Plan {
   const suite = outputSuite(given, "");
   const { run, parse, dependsOn, timeout = 120, recordLatency = false } = suite;
-  const redactor = redactorOf(suite, ports);
-  const sharedInputs = { ...appInputs, ...dependencyInputs(dependsOn, ports) };
+  const redactor = createRedactor(ports.variables, { ...suite.redact, variables: external?.variables });
+  const sharedInputs = { ...external?.inputs, ...dependencyInputs(dependsOn, ports) };
 
   function planCase(each: CheckedCase): PlannedCase<Output> {
     const { id, input, metadata, output, usage } = each;
@@ -71,5 +108,14 @@ export function planOutputSuite(given: unknown, ports: Ports, appInputs: Hashes 
   const notes = isUnpinned
     ? ["no dependsOn, so nothing shows that the app is unchanged since its outputs were recorded"]
     : [];
-  return planOf(suite, ports, { sort: "output", cases, notes, redactor, timeout });
+  const unused = unusedFields(suite);
+  if (unused.length > 0) notes.push(redactor.text(`no assertion uses ${listSome(unused)}`));
+  return planOf(suite, ports, {
+    sort: "output",
+    cases,
+    notes,
+    redactor,
+    timeout,
+    hasOwnRedaction: Boolean(external?.variables.length),
+  });
 }

@@ -63,21 +63,17 @@ export function pairEvidence({ suite, job, runner: runnerName, graph, dependenci
     inputs: inputsWith({ coverage: suite.coverage !== false }),
     tracer,
     isResult: (result) => isRecord(result) && Array.isArray(result.failures),
-    perform: () =>
-      undisturbed(async (scratch) => {
-        const seconds = (suite.coverage || undefined)?.timeout ?? 600;
-        const { result, provenance } = await runner.runTests(job, {
-          coverage: suite.coverage !== false,
-          seconds,
-          scratch,
-        });
-        const failures = result.failures.map(({ file, name }) => ({
-          file,
-          name: describeError(name, ports, redactor),
-        }));
-        failures.sort((a, b) => compareText(a.file, b.file) || compareText(a.name, b.name));
-        return { result: { ...result, failures }, provenance };
-      }),
+    redact(result) {
+      const failures = result.failures.map(({ file, name }) => ({ file, name: describeError(name, ports, redactor) }));
+      return {
+        ...result,
+        failures: failures.sort((a, b) => compareText(a.file, b.file) || compareText(a.name, b.name)),
+      };
+    },
+    perform() {
+      const options = { coverage: suite.coverage !== false, seconds: (suite.coverage || undefined)?.timeout ?? 600 };
+      return undisturbed((scratch) => runner.runTests(job, { ...options, scratch }));
+    },
   };
 
   const { excludedMutations, timeout = 3600 } = suite.mutation || {};
@@ -87,6 +83,9 @@ export function pairEvidence({ suite, job, runner: runnerName, graph, dependenci
     inputs: inputsWith({ excludedMutations }),
     tracer,
     isResult: (result) => isRecord(result) && Array.isArray(result.mutants),
+    redact: ({ mutants }) => ({
+      mutants: mutants.map((each) => ({ ...each, replacement: redactor.text(each.replacement) })),
+    }),
     perform: () =>
       undisturbed((scratch) =>
         runStryker(ports, job, runner.stryker(job), {

@@ -1,11 +1,10 @@
 import type { CallKind } from "../core/call.js";
 import { InputError } from "../core/errors.js";
-import type { Ports } from "../core/ports.js";
 import { type Pruned, prune, unusedRecordings } from "../core/prune.js";
 import { runPlans } from "../core/run.js";
 import { type CallEvent, createSession } from "../core/session.js";
 import { compareText } from "../core/text.js";
-import { openProject, type ProjectOptions } from "./open-project.js";
+import { type Host, openProject, type ProjectOptions } from "./open-project.js";
 
 export interface RecordOptions extends ProjectOptions {
   /** Kinds of call. The others are left as they are. */
@@ -32,14 +31,10 @@ export interface RecordSummary {
 
 const LACKS_RECORDING = ["missing", "stale", "stale-import", "corrupt"];
 
-export async function recordCalls(
-  path: string,
-  options: RecordOptions,
-  ports?: Partial<Ports>,
-): Promise<RecordSummary> {
+export async function recordCalls(path: string, options: RecordOptions, host: Host = {}): Promise<RecordSummary> {
   const { only, force, stale, dryRun, concurrency } = options;
   if (force && stale) throw new InputError("--force redoes every recording and --stale only some. Give one of them.");
-  const project = await openProject(path, options, { mayMerge: true, ports });
+  const project = await openProject(path, options, { mayMerge: true, ...host });
   const calls: CallEvent[] = [];
   const onCall = (event: CallEvent): void => {
     if (event.step !== "started") calls.push(event);

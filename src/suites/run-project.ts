@@ -1,11 +1,11 @@
 import { diffResults } from "../core/diff.js";
+import { InputError } from "../core/errors.js";
 import type { Policy } from "../core/gate.js";
-import type { Ports } from "../core/ports.js";
 import { buildReport, notesOf, type RunReport, resultsOf } from "../core/report.js";
 import { runPlans } from "../core/run.js";
 import { createSession } from "../core/session.js";
 import { updateBaselines } from "../core/update-baseline.js";
-import { openProject, type ProjectOptions } from "./open-project.js";
+import { type Host, openProject, type ProjectOptions } from "./open-project.js";
 
 export interface RunOptions extends ProjectOptions, Policy {
   /** Performs every call in place of replaying it, and stores no recording. */
@@ -14,9 +14,9 @@ export interface RunOptions extends ProjectOptions, Policy {
   updateBaseline?: boolean | "tighten" | undefined;
 }
 
-export async function gateProject(path: string, options: RunOptions, ports?: Partial<Ports>): Promise<RunReport> {
+export async function gateProject(path: string, options: RunOptions, host: Host = {}): Promise<RunReport> {
   const { live, updateBaseline, strict, allowUnevaluable, concurrency, onCall } = options;
-  const project = await openProject(path, options, { mayMerge: Boolean(updateBaseline), ports });
+  const project = await openProject(path, options, { mayMerge: Boolean(updateBaseline), ...host });
   const plans = project.suites.map(({ plan }) => plan);
   const session = createSession(project.ports, { mode: live ? "live" : "replay", concurrency, onCall });
   const results = resultsOf(await runPlans(plans, session));
@@ -31,5 +31,9 @@ export async function gateProject(path: string, options: RunOptions, ports?: Par
     diff = updateBaselines(project.ports, updateBaseline === "tighten" ? "tighten" : "all", { results, diff, suites });
   }
   const policy = { ...(strict && { strict }), ...(allowUnevaluable && { allowUnevaluable }) };
-  return buildReport({ results, diff, notes: notesOf(plans), policy });
+  const report = buildReport({ results, diff, notes: notesOf(plans), policy });
+  if (results.length > 0 || report.exitCode !== 0 || updateBaseline) return report;
+  throw new InputError(
+    "there is nothing to check: the selected suites are gone. If that is intended: replaygate run --update-baseline",
+  );
 }

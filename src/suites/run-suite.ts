@@ -28,7 +28,7 @@ const runSuiteOptions = shape({
 });
 
 export async function reportOn(plan: Plan, ports: Ports, options: SessionOptions): Promise<RunReport> {
-  const results = resultsOf(await runPlans([plan], createSession(ports, options)));
+  const results = resultsOf(await runPlans([plan], createSession(ports, { ...options, fromCode: true })));
   return buildReport({ results, diff: diffResults([], results), notes: notesOf([plan]), policy: {} });
 }
 

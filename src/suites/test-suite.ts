@@ -8,6 +8,7 @@ import type { AssertionOn } from "../core/assertion.js";
 import { isRecord } from "../core/json.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
+import { createRedactor } from "../core/redact.js";
 import {
   flag,
   listOf,
@@ -28,7 +29,7 @@ import { findPairs, homeOf } from "../tools/find-pairs.js";
 import { type ImportGraph, importGraph } from "../tools/import-graph.js";
 import type { ToolOptions } from "../tools/runner.js";
 import { detectRunner, RUNNER_NAMES } from "../tools/runners.js";
-import { COMMON_RULES, dependencyInputs, planOf, redactorOf } from "./common.js";
+import { COMMON_RULES, dependencyInputs, planOf } from "./common.js";
 import { pairEvidence } from "./pair-case.js";
 
 /** `true`, `false` or options. Gives the options, or `false`. */
@@ -143,7 +144,7 @@ export function planTestSuite(given: unknown, context: { root: string; ports: Po
     sort: "test",
     cases: cases as PlannedCase[],
     notes,
-    redactor: redactorOf(suite, ports),
+    redactor: createRedactor(ports.variables, suite.redact),
     timeout: 120,
   });
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { basename, dirname, resolve, sep } from "node:path";
-import { isCode, type References, referencesIn } from "../analysis/imports.js";
-import { isFile } from "../host/disk.js";
-import { isRelative, resolveAnywhere } from "../host/resolve.js";
+import { basename, dirname, isAbsolute, resolve, sep } from "node:path";
+import { isCode, isTestPath, type References, referencesIn } from "../analysis/imports.js";
+import { isFile, pathFrom, walk } from "../host/disk.js";
+import { resolveAnywhere } from "../host/resolve.js";
 import { type Tsconfig, tsconfigReader } from "../host/tsconfig.js";
 
 export interface Links extends References {
@@ -26,6 +26,13 @@ export interface ImportGraph {
 const MANIFEST = /^(?:package(?:-lock)?\.json|pnpm-lock\.yaml|yarn\.lock)$/;
 const isOwn = (file: string): boolean => !file.split(sep).includes("node_modules");
 
+function filesIn(folder: string): string[] {
+  const isShown = (path: string): boolean => !/(?:^|\/)(?:\.|node_modules$)/.test(path);
+  return walk(folder, isShown)
+    .filter(isShown)
+    .map((path) => resolve(folder, path));
+}
+
 export function importGraph(homeOf: (file: string) => string): ImportGraph {
   const tsconfigIn = tsconfigReader();
   const known = new Map<string, Links>();
@@ -36,9 +43,11 @@ export function importGraph(homeOf: (file: string) => string): ImportGraph {
     const resolved = references.modules.map((name) =>
       resolveAnywhere(name.replace(/\?.*/, ""), folder, tsconfigIn(folder)),
     );
-    const mentioned = references.paths
-      .filter((path) => !MANIFEST.test(basename(path)) && (isRelative(path) || !/^[/\\]/.test(path)))
-      .flatMap((path) => [resolve(folder, path), resolve(homeOf(file), path)]);
+    const placesOf = (path: string): string[] => [resolve(folder, path), resolve(homeOf(file), path)];
+    const named = references.paths.filter((path) => !MANIFEST.test(basename(path)) && !isAbsolute(path));
+    // Only for tests: in production code, "data" is too common a word.
+    const stores = isTestPath(pathFrom(homeOf(file), file)) ? references.folders : [];
+    const mentioned = [...named.flatMap(placesOf), ...stores.flatMap(placesOf).flatMap(filesIn)];
     return {
       ...references,
       imported: resolved.flatMap((files) => files ?? []).filter(isOwn),

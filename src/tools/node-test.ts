@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { isTypeScript } from "../analysis/imports.js";
+import { isTypeScript, referencesIn } from "../analysis/imports.js";
 import type { TestFacts } from "../assertions/pair.js";
 import { CallError } from "../core/errors.js";
 import { readLcov } from "../formats/lcov.js";
@@ -42,6 +42,11 @@ function nodeArgs(job: Job): string[] {
   return ["--enable-source-maps", ...(hasLoader || isNative ? [] : ["--import", registerUrl()]), ...args];
 }
 
+function isScript(file: string): boolean {
+  const source = readFileSync(file, "utf8");
+  return !referencesIn(source).modules.includes("node:test") && /\b(?:assert|expect)[\w.]*\(/.test(source);
+}
+
 function factsOf(events: readonly TestEvent[], job: Job, scratch: string): TestFacts {
   const ended = events.filter(({ type }) => type !== "test:stderr");
   const isSkipped = ({ skip, todo }: TestEvent): boolean => Boolean(skip || todo);
@@ -55,7 +60,10 @@ function factsOf(events: readonly TestEvent[], job: Job, scratch: string): TestF
       const error = /^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr;
       return { file: pathFrom(job.root, test), name: `the file itself (${errorLines(error, scratch)})` };
     });
-  const tests = ended.filter(({ is }) => is !== "suite");
+  // A file that reports no test is reported as one. That is right only for a plain script of assertions.
+  const isNoTest = ({ name }: TestEvent): boolean =>
+    job.tests.includes(resolve(job.home, name)) && !isScript(resolve(job.home, name));
+  const tests = ended.filter((event) => event.is !== "suite" && !isNoTest(event));
   const passed = tests.filter((event) => event.type === "test:pass" && !isSkipped(event)).length;
   return { passed, skipped: tests.filter(isSkipped).length, failures };
 }

@@ -82,8 +82,8 @@ async function runOnce(
     cwd: job.home,
     env: toolEnvironment(),
     seconds,
-    onOutput(text) {
-      const progress = /(\d+\/\d+) tested/.exec(text)?.[1];
+    onOutput(bytes) {
+      const progress = /(\d+\/\d+) tested/.exec(bytes.toString())?.[1];
       if (progress) job.tools.notify(`  ${source}: ${progress} mutants tested`);
     },
   });

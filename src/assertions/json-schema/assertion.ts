@@ -1,12 +1,13 @@
 import { within } from "../../core/errors.js";
-import { fingerprint, type Json, toJson } from "../../core/json.js";
+import { fingerprint, isPlain, isRecord, type Json, toJson } from "../../core/json.js";
 import { flag, mapOf, oneOf, optional, present, type Rule, reject, shape } from "../../core/rules.js";
 import { fail, pass } from "../../core/verdict.js";
 import { type Assertion, onJson } from "../output.js";
 import { compile } from "./compile.js";
 import { dialectOf } from "./dialect.js";
-import { DRAFTS, type Draft } from "./keywords.js";
+import { DRAFTS, type Draft, KEYWORD_NAMES } from "./keywords.js";
 import { readReferences } from "./references.js";
+import { misspelled } from "./spelling.js";
 import type { Trace, Validate } from "./validate.js";
 
 export type JsonSchema = object | boolean;
@@ -23,8 +24,7 @@ export interface JsonSchemaOptions {
 /** What `z.toJSONSchema` returns has `~standard` too, but as a hidden key of a plain object. */
 function isValidator(value: unknown): boolean {
   const boxed = Object(value) as object;
-  const isPlain = Object.getPrototypeOf(Object.getPrototypeOf(boxed) ?? boxed) === null;
-  return isPlain ? Object.keys(boxed).includes("~standard") : "~standard" in boxed;
+  return isPlain(boxed) ? Object.keys(boxed).includes("~standard") : "~standard" in boxed;
 }
 
 const schemaData: Rule<Json> = (value, where) => {
@@ -35,6 +35,18 @@ const schemaData: Rule<Json> = (value, where) => {
     fingerprint(value);
     return toJson(value);
   });
+};
+
+/** Such as a tool's definition, or `{ total: "number" }`. As a schema it would accept everything. */
+const rootSchema: Rule<Json> = (value, where) => {
+  const data = schemaData(value, where);
+  const keys = isRecord(data) ? Object.keys(data).filter((key) => key !== "title" && key !== "description") : [];
+  const [stray] = keys.some((key) => KEYWORD_NAMES.includes(key)) ? [] : keys;
+  if (stray === undefined || misspelled(stray)) return data;
+  return reject(
+    where,
+    `has "${stray}" but no keyword of JSON Schema, so it would accept everything. If this is a wrapper, give the schema inside it.`,
+  );
 };
 
 const schemaOptions = shape({
@@ -61,7 +73,7 @@ function explain(validate: Validate, value: Json): string {
  */
 export function jsonSchema(schema: JsonSchema, options: JsonSchemaOptions = {}): Assertion {
   return within("jsonSchema", () => {
-    const data = schemaData(schema, "schema");
+    const data = rootSchema(schema, "schema");
     const checked = schemaOptions(options, "options");
     const { draft = "2020-12", schemas = {}, formats = false } = checked;
     const { validate, readsValues } = compile(readReferences(data, dialectOf(draft), schemas), formats);
@@ -78,7 +90,7 @@ export function jsonSchema(schema: JsonSchema, options: JsonSchemaOptions = {}):
 /** For other assertions: gives what is wrong with a value, if anything. */
 export function schemaChecker(schema: JsonSchema, where: string): (value: Json) => string | undefined {
   const { validate } = within(where, () =>
-    compile(readReferences(schemaData(schema, "schema"), dialectOf("2020-12"), {}), false),
+    compile(readReferences(rootSchema(schema, "schema"), dialectOf("2020-12"), {}), false),
   );
   return (value) => (validate(value) ? undefined : explain(validate, value));
 }

@@ -11,7 +11,7 @@ const REFUSED = [
   [undefined, /schema is missing/],
   ['{"type":"object"}', /schema must be a schema: an object, true or false/],
   [{ "~standard": standard }, /is a validator.*standardSchema/],
-  [{ properties: { name: String } }, /schema: a Function is not JSON data/],
+  [{ properties: { name: String } }, /schema: a value of type Function is not JSON data/],
   [{ name: "bill", strict: true, schema: { type: "object" } }, /give the schema inside it/],
   [{ properties: { a: { type: "strng" } } }, /schema\.properties\.a\.type must be .*Did you mean "string"\?/],
   [{ properties: { a: "string" } }, /schema\.properties\.a must be a schema/],

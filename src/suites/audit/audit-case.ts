@@ -65,7 +65,7 @@ async function attemptsOn({ evidence, raw }: Specimen, other: Specimen | undefin
 /** The same for outputs that differ only in JSON's layout. */
 export function contentOf(output: Output): string {
   const json = output.json();
-  return json ? canonical(json.value) : `text ${output.text()}`;
+  return json ? canonical(json.value) : `text ${String(output.value)}`;
 }
 
 /** Damage is noticed when the gate would not stay green: an assertion that passes today no longer does. */

@@ -1,7 +1,7 @@
 // Mutation testing for assertions: damage each recorded output, and see what the assertions notice.
 import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
 import type { Output } from "../../assertions/output.js";
-import type { Placed } from "../../core/assertion.js";
+import { type Placed, place } from "../../core/assertion.js";
 import { InputError } from "../../core/errors.js";
 import { evaluate } from "../../core/evaluate.js";
 import { toJson } from "../../core/json.js";
@@ -82,7 +82,7 @@ async function suggestionsFor({ redactor }: Plan, specimens: readonly Specimen[]
   const holding: AssertionSpec[] = [];
   for (const candidate of candidatesFor(specimens.map(({ evidence }) => evidence))) {
     const spec = { type: candidate.type, ...(redactor.json(toJson(candidate)) as object) };
-    const placed = { path: "", assertion: assertionOrSpec(spec, "") };
+    const placed = place([assertionOrSpec(spec, "")], redactor)[0] as Placed<Output>;
     const verdicts = await Promise.all(specimens.map(({ evidence, scope }) => evaluate(placed, { evidence }, scope)));
     if (verdicts.every(({ status }) => status === "pass")) holding.push(spec);
   }

@@ -39,7 +39,8 @@ function forJson(roots: readonly Json[]): AssertionSpec[] {
     const reached = (allowEmpty: boolean): (Json | undefined)[] =>
       roots.flatMap((root) => reach(root, pathRule(path, ""), allowEmpty)).map(({ value }) => value);
     const values = reached(true);
-    return values.includes(undefined)
+    // What a marker stands for may have had another type and value.
+    return values.some((value) => value === undefined || String(value).includes("[redacted:"))
       ? []
       : [{ path, values: values as Json[], options: reached(false).includes(undefined) && { allowEmpty: true } }];
   });
@@ -66,6 +67,6 @@ function forText(texts: readonly string[]): AssertionSpec[] {
 export function candidatesFor(outputs: readonly Output[]): AssertionSpec[] {
   const roots = outputs.map((output) => output.json()?.value);
   const isData = roots.every((root) => typeof root === "object" && root !== null);
-  const specific = isData ? forJson(roots as Json[]) : forText(outputs.map((output) => output.text()));
+  const specific = isData ? forJson(roots as Json[]) : forText(outputs.map(({ value }) => String(value)));
   return [...specific, { type: "no-secrets" }, { type: "no-pii" }];
 }

@@ -1,0 +1,41 @@
+// An app that is a command. The input goes to standard input and never into the command, where a shell would run it.
+import { CallError } from "../core/errors.js";
+import type { Ports } from "../core/ports.js";
+import { createRedactor } from "../core/redact.js";
+import { normalizeLineEnds, oneLine } from "../core/text.js";
+import { collector, inputAsText } from "./app-output.js";
+import { type AppCall, LARGEST_OUTPUT } from "./output-case.js";
+
+export function commandApp(command: string | string[], root: string, ports: Ports): AppCall["run"] {
+  const [program = "", ...args] = typeof command === "string" ? [command] : command;
+  return async (input, { signal, id }) => {
+    const { runProcess } = await import("../host/process.js");
+    const output = collector();
+    const overflow = new AbortController();
+    let errors = "";
+    const { code } = await runProcess({
+      name: "the command",
+      program,
+      args,
+      shell: typeof command === "string",
+      cwd: root,
+      env: { ...Object.fromEntries(ports.variables().toReversed()), REPLAYGATE_CASE: id },
+      input: inputAsText(input),
+      signal: AbortSignal.any([signal, overflow.signal]),
+      onOutput(bytes, stream) {
+        try {
+          if (stream === "stdout") output.add(bytes);
+          else if (errors.length < LARGEST_OUTPUT) errors += bytes.toString();
+        } catch (error) {
+          overflow.abort(error);
+        }
+      },
+    });
+    if (code === 0) return normalizeLineEnds(output.text()).replace(/\n$/, "");
+    // Redacted whole before it is cut, so that no secret is cut in two.
+    const lastLines = oneLine(createRedactor(ports.variables).text(errors).trim().split("\n").slice(-3).join(" "));
+    throw new CallError(
+      `the command ${code === null ? "was killed" : `exited with ${code}`}${lastLines && `: ${lastLines}`}`,
+    );
+  };
+}
