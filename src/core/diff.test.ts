@@ -56,6 +56,12 @@ const TABLE = [
     scored(0.5, { findings: found("y", "z"), cleared: ["x"] }),
     { change: "regressed", message: "1 mutant that the baseline detected went undetected", findings: found("y") },
   ],
+  [
+    "the first survivor of a file",
+    scored(1, { cleared: ["y"] }),
+    scored(0.99, { findings: found("y") }),
+    { change: "regressed", message: "1 mutant that the baseline detected went undetected", findings: found("y") },
+  ],
   ["a survivor in new code under a pass", scored(0.9), scored(0.9, { findings: found("x") }), undefined],
   [
     "a mended finding",

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { changesOf, execute, project, suiteSource } from "./project.js";
+
+const needsGit = { skip: spawnSync("git", ["--version"]).status !== 0 && "git is absent" };
 
 const capped = (max = 100) => [{ type: "field-constraint", path: "n", max }];
 const suite = (name, cases, more = {}) => ({
@@ -123,7 +126,7 @@ test("a baseline that cannot be read is exit 2, never no baseline", async (t) =>
   }
 });
 
-test("git merges changes to neighbouring cases, and --update-baseline mends a conflict", async (t) => {
+test("git merges changes to neighbouring cases, and --update-baseline mends a conflict", needsGit, async (t) => {
   const p = await accepted(t);
   const base = p.store()["baselines/a.json"];
   async function merged(...sides) {
