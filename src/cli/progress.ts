@@ -15,7 +15,7 @@ export function progressOn(console: Console): (event: CallEvent) => void {
   return (event) => {
     const { kind, step, message } = event;
     if (step === "started" && (kind === "mutation" || kind === "coverage")) {
-      console.tell(`${callName(event)}${message ? ` (${printable(message)})` : ""}`);
+      console.tell(`${callName(event)}${message ? ` - ${printable(message)}` : ""}`);
     }
     if (step === "done") done++;
     if (step === "failed") failed++;

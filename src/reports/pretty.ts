@@ -1,6 +1,6 @@
 import type { ReportedChange } from "../core/gate.js";
 import { buildReport, type RunReport } from "../core/report.js";
-import { count, groupBy, shorten } from "../core/text.js";
+import { count, groupBy, listSome, shorten } from "../core/text.js";
 import { KINDS } from "../core/verdict.js";
 import { nextStep, verdictLine } from "./next-step.js";
 import { findingLine, findingsOf, type Row, rowsOf } from "./rows.js";
@@ -74,19 +74,39 @@ function details(row: Row, verbose: boolean): string[] {
 
 /** Assertions with the same trouble, such as one stale recording, share one message. */
 function caseLines(rows: readonly Row[], paint: Paint, verbose: boolean): string[] {
-  const { suite, case: id } = rows[0] as Row;
   const alike = groupBy(rows, (row) => (row.result?.cause ? details(row, verbose).join("\n") : `\0${row.assertion}`));
-  const body = [...alike.values()].flatMap((some) => [
+  return [...alike.values()].flatMap((some) => [
     ...some.map((row) => headline(row, paint)),
     ...details(some[0] as Row, verbose),
   ]);
-  return [`  ${paint("bold", printable(`${suite} › ${id}`))}`, ...body];
 }
 
-function listed(rows: readonly Row[], paint: Paint, verbose: boolean, most: number): string[] {
+/** What neither blocks nor is news gets a line, so that it does not bury what does. */
+function advisoryLines(rows: readonly Row[], paint: Paint): string[] {
+  const isNews = (row: Row): boolean => row.result?.status === "fail" && row.change?.change !== "known";
+  const quiet = groupBy(
+    rows.filter((row) => !isNews(row)),
+    ({ result }) => (result?.cause ? `unevaluable (${result.cause})` : "known"),
+  );
+  const summaries = [...quiet].map(([state, some]) => {
+    const [colour, mark] = markOf(some[0] as Row);
+    const names = printable(
+      listSome(
+        some.map((row) => row.assertion),
+        2,
+      ),
+    );
+    const kinds = [...new Set(some.map((row) => row.kind))].join(", ");
+    return `    ${paint(colour, mark)} ${names} ${paint("dim", `[${kinds}]`)}  ${paint(colour, state === "known" ? "known: fail" : state)}`;
+  });
+  return [...caseLines(rows.filter(isNews), paint, false), ...summaries];
+}
+
+function listed(rows: readonly Row[], paint: Paint, most: number, linesOf: (rows: Row[]) => string[]): string[] {
   const cases = [...groupBy(rows, (row) => `${row.suite}\0${row.case}`).values()];
   const rest = cases.length - most;
-  const lines = cases.slice(0, most).flatMap((some) => caseLines(some, paint, verbose));
+  const title = ({ suite, case: id }: Row): string => `  ${paint("bold", printable(`${suite} › ${id}`))}`;
+  const lines = cases.slice(0, most).flatMap((some) => [title(some[0] as Row), ...linesOf(some)]);
   return rest > 0 ? [...lines, `  and ${count(rest, "more case")} (--verbose lists them)`] : lines;
 }
 
@@ -119,7 +139,9 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
     if (!some) return [];
     // What was accepted, and what is waived, is never cut short.
     const most = verbose || section === "accepted" || section === "waived" ? some.length : MOST_CASES;
-    const lines = section === "passed" && !verbose ? folded(some, paint) : listed(some, paint, verbose, most);
+    const linesOf = (each: Row[]): string[] =>
+      section === "advisory" && !verbose ? advisoryLines(each, paint) : caseLines(each, paint, verbose);
+    const lines = section === "passed" && !verbose ? folded(some, paint) : listed(some, paint, most, linesOf);
     return [[paint("bold", title), ...lines].join("\n")];
   });
   if (report.notes.length > 0) {

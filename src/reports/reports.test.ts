@@ -56,6 +56,22 @@ test("an advisory regression is not called nothing", async () => {
   );
 });
 
+test("advisory results that are no news are folded, and a new advisory failure is not", async () => {
+  const advisory = { advisory: ["structural"] };
+  const [before, after] = [
+    await replay({ a: "sorry", b: GOOD }, advisory),
+    await replay({ a: "sorry", b: "{}" }, advisory),
+  ];
+  const expected = `Advisory
+  bills › a
+    ✗ is-json [structural]  known: fail
+    ? has-fields(vendor) [structural]  unevaluable (malformed)
+  bills › b
+    ✗ has-fields(vendor) [structural]  regressed, advisory: pass → fail
+        missing required field(s): vendor`;
+  assert.equal(formatPretty(after, diffReports(before, after)).split("\n\n")[0], expected);
+});
+
 test("a waiver is listed even while its assertion passes", async () => {
   const report = await replay({ a: GOOD }, { waive: [{ case: "a", assertion: "is-json", reason: "old model" }] });
   assert.match(formatPretty(report), /waived: old model/);
