@@ -61,6 +61,79 @@ test("vitest with no coverage provider: only the pair's own tests count", async 
   assert.match(messageOf(await p.report(1), "tests-pass"), /"levelOf under five is low"/);
 });
 
+const level = (syntax) =>
+  `${syntax === "esm" ? "export const level =" : "exports.level ="} (units) => {\n  if (units < 0) {\n    throw new RangeError();\n  }\n  return units < LOW ? "low" : "fine";\n};\n`;
+
+/** The pair's test leans on a set-up file, and leaves the throw to another test, which must not count. */
+const stock = (manifest, more = {}, syntax = "cjs") => {
+  const load =
+    syntax === "esm"
+      ? 'import assert from "node:assert"; import { level } from "../src/level.js";'
+      : 'const assert = require("node:assert"); const { level } = require("../src/level.js");';
+  return {
+    "package.json": manifest,
+    "src/level.js": level(syntax),
+    "boot.cjs": "globalThis.LOW = 5;",
+    "test/level.test.js": `${load}\ndescribe("level", () => { it("is low under five", () => assert.deepEqual([0, 4, 5].map(level).join(), "low,low,fine")); });`,
+    "test/returns.test.js": `${load}\nit("refuses", () => assert.throws(() => level(-1)));`,
+    "unit.suite.json": {
+      name: "unit",
+      pairs: { "src/level.js": "test/level.test.js" },
+      thresholds: { lines: 50, branches: 50 },
+    },
+    ...more,
+  };
+};
+
+const MOCHARC = { ".mocharc.yml": "spec: test/*.js\nrequire: ./boot.cjs\n" };
+const SET_UPS = [
+  [
+    "jest 30, configured in package.json",
+    "jest@30.5",
+    stock({
+      jest: {
+        setupFiles: ["<rootDir>/boot.cjs"],
+        testRegex: "test/.*js$",
+        coverageThreshold: { global: { lines: 100 } },
+      },
+    }),
+    "3 of 4",
+    /jest/,
+  ],
+  [
+    "jest 29 with ES modules",
+    "jest@29.7",
+    stock(
+      { type: "module", scripts: { test: "NODE_OPTIONS=--experimental-vm-modules jest -c unit.cjs" } },
+      { "unit.cjs": 'module.exports = { transform: {}, setupFiles: ["<rootDir>/boot.cjs"] };' },
+      "esm",
+    ),
+    "3 of 4",
+    /jest/,
+  ],
+  ["mocha 11", "mocha@11.8", stock({ scripts: { test: "mocha" } }, MOCHARC), "4 of 6", /mocha/],
+  ["mocha 12", "mocha@12.0", stock({ scripts: { test: "mocha" } }, MOCHARC), "4 of 6", /command/],
+];
+
+for (const [name, runner, files, lines, plugin] of SET_UPS) {
+  test(`${name}: only the pair's own tests count, and a set-up file is an input`, async (t) => {
+    const p = await installed(t, files, { packages: [runner] });
+    await p.expect(0, "record");
+    const report = await p.report(0);
+    assert.match(messageOf(report, "mutation-score"), /^10 of 12 mutants/);
+    assert.match(report.results[1].basis, plugin);
+    assert.match(messageOf(report, "coverage(lines)"), new RegExp(`^${lines} lines`));
+
+    p.edit("boot.cjs", "5", "4");
+    assert.match(messageOf(await p.report(3), "tests-pass"), /stale \(boot\.cjs changed/);
+    await p.expect(0, "record");
+    assert.match(messageOf(await p.report(1), "tests-pass"), /"level is low under five"/);
+    p.edit("test/level.test.js", "level.js", "gone.js");
+    await p.expect(0, "record");
+    assert.match(messageOf(await p.report(1), "tests-pass"), /the file itself \(.*Cannot find module/);
+  });
+}
+
 const tiny = (source, body) => ({
   "package.json": { type: "module" },
   "src/[id].ts": source,

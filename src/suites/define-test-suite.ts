@@ -14,8 +14,8 @@ export interface TestSuite extends SuiteBase {
   /** Each source file with its test files, by paths from the project's root. */
   pairs: Readonly<Record<string, string | readonly string[]>> | "auto";
   /** By default, found from the tests' imports and `package.json`. */
-  runner?: "node" | "vitest";
-  /** For the `node` runner. By default, the loader flags of the package's test script. */
+  runner?: "jest" | "mocha" | "node" | "vitest";
+  /** Flags for Node. By default, the loader flags of the package's test script. */
   nodeArgs?: readonly string[];
   /** `timeout` is in seconds, for one pair. */
   mutation?: boolean | { excludedMutations?: readonly string[]; timeout?: number };

@@ -88,7 +88,7 @@ export function pairEvidence({ suite, job, runner: runnerName, graph, dependenci
     }),
     perform: () =>
       undisturbed((scratch) =>
-        runStryker(ports, job, runner.stryker(job), {
+        runStryker(ports, job, runner, {
           excludedMutations,
           needed: tracer.files(),
           seconds: timeout,

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, resolve, sep } from "node:path";
 import { isCode, isTestPath, type References, referencesIn } from "../analysis/imports.js";
 import { isFile, pathFrom, walk } from "../host/disk.js";
-import { resolveAnywhere } from "../host/resolve.js";
+import { filesAt, resolveAnywhere } from "../host/resolve.js";
 import { type Tsconfig, tsconfigReader } from "../host/tsconfig.js";
 
 export interface Links extends References {
@@ -33,6 +33,15 @@ function filesIn(folder: string): string[] {
     .map((path) => resolve(folder, path));
 }
 
+/** `@/a`, `~/a` and `src/a`, as runners and bundlers are nearly always set up to read them. */
+function usualAlias(specifier: string, home: string): string[] | undefined {
+  if (specifier.startsWith(".") || isAbsolute(specifier)) return undefined;
+  const files = [resolve(home, "src"), home].flatMap((base) =>
+    filesAt(resolve(base, specifier.replace(/^[@~]\//, ""))),
+  );
+  return files.length > 0 ? files : undefined;
+}
+
 export function importGraph(homeOf: (file: string) => string): ImportGraph {
   const tsconfigIn = tsconfigReader();
   const known = new Map<string, Links>();
@@ -40,10 +49,12 @@ export function importGraph(homeOf: (file: string) => string): ImportGraph {
   function read(file: string): Links {
     const references = referencesIn(isCode(file) ? readFileSync(file, "utf8") : "");
     const folder = dirname(file);
-    const resolved = references.modules.map((name) =>
-      resolveAnywhere(name.replace(/\?.*/, ""), folder, tsconfigIn(folder)),
+    const specifiers = references.modules.map((name) => name.replace(/\?.*/, ""));
+    const resolved = specifiers.map(
+      (name) => resolveAnywhere(name, folder, tsconfigIn(folder)) ?? usualAlias(name, homeOf(file)),
     );
-    const placesOf = (path: string): string[] => [resolve(folder, path), resolve(homeOf(file), path)];
+    const placesOf = (path: string): string[] =>
+      [folder, homeOf(file)].map((base) => resolve(base, path.replace("<rootDir>/", "")));
     const named = references.paths.filter((path) => !MANIFEST.test(basename(path)) && !isAbsolute(path));
     // Only for tests: in production code, "data" is too common a word.
     const stores = isTestPath(pathFrom(homeOf(file), file)) ? references.folders : [];

@@ -8,8 +8,8 @@ import { readLcov } from "../formats/lcov.js";
 import { isFile, pathFrom } from "../host/disk.js";
 import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
 import { registerUrl } from "../host/typescript-loader.js";
-import { type Job, literalGlob, type Runner } from "./runner.js";
-import { nodeArgsIn, testScript } from "./test-script.js";
+import { type Job, literalGlob, type Runner, STRYKER_VERSION } from "./runner.js";
+import { commandWith, pickFlags, testScript } from "./test-script.js";
 
 const REPORTER = `export default async function* (events) {
   for await (const { type, data } of events) {
@@ -32,9 +32,18 @@ interface TestEvent {
 
 const nodeMajor = (): number => Number.parseInt(process.versions.node, 10);
 
+const WITH_VALUE =
+  /^(?:--import|--require|-r|--loader|--experimental-loader|--conditions|-C|--env-file(?:-if-exists)?)$/;
+const ALONE = /^--(?:experimental-(?!test-(?:coverage|isolation))[\w-]+|expose[-_]gc|no-warnings|no-deprecation)$/;
+
+function flagsIn(script: string): string[] {
+  const words = commandWith(script, /^--test$/, /^(?:node|tsx)$/);
+  return [...(words[0] === "tsx" ? ["--import", "tsx"] : []), ...pickFlags(words, WITH_VALUE, ALONE)];
+}
+
 function nodeArgs(job: Job): string[] {
   const script = testScript(job.home);
-  const args = [...(job.nodeArgs ?? nodeArgsIn(script))];
+  const args = [...(job.nodeArgs ?? flagsIn(script))];
   if (![job.source, ...job.tests].some(isTypeScript)) return args;
   const hasLoader = args.some((arg) => /tsx|ts-node|swc|esbuild|jiti|tsimp|loader|-types$/.test(arg));
   const isNative =
@@ -69,10 +78,11 @@ function factsOf(events: readonly TestEvent[], job: Job, scratch: string): TestF
 }
 
 export const nodeTest: Runner = {
+  package: "node:test",
   isUsed: ({ script, testImports }) => /\s--test(?:\s|$)/.test(script) || testImports.includes("node:test"),
   configFiles: [],
   manifestKeys: [],
-  takesNodeArgs: true,
+  flagsIn,
 
   async runTests(job, { coverage, seconds, scratch }) {
     const [reporter, eventFile, lcov] = [join(scratch, "reporter.mjs"), join(scratch, "events"), join(scratch, "lcov")];
@@ -114,11 +124,9 @@ export const nodeTest: Runner = {
     return { result, provenance: `node ${nodeMajor()}` };
   },
 
-  stryker: (job) => ({
+  stryker: async (job) => ({
     plugin: "@stryker-mutator/tap-runner",
-    version: "9.6.1",
-    peers: [],
-    fits: () => true,
+    version: STRYKER_VERSION,
     config: {
       testRunner: "tap",
       tap: {

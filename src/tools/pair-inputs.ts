@@ -3,9 +3,10 @@
 //   import:PATH      production code that they import
 //   list:GLOB        which files match, so that a new configuration or snapshot file counts
 //   keys:PATH#A,B    some keys of a package.json
-//   flags:PATH       the Node flags in its test script
+//   flags:PATH       the flags in its test script that decide how tests load
+import { readFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
-import { isTestPath, isTestSupport, isTypeScript } from "../analysis/imports.js";
+import { isCode, isTestPath, isTestSupport, isTypeScript } from "../analysis/imports.js";
 import { type Hashes, IMPORT, type Tracer } from "../core/call.js";
 import { hashValue } from "../core/hash.js";
 import type { Ports } from "../core/ports.js";
@@ -13,7 +14,7 @@ import { isFile, pathFrom, readConfig } from "../host/disk.js";
 import { filesAt } from "../host/resolve.js";
 import type { ImportGraph, Links } from "./import-graph.js";
 import type { Job, Runner } from "./runner.js";
-import { nodeArgsIn, testScript } from "./test-script.js";
+import { testScript } from "./test-script.js";
 
 export interface PairTracer extends Tracer {
   /** Every file behind the traced inputs. Absolute. */
@@ -22,17 +23,19 @@ export interface PairTracer extends Tracer {
 
 const everything = ({ imported, mentioned }: Links): string[] => [...imported, ...mentioned];
 /** An alias or a computed path, and not a missing optional package or words in a comment. */
-const looksLocal = (specifier: string): boolean => /^(?:[@~#$]\/|[#$]\w|\..*\$\{)/.test(specifier);
+const looksLocal = (specifier: string): boolean => /^(?:[@~#$]|\..*\$\{)/.test(specifier);
 
 export function pairTracer(ports: Ports, graph: ImportGraph, job: Job, runner: Runner): PairTracer {
   const { root, home, source, tests } = job;
   const short = (file: string): string => pathFrom(root, file);
 
+  const configGlobs = runner.configFiles.map((glob) => posix.join(short(home), glob));
+
   function rehash(name: string): string {
     const [, scheme, subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
     if (scheme === "file" || scheme === "import") return ports.files.hash(subject);
     if (scheme === "list") return hashValue(ports, ports.files.glob([subject]));
-    if (scheme === "flags") return hashValue(ports, nodeArgsIn(testScript(dirname(resolve(root, subject)))));
+    if (scheme === "flags") return hashValue(ports, runner.flagsIn(testScript(dirname(resolve(root, subject)))));
     if (scheme !== "keys") return "unknown";
     const split = subject.lastIndexOf("#");
     const manifest = readConfig(resolve(root, subject.slice(0, split)));
@@ -46,16 +49,27 @@ export function pairTracer(ports: Ports, graph: ImportGraph, job: Job, runner: R
       return posix.join(folder, `{__snapshots__/${name}.snap,${name}.snapshot}`);
     });
     const mocks = [...new Set([home, dirname(source)])].map((folder) => posix.join(short(folder), "__mocks__/**"));
-    return [...runner.configFiles.map((glob) => posix.join(short(home), glob)), ...snapshots, ...mocks];
+    return [...configGlobs, ...snapshots, ...mocks];
+  }
+
+  /** Set-up files that a configuration in JSON or YAML names. The import graph reads those in code. */
+  function namedIn(configs: readonly string[]): string[] {
+    const manifest = readConfig(join(home, "package.json"));
+    const texts = configs.filter((file) => !isCode(file)).map((file) => readFileSync(file, "utf8"));
+    const words = [JSON.stringify(runner.manifestKeys.map((key) => manifest[key])), ...texts]
+      .join(" ")
+      .match(/[\w./-]*[./][\w./-]*\w/g);
+    return (words ?? []).flatMap((word) => filesAt(join(home, word))).filter(isCode);
   }
 
   /** The files that the runner loads beside the tests. */
   function setUp(): string[] {
-    const args = runner.takesNodeArgs ? (job.nodeArgs ?? nodeArgsIn(testScript(home))) : [];
-    const preloaded = args
+    const args = [...(job.nodeArgs ?? []), ...runner.flagsIn(testScript(home))];
+    const flagged = args
       .filter((arg, index) => !`${args[index - 1]} ${arg}`.includes("--env-file"))
       .flatMap((arg) => filesAt(resolve(home, arg.replace(/^--[\w-]+=/, ""))));
-    return [...ports.files.glob(globs()).map((path) => resolve(root, path)), ...preloaded];
+    const matching = (patterns: string[]): string[] => ports.files.glob(patterns).map((path) => resolve(root, path));
+    return [...matching(globs()), ...flagged, ...namedIn([...matching(configGlobs), ...flagged])];
   }
 
   function classify(): Map<string, string> {
@@ -97,7 +111,7 @@ export function pairTracer(ports: Ports, graph: ImportGraph, job: Job, runner: R
       ...namesByFile().values(),
       ...globs().map((glob) => `list:${glob}`),
       `keys:${manifest}#${["type", "main", "imports", "exports", ...runner.manifestKeys].join(",")}`,
-      ...(runner.takesNodeArgs && !job.nodeArgs ? [`flags:${manifest}`] : []),
+      `flags:${manifest}`,
     ];
     return Object.fromEntries(names.map((name) => [name, rehash(name)]));
   }

@@ -13,28 +13,13 @@ import {
 } from "../formats/stryker-report.js";
 import { findUp, isFile, pathFrom } from "../host/disk.js";
 import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
-import { type InstalledPackage, installedPackage } from "../host/resolve.js";
-import { type Job, literalGlob, type StrykerSetup } from "./runner.js";
-import { cachedPackages } from "./tool-cache.js";
+import { findStryker, type Stryker } from "./find-stryker.js";
+import { type Job, type Limits, literalGlob, type Runner, type StrykerSetup } from "./runner.js";
 
-const CORE = "@stryker-mutator/core";
-
-export interface MutationOptions {
+export interface MutationOptions extends Limits {
   excludedMutations: readonly string[] | undefined;
   /** Files that the pair needs, even if they are named like tests. Absolute. */
   needed: readonly string[];
-  seconds: number;
-  scratch: string;
-}
-
-async function findStryker(job: Job, setup: StrykerSetup): Promise<InstalledPackage> {
-  const inProject = installedPackage(CORE, job.home);
-  if (inProject && installedPackage(setup.plugin, job.home) && setup.fits(inProject.version)) return inProject;
-  const cache = await cachedPackages(
-    [`${CORE}@${setup.version}`, `${setup.plugin}@${setup.version}`, ...setup.peers],
-    job.tools,
-  );
-  return installedPackage(CORE, cache) as InstalledPackage;
 }
 
 /** The sandbox lies outside the project, so packages that are installed above the project are linked above it. */
@@ -49,7 +34,6 @@ function configOf(job: Job, setup: StrykerSetup, options: MutationOptions, leake
   const kept = ignored.length === 0 ? [] : options.needed.filter((file) => !pathFrom(job.home, file).startsWith("../"));
   return {
     ...setup.config,
-    plugins: [setup.plugin],
     mutate: [literalGlob(pathFrom(job.home, job.source))],
     mutator: { excludedMutations: options.excludedMutations ?? [] },
     ignorePatterns: [STORE_FOLDER, ...ignored, ...kept.map((file) => `!${anchored(file)}`), ...leaked.map(anchored)],
@@ -64,16 +48,11 @@ function configOf(job: Job, setup: StrykerSetup, options: MutationOptions, leake
   };
 }
 
-async function runOnce(
-  job: Job,
-  stryker: InstalledPackage,
-  config: object,
-  options: MutationOptions,
-): Promise<StrykerReport> {
+async function runOnce(job: Job, stryker: Stryker, config: object, options: MutationOptions): Promise<StrykerReport> {
   const { scratch, seconds } = options;
   const [configFile, report] = [join(scratch, "stryker.json"), join(scratch, "report.json")];
   mkdirSync(join(scratch, "work"), { recursive: true });
-  writeFileSync(configFile, JSON.stringify(config));
+  writeFileSync(configFile, JSON.stringify({ ...config, plugins: stryker.plugins }));
   const source = pathFrom(job.root, job.source);
   const { code, log } = await runProcess({
     name: "Stryker",
@@ -103,13 +82,16 @@ async function runOnce(
 export async function runStryker(
   ports: Ports,
   job: Job,
-  setup: StrykerSetup,
+  runner: Runner,
   options: MutationOptions,
 ): Promise<Performed<MutationFacts>> {
-  const stryker = await findStryker(job, setup);
+  const setup = await runner.stryker(job, options);
+  const stryker = await findStryker(job, setup, options.scratch);
   linkHoistedPackages(job, options.scratch);
   const othersIn = ({ testFiles = {} }: StrykerReport): string[] =>
     Object.keys(testFiles)
+      // The command runner names no file.
+      .filter((file) => file !== "")
       .map((file) => resolve(job.home, file))
       .filter((file) => !job.tests.includes(file));
 

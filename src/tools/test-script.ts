@@ -1,3 +1,4 @@
+// What a package's test script tells its runner.
 import { join } from "node:path";
 import { isRecord } from "../core/json.js";
 import { readConfig } from "../host/disk.js";
@@ -16,20 +17,35 @@ export function testScript(home: string): string {
   return expand("test", 0);
 }
 
-const WITH_VALUE =
-  /^(?:--import|--require|-r|--loader|--experimental-loader|--conditions|-C|--env-file(?:-if-exists)?)$/;
-const ALONE = /^--(?:experimental-(?!test-(?:coverage|isolation))[\w-]+|expose[-_]gc|no-warnings|no-deprecation)$/;
+/** The words of the first command in a script that has this word, from that word's program on. */
+export function commandWith(script: string, word: RegExp, program = word): string[] {
+  const commands = script
+    .split(/&&|\|\||;/)
+    .map((command) => (command.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? []).map((each) => each.replace(/["']/g, "")));
+  const words = commands.find((each) => each.some((candidate) => word.test(candidate))) ?? [];
+  return words.slice(
+    Math.max(
+      0,
+      words.findIndex((each) => program.test(each)),
+    ),
+  );
+}
 
-/** The flags in a script's `node --test` command that decide how tests load. */
-export function nodeArgsIn(script: string): string[] {
-  const command = script.split(/&&|\|\||;/).find((part) => /\s--test(?:\s|$)/.test(part)) ?? "";
-  const words = (command.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? []).map((word) => word.replace(/["']/g, ""));
-  const start = words.findIndex((word) => word === "node" || word === "tsx");
-  const args = words[start] === "tsx" ? ["--import", "tsx"] : [];
-  for (let at = start + 1; at < words.length; at++) {
+/** Those flags among the words that are wanted, with their values. */
+export function pickFlags(words: readonly string[], withValue: RegExp, alone?: RegExp): string[] {
+  const flags: string[] = [];
+  for (let at = 0; at < words.length; at++) {
     const word = words[at] as string;
-    if (WITH_VALUE.test(word)) args.push(word, words[++at] ?? "");
-    else if (WITH_VALUE.test(word.split("=")[0] as string) || ALONE.test(word)) args.push(word);
+    if (withValue.test(word)) flags.push(word, words[++at] ?? "");
+    else if (withValue.test(word.split("=")[0] as string) || alone?.test(word)) flags.push(word);
   }
-  return args;
+  return flags;
+}
+
+/** The values of one flag, written as `--flag value` or `--flag=value`. */
+export function valuesOf(flags: readonly string[], name: RegExp): string[] {
+  return flags.flatMap((word, at) => {
+    const [, key = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
+    return name.test(key) ? [attached ?? flags[at + 1] ?? ""] : [];
+  });
 }

@@ -28,7 +28,15 @@ export async function cachedPackages(packages: readonly string[], tools: ToolOpt
     const { code, log } = await runProcess({
       name: "npm",
       program: "npm",
-      args: ["install", "--prefix=.", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"],
+      args: [
+        "install",
+        "--prefix=.",
+        "--legacy-peer-deps",
+        "--ignore-scripts",
+        "--no-audit",
+        "--no-fund",
+        "--loglevel=error",
+      ],
       cwd: draft,
       env: toolEnvironment(),
       seconds: 600,

@@ -1,29 +1,20 @@
-import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { TestFacts, TestFailure } from "../assertions/pair.js";
 import { CallError } from "../core/errors.js";
-import { readIstanbul } from "../formats/istanbul.js";
-import { isFile, pathFrom } from "../host/disk.js";
-import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
-import { type InstalledPackage, installedPackage } from "../host/resolve.js";
-import { type Job, literalGlob, type Runner } from "./runner.js";
+import { pathFrom } from "../host/disk.js";
+import { errorLines, type Finished, runProcess, toolEnvironment } from "../host/process.js";
+import { installedPackage } from "../host/resolve.js";
+import { type Job, literalGlob, packageOf, type Runner, STRYKER_VERSION } from "./runner.js";
+import { checkAllRan, coverageIn, type FileResult, factsOf, readResults, strangersIn } from "./test-results.js";
+import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
 import { cachedPackages } from "./tool-cache.js";
 
 const V8_PROVIDER = "@vitest/coverage-v8";
+const VITEST = /(?:^|\/)vitest(?:\.mjs)?$/;
+const CONFIG = /^(?:--config|-c)$/;
 
-interface FileResult {
-  name: string;
-  status: string;
-  message?: string;
-  assertionResults: { fullName: string; status: string }[];
-}
-
-function vitestOf(job: Job): InstalledPackage {
-  const found = installedPackage("vitest", job.home);
-  if (!found) throw new CallError("vitest is not installed. Install the project's dependencies first");
-  return found;
-}
+const flagsIn = (script: string): string[] => pickFlags(commandWith(script, VITEST), CONFIG);
+const configOf = (job: Job): string | undefined => valuesOf(flagsIn(testScript(job.home)), CONFIG).at(-1);
 
 const asModule = (code: string): string => `data:text/javascript,${encodeURIComponent(code)}`;
 
@@ -31,7 +22,7 @@ const asModule = (code: string): string => `data:text/javascript,${encodeURIComp
 async function coverageProvider(job: Job): Promise<{ name: string; args: string[]; env?: NodeJS.ProcessEnv }> {
   const own = ["v8", "istanbul"].find((name) => installedPackage(`@vitest/coverage-${name}`, job.home));
   if (own) return { name: own, args: [`--coverage.provider=${own}`] };
-  const { version } = vitestOf(job);
+  const { version } = packageOf("vitest", job);
   const cache = await cachedPackages([`${V8_PROVIDER}@${version}`, `vitest@${version}`], job.tools);
   const provider = join(cache, "node_modules", V8_PROVIDER, "dist/index.js");
   // The workers import it by name whatever the configuration says, so a hook leads that name to the cache.
@@ -45,28 +36,15 @@ async function coverageProvider(job: Job): Promise<{ name: string; args: string[
   };
 }
 
-function factsOf(files: readonly FileResult[], job: Job, scratch: string): TestFacts {
-  const failures = files.flatMap(({ name, status, message, assertionResults }): TestFailure[] => {
-    const file = pathFrom(job.root, name);
-    const failed = assertionResults.filter((test) => test.status === "failed");
-    if (status !== "failed" || failed.length > 0)
-      return failed.map(({ fullName }) => ({ file, name: fullName.trim() }));
-    return [{ file, name: `the file itself (${errorLines(message ?? "", scratch)})` }];
-  });
-  const statuses = files.flatMap((file) => file.assertionResults.map(({ status }) => status));
-  const passed = statuses.filter((status) => status === "passed").length;
-  return { passed, skipped: statuses.filter((status) => status !== "passed" && status !== "failed").length, failures };
-}
-
 export const vitest: Runner = {
-  isUsed: ({ script, dependencies, testImports }) =>
-    /\bvitest\b/.test(script) || testImports.includes("vitest") || (script === "" && dependencies.includes("vitest")),
+  package: "vitest",
+  isUsed: ({ script, testImports }) => commandWith(script, VITEST).length > 0 || testImports.includes("vitest"),
   configFiles: ["{vitest,vite}.{config,workspace}.{js,mjs,cjs,ts,mts,cts,json}"],
   manifestKeys: [],
-  takesNodeArgs: false,
+  flagsIn,
 
   async runTests(job, { coverage, seconds, scratch }) {
-    const { folder, version } = vitestOf(job);
+    const { folder, version } = packageOf("vitest", job);
     const provider = coverage ? await coverageProvider(job) : undefined;
     const [results, report] = [join(scratch, "results.json"), join(scratch, "coverage", "coverage-final.json")];
     const measuring = provider && [
@@ -78,15 +56,15 @@ export const vitest: Runner = {
       "--coverage.thresholds.autoUpdate=false",
     ];
 
-    async function run(
-      excluded: readonly string[],
-    ): Promise<{ code: number | null; log: string; files: FileResult[] }> {
+    async function run(excluded: readonly string[]): Promise<Finished & { files: FileResult[] }> {
       const finished = await runProcess({
         name: "vitest",
         program: process.execPath,
         args: [
+          ...(job.nodeArgs ?? []),
           join(folder, "vitest.mjs"),
           "run",
+          ...flagsIn(testScript(job.home)),
           ...job.tests.map((test) => pathFrom(job.home, test)),
           ...excluded.map((file) => `--exclude=${literalGlob(pathFrom(job.home, file))}`),
           "--reporter=json",
@@ -98,22 +76,19 @@ export const vitest: Runner = {
         env: { ...toolEnvironment(), ...provider?.env },
         seconds,
       });
-      if (!isFile(results)) throw new CallError(`vitest failed: ${errorLines(finished.log, scratch)}`);
-      const files: FileResult[] = JSON.parse(readFileSync(results, "utf8")).testResults;
+      const files = readResults(results, "vitest", finished, scratch);
       // vitest runs every file whose path contains an argument, and only the pair's own tests may count.
-      const others = files.map(({ name }) => resolve(name)).filter((file) => !job.tests.includes(file));
+      const others = strangersIn(files, job);
       if (others.length === 0) return { ...finished, files };
       if (excluded.length > 0) throw new CallError("vitest ran other tests than the pair's, though they were excluded");
       return run(others);
     }
 
     const { code, log, files } = await run([]);
-    const unrun = job.tests.find((test) => !files.some(({ name }) => resolve(name) === test));
-    if (unrun) {
+    checkAllRan(files, job, "vitest", () => {
       const thrown = /^\w*Error\b.*/m.exec(log)?.[0];
-      const why = thrown ? errorLines(thrown, scratch) : 'check "include" in its configuration';
-      throw new CallError(`vitest did not run ${pathFrom(job.root, unrun)}: ${why}`);
-    }
+      return thrown ? errorLines(thrown, scratch) : 'check "include" in its configuration';
+    });
     const result = factsOf(files, job, scratch);
     if (code !== 0 && result.failures.length === 0) {
       const file = pathFrom(job.root, job.tests[0] as string);
@@ -121,28 +96,25 @@ export const vitest: Runner = {
       // The project's own coverage thresholds are not meant for one file.
       else if (!/threshold|exceed/.test(log)) throw new CallError(`vitest failed: ${errorLines(log, scratch)}`);
     }
-    if (provider && result.failures.length === 0 && isFile(report)) {
-      result.coverage = [...readIstanbul(readFileSync(report, "utf8"))].find(
-        ([path]) => resolve(path) === job.source,
-      )?.[1];
-    }
+    if (result.failures.length === 0) result.coverage = coverageIn(report, job);
     return { result, provenance: `vitest ${version}${provider ? ` ${provider.name}` : ""}` };
   },
 
-  stryker(job) {
-    const { version } = vitestOf(job);
+  async stryker(job) {
+    const { version } = packageOf("vitest", job);
     if (Number.parseInt(version, 10) < 2)
       throw new CallError('Stryker needs vitest 2 or later. Upgrade it, or set "mutation": false');
     // Before 10.1, Stryker runs no test inside a `describe` of vitest 5, and reports survivors.
     const needsTen = Number.parseInt(version, 10) >= 5;
     return {
       plugin: "@stryker-mutator/vitest-runner",
-      version: needsTen ? "10.1.1" : "9.6.1",
-      peers: [`vitest@${version}`],
+      version: needsTen ? "10.1.1" : STRYKER_VERSION,
+      borrows: "vitest",
       fits: (stryker) => !needsTen || !/^(?:\d|10\.0)\./.test(stryker),
       config: {
         testRunner: "vitest",
-        vitest: { related: false },
+        testRunnerNodeArgs: job.nodeArgs,
+        vitest: { related: false, configFile: configOf(job) },
         // Stryker's own `testFiles` option makes mutants in top-level code survive falsely.
         ignorePatterns: ["**/*.{test,spec}.{js,mjs,cjs,jsx,ts,mts,cts,tsx}"],
       },

@@ -1,0 +1,95 @@
+import { basename, join } from "node:path";
+import { CallError } from "../core/errors.js";
+import { pathFrom } from "../host/disk.js";
+import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
+import { type Job, literalGlob, packageOf, type Runner, STRYKER_VERSION } from "./runner.js";
+import { checkAllRan, coverageIn, factsOf, readResults } from "./test-results.js";
+import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
+
+const JEST = /(?:^|\/)jest(?:\.js)?$/;
+const CONFIG = /^(?:--config|-c)$/;
+const ENVIRONMENT = /^--(?:env|testEnvironment)$/;
+const VM_MODULES = "--experimental-vm-modules";
+
+function flagsIn(script: string): string[] {
+  const words = commandWith(script, JEST);
+  return [
+    ...pickFlags(words, CONFIG),
+    ...pickFlags(words, ENVIRONMENT),
+    ...(script.includes(VM_MODULES) ? [VM_MODULES] : []),
+  ];
+}
+
+function settingsOf(job: Job): {
+  nodeArgs: readonly string[];
+  config: string | undefined;
+  environment: string | undefined;
+} {
+  const flags = flagsIn(testScript(job.home));
+  return {
+    nodeArgs: job.nodeArgs ?? flags.filter((flag) => flag === VM_MODULES),
+    config: valuesOf(flags, CONFIG).at(-1),
+    environment: valuesOf(flags, ENVIRONMENT).at(-1),
+  };
+}
+
+export const jest: Runner = {
+  package: "jest",
+  isUsed: ({ script, testImports }) => commandWith(script, JEST).length > 0 || testImports.includes("@jest/globals"),
+  configFiles: ["{jest,babel}.config.{js,mjs,cjs,ts,mts,cts,json}", "{.babelrc*,.swcrc}"],
+  manifestKeys: ["jest", "babel"],
+  flagsIn,
+
+  async runTests(job, { coverage, seconds, scratch }) {
+    const { folder, version } = packageOf("jest", job);
+    const { nodeArgs, config, environment } = settingsOf(job);
+    const results = join(scratch, "results.json");
+    const measuring = [
+      "--coverageReporters=json",
+      `--coverageDirectory=${join(scratch, "coverage")}`,
+      // From `rootDir`, which need not be the package's folder.
+      `--collectCoverageFrom=**/${literalGlob(basename(job.source))}`,
+      // The project's own thresholds are not meant for one file.
+      "--coverageThreshold={}",
+    ];
+    const finished = await runProcess({
+      name: "jest",
+      program: process.execPath,
+      args: [
+        ...nodeArgs,
+        join(folder, "bin", "jest.js"),
+        ...(config === undefined ? [] : [`--config=${config}`]),
+        ...(environment === undefined ? [] : [`--env=${environment}`]),
+        ...["--ci", "--bail=0", "--watchman=false", "--reporters=default", "--json", `--outputFile=${results}`],
+        ...[`--coverage=${coverage}`, ...(coverage ? measuring : []), "--runTestsByPath", ...job.tests],
+      ],
+      cwd: job.home,
+      env: toolEnvironment(),
+      seconds,
+    });
+    const files = /^No tests found/m.test(finished.log) ? [] : readResults(results, "jest", finished, scratch);
+    checkAllRan(files, job, "jest", () => 'check "testMatch" in its configuration');
+    const result = factsOf(files, job, scratch);
+    if (result.failures.length === 0) {
+      if (finished.code !== 0) throw new CallError(`jest failed: ${errorLines(finished.log, scratch)}`);
+      result.coverage = coverageIn(join(scratch, "coverage", "coverage-final.json"), job);
+    }
+    return { result, provenance: `jest ${version}` };
+  },
+
+  async stryker(job) {
+    const { nodeArgs, config: configFile, environment } = settingsOf(job);
+    const testMatch = job.tests.map((test) => `**/${literalGlob(pathFrom(job.home, test))}`);
+    // jest refuses `testMatch` beside a `testRegex` of the project's.
+    const config = { testMatch, testRegex: [], testEnvironment: environment };
+    return {
+      plugin: "@stryker-mutator/jest-runner",
+      version: STRYKER_VERSION,
+      config: {
+        testRunner: "jest",
+        testRunnerNodeArgs: nodeArgs,
+        jest: { configFile, enableFindRelatedTests: false, config },
+      },
+    };
+  },
+};
