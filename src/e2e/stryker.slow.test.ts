@@ -134,6 +134,38 @@ for (const [name, runner, files, lines, plugin] of SET_UPS) {
   });
 }
 
+for (const manager of ["npm", "pnpm"]) {
+  test(`a workspace of ${manager}, in which one package imports another and shares a tsconfig`, async (t) => {
+    const dependencies = { "@shop/rates": manager === "pnpm" ? "workspace:*" : "*", vitest: "4.1.12" };
+    const p = project(
+      t,
+      {
+        "package.json": { private: true, workspaces: ["packages/*"] },
+        "pnpm-workspace.yaml": "packages: [packages/*]",
+        "tsconfig.base.json": { compilerOptions: { strict: true } },
+        "packages/rates/package.json": { name: "@shop/rates", version: "1.0.0", type: "module", exports: "./index.js" },
+        "packages/rates/index.js": "export const RATE = 2;",
+        "packages/tax/package.json": { name: "tax", type: "module", dependencies },
+        "packages/tax/tsconfig.json": { extends: "../../tsconfig.base.json" },
+        "packages/tax/tax.ts":
+          'import { RATE } from "@shop/rates";\nexport const tax = (net: number): number => net * RATE;',
+        "packages/tax/tax.test.ts":
+          'import { expect, test } from "vitest";\nimport { tax } from "./tax";\ntest("tax", () => expect(tax(3)).toBe(6));',
+      },
+      { linked: false },
+    );
+    p.bin = join(REPO, "dist/bin.js");
+    const install =
+      manager === "npm" ? ["npm", "install"] : ["npx", "--yes", "pnpm@9.15.9", "install", "--no-frozen-lockfile"];
+    assert.equal((await execute(install[0], [...install.slice(1), "--ignore-scripts"], { cwd: p.root })).code, 0);
+    for (const command of ["init", "record"]) await p.expect(0, command);
+    assert.match(messageOf(await p.report(0), "mutation-score"), /^2 of 2 mutants/);
+    p.edit("packages/rates/index.js", "2", "3");
+    assert.equal((await p.report(3)).results[0].cause, "stale-import");
+    assert.match(p.read("tsconfig.base.json"), /strict/);
+  });
+}
+
 const tiny = (source, body) => ({
   "package.json": { type: "module" },
   "src/[id].ts": source,

@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { Performed } from "../core/call.js";
 import { CallError } from "../core/errors.js";
 import { own } from "../core/json.js";
@@ -11,21 +11,16 @@ import {
   parseStrykerReport,
   type StrykerReport,
 } from "../formats/stryker-report.js";
-import { findUp, isFile, pathFrom } from "../host/disk.js";
+import { isFile, pathFrom } from "../host/disk.js";
 import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
 import { findStryker, type Stryker } from "./find-stryker.js";
 import { type Job, type Limits, literalGlob, type Runner, type StrykerSetup } from "./runner.js";
+import { sandboxParent } from "./sandbox.js";
 
 export interface MutationOptions extends Limits {
   excludedMutations: readonly string[] | undefined;
   /** Files that the pair needs, even if they are named like tests. Absolute. */
   needed: readonly string[];
-}
-
-/** The sandbox lies outside the project, so packages that are installed above the project are linked above it. */
-function linkHoistedPackages(job: Job, scratch: string): void {
-  const hoisted = findUp(dirname(job.home), "node_modules");
-  if (hoisted) symlinkSync(hoisted, join(scratch, "node_modules"), "junction");
 }
 
 function configOf(job: Job, setup: StrykerSetup, options: MutationOptions, leaked: readonly string[]): object {
@@ -39,7 +34,6 @@ function configOf(job: Job, setup: StrykerSetup, options: MutationOptions, leake
     ignorePatterns: [STORE_FOLDER, ...ignored, ...kept.map((file) => `!${anchored(file)}`), ...leaked.map(anchored)],
     reporters: ["json", "progress-append-only"],
     jsonReporter: { fileName: join(options.scratch, "report.json") },
-    tempDirName: join(options.scratch, "work"),
     // A time-out counts as a kill, and with the default of 5 s a busy machine kills survivors.
     timeoutMS: 30_000,
     // With a tsconfig.json, Stryker needs a TypeScript 5 beside it, only to rewrite paths that leave the project.
@@ -51,7 +45,6 @@ function configOf(job: Job, setup: StrykerSetup, options: MutationOptions, leake
 async function runOnce(job: Job, stryker: Stryker, config: object, options: MutationOptions): Promise<StrykerReport> {
   const { scratch, seconds } = options;
   const [configFile, report] = [join(scratch, "stryker.json"), join(scratch, "report.json")];
-  mkdirSync(join(scratch, "work"), { recursive: true });
   writeFileSync(configFile, JSON.stringify({ ...config, plugins: stryker.plugins }));
   const source = pathFrom(job.root, job.source);
   const { code, log } = await runProcess({
@@ -87,7 +80,9 @@ export async function runStryker(
 ): Promise<Performed<MutationFacts>> {
   const setup = await runner.stryker(job, options);
   const stryker = await findStryker(job, setup, options.scratch);
-  linkHoistedPackages(job, options.scratch);
+  const tempDirName = sandboxParent(job, options.scratch);
+  const run = (leaked: readonly string[]): Promise<StrykerReport> =>
+    runOnce(job, stryker, { ...configOf(job, setup, options, leaked), tempDirName }, options);
   const othersIn = ({ testFiles = {} }: StrykerReport): string[] =>
     Object.keys(testFiles)
       // The command runner names no file.
@@ -95,10 +90,9 @@ export async function runStryker(
       .map((file) => resolve(job.home, file))
       .filter((file) => !job.tests.includes(file));
 
-  let report = await runOnce(job, stryker, configOf(job, setup, options, []), options);
+  let report = await run([]);
   // Only the pair's own tests count. Tests with unusual names get past the patterns, and are then left out by name.
-  if (othersIn(report).length > 0)
-    report = await runOnce(job, stryker, configOf(job, setup, options, othersIn(report)), options);
+  if (othersIn(report).length > 0) report = await run(othersIn(report));
   const [other] = othersIn(report);
   if (other) throw new CallError(`Stryker also ran ${pathFrom(job.root, other)}, which is not one of the pair's tests`);
 

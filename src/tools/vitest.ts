@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CallError } from "../core/errors.js";
@@ -22,12 +23,16 @@ const asModule = (code: string): string => `data:text/javascript,${encodeURIComp
 async function coverageProvider(job: Job): Promise<{ name: string; args: string[]; env?: NodeJS.ProcessEnv }> {
   const own = ["v8", "istanbul"].find((name) => installedPackage(`@vitest/coverage-${name}`, job.home));
   if (own) return { name: own, args: [`--coverage.provider=${own}`] };
-  const { version } = packageOf("vitest", job);
-  const cache = await cachedPackages([`${V8_PROVIDER}@${version}`, `vitest@${version}`], job.tools);
+  const { version, folder } = packageOf("vitest", job);
+  const cache = realpathSync(await cachedPackages([`${V8_PROVIDER}@${version}`], job.tools));
   const provider = join(cache, "node_modules", V8_PROVIDER, "dist/index.js");
-  // The workers import it by name whatever the configuration says, so a hook leads that name to the cache.
-  const [name, url] = [V8_PROVIDER, pathToFileURL(provider).href].map((each) => JSON.stringify(each));
-  const hook = `export const resolve = (name, context, next) => next(name === ${name} ? ${url} : name, context);`;
+  const urlOf = (path: string): string => JSON.stringify(pathToFileURL(path).href);
+  // The workers import it by name whatever the configuration says, and it must find the project's vitest in turn.
+  const hook = `export function resolve(name, context, next) {
+    if (name === "${V8_PROVIDER}") return next(${urlOf(provider)}, context);
+    const isPeer = /^vite(st)?(\\/|$)/.test(name) && context.parentURL?.startsWith(${urlOf(cache)});
+    return next(name, isPeer ? { ...context, parentURL: ${urlOf(join(folder, "package.json"))} } : context);
+  }`;
   const preload = asModule(`import { register } from "node:module"; register(${JSON.stringify(asModule(hook))});`);
   return {
     name: "v8",
