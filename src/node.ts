@@ -1,5 +1,6 @@
 // `replaygate/node`: the commands as functions.
 import type { RunReport } from "./core/report.js";
+import { recordOptions, runOptions } from "./suites/project-options.js";
 import { type RecordOptions, type RecordSummary, recordCalls } from "./suites/record-project.js";
 import { gateProject, type RunOptions } from "./suites/run-project.js";
 
@@ -10,8 +11,8 @@ export type { RecordOptions, RecordSummary, RunOptions };
  *
  * @example const { exitCode } = await recordProject(".", { stale: true })
  */
-export function recordProject(path = ".", options: RecordOptions = {}): Promise<RecordSummary> {
-  return recordCalls(path, options);
+export async function recordProject(path = ".", options: RecordOptions = {}): Promise<RecordSummary> {
+  return recordCalls(path, recordOptions(options, "recordProject: options"));
 }
 
 /**
@@ -19,6 +20,6 @@ export function recordProject(path = ".", options: RecordOptions = {}): Promise<
  *
  * @example const { exitCode, diff } = await runProject(".", { suite: ["unit"] })
  */
-export function runProject(path = ".", options: RunOptions = {}): Promise<RunReport> {
-  return gateProject(path, options);
+export async function runProject(path = ".", options: RunOptions = {}): Promise<RunReport> {
+  return gateProject(path, runOptions(options, "runProject: options"));
 }

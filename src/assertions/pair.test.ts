@@ -64,6 +64,15 @@ test("a survivor is shown with its file, line and replacement", async () => {
   assert.deepEqual(findings, [{ id: "m0", file: "s.js", line: 2, message: "Arithmetic survived: `a + b` → `a - b`" }]);
 });
 
+test("a mutant that a comment switches off is a finding, and one of an excluded mutator is not", async () => {
+  const messages = async (excluded) =>
+    (await verdictOf(mutationScore(LIMITS, excluded), GREEN, ["detected", "ignored"])).findings.map(
+      ({ message }) => message,
+    );
+  assert.deepEqual(await messages(), ["Arithmetic is switched off by a comment: `a + b` → `a - b`"]);
+  assert.deepEqual(await messages(["Arithmetic"]), []);
+});
+
 const fixed = (kind, verdict) => ({ id: "x", kind, check: () => verdict });
 const parts = (judge, mutation, covered) => {
   const checks = (kind, scores) =>

@@ -5,7 +5,7 @@ import type { Performed } from "../core/call.js";
 import { count, listSome, oneLine, percent, shorten } from "../core/text.js";
 import { type Finding, isUnevaluable, scored, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { FileCoverage } from "../formats/coverage.js";
-import { type Mutant, type MutationFacts, sourceLines, textAt } from "../formats/stryker-report.js";
+import { type Mutant, type MutantStatus, type MutationFacts, sourceLines, textAt } from "../formats/stryker-report.js";
 
 export interface TestFailure {
   file: string;
@@ -88,6 +88,12 @@ export function coverage(metric: "lines" | "branches", { threshold, tolerance }:
   };
 }
 
+const HOW_UNDETECTED: Partial<Record<MutantStatus, string>> = {
+  survived: "survived",
+  uncovered: "is not covered",
+  ignored: "is switched off by a comment",
+};
+
 function survivorFinding(
   mutant: Mutant,
   file: string,
@@ -95,7 +101,7 @@ function survivorFinding(
   redact: (text: string) => string,
 ): Finding {
   const snippet = (code: string): string => shorten(oneLine(redact(code)), 70);
-  const how = mutant.status === "survived" ? "survived" : "is not covered";
+  const how = HOW_UNDETECTED[mutant.status];
   const message = `${mutant.mutator} ${how}: \`${snippet(textAt(lines, mutant.at))}\` → \`${snippet(mutant.replacement)}\``;
   return { id: mutant.id, file, line: Number.parseInt(mutant.at, 10), message };
 }
@@ -130,10 +136,15 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
         mutants.length > total ? `; ${mutants.length - total} more crashed, were ignored or were not run` : "";
       const score = detected.length / total;
       const message = `${detected.length} of ${total} mutants detected (${percent(score)}), minimum ${percent(threshold)}${leftOut}`;
-      const lines = undetected.length > 0 ? sourceLines(pair.read(pair.source)) : [];
+      // Out of the score, but a finding, or a comment could hide a mutant that the baseline detected.
+      const disabled = mutants.filter(
+        ({ status, mutator }) => status === "ignored" && !excludedMutations?.includes(mutator),
+      );
+      const open = [...undetected, ...disabled];
+      const lines = open.length > 0 ? sourceLines(pair.read(pair.source)) : [];
       return {
         ...scored(score, threshold, message),
-        findings: undetected.map((mutant) => survivorFinding(mutant, pair.source, lines, redactor.text)),
+        findings: open.map((mutant) => survivorFinding(mutant, pair.source, lines, redactor.text)),
         cleared: detected.map(({ id }) => id),
         ...(mutation.provenance && { basis: mutation.provenance }),
       };

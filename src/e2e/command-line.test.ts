@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
+import { recordProject, runProject } from "../node.js";
 import { execute, project, suiteSource } from "./project.js";
 
 const CASE = { id: "a", output: "{}", assertions: [{ type: "is-json" }] };
@@ -165,6 +166,15 @@ test("a test that imports a barrel is paired with the file that defines what it 
     /no source was found for test\/tie\.test\.ts\..*no test of its own was found for src\/two\.ts\./s,
   );
   assert.deepEqual(JSON.parse(p.read("unit.suite.json")).pairs, { "src/one.ts": "test/most.test.ts" });
+});
+
+test("the functions of replaygate/node refuse a mistyped option", async (t) => {
+  const { root } = project(t, GOOD);
+  await assert.rejects(runProject(root, { stict: true }), {
+    code: "REPLAYGATE_INPUT",
+    message: /Did you mean "strict"/,
+  });
+  await assert.rejects(recordProject(root, { suite: "a" }), { message: /options\.suite must be a list/ });
 });
 
 test("the commands are functions of replaygate/node", async (t) => {

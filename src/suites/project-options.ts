@@ -1,0 +1,39 @@
+// Checks what a program passes to the functions of `replaygate/node`. A mistyped option must not widen or weaken a run.
+import { CALL_KINDS } from "../core/call.js";
+import { callable, flag, listOf, oneOf, optional, type Rule, shape, someOf, text, wholeFrom } from "../core/rules.js";
+import { CAUSES, KINDS } from "../core/verdict.js";
+import type { RecordOptions } from "./record-project.js";
+import type { RunOptions } from "./run-project.js";
+
+const switchRule = optional(flag);
+const names = optional(someOf(text));
+
+const SHARED = {
+  suite: names,
+  case: names,
+  tag: names,
+  concurrency: optional(wholeFrom(1)),
+  install: switchRule,
+  onCall: optional(callable()),
+  onNotice: optional(callable()),
+};
+
+export const recordOptions = shape({
+  ...SHARED,
+  only: optional(someOf(oneOf(CALL_KINDS))),
+  force: switchRule,
+  stale: switchRule,
+  dryRun: switchRule,
+  prune: switchRule,
+}) as Rule<RecordOptions>;
+
+const switchOr = (other: Rule<unknown>): Rule<unknown> =>
+  optional((value, where) => (typeof value === "boolean" ? value : other(value, where)));
+
+export const runOptions = shape({
+  ...SHARED,
+  live: switchRule,
+  strict: switchRule,
+  updateBaseline: switchOr(oneOf(["tighten"])),
+  allowUnevaluable: switchOr(listOf(oneOf([...KINDS, ...CAUSES]))),
+}) as Rule<RunOptions>;
