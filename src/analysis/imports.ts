@@ -57,11 +57,13 @@ export const isCode = (path: string): boolean => /\.(?:[cm]?[jt]sx?|vue|svelte)$
 export const isTypeScript = (path: string): boolean => /\.(?:[cm]?ts|tsx)$/.test(path);
 
 const TEST_NAME = /(?:^|[/._-])(?:test|spec)s?\.[cm]?[jt]sx?$|(?:^|\/)test[._-][^/]*\.[cm]?[jt]sx?$/;
-const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__)\//;
+const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__)\//;
 const SUPPORT_NAME =
   /(?:^|[/._-])(?:test(?:s|ing)?|specs?|helpers?|mocks?|fixtures?|factor(?:y|ies)|stubs?|fakes?|setup|support)[/._A-Z-]/;
 const TEST_LIBRARY =
   /^(?:(?:node:)?assert(?:\/strict)?|node:test|vitest|chai|expect|sinon|@jest\/globals|@testing-library\/.*)$/;
+
+export const declaresTests = (source: string): boolean => /\b(?:test|it|describe|suite)(?:\.\w+)*\s*\(/.test(source);
 
 export const isTestName = (path: string): boolean => TEST_NAME.test(path);
 export const isTestPath = (path: string): boolean => isTestName(path) || TEST_FOLDER.test(path);

@@ -1,7 +1,7 @@
 // `{{expected}}`, `{{input.name}}` and `{{metadata.model}}` in data, filled in from a case.
 import { canonical, isRecord, type Json, toJson } from "../core/json.js";
 import { reject } from "../core/rules.js";
-import { editDistance } from "../core/text.js";
+import { editDistance, escapeRegex } from "../core/text.js";
 import { path, reach } from "./path.js";
 
 /** With a backslash in front, it is plain text. */
@@ -9,7 +9,7 @@ const PLACEHOLDER = /(\\?)\{\{ *([A-Za-z_][^{}\n]{0,200}?) *\}\}/g;
 
 function matchesIn(value: unknown): RegExpExecArray[] {
   if (typeof value === "string") return value.includes("{{") ? [...value.matchAll(PLACEHOLDER)] : [];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(matchesIn) : [];
+  return typeof value === "object" && value !== null ? Object.entries(value).flat().flatMap(matchesIn) : [];
 }
 
 export const isTemplate = (value: unknown): boolean => matchesIn(value).length > 0;
@@ -28,6 +28,8 @@ export function checkPlaceholders(template: unknown, roots: readonly string[], w
   reject(where, `has the unknown placeholder {{${unknown}}}. ${hint} For the text itself, write \\{{${unknown}}}.`);
 }
 
+const TAKES_PATTERNS = ["matches", "forbid", "field-constraint"];
+
 /** A string that is one placeholder becomes the value itself. Inside longer text, the value is written out. */
 export function fill(template: unknown, facts: object): unknown {
   let data: Json | undefined;
@@ -37,18 +39,26 @@ export function fill(template: unknown, facts: object): unknown {
     if (values.includes(undefined)) reject("", `it has nothing for {{${name}}}.`);
     return name.includes("*") ? (values as Json[]) : (values[0] as Json);
   }
-  function filled(value: unknown): unknown {
-    if (Array.isArray(value)) return value.map(filled);
-    if (typeof value !== "string") {
-      if (!isRecord(value) || !isTemplate(value)) return value;
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, filled(item)]));
-    }
-    const [first] = matchesIn(value);
-    if (first?.[0] === value && !first[1]) return valueAt(first[2] as string);
-    return value.replace(PLACEHOLDER, (whole, backslash: string, name: string) => {
+  function inText(text: string, isPattern: boolean): string {
+    return text.replace(PLACEHOLDER, (whole, backslash: string, name: string) => {
       const found = backslash ? whole.slice(1) : valueAt(name);
-      return typeof found === "string" ? found : canonical(found);
+      const written = typeof found === "string" ? found : canonical(found);
+      // As a pattern, "$5.00 (net)" would match nothing, and a prohibition of it would pass.
+      return isPattern ? escapeRegex(written) : written;
     });
   }
-  return filled(template);
+  function filled(value: unknown, isPattern: boolean): unknown {
+    if (Array.isArray(value)) return value.map((item) => filled(item, isPattern));
+    if (typeof value !== "string") {
+      if (!isRecord(value) || !isTemplate(value)) return value;
+      const holdsPattern = (key: string): boolean =>
+        isPattern || (TAKES_PATTERNS.includes(value.type as string) && key.startsWith("pattern"));
+      return Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [inText(key, false), filled(item, holdsPattern(key))]),
+      );
+    }
+    const [first] = matchesIn(value);
+    return first?.[0] === value && !first[1] && !isPattern ? valueAt(first[2] as string) : inText(value, isPattern);
+  }
+  return filled(template, false);
 }

@@ -29,6 +29,7 @@ function encodings(value: string): string[] {
   return [
     value,
     JSON.stringify(value).slice(1, -1),
+    value.replaceAll("+", " "),
     inUrl,
     inUrl.replace(/%[0-9A-F]{2}/g, (code) => code.toLowerCase()),
     new URLSearchParams({ "": value }).toString().slice(1),

@@ -4,7 +4,7 @@ import { type Check, checksOf, hashAssertion, type Placed, type Scope } from "./
 import { evaluate } from "./evaluate.js";
 import { shortHash } from "./hash.js";
 import { own } from "./json.js";
-import { isUnevaluable, type Kind, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
+import { type Decided, isUnevaluable, type Kind, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
 
 export interface Hidden {
   /** Hashes of the checks that saw the raw evidence. */
@@ -25,20 +25,30 @@ function keyOf<E>({ path, assertion }: PlacedCheck<E>, { ports }: Scope): string
 
 function agree(a: Verdict, b: Verdict): boolean {
   if (isUnevaluable(a) || isUnevaluable(b)) return a.status === b.status;
-  return a.status === b.status && a.score === b.score;
+  const ids = ({ findings = [] }: Decided): string => findings.map(({ id }) => id).join();
+  return a.status === b.status && a.score === b.score && ids(a) === ids(b);
 }
 
-/** A user's message may quote the raw text in a form that redaction cannot know, so only our own are kept. */
-function storable(verdict: Verdict, kind: Kind, { redactor }: Scope): Verdict {
-  const isOurs = kind !== "custom" && !(isUnevaluable(verdict) && verdict.cause === "threw");
-  const withheld = `${verdict.status} on the output before redaction (the message is not stored)`;
-  const message = verdict.message && (isOurs ? redactor.text(verdict.message) : withheld);
-  if (isUnevaluable(verdict)) return unevaluable(verdict.cause, message ?? withheld);
+const WITHHELD = "on the output before redaction (the message is not stored)";
+
+/** A verdict with none of its words. */
+function outline(verdict: Verdict, { ports }: Scope): Verdict {
+  if (isUnevaluable(verdict)) return unevaluable(verdict.cause, `no verdict ${WITHHELD}`);
+  const { status, score, findings = [] } = verdict;
+  const ids = findings.map(({ id }) => shortHash(ports, id)).sort();
   return {
-    status: verdict.status,
-    ...(verdict.score !== undefined && { score: verdict.score }),
-    ...(message && { message }),
+    status,
+    ...(score !== undefined && { score }),
+    ...(ids.length > 0 && { findings: ids.map((id) => ({ id, message: `a finding ${WITHHELD}` })) }),
   };
+}
+
+/** A user's message may hold raw text in a form that redaction cannot know, and one of ours may quote an input. */
+function storable(verdict: Verdict, kind: Kind, scope: Scope): Verdict {
+  const { status, message } = verdict;
+  const isSafe = kind !== "custom" && !message?.includes('"') && !(isUnevaluable(verdict) && verdict.cause === "threw");
+  const kept = message && (isSafe ? scope.redactor.text(message) : `${status} ${WITHHELD}`);
+  return { ...outline(verdict, scope), ...(kept && { message: kept }) };
 }
 
 export async function compareWithRaw<E extends object>(
@@ -55,8 +65,9 @@ export async function compareWithRaw<E extends object>(
     const key = keyOf(check, scope);
     hidden.checked.push(key);
     // A marker can show a leak, such as a variable's value, that no pattern finds in the raw text.
-    if (agree(raw, redacted) || (reads === "markers" && redacted.status === "fail")) continue;
-    hidden.differing[key] = { raw: storable(raw, kind, scope), redacted: storable(redacted, kind, scope) };
+    if (agree(outline(raw, scope), outline(redacted, scope)) || (reads === "markers" && redacted.status === "fail"))
+      continue;
+    hidden.differing[key] = { raw: storable(raw, kind, scope), redacted: outline(redacted, scope) };
   }
   hidden.checked.sort();
   return hidden;
@@ -82,5 +93,5 @@ export function restoreVerdict<E>(
   const isMoved = reached !== hidden.reached && !isExempt && (both !== undefined || verdict.status === "pass");
   if (isMoved) return stale("parse() now lets other such parts through");
   if (both === undefined) return verdict;
-  return agree(both.redacted, verdict) ? both.raw : stale("this assertion now reads it differently");
+  return agree(both.redacted, outline(verdict, scope)) ? both.raw : stale("this assertion now reads it differently");
 }

@@ -17,7 +17,7 @@ import { isIntact, type Recording, seal, staleness } from "./recording.js";
 import type { Redactor } from "./redact.js";
 import type { CallEvent, Session } from "./session.js";
 import { STORE_FOLDER } from "./stored-json.js";
-import { shellWord, shorten } from "./text.js";
+import { oneLine, shellWord, shorten } from "./text.js";
 import { isUnevaluable, type Unevaluable, unevaluable } from "./verdict.js";
 
 export interface Player {
@@ -28,7 +28,9 @@ export interface Player {
 
 /** An error as it may be stored: no secret, no folder of this machine, and of bounded length. */
 export function describeError(error: unknown, ports: Ports, redactor: Redactor): string {
-  return shorten(ports.relativize(redactor.text(messageOf(error))), 600);
+  const message = oneLine(ports.relativize(redactor.text(messageOf(error))));
+  // A traceback says most at its end.
+  return message.length <= 600 ? message : `${shorten(message, 250)} ${message.slice(-350).replace(/^\S*\s/, "")}`;
 }
 
 function checkRecording(ports: Ports, call: Call<unknown>, recording: unknown): Recording | Unevaluable {

@@ -111,6 +111,38 @@ test("an id can be several columns or the row's number, and an expectation that 
   assert.deepEqual(notes, [{ suite: "a", message: "no assertion uses expected.other" }]);
 });
 
+test("a column in the id keeps its other role, and a value in a pattern or key is text", async (t) => {
+  const assertions = [
+    { type: "forbid", patterns: { leak: "{{input}}" } },
+    { type: "equals", value: { "{{input}}": "{{expected}}" } },
+  ];
+  const cases = { file: "cases.csv", columns: { id: ["Q", "A"], input: "Q", expected: "A" } };
+  const p = withCases(t, "cases.csv", 'Q,A,output\n$5 (net),x,"{""$5 (net)"":""x""}"\n', { cases, assertions });
+  assert.deepEqual(
+    (await p.report(1)).results.map((result) => `${result.case} ${result.status}`),
+    ["$5 (net)-x fail", "$5 (net)-x pass"],
+  );
+});
+
+test("a key in the query arrives whole, a long number stays exact, and errors are redacted before they are cut", async (t) => {
+  const app = await standIn(t, () => ({
+    headers: { "content-type": "application/json" },
+    body: '{"id":9007199254740993}',
+  }));
+  const more = {
+    assertions: [{ type: "contains", text: "9007199254740993" }],
+    redact: { patterns: { name: "PATIENT:[^]*?END" } },
+  };
+  const p = withCases(t, "cases.csv", "id,input\na,x\n", { ...more, run: { url: `${app.url}?code=\${CODE}` } });
+  await p.expect(0, "record", { CODE: "ab+cd/ef=" });
+  assert.equal(app.requests[0].url, "/v1?code=ab%2Bcd%2Fef%3D");
+  await p.expect(0, "run");
+  const script =
+    "console.error('PATIENT:' + '\\nJane'.repeat(400) + '\\nEND' + ' at'.repeat(400) + ' why'); process.exitCode = 1";
+  p.write({ "a.suite.json": { name: "a", cases: "cases.csv", ...more, run: { command: ["node", "-e", script] } } });
+  assert.match((await p.expect(3, "record")).stdout, /exited with 1: \[redacted:name\][ at…]{100,600}why\n/);
+});
+
 test("an endpoint's charset is honoured, an echoed header is redacted, and a command's stray bytes fail", async (t) => {
   const reply = ({ headers }) => ({
     headers: { "content-type": "text/plain; charset=iso-8859-1" },

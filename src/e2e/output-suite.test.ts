@@ -163,6 +163,21 @@ test("a parser that lets another redacted part through makes a pass stale", asyn
   await p.expect(1, "run");
 });
 
+test("a new finding in redacted text regresses, and no input is stored with it", async (t) => {
+  const finds =
+    "(text) => ({ status: 'fail', findings: (text.match(/\\w+@corp/g) ?? []).map((id) => ({ id, message: id })) })";
+  const p = bot(t, {
+    reply: "ann@corp.test",
+    assertions: `r.custom('own', ${finds}), { type: 'contains', text: ['ann@', '{{input}}'], any: true }`,
+  });
+  await p.expect(0, "record");
+  await p.expect(0, "run --update-baseline");
+  p.write({ "reply.txt": "ann@corp.test, bob@corp.test" });
+  await p.expect(0, "record");
+  assert.equal((await p.report(1)).diff[0].message, "1 new finding");
+  assert.doesNotMatch(JSON.stringify(p.store()), /@corp|question/);
+});
+
 test("redaction leaves our own keys, hashes and figures alone", async (t) => {
   const more = `${PINNED} redact: { patterns: { digits: /\\d{2,}/ } },`;
   const p = bot(t, { reply: "desk@example.test 4711", assertions: "r.contains('desk@'), r.maxCost(99)", more });

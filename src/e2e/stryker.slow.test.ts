@@ -134,6 +134,54 @@ for (const [name, runner, files, lines, plugin] of SET_UPS) {
   });
 }
 
+test("jest's rootDir leads to its set-up file", async (t) => {
+  const jest = { rootDir: "src", setupFiles: ["<rootDir>/boot.js"] };
+  const files = {
+    "package.json": { jest },
+    "src/boot.js": "",
+    "src/a.js": "exports.a = 1;",
+    "src/a.test.js": 'test("a", () => expect(require("./a").a).toBe(1));',
+  };
+  const p = await installed(
+    t,
+    { ...files, "unit.suite.json": { name: "unit", pairs: "auto", mutation: false } },
+    { packages: ["jest@30.5"] },
+  );
+  await p.expect(0, "record");
+  await p.expect(0, "run");
+  p.write({ "src/boot.js": "throw 1;" });
+  await p.expect(3, "run");
+});
+
+test("mocha: root hooks are loaded and traced, and every test must have run", async (t) => {
+  const files = stock({ scripts: { test: "mocha" } }, { "test/_hooks.js": "before(() => { globalThis.LOW = 5; });" });
+  const p = await installed(t, files, { packages: ["mocha@11.8"] });
+  await p.expect(0, "record");
+  assert.match(messageOf(await p.report(0), "mutation-score"), /^10 of 12/);
+  p.edit("test/_hooks.js", "5;", "5; process.exit(0);");
+  await p.expect(3, "run");
+  await p.expect(0, "record");
+  assert.match(messageOf(await p.report(1), "tests-pass"), /ended before the last test/);
+  p.write({ ".mocharc.json": { ignore: ["test/level*"] } });
+  assert.match((await p.expect(3, "record --only coverage")).stdout, /mocha did not run test\/level\.test\.js/);
+});
+
+test("a mutant cannot delete what lies around its package", async (t) => {
+  const p = project(t, {
+    "package.json": {},
+    "out/keep.txt": "mine",
+    "shared/name.js": 'exports.name = "tmp";',
+    "packages/a/package.json": {},
+    "packages/a/a.js":
+      'exports.clean = (folder) => require("node:fs").rmSync(require("node:path").join(folder, "tmp"), { recursive: true, force: true });',
+    "packages/a/a.test.js":
+      'require("../../shared/name.js"); require("node:test").test("a", () => require("./a.js").clean(require("node:path").join(__dirname, "../../out")));',
+    "unit.suite.json": { name: "unit", pairs: { "packages/a/a.js": "packages/a/a.test.js" } },
+  });
+  await p.expect(0, "record");
+  assert.equal(p.read("out/keep.txt"), "mine");
+});
+
 for (const manager of ["npm", "pnpm"]) {
   test(`a workspace of ${manager}, in which one package imports another and shares a tsconfig`, async (t) => {
     const dependencies = { "@shop/rates": manager === "pnpm" ? "workspace:*" : "*", vitest: "4.1.12" };

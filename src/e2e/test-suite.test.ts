@@ -76,6 +76,22 @@ test("data files that a test names in pieces, or reads from a folder, are inputs
   );
 });
 
+test("the test script's variables reach the tests, and they and a module's mock are inputs", async (t) => {
+  const p = library(t);
+  p.edit("package.json", '"node ', '"eslint && cross-env SHOP_MODE=a=b node ');
+  p.write({
+    "boot.js": 'if (process.env.SHOP_MODE !== "a=b") throw new Error("unset");',
+    "lib/__mocks__/x.js": "",
+    "lib/x.js": "",
+    "src/two.js": 'import "../lib/x.js"; export const two = 2;',
+  });
+  await p.expect(0, "record");
+  await p.expect(0, "run");
+  p.write({ "lib/__mocks__/x.js": "// edited" });
+  p.edit("package.json", "a=b", "c");
+  assert.match((await p.report(3)).results[0].message, /\(lib\/__mocks__\/x\.js, package\.json changed/);
+});
+
 test("failing tests are a recorded result, and Stryker is not started", async (t) => {
   const p = library(t, { mutation: true });
   for (const [text, message] of [

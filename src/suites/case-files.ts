@@ -89,9 +89,15 @@ function layoutOf({ columns = {}, ignore, json }: Checked<typeof caseFile>): Lay
   const stray = Object.keys(columns).find((key) => !targetOf(key));
   if (stray !== undefined)
     reject("cases.columns:", `"${stray}" is no key of a case. ${suggest(stray, outputCase.keys)}`);
-  const idParts = columns.id && (columns.id.length > 1 || columns.id[0] === "#") ? columns.id : undefined;
-  const single = Object.entries(columns).filter(([, names]) => names !== idParts);
-  for (const [key, names] of single) if (names.length > 1) reject(`cases.columns.${key}`, "must be one column.");
+  const { id = [], ...others } = columns;
+  const taken = Object.values(others).flat();
+  const idParts = id.length > 1 || id.some((name) => name === "#" || isAmong(name, taken)) ? id : undefined;
+  const single = Object.entries(idParts ? others : columns);
+  for (const [key, names] of single) {
+    if (names.length > 1) reject(`cases.columns.${key}`, "must be one column.");
+    if (taken.filter((name) => isAmong(name, names)).length > 1)
+      reject(`cases.columns.${key}`, "names a column that another key has too. Use a placeholder for it.");
+  }
   return { columns: Object.fromEntries(single.map(([key, [name = ""]]) => [key, name])), idParts, ignore, json };
 }
 

@@ -45,13 +45,14 @@ function isSlip(name: string): string | undefined {
 
 /** Where each column goes. With no `input` column, the columns that are no key of a case are the input's fields. */
 export function targetsOf(names: readonly string[], layout: Layout): (Target | undefined)[] {
-  const used = names.filter((name) => !isAmong(name, [...(layout.ignore ?? []), ...(layout.idParts ?? [])]));
+  const used = names.filter((name) => !isAmong(name, layout.ignore));
   const hasInput = used.some((name) => knownTarget(name, layout)?.join(".") === "input");
   const targets = names.map((name): Target | undefined => {
     if (!used.includes(name)) return undefined;
     const known = knownTarget(name, layout);
     const slip = isSlip(name);
     if (known || !(hasInput || slip)) return known ?? ["input", name];
+    if (isAmong(name, layout.idParts)) return undefined;
     const hint = slip ? `Did you mean "${slip}"?` : suggest(name, outputCase.keys);
     return reject("", `unknown column "${name}". ${hint} To keep the name, give it under "columns" or "ignore".`);
   });

@@ -1,8 +1,7 @@
 // An app that is a command. The input goes to standard input and never into the command, where a shell would run it.
 import { CallError } from "../core/errors.js";
 import type { Ports } from "../core/ports.js";
-import { createRedactor } from "../core/redact.js";
-import { normalizeLineEnds, oneLine } from "../core/text.js";
+import { normalizeLineEnds } from "../core/text.js";
 import { collector, inputAsText } from "./app-output.js";
 import { type AppCall, LARGEST_OUTPUT } from "./output-case.js";
 
@@ -32,10 +31,9 @@ export function commandApp(command: string | string[], root: string, ports: Port
       },
     });
     if (code === 0) return normalizeLineEnds(output.text()).replace(/\n$/, "");
-    // Redacted whole before it is cut, so that no secret is cut in two.
-    const lastLines = oneLine(createRedactor(ports.variables).text(errors).trim().split("\n").slice(-3).join(" "));
+    // Whole, since a secret that is cut in two before redaction is no longer found.
     throw new CallError(
-      `the command ${code === null ? "was killed" : `exited with ${code}`}${lastLines && `: ${lastLines}`}`,
+      `the command ${code === null ? "was killed" : `exited with ${code}`}${errors.trim() && `: ${errors}`}`,
     );
   };
 }

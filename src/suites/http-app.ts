@@ -5,7 +5,6 @@ import { CallError, isCallError } from "../core/errors.js";
 import { parseJson, toJson } from "../core/json.js";
 import type { Ports } from "../core/ports.js";
 import { anything, type Checked, mapOf, oneOf, optional, reject, shape, text } from "../core/rules.js";
-import { oneLine } from "../core/text.js";
 import { networkProblem, withoutEndpoint } from "../judges/http.js";
 import { collector, inputAsText } from "./app-output.js";
 import type { AppCall } from "./output-case.js";
@@ -54,17 +53,17 @@ export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
   const { method = "POST" } = spec;
   return async (input, { signal, metadata }) => {
     const used: string[] = [];
-    const withVariables = (template: string): string =>
-      template.replace(VARIABLE, (_, name: string) => {
+    const withVariables = (template: string, isUrl = false): string =>
+      template.replace(VARIABLE, (_, name: string, at: number) => {
         const value = variable(ports.variables(), name);
         if (value === undefined) throw new CallError(`${name} is not set. Set it in the environment or in .env`);
         used.push(value);
-        return value;
+        return isUrl && template.lastIndexOf("?", at) >= 0 ? encodeURIComponent(value) : value;
       });
     const inUrl = (placeholder: string): string =>
       encodeURIComponent(inputAsText(fill(placeholder, { input, metadata })));
     // Variables first, so that an input cannot ask for one.
-    const address = withVariables(spec.url).replace(/\\?\{\{[^{}]*\}\}/g, inUrl);
+    const address = withVariables(spec.url, true).replace(/\\?\{\{[^{}]*\}\}/g, inUrl);
     if (!URL.canParse(address)) throw new CallError("run.url is not a URL");
     const url = new URL(address);
     const headers = Object.entries(spec.headers ?? {}).map(([name, value]) => [
@@ -84,9 +83,10 @@ export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
       );
     });
     if (status >= 300)
-      throw new CallError(`the endpoint answered HTTP ${status}: ${oneLine(withoutEndpoint(answer, url, used))}`);
+      throw new CallError(`the endpoint answered HTTP ${status}: ${withoutEndpoint(answer, url, used)}`);
     // As data it is stored key-sorted, and reads well in a diff.
-    const json = type.includes("json") ? parseJson(answer)?.value : undefined;
+    // Not where that would round a long number.
+    const json = type.includes("json") && !/[:,[]\s*-?\d{16}/.test(answer) ? parseJson(answer)?.value : undefined;
     return typeof json === "object" && json !== null ? json : answer;
   };
 }

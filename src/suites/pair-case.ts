@@ -18,13 +18,14 @@ import { pairTracer } from "../tools/pair-inputs.js";
 import type { Job } from "../tools/runner.js";
 import { RUNNERS, type RunnerName } from "../tools/runners.js";
 import { runStryker } from "../tools/stryker.js";
+import { testScript, variablesIn } from "../tools/test-script.js";
 
 export interface PairSetup {
   suite: {
     mutation: false | { excludedMutations: string[] | undefined; timeout: number | undefined };
     coverage: false | { timeout: number | undefined };
   };
-  job: Job;
+  job: Omit<Job, "env">;
   runner: RunnerName;
   graph: ImportGraph;
   dependencies: Hashes;
@@ -36,6 +37,11 @@ export function pairEvidence({ suite, job, runner: runnerName, graph, dependenci
   const tracer = pairTracer(ports, graph, job, runner);
   const short = (file: string): string => pathFrom(job.root, file);
   const tests = job.tests.map(short);
+  const withEnv = (): Job => ({ ...job, env: variablesIn(testScript(job.home), runner) });
+  const needed = (): string[] => [
+    ...tracer.files(),
+    ...Object.keys(dependencies).map((name) => resolve(job.root, name.slice("file:".length))),
+  ];
 
   const inputsWith = (options: object): Hashes => ({
     runner: hashValue(ports, { name: runnerName, nodeArgs: job.nodeArgs }),
@@ -72,7 +78,7 @@ export function pairEvidence({ suite, job, runner: runnerName, graph, dependenci
     },
     perform() {
       const options = { coverage: suite.coverage !== false, seconds: (suite.coverage || undefined)?.timeout ?? 600 };
-      return undisturbed((scratch) => runner.runTests(job, { ...options, scratch }));
+      return undisturbed((scratch) => runner.runTests(withEnv(), { ...options, scratch }));
     },
   };
 
@@ -88,9 +94,9 @@ export function pairEvidence({ suite, job, runner: runnerName, graph, dependenci
     }),
     perform: () =>
       undisturbed((scratch) =>
-        runStryker(ports, job, runner, {
+        runStryker(ports, withEnv(), runner, {
           excludedMutations,
-          needed: tracer.files(),
+          needed: needed(),
           seconds: timeout,
           scratch,
         }),

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
-import { definedNames, importedNames, isCode, isTestName, isTestPath } from "../analysis/imports.js";
+import { declaresTests, definedNames, importedNames, isCode, isTestName, isTestPath } from "../analysis/imports.js";
 import { compareText, listSome } from "../core/text.js";
 import { findUp, pathFrom } from "../host/disk.js";
 import { projectFiles } from "../host/project.js";
@@ -38,8 +38,7 @@ export function findPairs(root: string, graph: ImportGraph): FoundPairs {
   const read = (path: string): string => readFileSync(resolve(root, path), "utf8");
   const files = projectFiles({ root, path: "" }).filter((path) => isCode(path) && !NEVER_PAIRED.test(path));
   const sources = new Set(files.filter((path) => !isTestPath(path)));
-  const declaresTests = (path: string): boolean => /\b(?:test|it|describe|suite)(?:\.\w+)*\s*\(/.test(read(path));
-  const tests = files.filter((path) => isTestName(path) || (isTestPath(path) && declaresTests(path)));
+  const tests = files.filter((path) => isTestName(path) || (isTestPath(path) && declaresTests(read(path))));
   const sourcesAmong = (absolute: Iterable<string>): string[] =>
     [...new Set(absolute)].map((file) => pathFrom(root, file)).filter((path) => sources.has(path));
   const definitions = new Map([...sources].map((path) => [path, new Set(definedNames(read(path)))]));

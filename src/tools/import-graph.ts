@@ -8,7 +8,7 @@ import { type Tsconfig, tsconfigReader } from "../host/tsconfig.js";
 export interface Links extends References {
   /** The project's own files that it imports. */
   imported: string[];
-  /** Existing files that its strings name. */
+  /** Existing files that its strings name, and the mock that may stand in for it. */
   mentioned: string[];
   /** Specifiers that lead to no file and no installed package. */
   lost: string[];
@@ -58,7 +58,8 @@ export function importGraph(homeOf: (file: string) => string): ImportGraph {
     const named = references.paths.filter((path) => !MANIFEST.test(basename(path)) && !isAbsolute(path));
     // Only for tests: in production code, "data" is too common a word.
     const stores = isTestPath(pathFrom(homeOf(file), file)) ? references.folders : [];
-    const mentioned = [...named.flatMap(placesOf), ...stores.flatMap(placesOf).flatMap(filesIn)];
+    const mocks = filesAt(resolve(folder, "__mocks__", basename(file).replace(/\.\w+$/, "")));
+    const mentioned = [...named.flatMap(placesOf), ...stores.flatMap(placesOf).flatMap(filesIn), ...mocks];
     return {
       ...references,
       imported: resolved.flatMap((files) => files ?? []).filter(isOwn),

@@ -64,7 +64,7 @@ export const jest: Runner = {
         ...[`--coverage=${coverage}`, ...(coverage ? measuring : []), "--runTestsByPath", ...job.tests],
       ],
       cwd: job.home,
-      env: toolEnvironment(),
+      env: { ...toolEnvironment(), ...job.env },
       seconds,
     });
     const files = /^No tests found/m.test(finished.log) ? [] : readResults(results, "jest", finished, scratch);

@@ -1,9 +1,10 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { declaresTests, isCode, isTestPath } from "../analysis/imports.js";
 import type { TestFacts } from "../assertions/pair.js";
 import { CallError } from "../core/errors.js";
 import { shellWord } from "../core/text.js";
-import { isFile, pathFrom, readConfig } from "../host/disk.js";
+import { isFile, pathFrom, readConfig, walk } from "../host/disk.js";
 import { errorLines, type Finished, runProcess, toolEnvironment } from "../host/process.js";
 import { type InstalledPackage, installedPackage } from "../host/resolve.js";
 import { type Job, type Limits, literalGlob, packageOf, type Runner, STRYKER_VERSION } from "./runner.js";
@@ -15,23 +16,35 @@ const MOCHA = /(?:^|\/)_?mocha(?:\.js)?$/;
 const C8 = "c8@10.1.3";
 
 /** Its own JSON reporter shares standard output with the tests, and before 9.1 cannot write to a file. */
-const reporterFor = (file: string): string => `module.exports = function (runner) {
-  const events = [];
+const reporterFor = (file: string): string => `module.exports = function (runner, options) {
+  const events = options.files.map((file) => ({ type: "load", file }));
   for (const type of ["pass", "fail", "pending"]) {
     runner.on(type, (test) => events.push({ type, name: test.fullTitle(), file: test.file }));
   }
+  runner.on("end", () => events.push({ type: "end" }));
   process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(file)}, JSON.stringify(events)));
 };`;
 
 interface TestEvent {
-  type: "pass" | "fail" | "pending";
+  type: "load" | "pass" | "fail" | "pending" | "end";
   name: string;
   file?: string;
 }
 
 function flagsIn(script: string): string[] {
-  const withValue = /^(?:--require|-r|--ui|-u|--config|--file|--timeout|-t|--import|--loader|--node-option|-n)$/;
+  const withValue = /^(?:--require|-r|--ui|-u|--config|--opts|--file|--timeout|-t|--import|--loader|--node-option|-n)$/;
   return pickFlags(commandWith(script, MOCHA), withValue, /^--check-leaks$/);
+}
+
+/** Files among the tests that hold root hooks or set globals, and no test. mocha's usual `spec` loads them too. */
+function companions({ home, tests }: Pick<Job, "home" | "tests">): string[] {
+  const folders = [...new Set([join(home, "test"), ...tests.map(dirname)])].filter((folder) =>
+    isTestPath(`${pathFrom(home, folder)}/`),
+  );
+  const isSetUp = (source: string): boolean =>
+    /^(?:(?:before|after)(?:Each)?\s*\(|global(?:This)?\.\w+ *= )/m.test(source) && !declaresTests(source);
+  const files = folders.flatMap((folder) => walk(folder, () => false).map((name) => join(folder, name)));
+  return files.filter((file) => isCode(file) && !tests.includes(file) && isSetUp(readFileSync(file, "utf8")));
 }
 
 function binOf({ folder }: InstalledPackage, name: string): string {
@@ -45,7 +58,7 @@ function commandOf(job: Job, excluded: readonly string[]): string[] {
   return [
     ...(job.nodeArgs ?? []),
     binOf(packageOf("mocha", job), "mocha"),
-    ...globs(job.tests),
+    ...globs([...companions(job), ...job.tests]),
     ...flagsIn(testScript(job.home)),
     ...globs(excluded).flatMap((glob) => ["--exclude", glob]),
     ...["--exit", "--no-parallel"],
@@ -65,7 +78,7 @@ async function run(
     program: process.execPath,
     args: [...args, "--no-bail", "--reporter", reporter],
     cwd: job.home,
-    env: toolEnvironment(),
+    env: { ...toolEnvironment(), ...job.env },
     seconds: limits.seconds,
   });
   return { ...finished, events: isFile(eventFile) ? JSON.parse(readFileSync(eventFile, "utf8")) : undefined };
@@ -73,7 +86,8 @@ async function run(
 
 function strangersIn(events: readonly TestEvent[], job: Job): string[] {
   const files = events.flatMap(({ file }) => (file === undefined ? [] : [resolve(job.home, file)]));
-  return [...new Set(files)].filter((file) => !job.tests.includes(file));
+  const own = [...companions(job), ...job.tests];
+  return [...new Set(files)].filter((file) => !own.includes(file));
 }
 
 /** mocha adds the `spec` of its configuration to the files that it is given. From 9 on, listing them runs no test. */
@@ -89,15 +103,18 @@ function factsOf(events: readonly TestEvent[], job: Job): TestFacts {
     file: pathFrom(job.root, resolve(job.home, file)),
     name,
   }));
+  if (those("end").length === 0)
+    failures.push({ file: pathFrom(job.root, job.tests[0] as string), name: "the process ended before the last test" });
   return { passed: those("pass").length, skipped: those("pending").length, failures };
 }
 
 export const mocha: Runner = {
   package: "mocha",
   isUsed: ({ script, testImports }) => commandWith(script, MOCHA).length > 0 || testImports.includes("mocha"),
-  configFiles: ["{.mocharc.*,.c8rc*,.nycrc*,.babelrc*,babel.config.*}"],
+  configFiles: ["{.mocharc.*,.c8rc*,.nycrc*,.babelrc*,babel.config.*}", "test/mocha.opts"],
   manifestKeys: ["mocha", "c8", "nyc", "babel"],
   flagsIn,
+  companions,
 
   async runTests(job, { coverage, ...limits }) {
     const c8 =
@@ -124,7 +141,15 @@ export const mocha: Runner = {
       };
       return { result: { passed: 0, skipped: 0, failures: [failure] }, provenance };
     }
-    const [stranger] = strangersIn(events, job);
+    const unloaded = job.tests.find(
+      (test) => !events.some(({ file }) => file !== undefined && resolve(job.home, file) === test),
+    );
+    if (unloaded)
+      throw new CallError(`mocha did not run ${pathFrom(job.root, unloaded)}: check "ignore" in its configuration`);
+    const [stranger] = strangersIn(
+      events.filter(({ type }) => type === "pass" || type === "pending"),
+      job,
+    );
     if (stranger)
       throw new CallError(`mocha also ran ${pathFrom(job.root, stranger)}, which is not one of the pair's tests`);
     const result = factsOf(events, job);
@@ -150,7 +175,7 @@ export const mocha: Runner = {
       };
     }
     const mochaOptions = {
-      spec: job.tests.map((test) => literalGlob(pathFrom(job.home, test))),
+      spec: [...companions(job), ...job.tests].map((test) => literalGlob(pathFrom(job.home, test))),
       require: values(/^(?:--require|-r)$/),
       file: values(/^--file$/),
       ui: values(/^(?:--ui|-u)$/)?.at(-1),

@@ -106,7 +106,7 @@ export const nodeTest: Runner = {
         ...files,
       ],
       cwd: job.home,
-      env: toolEnvironment(),
+      env: { ...toolEnvironment(), ...job.env },
       seconds,
     });
     const lines = isFile(eventFile) ? readFileSync(eventFile, "utf8").split("\n").filter(Boolean) : [];

@@ -4,6 +4,7 @@
 //   list:GLOB        which files match, so that a new configuration or snapshot file counts
 //   keys:PATH#A,B    some keys of a package.json
 //   flags:PATH       the flags in its test script that decide how tests load
+//   env:PATH         the variables that the script sets for the runner
 import { readFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { isCode, isTestPath, isTestSupport, isTypeScript } from "../analysis/imports.js";
@@ -14,7 +15,7 @@ import { isFile, pathFrom, readConfig } from "../host/disk.js";
 import { filesAt } from "../host/resolve.js";
 import type { ImportGraph, Links } from "./import-graph.js";
 import type { Job, Runner } from "./runner.js";
-import { testScript } from "./test-script.js";
+import { testScript, variablesIn } from "./test-script.js";
 
 export interface PairTracer extends Tracer {
   /** Every file behind the traced inputs. Absolute. */
@@ -25,7 +26,7 @@ const everything = ({ imported, mentioned }: Links): string[] => [...imported, .
 /** An alias or a computed path, and not a missing optional package or words in a comment. */
 const looksLocal = (specifier: string): boolean => /^(?:[@~#$]|\..*\$\{)/.test(specifier);
 
-export function pairTracer(ports: Ports, graph: ImportGraph, job: Job, runner: Runner): PairTracer {
+export function pairTracer(ports: Ports, graph: ImportGraph, job: Omit<Job, "env">, runner: Runner): PairTracer {
   const { root, home, source, tests } = job;
   const short = (file: string): string => pathFrom(root, file);
 
@@ -35,7 +36,10 @@ export function pairTracer(ports: Ports, graph: ImportGraph, job: Job, runner: R
     const [, scheme, subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
     if (scheme === "file" || scheme === "import") return ports.files.hash(subject);
     if (scheme === "list") return hashValue(ports, ports.files.glob([subject]));
-    if (scheme === "flags") return hashValue(ports, runner.flagsIn(testScript(dirname(resolve(root, subject)))));
+    if (scheme === "flags" || scheme === "env") {
+      const script = testScript(dirname(resolve(root, subject)));
+      return hashValue(ports, scheme === "env" ? variablesIn(script, runner) : runner.flagsIn(script));
+    }
     if (scheme !== "keys") return "unknown";
     const split = subject.lastIndexOf("#");
     const manifest = readConfig(resolve(root, subject.slice(0, split)));
@@ -52,14 +56,21 @@ export function pairTracer(ports: Ports, graph: ImportGraph, job: Job, runner: R
     return [...configGlobs, ...snapshots, ...mocks];
   }
 
-  /** Set-up files that a configuration in JSON or YAML names. The import graph reads those in code. */
+  /** Set-up files that a configuration names in a way that the import graph does not read. */
   function namedIn(configs: readonly string[]): string[] {
     const manifest = readConfig(join(home, "package.json"));
-    const texts = configs.filter((file) => !isCode(file)).map((file) => readFileSync(file, "utf8"));
-    const words = [JSON.stringify(runner.manifestKeys.map((key) => manifest[key])), ...texts]
-      .join(" ")
-      .match(/[\w./-]*[./][\w./-]*\w/g);
-    return (words ?? []).flatMap((word) => filesAt(join(home, word))).filter(isCode);
+    const texts = configs
+      .map((file) => ({ folder: dirname(file), text: readFileSync(file, "utf8"), isData: !isCode(file) }))
+      .filter(({ text, isData }) => isData || text.includes("rootDir"));
+    return [{ folder: home, text: JSON.stringify(runner.manifestKeys.map((key) => manifest[key])) }, ...texts].flatMap(
+      ({ folder, text }) => {
+        const rootDir = /rootDir["']?\s*:\s*["']([^"']*)/.exec(text)?.[1] ?? ".";
+        const words = text.match(/[\w./-]*[./][\w./-]*\w/g) ?? [];
+        return words
+          .flatMap((word) => [home, resolve(folder, rootDir)].flatMap((base) => filesAt(join(base, word))))
+          .filter(isCode);
+      },
+    );
   }
 
   /** The files that the runner loads beside the tests. */
@@ -69,7 +80,12 @@ export function pairTracer(ports: Ports, graph: ImportGraph, job: Job, runner: R
       .filter((arg, index) => !`${args[index - 1]} ${arg}`.includes("--env-file"))
       .flatMap((arg) => filesAt(resolve(home, arg.replace(/^--[\w-]+=/, ""))));
     const matching = (patterns: string[]): string[] => ports.files.glob(patterns).map((path) => resolve(root, path));
-    return [...matching(globs()), ...flagged, ...namedIn([...matching(configGlobs), ...flagged])];
+    return [
+      ...matching(globs()),
+      ...flagged,
+      ...(runner.companions?.(job) ?? []),
+      ...namedIn([...matching(configGlobs), ...flagged]),
+    ];
   }
 
   function classify(): Map<string, string> {
@@ -112,6 +128,7 @@ export function pairTracer(ports: Ports, graph: ImportGraph, job: Job, runner: R
       ...globs().map((glob) => `list:${glob}`),
       `keys:${manifest}#${["type", "main", "imports", "exports", ...runner.manifestKeys].join(",")}`,
       `flags:${manifest}`,
+      `env:${manifest}`,
     ];
     return Object.fromEntries(names.map((name) => [name, rehash(name)]));
   }

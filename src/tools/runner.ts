@@ -19,6 +19,8 @@ export interface Job {
   tests: readonly string[];
   /** Flags for Node that the suite gives in place of those in the test script. */
   nodeArgs: readonly string[] | undefined;
+  /** The variables that the test script sets for the runner. */
+  env: Readonly<Record<string, string>>;
   tools: ToolOptions;
 }
 
@@ -54,6 +56,8 @@ export interface Runner {
   manifestKeys: readonly string[];
   /** The flags in a test script that decide how tests load. Recordings hold their hash, so the form must not change. */
   flagsIn(script: string): string[];
+  /** Files beside the tests that it loads without being told to. */
+  companions?(job: Pick<Job, "home" | "tests">): string[];
   runTests(job: Job, options: Limits & { coverage: boolean }): Promise<Performed<TestFacts>>;
   stryker(job: Job, limits: Limits): Promise<StrykerSetup>;
 }

@@ -1,30 +1,38 @@
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { isFolder, statOf, upwards } from "../host/disk.js";
+import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { isFile, isFolder, pathFrom, statOf, upwards } from "../host/disk.js";
 import type { Job } from "./runner.js";
 
+/** Manifests and the configuration that tools look for in the folders above a file. */
+const SETTINGS = /^(?!package-lock).*\.json$|\.config\.\w+$|^\.\w+rc(?:\.\w+)?$/;
+
 /**
- * The folder in which Stryker is to make its copy of a package. It lies outside the project, so the package's
- * surroundings are linked around it: hoisted dependencies, a shared tsconfig, the other packages of a workspace.
+ * The folder in which Stryker is to make its copy of a package. It lies outside the project, so what the package needs
+ * from around it is put around it. Only dependencies are linked: through a link, a mutant could delete real files.
  */
-export function sandboxParent({ root, home }: Job, scratch: string): string {
+export function sandboxParent({ root, home }: Job, needed: readonly string[], scratch: string): string {
   const folders = upwards(home);
   const marked = (name: string): number =>
     folders.findIndex((folder, depth) => depth > 0 && statOf(join(folder, name)));
   const isRepository = statOf(join(home, ".git")) !== undefined;
-  const top = Math.max(folders.indexOf(root), marked("node_modules"), isRepository ? 0 : marked(".git"));
-  let mirror = join(scratch, "work");
-  mkdirSync(mirror);
-  for (let depth = top; depth > 0; depth--) {
-    const inner = folders[depth - 1] as string;
-    for (const name of readdirSync(dirname(inner))) {
-      if (name === basename(inner) || name === ".git") continue;
-      const target = join(dirname(inner), name);
-      symlinkSync(target, join(mirror, name), isFolder(target) ? "junction" : "file");
+  const top = folders[
+    Math.max(folders.indexOf(root), marked("node_modules"), isRepository ? 0 : marked(".git"))
+  ] as string;
+  const mirrored = (path: string): string => join(scratch, "work", relative(top, path));
+  mkdirSync(mirrored(top));
+  if (top === home) return mirrored(top);
+
+  const isIn = (folder: string, path: string): boolean => !/^\.\.(?:\/|$)/.test(pathFrom(folder, path));
+  const outside = needed.filter((file) => isIn(top, file) && !isIn(home, file));
+  for (const folder of new Set([home, ...outside].flatMap((path) => upwards(dirname(path))))) {
+    if (!isIn(top, folder)) continue;
+    mkdirSync(mirrored(folder), { recursive: true });
+    for (const name of readdirSync(folder)) {
+      const path = join(folder, name);
+      if (name === "node_modules" && isFolder(path)) symlinkSync(path, mirrored(path), "junction");
+      else if (SETTINGS.test(name) && isFile(path)) copyFileSync(path, mirrored(path));
     }
-    if (depth === 1) break;
-    mirror = join(mirror, basename(inner));
-    mkdirSync(mirror);
   }
-  return mirror;
+  for (const file of outside) copyFileSync(file, mirrored(file));
+  return mirrored(dirname(home));
 }

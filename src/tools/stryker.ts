@@ -19,7 +19,7 @@ import { sandboxParent } from "./sandbox.js";
 
 export interface MutationOptions extends Limits {
   excludedMutations: readonly string[] | undefined;
-  /** Files that the pair needs, even if they are named like tests. Absolute. */
+  /** Files that the pair needs, even if they are named like tests or lie outside its package. Absolute. */
   needed: readonly string[];
 }
 
@@ -52,7 +52,7 @@ async function runOnce(job: Job, stryker: Stryker, config: object, options: Muta
     program: process.execPath,
     args: [join(stryker.folder, "bin", "stryker.js"), "run", configFile],
     cwd: job.home,
-    env: toolEnvironment(),
+    env: { ...toolEnvironment(), ...job.env },
     seconds,
     onOutput(bytes) {
       const progress = /(\d+\/\d+) tested/.exec(bytes.toString())?.[1];
@@ -80,7 +80,7 @@ export async function runStryker(
 ): Promise<Performed<MutationFacts>> {
   const setup = await runner.stryker(job, options);
   const stryker = await findStryker(job, setup, options.scratch);
-  const tempDirName = sandboxParent(job, options.scratch);
+  const tempDirName = sandboxParent(job, options.needed, options.scratch);
   const run = (leaked: readonly string[]): Promise<StrykerReport> =>
     runOnce(job, stryker, { ...configOf(job, setup, options, leaked), tempDirName }, options);
   const othersIn = ({ testFiles = {} }: StrykerReport): string[] =>

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { isRecord } from "../core/json.js";
 import { readConfig } from "../host/disk.js";
+import type { Runner } from "./runner.js";
 
 /** A package's test script, with the scripts that it runs written out. */
 export function testScript(home: string): string {
@@ -17,11 +18,28 @@ export function testScript(home: string): string {
   return expand("test", 0);
 }
 
+const commandsOf = (script: string): string[] => script.split(/&&|\|\||;/);
+const wordsOf = (command: string): string[] =>
+  (command.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? []).map((word) => word.replace(/["']/g, ""));
+
+/** The `NAME=value` words in front of the runner's command, with or without `cross-env`. */
+export function variablesIn(script: string, runner: Pick<Runner, "isUsed">): Record<string, string> {
+  const command = commandsOf(script).find((each) => runner.isUsed({ script: each, testImports: [] })) ?? "";
+  const words = wordsOf(command).filter((word) => word !== "cross-env" && word !== "env");
+  const assignments = words.slice(
+    0,
+    Math.max(
+      0,
+      words.findIndex((word) => !/^\w+=/.test(word)),
+    ),
+  );
+  // What a shell would fill in differs between machines, and is left out.
+  return Object.fromEntries(assignments.map((word) => word.replace(/\$\{?\w+\}?/g, "").split(/=(.*)/s, 2)));
+}
+
 /** The words of the first command in a script that has this word, from that word's program on. */
 export function commandWith(script: string, word: RegExp, program = word): string[] {
-  const commands = script
-    .split(/&&|\|\||;/)
-    .map((command) => (command.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? []).map((each) => each.replace(/["']/g, "")));
+  const commands = commandsOf(script).map(wordsOf);
   const words = commands.find((each) => each.some((candidate) => word.test(candidate))) ?? [];
   return words.slice(
     Math.max(

@@ -37,7 +37,7 @@ async function coverageProvider(job: Job): Promise<{ name: string; args: string[
   return {
     name: "v8",
     args: ["--coverage.provider=custom", `--coverage.customProviderModule=${provider}`],
-    env: { NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --import=${preload}` },
+    env: { NODE_OPTIONS: `${job.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? ""} --import=${preload}` },
   };
 }
 
@@ -78,7 +78,7 @@ export const vitest: Runner = {
           ...(measuring ?? ["--coverage.enabled=false"]),
         ],
         cwd: job.home,
-        env: { ...toolEnvironment(), ...provider?.env },
+        env: { ...toolEnvironment(), ...job.env, ...provider?.env },
         seconds,
       });
       const files = readResults(results, "vitest", finished, scratch);
