@@ -1,5 +1,5 @@
 import type { Json } from "../core/json.js";
-import { optional, reject, shape, wholeFrom } from "../core/rules.js";
+import { type Checked, optional, type Rule, reject, shape, wholeFrom } from "../core/rules.js";
 import { count } from "../core/text.js";
 import { fail, pass } from "../core/verdict.js";
 import { countWords } from "../formats/words.js";
@@ -12,12 +12,18 @@ export interface Range {
   max?: number;
 }
 
-const range = shape({ min: optional(wholeFrom(0)), max: optional(wholeFrom(0)) });
+const bounds = shape({ min: optional(wholeFrom(0)), max: optional(wholeFrom(0)) });
 
-function capped(id: string, where: string, given: Range, unit: string, measure: (output: Output) => number): Assertion {
-  const checked = range(given, where);
+/** Limits on a count, which some count must be able to keep and some to break. */
+export const countRange: Rule<Checked<typeof bounds>> = (value, where) => {
+  const checked = bounds(value, where);
   if (!checked.min && checked.max === undefined) reject(where, "checks nothing. Give max, or a min above 0.");
   checkRange(where, checked.min, checked.max);
+  return checked;
+};
+
+function capped(id: string, where: string, given: Range, unit: string, measure: (output: Output) => number): Assertion {
+  const checked = countRange(given, where);
   return {
     id,
     kind: "rule",

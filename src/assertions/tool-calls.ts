@@ -16,8 +16,9 @@ import { count, listSome } from "../core/text.js";
 import { fail, pass, unevaluable, type Verdict } from "../core/verdict.js";
 import { readToolCalls, type ToolCall } from "../formats/tool-calls.js";
 import { firstDifference } from "./equals.js";
-import { checkRange, outside } from "./fields.js";
+import { outside } from "./fields.js";
 import { type JsonSchema, schemaChecker } from "./json-schema/assertion.js";
+import { countRange } from "./length.js";
 import { type Assertion, onJson } from "./output.js";
 
 /** A tool's name, which may be a glob, alone or with arguments that the call must include. */
@@ -42,13 +43,8 @@ const callPattern: Rule<{ name: string; args?: Json | undefined }> = (value, whe
   isRecord(value) ? withArgs(value, where) : { name: text(value, where) };
 type Pattern = Checked<typeof callPattern>;
 
-const bounds = shape({ min: optional(wholeFrom(0)), max: optional(wholeFrom(0)) });
-const range: Rule<Checked<typeof bounds>> = (value, where) => {
-  const checked = bounds(isRecord(value) ? value : { min: wholeFrom(0)(value, where), max: value }, where);
-  if (!checked.min && checked.max === undefined) reject(where, "checks nothing. Give max, or a min above 0.");
-  checkRange(where, checked.min, checked.max);
-  return checked;
-};
+const range: typeof countRange = (value, where) =>
+  countRange(isRecord(value) ? value : { min: wholeFrom(0)(value, where), max: value }, where);
 
 const toolCallRules = shape({
   allow: optional(listOf(text)),

@@ -1,6 +1,7 @@
 import { CALL_KINDS } from "../core/call.js";
 import type { CallEvent } from "../core/session.js";
 import { count, groupBy } from "../core/text.js";
+import { commandsFor } from "../reports/next-step.js";
 import { printable } from "../reports/terminal.js";
 import type { RecordSummary } from "../suites/record-project.js";
 import { wordsOf } from "./arguments.js";
@@ -31,8 +32,7 @@ function describe({ calls, pruned, unrecorded }: RecordSummary, isDry: boolean, 
     failed.length > 0 && `${failed.length} failed`,
     pruned.length > 0 && `${pruned.length} ${isDry ? "to prune" : "pruned"}`,
   ];
-  const command = (name: string, flag?: string): string =>
-    ["replaygate", name, selection, flag].filter(Boolean).join(" ");
+  const command = commandsFor(selection);
   const next = failed.length > 0 ? `fix what failed, then: ${command("record", "--stale")}` : command("run");
   return [
     ...listCalls("Would call", at("planned")),

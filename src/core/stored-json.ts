@@ -4,7 +4,7 @@ import { isRecord, type Json, type JsonObject, parseJson } from "./json.js";
 import type { Ports } from "./ports.js";
 
 export const STORE_FOLDER = ".m2aitestkit";
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 /** Text of several lines is stored as `{ "$lines": [...] }`. A real key of that form gains a `$`. */
 const LINES = "$lines";

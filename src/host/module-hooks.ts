@@ -1,10 +1,10 @@
 // Teaches Node's two module systems to resolve and load TypeScript.
 import Module from "node:module";
-import { dirname, sep } from "node:path";
+import { dirname } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isTypeScript } from "../analysis/imports.js";
 import type { Compiler } from "./compiler.js";
-import { resolveLocal } from "./resolve.js";
+import { isOwn, resolveLocal } from "./resolve.js";
 import { tsconfigReader } from "./tsconfig.js";
 
 interface ResolveContext {
@@ -20,7 +20,6 @@ export interface Hooks {
   load(url: string, context: object, next: Next<object>): unknown;
 }
 
-const isOwn = (file: string): boolean => !file.split(sep).includes("node_modules");
 const fileOf = (url: string | undefined): string | undefined =>
   url?.startsWith("file:") ? fileURLToPath(url) : undefined;
 

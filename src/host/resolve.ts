@@ -33,7 +33,10 @@ function mapped(map: unknown, specifier: string): string[] {
   });
 }
 
-export const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier);
+/** Part of the project, and not of an installed package. */
+export const isOwn = (file: string): boolean => !file.split(sep).includes("node_modules");
+
+const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier);
 
 /** By a relative path, or by `paths` and `baseUrl`. */
 export function resolveLocal(specifier: string, folder: string, tsconfig: Tsconfig): string[] {
@@ -77,7 +80,7 @@ export function resolveAnywhere(specifier: string, folder: string, tsconfig: Tsc
   const installed = findUp(folder, join("node_modules", name));
   if (installed === undefined) return undefined;
   const real = realpathSync(installed);
-  return real.split(sep).includes("node_modules") ? [] : entriesOf(real, subpath);
+  return isOwn(real) ? entriesOf(real, subpath) : [];
 }
 
 export interface InstalledPackage {

@@ -33,16 +33,19 @@ export function verdictLine(report: RunReport, rows: readonly Row[]): string {
 }
 
 /** `selection` is the path and filters of this run, so that the next command acts on what was shown. */
+export function commandsFor(selection: string): (name: string, flag?: string) => string {
+  return (name, flag) => ["replaygate", name, selection, flag].filter(Boolean).join(" ");
+}
+
 export function nextStep(report: RunReport, rows: readonly Row[], selection: string): string | undefined {
-  const command = (name: string, flag: string): string =>
-    ["replaygate", name, selection, flag].filter(Boolean).join(" ");
+  const command = commandsFor(selection);
   const undecided = report.results.filter((result) => isUndecided(result, report.policy));
   if (undecided.some(({ message }) => message?.includes(RECORD_COMMAND))) return command("record", "--stale");
   const blockers = rows.filter((row) => row.blocks);
   if (blockers.some(({ change }) => change?.change !== "known")) {
     return `fix what is listed above or, if it is intended, accept it: ${command("run", "--update-baseline")}`;
   }
-  if (blockers.length > 0 || undecided.length > 0) return `fix what is listed above, then: ${command("run", "")}`;
+  if (blockers.length > 0 || undecided.length > 0) return `fix what is listed above, then: ${command("run")}`;
   const pending = report.diff.filter((entry) => entry.change !== "known" && entry.to !== "unevaluable");
   if (pending.length === 0) return undefined;
   if (pending.every((entry) => entry.accepted)) return "git add .m2aitestkit";

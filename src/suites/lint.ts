@@ -1,7 +1,7 @@
 // What is allowed in a suite, but is seldom meant.
 
 import { outputOf } from "../assertions/output.js";
-import { checksOf, hashAssertion, place } from "../core/assertion.js";
+import { checksOf, hashAssertion, type Placed, place } from "../core/assertion.js";
 import { evaluate } from "../core/evaluate.js";
 import { isRecord } from "../core/json.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
@@ -10,8 +10,7 @@ import { excuser } from "../core/run.js";
 import { groupBy, listSome } from "../core/text.js";
 
 /** Only our own offline checks are tried, so no code of the user's runs. */
-async function passesEmptyOutput(plan: Plan, planned: PlannedCase, ports: Ports): Promise<boolean> {
-  const placed = place(planned.assertions, plan.redactor);
+async function passesEmptyOutput(plan: Plan, placed: readonly Placed<object>[], ports: Ports): Promise<boolean> {
   const isOwnCode = placed.flatMap(checksOf).some(({ assertion }) => ["custom", "semantic"].includes(assertion.kind));
   if (plan.sort !== "output" || isOwnCode || placed.some(({ assertion }) => assertion.kind === "exact")) return false;
   const play = (): never => {
@@ -41,7 +40,7 @@ async function problemsOf(plan: Plan, planned: PlannedCase, ports: Ports): Promi
     ...(placed.every(({ path, assertion }) => excuseOf(planned.id, path, assertion.kind))
       ? ["every assertion is advisory or waived"]
       : []),
-    ...((await passesEmptyOutput(plan, planned, ports))
+    ...((await passesEmptyOutput(plan, placed, ports))
       ? ["an empty output would pass. Add an assertion on what must be there"]
       : []),
   ];

@@ -68,7 +68,7 @@ async function evidenceOf(raw: unknown, source: OutputSource, scope: Scope): Pro
   }
 }
 
-/** A copy, so that a parser or a custom assertion that changes its argument cannot change what is stored. */
+/** A copy, so that a parser that changes its argument cannot change what is stored. */
 const copyOf = (output: Json): Json => (typeof output === "object" ? toJson(output) : output);
 
 export async function storedOutput(output: unknown, source: OutputSource, scope: Scope): Promise<OutputSubject> {
@@ -128,7 +128,11 @@ async function subjectOf({ output, usage, hidden }: Recorded, app: AppCall, scop
 }
 
 function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Output>[]): Call<Recorded> {
-  const isRedactable = (output: Json): boolean => canonical(scope.redactor.json(output)) !== canonical(output);
+  /** `undefined` where there is nothing to hide. */
+  function redactedFrom(output: Json): Json | undefined {
+    const safe = scope.redactor.json(output);
+    return canonical(safe) === canonical(output) ? undefined : safe;
+  }
   return {
     kind: "output",
     slot: "output",
@@ -139,8 +143,8 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
     async perform() {
       const result = await callApp(app, scope);
       scope.redactor.refresh();
-      if (!isRedactable(result.output)) return { result };
-      const safe = scope.redactor.json(result.output);
+      const safe = redactedFrom(result.output);
+      if (safe === undefined) return { result };
       const raw = await evidenceOf(copyOf(result.output), app, scope);
       const redacted = await evidenceOf(copyOf(safe), { ...app, isRedacted: true }, scope);
       const evidence = {
@@ -152,7 +156,7 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
       return { result: { ...result, hidden: await compareWithRaw(assertions, evidence, scope) } };
     },
     async outdated(recorded) {
-      if (isRedactable(recorded.output)) return "the recording holds text that is now redacted";
+      if (redactedFrom(recorded.output) !== undefined) return "the recording holds text that is now redacted";
       if (app.recordLatency && recorded.usage?.latency === undefined) return "the recording has no latency";
       if (!recorded.hidden) return undefined;
       const subject = await subjectOf(recorded, app, scope);

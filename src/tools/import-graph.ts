@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { basename, dirname, isAbsolute, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, resolve } from "node:path";
 import { isCode, isTestPath, type References, referencesIn } from "../analysis/imports.js";
 import { isFile, pathFrom, walk } from "../host/disk.js";
-import { filesAt, resolveAnywhere } from "../host/resolve.js";
+import { filesAt, isOwn, resolveAnywhere } from "../host/resolve.js";
 import { type Tsconfig, tsconfigReader } from "../host/tsconfig.js";
 
 export interface Links extends References {
@@ -24,7 +24,6 @@ export interface ImportGraph {
 
 /** Versions and lockfiles are never inputs. */
 const MANIFEST = /^(?:package(?:-lock)?\.json|pnpm-lock\.yaml|yarn\.lock)$/;
-const isOwn = (file: string): boolean => !file.split(sep).includes("node_modules");
 
 function filesIn(folder: string): string[] {
   const isShown = (path: string): boolean => !/(?:^|\/)(?:\.|node_modules$)/.test(path);
