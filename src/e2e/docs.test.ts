@@ -11,7 +11,7 @@ import { caseFile } from "../suites/case-files.js";
 import { commandSpec } from "../suites/external-app.js";
 import { httpSpec } from "../suites/http-app.js";
 import { outputCase, outputSuite, parseSteps } from "../suites/output-spec.js";
-import { testSuite } from "../suites/test-suite.js";
+import { testSuite } from "../suites/test-spec.js";
 import { project } from "./project.js";
 import { REPO } from "./shared-data.js";
 import { scoreOf, standIn } from "./stand-in.js";
