@@ -2,10 +2,11 @@
 
 import type { Check } from "../core/assertion.js";
 import type { Performed } from "../core/call.js";
-import { count, listSome, oneLine, percent, shorten } from "../core/text.js";
-import { type Finding, isUnevaluable, scored, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
+import { count, listSome, percent } from "../core/text.js";
+import { isUnevaluable, scored, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { FileCoverage } from "../formats/coverage.js";
-import { type Mutant, type MutantStatus, type MutationFacts, sourceLines, textAt } from "../formats/stryker-report.js";
+import { type MutationFacts, sourceLines } from "../formats/stryker-report.js";
+import { survivorFinding } from "./survivor.js";
 
 export interface TestFailure {
   file: string;
@@ -16,6 +17,8 @@ export interface TestFailure {
 export interface TestFacts {
   passed: number;
   skipped: number;
+  /** The runner gave only an exit code. */
+  uncounted?: true;
   failures: TestFailure[];
   /** Absent where coverage is off, a test failed, or the source is not in the tool's report. */
   coverage?: FileCoverage | undefined;
@@ -38,8 +41,8 @@ export interface Limits {
   tolerance: number;
 }
 
-function whyNotGreen({ passed, failures }: TestFacts): string | undefined {
-  if (failures.length === 0) return passed === 0 ? "no test ran" : undefined;
+function whyNotGreen({ passed, failures, uncounted }: TestFacts): string | undefined {
+  if (failures.length === 0) return passed === 0 && !uncounted ? "no test ran" : undefined;
   return `${count(failures.length, "test")} failed: ${listSome(
     failures.map(({ name }) => `"${name}"`),
     3,
@@ -60,6 +63,7 @@ export function testsPass(): PairCheck {
       const problem = whyNotGreen(run.result);
       const findings = failures.map(({ file, name }) => ({ id: `${file}: ${name}`, file, message: `failed: ${name}` }));
       if (problem) return { status: "fail", message: problem, findings };
+      if (run.result.uncounted) return { status: "pass", message: "the test command succeeded" };
       return { status: "pass", message: `${count(passed, "test")} passed${skipped > 0 ? `, ${skipped} skipped` : ""}` };
     },
   };
@@ -78,7 +82,9 @@ export function coverage(metric: "lines" | "branches", { threshold, tolerance }:
       const measured = run.result.coverage;
       if (problem || !measured)
         return notMeasured(problem ?? `${pair.source} is not in the coverage report. Do its tests load it?`);
-      const { covered, total } = measured[metric];
+      const counts = measured[metric];
+      if (!counts) return notMeasured("the coverage report counts no branches, and the source has some");
+      const { covered, total } = counts;
       if (total === 0) return { status: "pass", message: `0 of 0: the file has no ${metric} to cover` };
       const missed =
         metric === "lines" && measured.missedLines ? `; not run: ${listSome(measured.missedLines.split(","), 8)}` : "";
@@ -86,24 +92,6 @@ export function coverage(metric: "lines" | "branches", { threshold, tolerance }:
       return { ...scored(covered / total, threshold, message), ...(run.provenance && { basis: run.provenance }) };
     },
   };
-}
-
-const HOW_UNDETECTED: Partial<Record<MutantStatus, string>> = {
-  survived: "survived",
-  uncovered: "is not covered",
-  ignored: "is switched off by a comment",
-};
-
-function survivorFinding(
-  mutant: Mutant,
-  file: string,
-  lines: readonly string[],
-  redact: (text: string) => string,
-): Finding {
-  const snippet = (code: string): string => shorten(oneLine(redact(code)), 70);
-  const how = HOW_UNDETECTED[mutant.status];
-  const message = `${mutant.mutator} ${how}: \`${snippet(textAt(lines, mutant.at))}\` → \`${snippet(mutant.replacement)}\``;
-  return { id: mutant.id, file, line: Number.parseInt(mutant.at, 10), message };
 }
 
 export function mutationScore({ threshold, tolerance }: Limits, excludedMutations?: readonly string[]): PairCheck {

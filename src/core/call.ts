@@ -1,3 +1,4 @@
+import type { Lane } from "./concurrency.js";
 import type { Redactor } from "./redact.js";
 import type { Unevaluable } from "./verdict.js";
 
@@ -36,11 +37,14 @@ export interface Call<R> {
   /** Nothing shows that the callee is unchanged, so a plain `record` calls it again. */
   unpinned?: boolean;
   /** Why `record` should replace a recording whose inputs still match. */
-  outdated?(result: R): Promise<string | undefined>;
+  outdated?(result: R, provenance: string | undefined): Promise<string | undefined>;
   isResult(value: unknown): boolean;
   /** Hides what came from outside. Our own keys, hashes and figures stay as they are. */
   redact(result: R, redactor: Redactor): R;
-  perform(): Promise<Performed<R>>;
+  /** Lets calls that can share their work take one turn in the lane of their kind. */
+  queue?(lane: Lane): Lane;
+  /** `replaces` says that the slot has an earlier recording. */
+  perform(replaces: boolean): Promise<Performed<R>>;
 }
 
 export type Play = <R>(call: Call<R>) => Promise<Performed<R> | Unevaluable>;

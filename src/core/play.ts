@@ -88,7 +88,8 @@ export function createPlayer(session: Session, key: CaseKey, redactor: Redactor,
     report(call, "started", why);
     try {
       const traced = call.tracer?.trace();
-      const { result, provenance } = await call.perform().finally(redactor.refresh);
+      const replaces = session.mode === "record" && own(file().slots, call.slot)?.recording !== undefined;
+      const { result, provenance } = await call.perform(replaces).finally(redactor.refresh);
       return seal(ports, call.slot, {
         inputs: call.inputs,
         traced,
@@ -104,7 +105,8 @@ export function createPlayer(session: Session, key: CaseKey, redactor: Redactor,
   }
 
   async function perform(call: Call<unknown>, why?: string): Promise<Recording | Unevaluable> {
-    const outcome = await session.lanes[call.kind](() => attempt(call, why));
+    const lane = session.lanes[call.kind];
+    const outcome = await (call.queue?.(lane) ?? lane)(() => attempt(call, why));
     if ("digest" in outcome) {
       if (session.mode === "record") store(call, outcome);
       report(call, "done");
@@ -119,7 +121,7 @@ export function createPlayer(session: Session, key: CaseKey, redactor: Redactor,
     if (isUnevaluable(found)) return found.message;
     if (session.redo === "all") return "forced";
     if (call.unpinned && session.redo !== "stale") return "the suite has no dependsOn";
-    return call.outdated?.(found.result);
+    return call.outdated?.(found.result, found.provenance);
   }
 
   async function record(call: Call<unknown>): Promise<Recording | Unevaluable> {

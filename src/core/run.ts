@@ -8,7 +8,7 @@ import { createPlayer, type Player, recordHint } from "./play.js";
 import type { Redactor } from "./redact.js";
 import type { Excuse, Result } from "./result.js";
 import type { Session } from "./session.js";
-import { isUnevaluable, type Kind, type Verdict } from "./verdict.js";
+import { type Finding, isUnevaluable, type Kind, type Verdict } from "./verdict.js";
 
 export interface CaseRun extends CaseKey {
   results: Result[];
@@ -19,11 +19,16 @@ export interface CaseRun extends CaseKey {
 function redactVerdict(verdict: Verdict, { text }: Redactor): Verdict {
   if (isUnevaluable(verdict)) return { ...verdict, message: text(verdict.message) };
   const { message, reason, findings } = verdict;
+  const redactFinding = (finding: Finding): Finding => ({
+    ...finding,
+    message: text(finding.message),
+    ...(finding.diff && { diff: finding.diff.map((line) => text(line)) }),
+  });
   return {
     ...verdict,
     ...(message !== undefined && { message: text(message) }),
     ...(reason !== undefined && { reason: text(reason) }),
-    ...(findings && { findings: findings.map((finding) => ({ ...finding, message: text(finding.message) })) }),
+    ...(findings && { findings: findings.map(redactFinding) }),
   };
 }
 

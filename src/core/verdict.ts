@@ -23,6 +23,8 @@ export interface Finding {
   file?: string;
   line?: number;
   message: string;
+  /** For a mutant, its source lines before (`- `) and after (`+ `). */
+  diff?: string[];
 }
 
 export interface Decided {

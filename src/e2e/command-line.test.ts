@@ -144,11 +144,19 @@ test("init writes an example that works, and never writes over a suite", async (
 
 test("init pairs sources with their tests", async (t) => {
   const p = project(t, { "test/all.test.js": 'import "node:test";' }, { fixture: "shop" });
-  const { pairs } = JSON.parse(p.read("unit.suite.json"));
   p.remove("unit.suite.json");
-  assert.match((await p.expect(0, "init")).stdout, /no source was found for test\/all\.test\.js/);
+  assert.match(
+    (await p.expect(0, "init")).stdout,
+    /src\/cart\.js: test\/cart\.test\.js\n.*no source was found for test\/all\.test\.js.*run by node\. Wrong\? Set "runner"/s,
+  );
   const $schema = "./node_modules/replaygate/docs/suite.schema.json";
-  assert.deepEqual(JSON.parse(p.read("unit.suite.json")), { $schema, name: "unit", runner: "node", pairs });
+  assert.deepEqual(JSON.parse(p.read("unit.suite.json")), {
+    $schema,
+    name: "unit",
+    runner: "node",
+    pairs: "auto",
+    mutation: { stryker: "9.6.1" },
+  });
 });
 
 test("a test that imports a barrel is paired with the file that defines what it tests", async (t) => {
@@ -163,9 +171,8 @@ test("a test that imports a barrel is paired with the file that defines what it 
   });
   assert.match(
     (await p.expect(0, "init")).stdout,
-    /no source was found for test\/tie\.test\.ts\..*no test of its own was found for src\/two\.ts\./s,
+    /1 source file with tests:\n {2}src\/one\.ts: test\/most\.test\.ts\n.*no source was found for test\/tie\.test\.ts\..*no test of its own was found for src\/two\.ts\./s,
   );
-  assert.deepEqual(JSON.parse(p.read("unit.suite.json")).pairs, { "src/one.ts": "test/most.test.ts" });
 });
 
 test("the functions of replaygate/node refuse a mistyped option", async (t) => {

@@ -6,11 +6,21 @@ export interface Tally {
 
 export interface FileCoverage {
   lines: Tally;
-  branches: Tally;
+  /** Absent from a report that did not count them. */
+  branches?: Tally | undefined;
   functions: Tally;
   /** Ranges of lines that never ran, as in `4,10-12`. */
   missedLines: string;
 }
+
+export interface Place {
+  line: number;
+  /** From 0. */
+  column?: number;
+}
+
+/** By each file's path as the report gives it. `starts` are the places at which it says that code begins. */
+export type CoverageReport = Map<string, { coverage: FileCoverage; starts: Place[] }>;
 
 export function tally(hits: readonly number[]): Tally {
   return { covered: hits.filter((times) => times > 0).length, total: hits.length };

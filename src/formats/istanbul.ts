@@ -1,9 +1,9 @@
 import { CallError } from "../core/errors.js";
 import { isRecord, parseJson } from "../core/json.js";
-import { type FileCoverage, lineCoverage, tally } from "./coverage.js";
+import { type CoverageReport, lineCoverage, type Place, tally } from "./coverage.js";
 
 interface IstanbulFile {
-  statementMap: Record<string, { start: { line: number } }>;
+  statementMap: Record<string, { start: Place }>;
   s: Record<string, number>;
   b: Record<string, number[]>;
   f: Record<string, number>;
@@ -13,7 +13,7 @@ const isIstanbulFile = (value: unknown): value is IstanbulFile =>
   isRecord(value) && [value.statementMap, value.s, value.b, value.f].every(isRecord);
 
 /** The coverage of each file in a `coverage-final.json`, counted as Istanbul's own table counts it. */
-export function readIstanbul(text: string): Map<string, FileCoverage> {
+export function readIstanbul(text: string): CoverageReport {
   const report = parseJson(text)?.value;
   if (!isRecord(report) || !Object.values(report).every(isIstanbulFile)) {
     throw new CallError("the coverage report is not in Istanbul's JSON format", "malformed");
@@ -24,7 +24,8 @@ export function readIstanbul(text: string): Map<string, FileCoverage> {
       hitsByLine.set(start.line, Math.max(hitsByLine.get(start.line) ?? 0, file.s[id] ?? 0));
     }
     const branches = tally(Object.values(file.b).flat());
-    return [path, { ...lineCoverage(hitsByLine), branches, functions: tally(Object.values(file.f)) }] as const;
+    const coverage = { ...lineCoverage(hitsByLine), branches, functions: tally(Object.values(file.f)) };
+    return [path, { coverage, starts: Object.values(file.statementMap).map(({ start }) => start) }] as const;
   });
   return new Map(files);
 }

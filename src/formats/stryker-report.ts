@@ -19,6 +19,8 @@ export interface Mutant {
   mutator: string;
   replacement: string;
   status: MutantStatus;
+  /** It is ignored because of a setting, and not of a comment. */
+  bySetting?: true;
 }
 
 export interface MutationFacts {
@@ -30,7 +32,7 @@ interface Position {
   column: number;
 }
 
-interface ReportedMutant {
+export interface ReportedMutant {
   mutatorName: string;
   replacement?: string;
   location: { start: Position; end: Position };
@@ -38,11 +40,19 @@ interface ReportedMutant {
   statusReason?: string;
   static?: boolean;
   testsCompleted?: number;
+  coveredBy?: string[];
+  killedBy?: string[];
+}
+
+export interface ReportedFile {
+  source: string;
+  mutants: ReportedMutant[];
 }
 
 export interface StrykerReport {
-  files: Record<string, { source: string; mutants: ReportedMutant[] }>;
-  testFiles?: Record<string, unknown>;
+  files: Record<string, ReportedFile>;
+  testFiles?: Record<string, { source?: string; tests?: { id: string }[] }>;
+  framework?: { name?: unknown; version?: unknown };
 }
 
 const STATUSES: Record<string, MutantStatus> = {
@@ -55,10 +65,25 @@ const STATUSES: Record<string, MutantStatus> = {
   Ignored: "ignored",
 };
 
+const isPosition = (value: unknown): boolean =>
+  isRecord(value) && Number.isInteger(value.line) && Number.isInteger(value.column);
+
+function isReportedFile(file: unknown): boolean {
+  const isMutant = (mutant: unknown): boolean =>
+    isRecord(mutant) &&
+    [mutant.mutatorName, mutant.status, mutant.replacement ?? ""].every((text) => typeof text === "string") &&
+    isRecord(mutant.location) &&
+    [mutant.location.start, mutant.location.end].every(isPosition);
+  return (
+    isRecord(file) && typeof file.source === "string" && Array.isArray(file.mutants) && file.mutants.every(isMutant)
+  );
+}
+
 export function parseStrykerReport(text: string): StrykerReport {
   const report = parseJson(text)?.value;
-  if (isRecord(report) && isRecord(report.files)) return report as unknown as StrykerReport;
-  throw new CallError("Stryker's report is not a mutation-testing report", "malformed");
+  if (isRecord(report) && isRecord(report.files) && Object.values(report.files).every(isReportedFile))
+    return report as unknown as StrykerReport;
+  throw new CallError("the mutation report does not follow the mutation-testing report schema", "malformed");
 }
 
 /** Stryker starts a new line at U+2028 and U+2029 too. */
@@ -92,7 +117,7 @@ function inSourceOrder(a: ReportedMutant, b: ReportedMutant): number {
   );
 }
 
-export function mutationFacts(ports: Pick<Ports, "sha256">, file: StrykerReport["files"][string]): MutationFacts {
+export function mutationFacts(ports: Pick<Ports, "sha256">, file: ReportedFile): MutationFacts {
   const { mutants } = file;
   if (
     mutants.some(({ status }) => status === "Timeout") &&
@@ -112,7 +137,15 @@ export function mutationFacts(ports: Pick<Ports, "sha256">, file: StrykerReport[
     const place = `${family.slice(0, 8)}/${shortHash(ports, oneLine(lines[start.line - 1] ?? "")).slice(0, 6)}`;
     occurrences.set(place, (occurrences.get(place) ?? 0) + 1);
     const id = `${place}/${occurrences.get(place)}`;
-    return { id, at, mutator: mutant.mutatorName, replacement, status: statusOf(mutant) };
+    const bySetting = mutant.status === "Ignored" && /excluded mutation|"ignoreStatic"/.test(mutant.statusReason ?? "");
+    return {
+      id,
+      at,
+      mutator: mutant.mutatorName,
+      replacement,
+      status: statusOf(mutant),
+      ...(bySetting && { bySetting }),
+    };
   });
   return { mutants: facts };
 }

@@ -61,14 +61,14 @@ test("LCOV", () => {
     "TN: SF:a.js FNF:2 FNH:1 BRDA:1,0,0,4 BRDA:1,0,1,- BRDA:2,1,0,0 DA:1,5 DA:2,0 DA:3,0 DA:7,0,abc end_of_record SF:b/a.js DA:1,1 end_of_record";
   const files = readLcov(lines.replaceAll(" ", "\r\n"));
   assert.deepEqual([...files.keys()], ["a.js", "b/a.js"]);
-  assert.deepEqual(files.get("a.js"), EXPECTED);
+  assert.deepEqual(files.get("a.js").coverage, EXPECTED);
   assert.throws(() => readLcov("SF:a.js\nDA:1,x\n"), /no number/);
 });
 
 test("Istanbul JSON counts a line as covered when any statement on it ran", () => {
   const statementMap = Object.fromEntries([1, 1, 2, 3, 7].map((line, id) => [id, { start: { line } }]));
   const file = { statementMap, s: { 0: 2, 1: 0, 2: 0, 3: 0, 4: 0 }, b: { 0: [1, 0], 1: [0] }, f: { 0: 1, 1: 0 } };
-  assert.deepEqual(readIstanbul(JSON.stringify({ "/a.js": file })).get("/a.js"), EXPECTED);
+  assert.deepEqual(readIstanbul(JSON.stringify({ "/a.js": file })).get("/a.js").coverage, EXPECTED);
   assert.throws(() => readIstanbul('{"total":{}}'), /not in Istanbul/);
 });
 

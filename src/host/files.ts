@@ -45,7 +45,7 @@ function expand(root: string, given: string): string[] {
     .map((file) => posix.join(base, file));
 }
 
-function remembered<T>(compute: (key: string) => T): (key: string) => T {
+export function remembered<T>(compute: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
   return (key) => {
     if (!known.has(key)) known.set(key, compute(key));

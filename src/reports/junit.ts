@@ -1,7 +1,7 @@
 import type { RunReport } from "../core/report.js";
 import { isExcused } from "../core/result.js";
 import { groupBy } from "../core/text.js";
-import { findingLine, findingsOf, type Row, rowsOf } from "./rows.js";
+import { findingLines, findingsOf, type Row, rowsOf } from "./rows.js";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 /** XML 1.0 has no way to write these, not even as references. */
@@ -36,7 +36,7 @@ function testCase(row: Row): string {
     .filter(Boolean)
     .join("; ");
   const type = result?.cause ?? change?.change ?? "fail";
-  const body = [`${row.kind}, ${type}: ${summary}`, result?.reason, ...findingsOf(row).map(findingLine)].filter(
+  const body = [`${row.kind}, ${type}: ${summary}`, result?.reason, ...findingsOf(row).flatMap(findingLines)].filter(
     Boolean,
   );
   const attributes = `message="${escapeAttribute(summary || type)}" type="${type}"`;

@@ -3,7 +3,7 @@ import { buildReport, type RunReport } from "../core/report.js";
 import { count, groupBy, listSome, shorten } from "../core/text.js";
 import { KINDS } from "../core/verdict.js";
 import { nextStep, verdictLine } from "./next-step.js";
-import { findingLine, findingsOf, type Row, rowsOf } from "./rows.js";
+import { findingLines, findingsOf, type Row, rowsOf } from "./rows.js";
 import { type Colour, type Paint, painter, printable } from "./terminal.js";
 
 export interface PrettyOptions {
@@ -66,7 +66,7 @@ function details(row: Row, verbose: boolean): string[] {
     change?.message,
     result?.message,
     showsReason && result?.reason && `judge: ${verbose ? result.reason : shorten(result.reason, 300)}`,
-    ...shown.map(findingLine),
+    ...shown.flatMap(findingLines),
     shown.length < findings.length && `and ${findings.length - shown.length} more (--verbose lists them)`,
   ];
   return lines.flatMap((line) => (line ? [`        ${printable(line)}`] : []));

@@ -27,8 +27,9 @@ export function rowsOf({ results, diff, policy }: RunReport): Row[] {
   return removed.length === 0 ? present : present.concat(removed).sort(compareCases);
 }
 
-export function findingLine({ file, line, message }: Finding): string {
-  return file === undefined ? message : `${file}${line === undefined ? "" : `:${line}`}  ${message}`;
+export function findingLines({ file, line, message, diff = [] }: Finding): string[] {
+  const located = file === undefined ? message : `${file}${line === undefined ? "" : `:${line}`}  ${message}`;
+  return [located, ...diff.map((each) => `  ${each}`)];
 }
 
 /** The new findings where there are some, or else those of a failure. */

@@ -10,16 +10,34 @@ export interface TestLimits {
   combined?: number;
 }
 
+export interface MutationOptions {
+  /** The version that records, such as `"9.6.1"`, or `"9"` or `"10"`. */
+  stryker?: string;
+  /** Stryker's configuration file, or `false` for none. By default, the project's own. */
+  config?: string | false;
+  excludedMutations?: readonly string[];
+  /** How many test runners Stryker starts. */
+  concurrency?: number;
+  /** In seconds, for one start of Stryker. */
+  timeout?: number;
+  /** A mutation-testing report to import, in place of running Stryker. */
+  report?: string;
+}
+
 export interface TestSuite extends SuiteBase {
   /** Each source file with its test files, by paths from the project's root. */
   pairs: Readonly<Record<string, string | readonly string[]>> | "auto";
-  /** By default, found from the tests' imports and `package.json`. */
-  runner?: "jest" | "mocha" | "node" | "vitest";
+  /** With `"auto"`: globs for the sources to take. */
+  include?: string | readonly string[];
+  /** With `"auto"`: globs for sources and tests to leave out. */
+  exclude?: string | readonly string[];
+  /** By default, found from the tests' imports and `package.json`. In a command, `{tests}` stands for a pair's tests. */
+  runner?: "jasmine" | "jest" | "mocha" | "node" | "vitest" | { command: string };
   /** Flags for Node. By default, the loader flags of the package's test script. */
   nodeArgs?: readonly string[];
-  /** `timeout` is in seconds, for one pair. */
-  mutation?: boolean | { excludedMutations?: readonly string[]; timeout?: number };
-  coverage?: boolean | { timeout?: number };
+  mutation?: boolean | MutationOptions;
+  /** `report` is an Istanbul JSON, LCOV or Cobertura file to import. `timeout` is in seconds, for one pair. */
+  coverage?: boolean | { report?: string; timeout?: number };
   /** Default: mutation 60, lines 80, branches 70, judge 3. */
   thresholds?: TestLimits;
   /** A larger drop from the baseline blocks. Default: 2 points, and 1 for the judge. */

@@ -1,17 +1,15 @@
 // A project's first suite.
-import { writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { InputError } from "../core/errors.js";
-import { count, listSome } from "../core/text.js";
-import { diskError, isFile, isFolder } from "../host/disk.js";
+import { listSome } from "../core/text.js";
+import { diskError, isFolder } from "../host/disk.js";
 import { createStoreFolder } from "../host/file-storage.js";
 import { locate } from "../host/project.js";
-import { findPairs, homeOf } from "../tools/find-pairs.js";
-import { importGraph } from "../tools/import-graph.js";
-import { detectRunner, RUNNER_NAMES } from "../tools/runners.js";
+import { firstTestSuite, type Subset } from "./first-test-suite.js";
 import { suiteFiles } from "./load.js";
 
-const SCHEMA = "./node_modules/replaygate/docs/suite.schema.json";
+const TEST_SUITE = "unit.suite.json";
 
 const OUTPUT_SUITE = `import { defineSuite, fieldConstraint, hasFields, isJson, noPii } from "replaygate";
 
@@ -40,53 +38,34 @@ interface Draft {
   remarks: string[];
 }
 
-function draftFor(root: string): Draft {
-  const { pairs, gaps } = findPairs(
-    root,
-    importGraph((file) => homeOf(root, file)),
-  );
-  const found = Object.entries(pairs).map(([source, tests]) => {
-    const runner = detectRunner(
-      homeOf(root, resolve(root, source)),
-      tests.map((test) => resolve(root, test)),
-    );
-    return { source, tests, runner };
-  });
-  const usable = found.filter(({ runner }) => runner !== undefined);
-  const unknown = found.flatMap(({ runner, tests }) => (runner ? [] : tests));
-  const remarks = [
-    ...gaps.map((gap) => `Left out: ${gap}.`),
-    ...(unknown.length > 0
-      ? [`Left out, as their runner is none of ${RUNNER_NAMES.join(", ")}: ${listSome(unknown)}.`]
-      : []),
-  ];
-  if (usable.length === 0) {
-    const about = "It is an example of an output suite, as no tests could be paired. Point its run() at your app.";
-    return { file: "example.suite.mjs", text: OUTPUT_SUITE, remarks: [about, ...remarks] };
-  }
-  const runners = [...new Set(usable.map(({ runner }) => runner))];
-  const suite = {
-    ...(isFile(join(root, SCHEMA)) && { $schema: SCHEMA }),
-    name: "unit",
-    ...(runners.length === 1 && { runner: runners[0] }),
-    pairs: Object.fromEntries(usable.map(({ source, tests }) => [source, tests.length === 1 ? tests[0] : tests])),
-  };
-  const about = `It has ${count(usable.length, "source file")} with tests, run by ${runners.join(" and ")}. To change that, edit "pairs" and "runner".`;
-  return { file: "unit.suite.json", text: `${JSON.stringify(suite, null, 2)}\n`, remarks: [about, ...remarks] };
+function draftFor(root: string, subset: Subset): Draft {
+  const { text, remarks } = firstTestSuite(root, subset);
+  if (text !== undefined) return { file: TEST_SUITE, text, remarks };
+  if (subset.include || subset.exclude) throw new InputError(["no source with a test is left.", ...remarks].join(" "));
+  const about = "It is an example of an output suite, as no tests could be paired. Point its run() at your app.";
+  return { file: "example.suite.mjs", text: OUTPUT_SUITE, remarks: [about, ...remarks] };
 }
 
-/** Makes a folder a project, and says what it did. It never writes over a file. */
-export function scaffold(folder: string): string[] {
+/** Makes a folder a project, and says what it did. It writes over no file but its own unedited first suite. */
+export function scaffold(folder: string, subset: Subset): string[] {
   const location = locate(folder);
   if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give init a folder.`);
   const root = join(location.root, location.path);
   const existing = suiteFiles({ root, path: "" });
-  const draft = existing.length === 0 ? draftFor(root) : undefined;
+  const isNarrowing = existing.length > 0 && Boolean(subset.include ?? subset.exclude);
+  if (
+    isNarrowing &&
+    !(existing.join() === TEST_SUITE && readFileSync(join(root, TEST_SUITE), "utf8") === firstTestSuite(root, {}).text)
+  )
+    throw new InputError(
+      `found ${listSome(existing)}. Write "include" and "exclude" into the suite, or delete it first.`,
+    );
+  const draft = existing.length === 0 || isNarrowing ? draftFor(root, subset) : undefined;
   try {
     // Suites that exist keep the root that they have, or their paths and recordings would be left behind.
     createStoreFolder(draft ? root : location.root);
     if (!draft) return [`Found ${listSome(existing)}, so no suite was written.`];
-    writeFileSync(join(root, draft.file), draft.text, { flag: "wx" });
+    writeFileSync(join(root, draft.file), draft.text, { flag: isNarrowing ? "w" : "wx" });
     return [`Wrote ${draft.file}.`, ...draft.remarks];
   } catch (error) {
     throw diskError(error, `write in ${folder}`);

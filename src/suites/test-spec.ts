@@ -10,11 +10,15 @@ import {
   oneOrSome,
   optional,
   type Rule,
+  reject,
   seconds,
   shape,
   text,
+  wholeFrom,
 } from "../core/rules.js";
-import { RUNNER_NAMES } from "../tools/runners.js";
+import { TESTS } from "../tools/command.js";
+import { RUNNER_NAMES, type RunnerChoice } from "../tools/runners.js";
+import { isPin, USUAL_STRYKER } from "../tools/stryker-version.js";
 import { COMMON_RULES } from "./common.js";
 
 /** `true`, `false` or options. Gives the options, or `false`. */
@@ -35,13 +39,43 @@ const limits = optional(
 const weight = optional(numberIn(0, 1000));
 const pairMap = mapOf(oneOrSome(text));
 
+const runner: Rule<RunnerChoice> = (value, where) => {
+  if (!isRecord(value)) return oneOf(RUNNER_NAMES)(value, where);
+  const { command } = shape({ command: text })(value, where);
+  if (!command.includes(TESTS))
+    reject(`${where}.command`, `must hold ${TESTS}, so that only a pair's own tests count for it.`);
+  return { command };
+};
+
+const pin: Rule<string> = (value, where) =>
+  isPin(String(value))
+    ? String(value)
+    : reject(where, `must be a version of Stryker such as "${USUAL_STRYKER}", or "9" or "10".`);
+
+const mutationOptions = shape({
+  stryker: optional(pin),
+  config: optional((value, where): string | false => value !== false && text(value, where)),
+  excludedMutations: optional(listOf(text)),
+  concurrency: optional(wholeFrom(1)),
+  timeout: optional(seconds),
+  report: optional(text),
+});
+
+const mutation: Rule<ReturnType<typeof mutationOptions>> = (value, where) => {
+  const options = mutationOptions(value, where);
+  const idle = options.report && (["config", "excludedMutations"] as const).find((key) => options[key] !== undefined);
+  return idle ? reject(`${where}.${idle}`, 'has no effect on an imported "report". Remove one of them.') : options;
+};
+
 export const testSuite = shape({
   ...COMMON_RULES,
   pairs: (value, where) => (typeof value === "string" ? oneOf(["auto"])(value, where) : pairMap(value, where)),
-  runner: optional(oneOf(RUNNER_NAMES)),
+  include: optional(oneOrSome(text)),
+  exclude: optional(oneOrSome(text)),
+  runner: optional(runner),
   nodeArgs: optional(listOf(text)),
-  mutation: switched(shape({ excludedMutations: optional(listOf(text)), timeout: optional(seconds) })),
-  coverage: switched(shape({ timeout: optional(seconds) })),
+  mutation: switched(mutation),
+  coverage: switched(shape({ report: optional(text), timeout: optional(seconds) })),
   thresholds: limits,
   tolerance: limits,
   weights: optional(shape({ judge: weight, mutation: weight, coverage: weight })),

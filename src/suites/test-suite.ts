@@ -6,68 +6,55 @@ import type { Ports } from "../core/ports.js";
 import { createRedactor } from "../core/redact.js";
 import { reject } from "../core/rules.js";
 import { isFile } from "../host/disk.js";
-import { normalizePath } from "../host/files.js";
-import { findPairs, homeOf } from "../tools/find-pairs.js";
-import { type ImportGraph, importGraph } from "../tools/import-graph.js";
+import { homeOf } from "../tools/find-pairs.js";
+import { importGraph } from "../tools/import-graph.js";
+import { importedReports } from "../tools/imported-reports.js";
 import type { ToolOptions } from "../tools/runner.js";
-import { detectRunner, RUNNER_NAMES } from "../tools/runners.js";
+import { mutationQueue } from "../tools/stryker.js";
 import { dependencyInputs, planOf } from "./common.js";
 import { pairEvidence } from "./pair-case.js";
 import { criteriaOf } from "./pair-criteria.js";
+import { pairsOf } from "./suite-pairs.js";
 import { type CheckedTestSuite, testSuite } from "./test-spec.js";
 
-function pairsOf(
-  suite: CheckedTestSuite,
-  root: string,
-  ports: Ports,
-  graph: ImportGraph,
-  notes: string[],
-): [string, string[]][] {
-  if (suite.pairs === "auto") {
-    const { pairs, gaps } = findPairs(root, graph);
-    notes.push(...gaps);
-    return Object.entries(pairs);
-  }
-  const absent = (path: string): never =>
-    reject("pairs:", `"${path}" is not a file. Paths start at the project's root.`);
-  return Object.entries(suite.pairs).map(([given, patterns]) => {
-    const source = normalizePath(root, given);
-    if (!isFile(resolve(root, source))) absent(given);
-    for (const pattern of patterns)
-      if (!pattern.startsWith("!") && ports.files.glob([pattern]).length === 0) absent(pattern);
-    const tests = ports.files.glob(patterns);
-    if (tests.length === 0 || tests.includes(source))
-      reject("pairs:", `"${given}" needs a test file other than itself.`);
-    return [source, tests];
+function limitsOf(suite: CheckedTestSuite): string[] {
+  const imported = (["mutation", "coverage"] as const).flatMap((tool) => {
+    const { report } = suite[tool] || {};
+    return report === undefined ? [] : [`${tool} comes from ${report}, where every test of that run counts for a pair`];
   });
+  return [...(suite.judge ? [] : ["no judge is configured, so there are no semantic criteria"]), ...imported];
 }
 
 export function planTestSuite(given: unknown, context: { root: string; ports: Ports; tools: ToolOptions }): Plan {
   const { root, ports, tools } = context;
   const suite = testSuite(given, "");
+  const { config } = suite.mutation || {};
+  if (config && !isFile(resolve(root, config)))
+    reject("mutation.config", `"${config}" is not a file. Paths start at the project's root.`);
   const graph = importGraph((file) => homeOf(root, file));
-  const notes = suite.judge ? [] : ["no judge is configured, so there are no semantic criteria"];
   const assertions = criteriaOf(suite);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
+  const shared = { suite, graph, dependencies, reports: importedReports(root), queue: mutationQueue() };
+  const { pairs, gaps } = pairsOf(suite, { root, files: ports.files, graph });
+  if (pairs.length === 0) {
+    const why = gaps.map((gap) => ` (${gap})`).join("");
+    reject("pairs", `has no source with a test${why}. Write them as { "src/a.js": "test/a.test.js" }.`);
+  }
 
-  const cases = pairsOf(suite, root, ports, graph, notes).map(([source, tests]): PlannedCase<Pair> => {
+  const cases = pairs.map(({ source, tests, home, runner }): PlannedCase<Pair> => {
     const files = { source: resolve(root, source), tests: tests.map((test) => resolve(root, test)) };
-    const home = homeOf(root, files.source);
-    const runner = suite.runner ?? detectRunner(home, files.tests);
-    if (!runner) reject("", `cannot tell what runs ${tests[0]}. Set "runner" to one of: ${RUNNER_NAMES.join(", ")}.`);
-    const job = { root, home, ...files, nodeArgs: suite.nodeArgs, tools };
+    const setup = { ...shared, runner, job: { root, home, ...files, nodeArgs: suite.nodeArgs, tools } };
     return {
       id: source,
       tags: suite.tags ?? [],
       assertions,
-      gather: async (scope) => ({ evidence: pairEvidence({ suite, job, runner, graph, dependencies }, scope) }),
+      gather: async (scope) => ({ evidence: pairEvidence(setup, scope) }),
     };
   });
-  if (cases.length === 0) reject("pairs", 'has no source with a test. Write them as { "src/a.js": "test/a.test.js" }.');
   return planOf(suite, ports, {
     sort: "test",
     cases: cases as PlannedCase[],
-    notes,
+    notes: [...limitsOf(suite), ...gaps],
     redactor: createRedactor(ports.variables, suite.redact),
     timeout: 120,
   });

@@ -1,15 +1,25 @@
 import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { declaresTests, definedNames, importedNames, isCode, isTestName, isTestPath } from "../analysis/imports.js";
-import { compareText, listSome } from "../core/text.js";
+import { compareText } from "../core/text.js";
 import { findUp, pathFrom } from "../host/disk.js";
+import { remembered } from "../host/files.js";
 import { projectFiles } from "../host/project.js";
 import type { ImportGraph } from "./import-graph.js";
 
 export interface FoundPairs {
-  pairs: Record<string, string[]>;
-  /** Sentences on tests whose subject is not clear, and on code that the tests load but that has none of its own. */
-  gaps: string[];
+  pairs: [source: string, tests: string[]][];
+  /** Tests whose subject is not clear. */
+  unpaired: string[];
+  /** Sources that define something and have no test of their own. */
+  untested: string[];
+}
+
+export interface PairFilter {
+  /** For sources. */
+  isIncluded(path: string): boolean;
+  /** For sources and tests. */
+  isExcluded(path: string): boolean;
 }
 
 /** The folder of the nearest `package.json` inside the root. */
@@ -23,7 +33,7 @@ function subjectOf(path: string): string {
   const name = posix
     .basename(path)
     .replace(/\.\w+$/, "")
-    .replace(/[._-](?:test|spec)s?$|^test[._-]/, "");
+    .replace(/[._-](?:test|spec)s?$|^test[._-]|(?<=[a-z])(?:Spec|Test)$/, "");
   return (name === "index" ? posix.basename(posix.dirname(path)) : name).toLowerCase().replace(/[._-]/g, "");
 }
 
@@ -34,18 +44,21 @@ const NEVER_PAIRED = /\.(?:d|(?:test|spec)-d|tst|bench|suite|config)\.\w+$/;
  * Pairs each test with the source of its own name that it reaches. Failing that, where it imports one source, it is
  * that one, or the file behind it that defines most of what the test imports.
  */
-export function findPairs(root: string, graph: ImportGraph): FoundPairs {
+export function findPairs(root: string, graph: ImportGraph, { isIncluded, isExcluded }: PairFilter): FoundPairs {
   const read = (path: string): string => readFileSync(resolve(root, path), "utf8");
   const files = projectFiles({ root, path: "" }).filter((path) => isCode(path) && !NEVER_PAIRED.test(path));
   const sources = new Set(files.filter((path) => !isTestPath(path)));
-  const tests = files.filter((path) => isTestName(path) || (isTestPath(path) && declaresTests(read(path))));
+  const tests = files.filter(
+    (path) => !isExcluded(path) && (isTestName(path) || (isTestPath(path) && declaresTests(read(path)))),
+  );
   const sourcesAmong = (absolute: Iterable<string>): string[] =>
     [...new Set(absolute)].map((file) => pathFrom(root, file)).filter((path) => sources.has(path));
-  const definitions = new Map([...sources].map((path) => [path, new Set(definedNames(read(path)))]));
+  const definitionsIn = remembered((path) => new Set(definedNames(read(path))));
+  const isWanted = (path: string): boolean => isIncluded(path) && !isExcluded(path);
 
   function behind(entry: string, test: string, reached: readonly string[]): string | undefined {
     const wanted = importedNames(read(test));
-    const share = (path: string): number => wanted.filter((name) => definitions.get(path)?.has(name)).length;
+    const share = (path: string): number => wanted.filter((name) => definitionsIn(path).has(name)).length;
     const [first, second] = reached.filter((path) => share(path) > 0).sort((a, b) => share(b) - share(a));
     if (first === undefined || share(first) === share(entry)) return entry;
     return second !== undefined && share(second) === share(first) ? undefined : first;
@@ -53,21 +66,15 @@ export function findPairs(root: string, graph: ImportGraph): FoundPairs {
 
   const pairs = new Map<string, string[]>();
   const unpaired: string[] = [];
-  const used = new Set<string>();
   for (const test of tests) {
     const file = resolve(root, test);
     const [entry, ...others] = sourcesAmong(graph.linksOf(file).imported);
     const reached = sourcesAmong(graph.reach([file], (links) => links.imported));
-    for (const path of reached) used.add(path);
     const named = reached.find((path) => subjectOf(path) === subjectOf(test));
     const source = named ?? (entry !== undefined && others.length === 0 ? behind(entry, test, reached) : undefined);
-    if (source === undefined) unpaired.push(test);
-    else pairs.set(source, [...(pairs.get(source) ?? []), test]);
+    if (source === undefined && (isIncluded(test) || reached.some(isWanted))) unpaired.push(test);
+    if (source !== undefined && isWanted(source)) pairs.set(source, [...(pairs.get(source) ?? []), test]);
   }
-  const untested = [...used].filter((path) => !pairs.has(path) && definitions.get(path)?.size).sort();
-  const gaps = [
-    ...(unpaired.length > 0 ? [`no source was found for ${listSome(unpaired)}`] : []),
-    ...(untested.length > 0 ? [`no test of its own was found for ${listSome(untested)}`] : []),
-  ];
-  return { pairs: Object.fromEntries([...pairs].sort(([a], [b]) => compareText(a, b))), gaps };
+  const untested = [...sources].filter((path) => isWanted(path) && !pairs.has(path) && definitionsIn(path).size > 0);
+  return { pairs: [...pairs].sort(([a], [b]) => compareText(a, b)), unpaired, untested };
 }

@@ -4,13 +4,17 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type InstalledPackage, installedPackage } from "../host/resolve.js";
 import { type Job, packageOf, type StrykerSetup } from "./runner.js";
+import { isAtLeast, meetsPin, versionToInstall } from "./stryker-version.js";
 import { cachedPackages } from "./tool-cache.js";
 
 const CORE = "@stryker-mutator/core";
 
 export interface Stryker extends InstalledPackage {
   plugins: string[];
+  isOwn: boolean;
 }
+
+export const ownStryker = (home: string): InstalledPackage | undefined => installedPackage(CORE, home);
 
 /**
  * A plugin imports its runner from beside itself, and it must be the project's own, which alone finds the project's
@@ -25,19 +29,32 @@ function pluginBeside(runner: string, plugin: string, cache: string, job: Job, s
   return pathToFileURL(createRequire(join(copy, "package.json")).resolve(plugin)).href;
 }
 
-/** The project's own Stryker where it has the plugin and fits the runner, or else one from the cache. */
-export async function findStryker(job: Job, setup: StrykerSetup, scratch: string): Promise<Stryker> {
+/** The project's own Stryker where it has the plugin, fits the runner and meets the pin, or else one from the cache. */
+export async function findStryker(
+  job: Job,
+  setup: StrykerSetup & { least: string | undefined },
+  pin: string | undefined,
+  scratch: string,
+): Promise<Stryker> {
   const plugins = setup.plugin === undefined ? [] : [setup.plugin];
-  const inProject = installedPackage(CORE, job.home);
+  const inProject = ownStryker(job.home);
   const isComplete = plugins.every((name) => installedPackage(name, job.home));
-  if (inProject && isComplete && (setup.fits?.(inProject.version) ?? true)) return { ...inProject, plugins };
+  if (
+    inProject &&
+    isComplete &&
+    isAtLeast(inProject.version, setup.least ?? "0") &&
+    meetsPin(inProject.version, pin ?? inProject.version)
+  )
+    return { ...inProject, plugins, isOwn: true };
+  const version = versionToInstall(pin, setup.plugin, setup.least);
   const cache = await cachedPackages(
-    [CORE, ...plugins].map((name) => `${name}@${setup.version}`),
+    [CORE, ...plugins].map((name) => `${name}@${version}`),
     job.tools,
   );
   const { borrows } = setup;
   return {
     ...(installedPackage(CORE, cache) as InstalledPackage),
+    isOwn: false,
     plugins:
       borrows === undefined ? plugins : plugins.map((plugin) => pluginBeside(borrows, plugin, cache, job, scratch)),
   };

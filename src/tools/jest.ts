@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { CallError } from "../core/errors.js";
 import { pathFrom } from "../host/disk.js";
 import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
-import { type Job, literalGlob, packageOf, type Runner, STRYKER_VERSION } from "./runner.js";
+import { type Job, literalGlob, packageOf, type Runner } from "./runner.js";
 import { checkAllRan, coverageIn, factsOf, readResults } from "./test-results.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
 
@@ -39,6 +39,8 @@ export const jest: Runner = {
   configFiles: ["{jest,babel}.config.{js,mjs,cjs,ts,mts,cts,json}", "{.babelrc*,.swcrc}"],
   manifestKeys: ["jest", "babel"],
   flagsIn,
+  isolatesFiles: true,
+  secondsPerMutant: 0.25,
 
   async runTests(job, { coverage, seconds, scratch }) {
     const { folder, version } = packageOf("jest", job);
@@ -77,18 +79,17 @@ export const jest: Runner = {
     return { result, provenance: `jest ${version}` };
   },
 
-  async stryker(job) {
+  async stryker(job, { related }) {
     const { nodeArgs, config: configFile, environment } = settingsOf(job);
     const testMatch = job.tests.map((test) => `**/${literalGlob(pathFrom(job.home, test))}`);
     // jest refuses `testMatch` beside a `testRegex` of the project's.
     const config = { testMatch, testRegex: [], testEnvironment: environment };
     return {
       plugin: "@stryker-mutator/jest-runner",
-      version: STRYKER_VERSION,
       config: {
         testRunner: "jest",
         testRunnerNodeArgs: nodeArgs,
-        jest: { configFile, enableFindRelatedTests: false, config },
+        jest: { configFile, enableFindRelatedTests: related, config },
       },
     };
   },

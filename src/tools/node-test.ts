@@ -8,7 +8,7 @@ import { readLcov } from "../formats/lcov.js";
 import { isFile, pathFrom } from "../host/disk.js";
 import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
 import { registerUrl } from "../host/typescript-loader.js";
-import { type Job, literalGlob, type Runner, STRYKER_VERSION } from "./runner.js";
+import { type Job, literalGlob, type Runner } from "./runner.js";
 import { commandWith, pickFlags, testScript } from "./test-script.js";
 
 const REPORTER = `export default async function* (events) {
@@ -83,6 +83,8 @@ export const nodeTest: Runner = {
   configFiles: [],
   manifestKeys: [],
   flagsIn,
+  isolatesFiles: true,
+  secondsPerMutant: 0.1,
 
   async runTests(job, { coverage, seconds, scratch }) {
     const [reporter, eventFile, lcov] = [join(scratch, "reporter.mjs"), join(scratch, "events"), join(scratch, "lcov")];
@@ -119,14 +121,13 @@ export const nodeTest: Runner = {
       throw new CallError(`node --test failed: ${errorLines(log, scratch)}`);
     if (coverage && code === 0) {
       const reported = [...readLcov(readFileSync(lcov, "utf8"))];
-      result.coverage = reported.find(([path]) => resolve(job.home, path) === job.source)?.[1];
+      result.coverage = reported.find(([path]) => resolve(job.home, path) === job.source)?.[1].coverage;
     }
     return { result, provenance: `node ${nodeMajor()}` };
   },
 
   stryker: async (job) => ({
     plugin: "@stryker-mutator/tap-runner",
-    version: STRYKER_VERSION,
     config: {
       testRunner: "tap",
       tap: {

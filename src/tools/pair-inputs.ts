@@ -26,11 +26,20 @@ const everything = ({ imported, mentioned }: Links): string[] => [...imported, .
 /** An alias or a computed path, and not a missing optional package or words in a comment. */
 const looksLocal = (specifier: string): boolean => /^(?:[@~#$]|\..*\$\{)/.test(specifier);
 
-export function pairTracer(ports: Ports, graph: ImportGraph, job: Omit<Job, "env">, runner: Runner): PairTracer {
+export function pairTracer(
+  ports: Ports,
+  graph: ImportGraph,
+  job: Omit<Job, "env">,
+  runner: Runner,
+  toolConfigs: readonly string[],
+): PairTracer {
   const { root, home, source, tests } = job;
   const short = (file: string): string => pathFrom(root, file);
 
-  const configGlobs = runner.configFiles.map((glob) => posix.join(short(home), glob));
+  const fromRoot = (glob: string): string => posix.join(short(home), glob);
+  const configGlobs = [...runner.configFiles.map(fromRoot), ...toolConfigs];
+
+  const matching = (globs: readonly string[]): string[] => ports.files.glob(globs).map((path) => resolve(root, path));
 
   function rehash(name: string): string {
     const [, scheme, subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
@@ -53,7 +62,7 @@ export function pairTracer(ports: Ports, graph: ImportGraph, job: Omit<Job, "env
       return posix.join(folder, `{__snapshots__/${name}.snap,${name}.snapshot}`);
     });
     const mocks = [...new Set([home, dirname(source)])].map((folder) => posix.join(short(folder), "__mocks__/**"));
-    return [...configGlobs, ...snapshots, ...mocks];
+    return [...configGlobs, ...(runner.supportGlobs?.(home) ?? []).map(fromRoot), ...snapshots, ...mocks];
   }
 
   /** Set-up files that a configuration names in a way that the import graph does not read. */
@@ -79,12 +88,11 @@ export function pairTracer(ports: Ports, graph: ImportGraph, job: Omit<Job, "env
     const flagged = args
       .filter((arg, index) => !`${args[index - 1]} ${arg}`.includes("--env-file"))
       .flatMap((arg) => filesAt(resolve(home, arg.replace(/^--[\w-]+=/, ""))));
-    const matching = (patterns: string[]): string[] => ports.files.glob(patterns).map((path) => resolve(root, path));
     return [
-      ...matching(globs()),
+      ...matching(globs().filter((glob) => !toolConfigs.includes(glob))),
       ...flagged,
       ...(runner.companions?.(job) ?? []),
-      ...namedIn([...matching(configGlobs), ...flagged]),
+      ...namedIn([...matching(runner.configFiles.map(fromRoot)), ...flagged]),
     ];
   }
 
@@ -105,6 +113,16 @@ export function pairTracer(ports: Ports, graph: ImportGraph, job: Omit<Job, "env
           `${path}: cannot follow the import "${lost}". Name its files in dependsOn, or edits to them go unseen.`,
         );
       }
+    }
+    // Stryker's configuration also lists sources and tests, and those are no inputs of other pairs.
+    for (const config of matching(toolConfigs)) {
+      const named = isCode(config) ? graph.linksOf(config).mentioned : namedIn([config]);
+      const settings = [
+        config,
+        ...named.filter((file) => /conf|set-?up|register|rc\b/i.test(posix.basename(short(file)))),
+      ];
+      for (const file of graph.reach(settings, ({ imported }) => imported))
+        names.set(file, names.get(file) ?? `file:${short(file)}`);
     }
     if ([...names.keys()].some(isTypeScript)) {
       const configs = graph

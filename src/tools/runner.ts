@@ -1,6 +1,9 @@
+import { join } from "node:path";
 import type { TestFacts } from "../assertions/pair.js";
 import type { Performed } from "../core/call.js";
 import { CallError } from "../core/errors.js";
+import { shellWord } from "../core/text.js";
+import { readConfig } from "../host/disk.js";
 import { type InstalledPackage, installedPackage } from "../host/resolve.js";
 
 /** What `record` lets the tools do, and how they tell the user. */
@@ -24,19 +27,13 @@ export interface Job {
   tools: ToolOptions;
 }
 
-/** The newest that runs on Node 20. */
-export const STRYKER_VERSION = "9.6.1";
-
 export interface StrykerSetup {
   /** The runner plugin's package. The command runner has none. */
   plugin?: string;
-  /** The Stryker to install where the project has none that fits. */
-  version: string;
   /** The project's package that the plugin imports. */
   borrows?: string;
-  /** Whether the project's own Stryker gives right answers with this runner. */
-  fits?(version: string): boolean;
   config: Record<string, unknown>;
+  env?: NodeJS.ProcessEnv;
 }
 
 export interface Limits {
@@ -58,8 +55,17 @@ export interface Runner {
   flagsIn(script: string): string[];
   /** Files beside the tests that it loads without being told to. */
   companions?(job: Pick<Job, "home" | "tests">): string[];
+  /** Globs, from the package's folder, for further files that its configuration loads. */
+  supportGlobs?(home: string): string[];
+  /** No test file can affect another, and Stryker's report says which test met which mutant. */
+  isolatesFiles?: boolean;
+  /** For `init`'s estimate: on two cores, with quick tests. */
+  secondsPerMutant: number;
+  /** The oldest Stryker that gives right answers with the project's version of the runner. */
+  leastStryker?(home: string): string | undefined;
   runTests(job: Job, options: Limits & { coverage: boolean }): Promise<Performed<TestFacts>>;
-  stryker(job: Job, limits: Limits): Promise<StrykerSetup>;
+  /** With `related`, it may run only those tests that import the mutated file. */
+  stryker(job: Job, options: Limits & { related: boolean }): Promise<StrykerSetup>;
 }
 
 export function packageOf(name: string, job: Job): InstalledPackage {
@@ -67,6 +73,16 @@ export function packageOf(name: string, job: Job): InstalledPackage {
   if (!found) throw new CallError(`${name} is not installed. Install the project's dependencies first`);
   return found;
 }
+
+export function binOf({ folder }: InstalledPackage, name: string): string {
+  const { bin } = readConfig(join(folder, "package.json"));
+  return join(folder, typeof bin === "string" ? bin : String((bin as Record<string, string>)[name]));
+}
+
+/** For a version of a runner that Stryker has no plugin for. */
+export const commandSetup = (words: readonly string[]): StrykerSetup => ({
+  config: { testRunner: "command", commandRunner: { command: words.map(shellWord).join(" ") } },
+});
 
 /** A path as a glob that matches only itself, in the dialects of Node, Stryker and the runners. */
 export const literalGlob = (path: string): string => path.replace(/[[(*?]/g, "[$&]");

@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { referencesIn } from "../analysis/imports.js";
 import { isRecord } from "../core/json.js";
-import { readConfig, readUserText } from "../host/disk.js";
+import { readConfig } from "../host/disk.js";
+import { commandRunner, TESTS } from "./command.js";
+import { jasmine } from "./jasmine.js";
 import { jest } from "./jest.js";
 import { mocha } from "./mocha.js";
 import { nodeTest } from "./node-test.js";
@@ -9,19 +10,35 @@ import type { Runner } from "./runner.js";
 import { testScript } from "./test-script.js";
 import { vitest } from "./vitest.js";
 
-export const RUNNERS = { vitest, jest, mocha, node: nodeTest } satisfies Record<string, Runner>;
-export type RunnerName = keyof typeof RUNNERS;
+const RUNNERS = { vitest, jest, mocha, jasmine, node: nodeTest } satisfies Record<string, Runner>;
+type RunnerName = keyof typeof RUNNERS;
 export const RUNNER_NAMES = Object.keys(RUNNERS) as RunnerName[];
 
+/** A suite's `runner`. */
+export type RunnerChoice = RunnerName | { command: string };
+
+/** Runners that need nothing but a command line. Recordings hold its hash, so these must not change. */
+const COMMANDS = ["ava --tap", "tape", "qunit"].map((start) => ({ command: `${start} ${TESTS}` }));
+
+export const runnerOf = (choice: RunnerChoice): Runner =>
+  typeof choice === "string" ? RUNNERS[choice] : commandRunner(choice.command);
+
+export const describeRunner = (choice: RunnerChoice): string =>
+  typeof choice === "string" ? choice : `the command "${choice.command}"`;
+
+export const HOW_TO_CHOOSE = `Set "runner" to ${RUNNER_NAMES.join(", ")} or { "command": "PROGRAM ${TESTS}" }.`;
+
 /** By what the tests import, else by the test script, else by the only runner among the dependencies. */
-export function detectRunner(home: string, tests: readonly string[]): RunnerName | undefined {
+export function detectRunner(home: string, testImports: readonly string[]): RunnerChoice | undefined {
   const manifest = readConfig(join(home, "package.json"));
   const dependencies = [manifest.dependencies, manifest.devDependencies].filter(isRecord).flatMap(Object.keys);
-  const testImports = tests.flatMap((test) => referencesIn(readUserText(test)).modules);
-  const installed = RUNNER_NAMES.filter((name) => dependencies.includes(RUNNERS[name].package));
+  const choices: RunnerChoice[] = [...RUNNER_NAMES, ...COMMANDS];
+  const installed = choices.filter((choice) => dependencies.includes(runnerOf(choice).package));
+  const script = testScript(home);
   return (
     RUNNER_NAMES.find((name) => RUNNERS[name].isUsed({ script: "", testImports })) ??
-    RUNNER_NAMES.find((name) => RUNNERS[name].isUsed({ script: testScript(home), testImports: [] })) ??
+    choices.find((choice) => runnerOf(choice).isUsed({ script, testImports: [] })) ??
+    COMMANDS.find((choice) => testImports.includes(runnerOf(choice).package)) ??
     (installed.length === 1 ? installed[0] : undefined)
   );
 }

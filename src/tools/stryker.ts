@@ -1,106 +1,124 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import type { Performed } from "../core/call.js";
+// Mutation testing of pairs. Several share one start of Stryker where that cannot change a result.
+import { resolve } from "node:path";
 import { CallError } from "../core/errors.js";
-import { own } from "../core/json.js";
-import type { Ports } from "../core/ports.js";
-import { STORE_FOLDER } from "../core/stored-json.js";
-import {
-  type MutationFacts,
-  mutationFacts,
-  parseStrykerReport,
-  type StrykerReport,
-} from "../formats/stryker-report.js";
-import { isFile, pathFrom } from "../host/disk.js";
-import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
-import { findStryker, type Stryker } from "./find-stryker.js";
-import { type Job, type Limits, literalGlob, type Runner, type StrykerSetup } from "./runner.js";
-import { sandboxParent } from "./sandbox.js";
+import { canonical, own, toJson } from "../core/json.js";
+import { count } from "../core/text.js";
+import type { ReportedFile, StrykerReport } from "../formats/stryker-report.js";
+import { withScratchFolder } from "../host/cleanup.js";
+import { pathFrom } from "../host/disk.js";
+import { type GroupQueue, groupQueue } from "./group-queue.js";
+import type { Job, Runner } from "./runner.js";
+import { type Launcher, type MutationSettings, prepareStryker } from "./stryker-process.js";
+import { isTimedOut, retryTimeouts } from "./stryker-timeouts.js";
 
-export interface MutationOptions extends Limits {
-  excludedMutations: readonly string[] | undefined;
-  /** Files that the pair needs, even if they are named like tests or lie outside its package. Absolute. */
+export interface MutationJob {
+  job: Job;
+  runner: Runner;
+  settings: MutationSettings;
+  /** Every file that the pair's tests load. Absolute. */
   needed: readonly string[];
 }
 
-function configOf(job: Job, setup: StrykerSetup, options: MutationOptions, leaked: readonly string[]): object {
-  const anchored = (file: string): string => `/${literalGlob(pathFrom(job.home, file))}`;
-  const ignored = (setup.config.ignorePatterns ?? []) as string[];
-  const kept = ignored.length === 0 ? [] : options.needed.filter((file) => !pathFrom(job.home, file).startsWith("../"));
-  return {
-    ...setup.config,
-    mutate: [literalGlob(pathFrom(job.home, job.source))],
-    mutator: { excludedMutations: options.excludedMutations ?? [] },
-    ignorePatterns: [STORE_FOLDER, ...ignored, ...kept.map((file) => `!${anchored(file)}`), ...leaked.map(anchored)],
-    reporters: ["json", "progress-append-only"],
-    jsonReporter: { fileName: join(options.scratch, "report.json") },
-    // A time-out counts as a kill, and with the default of 5 s a busy machine kills survivors.
-    timeoutMS: 30_000,
-    // With a tsconfig.json, Stryker needs a TypeScript 5 beside it, only to rewrite paths that leave the project.
-    tsconfigFile: "none",
-    allowConsoleColors: false,
-  };
+export interface Mutated {
+  /** Absent where there is nothing to mutate. */
+  file: ReportedFile | undefined;
+  provenance: string;
 }
 
-async function runOnce(job: Job, stryker: Stryker, config: object, options: MutationOptions): Promise<StrykerReport> {
-  const { scratch, seconds } = options;
-  const [configFile, report] = [join(scratch, "stryker.json"), join(scratch, "report.json")];
-  writeFileSync(configFile, JSON.stringify({ ...config, plugins: stryker.plugins }));
-  const source = pathFrom(job.root, job.source);
-  const { code, log } = await runProcess({
-    name: "Stryker",
-    program: process.execPath,
-    args: [join(stryker.folder, "bin", "stryker.js"), "run", configFile],
-    cwd: job.home,
-    env: { ...toolEnvironment(), ...job.env },
-    seconds,
-    onOutput(bytes) {
-      const progress = /(\d+\/\d+) tested/.exec(bytes.toString())?.[1];
-      if (progress) job.tools.notify(`  ${source}: ${progress} mutants tested`);
-    },
+/** An interrupted `record` loses the run that it was in, so runs stay short. */
+const MOST_SHARING = 8;
+
+const hasSameTests = (a: MutationJob, b: MutationJob): boolean => a.job.tests.join("\0") === b.job.tests.join("\0");
+
+const isApart = (a: MutationJob, b: MutationJob): boolean =>
+  [a.job.source, ...a.job.tests].every((file) => !b.needed.includes(file));
+
+const circumstancesOf = ({ job, runner, settings }: MutationJob): string =>
+  canonical(toJson([job.home, job.nodeArgs ?? null, runner.package, runner.flagsIn(""), settings]));
+
+/** Pairs share a run if they have the same tests, or if no test of one loads anything of the others'. */
+function mayJoin(group: readonly MutationJob[], next: MutationJob): boolean {
+  const [first, second] = group as [MutationJob, MutationJob?];
+  if (group.length >= MOST_SHARING || circumstancesOf(first) !== circumstancesOf(next)) return false;
+  if (hasSameTests(first, second ?? next)) return hasSameTests(first, next);
+  return first.runner.isolatesFiles === true && group.every((each) => isApart(each, next) && isApart(next, each));
+}
+
+/** Whether the report shows that all of the pair's tests, and no others, met its mutants. */
+function isOwnResult({ testFiles = {} }: StrykerReport, file: ReportedFile | undefined, job: Job): boolean {
+  const ran = Object.entries(testFiles).filter(([path]) => job.tests.includes(resolve(job.home, path)));
+  const ids = new Set(ran.flatMap(([, { tests = [] }]) => tests.map(({ id }) => id)));
+  return (
+    ran.length === job.tests.length &&
+    (file?.mutants ?? []).every(({ status, coveredBy, killedBy = [], testsCompleted }) => {
+      const isUnrun = status === "Survived" && testsCompleted === 0;
+      const isTraced = coveredBy !== undefined || status === "Ignored" || status === "CompileError";
+      return (
+        isTraced &&
+        !isUnrun &&
+        (testsCompleted ?? 0) <= ids.size &&
+        [...(coveredBy ?? []), ...killedBy].every((id) => ids.has(id))
+      );
+    })
+  );
+}
+
+function withLauncher<T>(group: readonly MutationJob[], use: (launcher: Launcher) => Promise<T>): Promise<T> {
+  const first = group[0] as MutationJob;
+  const all = (files: (each: MutationJob) => readonly string[]): string[] => [...new Set(group.flatMap(files))];
+  const target = {
+    job: { ...first.job, tests: all(({ job }) => job.tests) },
+    sources: all(({ job }) => [job.source]),
+    needed: all(({ needed }) => needed),
+    related: group.some((each) => !hasSameTests(first, each)),
+  };
+  return withScratchFolder(async (scratch) => use(await prepareStryker(target, first.runner, first.settings, scratch)));
+}
+
+const pathOf = ({ job }: MutationJob): string => pathFrom(job.home, job.source);
+
+function mutateAlone(pair: MutationJob): Promise<Mutated> {
+  return withLauncher([pair], async ({ run, provenance }) => {
+    const { files } = await run();
+    const file = own(files, pathOf(pair));
+    if (!file && Object.keys(files).length > 0)
+      throw new CallError("Stryker's report is about another file", "malformed");
+    return { file, provenance };
   });
-  // One mutant that does not parse, such as \V for \v under the u flag, breaks the whole instrumented file.
-  if (code !== 0 && /SyntaxError: Invalid regular expression/.test(log)) {
-    throw new CallError(
-      'Stryker made a regular expression that does not parse. Set "mutation": { "excludedMutations": ["Regex"] }',
-    );
-  }
-  if (code !== 0 || !isFile(report)) throw new CallError(`Stryker failed: ${errorLines(log, scratch)}`);
-  // The report would be empty, which also means "nothing to mutate".
-  if (/did not result in any files|No files found for mutation/.test(log))
-    throw new CallError(`Stryker did not find ${source}`);
-  return parseStrykerReport(readFileSync(report, "utf8"));
 }
 
-export async function runStryker(
-  ports: Ports,
-  job: Job,
-  runner: Runner,
-  options: MutationOptions,
-): Promise<Performed<MutationFacts>> {
-  const setup = await runner.stryker(job, options);
-  const stryker = await findStryker(job, setup, options.scratch);
-  const tempDirName = sandboxParent(job, options.needed, options.scratch);
-  const run = (leaked: readonly string[]): Promise<StrykerReport> =>
-    runOnce(job, stryker, { ...configOf(job, setup, options, leaked), tempDirName }, options);
-  const othersIn = ({ testFiles = {} }: StrykerReport): string[] =>
-    Object.keys(testFiles)
-      // The command runner names no file.
-      .filter((file) => file !== "")
-      .map((file) => resolve(job.home, file))
-      .filter((file) => !job.tests.includes(file));
+/** A pair that is missing from the answer is run alone, and then fails or succeeds by itself. */
+function mutateTogether(group: readonly MutationJob[]): Promise<Map<MutationJob, Mutated>> {
+  const isAlike = group.every((each) => hasSameTests(each, group[0] as MutationJob));
+  return withLauncher(group, async ({ run, provenance }) => {
+    const report = await run();
+    const sound = group.filter((pair) => isAlike || isOwnResult(report, own(report.files, pathOf(pair)), pair.job));
+    return new Map(sound.map((pair) => [pair, { file: own(report.files, pathOf(pair)), provenance }]));
+  }).catch(() => new Map());
+}
 
-  let report = await run([]);
-  // Only the pair's own tests count. Tests with unusual names get past the patterns, and are then left out by name.
-  if (othersIn(report).length > 0) report = await run(othersIn(report));
-  const [other] = othersIn(report);
-  if (other) throw new CallError(`Stryker also ran ${pathFrom(job.root, other)}, which is not one of the pair's tests`);
+async function withFairTimeouts(pair: MutationJob, { file, provenance }: Mutated): Promise<Mutated> {
+  const slow = file?.mutants.filter(isTimedOut).length;
+  if (!file || !slow) return { file, provenance };
+  const { tools, root, source } = pair.job;
+  tools.notify(`  ${pathFrom(root, source)}: trying ${count(slow, "timed-out mutant")} again, with a longer limit`);
+  return { file: await withLauncher([pair], (launcher) => retryTimeouts(file, pathOf(pair), launcher)), provenance };
+}
 
-  const file = own(report.files, pathFrom(job.home, job.source));
-  if (!file && Object.keys(report.files).length > 0)
-    throw new CallError("Stryker's report is about another file", "malformed");
-  return {
-    result: file ? mutationFacts(ports, file) : { mutants: [] },
-    provenance: `stryker ${stryker.version} ${setup.config.testRunner}`,
+/** Gives the function that mutates one pair of the group. Only one Stryker runs at a time. */
+export function mutator(group: readonly MutationJob[]): (pair: MutationJob) => Promise<Mutated> {
+  let shared: Promise<Map<MutationJob, Mutated>> | undefined;
+  let turn: Promise<unknown> = Promise.resolve();
+  return async (pair) => {
+    shared ??= group.length > 1 ? mutateTogether(group) : Promise.resolve(new Map());
+    const found = (await shared).get(pair);
+    if (found && !found.file?.mutants.some(isTimedOut)) return found;
+    const mine = turn.then(async () => withFairTimeouts(pair, found ?? (await mutateAlone(pair))));
+    turn = mine.catch(() => {});
+    return mine;
   };
 }
+
+export type MutationQueue = GroupQueue<MutationJob, ReturnType<typeof mutator>>;
+
+export const mutationQueue = (): MutationQueue => groupQueue(mayJoin, mutator);

@@ -19,7 +19,7 @@ export function testScript(home: string): string {
 }
 
 const commandsOf = (script: string): string[] => script.split(/&&|\|\||;/);
-const wordsOf = (command: string): string[] =>
+export const wordsOf = (command: string): string[] =>
   (command.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? []).map((word) => word.replace(/["']/g, ""));
 
 /** The `NAME=value` words in front of the runner's command, with or without `cross-env`. */

@@ -5,7 +5,8 @@ import { CallError } from "../core/errors.js";
 import { pathFrom } from "../host/disk.js";
 import { errorLines, type Finished, runProcess, toolEnvironment } from "../host/process.js";
 import { installedPackage } from "../host/resolve.js";
-import { type Job, literalGlob, packageOf, type Runner, STRYKER_VERSION } from "./runner.js";
+import { type Job, literalGlob, packageOf, type Runner } from "./runner.js";
+import { isAtLeast, STRYKER_TEN } from "./stryker-version.js";
 import { checkAllRan, coverageIn, type FileResult, factsOf, readResults, strangersIn } from "./test-results.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
 import { cachedPackages } from "./tool-cache.js";
@@ -47,6 +48,10 @@ export const vitest: Runner = {
   configFiles: ["{vitest,vite}.{config,workspace}.{js,mjs,cjs,ts,mts,cts,json}"],
   manifestKeys: [],
   flagsIn,
+  isolatesFiles: true,
+  secondsPerMutant: 0.2,
+  // Before 10.1, Stryker runs no test inside a `describe` of vitest 5, and reports survivors.
+  leastStryker: (home) => (isAtLeast(installedPackage("vitest", home)?.version ?? "0", "5") ? STRYKER_TEN : undefined),
 
   async runTests(job, { coverage, seconds, scratch }) {
     const { folder, version } = packageOf("vitest", job);
@@ -105,21 +110,17 @@ export const vitest: Runner = {
     return { result, provenance: `vitest ${version}${provider ? ` ${provider.name}` : ""}` };
   },
 
-  async stryker(job) {
+  async stryker(job, { related }) {
     const { version } = packageOf("vitest", job);
     if (Number.parseInt(version, 10) < 2)
       throw new CallError('Stryker needs vitest 2 or later. Upgrade it, or set "mutation": false');
-    // Before 10.1, Stryker runs no test inside a `describe` of vitest 5, and reports survivors.
-    const needsTen = Number.parseInt(version, 10) >= 5;
     return {
       plugin: "@stryker-mutator/vitest-runner",
-      version: needsTen ? "10.1.1" : STRYKER_VERSION,
       borrows: "vitest",
-      fits: (stryker) => !needsTen || !/^(?:\d|10\.0)\./.test(stryker),
       config: {
         testRunner: "vitest",
         testRunnerNodeArgs: job.nodeArgs,
-        vitest: { related: false, configFile: configOf(job) },
+        vitest: { related, configFile: configOf(job) },
         // Stryker's own `testFiles` option makes mutants in top-level code survive falsely.
         ignorePatterns: ["**/*.{test,spec}.{js,mjs,cjs,jsx,ts,mts,cts,tsx}"],
       },

@@ -1,0 +1,86 @@
+// What the coverage and mutation calls of a pair have in common.
+import { resolve } from "node:path";
+import type { Call, Hashes } from "../core/call.js";
+import { CallError, isCallError } from "../core/errors.js";
+import { hashValue } from "../core/hash.js";
+import { canonical } from "../core/json.js";
+import type { Ports } from "../core/ports.js";
+import { pathFrom } from "../host/disk.js";
+import { hashFile } from "../host/files.js";
+import type { ImportGraph } from "../tools/import-graph.js";
+import type { ImportedReports } from "../tools/imported-reports.js";
+import { pairTracer } from "../tools/pair-inputs.js";
+import type { Job, Runner } from "../tools/runner.js";
+import { type RunnerChoice, runnerOf } from "../tools/runners.js";
+import type { MutationQueue } from "../tools/stryker.js";
+import { testScript, variablesIn } from "../tools/test-script.js";
+import type { CheckedTestSuite } from "./test-spec.js";
+
+export interface PairSetup {
+  suite: Pick<CheckedTestSuite, "mutation" | "coverage">;
+  job: Omit<Job, "env">;
+  runner: RunnerChoice;
+  graph: ImportGraph;
+  dependencies: Hashes;
+  reports: ImportedReports;
+  queue: MutationQueue;
+}
+
+export interface ToolCall {
+  /** The parts of the call that say when it is stale. */
+  identity: Pick<Call<unknown>, "inputs" | "tracer">;
+  runner: Runner;
+  job(): Job;
+  /** Every file that is an input. Absolute. */
+  needed(): string[];
+  /** Hashes are taken before a tool runs. After an edit meanwhile, they would vouch for a result that is not theirs. */
+  checkUndisturbed(): void;
+}
+
+/** `options` are the suite's for this tool, and `configGlobs` name its own configuration files from the root. */
+export function toolCall(
+  setup: PairSetup,
+  ports: Ports,
+  options: object,
+  configGlobs: readonly string[] = [],
+): ToolCall {
+  const { job, graph, dependencies } = setup;
+  const runner = runnerOf(setup.runner);
+  const tracer = pairTracer(ports, graph, job, runner, configGlobs);
+  const short = (file: string): string => pathFrom(job.root, file);
+  const inputs = {
+    runner: hashValue(ports, { name: setup.runner, nodeArgs: job.nodeArgs }),
+    tests: hashValue(ports, job.tests.map(short)),
+    options: hashValue(ports, options),
+    ...dependencies,
+  };
+  return {
+    identity: { inputs, tracer },
+    runner,
+    job: () => ({ ...job, env: variablesIn(testScript(job.home), runner) }),
+    needed: () => [
+      ...tracer.files(),
+      ...Object.keys(dependencies).map((name) => resolve(job.root, name.slice("file:".length))),
+    ],
+    checkUndisturbed() {
+      const edited = tracer
+        .files()
+        .map(short)
+        .find((path) => hashFile(job.root, path) !== ports.files.hash(path));
+      if (edited === undefined) return;
+      throw new CallError(
+        `${edited} changed while it was being recorded. If the tests write it, have them use a temporary folder`,
+      );
+    },
+  };
+}
+
+/** A report that is absent, or that does not fit today's files, is no reason to drop a fresh recording. */
+export function differs(recorded: unknown, reported: () => unknown): boolean {
+  try {
+    return canonical(reported() ?? null) !== canonical(recorded ?? null);
+  } catch (error) {
+    if (isCallError(error)) return false;
+    throw error;
+  }
+}

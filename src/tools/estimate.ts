@@ -1,0 +1,48 @@
+// How long a first `record` takes, from the size of the sources. The figures are for two cores.
+import { posix } from "node:path";
+import { compareText } from "../core/text.js";
+import type { Runner } from "./runner.js";
+
+const SECONDS_TO_START = 4;
+const MUTANTS_PER_LINE = 1.2;
+
+/** Lines that hold more than a comment, an import or brackets. */
+const CODE_LINE = /^[ \t]*(?!\/\/|\/?\*|import\b)[^\n]*\w/gm;
+
+export function secondsFor(source: string, runner: Pick<Runner, "secondsPerMutant">): number {
+  return SECONDS_TO_START + (source.match(CODE_LINE)?.length ?? 0) * MUTANTS_PER_LINE * runner.secondsPerMutant;
+}
+
+export interface Priced {
+  source: string;
+  seconds: number;
+}
+
+export const totalOf = (pairs: readonly Priced[]): number => pairs.reduce((sum, { seconds }) => sum + seconds, 0);
+
+/** The glob, by folder and the first letters of a name, that takes in the most pairs within a time. */
+export function subsetWithin(pairs: readonly Priced[], seconds: number): { glob: string; pairs: Priced[] } | undefined {
+  const byGlob = new Map<string, Priced[]>();
+  for (const pair of pairs) {
+    const { source } = pair;
+    const folders = Array.from(source.matchAll(/\//g), ({ index }) => `${source.slice(0, index)}/**`);
+    const starts = [0, 1, 2].map((length) =>
+      posix.join(posix.dirname(source), `${posix.basename(source).slice(0, length)}*`),
+    );
+    for (const glob of [...folders, ...starts, source])
+      byGlob
+        .set(glob, byGlob.get(glob) ?? [])
+        .get(glob)
+        ?.push(pair);
+  }
+  const [best] = [...byGlob]
+    .filter(([, some]) => totalOf(some) <= seconds)
+    .sort(([a, one], [b, other]) => other.length - one.length || a.length - b.length || compareText(a, b));
+  return best && { glob: best[0], pairs: best[1] };
+}
+
+export function roughly(seconds: number): string {
+  if (seconds < 50) return "under a minute";
+  if (seconds < 90) return "about a minute";
+  return seconds < 5400 ? `about ${Math.round(seconds / 60)} minutes` : `about ${Math.round(seconds / 3600)} hours`;
+}

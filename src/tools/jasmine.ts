@@ -1,0 +1,133 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, posix, resolve } from "node:path";
+import { isFile, pathFrom } from "../host/disk.js";
+import { c8Meter } from "./c8.js";
+import { binOf, commandSetup, type Job, literalGlob, packageOf, type Runner } from "./runner.js";
+import { factsOfEvents, runReporting } from "./test-events.js";
+import { commandWith, pickFlags, testScript, valuesOf, variablesIn } from "./test-script.js";
+
+const JASMINE = /(?:^|\/)jasmine(?:\.js)?$/;
+const PROGRAM = /^(?:node|ts-node|tsx|babel-node)$|(?:^|\/)jasmine(?:\.js)?$/;
+const FOR_NODE = /^(?:--import|--loader|--experimental-loader|-r)$/;
+const LOADERS: Record<string, string[]> = {
+  "ts-node": ["-r", "ts-node/register"],
+  tsx: ["--import", "tsx"],
+  "babel-node": ["-r", "@babel/register"],
+};
+
+const REPORTER = `const TYPES = { passed: "pass", failed: "fail" };
+const blame = (name, { failedExpectations = [] }) => failedExpectations.length > 0 && events.push({ type: "fail", name });
+module.exports = class {
+  jasmineStarted() { start(); }
+  specDone({ status, fullName }) { events.push({ type: TYPES[status] ?? "pending", name: fullName }); }
+  suiteDone(suite) { blame(suite.fullName + ", outside any test", suite); }
+  jasmineDone(run) { blame("an error outside any test", run); events.push({ type: "end" }); }
+};`;
+
+function flagsIn(script: string): string[] {
+  const words = commandWith(script, JASMINE, PROGRAM);
+  const loader = Object.entries(LOADERS).find(([program]) => program === words[0])?.[1] ?? [];
+  return [...loader, ...pickFlags(words, FOR_NODE), ...pickFlags(words, /^--(?:config|require|helper)$/)];
+}
+
+/** From the package's folder. */
+function configFileOf(home: string): string | undefined {
+  const script = testScript(home);
+  const named = [
+    ...valuesOf(flagsIn(script), /^--config$/),
+    ...valuesOf(commandWith(script, JASMINE), /^JASMINE_CONFIG_PATH$/),
+    variablesIn(script, jasmine).JASMINE_CONFIG_PATH,
+  ];
+  const usual = ["mjs", "json", "js"].map((ending) => `spec/support/jasmine.${ending}`);
+  return [...named, ...usual].find((file) => file !== undefined && isFile(resolve(home, file)));
+}
+
+/** The configuration's helpers, read as text, since replay runs none of the project's code. */
+function supportGlobs(home: string): string[] {
+  const file = configFileOf(home);
+  const config = file === undefined ? "" : readFileSync(resolve(home, file), "utf8");
+  const folder = /spec_dir["']?\s*:\s*["']([^"']*)/.exec(config)?.[1] ?? "";
+  const listed = /helpers["']?\s*:\s*\[((?:\s*(?:"[^"]*"|'[^']*'),?)*)/.exec(config)?.[1] ?? "";
+  const helpers = [
+    ...Array.from(listed.matchAll(/"([^"]*)"|'([^']*)'/g), (match) => (match[1] ?? match[2]) as string),
+    ...valuesOf(flagsIn(testScript(home)), /^--helper$/),
+  ];
+  const widened = helpers
+    .filter((glob) => !glob.startsWith("!"))
+    .map((glob) => posix.join(folder, glob.replace(/[?*+@!]\([^)]*\)|\[[^\]]*\]/g, "*")));
+  return [...(file === undefined ? [] : [file]), ...widened];
+}
+
+const majorOf = (job: Job): number => Number.parseInt(packageOf("jasmine", job).version, 10);
+
+/** The project's configuration with only the pair's tests. Its paths start at the working folder, wherever that is. */
+function writeConfig(job: Job, scratch: string): string {
+  const flags = flagsIn(testScript(job.home));
+  const own = configFileOf(job.home);
+  const path = `resolve(${JSON.stringify(own)})`;
+  const isModule = majorOf(job) >= 4 && own !== undefined && !own.endsWith(".json");
+  const loaded = isModule ? `(await import(pathToFileURL(${path}))).default` : own ? `require(${path})` : "{}";
+  const given = (flag: RegExp): string => JSON.stringify(valuesOf(flags, flag));
+  const tests = JSON.stringify(job.tests.map((test) => literalGlob(pathFrom(job.home, test))));
+  const file = join(scratch, isModule ? "jasmine.mjs" : "jasmine.cjs");
+  writeFileSync(
+    file,
+    `${isModule ? 'import { posix, resolve } from "path"; import { pathToFileURL } from "url";' : 'const { posix, resolve } = require("path");'}
+const own = ${loaded};
+${isModule ? "export default" : "module.exports ="} {
+  ...own,
+  spec_files: ${tests}.map((test) => posix.relative(own.spec_dir ?? ".", test)),
+  helpers: [...(own.helpers ?? []), ...${given(/^--helper$/)}],
+  requires: [...(own.requires ?? []), ...${given(/^--require$/)}.map((name) => (name[0] === "." ? resolve(name) : name))],
+  reporters: [],
+};`,
+  );
+  return file;
+}
+
+const nodeArgsOf = (job: Job): readonly string[] => job.nodeArgs ?? pickFlags(flagsIn(testScript(job.home)), FOR_NODE);
+
+/** In the order of the file, as under Stryker: a random one could give another result each time. */
+const commandOf = (job: Job, scratch: string): string[] => [
+  ...nodeArgsOf(job),
+  binOf(packageOf("jasmine", job), "jasmine"),
+  `--config=${writeConfig(job, scratch)}`,
+  "--random=false",
+];
+
+export const jasmine: Runner = {
+  package: "jasmine",
+  isUsed: ({ script, testImports }) => commandWith(script, JASMINE).length > 0 || testImports.includes("jasmine"),
+  configFiles: ["spec/support/jasmine.{json,js,mjs}", "{.c8rc*,.nycrc*,.babelrc*,babel.config.*}"],
+  manifestKeys: ["c8", "nyc", "babel"],
+  flagsIn,
+  supportGlobs,
+  secondsPerMutant: 0.1,
+
+  async runTests(job, { coverage, ...limits }) {
+    const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
+    const args = (reporter: string): string[] => [
+      ...(meter ? [...meter.args, process.execPath] : []),
+      ...commandOf(job, limits.scratch),
+      `--reporter=${reporter}`,
+    ];
+    const reported = await runReporting(job, { name: "jasmine", reporter: REPORTER, args }, limits);
+    const result = factsOfEvents(reported, job, limits.scratch);
+    if (result.failures.length === 0) result.coverage = meter?.read();
+    return { result, provenance: `jasmine ${packageOf("jasmine", job).version}${meter ? ` ${meter.provenance}` : ""}` };
+  },
+
+  async stryker(job, { scratch }) {
+    const major = majorOf(job);
+    if (major < 4 || major > 6) return commandSetup([process.execPath, ...commandOf(job, scratch), "--fail-fast"]);
+    return {
+      plugin: "@stryker-mutator/jasmine-runner",
+      borrows: "jasmine",
+      config: {
+        testRunner: "jasmine",
+        testRunnerNodeArgs: nodeArgsOf(job),
+        jasmineConfigFile: writeConfig(job, scratch),
+      },
+    };
+  },
+};
