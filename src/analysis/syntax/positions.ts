@@ -1,0 +1,21 @@
+/** Both count from 1. A column counts UTF-16 code units. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** Gives a function from offsets to positions. Lines end where JavaScript ends them, so also at U+2028 and U+2029. */
+export function positionsIn(text: string): (offset: number) => Position {
+  const starts = [0];
+  const lineEnd = /\r\n?|[\n\u2028\u2029]/g;
+  while (lineEnd.test(text)) starts.push(lineEnd.lastIndex);
+  return (offset) => {
+    let low = 0;
+    for (let high = starts.length; high - low > 1; ) {
+      const middle = (low + high) >>> 1;
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle;
+    }
+    return { line: low + 1, column: offset - (starts[low] as number) + 1 };
+  };
+}
