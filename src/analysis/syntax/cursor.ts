@@ -88,7 +88,7 @@ export function fail(c: Cursor, message: string, final = false): void {
     const offset = token.kind === "end" ? c.end : token.start;
     c.failure = { offset, message: token.kind === "invalid" && !final ? describeInvalid(token) : message, final };
   }
-  c.budget -= token.end - token.start;
+  c.budget -= token.end - c.end;
   c.failed = true;
   c.token = STUCK;
 }
