@@ -1,6 +1,6 @@
 // What the judge is asked about a pair's tests.
 import { hashValue } from "../core/hash.js";
-import { consult, verdictOfOpinion } from "./judge.js";
+import { consult, verdictOfOpinion } from "./consult.js";
 import type { Limits, PairCheck } from "./pair.js";
 
 interface Criterion {

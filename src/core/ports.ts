@@ -17,24 +17,56 @@ export interface Files {
   hash(path: string): string;
 }
 
-/** Which model judges, and how. Keys and endpoints come from the environment. */
-export interface JudgeSettings {
-  provider: "openai";
+export type JudgeProvider = "openai" | "azure" | "anthropic" | "ollama" | "command";
+
+/** One model, and how it is asked. Keys and endpoints come from the environment. */
+export interface JudgeModel {
+  provider: JudgeProvider;
+  /** On Azure, the deployment's name. */
   model: string;
-  /** Samples for each criterion; the median counts. Default 1. */
-  runs?: number;
+  /** For the provider `command`: a line for the shell, or a program with its arguments. */
+  command?: string | readonly string[];
   temperature?: number;
   seed?: number;
   maxTokens?: number;
   reasoningEffort?: string;
+  /** For Ollama: the window that must hold the prompt and the reply. */
+  contextTokens?: number;
   /** Seconds for one request. Default 120. */
   timeout?: number;
 }
 
+/** Who judges: a `model`, a `panel`, or both. */
+export interface JudgeSettings extends Partial<JudgeModel> {
+  /** Models that judge together. Each takes the settings beside `panel` that it does not give itself. */
+  panel?: readonly (string | (Partial<JudgeModel> & { model: string }))[];
+  /** Samples from each model for each criterion. The median of all counts. Default 1. */
+  runs?: number;
+  /** How many samples may decide when the other calls failed. Default: all of them. */
+  quorum?: number;
+}
+
+export interface Material {
+  label: string;
+  text: string;
+  /** The number that its first line is shown with. Default 1. */
+  firstLine?: number;
+}
+
+/** Already redacted. */
 export interface JudgeQuestion {
   criterion: string;
-  /** Already redacted. */
-  material: { label: string; text: string }[];
+  material: Material[];
+  /** What we worked out about the material, a sentence each. */
+  facts?: string[];
+}
+
+/** What one request cost, by the provider's count. It is never stored. */
+export interface JudgeUsage {
+  provider: JudgeProvider;
+  model: string;
+  inputTokens: number;
+  outputTokens: number;
 }
 
 export interface JudgeAnswer {
@@ -63,5 +95,5 @@ export interface Ports {
   relativize(message: string): string;
   storage: Storage;
   files: Files;
-  judge(settings: JudgeSettings, question: JudgeQuestion): Promise<JudgeAnswer>;
+  judge(model: JudgeModel, question: JudgeQuestion): Promise<JudgeAnswer>;
 }

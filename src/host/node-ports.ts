@@ -3,13 +3,14 @@ import { homedir, tmpdir } from "node:os";
 import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { within } from "../core/errors.js";
-import type { Ports } from "../core/ports.js";
+import type { JudgeUsage, Ports } from "../core/ports.js";
 import { escapeRegex } from "../core/text.js";
 import { readDotenv } from "../formats/dotenv.js";
 import { isFile, readUserText } from "./disk.js";
 import { fileStorage } from "./file-storage.js";
 import { createFiles } from "./files.js";
-import { judgeOverFetch, timer } from "./web-platform.js";
+import { nodeJudge } from "./node-judge.js";
+import { timer } from "./web-platform.js";
 
 /** The environment first, then the root's `.env`. */
 export function variablesOf(root: string): Ports["variables"] {
@@ -35,7 +36,7 @@ function relativizer(root: string): Ports["relativize"] {
   };
 }
 
-export function nodePorts(root: string): Ports {
+export function nodePorts(root: string, onJudgeUsage?: (usage: JudgeUsage) => void): Ports {
   const variables = variablesOf(root);
   return {
     sha256: (text) => createHash("sha256").update(text).digest("hex"),
@@ -45,6 +46,6 @@ export function nodePorts(root: string): Ports {
     relativize: relativizer(root),
     storage: fileStorage(root),
     files: createFiles(root),
-    judge: judgeOverFetch(variables),
+    judge: nodeJudge(root, variables, onJudgeUsage),
   };
 }

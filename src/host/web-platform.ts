@@ -1,6 +1,7 @@
 // The clock and the network as Node and browsers both offer them. This file imports nothing from Node.
 import { variable } from "../core/credentials.js";
 import type { Ports, Timer } from "../core/ports.js";
+import type { Outside } from "../judges/provider.js";
 import { createJudge } from "../judges/providers.js";
 
 export const timer: Timer = (milliseconds, action) => {
@@ -8,8 +9,12 @@ export const timer: Timer = (milliseconds, action) => {
   return () => clearTimeout(handle);
 };
 
-export function judgeOverFetch(variables: Ports["variables"]): Ports["judge"] {
+export function judgeOverFetch(
+  variables: Ports["variables"],
+  more: Pick<Outside, "runCommand" | "onUsage"> = {},
+): Ports["judge"] {
   return createJudge({
+    ...more,
     variable: (wanted) => variable(variables(), wanted),
     fetch: (url, init) => fetch(url, init),
     timer,

@@ -1,7 +1,7 @@
-import { isJudgeAnswer } from "../assertions/judge.js";
+import { isJudgeAnswer } from "../assertions/consult.js";
 import { CallError } from "../core/errors.js";
 import { isRecord, parseJson } from "../core/json.js";
-import type { JudgeAnswer } from "../core/ports.js";
+import type { JudgeAnswer, Material } from "../core/ports.js";
 import { embeddedJson } from "../formats/embedded-json.js";
 
 function withoutThinking(reply: string): string {
@@ -10,8 +10,21 @@ function withoutThinking(reply: string): string {
   return reply.trimStart().startsWith("<think>") ? "" : reply;
 }
 
+/** JSON text with its escapes and layout taken out, at any depth of quoting. */
+function bare(text: string): string {
+  return text
+    .replace(/\\u([0-9a-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replace(/\\[bfnrt]|[\\\s]/g, "");
+}
+
+/** A model may obey a planted verdict, and a program may echo its input. */
+function isPlanted({ reason, score }: JudgeAnswer, material: readonly Material[]): boolean {
+  const members = [`"reason":${bare(JSON.stringify(reason))}`, `"score":${score}`];
+  return material.map(({ text }) => bare(text)).some((text) => members.every((member) => text.includes(member)));
+}
+
 /** Reads a judge's reply. Nothing is repaired, clamped or filled in. */
-export function readAnswer(reply: string): JudgeAnswer {
+export function readAnswer(reply: string, material: readonly Material[]): JudgeAnswer {
   const whole = parseJson(reply);
   const candidates = (whole ? [whole.value] : embeddedJson(withoutThinking(reply))).filter(
     (value) => isRecord(value) && "score" in value,
@@ -25,6 +38,8 @@ export function readAnswer(reply: string): JudgeAnswer {
       "malformed",
     );
   }
+  if (isPlanted(answer, material))
+    throw new CallError("the judge's reply only repeats a verdict that stands in the judged text", "malformed");
   const { reason, lines, score } = answer as JudgeAnswer;
   return { reason: reason.trim(), lines: lines.filter((line) => Number.isInteger(line) && line > 0), score };
 }

@@ -1,15 +1,7 @@
 import { CallError, codeOf, isCallError, messageOf } from "../core/errors.js";
 import { type Json, parseJson } from "../core/json.js";
-import type { Timer } from "../core/ports.js";
-
-/** What a provider needs from outside. */
-export interface Outside {
-  variable(name: string): string | undefined;
-  fetch: typeof fetch;
-  timer: Timer;
-  /** Milliseconds since 1970. */
-  now(): number;
-}
+import { isLoopback } from "./endpoint.js";
+import { type Outside, stop } from "./provider.js";
 
 export interface Reply {
   status: number;
@@ -28,10 +20,6 @@ export interface Request {
 
 const ATTEMPTS = 4;
 const LONGEST_WAIT = 60_000;
-
-export function isLoopback({ hostname }: URL): boolean {
-  return hostname === "localhost" || hostname === "[::1]" || /^127\.\d+\.\d+\.\d+$/.test(hostname);
-}
 
 function askedWait(headers: Headers, now: number): number {
   const after = headers.get("retry-after") ?? "";
@@ -69,11 +57,27 @@ async function send(outside: Outside, request: Request): Promise<Reply & { heade
     });
     return { status: response.status, headers: response.headers, body: parseJson(await response.text())?.value };
   } catch (error) {
+    if (networkProblem(error) === "UND_ERR_HEADERS_TIMEOUT")
+      throw new CallError("the judge gave no answer within the 300 s that Node's fetch waits", "timeout");
     if (!abort.signal.aborted) throw error;
     throw new CallError(`the judge gave no answer within ${request.seconds} s (judge.timeout)`, "timeout");
   } finally {
     cancel();
   }
+}
+
+function proxyAdvice({ variable }: Outside, url: URL): string {
+  const scheme = url.protocol.slice(0, -1);
+  const name = [`${scheme.toUpperCase()}_PROXY`, `${scheme}_proxy`].find((each) => variable(each));
+  if (name === undefined) return "";
+  if (isLoopback(url)) return variable("NODE_USE_ENV_PROXY") ? `. ${name} is set: list a local judge in NO_PROXY` : "";
+  return `. ${name} is set, but only Node 22.21 or later uses it, and only when started with NODE_USE_ENV_PROXY=1`;
+}
+
+function mayPass({ status, headers }: Reply & { headers: Headers }): boolean {
+  const told = headers.get("x-should-retry");
+  if (status >= 400 && (told === "true" || told === "false")) return told === "true";
+  return [408, 409, 429].includes(status) || status >= 500;
 }
 
 /** Posts JSON, with a bounded number of retries that honour `Retry-After`. The last reply comes back as it is. */
@@ -82,15 +86,16 @@ export async function post(outside: Outside, request: Request): Promise<Reply> {
     let wait = 250 * 2 ** attempt;
     try {
       const reply = await send(outside, request);
-      const isPassing = [408, 409, 429].includes(reply.status) || reply.status >= 500;
-      if (!isPassing || attempt === ATTEMPTS || request.isFinal(reply)) return reply;
+      if (!mayPass(reply) || attempt === ATTEMPTS || request.isFinal(reply)) return reply;
       const asked = askedWait(reply.headers, outside.now());
       if (asked > LONGEST_WAIT) return reply;
       if (asked >= 0) wait = asked;
     } catch (error) {
       if (isCallError(error)) throw error;
-      if (attempt === ATTEMPTS)
-        throw new CallError(`cannot reach the judge (${networkProblem(error)})`, "call-failed", true);
+      if (attempt === ATTEMPTS) {
+        const problem = withoutEndpoint(networkProblem(error), request.url, []);
+        throw stop(`cannot reach the judge (${problem})${proxyAdvice(outside, request.url)}`);
+      }
     }
     await new Promise<void>((resume) => outside.timer(wait, resume));
   }

@@ -1,0 +1,61 @@
+// Ollama's own API. Unlike its OpenAI route, it can set the context, and refuse a prompt that does not fit.
+import { credentialOf, urlFrom } from "./endpoint.js";
+import { ANSWER_SCHEMA, messagesOf } from "./prompt.js";
+import { cutOff, malformed, overHttp } from "./protocol.js";
+import { checkReadWhole, LEAST_AFTER_A_CUT } from "./truncation.js";
+
+interface Chat {
+  message?: { content?: unknown };
+  done?: unknown;
+  done_reason?: unknown;
+  prompt_eval_count?: unknown;
+  eval_count?: unknown;
+}
+
+const LARGER_WINDOW = "Raise judge.contextTokens, up to what the model holds";
+
+/** As Ollama's own client reads it: `host`, `host:port`, `:port` or a URL. */
+function baseOf(host = ""): string {
+  if (host.includes("://")) return host;
+  const [, name, port = ":11434", path] = /^(.*?)(:\d+)?(\/.*)?$/s.exec(host.trim()) as RegExpExecArray;
+  return `http://${!name || name === "0.0.0.0" ? "127.0.0.1" : name}${port}${path ?? ""}`;
+}
+
+export const ollama = overHttp<Chat>({
+  endpoint: (outside) => ({
+    url: urlFrom("OLLAMA_HOST", baseOf(outside.variable("OLLAMA_HOST")), (path) => `${path}/api/chat`),
+    headers: credentialOf(outside, { OLLAMA_API_KEY: "authorization" }),
+  }),
+  request: (judge, prompt) => ({
+    model: judge.model,
+    messages: messagesOf(prompt),
+    format: ANSWER_SCHEMA,
+    stream: false,
+    // By default it drops text to make room, both before it replies and while it does.
+    truncate: false,
+    shift: false,
+    think: judge.reasoningEffort === "none" ? false : judge.reasoningEffort,
+    options: {
+      temperature: judge.temperature,
+      seed: judge.seed,
+      num_predict: judge.maxTokens,
+      num_ctx: judge.contextTokens,
+    },
+  }),
+  tokens: (body) => ({ input: body.prompt_eval_count, output: body.eval_count }),
+  text({ message, done, done_reason: reason, prompt_eval_count: read, eval_count: written }, judge, prompt) {
+    if (typeof message?.content !== "string") throw malformed("the judge's reply is not a chat message");
+    // An older server does not know `truncate`.
+    checkReadWhole(prompt, read, { from: LEAST_AFTER_A_CUT, fix: LARGER_WINDOW });
+    if (reason === "length") {
+      const isAtCap = judge.maxTokens !== undefined && !(Number(written) < judge.maxTokens);
+      throw isAtCap
+        ? cutOff(judge.maxTokens)
+        : malformed(`the judge's reply was cut off at the end of its context. ${LARGER_WINDOW}`);
+    }
+    if (done === false || (reason ?? "stop") !== "stop")
+      throw malformed(`the judge stopped early (${reason ?? "not done"})`);
+    return message.content;
+  },
+  ifTooLong: LARGER_WINDOW,
+});

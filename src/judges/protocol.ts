@@ -1,0 +1,86 @@
+// What the providers that speak HTTP have in common.
+import { CallError } from "../core/errors.js";
+import { isRecord } from "../core/json.js";
+import type { JudgeModel } from "../core/ports.js";
+import type { Endpoint } from "./endpoint.js";
+import { post, type Reply, withoutEndpoint } from "./http.js";
+import type { Prompt } from "./prompt.js";
+import { type Outside, type Provider, secondsOf } from "./provider.js";
+
+/** `Body` is what the service documents. Nothing has checked that a reply keeps to it. */
+export interface Protocol<Body> {
+  endpoint(outside: Outside, judge: JudgeModel): Endpoint;
+  request(judge: JudgeModel, prompt: Prompt, url: URL): unknown;
+  tokens(body: Body): { input: unknown; output: unknown };
+  /** Throws unless the model read all of the prompt and ended its reply by itself. */
+  text(body: Body, judge: JudgeModel, prompt: Prompt): string;
+  /** What to do about a prompt that is too long. */
+  ifTooLong?: string;
+}
+
+interface Complaint {
+  message: string;
+  codes: string;
+}
+
+function complaintOf({ body }: Reply): Complaint | undefined {
+  const error = isRecord(body) ? body.error : undefined;
+  if (!error) return undefined;
+  if (!isRecord(error)) return { message: String(error), codes: "" };
+  const { message, type, code, details } = error;
+  const codes = [type, code, isRecord(details) && details.error_code].filter((each) => typeof each === "string");
+  return { message: typeof message === "string" ? message : "", codes: codes.join(" ") };
+}
+
+const SPENDING_LIMIT =
+  /insufficient_quota|credit_balance_exhausted|billing_error|(?:spend|usage)_limit_(?:exceeded|reached)/;
+const TOO_LONG = /context[ _](?:length|size|window)|prompt is too long|request_too_large/;
+
+const isSpendingLimit = (reply: Reply): boolean =>
+  reply.status === 402 || SPENDING_LIMIT.test(complaintOf(reply)?.codes ?? "");
+
+function adviceOn(reply: Reply, { message, codes }: Complaint, ifTooLong: string): string | undefined {
+  if (isSpendingLimit(reply)) return "A spending limit is reached, so this provider is asked nothing more";
+  if (reply.status >= 300 && reply.status < 400) return "Redirects are not followed: give the final address";
+  if (codes.includes("content_filter")) return "The service's content filter refused the judged text";
+  return reply.status === 413 || TOO_LONG.test(`${codes} ${message}`)
+    ? `The prompt is too long. ${ifTooLong}`
+    : undefined;
+}
+
+function failureOf(reply: Reply, { url, headers }: Endpoint, ifTooLong: string): CallError {
+  const complaint = complaintOf(reply) ?? { message: "", codes: "" };
+  const keys = Object.values(headers).map((value) => value.replace(/^Bearer /, ""));
+  const said = complaint.message && `: ${withoutEndpoint(complaint.message, url, keys)}`;
+  const answered = `the judge answered HTTP ${reply.status}${said}`;
+  const advice = adviceOn(reply, complaint, ifTooLong);
+  const message = advice ? `${answered.replace(/\.$/, "")}. ${advice}` : answered;
+  return new CallError(message, "call-failed", reply.status === 401 || isSpendingLimit(reply));
+}
+
+export const malformed = (message: string): CallError => new CallError(message, "malformed");
+
+export function cutOff(maxTokens: number | undefined): CallError {
+  const cap = maxTokens === undefined ? "the server's token cap. Set" : `the cap of ${maxTokens} tokens. Raise`;
+  return malformed(`the judge's reply was cut off at ${cap} judge.maxTokens`);
+}
+
+export function overHttp<Body>(protocol: Protocol<Body>, fixedHeaders: Record<string, string> = {}): Provider {
+  const { ifTooLong = "Use a model or server with a larger context, or judge less text" } = protocol;
+  return async (outside, judge, prompt) => {
+    const endpoint = protocol.endpoint(outside, judge);
+    const reply = await post(outside, {
+      url: endpoint.url,
+      headers: { ...fixedHeaders, ...endpoint.headers },
+      body: protocol.request(judge, prompt, endpoint.url),
+      seconds: secondsOf(judge),
+      isFinal: isSpendingLimit,
+    });
+    if (reply.status !== 200 || complaintOf(reply)) throw failureOf(reply, endpoint, ifTooLong);
+    const body = (isRecord(reply.body) ? reply.body : {}) as Body;
+    const { input, output } = protocol.tokens(body);
+    if (typeof input === "number" && typeof output === "number")
+      outside.onUsage?.({ provider: judge.provider, model: judge.model, inputTokens: input, outputTokens: output });
+    return protocol.text(body, judge, prompt);
+  };
+}

@@ -1,0 +1,32 @@
+// What a provider is, and what it may use.
+import { CallError } from "../core/errors.js";
+import type { JudgeModel, JudgeUsage, Timer } from "../core/ports.js";
+import type { Prompt } from "./prompt.js";
+
+export interface CommandRun {
+  command: string | readonly string[];
+  input: string;
+  /** On top of the environment. */
+  variables: Record<string, string>;
+  seconds: number;
+}
+
+export interface Outside {
+  variable(name: string): string | undefined;
+  fetch: typeof fetch;
+  timer: Timer;
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Gives what the program printed. Absent in a browser. */
+  runCommand?: ((run: CommandRun) => Promise<string>) | undefined;
+  /** Hears of every reply that has a count, also one with no verdict in it. */
+  onUsage?: ((usage: JudgeUsage) => void) | undefined;
+}
+
+/** Gives the text of a complete reply, or throws a `CallError`. */
+export type Provider = (outside: Outside, judge: JudgeModel, prompt: Prompt) => Promise<string>;
+
+export const secondsOf = ({ timeout = 120 }: JudgeModel): number => timeout;
+
+/** An error that every later call to the same provider would meet too. */
+export const stop = (message: string): CallError => new CallError(message, "call-failed", true);
