@@ -12,6 +12,9 @@ const WITHOUT_MUTATION: Weights = { judge: 0.6, mutation: 0, coverage: 0.4 };
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
+/** The weight counts within its part. Default 1. */
+export type WeighedCheck = PairCheck & { weight?: number | undefined };
+
 export interface CombinedOptions {
   weights?: Partial<Weights> | undefined;
   threshold?: number | undefined;
@@ -22,7 +25,7 @@ export interface CombinedOptions {
  * The weighted mean of the judge's mean score, the mutation score, and the mean of line and branch coverage.
  * A part that is off or has nothing to measure is left out. One that is missing makes the whole unevaluable.
  */
-export function combinedScore(checks: Record<Part, PairCheck[]>, options: CombinedOptions): Combination<Pair> {
+export function combinedScore(checks: Record<Part, WeighedCheck[]>, options: CombinedOptions): Combination<Pair> {
   const { threshold, tolerance } = options;
   const parts = PARTS.flatMap((part) => checks[part]);
   const partOf = PARTS.flatMap((part) => checks[part].map(() => part));
@@ -33,9 +36,10 @@ export function combinedScore(checks: Record<Part, PairCheck[]>, options: Combin
     const decided = verdicts as Decided[];
     const measured = PARTS.flatMap((part) => {
       const scores = decided.flatMap(({ score }, index) =>
-        partOf[index] === part && score !== undefined ? [score] : [],
+        partOf[index] === part && score !== undefined ? [{ score, weight: parts[index]?.weight ?? 1 }] : [],
       );
-      return scores.length === 0 ? [] : [{ part, score: sum(scores) / scores.length }];
+      const total = sum(scores.map(({ weight }) => weight));
+      return total === 0 ? [] : [{ part, score: sum(scores.map(({ score, weight }) => score * weight)) / total }];
     });
     const defaults = measured.some(({ part }) => part === "mutation") ? WITH_MUTATION : WITHOUT_MUTATION;
     const weights = { ...defaults, ...options.weights };
@@ -52,6 +56,8 @@ export function combinedScore(checks: Record<Part, PairCheck[]>, options: Combin
     return { ...verdict, ...(basis && { basis }) };
   }
 
-  const params = { parts: [...new Set(partOf)], weights: options.weights, threshold };
+  const uneven = parts.flatMap(({ id, weight = 1 }) => (weight === 1 ? [] : [[id, weight]]));
+  const criteria = uneven.length > 0 ? Object.fromEntries(uneven) : undefined;
+  const params = { parts: [...new Set(partOf)], weights: options.weights, criteria, threshold };
   return { id: "combined-score", kind: weakestKind(parts.map(({ kind }) => kind)), params, tolerance, parts, combine };
 }

@@ -32,13 +32,17 @@ export interface Opinion {
   models: string[];
 }
 
+export interface Question extends JudgeQuestion {
+  material: Exhibit[];
+}
+
 export interface Consultation {
   /** Names the recording. It must not change with the criterion's wording, or stale would read as missing. */
   slot: string;
   /** The criterion and the judged text, hashed before redaction. */
   inputs: Hashes;
   /** Only asked for when a call is made. */
-  question(): JudgeQuestion & { material: Exhibit[] };
+  question(): Question;
 }
 
 interface Seat {

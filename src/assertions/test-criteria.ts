@@ -1,16 +1,19 @@
 // What the judge is asked about a pair's tests.
 import { hashValue } from "../core/hash.js";
-import { consult, verdictOfOpinion } from "./consult.js";
-import type { Limits, PairCheck } from "./pair.js";
+import { type Exhibit, shownLines } from "./citations.js";
+import type { WeighedCheck } from "./combined-score.js";
+import { consult, type Question, verdictOfOpinion } from "./consult.js";
+import type { Limits, Pair } from "./pair.js";
+import { type PairFile, pairFacts } from "./pair-facts.js";
 
-interface Criterion {
+interface BuiltIn {
   id: string;
   /** Recordings hold the id and the revision. Raise it only when the meaning changes: every user then pays again. */
   revision: number;
   question: string;
 }
 
-const CRITERIA: readonly Criterion[] = [
+const CRITERIA: readonly BuiltIn[] = [
   {
     id: "assertion-strength",
     revision: 1,
@@ -55,27 +58,61 @@ const CRITERIA: readonly Criterion[] = [
   },
 ];
 
-export function judgedCriteria({ threshold, tolerance }: Limits): PairCheck[] {
-  return CRITERIA.map(({ id, revision, question }) => ({
-    id: `judge(${id})`,
+export interface Criterion {
+  name: string;
+  question: string;
+  weight?: number | undefined;
+  /** A built-in criterion has a revision, and a user's has a wording. */
+  revision?: number;
+  wording?: unknown;
+  ratesSource?: boolean;
+}
+
+export const BUILT_IN_CRITERIA: readonly Criterion[] = CRITERIA.map(({ id, revision, question }) => ({
+  name: id,
+  revision,
+  question: `Rate the tests, not the source. ${question}`,
+}));
+
+/** All but the criterion is the same for each of a pair's calls. */
+function questionOn(pair: Pair, criterion: Criterion, runner: string | undefined): Question {
+  const { question, ratesSource = false } = criterion;
+  const read = (path: string): PairFile => ({ path, text: pair.read(path) });
+  const [source, tests] = [read(pair.source), pair.tests.map(read)];
+  const material: Exhibit[] = [
+    { label: `source ${source.path}`, text: source.text, citedAs: ratesSource ? source.path : undefined },
+  ];
+  // The numbers run on from one test file to the next, since an answer has only numbers to point with.
+  let firstLine = 1;
+  for (const { path, text } of tests) {
+    material.push({ label: `tests ${path}`, text, firstLine, citedAs: ratesSource ? undefined : path });
+    firstLine += shownLines(text).length;
+  }
+  return {
+    material,
+    facts: pairFacts(source, tests, runner),
+    criterion: `${question}\nCite lines of the ${ratesSource ? "source" : "tests"}.`,
+  };
+}
+
+export function criterionCheck(criterion: Criterion, limits: Limits, runner: string | undefined): WeighedCheck {
+  const { name, revision, wording, weight } = criterion;
+  const { threshold, tolerance } = limits;
+  return {
+    id: `judge(${name})`,
     kind: "semantic",
-    params: { threshold },
+    params: { threshold, wording },
     tolerance,
-    async check(pair, scope) {
-      const paths = [pair.source, ...pair.tests];
-      const files = paths.map((path) => [`file:${path}`, scope.ports.files.hash(path)]);
+    weight,
+    async check(pair, scope, path) {
+      const files = [pair.source, ...pair.tests].map((file) => [`file:${file}`, scope.ports.files.hash(file)]);
       const opinion = await consult(scope, {
-        slot: `judge/${id}`,
-        inputs: { criterion: hashValue(scope.ports, { id, revision }), ...Object.fromEntries(files) },
-        question: () => ({
-          criterion: `Rate the tests, not the source. ${question}`,
-          material: paths.map((path, index) => ({
-            label: `${index === 0 ? "source" : "tests"} ${path}`,
-            text: pair.read(path),
-          })),
-        }),
+        // A user's name may hold anything, and the path is redacted and unique.
+        slot: `judge/${revision === undefined ? path : name}`,
+        inputs: { criterion: hashValue(scope.ports, { id: name, revision, wording }), ...Object.fromEntries(files) },
+        question: () => questionOn(pair, criterion, runner),
       });
       return verdictOfOpinion(opinion, threshold);
     },
-  }));
+  };
 }

@@ -2,7 +2,7 @@
 
 import { usageRule } from "../assertions/budget.js";
 import { type AssertionSpec, assertionOrSpec } from "../assertions/from-spec.js";
-import { judgeSettings } from "../assertions/judge.js";
+import { judgeSettings } from "../assertions/judge-settings.js";
 import { type Assertion, type Output, outputOf } from "../assertions/output.js";
 import { variable } from "../core/credentials.js";
 import { hashValue } from "../core/hash.js";
@@ -27,7 +27,7 @@ export interface AssertOptions {
   record?: string;
   /** For the budget assertions. */
   usage?: Usage;
-  /** What the app was asked, for custom assertions. */
+  /** What the app was asked, for custom assertions and `isRelevant`. */
   input?: unknown;
   /** Seconds for each custom assertion. Default 120. */
   timeout?: number;

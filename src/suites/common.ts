@@ -1,5 +1,6 @@
 // What every sort of suite has. This file imports nothing from Node.
-import { judgeSettings } from "../assertions/judge.js";
+import { type CriteriaSpec, criteriaSpec } from "../assertions/criteria-spec.js";
+import { judgeSettings } from "../assertions/judge-settings.js";
 import { place } from "../core/assertion.js";
 import type { Hashes } from "../core/call.js";
 import { nameGlob } from "../core/glob.js";
@@ -15,6 +16,7 @@ import {
   optional,
   type Pattern,
   type Rule,
+  record,
   regex,
   reject,
   shape,
@@ -30,7 +32,10 @@ export interface SuiteBase {
   tags?: readonly string[];
   /** Globs from the project's root. A change to a file that matches makes the recordings stale. */
   dependsOn?: readonly string[];
-  judge?: JudgeSettings;
+  judge?: JudgeSettings & {
+    /** In a test suite, in place of the built-in criteria: a list, or the path of a JSON or YAML file. */
+    criteria?: string | CriteriaSpec;
+  };
   /** Kinds or ids of assertions that report and never block. */
   advisory?: readonly string[];
   waive?: readonly Waiver[];
@@ -48,6 +53,11 @@ const markerPatterns: Rule<Record<string, RegExp>> = (value, where) => {
 
 const allowed: Rule<string | RegExp> = (value, where) => (typeof value === "string" ? value : regex(value, where));
 
+function judgeWithCriteria(value: unknown, where: string) {
+  const { criteria, ...settings } = record(value, where);
+  return { ...judgeSettings(settings, where), criteria: optional(criteriaSpec)(criteria, `${where}.criteria`) };
+}
+
 /** The suite under which `assertOutput` keeps its recordings. */
 export const ASSERT_OUTPUT = "assertOutput";
 
@@ -57,13 +67,15 @@ export const COMMON_RULES = {
   description: optional(anyText),
   tags: optional(listOf(text)),
   dependsOn: optional(oneOrSome(text)),
-  judge: optional(judgeSettings),
+  judge: optional(judgeWithCriteria),
   advisory: optional(listOf(text)),
   waive: optional(listOf(shape({ case: text, assertion: text, reason: text }))),
   redact: optional(shape({ patterns: optional(markerPatterns), allow: optional(listOf(allowed)) })),
 };
 
-type Common = { [K in keyof typeof COMMON_RULES]: Checked<(typeof COMMON_RULES)[K]> };
+type Common = { [K in Exclude<keyof typeof COMMON_RULES, "judge">]: Checked<(typeof COMMON_RULES)[K]> } & {
+  judge: JudgeSettings | undefined;
+};
 
 export function dependencyInputs(patterns: readonly string[] = [], { files }: Ports): Hashes {
   const empty = patterns.find((pattern) => !pattern.startsWith("!") && files.glob([pattern]).length === 0);

@@ -1,8 +1,31 @@
 // What a test suite asks its judge.
+import { criteriaSpec } from "../assertions/criteria-spec.js";
 import type { Limits, PairCheck } from "../assertions/pair.js";
-import { judgedCriteria } from "../assertions/test-criteria.js";
-import type { JudgeSettings } from "../core/ports.js";
+import { BUILT_IN_CRITERIA, type Criterion, criterionCheck } from "../assertions/test-criteria.js";
+import { within } from "../core/errors.js";
+import { isRecord } from "../core/json.js";
+import type { Ports } from "../core/ports.js";
+import { reject } from "../core/rules.js";
+import { readData } from "./data-files.js";
 
-export function judgedChecks(suite: { judge: JudgeSettings | undefined }, limits: Limits): PairCheck[] {
-  return suite.judge ? judgedCriteria(limits) : [];
+/** A suite as it was written, with the content of the file in place of a path under `judge.criteria`. */
+export function withCriteriaFile(suite: unknown, { root, ports }: { root: string; ports: Ports }): unknown {
+  if (!isRecord(suite) || !isRecord(suite.judge) || typeof suite.judge.criteria !== "string") return suite;
+  const path = suite.judge.criteria;
+  const [file, ...more] = ports.files.glob([path]);
+  if (file === undefined || more.length > 0 || !/\.(?:jsonc?|ya?ml)$/i.test(file))
+    reject("judge.criteria", `"${path}" must name one JSON or YAML file. Paths start at the project's root.`);
+  const criteria = within(file, () => readData(root, file, "name"));
+  // Checked here too, so that a complaint names the file.
+  within(file, () => criteriaSpec(criteria, isRecord(criteria) ? "" : "criteria"));
+  return { ...suite, judge: { ...suite.judge, criteria } };
+}
+
+interface JudgedSuite {
+  judge: { criteria: readonly Criterion[] | undefined } | undefined;
+  runner?: string | undefined;
+}
+
+export function judgedChecks({ judge, runner }: JudgedSuite, limits: Limits): PairCheck[] {
+  return judge ? (judge.criteria ?? BUILT_IN_CRITERIA).map((each) => criterionCheck(each, limits, runner)) : [];
 }

@@ -2,11 +2,13 @@
 import { usageRule } from "../assertions/budget.js";
 import { isAssertion } from "../assertions/combine.js";
 import { type AssertionSpec, assertionOrSpec, typeName } from "../assertions/from-spec.js";
+import { judgeSettings } from "../assertions/judge-settings.js";
 import type { Assertion } from "../assertions/output.js";
 import { path, reach } from "../assertions/path.js";
 import { checkPlaceholders, isTemplate } from "../assertions/templates.js";
 import { CallError } from "../core/errors.js";
 import { isRecord, parseJson, toJson } from "../core/json.js";
+import type { JudgeSettings } from "../core/ports.js";
 import {
   anyText,
   anything,
@@ -62,6 +64,7 @@ export type ExternalApp =
   | { url: string; method?: string; headers?: Readonly<Record<string, string>>; body?: unknown };
 
 export interface Suite<Input = unknown, Raw = unknown> extends SuiteBase {
+  judge?: JudgeSettings;
   /** Calls the app. Only `record` and `run --live` use it, so import the app inside it. */
   run?: ((input: Input, context: RunContext) => Raw | PromiseLike<Raw>) | ExternalApp;
   /** Runs on every replay, so an edit to the parser is gated with no key. */
@@ -77,6 +80,7 @@ export interface Suite<Input = unknown, Raw = unknown> extends SuiteBase {
 
 /** A suite as plain data. */
 export interface SuiteSpec extends SuiteBase {
+  judge?: JudgeSettings;
   parse?: { path?: string; unfence?: boolean };
   timeout?: number;
   assertions?: readonly AssertionSpec[];
@@ -121,6 +125,7 @@ export const outputCase = shape({
 
 export const outputSuite = shape({
   ...COMMON_RULES,
+  judge: optional(judgeSettings),
   run: optional(callable<AppCall["run"]>()),
   parse: optional(parser),
   timeout: optional(seconds),
