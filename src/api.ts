@@ -13,6 +13,7 @@ export { textLength, wordCount } from "./assertions/length.js";
 export type { Assertion } from "./assertions/output.js";
 export { noPii, noSecrets } from "./assertions/privacy.js";
 export { isRefusal } from "./assertions/refusal.js";
+export { isFaithful, isRelevant, matchesReference } from "./assertions/rubrics.js";
 export { semantic } from "./assertions/semantic.js";
 export { bleu, editSimilarity, rouge, tokenOverlap } from "./assertions/similarity.js";
 export { standardSchema } from "./assertions/standard-schema.js";

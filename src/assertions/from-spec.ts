@@ -13,6 +13,7 @@ import { textLength, wordCount } from "./length.js";
 import type { Assertion } from "./output.js";
 import { noPii, noSecrets } from "./privacy.js";
 import { isRefusal } from "./refusal.js";
+import { isFaithful, isRelevant, matchesReference } from "./rubrics.js";
 import { bleu, editSimilarity, rouge, tokenOverlap } from "./similarity.js";
 import { contains, endsWith, forbid, matches, sectionContains, startsWith } from "./text.js";
 import { toolCalls } from "./tool-calls.js";
@@ -43,6 +44,7 @@ const weightedParts = someOf(shape({ assertion: (value, where) => assertionOrSpe
 
 const SEARCH = ["ignoreCase", "wholeWord", "any"];
 const LIMITS = ["threshold", "tolerance"];
+const JUDGED = [...LIMITS, "name"];
 const CONSTRAINTS = ["min", "max", "minLength", "maxLength", "enum", "pattern", "allowEmpty"];
 
 export const SPEC_TYPES: Readonly<Record<string, SpecType>> = {
@@ -76,7 +78,10 @@ export const SPEC_TYPES: Readonly<Record<string, SpecType>> = {
   "max-latency": entry(maxLatency, ["max"]),
   "no-pii": entry(noPii),
   "no-secrets": entry(noSecrets),
-  judge: entry(judge, ["rubric"], ["threshold", "name", "tolerance"]),
+  judge: entry(judge, ["rubric"], JUDGED),
+  "matches-reference": entry(matchesReference, ["reference"], [...JUDGED, "question"]),
+  "is-faithful": entry(isFaithful, ["context"], JUDGED),
+  "is-relevant": entry(isRelevant, [], [...JUDGED, "question"]),
   not: entry((inner: unknown) => not(assertionOrSpec(inner, "assertion")), ["assertion"]),
   "any-of": entry((parts: unknown) => anyOf(someOf(assertionOrSpec)(parts, "assertions")), ["assertions"]),
   "all-of": entry((parts: unknown) => allOf(someOf(assertionOrSpec)(parts, "assertions")), ["assertions"]),
