@@ -2,7 +2,7 @@
 import { credentialOf, urlFrom } from "./endpoint.js";
 import { ANSWER_SCHEMA, messagesOf } from "./prompt.js";
 import { cutOff, malformed, overHttp } from "./protocol.js";
-import { checkReadWhole, LEAST_AFTER_A_CUT } from "./truncation.js";
+import { promptWasCut, seemsCut } from "./truncation.js";
 
 interface Chat {
   message?: { content?: unknown };
@@ -46,7 +46,7 @@ export const ollama = overHttp<Chat>({
   text({ message, done, done_reason: reason, prompt_eval_count: read, eval_count: written }, judge, prompt) {
     if (typeof message?.content !== "string") throw malformed("the judge's reply is not a chat message");
     // An older server does not know `truncate`.
-    checkReadWhole(prompt, read, { from: LEAST_AFTER_A_CUT, fix: LARGER_WINDOW });
+    if (seemsCut(prompt, read)) throw promptWasCut(read, LARGER_WINDOW);
     if (reason === "length") {
       const isAtCap = judge.maxTokens !== undefined && !(Number(written) < judge.maxTokens);
       throw isAtCap

@@ -2,7 +2,7 @@
 import { keyedEndpoint, urlFrom } from "./endpoint.js";
 import { ANSWER_SCHEMA, messagesOf } from "./prompt.js";
 import { cutOff, malformed, overHttp, type Protocol } from "./protocol.js";
-import { checkReadWhole, LEAST_AFTER_A_CUT } from "./truncation.js";
+import { promptWasCut, seemsCut, seemsCutByOllama } from "./truncation.js";
 
 interface Completion {
   choices?: { finish_reason?: string | null; message?: { content?: unknown; refusal?: unknown } }[];
@@ -43,11 +43,10 @@ export const openai = overHttp<Completion>({
     return keyedEndpoint(outside, url, { OPENAI_API_KEY: "authorization" });
   },
   text(body, judge, prompt) {
-    const check =
-      body.system_fingerprint === "fp_ollama"
-        ? { from: 1, fix: 'Use the provider "ollama", with judge.contextTokens' }
-        : { from: LEAST_AFTER_A_CUT, fix: "Give the server a larger context" };
-    checkReadWhole(prompt, body.usage?.prompt_tokens, check);
+    const read = body.usage?.prompt_tokens;
+    if (body.system_fingerprint === "fp_ollama" && seemsCutByOllama(prompt, read))
+      throw promptWasCut(read, 'Use the provider "ollama", with judge.contextTokens');
+    if (seemsCut(prompt, read)) throw promptWasCut(read, "Give the server a larger context");
     return CHAT.text(body, judge, prompt);
   },
 });

@@ -321,7 +321,9 @@ const COUNTS = [
   ["ollama", SERVICES.ollama.says(VERDICT, 9000), undefined],
   ["openai", CHAT.says(VERDICT, 4096), /cut the prompt/],
   ["openai", counted(CHAT.says(VERDICT, 256), { system_fingerprint: "fp_ollama" }), /Use the provider "ollama"/],
-  ["openai", CHAT.says(VERDICT, 9000), undefined],
+  ["openai", counted(CHAT.says(VERDICT, 8192), { system_fingerprint: "fp_ollama" }), /Use the provider "ollama"/],
+  ["openai", counted(CHAT.says(VERDICT, 9000), { system_fingerprint: "fp_ollama" }), undefined],
+  ["openai", CHAT.says(VERDICT, 8192), undefined],
   ["openai", CHAT.says(VERDICT, 0), undefined],
 ];
 test("a verdict on a prompt that the server cut does not count", async (t) => {
