@@ -64,9 +64,8 @@ function packagesOf(files: readonly PairFile[]): string[] {
 }
 
 function frameworkOf(tests: readonly PairFile[], runner: string | undefined): string | undefined {
-  // These two can run any of several frameworks.
-  if (runner !== undefined && runner !== "dotnet" && runner !== "command")
-    return runner === "node" ? "node:test" : runner;
+  // `dotnet` runs several frameworks.
+  if (runner !== undefined && runner !== "dotnet") return runner === "node" ? "node:test" : runner;
   const imported = packagesOf(tests);
   const known = tests.flatMap((file) => Object.entries(languageOf(file)?.frameworks ?? {}));
   return known.find(([name]) => imported.includes(name))?.[1];

@@ -23,9 +23,10 @@ export function withCriteriaFile(suite: unknown, { root, ports }: { root: string
 
 interface JudgedSuite {
   judge: { criteria: readonly Criterion[] | undefined } | undefined;
-  runner?: string | undefined;
+  runner?: unknown;
 }
 
 export function judgedChecks({ judge, runner }: JudgedSuite, limits: Limits): PairCheck[] {
-  return judge ? (judge.criteria ?? BUILT_IN_CRITERIA).map((each) => criterionCheck(each, limits, runner)) : [];
+  const named = typeof runner === "string" ? runner : undefined;
+  return judge ? (judge.criteria ?? BUILT_IN_CRITERIA).map((each) => criterionCheck(each, limits, named)) : [];
 }
