@@ -12,10 +12,11 @@ import { commandHelp, mainHelp } from "./help.js";
 import { init } from "./init.js";
 import { lint } from "./lint.js";
 import { list } from "./list.js";
+import { profile } from "./profile.js";
 import { record } from "./record.js";
 import { run } from "./run.js";
 
-const COMMANDS: Readonly<Record<string, Command>> = { init, record, run, audit, list, lint };
+const COMMANDS: Readonly<Record<string, Command>> = { init, record, run, audit, list, lint, profile };
 
 const isHelp = (word: string): boolean => word === "--help" || word === "-h";
 
