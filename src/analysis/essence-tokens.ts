@@ -32,7 +32,9 @@ function addIdle(statements: readonly Statement[], idle: Set<number>): void {
 function placesIn(program: Of<"Program">): Places {
   const places: Places = { idle: new Set(), memberEnds: new Set(), spreadingEnds: new Set() };
   const targets = new Set<Node | undefined>();
-  walk(program, (node) => {
+  walk(program, (node, ancestors) => {
+    // An empty statement turns a namespace of types into an object.
+    if (ancestors.at(-1)?.type === "NamespaceDeclaration") return undefined;
     switch (node.type) {
       case "Program":
       case "BlockStatement":

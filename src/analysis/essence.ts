@@ -1,4 +1,6 @@
 // What is left of a file once its layout is taken away. Two files with the same essence behave alike.
+// The limit is code that sees layout from afar: another file's `fn.toString()`, a stack trace, a file read as text, or
+// a transform that reads ordinary doc comments.
 //
 // FROZEN: hashes of this text are stored in users' repositories, so the text that a file gives must never change.
 // That holds for the essence-*.ts files and for the parser's tokens too, and the golden test in essence.test.ts pins
@@ -34,6 +36,8 @@ function gapBetween(before: Token | undefined, token: Token, text: string): stri
   // To TypeScript, `</` is one token, even where the slash starts a comment.
   if (before?.text === "<")
     return (token.text === "/" ? before.end < token.start : text[before.end] === "/") ? "gap " : "";
+  // TypeScript reads an attribute that does not touch its `=` as an ordinary string, with escapes.
+  if (token.kind === "jsx-string") return before?.end === token.start ? "" : "gap ";
   if (!token.onNewLine || before?.kind !== "name" || !ENDS_AT_LINE_BREAK.test(before.text)) return "";
   if (!before.inType && /^(?:const|in|out)$/.test(before.text)) return "";
   return token.kind !== "punctuator" || /^[[{*]$/.test(token.text) ? "break " : "";
