@@ -34,23 +34,26 @@ export function errorsOf(
   const errors: ErrorFacts[] = [];
   /** The second parameter of each `new Promise(...)`, whatever its name. */
   const rejecters = new Set<Node | undefined>();
+  const around: { depth: number; async: boolean; name: string | undefined }[] = [];
 
   function add(node: Node, thrown: Node | undefined, ancestors: readonly Node[]): void {
-    const inside = ancestors.findLastIndex(isFunction);
+    const inside = around.at(-1);
     const isThrow = node.type === "ThrowStatement";
-    const isTried = (each: Node, at: number): boolean =>
-      at > inside && each.type === "TryStatement" && each.handler !== undefined && each.block === ancestors[at + 1];
-    const named = ancestors.findLast((each) => functions.get(each)?.name !== undefined);
+    const isTried = (each: Node, at: number, all: Node[]): boolean =>
+      each.type === "TryStatement" && each.handler !== undefined && each.block === all[at + 1];
     errors.push({
-      how: isThrow && !functions.get(ancestors[inside] ?? program)?.async ? "throw" : "reject",
+      how: isThrow && !inside?.async ? "throw" : "reject",
       class: classOf(thrown, references),
       line: lineOf(node),
-      function: named && functions.get(named)?.name,
-      caught: isThrow && ancestors.some(isTried),
+      function: inside?.name,
+      caught: isThrow && ancestors.slice(inside?.depth).some(isTried),
     });
   }
 
   walk(program, (node, ancestors) => {
+    while ((around.at(-1)?.depth ?? -1) >= ancestors.length) around.pop();
+    const facts = functions.get(node);
+    if (facts) around.push({ depth: ancestors.length, async: facts.async, name: facts.name ?? around.at(-1)?.name });
     if (node.type === "ThrowStatement") add(node, node.argument, ancestors);
     else if (node.type === "NewExpression" && dottedName(node.callee) === "Promise") {
       const [executor] = node.arguments;
