@@ -1,6 +1,6 @@
 // From a question for the judge to one opinion: a call for each sample, and their median.
 import type { Scope } from "../core/assertion.js";
-import type { Call, Hashes } from "../core/call.js";
+import type { Call, Hashes, Likeness } from "../core/call.js";
 import { hashValue } from "../core/hash.js";
 import { isRecord } from "../core/json.js";
 import type { JudgeAnswer, JudgeModel, JudgeQuestion } from "../core/ports.js";
@@ -17,7 +17,7 @@ export function isJudgeAnswer(value: unknown): value is JudgeAnswer {
 }
 
 /** Not every recording has `cited`, and `lines` alone do not say which file is meant. */
-type Recorded = JudgeAnswer & { cited?: Citations };
+type Recorded = JudgeAnswer & { cited?: Citations; layout?: string | undefined };
 
 export type Sample = Recorded & { model: string };
 
@@ -41,6 +41,9 @@ export interface Consultation {
   slot: string;
   /** The criterion and the judged text, hashed before redaction. */
   inputs: Hashes;
+  likeness?: Likeness;
+  /** With a `likeness`: a hash of the material's exact text and names. Citations hold only while it does. */
+  layout?: string;
   /** Only asked for when a call is made. */
   question(): Question;
 }
@@ -61,6 +64,7 @@ function sampleCall({ ports, redactor }: Scope, consultation: Consultation, seat
     kind: "judge",
     slot: [consultation.slot, sample > 1 && `sample-${sample}`, !isMain && nameOf(judge)].filter(Boolean).join("/"),
     inputs: { ...consultation.inputs, ...Object.fromEntries(settings) },
+    likeness: consultation.likeness,
     isResult: isJudgeAnswer,
     redact: (answer) => ({ ...answer, reason: redactor.text(answer.reason) }),
     async perform() {
@@ -77,7 +81,10 @@ function sampleCall({ ports, redactor }: Scope, consultation: Consultation, seat
         material: shown,
         facts: facts.map((fact) => redactor.text(fact)),
       });
-      return { result: { reason, score, ...citationsOf(lines, material, shown) }, provenance: judge.model };
+      return {
+        result: { reason, score, ...citationsOf(lines, material, shown), layout: consultation.layout },
+        provenance: judge.model,
+      };
     },
   };
 }
@@ -104,7 +111,8 @@ export async function consult(scope: Scope, consultation: Consultation): Promise
     seats.map(async (seat): Promise<Sample | Unevaluable> => {
       const played = await scope.play(sampleCall(scope, consultation, seat));
       const model = label(seat.judge);
-      if (!isUnevaluable(played)) return { ...played.result, model };
+      if (!isUnevaluable(played))
+        return { ...played.result, ...(played.result.layout !== consultation.layout && { cited: {} }), model };
       return judges.length === 1 ? played : { ...played, message: `${model}: ${played.message}` };
     }),
   );

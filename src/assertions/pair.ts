@@ -1,7 +1,7 @@
 // The criteria of a test suite that rest on running the tests.
 
 import type { Check } from "../core/assertion.js";
-import type { Performed } from "../core/call.js";
+import type { Likeness, Performed } from "../core/call.js";
 import { count, listSome, percent } from "../core/text.js";
 import { isUnevaluable, scored, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { FileCoverage } from "../formats/coverage.js";
@@ -29,6 +29,10 @@ export interface Pair {
   source: string;
   tests: readonly string[];
   read(path: string): string;
+  /** The project's own files that an import in a file leads to. */
+  resolve(specifier: string, from: string): string[];
+  /** For a call that reads the source and the tests, comments included, under the names `file:PATH`. */
+  likeness: Likeness;
   testRun(): Promise<Performed<TestFacts> | Unevaluable>;
   mutation(): Promise<Performed<MutationFacts> | Unevaluable>;
 }

@@ -110,6 +110,8 @@ export function criterionCheck(criterion: Criterion, limits: Limits, runner: str
         // A user's name may hold anything, and the path is redacted and unique.
         slot: `judge/${revision === undefined ? path : name}`,
         inputs: { criterion: hashValue(scope.ports, { id: name, revision, wording }), ...Object.fromEntries(files) },
+        likeness: pair.likeness,
+        layout: hashValue(scope.ports, files),
         question: () => questionOn(pair, criterion, runner),
       });
       return verdictOfOpinion(opinion, threshold);

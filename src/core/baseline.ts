@@ -95,7 +95,10 @@ export function readBaselines(ports: Ports, mayMerge: boolean): Map<string, Base
 /** No totals, and unchanged lines around each case, so that git merges changes to different cases. */
 export function formatBaseline({ suite, file, tags, entries }: Baseline): string {
   const cases = [...groupBy(entries, (entry) => entry.case)].map(([id, group]) => {
-    const assertions = group.map(({ suite: _suite, case: _case, assertion, ...entry }) => [assertion, entry]);
+    const assertions = group.map(({ suite: _suite, case: _case, movedFrom: _movedFrom, assertion, ...entry }) => [
+      assertion,
+      entry,
+    ]);
     const caseTags = [...(tags.get(id) ?? [])].sort();
     return [id, { assertions: Object.fromEntries(assertions), tags: caseTags.length > 0 ? caseTags : undefined }];
   });

@@ -20,6 +20,15 @@ export interface Tracer {
   rehash(name: string): string;
 }
 
+/** Lets a recording outlive changes to its inputs that cannot change its result. */
+export interface Likeness {
+  /** The inputs that have a second hash, which a cosmetic edit leaves as it is. */
+  names(): string[];
+  rehash(name: string): string | undefined;
+  /** One hash of all the call's inputs, traced ones too, which a move of their files leaves as it is. */
+  portable(inputs: Hashes): string;
+}
+
 export interface Performed<R> {
   /** Facts as JSON data, never conclusions. */
   result: R;
@@ -34,6 +43,9 @@ export interface Call<R> {
   slot: string;
   inputs: Hashes;
   tracer?: Tracer;
+  likeness?: Likeness;
+  /** The result names files, and so does not outlive a move. */
+  hasPaths?(result: R): boolean;
   /** Nothing shows that the callee is unchanged, so a plain `record` calls it again. */
   unpinned?: boolean;
   /** Why `record` should replace a recording whose inputs still match. */

@@ -11,8 +11,14 @@ export interface CaseKey {
   case: string;
 }
 
-/** `fromCode` marks what `runSuite` and `assertOutput` record. No suite file shows whether that is still in use. */
-export type StoredKey = CaseKey & { fromCode?: boolean | undefined };
+export interface StoredKey extends CaseKey {
+  /** Marks what `runSuite` and `assertOutput` record. No suite file shows whether that is still in use. */
+  fromCode?: boolean | undefined;
+  /** What the case is known by after a move. */
+  identity?: string | undefined;
+  /** The ids that it had before, the latest first. A baseline may still use one. */
+  formerly?: string[] | undefined;
+}
 
 export interface Failure {
   cause: Cause;
@@ -36,8 +42,11 @@ export interface CaseFile {
   rival?: Slots;
 }
 
+export const suiteFolder = (ports: Pick<Ports, "sha256">, suite: string): string =>
+  `${RECORDINGS}/${safeName(ports, suite)}`;
+
 export function casePath(ports: Pick<Ports, "sha256">, key: CaseKey): string {
-  return `${RECORDINGS}/${safeName(ports, key.suite)}/${safeName(ports, key.case)}.json`;
+  return `${suiteFolder(ports, key.suite)}/${safeName(ports, key.case)}.json`;
 }
 
 function isSlot(slot: unknown): boolean {
@@ -49,11 +58,18 @@ function isSlot(slot: unknown): boolean {
 
 function parseSide(text: string, path: string): CaseFile {
   const stored = parseStored(text, path);
-  const { suite, case: id, fromCode, slots } = stored ?? {};
+  const { suite, case: id, fromCode, identity, formerly, slots } = stored ?? {};
   if (typeof suite !== "string" || typeof id !== "string" || !isRecord(slots) || !Object.values(slots).every(isSlot)) {
     return { state: "damaged", slots: {} };
   }
-  return { state: "sound", key: { suite, case: id, ...(fromCode === true && { fromCode }) }, slots: slots as Slots };
+  const key = {
+    suite,
+    case: id,
+    ...(fromCode === true && { fromCode }),
+    ...(typeof identity === "string" && { identity }),
+    ...(Array.isArray(formerly) && { formerly: formerly.map(String) }),
+  };
+  return { state: "sound", key, slots: slots as Slots };
 }
 
 export function parseCaseFile(text: string | undefined, path: string): CaseFile {
@@ -68,9 +84,12 @@ export function parseCaseFile(text: string | undefined, path: string): CaseFile 
 export function updateSlots(ports: Ports, key: StoredKey, change: (file: CaseFile) => Slots | undefined): void {
   const path = casePath(ports, key);
   ports.storage.update(path, (text) => {
-    const slots = change(parseCaseFile(text, path));
+    const file = parseCaseFile(text, path);
+    const slots = change(file);
     if (slots === undefined) return text;
-    return Object.keys(slots).length === 0 ? undefined : formatStored({ ...key, slots });
+    return Object.keys(slots).length === 0
+      ? undefined
+      : formatStored({ identity: file.key?.identity, formerly: file.key?.formerly, ...key, slots });
   });
 }
 

@@ -121,3 +121,12 @@ test("the baseline keeps sorted ids and no prose, and nothing unevaluable", () =
   assert.deepEqual(accept(result("fail", { findings: [], cleared: [] })), result("fail"));
   assert.equal(accept(result("unevaluable")), undefined);
 });
+
+test("a moved case is `moved` unless something else happened to it, and says where from", () => {
+  const before = { ...accept(result("pass")), movedFrom: "old" };
+  const changes = ["pass", "fail"].flatMap((status) => diffResults([before], [result(status)]));
+  assert.deepEqual(
+    changes.map(({ change, movedFrom }) => `${change} ${movedFrom}`),
+    ["moved old", "regressed old"],
+  );
+});

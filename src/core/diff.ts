@@ -13,10 +13,13 @@ export interface Accepted extends ResultKey {
   /** Ids only. */
   findings?: string[];
   cleared?: string[];
+  /** The case id that the baseline's file still has. Never stored. */
+  movedFrom?: string;
 }
 
 /** `improved` is a better score or a mended finding. `incomparable` is a score from another tool version or model. */
-export type Change = "added" | "regressed" | "known" | "fixed" | "changed" | "removed" | "improved" | "incomparable";
+export type Change =
+  "added" | "regressed" | "known" | "fixed" | "changed" | "removed" | "improved" | "incomparable" | "moved";
 
 /** How one result differs from the baseline. */
 export interface DiffEntry extends ResultKey, Excuse {
@@ -24,6 +27,8 @@ export interface DiffEntry extends ResultKey, Excuse {
   change: Change;
   from?: Status;
   to?: Status;
+  /** The case's id in the baseline. Where nothing else has changed, the change is `moved`. */
+  movedFrom?: string;
   /** What the statuses alone do not say. */
   message?: string;
   /** The new ones. */
@@ -105,6 +110,7 @@ function entryOf(before: Accepted | undefined, now: Result | undefined, judged: 
     change: judged.change,
     ...(before && { from: before.status }),
     ...(now && { to: now.status }),
+    ...(before?.movedFrom && { movedFrom: before.movedFrom }),
     ...(judged.message !== undefined && { message: judged.message }),
     findings: judged.findings ?? [],
     ...(now?.advisory && { advisory: true }),
@@ -121,7 +127,7 @@ export function diffResults(baseline: readonly Accepted[], results: readonly Res
     const before = unmatched.get(key);
     unmatched.delete(key);
     const judged = compare(before, result);
-    if (judged) entries.push(entryOf(before, result, judged));
+    if (judged || before?.movedFrom) entries.push(entryOf(before, result, judged ?? { change: "moved" }));
   }
   for (const before of unmatched.values()) entries.push(entryOf(before, undefined, { change: "removed" }));
   return entries.sort(compareCases);

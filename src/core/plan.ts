@@ -9,6 +9,10 @@ export interface PlannedCase<E extends object = object> {
   /** With those of its suite. */
   tags: readonly string[];
   assertions: readonly AssertionOn<E>[];
+  /** For a case whose id is a file's path: a hash that stays the same when that file is moved. */
+  identity?: (() => string) | undefined;
+  /** The id under which its recordings still lie after such a move. */
+  recordedAs?: string | undefined;
   gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<Subject<E>>;
 }
 

@@ -7,13 +7,15 @@ import {
   type Failure,
   parseCaseFile,
   type Slot,
+  type StoredKey,
   storeFailure,
   updateSlots,
 } from "./case-file.js";
 import { InputError, isCallError, messageOf } from "./errors.js";
 import { own, toJson } from "./json.js";
+import type { PlannedCase } from "./plan.js";
 import type { Ports } from "./ports.js";
-import { isIntact, type Recording, seal, staleness } from "./recording.js";
+import { hashesOf, isIntact, type Recording, seal, staleness } from "./recording.js";
 import type { Redactor } from "./redact.js";
 import type { CallEvent, Session } from "./session.js";
 import { STORE_FOLDER } from "./stored-json.js";
@@ -38,7 +40,10 @@ function checkRecording(ports: Ports, call: Call<unknown>, recording: unknown): 
   if (!isIntact(ports, call.slot, recording) || !call.isResult(recording.result)) {
     return unevaluable("corrupt", `the ${call.kind} recording was edited or damaged`);
   }
-  return staleness(recording, call) ?? recording;
+  const stale = staleness(recording, call);
+  if (!stale) return recording;
+  if (recording.portable === undefined || recording.portable !== call.likeness?.portable(call.inputs)) return stale;
+  return seal(ports, call.slot, { ...hashesOf(call), provenance: recording.provenance, result: recording.result });
 }
 
 const failed = (call: Call<unknown>, { cause, message }: Failure): Unevaluable =>
@@ -52,16 +57,25 @@ function lookUp(ports: Ports, call: Call<unknown>, slot: Slot | undefined): Reco
   return slot?.failure && (isSubject(call) || isUnevaluable(found)) ? failed(call, slot.failure) : found;
 }
 
-export function createPlayer(session: Session, key: CaseKey, redactor: Redactor, howToRecord: string): Player {
+export type PlayedCase = CaseKey & Pick<PlannedCase, "identity" | "recordedAs">;
+
+export function createPlayer(
+  session: Session,
+  playedCase: PlayedCase,
+  redactor: Redactor,
+  howToRecord: string,
+): Player {
   const { ports } = session;
+  const { identity, recordedAs, ...key } = playedCase;
   const played = new Map<string, Promise<Recording | Unevaluable>>();
-  const stored = { ...key, fromCode: session.fromCode };
+  const stored = (): StoredKey => ({ ...key, fromCode: session.fromCode, identity: identity?.() });
   let loaded: CaseFile | undefined;
 
   function file(): CaseFile {
     if (!loaded) {
       const path = casePath(ports, key);
-      loaded = parseCaseFile(ports.storage.read(path), path);
+      const former = recordedAs === undefined ? undefined : casePath(ports, { ...key, case: recordedAs });
+      loaded = parseCaseFile(ports.storage.read(path) ?? (former && ports.storage.read(former)), path);
     }
     return loaded;
   }
@@ -79,7 +93,7 @@ export function createPlayer(session: Session, key: CaseKey, redactor: Redactor,
   }
 
   function store(call: Call<unknown>, recording: Recording): void {
-    updateSlots(ports, stored, ({ slots }) => ({ ...slots, [call.slot]: { recording } }));
+    updateSlots(ports, stored(), ({ slots }) => ({ ...slots, [call.slot]: { recording } }));
   }
 
   async function attempt(call: Call<unknown>, why?: string): Promise<Recording | Failure> {
@@ -87,12 +101,12 @@ export function createPlayer(session: Session, key: CaseKey, redactor: Redactor,
     if (stopped) return stopped;
     report(call, "started", why);
     try {
-      const traced = call.tracer?.trace();
+      const hashes = hashesOf(call);
       const replaces = session.mode === "record" && own(file().slots, call.slot)?.recording !== undefined;
       const { result, provenance } = await call.perform(replaces).finally(redactor.refresh);
       return seal(ports, call.slot, {
-        inputs: call.inputs,
-        traced,
+        ...hashes,
+        ...(call.hasPaths?.(result) && { portable: undefined }),
         provenance,
         result: toJson(call.redact(result, redactor)),
       });
@@ -112,7 +126,7 @@ export function createPlayer(session: Session, key: CaseKey, redactor: Redactor,
       report(call, "done");
       return outcome;
     }
-    if (session.mode === "record") storeFailure(ports, stored, call.slot, outcome);
+    if (session.mode === "record") storeFailure(ports, stored(), call.slot, outcome);
     report(call, "failed", outcome.message);
     return failed(call, outcome);
   }
@@ -128,7 +142,9 @@ export function createPlayer(session: Session, key: CaseKey, redactor: Redactor,
     const found = find(call);
     const wanted = session.only?.includes(call.kind) ?? true;
     const why = wanted ? await reasonToRedo(call, found) : undefined;
-    if (!session.dryRun && file().state === "conflicted" && !isUnevaluable(found)) store(call, found);
+    // One side of a conflict, or a recording whose files have moved.
+    const isRewritten = file().state === "conflicted" || found !== own(file().slots, call.slot)?.recording;
+    if (!session.dryRun && isRewritten && !isUnevaluable(found)) store(call, found);
     if (why === undefined) {
       if (wanted) report(call, "kept");
       return found;

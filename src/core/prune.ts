@@ -4,7 +4,7 @@ import type { Ports } from "./ports.js";
 import type { CaseRun } from "./run.js";
 import type { LoadedSuite, Selection } from "./selection.js";
 
-export type Pruned = StoredKey & { slot: string };
+export type Pruned = Pick<StoredKey, "suite" | "case" | "fromCode"> & { slot: string };
 
 interface Survey {
   /** Every suite below the path, with all its cases. */
@@ -16,7 +16,9 @@ interface Survey {
 
 /** The recordings inside the selection that nothing uses. When in doubt, a recording stays. */
 export function unusedRecordings(ports: Ports, { loaded, runs, baselines, selection }: Survey): Pruned[] {
-  const casesOf = new Map(loaded.map(({ plan }) => [plan.name, new Set(plan.cases.map(({ id }) => id))]));
+  const casesOf = new Map(
+    loaded.map(({ plan }) => [plan.name, new Set(plan.cases.flatMap(({ id, recordedAs }) => [id, recordedAs]))]),
+  );
   const runOf = new Map(runs.map((run) => [casePath(ports, run), run]));
 
   function slotsInUse(key: StoredKey, path: string): readonly string[] | undefined {
@@ -34,7 +36,8 @@ export function unusedRecordings(ports: Ports, { loaded, runs, baselines, select
     const { key, slots } = parseCaseFile(ports.storage.read(path), path);
     const used = key && path === casePath(ports, key) ? slotsInUse(key, path) : undefined;
     if (!key || !used) return [];
-    return Object.keys(slots).flatMap((slot) => (used.includes(slot) ? [] : [{ ...key, slot }]));
+    const { identity: _identity, formerly: _formerly, ...named } = key;
+    return Object.keys(slots).flatMap((slot) => (used.includes(slot) ? [] : [{ ...named, slot }]));
   });
 }
 

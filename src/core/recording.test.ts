@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isIntact, seal, staleness } from "./recording.js";
+import { hashesOf, isIntact, seal, staleness } from "./recording.js";
 import { sha256 } from "./sha256.js";
 
 const ports = { sha256 };
@@ -19,7 +19,15 @@ test("a sealed recording is intact in its own slot only", () => {
 });
 
 test("an edit to any part is noticed", () => {
-  for (const edit of [{ result: { n: 2 } }, { inputs: {} }, { traced: {} }, { provenance: "v2" }, { digest: "" }]) {
+  for (const edit of [
+    { result: { n: 2 } },
+    { inputs: {} },
+    { traced: {} },
+    { provenance: "v2" },
+    { digest: "" },
+    { alike: {} },
+    { portable: "p" },
+  ]) {
     assert.equal(isIntact(ports, "slot", { ...recording, ...edit }), false, JSON.stringify(edit));
   }
   assert.equal(isIntact(ports, "slot", null), false);
@@ -53,3 +61,31 @@ for (const [inputs, edits, expected] of TABLE) {
 
 test("traced inputs that cannot be checked are stale", () =>
   assert.equal(staleness(recording, { inputs: recording.inputs }).cause, "stale"));
+
+test("a second hash forgives a change only to an input that has one, and still is one", () => {
+  const before = {
+    inputs: { "file:a": "1", "file:b": "1" },
+    traced: { "import:c": "1" },
+    alike: { "file:a": "x", "import:c": "x" },
+  };
+  const stale = (inputs, second) =>
+    staleness(before, { inputs, tracer: { rehash: () => "2" }, likeness: second && { rehash: () => second.hash } })
+      ?.message;
+  assert.equal(stale({ "file:a": "2", "file:b": "1" }, { hash: "x" }), undefined);
+  assert.match(stale({ "file:a": "2", "file:b": "2" }, { hash: "x" }), /\(b changed/);
+  assert.match(stale({ "file:a": "2", "file:b": "2" }, {}), /\(a, b, c changed/);
+  assert.match(stale({ "file:a": "2", "file:b": "1" }), /\(a, c changed/);
+  assert.match(stale({ "file:b": "1" }, { hash: "x" }), /\(a changed/);
+});
+
+test("a call's hashes", () => {
+  const inputs = { a: "1" };
+  assert.deepEqual(hashesOf({ inputs }), { inputs, traced: undefined, alike: undefined, portable: undefined });
+  const likeness = { names: () => ["a", "b"], rehash: (name) => ({ a: "x" })[name], portable: () => "p" };
+  assert.deepEqual(hashesOf({ inputs, tracer: { trace: () => traced }, likeness }), {
+    inputs,
+    traced,
+    alike: { a: "x" },
+    portable: "p",
+  });
+});

@@ -1,4 +1,4 @@
-import { type Hashes, IMPORT, type Tracer } from "./call.js";
+import { type Call, type Hashes, IMPORT } from "./call.js";
 import { canonical, isRecord, type Json, own } from "./json.js";
 import type { Ports } from "./ports.js";
 import { listSome } from "./text.js";
@@ -8,6 +8,9 @@ export interface Recording {
   digest: string;
   inputs: Hashes;
   traced?: Hashes | undefined;
+  /** Second hashes of some inputs. See `Likeness`. */
+  alike?: Hashes | undefined;
+  portable?: string | undefined;
   provenance?: string | undefined;
   result: Json;
 }
@@ -15,8 +18,8 @@ export interface Recording {
 type Content = Omit<Recording, "digest">;
 
 function digestOf(ports: Pick<Ports, "sha256">, slot: string, content: Content): string {
-  const { inputs, traced, provenance, result } = content;
-  return `json-sha256:${ports.sha256(canonical({ inputs, provenance, result, slot, traced }))}`;
+  const { inputs, traced, alike, portable, provenance, result } = content;
+  return `json-sha256:${ports.sha256(canonical({ alike, inputs, portable, provenance, result, slot, traced }))}`;
 }
 
 export function seal(ports: Pick<Ports, "sha256">, slot: string, content: Content): Recording {
@@ -31,12 +34,35 @@ export function isIntact(ports: Pick<Ports, "sha256">, slot: string, value: unkn
 const label = (name: string): string => name.replace(/^[a-z]+:/, "");
 
 /** Says which inputs differ from those of the recording, if any do. */
-export function staleness(recording: Recording, today: { inputs: Hashes; tracer?: Tracer }): Unevaluable | undefined {
-  const changed: string[] = [];
-  for (const name in today.inputs) if (own(recording.inputs, name) !== today.inputs[name]) changed.push(name);
-  for (const name in recording.inputs) if (!Object.hasOwn(today.inputs, name)) changed.push(name);
-  for (const name in recording.traced) if (today.tracer?.rehash(name) !== recording.traced[name]) changed.push(name);
+export function staleness(
+  recording: Recording,
+  today: Pick<Call<unknown>, "inputs" | "tracer" | "likeness">,
+): Unevaluable | undefined {
+  const differing: string[] = [];
+  for (const name in today.inputs) if (own(recording.inputs, name) !== today.inputs[name]) differing.push(name);
+  for (const name in recording.inputs) if (!Object.hasOwn(today.inputs, name)) differing.push(name);
+  for (const name in recording.traced) if (today.tracer?.rehash(name) !== recording.traced[name]) differing.push(name);
+  const changed = differing.filter((name) => {
+    const before = own(recording.alike, name);
+    // A file that is no longer an input may still be the same.
+    const isInput = Object.hasOwn(today.inputs, name) || own(recording.traced, name) !== undefined;
+    return before === undefined || !isInput || before !== today.likeness?.rehash(name);
+  });
   if (changed.length === 0) return undefined;
   const cause = changed.every((name) => name.startsWith(IMPORT)) ? "stale-import" : "stale";
   return unevaluable(cause, `recording is stale (${listSome([...new Set(changed.map(label))].sort())} changed)`);
+}
+
+/** The hashes that a recording of this call would hold today. */
+export function hashesOf({ inputs, tracer, likeness }: Call<unknown>): Omit<Content, "provenance" | "result"> {
+  const alike = likeness?.names().flatMap((name) => {
+    const hash = likeness.rehash(name);
+    return hash === undefined ? [] : [[name, hash]];
+  });
+  return {
+    inputs,
+    traced: tracer?.trace(),
+    alike: alike && Object.fromEntries(alike),
+    portable: likeness?.portable(inputs),
+  };
 }

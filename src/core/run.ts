@@ -56,7 +56,13 @@ export interface OpenCase {
 /** Gathers a case's evidence. */
 export async function openCase(plan: Plan, planned: PlannedCase, session: Session): Promise<OpenCase> {
   const { redactor, judge, timeout, howToRecord = recordHint(planned.id) } = plan;
-  const { play, played } = createPlayer(session, { suite: plan.name, case: planned.id }, redactor, howToRecord);
+  const { id, identity, recordedAs } = planned;
+  const { play, played } = createPlayer(
+    session,
+    { suite: plan.name, case: id, identity, recordedAs },
+    redactor,
+    howToRecord,
+  );
   const scope: Scope = { play, ports: session.ports, redactor, judge, timeout, howToRecord };
   const placed = place(planned.assertions, redactor);
   return { scope, placed, played, subject: await planned.gather(scope, placed) };

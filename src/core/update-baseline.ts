@@ -1,6 +1,7 @@
 import { type Baseline, baselinePath, formatBaseline, parseBaseline } from "./baseline.js";
 import { type Accepted, accept, type DiffEntry } from "./diff.js";
 import type { ReportedChange } from "./gate.js";
+import { renameCases } from "./moves.js";
 import type { Ports } from "./ports.js";
 import { keyOf, type Result } from "./result.js";
 import { groupBy } from "./text.js";
@@ -14,7 +15,7 @@ export type Whereabouts = Pick<Baseline, "file" | "tags">;
 function tightens(entry: DiffEntry | undefined, before: Accepted | undefined, now: Accepted | undefined): boolean {
   if (!now) return before?.status === "fail";
   if (!before) return now.status === "pass";
-  if (entry && !["fixed", "improved", "known"].includes(entry.change)) return false;
+  if (entry && !["fixed", "improved", "known", "moved"].includes(entry.change)) return false;
   // A drop within the tolerance is no regression, but taking it each time would let a score slide away.
   return before.basis === now.basis && (now.score ?? 0) >= (before.score ?? 0);
 }
@@ -32,8 +33,11 @@ export function updateBaselines(
   for (const [suite, items] of groupBy([...run.results, ...removed], (item) => item.suite)) {
     const path = baselinePath(ports, suite);
     const today = run.suites.get(suite);
+    const moves = new Map(
+      run.diff.flatMap((entry) => (entry.suite === suite && entry.movedFrom ? [[entry.movedFrom, entry.case]] : [])),
+    );
     ports.storage.update(path, (text) => {
-      const old = text === undefined ? undefined : parseBaseline(text, path, true);
+      const old = text === undefined ? undefined : renameCases(parseBaseline(text, path, true), moves);
       const entries = new Map(old?.entries.map((entry) => [keyOf(entry), entry]));
       for (const item of items) {
         if ("status" in item && item.status === "unevaluable") continue;
@@ -58,7 +62,8 @@ export function updateBaselines(
     // Its new parameters wait for a verdict, and that is all that is wrong with it now.
     if (entry.change === "changed" && entry.to === "unevaluable")
       return entry.from === "pass" ? [{ ...entry, change: "regressed" }] : [];
-    const isAccepted = taken.has(keyOf(entry)) && !(mode === "tighten" && entry.change === "known");
+    const isAccepted =
+      (taken.has(keyOf(entry)) || entry.change === "moved") && !(mode === "tighten" && entry.change === "known");
     return [isAccepted ? { ...entry, accepted: true } : entry];
   });
 }

@@ -37,7 +37,7 @@ const EXAMPLES = [
 for (const [, code, name, kind, passing, failing, asData] of EXAMPLES) {
   test(`the manual's ${name} example`, async (t) => {
     const options = {};
-    if (name === "judge") {
+    if (evaluated(code).needsJudge) {
       const server = await standIn(t, ({ body }) => scoreOf(body.messages[1].content.includes("1|Thank") ? 5 : 0));
       process.env.OPENAI_BASE_URL = server.url;
       t.after(() => delete process.env.OPENAI_BASE_URL);

@@ -232,14 +232,13 @@ test("TypeScript, brackets in a path and an odd folder name; and a file with not
   assert.match(messageOf(await p.report(0), "mutation-score"), /nothing to mutate/);
 });
 
-test("a failure of Stryker itself gives its cause and a way out", async (t) => {
+test("a mutant that does not parse is left out, and another failure of Stryker gives its cause", async (t) => {
   const p = project(
     t,
     tiny("export const a = (text: string): boolean => /\\v/u.test(text);\n", 'assert.equal(a("b"), false)'),
   );
-  assert.match((await p.expect(3, "record")).stdout, /"excludedMutations": \["Regex"\]/);
-  p.edit("unit.suite.json", '"auto"', '"auto","mutation":{"excludedMutations":["Regex"]}');
-  await p.expect(0, "record");
+  assert.match((await p.expect(0, "record")).stderr, /Going on without its Regex mutants/);
+  assert.match((await p.cli("run --verbose")).stdout, /Regex is left out of Stryker's run/);
   p.edit(
     "test/[id].test.ts",
     "test(",

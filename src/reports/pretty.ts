@@ -74,11 +74,16 @@ function details(row: Row, verbose: boolean): string[] {
 
 /** Assertions with the same trouble, such as one stale recording, share one message. */
 function caseLines(rows: readonly Row[], paint: Paint, verbose: boolean): string[] {
-  const alike = groupBy(rows, (row) => (row.result?.cause ? details(row, verbose).join("\n") : `\0${row.assertion}`));
-  return [...alike.values()].flatMap((some) => [
-    ...some.map((row) => headline(row, paint)),
-    ...details(some[0] as Row, verbose),
-  ]);
+  const from = rows.find(({ change }) => change?.movedFrom)?.change?.movedFrom;
+  const shown = rows.filter(({ change, result }) => verbose || change?.change !== "moved" || result?.status !== "pass");
+  const alike = groupBy(shown, (row) => (row.result?.cause ? details(row, verbose).join("\n") : `\0${row.assertion}`));
+  return [
+    ...(from === undefined ? [] : [`    moved from ${printable(from)}`]),
+    ...[...alike.values()].flatMap((some) => [
+      ...some.map((row) => headline(row, paint)),
+      ...details(some[0] as Row, verbose),
+    ]),
+  ];
 }
 
 /** What neither blocks nor is news gets a line, so that it does not bury what does. */

@@ -3,7 +3,6 @@ import { test } from "node:test";
 import { judged } from "../e2e/judged.js";
 import { outcomeOf } from "../e2e/verdicts.js";
 import { promptOf } from "../judges/prompt.js";
-import { withCriteriaFile } from "./judged-criteria.js";
 import { planTestSuite } from "./test-suite.js";
 
 const FILES = {
@@ -26,7 +25,7 @@ function rig(t, files = {}) {
   const j = judged(t, answer, { ...FILES, ...files });
   const plan = (suite, ports) => {
     const context = { root: j.p.root, ports, tools: { install: false } };
-    return planTestSuite(withCriteriaFile(suite, context), context);
+    return planTestSuite(suite, context);
   };
   async function play(mode, criteria) {
     const judge = { provider: "openai", model: "m", criteria };

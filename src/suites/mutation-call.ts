@@ -3,14 +3,35 @@ import { posix, resolve } from "node:path";
 import type { Scope } from "../core/assertion.js";
 import type { Call, Performed } from "../core/call.js";
 import { isRecord } from "../core/json.js";
-import { type MutationFacts, mutationFacts } from "../formats/stryker-report.js";
+import { isUnevaluable, type Unevaluable } from "../core/verdict.js";
+import { type Mutant, type MutationFacts, mutationFacts } from "../formats/stryker-report.js";
 import { pathFrom } from "../host/disk.js";
 import { type Mutated, type MutationJob, mutator } from "../tools/stryker.js";
 import { STRYKER_CONFIG } from "../tools/stryker-config.js";
 import { meetsPin } from "../tools/stryker-version.js";
-import { differs, type PairSetup, toolCall } from "./tool-call.js";
+import { differs, type PairSetup, type ToolCall, toolCall } from "./tool-call.js";
 
-export function mutationCall(setup: PairSetup, { ports, redactor }: Scope): Call<MutationFacts> {
+interface Recorded {
+  /** `tokens` is the anchor of `at`. */
+  mutants: (Mutant & { tokens?: string | undefined })[];
+  layout?: string;
+}
+
+type Doing = Pick<Call<Recorded>, "outdated" | "queue" | "perform">;
+
+export async function playMutation(setup: PairSetup, scope: Scope): Promise<Performed<MutationFacts> | Unevaluable> {
+  const { call, tool } = mutationCall(setup, scope);
+  const played = await scope.play(call);
+  if (isUnevaluable(played) || played.result.layout === undefined || played.result.layout === tool.layout)
+    return played;
+  const anchors = tool.anchors();
+  const mutants = played.result.mutants.map((each) =>
+    each.tokens && anchors ? { ...each, at: anchors.toRange(each.tokens) } : each,
+  );
+  return { ...played, result: { mutants } };
+}
+
+function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Call<Recorded>; tool: ToolCall } {
   const { root, home } = setup.job;
   const {
     excludedMutations,
@@ -31,60 +52,66 @@ export function mutationCall(setup: PairSetup, { ports, redactor }: Scope): Call
     return { job: tool.job(), runner: tool.runner, settings, needed: tool.needed() };
   }
 
-  const factsOf = ({ file, provenance }: Mutated): Performed<MutationFacts> => ({
-    result: file ? mutationFacts(ports, file) : { mutants: [] },
-    provenance,
-  });
-  const imported = (path: string, replaces: boolean): Performed<MutationFacts> =>
-    factsOf(setup.reports.mutation(path, { job: setup.job, needed: tool.needed(), replaces }));
-  const redact = (facts: MutationFacts): MutationFacts => ({
-    ...facts,
-    mutants: facts.mutants.map((each) => ({ ...each, replacement: redactor.text(each.replacement) })),
-  });
-  const statuses = ({ mutants }: MutationFacts): string[] => mutants.map(({ status }) => status);
-  const call = { kind: "mutation", slot: "mutation", ...tool.identity, redact } as const;
-  const isResult = (result: unknown): boolean => isRecord(result) && Array.isArray(result.mutants);
+  function factsOf({ file, provenance }: Mutated): Performed<Recorded> {
+    const anchors = tool.anchors();
+    const mutants = (file ? mutationFacts(ports, file).mutants : []).map((each) => ({
+      ...each,
+      tokens: anchors?.ofRange(each.at),
+    }));
+    return { result: { mutants, layout: tool.layout }, provenance };
+  }
 
-  if (report !== undefined) {
+  function importing(path: string): Doing {
+    const perform = (replaces: boolean): Performed<Recorded> =>
+      factsOf(setup.reports.mutation(path, { job: setup.job, needed: tool.needed(), replaces }));
+    const statuses = ({ mutants }: Recorded): string[] => mutants.map(({ status }) => status);
     return {
-      ...call,
-      isResult,
       outdated: async (result) =>
-        differs(statuses(result), () => statuses(imported(report, true).result))
-          ? `${report} has other figures`
-          : undefined,
-      perform: async (replaces) => imported(report, replaces),
+        differs(statuses(result), () => statuses(perform(true).result)) ? `${path} has other figures` : undefined,
+      perform: async (replaces) => perform(replaces),
     };
   }
 
-  let inGroup: (() => Promise<Mutated>) | undefined;
-  return {
-    ...call,
-    isResult,
-    async outdated(_result, provenance = "") {
-      const used = provenance.split(" ")[1] ?? "";
-      return stryker === undefined || meetsPin(used, stryker)
-        ? undefined
-        : `it was made by Stryker ${used}, and the suite pins ${stryker}`;
-    },
-    queue: (lane) => (task) => {
-      let job: MutationJob;
-      try {
-        job = jobOf();
-      } catch {
-        // It will fail again in `perform`, as this pair's own failure.
-        return lane(task);
-      }
-      return setup.queue(lane, job, (mutate) => {
-        inGroup = () => mutate(job);
-        return task();
-      });
-    },
-    async perform() {
-      const alone = (job: MutationJob): Promise<Mutated> => mutator([job])(job);
-      const mutated = await (inGroup?.() ?? alone(jobOf()));
-      tool.checkUndisturbed();
-      return factsOf(mutated);
-    },
+  function running(): Doing {
+    const alone = (job: MutationJob): Promise<Mutated> => mutator([job])(job);
+    let mutate = (): Promise<Mutated> => alone(jobOf());
+    return {
+      async outdated(_result, provenance = "") {
+        const used = provenance.split(" ")[1] ?? "";
+        if (stryker === undefined || meetsPin(used, stryker)) return undefined;
+        return `it was made by Stryker ${used}, and the suite pins ${stryker}`;
+      },
+      queue: (lane) => (task) => {
+        let job: MutationJob;
+        try {
+          job = jobOf();
+        } catch {
+          // It will fail again in `perform`, as this pair's own failure.
+          return lane(task);
+        }
+        return setup.queue(lane, job, (inGroup) => {
+          mutate = () => inGroup(job);
+          return task();
+        });
+      },
+      async perform() {
+        const mutated = await mutate();
+        tool.checkUndisturbed();
+        return factsOf(mutated);
+      },
+    };
+  }
+
+  const call: Call<Recorded> = {
+    kind: "mutation",
+    slot: "mutation",
+    ...tool.identity,
+    isResult: (result) => isRecord(result) && Array.isArray(result.mutants),
+    redact: (facts) => ({
+      ...facts,
+      mutants: facts.mutants.map((each) => ({ ...each, replacement: redactor.text(each.replacement) })),
+    }),
+    ...(report === undefined ? running() : importing(report)),
   };
+  return { call, tool };
 }

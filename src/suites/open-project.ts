@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Baseline, readBaselines } from "../core/baseline.js";
 import { InputError } from "../core/errors.js";
 import { nameGlob } from "../core/glob.js";
+import { withMovedEntries, withMovedRecordings } from "../core/moves.js";
 import type { Ports } from "../core/ports.js";
 import {
   type Filters,
@@ -95,9 +96,16 @@ export async function openProject(
     told.add(message);
   };
   const context = { ...location, ports, tools: { install: options.install ?? true, notify } };
-  const loaded = await loadSuites(context);
+  const loaded = (await loadSuites(context)).map(({ file, plan }) => ({
+    file,
+    plan: withMovedRecordings(ports, plan),
+  }));
   how.onLoad?.({ root: location.root, suites: loaded, files: [...loaded.map(({ file }) => file), ...named.flat()] });
   const baselines = readBaselines(ports, how.mayMerge);
+  for (const { plan } of loaded) {
+    const baseline = baselines.get(plan.name);
+    if (baseline) baselines.set(plan.name, withMovedEntries(ports, plan, baseline));
+  }
   const selection = selectionOf(location.path, options);
   await checkOwners({ loaded, baselines, selection }, context);
   const selected = select(loaded, baselines, selection);

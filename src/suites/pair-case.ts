@@ -1,21 +1,47 @@
 // One source file with its tests, as evidence.
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Pair } from "../assertions/pair.js";
 import type { Scope } from "../core/assertion.js";
+import { hashValue } from "../core/hash.js";
 import { pathFrom } from "../host/disk.js";
-import { coverageCall } from "./coverage-call.js";
-import { mutationCall } from "./mutation-call.js";
+import { isOwn, resolveAnywhere } from "../host/resolve.js";
+import { playCoverage } from "./coverage-call.js";
+import { playMutation } from "./mutation-call.js";
 import type { PairSetup } from "./tool-call.js";
 
+function once<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
+}
+
 export function pairEvidence(setup: PairSetup, scope: Scope): Pair {
-  const { root, source, tests } = setup.job;
-  const [coverage, mutation] = [coverageCall(setup, scope), mutationCall(setup, scope)];
+  const { job, graph, hashes } = setup;
+  const short = (file: string): string => pathFrom(job.root, file);
+  const [source, tests] = [short(job.source), job.tests.map(short)];
   return {
-    source: pathFrom(root, source),
-    tests: tests.map((test) => pathFrom(root, test)),
-    read: (path) => readFileSync(resolve(root, path), "utf8"),
-    testRun: () => scope.play(coverage),
-    mutation: () => scope.play(mutation),
+    source,
+    tests,
+    read: (path) => readFileSync(resolve(job.root, path), "utf8"),
+    resolve(specifier, from) {
+      const folder = dirname(resolve(job.root, from));
+      return (resolveAnywhere(specifier, folder, graph.tsconfigIn(folder)) ?? []).filter(isOwn).map(short);
+    },
+    likeness: {
+      names: () => [source, ...tests].map((path) => `file:${path}`),
+      rehash: (name) => hashes.withComments.toLayout(name.slice("file:".length)),
+      portable: (inputs) => {
+        const settings = Object.entries(inputs).filter(([name]) => !name.startsWith("file:"));
+        return hashValue(scope.ports, [
+          Object.fromEntries(settings),
+          [source, ...tests].map(hashes.withComments.toPaths),
+        ]);
+      },
+    },
+    testRun: once(() => playCoverage(setup, scope)),
+    mutation: once(() => playMutation(setup, scope)),
   };
 }

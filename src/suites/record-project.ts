@@ -1,5 +1,6 @@
 import type { CallKind } from "../core/call.js";
 import { InputError } from "../core/errors.js";
+import { moveRecordings } from "../core/moves.js";
 import { type Pruned, prune, unusedRecordings } from "../core/prune.js";
 import { runPlans } from "../core/run.js";
 import { type CallEvent, createSession } from "../core/session.js";
@@ -42,10 +43,9 @@ export async function recordCalls(path: string, options: RecordOptions, host: Ho
   };
   const redo = force ? "all" : stale ? "stale" : undefined;
   const session = createSession(project.ports, { mode: "record", only, redo, dryRun, concurrency, onCall });
-  const runs = await runPlans(
-    project.suites.map(({ plan }) => plan),
-    session,
-  );
+  const plans = project.suites.map(({ plan }) => plan);
+  if (!dryRun) for (const plan of plans) moveRecordings(project.ports, plan);
+  const runs = await runPlans(plans, session);
   const pruned = options.prune ? unusedRecordings(project.ports, { ...project, runs }) : [];
   if (!dryRun) prune(project.ports, pruned);
   calls.sort((a, b) => compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.slot, b.slot));

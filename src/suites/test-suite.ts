@@ -1,17 +1,20 @@
 // Suites that check how good a project's tests are.
 import { resolve } from "node:path";
 import type { Pair } from "../assertions/pair.js";
+import { hashValue } from "../core/hash.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import { createRedactor } from "../core/redact.js";
 import { reject } from "../core/rules.js";
 import { isFile } from "../host/disk.js";
+import { codeHashes } from "../tools/code-hashes.js";
 import { homeOf } from "../tools/find-pairs.js";
 import { importGraph } from "../tools/import-graph.js";
 import { importedReports } from "../tools/imported-reports.js";
 import type { ToolOptions } from "../tools/runner.js";
 import { mutationQueue } from "../tools/stryker.js";
 import { dependencyInputs, planOf } from "./common.js";
+import { withCriteriaFile } from "./judged-criteria.js";
 import { pairEvidence } from "./pair-case.js";
 import { criteriaOf } from "./pair-criteria.js";
 import { pairsOf } from "./suite-pairs.js";
@@ -27,14 +30,15 @@ function limitsOf(suite: CheckedTestSuite): string[] {
 
 export function planTestSuite(given: unknown, context: { root: string; ports: Ports; tools: ToolOptions }): Plan {
   const { root, ports, tools } = context;
-  const suite = testSuite(given, "");
+  const suite = testSuite(withCriteriaFile(given, context), "");
   const { config } = suite.mutation || {};
   if (config && !isFile(resolve(root, config)))
     reject("mutation.config", `"${config}" is not a file. Paths start at the project's root.`);
   const graph = importGraph((file) => homeOf(root, file));
   const assertions = criteriaOf(suite);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
-  const shared = { suite, graph, dependencies, reports: importedReports(root), queue: mutationQueue() };
+  const hashes = codeHashes(root, ports, graph);
+  const shared = { suite, graph, hashes, dependencies, reports: importedReports(root), queue: mutationQueue() };
   const { pairs, gaps } = pairsOf(suite, { root, files: ports.files, graph });
   if (pairs.length === 0) {
     const why = gaps.map((gap) => ` (${gap})`).join("");
@@ -48,6 +52,7 @@ export function planTestSuite(given: unknown, context: { root: string; ports: Po
       id: source,
       tags: suite.tags ?? [],
       assertions,
+      identity: () => hashValue(ports, hashes.toPaths(source)),
       gather: async (scope) => ({ evidence: pairEvidence(setup, scope) }),
     };
   });

@@ -1,5 +1,6 @@
 // What the coverage and mutation calls of a pair have in common.
 import { resolve } from "node:path";
+import type { Anchors } from "../analysis/anchors.js";
 import type { Call, Hashes } from "../core/call.js";
 import { CallError, isCallError } from "../core/errors.js";
 import { hashValue } from "../core/hash.js";
@@ -7,9 +8,11 @@ import { canonical } from "../core/json.js";
 import type { Ports } from "../core/ports.js";
 import { pathFrom } from "../host/disk.js";
 import { hashFile } from "../host/files.js";
+import type { CodeHashes } from "../tools/code-hashes.js";
 import type { ImportGraph } from "../tools/import-graph.js";
 import type { ImportedReports } from "../tools/imported-reports.js";
 import { pairTracer } from "../tools/pair-inputs.js";
+import { pairLikeness } from "../tools/pair-likeness.js";
 import type { Job, Runner } from "../tools/runner.js";
 import { type RunnerChoice, runnerOf } from "../tools/runners.js";
 import type { MutationQueue } from "../tools/stryker.js";
@@ -21,6 +24,7 @@ export interface PairSetup {
   job: Omit<Job, "env">;
   runner: RunnerChoice;
   graph: ImportGraph;
+  hashes: CodeHashes;
   dependencies: Hashes;
   reports: ImportedReports;
   queue: MutationQueue;
@@ -28,7 +32,10 @@ export interface PairSetup {
 
 export interface ToolCall {
   /** The parts of the call that say when it is stale. */
-  identity: Pick<Call<unknown>, "inputs" | "tracer">;
+  identity: Pick<Call<unknown>, "inputs" | "tracer" | "likeness">;
+  /** The source's exact hash. Where a result has another, its places are found again by their anchors. */
+  layout: string;
+  anchors(): Anchors | undefined;
   runner: Runner;
   job(): Job;
   /** Every file that is an input. Absolute. */
@@ -44,18 +51,23 @@ export function toolCall(
   options: object,
   configGlobs: readonly string[] = [],
 ): ToolCall {
-  const { job, graph, dependencies } = setup;
+  const { job, graph, hashes, dependencies } = setup;
   const runner = runnerOf(setup.runner);
   const tracer = pairTracer(ports, graph, job, runner, configGlobs);
   const short = (file: string): string => pathFrom(job.root, file);
-  const inputs = {
+  const settings = {
     runner: hashValue(ports, { name: setup.runner, nodeArgs: job.nodeArgs }),
-    tests: hashValue(ports, job.tests.map(short)),
     options: hashValue(ports, options),
     ...dependencies,
   };
   return {
-    identity: { inputs, tracer },
+    identity: {
+      inputs: { ...settings, tests: hashValue(ports, job.tests.map(short)) },
+      tracer,
+      likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings }),
+    },
+    layout: ports.files.hash(short(job.source)),
+    anchors: () => hashes.anchorsIn(short(job.source)),
     runner,
     job: () => ({ ...job, env: variablesIn(testScript(job.home), runner) }),
     needed: () => [

@@ -1,0 +1,130 @@
+import assert from "node:assert/strict";
+import { utimesSync } from "node:fs";
+import { test } from "node:test";
+import { CART, CART_TEST, cartReport, resultNamed, smallLibrary } from "./small-library.js";
+
+const HITS = [
+  [2, 1],
+  [3, 2],
+  [4, 0],
+  [6, 2],
+];
+const lcov = (path, branches = "BRDA:3,0,0,0\nBRDA:3,0,1,2\n") =>
+  `SF:${path}\n${HITS.map((hit) => `DA:${hit}\n`).join("")}${branches}end_of_record\n`;
+const istanbul = (path, column = 2) => ({
+  [path]: {
+    statementMap: Object.fromEntries(HITS.map(([line], id) => [id, { start: { line, column } }])),
+    s: Object.fromEntries(HITS.map(([, hits], id) => [id, hits])),
+    b: { 0: [0, 2] },
+    f: { 0: 2 },
+  },
+});
+const xmlLines = (hits) =>
+  hits
+    .map(
+      ([line, n]) =>
+        `<line number="${line}" hits="${n}"${line === 3 ? ' branch="True" condition-coverage="50% (1/2)"' : ""}/>`,
+    )
+    .join("");
+const cobertura = (
+  source,
+  path,
+) => `<?xml version="1.0"?><coverage><sources><source>${source}</source></sources><packages>
+<class filename="${path}"><methods><method name="a&lt;b"><lines>${xmlLines(HITS)}</lines></method></methods><lines>${xmlLines(HITS)}</lines></class>
+<class filename='${path}'><lines>${xmlLines([[6, 0]])}</lines></class></packages></coverage>`;
+
+async function withCoverage(t, report, files = {}) {
+  const p = smallLibrary(t, { coverage: { report: "out/report" }, thresholds: { lines: 0, branches: 0 } }, files);
+  if (report !== undefined) p.write({ "out/report": report });
+  return p;
+}
+
+const READ = {
+  "LCOV with relative paths": lcov("./src/cart.js"),
+  "two LCOV traces end to end": lcov("src/cart.js") + lcov("src/cart.js").replace("DA:6,2", "DA:6,0"),
+  "LCOV from Windows": lcov("C:\\ci\\shop\\src\\cart.js").replaceAll("\n", "\r\n"),
+  "Istanbul JSON from another machine": istanbul("/builds/shop/src/cart.js"),
+  Cobertura: cobertura("/builds/r&amp;d/src", "cart.js"),
+};
+for (const [name, report] of Object.entries(READ)) {
+  test(`${name} is imported, and replay does not need it`, async (t) => {
+    const p = await withCoverage(t, report);
+    await p.expect(0, "record");
+    p.remove("out");
+    assert.match((await p.expect(0, "record")).stdout, /Recorded 0 calls/);
+    const replayed = await p.report(0);
+    assert.match(resultNamed(replayed, "coverage(lines)").message, /^3 of 4 lines.*not run: 4$/);
+    assert.match(resultNamed(replayed, "coverage(branches)").message, /^1 of 2 branches/);
+    assert.match(JSON.stringify(replayed.notes), /every test of that run counts/);
+  });
+}
+
+const REFUSED = [
+  [undefined, /there is no report at out\/report/],
+  ["", /not whole/],
+  [lcov("src/cart.js").slice(0, -20), /not whole/],
+  [cobertura("", "src/cart.js").slice(0, -20), /cut short/],
+  [{ total: {} }, /not in Istanbul/],
+  [lcov("src/cart.js").replace("DA:6", "DA:60"), /has lines that src\/cart\.js does not/],
+  [istanbul("/a/src/cart.js", 70), /has lines that/],
+  [lcov("/builds/shop/lib/cart.js"), /not in the coverage report/],
+  [lcov("cart.js"), /not in the coverage report/],
+  [lcov("src/cart.js", ""), /counts no branches/],
+];
+for (const [index, [report, message]] of REFUSED.entries()) {
+  test(`coverage report ${index} gives no figure: ${message.source}`, async (t) => {
+    const p = await withCoverage(t, report);
+    await p.cli("record");
+    assert.match(resultNamed(await p.report(3), "coverage(branches)").message, message);
+  });
+}
+
+test("one package's report is not taken for another's file of the same path", async (t) => {
+  const other = { "out/package.json": {}, "out/src/cart.js": CART };
+  const p = await withCoverage(t, lcov("src/cart.js"), other);
+  await p.expect(0, "record");
+  assert.match(resultNamed(await p.report(3), "coverage(lines)").message, /not in the coverage report/);
+});
+
+test("a report from before an edit is refused, and a newer one is taken", async (t) => {
+  const p = await withCoverage(t, lcov("src/cart.js"));
+  await p.expect(0, "record");
+  p.edit("test/cart.test.js", "members", "all");
+  assert.match((await p.expect(3, "record")).stdout, /out\/report is older than test\/cart\.test\.js/);
+  await p.expect(3, "run");
+  p.write({ "out/report": lcov("src/cart.js") });
+  await p.expect(0, "record");
+  p.write({ "out/report": lcov("src/cart.js").replace("DA:4,0", "DA:4,1") });
+  await p.expect(0, "record");
+  assert.equal(resultNamed(await p.report(0), "coverage(lines)").score, 1);
+});
+
+test("a mutation report is checked against the texts that it holds, whatever its age", async (t) => {
+  const p = smallLibrary(t, { mutation: { report: "m.json" }, coverage: false }, {});
+  const testFiles = (source) => ({ "test/cart.test.js": { source, tests: [] } });
+  const KILLED = ["Killed", "Killed"];
+  for (const [report, message] of [
+    [cartReport(KILLED, { source: CART.replace("- 1", "- 2") }), /another version of src\/cart\.js/],
+    [cartReport(KILLED, { testFiles: testFiles("") }), /another version of test\/cart\.test\.js/],
+    [cartReport(KILLED, { path: "src/money.js" }), /src\/cart\.js is not in m\.json/],
+    [cartReport(["Killed", "Pending"]), /"Pending"/],
+    [{ files: { "src/cart.js": { source: CART, mutants: [{}] } } }, /does not follow/],
+  ]) {
+    p.write({ "m.json": report });
+    assert.match((await p.expect(3, "record")).stdout, message);
+  }
+  const framework = { name: "StrykerJS", version: "9.0.0" };
+  p.write({
+    "m.json": cartReport(KILLED, { source: CART.replaceAll("\n", "\r\n"), testFiles: testFiles(CART_TEST), framework }),
+  });
+  utimesSync(p.path("src/money.js"), 1, 1);
+  utimesSync(p.path("m.json"), 2, 2);
+  for (const command of ["record", "run --update-baseline"]) await p.expect(0, command);
+  assert.equal(resultNamed(await p.report(0), "mutation-score").basis, "imported StrykerJS 9.0.0");
+  p.write({ "m.json": cartReport(["Killed", "Survived"], { framework }) });
+  await p.expect(0, "record");
+  assert.match(
+    (await p.expect(1, "run")).stdout,
+    /- return round\(member \? net - 1 : net\);\n +\+ return round\(member \? net \+ 1/,
+  );
+});

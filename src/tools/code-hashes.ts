@@ -1,0 +1,66 @@
+// Hashes of code that leave out what cannot change a result: its layout, and the paths by which it imports its own.
+import { readFileSync } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import { type Anchors, anchorsIn } from "../analysis/anchors.js";
+import { essenceOf } from "../analysis/essence.js";
+import type { Ports } from "../core/ports.js";
+import { isFile } from "../host/disk.js";
+import { remembered } from "../host/files.js";
+import { resolveAnywhere } from "../host/resolve.js";
+import type { ImportGraph } from "./import-graph.js";
+
+interface Blind {
+  /** The same after a cosmetic edit. Absent for a file that is no readable code. */
+  toLayout(path: string): string | undefined;
+  /** The same after a move too. It does not say what the imports lead to. */
+  toPaths(path: string): string;
+}
+
+/** Paths are from the root. Each file is read once. */
+export interface CodeHashes extends Blind {
+  /** For a judge, which reads the comments. */
+  withComments: Blind;
+  anchorsIn(path: string): Anchors | undefined;
+}
+
+export function codeHashes(root: string, ports: Ports, graph: ImportGraph): CodeHashes {
+  const textOf = remembered((path) =>
+    isFile(resolve(root, path)) ? readFileSync(resolve(root, path), "utf8") : undefined,
+  );
+
+  /** The file's own imports get their number in place of their path. */
+  function renamer(file: string): (value: string) => string | undefined {
+    const { modules, lost } = graph.linksOf(file);
+    const folder = dirname(file);
+    const local = modules.filter(
+      (name) =>
+        !lost.includes(name) &&
+        !name.includes("?") &&
+        resolveAnywhere(name, folder, graph.tsconfigIn(folder))?.length !== 0,
+    );
+    return (value) => (local.includes(value) ? String(local.indexOf(value)) : undefined);
+  }
+
+  function blind(comments: boolean): Blind {
+    function hash(path: string, isMovable: boolean): string | undefined {
+      const text = textOf(path);
+      if (text === undefined) return undefined;
+      const essence = essenceOf(text, path, { comments, ...(isMovable && { rename: renamer(resolve(root, path)) }) });
+      return essence && `tokens-sha256:${ports.sha256(`${extname(path)}\n${essence.text}`)}`;
+    }
+    return {
+      toLayout: remembered((path) => hash(path, false)),
+      toPaths: remembered((path) => hash(path, true) ?? `${extname(path)} ${ports.files.hash(path)}`),
+    };
+  }
+
+  return {
+    ...blind(false),
+    withComments: blind(true),
+    anchorsIn(path) {
+      const text = textOf(path) ?? "";
+      const essence = essenceOf(text, path);
+      return essence && anchorsIn(text, essence.spans);
+    },
+  };
+}

@@ -1,0 +1,71 @@
+// What a pair's coverage and mutation recordings outlive: cosmetic edits, and moves of its files.
+import { readFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { isCode } from "../analysis/imports.js";
+import type { Hashes, Likeness } from "../core/call.js";
+import { hashValue } from "../core/hash.js";
+import type { Ports } from "../core/ports.js";
+import { pathFrom } from "../host/disk.js";
+import type { CodeHashes } from "./code-hashes.js";
+import type { ImportGraph } from "./import-graph.js";
+import type { PairTracer } from "./pair-inputs.js";
+import type { Job } from "./runner.js";
+
+interface Parts {
+  job: Pick<Job, "root" | "source" | "tests">;
+  graph: ImportGraph;
+  hashes: CodeHashes;
+  tracer: PairTracer;
+  /** The call's inputs that name no file of the pair. */
+  settings: Hashes;
+}
+
+const FILE_INPUT = /^(?:file|import):/;
+
+/** A runner finds its tests by these parts of their names, so a change to them may switch a test off. */
+const testMarkOf = (file: string): string[] =>
+  basename(file).match(/^[._]|^test[._-]|(?:[_-]?(?:test|spec)s?)?\..*/gi) ?? [];
+
+export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, settings }: Parts): Likeness {
+  const short = (file: string): string => pathFrom(job.root, file);
+
+  /** Code that is only ever run. A test may read any other file as text, and then its layout counts. */
+  function onlyRun(): Set<string> {
+    const run = graph.reach([job.source, ...job.tests], ({ imported }) => imported);
+    for (const file of tracer.files()) {
+      const { modules, imported, mentioned } = graph.linksOf(file);
+      const mayRead =
+        modules.some((name) => name.includes("?")) ||
+        (isCode(file) && /\b(?:require|meta)\.resolve\b|\btype: *["']text/.test(readFileSync(file, "utf8")));
+      for (const other of [...mentioned, ...(mayRead ? imported : [])]) run.delete(other);
+    }
+    for (const name of Object.keys(settings))
+      if (FILE_INPUT.test(name)) run.delete(resolve(job.root, name.replace(FILE_INPUT, "")));
+    return run;
+  }
+
+  return {
+    rehash: (name) => hashes.toLayout(name.replace(FILE_INPUT, "")),
+    names() {
+      const run = onlyRun();
+      return Object.keys(tracer.trace()).filter(
+        (name) => FILE_INPUT.test(name) && run.has(resolve(job.root, name.replace(FILE_INPUT, ""))),
+      );
+    },
+    portable() {
+      const run = onlyRun();
+      const files = tracer.files();
+      const numbers = new Map(files.map((file, index) => [file, index]));
+      const contents = files.map((file) => {
+        const { imported, mentioned } = graph.linksOf(file);
+        const name = /\.snap(?:shot)?$/.test(file) ? "" : basename(file);
+        const content = run.has(file) ? hashes.toPaths(short(file)) : [name, ports.files.hash(short(file))];
+        return [content, ...[imported, mentioned].map((links) => links.map((each) => numbers.get(each)))];
+      });
+      const manifest = Object.entries(tracer.trace()).flatMap(([name, hash]) =>
+        /^(?:keys|flags|env):/.test(name) ? [hash] : [],
+      );
+      return hashValue(ports, { settings, contents, manifest, tests: job.tests.map(testMarkOf) });
+    },
+  };
+}
