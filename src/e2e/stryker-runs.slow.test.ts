@@ -1,6 +1,5 @@
 // How real Stryker runs are shared and repeated.
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
 import { test } from "node:test";
 import { project } from "./project.js";
 import { resultNamed } from "./small-library.js";
@@ -43,8 +42,9 @@ test("pairs share a start of Stryker, with the results that each gets alone", as
 });
 
 test("a mutant that times out once is tried again, and one that hangs counts as detected", async (t) => {
-  const stall = `const mark = process.env.MARKS + "/" + process.env.__STRYKER_ACTIVE_MUTANT__;
-if (process.env.__STRYKER_ACTIVE_MUTANT__ && !fs.existsSync(mark)) { fs.writeFileSync(mark, ""); for (;;); }`;
+  // Every mutant stalls in Stryker's first copy of the project, as on a machine that is busy for a while.
+  const stall = `if (process.cwd().includes("sandbox") && !fs.existsSync(process.env.MARK)) fs.writeFileSync(process.env.MARK, process.cwd());
+if (process.env.__STRYKER_ACTIVE_MUTANT__ && fs.readFileSync(process.env.MARK, "utf8") === process.cwd()) for (;;);`;
   const p = project(t, {
     "package.json": {},
     "src/a.js": "exports.f = (n) => n + 1;\nexports.g = (n) => n * 1;",
@@ -56,8 +56,7 @@ if (process.env.__STRYKER_ACTIVE_MUTANT__ && !fs.existsSync(mark)) { fs.writeFil
     "stryker.conf.json": { timeoutMS: 200 },
     "unit.suite.json": { name: "unit", pairs: "auto", advisory: ["heuristic"], thresholds: { mutation: 0 } },
   });
-  mkdirSync(p.path("marks"));
-  assert.match((await p.expect(0, "record", { MARKS: p.path("marks") })).stderr, /trying 4 timed-out mutants again/);
+  assert.match((await p.expect(0, "record", { MARK: p.path("mark") })).stderr, /trying 4 timed-out mutants again/);
   const { findings, message } = resultNamed(await p.report(0), "mutation-score");
   assert.match(message, /^2 of 4/);
   assert.deepEqual(
