@@ -4,15 +4,26 @@ import { oneOf } from "../core/rules.js";
 import { nearest } from "../core/text.js";
 import type { Command, Given } from "./command.js";
 
+/** `-o FILE`, `-oFILE` and `-o=FILE` in the long form. Any other word comes back as it is. */
+function spelledOut(word: string, flags: Command["flags"]): string {
+  const [, letter, rest] = /^-(\w)=?(.*)$/s.exec(word) ?? [];
+  const key = letter && Object.keys(flags).find((each) => flags[each]?.short === letter);
+  return key ? `--${key}${word.length > 2 ? `=${rest}` : ""}` : word;
+}
+
 export function parseArguments(
   name: string,
-  { flags }: Command,
+  { flags, takesNoPath }: Command,
   words: readonly string[],
 ): { path: string; given: Given } {
   const given = new Map<string, string[]>();
   const paths: string[] = [];
+  const isFlag = (word = ""): boolean => (word.length === 2 ? spelledOut(word, flags) : word).startsWith("--");
   for (let at = 0; at < words.length; at++) {
-    const word = words[at] as string;
+    const word = spelledOut(words[at] as string, flags);
+    // The word is not quoted, since it may be a key that lost its flag.
+    if (takesNoPath && (word === "--" || !word.startsWith("-")))
+      throw new InputError(`word ${at + 1} after "${name}" belongs to no flag. See: replaygate ${name} --help`);
     if (word === "--") {
       paths.push(...words.slice(at + 1));
       break;
@@ -31,11 +42,13 @@ export function parseArguments(
     }
     if (!flag.value && attached !== undefined) throw new InputError(`--${key} takes no value.`);
     const needsValue = flag.value !== undefined && !flag.isValueOptional;
-    const value = attached ?? (needsValue && !words[at + 1]?.startsWith("--") ? words[++at] : undefined);
+    const value = attached ?? (needsValue && !isFlag(words[at + 1]) ? words[++at] : undefined);
     if (value === "" || (needsValue && value === undefined))
       throw new InputError(`--${key} needs a value, as in --${key}=${flag.value}.`);
     if (given.has(key) && !flag.repeats) throw new InputError(`--${key} is given twice.`);
-    given.set(key, [...(given.get(key) ?? []), ...(value === undefined ? [] : [value])]);
+    const values = [...(given.get(key) ?? []), ...(value === undefined ? [] : [value])];
+    while (flag.takesWords && words[at + 1]?.startsWith("-") === false) values.push(words[++at] as string);
+    given.set(key, values);
   }
   if (paths.length > 1)
     throw new InputError(

@@ -1,4 +1,5 @@
 import type { ExitCode } from "../core/gate.js";
+import type { Variables } from "../core/ports.js";
 import type { Host } from "../suites/open-project.js";
 
 export interface Flag {
@@ -8,6 +9,10 @@ export interface Flag {
   /** The value may be left out, and is then given only with `=`. */
   isValueOptional?: boolean;
   repeats?: boolean;
+  /** It takes every word up to the next flag. */
+  takesWords?: boolean;
+  /** One letter, written with one hyphen. */
+  short?: string;
 }
 
 /** The values of each flag that was given. A switch has none. */
@@ -21,14 +26,16 @@ export interface Console {
   /** A line on standard error that the next one replaces. Only a terminal shows it. */
   status(line: string): void;
   hasColour(stream: "stdout" | "stderr"): boolean;
-  /** From here on, also hides the credentials of this project's `.env`. */
-  protect(root: string): void;
+  /** From here on, also hides the credentials of this project's `.env`, and those that flags gave. */
+  protect(root: string, given?: Variables): void;
   redact(text: string): string;
   host: Required<Host>;
 }
 
 export interface Command {
   summary: string;
+  /** Its flags name all that it reads. */
+  takesNoPath?: boolean;
   flags: Readonly<Record<string, Flag>>;
   examples: readonly (readonly [command: string, meaning: string])[];
   /** Loads its own code, so that each command pays only for what it needs. */

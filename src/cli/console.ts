@@ -74,8 +74,9 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
       hasStatus = true;
     },
     hasColour: (stream) => process[stream].isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb",
-    protect(root) {
-      redactor = createRedactor(variablesOf(root));
+    protect(root, given = []) {
+      const variables = variablesOf(root);
+      redactor = createRedactor(() => [...given, ...variables()]);
     },
     redact,
     host: {

@@ -5,14 +5,15 @@ function table(rows: readonly (readonly [string, string])[]): string {
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
 }
 
-function spelling(name: string, { value, isValueOptional }: Flag): string {
-  return `--${name}${value === undefined ? "" : isValueOptional ? `[=${value}]` : ` ${value}`}`;
+function spelling(name: string, { value, isValueOptional, takesWords, short }: Flag): string {
+  const argument = value === undefined ? "" : isValueOptional ? `[=${value}]` : ` ${value}`;
+  return `${short ? `-${short}, ` : ""}--${name}${argument}${takesWords ? "..." : ""}`;
 }
 
-export function commandHelp(name: string, { summary, flags, examples }: Command): string {
+export function commandHelp(name: string, { summary, flags, examples, takesNoPath }: Command): string {
   const rows = Object.entries(flags).map(([key, flag]) => [spelling(key, flag), flag.help] as const);
   const sections = [
-    `Usage: replaygate ${name} [path]${rows.length > 0 ? " [flags]" : ""}`,
+    `Usage: replaygate ${name}${takesNoPath ? "" : " [path]"}${rows.length > 0 ? " [flags]" : ""}`,
     `${summary}.`,
     ...(rows.length > 0 ? [`Flags\n${table(rows)}`] : []),
     `Examples\n${examples.map(([command, meaning]) => `  # ${meaning}\n  replaygate ${command}`).join("\n")}`,

@@ -1,0 +1,15 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { parseArguments } from "./arguments.js";
+
+const flags = { out: { short: "o", value: "F" }, globs: { value: "G", takesWords: true }, on: {} };
+const parsed = (line) => Object.fromEntries(parseArguments("c", { flags, takesNoPath: true }, line.split(" ")).given);
+
+test("short flags, and a flag of several words", () => {
+  for (const line of ["-o a=b", "-oa=b", "-o=a=b"]) assert.deepEqual(parsed(line), { out: ["a=b"] });
+  assert.deepEqual(parsed("--globs a !b -o -1 --on"), { globs: ["a", "!b"], out: ["-1"], on: [] });
+  assert.throws(() => parsed("--globs -o a"), /--globs needs a value/);
+  assert.throws(() => parsed("-o a --out b"), /given twice/);
+  assert.throws(() => parsed("-x"), /no flag -x/);
+  assert.throws(() => parsed("--on secret"), /: word 2 after "c" belongs to no flag/);
+});
