@@ -9,6 +9,8 @@ export interface FileCoverage {
   /** Absent from a report that did not count them. */
   branches?: Tally | undefined;
   functions: Tally;
+  /** Only Istanbul's format counts them, and not every recording has them. */
+  statements?: Tally | undefined;
   /** Ranges of lines that never ran, as in `4,10-12`. */
   missedLines: string;
 }

@@ -24,7 +24,8 @@ export function readIstanbul(text: string): CoverageReport {
       hitsByLine.set(start.line, Math.max(hitsByLine.get(start.line) ?? 0, file.s[id] ?? 0));
     }
     const branches = tally(Object.values(file.b).flat());
-    const coverage = { ...lineCoverage(hitsByLine), branches, functions: tally(Object.values(file.f)) };
+    const statements = tally(Object.keys(file.statementMap).map((id) => file.s[id] ?? 0));
+    const coverage = { ...lineCoverage(hitsByLine), branches, functions: tally(Object.values(file.f)), statements };
     return [path, { coverage, starts: Object.values(file.statementMap).map(({ start }) => start) }] as const;
   });
   return new Map(files);

@@ -68,7 +68,10 @@ test("LCOV", () => {
 test("Istanbul JSON counts a line as covered when any statement on it ran", () => {
   const statementMap = Object.fromEntries([1, 1, 2, 3, 7].map((line, id) => [id, { start: { line } }]));
   const file = { statementMap, s: { 0: 2, 1: 0, 2: 0, 3: 0, 4: 0 }, b: { 0: [1, 0], 1: [0] }, f: { 0: 1, 1: 0 } };
-  assert.deepEqual(readIstanbul(JSON.stringify({ "/a.js": file })).get("/a.js").coverage, EXPECTED);
+  assert.deepEqual(readIstanbul(JSON.stringify({ "/a.js": file })).get("/a.js").coverage, {
+    ...EXPECTED,
+    statements: { covered: 1, total: 5 },
+  });
   assert.throws(() => readIstanbul('{"total":{}}'), /not in Istanbul/);
 });
 
