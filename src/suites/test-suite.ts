@@ -1,6 +1,7 @@
 // Suites that check how good a project's tests are.
 import { resolve } from "node:path";
-import type { Pair } from "../assertions/pair.js";
+import { type Pair, testsPass } from "../assertions/pair.js";
+import type { AssertionOn } from "../core/assertion.js";
 import { hashValue } from "../core/hash.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
@@ -28,18 +29,35 @@ function limitsOf(suite: CheckedTestSuite): string[] {
   return [...(suite.judge ? [] : ["no judge is configured, so there are no semantic criteria"]), ...imported];
 }
 
-export function planTestSuite(given: unknown, context: { root: string; ports: Ports; tools: ToolOptions }): Plan {
-  const { root, ports, tools } = context;
+export interface TestSuiteContext {
+  root: string;
+  ports: Ports;
+  tools: ToolOptions;
+  /**
+   * For a suite with neither mutation nor coverage: its tests are read and never run, so it has no `tests-pass` and
+   * needs no runner. The judge is told of the `framework`, which need not be one that can be run.
+   */
+  unrun?: { framework: string | undefined } | undefined;
+}
+
+function criteriaOfUnrun(suite: CheckedTestSuite, framework: string | undefined): AssertionOn<Pair>[] {
+  const { id: running } = testsPass();
+  return criteriaOf({ ...suite, runner: framework as CheckedTestSuite["runner"] }).filter(({ id }) => id !== running);
+}
+
+export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
+  const { root, ports, tools, unrun } = context;
   const suite = testSuite(withCriteriaFile(given, context), "");
   const { config } = suite.mutation || {};
   if (config && !isFile(resolve(root, config)))
     reject("mutation.config", `"${config}" is not a file. Paths start at the project's root.`);
   const graph = importGraph((file) => homeOf(root, file));
-  const assertions = criteriaOf(suite);
+  const assertions = unrun ? criteriaOfUnrun(suite, unrun.framework) : criteriaOf(suite);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const hashes = codeHashes(root, ports, graph);
   const shared = { suite, graph, hashes, dependencies, reports: importedReports(root), queue: mutationQueue() };
-  const { pairs, gaps } = pairsOf(suite, { root, files: ports.files, graph });
+  // Any runner will do where none is ever started.
+  const { pairs, gaps } = pairsOf(unrun ? { ...suite, runner: "node" } : suite, { root, files: ports.files, graph });
   if (pairs.length === 0) {
     const why = gaps.map((gap) => ` (${gap})`).join("");
     reject("pairs", `has no source with a test${why}. Write them as { "src/a.js": "test/a.test.js" }.`);
