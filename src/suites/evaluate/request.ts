@@ -1,0 +1,40 @@
+// What a one-shot evaluation is asked to do.
+import type { Weights } from "../../assertions/combined-score.js";
+import type { Json } from "../../core/json.js";
+import type { JudgeSettings, Variables } from "../../core/ports.js";
+import type { ProjectOptions } from "../open-project.js";
+
+/** Absolute, with links resolved. */
+export interface FilePair {
+  source: string;
+  tests: string[];
+}
+
+/** Paths are absolute. */
+export interface EvaluationRequest extends Pick<ProjectOptions, "concurrency" | "install" | "onCall" | "onNotice"> {
+  root: string;
+  /** The envelope's paths start here. */
+  folder: string;
+  pairs: readonly FilePair[];
+  /** Only a check of the request can do without. */
+  judge: (JudgeSettings & { advisor?: string }) | undefined;
+  /** What a criteria file holds. */
+  criteria?: Json | undefined;
+  /** Keys and endpoints that come before those of the environment. */
+  variables?: Variables | undefined;
+  runner?: string | undefined;
+  coverage?: { report?: string | undefined } | undefined;
+  mutation?: MutationRequest | undefined;
+  weights?: Partial<Weights> | undefined;
+  /** Asks for details of the host, the user, git, CI and this `package.json`. */
+  telemetry?: { manifest: string | undefined } | undefined;
+}
+
+export interface MutationRequest {
+  /** The sources to mutate. Default: all. */
+  sources?: readonly string[] | undefined;
+  report?: string | undefined;
+  config?: string | undefined;
+  concurrency?: number | undefined;
+  timeout?: number | undefined;
+}
