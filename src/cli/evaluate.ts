@@ -1,0 +1,26 @@
+import { envelopeSummary } from "../reports/envelope-summary.js";
+import type { Command } from "./command.js";
+import { EVALUATE_FLAGS } from "./evaluate-flags.js";
+
+export const evaluate: Command = {
+  summary: "Score tests once by judge, coverage and mutation, with no suite and no store",
+  takesNoPath: true,
+  flags: EVALUATE_FLAGS,
+  examples: [
+    ["evaluate --pair src/cart.ts=test/cart.test.ts --provider openai --model MODEL", "ask only the judge"],
+    ["evaluate -m pairs.json --provider azure --model NAME --mutation --coverage-dir . -o out.csv", "measure it all"],
+  ],
+
+  async execute(_path, given, console) {
+    const { requestOf } = await import("./evaluate-request.js");
+    const { outputOf } = await import("./evaluate-output.js");
+    const { evaluatePairs } = await import("../suites/evaluate/evaluate-pairs.js");
+    const request = requestOf(given, console, { needsJudge: true });
+    const output = outputOf(given, request);
+    const { envelope, exitCode } = await evaluatePairs(request);
+    console.tell(envelopeSummary(envelope).join("\n"));
+    output.write(envelope);
+    console.tell(`Wrote ${output.path}`);
+    return exitCode;
+  },
+};
