@@ -8,15 +8,29 @@ import { findUp, readConfig } from "../host/disk.js";
 import { parseArguments } from "./arguments.js";
 import { audit } from "./audit.js";
 import type { Command, Console } from "./command.js";
+import { evaluate } from "./evaluate.js";
 import { commandHelp, mainHelp } from "./help.js";
 import { init } from "./init.js";
+import { initStryker } from "./init-stryker.js";
 import { lint } from "./lint.js";
 import { list } from "./list.js";
 import { profile } from "./profile.js";
 import { record } from "./record.js";
 import { run } from "./run.js";
+import { validate } from "./validate.js";
 
-const COMMANDS: Readonly<Record<string, Command>> = { init, record, run, audit, list, lint, profile };
+const COMMANDS: Readonly<Record<string, Command>> = {
+  init,
+  record,
+  run,
+  audit,
+  list,
+  lint,
+  profile,
+  evaluate,
+  validate,
+  "init-stryker": initStryker,
+};
 
 const isHelp = (word: string): boolean => word === "--help" || word === "-h";
 

@@ -20,6 +20,14 @@ export interface StoredKey extends CaseKey {
   formerly?: string[] | undefined;
 }
 
+/** For a case whose id is a file's path. */
+export interface Movable {
+  /** A hash that stays the same when that file is moved. */
+  identity?: (() => string) | undefined;
+  /** The id under which its recordings still lie after such a move. */
+  recordedAs?: string | undefined;
+}
+
 export interface Failure {
   cause: Cause;
   message: string;

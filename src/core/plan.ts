@@ -1,18 +1,15 @@
 // Every sort of suite becomes a plan: cases that gather evidence, and assertions on that evidence.
 import type { AssertionOn, Placed, Scope } from "./assertion.js";
+import type { Movable } from "./case-file.js";
 import type { Subject } from "./evaluate.js";
 import type { JudgeSettings } from "./ports.js";
 import type { Redactor } from "./redact.js";
 
-export interface PlannedCase<E extends object = object> {
+export interface PlannedCase<E extends object = object> extends Movable {
   id: string;
   /** With those of its suite. */
   tags: readonly string[];
   assertions: readonly AssertionOn<E>[];
-  /** For a case whose id is a file's path: a hash that stays the same when that file is moved. */
-  identity?: (() => string) | undefined;
-  /** The id under which its recordings still lie after such a move. */
-  recordedAs?: string | undefined;
   gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<Subject<E>>;
 }
 

@@ -5,6 +5,7 @@ import {
   type CaseKey,
   casePath,
   type Failure,
+  type Movable,
   parseCaseFile,
   type Slot,
   type StoredKey,
@@ -13,7 +14,6 @@ import {
 } from "./case-file.js";
 import { InputError, isCallError, messageOf } from "./errors.js";
 import { own, toJson } from "./json.js";
-import type { PlannedCase } from "./plan.js";
 import type { Ports } from "./ports.js";
 import { hashesOf, isIntact, type Recording, seal, staleness } from "./recording.js";
 import type { Redactor } from "./redact.js";
@@ -57,7 +57,7 @@ function lookUp(ports: Ports, call: Call<unknown>, slot: Slot | undefined): Reco
   return slot?.failure && (isSubject(call) || isUnevaluable(found)) ? failed(call, slot.failure) : found;
 }
 
-export type PlayedCase = CaseKey & Pick<PlannedCase, "identity" | "recordedAs">;
+export type PlayedCase = CaseKey & Movable;
 
 export function createPlayer(
   session: Session,
