@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { isFile, pathFrom } from "../host/disk.js";
 import { c8Meter } from "./c8.js";
-import { binOf, commandSetup, type Job, literalGlob, packageOf, type Runner } from "./runner.js";
+import { binOf, commandSetup, type Job, type Limits, literalGlob, packageOf, type Runner } from "./runner.js";
 import { factsOfEvents, runReporting } from "./test-events.js";
 import { commandWith, pickFlags, testScript, valuesOf, variablesIn } from "./test-script.js";
 
@@ -15,14 +15,15 @@ const LOADERS: Record<string, string[]> = {
   "babel-node": ["-r", "@babel/register"],
 };
 
+/** Loaded after the tests, since a helper that sets up another reporter usually clears those that are there. */
 const REPORTER = `const TYPES = { passed: "pass", failed: "fail" };
 const blame = (name, { failedExpectations = [] }) => failedExpectations.length > 0 && events.push({ type: "fail", name });
-module.exports = class {
-  jasmineStarted() { start(); }
-  specDone({ status, fullName }) { events.push({ type: TYPES[status] ?? "pending", name: fullName }); }
-  suiteDone(suite) { blame(suite.fullName + ", outside any test", suite); }
-  jasmineDone(run) { blame("an error outside any test", run); events.push({ type: "end" }); }
-};`;
+jasmine.getEnv().addReporter({
+  jasmineStarted() { start(); },
+  specDone({ status, fullName }) { events.push({ type: TYPES[status] ?? "pending", name: fullName }); },
+  suiteDone(suite) { blame(suite.fullName + ", outside any test", suite); },
+  jasmineDone(run) { blame("an error outside any test", run); events.push({ type: "end" }); },
+});`;
 
 function flagsIn(script: string): string[] {
   const words = commandWith(script, JASMINE, PROGRAM);
@@ -61,7 +62,7 @@ function supportGlobs(home: string): string[] {
 const majorOf = (job: Job): number => Number.parseInt(packageOf("jasmine", job).version, 10);
 
 /** The project's configuration with only the pair's tests. Its paths start at the working folder, wherever that is. */
-function writeConfig(job: Job, scratch: string): string {
+function writeConfig(job: Job, scratch: string, last: readonly string[] = []): string {
   const flags = flagsIn(testScript(job.home));
   const own = configFileOf(job.home);
   const path = `resolve(${JSON.stringify(own)})`;
@@ -76,7 +77,7 @@ function writeConfig(job: Job, scratch: string): string {
 const own = ${loaded};
 ${isModule ? "export default" : "module.exports ="} {
   ...own,
-  spec_files: ${tests}.map((test) => posix.relative(own.spec_dir ?? ".", test)),
+  spec_files: [...${tests}.map((test) => posix.relative(own.spec_dir ?? ".", test)), ...${JSON.stringify(last.map(literalGlob))}],
   helpers: [...(own.helpers ?? []), ...${given(/^--helper$/)}],
   requires: [...(own.requires ?? []), ...${given(/^--require$/)}.map((name) => (name[0] === "." ? resolve(name) : name))],
   reporters: [],
@@ -88,12 +89,19 @@ ${isModule ? "export default" : "module.exports ="} {
 const nodeArgsOf = (job: Job): readonly string[] => job.nodeArgs ?? pickFlags(flagsIn(testScript(job.home)), FOR_NODE);
 
 /** In the order of the file, as under Stryker: a random one could give another result each time. */
-const commandOf = (job: Job, scratch: string): string[] => [
+const commandOf = (job: Job, scratch: string, last?: readonly string[]): string[] => [
   ...nodeArgsOf(job),
   binOf(packageOf("jasmine", job), "jasmine"),
-  `--config=${writeConfig(job, scratch)}`,
+  `--config=${writeConfig(job, scratch, last)}`,
   "--random=false",
 ];
+
+/** Stryker's plugin hears of results through a reporter that it adds before any file loads. No test is run here. */
+async function keepsReporters(job: Job, limits: Limits): Promise<boolean> {
+  const reporter = "module.exports = class { jasmineStarted() { start(); } };";
+  const args = (file: string): string[] => [...commandOf(job, limits.scratch), "--filter=(?!)", `--reporter=${file}`];
+  return (await runReporting(job, { name: "jasmine", reporter, args }, limits)).events !== undefined;
+}
 
 export const jasmine: Runner = {
   package: "jasmine",
@@ -108,8 +116,7 @@ export const jasmine: Runner = {
     const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
     const args = (reporter: string): string[] => [
       ...(meter ? [...meter.args, process.execPath] : []),
-      ...commandOf(job, limits.scratch),
-      `--reporter=${reporter}`,
+      ...commandOf(job, limits.scratch, [reporter]),
     ];
     const reported = await runReporting(job, { name: "jasmine", reporter: REPORTER, args }, limits);
     const result = factsOfEvents(reported, job, limits.scratch);
@@ -117,9 +124,11 @@ export const jasmine: Runner = {
     return { result, provenance: `jasmine ${packageOf("jasmine", job).version}${meter ? ` ${meter.provenance}` : ""}` };
   },
 
-  async stryker(job, { scratch }) {
+  async stryker(job, limits) {
+    const { scratch } = limits;
     const major = majorOf(job);
-    if (major < 4 || major > 6) return commandSetup([process.execPath, ...commandOf(job, scratch), "--fail-fast"]);
+    if (major < 4 || major > 6 || !(await keepsReporters(job, limits)))
+      return commandSetup([process.execPath, ...commandOf(job, scratch), "--fail-fast"]);
     return {
       plugin: "@stryker-mutator/jasmine-runner",
       borrows: "jasmine",
