@@ -5,7 +5,7 @@ import { CallError } from "../core/errors.js";
 import { pathFrom } from "../host/disk.js";
 import { errorLines, type Finished, runProcess, toolEnvironment } from "../host/process.js";
 import { installedPackage } from "../host/resolve.js";
-import { type Job, literalGlob, packageOf, type Runner } from "./runner.js";
+import { commandSetup, type Job, literalGlob, packageOf, type Runner, type StrykerSetup } from "./runner.js";
 import { isAtLeast, STRYKER_TEN } from "./stryker-version.js";
 import { checkAllRan, coverageIn, type FileResult, factsOf, readResults, strangersIn } from "./test-results.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
@@ -42,6 +42,22 @@ async function coverageProvider(job: Job): Promise<{ name: string; args: string[
   };
 }
 
+/** With paths from the package's folder, so that it also runs in Stryker's copy. */
+const commandOf = (job: Job): string[] => [
+  ...(job.nodeArgs ?? []),
+  join(packageOf("vitest", job).folder, "vitest.mjs"),
+  "run",
+  ...flagsIn(testScript(job.home)),
+  ...job.tests.map((test) => pathFrom(job.home, test)),
+];
+
+/** Stryker's plugin needs vitest 2. Files whose path contains that of a test would run too, and stay out of the copy. */
+function asCommand(job: Job): StrykerSetup {
+  const { config } = commandSetup([process.execPath, ...commandOf(job), "--coverage.enabled=false"]);
+  const ignorePatterns = job.tests.map((test) => `**/*${literalGlob(pathFrom(job.home, test))}*`);
+  return { config: { ...config, ignorePatterns } };
+}
+
 export const vitest: Runner = {
   package: "vitest",
   isUsed: ({ script, testImports }) => commandWith(script, VITEST).length > 0 || testImports.includes("vitest"),
@@ -54,7 +70,7 @@ export const vitest: Runner = {
   leastStryker: (home) => (isAtLeast(installedPackage("vitest", home)?.version ?? "0", "5") ? STRYKER_TEN : undefined),
 
   async runTests(job, { coverage, seconds, scratch }) {
-    const { folder, version } = packageOf("vitest", job);
+    const { version } = packageOf("vitest", job);
     const provider = coverage ? await coverageProvider(job) : undefined;
     const [results, report] = [join(scratch, "results.json"), join(scratch, "coverage", "coverage-final.json")];
     const measuring = provider && [
@@ -71,11 +87,7 @@ export const vitest: Runner = {
         name: "vitest",
         program: process.execPath,
         args: [
-          ...(job.nodeArgs ?? []),
-          join(folder, "vitest.mjs"),
-          "run",
-          ...flagsIn(testScript(job.home)),
-          ...job.tests.map((test) => pathFrom(job.home, test)),
+          ...commandOf(job),
           ...excluded.map((file) => `--exclude=${literalGlob(pathFrom(job.home, file))}`),
           "--reporter=json",
           "--reporter=dot",
@@ -112,8 +124,7 @@ export const vitest: Runner = {
 
   async stryker(job, { related }) {
     const { version } = packageOf("vitest", job);
-    if (Number.parseInt(version, 10) < 2)
-      throw new CallError('Stryker needs vitest 2 or later. Upgrade it, or set "mutation": false');
+    if (Number.parseInt(version, 10) < 2) return asCommand(job);
     return {
       plugin: "@stryker-mutator/vitest-runner",
       borrows: "vitest",
