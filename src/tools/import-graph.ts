@@ -57,8 +57,13 @@ export function importGraph(homeOf: (file: string) => string): ImportGraph {
     const named = references.paths.filter((path) => !MANIFEST.test(basename(path)) && !isAbsolute(path));
     // Only for tests: in production code, "data" is too common a word.
     const stores = isTestPath(pathFrom(homeOf(file), file)) ? references.folders : [];
+    // rewire, proxyquire, `fork` and `setupFiles` take a specifier, which may have no ending, or `.js` for `.ts`.
+    const loaded = named
+      .filter((path) => /^(?:\.\.?|<rootDir>)\/.*\w$/.test(path))
+      .flatMap(placesOf)
+      .flatMap((path) => (isFile(path) ? [] : filesAt(path)));
     const mocks = filesAt(resolve(folder, "__mocks__", basename(file).replace(/\.\w+$/, "")));
-    const mentioned = [...named.flatMap(placesOf), ...stores.flatMap(placesOf).flatMap(filesIn), ...mocks];
+    const mentioned = [...named.flatMap(placesOf), ...loaded, ...stores.flatMap(placesOf).flatMap(filesIn), ...mocks];
     return {
       ...references,
       imported: resolved.flatMap((files) => files ?? []).filter(isOwn),
