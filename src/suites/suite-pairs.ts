@@ -1,5 +1,7 @@
 // Which pairs a test suite has, and what runs each.
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { declaresTests, hasTestPrefixOnly } from "../analysis/imports.js";
 import { pathGlob } from "../core/glob.js";
 import type { Files } from "../core/ports.js";
 import { reject } from "../core/rules.js";
@@ -81,7 +83,13 @@ export function pairsOf(suite: Choice, context: Context): { pairs: SuitePair[]; 
   }
 
   const isIncluded = suite.include ? matcher("include", suite.include, context) : () => true;
-  const found = findPairs(root, graph, { isIncluded, isExcluded: matcher("exclude", suite.exclude ?? [], context) });
+  const isExcluded = matcher("exclude", suite.exclude ?? [], context);
+  // Other runners take a plain script of assertions for a test, and these two refuse it.
+  const isSupport = (path: string): boolean =>
+    hasTestPrefixOnly(path) &&
+    !declaresTests(readFileSync(resolve(root, path), "utf8")) &&
+    ["jest", "vitest"].some((name) => name === withRunner([path, [path]]).runner);
+  const found = findPairs(root, graph, { isIncluded, isExcluded: (path) => isExcluded(path) || isSupport(path) });
   const pairs = found.pairs.map(withRunner);
   const sentences: [string, string[]][] = [
     ["no source was found for", found.unpaired],

@@ -64,12 +64,19 @@ export function findPairs(root: string, graph: ImportGraph, { isIncluded, isExcl
     return second !== undefined && share(second) === share(first) ? undefined : first;
   }
 
+  /** A workspace's other packages have files of the same names, and their runner would not find this test. */
+  function nearest(test: string, reached: string[]): string[] {
+    const home = pathFrom(root, homeOf(root, test));
+    const own = reached.filter((path) => path.startsWith(`${home}/`));
+    return own.length > 0 ? own : reached;
+  }
+
   const pairs = new Map<string, string[]>();
   const unpaired: string[] = [];
   for (const test of tests) {
     const file = resolve(root, test);
     const [entry, ...others] = sourcesAmong(graph.linksOf(file).imported);
-    const reached = sourcesAmong(graph.reach([file], (links) => links.imported));
+    const reached = nearest(file, sourcesAmong(graph.reach([file], (links) => links.imported)));
     const named = reached.find((path) => subjectOf(path) === subjectOf(test));
     const source = named ?? (entry !== undefined && others.length === 0 ? behind(entry, test, reached) : undefined);
     if (source === undefined && (isIncluded(test) || reached.some(isWanted))) unpaired.push(test);
