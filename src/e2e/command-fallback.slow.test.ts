@@ -8,6 +8,7 @@ const weak = (from) => `import { next } from "${from}";\nit("runs", () => expect
 const strong = (from) => `import { next } from "${from}";\nit("adds", () => expect(next(1)).toBe(2));`;
 
 const SET_UPS = {
+  "jasmine@3.99.0": { "spec/support/jasmine.json": { jsLoader: "import" } },
   "jasmine@5.13.0": {
     "spec/support/jasmine.json": { spec_dir: "spec", helpers: ["reporters.js"] },
     "spec/reporters.js": "jasmine.getEnv().clearReporters();",

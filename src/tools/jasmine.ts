@@ -110,7 +110,7 @@ export const jasmine: Runner = {
   manifestKeys: ["c8", "nyc", "babel"],
   flagsIn,
   supportGlobs,
-  secondsPerMutant: 0.1,
+  secondsPerMutant: 0.25,
 
   async runTests(job, { coverage, ...limits }) {
     const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
@@ -127,8 +127,10 @@ export const jasmine: Runner = {
   async stryker(job, limits) {
     const { scratch } = limits;
     const major = majorOf(job);
+    // Older versions spell the flag differently, or refuse it.
+    const failFast = major < 4 ? [] : ["--fail-fast"];
     if (major < 4 || major > 6 || !(await keepsReporters(job, limits)))
-      return commandSetup([process.execPath, ...commandOf(job, scratch), "--fail-fast"]);
+      return commandSetup([process.execPath, ...commandOf(job, scratch), ...failFast]);
     return {
       plugin: "@stryker-mutator/jasmine-runner",
       borrows: "jasmine",
