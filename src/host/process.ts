@@ -100,7 +100,8 @@ export function errorLines(log: string, scratch: string): string {
   const first = lines.findIndex((line) => /error|fail|cannot/i.test(line));
   if (first < 0) return lines.slice(-4).join(" ") || "it printed nothing";
   // Between a tool's complaint and the error behind it may lie commands and source code.
-  const thrown = lines.slice(first + 1).find((line) => /^\w*Error(?: \[\w+\])?: /.test(line));
+  // Stryker's last words, "Something went wrong", say nothing.
+  const thrown = lines.slice(first + 1).find((line) => /^\w*Error(?: \[\w+\])?: (?!Something went wrong)/.test(line));
   const isWrapped = (lines[first] as string).endsWith("error:");
   return (isWrapped && thrown ? [lines[first], thrown] : lines.slice(first, first + 5)).join(" ");
 }

@@ -1,7 +1,8 @@
-import { basename, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { CallError } from "../core/errors.js";
 import { pathFrom } from "../host/disk.js";
 import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
+import { installedPackage } from "../host/resolve.js";
 import { type Job, literalGlob, packageOf, type Runner } from "./runner.js";
 import { checkAllRan, coverageIn, factsOf, readResults } from "./test-results.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
@@ -9,6 +10,7 @@ import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
 const JEST = /(?:^|\/)jest(?:\.js)?$/;
 const CONFIG = /^(?:--config|-c)$/;
 const ENVIRONMENT = /^--(?:env|testEnvironment)$/;
+const NODE_ENVIRONMENT = "jest-environment-node";
 const VM_MODULES = "--experimental-vm-modules";
 
 function flagsIn(script: string): string[] {
@@ -31,6 +33,16 @@ function settingsOf(job: Job): {
     config: valuesOf(flags, CONFIG).at(-1),
     environment: valuesOf(flags, ENVIRONMENT).at(-1),
   };
+}
+
+/** Stryker looks for jest's own environment from the project, and pnpm keeps it beside jest's other parts. */
+function environmentPath(job: Job): NodeJS.ProcessEnv {
+  if (installedPackage(NODE_ENVIRONMENT, job.home)) return {};
+  const cli = installedPackage("jest-cli", packageOf("jest", job).folder);
+  const config = cli && installedPackage("jest-config", cli.folder);
+  if (!config) return {};
+  const given = job.env.NODE_PATH ?? process.env.NODE_PATH;
+  return { NODE_PATH: [...(given ? [given] : []), dirname(config.folder)].join(delimiter) };
 }
 
 export const jest: Runner = {
@@ -86,6 +98,7 @@ export const jest: Runner = {
     const config = { testMatch, testRegex: [], testEnvironment: environment };
     return {
       plugin: "@stryker-mutator/jest-runner",
+      env: environmentPath(job),
       config: {
         testRunner: "jest",
         testRunnerNodeArgs: nodeArgs,
