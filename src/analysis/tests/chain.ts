@@ -1,0 +1,51 @@
+// `expect(a).not.toBe(b)` as a root and its steps: expect, then a call, "not", "toBe" and a call.
+import type { Argument, Node } from "../syntax/tree.js";
+import { textOf } from "./syntax.js";
+
+export interface Call {
+  args: readonly Argument[];
+}
+
+/** A property's name, or a call. A computed name is empty. */
+export type Step = string | Call;
+
+export interface Chain {
+  root: Node;
+  steps: Step[];
+}
+
+export const isCall = (step: Step | undefined): step is Call => typeof step === "object";
+
+/** The node that a link of a chain is applied to. */
+export function linkBefore(node: Node): Node | undefined {
+  if (node.type === "MemberExpression") return node.object;
+  if (node.type === "CallExpression") return node.callee;
+  if (node.type === "TaggedTemplateExpression") return node.tag;
+  return node.type === "TypeWrapper" ? node.expression : undefined;
+}
+
+export function chainOf(node: Node): Chain {
+  const steps: Step[] = [];
+  let root = node;
+  for (let before = linkBefore(root); before; root = before, before = linkBefore(root)) {
+    if (root.type === "CallExpression") steps.push({ args: root.arguments });
+    else if (root.type === "TaggedTemplateExpression") steps.push({ args: [root.quasi] });
+    else if (root.type === "MemberExpression")
+      steps.push(root.property.type === "Name" ? root.property.name : (textOf(root.property) ?? ""));
+  }
+  return { root, steps: steps.reverse() };
+}
+
+export const namesOf = (steps: readonly Step[]): string[] => steps.filter((step) => typeof step === "string");
+
+/** The name of what is called last, or of the last property. */
+export function lastName({ root, steps }: Chain): string {
+  return namesOf(steps).at(-1) ?? (root.type === "Identifier" ? root.name : "");
+}
+
+/** The arguments of the call that follows a name. */
+export function argumentsAfter(steps: readonly Step[], name: string): readonly Argument[] | undefined {
+  const at = steps.lastIndexOf(name);
+  const next = at < 0 ? undefined : steps[at + 1];
+  return isCall(next) ? next.args : undefined;
+}

@@ -1,0 +1,164 @@
+// What in a test can make it fail on purpose: assertions, helpers that assert, and checks written by hand.
+import type { Node } from "../syntax/tree.js";
+import { isCall, lastName, type Step } from "./chain.js";
+import type { Followed, Helper, Target } from "./follow.js";
+import { type Reading, readAssertion } from "./matchers.js";
+import { around, originsOf, type Site } from "./module.js";
+import { constantOf, wordsOf } from "./syntax.js";
+
+export interface Check extends Reading {
+  site: Site;
+  /** For a call of a helper, the checks in it. */
+  inner?: Check[];
+}
+
+export const isReal = ({ form }: Check): boolean => form !== "hollow" && form !== "delegated";
+
+/** What the reading of one site needs to know of the rest. */
+export interface Surroundings {
+  followed: Followed;
+  /** Whether the chain starts at what a test's function is given. */
+  isContext: boolean;
+  /** Whether a node is the callback that ends the test. */
+  isDone(node: Node): boolean;
+  helperBehind(node: Node): Helper | undefined;
+  checksIn(helper: Helper): Check[];
+}
+
+const ASSERT_PACKAGE = /^(?:(?:node:)?assert(?:\/strict)?|power-assert|uvu\/assert|@std\/assert)$/;
+/** Their default export is the function that they are named for. */
+const NAMED_PACKAGE = /^(?:expect|should)(?:\.js)?$/;
+const THROWING_QUERY = /^(?:get|find)(?:All)?By(?:Role|Text|TestId|Title|AltText|DisplayValue|\w+Text)$/;
+const ASSERTING_NAME = /^(?:assert|expect)(?:[A-Z_]|$)/;
+const CHECKING_NAME = /^(?:verify|check|validate|should|ensure)(?:[A-Z_]|$)/;
+const LISTENS = /^(?:on|once|addListener|addEventListener|subscribe)$/;
+const COMPLAINT = /should|must|expected|never|unreachable|not be|fail/i;
+
+const checked = (matcher: string, async = false): Reading => ({ form: "value", matcher, async });
+
+function spellings({ root, steps }: Site, target: Target, isContext: boolean, isHelper: boolean): Step[][] {
+  const asWritten = root.type === "Identifier" ? [root.name, ...steps] : ["", ...steps];
+  if (target.kind === "package") {
+    if (ASSERT_PACKAGE.test(target.specifier)) return [["assert", ...target.steps]];
+    if (NAMED_PACKAGE.test(target.specifier) && target.steps[0] !== "expect")
+      return [[target.specifier.replace(".js", ""), ...target.steps]];
+  }
+  if (target.kind === "global" || isContext) return [target.steps, ...(isContext ? [asWritten] : [])];
+  if (target.kind === "package") return [target.steps, asWritten];
+  return isHelper && steps.length < 2 ? [] : [asWritten];
+}
+
+function byLibrary(site: Site, { followed, isContext, isDone }: Surroundings): Reading | undefined {
+  const { target, called } = followed;
+  const canBeCallback = (node: Node): boolean =>
+    isDone(node) || (node.type === "Identifier" && /^(?:done|cb|callback|next|fn|resolve)/.test(node.name));
+  const isTap = target.kind === "package" && target.specifier === "tap";
+  for (const [index, steps] of spellings(site, target, isContext, called.length > 0).entries()) {
+    const reading = readAssertion({ steps, isContext: (isContext || isTap) && index === 0, canBeCallback });
+    // `response.text.trim()` checks nothing, though `response` came from a chain that did.
+    if (reading && (reading.matcher !== "response" || site.steps.includes("expect") || called.length > 0))
+      return reading;
+  }
+  return undefined;
+}
+
+/** A `throw` that is a check, and not the failure of a stub. */
+function byThrow(site: Site, thrown: Node): Reading | undefined {
+  const way = around(site, site.scope.owner.node);
+  if (way.some(({ outer }) => /^(?:IfStatement|SwitchCase)$/.test(outer.node.type))) return checked("throw");
+  const isRethrow = way.some(({ outer }) => outer.node.type === "CatchClause");
+  const isAfterWork = way.some(({ outer: { node }, from }) => node.type === "BlockStatement" && node.body[0] !== from);
+  const complains = thrown.type !== "Identifier" && COMPLAINT.test(wordsOf(thrown));
+  const isGuard = isAfterWork && way.some(({ outer }) => outer.node.type === "TryStatement");
+  if (isRethrow ? !complains : !complains && !isGuard) return undefined;
+  return { form: "fail", matcher: "throw" };
+}
+
+function isInListener(site: Site): boolean {
+  const holder = site.scope.owner.parent?.node;
+  if (holder?.type === "AssignmentExpression") return /\bon[a-z]+$/.test(wordsOf(holder.left));
+  const callee = holder?.type === "CallExpression" ? holder.callee : undefined;
+  return callee?.type === "MemberExpression" && callee.property.type === "Name" && LISTENS.test(callee.property.name);
+}
+
+/** `done(error)`, `save(done)`, and a `done()` that only an event can reach. */
+function byCallback(site: Site, { isDone }: Surroundings): Reading | undefined {
+  const { root, steps } = site;
+  const [first] = steps;
+  if (isDone(root)) {
+    if (first === "fail") return { form: "fail", matcher: "done" };
+    if (!isCall(first)) return undefined;
+    const [error] = first.args;
+    if (error?.type === "NewExpression") return { form: "fail", matcher: "done" };
+    return (error && !constantOf(error)) || isInListener(site) ? checked("done") : undefined;
+  }
+  const isHandedOn = steps.some((step) => isCall(step) && step.args.some(isDone));
+  return isHandedOn && !/^(?:set(?:Timeout|Immediate)|nextTick|close|finally)$/.test(lastName(site))
+    ? checked("done")
+    : undefined;
+}
+
+/** Whether a parameter of a function that is no callback is called. */
+function isDelegated(target: Target): boolean {
+  if (target.kind !== "parameter" || target.steps.filter((step) => step !== "call").length !== 1) return false;
+  return !/^(?:Call|New)Expression$/.test(target.of.parent?.node.type ?? "");
+}
+
+function byName(site: Site, { target, called }: Followed): Reading | undefined {
+  const { root, steps } = site;
+  const names = [root.type === "Identifier" ? root.name : "", ...steps].filter(
+    (step, at): step is string => typeof step === "string" && isCall(steps[at]),
+  );
+  const query = names.find((name) => THROWING_QUERY.test(name) || name === "waitForElementToBeRemoved");
+  if (query) return checked("query", !query.startsWith("get") && query === lastName(site));
+  if (called.length > 0) return undefined;
+  if (target.kind === "global" && target.steps[0] === "fail") return { form: "fail", matcher: "fail" };
+  const imported = target.kind === "package" || target.kind === "own" ? target.steps[0] : undefined;
+  if (imported === "assertOutput" || names.includes("assertOutput")) return checked("assertOutput", true);
+  if (names.some((name) => ASSERTING_NAME.test(name))) return checked("named");
+  if (target.kind === "package") {
+    const isMock = /^(?:sinon|testdouble|ts-mockito|nock)$/.test(target.specifier);
+    return isMock && names.some((name) => /^(?:verify\w*|expects|done)$/.test(name)) ? checked("mock") : undefined;
+  }
+  const isOpaque = target.kind === "parameter" || target.kind === "unknown";
+  return isOpaque && steps.length === 1 && CHECKING_NAME.test(names[0] ?? "") ? checked("named") : undefined;
+}
+
+function byHelper(site: Site, { followed, helperBehind, checksIn }: Surroundings): Check | undefined {
+  const handed = site.steps.flatMap((step) => (isCall(step) ? step.args.flatMap((a) => helperBehind(a) ?? []) : []));
+  const inner = [...followed.called, ...handed].flatMap(checksIn).filter(isReal);
+  if (inner.length === 0) return undefined;
+  const [only] = followed.called;
+  const async = !!only?.node.async && site.steps.filter(isCall).length === 1;
+  return { site, form: "value", matcher: "helper", async, inner };
+}
+
+/** Whether a site lies in a function that has a name which nothing uses. */
+export function isNeverCalled(site: Site, limit: Node): boolean {
+  const { mentions } = site.scope.module;
+  for (let { owner } = site.scope; owner.parent && owner.node.start > limit.start; owner = owner.parent.scope.owner) {
+    const holder = owner.node.type === "FunctionDeclaration" ? owner.node : owner.parent.node;
+    const id = holder.type === "FunctionDeclaration" || holder.type === "VariableDeclarator" ? holder.id : undefined;
+    if (id?.type === "Identifier" && mentions.get(id.name) === 1 && originsOf(id.name, owner.scope)) return true;
+  }
+  return false;
+}
+
+export function checkAt(site: Site, surroundings: Surroundings): Check | undefined {
+  const { node, scope } = site;
+  let reading: Reading | undefined;
+  if (node.type === "ThrowStatement") reading = byThrow(site, node.argument);
+  else if (node.type === "TypeWrapper") {
+    reading = site.parent?.node.type === "ExpressionStatement" ? checked("type") : undefined;
+  } else if (node.type === "TypeDeclaration") {
+    const isCheck = /\b(?:Expect|Assert|Equal|IsExact)\w*</.test(scope.module.text.slice(node.start, node.end));
+    reading = isCheck ? checked("type") : undefined;
+  } else {
+    reading = byLibrary(site, surroundings);
+    const helper = reading && reading.form !== "hollow" ? undefined : byHelper(site, surroundings);
+    if (helper) return helper;
+    reading ??= byName(site, surroundings.followed) ?? byCallback(site, surroundings);
+    if (!reading && isDelegated(surroundings.followed.target)) reading = { form: "delegated", matcher: "" };
+  }
+  return reading && { ...reading, site };
+}

@@ -1,0 +1,107 @@
+// Which calls declare tests and groups of tests, in any framework.
+import type { Argument, Node } from "../syntax/tree.js";
+import { isCall, namesOf, type Step } from "./chain.js";
+import type { Followed } from "./follow.js";
+import type { Site } from "./module.js";
+import { constantOf, isFunction, optionOf, textOf, wordsOf } from "./syntax.js";
+
+export interface Declaration {
+  sort: "test" | "group";
+  args: readonly Argument[];
+  /** Such as `only`, `skip` and `each`, however they were given. */
+  marks: string[];
+}
+
+const WORDS: ReadonlyMap<string, [Declaration["sort"], ...string[]]> = new Map([
+  ["it", ["test"]],
+  ["test", ["test"]],
+  ["specify", ["test"]],
+  ["fit", ["test", "only"]],
+  ["xit", ["test", "skip"]],
+  ["xtest", ["test", "skip"]],
+  ["xspecify", ["test", "skip"]],
+  ["describe", ["group"]],
+  ["suite", ["group"]],
+  ["context", ["group"]],
+  ["fdescribe", ["group", "only"]],
+  ["xdescribe", ["group", "skip"]],
+  ["xcontext", ["group", "skip"]],
+]);
+
+const MARK = /^(?:only|skip|todo|fixme|concurrent|sequential|serial|parallel|shuffle|failing|fails|cb)$/;
+/** These are called, and give the function that declares. */
+const MAKER = /^(?:each|for|extend|skipIf|runIf|if|bind)$/;
+/** Their default export is the test function. */
+const RUNNER = /^(?:node:test|ava|tape|tape-\w+|tap|zora|brittle)$/;
+const HOLDER = /^(?:QUnit|Deno|globalThis|global|window|mocha|lab)$/;
+
+function stepsFromWord(steps: Step[]): Step[] {
+  const [first, second, ...rest] = steps;
+  if (typeof first !== "string" || !HOLDER.test(first) || typeof second !== "string") return steps;
+  if (first !== "QUnit") return steps.slice(1);
+  return MARK.test(second) ? ["test", second, ...rest] : [second === "module" ? "describe" : second, ...rest];
+}
+
+function declarationIn(steps: Step[], written: readonly Step[]): Declaration | undefined {
+  // `test.describe`, and `test.it` under node:test.
+  const from = steps[0] === "test" && typeof steps[1] === "string" && WORDS.has(steps[1]) ? 1 : 0;
+  const word = steps[from];
+  const known = typeof word === "string" ? WORDS.get(word) : undefined;
+  if (!known) return undefined;
+  const [sort, ...marks] = known;
+  for (let at = from + 1; at < steps.length; at++) {
+    const step = steps[at] as Step;
+    if (isCall(step)) {
+      if (!written.includes(step) || step.args.length === 0) return undefined;
+      const options = ["only", "skip", "todo"].filter((name) => constantOf(optionOf(step.args, name))?.value);
+      return { sort, args: step.args, marks: [...marks, ...options] };
+    }
+    const next = steps[at + 1];
+    if (MAKER.test(step)) {
+      if (!isCall(next)) return undefined;
+      const fixed = constantOf(next.args[0]);
+      if (fixed && step === (fixed.value ? "skipIf" : "runIf")) marks.push("skip");
+      // QUnit gives the title, the table and the function in one call.
+      if (at + 2 < steps.length || next.args.length < 3) at++;
+    } else if (!MARK.test(step)) return undefined;
+    marks.push(step === "fixme" ? "skip" : step);
+  }
+  return undefined;
+}
+
+/** Whether the arguments read `("title", ..., () => {})`. */
+export function looksDeclared(args: readonly Argument[]): boolean {
+  const [title] = args;
+  return (textOf(title) !== undefined || title?.type === "TemplateLiteral") && isFunction(args.at(-1));
+}
+
+/** `isContext` says whether the chain starts at what a test's function is given, whose `test` makes a subtest. */
+export function declarationAt(site: Site, { target, called }: Followed, isContext: boolean): Declaration | undefined {
+  const { root, steps: written } = site;
+  if (target.kind === "global") return declarationIn(stepsFromWord(target.steps), written);
+  if (target.kind === "package") {
+    const { specifier, steps } = target;
+    const isNamed = typeof steps[0] === "string" && WORDS.has(steps[0]);
+    if (RUNNER.test(specifier)) return declarationIn(isNamed ? steps : ["test", ...steps], written);
+    if (specifier === "qunit") return declarationIn(stepsFromWord(["QUnit", ...steps]), written);
+    if (isNamed && /test|jest|mocha|jasmine|uvu|bdd/.test(specifier)) return declarationIn(steps, written);
+  }
+  if (isContext) return target.steps[0] === "test" ? declarationIn(target.steps, written) : undefined;
+  if (called.length > 0 || root.type !== "Identifier") return undefined;
+  const byName = declarationIn(stepsFromWord([root.name, ...written]), written);
+  return byName && looksDeclared(byName.args) ? byName : undefined;
+}
+
+/** A call of a function that is not a framework's, taken as a declaration for its shape. */
+export function declarationByShape({ steps }: Site, sort: Declaration["sort"]): Declaration | undefined {
+  const last = steps.at(-1);
+  if (!isCall(last) || !looksDeclared(last.args)) return undefined;
+  return { sort, args: last.args, marks: namesOf(steps).filter((name) => MARK.test(name)) };
+}
+
+/** The title where it is fixed text, and in any case words that stand for it. */
+export function titleOf({ args: [first] }: Declaration): { title: string | undefined; label: string } {
+  const title = textOf(first);
+  const named: Node | undefined = isFunction(first) ? ("id" in first ? first.id : undefined) : first;
+  return { title, label: title ?? (named ? wordsOf(named) : "") };
+}

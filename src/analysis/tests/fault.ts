@@ -1,0 +1,75 @@
+// What a rule reports, and the questions about a test that several rules ask.
+import type { Node } from "../syntax/tree.js";
+import type { Check } from "./checks.js";
+import { around, type Module, type Place } from "./module.js";
+import { constantOf, isFunction } from "./syntax.js";
+import type { Test, TestFile } from "./test-file.js";
+
+export interface Fault {
+  module: Module;
+  offset: number;
+  /** The test that it is about or lies in. */
+  test?: Test | undefined;
+  /** Where there is no test, the name of the source's function. */
+  name?: string;
+  /** What is wrong, to follow the name of the test or function. */
+  problem: string;
+  fix: string;
+  /** Tells it from other faults of the same test or function. Stored in baselines, so it never changes. */
+  key: string;
+}
+
+export type Complaint = Pick<Fault, "key" | "problem" | "fix">;
+
+export const faultAt = ({ node, scope }: Place, test: Test | undefined, complaint: Complaint): Fault => ({
+  module: scope.module,
+  offset: node.start,
+  test,
+  ...complaint,
+});
+
+export const runningTests = ({ tests }: TestFile): Test[] => tests.filter((t) => t.sort === "test" && !t.isOff);
+
+/** Each check that runs, with its test where it has one. */
+export function runningChecks(file: TestFile): { check: Check; test: Test | undefined }[] {
+  const owners = new Map(file.tests.flatMap((test) => test.sites.map((site) => [site, test])));
+  return file.checks.map((check) => ({ check, test: owners.get(check.site) })).filter(({ test }) => !test?.isOff);
+}
+
+export function someCheck(checks: readonly Check[], holds: (check: Check) => boolean): boolean {
+  const all = new Set(checks);
+  for (const check of all) {
+    if (holds(check)) return true;
+    for (const inner of check.inner ?? []) all.add(inner);
+  }
+  return false;
+}
+
+export const isPlanned = (test: Test | undefined): boolean =>
+  someCheck(test?.checks ?? [], ({ form }) => form === "plan");
+
+const BRANCH = /^(?:IfStatement|ConditionalExpression|LogicalExpression|SwitchCase|TryStatement)$/;
+
+export const isBranch = ({ type }: Node): boolean => BRANCH.test(type);
+
+/** Whether a place is reached whenever its test runs to the end. */
+export function isStraight(place: Place, { body }: Test): boolean {
+  return place.scope.owner.node === body && !around(place, body).some(({ outer }) => isBranch(outer.node));
+}
+
+export const EQUALS = /^(?:toBe|to(?:Strict)?Equal|is|eq|eql|equals?|same|(?:deep|strict|deepStrict)Equals?)$/;
+export const TRUTHY = /^(?:ok|isOk|truthy|toBeTruthy)$/;
+
+/** The result of a check whose subject is written out, where that can be told. */
+export function fixedResult({ form, matcher, negated, subject, expected }: Check): boolean | undefined {
+  if (form === "pass" || form === "fail") return form === "pass";
+  const [actual, wanted] = [constantOf(subject), constantOf(expected)];
+  const isObject = isFunction(subject) || subject?.type === "ObjectExpression" || subject?.type === "ArrayExpression";
+  let result: boolean | undefined;
+  if (TRUTHY.test(matcher)) result = isObject || (actual && !!actual.value);
+  else if (matcher === "toBeDefined") result = isObject || (actual && actual.value !== undefined);
+  else if (actual && /^(?:notOk|falsy|toBeFalsy)$/.test(matcher)) result = !actual.value;
+  else if (actual && /^(?:is|toBe)?(?:true|false)$/i.test(matcher)) result = actual.value === /true/i.test(matcher);
+  else if (actual && wanted && EQUALS.test(matcher)) result = actual.value === wanted.value;
+  return result === undefined ? undefined : result !== !!negated;
+}

@@ -1,0 +1,115 @@
+// Reads an assertion of any library as a subject, a matcher and an expected value.
+import type { Argument, Node } from "../syntax/tree.js";
+import { type Call, isCall, namesOf, type Step } from "./chain.js";
+import { isFunction, numberOf } from "./syntax.js";
+
+export interface Reading {
+  /**
+   * - `value`: it compares or inspects something.
+   * - `fail`, `pass`: it has that result whenever it is reached.
+   * - `plan`: the test fails unless assertions run.
+   * - `hollow`: it looks like an assertion, and is none.
+   * - `delegated`: it calls a function that the maker of the test was given, which is judged where it is written.
+   */
+  form: "value" | "fail" | "pass" | "plan" | "hollow" | "delegated";
+  matcher: string;
+  negated?: boolean;
+  subject?: Node | undefined;
+  expected?: Node | undefined;
+  /** Its result is a promise. */
+  async?: boolean;
+  /** A failure is reported to the runner, and not thrown. */
+  reported?: boolean;
+}
+
+/** Chai asserts on reading these, and its plugins add more. Every other ending needs a call. */
+const NEEDS_MORE =
+  /^(?:to[A-Z]\w*|to|be|been|is|that|which|and|has|have|with|not|deep|resolves|rejects|eventually|should|eq|eql|equals?|includes?|contains?|match|throws?|property|lengthOf|instance[oO]f|above|below|calledWith\w*|rejectedWith)$/;
+const PROMISED = /^(?:resolves|rejects|eventually|rejected|rejectedWith|fulfilled|become|poll|toMatchFileSnapshot)$/;
+const ASYNC_METHOD = /^(?:rejects|doesNotReject|throwsAsync|notThrowsAsync|isRejected|isFulfilled|becomes)$/;
+const NO_CHECK = /^(?:async|timeout|step|AssertionError|CallTracker|expose|bind)$/;
+const CONTEXT_METHOD =
+  /^(?:ok|is|not|true|false|truthy|falsy|pass|fail|like|error|ifErr(?:or)?|type|emits|snapshot|waitFor|rejects|resolves|(?:not|is|does|strict|deep|loose|equal|same|match|throws|regex|has|resolveMatch)(?:[A-Z]\w*|s)?)$/;
+const THEN = /^(?:then|catch|finally)$/;
+
+function matched(subject: Node | undefined, rest: readonly Step[], isAsync: boolean): Reading {
+  const end = rest.findIndex((step) => typeof step === "string" && THEN.test(step));
+  const steps = end < 0 ? rest : rest.slice(0, end);
+  const names = namesOf(steps).filter((name) => name !== "withContext");
+  const last = steps.at(-1);
+  const matcher = names.at(-1);
+  if (matcher === undefined || (!isCall(last) && NEEDS_MORE.test(matcher))) return { form: "hollow", matcher: "" };
+  if (matcher === "nothing") return { form: "pass", matcher };
+  // With several matchers in a row, the last one is about something else than the subject.
+  const isSingle = steps.filter((step, at) => isCall(step) && steps[at - 1] !== "withContext").length <= +isCall(last);
+  const isPromised = names.some((name) => PROMISED.test(name));
+  return {
+    form: "value",
+    matcher: names.find((name) => /^reject|^throw/.test(name)) ?? matcher,
+    negated: names.includes("not"),
+    subject: isSingle && !isPromised ? subject : undefined,
+    expected: isCall(last) ? last.args[0] : undefined,
+    async: (isAsync || isPromised) && !names.includes("notify"),
+  };
+}
+
+const planned = ([count]: readonly Argument[]): Reading | undefined =>
+  numberOf(count) === 0 ? undefined : { form: "plan", matcher: "plan" };
+
+function method(name: string, { args }: Call, reported: boolean): Reading | undefined {
+  if (name === "plan" || name === "expect" || name === "assertions" || name === "hasAssertions") return planned(args);
+  if (name === "fail" || name === "unreachable") return { form: "fail", matcher: "fail", reported };
+  if (name === "pass") return { form: "pass", matcher: name, reported };
+  if (NO_CHECK.test(name)) return undefined;
+  // Tap and QUnit wait for `rejects` by themselves.
+  const async = ASYNC_METHOD.test(name) && (!reported || name.endsWith("Async"));
+  return { form: "value", matcher: name, subject: args[0], expected: args[1], async, reported };
+}
+
+/** `request(app).get("/").expect(200)` sends nothing until it is ended, awaited or given a callback. */
+function request(steps: readonly Step[], canBeCallback: (node: Node) => boolean): Reading {
+  const last = steps.at(-1);
+  const final = isCall(last) && last.args.length > 1 ? last.args.at(-1) : undefined;
+  const isCalledBack = isCall(last) && (isFunction(final) || last.args.some(canBeCallback));
+  const isSent = isCalledBack || steps.includes("end") || steps.includes("then");
+  return { form: "value", matcher: "response", async: !isSent };
+}
+
+export interface Spelling {
+  /** From the library's entry on, whatever it was named on import. */
+  steps: readonly Step[];
+  /** Whether it starts at a test's context, such as `t`. */
+  isContext: boolean;
+  canBeCallback(node: Node): boolean;
+}
+
+export function readAssertion({ steps, isContext, canBeCallback }: Spelling): Reading | undefined {
+  const at = steps.findIndex(isCall);
+  const call = steps[at] as Call | undefined;
+  const head = steps.slice(0, Math.max(at, 0)) as string[];
+  const [name = "", before] = [head.at(-1), head.at(-2)];
+  const should = steps.indexOf("should");
+  if (should >= 0 && should < steps.length - 1) {
+    if (should > 0 || !call) return matched(undefined, steps.slice(should + 1), false);
+    return matched(call.args[0], at === 1 ? steps.slice(2) : steps.slice(1), false);
+  }
+  if (!call) return undefined;
+  if (head.includes("assert")) {
+    if (head[0] === "console") return { form: "hollow", matcher: "console" };
+    const reading = method(name === "assert" || name === "strict" ? "ok" : name, call, false);
+    return reading && head.includes("eventually") ? { ...reading, async: true } : reading;
+  }
+  const rest = steps.slice(at + 1);
+  if (before === "expect") {
+    if (/^(?:soft|poll|element)$/.test(name)) return matched(call.args[0], rest, name !== "soft");
+    return /^(?:assertions|hasAssertions|fail|unreachable)$/.test(name) ? method(name, call, false) : undefined;
+  }
+  if (name === "expect" && isContext && rest.length === 0) return planned(call.args);
+  const isRequest = steps.some((step, index) => step === "expect" && index > 0 && isCall(steps[index + 1]));
+  const hasMatcher = typeof rest[0] === "string" && /^(?:to|not|re[sj])/.test(rest[0]);
+  if (name === "expectAsync" || (name === "expect" && (head.length === 1 || hasMatcher)))
+    return matched(call.args[0], rest, name === "expectAsync");
+  if (isRequest) return request(steps, canBeCallback);
+  if (head.length !== 1) return undefined;
+  return isContext && (name === "plan" || CONTEXT_METHOD.test(name)) ? method(name, call, true) : undefined;
+}

@@ -1,0 +1,234 @@
+// One pass over a file: what each name stands for, what is exported, and the places where something is done.
+import { type Parsed, parse, type Unreadable } from "../syntax/parse.js";
+import type { FunctionNode, Node, Of, Pattern, Span } from "../syntax/tree.js";
+import { childrenOf } from "../syntax/walk.js";
+import { type Chain, chainOf, isCall, linkBefore, type Step } from "./chain.js";
+import { isFunction, keyOf } from "./syntax.js";
+
+/** `steps` lead from the value to the name, as in `const { a } = b`. */
+export type Origin = { steps: Step[] } & (
+  | { kind: "value"; place: Place }
+  | { kind: "import"; specifier: string }
+  | { kind: "parameter"; of: Place; index: number }
+);
+
+export interface Scope {
+  outer: Scope | undefined;
+  module: Module;
+  /** The nearest function, or the program. */
+  owner: Place;
+  /** A name has an origin for each value that it is given. */
+  names: Map<string, Origin[]> | undefined;
+}
+
+/** A node with its surroundings. A function's scope is its own. */
+export interface Place {
+  node: Node;
+  parent: Place | undefined;
+  scope: Scope;
+}
+
+/** A whole chain with a call in it or standing alone, a `throw`, or a piece of type-level code. */
+export interface Site extends Place, Chain {}
+
+export interface Module {
+  status: "parsed";
+  path: string;
+  text: string;
+  parsed: Parsed;
+  /** In the order of the text. */
+  sites: Site[];
+  /** `*` holds `module.exports` and each `export *`. */
+  exports: Map<string, Origin[]>;
+  /** Methods and values assigned to properties, by the property's name alone. */
+  members: Map<string, Origin[]>;
+  returns: Map<Node, Place[]>;
+  /** How often each variable's name is written, in any scope. */
+  mentions: Map<string, number>;
+}
+
+function add<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const known = map.get(key);
+  if (known) known.push(value);
+  else map.set(key, [value]);
+}
+
+export function scopeOf(name: string, from: Scope): Scope | undefined {
+  let scope: Scope | undefined = from;
+  while (scope && !scope.names?.has(name)) scope = scope.outer;
+  return scope;
+}
+
+export const originsOf = (name: string, from: Scope): Origin[] | undefined => scopeOf(name, from)?.names?.get(name);
+
+export const below = (parent: Place, node: Node): Place => ({ node, parent, scope: parent.scope });
+const valueAt = (place: Place): Origin => ({ kind: "value", place, steps: [] });
+const imported = (specifier: string, name: string): Origin => ({
+  kind: "import",
+  specifier,
+  steps: name === "*" ? [] : [name],
+});
+
+function declare(scope: Scope, pattern: Pattern | undefined, origin: Origin | undefined): void {
+  const deeper = (step: Step): Origin | undefined => origin && { ...origin, steps: [...origin.steps, step] };
+  if (pattern?.type === "Identifier") {
+    scope.names ??= new Map();
+    if (origin) add(scope.names, pattern.name, origin);
+    else if (!scope.names.has(pattern.name)) scope.names.set(pattern.name, []);
+  } else if (pattern?.type === "AssignmentPattern") declare(scope, pattern.left, origin);
+  else if (pattern?.type === "RestElement") declare(scope, pattern.argument, deeper(""));
+  else if (pattern?.type === "ArrayPattern") for (const each of pattern.elements) declare(scope, each, deeper(""));
+  else if (pattern?.type === "ObjectPattern") {
+    for (const each of pattern.properties) {
+      if (each.type === "RestElement") declare(scope, each.argument, origin);
+      else declare(scope, each.value, deeper(keyOf(each) ?? ""));
+    }
+  }
+}
+
+function enterFunction(place: Place, node: FunctionNode): void {
+  const { scope: outer } = place;
+  place.scope = { outer, module: outer.module, owner: place, names: undefined };
+  if (node.type !== "ArrowFunctionExpression")
+    declare(node.type === "FunctionDeclaration" ? outer : place.scope, node.id, valueAt(place));
+  for (const [index, { pattern }] of node.params.entries())
+    declare(place.scope, pattern, { kind: "parameter", of: place, index, steps: [] });
+  if (node.body.type !== "BlockStatement") add(outer.module.returns, node, below(place, node.body));
+}
+
+function noteExports(place: Place, node: Of<"ExportNamedDeclaration">): void {
+  const { exports } = place.scope.module;
+  const named = (name: string): Origin => valueAt(below(place, { type: "Identifier", name, start: 0, end: 0 }));
+  for (const { local, exported } of node.specifiers)
+    add(exports, exported, node.source ? imported(node.source.value, local) : named(local));
+  const { declaration } = node;
+  const declared = declaration?.type === "VariableDeclaration" ? declaration.declarations : [declaration];
+  for (const each of declared)
+    if (each && "id" in each && each.id?.type === "Identifier") add(exports, each.id.name, named(each.id.name));
+}
+
+function noteAssignment(place: Place, { left, right }: Of<"AssignmentExpression">): void {
+  const { exports, members } = place.scope.module;
+  const { root, steps } = chainOf(left);
+  const [name, value] = [steps.at(-1), valueAt(below(place, right))];
+  if (root.type === "Identifier" && name === undefined) originsOf(root.name, place.scope)?.push(value);
+  if (typeof name !== "string") return;
+  const isExport = root.type === "Identifier" && (root.name === "exports" || steps[0] === "exports");
+  if (isExport) add(exports, name === "exports" ? "*" : name, value);
+  else add(members, name, value);
+}
+
+function noteSite(place: Place): void {
+  const { node, parent, scope } = place;
+  let whole = place;
+  while (whole.parent?.node.type === "TypeWrapper") whole = whole.parent;
+  if (whole.parent && linkBefore(whole.parent.node) === whole.node) return;
+  const { root, steps } = chainOf(node);
+  if (steps.some(isCall) || steps.includes("should")) scope.module.sites.push({ node, parent, scope, root, steps });
+}
+
+function note(place: Place, assignments: Place[]): void {
+  const { node, parent, scope } = place;
+  const { module } = scope;
+  switch (node.type) {
+    case "Identifier":
+      module.mentions.set(node.name, (module.mentions.get(node.name) ?? 0) + 1);
+      break;
+    case "CallExpression":
+    case "MemberExpression":
+    case "TaggedTemplateExpression":
+      noteSite(place);
+      break;
+    case "ThrowStatement":
+    case "TypeDeclaration":
+    case "TypeWrapper":
+      if (node.type !== "TypeWrapper" || node.operator === "satisfies")
+        module.sites.push({ node, parent, scope, root: node, steps: [] });
+      break;
+    case "ArrowFunctionExpression":
+    case "FunctionDeclaration":
+    case "FunctionExpression":
+      enterFunction(place, node);
+      break;
+    case "BlockStatement":
+    case "CatchClause":
+    case "ForInStatement":
+    case "ForOfStatement":
+    case "ForStatement":
+      place.scope = { outer: scope, module, owner: scope.owner, names: undefined };
+      if (node.type === "CatchClause") declare(place.scope, node.param, undefined);
+      break;
+    case "VariableDeclaration":
+      for (const { id, init } of node.declarations)
+        declare(node.kind === "var" ? scope.owner.scope : scope, id, init && valueAt(below(place, init)));
+      break;
+    case "ClassDeclaration":
+      declare(scope, node.id, valueAt(place));
+      break;
+    case "MethodDefinition":
+    case "PropertyDefinition":
+      if (node.value) add(module.members, keyOf(node) ?? "", valueAt(below(place, node.value)));
+      break;
+    case "AssignmentExpression":
+      assignments.push(place);
+      break;
+    case "ReturnStatement":
+      if (node.argument) add(module.returns, scope.owner.node, below(place, node.argument));
+      break;
+    case "ImportDeclaration":
+      for (const each of node.specifiers) declare(scope, each.local, imported(node.source.value, each.imported));
+      break;
+    case "ExportNamedDeclaration":
+      noteExports(place, node);
+      break;
+    case "ExportAllDeclaration":
+      add(module.exports, node.exported ?? "*", imported(node.source.value, "*"));
+      break;
+    case "ExportDefaultDeclaration":
+      add(module.exports, "default", valueAt(below(place, node.declaration)));
+  }
+}
+
+export function readModule(text: string, path: string): Module | Unreadable {
+  const parsed = parse(text, path);
+  if (parsed.status !== "parsed") return parsed;
+  const { status, program } = parsed;
+  const maps = { exports: new Map(), members: new Map(), returns: new Map(), mentions: new Map() };
+  const module: Module = { status, path, text, parsed, sites: [], ...maps };
+  const top = { node: program, parent: undefined } as Place;
+  top.scope = { outer: undefined, module, owner: top, names: undefined };
+  const assignments: Place[] = [];
+  const pending = [top];
+  for (let place = pending.pop(); place; place = pending.pop()) {
+    note(place, assignments);
+    const children = childrenOf(place.node);
+    for (let child = children.pop(); child; child = children.pop()) pending.push(below(place, child));
+  }
+  // Only now is every name declared.
+  for (const place of assignments) noteAssignment(place, place.node as Of<"AssignmentExpression">);
+  return module;
+}
+
+export function sitesIn({ sites }: Module, { start, end }: Span): Site[] {
+  let first = 0;
+  for (let high = sites.length; first < high; ) {
+    const middle = (first + high) >>> 1;
+    if ((sites[middle] as Site).node.start < start) first = middle + 1;
+    else high = middle;
+  }
+  const found: Site[] = [];
+  for (let site = sites[first]; site && site.node.start < end; site = sites[++first])
+    if (site.node.end <= end) found.push(site);
+  return found;
+}
+
+/** The places around one, from the inside out, that lie within `limit`. Each comes with the node that leads up to it. */
+export function around(place: Place, limit: Node): { outer: Place; from: Node }[] {
+  const found = [];
+  for (let inner = place; inner.parent && inner.node !== limit; inner = inner.parent)
+    found.push({ outer: inner.parent, from: inner.node });
+  return found;
+}
+
+/** The function that a place is in. For a function, that is the one around it. */
+export const ownerOf = (place: Place): Place => (isFunction(place.node) ? (place.parent as Place) : place).scope.owner;

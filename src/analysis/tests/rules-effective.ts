@@ -1,0 +1,148 @@
+// Structural rules on whether an assertion can fail its test.
+import type { Node, Of } from "../syntax/tree.js";
+import { argumentsAfter, chainOf, lastName } from "./chain.js";
+import { type Check, isReal } from "./checks.js";
+import {
+  type Complaint,
+  EQUALS,
+  type Fault,
+  faultAt,
+  fixedResult,
+  isBranch,
+  isPlanned,
+  isStraight,
+  runningChecks,
+  runningTests,
+  TRUTHY,
+} from "./fault.js";
+import { around, type Site } from "./module.js";
+import { bare, holds, isFunction, isLoop, numberOf } from "./syntax.js";
+import type { Test, TestFile } from "./test-file.js";
+
+const standsAlone = ({ parent }: Site): boolean => parent?.node.type === "ExpressionStatement";
+
+/** Whether the test ends on a signal of its own, and not when its function does. */
+function endsItself(test: Test): boolean {
+  const { body, sites, marks } = test;
+  if (isPlanned(test) || !isFunction(body)) return true;
+  const isTable = marks.includes("each") || marks.includes("for");
+  const isCallback = ({ pattern }: Of<"Parameter">): boolean =>
+    pattern.type === "Identifier" && !isTable && /done|^(?:cb|callback|next|end)$/i.test(pattern.name);
+  return body.params.some(isCallback) || sites.some(({ steps }) => /^(?:end|async)$/.test(`${steps[0]}`));
+}
+
+/** Chains whose promise is dropped, with an assertion in a callback. */
+function droppedChains(test: Test): Site[] {
+  const checks = test.checks.filter((check) => isReal(check) && fixedResult(check) !== false);
+  const dropped = test.sites.filter((site) => {
+    if (!standsAlone(site) || site.scope.owner.node !== test.body) return false;
+    const looped = argumentsAfter(site.steps, "forEach")?.[0];
+    const callbacks = isFunction(looped) && looped.async ? [looped] : argumentsAfter(site.steps, "then");
+    return callbacks?.some((callback) => checks.some((check) => holds(callback, check.site.node)));
+  });
+  if (dropped.length === 0 || endsItself(test)) return [];
+  // A later `await` may well be what lets the callback run.
+  const isLast = ({ node }: Site): boolean => !/\bawait\b|\breturn\b/.test(textAfter(test, node));
+  return dropped.filter(isLast);
+}
+
+const textAfter = ({ site }: Test, { end }: Node): string => site.scope.module.text.slice(end, site.node.end);
+
+export function unawaitedAssertions(file: TestFile): Fault[] {
+  const fix = "Await it or return it";
+  const direct = runningChecks(file)
+    .filter(({ check }) => check.async && standsAlone(check.site))
+    .filter(({ check, test }) => check.matcher !== "helper" || (test && !endsItself(test)))
+    .map(({ check, test }) =>
+      faultAt(check.site, test, { key: "assertion", problem: "does not wait for an asynchronous assertion", fix }),
+    );
+  const complaint = {
+    key: "callback",
+    problem: "can end before the assertions in a callback run",
+    fix: "Await the promise",
+  };
+  const chains = runningTests(file).flatMap((test) => droppedChains(test).map((it) => faultAt(it, test, complaint)));
+  return [...direct, ...chains];
+}
+
+function isSelfComparison({ matcher, negated, subject, expected }: Check): boolean {
+  const [a, b] = [subject && bare(subject), expected && bare(expected)];
+  return a?.type === "Identifier" && b?.type === "Identifier" && a.name === b.name && !negated && EQUALS.test(matcher);
+}
+
+function isLengthAtLeastZero({ matcher, negated, subject, expected }: Check): boolean {
+  const isCompared = TRUTHY.test(matcher) && subject?.type === "BinaryExpression" && subject.operator === ">=";
+  if (negated || !(isCompared || /^(?:toBeGreaterThanOrEqual|least|isAtLeast|gte)$/.test(matcher))) return false;
+  const [left, right] = isCompared ? [subject.left, subject.right] : [subject, expected];
+  return left?.type === "MemberExpression" && lastName(chainOf(left)) === "length" && numberOf(right) === 0;
+}
+
+function onlyLogs({ body }: Of<"BlockStatement">): boolean {
+  return body.every((statement) => {
+    const root = statement.type === "ExpressionStatement" ? chainOf(statement.expression).root : undefined;
+    return root?.type === "Identifier" && root.name === "console";
+  });
+}
+
+/** In a loop it is a retry. */
+function isSwallowed({ site, reported, form, matcher }: Check, test: Test | undefined): boolean {
+  if (reported || form === "plan" || /^(?:query|done|type|helper|named)$/.test(matcher) || !test) return false;
+  const way = around(site, site.scope.owner.node);
+  const attempt = way.find(({ outer: { node }, from }) => node.type === "TryStatement" && node.block === from);
+  const handler = attempt?.outer.node.type === "TryStatement" ? attempt.outer.node.handler : undefined;
+  if (!handler || !onlyLogs(handler.body) || way.some(({ outer }) => isLoop(outer.node))) return false;
+  const isThrow = site.node.type === "ThrowStatement";
+  return isThrow ? site.scope.owner.node === test.body : !isReportedLater(site, test);
+}
+
+/** Under QUnit, `assert` is the test's own parameter and throws nothing. */
+function isReportedLater({ root }: Site, { body }: Test): boolean {
+  const first = isFunction(body) ? body.params[0]?.pattern : undefined;
+  return (
+    root.type === "Identifier" && root.name === "assert" && first?.type === "Identifier" && first.name === "assert"
+  );
+}
+
+function isAfterReturn({ site }: Check): boolean {
+  const { node } = site.scope.owner;
+  const statements = isFunction(node) && node.body.type === "BlockStatement" ? node.body.body : [];
+  return statements.some(({ type, end }) => type === "ReturnStatement" && end <= site.node.start);
+}
+
+/** `ok(true)` can mark that a place was reached, where assertions are counted or the other way fails. */
+function marksProgress({ site, reported, form }: Check, test: Test | undefined): boolean {
+  if (!test?.body) return true;
+  if (isStraight(site, test)) return false;
+  const isInBranch = around(site, test.body).some(({ outer }) => isBranch(outer.node));
+  return !!reported || form === "pass" || isInBranch || isReportedLater(site, test) || isPlanned(test);
+}
+
+function whyPowerless(
+  check: Check,
+  test: Test | undefined,
+): (Omit<Complaint, "problem"> & { why: string }) | undefined {
+  if (check.form === "hollow") {
+    if (!standsAlone(check.site)) return undefined;
+    if (check.matcher === "console") return { key: "console", why: "it only logs", fix: "Use an assertion library" };
+    return { key: "unfinished", why: "it calls no matcher", fix: "End it with a call of a matcher" };
+  }
+  if (fixedResult(check) === true && !marksProgress(check, test))
+    return { key: "constant", why: "its result is fixed", fix: "Assert on what the code gives" };
+  if (isSelfComparison(check) && fixedResult(check) === undefined)
+    return { key: "self", why: "it compares a variable with itself", fix: "Compare with the expected value" };
+  if (isLengthAtLeastZero(check))
+    return { key: "length", why: "no length is below 0", fix: "Compare with the expected length" };
+  if (isSwallowed(check, test))
+    return { key: "swallowed", why: "a catch swallows its failure", fix: "Move it out of the try" };
+  if (isAfterReturn(check)) return { key: "unreachable", why: "it comes after a return", fix: "Remove the return" };
+  return undefined;
+}
+
+export function powerlessAssertions(file: TestFile): Fault[] {
+  return runningChecks(file).flatMap(({ check, test }) => {
+    const found = check.form === "delegated" ? undefined : whyPowerless(check, test);
+    if (!found) return [];
+    const problem = `has an assertion that cannot fail, as ${found.why}`;
+    return [faultAt(check.site, test, { key: found.key, problem, fix: found.fix })];
+  });
+}

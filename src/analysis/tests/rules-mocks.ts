@@ -1,0 +1,59 @@
+import type { Argument } from "../syntax/tree.js";
+import { argumentsAfter, isCall, lastName } from "./chain.js";
+import type { Check } from "./checks.js";
+import { type Fault, faultAt, runningTests } from "./fault.js";
+import type { IsSource } from "./subject.js";
+import { awaited, isFunction, optionOf, textOf, wordsOf } from "./syntax.js";
+import type { Test, TestFile } from "./test-file.js";
+
+const REPLACES =
+  /^(?:mock(?:Return|Resolved|Rejected)Value|mockImplementation|returnValue|resolveTo|returns|resolves)(?:Once)?$/;
+
+function mockedModules(file: TestFile, isSource: IsSource): Fault[] {
+  const { text, sites } = file.module;
+  if (/\b(?:requireActual|importActual|importOriginal|[uU]nmock|dontMock)\b/.test(text)) return [];
+  const complaint = {
+    key: "module",
+    problem: "mocks the source that it is paired with",
+    fix: "Mock what the source imports instead",
+  };
+  return sites.flatMap((site) => {
+    const name = lastName(site);
+    const isMock =
+      /^(?:mock|unstable_mockModule)$/.test(name) || (name === "module" && wordsOf(site.node).includes("mock module"));
+    const args = (isMock && argumentsAfter(site.steps, name)) || [];
+    const [first, factory] = args;
+    const specifier = textOf(first?.type === "ImportExpression" ? first.arguments[0] : first);
+    const keepsOriginal = optionOf(args, "spy") || (isFunction(factory) && factory.params.length > 0);
+    return specifier !== undefined && !keepsOriginal && isSource(specifier, file)
+      ? [faultAt(site, undefined, complaint)]
+      : [];
+  });
+}
+
+/** `spyOn(cart, "total").mockReturnValue(5)`, and then nothing but `expect(cart.total())`. */
+function stubbedFunctions(test: Test): Fault[] {
+  const complaint = {
+    key: "stub",
+    problem: "asserts only on what its own stub returns",
+    fix: "Call the real function",
+  };
+  return test.sites.flatMap((site) => {
+    const { root, steps } = site;
+    const isBare = root.type === "Identifier" && root.name === "spyOn" && isCall(steps[0]);
+    const args = isBare
+      ? (steps[0] as { args: readonly Argument[] }).args
+      : (argumentsAfter(steps, "spyOn") ?? argumentsAfter(steps, "stub"));
+    const [holder, name] = [args?.[0], textOf(args?.[1])];
+    if (!holder || name === undefined || !REPLACES.test(lastName(site))) return [];
+    const isOnStub = ({ subject }: Check): boolean => {
+      const call = subject && awaited(subject);
+      return call?.type === "CallExpression" && wordsOf(call.callee) === `${wordsOf(holder)} ${name}`;
+    };
+    return test.checks.length > 0 && test.checks.every(isOnStub) ? [faultAt(site, test, complaint)] : [];
+  });
+}
+
+export function mockedSubjects(files: readonly TestFile[], isSource: IsSource): Fault[] {
+  return files.flatMap((file) => [...mockedModules(file, isSource), ...runningTests(file).flatMap(stubbedFunctions)]);
+}

@@ -1,0 +1,78 @@
+// Small questions about single nodes.
+import type { Argument, FunctionNode, Keyed, Node, Span } from "../syntax/tree.js";
+import { walk } from "../syntax/walk.js";
+
+export function isFunction(node: Node | undefined): node is FunctionNode {
+  const type = node?.type;
+  return type === "ArrowFunctionExpression" || type === "FunctionExpression" || type === "FunctionDeclaration";
+}
+
+export const isLoop = ({ type }: Node): boolean => /^(?:For|While|DoWhile)/.test(type);
+
+export const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
+
+/** Without `as`, `!` and the like. */
+export function bare(node: Node): Node {
+  let inner = node;
+  while (inner.type === "TypeWrapper") inner = inner.expression;
+  return inner;
+}
+
+/** Without those and `await`. */
+export function awaited(node: Node): Node {
+  let inner = bare(node);
+  while (inner.type === "AwaitExpression") inner = bare(inner.argument);
+  return inner;
+}
+
+/** The value of a primitive that is written out, in a box, since `undefined` is one. */
+export function constantOf(written: Node | undefined): { value: unknown } | undefined {
+  const node = written && bare(written);
+  if (node?.type === "Literal") return node;
+  if (node?.type === "Identifier" && node.name === "undefined") return { value: undefined };
+  if (node?.type === "TemplateLiteral" && node.expressions.length === 0) return { value: node.quasis[0] };
+  if (node?.type !== "UnaryExpression" || node.argument.type !== "Literal") return undefined;
+  const { value } = node.argument;
+  if (node.operator === "-" && typeof value === "number") return { value: -value };
+  return node.operator === "!" ? { value: !value } : undefined;
+}
+
+export function textOf(node: Node | undefined): string | undefined {
+  const value = constantOf(node)?.value;
+  return typeof value === "string" ? value : undefined;
+}
+
+export function numberOf(node: Node | undefined): number | undefined {
+  const value = constantOf(node)?.value;
+  return typeof value === "number" ? value : undefined;
+}
+
+export const keyOf = ({ key }: Keyed): string | undefined => (key.type === "Name" ? key.name : textOf(key));
+
+/** The value of a key in any object among the arguments. */
+export function optionOf(args: readonly Argument[], name: string): Node | undefined {
+  for (const argument of args) {
+    if (argument.type !== "ObjectExpression") continue;
+    for (const each of argument.properties) if (each.type === "Property" && keyOf(each) === name) return each.value;
+  }
+  return undefined;
+}
+
+export function variablesIn(root: Node): string[] {
+  const names: string[] = [];
+  walk(root, (node) => {
+    if (node.type === "Identifier") names.push(node.name);
+  });
+  return names;
+}
+
+/** The names and values in a piece of code, which no formatter changes. */
+export function wordsOf(root: Node): string {
+  const words: unknown[] = [];
+  walk(root, (node) => {
+    if (node.type === "Identifier" || node.type === "Name") words.push(node.name);
+    else if (node.type === "Literal") words.push(node.value);
+    else if (node.type === "TemplateLiteral") words.push(node.quasis.join(" "));
+  });
+  return words.join(" ");
+}

@@ -1,0 +1,200 @@
+// A test file as its tests, each with the checks that it makes. Each file is parsed and read once.
+import { isCode, isTestPath, isTestSupport } from "../imports.js";
+import type { Unreadable } from "../syntax/parse.js";
+import type { Node } from "../syntax/tree.js";
+import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
+import { type Declaration, declarationAt, declarationByShape, titleOf } from "./declarations.js";
+import { type Followed, follow, type Helper, helperBehind, type Loader } from "./follow.js";
+import { type Module, originsOf, readModule, type Site, sitesIn } from "./module.js";
+import { holds, isFunction } from "./syntax.js";
+
+/** A test, or a group of them. */
+export interface Test extends Declaration {
+  site: Site;
+  title: string | undefined;
+  /** Stands for the title, also where that is computed. */
+  label: string;
+  parent: Test | undefined;
+  /** The function that is written in the call. */
+  body: Node | undefined;
+  hasSubtests: boolean;
+  /** It or a group around it is skipped. */
+  isOff: boolean;
+  /** Its own, without those of its subtests. */
+  sites: Site[];
+  checks: Check[];
+}
+
+export interface TestFile {
+  status: "parsed";
+  module: Module;
+  tests: Test[];
+  /** Every check that is written in the file, also in hooks and helpers. */
+  checks: Check[];
+  followed(site: Site): Followed;
+  isContext(site: Site): boolean;
+}
+
+export interface Files {
+  read(path: string): string;
+  /** The project's own files that a specifier may mean, the likeliest first. */
+  resolve(specifier: string, fromPath: string): string[];
+}
+
+export interface TestReader {
+  moduleAt(path: string): Module | Unreadable;
+  testsAt(path: string): TestFile | Unreadable;
+}
+
+export function remember<K, V>(make: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>();
+  return (key) => {
+    const found = known.get(key);
+    if (found !== undefined || known.has(key)) return found as V;
+    const made = make(key);
+    known.set(key, made);
+    return made;
+  };
+}
+
+const TEST_LIBRARY = /["'](?:node:test|vitest|@jest\/globals|chai|ava|tape?|supertest|@testing-library\/[\w-]+)["']/;
+const NO_REFERENCES = { modules: [], paths: [], folders: [] };
+const CONTEXT_NAME = /^(?:t|st|tt|t\d|assert)$/;
+
+export function testReader({ read, resolve }: Files): TestReader {
+  const textAt = remember(read);
+  const moduleAt = remember((path: string) => readModule(textAt(path), path));
+  // Production code throws and asserts too, and that is no check of a test's.
+  const isSupport = remember(
+    (path: string) => isTestPath(path) || isTestSupport(path, NO_REFERENCES) || TEST_LIBRARY.test(textAt(path)),
+  );
+  const importsOf = remember((from: Module) =>
+    remember((specifier: string): ReturnType<Loader> => {
+      const path = resolve(specifier, from.path).find(isCode);
+      if (path === undefined) return specifier.startsWith(".") ? "own" : undefined;
+      const module = isSupport(path) ? moduleAt(path) : undefined;
+      return module?.status === "parsed" ? module : "own";
+    }),
+  );
+  const load: Loader = (specifier, from) => importsOf(from)(specifier);
+  const followed = remember((site: Site) => follow(site.root, site.steps, site, load));
+
+  /** The functions that a runner calls with a context or a `done`. */
+  const bodies = new Set<Node>();
+
+  function isContext(site: Site): boolean {
+    const { target } = followed(site);
+    if (target.kind !== "parameter") return false;
+    const isNamedSo = site.root.type === "Identifier" && CONTEXT_NAME.test(site.root.name);
+    return isNamedSo || (target.index === 0 && bodies.has(target.of.node));
+  }
+
+  function isDone(node: Node, site: Site): boolean {
+    if (node.type !== "Identifier") return false;
+    const origin = originsOf(node.name, site.scope)?.[0];
+    if (origin?.kind !== "parameter" || origin.steps.length > 0) return false;
+    return (
+      /^(?:done|\w+Done)$/.test(node.name) ||
+      (bodies.has(origin.of.node) && /^(?:cb|callback|next|end)$/.test(node.name))
+    );
+  }
+
+  const checkOf = remember((site: Site): Check | undefined =>
+    checkAt(site, {
+      followed: followed(site),
+      isContext: isContext(site),
+      isDone: (node) => isDone(node, site),
+      helperBehind: (node) => helperBehind(node, site, load),
+      checksIn,
+    }),
+  );
+
+  const entered = new Set<Node>();
+  const inHelpers = new Map<Node, Check[]>();
+  function checksIn({ node, module }: Helper): Check[] {
+    if (!entered.has(node)) {
+      entered.add(node);
+      inHelpers.set(node, checksAmong(sitesIn(module, node), node));
+    }
+    return inHelpers.get(node) ?? [];
+  }
+
+  const checksAmong = (sites: readonly Site[], limit: Node): Check[] =>
+    sites.flatMap((site) => checkOf(site) ?? []).filter(({ site }) => !isNeverCalled(site, limit));
+
+  const declaredBy = remember(({ node, module }: Helper): Declaration["sort"] | undefined => {
+    for (const site of sitesIn(module, node)) {
+      const found = declarationAt(site, followed(site), false);
+      if (found) return found.sort;
+    }
+    return undefined;
+  });
+
+  /** Also through a function of the project's that declares a test with what it is given. */
+  function declarationOf(site: Site): Declaration | undefined {
+    if (site.steps.length === 0) return undefined;
+    const direct = declarationAt(site, followed(site), isContext(site));
+    const wrapper = followed(site).called.at(-1);
+    const sort = !direct && wrapper && declarationByShape(site, "test") && declaredBy(wrapper);
+    return sort ? declarationByShape(site, sort) : direct;
+  }
+
+  function testsIn(module: Module, recognise: (site: Site) => Declaration | undefined): Test[] {
+    const tests: Test[] = [];
+    let open: Test | undefined;
+    for (const site of module.sites) {
+      while (open && !holds(open.site.node, site.node)) open = open.parent;
+      const declared = recognise(site);
+      if (!declared) {
+        // The table of an `each` is no part of the test.
+        if (open && site.node.start >= (open.args[0] as Node).start) open.sites.push(site);
+        continue;
+      }
+      const { args, marks } = declared;
+      const body = args.findLast(isFunction);
+      const named = body ? undefined : helperBehind(args.at(-1) as Node, site, load)?.node;
+      if (!marks.includes("each") && !marks.includes("for")) bodies.add(body ?? named ?? site.node);
+      if (open) open.hasSubtests = true;
+      const isOff = !!open?.isOff || marks.includes("skip") || marks.includes("todo");
+      open = {
+        ...declared,
+        ...titleOf(declared),
+        site,
+        parent: open,
+        body,
+        isOff,
+        hasSubtests: false,
+        sites: [],
+        checks: [],
+      };
+      tests.push(open);
+    }
+    return tests;
+  }
+
+  /** A runner that is not known by name still shows in calls such as `spec("title", () => {})`. */
+  const byShape = (site: Site): Declaration | undefined =>
+    site.steps.length === 1 && site.parent?.node.type === "ExpressionStatement"
+      ? declarationByShape(site, "test")
+      : undefined;
+
+  const testsAt = remember((path: string): TestFile | Unreadable => {
+    const module = moduleAt(path);
+    if (module.status !== "parsed") return module;
+    const known = testsIn(module, declarationOf);
+    const tests = known.length > 0 ? known : testsIn(module, byShape);
+    const declarations = new Set(tests.map(({ site }) => site));
+    for (const test of tests) {
+      if (test.sort !== "test") continue;
+      const { site, args } = test;
+      const handed = [...followed(site).called, ...args.flatMap((each) => helperBehind(each, site, load) ?? [])];
+      const inner = handed.flatMap(checksIn).filter(isReal);
+      test.checks = checksAmong(test.sites, site.node);
+      if (inner.length > 0) test.checks.push({ site, form: "value", matcher: "helper", inner });
+    }
+    const checks = module.sites.flatMap((site) => (declarations.has(site) ? [] : (checkOf(site) ?? [])));
+    return { status: "parsed", module, tests, checks, followed, isContext };
+  });
+
+  return { moduleAt, testsAt };
+}
