@@ -30,6 +30,7 @@ const ASSERT_PACKAGE = /^(?:(?:node:)?assert(?:\/strict)?|power-assert|uvu\/asse
 const NAMED_PACKAGE = /^(?:expect|should)(?:\.js)?$/;
 const THROWING_QUERY = /^(?:get|find)(?:All)?By(?:Role|Text|TestId|Title|AltText|DisplayValue|\w+Text)$/;
 const ASSERTING_NAME = /^(?:assert|expect)(?:[A-Z_]|$)/;
+const TYPE_CHECK = /^(?:assertType|expect(?:Not)?(?:Type|TypeOf|Assignable))$/;
 const CHECKING_NAME = /^(?:verify|check|validate|should|ensure)(?:[A-Z_]|$)/;
 const LISTENS = /^(?:on|once|addListener|addEventListener|subscribe)$/;
 const COMPLAINT = /should|must|expected|never|unreachable|not be|fail/i;
@@ -55,9 +56,14 @@ function byLibrary(site: Site, { followed, isContext, isDone }: Surroundings): R
   const isTap = target.kind === "package" && target.specifier === "tap";
   for (const [index, steps] of spellings(site, target, isContext, called.length > 0).entries()) {
     const reading = readAssertion({ steps, isContext: (isContext || isTap) && index === 0, canBeCallback });
-    // `response.text.trim()` checks nothing, though `response` came from a chain that did.
-    if (reading && (reading.matcher !== "response" || site.steps.includes("expect") || called.length > 0))
-      return reading;
+
+    if (reading?.matcher !== "response") {
+      if (reading) return reading;
+      // `response.text.trim()` checks nothing, though `response` came from a chain that did.
+    } else if (site.steps.includes("expect") || called.length > 0) {
+      // A request that is kept in a variable can be sent later.
+      return site.steps[0] === "expect" ? checked("response") : reading;
+    }
   }
   return undefined;
 }
@@ -92,8 +98,12 @@ function byCallback(site: Site, { isDone }: Surroundings): Reading | undefined {
     if (error?.type === "NewExpression") return { form: "fail", matcher: "done" };
     return (error && !constantOf(error)) || isInListener(site) ? checked("done") : undefined;
   }
-  const isHandedOn = steps.some((step) => isCall(step) && step.args.some(isDone));
-  return isHandedOn && !/^(?:set(?:Timeout|Immediate)|nextTick|close|finally)$/.test(lastName(site))
+  const holdsDone = (node: Node): boolean =>
+    node.type === "ObjectExpression"
+      ? node.properties.some((each) => each.type === "Property" && isDone(each.value))
+      : isDone(node);
+  const isHandedOn = steps.some((step) => isCall(step) && step.args.some(holdsDone));
+  return isHandedOn && !/^(?:set(?:Timeout|Immediate)|nextTick|finally)$/.test(lastName(site))
     ? checked("done")
     : undefined;
 }
@@ -115,6 +125,7 @@ function byName(site: Site, { target, called }: Followed): Reading | undefined {
   if (target.kind === "global" && target.steps[0] === "fail") return { form: "fail", matcher: "fail" };
   const imported = target.kind === "package" || target.kind === "own" ? target.steps[0] : undefined;
   if (imported === "assertOutput" || names.includes("assertOutput")) return checked("assertOutput", true);
+  if (names.some((name) => TYPE_CHECK.test(name))) return checked("type");
   if (names.some((name) => ASSERTING_NAME.test(name))) return checked("named");
   if (target.kind === "package") {
     const isMock = /^(?:sinon|testdouble|ts-mockito|nock)$/.test(target.specifier);

@@ -89,12 +89,13 @@ export function readAssertion({ steps, isContext, canBeCallback }: Spelling): Re
   const head = steps.slice(0, Math.max(at, 0)) as string[];
   const [name = "", before] = [head.at(-1), head.at(-2)];
   const should = steps.indexOf("should");
-  if (should >= 0 && should < steps.length - 1) {
+  // A bare `chai.should()` only installs it.
+  if (should >= 0 && should < steps.length - 1 && namesOf(steps).at(-1) !== "should") {
     if (should > 0 || !call) return matched(undefined, steps.slice(should + 1), false);
     return matched(call.args[0], at === 1 ? steps.slice(2) : steps.slice(1), false);
   }
   if (!call) return undefined;
-  if (head.includes("assert")) {
+  if (head.includes("assert") && !(head[0] === "" && name === "assert")) {
     if (head[0] === "console") return { form: "hollow", matcher: "console" };
     const reading = method(name === "assert" || name === "strict" ? "ok" : name, call, false);
     return reading && head.includes("eventually") ? { ...reading, async: true } : reading;

@@ -1,4 +1,5 @@
 // Structural rules on how tests are declared.
+import { isTypeScript } from "../imports.js";
 import type { Node } from "../syntax/tree.js";
 import { isCall, namesOf } from "./chain.js";
 import { isReal } from "./checks.js";
@@ -10,6 +11,17 @@ import type { Test, TestFile } from "./test-file.js";
 function hasTypeCheck({ module }: TestFile, within: Node): boolean {
   const { parsed, text } = module;
   return parsed.comments.some((it) => holds(within, it) && text.slice(it.start, it.end).includes("@ts-expect-error"));
+}
+
+const TYPE_TITLE = /\btype[ -](?:errors?|check|safe|level)|\binfer(?:s|red|ence)?\b|\btypings?\b|typescript/i;
+const TYPE_FILE = /(?:^|[/.-])(?:types?|typings)[.-](?:test|spec)s?\.|\.(?:test|spec)-d\./;
+
+/** Its check is that it compiles. */
+function isTypeTest(test: Test, { module }: TestFile): boolean {
+  if (!isTypeScript(module.path) || !isFunction(test.body)) return false;
+  const { body } = test.body;
+  if (body.type === "BlockStatement" && body.body.length === 0) return false;
+  return TYPE_FILE.test(module.path) || TYPE_TITLE.test(test.label) || TYPE_TITLE.test(test.parent?.label ?? "");
 }
 
 const isEmpty = ({ args }: Test): boolean => args.length === 1 && constantOf(args[0]) !== undefined;
@@ -47,7 +59,7 @@ export function testsWithoutAssertion(file: TestFile): Fault[] {
     return [{ module, offset: 0, key: "no-test", problem: "has no test or assertion that could be recognised", fix }];
   }
   const asserts = (test: Test): boolean =>
-    test.checks.some(({ form }) => form !== "hollow") || hasTypeCheck(file, test.site.node);
+    test.checks.some(({ form }) => form !== "hollow") || hasTypeCheck(file, test.site.node) || isTypeTest(test, file);
   return runningTests(file)
     .filter((test) => !test.hasSubtests && !asserts(test) && !isEmpty(test))
     .filter((test) => !isGivenBody(test, file, test.sites) && !skipCall(test, file))

@@ -112,6 +112,10 @@ function isAfterReturn({ site }: Check): boolean {
 /** `ok(true)` can mark that a place was reached, where assertions are counted or the other way fails. */
 function marksProgress({ site, reported, form }: Check, test: Test | undefined): boolean {
   if (!test?.body) return true;
+  const others = test.checks.filter((each) => isReal(each) && each.form !== "plan" && fixedResult(each) !== true);
+  // Ava wants an assertion on every way through a test.
+  if (form === "pass" && others.length > 0) return true;
+  if (others.some((each) => each.matcher === "throw" || fixedResult(each) === false)) return true;
   if (isStraight(site, test)) return false;
   const isInBranch = around(site, test.body).some(({ outer }) => isBranch(outer.node));
   return !!reported || form === "pass" || isInBranch || isReportedLater(site, test) || isPlanned(test);

@@ -5,16 +5,16 @@ import { type Check, isReal } from "./checks.js";
 import { EQUALS, type Fault, faultAt, fixedResult, isPlanned, runningTests, TRUTHY } from "./fault.js";
 import { around, originsOf, type Place, type Site, scopeOf } from "./module.js";
 import { repeats } from "./rules-declared.js";
-import { awaited, constantOf, holds, isFunction, isLoop, numberOf, variablesIn } from "./syntax.js";
+import { awaited, constantOf, holds, isFunction, isLoop, numberOf, variablesIn, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 const EXISTS = /^(?:toBeDefined|exists?|isDefined|isNotNull)$/;
 const ABSENT = /^(?:toBeUndefined|toBeNull|undefined|null)$/;
 /** That there is a result is all that these can say. */
 const YES_OR_NO =
-  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists|check|valid|validate|verify|find|query|get|closest|startsWith|endsWith|compare)(?:[A-Z_]|$)|(?:Exists|Valid|Equal|Matches)/;
+  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists|check|valid|validate|verify|find|query|get|closest|startsWith|endsWith|compare)(?:[A-Z_]|$)|(?:Exists|Valid|Equal|Matches|abled)/;
 const ABOUT_PRESENCE =
-  /defined|exist|expos|export|truthy|\btrue\b|\bnull\b|present|availab|\bha(?:s|ve)\b|\btypes?\b|instan|without|\bnot\b|n't|\bno\b|accept|allow|function|\b(?:an?|as) (?:string|number|object|boolean)|smoke/i;
+  /defined|exist|expos|export|truthy|\btrue\b|\bnull\b|present|availab|\bha(?:s|ve)\b|\btypes?\b|instan|without|\bnot\b|n't|\bno\b|accept|allow|function|\b(?:an?|as) (?:string|number|object|boolean)|smoke|callable|import/i;
 
 /** The call that a value came from: at once, through a variable, or as a property of its result. */
 function callBehind(subject: Node, place: Place): { name: string; isWhole: boolean } | undefined {
@@ -29,7 +29,23 @@ function callBehind(subject: Node, place: Place): { name: string; isWhole: boole
   return isCall(made.steps.at(-1)) ? { name: lastName(isWhole ? made : chain), isWhole } : undefined;
 }
 
-function isWeak({ matcher, negated, subject, expected, site }: Check): boolean {
+/** The functions that some check in the file takes for a yes or no. */
+function predicatesIn({ checks }: TestFile): Set<string | undefined> {
+  const isYesOrNo = ({ matcher, negated, expected }: Check): boolean =>
+    /true$|false$|falsy$|notOk$/i.test(matcher) ||
+    (!!negated && TRUTHY.test(matcher)) ||
+    typeof constantOf(expected)?.value === "boolean";
+  return new Set(
+    checks.map((check) => {
+      const { subject, site } = check;
+      if (subject?.type === "UnaryExpression" && subject.operator === "!")
+        return callBehind(subject.argument, site)?.name;
+      return subject && isYesOrNo(check) ? callBehind(subject, site)?.name : undefined;
+    }),
+  );
+}
+
+function isWeak({ matcher, negated, subject, expected, site }: Check, file: TestFile, isAlone: boolean): boolean {
   if (!subject) return false;
   if (subject.type === "UnaryExpression" && subject.operator === "typeof")
     return (
@@ -39,7 +55,9 @@ function isWeak({ matcher, negated, subject, expected, site }: Check): boolean {
     );
   const call = callBehind(subject, site);
   if (!call || YES_OR_NO.test(call.name)) return false;
-  if (TRUTHY.test(matcher)) return !negated && call.isWhole;
+  if (TRUTHY.test(matcher)) return !negated && call.isWhole && !predicatesIn(file).has(call.name);
+  // Several such checks describe a shape.
+  if (!call.isWhole && !isAlone) return false;
   const isNothing = EQUALS.test(matcher)
     ? constantOf(expected)?.value === undefined && !!constantOf(expected)
     : ABSENT.test(matcher);
@@ -51,7 +69,12 @@ export function weakTests(file: TestFile): Fault[] {
   return runningTests(file)
     .filter(({ checks, label, hasSubtests }) => {
       const made = checks.filter(({ form }) => form !== "plan" && form !== "hollow");
-      return made.length > 0 && !hasSubtests && made.every(isWeak) && !ABOUT_PRESENCE.test(label);
+      return (
+        made.length > 0 &&
+        !hasSubtests &&
+        made.every((check) => isWeak(check, file, made.length === 1)) &&
+        !ABOUT_PRESENCE.test(label)
+      );
     })
     .map((test) => faultAt(test.site, test, { key: "", problem, fix: "Compare it with the expected value" }));
 }
@@ -109,7 +132,7 @@ export function conditionalAssertions(file: TestFile): Fault[] {
       return [faultAt(inHandler.site, test, { key: "catch", problem, fix: "Assert that it throws or rejects" })];
     }
     const isOptional = (check: Check): boolean =>
-      check.form === "value" && !/^(?:throw|done)$/.test(check.matcher) && !!conditionAround(check, body);
+      check.form === "value" && !/^(?:throw|done|type)$/.test(check.matcher) && !!conditionAround(check, body);
     if (!checks.every(isOptional)) return [];
     const problem = "asserts only under a condition, and passes too when that is false";
     return [faultAt((checks[0] as Check).site, test, { key: "if", problem, fix: "Assert the condition as well" })];
@@ -141,6 +164,8 @@ function sleepOf(site: Site, body: Node): number | undefined {
 /** Time is the subject of such a test, or the wait shows that something does not happen. */
 const ABOUT_TIME = /time|expir|ttl|delay|debounc|throttl|slow|interval|\bnot\b|n't|never|\bno\b/i;
 
+const SETS_TIME = /(?<!set)timeout|expir|\bttl|max-?age|\bidle|interval|\bDate now/i;
+
 export function sleeps(file: TestFile): Fault[] {
   const complaint = {
     key: "",
@@ -148,9 +173,10 @@ export function sleeps(file: TestFile): Fault[] {
     fix: "Wait for the event itself, or use fake timers",
   };
   return runningTests(file).flatMap((test) => {
-    const { body, sites, label } = test;
+    const { body, sites, label, checks } = test;
     const found = body && sites.find((site) => (sleepOf(site, body) ?? 0) >= LONG_WAIT);
-    return found && !ABOUT_TIME.test(label) ? [faultAt(found, test, complaint)] : [];
+    if (!found || ABOUT_TIME.test(label) || !checks.some(({ site }) => site.node.start > found.node.end)) return [];
+    return SETS_TIME.test(wordsOf(body)) ? [] : [faultAt(found, test, complaint)];
   });
 }
 

@@ -126,6 +126,7 @@ function hasLoop({ body }: FunctionNode): boolean {
 }
 
 export function thinlyTested(subject: Subject): Fault[] {
+  if (subject.hasOtherWays) return [];
   return subject.called.flatMap((each) => {
     const { facts, uses, node, isOnlyDirect } = each;
     if (!isOnlyDirect || facts.complexity < MANY_PATHS || uses.length * 3 > facts.complexity) return [];

@@ -28,6 +28,8 @@ export interface Subject {
   files: readonly TestFile[];
   profile: Profile;
   called: Called[];
+  /** The tests also call other code of the project, which may lead to the source. */
+  hasOtherWays: boolean;
 }
 
 export type IsSource = (specifier: string, from: TestFile) => boolean;
@@ -41,7 +43,9 @@ function usesIn(files: readonly TestFile[], isSource: IsSource): Map<string, Use
       const { target } = file.followed(site);
       if (target.kind !== "own") continue;
       const [first, second] = target.steps;
-      const [name, call] = isCall(first) ? [isSource(target.specifier, file) ? "default" : "", first] : [first, second];
+      const [name, call] = isCall(first)
+        ? [isSource(target.specifier, file) ? "default" : "other default", first]
+        : [first, second];
       if (!name || !isCall(call) || !site.steps.includes(call)) continue;
       if (!uses.has(name)) uses.set(name, []);
       uses.get(name)?.push({ site, args: call.args, test: owners.get(site) });
@@ -69,13 +73,21 @@ export function subjectOf(source: Module, files: readonly TestFile[], isSource: 
   const profile = profileOf(source.parsed, source.text, source.path);
   const positionOf = positionsIn(source.text);
   const called: Called[] = [];
-  for (const [exported, uses] of usesIn(files, isSource)) {
+  const all = usesIn(files, isSource);
+  for (const [exported, uses] of all) {
     const node = exportedFunction(source, exported);
     if (!node) continue;
     const { line } = positionOf(node.start);
     const facts = profile.functions.find((each) => each.line === line && each.exported);
     const name = facts?.name ?? exported;
-    if (facts) called.push({ name, facts, node, uses, isOnlyDirect: isOnlyDirect(name, uses, source, files) });
+    if (facts && !name.includes("."))
+      called.push({ name, facts, node, uses, isOnlyDirect: isOnlyDirect(name, uses, source, files) });
   }
-  return { source, files, profile, called: called.sort((a, b) => a.node.start - b.node.start) };
+  return {
+    source,
+    files,
+    profile,
+    called: called.sort((a, b) => a.node.start - b.node.start),
+    hasOtherWays: all.size > called.length,
+  };
 }

@@ -1,0 +1,38 @@
+// Counts the findings in a folder of checkouts, or prints a random sample of them with their code, to be labelled.
+// Arguments: FOLDER [CRITERION-OR-KIND SIZE [SEED]]
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { groupBy } from "../core/text.js";
+import { findingsIn, projectsIn, shuffled } from "./static-projects.js";
+
+const MOST_LINES = 22;
+
+/** From the start of the test around a line to its end, as far as indentation shows them. */
+function excerpt(text: string, line: number): string {
+  const lines = text.split("\n");
+  const opens = (each: string): boolean =>
+    /^\s*(?:await )?[\w.]*\b(?:x?it|test|describe)\b[\w.]*\(|^export /.test(each);
+  const start = Math.max(lines.slice(0, line).findLastIndex(opens), line - MOST_LINES + 6, 0);
+  const indent = /^\s*/.exec(lines[start] ?? "")?.[0];
+  const end = lines.findIndex((each, at) => at >= line - 1 && each.startsWith(`${indent}}`));
+  return lines
+    .slice(start, Math.min(end < 0 ? line + 3 : end + 1, start + MOST_LINES))
+    .map((each, at) => `${start + at + 1 === line ? ">" : " "}${each.trim().slice(0, 150)}`)
+    .filter((each) => each !== " ")
+    .join("\n");
+}
+
+const [folder, wanted, size, seed = ""] = process.argv.slice(2);
+const all = projectsIn(folder).flatMap(({ name, root, pairs }) => {
+  const { findings, malformed } = findingsIn(pairs);
+  const counts = [...groupBy(findings, ({ criterion }) => criterion)].map(([id, { length }]) => `${id} ${length}`);
+  const files = new Set(pairs.flatMap(({ tests }) => tests)).size;
+  if (wanted === undefined) console.log(`${name}, ${files} files: ${[...counts, ...malformed].join(", ")}`);
+  return findings.map((finding) => ({ ...finding, root, at: `${name}/${finding.file}:${finding.line}` }));
+});
+const chosen = all.filter(({ criterion, kind }) => wanted?.split(",").some((it) => it === criterion || it === kind));
+const sample = shuffled(chosen, ({ at, criterion }) => seed + at + criterion).slice(0, Number(size));
+for (const [index, { at, criterion, message, root, file = "", line = 1 }] of sample.entries()) {
+  console.log(`#${index + 1} ${criterion} ${at} ${message.replace(/^\w+ ".*" |\. [A-Z].*/g, "")}`);
+  console.log(excerpt(readFileSync(resolve(root, file), "utf8"), line));
+}

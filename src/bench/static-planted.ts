@@ -1,0 +1,151 @@
+// Plants one fault at a time in the tests of a folder of checkouts, and counts those that are found.
+// Tests are picked by a plain pattern, and not by the code that is measured. Arguments: FOLDER [EACH] [SEED]
+import { parse } from "../analysis/syntax/parse.js";
+import type { Node, Of, Span } from "../analysis/syntax/tree.js";
+import { walk } from "../analysis/syntax/walk.js";
+import type { PairFiles } from "../assertions/static-criteria.js";
+import { findingsIn, projectsIn, shuffled } from "./static-projects.js";
+
+interface Victim {
+  pair: PairFiles;
+  path: string;
+  text: string;
+  statement: Node;
+  call: Of<"CallExpression">;
+  body: Of<"BlockStatement">;
+  style: Style;
+}
+
+/** How each library spells the planted code. */
+interface Style {
+  sign: RegExp;
+  equal(a: string, b: string): string;
+  exists(a: string): string;
+  rejects(a: string): string;
+}
+
+const methods = (sign: RegExp, on: string, [equal, ok, rejects]: string[]): Style => ({
+  sign,
+  equal: (a, b) => `${on}.${equal}(${a}, ${b});`,
+  exists: (a) => `${on}.${ok}(${a});`,
+  rejects: (a) => (rejects ? `${on}.${rejects}(${a});` : ""),
+});
+const expects = (sign: RegExp, [equal, exists, rejects]: string[]): Style => ({
+  sign,
+  equal: (a, b) => `expect(${a}).${equal}(${b});`,
+  exists: (a) => `expect(${a}).${exists};`,
+  rejects: (a) => `expect(${a}).${rejects};`,
+});
+
+const STYLES = [
+  expects(/\bexpect\(.*\)\.to\./, ["to.equal", "to.exist", "to.be.rejected"]),
+  expects(/\bexpect\(.*\)\.to[A-Z]/, ["toBe", "toBeDefined()", "rejects.toThrow()"]),
+  methods(/\bt\.assert\./, "t.assert", ["strictEqual", "ok", "rejects"]),
+  methods(/\bt\.(?:is|true)\(/, "t", ["is", "truthy", "throwsAsync"]),
+  methods(/\bst\.\w*[eE]qual\(/, "st", ["equal", "ok"]),
+  methods(/\bt\.\w*[eE]qual\(/, "t", ["equal", "ok"]),
+  methods(/\bassert\.expect\(/, "assert", ["equal", "ok"]),
+  methods(/\bassert\.\w+\(/, "assert", ["strictEqual", "ok", "rejects"]),
+];
+
+const TEST = /^(?:it|test|s?t\.test|QUnit\.test)$/;
+const ASSERTS = /\bexpect|\bassert|\bshould\b|\bs?t\.(?!end|after|test)\w+[(.]|\b(?:get|find)(?:All)?By/;
+
+function victimsIn(pair: PairFiles, path: string): Victim[] {
+  const text = pair.read(path);
+  const parsed = parse(text, path);
+  const slice = ({ start, end }: Span): string => text.slice(start, end);
+  const victims: Victim[] = [];
+  if (parsed.status !== "parsed") return [];
+  walk(parsed.program, (statement) => {
+    const call = statement.type === "ExpressionStatement" ? statement.expression : undefined;
+    if (call?.type !== "CallExpression") return true;
+    if (/^(?:x\w+|[\w.]+\.(?:skip|todo))$/.test(slice(call.callee))) return false;
+    const fn = call.arguments.at(-1);
+    const body = fn && "params" in fn && fn.body.type === "BlockStatement" ? fn.body : undefined;
+    if (!TEST.test(slice(call.callee)) || call.arguments[0]?.type !== "Literal" || !body) return true;
+    const style = STYLES.find(({ sign }) => sign.test(slice(body)));
+    if (style && !/\.test\(\s*['"`]/.test(slice(body)))
+      victims.push({ pair, path, text, statement, call, body, style });
+    return true;
+  });
+  return victims;
+}
+
+const put = ({ text }: Victim, { start, end }: Span, code: string): string =>
+  text.slice(0, start) + code + text.slice(end);
+const at = (offset: number): Span => ({ start: offset, end: offset });
+const first = (v: Victim, code: string): string | undefined => (code ? put(v, at(v.body.start + 1), code) : undefined);
+const instead = (v: Victim, code: string): string => put(v, v.body, `{${code}}`);
+
+/** Without each innermost statement that reads like an assertion. */
+function stripped(v: Victim): string {
+  const spans: Span[] = [];
+  const leave = (node: Node): void => {
+    if (!/^(?:Expression|Return)Statement$|^VariableDeclaration$/.test(node.type)) return;
+    let rest = v.text.slice(node.start, node.end);
+    const inner = spans.filter(({ start }) => start >= node.start);
+    for (const { start, end } of inner.toReversed())
+      rest = rest.slice(0, start - node.start) + rest.slice(end - node.start);
+    if (ASSERTS.test(rest)) spans.splice(spans.length - inner.length, inner.length, node);
+  };
+  walk(v.body, () => true, leave);
+  return spans.reduceRight((text, span) => put({ ...v, text }, span, ";"), v.text);
+}
+
+function copied(v: Victim, title: string): string {
+  const { statement, call, text } = v;
+  const { start, end } = call.arguments[0] as Node;
+  const copy = text.slice(statement.start, start) + (title || text.slice(start, end)) + text.slice(end, statement.end);
+  return put(v, at(statement.end), `;\n${copy};`);
+}
+
+const calleeOf = ({ text, call }: Victim): string => text.slice(call.callee.start, call.callee.end);
+const marked = (v: Victim, mark: string): string =>
+  /t\.test$/.test(calleeOf(v)) && calleeOf(v) !== "QUnit.test"
+    ? put(v, at((v.call.arguments[0] as Node).end), `, { ${mark}: true }`)
+    : put(v, at(v.call.callee.end), `.${mark}`);
+const RESULT = "const planted = compute(1);";
+
+const FAULTS: [criterion: string, fault: string, plant: (v: Victim) => string | undefined][] = [
+  ["every-test-asserts", "assertions stripped", stripped],
+  ["no-focused-tests", "focused", (v) => marked(v, "only")],
+  ["no-skipped-tests", "skipped", (v) => marked(v, "skip")],
+  ["no-duplicate-titles", "test repeated", (v) => copied(v, "")],
+  ["no-unawaited-assertions", "rejection not awaited", (v) => first(v, v.style.rejects("compute(1)"))],
+  ["every-assertion-can-fail", "constants compared", (v) => first(v, v.style.equal("1", "1"))],
+  ["every-assertion-can-fail", "compared with itself", (v) => first(v, RESULT + v.style.equal("planted", "planted"))],
+  ["assertion-strength", "only existence checked", (v) => instead(v, RESULT + v.style.exists("planted"))],
+  [
+    "no-conditional-assertions",
+    "only in a catch",
+    (v) => instead(v, `try { compute(1); } catch (e) { ${v.style.equal("e.code", "1")} }`),
+  ],
+  ["no-sleeps", "sleep added", (v) => first(v, "await new Promise((resolve) => setTimeout(resolve, 500));")],
+  ["test-diversity", "copied under a new title", (v) => copied(v, '"planted"')],
+];
+
+const [folder, each = "20", seed = ""] = process.argv.slice(2);
+const totals = new Map(FAULTS.map(([, fault]) => [fault, { found: 0, planted: 0 }]));
+for (const { name, pairs } of projectsIn(folder)) {
+  const victims = pairs.flatMap((pair) => pair.tests.flatMap((path) => victimsIn(pair, path)));
+  for (const [criterion, fault, plant] of FAULTS) {
+    for (const victim of shuffled(victims, ({ path, call }) => seed + fault + path + call.start).slice(
+      0,
+      Number(each),
+    )) {
+      const { pair, path, text, call } = victim;
+      const damaged = plant(victim);
+      if (damaged === undefined) continue;
+      const countIn = (code: string): number => {
+        const read = (file: string): string => (file === path ? code : pair.read(file));
+        return findingsIn([{ ...pair, source: "", tests: [path], read }], criterion).findings.length;
+      };
+      const total = totals.get(fault) as { found: number; planted: number };
+      total.planted++;
+      if (countIn(damaged) > countIn(text)) total.found++;
+      else console.error(`missed: ${fault}: ${name}/${path}:${text.slice(0, call.start).split("\n").length}`);
+    }
+  }
+}
+for (const [fault, { found, planted }] of totals) console.log(`${fault}: ${found} of ${planted}`);

@@ -1,0 +1,86 @@
+// What the scripts on static criteria share: a folder of checkouts, read as pairs.
+
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { declaresTests, isTestName, isTestPath } from "../analysis/imports.js";
+import { type PairFiles, staticCriteria } from "../assertions/static-criteria.js";
+import type { Scope } from "../core/assertion.js";
+import type { Finding, Verdict } from "../core/verdict.js";
+import { pathFrom } from "../host/disk.js";
+import { remembered } from "../host/files.js";
+import { projectFiles } from "../host/project.js";
+import { resolveAnywhere } from "../host/resolve.js";
+import { findPairs, homeOf } from "../tools/find-pairs.js";
+import { importGraph } from "../tools/import-graph.js";
+
+export interface Project {
+  name: string;
+  root: string;
+  /** A test whose source is not clear has an empty one, and meets only the criteria that read tests. */
+  pairs: PairFiles[];
+}
+
+export interface Found extends Finding {
+  criterion: string;
+  kind: string;
+}
+
+const NO_TEST = /(?:^|\/)(?:fixtures?|data|vendor|external|helpers?|support|e2e|examples?)\/|\.(?:d|tst)\.ts$|\.vue$/;
+
+function projectAt(folder: string, name: string): Project {
+  const root = resolve(folder, name);
+  const graph = importGraph((file) => homeOf(root, file));
+  const read = remembered((path) => readFileSync(resolve(root, path), "utf8"));
+  const resolveFrom = (specifier: string, from: string): string[] => {
+    const at = dirname(resolve(root, from));
+    return (resolveAnywhere(specifier, at, graph.tsconfigIn(at)) ?? []).map((file) => pathFrom(root, file));
+  };
+  const isTest = (path: string): boolean =>
+    /\.[cm]?[jt]sx?$/.test(path) &&
+    (isTestName(path) || isTestPath(path)) &&
+    !NO_TEST.test(path) &&
+    declaresTests(read(path));
+  const found = findPairs(root, graph, {
+    isIncluded: () => true,
+    isExcluded: (path) => isTestPath(path) && !isTest(path),
+  });
+  const paired = new Set(found.pairs.flatMap(([, tests]) => tests));
+  const alone = projectFiles({ root, path: "" }).filter((path) => isTest(path) && !paired.has(path));
+  const all = [...found.pairs, ...alone.map((test): [string, string[]] => ["", [test]])];
+  return { name, root, pairs: all.map(([source, tests]) => ({ source, tests, read, resolve: resolveFrom })) };
+}
+
+export function projectsIn(folder: string | undefined): Project[] {
+  if (folder === undefined) throw new Error("Give a folder that holds a checkout of each project.");
+  return readdirSync(folder)
+    .sort()
+    .map((name) => projectAt(folder, name));
+}
+
+export const sha256 = (text: string): string => createHash("sha256").update(text).digest("hex");
+
+/** A fixed order that has nothing to do with the items. */
+export function shuffled<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  return items
+    .map((item) => ({ item, rank: sha256(keyOf(item)) }))
+    .sort((a, b) => (a.rank < b.rank ? -1 : 1))
+    .map(({ item }) => item);
+}
+
+const SCOPE = { ports: { sha256 }, redactor: { text: (text: string) => text } } as Scope;
+
+export function findingsIn(pairs: readonly PairFiles[], only?: string): { findings: Found[]; malformed: Set<string> } {
+  const criteria = staticCriteria().filter(({ id }) => id === (only ?? id));
+  const findings: Found[] = [];
+  const malformed = new Set<string>();
+  for (const pair of pairs) {
+    for (const { id, kind, check } of criteria) {
+      const verdict = check(pair, SCOPE, id) as Verdict;
+      if (verdict.status === "fail")
+        findings.push(...(verdict.findings ?? []).map((it) => ({ ...it, criterion: id, kind })));
+      else if (verdict.status === "unevaluable" && verdict.cause === "malformed") malformed.add(verdict.message);
+    }
+  }
+  return { findings, malformed };
+}
