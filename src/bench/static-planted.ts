@@ -119,7 +119,11 @@ const FAULTS: [criterion: string, fault: string, plant: (v: Victim) => string | 
   [
     "no-conditional-assertions",
     "only in a catch",
-    (v) => instead(v, `try { compute(1); } catch (e) { ${v.style.equal("e.code", "1")} }`),
+    (v) =>
+      instead(
+        v,
+        `${v.style.equal("compute(0)", "0")} try { compute(1); } catch (e) { ${v.style.equal("e.code", "1")} }`,
+      ),
   ],
   ["no-sleeps", "sleep added", (v) => first(v, "await new Promise((resolve) => setTimeout(resolve, 500));")],
   ["test-diversity", "copied under a new title", (v) => copied(v, '"planted"')],

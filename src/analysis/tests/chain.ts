@@ -40,7 +40,18 @@ export const namesOf = (steps: readonly Step[]): string[] => steps.filter((step)
 
 /** The name of what is called last, or of the last property. */
 export function lastName({ root, steps }: Chain): string {
-  return namesOf(steps).at(-1) ?? (root.type === "Identifier" ? root.name : "");
+  return steps.findLast((step) => typeof step === "string") ?? (root.type === "Identifier" ? root.name : "");
+}
+
+/** The names that a call follows. */
+export function calledNames(root: Node, steps: readonly Step[]): string[] {
+  const names: string[] = [];
+  let before: Step = root.type === "Identifier" ? root.name : "";
+  for (const step of steps) {
+    if (isCall(step) && !isCall(before)) names.push(before);
+    before = step;
+  }
+  return names;
 }
 
 /** The arguments of the call that follows a name. */

@@ -1,6 +1,6 @@
 // What in a test can make it fail on purpose: assertions, helpers that assert, and checks written by hand.
 import type { Node } from "../syntax/tree.js";
-import { isCall, lastName, type Step } from "./chain.js";
+import { calledNames, isCall, lastName, type Step } from "./chain.js";
 import type { Followed, Helper, Target } from "./follow.js";
 import { type Reading, readAssertion } from "./matchers.js";
 import { around, originsOf, type Site } from "./module.js";
@@ -71,13 +71,13 @@ function byLibrary(site: Site, { followed, isContext, isDone }: Surroundings): R
 /** A `throw` that is a check, and not the failure of a stub. */
 function byThrow(site: Site, thrown: Node): Reading | undefined {
   const way = around(site, site.scope.owner.node);
-  if (way.some(({ outer }) => /^(?:IfStatement|SwitchCase)$/.test(outer.node.type))) return checked("throw");
+  if (way.some(({ outer }) => /^(?:IfStatement|SwitchCase)$/.test(outer.node.type))) return checked("by hand");
   const isRethrow = way.some(({ outer }) => outer.node.type === "CatchClause");
   const isAfterWork = way.some(({ outer: { node }, from }) => node.type === "BlockStatement" && node.body[0] !== from);
   const complains = thrown.type !== "Identifier" && COMPLAINT.test(wordsOf(thrown));
   const isGuard = isAfterWork && way.some(({ outer }) => outer.node.type === "TryStatement");
   if (isRethrow ? !complains : !complains && !isGuard) return undefined;
-  return { form: "fail", matcher: "throw" };
+  return { form: "fail", matcher: "by hand" };
 }
 
 function isInListener(site: Site): boolean {
@@ -116,9 +116,7 @@ function isDelegated(target: Target): boolean {
 
 function byName(site: Site, { target, called }: Followed): Reading | undefined {
   const { root, steps } = site;
-  const names = [root.type === "Identifier" ? root.name : "", ...steps].filter(
-    (step, at): step is string => typeof step === "string" && isCall(steps[at]),
-  );
+  const names = calledNames(root, steps);
   const query = names.find((name) => THROWING_QUERY.test(name) || name === "waitForElementToBeRemoved");
   if (query) return checked("query", !query.startsWith("get") && query === lastName(site));
   if (called.length > 0) return undefined;
@@ -136,8 +134,15 @@ function byName(site: Site, { target, called }: Followed): Reading | undefined {
 }
 
 function byHelper(site: Site, { followed, helperBehind, checksIn }: Surroundings): Check | undefined {
-  const handed = site.steps.flatMap((step) => (isCall(step) ? step.args.flatMap((a) => helperBehind(a) ?? []) : []));
-  const inner = [...followed.called, ...handed].flatMap(checksIn).filter(isReal);
+  const helpers = [...followed.called];
+  for (const step of site.steps) {
+    for (const argument of isCall(step) ? step.args : []) {
+      const handed = helperBehind(argument);
+      if (handed) helpers.push(handed);
+    }
+  }
+  if (helpers.length === 0) return undefined;
+  const inner = helpers.flatMap(checksIn).filter(isReal);
   if (inner.length === 0) return undefined;
   const [only] = followed.called;
   const async = !!only?.node.async && site.steps.filter(isCall).length === 1;
@@ -171,5 +176,8 @@ export function checkAt(site: Site, surroundings: Surroundings): Check | undefin
     reading ??= byName(site, surroundings.followed) ?? byCallback(site, surroundings);
     if (!reading && isDelegated(surroundings.followed.target)) reading = { form: "delegated", matcher: "" };
   }
-  return reading && { ...reading, site };
+  if (!reading) return undefined;
+  // One shape for all, which the rules read much faster.
+  const { form, matcher, negated = false, subject, expected, async = false, reported = false } = reading;
+  return { site, form, matcher, negated, subject, expected, async, reported };
 }

@@ -32,8 +32,7 @@ export const runningTests = ({ tests }: TestFile): Test[] => tests.filter((t) =>
 
 /** Each check that runs, with its test where it has one. */
 export function runningChecks(file: TestFile): { check: Check; test: Test | undefined }[] {
-  const owners = new Map(file.tests.flatMap((test) => test.sites.map((site) => [site, test])));
-  return file.checks.map((check) => ({ check, test: owners.get(check.site) })).filter(({ test }) => !test?.isOff);
+  return file.checks.map((check) => ({ check, test: file.owners.get(check.site) })).filter(({ test }) => !test?.isOff);
 }
 
 export function someCheck(checks: readonly Check[], holds: (check: Check) => boolean): boolean {

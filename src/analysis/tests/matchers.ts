@@ -83,7 +83,11 @@ export interface Spelling {
   canBeCallback(node: Node): boolean;
 }
 
+const isEntry = (step: Step): boolean =>
+  step === "expect" || step === "assert" || step === "should" || step === "expectAsync";
+
 export function readAssertion({ steps, isContext, canBeCallback }: Spelling): Reading | undefined {
+  if (!isContext && !steps.some(isEntry)) return undefined;
   const at = steps.findIndex(isCall);
   const call = steps[at] as Call | undefined;
   const head = steps.slice(0, Math.max(at, 0)) as string[];

@@ -35,6 +35,7 @@ export interface Module {
   status: "parsed";
   path: string;
   text: string;
+  /** Without its tokens, which would double the memory that a project takes. */
   parsed: Parsed;
   /** In the order of the text. */
   sites: Site[];
@@ -131,9 +132,6 @@ function note(place: Place, assignments: Place[]): void {
   const { node, parent, scope } = place;
   const { module } = scope;
   switch (node.type) {
-    case "Identifier":
-      module.mentions.set(node.name, (module.mentions.get(node.name) ?? 0) + 1);
-      break;
     case "CallExpression":
     case "MemberExpression":
     case "TaggedTemplateExpression":
@@ -194,7 +192,7 @@ export function readModule(text: string, path: string): Module | Unreadable {
   if (parsed.status !== "parsed") return parsed;
   const { status, program } = parsed;
   const maps = { exports: new Map(), members: new Map(), returns: new Map(), mentions: new Map() };
-  const module: Module = { status, path, text, parsed, sites: [], ...maps };
+  const module: Module = { status, path, text, parsed: { ...parsed, tokens: [] }, sites: [], ...maps };
   const top = { node: program, parent: undefined } as Place;
   top.scope = { outer: undefined, module, owner: top, names: undefined };
   const assignments: Place[] = [];
@@ -202,7 +200,10 @@ export function readModule(text: string, path: string): Module | Unreadable {
   for (let place = pending.pop(); place; place = pending.pop()) {
     note(place, assignments);
     const children = childrenOf(place.node);
-    for (let child = children.pop(); child; child = children.pop()) pending.push(below(place, child));
+    for (let child = children.pop(); child; child = children.pop()) {
+      if (child.type === "Identifier") module.mentions.set(child.name, (module.mentions.get(child.name) ?? 0) + 1);
+      else if (child.type !== "Name" && child.type !== "Literal") pending.push(below(place, child));
+    }
   }
   // Only now is every name declared.
   for (const place of assignments) noteAssignment(place, place.node as Of<"AssignmentExpression">);

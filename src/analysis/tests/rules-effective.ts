@@ -33,12 +33,13 @@ function endsItself(test: Test): boolean {
 
 /** Chains whose promise is dropped, with an assertion in a callback. */
 function droppedChains(test: Test): Site[] {
-  const checks = test.checks.filter((check) => isReal(check) && fixedResult(check) !== false);
   const dropped = test.sites.filter((site) => {
     if (!standsAlone(site) || site.scope.owner.node !== test.body) return false;
     const looped = argumentsAfter(site.steps, "forEach")?.[0];
     const callbacks = isFunction(looped) && looped.async ? [looped] : argumentsAfter(site.steps, "then");
-    return callbacks?.some((callback) => checks.some((check) => holds(callback, check.site.node)));
+    return callbacks?.some((callback) =>
+      test.checks.some((check) => holds(callback, check.site.node) && isReal(check) && fixedResult(check) !== false),
+    );
   });
   if (dropped.length === 0 || endsItself(test)) return [];
   // A later `await` may well be what lets the callback run.
@@ -115,7 +116,12 @@ function marksProgress({ site, reported, form }: Check, test: Test | undefined):
   const others = test.checks.filter((each) => isReal(each) && each.form !== "plan" && fixedResult(each) !== true);
   // Ava wants an assertion on every way through a test.
   if (form === "pass" && others.length > 0) return true;
-  if (others.some((each) => each.matcher === "throw" || fixedResult(each) === false)) return true;
+  if (
+    others.some(
+      (each) => each.site.node.start < site.node.start && (each.matcher === "by hand" || fixedResult(each) === false),
+    )
+  )
+    return true;
   if (isStraight(site, test)) return false;
   const isInBranch = around(site, test.body).some(({ outer }) => isBranch(outer.node));
   return !!reported || form === "pass" || isInBranch || isReportedLater(site, test) || isPlanned(test);

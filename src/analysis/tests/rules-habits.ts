@@ -14,7 +14,7 @@ const ABSENT = /^(?:toBeUndefined|toBeNull|undefined|null)$/;
 const YES_OR_NO =
   /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists|check|valid|validate|verify|find|query|get|closest|startsWith|endsWith|compare)(?:[A-Z_]|$)|(?:Exists|Valid|Equal|Matches|abled)/;
 const ABOUT_PRESENCE =
-  /defined|exist|expos|export|truthy|\btrue\b|\bnull\b|present|availab|\bha(?:s|ve)\b|\btypes?\b|instan|without|\bnot\b|n't|\bno\b|accept|allow|function|\b(?:an?|as) (?:string|number|object|boolean)|smoke|callable|import/i;
+  /defined|\bexists?\b|expos|export|import|truthy|\btrue\b|present\b|availab|\binstan[ct]|callable|smoke|(?:without|not|n't) (?:an? )?(?:throw|error|crash|fail)|\b(?:an?|as) (?:string|number|object|boolean|function)/i;
 
 /** The call that a value came from: at once, through a variable, or as a property of its result. */
 function callBehind(subject: Node, place: Place): { name: string; isWhole: boolean } | undefined {
@@ -117,12 +117,21 @@ function conditionAround({ site }: Check, body: Node): Node | undefined {
   return undefined;
 }
 
+/** Ava and QUnit fail a test that made no assertion. */
+function needsAnAssertion({ site }: Test, { followed }: TestFile): boolean {
+  const { target } = followed(site);
+  return target.kind === "package" ? /^(?:ava|qunit)$/.test(target.specifier) : target.steps[0] === "QUnit";
+}
+
 export function conditionalAssertions(file: TestFile): Fault[] {
   return runningTests(file).flatMap((test) => {
     const { body } = test;
     const checks = test.checks.filter(isReal);
-    // Ava and QUnit fail a test that made no assertion.
-    if (!body || checks.length === 0 || isPlanned(test) || checks.every(({ reported }) => reported)) return [];
+    if (!body || checks.length === 0 || isPlanned(test)) return [];
+    const isOptional = (check: Check): boolean =>
+      check.form === "value" && !/^(?:by hand|done|type)$/.test(check.matcher) && !!conditionAround(check, body);
+    if (needsAnAssertion(test, file) && checks.every((check) => isOptional(check) || handlerAround(check, body)))
+      return [];
     const inHandler = checks.find((check) => {
       const attempt = check.site.node.type === "ThrowStatement" ? undefined : handlerAround(check, body);
       return attempt && isUnguarded(attempt, test);
@@ -131,8 +140,6 @@ export function conditionalAssertions(file: TestFile): Fault[] {
       const problem = "asserts on an error in a handler, and passes too when there is no error";
       return [faultAt(inHandler.site, test, { key: "catch", problem, fix: "Assert that it throws or rejects" })];
     }
-    const isOptional = (check: Check): boolean =>
-      check.form === "value" && !/^(?:throw|done|type)$/.test(check.matcher) && !!conditionAround(check, body);
     if (!checks.every(isOptional)) return [];
     const problem = "asserts only under a condition, and passes too when that is false";
     return [faultAt((checks[0] as Check).site, test, { key: "if", problem, fix: "Assert the condition as well" })];
@@ -145,9 +152,10 @@ const LONG_WAIT = 100;
 function sleepOf(site: Site, body: Node): number | undefined {
   const { root, steps, parent, scope } = site;
   const name = lastName(site);
+  if (!/^(?:sleep|delay|wait|pause|setTimeout|waitForTimeout)$/.test(name)) return undefined;
   const args =
     root.type === "Identifier" && steps.length === 1 && isCall(steps[0]) ? steps[0].args : argumentsAfter(steps, name);
-  if (!args || !/^(?:sleep|delay|wait|pause|setTimeout|waitForTimeout)$/.test(name)) return undefined;
+  if (!args) return undefined;
   const isAwaited = (place: Place | undefined): boolean =>
     place?.parent?.node.type === "AwaitExpression" &&
     place.scope.owner.node === body &&

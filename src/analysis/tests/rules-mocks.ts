@@ -40,12 +40,13 @@ function stubbedFunctions(test: Test): Fault[] {
   };
   return test.sites.flatMap((site) => {
     const { root, steps } = site;
+    if (steps.length < 3 || !REPLACES.test(lastName(site))) return [];
     const isBare = root.type === "Identifier" && root.name === "spyOn" && isCall(steps[0]);
     const args = isBare
       ? (steps[0] as { args: readonly Argument[] }).args
       : (argumentsAfter(steps, "spyOn") ?? argumentsAfter(steps, "stub"));
     const [holder, name] = [args?.[0], textOf(args?.[1])];
-    if (!holder || name === undefined || !REPLACES.test(lastName(site))) return [];
+    if (!holder || name === undefined) return [];
     const isOnStub = ({ subject }: Check): boolean => {
       const call = subject && awaited(subject);
       return call?.type === "CallExpression" && wordsOf(call.callee) === `${wordsOf(holder)} ${name}`;
@@ -55,5 +56,7 @@ function stubbedFunctions(test: Test): Fault[] {
 }
 
 export function mockedSubjects(files: readonly TestFile[], isSource: IsSource): Fault[] {
-  return files.flatMap((file) => [...mockedModules(file, isSource), ...runningTests(file).flatMap(stubbedFunctions)]);
+  return files
+    .filter(({ module }) => /mock|spyOn|stub/.test(module.text))
+    .flatMap((file) => [...mockedModules(file, isSource), ...runningTests(file).flatMap(stubbedFunctions)]);
 }

@@ -28,7 +28,8 @@ function expectsError({ checks, label, site }: Test): boolean {
 }
 
 export function untestedErrors(subject: Subject): Fault[] {
-  const { source, profile, files, called } = subject;
+  const { source, files, called } = subject;
+  if (subject.errors.length === 0) return [];
   const positionOf = positionsIn(source.text);
   const expecting = files.flatMap(runningTests).filter(expectsError);
   const isAttributed = (test: Test): boolean => called.some(({ uses }) => uses.some((use) => use.test === test));
@@ -38,7 +39,7 @@ export function untestedErrors(subject: Subject): Fault[] {
     const { node, uses, name } = each;
     if (uses.some(({ test }) => test && expecting.includes(test))) return [];
     if (expecting.length > 0 && !each.isOnlyDirect) return [];
-    const errors = profile.errors.filter((error) => error.function === name && error.class && !error.caught);
+    const errors = subject.errors.filter((error) => error.function === name && error.class && !error.caught);
     const thrown = source.sites.find(
       (site) =>
         site.scope.owner.node === node &&

@@ -17,16 +17,18 @@ const WRITTEN = /^\/[/*][\s*]*replaygate-ignore[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-
 
 export function silencersIn({ text, parsed }: Module, lineAt: (offset: number) => number): Silencer[] {
   if (!text.includes(DIRECTIVE)) return [];
-  const tokens = parsed.tokens.filter((token) => token.text !== "");
-  let next = 0;
+  const ends = new Map(parsed.comments.map(({ start, end }) => [start, end]));
+  function codeAfter(offset: number): number {
+    let at = offset;
+    while (ends.has(at) || /\s/.test(text.charAt(at))) at = ends.get(at) ?? at + 1;
+    return at;
+  }
   return parsed.comments.flatMap(({ start, end }) => {
     const comment = text.slice(start, end);
     const match = WRITTEN.exec(comment);
     if (!match) return [];
-    while ((tokens[next]?.start ?? end) < start) next++;
-    const before = tokens[next - 1];
-    const isTrailing = before !== undefined && lineAt(before.end) === lineAt(start);
-    const line = lineAt(isTrailing ? start : (tokens[next]?.start ?? end));
+    const isTrailing = text.slice(text.lastIndexOf("\n", start) + 1, start).trim() !== "";
+    const line = lineAt(isTrailing ? start : codeAfter(end));
     const ids = (match[1] as string).split(",").map((id) => id.trim());
     return [{ start, end, ids, line, hasReason: /[\p{L}\p{N}]/u.test(comment.slice(match[0].length)) }];
   });

@@ -1,5 +1,5 @@
 // A source file with the calls that its tests make of it.
-import { type FunctionFacts, type Profile, profileOf } from "../profile.js";
+import { type ErrorFacts, type FunctionFacts, type Profile, profileOf } from "../profile.js";
 import { positionsIn } from "../syntax/positions.js";
 import type { Argument, FunctionNode } from "../syntax/tree.js";
 import { isCall } from "./chain.js";
@@ -26,7 +26,8 @@ export interface Called {
 export interface Subject {
   source: Module;
   files: readonly TestFile[];
-  profile: Profile;
+  /** Of the source, where the tests call any function of it. */
+  errors: ErrorFacts[];
   called: Called[];
   /** The tests also call other code of the project, which may lead to the source. */
   hasOtherWays: boolean;
@@ -38,7 +39,6 @@ export type IsSource = (specifier: string, from: TestFile) => boolean;
 function usesIn(files: readonly TestFile[], isSource: IsSource): Map<string, Use[]> {
   const uses = new Map<string, Use[]>();
   for (const file of files) {
-    const owners = new Map(file.tests.flatMap((test) => test.sites.map((site) => [site, test])));
     for (const site of file.module.sites) {
       const { target } = file.followed(site);
       if (target.kind !== "own") continue;
@@ -48,7 +48,7 @@ function usesIn(files: readonly TestFile[], isSource: IsSource): Map<string, Use
         : [first, second];
       if (!name || !isCall(call) || !site.steps.includes(call)) continue;
       if (!uses.has(name)) uses.set(name, []);
-      uses.get(name)?.push({ site, args: call.args, test: owners.get(site) });
+      uses.get(name)?.push({ site, args: call.args, test: file.owners.get(site) });
     }
   }
   return uses;
@@ -70,7 +70,7 @@ function isOnlyDirect(name: string, uses: readonly Use[], source: Module, files:
 }
 
 export function subjectOf(source: Module, files: readonly TestFile[], isSource: IsSource): Subject {
-  const profile = profileOf(source.parsed, source.text, source.path);
+  let profile: Profile | undefined;
   const positionOf = positionsIn(source.text);
   const called: Called[] = [];
   const all = usesIn(files, isSource);
@@ -78,6 +78,7 @@ export function subjectOf(source: Module, files: readonly TestFile[], isSource: 
     const node = exportedFunction(source, exported);
     if (!node) continue;
     const { line } = positionOf(node.start);
+    profile ??= profileOf(source.parsed, source.text, source.path);
     const facts = profile.functions.find((each) => each.line === line && each.exported);
     const name = facts?.name ?? exported;
     if (facts && !name.includes("."))
@@ -86,7 +87,7 @@ export function subjectOf(source: Module, files: readonly TestFile[], isSource: 
   return {
     source,
     files,
-    profile,
+    errors: profile?.errors ?? [],
     called: called.sort((a, b) => a.node.start - b.node.start),
     hasOtherWays: all.size > called.length,
   };

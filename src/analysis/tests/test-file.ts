@@ -31,6 +31,8 @@ export interface TestFile {
   tests: Test[];
   /** Every check that is written in the file, also in hooks and helpers. */
   checks: Check[];
+  /** The test or group that each site is in. */
+  owners: ReadonlyMap<Site, Test>;
   followed(site: Site): Followed;
   isContext(site: Site): boolean;
 }
@@ -120,7 +122,7 @@ export function testReader({ read, resolve }: Files): TestReader {
   }
 
   const checksAmong = (sites: readonly Site[], limit: Node): Check[] =>
-    sites.flatMap((site) => checkOf(site) ?? []).filter(({ site }) => !isNeverCalled(site, limit));
+    sites.map(checkOf).filter((check): check is Check => check !== undefined && !isNeverCalled(check.site, limit));
 
   const declaredBy = remember(({ node, module }: Helper): Declaration["sort"] | undefined => {
     for (const site of sitesIn(module, node)) {
@@ -150,15 +152,19 @@ export function testReader({ read, resolve }: Files): TestReader {
         if (open && site.node.start >= (open.args[0] as Node).start) open.sites.push(site);
         continue;
       }
-      const { args, marks } = declared;
+      const { sort, args, marks } = declared;
       const body = args.findLast(isFunction);
       const named = body ? undefined : helperBehind(args.at(-1) as Node, site, load)?.node;
       if (!marks.includes("each") && !marks.includes("for")) bodies.add(body ?? named ?? site.node);
       if (open) open.hasSubtests = true;
       const isOff = !!open?.isOff || marks.includes("skip") || marks.includes("todo");
+      const { title, label } = titleOf(declared);
       open = {
-        ...declared,
-        ...titleOf(declared),
+        sort,
+        args,
+        marks,
+        title,
+        label,
         site,
         parent: open,
         body,
@@ -189,11 +195,20 @@ export function testReader({ read, resolve }: Files): TestReader {
       const { site, args } = test;
       const handed = [...followed(site).called, ...args.flatMap((each) => helperBehind(each, site, load) ?? [])];
       const inner = handed.flatMap(checksIn).filter(isReal);
-      test.checks = checksAmong(test.sites, site.node);
+      const isOwnParameter = (check: Check): boolean => {
+        const { target } = followed(check.site);
+        return target.kind === "parameter" && holds(site.node, target.of.node);
+      };
+      test.checks = checksAmong(test.sites, site.node).filter((it) => it.form !== "delegated" || !isOwnParameter(it));
       if (inner.length > 0) test.checks.push({ site, form: "value", matcher: "helper", inner });
     }
-    const checks = module.sites.flatMap((site) => (declarations.has(site) ? [] : (checkOf(site) ?? [])));
-    return { status: "parsed", module, tests, checks, followed, isContext };
+    const checks = checksAmong(
+      module.sites.filter((site) => !declarations.has(site)),
+      module.parsed.program,
+    );
+    const owners = new Map<Site, Test>();
+    for (const test of tests) for (const site of test.sites) owners.set(site, test);
+    return { status: "parsed", module, tests, checks, owners, followed, isContext };
   });
 
   return { moduleAt, testsAt };
