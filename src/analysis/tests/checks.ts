@@ -29,7 +29,7 @@ const ASSERT_PACKAGE = /^(?:(?:node:)?assert(?:\/strict)?|power-assert|uvu\/asse
 /** Their default export is the function that they are named for. */
 const NAMED_PACKAGE = /^(?:expect|should)(?:\.js)?$/;
 const THROWING_QUERY = /^(?:get|find)(?:All)?By(?:Role|Text|TestId|Title|AltText|DisplayValue|\w+Text)$/;
-const ASSERTING_NAME = /^(?:assert|expect)(?:[A-Z_]|$)/;
+const ASSERTING_NAME = /^(?:assert|expect)[A-Z_]|^assert$/;
 const TYPE_CHECK = /^(?:assertType|expect(?:Not)?(?:Type|TypeOf|Assignable))$/;
 const CHECKING_NAME = /^(?:verify|check|validate|should|ensure)(?:[A-Z_]|$)/;
 const LISTENS = /^(?:on|once|addListener|addEventListener|subscribe)$/;

@@ -1,6 +1,6 @@
 // Structural rules on whether an assertion can fail its test.
 import type { Node, Of } from "../syntax/tree.js";
-import { argumentsAfter, chainOf, lastName } from "./chain.js";
+import { argumentsAfter, chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
 import {
   type Complaint,
@@ -33,13 +33,17 @@ function endsItself(test: Test): boolean {
 
 /** Chains whose promise is dropped, with an assertion in a callback. */
 function droppedChains(test: Test): Site[] {
-  const dropped = test.sites.filter((site) => {
-    if (!standsAlone(site) || site.scope.owner.node !== test.body) return false;
-    const looped = argumentsAfter(site.steps, "forEach")?.[0];
-    const callbacks = isFunction(looped) && looped.async ? [looped] : argumentsAfter(site.steps, "then");
-    return callbacks?.some((callback) =>
+  const assertsIn = (callbacks: readonly Node[]): boolean =>
+    callbacks.some((callback) =>
       test.checks.some((check) => holds(callback, check.site.node) && isReal(check) && fixedResult(check) !== false),
     );
+  const dropped = test.sites.filter((site) => {
+    if (!standsAlone(site) || site.scope.owner.node !== test.body) return false;
+    const [first] = site.steps;
+    if (site.root.type === "Identifier" && site.root.name === "waitFor" && site.steps.length === 1 && isCall(first))
+      return assertsIn(first.args);
+    const looped = argumentsAfter(site.steps, "forEach")?.[0];
+    return assertsIn(isFunction(looped) && looped.async ? [looped] : (argumentsAfter(site.steps, "then") ?? []));
   });
   if (dropped.length === 0 || endsItself(test)) return [];
   // A later `await` may well be what lets the callback run.

@@ -12,9 +12,9 @@ const EXISTS = /^(?:toBeDefined|exists?|isDefined|isNotNull)$/;
 const ABSENT = /^(?:toBeUndefined|toBeNull|undefined|null)$/;
 /** That there is a result is all that these can say. */
 const YES_OR_NO =
-  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists|check|valid|validate|verify|find|query|get|closest|startsWith|endsWith|compare)(?:[A-Z_]|$)|(?:Exists|Valid|Equal|Matches|abled)/;
+  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|startsWith|endsWith|compare)(?:[A-Z_]|$)|(?:Exists|Valid|Equal|Matches|abled)/;
 const ABOUT_PRESENCE =
-  /defined|\bexists?\b|expos|export|import|truthy|\btrue\b|present\b|availab|\binstan[ct]|callable|smoke|(?:without|not|n't) (?:an? )?(?:throw|error|crash|fail)|\b(?:an?|as) (?:string|number|object|boolean|function)/i;
+  /defined|\bexists?\b|expos|export|import|truthy|\btrue\b|present\b|availab|\binstan[ct]|callable|smoke|\b(?:allow|accept)s?\b|(?:without|not|n't) (?:an? )?(?:throw|error|crash|fail)|\b(?:an?|as) (?:string|number|object|boolean|function)/i;
 
 /** The call that a value came from: at once, through a variable, or as a property of its result. */
 function callBehind(subject: Node, place: Place): { name: string; isWhole: boolean } | undefined {

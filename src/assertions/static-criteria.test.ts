@@ -1,0 +1,419 @@
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { posix } from "node:path";
+import { test } from "node:test";
+import { compareItems } from "../core/findings.js";
+import { appliesTo, staticCriteria } from "./static-criteria.js";
+
+const SCOPE = {
+  ports: { sha256: (text) => createHash("sha256").update(text).digest("hex") },
+  redactor: { text: (text) => text.replace(/hunter\d+/g, "[redacted]") },
+};
+
+function pairOf(code, others = {}, path = "test/a.test.ts") {
+  const files = { "src/a.ts": "", ...others, [path]: code };
+  const resolve = (specifier, from) => [`${posix.join(from, "..", specifier)}.ts`].filter((file) => file in files);
+  return { source: "src/a.ts", tests: [path], read: (file) => files[file], resolve };
+}
+
+const criterion = (id) => staticCriteria().find((each) => each.id === id);
+const verdictOf = (id, ...given) => criterion(id).check(pairOf(...given), SCOPE);
+const inTest = (body) => `it("works", async () => { ${body} });`;
+
+/** A row is the code of a test file, or that and other files. */
+function table(id, { fails, passes }, wrap = (code) => code) {
+  for (const [status, rows] of Object.entries({ fail: fails, pass: passes })) {
+    test(`${id}: what gives a ${status}`, () => {
+      for (const [code, others] of rows.map((row) => [row].flat()))
+        assert.equal(verdictOf(id, wrap(code), others).status, status, code);
+    });
+  }
+}
+
+table(
+  "every-test-asserts",
+  {
+    fails: [
+      "",
+      "run();",
+      "expect(run());",
+      "expect(run()).toBe;",
+      "expect(run()).to.be.equal;",
+      "console.assert(run());",
+      "expect.assertions(0);",
+      '// expect(a).toBe(1)\nrun("expect(a).toBe(1)", `assert(a)`, /assert(a)/);',
+      "const check = () => expect(run()).toBe(1);",
+      'run(() => { throw new Error("boom"); });',
+      "run({ hooks: [(retry) => retry()] });",
+      "const assertDone = () => {}; assertDone();",
+      'screen.queryByText("a");',
+      "const a = () => b(), b = () => a(); a();",
+    ],
+    passes: [
+      "expect(run()).toBe(1);",
+      "expect.soft(run()).toBe(1);",
+      "expect(run()).to.be.true;",
+      "run().should.equal(1);",
+      "result.should.be.ok;",
+      "assert(run());",
+      "sinon.assert.calledOnce(spy);",
+      'await request(app).get("/").expect(200);',
+      'screen.getByText("a");',
+      "expectTypeOf(run()).toBeString();",
+      "type A = Expect<Equal<B, C>>;",
+      "// @ts-expect-error\nrun(1);",
+      'if (run() !== 1) throw new Error("no");',
+      "await assertOutput(run(), []);",
+      "const check = (n) => assert.ok(n); [1].forEach(check);",
+      "const page = { check() { expect(a).toBe(1); } }; page.check();",
+      "class Page { check() { expect(a).toBe(1); } } new Page().check();",
+      "const make = () => ({ check: () => expect(a).toBe(1) }); const { check } = make(); check();",
+    ],
+  },
+  inTest,
+);
+
+const USES_SAME = 'import { same } from "./same"; it("a", () => same(1, run()));';
+
+table("every-test-asserts", {
+  fails: [
+    "",
+    "run();",
+    'import { test as check } from "node:test"; check("a", () => {});',
+    'import t from "ava"; t.serial("a", (t) => { t.log(1); });',
+    'const tape = require("tape"); tape("a", (t) => { t.end(); });',
+    'import tap from "tap"; tap.test("a", async (t) => {});',
+    'QUnit.test("a", (assert) => { assert.expect(0); });',
+    'suite("a", () => { test("b", () => {}); });',
+    'it.each([expect(a).toBe(1)])("a", (text) => text.match(/a/));',
+    'it.each`a`("a", () => {});',
+    'import { test } from "vitest"; const mine = test.extend({}); mine("a", () => {});',
+    'test("a", async (t) => { t.assert.ok(a); await t.test("b", () => {}); });',
+    'it("a", (done) => { run(() => done()); });',
+    'const mine = (title, fn) => it(title, () => fn()); mine("a", () => {});',
+    'spec("a", () => expect(a).toBe(1)); spec("b", () => {});',
+    'function body() { run(); } it("a", body);',
+    'const app = make(); function make() { assert(a); return b; } it("a", () => app.run());',
+    [USES_SAME, { "test/same.ts": "export const same = () => {};" }],
+    [
+      'import { run } from "../src/a"; it("a", () => run());',
+      { "src/a.ts": 'import assert from "assert"; export function run(a) { assert(a); if (a) throw a; }' },
+    ],
+  ],
+  passes: [
+    'import { ok } from "node:assert"; ok(run());',
+    'const { strictEqual: eq } = require("assert"); it("a", () => eq(run(), 1));',
+    'import { expect as want } from "vitest"; it("a", () => want(a).toBe(1));',
+    'test("a", ({ expect }) => expect(a).toBe(1));',
+    'test("a", (c) => c.assert.ok(a));',
+    'test("a", (c) => c.deepEqual(a, b));',
+    'test("a", (t) => { t.plan(1); run(t); });',
+    'test("a", (t) => t.test("b", (s) => s.equal(a, 1)));',
+    'it("a", (done) => { run((error) => done(error)); });',
+    'it("a", (done) => { run(done); });',
+    'it("a", (done) => { emitter.on("end", () => done()); });',
+    'it.skip("a", () => {}); it.todo("b"); describe.skip("c", () => it("d", () => {}));',
+    'function body() { assert(a); } it("a", body);',
+    'const mine = (title, fn) => it(title, () => fn()); mine("a", () => assert(a));',
+    'const test = (a, b) => assert.equal(a, b); it("a", () => { test("b", () => {}); });',
+    'it("has no type errors", () => { const a: A = run(); });',
+    [USES_SAME, { "test/same.ts": 'export { strictEqual as same } from "node:assert";' }],
+    [USES_SAME, { "test/same.ts": "exports.same = (a, b) => expect(a).toBe(b);" }],
+    [USES_SAME, { "test/same.ts": 'export * from "./b";', "test/b.ts": "export function same(a) { assert(a); }" }],
+  ],
+});
+
+table("no-focused-tests", {
+  fails: [
+    'it.only("a", f);',
+    'fit("a", f);',
+    'fdescribe("a", f);',
+    'describe.only.each([])("a", f);',
+    'test.concurrent.only("a", f);',
+    'it["only"]("a", f);',
+    'test("a", { only: true }, f);',
+    'QUnit.only("a", f);',
+    'QUnit.module.only("a");',
+    'const { only } = require("node:test"); only("a", f);',
+    'import { it as one } from "vitest"; one.only("a", f);',
+  ],
+  passes: [
+    'test("a", { only: false }, f);',
+    'import { fit } from "../src/a"; fit("a", 1);',
+    '"it.only(a)"; a.only("b");',
+  ],
+});
+
+table("no-skipped-tests", {
+  fails: [
+    'it.skip("a", f);',
+    'xdescribe("a", f);',
+    'it("a");',
+    'test("a", { skip: "later" }, f);',
+    'test("a", { todo: true }, () => {});',
+    'it.skipIf(true)("a", f);',
+    'it("a", function () { this.skip(); });',
+    'test("a", (t) => { t.skip(); });',
+    'it("a", () => { pending(); });',
+  ],
+  passes: [
+    'it.todo("a");',
+    'test("a", { skip: isWindows }, f);',
+    'it.skipIf(isWindows)("a", f);',
+    '(isWindows ? it.skip : it)("a", f);',
+    'if (isWindows) it.skip("a", f);',
+    'it("a", function () { if (isWindows) this.skip(); });',
+    'test("a", (t) => { t.skip(isWindows); });',
+  ],
+});
+
+table("no-duplicate-titles", {
+  fails: ['it("a", f); test(`a`, f);', 'describe("g", () => { it("a", f); it("a", f); });'],
+  passes: [
+    'describe("g", () => it("a", f)); describe("h", () => it("a", f));',
+    'if (b) it("a", f); else it("a", f);',
+    'it.each([1])("%s", f); it.each([2])("%s", f);',
+    'QUnit.module("g"); QUnit.test("a", f); QUnit.module("h"); QUnit.test("a", f);',
+  ],
+});
+
+table(
+  "no-unawaited-assertions",
+  {
+    fails: [
+      "expect(run()).rejects.toThrow();",
+      "expect(run()).to.eventually.equal(1);",
+      "expectAsync(run()).toBeResolved();",
+      "assert.rejects(run());",
+      "assertOutput(run(), []);",
+      'request(app).get("/").expect(200);',
+      'screen.findByText("a");',
+      "waitFor(() => expect(a).toBe(1));",
+      "run().then((a) => expect(a).toBe(1));",
+      "rows.forEach(async (row) => expect(await run(row)).toBe(1));",
+      "async function check() { assert(await run()); } check();",
+    ],
+    passes: [
+      "await expect(run()).rejects.toThrow();",
+      "return assert.rejects(run());",
+      "await Promise.all([assert.rejects(run())]);",
+      "expect(run()).to.be.rejected.notify(done);",
+      'request(app).get("/").expect(200, done);',
+      'const sent = request(app).get("/"); sent.expect(200); await sent;',
+      "run().then((a) => expect(a).toBe(1)); await rest();",
+    ],
+  },
+  inTest,
+);
+
+table(
+  "every-assertion-can-fail",
+  {
+    fails: [
+      "expect(true).toBe(true);",
+      "expect(1).not.toBe(2);",
+      'assert.ok("it works");',
+      "assert.ok(() => run());",
+      "assert.equal(a, a);",
+      "expect(run());",
+      "expect(run()).toBeDefined;",
+      "expect(a.length).toBeGreaterThanOrEqual(0);",
+      "try { expect(run()).toBe(1); } catch {}",
+      "return; expect(run()).toBe(1);",
+    ],
+    passes: [
+      "expect(true).toBe(false);",
+      "expect(run()).toBe(run());",
+      "expect(a.cached).toBe(a.cached);",
+      "chai.should();",
+      "expect.assertions(1); run(() => expect(true).toBe(true));",
+      "try { expect(run()).toBe(1); } catch (error) { close(); throw error; }",
+      "for (;;) try { expect(run()).toBe(1); break; } catch {}",
+    ],
+  },
+  inTest,
+);
+
+table(
+  "assertion-strength",
+  {
+    fails: [
+      "expect(total()).toBeDefined();",
+      "const a = await total(); assert.ok(a);",
+      "expect(total()).not.toBeNull();",
+      'expect(typeof total()).toBe("number");',
+      "const a = total(); expect(a.sum).to.exist;",
+    ],
+    passes: [
+      "expect(total()).toBeDefined(); expect(total()).toBe(1);",
+      "assert.ok(isEmpty(a));",
+      "assert.ok(total() === 1);",
+      "expect(total()).toBeUndefined();",
+      '}); it("b", () => assert.ok(!overlaps(a))); it("c", () => { assert.ok(overlaps(b));',
+      '}); it("exports a total", () => { expect(total()).toBeDefined();',
+    ],
+  },
+  inTest,
+);
+
+table(
+  "no-conditional-assertions",
+  {
+    fails: [
+      "try { run(); } catch (e) { expect(e.code).toBe(1); }",
+      "await run().catch((e) => expect(e.code).toBe(1));",
+      "const a = run(); if (a) expect(a.b).toBe(1);",
+    ],
+    passes: [
+      "expect.assertions(1); try { run(); } catch (e) { expect(e.code).toBe(1); }",
+      "try { run(); assert.fail(); } catch (e) { expect(e.code).toBe(1); }",
+      "const a = run(); expect(a.ok).toBe(true); if (a.ok) expect(a.b).toBe(1);",
+      "const a = run(); if (a) expect(a.b).toBe(1); else expect(b).toBe(1);",
+      "if (isWindows) expect(run()).toBe(1);",
+      "const a = run(); if (a) expectTypeOf(a).toBeString();",
+    ],
+  },
+  inTest,
+);
+
+table(
+  "no-sleeps",
+  {
+    fails: ["await sleep(500);", "await new Promise((r) => setTimeout(r, 100));"],
+    passes: [
+      "await sleep(0);",
+      "while (!a) await sleep(500);",
+      "run(async () => { await sleep(500); });",
+      "run({ ttl: 1 }); await sleep(500);",
+    ],
+  },
+  (code) => inTest(`${code} assert(a);`),
+);
+
+table("test-diversity", {
+  fails: ['it("a", () => assert(run(1))); it("b", () => assert(run(1)));'],
+  passes: [
+    'it("a", () => assert(run(" "))); it("b", () => assert(run("")));',
+    'it("a", () => assert(run(1))); it("a again", () => assert(run(1)));',
+  ],
+});
+
+table("no-mocked-subject", {
+  fails: [
+    'vi.mock("../src/a");',
+    'mock.module("../src/a", {});',
+    inTest('jest.spyOn(a, "run").mockReturnValue(1); expect(a.run()).toBe(1);'),
+  ],
+  passes: [
+    'jest.mock("../src/b");',
+    'jest.mock("../src/a", () => ({ ...jest.requireActual("../src/a") }));',
+    inTest('jest.spyOn(a, "run").mockReturnValue(1); expect(a.other()).toBe(1);'),
+  ],
+});
+
+const SOURCE = `const MOST = 10;
+export function fee(n, a, b) {
+  if (n > MOST) throw new RangeError("too many");
+  return a ? 1 : b ? 2 : n === 3 ? 3 : 4;
+}
+export const other = () => { throw new Error("always"); };`;
+const withSource = (rows) =>
+  rows.map((body) => [`import { fee, other } from "../src/a"; ${body}`, { "src/a.ts": SOURCE }]);
+const ONCE = inTest("assert.equal(fee(1), 4);");
+
+table("error-paths", {
+  fails: withSource([ONCE, `${ONCE} it("b", () => assert.throws(() => other()));`]),
+  passes: withSource([inTest("expect(() => fee(11)).toThrow();"), inTest("try { fee(11); } catch (e) { assert(e); }")]),
+});
+
+table("edge-values", {
+  fails: withSource([ONCE, inTest("fee(9); fee(11);")]),
+  passes: withSource([inTest("fee(10);"), inTest("fee(1); fee(n);"), inTest("fee(1); [10].map(fee);")]),
+});
+
+table("basis-paths", {
+  fails: withSource([ONCE]),
+  passes: withSource([
+    inTest("fee(1); fee(2, a);"),
+    inTest("for (const n of rows) fee(n);"),
+    'it.each(rows)("a", (n) => fee(n));',
+  ]),
+});
+
+test("a finding has a place, the test's title and a fix, and quotes no other code", () => {
+  const { findings, message } = verdictOf("every-test-asserts", '\nit("uses hunter2", () => run("private"));');
+  assert.equal(message, "1 finding");
+  assert.deepEqual(findings, [
+    {
+      id: findings[0].id,
+      file: "test/a.test.ts",
+      line: 2,
+      message: 'test "uses [redacted]" asserts nothing. Assert on the result or the effect.',
+    },
+  ]);
+});
+
+test("an identity outlasts all but a new fault", () => {
+  const code = 'describe("g", () => { it("a", () => {}); it("b" + n, () => {}); });';
+  const items = (...given) => ({
+    open: verdictOf("every-test-asserts", ...given).findings.map(({ id }) => id),
+    cleared: [],
+  });
+  for (const [fresh, ...edited] of [
+    [0, `\n\n${code.replaceAll('"', "'").replaceAll(" + ", "+\n")}`],
+    [0, code, {}, "spec/moved.js"],
+    [0, code.replace('"g"', '"h"')],
+    [1, code.replace('"a"', '"c"')],
+    [1, `${code} it("a", () => {});`],
+  ])
+    assert.equal(compareItems(items(code), items(...edited)).fresh.length, fresh, edited[0]);
+});
+
+test("a comment silences one finding, if it names the criterion and a reason", () => {
+  const comment = "// replaygate-ignore every-test-asserts: it must only not throw";
+  const empty = 'it("a", () => {});';
+  for (const [code, message] of [
+    [`${comment}\n// more\n\n${empty}`, "no findings; 1 silenced by a comment"],
+    [`${empty} ${comment}\n${empty}`, "1 finding; 1 silenced by a comment"],
+    [`it("a", () => {\n${comment}\nrun();\n});`, "no findings; 1 silenced by a comment"],
+    [`/* replaygate-ignore no-sleeps, every-test-asserts: why */ ${empty}`, "no findings; 1 silenced by a comment"],
+    [`${comment}\ndescribe("g", () => {\n${empty}\n});`, "1 finding"],
+    [`// replaygate-ignore no-sleeps: why\n${empty}`, "1 finding"],
+    [`"${comment}";\n${empty}`, "1 finding"],
+  ])
+    assert.equal(verdictOf("every-test-asserts", code).message, message, code);
+  const { findings } = verdictOf("every-test-asserts", `/* replaygate-ignore every-test-asserts: */\n${empty}`);
+  assert.match(findings[0].message, /gives no reason, so it silences nothing/);
+});
+
+test("a file that cannot be parsed is unevaluable for each criterion that reads it", () => {
+  for (const { check } of staticCriteria()) {
+    const { cause, message } = check(pairOf("\nit("), SCOPE);
+    assert.equal(cause, "malformed");
+    assert.match(message, /^test\/a\.test\.ts:2 /);
+  }
+  const broken = [inTest("assert(a);"), { "src/a.ts": "export {" }];
+  assert.equal(verdictOf("error-paths", ...broken).cause, "malformed");
+  assert.equal(verdictOf("every-test-asserts", ...broken).status, "pass");
+});
+
+test("other languages never pass", () => {
+  assert.equal(verdictOf("every-test-asserts", "", {}, "test_a.py").cause, "no-evidence");
+  const ids = ["tests-pass", "every-test-asserts", "error-paths"];
+  assert.deepEqual(
+    ids.filter((id) => appliesTo(id, { source: "a.py", tests: ["test_a.py"] })),
+    ids.slice(0, 1),
+  );
+  assert.deepEqual(
+    ids.filter((id) => appliesTo(id, { source: "a.vue", tests: ["a.test.js"] })),
+    ids.slice(0, 2),
+  );
+});
+
+test("each file is read once for all criteria and pairs", () => {
+  const pair = pairOf(USES_SAME, { "test/same.ts": "" });
+  const reads = [];
+  const read = (path) => reads.push(path) && pair.read(path);
+  for (const { check } of staticCriteria()) for (const _ of [1, 2]) check({ ...pair, read }, SCOPE);
+  assert.deepEqual(reads.sort(), ["src/a.ts", "test/a.test.ts", "test/same.ts"]);
+});
