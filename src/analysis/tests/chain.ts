@@ -4,6 +4,7 @@ import { textOf } from "./syntax.js";
 
 export interface Call {
   args: readonly Argument[];
+  hasTypeArguments: boolean;
 }
 
 /** A property's name, or a call. A computed name is empty. */
@@ -28,8 +29,8 @@ export function chainOf(node: Node): Chain {
   const steps: Step[] = [];
   let root = node;
   for (let before = linkBefore(root); before; root = before, before = linkBefore(root)) {
-    if (root.type === "CallExpression") steps.push({ args: root.arguments });
-    else if (root.type === "TaggedTemplateExpression") steps.push({ args: [root.quasi] });
+    if (root.type === "CallExpression") steps.push({ args: root.arguments, hasTypeArguments: root.hasTypeArguments });
+    else if (root.type === "TaggedTemplateExpression") steps.push({ args: [root.quasi], hasTypeArguments: false });
     else if (root.type === "MemberExpression")
       steps.push(root.property.type === "Name" ? root.property.name : (textOf(root.property) ?? ""));
   }

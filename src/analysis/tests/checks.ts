@@ -1,6 +1,6 @@
 // What in a test can make it fail on purpose: assertions, helpers that assert, and checks written by hand.
 import type { Node } from "../syntax/tree.js";
-import { calledNames, isCall, lastName, type Step } from "./chain.js";
+import { calledNames, chainOf, isCall, lastName, type Step } from "./chain.js";
 import type { Followed, Helper, Target } from "./follow.js";
 import { type Reading, readAssertion } from "./matchers.js";
 import { around, originsOf, type Site } from "./module.js";
@@ -33,7 +33,7 @@ const ASSERTING_NAME = /^(?:assert|expect)[A-Z_]|^assert$/;
 const TYPE_CHECK = /^(?:assertType|expect(?:Not)?(?:Type|TypeOf|Assignable))$/;
 const CHECKING_NAME = /^(?:verify|check|validate|should|ensure)(?:[A-Z_]|$)/;
 const LISTENS = /^(?:on|once|addListener|addEventListener|subscribe)$/;
-const COMPLAINT = /should|must|expected|never|unreachable|not be|fail/i;
+const COMPLAINT = /should|must|expected|never|unreachable|not be|fail|wrong|mismatch/i;
 
 const checked = (matcher: string, async = false): Reading => ({ form: "value", matcher, async });
 
@@ -78,6 +78,14 @@ function byThrow(site: Site, thrown: Node): Reading | undefined {
   const isGuard = isAfterWork && way.some(({ outer }) => outer.node.type === "TryStatement");
   if (isRethrow ? !complains : !complains && !isGuard) return undefined;
   return { form: "fail", matcher: "by hand" };
+}
+
+/** A stub may throw under a condition too. It is not the test's own function, and does not complain. */
+export function isStubFailure({ site: { node, scope } }: Check, own: Node | undefined): boolean {
+  if (node.type !== "ThrowStatement" || scope.owner.node === own || node.argument.type === "Identifier") return false;
+  const holder = scope.owner.parent?.node;
+  const goesOn = holder?.type === "CallExpression" && /^(?:then|catch|forEach|end)$/.test(lastName(chainOf(holder)));
+  return !goesOn && !COMPLAINT.test(wordsOf(node.argument));
 }
 
 function isInListener(site: Site): boolean {

@@ -1,7 +1,7 @@
 // Reads an assertion of any library as a subject, a matcher and an expected value.
 import type { Argument, Node } from "../syntax/tree.js";
 import { type Call, isCall, namesOf, type Step } from "./chain.js";
-import { isFunction, numberOf } from "./syntax.js";
+import { constantOf, isFunction, numberOf } from "./syntax.js";
 
 export interface Reading {
   /**
@@ -56,7 +56,9 @@ function matched(subject: Node | undefined, rest: readonly Step[], isAsync: bool
 const planned = ([count]: readonly Argument[]): Reading | undefined =>
   numberOf(count) === 0 ? undefined : { form: "plan", matcher: "plan" };
 
-function method(name: string, { args }: Call, reported: boolean): Reading | undefined {
+function method(name: string, { args, hasTypeArguments }: Call, reported: boolean): Reading | undefined {
+  // `assert<IsExact<A, B>>(true)`
+  if (hasTypeArguments && constantOf(args[0])) return { form: "value", matcher: "type" };
   if (name === "plan" || name === "expect" || name === "assertions" || name === "hasAssertions") return planned(args);
   if (name === "fail" || name === "unreachable") return { form: "fail", matcher: "fail", reported };
   if (name === "pass") return { form: "pass", matcher: name, reported };

@@ -16,11 +16,14 @@ function hasTypeCheck({ module }: TestFile, within: Node): boolean {
 const TYPE_TITLE = /\btype[ -](?:errors?|check|safe|level)|\binfer(?:s|red|ence)?\b|\btypings?\b|typescript/i;
 const TYPE_FILE = /(?:^|[/.-])(?:types?|typings)[.-](?:test|spec)s?\.|\.(?:test|spec)-d\./;
 
+const hasCode = ({ body }: Test): boolean =>
+  isFunction(body) && (body.body.type !== "BlockStatement" || body.body.body.length > 0);
+
 /** Its check is that it compiles. */
 function isTypeTest(test: Test, { module }: TestFile): boolean {
-  if (!isTypeScript(module.path) || !isFunction(test.body)) return false;
-  const { body } = test.body;
-  if (body.type === "BlockStatement" && body.body.length === 0) return false;
+  if (!isTypeScript(module.path) || !hasCode(test)) return false;
+  const declaresTypes = test.sites.some(({ node }) => node.type === "TypeDeclaration");
+  if (declaresTypes && /\btype[sd]?\b|overload|compile/i.test(test.label)) return true;
   return TYPE_FILE.test(module.path) || TYPE_TITLE.test(test.label) || TYPE_TITLE.test(test.parent?.label ?? "");
 }
 
@@ -87,8 +90,8 @@ export function skippedTests(file: TestFile): Fault[] {
   return file.tests.flatMap((test) => {
     const { marks, args, site, parent } = test;
     if (parent?.isOff) return [];
-    // With no function, a to-do is a note and hides nothing.
-    if (marks.includes("todo")) return test.body ? [faultAt(site, test, complaint)] : [];
+    // With no code, a to-do is a note and hides nothing.
+    if (marks.includes("todo")) return hasCode(test) ? [faultAt(site, test, complaint)] : [];
     const isSkipped = marks.includes("skip") || (test.sort === "test" && isEmpty(test));
     if (!isSkipped) return optionOf(args, "skip") || !skipCall(test, file) ? [] : [faultAt(site, test, complaint)];
     return branchOf(test) ? [] : [faultAt(site, test, complaint)];

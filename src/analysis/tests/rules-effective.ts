@@ -35,7 +35,10 @@ function endsItself(test: Test): boolean {
 function droppedChains(test: Test): Site[] {
   const assertsIn = (callbacks: readonly Node[]): boolean =>
     callbacks.some((callback) =>
-      test.checks.some((check) => holds(callback, check.site.node) && isReal(check) && fixedResult(check) !== false),
+      test.checks.some(
+        (check) =>
+          holds(callback, check.site.node) && isReal(check) && check.matcher !== "type" && fixedResult(check) !== false,
+      ),
     );
   const dropped = test.sites.filter((site) => {
     if (!standsAlone(site) || site.scope.owner.node !== test.body) return false;
@@ -91,11 +94,19 @@ function onlyLogs({ body }: Of<"BlockStatement">): boolean {
 
 /** In a loop it is a retry. */
 function isSwallowed({ site, reported, form, matcher }: Check, test: Test | undefined): boolean {
-  if (reported || form === "plan" || /^(?:query|done|type|helper|named)$/.test(matcher) || !test) return false;
+  if (reported || form === "plan" || /^(?:query|done|helper|named)$/.test(matcher) || !test) return false;
   const way = around(site, site.scope.owner.node);
   const attempt = way.find(({ outer: { node }, from }) => node.type === "TryStatement" && node.block === from);
   const handler = attempt?.outer.node.type === "TryStatement" ? attempt.outer.node.handler : undefined;
-  if (!handler || !onlyLogs(handler.body) || way.some(({ outer }) => isLoop(outer.node))) return false;
+  if (!attempt || !handler || !onlyLogs(handler.body) || way.some(({ outer }) => isLoop(outer.node))) return false;
+  // The test then never ends, which fails it.
+  if (
+    test.sites.some(
+      (it) =>
+        it.node.start > site.node.start && holds(attempt.from, it.node) && /^(?:done|end|resolve)$/.test(lastName(it)),
+    )
+  )
+    return false;
   const isThrow = site.node.type === "ThrowStatement";
   return isThrow ? site.scope.owner.node === test.body : !isReportedLater(site, test);
 }
@@ -154,7 +165,7 @@ function whyPowerless(
 
 export function powerlessAssertions(file: TestFile): Fault[] {
   return runningChecks(file).flatMap(({ check, test }) => {
-    const found = check.form === "delegated" ? undefined : whyPowerless(check, test);
+    const found = check.form === "delegated" || check.matcher === "type" ? undefined : whyPowerless(check, test);
     if (!found) return [];
     const problem = `has an assertion that cannot fail, as ${found.why}`;
     return [faultAt(check.site, test, { key: found.key, problem, fix: found.fix })];

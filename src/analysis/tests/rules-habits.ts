@@ -12,7 +12,7 @@ const EXISTS = /^(?:toBeDefined|exists?|isDefined|isNotNull)$/;
 const ABSENT = /^(?:toBeUndefined|toBeNull|undefined|null)$/;
 /** That there is a result is all that these can say. */
 const YES_OR_NO =
-  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|startsWith|endsWith|compare)(?:[A-Z_]|$)|(?:Exists|Valid|Equal|Matches|abled)/;
+  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|called|startsWith|endsWith|compare)(?:[A-Z_]|$)|(?:Exists|Valid|Equal|Matches|abled)/;
 const ABOUT_PRESENCE =
   /defined|\bexists?\b|expos|export|import|truthy|\btrue\b|present\b|availab|\binstan[ct]|callable|smoke|\b(?:allow|accept)s?\b|(?:without|not|n't) (?:an? )?(?:throw|error|crash|fail)|\b(?:an?|as) (?:string|number|object|boolean|function)/i;
 
@@ -199,7 +199,7 @@ export function copiedTests(file: TestFile): Fault[] {
     if (!body || checks.length === 0 || isAboutOrder) return undefined;
     const code = file.module.text.slice((args[1] ?? body).start, site.node.end);
     // Snapshots are looked up by the title.
-    return /snapshot|\.title\b|\.name\b|currentTestName/i.test(code) ? undefined : code;
+    return /snapshot|\b(?:t|test|task)\.(?:title|name)\b|currentTestName/i.test(code) ? undefined : code;
   };
   return repeats(file, codeOf).map((test) => faultAt(test.site, test, complaint));
 }

@@ -2,7 +2,7 @@
 import { isCode, isTestPath, isTestSupport } from "../imports.js";
 import type { Unreadable } from "../syntax/parse.js";
 import type { Node } from "../syntax/tree.js";
-import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
+import { type Check, checkAt, isNeverCalled, isReal, isStubFailure } from "./checks.js";
 import { type Declaration, declarationAt, declarationByShape, titleOf } from "./declarations.js";
 import { type Followed, follow, type Helper, helperBehind, type Loader } from "./follow.js";
 import { type Module, originsOf, readModule, type Site, sitesIn } from "./module.js";
@@ -116,7 +116,10 @@ export function testReader({ read, resolve }: Files): TestReader {
   function checksIn({ node, module }: Helper): Check[] {
     if (!entered.has(node)) {
       entered.add(node);
-      inHelpers.set(node, checksAmong(sitesIn(module, node), node));
+      inHelpers.set(
+        node,
+        checksAmong(sitesIn(module, node), node).filter((check) => !isStubFailure(check, node)),
+      );
     }
     return inHelpers.get(node) ?? [];
   }
@@ -199,7 +202,9 @@ export function testReader({ read, resolve }: Files): TestReader {
         const { target } = followed(check.site);
         return target.kind === "parameter" && holds(site.node, target.of.node);
       };
-      test.checks = checksAmong(test.sites, site.node).filter((it) => it.form !== "delegated" || !isOwnParameter(it));
+      test.checks = checksAmong(test.sites, site.node).filter((it) =>
+        it.form === "delegated" ? !isOwnParameter(it) : !isStubFailure(it, test.body),
+      );
       if (inner.length > 0) test.checks.push({ site, form: "value", matcher: "helper", inner });
     }
     const checks = checksAmong(
