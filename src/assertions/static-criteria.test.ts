@@ -97,6 +97,12 @@ table("every-test-asserts", {
     'const app = make(); function make() { assert(a); return b; } it("a", () => app.run());',
     [USES_SAME, { "test/same.ts": "export const same = () => {};" }],
     [
+      'import { run } from "../src/helpers"; it("a", () => run());',
+      { "src/helpers.ts": "export const run = () => assert(a);" },
+    ],
+    'import { equal } from "../src/a"; it("a", () => { equal(1, 2); });',
+    'it("a", () => { const stub = make(); stub.throws(new Error("a")); });',
+    [
       'import { run } from "../src/a"; it("a", () => run());',
       { "src/a.ts": 'import assert from "assert"; export function run(a) { assert(a); if (a) throw a; }' },
     ],
@@ -107,6 +113,8 @@ table("every-test-asserts", {
     'import { expect as want } from "vitest"; it("a", () => want(a).toBe(1));',
     'test("a", ({ expect }) => expect(a).toBe(1));',
     'test("a", (c) => c.assert.ok(a));',
+    'import { wrap } from "planner"; test("a", (c) => { const p = wrap(c); p.strictEqual(a, 1); });',
+    'import { wrap } from "planner"; test("a", (c) => { run(wrap(c, { plan: 1 })); });',
     'test("a", (c) => c.deepEqual(a, b));',
     'test("a", (t) => { t.plan(1); run(t); });',
     'test("a", (t) => t.test("b", (s) => s.equal(a, 1)));',
@@ -285,6 +293,7 @@ table(
     fails: ["await sleep(500);", "await new Promise((r) => setTimeout(r, 100));"],
     passes: [
       "await sleep(0);",
+      "await sleep(500); expect(spy).not.toHaveBeenCalled();",
       "while (!a) await sleep(500);",
       "run(async () => { await sleep(500); });",
       "run({ ttl: 1 }); await sleep(500);",

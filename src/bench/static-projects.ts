@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { declaresTests, isTestName, isTestPath } from "../analysis/imports.js";
+import { isTestName, isTestPath } from "../analysis/imports.js";
 import { type PairFiles, staticCriteria } from "../assertions/static-criteria.js";
 import type { Scope } from "../core/assertion.js";
 import type { Finding, Verdict } from "../core/verdict.js";
@@ -28,6 +28,8 @@ export interface Found extends Finding {
 
 const NO_TEST = /(?:^|\/)(?:fixtures?|data|vendor|external|helpers?|support|e2e|examples?)\/|\.(?:d|tst)\.ts$|\.vue$/;
 
+const DECLARES = /^\s*(?:await )?(?:QUnit\.)?(?:test|it|describe)[\w.]*\(\s*["'`]/m;
+
 function projectAt(folder: string, name: string): Project {
   const root = resolve(folder, name);
   const graph = importGraph((file) => homeOf(root, file));
@@ -40,7 +42,7 @@ function projectAt(folder: string, name: string): Project {
     /\.[cm]?[jt]sx?$/.test(path) &&
     (isTestName(path) || isTestPath(path)) &&
     !NO_TEST.test(path) &&
-    declaresTests(read(path));
+    DECLARES.test(read(path));
   const found = findPairs(root, graph, {
     isIncluded: () => true,
     isExcluded: (path) => isTestPath(path) && !isTest(path),

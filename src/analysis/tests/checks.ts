@@ -2,9 +2,9 @@
 import type { Node } from "../syntax/tree.js";
 import { calledNames, chainOf, isCall, lastName, type Step } from "./chain.js";
 import type { Followed, Helper, Target } from "./follow.js";
-import { type Reading, readAssertion } from "./matchers.js";
+import { type Reading, readAssertion, readByMethod } from "./matchers.js";
 import { around, originsOf, type Site } from "./module.js";
-import { constantOf, wordsOf } from "./syntax.js";
+import { constantOf, numberOf, optionOf, wordsOf } from "./syntax.js";
 
 export interface Check extends Reading {
   site: Site;
@@ -141,6 +141,19 @@ function byName(site: Site, { target, called }: Followed): Reading | undefined {
   return isOpaque && steps.length === 1 && CHECKING_NAME.test(names[0] ?? "") ? checked("named") : undefined;
 }
 
+/** A library that is not known by name, such as one that wraps the test's context and counts its assertions. */
+function byStranger(site: Site, { target, called }: Followed): Reading | undefined {
+  const { steps, parent } = site;
+  const call = steps.at(-1);
+  if (!isCall(call) || called.length > 0 || target.kind === "own" || steps.length > 2) return undefined;
+  const plan = target.kind === "package" && call.args[0]?.type === "Identifier" && optionOf(call.args, "plan");
+  if (plan && numberOf(plan) !== 0) return { form: "plan", matcher: "plan" };
+  const name = lastName(site);
+  const isComplaint = name === "reject" && steps.length === 1 && call.args.some((it) => COMPLAINT.test(wordsOf(it)));
+  if (isComplaint) return { form: "fail", matcher: "done" };
+  return parent?.node.type === "ExpressionStatement" && target.kind !== "global" ? readByMethod(name, call) : undefined;
+}
+
 function byHelper(site: Site, { followed, helperBehind, checksIn }: Surroundings): Check | undefined {
   const helpers = [...followed.called];
   for (const step of site.steps) {
@@ -181,7 +194,8 @@ export function checkAt(site: Site, surroundings: Surroundings): Check | undefin
     reading = byLibrary(site, surroundings);
     const helper = reading && reading.form !== "hollow" ? undefined : byHelper(site, surroundings);
     if (helper) return helper;
-    reading ??= byName(site, surroundings.followed) ?? byCallback(site, surroundings);
+    reading ??=
+      byName(site, surroundings.followed) ?? byCallback(site, surroundings) ?? byStranger(site, surroundings.followed);
     if (!reading && isDelegated(surroundings.followed.target)) reading = { form: "delegated", matcher: "" };
   }
   if (!reading) return undefined;

@@ -68,6 +68,16 @@ function method(name: string, { args, hasTypeArguments }: Call, reported: boolea
   return { form: "value", matcher: name, subject: args[0], expected: args[1], async, reported };
 }
 
+const WELL_KNOWN =
+  /^(?:ok|notOk|fail|ifError|equal|notEqual|(?:not)?(?:[sS]trict|[dD]eep|[dD]eepStrict)Equal|match|throws|rejects|doesNot[A-Z]\w+)$/;
+
+/** For a statement such as `planner.equal(a, b)`. Its result is dropped, so it can only be there to assert. */
+export function readByMethod(name: string, call: Call): Reading | undefined {
+  const isStub =
+    name === "throws" || name === "rejects" ? !isFunction(call.args[0]) : name === "match" && call.args.length < 2;
+  return WELL_KNOWN.test(name) && !isStub ? method(name, call, true) : undefined;
+}
+
 /** `request(app).get("/").expect(200)` sends nothing until it is ended, awaited or given a callback. */
 function request(steps: readonly Step[], canBeCallback: (node: Node) => boolean): Reading {
   const last = steps.at(-1);

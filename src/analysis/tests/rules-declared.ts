@@ -14,7 +14,7 @@ function hasTypeCheck({ module }: TestFile, within: Node): boolean {
 }
 
 const TYPE_TITLE = /\btype[ -](?:errors?|check|safe|level)|\binfer(?:s|red|ence)?\b|\btypings?\b|typescript/i;
-const TYPE_FILE = /(?:^|[/.-])(?:types?|typings)[.-](?:test|spec)s?\.|\.(?:test|spec)-d\./;
+const TYPE_FILE = /(?:^|[/.-])(?:types?|typings)[.-](?:test|spec)s?\.|\.(?:test|spec)-d\.|\btests?\/types\//;
 
 const hasCode = ({ body }: Test): boolean =>
   isFunction(body) && (body.body.type !== "BlockStatement" || body.body.body.length > 0);
@@ -57,7 +57,8 @@ export function testsWithoutAssertion(file: TestFile): Fault[] {
   const { module, tests, checks } = file;
   if (!tests.some(({ sort }) => sort === "test")) {
     const { program } = module.parsed;
-    if (checks.some(isReal) || hasTypeCheck(file, program)) return [];
+    const isTypeFile = isTypeScript(module.path) && TYPE_FILE.test(module.path) && program.body.length > 0;
+    if (checks.some(isReal) || hasTypeCheck(file, program) || isTypeFile) return [];
     const fix = "Add a test, or take the file out of the pair";
     return [{ module, offset: 0, key: "no-test", problem: "has no test or assertion that could be recognised", fix }];
   }

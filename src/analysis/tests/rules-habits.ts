@@ -12,9 +12,9 @@ const EXISTS = /^(?:toBeDefined|exists?|isDefined|isNotNull)$/;
 const ABSENT = /^(?:toBeUndefined|toBeNull|undefined|null)$/;
 /** That there is a result is all that these can say. */
 const YES_OR_NO =
-  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|called|startsWith|endsWith|compare)(?:[A-Z_]|$)|(?:Exists|Valid|Equal|Matches|abled)/;
+  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|called|startsWith|endsWith|compare)(?:[A-Z_]|$)|^[a-z]+[^s]s[A-Z]|(?:Exists|Valid|Equal|Matches|abled)/;
 const ABOUT_PRESENCE =
-  /defined|\bexists?\b|expos|export|import|truthy|\btrue\b|present\b|availab|\binstan[ct]|callable|smoke|\b(?:allow|accept)s?\b|(?:without|not|n't) (?:an? )?(?:throw|error|crash|fail)|\b(?:an?|as) (?:string|number|object|boolean|function)/i;
+  /defined|\bexists?\b|expos|export|import|truthy|\btrue\b|present\b|availab|\binstan[ct]|callable|smoke|unhandled|\bno \w*error|\b(?:allow|accept)s?\b|(?:without|not|n't) (?:an? )?(?:throw|error|crash|fail)|\b(?:an?|as) (?:string|number|object|boolean|function)/i;
 
 /** The call that a value came from: at once, through a variable, or as a property of its result. */
 function callBehind(subject: Node, place: Place): { name: string; isWhole: boolean } | undefined {
@@ -133,7 +133,7 @@ export function conditionalAssertions(file: TestFile): Fault[] {
     if (needsAnAssertion(test, file) && checks.every((check) => isOptional(check) || handlerAround(check, body)))
       return [];
     const inHandler = checks.find((check) => {
-      const attempt = check.site.node.type === "ThrowStatement" ? undefined : handlerAround(check, body);
+      const attempt = /^(?:by hand|type)$/.test(check.matcher) ? undefined : handlerAround(check, body);
       return attempt && isUnguarded(attempt, test);
     });
     if (inHandler) {
@@ -169,8 +169,13 @@ function sleepOf(site: Site, body: Node): number | undefined {
   return isPlain && isAlone && isAwaited(promise) ? numberOf(args[1]) : undefined;
 }
 
-/** Time is the subject of such a test, or the wait shows that something does not happen. */
-const ABOUT_TIME = /time|expir|ttl|delay|debounc|throttl|slow|interval|\bnot\b|n't|never|\bno\b/i;
+/** A wait before it shows that something does not happen, for which there is no event. */
+function isDenial({ negated, matcher, expected }: Check): boolean {
+  const wanted = constantOf(expected);
+  return !!negated || /false|falsy|null|undefined|^not/i.test(matcher) || (wanted !== undefined && !wanted.value);
+}
+
+const ABOUT_TIME = /time|expir|ttl|delay|debounc|throttl|slow|interval/i;
 
 const SETS_TIME = /(?<!set)timeout|expir|\bttl|max-?age|\bidle|interval|\bDate now/i;
 
@@ -183,7 +188,8 @@ export function sleeps(file: TestFile): Fault[] {
   return runningTests(file).flatMap((test) => {
     const { body, sites, label, checks } = test;
     const found = body && sites.find((site) => (sleepOf(site, body) ?? 0) >= LONG_WAIT);
-    if (!found || ABOUT_TIME.test(label) || !checks.some(({ site }) => site.node.start > found.node.end)) return [];
+    const next = found && checks.find(({ site, form }) => site.node.start > found.node.end && form !== "plan");
+    if (!next || isDenial(next) || ABOUT_TIME.test(label)) return [];
     return SETS_TIME.test(wordsOf(body)) ? [] : [faultAt(found, test, complaint)];
   });
 }

@@ -1,12 +1,12 @@
 // A test file as its tests, each with the checks that it makes. Each file is parsed and read once.
-import { isCode, isTestPath, isTestSupport } from "../imports.js";
+import { isCode, isTestPath } from "../imports.js";
 import type { Unreadable } from "../syntax/parse.js";
 import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal, isStubFailure } from "./checks.js";
 import { type Declaration, declarationAt, declarationByShape, titleOf } from "./declarations.js";
 import { type Followed, follow, type Helper, helperBehind, type Loader } from "./follow.js";
 import { type Module, originsOf, readModule, type Site, sitesIn } from "./module.js";
-import { holds, isFunction } from "./syntax.js";
+import { holds, isFunction, optionOf } from "./syntax.js";
 
 /** A test, or a group of them. */
 export interface Test extends Declaration {
@@ -60,7 +60,7 @@ export function remember<K, V>(make: (key: K) => V): (key: K) => V {
 }
 
 const TEST_LIBRARY = /["'](?:node:test|vitest|@jest\/globals|chai|ava|tape?|supertest|@testing-library\/[\w-]+)["']/;
-const NO_REFERENCES = { modules: [], paths: [], folders: [] };
+const SUPPORT_NAME = /(?:^|[/._-])(?:test(?:s|ing)?|specs?)[/._A-Z-]/;
 const CONTEXT_NAME = /^(?:t|st|tt|t\d|assert)$/;
 
 export function testReader({ read, resolve }: Files): TestReader {
@@ -68,7 +68,7 @@ export function testReader({ read, resolve }: Files): TestReader {
   const moduleAt = remember((path: string) => readModule(textAt(path), path));
   // Production code throws and asserts too, and that is no check of a test's.
   const isSupport = remember(
-    (path: string) => isTestPath(path) || isTestSupport(path, NO_REFERENCES) || TEST_LIBRARY.test(textAt(path)),
+    (path: string) => isTestPath(path) || SUPPORT_NAME.test(path) || TEST_LIBRARY.test(textAt(path)),
   );
   const importsOf = remember((from: Module) =>
     remember((specifier: string): ReturnType<Loader> => {
@@ -205,6 +205,7 @@ export function testReader({ read, resolve }: Files): TestReader {
       test.checks = checksAmong(test.sites, site.node).filter((it) =>
         it.form === "delegated" ? !isOwnParameter(it) : !isStubFailure(it, test.body),
       );
+      if (optionOf(args, "plan")) test.checks.push({ site, form: "plan", matcher: "plan" });
       if (inner.length > 0) test.checks.push({ site, form: "value", matcher: "helper", inner });
     }
     const checks = checksAmong(
