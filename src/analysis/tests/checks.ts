@@ -1,10 +1,12 @@
 // What in a test can make it fail on purpose: assertions, helpers that assert, and checks written by hand.
+
 import type { Node } from "../syntax/tree.js";
-import { calledNames, chainOf, isCall, lastName, type Step } from "./chain.js";
+import { isCall, type Step } from "./chain.js";
+import { byCallback, byThrow } from "./checks-by-hand.js";
+import { byName, byStranger } from "./checks-by-name.js";
 import type { Followed, Helper, Target } from "./follow.js";
-import { type Reading, readAssertion, readByMethod } from "./matchers.js";
-import { around, originsOf, type Site } from "./module.js";
-import { constantOf, numberOf, optionOf, wordsOf } from "./syntax.js";
+import { checked, type Reading, readAssertion } from "./matchers.js";
+import { originsOf, type Site } from "./module.js";
 
 export interface Check extends Reading {
   site: Site;
@@ -21,22 +23,13 @@ export interface Surroundings {
   isContext: boolean;
   /** Whether a node is the callback that ends the test. */
   isDone(node: Node): boolean;
-  helperBehind(node: Node): Helper | undefined;
+  targetOf(node: Node): Target | undefined;
   checksIn(helper: Helper): Check[];
 }
 
 const ASSERT_PACKAGE = /^(?:(?:node:)?assert(?:\/strict)?|power-assert|uvu\/assert|@std\/assert)$/;
 /** Their default export is the function that they are named for. */
 const NAMED_PACKAGE = /^(?:expect|should)(?:\.js)?$/;
-const THROWING_QUERY = /^(?:get|find)(?:All)?By(?:Role|Text|TestId|Title|AltText|DisplayValue|\w+Text)$/;
-const ASSERTING_NAME = /^(?:assert|expect)[A-Z_]|^assert$/;
-const TYPE_CHECK = /^(?:assertType|expect(?:Not)?(?:Type|TypeOf|Assignable))$/;
-const CHECKING_NAME = /^(?:verify|check|validate|should|ensure)(?:[A-Z_]|$)/;
-const LISTENS = /^(?:on|once|addListener|addEventListener|subscribe)$/;
-const COMPLAINT = /should|must|expected|never|unreachable|not be|fail|wrong|mismatch/i;
-
-const checked = (matcher: string, async = false): Reading => ({ form: "value", matcher, async });
-
 function spellings({ root, steps }: Site, target: Target, isContext: boolean, isHelper: boolean): Step[][] {
   const asWritten = root.type === "Identifier" ? [root.name, ...steps] : ["", ...steps];
   if (target.kind === "package") {
@@ -68,98 +61,27 @@ function byLibrary(site: Site, { followed, isContext, isDone }: Surroundings): R
   return undefined;
 }
 
-/** A `throw` that is a check, and not the failure of a stub. */
-function byThrow(site: Site, thrown: Node): Reading | undefined {
-  const way = around(site, site.scope.owner.node);
-  if (way.some(({ outer }) => /^(?:IfStatement|SwitchCase)$/.test(outer.node.type))) return checked("by hand");
-  const isRethrow = way.some(({ outer }) => outer.node.type === "CatchClause");
-  const isAfterWork = way.some(({ outer: { node }, from }) => node.type === "BlockStatement" && node.body[0] !== from);
-  const complains = thrown.type !== "Identifier" && COMPLAINT.test(wordsOf(thrown));
-  const isGuard = isAfterWork && way.some(({ outer }) => outer.node.type === "TryStatement");
-  if (isRethrow ? !complains : !complains && !isGuard) return undefined;
-  return { form: "fail", matcher: "by hand" };
-}
-
-/** A stub may throw under a condition too. It is not the test's own function, and does not complain. */
-export function isStubFailure({ site: { node, scope } }: Check, own: Node | undefined): boolean {
-  if (node.type !== "ThrowStatement" || scope.owner.node === own || node.argument.type === "Identifier") return false;
-  const holder = scope.owner.parent?.node;
-  const goesOn = holder?.type === "CallExpression" && /^(?:then|catch|forEach|end)$/.test(lastName(chainOf(holder)));
-  return !goesOn && !COMPLAINT.test(wordsOf(node.argument));
-}
-
-function isInListener(site: Site): boolean {
-  const holder = site.scope.owner.parent?.node;
-  if (holder?.type === "AssignmentExpression") return /\bon[a-z]+$/.test(wordsOf(holder.left));
-  const callee = holder?.type === "CallExpression" ? holder.callee : undefined;
-  return callee?.type === "MemberExpression" && callee.property.type === "Name" && LISTENS.test(callee.property.name);
-}
-
-/** `done(error)`, `save(done)`, and a `done()` that only an event can reach. */
-function byCallback(site: Site, { isDone }: Surroundings): Reading | undefined {
-  const { root, steps } = site;
-  const [first] = steps;
-  if (isDone(root)) {
-    if (first === "fail") return { form: "fail", matcher: "done" };
-    if (!isCall(first)) return undefined;
-    const [error] = first.args;
-    if (error?.type === "NewExpression") return { form: "fail", matcher: "done" };
-    return (error && !constantOf(error)) || isInListener(site) ? checked("done") : undefined;
-  }
-  const holdsDone = (node: Node): boolean =>
-    node.type === "ObjectExpression"
-      ? node.properties.some((each) => each.type === "Property" && isDone(each.value))
-      : isDone(node);
-  const isHandedOn = steps.some((step) => isCall(step) && step.args.some(holdsDone));
-  return isHandedOn && !/^(?:set(?:Timeout|Immediate)|nextTick|finally)$/.test(lastName(site))
-    ? checked("done")
-    : undefined;
-}
-
 /** Whether a parameter of a function that is no callback is called. */
 function isDelegated(target: Target): boolean {
   if (target.kind !== "parameter" || target.steps.filter((step) => step !== "call").length !== 1) return false;
   return !/^(?:Call|New)Expression$/.test(target.of.parent?.node.type ?? "");
 }
 
-function byName(site: Site, { target, called }: Followed): Reading | undefined {
-  const { root, steps } = site;
-  const names = calledNames(root, steps);
-  const query = names.find((name) => THROWING_QUERY.test(name) || name === "waitForElementToBeRemoved");
-  if (query) return checked("query", !query.startsWith("get") && query === lastName(site));
-  if (called.length > 0) return undefined;
-  if (target.kind === "global" && target.steps[0] === "fail") return { form: "fail", matcher: "fail" };
-  const imported = target.kind === "package" || target.kind === "own" ? target.steps[0] : undefined;
-  if (imported === "assertOutput" || names.includes("assertOutput")) return checked("assertOutput", true);
-  if (names.some((name) => TYPE_CHECK.test(name))) return checked("type");
-  if (names.some((name) => ASSERTING_NAME.test(name))) return checked("named");
-  if (target.kind === "package") {
-    const isMock = /^(?:sinon|testdouble|ts-mockito|nock)$/.test(target.specifier);
-    return isMock && names.some((name) => /^(?:verify\w*|expects|done)$/.test(name)) ? checked("mock") : undefined;
-  }
-  const isOpaque = target.kind === "parameter" || target.kind === "unknown";
-  return isOpaque && steps.length === 1 && CHECKING_NAME.test(names[0] ?? "") ? checked("named") : undefined;
+/** As in `check(assert.equal, a)`, or `({ same }) => check(same, a)`. */
+function isAssertFunction(target: Target): boolean {
+  if (target.kind === "package") return ASSERT_PACKAGE.test(target.specifier) && !target.steps.some(isCall);
+  return (
+    target.kind === "parameter" && target.steps.length === 1 && /^(?:is|same|\w*[eE]qual)$/.test(`${target.steps[0]}`)
+  );
 }
 
-/** A library that is not known by name, such as one that wraps the test's context and counts its assertions. */
-function byStranger(site: Site, { target, called }: Followed): Reading | undefined {
-  const { steps, parent } = site;
-  const call = steps.at(-1);
-  if (!isCall(call) || called.length > 0 || target.kind === "own" || steps.length > 2) return undefined;
-  const plan = target.kind === "package" && call.args[0]?.type === "Identifier" && optionOf(call.args, "plan");
-  if (plan && numberOf(plan) !== 0) return { form: "plan", matcher: "plan" };
-  const name = lastName(site);
-  const isComplaint = name === "reject" && steps.length === 1 && call.args.some((it) => COMPLAINT.test(wordsOf(it)));
-  if (isComplaint) return { form: "fail", matcher: "done" };
-  return parent?.node.type === "ExpressionStatement" && target.kind !== "global" ? readByMethod(name, call) : undefined;
-}
-
-function byHelper(site: Site, { followed, helperBehind, checksIn }: Surroundings): Check | undefined {
+function byHelper(site: Site, { followed, targetOf, checksIn }: Surroundings): Check | undefined {
   const helpers = [...followed.called];
   for (const step of site.steps) {
     for (const argument of isCall(step) ? step.args : []) {
-      const handed = helperBehind(argument);
-      if (handed) helpers.push(handed);
+      const handed = targetOf(argument);
+      if (handed?.kind === "function") helpers.push(handed.helper);
+      else if (followed.called.length > 0 && handed && isAssertFunction(handed)) return { site, ...checked("named") };
     }
   }
   if (helpers.length === 0) return undefined;
@@ -195,7 +117,9 @@ export function checkAt(site: Site, surroundings: Surroundings): Check | undefin
     const helper = reading && reading.form !== "hollow" ? undefined : byHelper(site, surroundings);
     if (helper) return helper;
     reading ??=
-      byName(site, surroundings.followed) ?? byCallback(site, surroundings) ?? byStranger(site, surroundings.followed);
+      byName(site, surroundings.followed) ??
+      byCallback(site, surroundings.isDone) ??
+      byStranger(site, surroundings.followed);
     if (!reading && isDelegated(surroundings.followed.target)) reading = { form: "delegated", matcher: "" };
   }
   if (!reading) return undefined;

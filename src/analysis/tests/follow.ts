@@ -127,12 +127,16 @@ export function follow(root: Node, steps: Step[], place: Place, load: Loader): F
   return { target: fromRoot(root, steps, place, search), called: search.called };
 }
 
-/** The function that an argument stands for without being written there, as in `rows.forEach(check)`. */
-export function helperBehind(node: Node, place: Place, load: Loader): Helper | undefined {
+/** What an argument that is only named stands for, as in `rows.forEach(check)`. */
+export function targetOf(node: Node, place: Place, load: Loader): Target | undefined {
   if (node.type !== "Identifier" && node.type !== "MemberExpression") return undefined;
   const { root, steps } = chainOf(node);
-  const { target } = follow(root, steps, place, load);
-  return target.kind === "function" ? target.helper : undefined;
+  return follow(root, steps, place, load).target;
+}
+
+export function helperBehind(node: Node, place: Place, load: Loader): Helper | undefined {
+  const target = targetOf(node, place, load);
+  return target?.kind === "function" ? target.helper : undefined;
 }
 
 /** The function that a file defines and exports under a name. */

@@ -130,3 +130,5 @@ export function readAssertion({ steps, isContext, canBeCallback }: Spelling): Re
   if (head.length !== 1) return undefined;
   return isContext && (name === "plan" || CONTEXT_METHOD.test(name)) ? method(name, call, true) : undefined;
 }
+
+export const checked = (matcher: string, async = false): Reading => ({ form: "value", matcher, async });

@@ -110,8 +110,10 @@ function conditionAround({ site }: Check, body: Node): Node | undefined {
   for (const { outer, from } of around(site, site.scope.owner.node)) {
     const { node, scope } = outer;
     if (node.type !== "IfStatement" || node.alternate || from !== node.consequent) continue;
-    const isOwn = (name: string): boolean =>
-      scopeOf(name, scope)?.owner.node === body && originsOf(name, scope)?.[0]?.kind === "value";
+    const isOwn = (name: string): boolean => {
+      const origin = scopeOf(name, scope)?.owner.node === body ? originsOf(name, scope)?.[0] : undefined;
+      return origin?.kind === "value" && chainOf(awaited(origin.place.node)).steps.some(isCall);
+    };
     if (variablesIn(node.test).some(isOwn)) return node;
   }
   return undefined;

@@ -2,9 +2,10 @@
 import { isCode, isTestPath } from "../imports.js";
 import type { Unreadable } from "../syntax/parse.js";
 import type { Node } from "../syntax/tree.js";
-import { type Check, checkAt, isNeverCalled, isReal, isStubFailure } from "./checks.js";
+import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
+import { isStubFailure } from "./checks-by-hand.js";
 import { type Declaration, declarationAt, declarationByShape, titleOf } from "./declarations.js";
-import { type Followed, follow, type Helper, helperBehind, type Loader } from "./follow.js";
+import { type Followed, follow, type Helper, helperBehind, type Loader, targetOf } from "./follow.js";
 import { type Module, originsOf, readModule, type Site, sitesIn } from "./module.js";
 import { holds, isFunction, optionOf } from "./syntax.js";
 
@@ -106,7 +107,7 @@ export function testReader({ read, resolve }: Files): TestReader {
       followed: followed(site),
       isContext: isContext(site),
       isDone: (node) => isDone(node, site),
-      helperBehind: (node) => helperBehind(node, site, load),
+      targetOf: (node) => targetOf(node, site, load),
       checksIn,
     }),
   );
@@ -118,7 +119,7 @@ export function testReader({ read, resolve }: Files): TestReader {
       entered.add(node);
       inHelpers.set(
         node,
-        checksAmong(sitesIn(module, node), node).filter((check) => !isStubFailure(check, node)),
+        checksAmong(sitesIn(module, node), node).filter((check) => !isStubFailure(check.site, node)),
       );
     }
     return inHelpers.get(node) ?? [];
@@ -203,7 +204,7 @@ export function testReader({ read, resolve }: Files): TestReader {
         return target.kind === "parameter" && holds(site.node, target.of.node);
       };
       test.checks = checksAmong(test.sites, site.node).filter((it) =>
-        it.form === "delegated" ? !isOwnParameter(it) : !isStubFailure(it, test.body),
+        it.form === "delegated" ? !isOwnParameter(it) : !isStubFailure(it.site, test.body),
       );
       if (optionOf(args, "plan")) test.checks.push({ site, form: "plan", matcher: "plan" });
       if (inner.length > 0) test.checks.push({ site, form: "value", matcher: "helper", inner });

@@ -1,0 +1,57 @@
+// Checks that use no library: a `throw`, or the callback that ends a test.
+import type { Node } from "../syntax/tree.js";
+import { chainOf, isCall, lastName } from "./chain.js";
+import { checked, type Reading } from "./matchers.js";
+import { around, type Site } from "./module.js";
+import { constantOf, wordsOf } from "./syntax.js";
+
+const LISTENS = /^(?:on|once|addListener|addEventListener|subscribe)$/;
+export const COMPLAINT = /should|must|expected|never|unreachable|not be|fail|wrong|mismatch/i;
+
+/** A `throw` that is a check, and not the failure of a stub. */
+export function byThrow(site: Site, thrown: Node): Reading | undefined {
+  const way = around(site, site.scope.owner.node);
+  if (way.some(({ outer }) => /^(?:IfStatement|SwitchCase)$/.test(outer.node.type))) return checked("by hand");
+  const isRethrow = way.some(({ outer }) => outer.node.type === "CatchClause");
+  const isAfterWork = way.some(({ outer: { node }, from }) => node.type === "BlockStatement" && node.body[0] !== from);
+  const complains = thrown.type !== "Identifier" && COMPLAINT.test(wordsOf(thrown));
+  const isGuard = isAfterWork && way.some(({ outer }) => outer.node.type === "TryStatement");
+  if (isRethrow ? !complains : !complains && !isGuard) return undefined;
+  return { form: "fail", matcher: "by hand" };
+}
+
+/** A stub may throw under a condition too. It is not the test's own function, and does not complain. */
+export function isStubFailure({ node, scope }: Site, own: Node | undefined): boolean {
+  if (node.type !== "ThrowStatement" || scope.owner.node === own || node.argument.type === "Identifier") return false;
+  const holder = scope.owner.parent?.node;
+  const goesOn = holder?.type === "CallExpression" && /^(?:then|catch|forEach|end)$/.test(lastName(chainOf(holder)));
+  return !goesOn && !COMPLAINT.test(wordsOf(node.argument));
+}
+
+function isInListener(site: Site): boolean {
+  const holder = site.scope.owner.parent?.node;
+  if (holder?.type === "AssignmentExpression") return /\bon[a-z]+$/.test(wordsOf(holder.left));
+  const callee = holder?.type === "CallExpression" ? holder.callee : undefined;
+  return callee?.type === "MemberExpression" && callee.property.type === "Name" && LISTENS.test(callee.property.name);
+}
+
+/** `done(error)`, `save(done)`, and a `done()` that only an event can reach. */
+export function byCallback(site: Site, isDone: (node: Node) => boolean): Reading | undefined {
+  const { root, steps } = site;
+  const [first] = steps;
+  if (isDone(root)) {
+    if (first === "fail") return { form: "fail", matcher: "done" };
+    if (!isCall(first)) return undefined;
+    const [error] = first.args;
+    if (error?.type === "NewExpression") return { form: "fail", matcher: "done" };
+    return (error && !constantOf(error)) || isInListener(site) ? checked("done") : undefined;
+  }
+  const holdsDone = (node: Node): boolean =>
+    node.type === "ObjectExpression"
+      ? node.properties.some((each) => each.type === "Property" && isDone(each.value))
+      : isDone(node);
+  const isHandedOn = steps.some((step) => isCall(step) && step.args.some(holdsDone));
+  return isHandedOn && !/^(?:set(?:Timeout|Immediate)|nextTick|finally)$/.test(lastName(site))
+    ? checked("done")
+    : undefined;
+}

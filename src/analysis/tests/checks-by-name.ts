@@ -1,0 +1,58 @@
+// Checks whose code is out of sight, known by how they are called.
+
+import { calledNames, isCall, lastName, type Step } from "./chain.js";
+import { COMPLAINT } from "./checks-by-hand.js";
+import type { Followed } from "./follow.js";
+import { checked, type Reading, readByMethod } from "./matchers.js";
+import type { Site } from "./module.js";
+import { isFunction, keyOf, numberOf, optionOf, wordsOf } from "./syntax.js";
+
+const THROWING_QUERY = /^(?:get|find)(?:All)?By(?:Role|Text|TestId|Title|AltText|DisplayValue|\w+Text)$/;
+const ASSERTING_NAME = /^(?:assert|expect)[A-Z_]|^assert$/;
+const TYPE_CHECK = /^(?:assertType|expect(?:Not)?(?:Type|TypeOf|Assignable))$/;
+const CHECKING_NAME = /^(?:verify|check|validate|should|ensure)(?:[A-Z_]|$)/;
+export function byName(site: Site, { target, called }: Followed): Reading | undefined {
+  const { root, steps } = site;
+  const names = calledNames(root, steps);
+  const query = names.find((name) => THROWING_QUERY.test(name) || name === "waitForElementToBeRemoved");
+  if (query) return checked("query", !query.startsWith("get") && query === lastName(site));
+  if (called.length > 0) return undefined;
+  if (target.kind === "global" && target.steps[0] === "fail") return { form: "fail", matcher: "fail" };
+  const imported = target.kind === "package" || target.kind === "own" ? target.steps[0] : undefined;
+  if (imported === "assertOutput" || names.includes("assertOutput")) return checked("assertOutput", true);
+  if (names.some((name) => TYPE_CHECK.test(name))) return checked("type");
+  if (names.some((name) => ASSERTING_NAME.test(name))) return checked("named");
+  if (target.kind === "package") {
+    const isMock = /^(?:sinon|testdouble|ts-mockito|nock)$/.test(target.specifier);
+    return isMock && names.some((name) => /^(?:verify\w*|expects|done)$/.test(name)) ? checked("mock") : undefined;
+  }
+  const isOpaque = target.kind === "parameter" || target.kind === "unknown";
+  return isOpaque && steps.length === 1 && CHECKING_NAME.test(names[0] ?? "") ? checked("named") : undefined;
+}
+
+/** A library that is not known by name, such as one that wraps the test's context and counts its assertions. */
+export function byStranger(site: Site, { target, called }: Followed): Reading | undefined {
+  const { steps, parent } = site;
+  const call = steps.at(-1);
+  if (target.kind === "global") return undefined;
+  // A package that is told what to expect, or a method that a project adds for its tests.
+  const isTold = (step: Step): boolean =>
+    isCall(step) &&
+    step.args.some(
+      (it) =>
+        it.type === "ObjectExpression" &&
+        it.properties.some((each) => each.type === "Property" && /^expect/.test(keyOf(each) ?? "")),
+    );
+  const isTester = (step: Step, at: number): boolean => {
+    const next = steps[at + 1];
+    return typeof step === "string" && /^test[A-Z]/.test(step) && isCall(next) && isFunction(next.args[0]);
+  };
+  if ((target.kind === "package" && steps.some(isTold)) || steps.some(isTester)) return checked("named");
+  if (!isCall(call) || called.length > 0 || target.kind === "own" || steps.length > 2) return undefined;
+  const plan = target.kind === "package" && call.args[0]?.type === "Identifier" && optionOf(call.args, "plan");
+  if (plan && numberOf(plan) !== 0) return { form: "plan", matcher: "plan" };
+  const name = lastName(site);
+  const isComplaint = name === "reject" && steps.length === 1 && call.args.some((it) => COMPLAINT.test(wordsOf(it)));
+  if (isComplaint) return { form: "fail", matcher: "done" };
+  return parent?.node.type === "ExpressionStatement" ? readByMethod(name, call) : undefined;
+}
