@@ -261,6 +261,7 @@ table(
     passes: [
       "expect(total()).toBeDefined(); expect(total()).toBe(1);",
       "assert.ok(isEmpty(a));",
+      "assert(total(), _ as Total);",
       "assert.ok(total() === 1);",
       "expect(total()).toBeUndefined();",
       '}); it("b", () => assert.ok(!overlaps(a))); it("c", () => { assert.ok(overlaps(b));',

@@ -55,7 +55,9 @@ function isWeak({ matcher, negated, subject, expected, site }: Check, file: Test
     );
   const call = callBehind(subject, site);
   if (!call || YES_OR_NO.test(call.name)) return false;
-  if (TRUTHY.test(matcher)) return !negated && call.isWhole && !predicatesIn(file).has(call.name);
+  // An `assert` whose second argument is no message belongs to a library that compares the two.
+  const compares = expected !== undefined && expected.type !== "Literal" && expected.type !== "TemplateLiteral";
+  if (TRUTHY.test(matcher)) return !negated && !compares && call.isWhole && !predicatesIn(file).has(call.name);
   // Several such checks describe a shape.
   if (!call.isWhole && !isAlone) return false;
   const isNothing = EQUALS.test(matcher)
