@@ -12,6 +12,8 @@ import { double } from "../src/[id].js";
 test("doubles", () => same(double(2), Number(readFileSync("test/four.txt", "utf8"))));
 `;
 
+const exactOf = ({ results }) => results.filter(({ kind }) => kind === "exact");
+
 function library(t, more = {}) {
   const files = {
     "package.json": {
@@ -102,7 +104,7 @@ test("failing tests are a recorded result, and Stryker is not started", async (t
   ]) {
     p.write({ "test/[id].test.js": text });
     assert.match((await p.expect(0, "record")).stdout, /Recorded 1 call \(1 coverage\)/);
-    const { results } = await p.report(1);
+    const results = exactOf(await p.report(1));
     assert.deepEqual(results.map(outcomeOf), ["fail", ...Array(4).fill("no-evidence")]);
     assert.match(results[1].message, message);
   }
@@ -115,7 +117,7 @@ test("tests get no provider key, and a source that they never load is unevaluabl
       'import { test } from "node:test";\ntest("no key", () => { if (process.env.OPENAI_API_KEY) throw 1; });',
   });
   await p.expect(0, "record", { OPENAI_API_KEY: "made-up-for-this-test" });
-  assert.deepEqual((await p.report(3)).results.map(outcomeOf), ["pass", "no-evidence", "no-evidence", "no-evidence"]);
+  assert.deepEqual(exactOf(await p.report(3)).map(outcomeOf), ["pass", "no-evidence", "no-evidence", "no-evidence"]);
 });
 
 test("tests that hang, or a tool that may not be installed, fail the call", async (t) => {
@@ -125,6 +127,23 @@ test("tests that hang, or a tool that may not be installed, fail the call", asyn
   const [tests, mutation] = (await p.report(3)).results;
   assert.equal(tests.cause, "timeout");
   assert.match(mutation.message, /npm i -D @stryker-mutator\/core@/);
+});
+
+test("a new test that asserts nothing blocks with no recording, and a known one does not", async (t) => {
+  const p = library(t);
+  const file = "test/[id].test.js";
+  const empty = (title) => `test("${title}", () => { double(1); });\n`;
+  const run = "run --allow-unevaluable";
+  await p.expect(0, run);
+  p.write({ [file]: TEST + empty("old") });
+  assert.match((await p.expect(1, run)).stdout, /test\.js:6 .*"old" asserts nothing/);
+  await p.expect(3, "run --update-baseline");
+  p.write({ [file]: `\n${TEST}${empty("old")}` });
+  await p.expect(0, run);
+  p.write({ [file]: TEST + empty("new") + empty("old") });
+  await p.expect(1, run);
+  p.write({ [file]: `${TEST}// replaygate-ignore every-test-asserts: must not throw\n${empty("new")}${empty("old")}` });
+  await p.expect(0, run);
 });
 
 test("the judge is asked seven criteria, and a drop past the tolerance blocks above the threshold", async (t) => {
