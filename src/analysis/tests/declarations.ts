@@ -33,7 +33,7 @@ const MARK = /^(?:only|skip|todo|fixme|concurrent|sequential|serial|parallel|shu
 const MAKER = /^(?:each|for|extend|skipIf|runIf|if|bind)$/;
 /** Their default export is the test function. */
 const RUNNER = /^(?:node:test|ava|tape|tape-\w+|tap|zora|brittle)$/;
-const HOLDER = /^(?:QUnit|Deno|globalThis|global|window|mocha|lab)$/;
+const HOLDER = /^(?:QUnit|Deno|global(?:This)?|window|mocha|lab)$/;
 
 function stepsFromWord(steps: Step[]): Step[] {
   const [first, second, ...rest] = steps;
