@@ -38,7 +38,7 @@ function library(t, more = {}) {
 test("a pair goes stale when an input changes and not otherwise", async (t) => {
   const p = library(t);
   await p.expect(0, "record");
-  const append = (file) => [file, `${p.read(file)}\n`];
+  const append = (file) => [file, `${p.read(file)}\n0;`];
   const edited = (file, from, to) => [file, p.read(file).replace(from, to)];
   const table = [
     [append("src/other.js"), "pass"],

@@ -2,7 +2,7 @@
 import { combinedScore, type Weights } from "../assertions/combined-score.js";
 import { TOP_SCORE } from "../assertions/judge.js";
 import { coverage, type Limits, mutationScore, type Pair, testsPass } from "../assertions/pair.js";
-import { type PairFiles, staticCriteria } from "../assertions/static-criteria.js";
+import { staticCriteria } from "../assertions/static-criteria.js";
 import type { AssertionOn } from "../core/assertion.js";
 import { reject } from "../core/rules.js";
 import { judgedChecks } from "./judged-criteria.js";
@@ -22,7 +22,7 @@ export function criteriaOf(suite: CheckedTestSuite): AssertionOn<Pair>[] {
     judge: judgedChecks(suite, limitsOf("judge", TOP_SCORE)),
   };
   const scoredParts = Object.values(parts).flat();
-  const read: AssertionOn<Pair & PairFiles>[] = staticCriteria();
+  const read: AssertionOn<Pair>[] = staticCriteria();
   if (scoredParts.length === 0) return [testsPass(), ...read];
   const weights = suite.weights as Partial<Weights> | undefined;
   if (Object.entries(parts).every(([part, checks]) => checks.length === 0 || weights?.[part as keyof Weights] === 0)) {

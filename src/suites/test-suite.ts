@@ -1,6 +1,7 @@
 // Suites that check how good a project's tests are.
 import { resolve } from "node:path";
 import { type Pair, testsPass } from "../assertions/pair.js";
+import { appliesTo } from "../assertions/static-criteria.js";
 import type { AssertionOn } from "../core/assertion.js";
 import { hashValue } from "../core/hash.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
@@ -69,7 +70,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
     return {
       id: source,
       tags: suite.tags ?? [],
-      assertions,
+      assertions: assertions.filter(({ id }) => appliesTo(id, { source, tests })),
       identity: () => hashValue(ports, hashes.toPaths(source)),
       gather: async (scope) => ({ evidence: pairEvidence(setup, scope) }),
     };
