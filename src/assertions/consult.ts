@@ -45,7 +45,7 @@ export interface Consultation {
   /** With a `likeness`: a hash of the material's exact text and names. Citations hold only while it does. */
   layout?: string;
   /** Only asked for when a call is made. */
-  question(): Question;
+  question(): Question | Promise<Question>;
 }
 
 interface Seat {
@@ -68,7 +68,7 @@ function sampleCall({ ports, redactor }: Scope, consultation: Consultation, seat
     isResult: isJudgeAnswer,
     redact: (answer) => ({ ...answer, reason: redactor.text(answer.reason) }),
     async perform() {
-      const { criterion, material, facts = [] } = consultation.question();
+      const { criterion, material, facts = [] } = await consultation.question();
       const shown = material.map(({ label, text, firstLine = 1 }) => ({
         label: redactor.text(label),
         text: redactor.text(text),

@@ -1,7 +1,8 @@
 // The `judge` key of a suite, and the models that it seats.
-import type { JudgeModel, JudgeProvider, JudgeSettings } from "../core/ports.js";
+import type { AdvisorCommand, JudgeModel, JudgeProvider, JudgeSettings, TestJudgeSettings } from "../core/ports.js";
 import {
   anyText,
+  listOf,
   number,
   numberIn,
   oneOf,
@@ -86,6 +87,8 @@ function checkTaken(given: Partial<JudgeModel>, providers: readonly JudgeProvide
 function checkSettings(value: unknown, where: string): JudgeSettings {
   if (record(value, where).criteria !== undefined)
     reject(`${where}.criteria`, "is for test suites. To judge an output, write a judge(rubric) assertion for each.");
+  if (record(value, where).advisor !== undefined)
+    reject(`${where}.advisor`, "is for test suites, where it gives facts about a source and its tests. Leave it out.");
   const settings = settingsShape(value, where) as JudgeSettings;
   if (!settings.panel || settings.model !== undefined) {
     provider(settings.provider, `${where}.provider`);
@@ -114,3 +117,17 @@ function checkSettings(value: unknown, where: string): JudgeSettings {
 }
 
 export const judgeSettings = Object.assign(checkSettings, { keys: settingsShape.keys });
+
+export const advisorCommand: Rule<AdvisorCommand> = (value, where) => {
+  const [program] = Array.isArray(value) ? listOf(anyText)(value, where) : [value];
+  if (typeof program === "string" && program.trim() !== "") return value as AdvisorCommand;
+  return reject(where, "must be a command: a line for the shell, or a list of a program and its arguments.");
+};
+
+export function testJudgeSettings(value: unknown, where: string): TestJudgeSettings {
+  const { advisor, ...settings } = record(value, where);
+  return {
+    ...checkSettings(settings, where),
+    advisor: advisor !== false && optional(advisorCommand)(advisor, `${where}.advisor`),
+  };
+}

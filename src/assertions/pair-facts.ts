@@ -1,5 +1,8 @@
 // What the judge is told about a pair besides its text. It is derived from that text, and never an input.
 import { isCode, isTypeScript, referencesIn } from "../analysis/imports.js";
+import { type Profile, profileOf } from "../analysis/profile.js";
+import { profileLines } from "../analysis/profile-text.js";
+import { parse } from "../analysis/syntax/parse.js";
 import { listSome } from "../core/text.js";
 
 export interface PairFile {
@@ -82,4 +85,34 @@ export function pairFacts(source: PairFile, tests: readonly PairFile[], runner: 
     ofSource.length > 0 && `The source imports ${listSome(ofSource, 30)}.`,
     ofTests.length > 0 && `The tests import ${listSome(ofTests, 30)}.`,
   ].filter((fact) => fact !== false);
+}
+
+/** A name can come from a quoted key, and so be a sentence for the judge. Cut short, it could be half a secret. */
+function withPlainNames(profile: Profile): Profile {
+  const plain = <T extends string | undefined>(name: T): T | string =>
+    name === undefined || /^[\p{L}\p{N}_$#.@/:-]{1,60}$/u.test(name) ? name : "(name left out)";
+  return {
+    ...profile,
+    functions: profile.functions.map((each) => ({ ...each, name: plain(each.name) })),
+    errors: profile.errors.map((each) => ({ ...each, class: plain(each.class), function: plain(each.function) })),
+    boundaries: profile.boundaries.map((each) => ({ ...each, name: plain(each.name) })),
+  };
+}
+
+const LONGEST_PROFILE = 2000;
+
+/** A fact for each part of the source's profile. Long lists are cut, and say so. */
+export function profileFacts({ path, text }: PairFile): string[] {
+  const parsed = /\.[cm]?[jt]sx?$/.test(path) ? parse(text, path) : undefined;
+  if (parsed?.status !== "parsed") return [];
+  const profile = withPlainNames(profileOf(parsed, text, path));
+  for (let most = 20; ; most >>= 1) {
+    const facts = profileLines(profile, most)
+      .join("\n")
+      .replaceAll(":\n  ", ": ")
+      .replaceAll("\n  ", "; ")
+      .split("\n")
+      .map((part) => `Profile of the source. ${part}.`);
+    if (most === 1 || facts.join("").length <= LONGEST_PROFILE) return facts;
+  }
 }

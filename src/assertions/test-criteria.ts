@@ -1,10 +1,13 @@
 // What the judge is asked about a pair's tests.
+import type { Scope } from "../core/assertion.js";
+import { CallError } from "../core/errors.js";
 import { hashValue } from "../core/hash.js";
+import type { AdvisorCommand, TestJudgeSettings } from "../core/ports.js";
 import { type Exhibit, shownLines } from "./citations.js";
 import type { WeighedCheck } from "./combined-score.js";
 import { consult, type Question, verdictOfOpinion } from "./consult.js";
 import type { Limits, Pair } from "./pair.js";
-import { type PairFile, pairFacts } from "./pair-facts.js";
+import { type PairFile, pairFacts, profileFacts } from "./pair-facts.js";
 
 interface BuiltIn {
   id: string;
@@ -74,8 +77,19 @@ export const BUILT_IN_CRITERIA: readonly Criterion[] = CRITERIA.map(({ id, revis
   question: `Rate the tests, not the source. ${question}`,
 }));
 
+async function adviceOn(pair: Pair, command: AdvisorCommand, { ports, redactor }: Scope): Promise<string> {
+  if (!ports.advisor) throw new CallError("an advisor needs Node");
+  return ports.relativize(redactor.text(await ports.advisor(command, pair)));
+}
+
 /** All but the criterion is the same for each of a pair's calls. */
-function questionOn(pair: Pair, criterion: Criterion, runner: string | undefined): Question {
+async function questionOn(
+  pair: Pair,
+  criterion: Criterion,
+  runner: string | undefined,
+  scope: Scope,
+): Promise<Question> {
+  const { advisor }: TestJudgeSettings = scope.judge ?? {};
   const { question, ratesSource = false } = criterion;
   const read = (path: string): PairFile => ({ path, text: pair.read(path) });
   const [source, tests] = [read(pair.source), pair.tests.map(read)];
@@ -88,14 +102,19 @@ function questionOn(pair: Pair, criterion: Criterion, runner: string | undefined
     material.push({ label: `tests ${path}`, text, firstLine, citedAs: ratesSource ? undefined : path });
     firstLine += shownLines(text).length;
   }
+  // As material, since it may quote the files: no line of it can then pass for an instruction or a verdict.
+  if (advisor)
+    material.push({ label: "facts from static analysis", text: await adviceOn(pair, advisor, scope), firstLine });
   return {
     material,
-    facts: pairFacts(source, tests, runner),
+    facts: [...pairFacts(source, tests, runner), ...(advisor === undefined ? profileFacts(source) : [])],
     criterion: `${question}\nCite lines of the ${ratesSource ? "source" : "tests"}.`,
   };
 }
 
-export function criterionCheck(criterion: Criterion, limits: Limits, runner: string | undefined): WeighedCheck {
+export type CriterionCheck = WeighedCheck & { criterion: Criterion };
+
+export function criterionCheck(criterion: Criterion, limits: Limits, runner: string | undefined): CriterionCheck {
   const { name, revision, wording, weight } = criterion;
   const { threshold, tolerance } = limits;
   return {
@@ -104,6 +123,7 @@ export function criterionCheck(criterion: Criterion, limits: Limits, runner: str
     params: { threshold, wording },
     tolerance,
     weight,
+    criterion,
     async check(pair, scope, path) {
       const files = [pair.source, ...pair.tests].map((file) => [`file:${file}`, scope.ports.files.hash(file)]);
       const opinion = await consult(scope, {
@@ -112,7 +132,7 @@ export function criterionCheck(criterion: Criterion, limits: Limits, runner: str
         inputs: { criterion: hashValue(scope.ports, { id: name, revision, wording }), ...Object.fromEntries(files) },
         likeness: pair.likeness,
         layout: hashValue(scope.ports, files),
-        question: () => questionOn(pair, criterion, runner),
+        question: () => questionOn(pair, criterion, runner, scope),
       });
       return verdictOfOpinion(opinion, threshold);
     },

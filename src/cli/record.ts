@@ -1,6 +1,6 @@
 import { CALL_KINDS } from "../core/call.js";
 import type { CallEvent } from "../core/session.js";
-import { count, groupBy } from "../core/text.js";
+import { count, groupBy, shellWord } from "../core/text.js";
 import { commandsFor } from "../reports/next-step.js";
 import { printable } from "../reports/terminal.js";
 import type { RecordSummary } from "../suites/record-project.js";
@@ -23,7 +23,12 @@ function listCalls(title: string, calls: readonly CallEvent[]): string[] {
   return calls.length === 0 ? [] : [title, ...groups, ""];
 }
 
-function describe({ calls, pruned, unrecorded }: RecordSummary, isDry: boolean, selection: string): string {
+function describe(
+  { calls, pruned, unrecorded }: RecordSummary,
+  isDry: boolean,
+  selection: string,
+  again: string,
+): string {
   const at = (step: CallEvent["step"]): CallEvent[] => calls.filter((call) => call.step === step);
   const failed = at("failed");
   const totals = [
@@ -33,7 +38,7 @@ function describe({ calls, pruned, unrecorded }: RecordSummary, isDry: boolean, 
     pruned.length > 0 && `${pruned.length} ${isDry ? "to prune" : "pruned"}`,
   ];
   const command = commandsFor(selection);
-  const next = failed.length > 0 ? `fix what failed, then: ${command("record", "--stale")}` : command("run");
+  const next = failed.length > 0 ? `fix what failed, then: ${command("record", again)}` : command("run");
   return [
     ...listCalls("Would call", at("planned")),
     ...listCalls("Not refreshed (any earlier recording is kept)", failed),
@@ -80,7 +85,11 @@ export const record: Command = {
     const { selection, remind } = enterProject(path, given, console);
     const { recordCalls } = await import("../suites/record-project.js");
     const summary = await recordCalls(path, options, console.host);
-    console.print(describe(summary, options.dryRun, selection));
+    // Without its advisor, the next command would score what this one refused to.
+    const advisor = (given.get("advisor-command") ?? []).map(
+      (line) => `--advisor-command=${shellWord(console.redact(line))}`,
+    );
+    console.print(describe(summary, options.dryRun, selection, printable(["--stale", ...advisor].join(" "))));
     if (!options.dryRun) remind();
     return summary.exitCode;
   },

@@ -70,6 +70,8 @@ export const run: Command = {
   async execute(path, given, console) {
     const [output] = given.get("output") ?? [];
     if (output !== undefined && isFolder(output)) throw new InputError(`--output ${output} is a folder. Name a file.`);
+    if (given.has("advisor-command") && !given.has("live"))
+      throw new InputError("--advisor-command needs --live, since a replay asks no judge.");
     const format = formatOf(given, output);
     const allowed = wordsOf(given, "allow-unevaluable", [...KINDS, ...CAUSES]);
     const update = wordsOf(given, "update-baseline", ["tighten"]);

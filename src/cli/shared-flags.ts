@@ -1,6 +1,8 @@
 // What the commands that read suites have in common.
 import { realpathSync } from "node:fs";
-import { oneOf, wholeFrom } from "../core/rules.js";
+import { advisorCommand } from "../assertions/judge-settings.js";
+import { InputError } from "../core/errors.js";
+import { numberIn, oneOf, optional, wholeFrom } from "../core/rules.js";
 import { shellWord } from "../core/text.js";
 import { pathFrom } from "../host/disk.js";
 import { locate } from "../host/project.js";
@@ -16,16 +18,31 @@ export const FILTER_FLAGS = {
 
 export const CALL_FLAGS = {
   concurrency: { value: "N", help: "calls to the app, and to the judge, at once (default 4)" },
+  "advisor-command": { value: "CMD", help: "a program whose facts about each pair ground the judge" },
   "no-install": { help: "never install a missing tool into the per-user cache" },
 } satisfies Record<string, Flag>;
 
+export function wholeOf(given: Given, flag: string, least: number): number | undefined {
+  const [value] = given.get(flag) ?? [];
+  return value === undefined ? undefined : wholeFrom(least)(value.trim() === "" ? value : Number(value), `--${flag}`);
+}
+
+/** `--min`, from 0 to 1. */
+export function minimumOf(given: Given): number | undefined {
+  const [percentage] = given.get("min") ?? [];
+  if (percentage === undefined) return undefined;
+  const min = numberIn(0, 100)(Number(percentage.replace(/(?<=\d)%$/, "")), "--min") / 100;
+  if (min > 0 && min < 0.01) throw new InputError("--min is a percentage, as in --min 90.");
+  return min;
+}
+
 export function projectOptions(given: Given, console: Console): ProjectOptions {
-  const [concurrency] = given.get("concurrency") ?? [];
   return {
     suite: given.get("suite"),
     case: given.get("case"),
     tag: given.get("tag"),
-    concurrency: concurrency === undefined ? undefined : wholeFrom(1)(Number(concurrency), "--concurrency"),
+    concurrency: wholeOf(given, "concurrency", 1),
+    advisorCommand: optional(advisorCommand)(given.get("advisor-command")?.[0], "--advisor-command"),
     install: !given.has("no-install"),
     onCall: progressOn(console),
     onNotice: console.tell,

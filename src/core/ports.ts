@@ -46,6 +46,17 @@ export interface JudgeSettings extends Partial<JudgeModel> {
   quorum?: number;
 }
 
+/** A line for the shell, or a program with its arguments. */
+export type AdvisorCommand = string | readonly string[];
+
+export interface TestJudgeSettings extends JudgeSettings {
+  /** A program whose facts ground the prompt in place of the source's profile, or `false` for neither. */
+  advisor?: AdvisorCommand | false | undefined;
+}
+
+/** Gives JSON text, not yet redacted, or throws a `CallError`. Paths are from the root. */
+export type Advisor = (command: AdvisorCommand, pair: { source: string; tests: readonly string[] }) => Promise<string>;
+
 export interface Material {
   label: string;
   text: string;
@@ -96,4 +107,6 @@ export interface Ports {
   storage: Storage;
   files: Files;
   judge(model: JudgeModel, question: JudgeQuestion): Promise<JudgeAnswer>;
+  /** Absent in a browser. */
+  advisor?: Advisor;
 }

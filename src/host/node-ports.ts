@@ -9,6 +9,7 @@ import { readDotenv } from "../formats/dotenv.js";
 import { isFile, readUserText } from "./disk.js";
 import { fileStorage } from "./file-storage.js";
 import { createFiles } from "./files.js";
+import { nodeAdvisor } from "./node-advisor.js";
 import { nodeJudge } from "./node-judge.js";
 import { timer } from "./web-platform.js";
 
@@ -47,5 +48,6 @@ export function nodePorts(root: string, onJudgeUsage?: (usage: JudgeUsage) => vo
     storage: fileStorage(root),
     files: createFiles(root),
     judge: nodeJudge(root, variables, onJudgeUsage),
+    advisor: nodeAdvisor(root),
   };
 }

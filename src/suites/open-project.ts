@@ -3,7 +3,8 @@ import { type Baseline, readBaselines } from "../core/baseline.js";
 import { InputError } from "../core/errors.js";
 import { nameGlob } from "../core/glob.js";
 import { withMovedEntries, withMovedRecordings } from "../core/moves.js";
-import type { Ports } from "../core/ports.js";
+import type { Plan } from "../core/plan.js";
+import type { AdvisorCommand, Ports, TestJudgeSettings } from "../core/ports.js";
 import {
   type Filters,
   type LoadedSuite,
@@ -24,6 +25,8 @@ export interface ProjectOptions extends Filters {
   concurrency?: number | undefined;
   /** `false` forbids installing a missing tool into the per-user cache. */
   install?: boolean | undefined;
+  /** For every test suite with a judge, in place of its `judge.advisor`. */
+  advisorCommand?: AdvisorCommand | undefined;
   onCall?: ((event: CallEvent) => void) | undefined;
   /** Gets notices such as that of an install. By default they go to standard error. */
   onNotice?: ((message: string) => void) | undefined;
@@ -75,6 +78,14 @@ async function checkOwners(
   }
 }
 
+const takesAdvisor = ({ sort, judge }: Plan): boolean => sort === "test" && judge !== undefined;
+
+function withAdvisor(plan: Plan, advisor: AdvisorCommand | undefined): Plan {
+  if (advisor === undefined || !takesAdvisor(plan)) return plan;
+  const judge: TestJudgeSettings = { ...plan.judge, advisor };
+  return { ...plan, judge };
+}
+
 export async function openProject(
   path: string,
   options: ProjectOptions,
@@ -98,7 +109,7 @@ export async function openProject(
   const context = { ...location, ports, tools: { install: options.install ?? true, notify } };
   const loaded = (await loadSuites(context)).map(({ file, plan }) => ({
     file,
-    plan: withMovedRecordings(ports, plan),
+    plan: withMovedRecordings(ports, withAdvisor(plan, options.advisorCommand)),
   }));
   how.onLoad?.({ root: location.root, suites: loaded, files: [...loaded.map(({ file }) => file), ...named.flat()] });
   const baselines = readBaselines(ports, how.mayMerge);
@@ -115,6 +126,8 @@ export async function openProject(
       `no suite was found in ${path}. Suites are named like unit.suite.json or bot.suite.ts. Run: replaygate init`,
     );
   }
+  if (options.advisorCommand !== undefined && !loaded.some(({ plan }) => takesAdvisor(plan)))
+    throw new InputError(`--advisor-command needs a test suite with a judge, and ${path} has none.`);
   checkFilters(options, loaded, [...baselines.values()]);
   if (isEmpty) throw new InputError("no case matches all of the filters together.");
   return { ports, loaded, baselines, selection, ...selected };

@@ -1,4 +1,5 @@
 // Checks what a program passes to the functions of `replaygate/node`. A mistyped option must not widen or weaken a run.
+import { advisorCommand } from "../assertions/judge-settings.js";
 import { CALL_KINDS } from "../core/call.js";
 import { callable, flag, listOf, oneOf, optional, type Rule, shape, someOf, text, wholeFrom } from "../core/rules.js";
 import { CAUSES, KINDS } from "../core/verdict.js";
@@ -14,6 +15,7 @@ const SHARED = {
   tag: names,
   concurrency: optional(wholeFrom(1)),
   install: switchRule,
+  advisorCommand: optional(advisorCommand),
   onCall: optional(callable()),
   onNotice: optional(callable()),
 };
