@@ -117,6 +117,8 @@ export type CriterionCheck = WeighedCheck & { criterion: Criterion };
 export function criterionCheck(criterion: Criterion, limits: Limits, runner: string | undefined): CriterionCheck {
   const { name, revision, wording, weight } = criterion;
   const { threshold, tolerance } = limits;
+  // As a part of `combined-score` the check is placed a second time, and must not make a second call.
+  let firstPath: string | undefined;
   return {
     id: `judge(${name})`,
     kind: "semantic",
@@ -125,10 +127,11 @@ export function criterionCheck(criterion: Criterion, limits: Limits, runner: str
     weight,
     criterion,
     async check(pair, scope, path) {
+      firstPath ??= path;
       const files = [pair.source, ...pair.tests].map((file) => [`file:${file}`, scope.ports.files.hash(file)]);
       const opinion = await consult(scope, {
         // A user's name may hold anything, and the path is redacted and unique.
-        slot: `judge/${revision === undefined ? path : name}`,
+        slot: `judge/${revision === undefined ? firstPath : name}`,
         inputs: { criterion: hashValue(scope.ports, { id: name, revision, wording }), ...Object.fromEntries(files) },
         likeness: pair.likeness,
         layout: hashValue(scope.ports, files),
