@@ -68,6 +68,18 @@ export function contentOf(output: Output): string {
   return json ? canonical(json.value) : `text ${String(output.value)}`;
 }
 
+/** For each specimen, the next one with another output. */
+export function partnersOf<S extends { evidence: Output }>(specimens: readonly S[]): (S | undefined)[] {
+  const contents = specimens.map(({ evidence }) => contentOf(evidence));
+  const partners = new Array<S | undefined>(specimens.length);
+  // Twice round, backwards: a specimen with the same output as the next one shares its partner.
+  for (let turn = specimens.length * 2 - 1; turn >= 0; turn--) {
+    const [at, next] = [turn % specimens.length, (turn + 1) % specimens.length];
+    partners[at] = contents[at] === contents[next] ? partners[next] : specimens[next];
+  }
+  return partners;
+}
+
 /** Damage is noticed when the gate would not stay green: an assertion that passes today no longer does. */
 export async function auditCase(specimen: Specimen, other: Specimen | undefined): Promise<Trial[]> {
   const { scope, subject, evidence } = specimen;

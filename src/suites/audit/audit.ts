@@ -13,7 +13,7 @@ import { compareText } from "../../core/text.js";
 import { EPSILON, isUnevaluable } from "../../core/verdict.js";
 import type { AuditReport, DamageTally } from "../../reports/audit.js";
 import type { OutputSubject } from "../output-case.js";
-import { auditCase, contentOf, isOffline, type Specimen } from "./audit-case.js";
+import { auditCase, isOffline, partnersOf, type Specimen } from "./audit-case.js";
 import { candidatesFor } from "./suggest.js";
 
 export interface AuditOptions {
@@ -42,18 +42,6 @@ async function specimensOf(plan: Plan, ports: Ports, absent: AuditReport["uneval
       specimens.push({ id: planned.id, scope: opened.scope, placed, subject, evidence: evidence as Output, raw });
   }
   return specimens;
-}
-
-/** For each specimen, the next one with another output. */
-function partnersOf(specimens: readonly Specimen[]): (Specimen | undefined)[] {
-  const contents = specimens.map(({ evidence }) => contentOf(evidence));
-  const partners = new Array<Specimen | undefined>(specimens.length);
-  // Twice round, backwards: a specimen with the same output as the next one shares its partner.
-  for (let turn = specimens.length * 2 - 1; turn >= 0; turn--) {
-    const [at, next] = [turn % specimens.length, (turn + 1) % specimens.length];
-    partners[at] = contents[at] === contents[next] ? partners[next] : specimens[next];
-  }
-  return partners;
 }
 
 async function talliesOf({ name: suite, redactor }: Plan, specimens: readonly Specimen[]): Promise<DamageTally[]> {

@@ -1,0 +1,63 @@
+import { count } from "../core/text.js";
+import { formatJson } from "../reports/json.js";
+import { OUTPUT_DAMAGES, TEST_DAMAGES } from "../suites/calibrate/fitting.js";
+import { wordsOf } from "./arguments.js";
+import type { Command } from "./command.js";
+import { progressOn } from "./progress.js";
+import {
+  CALL_FLAGS,
+  FILTER_FLAGS,
+  LISTING_FLAGS,
+  minimumOf,
+  openSelection,
+  wantsJson,
+  wholeOf,
+} from "./shared-flags.js";
+
+export const calibrate: Command = {
+  summary: "Damage tests or outputs in memory, ask the judge, and report how often it notices",
+  flags: {
+    "dry-run": { help: "say how many calls it would make, and make none" },
+    "max-cases": { value: "N", help: "at most this many cases of each suite (default 5)" },
+    repeats: { value: "N", help: "how often the undamaged text is judged again (default 1)" },
+    criterion: { value: "GLOB", repeats: true, help: "only criteria with a matching name or id" },
+    damage: { value: "NAMES", repeats: true, help: "only these damages; your own criteria must notice them all" },
+    min: { value: "PERCENT", help: "exit 1 when less of the damage is noticed" },
+    ...LISTING_FLAGS,
+    ...FILTER_FLAGS,
+    concurrency: { value: "N", help: "calls to the judge at once (default 4)" },
+    "advisor-command": CALL_FLAGS["advisor-command"],
+  },
+  examples: [
+    ["calibrate --dry-run", "see what it would cost"],
+    ["calibrate --max-cases 10 --min 80", "check a judge before it may block"],
+    ["calibrate --criterion precise --damage weaken-matchers", "try a criterion of your own"],
+  ],
+
+  async execute(path, given, console) {
+    const options = {
+      dryRun: given.has("dry-run"),
+      maxCases: wholeOf(given, "max-cases", 1) ?? 5,
+      repeats: wholeOf(given, "repeats", 0) ?? 1,
+      criteria: given.get("criterion"),
+      damages: wordsOf(given, "damage", [...TEST_DAMAGES, ...OUTPUT_DAMAGES]),
+      min: minimumOf(given),
+      concurrency: wholeOf(given, "concurrency", 1),
+      onPlanned: (calls: number) => console.tell(`Making ${count(calls, "judge call")}. Nothing is stored.`),
+      onCall: progressOn(console),
+    };
+    const asJson = wantsJson(given);
+    const { suites, ports } = await openSelection(path, given, console);
+    const [{ calibratePlans }, { formatCalibration }] = [
+      await import("../suites/calibrate/calibrate.js"),
+      await import("../reports/calibrate.js"),
+    ];
+    const report = await calibratePlans(
+      suites.map(({ plan }) => plan),
+      ports,
+      options,
+    );
+    console.print(asJson ? formatJson(report) : formatCalibration(report, console.hasColour("stdout")));
+    return report.exitCode;
+  },
+};
