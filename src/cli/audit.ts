@@ -1,8 +1,6 @@
-import { InputError } from "../core/errors.js";
-import { numberIn } from "../core/rules.js";
 import { formatJson } from "../reports/json.js";
 import type { Command } from "./command.js";
-import { FILTER_FLAGS, LISTING_FLAGS, openSelection, wantsJson } from "./shared-flags.js";
+import { FILTER_FLAGS, LISTING_FLAGS, minimumOf, openSelection, wantsJson } from "./shared-flags.js";
 
 export const audit: Command = {
   summary: "Damage each recorded output offline, and report what no assertion notices",
@@ -19,12 +17,7 @@ export const audit: Command = {
   ],
 
   async execute(path, given, console) {
-    const [percentage] = given.get("min") ?? [];
-    const min =
-      percentage === undefined
-        ? undefined
-        : numberIn(0, 100)(Number(percentage.replace(/(?<=\d)%$/, "")), "--min") / 100;
-    if (min !== undefined && min > 0 && min < 0.01) throw new InputError("--min is a percentage, as in --min 90.");
+    const min = minimumOf(given);
     const asJson = wantsJson(given);
     const { suites, ports } = await openSelection(path, given, console);
     const [{ auditPlans }, { formatAudit }] = [

@@ -24,7 +24,6 @@ export const EVALUATE_FLAGS = {
   "access-token": { value: "TOKEN", help: "a bearer token for Azure, which comes before a key" },
   "azure-endpoint": { short: "e", value: "URL", help: "in place of AZURE_OPENAI_ENDPOINT" },
   "advisor-grounding": { help: "no effect: the judge is always given facts about the source" },
-  "advisor-command": { value: "COMMAND", help: "a program that gives the judge such facts" },
   "coverage-dir": { value: "FOLDER", help: "read its coverage-final.json, or else measure coverage" },
   mutation: { help: "run Stryker too" },
   "use-existing-mutation-report": { help: `read ${MUTATION_REPORT} in its place` },

@@ -7,6 +7,7 @@ import { suggest } from "../core/text.js";
 import { findUp, readConfig } from "../host/disk.js";
 import { parseArguments } from "./arguments.js";
 import { audit } from "./audit.js";
+import { calibrate } from "./calibrate.js";
 import type { Command, Console } from "./command.js";
 import { evaluate } from "./evaluate.js";
 import { commandHelp, mainHelp } from "./help.js";
@@ -27,6 +28,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   list,
   lint,
   profile,
+  calibrate,
   evaluate,
   validate,
   "init-stryker": initStryker,

@@ -97,7 +97,7 @@ for (const [files, command, message] of BAD_INPUT) {
 
 test("each command's help has examples, and no command at all is exit 2", async (t) => {
   const p = project(t);
-  for (const command of ["init", "record", "run", "audit", "list", "lint", "profile"])
+  for (const command of ["init", "record", "run", "audit", "list", "lint", "profile", "calibrate"])
     assert.match((await p.expect(0, `${command} --help`)).stdout, new RegExp(`Examples\n.*\n  replaygate ${command}`));
   assert.match((await p.expect(0, "--version")).stdout, /^\d+\.\d+\.\d+\n$/);
   assert.match((await p.expect(2, [])).stderr, /Usage/);

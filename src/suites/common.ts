@@ -1,11 +1,11 @@
 // What every sort of suite has. This file imports nothing from Node.
 import { type CriteriaSpec, criteriaSpec } from "../assertions/criteria-spec.js";
-import { judgeSettings } from "../assertions/judge-settings.js";
+import { testJudgeSettings } from "../assertions/judge-settings.js";
 import { place } from "../core/assertion.js";
 import type { Hashes } from "../core/call.js";
 import { nameGlob } from "../core/glob.js";
 import type { Plan, PlannedCase, Waiver } from "../core/plan.js";
-import type { JudgeSettings, Ports } from "../core/ports.js";
+import type { JudgeSettings, Ports, TestJudgeSettings } from "../core/ports.js";
 import { type Redactor, safeId } from "../core/redact.js";
 import {
   anyText,
@@ -32,7 +32,7 @@ export interface SuiteBase {
   tags?: readonly string[];
   /** Globs from the project's root. A change to a file that matches makes the recordings stale. */
   dependsOn?: readonly string[];
-  judge?: JudgeSettings & {
+  judge?: TestJudgeSettings & {
     /** In a test suite, in place of the built-in criteria: a list, or the path of a JSON or YAML file. */
     criteria?: string | CriteriaSpec;
   };
@@ -55,7 +55,7 @@ const allowed: Rule<string | RegExp> = (value, where) => (typeof value === "stri
 
 function judgeWithCriteria(value: unknown, where: string) {
   const { criteria, ...settings } = record(value, where);
-  return { ...judgeSettings(settings, where), criteria: optional(criteriaSpec)(criteria, `${where}.criteria`) };
+  return { ...testJudgeSettings(settings, where), criteria: optional(criteriaSpec)(criteria, `${where}.criteria`) };
 }
 
 /** The suite under which `assertOutput` keeps its recordings. */
