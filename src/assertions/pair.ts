@@ -5,8 +5,8 @@ import type { Likeness, Performed } from "../core/call.js";
 import { count, listSome, percent } from "../core/text.js";
 import { isUnevaluable, scored, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { FileCoverage } from "../formats/coverage.js";
-import { type MutationFacts, sourceLines } from "../formats/stryker-report.js";
-import { survivorFinding } from "./survivor.js";
+import type { MutationFacts } from "../formats/stryker-report.js";
+import { shownSource, survivorFinding } from "./survivor.js";
 
 export interface TestFailure {
   file: string;
@@ -133,10 +133,10 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
         ({ status, mutator }) => status === "ignored" && !excludedMutations?.includes(mutator),
       );
       const open = [...undetected, ...disabled];
-      const lines = open.length > 0 ? sourceLines(pair.read(pair.source)) : [];
+      const source = shownSource(open.length > 0 ? pair.read(pair.source) : "", redactor.text);
       return {
         ...scored(score, threshold, message),
-        findings: open.map((mutant) => survivorFinding(mutant, pair.source, lines, redactor.text)),
+        findings: open.map((mutant) => survivorFinding(mutant, pair.source, source)),
         cleared: detected.map(({ id }) => id),
         ...(mutation.provenance && { basis: mutation.provenance }),
       };

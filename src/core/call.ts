@@ -55,8 +55,8 @@ export interface Call<R> {
   redact(result: R, redactor: Redactor): R;
   /** Lets calls that can share their work take one turn in the lane of their kind. */
   queue?(lane: Lane): Lane;
-  /** `replaces` says that the slot has an earlier recording. */
-  perform(replaces: boolean): Promise<Performed<R>>;
+  /** Where the slot has an earlier recording, `replaces` names the inputs that were traced for it. */
+  perform(replaces?: readonly string[]): Promise<Performed<R>>;
 }
 
 export type Play = <R>(call: Call<R>) => Promise<Performed<R> | Unevaluable>;

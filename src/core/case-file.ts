@@ -22,7 +22,7 @@ export interface StoredKey extends CaseKey {
 
 /** For a case whose id is a file's path. */
 export interface Movable {
-  /** A hash that stays the same when that file is moved. */
+  /** `main/rest`: hashes that a move leaves as they are. The second only tells apart cases that share the first. */
   identity?: (() => string) | undefined;
   /** The id under which its recordings still lie after such a move. */
   recordedAs?: string | undefined;

@@ -47,3 +47,20 @@ for (const [name, before, now, expected] of TABLE) {
     assert.deepEqual(compareItems(items(before), items(now)), { reopened: [], fresh: [], mended: 0, ...expected }),
   );
 }
+
+test("a formatter's new ids are matched by their kin, and ids with none by their family", () => {
+  const none = { reopened: [], fresh: [], mended: 0 };
+  const before = { open: ["a/1/1~x"], cleared: ["b/1/1~y"] };
+  assert.deepEqual(compareItems(before, { open: ["c/2/1~x"], cleared: ["d/2/1~y"] }), none);
+  assert.deepEqual(compareItems(before, { open: ["d/2/1~y"], cleared: ["c/2/1~x"] }), {
+    ...none,
+    reopened: ["d/2/1~y"],
+    mended: 1,
+  });
+  const plain = { open: ["a/1/1", "b/1/1"], cleared: ["a/1/2", "b/1/2"] };
+  assert.deepEqual(compareItems(plain, { open: ["a/1/2~x", "b/2/1~y"], cleared: ["a/1/1~x", "b/2/2~y"] }), {
+    ...none,
+    reopened: ["a/1/2~x"],
+    mended: 1,
+  });
+});

@@ -1,5 +1,5 @@
 // Matches findings across edits. An id may read `family/place/occurrence`: for a mutant, what was changed, the text
-// of its line, and which of the identical ones it is.
+// of its line, and which of the identical ones it is. It may end in `~kin`, a wider family that outlasts formatting.
 import { groupBy } from "./text.js";
 
 export interface Items {
@@ -24,20 +24,24 @@ interface Item {
   isOld: boolean;
 }
 
-const placeOf = ({ id }: Item): string => id.replace(/^([^/]*\/[^/]*)\/\d+$/, "$1");
-const familyOf = ({ id }: Item): string => id.replace(/^([^/]*)\/[^/]*\/\d+$/, "$1");
+const PARTS = /^([^/]*)\/([^/]*)\/(\d+)(?:~(\w+))?$/;
+
+const selfOf = ({ id }: Item): string => id.replace(PARTS, "$1/$2/$3");
+const placeOf = ({ id }: Item): string => id.replace(PARTS, "$1/$2");
+const familyOf = ({ id }: Item): string => id.replace(PARTS, "$1");
+const kinOf = ({ id }: Item): string | undefined => PARTS.exec(id)?.[4];
 
 /** Where items cannot be told apart, only their numbers say what happened. */
 function compareCounts(group: readonly Item[], changes: ItemChanges): void {
-  const ids = (isOld: boolean, isOpen: boolean): string[] =>
-    group.filter((item) => item.isOld === isOld && item.isOpen === isOpen).map(({ id }) => id);
-  const [wasOpen, nowOpen] = [ids(true, true), ids(false, true)];
+  const those = (isOld: boolean, isOpen: boolean): Item[] =>
+    group.filter((item) => item.isOld === isOld && item.isOpen === isOpen);
+  const [wasOpen, nowOpen] = [those(true, true), those(false, true)];
   const moreOpen = nowOpen.length - wasOpen.length;
-  const moreCleared = ids(false, false).length - ids(true, false).length;
+  const moreCleared = those(false, false).length - those(true, false).length;
   if (moreOpen < 0) changes.mended += Math.max(0, Math.min(-moreOpen, moreCleared));
-  const known = new Set(wasOpen);
-  const extra = nowOpen.filter((id) => !known.has(id)).slice(0, Math.max(0, moreOpen));
-  for (const [index, id] of extra.entries()) (index < -moreCleared ? changes.reopened : changes.fresh).push(id);
+  const known = new Set(wasOpen.map(selfOf));
+  const extra = nowOpen.filter((item) => !known.has(selfOf(item))).slice(0, Math.max(0, moreOpen));
+  for (const [index, { id }] of extra.entries()) (index < -moreCleared ? changes.reopened : changes.fresh).push(id);
 }
 
 export function compareItems(before: Items, now: Items): ItemChanges {
@@ -50,8 +54,9 @@ export function compareItems(before: Items, now: Items): ItemChanges {
   for (const group of groupBy([...itemsOf(before, true), ...itemsOf(now, false)], placeOf).values()) {
     // With a twin added or taken away, or the line edited, occurrence numbers no longer line up.
     if (group.filter(({ isOld }) => isOld).length * 2 !== group.length) for (const item of group) moved.push(item);
-    else for (const same of groupBy(group, ({ id }) => id).values()) compareCounts(same, changes);
+    else for (const same of groupBy(group, selfOf).values()) compareCounts(same, changes);
   }
-  for (const family of groupBy(moved, familyOf).values()) compareCounts(family, changes);
+  const widest = moved.every(kinOf) ? (kinOf as typeof familyOf) : familyOf;
+  for (const family of groupBy(moved, widest).values()) compareCounts(family, changes);
   return changes;
 }

@@ -4,6 +4,7 @@ import { type CaseFile, casePath, parseCaseFile, suiteFolder, updateSlots } from
 import { ABSENT } from "./hash.js";
 import type { Plan, PlannedCase } from "./plan.js";
 import type { Ports } from "./ports.js";
+import { groupBy } from "./text.js";
 
 const read = (ports: Ports, path: string): CaseFile => parseCaseFile(ports.storage.read(path), path);
 
@@ -21,12 +22,27 @@ export function withMovedRecordings(ports: Ports, plan: Plan): Plan {
     .flatMap(({ state, key }) =>
       state === "sound" && key?.identity && ports.files.hash(key.case) === ABSENT ? [key] : [],
     );
-  const cases = plan.cases.map((planned): PlannedCase => {
-    const identity = strays.length > 0 && newcomers.has(planned) ? planned.identity?.() : undefined;
-    const index = identity === undefined ? -1 : strays.findIndex((key) => key.identity === identity);
-    const [stray] = index < 0 ? [] : strays.splice(index, 1);
-    return stray ? { ...planned, recordedAs: stray.case } : planned;
-  });
+  const unmatched = new Set([
+    ...strays.map((key) => ({ id: key.case, identity: key.identity as string, isOld: true })),
+    ...(strays.length > 0 ? [...newcomers] : []).map(({ id, identity }) => ({
+      id,
+      identity: identity?.() ?? "",
+      isOld: false,
+    })),
+  ]);
+  const recordedAs = new Map<string, string>();
+  for (const parts of [2, 1]) {
+    for (const alike of groupBy(unmatched, ({ identity }) => identity.split("/", parts).join()).values()) {
+      const [before, after] = [alike.filter(({ isOld }) => isOld), alike.filter(({ isOld }) => !isOld)];
+      // Among cases that differ in the rest, a guess could hand one of them a weaker baseline.
+      if (parts === 1 && alike.length > 2) continue;
+      for (const [index, old] of before.entries()) {
+        const now = after[index];
+        if (now && unmatched.delete(old) && unmatched.delete(now)) recordedAs.set(now.id, old.id);
+      }
+    }
+  }
+  const cases = plan.cases.map((planned): PlannedCase => ({ ...planned, recordedAs: recordedAs.get(planned.id) }));
   return { ...plan, cases };
 }
 

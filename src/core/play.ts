@@ -102,7 +102,8 @@ export function createPlayer(
     report(call, "started", why);
     try {
       const hashes = hashesOf(call);
-      const replaces = session.mode === "record" && own(file().slots, call.slot)?.recording !== undefined;
+      const earlier = session.mode === "record" ? own(file().slots, call.slot)?.recording : undefined;
+      const replaces = isIntact(ports, call.slot, earlier) ? Object.keys(earlier.traced ?? {}) : undefined;
       const { result, provenance } = await call.perform(replaces).finally(redactor.refresh);
       return seal(ports, call.slot, {
         ...hashes,
@@ -142,8 +143,11 @@ export function createPlayer(
     const found = find(call);
     const wanted = session.only?.includes(call.kind) ?? true;
     const why = wanted ? await reasonToRedo(call, found) : undefined;
-    // One side of a conflict, or a recording whose files have moved.
-    const isRewritten = file().state === "conflicted" || found !== own(file().slots, call.slot)?.recording;
+    // One side of a conflict, a recording whose files have moved, or one that could not be found after a move.
+    const isRewritten =
+      file().state === "conflicted" ||
+      found !== own(file().slots, call.slot)?.recording ||
+      (identity && !file().key?.identity);
     if (!session.dryRun && isRewritten && !isUnevaluable(found)) store(call, found);
     if (why === undefined) {
       if (wanted) report(call, "kept");

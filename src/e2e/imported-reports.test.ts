@@ -70,6 +70,7 @@ const REFUSED = [
   [lcov("/builds/shop/lib/cart.js"), /not in the coverage report/],
   [lcov("cart.js"), /not in the coverage report/],
   [lcov("src/cart.js", ""), /counts no branches/],
+  ["SF:src/cart.js\nend_of_record\n", /not in the coverage report/],
 ];
 for (const [index, [report, message]] of REFUSED.entries()) {
   test(`coverage report ${index} gives no figure: ${message.source}`, async (t) => {
@@ -127,4 +128,42 @@ test("a mutation report is checked against the texts that it holds, whatever its
     (await p.expect(1, "run")).stdout,
     /- return round\(member \? net - 1 : net\);\n +\+ return round\(member \? net \+ 1/,
   );
+});
+
+test("a partial report keeps a fresh recording, and one from before a test was deleted is refused", async (t) => {
+  const p = await withCoverage(t, lcov("src/cart.js"), { "test/cart.spec.js": CART_TEST });
+  await p.expect(0, "record");
+  p.write({ "out/report": lcov("src/money.js") });
+  assert.match((await p.expect(0, "record")).stdout, /Recorded 0 calls/);
+  p.write({ "out/report": lcov("src/cart.js") });
+  await p.expect(0, "run");
+  p.remove("test/cart.spec.js");
+  assert.match((await p.expect(3, "record")).stdout, /older than the removal of test\/cart\.spec\.js/);
+});
+
+test("a report that several projects share gives each only its own files", async (t) => {
+  const p = smallLibrary(t, { coverage: { report: "../all.info" } });
+  const sibling = ["cart", "money"].map((name) => lcov(`/ci/packages/other/src/${name}.js`)).join("");
+  p.write({ "../all.info": sibling + lcov("/ci/packages/project/src/cart.js").replace("DA:6,2", "DA:6,0") });
+  await p.expect(0, "record");
+  assert.match(resultNamed(await p.report(1), "coverage(lines)").message, /^2 of 4/);
+});
+
+test("a secret that only its surroundings give away is in no finding and no recording", async (t) => {
+  const secret = ["Tr0ub4dor", "horse", "91x"].join("-");
+  const source = `${CART}export const login = { password: "${secret}" };\n`;
+  const p = smallLibrary(t, { mutation: { report: "m.json" }, coverage: false }, { "src/cart.js": source });
+  const report = cartReport(["Killed", "Killed"], { source });
+  const location = { start: { line: 8, column: 34 }, end: { line: 8, column: 36 + secret.length } };
+  report.files["src/cart.js"].mutants.push({
+    mutatorName: "StringLiteral",
+    replacement: `"${secret}!"`,
+    location,
+    status: "Survived",
+  });
+  p.write({ "m.json": report });
+  await p.expect(0, "record");
+  const { stdout } = await p.expect(0, "run --verbose");
+  assert.match(stdout, /cart\.js:8 +StringLiteral survived: `\[redacted:code\]`/);
+  assert.ok(!(stdout + JSON.stringify(p.store())).includes(secret));
 });

@@ -1,5 +1,6 @@
 // Moved files and cosmetic edits cost no new recording, and hide no real change.
 import assert from "node:assert/strict";
+import { renameSync } from "node:fs";
 import { test } from "node:test";
 import { CART, CART_TEST, cartReport, resultNamed, smallLibrary } from "./small-library.js";
 import { scoreOf, standIn } from "./stand-in.js";
@@ -75,6 +76,8 @@ const NO_MOVES = {
     3,
     /stale/,
   ],
+  "an import without its ending": [(p) => p.edit("src/cart.js", "money.js", "money"), 3, /stale/],
+  "an import by an alias": [(p) => p.edit("src/cart.js", "./money", "@/money"), 3, /stale/],
   "an import of another file": [
     (p) => [p.write({ "src/cash.js": "export const round = (n) => n;\n" }), p.edit("src/cart.js", "money", "cash")],
     3,
@@ -89,6 +92,48 @@ for (const [name, [change, code, message]] of Object.entries(NO_MOVES)) {
     assert.match((await p.expect(code, "run")).stdout, message);
   });
 }
+
+test("a file that goes by its own folder, or a data file, is stale after a move", async (t) => {
+  const p = smallLibrary(
+    t,
+    {},
+    { "test/cart.test.js": `${CART_TEST}const all = "./fixtures";`, "test/fixtures/good/a.json": "1" },
+  );
+  p.write({ "src/money.js": `${p.read("src/money.js")}export const here = import.meta.url;` });
+  await p.expect(0, "record");
+  renameSync(p.path("test/fixtures/good"), p.path("test/fixtures/bad"));
+  assert.equal((await p.report(3)).results[0].cause, "stale");
+  await p.expect(0, "record");
+  renameSync(p.path("src/money.js"), p.path("money.js"));
+  p.edit("src/cart.js", "./money", "../money");
+  assert.equal((await p.report(3)).results[0].cause, "stale");
+});
+
+test("twin sources are told apart by their tests, and an import that is mended late keeps the link", async (t) => {
+  const twin = (name, more) => ({
+    [`${name}/cart.js`]: CART,
+    [`${name}/cart.test.js`]: CART_TEST.replace("../src", ".") + more,
+  });
+  const p = smallLibrary(
+    t,
+    { include: "*/cart.js", exclude: "src" },
+    {
+      ...twin("a", "1;"),
+      ...twin("b", "2;"),
+      "a/money.js": "export const round = Number;",
+      "b/money.js": "export const round = Number;",
+    },
+  );
+  for (const command of ["record", "run --update-baseline"]) await p.expect(0, command);
+  renameSync(p.path("a"), p.path("z"));
+  renameSync(p.path("b"), p.path("c"));
+  renameSync(p.path("c/money.js"), p.path("c/cash.js"));
+  await p.expect(0, "record");
+  p.edit("c/cart.js", "money", "cash");
+  await p.expect(0, "record");
+  const moves = (await p.report(0)).diff.map((entry) => `${entry.movedFrom} ${entry.case}`);
+  assert.deepEqual([...new Set(moves)], ["b/cart.js c/cart.js", "a/cart.js z/cart.js"]);
+});
 
 test("a moved import costs nothing", async (t) => {
   const p = await accepted(t);

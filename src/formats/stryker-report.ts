@@ -12,7 +12,7 @@ import { compareText, normalizeLineEnds, oneLine } from "../core/text.js";
 export type MutantStatus = "detected" | "survived" | "uncovered" | "invalid" | "ignored" | "unmeasured";
 
 export interface Mutant {
-  /** `family/place/occurrence`, with no line number in it. */
+  /** `family/place/occurrence~kin`, with no line number in it. `kin` is the family without what a formatter changes. */
   id: string;
   /** `line:column-line:column`, from 1, with the end exclusive. */
   at: string;
@@ -107,6 +107,8 @@ function statusOf(mutant: ReportedMutant): MutantStatus {
   throw new CallError(`Stryker called a covered mutant a survivor without running a test. ${likely}`, "no-evidence");
 }
 
+const LAYOUT = /[\s;,()'"`\\]/g;
+
 function inSourceOrder(a: ReportedMutant, b: ReportedMutant): number {
   const compare = (x: Position, y: Position): number => x.line - y.line || x.column - y.column;
   return (
@@ -136,7 +138,11 @@ export function mutationFacts(ports: Pick<Ports, "sha256">, file: ReportedFile):
     const family = shortHash(ports, [mutant.mutatorName, original, replacement].map(oneLine).join("\n"));
     const place = `${family.slice(0, 8)}/${shortHash(ports, oneLine(lines[start.line - 1] ?? "")).slice(0, 6)}`;
     occurrences.set(place, (occurrences.get(place) ?? 0) + 1);
-    const id = `${place}/${occurrences.get(place)}`;
+    const kin = shortHash(
+      ports,
+      [mutant.mutatorName, original, replacement].map((text) => text.replace(LAYOUT, "")).join("\n"),
+    );
+    const id = `${place}/${occurrences.get(place)}~${kin.slice(0, 6)}`;
     const bySetting = mutant.status === "Ignored" && /excluded mutation|"ignoreStatic"/.test(mutant.statusReason ?? "");
     return {
       id,

@@ -83,3 +83,12 @@ test(".env", () => {
 test("JSON in prose", () => {
   assert.deepEqual(embeddedJson('see {this} [x] {"a":"}"} and [1, 2]. {"cut": {"b":1}'), [{ a: "}" }, [1, 2]]);
 });
+
+test("a mutant keeps its kin under other quotes and spaces", () => {
+  const kin = (source, column) =>
+    factsOf(source, [
+      mutant(1, "Killed", { location: { start: { line: 1, column: 1 }, end: { line: 1, column } } }),
+    ])[0].id.split("~")[1];
+  assert.equal(kin('a + "b"', 8), kin("a+'b'", 6));
+  assert.notEqual(kin('a + "b"', 8), kin('a + "c"', 8));
+});

@@ -23,7 +23,7 @@ export async function playCoverage(
   const isOn = setup.suite.coverage !== false;
   const { report, timeout: seconds = 600 } = setup.suite.coverage || {};
   const tool = toolCall(setup, ports, { coverage: isOn, report });
-  const imported = (path: string, replaces: boolean): FileCoverage | undefined =>
+  const imported = (path: string, replaces: readonly string[] | undefined): FileCoverage | undefined =>
     setup.reports.coverage(path, { job: setup.job, needed: tool.needed(), replaces });
   const anchored = (facts: TestFacts): Recorded =>
     facts.coverage?.missedLines
@@ -37,7 +37,8 @@ export async function playCoverage(
     isResult: (result) => isRecord(result) && Array.isArray(result.failures),
     hasPaths: ({ failures }) => failures.length > 0,
     async outdated({ failures, coverage }) {
-      const isNewer = report !== undefined && failures.length === 0 && differs(coverage, () => imported(report, true));
+      const isNewer =
+        report !== undefined && failures.length === 0 && differs(coverage, () => imported(report, []) ?? coverage);
       return isNewer ? `${report} has other figures` : undefined;
     },
     redact(result) {

@@ -1,5 +1,6 @@
 // Runs Stryker on a pair, or takes its mutants from a report.
 import { posix, resolve } from "node:path";
+import { shownSource, WITHHELD } from "../assertions/survivor.js";
 import type { Scope } from "../core/assertion.js";
 import type { Call, Performed } from "../core/call.js";
 import { isRecord } from "../core/json.js";
@@ -54,20 +55,22 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
 
   function factsOf({ file, provenance }: Mutated): Performed<Recorded> {
     const anchors = tool.anchors();
+    const source = shownSource(file?.source ?? "", redactor.text);
     const mutants = (file ? mutationFacts(ports, file).mutants : []).map((each) => ({
       ...each,
+      ...(source.isSecret(each.at) && { replacement: WITHHELD }),
       tokens: anchors?.ofRange(each.at),
     }));
     return { result: { mutants, layout: tool.layout }, provenance };
   }
 
   function importing(path: string): Doing {
-    const perform = (replaces: boolean): Performed<Recorded> =>
+    const perform = (replaces: readonly string[] | undefined): Performed<Recorded> =>
       factsOf(setup.reports.mutation(path, { job: setup.job, needed: tool.needed(), replaces }));
     const statuses = ({ mutants }: Recorded): string[] => mutants.map(({ status }) => status);
     return {
       outdated: async (result) =>
-        differs(statuses(result), () => statuses(perform(true).result)) ? `${path} has other figures` : undefined,
+        differs(statuses(result), () => statuses(perform([]).result)) ? `${path} has other figures` : undefined,
       perform: async (replaces) => perform(replaces),
     };
   }
@@ -76,7 +79,9 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
     const alone = (job: MutationJob): Promise<Mutated> => mutator([job])(job);
     let mutate = (): Promise<Mutated> => alone(jobOf());
     return {
-      async outdated(_result, provenance = "") {
+      async outdated({ layout }, provenance = "") {
+        // Recordings with no layout never traced it.
+        if (layout === undefined && jobOf().settings.configFile) return "it was made without Stryker's configuration";
         const used = provenance.split(" ")[1] ?? "";
         if (stryker === undefined || meetsPin(used, stryker)) return undefined;
         return `it was made by Stryker ${used}, and the suite pins ${stryker}`;

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { type Pair, testsPass } from "../assertions/pair.js";
 import { appliesTo } from "../assertions/static-criteria.js";
 import type { AssertionOn } from "../core/assertion.js";
-import { hashValue } from "../core/hash.js";
+import { shortHash } from "../core/hash.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import { createRedactor } from "../core/redact.js";
@@ -71,7 +71,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
       id: source,
       tags: suite.tags ?? [],
       assertions: assertions.filter(({ id }) => appliesTo(id, { source, tests })),
-      identity: () => hashValue(ports, hashes.toPaths(source)),
+      identity: () => [[source], tests].map((paths) => shortHash(ports, paths.map(hashes.toPaths).join())).join("/"),
       gather: async (scope) => ({ evidence: pairEvidence(setup, scope) }),
     };
   });

@@ -1,6 +1,6 @@
 // Hashes of code that leave out what cannot change a result: its layout, and the paths by which it imports its own.
 import { readFileSync } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
+import { basename, dirname, extname, resolve } from "node:path";
 import { type Anchors, anchorsIn } from "../analysis/anchors.js";
 import { essenceOf } from "../analysis/essence.js";
 import type { Ports } from "../core/ports.js";
@@ -28,17 +28,23 @@ export function codeHashes(root: string, ports: Ports, graph: ImportGraph): Code
     isFile(resolve(root, path)) ? readFileSync(resolve(root, path), "utf8") : undefined,
   );
 
-  /** The file's own imports get their number in place of their path. */
+  /**
+   * The file's own imports get their number in place of their path. Their form stays, as runners differ in which
+   * forms they can resolve: what they start with, their ending, and whether they lean on an index file.
+   */
   function renamer(file: string): (value: string) => string | undefined {
     const { modules, lost } = graph.linksOf(file);
     const folder = dirname(file);
-    const local = modules.filter(
-      (name) =>
-        !lost.includes(name) &&
-        !name.includes("?") &&
-        resolveAnywhere(name, folder, graph.tsconfigIn(folder))?.length !== 0,
-    );
-    return (value) => (local.includes(value) ? String(local.indexOf(value)) : undefined);
+    const standIns = new Map<string, string>();
+    for (const name of modules) {
+      const found = resolveAnywhere(name, folder, graph.tsconfigIn(folder));
+      const isRelative = name.startsWith(".");
+      if (name.includes("?") || (!isRelative && (lost.includes(name) || found?.length === 0))) continue;
+      const isByIndex = /^index\./.test(basename(found?.[0] ?? "")) && !/(?:^|\/)index[^/]*$/.test(name);
+      const ending = /\.(?:[cm]?[jt]sx?|json)$|\/$/.exec(name)?.[0];
+      standIns.set(name, JSON.stringify([standIns.size, isRelative || name.split("/")[0], ending, isByIndex]));
+    }
+    return (value) => standIns.get(value);
   }
 
   function blind(comments: boolean): Blind {

@@ -1,5 +1,7 @@
 // Reports that the project's own tools wrote. Each is checked against today's files as far as its format allows.
-import { posix, resolve } from "node:path";
+import { posix, resolve, sep } from "node:path";
+import { parse } from "../analysis/syntax/parse.js";
+import { walk } from "../analysis/syntax/walk.js";
 import { CallError } from "../core/errors.js";
 import { own } from "../core/json.js";
 import { normalizeLineEnds } from "../core/text.js";
@@ -17,8 +19,8 @@ export interface Import {
   job: Pick<Job, "root" | "home" | "source" | "tests">;
   /** The files that the report must not be older than. Absolute. */
   needed: readonly string[];
-  /** Whether an earlier recording is about to be replaced. */
-  replaces: boolean;
+  /** The traced inputs of the recording that is about to be replaced, if there is one. */
+  replaces: readonly string[] | undefined;
 }
 
 export interface ImportedReports {
@@ -36,10 +38,31 @@ function checkAge(report: string, { job, needed, replaces }: Import, vouched: re
   const made = (statOf(resolve(job.root, report))?.mtimeMs ?? 0) + (replaces ? 0 : CHECKOUT_MS);
   const newer = needed.find((file) => !vouched.includes(file) && (statOf(file)?.mtimeMs ?? 0) > made);
   if (newer) throw outOfDate(report, `is older than ${pathFrom(job.root, newer)}`);
+  // A deleted file has no time of its own, but its folder's changed with it.
+  for (const name of replaces ?? []) {
+    const [, path] = /^(?:file|import):(.*)/s.exec(name) ?? [];
+    if (path === undefined || isFile(resolve(job.root, path))) continue;
+    const changed = upwards(resolve(job.root, path)).map(statOf).find(Boolean)?.mtimeMs ?? 0;
+    if (changed > made) throw outOfDate(report, `is older than the removal of ${path}`);
+  }
 }
 
 const isSameText = (reported: string, file: string): boolean =>
   normalizeLineEnds(reported.replace(/^\ufeff/, "")) === normalizeLineEnds(readUserText(file));
+
+const BRANCHING = /^(?:IfStatement|SwitchStatement|ConditionalExpression|LogicalExpression)$/;
+
+/** Whether a source has a node of some type. In doubt, it has. */
+function holds(text: string, path: string, type: RegExp): boolean {
+  const parsed = parse(text, path);
+  let found = parsed.status !== "parsed";
+  if (parsed.status === "parsed") {
+    walk(parsed.program, (node) => {
+      found ||= type.test(node.type);
+    });
+  }
+  return found;
+}
 
 function readCoverage(text: string): CoverageReport {
   const start = text.trimStart();
@@ -71,7 +94,7 @@ export function importedReports(root: string): ImportedReports {
       const packages = upwards(file).filter(
         (folder) => folder.startsWith(root) && isFile(resolve(folder, "package.json")),
       );
-      known = [parsed, mapPaths(pathsOf(parsed), [...new Set([...packages, root])])];
+      known = [parsed, mapPaths(pathsOf(parsed), [...new Set([...packages, root])], !file.startsWith(root + sep))];
       return known;
     };
   }
@@ -85,12 +108,19 @@ export function importedReports(root: string): ImportedReports {
       checkAge(report, what, []);
       const found = files.get(paths.get(source) ?? "");
       if (!found) return undefined;
+      const twin = [...paths].find(([file, path]) => file !== source && files.get(path) === found)?.[0];
+      if (twin)
+        throw new CallError(
+          `${report} has one entry that could be ${pathFrom(root, source)} or ${pathFrom(root, twin)}`,
+          "no-evidence",
+        );
       const text = readUserText(source);
       const lines = sourceLines(text);
       if (found.starts.some(({ line, column = 0 }) => column > (lines[line - 1]?.length ?? -1)))
         throw outOfDate(report, `has lines that ${pathFrom(root, source)} does not`);
+      if (found.coverage.lines.total === 0 && holds(text, source, /Statement$/)) return undefined;
       // Several tools count no branches unless they are asked to.
-      const isUncounted = found.coverage.branches?.total === 0 && /^\s*(?:if|switch)\s*\(/m.test(text);
+      const isUncounted = found.coverage.branches?.total === 0 && holds(text, source, BRANCHING);
       return isUncounted ? { ...found.coverage, branches: undefined } : found.coverage;
     },
 
@@ -98,7 +128,7 @@ export function importedReports(root: string): ImportedReports {
       const [{ files, testFiles, framework }, paths] = mutantsIn(report);
       const { source, tests } = what.job;
       const file = own(files, paths.get(source) ?? "");
-      if (!file) throw new CallError(`${pathFrom(root, source)} is not in ${report}`, "no-evidence");
+      if (!file?.mutants.length) throw new CallError(`${pathFrom(root, source)} is not in ${report}`, "no-evidence");
       const held = [source, ...tests].flatMap((path) => {
         const text = path === source ? file.source : own(testFiles, paths.get(path) ?? "")?.source;
         if (text !== undefined && !isSameText(text, path))

@@ -22,6 +22,8 @@ export interface PairTracer extends Tracer {
   files(): string[];
 }
 
+const PATH_WORD = /[\w./-]*[./][\w./-]*\w/g;
+
 const everything = ({ imported, mentioned }: Links): string[] => [...imported, ...mentioned];
 /** An alias or a computed path, and not a missing optional package or words in a comment. */
 const looksLocal = (specifier: string): boolean => /^(?:[@~#$]|\..*\$\{)/.test(specifier);
@@ -74,7 +76,7 @@ export function pairTracer(
     return [{ folder: home, text: JSON.stringify(runner.manifestKeys.map((key) => manifest[key])) }, ...texts].flatMap(
       ({ folder, text }) => {
         const rootDir = /rootDir["']?\s*:\s*["']([^"']*)/.exec(text)?.[1] ?? ".";
-        const words = text.match(/[\w./-]*[./][\w./-]*\w/g) ?? [];
+        const words = text.match(PATH_WORD) ?? [];
         return words
           .flatMap((word) => [home, resolve(folder, rootDir)].flatMap((base) => filesAt(join(base, word))))
           .filter(isCode);
@@ -117,8 +119,10 @@ export function pairTracer(
     // Stryker's configuration also lists sources and tests, and those are no inputs of other pairs.
     for (const config of matching(toolConfigs)) {
       const named = isCode(config) ? graph.linksOf(config).mentioned : namedIn([config]);
+      const commands = readFileSync(config, "utf8").match(/buildCommand.*|testRunnerNodeArgs[^\]]*/g) ?? [];
       const settings = [
         config,
+        ...(commands.join().match(PATH_WORD) ?? []).flatMap((word) => filesAt(join(home, word))).filter(isCode),
         ...named.filter((file) => /conf|set-?up|register|rc\b/i.test(posix.basename(short(file)))),
       ];
       for (const file of graph.reach(settings, ({ imported }) => imported))

@@ -1,6 +1,6 @@
 // What a pair's coverage and mutation recordings outlive: cosmetic edits, and moves of its files.
 import { readFileSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { isCode } from "../analysis/imports.js";
 import type { Hashes, Likeness } from "../core/call.js";
 import { hashValue } from "../core/hash.js";
@@ -12,7 +12,7 @@ import type { PairTracer } from "./pair-inputs.js";
 import type { Job } from "./runner.js";
 
 interface Parts {
-  job: Pick<Job, "root" | "source" | "tests">;
+  job: Pick<Job, "root" | "home" | "source" | "tests">;
   graph: ImportGraph;
   hashes: CodeHashes;
   tracer: PairTracer;
@@ -21,6 +21,8 @@ interface Parts {
 }
 
 const FILE_INPUT = /^(?:file|import):/;
+const OWN_PLACE =
+  /\b(?:__dirname|__filename|import\.meta\.(?!env|hot|vitest)|require\.(?:resolve|context)|module\.(?:path|filename))/;
 
 /** A runner finds its tests by these parts of their names, so a change to them may switch a test off. */
 const testMarkOf = (file: string): string[] =>
@@ -57,10 +59,17 @@ export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, setting
       const files = tracer.files();
       const numbers = new Map(files.map((file, index) => [file, index]));
       const contents = files.map((file) => {
-        const { imported, mentioned } = graph.linksOf(file);
-        const name = /\.snap(?:shot)?$/.test(file) ? "" : basename(file);
-        const content = run.has(file) ? hashes.toPaths(short(file)) : [name, ports.files.hash(short(file))];
-        return [content, ...[imported, mentioned].map((links) => links.map((each) => numbers.get(each)))];
+        const { imported, mentioned, lost } = graph.linksOf(file);
+        const content = run.has(file) ? hashes.toPaths(short(file)) : ports.files.hash(short(file));
+        const knowsItsFolder = (): boolean =>
+          lost.some((name) => name.startsWith(".")) || OWN_PLACE.test(readFileSync(file, "utf8"));
+        // Where a data file lies is part of what it says. A snapshot follows its test.
+        const place = run.has(file) ? knowsItsFolder() && dirname(file) : !/\.snap(?:shot)?$/.test(file) && file;
+        return [
+          content,
+          place && pathFrom(job.home, place),
+          ...[imported, mentioned].map((links) => links.map((each) => numbers.get(each))),
+        ];
       });
       const manifest = Object.entries(tracer.trace()).flatMap(([name, hash]) =>
         /^(?:keys|flags|env):/.test(name) ? [hash] : [],

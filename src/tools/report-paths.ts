@@ -19,9 +19,14 @@ interface Mapping {
 
 /**
  * Maps reported paths to files by one root for all of them, never by base name: the root that accounts for most of
- * them, and of those the shortest. `bases` are the folders of ours that it may stand for, the likeliest first.
+ * them, and of those the shortest. `bases` are the folders of ours that it may stand for, the likeliest first. A
+ * report that is `shared` with other projects also holds their files, so its root must be named like ours.
  */
-export function mapPaths(reported: readonly string[], bases: readonly string[]): Map<string, string> {
+export function mapPaths(
+  reported: readonly string[],
+  bases: readonly string[],
+  isShared: boolean,
+): Map<string, string> {
   const mappings = new Map<string, Mapping>();
   for (const base of bases) {
     for (const given of reported) {
@@ -38,12 +43,17 @@ export function mapPaths(reported: readonly string[], bases: readonly string[]):
     }
   }
   const isMoreThanAName = ({ prefix, base, found }: Mapping): boolean =>
-    prefix === "" ||
     basename(prefix) === basename(base) ||
-    (found.size * 2 > reported.length &&
+    (!isShared && prefix === "") ||
+    (!isShared &&
+      found.size * 2 > reported.length &&
       (found.size > 1 || [...found.keys()].some((file) => pathFrom(base, file).includes("/"))));
+  const isHere = ({ prefix, base }: Mapping): boolean => prefix === `${plain(base)}/`;
   const [best] = [...mappings.values()]
     .filter(isMoreThanAName)
-    .sort((a, b) => b.found.size - a.found.size || a.prefix.length - b.prefix.length);
+    .sort(
+      (a, b) =>
+        Number(isHere(b)) - Number(isHere(a)) || b.found.size - a.found.size || a.prefix.length - b.prefix.length,
+    );
   return best?.found ?? new Map();
 }
