@@ -30,9 +30,9 @@ function pinFor(pairs: readonly SuitePair[]): string {
 }
 
 function timeRemarks(root: string, pairs: readonly SuitePair[]): string[] {
-  const priced = pairs.map(({ source, runner }) => ({
+  const priced = pairs.map(({ source, tests, runner }) => ({
     source,
-    seconds: secondsFor(readFileSync(join(root, source), "utf8"), runnerOf(runner)),
+    seconds: secondsFor(readFileSync(join(root, source), "utf8"), tests, runnerOf(runner)),
   }));
   const estimate = `The first record should take ${roughly(totalOf(priced))} on two cores, and more if the tests are slow.`;
   const subset = totalOf(priced) > LONG_SECONDS ? subsetWithin(priced, LONG_SECONDS) : undefined;

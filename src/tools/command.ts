@@ -44,7 +44,7 @@ export function commandRunner(command: string): Runner {
     configFiles: [`{${program}.config.*,.${program}rc*}`, "{.c8rc*,.nycrc*,.babelrc*,babel.config.*}"],
     manifestKeys: [program, "c8", "nyc", "babel", ...(/\b(?:npm|pnpm|yarn)\b/.test(command) ? ["scripts"] : [])],
     flagsIn: () => words,
-    secondsPerMutant: 0.4,
+    secondsPerMutant: 0.5,
 
     async runTests(job, { coverage, seconds, scratch }) {
       const meter = coverage ? await c8Meter(job, scratch) : undefined;

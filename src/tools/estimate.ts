@@ -3,14 +3,20 @@ import { posix } from "node:path";
 import { compareText } from "../core/text.js";
 import type { Runner } from "./runner.js";
 
-const SECONDS_TO_START = 4;
-const MUTANTS_PER_LINE = 1.2;
+// These and each runner's `secondsPerMutant` are fitted to the projects in docs/measured-projects.md.
+const SECONDS_TO_START = 3;
+const MUTANTS_PER_LINE = 1.6;
+/** Tests with JSX set up a DOM for every mutant. */
+const JSX_FACTOR = 5;
 
+const BLOCK_COMMENT = /^[ \t]*\/\*[\s\S]*?(?:\*\/|(?![\s\S]))/gm;
 /** Lines that hold more than a comment, an import or brackets. */
-const CODE_LINE = /^[ \t]*(?!\/\/|\/?\*|import\b)[^\n]*\w/gm;
+const CODE_LINE = /^[ \t]*(?![ \t]|\/\/|\/?\*|import\b)[^\n]*\w/gm;
 
-export function secondsFor(source: string, runner: Pick<Runner, "secondsPerMutant">): number {
-  return SECONDS_TO_START + (source.match(CODE_LINE)?.length ?? 0) * MUTANTS_PER_LINE * runner.secondsPerMutant;
+export function secondsFor(source: string, tests: readonly string[], runner: Pick<Runner, "secondsPerMutant">): number {
+  const mutants = (source.replace(BLOCK_COMMENT, "").match(CODE_LINE)?.length ?? 0) * MUTANTS_PER_LINE;
+  const factor = tests.some((test) => /\.[jt]sx$/.test(test)) ? JSX_FACTOR : 1;
+  return SECONDS_TO_START + mutants * runner.secondsPerMutant * factor;
 }
 
 export interface Priced {

@@ -74,7 +74,7 @@ export const mocha: Runner = {
   manifestKeys: ["mocha", "c8", "nyc", "babel"],
   flagsIn,
   companions,
-  secondsPerMutant: 0.1,
+  secondsPerMutant: 0.3,
 
   async runTests(job, { coverage, ...limits }) {
     const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;

@@ -84,7 +84,7 @@ export const nodeTest: Runner = {
   manifestKeys: [],
   flagsIn,
   isolatesFiles: true,
-  secondsPerMutant: 0.1,
+  secondsPerMutant: 0.25,
 
   async runTests(job, { coverage, seconds, scratch }) {
     const [reporter, eventFile, lcov] = [join(scratch, "reporter.mjs"), join(scratch, "events"), join(scratch, "lcov")];

@@ -65,7 +65,7 @@ export const vitest: Runner = {
   manifestKeys: [],
   flagsIn,
   isolatesFiles: true,
-  secondsPerMutant: 0.2,
+  secondsPerMutant: 0.25,
   // Before 10.1, Stryker runs no test inside a `describe` of vitest 5, and reports survivors.
   leastStryker: (home) => (isAtLeast(installedPackage("vitest", home)?.version ?? "0", "5") ? STRYKER_TEN : undefined),
 
