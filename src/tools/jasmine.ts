@@ -1,5 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
+import { parse } from "../analysis/syntax/parse.js";
+import type { Node } from "../analysis/syntax/tree.js";
+import { walk } from "../analysis/syntax/walk.js";
 import { isFile, pathFrom } from "../host/disk.js";
 import { c8Meter } from "./c8.js";
 import { binOf, commandSetup, type Job, type Limits, literalGlob, packageOf, type Runner } from "./runner.js";
@@ -43,14 +46,31 @@ function configFileOf(home: string): string | undefined {
   return [...named, ...usual].find((file) => file !== undefined && isFile(resolve(home, file)));
 }
 
-/** The configuration's helpers, read as text, since replay runs none of the project's code. */
+/** A key's texts. They are `undefined` where it takes running the file to know them. */
+function textsAt(key: string, config: string): string[] | undefined {
+  const parsed = parse(config.trimStart().startsWith("{") ? `(${config})` : config, "jasmine.js");
+  if (parsed.status !== "parsed") return undefined;
+  const values: (Node | undefined)[] = [];
+  walk(parsed.program, (node) => {
+    if (node.type !== "Property" || (node.key.type === "Name" ? node.key.name : textOf(node.key)) !== key) return;
+    values.push(...(node.value.type === "ArrayExpression" ? node.value.elements : [node.value]));
+  });
+  const texts = values.map(textOf);
+  return texts.includes(undefined) ? undefined : (texts as string[]);
+}
+
+function textOf(node: Node | undefined): string | undefined {
+  if (node?.type === "Literal") return String(node.value);
+  return node?.type === "TemplateLiteral" && node.quasis.length === 1 ? node.quasis[0] : undefined;
+}
+
+/** The configuration's helpers, read without running it, since replay runs none of the project's code. */
 function supportGlobs(home: string): string[] {
   const file = configFileOf(home);
   const config = file === undefined ? "" : readFileSync(resolve(home, file), "utf8");
-  const folder = /spec_dir["']?\s*:\s*["']([^"']*)/.exec(config)?.[1] ?? "";
-  const listed = /helpers["']?\s*:\s*\[((?:\s*(?:"[^"]*"|'[^']*'),?)*)/.exec(config)?.[1] ?? "";
+  const [folder = ""] = textsAt("spec_dir", config) ?? ["spec"];
   const helpers = [
-    ...Array.from(listed.matchAll(/"([^"]*)"|'([^']*)'/g), (match) => (match[1] ?? match[2]) as string),
+    ...(textsAt("helpers", config) ?? ["**/{helpers,helper,support,setup}/**", "**/*{helper,Helper}*"]),
     ...valuesOf(flagsIn(testScript(home)), /^--helper$/),
   ];
   const widened = helpers
