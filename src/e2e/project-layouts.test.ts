@@ -55,7 +55,7 @@ test("a module that is named to a loader, without its ending or with another, is
     "test/boot.ts": "",
     "test/a.test.js": `require("node:test").test("a", () => require("../src/a.js"));
       const later = () => [rewire("../src/rewired"), { setupFiles: "./boot.js" }];`,
-    "unit.suite.json": { name: "unit", pairs: "auto", mutation: false },
+    "unit.suite.json": { name: "unit", pairs: "auto", mutation: false, advisory: ["structural"] },
   });
   await p.expect(0, "record");
   p.write({ "src/deep.js": "1;", "test/boot.ts": "1;" });
