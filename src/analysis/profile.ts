@@ -5,7 +5,7 @@ import { exportedNodes, isCommonJsExport } from "./profile-exports.js";
 import { type FunctionFacts, functionsOf } from "./profile-functions.js";
 import { loadedModule, scopesOf } from "./profile-scopes.js";
 import type { Parsed } from "./syntax/parse.js";
-import { positionsIn } from "./syntax/positions.js";
+import { type Position, positionsIn } from "./syntax/positions.js";
 import type { Node, Of, Statement } from "./syntax/tree.js";
 import { walk } from "./syntax/walk.js";
 
@@ -80,6 +80,17 @@ function archetypeOf(program: Of<"Program">, functions: ReadonlyMap<Node, Functi
   if (methods * 2 > exported) return "class";
   if (exported === 0 && !code.every(isDeclarative)) return "script";
   return functions.size === 0 ? "constants" : "pure-functions";
+}
+
+/** The part of a profile that the static criteria need, in half the time. */
+export function functionsAndErrorsOf(
+  { program }: Parsed,
+  positionOf: (offset: number) => Position,
+): Pick<Profile, "functions" | "errors"> {
+  const lineOf = (node: Node): number => positionOf(node.start).line;
+  const scopes = scopesOf(program);
+  const { functions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
+  return { functions: [...functions.values()], errors: errorsOf(program, scopes.references, functions, lineOf) };
 }
 
 /** `parsed` is the result of `parse(text, path)`. */

@@ -31,7 +31,8 @@ export interface Cursor {
   readonly typed: boolean;
   readonly jsx: boolean;
   readonly rules: Rules;
-  readonly tokens: Token[];
+  /** Those that were taken, where the caller wants them. */
+  readonly tokens: Token[] | undefined;
   readonly comments: Comment[];
   /** The next token, which is not yet in `tokens`. */
   token: Token;
@@ -52,14 +53,14 @@ export interface Cursor {
 const MAX_DEPTH = 600;
 const STUCK: Readonly<Token> = tokenOf("end", "", 0, 0);
 
-export function cursorAtStart(text: string, typed: boolean, jsx: boolean, rules: Rules): Cursor {
+export function cursorAtStart(text: string, typed: boolean, jsx: boolean, rules: Rules, keepsTokens: boolean): Cursor {
   const comments: Comment[] = [];
   return {
     text,
     typed,
     jsx,
     rules,
-    tokens: [],
+    tokens: keepsTokens ? [] : undefined,
     comments,
     token: tokenAfter(text, 0, comments),
     end: 0,
@@ -108,7 +109,7 @@ export function next(c: Cursor, read = tokenAfter): Token {
   const { token } = c;
   if (c.failed) return token;
   token.inType = c.inType;
-  c.tokens.push(token);
+  c.tokens?.push(token);
   c.end = token.end;
   c.token = read(c.text, token.end, c.comments);
   return token;
@@ -135,6 +136,15 @@ export function closes(c: Cursor, close: string): boolean {
   return c.failed || eat(c, close);
 }
 
+/** An array that was pushed to has room for 17 items or more, which would be half of a tree's memory. */
+export const trimmed = <T>(items: T[]): T[] => (items.length > 0 ? items.slice() : items);
+
+/** Whether the next token is one of `) , ; ] }`, which no expression goes on with. */
+export function atCloser({ token }: Cursor): boolean {
+  const code = token.text.charCodeAt(0);
+  return token.kind === "punctuator" && (code === 41 || code === 44 || code === 59 || code === 93 || code === 125);
+}
+
 /** Items with commas between them, after the opening bracket. An item that reads no token is a hole. */
 export function list<T>(c: Cursor, close: string, item: (c: Cursor) => T): T[] {
   const items: T[] = [];
@@ -147,7 +157,7 @@ export function list<T>(c: Cursor, close: string, item: (c: Cursor) => T): T[] {
       if (at(c, close) && !isHole) comma.kind = "trailing-comma";
     } else if (!at(c, close)) fail(c, `expected "," or "${close}"`);
   }
-  return ascend(c, items);
+  return ascend(c, trimmed(items));
 }
 
 export const canTerminate = (c: Cursor): boolean =>
@@ -156,7 +166,7 @@ export const canTerminate = (c: Cursor): boolean =>
 export function terminate(c: Cursor, isAllowed = canTerminate(c)): void {
   if (at(c, ";")) next(c).kind = "terminator";
   else if (!isAllowed) fail(c, 'expected ";"');
-  else c.tokens.push({ kind: "terminator", text: "", start: c.end, end: c.end, onNewLine: false, inType: c.inType });
+  else c.tokens?.push({ kind: "terminator", text: "", start: c.end, end: c.end, onNewLine: false, inType: c.inType });
 }
 
 /** Reads a template, with `inside` for each `${}`, and gives its pieces. */
@@ -188,14 +198,14 @@ export function guess<T>(c: Cursor, name: (typeof GUESSES)[number], rule: (c: Cu
   const { token, end } = c;
   const key = token.start * GUESSES.length + GUESSES.indexOf(name);
   if (c.failed || c.wrongGuesses.has(key)) return false;
-  const tokenCount = c.tokens.length;
+  const tokenCount = c.tokens?.length ?? 0;
   const commentCount = c.comments.length;
   const result = rule(c);
   if (!c.failed && result !== false) return result;
   if (c.failure.final) return false;
   c.wrongGuesses.add(key);
   c.budget -= Math.max(c.end, c.token.end) - token.start;
-  c.tokens.length = tokenCount;
+  if (c.tokens) c.tokens.length = tokenCount;
   c.comments.length = commentCount;
   c.token = token;
   c.end = end;

@@ -1,5 +1,18 @@
 // Expressions with operators.
-import { ascend, at, atOnLine, type Cursor, descend, eat, expect, fail, next, peek, type Stop } from "./cursor.js";
+import {
+  ascend,
+  at,
+  atCloser,
+  atOnLine,
+  type Cursor,
+  descend,
+  eat,
+  expect,
+  fail,
+  next,
+  peek,
+  type Stop,
+} from "./cursor.js";
 import { arrow, arrowAfter } from "./functions.js";
 import { name } from "./names.js";
 import { chain } from "./operands.js";
@@ -64,6 +77,7 @@ function binary(c: Cursor, above: number, stop?: Stop): Expression {
   const { start, text } = c.token;
   let left = text[0] === "#" ? privateCheck(c) : unary(c);
   for (;;) {
+    if (atCloser(c)) return left;
     if (at(c, ">")) c.token = greaterAt(c.text, c.token);
     const operator = c.token.text;
     const precedence = PRECEDENCE.get(operator) ?? 0;
@@ -94,6 +108,7 @@ function yieldExpression(c: Cursor, stop?: Stop): Expression {
 function operation(c: Cursor, stop?: Stop): Expression {
   const { start } = c.token;
   const left = binary(c, 0, stop);
+  if (atCloser(c)) return left;
   if (atOnLine(c, "=>") && left.type === "Identifier" && left.start === start) return arrowAfter(c, left, start, stop);
   if (eat(c, "?")) {
     const consequent = assignment(c, AT_COLON);

@@ -3,6 +3,7 @@ import { classExpression } from "./classes.js";
 import {
   ascend,
   at,
+  atCloser,
   atOnLine,
   type Cursor,
   descend,
@@ -171,7 +172,7 @@ export function chain(c: Cursor, place: "new" | "decorator" | "value"): Expressi
   const { start } = c.token;
   descend(c);
   let node = primary(c);
-  for (;;) {
+  while (!atCloser(c)) {
     const optional = eat(c, "?.");
     const hasTypeArguments = atTypeArguments(c) && guess(c, "type-arguments", typeArgumentsOfValue);
     if (at(c, "(")) {

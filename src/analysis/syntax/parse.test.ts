@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { seeded } from "../../e2e/random.js";
 import { parse } from "./parse.js";
 import { positionsIn } from "./positions.js";
-import { childrenOf, walk } from "./walk.js";
+import { stackChildren, walk } from "./walk.js";
 
 function parsed(text, path = "a.ts") {
   const result = parse(text, path);
@@ -14,7 +14,9 @@ function parsed(text, path = "a.ts") {
 function shape(node) {
   if (node.type === "Identifier") return node.name;
   if (node.type === "Name") return `.${node.name}`;
-  const children = childrenOf(node).map(shape).join(" ");
+  const stack = [];
+  stackChildren(node, stack);
+  const children = stack.reverse().map(shape).join(" ");
   if (node.type === "ExpressionStatement" || node.type === "Parameter") return children;
   const label = node.operator ?? node.type.replace(/Expression$|Statement$|Declaration$/, "");
   return children === "" ? label : `${label}(${children})`;

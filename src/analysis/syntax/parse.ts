@@ -25,23 +25,26 @@ export interface Unreadable extends Position {
 
 const RULES: Rules = { assignment, block, chain, expression, parameters, statement };
 
-function read(text: string, typed: boolean, jsx: boolean): Parsed | Unreadable {
-  const c = cursorAtStart(text, typed, jsx, RULES);
+function read(text: string, typed: boolean, jsx: boolean, keepsTokens: boolean): Parsed | Unreadable {
+  const c = cursorAtStart(text, typed, jsx, RULES, keepsTokens);
   const body: Statement[] = [];
   while (c.token.kind !== "end") body.push(statement(c));
-  const { tokens, comments, failed, failure } = c;
+  const { tokens = [], comments, failed, failure } = c;
   if (!failed)
     return { status: "parsed", program: { type: "Program", start: 0, end: text.length, body }, tokens, comments };
   const { offset, message } = failure;
   return { status: "unreadable", offset, ...positionsIn(text)(offset), message };
 }
 
-/** Reads a file, in the language that its path's extension names. Any unknown extension is JavaScript. */
-export function parse(text: string, path: string): Parsed | Unreadable {
-  if (/\.(?:[cm]?ts|tsx)$/i.test(path)) return read(text, true, /x$/i.test(path));
-  const plain = read(text, false, true);
+/**
+ * Reads a file, in the language that its path's extension names. Any unknown extension is JavaScript.
+ * With `tokens: false` the list of tokens stays empty, which halves the memory.
+ */
+export function parse(text: string, path: string, { tokens = true } = {}): Parsed | Unreadable {
+  if (/\.(?:[cm]?ts|tsx)$/i.test(path)) return read(text, true, /x$/i.test(path), tokens);
+  const plain = read(text, false, true, tokens);
   if (plain.status === "parsed") return plain;
   // Flow's annotations. Only as a second try, so that they cannot change how valid JavaScript is read.
-  const annotated = read(text, true, true);
+  const annotated = read(text, true, true, tokens);
   return annotated.status === "parsed" || annotated.offset > plain.offset ? annotated : plain;
 }

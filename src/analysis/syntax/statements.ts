@@ -11,6 +11,7 @@ import {
   next,
   peek,
   terminate,
+  trimmed,
 } from "./cursor.js";
 import { atVariables, declaration, variables } from "./declarations.js";
 import { expression } from "./expressions.js";
@@ -26,7 +27,7 @@ export function block(c: Cursor): Of<"BlockStatement"> {
   descend(c);
   expect(c, "{");
   while (!closes(c, "}")) body.push(statement(c));
-  return ascend(c, { type: "BlockStatement", start, end: c.end, body });
+  return ascend(c, { type: "BlockStatement", start, end: c.end, body: trimmed(body) });
 }
 
 /** A keyword and the expression in parentheses after it. */

@@ -82,17 +82,16 @@ const CHILDREN: { readonly [T in NodeType]: readonly (keyof Of<T>)[] } = {
   YieldExpression: ["argument"],
 };
 
-/** A node's children, in the order of the text. */
-export function childrenOf(node: Node): Node[] {
+/** Puts a node's children on a stack, so that they come off in the order of the text. */
+export function stackChildren(node: Node, stack: (Node | undefined)[]): void {
   const fields = node as unknown as Record<string, Node | (Node | undefined)[] | undefined>;
-  const children: Node[] = [];
-  for (const key of CHILDREN[node.type]) {
-    const field = fields[key];
+  const keys = CHILDREN[node.type];
+  for (let key = keys.length - 1; key >= 0; key--) {
+    const field = fields[keys[key] as string];
     if (Array.isArray(field)) {
-      for (const item of field) if (item !== undefined) children.push(item);
-    } else if (field !== undefined) children.push(field);
+      for (let at = field.length - 1; at >= 0; at--) if (field[at] !== undefined) stack.push(field[at]);
+    } else if (field !== undefined) stack.push(field);
   }
-  return children;
 }
 
 /**
@@ -114,8 +113,7 @@ export function walk(
     } else if (enter(node, ancestors) !== false) {
       ancestors.push(node);
       pending.push(undefined);
-      const children = childrenOf(node);
-      while (children.length > 0) pending.push(children.pop());
+      stackChildren(node, pending);
     }
   }
 }

@@ -27,6 +27,7 @@ export function linkBefore(node: Node): Node | undefined {
 
 export function chainOf(node: Node): Chain {
   const steps: Step[] = [];
+  if (node.type === "Identifier") return { root: node, steps };
   let root = node;
   for (let before = linkBefore(root); before; root = before, before = linkBefore(root)) {
     if (root.type === "CallExpression") steps.push({ args: root.arguments, hasTypeArguments: root.hasTypeArguments });
@@ -34,8 +35,10 @@ export function chainOf(node: Node): Chain {
     else if (root.type === "MemberExpression")
       steps.push(root.property.type === "Name" ? root.property.name : (textOf(root.property) ?? ""));
   }
-  return { root, steps: steps.reverse() };
+  return { root, steps: steps.toReversed() };
 }
+
+export const prefixed = (name: string, steps: readonly Step[]): Step[] => steps.toSpliced(0, 0, name);
 
 export const namesOf = (steps: readonly Step[]): string[] => steps.filter((step) => typeof step === "string");
 

@@ -1,7 +1,7 @@
 // What in a test can make it fail on purpose: assertions, helpers that assert, and checks written by hand.
 
 import type { Node } from "../syntax/tree.js";
-import { isCall, type Step } from "./chain.js";
+import { isCall, prefixed, type Step } from "./chain.js";
 import { byCallback, byThrow } from "./checks-by-hand.js";
 import { byName, byStranger } from "./checks-by-name.js";
 import type { Followed, Helper, Target } from "./follow.js";
@@ -31,14 +31,14 @@ const ASSERT_PACKAGE = /^(?:(?:node:)?assert(?:\/strict)?|power-assert|uvu\/asse
 /** Their default export is the function that they are named for. */
 const NAMED_PACKAGE = /^(?:expect|should)(?:\.js)?$/;
 function spellings({ root, steps }: Site, target: Target, isContext: boolean, isHelper: boolean): Step[][] {
-  const asWritten = root.type === "Identifier" ? [root.name, ...steps] : ["", ...steps];
+  const asWritten = prefixed(root.type === "Identifier" ? root.name : "", steps);
   if (target.kind === "package") {
-    if (ASSERT_PACKAGE.test(target.specifier)) return [["assert", ...target.steps]];
+    if (ASSERT_PACKAGE.test(target.specifier)) return [prefixed("assert", target.steps)];
     if (NAMED_PACKAGE.test(target.specifier) && target.steps[0] !== "expect")
       return [[target.specifier.replace(".js", ""), ...target.steps]];
   }
-  if (target.kind === "global" || isContext) return [target.steps, ...(isContext ? [asWritten] : [])];
-  if (target.kind === "package") return [target.steps, asWritten];
+  if (target.kind === "global") return [target.steps];
+  if (target.kind === "package" || isContext) return [target.steps, asWritten];
   return isHelper && steps.length < 2 ? [] : [asWritten];
 }
 
@@ -47,8 +47,9 @@ function byLibrary(site: Site, { followed, isContext, isDone }: Surroundings): R
   const canBeCallback = (node: Node): boolean =>
     isDone(node) || (node.type === "Identifier" && /^(?:done|cb|callback|next|fn|resolve)/.test(node.name));
   const isTap = target.kind === "package" && target.specifier === "tap";
-  for (const [index, steps] of spellings(site, target, isContext, called.length > 0).entries()) {
-    const reading = readAssertion({ steps, isContext: (isContext || isTap) && index === 0, canBeCallback });
+  const all = spellings(site, target, isContext, called.length > 0);
+  for (const steps of all) {
+    const reading = readAssertion({ steps, isContext: (isContext || isTap) && steps === all[0], canBeCallback });
 
     if (reading?.matcher !== "response") {
       if (reading) return reading;
@@ -76,9 +77,10 @@ function isAssertFunction(target: Target): boolean {
 }
 
 function byHelper(site: Site, { followed, targetOf, checksIn }: Surroundings): Check | undefined {
-  const helpers = [...followed.called];
+  const helpers = followed.called.slice();
   for (const step of site.steps) {
-    for (const argument of isCall(step) ? step.args : []) {
+    if (!isCall(step)) continue;
+    for (const argument of step.args) {
       const handed = targetOf(argument);
       if (handed?.kind === "function") helpers.push(handed.helper);
       else if (followed.called.length > 0 && handed && isAssertFunction(handed)) return { site, ...checked("named") };
@@ -98,7 +100,7 @@ export function isNeverCalled(site: Site, limit: Node): boolean {
   for (let { owner } = site.scope; owner.parent && owner.node.start > limit.start; owner = owner.parent.scope.owner) {
     const holder = owner.node.type === "FunctionDeclaration" ? owner.node : owner.parent.node;
     const id = holder.type === "FunctionDeclaration" || holder.type === "VariableDeclarator" ? holder.id : undefined;
-    if (id?.type === "Identifier" && mentions.get(id.name) === 1 && originsOf(id.name, owner.scope)) return true;
+    if (id?.type === "Identifier" && mentions(id.name) === 1 && originsOf(id.name, owner.scope)) return true;
   }
   return false;
 }

@@ -1,6 +1,6 @@
 // Which calls declare tests and groups of tests, in any framework.
 import type { Argument, Node } from "../syntax/tree.js";
-import { isCall, namesOf, type Step } from "./chain.js";
+import { isCall, namesOf, prefixed, type Step } from "./chain.js";
 import type { Followed } from "./follow.js";
 import type { Site } from "./module.js";
 import { constantOf, isFunction, optionOf, textOf, wordsOf } from "./syntax.js";
@@ -36,8 +36,10 @@ const RUNNER = /^(?:node:test|ava|tape|tape-\w+|tap|zora|brittle)$/;
 const HOLDER = /^(?:QUnit|Deno|global(?:This)?|window|mocha|lab)$/;
 
 function stepsFromWord(steps: Step[]): Step[] {
-  const [first, second, ...rest] = steps;
-  if (typeof first !== "string" || !HOLDER.test(first) || typeof second !== "string") return steps;
+  const first = steps[0];
+  const second = steps[1];
+  if (typeof first !== "string" || typeof second !== "string" || !HOLDER.test(first)) return steps;
+  const rest = steps.slice(2);
   if (first !== "QUnit") return steps.slice(1);
   return MARK.test(second) ? ["test", second, ...rest] : [second === "module" ? "describe" : second, ...rest];
 }
@@ -71,7 +73,7 @@ function declarationIn(steps: Step[], written: readonly Step[]): Declaration | u
 
 /** Whether the arguments read `("title", ..., () => {})`. */
 export function looksDeclared(args: readonly Argument[]): boolean {
-  const [title] = args;
+  const title = args[0];
   return (textOf(title) !== undefined || title?.type === "TemplateLiteral") && isFunction(args.at(-1));
 }
 
@@ -88,7 +90,8 @@ export function declarationAt(site: Site, { target, called }: Followed, isContex
   }
   if (isContext) return target.steps[0] === "test" ? declarationIn(target.steps, written) : undefined;
   if (called.length > 0 || root.type !== "Identifier") return undefined;
-  const byName = declarationIn(stepsFromWord([root.name, ...written]), written);
+  if (!WORDS.has(root.name) && !HOLDER.test(root.name)) return undefined;
+  const byName = declarationIn(stepsFromWord(prefixed(root.name, written)), written);
   return byName && looksDeclared(byName.args) ? byName : undefined;
 }
 

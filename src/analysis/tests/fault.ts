@@ -30,12 +30,19 @@ export const faultAt = ({ node, scope }: Place, test: Test | undefined, complain
 
 export const runningTests = ({ tests }: TestFile): Test[] => tests.filter((t) => t.sort === "test" && !t.isOff);
 
-/** Each check that runs, with its test where it has one. */
-export function runningChecks(file: TestFile): { check: Check; test: Test | undefined }[] {
-  return file.checks.map((check) => ({ check, test: file.owners.get(check.site) })).filter(({ test }) => !test?.isOff);
+/** Each wanted check that runs, with its test where it has one. */
+export function runningChecks(
+  file: TestFile,
+  isWanted: (check: Check) => boolean,
+): { check: Check; test: Test | undefined }[] {
+  return file.checks
+    .filter(isWanted)
+    .map((check) => ({ check, test: file.testAt(check.site) }))
+    .filter(({ test }) => !test?.isOff);
 }
 
 export function someCheck(checks: readonly Check[], holds: (check: Check) => boolean): boolean {
+  if (checks.every(({ inner }) => !inner)) return checks.some(holds);
   const all = new Set(checks);
   for (const check of all) {
     if (holds(check)) return true;
@@ -62,8 +69,10 @@ export const TRUTHY = /^(?:ok|isOk|truthy|toBeTruthy)$/;
 /** The result of a check whose subject is written out, where that can be told. */
 export function fixedResult({ form, matcher, negated, subject, expected }: Check): boolean | undefined {
   if (form === "pass" || form === "fail") return form === "pass";
-  const [actual, wanted] = [constantOf(subject), constantOf(expected)];
+  const actual = constantOf(subject);
   const isObject = isFunction(subject) || subject?.type === "ObjectExpression" || subject?.type === "ArrayExpression";
+  if (!actual && !isObject) return undefined;
+  const wanted = constantOf(expected);
   let result: boolean | undefined;
   if (TRUTHY.test(matcher)) result = isObject || (actual && !!actual.value);
   else if (matcher === "toBeDefined") result = isObject || (actual && actual.value !== undefined);

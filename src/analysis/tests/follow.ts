@@ -1,6 +1,6 @@
 // What a chain leads to, through variables, imports, objects and what functions return.
 import type { FunctionNode, Node } from "../syntax/tree.js";
-import { chainOf, isCall, type Step } from "./chain.js";
+import { chainOf, isCall, prefixed, type Step } from "./chain.js";
 import { below, type Module, type Origin, originsOf, type Place } from "./module.js";
 import { isFunction, keyOf, textOf } from "./syntax.js";
 
@@ -46,22 +46,25 @@ function firstKnown<T>(options: readonly T[] | undefined, steps: Step[], attempt
   return unknown(steps);
 }
 
+function fromOrigin(origin: Origin, rest: Step[], module: Module, search: Search): Target {
+  const steps = origin.steps.length > 0 ? origin.steps.concat(rest) : rest;
+  if (origin.kind === "parameter") return { kind: "parameter", of: origin.of, index: origin.index, steps };
+  return origin.kind === "value"
+    ? fromValue(origin.place, steps, search)
+    : fromImport(origin.specifier, steps, module, search);
+}
+
 function fromOrigins(origins: readonly Origin[] | undefined, rest: Step[], module: Module, search: Search): Target {
-  return firstKnown(origins, rest, (origin) => {
-    const steps = origin.steps.length > 0 ? [...origin.steps, ...rest] : rest;
-    if (origin.kind === "parameter") return { kind: "parameter", of: origin.of, index: origin.index, steps };
-    return origin.kind === "value"
-      ? fromValue(origin.place, steps, search)
-      : fromImport(origin.specifier, steps, module, search);
-  });
+  return firstKnown(origins, rest, (origin) => fromOrigin(origin, rest, module, search));
 }
 
 function fromImport(specifier: string, steps: Step[], from: Module, search: Search): Target {
   if (search.fuel-- <= 0) return unknown(steps);
   const module = search.load(specifier, from);
-  const [name, ...rest] = steps;
-  const plain = name === "default" ? rest : steps;
-  if (typeof module !== "object") return { kind: module ?? "package", specifier, steps: plain };
+  const name = steps[0];
+  if (typeof module !== "object")
+    return { kind: module ?? "package", specifier, steps: name === "default" ? steps.slice(1) : steps };
+  const rest = steps.slice(1);
   const { exports } = module;
   if (typeof name === "string" && exports.has(name)) return fromOrigins(exports.get(name), rest, module, search);
   if (name === "default") return fromImport(specifier, rest, from, search);
@@ -72,13 +75,15 @@ function fromImport(specifier: string, steps: Step[], from: Module, search: Sear
 }
 
 function fromMember(steps: Step[], module: Module, search: Search): Target {
-  const [name, ...rest] = steps;
-  const target = typeof name === "string" && name ? fromOrigins(module.members.get(name), rest, module, search) : null;
+  const name = steps[0];
+  const origins = typeof name === "string" && name ? module.members.get(name) : undefined;
+  const target = origins && fromOrigins(origins, steps.slice(1), module, search);
   return target && target.kind !== "unknown" ? target : unknown(steps);
 }
 
 function fromFunction(helper: Helper, steps: Step[], search: Search): Target {
-  const [step, ...rest] = steps;
+  const step = steps[0];
+  const rest = steps.slice(1);
   if (step === undefined || step === "bind") return { kind: "function", helper, steps };
   if (step === "call" || step === "apply") return fromFunction(helper, rest, search);
   if (!isCall(step)) return fromMember(steps, helper.module, search);
@@ -99,11 +104,13 @@ function fromRoot(root: Node, steps: Step[], place: Place, search: Search): Targ
   if (search.fuel-- <= 0) return unknown(steps);
   const { module } = place.scope;
   if (root.type === "Identifier") {
-    const [call, ...rest] = root.name === "require" ? steps : [];
+    const call = root.name === "require" ? steps[0] : undefined;
     const specifier = isCall(call) ? textOf(call.args[0]) : undefined;
-    if (specifier !== undefined) return fromImport(specifier, rest, module, search);
+    if (specifier !== undefined) return fromImport(specifier, steps.slice(1), module, search);
     const origins = originsOf(root.name, place.scope);
-    return origins ? fromOrigins(origins, steps, module, search) : { kind: "global", steps: [root.name, ...steps] };
+    return origins
+      ? fromOrigins(origins, steps, module, search)
+      : { kind: "global", steps: prefixed(root.name, steps) };
   }
   if (isFunction(root)) return fromFunction({ node: root, module }, steps, search);
   if (root.type === "ImportExpression") return fromImport(textOf(root.arguments[0]) ?? "", steps, module, search);
@@ -119,7 +126,7 @@ function fromRoot(root: Node, steps: Step[], place: Place, search: Search): Targ
 
 function fromValue(place: Place, rest: Step[], search: Search): Target {
   const { root, steps } = chainOf(place.node);
-  return fromRoot(root, steps.length > 0 ? [...steps, ...rest] : rest, place, search);
+  return fromRoot(root, steps.length > 0 ? steps.concat(rest) : rest, place, search);
 }
 
 export function follow(root: Node, steps: Step[], place: Place, load: Loader): Followed {

@@ -103,7 +103,8 @@ export function readAssertion({ steps, isContext, canBeCallback }: Spelling): Re
   const at = steps.findIndex(isCall);
   const call = steps[at] as Call | undefined;
   const head = steps.slice(0, Math.max(at, 0)) as string[];
-  const [name = "", before] = [head.at(-1), head.at(-2)];
+  const name = head.at(-1) ?? "";
+  const before = head.at(-2);
   const should = steps.indexOf("should");
   // A bare `chai.should()` only installs it.
   if (should >= 0 && should < steps.length - 1 && namesOf(steps).at(-1) !== "should") {

@@ -1,7 +1,7 @@
 // One pass over a file: what each name stands for, what is exported, and the places where something is done.
 import { type Parsed, parse, type Unreadable } from "../syntax/parse.js";
 import type { FunctionNode, Node, Of, Pattern, Span } from "../syntax/tree.js";
-import { childrenOf } from "../syntax/walk.js";
+import { stackChildren } from "../syntax/walk.js";
 import { type Chain, chainOf, isCall, linkBefore, type Step } from "./chain.js";
 import { isFunction, keyOf } from "./syntax.js";
 
@@ -29,13 +29,16 @@ export interface Place {
 }
 
 /** A whole chain with a call in it or standing alone, a `throw`, or a piece of type-level code. */
-export interface Site extends Place, Chain {}
+export interface Site extends Place, Chain {
+  /** In its module's list. */
+  index: number;
+}
 
 export interface Module {
   status: "parsed";
   path: string;
   text: string;
-  /** Without its tokens, which would double the memory that a project takes. */
+  /** Without its tokens. */
   parsed: Parsed;
   /** In the order of the text. */
   sites: Site[];
@@ -44,8 +47,8 @@ export interface Module {
   /** Methods and values assigned to properties, by the property's name alone. */
   members: Map<string, Origin[]>;
   returns: Map<Node, Place[]>;
-  /** How often each variable's name is written, in any scope. */
-  mentions: Map<string, number>;
+  /** How often a variable's name is written, in any scope. */
+  mentions(name: string): number;
 }
 
 function add<K, V>(map: Map<K, V[]>, key: K, value: V): void {
@@ -60,7 +63,13 @@ export function scopeOf(name: string, from: Scope): Scope | undefined {
   return scope;
 }
 
-export const originsOf = (name: string, from: Scope): Origin[] | undefined => scopeOf(name, from)?.names?.get(name);
+export function originsOf(name: string, from: Scope): Origin[] | undefined {
+  for (let scope: Scope | undefined = from; scope; scope = scope.outer) {
+    const origins = scope.names?.get(name);
+    if (origins) return origins;
+  }
+  return undefined;
+}
 
 export const below = (parent: Place, node: Node): Place => ({ node, parent, scope: parent.scope });
 const valueAt = (place: Place): Origin => ({ kind: "value", place, steps: [] });
@@ -70,19 +79,22 @@ const imported = (specifier: string, name: string): Origin => ({
   steps: name === "*" ? [] : [name],
 });
 
+const deeper = (origin: Origin | undefined, step: Step): Origin | undefined =>
+  origin && { ...origin, steps: [...origin.steps, step] };
+
 function declare(scope: Scope, pattern: Pattern | undefined, origin: Origin | undefined): void {
-  const deeper = (step: Step): Origin | undefined => origin && { ...origin, steps: [...origin.steps, step] };
   if (pattern?.type === "Identifier") {
     scope.names ??= new Map();
     if (origin) add(scope.names, pattern.name, origin);
     else if (!scope.names.has(pattern.name)) scope.names.set(pattern.name, []);
   } else if (pattern?.type === "AssignmentPattern") declare(scope, pattern.left, origin);
-  else if (pattern?.type === "RestElement") declare(scope, pattern.argument, deeper(""));
-  else if (pattern?.type === "ArrayPattern") for (const each of pattern.elements) declare(scope, each, deeper(""));
+  else if (pattern?.type === "RestElement") declare(scope, pattern.argument, deeper(origin, ""));
+  else if (pattern?.type === "ArrayPattern")
+    for (const each of pattern.elements) declare(scope, each, deeper(origin, ""));
   else if (pattern?.type === "ObjectPattern") {
     for (const each of pattern.properties) {
       if (each.type === "RestElement") declare(scope, each.argument, origin);
-      else declare(scope, each.value, deeper(keyOf(each) ?? ""));
+      else declare(scope, each.value, deeper(origin, keyOf(each) ?? ""));
     }
   }
 }
@@ -119,17 +131,21 @@ function noteAssignment(place: Place, { left, right }: Of<"AssignmentExpression"
   else add(members, name, value);
 }
 
+function addSite({ node, parent, scope }: Place, root: Node, steps: Step[]): void {
+  const { sites } = scope.module;
+  sites.push({ node, parent, scope, root, steps, index: sites.length });
+}
+
 function noteSite(place: Place): void {
-  const { node, parent, scope } = place;
   let whole = place;
   while (whole.parent?.node.type === "TypeWrapper") whole = whole.parent;
   if (whole.parent && linkBefore(whole.parent.node) === whole.node) return;
-  const { root, steps } = chainOf(node);
-  if (steps.some(isCall) || steps.includes("should")) scope.module.sites.push({ node, parent, scope, root, steps });
+  const { root, steps } = chainOf(place.node);
+  if (steps.some(isCall) || steps.includes("should")) addSite(place, root, steps);
 }
 
 function note(place: Place, assignments: Place[]): void {
-  const { node, parent, scope } = place;
+  const { node, scope } = place;
   const { module } = scope;
   switch (node.type) {
     case "CallExpression":
@@ -140,8 +156,7 @@ function note(place: Place, assignments: Place[]): void {
     case "ThrowStatement":
     case "TypeDeclaration":
     case "TypeWrapper":
-      if (node.type !== "TypeWrapper" || node.operator === "satisfies")
-        module.sites.push({ node, parent, scope, root: node, steps: [] });
+      if (node.type !== "TypeWrapper" || node.operator === "satisfies") addSite(place, node, []);
       break;
     case "ArrowFunctionExpression":
     case "FunctionDeclaration":
@@ -187,23 +202,47 @@ function note(place: Place, assignments: Place[]): void {
   }
 }
 
+/** Few files are ever asked, so the names are counted at the first question. */
+function counterOf(names: readonly string[]): (name: string) => number {
+  const counts = new Map<string, number>();
+  return (name) => {
+    if (counts.size === 0) for (const each of names) counts.set(each, (counts.get(each) ?? 0) + 1);
+    return counts.get(name) ?? 0;
+  };
+}
+
 export function readModule(text: string, path: string): Module | Unreadable {
-  const parsed = parse(text, path);
+  const parsed = parse(text, path, { tokens: false });
   if (parsed.status !== "parsed") return parsed;
   const { status, program } = parsed;
-  const maps = { exports: new Map(), members: new Map(), returns: new Map(), mentions: new Map() };
-  const module: Module = { status, path, text, parsed: { ...parsed, tokens: [] }, sites: [], ...maps };
-  const top = { node: program, parent: undefined } as Place;
+  const variables: string[] = [];
+  const module: Module = {
+    status,
+    path,
+    text,
+    parsed,
+    sites: [],
+    exports: new Map(),
+    members: new Map(),
+    returns: new Map(),
+    mentions: counterOf(variables),
+  };
+  const top = { node: program, parent: undefined, scope: {} } as Place;
   top.scope = { outer: undefined, module, owner: top, names: undefined };
   const assignments: Place[] = [];
-  const pending = [top];
-  for (let place = pending.pop(); place; place = pending.pop()) {
+  const nodes: Node[] = [];
+  const parents: Place[] = [];
+  function enter(place: Place): void {
     note(place, assignments);
-    const children = childrenOf(place.node);
-    for (let child = children.pop(); child; child = children.pop()) {
-      if (child.type === "Identifier") module.mentions.set(child.name, (module.mentions.get(child.name) ?? 0) + 1);
-      else if (child.type !== "Name" && child.type !== "Literal") pending.push(below(place, child));
-    }
+    stackChildren(place.node, nodes);
+    while (parents.length < nodes.length) parents.push(place);
+  }
+  enter(top);
+  for (let node = nodes.pop(); node; node = nodes.pop()) {
+    const parent = parents.pop() as Place;
+    const { type } = node;
+    if (type === "Identifier") variables.push(node.name);
+    else if (type !== "Name" && type !== "Literal") enter(below(parent, node));
   }
   // Only now is every name declared.
   for (const place of assignments) noteAssignment(place, place.node as Of<"AssignmentExpression">);
@@ -229,6 +268,13 @@ export function around(place: Place, limit: Node): { outer: Place; from: Node }[
   for (let inner = place; inner.parent && inner.node !== limit; inner = inner.parent)
     found.push({ outer: inner.parent, from: inner.node });
   return found;
+}
+
+/** Whether `around` would give a node of that type. It makes no list, so it can be asked of every check. */
+export function isInside(place: Place, type: Node["type"], limit: Node): boolean {
+  for (let inner = place; inner.parent && inner.node !== limit; inner = inner.parent)
+    if (inner.parent.node.type === type) return true;
+  return false;
 }
 
 /** The function that a place is in. For a function, that is the one around it. */

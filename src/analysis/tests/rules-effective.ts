@@ -15,7 +15,7 @@ import {
   runningTests,
   TRUTHY,
 } from "./fault.js";
-import { around, type Site } from "./module.js";
+import { around, isInside, type Site } from "./module.js";
 import { bare, holds, isFunction, isLoop, numberOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
@@ -42,7 +42,7 @@ function droppedChains(test: Test): Site[] {
     );
   const dropped = test.sites.filter((site) => {
     if (!standsAlone(site) || site.scope.owner.node !== test.body) return false;
-    const [first] = site.steps;
+    const first = site.steps[0];
     if (site.root.type === "Identifier" && site.root.name === "waitFor" && site.steps.length === 1 && isCall(first))
       return assertsIn(first.args);
     const looped = argumentsAfter(site.steps, "forEach")?.[0];
@@ -58,8 +58,7 @@ const textAfter = ({ site }: Test, { end }: Node): string => site.scope.module.t
 
 export function unawaitedAssertions(file: TestFile): Fault[] {
   const fix = "Await it or return it";
-  const direct = runningChecks(file)
-    .filter(({ check }) => check.async && standsAlone(check.site))
+  const direct = runningChecks(file, (check) => !!check.async && standsAlone(check.site))
     .filter(({ check, test }) => check.matcher !== "helper" || (test && !endsItself(test)))
     .map(({ check, test }) =>
       faultAt(check.site, test, { key: "assertion", problem: "does not wait for an asynchronous assertion", fix }),
@@ -74,7 +73,8 @@ export function unawaitedAssertions(file: TestFile): Fault[] {
 }
 
 function isSelfComparison({ matcher, negated, subject, expected }: Check): boolean {
-  const [a, b] = [subject && bare(subject), expected && bare(expected)];
+  const a = subject && bare(subject);
+  const b = expected && bare(expected);
   return a?.type === "Identifier" && b?.type === "Identifier" && a.name === b.name && !negated && EQUALS.test(matcher);
 }
 
@@ -94,7 +94,8 @@ function onlyLogs({ body }: Of<"BlockStatement">): boolean {
 
 /** In a loop it is a retry. */
 function isSwallowed({ site, reported, form, matcher }: Check, test: Test | undefined): boolean {
-  if (reported || form === "plan" || /^(?:query|done|helper|named)$/.test(matcher) || !test) return false;
+  if (reported || form === "plan" || !test || !isInside(site, "TryStatement", site.scope.owner.node)) return false;
+  if (/^(?:query|done|helper|named)$/.test(matcher)) return false;
   const way = around(site, site.scope.owner.node);
   const attempt = way.find(({ outer: { node }, from }) => node.type === "TryStatement" && node.block === from);
   const handler = attempt?.outer.node.type === "TryStatement" ? attempt.outer.node.handler : undefined;
@@ -164,10 +165,14 @@ function whyPowerless(
 }
 
 export function powerlessAssertions(file: TestFile): Fault[] {
-  return runningChecks(file).flatMap(({ check, test }) => {
-    const found = check.form === "delegated" || check.matcher === "type" ? undefined : whyPowerless(check, test);
-    if (!found) return [];
+  const faults: Fault[] = [];
+  for (const check of file.checks) {
+    const test = file.testAt(check.site);
+    const found =
+      test?.isOff || check.form === "delegated" || check.matcher === "type" ? undefined : whyPowerless(check, test);
+    if (!found) continue;
     const problem = `has an assertion that cannot fail, as ${found.why}`;
-    return [faultAt(check.site, test, { key: found.key, problem, fix: found.fix })];
-  });
+    faults.push(faultAt(check.site, test, { key: found.key, problem, fix: found.fix }));
+  }
+  return faults;
 }

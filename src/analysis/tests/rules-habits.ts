@@ -3,7 +3,7 @@ import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
 import { EQUALS, type Fault, faultAt, fixedResult, isPlanned, runningTests, TRUTHY } from "./fault.js";
-import { around, originsOf, type Place, type Site, scopeOf } from "./module.js";
+import { around, isInside, originsOf, type Place, type Site, scopeOf } from "./module.js";
 import { repeats } from "./rules-declared.js";
 import { awaited, constantOf, holds, isFunction, isLoop, numberOf, variablesIn, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
@@ -83,8 +83,9 @@ export function weakTests(file: TestFile): Fault[] {
 
 /** The `try` statement or `.catch(...)` chain whose handler a check is in. */
 export function handlerAround({ site }: Check, limit: Node): Node | undefined {
-  for (const { outer, from } of around(site, limit)) {
-    const { node } = outer;
+  for (let inner: Place = site; inner.parent && inner.node !== limit; inner = inner.parent) {
+    const from = inner.node;
+    const { node } = inner.parent;
     if (node.type === "TryStatement" && node.handler === from) return node;
     if (node.type === "CallExpression" && isFunction(from) && lastName(chainOf(node)) === "catch") return node;
   }
@@ -109,6 +110,7 @@ function isUnguarded(attempt: Node, test: Test): boolean {
 
 /** The `if` without an `else` that a check is under, where its condition rests on what the test itself got. */
 function conditionAround({ site }: Check, body: Node): Node | undefined {
+  if (!isInside(site, "IfStatement", site.scope.owner.node)) return undefined;
   for (const { outer, from } of around(site, site.scope.owner.node)) {
     const { node, scope } = outer;
     if (node.type !== "IfStatement" || node.alternate || from !== node.consequent) continue;

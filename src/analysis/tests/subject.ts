@@ -1,5 +1,5 @@
 // A source file with the calls that its tests make of it.
-import { type ErrorFacts, type FunctionFacts, type Profile, profileOf } from "../profile.js";
+import { type ErrorFacts, type FunctionFacts, functionsAndErrorsOf } from "../profile.js";
 import { positionsIn } from "../syntax/positions.js";
 import type { Argument, FunctionNode } from "../syntax/tree.js";
 import { isCall } from "./chain.js";
@@ -48,7 +48,7 @@ function usesIn(files: readonly TestFile[], isSource: IsSource): Map<string, Use
         : [first, second];
       if (!name || !isCall(call) || !site.steps.includes(call)) continue;
       if (!uses.has(name)) uses.set(name, []);
-      uses.get(name)?.push({ site, args: call.args, test: file.owners.get(site) });
+      uses.get(name)?.push({ site, args: call.args, test: file.testAt(site) });
     }
   }
   return uses;
@@ -58,27 +58,26 @@ function isOnlyDirect(name: string, uses: readonly Use[], source: Module, files:
   const isCalledInSource = source.sites.some(
     ({ root, steps }) => (root.type === "Identifier" && root.name === name) || steps.includes(name),
   );
-  if (isCalledInSource || (source.mentions.get(name) ?? 0) > 2) return false;
+  if (isCalledInSource || source.mentions(name) > 2) return false;
   const local = (uses[0] as Use).site.root;
   const written = local.type === "Identifier" && isCall(uses[0]?.site.steps[0]) ? local.name : undefined;
   if (written === undefined)
     return files.reduce((sum, { module }) => sum + module.text.split(`.${name}`).length - 1, 0) <= uses.length;
   // One mention in each file is the import.
-  return (
-    files.reduce((sum, { module }) => sum + Math.max((module.mentions.get(written) ?? 0) - 1, 0), 0) <= uses.length
-  );
+  return files.reduce((sum, { module }) => sum + Math.max(module.mentions(written) - 1, 0), 0) <= uses.length;
 }
 
 export function subjectOf(source: Module, files: readonly TestFile[], isSource: IsSource): Subject {
-  let profile: Profile | undefined;
-  const positionOf = positionsIn(source.text);
+  let profile: ReturnType<typeof functionsAndErrorsOf> | undefined;
+  let positionOf: ReturnType<typeof positionsIn> | undefined;
   const called: Called[] = [];
   const all = usesIn(files, isSource);
   for (const [exported, uses] of all) {
     const node = exportedFunction(source, exported);
     if (!node) continue;
+    positionOf ??= positionsIn(source.text);
     const { line } = positionOf(node.start);
-    profile ??= profileOf(source.parsed, source.text, source.path);
+    profile ??= functionsAndErrorsOf(source.parsed, positionOf);
     const facts = profile.functions.find((each) => each.line === line && each.exported);
     const name = facts?.name ?? exported;
     if (facts && !name.includes("."))

@@ -32,8 +32,8 @@ export interface TestFile {
   tests: Test[];
   /** Every check that is written in the file, also in hooks and helpers. */
   checks: Check[];
-  /** The test or group that each site is in. */
-  owners: ReadonlyMap<Site, Test>;
+  /** The test or group that a site is in. */
+  testAt(site: Site): Test | undefined;
   followed(site: Site): Followed;
   isContext(site: Site): boolean;
 }
@@ -60,6 +60,16 @@ export function remember<K, V>(make: (key: K) => V): (key: K) => V {
   };
 }
 
+/** As `remember`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */
+function rememberBySite<V>(make: (site: Site) => V): (site: Site) => V {
+  const listOf = remember(({ sites }: Module) => new Array<V | null>(sites.length).fill(null));
+  return (site) => {
+    const known = listOf(site.scope.module);
+    if (known[site.index] === null) known[site.index] = make(site);
+    return known[site.index] as V;
+  };
+}
+
 const TEST_LIBRARY = /["'](?:node:test|vitest|@jest\/globals|chai|ava|tape?|supertest|@testing-library\/[\w-]+)["']/;
 const SUPPORT_NAME = /(?:^|[/._-])(?:test(?:s|ing)?|specs?)[/._A-Z-]/;
 const CONTEXT_NAME = /^(?:t|st|tt|t\d|assert)$/;
@@ -80,7 +90,7 @@ export function testReader({ read, resolve }: Files): TestReader {
     }),
   );
   const load: Loader = (specifier, from) => importsOf(from)(specifier);
-  const followed = remember((site: Site) => follow(site.root, site.steps, site, load));
+  const followed = rememberBySite((site: Site) => follow(site.root, site.steps, site, load));
 
   /** The functions that a runner calls with a context or a `done`. */
   const bodies = new Set<Node>();
@@ -102,7 +112,7 @@ export function testReader({ read, resolve }: Files): TestReader {
     );
   }
 
-  const checkOf = remember((site: Site): Check | undefined =>
+  const checkOf = rememberBySite((site: Site): Check | undefined =>
     checkAt(site, {
       followed: followed(site),
       isContext: isContext(site),
@@ -139,8 +149,9 @@ export function testReader({ read, resolve }: Files): TestReader {
   /** Also through a function of the project's that declares a test with what it is given. */
   function declarationOf(site: Site): Declaration | undefined {
     if (site.steps.length === 0) return undefined;
-    const direct = declarationAt(site, followed(site), isContext(site));
-    const wrapper = followed(site).called.at(-1);
+    const way = followed(site);
+    const direct = declarationAt(site, way, isContext(site));
+    const wrapper = way.called.at(-1);
     const sort = !direct && wrapper && declarationByShape(site, "test") && declaredBy(wrapper);
     return sort ? declarationByShape(site, sort) : direct;
   }
@@ -213,9 +224,9 @@ export function testReader({ read, resolve }: Files): TestReader {
       module.sites.filter((site) => !declarations.has(site)),
       module.parsed.program,
     );
-    const owners = new Map<Site, Test>();
-    for (const test of tests) for (const site of test.sites) owners.set(site, test);
-    return { status: "parsed", module, tests, checks, owners, followed, isContext };
+    const owners = new Array<Test | undefined>(module.sites.length).fill(undefined);
+    for (const test of tests) for (const site of test.sites) owners[site.index] = test;
+    return { status: "parsed", module, tests, checks, testAt: (site) => owners[site.index], followed, isContext };
   });
 
   return { moduleAt, testsAt };
