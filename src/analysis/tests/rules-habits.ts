@@ -12,7 +12,7 @@ const EXISTS = /^(?:toBeDefined|exists?|isDefined|isNotNull)$/;
 const ABSENT = /^(?:toBeUndefined|toBeNull|undefined|null)$/;
 /** That there is a result is all that these can say. */
 const YES_OR_NO =
-  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|called|startsWith|endsWith|compare)(?:[A-Z_]|$)|^[a-z]+[^s]s[A-Z]|(?:Exists|Valid|Equal|Matches|abled)/;
+  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|called|startsWith|endsWith|compare)(?:[A-Z_]|$)|^[a-z]+[^s]s[A-Z]|(?:Exists|Valid|Equal|Match|abled)/;
 const ABOUT_PRESENCE =
   /defined|\bexists?\b|expos|export|import|truthy|\btrue\b|present\b|availab|\binstan[ct]|callable|smoke|unhandled|\bno \w*error|\b(?:allow|accept)s?\b|(?:without|not|n't) (?:an? )?(?:throw|error|crash|fail)|\b(?:an?|as) (?:string|number|object|boolean|function)/i;
 
@@ -54,7 +54,8 @@ function isWeak({ matcher, negated, subject, expected, site }: Check, file: Test
       !!callBehind(subject.argument, site)?.isWhole
     );
   const call = callBehind(subject, site);
-  if (!call || YES_OR_NO.test(call.name)) return false;
+  // `run().then(() => null, (error) => error)` gives a value only where there was a rejection.
+  if (!call || YES_OR_NO.test(call.name) || /^(?:then|catch)$/.test(call.name)) return false;
   // An `assert` whose second argument is no message belongs to a library that compares the two.
   const compares = expected !== undefined && expected.type !== "Literal" && expected.type !== "TemplateLiteral";
   if (TRUTHY.test(matcher)) return !negated && !compares && call.isWhole && !predicatesIn(file).has(call.name);
