@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { test } from "node:test";
 import { compareItems } from "../core/findings.js";
+import { testSuite } from "../suites/test-spec.js";
 import { appliesTo, staticCriteria } from "./static-criteria.js";
 
 const SCOPE = {
@@ -135,6 +136,96 @@ table("every-test-asserts", {
   ],
 });
 
+const thrice = (body) => ["a", "b", "c"].map((title) => `it("${title}", async (t) => { ${body} });`).join("");
+const OWN = 'import { run } from "../src/a";';
+const SAME = `${OWN} import { same } from "matching";`;
+const summaryOf = (...given) =>
+  verdictOf("every-test-asserts", ...given).message.replace(/ given the benefit.*/, " in doubt");
+
+test("a test gets the benefit of the doubt only for a reason, and is then counted", () => {
+  for (const [message, code, others] of [
+    ["no findings; 3 tests in doubt", `${SAME} ${thrice("same(run());")}`],
+    ["no findings; 3 tests in doubt", thrice('rendersAs("*a*", "<i>a</i>");')],
+    ["no findings; 3 tests in doubt", `let db; ${thrice('await db.select("a").yields((row) => row("b"));')}`],
+    ["no findings; 3 tests in doubt", `${SAME} const is = (a) => same(run(a), a); ${thrice("is(1, 2);")}`],
+    ["no findings; 1 test in doubt", `${SAME} ${inTest("const a = run(); same(a, 1);")}`],
+    ["no findings; 1 test in doubt", 'import { wrap } from "planner"; it("a", (t) => { run(wrap(t)); });'],
+    ["no findings; 1 test in doubt", 'let db; it("a", () => db.select().testSql((tester) => tester("b")));'],
+    ["no findings; 1 test in doubt", inTest('await new Promise((resolve) => run().on("end", resolve));')],
+    ["no findings; 1 test in doubt", inTest('await once(run(), "end");')],
+    ["no findings; 1 test in doubt", 'it("keeps the type", () => { const a: A = run(); });'],
+    ["no findings; 1 test in doubt", inTest("type A = B; function use(a: A) { run(a); }")],
+    ["no findings; 1 test in doubt", 'let a; afterEach(() => assert(run(a))); it("a", () => { a = 1; });'],
+    ["no findings; 1 test or file in doubt", 'import { tester } from "rules"; tester.run("a", { valid: [] });'],
+    ["no findings; 1 test or file in doubt", 'describe("a", casesIn("b"));'],
+    ["1 finding; 3 tests in doubt", `${SAME} ${thrice("same(run(), 1);")} ${inTest("run(1, 2);")}`],
+    ["3 findings", `${OWN} ${thrice("run(1, 2);")}`],
+    ["3 findings", `${OWN} const go = (a) => run(a, 1); ${thrice("go(1, 2);")}`],
+    [
+      "3 findings",
+      `import { total } from "shop"; ${thrice("total(1, 2);")}`,
+      { "src/a.ts": "export function total() {}" },
+    ],
+    ["3 findings", `import { total } from "shop"; ${thrice("total(1);")}`],
+    ["3 findings", `${OWN} import { render } from "ui"; ${thrice("render(run(), root);")}`],
+    [
+      "3 findings",
+      `${OWN} import fs from "node:fs"; ${thrice('fs.writeFileSync("a", run()); console.info(run(), t);')}`,
+    ],
+    ["3 findings", `let db; ${thrice('await db.from("a").select("b", "c");')}`],
+    ["1 finding", `${SAME} ${thrice("same(run(), 1); assert(a);")} ${inTest("same(run(), 1);")}`],
+    ["1 finding", `afterEach(() => assert(isClean())); ${thrice("assert(a);")} ${inTest("run();")}`],
+    ["1 finding", inTest("await new Promise((resolve) => setTimeout(resolve, 1));")],
+    ["1 finding", inTest("const a: A = run();")],
+    ["1 finding", `${OWN} run("a", { b: 1 });`],
+  ])
+    assert.equal(summaryOf(code, others), message, code);
+  const { message } = verdictOf("every-test-asserts", `${SAME}\n${inTest("same(run(), 1);")}`);
+  assert.equal(message, "no findings; 1 test given the benefit of the doubt (test/a.test.ts:2)");
+});
+
+test("a fix names assertionFunctions where a habit is likely", () => {
+  for (const [isNamed, code] of [
+    [true, `${OWN} ${thrice("run(1, 2);")}`],
+    [true, `${SAME} ${inTest("same(1);")}`],
+    [false, `${OWN} ${inTest("run(1, 2);")}`],
+  ])
+    assert.equal(
+      verdictOf("every-test-asserts", code).findings[0].message.includes("assertionFunctions"),
+      isNamed,
+      code,
+    );
+});
+
+test("assertionFunctions makes assertions of the calls that it names", () => {
+  for (const [message, name, code] of [
+    ["no findings", "run", `${OWN} ${inTest("run();")}`],
+    ["no findings", "run", `import { run as go } from "../src/a"; ${inTest("go();")}`],
+    ["no findings", "run", `${OWN} const go = () => run(); ${inTest("go();")}`],
+    ["no findings", "t.plan*", 'it("a", (t) => { t.planned(1); });'],
+    ["no findings", "testSql", 'let db; it("a", () => db.select().testSql(() => {}));'],
+    ["no findings", "this.*", 'it("a", function () { this.shows(); });'],
+    ["1 finding", "run", inTest("rerun(); runs(); run.a(); a(run);")],
+    ["1 finding", "t.plan*", 'it("a", (t) => { st.planned(1); t.plans.add(1); });'],
+    ["1 finding", "make", `import { make } from "../src/a"; const a = make(); ${inTest("a.run();")}`],
+    ["1 finding", "expect", inTest("expect(run());")],
+    ["1 finding", "test*", 'const mine = (title, fn) => test(title, () => fn()); mine("a", () => {});'],
+  ])
+    assert.equal(staticCriteria([name])[0].check(pairOf(code), SCOPE).message, message, code);
+});
+
+test("assertionFunctions is a parameter only when given, and only where assertions matter", () => {
+  const paramsOf = (id, names) => staticCriteria(names).find((each) => each.id === id).params;
+  assert.deepEqual(paramsOf("every-test-asserts", ["b", "a", "b"]), { assertionFunctions: ["a", "b"] });
+  assert.deepEqual(paramsOf("every-test-asserts", []), {});
+  assert.deepEqual(paramsOf("no-focused-tests", ["a"]), {});
+  for (const name of ["*", "*.*", "a()", "a..b"])
+    assert.throws(
+      () => testSuite({ name: "a", pairs: "auto", assertionFunctions: [name] }, "suite"),
+      /name of a function/,
+    );
+});
+
 table("no-focused-tests", {
   fails: [
     'it.only("a", f);',
@@ -261,6 +352,7 @@ table(
     passes: [
       "expect(total()).toBeDefined(); expect(total()).toBe(1);",
       "assert.ok(isEmpty(a));",
+      "assert.ok(await total().then(() => null, (error) => error));",
       "assert(total(), _ as Total);",
       "assert.ok(total() === 1);",
       "expect(total()).toBeUndefined();",
@@ -358,7 +450,7 @@ table("basis-paths", {
 });
 
 test("a finding has a place, the test's title and a fix, and quotes no other code", () => {
-  const { findings, message } = verdictOf("every-test-asserts", '\nit("uses hunter2", () => run("private"));');
+  const { findings, message } = verdictOf("every-test-asserts", `${OWN}\nit("uses hunter2", () => run("private"));`);
   assert.equal(message, "1 finding");
   assert.deepEqual(findings, [
     {

@@ -4,12 +4,8 @@ import type { Unreadable } from "../analysis/syntax/parse.js";
 import { positionsIn } from "../analysis/syntax/positions.js";
 import type { Fault } from "../analysis/tests/fault.js";
 import type { Module } from "../analysis/tests/module.js";
-import {
-  duplicateTitles,
-  focusedTests,
-  skippedTests,
-  testsWithoutAssertion,
-} from "../analysis/tests/rules-declared.js";
+import { testsWithoutAssertion } from "../analysis/tests/rules-asserting.js";
+import { duplicateTitles, focusedTests, skippedTests } from "../analysis/tests/rules-declared.js";
 import { powerlessAssertions, unawaitedAssertions } from "../analysis/tests/rules-effective.js";
 import { conditionalAssertions, copiedTests, sleeps, weakTests } from "../analysis/tests/rules-habits.js";
 import { mockedSubjects } from "../analysis/tests/rules-mocks.js";
@@ -19,23 +15,23 @@ import { type IsSource, type Subject, subjectOf } from "../analysis/tests/subjec
 import { type Files, remember, type TestFile, type TestReader, testReader } from "../analysis/tests/test-file.js";
 import type { Check, Scope } from "../core/assertion.js";
 import { shortHash } from "../core/hash.js";
-import { count, oneLine, shorten } from "../core/text.js";
+import { count, escapeRegex, listSome, oneLine, shorten } from "../core/text.js";
 import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { Pair } from "./pair.js";
 
 export type PairFiles = Pick<Pair, "source" | "tests"> & Files;
 
-type Criterion = { id: string; kind: "structural" | "heuristic" } & (
-  | { inTests(file: TestFile): Fault[] }
+type Criterion = { id: string; kind: "structural" | "heuristic"; ignoresChecks?: true } & (
+  | { inTests(file: TestFile, isInSource: (name: string) => boolean): Fault[] }
   | { inPair(files: readonly TestFile[], isSource: IsSource): Fault[] }
   | { inSource(subject: Subject): Fault[] }
 );
 
 const CRITERIA: readonly Criterion[] = [
   { id: "every-test-asserts", kind: "structural", inTests: testsWithoutAssertion },
-  { id: "no-focused-tests", kind: "structural", inTests: focusedTests },
-  { id: "no-skipped-tests", kind: "structural", inTests: skippedTests },
-  { id: "no-duplicate-titles", kind: "structural", inTests: duplicateTitles },
+  { id: "no-focused-tests", kind: "structural", inTests: focusedTests, ignoresChecks: true },
+  { id: "no-skipped-tests", kind: "structural", inTests: skippedTests, ignoresChecks: true },
+  { id: "no-duplicate-titles", kind: "structural", inTests: duplicateTitles, ignoresChecks: true },
   { id: "no-unawaited-assertions", kind: "structural", inTests: unawaitedAssertions },
   { id: "every-assertion-can-fail", kind: "structural", inTests: powerlessAssertions },
   { id: "assertion-strength", kind: "heuristic", inTests: weakTests },
@@ -44,8 +40,8 @@ const CRITERIA: readonly Criterion[] = [
   { id: "test-diversity", kind: "heuristic", inTests: copiedTests },
   { id: "no-mocked-subject", kind: "heuristic", inPair: mockedSubjects },
   { id: "error-paths", kind: "heuristic", inSource: untestedErrors },
-  { id: "edge-values", kind: "heuristic", inSource: untestedLimits },
-  { id: "basis-paths", kind: "heuristic", inSource: thinlyTested },
+  { id: "edge-values", kind: "heuristic", inSource: untestedLimits, ignoresChecks: true },
+  { id: "basis-paths", kind: "heuristic", inSource: thinlyTested, ignoresChecks: true },
 ];
 
 const isScript = (path: string): boolean => /\.(?:[cm]?[jt]s|[jt]sx)$/i.test(path);
@@ -55,6 +51,9 @@ export function appliesTo(id: string, { source, tests }: Pick<Pair, "source" | "
   const criterion = CRITERIA.find((each) => each.id === id);
   return !criterion || (tests.some(isScript) && (!("inSource" in criterion) || isScript(source)));
 }
+
+const defines = (source: string, name: string): boolean =>
+  new RegExp(String.raw`(?<![\w$])${escapeRegex(name)}\s*[(=:<]`).test(source);
 
 const malformed = (path: string, { line, message }: Unreadable): Unevaluable =>
   unevaluable("malformed", `${path}:${line} cannot be parsed: ${message}`);
@@ -73,7 +72,8 @@ function identityOf({ test, name, key }: Fault, ports: Scope["ports"]): string {
 }
 
 /** For one plan: what is read for one criterion or pair serves all the others. */
-export function staticCriteria(): Check<PairFiles>[] {
+export function staticCriteria(assertionFunctions: readonly string[] = []): Check<PairFiles>[] {
+  const listed = [...new Set(assertionFunctions)].sort();
   let shared: TestReader | undefined;
   const subjects = new WeakMap<PairFiles, Subject>();
   const linesOf = remember((module: Module) => {
@@ -84,14 +84,16 @@ export function staticCriteria(): Check<PairFiles>[] {
 
   function faultsOf(criterion: Criterion, pair: PairFiles): Fault[] | Unevaluable {
     if (!appliesTo(criterion.id, pair)) return unevaluable("no-evidence", "only JavaScript and TypeScript are read");
-    shared ??= testReader(pair);
+    shared ??= testReader(pair, listed);
+    const { textAt } = shared;
     const files: TestFile[] = [];
     for (const path of pair.tests.filter(isScript)) {
       const file = shared.testsAt(path);
       if (file.status !== "parsed") return malformed(path, file);
       files.push(file);
     }
-    if ("inTests" in criterion) return files.flatMap(criterion.inTests);
+    const isInSource = (name: string): boolean => isScript(pair.source) && defines(textAt(pair.source), name);
+    if ("inTests" in criterion) return files.flatMap((file) => criterion.inTests(file, isInSource));
     const isSource: IsSource = (name, { module }) => pair.resolve(name, module.path)[0] === pair.source;
     if ("inPair" in criterion) return criterion.inPair(files, isSource);
     const source = shared.moduleAt(pair.source);
@@ -100,7 +102,8 @@ export function staticCriteria(): Check<PairFiles>[] {
     return criterion.inSource(subjects.get(pair) as Subject);
   }
 
-  function verdictOf(id: string, faults: readonly Fault[], { ports, redactor }: Scope): Verdict {
+  function verdictOf(id: string, all: readonly Fault[], { ports, redactor }: Scope): Verdict {
+    const faults = all.filter(({ isInDoubt }) => !isInDoubt);
     const occurrences = new Map<string, number>();
     const findings = faults.flatMap((fault): Finding[] => {
       const { lineAt, silencers } = linesOf(fault.module);
@@ -114,15 +117,24 @@ export function staticCriteria(): Check<PairFiles>[] {
       return [{ id: `${identity}/${occurrence}`, file: fault.module.path, line: lineAt(fault.offset), message }];
     });
     const silenced = faults.length - findings.length;
-    const found = findings.length > 0 ? count(findings.length, "finding") : "no findings";
-    const message = silenced > 0 ? `${found}; ${silenced} silenced by a comment` : found;
+    const inDoubt = all.filter(({ isInDoubt }) => isInDoubt);
+    const places = inDoubt.map(({ module, offset }) => `${module.path}:${linesOf(module).lineAt(offset)}`);
+    const noun = inDoubt.every(({ test }) => test) ? ["test", "tests"] : ["test or file", "tests or files"];
+    const message = [
+      findings.length > 0 ? count(findings.length, "finding") : "no findings",
+      silenced > 0 && `${silenced} silenced by a comment`,
+      places.length > 0 &&
+        `${count(places.length, noun[0] as string, noun[1])} given the benefit of the doubt (${listSome(places, 3)})`,
+    ]
+      .filter(Boolean)
+      .join("; ");
     return findings.length > 0 ? { status: "fail", message, findings } : { status: "pass", message };
   }
 
   return CRITERIA.map((criterion) => ({
     id: criterion.id,
     kind: criterion.kind,
-    params: {},
+    params: listed.length > 0 && !criterion.ignoresChecks ? { assertionFunctions: listed } : {},
     check(pair, scope) {
       const faults = faultsOf(criterion, pair);
       return Array.isArray(faults) ? verdictOf(criterion.id, faults, scope) : faults;

@@ -1,5 +1,5 @@
 // Counts the findings in a folder of checkouts, or prints a random sample of them with their code, to be labelled.
-// Arguments: FOLDER [CRITERION-OR-KIND SIZE [SEED]]
+// Arguments: FOLDER [CRITERION-OR-KIND SIZE [SEED [MOST-FOR-A-PROJECT]]]
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { groupBy } from "../core/text.js";
@@ -22,16 +22,19 @@ function excerpt(text: string, line: number): string {
     .join("\n");
 }
 
-const [folder, wanted, size, seed = ""] = process.argv.slice(2);
+const [folder, wanted, size, seed = "", cap = "Infinity"] = process.argv.slice(2);
 const all = projectsIn(folder).flatMap(({ name, root, pairs }) => {
-  const { findings, malformed } = findingsIn(pairs);
+  const { findings, malformed, inDoubt } = findingsIn(pairs);
   const counts = [...groupBy(findings, ({ criterion }) => criterion)].map(([id, { length }]) => `${id} ${length}`);
   const files = new Set(pairs.flatMap(({ tests }) => tests)).size;
-  if (wanted === undefined) console.log(`${name}, ${files} files: ${[...counts, ...malformed].join(", ")}`);
+  if (wanted === undefined)
+    console.log(`${name}, ${files} files: ${[...counts, `in doubt ${inDoubt}`, ...malformed].join(", ")}`);
   return findings.map((finding) => ({ ...finding, root, at: `${name}/${finding.file}:${finding.line}` }));
 });
 const chosen = all.filter(({ criterion, kind }) => wanted?.split(",").some((it) => it === criterion || it === kind));
-const sample = shuffled(chosen, ({ at, criterion }) => seed + at + criterion).slice(0, Number(size));
+const ordered = shuffled(chosen, ({ at, criterion }) => seed + at + criterion);
+const allowed = new Set([...groupBy(ordered, ({ root }) => root).values()].flatMap((it) => it.slice(0, Number(cap))));
+const sample = ordered.filter((it) => allowed.has(it)).slice(0, Number(size));
 for (const [index, { at, criterion, message, root, file = "", line = 1 }] of sample.entries()) {
   console.log(`#${index + 1} ${criterion} ${at} ${message.replace(/^\w+ ".*" |\. [A-Z].*/g, "")}`);
   console.log(excerpt(readFileSync(resolve(root, file), "utf8"), line));

@@ -72,17 +72,22 @@ export function shuffled<T>(items: readonly T[], keyOf: (item: T) => string): T[
 
 const SCOPE = { ports: { sha256 }, redactor: { text: (text: string) => text } } as Scope;
 
-export function findingsIn(pairs: readonly PairFiles[], only?: string): { findings: Found[]; malformed: Set<string> } {
+export function findingsIn(
+  pairs: readonly PairFiles[],
+  only?: string,
+): { findings: Found[]; malformed: Set<string>; inDoubt: number } {
   const criteria = staticCriteria().filter(({ id }) => id === (only ?? id));
   const findings: Found[] = [];
   const malformed = new Set<string>();
+  let inDoubt = 0;
   for (const pair of pairs) {
     for (const { id, kind, check } of criteria) {
       const verdict = check(pair, SCOPE, id) as Verdict;
+      inDoubt += Number(/(\d+) tests? (?:or files? )?given/.exec(verdict.message ?? "")?.[1] ?? 0);
       if (verdict.status === "fail")
         findings.push(...(verdict.findings ?? []).map((it) => ({ ...it, criterion: id, kind })));
       else if (verdict.status === "unevaluable" && verdict.cause === "malformed") malformed.add(verdict.message);
     }
   }
-  return { findings, malformed };
+  return { findings, malformed, inDoubt };
 }

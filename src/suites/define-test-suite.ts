@@ -35,6 +35,8 @@ export interface TestSuite extends SuiteBase {
   runner?: "jasmine" | "jest" | "mocha" | "node" | "vitest" | { command: string };
   /** Flags for Node. By default, the loader flags of the package's test script. */
   nodeArgs?: readonly string[];
+  /** Functions that the static criteria count as assertions, such as `"checkCart"` or `"t.plan*"`. */
+  assertionFunctions?: readonly string[];
   mutation?: boolean | MutationOptions;
   /** `report` is an Istanbul JSON, LCOV or Cobertura file to import. `timeout` is in seconds, for one pair. */
   coverage?: boolean | { report?: string; timeout?: number };

@@ -52,6 +52,14 @@ const pin: Rule<string> = (value, where) =>
     ? String(value)
     : reject(where, `must be a version of Stryker such as "${USUAL_STRYKER}", or "9" or "10".`);
 
+/** Stars alone would make an assertion of every call. */
+const functionName: Rule<string> = (value, where) => {
+  const name = text(value, where);
+  return /^[\w$*]+(?:\.[\w$*]+)*$/.test(name) && /[\w$]/.test(name)
+    ? name
+    : reject(where, 'must be the name of a function, such as "checkCart" or "t.plan*".');
+};
+
 const mutationOptions = shape({
   stryker: optional(pin),
   config: optional((value, where): string | false => value !== false && text(value, where)),
@@ -74,6 +82,7 @@ export const testSuite = shape({
   exclude: optional(oneOrSome(text)),
   runner: optional(runner),
   nodeArgs: optional(listOf(text)),
+  assertionFunctions: optional(listOf(functionName)),
   mutation: switched(mutation),
   coverage: switched(shape({ report: optional(text), timeout: optional(seconds) })),
   thresholds: limits,

@@ -28,7 +28,7 @@ export function linkBefore(node: Node): Node | undefined {
 export function chainOf(node: Node): Chain {
   const steps: Step[] = [];
   if (node.type === "Identifier") return { root: node, steps };
-  let root = node;
+  let root: Node = node;
   for (let before = linkBefore(root); before; root = before, before = linkBefore(root)) {
     if (root.type === "CallExpression") steps.push({ args: root.arguments, hasTypeArguments: root.hasTypeArguments });
     else if (root.type === "TaggedTemplateExpression") steps.push({ args: [root.quasi], hasTypeArguments: false });

@@ -5,7 +5,7 @@ import { checked, type Reading } from "./matchers.js";
 import { around, type Site } from "./module.js";
 import { constantOf, wordsOf } from "./syntax.js";
 
-const LISTENS = /^(?:on|once|addListener|addEventListener|subscribe)$/;
+export const LISTENS = /^(?:on|once|addListener|addEventListener|subscribe)$/;
 export const COMPLAINT = /should|must|expected|never|unreachable|not be|fail|wrong|mismatch/i;
 
 /** A `throw` that is a check, and not the failure of a stub. */

@@ -27,7 +27,7 @@ export function byName(site: Site, { target, called }: Followed): Reading | unde
     return isMock && names.some((name) => /^(?:verify\w*|expects|done)$/.test(name)) ? checked("mock") : undefined;
   }
   const isOpaque = target.kind === "parameter" || target.kind === "unknown";
-  return isOpaque && steps.length === 1 && CHECKING_NAME.test(names[0] ?? "") ? checked("named") : undefined;
+  return isOpaque && steps.length === 1 && CHECKING_NAME.test(names[0] ?? "") ? checked("guessed") : undefined;
 }
 
 /** A library that is not known by name, such as one that wraps the test's context and counts its assertions. */
@@ -47,7 +47,7 @@ export function byStranger(site: Site, { target, called }: Followed): Reading | 
     const next = steps[at + 1];
     return typeof step === "string" && /^test[A-Z]/.test(step) && isCall(next) && isFunction(next.args[0]);
   };
-  if ((target.kind === "package" && steps.some(isTold)) || steps.some(isTester)) return checked("named");
+  if ((target.kind === "package" && steps.some(isTold)) || steps.some(isTester)) return checked("guessed");
   if (!isCall(call) || called.length > 0 || target.kind === "own" || steps.length > 2) return undefined;
   const plan = target.kind === "package" && call.args[0]?.type === "Identifier" && optionOf(call.args, "plan");
   if (plan && numberOf(plan) !== 0) return { form: "plan", matcher: "plan" };

@@ -23,6 +23,8 @@ export interface Surroundings {
   isContext: boolean;
   /** Whether a node is the callback that ends the test. */
   isDone(node: Node): boolean;
+  /** Whether the suite lists what is called as an assertion. */
+  isListed: boolean;
   targetOf(node: Node): Target | undefined;
   checksIn(helper: Helper): Check[];
 }
@@ -117,9 +119,11 @@ export function checkAt(site: Site, surroundings: Surroundings): Check | undefin
   } else {
     reading = byLibrary(site, surroundings);
     const helper = reading && reading.form !== "hollow" ? undefined : byHelper(site, surroundings);
-    if (helper) return helper;
-    reading ??=
-      byName(site, surroundings.followed) ??
+    if (helper && !(surroundings.isListed && helper.inner?.some(({ matcher }) => matcher === "guessed"))) return helper;
+    const named = reading ?? byName(site, surroundings.followed);
+    const isListed = surroundings.isListed && (!named || named.matcher === "guessed");
+    reading =
+      (isListed ? checked("named") : named) ??
       byCallback(site, surroundings.isDone) ??
       byStranger(site, surroundings.followed);
     if (!reading && isDelegated(surroundings.followed.target)) reading = { form: "delegated", matcher: "" };

@@ -17,6 +17,8 @@ export interface Fault {
   fix: string;
   /** Tells it from other faults of the same test or function. Stored in baselines, so it never changes. */
   key: string;
+  /** There is a reason to think that it is none. It is then counted, and fails nothing. */
+  isInDoubt?: boolean;
 }
 
 export type Complaint = Pick<Fault, "key" | "problem" | "fix">;

@@ -1,46 +1,18 @@
 // Structural rules on how tests are declared.
-import { isTypeScript } from "../imports.js";
 import type { Node } from "../syntax/tree.js";
 import { isCall, namesOf } from "./chain.js";
-import { isReal } from "./checks.js";
-import { type Fault, faultAt, isStraight, runningTests } from "./fault.js";
-import { around, originsOf, type Site } from "./module.js";
-import { constantOf, holds, isFunction, optionOf } from "./syntax.js";
+import { type Fault, faultAt, isStraight } from "./fault.js";
+import { around, type Site } from "./module.js";
+import { constantOf, isFunction, optionOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
-function hasTypeCheck({ module }: TestFile, within: Node): boolean {
-  const { parsed, text } = module;
-  return parsed.comments.some((it) => holds(within, it) && text.slice(it.start, it.end).includes("@ts-expect-error"));
-}
-
-const TYPE_TITLE = /\btype[ -](?:errors?|check|safe|level)|\binfer(?:s|red|ence)?\b|\btypings?\b|typescript/i;
-const TYPE_FILE = /(?:^|[/.-])(?:types?|typings)[.-](?:test|spec)s?\.|\.(?:test|spec)-d\.|\btests?\/types\//;
-
-const hasCode = ({ body }: Test): boolean =>
+export const hasCode = ({ body }: Test): boolean =>
   isFunction(body) && (body.body.type !== "BlockStatement" || body.body.body.length > 0);
 
-/** Its check is that it compiles. */
-function isTypeTest(test: Test, { module }: TestFile): boolean {
-  if (!isTypeScript(module.path) || !hasCode(test)) return false;
-  const declaresTypes = test.sites.some(({ node }) => node.type === "TypeDeclaration");
-  if (declaresTypes && /\btype[sd]?\b|overload|compile/i.test(test.label)) return true;
-  return TYPE_FILE.test(module.path) || TYPE_TITLE.test(test.label) || TYPE_TITLE.test(test.parent?.label ?? "");
-}
-
-const isEmpty = ({ args }: Test): boolean => args.length === 1 && constantOf(args[0]) !== undefined;
-
-/** Its function comes from whoever calls the code around it, or from a package. */
-function isGivenBody({ body, args, site }: Test, { followed }: TestFile, sites: readonly Site[]): boolean {
-  const last = args.at(-1) as Node;
-  if (body) return false;
-  const made = sites.find(({ node }) => node === last);
-  if (made)
-    return followed(made).called.length === 0 && !made.steps.some((it) => isCall(it) && it.args.some(isFunction));
-  return last.type !== "Identifier" || originsOf(last.name, site.scope)?.[0]?.kind !== "value";
-}
+export const isEmpty = ({ args }: Test): boolean => args.length === 1 && constantOf(args[0]) !== undefined;
 
 /** `this.skip()`, `t.skip()` or `pending()`, under no condition. */
-function skipCall(test: Test, file: TestFile): Site | undefined {
+export function skipCall(test: Test, file: TestFile): Site | undefined {
   return test.sites.find((site) => {
     const { root, steps } = site;
     const isPending = root.type === "Identifier" && root.name === "pending" && steps.length === 1;
@@ -51,25 +23,6 @@ function skipCall(test: Test, file: TestFile): Site | undefined {
     if (reason && reason.type !== "TemplateLiteral" && !constantOf(reason)?.value) return false;
     return (isPending || root.type === "ThisExpression" || file.isContext(site)) && isStraight(site, test);
   });
-}
-
-export function testsWithoutAssertion(file: TestFile): Fault[] {
-  const { module, tests, checks } = file;
-  if (!tests.some(({ sort }) => sort === "test")) {
-    const { program } = module.parsed;
-    const isTypeFile = isTypeScript(module.path) && TYPE_FILE.test(module.path) && program.body.length > 0;
-    if (checks.some(isReal) || hasTypeCheck(file, program) || isTypeFile) return [];
-    const fix = "Add a test, or take the file out of the pair";
-    return [{ module, offset: 0, key: "no-test", problem: "has no test or assertion that could be recognised", fix }];
-  }
-  const asserts = (test: Test): boolean =>
-    test.checks.some(({ form }) => form !== "hollow") || hasTypeCheck(file, test.site.node) || isTypeTest(test, file);
-  return runningTests(file)
-    .filter((test) => !test.hasSubtests && !asserts(test) && !isEmpty(test))
-    .filter((test) => !isGivenBody(test, file, test.sites) && !skipCall(test, file))
-    .map((test) =>
-      faultAt(test.site, test, { key: "", problem: "asserts nothing", fix: "Assert on the result or the effect" }),
-    );
 }
 
 export function focusedTests({ tests }: TestFile): Fault[] {

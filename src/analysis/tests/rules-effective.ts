@@ -95,7 +95,7 @@ function onlyLogs({ body }: Of<"BlockStatement">): boolean {
 /** In a loop it is a retry. */
 function isSwallowed({ site, reported, form, matcher }: Check, test: Test | undefined): boolean {
   if (reported || form === "plan" || !test || !isInside(site, "TryStatement", site.scope.owner.node)) return false;
-  if (/^(?:query|done|helper|named)$/.test(matcher)) return false;
+  if (/^(?:query|done|helper|named|guessed)$/.test(matcher)) return false;
   const way = around(site, site.scope.owner.node);
   const attempt = way.find(({ outer: { node }, from }) => node.type === "TryStatement" && node.block === from);
   const handler = attempt?.outer.node.type === "TryStatement" ? attempt.outer.node.handler : undefined;

@@ -4,6 +4,7 @@ import type { Unreadable } from "../syntax/parse.js";
 import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
 import { isStubFailure } from "./checks-by-hand.js";
+import { listedIn } from "./checks-by-list.js";
 import { type Declaration, declarationAt, declarationByShape, titleOf } from "./declarations.js";
 import { type Followed, follow, type Helper, helperBehind, type Loader, targetOf } from "./follow.js";
 import { type Module, originsOf, readModule, type Site, sitesIn } from "./module.js";
@@ -45,6 +46,7 @@ export interface Files {
 }
 
 export interface TestReader {
+  textAt(path: string): string;
   moduleAt(path: string): Module | Unreadable;
   testsAt(path: string): TestFile | Unreadable;
 }
@@ -74,7 +76,7 @@ const TEST_LIBRARY = /["'](?:node:test|vitest|@jest\/globals|chai|ava|tape?|supe
 const SUPPORT_NAME = /(?:^|[/._-])(?:test(?:s|ing)?|specs?)[/._A-Z-]/;
 const CONTEXT_NAME = /^(?:t|st|tt|t\d|assert)$/;
 
-export function testReader({ read, resolve }: Files): TestReader {
+export function testReader({ read, resolve }: Files, assertionFunctions: readonly string[]): TestReader {
   const textAt = remember(read);
   const moduleAt = remember((path: string) => readModule(textAt(path), path));
   // Production code throws and asserts too, and that is no check of a test's.
@@ -112,11 +114,14 @@ export function testReader({ read, resolve }: Files): TestReader {
     );
   }
 
+  const isListed = listedIn(assertionFunctions);
   const checkOf = rememberBySite((site: Site): Check | undefined =>
     checkAt(site, {
       followed: followed(site),
       isContext: isContext(site),
       isDone: (node) => isDone(node, site),
+      // `test*` must not make an assertion of `test(...)`.
+      isListed: isListed(site, followed(site)) && !declarationAt(site, followed(site), isContext(site)),
       targetOf: (node) => targetOf(node, site, load),
       checksIn,
     }),
@@ -229,5 +234,5 @@ export function testReader({ read, resolve }: Files): TestReader {
     return { status: "parsed", module, tests, checks, testAt: (site) => owners[site.index], followed, isContext };
   });
 
-  return { moduleAt, testsAt };
+  return { textAt, moduleAt, testsAt };
 }

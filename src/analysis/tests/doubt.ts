@@ -1,0 +1,153 @@
+// What a file shows of how its tests assert, where no assertion is in sight.
+import { isTypeScript } from "../imports.js";
+import type { Node } from "../syntax/tree.js";
+import { walk } from "../syntax/walk.js";
+import { chainOf, isCall, lastName } from "./chain.js";
+import { isReal } from "./checks.js";
+import { LISTENS } from "./checks-by-hand.js";
+import { runningTests } from "./fault.js";
+import { originsOf, type Site } from "./module.js";
+import { type Command, commandAt, hiddenAs, isForeign, type Sight } from "./out-of-sight.js";
+import { awaited, holds, isFunction, variablesIn, wordsOf } from "./syntax.js";
+import type { Test, TestFile } from "./test-file.js";
+
+/** How many tests make a habit. */
+const SEVERAL = 3;
+/** Set-up is mostly followed by an assertion. A call that asserts is mostly not. */
+const MOSTLY = 0.75;
+
+const commandsOf = ({ sites }: Test): Command[] => sites.flatMap((site) => commandAt(site) ?? []);
+
+/** A call that stands where an assertion would, in tests that mostly have no other. */
+export interface Habit extends Command {
+  /** Several tests without an assertion end in it. */
+  isUsual: boolean;
+}
+
+/** `bare` are the tests with no assertion in sight. */
+export function habitsIn(file: TestFile, bare: ReadonlySet<Test>): (test: Test) => Habit[] {
+  const tallies = new Map<string, { all: number; alone: number; last: number }>();
+  for (const test of runningTests(file)) {
+    const commands = commandsOf(test);
+    const lastInBody = commands.findLast(({ site }) => site.scope.owner.node === test.body);
+    for (const name of new Set(commands.map((each) => each.name))) {
+      const tally = tallies.get(name) ?? { all: 0, alone: 0, last: 0 };
+      tallies.set(name, tally);
+      tally.all++;
+      if (!bare.has(test)) continue;
+      tally.alone++;
+      if (name === commands.at(-1)?.name || name === lastInBody?.name) tally.last++;
+    }
+  }
+  return (test) =>
+    commandsOf(test).flatMap((command) => {
+      const tally = tallies.get(command.name);
+      return tally && tally.last > 0 && tally.alone >= tally.all * MOSTLY
+        ? [{ ...command, isUsual: tally.last >= SEVERAL }]
+        : [];
+    });
+}
+
+/** Whether an argument is what the code under test gave, at once or through a variable. */
+function isResult(argument: Node, site: Site, file: TestFile): boolean {
+  const { root } = chainOf(awaited(argument));
+  const origin = root.type === "Identifier" ? originsOf(root.name, site.scope)?.[0] : undefined;
+  const sources = [argument, ...(origin?.kind === "value" ? [origin.place.node] : [])].map(awaited);
+  return file.module.sites.some(
+    (each) =>
+      sources.some((node) => holds(each.node, node) && holds(node, each.node)) &&
+      file.followed(each).target.kind === "own",
+  );
+}
+
+/** Whether a package or a global is given the test's context, and so has the means to assert. */
+export function handsOnContext({ body, marks, sites }: Test, { followed }: TestFile): boolean {
+  const first = isFunction(body) ? body.params[0]?.pattern : undefined;
+  if (marks.includes("each") || marks.includes("for") || first?.type !== "Identifier") return false;
+  const isContext = (node: Node): boolean => node.type === "Identifier" && node.name === first.name;
+  if (/done|^(?:cb|callback|next|end)$/i.test(first.name)) return false;
+  return sites.some(
+    (site) => site.steps.some((step) => isCall(step) && step.args.some(isContext)) && isForeign(followed(site).target),
+  );
+}
+
+/** Whether its last statement waits for an event, so that it fails when there is none. */
+export function endsOnEvent({ body, sites }: Test): boolean {
+  if (!isFunction(body)) return false;
+  const last = body.body.type === "BlockStatement" ? body.body.body.at(-1) : body.body;
+  let value: Node | undefined = last?.type === "ReturnStatement" ? last.argument : last;
+  if (value?.type === "ExpressionStatement")
+    value = value.expression.type === "AwaitExpression" ? value.expression : undefined;
+  const waited = value && awaited(value);
+  if (waited?.type === "CallExpression")
+    return lastName(chainOf(waited)) === "once" && !waited.arguments.some(isFunction);
+  const executor = waited?.type === "NewExpression" ? waited.arguments[0] : undefined;
+  const resolve = isFunction(executor) ? executor.params[0]?.pattern : undefined;
+  if (!executor || resolve?.type !== "Identifier") return false;
+  return sites.some(
+    (site) =>
+      holds(executor, site.node) && LISTENS.test(lastName(site)) && variablesIn(site.node).includes(resolve.name),
+  );
+}
+
+/** Whether the file gives a reason to take a call that is out of sight for an assertion. */
+export function mayAssert(habit: Habit, file: TestFile, sight: Sight): boolean {
+  const hidden = hiddenAs(habit, sight);
+  if (!hidden) return false;
+  const { args, site, isUsual } = habit;
+  const isGivenResult = args.some((argument) => isResult(argument, site, file));
+  // With an input and nothing to hold it against, it is more likely the code under test by another road.
+  const canCompare = isFunction(args[0]) || (hidden === "foreign" && args.length > 1);
+  return isUsual ? isGivenResult || canCompare : isGivenResult && args.length > 1;
+}
+
+/** Whether a hook asserts after the test, on something that the test assigns or as the only check of most tests. */
+export function isCheckedByHook(test: Test, file: TestFile, bare: ReadonlySet<Test>): boolean {
+  const assigned: string[] = [];
+  walk(test.site.node, (node) => {
+    if (node.type === "AssignmentExpression") assigned.push(wordsOf(node.left));
+  });
+  return file.module.sites.some((hook) => {
+    if (!/^(?:afterEach|teardown)$/.test(lastName(hook))) return false;
+    const reach = hook.scope.owner.node;
+    if (!holds(reach, test.site.node) || test.sites.length + assigned.length === 0) return false;
+    if (!file.checks.some((check) => isReal(check) && holds(hook.node, check.site.node))) return false;
+    const words = ` ${wordsOf(hook.node)} `;
+    if (assigned.some((name) => words.includes(` ${name} `))) return true;
+    const tests = runningTests(file).filter(({ site }) => holds(reach, site.node));
+    return tests.length > 1 && tests.filter((each) => bare.has(each)).length >= tests.length * MOSTLY;
+  });
+}
+
+const ABOUT_TYPES = /\btype[sd]?\b|overload|compile|generic|assignable/i;
+
+/** Whether it writes out types, and either says that they are the point or holds typed code that never runs. */
+export function mayCheckTypes({ body, label, parent, checks }: Test, { module }: TestFile): boolean {
+  if (!isTypeScript(module.path) || !isFunction(body) || checks.length > 0) return false;
+  const uses = new Map<string, number>();
+  const declared: string[] = [];
+  let writesTypes = false;
+  walk(body.body, (node) => {
+    if (node.type === "Identifier") uses.set(node.name, (uses.get(node.name) ?? 0) + 1);
+    else if (node.type === "FunctionDeclaration" && node.id) declared.push(node.id.name);
+    else if (node.type === "VariableDeclarator") writesTypes ||= node.hasType;
+    else if (node.type === "CallExpression") writesTypes ||= node.hasTypeArguments;
+    else writesTypes ||= node.type === "TypeDeclaration";
+  });
+  if (!writesTypes) return false;
+  if (ABOUT_TYPES.test(label) || ABOUT_TYPES.test(parent?.label ?? "")) return true;
+  return declared.some((name) => uses.get(name) === 1) && !uses.has("expect") && !uses.has("assert");
+}
+
+/** Whether a file with no test of its own hands cases, or a group, to code that is out of sight. */
+export function mayDeclareTests(file: TestFile, sight: Sight): boolean {
+  const isCases = (node: Node): boolean => node.type === "ObjectExpression" || node.type === "ArrayExpression";
+  const declarations = new Set(file.tests.map(({ site }) => site));
+  return (
+    file.tests.some(({ body, args, isOff }) => !body && !isOff && args.length > 1) ||
+    file.module.sites.some((site) => {
+      const command = declarations.has(site) ? undefined : commandAt(site);
+      return !!command && command.args.length > 1 && command.args.some(isCases) && !!hiddenAs(command, sight);
+    })
+  );
+}

@@ -1,0 +1,95 @@
+// The rule that every test asserts.
+import { isTypeScript } from "../imports.js";
+import type { Node } from "../syntax/tree.js";
+import { isCall } from "./chain.js";
+import { type Check, isReal } from "./checks.js";
+import {
+  endsOnEvent,
+  habitsIn,
+  handsOnContext,
+  isCheckedByHook,
+  mayAssert,
+  mayCheckTypes,
+  mayDeclareTests,
+} from "./doubt.js";
+import { type Fault, faultAt, runningTests, someCheck } from "./fault.js";
+import { originsOf } from "./module.js";
+import { commandAt, hiddenAs, type Sight } from "./out-of-sight.js";
+import { hasCode, isEmpty, skipCall } from "./rules-declared.js";
+import { holds, isFunction } from "./syntax.js";
+import type { Test, TestFile } from "./test-file.js";
+
+function hasTypeCheck({ module }: TestFile, within: Node): boolean {
+  const { parsed, text } = module;
+  return parsed.comments.some((it) => holds(within, it) && text.slice(it.start, it.end).includes("@ts-expect-error"));
+}
+
+const TYPE_TITLE = /\btype[ -](?:errors?|check|safe|level)|\binfer(?:s|red|ence)?\b|\btypings?\b|typescript/i;
+const TYPE_FILE = /(?:^|[/.-])(?:types?|typings)[.-](?:test|spec)s?\.|\.(?:test|spec)-d\.|\btests?\/types\//;
+
+/** Its check is that it compiles. */
+function isTypeTest(test: Test, { module }: TestFile): boolean {
+  if (!isTypeScript(module.path) || !hasCode(test)) return false;
+  const declaresTypes = test.sites.some(({ node }) => node.type === "TypeDeclaration");
+  if (declaresTypes && /\btype[sd]?\b|overload|compile/i.test(test.label)) return true;
+  return TYPE_FILE.test(module.path) || TYPE_TITLE.test(test.label) || TYPE_TITLE.test(test.parent?.label ?? "");
+}
+
+/** Its function comes from whoever calls the code around it, or from a package. */
+function isGivenBody({ body, args, site, sites }: Test, { followed }: TestFile): boolean {
+  const last = args.at(-1) as Node;
+  if (body) return false;
+  const made = sites.find(({ node }) => node === last);
+  if (made)
+    return followed(made).called.length === 0 && !made.steps.some((it) => isCall(it) && it.args.some(isFunction));
+  return last.type !== "Identifier" || originsOf(last.name, site.scope)?.[0]?.kind !== "value";
+}
+
+/** The function is a parameter of the code around the test, and is judged where it is written. */
+function isPassedOn({ body, args, site }: Test): boolean {
+  const last = args.at(-1);
+  return !body && last?.type === "Identifier" && originsOf(last.name, site.scope)?.[0]?.kind === "parameter";
+}
+
+const isSeen = ({ form, matcher, inner }: Check): boolean => form !== "hollow" && matcher !== "guessed" && !inner;
+
+function withoutTests(file: TestFile, sight: Sight): Fault[] {
+  const { module, checks } = file;
+  const { program } = module.parsed;
+  if (someCheck(checks.filter(isReal), isSeen) || hasTypeCheck(file, program)) return [];
+  const isTypeFile = isTypeScript(module.path) && TYPE_FILE.test(module.path) && program.body.length > 0;
+  const isInDoubt = isTypeFile || checks.some(isReal) || mayDeclareTests(file, sight);
+  const problem = "has no test or assertion that could be recognised";
+  return [
+    { module, offset: 0, key: "no-test", problem, fix: "Add a test, or take the file out of the pair", isInDoubt },
+  ];
+}
+
+export function testsWithoutAssertion(file: TestFile, isInSource: Sight["isInSource"]): Fault[] {
+  const sight = { followed: file.followed, isInSource };
+  if (!file.tests.some(({ sort }) => sort === "test")) return withoutTests(file, sight);
+  const bare = new Set(
+    runningTests(file)
+      .filter((test) => !test.hasSubtests && !someCheck(test.checks, isSeen) && !hasTypeCheck(file, test.site.node))
+      .filter((test) => !isEmpty(test) && !isPassedOn(test) && !skipCall(test, file)),
+  );
+  if (bare.size === 0) return [];
+  const habitsOf = habitsIn(file, bare);
+  return [...bare].map((test) => {
+    const habits = habitsOf(test);
+    const isInDoubt =
+      test.checks.some(isReal) ||
+      isGivenBody(test, file) ||
+      isTypeTest(test, file) ||
+      mayCheckTypes(test, file) ||
+      handsOnContext(test, file) ||
+      endsOnEvent(test) ||
+      habits.some((habit) => mayAssert(habit, file, sight)) ||
+      isCheckedByHook(test, file, bare);
+    const last = test.sites.map(commandAt).findLast((command) => command);
+    const isHabitLikely = habits.some(({ isUsual }) => isUsual) || (last && hiddenAs(last, sight) === "foreign");
+    const hint = isHabitLikely ? ', or list the function that asserts in "assertionFunctions"' : "";
+    const complaint = { key: "", problem: "asserts nothing", fix: `Assert on the result or the effect${hint}` };
+    return { ...faultAt(test.site, test, complaint), isInDoubt };
+  });
+}
