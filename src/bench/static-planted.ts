@@ -141,14 +141,16 @@ for (const { name, pairs } of projectsIn(folder)) {
       const { pair, path, text, call } = victim;
       const damaged = plant(victim);
       if (damaged === undefined) continue;
-      const countIn = (code: string): number => {
+      const readIn = (code: string): ReturnType<typeof findingsIn> => {
         const read = (file: string): string => (file === path ? code : pair.read(file));
-        return findingsIn([{ ...pair, source: "", tests: [path], read }], criterion).findings.length;
+        return findingsIn([{ ...pair, source: "", tests: [path], read }], criterion);
       };
       const total = totals.get(fault) as { found: number; planted: number };
       total.planted++;
-      if (countIn(damaged) > countIn(text)) total.found++;
-      else console.error(`missed: ${fault}: ${name}/${path}:${text.slice(0, call.start).split("\n").length}`);
+      const [before, after] = [readIn(text), readIn(damaged)];
+      const outcome = after.inDoubt > before.inDoubt ? "in doubt" : "missed";
+      if (after.findings.length > before.findings.length) total.found++;
+      else console.error(`${outcome}: ${fault}: ${name}/${path}:${text.slice(0, call.start).split("\n").length}`);
     }
   }
 }
