@@ -5,6 +5,7 @@ import { COMPLAINT } from "./checks-by-hand.js";
 import type { Followed } from "./follow.js";
 import { checked, type Reading, readByMethod } from "./matchers.js";
 import type { Site } from "./module.js";
+import { isForeign } from "./out-of-sight.js";
 import { isFunction, keyOf, numberOf, optionOf, wordsOf } from "./syntax.js";
 
 const THROWING_QUERY = /^(?:get|find)(?:All)?By(?:Role|Text|TestId|Title|AltText|DisplayValue|\w+Text)$/;
@@ -30,10 +31,23 @@ export function byName(site: Site, { target, called }: Followed): Reading | unde
   return isOpaque && steps.length === 1 && CHECKING_NAME.test(names[0] ?? "") ? checked("guessed") : undefined;
 }
 
+const COMPARES =
+  /^(?:is|to|be|not|has|have|does|deep|eql?|equals?|true|false|truthy|falsy|ok|exists?|throws?|includes?|contains?|match(?:es)?|property|instance[oO]f|(?:is|to|has)[A-Z]\w*)$/;
+
+/** `claim(a).is.above(1)` as a statement: a subject, and then words that compare, whose answer nothing reads. */
+function isFluent({ steps, parent }: Site, { target, called }: Followed): boolean {
+  const subject = steps[0];
+  const word = steps[1];
+  if (!isCall(subject) || subject.args.length === 0 || typeof word !== "string" || !isCall(steps.at(-1))) return false;
+  return parent?.node.type === "ExpressionStatement" && called.length === 0 && isForeign(target) && COMPARES.test(word);
+}
+
 /** A library that is not known by name, such as one that wraps the test's context and counts its assertions. */
-export function byStranger(site: Site, { target, called }: Followed): Reading | undefined {
+export function byStranger(site: Site, followed: Followed): Reading | undefined {
+  const { target, called } = followed;
   const { steps, parent } = site;
   const call = steps.at(-1);
+  if (isFluent(site, followed)) return checked("guessed");
   if (target.kind === "global") return undefined;
   // A package that is told what to expect, or a method that a project adds for its tests.
   const isTold = (step: Step): boolean =>

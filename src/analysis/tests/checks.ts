@@ -40,6 +40,8 @@ function spellings({ root, steps }: Site, target: Target, isContext: boolean, is
       return [[target.specifier.replace(".js", ""), ...target.steps]];
   }
   if (target.kind === "global") return [target.steps];
+  // `({ t }) => t.is(a, b)`
+  if (isContext && asWritten[0] === "t" && target.steps[0] === "t") return [steps];
   if (target.kind === "package" || isContext) return [target.steps, asWritten];
   return isHelper && steps.length < 2 ? [] : [asWritten];
 }
@@ -47,7 +49,9 @@ function spellings({ root, steps }: Site, target: Target, isContext: boolean, is
 function byLibrary(site: Site, { followed, isContext, isDone }: Surroundings): Reading | undefined {
   const { target, called } = followed;
   const canBeCallback = (node: Node): boolean =>
-    isDone(node) || (node.type === "Identifier" && /^(?:done|cb|callback|next|fn|resolve)/.test(node.name));
+    isDone(node) ||
+    (node.type === "CallExpression" && node.arguments.some(isDone)) ||
+    (node.type === "Identifier" && /^(?:done|cb|callback|next|fn|resolve)/.test(node.name));
   const isTap = target.kind === "package" && target.specifier === "tap";
   const all = spellings(site, target, isContext, called.length > 0);
   for (const steps of all) {

@@ -8,7 +8,7 @@ import { LISTENS } from "./checks-by-hand.js";
 import { runningTests } from "./fault.js";
 import { originsOf, type Site } from "./module.js";
 import { type Command, commandAt, hiddenAs, isForeign, type Sight } from "./out-of-sight.js";
-import { awaited, holds, isFunction, variablesIn, wordsOf } from "./syntax.js";
+import { awaited, holds, isFunction, textOf, variablesIn, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 /** How many tests make a habit. */
@@ -78,9 +78,13 @@ export function endsOnEvent({ body, sites }: Test): boolean {
   let value: Node | undefined = last?.type === "ReturnStatement" ? last.argument : last;
   if (value?.type === "ExpressionStatement")
     value = value.expression.type === "AwaitExpression" ? value.expression : undefined;
-  const waited = value && awaited(value);
-  if (waited?.type === "CallExpression")
-    return lastName(chainOf(waited)) === "once" && !waited.arguments.some(isFunction);
+  const named = value && awaited(value);
+  const [origin] = (named?.type === "Identifier" && sites[0] && originsOf(named.name, sites[0].scope)) || [];
+  const waited = origin?.kind === "value" ? origin.place.node : named;
+  if (waited?.type === "CallExpression") {
+    const isAboutEvent = textOf(waited.arguments.at(-1)) !== undefined;
+    return isAboutEvent && /^(?:once|waitFor(?:Event)?)$/.test(lastName(chainOf(waited)));
+  }
   const executor = waited?.type === "NewExpression" ? waited.arguments[0] : undefined;
   const resolve = isFunction(executor) ? executor.params[0]?.pattern : undefined;
   if (!executor || resolve?.type !== "Identifier") return false;
@@ -142,9 +146,11 @@ export function mayCheckTypes({ body, label, parent, checks }: Test, { module }:
 /** Whether a file with no test of its own hands cases, or a group, to code that is out of sight. */
 export function mayDeclareTests(file: TestFile, sight: Sight): boolean {
   const isCases = (node: Node): boolean => node.type === "ObjectExpression" || node.type === "ArrayExpression";
+  const loadsFile = (site: Site): boolean =>
+    lastName(site) === "require" && site.parent?.node.type === "ExpressionStatement";
   const declarations = new Set(file.tests.map(({ site }) => site));
   return (
-    file.tests.some(({ body, args, isOff }) => !body && !isOff && args.length > 1) ||
+    file.tests.some(({ body, args, isOff, sites }) => !isOff && (body ? sites.some(loadsFile) : args.length > 1)) ||
     file.module.sites.some((site) => {
       const command = declarations.has(site) ? undefined : commandAt(site);
       return !!command && command.args.length > 1 && command.args.some(isCases) && !!hiddenAs(command, sight);

@@ -1,9 +1,8 @@
 // Whether a call could assert without showing it. Code under test, built-ins and helpers that were followed cannot.
 import type { Argument, Node } from "../syntax/tree.js";
 import { isCall } from "./chain.js";
-import type { Target } from "./follow.js";
+import type { Followed, Target } from "./follow.js";
 import { type Site, sitesIn } from "./module.js";
-import type { TestFile } from "./test-file.js";
 
 /** A call that is given something and whose result nothing reads, as is so with an assertion. */
 export interface Command {
@@ -52,10 +51,11 @@ export function isForeign(target: Target): boolean {
   return target.kind === "global" && !BUILT_IN.test(name) && !DRIVER.test(name);
 }
 
-export type Sight = Pick<TestFile, "followed"> & {
+export interface Sight {
+  followed(site: Site): Followed;
   /** Whether the pair's source has a function or method of that name. */
   isInSource(name: string): boolean;
-};
+}
 
 /** `foreign` code is a package's or a global's. A `lost` object has no known maker, and is often the code under test. */
 export function hiddenAs(command: Command, { followed, isInSource }: Sight): "foreign" | "lost" | undefined {

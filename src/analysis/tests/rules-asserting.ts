@@ -39,6 +39,9 @@ function isTypeTest(test: Test, { module }: TestFile): boolean {
 function isGivenBody({ body, args, site, sites }: Test, { followed }: TestFile): boolean {
   const last = args.at(-1) as Node;
   if (body) return false;
+  // `test("a", macro, input)`
+  const macro = args[1]?.type === "Identifier" ? originsOf(args[1].name, site.scope)?.[0] : undefined;
+  if (macro?.kind === "value" && isFunction(macro.place.node)) return false;
   const made = sites.find(({ node }) => node === last);
   if (made)
     return followed(made).called.length === 0 && !made.steps.some((it) => isCall(it) && it.args.some(isFunction));

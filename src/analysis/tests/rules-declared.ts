@@ -69,8 +69,11 @@ function siblingsIn({ tests }: TestFile): Test[][] {
   return [...groups.values()];
 }
 
-const isAlwaysRun = ({ marks, args }: Test): boolean =>
-  !marks.some((mark) => /^(?:skipIf|runIf|if|each|for)$/.test(mark)) && !optionOf(args, "skip");
+/** `itIf(isOld)("a", ...)` may never run beside `itIf(isNew)("a", ...)`. */
+const isAlwaysRun = ({ marks, args, site }: Test): boolean =>
+  !marks.some((mark) => /^(?:skipIf|runIf|if|each|for)$/.test(mark)) &&
+  !optionOf(args, "skip") &&
+  !(isCall(site.steps[0]) && isCall(site.steps[1]));
 
 /** The tests whose `keyOf` is that of an earlier sibling. */
 export function repeats(file: TestFile, keyOf: (test: Test) => string | undefined): Test[] {

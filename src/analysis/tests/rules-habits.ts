@@ -14,7 +14,7 @@ const ABSENT = /^(?:toBeUndefined|toBeNull|undefined|null)$/;
 const YES_OR_NO =
   /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|called|startsWith|endsWith|compare)(?:[A-Z_]|$)|^[a-z]+[^s]s[A-Z]|(?:Exists|Valid|Equal|Match|abled)/;
 const ABOUT_PRESENCE =
-  /defined|\bexists?\b|expos|export|import|truthy|\btrue\b|present\b|availab|\binstan[ct]|callable|smoke|unhandled|\bno \w*error|\b(?:allow|accept)s?\b|(?:without|not|n't) (?:an? )?(?:throw|error|crash|fail)|\b(?:an?|as) (?:string|number|object|boolean|function)/i;
+  /defined|\bexists?\b|expos|export|import|truthy|\btrue\b|present\b|availab|\binstan[ct]|callable|smoke|unhandled|\bno \w*error|\b(?:allow|accept)s?\b|(?:without|not|n't) (?:cause )?(?:an? )?(?:throw|error|crash|fail)|\b(?:an?|as|returns?) (?:string|number|object|boolean|function)/i;
 
 /** The call that a value came from: at once, through a variable, or as a property of its result. */
 function callBehind(subject: Node, place: Place): { name: string; isWhole: boolean } | undefined {
@@ -182,7 +182,7 @@ function isDenial({ negated, matcher, expected }: Check): boolean {
   return !!negated || /false|falsy|null|undefined|^not/i.test(matcher) || (wanted !== undefined && !wanted.value);
 }
 
-const ABOUT_TIME = /time|expir|ttl|delay|debounc|throttl|slow|interval/i;
+const ABOUT_TIME = /time|expir|ttl|delay|debounc|throttl|slow|interval|\bhang/i;
 
 const SETS_TIME = /(?<!set)timeout|expir|\bttl|max-?age|\bidle|interval|\bDate now/i;
 
