@@ -259,5 +259,8 @@ test("Ctrl-C leaves no sandbox and no process", async (t) => {
   recording.child.kill("SIGINT");
   assert.equal((await recording).signal, "SIGINT");
   assert.deepEqual(readdirSync(scratch), []);
-  assert.doesNotMatch((await execute("ps", ["-o", "stat=", "-p", p.read("pid")])).stdout, /[RS]/);
+  // A killed process shows as running until it next gets a core.
+  const isAlive = async () => /[RS]/.test((await execute("ps", ["-o", "stat=", "-p", p.read("pid")])).stdout);
+  for (let tries = 0; tries < 50 && (await isAlive()); tries++) await new Promise((go) => setTimeout(go, 100));
+  assert.equal(await isAlive(), false);
 });
