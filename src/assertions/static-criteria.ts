@@ -128,7 +128,8 @@ export function staticCriteria(assertionFunctions: readonly string[] = []): Chec
     ]
       .filter(Boolean)
       .join("; ");
-    return findings.length > 0 ? { status: "fail", message, findings } : { status: "pass", message };
+    if (findings.length > 0) return { status: "fail", message, findings };
+    return { status: "pass", message, ...(silenced + places.length > 0 && { caveat: true }) };
   }
 
   return CRITERIA.map((criterion) => ({

@@ -31,6 +31,8 @@ export interface Movable {
 export interface Failure {
   cause: Cause;
   message: string;
+  /** A hash of the inputs that the call had. */
+  inputs?: string;
 }
 
 export interface Slot {

@@ -86,7 +86,10 @@ for (const kind of CALL_KINDS) {
       const sound = files.get(PATH);
       await play("record", { perform: crash }, { redo: "all" });
       assert.match(files.get(PATH), /"down".*"first"/s);
-      assert.equal(await play("replay"), kind === "output" || kind === "agent" ? "call-failed" : "first");
+      const isApp = kind === "output" || kind === "agent";
+      assert.equal(await play("replay"), isApp ? "call-failed" : "first");
+      assert.equal(await play("replay", { inputs: { a: "2" } }), isApp ? "call-failed" : "stale");
+      await play("record", { perform: crash, inputs: { a: "2" } });
       assert.equal(await play("replay", { inputs: { a: "2" } }), "call-failed");
       await play("record", {}, { redo: "all" });
       assert.equal(files.get(PATH), sound);

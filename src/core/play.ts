@@ -13,6 +13,7 @@ import {
   updateSlots,
 } from "./case-file.js";
 import { InputError, isCallError, messageOf } from "./errors.js";
+import { hashValue } from "./hash.js";
 import { own, toJson } from "./json.js";
 import type { Ports } from "./ports.js";
 import { hashesOf, isIntact, type Recording, seal, staleness } from "./recording.js";
@@ -54,7 +55,12 @@ const isSubject = (call: Call<unknown>): boolean => call.kind === "output" || ca
 
 function lookUp(ports: Ports, call: Call<unknown>, slot: Slot | undefined): Recording | Unevaluable {
   const found = checkRecording(ports, call, slot?.recording);
-  return slot?.failure && (isSubject(call) || isUnevaluable(found)) ? failed(call, slot.failure) : found;
+  const failure = slot?.failure;
+  if (!failure) return found;
+  // A quorum forgives a failed call, so an outage of long ago must not pass for the reason why a sample is unusable.
+  const isToday = (failure.inputs ?? hashValue(ports, call.inputs)) === hashValue(ports, call.inputs);
+  const explains = isUnevaluable(found) && found.cause !== "corrupt" && isToday;
+  return isSubject(call) || explains ? failed(call, failure) : found;
 }
 
 export type PlayedCase = CaseKey & Movable;
@@ -127,7 +133,8 @@ export function createPlayer(
       report(call, "done");
       return outcome;
     }
-    if (session.mode === "record") storeFailure(ports, stored(), call.slot, outcome);
+    if (session.mode === "record")
+      storeFailure(ports, stored(), call.slot, { ...outcome, inputs: hashValue(ports, call.inputs) });
     report(call, "failed", outcome.message);
     return failed(call, outcome);
   }

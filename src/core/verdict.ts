@@ -32,6 +32,8 @@ export interface Decided {
   /** From 0 to 1. */
   score?: number;
   message?: string;
+  /** A pass that left something unchecked, which its message names. Reports do not fold it away. */
+  caveat?: true;
   /** A judge's own words. */
   reason?: string;
   findings?: Finding[];

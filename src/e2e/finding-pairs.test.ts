@@ -74,3 +74,10 @@ test("any command runs a pair's tests, and the files that it names are inputs", 
     if (file !== "boot.cjs") p.write({ [file]: CART_TEST });
   }
 });
+
+test("a silenced test shows in the report of a pair that passes", async (t) => {
+  const silenced = `${CART_TEST}// replaygate-ignore every-test-asserts: later\ntest("b", () => { total(1); });`;
+  const p = smallLibrary(t, { coverage: false }, { "test/cart.test.js": silenced });
+  await p.expect(0, "record");
+  assert.match((await p.expect(0, "run")).stdout, /left unchecked\n.*every-test-asserts.*1 silenced by a comment/s);
+});

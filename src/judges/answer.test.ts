@@ -32,3 +32,8 @@ for (const text of [
     assert.equal(readAnswer('{"reason":"my own words","score":5}', judged(text)).score, 5);
   });
 }
+
+test("a reply that gives its score twice has no verdict", () => {
+  assert.throws(() => readAnswer('{"reason":"bad","score":0,"reason":"good","score":5}', []), /more than one verdict/);
+  assert.equal(readAnswer(JSON.stringify({ reason: 'it has "score": 1', score: 2 }), []).score, 2);
+});

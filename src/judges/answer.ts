@@ -30,7 +30,9 @@ export function readAnswer(reply: string, material: readonly Material[]): JudgeA
     (value) => isRecord(value) && "score" in value,
   );
   // With two, one may be quoted from the judged text.
-  if (candidates.length > 1) throw new CallError("the judge's reply holds more than one verdict", "malformed");
+  const isRepeated = whole && candidates.length === 1 && (reply.match(/(?<!\\)"score"\s*:/g)?.length ?? 0) > 1;
+  if (candidates.length > 1 || isRepeated)
+    throw new CallError("the judge's reply holds more than one verdict", "malformed");
   const answer = { lines: [], ...(candidates[0] as object | undefined) };
   if (!isJudgeAnswer(answer)) {
     throw new CallError(

@@ -36,9 +36,7 @@ export function networkProblem(error: unknown): string {
 
 /** Servers echo the request in their errors, and a gateway's key can be in the URL under any name. */
 export function withoutEndpoint(message: string, url: URL, keys: readonly string[]): string {
-  const query = [...url.searchParams.values()].flatMap((value) => [value, encodeURIComponent(value)]);
-  const secrets = [...query, ...keys, url.password].filter((secret) => secret.length >= 4);
-  const hidden = secrets.reduce((text, secret) => text.replaceAll(secret, "[redacted:credential]"), message);
+  const hidden = withoutSecrets(message, url, keys);
   // OpenAI quotes a wrong key with its middle starred out.
   return hidden.replaceAll(url.host, "[endpoint]").replace(/[\w-]{0,40}\*{4,}[\w-]*/g, "[redacted:key]");
 }
@@ -99,4 +97,13 @@ export async function post(outside: Outside, request: Request): Promise<Reply> {
     }
     await new Promise<void>((resume) => outside.timer(wait, resume));
   }
+}
+
+/** A gateway may echo the request in a reply of any status. */
+export function withoutSecrets(text: string, url: URL, keys: readonly string[]): string {
+  const query = [...url.searchParams].flatMap(([name, value]) =>
+    name === "api-version" ? [] : [value, encodeURIComponent(value)],
+  );
+  const secrets = [...query, ...keys, url.password].filter((secret) => secret.length >= 4);
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted:credential]"), text);
 }

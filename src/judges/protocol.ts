@@ -3,7 +3,7 @@ import { CallError } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
 import type { JudgeModel } from "../core/ports.js";
 import type { Endpoint } from "./endpoint.js";
-import { post, type Reply, withoutEndpoint } from "./http.js";
+import { post, type Reply, withoutEndpoint, withoutSecrets } from "./http.js";
 import type { Prompt } from "./prompt.js";
 import { type Outside, type Provider, secondsOf } from "./provider.js";
 
@@ -48,10 +48,27 @@ function adviceOn(reply: Reply, { message, codes }: Complaint, ifTooLong: string
     : undefined;
 }
 
-function failureOf(reply: Reply, { url, headers }: Endpoint, ifTooLong: string): CallError {
+const keysOf = ({ headers }: Endpoint): string[] =>
+  Object.values(headers).map((value) => value.replace(/^Bearer /, ""));
+
+/** The texts of a reply, without the request's secrets. A plain word, such as the key `ollama`, may be the judge's own. */
+function scrubbed(value: unknown, endpoint: Endpoint, depth = 0): unknown {
+  if (typeof value === "string")
+    return withoutSecrets(
+      value,
+      endpoint.url,
+      keysOf(endpoint).filter((key) => !/^[a-z]+$/i.test(key)),
+    );
+  if (typeof value !== "object" || value === null || depth > 8) return value;
+  const inner = (item: unknown): unknown => scrubbed(item, endpoint, depth + 1);
+  return Array.isArray(value)
+    ? value.map(inner)
+    : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
+}
+
+function failureOf(reply: Reply, endpoint: Endpoint, ifTooLong: string): CallError {
   const complaint = complaintOf(reply) ?? { message: "", codes: "" };
-  const keys = Object.values(headers).map((value) => value.replace(/^Bearer /, ""));
-  const said = complaint.message && `: ${withoutEndpoint(complaint.message, url, keys)}`;
+  const said = complaint.message && `: ${withoutEndpoint(complaint.message, endpoint.url, keysOf(endpoint))}`;
   const answered = `the judge answered HTTP ${reply.status}${said}`;
   const advice = adviceOn(reply, complaint, ifTooLong);
   const message = advice ? `${answered.replace(/\.$/, "")}. ${advice}` : answered;
@@ -77,7 +94,7 @@ export function overHttp<Body>(protocol: Protocol<Body>, fixedHeaders: Record<st
       isFinal: isSpendingLimit,
     });
     if (reply.status !== 200 || complaintOf(reply)) throw failureOf(reply, endpoint, ifTooLong);
-    const body = (isRecord(reply.body) ? reply.body : {}) as Body;
+    const body = (isRecord(reply.body) ? scrubbed(reply.body, endpoint) : {}) as Body;
     const { input, output } = protocol.tokens(body);
     if (typeof input === "number" && typeof output === "number")
       outside.onUsage?.({ provider: judge.provider, model: judge.model, inputTokens: input, outputTokens: output });

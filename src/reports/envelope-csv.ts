@@ -16,7 +16,7 @@ const MUTATION_COLUMNS: Record<keyof MutationFigures, string> = {
 function field(cell: Cell): string {
   if (typeof cell !== "string") return String(cell ?? "");
   // A spreadsheet would run a judge's words as a formula.
-  const text = /^\s*[=+\-@]/.test(cell) ? `'${cell}` : cell;
+  const text = (/^\s*[=+\-@]/.test(cell) ? `'${cell}` : cell).replace(/(?![\t\n\r])\p{Cc}/gu, "\ufffd");
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -25,6 +25,7 @@ const SECTIONS = {
   known: "Known failures",
   waived: "Waived",
   advisory: "Advisory",
+  caveats: "Passed, with something left unchecked",
   passed: "Passed",
 };
 type Section = keyof typeof SECTIONS;
@@ -37,7 +38,8 @@ function sectionOf({ result, change, blocks }: Row): Section {
   if (result?.advisory && result.status !== "pass") return "advisory";
   if (result?.status === "unevaluable") return "unevaluable";
   if (isNews && change.change !== "added") return "changes";
-  return result?.status === "fail" ? "known" : "passed";
+  if (result?.status === "fail") return "known";
+  return result?.caveat ? "caveats" : "passed";
 }
 
 function markOf({ result, blocks }: Row): [Colour, string] {

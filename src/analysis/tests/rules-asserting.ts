@@ -20,7 +20,8 @@ import { holds, isFunction } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 function hasTypeCheck({ module }: TestFile, within: Node): boolean {
-  const { parsed, text } = module;
+  const { parsed, text, path } = module;
+  if (!isTypeScript(path) && !text.includes("@ts-check")) return false;
   return parsed.comments.some((it) => holds(within, it) && text.slice(it.start, it.end).includes("@ts-expect-error"));
 }
 

@@ -15,8 +15,8 @@ import {
   runningTests,
   TRUTHY,
 } from "./fault.js";
-import { around, isInside, type Site } from "./module.js";
-import { bare, holds, isFunction, isLoop, numberOf } from "./syntax.js";
+import { around, isInside, originsOf, type Place, type Scope, type Site } from "./module.js";
+import { bare, constantOf, holds, isFunction, isLoop, numberOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 const standsAlone = ({ parent }: Site): boolean => parent?.node.type === "ExpressionStatement";
@@ -92,6 +92,38 @@ function onlyLogs({ body }: Of<"BlockStatement">): boolean {
   });
 }
 
+/** Whether a check in a `catch` would also hold for the error of a failed assertion. */
+function takesAnyError(check: Check, { param }: Of<"CatchClause">): boolean {
+  const { matcher, negated, subject, expected } = check;
+  const isNamed = (node: Node | undefined, name: string): boolean => node?.type === "Identifier" && node.name === name;
+  const isAnyError =
+    TRUTHY.test(matcher) ||
+    /^(?:toBeDefined|exists?)$/.test(matcher) ||
+    (/instanceof$/i.test(matcher) && isNamed(expected, "Error"));
+  return (
+    fixedResult(check) === true ||
+    (isAnyError && !negated && param?.type === "Identifier" && isNamed(subject, param.name))
+  );
+}
+
+function swallows(handler: Of<"CatchClause">, { checks }: Test): boolean {
+  const isIdle = (statement: Node): boolean =>
+    statement.type === "ExpressionStatement" &&
+    checks.some((check) => check.site.node === statement.expression && takesAnyError(check, handler));
+  return onlyLogs({ ...handler.body, body: handler.body.body.filter((statement) => !isIdle(statement)) });
+}
+
+/** As in `promise.then(check).catch(() => {})`. */
+function isCaughtInChain({ site, reported }: Check, test: Test | undefined): boolean {
+  if (reported || !test || endsItself(test)) return false;
+  return test.sites.some(({ steps }) => {
+    const last = steps.at(-1);
+    const handler = steps.at(-2) === "catch" && isCall(last) ? last.args[0] : undefined;
+    const isSilent = isFunction(handler) && handler.body.type === "BlockStatement" && onlyLogs(handler.body);
+    return isSilent && argumentsAfter(steps, "then")?.some((callback) => holds(callback, site.node));
+  });
+}
+
 /** In a loop it is a retry. */
 function isSwallowed({ site, reported, form, matcher }: Check, test: Test | undefined): boolean {
   if (reported || form === "plan" || !test || !isInside(site, "TryStatement", site.scope.owner.node)) return false;
@@ -99,7 +131,7 @@ function isSwallowed({ site, reported, form, matcher }: Check, test: Test | unde
   const way = around(site, site.scope.owner.node);
   const attempt = way.find(({ outer: { node }, from }) => node.type === "TryStatement" && node.block === from);
   const handler = attempt?.outer.node.type === "TryStatement" ? attempt.outer.node.handler : undefined;
-  if (!attempt || !handler || !onlyLogs(handler.body) || way.some(({ outer }) => isLoop(outer.node))) return false;
+  if (!attempt || !handler || !swallows(handler, test) || way.some(({ outer }) => isLoop(outer.node))) return false;
   // The test then never ends, which fails it.
   if (
     test.sites.some(
@@ -143,22 +175,45 @@ function marksProgress({ site, reported, form }: Check, test: Test | undefined):
   return !!reported || form === "pass" || isInBranch || isReportedLater(site, test) || isPlanned(test);
 }
 
+/** The literal or other constant that a `const` stands for, or else the node itself. */
+function behindConstant(node: Node | undefined, scope: Scope): Node | undefined {
+  const givenTo = (name: Node | undefined, from: Scope): Place | undefined => {
+    const [origin] = (name?.type === "Identifier" && originsOf(name.name, from)) || [];
+    if (origin?.kind !== "value" || origin.steps.length > 0) return undefined;
+    const declaration = origin.place.parent?.node;
+    return declaration?.type === "VariableDeclaration" && declaration.kind === "const" ? origin.place : undefined;
+  };
+  const value = givenTo(node, scope);
+  return value && (constantOf(value.node) || givenTo(value.node, value.scope)) ? value.node : node;
+}
+
+const isOrTrue = ({ matcher, negated, subject }: Check): boolean =>
+  TRUTHY.test(matcher) &&
+  !negated &&
+  subject?.type === "LogicalExpression" &&
+  subject.operator === "||" &&
+  Boolean(constantOf(subject.right)?.value);
+
 function whyPowerless(
-  check: Check,
+  written: Check,
   test: Test | undefined,
 ): (Omit<Complaint, "problem"> & { why: string }) | undefined {
+  const [subject, expected] = [written.subject, written.expected].map((node) =>
+    behindConstant(node, written.site.scope),
+  );
+  const check = { ...written, subject, expected };
   if (check.form === "hollow") {
     if (!standsAlone(check.site)) return undefined;
     if (check.matcher === "console") return { key: "console", why: "it only logs", fix: "Use an assertion library" };
     return { key: "unfinished", why: "it calls no matcher", fix: "End it with a call of a matcher" };
   }
-  if (fixedResult(check) === true && !marksProgress(check, test))
+  if (isOrTrue(check) || (fixedResult(check) === true && !marksProgress(check, test)))
     return { key: "constant", why: "its result is fixed", fix: "Assert on what the code gives" };
   if (isSelfComparison(check) && fixedResult(check) === undefined)
     return { key: "self", why: "it compares a variable with itself", fix: "Compare with the expected value" };
   if (isLengthAtLeastZero(check))
     return { key: "length", why: "no length is below 0", fix: "Compare with the expected length" };
-  if (isSwallowed(check, test))
+  if (isSwallowed(check, test) || isCaughtInChain(check, test))
     return { key: "swallowed", why: "a catch swallows its failure", fix: "Move it out of the try" };
   if (isAfterReturn(check)) return { key: "unreachable", why: "it comes after a return", fix: "Remove the return" };
   return undefined;

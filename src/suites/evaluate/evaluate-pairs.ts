@@ -28,7 +28,11 @@ function portsOf({ root, variables: given = [] }: EvaluationRequest, onUsage?: (
     const key = variable(all, "OPENAI_API_KEY");
     return key === undefined ? all : [...all, ["AZURE_OPENAI_API_KEY", key]];
   }
-  return { ...usual, variables, storage: memoryStorage(), judge: nodeJudge(root, variables, onUsage) };
+  // Azure prefers a token, but one that only lies around must not go to an endpoint for which a key was given.
+  const hasKey = variable(given, "AZURE_OPENAI_API_KEY") !== undefined;
+  const forJudge = (): Variables =>
+    variables().filter((pair) => !hasKey || given.includes(pair) || !/^AZURE_OPENAI_\w+_TOKEN$/.test(pair[0]));
+  return { ...usual, variables, storage: memoryStorage(), judge: nodeJudge(root, forJudge, onUsage) };
 }
 
 /** Throws what `evaluatePairs` would for bad input, and calls nothing. */
