@@ -53,6 +53,11 @@ export function remembered<T>(compute: (key: string) => T): (key: string) => T {
   };
 }
 
+export function once<T>(compute: () => T): () => T {
+  const known = remembered(compute);
+  return () => known("");
+}
+
 /** Reads each file and folder once, so one command sees one state of the project. */
 export function createFiles(root: string): Files {
   const matching = remembered((pattern) => expand(root, pattern));

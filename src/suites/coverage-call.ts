@@ -33,7 +33,7 @@ export async function playCoverage(
   const played = await play<Recorded>({
     kind: "coverage",
     slot: "coverage",
-    ...tool.identity,
+    ...tool.staleness,
     isResult: (result) => isRecord(result) && Array.isArray(result.failures),
     hasPaths: ({ failures }) => failures.length > 0,
     async outdated({ failures, coverage }) {

@@ -110,7 +110,7 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
   const call: Call<Recorded> = {
     kind: "mutation",
     slot: "mutation",
-    ...tool.identity,
+    ...tool.staleness,
     isResult: (result) => isRecord(result) && Array.isArray(result.mutants),
     redact: (facts) => ({
       ...facts,

@@ -5,18 +5,11 @@ import type { Pair } from "../assertions/pair.js";
 import type { Scope } from "../core/assertion.js";
 import { hashValue } from "../core/hash.js";
 import { pathFrom } from "../host/disk.js";
+import { once } from "../host/files.js";
 import { isOwn, resolveAnywhere } from "../host/resolve.js";
 import { playCoverage } from "./coverage-call.js";
 import { playMutation } from "./mutation-call.js";
 import type { PairSetup } from "./tool-call.js";
-
-function once<T>(make: () => Promise<T>): () => Promise<T> {
-  let made: Promise<T> | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
-}
 
 export function pairEvidence(setup: PairSetup, scope: Scope): Pair {
   const { job, graph, hashes } = setup;

@@ -32,7 +32,7 @@ export interface PairSetup {
 
 export interface ToolCall {
   /** The parts of the call that say when it is stale. */
-  identity: Pick<Call<unknown>, "inputs" | "tracer" | "likeness">;
+  staleness: Pick<Call<unknown>, "inputs" | "tracer" | "likeness">;
   /** The source's exact hash. Where a result has another, its places are found again by their anchors. */
   layout: string;
   anchors(): Anchors | undefined;
@@ -61,7 +61,7 @@ export function toolCall(
     ...dependencies,
   };
   return {
-    identity: {
+    staleness: {
       inputs: { ...settings, tests: hashValue(ports, job.tests.map(short)) },
       tracer,
       likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings }),

@@ -12,6 +12,7 @@ import { type Hashes, IMPORT, type Tracer } from "../core/call.js";
 import { hashValue } from "../core/hash.js";
 import type { Ports } from "../core/ports.js";
 import { isFile, pathFrom, readConfig } from "../host/disk.js";
+import { once } from "../host/files.js";
 import { filesAt } from "../host/resolve.js";
 import type { ImportGraph, Links } from "./import-graph.js";
 import type { Job, Runner } from "./runner.js";
@@ -137,11 +138,7 @@ export function pairTracer(
     return names;
   }
 
-  let classified: Map<string, string> | undefined;
-  const namesByFile = (): Map<string, string> => {
-    classified ??= classify();
-    return classified;
-  };
+  const namesByFile = once(classify);
 
   function trace(): Hashes {
     const manifest = short(join(home, "package.json"));

@@ -6,6 +6,7 @@ import type { Hashes, Likeness } from "../core/call.js";
 import { hashValue } from "../core/hash.js";
 import type { Ports } from "../core/ports.js";
 import { pathFrom } from "../host/disk.js";
+import { once } from "../host/files.js";
 import type { CodeHashes } from "./code-hashes.js";
 import type { ImportGraph } from "./import-graph.js";
 import type { PairTracer } from "./pair-inputs.js";
@@ -32,7 +33,7 @@ export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, setting
   const short = (file: string): string => pathFrom(job.root, file);
 
   /** Code that is only ever run. A test may read any other file as text, and then its layout counts. */
-  function onlyRun(): Set<string> {
+  function findOnlyRun(): Set<string> {
     const run = graph.reach([job.source, ...job.tests], ({ imported }) => imported);
     for (const file of tracer.files()) {
       const { modules, imported, mentioned } = graph.linksOf(file);
@@ -45,12 +46,14 @@ export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, setting
       if (FILE_INPUT.test(name)) run.delete(resolve(job.root, name.replace(FILE_INPUT, "")));
     return run;
   }
+  const onlyRun = once(findOnlyRun);
+  const traced = once(tracer.trace);
 
   return {
     rehash: (name) => hashes.toLayout(name.replace(FILE_INPUT, "")),
     names() {
       const run = onlyRun();
-      return Object.keys(tracer.trace()).filter(
+      return Object.keys(traced()).filter(
         (name) => FILE_INPUT.test(name) && run.has(resolve(job.root, name.replace(FILE_INPUT, ""))),
       );
     },
@@ -71,7 +74,7 @@ export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, setting
           ...[imported, mentioned].map((links) => links.map((each) => numbers.get(each))),
         ];
       });
-      const manifest = Object.entries(tracer.trace()).flatMap(([name, hash]) =>
+      const manifest = Object.entries(traced()).flatMap(([name, hash]) =>
         /^(?:keys|flags|env):/.test(name) ? [hash] : [],
       );
       return hashValue(ports, { settings, contents, manifest, tests: job.tests.map(testMarkOf) });
