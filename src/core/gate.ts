@@ -1,6 +1,7 @@
 import type { DiffEntry } from "./diff.js";
 import { isExcused, type Result } from "./result.js";
 import type { Cause, Kind } from "./verdict.js";
+import type { Weakening } from "./weakening.js";
 
 /** 0: nothing got worse. 1: blocked. 2: bad input. 3: something could not be evaluated. */
 export type ExitCode = 0 | 1 | 2 | 3;
@@ -10,6 +11,8 @@ export interface Policy {
   strict?: boolean;
   /** All unevaluable results, or those of these kinds or causes, are let through. */
   allowUnevaluable?: true | (Kind | Cause)[];
+  /** What was weakened since the base blocks, unless it has a reason. */
+  forbidWeakening?: boolean;
 }
 
 /** A diff entry in a report. `accepted` means that this very run wrote it into the baseline. */
@@ -33,14 +36,23 @@ export function blocks(entry: ReportedChange, policy: Policy): boolean {
   }
 }
 
+export function isForbidden({ minor, reason }: Weakening, policy: Policy): boolean {
+  return policy.forbidWeakening === true && !minor && reason === undefined;
+}
+
 /** Whether a result leaves the gate without an answer. */
 export function isUndecided(result: Result, { allowUnevaluable: allowed }: Policy): boolean {
-  if (result.status !== "unevaluable" || isExcused(result) || allowed === true) return false;
+  if (result.status !== "unevaluable" || isExcused(result) || result.inherited || allowed === true) return false;
   return !allowed?.some((word) => word === result.kind || word === result.cause);
 }
 
 /** The one exit-code function. Bad input never gets this far. */
-export function exitCodeOf(results: readonly Result[], diff: readonly ReportedChange[], policy: Policy): ExitCode {
-  if (diff.some((entry) => blocks(entry, policy))) return 1;
+export function exitCodeOf(
+  results: readonly Result[],
+  diff: readonly ReportedChange[],
+  policy: Policy,
+  weakenings: readonly Weakening[] = [],
+): ExitCode {
+  if (diff.some((entry) => blocks(entry, policy)) || weakenings.some((each) => isForbidden(each, policy))) return 1;
   return results.some((result) => isUndecided(result, policy)) ? 3 : 0;
 }

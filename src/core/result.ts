@@ -24,6 +24,8 @@ export interface Result extends ResultKey, Excuse, Omit<Decided, "status"> {
   tolerance?: number;
   /** An evaluator behind it uses an outside service. */
   external?: true;
+  /** Stale in just the same way at `--base`, so it only warns. */
+  inherited?: true;
 }
 
 export const keyOf = (key: ResultKey): string => `${key.suite}\0${key.case}\0${key.assertion}`;

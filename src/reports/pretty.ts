@@ -3,7 +3,7 @@ import { buildReport, type RunReport } from "../core/report.js";
 import { count, groupBy, listSome, shorten } from "../core/text.js";
 import { KINDS } from "../core/verdict.js";
 import { nextStep, verdictLine } from "./next-step.js";
-import { findingLines, findingsOf, type Row, rowsOf } from "./rows.js";
+import { findingLines, findingsOf, messagesOf, type Row, rowsOf, SECTIONS, sectionOf, stateOf } from "./rows.js";
 import { type Colour, type Paint, painter, printable } from "./terminal.js";
 
 export interface PrettyOptions {
@@ -17,31 +17,6 @@ export interface PrettyOptions {
 const MOST_CASES = 25;
 const MOST_FINDINGS = 10;
 
-const SECTIONS = {
-  blocking: "Changes that block",
-  accepted: "Written to the baseline",
-  changes: "Changes that do not block",
-  unevaluable: "Could not be evaluated",
-  known: "Known failures",
-  waived: "Waived",
-  advisory: "Advisory",
-  caveats: "Passed, with something left unchecked",
-  passed: "Passed",
-};
-type Section = keyof typeof SECTIONS;
-
-function sectionOf({ result, change, blocks }: Row): Section {
-  if (blocks) return "blocking";
-  const isNews = change !== undefined && change.change !== "known";
-  if (isNews && change.accepted) return "accepted";
-  if (result?.waived !== undefined) return "waived";
-  if (result?.advisory && result.status !== "pass") return "advisory";
-  if (result?.status === "unevaluable") return "unevaluable";
-  if (isNews && change.change !== "added") return "changes";
-  if (result?.status === "fail") return "known";
-  return result?.caveat ? "caveats" : "passed";
-}
-
 function markOf({ result, blocks }: Row): [Colour, string] {
   if (result?.status === "unevaluable") return ["yellow", "?"];
   if (blocks || result?.status === "fail") return ["red", "✗"];
@@ -49,12 +24,9 @@ function markOf({ result, blocks }: Row): [Colour, string] {
 }
 
 function headline(row: Row, paint: Paint): string {
-  const { result, change } = row;
-  const now = result?.cause ? `unevaluable (${result.cause})` : (result?.status ?? "gone");
-  const transition = change?.from && change.change !== "known" ? `${change.from} → ${now}` : now;
+  const { result } = row;
   const [colour, mark] = markOf(row);
-  const label = [change?.change, result?.advisory && "advisory"].filter(Boolean).join(", ");
-  const state = paint(colour, label ? `${label}: ${transition}` : transition);
+  const state = paint(colour, stateOf(row));
   return `    ${paint(colour, mark)} ${printable(row.assertion)} ${paint("dim", `[${row.kind}${result?.external ? ", external" : ""}]`)}  ${state}`;
 }
 
@@ -64,9 +36,7 @@ function details(row: Row, verbose: boolean): string[] {
   const shown = verbose ? findings : findings.slice(0, MOST_FINDINGS);
   const showsReason = verbose || result?.status === "fail" || row.blocks;
   const lines = [
-    result?.waived !== undefined && `waived: ${result.waived}`,
-    change?.message,
-    result?.message,
+    ...messagesOf(row),
     showsReason && result?.reason && `judge: ${verbose ? result.reason : shorten(result.reason, 300)}`,
     ...shown.flatMap(findingLines),
     shown.length < findings.length && `and ${findings.length - shown.length} more (--verbose lists them)`,
@@ -77,7 +47,9 @@ function details(row: Row, verbose: boolean): string[] {
 /** Assertions with the same trouble, such as one stale recording, share one message. */
 function caseLines(rows: readonly Row[], paint: Paint, verbose: boolean): string[] {
   const from = rows.find(({ change }) => change?.movedFrom)?.change?.movedFrom;
-  const shown = rows.filter(({ change, result }) => verbose || change?.change !== "moved" || result?.status !== "pass");
+  const shown = rows.filter(
+    ({ change, weakening, result }) => verbose || weakening || change?.change !== "moved" || result?.status !== "pass",
+  );
   const alike = groupBy(shown, (row) => (row.result?.cause ? details(row, verbose).join("\n") : `\0${row.assertion}`));
   return [
     ...(from === undefined ? [] : [`    moved from ${printable(from)}`]),
@@ -145,7 +117,8 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
     const some = bySection.get(section);
     if (!some) return [];
     // What was accepted, and what is waived, is never cut short.
-    const most = verbose || section === "accepted" || section === "waived" ? some.length : MOST_CASES;
+    const isWhole = section === "accepted" || section === "waived" || some.some((row) => row.weakening);
+    const most = verbose || isWhole ? some.length : MOST_CASES;
     const linesOf = (each: Row[]): string[] =>
       section === "advisory" && !verbose ? advisoryLines(each, paint) : caseLines(each, paint, verbose);
     const lines = section === "passed" && !verbose ? folded(some, paint) : listed(some, paint, most, linesOf);

@@ -1,30 +1,96 @@
-import { blocks, type ReportedChange } from "../core/gate.js";
+// What every writer shows of a report: a row for each assertion, with its section, its state and its messages.
+import { blocks, isForbidden, type ReportedChange } from "../core/gate.js";
 import type { RunReport } from "../core/report.js";
 import { compareCases, keyOf, type Result, type ResultKey } from "../core/result.js";
 import type { Finding, Kind } from "../core/verdict.js";
+import type { Weakening } from "../core/weakening.js";
 
-/** A result with its change. A removed assertion has only the change. */
+/** A result with its changes. A removed assertion has no result. */
 export interface Row extends ResultKey {
   kind: Kind;
   result: Result | undefined;
+  /** From today's baseline to the result. */
   change: ReportedChange | undefined;
+  /** From the baseline at `--base` to today's. */
+  weakening: Weakening | undefined;
+  /** It makes the exit code 1. */
   blocks: boolean;
 }
 
-export function rowsOf({ results, diff, policy }: RunReport): Row[] {
+export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
   const changes = new Map(diff.map((entry) => [keyOf(entry), entry]));
-  const row = (subject: Result | ReportedChange, result?: Result, change?: ReportedChange): Row => ({
-    suite: subject.suite,
-    case: subject.case,
-    assertion: subject.assertion,
-    kind: subject.kind,
-    result,
-    change,
-    blocks: change !== undefined && blocks(change, policy),
-  });
-  const present = results.map((result) => row(result, result, changes.get(keyOf(result))));
-  const removed = diff.filter(({ change }) => change === "removed").map((entry) => row(entry, undefined, entry));
-  return removed.length === 0 ? present : present.concat(removed).sort(compareCases);
+  const weakenings = new Map(base?.weakenings.map((entry) => [keyOf(entry), entry]));
+  function row(subject: ResultKey & { kind: Kind }, result?: Result): Row {
+    const key = keyOf(subject);
+    const [change, weakening] = [changes.get(key), weakenings.get(key)];
+    weakenings.delete(key);
+    return {
+      suite: subject.suite,
+      case: subject.case,
+      assertion: subject.assertion,
+      kind: subject.kind,
+      result,
+      change,
+      weakening,
+      blocks: Boolean((change && blocks(change, policy)) || (weakening && isForbidden(weakening, policy))),
+    };
+  }
+  const present = results.map((result) => row(result, result));
+  const removed = diff.filter(({ change }) => change === "removed").map((entry) => row(entry));
+  const gone = removed.concat([...weakenings.values()].map((entry) => row(entry)));
+  return gone.length === 0 ? present : present.concat(gone).sort(compareCases);
+}
+
+/** The titles, the most pressing first. */
+export const SECTIONS = {
+  blocking: "Changes that block",
+  weakened: "Accepted, loosened or removed since the base",
+  accepted: "Written to the baseline",
+  changes: "Changes that do not block",
+  unevaluable: "Could not be evaluated",
+  inherited: "Stale at the base too",
+  known: "Known failures",
+  waived: "Waived",
+  advisory: "Advisory",
+  caveats: "Passed, with something left unchecked",
+  passed: "Passed",
+};
+export type Section = keyof typeof SECTIONS;
+
+export function sectionOf({ result, change, weakening, blocks }: Row): Section {
+  if (blocks) return "blocking";
+  if (weakening) return "weakened";
+  const isNews = change !== undefined && change.change !== "known";
+  if (isNews && change.accepted) return "accepted";
+  if (result?.waived !== undefined) return "waived";
+  if (result?.advisory && result.status !== "pass") return "advisory";
+  if (result?.status === "unevaluable") return result.inherited ? "inherited" : "unevaluable";
+  if (isNews && change.change !== "added") return "changes";
+  if (result?.status === "fail") return "known";
+  return result?.caveat ? "caveats" : "passed";
+}
+
+/** Such as `regressed: pass → fail`. It holds none of a user's text. */
+export function stateOf({ result, change, weakening }: Row): string {
+  const now = result?.cause ? `unevaluable (${result.cause})` : (result?.status ?? "gone");
+  const own = weakening && change?.change === "known" ? undefined : change;
+  const from = own ? own.change !== "known" && own.from : weakening?.from;
+  const label = [own?.change ?? (weakening && `${weakening.change} since the base`), result?.advisory && "advisory"]
+    .filter(Boolean)
+    .join(", ");
+  return `${label && `${label}: `}${from ? `${from} → ${now}` : now}`;
+}
+
+/** What there is to say about a row, besides its findings and a judge's reason. */
+export function messagesOf({ result, change, weakening }: Row): string[] {
+  const messages = [
+    result?.waived !== undefined && `waived: ${result.waived}`,
+    change?.message,
+    weakening?.message,
+    weakening?.reason !== undefined && `reason: ${weakening.reason}`,
+    result?.message,
+  ];
+  return messages.flatMap((message) => message || []);
 }
 
 export function findingLines({ file, line, message, diff = [] }: Finding): string[] {
@@ -33,7 +99,8 @@ export function findingLines({ file, line, message, diff = [] }: Finding): strin
 }
 
 /** The new findings where there are some, or else those of a failure. */
-export function findingsOf({ result, change }: Row): Finding[] {
+export function findingsOf({ result, change, weakening }: Row): Finding[] {
   if (change?.findings.length) return change.findings;
+  if (weakening?.findings.length) return weakening.findings;
   return result?.status === "fail" ? (result.findings ?? []) : [];
 }
