@@ -7,7 +7,13 @@ export default defineConfig([
   {
     ...shared,
     format: "esm",
-    entry: { ...library, bin: "src/bin.ts", hooks: "src/host/hooks.ts", register: "src/host/register.ts" },
+    entry: {
+      ...library,
+      bin: "src/bin.ts",
+      hooks: "src/host/hooks.ts",
+      register: "src/host/register.ts",
+      "replay-child": "src/replay-child.ts",
+    },
   },
   { ...shared, format: "cjs", entry: { index: library.index, "index.node": library["index.node"] } },
   // Only this entry needs the shim for import.meta.url, which a browser could not load.

@@ -7,7 +7,7 @@ import type { RecordSummary } from "../suites/record-project.js";
 import { wordsOf } from "./arguments.js";
 import type { Command } from "./command.js";
 import { callName } from "./progress.js";
-import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions } from "./shared-flags.js";
+import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } from "./shared-flags.js";
 
 function byKind(calls: readonly CallEvent[]): string {
   const kinds = [...groupBy(calls, ({ kind }) => kind)].map(([kind, some]) => `${some.length} ${kind}`);
@@ -64,6 +64,7 @@ export const record: Command = {
     "dry-run": { help: "say what would be called and why, and write nothing" },
     prune: { help: "delete the recordings that nothing uses any more" },
     ...FILTER_FLAGS,
+    ...SHARD_FLAG,
     ...CALL_FLAGS,
   },
   examples: [

@@ -1,10 +1,11 @@
+import { ATTACHMENTS } from "../core/attachment.js";
 import { InputError } from "../core/errors.js";
 import { CAUSES, KINDS } from "../core/verdict.js";
 import type { Host } from "../suites/open-project.js";
 import { wordsOf } from "./arguments.js";
 import type { Command } from "./command.js";
 import { OUTPUT_FLAGS, reportOutput } from "./report-output.js";
-import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions } from "./shared-flags.js";
+import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } from "./shared-flags.js";
 
 export const run: Command = {
   summary: "Replay the recordings offline, and compare with the baseline",
@@ -14,7 +15,11 @@ export const run: Command = {
       isValueOptional: true,
       help: "accept the present results, or only the improvements",
     },
+    reason: { value: "TEXT", help: "why this update weakens the gate, for --base to show" },
+    base: { value: "REF", help: "also list what was accepted, loosened or removed since this git ref" },
+    "forbid-weakening": { help: "block on that, unless it was given a --reason" },
     ...OUTPUT_FLAGS,
+    attach: { value: "WHAT", repeats: true, help: "put redacted sources or outputs into JSON and HTML reports" },
     "allow-unevaluable": {
       value: "WHICH",
       isValueOptional: true,
@@ -24,10 +29,12 @@ export const run: Command = {
     strict: { help: "failures that the baseline knows block too" },
     live: { help: "make every call again, and store no recording" },
     ...FILTER_FLAGS,
+    ...SHARD_FLAG,
     ...CALL_FLAGS,
   },
   examples: [
     ["run", "gate a pull request, with no key and no network"],
+    ["run --base origin/main --forbid-weakening", "also block a baseline that was weakened with no reason"],
     ["run --format junit --output report.xml", "feed a dashboard"],
     ["run --update-baseline --case src/cart.ts", "accept an intended change to one case"],
     ["run --allow-unevaluable=stale-import,semantic", "do not wait for edits to shared code, or for the judge"],
@@ -46,6 +53,10 @@ export const run: Command = {
       updateBaseline: update && (update[0] ?? true),
       strict: given.has("strict"),
       live: given.has("live"),
+      reason: given.get("reason")?.[0],
+      base: given.get("base")?.[0],
+      forbidWeakening: given.has("forbid-weakening"),
+      attach: wordsOf(given, "attach", ATTACHMENTS),
     };
     const { selection, remind } = enterProject(path, given, console);
     const { gateProject } = await import("../suites/run-project.js");

@@ -16,6 +16,10 @@ export const FILTER_FLAGS = {
   tag: { value: "TAG", repeats: true, help: "only cases with this tag" },
 } satisfies Record<string, Flag>;
 
+export const SHARD_FLAG = {
+  shard: { value: "I/N", help: "only the I-th of N parts of the selection" },
+} satisfies Record<string, Flag>;
+
 export const CALL_FLAGS = {
   concurrency: { value: "N", help: "calls to the app, and to the judge, at once (default 4)" },
   "advisor-command": { value: "CMD", help: "a program whose facts about each pair ground the judge" },
@@ -41,6 +45,7 @@ export function projectOptions(given: Given, console: Console): ProjectOptions {
     suite: given.get("suite"),
     case: given.get("case"),
     tag: given.get("tag"),
+    shard: given.get("shard")?.[0],
     concurrency: wholeOf(given, "concurrency", 1),
     advisorCommand: optional(advisorCommand)(given.get("advisor-command")?.[0], "--advisor-command"),
     install: !given.has("no-install"),

@@ -2,7 +2,7 @@
 import type { Accepted } from "./diff.js";
 import { InputError, isInputError } from "./errors.js";
 import type { Ports } from "./ports.js";
-import { keyOf } from "./result.js";
+import { keyOf, type ResultKey } from "./result.js";
 import { listOf, mapOf, number, numberIn, oneOf, optional, shape, text } from "./rules.js";
 import { conflictSides, formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
 import { groupBy } from "./text.js";
@@ -18,7 +18,7 @@ export interface Baseline {
   entries: Accepted[];
 }
 
-const storedEntry = shape({
+export const storedEntry = shape({
   kind: oneOf(KINDS),
   status: oneOf(["pass", "fail"]),
   hash: text,
@@ -92,13 +92,15 @@ export function readBaselines(ports: Ports, mayMerge: boolean): Map<string, Base
   return baselines;
 }
 
+export function storedPart(accepted: Accepted): Omit<Accepted, keyof ResultKey> {
+  const { suite: _suite, case: _case, assertion: _assertion, movedFrom: _movedFrom, ...entry } = accepted;
+  return entry;
+}
+
 /** No totals, and unchanged lines around each case, so that git merges changes to different cases. */
 export function formatBaseline({ suite, file, tags, entries }: Baseline): string {
   const cases = [...groupBy(entries, (entry) => entry.case)].map(([id, group]) => {
-    const assertions = group.map(({ suite: _suite, case: _case, movedFrom: _movedFrom, assertion, ...entry }) => [
-      assertion,
-      entry,
-    ]);
+    const assertions = group.map((entry) => [entry.assertion, storedPart(entry)]);
     const caseTags = [...(tags.get(id) ?? [])].sort();
     return [id, { assertions: Object.fromEntries(assertions), tags: caseTags.length > 0 ? caseTags : undefined }];
   });

@@ -1,5 +1,5 @@
 import { compareItems, type ItemChanges } from "./findings.js";
-import { compareCases, type Excuse, keyOf, type Result, type ResultKey } from "./result.js";
+import { compareCases, type Excuse, keyOf, type Result, type ResultKey, subjectOf } from "./result.js";
 import { count, percent } from "./text.js";
 import { EPSILON, type Finding, type Kind, type Status } from "./verdict.js";
 
@@ -103,10 +103,7 @@ function compare(before: Accepted | undefined, now: Result): Judged | undefined 
 function entryOf(before: Accepted | undefined, now: Result | undefined, judged: Judged): DiffEntry {
   const subject = (now ?? before) as Result | Accepted;
   return {
-    suite: subject.suite,
-    case: subject.case,
-    assertion: subject.assertion,
-    kind: subject.kind,
+    ...subjectOf(subject),
     change: judged.change,
     ...(before && { from: before.status }),
     ...(now && { to: now.status }),

@@ -1,10 +1,13 @@
 import type { Check, Placed, Scope } from "./assertion.js";
+import type { Attachment, Shown } from "./attachment.js";
 import { isCallError, isInputError } from "./errors.js";
 import { describeError } from "./play.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
 
 export interface Subject<E> {
   evidence: E | Unevaluable;
+  /** The evidence as a report may show it, if it is of a sort that is wanted. */
+  show?(wanted: readonly Attachment[]): Promise<Shown>;
   /** Has the last word on each check's verdict. */
   settle?: ((check: Placed<E, Check<E>>, verdict: Verdict) => Verdict) | undefined;
 }

@@ -1,7 +1,6 @@
 import type { DiffEntry } from "./diff.js";
-import { isExcused, type Result } from "./result.js";
-import type { Cause, Kind } from "./verdict.js";
-import type { Weakening } from "./weakening.js";
+import { isExcused, type Result, type ResultKey } from "./result.js";
+import type { Cause, Finding, Kind, Status } from "./verdict.js";
 
 /** 0: nothing got worse. 1: blocked. 2: bad input. 3: something could not be evaluated. */
 export type ExitCode = 0 | 1 | 2 | 3;
@@ -17,6 +16,23 @@ export interface Policy {
 
 /** A diff entry in a report. `accepted` means that this very run wrote it into the baseline. */
 export type ReportedChange = DiffEntry & { accepted?: true };
+
+/** How an entry is weaker than at `--base`. */
+export interface Weakening extends ResultKey {
+  kind: Kind;
+  /** `lowered` is a drop within the tolerance. `excused` is a new waiver or advisory. */
+  change: "regressed" | "added" | "changed" | "removed" | "lowered" | "excused";
+  /** In the base's baseline, and in today's. */
+  from?: Status;
+  to?: Status;
+  message: string;
+  /** Those that the base's baseline does not have. */
+  findings: Finding[];
+  /** The same change would not have blocked a run either, so it needs no reason. */
+  minor?: true;
+  /** What `--reason` said. */
+  reason?: string;
+}
 
 export function blocks(entry: ReportedChange, policy: Policy): boolean {
   if (isExcused(entry) || entry.accepted) return false;

@@ -20,13 +20,16 @@ export interface Waiver {
   reason: string;
 }
 
-export interface Plan {
-  name: string;
-  sort: "output" | "test";
-  cases: readonly PlannedCase[];
+export interface Excuses {
   /** Kinds or ids of assertions that report and never block. */
   advisory: readonly string[];
   waive: readonly Waiver[];
+}
+
+export interface Plan extends Excuses {
+  name: string;
+  sort: "output" | "test";
+  cases: readonly PlannedCase[];
   redactor: Redactor;
   /** The redactor hides more than the usual. */
   hasOwnRedaction?: boolean;

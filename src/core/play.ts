@@ -27,6 +27,8 @@ export interface Player {
   play: Play;
   /** The slots that were played, for pruning the rest. */
   played: ReadonlyMap<string, unknown>;
+  /** A hash of those slots' recordings and of today's inputs to them. There is none where git cannot know an input. */
+  state(): string | undefined;
 }
 
 /** An error as it may be stored: no secret, no folder of this machine, and of bounded length. */
@@ -74,6 +76,7 @@ export function createPlayer(
   const { ports } = session;
   const { identity, recordedAs, ...key } = playedCase;
   const played = new Map<string, Promise<Recording | Unevaluable>>();
+  const calls: Call<unknown>[] = [];
   const stored = (): StoredKey => ({ ...key, fromCode: session.fromCode, identity: identity?.() });
   let loaded: CaseFile | undefined;
 
@@ -179,10 +182,28 @@ export function createPlayer(
     return { ...found, message: `${found.message.replace(/\.$/, "")}. ${howToRecord}` };
   }
 
+  function state(): string | undefined {
+    const slots = calls.map(({ slot, inputs, tracer }) => {
+      const recording = own(file().slots, slot)?.recording;
+      const { digest = null, traced = {} } = isIntact(ports, slot, recording) ? recording : {};
+      const today = {
+        ...Object.fromEntries(Object.keys(traced).map((name) => [name, tracer?.rehash(name)])),
+        ...inputs,
+      };
+      return [slot, { digest, today }] as const;
+    });
+    const isInstalled = slots.some(([, { today }]) =>
+      Object.keys(today).some((name) => name.includes("node_modules/")),
+    );
+    return isInstalled ? undefined : hashValue(ports, Object.fromEntries(slots));
+  }
+
   const playIn = { record, replay, live: perform }[session.mode];
   return {
     played,
+    state,
     play<R>(call: Call<R>) {
+      if (!played.has(call.slot)) calls.push(call);
       const outcome = played.get(call.slot) ?? playIn(call);
       played.set(call.slot, outcome);
       return outcome as Promise<Performed<R> | Unevaluable>;

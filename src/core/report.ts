@@ -1,4 +1,4 @@
-import type { CaseKey } from "./case-file.js";
+import type { Attachment, Attachments } from "./attachment.js";
 import { type ExitCode, exitCodeOf, type Policy, type ReportedChange } from "./gate.js";
 import type { Plan } from "./plan.js";
 import { compareCases, type Result } from "./result.js";
@@ -12,12 +12,14 @@ export interface Note {
   message: string;
 }
 
-/** Redacted text for the HTML report to show. */
-export interface Attachments {
-  /** The source of each pair, with the lines that no test ran. Its mutants are among the findings. */
-  sources?: (CaseKey & { file: string; text: string; uncovered: number[] })[];
-  /** The output of each case that changed or did not pass. `before` is absent where no earlier one is known. */
-  outputs?: (CaseKey & { before?: string; after?: string })[];
+export interface ShardOfRun {
+  /** From 1. */
+  index: number;
+  count: number;
+  /** The same for all shards of one run. */
+  run: string;
+  /** For `merge`: the path and filters as they were typed, and what `--attach` asked for. */
+  typed?: { selection: string; attach: readonly Attachment[] };
 }
 
 /** Everything that a run found. `--format json` prints it as it is. */
@@ -33,6 +35,7 @@ export interface RunReport {
   suites?: { name: string; file: string }[];
   base?: BaseComparison;
   attachments?: Attachments;
+  shard?: ShardOfRun;
 }
 
 export function resultsOf(runs: readonly CaseRun[]): Result[] {
@@ -40,12 +43,11 @@ export function resultsOf(runs: readonly CaseRun[]): Result[] {
 }
 
 export function notesOf(plans: readonly Plan[]): Note[] {
-  const notes = plans.flatMap((plan) => plan.notes.map((message) => ({ suite: plan.name, message })));
-  return notes.sort((a, b) => compareText(a.suite, b.suite));
+  return plans.flatMap((plan) => plan.notes.map((message) => ({ suite: plan.name, message })));
 }
 
 export function buildReport(parts: Omit<RunReport, "formatVersion" | "exitCode" | "summary">): RunReport {
-  const { results, diff, notes, policy, suites, base, attachments } = parts;
+  const { results, diff, notes, policy, suites, base, attachments, shard } = parts;
   const summary = { pass: 0, fail: 0, unevaluable: 0 };
   for (const { status } of results) summary[status]++;
   return {
@@ -54,10 +56,11 @@ export function buildReport(parts: Omit<RunReport, "formatVersion" | "exitCode" 
     summary,
     results,
     diff,
-    notes,
+    notes: [...notes].sort((a, b) => compareText(a.suite, b.suite)),
     policy,
     ...(suites && { suites }),
     ...(base && { base }),
     ...(attachments && { attachments }),
+    ...(shard && { shard }),
   };
 }

@@ -30,9 +30,19 @@ export interface Result extends ResultKey, Excuse, Omit<Decided, "status"> {
 
 export const keyOf = (key: ResultKey): string => `${key.suite}\0${key.case}\0${key.assertion}`;
 
+export const placeOf = ({ suite, case: id, assertion }: ResultKey): ResultKey => ({ suite, case: id, assertion });
+
+export const subjectOf = (item: ResultKey & { kind: Kind }): ResultKey & { kind: Kind } => ({
+  ...placeOf(item),
+  kind: item.kind,
+});
+
 export const isExcused = (item: Excuse): boolean => item.advisory === true || item.waived !== undefined;
 
 /** By suite and case. A stable sort leaves the assertions of a case in the order in which they were written. */
-export function compareCases(a: ResultKey, b: ResultKey): number {
+export function compareCases(a: Omit<ResultKey, "assertion">, b: Omit<ResultKey, "assertion">): number {
   return compareText(a.suite, b.suite) || compareText(a.case, b.case);
 }
+
+export const compareKeys = (a: ResultKey, b: ResultKey): number =>
+  compareCases(a, b) || compareText(a.assertion, b.assertion);

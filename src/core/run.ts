@@ -1,9 +1,10 @@
 import { type AssertionOn, checksOf, hashAssertion, type Placed, place, type Scope } from "./assertion.js";
+import type { Shown } from "./attachment.js";
 import type { CaseKey } from "./case-file.js";
 import { mapPooled } from "./concurrency.js";
 import { evaluate, type Subject } from "./evaluate.js";
 import { nameGlob } from "./glob.js";
-import type { Plan, PlannedCase } from "./plan.js";
+import type { Excuses, Plan, PlannedCase } from "./plan.js";
 import { createPlayer, type Player, recordHint } from "./play.js";
 import type { Redactor } from "./redact.js";
 import type { Excuse, Result } from "./result.js";
@@ -14,7 +15,12 @@ export interface CaseRun extends CaseKey {
   results: Result[];
   /** The slots that the case uses. Unknown after an unevaluable result, since one call can wait for another. */
   slots: string[] | undefined;
+  /** Where a replay found it stale: the same only for the same recordings and inputs. */
+  staleAs?: string | undefined;
+  shown?: Shown | undefined;
 }
+
+export const isStale = ({ cause }: Result): boolean => cause === "stale" || cause === "stale-import";
 
 function redactVerdict(verdict: Verdict, { text }: Redactor): Verdict {
   if (isUnevaluable(verdict)) return { ...verdict, message: text(verdict.message) };
@@ -32,7 +38,9 @@ function redactVerdict(verdict: Verdict, { text }: Redactor): Verdict {
   };
 }
 
-export function excuser(plan: Plan): (caseId: string, id: string, kind: Kind) => Excuse | undefined {
+export function excuser(
+  plan: Excuses & Pick<Plan, "redactor">,
+): (caseId: string, id: string, kind: Kind) => Excuse | undefined {
   const advisory = plan.advisory.map(nameGlob);
   const waivers = plan.waive.map((waiver) => ({
     hasCase: nameGlob(waiver.case),
@@ -46,18 +54,17 @@ export function excuser(plan: Plan): (caseId: string, id: string, kind: Kind) =>
   };
 }
 
-export interface OpenCase {
+export interface OpenCase extends Omit<Player, "play"> {
   scope: Scope;
   placed: Placed<object>[];
   subject: Subject<object>;
-  played: Player["played"];
 }
 
 /** Gathers a case's evidence. */
 export async function openCase(plan: Plan, planned: PlannedCase, session: Session): Promise<OpenCase> {
   const { redactor, judge, timeout, howToRecord = recordHint(planned.id) } = plan;
   const { id, identity, recordedAs } = planned;
-  const { play, played } = createPlayer(
+  const { play, played, state } = createPlayer(
     session,
     { suite: plan.name, case: id, identity, recordedAs },
     redactor,
@@ -65,7 +72,7 @@ export async function openCase(plan: Plan, planned: PlannedCase, session: Sessio
   );
   const scope: Scope = { play, ports: session.ports, redactor, judge, timeout, howToRecord };
   const placed = place(planned.assertions, redactor);
-  return { scope, placed, played, subject: await planned.gather(scope, placed) };
+  return { scope, placed, played, state, subject: await planned.gather(scope, placed) };
 }
 
 function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Promise<CaseRun> {
@@ -84,7 +91,7 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
   }
 
   return async (planned) => {
-    const { scope, placed, subject, played } = await openCase(plan, planned, session);
+    const { scope, placed, subject, played, state } = await openCase(plan, planned, session);
     const verdicts = await Promise.all(placed.map((each) => evaluate(each, subject, scope)));
     const results = placed.map(
       (each, index): Result => ({
@@ -98,7 +105,9 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
       }),
     );
     const slots = verdicts.some(isUnevaluable) ? undefined : [...played.keys()];
-    return { suite: plan.name, case: planned.id, results, slots };
+    const staleAs = session.mode === "replay" && results.some(isStale) ? state() : undefined;
+    const shown = session.attach && (await subject.show?.(session.attach));
+    return { suite: plan.name, case: planned.id, results, slots, staleAs, shown };
   };
 }
 

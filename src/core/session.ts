@@ -1,3 +1,4 @@
+import type { Attachment } from "./attachment.js";
 import type { CallKind } from "./call.js";
 import type { CaseKey, Failure } from "./case-file.js";
 import { type Lane, lane } from "./concurrency.js";
@@ -27,6 +28,7 @@ export interface SessionOptions {
   /** How many calls to the app, and how many to the judge, run at once. */
   concurrency?: number | undefined;
   onCall?: ((event: CallEvent) => void) | undefined;
+  attach?: readonly Attachment[] | undefined;
 }
 
 /** What the cases of one command share. */

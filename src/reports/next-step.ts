@@ -1,8 +1,8 @@
 // The last lines of the pretty report: the verdict, and the command to type.
-import { isUndecided } from "../core/gate.js";
+import { blocks, isForbidden, isUndecided } from "../core/gate.js";
 import { RECORD_COMMAND } from "../core/play.js";
 import type { RunReport } from "../core/report.js";
-import { count, groupBy } from "../core/text.js";
+import { count, groupBy, shellWord } from "../core/text.js";
 import type { Row } from "./rows.js";
 
 const BLOCKERS: Record<string, string> = {
@@ -13,19 +13,25 @@ const BLOCKERS: Record<string, string> = {
   removed: "removed assertion",
 };
 
+const UNEXPLAINED = "unexplained weakening";
+
 export function verdictLine(report: RunReport, rows: readonly Row[]): string {
   const undecided = report.results.filter((result) => isUndecided(result, report.policy)).length;
   const blockers = groupBy(
     rows.filter((row) => row.blocks),
-    (row) => BLOCKERS[row.change?.change ?? ""] ?? "change",
+    ({ change }) => (change && blocks(change, report.policy) ? (BLOCKERS[change.change] ?? "change") : UNEXPLAINED),
   );
   if (report.exitCode === 1)
     return `BLOCKED: ${[...blockers].map(([noun, some]) => count(some.length, noun)).join(", ")}`;
   if (report.exitCode === 3) return `NO VERDICT: ${count(undecided, "assertion")} could not be evaluated`;
   if (report.diff.some((entry) => entry.accepted && entry.change !== "known")) return "BASELINE UPDATED";
   const worse = report.diff.filter((entry) => entry.change === "regressed" && entry.to !== "unevaluable").length;
-  const { unevaluable } = report.summary;
+  const inherited = report.results.filter((result) => result.inherited).length;
+  const unevaluable = report.summary.unevaluable - inherited;
+  const weakened = report.base?.weakenings.length ?? 0;
   const spared = [
+    weakened > 0 && `${count(weakened, "weakening")} since the base`,
+    inherited > 0 && `${count(inherited, "assertion")} that the base left stale`,
     worse > 0 && count(worse, "advisory or waived regression"),
     unevaluable > 0 && count(unevaluable, "unevaluable assertion"),
   ].filter(Boolean);
@@ -42,8 +48,11 @@ export function nextStep(report: RunReport, rows: readonly Row[], selection: str
   const undecided = report.results.filter((result) => isUndecided(result, report.policy));
   if (undecided.some(({ message }) => message?.includes(RECORD_COMMAND))) return command("record", "--stale");
   const blockers = rows.filter((row) => row.blocks);
-  if (blockers.some(({ change }) => change?.change !== "known")) {
-    return `fix what is listed above or, if it is intended, accept it: ${command("run", "--update-baseline")}`;
+  const { base, policy } = report;
+  const isUnexplained = base?.weakenings.some((weakening) => isForbidden(weakening, policy));
+  if (isUnexplained || blockers.some(({ change }) => change?.change !== "known")) {
+    const why = base && policy.forbidWeakening ? ` --base ${shellWord(base.ref)} --reason "WHY"` : "";
+    return `fix what is listed above or, if it is intended, accept it: ${command("run", `--update-baseline${why}`)}`;
   }
   if (blockers.length > 0 || undecided.length > 0) return `fix what is listed above, then: ${command("run")}`;
   const pending = report.diff.filter((entry) => entry.change !== "known" && entry.to !== "unevaluable");

@@ -1,9 +1,8 @@
 // What every writer shows of a report: a row for each assertion, with its section, its state and its messages.
-import { blocks, isForbidden, type ReportedChange } from "../core/gate.js";
+import { blocks, isForbidden, type ReportedChange, type Weakening } from "../core/gate.js";
 import type { RunReport } from "../core/report.js";
-import { compareCases, keyOf, type Result, type ResultKey } from "../core/result.js";
+import { compareCases, keyOf, type Result, type ResultKey, subjectOf } from "../core/result.js";
 import type { Finding, Kind } from "../core/verdict.js";
-import type { Weakening } from "../core/weakening.js";
 
 /** A result with its changes. A removed assertion has no result. */
 export interface Row extends ResultKey {
@@ -25,10 +24,7 @@ export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
     const [change, weakening] = [changes.get(key), weakenings.get(key)];
     weakenings.delete(key);
     return {
-      suite: subject.suite,
-      case: subject.case,
-      assertion: subject.assertion,
-      kind: subject.kind,
+      ...subjectOf(subject),
       result,
       change,
       weakening,

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { type Baseline, readBaselines } from "../core/baseline.js";
+import type { Accepted } from "../core/diff.js";
 import { InputError } from "../core/errors.js";
 import { nameGlob } from "../core/glob.js";
 import { withMovedEntries, withMovedRecordings } from "../core/moves.js";
 import type { Plan } from "../core/plan.js";
 import type { AdvisorCommand, Ports, TestJudgeSettings } from "../core/ports.js";
+import { optional } from "../core/rules.js";
 import {
   type Filters,
   type LoadedSuite,
@@ -14,6 +16,7 @@ import {
   selectionOf,
 } from "../core/selection.js";
 import type { CallEvent } from "../core/session.js";
+import { isInShard, type Shard, shardRule } from "../core/shards.js";
 import { nearest } from "../core/text.js";
 import { isFile } from "../host/disk.js";
 import { nodePorts } from "../host/node-ports.js";
@@ -21,6 +24,8 @@ import { locate } from "../host/project.js";
 import { checkNames, type LoadContext, loadFile, loadSuites } from "./load.js";
 
 export interface ProjectOptions extends Filters {
+  /** `"2/4"` is the second of four parts of the selection. */
+  shard?: string | undefined;
   /** How many calls to the app, and how many to the judge, run at once. Default 4. */
   concurrency?: number | undefined;
   /** `false` forbids installing a missing tool into the per-user cache. */
@@ -40,11 +45,37 @@ export interface Host {
 }
 
 export interface Project extends Selected {
+  root: string;
   ports: Ports;
+  notify(message: string): void;
   /** Every suite below the path, with all its cases. */
   loaded: LoadedSuite[];
   baselines: Map<string, Baseline>;
   selection: Selection;
+  shard: Shard | undefined;
+  /** What all shards select together. */
+  whole: Selected;
+}
+
+function withMoves(
+  ports: Ports,
+  loaded: readonly LoadedSuite[],
+  baselines: ReadonlyMap<string, Baseline>,
+): Map<string, Baseline> {
+  const moved = new Map(baselines);
+  for (const { plan } of loaded) {
+    const baseline = baselines.get(plan.name);
+    if (baseline) moved.set(plan.name, withMovedEntries(ports, plan, baseline));
+  }
+  return moved;
+}
+
+/** The entries of other baselines, such as the base's, that lie inside the selection. */
+export function acceptedIn(
+  { ports, loaded, selection }: Project,
+  baselines: ReadonlyMap<string, Baseline>,
+): Accepted[] {
+  return select(loaded, withMoves(ports, loaded, baselines), selection).accepted;
 }
 
 /** Each value must match something, or one slip among several would narrow the gate unseen. */
@@ -91,6 +122,7 @@ export async function openProject(
   options: ProjectOptions,
   how: Host & { mayMerge: boolean },
 ): Promise<Project> {
+  const shard = optional(shardRule)(options.shard, "--shard");
   const location = locate(path);
   const usual = nodePorts(location.root);
   const named: string[][] = [];
@@ -112,11 +144,7 @@ export async function openProject(
     plan: withMovedRecordings(ports, withAdvisor(plan, options.advisorCommand)),
   }));
   how.onLoad?.({ root: location.root, suites: loaded, files: [...loaded.map(({ file }) => file), ...named.flat()] });
-  const baselines = readBaselines(ports, how.mayMerge);
-  for (const { plan } of loaded) {
-    const baseline = baselines.get(plan.name);
-    if (baseline) baselines.set(plan.name, withMovedEntries(ports, plan, baseline));
-  }
+  const baselines = withMoves(ports, loaded, readBaselines(ports, how.mayMerge));
   const selection = selectionOf(location.path, options);
   await checkOwners({ loaded, baselines, selection }, context);
   const selected = select(loaded, baselines, selection);
@@ -130,5 +158,11 @@ export async function openProject(
     throw new InputError(`--advisor-command needs a test suite with a judge, and ${path} has none.`);
   checkFilters(options, loaded, [...baselines.values()]);
   if (isEmpty) throw new InputError("no case matches all of the filters together.");
-  return { ports, loaded, baselines, selection, ...selected };
+  const project = { root: location.root, ports, notify, loaded, baselines, shard, whole: selected };
+  if (!shard) return { ...project, selection, ...selected };
+  const part: Selection = {
+    ...selection,
+    hasCase: (suite, id, tags) => selection.hasCase(suite, id, tags) && isInShard(ports, shard, { suite, case: id }),
+  };
+  return { ...project, selection: part, ...select(loaded, baselines, part) };
 }

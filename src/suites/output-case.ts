@@ -5,12 +5,13 @@ import { type Origin, type Output, outputOf } from "../assertions/output.js";
 import { checksOf, type Placed, type Scope } from "../core/assertion.js";
 import type { Call, Hashes } from "../core/call.js";
 import { isThenable, withDeadline } from "../core/concurrency.js";
-import { CallError } from "../core/errors.js";
+import { CallError, messageOf } from "../core/errors.js";
 import { evaluate, type Subject, verdictOfError } from "../core/evaluate.js";
 import { shortHash } from "../core/hash.js";
 import { compareWithRaw, type Hidden, restoreVerdict } from "../core/hidden.js";
 import { canonical, isRecord, type Json, toJson, typeOf } from "../core/json.js";
-import { MARKER } from "../core/redact.js";
+import { MARKER, type Redactor } from "../core/redact.js";
+import { shorten } from "../core/text.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { Usage } from "../formats/usage.js";
 
@@ -71,9 +72,23 @@ async function evidenceOf(raw: unknown, source: OutputSource, scope: Scope): Pro
 /** A copy, so that a parser that changes its argument cannot change what is stored. */
 const copyOf = (output: Json): Json => (typeof output === "object" ? toJson(output) : output);
 
+const LONGEST_SHOWN = 100_000;
+
+/** A stored output can be any value, and one that is no JSON data is only named. */
+export function shownOutput(output: unknown, redactor: Redactor): string {
+  if (typeof output === "string") return shorten(redactor.text(output), LONGEST_SHOWN);
+  try {
+    return shorten(JSON.stringify(redactor.json(toJson(output)), null, 2), LONGEST_SHOWN);
+  } catch (error) {
+    return `(${redactor.text(messageOf(error))})`;
+  }
+}
+
 export async function storedOutput(output: unknown, source: OutputSource, scope: Scope): Promise<OutputSubject> {
   const parse = (raw: unknown): Promise<Output | Unevaluable> => evidenceOf(raw, source, scope);
-  return { evidence: await parse(output), raw: { output, parse } };
+  const show: OutputSubject["show"] = async (wanted) =>
+    wanted.includes("outputs") ? { output: { slot: "output", text: shownOutput(output, scope.redactor) } } : {};
+  return { evidence: await parse(output), raw: { output, parse }, show };
 }
 
 function skeleton(value: Json): Json {

@@ -2,8 +2,12 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Pair } from "../assertions/pair.js";
+import { shownSource, WITHHELD } from "../assertions/survivor.js";
 import type { Scope } from "../core/assertion.js";
+import type { Shown } from "../core/attachment.js";
+import type { Subject } from "../core/evaluate.js";
 import { hashValue } from "../core/hash.js";
+import { isUnevaluable } from "../core/verdict.js";
 import { pathFrom } from "../host/disk.js";
 import { once } from "../host/files.js";
 import { isOwn, resolveAnywhere } from "../host/resolve.js";
@@ -11,7 +15,7 @@ import { playCoverage } from "./coverage-call.js";
 import { playMutation } from "./mutation-call.js";
 import type { PairSetup } from "./tool-call.js";
 
-export function pairEvidence(setup: PairSetup, scope: Scope): Pair {
+function pairEvidence(setup: PairSetup, scope: Scope): Pair {
   const { job, graph, hashes } = setup;
   const short = (file: string): string => pathFrom(job.root, file);
   const [source, tests] = [short(job.source), job.tests.map(short)];
@@ -37,4 +41,22 @@ export function pairEvidence(setup: PairSetup, scope: Scope): Pair {
     testRun: once(() => playCoverage(setup, scope)),
     mutation: once(() => playMutation(setup, scope)),
   };
+}
+
+/** Line by line, so that hiding a secret of several lines moves no finding. */
+async function shownPair(pair: Pair, { redactor }: Scope): Promise<Shown> {
+  const { lines, redact, isKept } = shownSource(pair.read(pair.source), redactor.text);
+  const text = lines.map((line) => redact(line)).map((line) => (isKept(line) ? line : WITHHELD));
+  const run = await pair.testRun();
+  const ranges = (isUnevaluable(run) ? undefined : run.result.coverage?.missedLines.match(/[\d-]+/g)) ?? [];
+  const uncovered = ranges.flatMap((range) => {
+    const [from = 0, to = from] = range.split("-").map(Number);
+    return Array.from({ length: to - from + 1 }, (_, step) => from + step);
+  });
+  return { source: { file: pair.source, text: text.join("\n"), uncovered } };
+}
+
+export function pairSubject(setup: PairSetup, scope: Scope): Subject<Pair> {
+  const evidence = pairEvidence(setup, scope);
+  return { evidence, show: async (wanted) => (wanted.includes("sources") ? shownPair(evidence, scope) : {}) };
 }

@@ -1,5 +1,6 @@
 // Checks what a program passes to the functions of `replaygate/node`. A mistyped option must not widen or weaken a run.
 import { advisorCommand } from "../assertions/judge-settings.js";
+import { ATTACHMENTS } from "../core/attachment.js";
 import { CALL_KINDS } from "../core/call.js";
 import { callable, flag, listOf, oneOf, optional, type Rule, shape, someOf, text, wholeFrom } from "../core/rules.js";
 import { CAUSES, KINDS } from "../core/verdict.js";
@@ -13,6 +14,7 @@ const SHARED = {
   suite: names,
   case: names,
   tag: names,
+  shard: optional(text),
   concurrency: optional(wholeFrom(1)),
   install: switchRule,
   advisorCommand: optional(advisorCommand),
@@ -36,6 +38,10 @@ export const runOptions = shape({
   ...SHARED,
   live: switchRule,
   strict: switchRule,
+  base: optional(text),
+  forbidWeakening: switchRule,
+  reason: optional(text),
+  attach: optional(someOf(oneOf(ATTACHMENTS))),
   updateBaseline: switchOr(oneOf(["tighten"])),
   allowUnevaluable: switchOr(listOf(oneOf([...KINDS, ...CAUSES]))),
 }) as Rule<RunOptions>;

@@ -1,46 +1,111 @@
+import type { Attachment } from "../core/attachment.js";
+import { readBaselines } from "../core/baseline.js";
 import { diffResults } from "../core/diff.js";
 import { InputError } from "../core/errors.js";
-import type { Policy } from "../core/gate.js";
+import type { Policy, ReportedChange } from "../core/gate.js";
+import { hashValue } from "../core/hash.js";
+import { readReasons } from "../core/reasons.js";
 import { buildReport, notesOf, type RunReport, resultsOf } from "../core/report.js";
+import type { Result } from "../core/result.js";
 import { runPlans } from "../core/run.js";
 import { createSession } from "../core/session.js";
+import { weakenedSince } from "../core/since-base.js";
 import { compareText } from "../core/text.js";
 import { updateBaselines } from "../core/update-baseline.js";
-import { type Host, openProject, type Project, type ProjectOptions } from "./open-project.js";
+import type { BaseComparison } from "../core/weakening.js";
+import { attachmentsOf } from "./attachments.js";
+import { askBase, type Base, type FromBase, openBase } from "./base.js";
+import { giveReason } from "./give-reason.js";
+import { acceptedIn, type Host, openProject, type Project, type ProjectOptions } from "./open-project.js";
 
 export interface RunOptions extends ProjectOptions, Policy {
   /** Performs every call in place of replaying it, and stores no recording. */
   live?: boolean | undefined;
   /** Accepts the present results, or with `"tighten"` only the improvements. */
   updateBaseline?: boolean | "tighten" | undefined;
+  /** Why this update weakens the gate. A later run with `base` shows it. */
+  reason?: string | undefined;
+  /** A git ref. The report's `base` lists what was accepted, loosened or removed since this branch left it. */
+  base?: string | undefined;
+  /** Redacted text to put into the report's `attachments`. */
+  attach?: readonly Attachment[] | undefined;
 }
 
-/** Also those of suites that only the baseline still knows. */
-function filesOf({ suites, accepted, baselines }: Project): RunReport["suites"] {
-  const files = new Map(accepted.map(({ suite }) => [suite, baselines.get(suite)?.file as string]));
+/** Also those of suites that only a baseline still knows. */
+function filesOf({ suites, accepted, baselines }: Project, base: Base | undefined): RunReport["suites"] {
+  const files = new Map<string, string>();
+  for (const side of base ? [base, { accepted, baselines }] : [{ accepted, baselines }]) {
+    for (const { suite } of side.accepted) files.set(suite, side.baselines.get(suite)?.file as string);
+  }
+  for (const name of files.keys()) files.set(name, baselines.get(name)?.file ?? (files.get(name) as string));
   for (const { file, plan } of suites) files.set(plan.name, file);
   return [...files].map(([name, file]) => ({ name, file })).sort((a, b) => compareText(a.name, b.name));
 }
 
+function update(project: Project, mode: true | "tighten", results: Result[], diff: ReportedChange[]): ReportedChange[] {
+  const suites = new Map(
+    project.suites.map(({ file, plan }) => [
+      plan.name,
+      { file, tags: new Map(plan.cases.map(({ id, tags }) => [id, tags])) },
+    ]),
+  );
+  return updateBaselines(project.ports, mode === "tighten" ? "tighten" : "all", { results, diff, suites });
+}
+
+function compareWithBase(project: Project, base: Base & FromBase, diff: readonly ReportedChange[]): BaseComparison {
+  const { ports } = project;
+  const after = acceptedIn(project, readBaselines(ports, true));
+  const sides = { before: base.accepted, after, results: base.results, diff, newExcuse: base.newExcuse };
+  return { ref: base.ref, weakenings: weakenedSince(sides, readReasons(ports, base.reasons)) };
+}
+
+/** What every shard of one run has in common. An update changes the baselines between shards that share a folder. */
+function runIdentity({ ports, whole }: Project, flags: RunOptions, commit: string | undefined): string {
+  const cases = whole.suites.map(({ plan }) => [plan.name, plan.cases.map(({ id }) => id)]);
+  return hashValue(ports, { cases, accepted: flags.updateBaseline ? [] : whole.accepted, flags, commit });
+}
+
 export async function gateProject(path: string, options: RunOptions, host: Host = {}): Promise<RunReport> {
-  const { live, updateBaseline, strict, allowUnevaluable, concurrency, onCall } = options;
+  const { live, updateBaseline, reason, strict, allowUnevaluable, forbidWeakening, attach, concurrency, onCall } =
+    options;
+  if (forbidWeakening && options.base === undefined)
+    throw new InputError("--forbid-weakening needs something to compare with, as in --base origin/main.");
+  if (reason !== undefined && (!updateBaseline || reason.trim() === ""))
+    throw new InputError('--reason goes with an update, as in --update-baseline --reason "the feature is gone".');
   const project = await openProject(path, options, { mayMerge: Boolean(updateBaseline), ...host });
+  const opened = options.base === undefined ? undefined : openBase(project, options.base);
   const plans = project.suites.map(({ plan }) => plan);
-  const session = createSession(project.ports, { mode: live ? "live" : "replay", concurrency, onCall });
-  const results = resultsOf(await runPlans(plans, session));
-  let diff = diffResults(project.accepted, results);
-  if (updateBaseline) {
-    const suites = new Map(
-      project.suites.map(({ file, plan }) => [
-        plan.name,
-        { file, tags: new Map(plan.cases.map(({ id, tags }) => [id, tags])) },
-      ]),
-    );
-    diff = updateBaselines(project.ports, updateBaseline === "tighten" ? "tighten" : "all", { results, diff, suites });
-  }
-  const policy = { ...(strict && { strict }), ...(allowUnevaluable && { allowUnevaluable }) };
-  const report = buildReport({ results, diff, notes: notesOf(plans), policy, suites: filesOf(project) });
-  if (results.length > 0 || report.exitCode !== 0 || updateBaseline) return report;
+  const session = createSession(project.ports, { mode: live ? "live" : "replay", concurrency, onCall, attach });
+  const runs = await runPlans(plans, session);
+  const base = opened && { ...opened, ...(await askBase(project, opened, runs)) };
+  const results = base?.results ?? resultsOf(runs);
+  let diff: ReportedChange[] = diffResults(project.accepted, results);
+  if (updateBaseline) diff = update(project, updateBaseline, results, diff);
+  if (reason !== undefined) project.notify(await giveReason(project, runs, reason, base));
+  const policy = {
+    ...(strict && { strict }),
+    ...(allowUnevaluable && { allowUnevaluable }),
+    ...(forbidWeakening && { forbidWeakening }),
+  };
+  const earlier = live ? "store" : { commit: base?.commit };
+  const report = buildReport({
+    results,
+    diff,
+    notes: [...notesOf(plans), ...(base?.notes ?? [])],
+    policy,
+    suites: filesOf(project, base),
+    base: base && compareWithBase(project, base, diff),
+    attachments: attach && attachmentsOf(project, runs, { attach, diff, earlier }),
+    shard: project.shard && {
+      ...project.shard,
+      run: runIdentity(
+        project,
+        { ...policy, live: live === true, updateBaseline: updateBaseline || false, attach },
+        base?.commit,
+      ),
+    },
+  });
+  if (project.whole.suites.length > 0 || report.exitCode !== 0 || updateBaseline) return report;
   throw new InputError(
     "there is nothing to check: the selected suites are gone. If that is intended: replaygate run --update-baseline",
   );

@@ -17,7 +17,7 @@ import type { ToolOptions } from "../tools/runner.js";
 import { mutationQueue } from "../tools/stryker.js";
 import { dependencyInputs, planOf } from "./common.js";
 import { withCriteriaFile } from "./judged-criteria.js";
-import { pairEvidence } from "./pair-case.js";
+import { pairSubject } from "./pair-case.js";
 import { criteriaOf } from "./pair-criteria.js";
 import { pairsOf } from "./suite-pairs.js";
 import { type CheckedTestSuite, testSuite } from "./test-spec.js";
@@ -72,7 +72,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
       tags: suite.tags ?? [],
       assertions: assertions.filter(({ id }) => appliesTo(id, { source, tests })),
       identity: () => [[source], tests].map((paths) => shortHash(ports, paths.map(hashes.toPaths).join())).join("/"),
-      gather: async (scope) => ({ evidence: pairEvidence(setup, scope) }),
+      gather: async (scope) => pairSubject(setup, scope),
     };
   });
   return planOf(suite, ports, {

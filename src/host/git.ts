@@ -1,0 +1,109 @@
+// Reads a project as it was at an earlier commit. Nothing here changes the repository, its index or its files.
+import { spawnSync } from "node:child_process";
+import { codeOf, InputError } from "../core/errors.js";
+import { STORE_FOLDER } from "../core/stored-json.js";
+import { oneLine, shellWord } from "../core/text.js";
+
+/** Set for a git hook, these would make git take the working folder for the repository's top. */
+const HOOK_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX)$/;
+
+interface GitOptions {
+  input?: string;
+  env?: Record<string, string>;
+}
+
+function attempt(cwd: string, args: readonly string[], { input = "", env }: GitOptions = {}) {
+  const inherited = Object.entries(process.env).filter(([name]) => !HOOK_VARIABLE.test(name));
+  const options = { cwd, input, env: { ...Object.fromEntries(inherited), ...env }, maxBuffer: 2 ** 31 };
+  const outcome = spawnSync("git", args, options);
+  if (outcome.error) throw new InputError(`git cannot be started (${codeOf(outcome.error)}). Install it.`);
+  return outcome;
+}
+
+export function git(cwd: string, args: readonly string[], options?: GitOptions): Buffer {
+  const { status, stdout, stderr } = attempt(cwd, args, options);
+  if (status !== 0) throw new InputError(`git ${args[0]} failed: ${oneLine(stderr.toString())}`);
+  return stdout;
+}
+
+/** The line that git prints, or nothing where it fails. */
+function answer(cwd: string, ...args: string[]): string | undefined {
+  const { status, stdout } = attempt(cwd, args);
+  return status === 0 ? stdout.toString().trim() : undefined;
+}
+
+const commitOf = (root: string, ref: string): string | undefined =>
+  ref.startsWith("-") ? undefined : answer(root, "rev-parse", "--verify", "--quiet", `${ref}^{commit}`);
+
+const isShallow = (root: string): boolean => git(root, ["rev-parse", "--is-shallow-repository"]).includes("true");
+
+/** A CI checkout often has one commit of one branch, and fetches no other branch unless it is named. */
+function fetchCommand(root: string, ref: string): string {
+  const remotes = answer(root, "remote")?.split("\n").filter(Boolean) ?? [];
+  const name = ref.replace(/[~^].*/s, "").replace(/^refs\/remotes\//, "");
+  const remote = remotes.find((each) => name.startsWith(`${each}/`));
+  const isBranch = name !== "HEAD" && !/^[0-9a-f]{7,64}$/.test(name) && !commitOf(root, name);
+  const wanted = remote
+    ? `+refs/heads/${name.slice(remote.length + 1)}:refs/remotes/${name}`
+    : isBranch && `${name}:${name}`;
+  const from = remote ?? (remotes.includes("origin") ? "origin" : (remotes[0] ?? "origin"));
+  const words = ["git", "fetch", isShallow(root) && "--unshallow", from, /^[0-9a-f]{40,64}$/.test(name) && name];
+  // With a branch named, git deepens only that one, so the present commit is named too.
+  const named = wanted && isShallow(root) ? [wanted, commitOf(root, "HEAD")] : [wanted];
+  return [...words, ...named].flatMap((word) => (word ? [shellWord(word)] : [])).join(" ");
+}
+
+export function findCommit(root: string, ref: string): string {
+  const why = isShallow(root) ? "is not in this shallow clone" : "names no commit here";
+  const commit = commitOf(root, ref);
+  if (commit !== undefined) return commit;
+  throw new InputError(`"${ref}" ${why}. If it is spelled right, run: ${fetchCommand(root, ref)}`);
+}
+
+/** Where this branch left `ref`, so that what others have merged since is not taken for this change. */
+export function findBase(root: string, ref: string): string {
+  const commit = findCommit(root, ref);
+  const heads = ["HEAD", "MERGE_HEAD"].flatMap((head) => commitOf(root, head) ?? []);
+  const shared = heads.length > 0 ? answer(root, "merge-base", commit, ...heads) : undefined;
+  if (shared !== undefined || !isShallow(root)) return shared ?? commit;
+  throw new InputError(`this shallow clone lacks the commit where it left "${ref}". Run: ${fetchCommand(root, ref)}`);
+}
+
+/** The first of the names that is a commit. Outside a repository, or with no git, there is none. */
+export function knownRef(root: string, names: readonly string[]): string | undefined {
+  try {
+    return names.find((name) => commitOf(root, name));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The texts of those of the files that the commit has, by their paths from the project's root. */
+export function filesAt(root: string, commit: string, paths: readonly string[]): Map<string, string> {
+  const files = new Map<string, string>();
+  const asked = paths.filter((path) => !path.includes("\n"));
+  if (asked.length === 0) return files;
+  const input = asked.map((path) => `${commit}:./${path}\n`).join("");
+  const bytes = git(root, ["cat-file", "--batch"], { input });
+  let at = 0;
+  for (const path of asked) {
+    const start = bytes.indexOf("\n", at) + 1;
+    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)\n$/.exec(bytes.toString("utf8", at, start)) ?? [];
+    at = size === undefined ? start : start + Number(size) + 1;
+    if (type === "blob") files.set(path, bytes.toString("utf8", start, at - 1));
+  }
+  return files;
+}
+
+/** The `.json` files of one folder of the store, by their paths in the store. */
+export function storeAt(root: string, commit: string, folder: string): Map<string, string> {
+  const listing = git(root, ["ls-tree", "-r", "-z", "--name-only", commit, "--", `${STORE_FOLDER}/${folder}`]);
+  const paths = listing
+    .toString()
+    .split("\0")
+    .filter((path) => path.endsWith(".json"));
+  const files = filesAt(root, commit, paths);
+  const lost = paths.find((path) => !files.has(path));
+  if (lost !== undefined) throw new InputError(`git cannot read ${lost} at that commit. Run: git fetch --refetch`);
+  return new Map([...files].map(([path, text]) => [path.slice(STORE_FOLDER.length + 1), text]));
+}
