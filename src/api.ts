@@ -31,3 +31,4 @@ export { defineTestSuite, type TestSuite } from "./suites/define-test-suite.js";
 export type { RunContext } from "./suites/output-case.js";
 export { type Case, defineSuite, type Suite, type SuiteSpec, suiteFromSpec } from "./suites/output-spec.js";
 export { diffReports } from "./suites/run-suite.js";
+export type { Variant } from "./suites/variants.js";

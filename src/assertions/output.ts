@@ -105,7 +105,10 @@ export function outputOf(value: unknown, origin: Origin = {}): Output {
     text,
     texts: once(() => searchable(isText ? [value] : stringsIn(data(), [text()]))),
     json: once(() => (isText ? parseJson(value) : asJson(value))),
-    usage: () => ({ ...usageIn(typeof raw === "string" ? parseJson(raw)?.value : raw), ...origin.usage }),
+    usage: () => ({
+      ...usageIn(typeof raw === "string" ? /usage/i.test(raw) && parseJson(raw)?.value : raw),
+      ...origin.usage,
+    }),
   };
 }
 

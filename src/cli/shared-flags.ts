@@ -14,6 +14,7 @@ export const FILTER_FLAGS = {
   suite: { value: "GLOB", repeats: true, help: "only suites with a matching name" },
   case: { value: "GLOB", repeats: true, help: "only cases with a matching id" },
   tag: { value: "TAG", repeats: true, help: "only cases with this tag" },
+  variant: { value: "GLOB", repeats: true, help: "only variants with a matching name" },
 } satisfies Record<string, Flag>;
 
 export const SHARD_FLAG = {
@@ -45,6 +46,7 @@ export function projectOptions(given: Given, console: Console): ProjectOptions {
     suite: given.get("suite"),
     case: given.get("case"),
     tag: given.get("tag"),
+    variant: given.get("variant"),
     shard: given.get("shard")?.[0],
     concurrency: wholeOf(given, "concurrency", 1),
     advisorCommand: optional(advisorCommand)(given.get("advisor-command")?.[0], "--advisor-command"),

@@ -4,11 +4,14 @@ import { canonical, fingerprint } from "./json.js";
 import type { JudgeSettings, Ports } from "./ports.js";
 import type { Redactor } from "./redact.js";
 import { shorten } from "./text.js";
+import type { Take } from "./trials.js";
 import type { Kind, Verdict } from "./verdict.js";
 
 /** What the assertions of one case share. */
 export interface Scope {
   play: Play;
+  /** Absent where a case is played only once. */
+  take?: Take;
   ports: Ports;
   redactor: Redactor;
   judge: JudgeSettings | undefined;

@@ -3,9 +3,9 @@ import type { Accepted } from "./diff.js";
 import { InputError, isInputError } from "./errors.js";
 import type { Ports } from "./ports.js";
 import { keyOf, type ResultKey } from "./result.js";
-import { listOf, mapOf, number, numberIn, oneOf, optional, shape, text } from "./rules.js";
+import { listOf, mapOf, number, numberIn, oneOf, optional, reject, shape, text } from "./rules.js";
 import { conflictSides, formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
-import { groupBy } from "./text.js";
+import { compareText, groupBy } from "./text.js";
 import { KINDS } from "./verdict.js";
 
 export const BASELINES = "baselines";
@@ -26,13 +26,20 @@ export const storedEntry = shape({
   basis: optional(text),
   findings: optional(listOf(text)),
   cleared: optional(listOf(text)),
+  trials: optional((value, where) =>
+    /^[PF]+$/.test(text(value, where)) ? value : reject(where, "must be letters P and F."),
+  ),
+  recorded: optional(text),
 });
+
+/** `recorded` here holds for each entry that has none of its own. */
+const GROUP_RULES = { assertions: mapOf(storedEntry), recorded: optional(text) };
 
 const storedBaseline = shape({
   formatVersion: number,
   suite: text,
   file: text,
-  cases: mapOf(shape({ tags: optional(listOf(text)), assertions: mapOf(storedEntry) })),
+  cases: mapOf(shape({ ...GROUP_RULES, tags: optional(listOf(text)), variants: optional(mapOf(shape(GROUP_RULES))) })),
 });
 
 export function baselinePath(ports: Pick<Ports, "sha256">, suite: string): string {
@@ -50,10 +57,12 @@ function parseSide(content: string, path: string): Baseline {
   try {
     const { suite, file, cases } = storedBaseline(stored, "");
     const baseline: Baseline = { suite, file, tags: new Map(), entries: [] };
-    for (const [id, { tags = [], assertions }] of Object.entries(cases)) {
+    for (const [id, { tags = [], variants = {}, ...plain }] of Object.entries(cases)) {
       baseline.tags.set(id, tags);
-      for (const [assertion, entry] of Object.entries(assertions)) {
-        baseline.entries.push({ suite, case: id, assertion, ...entry } as Accepted);
+      for (const [variant, { assertions, recorded }] of [["", plain] as const, ...Object.entries(variants)]) {
+        const shared = { suite, case: id, ...(variant && { variant }), ...(recorded && { recorded }) };
+        for (const [assertion, entry] of Object.entries(assertions))
+          baseline.entries.push({ ...shared, assertion, ...entry } as Accepted);
       }
     }
     return baseline;
@@ -93,16 +102,44 @@ export function readBaselines(ports: Ports, mayMerge: boolean): Map<string, Base
 }
 
 export function storedPart(accepted: Accepted): Omit<Accepted, keyof ResultKey> {
-  const { suite: _suite, case: _case, assertion: _assertion, movedFrom: _movedFrom, ...entry } = accepted;
+  const {
+    suite: _suite,
+    case: _case,
+    variant: _variant,
+    assertion: _assertion,
+    movedFrom: _movedFrom,
+    ...entry
+  } = accepted;
   return entry;
+}
+
+/** Most entries of a case rest on the output alone, so their `recorded` is written once. */
+function storedGroup(entries: readonly Accepted[]): object {
+  const alike = [...groupBy(entries, ({ recorded = "" }) => recorded)];
+  const [common] = alike.sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))[0] ?? [];
+  const recorded = entries.every((entry) => entry.recorded) ? common : undefined;
+  const assertions = entries.map((entry) => [
+    entry.assertion,
+    { ...storedPart(entry), ...(entry.recorded === recorded && { recorded: undefined }) },
+  ]);
+  return { assertions: Object.fromEntries(assertions), recorded };
 }
 
 /** No totals, and unchanged lines around each case, so that git merges changes to different cases. */
 export function formatBaseline({ suite, file, tags, entries }: Baseline): string {
   const cases = [...groupBy(entries, (entry) => entry.case)].map(([id, group]) => {
-    const assertions = group.map((entry) => [entry.assertion, storedPart(entry)]);
+    const { "": plain = { assertions: {} }, ...variants } = Object.fromEntries(
+      [...groupBy(group, ({ variant = "" }) => variant)].map(([variant, own]) => [variant, storedGroup(own)]),
+    );
     const caseTags = [...(tags.get(id) ?? [])].sort();
-    return [id, { assertions: Object.fromEntries(assertions), tags: caseTags.length > 0 ? caseTags : undefined }];
+    return [
+      id,
+      {
+        ...plain,
+        variants: Object.keys(variants).length > 0 ? variants : undefined,
+        tags: caseTags.length > 0 ? caseTags : undefined,
+      },
+    ];
   });
   return formatStored({ suite, file, cases: Object.fromEntries(cases) });
 }

@@ -1,25 +1,16 @@
 import { compareItems, type ItemChanges } from "./findings.js";
-import { compareCases, type Excuse, keyOf, type Result, type ResultKey, subjectOf } from "./result.js";
+import { pairUp } from "./pairing.js";
+import { type Accepted, compareCases, type Excuse, keyOf, type Result, type ResultKey, subjectOf } from "./result.js";
 import { count, percent } from "./text.js";
+import { passesIn } from "./trials.js";
 import { EPSILON, type Finding, type Kind, type Status } from "./verdict.js";
 
-/** What the baseline keeps of a result. Not its excuse: only today's suite can excuse anything. */
-export interface Accepted extends ResultKey {
-  kind: Kind;
-  status: "pass" | "fail";
-  hash: string;
-  score?: number;
-  basis?: string;
-  /** Ids only. */
-  findings?: string[];
-  cleared?: string[];
-  /** The case id that the baseline's file still has. Never stored. */
-  movedFrom?: string;
-}
-
-/** `improved` is a better score or a mended finding. `incomparable` is a score from another tool version or model. */
+/**
+ * `improved` is a better score or a mended finding. `incomparable` is a score from another tool version or model.
+ * `flipped` is a drop after a new recording that the statistical gate takes for noise.
+ */
 export type Change =
-  "added" | "regressed" | "known" | "fixed" | "changed" | "removed" | "improved" | "incomparable" | "moved";
+  "added" | "regressed" | "known" | "fixed" | "changed" | "removed" | "improved" | "incomparable" | "moved" | "flipped";
 
 /** How one result differs from the baseline. */
 export interface DiffEntry extends ResultKey, Excuse {
@@ -37,20 +28,21 @@ export interface DiffEntry extends ResultKey, Excuse {
 
 export type Diff = DiffEntry[];
 
+export type { Accepted };
+
 export function accept(result: Result): Accepted | undefined {
-  const { suite, assertion, kind, status, hash, score, basis, findings, cleared } = result;
+  const { status, hash, score, basis, findings, cleared, trials, recorded } = result;
   if (status === "unevaluable") return undefined;
   return {
-    suite,
-    case: result.case,
-    assertion,
-    kind,
+    ...subjectOf(result),
     status,
     hash,
     ...(score !== undefined && { score }),
     ...(basis !== undefined && { basis }),
     ...(findings?.length && { findings: findings.map(({ id }) => id).sort() }),
     ...(cleared?.length && { cleared: [...cleared].sort() }),
+    ...(trials && { trials: trials.outcomes }),
+    ...(recorded !== undefined && { recorded }),
   };
 }
 
@@ -93,9 +85,36 @@ function compareDecided(before: Accepted, now: Result): Judged | undefined {
   return mended > 0 ? { change: "improved", message: `${count(mended, "finding")} mended` } : undefined;
 }
 
+const NOISE_HINT = 'the recording is new, so this may be noise. gate: "statistical" or trials would tell';
+
+/** Refines those rows where trials are counted, or it is known whether the recording is new. */
+function compareTrials(before: Accepted, now: Result, plain: Judged | undefined): Judged | undefined {
+  const isPlain = !before.trials && !now.trials && !now.gate;
+  if (isPlain && plain?.change !== "regressed") return plain;
+  const { before: was, now: is, isRedone, broken, shift } = pairUp(before, now);
+  const as = (change: Change, ...words: (string | false)[]): Judged => {
+    const message = [plain?.message, ...words].filter(Boolean).join("; ");
+    return { ...plain, change, ...(message && { message }) };
+  };
+  const mayBeNoise = isRedone && before.hash === now.hash;
+  if (isPlain) return as("regressed", mayBeNoise && NOISE_HINT);
+  const tallies =
+    is.length + was.length > 2 && `${passesIn(was)} of ${was.length} → ${passesIn(is)} of ${count(is.length, "trial")}`;
+  if (broken > 0) return as("regressed", tallies, `${count(broken, "flip")} with no new recording`);
+  const isLower = passesIn(is) * was.length < passesIn(was) * is.length;
+  const isWorse = plain?.change === "regressed" || (isLower && now.status === "fail");
+  const hasFewer = is.length < was.length;
+  if (now.gate && mayBeNoise && !hasFewer && (isWorse || isLower || shift < 0))
+    return as("flipped", tallies, "after a new recording");
+  if (isWorse) return as("regressed", tallies, !now.gate && mayBeNoise && NOISE_HINT);
+  if (hasFewer) return as("changed", `it has fewer trials than the baseline's ${was.length}`);
+  const isBetter = plain === undefined && passesIn(is) * was.length > passesIn(was) * is.length;
+  return isBetter ? as("improved", tallies) : plain;
+}
+
 function compare(before: Accepted | undefined, now: Result): Judged | undefined {
   if (!before) return { change: "added", findings: now.status === "fail" ? (now.findings ?? []) : [] };
-  if (now.status !== "unevaluable") return compareDecided(before, now);
+  if (now.status !== "unevaluable") return compareTrials(before, now, compareDecided(before, now));
   if (before.hash !== now.hash) return { change: "changed", message: "its parameters differ from the baseline's" };
   return before.status === "pass" ? { change: "regressed" } : undefined;
 }

@@ -2,10 +2,14 @@ import type { Check, Placed, Scope } from "./assertion.js";
 import type { Attachment, Shown } from "./attachment.js";
 import { isCallError, isInputError } from "./errors.js";
 import { describeError } from "./play.js";
+import type { Usage } from "./usage.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
 
 export interface Subject<E> {
   evidence: E | Unevaluable;
+  /** A hash of what the app gave, where a new recording may differ by chance. */
+  digest?: string | undefined;
+  usage?(): Usage;
   /** The evidence as a report may show it, if it is of a sort that is wanted. */
   show?(wanted: readonly Attachment[]): Promise<Shown>;
   /** Has the last word on each check's verdict. */
@@ -39,5 +43,10 @@ export async function evaluate<E extends object>(
     if (isInputError(error)) throw error;
     verdict = verdictOfError(error, "the assertion", scope);
   }
-  return subject.settle?.({ path, assertion }, verdict) ?? verdict;
+  verdict = subject.settle?.({ path, assertion }, verdict) ?? verdict;
+  // A judge's or a custom assertion's own answer can be malformed too, and that says nothing about the output.
+  const readsOutput = verdict !== subject.evidence && assertion.kind !== "semantic" && assertion.kind !== "custom";
+  return readsOutput && isUnevaluable(verdict) && verdict.cause === "malformed"
+    ? { ...verdict, isModelsFault: true }
+    : verdict;
 }

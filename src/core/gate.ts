@@ -20,8 +20,8 @@ export type ReportedChange = DiffEntry & { accepted?: true };
 /** How an entry is weaker than at `--base`. */
 export interface Weakening extends ResultKey {
   kind: Kind;
-  /** `lowered` is a drop within the tolerance. `excused` is a new waiver or advisory. */
-  change: "regressed" | "added" | "changed" | "removed" | "lowered" | "excused";
+  /** `lowered` is a drop within the tolerance. `excused` is a new waiver, advisory or statistical gate. */
+  change: "regressed" | "added" | "changed" | "removed" | "lowered" | "excused" | "flipped";
   /** In the base's baseline, and in today's. */
   from?: Status;
   to?: Status;
@@ -43,6 +43,8 @@ export function blocks(entry: ReportedChange, policy: Policy): boolean {
       return entry.to !== "unevaluable";
     case "known":
       return policy.strict === true;
+    case "flipped":
+      return policy.strict === true && entry.to === "fail";
     case "changed":
       return true;
     case "removed":

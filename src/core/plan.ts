@@ -10,6 +10,11 @@ export interface PlannedCase<E extends object = object> extends Movable {
   /** With those of its suite. */
   tags: readonly string[];
   assertions: readonly AssertionOn<E>[];
+  /** Their names. */
+  variants?: readonly string[] | undefined;
+  trials?: number;
+  /** The share of trials in which each assertion must pass. Default 1. */
+  passRate?: number | undefined;
   gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<Subject<E>>;
 }
 
@@ -24,6 +29,7 @@ export interface Excuses {
   /** Kinds or ids of assertions that report and never block. */
   advisory: readonly string[];
   waive: readonly Waiver[];
+  gate?: "statistical" | undefined;
 }
 
 export interface Plan extends Excuses {
@@ -36,6 +42,8 @@ export interface Plan extends Excuses {
   judge: JudgeSettings | undefined;
   /** Seconds that a user's function may take. */
   timeout: number;
+  /** For which pass@k and pass^k are reported. */
+  k?: readonly number[] | undefined;
   /** What a reader of the report should know about this suite's limits. */
   notes: readonly string[];
   /** Replaces the usual `replaygate record` in messages. */

@@ -16,6 +16,8 @@ interface Survey {
 
 /** The recordings inside the selection that nothing uses. When in doubt, a recording stays. */
 export function unusedRecordings(ports: Ports, { loaded, runs, baselines, selection }: Survey): Pruned[] {
+  // A slot does not say reliably whose it is, so a filter on variants prunes nothing.
+  if (!selection.hasVariant(undefined)) return [];
   const casesOf = new Map(
     loaded.map(({ plan }) => [plan.name, new Set(plan.cases.flatMap(({ id, recordedAs }) => [id, recordedAs]))]),
   );

@@ -26,7 +26,14 @@ const storedReason = shape({
   formatVersion: number,
   reason: text,
   accepted: listOf(
-    shape({ suite: text, case: text, assertion: text, entry: optional(storedEntry), excused: optional(flag) }),
+    shape({
+      suite: text,
+      case: text,
+      variant: optional(text),
+      assertion: text,
+      entry: optional(storedEntry),
+      excused: optional(flag),
+    }),
   ),
 });
 

@@ -1,9 +1,13 @@
 import type { Attachment, Attachments } from "./attachment.js";
 import { type ExitCode, exitCodeOf, type Policy, type ReportedChange } from "./gate.js";
+import { type PairedTest, pairedTests, withVerdicts } from "./paired-gate.js";
+import type { Pairing } from "./pairing.js";
 import type { Plan } from "./plan.js";
 import { compareCases, type Result } from "./result.js";
 import type { CaseRun } from "./run.js";
 import { compareText } from "./text.js";
+import { type TrialSummary, trialSummaries } from "./trial-summary.js";
+import type { CaseUsage } from "./usage.js";
 import type { Status } from "./verdict.js";
 import type { BaseComparison } from "./weakening.js";
 
@@ -12,12 +16,19 @@ export interface Note {
   message: string;
 }
 
+/** With today's baseline, and with the base's. */
+export interface Pairings {
+  run: Pairing[];
+  base: Pairing[];
+}
+
 export interface ShardOfRun {
   /** From 1. */
   index: number;
   count: number;
   /** The same for all shards of one run. */
   run: string;
+  pairings?: Pairings;
   /** For `merge`: the path and filters as they were typed, and what `--attach` asked for. */
   typed?: { selection: string; attach: readonly Attachment[] };
 }
@@ -31,8 +42,13 @@ export interface RunReport {
   diff: ReportedChange[];
   notes: Note[];
   policy: Policy;
-  /** The file of each suite, from the root. Suites that are run from code have none. */
-  suites?: { name: string; file: string }[];
+  /** With each one's file, from the root. A suite that is run from code has none. */
+  suites?: { name: string; file?: string; k?: readonly number[] }[];
+  trials?: TrialSummary[];
+  /** One paired test for each suite and variant under the statistical gate that has a new recording. */
+  statistics?: PairedTest[];
+  /** For each case and variant whose calls reported any figure. */
+  usage?: CaseUsage[];
   base?: BaseComparison;
   attachments?: Attachments;
   shard?: ShardOfRun;
@@ -42,25 +58,46 @@ export function resultsOf(runs: readonly CaseRun[]): Result[] {
   return runs.flatMap((run) => run.results).sort(compareCases);
 }
 
+export function usageOf(runs: readonly CaseRun[]): CaseUsage[] {
+  return runs.flatMap((run) => run.usage).sort(compareCases);
+}
+
 export function notesOf(plans: readonly Plan[]): Note[] {
   return plans.flatMap((plan) => plan.notes.map((message) => ({ suite: plan.name, message })));
 }
 
-export function buildReport(parts: Omit<RunReport, "formatVersion" | "exitCode" | "summary">): RunReport {
-  const { results, diff, notes, policy, suites, base, attachments, shard } = parts;
+type Derived = "formatVersion" | "exitCode" | "summary" | "trials";
+
+const nonEmpty = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
+
+/** With `pairings` it gives the statistical verdicts, or in a shard leaves them to `merge`. */
+export function buildReport(parts: Omit<RunReport, Derived>, pairings: Pairings = { run: [], base: [] }): RunReport {
+  const { results, notes, policy, suites, usage, attachments, shard } = parts;
+  const tests = shard ? [] : pairedTests(pairings.run);
+  const diff = withVerdicts(parts.diff, tests);
+  const base = parts.base && {
+    ...parts.base,
+    weakenings: withVerdicts(parts.base.weakenings, shard ? [] : pairedTests(pairings.base)),
+  };
   const summary = { pass: 0, fail: 0, unevaluable: 0 };
   for (const { status } of results) summary[status]++;
+  const optional = {
+    suites,
+    trials: nonEmpty(trialSummaries(results, (suite) => suites?.find(({ name }) => name === suite)?.k)),
+    statistics: nonEmpty(parts.statistics ?? tests),
+    usage: nonEmpty(usage),
+    base,
+    attachments,
+    shard: shard && { ...shard, pairings: shard.pairings ?? pairings },
+  };
   return {
     formatVersion: 1,
     exitCode: exitCodeOf(results, diff, policy, base?.weakenings),
     summary,
     results,
     diff,
-    notes: [...notes].sort((a, b) => compareText(a.suite, b.suite)),
+    notes: [...notes].sort((a, b) => compareText(a.suite, b.suite) || compareText(a.message, b.message)),
     policy,
-    ...(suites && { suites }),
-    ...(base && { base }),
-    ...(attachments && { attachments }),
-    ...(shard && { shard }),
+    ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
   };
 }

@@ -1,8 +1,14 @@
 import { compareText } from "./text.js";
+import type { Trials } from "./trials.js";
 import type { Cause, Decided, Kind, Status } from "./verdict.js";
 
-export interface ResultKey {
+/** A suite, or one of its variants. */
+export interface GroupKey {
   suite: string;
+  variant?: string;
+}
+
+export interface ResultKey extends GroupKey {
   case: string;
   assertion: string;
 }
@@ -26,11 +32,39 @@ export interface Result extends ResultKey, Excuse, Omit<Decided, "status"> {
   external?: true;
   /** Stale in just the same way at `--base`, so it only warns. */
   inherited?: true;
+  /** Where there are several. */
+  trials?: Trials;
+  /** A hash for each trial of the output and the judges' answers, which tells a new recording from an old one. */
+  recorded?: string;
+  gate?: "statistical";
 }
 
-export const keyOf = (key: ResultKey): string => `${key.suite}\0${key.case}\0${key.assertion}`;
+/** What the baseline keeps of a result. Not its excuse: only today's suite can excuse anything. */
+export interface Accepted extends ResultKey {
+  kind: Kind;
+  status: "pass" | "fail";
+  hash: string;
+  score?: number;
+  basis?: string;
+  /** Ids only. */
+  findings?: string[];
+  cleared?: string[];
+  /** A letter for each trial, where there are several. */
+  trials?: string;
+  recorded?: string;
+  /** The case id that the baseline's file still has. Never stored. */
+  movedFrom?: string;
+}
 
-export const placeOf = ({ suite, case: id, assertion }: ResultKey): ResultKey => ({ suite, case: id, assertion });
+export const groupKeyOf = ({ suite, variant = "" }: GroupKey): string => `${suite}\0${variant}`;
+
+export const keyOf = (key: ResultKey): string => `${groupKeyOf(key)}\0${key.case}\0${key.assertion}`;
+
+export const groupOf = ({ suite, variant }: GroupKey): GroupKey =>
+  variant === undefined ? { suite } : { suite, variant };
+
+export const placeOf = ({ suite, case: id, variant, assertion }: ResultKey): ResultKey =>
+  variant === undefined ? { suite, case: id, assertion } : { suite, case: id, variant, assertion };
 
 export const subjectOf = (item: ResultKey & { kind: Kind }): ResultKey & { kind: Kind } => ({
   ...placeOf(item),
@@ -39,9 +73,9 @@ export const subjectOf = (item: ResultKey & { kind: Kind }): ResultKey & { kind:
 
 export const isExcused = (item: Excuse): boolean => item.advisory === true || item.waived !== undefined;
 
-/** By suite and case. A stable sort leaves the assertions of a case in the order in which they were written. */
+/** By suite, case and variant. A stable sort leaves the assertions of a case in the order in which they were written. */
 export function compareCases(a: Omit<ResultKey, "assertion">, b: Omit<ResultKey, "assertion">): number {
-  return compareText(a.suite, b.suite) || compareText(a.case, b.case);
+  return compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.variant ?? "", b.variant ?? "");
 }
 
 export const compareKeys = (a: ResultKey, b: ResultKey): number =>

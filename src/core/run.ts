@@ -1,18 +1,25 @@
 import { type AssertionOn, checksOf, hashAssertion, type Placed, place, type Scope } from "./assertion.js";
 import type { Shown } from "./attachment.js";
+import type { Play } from "./call.js";
 import type { CaseKey } from "./case-file.js";
 import { mapPooled } from "./concurrency.js";
 import { evaluate, type Subject } from "./evaluate.js";
 import { nameGlob } from "./glob.js";
+import { shortHash } from "./hash.js";
+import { canonical } from "./json.js";
 import type { Excuses, Plan, PlannedCase } from "./plan.js";
 import { createPlayer, type Player, recordHint } from "./play.js";
+import type { Ports } from "./ports.js";
 import type { Redactor } from "./redact.js";
 import type { Excuse, Result } from "./result.js";
 import type { Session } from "./session.js";
-import { type Finding, isUnevaluable, type Kind, type Verdict } from "./verdict.js";
+import { foldTrials, slotIn, type Take } from "./trials.js";
+import { type CaseUsage, totalUsage } from "./usage.js";
+import { type Finding, fail, isUnevaluable, type Kind, unevaluable, type Verdict } from "./verdict.js";
 
 export interface CaseRun extends CaseKey {
   results: Result[];
+  usage: CaseUsage[];
   /** The slots that the case uses. Unknown after an unevaluable result, since one call can wait for another. */
   slots: string[] | undefined;
   /** Where a replay found it stale: the same only for the same recordings and inputs. */
@@ -54,35 +61,74 @@ export function excuser(
   };
 }
 
-export interface OpenCase extends Omit<Player, "play"> {
+export interface OpenCase {
   scope: Scope;
   placed: Placed<object>[];
   subject: Subject<object>;
 }
 
-/** Gathers a case's evidence. */
-export async function openCase(plan: Plan, planned: PlannedCase, session: Session): Promise<OpenCase> {
+function playerOf(plan: Plan, { id, identity, recordedAs }: PlannedCase, session: Session): Player {
+  const key = { suite: plan.name, case: id, identity, recordedAs };
+  return createPlayer(session, key, plan.redactor, plan.howToRecord ?? recordHint(id));
+}
+
+function scopeOf(plan: Plan, planned: PlannedCase, ports: Ports, player: Player, take: Take): Scope {
   const { redactor, judge, timeout, howToRecord = recordHint(planned.id) } = plan;
-  const { id, identity, recordedAs } = planned;
-  const { play, played, state } = createPlayer(
-    session,
-    { suite: plan.name, case: id, identity, recordedAs },
-    redactor,
-    howToRecord,
-  );
-  const scope: Scope = { play, ports: session.ports, redactor, judge, timeout, howToRecord };
-  const placed = place(planned.assertions, redactor);
-  return { scope, placed, played, state, subject: await planned.gather(scope, placed) };
+  const play: Play = (call) => player.play({ ...call, slot: slotIn(take, call.slot) });
+  return { play, take, ports, redactor, judge, timeout, howToRecord };
+}
+
+/** Gathers the evidence of a case's first trial, in its first variant. */
+export async function openCase(plan: Plan, planned: PlannedCase, session: Session): Promise<OpenCase> {
+  const take = { variant: planned.variants?.[0], trial: 0 };
+  const scope = scopeOf(plan, planned, session.ports, playerOf(plan, planned, session), take);
+  const placed = place(planned.assertions, plan.redactor);
+  return { scope, placed, subject: await planned.gather(scope, placed) };
+}
+
+interface Trial {
+  subject: Subject<object>;
+  /** For each assertion: its verdict, and a hash of what that rests on. */
+  outcomes: { verdict: Verdict; recorded: string | undefined }[];
+}
+
+async function runTrial(planned: PlannedCase, placed: Placed<object>[], scope: Scope): Promise<Trial> {
+  const subject = await planned.gather(scope, placed);
+  const { digest } = subject;
+  async function outcomeOf(each: Placed<object>): Promise<Trial["outcomes"][number]> {
+    const isBudget =
+      digest && checksOf(each).some(({ assertion }) => assertion.reads === "stored" && assertion.kind === "rule");
+    const answers = isBudget ? [canonical(subject.usage?.() ?? {})] : [];
+    const play: Play = async (call) => {
+      const played = await scope.play(call);
+      if (digest && !isUnevaluable(played)) answers.push(canonical([call.slot, played.result]));
+      return played;
+    };
+    const verdict = await evaluate(each, subject, digest ? { ...scope, play } : scope);
+    return {
+      verdict,
+      recorded: answers.length > 0 ? shortHash(scope.ports, [digest, ...answers.sort()].join()) : digest,
+    };
+  }
+  return { subject, outcomes: await Promise.all(placed.map(outcomeOf)) };
+}
+
+function withoutFault(verdict: Verdict, countsAgainstModel: boolean): Verdict {
+  if (!isUnevaluable(verdict) || !verdict.isModelsFault) return verdict;
+  return countsAgainstModel
+    ? fail(`malformed output: ${verdict.message}`)
+    : unevaluable(verdict.cause, verdict.message);
 }
 
 function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Promise<CaseRun> {
+  const { ports } = session;
   const excuseOf = excuser(plan);
   const labels = new Map<AssertionOn<object>, Pick<Result, "hash" | "tolerance" | "external">>();
 
   function labelsOf(placed: Placed<object>): Pick<Result, "hash" | "tolerance" | "external"> {
     const { assertion } = placed;
     const found = labels.get(assertion) ?? {
-      hash: hashAssertion(session.ports, assertion),
+      hash: hashAssertion(ports, assertion),
       ...(assertion.tolerance !== undefined && { tolerance: assertion.tolerance }),
       ...(checksOf(placed).some((check) => check.assertion.external) && { external: true }),
     };
@@ -90,24 +136,70 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
     return found;
   }
 
+  function resultOf(
+    planned: PlannedCase,
+    variant: string | undefined,
+    each: Placed<object>,
+    outcomes: Trial["outcomes"],
+  ): Result {
+    const { passRate = 1 } = planned;
+    const isSampled = outcomes.length > 1 || variant !== undefined || plan.gate !== undefined;
+    const verdicts = outcomes.map(({ verdict }) => redactVerdict(withoutFault(verdict, isSampled), plan.redactor));
+    const own = labelsOf(each);
+    const isRecorded = outcomes.every(({ recorded }) => recorded !== undefined);
+    return {
+      suite: plan.name,
+      case: planned.id,
+      ...(variant !== undefined && { variant }),
+      assertion: each.path,
+      kind: each.assertion.kind,
+      ...(verdicts.length > 1 ? foldTrials(verdicts, passRate) : (verdicts[0] as Verdict)),
+      ...own,
+      ...(verdicts.length > 1 && passRate < 1 && { hash: shortHash(ports, `${own.hash} ${passRate}`) }),
+      ...(isRecorded && { recorded: outcomes.map(({ recorded }) => recorded).join(" ") }),
+      ...(plan.gate && { gate: plan.gate }),
+      ...excuseOf(planned.id, each.path, each.assertion.kind),
+    };
+  }
+
   return async (planned) => {
-    const { scope, placed, subject, played, state } = await openCase(plan, planned, session);
-    const verdicts = await Promise.all(placed.map((each) => evaluate(each, subject, scope)));
-    const results = placed.map(
-      (each, index): Result => ({
-        suite: plan.name,
-        case: planned.id,
-        assertion: each.path,
-        kind: each.assertion.kind,
-        ...redactVerdict(verdicts[index] as Verdict, plan.redactor),
-        ...labelsOf(each),
-        ...excuseOf(planned.id, each.path, each.assertion.kind),
+    const key = { suite: plan.name, case: planned.id };
+    const player = playerOf(plan, planned, session);
+    const placed = place(planned.assertions, plan.redactor);
+    const played = await Promise.all(
+      (planned.variants ?? [undefined]).map(async (variant) => {
+        const scopes = Array.from({ length: planned.trials ?? 1 }, (_, trial) =>
+          scopeOf(plan, planned, ports, player, { variant, trial }),
+        );
+        return { variant, trials: await Promise.all(scopes.map((scope) => runTrial(planned, placed, scope))) };
       }),
     );
-    const slots = verdicts.some(isUnevaluable) ? undefined : [...played.keys()];
-    const staleAs = session.mode === "replay" && results.some(isStale) ? state() : undefined;
-    const shown = session.attach && (await subject.show?.(session.attach));
-    return { suite: plan.name, case: planned.id, results, slots, staleAs, shown };
+    const results = played.flatMap(({ variant, trials }) =>
+      placed.map((each, index) =>
+        resultOf(
+          planned,
+          variant,
+          each,
+          trials.map(({ outcomes }) => outcomes[index] as Trial["outcomes"][number]),
+        ),
+      ),
+    );
+    const usage = played.flatMap(({ variant, trials }): CaseUsage[] => {
+      const totals = totalUsage(trials.map(({ subject }) => subject.usage?.() ?? {}));
+      const hasFigures = Object.keys(totals).length > 0;
+      return hasFigures ? [{ ...key, ...(variant !== undefined && { variant }), calls: trials.length, ...totals }] : [];
+    });
+    const all = played.flatMap(({ trials }) => trials);
+    const isSettled = !all.some(({ outcomes }) => outcomes.some(({ verdict }) => isUnevaluable(verdict)));
+    const telling = all.find(({ outcomes }) => outcomes.some(({ verdict }) => verdict.status !== "pass")) ?? all[0];
+    return {
+      ...key,
+      results,
+      usage,
+      slots: isSettled ? [...player.played.keys()] : undefined,
+      staleAs: session.mode === "replay" && results.some(isStale) ? player.state() : undefined,
+      shown: session.attach && (await telling?.subject.show?.(session.attach)),
+    };
   };
 }
 

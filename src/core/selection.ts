@@ -1,7 +1,7 @@
 import type { Baseline } from "./baseline.js";
 import type { Accepted } from "./diff.js";
 import { nameGlob } from "./glob.js";
-import type { Plan } from "./plan.js";
+import type { Plan, PlannedCase } from "./plan.js";
 
 /** Several values of one filter widen it. Different filters must all hold. */
 export interface Filters {
@@ -10,11 +10,14 @@ export interface Filters {
   /** Globs on case ids. */
   case?: readonly string[] | undefined;
   tag?: readonly string[] | undefined;
+  /** Globs on variants' names. What has no variant then lies outside. */
+  variant?: readonly string[] | undefined;
 }
 
 export interface Selection {
   hasFile(file: string): boolean;
   hasCase(suite: string, id: string, tags: readonly string[]): boolean;
+  hasVariant(name: string | undefined): boolean;
 }
 
 export interface LoadedSuite {
@@ -29,10 +32,11 @@ export function selectionOf(path: string, filters: Filters): Selection {
     const globs = patterns.map(nameGlob);
     return (name) => globs.length === 0 || globs.some((matches) => matches(name));
   };
-  const [hasSuite, hasId] = [anyGlob(filters.suite), anyGlob(filters.case)];
+  const [hasSuite, hasId, hasName] = [anyGlob(filters.suite), anyGlob(filters.case), anyGlob(filters.variant)];
   const { tag = [] } = filters;
   return {
     hasFile: (file) => path === "" || file === path || file.startsWith(`${path}/`),
+    hasVariant: (name) => (name === undefined ? !filters.variant?.length : hasName(name)),
     hasCase: (suite, id, tags) =>
       hasSuite(suite) && hasId(id) && (tag.length === 0 || tag.some((each) => tags.includes(each))),
   };
@@ -58,13 +62,21 @@ export function select(
     );
     return { file, plan: { ...plan, cases } };
   });
+  const narrowed = (planned: PlannedCase): PlannedCase[] => {
+    if (selection.hasVariant(undefined)) return [planned];
+    const variants = planned.variants?.filter(selection.hasVariant) ?? [];
+    return variants.length > 0 ? [{ ...planned, variants }] : [];
+  };
   const chosen = new Map(suites.map(({ plan }) => [plan.name, new Set(plan.cases.map(({ id }) => id))]));
   const accepted = [...baselines.values()].flatMap(({ suite, file, tags, entries }) => {
     const ids = chosen.get(suite);
     if (!ids && !selection.hasFile(file)) return [];
     return entries.filter(
-      (entry) => ids?.has(entry.case) || selection.hasCase(suite, entry.case, tags.get(entry.case) ?? []),
+      (entry) =>
+        selection.hasVariant(entry.variant) &&
+        (ids?.has(entry.case) || selection.hasCase(suite, entry.case, tags.get(entry.case) ?? [])),
     );
   });
-  return { suites: suites.filter(({ plan }) => plan.cases.length > 0), accepted };
+  const left = suites.map(({ file, plan }) => ({ file, plan: { ...plan, cases: plan.cases.flatMap(narrowed) } }));
+  return { suites: left.filter(({ plan }) => plan.cases.length > 0), accepted };
 }

@@ -66,13 +66,20 @@ export function mergeShards(parts: readonly NamedReport[]): RunReport {
     ...(attachments?.sources && { sources: all((each) => each.attachments?.sources).sort(compareCases) }),
     ...(attachments?.outputs && { outputs: all((each) => each.attachments?.outputs).sort(compareCases) }),
   });
-  return buildReport({
-    results: all((each) => each.results).sort(compareCases),
-    diff: all((each) => each.diff).sort(compareCases),
-    notes: distinct(all((each) => each.notes)),
-    policy,
-    suites: distinct(all((each) => each.suites)).sort((a, b) => compareText(a.name, b.name)),
-    base: base && { ...base, weakenings: all((each) => each.base?.weakenings).sort(compareKeys) },
-    attachments: attachments && attached(),
-  });
+  return buildReport(
+    {
+      results: all((each) => each.results).sort(compareCases),
+      diff: all((each) => each.diff).sort(compareCases),
+      notes: distinct(all((each) => each.notes)),
+      policy,
+      suites: distinct(all((each) => each.suites)).sort((a, b) => compareText(a.name, b.name)),
+      base: base && { ...base, weakenings: all((each) => each.base?.weakenings).sort(compareKeys) },
+      usage: all((each) => each.usage).sort(compareCases),
+      attachments: attachments && attached(),
+    },
+    {
+      run: all((each) => each.shard?.pairings?.run).sort(compareCases),
+      base: all((each) => each.shard?.pairings?.base).sort(compareCases),
+    },
+  );
 }

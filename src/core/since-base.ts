@@ -13,7 +13,7 @@ export interface Sides {
   after: readonly Accepted[];
   results: readonly Result[];
   diff: readonly ReportedChange[];
-  /** For an excused result: what is new about its excuse, if anything. */
+  /** For a result that is excused, or under the statistical gate: what is new about its excuse, if anything. */
   newExcuse(result: Result): string | undefined;
 }
 
@@ -23,6 +23,8 @@ interface Found {
   entry: Accepted | undefined;
   isNewlyExcused?: boolean;
 }
+
+export const isLenient = (result: Result): boolean => isExcused(result) || result.gate !== undefined;
 
 const byKey = <T extends ResultKey>(items: readonly T[]): Map<string, T> =>
   new Map(items.map((item) => [keyOf(item), item]));
@@ -43,12 +45,12 @@ function find({ before, after, results, diff, newExcuse }: Sides, today: Readonl
     const isListed = found.has(key) && !found.get(key)?.weakening.minor;
     if (!weakening.minor && !isListed) found.set(key, { weakening, entry: decided.get(key) });
   }
-  for (const result of results.filter(isExcused)) {
+  for (const result of results.filter(isLenient)) {
     const key = keyOf(result);
     const [news, listed, from] = [newExcuse(result), found.get(key), earlier.get(key)?.status];
     if (news === undefined) {
       // Such a result never blocks. Its removal from the baseline still does, as in a run.
-      if (listed && listed.weakening.change !== "removed") listed.weakening.minor = true;
+      if (listed && isExcused(result) && listed.weakening.change !== "removed") listed.weakening.minor = true;
     } else if (from !== undefined || result.status !== "pass") {
       const excused = { ...subjectOf(result), change: "excused" as const, ...(from && { from }), findings: [] };
       const { minor: _minor, ...weakening }: Omit<Weakening, "message"> = listed?.weakening ?? excused;
@@ -89,7 +91,7 @@ export function standingsOf(weakenings: readonly Weakening[], sides: Pick<Sides,
     return {
       ...placeOf(weakening),
       entry: entry && storedPart(entry),
-      excused: (result && isExcused(result)) || undefined,
+      excused: (result && isLenient(result)) || undefined,
     };
   });
 }

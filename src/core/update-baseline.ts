@@ -5,6 +5,7 @@ import { renameCases } from "./moves.js";
 import type { Ports } from "./ports.js";
 import { keyOf, type Result } from "./result.js";
 import { groupBy } from "./text.js";
+import { passesIn } from "./trials.js";
 
 export type UpdateMode = "all" | "tighten";
 
@@ -12,9 +13,17 @@ export type UpdateMode = "all" | "tighten";
 export type Whereabouts = Pick<Baseline, "file" | "tags">;
 
 /** Whether taking a result can only make the gate more demanding. */
-function tightens(entry: DiffEntry | undefined, before: Accepted | undefined, now: Accepted | undefined): boolean {
+function tightens(
+  entry: DiffEntry | undefined,
+  before: Accepted | undefined,
+  now: Accepted | undefined,
+  isNoisy: boolean,
+): boolean {
   if (!now) return before?.status === "fail";
   if (!before) return now.status === "pass";
+  // Keeping the luckier of two recordings would make the next one look like a regression.
+  const standing = ({ status, score, trials = "" }: Accepted): string => `${status} ${score} ${passesIn(trials)}`;
+  if (isNoisy && before.recorded !== now.recorded && standing(before) !== standing(now)) return false;
   if (entry && !["fixed", "improved", "known", "moved"].includes(entry.change)) return false;
   // A drop within the tolerance is no regression, but taking it each time would let a score slide away.
   return before.basis === now.basis && (now.score ?? 0) >= (before.score ?? 0);
@@ -43,7 +52,7 @@ export function updateBaselines(
         if ("status" in item && item.status === "unevaluable") continue;
         const key = keyOf(item);
         const now = "status" in item ? accept(item) : undefined;
-        if (mode === "tighten" && !tightens(changes.get(key), entries.get(key), now)) continue;
+        if (mode === "tighten" && !tightens(changes.get(key), entries.get(key), now, "gate" in item)) continue;
         if (now) entries.set(key, now);
         else entries.delete(key);
         taken.add(key);

@@ -47,6 +47,8 @@ export interface Unevaluable {
   status: "unevaluable";
   cause: Cause;
   message: string;
+  /** The output itself is malformed, which among trials counts against the model. It is in no report. */
+  isModelsFault?: true;
 }
 
 export type Verdict = Decided | Unevaluable;

@@ -3,6 +3,7 @@ import { type Accepted, type Change, diffResults } from "./diff.js";
 import { blocks, type Weakening } from "./gate.js";
 import { keyOf, type Result, subjectOf } from "./result.js";
 import { percent } from "./text.js";
+import { passesIn } from "./trials.js";
 import { EPSILON } from "./verdict.js";
 
 export interface BaseComparison {
@@ -12,19 +13,22 @@ export interface BaseComparison {
 }
 
 /** An entry as a result. Without its basis, so that a new tool version cannot hide a drop. */
-function asResult({ findings = [], basis: _basis, ...entry }: Accepted, today: Result | undefined): Result {
+function asResult({ findings = [], basis: _basis, trials, ...entry }: Accepted, today: Result | undefined): Result {
   const known = new Map(today?.findings?.map((finding) => [finding.id, finding]));
   return {
     ...entry,
     findings: findings.map((id) => known.get(id) ?? { id, message: `a finding that only the baseline has (${id})` }),
+    ...(trials && { trials: { passed: passesIn(trials), total: trials.length, outcomes: trials } }),
+    ...(today?.gate && { gate: today.gate }),
     ...(today?.tolerance !== undefined && { tolerance: today.tolerance }),
   };
 }
 
 const PLAIN_MESSAGES: Partial<Record<Change, string>> = {
   regressed: "it passed at the base",
+  flipped: "it flipped after a new recording",
   added: "a new failure was accepted",
-  changed: "its parameters differ from those at the base",
+  changed: "its parameters differ from those at the base, or it has fewer trials",
   removed: "the base's baseline has it, and today's does not",
 };
 
@@ -53,7 +57,7 @@ export function weakeningsOf(
       change: change as Weakening["change"],
       ...(from && { from }),
       ...(to && { to }),
-      message: (change === "regressed" && entry.message) || plain,
+      message: (change !== "changed" && entry.message) || plain,
       findings,
       ...(!blocks(entry, {}) && { minor: true }),
     });

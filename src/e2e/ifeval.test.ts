@@ -29,18 +29,23 @@ const MODELS = [
   ["claude-3-haiku-20240307", ["ifeval-model-swap", "claude-3-haiku-20240307.jsonl"], 219],
 ];
 
+function dataOf(file) {
+  const prompts = readJsonLines("ifeval", "input_data.jsonl");
+  const reference = readJsonLines("ifeval", "reference-verdicts.jsonl");
+  // GPT-4's file has no keys, and joins by line.
+  const answers = Object.fromEntries(
+    readJsonLines(...file).map(({ key, response }, line) => [key ?? prompts[line].key, response]),
+  );
+  const cases = reference.map(({ key, index, kind }) => {
+    const { prompt, kwargs } = prompts.find((row) => row.key === key);
+    return { id: `${key}-${index}`, input: { key, prompt }, kind, options: kwargs[index] };
+  });
+  return { answers, cases, reference };
+}
+
 for (const [model, file, passes] of MODELS) {
   test(`${model}'s answers go through record and run, and pass ${passes} of 275`, needsData(file[0]), async (t) => {
-    const prompts = readJsonLines("ifeval", "input_data.jsonl");
-    const reference = readJsonLines("ifeval", "reference-verdicts.jsonl");
-    // GPT-4's file has no keys, and joins by line.
-    const answers = Object.fromEntries(
-      readJsonLines(...file).map(({ key, response }, line) => [key ?? prompts[line].key, response]),
-    );
-    const cases = reference.map(({ key, index, kind }) => {
-      const { prompt, kwargs } = prompts.find((row) => row.key === key);
-      return { id: `${key}-${index}`, input: { key, prompt }, kind, options: kwargs[index] };
-    });
+    const { answers, cases, reference } = dataOf(file);
     const p = project(t, {
       "answers.json": answers,
       "cases.json": cases,
@@ -59,3 +64,25 @@ for (const [model, file, passes] of MODELS) {
     assert.deepEqual(summary, { pass: passes, fail: 275 - passes, unevaluable: 0 });
   });
 }
+
+test(
+  "the statistical gate blocks the swap from GPT-4o to Claude 3 Haiku",
+  needsData("ifeval-model-swap"),
+  async (t) => {
+    const [before, after] = [dataOf(MODELS[1][1]), dataOf(MODELS[2][1])];
+    const p = project(t, {
+      "answers.json": before.answers,
+      "cases.json": before.cases,
+      "ifeval.suite.mjs": `import fs from "node:fs";\n${suiteSource(`{ ...${SUITE}, gate: "statistical" }`)}`,
+    });
+    await p.expect(0, "record");
+    await p.expect(0, "run --update-baseline");
+    p.write({ "answers.json": after.answers });
+    await p.expect(0, "record");
+    const [{ verdict, cases, worse, better, p: chance }] = (await p.report(1)).statistics;
+    assert.deepEqual(
+      [verdict, cases, worse, better, (2 * chance).toPrecision(2)],
+      ["regression", 275, 47, 9, "2.6e-7"],
+    );
+  },
+);

@@ -1,14 +1,7 @@
 import { isRecord } from "../core/json.js";
+import type { Usage } from "../core/usage.js";
 
-/** What one output cost. A figure that nobody gave is absent, never 0. */
-export interface Usage {
-  inputTokens?: number | undefined;
-  outputTokens?: number | undefined;
-  /** In whatever currency the suite counts in. */
-  cost?: number | undefined;
-  /** Milliseconds. */
-  latency?: number | undefined;
-}
+export type { Usage };
 
 /** The sum of the figures that are there, provided that the first one is. */
 function total(first: unknown, ...more: unknown[]): number | undefined {

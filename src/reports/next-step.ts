@@ -9,6 +9,7 @@ const BLOCKERS: Record<string, string> = {
   regressed: "regression",
   added: "new failure",
   known: "known failure",
+  flipped: "flip",
   changed: "changed assertion",
   removed: "removed assertion",
 };
@@ -29,7 +30,11 @@ export function verdictLine(report: RunReport, rows: readonly Row[]): string {
   const inherited = report.results.filter((result) => result.inherited).length;
   const unevaluable = report.summary.unevaluable - inherited;
   const weakened = report.base?.weakenings.length ?? 0;
+  const flips = report.diff.filter(({ change }) => change === "flipped").length;
+  const isBlind = report.statistics?.some(({ verdict }) => verdict === "too-few");
+  if (report.shard && flips > 0) return `PASSED SO FAR: merge the shards for the verdict on ${count(flips, "flip")}`;
   const spared = [
+    flips > 0 && `${count(flips, "flip")}${isBlind ? " (too few cases to tell)" : ""}`,
     weakened > 0 && `${count(weakened, "weakening")} since the base`,
     inherited > 0 && `${count(inherited, "assertion")} that the base left stale`,
     worse > 0 && count(worse, "advisory or waived regression"),
@@ -58,6 +63,6 @@ export function nextStep(report: RunReport, rows: readonly Row[], selection: str
   const pending = report.diff.filter((entry) => entry.change !== "known" && entry.to !== "unevaluable");
   if (pending.length === 0) return undefined;
   if (pending.every((entry) => entry.accepted)) return "git add .m2aitestkit";
-  const isAllBetter = pending.every(({ change }) => change === "fixed" || change === "improved");
+  const isAllBetter = !report.statistics && pending.every(({ change }) => change === "fixed" || change === "improved");
   return command("run", isAllBetter ? "--update-baseline=tighten" : "--update-baseline");
 }

@@ -1,9 +1,21 @@
 import type { ReportedChange } from "../core/gate.js";
 import { buildReport, type RunReport } from "../core/report.js";
+import { groupKeyOf } from "../core/result.js";
 import { count, groupBy, listSome, shorten } from "../core/text.js";
 import { KINDS } from "../core/verdict.js";
 import { nextStep, verdictLine } from "./next-step.js";
-import { findingLines, findingsOf, messagesOf, type Row, rowsOf, SECTIONS, sectionOf, stateOf } from "./rows.js";
+import { remarksOf } from "./remarks.js";
+import {
+  caseTitle,
+  findingLines,
+  findingsOf,
+  messagesOf,
+  type Row,
+  rowsOf,
+  SECTIONS,
+  sectionOf,
+  stateOf,
+} from "./rows.js";
 import { type Colour, type Paint, painter, printable } from "./terminal.js";
 
 export interface PrettyOptions {
@@ -82,9 +94,9 @@ function advisoryLines(rows: readonly Row[], paint: Paint): string[] {
 }
 
 function listed(rows: readonly Row[], paint: Paint, most: number, linesOf: (rows: Row[]) => string[]): string[] {
-  const cases = [...groupBy(rows, (row) => `${row.suite}\0${row.case}`).values()];
+  const cases = [...groupBy(rows, (row) => `${groupKeyOf(row)}\0${row.case}`).values()];
   const rest = cases.length - most;
-  const title = ({ suite, case: id }: Row): string => `  ${paint("bold", printable(`${suite} › ${id}`))}`;
+  const title = (row: Row): string => `  ${paint("bold", printable(caseTitle(row)))}`;
   const lines = cases.slice(0, most).flatMap((some) => [title(some[0] as Row), ...linesOf(some)]);
   return rest > 0 ? [...lines, `  and ${count(rest, "more case")} (--verbose lists them)`] : lines;
 }
@@ -124,10 +136,8 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
     const lines = section === "passed" && !verbose ? folded(some, paint) : listed(some, paint, most, linesOf);
     return [[paint("bold", title), ...lines].join("\n")];
   });
-  if (report.notes.length > 0) {
-    const notes = report.notes.map(({ suite, message }) => `  ${printable(`${suite}: ${message}`)}`);
-    blocks.push([paint("bold", "Notes"), ...notes].join("\n"));
-  }
+  for (const { title, lines } of remarksOf(report, verbose))
+    blocks.push([paint("bold", title), ...lines.map((line) => `  ${printable(line)}`)].join("\n"));
   const { pass, fail, unevaluable } = report.summary;
   const colour = report.exitCode === 0 ? "green" : report.exitCode === 3 ? "yellow" : "red";
   const totals = `${pass} pass, ${fail} fail, ${unevaluable} unevaluable; exit ${report.exitCode}`;

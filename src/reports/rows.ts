@@ -3,6 +3,7 @@ import { blocks, isForbidden, type ReportedChange, type Weakening } from "../cor
 import type { RunReport } from "../core/report.js";
 import { compareCases, keyOf, type Result, type ResultKey, subjectOf } from "../core/result.js";
 import type { Finding, Kind } from "../core/verdict.js";
+import { withVariant } from "./remarks.js";
 
 /** A result with its changes. A removed assertion has no result. */
 export interface Row extends ResultKey {
@@ -37,11 +38,14 @@ export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
   return gone.length === 0 ? present : present.concat(gone).sort(compareCases);
 }
 
+export const caseTitle = (key: Omit<ResultKey, "assertion">): string => withVariant(`${key.suite} › ${key.case}`, key);
+
 /** The titles, the most pressing first. */
 export const SECTIONS = {
   blocking: "Changes that block",
   weakened: "Accepted, loosened or removed since the base",
   accepted: "Written to the baseline",
+  flipped: "Flips after a new recording, which do not block",
   changes: "Changes that do not block",
   unevaluable: "Could not be evaluated",
   inherited: "Stale at the base too",
@@ -60,6 +64,7 @@ export function sectionOf({ result, change, weakening, blocks }: Row): Section {
   if (isNews && change.accepted) return "accepted";
   if (result?.waived !== undefined) return "waived";
   if (result?.advisory && result.status !== "pass") return "advisory";
+  if (change?.change === "flipped") return "flipped";
   if (result?.status === "unevaluable") return result.inherited ? "inherited" : "unevaluable";
   if (isNews && change.change !== "added") return "changes";
   if (result?.status === "fail") return "known";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { isCode } from "../analysis/imports.js";
 import { BASELINES, type Baseline, readBaselines } from "../core/baseline.js";
-import type { Accepted } from "../core/diff.js";
+import { type Accepted, accept, type DiffEntry, diffResults } from "../core/diff.js";
 import { within } from "../core/errors.js";
 import { memoryStorage } from "../core/memory-storage.js";
 import { describeError } from "../core/play.js";
@@ -11,6 +11,7 @@ import { type Note, resultsOf } from "../core/report.js";
 import { isExcused, keyOf, type Result } from "../core/result.js";
 import { type CaseRun, excuser, isStale } from "../core/run.js";
 import type { LoadedSuite } from "../core/selection.js";
+import { isLenient } from "../core/since-base.js";
 import { groupBy, normalizeLineEnds } from "../core/text.js";
 import { readUserText } from "../host/disk.js";
 import { filesAt, findBase, storeAt } from "../host/git.js";
@@ -41,6 +42,8 @@ export function openBase(project: Project, ref: string): Base {
 export interface FromBase {
   /** With `inherited` set. */
   results: Result[];
+  /** With flips as regressions where the base passed on the same recording, though its baseline is older. */
+  diff: DiffEntry[];
   newExcuse(result: Result): string | undefined;
   notes: Note[];
 }
@@ -57,9 +60,15 @@ function inheritedKeys(today: readonly CaseRun[], atBase: readonly CaseRun[]): s
 }
 
 /** Asks the base's own suites, but only where their answer can matter, since that takes a checkout. */
-export async function askBase(project: Project, base: Base, runs: readonly CaseRun[]): Promise<FromBase> {
+export async function askBase(
+  project: Project,
+  base: Base,
+  runs: readonly CaseRun[],
+  diff: readonly DiffEntry[] = [],
+): Promise<FromBase> {
   const { root, ports, suites } = project;
   const runsOf = groupBy(runs, (run) => run.suite);
+  const flipped = new Set(diff.filter(({ change }) => change === "flipped").map(keyOf));
   const texts = filesAt(root, base.commit, [...new Set(suites.map(({ file }) => file))]);
   const isUnedited = ({ file }: LoadedSuite): boolean =>
     normalizeLineEnds(texts.get(file) ?? "") === normalizeLineEnds(readUserText(join(root, file)));
@@ -67,8 +76,10 @@ export async function askBase(project: Project, base: Base, runs: readonly CaseR
   const questions = suites.flatMap((suite): Question[] => {
     const { name } = suite.plan;
     const own = runsOf.get(name) ?? [];
-    const cases = own.filter((run) => run.staleAs !== undefined).map((run) => run.case);
-    const mayDiffer = own.some((run) => run.results.some(isExcused)) && (isCode(suite.file) || !isUnedited(suite));
+    const isAsked = (run: CaseRun): boolean =>
+      run.staleAs !== undefined || run.results.some((result) => flipped.has(keyOf(result)));
+    const cases = own.filter(isAsked).map((run) => run.case);
+    const mayDiffer = own.some((run) => run.results.some(isLenient)) && (isCode(suite.file) || !isUnedited(suite));
     const files = [...new Set([suite.file, base.baselines.get(name)?.file ?? suite.file])];
     return cases.length > 0 || mayDiffer ? [{ name, files, cases }] : [];
   });
@@ -90,13 +101,19 @@ export async function askBase(project: Project, base: Base, runs: readonly CaseR
     const excuseOf = excuser({ ...excuses, redactor });
     const formerly = new Map(base.accepted.map((entry) => [keyOf(entry), entry.movedFrom]));
     newExcuses.set(name, (result) => {
+      if (!isExcused(result)) return excuses.gate ? undefined : "its gate was not statistical at the base";
       if (excuseOf(formerly.get(keyOf(result)) ?? result.case, result.assertion, result.kind)) return undefined;
       return `it was not ${result.advisory ? "advisory" : "waived"} at the base`;
     });
   }
   if (base.baselines.size === 0)
     notes.push({ suite: "--base", message: "it has no baseline in this folder, so everything here is new" });
+  const replayed = answers.flatMap((answer) => resultsOf(answer.runs)).flatMap((result) => accept(result) ?? []);
+  const suspects = resultsOf(runs).filter((result) => flipped.has(keyOf(result)));
+  const broken = diffResults(replayed, suspects).filter(({ change }) => change === "regressed");
+  const regressions = new Map(broken.map((entry) => [keyOf(entry), entry]));
   return {
+    diff: diff.map((entry) => regressions.get(keyOf(entry)) ?? entry),
     results: resultsOf(runs).map((result) => (inherited.has(keyOf(result)) ? { ...result, inherited: true } : result)),
     newExcuse: (result) => newExcuses.get(result.suite)?.(result),
     notes,

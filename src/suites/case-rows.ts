@@ -24,7 +24,8 @@ export const isAmong = (name: string, names: readonly string[] = []): boolean =>
 
 export function targetOf(name: string): Target | undefined {
   const [, key = "", field] = /^([^.]*)(?:\.(.+))?$/s.exec(name) ?? [];
-  if (field === undefined) return outputCase.keys.includes(folded(key)) ? [folded(key)] : undefined;
+  const known = outputCase.keys.find((each) => folded(each) === folded(key));
+  if (field === undefined) return known === undefined ? undefined : [known];
   return ["input", "expected", "metadata"].includes(folded(key)) ? [folded(key), field.trim()] : undefined;
 }
 
@@ -43,13 +44,17 @@ function isSlip(name: string): string | undefined {
   return near ?? (word.startsWith("expect") ? "expected" : word.startsWith("assert") ? "assertions" : undefined);
 }
 
+/** Data sets have such columns too, so they are a case's keys only beside an `input` column, or under "columns". */
+const COUNTS = ["trials", "passRate"];
+
 /** Where each column goes. With no `input` column, the columns that are no key of a case are the input's fields. */
 export function targetsOf(names: readonly string[], layout: Layout): (Target | undefined)[] {
   const used = names.filter((name) => !isAmong(name, layout.ignore));
   const hasInput = used.some((name) => knownTarget(name, layout)?.join(".") === "input");
   const targets = names.map((name): Target | undefined => {
     if (!used.includes(name)) return undefined;
-    const known = knownTarget(name, layout);
+    const isField = !hasInput && isAmong(name, COUNTS) && !isAmong(name, Object.values(layout.columns ?? {}));
+    const known = isField ? undefined : knownTarget(name, layout);
     const slip = isSlip(name);
     if (known || !(hasInput || slip)) return known ?? ["input", name];
     if (isAmong(name, layout.idParts)) return undefined;
@@ -98,7 +103,7 @@ export function cellValue(
   [key]: Target,
   layout: Layout & { hasRun: boolean },
 ): Json | undefined {
-  const isJson = key === "assertions" || key === "usage" || isAmong(column, layout.json);
+  const isJson = ["assertions", "usage", ...COUNTS].includes(key) || isAmong(column, layout.json);
   const mayBeBlank = !isJson && (key === "input" || (key === "output" && !layout.hasRun));
   if (cell.trim() === "" && !mayBeBlank) return undefined;
   if (key === "id") return cell.trim();

@@ -7,7 +7,7 @@ import { type AppCall, LARGEST_OUTPUT } from "./output-case.js";
 
 export function commandApp(command: string | string[], root: string, ports: Ports): AppCall["run"] {
   const [program = "", ...args] = typeof command === "string" ? [command] : command;
-  return async (input, { signal, id }) => {
+  return async (input, { signal, id, trial, variant }) => {
     const { runProcess } = await import("../host/process.js");
     const output = collector();
     const overflow = new AbortController();
@@ -18,7 +18,12 @@ export function commandApp(command: string | string[], root: string, ports: Port
       args,
       shell: typeof command === "string",
       cwd: root,
-      env: { ...Object.fromEntries(ports.variables().toReversed()), REPLAYGATE_CASE: id },
+      env: {
+        ...Object.fromEntries(ports.variables().toReversed()),
+        REPLAYGATE_CASE: id,
+        REPLAYGATE_TRIAL: String(trial),
+        REPLAYGATE_VARIANT: inputAsText(variant),
+      },
       input: inputAsText(input),
       signal: AbortSignal.any([signal, overflow.signal]),
       onOutput(bytes, stream) {

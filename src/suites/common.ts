@@ -116,7 +116,7 @@ function checkExcuses({ advisory = [], waive = [] }: Common, cases: readonly Pla
 export function planOf(
   suite: Common,
   ports: Ports,
-  parts: Pick<Plan, "sort" | "cases" | "notes" | "redactor" | "hasOwnRedaction" | "timeout">,
+  parts: Pick<Plan, "sort" | "cases" | "notes" | "redactor" | "hasOwnRedaction" | "timeout" | "gate" | "k">,
 ): Plan {
   if (suite.name === ASSERT_OUTPUT) reject("name", `cannot be "${ASSERT_OUTPUT}", which that function uses.`);
   const seen = new Set<string>();

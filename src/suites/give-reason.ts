@@ -14,7 +14,9 @@ import { acceptedIn, type Project } from "./open-project.js";
 
 const USUAL_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
-const needsReason = ({ minor, reason }: Weakening): boolean => !minor && reason === undefined;
+/** Flips are minor one by one, and may be a regression together. */
+const needsReason = ({ change, minor, reason }: Weakening): boolean =>
+  reason === undefined && (!minor || change === "flipped");
 
 /**
  * Comes after the update, and `project` is from before it. The reason covers what is weaker than at the base and has

@@ -34,7 +34,7 @@ export function identityOf({ url, method = "POST", body }: HttpSpec): object {
 function checkSpec({ url, method, headers, body }: HttpSpec): void {
   if (method === "GET" && body !== undefined) reject("run.body", "cannot go with GET. Put {{input}} in the url.");
   if (!/^(?:https?:\/\/|\$\{)/.test(url)) reject("run.url", "must start with http://, https:// or a variable.");
-  checkPlaceholders([url, body], ["input", "metadata"], "run");
+  checkPlaceholders([url, body], ["input", "metadata", "variant", "trial"], "run");
   checkPlaceholders(headers, [], "run.headers");
   if (/\$\{[A-Z][A-Z0-9_]*\}/.test(JSON.stringify(body ?? "")))
     reject("run.body", "cannot hold a variable. Put it in a header or the url.");
@@ -51,7 +51,8 @@ async function exchange(url: URL, request: RequestInit): Promise<{ status: numbe
 export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
   checkSpec(spec);
   const { method = "POST" } = spec;
-  return async (input, { signal, metadata }) => {
+  return async (input, { signal, metadata, variant, trial }) => {
+    const facts = { input, metadata, variant, trial };
     const used: string[] = [];
     const withVariables = (template: string, isUrl = false): string =>
       template.replace(VARIABLE, (_, name: string, at: number) => {
@@ -60,8 +61,7 @@ export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
         used.push(value);
         return isUrl && template.lastIndexOf("?", at) >= 0 ? encodeURIComponent(value) : value;
       });
-    const inUrl = (placeholder: string): string =>
-      encodeURIComponent(inputAsText(fill(placeholder, { input, metadata })));
+    const inUrl = (placeholder: string): string => encodeURIComponent(inputAsText(fill(placeholder, facts)));
     // Variables first, so that an input cannot ask for one.
     const address = withVariables(spec.url, true).replace(/\\?\{\{[^{}]*\}\}/g, inUrl);
     if (!URL.canParse(address)) throw new CallError("run.url is not a URL");
@@ -70,7 +70,7 @@ export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
       name.toLowerCase(),
       withVariables(value),
     ]);
-    const body = spec.body === undefined ? input : fill(spec.body, { input, metadata });
+    const body = spec.body === undefined ? input : fill(spec.body, facts);
     const { status, type, answer } = await exchange(url, {
       method,
       headers: { "content-type": "application/json", ...Object.fromEntries(headers) },

@@ -84,9 +84,15 @@ function checkFilters(filters: Filters, loaded: readonly LoadedSuite[], baseline
   const names = {
     suite: () => [...loaded.map(({ plan }) => plan.name), ...baselines.map(({ suite }) => suite)],
     case: () => [...cases().map(({ id }) => id), ...baselines.flatMap(({ tags }) => [...tags.keys()])],
+    variant: () => [
+      ...new Set([
+        ...cases().flatMap(({ variants = [] }) => variants),
+        ...baselines.flatMap(({ entries }) => entries.flatMap(({ variant }) => variant ?? [])),
+      ]),
+    ],
     tag: () => [...cases().flatMap(({ tags }) => tags), ...baselines.flatMap(({ tags }) => [...tags.values()].flat())],
   };
-  for (const filter of ["suite", "case", "tag"] as const) {
+  for (const filter of ["suite", "case", "tag", "variant"] as const) {
     for (const value of filters[filter] ?? []) {
       const known = names[filter]();
       if (filter === "tag" ? known.includes(value) : known.some(nameGlob(value))) continue;

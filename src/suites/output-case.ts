@@ -9,11 +9,13 @@ import { CallError, messageOf } from "../core/errors.js";
 import { evaluate, type Subject, verdictOfError } from "../core/evaluate.js";
 import { shortHash } from "../core/hash.js";
 import { compareWithRaw, type Hidden, restoreVerdict } from "../core/hidden.js";
-import { canonical, isRecord, type Json, toJson, typeOf } from "../core/json.js";
+import { canonical, fingerprint, isRecord, type Json, toJson, typeOf } from "../core/json.js";
 import { MARKER, type Redactor } from "../core/redact.js";
 import { shorten } from "../core/text.js";
+import { slotIn } from "../core/trials.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { Usage } from "../formats/usage.js";
+import type { Variant } from "./variants.js";
 
 /** The second argument of a suite's `run`. */
 export interface RunContext {
@@ -21,7 +23,8 @@ export interface RunContext {
   signal: AbortSignal;
   /** Counts from 0. */
   trial: number;
-  variant: undefined;
+  /** Where the suite has variants. */
+  variant: Variant | undefined;
   id: string;
   metadata: unknown;
   /** Records what the call used, for the budget assertions. Several reports add up. */
@@ -36,6 +39,7 @@ export interface OutputSource extends Origin {
 export interface AppCall extends OutputSource {
   run(input: unknown, context: RunContext): unknown;
   inputs: Hashes;
+  variant: Variant | undefined;
   unpinned: boolean;
   recordLatency: boolean;
 }
@@ -62,10 +66,11 @@ async function evidenceOf(raw: unknown, source: OutputSource, scope: Scope): Pro
     const limit = { deadline: scope.ports.deadline, seconds: scope.timeout, what: "parse()" };
     const value = isThenable(parsing) ? await withDeadline(parsing, limit) : parsing;
     return value === undefined
-      ? unevaluable("malformed", "parse() returned undefined")
+      ? { ...unevaluable("malformed", "parse() returned undefined"), isModelsFault: true }
       : outputOf(value, { ...source, raw });
   } catch (error) {
-    return verdictOfError(error, "parse()", scope);
+    const verdict = verdictOfError(error, "parse()", scope);
+    return verdict.cause === "timeout" ? verdict : { ...verdict, isModelsFault: true };
   }
 }
 
@@ -87,9 +92,13 @@ export function shownOutput(output: unknown, redactor: Redactor): string {
 export async function storedOutput(output: unknown, source: OutputSource, scope: Scope): Promise<OutputSubject> {
   const parse = (raw: unknown): Promise<Output | Unevaluable> => evidenceOf(raw, source, scope);
   const show: OutputSubject["show"] = async (wanted) =>
-    wanted.includes("outputs") ? { output: { slot: "output", text: shownOutput(output, scope.redactor) } } : {};
-  return { evidence: await parse(output), raw: { output, parse }, show };
+    wanted.includes("outputs")
+      ? { output: { slot: slotIn(scope.take ?? { trial: 0 }, "output"), text: shownOutput(output, scope.redactor) } }
+      : {};
+  return { evidence: await parse(output), raw: { output, parse }, show, usage: outputOf(output, source).usage };
 }
+
+export const digestOf = (given: unknown, { ports }: Scope): string => shortHash(ports, canonical(fingerprint(given)));
 
 function skeleton(value: Json): Json {
   if (Array.isArray(value)) return value.map(skeleton);
@@ -115,14 +124,15 @@ async function reachedBy(redacted: Json, app: AppCall, scope: Scope): Promise<st
   return shortHash(scope.ports, [...new Set(numbers)].sort((a, b) => a - b).join());
 }
 
-async function callApp(app: AppCall, { ports, timeout }: Scope): Promise<Recorded> {
+async function callApp(app: AppCall, { ports, timeout, take }: Scope): Promise<Recorded> {
   const abort = new AbortController();
   const usage: Record<string, number> = {};
   function report(figures: Usage): void {
     for (const [name, figure] of Object.entries(usageRule(figures, "report")))
       usage[name] = (usage[name] ?? 0) + (figure as number);
   }
-  const context = { signal: abort.signal, trial: 0, variant: undefined, id: app.id, metadata: app.metadata, report };
+  const { id, metadata, variant } = app;
+  const context = { signal: abort.signal, trial: take?.trial ?? 0, variant, id, metadata, report };
   const limit = { deadline: ports.deadline, seconds: timeout, what: "run()", onLate: () => abort.abort() };
   const started = ports.now();
   const returned = await withDeadline(Promise.resolve(app.run(app.input, context)), limit);
@@ -136,7 +146,8 @@ async function callApp(app: AppCall, { ports, timeout }: Scope): Promise<Recorde
 }
 
 async function subjectOf({ output, usage, hidden }: Recorded, app: AppCall, scope: Scope): Promise<OutputSubject> {
-  const subject = await storedOutput(copyOf(output), { ...app, usage, isRedacted: true }, scope);
+  const stored = await storedOutput(copyOf(output), { ...app, usage, isRedacted: true }, scope);
+  const subject = { ...stored, digest: digestOf(output, scope) };
   if (!hidden) return subject;
   const reached = await reachedBy(output, app, scope);
   return { ...subject, settle: (check, verdict): Verdict => restoreVerdict(hidden, reached, check, verdict, scope) };

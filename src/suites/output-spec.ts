@@ -15,17 +15,23 @@ import {
   callable,
   flag,
   listOf,
+  numberIn,
+  oneOf,
+  oneOrSome,
   optional,
   type Rule,
+  reject,
   seconds,
   shape,
   someOf,
   text,
+  wholeFrom,
 } from "../core/rules.js";
 import { unfence } from "../formats/markdown.js";
 import type { Usage } from "../formats/usage.js";
 import { COMMON_RULES, type SuiteBase } from "./common.js";
 import type { AppCall, RunContext } from "./output-case.js";
+import { type Variants, variantsRule } from "./variants.js";
 
 export interface Case<Input = unknown> {
   /** Unique in the suite. */
@@ -42,6 +48,9 @@ export interface Case<Input = unknown> {
   /** Whatever else decides the output, such as a model's name. A change makes the recording stale. */
   metadata?: unknown;
   tags?: readonly string[];
+  /** In place of the suite's. */
+  trials?: number;
+  passRate?: number;
   assertions?: readonly (Assertion | AssertionSpec)[];
 }
 
@@ -73,6 +82,16 @@ export interface Suite<Input = unknown, Raw = unknown> extends SuiteBase {
   timeout?: number;
   /** Stores how long `run` took, for `maxLatency`. Each new recording then differs from the last. */
   recordLatency?: boolean;
+  /** How often each case is played. Default 1. */
+  trials?: number;
+  /** The share of its trials in which each assertion must pass, from 0 to 1. Default 1. */
+  passRate?: number;
+  /** For which pass@k and pass^k are reported. Default: up to 5, and the number of trials. */
+  k?: number | readonly number[];
+  /** `statistical` blocks flips after a new recording only if they are more than noise. It is the default with trials. */
+  gate?: "statistical" | "any-flip";
+  /** Each case is played with each of them. `run` gets it as `variant`. */
+  variants?: Variants;
   /** For every case. */
   assertions?: readonly (Assertion | AssertionSpec)[];
   cases: readonly (Case<Input> | CaseFile)[] | CaseFile;
@@ -83,6 +102,7 @@ export interface SuiteSpec extends SuiteBase {
   judge?: JudgeSettings;
   parse?: { path?: string; unfence?: boolean };
   timeout?: number;
+  gate?: Suite["gate"];
   assertions?: readonly AssertionSpec[];
   cases: readonly (Omit<Case, "assertions"> & { assertions?: readonly AssertionSpec[] })[];
 }
@@ -111,6 +131,16 @@ const parser: Rule<(raw: unknown) => unknown> = (value, where) => {
   };
 };
 
+const MOST_TRIALS = 1000;
+
+const TRIAL_RULES = {
+  trials: optional((value, where) => numberIn(1, MOST_TRIALS)(wholeFrom(1)(value, where), where)),
+  passRate: optional(
+    (value, where) =>
+      numberIn(0, 1)(value, where) || reject(where, "is 0, so nothing could fail. Use advisory for that."),
+  ),
+};
+
 export const outputCase = shape({
   id: (value, where) => (Number.isSafeInteger(value) ? String(value) : text(value, where)),
   description: optional(anyText),
@@ -120,6 +150,7 @@ export const outputCase = shape({
   expected: anything,
   metadata: anything,
   tags: optional(listOf(text)),
+  ...TRIAL_RULES,
   assertions,
 });
 
@@ -130,6 +161,10 @@ export const outputSuite = shape({
   parse: optional(parser),
   timeout: optional(seconds),
   recordLatency: optional(flag),
+  ...TRIAL_RULES,
+  k: optional(oneOrSome(wholeFrom(1))),
+  gate: optional(oneOf(["statistical", "any-flip"])),
+  variants: optional(variantsRule),
   assertions,
   cases: someOf(outputCase),
 });

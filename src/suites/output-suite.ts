@@ -4,6 +4,7 @@ import { type AssertionSpec, assertionOrSpec } from "../assertions/from-spec.js"
 import type { Assertion, Output } from "../assertions/output.js";
 import { path } from "../assertions/path.js";
 import { fill, placeholdersIn } from "../assertions/templates.js";
+import type { Scope } from "../core/assertion.js";
 import type { Hashes } from "../core/call.js";
 import { InputError, isInputError, within } from "../core/errors.js";
 import { hashValue } from "../core/hash.js";
@@ -12,9 +13,9 @@ import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import { createRedactor, safeId } from "../core/redact.js";
 import { type Checked, reject } from "../core/rules.js";
-import { listSome } from "../core/text.js";
+import { count, listSome } from "../core/text.js";
 import { dependencyInputs, planOf } from "./common.js";
-import { playedOutput, storedOutput } from "./output-case.js";
+import { type AppCall, digestOf, type OutputSubject, playedOutput, storedOutput } from "./output-case.js";
 import { type outputCase, outputSuite } from "./output-spec.js";
 
 type CheckedCase = Checked<typeof outputCase>;
@@ -81,6 +82,17 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
   const { run, parse, dependsOn, timeout = 120, recordLatency = false } = suite;
   const redactor = createRedactor(ports.variables, { ...suite.redact, variables: external?.variables });
   const sharedInputs = { ...external?.inputs, ...dependencyInputs(dependsOn, ports) };
+  const hasTrials = suite.cases.some((each) => each.output === undefined && (each.trials ?? suite.trials ?? 1) > 1);
+  if (!run && (suite.variants || (suite.trials ?? 1) > 1))
+    reject(suite.variants ? "variants" : "trials", "need a run, since a stored output is the same each time.");
+  if (suite.passRate !== undefined && !hasTrials) reject("passRate", "needs more than one trial.");
+  const gate = suite.gate === "statistical" || (suite.gate === undefined && hasTrials) ? "statistical" : undefined;
+  const variants = new Map(
+    suite.variants?.map((variant) => {
+      const hash = within(`variant "${variant.name}"`, () => hashValue(ports, variant));
+      return [safeId(variant.name, redactor, ports), { variant, hash }];
+    }),
+  );
 
   function planCase(each: CheckedCase): PlannedCase<Output> {
     const { id, input, metadata, output, usage } = each;
@@ -91,7 +103,20 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
     const tags = [...new Set([...(suite.tags ?? []), ...(each.tags ?? [])])];
     const planned = { id: safeId(id, redactor, ports), tags, assertions };
     const source = { id, input, metadata, parse, usage };
-    if (output !== undefined) return { ...planned, gather: (scope) => storedOutput(output, source, scope) };
+    const trials = output === undefined ? (each.trials ?? suite.trials ?? 1) : 1;
+    const tooMany = suite.k?.find((k) => k > trials);
+    if (tooMany !== undefined)
+      reject("", `k is ${tooMany}, and it has ${count(trials, "trial")}. k cannot be more than that.`);
+    if (each.passRate !== undefined && trials === 1) reject("passRate", "needs more than one trial.");
+    if (output !== undefined) {
+      if ((each.trials ?? 1) > 1) reject("trials", "cannot go with a stored output, which is the same each time.");
+      // Under the statistical gate, an edited output is a new recording.
+      const gather = async (scope: Scope): Promise<OutputSubject> => ({
+        ...(await storedOutput(output, source, scope)),
+        digest: gate && digestOf(output, scope),
+      });
+      return { ...planned, gather };
+    }
     if (!run) reject("", "it has no output, and the suite has no run. Give one or the other.");
     if (usage) reject("", "usage goes with a stored output. In run(), call report(usage).");
     const inputs = {
@@ -100,7 +125,17 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
       ...sharedInputs,
     };
     const app = { ...source, run, inputs, recordLatency, unpinned: dependsOn === undefined };
-    return { ...planned, gather: (scope, placed) => playedOutput(app, scope, placed) };
+    const appFor = ({ take }: Scope): AppCall => {
+      const { variant, hash } = variants.get(take?.variant as string) ?? {};
+      return { ...app, variant, inputs: hash === undefined ? inputs : { ...inputs, variant: hash } };
+    };
+    return {
+      ...planned,
+      variants: suite.variants && [...variants.keys()],
+      trials,
+      passRate: each.passRate ?? suite.passRate,
+      gather: (scope, placed) => playedOutput(appFor(scope), scope, placed),
+    };
   }
 
   const cases = suite.cases.map((each) => within(`case "${each.id}"`, () => planCase(each))) as PlannedCase[];
@@ -112,6 +147,8 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
   if (unused.length > 0) notes.push(redactor.text(`no assertion uses ${listSome(unused)}`));
   return planOf(suite, ports, {
     sort: "output",
+    gate,
+    k: suite.k,
     cases,
     notes,
     redactor,

@@ -14,6 +14,7 @@ const SHARED = {
   suite: names,
   case: names,
   tag: names,
+  variant: names,
   shard: optional(text),
   concurrency: optional(wholeFrom(1)),
   install: switchRule,

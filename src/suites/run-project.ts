@@ -4,8 +4,10 @@ import { diffResults } from "../core/diff.js";
 import { InputError } from "../core/errors.js";
 import type { Policy, ReportedChange } from "../core/gate.js";
 import { hashValue } from "../core/hash.js";
+import { pairingsOf } from "../core/paired-gate.js";
+import type { Pairing } from "../core/pairing.js";
 import { readReasons } from "../core/reasons.js";
-import { buildReport, notesOf, type RunReport, resultsOf } from "../core/report.js";
+import { buildReport, type Note, notesOf, type RunReport, resultsOf, usageOf } from "../core/report.js";
 import type { Result } from "../core/result.js";
 import { runPlans } from "../core/run.js";
 import { createSession } from "../core/session.js";
@@ -39,7 +41,10 @@ function filesOf({ suites, accepted, baselines }: Project, base: Base | undefine
   }
   for (const name of files.keys()) files.set(name, baselines.get(name)?.file ?? (files.get(name) as string));
   for (const { file, plan } of suites) files.set(plan.name, file);
-  return [...files].map(([name, file]) => ({ name, file })).sort((a, b) => compareText(a.name, b.name));
+  const kOf = new Map(suites.map(({ plan }) => [plan.name, plan.k]));
+  return [...files]
+    .map(([name, file]) => ({ name, file, ...(kOf.get(name) && { k: kOf.get(name) }) }))
+    .sort((a, b) => compareText(a.name, b.name));
 }
 
 function update(project: Project, mode: true | "tighten", results: Result[], diff: ReportedChange[]): ReportedChange[] {
@@ -57,6 +62,14 @@ function compareWithBase(project: Project, base: Base & FromBase, diff: readonly
   const after = acceptedIn(project, readBaselines(ports, true));
   const sides = { before: base.accepted, after, results: base.results, diff, newExcuse: base.newExcuse };
   return { ref: base.ref, weakenings: weakenedSince(sides, readReasons(ports, base.reasons)) };
+}
+
+/** While the baseline lags behind the recordings, a flip that an edit to `parse` causes looks like noise. */
+function lagging(pairings: readonly Pairing[]): Note[] {
+  const suites = new Set(pairings.filter(({ isRedone }) => isRedone).map(({ suite }) => suite));
+  const message =
+    "it has recordings that the baseline has not seen. Update it, or later flips in them count as noise too";
+  return [...suites].map((suite) => ({ suite, message }));
 }
 
 /** What every shard of one run has in common. An update changes the baselines between shards that share a folder. */
@@ -77,9 +90,11 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
   const plans = project.suites.map(({ plan }) => plan);
   const session = createSession(project.ports, { mode: live ? "live" : "replay", concurrency, onCall, attach });
   const runs = await runPlans(plans, session);
-  const base = opened && { ...opened, ...(await askBase(project, opened, runs)) };
-  const results = base?.results ?? resultsOf(runs);
+  let results = resultsOf(runs);
   let diff: ReportedChange[] = diffResults(project.accepted, results);
+  const base = opened && { ...opened, ...(await askBase(project, opened, runs, diff)) };
+  if (base) ({ results, diff } = base);
+  const pairings = { run: pairingsOf(project.accepted, results), base: pairingsOf(base?.accepted ?? [], results) };
   if (updateBaseline) diff = update(project, updateBaseline, results, diff);
   if (reason !== undefined) project.notify(await giveReason(project, runs, reason, base));
   const policy = {
@@ -88,23 +103,27 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
     ...(forbidWeakening && { forbidWeakening }),
   };
   const earlier = live ? "store" : { commit: base?.commit };
-  const report = buildReport({
-    results,
-    diff,
-    notes: [...notesOf(plans), ...(base?.notes ?? [])],
-    policy,
-    suites: filesOf(project, base),
-    base: base && compareWithBase(project, base, diff),
-    attachments: attach && attachmentsOf(project, runs, { attach, diff, earlier }),
-    shard: project.shard && {
-      ...project.shard,
-      run: runIdentity(
-        project,
-        { ...policy, live: live === true, updateBaseline: updateBaseline || false, attach },
-        base?.commit,
-      ),
+  const report = buildReport(
+    {
+      results,
+      diff,
+      notes: [...notesOf(plans), ...(base?.notes ?? []), ...(updateBaseline || live ? [] : lagging(pairings.run))],
+      policy,
+      suites: filesOf(project, base),
+      usage: usageOf(runs),
+      base: base && compareWithBase(project, base, diff),
+      attachments: attach && attachmentsOf(project, runs, { attach, diff, earlier }),
+      shard: project.shard && {
+        ...project.shard,
+        run: runIdentity(
+          project,
+          { ...policy, live: live === true, updateBaseline: updateBaseline || false, attach },
+          base?.commit,
+        ),
+      },
     },
-  });
+    pairings,
+  );
   if (project.whole.suites.length > 0 || report.exitCode !== 0 || updateBaseline) return report;
   throw new InputError(
     "there is nothing to check: the selected suites are gone. If that is intended: replaygate run --update-baseline",

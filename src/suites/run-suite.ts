@@ -1,9 +1,10 @@
 // Suites run from code. This file imports nothing from Node.
 import { accept, type DiffEntry, diffResults } from "../core/diff.js";
 import { memoryStorage } from "../core/memory-storage.js";
+import { pairedTests, pairingsOf, withVerdicts } from "../core/paired-gate.js";
 import type { Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
-import { buildReport, notesOf, type RunReport, resultsOf } from "../core/report.js";
+import { buildReport, notesOf, type RunReport, resultsOf, usageOf } from "../core/report.js";
 import { anything, oneOf, optional, shape, text } from "../core/rules.js";
 import { runPlans } from "../core/run.js";
 import { createSession, type Mode, type SessionOptions } from "../core/session.js";
@@ -28,8 +29,17 @@ const runSuiteOptions = shape({
 });
 
 export async function reportOn(plan: Plan, ports: Ports, options: SessionOptions): Promise<RunReport> {
-  const results = resultsOf(await runPlans([plan], createSession(ports, { ...options, fromCode: true })));
-  return buildReport({ results, diff: diffResults([], results), notes: notesOf([plan]), policy: {} });
+  const runs = await runPlans([plan], createSession(ports, { ...options, fromCode: true }));
+  const results = resultsOf(runs);
+  const suites = plan.k && [{ name: plan.name, k: plan.k }];
+  return buildReport({
+    results,
+    diff: diffResults([], results),
+    notes: notesOf([plan]),
+    policy: {},
+    suites,
+    usage: usageOf(runs),
+  });
 }
 
 export async function runSuiteOn(
@@ -48,8 +58,6 @@ export async function runSuiteOn(
  * @example diffReports(before, after).filter(({ change }) => change === "regressed")
  */
 export function diffReports(before: RunReport, after: RunReport): DiffEntry[] {
-  return diffResults(
-    before.results.flatMap((result) => accept(result) ?? []),
-    after.results,
-  );
+  const accepted = before.results.flatMap((result) => accept(result) ?? []);
+  return withVerdicts(diffResults(accepted, after.results), pairedTests(pairingsOf(accepted, after.results)));
 }

@@ -1,0 +1,17 @@
+// False alarms and power of the statistical gate. Usage: npm run bench gate-simulation [SUITES]
+import { blockedShare, type Setting } from "./simulated-suites.js";
+
+const suites = Number(process.argv[2] ?? 2000);
+let seed = 1;
+const cell = (setting: Omit<Setting, "suites" | "seed">): string =>
+  `${(100 * blockedShare({ ...setting, suites, seed: seed++ })).toFixed(1)}%`;
+
+console.log("| Cases | Trials | Unchanged | Unchanged, coins | 5 points | 10 points | 20 points |");
+console.log("|---|---|---|---|---|---|---|");
+for (const cases of [10, 25, 50, 200]) {
+  for (const trials of [1, 3, 10]) {
+    const steady = [0, 0.05, 0.1, 0.2].map((drop) => cell({ population: "steady", cases, trials, drop }));
+    steady.splice(1, 0, cell({ population: "coins", cases, trials, drop: 0 }));
+    console.log(`| ${[cases, trials, ...steady].join(" | ")} |`);
+  }
+}

@@ -1,0 +1,75 @@
+// Suites whose true pass rates are known, put through the real diff and gate.
+import { accept, diffResults } from "../core/diff.js";
+import { pairingsOf } from "../core/paired-gate.js";
+import { buildReport } from "../core/report.js";
+import type { Result } from "../core/result.js";
+import { mean } from "../core/statistics.js";
+import { foldTrials } from "../core/trials.js";
+import { fail, pass } from "../core/verdict.js";
+
+/** Mulberry32. */
+function uniform(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), 1 | state);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), 61 | mixed);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+}
+
+/** A case's true pass rate, from a uniform number. */
+export const POPULATIONS = {
+  /** 70% of cases always pass, 5% never do, and the rest lie anywhere between. */
+  steady: (draw: number): number => (draw < 0.7 ? 1 : draw < 0.75 ? 0 : (draw - 0.75) * 4),
+  /** As noisy as a suite can be. */
+  coins: (): number => 0.5,
+};
+
+export interface Setting {
+  population: keyof typeof POPULATIONS;
+  cases: number;
+  trials: number;
+  /** The baseline's, where it had another number. */
+  trialsBefore?: number;
+  /** Of the mean pass rate. Every case loses the same share of its own. */
+  drop: number;
+  suites: number;
+  seed: number;
+}
+
+/** The share of suites that the gate blocks. */
+export function blockedShare({
+  population,
+  cases,
+  trials,
+  trialsBefore = trials,
+  drop,
+  suites,
+  seed,
+}: Setting): number {
+  const random = uniform(seed);
+  function recorded(rates: readonly number[], times: number, label: string): Result[] {
+    const hashes = new Array(times).fill(label).join(" ");
+    return rates.map((rate, index) => {
+      const verdicts = Array.from({ length: times }, () => (random() < rate ? pass() : fail("no")));
+      const verdict = times > 1 ? foldTrials(verdicts, 1) : (verdicts[0] as Result);
+      const key = { suite: "simulated", case: String(index), assertion: "check" };
+      return { ...verdict, ...key, kind: "exact", hash: "same", recorded: hashes, gate: "statistical" };
+    });
+  }
+  let blocked = 0;
+  for (let suite = 0; suite < suites; suite++) {
+    const rates = Array.from({ length: cases }, () => POPULATIONS[population](random()));
+    const kept = Math.max(0, 1 - drop / mean(rates));
+    const baseline = recorded(rates, trialsBefore, "old").flatMap((result) => accept(result) ?? []);
+    const results = recorded(
+      rates.map((rate) => rate * kept),
+      trials,
+      "new",
+    );
+    const parts = { results, diff: diffResults(baseline, results), notes: [], policy: {} };
+    if (buildReport(parts, { run: pairingsOf(baseline, results), base: [] }).exitCode !== 0) blocked++;
+  }
+  return blocked / suites;
+}

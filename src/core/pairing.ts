@@ -1,0 +1,44 @@
+// One assertion's trials beside those in the baseline: which rest on a new recording, and how they moved.
+import type { Accepted, Result, ResultKey } from "./result.js";
+import { placeOf } from "./result.js";
+import { EPSILON } from "./verdict.js";
+
+export interface Pairing extends ResultKey {
+  /** A letter for each trial. `now` has a `?` where it is unevaluable. */
+  before: string;
+  now: string;
+  /** Some trial has a recording that the baseline has not seen. */
+  isRedone: boolean;
+  /** Trials that passed and now fail, on a recording that is the same or not known to differ. */
+  broken: number;
+  /** From -1 to 1: the change of the pass rate on new recordings, or else that of the score past its tolerance. */
+  shift: number;
+}
+
+export function pairUp(accepted: Accepted, result: Result): Pairing {
+  const letters = { pass: "P", fail: "F", unevaluable: "?" };
+  const [before, now] = [
+    accepted.trials ?? letters[accepted.status],
+    result.trials?.outcomes ?? letters[result.status],
+  ];
+  const [was, is] = [accepted.recorded?.split(" "), result.recorded?.split(" ")];
+  // Only as many as both have: with unequal numbers, a difference is not as likely to have either sign.
+  const shared = Math.min(before.length, now.length);
+  let [redone, broken, gained] = [0, 0, 0];
+  for (let trial = 0; trial < shared; trial++) {
+    const step = Number(now[trial] === "P") - Number(before[trial] === "P");
+    if (was && is && was[trial] !== is[trial]) [redone, gained] = [redone + 1, gained + step];
+    else if (step < 0) broken++;
+  }
+  const isComparable = redone > 0 && before.length === now.length && accepted.basis === result.basis;
+  const scoreShift = isComparable ? (result.score ?? 0) - (accepted.score ?? result.score ?? 0) : 0;
+  const isPastTolerance = Math.abs(scoreShift) > (result.tolerance ?? 1) + EPSILON;
+  return {
+    ...placeOf(result),
+    before,
+    now,
+    isRedone: redone > 0 || (was !== undefined && now.length > before.length),
+    broken,
+    shift: gained / shared || (isPastTolerance ? scoreShift : 0),
+  };
+}

@@ -1,0 +1,103 @@
+// Intervals and tests for counts of passes. Only +, -, *, / and sqrt, whose results are the same on every machine.
+
+const Z_95 = 1.959963984540054;
+
+/** Wilson's 95% interval. `passed` may be a fraction, as a sum of cases' pass rates is. */
+export function wilson(passed: number, total: number): [low: number, high: number] {
+  const rate = passed / total;
+  const spread = (Z_95 * Z_95) / total;
+  const centre = (rate + spread / 2) / (1 + spread);
+  const half = (Z_95 * Math.sqrt((rate * (1 - rate) + spread / 4) / total)) / (1 + spread);
+  return [passed === 0 ? 0 : centre - half, passed === total ? 1 : centre + half];
+}
+
+/** pass^k: the chance that k trials, drawn from these, all pass. */
+export function passAll(passed: number, total: number, k: number): number {
+  let chance = 1;
+  for (let drawn = 0; drawn < k; drawn++) chance *= Math.max(0, passed - drawn) / (total - drawn);
+  return chance;
+}
+
+/** pass@k: the chance that at least one of them does. */
+export const passAny = (passed: number, total: number, k: number): number => 1 - passAll(total - passed, total, k);
+
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+export const mean = (values: readonly number[]): number => sum(values) / values.length;
+
+/** Chances from the ratio of each to the one before. They start at the likeliest, so that none overflows. */
+function chances(last: number, ratio: (value: number) => number): number[] {
+  let mode = 0;
+  while (mode < last && ratio(mode + 1) > 1) mode++;
+  const weights = new Array<number>(last + 1).fill(1);
+  for (let value = mode + 1; value <= last; value++) weights[value] = (weights[value - 1] as number) * ratio(value);
+  for (let value = mode; value > 0; value--) weights[value - 1] = (weights[value] as number) / ratio(value);
+  const whole = sum(weights);
+  return weights.map((weight) => weight / whole);
+}
+
+export type Tally = readonly [passed: number, total: number];
+
+/** Fisher's exact test for a lower pass rate `now`. `least` is the smallest p that these totals allow. */
+export function fisher(before: Tally, now: Tally): { p: number; least: number } {
+  const passes = before[0] + now[0];
+  const [fewest, most] = [Math.max(0, passes - before[1]), Math.min(passes, now[1])];
+  const table = chances(most - fewest, (step) => {
+    const passed = fewest + step;
+    return ((passes - passed + 1) * (now[1] - passed + 1)) / (passed * (before[1] - passes + passed));
+  });
+  return { p: Math.min(1, sum(table.slice(0, now[0] - fewest + 1))), least: table[0] as number };
+}
+
+/**
+ * Which tests reject, with a chance of at most `alpha` that any does so wrongly. This is Holm's method with Tarone's
+ * refinement: a test that could not reach the level whatever its outcome does not count against the others.
+ */
+export function holm<T extends { p: number; least: number }>(tests: readonly T[], alpha: number): T[] {
+  const rejected: T[] = [];
+  for (let open = tests.filter(({ least }) => least <= alpha); ; ) {
+    const floors = open.map(({ least }) => least).sort((a, b) => a - b);
+    let family = 1;
+    while ((floors[family] ?? 1) <= alpha / family) family++;
+    const level = alpha / family;
+    if (!open.some(({ p }) => p <= level)) return rejected;
+    for (const test of open) if (test.p <= level) rejected.push(test);
+    open = open.filter(({ p }) => p > level);
+  }
+}
+
+/** Every fraction with a denominator up to 10 is a whole number of these. */
+const STEPS = 2520;
+const MOST_WORK = 20_000_000;
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/** The chance of at most `heads` in so many fair tosses. */
+function binomialTail(heads: number, tosses: number): number {
+  return Math.min(1, sum(chances(tosses, (value) => (tosses - value + 1) / value).slice(0, heads + 1)));
+}
+
+/**
+ * The one-sided sign-flip test: the chance of a sum this low, were each difference as likely to have the other sign.
+ * With differences of one size it is the exact McNemar test. Sizes are rounded, coarsely where there are very many,
+ * which costs a little power and leaves the test exact.
+ */
+export function signFlip(differences: readonly number[]): number {
+  const changed = differences.filter((difference) => Math.abs(difference) > 1e-9);
+  const largest = changed.reduce((most, difference) => Math.max(most, Math.abs(difference)), 0);
+  for (let steps = STEPS; changed.length > 0; steps = Math.ceil(steps / 2)) {
+    const rounded = changed.map((difference) => Math.ceil((Math.abs(difference) / largest) * steps - 1e-6) || 1);
+    const unit = rounded.reduce(gcd);
+    const sizes = rounded.map((size) => size / unit);
+    const gained = sum(sizes.filter((_, index) => (changed[index] as number) > 0));
+    if (sizes.every((size) => size === 1)) return binomialTail(gained, sizes.length);
+    if (sizes.length * gained > MOST_WORK) continue;
+    const chance = new Float64Array(gained + 1);
+    chance[0] = 1;
+    for (const size of sizes) {
+      for (let total = gained; total >= 0; total--)
+        chance[total] = ((chance[total] as number) + (total < size ? 0 : (chance[total - size] as number))) / 2;
+    }
+    return Math.min(1, sum([...chance]));
+  }
+  return 1;
+}

@@ -1,0 +1,63 @@
+// A case is played once for each variant and trial. Its trials are folded into one verdict for each assertion.
+import { mean, wilson } from "./statistics.js";
+import { percent } from "./text.js";
+import { type Decided, EPSILON, gravest, isUnevaluable, type Unevaluable, type Verdict } from "./verdict.js";
+
+export interface Take {
+  variant?: string | undefined;
+  /** From 0. */
+  trial: number;
+}
+
+/** The first trial keeps the plain name, so that asking for more trials records only the new ones. */
+export function slotIn({ variant, trial }: Take, slot: string): string {
+  return `${variant === undefined ? "" : `[${variant}]/`}${trial === 0 ? "" : `trial-${trial + 1}/`}${slot}`;
+}
+
+export interface Trials {
+  passed: number;
+  total: number;
+  /** A letter for each trial: `P`, `F`, or `?` for unevaluable. */
+  outcomes: string;
+  /** Wilson's 95% interval of the pass rate, if every trial was evaluated. */
+  interval?: [number, number];
+}
+
+export const passesIn = (outcomes: string): number => outcomes.split("P").length - 1;
+
+/** Reports show no more digits than these, and they keep a report's bytes free of rounding errors. */
+export const rounded = (value: number): number => Number(value.toPrecision(6));
+
+export const intervalText = ([low, high]: readonly [number, number]): string =>
+  `95% interval ${percent(low)} to ${percent(high)}`;
+
+const LETTERS = { pass: "P", fail: "F", unevaluable: "?" };
+
+/** `passRate` is the share of trials that must pass. One unevaluable trial leaves no verdict, and no smaller total. */
+export function foldTrials(verdicts: readonly Verdict[], passRate: number): Verdict & { trials: Trials } {
+  const outcomes = verdicts.map(({ status }) => LETTERS[status]).join("");
+  const [passed, total] = [passesIn(outcomes), outcomes.length];
+  const absent = verdicts.filter(isUnevaluable);
+  if (absent.length > 0) {
+    const worst = gravest(absent) as Unevaluable;
+    const message = `${total - absent.length} of ${total} trials evaluated; trial ${verdicts.indexOf(worst) + 1}: ${worst.message}`;
+    return { ...worst, message, trials: { passed, total, outcomes } };
+  }
+  const decided = verdicts as readonly Decided[];
+  const interval = wilson(passed, total).map(rounded) as [number, number];
+  const failed = outcomes.indexOf("F");
+  const { message, reason } = decided[Math.max(0, failed)] as Decided;
+  const tally = `${passed} of ${total} trials passed (${intervalText(interval)}), minimum ${percent(passRate)}`;
+  const findings = [...new Map(decided.flatMap((each) => each.findings ?? []).map((each) => [each.id, each])).values()];
+  const basis = decided.find((each) => each.basis !== undefined)?.basis;
+  return {
+    status: passed / total + EPSILON >= passRate ? "pass" : "fail",
+    score: mean(decided.map(({ score, status }) => score ?? Number(status === "pass"))),
+    message: failed < 0 || message === undefined ? tally : `${tally}; trial ${failed + 1}: ${message}`,
+    ...(reason !== undefined && { reason }),
+    ...(findings.length > 0 && { findings }),
+    ...(decided.some(({ caveat }) => caveat) && { caveat: true }),
+    ...(basis !== undefined && { basis }),
+    trials: { passed, total, outcomes, interval },
+  };
+}

@@ -1,0 +1,65 @@
+// What every writer says about whole suites: their trials, their paired tests, and their notes.
+import type { PairedTest } from "../core/paired-gate.js";
+import type { RunReport } from "../core/report.js";
+import type { GroupKey } from "../core/result.js";
+import { count, listSome, percent } from "../core/text.js";
+import type { TrialSummary } from "../core/trial-summary.js";
+import { intervalText } from "../core/trials.js";
+
+export interface Remarks {
+  title: string;
+  /** Users' text, not yet escaped. */
+  lines: string[];
+}
+
+export const withVariant = (name: string, { variant }: Pick<GroupKey, "variant">): string =>
+  variant === undefined ? name : `${name} [${variant}]`;
+
+const points = (share: number): string => count(Number((Math.abs(share) * 100).toFixed(1)), "point");
+
+function trialLines(summary: TrialSummary, mostNames: number): string[] {
+  const { cases, unmeasured, passRate, interval, passAtK = {}, passHatK = {}, flaky } = summary;
+  const name = withVariant(summary.suite, summary);
+  // Rounded, as published tables are, but never up to 1.
+  const figure = (value: number): string => (value < 1 ? Math.min(value, 0.999) : value).toFixed(3);
+  const byK = (mark: string, figures: Record<string, number>): string =>
+    Object.entries(figures)
+      .map(([k, value]) => `pass${mark}${k} ${figure(value)}`)
+      .join(", ");
+  const rate =
+    passRate === undefined || interval === undefined
+      ? `no pass rate, since ${unmeasured} of ${count(cases, "case")} could not be evaluated`
+      : `${percent(passRate)} pass over ${count(cases, "case")} (${intervalText(interval)})`;
+  return [
+    rate,
+    ...(Object.keys(passAtK).some((k) => k !== "1") ? [byK("^", passHatK), byK("@", passAtK)] : []),
+    ...(flaky.length > 0 ? [`${count(flaky.length, "flaky case")}: ${listSome(flaky, mostNames)}`] : []),
+  ].map((line) => `${name}: ${line}`);
+}
+
+const VERDICTS = { regression: "regression", "no-regression": "no regression", "too-few": "too few cases to tell" };
+
+function testLine(test: PairedTest): string {
+  const { verdict, cases, worse, better, unevaluable, change, p, alpha, detectable, collapsed } = test;
+  const moved = change === 0 ? "no change" : `${change < 0 ? "down" : "up"} ${points(change)}`;
+  const sentences = [
+    VERDICTS[verdict],
+    `Of ${count(cases, "case")}, ${worse} got worse and ${better} better: ${moved} (p = ${Number(p.toPrecision(2))}, blocks at ${Number(alpha.toPrecision(2))})`,
+    unevaluable > 0 && `${count(unevaluable, "case")} could not be evaluated in full`,
+    collapsed.length > 0 && `Collapsed: ${listSome(collapsed)}`,
+    verdict !== "regression" &&
+      (detectable === undefined
+        ? "No drop over so few cases could have blocked, so add some"
+        : `A drop of ${points(detectable)} would have blocked`),
+  ];
+  return `${withVariant(test.suite, test)}: ${sentences.filter(Boolean).join(". ")}`;
+}
+
+export function remarksOf({ trials = [], statistics = [], notes }: RunReport, verbose = false): Remarks[] {
+  const groups = [
+    { title: "Trials", lines: trials.flatMap((summary) => trialLines(summary, verbose ? summary.cases : 10)) },
+    { title: "New recordings against the baseline", lines: statistics.map(testLine) },
+    { title: "Notes", lines: notes.map(({ suite, message }) => `${suite}: ${message}`) },
+  ];
+  return groups.filter(({ lines }) => lines.length > 0);
+}

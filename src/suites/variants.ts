@@ -1,0 +1,102 @@
+// What users write as `variants`: a list, or axes that expand to a matrix. This file imports nothing from Node.
+import { canonical, isRecord } from "../core/json.js";
+import { mapOf, oneOf, optional, type Rule, record, reject, someOf, text } from "../core/rules.js";
+
+/** What `run` gets: the variant's name, and whatever else it was given. */
+export type Variant = { readonly name: string } & Readonly<Record<string, unknown>>;
+
+type Label = string | number | boolean | null;
+type Choice = Readonly<Record<string, Label | readonly Label[]>>;
+
+/** Each other key is an axis: a list of values, or long values by name. */
+export interface VariantAxes {
+  /** By model, the only values that it takes of some axes. With an empty list it goes without that axis. */
+  supports?: Readonly<Record<string, Choice>>;
+  /** Combinations to leave out. */
+  exclude?: readonly Choice[];
+  [axis: string]: readonly unknown[] | Readonly<Record<string, unknown>> | undefined;
+}
+
+export type Variants = readonly (string | Readonly<Record<string, unknown>>)[] | VariantAxes;
+
+const MOST_VARIANTS = 1000;
+
+const isLabel = (value: unknown): boolean => value === null || ["string", "number", "boolean"].includes(typeof value);
+
+function nameFrom(value: unknown, where: string): string {
+  const name = isLabel(value) ? String(value) : "";
+  if (/^[^\]\p{Cc}]{1,100}$/u.test(name)) return name;
+  return reject(where, 'cannot name a variant. Give it a name of one short line, with no "]".');
+}
+
+const listed: Rule<Variant> = (value, where) => {
+  if (!isRecord(value)) return { name: nameFrom(text(value, where), where) };
+  const name =
+    value.name ??
+    Object.values(value)
+      .map((each) => nameFrom(each, where))
+      .join("/");
+  return { ...value, name: nameFrom(name, where) };
+};
+
+/** From each value's label to the value. */
+type Axis = Map<string, unknown>;
+
+const axisRule: Rule<Axis> = (value, where) => {
+  const entries = Array.isArray(value) ? value.map((each) => [each, each]) : Object.entries(record(value, where));
+  if (entries.length === 0) reject(where, "is an empty axis, which would leave no variant. Give at least one value.");
+  const axis = new Map(entries.map(([label, each], index) => [nameFrom(label, `${where}[${index}]`), each]));
+  return axis.size === entries.length ? axis : reject(where, "has a value twice.");
+};
+
+/** From axes to some of their labels. */
+function choiceRule(axes: Record<string, Axis>): Rule<Map<string, string[]>> {
+  return (value, where) =>
+    new Map(
+      Object.entries(record(value, where)).map(([name, labels]) => {
+        const known = oneOf([...(axes[oneOf(Object.keys(axes))(name, `${where}: an axis`)] as Axis).keys()]);
+        return [name, [labels].flat().map((label) => known(String(label), `${where}.${name}`))];
+      }),
+    );
+}
+
+function matrixOf(value: unknown, where: string): Variant[] {
+  const { supports, exclude, ...rest } = record(value, where);
+  const axes = mapOf(axisRule)(rest, where);
+  if (Object.keys(axes).length === 0) reject(where, 'has no axis. Write it like { "model": ["a", "b"] }.');
+  if (axes.name) reject(`${where}.name`, "cannot be an axis, since each variant has a name of its own.");
+  const limits = optional(mapOf(choiceRule(axes)))(supports, `${where}.supports`) ?? {};
+  for (const model of Object.keys(limits)) oneOf([...(axes.model?.keys() ?? [])])(model, `${where}.supports: a model`);
+  const excluded = optional(someOf(choiceRule(axes)))(exclude, `${where}.exclude`) ?? [];
+
+  const rows = [...(axes.model?.keys() ?? [undefined])].flatMap((model) => {
+    let some: Record<string, string>[] = [{}];
+    for (const [name, axis] of Object.entries(axes)) {
+      const own = model !== undefined && Object.hasOwn(limits, model) ? limits[model]?.get(name) : undefined;
+      const labels = name === "model" ? [model as string] : (own ?? [...axis.keys()]);
+      if (labels.length > 0) some = some.flatMap((row) => labels.map((label) => ({ ...row, [name]: label })));
+      if (some.length > MOST_VARIANTS) reject(where, `makes more than ${MOST_VARIANTS} variants.`);
+    }
+    return some;
+  });
+  const fits = (row: Record<string, string>, choice: Map<string, string[]>): boolean =>
+    [...choice].every(([name, labels]) => labels.includes(row[name] as string));
+  const idle = excluded.findIndex((choice) => !rows.some((row) => fits(row, choice)));
+  if (idle >= 0) reject(`${where}.exclude[${idle}]`, "matches no combination.");
+  const kept = rows.filter((row) => !excluded.some((choice) => fits(row, choice)));
+  if (kept.length === 0) reject(`${where}.exclude`, "leaves no variant.");
+  return kept.map((row) => ({
+    ...Object.fromEntries(Object.entries(row).map(([name, label]) => [name, axes[name]?.get(label)])),
+    name: Object.values(row).join("/"),
+  }));
+}
+
+export const variantsRule: Rule<Variant[]> = (value, where) => {
+  const variants = isRecord(value) ? matrixOf(value, where) : someOf(listed)(value, where);
+  const names = new Set<string>();
+  for (const { name } of variants) {
+    if (names.has(name)) reject(where, `has two variants named ${canonical(name)}. Give each its own name.`);
+    names.add(name);
+  }
+  return variants;
+};
