@@ -29,7 +29,8 @@ export function landingPage({ source, path, blocks }) {
   const [tagline, lede] = intro.blocks.filter(isProse);
   if (!lede) throw new SiteError(`${source} must open with two paragraphs: what it is, and how it works.`);
   const sample = intro.blocks.find(({ type, lang }) => type === "code" && !lang);
-  const start = intro.blocks.filter((block) => ![tagline, lede, sample].includes(block));
+  const pictures = intro.blocks.filter((block) => block.type === "paragraph" && !isProse(block));
+  const start = intro.blocks.filter((block) => ![tagline, lede, sample, ...pictures].includes(block));
   const body = `<main id="site-main">
 <section class="hero"><div class="wrap">
 <h1 id="${intro.heading.id}">${tagline.html.replace(/<\/?p>/g, "")}</h1>
@@ -40,6 +41,7 @@ ${lede.html}
 <a class="button" href="sample-report.html">See a report</a>
 </p>
 ${sample ? `<div class="terminal"><div class="terminal-bar">replaygate run</div>${sample.html}</div>` : ""}
+${each(pictures, ({ html }) => `<figure>${html}</figure>`)}
 </div></section>
 ${band("<h2>See it in the playground</h2>", `<ul class="cards linked three">${each(PRESETS, presetCard)}</ul>`)}
 ${band('<h2 id="site-start">Get started</h2>', laidOut(start))}

@@ -73,7 +73,7 @@ for (const [markdown, html] of RENDERED) {
 test("an image is copied, and a file that nothing links to is not", (t) => {
   const readme = README.replace("## Docs", "![A report](docs/images/a.png)\n\n## Docs");
   const site = siteOf(t, { "README.md": readme, "docs/images/a.png": "pixels", "docs/images/b.png": "" });
-  assert.ok(site.get("index.html").includes('<img src="docs/images/a.png" alt="A report">'));
+  assert.ok(site.get("index.html").includes('<figure><p><img src="docs/images/a.png" alt="A report">'));
   assert.equal(String(site.get("docs/images/a.png")), "pixels");
   assert.equal(site.has("docs/images/b.png"), false);
 });
