@@ -46,7 +46,7 @@ export function toolEnvironment(): NodeJS.ProcessEnv {
   };
 }
 
-function killTree({ pid }: ChildProcess): void {
+export function killTree({ pid }: ChildProcess): void {
   if (pid === undefined) return;
   try {
     if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);

@@ -78,7 +78,9 @@ function runIdentity({ ports, whole }: Project, flags: RunOptions, commit: strin
   return hashValue(ports, { cases, accepted: flags.updateBaseline ? [] : whole.accepted, flags, commit });
 }
 
-export async function gateProject(path: string, options: RunOptions, host: Host = {}): Promise<RunReport> {
+type GateHost = Host & { onOpen?(project: Project): void };
+
+export async function gateProject(path: string, options: RunOptions, host: GateHost = {}): Promise<RunReport> {
   const { live, updateBaseline, reason, strict, allowUnevaluable, forbidWeakening, attach, concurrency, onCall } =
     options;
   if (forbidWeakening && options.base === undefined)
@@ -86,6 +88,7 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
   if (reason !== undefined && (!updateBaseline || reason.trim() === ""))
     throw new InputError('--reason goes with an update, as in --update-baseline --reason "the feature is gone".');
   const project = await openProject(path, options, { mayMerge: Boolean(updateBaseline), ...host });
+  host.onOpen?.(project);
   const opened = options.base === undefined ? undefined : openBase(project, options.base);
   const plans = project.suites.map(({ plan }) => plan);
   const session = createSession(project.ports, { mode: live ? "live" : "replay", concurrency, onCall, attach });
