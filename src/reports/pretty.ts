@@ -101,6 +101,12 @@ function listed(rows: readonly Row[], paint: Paint, most: number, linesOf: (rows
   return rest > 0 ? [...lines, `  and ${count(rest, "more case")} (--verbose lists them)`] : lines;
 }
 
+/** One row under the name of its case, as the report shows it. */
+export function formatRow(row: Row, { colour, verbose = false }: PrettyOptions): string[] {
+  const paint = painter(colour);
+  return listed([row], paint, 1, (rows) => caseLines(rows, paint, verbose));
+}
+
 function folded(rows: readonly Row[], paint: Paint): string[] {
   return [...groupBy(rows, (row) => row.suite)].map(([suite, some]) => {
     const byKind = groupBy(some, (row) => row.kind);

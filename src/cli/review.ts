@@ -1,0 +1,60 @@
+import { InputError } from "../core/errors.js";
+import type { ReportedChange } from "../core/gate.js";
+import { count } from "../core/text.js";
+import { commandsFor } from "../reports/next-step.js";
+import type { Project } from "../suites/open-project.js";
+import type { Command, Console, Flag, Given } from "./command.js";
+import { run } from "./run.js";
+import { policyOf, runWords } from "./run-again.js";
+import { enterProject, FILTER_FLAGS, projectOptions } from "./shared-flags.js";
+
+/** Returns the changes that were accepted, all of which are in the baseline by then. */
+async function reviewChanges(path: string, given: Given, console: Console): Promise<ReportedChange[]> {
+  const options = { ...projectOptions(given, console), ...policyOf(given) };
+  const { gateProject } = await import("../suites/run-project.js");
+  const { acceptStep, stepsOf } = await import("../suites/review-steps.js");
+  const { stepThrough } = await import("./review-dialogue.js");
+  const { withKeys } = await import("../host/keys.js");
+  let project!: Project;
+  const onOpen = (opened: Project): void => {
+    project = opened;
+  };
+  const steps = stepsOf(await gateProject(path, options, { ...console.host, onOpen }), project);
+  if (steps.length === 0) return [];
+  const accepted: ReportedChange[][] = [];
+  const looks = { print: console.print, colour: console.hasColour("stdout"), verbose: given.has("verbose") };
+  await withKeys("q", (key) =>
+    stepThrough(steps, { ...looks, key }, (step) => accepted.push(acceptStep(step, project))),
+  );
+  console.print("\n");
+  return accepted.flat();
+}
+
+export const review: Command = {
+  summary: "Step through the changes on a terminal, and accept them one at a time",
+  flags: {
+    ...FILTER_FLAGS,
+    ...Object.fromEntries(["allow-unevaluable", "strict", "verbose"].map((name) => [name, run.flags[name] as Flag])),
+  },
+  examples: [
+    ["review", "decide on each change"],
+    ["review --suite support", "only on those of one suite"],
+  ],
+
+  async execute(path, given, console) {
+    const { selection } = enterProject(path, given, console);
+    if (!process.stdin.isTTY || !process.stdout.isTTY) {
+      const instead = commandsFor(selection)("run", "--update-baseline");
+      throw new InputError(`review needs a terminal. To accept every change: ${instead}`);
+    }
+    const accepted = await reviewChanges(path, given, console);
+    console.print(
+      accepted.length === 0
+        ? "Nothing was accepted.\n\n"
+        : `Wrote ${count(accepted.length, "change")} to the baseline. Commit .m2aitestkit.\n\n`,
+    );
+    // Files may have been edited while the review waited.
+    const { rerun } = await import("../host/rerun.js");
+    return rerun(runWords(path, given, []));
+  },
+};

@@ -1,0 +1,97 @@
+// The changes of a run as steps that can be accepted one by one, each writing no more than it shows.
+import type { Accepted, DiffEntry } from "../core/diff.js";
+import { compareItems } from "../core/findings.js";
+import type { ReportedChange } from "../core/gate.js";
+import type { RunReport } from "../core/report.js";
+import { keyOf, type Result, type ResultKey } from "../core/result.js";
+import { groupBy, percent } from "../core/text.js";
+import { updateBaselines, type Whereabouts } from "../core/update-baseline.js";
+import { type Row, rowsOf } from "../reports/rows.js";
+import type { Project } from "./open-project.js";
+
+export type ChangedRow = Row & { change: DiffEntry };
+
+export interface Step {
+  /** A move renames a case in the baseline, and takes none of its results. */
+  sort: "change" | "move" | "passes";
+  rows: [ChangedRow, ...ChangedRow[]];
+  /** Equal for the steps of one case. The step that gathers the new passes of all cases has none. */
+  caseKey?: string;
+}
+
+type Reviewed = Pick<Project, "ports" | "suites" | "accepted" | "baselines">;
+
+const caseKeyOf = (key: ResultKey): string => `${key.suite}\0${key.case}`;
+const isNewPass = ({ change }: ChangedRow): boolean => change.change === "added" && change.to === "pass";
+const canBeTaken = ({ change }: ChangedRow): boolean =>
+  change.to !== "unevaluable" && change.change !== "known" && change.change !== "moved";
+
+/** A result is stored whole, with what the diff lets pass in silence: a drop within the tolerance, or new findings. */
+function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result | undefined): DiffEntry {
+  if (!before || !now) return change;
+  const [from, to] = [before.score, now.score];
+  const scores = from !== undefined && to !== undefined && from !== to ? `score ${percent(from)} → ${percent(to)}` : "";
+  const message = [change.message, !change.message?.includes(scores) && scores].filter(Boolean).join("; ");
+  const { fresh, reopened } = compareItems(
+    { open: before.findings ?? [], cleared: before.cleared ?? [] },
+    { open: (now.findings ?? []).map(({ id }) => id), cleared: now.cleared ?? [] },
+  );
+  const ids = new Set([...fresh, ...reopened]);
+  return { ...change, ...(message && { message }), findings: (now.findings ?? []).filter(({ id }) => ids.has(id)) };
+}
+
+export function stepsOf(report: RunReport, { accepted }: Reviewed): Step[] {
+  const before = new Map(accepted.map((entry) => [keyOf(entry), entry]));
+  const changed = rowsOf(report).filter((row): row is ChangedRow => row.change !== undefined);
+  const steps: Step[] = [];
+  const passes: ChangedRow[] = [];
+  const add = (sort: Step["sort"], [first, ...rest]: readonly ChangedRow[], caseKey?: string): void => {
+    if (first) steps.push({ sort, rows: [first, ...rest], ...(caseKey && { caseKey }) });
+  };
+  for (const [caseKey, all] of groupBy(changed, caseKeyOf)) {
+    const moved = all.find(({ change }) => change.movedFrom);
+    // A new assertion must carry the move too. Stored alone under the new id, it would make the rest read as removed.
+    const move = moved && { movedFrom: moved.change.movedFrom as string };
+    const rows = all.filter(canBeTaken).map((row) => ({
+      ...row,
+      change: { ...disclosed(row.change, before.get(keyOf(row)), row.result), ...move },
+    }));
+    if (moved) add("move", [moved], caseKey);
+    for (const row of rows) if (!isNewPass(row)) add("change", [row], caseKey);
+    if (moved) add("passes", rows.filter(isNewPass), caseKey);
+    else passes.push(...rows.filter(isNewPass));
+  }
+  add("passes", passes);
+  return steps;
+}
+
+/** A case keeps the tags that the baseline has for it, since no step shows a change of tags. */
+function whereaboutsOf(rows: readonly Row[], { suites, baselines }: Reviewed): Map<string, Whereabouts> {
+  const touched = new Set(rows.map(caseKeyOf));
+  return new Map(
+    suites.map(({ file, plan: { name, cases } }) => {
+      const tags = cases
+        .filter(({ id }) => touched.has(caseKeyOf({ suite: name, case: id, assertion: "" })))
+        .map(({ id, tags }) => [id, baselines.get(name)?.tags.get(id) ?? tags] as const);
+      return [name, { file, tags: new Map(tags) }];
+    }),
+  );
+}
+
+/** Writes one step to the baseline, and returns its changes. */
+export function acceptStep({ sort, rows }: Step, project: Reviewed): ReportedChange[] {
+  const write = (results: Result[], diff: DiffEntry[]): ReportedChange[] =>
+    updateBaselines(project.ports, "all", { results, diff, suites: whereaboutsOf(rows, project) });
+  if (sort !== "move")
+    return write(
+      rows.flatMap(({ result }) => result ?? []),
+      rows.map(({ change }) => change),
+    );
+  // With no verdict to store, the case is renamed and its entries stay as they are.
+  const { suite, case: id, assertion, kind, movedFrom } = rows[0].change;
+  const subject = { suite, case: id, assertion, kind };
+  return write(
+    [{ ...subject, status: "unevaluable", hash: "" }],
+    [{ ...subject, change: "moved", movedFrom: movedFrom as string, findings: [] }],
+  );
+}
