@@ -17,13 +17,16 @@ import { lint } from "./lint.js";
 import { list } from "./list.js";
 import { profile } from "./profile.js";
 import { record } from "./record.js";
+import { review } from "./review.js";
 import { run } from "./run.js";
 import { validate } from "./validate.js";
+import { watchable } from "./watch.js";
 
 const COMMANDS: Readonly<Record<string, Command>> = {
   init,
   record,
-  run,
+  run: watchable(run),
+  review,
   audit,
   list,
   lint,
