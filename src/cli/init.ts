@@ -1,4 +1,5 @@
 import { shellWord } from "../core/text.js";
+import { locate } from "../host/project.js";
 import type { Command } from "./command.js";
 
 export const init: Command = {
@@ -6,19 +7,26 @@ export const init: Command = {
   flags: {
     include: { value: "GLOB", repeats: true, help: "only these sources" },
     exclude: { value: "GLOB", repeats: true, help: "not these sources and tests" },
+    ci: { value: "SERVICE", help: "write a pull-request job and a scheduled job, for github or gitlab" },
   },
   examples: [
     ["init", "set up this folder"],
     ["init --include 'src/billing/**'", "start with part of a large project"],
     ["init packages/api", "give one package a gate of its own"],
+    ["init --ci github", "add the workflows"],
   ],
 
   async execute(path, given, console) {
     const { scaffold } = await import("../suites/scaffold.js");
+    const { suiteFiles } = await import("../suites/load.js");
     const where = path === "." ? "" : ` ${shellWord(path)}`;
     const next = `Next: replaygate record${where}, then replaygate run${where} --update-baseline, then commit the suite and .m2aitestkit`;
     const subset = { include: given.get("include"), exclude: given.get("exclude") };
-    console.print(console.redact([...scaffold(path, subset), next, ""].join("\n")));
+    const [service] = given.get("ci") ?? [];
+    const writeCi = service === undefined ? undefined : (await import("../suites/ci-files.js")).ciWriter(path, service);
+    const isCiOnly = writeCi && !subset.include && !subset.exclude && suiteFiles(locate(path)).length > 0;
+    const lines = isCiOnly ? writeCi() : [...scaffold(path, subset), ...(writeCi?.() ?? []), next];
+    console.print(console.redact([...lines, ""].join("\n")));
     return 0;
   },
 };
