@@ -124,7 +124,9 @@ export function watchRounds({ location, outputs, round, tell }: Rounds): Promise
       await pause(QUIET);
       dropEchoes();
       await nextChange();
-      tell(`\nChanged: ${names(changed)}\n`);
+      // A file that came and went, as the draft of a save does, is no news.
+      const real = [...changed].filter((path) => inputs.has(path) || statOf(path));
+      tell(`\nChanged: ${names(real.length > 0 ? real : changed)}\n`);
       changed.clear();
     }
   }

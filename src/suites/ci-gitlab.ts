@@ -71,7 +71,7 @@ ${name}-propose:
       when: always
   environment:
     name: replaygate
-    action: access
+    action: prepare
   variables:
     BRANCH: ${name}-refresh
 ${variables}
