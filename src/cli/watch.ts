@@ -11,6 +11,7 @@ const TRACE_VARIABLE = "REPLAYGATE_WATCH_TRACE";
 const REFUSED = {
   "update-baseline": "every edit would be accepted unseen",
   live: "every edit would make all the calls again",
+  reason: "a reason belongs to an update",
 };
 
 /** `run`, with `--watch` as well. */
