@@ -1,0 +1,176 @@
+// A report that `--format json` wrote. Keys that this version does not know are kept where they are.
+import type { Change } from "../core/diff.js";
+import { within } from "../core/errors.js";
+import { isRecord, parseJson } from "../core/json.js";
+import { buildReport, type RunReport } from "../core/report.js";
+import { keyOf, type ResultKey } from "../core/result.js";
+import {
+  anyText,
+  flag,
+  listOf,
+  number,
+  numberIn,
+  oneOf,
+  optional,
+  type Rule,
+  record,
+  reject,
+  text,
+  wholeFrom,
+} from "../core/rules.js";
+import { CAUSES, KINDS, type Status } from "../core/verdict.js";
+import type { Weakening } from "../core/weakening.js";
+import { withoutByteOrderMark } from "./decode.js";
+
+/** An object with at least these keys. It is checked in place, and not copied. */
+function having(rules: Record<string, Rule<unknown>>): Rule<unknown> {
+  const checks = Object.entries(rules);
+  return (value, where) => {
+    const given = record(value, where);
+    for (const [key, check] of checks) check(given[key], where ? `${where}.${key}` : key);
+    return given;
+  };
+}
+
+/** Keys and not a list, so that the compiler notices a word that is left out. */
+const wordOf = <T extends string>(words: Record<T, 1>): Rule<T> => oneOf(Object.keys(words) as T[]);
+
+const STATUSES: Record<Status, 1> = { pass: 1, fail: 1, unevaluable: 1 };
+const status = wordOf(STATUSES);
+const someText = optional(anyText);
+const mark = optional(flag);
+
+const findings = listOf(
+  having({
+    id: anyText,
+    file: someText,
+    line: optional(wholeFrom(0)),
+    message: anyText,
+    diff: optional(listOf(anyText)),
+  }),
+);
+const OF_CASE = { suite: text, case: text };
+const SUBJECT = { ...OF_CASE, assertion: text, kind: oneOf(KINDS) };
+const EXCUSE = { advisory: mark, waived: someText };
+const TRANSITION = { from: optional(status), to: optional(status), findings };
+
+const result = having({
+  ...SUBJECT,
+  ...EXCUSE,
+  status,
+  cause: optional(oneOf(CAUSES)),
+  score: optional(numberIn(0, 1)),
+  message: someText,
+  reason: someText,
+  findings: optional(findings),
+  cleared: optional(listOf(anyText)),
+  hash: someText,
+  basis: someText,
+  tolerance: optional(number),
+  caveat: mark,
+  external: mark,
+  inherited: mark,
+});
+
+const change = having({
+  ...SUBJECT,
+  ...EXCUSE,
+  ...TRANSITION,
+  change: wordOf<Change>({
+    added: 1,
+    regressed: 1,
+    known: 1,
+    fixed: 1,
+    changed: 1,
+    removed: 1,
+    improved: 1,
+    incomparable: 1,
+    moved: 1,
+  }),
+  message: someText,
+  movedFrom: someText,
+  accepted: mark,
+});
+
+const weakening = having({
+  ...SUBJECT,
+  ...TRANSITION,
+  change: wordOf<Weakening["change"]>({ regressed: 1, added: 1, changed: 1, removed: 1, lowered: 1, excused: 1 }),
+  message: anyText,
+  reason: someText,
+  minor: mark,
+});
+
+const allowed = listOf(oneOf([...KINDS, ...CAUSES]));
+
+const wholeReport = having({
+  exitCode: wholeFrom(0),
+  summary: having({ pass: wholeFrom(0), fail: wholeFrom(0), unevaluable: wholeFrom(0) }),
+  results: listOf(result),
+  diff: listOf(change),
+  notes: listOf(having({ suite: anyText, message: anyText })),
+  policy: having({
+    strict: mark,
+    forbidWeakening: mark,
+    allowUnevaluable: optional((value, where) => value === true || allowed(value, where)),
+  }),
+  suites: optional(listOf(having({ name: text, file: text }))),
+  base: optional(having({ ref: anyText, weakenings: listOf(weakening) })),
+  attachments: optional(
+    having({
+      sources: optional(listOf(having({ ...OF_CASE, file: text, text: anyText, uncovered: listOf(wholeFrom(0)) }))),
+      outputs: optional(listOf(having({ ...OF_CASE, before: someText, after: someText }))),
+    }),
+  ),
+});
+
+const EDITED = "The report was edited or damaged. Make it again with: replaygate run --format json";
+
+function byKey<T extends ResultKey>(items: readonly T[], where: string): Map<string, T> {
+  const found = new Map<string, T>();
+  for (const [index, item] of items.entries()) {
+    if (found.has(keyOf(item))) reject(`${where}[${index}]`, `repeats an earlier entry. ${EDITED}`);
+    found.set(keyOf(item), item);
+  }
+  return found;
+}
+
+/** Writers take the verdict from one part and the rows from another, so the parts must agree. */
+function checkAgreement(report: RunReport): void {
+  const results = byKey(report.results, "results");
+  byKey(report.diff, "diff");
+  byKey(report.base?.weakenings ?? [], "base.weakenings");
+  for (const [index, { status, cause }] of report.results.entries()) {
+    if ((status === "unevaluable") !== (cause !== undefined))
+      reject(`results[${index}].cause`, `does not fit its status. ${EDITED}`);
+  }
+  for (const [index, entry] of report.diff.entries()) {
+    const now = results.get(keyOf(entry))?.status;
+    if (entry.to !== now || (entry.change === "removed") !== (now === undefined))
+      reject(`diff[${index}]`, `does not fit the results. ${EDITED}`);
+  }
+  const { summary, exitCode } = buildReport(report);
+  for (const each of Object.keys(STATUSES) as Status[]) {
+    if (report.summary[each] !== summary[each])
+      reject(`summary.${each}`, `is ${report.summary[each]}, and the results give ${summary[each]}. ${EDITED}`);
+  }
+  if (report.exitCode !== exitCode)
+    reject("exitCode", `is ${report.exitCode}, and the content gives ${exitCode}. ${EDITED}`);
+}
+
+/** `name` stands in front of any complaint. */
+export function readReport(text: string, name: string): RunReport {
+  return within(name, () => {
+    const value = parseJson(withoutByteOrderMark(text))?.value;
+    const { formatVersion, results } = isRecord(value) ? value : ({} as Record<string, unknown>);
+    if (typeof formatVersion === "number" && formatVersion > 1)
+      reject("", `it has formatVersion ${formatVersion}, and this replaygate reads 1. Upgrade replaygate.`);
+    if (formatVersion !== 1 || results === undefined) {
+      const problem = value === undefined ? "not valid JSON" : "not the report of a run";
+      reject("", `it is ${problem}. Make one with: replaygate run --output report.json`);
+    }
+    const report = wholeReport(value, "") as RunReport;
+    checkAgreement(report);
+    return report;
+  });
+}
