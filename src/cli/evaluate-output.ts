@@ -6,12 +6,13 @@ import { STORE_FOLDER } from "../core/stored-json.js";
 import { diskError, isFile, isFolder, statOf, upwards } from "../host/disk.js";
 import { type Envelope, envelopeJson } from "../reports/envelope.js";
 import { envelopeCsv } from "../reports/envelope-csv.js";
+import { envelopeXlsx } from "../reports/envelope-xlsx.js";
 import { pathIn } from "../suites/evaluate/input-files.js";
 import type { EvaluationRequest } from "../suites/evaluate/request.js";
 import type { Given } from "./command.js";
 import { DEFAULT_OUTPUT, type FlagName, textOf } from "./evaluate-flags.js";
 
-const WRITERS = { json: envelopeJson, csv: envelopeCsv };
+const WRITERS = { json: envelopeJson, csv: envelopeCsv, excel: envelopeXlsx, xlsx: envelopeXlsx };
 
 export interface Output {
   path: string;
@@ -21,9 +22,9 @@ export interface Output {
 function formatOf(given: Given, path: string): keyof typeof WRITERS {
   const named = textOf(given, "format")?.toLowerCase();
   const ending = extname(path).slice(1).toLowerCase();
-  if (/^(?:excel|xlsx?)$/.test(named ?? ending))
-    reject("", "evaluate cannot write Excel workbooks. Give --output a name that ends in .csv, and no --format.");
-  return oneOf(["json", "csv"])(named ?? (ending === "csv" ? "csv" : "json"), "--format");
+  if (named === undefined && ending === "xls") reject(`--output ${path}`, "names Excel's old format. End it in .xlsx.");
+  const byEnding = ending === "csv" || ending === "xlsx" ? ending : "json";
+  return oneOf(["json", "csv", "excel", "xlsx"])(named ?? byEnding, "--format");
 }
 
 function inputsOf(given: Given, { pairs, coverage, mutation }: EvaluationRequest): (string | undefined)[] {
@@ -36,8 +37,10 @@ function inputsOf(given: Given, { pairs, coverage, mutation }: EvaluationRequest
 }
 
 export function outputOf(given: Given, request: EvaluationRequest): Output {
-  const path = textOf(given, "output") ?? DEFAULT_OUTPUT;
-  const format = formatOf(given, path);
+  const named = textOf(given, "output");
+  const format = formatOf(given, named ?? DEFAULT_OUTPUT);
+  // No spreadsheet opens a workbook that is named .json.
+  const path = named ?? (WRITERS[format] === envelopeXlsx ? DEFAULT_OUTPUT.replace(/json$/, "xlsx") : DEFAULT_OUTPUT);
   const file = pathIn(".", path);
   const refuse = (problem: string): never => reject(`--output ${path}`, `${problem}. Name another file.`);
   if (isFolder(file) || /[/\\]$/.test(path)) refuse("is a folder");

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { CART, CART_TEST, cartReport, smallLibrary } from "./small-library.js";
 import { scoreOf, standIn } from "./stand-in.js";
+import { sheetsOf } from "./unzip.js";
 
 const JUDGE = "--provider openai --model m";
 const PAIR = "--pair src/cart.js=test/cart.test.js";
@@ -158,12 +159,29 @@ test("Azure's credentials by flag and by variable are sent, and never shown", as
   assert.equal(envelopeIn(p).results.metadata.telemetry.git.remoteOrigin, "https://git.example.test/shop.git");
 });
 
+test("-f excel writes a workbook, with an ending that fits", async (t) => {
+  const { p } = await judged(t);
+  await p.expect(0, `evaluate ${PAIR} ${JUDGE} --criteria criteria.json -f excel`);
+  const sheets = sheetsOf(readFileSync(p.path("output/evaluation-results.xlsx")));
+  assert.deepEqual(sheets["Test Evaluations"][1], [
+    "src/cart.js",
+    "test/cart.test.js",
+    4,
+    "as asked",
+    2,
+    "as asked",
+    3.5,
+    70,
+  ]);
+  assert.deepEqual(sheets.Summary.at(-1), ["src/cart.js", 1, 70, 3.5]);
+});
+
 test("bad input is exit 2 before any call, and validate calls nothing", async (t) => {
   const { p, server } = await judged(t, { "a.py": "", "test_a.py": "", "m/p.json": { "src/cart.js": "x" } });
   for (const [flags, message] of [
     [`${PAIR} --provider github`, /retired/],
     [`${PAIR} --provider openai`, /--model is missing/],
-    [`${PAIR} ${JUDGE} -o a.xlsx`, /Excel/],
+    [`${PAIR} ${JUDGE} -o a.xls`, /End it in \.xlsx/],
     [`${PAIR} ${JUDGE} -o src/cart.js`, /one of the inputs/],
     [`${PAIR} ${JUDGE} -e ${server.url}`, /--azure-endpoint is not for openai/],
     [`${PAIR} ${JUDGE} --llm-weight 0`, /weights are 0/],

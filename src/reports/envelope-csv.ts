@@ -1,7 +1,7 @@
 import { own } from "../core/json.js";
+import { type Cell, csvOf } from "./cells.js";
 import { type Envelope, type Evaluation, METRICS, type Metric, type MutationFigures } from "./envelope.js";
 
-type Cell = string | number | null | undefined;
 /** By column. */
 type Row = Record<string, Cell>;
 
@@ -12,13 +12,6 @@ const MUTATION_COLUMNS: Record<keyof MutationFigures, string> = {
   noCoverage: "No Coverage",
   totalMutants: "Total Mutants",
 };
-
-function field(cell: Cell): string {
-  if (typeof cell !== "string") return String(cell ?? "");
-  // A spreadsheet would run a judge's words as a formula.
-  const text = (/^\s*[=+\-@]/.test(cell) ? `'${cell}` : cell).replace(/(?![\t\n\r])\p{Cc}/gu, "\ufffd");
-  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
 
 const scoreColumn = (criterion: string): string => `${criterion} (score)`;
 
@@ -50,7 +43,7 @@ function rowOf(evaluation: Evaluation): Row {
 }
 
 /** A row for each pair, then the averages, each under its own column. What was not measured is an empty cell. */
-export function envelopeCsv({ results }: Envelope): string {
+export function envelopeTable({ results }: Envelope): Cell[][] {
   const pairs = results.evaluations.map(rowOf);
   const columns = Object.keys(pairs[0] ?? {});
   const averages: Record<string, Row> = {
@@ -62,6 +55,7 @@ export function envelopeCsv({ results }: Envelope): string {
     "OVERALL AVERAGE": { "Average Score": results.overallAverage, "COMBINED SCORE": results.combinedOverallScore },
   };
   const rows: Row[] = [...pairs, ...Object.entries(averages).map(([label, row]) => ({ "Source File": label, ...row }))];
-  const table = [columns, ...rows.map((row) => columns.map((column) => own(row, column)))];
-  return table.map((cells) => `${cells.map(field).join(",")}\r\n`).join("");
+  return [columns, ...rows.map((row) => columns.map((column) => own(row, column)))];
 }
+
+export const envelopeCsv = (envelope: Envelope): string => csvOf(envelopeTable(envelope));
