@@ -1,0 +1,56 @@
+// Annotations, as the workflow commands of GitHub Actions.
+import type { RunReport } from "../core/report.js";
+import { groupBy, listSome, shorten } from "../core/text.js";
+import {
+  type AlertOptions,
+  alertLine,
+  alertLines,
+  byUrgency,
+  isGuarded,
+  type Level,
+  leftOut,
+  levelOf,
+  type Place,
+  placesIn,
+  subjectsOf,
+  withSameTrouble,
+} from "./alerts.js";
+import { verdictLine } from "./next-step.js";
+import { type Row, rowsOf } from "./rows.js";
+
+/** GitHub shows ten of a level for each step, and drops the rest without a word. The tenth counts them. */
+const MOST = 9;
+const COMMANDS: Record<Level, string> = { error: "error", warning: "warning", note: "notice" };
+
+const escaped = (text: string, special: RegExp): string => text.replace(special, encodeURIComponent);
+
+function command(name: string, title: string, lines: readonly string[], place?: Place): string {
+  const properties = Object.entries({ ...place, title: shorten(title, 200) }).flatMap(([key, value]) =>
+    value === undefined ? [] : [`${key}=${escaped(alertLine(String(value)), /[%:,]/g)}`],
+  );
+  return `::${name} ${properties.join(",")}::${escaped(lines.join("\n"), /[%\r\n]/g)}\n`;
+}
+
+export function formatGithub(report: RunReport, { rootPath = "" }: AlertOptions = {}): string {
+  const rows = rowsOf(report);
+  const placeOf = placesIn(report, rootPath);
+  const byLevel = groupBy(rows, (row) => levelOf(row, report.policy) ?? "");
+  const commands = Object.entries(COMMANDS).flatMap(([level, name]) => {
+    // A known failure would stand on every pull request.
+    const worth = (byLevel.get(level) ?? []).filter((row) => level !== "note" || isGuarded(row));
+    const alerts = withSameTrouble(worth)
+      .flatMap((alike) =>
+        subjectsOf(alike[0] as Row).map((finding, turn) => ({ row: alike[0] as Row, alike, finding, turn })),
+      )
+      .sort(byUrgency);
+    const shown = alerts.slice(0, MOST).map(({ row, alike, finding }) => {
+      const names = alike.map(({ assertion }) => assertion);
+      const lines = alertLines({ ...row, assertion: listSome(names, 3) }, finding);
+      return command(name, `replaygate: ${row.case} › ${listSome(names, 1)}`, lines, placeOf(row, finding));
+    });
+    return alerts.length > MOST ? [...shown, command(name, "replaygate", [leftOut(alerts.slice(MOST), name)])] : shown;
+  });
+  if (report.exitCode !== 0 && !byLevel.has("error"))
+    commands.unshift(command("error", "replaygate", [alertLine(verdictLine(report, rows))]));
+  return commands.join("");
+}

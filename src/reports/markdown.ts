@@ -1,0 +1,203 @@
+import type { RunReport } from "../core/report.js";
+import { count, groupBy } from "../core/text.js";
+import type { Finding } from "../core/verdict.js";
+import { isGuarded, withSameTrouble } from "./alerts.js";
+import { code, diffBlock, prose } from "./markdown-text.js";
+import { nextStep, verdictLine } from "./next-step.js";
+import { findingsOf, messagesOf, type Row, rowsOf, SECTIONS, sectionOf, stateOf } from "./rows.js";
+
+export interface MarkdownOptions {
+  /** Lists every result and finding that there is room for. */
+  verbose?: boolean;
+  /** The path and filters to repeat in the next command. */
+  selection?: string;
+  /** In UTF-8. */
+  mostBytes?: number;
+}
+
+/** A comment holds 65,536 characters. This leaves some for a marker or a link that a workflow adds. */
+const COMMENT_BYTES = 65_000;
+/** For the titles, folds and counts of one section, and the line about a cut. */
+const FRAME_BYTES = 200;
+const MOST_ENTRIES = 50;
+const MOST_FINDINGS = 10;
+const MOST_DIFF_LINES = 12;
+/** However much was waived, a blocked report shows why. */
+const FIRST_BLOCKERS = 3;
+
+const TITLES: Record<string, string> = { ...SECTIONS, notes: "Notes" };
+const FOLDED = ["inherited", "known", "advisory", "caveats", "passed", "notes"];
+
+/** One item of a list. Its details are cut before it is. */
+interface Entry {
+  section: string;
+  /** Its case. */
+  heading: string;
+  /** How many assertions or notes it stands for. */
+  size: number;
+  isGuarded: boolean;
+  brief(): string;
+  details(): string;
+  /** Takes the place of details for which there is no room. */
+  withoutDetails: string;
+}
+
+function markOf({ result, blocks, weakening }: Row): string {
+  if (blocks) return "❌";
+  if (weakening || result?.status === "unevaluable") return "⚠️";
+  return result === undefined ? "➖" : result.status === "fail" ? "🔸" : "✅";
+}
+
+function findingItem({ file, line, message, diff = [] }: Finding): string[] {
+  const place = file === undefined ? "" : `${code(line === undefined ? file : `${file}:${line}`)} `;
+  const rest = diff.length - MOST_DIFF_LINES;
+  const lines = rest > 0 ? [...diff.slice(0, MOST_DIFF_LINES), `… and ${count(rest, "more line")}`] : diff;
+  return [
+    `- ${place}${prose(message) || "(no message)"}`,
+    ...(lines.length > 0 ? diffBlock(lines).map((each) => `  ${each}`) : []),
+  ];
+}
+
+function entryOf(rows: readonly Row[], section: string, verbose: boolean): Entry {
+  const row = rows[0] as Row;
+  const { result, change } = row;
+  const findings = verbose && findingsOf(row).length === 0 ? (result?.findings ?? []) : findingsOf(row);
+  const reason = (verbose || result?.status === "fail" || row.blocks) && result?.reason;
+  const unshown = [reason && "the judge's reason", findings.length > 0 && count(findings.length, "finding")];
+  return {
+    section,
+    heading: `**${code(`${row.suite} › ${row.case}`)}**`,
+    size: rows.length,
+    isGuarded: isGuarded(row),
+    brief() {
+      const names = rows.map(
+        (each) => `${code(each.assertion)} (${each.kind}${each.result?.external ? ", external" : ""})`,
+      );
+      const lines = [
+        `${markOf(row)} ${names.join(", ")} **${prose(stateOf(row))}**`,
+        change?.movedFrom && `moved from ${code(change.movedFrom)}`,
+        ...messagesOf(row).map(prose),
+      ];
+      return `- ${lines.filter((line) => line?.trim()).join("\\\n  ")}`;
+    },
+    details() {
+      const shown = verbose ? findings : findings.slice(0, MOST_FINDINGS);
+      const lines = [
+        ...(reason ? [`- Judge: ${prose(reason)}`] : []),
+        ...shown.flatMap(findingItem),
+        ...(shown.length < findings.length ? [`- and ${count(findings.length - shown.length, "more finding")}`] : []),
+      ];
+      return lines.map((line) => `\n  ${line}`).join("");
+    },
+    withoutDetails: unshown.some(Boolean) ? `\n  - not shown: ${unshown.filter(Boolean).join(" and ")}` : "",
+  };
+}
+
+const lineEntry = (section: string, size: number, line: string): Entry => ({
+  section,
+  heading: "",
+  size,
+  isGuarded: false,
+  brief: () => `- ${line}`,
+  details: () => "",
+  withoutDetails: "",
+});
+
+function suiteLine(suite: string, rows: readonly Row[]): string {
+  const cases = count(new Set(rows.map((row) => row.case)).size, "case");
+  const kinds = [...groupBy(rows, (row) => row.kind)].map(([kind, some]) => `${some.length} ${kind}`);
+  if (rows.some(({ result }) => result?.external)) kinds.push("some by an outside service");
+  const added = rows.filter(({ change }) => change?.change === "added").length;
+  const news = added > 0 ? `, ${added} not in the baseline yet` : "";
+  return `✅ ${code(suite)}: ${count(rows.length, "assertion")} in ${cases}${news} (${kinds.join(", ")})`;
+}
+
+function entriesOf({ notes }: RunReport, rows: readonly Row[], verbose: boolean): Entry[] {
+  const bySection = groupBy(rows, sectionOf);
+  const ofRows = Object.keys(SECTIONS).flatMap((section) => {
+    const some = bySection.get(section) ?? [];
+    if (section !== "passed" || verbose) return withSameTrouble(some).map((each) => entryOf(each, section, verbose));
+    return [...groupBy(some, (row) => row.suite)].map(([suite, all]) =>
+      lineEntry(section, all.length, suiteLine(suite, all)),
+    );
+  });
+  return [...ofRows, ...notes.map(({ suite, message }) => lineEntry("notes", 1, `${code(suite)}: ${prose(message)}`))];
+}
+
+const bytesOf = (text: string): number => new TextEncoder().encode(text).length;
+
+/** The text of what fits. It stops at the first thing that does not, so nothing outlasts what matters more. */
+function fit(entries: readonly Entry[], room: number, verbose: boolean): { texts: Map<Entry, string>; isCut: boolean } {
+  const listed = [...groupBy(entries, (entry) => entry.section)].flatMap(([section, some]) =>
+    some.filter((entry, index) => verbose || index < MOST_ENTRIES || entry.isGuarded || section === "accepted"),
+  );
+  const blockers = listed.filter(({ section }) => section === "blocking");
+  const pressing = new Set([
+    ...blockers.slice(0, FIRST_BLOCKERS),
+    ...listed.filter((entry) => entry.isGuarded),
+    ...blockers,
+  ]);
+  const texts = new Map<Entry, string>();
+  const headings = new Set<string>();
+  let left = room;
+  for (const group of [[...pressing], listed.filter((entry) => !pressing.has(entry))]) {
+    for (const entry of group) {
+      const [text, heading] = [entry.brief() + entry.withoutDetails, `${entry.section}\0${entry.heading}`];
+      left -= bytesOf(text) + 1 + (headings.has(heading) ? 0 : bytesOf(entry.heading) + 4);
+      if (left < 0) return { texts, isCut: true };
+      headings.add(heading);
+      texts.set(entry, text);
+    }
+    for (const entry of group) {
+      const details = entry.details();
+      left -= bytesOf(details) - bytesOf(entry.withoutDetails);
+      if (left < 0) return { texts, isCut: true };
+      texts.set(entry, entry.brief() + details);
+    }
+  }
+  return { texts, isCut: false };
+}
+
+function sectionBlocks(section: string, entries: readonly Entry[], texts: ReadonlyMap<Entry, string>): string[] {
+  const sizeOf = (some: readonly Entry[]): number => some.reduce((sum, { size }) => sum + size, 0);
+  const shown = entries.filter((entry) => texts.has(entry));
+  const rest = sizeOf(entries) - sizeOf(shown);
+  const blocks = [
+    ...[...groupBy(shown, (entry) => entry.heading)].flatMap(([heading, some]) => [
+      heading,
+      some.map((entry) => texts.get(entry)).join("\n"),
+    ]),
+    rest > 0 ? `*${rest} ${shown.length > 0 ? "more " : ""}not shown.*` : "",
+  ].filter(Boolean);
+  const title = `${TITLES[section]} (${sizeOf(entries)})`;
+  return FOLDED.includes(section)
+    ? [`<details><summary>${title}</summary>`, ...blocks, "</details>"]
+    : [`### ${title}`, ...blocks];
+}
+
+function nextLine(next: string): string {
+  const at = next.search(/\b(?:replaygate|git) /);
+  const parts = at < 0 ? [prose(next)] : [prose(next.slice(0, at)), code(next.slice(at))];
+  return ["**Next:**", ...parts].filter(Boolean).join(" ");
+}
+
+/** For a job summary or a comment: the verdict and the changes first, and the rest folded. */
+export function formatMarkdown(report: RunReport, options: MarkdownOptions = {}): string {
+  const { verbose = false, selection = "", mostBytes = COMMENT_BYTES } = options;
+  const { exitCode, summary, base } = report;
+  const rows = rowsOf(report);
+  const totals = `${summary.pass} pass, ${summary.fail} fail, ${summary.unevaluable} unevaluable; exit ${exitCode}`;
+  const head = [
+    `## ${exitCode === 0 ? "✅" : exitCode === 3 ? "⚠️" : "❌"} ${prose(verdictLine(report, rows))}`,
+    `replaygate: ${totals}${base ? `; compared with ${code(base.ref)}` : ""}`,
+  ];
+  const next = nextStep(report, rows, selection);
+  const foot = next === undefined ? [] : [nextLine(next)];
+  const entries = entriesOf(report, rows, verbose);
+  const sections = [...groupBy(entries, (entry) => entry.section)];
+  const frame = bytesOf([...head, ...foot].join("\n\n")) + (sections.length + 1) * FRAME_BYTES;
+  const { texts, isCut } = fit(entries, mostBytes - frame, verbose);
+  const cut = isCut ? ["> This report was cut to fit. `replaygate run --verbose` lists everything."] : [];
+  const body = sections.flatMap(([section, some]) => sectionBlocks(section, some, texts));
+  return `${[...head, ...cut, ...body, ...foot].join("\n\n")}\n`;
+}
