@@ -20,9 +20,11 @@ export type Given = ReadonlyMap<string, string[]>;
 
 export interface Console {
   /** Standard output, which holds the report alone. The text must be redacted already. */
-  print(text: string): void;
+  print(content: string | Uint8Array): void;
   /** Standard error. */
   tell(line: string): void;
+  /** Workflow commands for a CI runner, on standard error. Nothing else there can pass for one. */
+  instruct(commands: string): void;
   /** A line on standard error that the next one replaces. Only a terminal shows it. */
   status(line: string): void;
   hasColour(stream: "stdout" | "stderr"): boolean;
