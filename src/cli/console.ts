@@ -2,6 +2,7 @@ import type { Ports } from "../core/ports.js";
 import { createRedactor, type Redactor } from "../core/redact.js";
 import { shorten } from "../core/text.js";
 import { variablesOf } from "../host/node-ports.js";
+import { textForLog } from "../reports/log-safety.js";
 import type { Console } from "./command.js";
 
 type Write = (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
@@ -28,7 +29,7 @@ function impatientDeadline(): Ports["deadline"] {
   };
 }
 
-/** Takes over both streams: whatever a suite prints goes, redacted, to standard error. */
+/** Takes over both streams: whatever a suite prints goes to standard error, redacted and with no command for CI. */
 export function takeConsole(): Console & { flush(): Promise<void> } {
   const { stdout, stderr } = process;
   const [writeOut, writeErr] = [stdout.write.bind(stdout) as Write, stderr.write.bind(stderr) as Write];
@@ -44,7 +45,7 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
 
   function emit(text: string): void {
     if (text === "" && !hasStatus) return;
-    writeErr((hasStatus ? "\r\u001b[K" : "") + redact(text));
+    writeErr((hasStatus ? "\r\u001b[K" : "") + textForLog(redact(text)));
     hasStatus = false;
   }
 
@@ -63,9 +64,13 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
   for (const stream of [stdout, stderr]) stream.on("error", () => {});
 
   return {
-    print(text) {
+    print(content) {
       emit("");
-      writeOut(text);
+      writeOut(content);
+    },
+    instruct(commands) {
+      emit("");
+      writeErr(commands);
     },
     tell: (line) => emit(`${line}\n`),
     status(line) {

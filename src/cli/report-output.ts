@@ -1,70 +1,92 @@
 // Where a report goes, and in which formats.
-import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
-import { BASELINES } from "../core/baseline.js";
-import { RECORDINGS } from "../core/case-file.js";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { InputError } from "../core/errors.js";
 import type { RunReport } from "../core/report.js";
-import { oneOf } from "../core/rules.js";
-import { STORE_FOLDER } from "../core/stored-json.js";
-import { diskError, isFile, isFolder, pathFrom } from "../host/disk.js";
-import { type Format, WRITERS } from "../reports/writers.js";
+import { diskError, findUp, pathFrom } from "../host/disk.js";
+import { locate } from "../host/project.js";
+import { formatPretty } from "../reports/pretty.js";
+import { FORMATS, type Format, WRITERS, type WriterOptions } from "../reports/writers.js";
 import type { Console, Flag, Given } from "./command.js";
-
-const FORMATS = Object.keys(WRITERS) as Format[];
+import { githubJob, tellJob } from "./github-actions.js";
+import { checkTargets, STANDARD_OUTPUT, spareProject, type Target, targetsOf } from "./report-targets.js";
 
 export const OUTPUT_FLAGS = {
   format: { value: "FORMAT", help: `${FORMATS.join(", ")} (default: by the ending of --output, or pretty)` },
-  output: { value: "FILE", help: "write the report to a file, and a summary to standard error" },
+  output: {
+    value: "FILE",
+    repeats: true,
+    help: "write the report to a file, and a summary to standard error; repeat it for more formats",
+  },
   verbose: { help: "list every result and finding" },
+  "no-github": { help: "in GitHub Actions, add no annotations and no job summary" },
 } satisfies Record<string, Flag>;
 
 export interface ReportOutput {
   /** All that will be written. */
   formats: Format[];
-  /** Refuses to write over the store, or over one of `files`, which are paths from `root`. */
+  /**
+   * Refuses to write over the store, or over one of `files`, which are paths from `root`.
+   * The report's paths start at `root` too. Without this call, that is the root of the working folder.
+   */
   spare(project: { root: string; files: readonly string[] }): void;
   /** `selection` is the path and filters for the next command. Says whether a next command was shown. */
   write(report: RunReport, selection: string): boolean;
 }
 
-function formatOf(given: Given, output: string | undefined): Format {
-  const [named] = given.get("format") ?? [];
-  if (named !== undefined) return oneOf(FORMATS)(named, "--format");
-  return FORMATS.find((format) => WRITERS[format].extension === extname(output ?? "").toLowerCase()) ?? "pretty";
+/** One file that cannot be written does not cost the others. */
+function writeFiles(targets: readonly Target[], report: RunReport, options: WriterOptions): void {
+  const errors: unknown[] = [];
+  for (const { file, format } of targets) {
+    const content = WRITERS[format].write(report, options);
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, content);
+    } catch (error) {
+      errors.push(diskError(error, `write ${file}`));
+    }
+  }
+  if (errors.length > 0) throw errors[0];
 }
 
-function writeReport(file: string, text: string): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  } catch (error) {
-    throw diskError(error, `write ${file}`);
-  }
+/** In a worktree or a submodule `.git` is a file. */
+function pathInRepository(root: string): string {
+  const git = findUp(root, ".git");
+  return git === undefined ? "" : pathFrom(dirname(git), root);
 }
 
 /** Checks the flags at once, so that a slip shows before anything is called or stored. */
-export function reportOutput(given: Given, console: Console): ReportOutput {
-  const [output] = given.get("output") ?? [];
-  if (output !== undefined && isFolder(output)) throw new InputError(`--output ${output} is a folder. Name a file.`);
-  const format = formatOf(given, output);
+export function reportOutput(given: Given, console: Console, targets: Target[] = targetsOf(given)): ReportOutput {
+  checkTargets(targets);
+  const files = targets.filter(({ file }) => file !== STANDARD_OUTPUT);
+  const printed = targets.find(({ file }) => file === STANDARD_OUTPUT)?.format;
+  if (printed && WRITERS[printed].isBinary && process.stdout.isTTY)
+    throw new InputError(`--format ${printed} is not text. Add: --output report${WRITERS[printed].endings[0]}`);
+  const job = githubJob();
+  let root = locate(".").root;
+
+  function print(format: Format, report: RunReport, options: WriterOptions): string {
+    const { write, forLog } = WRITERS[format];
+    const content = write(report, { ...options, colour: console.hasColour("stdout") });
+    console.print(job && forLog && typeof content === "string" ? forLog(content) : content);
+    return format === "pretty" ? String(content) : "";
+  }
+
   return {
-    formats: [format],
-    spare({ root, files }) {
-      if (output === undefined) return;
-      const path = pathFrom(root, isFile(output) ? realpathSync(output) : resolve(output));
-      const isStored = [RECORDINGS, BASELINES].some((folder) => path.startsWith(`${STORE_FOLDER}/${folder}/`));
-      if (isStored || files.includes(path))
-        throw new InputError(`--output ${output} is part of the gate itself. Name another file.`);
+    formats: [...new Set(targets.map(({ format }) => format))],
+    spare(project) {
+      root = project.root;
+      spareProject(targets, root, project.files);
     },
     write(report, selection) {
-      const render = (as: Format, colour: boolean): string =>
-        WRITERS[as].write(report, { colour, selection, verbose: given.has("verbose") });
-      const text = render(format, output === undefined && console.hasColour("stdout"));
-      if (output === undefined) console.print(text);
-      else writeReport(output, text);
-      const summary = output === undefined ? text : render("pretty", console.hasColour("stderr"));
-      if (output !== undefined) console.tell(summary.trimEnd());
+      const options = { selection, verbose: given.has("verbose"), rootPath: pathInRepository(root) };
+      writeFiles(files, report, options);
+      let summary = printed ? print(printed, report, options) : "";
+      if (files.length > 0 && printed !== "pretty") {
+        summary = formatPretty(report, undefined, { ...options, colour: console.hasColour("stderr") });
+        console.tell(summary.trimEnd());
+      }
+      if (job && !given.has("no-github")) tellJob(job, report, { targets, options, console });
       return summary.includes("\nNext: ");
     },
   };

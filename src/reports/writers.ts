@@ -1,18 +1,49 @@
 import type { RunReport } from "../core/report.js";
+import type { AlertOptions } from "./alerts.js";
+import { formatCsv } from "./csv.js";
+import { formatGithub } from "./github.js";
 import { formatJson } from "./json.js";
 import { formatJunit } from "./junit.js";
+import { jsonForLog, textForLog, xmlForLog } from "./log-safety.js";
+import { formatMarkdown } from "./markdown.js";
 import { formatPretty, type PrettyOptions } from "./pretty.js";
+import { formatSarif } from "./sarif.js";
+import { formatXlsx } from "./xlsx.js";
 
-interface Writer {
-  /** An output file with this ending needs no `--format`. */
-  extension: string;
-  write(report: RunReport, options: PrettyOptions): string;
+export type WriterOptions = PrettyOptions & AlertOptions;
+
+export interface Writer {
+  /** An output file with one of these endings needs no `--format`. */
+  endings: readonly string[];
+  write(report: RunReport, options: WriterOptions): string | Uint8Array;
+  isBinary?: true;
+  /** The text as it may stand in the log of a CI job, where no user's text must read as a command. */
+  forLog?(text: string): string;
 }
 
-export const WRITERS = {
-  pretty: { extension: ".txt", write: (report, options) => formatPretty(report, undefined, options) },
-  json: { extension: ".json", write: formatJson },
-  junit: { extension: ".xml", write: formatJunit },
+const TABLE = {
+  pretty: {
+    endings: [".txt"],
+    write: (report, options) => formatPretty(report, undefined, options),
+    forLog: textForLog,
+  },
+  json: { endings: [".json"], write: formatJson, forLog: jsonForLog },
+  junit: { endings: [".xml"], write: formatJunit, forLog: xmlForLog },
+  markdown: { endings: [".md", ".markdown"], write: formatMarkdown, forLog: textForLog },
+  github: { endings: [], write: formatGithub },
+  sarif: { endings: [".sarif", ".sarif.json"], write: formatSarif, forLog: jsonForLog },
+  csv: { endings: [".csv"], write: formatCsv, forLog: textForLog },
+  xlsx: { endings: [".xlsx"], write: formatXlsx, isBinary: true },
 } satisfies Record<string, Writer>;
 
-export type Format = keyof typeof WRITERS;
+export type Format = keyof typeof TABLE;
+export const WRITERS: Record<Format, Writer> = TABLE;
+export const FORMATS = Object.keys(WRITERS) as Format[];
+
+/** By the longest ending that fits. */
+export function formatOfFile(file: string): Format | undefined {
+  const fits = FORMATS.flatMap((format) => WRITERS[format].endings.map((ending) => ({ format, ending })))
+    .filter(({ ending }) => file.toLowerCase().endsWith(ending))
+    .sort((a, b) => b.ending.length - a.ending.length);
+  return fits[0]?.format;
+}

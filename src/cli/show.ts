@@ -1,0 +1,68 @@
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { InputError, within } from "../core/errors.js";
+import type { RunReport } from "../core/report.js";
+import { diskError, isFile, isFolder, readUserText } from "../host/disk.js";
+import { locate } from "../host/project.js";
+import { formatOfFile } from "../reports/writers.js";
+import type { Command, Given } from "./command.js";
+import { OUTPUT_FLAGS, reportOutput } from "./report-output.js";
+import { identityOf, STANDARD_OUTPUT, type Target, targetsOf } from "./report-targets.js";
+
+const PAGE = "report.html";
+const { "no-github": _automatic, ...FLAGS } = OUTPUT_FLAGS;
+
+/** The project that has the report's suites: that of the working folder, or else that of the report's file. */
+function rootOf({ suites = [] }: RunReport, path: string): string {
+  const hasSuites = (root: string): boolean => suites.some(({ file }) => isFile(join(root, file)));
+  const here = locate(".").root;
+  const there = isFile(path) && !hasSuites(here) ? locate(path).root : here;
+  return hasSuites(there) ? there : here;
+}
+
+/** The targets with an HTML file among them. It takes the place of standard output, unless that has its own format. */
+function withPage(targets: Target[], given: Given): { targets: Target[]; page: string } {
+  const format = formatOfFile(PAGE) ?? "pretty";
+  const named = targets.find((each) => each.format === format && each.file !== STANDARD_OUTPUT);
+  if (named) return { targets, page: resolve(named.file) };
+  const others = targets.filter((each) => given.has("output") || (given.has("format") && each.format !== format));
+  try {
+    // It is left there, since the browser reads it after this process has ended.
+    const page = resolve(mkdtempSync(join(tmpdir(), "replaygate-")), PAGE);
+    return { targets: [...others, { file: page, format }], page };
+  } catch (error) {
+    throw diskError(error, "make a temporary folder");
+  }
+}
+
+export const show: Command = {
+  summary: "Render a saved JSON report in any format",
+  flags: { ...FLAGS, open: { help: "write it as HTML, and open that in a browser" } },
+  examples: [
+    ["show report.json --open", "read a report from CI in the browser"],
+    ["show report.json --output comment.md --output results.xlsx", "make other formats with no new run"],
+  ],
+
+  async execute(path, given, console) {
+    if (isFolder(path)) throw new InputError("show needs a saved report, as in: replaygate show report.json");
+    const { readReport } = await import("../formats/saved-report.js");
+    const report = readReport(
+      within(path, () => readUserText(path)),
+      path,
+    );
+    const asked = targetsOf(given);
+    const over = asked.find(({ file }) => file !== STANDARD_OUTPUT && identityOf(file) === identityOf(path));
+    if (over) throw new InputError(`--output ${over.file} is the report itself. Name another file.`);
+    const { targets, page } = given.has("open") ? withPage(asked, given) : { targets: asked, page: undefined };
+    // The run that made the report has given its job the annotations and the summary.
+    const output = reportOutput(new Map([...given, ["no-github", []]]), console, targets);
+    output.spare({ root: rootOf(report, path), files: report.suites?.map(({ file }) => file) ?? [] });
+    output.write(report, "");
+    if (page !== undefined) {
+      const { openInBrowser } = await import("../host/open-in-browser.js");
+      console.tell((await openInBrowser(page)) ? `Opened ${page}` : `No browser opened. Set BROWSER, or open ${page}`);
+    }
+    return 0;
+  },
+};
