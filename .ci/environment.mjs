@@ -1,5 +1,6 @@
-/** The environment less every provider's key and endpoint, for the tests and the demo. */
+/** The environment less every provider's key and endpoint, and less the CI job's own, for the tests and the demo. */
 export function withoutProviders(env) {
   const provider = /^(?:OPENAI|AZURE_OPENAI|ANTHROPIC|GEMINI|GOOGLE_API|OLLAMA|COPILOT)_|^(?:GITHUB|GH)_TOKEN$/i;
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !provider.test(name)));
+  const job = /^GITHUB_(?:ACTIONS|STEP_SUMMARY)$/i;
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !provider.test(name) && !job.test(name)));
 }

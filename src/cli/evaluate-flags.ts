@@ -12,7 +12,7 @@ export const EVALUATE_FLAGS = {
   package: { short: "p", value: "FILE", help: "the project's package.json, .csproj or .sln" },
   criteria: { value: "FILE", help: "the judge's criteria (default: the built-in ones)" },
   output: { short: "o", value: "FILE", help: `default ${DEFAULT_OUTPUT}` },
-  format: { short: "f", value: "FORMAT", help: "json or csv (default: by the ending of --output)" },
+  format: { short: "f", value: "FORMAT", help: "json, csv or excel (default: by the ending of --output)" },
   provider: { value: "NAME", help: "openai, azure, anthropic, ollama or command" },
   model: { value: "NAME", help: "the judge's model, or on Azure its deployment" },
   "judge-panel": { value: "MODELS", help: "several, with commas, in place of --model" },

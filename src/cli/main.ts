@@ -19,6 +19,7 @@ import { profile } from "./profile.js";
 import { record } from "./record.js";
 import { review } from "./review.js";
 import { run } from "./run.js";
+import { show } from "./show.js";
 import { validate } from "./validate.js";
 import { watchable } from "./watch.js";
 
@@ -27,6 +28,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   record,
   run: watchable(run),
   review,
+  show,
   audit,
   list,
   lint,
