@@ -47,7 +47,7 @@ export function tellJob(
   if (!targets.some(({ file, format }) => file === STANDARD_OUTPUT && format === "github"))
     console.instruct(formatGithub(report, options));
   // A shard has only part of the verdict. The summary is for `merge` to write.
-  if (summaryFile === undefined || ("shard" in report && report.shard)) return;
+  if (summaryFile === undefined || report.shard) return;
   try {
     if (!targets.some((target) => goesTo(summaryFile, target))) appendSummary(summaryFile, report, options);
   } catch (error) {

@@ -1,8 +1,11 @@
 // A report that `--format json` wrote. Keys that this version does not know are kept where they are.
+
+import { ATTACHMENTS } from "../core/attachment.js";
 import type { Change } from "../core/diff.js";
 import { within } from "../core/errors.js";
+import type { Weakening } from "../core/gate.js";
 import { isRecord, parseJson } from "../core/json.js";
-import { buildReport, type RunReport } from "../core/report.js";
+import { buildReport, type RunReport, type ShardOfRun } from "../core/report.js";
 import { keyOf, type ResultKey } from "../core/result.js";
 import {
   anyText,
@@ -18,8 +21,8 @@ import {
   text,
   wholeFrom,
 } from "../core/rules.js";
+import { shardRule } from "../core/shards.js";
 import { CAUSES, KINDS, type Status } from "../core/verdict.js";
-import type { Weakening } from "../core/weakening.js";
 import { withoutByteOrderMark } from "./decode.js";
 
 /** An object with at least these keys. It is checked in place, and not copied. */
@@ -103,6 +106,18 @@ const weakening = having({
 
 const allowed = listOf(oneOf([...KINDS, ...CAUSES]));
 
+const shardParts = having({
+  index: wholeFrom(1),
+  count: wholeFrom(1),
+  run: anyText,
+  typed: optional(having({ selection: anyText, attach: listOf(oneOf(ATTACHMENTS)) })),
+});
+
+const shard: Rule<unknown> = (value, where) => {
+  const { index, count } = shardParts(value, where) as ShardOfRun;
+  return shardRule(`${index}/${count}`, where);
+};
+
 const wholeReport = having({
   exitCode: wholeFrom(0),
   summary: having({ pass: wholeFrom(0), fail: wholeFrom(0), unevaluable: wholeFrom(0) }),
@@ -116,6 +131,7 @@ const wholeReport = having({
   }),
   suites: optional(listOf(having({ name: text, file: text }))),
   base: optional(having({ ref: anyText, weakenings: listOf(weakening) })),
+  shard: optional(shard),
   attachments: optional(
     having({
       sources: optional(listOf(having({ ...OF_CASE, file: text, text: anyText, uncovered: listOf(wholeFrom(0)) }))),

@@ -184,12 +184,12 @@ function nextLine(next: string): string {
 /** For a job summary or a comment: the verdict and the changes first, and the rest folded. */
 export function formatMarkdown(report: RunReport, options: MarkdownOptions = {}): string {
   const { verbose = false, selection = "", mostBytes = COMMENT_BYTES } = options;
-  const { exitCode, summary, base } = report;
+  const { exitCode, summary, base, shard } = report;
   const rows = rowsOf(report);
   const totals = `${summary.pass} pass, ${summary.fail} fail, ${summary.unevaluable} unevaluable; exit ${exitCode}`;
   const head = [
     `## ${exitCode === 0 ? "✅" : exitCode === 3 ? "⚠️" : "❌"} ${prose(verdictLine(report, rows))}`,
-    `replaygate: ${totals}${base ? `; compared with ${code(base.ref)}` : ""}`,
+    `replaygate${shard ? `, shard ${shard.index} of ${shard.count}` : ""}: ${totals}${base ? `; compared with ${code(base.ref)}` : ""}`,
   ];
   const next = nextStep(report, rows, selection);
   const foot = next === undefined ? [] : [nextLine(next)];
