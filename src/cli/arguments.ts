@@ -13,9 +13,9 @@ function spelledOut(word: string, flags: Command["flags"]): string {
 
 export function parseArguments(
   name: string,
-  { flags, takesNoPath }: Command,
+  { flags, takesNoPath, operands }: Command,
   words: readonly string[],
-): { path: string; given: Given } {
+): { path: string; paths: string[]; given: Given } {
   const given = new Map<string, string[]>();
   const paths: string[] = [];
   const isFlag = (word = ""): boolean => (word.length === 2 ? spelledOut(word, flags) : word).startsWith("--");
@@ -50,11 +50,11 @@ export function parseArguments(
     while (flag.takesWords && words[at + 1]?.startsWith("-") === false) values.push(words[++at] as string);
     given.set(key, values);
   }
-  if (paths.length > 1)
+  if (paths.length > 1 && !operands?.endsWith("..."))
     throw new InputError(
       `${name} takes one path, and got ${paths.length}: ${paths.join(" ")}. See: replaygate ${name} --help`,
     );
-  return { path: paths[0] ?? ".", given };
+  return { path: paths[0] ?? ".", paths, given };
 }
 
 /** The comma-separated words of a flag. */

@@ -38,8 +38,10 @@ export interface Command {
   summary: string;
   /** Its flags name all that it reads. */
   takesNoPath?: boolean;
+  /** What it takes in place of `[path]`. With `...` at the end, any number of them. */
+  operands?: string;
   flags: Readonly<Record<string, Flag>>;
   examples: readonly (readonly [command: string, meaning: string])[];
   /** Loads its own code, so that each command pays only for what it needs. */
-  execute(path: string, given: Given, console: Console): Promise<ExitCode>;
+  execute(path: string, given: Given, console: Console, paths: readonly string[]): Promise<ExitCode>;
 }

@@ -10,10 +10,10 @@ function spelling(name: string, { value, isValueOptional, takesWords, short }: F
   return `${short ? `-${short}, ` : ""}--${name}${argument}${takesWords ? "..." : ""}`;
 }
 
-export function commandHelp(name: string, { summary, flags, examples, takesNoPath }: Command): string {
+export function commandHelp(name: string, { summary, flags, examples, takesNoPath, operands = "[path]" }: Command): string {
   const rows = Object.entries(flags).map(([key, flag]) => [spelling(key, flag), flag.help] as const);
   const sections = [
-    `Usage: replaygate ${name}${takesNoPath ? "" : " [path]"}${rows.length > 0 ? " [flags]" : ""}`,
+    `Usage: replaygate ${name}${takesNoPath ? "" : ` ${operands}`}${rows.length > 0 ? " [flags]" : ""}`,
     `${summary}.`,
     ...(rows.length > 0 ? [`Flags\n${table(rows)}`] : []),
     `Examples\n${examples.map(([command, meaning]) => `  # ${meaning}\n  replaygate ${command}`).join("\n")}`,

@@ -15,6 +15,7 @@ import { init } from "./init.js";
 import { initStryker } from "./init-stryker.js";
 import { lint } from "./lint.js";
 import { list } from "./list.js";
+import { merge } from "./merge.js";
 import { profile } from "./profile.js";
 import { record } from "./record.js";
 import { review } from "./review.js";
@@ -28,6 +29,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   record,
   run: watchable(run),
   review,
+  merge,
   show,
   audit,
   list,
@@ -61,8 +63,8 @@ export async function main([name, ...words]: readonly string[], console: Console
     console.print(commandHelp(name, commandNamed(name)));
   } else {
     const command = commandNamed(name);
-    const { path, given } = parseArguments(name, command, words);
-    return command.execute(path, given, console);
+    const { path, paths, given } = parseArguments(name, command, words);
+    return command.execute(path, given, console, paths);
   }
   return 0;
 }

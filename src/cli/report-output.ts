@@ -1,6 +1,7 @@
 // Where a report goes, and in which formats.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import type { Attachment } from "../core/attachment.js";
 import { InputError } from "../core/errors.js";
 import type { RunReport } from "../core/report.js";
 import { diskError, findUp, pathFrom } from "../host/disk.js";
@@ -30,8 +31,11 @@ export interface ReportOutput {
    * The report's paths start at `root` too. Without this call, that is the root of the working folder.
    */
   spare(project: { root: string; files: readonly string[] }): void;
-  /** `selection` is the path and filters for the next command. Says whether a next command was shown. */
-  write(report: RunReport, selection: string): boolean;
+  /**
+   * `selection` is the path and filters for the next command. With `attach`, JSON gets only those attachments.
+   * Says whether a next command was shown.
+   */
+  write(report: RunReport, selection: string, attach?: readonly Attachment[]): boolean;
 }
 
 /** One file that cannot be written does not cost the others. */
@@ -78,8 +82,8 @@ export function reportOutput(given: Given, console: Console, targets: Target[] =
       root = project.root;
       spareProject(targets, root, project.files);
     },
-    write(report, selection) {
-      const options = { selection, verbose: given.has("verbose"), rootPath: pathInRepository(root) };
+    write(report, selection, attach) {
+      const options = { selection, attach, verbose: given.has("verbose"), rootPath: pathInRepository(root) };
       writeFiles(files, report, options);
       let summary = printed ? print(printed, report, options) : "";
       if (files.length > 0 && printed !== "pretty") {

@@ -3,6 +3,7 @@ import { accessSync, constants, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { BASELINES } from "../core/baseline.js";
 import { RECORDINGS } from "../core/case-file.js";
+import { REASONS } from "../core/reasons.js";
 import { oneOf, optional, reject } from "../core/rules.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
 import { diskError, isFolder, statOf, upwards } from "../host/disk.js";
@@ -63,7 +64,7 @@ export function identityOf(file: string): string {
   return process.platform === "linux" ? landing(file) : landing(file).toLowerCase();
 }
 
-const KEPT_FOLDERS = [RECORDINGS, BASELINES, "reasons", "history"];
+const KEPT_FOLDERS = [RECORDINGS, BASELINES, REASONS, "history"];
 
 function refuseAsGate(file: string): never {
   return reject(`--output ${file}`, "is part of the gate itself. Name another file.");

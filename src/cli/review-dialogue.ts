@@ -1,6 +1,7 @@
 // Shows the steps of a review, and asks about each.
 import { count, groupBy } from "../core/text.js";
 import { formatRow } from "../reports/pretty.js";
+import { withVariant } from "../reports/remarks.js";
 import { stateOf } from "../reports/rows.js";
 import { painter, printable } from "../reports/terminal.js";
 import type { Step } from "../suites/review-steps.js";
@@ -30,7 +31,7 @@ const ANSWERS = new Map<string, "accept" | "skip" | "case" | "quit">([
 
 function inBrief({ sort, rows }: Step): string {
   if (sort === "passes") return count(rows.length, "new passing assertion");
-  return `${printable(rows[0].assertion)}  ${stateOf(rows[0])}`;
+  return `${printable(withVariant(rows[0].assertion, rows[0]))}  ${stateOf(rows[0])}`;
 }
 
 function linesOf(step: Step, colour: boolean, verbose: boolean): string[] {
@@ -39,7 +40,7 @@ function linesOf(step: Step, colour: boolean, verbose: boolean): string[] {
   if (sort === "change" || (sort === "passes" && verbose))
     return rows.flatMap((row, at) =>
       formatRow(row, { colour, verbose }).slice(
-        rows[at - 1]?.suite === row.suite && rows[at - 1]?.case === row.case ? 1 : 0,
+        rows[at - 1]?.suite === row.suite && rows[at - 1]?.case === row.case && rows[at - 1]?.variant === row.variant ? 1 : 0,
       ),
     );
   const passes = `${paint("green", "✓")} ${inBrief(step)}`;

@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.js";
 import type { ReportedChange } from "../core/gate.js";
+import type { CaseRun } from "../core/run.js";
 import { count } from "../core/text.js";
 import { commandsFor } from "../reports/next-step.js";
 import type { Project } from "../suites/open-project.js";
@@ -16,10 +17,11 @@ async function reviewChanges(path: string, given: Given, console: Console): Prom
   const { stepThrough } = await import("./review-dialogue.js");
   const { withKeys } = await import("../host/keys.js");
   let project!: Project;
-  const onOpen = (opened: Project): void => {
-    project = opened;
+  let runs!: readonly CaseRun[];
+  const onRun = (opened: Project, played: readonly CaseRun[]): void => {
+    [project, runs] = [opened, played];
   };
-  const steps = stepsOf(await gateProject(path, options, { ...console.host, onOpen }), project);
+  const steps = stepsOf(await gateProject(path, options, { ...console.host, onRun }), project);
   if (steps.length === 0) return [];
   const accepted: ReportedChange[][] = [];
   const looks = { print: console.print, colour: console.hasColour("stdout"), verbose: given.has("verbose") };
@@ -27,6 +29,11 @@ async function reviewChanges(path: string, given: Given, console: Console): Prom
     stepThrough(steps, { ...looks, key }, (step) => accepted.push(acceptStep(step, project))),
   );
   console.print("\n");
+  const [reason] = given.get("reason") ?? [];
+  if (reason?.trim() && accepted.length > 0) {
+    const { giveReason } = await import("../suites/give-reason.js");
+    console.tell(await giveReason(project, runs, reason));
+  }
   return accepted.flat();
 }
 
@@ -34,7 +41,7 @@ export const review: Command = {
   summary: "Step through the changes on a terminal, and accept them one at a time",
   flags: {
     ...FILTER_FLAGS,
-    ...Object.fromEntries(["allow-unevaluable", "strict", "verbose"].map((name) => [name, run.flags[name] as Flag])),
+    ...Object.fromEntries(["reason", "allow-unevaluable", "strict", "verbose"].map((name) => [name, run.flags[name] as Flag])),
   },
   examples: [
     ["review", "decide on each change"],
@@ -55,6 +62,6 @@ export const review: Command = {
     );
     // Files may have been edited while the review waited.
     const { rerun } = await import("../host/rerun.js");
-    return rerun(runWords(path, given, []));
+    return rerun(runWords(path, given, ["reason"]));
   },
 };

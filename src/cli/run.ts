@@ -1,10 +1,10 @@
 import { ATTACHMENTS } from "../core/attachment.js";
 import { InputError } from "../core/errors.js";
-import { CAUSES, KINDS } from "../core/verdict.js";
 import type { Host } from "../suites/open-project.js";
 import { wordsOf } from "./arguments.js";
 import type { Command } from "./command.js";
 import { OUTPUT_FLAGS, reportOutput } from "./report-output.js";
+import { policyOf } from "./run-again.js";
 import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } from "./shared-flags.js";
 
 export const run: Command = {
@@ -45,18 +45,19 @@ export const run: Command = {
     const output = reportOutput(given, console);
     if (given.has("advisor-command") && !given.has("live"))
       throw new InputError("--advisor-command needs --live, since a replay asks no judge.");
-    const allowed = wordsOf(given, "allow-unevaluable", [...KINDS, ...CAUSES]);
+    const attach = wordsOf(given, "attach", ATTACHMENTS) ?? [];
+    const mayBePage = given.has("shard") || output.formats.includes("html");
+    const gathered = ATTACHMENTS.filter((each) => attach.includes(each) || (each === "sources" && mayBePage));
     const update = wordsOf(given, "update-baseline", ["tighten"]);
     const options = {
       ...projectOptions(given, console),
-      ...(allowed && { allowUnevaluable: allowed.length === 0 ? (true as const) : allowed }),
+      ...policyOf(given),
       updateBaseline: update && (update[0] ?? true),
-      strict: given.has("strict"),
       live: given.has("live"),
       reason: given.get("reason")?.[0],
       base: given.get("base")?.[0],
       forbidWeakening: given.has("forbid-weakening"),
-      attach: wordsOf(given, "attach", ATTACHMENTS),
+      attach: gathered.length > 0 ? gathered : undefined,
     };
     const { selection, remind } = enterProject(path, given, console);
     const { gateProject } = await import("../suites/run-project.js");
@@ -65,7 +66,8 @@ export const run: Command = {
       console.host.onLoad(project);
     };
     const report = await gateProject(path, options, { ...console.host, onLoad });
-    if (output.write(report, selection)) remind();
+    if (report.shard) report.shard.typed = { selection, attach };
+    if (output.write(report, selection, attach)) remind();
     return report.exitCode;
   },
 };

@@ -1,25 +1,16 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { InputError, within } from "../core/errors.js";
-import type { RunReport } from "../core/report.js";
-import { diskError, isFile, isFolder, readUserText } from "../host/disk.js";
-import { locate } from "../host/project.js";
+import { InputError } from "../core/errors.js";
+import { diskError, isFolder } from "../host/disk.js";
 import { formatOfFile } from "../reports/writers.js";
 import type { Command, Given } from "./command.js";
 import { OUTPUT_FLAGS, reportOutput } from "./report-output.js";
-import { identityOf, STANDARD_OUTPUT, type Target, targetsOf } from "./report-targets.js";
+import { loadReport, projectOf } from "./saved-reports.js";
+import { STANDARD_OUTPUT, type Target, targetsOf } from "./report-targets.js";
 
 const PAGE = "report.html";
 const { "no-github": _automatic, ...FLAGS } = OUTPUT_FLAGS;
-
-/** The project that has the report's suites: that of the working folder, or else that of the report's file. */
-function rootOf({ suites = [] }: RunReport, path: string): string {
-  const hasSuites = (root: string): boolean => suites.some(({ file }) => isFile(join(root, file)));
-  const here = locate(".").root;
-  const there = isFile(path) && !hasSuites(here) ? locate(path).root : here;
-  return hasSuites(there) ? there : here;
-}
 
 /** The targets with an HTML file among them. It takes the place of standard output, unless that has its own format. */
 function withPage(targets: Target[], given: Given): { targets: Target[]; page: string } {
@@ -38,6 +29,7 @@ function withPage(targets: Target[], given: Given): { targets: Target[]; page: s
 
 export const show: Command = {
   summary: "Render a saved JSON report in any format",
+  operands: "REPORT.json",
   flags: { ...FLAGS, open: { help: "write it as HTML, and open that in a browser" } },
   examples: [
     ["show report.json --open", "read a report from CI in the browser"],
@@ -46,18 +38,12 @@ export const show: Command = {
 
   async execute(path, given, console) {
     if (isFolder(path)) throw new InputError("show needs a saved report, as in: replaygate show report.json");
-    const { readReport } = await import("../formats/saved-report.js");
-    const report = readReport(
-      within(path, () => readUserText(path)),
-      path,
-    );
     const asked = targetsOf(given);
-    const over = asked.find(({ file }) => file !== STANDARD_OUTPUT && identityOf(file) === identityOf(path));
-    if (over) throw new InputError(`--output ${over.file} is the report itself. Name another file.`);
+    const report = await loadReport(path, asked);
     const { targets, page } = given.has("open") ? withPage(asked, given) : { targets: asked, page: undefined };
     // The run that made the report has given its job the annotations and the summary.
     const output = reportOutput(new Map([...given, ["no-github", []]]), console, targets);
-    output.spare({ root: rootOf(report, path), files: report.suites?.map(({ file }) => file) ?? [] });
+    output.spare(projectOf(report, path));
     output.write(report, "");
     if (page !== undefined) {
       const { openInBrowser } = await import("../host/open-in-browser.js");

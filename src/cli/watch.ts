@@ -21,11 +21,11 @@ export function watchable(run: Command): Command {
     flags: { ...run.flags, watch: { help: "run again whenever a file changes" } },
     examples: [...run.examples, ["run --watch", "see the verdict as you edit"]],
 
-    async execute(path, given, console) {
+    async execute(path, given, console, paths) {
       const traceFile = process.env[TRACE_VARIABLE];
       delete process.env[TRACE_VARIABLE];
       if (traceFile) (await import("../host/file-trace.js")).traceInto(traceFile);
-      if (!given.has("watch")) return run.execute(path, given, console);
+      if (!given.has("watch")) return run.execute(path, given, console, paths);
 
       for (const [flag, why] of Object.entries(REFUSED))
         if (given.has(flag)) throw new InputError(`--watch does not go with --${flag}: ${why}.`);

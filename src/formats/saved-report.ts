@@ -11,6 +11,7 @@ import {
   anyText,
   flag,
   listOf,
+  mapOf,
   number,
   numberIn,
   oneOf,
@@ -22,6 +23,7 @@ import {
   wholeFrom,
 } from "../core/rules.js";
 import { shardRule } from "../core/shards.js";
+import { USAGE_FIGURES } from "../core/usage.js";
 import { CAUSES, KINDS, type Status } from "../core/verdict.js";
 import { withoutByteOrderMark } from "./decode.js";
 
@@ -41,6 +43,7 @@ const wordOf = <T extends string>(words: Record<T, 1>): Rule<T> => oneOf(Object.
 const STATUSES: Record<Status, 1> = { pass: 1, fail: 1, unevaluable: 1 };
 const status = wordOf(STATUSES);
 const someText = optional(anyText);
+const whole = wholeFrom(0);
 const mark = optional(flag);
 
 const findings = listOf(
@@ -53,7 +56,8 @@ const findings = listOf(
   }),
 );
 const OF_CASE = { suite: text, case: text };
-const SUBJECT = { ...OF_CASE, assertion: text, kind: oneOf(KINDS) };
+const VARIANT = { variant: optional(text) };
+const SUBJECT = { ...OF_CASE, ...VARIANT, assertion: text, kind: oneOf(KINDS) };
 const EXCUSE = { advisory: mark, waived: someText };
 const TRANSITION = { from: optional(status), to: optional(status), findings };
 
@@ -73,6 +77,9 @@ const result = having({
   caveat: mark,
   external: mark,
   inherited: mark,
+  trials: optional(having({ passed: whole, total: whole, outcomes: text })),
+  recorded: someText,
+  gate: optional(oneOf(["statistical"])),
 });
 
 const change = having({
@@ -89,6 +96,7 @@ const change = having({
     improved: 1,
     incomparable: 1,
     moved: 1,
+    flipped: 1,
   }),
   message: someText,
   movedFrom: someText,
@@ -98,7 +106,7 @@ const change = having({
 const weakening = having({
   ...SUBJECT,
   ...TRANSITION,
-  change: wordOf<Weakening["change"]>({ regressed: 1, added: 1, changed: 1, removed: 1, lowered: 1, excused: 1 }),
+  change: wordOf<Weakening["change"]>({ regressed: 1, added: 1, changed: 1, removed: 1, lowered: 1, excused: 1, flipped: 1 }),
   message: anyText,
   reason: someText,
   minor: mark,
@@ -106,10 +114,45 @@ const weakening = having({
 
 const allowed = listOf(oneOf([...KINDS, ...CAUSES]));
 
+const pairings = listOf(
+  having({ ...OF_CASE, ...VARIANT, assertion: text, before: text, now: text, isRedone: flag, broken: whole, shift: numberIn(-1, 1) }),
+);
+
+const rates = optional(mapOf(number));
+
+const trialSummary = having({
+  suite: text,
+  ...VARIANT,
+  cases: whole,
+  unmeasured: whole,
+  passRate: optional(number),
+  interval: optional(listOf(number)),
+  passAtK: rates,
+  passHatK: rates,
+  flaky: listOf(text),
+});
+
+const pairedTest = having({
+  suite: text,
+  ...VARIANT,
+  verdict: oneOf(["regression", "no-regression", "too-few"]),
+  ...Object.fromEntries(["cases", "worse", "better", "unevaluable", "change", "p", "alpha"].map((key) => [key, number])),
+  detectable: optional(number),
+  collapsed: listOf(text),
+});
+
+const usage = having({
+  ...OF_CASE,
+  ...VARIANT,
+  calls: whole,
+  ...Object.fromEntries(USAGE_FIGURES.map((key) => [key, optional(number)])),
+});
+
 const shardParts = having({
   index: wholeFrom(1),
   count: wholeFrom(1),
   run: anyText,
+  pairings: having({ run: pairings, base: pairings }),
   typed: optional(having({ selection: anyText, attach: listOf(oneOf(ATTACHMENTS)) })),
 });
 
@@ -129,7 +172,10 @@ const wholeReport = having({
     forbidWeakening: mark,
     allowUnevaluable: optional((value, where) => value === true || allowed(value, where)),
   }),
-  suites: optional(listOf(having({ name: text, file: text }))),
+  suites: optional(listOf(having({ name: text, file: optional(text), k: optional(listOf(wholeFrom(1))) }))),
+  trials: optional(listOf(trialSummary)),
+  statistics: optional(listOf(pairedTest)),
+  usage: optional(listOf(usage)),
   base: optional(having({ ref: anyText, weakenings: listOf(weakening) })),
   shard: optional(shard),
   attachments: optional(

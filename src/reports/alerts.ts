@@ -3,7 +3,7 @@ import { isUndecided, type Policy } from "../core/gate.js";
 import type { RunReport } from "../core/report.js";
 import { count, groupBy, shorten } from "../core/text.js";
 import type { Finding } from "../core/verdict.js";
-import { findingsOf, messagesOf, type Row, stateOf } from "./rows.js";
+import { caseTitle, findingsOf, messagesOf, type Row, stateOf } from "./rows.js";
 import { printable } from "./terminal.js";
 
 export interface AlertOptions {
@@ -27,7 +27,7 @@ export const isGuarded = ({ weakening, result }: Row): boolean =>
 export function withSameTrouble(rows: readonly Row[]): Row[][] {
   const troubleOf = (row: Row): unknown =>
     row.result?.cause && !row.weakening ? [row.blocks, stateOf(row), messagesOf(row)] : row.assertion;
-  return [...groupBy(rows, (row) => JSON.stringify([row.suite, row.case, troubleOf(row)])).values()];
+  return [...groupBy(rows, (row) => JSON.stringify([row.suite, row.case, row.variant, troubleOf(row)])).values()];
 }
 
 /** An error fails the job. A warning is bad news that does not. A note is known or excused already. */
@@ -35,7 +35,7 @@ export function levelOf({ result, change, weakening, blocks }: Row, policy: Poli
   if (blocks || (result && isUndecided(result, policy))) return "error";
   if (weakening) return "warning";
   if (result?.waived !== undefined) return "note";
-  const isWorse = change?.change === "regressed" || (change?.change === "added" && change.to === "fail");
+  const isWorse = change?.change === "regressed" || change?.change === "flipped" || (change?.change === "added" && change.to === "fail");
   const isLooser = change?.change === "changed" || (change?.change === "removed" && change.from === "pass");
   if (isWorse || isLooser) return "warning";
   if (result?.status === "unevaluable") return result.advisory ? "note" : "warning";
@@ -55,7 +55,7 @@ function fromTop(rootPath: string, file: string): string | undefined {
 
 /** A finding's own place, or else the file of its suite. */
 export function placesIn(report: RunReport, rootPath: string): (row: Row, finding?: Finding) => Place | undefined {
-  const suites = new Map(report.suites?.map(({ name, file }) => [name, fromTop(rootPath, file)]));
+  const suites = new Map(report.suites?.map(({ name, file }) => [name, file === undefined ? file : fromTop(rootPath, file)]));
   return (row, finding) => {
     const own = finding?.file ? fromTop(rootPath, finding.file) : undefined;
     if (own !== undefined) return { file: own, line: finding?.line || undefined };
@@ -74,7 +74,7 @@ export function alertLines(row: Row, finding: Finding | undefined): string[] {
   const lines = [
     finding?.message,
     ...(finding?.diff ?? []),
-    `${row.suite} › ${row.case} › ${row.assertion}: ${stateOf(row)}`,
+    `${caseTitle(row)} › ${row.assertion}: ${stateOf(row)}`,
     ...messagesOf(row),
     reason && `judge: ${reason}`,
   ];

@@ -6,6 +6,7 @@ import { findingLines, findingsOf, messagesOf, type Row, rowsOf, sectionOf } fro
 export const COLUMNS = {
   suite: (row) => row.suite,
   case: (row) => row.case,
+  variant: (row) => row.variant,
   assertion: (row) => row.assertion,
   kind: (row) => row.kind,
   status: ({ result }) => result?.status ?? "gone",

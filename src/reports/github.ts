@@ -16,6 +16,7 @@ import {
   withSameTrouble,
 } from "./alerts.js";
 import { verdictLine } from "./next-step.js";
+import { withVariant } from "./remarks.js";
 import { type Row, rowsOf } from "./rows.js";
 
 /** GitHub shows ten of a level for each step, and drops the rest without a word. The tenth counts them. */
@@ -46,7 +47,7 @@ export function formatGithub(report: RunReport, { rootPath = "" }: AlertOptions 
     const shown = alerts.slice(0, MOST).map(({ row, alike, finding }) => {
       const names = alike.map(({ assertion }) => assertion);
       const lines = alertLines({ ...row, assertion: listSome(names, 3) }, finding);
-      return command(name, `replaygate: ${row.case} › ${listSome(names, 1)}`, lines, placeOf(row, finding));
+      return command(name, `replaygate: ${withVariant(row.case, row)} › ${listSome(names, 1)}`, lines, placeOf(row, finding));
     });
     return alerts.length > MOST ? [...shown, command(name, "replaygate", [leftOut(alerts.slice(MOST), name)])] : shown;
   });

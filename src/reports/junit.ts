@@ -1,7 +1,7 @@
 import type { RunReport } from "../core/report.js";
 import { isExcused } from "../core/result.js";
 import { groupBy } from "../core/text.js";
-import { findingLines, findingsOf, messagesOf, type Row, rowsOf, SECTIONS, stateOf } from "./rows.js";
+import { caseTitle, findingLines, findingsOf, messagesOf, type Row, rowsOf, SECTIONS, stateOf } from "./rows.js";
 import { XML_DECLARATION, xmlAttribute, xmlText } from "./xml.js";
 
 type Outcome = "failure" | "error" | "skipped" | undefined;
@@ -15,7 +15,7 @@ function outcomeOf({ result, blocks }: Row): Outcome {
 
 function testCase(row: Row): string {
   const { result, change, weakening } = row;
-  const name = xmlAttribute(`${row.suite} › ${row.case} › ${row.assertion}`);
+  const name = xmlAttribute(`${caseTitle(row)} › ${row.assertion}`);
   const opening = `    <testcase classname="${xmlAttribute(row.suite)}" name="${name}" time="0"`;
   const outcome = outcomeOf(row);
   if (outcome === undefined && !weakening) return `${opening}/>`;

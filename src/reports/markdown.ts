@@ -4,7 +4,8 @@ import type { Finding } from "../core/verdict.js";
 import { isGuarded, withSameTrouble } from "./alerts.js";
 import { code, diffBlock, prose } from "./markdown-text.js";
 import { nextStep, verdictLine } from "./next-step.js";
-import { findingsOf, messagesOf, type Row, rowsOf, SECTIONS, sectionOf, stateOf } from "./rows.js";
+import { remarksOf, TOPICS } from "./remarks.js";
+import { caseTitle, findingsOf, messagesOf, type Row, rowsOf, SECTIONS, sectionOf, stateOf } from "./rows.js";
 
 export interface MarkdownOptions {
   /** Lists every result and finding that there is room for. */
@@ -25,8 +26,8 @@ const MOST_DIFF_LINES = 12;
 /** However much was waived, a blocked report shows why. */
 const FIRST_BLOCKERS = 3;
 
-const TITLES: Record<string, string> = { ...SECTIONS, notes: "Notes" };
-const FOLDED = ["inherited", "known", "advisory", "caveats", "passed", "notes"];
+const TITLES: Record<string, string> = { ...SECTIONS, ...TOPICS };
+const FOLDED = ["inherited", "known", "advisory", "caveats", "passed", "trials", "notes"];
 
 /** One item of a list. Its details are cut before it is. */
 interface Entry {
@@ -66,7 +67,7 @@ function entryOf(rows: readonly Row[], section: string, verbose: boolean): Entry
   const unshown = [reason && "the judge's reason", findings.length > 0 && count(findings.length, "finding")];
   return {
     section,
-    heading: `**${code(`${row.suite} › ${row.case}`)}**`,
+    heading: `**${code(caseTitle(row))}**`,
     size: rows.length,
     isGuarded: isGuarded(row),
     brief() {
@@ -112,7 +113,7 @@ function suiteLine(suite: string, rows: readonly Row[]): string {
   return `✅ ${code(suite)}: ${count(rows.length, "assertion")} in ${cases}${news} (${kinds.join(", ")})`;
 }
 
-function entriesOf({ notes }: RunReport, rows: readonly Row[], verbose: boolean): Entry[] {
+function entriesOf(report: RunReport, rows: readonly Row[], verbose: boolean): Entry[] {
   const bySection = groupBy(rows, sectionOf);
   const ofRows = Object.keys(SECTIONS).flatMap((section) => {
     const some = bySection.get(section) ?? [];
@@ -121,7 +122,12 @@ function entriesOf({ notes }: RunReport, rows: readonly Row[], verbose: boolean)
       lineEntry(section, all.length, suiteLine(suite, all)),
     );
   });
-  return [...ofRows, ...notes.map(({ suite, message }) => lineEntry("notes", 1, `${code(suite)}: ${prose(message)}`))];
+  const remarks = remarksOf(report, verbose).flatMap(({ topic, lines }) =>
+    lines.map(({ subject, text }) => lineEntry(topic, 1, `${code(subject)}: ${prose(text)}`)),
+  );
+  // The paired tests say why the flips below them block or not.
+  const isFirst = ({ section }: Entry): boolean => section === "statistics";
+  return [...remarks.filter(isFirst), ...ofRows, ...remarks.filter((entry) => !isFirst(entry))];
 }
 
 const bytesOf = (text: string): number => new TextEncoder().encode(text).length;
@@ -133,6 +139,7 @@ function fit(entries: readonly Entry[], room: number, verbose: boolean): { texts
   );
   const blockers = listed.filter(({ section }) => section === "blocking");
   const pressing = new Set([
+    ...listed.filter(({ section }) => section === "statistics").slice(0, FIRST_BLOCKERS),
     ...blockers.slice(0, FIRST_BLOCKERS),
     ...listed.filter((entry) => entry.isGuarded),
     ...blockers,

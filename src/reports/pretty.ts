@@ -4,7 +4,7 @@ import { groupKeyOf } from "../core/result.js";
 import { count, groupBy, listSome, shorten } from "../core/text.js";
 import { KINDS } from "../core/verdict.js";
 import { nextStep, verdictLine } from "./next-step.js";
-import { remarksOf } from "./remarks.js";
+import { remarksOf, remarkText, TOPICS } from "./remarks.js";
 import {
   caseTitle,
   findingLines,
@@ -142,8 +142,8 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
     const lines = section === "passed" && !verbose ? folded(some, paint) : listed(some, paint, most, linesOf);
     return [[paint("bold", title), ...lines].join("\n")];
   });
-  for (const { title, lines } of remarksOf(report, verbose))
-    blocks.push([paint("bold", title), ...lines.map((line) => `  ${printable(line)}`)].join("\n"));
+  for (const { topic, lines } of remarksOf(report, verbose))
+    blocks.push([paint("bold", TOPICS[topic]), ...lines.map((line) => `  ${printable(remarkText(line))}`)].join("\n"));
   const { pass, fail, unevaluable } = report.summary;
   const colour = report.exitCode === 0 ? "green" : report.exitCode === 3 ? "yellow" : "red";
   const totals = `${pass} pass, ${fail} fail, ${unevaluable} unevaluable; exit ${report.exitCode}`;

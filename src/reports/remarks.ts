@@ -6,18 +6,22 @@ import { count, listSome, percent } from "../core/text.js";
 import type { TrialSummary } from "../core/trial-summary.js";
 import { intervalText } from "../core/trials.js";
 
-export interface Remarks {
-  title: string;
-  /** Users' text, not yet escaped. */
-  lines: string[];
+export const TOPICS = { trials: "Trials", statistics: "New recordings against the baseline", notes: "Notes" };
+
+/** Both hold users' text, not yet escaped. */
+export interface Remark {
+  subject: string;
+  text: string;
 }
+
+export const remarkText = ({ subject, text }: Remark): string => `${subject}: ${text}`;
 
 export const withVariant = (name: string, { variant }: Pick<GroupKey, "variant">): string =>
   variant === undefined ? name : `${name} [${variant}]`;
 
 const points = (share: number): string => count(Number((Math.abs(share) * 100).toFixed(1)), "point");
 
-function trialLines(summary: TrialSummary, mostNames: number): string[] {
+function trialLines(summary: TrialSummary, mostNames: number): Remark[] {
   const { cases, unmeasured, passRate, interval, passAtK = {}, passHatK = {}, flaky } = summary;
   const name = withVariant(summary.suite, summary);
   // Rounded, as published tables are, but never up to 1.
@@ -34,12 +38,12 @@ function trialLines(summary: TrialSummary, mostNames: number): string[] {
     rate,
     ...(Object.keys(passAtK).some((k) => k !== "1") ? [byK("^", passHatK), byK("@", passAtK)] : []),
     ...(flaky.length > 0 ? [`${count(flaky.length, "flaky case")}: ${listSome(flaky, mostNames)}`] : []),
-  ].map((line) => `${name}: ${line}`);
+  ].map((text) => ({ subject: name, text }));
 }
 
 const VERDICTS = { regression: "regression", "no-regression": "no regression", "too-few": "too few cases to tell" };
 
-function testLine(test: PairedTest): string {
+function testLine(test: PairedTest): Remark {
   const { verdict, cases, worse, better, unevaluable, change, p, alpha, detectable, collapsed } = test;
   const moved = change === 0 ? "no change" : `${change < 0 ? "down" : "up"} ${points(change)}`;
   const sentences = [
@@ -52,14 +56,15 @@ function testLine(test: PairedTest): string {
         ? "No drop over so few cases could have blocked, so add some"
         : `A drop of ${points(detectable)} would have blocked`),
   ];
-  return `${withVariant(test.suite, test)}: ${sentences.filter(Boolean).join(". ")}`;
+  return { subject: withVariant(test.suite, test), text: sentences.filter(Boolean).join(". ") };
 }
 
-export function remarksOf({ trials = [], statistics = [], notes }: RunReport, verbose = false): Remarks[] {
-  const groups = [
-    { title: "Trials", lines: trials.flatMap((summary) => trialLines(summary, verbose ? summary.cases : 10)) },
-    { title: "New recordings against the baseline", lines: statistics.map(testLine) },
-    { title: "Notes", lines: notes.map(({ suite, message }) => `${suite}: ${message}`) },
+export function remarksOf(report: RunReport, verbose = false): { topic: keyof typeof TOPICS; lines: Remark[] }[] {
+  const { trials = [], statistics = [], notes } = report;
+  const groups: ReturnType<typeof remarksOf> = [
+    { topic: "trials", lines: trials.flatMap((summary) => trialLines(summary, verbose ? summary.cases : 10)) },
+    { topic: "statistics", lines: statistics.map(testLine) },
+    { topic: "notes", lines: notes.map(({ suite, message }) => ({ subject: suite, text: message })) },
   ];
   return groups.filter(({ lines }) => lines.length > 0);
 }

@@ -19,6 +19,7 @@ import {
 } from "./alerts.js";
 import { formatJson } from "./json.js";
 import { verdictLine } from "./next-step.js";
+import { remarksOf, remarkText } from "./remarks.js";
 import { type Row, rowsOf, sectionOf } from "./rows.js";
 
 /** GitHub refuses a run with more. */
@@ -103,7 +104,7 @@ export function formatSarif(report: RunReport, { rootPath = "" }: AlertOptions =
   }));
   const notifications = [
     ...(left.length > 0 ? [{ level: "warning", message: plain(leftOut(left, "result")) }] : []),
-    ...report.notes.map(({ suite, message }) => ({ level: "note", message: plain(alertLine(`${suite}: ${message}`)) })),
+    ...remarksOf(report).flatMap(({ lines }) => lines.map((line) => ({ level: "note", message: plain(alertLine(remarkText(line))) }))),
   ];
   const invocation = {
     executionSuccessful: true,

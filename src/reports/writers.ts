@@ -1,3 +1,4 @@
+import type { Attachment } from "../core/attachment.js";
 import type { RunReport } from "../core/report.js";
 import type { AlertOptions } from "./alerts.js";
 import { formatCsv } from "./csv.js";
@@ -10,7 +11,14 @@ import { formatPretty, type PrettyOptions } from "./pretty.js";
 import { formatSarif } from "./sarif.js";
 import { formatXlsx } from "./xlsx.js";
 
-export type WriterOptions = PrettyOptions & AlertOptions;
+export type WriterOptions = PrettyOptions & AlertOptions & { attach?: readonly Attachment[] | undefined };
+
+/** Sources are also gathered unasked, for HTML. A shard keeps them, since `merge` may write that. */
+function asAsked(report: RunReport, { attach }: WriterOptions): RunReport {
+  if (attach === undefined || attach.includes("sources") || report.shard) return report;
+  const outputs = report.attachments?.outputs;
+  return { ...report, attachments: outputs && { outputs } };
+}
 
 export interface Writer {
   /** An output file with one of these endings needs no `--format`. */
@@ -27,7 +35,7 @@ const TABLE = {
     write: (report, options) => formatPretty(report, undefined, options),
     forLog: textForLog,
   },
-  json: { endings: [".json"], write: formatJson, forLog: jsonForLog },
+  json: { endings: [".json"], write: (report, options) => formatJson(asAsked(report, options)), forLog: jsonForLog },
   junit: { endings: [".xml"], write: formatJunit, forLog: xmlForLog },
   markdown: { endings: [".md", ".markdown"], write: formatMarkdown, forLog: textForLog },
   github: { endings: [], write: formatGithub },

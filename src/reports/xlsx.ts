@@ -4,6 +4,8 @@ import type { Status } from "../core/verdict.js";
 import type { Cell } from "./cells.js";
 import { COLUMNS } from "./csv.js";
 import { nextStep, verdictLine } from "./next-step.js";
+import { groupKeyOf } from "../core/result.js";
+import { remarksOf, remarkText, TOPICS, withVariant } from "./remarks.js";
 import { type Row, rowsOf, SECTIONS, sectionOf } from "./rows.js";
 import { headerRow, type Sheet, type Style, type StyledCell, workbookOf } from "./workbook.js";
 
@@ -33,7 +35,7 @@ function resultsSheet(rows: readonly Row[]): Sheet {
 }
 
 function summarySheet(report: RunReport, rows: readonly Row[], selection: string): Sheet {
-  const { exitCode, summary, base, notes } = report;
+  const { exitCode, summary, base } = report;
   const bySection = groupBy(rows, sectionOf);
   const style = exitCode === 0 ? "good" : exitCode === 3 ? "doubtful" : "bad";
   const next = nextStep(report, rows, selection);
@@ -46,7 +48,7 @@ function summarySheet(report: RunReport, rows: readonly Row[], selection: string
       ...STATUSES.map((status) => [titleOf(status), summary[status]]),
       ...(base ? [["Base", base.ref]] : []),
       ...(next ? [["Next", next]] : []),
-      ...notes.map(({ suite, message }) => ["Note", `${suite}: ${message}`]),
+      ...remarksOf(report).flatMap(({ topic, lines }) => lines.map((line) => [topic === "notes" ? "Note" : TOPICS[topic], remarkText(line)])),
       [],
       headerRow(["Section", "Assertions"]),
       ...Object.entries(SECTIONS).flatMap(([section, title]) =>
@@ -54,7 +56,7 @@ function summarySheet(report: RunReport, rows: readonly Row[], selection: string
       ),
       [],
       headerRow(["Suite", "Cases", ...TALLY]),
-      ...[...groupBy(rows, (row) => row.suite)].map(([suite, some]) => [
+      ...[...groupBy(rows, (row) => withVariant(row.suite, row))].map(([suite, some]) => [
         suite,
         new Set(some.map((row) => row.case)).size,
         ...tally(some),
@@ -71,9 +73,9 @@ function scoresOf(rows: readonly Row[]): Cell[] {
 }
 
 function criteriaSheet(rows: readonly Row[]): Sheet {
-  const criteria = [...groupBy(rows, (row) => `${row.suite}\0${row.assertion}\0${row.kind}`).values()].map((some) => {
-    const { suite, assertion, kind } = some[0] as Row;
-    return [suite, assertion, kind, ...tally(some), ...scoresOf(some)];
+  const criteria = [...groupBy(rows, (row) => `${groupKeyOf(row)}\0${row.assertion}\0${row.kind}`).values()].map((some) => {
+    const row = some[0] as Row;
+    return [withVariant(row.suite, row), row.assertion, row.kind, ...tally(some), ...scoresOf(some)];
   });
   const titles = ["Suite", "Assertion", "Kind", ...TALLY, "Mean score", "Lowest score"];
   return { name: "Criteria", rows: [titles, ...criteria], hasFilter: true };

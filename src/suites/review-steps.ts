@@ -3,7 +3,7 @@ import type { Accepted, DiffEntry } from "../core/diff.js";
 import { compareItems } from "../core/findings.js";
 import type { ReportedChange } from "../core/gate.js";
 import type { RunReport } from "../core/report.js";
-import { keyOf, type Result, type ResultKey } from "../core/result.js";
+import { keyOf, type Result, type ResultKey, subjectOf } from "../core/result.js";
 import { groupBy, percent } from "../core/text.js";
 import { updateBaselines, type Whereabouts } from "../core/update-baseline.js";
 import { type Row, rowsOf } from "../reports/rows.js";
@@ -88,8 +88,8 @@ export function acceptStep({ sort, rows }: Step, project: Reviewed): ReportedCha
       rows.map(({ change }) => change),
     );
   // With no verdict to store, the case is renamed and its entries stay as they are.
-  const { suite, case: id, assertion, kind, movedFrom } = rows[0].change;
-  const subject = { suite, case: id, assertion, kind };
+  const { movedFrom } = rows[0].change;
+  const subject = subjectOf(rows[0]);
   return write(
     [{ ...subject, status: "unevaluable", hash: "" }],
     [{ ...subject, change: "moved", movedFrom: movedFrom as string, findings: [] }],

@@ -9,7 +9,7 @@ import type { Pairing } from "../core/pairing.js";
 import { readReasons } from "../core/reasons.js";
 import { buildReport, type Note, notesOf, type RunReport, resultsOf, usageOf } from "../core/report.js";
 import type { Result } from "../core/result.js";
-import { runPlans } from "../core/run.js";
+import { type CaseRun, runPlans } from "../core/run.js";
 import { createSession } from "../core/session.js";
 import { weakenedSince } from "../core/since-base.js";
 import { compareText } from "../core/text.js";
@@ -78,7 +78,7 @@ function runIdentity({ ports, whole }: Project, flags: RunOptions, commit: strin
   return hashValue(ports, { cases, accepted: flags.updateBaseline ? [] : whole.accepted, flags, commit });
 }
 
-type GateHost = Host & { onOpen?(project: Project): void };
+type GateHost = Host & { onRun?(project: Project, runs: readonly CaseRun[]): void };
 
 export async function gateProject(path: string, options: RunOptions, host: GateHost = {}): Promise<RunReport> {
   const { live, updateBaseline, reason, strict, allowUnevaluable, forbidWeakening, attach, concurrency, onCall } =
@@ -88,11 +88,11 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
   if (reason !== undefined && (!updateBaseline || reason.trim() === ""))
     throw new InputError('--reason goes with an update, as in --update-baseline --reason "the feature is gone".');
   const project = await openProject(path, options, { mayMerge: Boolean(updateBaseline), ...host });
-  host.onOpen?.(project);
   const opened = options.base === undefined ? undefined : openBase(project, options.base);
   const plans = project.suites.map(({ plan }) => plan);
   const session = createSession(project.ports, { mode: live ? "live" : "replay", concurrency, onCall, attach });
   const runs = await runPlans(plans, session);
+  host.onRun?.(project, runs);
   let results = resultsOf(runs);
   let diff: ReportedChange[] = diffResults(project.accepted, results);
   const base = opened && { ...opened, ...(await askBase(project, opened, runs, diff)) };
