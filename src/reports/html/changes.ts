@@ -1,0 +1,56 @@
+// The rows that are in the page itself, so that they can be read with scripts off.
+import { groupBy } from "../../core/text.js";
+import { messagesOf, type Row, SECTIONS, type Section, sectionOf, stateOf } from "../rows.js";
+import { card, caseKey } from "./cards.js";
+import type { Evidence } from "./evidence.js";
+import { type Content, counted, figure, html } from "./markup.js";
+import type { Part, View } from "./view.js";
+
+const QUIET: readonly Section[] = ["inherited", "known", "advisory", "caveats", "passed"];
+const MOST_CASES = 20;
+const MOST_ROWS = 200;
+const OPEN_OUTPUTS = 5;
+
+export function isPressing(row: Row): boolean {
+  const { result, change } = row;
+  const isNews = change !== undefined && change.change !== "known" && change.change !== "moved";
+  const isWorse = result?.status === "fail" || (change?.change === "regressed" && result?.status === "pass");
+  return !QUIET.includes(sectionOf(row)) || (isNews && isWorse);
+}
+
+/** One block of text costs a browser little, so no list of changes is cut short. */
+function overflow(rows: readonly Row[]): Content {
+  if (rows.length === 0) return undefined;
+  if (!rows.some(isPressing)) return html`<p class="aside">And ${figure(rows.length)} more.</p>`;
+  const lines = rows.map((row) =>
+    [`${row.suite} › ${row.case}`, row.assertion, stateOf(row), ...messagesOf(row)].join(" · ").replace(/\s+/g, " "),
+  );
+  return html`<details class="panel rest"><summary><b>${figure(rows.length)} more, as text</b></summary><pre>${lines.join("\n")}</pre></details>`;
+}
+
+export function sectionsOf(rows: readonly Row[], evidence: Evidence): Content {
+  const bySection = groupBy(rows, sectionOf);
+  return Object.entries(SECTIONS).map(([section, title]) => {
+    const all = bySection.get(section);
+    if (!all) return undefined;
+    const cases = [...groupBy(all.slice(0, MOST_ROWS), caseKey).values()].slice(0, MOST_CASES);
+    const cards = cases.map((some, at) => {
+      const first = some[0] as Row;
+      return card(some, evidence.fileOf(first), evidence.panelsOf(first, at < OPEN_OUTPUTS));
+    });
+    const rest = all.slice(cases.flat().length);
+    const link = html`<a class="scripted" hidden href="#results" data-filter="section=${section}">Filter the results by this</a>`;
+    return html`<div class="group" data-section="${section}"><div class="title"><h3>${title} <span class="count">${figure(all.length)}</span></h3>${rest.length > 0 && link}</div>${cards}${overflow(rest)}</div>`;
+  });
+}
+
+export function changes({ rows, evidence }: View): Part {
+  const pressing = rows.filter(isPressing);
+  const added = rows.filter((row) => row.change?.change === "added" && !row.change.accepted && !isPressing(row)).length;
+  const body = [
+    pressing.length === 0 && html`<p class="empty">No change needs attention.</p>`,
+    sectionsOf(pressing, evidence),
+    added > 0 && html`<p class="aside">Not in the baseline yet: ${counted(added, "other assertion")}.</p>`,
+  ];
+  return { id: "what-changed", title: "Changes", body: html`${body}` };
+}

@@ -1,0 +1,56 @@
+// The top of the page: the verdict, the totals, and what was done to the gate since the base.
+import { groupBy, percent } from "../../core/text.js";
+import type { Status } from "../../core/verdict.js";
+import { nextStep, verdictLine } from "../next-step.js";
+import { MARKS } from "./cards.js";
+import { type Content, counted, figure, html, type Markup } from "./markup.js";
+import type { View } from "./view.js";
+
+const STATUSES: Status[] = ["pass", "fail", "unevaluable"];
+
+/** One failure in 50,000 still gets a sliver. Gaps tell the parts apart without colour. */
+function bar(summary: Record<Status, number>, total: number): Markup {
+  const widths = STATUSES.map((status) => summary[status] && Math.max(8, Math.round((summary[status] / total) * 1000)));
+  const before = (at: number): number => widths.slice(0, at).reduce((sum, width) => sum + width, 0);
+  const parts = STATUSES.map(
+    (status, at) =>
+      html`<rect class="${status}" x="${before(at)}" width="${Math.max(0, (widths[at] as number) - 3)}" height="1"/>`,
+  );
+  return html`<svg class="bar" viewBox="0 0 ${before(3) - 3} 1" preserveAspectRatio="none" aria-hidden="true">${parts}</svg>`;
+}
+
+function next({ report, rows, options }: View): Content {
+  const step = nextStep(report, rows, options.selection ?? "")?.replace("listed above", "listed below");
+  if (step === undefined) return undefined;
+  const at = step.search(/\b(?:replaygate|git) /);
+  return html`<p class="next"><b>Next:</b> ${at < 0 ? step : html`${step.slice(0, at)}<code>${step.slice(at)}</code>`}</p>`;
+}
+
+function sinceBase({ report: { base } }: View): Content {
+  if (!base) return undefined;
+  const ref = html`<code>${base.ref}</code>`;
+  if (base.weakenings.length === 0)
+    return html`<p class="aside">Nothing was accepted, loosened or removed since ${ref}.</p>`;
+  const byReason = groupBy(base.weakenings, ({ reason, minor }) =>
+    reason === undefined ? (minor ? "Minor, so no reason is needed" : "No reason given") : `“${reason}”`,
+  );
+  const items = [...byReason].map(([reason, some]) => {
+    const changes = [...groupBy(some, ({ change }) => change)].map(
+      ([change, all]) => `${figure(all.length)} ${change}`,
+    );
+    return html`<li><bdi>${reason}</bdi> <span>${changes.join(", ")}</span></li>`;
+  });
+  return html`<div class="base weakened"><h2><i aria-hidden="true">${MARKS.weakened}</i> <span>${counted(base.weakenings.length, "assertion")} accepted, loosened or removed since ${ref}</span></h2><ul>${items}</ul></div>`;
+}
+
+export function verdict(view: View): Markup {
+  const { summary, exitCode } = view.report;
+  const tone = exitCode === 0 ? "pass" : exitCode === 3 ? "unevaluable" : "fail";
+  const total = summary.pass + summary.fail + summary.unevaluable;
+  const totals = STATUSES.map(
+    (status) =>
+      html`<a href="#results" data-filter="status=${status}" class="${summary[status] > 0 ? status : "gone"}"><i aria-hidden="true">${MARKS[status]}</i> <b>${figure(summary[status])}</b> ${status}</a> `,
+  );
+  const share = total > 0 && `${percent(summary.pass / total)} of ${counted(total, "assertion")} passed · `;
+  return html`<div class="verdict ${tone}"><h1><i aria-hidden="true">${MARKS[tone]}</i> <span>${verdictLine(view.report, view.rows)}</span></h1>${next(view)}${total > 0 && bar(summary, total)}<p class="totals">${totals}<span>${share}exit code ${exitCode}</span></p></div>${sinceBase(view)}`;
+}
