@@ -145,7 +145,8 @@ a{color:var(--link)}
 nav a{margin-inline:-4px;padding:4px;border-radius:4px;color:var(--soft);font-size:14px;text-decoration:none}
 a:hover{text-decoration:underline}
 :focus-visible{outline:2px solid var(--link);outline-offset:2px}
-section:focus-visible{outline-offset:8px;border-radius:4px}
+section:focus-visible{outline:none}
+section:focus-visible > h2{text-decoration:underline 2px var(--link);text-underline-offset:6px}
 h1,h2,h3,h4,p,ul,ol,pre,blockquote{margin:0;padding:0}
 ul,ol{list-style:none}
 code,pre{font:var(--mono)}
@@ -223,6 +224,7 @@ article > .panel,.panel + .panel{border-top:1px solid var(--line)}
 .panel > summary span{display:inline-block;color:var(--soft)}
 .panel > :last-child{margin:0;border-top:1px solid var(--line)}
 .panel > pre,.panel > .aside,.fold pre{padding:10px 16px}
+.rest pre{padding:0 16px;content-visibility:auto;contain-intrinsic-height:auto 4000px}
 .source{padding:6px 0;counter-reset:line}
 .source li{position:relative;min-height:1.6em;padding:0 12px 0 64px;font:var(--mono);white-space:pre-wrap;tab-size:4;counter-increment:line}
 .source li::before{content:counter(line);position:absolute;left:0;width:48px;color:var(--soft);text-align:right}

@@ -18,14 +18,18 @@ export function isPressing(row: Row): boolean {
   return !QUIET.includes(sectionOf(row)) || (isNews && isWorse);
 }
 
-/** One block of text costs a browser little, so no list of changes is cut short. */
+/** A browser lays out only the blocks of text that are in view, so no list of changes is cut short. */
 function overflow(rows: readonly Row[]): Content {
   if (rows.length === 0) return undefined;
   if (!rows.some(isPressing)) return html`<p class="aside">And ${figure(rows.length)} more.</p>`;
   const lines = rows.map((row) =>
     [`${row.suite} › ${row.case}`, row.assertion, stateOf(row), ...messagesOf(row)].join(" · ").replace(/\s+/g, " "),
   );
-  return html`<details class="panel rest"><summary><b>${figure(rows.length)} more, as text</b></summary><pre>${lines.join("\n")}</pre></details>`;
+  const blocks = Array.from(
+    { length: Math.ceil(lines.length / MOST_ROWS) },
+    (_, at) => html`<pre>${lines.slice(at * MOST_ROWS, (at + 1) * MOST_ROWS).join("\n")}</pre>`,
+  );
+  return html`<details class="panel rest"><summary><b>${figure(rows.length)} more, as text</b></summary><div>${blocks}</div></details>`;
 }
 
 export function sectionsOf(rows: readonly Row[], evidence: Evidence): Content {

@@ -9,9 +9,11 @@ export type Content = Markup | string | number | false | undefined | readonly Co
 
 // Controls, lone surrogates, and marks that reorder or hide text. The joiners that scripts and emoji need stay.
 const UNSEEN = /[^\P{Cc}\t\n]|[\p{Cs}\p{Bidi_Control}\u200b\u2028\u2029\ufeff]/gu;
+const PLAIN = /^[ !#-%'-;=?-~]*$/;
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
 function escapeText(text: string): string {
+  if (PLAIN.test(text)) return text;
   return text
     .replace(/[&<>"]/g, (char) => ENTITIES[char] as string)
     .replace(UNSEEN, (char) => `⟨U+${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}⟩`);
@@ -26,7 +28,7 @@ export const trusted = (markup: string): Markup => ({ markup, [TRUSTED]: true })
 export function render(content: Content): string {
   if (content === false || content === undefined || content === null) return "";
   if (typeof content !== "object") return escapeText(String(content));
-  if (Array.isArray(content)) return content.map(render).join("");
+  if (Array.isArray(content)) return content.reduce((text: string, item) => text + render(item), "");
   return TRUSTED in content ? (content as Markup).markup : escapeText(JSON.stringify(content));
 }
 
