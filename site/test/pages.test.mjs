@@ -51,7 +51,11 @@ test("a visitor finds a section by keyboard, in the dark", async (t) => {
 test("the sample report is a blocked run with surviving mutants", async (t) => {
   const { page, problems } = await openPage(t);
   await page.goto(`${await servedSite(t)}sample-report.html`);
-  const text = await page.frameLocator("iframe").locator("body").innerText();
+  const report = page.frameLocator("iframe");
+  await report.getByRole("heading", { name: /blocked/i }).waitFor();
+  await report.locator("button[data-line]").first().click();
+  await report.locator(".source li").first().waitFor();
+  const text = await report.locator("body").innerText();
   for (const expected of [/blocked/i, /regressed/, /src\/cart\.js/, /survived/]) assert.match(text, expected);
   assert.deepEqual(problems, []);
 });

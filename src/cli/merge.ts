@@ -15,7 +15,8 @@ export const merge: Command = {
   ],
 
   async execute(path, given, console, paths) {
-    if (paths.length === 0) throw new InputError("merge needs the shards' reports, as in: replaygate merge shard-*.json");
+    if (paths.length === 0)
+      throw new InputError("merge needs the shards' reports, as in: replaygate merge shard-*.json");
     const targets = targetsOf(given);
     const output = reportOutput(given, console, targets);
     const parts = [];

@@ -40,7 +40,9 @@ function linesOf(step: Step, colour: boolean, verbose: boolean): string[] {
   if (sort === "change" || (sort === "passes" && verbose))
     return rows.flatMap((row, at) =>
       formatRow(row, { colour, verbose }).slice(
-        rows[at - 1]?.suite === row.suite && rows[at - 1]?.case === row.case && rows[at - 1]?.variant === row.variant ? 1 : 0,
+        rows[at - 1]?.suite === row.suite && rows[at - 1]?.case === row.case && rows[at - 1]?.variant === row.variant
+          ? 1
+          : 0,
       ),
     );
   const passes = `${paint("green", "✓")} ${inBrief(step)}`;

@@ -41,7 +41,9 @@ export const review: Command = {
   summary: "Step through the changes on a terminal, and accept them one at a time",
   flags: {
     ...FILTER_FLAGS,
-    ...Object.fromEntries(["reason", "allow-unevaluable", "strict", "verbose"].map((name) => [name, run.flags[name] as Flag])),
+    ...Object.fromEntries(
+      ["reason", "allow-unevaluable", "strict", "verbose"].map((name) => [name, run.flags[name] as Flag]),
+    ),
   },
   examples: [
     ["review", "decide on each change"],

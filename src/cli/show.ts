@@ -3,18 +3,17 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
 import { diskError, isFolder } from "../host/disk.js";
-import { formatOfFile } from "../reports/writers.js";
 import type { Command, Given } from "./command.js";
 import { OUTPUT_FLAGS, reportOutput } from "./report-output.js";
-import { loadReport, projectOf } from "./saved-reports.js";
 import { STANDARD_OUTPUT, type Target, targetsOf } from "./report-targets.js";
+import { loadReport, projectOf } from "./saved-reports.js";
 
 const PAGE = "report.html";
 const { "no-github": _automatic, ...FLAGS } = OUTPUT_FLAGS;
 
 /** The targets with an HTML file among them. It takes the place of standard output, unless that has its own format. */
 function withPage(targets: Target[], given: Given): { targets: Target[]; page: string } {
-  const format = formatOfFile(PAGE) ?? "pretty";
+  const format = "html";
   const named = targets.find((each) => each.format === format && each.file !== STANDARD_OUTPUT);
   if (named) return { targets, page: resolve(named.file) };
   const others = targets.filter((each) => given.has("output") || (given.has("format") && each.format !== format));

@@ -1,5 +1,5 @@
 // Redacted text that a report carries for the HTML writer to show.
-import type { CaseKey } from "./case-file.js";
+import type { PlayedKey } from "./result.js";
 
 export const ATTACHMENTS = ["sources", "outputs"] as const;
 export type Attachment = (typeof ATTACHMENTS)[number];
@@ -12,7 +12,7 @@ export interface Shown {
 }
 
 export interface Attachments {
-  sources?: (CaseKey & NonNullable<Shown["source"]>)[];
+  sources?: (PlayedKey & NonNullable<Shown["source"]>)[];
   /** Of each case that changed or did not pass. `before` is absent where no earlier output is known. */
-  outputs?: (CaseKey & { before?: string; after?: string })[];
+  outputs?: (PlayedKey & { before?: string; after?: string })[];
 }

@@ -15,8 +15,10 @@ import { compareText, groupBy } from "./text.js";
 import { passesIn, rounded } from "./trials.js";
 import { EPSILON } from "./verdict.js";
 
-/** For one run. Its suites and variants share it equally, and each spends half on either test. */
+/** For one run. Its suites and variants share it equally. */
 const FALSE_ALARMS = 0.05;
+/** Of a suite's share, the collapses get half. With too few trials for any, the suite's test gets this much. */
+const WITH_NO_COLLAPSE = 0.8;
 /** A suite that could miss a larger drop than this does not get to say "no regression". */
 const LARGEST_BLIND_SPOT = 0.3;
 
@@ -92,12 +94,17 @@ function detectableDrop(cases: readonly Pairing[][], shifts: readonly number[], 
   return rounded(-sum(after(high)) / cases.length);
 }
 
-function testGroup(pairings: readonly Pairing[], alpha: number): PairedTest {
+function testGroup(pairings: readonly Pairing[], share: number): PairedTest {
+  // By the numbers of trials alone, since a level must not depend on the outcomes.
+  const mayCollapse = pairings.some(
+    ({ before, now }) => fisher([before.length, before.length], [0, now.length]).p <= share / 2,
+  );
+  const alpha = share * (mayCollapse ? 0.5 : WITH_NO_COLLAPSE);
   const all = [...groupBy(pairings, (pairing) => pairing.case).values()];
   const cases = all.map((own) => own.filter(({ now }) => !now.includes("?"))).filter((own) => own.length > 0);
   const shifts = cases.map((own) => mean(own.map(({ shift }) => shift)));
   const p = signFlip(shifts);
-  const collapsed = collapsedAmong(cases, alpha);
+  const collapsed = collapsedAmong(cases, share / 2);
   const detectable = detectableDrop(cases, shifts, alpha);
   const isBlind = detectable === undefined || detectable > LARGEST_BLIND_SPOT;
   return {
@@ -120,7 +127,7 @@ export function pairedTests(pairings: readonly Pairing[]): PairedTest[] {
   const groups = [...groupBy(pairings, groupKeyOf)]
     .filter(([, own]) => own.some(({ isRedone }) => isRedone))
     .sort(([a], [b]) => compareText(a, b));
-  return groups.map(([, own]) => testGroup(own, FALSE_ALARMS / 2 / groups.length));
+  return groups.map(([, own]) => testGroup(own, FALSE_ALARMS / groups.length));
 }
 
 /** Makes regressions of the flips that a test found significant. */

@@ -8,8 +8,12 @@ export interface GroupKey {
   variant?: string;
 }
 
-export interface ResultKey extends GroupKey {
+/** A case, in one of its variants. */
+export interface PlayedKey extends GroupKey {
   case: string;
+}
+
+export interface ResultKey extends PlayedKey {
   assertion: string;
 }
 
@@ -58,7 +62,9 @@ export interface Accepted extends ResultKey {
 
 export const groupKeyOf = ({ suite, variant = "" }: GroupKey): string => `${suite}\0${variant}`;
 
-export const keyOf = (key: ResultKey): string => `${groupKeyOf(key)}\0${key.case}\0${key.assertion}`;
+export const caseKey = (key: PlayedKey): string => `${groupKeyOf(key)}\0${key.case}`;
+
+export const keyOf = (key: ResultKey): string => `${caseKey(key)}\0${key.assertion}`;
 
 export const groupOf = ({ suite, variant }: GroupKey): GroupKey =>
   variant === undefined ? { suite } : { suite, variant };
@@ -74,7 +80,7 @@ export const subjectOf = (item: ResultKey & { kind: Kind }): ResultKey & { kind:
 export const isExcused = (item: Excuse): boolean => item.advisory === true || item.waived !== undefined;
 
 /** By suite, case and variant. A stable sort leaves the assertions of a case in the order in which they were written. */
-export function compareCases(a: Omit<ResultKey, "assertion">, b: Omit<ResultKey, "assertion">): number {
+export function compareCases(a: PlayedKey, b: PlayedKey): number {
   return compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.variant ?? "", b.variant ?? "");
 }
 

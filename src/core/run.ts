@@ -11,7 +11,7 @@ import type { Excuses, Plan, PlannedCase } from "./plan.js";
 import { createPlayer, type Player, recordHint } from "./play.js";
 import type { Ports } from "./ports.js";
 import type { Redactor } from "./redact.js";
-import type { Excuse, Result } from "./result.js";
+import type { Excuse, PlayedKey, Result } from "./result.js";
 import type { Session } from "./session.js";
 import { foldTrials, slotIn, type Take } from "./trials.js";
 import { type CaseUsage, totalUsage } from "./usage.js";
@@ -24,7 +24,8 @@ export interface CaseRun extends CaseKey {
   slots: string[] | undefined;
   /** Where a replay found it stale: the same only for the same recordings and inputs. */
   staleAs?: string | undefined;
-  shown?: Shown | undefined;
+  /** For each variant, its first trial that did not pass, or else its first. */
+  shown: (Shown & { at: PlayedKey })[];
 }
 
 export const isStale = ({ cause }: Result): boolean => cause === "stale" || cause === "stale-import";
@@ -171,10 +172,11 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
         const scopes = Array.from({ length: planned.trials ?? 1 }, (_, trial) =>
           scopeOf(plan, planned, ports, player, { variant, trial }),
         );
-        return { variant, trials: await Promise.all(scopes.map((scope) => runTrial(planned, placed, scope))) };
+        const at = { ...key, ...(variant !== undefined && { variant }) };
+        return { at, trials: await Promise.all(scopes.map((scope) => runTrial(planned, placed, scope))) };
       }),
     );
-    const results = played.flatMap(({ variant, trials }) =>
+    const results = played.flatMap(({ at: { variant }, trials }) =>
       placed.map((each, index) =>
         resultOf(
           planned,
@@ -184,21 +186,25 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
         ),
       ),
     );
-    const usage = played.flatMap(({ variant, trials }): CaseUsage[] => {
+    const usage = played.flatMap(({ at, trials }): CaseUsage[] => {
       const totals = totalUsage(trials.map(({ subject }) => subject.usage?.() ?? {}));
-      const hasFigures = Object.keys(totals).length > 0;
-      return hasFigures ? [{ ...key, ...(variant !== undefined && { variant }), calls: trials.length, ...totals }] : [];
+      return Object.keys(totals).length > 0 ? [{ ...at, calls: trials.length, ...totals }] : [];
     });
-    const all = played.flatMap(({ trials }) => trials);
-    const isSettled = !all.some(({ outcomes }) => outcomes.some(({ verdict }) => isUnevaluable(verdict)));
-    const telling = all.find(({ outcomes }) => outcomes.some(({ verdict }) => verdict.status !== "pass")) ?? all[0];
+    const has = (trial: Trial, test: (verdict: Verdict) => boolean): boolean =>
+      trial.outcomes.some(({ verdict }) => test(verdict));
+    const { attach } = session;
+    const shown = (attach ? played : []).map(async ({ at, trials }) => {
+      const telling = trials.find((trial) => has(trial, ({ status }) => status !== "pass")) ?? trials[0];
+      return { at, ...(await telling?.subject.show?.(attach ?? [])) };
+    });
+    const isSettled = !played.some(({ trials }) => trials.some((trial) => has(trial, isUnevaluable)));
     return {
       ...key,
       results,
       usage,
       slots: isSettled ? [...player.played.keys()] : undefined,
       staleAs: session.mode === "replay" && results.some(isStale) ? player.state() : undefined,
-      shown: session.attach && (await telling?.subject.show?.(session.attach)),
+      shown: await Promise.all(shown),
     };
   };
 }

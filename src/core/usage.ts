@@ -1,4 +1,4 @@
-import type { ResultKey } from "./result.js";
+import type { PlayedKey } from "./result.js";
 import { sum } from "./statistics.js";
 
 /** What one output cost. A figure that nobody gave is absent, never 0. */
@@ -14,7 +14,7 @@ export interface Usage {
 export const USAGE_FIGURES = ["inputTokens", "outputTokens", "cost", "latency"] as const;
 
 /** The totals over a case's trials. */
-export interface CaseUsage extends Omit<ResultKey, "assertion">, Usage {
+export interface CaseUsage extends PlayedKey, Usage {
   calls: number;
 }
 

@@ -39,7 +39,10 @@ test("merged shards give the bytes of one run in every format, with the statisti
   for (const file of FILES)
     assert.deepEqual(readFileSync(app.path(`merged/${file}`)), readFileSync(app.path(`one/${file}`)), file);
   const { statistics, base, attachments } = JSON.parse(app.read("merged/r.json"));
-  assert.deepEqual(statistics.map(({ variant, verdict }) => `${variant} ${verdict}`), ["b regression"]);
+  assert.deepEqual(
+    statistics.map(({ variant, verdict }) => `${variant} ${verdict}`),
+    ["b regression"],
+  );
   assert.deepEqual([base.weakenings.length, Object.keys(attachments)], [4, ["outputs"]]);
   assert.match(app.read("merged/r.html"), /FREE_FROM/);
   const names = app.read("merged/r.xml").match(/<testcase [^>]*/g);

@@ -18,3 +18,13 @@ for (const compiler of ["esbuild", "typescript"]) {
     });
   }
 }
+
+test("import.meta is filled in where esbuild compiles a suite to CommonJS", async (t) => {
+  const suite = '{ name: "a", cases: [{ id: "a", output: import.meta.url, assertions: [r.endsWith("/a.suite.ts")] }] }';
+  const p = project(t, {
+    "package.json": {},
+    "a.suite.ts": `import * as r from "replaygate";\nexport default ${suite};`,
+  });
+  p.link("esbuild", join(REPO, "node_modules/esbuild"));
+  assert.equal((await p.report(0)).summary.pass, 1);
+});

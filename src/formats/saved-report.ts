@@ -106,7 +106,15 @@ const change = having({
 const weakening = having({
   ...SUBJECT,
   ...TRANSITION,
-  change: wordOf<Weakening["change"]>({ regressed: 1, added: 1, changed: 1, removed: 1, lowered: 1, excused: 1, flipped: 1 }),
+  change: wordOf<Weakening["change"]>({
+    regressed: 1,
+    added: 1,
+    changed: 1,
+    removed: 1,
+    lowered: 1,
+    excused: 1,
+    flipped: 1,
+  }),
   message: anyText,
   reason: someText,
   minor: mark,
@@ -115,7 +123,16 @@ const weakening = having({
 const allowed = listOf(oneOf([...KINDS, ...CAUSES]));
 
 const pairings = listOf(
-  having({ ...OF_CASE, ...VARIANT, assertion: text, before: text, now: text, isRedone: flag, broken: whole, shift: numberIn(-1, 1) }),
+  having({
+    ...OF_CASE,
+    ...VARIANT,
+    assertion: text,
+    before: text,
+    now: text,
+    isRedone: flag,
+    broken: whole,
+    shift: numberIn(-1, 1),
+  }),
 );
 
 const rates = optional(mapOf(number));
@@ -136,7 +153,9 @@ const pairedTest = having({
   suite: text,
   ...VARIANT,
   verdict: oneOf(["regression", "no-regression", "too-few"]),
-  ...Object.fromEntries(["cases", "worse", "better", "unevaluable", "change", "p", "alpha"].map((key) => [key, number])),
+  ...Object.fromEntries(
+    ["cases", "worse", "better", "unevaluable", "change", "p", "alpha"].map((key) => [key, number]),
+  ),
   detectable: optional(number),
   collapsed: listOf(text),
 });
@@ -181,7 +200,7 @@ const wholeReport = having({
   attachments: optional(
     having({
       sources: optional(listOf(having({ ...OF_CASE, file: text, text: anyText, uncovered: listOf(wholeFrom(0)) }))),
-      outputs: optional(listOf(having({ ...OF_CASE, before: someText, after: someText }))),
+      outputs: optional(listOf(having({ ...OF_CASE, ...VARIANT, before: someText, after: someText }))),
     }),
   ),
 });

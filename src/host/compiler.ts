@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import * as nodeModule from "node:module";
 import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { findUp, readConfig } from "./disk.js";
 import { installedPackage } from "./resolve.js";
 import type { Tsconfig } from "./tsconfig.js";
@@ -37,6 +38,12 @@ interface Esbuild {
   transformSync(source: string, options: object): { code: string };
 }
 
+/** In CommonJS, esbuild would leave `import.meta` empty without a word. */
+function metaOf(file: string): Record<string, string> {
+  const meta = { url: pathToFileURL(file).href, filename: file, dirname: dirname(file) };
+  return Object.fromEntries(Object.entries(meta).map(([key, value]) => [`import.meta.${key}`, JSON.stringify(value)]));
+}
+
 function withEsbuild(esbuild: Esbuild): Compiler["compile"] {
   return (file, format, tsconfig) =>
     esbuild.transformSync(readFileSync(file, "utf8"), {
@@ -46,6 +53,7 @@ function withEsbuild(esbuild: Esbuild): Compiler["compile"] {
       platform: "node",
       // Node cannot see the named exports of a TypeScript file in a CommonJS package, so those are required.
       supported: { "dynamic-import": format === "module" },
+      define: format === "module" ? {} : metaOf(file),
       jsx: usesClassicJsx(tsconfig) ? "transform" : "automatic",
       sourcefile: file,
       sourcemap: "inline",

@@ -35,7 +35,10 @@ export function levelOf({ result, change, weakening, blocks }: Row, policy: Poli
   if (blocks || (result && isUndecided(result, policy))) return "error";
   if (weakening) return "warning";
   if (result?.waived !== undefined) return "note";
-  const isWorse = change?.change === "regressed" || change?.change === "flipped" || (change?.change === "added" && change.to === "fail");
+  const isWorse =
+    change?.change === "regressed" ||
+    change?.change === "flipped" ||
+    (change?.change === "added" && change.to === "fail");
   const isLooser = change?.change === "changed" || (change?.change === "removed" && change.from === "pass");
   if (isWorse || isLooser) return "warning";
   if (result?.status === "unevaluable") return result.advisory ? "note" : "warning";
@@ -55,7 +58,9 @@ function fromTop(rootPath: string, file: string): string | undefined {
 
 /** A finding's own place, or else the file of its suite. */
 export function placesIn(report: RunReport, rootPath: string): (row: Row, finding?: Finding) => Place | undefined {
-  const suites = new Map(report.suites?.map(({ name, file }) => [name, file === undefined ? file : fromTop(rootPath, file)]));
+  const suites = new Map(
+    report.suites?.map(({ name, file }) => [name, file === undefined ? file : fromTop(rootPath, file)]),
+  );
   return (row, finding) => {
     const own = finding?.file ? fromTop(rootPath, finding.file) : undefined;
     if (own !== undefined) return { file: own, line: finding?.line || undefined };

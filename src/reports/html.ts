@@ -10,12 +10,15 @@ import { verdict } from "./html/verdict.js";
 import type { Part, View } from "./html/view.js";
 import { verdictLine } from "./next-step.js";
 import type { PrettyOptions } from "./pretty.js";
+import { remarksOf, TOPICS } from "./remarks.js";
 import { rowsOf } from "./rows.js";
 
-function notes({ report }: View): Part | undefined {
-  if (report.notes.length === 0) return undefined;
-  const items = report.notes.map(({ suite, message }) => html`<li><b><bdi>${suite}</bdi>:</b> ${message}</li>`);
-  return { id: "notes", title: "Notes", body: html`<ul class="notes">${items}</ul>` };
+function remarks(topic: keyof typeof TOPICS): (view: View) => Part | undefined {
+  return ({ report }) => {
+    const lines = remarksOf(report, true).find((each) => each.topic === topic)?.lines;
+    const items = lines?.map(({ subject, text }) => html`<li><b><bdi>${subject}</bdi>:</b> ${text}</li>`);
+    return items && { id: topic, title: TOPICS[topic], body: html`<ul class="notes">${items}</ul>` };
+  };
 }
 
 function sources({ evidence }: View): Part | undefined {
@@ -24,7 +27,14 @@ function sources({ evidence }: View): Part | undefined {
 }
 
 /** The parts below the verdict, in order. The policy forbids `style` attributes: use classes, or SVG's attributes. */
-const PARTS: ((view: View) => Part | undefined)[] = [changes, notes, results, sources];
+const PARTS: ((view: View) => Part | undefined)[] = [
+  remarks("statistics"),
+  changes,
+  remarks("trials"),
+  remarks("notes"),
+  results,
+  sources,
+];
 
 function allowed(text: string): string {
   const bytes = sha256(text).replace(/../g, (hex) => String.fromCharCode(Number.parseInt(hex, 16)));

@@ -1,6 +1,6 @@
 import type { ReportedChange } from "../core/gate.js";
 import { buildReport, type RunReport } from "../core/report.js";
-import { groupKeyOf } from "../core/result.js";
+import { caseKey } from "../core/result.js";
 import { count, groupBy, listSome, shorten } from "../core/text.js";
 import { KINDS } from "../core/verdict.js";
 import { nextStep, verdictLine } from "./next-step.js";
@@ -94,7 +94,7 @@ function advisoryLines(rows: readonly Row[], paint: Paint): string[] {
 }
 
 function listed(rows: readonly Row[], paint: Paint, most: number, linesOf: (rows: Row[]) => string[]): string[] {
-  const cases = [...groupBy(rows, (row) => `${groupKeyOf(row)}\0${row.case}`).values()];
+  const cases = [...groupBy(rows, caseKey).values()];
   const rest = cases.length - most;
   const title = (row: Row): string => `  ${paint("bold", printable(caseTitle(row)))}`;
   const lines = cases.slice(0, most).flatMap((some) => [title(some[0] as Row), ...linesOf(some)]);

@@ -6,7 +6,7 @@ import { count, listSome, percent } from "../core/text.js";
 import type { TrialSummary } from "../core/trial-summary.js";
 import { intervalText } from "../core/trials.js";
 
-export const TOPICS = { trials: "Trials", statistics: "New recordings against the baseline", notes: "Notes" };
+export const TOPICS = { trials: "Trials", statistics: "Paired tests", notes: "Notes" };
 
 /** Both hold users' text, not yet escaped. */
 export interface Remark {

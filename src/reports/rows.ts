@@ -1,7 +1,7 @@
 // What every writer shows of a report: a row for each assertion, with its section, its state and its messages.
 import { blocks, isForbidden, type ReportedChange, type Weakening } from "../core/gate.js";
 import type { RunReport } from "../core/report.js";
-import { compareCases, keyOf, type Result, type ResultKey, subjectOf } from "../core/result.js";
+import { compareCases, keyOf, type PlayedKey, type Result, type ResultKey, subjectOf } from "../core/result.js";
 import type { Finding, Kind } from "../core/verdict.js";
 import { withVariant } from "./remarks.js";
 
@@ -38,7 +38,7 @@ export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
   return gone.length === 0 ? present : present.concat(gone).sort(compareCases);
 }
 
-export const caseTitle = (key: Omit<ResultKey, "assertion">): string => withVariant(`${key.suite} › ${key.case}`, key);
+export const caseTitle = (key: PlayedKey): string => withVariant(`${key.suite} › ${key.case}`, key);
 
 /** The titles, the most pressing first. */
 export const SECTIONS = {

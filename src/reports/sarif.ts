@@ -104,7 +104,9 @@ export function formatSarif(report: RunReport, { rootPath = "" }: AlertOptions =
   }));
   const notifications = [
     ...(left.length > 0 ? [{ level: "warning", message: plain(leftOut(left, "result")) }] : []),
-    ...remarksOf(report).flatMap(({ lines }) => lines.map((line) => ({ level: "note", message: plain(alertLine(remarkText(line))) }))),
+    ...remarksOf(report).flatMap(({ lines }) =>
+      lines.map((line) => ({ level: "note", message: plain(alertLine(remarkText(line))) })),
+    ),
   ];
   const invocation = {
     executionSuccessful: true,

@@ -3,6 +3,7 @@ import type { RunReport } from "../core/report.js";
 import type { AlertOptions } from "./alerts.js";
 import { formatCsv } from "./csv.js";
 import { formatGithub } from "./github.js";
+import { formatHtml } from "./html.js";
 import { formatJson } from "./json.js";
 import { formatJunit } from "./junit.js";
 import { jsonForLog, textForLog, xmlForLog } from "./log-safety.js";
@@ -41,6 +42,7 @@ const TABLE = {
   github: { endings: [], write: formatGithub },
   sarif: { endings: [".sarif", ".sarif.json"], write: formatSarif, forLog: jsonForLog },
   csv: { endings: [".csv"], write: formatCsv, forLog: textForLog },
+  html: { endings: [".html", ".htm"], write: formatHtml, forLog: textForLog },
   xlsx: { endings: [".xlsx"], write: formatXlsx, isBinary: true },
 } satisfies Record<string, Writer>;
 

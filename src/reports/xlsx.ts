@@ -1,10 +1,10 @@
 import type { RunReport } from "../core/report.js";
+import { groupKeyOf } from "../core/result.js";
 import { groupBy } from "../core/text.js";
 import type { Status } from "../core/verdict.js";
 import type { Cell } from "./cells.js";
 import { COLUMNS } from "./csv.js";
 import { nextStep, verdictLine } from "./next-step.js";
-import { groupKeyOf } from "../core/result.js";
 import { remarksOf, remarkText, TOPICS, withVariant } from "./remarks.js";
 import { type Row, rowsOf, SECTIONS, sectionOf } from "./rows.js";
 import { headerRow, type Sheet, type Style, type StyledCell, workbookOf } from "./workbook.js";
@@ -48,7 +48,9 @@ function summarySheet(report: RunReport, rows: readonly Row[], selection: string
       ...STATUSES.map((status) => [titleOf(status), summary[status]]),
       ...(base ? [["Base", base.ref]] : []),
       ...(next ? [["Next", next]] : []),
-      ...remarksOf(report).flatMap(({ topic, lines }) => lines.map((line) => [topic === "notes" ? "Note" : TOPICS[topic], remarkText(line)])),
+      ...remarksOf(report).flatMap(({ topic, lines }) =>
+        lines.map((line) => [topic === "notes" ? "Note" : TOPICS[topic], remarkText(line)]),
+      ),
       [],
       headerRow(["Section", "Assertions"]),
       ...Object.entries(SECTIONS).flatMap(([section, title]) =>
@@ -73,10 +75,12 @@ function scoresOf(rows: readonly Row[]): Cell[] {
 }
 
 function criteriaSheet(rows: readonly Row[]): Sheet {
-  const criteria = [...groupBy(rows, (row) => `${groupKeyOf(row)}\0${row.assertion}\0${row.kind}`).values()].map((some) => {
-    const row = some[0] as Row;
-    return [withVariant(row.suite, row), row.assertion, row.kind, ...tally(some), ...scoresOf(some)];
-  });
+  const criteria = [...groupBy(rows, (row) => `${groupKeyOf(row)}\0${row.assertion}\0${row.kind}`).values()].map(
+    (some) => {
+      const row = some[0] as Row;
+      return [withVariant(row.suite, row), row.assertion, row.kind, ...tally(some), ...scoresOf(some)];
+    },
+  );
   const titles = ["Suite", "Assertion", "Kind", ...TALLY, "Mean score", "Lowest score"];
   return { name: "Criteria", rows: [titles, ...criteria], hasFilter: true };
 }

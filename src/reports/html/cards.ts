@@ -1,7 +1,8 @@
 // A case as a card, and an assertion as a line of it. The page's script puts the same pieces together.
-import type { CaseKey } from "../../core/case-file.js";
+import type { PlayedKey } from "../../core/result.js";
 import { percent } from "../../core/text.js";
 import type { Finding } from "../../core/verdict.js";
+import { withVariant } from "../remarks.js";
 import { findingsOf, messagesOf, type Row, stateOf } from "../rows.js";
 import { type Content, counted, html, type Markup } from "./markup.js";
 
@@ -15,10 +16,8 @@ export interface Panel {
 const MOST_FINDINGS = 5;
 export const MARKS = { pass: "✓", fail: "✗", unevaluable: "?", gone: "–", weakened: "!" };
 
-export const caseKey = (key: CaseKey): string => `${key.suite}\0${key.case}`;
-
-export function caseTitle(key: CaseKey): Markup {
-  return html`<bdi class="suite">${key.suite}</bdi> › <bdi>${key.case}</bdi>`;
+export function caseTitle(key: PlayedKey): Markup {
+  return html`<bdi class="suite">${key.suite}</bdi> › <bdi>${withVariant(key.case, key)}</bdi>`;
 }
 
 function toneOf({ result, weakening, blocks }: Row): keyof typeof MARKS {

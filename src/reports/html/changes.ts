@@ -1,7 +1,8 @@
 // The rows that are in the page itself, so that they can be read with scripts off.
+import { caseKey } from "../../core/result.js";
 import { groupBy } from "../../core/text.js";
-import { messagesOf, type Row, SECTIONS, type Section, sectionOf, stateOf } from "../rows.js";
-import { card, caseKey } from "./cards.js";
+import { caseTitle, messagesOf, type Row, SECTIONS, type Section, sectionOf, stateOf } from "../rows.js";
+import { card } from "./cards.js";
 import type { Evidence } from "./evidence.js";
 import { type Content, counted, figure, html } from "./markup.js";
 import type { Part, View } from "./view.js";
@@ -23,7 +24,7 @@ function overflow(rows: readonly Row[]): Content {
   if (rows.length === 0) return undefined;
   if (!rows.some(isPressing)) return html`<p class="aside">And ${figure(rows.length)} more.</p>`;
   const lines = rows.map((row) =>
-    [`${row.suite} › ${row.case}`, row.assertion, stateOf(row), ...messagesOf(row)].join(" · ").replace(/\s+/g, " "),
+    [caseTitle(row), row.assertion, stateOf(row), ...messagesOf(row)].join(" · ").replace(/\s+/g, " "),
   );
   const blocks = Array.from(
     { length: Math.ceil(lines.length / MOST_ROWS) },

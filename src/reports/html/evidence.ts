@@ -1,18 +1,20 @@
 // The attachments as panels. Their bodies travel as data, so a browser lays out only those that are opened.
-import type { CaseKey } from "../../core/case-file.js";
+
 import type { RunReport } from "../../core/report.js";
+import type { PlayedKey } from "../../core/result.js";
+import { caseKey } from "../../core/result.js";
 import { groupBy } from "../../core/text.js";
 import type { Row } from "../rows.js";
-import { caseKey, caseTitle, type Panel } from "./cards.js";
+import { caseTitle, type Panel } from "./cards.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { outputPanel } from "./outputs.js";
 import { sourcePanel } from "./source.js";
 
 export interface Evidence {
   /** The file whose source the case has. */
-  fileOf(key: CaseKey): string | undefined;
+  fileOf(key: PlayedKey): string | undefined;
   /** With `showOutput`, a short output is open and in the page itself. */
-  panelsOf(key: CaseKey, showOutput?: boolean): Content;
+  panelsOf(key: PlayedKey, showOutput?: boolean): Content;
   /** Every source, under its case's name. */
   sources: Markup[];
   /** By the number in `data-panel`. */

@@ -1,8 +1,10 @@
 // Every row as compact data, and the form that filters it. page/script.js reads both.
+import { caseKey } from "../../core/result.js";
 import { groupBy } from "../../core/text.js";
 import { KINDS } from "../../core/verdict.js";
+import { withVariant } from "../remarks.js";
 import { type Row, SECTIONS, sectionOf } from "../rows.js";
-import { caseKey, caseTitle, rowDetail, rowHead } from "./cards.js";
+import { caseTitle, rowDetail, rowHead } from "./cards.js";
 import { isPressing, sectionsOf } from "./changes.js";
 import { type Content, counted, figure, html, jsonScript, render } from "./markup.js";
 import type { Part, View } from "./view.js";
@@ -26,7 +28,7 @@ const FILTERS: Filter[] = [
     known: plain(["pass", "fail", "unevaluable", "gone"]),
   },
   { name: "kind", label: "Kind", of: (row) => row.kind, known: plain(KINDS) },
-  { name: "suite", label: "Suite", of: (row) => row.suite, known: [] },
+  { name: "suite", label: "Suite", of: (row) => withVariant(row.suite, row), known: [] },
   { name: "section", label: "Section", of: sectionOf, known: Object.entries(SECTIONS) },
 ];
 
