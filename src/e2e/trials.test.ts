@@ -37,7 +37,7 @@ test("noise passes, says what it could have seen, and is not ratcheted or taken 
   assert.match(stdout, /flipped: pass → fail/);
   assert.match(
     stdout,
-    /bot: no regression\. Of 24 cases, 2 got worse and 0 better: down 4\.2 points \(p = 0\.25, blocks at 0\.04\)\. A drop of 16\.7 points would have blocked/,
+    /bot: no regression\. Of 24 cases, 2 got worse and 0 better: down 4\.2 points \(p = 0\.25, blocks at 0\.04\)\. A drop of 20\.8 points would have blocked/,
   );
   assert.match(
     (await app.expect(0, "run --case c0 --case c1")).stdout,

@@ -9,8 +9,8 @@ const sample = () =>
 
 test("a report comes back with the same bytes, whatever keys it has", () => {
   const { suites: _suites, ...ofLastRelease } = sample();
-  const later = { later: 1, shard: { run: "r", count: 2, index: 1 }, ...sample() };
-  later.results[0] = { trials: [1, 0], ...later.results[0] };
+  const later = { later: 1, shard: { run: "r", count: 2, index: 1, pairings: { run: [], base: [] } }, ...sample() };
+  later.results[0] = { future: [1, 0], ...later.results[0] };
   for (const report of [sample(), ofLastRelease, later, hostileReport(), reportOf([])]) {
     const text = formatJson(report);
     assert.equal(formatJson(readReport(text, "r.json")), text);
@@ -46,7 +46,10 @@ for (const [edit, message] of [
   [(r) => Object.assign(r.diff[0], { findings: [{ id: "", message: "", line: "1" }] }), /findings\[0\]\.line must/],
   [(r) => Object.assign(r.policy, { allowUnevaluable: "all" }), /allowUnevaluable must be a list/],
   [(r) => Object.assign(r, { attachments: { outputs: [{ suite: "a", case: "b", after: 1 }] } }), /after must be/],
-  [(r) => Object.assign(r, { shard: { index: 3, count: 2, run: "r" } }), /shard must be I\/N/],
+  [
+    (r) => Object.assign(r, { shard: { index: 3, count: 2, run: "r", pairings: { run: [], base: [] } } }),
+    /shard must be I\/N/,
+  ],
   [(r) => delete r.notes, /notes is missing/],
 ]) {
   test(`an edited report is refused: ${edit}`, () => {

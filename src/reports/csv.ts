@@ -6,7 +6,6 @@ import { findingLines, findingsOf, messagesOf, type Row, rowsOf, sectionOf } fro
 export const COLUMNS = {
   suite: (row) => row.suite,
   case: (row) => row.case,
-  variant: (row) => row.variant,
   assertion: (row) => row.assertion,
   kind: (row) => row.kind,
   status: ({ result }) => result?.status ?? "gone",
@@ -24,6 +23,7 @@ export const COLUMNS = {
     const findings = pressing.length > 0 ? pressing : (row.result?.findings ?? []);
     return findings.map((finding) => findingLines(finding)[0]).join("\n");
   },
+  variant: (row) => row.variant,
 } satisfies Record<string, (row: Row) => Cell>;
 
 export function formatCsv(report: RunReport): string {

@@ -55,12 +55,12 @@ const REPORT = reportOf(
 
 test("the CSV has a row for each assertion, and for what is gone", () => {
   assert.deepEqual(formatCsv(REPORT).split("\r\n"), [
-    "suite,case,assertion,kind,status,score,cause,change,from,weakening,blocks,section,message,reason,findings",
-    "unit,a,check,exact,pass,1,,added,,,no,passed,,,",
-    'unit,b,check,exact,fail,0,,regressed,pass,,yes,blocking,"1 new finding\nlow",,b.js:2  m',
-    "unit,c,judge,exact,pass,0.8,,added,,,no,passed,,,",
-    "unit,d,judge,exact,unevaluable,,stale,added,,,no,unevaluable,,,",
-    'unit,e,check,exact,gone,,,,,removed,no,weakened,"gone\nreason: old",,',
+    "suite,case,assertion,kind,status,score,cause,change,from,weakening,blocks,section,message,reason,findings,variant",
+    "unit,a,check,exact,pass,1,,added,,,no,passed,,,,",
+    'unit,b,check,exact,fail,0,,regressed,pass,,yes,blocking,"1 new finding\nlow",,b.js:2  m,',
+    "unit,c,judge,exact,pass,0.8,,added,,,no,passed,,,,",
+    "unit,d,judge,exact,unevaluable,,stale,added,,,no,unevaluable,,,,",
+    'unit,e,check,exact,gone,,,,,removed,no,weakened,"gone\nreason: old",,,',
     "",
   ]);
 });
