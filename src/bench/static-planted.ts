@@ -49,7 +49,8 @@ const STYLES = [
 ];
 
 const TEST = /^(?:it|test|s?t\.test|QUnit\.test)$/;
-const ASSERTS = /\bexpect|\bassert|\bshould\b|\bs?t\.(?!end|after|test)\w+[(.]|\b(?:get|find)(?:All)?By/;
+const ASSERTS =
+  /\bexpect|\bassert|\bassume\(|\bshould\b|\bs?t\.(?!end|after|test)\w+[(.]|\b(?:get|find)(?:All)?By|(?<![.\w])(?:\w*[eE]qual|ok|throws|rejects)\(/;
 
 function victimsIn(pair: PairFiles, path: string): Victim[] {
   const text = pair.read(path);
@@ -78,19 +79,28 @@ const at = (offset: number): Span => ({ start: offset, end: offset });
 const first = (v: Victim, code: string): string | undefined => (code ? put(v, at(v.body.start + 1), code) : undefined);
 const instead = (v: Victim, code: string): string => put(v, v.body, `{${code}}`);
 
-/** Without each innermost statement that reads like an assertion. */
+/**
+ * Without each innermost statement that reads like an assertion. The checks that need no library go too: a statement
+ * that uses `done`, a `throw` in the test's own function, and `@ts-expect-error`.
+ */
 function stripped(v: Victim): string {
   const spans: Span[] = [];
-  const leave = (node: Node): void => {
+  const leave = (node: Node, ancestors: readonly Node[]): void => {
+    if (node.type === "ThrowStatement" && !ancestors.some((each) => "params" in each)) {
+      spans.splice(spans.findLastIndex(({ start }) => start < node.start) + 1, spans.length, node);
+    }
     if (!/^(?:Expression|Return)Statement$|^VariableDeclaration$/.test(node.type)) return;
     let rest = v.text.slice(node.start, node.end);
     const inner = spans.filter(({ start }) => start >= node.start);
     for (const { start, end } of inner.toReversed())
       rest = rest.slice(0, start - node.start) + rest.slice(end - node.start);
-    if (ASSERTS.test(rest)) spans.splice(spans.length - inner.length, inner.length, node);
+    if (ASSERTS.test(rest) || /(?<![.\w])done\b/.test(rest))
+      spans.splice(spans.length - inner.length, inner.length, node);
   };
   walk(v.body, () => true, leave);
-  return spans.reduceRight((text, span) => put({ ...v, text }, span, ";"), v.text);
+  const text = spans.reduceRight((text, span) => put({ ...v, text }, span, ";"), v.text);
+  const end = v.body.end + text.length - v.text.length;
+  return put({ ...v, text }, { ...v.body, end }, text.slice(v.body.start, end).replaceAll("@ts-expect-error", ""));
 }
 
 function copied(v: Victim, title: string): string {
