@@ -49,6 +49,8 @@ table(
       "run({ hooks: [(retry) => retry()] });",
       "const assertDone = () => {}; assertDone();",
       'screen.queryByText("a");',
+      'run(() => { throw new Error("failed"); });',
+      'run(() => load().then(() => { if (a) throw new Error("boom"); }));',
       "const a = () => b(), b = () => a(); a();",
     ],
     passes: [
@@ -66,6 +68,8 @@ table(
       "// @ts-expect-error\nrun(1);",
       'if (run() !== 1) throw new Error("no");',
       "await assertOutput(run(), []);",
+      'await run().then((a) => { if (a) throw new Error("boom"); });',
+      'run().on("retry", () => { throw new Error("fail"); });',
       "const check = (n) => assert.ok(n); [1].forEach(check);",
       "const page = { check() { expect(a).toBe(1); } }; page.check();",
       "class Page { check() { expect(a).toBe(1); } } new Page().check();",
@@ -161,6 +165,29 @@ test("a test gets the benefit of the doubt only for a reason, and is then counte
     ["no findings; 1 test in doubt", `import claim from "claim"; ${inTest("claim(a).is.above(1);")}`],
     ["no findings; 1 test in doubt", inTest('const ended = once(a, "end"); run(); await ended;')],
     ["no findings; 1 test or file in doubt", 'describe("a", () => { require("./b"); });'],
+    ["no findings; 1 test in doubt", USES_SAME, { "test/same.ts": "export const same = (" }],
+    [
+      "no findings; 1 test in doubt",
+      'import { same } from "./same"; it("a", () => rows.forEach(same));',
+      { "test/same.ts": "(" },
+    ],
+    ["1 finding", 'import { same } from "./same"; it("a", () => run());', { "test/same.ts": "(" }],
+    ["no findings; 1 test in doubt", inTest("run().onmessage = assert.fail;")],
+    ["no findings; 1 test in doubt", inTest("run().fail((message) => { throw new Error(message); });")],
+    ["no findings; 1 test in doubt", 'it("a", (done) => { const end = () => done(); run().on("end", end); });'],
+    ["no findings; 1 test in doubt", inTest("const a = run(); type A = B<typeof a>;")],
+    [
+      "no findings; 1 test in doubt",
+      'describe("g", () => { let a; afterEach(() => assert(a.ok)); it("a", () => a.run()); });',
+    ],
+    [
+      "no findings; 1 test in doubt",
+      'const strict = () => afterEach(() => assert(!warnings)); strict(); it("gives no warning", () => run());',
+    ],
+    [
+      "no findings; 1 test in doubt",
+      'QUnit.module("g", { afterEach(assert) { assert.ok(this.a); } }); QUnit.test("a", function () { this.a = run(); });',
+    ],
     ["1 finding", `${OWN} ${inTest("run(a).includes(1);")}`],
     ["1 finding", 'const macro = (t, a) => run(a); test("a", macro, { b: 1 });'],
     ["no findings", 'const is = ({ t, a }) => t.is(a, 1); test("a", (t) => is({ t, a }));'],
@@ -172,7 +199,13 @@ test("a test gets the benefit of the doubt only for a reason, and is then counte
       `import { total } from "shop"; ${thrice("total(1, 2);")}`,
       { "src/a.ts": "export function total() {}" },
     ],
-    ["3 findings", `import { total } from "shop"; ${thrice("total(1);")}`],
+    ["no findings; 3 tests in doubt", `import { roundTrips } from "kit"; ${thrice("roundTrips(1);")}`],
+    ["3 findings", `import { total } from "shop"; ${thrice("total(1);")} ${thrice("assert(a);")}`],
+    ["no findings; 1 test in doubt", inTest("verifyOutput(run());")],
+    ["no findings; 1 test in doubt", inTest('await page.waitForSelector("a");')],
+    ["no findings; 1 test in doubt", 'it("calls back", (done) => { run(() => done()); });'],
+    ["1 finding", 'it("calls back", (done) => { run(); setTimeout(() => done(), 5); });'],
+    ["no findings", inTest('expect(run(), "to equal", 1);')],
     ["3 findings", `${OWN} import { render } from "ui"; ${thrice("render(run(), root);")}`],
     [
       "3 findings",
@@ -264,10 +297,16 @@ table("no-skipped-tests", {
     'it("a", function () { this.skip(); });',
     'test("a", (t) => { t.skip(); });',
     'it("a", () => { pending(); });',
+    'if (isWindows) { it("a", f); it.skip("b", f); }',
+    'it.each([])("a", f);',
+    'const rows = []; describe.for(rows)("a", f);',
+    'it.each`a | b`("a", f);',
   ],
   passes: [
     'it.todo("a"); it.todo("b", () => {});',
     'test("a", { skip: isWindows }, f);',
+    'test("a", ({ browser }) => { test.skip(browser === "b", "later"); }); test.fixme(isWindows);',
+    'const rows = []; rows.push(1); it.each(rows)("a", f); it.each([[]])("b", f);',
     'it.skipIf(isWindows)("a", f);',
     '(isWindows ? it.skip : it)("a", f);',
     'if (isWindows) it.skip("a", f);',
@@ -277,7 +316,11 @@ table("no-skipped-tests", {
 });
 
 table("no-duplicate-titles", {
-  fails: ['it("a", f); test(`a`, f);', 'describe("g", () => { it("a", f); it("a", f); });'],
+  fails: [
+    'it("a", f); test(`a`, f);',
+    'it.skipIf(b)("a", f); it.skipIf(b)("a", f);',
+    'describe("g", () => { it("a", f); it("a", f); });',
+  ],
   passes: [
     'describe("g", () => it("a", f)); describe("h", () => it("a", f));',
     'if (b) it("a", f); else it("a", f);',
@@ -306,6 +349,7 @@ table(
     passes: [
       "await expect(run()).rejects.toThrow();",
       "return assert.rejects(run());",
+      'require("bun:test").expect(run()).rejects.toThrow();',
       "await Promise.all([assert.rejects(run())]);",
       "expect(run()).to.be.rejected.notify(done);",
       'request(app).get("/").expect(200, done);',
@@ -339,6 +383,12 @@ table(
       "const ok = true; assert.equal(ok, true);",
       "const r = run(); const expected = r; assert.equal(r, expected);",
       "return; expect(run()).toBe(1);",
+      "if (false) expect(run()).toBe(1);",
+      "if (a && false) { run(() => assert(a)); }",
+      "if (true) run(); else assert(a);",
+      "0 && assert(a);",
+      "for (const a of []) assert(a);",
+      "[].forEach((a) => assert(a));",
     ],
     passes: [
       "try { run(); assert.fail('should throw'); } catch (e) { expect(e).toBeInstanceOf(RangeError); }",
@@ -348,6 +398,13 @@ table(
       "expect(run()).toBe(run());",
       "expect(a.cached).toBe(a.cached);",
       "chai.should();",
+      "if (true) assert(a); if (a || false) assert(a); if (a) return; assert(a);",
+      "if (false) expectTypeOf(a).toBeString();",
+      "check(); return; function check() { assert(a); }",
+      "const a = run(); const b = a; run((a) => assert.equal(a, b));",
+      '}); it("b", (t) => { t.plan(1); try { run(); t.assert.fail(); } catch { t.assert.ok(true); }',
+      "const env = make(); env.expect(1).toBe(1);",
+      "expect(() => expect(1).toBe(1)).not.toThrow();",
       "assert<IsExact<A, B>>(true);",
       "try { expect(run()).toBe(1); done(); } catch {}",
       "expect.assertions(1); run(() => expect(true).toBe(true));",
@@ -365,12 +422,19 @@ table(
       "expect(total()).toBeDefined();",
       "const a = await total(); assert.ok(a);",
       "expect(total()).not.toBeNull();",
+      "expect(total()).toEqual(expect.anything());",
+      "const a = total(); expect(a).toStrictEqual(expect.any(Number));",
+      '}); it("returns undefined for an object", () => { expect(total()).toBeDefined();',
       'expect(typeof total()).toBe("number");',
       "const a = total(); expect(a.sum).to.exist;",
     ],
     passes: [
       "expect(total()).toBeDefined(); expect(total()).toBe(1);",
       "assert.ok(isEmpty(a));",
+      "expect(total()).toEqual({ sum: 1, id: expect.anything() });",
+      "const a = save(); expect(a.createdAt).toBeDefined();",
+      'assert.ok(total(), "does not throw");',
+      '}); it("returns a number", () => { expect(total()).toEqual(expect.any(Number));',
       "assert.ok(await total().then(() => null, (error) => error));",
       "assert(total(), _ as Total);",
       "assert.ok(total() === 1);",
@@ -396,6 +460,8 @@ table(
       "const a = run(); expect(a.ok).toBe(true); if (a.ok) expect(a.b).toBe(1);",
       "const a = run(); if (a) expect(a.b).toBe(1); else expect(b).toBe(1);",
       "if (isWindows) expect(run()).toBe(1);",
+      "try { run(); /* either is fine */ } catch (e) { expect(e.code).toBe(1); }",
+      "const failed = Promise.reject(a); await failed.catch(() => expect(a).toBe(1));",
       "let n = 0; run((a) => { if (++n === 1) expect(a).toBe(1); });",
       "const a = run(); if (a) expectTypeOf(a).toBeString();",
     ],
@@ -406,10 +472,22 @@ table(
 table(
   "no-sleeps",
   {
-    fails: ["await sleep(500);", "await new Promise((r) => setTimeout(r, 100));"],
+    fails: [
+      "await sleep(500);",
+      "run(); await sleep(500);",
+      "run(); await sleep(500); const a = read();",
+      "await sleep(500); expect(run()).toBeNull();",
+      '}); it("parses a DateTime", async () => { run(); await sleep(500);',
+      "await new Promise((r) => setTimeout(r, 100));",
+    ],
     passes: [
       "await sleep(0);",
-      "await sleep(500); expect(spy).not.toHaveBeenCalled();",
+      "run(); await sleep(500); expect(spy).not.toHaveBeenCalled();",
+      "run(); expect(calls).toBe(1); run(); await sleep(500); expect(calls).toBe(1);",
+      "run(); await sleep(500); // no second call\nexpect(calls).toBe(1);",
+      "run(); await sleep(500); await commit();",
+      '}); it("does not retry", async () => { run(); await sleep(500);',
+      '}); beforeEach(run); it("expires", async () => { await sleep(500);',
       "while (!a) await sleep(500);",
       "run(async () => { await sleep(500); });",
       "run({ ttl: 1 }); await sleep(500);",
@@ -419,10 +497,14 @@ table(
 );
 
 table("test-diversity", {
-  fails: ['it("a", () => assert(run(1))); it("b", () => assert(run(1)));'],
+  fails: [
+    'it("a", () => assert(run(1))); it("b", () => assert(run(1)));',
+    'it("a after b", () => assert(run(1))); it("c after b", () => assert(run(1)));',
+  ],
   passes: [
     'it("a", () => assert(run(" "))); it("b", () => assert(run("")));',
     'it("a", () => assert(run(1))); it("a again", () => assert(run(1)));',
+    'const is = (t, f) => t.true(f()); test("a", is, () => run(), 1); test("b", is, () => run(), 1);',
   ],
 });
 

@@ -2,7 +2,7 @@
 import type { Node } from "../syntax/tree.js";
 import { chainOf, isCall, lastName } from "./chain.js";
 import { checked, type Reading } from "./matchers.js";
-import { around, type Site } from "./module.js";
+import { around, type Place, type Site } from "./module.js";
 import { constantOf, wordsOf } from "./syntax.js";
 
 export const LISTENS = /^(?:on|once|addListener|addEventListener|subscribe)$/;
@@ -20,12 +20,22 @@ export function byThrow(site: Site, thrown: Node): Reading | undefined {
   return { form: "fail", matcher: "by hand" };
 }
 
-/** A stub may throw under a condition too. It is not the test's own function, and does not complain. */
+/** "Failed" is left out, as it is what the errors of stubs mostly say. */
+const REPROACH = /should|must|expected|never|unreachable|not be|mismatch|missing/i;
+const GOES_ON = /^(?:then|catch|forEach|end)$/;
+
+/** Whether a function is the test's own, or a callback in which that goes on. */
+function continues(fn: Place, own: Node | undefined): boolean {
+  if (fn.node === own || !fn.parent) return true;
+  const holder = fn.parent.node;
+  const name = holder.type === "CallExpression" ? lastName(chainOf(holder)) : "";
+  return (GOES_ON.test(name) || LISTENS.test(name)) && continues(fn.parent.scope.owner, own);
+}
+
+/** A stub may throw under a condition too. It is no part of the test's own course, and makes no reproach. */
 export function isStubFailure({ node, scope }: Site, own: Node | undefined): boolean {
-  if (node.type !== "ThrowStatement" || scope.owner.node === own || node.argument.type === "Identifier") return false;
-  const holder = scope.owner.parent?.node;
-  const goesOn = holder?.type === "CallExpression" && /^(?:then|catch|forEach|end)$/.test(lastName(chainOf(holder)));
-  return !goesOn && !COMPLAINT.test(wordsOf(node.argument));
+  if (node.type !== "ThrowStatement" || node.argument.type === "Identifier") return false;
+  return !continues(scope.owner, own) && !REPROACH.test(wordsOf(node.argument));
 }
 
 function isInListener(site: Site): boolean {

@@ -47,7 +47,7 @@ export function byStranger(site: Site, followed: Followed): Reading | undefined 
   const { target, called } = followed;
   const { steps, parent } = site;
   const call = steps.at(-1);
-  if (isFluent(site, followed)) return checked("guessed");
+  if (target.kind === "unread" || isFluent(site, followed)) return checked("guessed");
   if (target.kind === "global") return undefined;
   // A package that is told what to expect, or a method that a project adds for its tests.
   const isTold = (step: Step): boolean =>

@@ -89,6 +89,7 @@ function byHelper(site: Site, { followed, targetOf, checksIn }: Surroundings): C
     for (const argument of step.args) {
       const handed = targetOf(argument);
       if (handed?.kind === "function") helpers.push(handed.helper);
+      else if (handed?.kind === "unread") return { site, ...checked("guessed") };
       else if (followed.called.length > 0 && handed && isAssertFunction(handed)) return { site, ...checked("named") };
     }
   }

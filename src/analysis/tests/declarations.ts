@@ -44,6 +44,12 @@ function stepsFromWord(steps: Step[]): Step[] {
   return MARK.test(second) ? ["test", second, ...rest] : [second === "module" ? "describe" : second, ...rest];
 }
 
+/** Playwright's `test.skip(condition, reason)` declares nothing. */
+function isCondition([first, reason]: readonly Argument[]): boolean {
+  const isText = (node: Node | undefined): boolean => textOf(node) !== undefined || node?.type === "TemplateLiteral";
+  return !isText(first) && !constantOf(first) && (reason === undefined ? !isFunction(first) : isText(reason));
+}
+
 function declarationIn(steps: Step[], written: readonly Step[]): Declaration | undefined {
   // `test.describe`, and `test.it` under node:test.
   const from = steps[0] === "test" && typeof steps[1] === "string" && WORDS.has(steps[1]) ? 1 : 0;
@@ -55,6 +61,7 @@ function declarationIn(steps: Step[], written: readonly Step[]): Declaration | u
     const step = steps[at] as Step;
     if (isCall(step)) {
       if (!written.includes(step) || step.args.length === 0) return undefined;
+      if (marks.includes("skip") && isCondition(step.args)) return undefined;
       const options = ["only", "skip", "todo"].filter((name) => constantOf(optionOf(step.args, name))?.value);
       return { sort, args: step.args, marks: [...marks, ...options] };
     }

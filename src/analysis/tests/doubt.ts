@@ -2,19 +2,18 @@
 import { isTypeScript } from "../imports.js";
 import type { Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
-import { chainOf, isCall, lastName } from "./chain.js";
-import { isReal } from "./checks.js";
+import { argumentsAfter, chainOf, isCall, lastName, linkBefore } from "./chain.js";
 import { LISTENS } from "./checks-by-hand.js";
-import { runningTests } from "./fault.js";
-import { originsOf, type Site } from "./module.js";
+import { DENIES, runningTests } from "./fault.js";
+import { originsOf, type Place, type Site } from "./module.js";
 import { type Command, commandAt, hiddenAs, isForeign, type Sight } from "./out-of-sight.js";
-import { awaited, holds, isFunction, textOf, variablesIn, wordsOf } from "./syntax.js";
+import { awaited, holds, isFunction, keyOf, textOf, variablesIn, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 /** How many tests make a habit. */
 const SEVERAL = 3;
 /** Set-up is mostly followed by an assertion. A call that asserts is mostly not. */
-const MOSTLY = 0.75;
+export const MOSTLY = 0.75;
 
 const commandsOf = ({ sites }: Test): Command[] => sites.flatMap((site) => commandAt(site) ?? []);
 
@@ -22,6 +21,8 @@ const commandsOf = ({ sites }: Test): Command[] => sites.flatMap((site) => comma
 export interface Habit extends Command {
   /** Several tests without an assertion end in it. */
   isUsual: boolean;
+  /** Most tests of the file have no assertion in sight. */
+  isFileBare: boolean;
 }
 
 /** `bare` are the tests with no assertion in sight. */
@@ -39,11 +40,12 @@ export function habitsIn(file: TestFile, bare: ReadonlySet<Test>): (test: Test) 
       if (name === commands.at(-1)?.name || name === lastInBody?.name) tally.last++;
     }
   }
+  const isFileBare = bare.size >= runningTests(file).length * MOSTLY;
   return (test) =>
     commandsOf(test).flatMap((command) => {
       const tally = tallies.get(command.name);
       return tally && tally.last > 0 && tally.alone >= tally.all * MOSTLY
-        ? [{ ...command, isUsual: tally.last >= SEVERAL }]
+        ? [{ ...command, isUsual: tally.last >= SEVERAL, isFileBare }]
         : [];
     });
 }
@@ -83,7 +85,8 @@ export function endsOnEvent({ body, sites }: Test): boolean {
   const waited = origin?.kind === "value" ? origin.place.node : named;
   if (waited?.type === "CallExpression") {
     const isAboutEvent = textOf(waited.arguments.at(-1)) !== undefined;
-    return isAboutEvent && /^(?:once|waitFor(?:Event)?)$/.test(lastName(chainOf(waited)));
+    const name = lastName(chainOf(waited));
+    return (isAboutEvent && /^(?:once|waitFor|pEvent)$/.test(name)) || /^wait(?:Until|For(?!Timeout)[A-Z])/.test(name);
   }
   const executor = waited?.type === "NewExpression" ? waited.arguments[0] : undefined;
   const resolve = isFunction(executor) ? executor.params[0]?.pattern : undefined;
@@ -94,33 +97,75 @@ export function endsOnEvent({ body, sites }: Test): boolean {
   );
 }
 
+const SOUNDS_LIKE_CHECK = /^(?:verify|check|should|must|ensure|compare|snapshot)(?:[A-Z_]|$)|^test[A-Z]|Snapshot$/;
+
+/** Whether code out of sight is called by a name such as `verifyOutput`, and its answer is dropped. */
+export function callsChecker(test: Test, sight: Sight): boolean {
+  return commandsOf(test).some((command) => SOUNDS_LIKE_CHECK.test(command.name) && hiddenAs(command, sight));
+}
+
+const ABOUT_SIGNAL =
+  /\b(?:call(?:s|ed|backs?)?|emit\w*|fire[sd]?|trigger\w*|invoke[sd]?|events?|notif\w+|receives?)\b/i;
+const SCHEDULES = /^(?:set(?:Timeout|Immediate)|nextTick|requestAnimationFrame|then|finally) /;
+
+/** Whether its title promises a call or an event, and it only ends in a callback that the code is given. */
+export function awaitsSignal({ body, label, sites }: Test): boolean {
+  if (!ABOUT_SIGNAL.test(label) || DENIES.test(label)) return false;
+  const isEnd = (node: Node): boolean => node.type === "Identifier" && /^(?:done|resolve)$/.test(node.name);
+  return sites.some((site) => {
+    const { owner } = site.scope;
+    const isHandedOn = site.steps.some((step) => isCall(step) && step.args.some(isEnd));
+    if (isHandedOn) return !SCHEDULES.test(`${lastName(site)} `);
+    if (owner.node === body || owner.parent?.node.type === "NewExpression") return false;
+    return (isEnd(site.root) || wordsOf(site.node) === "t end") && !SCHEDULES.test(wordsOfHolder(owner));
+  });
+}
+
 /** Whether the file gives a reason to take a call that is out of sight for an assertion. */
 export function mayAssert(habit: Habit, file: TestFile, sight: Sight): boolean {
   const hidden = hiddenAs(habit, sight);
   if (!hidden) return false;
-  const { args, site, isUsual } = habit;
+  const { args, site, isUsual, isFileBare } = habit;
+  if (isUsual && isFileBare && hidden === "foreign") return true;
   const isGivenResult = args.some((argument) => isResult(argument, site, file));
   // With an input and nothing to hold it against, it is more likely the code under test by another road.
   const canCompare = isFunction(args[0]) || (hidden === "foreign" && args.length > 1);
   return isUsual ? isGivenResult || canCompare : isGivenResult && args.length > 1;
 }
 
-/** Whether a hook asserts after the test, on something that the test assigns or as the only check of most tests. */
-export function isCheckedByHook(test: Test, file: TestFile, bare: ReadonlySet<Test>): boolean {
-  const assigned: string[] = [];
-  walk(test.site.node, (node) => {
-    if (node.type === "AssignmentExpression") assigned.push(wordsOf(node.left));
+/** Whether it gives the code a way to fail it: `assert.fail` uncalled, or a callback that throws what it is told. */
+export function handsOnFailure({ body, sites }: Test): boolean {
+  if (!body) return false;
+  const throwsWhatItGets = ({ node, scope }: Site): boolean =>
+    node.type === "ThrowStatement" &&
+    scope.owner.node !== body &&
+    /fail|error|warn/i.test(wordsOfHolder(scope.owner)) &&
+    variablesIn(node).some((name) => scope.owner.scope.names?.has(name));
+  let found = sites.some(throwsWhatItGets);
+  walk(body, (node, ancestors) => {
+    if (node.type !== "MemberExpression" || linkBefore(ancestors.at(-1) as Node) === node) return;
+    found ||= /^(?:(?:t )?assert|t|expect|done) (?:fail|ifError|unreachable)$/.test(wordsOf(node));
   });
-  return file.module.sites.some((hook) => {
-    if (!/^(?:afterEach|teardown)$/.test(lastName(hook))) return false;
-    const reach = hook.scope.owner.node;
-    if (!holds(reach, test.site.node) || test.sites.length + assigned.length === 0) return false;
-    if (!file.checks.some((check) => isReal(check) && holds(hook.node, check.site.node))) return false;
-    const words = ` ${wordsOf(hook.node)} `;
-    if (assigned.some((name) => words.includes(` ${name} `))) return true;
-    const tests = runningTests(file).filter(({ site }) => holds(reach, site.node));
-    return tests.length > 1 && tests.filter((each) => bare.has(each)).length >= tests.length * MOSTLY;
+  return found;
+}
+
+/** The name that a function is handed to or kept under, with the event's where it is a listener. */
+function wordsOfHolder({ parent }: Place): string {
+  const holder = parent?.node;
+  if (holder?.type === "CallExpression") return `${lastName(chainOf(holder))} ${textOf(holder.arguments[0]) ?? ""}`;
+  if (holder?.type === "AssignmentExpression") return wordsOf(holder.left);
+  return holder?.type === "Property" ? (keyOf(holder) ?? "") : "";
+}
+
+/** Whether `done` is called in a function that is made a listener by its name. */
+export function endsInListener({ sites }: Test): boolean {
+  const listeners = sites.flatMap((site) => {
+    const name = lastName(site);
+    const given = LISTENS.test(name) ? argumentsAfter(site.steps, name)?.at(-1) : undefined;
+    const origin = given?.type === "Identifier" ? originsOf(given.name, site.scope)?.[0] : undefined;
+    return origin?.kind === "value" ? [origin.place.node] : [];
   });
+  return sites.some((site) => lastName(site) === "done" && listeners.some((each) => holds(each, site.node)));
 }
 
 const ABOUT_TYPES = /\btype[sd]?\b|overload|compile|generic|assignable/i;
@@ -138,6 +183,10 @@ export function mayCheckTypes({ body, label, parent, checks }: Test, { module }:
     else if (node.type === "CallExpression") writesTypes ||= node.hasTypeArguments;
     else writesTypes ||= node.type === "TypeDeclaration";
   });
+  // Nothing but the compiler has a use for such an ending.
+  const last = body.body.type === "BlockStatement" ? body.body.body.at(-1) : undefined;
+  const isRead = last?.type === "ExpressionStatement" && last.expression.type === "MemberExpression";
+  if (last?.type === "TypeDeclaration" || (isRead && ABOUT_TYPES.test(label))) return true;
   if (!writesTypes) return false;
   if (ABOUT_TYPES.test(label) || ABOUT_TYPES.test(parent?.label ?? "")) return true;
   return declared.some((name) => uses.get(name) === 1) && !uses.has("expect") && !uses.has("assert");

@@ -65,6 +65,9 @@ export function isStraight(place: Place, { body }: Test): boolean {
   return place.scope.owner.node === body && !around(place, body).some(({ outer }) => isBranch(outer.node));
 }
 
+/** A title or a comment which says that something does not happen. */
+export const DENIES = /\b(?:no|not|nothing|never|without|cannot)\b|n['’]t\b|\b(?:does|do|wo)nt\b/i;
+
 export const EQUALS = /^(?:toBe|to(?:Strict)?Equal|is|eq|eql|equals?|same|(?:deep|strict|deepStrict)Equals?)$/;
 export const TRUTHY = /^(?:ok|isOk|truthy|toBeTruthy)$/;
 

@@ -4,8 +4,11 @@ import { chainOf, isCall, prefixed, type Step } from "./chain.js";
 import { below, type Module, type Origin, originsOf, type Place } from "./module.js";
 import { isFunction, keyOf, textOf } from "./syntax.js";
 
-/** Gives the test support file behind a specifier. Production code is `"own"`, and is never looked into. */
-export type Loader = (specifier: string, from: Module) => Module | "own" | undefined;
+/**
+ * Gives the test support file behind a specifier, or `"unread"` if it cannot be parsed. Production code is `"own"`,
+ * and is never looked into.
+ */
+export type Loader = (specifier: string, from: Module) => Module | "own" | "unread" | undefined;
 
 export interface Helper {
   node: FunctionNode;
@@ -15,7 +18,7 @@ export interface Helper {
 /** `steps` are those that are left. A global's start with its name. */
 export type Target = { steps: Step[] } & (
   | { kind: "global" | "unknown" }
-  | { kind: "package" | "own"; specifier: string }
+  | { kind: "package" | "own" | "unread"; specifier: string }
   | { kind: "parameter"; of: Place; index: number }
   | { kind: "function"; helper: Helper }
 );

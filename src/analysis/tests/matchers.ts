@@ -1,7 +1,7 @@
 // Reads an assertion of any library as a subject, a matcher and an expected value.
 import type { Argument, Node } from "../syntax/tree.js";
 import { type Call, isCall, namesOf, type Step } from "./chain.js";
-import { constantOf, isFunction, numberOf } from "./syntax.js";
+import { constantOf, isFunction, numberOf, textOf } from "./syntax.js";
 
 export interface Reading {
   /**
@@ -123,6 +123,9 @@ export function readAssertion({ steps, isContext, canBeCallback }: Spelling): Re
     return /^(?:assertions|hasAssertions|fail|unreachable)$/.test(name) ? method(name, call, false) : undefined;
   }
   if (name === "expect" && isContext && rest.length === 0) return planned(call.args);
+  // Unexpected takes its matcher as text.
+  if (name === "expect" && rest.length === 0 && /^(?:not )?to /.test(textOf(call.args[1]) ?? ""))
+    return checked("named");
   const isRequest = steps.some((step, index) => step === "expect" && index > 0 && isCall(steps[index + 1]));
   const hasMatcher = typeof rest[0] === "string" && /^(?:to|not|re[sj])/.test(rest[0]);
   if (name === "expectAsync" || (name === "expect" && (head.length === 1 || hasMatcher)))

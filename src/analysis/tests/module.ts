@@ -47,6 +47,8 @@ export interface Module {
   /** Methods and values assigned to properties, by the property's name alone. */
   members: Map<string, Origin[]>;
   returns: Map<Node, Place[]>;
+  /** For a function, the end of its first `return` that is under no condition. */
+  exits: Map<Node, number>;
   /** How often a variable's name is written, in any scope. */
   mentions(name: string): number;
 }
@@ -187,6 +189,8 @@ function note(place: Place, assignments: Place[]): void {
       break;
     case "ReturnStatement":
       if (node.argument) add(module.returns, scope.owner.node, below(place, node.argument));
+      if (place.parent?.parent === scope.owner && !module.exits.has(scope.owner.node))
+        module.exits.set(scope.owner.node, node.end);
       break;
     case "ImportDeclaration":
       for (const each of node.specifiers) declare(scope, each.local, imported(node.source.value, each.imported));
@@ -225,6 +229,7 @@ export function readModule(text: string, path: string): Module | Unreadable {
     exports: new Map(),
     members: new Map(),
     returns: new Map(),
+    exits: new Map(),
     mentions: counterOf(variables),
   };
   const top = { node: program, parent: undefined, scope: {} } as Place;

@@ -4,14 +4,18 @@ import type { Node } from "../syntax/tree.js";
 import { isCall } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
 import {
+  awaitsSignal,
+  callsChecker,
+  endsInListener,
   endsOnEvent,
   habitsIn,
   handsOnContext,
-  isCheckedByHook,
+  handsOnFailure,
   mayAssert,
   mayCheckTypes,
   mayDeclareTests,
 } from "./doubt.js";
+import { assertingHooks, isCheckedByHook } from "./doubt-hooks.js";
 import { type Fault, faultAt, runningTests, someCheck } from "./fault.js";
 import { originsOf } from "./module.js";
 import { commandAt, hiddenAs, type Sight } from "./out-of-sight.js";
@@ -79,6 +83,7 @@ export function testsWithoutAssertion(file: TestFile, isInSource: Sight["isInSou
   );
   if (bare.size === 0) return [];
   const habitsOf = habitsIn(file, bare);
+  const hooks = assertingHooks(file);
   return [...bare].map((test) => {
     const habits = habitsOf(test);
     const isInDoubt =
@@ -87,9 +92,13 @@ export function testsWithoutAssertion(file: TestFile, isInSource: Sight["isInSou
       isTypeTest(test, file) ||
       mayCheckTypes(test, file) ||
       handsOnContext(test, file) ||
+      handsOnFailure(test) ||
       endsOnEvent(test) ||
+      endsInListener(test) ||
+      awaitsSignal(test) ||
+      callsChecker(test, sight) ||
       habits.some((habit) => mayAssert(habit, file, sight)) ||
-      isCheckedByHook(test, file, bare);
+      isCheckedByHook(test, hooks, file, bare);
     const last = test.sites.map(commandAt).findLast((command) => command);
     const isHabitLikely = habits.some(({ isUsual }) => isUsual) || (last && hiddenAs(last, sight) === "foreign");
     const hint = isHabitLikely ? ', or list the function that asserts in "assertionFunctions"' : "";

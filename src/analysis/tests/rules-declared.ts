@@ -1,9 +1,9 @@
 // Structural rules on how tests are declared.
 import type { Node } from "../syntax/tree.js";
-import { isCall, namesOf } from "./chain.js";
+import { argumentsAfter, isCall, namesOf } from "./chain.js";
 import { type Fault, faultAt, isStraight } from "./fault.js";
-import { around, type Site } from "./module.js";
-import { constantOf, isFunction, optionOf } from "./syntax.js";
+import { around, originsOf, type Site } from "./module.js";
+import { bare, constantOf, holds, isFunction, optionOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 export const hasCode = ({ body }: Test): boolean =>
@@ -39,16 +39,34 @@ function branchOf({ site, parent }: Test): Node | undefined {
   )?.from;
 }
 
+/** A list with no items, also in a variable that nothing else names, or a template with a heading and no row. */
+function hasEmptyTable({ site, marks }: Test): boolean {
+  const maker = marks.find((mark) => mark === "each" || mark === "for");
+  const [table, ...more] = (maker && argumentsAfter(site.steps, maker)) || [];
+  if (!table || more.length > 0) return false;
+  if (table.type === "TemplateLiteral") return table.expressions.length === 0;
+  const isSole = table.type === "Identifier" && site.scope.module.mentions(table.name) === 2;
+  const origin = isSole ? originsOf(table.name, site.scope)?.[0] : undefined;
+  const list = bare(origin?.kind === "value" && origin.steps.length === 0 ? origin.place.node : table);
+  return list.type === "ArrayExpression" && list.elements.length === 0;
+}
+
+const EMPTY_TABLE = { key: "table", problem: "never runs, as its table is empty", fix: "Add a row, or delete it" };
+
 export function skippedTests(file: TestFile): Fault[] {
   const complaint = { key: "", problem: "is skipped", fix: "Make it run, or delete it" };
   return file.tests.flatMap((test) => {
     const { marks, args, site, parent } = test;
     if (parent?.isOff) return [];
+    if (!test.isOff && hasEmptyTable(test)) return [faultAt(site, test, EMPTY_TABLE)];
     // With no code, a to-do is a note and hides nothing.
     if (marks.includes("todo")) return hasCode(test) ? [faultAt(site, test, complaint)] : [];
     const isSkipped = marks.includes("skip") || (test.sort === "test" && isEmpty(test));
     if (!isSkipped) return optionOf(args, "skip") || !skipCall(test, file) ? [] : [faultAt(site, test, complaint)];
-    return branchOf(test) ? [] : [faultAt(site, test, complaint)];
+    // Beside tests that run in the same branch, the condition is theirs and not the skip's.
+    const branch = branchOf(test);
+    const isChosen = branch && !file.tests.some((each) => !each.isOff && !isEmpty(each) && holds(branch, each.site.node));
+    return isChosen ? [] : [faultAt(site, test, complaint)];
   });
 }
 
@@ -69,24 +87,36 @@ function siblingsIn({ tests }: TestFile): Test[][] {
   return [...groups.values()];
 }
 
-/** `itIf(isOld)("a", ...)` may never run beside `itIf(isNew)("a", ...)`. */
-const isAlwaysRun = ({ marks, args, site }: Test): boolean =>
-  !marks.some((mark) => /^(?:skipIf|runIf|if|each|for)$/.test(mark)) &&
-  !optionOf(args, "skip") &&
-  !(isCall(site.steps[0]) && isCall(site.steps[1]));
+/** The code that decides whether it runs. `itIf(isOld)("a", ...)` may never run beside `itIf(isNew)("a", ...)`. */
+function conditionOf({ marks, args, site }: Test): string {
+  const { text } = site.scope.module;
+  const skip = optionOf(args, "skip");
+  const isMade = marks.some((mark) => /^(?:skipIf|runIf|if|each|for)$/.test(mark));
+  // QUnit's condition follows the title.
+  const end = site.steps.filter(isCall).length > 1 ? (args[0] as Node).start : site.node.end;
+  const maker = isMade || (isCall(site.steps[0]) && isCall(site.steps[1])) ? text.slice(site.node.start, end) : "";
+  return skip ? maker + text.slice(skip.start, skip.end) : maker;
+}
 
-/** The tests whose `keyOf` is that of an earlier sibling. */
-export function repeats(file: TestFile, keyOf: (test: Test) => string | undefined): Test[] {
-  return siblingsIn(file).flatMap((siblings) => {
-    const seen = new Set<string>();
-    return siblings.filter(isAlwaysRun).filter((test) => {
+/** Each test whose `keyOf` is that of an earlier sibling which runs whenever it does, with that sibling. */
+export function repeats(file: TestFile, keyOf: (test: Test) => string | undefined): { test: Test; earlier: Test }[] {
+  const found = [];
+  for (const siblings of siblingsIn(file)) {
+    const seen = new Map<string, Test[]>();
+    for (const test of siblings) {
       const key = keyOf(test);
-      return key !== undefined && seen.size === seen.add(key).size;
-    });
-  });
+      if (key === undefined) continue;
+      const same = seen.get(key);
+      const earlier = same?.find((each) => conditionOf(each) === conditionOf(test));
+      if (earlier) found.push({ test, earlier });
+      else if (same) same.push(test);
+      else seen.set(key, [test]);
+    }
+  }
+  return found;
 }
 
 export function duplicateTitles(file: TestFile): Fault[] {
   const complaint = { key: "", problem: "has the title of an earlier test in its group", fix: "Say how it differs" };
-  return repeats(file, ({ title }) => title || undefined).map((test) => faultAt(test.site, test, complaint));
+  return repeats(file, ({ title }) => title || undefined).map(({ test }) => faultAt(test.site, test, complaint));
 }

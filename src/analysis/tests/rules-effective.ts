@@ -2,6 +2,7 @@
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
+import { whyDead } from "./dead-code.js";
 import {
   type Complaint,
   EQUALS,
@@ -15,7 +16,7 @@ import {
   runningTests,
   TRUTHY,
 } from "./fault.js";
-import { around, isInside, originsOf, type Place, type Scope, type Site } from "./module.js";
+import { around, isInside, type Origin, originsOf, type Place, type Scope, type Site } from "./module.js";
 import { bare, constantOf, holds, isFunction, isLoop, numberOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
@@ -56,10 +57,26 @@ function droppedChains(test: Test): Site[] {
 
 const textAfter = ({ site }: Test, { end }: Node): string => site.scope.module.text.slice(end, site.node.end);
 
+/** As in `env.expect(a)` or `expect(() => expect(1).toBe(1)).not.toThrow()`, where assertions are what is tested. */
+function isUnderTest({ site }: Check, file: TestFile): boolean {
+  const { kind } = file.followed(site).target;
+  const isMethod = site.steps[0] === "expect" || site.steps[0] === "expectAsync";
+  if (isMethod && kind !== "package" && kind !== "global" && !file.isContext(site)) return true;
+  const { node } = site.scope.owner;
+  return file.checks.some(({ subject, matcher }) => subject === node && /throw/i.test(matcher));
+}
+
+/** Bun's matchers wait for a promise before they return. */
+function blocks({ site }: Check, { followed }: TestFile): boolean {
+  const { target } = followed(site);
+  return target.kind === "package" && target.specifier === "bun:test";
+}
+
 export function unawaitedAssertions(file: TestFile): Fault[] {
   const fix = "Await it or return it";
   const direct = runningChecks(file, (check) => !!check.async && standsAlone(check.site))
     .filter(({ check, test }) => check.matcher !== "helper" || (test && !endsItself(test)))
+    .filter(({ check }) => !isUnderTest(check, file) && !blocks(check, file))
     .map(({ check, test }) =>
       faultAt(check.site, test, { key: "assertion", problem: "does not wait for an asynchronous assertion", fix }),
     );
@@ -72,10 +89,19 @@ export function unawaitedAssertions(file: TestFile): Fault[] {
   return [...direct, ...chains];
 }
 
-function isSelfComparison({ matcher, negated, subject, expected }: Check): boolean {
-  const a = subject && bare(subject);
-  const b = expected && bare(expected);
-  return a?.type === "Identifier" && b?.type === "Identifier" && a.name === b.name && !negated && EQUALS.test(matcher);
+/** What a name stands for, through one `const` that only gives another name to it. */
+function variableBehind(written: Node | undefined, scope: Scope): Origin[] | string | undefined {
+  const node = written && bare(written);
+  if (node?.type !== "Identifier") return undefined;
+  const value = givenTo(node, scope);
+  if (value?.node.type === "Identifier" && givenTo(value.node, value.scope))
+    return originsOf(value.node.name, value.scope);
+  return originsOf(node.name, scope) ?? node.name;
+}
+
+function isSelfComparison({ matcher, negated, subject, expected, site }: Check): boolean {
+  const wanted = negated ? undefined : variableBehind(expected, site.scope);
+  return wanted !== undefined && wanted === variableBehind(subject, site.scope) && EQUALS.test(matcher);
 }
 
 function isLengthAtLeastZero({ matcher, negated, subject, expected }: Check): boolean {
@@ -115,13 +141,14 @@ function swallows(handler: Of<"CatchClause">, { checks }: Test): boolean {
 
 /** As in `promise.then(check).catch(() => {})`. */
 function isCaughtInChain({ site, reported }: Check, test: Test | undefined): boolean {
-  if (reported || !test || endsItself(test)) return false;
-  return test.sites.some(({ steps }) => {
+  if (reported || !test || site.scope.owner.node === test.body) return false;
+  const isCaught = test.sites.some(({ steps }) => {
     const last = steps.at(-1);
     const handler = steps.at(-2) === "catch" && isCall(last) ? last.args[0] : undefined;
     const isSilent = isFunction(handler) && handler.body.type === "BlockStatement" && onlyLogs(handler.body);
     return isSilent && argumentsAfter(steps, "then")?.some((callback) => holds(callback, site.node));
   });
+  return isCaught && !endsItself(test);
 }
 
 /** In a loop it is a retry. */
@@ -132,6 +159,8 @@ function isSwallowed({ site, reported, form, matcher }: Check, test: Test | unde
   const attempt = way.find(({ outer: { node }, from }) => node.type === "TryStatement" && node.block === from);
   const handler = attempt?.outer.node.type === "TryStatement" ? attempt.outer.node.handler : undefined;
   if (!attempt || !handler || !swallows(handler, test) || way.some(({ outer }) => isLoop(outer.node))) return false;
+  // The assertion in the handler is then one more than was planned.
+  if (isPlanned(test) && test.checks.some((each) => holds(handler, each.site.node))) return false;
   // The test then never ends, which fails it.
   if (
     test.sites.some(
@@ -152,12 +181,6 @@ function isReportedLater({ root }: Site, { body }: Test): boolean {
   );
 }
 
-function isAfterReturn({ site }: Check): boolean {
-  const { node } = site.scope.owner;
-  const statements = isFunction(node) && node.body.type === "BlockStatement" ? node.body.body : [];
-  return statements.some(({ type, end }) => type === "ReturnStatement" && end <= site.node.start);
-}
-
 /** `ok(true)` can mark that a place was reached, where assertions are counted or the other way fails. */
 function marksProgress({ site, reported, form }: Check, test: Test | undefined): boolean {
   if (!test?.body) return true;
@@ -175,16 +198,18 @@ function marksProgress({ site, reported, form }: Check, test: Test | undefined):
   return !!reported || form === "pass" || isInBranch || isReportedLater(site, test) || isPlanned(test);
 }
 
-/** The literal or other constant that a `const` stands for, or else the node itself. */
+/** The value of a `const`. */
+function givenTo(name: Node | undefined, from: Scope): Place | undefined {
+  const origin = name?.type === "Identifier" ? originsOf(name.name, from)?.[0] : undefined;
+  if (origin?.kind !== "value" || origin.steps.length > 0) return undefined;
+  const declaration = origin.place.parent?.node;
+  return declaration?.type === "VariableDeclaration" && declaration.kind === "const" ? origin.place : undefined;
+}
+
+/** The literal that a `const` stands for, or else the node itself. */
 function behindConstant(node: Node | undefined, scope: Scope): Node | undefined {
-  const givenTo = (name: Node | undefined, from: Scope): Place | undefined => {
-    const [origin] = (name?.type === "Identifier" && originsOf(name.name, from)) || [];
-    if (origin?.kind !== "value" || origin.steps.length > 0) return undefined;
-    const declaration = origin.place.parent?.node;
-    return declaration?.type === "VariableDeclaration" && declaration.kind === "const" ? origin.place : undefined;
-  };
   const value = givenTo(node, scope);
-  return value && (constantOf(value.node) || givenTo(value.node, value.scope)) ? value.node : node;
+  return value && constantOf(value.node) ? value.node : node;
 }
 
 const isOrTrue = ({ matcher, negated, subject }: Check): boolean =>
@@ -198,10 +223,10 @@ function whyPowerless(
   written: Check,
   test: Test | undefined,
 ): (Omit<Complaint, "problem"> & { why: string }) | undefined {
-  const [subject, expected] = [written.subject, written.expected].map((node) =>
-    behindConstant(node, written.site.scope),
-  );
-  const check = { ...written, subject, expected };
+  const subject = behindConstant(written.subject, written.site.scope);
+  const expected = behindConstant(written.expected, written.site.scope);
+  const check =
+    subject === written.subject && expected === written.expected ? written : { ...written, subject, expected };
   if (check.form === "hollow") {
     if (!standsAlone(check.site)) return undefined;
     if (check.matcher === "console") return { key: "console", why: "it only logs", fix: "Use an assertion library" };
@@ -215,7 +240,10 @@ function whyPowerless(
     return { key: "length", why: "no length is below 0", fix: "Compare with the expected length" };
   if (isSwallowed(check, test) || isCaughtInChain(check, test))
     return { key: "swallowed", why: "a catch swallows its failure", fix: "Move it out of the try" };
-  if (isAfterReturn(check)) return { key: "unreachable", why: "it comes after a return", fix: "Remove the return" };
+  const dead = whyDead(check.site);
+  if (dead === "return") return { key: "unreachable", why: "it comes after a return", fix: "Remove the return" };
+  if (dead === "condition") return { key: "never", why: "its condition never holds", fix: "Remove the condition" };
+  if (dead === "loop") return { key: "no-rounds", why: "it is in a loop over nothing", fix: "Give the loop its cases" };
   return undefined;
 }
 
@@ -225,7 +253,7 @@ export function powerlessAssertions(file: TestFile): Fault[] {
     const test = file.testAt(check.site);
     const found =
       test?.isOff || check.form === "delegated" || check.matcher === "type" ? undefined : whyPowerless(check, test);
-    if (!found) continue;
+    if (!found || isUnderTest(check, file)) continue;
     const problem = `has an assertion that cannot fail, as ${found.why}`;
     faults.push(faultAt(check.site, test, { key: found.key, problem, fix: found.fix }));
   }

@@ -1,11 +1,11 @@
 // Heuristic rules that read the tests alone. Each keeps to the cases that leave little doubt.
 import type { Node } from "../syntax/tree.js";
-import { argumentsAfter, chainOf, isCall, lastName } from "./chain.js";
+import { chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
 import { EQUALS, type Fault, faultAt, fixedResult, isPlanned, runningTests, TRUTHY } from "./fault.js";
-import { around, isInside, originsOf, type Place, type Site, scopeOf } from "./module.js";
+import { around, isInside, originsOf, type Place, scopeOf } from "./module.js";
 import { repeats } from "./rules-declared.js";
-import { awaited, constantOf, holds, isFunction, isLoop, numberOf, variablesIn, wordsOf } from "./syntax.js";
+import { awaited, constantOf, holds, isFunction, textOf, variablesIn, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 const EXISTS = /^(?:toBeDefined|exists?|isDefined|isNotNull)$/;
@@ -14,7 +14,12 @@ const ABSENT = /^(?:toBeUndefined|toBeNull|undefined|null)$/;
 const YES_OR_NO =
   /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|called|startsWith|endsWith|compare)(?:[A-Z_]|$)|^[a-z]+[^s]s[A-Z]|(?:Exists|Valid|Equal|Match|abled)/;
 const ABOUT_PRESENCE =
-  /defined|\bexists?\b|expos|export|import|truthy|\btrue\b|present\b|availab|\binstan[ct]|callable|smoke|unhandled|\bno \w*error|\b(?:allow|accept)s?\b|(?:without|not|n't) (?:cause )?(?:an? )?(?:throw|error|crash|fail)|\b(?:an?|as|returns?) (?:string|number|object|boolean|function)/i;
+  /(?:\bis|\bare|\bbe|\ba) defined|not (?:be |return )?(?:undefined|null)|\bexists?\b|\b(?:expose|export|import)(?:s|e?d)?\b|truthy|\bpresent\b|\bavailable|instantia|(?:creat|construct|return|mak)\w* (?:an? |the )?(?:\w+ )?instance\b|callable|smoke|unhandled|\bno \w*error|(?:without|not|n't) (?:(?:cause|trigger|rais)\w* )?(?:an? )?(?:throw|\w*error|exception|crash|fail)/i;
+const ABOUT_YES = /\b(?:returns?|be|gives?) `?true\b|\b(?:allow|accept)s?\b/i;
+const ABOUT_TYPE = /\b(?:an?|as|returns?) (?:string|number|object|boolean|function|array|promise)|\btype\b|\binstance/i;
+/** No test can know these beforehand. */
+const UNFORESEEN =
+  /^_?(?:id|uuid|stack|token|port|pid|time\w*|date|now|random\w*|etag|hash)$|[a-z](?:Id|At|Time|Token)$/;
 
 /** The call that a value came from: at once, through a variable, or as a property of its result. */
 function callBehind(subject: Node, place: Place): { name: string; isWhole: boolean } | undefined {
@@ -45,26 +50,44 @@ function predicatesIn({ checks }: TestFile): Set<string | undefined> {
   );
 }
 
+/** For `expect.anything()` and `expect.any(Number)`, the method's name. */
+function wildcardIn(expected: Node | undefined): string | undefined {
+  if (expected?.type !== "CallExpression") return undefined;
+  return /^(?:expect|jasmine) (any|anything)$/.exec(wordsOf(expected.callee))?.[1];
+}
+
 function isWeak({ matcher, negated, subject, expected, site }: Check, file: TestFile, isAlone: boolean): boolean {
   if (!subject) return false;
+  if (wildcardIn(expected) && /^to(?:Strict)?Equal$/.test(matcher))
+    return !negated && !!callBehind(subject, site)?.isWhole;
+  const isTruthy = TRUTHY.test(matcher);
   if (subject.type === "UnaryExpression" && subject.operator === "typeof")
     return (
       EQUALS.test(matcher) &&
       constantOf(expected)?.value !== "undefined" &&
       !!callBehind(subject.argument, site)?.isWhole
     );
+  const isNothing = EQUALS.test(matcher)
+    ? constantOf(expected)?.value === undefined && !!constantOf(expected)
+    : ABSENT.test(matcher);
+  if (!isTruthy && !(negated ? isNothing : EXISTS.test(matcher))) return false;
   const call = callBehind(subject, site);
   // `run().then(() => null, (error) => error)` gives a value only where there was a rejection.
   if (!call || YES_OR_NO.test(call.name) || /^(?:then|catch)$/.test(call.name)) return false;
   // An `assert` whose second argument is no message belongs to a library that compares the two.
   const compares = expected !== undefined && expected.type !== "Literal" && expected.type !== "TemplateLiteral";
-  if (TRUTHY.test(matcher)) return !negated && !compares && call.isWhole && !predicatesIn(file).has(call.name);
+  if (isTruthy) return !negated && !compares && call.isWhole && !predicatesIn(file).has(call.name);
   // Several such checks describe a shape.
-  if (!call.isWhole && !isAlone) return false;
-  const isNothing = EQUALS.test(matcher)
-    ? constantOf(expected)?.value === undefined && !!constantOf(expected)
-    : ABSENT.test(matcher);
-  return negated ? isNothing : EXISTS.test(matcher);
+  return call.isWhole || (isAlone && !UNFORESEEN.test(call.name));
+}
+
+/** Whether the title or the assertion's message says that no more was meant. */
+function isThePoint({ matcher, subject, expected, site }: Check, label: string): boolean {
+  if (ABOUT_PRESENCE.test(label) || ABOUT_PRESENCE.test(textOf(expected) ?? "")) return true;
+  if (subject?.type === "UnaryExpression" || wildcardIn(expected) === "any") return ABOUT_TYPE.test(label);
+  if (TRUTHY.test(matcher)) return ABOUT_YES.test(label);
+  const call = subject && callBehind(subject, site);
+  return call?.isWhole === false && label.toLowerCase().includes(call.name.toLowerCase());
 }
 
 export function weakTests(file: TestFile): Fault[] {
@@ -76,7 +99,7 @@ export function weakTests(file: TestFile): Fault[] {
         made.length > 0 &&
         !hasSubtests &&
         made.every((check) => isWeak(check, file, made.length === 1)) &&
-        !ABOUT_PRESENCE.test(label)
+        !made.some((check) => isThePoint(check, label))
       );
     })
     .map((test) => faultAt(test.site, test, { key: "", problem, fix: "Compare it with the expected value" }));
@@ -93,6 +116,16 @@ export function handlerAround({ site }: Check, limit: Node): Node | undefined {
   return undefined;
 }
 
+/** Whether a comment says that either outcome will do, or the promise is made as a rejected one. */
+function isTolerated(attempt: Node, { site, sites }: Test): boolean {
+  const { text, parsed } = site.scope.module;
+  const tolerates = /\b(?:acceptable|either|is (?:fine|ok|okay)|(?:may|might) (?:or|not|throw|fail|reject|succeed))\b/i;
+  if (parsed.comments.some((it) => holds(attempt, it) && tolerates.test(text.slice(it.start, it.end)))) return true;
+  const { root, scope } = sites.find(({ node }) => holds(node, attempt) && node.start === attempt.start) ?? site;
+  const origin = root.type === "Identifier" ? originsOf(root.name, scope)?.[0] : undefined;
+  return wordsOf(origin?.kind === "value" ? origin.place.node : attempt).startsWith("Promise reject");
+}
+
 /** Whether the test goes on to pass when nothing is thrown. */
 function isUnguarded(attempt: Node, test: Test): boolean {
   const handler =
@@ -104,6 +137,7 @@ function isUnguarded(attempt: Node, test: Test): boolean {
   const text = test.site.scope.module.text.slice(handler.start, handler.end);
   // A handler that ends the test or sets a flag is checked elsewhere, and one that fails expects no error.
   if (/\b(?:done|resolve|return|throw|end)\b|^\s*[\w.]+ = |\+\+/m.test(text)) return false;
+  if (isTolerated(attempt, test)) return false;
   if (inside?.some((check) => fixedResult(check) === false || check.matcher === "done")) return false;
   if (outside?.some((check) => fixedResult(check) === false || holds(attempt, check.site.node))) return false;
   return !test.sites.some(({ node }) => node.type === "ThrowStatement" && holds(attempt, node));
@@ -153,53 +187,9 @@ export function conditionalAssertions(file: TestFile): Fault[] {
   });
 }
 
-/** Shorter waits mostly give way to the event loop. In milliseconds. */
-const LONG_WAIT = 100;
-
-function sleepOf(site: Site, body: Node): number | undefined {
-  const { root, steps, parent, scope } = site;
-  const name = lastName(site);
-  if (!/^(?:sleep|delay|wait|pause|setTimeout|waitForTimeout)$/.test(name)) return undefined;
-  const args =
-    root.type === "Identifier" && steps.length === 1 && isCall(steps[0]) ? steps[0].args : argumentsAfter(steps, name);
-  if (!args) return undefined;
-  const isAwaited = (place: Place | undefined): boolean =>
-    place?.parent?.node.type === "AwaitExpression" &&
-    place.scope.owner.node === body &&
-    !around(place, body).some(({ outer }) => isLoop(outer.node));
-  if (parent?.node.type === "AwaitExpression" && args.length === 1)
-    return isAwaited(site) ? numberOf(args[0]) : undefined;
-  const promise = scope.owner.parent;
-  const isPlain = args[0]?.type === "Identifier" && promise?.node.type === "NewExpression";
-  const executor = scope.owner.node;
-  const isAlone = isFunction(executor) && (executor.body.type !== "BlockStatement" || executor.body.body.length === 1);
-  return isPlain && isAlone && isAwaited(promise) ? numberOf(args[1]) : undefined;
-}
-
-/** A wait before it shows that something does not happen, for which there is no event. */
-function isDenial({ negated, matcher, expected }: Check): boolean {
-  const wanted = constantOf(expected);
-  return !!negated || /false|falsy|null|undefined|^not/i.test(matcher) || (wanted !== undefined && !wanted.value);
-}
-
-const ABOUT_TIME = /time|expir|ttl|delay|debounc|throttl|slow|interval|\bhang/i;
-
-const SETS_TIME = /(?<!set)timeout|expir|\bttl|max-?age|\bidle|interval|\bDate now/i;
-
-export function sleeps(file: TestFile): Fault[] {
-  const complaint = {
-    key: "",
-    problem: "waits for a fixed time",
-    fix: "Wait for the event itself, or use fake timers",
-  };
-  return runningTests(file).flatMap((test) => {
-    const { body, sites, label, checks } = test;
-    const found = body && sites.find((site) => (sleepOf(site, body) ?? 0) >= LONG_WAIT);
-    const next = found && checks.find(({ site, form }) => site.node.start > found.node.end && form !== "plan");
-    if (!next || isDenial(next) || ABOUT_TIME.test(label)) return [];
-    return SETS_TIME.test(wordsOf(body)) ? [] : [faultAt(found, test, complaint)];
-  });
-}
+const ABOUT_ORDER = /\b(?:again|twice|second|still|subsequent|after|next|reset|repeat)\w*/gi;
+/** These look something up by the title. */
+const READS_TITLE = /(?<!Inline)Snapshot\(|\bsnapshot\(|\b(?:t|test|task)\.(?:title|name)\b|currentTestName/;
 
 export function copiedTests(file: TestFile): Fault[] {
   const complaint = {
@@ -207,12 +197,15 @@ export function copiedTests(file: TestFile): Fault[] {
     problem: "has the code of an earlier test in its group",
     fix: "Give it inputs of its own, or delete it",
   };
-  const codeOf = ({ args, body, checks, label, site }: Test): string | undefined => {
-    const isAboutOrder = /again|twice|second|still|subsequent|after|next|reset|repeat/i.test(label);
-    if (!body || checks.length === 0 || isAboutOrder) return undefined;
-    const code = file.module.text.slice((args[1] ?? body).start, site.node.end);
-    // Snapshots are looked up by the title.
-    return /snapshot|\b(?:t|test|task)\.(?:title|name)\b|currentTestName/i.test(code) ? undefined : code;
-  };
-  return repeats(file, codeOf).map((test) => faultAt(test.site, test, complaint));
+  // A row such as `test("a", macro, input)` is one of a grid, which is filled also where two cases coincide.
+  const codeOf = ({ args, body, checks, site }: Test): string | undefined =>
+    body && checks.length > 0 && !(args[1]?.type === "Identifier" && body !== args.at(-1))
+      ? file.module.text.slice((args[1] ?? body).start, site.node.end)
+      : undefined;
+  return repeats(file, codeOf)
+    .filter(({ test, earlier }) => {
+      const isRerun = test.label.match(ABOUT_ORDER)?.some((word) => !earlier.label.includes(word));
+      return !isRerun && !READS_TITLE.test(codeOf(test) ?? "");
+    })
+    .map(({ test }) => faultAt(test.site, test, complaint));
 }

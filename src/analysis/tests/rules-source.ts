@@ -126,13 +126,23 @@ function hasLoop({ body }: FunctionNode): boolean {
   return found;
 }
 
+/** Defaults such as `a || b` add paths too, though nobody writes a test for each. */
+function choicesIn({ body }: FunctionNode): number {
+  let choices = 0;
+  walk(body, (node) => {
+    if (node.type === "IfStatement" || node.type === "ConditionalExpression" || node.type === "SwitchCase") choices++;
+    return !isFunction(node);
+  });
+  return choices;
+}
+
 export function thinlyTested(subject: Subject): Fault[] {
   if (subject.hasOtherWays) return [];
   return subject.called.flatMap((each) => {
     const { facts, uses, node, isOnlyDirect } = each;
     if (!isOnlyDirect || facts.complexity < MANY_PATHS || uses.length * 3 > facts.complexity) return [];
     // One call with a list can take every path through a loop.
-    if (!uses.every(runsOnce) || hasLoop(node)) return [];
+    if (!uses.every(runsOnce) || hasLoop(node) || choicesIn(node) < MANY_PATHS - 1) return [];
     const problem = `has ${facts.complexity} basis paths, and the tests call it ${uses.length === 1 ? "once" : `${uses.length} times`}`;
     return [faultIn(subject, each, node, { key: "", problem, fix: "Add a test for each way through it" })];
   });

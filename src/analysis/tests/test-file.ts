@@ -87,8 +87,9 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
     remember((specifier: string): ReturnType<Loader> => {
       const path = resolve(specifier, from.path).find(isCode);
       if (path === undefined) return specifier.startsWith(".") ? "own" : undefined;
-      const module = isSupport(path) ? moduleAt(path) : undefined;
-      return module?.status === "parsed" ? module : "own";
+      if (!isSupport(path)) return "own";
+      const module = moduleAt(path);
+      return module.status === "parsed" ? module : "unread";
     }),
   );
   const load: Loader = (specifier, from) => importsOf(from)(specifier);
