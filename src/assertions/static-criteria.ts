@@ -104,6 +104,7 @@ export function staticCriteria(assertionFunctions: readonly string[] = []): Chec
   }
 
   function verdictOf(id: string, all: readonly Fault[], { ports, redactor }: Scope): Verdict {
+    if (all.length === 0) return { status: "pass", message: "no findings" };
     const faults = all.filter(({ isInDoubt }) => !isInDoubt);
     const occurrences = new Map<string, number>();
     const findings = faults.flatMap((fault): Finding[] => {

@@ -1,5 +1,5 @@
 // `expect(a).not.toBe(b)` as a root and its steps: expect, then a call, "not", "toBe" and a call.
-import type { Argument, Node } from "../syntax/tree.js";
+import type { Argument, Node, Of } from "../syntax/tree.js";
 import { textOf } from "./syntax.js";
 
 export interface Call {
@@ -27,15 +27,21 @@ export function linkBefore(node: Node): Node | undefined {
 
 export function chainOf(node: Node): Chain {
   const steps: Step[] = [];
-  if (node.type === "Identifier") return { root: node, steps };
   let root: Node = node;
-  for (let before = linkBefore(root); before; root = before, before = linkBefore(root)) {
-    if (root.type === "CallExpression") steps.push({ args: root.arguments, hasTypeArguments: root.hasTypeArguments });
-    else if (root.type === "TaggedTemplateExpression") steps.push({ args: [root.quasi], hasTypeArguments: false });
-    else if (root.type === "MemberExpression")
-      steps.push(root.property.type === "Name" ? root.property.name : (textOf(root.property) ?? ""));
+  for (;;) {
+    if (root.type === "MemberExpression") {
+      const { property }: Of<"MemberExpression"> = root;
+      steps.push(root.computed ? (textOf(property) ?? "") : (property as Of<"Name">).name);
+      root = root.object;
+    } else if (root.type === "CallExpression") {
+      steps.push({ args: root.arguments, hasTypeArguments: root.hasTypeArguments });
+      root = root.callee;
+    } else if (root.type === "TaggedTemplateExpression") {
+      steps.push({ args: [root.quasi], hasTypeArguments: false });
+      root = root.tag;
+    } else if (root.type === "TypeWrapper") root = root.expression;
+    else return { root, steps: steps.length > 0 ? steps.toReversed() : steps };
   }
-  return { root, steps: steps.toReversed() };
 }
 
 export const prefixed = (name: string, steps: readonly Step[]): Step[] => steps.toSpliced(0, 0, name);
@@ -44,7 +50,11 @@ export const namesOf = (steps: readonly Step[]): string[] => steps.filter((step)
 
 /** The name of what is called last, or of the last property. */
 export function lastName({ root, steps }: Chain): string {
-  return steps.findLast((step) => typeof step === "string") ?? (root.type === "Identifier" ? root.name : "");
+  for (let at = steps.length - 1; at >= 0; at--) {
+    const step = steps[at];
+    if (typeof step === "string") return step;
+  }
+  return root.type === "Identifier" ? root.name : "";
 }
 
 /** The names that a call follows. */

@@ -48,7 +48,7 @@ function isInListener(site: Site): boolean {
 /** `done(error)`, `save(done)`, and a `done()` that only an event can reach. */
 export function byCallback(site: Site, isDone: (node: Node) => boolean): Reading | undefined {
   const { root, steps } = site;
-  const [first] = steps;
+  const first = steps[0];
   if (isDone(root)) {
     if (first === "fail") return { form: "fail", matcher: "done" };
     if (!isCall(first)) return undefined;

@@ -12,8 +12,16 @@ const THROWING_QUERY = /^(?:get|find)(?:All)?By(?:Role|Text|TestId|Title|AltText
 const ASSERTING_NAME = /^(?:assert|expect)[A-Z_]|^assert$/;
 const TYPE_CHECK = /^(?:assertType|expect(?:Not)?(?:Type|TypeOf|Assignable))$/;
 const CHECKING_NAME = /^(?:verify|check|validate|should|ensure)(?:[A-Z_]|$)/;
+/** The start of every name above. Most calls are ruled out by this one question. */
+const TELLING = /^(?:(?:get|find)(?:All)?By|waitFor|assert|expect|verify|check|validate|should|ensure)/;
+const isTellingName = (step: Step): boolean => typeof step === "string" && TELLING.test(step);
+
 export function byName(site: Site, { target, called }: Followed): Reading | undefined {
   const { root, steps } = site;
+  if (target.kind !== "package" && target.steps[0] !== "fail" && target.steps[0] !== "assertOutput") {
+    const isTelling = (root.type === "Identifier" && isTellingName(root.name)) || steps.some(isTellingName);
+    if (!isTelling) return undefined;
+  }
   const names = calledNames(root, steps);
   const query = names.find((name) => THROWING_QUERY.test(name) || name === "waitForElementToBeRemoved");
   if (query) return checked("query", !query.startsWith("get") && query === lastName(site));

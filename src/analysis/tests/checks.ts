@@ -5,7 +5,7 @@ import { isCall, prefixed, type Step } from "./chain.js";
 import { byCallback, byThrow } from "./checks-by-hand.js";
 import { byName, byStranger } from "./checks-by-name.js";
 import type { Followed, Helper, Target } from "./follow.js";
-import { checked, type Reading, readAssertion } from "./matchers.js";
+import { checked, isEntry, type Reading, readAssertion } from "./matchers.js";
 import { originsOf, type Site } from "./module.js";
 
 export interface Check extends Reading {
@@ -48,6 +48,8 @@ function spellings({ root, steps }: Site, target: Target, isContext: boolean, is
 
 function byLibrary(site: Site, { followed, isContext, isDone }: Surroundings): Reading | undefined {
   const { target, called } = followed;
+  const isNamed = site.steps.some(isEntry) || (site.root.type === "Identifier" && isEntry(site.root.name));
+  if (!isNamed && !isContext && target.kind !== "package" && target.kind !== "global") return undefined;
   const canBeCallback = (node: Node): boolean =>
     isDone(node) ||
     (node.type === "CallExpression" && node.arguments.some(isDone)) ||
@@ -103,6 +105,7 @@ function byHelper(site: Site, { followed, targetOf, checksIn }: Surroundings): C
 
 /** Whether a site lies in a function that has a name which nothing uses. */
 export function isNeverCalled(site: Site, limit: Node): boolean {
+  if (!site.scope.isInNamed) return false;
   const { mentions } = site.scope.module;
   for (let { owner } = site.scope; owner.parent && owner.node.start > limit.start; owner = owner.parent.scope.owner) {
     const holder = owner.node.type === "FunctionDeclaration" ? owner.node : owner.parent.node;
@@ -129,7 +132,7 @@ export function checkAt(site: Site, surroundings: Surroundings): Check | undefin
     const isListed = surroundings.isListed && (!named || named.matcher === "guessed");
     reading =
       (isListed ? checked("named") : named) ??
-      byCallback(site, surroundings.isDone) ??
+      (site.scope.hasCallback ? byCallback(site, surroundings.isDone) : undefined) ??
       byStranger(site, surroundings.followed);
     if (!reading && isDelegated(surroundings.followed.target)) reading = { form: "delegated", matcher: "" };
   }

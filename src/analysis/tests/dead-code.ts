@@ -1,7 +1,6 @@
 // Code that never runs, as far as constants show it.
 import type { Node } from "../syntax/tree.js";
-import type { Place } from "./module.js";
-import { bare, constantOf } from "./syntax.js";
+import { bare, constantOf, wordsOf } from "./syntax.js";
 
 function truthOf(node: Node): boolean | undefined {
   if (node.type !== "LogicalExpression" || node.operator === "??") {
@@ -19,35 +18,39 @@ function isEmptyList(written: Node): boolean {
   return node.type === "ArrayExpression" && node.elements.length === 0;
 }
 
-/** Why a node keeps its child `from` from running. */
-function barrier(node: Node, from: Node): "condition" | "loop" | undefined {
+export interface DeadCode {
+  node: Node;
+  why: "condition" | "loop";
+}
+
+function idlePartOf(node: Node): Node | undefined {
   switch (node.type) {
     case "IfStatement":
-    case "ConditionalExpression":
-      return from !== node.test && truthOf(node.test) === (from === node.alternate) ? "condition" : undefined;
+    case "ConditionalExpression": {
+      const truth = truthOf(node.test);
+      return truth === undefined ? undefined : truth ? node.alternate : node.consequent;
+    }
     case "WhileStatement":
-      return from === node.body && truthOf(node.test) === false ? "condition" : undefined;
-    case "LogicalExpression":
-      if (from !== node.right || node.operator === "??") return undefined;
-      return truthOf(node.left) === (node.operator === "||") ? "condition" : undefined;
+      return truthOf(node.test) === false ? node.body : undefined;
+    case "LogicalExpression": {
+      const left = node.operator === "??" ? undefined : constantOf(node.left);
+      return left && !!left.value === (node.operator === "||") ? node.right : undefined;
+    }
     case "ForOfStatement":
-      return from === node.body && isEmptyList(node.right) ? "loop" : undefined;
+      return isEmptyList(node.right) ? node.body : undefined;
     case "CallExpression": {
       const { callee } = node;
       if (callee.type !== "MemberExpression" || !isEmptyList(callee.object)) return undefined;
-      return callee.property.type === "Name" && /^(?:forEach|map)$/.test(callee.property.name) ? "loop" : undefined;
+      return /^(?:forEach|map)$/.test(wordsOf(callee)) ? node.arguments[0] : undefined;
     }
     default:
       return undefined;
   }
 }
 
-export function whyDead(place: Place): "return" | "condition" | "loop" | undefined {
-  const { owner, module } = place.scope;
-  if ((module.exits.get(owner.node) ?? Number.POSITIVE_INFINITY) <= place.node.start) return "return";
-  for (let inner = place; inner.parent; inner = inner.parent) {
-    const found = barrier(inner.parent.node, inner.node);
-    if (found) return found;
-  }
-  return undefined;
+/** The child that a node keeps from running. */
+export function deadCodeIn(node: Node): DeadCode | undefined {
+  const idle = idlePartOf(node);
+  const isLoop = node.type === "ForOfStatement" || node.type === "CallExpression";
+  return idle && { node: idle, why: isLoop ? "loop" : "condition" };
 }

@@ -56,14 +56,16 @@ function declarationIn(steps: Step[], written: readonly Step[]): Declaration | u
   const word = steps[from];
   const known = typeof word === "string" ? WORDS.get(word) : undefined;
   if (!known) return undefined;
-  const [sort, ...marks] = known;
+  const sort = known[0];
+  const marks = known.slice(1);
   for (let at = from + 1; at < steps.length; at++) {
     const step = steps[at] as Step;
     if (isCall(step)) {
       if (!written.includes(step) || step.args.length === 0) return undefined;
       if (marks.includes("skip") && isCondition(step.args)) return undefined;
-      const options = ["only", "skip", "todo"].filter((name) => constantOf(optionOf(step.args, name))?.value);
-      return { sort, args: step.args, marks: [...marks, ...options] };
+      if (step.args.some(({ type }) => type === "ObjectExpression"))
+        marks.push(...["only", "skip", "todo"].filter((name) => constantOf(optionOf(step.args, name))?.value));
+      return { sort, args: step.args, marks };
     }
     const next = steps[at + 1];
     if (MAKER.test(step)) {

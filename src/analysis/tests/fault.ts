@@ -32,6 +32,11 @@ export const faultAt = ({ node, scope }: Place, test: Test | undefined, complain
 
 export const runningTests = ({ tests }: TestFile): Test[] => tests.filter((t) => t.sort === "test" && !t.isOff);
 
+/** A search of a test's text is much cheaper than one of its tree, and rules most tests out. */
+export function mentions({ site: { node, scope } }: Test, words: RegExp): boolean {
+  return words.test(scope.module.text.slice(node.start, node.end));
+}
+
 /** Each wanted check that runs, with its test where it has one. */
 export function runningChecks(
   file: TestFile,

@@ -58,6 +58,10 @@ function fromOrigin(origin: Origin, rest: Step[], module: Module, search: Search
 }
 
 function fromOrigins(origins: readonly Origin[] | undefined, rest: Step[], module: Module, search: Search): Target {
+  if (origins?.length === 1) {
+    const target = fromOrigin(origins[0] as Origin, rest, module, search);
+    return target.kind === "unknown" ? unknown(rest) : target;
+  }
   return firstKnown(origins, rest, (origin) => fromOrigin(origin, rest, module, search));
 }
 

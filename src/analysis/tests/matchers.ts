@@ -30,26 +30,38 @@ const ASYNC_METHOD = /^(?:rejects|doesNotReject|throwsAsync|notThrowsAsync|isRej
 const NO_CHECK = /^(?:async|timeout|step|AssertionError|CallTracker|expose|bind)$/;
 const CONTEXT_METHOD =
   /^(?:ok|is|not|true|false|truthy|falsy|pass|fail|like|error|ifErr(?:or)?|type|emits|snapshot|waitFor|rejects|resolves|(?:not|is|does|strict|deep|loose|equal|same|match|throws|regex|has|resolveMatch)(?:[A-Z]\w*|s)?)$/;
-const THEN = /^(?:then|catch|finally)$/;
 
 function matched(subject: Node | undefined, rest: readonly Step[], isAsync: boolean): Reading {
-  const end = rest.findIndex((step) => typeof step === "string" && THEN.test(step));
-  const steps = end < 0 ? rest : rest.slice(0, end);
-  const names = namesOf(steps).filter((name) => name !== "withContext");
-  const last = steps.at(-1);
-  const matcher = names.at(-1);
+  let matcher: string | undefined;
+  let throwing: string | undefined;
+  let last: Step | undefined;
+  let calls = 0;
+  let negated = false;
+  let isPromised = false;
+  let notifies = false;
+  for (const step of rest) {
+    if (step === "then" || step === "catch" || step === "finally") break;
+    if (isCall(step)) calls += last === "withContext" ? 0 : 1;
+    else if (step !== "withContext") {
+      matcher = step;
+      if (step.startsWith("reject") || step.startsWith("throw")) throwing ??= step;
+      negated ||= step === "not";
+      notifies ||= step === "notify";
+      isPromised ||= PROMISED.test(step);
+    }
+    last = step;
+  }
   if (matcher === undefined || (!isCall(last) && NEEDS_MORE.test(matcher))) return { form: "hollow", matcher: "" };
   if (matcher === "nothing") return { form: "pass", matcher };
   // With several matchers in a row, the last one is about something else than the subject.
-  const isSingle = steps.filter((step, at) => isCall(step) && steps[at - 1] !== "withContext").length <= +isCall(last);
-  const isPromised = names.some((name) => PROMISED.test(name));
+  const isSingle = calls <= +isCall(last);
   return {
     form: "value",
-    matcher: names.find((name) => /^reject|^throw/.test(name)) ?? matcher,
-    negated: names.includes("not"),
+    matcher: throwing ?? matcher,
+    negated,
     subject: isSingle && !isPromised ? subject : undefined,
     expected: isCall(last) ? last.args[0] : undefined,
-    async: (isAsync || isPromised) && !names.includes("notify"),
+    async: (isAsync || isPromised) && !notifies,
   };
 }
 
@@ -95,11 +107,14 @@ export interface Spelling {
   canBeCallback(node: Node): boolean;
 }
 
-const isEntry = (step: Step): boolean =>
+export const isEntry = (step: Step): boolean =>
   step === "expect" || step === "assert" || step === "should" || step === "expectAsync";
 
 export function readAssertion({ steps, isContext, canBeCallback }: Spelling): Reading | undefined {
   if (!isContext && !steps.some(isEntry)) return undefined;
+  // By far the commonest form.
+  if (steps[0] === "expect" && isCall(steps[1]) && steps.length > 2 && !steps.includes("should"))
+    return matched(steps[1].args[0], steps.slice(2), false);
   const at = steps.findIndex(isCall);
   const call = steps[at] as Call | undefined;
   const head = steps.slice(0, Math.max(at, 0)) as string[];

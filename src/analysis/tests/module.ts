@@ -1,8 +1,9 @@
 // One pass over a file: what each name stands for, what is exported, and the places where something is done.
 import { type Parsed, parse, type Unreadable } from "../syntax/parse.js";
-import type { FunctionNode, Node, Of, Pattern, Span } from "../syntax/tree.js";
+import type { FunctionNode, Node, Of, Parameter, Pattern, Span } from "../syntax/tree.js";
 import { stackChildren } from "../syntax/walk.js";
-import { type Chain, chainOf, isCall, linkBefore, type Step } from "./chain.js";
+import { type Chain, chainOf, isCall, type Step } from "./chain.js";
+import { type DeadCode, deadCodeIn } from "./dead-code.js";
 import { isFunction, keyOf } from "./syntax.js";
 
 /** `steps` lead from the value to the name, as in `const { a } = b`. */
@@ -19,6 +20,10 @@ export interface Scope {
   owner: Place;
   /** A name has an origin for each value that it is given. */
   names: Map<string, Origin[]> | undefined;
+  /** A function around it has a parameter that may be the callback which ends a test. */
+  hasCallback: boolean;
+  /** A function around it is declared, or kept in a variable. */
+  isInNamed: boolean;
 }
 
 /** A node with its surroundings. A function's scope is its own. */
@@ -49,6 +54,7 @@ export interface Module {
   returns: Map<Node, Place[]>;
   /** For a function, the end of its first `return` that is under no condition. */
   exits: Map<Node, number>;
+  dead: DeadCode[];
   /** How often a variable's name is written, in any scope. */
   mentions(name: string): number;
 }
@@ -101,13 +107,21 @@ function declare(scope: Scope, pattern: Pattern | undefined, origin: Origin | un
   }
 }
 
+function mayBeCallback({ pattern }: Parameter): boolean {
+  const named = pattern.type === "AssignmentPattern" ? pattern.left : pattern;
+  return named.type === "Identifier" && /^(?:done|\w+Done|cb|callback|next|end)$/.test(named.name);
+}
+
 function enterFunction(place: Place, node: FunctionNode): void {
   const { scope: outer } = place;
-  place.scope = { outer, module: outer.module, owner: place, names: undefined };
+  const hasCallback = outer.hasCallback || node.params.some(mayBeCallback);
+  const isInNamed =
+    outer.isInNamed || node.type === "FunctionDeclaration" || place.parent?.node.type === "VariableDeclarator";
+  place.scope = { outer, module: outer.module, owner: place, names: undefined, hasCallback, isInNamed };
   if (node.type !== "ArrowFunctionExpression")
     declare(node.type === "FunctionDeclaration" ? outer : place.scope, node.id, valueAt(place));
-  for (const [index, { pattern }] of node.params.entries())
-    declare(place.scope, pattern, { kind: "parameter", of: place, index, steps: [] });
+  for (let index = 0; index < node.params.length; index++)
+    declare(place.scope, node.params[index]?.pattern, { kind: "parameter", of: place, index, steps: [] });
   if (node.body.type !== "BlockStatement") add(outer.module.returns, node, below(place, node.body));
 }
 
@@ -138,22 +152,55 @@ function addSite({ node, parent, scope }: Place, root: Node, steps: Step[]): voi
   sites.push({ node, parent, scope, root, steps, index: sites.length });
 }
 
-function noteSite(place: Place): void {
-  let whole = place;
-  while (whole.parent?.node.type === "TypeWrapper") whole = whole.parent;
-  if (whole.parent && linkBefore(whole.parent.node) === whole.node) return;
+function noteDeadCode({ dead }: Module, node: Node): void {
+  const found = deadCodeIn(node);
+  if (found) dead.push(found);
+}
+
+/** What the pass has yet to enter, last first, and the variables that it has met. */
+interface Pass {
+  pending: Place[];
+  variables: string[];
+}
+
+function queue({ pending, variables }: Pass, parent: Place, node: Node): void {
+  const { type } = node;
+  if (type === "Identifier") variables.push(node.name);
+  else if (type !== "Name" && type !== "Literal") pending.push(below(parent, node));
+}
+
+/** Most nodes are links of a chain, so it is taken in one go. Only a link that holds code gets a place. */
+function enterChain(place: Place, pass: Pass): void {
   const { root, steps } = chainOf(place.node);
   if (steps.some(isCall) || steps.includes("should")) addSite(place, root, steps);
+  const isOnList = root.type === "ArrayExpression";
+  for (let link = place.node; link !== root; ) {
+    if (link.type === "MemberExpression") {
+      if (link.computed) queue(pass, below(place, link), link.property);
+      link = link.object;
+    } else if (link.type === "CallExpression") {
+      const call = link === place.node ? place : below(place, link);
+      const args = link.arguments;
+      for (let at = args.length - 1; at >= 0; at--) queue(pass, call, args[at] as Node);
+      if (isOnList) noteDeadCode(place.scope.module, link);
+      link = link.callee;
+    } else if (link.type === "TaggedTemplateExpression") {
+      queue(pass, below(place, link), link.quasi);
+      link = link.tag;
+    } else link = (link as Of<"TypeWrapper">).expression;
+  }
+  queue(pass, place, root);
 }
 
 function note(place: Place, assignments: Place[]): void {
   const { node, scope } = place;
   const { module } = scope;
   switch (node.type) {
-    case "CallExpression":
-    case "MemberExpression":
-    case "TaggedTemplateExpression":
-      noteSite(place);
+    case "IfStatement":
+    case "ConditionalExpression":
+    case "LogicalExpression":
+    case "WhileStatement":
+      noteDeadCode(module, node);
       break;
     case "ThrowStatement":
     case "TypeDeclaration":
@@ -170,8 +217,16 @@ function note(place: Place, assignments: Place[]): void {
     case "ForInStatement":
     case "ForOfStatement":
     case "ForStatement":
-      place.scope = { outer: scope, module, owner: scope.owner, names: undefined };
+      place.scope = {
+        outer: scope,
+        module,
+        owner: scope.owner,
+        names: undefined,
+        hasCallback: scope.hasCallback,
+        isInNamed: scope.isInNamed,
+      };
       if (node.type === "CatchClause") declare(place.scope, node.param, undefined);
+      else if (node.type === "ForOfStatement") noteDeadCode(module, node);
       break;
     case "VariableDeclaration":
       for (const { id, init } of node.declarations)
@@ -230,24 +285,26 @@ export function readModule(text: string, path: string): Module | Unreadable {
     members: new Map(),
     returns: new Map(),
     exits: new Map(),
+    dead: [],
     mentions: counterOf(variables),
   };
   const top = { node: program, parent: undefined, scope: {} } as Place;
-  top.scope = { outer: undefined, module, owner: top, names: undefined };
+  top.scope = { outer: undefined, module, owner: top, names: undefined, hasCallback: false, isInNamed: false };
   const assignments: Place[] = [];
-  const nodes: Node[] = [];
-  const parents: Place[] = [];
-  function enter(place: Place): void {
-    note(place, assignments);
-    stackChildren(place.node, nodes);
-    while (parents.length < nodes.length) parents.push(place);
-  }
-  enter(top);
-  for (let node = nodes.pop(); node; node = nodes.pop()) {
-    const parent = parents.pop() as Place;
+  const pass: Pass = { pending: [top], variables };
+  const children: Node[] = [];
+  for (let place = pass.pending.pop(); place; place = pass.pending.pop()) {
+    const { node } = place;
     const { type } = node;
-    if (type === "Identifier") variables.push(node.name);
-    else if (type !== "Name" && type !== "Literal") enter(below(parent, node));
+    if (type === "CallExpression" || type === "MemberExpression" || type === "TaggedTemplateExpression")
+      enterChain(place, pass);
+    else if (type === "ExpressionStatement") queue(pass, place, node.expression);
+    else {
+      note(place, assignments);
+      stackChildren(node, children);
+      for (let at = 0; at < children.length; at++) queue(pass, place, children[at] as Node);
+      children.length = 0;
+    }
   }
   // Only now is every name declared.
   for (const place of assignments) noteAssignment(place, place.node as Of<"AssignmentExpression">);

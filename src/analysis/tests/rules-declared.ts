@@ -1,10 +1,10 @@
 // Structural rules on how tests are declared.
 import type { Node } from "../syntax/tree.js";
-import { argumentsAfter, isCall, namesOf } from "./chain.js";
-import { type Fault, faultAt, isStraight } from "./fault.js";
-import { around, originsOf, type Site } from "./module.js";
+import { argumentsAfter, isCall } from "./chain.js";
+import { type Fault, faultAt, isStraight, mentions, runningTests } from "./fault.js";
+import { originsOf, type Place, type Site } from "./module.js";
 import { bare, constantOf, holds, isFunction, optionOf } from "./syntax.js";
-import type { Test, TestFile } from "./test-file.js";
+import { remember, type Test, type TestFile } from "./test-file.js";
 
 export const hasCode = ({ body }: Test): boolean =>
   isFunction(body) && (body.body.type !== "BlockStatement" || body.body.body.length > 0);
@@ -13,6 +13,7 @@ export const isEmpty = ({ args }: Test): boolean => args.length === 1 && constan
 
 /** `this.skip()`, `t.skip()` or `pending()`, under no condition. */
 export function skipCall(test: Test, file: TestFile): Site | undefined {
+  if (!mentions(test, /\b(?:skip|pending)\b/)) return undefined;
   return test.sites.find((site) => {
     const { root, steps } = site;
     const isPending = root.type === "Identifier" && root.name === "pending" && steps.length === 1;
@@ -34,9 +35,9 @@ const CHOICE = /^(?:IfStatement|ConditionalExpression|LogicalExpression|SwitchCa
 
 /** The nearest branch that a test is declared in, within its group. */
 function branchOf({ site, parent }: Test): Node | undefined {
-  return around(site, parent?.site.node ?? site.scope.module.parsed.program).find(({ outer }) =>
-    CHOICE.test(outer.node.type),
-  )?.from;
+  for (let inner: Place = site; inner.parent && inner.node !== parent?.site.node; inner = inner.parent)
+    if (CHOICE.test(inner.parent.node.type)) return inner.node;
+  return undefined;
 }
 
 /** A list with no items, also in a variable that nothing else names, or a template with a heading and no row. */
@@ -65,26 +66,21 @@ export function skippedTests(file: TestFile): Fault[] {
     if (!isSkipped) return optionOf(args, "skip") || !skipCall(test, file) ? [] : [faultAt(site, test, complaint)];
     // Beside tests that run in the same branch, the condition is theirs and not the skip's.
     const branch = branchOf(test);
-    const isChosen = branch && !file.tests.some((each) => !each.isOff && !isEmpty(each) && holds(branch, each.site.node));
+    const isChosen =
+      branch && !file.tests.some((each) => !each.isOff && !isEmpty(each) && holds(branch, each.site.node));
     return isChosen ? [] : [faultAt(site, test, complaint)];
   });
 }
 
-/** Tests that run side by side in one group, in the order of the text. */
-function siblingsIn({ tests }: TestFile): Test[][] {
-  const groups = new Map<unknown, Test[]>();
-  let flatGroup: Test | undefined;
-  for (const test of tests) {
-    // QUnit's `module("name")` holds the tests that follow it.
-    if (test.sort === "group" && !test.body && namesOf(test.site.steps).includes("module")) flatGroup = test;
-    if (test.sort === "group" || test.isOff) continue;
-    const { owner } = test.site.scope;
-    const key = branchOf(test) ?? (flatGroup?.site.scope.owner === owner ? flatGroup : owner);
-    const group = groups.get(key);
-    if (group) group.push(test);
-    else groups.set(key, [test]);
-  }
-  return [...groups.values()];
+/** What the tests that run side by side in one group have in common. */
+function circleOf(test: Test, { tests }: TestFile): unknown {
+  const { owner } = test.site.scope;
+  // QUnit's `module("name")` holds the tests that follow it.
+  const flatGroup = tests.findLast(
+    ({ sort, body, site }) =>
+      sort === "group" && !body && site.index < test.site.index && site.steps.includes("module"),
+  );
+  return branchOf(test) ?? (flatGroup?.site.scope.owner === owner ? flatGroup : owner);
 }
 
 /** The code that decides whether it runs. `itIf(isOld)("a", ...)` may never run beside `itIf(isNew)("a", ...)`. */
@@ -101,17 +97,16 @@ function conditionOf({ marks, args, site }: Test): string {
 /** Each test whose `keyOf` is that of an earlier sibling which runs whenever it does, with that sibling. */
 export function repeats(file: TestFile, keyOf: (test: Test) => string | undefined): { test: Test; earlier: Test }[] {
   const found = [];
-  for (const siblings of siblingsIn(file)) {
-    const seen = new Map<string, Test[]>();
-    for (const test of siblings) {
-      const key = keyOf(test);
-      if (key === undefined) continue;
-      const same = seen.get(key);
-      const earlier = same?.find((each) => conditionOf(each) === conditionOf(test));
-      if (earlier) found.push({ test, earlier });
-      else if (same) same.push(test);
-      else seen.set(key, [test]);
-    }
+  const seen = new Map<string, Test[]>();
+  const circles = remember((test: Test) => circleOf(test, file));
+  for (const test of runningTests(file)) {
+    const key = keyOf(test);
+    if (key === undefined) continue;
+    const same = seen.get(key);
+    const earlier = same?.find((each) => circles(each) === circles(test) && conditionOf(each) === conditionOf(test));
+    if (earlier) found.push({ test, earlier });
+    else if (same) same.push(test);
+    else seen.set(key, [test]);
   }
   return found;
 }

@@ -2,7 +2,6 @@
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
-import { whyDead } from "./dead-code.js";
 import {
   type Complaint,
   EQUALS,
@@ -12,6 +11,7 @@ import {
   isBranch,
   isPlanned,
   isStraight,
+  mentions,
   runningChecks,
   runningTests,
   TRUTHY,
@@ -85,7 +85,9 @@ export function unawaitedAssertions(file: TestFile): Fault[] {
     problem: "can end before the assertions in a callback run",
     fix: "Await the promise",
   };
-  const chains = runningTests(file).flatMap((test) => droppedChains(test).map((it) => faultAt(it, test, complaint)));
+  const chains = runningTests(file)
+    .filter((test) => mentions(test, /\b(?:then|forEach|waitFor)\b/))
+    .flatMap((test) => droppedChains(test).map((it) => faultAt(it, test, complaint)));
   return [...direct, ...chains];
 }
 
@@ -105,6 +107,7 @@ function isSelfComparison({ matcher, negated, subject, expected, site }: Check):
 }
 
 function isLengthAtLeastZero({ matcher, negated, subject, expected }: Check): boolean {
+  if (subject?.type !== "BinaryExpression" && subject?.type !== "MemberExpression") return false;
   const isCompared = TRUTHY.test(matcher) && subject?.type === "BinaryExpression" && subject.operator === ">=";
   if (negated || !(isCompared || /^(?:toBeGreaterThanOrEqual|least|isAtLeast|gte)$/.test(matcher))) return false;
   const [left, right] = isCompared ? [subject.left, subject.right] : [subject, expected];
@@ -213,15 +216,16 @@ function behindConstant(node: Node | undefined, scope: Scope): Node | undefined 
 }
 
 const isOrTrue = ({ matcher, negated, subject }: Check): boolean =>
+  subject?.type === "LogicalExpression" &&
   TRUTHY.test(matcher) &&
   !negated &&
-  subject?.type === "LogicalExpression" &&
   subject.operator === "||" &&
   Boolean(constantOf(subject.right)?.value);
 
 function whyPowerless(
   written: Check,
   test: Test | undefined,
+  canCatch: boolean,
 ): (Omit<Complaint, "problem"> & { why: string }) | undefined {
   const subject = behindConstant(written.subject, written.site.scope);
   const expected = behindConstant(written.expected, written.site.scope);
@@ -238,10 +242,12 @@ function whyPowerless(
     return { key: "self", why: "it compares a variable with itself", fix: "Compare with the expected value" };
   if (isLengthAtLeastZero(check))
     return { key: "length", why: "no length is below 0", fix: "Compare with the expected length" };
-  if (isSwallowed(check, test) || isCaughtInChain(check, test))
+  if (canCatch && (isSwallowed(check, test) || isCaughtInChain(check, test)))
     return { key: "swallowed", why: "a catch swallows its failure", fix: "Move it out of the try" };
-  const dead = whyDead(check.site);
-  if (dead === "return") return { key: "unreachable", why: "it comes after a return", fix: "Remove the return" };
+  const { node, scope } = check.site;
+  const dead = scope.module.dead.find((each) => holds(each.node, node))?.why;
+  if ((scope.module.exits.get(scope.owner.node) ?? node.end) <= node.start)
+    return { key: "unreachable", why: "it comes after a return", fix: "Remove the return" };
   if (dead === "condition") return { key: "never", why: "its condition never holds", fix: "Remove the condition" };
   if (dead === "loop") return { key: "no-rounds", why: "it is in a loop over nothing", fix: "Give the loop its cases" };
   return undefined;
@@ -249,10 +255,13 @@ function whyPowerless(
 
 export function powerlessAssertions(file: TestFile): Fault[] {
   const faults: Fault[] = [];
+  const catching = new Set<Test | undefined>(file.tests.filter((test) => mentions(test, /\bcatch\b/)));
   for (const check of file.checks) {
     const test = file.testAt(check.site);
     const found =
-      test?.isOff || check.form === "delegated" || check.matcher === "type" ? undefined : whyPowerless(check, test);
+      test?.isOff || check.form === "delegated" || check.matcher === "type"
+        ? undefined
+        : whyPowerless(check, test, catching.has(test));
     if (!found || isUnderTest(check, file)) continue;
     const problem = `has an assertion that cannot fail, as ${found.why}`;
     faults.push(faultAt(check.site, test, { key: found.key, problem, fix: found.fix }));

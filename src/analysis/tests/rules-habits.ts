@@ -2,7 +2,7 @@
 import type { Node } from "../syntax/tree.js";
 import { chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
-import { EQUALS, type Fault, faultAt, fixedResult, isPlanned, runningTests, TRUTHY } from "./fault.js";
+import { EQUALS, type Fault, faultAt, fixedResult, isPlanned, mentions, runningTests, TRUTHY } from "./fault.js";
 import { around, isInside, originsOf, type Place, scopeOf } from "./module.js";
 import { repeats } from "./rules-declared.js";
 import { awaited, constantOf, holds, isFunction, textOf, variablesIn, wordsOf } from "./syntax.js";
@@ -165,7 +165,8 @@ function needsAnAssertion({ site }: Test, { followed }: TestFile): boolean {
 }
 
 export function conditionalAssertions(file: TestFile): Fault[] {
-  return runningTests(file).flatMap((test) => {
+  const branching = runningTests(file).filter((test) => mentions(test, /\b(?:catch|if)\b/));
+  return branching.flatMap((test) => {
     const { body } = test;
     const checks = test.checks.filter(isReal);
     if (!body || checks.length === 0 || isPlanned(test)) return [];

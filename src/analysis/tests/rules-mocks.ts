@@ -1,7 +1,8 @@
 import type { Argument } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "./chain.js";
 import type { Check } from "./checks.js";
-import { type Fault, faultAt, runningTests } from "./fault.js";
+import { type Fault, faultAt, mentions, runningTests } from "./fault.js";
+import type { Site } from "./module.js";
 import type { IsSource } from "./subject.js";
 import { awaited, isFunction, optionOf, textOf, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
@@ -9,19 +10,24 @@ import type { Test, TestFile } from "./test-file.js";
 const REPLACES =
   /^(?:mock(?:Return|Resolved|Rejected)Value|mockImplementation|returnValue|resolveTo|returns|resolves)(?:Once)?$/;
 
+function isModuleMock(site: Site): boolean {
+  const name = lastName(site);
+  return name === "module"
+    ? wordsOf(site.node).includes("mock module")
+    : name === "mock" || name === "unstable_mockModule";
+}
+
 function mockedModules(file: TestFile, isSource: IsSource): Fault[] {
   const { text, sites } = file.module;
+  if (!/\b(?:mock|unstable_mockModule)\b/.test(text)) return [];
   if (/\b(?:requireActual|importActual|importOriginal|[uU]nmock|dontMock)\b/.test(text)) return [];
   const complaint = {
     key: "module",
     problem: "mocks the source that it is paired with",
     fix: "Mock what the source imports instead",
   };
-  return sites.flatMap((site) => {
-    const name = lastName(site);
-    const isMock =
-      /^(?:mock|unstable_mockModule)$/.test(name) || (name === "module" && wordsOf(site.node).includes("mock module"));
-    const args = (isMock && argumentsAfter(site.steps, name)) || [];
+  return sites.filter(isModuleMock).flatMap((site) => {
+    const args = argumentsAfter(site.steps, lastName(site)) ?? [];
     const [first, factory] = args;
     const specifier = textOf(first?.type === "ImportExpression" ? first.arguments[0] : first);
     const keepsOriginal = optionOf(args, "spy") || (isFunction(factory) && factory.params.length > 0);
@@ -56,7 +62,8 @@ function stubbedFunctions(test: Test): Fault[] {
 }
 
 export function mockedSubjects(files: readonly TestFile[], isSource: IsSource): Fault[] {
-  return files
-    .filter(({ module }) => /mock|spyOn|stub/.test(module.text))
-    .flatMap((file) => [...mockedModules(file, isSource), ...runningTests(file).flatMap(stubbedFunctions)]);
+  return files.flatMap((file) => {
+    const stubbing = runningTests(file).filter((test) => mentions(test, /\b(?:spyOn|stub)\b/));
+    return [...mockedModules(file, isSource), ...stubbing.flatMap(stubbedFunctions)];
+  });
 }

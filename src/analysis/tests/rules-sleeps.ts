@@ -2,7 +2,7 @@
 import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "./chain.js";
 import type { Check } from "./checks.js";
-import { DENIES, type Fault, faultAt, runningTests } from "./fault.js";
+import { DENIES, type Fault, faultAt, mentions, runningTests } from "./fault.js";
 import { around, type Place, type Site } from "./module.js";
 import { constantOf, holds, isFunction, isLoop, numberOf, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
@@ -82,13 +82,13 @@ function isNeedless(sleep: Site, test: Test, { module }: TestFile): boolean {
 }
 
 export function sleeps(file: TestFile): Fault[] {
-  if (!/sleep|delay|\bwait\b|pause|Timeout/.test(file.module.text)) return [];
   const complaint = {
     key: "",
     problem: "waits for a fixed time",
     fix: "Wait for the event itself, or use fake timers",
   };
-  return runningTests(file).flatMap((test) => {
+  const waiting = runningTests(file).filter((test) => mentions(test, /sleep|delay|\bwait\b|pause|Timeout/));
+  return waiting.flatMap((test) => {
     const { body, sites } = test;
     const found = body && sites.find((site) => (sleepOf(site, body) ?? 0) >= LONG_WAIT && isNeedless(site, test, file));
     return found ? [faultAt(found, test, complaint)] : [];

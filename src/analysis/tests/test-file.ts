@@ -65,8 +65,14 @@ export function remember<K, V>(make: (key: K) => V): (key: K) => V {
 /** As `remember`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */
 function rememberBySite<V>(make: (site: Site) => V): (site: Site) => V {
   const listOf = remember(({ sites }: Module) => new Array<V | null>(sites.length).fill(null));
+  let module: Module | undefined;
+  let list: (V | null)[] = [];
   return (site) => {
-    const known = listOf(site.scope.module);
+    if (site.scope.module !== module) {
+      module = site.scope.module;
+      list = listOf(module);
+    }
+    const known = list;
     if (known[site.index] === null) known[site.index] = make(site);
     return known[site.index] as V;
   };
@@ -141,8 +147,14 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
     return inHelpers.get(node) ?? [];
   }
 
-  const checksAmong = (sites: readonly Site[], limit: Node): Check[] =>
-    sites.map(checkOf).filter((check): check is Check => check !== undefined && !isNeverCalled(check.site, limit));
+  function checksAmong(sites: readonly Site[], limit: Node): Check[] {
+    const checks: Check[] = [];
+    for (const site of sites) {
+      const check = checkOf(site);
+      if (check && !isNeverCalled(site, limit)) checks.push(check);
+    }
+    return checks;
+  }
 
   const declaredBy = remember(({ node, module }: Helper): Declaration["sort"] | undefined => {
     for (const site of sitesIn(module, node)) {
@@ -205,6 +217,16 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
       ? declarationByShape(site, "test")
       : undefined;
 
+  /** Those of the function that declares a test, and of the functions that it is given by name. */
+  function checksHandedTo({ site, args }: Test): Check[] {
+    const handed = followed(site).called.slice();
+    for (const argument of args) {
+      const helper = helperBehind(argument, site, load);
+      if (helper) handed.push(helper);
+    }
+    return handed.length > 0 ? handed.flatMap(checksIn).filter(isReal) : [];
+  }
+
   const testsAt = remember((path: string): TestFile | Unreadable => {
     const module = moduleAt(path);
     if (module.status !== "parsed") return module;
@@ -214,8 +236,7 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
     for (const test of tests) {
       if (test.sort !== "test") continue;
       const { site, args } = test;
-      const handed = [...followed(site).called, ...args.flatMap((each) => helperBehind(each, site, load) ?? [])];
-      const inner = handed.flatMap(checksIn).filter(isReal);
+      const inner = checksHandedTo(test);
       const isOwnParameter = (check: Check): boolean => {
         const { target } = followed(check.site);
         return target.kind === "parameter" && holds(site.node, target.of.node);
