@@ -193,6 +193,7 @@ test("a test gets the benefit of the doubt only for a reason, and is then counte
     ["no findings", 'const is = ({ t, a }) => t.is(a, 1); test("a", (t) => is({ t, a }));'],
     ["1 finding; 3 tests in doubt", `${SAME} ${thrice("same(run(), 1);")} ${inTest("run(1, 2);")}`],
     ["3 findings", `${OWN} ${thrice("run(1, 2);")}`],
+    ["3 findings", `${OWN} ${thrice("expect(run());")}`],
     ["3 findings", `${OWN} const go = (a) => run(a, 1); ${thrice("go(1, 2);")}`],
     [
       "3 findings",

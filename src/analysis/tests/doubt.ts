@@ -15,7 +15,11 @@ const SEVERAL = 3;
 /** Set-up is mostly followed by an assertion. A call that asserts is mostly not. */
 export const MOSTLY = 0.75;
 
-const commandsOf = ({ sites }: Test): Command[] => sites.flatMap((site) => commandAt(site) ?? []);
+/** An `expect` with no matcher is known for what it is. */
+function commandsOf({ sites, checks }: Test): Command[] {
+  const hollow = checks.filter(({ form }) => form === "hollow").map(({ site }) => site);
+  return sites.filter((site) => !hollow.includes(site)).flatMap((site) => commandAt(site) ?? []);
+}
 
 /** A call that stands where an assertion would, in tests that mostly have no other. */
 export interface Habit extends Command {
