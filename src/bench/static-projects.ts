@@ -28,7 +28,7 @@ export interface Found extends Finding {
 
 const NO_TEST = /(?:^|\/)(?:fixtures?|data|vendor|external|helpers?|support|e2e|examples?)\/|\.(?:d|tst)\.ts$|\.vue$/;
 
-const DECLARES = /^\s*(?:await )?(?:QUnit\.)?(?:test|it|describe)[\w.]*\(\s*["'`]/m;
+const DECLARES = /^\s*(?:await )?(?:(?:QUnit|t|tap)\.)?(?:test|it|describe)[\w.]*\(\s*["'`]/m;
 
 function projectAt(folder: string, name: string): Project {
   const root = resolve(folder, name);
