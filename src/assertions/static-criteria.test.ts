@@ -207,6 +207,12 @@ test("a test gets the benefit of the doubt only for a reason, and is then counte
     ["no findings; 1 test in doubt", 'it("calls back", (done) => { run(() => done()); });'],
     ["1 finding", 'it("calls back", (done) => { run(); setTimeout(() => done(), 5); });'],
     ["no findings", inTest('expect(run(), "to equal", 1);')],
+    ["no findings", inTest("refute.isNull(run());")],
+    ["no findings; 1 test in doubt", inTest("ok(a.b);")],
+    ["no findings; 1 test in doubt", inTest("const mock = this.make(); run(); mock.verify();")],
+    ["no findings; 1 test in doubt", inTest("function use<T>(a: T) { run(a); }")],
+    ["no findings; 1 test in doubt", inTest('await once(a, "end"); await a.close();')],
+    ["no findings; 1 test in doubt", 'test("a", (t) => { run().on("end", () => t.end()); });'],
     ["3 findings", `${OWN} import { render } from "ui"; ${thrice("render(run(), root);")}`],
     [
       "3 findings",
@@ -350,6 +356,8 @@ table(
     passes: [
       "await expect(run()).rejects.toThrow();",
       "return assert.rejects(run());",
+      "async function check() { assert(a); await close(); } check();",
+      '}); require("tap").test("b", (t) => { run().then(() => { t.ok(a); finish(t); });',
       'require("bun:test").expect(run()).rejects.toThrow();',
       "await Promise.all([assert.rejects(run())]);",
       "expect(run()).to.be.rejected.notify(done);",
@@ -399,6 +407,7 @@ table(
       "expect(run()).toBe(run());",
       "expect(a.cached).toBe(a.cached);",
       "chai.should();",
+      "try { run(); fail(); } catch (e) { expect(e).toBeDefined(); }",
       "if (true) assert(a); if (a || false) assert(a); if (a) return; assert(a);",
       "if (false) expectTypeOf(a).toBeString();",
       "check(); return; function check() { assert(a); }",
@@ -432,6 +441,7 @@ table(
     passes: [
       "expect(total()).toBeDefined(); expect(total()).toBe(1);",
       "assert.ok(isEmpty(a));",
+      "const id = save(); expect(id).toBeDefined();",
       "expect(total()).toEqual({ sum: 1, id: expect.anything() });",
       "const a = save(); expect(a.createdAt).toBeDefined();",
       'assert.ok(total(), "does not throw");',
@@ -517,6 +527,7 @@ table("no-mocked-subject", {
   ],
   passes: [
     'jest.mock("../src/b");',
+    inTest('child.stub(a, "run").returns(1); parent.restore(); expect(a.run()).toBe(1);'),
     'jest.mock("../src/a", () => ({ ...jest.requireActual("../src/a") }));',
     inTest('jest.spyOn(a, "run").mockReturnValue(1); expect(a.other()).toBe(1);'),
   ],
@@ -534,7 +545,11 @@ const ONCE = inTest("assert.equal(fee(1), 4);");
 
 table("error-paths", {
   fails: withSource([ONCE, `${ONCE} it("b", () => assert.throws(() => other()));`]),
-  passes: withSource([inTest("expect(() => fee(11)).toThrow();"), inTest("try { fee(11); } catch (e) { assert(e); }")]),
+  passes: withSource([
+    inTest("expect(() => fee(11)).toThrow();"),
+    inTest("assert.exception(() => fee(11));"),
+    inTest("try { fee(11); } catch (e) { assert(e); }"),
+  ]),
 });
 
 table("edge-values", {

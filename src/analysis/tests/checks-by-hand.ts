@@ -38,7 +38,7 @@ export function isStubFailure({ node, scope }: Site, own: Node | undefined): boo
   return !continues(scope.owner, own) && !REPROACH.test(wordsOf(node.argument));
 }
 
-function isInListener(site: Site): boolean {
+export function isInListener(site: Site): boolean {
   const holder = site.scope.owner.parent?.node;
   if (holder?.type === "AssignmentExpression") return /\bon[a-z]+$/.test(wordsOf(holder.left));
   const callee = holder?.type === "CallExpression" ? holder.callee : undefined;

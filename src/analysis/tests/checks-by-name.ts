@@ -1,7 +1,7 @@
 // Checks whose code is out of sight, known by how they are called.
 
 import { calledNames, isCall, lastName, type Step } from "./chain.js";
-import { COMPLAINT } from "./checks-by-hand.js";
+import { COMPLAINT, isInListener } from "./checks-by-hand.js";
 import type { Followed } from "./follow.js";
 import { checked, type Reading, readByMethod } from "./matchers.js";
 import type { Site } from "./module.js";
@@ -26,7 +26,8 @@ export function byName(site: Site, { target, called }: Followed): Reading | unde
   const query = names.find((name) => THROWING_QUERY.test(name) || name === "waitForElementToBeRemoved");
   if (query) return checked("query", !query.startsWith("get") && query === lastName(site));
   if (called.length > 0) return undefined;
-  if (target.kind === "global" && target.steps[0] === "fail") return { form: "fail", matcher: "fail" };
+  // Jasmine's `fail` throws nothing, so no `catch` can swallow it.
+  if (target.kind === "global" && target.steps[0] === "fail") return { form: "fail", matcher: "fail", reported: true };
   const imported = target.kind === "package" || target.kind === "own" ? target.steps[0] : undefined;
   if (imported === "assertOutput" || names.includes("assertOutput")) return checked("assertOutput", true);
   if (names.some((name) => TYPE_CHECK.test(name))) return checked("type");
@@ -57,6 +58,11 @@ export function byStranger(site: Site, followed: Followed): Reading | undefined 
   const call = steps.at(-1);
   if (target.kind === "unread" || isFluent(site, followed)) return checked("guessed");
   if (target.kind === "global") return undefined;
+  // A mock that was told what to expect, and a `t.end()` that only an event can reach.
+  if (steps.length === 2 && isCall(call) && call.args.length === 0) {
+    const isEnd = steps[0] === "end" && wordsOf(site.root) === "t" && isInListener(site);
+    if (isEnd || (steps[0] === "verify" && /mock|expectation/i.test(wordsOf(site.root)))) return checked("guessed");
+  }
   // A package that is told what to expect, or a method that a project adds for its tests.
   const isTold = (step: Step): boolean =>
     isCall(step) &&

@@ -77,10 +77,14 @@ export function handsOnContext({ body, marks, sites }: Test, { followed }: TestF
   );
 }
 
-/** Whether its last statement waits for an event, so that it fails when there is none. */
+const tidiesUp = (statement: Node): boolean =>
+  statement.type === "ExpressionStatement" &&
+  /^(?:close|stop|destroy|dispose|disconnect|restore)$/.test(lastName(chainOf(awaited(statement.expression))));
+
+/** Whether its last step before tidying up waits for an event, so that it fails when there is none. */
 export function endsOnEvent({ body, sites }: Test): boolean {
   if (!isFunction(body)) return false;
-  const last = body.body.type === "BlockStatement" ? body.body.body.at(-1) : body.body;
+  const last = body.body.type === "BlockStatement" ? body.body.body.findLast((it) => !tidiesUp(it)) : body.body;
   let value: Node | undefined = last?.type === "ReturnStatement" ? last.argument : last;
   if (value?.type === "ExpressionStatement")
     value = value.expression.type === "AwaitExpression" ? value.expression : undefined;
@@ -101,7 +105,8 @@ export function endsOnEvent({ body, sites }: Test): boolean {
   );
 }
 
-const SOUNDS_LIKE_CHECK = /^(?:verify|check|should|must|ensure|compare|snapshot)(?:[A-Z_]|$)|^test[A-Z]|Snapshot$/;
+const SOUNDS_LIKE_CHECK =
+  /^(?:verify|check|should|must|ensure|compare|snapshot)(?:[A-Z_]|$)|^test[A-Z]|Snapshot$|^(?:ok|notOk|(?:(?:not|deep|strict)\w*E|e)quals?|\w?fail)$/;
 
 /** Whether code out of sight is called by a name such as `verifyOutput`, and its answer is dropped. */
 export function callsChecker(test: Test, sight: Sight): boolean {
@@ -188,9 +193,12 @@ export function mayCheckTypes({ body, label, parent, checks }: Test, { module }:
     else writesTypes ||= node.type === "TypeDeclaration";
   });
   // Nothing but the compiler has a use for such an ending.
-  const last = body.body.type === "BlockStatement" ? body.body.body.at(-1) : undefined;
+  const statements = body.body.type === "BlockStatement" ? body.body.body : [];
+  const last = statements.at(-1);
   const isRead = last?.type === "ExpressionStatement" && last.expression.type === "MemberExpression";
   if (last?.type === "TypeDeclaration" || (isRead && ABOUT_TYPES.test(label))) return true;
+  if (declared.length > 0 && statements.every(({ type }) => type === "FunctionDeclaration") && !uses.has("expect"))
+    return true;
   if (!writesTypes) return false;
   if (ABOUT_TYPES.test(label) || ABOUT_TYPES.test(parent?.label ?? "")) return true;
   return declared.some((name) => uses.get(name) === 1) && !uses.has("expect") && !uses.has("assert");

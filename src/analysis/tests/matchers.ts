@@ -108,7 +108,7 @@ export interface Spelling {
 }
 
 export const isEntry = (step: Step): boolean =>
-  step === "expect" || step === "assert" || step === "should" || step === "expectAsync";
+  step === "expect" || step === "assert" || step === "refute" || step === "should" || step === "expectAsync";
 
 export function readAssertion({ steps, isContext, canBeCallback }: Spelling): Reading | undefined {
   if (!isContext && !steps.some(isEntry)) return undefined;
@@ -132,6 +132,7 @@ export function readAssertion({ steps, isContext, canBeCallback }: Spelling): Re
     const reading = method(name === "assert" || name === "strict" ? "ok" : name, call, false);
     return reading && head.includes("eventually") ? { ...reading, async: true } : reading;
   }
+  if (head[0] === "refute") return checked("named");
   const rest = steps.slice(at + 1);
   if (before === "expect") {
     if (/^(?:soft|poll|element)$/.test(name)) return matched(call.args[0], rest, name !== "soft");

@@ -32,6 +32,23 @@ function endsItself(test: Test): boolean {
   return body.params.some(isCallback) || sites.some(({ steps }) => /^(?:end|async)$/.test(`${steps[0]}`));
 }
 
+/** Tap and tape end a test that gives them no promise only on `t.end()`, wherever that is called. */
+function waitsForEnd(test: Test, { followed }: TestFile): boolean {
+  if (!isFunction(test.body) || test.body.async || test.site.scope.module.returns.has(test.body)) return false;
+  let top = test;
+  while (top.parent) top = top.parent;
+  const { target } = followed(top.site);
+  return target.kind === "package" && /^tape?$/.test(target.specifier);
+}
+
+/** An async function runs at once up to its first `await`. */
+function assertsAtOnce({ inner = [] }: Check): boolean {
+  return inner.every(({ async, site: { node, scope } }) => {
+    const fn = scope.owner.node;
+    return !async && isFunction(fn) && fn.async && !/\bawait\b/.test(scope.module.text.slice(fn.start, node.end));
+  });
+}
+
 /** Chains whose promise is dropped, with an assertion in a callback. */
 function droppedChains(test: Test): Site[] {
   const assertsIn = (callbacks: readonly Node[]): boolean =>
@@ -75,7 +92,10 @@ function blocks({ site }: Check, { followed }: TestFile): boolean {
 export function unawaitedAssertions(file: TestFile): Fault[] {
   const fix = "Await it or return it";
   const direct = runningChecks(file, (check) => !!check.async && standsAlone(check.site))
-    .filter(({ check, test }) => check.matcher !== "helper" || (test && !endsItself(test)))
+    .filter(
+      ({ check, test }) =>
+        check.matcher !== "helper" || (test && !endsItself(test) && !waitsForEnd(test, file) && !assertsAtOnce(check)),
+    )
     .filter(({ check }) => !isUnderTest(check, file) && !blocks(check, file))
     .map(({ check, test }) =>
       faultAt(check.site, test, { key: "assertion", problem: "does not wait for an asynchronous assertion", fix }),
@@ -86,7 +106,7 @@ export function unawaitedAssertions(file: TestFile): Fault[] {
     fix: "Await the promise",
   };
   const chains = runningTests(file)
-    .filter((test) => mentions(test, /\b(?:then|forEach|waitFor)\b/))
+    .filter((test) => mentions(test, /\b(?:then|forEach|waitFor)\b/) && !waitsForEnd(test, file))
     .flatMap((test) => droppedChains(test).map((it) => faultAt(it, test, complaint)));
   return [...direct, ...chains];
 }

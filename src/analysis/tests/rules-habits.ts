@@ -12,9 +12,9 @@ const EXISTS = /^(?:toBeDefined|exists?|isDefined|isNotNull)$/;
 const ABSENT = /^(?:toBeUndefined|toBeNull|undefined|null)$/;
 /** That there is a result is all that these can say. */
 const YES_OR_NO =
-  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|called|startsWith|endsWith|compare)(?:[A-Z_]|$)|^[a-z]+[^s]s[A-Z]|(?:Exists|Valid|Equal|Match|abled)/;
+  /^(?:is|has|can|should|was|does|are|needs|supports|contains|includes|match|matches|test|exec|some|every|equals?|exists?|check|valid|validate|verify|find|query|get|closest|called|returned|threw|startsWith|endsWith|compare)(?:[A-Z_]|$)|^[a-z]+[^s]s[A-Z]|(?:Exists|Valid|Equal|Match|abled)/;
 const ABOUT_PRESENCE =
-  /(?:\bis|\bare|\bbe|\ba) defined|not (?:be |return )?(?:undefined|null)|\bexists?\b|\b(?:expose|export|import)(?:s|e?d)?\b|truthy|\bpresent\b|\bavailable|instantia|(?:creat|construct|return|mak)\w* (?:an? |the )?(?:\w+ )?instance\b|callable|smoke|unhandled|\bno \w*error|(?:without|not|n't) (?:(?:cause|trigger|rais)\w* )?(?:an? )?(?:throw|\w*error|exception|crash|fail)/i;
+  /(?:\bis|\bare|\bbe|\ba) defined|not (?:be |return )?(?:undefined|null)|\bexists?\b|\b(?:expose|export|import)(?:s|e?d)?\b|truthy|\bpresent\b|\bavailable|instantia|(?:creat|construct|return|mak)\w* (?:an? |the )?(?:\w+ )?instance\b|\b(?:be|is|are) (?:allowed|accepted)|callable|smoke|unhandled|\bno \w*error|(?:without|not|n't) (?:(?:cause|trigger|rais)\w* )?(?:an? )?(?:throw|\w*error|exception|crash|fail)/i;
 const ABOUT_YES = /\b(?:returns?|be|gives?) `?true\b|\b(?:allow|accept)s?\b/i;
 const ABOUT_TYPE = /\b(?:an?|as|returns?) (?:string|number|object|boolean|function|array|promise)|\btype\b|\binstance/i;
 /** No test can know these beforehand. */
@@ -85,6 +85,7 @@ function isWeak({ matcher, negated, subject, expected, site }: Check, file: Test
 function isThePoint({ matcher, subject, expected, site }: Check, label: string): boolean {
   if (ABOUT_PRESENCE.test(label) || ABOUT_PRESENCE.test(textOf(expected) ?? "")) return true;
   if (subject?.type === "UnaryExpression" || wildcardIn(expected) === "any") return ABOUT_TYPE.test(label);
+  if (subject?.type === "Identifier" && UNFORESEEN.test(subject.name)) return true;
   if (TRUTHY.test(matcher)) return ABOUT_YES.test(label);
   const call = subject && callBehind(subject, site);
   return call?.isWhole === false && label.toLowerCase().includes(call.name.toLowerCase());

@@ -57,7 +57,12 @@ function stubbedFunctions(test: Test): Fault[] {
       const call = subject && awaited(subject);
       return call?.type === "CallExpression" && wordsOf(call.callee) === `${wordsOf(holder)} ${name}`;
     };
-    return test.checks.length > 0 && test.checks.every(isOnStub) ? [faultAt(site, test, complaint)] : [];
+    // With a `restore` before an assertion, stubbing itself is what is tested.
+    const lastCheck = test.checks.at(-1)?.site.index ?? -1;
+    const isAboutStubs = test.sites.some((each) => each.index < lastCheck && /restore/i.test(lastName(each)));
+    return test.checks.length > 0 && !isAboutStubs && test.checks.every(isOnStub)
+      ? [faultAt(site, test, complaint)]
+      : [];
   });
 }
 

@@ -17,7 +17,7 @@ const faultIn = ({ source }: Subject, { name }: Called, { start }: Node, complai
   ...complaint,
 });
 
-const ABOUT_ERRORS = /throw|reject|error|fail/i;
+const ABOUT_ERRORS = /throw|reject|error|exception|fail/i;
 
 function expectsError({ checks, label, site }: Test): boolean {
   const isAboutError = (check: Check): boolean =>
