@@ -208,6 +208,10 @@ test("a test gets the benefit of the doubt only for a reason, and is then counte
     ["1 finding", 'it("calls back", (done) => { run(); setTimeout(() => done(), 5); });'],
     ["no findings", inTest('expect(run(), "to equal", 1);')],
     ["no findings", inTest("refute.isNull(run());")],
+    [
+      "no findings; 1 test in doubt",
+      `function make() { if (!a) throw new Error("no a"); } ${inTest("const b = make();")}`,
+    ],
     ["no findings; 1 test in doubt", inTest("ok(a.b);")],
     ["no findings; 1 test in doubt", inTest("const mock = this.make(); run(); mock.verify();")],
     ["no findings; 1 test in doubt", inTest("function use<T>(a: T) { run(a); }")],
@@ -515,6 +519,7 @@ table("test-diversity", {
   passes: [
     'it("a", () => assert(run(" "))); it("b", () => assert(run("")));',
     'it("a", () => assert(run(1))); it("a again", () => assert(run(1)));',
+    'it("a", () => expect(run()).toMatchSnapshot()); it("b", () => expect(run()).toMatchSnapshot());',
     'const is = (t, f) => t.true(f()); test("a", is, () => run(), 1); test("b", is, () => run(), 1);',
   ],
 });

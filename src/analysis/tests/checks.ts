@@ -84,6 +84,9 @@ function isAssertFunction(target: Target): boolean {
   );
 }
 
+const isGuard = ({ matcher, inner }: Check): boolean =>
+  inner ? inner.every(isGuard) : matcher === "by hand" || matcher === "guessed";
+
 function byHelper(site: Site, { followed, targetOf, checksIn }: Surroundings): Check | undefined {
   const helpers = followed.called.slice();
   for (const step of site.steps) {
@@ -98,6 +101,9 @@ function byHelper(site: Site, { followed, targetOf, checksIn }: Surroundings): C
   if (helpers.length === 0) return undefined;
   const inner = helpers.flatMap(checksIn).filter(isReal);
   if (inner.length === 0) return undefined;
+  // A helper that makes something for the test and only throws is more likely guarding its own work.
+  const user = site.parent?.node.type === "AwaitExpression" ? site.parent.parent : site.parent;
+  if (user?.node.type === "VariableDeclarator" && inner.every(isGuard)) return { site, ...checked("guessed") };
   const [only] = followed.called;
   const async = !!only?.node.async && site.steps.filter(isCall).length === 1;
   return { site, form: "value", matcher: "helper", async, inner };

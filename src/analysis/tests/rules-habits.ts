@@ -191,7 +191,7 @@ export function conditionalAssertions(file: TestFile): Fault[] {
 
 const ABOUT_ORDER = /\b(?:again|twice|second|still|subsequent|after|next|reset|repeat)\w*/gi;
 /** These look something up by the title. */
-const READS_TITLE = /(?<!Inline)Snapshot\(|\bsnapshot\(|\b(?:t|test|task)\.(?:title|name)\b|currentTestName/;
+const READS_TITLE = /[mM]atch\w*(?<!Inline)Snapshot\(|\bsnapshot\(|\b(?:t|test|task)\.(?:title|name)\b|currentTestName/;
 
 export function copiedTests(file: TestFile): Fault[] {
   const complaint = {
