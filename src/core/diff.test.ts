@@ -130,3 +130,60 @@ test("a moved case is `moved` unless something else happened to it, and says whe
     ["moved old", "regressed old"],
   );
 });
+
+/** `hashes` has a letter for each trial's recording. */
+function tried(outcomes, hashes, more = {}) {
+  const trials = outcomes.length > 1 && { trials: { outcomes } };
+  return result(outcomes.includes("F") ? "fail" : "pass", { ...trials, recorded: [...hashes].join(" "), ...more });
+}
+const GATED = { gate: "statistical" };
+const LENIENT = { status: "pass" };
+const HINT = 'the recording is new, so this may be noise. gate: "statistical" or trials would tell';
+const NEW = "after a new recording";
+
+for (const [before, now, expected] of [
+  [tried("P", "a"), tried("F", "b"), `regressed: ${HINT}`],
+  [tried("P", "a"), tried("F", "a"), "regressed"],
+  [tried("P", "a"), tried("F", "b", { hash: "i" }), "regressed: its parameters changed too"],
+  [tried("P", "a"), tried("F", "b", GATED), `flipped: ${NEW}`],
+  [tried("P", "a"), tried("F", "a", GATED), "regressed: 1 flip with no new recording"],
+  [result("pass"), tried("F", "b", GATED), "regressed: 1 flip with no new recording"],
+  [tried("P", "a"), tried("P", "b", GATED), undefined],
+  [tried("F", "a"), tried("P", "b", GATED), "fixed"],
+  [tried("PP", "ab"), tried("PF", "cd", GATED), `flipped: 2 of 2 → 1 of 2 trials; ${NEW}`],
+  [tried("PP", "ab"), tried("PF", "cb", GATED), "regressed: 2 of 2 → 1 of 2 trials; 1 flip with no new recording"],
+  [
+    tried("PP", "ab"),
+    tried("PF", "cd", { ...GATED, hash: "i" }),
+    "regressed: its parameters changed too; 2 of 2 → 1 of 2 trials",
+  ],
+  [tried("PP", "ab"), tried("PF", "cd"), `regressed: 2 of 2 → 1 of 2 trials; ${HINT}`],
+  [tried("PP", "ab"), tried("PF", "cd", LENIENT), undefined],
+  [tried("PP", "ab"), tried("PF", "cd", { ...GATED, ...LENIENT }), `flipped: 2 of 2 → 1 of 2 trials; ${NEW}`],
+  [tried("PF", "ab"), tried("FP", "cd", GATED), "known"],
+  [tried("PF", "ab"), tried("FF", "cd"), `regressed: 1 of 2 → 0 of 2 trials; ${HINT}`],
+  [tried("FF", "ab"), tried("FP", "cd"), "known"],
+  [tried("PF", "ab", LENIENT), tried("PP", "cd"), "improved: 1 of 2 → 2 of 2 trials"],
+  [tried("PF", "ab", LENIENT), tried("PFPF", "abcd", { ...GATED, ...LENIENT }), undefined],
+  [tried("PP", "ab"), tried("PPF", "abc", { ...GATED, ...LENIENT }), `flipped: 2 of 2 → 2 of 3 trials; ${NEW}`],
+  [tried("PF", "ab"), tried("FFPP", "cdef", GATED), `flipped: 1 of 2 → 2 of 4 trials; ${NEW}`],
+  [tried("P", "a"), tried("PF", "ab"), `regressed: 1 of 1 → 1 of 2 trials; ${HINT}`],
+  [tried("PP", "ab"), tried("P", "a"), "changed: it has fewer trials than the baseline's 2"],
+  [tried("PP", "ab"), tried("F", "c", GATED), "regressed: 2 of 2 → 0 of 1 trial"],
+  [
+    tried("P", "a", { score: 0.9 }),
+    tried("P", "b", { ...GATED, score: 0.8, tolerance: 0.02 }),
+    `flipped: score 90% → 80%, past the tolerance of 2%; ${NEW}`,
+  ],
+  [tried("F", "a"), tried("F", "b", { ...GATED, findings: found("x") }), `flipped: 1 new finding; ${NEW}`],
+]) {
+  const name = ({ trials, status, recorded, gate }) =>
+    [trials?.outcomes, status, recorded, gate].filter(Boolean).join(" ");
+  test(`${name(before)}, then ${name(now)}: ${expected}`, () => {
+    const entries = diffResults([accept(before)], [now]);
+    assert.deepEqual(
+      entries.map(({ change, message }) => (message === undefined ? change : `${change}: ${message}`)),
+      expected ? [expected] : [],
+    );
+  });
+}

@@ -47,3 +47,21 @@ test("decided and excused results leave the exit code to the diff", () => {
 });
 
 test("blocking comes before unevaluable", () => assert.equal(exitCodeOf([stale], [{ change: "changed" }], {}), 1));
+
+test("a flip that is taken for noise blocks only under strict, and only where it fails", () => {
+  const codes = [{}, { strict: true }].flatMap((policy) =>
+    ["pass", "fail"].map((to) => exitCodeOf([], [{ change: "flipped", to }], policy)),
+  );
+  assert.deepEqual(codes, [0, 0, 0, 1]);
+});
+
+test("a weakening blocks where that is forbidden, unless it is minor or has a reason", () => {
+  const spared = [{ minor: true }, { reason: "why" }];
+  assert.equal(exitCodeOf([], [], { forbidWeakening: true }), 0);
+  assert.equal(exitCodeOf([], [], { forbidWeakening: true }, spared), 0);
+  assert.equal(exitCodeOf([stale], [], { forbidWeakening: true }, [...spared, {}]), 1);
+  assert.equal(exitCodeOf([], [], {}, [{}]), 0);
+});
+
+test("staleness that the base had leaves the gate decided", () =>
+  assert.equal(exitCodeOf([{ ...stale, inherited: true }], [], {}), 0));
