@@ -1,5 +1,6 @@
 // From the line numbers in a judge's answer to lines that exist.
 import type { Material } from "../core/ports.js";
+import { sourceLines } from "../formats/stryker-report.js";
 
 export interface Exhibit extends Material {
   /** The name that its lines are cited by. Without one, it is background and cannot be cited. */
@@ -9,11 +10,9 @@ export interface Exhibit extends Material {
 /** Line numbers within each exhibit, by its name. */
 export type Citations = Record<string, number[]>;
 
-export const shownLines = (text: string): string[] => text.split(/\r\n|[\n\r\u2028\u2029]/);
-
 /** How many of the lines that the judge saw have the same number in the original. */
 function citableLines(original: string, shown: string): number {
-  const [before, after] = [shownLines(original), shownLines(shown)];
+  const [before, after] = [sourceLines(original), sourceLines(shown)];
   // One marker can stand for a key of many lines.
   if (before.length !== after.length) return after.findIndex((line, index) => line !== before[index]) + 1;
   return after.at(-1) === "" ? after.length - 1 : after.length;

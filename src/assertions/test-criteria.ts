@@ -3,7 +3,8 @@ import type { Scope } from "../core/assertion.js";
 import { CallError } from "../core/errors.js";
 import { hashValue } from "../core/hash.js";
 import type { AdvisorCommand, TestJudgeSettings } from "../core/ports.js";
-import { type Exhibit, shownLines } from "./citations.js";
+import { sourceLines } from "../formats/stryker-report.js";
+import type { Exhibit } from "./citations.js";
 import type { WeighedCheck } from "./combined-score.js";
 import { consult, type Question, verdictOfOpinion } from "./consult.js";
 import type { Limits, Pair } from "./pair.js";
@@ -100,7 +101,7 @@ async function questionOn(
   let firstLine = 1;
   for (const { path, text } of tests) {
     material.push({ label: `tests ${path}`, text, firstLine, citedAs: ratesSource ? undefined : path });
-    firstLine += shownLines(text).length;
+    firstLine += sourceLines(text).length;
   }
   // As material, since it may quote the files: no line of it can then pass for an instruction or a verdict.
   if (advisor)

@@ -1,4 +1,4 @@
-import { shownLines } from "../assertions/citations.js";
+import { sourceLines } from "../assertions/citations.js";
 import type { JudgeQuestion, Material } from "../core/ports.js";
 import { oneLine } from "../core/text.js";
 
@@ -28,7 +28,7 @@ export interface Prompt {
 }
 
 function section({ label, text, firstLine = 1 }: Material): string {
-  const lines = shownLines(text).map((line, index) => `${firstLine + index}|${line}`);
+  const lines = sourceLines(text).map((line, index) => `${firstLine + index}|${line}`);
   return `## Material: ${oneLine(label)}\n${lines.join("\n")}`;
 }
 

@@ -3,6 +3,7 @@ import { join, posix, resolve } from "node:path";
 import { parse } from "../analysis/syntax/parse.js";
 import type { Node } from "../analysis/syntax/tree.js";
 import { walk } from "../analysis/syntax/walk.js";
+import { keyOf, textOf } from "../analysis/tests/syntax.js";
 import { isFile, pathFrom } from "../host/disk.js";
 import { c8Meter } from "./c8.js";
 import { binOf, commandSetup, type Job, type Limits, literalGlob, packageOf, type Runner } from "./runner.js";
@@ -52,16 +53,11 @@ function textsAt(key: string, config: string): string[] | undefined {
   if (parsed.status !== "parsed") return undefined;
   const values: (Node | undefined)[] = [];
   walk(parsed.program, (node) => {
-    if (node.type !== "Property" || (node.key.type === "Name" ? node.key.name : textOf(node.key)) !== key) return;
+    if (node.type !== "Property" || keyOf(node) !== key) return;
     values.push(...(node.value.type === "ArrayExpression" ? node.value.elements : [node.value]));
   });
   const texts = values.map(textOf);
   return texts.includes(undefined) ? undefined : (texts as string[]);
-}
-
-function textOf(node: Node | undefined): string | undefined {
-  if (node?.type === "Literal") return String(node.value);
-  return node?.type === "TemplateLiteral" && node.quasis.length === 1 ? node.quasis[0] : undefined;
 }
 
 /** The configuration's helpers, read without running it, since replay runs none of the project's code. */
