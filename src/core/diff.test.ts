@@ -147,7 +147,11 @@ for (const [before, now, expected] of [
   [tried("P", "a"), tried("F", "b", { hash: "i" }), "regressed: its parameters changed too"],
   [tried("P", "a"), tried("F", "b", GATED), `flipped: ${NEW}`],
   [tried("P", "a"), tried("F", "a", GATED), "regressed: 1 flip with no new recording"],
-  [result("pass"), tried("F", "b", GATED), "regressed: 1 flip with no new recording"],
+  [
+    result("pass"),
+    tried("F", "b", GATED),
+    "regressed: 1 flip against a baseline that is too old to show a new recording",
+  ],
   [tried("P", "a"), tried("P", "b", GATED), undefined],
   [tried("F", "a"), tried("P", "b", GATED), "fixed"],
   [tried("PP", "ab"), tried("PF", "cd", GATED), `flipped: 2 of 2 → 1 of 2 trials; ${NEW}`],

@@ -100,7 +100,8 @@ function compareTrials(before: Accepted, now: Result, plain: Judged | undefined)
   if (isPlain) return as("regressed", mayBeNoise && NOISE_HINT);
   const tallies =
     is.length + was.length > 2 && `${passesIn(was)} of ${was.length} → ${passesIn(is)} of ${count(is.length, "trial")}`;
-  if (broken > 0) return as("regressed", tallies, `${count(broken, "flip")} with no new recording`);
+  const why = before.recorded ? "with no new recording" : "against a baseline that is too old to show a new recording";
+  if (broken > 0) return as("regressed", tallies, `${count(broken, "flip")} ${why}`);
   const isLower = passesIn(is) * was.length < passesIn(was) * is.length;
   const isWorse = plain?.change === "regressed" || (isLower && now.status === "fail");
   const hasFewer = is.length < was.length;

@@ -10,7 +10,7 @@ import {
   type Result,
   type ResultKey,
 } from "./result.js";
-import { fisher, holm, mean, signFlip, sum } from "./statistics.js";
+import { fisher, mean, rejected, signFlip, sum } from "./statistics.js";
 import { compareText, groupBy } from "./text.js";
 import { passesIn, rounded } from "./trials.js";
 import { EPSILON } from "./verdict.js";
@@ -34,7 +34,7 @@ export interface PairedTest extends GroupKey {
   /** One-sided, of the sign-flip test over the cases. It blocks at `alpha` or below. */
   p: number;
   alpha: number;
-  /** The smallest drop that would have blocked, had whole cases failed on top of this noise. Absent if none would. */
+  /** The smallest drop that this test would have blocked, had whole cases failed on top of this noise. Absent if none would. */
   detectable?: number;
   /** Single cases whose drop is significant by Fisher's test, after correction. */
   collapsed: string[];
@@ -60,7 +60,7 @@ function collapsedAmong(cases: readonly Pairing[][], alpha: number): string[] {
       return alike.some(({ isRedone }) => isRedone) ? [{ id, ...fisher(tally(before), tally(now)) }] : [];
     }),
   );
-  return [...new Set(holm(tests, alpha).map(({ id }) => id))].sort();
+  return [...new Set(rejected(tests, alpha).map(({ id }) => id))].sort();
 }
 
 /** The same noise, with its signs evened out, and then as many of the steady cases failing as it takes. */

@@ -22,13 +22,17 @@ export function pairUp(accepted: Accepted, result: Result): Pairing {
     result.trials?.outcomes ?? letters[result.status],
   ];
   const [was, is] = [accepted.recorded?.split(" "), result.recorded?.split(" ")];
-  // Only as many as both have: with unequal numbers, a difference is not as likely to have either sign.
+  // One for one, since with unequal numbers a difference is not as likely to have either sign.
   const shared = Math.min(before.length, now.length);
+  const added = was && is ? [...now.slice(shared)] : [];
   let [redone, broken, gained] = [0, 0, 0];
   for (let trial = 0; trial < shared; trial++) {
-    const step = Number(now[trial] === "P") - Number(before[trial] === "P");
-    if (was && is && was[trial] !== is[trial]) [redone, gained] = [redone + 1, gained + step];
-    else if (step < 0) broken++;
+    const isNew = was && is && was[trial] !== is[trial];
+    if (!isNew && before[trial] === "P" && now[trial] !== "P") broken++;
+    const rival = isNew ? now[trial] : added.shift();
+    if (rival === undefined) continue;
+    redone++;
+    gained += Number(rival === "P") - Number(before[trial] === "P");
   }
   const isComparable = redone > 0 && before.length === now.length && accepted.basis === result.basis;
   const scoreShift = isComparable ? (result.score ?? 0) - (accepted.score ?? result.score ?? 0) : 0;
@@ -37,7 +41,7 @@ export function pairUp(accepted: Accepted, result: Result): Pairing {
     ...placeOf(result),
     before,
     now,
-    isRedone: redone > 0 || (was !== undefined && now.length > before.length),
+    isRedone: redone > 0,
     broken,
     shift: gained / shared || (isPastTolerance ? scoreShift : 0),
   };

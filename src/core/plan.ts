@@ -25,11 +25,14 @@ export interface Waiver {
   reason: string;
 }
 
+/** How much a suite asks, besides its assertions. */
 export interface Excuses {
   /** Kinds or ids of assertions that report and never block. */
   advisory: readonly string[];
   waive: readonly Waiver[];
   gate?: "statistical" | undefined;
+  /** The files that `dependsOn` matches. */
+  dependsOn?: readonly string[] | undefined;
 }
 
 export interface Plan extends Excuses {

@@ -5,7 +5,7 @@ import { InputError, within } from "./errors.js";
 import { canonical } from "./json.js";
 import type { Ports } from "./ports.js";
 import type { ResultKey } from "./result.js";
-import { flag, listOf, number, optional, shape, text } from "./rules.js";
+import { listOf, number, optional, shape, text } from "./rules.js";
 import { formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
 
 export const REASONS = "reasons";
@@ -14,7 +14,8 @@ export const REASONS = "reasons";
 export interface Standing extends ResultKey {
   /** Absent where it was removed. */
   entry?: Omit<Accepted, keyof ResultKey> | undefined;
-  excused?: boolean | undefined;
+  /** The new leniencies that the reason was given for. */
+  excuses?: string[] | undefined;
 }
 
 export interface Reason {
@@ -32,7 +33,7 @@ const storedReason = shape({
       variant: optional(text),
       assertion: text,
       entry: optional(storedEntry),
-      excused: optional(flag),
+      excuses: optional(listOf(text)),
     }),
   ),
 });

@@ -20,7 +20,7 @@ const sidesOf = (base, baseline, now = baseline) => ({
   after: baseline ? [accept(baseline)] : [],
   results: now ? [now] : [],
   diff: [],
-  newExcuse: () => undefined,
+  lenienciesOf: () => [],
 });
 const brief = (weakenings) =>
   weakenings.map(({ change, minor, reason }) => [change, minor && "minor", reason].filter(Boolean).join(" ")).join();
@@ -62,4 +62,24 @@ test("a reason outlasts an improvement, and not a further drop", () => {
   const at = (score) => brief(weakenedSince(sidesOf(scored(0.9), scored(score)), reasons));
   assert.deepEqual([0.7, 0.8, 0.6].map(at), ["regressed why", "regressed why", "regressed"]);
   assert.equal(brief(weakenedSince(sidesOf(scored(0.9), undefined), reasons)), "removed");
+});
+
+test("a reason for the statistical gate, or for one flip, covers no later drop and no other leniency", () => {
+  const tried = (outcomes, stamp) =>
+    result(outcomes.includes("F") ? "fail" : "pass", {
+      trials: { outcomes },
+      recorded: `${stamp} ${stamp}`,
+      gate: "statistical",
+    });
+  const sides = (now, ...sorts) => ({
+    ...sidesOf(tried("PP", "a"), now),
+    lenienciesOf: () => sorts.map((sort) => ({ sort, message: sort })),
+  });
+  const given = sides(tried("PF", "b"), "statistical");
+  const reasons = [{ reason: "why", accepted: standingsOf(weakenedSince(given, []), given) }];
+  const later = [given, sides(tried("FF", "c"), "statistical"), sides(tried("PF", "b"), "statistical", "advisory")];
+  assert.deepEqual(
+    later.map((each) => weakenedSince(each, reasons)[0].reason),
+    ["why", undefined, undefined],
+  );
 });

@@ -7,29 +7,32 @@ import { compareKeys, isExcused, keyOf, placeOf, type Result, type ResultKey, su
 import { groupBy } from "./text.js";
 import { weakeningsOf } from "./weakening.js";
 
+/** A way in which today's suite asks less than the base's did. No baseline shows it. */
+export interface Leniency {
+  sort: "waived" | "advisory" | "statistical" | "dependsOn";
+  message: string;
+}
+
 export interface Sides {
   /** The entries inside the selection, at the base and today. */
   before: readonly Accepted[];
   after: readonly Accepted[];
   results: readonly Result[];
   diff: readonly ReportedChange[];
-  /** For a result that is excused, or under the statistical gate: what is new about its excuse, if anything. */
-  newExcuse(result: Result): string | undefined;
+  lenienciesOf(result: Result): Leniency[];
 }
 
 /** A weakening with the state that a reason must have been given for. */
 interface Found {
   weakening: Weakening;
   entry: Accepted | undefined;
-  isNewlyExcused?: boolean;
+  excuses?: Leniency["sort"][];
 }
-
-export const isLenient = (result: Result): boolean => isExcused(result) || result.gate !== undefined;
 
 const byKey = <T extends ResultKey>(items: readonly T[]): Map<string, T> =>
   new Map(items.map((item) => [keyOf(item), item]));
 
-function find({ before, after, results, diff, newExcuse }: Sides, today: ReadonlyMap<string, Result>): Found[] {
+function find({ before, after, results, diff, lenienciesOf }: Sides, today: ReadonlyMap<string, Result>): Found[] {
   const [earlier, stored] = [byKey(before), byKey(after)];
   const found = new Map<string, Found>();
   for (const weakening of weakeningsOf(before, after, today)) {
@@ -45,29 +48,36 @@ function find({ before, after, results, diff, newExcuse }: Sides, today: Readonl
     const isListed = found.has(key) && !found.get(key)?.weakening.minor;
     if (!weakening.minor && !isListed) found.set(key, { weakening, entry: decided.get(key) });
   }
-  for (const result of results.filter(isLenient)) {
+  for (const result of results) {
     const key = keyOf(result);
-    const [news, listed, from] = [newExcuse(result), found.get(key), earlier.get(key)?.status];
-    if (news === undefined) {
+    const [news, listed, from] = [lenienciesOf(result), found.get(key), earlier.get(key)?.status];
+    if (news.length === 0) {
       // Such a result never blocks. Its removal from the baseline still does, as in a run.
       if (listed && isExcused(result) && listed.weakening.change !== "removed") listed.weakening.minor = true;
     } else if (from !== undefined || result.status !== "pass") {
       const excused = { ...subjectOf(result), change: "excused" as const, ...(from && { from }), findings: [] };
       const { minor: _minor, ...weakening }: Omit<Weakening, "message"> = listed?.weakening ?? excused;
-      const message = listed ? `${listed.weakening.message}; ${news}` : news;
+      const message = [...(listed ? [listed.weakening] : []), ...news].map((each) => each.message).join("; ");
       const entry = listed ? listed.entry : stored.get(key);
-      found.set(key, { weakening: { ...weakening, message }, entry, isNewlyExcused: true });
+      found.set(key, { weakening: { ...weakening, message }, entry, excuses: news.map(({ sort }) => sort) });
     }
   }
   return [...found.values()].sort((a, b) => compareKeys(a.weakening, b.weakening));
 }
 
+/** Flips are minor one by one, and may be a regression together. */
+export const mayMatter = ({ change, minor }: Weakening): boolean => !minor || change === "flipped";
+
 /** A reason holds for as long as nothing is weaker than what it was given for. */
-function holds({ entry: given, excused }: Standing, found: Found, today: ReadonlyMap<string, Result>): boolean {
-  const { weakening, entry, isNewlyExcused } = found;
-  if (isNewlyExcused) return excused === true;
-  const further = weakeningsOf(given ? [{ ...placeOf(weakening), ...given }] : [], entry ? [entry] : [], today);
-  return further.every(({ minor }) => minor);
+function holds(
+  given: Standing,
+  { weakening, entry, excuses = [] }: Found,
+  today: ReadonlyMap<string, Result>,
+): boolean {
+  if (!excuses.every((sort) => given.excuses?.includes(sort))) return false;
+  if (excuses.includes("waived") || excuses.includes("advisory")) return true;
+  const earlier = given.entry ? [{ ...placeOf(weakening), ...given.entry }] : [];
+  return !weakeningsOf(earlier, entry ? [entry] : [], today).some(mayMatter);
 }
 
 export function weakenedSince(sides: Sides, reasons: readonly Reason[]): Weakening[] {
@@ -84,14 +94,11 @@ export function weakenedSince(sides: Sides, reasons: readonly Reason[]): Weakeni
 }
 
 /** What to store with a reason for these weakenings. */
-export function standingsOf(weakenings: readonly Weakening[], sides: Pick<Sides, "after" | "results">): Standing[] {
-  const [stored, today] = [byKey(sides.after), byKey(sides.results)];
+export function standingsOf(weakenings: readonly Weakening[], { after, results, lenienciesOf }: Sides): Standing[] {
+  const [stored, today] = [byKey(after), byKey(results)];
   return weakenings.map((weakening) => {
     const [entry, result] = [stored.get(keyOf(weakening)), today.get(keyOf(weakening))];
-    return {
-      ...placeOf(weakening),
-      entry: entry && storedPart(entry),
-      excused: (result && isLenient(result)) || undefined,
-    };
+    const excuses = result ? lenienciesOf(result).map(({ sort }) => sort) : [];
+    return { ...placeOf(weakening), entry: entry && storedPart(entry), ...(excuses.length > 0 && { excuses }) };
   });
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { seeded } from "../e2e/random.js";
-import { fisher, holm, passAll, passAny, signFlip, wilson } from "./statistics.js";
+import { fisher, passAll, passAny, rejected, signFlip, wilson } from "./statistics.js";
 
 const repeat = (value, times) => new Array(times).fill(value);
 
@@ -66,18 +66,17 @@ test("very many differences of uneven size still get an answer near the normal o
   assert.ok(z < -1.5 && z > -3.5 && p > 0.0001 && p < 0.1, `z ${z}, p ${p}`);
 });
 
-test("Holm's method steps down, and tests that could never reject cost the others nothing", () => {
-  const tests = (...ps) => ps.map((p) => ({ p, least: 0 }));
-  assert.deepEqual(
-    holm(tests(0.04, 0.01, 0.02), 0.05).map(({ p }) => p),
-    [0.01, 0.02, 0.04],
-  );
-  assert.deepEqual(
-    holm(tests(0.04, 0.01, 0.03), 0.05).map(({ p }) => p),
-    [0.01],
-  );
+test("one collapse in five trials is significant among 12 cases that could collapse, and not among 13", () => {
   const collapse = fisher([5, 5], [0, 5]);
-  assert.equal(holm([collapse, ...repeat(fisher([3, 5], [2, 5]), 11)], 0.05).length, 1);
-  assert.equal(holm([collapse, ...repeat(fisher([3, 5], [2, 5]), 12)], 0.05).length, 0);
-  assert.equal(holm([collapse, ...repeat(fisher([5, 5], [5, 5]), 500)], 0.05).length, 1);
+  const among = (other, others) => rejected([collapse, ...repeat(other, others)], 0.0505).length;
+  assert.deepEqual(
+    [11, 12].map((others) => among(fisher([3, 5], [2, 5]), others)),
+    [1, 0],
+  );
+  assert.equal(among(fisher([5, 5], [5, 5]), 500), 1);
+});
+
+test("more collapses never undo a rejection", () => {
+  for (let collapses = 1; collapses <= 10; collapses++)
+    assert.equal(rejected(repeat(fisher([5, 5], [0, 5]), collapses), 0.005).length, collapses);
 });

@@ -49,20 +49,20 @@ export function fisher(before: Tally, now: Tally): { p: number; least: number } 
 }
 
 /**
- * Which tests reject, with a chance of at most `alpha` that any does so wrongly. This is Holm's method with Tarone's
- * refinement: a test that could not reach the level whatever its outcome does not count against the others.
+ * Which tests reject, so that where nothing changed the chance of any is at most `alpha`. The k-th smallest of m
+ * p-values is held to k/m of the level (Simes), so one more collapse can never undo a rejection, as it can under Holm's
+ * method. A test that could not give so small a p, whatever its outcome, is not among the m (Tarone).
  */
-export function holm<T extends { p: number; least: number }>(tests: readonly T[], alpha: number): T[] {
-  const rejected: T[] = [];
-  for (let open = tests.filter(({ least }) => least <= alpha); ; ) {
-    const floors = open.map(({ least }) => least).sort((a, b) => a - b);
-    let family = 1;
-    while ((floors[family] ?? 1) <= alpha / family) family++;
-    const level = alpha / family;
-    if (!open.some(({ p }) => p <= level)) return rejected;
-    for (const test of open) if (test.p <= level) rejected.push(test);
-    open = open.filter(({ p }) => p > level);
+export function rejected<T extends { p: number; least: number }>(tests: readonly T[], alpha: number): T[] {
+  const floors = tests.map(({ least }) => least).sort((a, b) => a - b);
+  const sorted = tests.filter(({ p }) => p <= alpha).sort((a, b) => a.p - b.p);
+  let [family, last] = [0, 0];
+  for (const [index, { p }] of sorted.entries()) {
+    while ((floors[family] ?? 2) <= p * (1 + 1e-9)) family++;
+    // The level is a little lower, since leaving tests out in this way would otherwise raise it a little.
+    if (p * family <= (index + 1) * alpha * (1 - alpha)) last = index + 1;
   }
+  return sorted.slice(0, last);
 }
 
 /** Every fraction with a denominator up to 10 is a whole number of these. */

@@ -138,6 +138,26 @@ test("staleness that the base had only warns, until this change touches the same
   assert.equal(app.git("status --porcelain"), "M prompt.txt");
 });
 
+test("a file that leaves dependsOn needs a reason", async (t) => {
+  const app = await branched(t, recorded(["a"]));
+  app.edit("bot.suite.mjs", 'dependsOn: ["prompt.txt"],', "");
+  await app.expect(0, "record");
+  assert.equal((await app.report(1, FORBID)).base.weakenings[0].message, "dependsOn no longer has prompt.txt");
+  await app.expect(0, "run --update-baseline --reason=unused");
+  await app.report(0, FORBID);
+});
+
+test("a project whose folder has moved is compared with its old self", async (t) => {
+  const app = gitProject(t, { "old [1]/package.json": {}, "old [1]/bot.suite.json": suite({}, { a: "no", b: "yes" }) });
+  await app.expect(0, ["run", "old [1]", "--update-baseline"]);
+  app.commit();
+  app.git(["mv", "old [1]", "new"]);
+  assert.deepEqual(listed(await app.report(0, `new ${FORBID}`)), []);
+  app.write({ "new/bot.suite.json": suite({}, { a: "no" }) });
+  await app.expect(0, "run new --update-baseline");
+  assert.deepEqual(listed(await app.report(1, `new ${FORBID}`)), ["b removed"]);
+});
+
 test("today's copy of a workspace package does not stand in for the base's", async (t) => {
   const files = {
     "packages/words/package.json": { name: "words", type: "module", main: "index.js" },

@@ -76,6 +76,8 @@ test("--base sees a broken parser behind a baseline that lags, and a gate that w
   app.write({ "bot.suite.mjs": bot('parse: (raw) => raw.replace("yes c0 ", "")') });
   assert.match((await app.expect(0, "run")).stdout, /recordings that the baseline has not seen/);
   assert.deepEqual(changesOf(await app.report(1, "--base main")), ["c0 contains(yes) regressed"]);
+  await app.expect(0, "run --update-baseline");
+  assert.match((await app.expect(1, "run --base main --forbid-weakening")).stdout, /2 flips with no new recording/);
 });
 
 test("more trials and variants record only what is new, and a command gets both", async (t) => {

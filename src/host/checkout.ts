@@ -1,9 +1,9 @@
 // A throw-away copy of the repository at a commit, which uses today's installed packages.
 import { mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { withScratchFolder } from "./cleanup.js";
 import { findUp, isFolder } from "./disk.js";
-import { git } from "./git.js";
+import { git, placeInRepository } from "./git.js";
 
 /** A package of the same repository must lead into the copy, or today's code would pass for the commit's. */
 function linkPackages(from: string, to: string, top: string, copy: string): void {
@@ -28,7 +28,7 @@ export function withCheckout<T>(
   commit: string,
   action: (root: string, scratch: string) => Promise<T>,
 ): Promise<T> {
-  const top = realpathSync(git(root, ["rev-parse", "--show-toplevel"]).toString().trimEnd());
+  const { top, prefix } = placeInRepository(root);
   return withScratchFolder((scratch) => {
     const copy = join(scratch, "checkout");
     const env = { GIT_INDEX_FILE: join(scratch, "index") };
@@ -41,6 +41,6 @@ export function withCheckout<T>(
     }
     const above = findUp(dirname(top), "node_modules");
     if (above) linkPackages(above, join(scratch, "node_modules"), top, copy);
-    return action(join(copy, relative(top, root)), scratch);
+    return action(resolve(copy, prefix), scratch);
   });
 }

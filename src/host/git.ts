@@ -1,8 +1,11 @@
 // Reads a project as it was at an earlier commit. Nothing here changes the repository, its index or its files.
 import { spawnSync } from "node:child_process";
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
 import { codeOf, InputError } from "../core/errors.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
-import { oneLine, shellWord } from "../core/text.js";
+import { groupBy, oneLine, shellWord } from "../core/text.js";
+import { isFile, isFolder, pathFrom, upwards } from "./disk.js";
 
 /** Set for a git hook, these would make git take the working folder for the repository's top. */
 const HOOK_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX)$/;
@@ -22,7 +25,7 @@ function attempt(cwd: string, args: readonly string[], { input = "", env }: GitO
 
 export function git(cwd: string, args: readonly string[], options?: GitOptions): Buffer {
   const { status, stdout, stderr } = attempt(cwd, args, options);
-  if (status !== 0) throw new InputError(`git ${args[0]} failed: ${oneLine(stderr.toString())}`);
+  if (status !== 0) throw new InputError(`git failed: ${oneLine(stderr.toString())}`);
   return stdout;
 }
 
@@ -78,13 +81,37 @@ export function knownRef(root: string, names: readonly string[]): string | undef
   }
 }
 
+/** The top of the repository, and the way from there to a folder that need not exist. */
+export function placeInRepository(folder: string): { top: string; prefix: string } {
+  const present = upwards(folder).find(isFolder) ?? folder;
+  const top = realpathSync(git(present, ["rev-parse", "--show-toplevel"]).toString().trimEnd());
+  return { top, prefix: folder === top ? "" : `${pathFrom(top, folder)}/` };
+}
+
+function namesAt(top: string, commit: string, ...folders: string[]): string[] {
+  const listing = git(top, ["--literal-pathspecs", "ls-tree", "-r", "-z", "--name-only", commit, "--", ...folders]);
+  return listing.toString().split("\0").filter(Boolean);
+}
+
+/** Where a project lay at the commit, if it has moved: in the folder that lost a store with the most of these paths. */
+export function formerRoot(root: string, commit: string, stored: readonly string[]): string {
+  const { top, prefix } = placeInRepository(root);
+  if (namesAt(top, commit, prefix + STORE_FOLDER).length > 0) return root;
+  const candidates = namesAt(top, commit).flatMap((name) => {
+    const [folder = "", path = ""] = `/${name}`.split(`/${STORE_FOLDER}/`);
+    return stored.includes(path) && !isFile(join(top, name)) ? [join(top, folder)] : [];
+  });
+  return [...groupBy(candidates, (folder) => folder)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? root;
+}
+
 /** The texts of those of the files that the commit has, by their paths from the project's root. */
 export function filesAt(root: string, commit: string, paths: readonly string[]): Map<string, string> {
   const files = new Map<string, string>();
   const asked = paths.filter((path) => !path.includes("\n"));
   if (asked.length === 0) return files;
-  const input = asked.map((path) => `${commit}:./${path}\n`).join("");
-  const bytes = git(root, ["cat-file", "--batch"], { input });
+  const { top, prefix } = placeInRepository(root);
+  const input = asked.map((path) => `${commit}:${prefix}${path}\n`).join("");
+  const bytes = git(top, ["cat-file", "--batch"], { input });
   let at = 0;
   for (const path of asked) {
     const start = bytes.indexOf("\n", at) + 1;
@@ -97,11 +124,9 @@ export function filesAt(root: string, commit: string, paths: readonly string[]):
 
 /** The `.json` files of one folder of the store, by their paths in the store. */
 export function storeAt(root: string, commit: string, folder: string): Map<string, string> {
-  const listing = git(root, ["ls-tree", "-r", "-z", "--name-only", commit, "--", `${STORE_FOLDER}/${folder}`]);
-  const paths = listing
-    .toString()
-    .split("\0")
-    .filter((path) => path.endsWith(".json"));
+  const { top, prefix } = placeInRepository(root);
+  const names = namesAt(top, commit, `${prefix}${STORE_FOLDER}/${folder}`);
+  const paths = names.filter((name) => name.endsWith(".json")).map((name) => name.slice(prefix.length));
   const files = filesAt(root, commit, paths);
   const lost = paths.find((path) => !files.has(path));
   if (lost !== undefined) throw new InputError(`git cannot read ${lost} at that commit. Run: git fetch --refetch`);

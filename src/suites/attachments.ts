@@ -17,7 +17,7 @@ export interface Attaching {
   attach: readonly Attachment[];
   diff: readonly ReportedChange[];
   /** Where the earlier outputs are: in today's store after a live run, or else at a commit. */
-  earlier: "store" | { commit: string | undefined };
+  earlier: "store" | { commit: string | undefined; root: string };
 }
 
 function outputsOf(project: Project, runs: readonly CaseRun[], { diff, earlier }: Attaching): Attachments["outputs"] {
@@ -29,7 +29,7 @@ function outputsOf(project: Project, runs: readonly CaseRun[], { diff, earlier }
     .flatMap(({ at, output }) => (output ? [{ at, path: casePath(ports, at), ...output }] : []));
   const commit = earlier === "store" ? undefined : (earlier.commit ?? knownRef(root, ["HEAD"]));
   const paths = new Set(shown.map(({ path }) => `${STORE_FOLDER}/${path}`));
-  const committed = commit === undefined ? undefined : filesAt(root, commit, [...paths]);
+  const committed = earlier === "store" || commit === undefined ? undefined : filesAt(earlier.root, commit, [...paths]);
   const redactors = new Map(project.suites.map(({ plan }) => [plan.name, plan.redactor]));
 
   return shown.flatMap(({ at, path, slot, text: after }) => {

@@ -1,26 +1,29 @@
 // `run --base`: what this change did to the gate, and what was stale before it.
 import { join } from "node:path";
 import { isCode } from "../analysis/imports.js";
-import { BASELINES, type Baseline, readBaselines } from "../core/baseline.js";
+import { BASELINES, type Baseline, baselinePath, readBaselines } from "../core/baseline.js";
 import { type Accepted, accept, type DiffEntry, diffResults } from "../core/diff.js";
 import { within } from "../core/errors.js";
 import { memoryStorage } from "../core/memory-storage.js";
+import type { Excuses, Plan } from "../core/plan.js";
 import { describeError } from "../core/play.js";
 import { REASONS } from "../core/reasons.js";
 import { type Note, resultsOf } from "../core/report.js";
 import { isExcused, keyOf, type Result } from "../core/result.js";
 import { type CaseRun, excuser, isStale } from "../core/run.js";
 import type { LoadedSuite } from "../core/selection.js";
-import { isLenient } from "../core/since-base.js";
-import { groupBy, normalizeLineEnds } from "../core/text.js";
-import { readUserText } from "../host/disk.js";
-import { filesAt, findBase, storeAt } from "../host/git.js";
+import type { Leniency } from "../core/since-base.js";
+import { groupBy, listSome, normalizeLineEnds } from "../core/text.js";
+import { isFile, readUserText } from "../host/disk.js";
+import { filesAt, findBase, formerRoot, storeAt } from "../host/git.js";
 import { acceptedIn, type Project } from "./open-project.js";
 import { type Question, replayAt } from "./replay-at.js";
 
 export interface Base {
   ref: string;
   commit: string;
+  /** Where the project was, which need not exist today. */
+  root: string;
   baselines: Map<string, Baseline>;
   /** Its entries inside the selection. */
   accepted: Accepted[];
@@ -29,22 +32,28 @@ export interface Base {
 }
 
 export function openBase(project: Project, ref: string): Base {
-  const { root, ports } = project;
-  const commit = within("--base", () => findBase(root, ref));
+  const { ports, loaded } = project;
+  const commit = within("--base", () => findBase(project.root, ref));
   return within(`at ${ref}`, () => {
+    const root = formerRoot(
+      project.root,
+      commit,
+      loaded.map(({ plan }) => baselinePath(ports, plan.name)),
+    );
     const storage = memoryStorage(storeAt(root, commit, BASELINES));
     const baselines = readBaselines({ ...ports, storage }, true);
     const reasons = new Set(storeAt(root, commit, REASONS).keys());
-    return { ref, commit, baselines, accepted: acceptedIn(project, baselines), reasons };
+    return { ref, commit, root, baselines, accepted: acceptedIn(project, baselines), reasons };
   });
 }
 
 export interface FromBase {
   /** With `inherited` set. */
   results: Result[];
-  /** With flips as regressions where the base passed on the same recording, though its baseline is older. */
+  /** Where the base passed on today's recording, a flip is no noise, though the base's baseline may be older. */
   diff: DiffEntry[];
-  newExcuse(result: Result): string | undefined;
+  accepted: Accepted[];
+  lenienciesOf(result: Result): Leniency[];
   notes: Note[];
 }
 
@@ -59,6 +68,26 @@ function inheritedKeys(today: readonly CaseRun[], atBase: readonly CaseRun[]): s
   });
 }
 
+function leniencies({ root }: Project, base: Base, plan: Plan, earlier: Excuses): FromBase["lenienciesOf"] {
+  const excuseOf = excuser({ ...earlier, redactor: plan.redactor });
+  const formerly = new Map(base.accepted.map((entry) => [keyOf(entry), entry.movedFrom]));
+  const pinned = new Set(plan.dependsOn);
+  const dropped = (earlier.dependsOn ?? []).filter(
+    (file) => !pinned.has(file) && (pinned.size === 0 || isFile(join(root, file))),
+  );
+  return (result) => {
+    const wasExcused = excuseOf(formerly.get(keyOf(result)) ?? result.case, result.assertion, result.kind);
+    const sort = result.advisory ? "advisory" : "waived";
+    if (isExcused(result)) return wasExcused ? [] : [{ sort, message: `it was not ${sort} at the base` }];
+    const found: Leniency[] = [];
+    if (result.gate && !earlier.gate)
+      found.push({ sort: "statistical", message: "its gate was not statistical at the base" });
+    if (dropped.length > 0)
+      found.push({ sort: "dependsOn", message: plan.redactor.text(`dependsOn no longer has ${listSome(dropped)}`) });
+    return found;
+  };
+}
+
 /** Asks the base's own suites, but only where their answer can matter, since that takes a checkout. */
 export async function askBase(
   project: Project,
@@ -67,55 +96,58 @@ export async function askBase(
   diff: readonly DiffEntry[] = [],
 ): Promise<FromBase> {
   const { root, ports, suites } = project;
-  const runsOf = groupBy(runs, (run) => run.suite);
-  const flipped = new Set(diff.filter(({ change }) => change === "flipped").map(keyOf));
-  const texts = filesAt(root, base.commit, [...new Set(suites.map(({ file }) => file))]);
-  const isUnedited = ({ file }: LoadedSuite): boolean =>
-    normalizeLineEnds(texts.get(file) ?? "") === normalizeLineEnds(readUserText(join(root, file)));
+  const [results, runsOf] = [resultsOf(runs), groupBy(runs, (run) => run.suite)];
+  const moves = [
+    ...diff,
+    ...diffResults(
+      base.accepted,
+      results.filter(({ gate }) => gate),
+    ),
+  ];
+  const flipped = new Set(moves.filter(({ change }) => change === "flipped").map(keyOf));
+  const texts = filesAt(base.root, base.commit, [...new Set(suites.map(({ file }) => file))]);
+  const isEdited = ({ file }: LoadedSuite): boolean =>
+    normalizeLineEnds(texts.get(file) ?? "") !== normalizeLineEnds(readUserText(join(root, file)));
 
   const questions = suites.flatMap((suite): Question[] => {
-    const { name } = suite.plan;
-    const own = runsOf.get(name) ?? [];
+    const { name, gate, advisory, waive } = suite.plan;
     const isAsked = (run: CaseRun): boolean =>
       run.staleAs !== undefined || run.results.some((result) => flipped.has(keyOf(result)));
-    const cases = own.filter(isAsked).map((run) => run.case);
-    const mayDiffer = own.some((run) => run.results.some(isLenient)) && (isCode(suite.file) || !isUnedited(suite));
+    const cases = (runsOf.get(name) ?? []).filter(isAsked).map((run) => run.case);
+    // Code can take its excuses from another file, and a file of cases can bring in trials.
+    const mayDiffer = isEdited(suite) || gate || (isCode(suite.file) && advisory.length + waive.length > 0);
     const files = [...new Set([suite.file, base.baselines.get(name)?.file ?? suite.file])];
     return cases.length > 0 || mayDiffer ? [{ name, files, cases }] : [];
   });
-  const answers = questions.length > 0 ? await replayAt(root, base.commit, questions) : [];
+  const answers = questions.length > 0 ? await replayAt(base.root, base.commit, questions) : [];
 
   const notes: Note[] = [];
   const inherited = new Set<string>();
-  const newExcuses = new Map<string, FromBase["newExcuse"]>();
+  const lenient = new Map<string, FromBase["lenienciesOf"]>();
   for (const { name, problem, excuses = { advisory: [], waive: [] }, runs: atBase } of answers) {
     const suite = suites.find(({ plan }) => plan.name === name) as LoadedSuite;
-    const { redactor } = suite.plan;
     for (const key of inheritedKeys(runsOf.get(name) ?? [], atBase)) inherited.add(key);
-    if (problem !== undefined) {
-      const message = `it does not load at the base, so its staleness there is unknown: ${describeError(problem, ports, redactor)}`;
-      notes.push({ suite: name, message });
-      if (!isUnedited(suite)) newExcuses.set(name, () => "it is excused, and whether it was at the base is unknown");
-      continue;
-    }
-    const excuseOf = excuser({ ...excuses, redactor });
-    const formerly = new Map(base.accepted.map((entry) => [keyOf(entry), entry.movedFrom]));
-    newExcuses.set(name, (result) => {
-      if (!isExcused(result)) return excuses.gate ? undefined : "its gate was not statistical at the base";
-      if (excuseOf(formerly.get(keyOf(result)) ?? result.case, result.assertion, result.kind)) return undefined;
-      return `it was not ${result.advisory ? "advisory" : "waived"} at the base`;
-    });
+    if (problem === undefined || isEdited(suite)) lenient.set(name, leniencies(project, base, suite.plan, excuses));
+    if (problem === undefined) continue;
+    const what = isEdited(suite) ? "its staleness and its excuses count" : "its staleness counts";
+    const why = describeError(problem, ports, suite.plan.redactor);
+    notes.push({ suite: name, message: `it does not load at the base, so ${what} as new: ${why}` });
   }
   if (base.baselines.size === 0)
-    notes.push({ suite: "--base", message: "it has no baseline in this folder, so everything here is new" });
+    notes.push({ suite: "--base", message: "it has no baseline of this project, so everything here is new" });
+
   const replayed = answers.flatMap((answer) => resultsOf(answer.runs)).flatMap((result) => accept(result) ?? []);
-  const suspects = resultsOf(runs).filter((result) => flipped.has(keyOf(result)));
-  const broken = diffResults(replayed, suspects).filter(({ change }) => change === "regressed");
-  const regressions = new Map(broken.map((entry) => [keyOf(entry), entry]));
+  const suspects = diffResults(
+    replayed,
+    results.filter((result) => flipped.has(keyOf(result))),
+  );
+  const broken = new Map(suspects.filter(({ change }) => change === "regressed").map((entry) => [keyOf(entry), entry]));
+  const proof = new Map(replayed.filter((entry) => broken.has(keyOf(entry))).map((entry) => [keyOf(entry), entry]));
   return {
-    diff: diff.map((entry) => regressions.get(keyOf(entry)) ?? entry),
-    results: resultsOf(runs).map((result) => (inherited.has(keyOf(result)) ? { ...result, inherited: true } : result)),
-    newExcuse: (result) => newExcuses.get(result.suite)?.(result),
+    diff: diff.map((entry) => (entry.change === "flipped" && broken.get(keyOf(entry))) || entry),
+    accepted: base.accepted.map((entry) => proof.get(keyOf(entry)) ?? entry),
+    results: results.map((result) => (inherited.has(keyOf(result)) ? { ...result, inherited: true } : result)),
+    lenienciesOf: (result) => lenient.get(result.suite)?.(result) ?? [],
     notes,
   };
 }

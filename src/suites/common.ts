@@ -126,6 +126,15 @@ export function planOf(
   }
   checkExcuses(suite, parts.cases, parts.redactor);
   const { advisory = [], waive = [], judge } = suite;
+  const dependsOn = suite.dependsOn && ports.files.glob(suite.dependsOn);
   const hasOwnRedaction = parts.hasOwnRedaction || suite.redact?.patterns !== undefined;
-  return { name: safeId(suite.name, parts.redactor, ports), advisory, waive, judge, ...parts, hasOwnRedaction };
+  return {
+    name: safeId(suite.name, parts.redactor, ports),
+    advisory,
+    waive,
+    judge,
+    dependsOn,
+    ...parts,
+    hasOwnRedaction,
+  };
 }

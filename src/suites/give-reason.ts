@@ -1,11 +1,10 @@
 // `--reason`: stores why a baseline update weakened the gate, for `--base` to show.
 import { readBaselines } from "../core/baseline.js";
-import type { Weakening } from "../core/gate.js";
-import { readReasons, writeReason } from "../core/reasons.js";
+import { type Reason, readReasons, writeReason } from "../core/reasons.js";
 import { createRedactor } from "../core/redact.js";
 import { resultsOf } from "../core/report.js";
 import type { CaseRun } from "../core/run.js";
-import { standingsOf, weakenedSince } from "../core/since-base.js";
+import { mayMatter, standingsOf, weakenedSince } from "../core/since-base.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
 import { count, oneLine } from "../core/text.js";
 import { knownRef } from "../host/git.js";
@@ -13,10 +12,6 @@ import { askBase, type Base, type FromBase, openBase } from "./base.js";
 import { acceptedIn, type Project } from "./open-project.js";
 
 const USUAL_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
-
-/** Flips are minor one by one, and may be a regression together. */
-const needsReason = ({ change, minor, reason }: Weakening): boolean =>
-  reason === undefined && (!minor || change === "flipped");
 
 /**
  * Comes after the update, and `project` is from before it. The reason covers what is weaker than at the base and has
@@ -30,22 +25,22 @@ export async function giveReason(
 ): Promise<string> {
   const { ports, root, suites } = project;
   const today = { after: acceptedIn(project, readBaselines(ports, true)), results: resultsOf(runs), diff: [] };
-  const since = (base: Base & FromBase): Weakening[] =>
-    weakenedSince({ ...today, before: base.accepted, newExcuse: base.newExcuse }, readReasons(ports, base.reasons));
-
-  let open = given
-    ? since(given)
-    : weakenedSince({ ...today, before: project.accepted, newExcuse: () => undefined }, []);
-  const ref = given || open.some(needsReason) ? undefined : knownRef(root, USUAL_BASES);
-  if (ref !== undefined) {
-    const base = openBase(project, ref);
-    open = since({ ...base, ...(await askBase(project, base, runs)) });
+  function since(before: Pick<Base & FromBase, "accepted" | "lenienciesOf">, reasons: readonly Reason[]) {
+    const sides = { ...today, before: before.accepted, lenienciesOf: before.lenienciesOf };
+    return {
+      sides,
+      open: weakenedSince(sides, reasons).filter((each) => mayMatter(each) && each.reason === undefined),
+    };
   }
-  open = open.filter(needsReason);
-  const where = (given?.ref ?? ref) === undefined ? "" : ` since ${given?.ref ?? ref}`;
+  const own = since({ accepted: project.accepted, lenienciesOf: () => [] }, []);
+  const ref = given || own.open.some(({ minor }) => !minor) ? undefined : knownRef(root, USUAL_BASES);
+  const opened = ref === undefined ? undefined : openBase(project, ref);
+  const base = given ?? (opened && { ...opened, ...(await askBase(project, opened, runs)) });
+  const { sides, open } = base ? since(base, readReasons(ports, base.reasons)) : own;
+  const where = base ? ` since ${base.ref}` : "";
   if (open.length === 0) return `The reason was not stored: nothing that was weakened${where} lacks one.`;
   const redactors = [createRedactor(ports.variables), ...suites.map(({ plan }) => plan.redactor)];
   const reason = oneLine(redactors.reduce((text, redactor) => redactor.text(text), words));
-  const path = writeReason(ports, { reason, accepted: standingsOf(open, today) });
+  const path = writeReason(ports, { reason, accepted: standingsOf(open, sides) });
   return `The reason for ${count(open.length, "change")}${where} is in ${STORE_FOLDER}/${path}`;
 }

@@ -41,7 +41,11 @@ export async function answerIn(root: string, questions: readonly Question[]): Pr
       const wanted = cases && new Set(cases);
       const asked = { ...plan, cases: plan.cases.filter(({ id }) => wanted?.has(id) ?? true) };
       const runs = await runPlans([asked], createSession(ports, { mode: "replay" }));
-      return { name, excuses: { advisory: plan.advisory, waive: plan.waive, gate: plan.gate }, runs };
+      return {
+        name,
+        excuses: { advisory: plan.advisory, waive: plan.waive, gate: plan.gate, dependsOn: plan.dependsOn },
+        runs,
+      };
     }
     return { name, runs: [] };
   }

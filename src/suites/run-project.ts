@@ -60,7 +60,7 @@ function update(project: Project, mode: true | "tighten", results: Result[], dif
 function compareWithBase(project: Project, base: Base & FromBase, diff: readonly ReportedChange[]): BaseComparison {
   const { ports } = project;
   const after = acceptedIn(project, readBaselines(ports, true));
-  const sides = { before: base.accepted, after, results: base.results, diff, newExcuse: base.newExcuse };
+  const sides = { before: base.accepted, after, results: base.results, diff, lenienciesOf: base.lenienciesOf };
   return { ref: base.ref, weakenings: weakenedSince(sides, readReasons(ports, base.reasons)) };
 }
 
@@ -105,7 +105,7 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
     ...(allowUnevaluable && { allowUnevaluable }),
     ...(forbidWeakening && { forbidWeakening }),
   };
-  const earlier = live ? "store" : { commit: base?.commit };
+  const earlier = live ? "store" : { commit: base?.commit, root: base?.root ?? project.root };
   const report = buildReport(
     {
       results,

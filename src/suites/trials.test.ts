@@ -81,7 +81,7 @@ const changes = async (before, after, more = {}, salt = "new") => {
   return [...new Set(diff.map(({ change }) => change))].sort().join();
 };
 
-for (const [what, before, after, expected, more] of [
+for (const [what, before, after, expected, more, salt] of [
   ["one flip is noise", many(30, "PPP"), { ...many(30, "PPP"), c0: "PFP" }, "flipped"],
   ["six flips one way are not", many(30, "PPP"), { ...many(30, "PPP"), ...many(6, "PFP") }, "regressed"],
   [
@@ -101,12 +101,20 @@ for (const [what, before, after, expected, more] of [
   ["three trials cannot show a collapse", many(5, "PPP"), { ...many(5, "PPP"), c0: "FFF" }, "flipped"],
   ["fewer trials are a change", { a: "PPP" }, { a: "PP" }, "changed"],
   ["fewer trials excuse no flip", { a: "PPP" }, { a: "PF" }, "regressed"],
+  [
+    "a later trial stands in where the first is unchanged",
+    many(8, "P"),
+    many(8, "PFF"),
+    "regressed",
+    { gate: "statistical" },
+    "",
+  ],
   ["more trials are none", { a: "PP" }, { a: "PPP" }, ""],
   ["any-flip blocks one flip", { a: "PP" }, { a: "PF" }, "regressed", { gate: "any-flip" }],
   ["and a known failure that fails more", { a: "PF" }, { a: "FF" }, "regressed", { gate: "any-flip" }],
   ["one trial can be gated so too", { a: "P" }, { a: "F" }, "flipped", { gate: "statistical" }],
 ]) {
-  test(`after a new recording: ${what}`, async () => assert.equal(await changes(before, after, more), expected));
+  test(`after a new recording: ${what}`, async () => assert.equal(await changes(before, after, more, salt), expected));
 }
 
 test("a flip on an unchanged recording blocks, also beside new trials and above the pass rate", async () => {
