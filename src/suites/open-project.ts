@@ -4,7 +4,7 @@ import type { Accepted } from "../core/diff.js";
 import { InputError } from "../core/errors.js";
 import { nameGlob } from "../core/glob.js";
 import { withMovedEntries, withMovedRecordings } from "../core/moves.js";
-import type { Plan } from "../core/plan.js";
+import type { Plan, PlannedCase } from "../core/plan.js";
 import type { AdvisorCommand, Ports, TestJudgeSettings } from "../core/ports.js";
 import { optional } from "../core/rules.js";
 import {
@@ -78,9 +78,14 @@ export function acceptedIn(
   return select(loaded, withMoves(ports, loaded, baselines), selection).accepted;
 }
 
+/** What the filters can match of a suite. */
+export interface Outline {
+  plan: { name: string; cases: readonly Pick<PlannedCase, "id" | "tags" | "variants">[] };
+}
+
 /** Each value must match something, or one slip among several would narrow the gate unseen. */
-function checkFilters(filters: Filters, loaded: readonly LoadedSuite[], baselines: readonly Baseline[]): void {
-  const cases = (): LoadedSuite["plan"]["cases"] => loaded.flatMap(({ plan }) => plan.cases);
+export function checkFilters(filters: Filters, loaded: readonly Outline[], baselines: readonly Baseline[]): void {
+  const cases = (): Outline["plan"]["cases"] => loaded.flatMap(({ plan }) => plan.cases);
   const names = {
     suite: () => [...loaded.map(({ plan }) => plan.name), ...baselines.map(({ suite }) => suite)],
     case: () => [...cases().map(({ id }) => id), ...baselines.flatMap(({ tags }) => [...tags.keys()])],
