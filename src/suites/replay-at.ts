@@ -1,17 +1,20 @@
 // Loads and replays suites as they were at another commit. That takes a process of its own: modules, path aliases
 // and the environment that today's suites have set up would otherwise stand in for the commit's.
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isCallError, messageOf } from "../core/errors.js";
 import type { Excuses } from "../core/plan.js";
 import { type CaseRun, runPlans } from "../core/run.js";
+import type { Filters } from "../core/selection.js";
 import { createSession } from "../core/session.js";
+import { STORE_FOLDER } from "../core/stored-json.js";
 import { withCheckout } from "../host/checkout.js";
-import { isFile, isFolder } from "../host/disk.js";
+import { isFile, isFolder, statOf } from "../host/disk.js";
 import { nodePorts } from "../host/node-ports.js";
 import { errorLines, runProcess } from "../host/process.js";
-import { loadFile } from "./load.js";
+import { loadFile, suiteFiles } from "./load.js";
+import { nothingReplayed, type Replayed, replaySelection } from "./replay-selection.js";
 
 export interface Question {
   name: string;
@@ -30,8 +33,29 @@ export interface Answer {
   runs: CaseRun[];
 }
 
-/** The part that runs in the other process. */
-export async function answerIn(root: string, questions: readonly Question[]): Promise<Answer[]> {
+/** Asks for whatever suites the commit has below `path`, which is from the root. */
+export interface Search {
+  path: string;
+  filters: Filters;
+}
+
+/** Its text is not redacted yet. */
+interface Problem {
+  problem: string;
+}
+
+async function searchIn(root: string, { path, filters }: Search): Promise<Replayed | Problem> {
+  try {
+    if (!statOf(join(root, path)) || suiteFiles({ root, path }).length === 0) return nothingReplayed();
+    // The copy has no `.git`, and may have no store yet, so nothing else need mark it as the root.
+    mkdirSync(join(root, STORE_FOLDER), { recursive: true });
+    return await replaySelection(join(root, path), filters);
+  } catch (error) {
+    return { problem: nodePorts(root).relativize(messageOf(error)) };
+  }
+}
+
+async function answerEach(root: string, questions: readonly Question[]): Promise<Answer[]> {
   const ports = nodePorts(root);
   const context = { root, path: "", ports, tools: { install: false, notify: () => {} } };
   async function answer({ name, files, cases }: Question): Promise<Answer> {
@@ -61,13 +85,17 @@ export async function answerIn(root: string, questions: readonly Question[]): Pr
   return answers;
 }
 
-/** A problem's text is not redacted yet. */
-export function replayAt(root: string, commit: string, questions: readonly Question[]): Promise<Answer[]> {
+/** The part that runs in the other process. */
+export function answerIn(root: string, request: readonly Question[] | Search): Promise<unknown> {
+  return "path" in request ? searchIn(root, request) : answerEach(root, request);
+}
+
+/** Gives nothing where the commit lacks the project's folder. */
+function ask<T>(root: string, commit: string, request: readonly Question[] | Search): Promise<T | Problem | undefined> {
   return withCheckout(root, commit, async (copy, scratch) => {
     const file = join(scratch, "answers.json");
     const { TSX_TSCONFIG_PATH: _today, ...env } = process.env;
-    const failed = (problem: string): Answer[] => questions.map(({ name }) => ({ name, problem, runs: [] }));
-    if (!isFolder(copy)) return questions.map(({ name }) => ({ name, runs: [] }));
+    if (!isFolder(copy)) return undefined;
     try {
       const { log } = await runProcess({
         name: "the replay",
@@ -76,12 +104,22 @@ export function replayAt(root: string, commit: string, questions: readonly Quest
         cwd: copy,
         env,
         seconds: 600,
-        input: JSON.stringify(questions),
+        input: JSON.stringify(request),
       });
-      return isFile(file) ? (JSON.parse(readFileSync(file, "utf8")) as Answer[]) : failed(errorLines(log, scratch));
+      return isFile(file) ? (JSON.parse(readFileSync(file, "utf8")) as T) : { problem: errorLines(log, scratch) };
     } catch (error) {
-      if (isCallError(error)) return failed(error.message);
+      if (isCallError(error)) return { problem: error.message };
       throw error;
     }
   });
+}
+
+/** A problem's text is not redacted yet. */
+export async function replayAt(root: string, commit: string, questions: readonly Question[]): Promise<Answer[]> {
+  const answers = await ask<Answer[]>(root, commit, questions);
+  return Array.isArray(answers) ? answers : questions.map(({ name }) => ({ name, ...answers, runs: [] }));
+}
+
+export async function replaySelectionAt(root: string, commit: string, search: Search): Promise<Replayed | Problem> {
+  return (await ask<Replayed>(root, commit, search)) ?? nothingReplayed();
 }
