@@ -149,3 +149,21 @@ test("50,000 results are drawn a page at a time, and the last can be found", asy
   assert.deepEqual(await texts("#list h3"), ["suite-4 › case-04999"]);
   assert.deepEqual(problems, []);
 });
+
+test("variants are plotted on one axis with scripts off, also on a phone in the dark", async (t) => {
+  const results = [0.9, 0.5].map((score) => resultOf({ variant: `${"long-".repeat(15)}${score}`, score }));
+  const { page, problems, texts } = await open(t, saved(reportOf(results)), { javaScriptEnabled: false });
+  const middle = async (locator) => locator.boundingBox().then(({ x, width }) => x + width / 2);
+  assert.deepEqual(await texts('.ranking [data-title="Score"]'), ["90.0%", "50.0%"]);
+  for (const [width, colorScheme] of [
+    [1200, "light"],
+    [320, "dark"],
+  ]) {
+    await page.setViewportSize({ width, height: 640 });
+    await page.emulateMedia({ colorScheme });
+    const [from, to] = await Promise.all([0, -1].map((at) => middle(page.locator(".ranking text").nth(at))));
+    const dot = await middle(page.locator(".ranking circle").first());
+    assert.ok(Math.abs((dot - from) / (to - from) - 0.9) < 0.01 && to - from > 150 && to < width);
+  }
+  assert.deepEqual(problems, []);
+});

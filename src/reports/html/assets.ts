@@ -245,6 +245,37 @@ article > .panel,.panel + .panel{border-top:1px solid var(--line)}
 .none,.fold > summary{background:var(--shade)}
 mark{border-bottom:2px solid var(--tone);background:color-mix(in srgb,var(--tone) 20%,transparent);color:inherit}
 .fold > summary{padding:4px 16px;color:var(--link);font-size:13px}
+.ranking{margin-top:12px;border:1px solid var(--line);border-radius:10px;background:var(--card);font-size:14px;overflow:hidden}
+.ranking table{width:100%;border-collapse:collapse;font-variant-numeric:tabular-nums}
+.ranking caption{padding:12px 16px;font-size:15px;text-align:left}
+.ranking thead{background:var(--shade);color:var(--soft);font-size:12px}
+.ranking tr,.ranking p{border-top:1px solid var(--line)}
+.ranking th,.ranking td{padding:8px 7px;font-weight:400;text-align:right;white-space:nowrap}
+.ranking tr > :last-child{padding-right:16px}
+.ranking th:first-child{width:22%;padding-left:40px;text-align:left;white-space:normal}
+.ranking th span{float:left;margin-left:-24px;color:var(--soft)}
+.ranking bdi,.ranking [data-title="Score"]{font-weight:600}
+.ranking .plot{position:relative;width:28%;color:var(--soft);text-align:center}
+.ranking .plot > svg{position:absolute;top:0;left:20px;width:calc(100% - 40px);height:100%;overflow:visible}
+.ranking text{fill:var(--soft);text-anchor:middle;transform:translateY(7px)}
+.ranking tr{--tone:var(--link)}
+.ranking .behind{--tone:var(--soft)}
+.ranking line,.ranking circle{fill:var(--tone);stroke:var(--tone);stroke-width:2}
+.ranking .behind circle{fill:var(--card)}
+.ranking .tick{stroke:var(--line);stroke-width:1}
+.ranking .best{stroke:var(--link);stroke-width:1;stroke-dasharray:3 3}
+.ranking .unscored .plot{color:var(--warn)}
+.ranking p{padding:8px 16px;color:var(--soft)}
+@media (max-width:1060px){.ranking table,.ranking caption,.ranking thead,.ranking tbody{display:block}
+.ranking tr{display:grid;grid-template-columns:repeat(8,1fr);padding:0 12px}
+.ranking tbody tr{padding-block:8px}
+.ranking thead th:not(.plot){display:none}
+.ranking th:first-child,.ranking .plot{grid-column:1 / -1;width:auto;min-height:32px;padding:4px 0 4px 24px}
+.ranking tr > [data-title]{padding:4px 4px 0 0;font-size:13px;text-align:left;white-space:normal}
+.ranking [data-title]::before{display:block;color:var(--soft);font-size:12px;font-weight:400;content:attr(data-title)}
+}
+@media (max-width:760px){.ranking tr{grid-template-columns:1fr 1.3fr 1.15fr 0.9fr}
+}
 @media (max-width:700px){header,main{padding-inline:12px}
 nav{gap:0 14px}
 .verdict,.base{padding:16px}
