@@ -1,0 +1,74 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { oneOf, optional, reject } from "../core/rules.js";
+import { diskError } from "../host/disk.js";
+import { WRITERS } from "../reports/writers.js";
+import type { Host } from "../suites/open-project.js";
+import type { Command, Given } from "./command.js";
+import { githubJob } from "./github-actions.js";
+import { OUTPUT_FLAGS } from "./report-output.js";
+import { checkTargets, STANDARD_OUTPUT, spareProject, type Target, targetsOf } from "./report-targets.js";
+import { enterProject, FILTER_FLAGS, projectOptions } from "./shared-flags.js";
+
+const FORMATS = ["pretty", "json", "markdown", "html"] as const;
+
+function ownTargets(given: Given): (Target & { format: (typeof FORMATS)[number] })[] {
+  optional(oneOf(FORMATS))(given.get("format")?.[0], "--format");
+  const targets = targetsOf(given).map(({ file, format }) => ({
+    file,
+    format:
+      FORMATS.find((each) => each === format) ??
+      reject(`--output ${file}`, `asks for ${format}, which compare lacks. End it in .txt, .json, .md or .html.`),
+  }));
+  checkTargets(targets);
+  return targets;
+}
+
+export const compare: Command = {
+  summary: "Rank variants or git refs offline, by score, with cost and latency",
+  flags: {
+    ref: { value: "REF", repeats: true, help: "rank git refs; one alone is set against the working tree" },
+    format: { value: "FORMAT", help: `${FORMATS.join(", ")} (default: by the ending of --output, or pretty)` },
+    output: OUTPUT_FLAGS.output,
+    ...FILTER_FLAGS,
+  },
+  examples: [
+    ["compare", "rank each suite's variants"],
+    ["compare --ref main", "see whether the working tree does better than main"],
+    ["compare --ref v1 --ref v2 --output compare.html", "chart two releases"],
+  ],
+
+  async execute(path, given, console) {
+    const targets = ownTargets(given);
+    enterProject(path, given, console);
+    const { compareSuites } = await import("../suites/compare.js");
+    const { COMPARISON_WRITERS: writers } = await import("../reports/comparison.js");
+    const onLoad: Host["onLoad"] = (project) => {
+      spareProject(targets, project.root, project.files);
+      console.host.onLoad(project);
+    };
+    const { suite, case: id, tag, variant } = projectOptions(given, console);
+    const options = { suite, case: id, tag, variant, ref: given.get("ref") };
+    const comparison = await compareSuites(path, options, { ...console.host, onLoad });
+
+    const errors: unknown[] = [];
+    for (const { file, format } of targets.filter((each) => each.file !== STANDARD_OUTPUT)) {
+      const content = writers[format](comparison);
+      try {
+        mkdirSync(dirname(file), { recursive: true });
+        writeFileSync(file, content);
+      } catch (error) {
+        errors.push(diskError(error, `write ${file}`));
+      }
+    }
+    if (errors.length > 0) throw errors[0];
+    const printed = targets.find(({ file }) => file === STANDARD_OUTPUT)?.format;
+    if (printed) {
+      const content = writers[printed](comparison, console.hasColour("stdout"));
+      console.print((githubJob() && WRITERS[printed].forLog?.(content)) || content);
+    }
+    if (printed !== "pretty" && targets.some(({ file }) => file !== STANDARD_OUTPUT))
+      console.tell(writers.pretty(comparison, console.hasColour("stderr")).trimEnd());
+    return comparison.exitCode;
+  },
+};
