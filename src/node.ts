@@ -1,10 +1,12 @@
 // `replaygate/node`: the commands as functions.
+import type { Comparison } from "./core/ranking.js";
 import type { RunReport } from "./core/report.js";
+import { type CompareOptions, compareOptions, compareSuites } from "./suites/compare.js";
 import { recordOptions, runOptions } from "./suites/project-options.js";
 import { type RecordOptions, type RecordSummary, recordCalls } from "./suites/record-project.js";
 import { gateProject, type RunOptions } from "./suites/run-project.js";
 
-export type { RecordOptions, RecordSummary, RunOptions };
+export type { CompareOptions, Comparison, RecordOptions, RecordSummary, RunOptions };
 
 /**
  * `replaygate record`. Bad input rejects with an error whose `code` is `REPLAYGATE_INPUT`.
@@ -22,4 +24,13 @@ export async function recordProject(path = ".", options: RecordOptions = {}): Pr
  */
 export async function runProject(path = ".", options: RunOptions = {}): Promise<RunReport> {
   return gateProject(path, runOptions(options, "runProject: options"));
+}
+
+/**
+ * `replaygate compare`. Bad input rejects with an error whose `code` is `REPLAYGATE_INPUT`.
+ *
+ * @example const { rankings } = await compareProject(".", { ref: ["main"] })
+ */
+export async function compareProject(path = ".", options: CompareOptions = {}): Promise<Comparison> {
+  return compareSuites(path, compareOptions(options, "compareProject: options"));
 }

@@ -9,6 +9,7 @@ import { parseArguments } from "./arguments.js";
 import { audit } from "./audit.js";
 import { calibrate } from "./calibrate.js";
 import type { Command, Console } from "./command.js";
+import { compare } from "./compare.js";
 import { evaluate } from "./evaluate.js";
 import { commandHelp, mainHelp } from "./help.js";
 import { init } from "./init.js";
@@ -31,6 +32,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   review,
   merge,
   show,
+  compare,
   audit,
   list,
   lint,

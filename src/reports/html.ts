@@ -5,6 +5,7 @@ import { SCRIPT, STYLE } from "./html/assets.js";
 import { changes } from "./html/changes.js";
 import { evidenceOf } from "./html/evidence.js";
 import { html, jsonScript, trusted } from "./html/markup.js";
+import { ranking } from "./html/ranking.js";
 import { results } from "./html/results.js";
 import { verdict } from "./html/verdict.js";
 import type { Part, View } from "./html/view.js";
@@ -30,13 +31,14 @@ function sources({ evidence }: View): Part | undefined {
 const PARTS: ((view: View) => Part | undefined)[] = [
   remarks("statistics"),
   changes,
+  ranking,
   remarks("trials"),
   remarks("notes"),
   results,
   sources,
 ];
 
-function allowed(text: string): string {
+export function allowed(text: string): string {
   const bytes = sha256(text).replace(/../g, (hex) => String.fromCharCode(Number.parseInt(hex, 16)));
   return `'sha256-${btoa(bytes)}'`;
 }
