@@ -4,6 +4,13 @@ import type { Cause } from "./verdict.js";
 export class InputError extends Error {
   override readonly name = "InputError";
   readonly code = "REPLAYGATE_INPUT";
+  /** Where in the input, such as `pairs[0].testCode`. */
+  readonly field: string | undefined;
+
+  constructor(message: string, field?: string) {
+    super(message);
+    this.field = field || undefined;
+  }
 }
 
 /** A call that gave no result. `stopsKind` means that every later call of its kind would fail too. */
@@ -43,6 +50,6 @@ export function within<T>(place: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw isInputError(error) ? new InputError(`${place}: ${error.message}`) : error;
+    throw isInputError(error) ? new InputError(`${place}: ${error.message}`, place) : error;
   }
 }

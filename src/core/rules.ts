@@ -7,7 +7,7 @@ export type Rule<T> = (value: unknown, where: string) => T;
 export type Checked<R> = R extends Rule<infer T> ? T : never;
 
 export function reject(where: string, problem: string): never {
-  throw new InputError(where ? `${where} ${problem}` : problem);
+  throw new InputError(where ? `${where} ${problem}` : problem, where);
 }
 
 function rule<T>(expected: string, accepts: (value: unknown) => boolean): Rule<T> {
@@ -90,7 +90,8 @@ export function shape<S extends Record<string, Rule<unknown>>>(
   const check: Rule<{ [K in keyof S]: Checked<S[K]> }> = (value, where) => {
     const given = record(value, where);
     for (const key of Object.keys(given)) {
-      if (!Object.hasOwn(rules, key)) reject(where && `${where}:`, `unknown key "${key}". ${suggest(key, known)}`);
+      if (Object.hasOwn(rules, key)) continue;
+      throw new InputError(`${where && `${where}: `}unknown key "${key}". ${suggest(key, known)}`, inside(where, key));
     }
     const checked: Record<string, unknown> = {};
     for (const key of known) {

@@ -47,8 +47,9 @@ export interface Evaluation {
 
 export interface RunDetails {
   timestamp: string;
-  provider: string;
-  model: string;
+  /** Null, as `model` and `criteria` are, from a server that has no judge. */
+  provider: string | null;
+  model: string | null;
   criteria: Json;
   mutationEnabled: boolean;
   mutationError: string | null;

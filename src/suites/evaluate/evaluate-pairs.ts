@@ -1,4 +1,5 @@
 // A one-shot evaluation: test suites played live, with nothing stored and no baseline.
+import { posix } from "node:path";
 import { modelsOf } from "../../assertions/judge-settings.js";
 import type { Pair } from "../../assertions/pair.js";
 import { variable } from "../../core/credentials.js";
@@ -6,12 +7,11 @@ import { memoryStorage } from "../../core/memory-storage.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { JudgeUsage, Ports, Variables } from "../../core/ports.js";
 import { createRedactor } from "../../core/redact.js";
-import { reject } from "../../core/rules.js";
 import { runPlans } from "../../core/run.js";
 import { type CallEvent, createSession } from "../../core/session.js";
 import { pathFrom } from "../../host/disk.js";
 import { nodeJudge } from "../../host/node-judge.js";
-import { nodePorts } from "../../host/node-ports.js";
+import { nodePorts, variablesOf } from "../../host/node-ports.js";
 import type { Envelope, RunDetails } from "../../reports/envelope.js";
 import { describeCriteria, namedCriteria } from "./criteria.js";
 import { averagesOf, describeFailures, evaluationOf, type MeasuredPair } from "./figures.js";
@@ -20,8 +20,9 @@ import { isMutated, plansOf, weightsOf } from "./plans.js";
 import type { EvaluationRequest } from "./request.js";
 import { telemetryOf } from "./telemetry.js";
 
-function portsOf({ root, variables: given = [] }: EvaluationRequest, onUsage?: (usage: JudgeUsage) => void): Ports {
-  const usual = nodePorts(root);
+function portsOf(request: EvaluationRequest, onUsage?: (usage: JudgeUsage) => void): Ports {
+  const { root, operatorRoot = root, variables: given = [] } = request;
+  const usual = { ...nodePorts(root), variables: variablesOf(operatorRoot) };
   function variables(): Variables {
     const all = [...given, ...usual.variables()];
     // Scripts for unit-test-evaluator keep Azure's key under OpenAI's name.
@@ -32,12 +33,22 @@ function portsOf({ root, variables: given = [] }: EvaluationRequest, onUsage?: (
   const hasKey = variable(given, "AZURE_OPENAI_API_KEY") !== undefined;
   const forJudge = (): Variables =>
     variables().filter((pair) => !hasKey || given.includes(pair) || !/^AZURE_OPENAI_\w+_TOKEN$/.test(pair[0]));
-  return { ...usual, variables, storage: memoryStorage(), judge: nodeJudge(root, forJudge, onUsage) };
+  return { ...usual, variables, storage: memoryStorage(), judge: nodeJudge(operatorRoot, forJudge, onUsage) };
 }
 
 /** Throws what `evaluatePairs` would for bad input, and calls nothing. */
 export function checkRequest(request: EvaluationRequest): void {
   plansOf(request, portsOf(request));
+}
+
+/** Paths start at the root, so one that leaves it starts with `..` or is absolute. */
+function confined(pair: Pair): Pair {
+  const isInside = (path: string): boolean => !/^(?:\.\.(?:\/|$)|\/|[a-z]:)/i.test(posix.normalize(path));
+  return {
+    ...pair,
+    resolve: (...given) => pair.resolve(...given).filter(isInside),
+    read: (path) => (isInside(path) ? pair.read(path) : ""),
+  };
 }
 
 /** By case id. */
@@ -48,7 +59,7 @@ async function play(plans: readonly Plan[], ports: Ports, request: EvaluationReq
     async gather(scope, assertions) {
       const subject = await planned.gather(scope, assertions);
       evidence.set(planned.id, subject.evidence as Pair);
-      return subject;
+      return request.operatorRoot ? { ...subject, evidence: confined(subject.evidence as Pair) } : subject;
     },
   });
   const runs = await runPlans(
@@ -70,8 +81,7 @@ function tokensOf(usages: readonly JudgeUsage[], answers: number): RunDetails["t
 
 /** Low scores are no failure. The exit code is 3 where a part that was asked for could not be measured. */
 export async function evaluatePairs(request: EvaluationRequest): Promise<{ envelope: Envelope; exitCode: 0 | 3 }> {
-  const { root, folder, telemetry } = request;
-  const judge = request.judge ?? reject("judge", "is missing. Give a provider and a model.");
+  const { root, folder, judge, telemetry } = request;
   const usages: JudgeUsage[] = [];
   let answers = 0;
   function onCall(event: CallEvent): void {
@@ -85,7 +95,7 @@ export async function evaluatePairs(request: EvaluationRequest): Promise<{ envel
   // The results are redacted already. What follows comes from the request.
   const redactor = createRedactor(ports.variables);
   const shown = (file: string): string => redactor.name(pathFrom(folder, file));
-  const criteria = namedCriteria(request.criteria).map(({ name, target, weight }) => {
+  const criteria = (judge ? namedCriteria(request.criteria) : []).map(({ name, target, weight }) => {
     return { name: redactor.name(name), target: redactor.text(target), weight };
   });
   const pairs = request.pairs.map(({ source, tests }): MeasuredPair => {
@@ -99,13 +109,13 @@ export async function evaluatePairs(request: EvaluationRequest): Promise<{ envel
     describeFailures(pairs.map((pair) => [pair.sourceFile, pair[part]]));
   const weights = weightsOf(request);
   const short = (weight: number): number => Number(weight.toFixed(4));
-  const models = modelsOf(judge);
+  const models = judge ? modelsOf(judge) : [];
   const elapsedMs = Math.round(ports.now() - start);
   const metadata: RunDetails = {
     timestamp,
-    provider: [...new Set(models.map(({ provider }) => provider))].join(","),
-    model: redactor.name(models.map(({ model }) => model).join(",")),
-    criteria: redactor.json(describeCriteria(request.criteria)),
+    provider: [...new Set(models.map(({ provider }) => provider))].join(",") || null,
+    model: redactor.name(models.map(({ model }) => model).join(",")) || null,
+    criteria: judge ? redactor.json(describeCriteria(request.criteria)) : null,
     mutationEnabled: request.mutation !== undefined,
     mutationError: errorOf("mutation"),
     coverageError: errorOf("coverage"),
@@ -114,8 +124,8 @@ export async function evaluatePairs(request: EvaluationRequest): Promise<{ envel
       mutationScore: short(weights.mutation),
       coverageScore: short(weights.coverage),
     },
-    temperature: judge.temperature ?? null,
-    judgeRuns: judge.runs ?? 1,
+    temperature: judge?.temperature ?? null,
+    judgeRuns: judge ? (judge.runs ?? 1) : 0,
     elapsedMs,
     tokenUsage: tokensOf(usages, answers),
     telemetry: telemetry && telemetryOf(root, telemetry.manifest, ports),

@@ -43,7 +43,7 @@ const scoreOf = (part: Measures["judged"][number] | undefined): number | undefin
   part && !isFailed(part) ? part.score : undefined;
 
 function judgeMean({ judged }: Measures, criteria: readonly NamedCriterion[]): number | undefined {
-  if (judged.some(isFailed)) return undefined;
+  if (judged.length === 0 || judged.some(isFailed)) return undefined;
   const weighted = criteria.map(({ weight }, index) => weight * (scoreOf(judged[index]) as number));
   return sum(weighted) / sum(criteria.map(({ weight }) => weight));
 }

@@ -21,11 +21,12 @@ export const FRAMEWORKS = [...RUNNER_NAMES, ...Object.keys(ONLY_JUDGED)];
 const MUTATION_SECONDS = 600;
 
 /** They add up to 1 over the parts that are asked for. */
-export function weightsOf({ weights, mutation, coverage }: EvaluationRequest): Weights {
+export function weightsOf({ weights, judge, mutation, coverage }: EvaluationRequest): Weights {
   const usual = mutation ? { judge: 0.4, mutation: 0.4, coverage: 0.2 } : { judge: 0.6, mutation: 0, coverage: 0.4 };
   const of = (part: keyof Weights, isOn: unknown): number => (isOn ? (weights?.[part] ?? usual[part]) : 0);
-  const given = { judge: of("judge", true), mutation: of("mutation", mutation), coverage: of("coverage", coverage) };
+  const given = { judge: of("judge", judge), mutation: of("mutation", mutation), coverage: of("coverage", coverage) };
   const whole = given.judge + given.mutation + given.coverage;
+  if (whole === 0 && !judge && !weights) return given;
   if (whole === 0) throw new InputError("the weights are 0 for every part that is measured. Give one a weight.");
   return { judge: given.judge / whole, mutation: given.mutation / whole, coverage: given.coverage / whole };
 }

@@ -16,7 +16,12 @@ export interface EvaluationRequest extends Pick<ProjectOptions, "concurrency" | 
   /** The envelope's paths start here. */
   folder: string;
   pairs: readonly FilePair[];
-  /** Only a check of the request can do without. */
+  /**
+   * Where a stranger sent the files in `root`: the folder whose `.env` and judge's command are used.
+   * Nothing that those files import from outside `root` is then read.
+   */
+  operatorRoot?: string | undefined;
+  /** Without one there are no scores, only the other parts. */
   judge: (JudgeSettings & { advisor?: string }) | undefined;
   /** What a criteria file holds. */
   criteria?: Json | undefined;
