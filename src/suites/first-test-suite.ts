@@ -1,14 +1,15 @@
 // The test suite that `init` writes, and what it says about it.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { count, shellWord } from "../core/text.js";
 import { isFile, pathFrom } from "../host/disk.js";
 import { createFiles } from "../host/files.js";
-import { roughly, secondsFor, subsetWithin, totalOf } from "../tools/estimate.js";
+import { roughly, subsetWithin, totalOf } from "../tools/estimate.js";
 import { homeOf } from "../tools/find-pairs.js";
 import { ownStryker } from "../tools/find-stryker.js";
 import { importGraph } from "../tools/import-graph.js";
-import { describeRunner, HOW_TO_CHOOSE, runnerOf } from "../tools/runners.js";
+import { javascript } from "../tools/javascript.js";
+import { describeRunner, HOW_TO_CHOOSE, languageOfRunner } from "../tools/languages.js";
+import { runnerOf } from "../tools/runners.js";
 import { STRYKER_CONFIG } from "../tools/stryker-config.js";
 import { STRYKER_TEN, USUAL_STRYKER } from "../tools/stryker-version.js";
 import { NO_RUNNER, pairsOf, type SuitePair } from "./suite-pairs.js";
@@ -30,9 +31,9 @@ function pinFor(pairs: readonly SuitePair[]): string {
 }
 
 function timeRemarks(root: string, pairs: readonly SuitePair[]): string[] {
-  const priced = pairs.map(({ source, tests, runner }) => ({
+  const priced = pairs.map(({ source, tests, runner, toolchain }) => ({
     source,
-    seconds: secondsFor(readFileSync(join(root, source), "utf8"), tests, runnerOf(runner)),
+    seconds: toolchain.secondsFor({ source: join(root, source), tests: tests.map((test) => join(root, test)), runner }),
   }));
   const estimate = `The first record should take ${roughly(totalOf(priced))} on two cores, and more if the tests are slow.`;
   const subset = totalOf(priced) > LONG_SECONDS ? subsetWithin(priced, LONG_SECONDS) : undefined;
@@ -46,12 +47,15 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
   const files = createFiles(root);
   const graph = importGraph((file) => homeOf(root, file));
   const { include, exclude } = subset;
-  const { pairs, gaps } = pairsOf({ pairs: "auto", include, exclude, runner: undefined }, { root, files, graph });
+  const { pairs, gaps } = pairsOf(
+    { pairs: "auto", include, exclude, runner: undefined },
+    { root, files, graph, suite: {} },
+  );
   const leftOut = gaps.map((gap) => `Left out: ${gap}.`);
   if (pairs.length === 0) return { remarks: leftOut };
 
   const runners = [...new Set(pairs.map(({ runner }) => describeRunner(runner)))];
-  const stryker = pinFor(pairs);
+  const stryker = pairs.every(({ runner }) => languageOfRunner(runner) === javascript) ? pinFor(pairs) : undefined;
   const suite = {
     ...(isFile(join(root, SCHEMA)) && { $schema: SCHEMA }),
     name: "unit",
@@ -60,7 +64,7 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
     exclude,
     // Named for all, it would also be given the tests that no runner was found for.
     ...(runners.length === 1 && !gaps.some((gap) => gap.startsWith(NO_RUNNER)) && { runner: pairs[0]?.runner }),
-    mutation: { stryker },
+    mutation: stryker && { stryker },
   };
   const homes = new Set([root, ...pairs.map(({ home }) => home)]);
   const configs = files.glob([...homes].map((home) => join(pathFrom(root, home), STRYKER_CONFIG)));
@@ -70,7 +74,9 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
     ...(pairs.length > MOST_SHOWN ? [`  and ${pairs.length - MOST_SHOWN} more (replaygate list shows them)`] : []),
     ...leftOut,
     `They are run by ${runners.join(" and ")}. Wrong? ${HOW_TO_CHOOSE}`,
-    `Stryker is pinned to ${stryker}${configs.length > 0 ? `, and reads ${configs.join(", ")}` : ""}.`,
+    ...(stryker
+      ? [`Stryker is pinned to ${stryker}${configs.length > 0 ? `, and reads ${configs.join(", ")}` : ""}.`]
+      : []),
     ...timeRemarks(root, pairs),
   ];
   return { text: `${JSON.stringify(suite, null, 2)}\n`, remarks };

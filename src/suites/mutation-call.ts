@@ -1,15 +1,11 @@
-// Runs Stryker on a pair, or takes its mutants from a report.
-import { posix, resolve } from "node:path";
+// Mutates a pair, or takes its mutants from a report.
 import { shownSource, WITHHELD } from "../assertions/survivor.js";
 import type { Scope } from "../core/assertion.js";
 import type { Call, Performed } from "../core/call.js";
 import { isRecord } from "../core/json.js";
 import { isUnevaluable, type Unevaluable } from "../core/verdict.js";
 import { type Mutant, type MutationFacts, mutationFacts } from "../formats/stryker-report.js";
-import { pathFrom } from "../host/disk.js";
-import { type Mutated, type MutationJob, mutator } from "../tools/stryker.js";
-import { STRYKER_CONFIG } from "../tools/stryker-config.js";
-import { meetsPin } from "../tools/stryker-version.js";
+import type { Mutated } from "../tools/language.js";
 import { differs, type PairSetup, type ToolCall, toolCall } from "./tool-call.js";
 
 interface Recorded {
@@ -33,25 +29,10 @@ export async function playMutation(setup: PairSetup, scope: Scope): Promise<Perf
 }
 
 function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Call<Recorded>; tool: ToolCall } {
-  const { root, home } = setup.job;
-  const {
-    excludedMutations,
-    config,
-    report,
-    stryker,
-    concurrency,
-    timeout: seconds = 3600,
-  } = setup.suite.mutation || {};
-  const usual = [...new Set([home, root])].map((folder) => posix.join(pathFrom(root, folder), STRYKER_CONFIG));
-  const configGlobs = config === false || report !== undefined ? [] : config === undefined ? usual : [config];
+  const { excludedMutations, config, report } = setup.suite.mutation || {};
+  const mutator = setup.toolchain.mutator(setup.job, (): string[] => tool.needed());
+  const configGlobs = report === undefined ? mutator.configGlobs : [];
   const tool = toolCall(setup, ports, { excludedMutations, config, report }, configGlobs);
-
-  function jobOf(): MutationJob {
-    const [found] = configGlobs.flatMap((glob) => ports.files.glob([glob]));
-    const configFile = found === undefined ? undefined : resolve(root, found);
-    const settings = { excludedMutations, stryker, configFile, concurrency, seconds };
-    return { job: tool.job(), runner: tool.runner, settings, needed: tool.needed() };
-  }
 
   function factsOf({ file, provenance }: Mutated): Performed<Recorded> {
     const anchors = tool.anchors();
@@ -76,31 +57,11 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
   }
 
   function running(): Doing {
-    const alone = (job: MutationJob): Promise<Mutated> => mutator([job])(job);
-    let mutate = (): Promise<Mutated> => alone(jobOf());
     return {
-      async outdated({ layout }, provenance = "") {
-        // Recordings with no layout never traced it.
-        if (layout === undefined && jobOf().settings.configFile) return "it was made without Stryker's configuration";
-        const used = provenance.split(" ")[1] ?? "";
-        if (stryker === undefined || meetsPin(used, stryker)) return undefined;
-        return `it was made by Stryker ${used}, and the suite pins ${stryker}`;
-      },
-      queue: (lane) => (task) => {
-        let job: MutationJob;
-        try {
-          job = jobOf();
-        } catch {
-          // It will fail again in `perform`, as this pair's own failure.
-          return lane(task);
-        }
-        return setup.queue(lane, job, (inGroup) => {
-          mutate = () => inGroup(job);
-          return task();
-        });
-      },
+      outdated: async ({ layout }, provenance = "") => mutator.outdated?.({ provenance, layout }),
+      ...(mutator.queue && { queue: mutator.queue }),
       async perform() {
-        const mutated = await mutate();
+        const mutated = await mutator.mutate();
         tool.checkUndisturbed();
         return factsOf(mutated);
       },

@@ -1,16 +1,13 @@
 // Which pairs a test suite has, and what runs each.
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { declaresTests, hasTestPrefixOnly } from "../analysis/imports.js";
 import { pathGlob } from "../core/glob.js";
-import type { Files } from "../core/ports.js";
 import { reject } from "../core/rules.js";
 import { listSome } from "../core/text.js";
 import { isFile, isFolder } from "../host/disk.js";
 import { normalizePath } from "../host/files.js";
-import { findPairs, homeOf } from "../tools/find-pairs.js";
-import type { ImportGraph } from "../tools/import-graph.js";
-import { detectRunner, HOW_TO_CHOOSE, type RunnerChoice } from "../tools/runners.js";
+import type { FoundPairs, PairFilter } from "../tools/find-pairs.js";
+import type { Project, RunnerChoice, Toolchain } from "../tools/language.js";
+import { HOW_TO_CHOOSE, openToolchains } from "../tools/languages.js";
 import type { CheckedTestSuite } from "./test-spec.js";
 
 export interface SuitePair {
@@ -20,20 +17,15 @@ export interface SuitePair {
   /** Absolute. */
   home: string;
   runner: RunnerChoice;
+  toolchain: Toolchain;
 }
 
 type Choice = Pick<CheckedTestSuite, "pairs" | "include" | "exclude" | "runner">;
 
-interface Context {
-  root: string;
-  files: Files;
-  graph: ImportGraph;
-}
-
 const MOST_NAMED = 20;
 export const NO_RUNNER = "no runner was found for";
 
-function listedPairs(pairs: Record<string, string[]>, { root, files }: Context): [string, string[]][] {
+function listedPairs(pairs: Record<string, string[]>, { root, files }: Project): [string, string[]][] {
   const absent = (path: string): never =>
     reject("pairs:", `"${path}" is not a file. Paths start at the project's root.`);
   return Object.entries(pairs).map(([given, patterns]) => {
@@ -47,7 +39,7 @@ function listedPairs(pairs: Record<string, string[]>, { root, files }: Context):
   });
 }
 
-function matcher(key: string, patterns: readonly string[], { root, files }: Context): (path: string) => boolean {
+function matcher(key: string, patterns: readonly string[], { root, files }: Project): (path: string) => boolean {
   const globs = patterns.map((given) => {
     if (given.startsWith("!"))
       reject(key, `"${given}" starts with "!". Leave files out with "exclude" and a plain glob.`);
@@ -58,38 +50,43 @@ function matcher(key: string, patterns: readonly string[], { root, files }: Cont
   return (path) => globs.some((matches) => matches(path));
 }
 
-/** `gaps` are sentences on what `"auto"` left out. */
-export function pairsOf(suite: Choice, context: Context): { pairs: SuitePair[]; gaps: string[] } {
-  const { root, graph } = context;
+/** What the first language with pairs has. Failing that, the first with a test. */
+function firstFound(toolchains: readonly Toolchain[], filter: PairFilter, runner?: RunnerChoice): FoundPairs {
+  const tried: FoundPairs[] = [];
+  for (const toolchain of toolchains) {
+    const found = toolchain.findPairs(filter, runner);
+    if (found.pairs.length > 0) return found;
+    tried.push(found);
+  }
+  return tried.find(({ unpaired }) => unpaired.length > 0) ?? (tried[0] as FoundPairs);
+}
+
+/** `gaps` are sentences on what `"auto"` left out. `assumed` stands in for a runner that would be detected. */
+export function pairsOf(suite: Choice, project: Project, assumed?: string): { pairs: SuitePair[]; gaps: string[] } {
+  const { root } = project;
+  const toolchains = openToolchains(project);
+  const named = suite.runner && toolchains.ofRunner(suite.runner);
   function withRunner([source, tests]: [string, string[]]): Omit<SuitePair, "runner"> & Partial<SuitePair> {
-    const home = homeOf(root, resolve(root, source));
-    const runner =
-      suite.runner ??
-      detectRunner(
-        home,
-        tests.flatMap((test) => graph.linksOf(resolve(root, test)).modules),
-      );
-    return { source, tests, home, ...(runner && { runner }) };
+    const toolchain = named || toolchains.ofFile(source);
+    const home = toolchain.homeOf(resolve(root, source));
+    const files = tests.map((test) => resolve(root, test));
+    const runner = suite.runner ?? assumed ?? toolchain.detectRunner(home, files);
+    return { source, tests, home, toolchain, ...(runner && { runner }) };
   }
   const isRun = (pair: Partial<SuitePair>): pair is SuitePair => pair.runner !== undefined;
 
   if (suite.pairs !== "auto") {
     if (suite.include || suite.exclude)
       reject("", '"include" and "exclude" go with "pairs": "auto". Remove them, or the list of pairs.');
-    const pairs = listedPairs(suite.pairs, context).map(withRunner);
+    const pairs = listedPairs(suite.pairs, project).map(withRunner);
     const unknown = pairs.find(({ runner }) => !runner);
     if (unknown) reject("", `cannot tell what runs ${unknown.tests[0]}. ${HOW_TO_CHOOSE}`);
     return { pairs: pairs.filter(isRun), gaps: [] };
   }
 
-  const isIncluded = suite.include ? matcher("include", suite.include, context) : () => true;
-  const isExcluded = matcher("exclude", suite.exclude ?? [], context);
-  // Other runners take a plain script of assertions for a test, and these two refuse it.
-  const isSupport = (path: string): boolean =>
-    hasTestPrefixOnly(path) &&
-    !declaresTests(readFileSync(resolve(root, path), "utf8")) &&
-    ["jest", "vitest"].some((name) => name === withRunner([path, [path]]).runner);
-  const found = findPairs(root, graph, { isIncluded, isExcluded: (path) => isExcluded(path) || isSupport(path) });
+  const isIncluded = suite.include ? matcher("include", suite.include, project) : () => true;
+  const isExcluded = matcher("exclude", suite.exclude ?? [], project);
+  const found = firstFound(named ? [named] : toolchains.all, { isIncluded, isExcluded }, suite.runner);
   const pairs = found.pairs.map(withRunner);
   const sentences: [string, string[]][] = [
     ["no source was found for", found.unpaired],

@@ -17,7 +17,8 @@ import {
   wholeFrom,
 } from "../core/rules.js";
 import { TESTS } from "../tools/command.js";
-import { RUNNER_NAMES, type RunnerChoice } from "../tools/runners.js";
+import type { RunnerChoice } from "../tools/language.js";
+import { ALL_RUNNERS } from "../tools/languages.js";
 import { isPin, USUAL_STRYKER } from "../tools/stryker-version.js";
 import { COMMON_RULES } from "./common.js";
 
@@ -40,7 +41,7 @@ const weight = optional(numberIn(0, 1000));
 const pairMap = mapOf(oneOrSome(text));
 
 const runner: Rule<RunnerChoice> = (value, where) => {
-  if (!isRecord(value)) return oneOf(RUNNER_NAMES)(value, where);
+  if (!isRecord(value)) return oneOf(ALL_RUNNERS)(value, where);
   const { command } = shape({ command: text })(value, where);
   if (!command.includes(TESTS))
     reject(`${where}.command`, `must hold ${TESTS}, so that only a pair's own tests count for it.`);

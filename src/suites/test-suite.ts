@@ -14,7 +14,6 @@ import { homeOf } from "../tools/find-pairs.js";
 import { importGraph } from "../tools/import-graph.js";
 import { importedReports } from "../tools/imported-reports.js";
 import type { ToolOptions } from "../tools/runner.js";
-import { mutationQueue } from "../tools/stryker.js";
 import { dependencyInputs, planOf } from "./common.js";
 import { withCriteriaFile } from "./judged-criteria.js";
 import { pairSubject } from "./pair-case.js";
@@ -43,7 +42,7 @@ export interface TestSuiteContext {
 
 function criteriaOfUnrun(suite: CheckedTestSuite, framework: string | undefined): AssertionOn<Pair>[] {
   const { id: running } = testsPass();
-  return criteriaOf({ ...suite, runner: framework as CheckedTestSuite["runner"] }).filter(({ id }) => id !== running);
+  return criteriaOf({ ...suite, runner: framework }).filter(({ id }) => id !== running);
 }
 
 export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
@@ -56,17 +55,18 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
   const assertions = unrun ? criteriaOfUnrun(suite, unrun.framework) : criteriaOf(suite);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const hashes = codeHashes(root, ports, graph);
-  const shared = { suite, graph, hashes, dependencies, reports: importedReports(root), queue: mutationQueue() };
+  const shared = { suite, hashes, dependencies, reports: importedReports(root) };
+  const project = { root, files: ports.files, graph, suite };
   // Any runner will do where none is ever started.
-  const { pairs, gaps } = pairsOf(unrun ? { ...suite, runner: "node" } : suite, { root, files: ports.files, graph });
+  const { pairs, gaps } = pairsOf(suite, project, unrun && "node");
   if (pairs.length === 0) {
     const why = gaps.map((gap) => ` (${gap})`).join("");
     reject("pairs", `has no source with a test${why}. Write them as { "src/a.js": "test/a.test.js" }.`);
   }
 
-  const cases = pairs.map(({ source, tests, home, runner }): PlannedCase<Pair> => {
+  const cases = pairs.map(({ source, tests, home, runner, toolchain }): PlannedCase<Pair> => {
     const files = { source: resolve(root, source), tests: tests.map((test) => resolve(root, test)) };
-    const setup = { ...shared, runner, job: { root, home, ...files, nodeArgs: suite.nodeArgs, tools } };
+    const setup = { ...shared, toolchain, job: { root, home, ...files, runner, nodeArgs: suite.nodeArgs, tools } };
     return {
       id: source,
       tags: suite.tags ?? [],

@@ -9,25 +9,17 @@ import type { Ports } from "../core/ports.js";
 import { pathFrom } from "../host/disk.js";
 import { hashFile } from "../host/files.js";
 import type { CodeHashes } from "../tools/code-hashes.js";
-import type { ImportGraph } from "../tools/import-graph.js";
 import type { ImportedReports } from "../tools/imported-reports.js";
-import { pairTracer } from "../tools/pair-inputs.js";
-import { pairLikeness } from "../tools/pair-likeness.js";
-import type { Job, Runner } from "../tools/runner.js";
-import { type RunnerChoice, runnerOf } from "../tools/runners.js";
-import type { MutationQueue } from "../tools/stryker.js";
-import { testScript, variablesIn } from "../tools/test-script.js";
+import type { PairJob, Toolchain } from "../tools/language.js";
 import type { CheckedTestSuite } from "./test-spec.js";
 
 export interface PairSetup {
   suite: Pick<CheckedTestSuite, "mutation" | "coverage">;
-  job: Omit<Job, "env">;
-  runner: RunnerChoice;
-  graph: ImportGraph;
+  job: PairJob;
+  toolchain: Toolchain;
   hashes: CodeHashes;
   dependencies: Hashes;
   reports: ImportedReports;
-  queue: MutationQueue;
 }
 
 export interface ToolCall {
@@ -36,8 +28,6 @@ export interface ToolCall {
   /** The source's exact hash. Where a result has another, its places are found again by their anchors. */
   layout: string;
   anchors(): Anchors | undefined;
-  runner: Runner;
-  job(): Job;
   /** Every file that is an input. Absolute. */
   needed(): string[];
   /** Hashes are taken before a tool runs. After an edit meanwhile, they would vouch for a result that is not theirs. */
@@ -51,25 +41,19 @@ export function toolCall(
   options: object,
   configGlobs: readonly string[] = [],
 ): ToolCall {
-  const { job, graph, hashes, dependencies } = setup;
-  const runner = runnerOf(setup.runner);
-  const tracer = pairTracer(ports, graph, job, runner, configGlobs);
+  const { job, toolchain, hashes, dependencies } = setup;
   const short = (file: string): string => pathFrom(job.root, file);
   const settings = {
-    runner: hashValue(ports, { name: setup.runner, nodeArgs: job.nodeArgs }),
+    runner: hashValue(ports, { name: job.runner, nodeArgs: job.nodeArgs }),
     options: hashValue(ports, options),
     ...dependencies,
   };
+  const traced = toolchain.trace(job, { ports, hashes, settings, configGlobs });
+  const { tracer } = traced;
   return {
-    staleness: {
-      inputs: { ...settings, tests: hashValue(ports, job.tests.map(short)) },
-      tracer,
-      likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings }),
-    },
+    staleness: { inputs: { ...settings, tests: hashValue(ports, job.tests.map(short)) }, ...traced },
     layout: ports.files.hash(short(job.source)),
     anchors: () => hashes.anchorsIn(short(job.source)),
-    runner,
-    job: () => ({ ...job, env: variablesIn(testScript(job.home), runner) }),
     needed: () => [
       ...tracer.files(),
       ...Object.keys(dependencies).map((name) => resolve(job.root, name.slice("file:".length))),

@@ -11,9 +11,9 @@ import { readIstanbul } from "../formats/istanbul.js";
 import { readLcov } from "../formats/lcov.js";
 import { parseStrykerReport, sourceLines } from "../formats/stryker-report.js";
 import { isFile, pathFrom, readUserText, statOf, upwards } from "../host/disk.js";
+import type { Mutated } from "./language.js";
 import { mapPaths } from "./report-paths.js";
 import type { Job } from "./runner.js";
-import type { Mutated } from "./stryker.js";
 
 export interface Import {
   job: Pick<Job, "root" | "home" | "source" | "tests">;

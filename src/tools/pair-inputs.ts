@@ -8,20 +8,16 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { isCode, isTestPath, isTestSupport, isTypeScript } from "../analysis/imports.js";
-import { type Hashes, IMPORT, type Tracer } from "../core/call.js";
+import { type Hashes, IMPORT } from "../core/call.js";
 import { hashValue } from "../core/hash.js";
 import type { Ports } from "../core/ports.js";
 import { isFile, pathFrom, readConfig } from "../host/disk.js";
 import { once } from "../host/files.js";
 import { filesAt } from "../host/resolve.js";
 import type { ImportGraph, Links } from "./import-graph.js";
+import type { PairTracer } from "./language.js";
 import type { Job, Runner } from "./runner.js";
 import { testScript, variablesIn } from "./test-script.js";
-
-export interface PairTracer extends Tracer {
-  /** Every file behind the traced inputs. Absolute. */
-  files(): string[];
-}
 
 const PATH_WORD = /[\w./-]*[./][\w./-]*\w/g;
 

@@ -9,7 +9,7 @@ import { pathFrom } from "../host/disk.js";
 import { once } from "../host/files.js";
 import type { CodeHashes } from "./code-hashes.js";
 import type { ImportGraph } from "./import-graph.js";
-import type { PairTracer } from "./pair-inputs.js";
+import type { PairTracer } from "./language.js";
 import type { Job } from "./runner.js";
 
 interface Parts {

@@ -4,6 +4,7 @@ import { readConfig } from "../host/disk.js";
 import { commandRunner, TESTS } from "./command.js";
 import { jasmine } from "./jasmine.js";
 import { jest } from "./jest.js";
+import type { RunnerChoice } from "./language.js";
 import { mocha } from "./mocha.js";
 import { nodeTest } from "./node-test.js";
 import type { Runner } from "./runner.js";
@@ -14,19 +15,11 @@ const RUNNERS = { vitest, jest, mocha, jasmine, node: nodeTest } satisfies Recor
 type RunnerName = keyof typeof RUNNERS;
 export const RUNNER_NAMES = Object.keys(RUNNERS) as RunnerName[];
 
-/** A suite's `runner`. */
-export type RunnerChoice = RunnerName | { command: string };
-
 /** Runners that need nothing but a command line. Recordings hold its hash, so these must not change. */
 const COMMANDS = ["ava --tap", "tape", "qunit"].map((start) => ({ command: `${start} ${TESTS}` }));
 
 export const runnerOf = (choice: RunnerChoice): Runner =>
-  typeof choice === "string" ? RUNNERS[choice] : commandRunner(choice.command);
-
-export const describeRunner = (choice: RunnerChoice): string =>
-  typeof choice === "string" ? choice : `the command "${choice.command}"`;
-
-export const HOW_TO_CHOOSE = `Set "runner" to ${RUNNER_NAMES.join(", ")} or { "command": "PROGRAM ${TESTS}" }.`;
+  typeof choice === "string" ? RUNNERS[choice as RunnerName] : commandRunner(choice.command);
 
 /** By what the tests import, else by the test script, else by the only runner among the dependencies. */
 export function detectRunner(home: string, testImports: readonly string[]): RunnerChoice | undefined {

@@ -7,6 +7,7 @@ import type { ReportedFile, StrykerReport } from "../formats/stryker-report.js";
 import { withScratchFolder } from "../host/cleanup.js";
 import { pathFrom } from "../host/disk.js";
 import { type GroupQueue, groupQueue } from "./group-queue.js";
+import type { Mutated } from "./language.js";
 import type { Job, Runner } from "./runner.js";
 import { type Launcher, type MutationSettings, prepareStryker } from "./stryker-process.js";
 import { isTimedOut, retryTimeouts } from "./stryker-timeouts.js";
@@ -17,12 +18,6 @@ export interface MutationJob {
   settings: MutationSettings;
   /** Every file that the pair's tests load. Absolute. */
   needed: readonly string[];
-}
-
-export interface Mutated {
-  /** Absent where there is nothing to mutate. */
-  file: ReportedFile | undefined;
-  provenance: string;
 }
 
 /** An interrupted `record` loses the run that it was in, so runs stay short. */

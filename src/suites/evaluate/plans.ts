@@ -9,8 +9,10 @@ import type { Ports } from "../../core/ports.js";
 import { oneOf } from "../../core/rules.js";
 import { pathFrom } from "../../host/disk.js";
 import { homeOf } from "../../tools/find-pairs.js";
+import type { RunnerChoice } from "../../tools/language.js";
+import { describeRunner } from "../../tools/languages.js";
 import type { ToolOptions } from "../../tools/runner.js";
-import { describeRunner, detectRunner, RUNNER_NAMES, type RunnerChoice } from "../../tools/runners.js";
+import { detectRunner, RUNNER_NAMES } from "../../tools/runners.js";
 import { planTestSuite } from "../test-suite.js";
 import type { EvaluationRequest, FilePair } from "./request.js";
 

@@ -1,0 +1,92 @@
+// What a test suite asks of a programming language: how its pairs are found, traced, run and mutated.
+import type { TestFacts } from "../assertions/pair.js";
+import type { Hashes, Likeness, Performed, Tracer } from "../core/call.js";
+import type { Lane } from "../core/concurrency.js";
+import type { Files, Ports } from "../core/ports.js";
+import type { ReportedFile } from "../formats/stryker-report.js";
+import type { CodeHashes } from "./code-hashes.js";
+import type { FoundPairs, PairFilter } from "./find-pairs.js";
+import type { ImportGraph } from "./import-graph.js";
+import type { Job, Limits } from "./runner.js";
+
+/** A suite's `runner`. */
+export type RunnerChoice = string | { command: string };
+
+/** The keys of a suite that its tools read. */
+export interface ToolKeys {
+  mutation?:
+    | false
+    | {
+        stryker?: string | undefined;
+        config?: string | false | undefined;
+        excludedMutations?: readonly string[] | undefined;
+        concurrency?: number | undefined;
+        timeout?: number | undefined;
+      };
+}
+
+export interface Project {
+  root: string;
+  files: Files;
+  /** Of the JavaScript and TypeScript files. */
+  graph: ImportGraph;
+  suite: ToolKeys;
+}
+
+export interface PairJob extends Omit<Job, "env"> {
+  runner: RunnerChoice;
+}
+
+export interface PairTracer extends Tracer {
+  /** Every file behind the traced inputs. Absolute. */
+  files(): string[];
+}
+
+export interface Tracing {
+  ports: Ports;
+  hashes: CodeHashes;
+  /** The call's inputs that name no file of the pair. */
+  settings: Hashes;
+  /** For the tool's own configuration files, from the root. */
+  configGlobs: readonly string[];
+}
+
+export interface Mutated {
+  /** Absent where there is nothing to mutate. */
+  file: ReportedFile | undefined;
+  provenance: string;
+}
+
+export interface Mutator {
+  /** For the tool's own configuration files, from the root. */
+  configGlobs: readonly string[];
+  /** Why a fresh recording should be made again. One with no `layout` is from an early release. */
+  outdated?(recording: { provenance: string; layout: string | undefined }): string | undefined;
+  /** Lets pairs that can share their work take one turn. */
+  queue?(lane: Lane): Lane;
+  mutate(): Promise<Mutated>;
+}
+
+/** A language at work on one suite. Paths are absolute, but for those of `findPairs`. Only `record` may need a tool. */
+export interface Toolchain {
+  /** The folder of the package that owns a file. */
+  homeOf(file: string): string;
+  findPairs(filter: PairFilter, runner: RunnerChoice | undefined): FoundPairs;
+  detectRunner(home: string, tests: readonly string[]): RunnerChoice | undefined;
+  /** The project's own files that an import in a file leads to. */
+  resolve(specifier: string, from: string): string[];
+  /** For `init`'s estimate of a first `record`, on two cores. */
+  secondsFor(pair: Pick<PairJob, "source" | "tests" | "runner">): number;
+  /** Without a `likeness`, every edit to an input makes the recordings stale. */
+  trace(job: PairJob, tracing: Tracing): { tracer: PairTracer; likeness?: Likeness };
+  runTests(job: PairJob, options: Limits & { coverage: boolean }): Promise<Performed<TestFacts>>;
+  /** `needed` gives every file that is an input. */
+  mutator(job: PairJob, needed: () => string[]): Mutator;
+}
+
+export interface Language {
+  runners: readonly string[];
+  /** Whether a source is written in it. */
+  owns(path: string): boolean;
+  open(project: Project): Toolchain;
+}

@@ -1,0 +1,35 @@
+import { TESTS } from "./command.js";
+import { javascript } from "./javascript.js";
+import type { Language, Project, RunnerChoice, Toolchain } from "./language.js";
+
+/** With `"pairs": "auto"` and no runner, a suite is for the first of these that has pairs. */
+const LANGUAGES: readonly Language[] = [javascript];
+
+export const ALL_RUNNERS = LANGUAGES.flatMap(({ runners }) => runners);
+
+export const HOW_TO_CHOOSE = `Set "runner" to ${ALL_RUNNERS.join(", ")} or { "command": "PROGRAM ${TESTS}" }.`;
+
+export const describeRunner = (choice: RunnerChoice): string =>
+  typeof choice === "string" ? choice : `the command "${choice.command}"`;
+
+/** A command, and a file of no known language, go with JavaScript. */
+export const languageOfRunner = (choice: RunnerChoice): Language =>
+  LANGUAGES.find(({ runners }) => runners.some((name) => name === choice)) ?? javascript;
+
+export const languageOfFile = (path: string): Language => LANGUAGES.find(({ owns }) => owns(path)) ?? javascript;
+
+export interface Toolchains {
+  all: readonly Toolchain[];
+  ofRunner(choice: RunnerChoice): Toolchain;
+  ofFile(path: string): Toolchain;
+}
+
+export function openToolchains(project: Project): Toolchains {
+  const all = LANGUAGES.map((language) => language.open(project));
+  const opened = (language: Language): Toolchain => all[LANGUAGES.indexOf(language)] as Toolchain;
+  return {
+    all,
+    ofRunner: (choice) => opened(languageOfRunner(choice)),
+    ofFile: (path) => opened(languageOfFile(path)),
+  };
+}
