@@ -1,8 +1,8 @@
 // What the judge is told about a pair besides its text. It is derived from that text, and never an input.
 import { isCode, isTypeScript, referencesIn } from "../analysis/imports.js";
-import { type Profile, profileOf } from "../analysis/profile.js";
+import { languageOf as readerOf } from "../analysis/languages.js";
+import type { Profile } from "../analysis/profile.js";
 import { profileLines } from "../analysis/profile-text.js";
-import { parse } from "../analysis/syntax/parse.js";
 import { listSome } from "../core/text.js";
 
 export interface PairFile {
@@ -103,9 +103,9 @@ const LONGEST_PROFILE = 2000;
 
 /** A fact for each part of the source's profile. Long lists are cut, and say so. */
 export function profileFacts({ path, text }: PairFile): string[] {
-  const parsed = /\.[cm]?[jt]sx?$/.test(path) ? parse(text, path) : undefined;
-  if (parsed?.status !== "parsed") return [];
-  const profile = withPlainNames(profileOf(parsed, text, path));
+  const read = readerOf(path)?.profile?.(text, path);
+  if (read === undefined || "status" in read) return [];
+  const profile = withPlainNames(read);
   for (let most = 20; ; most >>= 1) {
     const facts = profileLines(profile, most)
       .join("\n")

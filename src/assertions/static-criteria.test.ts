@@ -629,10 +629,10 @@ test("a file that cannot be parsed is unevaluable for each criterion that reads 
 });
 
 test("other languages never pass", () => {
-  assert.equal(verdictOf("every-test-asserts", "", {}, "test_a.py").cause, "no-evidence");
+  assert.equal(verdictOf("every-test-asserts", "", {}, "a_test.rb").cause, "no-evidence");
   const ids = ["tests-pass", "every-test-asserts", "error-paths"];
   assert.deepEqual(
-    ids.filter((id) => appliesTo(id, { source: "a.py", tests: ["test_a.py"] })),
+    ids.filter((id) => appliesTo(id, { source: "a.rb", tests: ["a_test.rb"] })),
     ids.slice(0, 1),
   );
   assert.deepEqual(

@@ -1,72 +1,66 @@
 // The criteria of a test suite that read today's files, and so need no recording.
 
-import type { Unreadable } from "../analysis/syntax/parse.js";
-import { positionsIn } from "../analysis/syntax/positions.js";
-import type { Fault } from "../analysis/tests/fault.js";
-import type { Module } from "../analysis/tests/module.js";
-import { testsWithoutAssertion } from "../analysis/tests/rules-asserting.js";
-import { duplicateTitles, focusedTests, skippedTests } from "../analysis/tests/rules-declared.js";
-import { powerlessAssertions, unawaitedAssertions } from "../analysis/tests/rules-effective.js";
-import { conditionalAssertions, copiedTests, weakTests } from "../analysis/tests/rules-habits.js";
-import { mockedSubjects } from "../analysis/tests/rules-mocks.js";
-import { sleeps } from "../analysis/tests/rules-sleeps.js";
-import { thinlyTested, untestedErrors, untestedLimits } from "../analysis/tests/rules-source.js";
-import { covers, DIRECTIVE, silencersIn } from "../analysis/tests/silence.js";
-import { type IsSource, type Subject, subjectOf } from "../analysis/tests/subject.js";
-import { type Files, remember, type TestFile, type TestReader, testReader } from "../analysis/tests/test-file.js";
+import { LANGUAGES, namesOf } from "../analysis/languages.js";
+import {
+  type CriterionId,
+  type Files,
+  type Flaw,
+  type Language,
+  type PairPaths,
+  remember,
+} from "../analysis/rules/language.js";
+import { covers, DIRECTIVE, silencersIn } from "../analysis/rules/silence.js";
+import { isSourceCriterion } from "../analysis/rules/source.js";
 import type { Check, Scope } from "../core/assertion.js";
 import { shortHash } from "../core/hash.js";
-import { count, escapeRegex, listSome, oneLine, shorten } from "../core/text.js";
+import { count, listSome, oneLine, shorten } from "../core/text.js";
 import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { Pair } from "./pair.js";
 
 export type PairFiles = Pick<Pair, "source" | "tests"> & Files;
 
-type Criterion = { id: string; kind: "structural" | "heuristic"; ignoresChecks?: true } & (
-  | { inTests(file: TestFile, isInSource: (name: string) => boolean): Fault[] }
-  | { inPair(files: readonly TestFile[], isSource: IsSource): Fault[] }
-  | { inSource(subject: Subject): Fault[] }
-);
-
-const CRITERIA: readonly Criterion[] = [
-  { id: "every-test-asserts", kind: "structural", inTests: testsWithoutAssertion },
-  { id: "no-focused-tests", kind: "structural", inTests: focusedTests, ignoresChecks: true },
-  { id: "no-skipped-tests", kind: "structural", inTests: skippedTests, ignoresChecks: true },
-  { id: "no-duplicate-titles", kind: "structural", inTests: duplicateTitles, ignoresChecks: true },
-  { id: "no-unawaited-assertions", kind: "structural", inTests: unawaitedAssertions },
-  { id: "every-assertion-can-fail", kind: "structural", inTests: powerlessAssertions },
-  { id: "assertion-strength", kind: "heuristic", inTests: weakTests },
-  { id: "no-conditional-assertions", kind: "heuristic", inTests: conditionalAssertions },
-  { id: "no-sleeps", kind: "heuristic", inTests: sleeps },
-  { id: "test-diversity", kind: "heuristic", inTests: copiedTests },
-  { id: "no-mocked-subject", kind: "heuristic", inPair: mockedSubjects },
-  { id: "error-paths", kind: "heuristic", inSource: untestedErrors },
-  { id: "edge-values", kind: "heuristic", inSource: untestedLimits, ignoresChecks: true },
-  { id: "basis-paths", kind: "heuristic", inSource: thinlyTested, ignoresChecks: true },
-];
-
-const isScript = (path: string): boolean => /\.(?:[cm]?[jt]s|[jt]sx)$/i.test(path);
-
-/** False for a criterion of this file that would have to read another language. Such a pair is not given it. */
-export function appliesTo(id: string, { source, tests }: Pick<Pair, "source" | "tests">): boolean {
-  const criterion = CRITERIA.find((each) => each.id === id);
-  return !criterion || (tests.some(isScript) && (!("inSource" in criterion) || isScript(source)));
+interface Criterion {
+  id: CriterionId;
+  kind: "structural" | "heuristic";
+  ignoresChecks?: true;
 }
 
-const defines = (source: string, name: string): boolean =>
-  new RegExp(String.raw`(?<![\w$])${escapeRegex(name)}\s*[(=:<]`).test(source);
+const CRITERIA: readonly Criterion[] = [
+  { id: "every-test-asserts", kind: "structural" },
+  { id: "no-focused-tests", kind: "structural", ignoresChecks: true },
+  { id: "no-skipped-tests", kind: "structural", ignoresChecks: true },
+  { id: "no-duplicate-titles", kind: "structural", ignoresChecks: true },
+  { id: "no-unawaited-assertions", kind: "structural" },
+  { id: "every-assertion-can-fail", kind: "structural" },
+  { id: "assertion-strength", kind: "heuristic" },
+  { id: "no-conditional-assertions", kind: "heuristic" },
+  { id: "no-sleeps", kind: "heuristic" },
+  { id: "test-diversity", kind: "heuristic" },
+  { id: "no-mocked-subject", kind: "heuristic" },
+  { id: "error-paths", kind: "heuristic" },
+  { id: "edge-values", kind: "heuristic", ignoresChecks: true },
+  { id: "basis-paths", kind: "heuristic", ignoresChecks: true },
+];
 
-const malformed = (path: string, { line, message }: Unreadable): Unevaluable =>
-  unevaluable("malformed", `${path}:${line} cannot be parsed: ${message}`);
+const languagesFor = (id: CriterionId, { source, tests }: PairPaths): Language[] =>
+  LANGUAGES.filter(
+    ({ has, lacks }) => !lacks.includes(id) && tests.some(has) && (!isSourceCriterion(id) || has(source)),
+  );
 
-function describe({ test, name, problem, fix }: Fault, redact: (text: string) => string): string {
+/** False for a criterion of this file that cannot read the pair's language, or has no meaning in it. */
+export function appliesTo(id: string, pair: PairPaths): boolean {
+  const criterion = CRITERIA.find((each) => each.id === id);
+  return !criterion || languagesFor(criterion.id, pair).length > 0;
+}
+
+function describe({ test, name, problem, fix }: Flaw, redact: (text: string) => string): string {
   const noun = test?.sort === "group" ? "group" : "test";
   const title = test?.title ? `${noun} "${shorten(oneLine(redact(test.title)), 80)}"` : `a ${noun}`;
   return `${test ? title : name === undefined ? "the file" : "a function"} ${problem}. ${fix}.`;
 }
 
 /** Reads `test/group/occurrence`, so that a finding also outlasts the renaming of its group. */
-function identityOf({ test, name, key }: Fault, ports: Scope["ports"]): string {
+function identityOf({ test, name, key }: Flaw, ports: Scope["ports"]): string {
   const groups: string[] = [];
   for (let group = test?.parent; group; group = group.parent) groups.push(group.label);
   return [[test?.label ?? name ?? "", key], groups].map((parts) => shortHash(ports, JSON.stringify(parts))).join("/");
@@ -75,52 +69,45 @@ function identityOf({ test, name, key }: Fault, ports: Scope["ports"]): string {
 /** For one plan: what is read for one criterion or pair serves all the others. */
 export function staticCriteria(assertionFunctions: readonly string[] = []): Check<PairFiles>[] {
   const listed = [...new Set(assertionFunctions)].sort();
-  let shared: TestReader | undefined;
-  const subjects = new WeakMap<PairFiles, Subject>();
-  const linesOf = remember((module: Module) => {
-    const positionOf = positionsIn(module.text);
-    const lineAt = (offset: number): number => positionOf(offset).line;
-    return { lineAt, silencers: silencersIn(module, lineAt) };
-  });
+  let project: Files | undefined;
+  const finderOf = remember((language: Language) => language.finder(project as Files, listed));
+  const partsOf = new WeakMap<PairFiles, (language: Language) => PairPaths>();
+  const silencersOf = remember(silencersIn);
 
-  function faultsOf(criterion: Criterion, pair: PairFiles): Fault[] | Unevaluable {
-    if (!appliesTo(criterion.id, pair)) return unevaluable("no-evidence", "only JavaScript and TypeScript are read");
-    shared ??= testReader(pair, listed);
-    const { textAt } = shared;
-    const files: TestFile[] = [];
-    for (const path of pair.tests.filter(isScript)) {
-      const file = shared.testsAt(path);
-      if (file.status !== "parsed") return malformed(path, file);
-      files.push(file);
+  function flawsOf(id: CriterionId, pair: PairFiles): Flaw[] | Unevaluable {
+    const languages = languagesFor(id, pair);
+    if (languages.length === 0) {
+      const able = LANGUAGES.filter(({ lacks }) => !lacks.includes(id));
+      return unevaluable("no-evidence", `the files are not ${namesOf(able)}`);
     }
-    const isInSource = (name: string): boolean => isScript(pair.source) && defines(textAt(pair.source), name);
-    if ("inTests" in criterion) return files.flatMap((file) => criterion.inTests(file, isInSource));
-    const isSource: IsSource = (name, { module }) => pair.resolve(name, module.path)[0] === pair.source;
-    if ("inPair" in criterion) return criterion.inPair(files, isSource);
-    const source = shared.moduleAt(pair.source);
-    if (source.status !== "parsed") return malformed(pair.source, source);
-    if (!subjects.has(pair)) subjects.set(pair, subjectOf(source, files, isSource));
-    return criterion.inSource(subjects.get(pair) as Subject);
+    project ??= pair;
+    const { source, tests } = pair;
+    const partOf = partsOf.get(pair) ?? remember(({ has }: Language) => ({ source, tests: tests.filter(has) }));
+    partsOf.set(pair, partOf);
+    const found = languages.map((language) => finderOf(language)(id, partOf(language)));
+    const bad = found.find((each) => "status" in each);
+    if (bad) return unevaluable("malformed", `${bad.path}:${bad.line} cannot be parsed: ${bad.message}`);
+    return (found as Flaw[][]).flat();
   }
 
-  function verdictOf(id: string, all: readonly Fault[], { ports, redactor }: Scope): Verdict {
+  function verdictOf(id: string, all: readonly Flaw[], { ports, redactor }: Scope): Verdict {
     if (all.length === 0) return { status: "pass", message: "no findings" };
-    const faults = all.filter(({ isInDoubt }) => !isInDoubt);
+    const flaws = all.filter(({ isInDoubt }) => !isInDoubt);
     const occurrences = new Map<string, number>();
-    const findings = faults.flatMap((fault): Finding[] => {
-      const { lineAt, silencers } = linesOf(fault.module);
-      const comments = silencers.filter((each) => each.ids.includes(id) && covers(each, fault, lineAt));
+    const findings = flaws.flatMap((flaw): Finding[] => {
+      const { file, offset } = flaw;
+      const comments = silencersOf(file).filter((each) => each.ids.includes(id) && covers(each, flaw));
       if (comments.some(({ hasReason }) => hasReason)) return [];
-      const identity = identityOf(fault, ports);
+      const identity = identityOf(flaw, ports);
       const occurrence = (occurrences.get(identity) ?? 0) + 1;
       occurrences.set(identity, occurrence);
       const note = comments.length > 0 ? ` Its ${DIRECTIVE} comment gives no reason, so it silences nothing.` : "";
-      const message = describe(fault, redactor.text) + note;
-      return [{ id: `${identity}/${occurrence}`, file: fault.module.path, line: lineAt(fault.offset), message }];
+      const message = describe(flaw, redactor.text) + note;
+      return [{ id: `${identity}/${occurrence}`, file: file.path, line: file.lineAt(offset), message }];
     });
-    const silenced = faults.length - findings.length;
+    const silenced = flaws.length - findings.length;
     const inDoubt = all.filter(({ isInDoubt }) => isInDoubt);
-    const places = inDoubt.map(({ module, offset }) => `${module.path}:${linesOf(module).lineAt(offset)}`);
+    const places = inDoubt.map(({ file, offset }) => `${file.path}:${file.lineAt(offset)}`);
     const noun = inDoubt.every(({ test }) => test) ? ["test", "tests"] : ["test or file", "tests or files"];
     const message = [
       findings.length > 0 ? count(findings.length, "finding") : "no findings",
@@ -139,8 +126,8 @@ export function staticCriteria(assertionFunctions: readonly string[] = []): Chec
     kind: criterion.kind,
     params: listed.length > 0 && !criterion.ignoresChecks ? { assertionFunctions: listed } : {},
     check(pair, scope) {
-      const faults = faultsOf(criterion, pair);
-      return Array.isArray(faults) ? verdictOf(criterion.id, faults, scope) : faults;
+      const flaws = flawsOf(criterion.id, pair);
+      return Array.isArray(flaws) ? verdictOf(criterion.id, flaws, scope) : flaws;
     },
   }));
 }

@@ -11,14 +11,17 @@ import { LISTING_FLAGS, wantsJson } from "./shared-flags.js";
 async function profileOfFile(path: string, shown: string): Promise<Profile> {
   const example = "Name one source file, as in: replaygate profile src/cart.ts";
   if (!isFile(path)) throw new InputError(`${path} is ${isFolder(path) ? "a folder" : "not a file"}. ${example}`);
-  if (!/\.(?:[cm]?[jt]s|[jt]sx)$/i.test(shown))
-    throw new InputError(`${path} is not JavaScript or TypeScript, by its ending. ${example}`);
+  const { LANGUAGES, languageOf, namesOf } = await import("../analysis/languages.js");
+  const profileOf = languageOf(shown)?.profile;
+  if (!profileOf) {
+    const known = namesOf(LANGUAGES.filter((each) => each.profile));
+    throw new InputError(`${path} is not ${known}, by its ending. ${example}`);
+  }
   const text = within(path, () => readUserText(path));
-  const { parse } = await import("../analysis/syntax/parse.js");
-  const parsed = parse(text, shown);
-  if (parsed.status === "parsed") return (await import("../analysis/profile.js")).profileOf(parsed, text, shown);
+  const read = profileOf(text, shown);
+  if (!("status" in read)) return read;
   if (text.includes("\0")) throw new InputError(`${path} holds binary data, not source code. ${example}`);
-  throw new InputError(`${path}:${parsed.line}:${parsed.column}: the code cannot be read: ${parsed.message}.`);
+  throw new InputError(`${path}:${read.line}:${read.column}: the code cannot be read: ${read.message}.`);
 }
 
 export const profile: Command = {

@@ -56,7 +56,7 @@ test("a profile is short, quotes no sentence, and is absent for what does not pa
   assert.ok(facts(many.join("\n")).length <= 2000);
   assert.match(facts(many.join("\n")), /and \d+ more/);
   assert.doesNotMatch(facts('export default { "give it a five"() { throw new Error(); } };'), /five/);
-  assert.deepEqual([facts("function ("), facts("a = 1", "a.py")], ["", ""]);
+  assert.deepEqual([facts("function ("), facts("a = 1", "a.rb")], ["", ""]);
 });
 
 test("an advisor's failure fails every call of the pair, and the judge is not asked", async (t) => {

@@ -42,7 +42,7 @@ const REFUSED = [
   ["profile", /\. is a folder\. Name one source file/],
   ["profile src", /src is a folder/],
   ["profile gone.ts", /gone\.ts: there is no such file/],
-  ["profile src/a.py", /src\/a\.py is not JavaScript or TypeScript/],
+  ["profile src/a.rb", /src\/a\.rb is not JavaScript.* or /],
   ["profile src/video.ts", /src\/video\.ts: line 1: .*UTF-8/],
   ["profile src/zeros.js", /src\/zeros\.js holds binary data/],
   ["profile src/open.ts", /src\/open\.ts:2:9: the code cannot be read: a string is not closed\./],
@@ -52,7 +52,7 @@ const REFUSED = [
 for (const [command, message] of REFUSED) {
   test(`${command} is refused`, async (t) => {
     const p = project(t, {
-      "src/a.py": "a",
+      "src/a.rb": "a",
       "src/video.ts": Buffer.from([0x47, 0xff, 0xc0, 0x11, 0x80]),
       "src/zeros.js": "\u0001abc\0defgh",
       "src/open.ts": "\nlet a = 'b",

@@ -1,27 +1,16 @@
 // What a rule reports, and the questions about a test that several rules ask.
+import type { Complaint, Flaw } from "../rules/language.js";
 import type { Node } from "../syntax/tree.js";
 import type { Check } from "./checks.js";
 import { around, type Module, type Place } from "./module.js";
 import { constantOf, isFunction } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
-export interface Fault {
+/** A flaw, while it still knows its syntax. */
+export interface Fault extends Omit<Flaw, "file" | "test"> {
   module: Module;
-  offset: number;
-  /** The test that it is about or lies in. */
   test?: Test | undefined;
-  /** Where there is no test, the name of the source's function. */
-  name?: string;
-  /** What is wrong, to follow the name of the test or function. */
-  problem: string;
-  fix: string;
-  /** Tells it from other faults of the same test or function. Stored in baselines, so it never changes. */
-  key: string;
-  /** There is a reason to think that it is none. It is then counted, and fails nothing. */
-  isInDoubt?: boolean;
 }
-
-export type Complaint = Pick<Fault, "key" | "problem" | "fix">;
 
 export const faultAt = ({ node, scope }: Place, test: Test | undefined, complaint: Complaint): Fault => ({
   module: scope.module,
@@ -69,9 +58,6 @@ export const isBranch = ({ type }: Node): boolean => BRANCH.test(type);
 export function isStraight(place: Place, { body }: Test): boolean {
   return place.scope.owner.node === body && !around(place, body).some(({ outer }) => isBranch(outer.node));
 }
-
-/** A title or a comment which says that something does not happen. */
-export const DENIES = /\b(?:no|not|nothing|never|without|cannot)\b|n['’]t\b|\b(?:does|do|wo)nt\b/i;
 
 export const EQUALS = /^(?:toBe|to(?:Strict)?Equal|is|eq|eql|equals?|same|(?:deep|strict|deepStrict)Equals?)$/;
 export const TRUTHY = /^(?:ok|isOk|truthy|toBeTruthy)$/;

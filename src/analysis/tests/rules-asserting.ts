@@ -1,5 +1,6 @@
 // The rule that every test asserts.
 import { isTypeScript } from "../imports.js";
+import { assertsNothing, NO_TEST } from "../rules/complaints.js";
 import type { Node } from "../syntax/tree.js";
 import { isCall } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
@@ -67,10 +68,7 @@ function withoutTests(file: TestFile, sight: Sight): Fault[] {
   if (someCheck(checks.filter(isReal), isSeen) || hasTypeCheck(file, program)) return [];
   const isTypeFile = isTypeScript(module.path) && TYPE_FILE.test(module.path) && program.body.length > 0;
   const isInDoubt = isTypeFile || checks.some(isReal) || mayDeclareTests(file, sight);
-  const problem = "has no test or assertion that could be recognised";
-  return [
-    { module, offset: 0, key: "no-test", problem, fix: "Add a test, or take the file out of the pair", isInDoubt },
-  ];
+  return [{ module, offset: 0, ...NO_TEST, isInDoubt }];
 }
 
 export function testsWithoutAssertion(file: TestFile, isInSource: Sight["isInSource"]): Fault[] {
@@ -101,8 +99,6 @@ export function testsWithoutAssertion(file: TestFile, isInSource: Sight["isInSou
       isCheckedByHook(test, hooks, file, bare);
     const last = test.sites.map(commandAt).findLast((command) => command);
     const isHabitLikely = habits.some(({ isUsual }) => isUsual) || (last && hiddenAs(last, sight) === "foreign");
-    const hint = isHabitLikely ? ', or list the function that asserts in "assertionFunctions"' : "";
-    const complaint = { key: "", problem: "asserts nothing", fix: `Assert on the result or the effect${hint}` };
-    return { ...faultAt(test.site, test, complaint), isInDoubt };
+    return { ...faultAt(test.site, test, assertsNothing(!!isHabitLikely)), isInDoubt };
   });
 }

@@ -1,10 +1,12 @@
 // Structural rules on how tests are declared.
+import { EMPTY_TABLE, SKIPPED } from "../rules/complaints.js";
+import { remember } from "../rules/language.js";
 import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, isCall } from "./chain.js";
 import { type Fault, faultAt, isStraight, mentions, runningTests } from "./fault.js";
 import { originsOf, type Place, type Site } from "./module.js";
 import { bare, constantOf, holds, isFunction, optionOf } from "./syntax.js";
-import { remember, type Test, type TestFile } from "./test-file.js";
+import type { Test, TestFile } from "./test-file.js";
 
 export const hasCode = ({ body }: Test): boolean =>
   isFunction(body) && (body.body.type !== "BlockStatement" || body.body.body.length > 0);
@@ -52,23 +54,20 @@ function hasEmptyTable({ site, marks }: Test): boolean {
   return list.type === "ArrayExpression" && list.elements.length === 0;
 }
 
-const EMPTY_TABLE = { key: "table", problem: "never runs, as its table is empty", fix: "Add a row, or delete it" };
-
 export function skippedTests(file: TestFile): Fault[] {
-  const complaint = { key: "", problem: "is skipped", fix: "Make it run, or delete it" };
   return file.tests.flatMap((test) => {
     const { marks, args, site, parent } = test;
     if (parent?.isOff) return [];
     if (!test.isOff && hasEmptyTable(test)) return [faultAt(site, test, EMPTY_TABLE)];
     // With no code, a to-do is a note and hides nothing.
-    if (marks.includes("todo")) return hasCode(test) ? [faultAt(site, test, complaint)] : [];
+    if (marks.includes("todo")) return hasCode(test) ? [faultAt(site, test, SKIPPED)] : [];
     const isSkipped = marks.includes("skip") || (test.sort === "test" && isEmpty(test));
-    if (!isSkipped) return optionOf(args, "skip") || !skipCall(test, file) ? [] : [faultAt(site, test, complaint)];
+    if (!isSkipped) return optionOf(args, "skip") || !skipCall(test, file) ? [] : [faultAt(site, test, SKIPPED)];
     // Beside tests that run in the same branch, the condition is theirs and not the skip's.
     const branch = branchOf(test);
     const isChosen =
       branch && !file.tests.some((each) => !each.isOff && !isEmpty(each) && holds(branch, each.site.node));
-    return isChosen ? [] : [faultAt(site, test, complaint)];
+    return isChosen ? [] : [faultAt(site, test, SKIPPED)];
   });
 }
 

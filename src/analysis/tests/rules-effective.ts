@@ -1,9 +1,10 @@
 // Structural rules on whether an assertion can fail its test.
+import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../rules/complaints.js";
+import type { Complaint } from "../rules/language.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
 import {
-  type Complaint,
   EQUALS,
   type Fault,
   faultAt,
@@ -90,16 +91,13 @@ function blocks({ site }: Check, { followed }: TestFile): boolean {
 }
 
 export function unawaitedAssertions(file: TestFile): Fault[] {
-  const fix = "Await it or return it";
   const direct = runningChecks(file, (check) => !!check.async && standsAlone(check.site))
     .filter(
       ({ check, test }) =>
         check.matcher !== "helper" || (test && !endsItself(test) && !waitsForEnd(test, file) && !assertsAtOnce(check)),
     )
     .filter(({ check }) => !isUnderTest(check, file) && !blocks(check, file))
-    .map(({ check, test }) =>
-      faultAt(check.site, test, { key: "assertion", problem: "does not wait for an asynchronous assertion", fix }),
-    );
+    .map(({ check, test }) => faultAt(check.site, test, NOT_AWAITED));
   const complaint = {
     key: "callback",
     problem: "can end before the assertions in a callback run",
@@ -242,34 +240,25 @@ const isOrTrue = ({ matcher, negated, subject }: Check): boolean =>
   subject.operator === "||" &&
   Boolean(constantOf(subject.right)?.value);
 
-function whyPowerless(
-  written: Check,
-  test: Test | undefined,
-  canCatch: boolean,
-): (Omit<Complaint, "problem"> & { why: string }) | undefined {
+function whyPowerless(written: Check, test: Test | undefined, canCatch: boolean): Complaint | undefined {
   const subject = behindConstant(written.subject, written.site.scope);
   const expected = behindConstant(written.expected, written.site.scope);
   const check =
     subject === written.subject && expected === written.expected ? written : { ...written, subject, expected };
   if (check.form === "hollow") {
     if (!standsAlone(check.site)) return undefined;
-    if (check.matcher === "console") return { key: "console", why: "it only logs", fix: "Use an assertion library" };
-    return { key: "unfinished", why: "it calls no matcher", fix: "End it with a call of a matcher" };
+    if (check.matcher === "console") return cannotFail("console", "it only logs", "Use an assertion library");
+    return cannotFail("unfinished", "it calls no matcher", "End it with a call of a matcher");
   }
-  if (isOrTrue(check) || (fixedResult(check) === true && !marksProgress(check, test)))
-    return { key: "constant", why: "its result is fixed", fix: "Assert on what the code gives" };
-  if (isSelfComparison(check) && fixedResult(check) === undefined)
-    return { key: "self", why: "it compares a variable with itself", fix: "Compare with the expected value" };
-  if (isLengthAtLeastZero(check))
-    return { key: "length", why: "no length is below 0", fix: "Compare with the expected length" };
-  if (canCatch && (isSwallowed(check, test) || isCaughtInChain(check, test)))
-    return { key: "swallowed", why: "a catch swallows its failure", fix: "Move it out of the try" };
+  if (isOrTrue(check) || (fixedResult(check) === true && !marksProgress(check, test))) return CANNOT_FAIL.constant;
+  if (isSelfComparison(check) && fixedResult(check) === undefined) return CANNOT_FAIL.self;
+  if (isLengthAtLeastZero(check)) return CANNOT_FAIL.length;
+  if (canCatch && (isSwallowed(check, test) || isCaughtInChain(check, test))) return CANNOT_FAIL.swallowed;
   const { node, scope } = check.site;
   const dead = scope.module.dead.find((each) => holds(each.node, node))?.why;
-  if ((scope.module.exits.get(scope.owner.node) ?? node.end) <= node.start)
-    return { key: "unreachable", why: "it comes after a return", fix: "Remove the return" };
-  if (dead === "condition") return { key: "never", why: "its condition never holds", fix: "Remove the condition" };
-  if (dead === "loop") return { key: "no-rounds", why: "it is in a loop over nothing", fix: "Give the loop its cases" };
+  if ((scope.module.exits.get(scope.owner.node) ?? node.end) <= node.start) return CANNOT_FAIL.unreachable;
+  if (dead === "condition") return CANNOT_FAIL.never;
+  if (dead === "loop") return CANNOT_FAIL.noRounds;
   return undefined;
 }
 
@@ -283,8 +272,7 @@ export function powerlessAssertions(file: TestFile): Fault[] {
         ? undefined
         : whyPowerless(check, test, catching.has(test));
     if (!found || isUnderTest(check, file)) continue;
-    const problem = `has an assertion that cannot fail, as ${found.why}`;
-    faults.push(faultAt(check.site, test, { key: found.key, problem, fix: found.fix }));
+    faults.push(faultAt(check.site, test, found));
   }
   return faults;
 }

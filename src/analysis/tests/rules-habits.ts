@@ -1,4 +1,5 @@
 // Heuristic rules that read the tests alone. Each keeps to the cases that leave little doubt.
+import { COPIED, isRerun, ONLY_IN_HANDLER, ONLY_UNDER_IF, TOLERATES, WEAK } from "../rules/complaints.js";
 import type { Node } from "../syntax/tree.js";
 import { chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
@@ -92,7 +93,6 @@ function isThePoint({ matcher, subject, expected, site }: Check, label: string):
 }
 
 export function weakTests(file: TestFile): Fault[] {
-  const problem = "only checks that there is a result, so a wrong one passes";
   return runningTests(file)
     .filter(({ checks, label, hasSubtests }) => {
       const made = checks.filter(({ form }) => form !== "plan" && form !== "hollow");
@@ -103,7 +103,7 @@ export function weakTests(file: TestFile): Fault[] {
         !made.some((check) => isThePoint(check, label))
       );
     })
-    .map((test) => faultAt(test.site, test, { key: "", problem, fix: "Compare it with the expected value" }));
+    .map((test) => faultAt(test.site, test, WEAK));
 }
 
 /** The `try` statement or `.catch(...)` chain whose handler a check is in. */
@@ -120,8 +120,7 @@ export function handlerAround({ site }: Check, limit: Node): Node | undefined {
 /** Whether a comment says that either outcome will do, or the promise is made as a rejected one. */
 function isTolerated(attempt: Node, { site, sites }: Test): boolean {
   const { text, parsed } = site.scope.module;
-  const tolerates = /\b(?:acceptable|either|is (?:fine|ok|okay)|(?:may|might) (?:or|not|throw|fail|reject|succeed))\b/i;
-  if (parsed.comments.some((it) => holds(attempt, it) && tolerates.test(text.slice(it.start, it.end)))) return true;
+  if (parsed.comments.some((it) => holds(attempt, it) && TOLERATES.test(text.slice(it.start, it.end)))) return true;
   const { root, scope } = sites.find(({ node }) => holds(node, attempt) && node.start === attempt.start) ?? site;
   const origin = root.type === "Identifier" ? originsOf(root.name, scope)?.[0] : undefined;
   return wordsOf(origin?.kind === "value" ? origin.place.node : attempt).startsWith("Promise reject");
@@ -179,35 +178,21 @@ export function conditionalAssertions(file: TestFile): Fault[] {
       const attempt = /^(?:by hand|type)$/.test(check.matcher) ? undefined : handlerAround(check, body);
       return attempt && isUnguarded(attempt, test);
     });
-    if (inHandler) {
-      const problem = "asserts on an error in a handler, and passes too when there is no error";
-      return [faultAt(inHandler.site, test, { key: "catch", problem, fix: "Assert that it throws or rejects" })];
-    }
-    if (!checks.every(isOptional)) return [];
-    const problem = "asserts only under a condition, and passes too when that is false";
-    return [faultAt((checks[0] as Check).site, test, { key: "if", problem, fix: "Assert the condition as well" })];
+    if (inHandler) return [faultAt(inHandler.site, test, ONLY_IN_HANDLER)];
+    return checks.every(isOptional) ? [faultAt((checks[0] as Check).site, test, ONLY_UNDER_IF)] : [];
   });
 }
 
-const ABOUT_ORDER = /\b(?:again|twice|second|still|subsequent|after|next|reset|repeat)\w*/gi;
 /** These look something up by the title. */
 const READS_TITLE = /[mM]atch\w*(?<!Inline)Snapshot\(|\bsnapshot\(|\b(?:t|test|task)\.(?:title|name)\b|currentTestName/;
 
 export function copiedTests(file: TestFile): Fault[] {
-  const complaint = {
-    key: "",
-    problem: "has the code of an earlier test in its group",
-    fix: "Give it inputs of its own, or delete it",
-  };
   // A row such as `test("a", macro, input)` is one of a grid, which is filled also where two cases coincide.
   const codeOf = ({ args, body, checks, site }: Test): string | undefined =>
     body && checks.length > 0 && !(args[1]?.type === "Identifier" && body !== args.at(-1))
       ? file.module.text.slice((args[1] ?? body).start, site.node.end)
       : undefined;
   return repeats(file, codeOf)
-    .filter(({ test, earlier }) => {
-      const isRerun = test.label.match(ABOUT_ORDER)?.some((word) => !earlier.label.includes(word));
-      return !isRerun && !READS_TITLE.test(codeOf(test) ?? "");
-    })
-    .map(({ test }) => faultAt(test.site, test, complaint));
+    .filter(({ test, earlier }) => !isRerun(test.label, earlier.label) && !READS_TITLE.test(codeOf(test) ?? ""))
+    .map(({ test }) => faultAt(test.site, test, COPIED));
 }

@@ -1,3 +1,4 @@
+import { MOCKED_SOURCE, OWN_STUB } from "../rules/complaints.js";
 import type { Argument } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "./chain.js";
 import type { Check } from "./checks.js";
@@ -21,29 +22,19 @@ function mockedModules(file: TestFile, isSource: IsSource): Fault[] {
   const { text, sites } = file.module;
   if (!/\b(?:mock|unstable_mockModule)\b/.test(text)) return [];
   if (/\b(?:requireActual|importActual|importOriginal|[uU]nmock|dontMock)\b/.test(text)) return [];
-  const complaint = {
-    key: "module",
-    problem: "mocks the source that it is paired with",
-    fix: "Mock what the source imports instead",
-  };
   return sites.filter(isModuleMock).flatMap((site) => {
     const args = argumentsAfter(site.steps, lastName(site)) ?? [];
     const [first, factory] = args;
     const specifier = textOf(first?.type === "ImportExpression" ? first.arguments[0] : first);
     const keepsOriginal = optionOf(args, "spy") || (isFunction(factory) && factory.params.length > 0);
     return specifier !== undefined && !keepsOriginal && isSource(specifier, file)
-      ? [faultAt(site, undefined, complaint)]
+      ? [faultAt(site, undefined, MOCKED_SOURCE)]
       : [];
   });
 }
 
 /** `spyOn(cart, "total").mockReturnValue(5)`, and then nothing but `expect(cart.total())`. */
 function stubbedFunctions(test: Test): Fault[] {
-  const complaint = {
-    key: "stub",
-    problem: "asserts only on what its own stub returns",
-    fix: "Call the real function",
-  };
   return test.sites.flatMap((site) => {
     const { root, steps } = site;
     if (steps.length < 3 || !REPLACES.test(lastName(site))) return [];
@@ -61,7 +52,7 @@ function stubbedFunctions(test: Test): Fault[] {
     const lastCheck = test.checks.at(-1)?.site.index ?? -1;
     const isAboutStubs = test.sites.some((each) => each.index < lastCheck && /restore/i.test(lastName(each)));
     return test.checks.length > 0 && !isAboutStubs && test.checks.every(isOnStub)
-      ? [faultAt(site, test, complaint)]
+      ? [faultAt(site, test, OWN_STUB)]
       : [];
   });
 }

@@ -1,8 +1,9 @@
 // The rule on sleeps. It keeps to those that stand in for an event which the test could wait for.
+import { ABOUT_TIME, DENIES, HOLDS_BACK, SLEEPS } from "../rules/complaints.js";
 import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "./chain.js";
 import type { Check } from "./checks.js";
-import { DENIES, type Fault, faultAt, mentions, runningTests } from "./fault.js";
+import { type Fault, faultAt, mentions, runningTests } from "./fault.js";
 import { around, type Place, type Site } from "./module.js";
 import { constantOf, holds, isFunction, isLoop, numberOf, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
@@ -36,10 +37,7 @@ function isDenial({ negated, matcher, expected }: Check): boolean {
   return !!negated || isNone || /false|falsy|null|undefined|empty|^not/i.test(matcher);
 }
 
-const ABOUT_TIME =
-  /\btim(?:e|ed|ers?|ing)\b|times? ?out|timestamp|expir|\bttl|delay|debounc|throttl|slow|interval|\bhang|\bidle|\bage\b/i;
 const SETS_TIME = /(?<!set)timeout|expir|\bttl|max-?age|\bidle|interval|debounc|throttl|\b(?:Date|performance) now/i;
-const HOLDS_BACK = /\b(?:only|once|still|ignor|prevent|stop|cancel|abort|disabl|keep|remain|stay|skip|paus|block)/i;
 
 /** Whether the wait shows that something does not happen, for which there is no event. */
 function showsAbsence(sleep: Site, next: Check, { label, checks, sites }: Test): boolean {
@@ -82,15 +80,10 @@ function isNeedless(sleep: Site, test: Test, { module }: TestFile): boolean {
 }
 
 export function sleeps(file: TestFile): Fault[] {
-  const complaint = {
-    key: "",
-    problem: "waits for a fixed time",
-    fix: "Wait for the event itself, or use fake timers",
-  };
   const waiting = runningTests(file).filter((test) => mentions(test, /sleep|delay|\bwait\b|pause|Timeout/));
   return waiting.flatMap((test) => {
     const { body, sites } = test;
     const found = body && sites.find((site) => (sleepOf(site, body) ?? 0) >= LONG_WAIT && isNeedless(site, test, file));
-    return found ? [faultAt(found, test, complaint)] : [];
+    return found ? [faultAt(found, test, SLEEPS)] : [];
   });
 }

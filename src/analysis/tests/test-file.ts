@@ -1,5 +1,6 @@
 // A test file as its tests, each with the checks that it makes. Each file is parsed and read once.
 import { isCode, isTestPath } from "../imports.js";
+import { type Files, remember } from "../rules/language.js";
 import type { Unreadable } from "../syntax/parse.js";
 import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
@@ -39,27 +40,10 @@ export interface TestFile {
   isContext(site: Site): boolean;
 }
 
-export interface Files {
-  read(path: string): string;
-  /** The project's own files that a specifier may mean, the likeliest first. */
-  resolve(specifier: string, fromPath: string): string[];
-}
-
 export interface TestReader {
   textAt(path: string): string;
   moduleAt(path: string): Module | Unreadable;
   testsAt(path: string): TestFile | Unreadable;
-}
-
-export function remember<K, V>(make: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>();
-  return (key) => {
-    const found = known.get(key);
-    if (found !== undefined || known.has(key)) return found as V;
-    const made = make(key);
-    known.set(key, made);
-    return made;
-  };
 }
 
 /** As `remember`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */

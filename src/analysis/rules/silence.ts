@@ -1,8 +1,6 @@
 // `// replaygate-ignore ID: REASON`, the comment that silences a finding.
 import type { Span } from "../syntax/tree.js";
-import type { Fault } from "./fault.js";
-import type { Module } from "./module.js";
-import { holds } from "./syntax.js";
+import type { CodeFile, Flaw } from "./language.js";
 
 export const DIRECTIVE = "replaygate-ignore";
 
@@ -13,17 +11,17 @@ export interface Silencer extends Span {
   line: number;
 }
 
-const WRITTEN = /^\/[/*][\s*]*replaygate-ignore[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)/;
+const WRITTEN = /^(?:\/[/*][\s*]*|#[ \t]*)replaygate-ignore[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)/;
 
-export function silencersIn({ text, parsed }: Module, lineAt: (offset: number) => number): Silencer[] {
+export function silencersIn({ text, comments, lineAt }: CodeFile): Silencer[] {
   if (!text.includes(DIRECTIVE)) return [];
-  const ends = new Map(parsed.comments.map(({ start, end }) => [start, end]));
+  const ends = new Map(comments.map(({ start, end }) => [start, end]));
   function codeAfter(offset: number): number {
     let at = offset;
     while (ends.has(at) || /\s/.test(text.charAt(at))) at = ends.get(at) ?? at + 1;
     return at;
   }
-  return parsed.comments.flatMap(({ start, end }) => {
+  return comments.flatMap(({ start, end }) => {
     const comment = text.slice(start, end);
     const match = WRITTEN.exec(comment);
     if (!match) return [];
@@ -35,11 +33,11 @@ export function silencersIn({ text, parsed }: Module, lineAt: (offset: number) =
 }
 
 /** A comment covers its line of code. Above or inside a test it covers that test, but never a group's tests. */
-export function covers(silencer: Silencer, { offset, test, key }: Fault, lineAt: (offset: number) => number): boolean {
+export function covers(silencer: Silencer, { file: { lineAt }, offset, test, key }: Flaw): boolean {
   if (silencer.line === lineAt(offset) || key === "no-test") return true;
   if (test?.sort !== "test") return false;
-  const { node } = test.site;
+  const { start, end, head = start } = test;
   // A formatter moves a comment from behind `() => {` to the next line.
-  const isInside = offset === node.start && !test.hasSubtests && holds(node, silencer);
-  return isInside || silencer.line === lineAt(node.start);
+  const isInside = offset === head && !test.hasSubtests && start <= silencer.start && silencer.end <= end;
+  return isInside || (lineAt(start) <= silencer.line && silencer.line <= lineAt(head));
 }

@@ -1,0 +1,14 @@
+// The languages that the static criteria and profiles read. A new one is an entry here.
+import type { Language } from "./rules/language.js";
+import { JAVASCRIPT } from "./tests/javascript.js";
+
+export const LANGUAGES: readonly Language[] = [JAVASCRIPT];
+
+export const languageOf = (path: string): Language | undefined => LANGUAGES.find(({ has }) => has(path));
+
+/** As in "JavaScript, TypeScript or Python". */
+export const namesOf = (languages: readonly Language[]): string =>
+  languages
+    .map(({ name }) => name)
+    .join(", ")
+    .replace(/, (?!.*, )/, " or ");
