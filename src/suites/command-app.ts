@@ -2,21 +2,15 @@
 import { CallError } from "../core/errors.js";
 import type { Ports } from "../core/ports.js";
 import { normalizeLineEnds } from "../core/text.js";
+import { runUserCommand } from "../host/user-command.js";
 import { collector, inputAsText } from "./app-output.js";
-import { type AppCall, LARGEST_OUTPUT } from "./output-case.js";
+import { type AppCall, LARGEST_OUTPUT, TOO_LONG } from "./output-case.js";
 
 export function commandApp(command: string | string[], root: string, ports: Ports): AppCall["run"] {
-  const [program = "", ...args] = typeof command === "string" ? [command] : command;
   return async (input, { signal, id, trial, variant }) => {
-    const { runProcess } = await import("../host/process.js");
-    const output = collector();
-    const overflow = new AbortController();
-    let errors = "";
-    const { code } = await runProcess({
+    const printed = await runUserCommand({
       name: "the command",
-      program,
-      args,
-      shell: typeof command === "string",
+      command,
       cwd: root,
       env: {
         ...Object.fromEntries(ports.variables().toReversed()),
@@ -25,20 +19,12 @@ export function commandApp(command: string | string[], root: string, ports: Port
         REPLAYGATE_VARIANT: inputAsText(variant),
       },
       input: inputAsText(input),
-      signal: AbortSignal.any([signal, overflow.signal]),
-      onOutput(bytes, stream) {
-        try {
-          if (stream === "stdout") output.add(bytes);
-          else if (errors.length < LARGEST_OUTPUT) errors += bytes.toString();
-        } catch (error) {
-          overflow.abort(error);
-        }
-      },
+      signal,
+      longest: LARGEST_OUTPUT,
+      tooLong: new CallError(TOO_LONG),
     });
-    if (code === 0) return normalizeLineEnds(output.text()).replace(/\n$/, "");
-    // Whole, since a secret that is cut in two before redaction is no longer found.
-    throw new CallError(
-      `the command ${code === null ? "was killed" : `exited with ${code}`}${errors.trim() && `: ${errors}`}`,
-    );
+    const output = collector();
+    output.add(printed);
+    return normalizeLineEnds(output.text()).replace(/\n$/, "");
   };
 }
