@@ -1,0 +1,59 @@
+// What a runner is given, and what it gives back.
+import { type Rule, reject, text } from "../../core/rules.js";
+import { suggest } from "../../core/text.js";
+import type { AgentFacts } from "../../formats/agent-facts.js";
+
+export type { AgentFacts, AgentToolCall, FileAccess } from "../../formats/agent-facts.js";
+
+const PERMISSIONS = ["write", "shell", "network"] as const;
+
+/** What an agent may do beyond reading its workspace. `shell(npm test)` allows only commands that start so. */
+export type Permission = (typeof PERMISSIONS)[number] | `shell(${string})`;
+
+/** The start of the commands that a permission allows, if it is limited to some. */
+export const commandOf = (given: string): string | undefined => /^shell\(([\w./@][\w ./@=+-]*)\)$/.exec(given)?.[1];
+
+export const permission: Rule<Permission> = (value, where) => {
+  const word = text(value, where);
+  if (PERMISSIONS.some((each) => each === word) || commandOf(word) !== undefined) return word as Permission;
+  const hint = word.startsWith("shell(")
+    ? "Give the first words of a command, with no wildcard, as in shell(npm test)."
+    : suggest(word, PERMISSIONS);
+  return reject(where, `cannot be "${word}". ${hint}`);
+};
+
+export interface AgentJob {
+  prompt: string;
+  /** The agent's working folder, as a real path. The caller makes it, stages it and removes it. */
+  workspace: string;
+  /** The project, where a user's own command is found. */
+  root: string;
+  /** The name of a staged agent that answers the prompt. */
+  agent?: string | undefined;
+  /** The name of a staged skill. The runner asks for it, so the prompt need not. */
+  skill?: string | undefined;
+  model?: string | undefined;
+  allow: readonly Permission[];
+  seconds: number;
+  /** From 0: the trial of an eval, or the attempt of `improve`. */
+  attempt: number;
+  /** The environment, keys included. */
+  env: NodeJS.ProcessEnv;
+}
+
+export interface AgentRunner {
+  /** For messages and provenance. */
+  name: string;
+  /** Where it looks for an agent's file, from the workspace. */
+  agentFile(name: string): string;
+  /** Where it looks for the folder that holds a skill's SKILL.md, from the workspace. */
+  skillFolder(name: string): string;
+  /** A time-out, a missing program and an agent's own error are each a `CallError`. */
+  run(job: AgentJob): Promise<AgentFacts>;
+}
+
+/** GitHub's layout, which is also that of runners with none of their own. */
+export const GITHUB_LAYOUT: Pick<AgentRunner, "agentFile" | "skillFolder"> = {
+  agentFile: (name) => `.github/agents/${name}.agent.md`,
+  skillFolder: (name) => `.github/skills/${name}`,
+};

@@ -1,0 +1,37 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { readCopilotEvents } from "../../formats/agent-copilot.js";
+import { withScratchFolder } from "../../host/cleanup.js";
+import { isFile } from "../../host/disk.js";
+import { type AgentRunner, commandOf, GITHUB_LAYOUT, type Permission } from "./agent.js";
+import { runAgentCli } from "./agent-cli.js";
+
+/** What is not allowed is denied, since Copilot approves commands such as `cat` by itself. */
+function permissionArgs(allow: readonly Permission[]): string[] {
+  const commands = allow.flatMap((permission) => commandOf(permission) ?? []);
+  const rule = (kind: string, isAllowed: boolean): string => `--${isAllowed ? "allow" : "deny"}-tool=${kind}`;
+  const isLimited = commands.length > 0 && !allow.includes("shell");
+  return [
+    rule("write", allow.includes("write")),
+    allow.includes("network") ? "--allow-all-urls" : rule("url", false),
+    ...(isLimited ? commands.map((each) => rule(`shell(${each}:*)`, true)) : [rule("shell", allow.includes("shell"))]),
+  ];
+}
+
+export const copilot: AgentRunner = {
+  name: "copilot",
+  ...GITHUB_LAYOUT,
+  run: (job) =>
+    withScratchFolder((scratch) => {
+      const usage = join(scratch, "usage.json");
+      const args = [
+        ...["--output-format=json", `--usage-output-file=${usage}`, "--no-ask-user", "--no-auto-update"],
+        ...["--disable-builtin-mcps", "--disallow-temp-dir", ...permissionArgs(job.allow)],
+      ];
+      const read = (stream: string) => readCopilotEvents(stream, isFile(usage) ? readFileSync(usage, "utf8") : "");
+      const cli = { title: "GitHub Copilot CLI", program: "copilot", package: "@github/copilot", args, read };
+      // Inherited, these would approve what the job does not.
+      const { COPILOT_ALLOW_ALL: _all, COPILOT_ASSISTED_APPROVAL: _assisted, ...env } = job.env;
+      return runAgentCli(cli, { ...job, env });
+    }),
+};

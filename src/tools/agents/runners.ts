@@ -1,0 +1,46 @@
+import { isRecord } from "../../core/json.js";
+import { anyText, oneOf, oneOrSome, type Rule, reject, shape, someOf, text } from "../../core/rules.js";
+import type { CommandLine } from "../../host/user-command.js";
+import type { AgentRunner } from "./agent.js";
+import { claude } from "./claude.js";
+import { commandRunner } from "./command.js";
+import { copilot } from "./copilot.js";
+import { type Script, script, scriptedRunner } from "./scripted.js";
+import { fromWorkspace } from "./workspace-paths.js";
+
+const RUNNERS = { copilot, claude, scripted: scriptedRunner([{}]) };
+type RunnerName = keyof typeof RUNNERS;
+export const AGENT_RUNNERS = Object.keys(RUNNERS) as RunnerName[];
+
+/** JSON data, so that it can be among a call's inputs. */
+export type AgentChoice = RunnerName | { command: CommandLine } | { script: Script | readonly Script[] };
+
+const given = shape({
+  command: (value, where) =>
+    value === undefined ? undefined : Array.isArray(value) ? someOf(anyText)(value, where) : text(value, where),
+  script: (value, where) => (value === undefined ? undefined : oneOrSome(script)(value, where)),
+});
+
+export const agentChoice: Rule<AgentChoice> = (value, where) => {
+  if (!isRecord(value)) return oneOf(AGENT_RUNNERS)(value, where);
+  const { command, script } = given(value, where);
+  if (command !== undefined && script === undefined) return { command };
+  if (script !== undefined && command === undefined) return { script };
+  return reject(where, 'needs either "command" or "script".');
+};
+
+export function agentRunner(choice: AgentChoice): AgentRunner {
+  const runner =
+    typeof choice === "string"
+      ? RUNNERS[choice]
+      : "command" in choice
+        ? commandRunner(choice.command)
+        : scriptedRunner([choice.script].flat());
+  return {
+    ...runner,
+    async run(job) {
+      const { workspace } = job;
+      return fromWorkspace(workspace, await runner.run({ ...job, env: { ...job.env, PWD: workspace } }));
+    },
+  };
+}
