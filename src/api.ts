@@ -22,6 +22,7 @@ export { toolCalls } from "./assertions/tool-calls.js";
 export { weighted } from "./assertions/weighted.js";
 export type { Diff, DiffEntry } from "./core/diff.js";
 export type { JudgeSettings } from "./core/ports.js";
+export type { Prices } from "./core/prices.js";
 export type { RunReport } from "./core/report.js";
 export type { Result } from "./core/result.js";
 export type { Cause, Finding, Kind, Status } from "./core/verdict.js";

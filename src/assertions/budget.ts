@@ -1,4 +1,5 @@
-import { numberIn, oneOf, optional, shape } from "../core/rules.js";
+import { whyNoCost } from "../core/prices.js";
+import { numberIn, oneOf, optional, shape, text } from "../core/rules.js";
 import { EPSILON, unevaluable } from "../core/verdict.js";
 import type { Usage } from "../formats/usage.js";
 import type { Assertion } from "./output.js";
@@ -6,6 +7,7 @@ import type { Assertion } from "./output.js";
 const amount = numberIn(0, Number.MAX_SAFE_INTEGER);
 
 export const usageRule = shape({
+  model: optional(text),
   inputTokens: optional(amount),
   outputTokens: optional(amount),
   cost: optional(amount),
@@ -28,7 +30,10 @@ function budget({ id, max, unit, source, figure }: Budget): Assertion {
     params: { max },
     reads: "stored",
     check(output) {
-      const spent = figure(output.usage());
+      const usage = output.usage();
+      const spent = figure(usage);
+      if (spent === undefined && id === "max-cost" && usage.unpriced)
+        return unevaluable("no-evidence", whyNoCost(usage));
       if (spent === undefined) return unevaluable("no-evidence", `the figure was not recorded. ${source}`);
       const message = `${Number(spent.toPrecision(9))}${unit}, maximum ${max}`;
       return { status: spent <= max + EPSILON ? "pass" : "fail", message };
@@ -58,12 +63,12 @@ export function maxTokens(max: number, options: { of?: "input" | "output" } = {}
 }
 
 /**
- * The cost that `run` reported is at most this.
+ * The cost that `run` reported, or else that of its tokens by the suite's `prices`, is at most this.
  *
  * @example maxCost(0.002)
  */
 export function maxCost(max: number): Assertion {
-  const source = "Call report({ cost }) in run()";
+  const source = "Call report({ cost }) in run(), or give the suite prices and report tokens";
   return budget({ id: "max-cost", max: amount(max, "maxCost: max"), unit: "", source, figure: ({ cost }) => cost });
 }
 

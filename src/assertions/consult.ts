@@ -5,6 +5,7 @@ import { hashValue } from "../core/hash.js";
 import { isRecord } from "../core/json.js";
 import type { JudgeAnswer, JudgeModel, JudgeQuestion } from "../core/ports.js";
 import { compareText, groupBy, listSome } from "../core/text.js";
+import type { ModelUsage } from "../core/usage.js";
 import { type Cause, isUnevaluable, scored, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import { type Citations, citationsOf, type Exhibit } from "./citations.js";
 import { modelsOf, nameOf } from "./judge-settings.js";
@@ -17,7 +18,12 @@ export function isJudgeAnswer(value: unknown): value is JudgeAnswer {
 }
 
 /** Not every recording has `cited`, and `lines` alone do not say which file is meant. */
-type Recorded = JudgeAnswer & { cited?: Citations; layout?: string | undefined };
+type Recorded = JudgeAnswer & { cited?: Citations; layout?: string | undefined; usage?: ModelUsage };
+
+export function recordedUsage(result: unknown): ModelUsage[] | undefined {
+  const { usage }: Partial<Recorded> = isJudgeAnswer(result) ? result : {};
+  return isRecord(usage) ? [usage] : undefined;
+}
 
 export type Sample = Recorded & { model: string };
 
@@ -56,7 +62,7 @@ interface Seat {
   isMain: boolean;
 }
 
-function sampleCall({ ports, redactor }: Scope, consultation: Consultation, seat: Seat): Call<Recorded> {
+function sampleCall({ ports, redactor, prices }: Scope, consultation: Consultation, seat: Seat): Call<Recorded> {
   const { judge, sample, isMain } = seat;
   const { timeout: _timeout, contextTokens: _window, ...deciding } = judge;
   const settings = Object.entries({ ...deciding, sample }).map(([name, value]) => [name, hashValue(ports, value)]);
@@ -67,7 +73,9 @@ function sampleCall({ ports, redactor }: Scope, consultation: Consultation, seat
     likeness: consultation.likeness,
     isResult: isJudgeAnswer,
     redact: (answer) => ({ ...answer, reason: redactor.text(answer.reason) }),
-    async perform() {
+    model: judge.model,
+    usage: recordedUsage,
+    async perform(_replaces, spend) {
       const { criterion, material, facts = [] } = await consultation.question();
       const shown = material.map(({ label, text, firstLine = 1 }) => ({
         label: redactor.text(label),
@@ -76,13 +84,20 @@ function sampleCall({ ports, redactor }: Scope, consultation: Consultation, seat
       }));
       // One seed would make every sample the same.
       const sampled = judge.seed === undefined ? judge : { ...judge, seed: judge.seed + sample - 1 };
-      const { reason, lines, score } = await ports.judge(sampled, {
+      const question = {
         criterion: redactor.text(criterion),
         material: shown,
         facts: facts.map((fact) => redactor.text(fact)),
+      };
+      let usage: ModelUsage | undefined;
+      const { reason, lines, score } = await ports.judge(sampled, question, ({ model, inputTokens, outputTokens }) => {
+        usage = { model, inputTokens, outputTokens };
+        spend(usage);
       });
+      // Counts can differ for one and the same answer, so only a suite that has prices stores them.
+      const counted = prices && usage && { usage };
       return {
-        result: { reason, score, ...citationsOf(lines, material, shown), layout: consultation.layout },
+        result: { reason, score, ...citationsOf(lines, material, shown), layout: consultation.layout, ...counted },
         provenance: judge.model,
       };
     },

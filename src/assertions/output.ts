@@ -1,9 +1,10 @@
 import type { AssertionOn } from "../core/assertion.js";
 import { CallError, messageOf } from "../core/errors.js";
 import { canonical, fingerprint, isRecord, type Json, parseJson, toJson } from "../core/json.js";
+import type { Bill } from "../core/usage.js";
 import { type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import { unfence } from "../formats/markdown.js";
-import { type Usage, usageIn } from "../formats/usage.js";
+import { usageIn } from "../formats/usage.js";
 
 /** What a case was asked. */
 export interface CaseFacts {
@@ -27,7 +28,7 @@ export interface Output extends CaseFacts {
   /** Everywhere that a search should look: the text, without JSON's escapes too, and composed (NFC). */
   texts(): string[];
   json(): { value: Json } | undefined;
-  usage(): Usage;
+  usage(): Bill;
 }
 
 /** A labelled check on an output. */
@@ -85,11 +86,15 @@ function searchable(texts: readonly string[]): string[] {
 
 export interface Origin extends CaseFacts {
   /** The figures that `run` reported. They come before those in the response. */
-  usage?: Usage | undefined;
+  usage?: Bill | undefined;
   /** The output before `parse`. */
   raw?: unknown;
   isRedacted?: boolean;
 }
+
+/** An output as the provider's response that it may be. */
+export const responseOf = (raw: unknown): unknown =>
+  typeof raw === "string" ? /usage/i.test(raw) && parseJson(raw)?.value : raw;
 
 export function outputOf(value: unknown, origin: Origin = {}): Output {
   const { input, metadata, raw = value, isRedacted = false } = origin;
@@ -105,10 +110,7 @@ export function outputOf(value: unknown, origin: Origin = {}): Output {
     text,
     texts: once(() => searchable(isText ? [value] : stringsIn(data(), [text()]))),
     json: once(() => (isText ? parseJson(value) : asJson(value))),
-    usage: () => ({
-      ...usageIn(typeof raw === "string" ? /usage/i.test(raw) && parseJson(raw)?.value : raw),
-      ...origin.usage,
-    }),
+    usage: () => ({ ...usageIn(responseOf(raw)), ...origin.usage }),
   };
 }
 

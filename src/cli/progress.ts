@@ -19,7 +19,7 @@ export function progressOn(console: Console): (event: CallEvent) => void {
     }
     if (step === "done") done++;
     if (step === "failed") failed++;
-    if (step === "kept" || step === "planned") return;
+    if (step === "kept" || step === "planned" || step === "skipped") return;
     const line = `${done} done${failed > 0 ? `, ${failed} failed` : ""}; ${step === "started" ? "now" : "last"} ${callName(event)}`;
     console.status(line);
     if (process.stderr.isTTY || Date.now() - lastLine < REPORT_EVERY) return;

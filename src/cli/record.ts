@@ -1,13 +1,15 @@
 import { CALL_KINDS } from "../core/call.js";
+import { InputError } from "../core/errors.js";
 import type { CallEvent } from "../core/session.js";
 import { count, groupBy, shellWord } from "../core/text.js";
 import { commandsFor } from "../reports/next-step.js";
 import { printable } from "../reports/terminal.js";
 import type { RecordSummary } from "../suites/record-project.js";
 import { wordsOf } from "./arguments.js";
-import type { Command } from "./command.js";
+import type { Command, Given } from "./command.js";
 import { callName } from "./progress.js";
-import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } from "./shared-flags.js";
+import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG, wholeOf } from "./shared-flags.js";
+import { estimateLines, spentLines } from "./spending.js";
 
 function byKind(calls: readonly CallEvent[]): string {
   const kinds = [...groupBy(calls, ({ kind }) => kind)].map(([kind, some]) => `${some.length} ${kind}`);
@@ -24,21 +26,23 @@ function listCalls(title: string, calls: readonly CallEvent[]): string[] {
 }
 
 function describe(
-  { calls, pruned, unrecorded }: RecordSummary,
+  { calls, pruned, unrecorded, estimate }: RecordSummary,
   isDry: boolean,
   selection: string,
   again: string,
 ): string {
   const at = (step: CallEvent["step"]): CallEvent[] => calls.filter((call) => call.step === step);
-  const failed = at("failed");
+  const [failed, skipped] = [at("failed"), at("skipped")];
   const totals = [
     isDry ? `Would make ${byKind(at("planned"))}` : `Recorded ${byKind(at("done"))}`,
     at("kept").length > 0 && `${at("kept").length} still fresh`,
     failed.length > 0 && `${failed.length} failed`,
+    skipped.length > 0 && `${skipped.length} not made`,
     pruned.length > 0 && `${pruned.length} ${isDry ? "to prune" : "pruned"}`,
   ];
   const command = commandsFor(selection);
-  const next = failed.length > 0 ? `fix what failed, then: ${command("record", again)}` : command("run");
+  const resume = `${failed.length > 0 ? "fix what failed, then: " : ""}${command("record", again)}`;
+  const next = failed.length + skipped.length > 0 ? resume : command("run");
   return [
     ...listCalls("Would call", at("planned")),
     ...listCalls("Not refreshed (any earlier recording is kept)", failed),
@@ -46,13 +50,19 @@ function describe(
       ? [isDry ? "Would prune" : "Pruned", ...pruned.map((each) => `  ${callName(each)}`), ""]
       : []),
     `${totals.filter(Boolean).join("; ")}.`,
-    ...(isDry && at("planned").some(({ kind }) => kind === "output")
-      ? ["A new output also needs a call for each judge that reads it."]
-      : []),
+    ...(estimate ? estimateLines(estimate) : spentLines(calls)),
+    ...[...new Set(skipped.map(({ message }) => message))].map((why) => printable(`Stopped: ${why}.`)),
     ...(!isDry && unrecorded > 0 ? [`${count(unrecorded, "assertion")} still without a fresh recording.`] : []),
     ...(isDry ? [] : [`Next: ${next}`]),
     "",
   ].join("\n");
+}
+
+function maxCostOf(given: Given): number | undefined {
+  const [amount] = given.get("max-cost") ?? [];
+  if (amount === undefined) return undefined;
+  if (/^(?:\d+\.?\d*|\.\d+)$/.test(amount)) return Number(amount);
+  throw new InputError("--max-cost must be a number with no currency sign, as in --max-cost 2.50.");
 }
 
 export const record: Command = {
@@ -61,7 +71,9 @@ export const record: Command = {
     only: { value: "KINDS", repeats: true, help: `only these kinds of call: ${CALL_KINDS.join(", ")}` },
     force: { help: "redo fresh recordings too" },
     stale: { help: "redo only missing and stale recordings, also in a suite with no dependsOn" },
-    "dry-run": { help: "say what would be called and why, and write nothing" },
+    "dry-run": { help: "say what would be called, why and at what cost, and write nothing" },
+    "max-cost": { value: "AMOUNT", help: "stop before the calls cost more than this" },
+    "max-calls": { value: "N", help: "stop after this many calls" },
     prune: { help: "delete the recordings that nothing uses any more" },
     ...FILTER_FLAGS,
     ...SHARD_FLAG,
@@ -71,6 +83,7 @@ export const record: Command = {
     ["record", "record what is missing or stale"],
     ["record --only mutation,coverage", "refresh what needs no key"],
     ["record --case src/cart.ts --force", "redo one case"],
+    ["record --stale --max-cost 5", "spend at most 5, and go on from there next time"],
     ["record --dry-run --prune", "see what would be called and deleted"],
   ],
 
@@ -82,6 +95,8 @@ export const record: Command = {
       stale: given.has("stale"),
       dryRun: given.has("dry-run"),
       prune: given.has("prune"),
+      maxCost: maxCostOf(given),
+      maxCalls: wholeOf(given, "max-calls", 0),
     };
     const { selection, remind } = enterProject(path, given, console);
     const { recordCalls } = await import("../suites/record-project.js");
@@ -90,7 +105,13 @@ export const record: Command = {
     const advisor = (given.get("advisor-command") ?? []).map(
       (line) => `--advisor-command=${shellWord(console.redact(line))}`,
     );
-    console.print(describe(summary, options.dryRun, selection, printable(["--stale", ...advisor].join(" "))));
+    // Whoever set a limit does not want to be handed a command that has none.
+    const limits = ["max-cost", "max-calls"].flatMap((flag) =>
+      (given.get(flag) ?? []).map((n) => `--${flag}=${shellWord(n)}`),
+    );
+    console.print(
+      describe(summary, options.dryRun, selection, printable(["--stale", ...advisor, ...limits].join(" "))),
+    );
     if (!options.dryRun) remind();
     return summary.exitCode;
   },

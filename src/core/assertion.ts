@@ -2,6 +2,7 @@ import type { Play } from "./call.js";
 import { shortHash } from "./hash.js";
 import { canonical, fingerprint } from "./json.js";
 import type { JudgeSettings, Ports } from "./ports.js";
+import type { Prices } from "./prices.js";
 import type { Redactor } from "./redact.js";
 import { shorten } from "./text.js";
 import type { Take } from "./trials.js";
@@ -15,6 +16,7 @@ export interface Scope {
   ports: Ports;
   redactor: Redactor;
   judge: JudgeSettings | undefined;
+  prices?: Prices | undefined;
   /** Seconds that a user's function may take. */
   timeout: number;
   /** The sentence that tells a user how to record this case. */

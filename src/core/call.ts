@@ -1,5 +1,7 @@
 import type { Lane } from "./concurrency.js";
 import type { Redactor } from "./redact.js";
+import type { Take } from "./trials.js";
+import type { ModelUsage } from "./usage.js";
 import type { Unevaluable } from "./verdict.js";
 
 export const CALL_KINDS = ["output", "judge", "mutation", "coverage", "agent"] as const;
@@ -55,8 +57,17 @@ export interface Call<R> {
   redact(result: R, redactor: Redactor): R;
   /** Lets calls that can share their work take one turn in the lane of their kind. */
   queue?(lane: Lane): Lane;
-  /** Where the slot has an earlier recording, `replaces` names the inputs that were traced for it. */
-  perform(replaces?: readonly string[]): Promise<Performed<R>>;
+  /** The variant and trial that it is played for. */
+  take?: Take;
+  /** The model that it asks for, where that is known beforehand. */
+  model?: string | undefined;
+  /** What a result says that its call used, for prices, estimates and limits. */
+  usage?(result: R): ModelUsage[] | undefined;
+  /**
+   * Where the slot has an earlier recording, `replaces` names the inputs that were traced for it. What `spend` hears
+   * counts where the call fails, or its result has no usage.
+   */
+  perform(replaces: readonly string[] | undefined, spend: (used: ModelUsage) => void): Promise<Performed<R>>;
 }
 
 export type Play = <R>(call: Call<R>) => Promise<Performed<R> | Unevaluable>;

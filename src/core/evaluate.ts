@@ -2,14 +2,17 @@ import type { Check, Placed, Scope } from "./assertion.js";
 import type { Attachment, Shown } from "./attachment.js";
 import { isCallError, isInputError } from "./errors.js";
 import { describeError } from "./play.js";
-import type { Usage } from "./usage.js";
+import type { ModelUsage, Usage } from "./usage.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
 
 export interface Subject<E> {
   evidence: E | Unevaluable;
   /** A hash of what the app gave, where a new recording may differ by chance. */
   digest?: string | undefined;
+  /** As it was recorded. A price must not reach it, or a new price would pass for a new recording. */
   usage?(): Usage;
+  /** The same for each model, for pricing. */
+  used?(): ModelUsage[];
   /** The evidence as a report may show it, if it is of a sort that is wanted. */
   show?(wanted: readonly Attachment[]): Promise<Shown>;
   /** Has the last word on each check's verdict. */

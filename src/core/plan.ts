@@ -3,6 +3,7 @@ import type { AssertionOn, Placed, Scope } from "./assertion.js";
 import type { Movable } from "./case-file.js";
 import type { Subject } from "./evaluate.js";
 import type { JudgeSettings } from "./ports.js";
+import type { Prices } from "./prices.js";
 import type { Redactor } from "./redact.js";
 
 export interface PlannedCase<E extends object = object> extends Movable {
@@ -43,6 +44,7 @@ export interface Plan extends Excuses {
   /** The redactor hides more than the usual. */
   hasOwnRedaction?: boolean;
   judge: JudgeSettings | undefined;
+  prices?: Prices | undefined;
   /** Seconds that a user's function may take. */
   timeout: number;
   /** For which pass@k and pass^k are reported. */

@@ -16,17 +16,21 @@ import { InputError, isCallError, messageOf } from "./errors.js";
 import { hashValue } from "./hash.js";
 import { own, toJson } from "./json.js";
 import type { Ports } from "./ports.js";
+import { billOf, type Prices } from "./prices.js";
 import { hashesOf, isIntact, type Recording, seal, staleness } from "./recording.js";
 import type { Redactor } from "./redact.js";
 import type { CallEvent, Session } from "./session.js";
 import { STORE_FOLDER } from "./stored-json.js";
 import { oneLine, shellWord, shorten } from "./text.js";
+import type { Bill, ModelUsage } from "./usage.js";
 import { isUnevaluable, type Unevaluable, unevaluable } from "./verdict.js";
 
 export interface Player {
   play: Play;
   /** The slots that were played, for pruning the rest. */
   played: ReadonlyMap<string, unknown>;
+  /** What each call to a judge used, by its recording. */
+  judged(variant: string | undefined): Promise<ModelUsage[][]>;
   /** A hash of those slots' recordings and of today's inputs to them. There is none where git cannot know an input. */
   state(): string | undefined;
 }
@@ -72,6 +76,7 @@ export function createPlayer(
   playedCase: PlayedCase,
   redactor: Redactor,
   howToRecord: string,
+  prices?: Prices,
 ): Player {
   const { ports } = session;
   const { identity, recordedAs, ...key } = playedCase;
@@ -89,8 +94,29 @@ export function createPlayer(
     return loaded;
   }
 
-  function report({ kind, slot }: Call<unknown>, step: CallEvent["step"], message?: string): void {
-    session.onCall?.({ ...key, kind, slot, step, ...(message === undefined ? {} : { message }) });
+  function report(
+    { kind, slot, take }: Call<unknown>,
+    step: CallEvent["step"],
+    message?: string,
+    usage: Bill = {},
+  ): void {
+    session.onCall?.({
+      ...key,
+      ...(take?.variant !== undefined && { variant: take.variant }),
+      kind,
+      slot,
+      step,
+      ...(message !== undefined && { message }),
+      ...(Object.keys(usage).length > 0 && { usage }),
+    });
+  }
+
+  function survey(call: Call<unknown>, isNew: boolean): void {
+    const { kind, slot, model, take } = call;
+    const recording = own(file().slots, slot)?.recording;
+    const isSound = isIntact(ports, slot, recording) && call.isResult(recording.result);
+    const earlier = isSound ? call.usage?.(recording.result) : undefined;
+    session.onSurvey?.({ ...key, trial: 0, ...take, kind, model, isNew, earlier });
   }
 
   function find(call: Call<unknown>): Recording | Unevaluable {
@@ -105,15 +131,12 @@ export function createPlayer(
     updateSlots(ports, stored(), ({ slots }) => ({ ...slots, [call.slot]: { recording } }));
   }
 
-  async function attempt(call: Call<unknown>, why?: string): Promise<Recording | Failure> {
-    const stopped = session.stopped.get(call.kind);
-    if (stopped) return stopped;
-    report(call, "started", why);
+  async function attempt(call: Call<unknown>, spend: (used: ModelUsage) => void): Promise<Recording | Failure> {
     try {
       const hashes = hashesOf(call);
       const earlier = session.mode === "record" ? own(file().slots, call.slot)?.recording : undefined;
       const replaces = isIntact(ports, call.slot, earlier) ? Object.keys(earlier.traced ?? {}) : undefined;
-      const { result, provenance } = await call.perform(replaces).finally(redactor.refresh);
+      const { result, provenance } = await call.perform(replaces, spend).finally(redactor.refresh);
       return seal(ports, call.slot, {
         ...hashes,
         ...(call.hasPaths?.(result) && { portable: undefined }),
@@ -128,17 +151,52 @@ export function createPlayer(
     }
   }
 
-  async function perform(call: Call<unknown>, why?: string): Promise<Recording | Unevaluable> {
+  /** A text is the reason why a limit did not allow the call. */
+  async function turn(
+    call: Call<unknown>,
+    why?: string,
+  ): Promise<{ outcome: Recording | Failure; bill?: Bill } | string> {
+    const { kind, model, take } = call;
+    const stopped = session.stopped.get(kind);
+    if (stopped) return { outcome: stopped };
+    const settle = await session.admit({ suite: key.suite, variant: take?.variant, kind, model });
+    if (typeof settle === "string") return settle;
+    let bill: Bill = {};
+    let isDone = false;
+    try {
+      report(call, "started", why);
+      const heard: ModelUsage[] = [];
+      const outcome = await attempt(call, (used) => heard.push(used));
+      isDone = "digest" in outcome;
+      const recorded = "digest" in outcome ? call.usage?.(outcome.result) : undefined;
+      bill = billOf(recorded ?? (isDone && heard.length === 0 ? [{ model }] : heard), prices, redactor);
+      return { outcome, bill };
+    } finally {
+      settle(bill, !isDone);
+    }
+  }
+
+  /** `kept` stands where a limit does not allow the call. */
+  async function perform(
+    call: Call<unknown>,
+    why?: string,
+    kept?: Recording | Unevaluable,
+  ): Promise<Recording | Unevaluable> {
     const lane = session.lanes[call.kind];
-    const outcome = await (call.queue?.(lane) ?? lane)(() => attempt(call, why));
+    const made = await (call.queue?.(lane) ?? lane)(() => turn(call, why));
+    if (typeof made === "string") {
+      report(call, "skipped", made);
+      return kept ?? unevaluable("missing", `the ${call.kind} call was not made: ${made}`);
+    }
+    const { outcome, bill } = made;
     if ("digest" in outcome) {
       if (session.mode === "record") store(call, outcome);
-      report(call, "done");
+      report(call, "done", undefined, bill);
       return outcome;
     }
     if (session.mode === "record")
       storeFailure(ports, stored(), call.slot, { ...outcome, inputs: hashValue(ports, call.inputs) });
-    report(call, "failed", outcome.message);
+    report(call, "failed", outcome.message, bill);
     return failed(call, outcome);
   }
 
@@ -159,6 +217,7 @@ export function createPlayer(
       found !== own(file().slots, call.slot)?.recording ||
       (identity && !file().key?.identity);
     if (!session.dryRun && isRewritten && !isUnevaluable(found)) store(call, found);
+    if (session.dryRun) survey(call, why !== undefined);
     if (why === undefined) {
       if (wanted) report(call, "kept");
       return found;
@@ -167,7 +226,7 @@ export function createPlayer(
       report(call, "planned", why);
       return found;
     }
-    const outcome = await perform(call, why);
+    const outcome = await perform(call, why, found);
     return isUnevaluable(outcome) && !isSubject(call) && !isUnevaluable(found) ? found : outcome;
   }
 
@@ -198,9 +257,20 @@ export function createPlayer(
     return isInstalled ? undefined : hashValue(ports, Object.fromEntries(slots));
   }
 
+  function judged(variant: string | undefined): Promise<ModelUsage[][]> {
+    const ofJudges = calls.filter(({ kind, take }) => kind === "judge" && take?.variant === variant);
+    return Promise.all(
+      ofJudges.map(async (call) => {
+        const outcome = await (played.get(call.slot) as Promise<Recording | Unevaluable>);
+        return isUnevaluable(outcome) ? [] : (call.usage?.(outcome.result) ?? [{ model: call.model }]);
+      }),
+    );
+  }
+
   const playIn = { record, replay, live: perform }[session.mode];
   return {
     played,
+    judged,
     state,
     play<R>(call: Call<R>) {
       if (!played.has(call.slot)) calls.push(call);

@@ -72,7 +72,7 @@ export interface JudgeQuestion {
   facts?: string[];
 }
 
-/** What one request cost, by the provider's count. It is never stored. */
+/** What one request cost, by the provider's count. */
 export interface JudgeUsage {
   provider: JudgeProvider;
   model: string;
@@ -106,7 +106,8 @@ export interface Ports {
   relativize(message: string): string;
   storage: Storage;
   files: Files;
-  judge(model: JudgeModel, question: JudgeQuestion): Promise<JudgeAnswer>;
+  /** `onUsage` also hears of a reply that has no verdict in it. */
+  judge(model: JudgeModel, question: JudgeQuestion, onUsage?: (usage: JudgeUsage) => void): Promise<JudgeAnswer>;
   /** Absent in a browser. */
   advisor?: Advisor;
 }

@@ -2,6 +2,7 @@ import { type AssertionOn, checksOf, hashAssertion, type Placed, place, type Sco
 import type { Shown } from "./attachment.js";
 import type { Play } from "./call.js";
 import type { CaseKey } from "./case-file.js";
+import { caseUsage } from "./case-usage.js";
 import { mapPooled } from "./concurrency.js";
 import { evaluate, type Subject } from "./evaluate.js";
 import { nameGlob } from "./glob.js";
@@ -14,7 +15,7 @@ import type { Redactor } from "./redact.js";
 import type { Excuse, PlayedKey, Result } from "./result.js";
 import type { Session } from "./session.js";
 import { foldTrials, slotIn, type Take } from "./trials.js";
-import { type CaseUsage, totalUsage } from "./usage.js";
+import type { CaseUsage } from "./usage.js";
 import { type Finding, fail, isUnevaluable, type Kind, unevaluable, type Verdict } from "./verdict.js";
 
 export interface CaseRun extends CaseKey {
@@ -70,13 +71,13 @@ export interface OpenCase {
 
 function playerOf(plan: Plan, { id, identity, recordedAs }: PlannedCase, session: Session): Player {
   const key = { suite: plan.name, case: id, identity, recordedAs };
-  return createPlayer(session, key, plan.redactor, plan.howToRecord ?? recordHint(id));
+  return createPlayer(session, key, plan.redactor, plan.howToRecord ?? recordHint(id), plan.prices);
 }
 
 function scopeOf(plan: Plan, planned: PlannedCase, ports: Ports, player: Player, take: Take): Scope {
-  const { redactor, judge, timeout, howToRecord = recordHint(planned.id) } = plan;
-  const play: Play = (call) => player.play({ ...call, slot: slotIn(take, call.slot) });
-  return { play, take, ports, redactor, judge, timeout, howToRecord };
+  const { redactor, judge, prices, timeout, howToRecord = recordHint(planned.id) } = plan;
+  const play: Play = (call) => player.play({ ...call, take, slot: slotIn(take, call.slot) });
+  return { play, take, ports, redactor, judge, prices, timeout, howToRecord };
 }
 
 /** Gathers the evidence of a case's first trial, in its first variant. */
@@ -173,7 +174,9 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
           scopeOf(plan, planned, ports, player, { variant, trial }),
         );
         const at = { ...key, ...(variant !== undefined && { variant }) };
-        return { at, trials: await Promise.all(scopes.map((scope) => runTrial(planned, placed, scope))) };
+        const trials = await Promise.all(scopes.map((scope) => runTrial(planned, placed, scope)));
+        const subjects = trials.map(({ subject }) => subject);
+        return { at, trials, usage: caseUsage(plan, at, subjects, plan.prices ? await player.judged(variant) : []) };
       }),
     );
     const results = played.flatMap(({ at: { variant }, trials }) =>
@@ -186,10 +189,6 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
         ),
       ),
     );
-    const usage = played.flatMap(({ at, trials }): CaseUsage[] => {
-      const totals = totalUsage(trials.map(({ subject }) => subject.usage?.() ?? {}));
-      return Object.keys(totals).length > 0 ? [{ ...at, calls: trials.length, ...totals }] : [];
-    });
     const has = (trial: Trial, test: (verdict: Verdict) => boolean): boolean =>
       trial.outcomes.some(({ verdict }) => test(verdict));
     const { attach } = session;
@@ -201,7 +200,7 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
     return {
       ...key,
       results,
-      usage,
+      usage: played.flatMap(({ usage }) => usage),
       slots: isSettled ? [...player.played.keys()] : undefined,
       staleAs: session.mode === "replay" && results.some(isStale) ? player.state() : undefined,
       shown: await Promise.all(shown),

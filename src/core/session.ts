@@ -2,7 +2,9 @@ import type { Attachment } from "./attachment.js";
 import type { CallKind } from "./call.js";
 import type { CaseKey, Failure } from "./case-file.js";
 import { type Lane, lane } from "./concurrency.js";
+import { createLimiter, isPaid, type Limited, type Limiter, type Limits } from "./limits.js";
 import type { Ports } from "./ports.js";
+import type { Bill, ModelUsage } from "./usage.js";
 
 /** `record` performs calls and stores them, `replay` only reads, and `live` performs them and stores nothing. */
 export type Mode = "record" | "replay" | "live";
@@ -10,13 +12,31 @@ export type Mode = "record" | "replay" | "live";
 export interface CallEvent extends CaseKey {
   kind: CallKind;
   slot: string;
-  /** `planned` is what a dry run reports in place of `started`. `kept` is a fresh recording that needed no call. */
-  step: "planned" | "started" | "done" | "failed" | "kept";
-  /** Why the call is made, or why it failed. */
+  variant?: string;
+  /**
+   * `planned` is what a dry run reports in place of `started`. `kept` is a fresh recording that needed no call.
+   * `skipped` is a call that a limit did not allow.
+   */
+  step: "planned" | "started" | "done" | "failed" | "kept" | "skipped";
+  /** Why the call is made, or why it failed or was skipped. */
   message?: string;
+  /** What a call that has ended used, as far as that is known. */
+  usage?: Bill;
 }
 
-export interface SessionOptions {
+export const wasPaidFor = ({ step, kind }: CallEvent): boolean =>
+  (step === "done" || step === "failed") && isPaid(kind);
+
+/** A call as a dry run finds it. */
+export interface Surveyed extends CaseKey, Limited {
+  trial: number;
+  /** It would be made. */
+  isNew: boolean;
+  /** What its recording used, even a stale one. */
+  earlier?: ModelUsage[] | undefined;
+}
+
+export interface SessionOptions extends Limits {
   mode: Mode;
   /** While recording, other kinds of call are replayed. */
   only?: readonly CallKind[] | undefined;
@@ -28,6 +48,7 @@ export interface SessionOptions {
   /** How many calls to the app, and how many to the judge, run at once. */
   concurrency?: number | undefined;
   onCall?: ((event: CallEvent) => void) | undefined;
+  onSurvey?: ((call: Surveyed) => void) | undefined;
   attach?: readonly Attachment[] | undefined;
 }
 
@@ -36,6 +57,7 @@ export interface Session extends SessionOptions {
   ports: Ports;
   concurrency: number;
   lanes: Record<CallKind, Lane>;
+  admit: Limiter;
   /** Kinds of call that are no longer tried, such as the judge after a spending limit. */
   stopped: Map<CallKind, Failure>;
 }
@@ -46,5 +68,5 @@ export function createSession(ports: Ports, options: SessionOptions): Session {
   const tools = lane(1);
   const app = lane(concurrency);
   const lanes = { output: app, agent: app, judge: lane(concurrency), mutation: tools, coverage: tools };
-  return { ...options, ports, concurrency, lanes, stopped: new Map() };
+  return { ...options, ports, concurrency, lanes, admit: createLimiter(options), stopped: new Map() };
 }

@@ -13,16 +13,34 @@ export interface Usage {
 
 export const USAGE_FIGURES = ["inputTokens", "outputTokens", "cost", "latency"] as const;
 
+/** With the model whose price applies. */
+export interface ModelUsage extends Usage {
+  model?: string | undefined;
+}
+
+/** Usage at today's prices. */
+export interface Bill extends Usage {
+  /** The models that have no price, and so leave it with no cost. */
+  unpriced?: string[] | undefined;
+}
+
 /** The totals over a case's trials. */
-export interface CaseUsage extends PlayedKey, Usage {
+export interface CaseUsage extends PlayedKey, Bill {
   calls: number;
+  /** In a suite with prices, the calls to judges. The figures beside it leave them out. */
+  judge?: Bill & { calls: number };
 }
 
 /** A figure that one of them lacks has no total. */
 export function totalUsage(usages: readonly Usage[]): Usage {
   const totals = USAGE_FIGURES.flatMap((name) => {
     const figures = usages.flatMap((usage) => usage[name] ?? []);
-    return figures.length === usages.length ? [[name, Number(sum(figures).toPrecision(12))]] : [];
+    return usages.length > 0 && figures.length === usages.length ? [[name, Number(sum(figures).toPrecision(12))]] : [];
   });
   return Object.fromEntries(totals);
+}
+
+export function totalBill(bills: readonly Bill[]): Bill {
+  const unpriced = [...new Set(bills.flatMap((bill) => bill.unpriced ?? []))].sort();
+  return { ...totalUsage(bills), ...(unpriced.length > 0 && { unpriced }) };
 }

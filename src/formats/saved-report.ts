@@ -160,12 +160,13 @@ const pairedTest = having({
   collapsed: listOf(text),
 });
 
-const usage = having({
-  ...OF_CASE,
-  ...VARIANT,
+const BILL = {
   calls: whole,
+  unpriced: optional(listOf(anyText)),
   ...Object.fromEntries(USAGE_FIGURES.map((key) => [key, optional(number)])),
-});
+};
+
+const usage = having({ ...OF_CASE, ...VARIANT, ...BILL, judge: optional(having(BILL)) });
 
 const shardParts = having({
   index: wholeFrom(1),

@@ -31,3 +31,14 @@ export function usageIn(response: unknown): Usage {
       total(usage.candidatesTokenCount, usage.thoughtsTokenCount),
   };
 }
+
+/** The model that such a response names. Without counts it is no response, and its `model` may be a car's. */
+export function modelIn(response: unknown): string | undefined {
+  const { inputTokens, outputTokens } = usageIn(response);
+  if (!isRecord(response) || (inputTokens ?? outputTokens) === undefined) return undefined;
+  const last = Array.isArray(response.steps) ? response.steps.at(-1) : undefined;
+  const inner = [response, last].map((each) => isRecord(each) && isRecord(each.response) && each.response.modelId);
+  return [response.model, response.modelVersion, ...inner].find(
+    (name): name is string => typeof name === "string" && name !== "",
+  );
+}

@@ -14,11 +14,18 @@ const PROVIDERS: Record<JudgeProvider, Provider> = { openai, azure, anthropic, o
 /** For one command: a provider that has stopped stays stopped. */
 export function createJudge(outside: Outside): Ports["judge"] {
   const stopped = new Map<JudgeProvider, CallError>();
-  return async (judge, question) => {
+  return async (judge, question, onUsage) => {
     const earlier = stopped.get(judge.provider);
     if (earlier) throw earlier;
+    const heard: Outside = {
+      ...outside,
+      onUsage(usage) {
+        outside.onUsage?.(usage);
+        onUsage?.(usage);
+      },
+    };
     try {
-      return readAnswer(await PROVIDERS[judge.provider](outside, judge, promptOf(question)), question.material);
+      return readAnswer(await PROVIDERS[judge.provider](heard, judge, promptOf(question)), question.material);
     } catch (error) {
       if (!isCallError(error) || !error.stopsKind) throw error;
       // Passed on as it is, it would stop the other providers of a panel too.

@@ -1,10 +1,12 @@
 // What every writer says about whole suites: their trials, their paired tests, and their notes.
 import type { PairedTest } from "../core/paired-gate.js";
+import { whyNoCost } from "../core/prices.js";
 import type { RunReport } from "../core/report.js";
 import type { GroupKey } from "../core/result.js";
-import { count, listSome, percent } from "../core/text.js";
+import { count, groupBy, listSome, percent } from "../core/text.js";
 import type { TrialSummary } from "../core/trial-summary.js";
 import { intervalText } from "../core/trials.js";
+import { type CaseUsage, totalBill } from "../core/usage.js";
 
 export const TOPICS = { trials: "Trials", statistics: "Paired tests", notes: "Notes" };
 
@@ -59,12 +61,22 @@ function testLine(test: PairedTest): Remark {
   return { subject: withVariant(test.suite, test), text: sentences.filter(Boolean).join(". ") };
 }
 
+export function unpricedLines(usage: readonly CaseUsage[]): Remark[] {
+  return [...groupBy(usage, ({ suite }) => suite)].flatMap(([subject, cases]) => {
+    const bill = totalBill(cases.flatMap((each) => [each, each.judge ?? {}]));
+    return bill.unpriced ? [{ subject, text: whyNoCost(bill) }] : [];
+  });
+}
+
 export function remarksOf(report: RunReport, verbose = false): { topic: keyof typeof TOPICS; lines: Remark[] }[] {
-  const { trials = [], statistics = [], notes } = report;
+  const { trials = [], statistics = [], usage = [], notes } = report;
   const groups: ReturnType<typeof remarksOf> = [
     { topic: "trials", lines: trials.flatMap((summary) => trialLines(summary, verbose ? summary.cases : 10)) },
     { topic: "statistics", lines: statistics.map(testLine) },
-    { topic: "notes", lines: notes.map(({ suite, message }) => ({ subject: suite, text: message })) },
+    {
+      topic: "notes",
+      lines: [...notes.map(({ suite, message }) => ({ subject: suite, text: message })), ...unpricedLines(usage)],
+    },
   ];
   return groups.filter(({ lines }) => lines.length > 0);
 }

@@ -6,6 +6,7 @@ import type { Hashes } from "../core/call.js";
 import { nameGlob } from "../core/glob.js";
 import type { Plan, PlannedCase, Waiver } from "../core/plan.js";
 import type { JudgeSettings, Ports, TestJudgeSettings } from "../core/ports.js";
+import { type Prices, pricesRule } from "../core/prices.js";
 import { type Redactor, safeId } from "../core/redact.js";
 import {
   anyText,
@@ -36,6 +37,8 @@ export interface SuiteBase {
     /** In a test suite, in place of the built-in criteria: a list, or the path of a JSON or YAML file. */
     criteria?: string | CriteriaSpec;
   };
+  /** What a million tokens of each model cost, or the path of a JSON or YAML file that says so. */
+  prices?: Prices | string;
   /** Kinds or ids of assertions that report and never block. */
   advisory?: readonly string[];
   waive?: readonly Waiver[];
@@ -68,6 +71,7 @@ export const COMMON_RULES = {
   tags: optional(listOf(text)),
   dependsOn: optional(oneOrSome(text)),
   judge: optional(judgeWithCriteria),
+  prices: optional(pricesRule),
   advisory: optional(listOf(text)),
   waive: optional(listOf(shape({ case: text, assertion: text, reason: text }))),
   redact: optional(shape({ patterns: optional(markerPatterns), allow: optional(listOf(allowed)) })),
@@ -125,7 +129,7 @@ export function planOf(
     seen.add(id);
   }
   checkExcuses(suite, parts.cases, parts.redactor);
-  const { advisory = [], waive = [], judge } = suite;
+  const { advisory = [], waive = [], judge, prices } = suite;
   const dependsOn = suite.dependsOn && ports.files.glob(suite.dependsOn);
   const hasOwnRedaction = parts.hasOwnRedaction || suite.redact?.patterns !== undefined;
   return {
@@ -133,6 +137,7 @@ export function planOf(
     advisory,
     waive,
     judge,
+    prices,
     dependsOn,
     ...parts,
     hasOwnRedaction,

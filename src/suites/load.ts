@@ -14,6 +14,7 @@ import { readDataSuites } from "./data-files.js";
 import { externalApp } from "./external-app.js";
 import { importSuites } from "./import-suites.js";
 import { planOutputSuite } from "./output-suite.js";
+import { withPriceFile } from "./price-file.js";
 
 const SUITE_FILE = /\.suite\.(?:[cm]?[jt]s|json|ya?ml|JSON|YA?ML)$/;
 
@@ -45,7 +46,8 @@ export async function loadFile(file: string, context: LoadContext): Promise<Load
   for (const [index, suite] of suites.entries()) {
     const place = Array.isArray(content) ? `${file}, suite ${index + 1}` : file;
     if (!isRecord(suite)) throw new InputError(`${place}: a suite must be an object with a name, and cases or pairs.`);
-    loaded.push({ file, plan: within(place, await planner(suite, context)) });
+    const priced = within(place, () => withPriceFile(suite, context));
+    loaded.push({ file, plan: within(place, await planner(priced, context)) });
   }
   return loaded;
 }

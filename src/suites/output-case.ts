@@ -10,11 +10,13 @@ import { evaluate, type Subject, verdictOfError } from "../core/evaluate.js";
 import { shortHash } from "../core/hash.js";
 import { compareWithRaw, type Hidden, restoreVerdict } from "../core/hidden.js";
 import { canonical, fingerprint, isRecord, type Json, toJson, typeOf } from "../core/json.js";
+import { billOf } from "../core/prices.js";
 import { MARKER, type Redactor } from "../core/redact.js";
 import { shorten } from "../core/text.js";
 import { slotIn } from "../core/trials.js";
+import type { ModelUsage } from "../core/usage.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
-import type { Usage } from "../formats/usage.js";
+import { askedModel, type Reported, reportedIn, usedBy } from "./output-usage.js";
 import type { Variant } from "./variants.js";
 
 /** The second argument of a suite's `run`. */
@@ -27,11 +29,11 @@ export interface RunContext {
   variant: Variant | undefined;
   id: string;
   metadata: unknown;
-  /** Records what the call used, for the budget assertions. Several reports add up. */
-  report(usage: Usage): void;
+  /** Records what the call used, for prices and the budget assertions. Several reports add up. */
+  report(usage: ModelUsage): void;
 }
 
-export interface OutputSource extends Origin {
+export interface OutputSource extends Origin, Pick<Reported, "byModel"> {
   id: string;
   parse: ((raw: unknown) => unknown) | undefined;
 }
@@ -44,9 +46,8 @@ export interface AppCall extends OutputSource {
   recordLatency: boolean;
 }
 
-interface Recorded {
+interface Recorded extends Reported {
   output: Json;
-  usage?: Usage;
   hidden?: Hidden;
 }
 
@@ -90,12 +91,17 @@ export function shownOutput(output: unknown, redactor: Redactor): string {
 }
 
 export async function storedOutput(output: unknown, source: OutputSource, scope: Scope): Promise<OutputSubject> {
-  const parse = (raw: unknown): Promise<Output | Unevaluable> => evidenceOf(raw, source, scope);
+  // Before `parse`, which may change its argument.
+  const used = usedBy(output, source, scope.prices);
+  const { cost, unpriced } = billOf(used, scope.prices, scope.redactor);
+  const priced = { ...source, usage: { ...source.usage, cost, unpriced } };
+  const parse = (raw: unknown): Promise<Output | Unevaluable> => evidenceOf(raw, priced, scope);
   const show: OutputSubject["show"] = async (wanted) =>
     wanted.includes("outputs")
       ? { output: { slot: slotIn(scope.take ?? { trial: 0 }, "output"), text: shownOutput(output, scope.redactor) } }
       : {};
-  return { evidence: await parse(output), raw: { output, parse }, show, usage: outputOf(output, source).usage };
+  const { usage } = outputOf(output, source);
+  return { evidence: await parse(output), raw: { output, parse }, show, usage, used: () => used };
 }
 
 export const digestOf = (given: unknown, { ports }: Scope): string => shortHash(ports, canonical(fingerprint(given)));
@@ -124,29 +130,32 @@ async function reachedBy(redacted: Json, app: AppCall, scope: Scope): Promise<st
   return shortHash(scope.ports, [...new Set(numbers)].sort((a, b) => a - b).join());
 }
 
-async function callApp(app: AppCall, { ports, timeout, take }: Scope): Promise<Recorded> {
+async function callApp(app: AppCall, { ports, timeout, take }: Scope, reports: ModelUsage[]): Promise<Recorded> {
   const abort = new AbortController();
-  const usage: Record<string, number> = {};
-  function report(figures: Usage): void {
-    for (const [name, figure] of Object.entries(usageRule(figures, "report")))
-      usage[name] = (usage[name] ?? 0) + (figure as number);
+  function report(figures: ModelUsage): void {
+    reports.push(usageRule(figures, "report"));
   }
   const { id, metadata, variant } = app;
   const context = { signal: abort.signal, trial: take?.trial ?? 0, variant, id, metadata, report };
   const limit = { deadline: ports.deadline, seconds: timeout, what: "run()", onLate: () => abort.abort() };
   const started = ports.now();
   const returned = await withDeadline(Promise.resolve(app.run(app.input, context)), limit);
-  if (app.recordLatency) usage.latency ??= Math.round(ports.now() - started);
+  if (app.recordLatency && reports.every(({ latency }) => latency === undefined))
+    reports.push({ latency: Math.round(ports.now() - started) });
   if (returned === undefined) throw new CallError("run() returned undefined");
   const output = toJson(returned);
   if ((typeof output === "string" ? output : canonical(output)).length > LARGEST_OUTPUT) {
     throw new CallError(TOO_LONG);
   }
-  return { output, ...(Object.keys(usage).length > 0 && { usage }) };
+  return { output, ...reportedIn(reports) };
 }
 
-async function subjectOf({ output, usage, hidden }: Recorded, app: AppCall, scope: Scope): Promise<OutputSubject> {
-  const stored = await storedOutput(copyOf(output), { ...app, usage, isRedacted: true }, scope);
+async function subjectOf(
+  { output, usage, byModel, hidden }: Recorded,
+  app: AppCall,
+  scope: Scope,
+): Promise<OutputSubject> {
+  const stored = await storedOutput(copyOf(output), { ...app, usage, byModel, isRedacted: true }, scope);
   const subject = { ...stored, digest: digestOf(output, scope) };
   if (!hidden) return subject;
   const reached = await reachedBy(output, app, scope);
@@ -159,15 +168,26 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
     const safe = scope.redactor.json(output);
     return canonical(safe) === canonical(output) ? undefined : safe;
   }
+  const usedFor = ({ output, usage, byModel }: Recorded): ModelUsage[] =>
+    usedBy(output, { ...app, usage, byModel }, scope.prices);
   return {
     kind: "output",
     slot: "output",
     inputs: app.inputs,
     unpinned: app.unpinned,
     isResult: (result) => isRecord(result) && result.output !== undefined,
-    redact: (result, redactor) => ({ ...result, output: redactor.json(result.output) }),
-    async perform() {
-      const result = await callApp(app, scope);
+    redact: (result, redactor) => ({
+      ...result,
+      output: redactor.json(result.output),
+      byModel: result.byModel?.map((each) => ({ ...each, model: each.model && redactor.text(each.model) })),
+    }),
+    model: askedModel(app),
+    usage: usedFor,
+    async perform(_replaces, spend) {
+      const reports: ModelUsage[] = [];
+      const result = await callApp(app, scope, reports).finally(() => {
+        if (reports.length > 0) for (const used of usedFor({ output: null, ...reportedIn(reports) })) spend(used);
+      });
       scope.redactor.refresh();
       const safe = redactedFrom(result.output);
       if (safe === undefined) return { result };

@@ -27,8 +27,8 @@ import {
   text,
   wholeFrom,
 } from "../core/rules.js";
+import type { ModelUsage } from "../core/usage.js";
 import { unfence } from "../formats/markdown.js";
-import type { Usage } from "../formats/usage.js";
 import { COMMON_RULES, type SuiteBase } from "./common.js";
 import type { AppCall, RunContext } from "./output-case.js";
 import { type Variants, variantsRule } from "./variants.js";
@@ -42,7 +42,7 @@ export interface Case<Input = unknown> {
   /** A stored output. The case then needs no `run` and no recording. */
   output?: unknown;
   /** What a stored output cost. */
-  usage?: Usage;
+  usage?: ModelUsage;
   /** Fills `{{expected}}` in assertions that are written as data. Where none has it, the output must equal this. */
   expected?: unknown;
   /** Whatever else decides the output, such as a model's name. A change makes the recording stale. */

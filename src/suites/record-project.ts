@@ -1,13 +1,19 @@
+import { modelsOf } from "../assertions/judge-settings.js";
 import type { CallKind } from "../core/call.js";
 import { InputError } from "../core/errors.js";
+import type { Limits } from "../core/limits.js";
 import { moveRecordings } from "../core/moves.js";
+import type { Plan } from "../core/plan.js";
+import { priceOf } from "../core/prices.js";
 import { type Pruned, prune, unusedRecordings } from "../core/prune.js";
 import { runPlans } from "../core/run.js";
-import { type CallEvent, createSession } from "../core/session.js";
+import { type CallEvent, createSession, type Surveyed, wasPaidFor } from "../core/session.js";
 import { compareText } from "../core/text.js";
+import { type Bill, totalBill } from "../core/usage.js";
+import { type Estimate, estimateCost } from "./estimate-cost.js";
 import { type Host, openProject, type ProjectOptions } from "./open-project.js";
 
-export interface RecordOptions extends ProjectOptions {
+export interface RecordOptions extends ProjectOptions, Limits {
   /** Kinds of call. The others are left as they are. */
   only?: readonly CallKind[] | undefined;
   /** Redoes fresh recordings too. */
@@ -21,19 +27,35 @@ export interface RecordOptions extends ProjectOptions {
 }
 
 export interface RecordSummary {
-  /** 3 when a call failed. */
+  /** 3 when a call failed, or a limit stopped one. */
   exitCode: 0 | 3;
   /** How each call ended. */
   calls: CallEvent[];
   pruned: Pruned[];
   /** How many assertions still have no usable recording. */
   unrecorded: number;
+  /** Over the calls that were made, the tools' aside. A figure that one of them lacks is absent. */
+  spent: Bill & { calls: number };
+  /** In a dry run. */
+  estimate?: Estimate;
 }
 
 const LACKS_RECORDING = ["missing", "stale", "stale-import", "corrupt"];
 
+/** That much is known before anything is spent. */
+function checkJudgesPriced(plans: readonly Plan[]): void {
+  for (const { name, judge, prices } of plans) {
+    const unpriced = judge && modelsOf(judge).find(({ model }) => !priceOf(prices, model));
+    if (unpriced) {
+      throw new InputError(
+        `--max-cost needs the price of "${unpriced.model}", the judge of ${name}. Add it to the suite's prices, or use --max-calls.`,
+      );
+    }
+  }
+}
+
 export async function recordCalls(path: string, options: RecordOptions, host: Host = {}): Promise<RecordSummary> {
-  const { only, force, stale, dryRun, concurrency } = options;
+  const { only, force, stale, dryRun, concurrency, maxCost, maxCalls } = options;
   if (force && stale) throw new InputError("--force redoes every recording and --stale only some. Give one of them.");
   const project = await openProject(path, options, { mayMerge: true, ...host });
   const calls: CallEvent[] = [];
@@ -42,8 +64,14 @@ export async function recordCalls(path: string, options: RecordOptions, host: Ho
     options.onCall?.(event);
   };
   const redo = force ? "all" : stale ? "stale" : undefined;
-  const session = createSession(project.ports, { mode: "record", only, redo, dryRun, concurrency, onCall });
+  const surveyed: Surveyed[] = [];
+  const session = createSession(project.ports, {
+    ...{ mode: "record", only, redo, dryRun, concurrency, maxCost, maxCalls, onCall },
+    onSurvey: (call) => surveyed.push(call),
+  });
   const plans = project.suites.map(({ plan }) => plan);
+  const withJudges = only?.includes("judge") ?? true;
+  if (maxCost !== undefined && withJudges) checkJudgesPriced(plans);
   if (!dryRun) for (const plan of plans) moveRecordings(project.ports, plan);
   const runs = await runPlans(plans, session);
   const pruned = options.prune ? unusedRecordings(project.ports, { ...project, runs }) : [];
@@ -52,5 +80,13 @@ export async function recordCalls(path: string, options: RecordOptions, host: Ho
   const unrecorded = runs
     .flatMap((run) => run.results)
     .filter(({ cause }) => LACKS_RECORDING.includes(cause ?? "")).length;
-  return { exitCode: calls.some(({ step }) => step === "failed") ? 3 : 0, calls, pruned, unrecorded };
+  const bills = calls.filter(wasPaidFor).map(({ usage = {} }) => usage);
+  return {
+    exitCode: calls.some(({ step }) => step === "failed" || step === "skipped") ? 3 : 0,
+    calls,
+    pruned,
+    unrecorded,
+    spent: { calls: bills.length, ...(bills.length > 0 ? totalBill(bills) : { cost: 0 }) },
+    ...(dryRun && { estimate: estimateCost(project.ports, plans, surveyed, withJudges) }),
+  };
 }

@@ -1,0 +1,61 @@
+// What an output's call used of each model. This file imports nothing from Node.
+import { type Origin, outputOf, responseOf } from "../assertions/output.js";
+import { isRecord, own } from "../core/json.js";
+import type { Prices } from "../core/prices.js";
+import { compareText, groupBy } from "../core/text.js";
+import { type ModelUsage, USAGE_FIGURES, type Usage } from "../core/usage.js";
+import { modelIn } from "../formats/usage.js";
+
+/** What a recording keeps of the reports of `run`. */
+export interface Reported {
+  usage?: Usage;
+  /** Only where some report named a model. */
+  byModel?: ModelUsage[];
+}
+
+function added(reports: readonly Usage[]): Usage {
+  const usage: Usage = {};
+  for (const report of reports) {
+    for (const name of USAGE_FIGURES) if (report[name] !== undefined) usage[name] = (usage[name] ?? 0) + report[name];
+  }
+  return usage;
+}
+
+export function reportedIn(reports: readonly ModelUsage[]): Reported {
+  const usage = added(reports);
+  const byModel = [...groupBy(reports, ({ model = "" }) => model)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([model, some]) => ({ ...added(some), ...(model && { model }) }));
+  return { ...(Object.keys(usage).length > 0 && { usage }), ...(byModel.some(({ model }) => model) && { byModel }) };
+}
+
+/** The `model` of the variant, or else of the case's metadata. */
+export function askedModel({ variant, metadata }: { variant?: unknown; metadata?: unknown }): string | undefined {
+  const names = [variant, metadata].map((each) => isRecord(each) && each.model);
+  return names.find((name): name is string => typeof name === "string" && name !== "");
+}
+
+const DATED = /^(.+)-(?:\d{4}-\d\d-\d\d|\d{8}|\d{4})$/;
+
+/** A provider answers a request for an alias under the dated name that it stands for. */
+function answeringModel(answered: string | undefined, asked: string | undefined, prices: Prices | undefined) {
+  if (answered === undefined || asked === undefined) return answered ?? asked;
+  return DATED.exec(answered)?.[1] === asked && !own(prices, answered) && own(prices, asked) ? asked : answered;
+}
+
+const isSpent = ({ inputTokens, outputTokens, cost }: Usage): boolean =>
+  (inputTokens ?? outputTokens ?? cost) !== undefined;
+
+export function usedBy(
+  raw: unknown,
+  source: Origin & Pick<Reported, "byModel"> & { variant?: unknown },
+  prices: Prices | undefined,
+): ModelUsage[] {
+  const { byModel = [] } = source;
+  const usual = answeringModel(modelIn(responseOf(raw)), askedModel(source), prices);
+  const parts = byModel.filter(isSpent);
+  if (parts.length > 1) return parts.map((part) => ({ ...part, model: part.model ?? usual }));
+  const named = parts[0]?.model ?? byModel.find(({ model }) => model)?.model;
+  const whole: ModelUsage = outputOf(raw, { usage: source.usage }).usage();
+  return [{ ...whole, model: named ?? whole.model ?? usual }];
+}
