@@ -29,6 +29,7 @@ export type { Cause, Finding, Kind, Status } from "./core/verdict.js";
 export { formatPretty } from "./reports/pretty.js";
 export type { OutputAssertionError } from "./suites/assert-output.js";
 export { defineTestSuite, type TestSuite } from "./suites/define-test-suite.js";
+export type { MetricContext, MetricSpec } from "./suites/metric-spec.js";
 export type { RunContext } from "./suites/output-case.js";
 export { type Case, defineSuite, type Suite, type SuiteSpec, suiteFromSpec } from "./suites/output-spec.js";
 export { diffReports } from "./suites/run-suite.js";

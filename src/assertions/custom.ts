@@ -53,7 +53,7 @@ const customVerdict = shape({
 });
 
 /** Plain data is copied, so that a function which sorts or pops cannot change what the next assertion sees. */
-function copyOf(value: unknown, copies = new Map<unknown, unknown>()): unknown {
+export function copyOf(value: unknown, copies = new Map<unknown, unknown>()): unknown {
   if (typeof value !== "object" || value === null || !(Array.isArray(value) || isPlain(value))) return value;
   if (copies.has(value)) return copies.get(value);
   const copy = Array.isArray(value) ? new Array(value.length) : {};

@@ -1,6 +1,8 @@
 // The file that holds the accepted results of one suite.
+
 import type { Accepted } from "./diff.js";
 import { InputError, isInputError } from "./errors.js";
+import { DIRECTIONS, isLooser } from "./metric.js";
 import type { Ports } from "./ports.js";
 import { keyOf, type ResultKey } from "./result.js";
 import { listOf, mapOf, number, numberIn, oneOf, optional, reject, shape, text } from "./rules.js";
@@ -30,6 +32,7 @@ export const storedEntry = shape({
     /^[PF]+$/.test(text(value, where)) ? value : reject(where, "must be letters P and F."),
   ),
   recorded: optional(text),
+  metric: optional(shape({ value: number, direction: oneOf(DIRECTIONS), limit: optional(number) })),
 });
 
 /** `recorded` here holds for each entry that has none of its own. */
@@ -74,8 +77,12 @@ function parseSide(content: string, path: string): Baseline {
 /** Where both sides have an entry, the more demanding one stays. */
 function mergeSides(ours: Baseline, theirs: Baseline): Baseline {
   const demand = ({ status, score = 0 }: Accepted): number => (status === "pass" ? 2 : 0) + score;
+  const asksMore = (entry: Accepted, kept: Accepted): boolean =>
+    demand(entry) === demand(kept) && entry.metric
+      ? isLooser(kept.metric?.limit, entry.metric)
+      : demand(entry) > demand(kept);
   const entries = [...groupBy([...ours.entries, ...theirs.entries], keyOf).values()].map((both) =>
-    both.reduce((kept, entry) => (demand(entry) > demand(kept) ? entry : kept)),
+    both.reduce((kept, entry) => (asksMore(entry, kept) ? entry : kept)),
   );
   return { ...ours, tags: new Map([...theirs.tags, ...ours.tags]), entries };
 }

@@ -1,4 +1,13 @@
 import { compareItems, type ItemChanges } from "./findings.js";
+import {
+  type AcceptedMetric,
+  acceptedMetric,
+  isLooser,
+  isWorse,
+  limitFrom,
+  type Measured,
+  movement,
+} from "./metric.js";
 import { pairUp } from "./pairing.js";
 import { type Accepted, compareCases, type Excuse, keyOf, type Result, type ResultKey, subjectOf } from "./result.js";
 import { count, percent } from "./text.js";
@@ -31,7 +40,7 @@ export type Diff = DiffEntry[];
 export type { Accepted };
 
 export function accept(result: Result): Accepted | undefined {
-  const { status, hash, score, basis, findings, cleared, trials, recorded } = result;
+  const { status, hash, score, basis, findings, cleared, trials, recorded, metric } = result;
   if (status === "unevaluable") return undefined;
   return {
     ...subjectOf(result),
@@ -43,6 +52,7 @@ export function accept(result: Result): Accepted | undefined {
     ...(cleared?.length && { cleared: [...cleared].sort() }),
     ...(trials && { trials: trials.outcomes }),
     ...(recorded !== undefined && { recorded }),
+    ...(metric && { metric: acceptedMetric(metric) }),
   };
 }
 
@@ -113,8 +123,25 @@ function compareTrials(before: Accepted, now: Result, plain: Judged | undefined)
   return isBetter ? as("improved", tallies) : plain;
 }
 
+/** The baseline's limit counts too, so an edit to the history alone cannot make a regression pass. */
+function compareMetric(before: Accepted, was: AcceptedMetric, now: Result, is: Measured): Judged | undefined {
+  const plain = compareDecided(before, now);
+  if (before.hash !== now.hash) return plain;
+  const value = is.value as number;
+  const message = movement(was.value, value);
+  // Under a known failure, the accepted value takes the reference's place.
+  const limit = before.status === "fail" ? limitFrom(was.value, is) : was.limit;
+  if (plain?.change === "regressed" || isWorse(value, limit ?? value, was.direction))
+    return { change: "regressed", message };
+  if (isLooser(is.limit, was))
+    return { change: "changed", message: "its history asks less than when the baseline was written" };
+  return plain ?? (isWorse(was.value, value, was.direction) ? { change: "improved", message } : undefined);
+}
+
 function compare(before: Accepted | undefined, now: Result): Judged | undefined {
   if (!before) return { change: "added", findings: now.status === "fail" ? (now.findings ?? []) : [] };
+  if (now.status !== "unevaluable" && before.metric && now.metric)
+    return compareMetric(before, before.metric, now, now.metric);
   if (now.status !== "unevaluable") return compareTrials(before, now, compareDecided(before, now));
   if (before.hash !== now.hash) return { change: "changed", message: "its parameters differ from the baseline's" };
   return before.status === "pass" ? { change: "regressed" } : undefined;

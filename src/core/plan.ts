@@ -1,7 +1,9 @@
 // Every sort of suite becomes a plan: cases that gather evidence, and assertions on that evidence.
+
 import type { AssertionOn, Placed, Scope } from "./assertion.js";
 import type { Movable } from "./case-file.js";
 import type { Subject } from "./evaluate.js";
+import type { Metric } from "./metric.js";
 import type { JudgeSettings } from "./ports.js";
 import type { Prices } from "./prices.js";
 import type { Redactor } from "./redact.js";
@@ -49,6 +51,8 @@ export interface Plan extends Excuses {
   timeout: number;
   /** For which pass@k and pass^k are reported. */
   k?: readonly number[] | undefined;
+  /** Absent where there are none. */
+  metrics?: readonly Metric[] | undefined;
   /** What a reader of the report should know about this suite's limits. */
   notes: readonly string[];
   /** Replaces the usual `replaygate record` in messages. */

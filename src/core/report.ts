@@ -1,5 +1,6 @@
 import type { Attachment, Attachments } from "./attachment.js";
 import { type ExitCode, exitCodeOf, type Policy, type ReportedChange } from "./gate.js";
+import { isMetric } from "./metric.js";
 import { type PairedTest, pairedTests, withVerdicts } from "./paired-gate.js";
 import type { Pairing } from "./pairing.js";
 import type { Plan } from "./plan.js";
@@ -83,7 +84,12 @@ export function buildReport(parts: Omit<RunReport, Derived>, pairings: Pairings 
   for (const { status } of results) summary[status]++;
   const optional = {
     suites,
-    trials: nonEmpty(trialSummaries(results, (suite) => suites?.find(({ name }) => name === suite)?.k)),
+    trials: nonEmpty(
+      trialSummaries(
+        results.filter((result) => !isMetric(result)),
+        (suite) => suites?.find(({ name }) => name === suite)?.k,
+      ),
+    ),
     statistics: nonEmpty(parts.statistics ?? tests),
     usage: nonEmpty(usage),
     base,

@@ -1,3 +1,4 @@
+import type { AcceptedMetric, Measured } from "./metric.js";
 import { compareText } from "./text.js";
 import type { Trials } from "./trials.js";
 import type { Cause, Decided, Kind, Status } from "./verdict.js";
@@ -41,6 +42,8 @@ export interface Result extends ResultKey, Excuse, Omit<Decided, "status"> {
   /** A hash for each trial of the output and the judges' answers, which tells a new recording from an old one. */
   recorded?: string;
   gate?: "statistical";
+  /** Where the case is `(metrics)`. */
+  metric?: Measured;
 }
 
 /** What the baseline keeps of a result. Not its excuse: only today's suite can excuse anything. */
@@ -56,6 +59,7 @@ export interface Accepted extends ResultKey {
   /** A letter for each trial, where there are several. */
   trials?: string;
   recorded?: string;
+  metric?: AcceptedMetric;
   /** The case id that the baseline's file still has. Never stored. */
   movedFrom?: string;
 }

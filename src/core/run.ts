@@ -8,6 +8,7 @@ import { evaluate, type Subject } from "./evaluate.js";
 import { nameGlob } from "./glob.js";
 import { shortHash } from "./hash.js";
 import { canonical } from "./json.js";
+import type { Sample } from "./metric.js";
 import type { Excuses, Plan, PlannedCase } from "./plan.js";
 import { createPlayer, type Player, recordHint } from "./play.js";
 import type { Ports } from "./ports.js";
@@ -21,6 +22,8 @@ import { type Finding, fail, isUnevaluable, type Kind, unevaluable, type Verdict
 export interface CaseRun extends CaseKey {
   results: Result[];
   usage: CaseUsage[];
+  /** For each of the suite's metrics, in each variant. */
+  samples?: { metric: string; variant: string | undefined; trials: Sample[] }[];
   /** The slots that the case uses. Unknown after an unevaluable result, since one call can wait for another. */
   slots: string[] | undefined;
   /** Where a replay found it stale: the same only for the same recordings and inputs. */
@@ -89,6 +92,7 @@ export async function openCase(plan: Plan, planned: PlannedCase, session: Sessio
 }
 
 interface Trial {
+  scope: Scope;
   subject: Subject<object>;
   /** For each assertion: its verdict, and a hash of what that rests on. */
   outcomes: { verdict: Verdict; recorded: string | undefined }[];
@@ -112,7 +116,7 @@ async function runTrial(planned: PlannedCase, placed: Placed<object>[], scope: S
       recorded: answers.length > 0 ? shortHash(scope.ports, [digest, ...answers.sort()].join()) : digest,
     };
   }
-  return { subject, outcomes: await Promise.all(placed.map(outcomeOf)) };
+  return { scope, subject, outcomes: await Promise.all(placed.map(outcomeOf)) };
 }
 
 function withoutFault(verdict: Verdict, countsAgainstModel: boolean): Verdict {
@@ -138,6 +142,25 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
     return found;
   }
 
+  function counted(verdict: Verdict, { trials = 1 }: PlannedCase, variant: string | undefined): Verdict {
+    const isSampled = trials > 1 || variant !== undefined || plan.gate !== undefined;
+    return redactVerdict(withoutFault(verdict, isSampled), plan.redactor);
+  }
+
+  function samplesOf(planned: PlannedCase, variant: string | undefined, placed: Placed<object>[], trials: Trial[]) {
+    return (plan.metrics ?? []).map(async ({ rule, sample }) => {
+      const samples = trials.map(({ scope, subject, outcomes }) => {
+        const checks = placed.map(({ path, assertion }, index) => ({
+          assertion: path,
+          verdict: counted(outcomes[index]?.verdict as Verdict, planned, variant),
+          isExcused: excuseOf(planned.id, path, assertion.kind) !== undefined,
+        }));
+        return sample({ case: planned.id, subject, checks }, scope);
+      });
+      return { metric: rule.name, variant, trials: await Promise.all(samples) };
+    });
+  }
+
   function resultOf(
     planned: PlannedCase,
     variant: string | undefined,
@@ -145,8 +168,7 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
     outcomes: Trial["outcomes"],
   ): Result {
     const { passRate = 1 } = planned;
-    const isSampled = outcomes.length > 1 || variant !== undefined || plan.gate !== undefined;
-    const verdicts = outcomes.map(({ verdict }) => redactVerdict(withoutFault(verdict, isSampled), plan.redactor));
+    const verdicts = outcomes.map(({ verdict }) => counted(verdict, planned, variant));
     const own = labelsOf(each);
     const isRecorded = outcomes.every(({ recorded }) => recorded !== undefined);
     return {
@@ -201,6 +223,9 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
       ...key,
       results,
       usage: played.flatMap(({ usage }) => usage),
+      ...(plan.metrics && {
+        samples: await Promise.all(played.flatMap(({ at, trials }) => samplesOf(planned, at.variant, placed, trials))),
+      }),
       slots: isSettled ? [...player.played.keys()] : undefined,
       staleAs: session.mode === "replay" && results.some(isStale) ? player.state() : undefined,
       shown: await Promise.all(shown),

@@ -1,6 +1,7 @@
 import type { Baseline } from "./baseline.js";
 import type { Accepted } from "./diff.js";
 import { nameGlob } from "./glob.js";
+import { METRICS_CASE } from "./metric.js";
 import type { Plan, PlannedCase } from "./plan.js";
 
 /** Several values of one filter widen it. Different filters must all hold. */
@@ -45,8 +46,15 @@ export function selectionOf(path: string, filters: Filters): Selection {
 export interface Selected {
   /** With only their selected cases. */
   suites: LoadedSuite[];
+  /** Those whose metrics are selected, with all their cases. */
+  measured: LoadedSuite[];
   /** The baseline entries inside the selection. */
   accepted: Accepted[];
+}
+
+/** A suite's metrics are selected like a case that has the tags that all its cases have. */
+export function tagsOfMetrics({ cases }: Plan): readonly string[] {
+  return (cases[0]?.tags ?? []).filter((tag) => cases.every(({ tags }) => tags.includes(tag)));
 }
 
 export function select(
@@ -68,6 +76,15 @@ export function select(
     return variants.length > 0 ? [{ ...planned, variants }] : [];
   };
   const chosen = new Map(suites.map(({ plan }) => [plan.name, new Set(plan.cases.map(({ id }) => id))]));
+  const measured = loaded.flatMap(({ file, plan }) => {
+    const before = baselines.get(plan.name)?.tags.get(METRICS_CASE) ?? [];
+    if (!plan.metrics || !selection.hasCase(plan.name, METRICS_CASE, [...tagsOfMetrics(plan), ...before])) return [];
+    chosen.get(plan.name)?.add(METRICS_CASE);
+    if (plan.cases.flatMap(narrowed).length === 0) return [];
+    // A case with no variants counts in each.
+    const cases = plan.cases.flatMap((planned) => (planned.variants ? narrowed(planned) : [planned]));
+    return [{ file, plan: { ...plan, cases } }];
+  });
   const accepted = [...baselines.values()].flatMap(({ suite, file, tags, entries }) => {
     const ids = chosen.get(suite);
     if (!ids && !selection.hasFile(file)) return [];
@@ -78,5 +95,5 @@ export function select(
     );
   });
   const left = suites.map(({ file, plan }) => ({ file, plan: { ...plan, cases: plan.cases.flatMap(narrowed) } }));
-  return { suites: left.filter(({ plan }) => plan.cases.length > 0), accepted };
+  return { suites: left.filter(({ plan }) => plan.cases.length > 0), measured, accepted };
 }

@@ -9,7 +9,7 @@ import { weakeningsOf } from "./weakening.js";
 
 /** A way in which today's suite asks less than the base's did. No baseline shows it. */
 export interface Leniency {
-  sort: "waived" | "advisory" | "statistical" | "dependsOn";
+  sort: "waived" | "advisory" | "statistical" | "dependsOn" | "history";
   message: string;
 }
 
@@ -55,7 +55,8 @@ function find({ before, after, results, diff, lenienciesOf }: Sides, today: Read
       // Such a result never blocks. Its removal from the baseline still does, as in a run.
       if (listed && isExcused(result) && listed.weakening.change !== "removed") listed.weakening.minor = true;
     } else if (from !== undefined || result.status !== "pass") {
-      const excused = { ...subjectOf(result), change: "excused" as const, ...(from && { from }), findings: [] };
+      const change: Weakening["change"] = news[0]?.sort === "history" ? "changed" : "excused";
+      const excused = { ...subjectOf(result), change, ...(from && { from }), findings: [] };
       const { minor: _minor, ...weakening }: Omit<Weakening, "message"> = listed?.weakening ?? excused;
       const message = [...(listed ? [listed.weakening] : []), ...news].map((each) => each.message).join("; ");
       const entry = listed ? listed.entry : stored.get(key);

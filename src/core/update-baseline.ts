@@ -1,6 +1,8 @@
 import { type Baseline, baselinePath, formatBaseline, parseBaseline } from "./baseline.js";
 import { type Accepted, accept, type DiffEntry } from "./diff.js";
 import type { ReportedChange } from "./gate.js";
+import { isLooser, isWorse } from "./metric.js";
+import { appendHistory, onceAccepted } from "./metric-history.js";
 import { renameCases } from "./moves.js";
 import type { Ports } from "./ports.js";
 import { keyOf, type Result } from "./result.js";
@@ -10,7 +12,10 @@ import { passesIn } from "./trials.js";
 export type UpdateMode = "all" | "tighten";
 
 /** A suite's file, and the tags of its selected cases, as they are today. */
-export type Whereabouts = Pick<Baseline, "file" | "tags">;
+export interface Whereabouts extends Pick<Baseline, "file" | "tags"> {
+  /** Its gate is statistical. */
+  isNoisy?: boolean;
+}
 
 /** Whether taking a result can only make the gate more demanding. */
 function tightens(
@@ -25,6 +30,11 @@ function tightens(
   const standing = ({ status, score, trials = "" }: Accepted): string => `${status} ${score} ${passesIn(trials)}`;
   if (isNoisy && before.recorded !== now.recorded && standing(before) !== standing(now)) return false;
   if (entry && !["fixed", "improved", "known", "moved"].includes(entry.change)) return false;
+  if (before.metric && now.metric) {
+    const { value, direction } = before.metric;
+    if (isNoisy || isLooser(now.metric.limit, before.metric) || isWorse(now.metric.value, value, direction))
+      return false;
+  }
   // A drop within the tolerance is no regression, but taking it each time would let a score slide away.
   return before.basis === now.basis && (now.score ?? 0) >= (before.score ?? 0);
 }
@@ -51,8 +61,9 @@ export function updateBaselines(
       for (const item of items) {
         if ("status" in item && item.status === "unevaluable") continue;
         const key = keyOf(item);
-        const now = "status" in item ? accept(item) : undefined;
-        if (mode === "tighten" && !tightens(changes.get(key), entries.get(key), now, "gate" in item)) continue;
+        const now = "status" in item ? accept(onceAccepted(item)) : undefined;
+        const isNoisy = "gate" in item || ("metric" in item && today?.isNoisy === true);
+        if (mode === "tighten" && !tightens(changes.get(key), entries.get(key), now, isNoisy)) continue;
         if (now) entries.set(key, now);
         else entries.delete(key);
         taken.add(key);
@@ -66,6 +77,14 @@ export function updateBaselines(
       }
       return formatBaseline({ suite, file, tags, entries: [...entries.values()] });
     });
+    // After the baseline: if the update is cut short here, the next run is no less strict than the last.
+    const metrics = items.filter((item): item is Result => "metric" in item);
+    if (metrics.length > 0)
+      appendHistory(
+        ports,
+        suite,
+        metrics.filter((item) => taken.has(keyOf(item))),
+      );
   }
   return run.diff.flatMap((entry): ReportedChange[] => {
     // Its new parameters wait for a verdict, and that is all that is wrong with it now.

@@ -1,6 +1,8 @@
 // What a change did to the gate itself, seen from the baseline at an earlier commit.
+
 import { type Accepted, type Change, diffResults } from "./diff.js";
 import { blocks, type Weakening } from "./gate.js";
+import { type AcceptedMetric, isLooser, isWorse, type Measured, movement } from "./metric.js";
 import { keyOf, type Result, subjectOf } from "./result.js";
 import { percent } from "./text.js";
 import { passesIn } from "./trials.js";
@@ -12,13 +14,37 @@ export interface BaseComparison {
   weakenings: Weakening[];
 }
 
+/** An entry's limit moves with each value that is accepted, so its value is held to the earlier entry's. */
+function asMeasured(metric: AcceptedMetric, earlier: Accepted | undefined, today: Result | undefined): Measured {
+  const { value, direction } = metric;
+  const limit = earlier?.metric?.limit;
+  const rule = today?.metric ?? { name: "", measure: "", against: "last", tolerance: 0, history: [] };
+  return { ...rule, value, direction, ...(limit !== undefined && { limit }) };
+}
+
+/** A drop that would not have blocked. */
+function lowering(before: Accepted, after: Accepted, tolerance: number | undefined): string | undefined {
+  const [was, is] = [before.metric, after.metric];
+  if (was && is && before.hash === after.hash) {
+    if (isWorse(is.value, was.value, was.direction)) return `${movement(was.value, is.value)}, within the tolerance`;
+    if (isLooser(is.limit, was)) return `its limit moved: ${movement(was.limit as number, is.limit ?? Number.NaN)}`;
+  }
+  if (tolerance === undefined || (after.score ?? 1) + EPSILON >= (before.score ?? 0)) return undefined;
+  return `score ${percent(before.score as number)} → ${percent(after.score as number)}, within the tolerance`;
+}
+
 /** An entry as a result. Without its basis, so that a new tool version cannot hide a drop. */
-function asResult({ findings = [], basis: _basis, trials, ...entry }: Accepted, today: Result | undefined): Result {
+function asResult(
+  { findings = [], basis: _basis, trials, metric, ...entry }: Accepted,
+  earlier: Accepted | undefined,
+  today: Result | undefined,
+): Result {
   const known = new Map(today?.findings?.map((finding) => [finding.id, finding]));
   return {
     ...entry,
     findings: findings.map((id) => known.get(id) ?? { id, message: `a finding that only the baseline has (${id})` }),
     ...(trials && { trials: { passed: passesIn(trials), total: trials.length, outcomes: trials } }),
+    ...(metric && { metric: asMeasured(metric, earlier, today) }),
     ...(today?.gate && { gate: today.gate }),
     ...(today?.tolerance !== undefined && { tolerance: today.tolerance }),
   };
@@ -38,15 +64,15 @@ export function weakeningsOf(
   after: readonly Accepted[],
   today: ReadonlyMap<string, Result>,
 ): Weakening[] {
-  const results = after.map((entry) => asResult(entry, today.get(keyOf(entry))));
   const earlier = new Map(before.map(({ basis: _basis, ...entry }) => [keyOf(entry), entry]));
+  const results = after.map((entry) => asResult(entry, earlier.get(keyOf(entry)), today.get(keyOf(entry))));
   const found = new Map<string, Weakening>();
-  for (const result of results) {
-    const { score, status } = earlier.get(keyOf(result)) ?? {};
-    if (!status || result.tolerance === undefined || (result.score ?? 1) + EPSILON >= (score ?? 0)) continue;
-    const message = `score ${percent(score as number)} → ${percent(result.score as number)}, within the tolerance`;
-    const states = { from: status, to: result.status, findings: [] };
-    found.set(keyOf(result), { ...subjectOf(result), change: "lowered", ...states, message, minor: true });
+  for (const entry of after) {
+    const was = earlier.get(keyOf(entry));
+    const message = was && lowering(was, entry, today.get(keyOf(entry))?.tolerance);
+    if (!message) continue;
+    const states = { from: was.status, to: entry.status, findings: [] };
+    found.set(keyOf(entry), { ...subjectOf(entry), change: "lowered", ...states, message, minor: true });
   }
   for (const entry of diffResults([...earlier.values()], results)) {
     const { change, from, to, findings } = entry;

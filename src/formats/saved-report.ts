@@ -5,6 +5,7 @@ import type { Change } from "../core/diff.js";
 import { within } from "../core/errors.js";
 import type { Weakening } from "../core/gate.js";
 import { isRecord, parseJson } from "../core/json.js";
+import { DIRECTIONS, REFERENCES } from "../core/metric.js";
 import { buildReport, type RunReport, type ShardOfRun } from "../core/report.js";
 import { keyOf, type ResultKey } from "../core/result.js";
 import {
@@ -61,6 +62,19 @@ const SUBJECT = { ...OF_CASE, ...VARIANT, assertion: text, kind: oneOf(KINDS) };
 const EXCUSE = { advisory: mark, waived: someText };
 const TRANSITION = { from: optional(status), to: optional(status), findings };
 
+const metric = having({
+  name: text,
+  measure: text,
+  direction: oneOf(DIRECTIONS),
+  against: (value, where) => (typeof value === "number" ? value : oneOf(REFERENCES)(value, where)),
+  tolerance: number,
+  unit: someText,
+  history: listOf(number),
+  ...Object.fromEntries(
+    ["window", "relativeTolerance", "value", "reference", "limit"].map((key) => [key, optional(number)]),
+  ),
+});
+
 const result = having({
   ...SUBJECT,
   ...EXCUSE,
@@ -80,6 +94,7 @@ const result = having({
   trials: optional(having({ passed: whole, total: whole, outcomes: text })),
   recorded: someText,
   gate: optional(oneOf(["statistical"])),
+  metric: optional(metric),
 });
 
 const change = having({

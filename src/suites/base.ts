@@ -1,4 +1,5 @@
 // `run --base`: what this change did to the gate, and what was stale before it.
+
 import { join } from "node:path";
 import { isCode } from "../analysis/imports.js";
 import { BASELINES, type Baseline, baselinePath, readBaselines } from "../core/baseline.js";
@@ -17,6 +18,7 @@ import { groupBy, listSome, normalizeLineEnds } from "../core/text.js";
 import { isFile, readUserText } from "../host/disk.js";
 import { filesAt, findBase, formerRoot, storeAt } from "../host/git.js";
 import { acceptedIn, type Project } from "./open-project.js";
+import { rewrittenSince, withInheritedMetrics } from "./project-metrics.js";
 import { type Question, replayAt } from "./replay-at.js";
 
 export interface Base {
@@ -88,15 +90,20 @@ function leniencies({ root }: Project, base: Base, plan: Plan, earlier: Excuses)
   };
 }
 
+const REWRITTEN: Leniency = { sort: "history", message: "its history lacks values that it had at the base" };
+
 /** Asks the base's own suites, but only where their answer can matter, since that takes a checkout. */
 export async function askBase(
   project: Project,
   base: Base,
   runs: readonly CaseRun[],
   diff: readonly DiffEntry[] = [],
+  /** Cases outside the selection on which its metrics rest. */
+  others: readonly CaseRun[] = [],
 ): Promise<FromBase> {
-  const { root, ports, suites } = project;
-  const [results, runsOf] = [resultsOf(runs), groupBy(runs, (run) => run.suite)];
+  const { root, ports } = project;
+  const suites = [...new Map([...project.suites, ...project.measured].map((each) => [each.plan.name, each])).values()];
+  const [results, runsOf] = [resultsOf(runs), groupBy([...runs, ...others], (run) => run.suite)];
   const moves = [
     ...diff,
     ...diffResults(
@@ -143,11 +150,17 @@ export async function askBase(
   );
   const broken = new Map(suspects.filter(({ change }) => change === "regressed").map((entry) => [keyOf(entry), entry]));
   const proof = new Map(replayed.filter((entry) => broken.has(keyOf(entry))).map((entry) => [keyOf(entry), entry]));
+  const marked = (some: Result[]): Result[] =>
+    some.map((result) => (inherited.has(keyOf(result)) ? { ...result, inherited: true } : result));
+  const isRewritten = rewrittenSince(project, base);
   return {
     diff: diff.map((entry) => (entry.change === "flipped" && broken.get(keyOf(entry))) || entry),
     accepted: base.accepted.map((entry) => proof.get(keyOf(entry)) ?? entry),
-    results: results.map((result) => (inherited.has(keyOf(result)) ? { ...result, inherited: true } : result)),
-    lenienciesOf: (result) => lenient.get(result.suite)?.(result) ?? [],
+    results: withInheritedMetrics(marked(results), marked(resultsOf(others))),
+    lenienciesOf: (result) => [
+      ...(lenient.get(result.suite)?.(result) ?? []),
+      ...(isRewritten(result) ? [REWRITTEN] : []),
+    ],
     notes,
   };
 }

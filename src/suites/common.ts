@@ -1,9 +1,11 @@
 // What every sort of suite has. This file imports nothing from Node.
+
 import { type CriteriaSpec, criteriaSpec } from "../assertions/criteria-spec.js";
 import { testJudgeSettings } from "../assertions/judge-settings.js";
 import { place } from "../core/assertion.js";
 import type { Hashes } from "../core/call.js";
 import { nameGlob } from "../core/glob.js";
+import { isMetric, METRICS_CASE, type Metric, metricId } from "../core/metric.js";
 import type { Plan, PlannedCase, Waiver } from "../core/plan.js";
 import type { JudgeSettings, Ports, TestJudgeSettings } from "../core/ports.js";
 import { type Prices, pricesRule } from "../core/prices.js";
@@ -25,6 +27,7 @@ import {
 } from "../core/rules.js";
 import { suggest } from "../core/text.js";
 import { KINDS } from "../core/verdict.js";
+import { type MetricSpec, metricSpecs, planMetrics } from "./metric-spec.js";
 
 export interface SuiteBase {
   /** Unique in the project. It names the suite's files in the store. */
@@ -42,6 +45,8 @@ export interface SuiteBase {
   /** Kinds or ids of assertions that report and never block. */
   advisory?: readonly string[];
   waive?: readonly Waiver[];
+  /** Numbers over all cases, by name. Each is held to its history. */
+  metrics?: Readonly<Record<string, MetricSpec>>;
   /** Further patterns to hide, by the name for their marker, and text to leave as it is. */
   redact?: { patterns?: Readonly<Record<string, Pattern>>; allow?: readonly Pattern[] };
 }
@@ -74,6 +79,7 @@ export const COMMON_RULES = {
   prices: optional(pricesRule),
   advisory: optional(listOf(text)),
   waive: optional(listOf(shape({ case: text, assertion: text, reason: text }))),
+  metrics: optional(metricSpecs),
   redact: optional(shape({ patterns: optional(markerPatterns), allow: optional(listOf(allowed)) })),
 };
 
@@ -90,11 +96,19 @@ export function dependencyInputs(patterns: readonly string[] = [], { files }: Po
 }
 
 /** An excuse that names nothing is a slip, or is left over and would excuse some later assertion. */
-function checkExcuses({ advisory = [], waive = [] }: Common, cases: readonly PlannedCase[], redactor: Redactor): void {
+function checkExcuses(
+  { advisory = [], waive = [] }: Common,
+  planned: readonly PlannedCase[],
+  metrics: readonly Metric[],
+  redactor: Redactor,
+): void {
   if (advisory.length + waive.length === 0) return;
-  const idsIn = (some: readonly PlannedCase[]): string[] => [
-    ...new Set(some.flatMap(({ assertions }) => place(assertions, redactor).map(({ path }) => path))),
-  ];
+  const cases = planned.map(({ id, assertions }) => ({
+    id,
+    paths: place(assertions, redactor).map(({ path }) => path),
+  }));
+  if (metrics.length > 0) cases.push({ id: METRICS_CASE, paths: metrics.map(({ rule }) => metricId(rule.name)) });
+  const idsIn = (some: typeof cases): string[] => [...new Set(some.flatMap(({ paths }) => paths))];
   const demand = (where: string, pattern: string, known: readonly string[], noun: string): void => {
     if (!known.some(nameGlob(pattern)))
       reject(where, `"${pattern}" matches no ${noun}. ${suggest(pattern, known.slice(0, 200))}`);
@@ -126,10 +140,12 @@ export function planOf(
   const seen = new Set<string>();
   for (const { id } of parts.cases) {
     if (seen.has(id)) reject("", `two cases have the id "${id}". Give each its own.`);
+    if (isMetric({ case: id })) reject("", `no case can have the id "${id}", under which metrics are reported.`);
     seen.add(id);
   }
-  checkExcuses(suite, parts.cases, parts.redactor);
   const { advisory = [], waive = [], judge, prices } = suite;
+  const metrics = planMetrics(suite.metrics, parts, ports);
+  checkExcuses(suite, parts.cases, metrics, parts.redactor);
   const dependsOn = suite.dependsOn && ports.files.glob(suite.dependsOn);
   const hasOwnRedaction = parts.hasOwnRedaction || suite.redact?.patterns !== undefined;
   return {
@@ -139,6 +155,7 @@ export function planOf(
     judge,
     prices,
     dependsOn,
+    ...(metrics.length > 0 && { metrics }),
     ...parts,
     hasOwnRedaction,
   };

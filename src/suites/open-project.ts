@@ -3,6 +3,7 @@ import { type Baseline, readBaselines } from "../core/baseline.js";
 import type { Accepted } from "../core/diff.js";
 import { InputError } from "../core/errors.js";
 import { nameGlob } from "../core/glob.js";
+import { METRICS_CASE } from "../core/metric.js";
 import { withMovedEntries, withMovedRecordings } from "../core/moves.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { AdvisorCommand, Ports, TestJudgeSettings } from "../core/ports.js";
@@ -80,7 +81,7 @@ export function acceptedIn(
 
 /** What the filters can match of a suite. */
 export interface Outline {
-  plan: { name: string; cases: readonly Pick<PlannedCase, "id" | "tags" | "variants">[] };
+  plan: { name: string; cases: readonly Pick<PlannedCase, "id" | "tags" | "variants">[]; metrics?: unknown };
 }
 
 /** Each value must match something, or one slip among several would narrow the gate unseen. */
@@ -88,7 +89,11 @@ export function checkFilters(filters: Filters, loaded: readonly Outline[], basel
   const cases = (): Outline["plan"]["cases"] => loaded.flatMap(({ plan }) => plan.cases);
   const names = {
     suite: () => [...loaded.map(({ plan }) => plan.name), ...baselines.map(({ suite }) => suite)],
-    case: () => [...cases().map(({ id }) => id), ...baselines.flatMap(({ tags }) => [...tags.keys()])],
+    case: () => [
+      ...cases().map(({ id }) => id),
+      ...(loaded.some(({ plan }) => plan.metrics) ? [METRICS_CASE] : []),
+      ...baselines.flatMap(({ tags }) => [...tags.keys()]),
+    ],
     variant: () => [
       ...new Set([
         ...cases().flatMap(({ variants = [] }) => variants),
@@ -159,7 +164,7 @@ export async function openProject(
   const selection = selectionOf(location.path, options);
   await checkOwners({ loaded, baselines, selection }, context);
   const selected = select(loaded, baselines, selection);
-  const isEmpty = selected.suites.length + selected.accepted.length === 0;
+  const isEmpty = selected.suites.length + selected.measured.length + selected.accepted.length === 0;
   if (isEmpty && loaded.length === 0) {
     throw new InputError(
       `no suite was found in ${path}. Suites are named like unit.suite.json or bot.suite.ts. Run: replaygate init`,

@@ -4,21 +4,24 @@ import { diffResults } from "../core/diff.js";
 import { InputError } from "../core/errors.js";
 import type { Policy, ReportedChange } from "../core/gate.js";
 import { hashValue } from "../core/hash.js";
+import { METRICS_CASE } from "../core/metric.js";
 import { pairingsOf } from "../core/paired-gate.js";
 import type { Pairing } from "../core/pairing.js";
 import { readReasons } from "../core/reasons.js";
 import { buildReport, type Note, notesOf, type RunReport, resultsOf, usageOf } from "../core/report.js";
 import type { Result } from "../core/result.js";
 import { type CaseRun, runPlans } from "../core/run.js";
+import { tagsOfMetrics } from "../core/selection.js";
 import { createSession } from "../core/session.js";
 import { weakenedSince } from "../core/since-base.js";
 import { compareText } from "../core/text.js";
-import { updateBaselines } from "../core/update-baseline.js";
+import { updateBaselines, type Whereabouts } from "../core/update-baseline.js";
 import type { BaseComparison } from "../core/weakening.js";
 import { attachmentsOf } from "./attachments.js";
 import { askBase, type Base, type FromBase, openBase } from "./base.js";
 import { giveReason } from "./give-reason.js";
 import { acceptedIn, type Host, openProject, type Project, type ProjectOptions } from "./open-project.js";
+import { measureProject, unmeasuredNotes } from "./project-metrics.js";
 
 export interface RunOptions extends ProjectOptions, Policy {
   /** Performs every call in place of replaying it, and stores no recording. */
@@ -34,26 +37,30 @@ export interface RunOptions extends ProjectOptions, Policy {
 }
 
 /** Also those of suites that only a baseline still knows. */
-function filesOf({ suites, accepted, baselines }: Project, base: Base | undefined): RunReport["suites"] {
+function filesOf({ suites, measured, accepted, baselines }: Project, base: Base | undefined): RunReport["suites"] {
   const files = new Map<string, string>();
   for (const side of base ? [base, { accepted, baselines }] : [{ accepted, baselines }]) {
     for (const { suite } of side.accepted) files.set(suite, side.baselines.get(suite)?.file as string);
   }
   for (const name of files.keys()) files.set(name, baselines.get(name)?.file ?? (files.get(name) as string));
-  for (const { file, plan } of suites) files.set(plan.name, file);
-  const kOf = new Map(suites.map(({ plan }) => [plan.name, plan.k]));
+  for (const { file, plan } of [...suites, ...measured]) files.set(plan.name, file);
+  const kOf = new Map([...suites, ...measured].map(({ plan }) => [plan.name, plan.k]));
   return [...files]
     .map(([name, file]) => ({ name, file, ...(kOf.get(name) && { k: kOf.get(name) }) }))
     .sort((a, b) => compareText(a.name, b.name));
 }
 
 function update(project: Project, mode: true | "tighten", results: Result[], diff: ReportedChange[]): ReportedChange[] {
-  const suites = new Map(
+  const suites = new Map<string, Whereabouts>(
     project.suites.map(({ file, plan }) => [
       plan.name,
       { file, tags: new Map(plan.cases.map(({ id, tags }) => [id, tags])) },
     ]),
   );
+  for (const { file, plan } of project.measured) {
+    const tags = new Map(suites.get(plan.name)?.tags).set(METRICS_CASE, tagsOfMetrics(plan));
+    suites.set(plan.name, { file, tags, isNoisy: plan.gate !== undefined });
+  }
   return updateBaselines(project.ports, mode === "tighten" ? "tighten" : "all", { results, diff, suites });
 }
 
@@ -91,11 +98,13 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
   const opened = options.base === undefined ? undefined : openBase(project, options.base);
   const plans = project.suites.map(({ plan }) => plan);
   const session = createSession(project.ports, { mode: live ? "live" : "replay", concurrency, onCall, attach });
-  const runs = await runPlans(plans, session);
+  const played = await runPlans(plans, session);
+  const { metrics, others } = await measureProject(project, played, session, Boolean(updateBaseline));
+  const runs = played.concat(metrics);
   host.onRun?.(project, runs);
   let results = resultsOf(runs);
   let diff: ReportedChange[] = diffResults(project.accepted, results);
-  const base = opened && { ...opened, ...(await askBase(project, opened, runs, diff)) };
+  const base = opened && { ...opened, ...(await askBase(project, opened, runs, diff, others)) };
   if (base) ({ results, diff } = base);
   const pairings = { run: pairingsOf(project.accepted, results), base: pairingsOf(base?.accepted ?? [], results) };
   if (updateBaseline) diff = update(project, updateBaseline, results, diff);
@@ -110,7 +119,12 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
     {
       results,
       diff,
-      notes: [...notesOf(plans), ...(base?.notes ?? []), ...(updateBaseline || live ? [] : lagging(pairings.run))],
+      notes: [
+        ...notesOf(plans),
+        ...unmeasuredNotes(project),
+        ...(base?.notes ?? []),
+        ...(updateBaseline || live ? [] : lagging(pairings.run)),
+      ],
       policy,
       suites: filesOf(project, base),
       usage: usageOf(runs),
@@ -127,7 +141,8 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
     },
     pairings,
   );
-  if (project.whole.suites.length > 0 || report.exitCode !== 0 || updateBaseline) return report;
+  if (project.whole.suites.length + project.whole.measured.length > 0 || report.exitCode !== 0 || updateBaseline)
+    return report;
   throw new InputError(
     "there is nothing to check: the selected suites are gone. If that is intended: replaygate run --update-baseline",
   );

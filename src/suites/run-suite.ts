@@ -1,5 +1,7 @@
 // Suites run from code. This file imports nothing from Node.
+
 import { accept, type DiffEntry, diffResults } from "../core/diff.js";
+import { measureSuite } from "../core/measure.js";
 import { memoryStorage } from "../core/memory-storage.js";
 import { pairedTests, pairingsOf, withVerdicts } from "../core/paired-gate.js";
 import type { Plan } from "../core/plan.js";
@@ -30,7 +32,7 @@ const runSuiteOptions = shape({
 
 export async function reportOn(plan: Plan, ports: Ports, options: SessionOptions): Promise<RunReport> {
   const runs = await runPlans([plan], createSession(ports, { ...options, fromCode: true }));
-  const results = resultsOf(runs);
+  const results = resultsOf([...runs, ...measureSuite(ports, plan, runs)]);
   const suites = plan.k && [{ name: plan.name, k: plan.k }];
   return buildReport({
     results,

@@ -1,0 +1,93 @@
+// Measures the metrics that lie inside a project's selection.
+import { isInputError } from "../core/errors.js";
+import { measureSuite } from "../core/measure.js";
+import { isMetric } from "../core/metric.js";
+import { type HistoryLine, historyPath, parseHistory, seriesIn } from "../core/metric-history.js";
+import type { Note } from "../core/report.js";
+import type { Result } from "../core/result.js";
+import { type CaseRun, runPlans } from "../core/run.js";
+import type { Session } from "../core/session.js";
+import { STORE_FOLDER } from "../core/stored-json.js";
+import { groupBy } from "../core/text.js";
+import { filesAt } from "../host/git.js";
+import type { Project } from "./open-project.js";
+
+export interface MetricRuns {
+  /** One for each suite. */
+  metrics: CaseRun[];
+  /** The cases outside the selection that were replayed for them. */
+  others: CaseRun[];
+}
+
+const NOT_LIVE = "a live run of some of the cases cannot measure it. Leave out --shard, --case and --tag";
+
+/** A metric takes all of its suite's cases, so the shard that it falls into replays those of the others too. */
+export async function measureProject(
+  { ports, measured }: Project,
+  runs: readonly CaseRun[],
+  session: Session,
+  mayMerge: boolean,
+): Promise<MetricRuns> {
+  const found: MetricRuns = { metrics: [], others: [] };
+  const runsOf = groupBy(measured.length > 0 ? runs : [], (run) => run.suite);
+  for (const { plan } of measured) {
+    const played = new Map(runsOf.get(plan.name)?.map((run) => [run.case, run]));
+    const rest = plan.cases.filter(({ id }) => !played.has(id));
+    const gap = session.mode === "live" && rest.length > 0 ? NOT_LIVE : undefined;
+    const others = gap ? [] : await runPlans([{ ...plan, cases: rest }], session);
+    for (const run of others) played.set(run.case, run);
+    const all = plan.cases.flatMap(({ id }) => played.get(id) ?? []);
+    found.metrics.push(...measureSuite(ports, plan, all, { mayMerge, gap }));
+    found.others = found.others.concat(others);
+  }
+  return found;
+}
+
+export function unmeasuredNotes({ whole }: Project): Note[] {
+  const measured = new Set(whole.measured.map(({ plan }) => plan.name));
+  const message = "its metrics were not measured, since they take all of its cases and a filter was given";
+  return whole.suites.flatMap(({ plan }) =>
+    plan.metrics && !measured.has(plan.name) ? [{ suite: plan.name, message }] : [],
+  );
+}
+
+/** A metric is stale at the base too if that is so for everything in its suite that could not be evaluated. */
+export function withInheritedMetrics(results: Result[], others: Result[]): Result[] {
+  const gaps = groupBy(
+    results.concat(others).filter((result) => result.status === "unevaluable" && !isMetric(result)),
+    (result) => result.suite,
+  );
+  return results.map((result) => {
+    const isInherited =
+      isMetric(result) && result.cause?.startsWith("stale") && gaps.get(result.suite)?.every((gap) => gap.inherited);
+    return isInherited ? { ...result, inherited: true } : result;
+  });
+}
+
+/** Tells of a result whether its history lacks a value that it had at that commit. Merges may put others between. */
+export function rewrittenSince(
+  { ports, measured }: Project,
+  base: { root: string; commit: string },
+): (result: Result) => boolean {
+  const fileOf = (suite: string): string => `${STORE_FOLDER}/${historyPath(ports, suite)}`;
+  const files = filesAt(
+    base.root,
+    base.commit,
+    measured.map(({ plan }) => fileOf(plan.name)),
+  );
+  function readable(line: string): HistoryLine[] {
+    try {
+      return parseHistory(line, "", true);
+    } catch (error) {
+      // Mending a line that was damaged at the base rewrites nothing.
+      if (isInputError(error)) return [];
+      throw error;
+    }
+  }
+  const earlier = new Map([...files].map(([file, content]) => [file, content.split("\n").flatMap(readable)]));
+  return ({ suite, variant, metric }) => {
+    if (!metric) return false;
+    const before = seriesIn(earlier.get(fileOf(suite)) ?? [], metric, variant);
+    return metric.history.reduce((kept, value) => kept + Number(value === before[kept]), 0) < before.length;
+  };
+}
