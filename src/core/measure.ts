@@ -1,9 +1,9 @@
 // Folds the samples of all of a suite's cases into one result for each metric and variant.
 import { shortHash } from "./hash.js";
 import { canonical, fingerprint } from "./json.js";
-import { type Aggregate, judgeMetric, METRICS_CASE, type Metric, metricId, standardOf, tidy } from "./metric.js";
+import { type Aggregate, judgeMetric, METRICS_CASE, metricId, standardOf, tidy } from "./metric.js";
 import { readHistory, seriesIn } from "./metric-history.js";
-import type { Plan } from "./plan.js";
+import type { Metric, Plan } from "./plan.js";
 import type { Ports } from "./ports.js";
 import type { Result } from "./result.js";
 import { type CaseRun, excuser } from "./run.js";

@@ -111,7 +111,10 @@ const WEAKENINGS = {
   "a wider tolerance": [(app) => Object.assign(app.spec, { tolerance: 9 }), "changed"],
   "another direction": [(app) => Object.assign(app.spec, { direction: "neutral" }), "changed"],
   "a new version": [(app) => Object.assign(app.spec, { version: 2 }), "changed"],
-  "a removed metric": [(app) => Object.assign(app, { set: () => app.write({ "shop.suite.json": costSuite([2]) }) }), "removed"],
+  "a removed metric": [
+    (app) => Object.assign(app, { set: () => app.write({ "shop.suite.json": costSuite([2]) }) }),
+    "removed",
+  ],
   "a deleted history": [(app) => app.remove(HISTORY), "changed"],
   "an edited line": [(app) => app.edit(HISTORY, '"value":1', '"value":3'), "changed"],
 };
@@ -177,7 +180,10 @@ test("an update mends the histories of two branches", async (t) => {
 
 for (const [line, problem] of [
   ['{"formatVersion":1,"measure":"a","met', /shop.jsonl:2 is damaged: it is not JSON/],
-  ['{"formatVersion":1,"measure":"a","metric":"spend","value":null}', /shop.jsonl:2 is damaged: value must be a number/],
+  [
+    '{"formatVersion":1,"measure":"a","metric":"spend","value":null}',
+    /shop.jsonl:2 is damaged: value must be a number/,
+  ],
   ['{"formatVersion":2}', /shop.jsonl:2 has format version 2/],
 ]) {
   test(`the history line ${line} is named, and nothing is written`, async (t) => {

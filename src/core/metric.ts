@@ -1,8 +1,6 @@
 // A metric is a number over all cases of a suite. Its verdict is a result like any other, under a case of its own.
-import type { Scope } from "./assertion.js";
-import type { Subject } from "./evaluate.js";
 import { mean } from "./statistics.js";
-import { type Decided, EPSILON, type Kind, type Unevaluable, type Verdict } from "./verdict.js";
+import { type Decided, EPSILON } from "./verdict.js";
 
 export const METRICS_CASE = "(metrics)";
 
@@ -46,23 +44,6 @@ export interface AcceptedMetric {
   value: number;
   direction: Direction;
   limit?: number | undefined;
-}
-
-/** One trial of one case, as a metric sees it. */
-export interface MetricTrial {
-  case: string;
-  subject: Subject<object>;
-  checks: { assertion: string; verdict: Verdict; isExcused: boolean }[];
-}
-
-/** `undefined` where the metric is about assertions that this case does not have. */
-export type Sample = number | Unevaluable | undefined;
-
-export interface Metric {
-  rule: MetricRule;
-  kind: Kind;
-  aggregate: Aggregate;
-  sample(trial: MetricTrial, scope: Scope): Sample | Promise<Sample>;
 }
 
 export const metricId = (name: string): string => `metric(${name})`;

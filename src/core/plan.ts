@@ -3,10 +3,11 @@
 import type { AssertionOn, Placed, Scope } from "./assertion.js";
 import type { Movable } from "./case-file.js";
 import type { Subject } from "./evaluate.js";
-import type { Metric } from "./metric.js";
+import type { Aggregate, MetricRule } from "./metric.js";
 import type { JudgeSettings } from "./ports.js";
 import type { Prices } from "./prices.js";
 import type { Redactor } from "./redact.js";
+import type { Kind, Unevaluable, Verdict } from "./verdict.js";
 
 export interface PlannedCase<E extends object = object> extends Movable {
   id: string;
@@ -19,6 +20,23 @@ export interface PlannedCase<E extends object = object> extends Movable {
   /** The share of trials in which each assertion must pass. Default 1. */
   passRate?: number | undefined;
   gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<Subject<E>>;
+}
+
+/** One trial of one case, as a metric sees it. */
+export interface MetricTrial {
+  case: string;
+  subject: Subject<object>;
+  checks: { assertion: string; verdict: Verdict; isExcused: boolean }[];
+}
+
+/** `undefined` where the metric is about assertions that this case does not have. */
+export type Sample = number | Unevaluable | undefined;
+
+export interface Metric {
+  rule: MetricRule;
+  kind: Kind;
+  aggregate: Aggregate;
+  sample(trial: MetricTrial, scope: Scope): Sample | Promise<Sample>;
 }
 
 /** Lets one assertion of one case report without blocking. Both names may be globs. */

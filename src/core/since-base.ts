@@ -55,9 +55,10 @@ function find({ before, after, results, diff, lenienciesOf }: Sides, today: Read
       // Such a result never blocks. Its removal from the baseline still does, as in a run.
       if (listed && isExcused(result) && listed.weakening.change !== "removed") listed.weakening.minor = true;
     } else if (from !== undefined || result.status !== "pass") {
-      const change: Weakening["change"] = news[0]?.sort === "history" ? "changed" : "excused";
-      const excused = { ...subjectOf(result), change, ...(from && { from }), findings: [] };
+      const excused = { ...subjectOf(result), change: "excused" as const, ...(from && { from }), findings: [] };
       const { minor: _minor, ...weakening }: Omit<Weakening, "message"> = listed?.weakening ?? excused;
+      if (news.some(({ sort }) => sort === "history") && (!listed || listed.weakening.minor))
+        weakening.change = "changed";
       const message = [...(listed ? [listed.weakening] : []), ...news].map((each) => each.message).join("; ");
       const entry = listed ? listed.entry : stored.get(key);
       found.set(key, { weakening: { ...weakening, message }, entry, excuses: news.map(({ sort }) => sort) });

@@ -27,7 +27,8 @@ function lowering(before: Accepted, after: Accepted, tolerance: number | undefin
   const [was, is] = [before.metric, after.metric];
   if (was && is && before.hash === after.hash) {
     if (isWorse(is.value, was.value, was.direction)) return `${movement(was.value, is.value)}, within the tolerance`;
-    if (isLooser(is.limit, was)) return `its limit moved: ${movement(was.limit as number, is.limit ?? Number.NaN)}`;
+    if (isLooser(is.limit, was))
+      return is.limit === undefined ? "it has no limit" : `its limit moved: ${movement(was.limit as number, is.limit)}`;
   }
   if (tolerance === undefined || (after.score ?? 1) + EPSILON >= (before.score ?? 0)) return undefined;
   return `score ${percent(before.score as number)} → ${percent(after.score as number)}, within the tolerance`;

@@ -7,17 +7,8 @@ import { verdictOfError } from "../core/evaluate.js";
 import { nameGlob } from "../core/glob.js";
 import { shortHash } from "../core/hash.js";
 import { canonical, fingerprint, tagOf } from "../core/json.js";
-import {
-  AGGREGATES,
-  type Aggregate,
-  DIRECTIONS,
-  type Direction,
-  type Metric,
-  type MetricRule,
-  type MetricTrial,
-  REFERENCES,
-} from "../core/metric.js";
-import type { Plan } from "../core/plan.js";
+import { AGGREGATES, type Aggregate, DIRECTIONS, type Direction, type MetricRule, REFERENCES } from "../core/metric.js";
+import type { Metric, MetricTrial, Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import { safeId } from "../core/redact.js";
 import {
