@@ -65,7 +65,7 @@ test("a missing figure leaves no value, and is never stored", async (t) => {
   const report = await app.run({ updateBaseline: true });
   const [{ cause, message, metric }] = metricsOf(report);
   assert.deepEqual([report.exitCode, cause, metric.value, app.history()], [3, "no-evidence", undefined, [5]]);
-  assert.equal(message, "1 of 2 cases measured; case c1: its cost figure is not known");
+  assert.match(message, /^1 of 2 cases measured; case c1: no tokens or cost were reported/);
 });
 
 test("a filter leaves a metric out, and says so", async (t) => {

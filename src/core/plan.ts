@@ -7,6 +7,7 @@ import type { Aggregate, MetricRule } from "./metric.js";
 import type { JudgeSettings } from "./ports.js";
 import type { Prices } from "./prices.js";
 import type { Redactor } from "./redact.js";
+import type { Bill } from "./usage.js";
 import type { Kind, Unevaluable, Verdict } from "./verdict.js";
 
 export interface PlannedCase<E extends object = object> extends Movable {
@@ -25,7 +26,8 @@ export interface PlannedCase<E extends object = object> extends Movable {
 /** One trial of one case, as a metric sees it. */
 export interface MetricTrial {
   case: string;
-  subject: Subject<object>;
+  evidence: object | Unevaluable;
+  usage: Bill;
   checks: { assertion: string; verdict: Verdict; isExcused: boolean }[];
 }
 

@@ -154,7 +154,8 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
           verdict: counted(outcomes[index]?.verdict as Verdict, planned, variant),
           isExcused: excuseOf(planned.id, path, assertion.kind) !== undefined,
         }));
-        return sample({ case: planned.id, subject, checks }, scope);
+        const [usage = {}] = caseUsage(plan, { suite: plan.name, case: planned.id }, [subject], []);
+        return sample({ case: planned.id, evidence: subject.evidence, usage, checks }, scope);
       });
       return { metric: rule.name, variant, trials: await Promise.all(samples) };
     });

@@ -44,6 +44,14 @@ for (const [index, [spec, expected]] of [
   });
 }
 
+test("a cost comes from the prices", async () => {
+  const suite = suiteWith(
+    { m: { value: "cost", aggregate: "sum" } },
+    { prices: { "*": { input: 1000, output: 10000 } } },
+  );
+  assert.deepEqual(await valuesOf(suite), [0.06]);
+});
+
 test("p95 is the nearest rank", async () => {
   const costs = Array.from({ length: 40 }, (_, at) => 40 - at);
   assert.deepEqual(await valuesOf(costSuite(costs, { m: { value: "cost", aggregate: "p95" } })), [38]);

@@ -1,4 +1,5 @@
 // The `metrics` key of a suite. This file imports nothing from Node.
+
 import { copyOf, version } from "../assertions/custom.js";
 import type { Output } from "../assertions/output.js";
 import { place } from "../core/assertion.js";
@@ -10,6 +11,7 @@ import { canonical, fingerprint, tagOf } from "../core/json.js";
 import { AGGREGATES, type Aggregate, DIRECTIONS, type Direction, type MetricRule, REFERENCES } from "../core/metric.js";
 import type { Metric, MetricTrial, Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
+import { whyNoCost } from "../core/prices.js";
 import { safeId } from "../core/redact.js";
 import {
   type Checked,
@@ -26,7 +28,7 @@ import {
 } from "../core/rules.js";
 import { mean } from "../core/statistics.js";
 import { suggest } from "../core/text.js";
-import type { Usage } from "../core/usage.js";
+import { totalUsage, type Usage } from "../core/usage.js";
 import { type Decided, gravest, isUnevaluable, unevaluable, weakestKind } from "../core/verdict.js";
 
 /** The second argument of a metric's function. */
@@ -122,19 +124,31 @@ function fromVerdicts(isScore: boolean, isNamed: ((id: string) => boolean) | und
 }
 
 function fromUsage(name: keyof typeof FIGURES): Metric["sample"] {
-  return ({ subject: { usage, evidence } }) =>
-    FIGURES[name](usage?.() ?? {}) ??
-    (!usage && isUnevaluable(evidence) ? evidence : unevaluable("no-evidence", `its ${name} figure is not known`));
+  return ({ usage, evidence }) => {
+    const figure = FIGURES[name](usage);
+    if (figure !== undefined) return figure;
+    if (isUnevaluable(evidence)) return evidence;
+    if (name === "cost") return unevaluable("no-evidence", whyNoCost(usage));
+    const fix = name === "latency" ? "Set recordLatency: true" : "Return the provider's whole response from run()";
+    return unevaluable("no-evidence", `it has no figure for ${name}. ${fix}, or call report()`);
+  };
 }
 
 function fromFunction(measure: MetricFunction): Metric["sample"] {
-  return async ({ case: id, subject: { evidence, usage }, checks }: MetricTrial, scope) => {
+  return async ({ case: id, evidence, usage, checks }: MetricTrial, scope) => {
     if (isUnevaluable(evidence)) return evidence;
     const { value, input, metadata } = evidence as Partial<Output>;
     const unknown = gravest(checks.map(({ verdict }) => verdict).filter(isUnevaluable));
     let gap: typeof unknown;
     const context: MetricContext = {
-      ...{ id, variant: scope.take?.variant, trial: scope.take?.trial ?? 0, input, metadata, usage: usage?.() ?? {} },
+      ...{
+        id,
+        variant: scope.take?.variant,
+        trial: scope.take?.trial ?? 0,
+        input,
+        metadata,
+        usage: totalUsage([usage]),
+      },
       get results() {
         gap = unknown;
         return checks.flatMap(({ assertion, verdict }) =>
