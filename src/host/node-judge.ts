@@ -2,8 +2,9 @@
 import { CallError } from "../core/errors.js";
 import type { JudgeUsage, Ports } from "../core/ports.js";
 import type { CommandRun } from "../judges/provider.js";
+import { type Completer, createCompleter } from "../judges/providers.js";
 import { runUserCommand } from "./user-command.js";
-import { judgeOverFetch } from "./web-platform.js";
+import { judgeOverFetch, webOutside } from "./web-platform.js";
 
 const LONGEST_REPLY = 4 * 1024 * 1024;
 
@@ -28,3 +29,6 @@ export function nodeJudge(
 ): Ports["judge"] {
   return judgeOverFetch(variables, { runCommand: (run) => runCommand(root, variables, run), onUsage });
 }
+
+export const nodeCompleter = (root: string, variables: Ports["variables"]): Completer =>
+  createCompleter(webOutside(variables, { runCommand: (run) => runCommand(root, variables, run) }));

@@ -9,15 +9,17 @@ export const timer: Timer = (milliseconds, action) => {
   return () => clearTimeout(handle);
 };
 
-export function judgeOverFetch(
-  variables: Ports["variables"],
-  more: Pick<Outside, "runCommand" | "onUsage"> = {},
-): Ports["judge"] {
-  return createJudge({
+type More = Pick<Outside, "runCommand" | "onUsage">;
+
+export function webOutside(variables: Ports["variables"], more: More): Outside {
+  return {
     ...more,
     variable: (wanted) => variable(variables(), wanted),
     fetch: (url, init) => fetch(url, init),
     timer,
     now: () => Date.now(),
-  });
+  };
 }
+
+export const judgeOverFetch = (variables: Ports["variables"], more: More = {}): Ports["judge"] =>
+  createJudge(webOutside(variables, more));

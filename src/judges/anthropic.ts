@@ -24,12 +24,15 @@ export const anthropic = overHttp<Message>(
       const url = urlFrom("ANTHROPIC_BASE_URL", base, (path) => `${path.replace(/\/v1$/, "")}/v1/messages`);
       return keyedEndpoint(outside, url, { ANTHROPIC_API_KEY: "x-api-key", ANTHROPIC_AUTH_TOKEN: "authorization" });
     },
-    request: (judge, { system, user }) => ({
+    request: (judge, { system, user, isFree }) => ({
       model: judge.model,
       max_tokens: judge.maxTokens ?? MAX_TOKENS,
       system,
       messages: [{ role: "user", content: user }],
-      output_config: { format: { type: "json_schema", schema: ANSWER_SCHEMA }, effort: judge.reasoningEffort },
+      output_config: {
+        format: isFree ? undefined : { type: "json_schema", schema: ANSWER_SCHEMA },
+        effort: judge.reasoningEffort,
+      },
     }),
     tokens({ usage }) {
       const cached = (usage?.cache_creation_input_tokens ?? 0) + (usage?.cache_read_input_tokens ?? 0);

@@ -2,7 +2,7 @@
 import { ANSWER_SCHEMA } from "./prompt.js";
 import { type Provider, secondsOf, stop } from "./provider.js";
 
-export const command: Provider = async ({ runCommand }, judge, { system, user }) => {
+export const command: Provider = async ({ runCommand }, judge, { system, user, isFree }) => {
   if (!runCommand) throw stop('the provider "command" needs Node');
   const { model, temperature, seed, maxTokens, reasoningEffort } = judge;
   return runCommand({
@@ -10,7 +10,7 @@ export const command: Provider = async ({ runCommand }, judge, { system, user })
     input: `${system}\n\n${user}\n`,
     variables: {
       REPLAYGATE_JUDGE_MODEL: model,
-      REPLAYGATE_JUDGE_SCHEMA: JSON.stringify(ANSWER_SCHEMA),
+      REPLAYGATE_JUDGE_SCHEMA: isFree ? "" : JSON.stringify(ANSWER_SCHEMA),
       REPLAYGATE_JUDGE_SETTINGS: JSON.stringify({ temperature, seed, maxTokens, reasoningEffort }),
     },
     seconds: secondsOf(judge),

@@ -29,7 +29,7 @@ export const ollama = overHttp<Chat>({
   request: (judge, prompt) => ({
     model: judge.model,
     messages: messagesOf(prompt),
-    format: ANSWER_SCHEMA,
+    format: prompt.isFree ? undefined : ANSWER_SCHEMA,
     stream: false,
     // By default it drops text to make room, both before it replies and while it does.
     truncate: false,

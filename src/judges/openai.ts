@@ -15,7 +15,9 @@ export const CHAT: Omit<Protocol<Completion>, "endpoint"> = {
   request: (judge, prompt, url) => ({
     model: judge.model,
     messages: messagesOf(prompt),
-    response_format: { type: "json_schema", json_schema: { name: "verdict", strict: true, schema: ANSWER_SCHEMA } },
+    response_format: prompt.isFree
+      ? undefined
+      : { type: "json_schema", json_schema: { name: "verdict", strict: true, schema: ANSWER_SCHEMA } },
     temperature: judge.temperature,
     seed: judge.seed,
     max_completion_tokens: judge.maxTokens,

@@ -25,6 +25,8 @@ export const ANSWER_SCHEMA = {
 export interface Prompt {
   system: string;
   user: string;
+  /** It asks for any text, and not for a verdict. */
+  isFree?: true;
 }
 
 function section({ label, text, firstLine = 1 }: Material): string {

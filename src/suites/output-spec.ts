@@ -133,7 +133,7 @@ const parser: Rule<(raw: unknown) => unknown> = (value, where) => {
 
 const MOST_TRIALS = 1000;
 
-const TRIAL_RULES = {
+export const TRIAL_RULES = {
   trials: optional((value, where) => numberIn(1, MOST_TRIALS)(wholeFrom(1)(value, where), where)),
   passRate: optional(
     (value, where) =>
