@@ -13,6 +13,7 @@ export default defineConfig([
       hooks: "src/host/hooks.ts",
       register: "src/host/register.ts",
       "replay-child": "src/replay-child.ts",
+      "job-child": "src/job-child.ts",
     },
   },
   { ...shared, format: "cjs", entry: { index: library.index, "index.node": library["index.node"] } },

@@ -1,10 +1,7 @@
-import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import { InputError } from "../core/errors.js";
 import type { ExitCode } from "../core/gate.js";
 import { own } from "../core/json.js";
 import { suggest } from "../core/text.js";
-import { findUp, readConfig } from "../host/disk.js";
 import { parseArguments } from "./arguments.js";
 import { audit } from "./audit.js";
 import { calibrate } from "./calibrate.js";
@@ -16,13 +13,16 @@ import { init } from "./init.js";
 import { initStryker } from "./init-stryker.js";
 import { lint } from "./lint.js";
 import { list } from "./list.js";
+import { mcp } from "./mcp.js";
 import { merge } from "./merge.js";
 import { profile } from "./profile.js";
 import { record } from "./record.js";
 import { review } from "./review.js";
 import { run } from "./run.js";
+import { serve } from "./serve.js";
 import { show } from "./show.js";
 import { validate } from "./validate.js";
+import { ownVersion } from "./version.js";
 import { watchable } from "./watch.js";
 
 const COMMANDS: Readonly<Record<string, Command>> = {
@@ -38,6 +38,8 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   lint,
   profile,
   calibrate,
+  mcp,
+  serve,
   evaluate,
   validate,
   "init-stryker": initStryker,
@@ -58,7 +60,7 @@ export async function main([name, ...words]: readonly string[], console: Console
     return 2;
   }
   if (name === "--version" || name === "-v") {
-    console.print(`${readConfig(findUp(dirname(fileURLToPath(import.meta.url)), "package.json")).version}\n`);
+    console.print(`${ownVersion()}\n`);
   } else if (name === "help" || isHelp(name)) {
     console.print(words[0] === undefined ? mainHelp(COMMANDS) : commandHelp(words[0], commandNamed(words[0])));
   } else if (words.some(isHelp)) {

@@ -2,7 +2,7 @@
 import { execute } from "./project.js";
 
 export function running(t, p, words, nodeFlags = []) {
-  const finished = execute(process.execPath, [...nodeFlags, p.bin, ...words], { cwd: p.root });
+  const finished = execute(process.execPath, [...nodeFlags, p.bin, ...words], { cwd: p.root, env: p.env });
   const { child } = finished;
   t.after(() => child.kill());
   let unread = "";

@@ -1,0 +1,54 @@
+// From the flags of `serve` and `mcp` to a service, and from signals to its end.
+import { join } from "node:path";
+import { judgeSettings } from "../assertions/judge-settings.js";
+import { numberIn, reject, seconds } from "../core/rules.js";
+import { variablesOf } from "../host/node-ports.js";
+import { locate } from "../host/project.js";
+import { createService, type Service } from "../server/service.js";
+import { type Limits, USUAL_LIMITS } from "../server/settings.js";
+import { criteriaFrom } from "../suites/evaluate/input-files.js";
+import type { Console, Given } from "./command.js";
+import { judgeOf, namesJudge } from "./evaluate-judge.js";
+import { wholeOf } from "./shared-flags.js";
+import { ownVersion } from "./version.js";
+
+/** A body becomes one string, and then several copies. */
+const MOST_BYTES = 256 * 1024 * 1024;
+
+function limitsOf(given: Given): Limits {
+  const limit = (name: keyof Limits, least = 1): number => wholeOf(given, `max-${name}`, least) ?? USUAL_LIMITS[name];
+  return {
+    bytes: numberIn(1, MOST_BYTES)(limit("bytes"), "--max-bytes"),
+    pairs: limit("pairs"),
+    seconds: seconds(limit("seconds"), "--max-seconds"),
+    jobs: limit("jobs"),
+    queue: limit("queue", 0),
+  };
+}
+
+export function serviceOf(path: string, given: Given, console: Console): Service {
+  const location = locate(path);
+  const { root } = location;
+  console.protect(root);
+  const judge = namesJudge(given) ? judgeSettings(judgeOf(given, variablesOf(root)()).judge, "the judge") : undefined;
+  const idle = ["judge-runs", "judge-command", "temperature", "timeout"].find((flag) => !judge && given.has(flag));
+  if (idle) reject(`--${idle}`, "needs a judge. Give --provider and --model.");
+  const [criteria] = given.get("criteria") ?? [];
+  const settings = {
+    version: ownVersion(),
+    root,
+    path: join(root, location.path),
+    judge,
+    criteria: criteria === undefined ? undefined : criteriaFrom(criteria),
+    allowCode: given.has("allow-code"),
+    allowPaid: given.has("allow-paid"),
+    install: !given.has("no-install"),
+    limits: limitsOf(given),
+  };
+  return createService(settings, console);
+}
+
+/** `action` takes the place of the signal's usual effect. */
+export function onStop(action: () => void): void {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, action);
+}

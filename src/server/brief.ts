@@ -1,0 +1,32 @@
+// Results cut down for an agent, whose context is small. Whatever is left out is counted.
+import type { Result } from "../core/result.js";
+import { shorten } from "../core/text.js";
+import type { Finding } from "../core/verdict.js";
+
+const LONGEST = 600;
+const MOST_DIFF_LINES = 8;
+
+export const briefText = (text: string | undefined): string | undefined => text && shorten(text, LONGEST);
+
+export function briefFinding({ file, line, message, diff }: Finding): object {
+  const lines = diff && diff.length <= MOST_DIFF_LINES ? diff.map(briefText) : undefined;
+  return { file, line, message: briefText(message), diff: lines };
+}
+
+export type Outcome = Pick<Result, "assertion" | "kind" | "status" | "cause" | "score" | "message" | "reason">;
+
+export function briefResult({ assertion, kind, status, cause, score, message, reason }: Outcome): object {
+  return { assertion, kind, status, cause, score, message: briefText(message), reason: briefText(reason) };
+}
+
+/** `{ NAME: [...], NAMELeftOut: 3 }`, or nothing for an empty list. */
+export function firstOf<T>(name: string, items: readonly T[], most: number, brief: (item: T) => unknown): object {
+  if (items.length === 0) return {};
+  const shown = items.slice(0, most).map((item) => brief(item));
+  return { [name]: shown, ...(items.length > most && { [`${name}LeftOut`]: items.length - most }) };
+}
+
+export const ONLY_A_PERSON = "If it is intended, ask a person to accept it: replaygate run --update-baseline";
+
+export const lacksRecording = ({ cause = "" }: { cause?: string | undefined }): boolean =>
+  ["missing", "stale", "stale-import", "corrupt"].includes(cause);

@@ -1,0 +1,35 @@
+// `assertOutput`, for an agent.
+import { someOf } from "../../core/rules.js";
+import { assertionOrSpec } from "../../assertions/from-spec.js";
+import type { Result } from "../../core/result.js";
+import { nodePorts } from "../../host/node-ports.js";
+import { assertOutputOn, type OutputAssertionError } from "../../suites/assert-output.js";
+import { briefResult } from "../brief.js";
+import type { JobContext } from "./job.js";
+
+interface Check {
+  output: unknown;
+  assertions: unknown;
+  input?: unknown;
+}
+
+const NEXT = {
+  pass: "Nothing to do.",
+  fail: "Change the output so that the failed assertions hold.",
+  unevaluable: "This is no pass: see what could not be evaluated.",
+};
+
+export async function checkOutput({ output, assertions, input }: Check, { settings }: JobContext): Promise<object> {
+  const { judge, root } = settings;
+  const options = { input, ...(judge && { judge }) };
+  const made = someOf(assertionOrSpec)(assertions, "assertions");
+  const results = await assertOutputOn(() => nodePorts(root), new Map(), output, made, options).catch(
+    (error: Partial<OutputAssertionError>): Result[] => {
+      if (error.results) return error.results;
+      throw error;
+    },
+  );
+  const status =
+    (["fail", "unevaluable"] as const).find((bad) => results.some((each) => each.status === bad)) ?? "pass";
+  return { status, results: results.map(briefResult), next: NEXT[status] };
+}

@@ -1,0 +1,46 @@
+// `replaygate record --stale`, for an agent.
+import type { CallKind } from "../../core/call.js";
+import type { Filters } from "../../core/selection.js";
+import type { CallEvent } from "../../core/session.js";
+import { count } from "../../core/text.js";
+import { recordCalls } from "../../suites/record-project.js";
+import { briefText, firstOf } from "../brief.js";
+import type { JobContext } from "./job.js";
+
+const FREE: readonly CallKind[] = ["mutation", "coverage"];
+
+const briefCall = ({ suite, case: id, slot, message }: CallEvent): object => ({
+  suite,
+  case: id,
+  call: slot,
+  message: briefText(message),
+});
+
+export async function recordStale(
+  options: Filters & { dryRun?: boolean | undefined },
+  { settings, host, calling }: JobContext,
+): Promise<object> {
+  const only = settings.allowPaid ? undefined : FREE;
+  const { calls, unrecorded } = await recordCalls(settings.path, { ...options, ...calling, only, stale: true }, host);
+  const at = (wanted: CallEvent["step"]): CallEvent[] => calls.filter(({ step }) => step === wanted);
+  const [failed, planned] = [at("failed"), at("planned")];
+
+  function next(): string {
+    if (planned.length > 0) return "Call this without dryRun to make those calls.";
+    if (failed.length > 0) return "Mend the cause of each failure, then call this again.";
+    if (unrecorded === 0) return "Call run_gate.";
+    const left = `${count(unrecorded, "assertion")} cannot be evaluated yet.`;
+    return only
+      ? `${left} This server makes no paid calls, so ask a person to run: replaygate record --stale`
+      : `${left} run_gate says why.`;
+  }
+
+  return {
+    recorded: at("done").length,
+    stillFresh: at("kept").length,
+    ...firstOf("wouldCall", planned, 15, briefCall),
+    ...firstOf("failed", failed, 10, briefCall),
+    unrecorded,
+    next: next(),
+  };
+}

@@ -1,0 +1,36 @@
+// What the operator decided when the server was started. No request changes any of it.
+import type { Json } from "../core/json.js";
+import type { JudgeSettings } from "../core/ports.js";
+
+export interface Limits {
+  /** Of one request or message. */
+  bytes: number;
+  pairs: number;
+  /** For one job, from its start. */
+  seconds: number;
+  /** How many run at once, and how many may wait. */
+  jobs: number;
+  queue: number;
+}
+
+export const USUAL_LIMITS: Limits = { bytes: 2 * 1024 * 1024, pairs: 20, seconds: 600, jobs: 2, queue: 32 };
+
+/** Plain data, since each job's process gets a copy. Paths are absolute. */
+export interface Settings {
+  version: string;
+  root: string;
+  /** The project's suites lie below it. */
+  path: string;
+  /** For inline pairs and outputs. */
+  judge: JudgeSettings | undefined;
+  /** What a criteria file holds. */
+  criteria: Json | undefined;
+  /** Code that a request holds may be run. */
+  allowCode: boolean;
+  /** The project's app, judge and agents may be called. */
+  allowPaid: boolean;
+  install: boolean;
+  limits: Limits;
+}
+
+export const TOKEN_VARIABLE = "REPLAYGATE_TOKEN";
