@@ -1,7 +1,9 @@
 // Runs the tests: `quick` needs only Node, and `slow` (the *.slow.test.ts files) installs and runs real tools.
 // Further arguments keep only the files whose path contains one of them.
 import { execFileSync, spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { rootCertificates } from "node:tls";
 import { fileURLToPath } from "node:url";
 import { withoutProviders } from "./environment.mjs";
 
@@ -19,16 +21,24 @@ const files = readdirSync(".build", { recursive: true })
   .sort();
 if (files.length === 0) throw new Error("no test file was found");
 
+// With extra certificates every Node process takes three times as long to start, and only npm needs them.
+const { NODE_EXTRA_CA_CERTS: extra, ...env } = withoutProviders(process.env);
+if (extra && existsSync(extra)) {
+  env.npm_config_cafile ??= resolve(".build/certificates.pem");
+  writeFileSync(".build/certificates.pem", [...rootCertificates, readFileSync(extra, "utf8")].join("\n"));
+}
+// The slow tests often wait for an install or a time-out.
+const concurrency = `--test-concurrency=${speed === "slow" ? 3 : 2}`;
 const reporters = [
   ["spec", "stdout"],
   ["tap", ".build/results.tap"],
 ].flatMap(([name, to]) => [`--test-reporter=${name}`, `--test-reporter-destination=${to}`]);
 const { status } = spawnSync(
   process.execPath,
-  ["--enable-source-maps", "--test", "--test-concurrency=2", ...reporters, ...files],
+  ["--enable-source-maps", "--test", concurrency, ...reporters, ...files],
   {
     stdio: "inherit",
-    env: withoutProviders(process.env),
+    env,
   },
 );
 const passed = Number(/^# pass (\d+)/m.exec(readFileSync(".build/results.tap", "utf8"))?.[1]);

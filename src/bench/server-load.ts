@@ -21,7 +21,11 @@ const MIX: Record<string, [number, number[], () => Promise<unknown>]> = {
   "evaluate with coverage": [1, [200, 429], () => server.ask("/evaluate", measured)],
   "evaluate of garbage": [2, [200, 429], () => server.ask("/evaluate", withPair({ testCode: "(`${[".repeat(5000) }))],
   "hung up": [2, [0, 200, 429], () => server.ask("/evaluate", measured, { signal: AbortSignal.timeout(3000) })],
-  check_output: [2, [200], () => server.ask("/mcp", tool("check_output", { output: "1", assertions: [{ type: "is-json" }] }))],
+  check_output: [
+    2,
+    [200],
+    () => server.ask("/mcp", tool("check_output", { output: "1", assertions: [{ type: "is-json" }] })),
+  ],
   health: [15, [200], () => server.ask("/health")],
   criteria: [10, [200], () => server.ask("/criteria")],
   "tools/list": [10, [200], () => server.ask("/mcp", { jsonrpc: "2.0", id: 1, method: "tools/list" })],
@@ -41,7 +45,9 @@ const start = performance.now();
 await mapPooled([...new Array(total).keys()], 50, async (at) => {
   const name = hundred[(at * 37) % 100];
   const [, right, send] = MIX[name];
-  const { status } = (await send().catch((error) => ({ status: error.name === "AbortError" ? 0 : error.code }))) as { status };
+  const { status } = (await send().catch((error) => ({ status: error.name === "AbortError" ? 0 : error.code }))) as {
+    status;
+  };
   if (!right.includes(status)) wrong++;
   const key = `${name}: ${status || "no answer"}`;
   tally.set(key, (tally.get(key) ?? 0) + 1);

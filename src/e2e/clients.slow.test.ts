@@ -41,7 +41,8 @@ for (const [transport, open] of Object.entries(TRANSPORTS)) {
       assert.equal(client.getNegotiatedProtocolVersion(), version);
       const { tools } = await client.listTools();
       for (const { inputSchema } of tools) new Ajv({ allowUnionTypes: true }).compile(inputSchema);
-      const call = async (name, args = {}, how = {}) => (await client.callTool({ name, arguments: args }, how)).structuredContent;
+      const call = async (name, args = {}, how = {}) =>
+        (await client.callTool({ name, arguments: args }, how)).structuredContent;
 
       assert.equal((await call("run_gate")).exitCode, 3);
       const progress = [];

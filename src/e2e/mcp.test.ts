@@ -9,7 +9,8 @@ const RUNAWAY = { output: `${"a".repeat(60)}!`, assertions: [{ type: "matches", 
 
 test("both generations, and bad messages between them", async (t) => {
   const server = mcpServer(t, project(t), "--max-bytes 1000");
-  const version = async (protocolVersion) => (await server.rpc("initialize", { protocolVersion })).result.protocolVersion;
+  const version = async (protocolVersion) =>
+    (await server.rpc("initialize", { protocolVersion })).result.protocolVersion;
   assert.deepEqual([await version("2024-11-05"), await version("2026-07-28")], ["2024-11-05", "2025-11-25"]);
   server.send({ method: "notifications/initialized" });
   server.child.stdin.write(`\r\n{\n[]\n"${"x".repeat(100_000)}"\n{"jsonrpc":"2.0","id":"a","result":{}}\n`);
@@ -76,7 +77,10 @@ test("paid calls wait for --allow-paid, today's code is loaded, and a suite's pr
 
 test("an output that cannot be judged is no pass, and a cancelled request gets no answer", async (t) => {
   const server = mcpServer(t, project(t));
-  const assertions = [{ type: "has-fields", paths: ["a"] }, { type: "judge", rubric: "polite" }];
+  const assertions = [
+    { type: "has-fields", paths: ["a"] },
+    { type: "judge", rubric: "polite" },
+  ];
   const { status, results } = await server.call("check_output", { output: { a: 1 }, assertions });
   assert.deepEqual([status, results.map((each) => each.status)], ["unevaluable", ["pass", "unevaluable"]]);
   const slip = await server.call("check_output", { output: "", assertions: [{ type: "custom" }] });

@@ -58,7 +58,7 @@ test("LibreOffice opens the workbook, and has every cell as it was written", { s
     const cell = quoted(text);
     const names = `${cell},${cell},"exact"`;
     const row = `${cell},${names},"fail",,,"added",,,"yes","blocking",${cell},${cell},${quoted(`${text}:3  ${text}`)}`;
-    assert.ok(results.includes(`\n${row}\n`), JSON.stringify(given));
+    assert.ok(results.includes(`\n${row},\n`), JSON.stringify(given));
     assert.ok(summary.includes(`\n"Note",${quoted(`${text}: ${text}`)},`), JSON.stringify(given));
     assert.ok(criteria.includes(`\n${names},0,1,0,1,,\n`), JSON.stringify(given));
   }

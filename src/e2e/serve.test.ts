@@ -107,7 +107,10 @@ test("a token guards all but the docs, and neither it nor any key reaches the co
   for (const path of ["/health", "/criteria", "/evaluate", "/mcp", `/health?token=${SECRET_BODY}`])
     assert.equal((await server.ask(path)).status, 401);
   assert.equal((await server.ask("/docs")).status, 200);
-  const preflight = await server.ask("/evaluate", undefined, { method: "OPTIONS", headers: { origin: "https://app.test" } });
+  const preflight = await server.ask("/evaluate", undefined, {
+    method: "OPTIONS",
+    headers: { origin: "https://app.test" },
+  });
   assert.deepEqual([preflight.status, preflight.headers["access-control-allow-origin"]], [204, "https://app.test"]);
   const code = `require("./a.js"); require("node:test")("t", () =>
     require("node:assert").equal(process.env.REPLAYGATE_TOKEN ?? process.env.CLOUD_LOGIN, undefined))`;
@@ -125,7 +128,11 @@ test("a request reads nothing outside its folder, and cannot replace the judge's
     "idle.js": "export const go = () => {}",
   });
   p.write({ "judge.sh": `"${process.execPath}" judge.cjs` });
-  const server = await served(t, p, "--provider command --model m --criteria criteria.json --judge-command sh\tjudge.sh");
+  const server = await served(
+    t,
+    p,
+    "--provider command --model m --criteria criteria.json --judge-command sh\tjudge.sh",
+  );
   const importing = (name) => ({
     codeFileName: `${name}.js`,
     sourceCode: "1",
@@ -133,7 +140,10 @@ test("a request reads nothing outside its folder, and cannot replace the judge's
   });
   const body = { pairs: ["asserts", "idle", "absent"].map(importing), files: { "judge.cjs": judge(5) } };
   const { evaluations } = (await server.ask("/evaluate", body)).json.results;
-  const seen = evaluations.map(({ averageScore, checks }) => [averageScore, ...checks.map((each) => each.status + each.message?.split("(")[0])]);
+  const seen = evaluations.map(({ averageScore, checks }) => [
+    averageScore,
+    ...checks.map((each) => each.status + each.message?.split("(")[0]),
+  ]);
   assert.deepEqual(seen, [seen[2], seen[2], [2, ...seen[2].slice(1)]]);
 });
 

@@ -29,7 +29,17 @@ test("a test lies beside its source, unless it is named", () => {
 });
 
 test("no name leaves the folder, or is configuration or a flag", () => {
-  const names = ["../a.js", "a/../../a.js", "..\\a.js", "/a.js", "C:\\a.js", "a//b.js", "a\0.js", "a\n.js", "\ud800.js"];
+  const names = [
+    "../a.js",
+    "a/../../a.js",
+    "..\\a.js",
+    "/a.js",
+    "C:\\a.js",
+    "a//b.js",
+    "a\0.js",
+    "a\n.js",
+    "\ud800.js",
+  ];
   const others = [".env", ".git/a.js", "package.json", "Node_Modules/a.js", "-r.js", "a;b.js", "con.js", "a /b.js"];
   for (const name of [...names, ...others, `${"é".repeat(100)}.js`]) {
     assert.equal(refused({ pairs: [pair({ codeFileName: name })] }), "bad-request pairs[0].codeFileName", name);

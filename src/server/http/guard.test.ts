@@ -33,7 +33,8 @@ test("an Origin must be the server's own or a listed one", () => {
   const guard = guardOf({ origins: ["http://localhost:5173/"] });
   const from = (origin) => guard.checkPlace({ host: "localhost:1", origin });
   assert.deepEqual([from("http://localhost:1"), from("http://localhost:5173")], [undefined, "http://localhost:5173"]);
-  for (const origin of ["", "null", "http://localhost:2", "https://a.test"]) assert.throws(() => from(origin), /Origin/);
+  for (const origin of ["", "null", "http://localhost:2", "https://a.test"])
+    assert.throws(() => from(origin), /Origin/);
 });
 
 test("only the whole token is taken", () => {

@@ -52,7 +52,9 @@ export function createGuard(access: Access): Guard {
   const origins = access.origins.map(originOf);
   if (token !== undefined && (token.length < SHORTEST_TOKEN || !/^[!-~]+$/.test(token)))
     reject(TOKEN_VARIABLE, `must have ${SHORTEST_TOKEN} or more ASCII characters, and no space.`);
-  const exposed = [...hosts, ...origins.map((origin) => named("--allow-origin", new URL(origin).host))].find((name) => !isLoopback(name));
+  const exposed = [...hosts, ...origins.map((origin) => named("--allow-origin", new URL(origin).host))].find(
+    (name) => !isLoopback(name),
+  );
   if (exposed !== undefined && token === undefined)
     reject(
       "",

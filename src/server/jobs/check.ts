@@ -1,7 +1,8 @@
 // `assertOutput`, for an agent.
-import { someOf } from "../../core/rules.js";
+
 import { assertionOrSpec } from "../../assertions/from-spec.js";
 import type { Result } from "../../core/result.js";
+import { someOf } from "../../core/rules.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { assertOutputOn, type OutputAssertionError } from "../../suites/assert-output.js";
 import { briefResult } from "../brief.js";

@@ -44,7 +44,9 @@ export async function listFindings(
     findings.map((finding) => ({ assertion, ...briefFinding(finding) })),
   );
   if (offset > 0 && offset >= findings.length) reject("offset", `is past the end: there are ${findings.length}.`);
-  const telling = results.filter(({ status, kind, score, caveat }) => status !== "pass" || caveat || (kind === "exact" && score !== undefined));
+  const telling = results.filter(
+    ({ status, kind, score, caveat }) => status !== "pass" || caveat || (kind === "exact" && score !== undefined),
+  );
   const end = offset + PAGE;
   const steps = [
     results.some(lacksRecording)
