@@ -28,7 +28,7 @@ function started(t, p, words) {
   const scratch = p.path("../scratch");
   mkdirSync(scratch, { recursive: true });
   p.env = { ...p.env, TMPDIR: scratch };
-  return { ...running(t, p, words), scratch, leftovers: () => readdirSync(scratch) };
+  return { ...running(t, p, words), leftovers: () => readdirSync(scratch) };
 }
 
 /** Not fetch, which will not send a Host of our choice. An object is sent as JSON. */

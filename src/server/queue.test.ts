@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
+import { EventEmitter, once } from "node:events";
 import { test } from "node:test";
 import { jobQueue } from "./queue.js";
 
 test("jobs wait in order, one that is dropped gives up its place, and one too many is refused", async () => {
   const queue = jobQueue({ jobs: 1, queue: 2 });
   const [started, kept, dropped] = [[], new AbortController().signal, new AbortController()];
-  let fail;
-  const first = queue.run(() => new Promise((_, reject) => void (fail = reject)), kept);
+  const events = new EventEmitter();
+  const first = queue.run(() => once(events, "never"), kept);
   const second = queue.run(async () => started.push("second"), dropped.signal);
   const third = queue.run(async () => started.push("third"), kept);
   await assert.rejects(queue.run(assert.fail, kept), /queue is full/);
@@ -14,7 +15,7 @@ test("jobs wait in order, one that is dropped gives up its place, and one too ma
   await assert.rejects(second, /gone/);
   const fourth = queue.run(async () => started.push("fourth"), kept);
   assert.deepEqual(queue.load(), { running: 1, waiting: 2 });
-  fail(new Error("broke"));
+  events.emit("error", new Error("broke"));
   await assert.rejects(first, /broke/);
   await Promise.all([third, fourth]);
   assert.deepEqual([started, queue.load()], [["third", "fourth"], { running: 0, waiting: 0 }]);
