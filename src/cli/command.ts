@@ -27,6 +27,8 @@ export interface Console {
   instruct(commands: string): void;
   /** A line on standard error that the next one replaces. Only a terminal shows it. */
   status(line: string): void;
+  /** Lines that stay below all else on standard error until the next call. They must be redacted, and fit the screen. */
+  panel(lines: readonly string[]): void;
   hasColour(stream: "stdout" | "stderr"): boolean;
   /** From here on, also hides the credentials of this project's `.env`, and those that flags gave. */
   protect(root: string, given?: Variables): void;

@@ -5,6 +5,9 @@ import { variablesOf } from "../host/node-ports.js";
 import { textForLog } from "../reports/log-safety.js";
 import type { Console } from "./command.js";
 
+/** From the second column, since tmux keeps in its history a screen that is erased from its corner. */
+const ERASE = "\r\u001b[K\u001b[C\u001b[J\r";
+
 type Write = (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
 
 /** Once the event loop has nothing left, no pending promise can settle, so its time limit need not be waited for. */
@@ -36,6 +39,7 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
   let redactor = createRedactor(() => Object.entries(process.env as Record<string, string>));
   let ofSuites: readonly Redactor[] = [];
   let hasStatus = false;
+  let panel = "";
   let unfinished = "";
 
   function redact(text: string): string {
@@ -44,9 +48,9 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
   }
 
   function emit(text: string): void {
-    if (text === "" && !hasStatus) return;
-    writeErr((hasStatus ? "\r\u001b[K" : "") + textForLog(redact(text)));
-    hasStatus = false;
+    if (text === "" && !hasStatus && !panel) return;
+    writeErr((hasStatus ? ERASE : "") + textForLog(redact(text)) + panel);
+    hasStatus = panel !== "";
   }
 
   // Whole lines only: an app that streams its answer prints a key in pieces.
@@ -74,9 +78,14 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
     },
     tell: (line) => emit(`${line}\n`),
     status(line) {
-      if (!stderr.isTTY) return;
+      if (!stderr.isTTY || panel) return;
       writeErr(`\r\u001b[K${shorten(redactor.text(line), Math.max(20, (stderr.columns || 80) - 1))}`);
       hasStatus = true;
+    },
+    panel(lines) {
+      // The cursor waits above it, so what a child process prints is never erased. No mode outlasts the write.
+      panel = lines.length === 0 ? "" : `\u001b[?7l\n${lines.join("\n")}\u001b[?7h\u001b[${lines.length}A\r`;
+      emit("");
     },
     hasColour: (stream) => process[stream].isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb",
     protect(root, given = []) {

@@ -6,7 +6,7 @@ import { commandsFor } from "../reports/next-step.js";
 import { printable } from "../reports/terminal.js";
 import type { RecordSummary } from "../suites/record-project.js";
 import { wordsOf } from "./arguments.js";
-import type { Command, Given } from "./command.js";
+import type { Command, Console, Given } from "./command.js";
 import { callName } from "./progress.js";
 import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG, wholeOf } from "./shared-flags.js";
 import { estimateLines, spentLines } from "./spending.js";
@@ -33,6 +33,7 @@ function describe(
 ): string {
   const at = (step: CallEvent["step"]): CallEvent[] => calls.filter((call) => call.step === step);
   const [failed, skipped] = [at("failed"), at("skipped")];
+  const fresh = skipped.filter((call) => call.fresh).length;
   const totals = [
     isDry ? `Would make ${byKind(at("planned"))}` : `Recorded ${byKind(at("done"))}`,
     at("kept").length > 0 && `${at("kept").length} still fresh`,
@@ -52,6 +53,7 @@ function describe(
     `${totals.filter(Boolean).join("; ")}.`,
     ...(estimate ? estimateLines(estimate) : spentLines(calls)),
     ...[...new Set(skipped.map(({ message }) => message))].map((why) => printable(`Stopped: ${why}.`)),
+    ...(fresh > 0 ? [`Of the calls not made, ${fresh} kept a fresh recording, which --stale will not redo.`] : []),
     ...(!isDry && unrecorded > 0 ? [`${count(unrecorded, "assertion")} still without a fresh recording.`] : []),
     ...(isDry ? [] : [`Next: ${next}`]),
     "",
@@ -65,6 +67,14 @@ function maxCostOf(given: Given): number | undefined {
   throw new InputError("--max-cost must be a number with no currency sign, as in --max-cost 2.50.");
 }
 
+/** Without these, the next command would spend more, or score what this one refused to. */
+function flagsToGoOn(given: Given, console: Console): string {
+  const kept = ["advisor-command", "max-cost", "max-calls"].flatMap((flag) =>
+    (given.get(flag) ?? []).map((value) => `--${flag}=${shellWord(console.redact(value))}`),
+  );
+  return printable(["--stale", ...(given.has("pick") ? ["--pick"] : []), ...kept].join(" "));
+}
+
 export const record: Command = {
   summary: "Call the app, the judge, Stryker and coverage, and store the redacted results",
   flags: {
@@ -74,6 +84,7 @@ export const record: Command = {
     "dry-run": { help: "say what would be called, why and at what cost, and write nothing" },
     "max-cost": { value: "AMOUNT", help: "stop before the calls cost more than this" },
     "max-calls": { value: "N", help: "stop after this many calls" },
+    pick: { help: "choose variants and cases from a list, on a terminal" },
     prune: { help: "delete the recordings that nothing uses any more" },
     ...FILTER_FLAGS,
     ...SHARD_FLAG,
@@ -99,19 +110,12 @@ export const record: Command = {
       maxCalls: wholeOf(given, "max-calls", 0),
     };
     const { selection, remind } = enterProject(path, given, console);
+    const again = flagsToGoOn(given, console);
+    const { attendantOf } = await import("./record-terminal.js");
+    const attendant = attendantOf(given, console, commandsFor(selection)("record", again));
     const { recordCalls } = await import("../suites/record-project.js");
-    const summary = await recordCalls(path, options, console.host);
-    // Without its advisor, the next command would score what this one refused to.
-    const advisor = (given.get("advisor-command") ?? []).map(
-      (line) => `--advisor-command=${shellWord(console.redact(line))}`,
-    );
-    // Whoever set a limit does not want to be handed a command that has none.
-    const limits = ["max-cost", "max-calls"].flatMap((flag) =>
-      (given.get(flag) ?? []).map((n) => `--${flag}=${shellWord(n)}`),
-    );
-    console.print(
-      describe(summary, options.dryRun, selection, printable(["--stale", ...advisor, ...limits].join(" "))),
-    );
+    const summary = await recordCalls(path, options, { ...console.host, ...attendant });
+    console.print(describe(summary, options.dryRun, selection, again));
     if (!options.dryRun) remind();
     return summary.exitCode;
   },

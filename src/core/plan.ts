@@ -41,6 +41,9 @@ export interface Metric {
   sample(trial: MetricTrial, scope: Scope): Sample | Promise<Sample>;
 }
 
+/** A case with none is played once, with no variant. */
+export const variantsOf = ({ variants }: PlannedCase): readonly (string | undefined)[] => variants ?? [undefined];
+
 /** Lets one assertion of one case report without blocking. Both names may be globs. */
 export interface Waiver {
   case: string;

@@ -94,29 +94,20 @@ export function createPlayer(
     return loaded;
   }
 
-  function report(
-    { kind, slot, take }: Call<unknown>,
-    step: CallEvent["step"],
-    message?: string,
-    usage: Bill = {},
-  ): void {
-    session.onCall?.({
-      ...key,
-      ...(take?.variant !== undefined && { variant: take.variant }),
-      kind,
-      slot,
-      step,
-      ...(message !== undefined && { message }),
-      ...(Object.keys(usage).length > 0 && { usage }),
-    });
+  function report({ kind, slot, take }: Call<unknown>, step: CallEvent["step"], more: Partial<CallEvent> = {}): void {
+    const given = Object.entries({ variant: take?.variant, ...more }).filter(([, value]) => value !== undefined);
+    session.onCall?.({ ...key, kind, slot, step, ...Object.fromEntries(given) });
   }
 
   function survey(call: Call<unknown>, isNew: boolean): void {
-    const { kind, slot, model, take } = call;
+    const { kind, slot, inputs, model, take } = call;
     const recording = own(file().slots, slot)?.recording;
-    const isSound = isIntact(ports, slot, recording) && call.isResult(recording.result);
-    const earlier = isSound ? call.usage?.(recording.result) : undefined;
-    session.onSurvey?.({ ...key, trial: 0, ...take, kind, model, isNew, earlier });
+    const before = isIntact(ports, slot, recording) &&
+      call.isResult(recording.result) && {
+        earlier: call.usage?.(recording.result),
+        changed: Object.keys(inputs).filter((name) => own(recording.inputs, name) !== inputs[name]),
+      };
+    session.onSurvey?.({ ...key, trial: 0, ...take, kind, model, isNew, ...before });
   }
 
   function find(call: Call<unknown>): Recording | Unevaluable {
@@ -164,7 +155,8 @@ export function createPlayer(
     let bill: Bill = {};
     let isDone = false;
     try {
-      report(call, "started", why);
+      if (session.pause) await session.pause();
+      report(call, "started", { message: why });
       const heard: ModelUsage[] = [];
       const outcome = await attempt(call, (used) => heard.push(used));
       isDone = "digest" in outcome;
@@ -185,18 +177,20 @@ export function createPlayer(
     const lane = session.lanes[call.kind];
     const made = await (call.queue?.(lane) ?? lane)(() => turn(call, why));
     if (typeof made === "string") {
-      report(call, "skipped", made);
+      report(call, "skipped", { message: made, fresh: (kept && !isUnevaluable(kept)) || undefined });
       return kept ?? unevaluable("missing", `the ${call.kind} call was not made: ${made}`);
     }
-    const { outcome, bill } = made;
+    const { outcome, bill = {} } = made;
+    const usage = Object.keys(bill).length > 0 ? bill : undefined;
     if ("digest" in outcome) {
       if (session.mode === "record") store(call, outcome);
-      report(call, "done", undefined, bill);
+      report(call, "done", { usage });
       return outcome;
     }
+    if (session.pause) await session.pause();
     if (session.mode === "record")
       storeFailure(ports, stored(), call.slot, { ...outcome, inputs: hashValue(ports, call.inputs) });
-    report(call, "failed", outcome.message, bill);
+    report(call, "failed", { message: outcome.message, usage });
     return failed(call, outcome);
   }
 
@@ -223,7 +217,7 @@ export function createPlayer(
       return found;
     }
     if (session.dryRun) {
-      report(call, "planned", why);
+      report(call, "planned", { message: why });
       return found;
     }
     const outcome = await perform(call, why, found);

@@ -6,7 +6,7 @@ import { mean, signFlip, sum, wilson } from "./statistics.js";
 import { compareText, groupBy } from "./text.js";
 import { caseOutcomes } from "./trial-summary.js";
 import { passesIn, rounded } from "./trials.js";
-import { type CaseUsage, totalUsage, type Usage } from "./usage.js";
+import { type CaseUsage, totalBill, totalUsage, type Usage } from "./usage.js";
 import { type Cause, EPSILON } from "./verdict.js";
 
 /** What one replay found: that of the working tree, or of a ref. */
@@ -25,6 +25,8 @@ export interface RankedEntry {
   passRate?: number;
   /** The mean of one call. A figure that any case lacks is absent. */
   perCall: Usage;
+  /** The models that leave it with no cost. */
+  unpriced?: string[];
   /** Only `behind` is told apart from the leader. With `too-few` cases, no gap could have been. */
   standing?: "leader" | "behind" | "unclear" | "too-few";
   /** In how many cases it scores below and above the leader. `p` is two-sided and corrected. */
@@ -71,8 +73,14 @@ function perCallOf(usages: readonly (CaseUsage | undefined)[]): Usage {
 function measure(cases: readonly Result[][], ref: string | undefined, usage: Map<string, CaseUsage>): Measured {
   const firsts = cases.map((own) => own[0] as Result);
   const { variant } = firsts[0] as Result;
-  const name = { ...(ref !== undefined && { ref }), ...(variant !== undefined && { variant }) };
-  const perCall = perCallOf(firsts.map((first) => usage.get(caseKey(first))));
+  const usages = firsts.map((first) => usage.get(caseKey(first)));
+  const { unpriced } = totalBill(usages.map((each) => each ?? {}));
+  const name = {
+    ...(ref !== undefined && { ref }),
+    ...(variant !== undefined && { variant }),
+    ...(unpriced && { unpriced }),
+  };
+  const perCall = perCallOf(usages);
   const unevaluable = cases
     .flatMap((own) => own.find(({ status }) => status === "unevaluable") ?? [])
     .map(({ case: id, cause }) => ({ case: id, ...(cause && { cause }) }));

@@ -240,5 +240,9 @@ export function runPlans(plans: readonly Plan[], session: Session): Promise<Case
     return plan.cases.map((planned) => () => run(planned));
   });
   // More cases are open than calls may run, so that cases waiting for the judge do not leave the app idle.
-  return mapPooled(tasks, session.concurrency * 4, (task) => task());
+  return mapPooled(tasks, session.concurrency * 4, async (task) => {
+    const run = await task();
+    session.onCase?.(run);
+    return run;
+  });
 }

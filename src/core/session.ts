@@ -4,6 +4,7 @@ import type { CaseKey, Failure } from "./case-file.js";
 import { type Lane, lane } from "./concurrency.js";
 import { createLimiter, isPaid, type Limited, type Limiter, type Limits } from "./limits.js";
 import type { Ports } from "./ports.js";
+import type { Result } from "./result.js";
 import type { Bill, ModelUsage } from "./usage.js";
 
 /** `record` performs calls and stores them, `replay` only reads, and `live` performs them and stores nothing. */
@@ -20,6 +21,8 @@ export interface CallEvent extends CaseKey {
   step: "planned" | "started" | "done" | "failed" | "kept" | "skipped";
   /** Why the call is made, or why it failed or was skipped. */
   message?: string;
+  /** A skipped call whose earlier recording is still fresh, so that `--stale` passes it over. */
+  fresh?: true;
   /** What a call that has ended used, as far as that is known. */
   usage?: Bill;
 }
@@ -34,9 +37,18 @@ export interface Surveyed extends CaseKey, Limited {
   isNew: boolean;
   /** What its recording used, even a stale one. */
   earlier?: ModelUsage[] | undefined;
+  /** The names of the inputs that have changed since. */
+  changed?: string[];
 }
 
-export interface SessionOptions extends Limits {
+export interface Observer {
+  onCall?: ((event: CallEvent) => void) | undefined;
+  onCase?: ((run: CaseKey & { results: readonly Result[] }) => void) | undefined;
+  /** Awaited before a call is made and before its failure is stored, so that an interruption is heard in time. */
+  pause?: (() => Promise<void>) | undefined;
+}
+
+export interface SessionOptions extends Limits, Observer {
   mode: Mode;
   /** While recording, other kinds of call are replayed. */
   only?: readonly CallKind[] | undefined;
@@ -47,7 +59,6 @@ export interface SessionOptions extends Limits {
   dryRun?: boolean | undefined;
   /** How many calls to the app, and how many to the judge, run at once. */
   concurrency?: number | undefined;
-  onCall?: ((event: CallEvent) => void) | undefined;
   onSurvey?: ((call: Surveyed) => void) | undefined;
   attach?: readonly Attachment[] | undefined;
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readReport } from "../formats/saved-report.js";
 import { compareProject, recordProject, runProject } from "../node.js";
+import { caveatsOf } from "../reports/ranking.js";
 import { project } from "./project.js";
 import { scoreOf, standIn } from "./stand-in.js";
 
@@ -57,6 +58,9 @@ test("the report, compare and record agree on the cost, with the judge's apart",
   const { rankings } = await compareProject(p.root);
   assert.deepEqual(rankings[0].entries.map(({ perCall }) => perCall.cost).sort(), [0.006, 0.03]);
   assert.deepEqual((await record()).spent, { calls: 0, cost: 0 });
+  p.write({ "prices.json": { small: PRICES.small } });
+  const [ranking] = (await compareProject(p.root)).rankings;
+  assert.deepEqual(caveatsOf(ranking), ['large has no cost: no price for "large". Add it to prices']);
 });
 
 test("a judge's tokens are stored only with prices, and recordings without them stay fresh", async (t) => {
@@ -87,12 +91,27 @@ test("a dry run says what its estimate rests on, and a real run then costs that"
     "1 output 0.003 their earlier recordings",
     "12 judge 0.024 the mean of recordings like them",
     "3 output 0.009 the mean of recordings like them",
-    "4 output 0.12 the mean tokens of other recordings, at their own price",
+    "4 output 0.12 the mean of other recordings, at this model's price",
     '4 output undefined no price for "huge". Add it to prices',
   ]);
+  assert.equal((await record({ dryRun: true, variant: ["large"], case: ["b"] })).estimate.cost, 0.032);
   write({ variants: { model: ["small", "large"] } });
   const { estimate } = await record({ dryRun: true, force: true });
   assert.equal((await record({ force: true })).spent.cost, estimate.cost);
+});
+
+test("another model is not estimated at the price of the last one", async (t) => {
+  const { write, record } = await shop(t, { ...JUDGED, variants: [{ name: "v", model: "small" }] });
+  await record();
+  for (const [changes, cost] of [
+    [{ variants: [{ name: "v", model: "large" }] }, 0.128],
+    [{ variants: [{ name: "v", model: "huge" }] }, undefined],
+    [{ judge: { provider: "openai", model: "large" } }, 0.0432],
+    [{ judge: { provider: "openai", model: "huge" } }, undefined],
+  ]) {
+    write(changes);
+    assert.equal((await record({ dryRun: true })).estimate.cost, cost);
+  }
 });
 
 test("a limit keeps what is finished, stores nothing for the rest, and --stale goes on", async (t) => {
@@ -108,7 +127,8 @@ test("a limit keeps what is finished, stores nothing for the rest, and --stale g
   assert.deepEqual([second.exitCode, steps(second)], [0, "done,done,kept,kept"]);
 
   const stored = p.store();
-  assert.equal((await record({ force: true, prune: true, maxCalls: 0 })).exitCode, 3);
+  const forced = await record({ force: true, prune: true, maxCalls: 0 });
+  assert.deepEqual([forced.exitCode, forced.calls[0].fresh, first.calls[3].fresh], [3, true, undefined]);
   p.write({ "prompt.txt": "2" });
   assert.equal((await record({ prune: true, maxCost: 0 })).exitCode, 3);
   assert.deepEqual([p.store(), server.requests.length], [stored, 4]);
@@ -148,6 +168,7 @@ Next: replaygate record --stale --max-calls=3
     /Estimated cost: 0\.003\n {2}shop, 1 output call: 0\.003, from/,
   );
   assert.match((await p.expect(2, "record --max-cost $5")).stderr, /no currency sign/);
+  assert.match((await p.expect(2, "record --pick")).stderr, /--pick needs a terminal/);
   await assert.rejects(record({ maxCost: Number.NaN }), { message: /maxCost must be a number/ });
   write({ prices: "none.json" });
   await assert.rejects(record(), { message: /shop\.suite\.json: prices "none\.json" must name one/ });

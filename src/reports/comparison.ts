@@ -8,15 +8,10 @@ import { allowed } from "./html.js";
 import { formatJson } from "./json.js";
 import { code, prose } from "./markdown-text.js";
 import { COLUMNS, caveatsOf, findingOf, footnotesOf, headingOf, nameOf, rankOf } from "./ranking.js";
-import { type Paint, painter, printable } from "./terminal.js";
+import { type Paint, painter, printable, widthOf } from "./terminal.js";
 
 const WIDTH = 100;
 const GAP = "  ";
-const WIDE =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\u30fc\uff01-\uff60]/u;
-
-const widthOf = (text: string): number =>
-  sum(Array.from(text, (char) => (/[\p{Mn}\p{Cf}]/u.test(char) ? 0 : WIDE.test(char) ? 2 : 1)));
 
 /** At spaces, and inside a word that is longer than a line. No break may put a CI command at the start of one. */
 function wrapped(text: string, width = WIDTH): string[] {

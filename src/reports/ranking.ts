@@ -1,5 +1,7 @@
 // What every format says about a ranking. Names and sentences hold users' text, not yet escaped.
+
 import type { LeftOut } from "../core/common-ground.js";
+import { whyNoCost } from "../core/prices.js";
 import type { Comparison, RankedEntry, Ranking } from "../core/ranking.js";
 import { count, groupBy, listSome, percent } from "../core/text.js";
 import { withVariant } from "./remarks.js";
@@ -85,7 +87,10 @@ export function caveatsOf({ entries, cases, leftOut }: Ranking): string[] {
     const names = some.map((each) => (assertion === undefined ? each.case : `${each.assertion} of ${each.case}`));
     return `Left out ${count(some.length, assertion === undefined ? "case" : "assertion")} (${REASONS[reason]}): ${listSome(names)}`;
   });
-  return [...unscored, ...omitted];
+  const unpriced = entries.flatMap((entry) =>
+    entry.unpriced ? [`${nameOf(entry)} has no cost: ${whyNoCost(entry)}`] : [],
+  );
+  return [...unscored, ...unpriced, ...omitted];
 }
 
 /** What is said once, below all rankings. */

@@ -61,7 +61,7 @@ function testLine(test: PairedTest): Remark {
   return { subject: withVariant(test.suite, test), text: sentences.filter(Boolean).join(". ") };
 }
 
-export function unpricedLines(usage: readonly CaseUsage[]): Remark[] {
+function unpricedLines(usage: readonly CaseUsage[]): Remark[] {
   return [...groupBy(usage, ({ suite }) => suite)].flatMap(([subject, cases]) => {
     const bill = totalBill(cases.flatMap((each) => [each, each.judge ?? {}]));
     return bill.unpriced ? [{ subject, text: whyNoCost(bill) }] : [];

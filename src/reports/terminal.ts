@@ -1,3 +1,5 @@
+import { sum } from "../core/statistics.js";
+
 const CODES = { red: 31, green: 32, yellow: 33, bold: 1, dim: 2 };
 
 export type Colour = keyof typeof CODES;
@@ -15,3 +17,10 @@ export function printable(text: string): string {
     .replace(/^ *::/, ": :")
     .replaceAll("##[", "## [");
 }
+
+const WIDE =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\u30fc\uff01-\uff60]/u;
+
+/** In a terminal's cells. */
+export const widthOf = (text: string): number =>
+  sum(Array.from(text, (char) => (/[\p{Mn}\p{Cf}]/u.test(char) ? 0 : WIDE.test(char) ? 2 : 1)));

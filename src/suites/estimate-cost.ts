@@ -8,11 +8,12 @@ import { isRecord } from "../core/json.js";
 import { isPaid, sortOf } from "../core/limits.js";
 import type { Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
-import { billOf, priceOf, whyNoCost } from "../core/prices.js";
-import type { Surveyed } from "../core/session.js";
+import { billOf, whyNoCost } from "../core/prices.js";
+import { runPlans } from "../core/run.js";
+import { createSession, type Surveyed } from "../core/session.js";
 import { mean, sum } from "../core/statistics.js";
 import { groupBy } from "../core/text.js";
-import { type ModelUsage, totalBill } from "../core/usage.js";
+import { type Bill, type ModelUsage, totalBill } from "../core/usage.js";
 
 /** The calls of one suite and kind whose estimate rests on the same thing. */
 export interface EstimatePart {
@@ -34,7 +35,7 @@ export interface Estimate {
 }
 
 type Guess = Pick<EstimatePart, "cost" | "basis">;
-type Wanted = Pick<Surveyed, "suite" | "variant" | "kind" | "model" | "earlier">;
+type Wanted = Pick<Surveyed, "suite" | "variant" | "kind" | "model" | "earlier" | "changed">;
 
 /** An output that is not there yet has no judge calls to survey. One that is redone may come out the same. */
 function judgeCallsAfter(plan: Plan, surveyed: readonly Surveyed[]): Wanted[] {
@@ -66,42 +67,62 @@ function judgeRecordings(ports: Ports, plan: Plan): ModelUsage[][] {
   });
 }
 
-function guesser(ports: Ports, plan: Plan, surveyed: readonly Surveyed[]): (call: Wanted) => Guess {
-  const { prices, redactor } = plan;
-  const bill = (used: readonly ModelUsage[]) => billOf(used, prices, redactor);
-  const earlierOf = (calls: readonly Wanted[]): ModelUsage[][] =>
-    calls.flatMap(({ earlier }) => (earlier ? [earlier] : []));
-  /** The model may be what has changed since. */
-  const today = (used: ModelUsage[], model: string | undefined): ModelUsage[] =>
-    used.length === 1 && model !== undefined && priceOf(prices, model) ? [{ ...used[0], model }] : used;
-  const asModel = (used: ModelUsage[], model: string | undefined): ModelUsage[] =>
-    used.length === 1 ? [{ ...used[0], model, cost: undefined }] : [];
+/** The cases and variants outside the selection have recordings to go by too. No assertion of theirs is run. */
+async function surveyAll(ports: Ports, plan: Plan): Promise<Surveyed[]> {
+  const surveyed: Surveyed[] = [];
+  const onSurvey = (call: Surveyed): void => void surveyed.push(call);
+  const cases = plan.cases.map((planned) => ({ ...planned, assertions: [] }));
+  await runPlans([{ ...plan, cases }], createSession(ports, { mode: "record", dryRun: true, only: [], onSurvey }));
+  return surveyed;
+}
 
-  function fromOthers(call: Wanted): Guess {
+/** What a call of another model used, had it been this one. A cost that it reported does not carry over. */
+const asModel = (used: ModelUsage[], model: string): ModelUsage[] =>
+  used.length !== 1 ? [] : used[0]?.model === model ? used : [{ ...used[0], model, cost: undefined }];
+
+const NAMES_MODEL = ["model", "variant", "metadata"];
+
+function earlierOf({ earlier = [], changed = [], model }: Wanted): ModelUsage[] {
+  const mayDiffer = model !== undefined && earlier.length === 1 && changed.some((name) => NAMES_MODEL.includes(name));
+  return mayDiffer ? asModel(earlier, model) : earlier;
+}
+
+/** `plan` has all its cases. */
+function guesser(ports: Ports, plan: Plan): (call: Wanted) => Promise<Guess> {
+  const bill = (used: readonly ModelUsage[]): Bill => billOf(used, plan.prices, plan.redactor);
+  const costs = (some: readonly ModelUsage[][]): number[] => some.flatMap((used) => bill(used).cost ?? []);
+  let judged: ModelUsage[][] | undefined;
+  let surveyed: Surveyed[] | undefined;
+
+  async function samplesFor(call: Wanted): Promise<{ all: ModelUsage[][]; alike: ModelUsage[][] }> {
+    if (call.kind === "judge") {
+      judged ??= judgeRecordings(ports, plan);
+      return { all: judged, alike: judged.filter(([used]) => used?.model === call.model) };
+    }
+    surveyed ??= await surveyAll(ports, plan);
+    const all = surveyed.filter(({ kind, earlier }) => kind === call.kind && earlier);
+    const alike = all.filter(({ variant, model }) => variant === call.variant && model === call.model);
+    return { all: all.map(({ earlier = [] }) => earlier), alike: alike.map(earlierOf) };
+  }
+
+  async function fromOthers(call: Wanted): Promise<Guess> {
     const { kind, model } = call;
-    if (model !== undefined && bill([{ model }]).cost === 0) return { cost: 0, basis: "a price of 0" };
-    const ofKind = surveyed.filter((each) => each.kind === kind);
-    const all = kind === "judge" ? judgeRecordings(ports, plan) : earlierOf(ofKind);
-    const alike =
-      kind === "judge"
-        ? all.filter(([used]) => used?.model === model)
-        : earlierOf(ofKind.filter((each) => sortOf(each) === sortOf(call))).map((used) => today(used, model));
-    const costs = (some: ModelUsage[][]): number[] => some.flatMap((used) => bill(used).cost ?? []);
+    if (bill([{ model }]).cost === 0) return { cost: 0, basis: "a price of 0" };
+    const { all, alike } = await samplesFor(call);
     const own = costs(alike);
     if (own.length > 0) return { cost: mean(own), basis: "the mean of recordings like them" };
     const others = model === undefined ? [] : costs(all.map((used) => asModel(used, model)));
-    if (others.length > 0)
-      return { cost: mean(others), basis: "the mean tokens of other recordings, at their own price" };
-    const lacking = totalBill((alike.length > 0 ? alike : model === undefined ? [] : [[{ model }]]).map(bill));
+    if (others.length > 0) return { cost: mean(others), basis: "the mean of other recordings, at this model's price" };
+    const lacking = totalBill((alike.length > 0 ? alike : [[{ model }]]).map(bill));
     if (lacking.unpriced || alike.length > 0) return { basis: whyNoCost(lacking, kind) };
     return { basis: "nothing like them is recorded with its usage. Make a few first: record --stale --max-calls 5" };
   }
 
   const bySort = new Map<string, Guess>();
-  return (call) => {
-    const { cost } = bill(today(call.earlier ?? [], call.model));
+  return async (call) => {
+    const { cost } = bill(earlierOf(call));
     if (cost !== undefined) return { cost, basis: "their earlier recordings" };
-    const guess = bySort.get(sortOf(call)) ?? fromOthers(call);
+    const guess = bySort.get(sortOf(call)) ?? (await fromOthers(call));
     bySort.set(sortOf(call), guess);
     return guess;
   };
@@ -110,27 +131,28 @@ function guesser(ports: Ports, plan: Plan, surveyed: readonly Surveyed[]): (call
 const exact = (costs: readonly (number | undefined)[]): { cost?: number } =>
   costs.includes(undefined) ? {} : { cost: Number(sum(costs as number[]).toPrecision(12)) };
 
-export function estimateCost(
+/** `plans` have all their cases, and `surveyed` are the calls of the selection. */
+export async function estimateCost(
   ports: Ports,
   plans: readonly Plan[],
-  all: readonly Surveyed[],
+  surveyed: readonly Surveyed[],
   withJudges: boolean,
-): Estimate {
-  const bySuite = groupBy(all, ({ suite }) => suite);
+): Promise<Estimate> {
+  const bySuite = groupBy(surveyed, ({ suite }) => suite);
+  const parts: EstimatePart[] = [];
   let judgeCalls = 0;
-  const parts = plans.flatMap((plan) => {
-    const surveyed = bySuite.get(plan.name) ?? [];
-    const following = withJudges ? judgeCallsAfter(plan, surveyed) : [];
+  for (const plan of plans) {
+    const own = bySuite.get(plan.name) ?? [];
+    const following = withJudges ? judgeCallsAfter(plan, own) : [];
     judgeCalls += following.length;
-    const guess = guesser(ports, plan, surveyed);
-    const guesses = [...surveyed.filter(({ isNew, kind }) => isNew && isPaid(kind)), ...following].map((call) => ({
-      kind: call.kind,
-      ...guess(call),
-    }));
-    return [...groupBy(guesses, ({ kind, basis }) => `${kind} ${basis}`).values()].map((some): EstimatePart => {
+    const guess = guesser(ports, plan);
+    const guesses: (Guess & Pick<Wanted, "kind">)[] = [];
+    for (const call of [...own.filter(({ isNew, kind }) => isNew && isPaid(kind)), ...following])
+      guesses.push({ kind: call.kind, ...(await guess(call)) });
+    for (const some of groupBy(guesses, ({ kind, basis }) => `${kind} ${basis}`).values()) {
       const { kind, basis } = some[0] as (typeof some)[number];
-      return { suite: plan.name, kind, calls: some.length, ...exact(some.map(({ cost }) => cost)), basis };
-    });
-  });
+      parts.push({ suite: plan.name, kind, calls: some.length, ...exact(some.map(({ cost }) => cost)), basis });
+    }
+  }
   return { ...exact(parts.map(({ cost }) => cost)), judgeCalls, parts };
 }

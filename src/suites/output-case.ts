@@ -16,7 +16,7 @@ import { shorten } from "../core/text.js";
 import { slotIn } from "../core/trials.js";
 import type { ModelUsage } from "../core/usage.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
-import { askedModel, type Reported, reportedIn, usedBy } from "./output-usage.js";
+import { added, askedModel, type Reported, reportedIn, usedBy } from "./output-usage.js";
 import type { Variant } from "./variants.js";
 
 /** The second argument of a suite's `run`. */
@@ -94,13 +94,14 @@ export async function storedOutput(output: unknown, source: OutputSource, scope:
   // Before `parse`, which may change its argument.
   const used = usedBy(output, source, scope.prices);
   const { cost, unpriced } = billOf(used, scope.prices, scope.redactor);
-  const priced = { ...source, usage: { ...source.usage, cost, unpriced } };
+  const counted = used.length > 1 ? { ...source, usage: { ...source.usage, ...added(used) } } : source;
+  const priced = { ...source, usage: { ...counted.usage, cost, unpriced } };
   const parse = (raw: unknown): Promise<Output | Unevaluable> => evidenceOf(raw, priced, scope);
   const show: OutputSubject["show"] = async (wanted) =>
     wanted.includes("outputs")
       ? { output: { slot: slotIn(scope.take ?? { trial: 0 }, "output"), text: shownOutput(output, scope.redactor) } }
       : {};
-  const { usage } = outputOf(output, source);
+  const { usage } = outputOf(output, counted);
   return { evidence: await parse(output), raw: { output, parse }, show, usage, used: () => used };
 }
 

@@ -4,7 +4,7 @@ import { isRecord, own } from "../core/json.js";
 import type { Prices } from "../core/prices.js";
 import { compareText, groupBy } from "../core/text.js";
 import { type ModelUsage, USAGE_FIGURES, type Usage } from "../core/usage.js";
-import { modelIn } from "../formats/usage.js";
+import { modelIn, usageIn } from "../formats/usage.js";
 
 /** What a recording keeps of the reports of `run`. */
 export interface Reported {
@@ -13,7 +13,7 @@ export interface Reported {
   byModel?: ModelUsage[];
 }
 
-function added(reports: readonly Usage[]): Usage {
+export function added(reports: readonly Usage[]): Usage {
   const usage: Usage = {};
   for (const report of reports) {
     for (const name of USAGE_FIGURES) if (report[name] !== undefined) usage[name] = (usage[name] ?? 0) + report[name];
@@ -52,8 +52,16 @@ export function usedBy(
   prices: Prices | undefined,
 ): ModelUsage[] {
   const { byModel = [] } = source;
-  const usual = answeringModel(modelIn(responseOf(raw)), askedModel(source), prices);
+  const response = responseOf(raw);
+  const answered = modelIn(response);
+  const usual = answeringModel(answered, askedModel(source), prices);
   const parts = byModel.filter(isSpent);
+  const counted = usageIn(response);
+  const isReported = ({ model, inputTokens, outputTokens }: ModelUsage): boolean =>
+    [undefined, answered, answered?.replace(DATED, "$1")].includes(model) ||
+    (inputTokens === counted.inputTokens && outputTokens === counted.outputTokens);
+  // A report of a search or an embedding must not hide what the answer itself cost.
+  if (parts.length > 0 && isSpent(counted) && !parts.some(isReported)) parts.push(counted);
   if (parts.length > 1) return parts.map((part) => ({ ...part, model: part.model ?? usual }));
   const named = parts[0]?.model ?? byModel.find(({ model }) => model)?.model;
   const whole: ModelUsage = outputOf(raw, { usage: source.usage }).usage();

@@ -22,6 +22,13 @@ const reporting =
     return "hi";
   };
 
+const answering =
+  (reported) =>
+  (_input, { report }) => {
+    report(reported);
+    return { model: "large", usage };
+  };
+
 async function replayed(suite, store = new Map()) {
   await r.runSuite(suite, { mode: "record", store });
   return (await r.runSuite(suite, { store })).report;
@@ -43,6 +50,12 @@ test("tokens become cost by the price of the model that is named", async () => {
     ["a report in two parts", { run: reporting({ model: "small" }, tokens) }, 0.003],
     ["two models", { run: reporting({ model: "small", ...tokens }, { model: "large", ...tokens }) }, 0.033],
     ["a fee beside a model", { run: reporting({ model: "small", ...tokens }, { cost: 0.5 }) }, 0.503],
+    ["a search beside the response", { run: answering({ model: "search", cost: 0.005 }) }, 0.035],
+    ["an embedding beside it", { run: answering({ model: "small", inputTokens: 1000, outputTokens: 0 }) }, 0.031],
+    ["the response under another name", { run: answering({ model: "small", ...tokens }) }, 0.003],
+    ["only a name for the response", { run: answering({ model: "small" }) }, 0.003],
+    ["the cost of the response", { run: answering({ cost: 0.002 }) }, 0.002],
+    ["the cost of its model", { run: answering({ model: "large", cost: 0.002 }) }, 0.002],
     ["the app's own cost", { run: reporting({ model: "large", ...tokens, cost: 0.001 }) }, 0.001],
     ["the variant", { run: reporting(tokens), ...small }, 0.003],
     ["metadata", { run: reporting(tokens), cases: [{ id: "a", metadata: { model: "large" } }] }, 0.03],

@@ -6,8 +6,8 @@ import { moveRecordings } from "../core/moves.js";
 import type { Plan } from "../core/plan.js";
 import { priceOf } from "../core/prices.js";
 import { type Pruned, prune, unusedRecordings } from "../core/prune.js";
-import { runPlans } from "../core/run.js";
-import { type CallEvent, createSession, type Surveyed, wasPaidFor } from "../core/session.js";
+import { type CaseRun, runPlans } from "../core/run.js";
+import { type CallEvent, createSession, type Observer, type Surveyed, wasPaidFor } from "../core/session.js";
 import { compareText } from "../core/text.js";
 import { type Bill, totalBill } from "../core/usage.js";
 import { type Estimate, estimateCost } from "./estimate-cost.js";
@@ -40,6 +40,13 @@ export interface RecordSummary {
   estimate?: Estimate;
 }
 
+/** What a person at a terminal adds. */
+export interface Attendant {
+  /** Narrows the selection. */
+  pick?: ((plans: readonly Plan[]) => Promise<Plan[]>) | undefined;
+  watch?: (<T>(plans: readonly Plan[], play: (observer: Observer) => Promise<T>) => Promise<T>) | undefined;
+}
+
 const LACKS_RECORDING = ["missing", "stale", "stale-import", "corrupt"];
 
 /** That much is known before anything is spent. */
@@ -54,32 +61,42 @@ function checkJudgesPriced(plans: readonly Plan[]): void {
   }
 }
 
-export async function recordCalls(path: string, options: RecordOptions, host: Host = {}): Promise<RecordSummary> {
+export async function recordCalls(
+  path: string,
+  options: RecordOptions,
+  { pick, watch, ...host }: Host & Attendant = {},
+): Promise<RecordSummary> {
   const { only, force, stale, dryRun, concurrency, maxCost, maxCalls } = options;
   if (force && stale) throw new InputError("--force redoes every recording and --stale only some. Give one of them.");
   const project = await openProject(path, options, { mayMerge: true, ...host });
   const calls: CallEvent[] = [];
-  const onCall = (event: CallEvent): void => {
-    if (event.step !== "started") calls.push(event);
-    options.onCall?.(event);
-  };
-  const redo = force ? "all" : stale ? "stale" : undefined;
   const surveyed: Surveyed[] = [];
-  const session = createSession(project.ports, {
-    ...{ mode: "record", only, redo, dryRun, concurrency, maxCost, maxCalls, onCall },
-    onSurvey: (call) => surveyed.push(call),
-  });
-  const plans = project.suites.map(({ plan }) => plan);
+  const redo = force ? "all" : stale ? "stale" : undefined;
+  const selected = project.suites.map(({ plan }) => plan);
+  const plans = pick ? await pick(selected) : selected;
   const withJudges = only?.includes("judge") ?? true;
   if (maxCost !== undefined && withJudges) checkJudgesPriced(plans);
   if (!dryRun) for (const plan of plans) moveRecordings(project.ports, plan);
-  const runs = await runPlans(plans, session);
+  function play(observer: Observer): Promise<CaseRun[]> {
+    const session = createSession(project.ports, {
+      ...{ mode: "record", only, redo, dryRun, concurrency, maxCost, maxCalls, ...observer },
+      onSurvey: (call) => surveyed.push(call),
+      onCall(event) {
+        if (event.step !== "started") calls.push(event);
+        observer.onCall?.(event);
+        options.onCall?.(event);
+      },
+    });
+    return runPlans(plans, session);
+  }
+  const runs = await (watch ? watch(plans, play) : play({}));
   const pruned = options.prune ? unusedRecordings(project.ports, { ...project, runs }) : [];
   if (!dryRun) prune(project.ports, pruned);
   calls.sort((a, b) => compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.slot, b.slot));
   const unrecorded = runs
     .flatMap((run) => run.results)
     .filter(({ cause }) => LACKS_RECORDING.includes(cause ?? "")).length;
+  const whole = project.loaded.map(({ plan }) => plan);
   const bills = calls.filter(wasPaidFor).map(({ usage = {} }) => usage);
   return {
     exitCode: calls.some(({ step }) => step === "failed" || step === "skipped") ? 3 : 0,
@@ -87,6 +104,6 @@ export async function recordCalls(path: string, options: RecordOptions, host: Ho
     pruned,
     unrecorded,
     spent: { calls: bills.length, ...(bills.length > 0 ? totalBill(bills) : { cost: 0 }) },
-    ...(dryRun && { estimate: estimateCost(project.ports, plans, surveyed, withJudges) }),
+    ...(dryRun && { estimate: await estimateCost(project.ports, whole, surveyed, withJudges) }),
   };
 }
