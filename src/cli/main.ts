@@ -1,3 +1,4 @@
+import { metrics } from "./metrics.js";
 import { InputError } from "../core/errors.js";
 import type { ExitCode } from "../core/gate.js";
 import { own } from "../core/json.js";
@@ -33,6 +34,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   merge,
   show,
   compare,
+  metrics,
   audit,
   list,
   lint,

@@ -129,9 +129,9 @@ function compareMetric(before: Accepted, was: AcceptedMetric, now: Result, is: M
   if (before.hash !== now.hash) return plain;
   const value = is.value as number;
   const message = movement(was.value, value);
-  // Under a known failure, the accepted value takes the reference's place.
-  const limit = before.status === "fail" ? limitFrom(was.value, is) : was.limit;
-  if (plain?.change === "regressed" || isWorse(value, limit ?? value, was.direction))
+  // Under a known failure, or with no history, the earlier value takes the reference's place.
+  const limit = before.status === "fail" || was.limit === undefined ? limitFrom(was.value, is) : was.limit;
+  if (plain?.change === "regressed" || isWorse(value, limit, was.direction))
     return { change: "regressed", message };
   if (isLooser(is.limit, was))
     return { change: "changed", message: "its history asks less than when the baseline was written" };

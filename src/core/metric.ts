@@ -86,8 +86,14 @@ export function amount(value: number, unit?: string, other?: number): string {
 export const movement = (from: number, to: number): string =>
   `${amount(from, undefined, to)} → ${amount(to, undefined, from)}`;
 
-export const referenceName = ({ against }: MetricRule): string =>
-  typeof against === "number" ? "pinned" : against.replace("-", " ");
+export const valueText = ({ value, unit, limit }: Measured): string =>
+  value === undefined ? "not measured" : amount(value, unit, limit);
+
+export const referenceText = ({ against, reference }: Measured): string =>
+  reference === undefined ? "no history yet" : `${typeof against === "number" ? "pinned" : against.replace("-", " ")} ${amount(reference)}`;
+
+export const limitText = ({ direction, limit, value }: Measured): string =>
+  limit === undefined ? "" : `${direction === "lower" ? "maximum" : "minimum"} ${amount(limit, undefined, value)}`;
 
 /** The rule, with the reference and the limit that this history gives. */
 export function standardOf(rule: MetricRule, history: number[]): Measured {
@@ -102,13 +108,8 @@ export function standardOf(rule: MetricRule, history: number[]): Measured {
 
 export function judgeMetric(rule: MetricRule, value: number, history: number[]): Decided & { metric: Measured } {
   const metric = { ...standardOf(rule, history), value };
-  const { reference, limit, direction, unit } = metric;
-  const message = [
-    amount(value, unit, limit),
-    reference === undefined ? "no history yet" : `${referenceName(metric)} ${amount(reference)}`,
-    limit !== undefined && `${direction === "lower" ? "maximum" : "minimum"} ${amount(limit, undefined, value)}`,
-  ];
-  const fails = limit !== undefined && isWorse(value, limit, direction);
+  const message = [valueText(metric), referenceText(metric), limitText(metric)];
+  const fails = metric.limit !== undefined && isWorse(value, metric.limit, rule.direction);
   return { status: fails ? "fail" : "pass", message: message.filter(Boolean).join(", "), metric };
 }
 

@@ -1,4 +1,5 @@
 // The report as one HTML file that needs no network.
+import { metrics } from "./html/metrics.js";
 import type { RunReport } from "../core/report.js";
 import { sha256 } from "../core/sha256.js";
 import { SCRIPT, STYLE } from "./html/assets.js";
@@ -31,6 +32,7 @@ function sources({ evidence }: View): Part | undefined {
 const PARTS: ((view: View) => Part | undefined)[] = [
   remarks("statistics"),
   changes,
+  metrics,
   ranking,
   remarks("trials"),
   remarks("notes"),

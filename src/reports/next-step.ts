@@ -1,4 +1,5 @@
 // The last lines of the pretty report: the verdict, and the command to type.
+import { isMetric } from "../core/metric.js";
 import { blocks, isForbidden, isUndecided } from "../core/gate.js";
 import { RECORD_COMMAND } from "../core/play.js";
 import type { RunReport } from "../core/report.js";
@@ -64,5 +65,6 @@ export function nextStep(report: RunReport, rows: readonly Row[], selection: str
   if (pending.length === 0) return undefined;
   if (pending.every((entry) => entry.accepted)) return "git add .m2aitestkit";
   const isAllBetter = !report.statistics && pending.every(({ change }) => change === "fixed" || change === "improved");
-  return command("run", isAllBetter ? "--update-baseline=tighten" : "--update-baseline");
+  // Tightening does not take every metric that got better, and would then be advised again and again.
+  return command("run", isAllBetter && !pending.every(isMetric) ? "--update-baseline=tighten" : "--update-baseline");
 }

@@ -1,4 +1,6 @@
 // What every writer says about whole suites: their trials, their paired tests, and their notes.
+import { type MetricResult, metricResults, sparkline } from "./trends.js";
+import { valueText } from "../core/metric.js";
 import type { PairedTest } from "../core/paired-gate.js";
 import { whyNoCost } from "../core/prices.js";
 import type { RunReport } from "../core/report.js";
@@ -8,7 +10,7 @@ import type { TrialSummary } from "../core/trial-summary.js";
 import { intervalText } from "../core/trials.js";
 import { type CaseUsage, totalBill } from "../core/usage.js";
 
-export const TOPICS = { trials: "Trials", statistics: "Paired tests", notes: "Notes" };
+export const TOPICS = { metrics: "Metrics", trials: "Trials", statistics: "Paired tests", notes: "Notes" };
 
 /** Both hold users' text, not yet escaped. */
 export interface Remark {
@@ -61,6 +63,12 @@ function testLine(test: PairedTest): Remark {
   return { subject: withVariant(test.suite, test), text: sentences.filter(Boolean).join(". ") };
 }
 
+function metricLine(result: MetricResult): Remark {
+  const { suite, metric, cause, message } = result;
+  const text = [metric.name, cause ? valueText(metric) : message, sparkline(metric)].filter(Boolean).join(" ");
+  return { subject: withVariant(suite, result), text };
+}
+
 function unpricedLines(usage: readonly CaseUsage[]): Remark[] {
   return [...groupBy(usage, ({ suite }) => suite)].flatMap(([subject, cases]) => {
     const bill = totalBill(cases.flatMap((each) => [each, each.judge ?? {}]));
@@ -71,6 +79,7 @@ function unpricedLines(usage: readonly CaseUsage[]): Remark[] {
 export function remarksOf(report: RunReport, verbose = false): { topic: keyof typeof TOPICS; lines: Remark[] }[] {
   const { trials = [], statistics = [], usage = [], notes } = report;
   const groups: ReturnType<typeof remarksOf> = [
+    { topic: "metrics", lines: metricResults(report.results).map(metricLine) },
     { topic: "trials", lines: trials.flatMap((summary) => trialLines(summary, verbose ? summary.cases : 10)) },
     { topic: "statistics", lines: statistics.map(testLine) },
     {

@@ -144,7 +144,7 @@ export function planOf(
     seen.add(id);
   }
   const { advisory = [], waive = [], judge, prices } = suite;
-  const metrics = planMetrics(suite.metrics, parts, ports);
+  const metrics = planMetrics(suite.metrics, { ...parts, advisory, waive }, ports);
   checkExcuses(suite, parts.cases, metrics, parts.redactor);
   const dependsOn = suite.dependsOn && ports.files.glob(suite.dependsOn);
   const hasOwnRedaction = parts.hasOwnRedaction || suite.redact?.patterns !== undefined;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { costSuite, metricsOf } from "../e2e/metric-suites.js";
-import { contains, custom, runSuite } from "../index.js";
+import { contains, custom, diffReports, runSuite } from "../index.js";
 
 const reportOf = async (suite, mode = "live") => (await runSuite(suite, { mode, store: new Map() })).report;
 const valuesOf = async (suite, mode = undefined) =>
@@ -101,6 +101,18 @@ test("a metric can be advisory or waived", async () => {
     (await Promise.all(codes)).map(({ exitCode }) => exitCode),
     [1, 0, 0],
   );
+});
+
+test("an advisory kind is left out of a pass rate, which still blocks", async () => {
+  const suite = suiteWith({ m: { value: "pass-rate", against: 0.9 } }, { advisory: ["custom"] });
+  const [{ status, advisory }] = metricsOf(await reportOf(suite));
+  assert.deepEqual([status, advisory], ["fail", undefined]);
+});
+
+test("diffReports holds a metric with no history to the earlier report", async () => {
+  const at = (cost) => reportOf(costSuite([cost], { spend: { value: "cost", tolerance: 1 } }));
+  const changes = async (from, to) => diffReports(await at(from), await at(to)).map(({ change }) => change);
+  assert.deepEqual([await changes(1, 2), await changes(1, 3)], [[], ["regressed"]]);
 });
 
 for (const [metrics, problem] of [

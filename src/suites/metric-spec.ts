@@ -1,5 +1,6 @@
 // The `metrics` key of a suite. This file imports nothing from Node.
 
+import { excuser } from "../core/run.js";
 import { copyOf, version } from "../assertions/custom.js";
 import type { Output } from "../assertions/output.js";
 import { place } from "../core/assertion.js";
@@ -169,18 +170,22 @@ function fromFunction(measure: MetricFunction): Metric["sample"] {
   };
 }
 
-type Planned = Pick<Plan, "sort" | "cases" | "redactor">;
+type Planned = Pick<Plan, "sort" | "cases" | "redactor" | "advisory" | "waive">;
 
 function sourceOf({ value, assertion }: Spec, where: string, plan: Planned): Pick<Metric, "kind" | "sample"> {
   if (value === "pass-rate" || value === "score") {
-    const placed = plan.cases.flatMap(({ assertions }) => place(assertions, plan.redactor));
+    const placed = plan.cases.flatMap(({ id, assertions }) =>
+      place(assertions, plan.redactor).map(({ path, assertion: { kind } }) => ({ id, path, kind })),
+    );
     const ids = [...new Set(placed.map(({ path }) => path))];
     const stray = assertion?.find((pattern) => !ids.some(nameGlob(pattern)));
     if (stray !== undefined)
       reject(`${where}.assertion`, `"${stray}" matches no assertion. ${suggest(stray, ids.slice(0, 200))}`);
     const globs = assertion?.map(nameGlob);
     const isNamed = globs && ((id: string): boolean => globs.some((matches) => matches(id)));
-    const kinds = placed.filter(({ path }) => isNamed?.(path) ?? true).map((each) => each.assertion.kind);
+    // An advisory kind that the metric leaves out must not make the metric advisory.
+    const excuseOf = excuser(plan);
+    const kinds = placed.flatMap(({ id, path, kind }) => ((isNamed?.(path) ?? !excuseOf(id, path, kind)) ? kind : []));
     return { kind: weakestKind(kinds), sample: fromVerdicts(value === "score", isNamed) };
   }
   if (assertion) reject(`${where}.assertion`, 'goes with the value "pass-rate" or "score".');

@@ -19,7 +19,7 @@ export interface Step {
   caseKey?: string;
 }
 
-type Reviewed = Pick<Project, "ports" | "suites" | "accepted" | "baselines">;
+type Reviewed = Pick<Project, "ports" | "suites" | "measured" | "accepted" | "baselines">;
 
 const caseKeyOf = (key: ResultKey): string => `${key.suite}\0${key.case}`;
 const isNewPass = ({ change }: ChangedRow): boolean => change.change === "added" && change.to === "pass";

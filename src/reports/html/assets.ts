@@ -276,6 +276,19 @@ mark{border-bottom:2px solid var(--tone);background:color-mix(in srgb,var(--tone
 }
 @media (max-width:760px){.ranking tr{grid-template-columns:1fr 1.3fr 1.15fr 0.9fr}
 }
+.metrics{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(300px,100%),1fr));gap:12px;margin-top:12px}
+.metrics figure{margin:0;padding:12px 16px;border:1px solid var(--line);border-radius:10px;background:var(--card);font-size:13px;overflow-wrap:anywhere;break-inside:avoid}
+.metrics span{display:block;font-size:14px}
+.metrics strong{margin-right:6px;font-size:22px}
+.metrics em{color:var(--tone);font-style:normal}
+.metrics p{color:var(--soft)}
+.metrics svg{display:block;margin:8px 0;overflow:visible}
+.metrics text{fill:var(--soft);font-size:11px;text-anchor:end;dominant-baseline:middle}
+.metrics .tick{stroke:var(--line)}
+.metrics .limit{stroke:var(--fail);stroke-dasharray:4 3}
+.metrics polyline{fill:none;stroke:var(--link);stroke-width:1.5}
+.metrics .earlier{fill:var(--link)}
+.metrics .today{fill:var(--tone)}
 @media (max-width:700px){header,main{padding-inline:12px}
 nav{gap:0 14px}
 .verdict,.base{padding:16px}

@@ -10,7 +10,7 @@ export function assets() {
   const script = read("script.js")
     .replace(/\/\*\*.*?\*\/ ?|^ *\/\/.*/gm, "")
     .replace(/\s*\n\s*/g, "\n");
-  const style = ["frame", "results", "panels", "ranking", "phone"]
+  const style = ["frame", "results", "panels", "ranking", "metrics", "phone"]
     .map((name) => read(`${name}.css`))
     .join("")
     .replace(/\/\*.*?\*\//g, "")
