@@ -27,6 +27,7 @@ async function review(before, now, keys, { moves = {}, oldTags = {}, tags = {} }
   const project = {
     ports: { storage: memoryStorage(files) },
     suites: [{ file: "s.suite.json", plan: { name: "s", cases } }],
+    measured: [],
     accepted: baseline.entries,
     baselines: new Map([["s", baseline]]),
   };

@@ -1,4 +1,6 @@
 // The changes of a run as steps that can be accepted one by one, each writing no more than it shows.
+import { METRICS_CASE } from "../core/metric.js";
+import { tagsOfMetrics } from "../core/selection.js";
 import type { Accepted, DiffEntry } from "../core/diff.js";
 import { compareItems } from "../core/findings.js";
 import type { ReportedChange } from "../core/gate.js";
@@ -66,11 +68,12 @@ export function stepsOf(report: RunReport, { accepted }: Reviewed): Step[] {
 }
 
 /** A case keeps the tags that the baseline has for it, since no step shows a change of tags. */
-function whereaboutsOf(rows: readonly Row[], { suites, baselines }: Reviewed): Map<string, Whereabouts> {
+function whereaboutsOf(rows: readonly Row[], { suites, measured, baselines }: Reviewed): Map<string, Whereabouts> {
   const touched = new Set(rows.map(caseKeyOf));
   return new Map(
-    suites.map(({ file, plan: { name, cases } }) => {
-      const tags = cases
+    [...suites, ...measured].map(({ file, plan }) => {
+      const { name, cases } = plan;
+      const tags = [...cases, { id: METRICS_CASE, tags: tagsOfMetrics(plan) }]
         .filter(({ id }) => touched.has(caseKeyOf({ suite: name, case: id, assertion: "" })))
         .map(({ id, tags }) => [id, baselines.get(name)?.tags.get(id) ?? tags] as const);
       return [name, { file, tags: new Map(tags) }];
