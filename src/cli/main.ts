@@ -1,4 +1,3 @@
-import { metrics } from "./metrics.js";
 import { InputError } from "../core/errors.js";
 import type { ExitCode } from "../core/gate.js";
 import { own } from "../core/json.js";
@@ -16,6 +15,7 @@ import { lint } from "./lint.js";
 import { list } from "./list.js";
 import { mcp } from "./mcp.js";
 import { merge } from "./merge.js";
+import { metrics } from "./metrics.js";
 import { profile } from "./profile.js";
 import { record } from "./record.js";
 import { review } from "./review.js";

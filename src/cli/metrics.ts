@@ -1,4 +1,3 @@
-import { RECORD_COMMAND } from "../core/play.js";
 import { InputError, isCallError } from "../core/errors.js";
 import { METRICS_CASE } from "../core/metric.js";
 import type { Result } from "../core/result.js";
@@ -63,7 +62,7 @@ export const metrics: Command = {
     checkFlags(given);
     const output = reportOutput(given, console);
     const filters = new Map(given).set("case", [METRICS_CASE]);
-    enterProject(path, given, console);
+    const { selection, remind } = enterProject(path, filters, console);
     const options = {
       ...projectOptions(filters, console),
       ...policyOf(given),
@@ -87,9 +86,6 @@ export const metrics: Command = {
     const log = address === undefined ? undefined : await exporter(address, project, given, console);
 
     if (given.has("check") || given.has("output") || output.formats.some((format) => format !== "pretty")) {
-      // What must be recorded is the suite's cases.
-      const lacksRecordings = report.results.some(({ message }) => message?.includes(RECORD_COMMAND));
-      const { selection, remind } = enterProject(path, lacksRecordings ? given : filters, console);
       if (output.write(report, selection)) remind();
     } else {
       const { formatTrends } = await import("../reports/trend-table.js");

@@ -131,8 +131,7 @@ function compareMetric(before: Accepted, was: AcceptedMetric, now: Result, is: M
   const message = movement(was.value, value);
   // Under a known failure, or with no history, the earlier value takes the reference's place.
   const limit = before.status === "fail" || was.limit === undefined ? limitFrom(was.value, is) : was.limit;
-  if (plain?.change === "regressed" || isWorse(value, limit, was.direction))
-    return { change: "regressed", message };
+  if (plain?.change === "regressed" || isWorse(value, limit, was.direction)) return { change: "regressed", message };
   if (isLooser(is.limit, was))
     return { change: "changed", message: "its history asks less than when the baseline was written" };
   return plain ?? (isWorse(was.value, value, was.direction) ? { change: "improved", message } : undefined);

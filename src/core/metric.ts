@@ -90,7 +90,9 @@ export const valueText = ({ value, unit, limit }: Measured): string =>
   value === undefined ? "not measured" : amount(value, unit, limit);
 
 export const referenceText = ({ against, reference }: Measured): string =>
-  reference === undefined ? "no history yet" : `${typeof against === "number" ? "pinned" : against.replace("-", " ")} ${amount(reference)}`;
+  reference === undefined
+    ? "no history yet"
+    : `${typeof against === "number" ? "pinned" : against.replace("-", " ")} ${amount(reference)}`;
 
 export const limitText = ({ direction, limit, value }: Measured): string =>
   limit === undefined ? "" : `${direction === "lower" ? "maximum" : "minimum"} ${amount(limit, undefined, value)}`;

@@ -52,6 +52,11 @@ export interface Selected {
   accepted: Accepted[];
 }
 
+/** The selected suites, with all their cases where their metrics are selected. */
+export const withMeasured = ({ suites, measured }: Pick<Selected, "suites" | "measured">): LoadedSuite[] => [
+  ...new Map([...suites, ...measured].map((each) => [each.plan.name, each])).values(),
+];
+
 /** A suite's metrics are selected like a case that has the tags that all its cases have. */
 export function tagsOfMetrics({ cases }: Plan): readonly string[] {
   return (cases[0]?.tags ?? []).filter((tag) => cases.every(({ tags }) => tags.includes(tag)));

@@ -1,11 +1,12 @@
 // The report as one HTML file that needs no network.
-import { metrics } from "./html/metrics.js";
+
 import type { RunReport } from "../core/report.js";
 import { sha256 } from "../core/sha256.js";
 import { SCRIPT, STYLE } from "./html/assets.js";
 import { changes } from "./html/changes.js";
 import { evidenceOf } from "./html/evidence.js";
 import { html, jsonScript, trusted } from "./html/markup.js";
+import { metrics } from "./html/metrics.js";
 import { ranking } from "./html/ranking.js";
 import { results } from "./html/results.js";
 import { verdict } from "./html/verdict.js";

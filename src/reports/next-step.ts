@@ -1,6 +1,7 @@
 // The last lines of the pretty report: the verdict, and the command to type.
-import { isMetric } from "../core/metric.js";
+
 import { blocks, isForbidden, isUndecided } from "../core/gate.js";
+import { isMetric } from "../core/metric.js";
 import { RECORD_COMMAND } from "../core/play.js";
 import type { RunReport } from "../core/report.js";
 import { count, groupBy, shellWord } from "../core/text.js";

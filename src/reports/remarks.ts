@@ -1,5 +1,5 @@
 // What every writer says about whole suites: their trials, their paired tests, and their notes.
-import { type MetricResult, metricResults, sparkline } from "./trends.js";
+
 import { valueText } from "../core/metric.js";
 import type { PairedTest } from "../core/paired-gate.js";
 import { whyNoCost } from "../core/prices.js";
@@ -9,6 +9,7 @@ import { count, groupBy, listSome, percent } from "../core/text.js";
 import type { TrialSummary } from "../core/trial-summary.js";
 import { intervalText } from "../core/trials.js";
 import { type CaseUsage, totalBill } from "../core/usage.js";
+import { type MetricResult, metricResults, sparkline } from "./trends.js";
 
 export const TOPICS = { metrics: "Metrics", trials: "Trials", statistics: "Paired tests", notes: "Notes" };
 

@@ -1,4 +1,6 @@
 // What `metrics` prints.
+
+import { limitText, referenceText, valueText } from "../core/metric.js";
 import type { RunReport } from "../core/report.js";
 import { groupKeyOf } from "../core/result.js";
 import { groupBy } from "../core/text.js";
@@ -6,7 +8,6 @@ import { withVariant } from "./remarks.js";
 import { type Row, rowsOf, stateOf } from "./rows.js";
 import { type Colour, painter, printable } from "./terminal.js";
 import { sparkline } from "./trends.js";
-import { limitText, referenceText, valueText } from "../core/metric.js";
 
 const TITLES = ["Metric", "Now", "Against", "Limit", "Trend", "State"];
 

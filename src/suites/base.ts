@@ -12,7 +12,7 @@ import { REASONS } from "../core/reasons.js";
 import { type Note, resultsOf } from "../core/report.js";
 import { isExcused, keyOf, type Result } from "../core/result.js";
 import { type CaseRun, excuser, isStale } from "../core/run.js";
-import type { LoadedSuite } from "../core/selection.js";
+import { type LoadedSuite, withMeasured } from "../core/selection.js";
 import type { Leniency } from "../core/since-base.js";
 import { groupBy, listSome, normalizeLineEnds } from "../core/text.js";
 import { isFile, readUserText } from "../host/disk.js";
@@ -102,7 +102,7 @@ export async function askBase(
   others: readonly CaseRun[] = [],
 ): Promise<FromBase> {
   const { root, ports } = project;
-  const suites = [...new Map([...project.suites, ...project.measured].map((each) => [each.plan.name, each])).values()];
+  const suites = withMeasured(project);
   const [results, runsOf] = [resultsOf(runs), groupBy([...runs, ...others], (run) => run.suite)];
   const moves = [
     ...diff,

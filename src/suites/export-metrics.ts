@@ -1,7 +1,7 @@
 // `metrics --mlflow`: hands the committed history to a tracking server.
 import { readHistory } from "../core/metric-history.js";
-import { type GroupKey, groupKeyOf, type Result } from "../core/result.js";
 import type { Ports } from "../core/ports.js";
+import { type GroupKey, groupKeyOf, type Result } from "../core/result.js";
 import { groupBy } from "../core/text.js";
 import { withVariant } from "../reports/remarks.js";
 import { metricResults } from "../reports/trends.js";

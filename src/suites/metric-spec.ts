@@ -1,6 +1,5 @@
 // The `metrics` key of a suite. This file imports nothing from Node.
 
-import { excuser } from "../core/run.js";
 import { copyOf, version } from "../assertions/custom.js";
 import type { Output } from "../assertions/output.js";
 import { place } from "../core/assertion.js";
@@ -27,6 +26,7 @@ import {
   text,
   wholeFrom,
 } from "../core/rules.js";
+import { excuser } from "../core/run.js";
 import { mean } from "../core/statistics.js";
 import { suggest } from "../core/text.js";
 import { totalUsage, type Usage } from "../core/usage.js";

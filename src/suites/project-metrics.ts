@@ -70,11 +70,8 @@ export function rewrittenSince(
   base: { root: string; commit: string },
 ): (result: Result) => boolean {
   const fileOf = (suite: string): string => `${STORE_FOLDER}/${historyPath(ports, suite)}`;
-  const files = filesAt(
-    base.root,
-    base.commit,
-    measured.map(({ plan }) => fileOf(plan.name)),
-  );
+  const paths = measured.map(({ plan }) => fileOf(plan.name));
+  const files = filesAt(base.root, base.commit, paths);
   function readable(line: string): HistoryLine[] {
     try {
       return parseHistory(line, "", true);

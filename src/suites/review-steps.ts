@@ -1,11 +1,12 @@
 // The changes of a run as steps that can be accepted one by one, each writing no more than it shows.
-import { METRICS_CASE } from "../core/metric.js";
-import { tagsOfMetrics } from "../core/selection.js";
+
 import type { Accepted, DiffEntry } from "../core/diff.js";
 import { compareItems } from "../core/findings.js";
 import type { ReportedChange } from "../core/gate.js";
+import { METRICS_CASE } from "../core/metric.js";
 import type { RunReport } from "../core/report.js";
 import { keyOf, type Result, type ResultKey, subjectOf } from "../core/result.js";
+import { tagsOfMetrics } from "../core/selection.js";
 import { groupBy, percent } from "../core/text.js";
 import { updateBaselines, type Whereabouts } from "../core/update-baseline.js";
 import { type Row, rowsOf } from "../reports/rows.js";

@@ -11,7 +11,7 @@ import { readReasons } from "../core/reasons.js";
 import { buildReport, type Note, notesOf, type RunReport, resultsOf, usageOf } from "../core/report.js";
 import type { Result } from "../core/result.js";
 import { type CaseRun, runPlans } from "../core/run.js";
-import { tagsOfMetrics } from "../core/selection.js";
+import { tagsOfMetrics, withMeasured } from "../core/selection.js";
 import { createSession } from "../core/session.js";
 import { weakenedSince } from "../core/since-base.js";
 import { compareText } from "../core/text.js";
@@ -37,14 +37,15 @@ export interface RunOptions extends ProjectOptions, Policy {
 }
 
 /** Also those of suites that only a baseline still knows. */
-function filesOf({ suites, measured, accepted, baselines }: Project, base: Base | undefined): RunReport["suites"] {
+function filesOf(project: Project, base: Base | undefined): RunReport["suites"] {
+  const [suites, { accepted, baselines }] = [withMeasured(project), project];
   const files = new Map<string, string>();
   for (const side of base ? [base, { accepted, baselines }] : [{ accepted, baselines }]) {
     for (const { suite } of side.accepted) files.set(suite, side.baselines.get(suite)?.file as string);
   }
   for (const name of files.keys()) files.set(name, baselines.get(name)?.file ?? (files.get(name) as string));
-  for (const { file, plan } of [...suites, ...measured]) files.set(plan.name, file);
-  const kOf = new Map([...suites, ...measured].map(({ plan }) => [plan.name, plan.k]));
+  for (const { file, plan } of suites) files.set(plan.name, file);
+  const kOf = new Map(suites.map(({ plan }) => [plan.name, plan.k]));
   return [...files]
     .map(([name, file]) => ({ name, file, ...(kOf.get(name) && { k: kOf.get(name) }) }))
     .sort((a, b) => compareText(a.name, b.name));

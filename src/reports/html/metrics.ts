@@ -53,10 +53,15 @@ function card(row: Row): Content {
   return html`<figure class="${tone}"><figcaption><span><bdi>${withVariant(row.suite, row)}</bdi> › <b><bdi>${metric.name}</bdi></b></span><strong>${valueText(metric)}</strong> <em><i aria-hidden="true">${MARKS[tone]}</i> ${stateOf(row)}</em></figcaption>${plot(metric)}<p>${facts.filter(Boolean).join(" · ")}</p>${why}</figure>\n`;
 }
 
-const KEY = "A small dot is a value that a baseline update accepted, and the large dot is this run. The dashed line is the limit.";
+const KEY =
+  "A small dot is a value that a baseline update accepted, and the large dot is this run. The dashed line is the limit.";
 
 export function metrics({ rows }: View): Part | undefined {
   const cards = rows.flatMap((row) => card(row) ?? []);
   if (cards.length === 0) return undefined;
-  return { id: "metrics", title: "Metrics", body: html`<div class="metrics">${cards}</div><p class="aside">${KEY}</p>` };
+  return {
+    id: "metrics",
+    title: "Metrics",
+    body: html`<div class="metrics">${cards}</div><p class="aside">${KEY}</p>`,
+  };
 }
