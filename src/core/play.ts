@@ -1,26 +1,14 @@
 // The one place that knows the mode. Replay never performs a call.
 import type { Call, Performed, Play } from "./call.js";
-import {
-  type CaseFile,
-  type CaseKey,
-  casePath,
-  type Failure,
-  type Movable,
-  parseCaseFile,
-  type Slot,
-  type StoredKey,
-  storeFailure,
-  updateSlots,
-} from "./case-file.js";
+import type { Failure } from "./case-file.js";
+import { caseRecordings, failed, isSubject, type PlayedCase } from "./case-recordings.js";
 import { InputError, isCallError, messageOf } from "./errors.js";
-import { hashValue } from "./hash.js";
 import { own, toJson } from "./json.js";
 import type { Ports } from "./ports.js";
 import { billOf, type Prices } from "./prices.js";
-import { hashesOf, isIntact, type Recording, seal, staleness } from "./recording.js";
+import { hashesOf, type Recording, seal } from "./recording.js";
 import type { Redactor } from "./redact.js";
 import type { CallEvent, Session } from "./session.js";
-import { STORE_FOLDER } from "./stored-json.js";
 import { oneLine, shellWord, shorten } from "./text.js";
 import type { Bill, ModelUsage } from "./usage.js";
 import { isUnevaluable, type Unevaluable, unevaluable } from "./verdict.js";
@@ -31,7 +19,7 @@ export interface Player {
   played: ReadonlyMap<string, unknown>;
   /** What each call to a judge used, by its recording. */
   judged(variant: string | undefined): Promise<ModelUsage[][]>;
-  /** A hash of those slots' recordings and of today's inputs to them. There is none where git cannot know an input. */
+  /** That of those slots, as `CaseRecordings` gives it. */
   state(): string | undefined;
 }
 
@@ -42,35 +30,6 @@ export function describeError(error: unknown, ports: Ports, redactor: Redactor):
   return message.length <= 600 ? message : `${shorten(message, 250)} ${message.slice(-350).replace(/^\S*\s/, "")}`;
 }
 
-function checkRecording(ports: Ports, call: Call<unknown>, recording: unknown): Recording | Unevaluable {
-  if (recording === undefined) return unevaluable("missing", `no ${call.kind} recording`);
-  if (!isIntact(ports, call.slot, recording) || !call.isResult(recording.result)) {
-    return unevaluable("corrupt", `the ${call.kind} recording was edited or damaged`);
-  }
-  const stale = staleness(recording, call);
-  if (!stale) return recording;
-  if (recording.portable === undefined || recording.portable !== call.likeness?.portable(call.inputs)) return stale;
-  return seal(ports, call.slot, { ...hashesOf(call), provenance: recording.provenance, result: recording.result });
-}
-
-const failed = (call: Call<unknown>, { cause, message }: Failure): Unevaluable =>
-  unevaluable(cause, `the ${call.kind} call failed: ${message}`);
-
-/** A failure of the app itself says that the old output may no longer hold. An outage of a judge or tool does not. */
-const isSubject = (call: Call<unknown>): boolean => call.kind === "output" || call.kind === "agent";
-
-function lookUp(ports: Ports, call: Call<unknown>, slot: Slot | undefined): Recording | Unevaluable {
-  const found = checkRecording(ports, call, slot?.recording);
-  const failure = slot?.failure;
-  if (!failure) return found;
-  // A quorum forgives a failed call, so an outage of long ago must not pass for the reason why a sample is unusable.
-  const isToday = (failure.inputs ?? hashValue(ports, call.inputs)) === hashValue(ports, call.inputs);
-  const explains = isUnevaluable(found) && found.cause !== "corrupt" && isToday;
-  return isSubject(call) || explains ? failed(call, failure) : found;
-}
-
-export type PlayedCase = CaseKey & Movable;
-
 export function createPlayer(
   session: Session,
   playedCase: PlayedCase,
@@ -79,20 +38,10 @@ export function createPlayer(
   prices?: Prices,
 ): Player {
   const { ports } = session;
-  const { identity, recordedAs, ...key } = playedCase;
+  const key = { suite: playedCase.suite, case: playedCase.case };
+  const recordings = caseRecordings(ports, playedCase, session.fromCode);
   const played = new Map<string, Promise<Recording | Unevaluable>>();
   const calls: Call<unknown>[] = [];
-  const stored = (): StoredKey => ({ ...key, fromCode: session.fromCode, identity: identity?.() });
-  let loaded: CaseFile | undefined;
-
-  function file(): CaseFile {
-    if (!loaded) {
-      const path = casePath(ports, key);
-      const former = recordedAs === undefined ? undefined : casePath(ports, { ...key, case: recordedAs });
-      loaded = parseCaseFile(ports.storage.read(path) ?? (former && ports.storage.read(former)), path);
-    }
-    return loaded;
-  }
 
   function report({ kind, slot, take }: Call<unknown>, step: CallEvent["step"], more: Partial<CallEvent> = {}): void {
     const given = Object.entries({ variant: take?.variant, ...more }).filter(([, value]) => value !== undefined);
@@ -100,9 +49,9 @@ export function createPlayer(
   }
 
   function survey(call: Call<unknown>, isNew: boolean): void {
-    const { kind, slot, inputs, model, take } = call;
-    const recording = own(file().slots, slot)?.recording;
-    const before = isIntact(ports, slot, recording) &&
+    const { kind, inputs, model, take } = call;
+    const recording = recordings.intact(call);
+    const before = recording &&
       call.isResult(recording.result) && {
         earlier: call.usage?.(recording.result),
         changed: Object.keys(inputs).filter((name) => own(recording.inputs, name) !== inputs[name]),
@@ -110,23 +59,11 @@ export function createPlayer(
     session.onSurvey?.({ ...key, trial: 0, ...take, kind, model, isNew, ...before });
   }
 
-  function find(call: Call<unknown>): Recording | Unevaluable {
-    const { state, slots, rival } = file();
-    if (state === "damaged") return unevaluable("corrupt", `${STORE_FOLDER}/${casePath(ports, key)} is damaged`);
-    const found = lookUp(ports, call, own(slots, call.slot));
-    const other = rival && isUnevaluable(found) ? lookUp(ports, call, own(rival, call.slot)) : found;
-    return isUnevaluable(other) ? found : other;
-  }
-
-  function store(call: Call<unknown>, recording: Recording): void {
-    updateSlots(ports, stored(), ({ slots }) => ({ ...slots, [call.slot]: { recording } }));
-  }
-
   async function attempt(call: Call<unknown>, spend: (used: ModelUsage) => void): Promise<Recording | Failure> {
     try {
       const hashes = hashesOf(call);
-      const earlier = session.mode === "record" ? own(file().slots, call.slot)?.recording : undefined;
-      const replaces = isIntact(ports, call.slot, earlier) ? Object.keys(earlier.traced ?? {}) : undefined;
+      const earlier = session.mode === "record" ? recordings.intact(call) : undefined;
+      const replaces = earlier && Object.keys(earlier.traced ?? {});
       const { result, provenance } = await call.perform(replaces, spend).finally(redactor.refresh);
       return seal(ports, call.slot, {
         ...hashes,
@@ -183,13 +120,12 @@ export function createPlayer(
     const { outcome, bill = {} } = made;
     const usage = Object.keys(bill).length > 0 ? bill : undefined;
     if ("digest" in outcome) {
-      if (session.mode === "record") store(call, outcome);
+      if (session.mode === "record") recordings.store(call, outcome);
       report(call, "done", { usage });
       return outcome;
     }
     if (session.pause) await session.pause();
-    if (session.mode === "record")
-      storeFailure(ports, stored(), call.slot, { ...outcome, inputs: hashValue(ports, call.inputs) });
+    if (session.mode === "record") recordings.store(call, outcome);
     report(call, "failed", { message: outcome.message, usage });
     return failed(call, outcome);
   }
@@ -202,16 +138,11 @@ export function createPlayer(
   }
 
   async function record(call: Call<unknown>): Promise<Recording | Unevaluable> {
-    const found = find(call);
+    const found = recordings.find(call);
     const wanted = session.only?.includes(call.kind) ?? true;
     const why = wanted ? await reasonToRedo(call, found) : undefined;
-    // One side of a conflict, a recording whose files have moved, or one that could not be found after a move.
-    const isRewritten =
-      file().state === "conflicted" ||
-      found !== own(file().slots, call.slot)?.recording ||
-      (identity && !file().key?.identity);
-    if (!session.dryRun && isRewritten && !isUnevaluable(found)) store(call, found);
     if (session.dryRun) survey(call, why !== undefined);
+    else if (!isUnevaluable(found)) recordings.mend(call, found);
     if (why === undefined) {
       if (wanted) report(call, "kept");
       return found;
@@ -225,30 +156,12 @@ export function createPlayer(
   }
 
   async function replay(call: Call<unknown>): Promise<Recording | Unevaluable> {
-    if (file().state === "conflicted") {
-      throw new InputError(
-        `${STORE_FOLDER}/${casePath(ports, key)} has a merge conflict. Run: replaygate record --stale`,
-      );
+    if (recordings.isConflicted()) {
+      throw new InputError(`${recordings.path()} has a merge conflict. Run: replaygate record --stale`);
     }
-    const found = find(call);
+    const found = recordings.find(call);
     if (!isUnevaluable(found)) return found;
     return { ...found, message: `${found.message.replace(/\.$/, "")}. ${howToRecord}` };
-  }
-
-  function state(): string | undefined {
-    const slots = calls.map(({ slot, inputs, tracer }) => {
-      const recording = own(file().slots, slot)?.recording;
-      const { digest = null, traced = {} } = isIntact(ports, slot, recording) ? recording : {};
-      const today = {
-        ...Object.fromEntries(Object.keys(traced).map((name) => [name, tracer?.rehash(name)])),
-        ...inputs,
-      };
-      return [slot, { digest, today }] as const;
-    });
-    const isInstalled = slots.some(([, { today }]) =>
-      Object.keys(today).some((name) => name.includes("node_modules/")),
-    );
-    return isInstalled ? undefined : hashValue(ports, Object.fromEntries(slots));
   }
 
   function judged(variant: string | undefined): Promise<ModelUsage[][]> {
@@ -265,7 +178,7 @@ export function createPlayer(
   return {
     played,
     judged,
-    state,
+    state: () => recordings.state(calls),
     play<R>(call: Call<R>) {
       if (!played.has(call.slot)) calls.push(call);
       const outcome = played.get(call.slot) ?? playIn(call);
