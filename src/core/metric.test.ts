@@ -4,6 +4,8 @@ import { test } from "node:test";
 import { gitProject } from "../e2e/git-project.js";
 import { costSuite, HISTORY, meteredProject, metricsOf, outcomeOf } from "../e2e/metric-suites.js";
 import { readReport } from "../formats/saved-report.js";
+import { acceptStep, stepsOf } from "../suites/review-steps.js";
+import { gateProject } from "../suites/run-project.js";
 import { mergeShards } from "./shards.js";
 
 for (const [spec, accepted, now, expected, message] of [
@@ -156,6 +158,36 @@ test("steps within the tolerance add up against the base, and a reason covers no
   assert.equal(await since({ updateBaseline: true, reason: "a larger model" }), "0 regressed: 5 → 7");
   await app.accept(9);
   assert.equal(await since(), "1 regressed: 5 → 9");
+});
+
+test("a bad value that is accepted and undone leaves a rolling mean looser, which needs a reason", async (t) => {
+  const app = meteredProject(t, { against: "rolling-mean" }, gitProject);
+  await app.accept(5);
+  app.commit();
+  await app.accept(50, 5);
+  const options = { base: "main", forbidWeakening: true };
+  const { exitCode, base } = await app.run(options);
+  assert.deepEqual([exitCode, base.weakenings[0].change], [1, "changed"]);
+  await app.run({ ...options, updateBaseline: true, reason: "tried a larger model" });
+  assert.equal((await app.run(options)).exitCode, 0);
+});
+
+test("under the statistical gate, tighten keeps no lucky value", async (t) => {
+  const app = meteredProject(t);
+  for (const cost of [5, 4]) {
+    app.write({ "shop.suite.json": costSuite([cost], { spend: app.spec }, { gate: "statistical" }) });
+    await app.run({ updateBaseline: "tighten" });
+  }
+  assert.deepEqual(app.history(), [5]);
+});
+
+test("review accepts a metric into the baseline and the history", async (t) => {
+  const app = meteredProject(t);
+  app.set(5);
+  const seen = [];
+  const report = await gateProject(app.root, { case: ["(metrics)"] }, { onRun: (project) => seen.push(project) });
+  for (const step of stepsOf(report, seen[0])) acceptStep(step, seen[0]);
+  assert.deepEqual([outcomeOf(await app.run()), app.history()], ["0", [5]]);
 });
 
 test("an update mends the histories of two branches", async (t) => {

@@ -83,6 +83,23 @@ test("selecting the metrics records their cases, and staleness at the base only 
   assert.deepEqual([report.exitCode, report.results.map(({ inherited }) => inherited)], [0, [true]]);
 });
 
+test("a filter on variants measures and appends for those alone", async (t) => {
+  const app = project(t, {
+    "bot.suite.mjs":
+      suiteSource(`{ name: "bot", run: (_, { variant }) => variant.name, variants: { model: ["a", "bb"] },
+      assertions: [r.contains("a")], cases: [{ id: "a", input: 1 }],
+      metrics: { size: { value: (text) => text.length, direction: "lower" } } }`),
+  });
+  await recordProject(app.root);
+  await runProject(app.root, { variant: ["bb"], updateBaseline: true });
+  assert.match(app.read(".m2aitestkit/history/bot.jsonl"), /^[^\n]*"value":2,"variant":"bb"\}\n$/);
+  const report = await runProject(app.root);
+  assert.deepEqual(
+    metricsOf(report).map(({ metric }) => metric.history),
+    [[], [2]],
+  );
+});
+
 test("the manual's metrics load, and fit the schema for editors", async () => {
   const read = (file) => readFileSync(join(REPO, "docs", file), "utf8");
   const { metrics } = readYaml(/```yaml\n(.*?)```/s.exec(read("metrics.md"))[1]);

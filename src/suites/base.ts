@@ -17,8 +17,9 @@ import type { Leniency } from "../core/since-base.js";
 import { groupBy, listSome, normalizeLineEnds } from "../core/text.js";
 import { isFile, readUserText } from "../host/disk.js";
 import { filesAt, findBase, formerRoot, storeAt } from "../host/git.js";
+import { historyLeniencies } from "./base-history.js";
 import { acceptedIn, type Project } from "./open-project.js";
-import { rewrittenSince, withInheritedMetrics } from "./project-metrics.js";
+import { withInheritedMetrics } from "./project-metrics.js";
 import { type Question, replayAt } from "./replay-at.js";
 
 export interface Base {
@@ -90,8 +91,6 @@ function leniencies({ root }: Project, base: Base, plan: Plan, earlier: Excuses)
   };
 }
 
-const REWRITTEN: Leniency = { sort: "history", message: "its history lacks values that it had at the base" };
-
 /** Asks the base's own suites, but only where their answer can matter, since that takes a checkout. */
 export async function askBase(
   project: Project,
@@ -152,15 +151,12 @@ export async function askBase(
   const proof = new Map(replayed.filter((entry) => broken.has(keyOf(entry))).map((entry) => [keyOf(entry), entry]));
   const marked = (some: Result[]): Result[] =>
     some.map((result) => (inherited.has(keyOf(result)) ? { ...result, inherited: true } : result));
-  const isRewritten = rewrittenSince(project, base);
+  const ofHistory = historyLeniencies(project, base);
   return {
     diff: diff.map((entry) => (entry.change === "flipped" && broken.get(keyOf(entry))) || entry),
     accepted: base.accepted.map((entry) => proof.get(keyOf(entry)) ?? entry),
     results: withInheritedMetrics(marked(results), marked(resultsOf(others))),
-    lenienciesOf: (result) => [
-      ...(lenient.get(result.suite)?.(result) ?? []),
-      ...(isRewritten(result) ? [REWRITTEN] : []),
-    ],
+    lenienciesOf: (result) => [...(lenient.get(result.suite)?.(result) ?? []), ...ofHistory(result)],
     notes,
   };
 }

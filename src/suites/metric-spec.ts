@@ -1,17 +1,13 @@
 // The `metrics` key of a suite. This file imports nothing from Node.
 
-import { copyOf, version } from "../assertions/custom.js";
-import type { Output } from "../assertions/output.js";
+import { version } from "../assertions/custom.js";
 import { place } from "../core/assertion.js";
-import { isThenable, withDeadline } from "../core/concurrency.js";
-import { verdictOfError } from "../core/evaluate.js";
 import { nameGlob } from "../core/glob.js";
 import { shortHash } from "../core/hash.js";
-import { canonical, fingerprint, tagOf } from "../core/json.js";
+import { canonical, fingerprint } from "../core/json.js";
 import { AGGREGATES, type Aggregate, DIRECTIONS, type Direction, type MetricRule, REFERENCES } from "../core/metric.js";
-import type { Metric, MetricTrial, Plan } from "../core/plan.js";
+import type { Metric, Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
-import { whyNoCost } from "../core/prices.js";
 import { safeId } from "../core/redact.js";
 import {
   type Checked,
@@ -27,26 +23,9 @@ import {
   wholeFrom,
 } from "../core/rules.js";
 import { excuser } from "../core/run.js";
-import { mean } from "../core/statistics.js";
 import { suggest } from "../core/text.js";
-import { totalUsage, type Usage } from "../core/usage.js";
-import { type Decided, gravest, isUnevaluable, unevaluable, weakestKind } from "../core/verdict.js";
-
-/** The second argument of a metric's function. */
-export interface MetricContext {
-  id: string;
-  variant: string | undefined;
-  /** Counts from 0. */
-  trial: number;
-  input: unknown;
-  metadata: unknown;
-  usage: Usage;
-  /** Of this trial. If one is unevaluable, so is a metric that reads them. */
-  readonly results: { assertion: string; status: "pass" | "fail"; score?: number | undefined }[];
-}
-
-// biome-ignore lint/suspicious/noExplicitAny: the output's type is the caller's to know
-type MetricFunction = (output: any, context: MetricContext) => number | undefined | PromiseLike<number | undefined>;
+import { weakestKind } from "../core/verdict.js";
+import { FIGURES, fromFunction, fromUsage, fromVerdicts, type MetricFunction } from "./metric-samples.js";
 
 /**
  * A number over all cases of a suite, held to its history.
@@ -72,15 +51,6 @@ export interface MetricSpec {
   /** Raise it to start a new history, as when the function's meaning changes. */
   version?: string | number;
 }
-
-const FIGURES = {
-  cost: ({ cost }: Usage) => cost,
-  latency: ({ latency }: Usage) => latency,
-  "input-tokens": ({ inputTokens }: Usage) => inputTokens,
-  "output-tokens": ({ outputTokens }: Usage) => outputTokens,
-  tokens: ({ inputTokens: sent, outputTokens: got }: Usage) =>
-    sent === undefined || got === undefined ? undefined : sent + got,
-};
 
 const source = oneOf(["pass-rate", "score", ...(Object.keys(FIGURES) as (keyof typeof FIGURES)[])]);
 
@@ -112,63 +82,6 @@ export const metricSpecs: Rule<Record<string, Spec>> = (value, where) => {
     `has the name "${bad}". Use up to 80 letters, digits and _, with a -, . or space between words.`,
   );
 };
-
-function fromVerdicts(isScore: boolean, isNamed: ((id: string) => boolean) | undefined): Metric["sample"] {
-  return ({ checks }) => {
-    const counted = checks.filter(({ assertion, isExcused }) => (isNamed ? isNamed(assertion) : !isExcused));
-    const verdicts = counted.map(({ verdict }) => verdict);
-    const gap = gravest(verdicts.filter(isUnevaluable));
-    if (gap || verdicts.length === 0) return gap;
-    if (!isScore) return Number(verdicts.every(({ status }) => status === "pass"));
-    return mean((verdicts as Decided[]).map(({ score, status }) => score ?? Number(status === "pass")));
-  };
-}
-
-function fromUsage(name: keyof typeof FIGURES): Metric["sample"] {
-  return ({ usage, evidence }) => {
-    const figure = FIGURES[name](usage);
-    if (figure !== undefined) return figure;
-    if (isUnevaluable(evidence)) return evidence;
-    if (name === "cost") return unevaluable("no-evidence", whyNoCost(usage));
-    const fix = name === "latency" ? "Set recordLatency: true" : "Return the provider's whole response from run()";
-    return unevaluable("no-evidence", `it has no figure for ${name}. ${fix}, or call report()`);
-  };
-}
-
-function fromFunction(measure: MetricFunction): Metric["sample"] {
-  return async ({ case: id, evidence, usage, checks }: MetricTrial, scope) => {
-    if (isUnevaluable(evidence)) return evidence;
-    const { value, input, metadata } = evidence as Partial<Output>;
-    const unknown = gravest(checks.map(({ verdict }) => verdict).filter(isUnevaluable));
-    let gap: typeof unknown;
-    const context: MetricContext = {
-      ...{
-        id,
-        variant: scope.take?.variant,
-        trial: scope.take?.trial ?? 0,
-        input,
-        metadata,
-        usage: totalUsage([usage]),
-      },
-      get results() {
-        gap = unknown;
-        return checks.flatMap(({ assertion, verdict }) =>
-          isUnevaluable(verdict) ? [] : [{ assertion, status: verdict.status, score: verdict.score }],
-        );
-      },
-    };
-    try {
-      const given = measure(copyOf(value), context);
-      const limit = { deadline: scope.ports.deadline, seconds: scope.timeout, what: "the metric's function" };
-      const sample = isThenable(given) ? await withDeadline(given, limit) : given;
-      if (gap || Number.isFinite(sample)) return gap ?? sample;
-      const what = typeof sample === "number" ? sample : tagOf(sample).toLowerCase();
-      return unevaluable(sample === undefined ? "no-evidence" : "malformed", `the function returned ${what}`);
-    } catch (error) {
-      return gap ?? verdictOfError(error, "the metric's function", scope);
-    }
-  };
-}
 
 type Planned = Pick<Plan, "sort" | "cases" | "redactor" | "advisory" | "waive">;
 

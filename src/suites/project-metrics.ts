@@ -1,15 +1,11 @@
 // Measures the metrics that lie inside a project's selection.
-import { isInputError } from "../core/errors.js";
 import { measureSuite } from "../core/measure.js";
 import { isMetric } from "../core/metric.js";
-import { type HistoryLine, historyPath, parseHistory, seriesIn } from "../core/metric-history.js";
 import type { Note } from "../core/report.js";
 import type { Result } from "../core/result.js";
 import { type CaseRun, runPlans } from "../core/run.js";
 import type { Session } from "../core/session.js";
-import { STORE_FOLDER } from "../core/stored-json.js";
 import { groupBy } from "../core/text.js";
-import { filesAt } from "../host/git.js";
 import type { Project } from "./open-project.js";
 
 export interface MetricRuns {
@@ -62,29 +58,4 @@ export function withInheritedMetrics(results: Result[], others: Result[]): Resul
       isMetric(result) && result.cause?.startsWith("stale") && gaps.get(result.suite)?.every((gap) => gap.inherited);
     return isInherited ? { ...result, inherited: true } : result;
   });
-}
-
-/** Tells of a result whether its history lacks a value that it had at that commit. Merges may put others between. */
-export function rewrittenSince(
-  { ports, measured }: Project,
-  base: { root: string; commit: string },
-): (result: Result) => boolean {
-  const fileOf = (suite: string): string => `${STORE_FOLDER}/${historyPath(ports, suite)}`;
-  const paths = measured.map(({ plan }) => fileOf(plan.name));
-  const files = filesAt(base.root, base.commit, paths);
-  function readable(line: string): HistoryLine[] {
-    try {
-      return parseHistory(line, "", true);
-    } catch (error) {
-      // Mending a line that was damaged at the base rewrites nothing.
-      if (isInputError(error)) return [];
-      throw error;
-    }
-  }
-  const earlier = new Map([...files].map(([file, content]) => [file, content.split("\n").flatMap(readable)]));
-  return ({ suite, variant, metric }) => {
-    if (!metric) return false;
-    const before = seriesIn(earlier.get(fileOf(suite)) ?? [], metric, variant);
-    return metric.history.reduce((kept, value) => kept + Number(value === before[kept]), 0) < before.length;
-  };
 }

@@ -1,0 +1,96 @@
+// The number that one trial gives a metric. This file imports nothing from Node.
+import { copyOf } from "../assertions/custom.js";
+import type { Output } from "../assertions/output.js";
+import { isThenable, withDeadline } from "../core/concurrency.js";
+import { verdictOfError } from "../core/evaluate.js";
+import { tagOf } from "../core/json.js";
+import type { Metric } from "../core/plan.js";
+import { whyNoCost } from "../core/prices.js";
+import { mean } from "../core/statistics.js";
+import { totalUsage, type Usage } from "../core/usage.js";
+import { type Decided, gravest, isUnevaluable, unevaluable } from "../core/verdict.js";
+
+/** The second argument of a metric's function. */
+export interface MetricContext {
+  id: string;
+  variant: string | undefined;
+  /** Counts from 0. */
+  trial: number;
+  input: unknown;
+  metadata: unknown;
+  usage: Usage;
+  /** Of this trial. If one is unevaluable, so is a metric that reads them. */
+  readonly results: { assertion: string; status: "pass" | "fail"; score?: number | undefined }[];
+}
+
+export type MetricFunction = (
+  // biome-ignore lint/suspicious/noExplicitAny: the output's type is the caller's to know
+  output: any,
+  context: MetricContext,
+) => number | undefined | PromiseLike<number | undefined>;
+
+export const FIGURES = {
+  cost: ({ cost }: Usage) => cost,
+  latency: ({ latency }: Usage) => latency,
+  "input-tokens": ({ inputTokens }: Usage) => inputTokens,
+  "output-tokens": ({ outputTokens }: Usage) => outputTokens,
+  tokens: ({ inputTokens: sent, outputTokens: got }: Usage) =>
+    sent === undefined || got === undefined ? undefined : sent + got,
+};
+
+export function fromVerdicts(isScore: boolean, isNamed: ((id: string) => boolean) | undefined): Metric["sample"] {
+  return ({ checks }) => {
+    const counted = checks.filter(({ assertion, isExcused }) => (isNamed ? isNamed(assertion) : !isExcused));
+    const verdicts = counted.map(({ verdict }) => verdict);
+    const gap = gravest(verdicts.filter(isUnevaluable));
+    if (gap || verdicts.length === 0) return gap;
+    if (!isScore) return Number(verdicts.every(({ status }) => status === "pass"));
+    return mean((verdicts as Decided[]).map(({ score, status }) => score ?? Number(status === "pass")));
+  };
+}
+
+export function fromUsage(name: keyof typeof FIGURES): Metric["sample"] {
+  return ({ usage, evidence }) => {
+    const figure = FIGURES[name](usage);
+    if (figure !== undefined) return figure;
+    if (isUnevaluable(evidence)) return evidence;
+    if (name === "cost") return unevaluable("no-evidence", whyNoCost(usage));
+    const fix = name === "latency" ? "Set recordLatency: true" : "Return the provider's whole response from run()";
+    return unevaluable("no-evidence", `it has no figure for ${name}. ${fix}, or call report()`);
+  };
+}
+
+export function fromFunction(measure: MetricFunction): Metric["sample"] {
+  return async ({ case: id, evidence, usage, checks }, scope) => {
+    if (isUnevaluable(evidence)) return evidence;
+    const { value, input, metadata } = evidence as Partial<Output>;
+    const unknown = gravest(checks.map(({ verdict }) => verdict).filter(isUnevaluable));
+    let gap: typeof unknown;
+    const context: MetricContext = {
+      ...{
+        id,
+        variant: scope.take?.variant,
+        trial: scope.take?.trial ?? 0,
+        input,
+        metadata,
+        usage: totalUsage([usage]),
+      },
+      get results() {
+        gap = unknown;
+        return checks.flatMap(({ assertion, verdict }) =>
+          isUnevaluable(verdict) ? [] : [{ assertion, status: verdict.status, score: verdict.score }],
+        );
+      },
+    };
+    try {
+      const given = measure(copyOf(value), context);
+      const limit = { deadline: scope.ports.deadline, seconds: scope.timeout, what: "the metric's function" };
+      const sample = isThenable(given) ? await withDeadline(given, limit) : given;
+      if (gap || Number.isFinite(sample)) return gap ?? sample;
+      const what = typeof sample === "number" ? sample : tagOf(sample).toLowerCase();
+      return unevaluable(sample === undefined ? "no-evidence" : "malformed", `the function returned ${what}`);
+    } catch (error) {
+      return gap ?? verdictOfError(error, "the metric's function", scope);
+    }
+  };
+}
