@@ -121,7 +121,7 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
       const isNoneReached = undetected.filter(({ status }) => status === "uncovered").length === total;
       if (isNoneReached && tests?.coverage?.functions.covered !== 0) {
         return notMeasured(
-          "Stryker saw no test reach any mutant. The tests may load a built copy, or start the code in another process",
+          "no test reached any mutant. The tests may load a built copy, or start the code in another process",
         );
       }
       const leftOut =

@@ -55,7 +55,8 @@ function diffOf(mutant: Mutant, { lines, isKept }: ShownSource): string[] {
 export function survivorFinding(mutant: Mutant, file: string, source: ShownSource): Finding {
   const { lines, redact, isSecret } = source;
   const snippet = (code: string): string => (isSecret(mutant.at) ? WITHHELD : shorten(oneLine(redact(code)), 70));
-  const how = mutant.bySetting ? "is left out of Stryker's run" : HOW_UNDETECTED[mutant.status];
+  const tool = file.endsWith(".py") ? "mutmut" : "Stryker";
+  const how = mutant.bySetting ? `is left out of ${tool}'s run` : HOW_UNDETECTED[mutant.status];
   const message = `${mutant.mutator} ${how}: \`${snippet(textAt(lines, mutant.at))}\` → \`${snippet(mutant.replacement)}\``;
   const diff = diffOf(mutant, source);
   return { id: mutant.id, file, line: Number.parseInt(mutant.at, 10), message, ...(diff.length > 0 && { diff }) };

@@ -11,6 +11,8 @@ export interface Location {
   path: string;
 }
 
+export const PYTHON_MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
+
 export function locate(given: string): Location {
   if (!statOf(given)) throw new InputError(`${given}: there is no such file or folder.`);
   const target = realpathSync(resolve(given));
@@ -19,12 +21,13 @@ export function locate(given: string): Location {
   const root =
     folders.find((folder) => isFolder(join(folder, STORE_FOLDER))) ??
     folders.find((folder) => statOf(join(folder, "package.json")) ?? statOf(join(folder, ".git"))) ??
+    folders.find((folder) => PYTHON_MANIFESTS.some((name) => isFile(join(folder, name)))) ??
     start;
   return { root, path: pathFrom(root, target) };
 }
 
 /** Folders that the root's `.gitignore` names outright, such as `dist`, which may hold compiled copies of suites. */
-function ignoredFolders(root: string): Set<string> {
+export function ignoredFolders(root: string): Set<string> {
   const file = join(root, ".gitignore");
   const lines = isFile(file) ? readUserText(file).split("\n") : [];
   const names = lines.map((line) => line.trim().replace(/\/$/, ""));
@@ -32,6 +35,10 @@ function ignoredFolders(root: string): Set<string> {
   const excepted = names.flatMap((name) => (name.startsWith("!") ? name.slice(1).split("/") : []));
   return new Set(names.filter((name) => !excepted.includes(name.split("/").at(-1) as string)));
 }
+
+/** Of virtualenv or conda, under any name. */
+export const isPythonEnvironment = (folder: string): boolean =>
+  isFile(join(folder, "pyvenv.cfg")) || isFolder(join(folder, "conda-meta"));
 
 /** The project's files below the path, from the root: not dependencies, dot-folders, builds or other projects. */
 export function projectFiles({ root, path }: Location): string[] {
@@ -43,6 +50,7 @@ export function projectFiles({ root, path }: Location): string[] {
     name !== "node_modules" &&
     !name.startsWith(".") &&
     ![name, prefix + folder, `/${prefix}${folder}`].some((each) => ignored.has(each)) &&
-    !isFolder(join(top, folder, STORE_FOLDER));
+    !isFolder(join(top, folder, STORE_FOLDER)) &&
+    !isPythonEnvironment(join(top, folder));
   return walk(top, enters).map((file) => prefix + file);
 }

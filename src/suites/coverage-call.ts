@@ -51,7 +51,7 @@ export async function playCoverage(
     async perform(replaces) {
       const coverage = isOn && report === undefined;
       const run = await withScratchFolder((scratch) =>
-        setup.toolchain.runTests(setup.job, { coverage, seconds, scratch }),
+        setup.toolchain.runTests(setup.job, { coverage, seconds, scratch, needed: tool.needed }),
       );
       tool.checkUndisturbed();
       if (report === undefined || run.result.failures.length > 0) return { ...run, result: anchored(run.result) };

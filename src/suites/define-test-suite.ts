@@ -16,9 +16,11 @@ export interface MutationOptions {
   /** Stryker's configuration file, or `false` for none. By default, the project's own. */
   config?: string | false;
   excludedMutations?: readonly string[];
-  /** How many test runners Stryker starts. */
+  /** For Python: also mutate decorated functions, which mutmut leaves out. */
+  decorated?: boolean;
+  /** How many mutants are tried at a time. */
   concurrency?: number;
-  /** In seconds, for one start of Stryker. */
+  /** In seconds, for one start of the mutation tool. */
   timeout?: number;
   /** A mutation-testing report to import, in place of running Stryker. */
   report?: string;
@@ -32,7 +34,9 @@ export interface TestSuite extends SuiteBase {
   /** With `"auto"`: globs for sources and tests to leave out. */
   exclude?: string | readonly string[];
   /** By default, found from the tests' imports and `package.json`. In a command, `{tests}` stands for a pair's tests. */
-  runner?: "jasmine" | "jest" | "mocha" | "node" | "vitest" | { command: string };
+  runner?: "jasmine" | "jest" | "mocha" | "node" | "pytest" | "unittest" | "vitest" | { command: string };
+  /** The Python that records: a program, or a virtual environment's folder. By default, the project's own. */
+  python?: string;
   /** Flags for Node. By default, the loader flags of the package's test script. */
   nodeArgs?: readonly string[];
   /** Functions that the static criteria count as assertions, such as `"checkCart"` or `"t.plan*"`. */

@@ -29,10 +29,10 @@ export async function playMutation(setup: PairSetup, scope: Scope): Promise<Perf
 }
 
 function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Call<Recorded>; tool: ToolCall } {
-  const { excludedMutations, config, report } = setup.suite.mutation || {};
+  const { excludedMutations, decorated, config, report } = setup.suite.mutation || {};
   const mutator = setup.toolchain.mutator(setup.job, (): string[] => tool.needed());
   const configGlobs = report === undefined ? mutator.configGlobs : [];
-  const tool = toolCall(setup, ports, { excludedMutations, config, report }, configGlobs);
+  const tool = toolCall(setup, ports, { excludedMutations, decorated, config, report }, configGlobs);
 
   function factsOf({ file, provenance }: Mutated): Performed<Recorded> {
     const anchors = tool.anchors();

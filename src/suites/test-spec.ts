@@ -65,6 +65,7 @@ const mutationOptions = shape({
   stryker: optional(pin),
   config: optional((value, where): string | false => value !== false && text(value, where)),
   excludedMutations: optional(listOf(text)),
+  decorated: optional(flag),
   concurrency: optional(wholeFrom(1)),
   timeout: optional(seconds),
   report: optional(text),
@@ -72,7 +73,8 @@ const mutationOptions = shape({
 
 const mutation: Rule<ReturnType<typeof mutationOptions>> = (value, where) => {
   const options = mutationOptions(value, where);
-  const idle = options.report && (["config", "excludedMutations"] as const).find((key) => options[key] !== undefined);
+  const idle =
+    options.report && (["config", "excludedMutations", "decorated"] as const).find((key) => options[key] !== undefined);
   return idle ? reject(`${where}.${idle}`, 'has no effect on an imported "report". Remove one of them.') : options;
 };
 
@@ -82,6 +84,7 @@ export const testSuite = shape({
   include: optional(oneOrSome(text)),
   exclude: optional(oneOrSome(text)),
   runner: optional(runner),
+  python: optional(text),
   nodeArgs: optional(listOf(text)),
   assertionFunctions: optional(listOf(functionName)),
   mutation: switched(mutation),

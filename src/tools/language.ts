@@ -14,12 +14,14 @@ export type RunnerChoice = string | { command: string };
 
 /** The keys of a suite that its tools read. */
 export interface ToolKeys {
+  python?: string | undefined;
   mutation?:
     | false
     | {
         stryker?: string | undefined;
         config?: string | false | undefined;
         excludedMutations?: readonly string[] | undefined;
+        decorated?: boolean | undefined;
         concurrency?: number | undefined;
         timeout?: number | undefined;
       };
@@ -79,8 +81,8 @@ export interface Toolchain {
   secondsFor(pair: Pick<PairJob, "source" | "tests" | "runner">): number;
   /** Without a `likeness`, every edit to an input makes the recordings stale. */
   trace(job: PairJob, tracing: Tracing): { tracer: PairTracer; likeness?: Likeness };
-  runTests(job: PairJob, options: Limits & { coverage: boolean }): Promise<Performed<TestFacts>>;
-  /** `needed` gives every file that is an input. */
+  /** Here and below, `needed` gives every file that is an input. */
+  runTests(job: PairJob, options: Limits & { coverage: boolean; needed(): string[] }): Promise<Performed<TestFacts>>;
   mutator(job: PairJob, needed: () => string[]): Mutator;
 }
 

@@ -1,9 +1,10 @@
 import { TESTS } from "./command.js";
 import { javascript } from "./javascript.js";
 import type { Language, Project, RunnerChoice, Toolchain } from "./language.js";
+import { python } from "./python/language.js";
 
 /** With `"pairs": "auto"` and no runner, a suite is for the first of these that has pairs. */
-const LANGUAGES: readonly Language[] = [javascript];
+const LANGUAGES: readonly Language[] = [javascript, python];
 
 export const ALL_RUNNERS = LANGUAGES.flatMap(({ runners }) => runners);
 

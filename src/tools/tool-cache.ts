@@ -1,6 +1,6 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { CallError } from "../core/errors.js";
 import { withScratchFolder } from "../host/cleanup.js";
 import { isFolder } from "../host/disk.js";
@@ -12,17 +12,45 @@ function cacheFolder(): string {
   return REPLAYGATE_CACHE_DIR || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "replaygate");
 }
 
-/** A per-user folder in which these exact packages are installed. It appears whole or not at all. */
-export async function cachedPackages(packages: readonly string[], tools: ToolOptions): Promise<string> {
-  const folder = join(cacheFolder(), packages.map((name) => name.replace(/^@[^/]+\//, "")).join("+"));
-  if (isFolder(join(folder, "node_modules"))) return folder;
-  const names = packages.join(" ");
-  if (!tools.install) throw new CallError(`a tool is missing, and --no-install is set. Run: npm i -D ${names}`);
+interface Cached {
+  /** Its name in the cache. */
+  folder: string;
+  /** For messages: what it holds, and the command by which a user would install that. */
+  names: string;
+  command: string;
+  /** Fills the empty folder `draft`, which lies in `scratch`. */
+  install(draft: string, scratch: string): Promise<void>;
+}
+
+/** A per-user folder with a tool in it. It appears whole or not at all. */
+export async function cachedFolder(
+  { names, command, install, ...cached }: Cached,
+  tools: ToolOptions,
+): Promise<string> {
+  const folder = resolve(cacheFolder(), cached.folder);
+  const isThere = (): boolean => isFolder(folder) && readdirSync(folder).some((name) => isFolder(join(folder, name)));
+  if (isThere()) return folder;
+  if (!tools.install) throw new CallError(`a tool is missing, and --no-install is set. Run: ${command}`);
   tools.notify(`Installing ${names} into ${folder}. This happens once, and leaves the project as it is.`);
   mkdirSync(cacheFolder(), { recursive: true });
   await withScratchFolder(async (scratch) => {
     const draft = join(scratch, "packages");
     mkdirSync(draft);
+    await install(draft, scratch);
+    try {
+      renameSync(draft, folder);
+    } catch (error) {
+      // Another `record` may have finished the same install first.
+      if (!isThere()) throw error;
+    }
+  }, cacheFolder());
+  return folder;
+}
+
+/** A per-user folder in which these exact npm packages are installed. */
+export function cachedPackages(packages: readonly string[], tools: ToolOptions): Promise<string> {
+  const names = packages.join(" ");
+  async function install(draft: string, scratch: string): Promise<void> {
     const dependencies = Object.fromEntries(packages.map((name) => name.split(/(?<=.)@/)));
     writeFileSync(join(draft, "package.json"), JSON.stringify({ private: true, dependencies }));
     const { code, log } = await runProcess({
@@ -43,12 +71,7 @@ export async function cachedPackages(packages: readonly string[], tools: ToolOpt
       shell: process.platform === "win32",
     });
     if (code !== 0) throw new CallError(`npm could not install ${names}: ${errorLines(log, scratch)}`);
-    try {
-      renameSync(draft, folder);
-    } catch (error) {
-      // Another `record` may have finished the same install first.
-      if (!isFolder(join(folder, "node_modules"))) throw error;
-    }
-  }, cacheFolder());
-  return folder;
+  }
+  const folder = packages.map((name) => name.replace(/^@[^/]+\//, "")).join("+");
+  return cachedFolder({ folder, names, command: `npm i -D ${names}`, install }, tools);
 }

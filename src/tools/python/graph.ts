@@ -1,0 +1,94 @@
+// The links between a project's Python files, by absolute path. Each file is read once.
+import { readFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { isPython, type PythonImport, pythonImports } from "../../analysis/python/imports.js";
+import { stringValue, type Token, tokenize } from "../../analysis/python/tokens.js";
+import { isFile, isFolder, pathFrom } from "../../host/disk.js";
+import { remembered } from "../../host/files.js";
+import { foldersAbove, homeOf, isForTests, isInside } from "./layout.js";
+import { type Modules, pythonModules } from "./modules.js";
+
+export interface PythonLinks {
+  imports: PythonImport[];
+  /** The project's own files that it imports, and the packages around it. */
+  imported: string[];
+  /** Files that its strings name, as a path or as a module. */
+  mentioned: string[];
+  /** Folders of data that a test's strings name, from which any file may be read. */
+  folders: string[];
+}
+
+export interface PythonGraph {
+  modules: Modules;
+  linksOf(file: string): PythonLinks;
+  /** The files behind a word such as `shop.settings` or `shop.cli:main`. */
+  named(word: string, from: string): string[];
+  /** The files themselves, and all that they lead to. */
+  reach(files: readonly string[], follow: (links: PythonLinks) => string[]): Set<string>;
+}
+
+/** Versions and lockfiles are never inputs, and keys differ from machine to machine. */
+const NEVER_READ = /^(?:pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|package\.json|\.env(?:\..*)?|\.coverage|.*\.lock)$/;
+const PATH = /^(?![/\\])[^\n\0*?<>|:]{0,300}[\p{L}\p{N}_]\/?$/u;
+const DOTTED = /^[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+$/;
+const DATA_FOLDER = /^_*(?:fixtures?|(?:test[-_]?)?data|samples|cases|golden|resources)_*$/;
+
+/** Each string, and each run of them, as in `join(here, "data", "a.json")` and `here / "data" / "a.json"`. */
+function stringsIn(tokens: readonly Token[]): { value: string; run: string; before: string }[] {
+  let run: string[] = [];
+  return tokens.flatMap((token, at) => {
+    if (token.kind !== "string") {
+      if (token.text !== "," && token.text !== "/") run = [];
+      return [];
+    }
+    // Of an f-string, the folders in front of its first field.
+    const value = stringValue(token) ?? /^\w+["']+(?:\{\w+\}\/)?([^{}"']*)(?:\/[^/]*\{|["']+$)/.exec(token.text)?.[1];
+    const before = run.at(-1) ?? "";
+    run = [...run.slice(-5), value ?? ""];
+    const isContinued = tokens[at + 1]?.text === "/" && tokens[at + 2]?.kind === "string" && !tokens[at + 2]?.fields;
+    return value && !isContinued ? [{ value, run: run.join("/"), before }] : [];
+  });
+}
+
+export function pythonGraph(root: string): PythonGraph {
+  const modules = pythonModules(root);
+  const filesOf = (imported: PythonImport, from: string): string[] =>
+    modules.resolve(imported, from).flatMap(({ files }) => files);
+  const named = (word: string, from: string): string[] =>
+    filesOf({ module: word.replace(":", "."), level: 0, names: [] }, from);
+
+  function read(file: string): PythonLinks {
+    if (!isPython(file) || !isFile(file)) return { imports: [], imported: [], mentioned: [], folders: [] };
+    const text = readFileSync(file, "utf8");
+    const imports = pythonImports(text);
+    const strings = stringsIn(tokenize(text).tokens);
+    const isTest = isForTests(pathFrom(root, file));
+    const home = homeOf(root, file);
+    const bases = isTest ? foldersAbove(home, file) : [dirname(file), home];
+    const paths = [...new Set(strings.flatMap(({ value, run }) => [value, run]))]
+      .filter((path) => PATH.test(path))
+      .flatMap((path) => bases.map((base) => resolve(base, path)))
+      .filter((path) => isInside(root, path) && !NEVER_READ.test(basename(path)));
+    const isData = (folder: string): boolean =>
+      !isInside(folder, file) && (DATA_FOLDER.test(basename(folder)) || isForTests(pathFrom(root, folder)));
+    const loaded = strings.flatMap(({ value, before }) =>
+      before === "-m" ? named(`${value}.__main__`, file) : DOTTED.test(value) ? named(value, file) : [],
+    );
+    return {
+      imports,
+      imported: [...new Set([...imports.flatMap((each) => filesOf(each, file)), ...modules.packagesOf(file)])],
+      mentioned: [...new Set([...paths.filter((path) => isFile(path) && (isTest || /\.\w+$/.test(path))), ...loaded])],
+      folders: isTest ? paths.filter((path) => isData(path) && isFolder(path)) : [],
+    };
+  }
+
+  const linksOf = remembered(read);
+
+  function reach(files: readonly string[], follow: (links: PythonLinks) => string[]): Set<string> {
+    const reached = new Set(files);
+    for (const file of reached) for (const next of follow(linksOf(file))) reached.add(next);
+    return reached;
+  }
+
+  return { modules, linksOf, named, reach };
+}

@@ -1,0 +1,56 @@
+// Python: pytest and unittest, coverage.py, and mutmut's mutants.
+import { readFileSync } from "node:fs";
+import { isPython } from "../../analysis/python/imports.js";
+import { remembered } from "../../host/files.js";
+import type { Language, PairJob, Project, Toolchain } from "../language.js";
+import type { Environment } from "./environment.js";
+import { pythonGraph } from "./graph.js";
+import { pythonTracer } from "./inputs.js";
+import { homeOf } from "./layout.js";
+import { detectPythonRunner, findPythonPairs } from "./pairs.js";
+import type { PythonJob } from "./sandbox.js";
+
+// Fitted to the projects in docs/measured-projects.md.
+const SECONDS_TO_START = 4;
+const SECONDS_PER_LINE: Readonly<Record<string, number>> = { pytest: 0.1, unittest: 0.02 };
+
+const DOCSTRING = /^[ \t]*[rR]?("""|''')[\s\S]*?\1/gm;
+const LINE_IN_A_BLOCK = /^[ \t]+[^\s#]/gm;
+
+function open(project: Project): Toolchain {
+  const { root, suite } = project;
+  const graph = pythonGraph(root);
+  const environmentOf = remembered(
+    async (home): Promise<Environment> => (await import("./environment.js")).inspect(root, home, suite.python),
+  );
+  const prepared = async (job: PairJob, needed: string[]): Promise<PythonJob> => ({
+    ...job,
+    graph,
+    needed,
+    environment: await environmentOf(job.home),
+  });
+
+  return {
+    homeOf: (file) => homeOf(root, file),
+    findPairs: (filter) => findPythonPairs(root, graph, filter),
+    detectRunner: (_home, tests) => detectPythonRunner(project, graph, tests),
+    resolve(specifier, from) {
+      const module = specifier.replace(/^\.+/, "");
+      const found = graph.modules.resolve({ module, level: specifier.length - module.length, names: [] }, from);
+      return found.flatMap(({ files }) => files.slice(-1));
+    },
+    secondsFor({ source, runner }) {
+      const lines = readFileSync(source, "utf8").replace(DOCSTRING, "").match(LINE_IN_A_BLOCK)?.length ?? 0;
+      return SECONDS_TO_START + lines * (SECONDS_PER_LINE[String(runner)] ?? 0);
+    },
+    trace: (job, { ports }) => ({ tracer: pythonTracer(ports, graph, job) }),
+    runTests: async (job, options) =>
+      (await import("./run-tests.js")).runTests(await prepared(job, options.needed()), options),
+    mutator: (job, needed) => ({
+      configGlobs: [],
+      mutate: async () => (await import("./mutate.js")).mutate(await prepared(job, needed()), suite.mutation || {}),
+    }),
+  };
+}
+
+export const python: Language = { runners: ["pytest", "unittest"], owns: isPython, open };

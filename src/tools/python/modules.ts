@@ -1,0 +1,90 @@
+// Which of a project's files an import leads to. It needs no Python, so it cannot know `sys.path`, and guesses widely.
+import { readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isPython, type PythonImport } from "../../analysis/python/imports.js";
+import { groupBy } from "../../core/text.js";
+import { isFolder, upwards } from "../../host/disk.js";
+import { once, remembered } from "../../host/files.js";
+import { projectFiles } from "../../host/project.js";
+import { foldersAbove, homeOf } from "./layout.js";
+
+export interface Resolved {
+  /** The folder that has to be on `sys.path`. */
+  base: string;
+  /** The module, those of the imported names that are modules, and the `__init__.py` of each package on the way. */
+  files: string[];
+}
+
+export interface Modules {
+  /** Every Python file of the project, from the root. */
+  all(): string[];
+  /** The `__init__.py` files that run before a file does. */
+  packagesOf(file: string): string[];
+  resolve(imported: PythonImport, from: string): Resolved[];
+}
+
+const INIT = "__init__.py";
+
+export function pythonModules(root: string): Modules {
+  // Some file systems would find `Cart.py` for `cart.py`, and a recording must hold on the others too.
+  const namesIn = remembered((folder) => new Set(isFolder(folder) ? readdirSync(folder) : []));
+  const isPackage = (folder: string): boolean => namesIn(folder).has(INIT);
+  const all = once(() =>
+    projectFiles({ root, path: "" }).filter((path) => isPython(path) && !/(?:^|\/)build\/lib[^/]*\//.test(path)),
+  );
+  const home = remembered((folder) => homeOf(root, join(folder, INIT)));
+
+  /** For each name, the folders from which it could be imported, had someone put them on the path. */
+  const elsewhere = once(() => {
+    const entries = new Set(all().flatMap((path) => [join(root, path), ...foldersAbove(root, join(root, path))]));
+    entries.delete(root);
+    const tops = [...entries].filter((entry) => !isPackage(dirname(entry)));
+    return groupBy(tops, (entry) => basename(entry, ".py"));
+  });
+
+  /** The files on the way down. `folder` is where that ends, if it ends in a package. */
+  function descend(base: string, parts: readonly string[]): { files: string[]; folder?: string } {
+    const files: string[] = [];
+    let folder = base;
+    for (const part of parts) {
+      const inner = join(folder, part);
+      const isThere = namesIn(folder).has(part);
+      if (isThere && isPackage(inner)) files.push(join(inner, INIT));
+      else if (namesIn(folder).has(`${part}.py`)) return { files: [...files, `${inner}.py`] };
+      else if (!isThere) return { files };
+      folder = inner;
+    }
+    return { files, folder };
+  }
+
+  function resolveIn(base: string, { module, level, names }: PythonImport): Resolved[] {
+    const { files, folder } = descend(base, module.split(".").filter(Boolean));
+    if (level > 0 && isPackage(base)) files.unshift(join(base, INIT));
+    if (folder !== undefined) {
+      // A star brings in the modules that `__all__` lists.
+      const wanted = names.includes("*") ? [...namesIn(folder)].sort().map((name) => basename(name, ".py")) : names;
+      files.push(...wanted.flatMap((name) => descend(folder, [name]).files));
+    }
+    return files.length > 0 ? [{ base, files }] : [];
+  }
+
+  function resolve(imported: PythonImport, from: string): Resolved[] {
+    const folder = dirname(from);
+    if (imported.level > 0) return resolveIn(upwards(folder)[imported.level - 1] ?? folder, imported);
+    const own = foldersAbove(root, from).filter((each) => !isPackage(each));
+    const near = [...new Set([...own, home(folder), join(home(folder), "src")])];
+    const found = near.flatMap((base) => resolveIn(base, imported));
+    if (found.length > 0) return found;
+    const far = elsewhere().get(imported.module.split(".")[0] as string) ?? [];
+    // `unittest discover -s tests` puts the tests' folder on the path even if it is a package.
+    const start = /^tests?$/.test(basename(folder)) ? [folder] : [];
+    return [...new Set([...start, ...far.map(dirname)])].flatMap((base) => resolveIn(base, imported));
+  }
+
+  function packagesOf(file: string): string[] {
+    const folders = foldersAbove(root, file);
+    return folders.filter(isPackage).map((folder) => join(folder, INIT));
+  }
+
+  return { all, packagesOf, resolve };
+}

@@ -1,0 +1,156 @@
+// Mutation testing of a Python pair: mutmut makes the mutants, and the pair's own runner meets each in a copy.
+import { readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import type { TestFailure } from "../../assertions/pair.js";
+import { CallError } from "../../core/errors.js";
+import { count, listSome } from "../../core/text.js";
+import { type ReportedMutant, sourceLines } from "../../formats/stryker-report.js";
+import { withScratchFolder } from "../../host/cleanup.js";
+import { isFile, pathFrom } from "../../host/disk.js";
+import { runProcess } from "../../host/process.js";
+import type { Mutated, ToolKeys } from "../language.js";
+import { cachedPackages, minorOf, pythonVariables } from "./environment.js";
+import { MUTANTS_SCRIPT } from "./mutants-script.js";
+import { requireRunner } from "./run-tests.js";
+import { makeSandbox, type PythonJob } from "./sandbox.js";
+import { TRIALS_SCRIPT } from "./trials-script.js";
+
+type Options = Exclude<ToolKeys["mutation"], false | undefined>;
+
+interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+interface Made extends Edit {
+  type: string;
+  /** The index of its function's tripwire. */
+  function: number;
+  /** Why mutmut by itself would not make it. */
+  omitted: "decorated" | "comment" | null;
+  compiles: boolean;
+}
+
+/** What `MUTANTS_SCRIPT` writes. */
+interface Mutants {
+  text: string;
+  encoding: string;
+  types: string[];
+  mutants: Made[];
+  /** For each function, an edit that ends the process when it is called. */
+  tripwires: Edit[];
+}
+
+/** What `TRIALS_SCRIPT` writes. */
+type Trials = { outcomes: string[] } | { problem: "red" | "spoiled" | "unloaded"; failures?: TestFailure[] };
+
+const MUTMUT = "3.10.0";
+const PINS = [`mutmut==${MUTMUT}`, "libcst==1.10.0"];
+/** A worker starts with a copy and a few runs of the tests, which must be worth it. */
+const LEAST_PER_WORKER = 30;
+
+const lastLine = (log: string): string =>
+  log
+    .trim()
+    .split("\n")
+    .findLast((line) => /^\S*(?:Error|Exception)\b/.test(line)) ?? log.trim().slice(-300);
+
+async function mutantsOf(
+  { environment, source, tools }: PythonJob,
+  scratch: string,
+  seconds: number,
+): Promise<Mutants> {
+  const { program, version, packages } = environment;
+  if (minorOf(environment) < 10)
+    throw new CallError(
+      `mutmut needs Python 3.10, and this is ${version}. Set "python" to another, or "mutation" to false`,
+    );
+  const path = packages.mutmut === MUTMUT ? [] : [await cachedPackages(environment, PINS, tools)];
+  writeFileSync(join(scratch, "mutants.py"), MUTANTS_SCRIPT);
+  writeFileSync(join(scratch, "request.json"), JSON.stringify({ source, path }));
+  const args = ["mutants.py", "request.json"];
+  const env = { ...pythonVariables(), PYTHONPATH: "" };
+  const { code, log } = await runProcess({ name: "mutmut", program, args, cwd: scratch, env, seconds });
+  if (code !== 0) throw new CallError(`mutmut failed: ${lastLine(log)}`);
+  return JSON.parse(readFileSync(join(scratch, "mutants.json"), "utf8"));
+}
+
+function refuse({ problem, failures = [] }: Exclude<Trials, { outcomes: string[] }>): never {
+  const names = failures.length > 0 ? ` (${listSome(failures.map(({ name }) => `"${name}"`))})` : "";
+  const why = {
+    red: `the tests do not pass with no mutant${names}`,
+    spoiled: `the tests passed before the mutants and not after them${names}. They may be flaky, or keep state outside the project`,
+    unloaded: "the tests pass without the source. They may load an installed or built copy, or none",
+  };
+  throw new CallError(why[problem], "no-evidence");
+}
+
+/** The outcome of each of `mutants`, in their order. */
+function tryAll(job: PythonJob, made: Mutants, workers: number, seconds: number): Promise<string[]> {
+  const size = Math.ceil(made.mutants.length / workers);
+  return withScratchFolder(async (scratch) => {
+    const stop = new AbortController();
+    async function work(index: number): Promise<string[]> {
+      const { folder, run } = makeSandbox(job, join(scratch, String(index)));
+      writeFileSync(join(folder, "trials.py"), TRIALS_SCRIPT);
+      const mutants = made.mutants.slice(index * size, (index + 1) * size);
+      const { log } = await run("trials.py", { ...made, mutants, seconds }, { seconds, signal: stop.signal });
+      const file = join(folder, "trials.json");
+      if (!isFile(file))
+        throw new CallError(`the mutants' run ended early: ${lastLine(log).replaceAll(scratch, "<scratch>")}`);
+      const trials: Trials = JSON.parse(readFileSync(file, "utf8"));
+      return "outcomes" in trials ? trials.outcomes : refuse(trials);
+    }
+    const running = Array.from({ length: workers }, (_, index) => work(index));
+    try {
+      return (await Promise.all(running)).flat();
+    } finally {
+      // None may still be writing when the folder is removed.
+      stop.abort();
+      await Promise.allSettled(running);
+    }
+  });
+}
+
+function locator(text: string): (offset: number) => { line: number; column: number } {
+  const points = Array.from(text);
+  return (offset) => {
+    const lines = sourceLines(points.slice(0, offset).join(""));
+    return { line: lines.length, column: (lines.at(-1) as string).length + 1 };
+  };
+}
+
+export async function mutate(job: PythonJob, options: Options): Promise<Mutated> {
+  const { excludedMutations = [], decorated = false, concurrency, timeout: seconds = 3600 } = options;
+  requireRunner(job);
+  const made = await withScratchFolder((scratch) => mutantsOf(job, scratch, seconds));
+  const unknown = excludedMutations.find((name) => !made.types.includes(name));
+  if (unknown) throw new CallError(`"${unknown}" in excludedMutations is not one of ${made.types.join(", ")}`);
+
+  function untried({ type, omitted, compiles }: Made): Pick<ReportedMutant, "status" | "statusReason"> | undefined {
+    if (excludedMutations.includes(type) || (omitted === "decorated" && !decorated))
+      return { status: "Ignored", statusReason: "excluded mutation" };
+    if (omitted === "comment") return { status: "Ignored" };
+    return compiles ? undefined : { status: "CompileError" };
+  }
+  const tried = made.mutants.filter((mutant) => !untried(mutant));
+  const skipped = decorated ? 0 : made.mutants.filter(({ omitted }) => omitted === "decorated").length;
+  if (skipped > 0) {
+    const note = `mutmut leaves out ${count(skipped, "mutant")} in decorated functions. To try them, set "mutation": { "decorated": true }`;
+    if (tried.length === 0) throw new CallError(note, "no-evidence");
+    job.tools.notify(`  ${pathFrom(job.root, job.source)}: ${note}`);
+  }
+
+  const workers = Math.min(concurrency ?? availableParallelism(), Math.ceil(tried.length / LEAST_PER_WORKER));
+  const outcomes = await tryAll(job, { ...made, mutants: tried }, workers, seconds);
+  const at = locator(made.text);
+  const mutants = made.mutants.map((mutant) => ({
+    mutatorName: mutant.type,
+    replacement: mutant.text,
+    location: { start: at(mutant.start), end: at(mutant.end) },
+    ...(untried(mutant) ?? { status: outcomes[tried.indexOf(mutant)] as string }),
+  }));
+  return { file: { source: made.text, mutants }, provenance: `mutmut ${MUTMUT} ${job.runner}` };
+}

@@ -1,0 +1,95 @@
+// One run of a Python pair's tests.
+import { readFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import type { TestFacts, TestFailure } from "../../assertions/pair.js";
+import type { Performed } from "../../core/call.js";
+import { CallError } from "../../core/errors.js";
+import { listSome } from "../../core/text.js";
+import { readCoveragePy } from "../../formats/coverage-py.js";
+import { isFile, pathFrom } from "../../host/disk.js";
+import { errorLines } from "../../host/process.js";
+import type { Limits } from "../runner.js";
+import { cachedPackages, installCommand, minorOf } from "./environment.js";
+import { isInside } from "./layout.js";
+import { makeSandbox, type PythonJob } from "./sandbox.js";
+
+/** What `TESTS_SCRIPT` writes. Its paths are those of the copy. */
+interface Answer extends Pick<TestFacts, "passed" | "skipped" | "failures"> {
+  /** pytest refused its arguments or settings, or crashed. */
+  broken?: true;
+  /** A module for want of which a test file did not load. */
+  missing?: string;
+  coverage?: unknown;
+  modules: Record<string, string | null>;
+}
+
+const COVERAGE = { newest: "7.18.0", before311: "7.10.7" };
+/** Earlier ones do not say which functions ran. */
+const LEAST_COVERAGE = /^(?:7\.(?:[6-9]|\d\d)|[89]|\d\d)\b/;
+
+export function requireRunner({ runner, environment }: PythonJob): void {
+  if (runner === "pytest" && !environment.packages.pytest)
+    throw new CallError(`pytest is not installed. Run: ${installCommand(environment, "pytest")}`);
+}
+
+/** The project's own, which its plugins are made for. Else ours. */
+async function coverageFor({ environment, tools }: PythonJob): Promise<{ version: string; path: string[] }> {
+  const own = environment.packages.coverage;
+  if (own && LEAST_COVERAGE.test(own)) return { version: own, path: [] };
+  const version = minorOf(environment) >= 11 ? COVERAGE.newest : COVERAGE.before311;
+  const pins = [`coverage==${version}`, ...(minorOf(environment) >= 11 ? [] : ["tomli==2.2.1"])];
+  return { version, path: [await cachedPackages(environment, pins, tools)] };
+}
+
+/** A package that this machine lacks says nothing about the tests, and must not be recorded as their failure. */
+function checkInstalled({ graph, tests, environment }: PythonJob, missing: string | undefined): void {
+  const name = missing?.split(".")[0];
+  if (name === undefined || graph.named(name, tests[0] as string).length > 0) return;
+  throw new CallError(`${environment.program} cannot import ${name}. Install the project's dependencies first`);
+}
+
+function warnOfUntraced({ root, source, needed, tools }: PythonJob, { modules }: Answer, top: string): void {
+  const loaded = Object.values(modules).flatMap((file) => (file && isInside(top, file) ? [pathFrom(top, file)] : []));
+  const unseen = [...new Set(loaded)].filter(
+    (path) => !needed.includes(join(root, path)) && !/version_*\.py$/.test(path),
+  );
+  if (unseen.length === 0) return;
+  tools.notify(
+    `${pathFrom(root, source)}: its tests load ${listSome(unseen.sort())} in a way that cannot be followed. Name that in dependsOn, or edits to it go unseen.`,
+  );
+}
+
+export async function runTests(job: PythonJob, options: Limits & { coverage: boolean }): Promise<Performed<TestFacts>> {
+  const { scratch, seconds } = options;
+  requireRunner(job);
+  const meter = options.coverage ? await coverageFor(job) : undefined;
+  const { top, folder, run } = makeSandbox(job, scratch, meter?.path);
+  const { code, log } = await run("replaygate_tests.py", { coverage: options.coverage }, { seconds });
+  const plain = (text: string): string => text.replaceAll(top + sep, "");
+  const file = join(folder, "facts.json");
+  const answer: Answer | undefined = isFile(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
+  if (!answer || answer.broken) {
+    const why = errorLines(
+      plain(log)
+        .split(/\n(?=\w*(?:Error|Exception)\b)/)
+        .at(-1) ?? "",
+      scratch,
+    );
+    throw new CallError(
+      `${job.runner} ${answer ? "failed" : `ended before it had a result (exit code ${code})`}: ${why}`,
+    );
+  }
+  checkInstalled(job, answer.missing);
+  warnOfUntraced(job, answer, top);
+
+  const failures = answer.failures.map(
+    ({ file, name }): TestFailure => ({ file: pathFrom(top, file), name: plain(name) }),
+  );
+  const [measured] = answer.coverage === undefined ? [] : readCoveragePy(answer.coverage).values();
+  // Loading a file runs at least one line of it.
+  const coverage = measured && (measured.lines.covered > 0 || measured.lines.total === 0) ? measured : undefined;
+  return {
+    result: { passed: answer.passed, skipped: answer.skipped, failures, coverage },
+    provenance: `${job.runner}${meter ? ` coverage.py ${meter.version}` : ""}`,
+  };
+}

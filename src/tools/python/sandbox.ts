@@ -1,0 +1,99 @@
+// A copy of a Python package in which its tests run, so that neither they nor a mutant can change the project.
+import { constants, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join, relative } from "node:path";
+import { STORE_FOLDER } from "../../core/stored-json.js";
+import { isFile, isFolder, pathFrom, walk } from "../../host/disk.js";
+import { type Finished, runProcess } from "../../host/process.js";
+import { ignoredFolders, isPythonEnvironment } from "../../host/project.js";
+import type { PairJob } from "../language.js";
+import { type Environment, pythonVariables } from "./environment.js";
+import type { PythonGraph } from "./graph.js";
+import { foldersAbove, isForTests, isInside, SHARED_SETTINGS } from "./layout.js";
+import { TESTS_SCRIPT } from "./tests-script.js";
+
+export interface PythonJob extends PairJob {
+  graph: PythonGraph;
+  environment: Environment;
+  /** Every file that is an input. Absolute. */
+  needed: readonly string[];
+}
+
+export interface Sandbox {
+  /** The copy of the root. */
+  top: string;
+  /** For the scripts' answers, and whatever else is no part of the copy. */
+  folder: string;
+  /** Starts one of our scripts there. It gets the pair and the `request` in a JSON file. */
+  run(script: string, request: object, limits: { seconds: number; signal?: AbortSignal }): Promise<Finished>;
+}
+
+/** Compiled files among them could stand in for a mutated source. */
+const NOT_COPIED = /^(?:\.git|\.hg|\.[tn]ox|\.\w+_cache|\.hypothesis|__pycache__|node_modules)$/;
+
+/** The package without what git ignores, and of the rest of the root only what the pair needs. */
+function copy({ root, home, tests, needed }: PythonJob, mirrored: (path: string) => string): void {
+  const ignored = ignoredFolders(root);
+  const files = walk(home, (path, name) => {
+    const folder = join(home, path);
+    if (NOT_COPIED.test(name) || name === STORE_FOLDER || isPythonEnvironment(folder)) return false;
+    mkdirSync(mirrored(folder), { recursive: true });
+    return ![name, pathFrom(root, folder), `/${pathFrom(root, folder)}`].some((each) => ignored.has(each));
+  });
+  const settings = tests
+    .flatMap((test) => foldersAbove(root, test))
+    .flatMap((folder) => SHARED_SETTINGS.map((name) => join(folder, name)));
+  const wanted = [...files.filter((path) => path !== ".git").map((path) => join(home, path)), ...needed, ...settings];
+  for (const file of new Set(wanted)) {
+    if (!isInside(root, file) || !isFile(file)) continue;
+    mkdirSync(dirname(mirrored(file)), { recursive: true });
+    copyFileSync(file, mirrored(file), constants.COPYFILE_FICLONE);
+  }
+}
+
+/** The folders from which the package is imported. Their copies must come before an install of it, editable or not. */
+function importRoots({ root, home, source, needed, graph, environment }: PythonJob): string[] {
+  const used = needed
+    .filter((file) => isForTests(pathFrom(root, file)))
+    .flatMap((test) =>
+      graph.linksOf(test).imports.flatMap((imported) => {
+        const name = imported.level === 0 ? (imported.module.split(".")[0] as string) : undefined;
+        const bases = graph.modules.resolve(imported, test).map(({ base }) => base);
+        return bases.filter(
+          (base) => name && (isInside(join(base, name), source) || source === join(base, `${name}.py`)),
+        );
+      }),
+    );
+  const src = join(home, "src");
+  const usual = isFolder(src) && !isFile(join(src, "__init__.py")) ? [src] : [];
+  return [...new Set([...used, ...usual, ...environment.path.filter((folder) => isInside(home, folder)), home])];
+}
+
+/** `extraPath` is for a tool from the cache. */
+export function makeSandbox(job: PythonJob, folder: string, extraPath: readonly string[] = []): Sandbox {
+  const top = join(folder, "copy");
+  const mirrored = (path: string): string => join(top, relative(job.root, path));
+  const temporary = join(folder, "tmp");
+  mkdirSync(temporary, { recursive: true });
+  copy(job, mirrored);
+  writeFileSync(join(folder, "replaygate_tests.py"), TESTS_SCRIPT);
+
+  const { program } = job.environment;
+  const usual = pythonVariables();
+  const env = {
+    ...usual,
+    PATH: [dirname(program), usual.PATH].join(delimiter),
+    PYTHONPATH: [...importRoots(job).map(mirrored), usual.PYTHONPATH, ...extraPath].filter(Boolean).join(delimiter),
+    TMPDIR: temporary,
+  };
+  const pair = { runner: job.runner, top, folder, source: mirrored(job.source), tests: job.tests.map(mirrored) };
+  return {
+    top,
+    folder,
+    run(script, request, limits) {
+      const file = join(folder, "request.json");
+      writeFileSync(file, JSON.stringify({ ...pair, ...request }));
+      const args = [join(folder, script), file];
+      return runProcess({ name: String(job.runner), program, args, cwd: mirrored(job.home), env, ...limits });
+    },
+  };
+}
