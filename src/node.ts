@@ -5,8 +5,18 @@ import { type CompareOptions, compareOptions, compareSuites } from "./suites/com
 import { recordOptions, runOptions } from "./suites/project-options.js";
 import { type RecordOptions, type RecordSummary, recordCalls } from "./suites/record-project.js";
 import { gateProject, type RunOptions } from "./suites/run-project.js";
+import type { ScoreOptions, ScoreResult, ScoreRow } from "./suites/score/scorer.js";
 
-export type { CompareOptions, Comparison, RecordOptions, RecordSummary, RunOptions };
+export type {
+  CompareOptions,
+  Comparison,
+  RecordOptions,
+  RecordSummary,
+  RunOptions,
+  ScoreOptions,
+  ScoreResult,
+  ScoreRow,
+};
 
 /**
  * `replaygate record`. Bad input rejects with an error whose `code` is `REPLAYGATE_INPUT`.
@@ -33,4 +43,15 @@ export async function runProject(path = ".", options: RunOptions = {}): Promise<
  */
 export async function compareProject(path = ".", options: CompareOptions = {}): Promise<Comparison> {
   return compareSuites(path, compareOptions(options, "compareProject: options"));
+}
+
+/**
+ * `replaygate score --filter`: a result for each row, in order. A row that cannot be scored gets an `error` and no
+ * `score`. Bad options reject with an error whose `code` is `REPLAYGATE_INPUT`.
+ *
+ * @example const [{ score }] = await scoreTests([{ task: "clamp", tests: "assert clamp(9, 1, 5) == 5" }])
+ */
+export async function scoreTests(rows: readonly ScoreRow[], options: ScoreOptions = {}): Promise<ScoreResult[]> {
+  const { scoreRows } = await import("./suites/score/scorer.js");
+  return scoreRows(rows, options);
 }

@@ -21,6 +21,7 @@ import { record } from "./record.js";
 import { review } from "./review.js";
 import { run } from "./run.js";
 import { serve } from "./serve.js";
+import { score } from "./score.js";
 import { show } from "./show.js";
 import { validate } from "./validate.js";
 import { ownVersion } from "./version.js";
@@ -43,6 +44,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   mcp,
   serve,
   evaluate,
+  score,
   validate,
   "init-stryker": initStryker,
 };

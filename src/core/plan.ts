@@ -63,7 +63,7 @@ export interface Excuses {
 
 export interface Plan extends Excuses {
   name: string;
-  sort: "output" | "test";
+  sort: "output" | "test" | "score";
   cases: readonly PlannedCase[];
   redactor: Redactor;
   /** The redactor hides more than the usual. */

@@ -26,6 +26,10 @@ export interface LoadContext extends Location {
 const TEST_SUITE_KEY = /^(?:pairs?|runner|mutation|coverage|thresholds)$/i;
 
 async function planner(suite: Record<string, unknown>, context: LoadContext): Promise<() => Plan> {
+  if ("tasks" in suite && !("cases" in suite)) {
+    const { planScoreSuite } = await import("./score/plan.js");
+    return () => planScoreSuite(suite, context);
+  }
   const isTestSuite = !("cases" in suite) && Object.keys(suite).some((key) => TEST_SUITE_KEY.test(key));
   if (!isTestSuite) {
     return () => {

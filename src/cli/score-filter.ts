@@ -1,0 +1,31 @@
+// A line in, a line out, in order.
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import type { ExitCode } from "../core/gate.js";
+import { parseJson } from "../core/json.js";
+import type { ScoreResult, Scorer } from "../suites/score/scorer.js";
+
+const NOT_JSON: ScoreResult = {
+  error: 'the line is not JSON. Write it like { "task": "clamp", "tests": "..." }',
+  cause: "bad-input",
+};
+
+/** A result is printed as soon as those before it are, and never waits for more input. */
+export async function filterScores(input: Readable, scorer: Scorer, print: (line: string) => void): Promise<ExitCode> {
+  const causes = new Set<string>();
+  const printing: Promise<void>[] = [];
+  let line = 0;
+  for await (const text of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+    const row = parseJson(text.replace(/^\uFEFF/, ""));
+    const place = { line: ++line };
+    printing.push(
+      Promise.all([row ? scorer.score(row.value) : NOT_JSON, printing.at(-1)]).then(([result]) => {
+        if (result.error !== undefined) causes.add(result.cause);
+        print(`${JSON.stringify({ ...place, ...result })}\n`);
+      }),
+    );
+    if (printing.length > 4 * scorer.width) await printing.shift();
+  }
+  await printing.at(-1);
+  return causes.has("bad-input") ? 2 : causes.size > 0 ? 3 : 0;
+}

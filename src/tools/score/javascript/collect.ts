@@ -1,0 +1,101 @@
+// JavaScript, run inside the sandbox: steps, and the tests that node:test, jest, vitest and mocha would find.
+export const COLLECT: string = `
+const [names, SKIPPED] = [new Map(), Symbol()];
+let current;
+
+function fail(error) {
+  if (!current || current.outcome !== "passed") return;
+  const missing = /^(\\S+) is not defined|^Cannot find module '(.*)'/.exec(error?.message);
+  const name = error instanceof Error ? String(error.name) + (missing ? ": " + (missing[1] ?? missing[2]) : "") : "Error";
+  Object.assign(current, error === SKIPPED ? { outcome: "skipped" } : { outcome: "failed", error: name });
+}
+
+/** Ends the step before, and begins one if it has a label. */
+async function step(label, isTest) {
+  if (current) {
+    // A promise that nobody waited for rejects within its own step.
+    await new Promise(setImmediate);
+    const { outcome, error } = current;
+    // What a step of set-up did is put down to the test after it.
+    const isReported = current.isTest || seen.checks.size > 0 || outcome !== "passed";
+    const lists = isReported ? Object.entries(seen).map(([key, set]) => [key, [...set]]) : undefined;
+    if (lists) for (const set of Object.values(seen)) set.clear();
+    emit({ end: { outcome, error, seen: lists && Object.fromEntries(lists) } });
+    current = undefined;
+  }
+  if (label === undefined) return false;
+  names.set(label, (names.get(label) ?? 0) + 1);
+  const name = names.get(label) === 1 ? label : label + " #" + names.get(label);
+  if (request.skip?.includes(name)) return false;
+  current = { outcome: "passed", isTest };
+  emit({ begin: name });
+  return true;
+}
+
+const groupIn = (parent, title) => ({
+  path: parent ? [...parent.path, title] : [],
+  items: [],
+  before: [],
+  after: [],
+  beforeEach: [...(parent?.beforeEach ?? [])],
+  afterEach: [...(parent?.afterEach ?? [])],
+});
+let group = groupIn();
+
+function declarer(isGroup) {
+  function declare(isOff, title, ...rest) {
+    const body = [title, ...rest].find((each) => typeof each === "function");
+    const item = { title: String(title?.name ?? title), body, isOff: isOff || !body || rest[0]?.skip || rest[0]?.todo };
+    group.items.push({ ...item, isGroup });
+  }
+  const as = (isOff) =>
+    Object.assign((...args) => declare(isOff, ...args), {
+      each: (rows) => (title, body) => rows.forEach((row) => declare(isOff, title, () => (Array.isArray(row) ? body(...row) : body(row)))),
+    });
+  return Object.assign(as(false), { only: as(false), concurrent: as(false), skip: as(true), todo: as(true) });
+}
+
+/** The one argument is node:test's context, and also the callback of a body that names it "done". */
+async function call(body) {
+  const later = [];
+  let context;
+  const called = new Promise((resolve, reject) => {
+    context = (error) => (error ? reject(error) : resolve());
+  });
+  const done = context;
+  Object.defineProperty(context, "mock", { get: () => (later.push(() => nodeMock().reset()), nodeMock()) });
+  Object.assign(context, {
+    assert,
+    diagnostic() {},
+    skip: () => fail(SKIPPED),
+    after: (hook) => later.push(hook),
+    test: (...args) => call(args.at(-1)).catch(fail),
+  });
+  const waits = body.length > 1 || /^[^(=]*\\(?\\s*done\\b/.test(apply(sourceOf, body, []));
+  try {
+    await Promise.all([body(context, done), waits && called]);
+  } finally {
+    for (const hook of later) await hook();
+  }
+}
+
+async function runGroup(own) {
+  const hooks = async (sort) => {
+    for (const hook of own[sort]) if (await step([...own.path, sort].join(" > "))) await call(hook).catch(fail);
+  };
+  await hooks("before");
+  for (const { title, body, isOff, isGroup } of own.items) {
+    group = isGroup ? groupIn(own, title) : own;
+    if (!(await step([...own.path, title].join(" > "), !isGroup))) continue;
+    if (isOff) fail(SKIPPED);
+    else for (const each of isGroup ? [() => body()] : [...own.beforeEach, body, ...own.afterEach]) await call(each).catch(fail);
+    if (isGroup) await runGroup(group);
+  }
+  await hooks("after");
+}
+
+const hook = (sort) => (body) => void group[sort].push(body);
+const framework = { expect, jest, vi: jest, test: declarer(false), describe: declarer(true) };
+Object.assign(framework, { it: framework.test, suite: framework.describe, beforeAll: hook("before"), afterAll: hook("after") });
+for (const sort of ["before", "after", "beforeEach", "afterEach"]) framework[sort] = hook(sort);
+`;

@@ -1,0 +1,187 @@
+// The Python worker: it forks for each request, and only the fork sees generated code.
+import { LIMITS } from "../engine.js";
+import { COLLECT } from "./collect.js";
+import { INSTRUMENT } from "./instrument.js";
+import { PYTEST } from "./pytest.js";
+import { WATCH } from "./watch.js";
+
+const IMPORTS = `
+import sys
+sys.path[:] = [path for path in sys.path if path]
+import ast, asyncio, collections, contextlib, errno, functools, inspect, io, itertools, json, math, numbers, os, pathlib
+import random, re, resource, select, shutil, signal, subprocess, tempfile, time, types, typing, unittest, warnings
+from unittest import mock
+`;
+
+const FORK = String.raw`
+def inspect_tests(request, emit):
+    try:
+        code = ast.parse(request["code"])
+    except (SyntaxError, ValueError) as error:
+        return emit({"broken": error_name(error)})
+    try:
+        tree = ast.parse(request["tests"])
+        compile(tree, TESTS, "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        line = getattr(error, "lineno", None)
+        return emit({"syntaxError": "the text is not Python" + (" (line %d)" % line if line else "")})
+    rule = broken_rule(tree, code)
+    emit({"syntaxError": "the text holds no code"} if not tree.body else {"stop": rule} if rule else {"done": True})
+
+
+def error_name(error):
+    is_named = type(error) in (NameError, ImportError, ModuleNotFoundError) and error.args
+    missing = is_named and re.search(r"'([\w.]+)'", str(error.args[0]))
+    return type(error).__name__ + (": " + missing.group(1) if missing else "")
+
+
+def starts_tests(node):
+    """A line such as unittest.main() or test_sum(), whose tests are run anyway."""
+    call = node.value if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) else None
+    if call and isinstance(call.func, ast.Attribute):
+        return call.func.attr == "main" and name_of(call.func.value) in ("unittest", "pytest")
+    return call and name_of(call.func).startswith("test") and not call.args
+
+
+class Sink(io.TextIOBase):
+    def __init__(self, stop):
+        self.stop, self.size = stop, 0
+
+    def write(self, text):
+        self.size += len(text)
+        if self.size > ${LIMITS.printed}:
+            self.stop("the tests print too much")
+        return len(text)
+
+
+def run_version(request, emit, leave):
+    def stop(reason):
+        emit({"stop": reason})
+        leave(0)
+    folder, seen, names, skip = os.getcwd(), Seen(), collections.Counter(), request.get("skip", [])
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
+    sys.path.append(folder)
+    sys.stdout = sys.stderr = Sink(stop)
+    sys.stdin = io.StringIO()
+    for name, text in request["files"].items():
+        pathlib.Path(name).parent.mkdir(parents=True, exist_ok=True)
+        pathlib.Path(name).write_text(text, "utf-8")
+    tree = ast.parse(request["tests"])
+    has_tests = any(isinstance(node, ast.ClassDef) or isinstance(node, DEFINITIONS) and node.name.startswith("test") for node in tree.body)
+    tree.body = [node for node in tree.body if not starts_tests(node)]
+    sites = with_checks(tree)
+    steps = [(node.lineno, compiled([node], TESTS, seen.sites.add)) for node in tree.body]
+    tests, solution = types.ModuleType("test_solution" if has_tests else "__main__"), types.ModuleType("solution")
+    sys.modules.update({"__main__": tests, "test_solution": tests, "solution": solution})
+    guard(folder, stop)
+    random.seed(0)
+    try:
+        code = ast.parse(request.pop("code"))
+        points = with_points(code)
+        exec(compiled(code.body, CODE, seen.reached.add), vars(solution))
+        del code
+    except BaseException as error:
+        return emit({"broken": error_name(error)})
+    watch_module(solution, seen, request.pop("hollow", None))
+    vars(tests).update(test_builtins(stop), __file__=os.path.join(folder, TESTS), pytest=pytest, solution=solution)
+    vars(tests).update((name, value) for name, value in vars(solution).items() if not name.startswith("__"))
+    seen.reached.clear()
+    emit({"points": points})
+
+    def attempt(label, action, is_test):
+        names[label] += 1
+        name = label if names[label] == 1 else "%s #%d" % (label, names[label])
+        if name in skip:
+            return
+        emit({"begin": name})
+        result = {"outcome": "passed"}
+        try:
+            action()
+        except SystemExit:
+            stop("the tests exit early")
+        except (Skipped, unittest.SkipTest):
+            result = {"outcome": "skipped"}
+        except BaseException as error:
+            result = {"outcome": "failed", "error": error_name(error)}
+        # What a step of set-up did is put down to the test after it.
+        if is_test or seen.sites or result["outcome"] != "passed":
+            checks = [sites[index] for index in sorted(seen.sites)]
+            result["seen"] = {
+                "checks": [form for form, _ in checks], "shapes": [str(hash(shape)) for _, shape in checks],
+                "edges": list(seen.edges), "calls": [str(call) for call in seen.calls], "reached": list(seen.reached),
+            }
+            for each in (seen.sites, seen.edges, seen.calls, seen.reached):
+                each.clear()
+        emit({"end": result})
+
+    for line, step in steps:
+        attempt("line %d" % line, lambda: exec(step, vars(tests)), False)
+    run_tests(tests, attempt)
+    emit({"done": True})
+
+
+def in_fork(request, pipe):
+    # The tests may replace anything in the shared modules.
+    token, write, leave, encode = request.pop("token"), os.write, os._exit, json.JSONEncoder().encode
+    def emit(event):
+        data = ("\n" + token + encode(event) + "\n").encode()
+        while data:
+            data = data[write(pipe, data):]
+    try:
+        nothing = os.open(os.devnull, os.O_RDWR)
+        for stream in (0, 1, 2):
+            os.dup2(nothing, stream)
+        cpu = math.ceil(request["seconds"]) + 1
+        for name, most in (("CPU", cpu), ("AS", ${LIMITS.memory}), ("FSIZE", ${LIMITS.file}), ("CORE", 0)):
+            # macOS refuses a limit on memory.
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(getattr(resource, "RLIMIT_" + name), (most, most))
+        signal.setitimer(signal.ITIMER_PROF, request["seconds"])
+        warnings.simplefilter("ignore")
+        # A watched function takes two frames.
+        sys.setrecursionlimit(2000)
+        inspect_tests(request, emit) if request.get("inspect") else run_version(request, emit, leave)
+    finally:
+        leave(0)
+`;
+
+const SUPERVISOR = `
+def answer(request):
+    os.mkdir("run")
+    reader, writer = os.pipe()
+    child = os.fork()
+    if child == 0:
+        os.close(reader)
+        os.chdir("run")
+        in_fork(request, writer)
+    os.close(writer)
+    output, is_late, deadline = b"", False, time.monotonic() + request["patience"]
+    while len(output) < ${LIMITS.report} and not is_late:
+        is_late = not select.select([reader], [], [], max(0, deadline - time.monotonic()))[0]
+        more = b"" if is_late else os.read(reader, 1 << 16)
+        if not more:
+            break
+        output += more
+    os.kill(child, signal.SIGKILL)
+    status = os.waitpid(child, 0)[1]
+    os.close(reader)
+    shutil.rmtree("run", ignore_errors=True)
+    is_late = is_late or (os.WIFSIGNALED(status) and os.WTERMSIG(status) in (signal.SIGPROF, signal.SIGXCPU))
+    try:
+        # As the first process of its namespace, this one inherits whatever got away, and takes it along when it ends.
+        os.waitpid(-1, os.WNOHANG)
+        is_spent = True
+    except ChildProcessError:
+        is_spent = bool(os.listdir("."))
+    return {"output": output.decode("utf-8", "replace"), "isLate": is_late, "isSpent": is_spent}
+
+
+def serve():
+    while sys.stdin.buffer.peek(1):
+        print(json.dumps(answer(json.loads(sys.stdin.buffer.readline()))), flush=True)
+
+
+serve()
+`;
+
+export const PYTHON_WORKER: string = [IMPORTS, INSTRUMENT, WATCH, PYTEST, COLLECT, FORK, SUPERVISOR].join("\n");
