@@ -11,6 +11,7 @@ import { caseFile } from "../suites/case-files.js";
 import { commandSpec } from "../suites/external-app.js";
 import { httpSpec } from "../suites/http-app.js";
 import { outputCase, outputSuite, parseSteps } from "../suites/output-spec.js";
+import { scoreSuite } from "../suites/score/spec.js";
 import { testSuite } from "../suites/test-spec.js";
 import { project } from "./project.js";
 import { REPO } from "./shared-data.js";
@@ -80,6 +81,7 @@ test("the schema for editors has exactly the keys that the loader takes", () => 
   const shapes = {
     outputSuite,
     testSuite,
+    scoreSuite,
     case: outputCase,
     caseFile,
     command: commandSpec,
@@ -105,6 +107,7 @@ test("the schema for editors takes the manual's suites, and refuses a slip", asy
   for (const data of [
     ...fragments.map((part) => ({ ...suite, ...part })),
     [suite],
+    readYaml(blocksIn("docs/score.md", "yaml")[0]),
     JSON.parse(read("fixtures/shop/unit.suite.json")),
   ]) {
     assert.equal(await fits(data), "pass", JSON.stringify(data));
