@@ -11,10 +11,11 @@ const MOST_LINES = 22;
 function excerpt(text: string, line: number): string {
   const lines = text.split("\n");
   const opens = (each: string): boolean =>
-    /^\s*(?:await )?[\w.]*\b(?:x?it|test|describe)\b[\w.]*\(|^export /.test(each);
+    /^\s*(?:await )?[\w.]*\b(?:x?it|test|describe)\b[\w.]*\(|^export |^\s*(?:async )?def test|^def /.test(each);
   const start = Math.max(lines.slice(0, line).findLastIndex(opens), line - MOST_LINES + 6, 0);
   const indent = /^\s*/.exec(lines[start] ?? "")?.[0];
-  const end = lines.findIndex((each, at) => at >= line - 1 && each.startsWith(`${indent}}`));
+  const closes = new RegExp(`^${indent}(?:\\}|@|(?:async )?def )|^class `);
+  const end = lines.findIndex((each, at) => at >= line - 1 && at > start && closes.test(each));
   return lines
     .slice(start, Math.min(end < 0 ? line + 3 : end + 1, start + MOST_LINES))
     .map((each, at) => `${start + at + 1 === line ? ">" : " "}${each.trim().slice(0, 150)}`)

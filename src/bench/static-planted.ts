@@ -4,12 +4,9 @@ import { parse } from "../analysis/syntax/parse.js";
 import type { Node, Of, Span } from "../analysis/syntax/tree.js";
 import { walk } from "../analysis/syntax/walk.js";
 import type { PairFiles } from "../assertions/static-criteria.js";
-import { findingsIn, projectsIn, shuffled } from "./static-projects.js";
+import { type Planted, plantAll, type Site } from "./static-planting.js";
 
-interface Victim {
-  pair: PairFiles;
-  path: string;
-  text: string;
+interface Victim extends Site {
   statement: Node;
   call: Of<"CallExpression">;
   body: Of<"BlockStatement">;
@@ -67,7 +64,7 @@ function victimsIn(pair: PairFiles, path: string): Victim[] {
     if (!TEST.test(slice(call.callee)) || call.arguments[0]?.type !== "Literal" || !body) return true;
     const style = STYLES.find(({ sign }) => sign.test(slice(body)));
     if (style && !/\.test\(\s*['"`]/.test(slice(body)))
-      victims.push({ pair, path, text, statement, call, body, style });
+      victims.push({ pair, path, text, offset: call.start, statement, call, body, style });
     return true;
   });
   return victims;
@@ -117,7 +114,7 @@ const marked = (v: Victim, mark: string): string =>
     : put(v, at(v.call.callee.end), `.${mark}`);
 const RESULT = "const planted = compute(1);";
 
-const FAULTS: [criterion: string, fault: string, plant: (v: Victim) => string | undefined][] = [
+const FAULTS: Planted<Victim>[] = [
   ["every-test-asserts", "assertions stripped", stripped],
   ["no-focused-tests", "focused", (v) => marked(v, "only")],
   ["no-skipped-tests", "skipped", (v) => marked(v, "skip")],
@@ -139,29 +136,4 @@ const FAULTS: [criterion: string, fault: string, plant: (v: Victim) => string | 
   ["test-diversity", "copied under a new title", (v) => copied(v, '"planted"')],
 ];
 
-const [folder, each = "20", seed = ""] = process.argv.slice(2);
-const totals = new Map(FAULTS.map(([, fault]) => [fault, { found: 0, planted: 0 }]));
-for (const { name, pairs } of projectsIn(folder)) {
-  const victims = pairs.flatMap((pair) => pair.tests.flatMap((path) => victimsIn(pair, path)));
-  for (const [criterion, fault, plant] of FAULTS) {
-    for (const victim of shuffled(victims, ({ path, call }) => seed + fault + path + call.start).slice(
-      0,
-      Number(each),
-    )) {
-      const { pair, path, text, call } = victim;
-      const damaged = plant(victim);
-      if (damaged === undefined) continue;
-      const readIn = (code: string): ReturnType<typeof findingsIn> => {
-        const read = (file: string): string => (file === path ? code : pair.read(file));
-        return findingsIn([{ ...pair, source: "", tests: [path], read }], criterion);
-      };
-      const total = totals.get(fault) as { found: number; planted: number };
-      total.planted++;
-      const [before, after] = [readIn(text), readIn(damaged)];
-      const outcome = after.inDoubt > before.inDoubt ? "in doubt" : "missed";
-      if (after.findings.length > before.findings.length) total.found++;
-      else console.error(`${outcome}: ${fault}: ${name}/${path}:${text.slice(0, call.start).split("\n").length}`);
-    }
-  }
-}
-for (const [fault, { found, planted }] of totals) console.log(`${fault}: ${found} of ${planted}`);
+plantAll(victimsIn, FAULTS);

@@ -1,11 +1,12 @@
 // What the scripts on static criteria share: a folder of checkouts, read as pairs.
 
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import { isTestName, isTestPath } from "../analysis/imports.js";
 import { type PairFiles, staticCriteria } from "../assertions/static-criteria.js";
 import type { Scope } from "../core/assertion.js";
+import { groupBy } from "../core/text.js";
 import type { Finding, Verdict } from "../core/verdict.js";
 import { pathFrom } from "../host/disk.js";
 import { remembered } from "../host/files.js";
@@ -30,6 +31,21 @@ const NO_TEST = /(?:^|\/)(?:fixtures?|data|vendor|external|helpers?|support|e2e|
 
 const DECLARES = /^\s*(?:await )?(?:(?:QUnit|t|tap)\.)?(?:test|it|describe)[\w.]*\(\s*["'`]/m;
 
+/** `test_a.py` goes with the only `a.py` or `_a.py` outside the tests. */
+function pythonPairs(root: string): [string, string[]][] {
+  const paths = projectFiles({ root, path: "" }).filter((path) => path.endsWith(".py"));
+  const sources = groupBy(
+    paths.filter((path) => !/(?:^|\/)(?:t|tests?|docs?|examples?)\//.test(path)),
+    (path) => basename(path).replace(/^_/, ""),
+  );
+  const tests = paths.filter((path) => /(?:^|\/)(?:t|tests?)\/(?:.*\/)?(?:test_\w+|\w+_test)\.py$/.test(path));
+  const grouped = groupBy(tests, (test) => {
+    const [only, other] = sources.get(basename(test).replace(/^test_|_test(?=\.)/, "")) ?? [];
+    return (!other && only) || `?${test}`;
+  });
+  return Array.from(grouped, ([source, own]) => [source.startsWith("?") ? "" : source, own]);
+}
+
 function projectAt(folder: string, name: string): Project {
   const root = resolve(folder, name);
   const graph = importGraph((file) => homeOf(root, file));
@@ -38,6 +54,8 @@ function projectAt(folder: string, name: string): Project {
     const at = dirname(resolve(root, from));
     return (resolveAnywhere(specifier, at, graph.tsconfigIn(at)) ?? []).map((file) => pathFrom(root, file));
   };
+  const withFiles = ([source, tests]: [string, string[]]) => ({ source, tests, read, resolve: resolveFrom });
+  if (existsSync(resolve(root, "pyproject.toml"))) return { name, root, pairs: pythonPairs(root).map(withFiles) };
   const isTest = (path: string): boolean =>
     /\.[cm]?[jt]sx?$/.test(path) &&
     (isTestName(path) || isTestPath(path)) &&
@@ -50,7 +68,7 @@ function projectAt(folder: string, name: string): Project {
   const paired = new Set(found.pairs.flatMap(([, tests]) => tests));
   const alone = projectFiles({ root, path: "" }).filter((path) => isTest(path) && !paired.has(path));
   const all = [...found.pairs, ...alone.map((test): [string, string[]] => ["", [test]])];
-  return { name, root, pairs: all.map(([source, tests]) => ({ source, tests, read, resolve: resolveFrom })) };
+  return { name, root, pairs: all.map(withFiles) };
 }
 
 export function projectsIn(folder: string | undefined): Project[] {

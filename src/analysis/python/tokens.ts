@@ -178,6 +178,8 @@ export function tokenize(text: string): Tokens {
   const open: Token[] = [];
   if (text.includes("\0")) fail(s, "it holds a null byte", text.indexOf("\0"));
   while (s.at < text.length) {
+    // After a backslash in the first column, the next line gives the indentation.
+    while (take(s, /\\(?:\r\n?|\n)(?=.)/sy));
     const blank = take(s, BLANK);
     skipGap(s, false);
     if (take(s, LINE_END) || s.at === text.length) continue;

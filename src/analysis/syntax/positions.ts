@@ -4,10 +4,9 @@ export interface Position {
   column: number;
 }
 
-/** Gives a function from offsets to positions. Lines end where JavaScript ends them, so also at U+2028 and U+2029. */
-export function positionsIn(text: string): (offset: number) => Position {
+/** Gives a function from offsets to positions. By default lines end as in JavaScript, so also at U+2028. */
+export function positionsIn(text: string, lineEnd = /\r\n?|[\n\u2028\u2029]/g): (offset: number) => Position {
   const starts = [0];
-  const lineEnd = /\r\n?|[\n\u2028\u2029]/g;
   while (lineEnd.test(text)) starts.push(lineEnd.lastIndex);
   return (offset) => {
     let low = 0;

@@ -1,0 +1,162 @@
+// The assertions of pytest, unittest, mock, numpy and their like, and what only looks like one.
+import { escapeRegex } from "../../core/text.js";
+import { cannotFail } from "../rules/complaints.js";
+import type { Complaint } from "../rules/language.js";
+import { codeOf, dottedOf, localValueOf, ownerOf } from "./module.js";
+import { around, type Call, calleeOf, is, isIn, lastName, type Node, textOf } from "./tree.js";
+
+/** What an assertion says. `op` is a comparison, or `truthy`, `falsy`, `some` (not None) or `isinstance`. */
+export interface Claim {
+  op: string;
+  left: Node;
+  right?: Node | undefined;
+}
+
+export interface Check {
+  node: Node;
+  /** `raises`: it expects an error or a warning. `fail`: it fails whenever it is reached. `hollow`: it checks nothing. */
+  form: "value" | "raises" | "fail" | "hollow";
+  claim?: Claim | undefined;
+  /** Only the name of the function says that it is one. */
+  isGuessed?: boolean;
+  /** Why a hollow one cannot fail. */
+  complaint?: Complaint;
+}
+
+export const isReal = ({ form }: Check): boolean => form !== "hollow";
+
+const isNone = (node: Node | undefined): boolean => node?.type === "Constant" && node.value === null;
+
+function related(op: string, left: Node, right: Node | undefined): Claim {
+  if (op === "truthy") return claimOf(left);
+  return isNone(right) && (op === "is not" || op === "!=") ? { op: "some", left } : { op, left, right };
+}
+
+function claimOf(node: Node): Claim {
+  if (node.type === "UnaryOp" && node.op === "not") return { op: "falsy", left: node.operand };
+  if (node.type === "Compare" && node.ops.length === 1)
+    return related(node.ops[0] as string, node.left, node.comparators[0]);
+  const [left, right] = node.type === "Call" && lastName(node.func) === "isinstance" ? node.args : [];
+  return left ? { op: "isinstance", left, right } : { op: "truthy", left: node };
+}
+
+const RELATIONS: readonly [RegExp, string][] = [
+  [/^assert(?:(?:Almost|Count|Dict|List|MultiLine|Sequence|Set|Tuple)?Equals?)$/, "=="],
+  [/^(?:numpy|pandas)\.[\w.]*assert_(?:\w*equal|allclose)$/, "=="],
+  [/^assertNotEquals?$/, "!="],
+  [/^assert(?:True|_)$/, "truthy"],
+  [/^assertFalse$/, "falsy"],
+  [/^assertIs$/, "is"],
+  [/^assertIsNot$/, "is not"],
+  [/^assertIsNotNone$/, "some"],
+  [/^assertIsInstance$/, "isinstance"],
+  [/^assertGreater$/, ">"],
+  [/^assertGreaterEqual$/, ">="],
+  [/^assertLessEqual$/, "<="],
+];
+
+const ASSERTS = /^_*(?:[aA]ssert|[eE]xpect)(?:[A-Z_]|$)|[a-z]_assert(?:_|$)|^fail(?:If|Unless)|^(?:eq|ok)_$/;
+const RAISES =
+  /^(?:pytest\.(?:raises|warns|deprecated_call|RaisesGroup)|(?:[\w.]+\.)?assert(?:Raises|Warns|_raises|_warns)\w*)$/;
+/** A mock answers to any name, and these lack the `assert_` that would make them check. */
+const MISSPELT =
+  /^(?:called_(?:once|with|once_with)|not_called|has_calls|any_call|awaited_(?:once|with|once_with)|not_awaited)$/;
+
+const HOLLOW = {
+  mock: cannotFail("misspelt", "a mock answers to any name", 'Call the method that starts with "assert_"'),
+  uncalled: cannotFail("unfinished", "it is never called", "Add the parentheses"),
+  unentered: cannotFail("unentered", "nothing runs under it", 'Use it in a "with" statement'),
+  comparison: cannotFail("comparison", 'it lacks its "assert"', 'Put "assert" before it'),
+};
+
+const hollow = (node: Node, complaint: Complaint): Check => ({ node, form: "hollow", complaint });
+const standsAlone = ({ parent }: Node): boolean => parent?.type === "Expr";
+const isMisspelt = (node: Node): boolean =>
+  calleeOf(node).type === "Attribute" && MISSPELT.test(lastName(calleeOf(node)));
+
+/** Whether an error or a warning of it is what the code around it waits for. */
+export function isAttempt(node: Node): boolean {
+  return around(node, ownerOf(node)).some(
+    (outer) =>
+      (outer.type === "Try" && outer.handlers.length > 0 && isIn(outer.body, node)) ||
+      (outer.type === "With" &&
+        outer.items.some(({ context }) =>
+          /raises|warn|deprec|expect|suppress|assert/i.test(codeOf(calleeOf(context))),
+        )),
+  );
+}
+
+function raised(node: Node & { type: "Raise" }): Check | undefined {
+  const name = node.error && lastName(calleeOf(node.error));
+  if (name === "AssertionError" || name === "failureException") return { node, form: "fail" };
+  // Anything that the test itself raises under a condition fails it. In a function inside, it is mostly a stub's.
+  const owner = ownerOf(node);
+  const isChosen = around(node, owner).some(
+    (outer) => outer.type === "If" || (is(outer, "Try", "For") && isIn(outer.orelse, node)),
+  );
+  const isOwn = owner.type === "FunctionDef" && owner.name.startsWith("test") && isChosen && !isAttempt(node);
+  return isOwn && name && !/skip/i.test(name) ? { node, form: "fail" } : undefined;
+}
+
+function called(node: Call): Check | undefined {
+  const func = localValueOf(node.func);
+  const [name, dotted] = [lastName(func) || lastName(node.func), dottedOf(func)];
+  if (isMisspelt(node) && standsAlone(node)) return hollow(node, HOLLOW.mock);
+  if (RAISES.test(dotted || name)) {
+    const isIdle =
+      standsAlone(node) &&
+      node.args.length <= 1 &&
+      /^(?:pytest\.(?:raises|warns)|assert(?:Raises|Warns))$/.test(dotted || name);
+    return isIdle && node.keywords.every((each) => each.name === "match")
+      ? hollow(node, HOLLOW.unentered)
+      : { node, form: "raises" };
+  }
+  if (
+    dotted === "pytest.fail" ||
+    (name === "fail" && func.type === "Attribute" && /^(?:self|cls|test\w*)$/.test(lastName(func.value)))
+  )
+    return { node, form: "fail" };
+  // Any warning then fails the test.
+  if (/^(?:simplefilter|filterwarnings)$/.test(name) && /^error\b/.test(textOf(node.args[0]) ?? ""))
+    return { node, form: "value" };
+  if (
+    !ASSERTS.test(name) &&
+    !ASSERTS.test(dotted.replace(/.*\./, "")) &&
+    !/\.fnmatch_lines|re_match_lines/.test(`.${name}`)
+  )
+    return undefined;
+  const op = RELATIONS.find(([pattern]) => pattern.test(dotted || name))?.[1];
+  const [left, right] = node.args.some(({ type }) => type === "Starred") ? [] : node.args;
+  return {
+    node,
+    form: "value",
+    isGuessed: true,
+    claim: op && left ? related(op, left, /^(?:some|falsy)$/.test(op) ? undefined : right) : undefined,
+  };
+}
+
+/** A name matches the end of what is called, as written or as imported. `*` stays within one part of it. */
+export function listedIn(names: readonly string[]): (call: Call) => boolean {
+  if (names.length === 0) return () => false;
+  const choices = names.map((name) => name.split(/\*+/).map(escapeRegex).join("[^.]*"));
+  const pattern = new RegExp(`(?:^|\\.)(?:${choices.join("|")})$`);
+  const written = (node: Node): string =>
+    node.type === "Attribute" ? `${written(calleeOf(node.value))}.${node.attr}` : lastName(node);
+  return ({ func }) => pattern.test(written(func)) || pattern.test(dottedOf(func));
+}
+
+export function checkAt(node: Node, isListed: (call: Call) => boolean): Check | undefined {
+  if (node.type === "Raise") return raised(node);
+  if (node.type === "Call")
+    return isListed(node) ? { node, form: "value", ...called(node), isGuessed: false } : called(node);
+  if (node.type === "Assert") {
+    if (node.test.type === "Constant" && !node.test.value) return { node, form: "fail" };
+    return node.test.type === "Call" && isMisspelt(node.test)
+      ? hollow(node, HOLLOW.mock)
+      : { node, form: "value", claim: claimOf(node.test) };
+  }
+  if (!standsAlone(node) || isAttempt(node)) return undefined;
+  if (node.type === "Attribute" && /^assert[A-Z_]/.test(node.attr)) return hollow(node, HOLLOW.uncalled);
+  const first = node.type === "Tuple" ? node.elements[0] : node;
+  return first?.type === "Compare" ? hollow(node, HOLLOW.comparison) : undefined;
+}

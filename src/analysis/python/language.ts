@@ -1,0 +1,70 @@
+// Python, with pytest or unittest, as an entry of the table of languages.
+import {
+  type Files,
+  type Flaw,
+  type FlawFinder,
+  type Language,
+  type PairPaths,
+  remember,
+  type TestCriterion,
+} from "../rules/language.js";
+import { isSourceCriterion, SOURCE_RULES, type SourceFacts } from "../rules/source.js";
+import { type Helpers, helpersOf } from "./helpers.js";
+import { isPython } from "./imports.js";
+import { readModule } from "./module.js";
+import { pythonProfile } from "./profile.js";
+import { testsWithoutAssertion } from "./rules-asserting.js";
+import { copiedTests, shadowedTests, skippedTests } from "./rules-declared.js";
+import { powerlessAssertions, unawaitedAssertions } from "./rules-effective.js";
+import { conditionalAssertions, sleeps, weakTests } from "./rules-habits.js";
+import { mockedSubjects } from "./rules-mocks.js";
+import { sourceFactsOf } from "./source-facts.js";
+import { readerOf, type TestFile, testFileOf } from "./test-file.js";
+
+type Rule = (file: TestFile, helpers: Helpers, source: string) => Flaw[];
+
+const RULES: Record<Exclude<TestCriterion, "no-focused-tests">, Rule> = {
+  "every-test-asserts": testsWithoutAssertion,
+  "no-skipped-tests": skippedTests,
+  "no-duplicate-titles": shadowedTests,
+  "no-unawaited-assertions": unawaitedAssertions,
+  "every-assertion-can-fail": powerlessAssertions,
+  "assertion-strength": weakTests,
+  "no-conditional-assertions": conditionalAssertions,
+  "no-sleeps": sleeps,
+  "test-diversity": copiedTests,
+  "no-mocked-subject": (file, _, source) => mockedSubjects(file, source),
+};
+
+function finder(project: Files, assertionFunctions: readonly string[]): FlawFinder {
+  const reader = readerOf(project, assertionFunctions);
+  const { moduleAt } = reader.project;
+  const helpers = helpersOf(reader);
+  const testsIn = remember((module: TestFile["module"]) => testFileOf(module, reader));
+  const subjects = new WeakMap<PairPaths, SourceFacts>();
+  return (id, pair) => {
+    const files: TestFile[] = [];
+    for (const path of pair.tests) {
+      const module = moduleAt(path);
+      if (module.status !== "parsed") return { ...module, path };
+      files.push(testsIn(module));
+    }
+    if (!isSourceCriterion(id))
+      return files.flatMap((file) => RULES[id as keyof typeof RULES](file, helpers, pair.source));
+    const source = moduleAt(pair.source);
+    if (source.status !== "parsed") return { ...source, path: pair.source };
+    if (!subjects.has(pair)) subjects.set(pair, sourceFactsOf(source, files, reader));
+    return SOURCE_RULES[id](subjects.get(pair) as SourceFacts);
+  };
+}
+
+export const PYTHON: Language = {
+  name: "Python",
+  has: isPython,
+  lacks: ["no-focused-tests"],
+  finder,
+  profile(text, path) {
+    const module = readModule(text, path);
+    return module.status === "parsed" ? pythonProfile(module) : module;
+  },
+};
