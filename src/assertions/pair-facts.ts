@@ -3,6 +3,7 @@ import { isCode, isTypeScript, referencesIn } from "../analysis/imports.js";
 import { languageOf as readerOf } from "../analysis/languages.js";
 import type { Profile } from "../analysis/profile.js";
 import { profileLines } from "../analysis/profile-text.js";
+import { isPython, pythonImports } from "../analysis/python/imports.js";
 import { listSome } from "../core/text.js";
 
 export interface PairFile {
@@ -38,11 +39,8 @@ const LANGUAGES: readonly Language[] = [
   { name: "JavaScript", has: isCode, ...SCRIPT },
   {
     name: "Python",
-    has: (path) => path.endsWith(".py"),
-    packages: (text) => [
-      ...captured(text, /^[ \t]*from (\w+)[\w.]* import\b/gm),
-      ...captured(text, /^[ \t]*import (\w.*)/gm).flatMap((list) => captured(list, /(?:^|, *)(\w+)/g)),
-    ],
+    has: isPython,
+    packages: (text) => pythonImports(text).flatMap(({ module, level }) => (level === 0 && module.split(".")[0]) || []),
     // Tests for pytest often import unittest.mock.
     frameworks: { pytest: "pytest", unittest: "unittest" },
   },

@@ -2,7 +2,7 @@
 import { escapeRegex } from "../../core/text.js";
 import { cannotFail } from "../rules/complaints.js";
 import type { Complaint } from "../rules/language.js";
-import { codeOf, dottedOf, localValueOf, ownerOf } from "./module.js";
+import { codeOf, dottedOf, localValueOf, moduleOf, ownerOf } from "./module.js";
 import { around, type Call, calleeOf, is, isIn, lastName, type Node, textOf } from "./tree.js";
 
 /** What an assertion says. `op` is a comparison, or `truthy`, `falsy`, `some` (not None) or `isinstance`. */
@@ -55,7 +55,8 @@ const RELATIONS: readonly [RegExp, string][] = [
   [/^assertLessEqual$/, "<="],
 ];
 
-const ASSERTS = /^_*(?:[aA]ssert|[eE]xpect)(?:[A-Z_]|$)|[a-z]_assert(?:_|$)|^fail(?:If|Unless)|^(?:eq|ok)_$/;
+const ASSERTS =
+  /^_*(?:[aA]ssert|[eE]xpect)(?:[A-Z_]|$)|[a-z]_assert(?:_|$)|^fail(?:If|Unless)|^(?:eq_|ok_|raises|warns)$|^(?:fnmatch|re_match)_lines/;
 const RAISES =
   /^(?:pytest\.(?:raises|warns|deprecated_call|RaisesGroup)|(?:[\w.]+\.)?assert(?:Raises|Warns|_raises|_warns)\w*)$/;
 /** A mock answers to any name, and these lack the `assert_` that would make them check. */
@@ -119,12 +120,7 @@ function called(node: Call): Check | undefined {
   // Any warning then fails the test.
   if (/^(?:simplefilter|filterwarnings)$/.test(name) && /^error\b/.test(textOf(node.args[0]) ?? ""))
     return { node, form: "value" };
-  if (
-    !ASSERTS.test(name) &&
-    !ASSERTS.test(dotted.replace(/.*\./, "")) &&
-    !/\.fnmatch_lines|re_match_lines/.test(`.${name}`)
-  )
-    return undefined;
+  if (!ASSERTS.test(name) && !ASSERTS.test(dotted.replace(/.*\./, ""))) return undefined;
   const op = RELATIONS.find(([pattern]) => pattern.test(dotted || name))?.[1];
   const [left, right] = node.args.some(({ type }) => type === "Starred") ? [] : node.args;
   return {
@@ -158,5 +154,10 @@ export function checkAt(node: Node, isListed: (call: Call) => boolean): Check | 
   if (!standsAlone(node) || isAttempt(node)) return undefined;
   if (node.type === "Attribute" && /^assert[A-Z_]/.test(node.attr)) return hollow(node, HOLLOW.uncalled);
   const first = node.type === "Tuple" ? node.elements[0] : node;
-  return first?.type === "Compare" ? hollow(node, HOLLOW.comparison) : undefined;
+  // Where the file defines the operator, calling it may be the point.
+  const isIdle =
+    first?.type === "Compare" &&
+    /^(?:==|is|is not)$/.test(first.ops[0] ?? "") &&
+    !moduleOf(node).text.includes("__eq__");
+  return isIdle ? hollow(node, HOLLOW.comparison) : undefined;
 }

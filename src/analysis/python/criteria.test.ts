@@ -176,6 +176,7 @@ table("every-assertion-can-fail", {
     "assert True",
     "assert (total(1) == 2, 'wrong')",
     "assert 1 == 1",
+    "def same(a, b): assert (a == b, 'wrong')\ndef test_a(): same(1, 2)",
     "ok = True\nassert ok",
     "assert total(1) == 2 or 3",
     "assert (a > 0 for a in total(1))",

@@ -16,7 +16,8 @@ const JUDGES = /xfail|expectedFailure|raises|compar|snapshot|benchmark|typing|my
 
 /** It ends only if something else happens. */
 const awaitsSignal = (node: Node): boolean =>
-  (node.type === "Call" && /^(?:wait|wait_for|wait_until\w*)$/.test(lastName(node.func))) ||
+  (node.type === "Call" && /^(?:wait|wait_for|wait_until\w*|with_timeout)$/.test(lastName(node.func))) ||
+  (node.type === "Call" && lastName(node.func) === "join" && node.args.length === 0) ||
   (is(node, "Await", "Yield") && node.parent?.type === "Expr" && is(node.value, "Name", "Attribute"));
 
 /** `with expectation:`, where a table gives `pytest.raises(...)`. */

@@ -1,7 +1,7 @@
 // Structural rules on whether an assertion can fail its test.
 import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../rules/complaints.js";
 import type { Complaint, Flaw } from "../rules/language.js";
-import { type Check, type Claim, isReal } from "./checks.js";
+import type { Check, Claim } from "./checks.js";
 import type { Helpers } from "./helpers.js";
 import { codeOf, dottedOf, localValueOf, ownerOf } from "./module.js";
 import { flawAt, type Reader, type Test, type TestFile } from "./test-file.js";
@@ -14,6 +14,7 @@ import {
   calleeOf,
   holds,
   is,
+  isFunction,
   isIn,
   lastName,
   type Node,
@@ -45,7 +46,7 @@ function isFixed({ op, left, right }: Claim): boolean {
 /** A class may define `==`, and a test of that starts with the same object on both sides. */
 const ABOUT_EQUALITY = /\b(?:eq|[gl]e|cmp|nan|itself)\b|equal|compar|hash|reflex/i;
 
-function isSelfComparison({ op, left, right }: Claim, test: Test, checks: readonly Check[]): boolean {
+function isSelfComparison({ op, left, right }: Claim, title: string, checks: readonly Check[]): boolean {
   if (left.type !== "Name" || right?.type !== "Name" || left.id !== right.id || !/^(?:==|is|[<>]=)$/.test(op))
     return false;
   const testsOperators = checks.some(
@@ -53,7 +54,7 @@ function isSelfComparison({ op, left, right }: Claim, test: Test, checks: readon
   );
   const value = awaited(localValueOf(left));
   const isInstance = value === left || (value.type === "Call" && /^[A-Z]/.test(lastName(value.func)));
-  return op === "is" || !(testsOperators || isInstance || ABOUT_EQUALITY.test(test.words));
+  return op === "is" || !(testsOperators || isInstance || ABOUT_EQUALITY.test(title));
 }
 
 const isLength = (node: Node | undefined): boolean => node?.type === "Call" && dottedOf(node.func) === "len";
@@ -153,7 +154,7 @@ const isUnderTest = ({ node }: Check): boolean =>
       ),
   );
 
-function whyPowerless(check: Check, test: Test, checks: readonly Check[]): Complaint | undefined {
+function whyPowerless(check: Check, title: string, checks: readonly Check[]): Complaint | undefined {
   const { claim, complaint, node } = check;
   if (complaint) return complaint;
   if (claim && isFixed(claim)) {
@@ -164,18 +165,23 @@ function whyPowerless(check: Check, test: Test, checks: readonly Check[]): Compl
       checks.some(({ form }) => form === "fail");
     return marksProgress ? undefined : claim.left.type === "Tuple" ? TUPLE : CANNOT_FAIL.constant;
   }
-  if (claim && isSelfComparison(claim, test, checks)) return CANNOT_FAIL.self;
+  if (claim && isSelfComparison(claim, title, checks)) return CANNOT_FAIL.self;
   return claim && isAnyLength(claim) ? CANNOT_FAIL.length : whyUnreached(check);
 }
 
-export function powerlessAssertions({ running, reader }: TestFile): Flaw[] {
-  return running.flatMap((test) => {
-    const checks = reader.checksIn(test.node);
-    return checks.flatMap((check) => {
-      // In a function inside, a bare comparison may be there for the error that it raises.
-      const complaint =
-        isReal(check) || ownerOf(check.node) === test.node ? whyPowerless(check, test, checks) : undefined;
-      return complaint && !isUnderTest(check) ? [flawAt(test, complaint, check.node)] : [];
+export function powerlessAssertions({ running, entries, reader, module }: TestFile): Flaw[] {
+  const tests = new Map<Node, Test>(running.map((test) => [test.node, test]));
+  const declared = new Set<Node>(entries.map(({ node }) => node));
+  const functions = below(module.root, (node) => !isFunction(node)).filter(isFunction);
+  return functions.flatMap((fn) => {
+    const test = tests.get(fn);
+    const checks = test || !declared.has(fn) ? reader.checksIn(fn) : [];
+    return checks.flatMap((check): Flaw[] => {
+      const { node } = check;
+      // Outside a test's own code, a bare comparison may be there for the error that it raises.
+      const isIdle = is(node, "Compare", "Tuple") && ownerOf(node) !== test?.node;
+      const complaint = isIdle ? undefined : whyPowerless(check, test?.words ?? "", checks);
+      return complaint && !isUnderTest(check) ? [{ file: module, offset: node.start, test, ...complaint }] : [];
     });
   });
 }

@@ -66,7 +66,9 @@ export function weakTests({ running, reader }: TestFile, { evidenceBehind }: Hel
 /** Whether the test goes on to pass when nothing is raised. */
 function isUnguarded(handler: Of<"ExceptHandler">, checks: readonly Check[]): boolean {
   const attempt = handler.parent as Of<"Try">;
-  const ends = (node: Node): boolean => is(node, "Raise", "Return", "Break", "Continue");
+  const ends = (node: Node): boolean =>
+    is(node, "Raise", "Return", "Break", "Continue") ||
+    (node.type === "BinOp" && node.op === "/" && numberOf(node.right) === 0);
   // A handler that ends the test or sets a flag is checked elsewhere, and one that fails expects no error.
   const isFlag = (node: Node): boolean =>
     node.type === "AugAssign" || (node.type === "Assign" && is(node.value, "Constant", "Name"));
