@@ -15,6 +15,9 @@ const setUp = ({ node, install }: Layout): string => `      - uses: actions/setu
       - name: Install
 ${script(install.folder, install.lines)}`;
 
+const setUpPython = ({ python }: Layout): string =>
+  python ? `\n      - name: Install the Python project\n${script(python.folder, python.lines)}` : "";
+
 const KEEP_REPORTS = `      - uses: actions/upload-artifact@v7
         if: ${expression("!cancelled()")}
         with:
@@ -87,7 +90,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-${setUp(layout)}
+${setUp(layout)}${setUpPython(layout)}
       - name: Record, and gate with no waiver
         env:
           REPORTS: ${REPORTS}

@@ -24,6 +24,12 @@ const PROPOSE = [
 
 const ON_SCHEDULE = 'if: $CI_PIPELINE_SOURCE == "schedule" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH';
 
+/** Node's image has Python, but nothing to install with. */
+const pythonLines = ({ python, home }: Layout): string[] =>
+  python
+    ? ["apt-get update -qq", "apt-get install -qq python3-venv pipx", enter(python.folder), ...python.lines, enter(home)]
+    : [];
+
 function jobs(layout: Layout): string {
   const { name, node, install, home, store } = layout;
   const variables = `    REPORTS: $CI_PROJECT_DIR/${name}-reports`;
@@ -60,7 +66,7 @@ ${name}-refresh:
 ${variables}
     STORE: ${quoted(store)}
   script:
-${block(refreshLines(layout))}
+${block([...pythonLines(layout), ...refreshLines(layout)])}
 
 # The only job with a token, if that is scoped to this environment. It runs none of the project's code.
 ${name}-propose:

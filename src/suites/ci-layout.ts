@@ -6,6 +6,7 @@ import { STORE_FOLDER } from "../core/stored-json.js";
 import { shellWord } from "../core/text.js";
 import { findUp, isFile, pathFrom, readConfig, readUserText, upwards } from "../host/disk.js";
 import type { Location } from "../host/project.js";
+import { PYTHON_REMARK, pythonInstall, standalone } from "./ci-python.js";
 
 export interface Layout {
   /** The top of the repository, absolute. The other paths start there. */
@@ -17,6 +18,8 @@ export interface Layout {
   node: number;
   /** Shell lines, for the folder of the lockfile. */
   install: { folder: string; lines: string[] };
+  /** The same for a Python project, in the job that records. */
+  python: { folder: string; lines: string[] } | undefined;
   /** The folder of the nearest `package.json`, since some package managers start a program there in any case. */
   home: string;
   /** A shell line for that folder. */
@@ -96,8 +99,12 @@ export function layoutOf({ root, path }: Location, node: number): Layout {
   if (/[$\p{Cc}\u2028\u2029]/u.test(target))
     throw new InputError("--ci cannot name a folder with $ or a control character in a CI file. Rename the folder.");
   const folders = upwards(root).slice(0, upwards(root).indexOf(top) + 1);
-  const home = folders.find((folder) => isFile(join(folder, "package.json"))) ?? root;
+  const manifestFolder = folders.find((folder) => isFile(join(folder, "package.json")));
+  const home = manifestFolder ?? root;
+  const python = pythonInstall({ root, path }, folders);
+  const alone = python && !manifestFolder ? standalone(root, folders) : undefined;
   const [lock] = folders.flatMap(lockfileIn);
+  const start = alone ? "" : `${lock?.manager.start ?? NPX} `;
   const inside = pathFrom(home, join(root, path));
   const fromTop = (folder: string): string => pathFrom(top, folder) || ".";
   const slug = target.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -109,12 +116,14 @@ export function layoutOf({ root, path }: Location, node: number): Layout {
     node,
     install: lock
       ? { folder: fromTop(dirname(lock.file)), lines: lock.manager.install(lock.file, node) }
-      : { folder: fromTop(home), lines: ["npm install"] },
+      : { folder: fromTop(home), lines: alone?.lines ?? ["npm install"] },
+    python: python && { folder: fromTop(root), lines: python },
     home: fromTop(home),
-    command: (name) => `${lock?.manager.start ?? NPX} replaygate ${name}${inside && ` ${shellWord(`./${inside}`)}`}`,
+    command: (name) => `${start}replaygate ${name}${inside && ` ${shellWord(`./${inside}`)}`}`,
     remarks: [
-      ...(lock ? [] : ["No lockfile was found, so the jobs use npm install."]),
-      ...dependencyRemarks(folders, top),
+      ...(lock || alone ? [] : ["No lockfile was found, so the jobs use npm install."]),
+      ...(alone?.remarks ?? dependencyRemarks(folders, top)),
+      ...(python ? [PYTHON_REMARK] : []),
     ],
   };
 }

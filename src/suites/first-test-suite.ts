@@ -8,7 +8,8 @@ import { homeOf } from "../tools/find-pairs.js";
 import { ownStryker } from "../tools/find-stryker.js";
 import { importGraph } from "../tools/import-graph.js";
 import { javascript } from "../tools/javascript.js";
-import { describeRunner, HOW_TO_CHOOSE, languageOfRunner } from "../tools/languages.js";
+import type { Project, RunnerChoice } from "../tools/language.js";
+import { describeRunner, HOW_TO_CHOOSE, languageOfRunner, openToolchains } from "../tools/languages.js";
 import { runnerOf } from "../tools/runners.js";
 import { STRYKER_CONFIG } from "../tools/stryker-config.js";
 import { STRYKER_TEN, USUAL_STRYKER } from "../tools/stryker-version.js";
@@ -42,14 +43,29 @@ function timeRemarks(root: string, pairs: readonly SuitePair[]): string[] {
   return [estimate, `To start with ${size}, run: replaygate init --include ${shellWord(subset.glob)}`];
 }
 
+/** `"auto"` takes one language. */
+function otherLanguages(project: Project, used: RunnerChoice): string[] {
+  const toolchains = openToolchains(project);
+  const others = toolchains.all.filter((toolchain) => toolchain !== toolchains.ofRunner(used));
+  return others.flatMap((toolchain) => {
+    const [[source, tests] = []] = toolchain.findPairs({ isIncluded: () => true, isExcluded: () => false }, undefined).pairs;
+    if (!source || !tests) return [];
+    const files = tests.map((test) => join(project.root, test));
+    const runner = toolchain.detectRunner(toolchain.homeOf(join(project.root, source)), files);
+    if (runner === undefined) return [];
+    return [`Left out: pairs in another language, such as ${source}. Give them a second suite with "runner": ${JSON.stringify(runner)}.`];
+  });
+}
+
 /** There is no `text` where no test can be paired and run. */
 export function firstTestSuite(root: string, subset: Subset): { text?: string; remarks: string[] } {
   const files = createFiles(root);
   const graph = importGraph((file) => homeOf(root, file));
+  const project = { root, files, graph, suite: {} };
   const { include, exclude } = subset;
   const { pairs, gaps } = pairsOf(
     { pairs: "auto", include, exclude, runner: undefined },
-    { root, files, graph, suite: {} },
+    project,
   );
   const leftOut = gaps.map((gap) => `Left out: ${gap}.`);
   if (pairs.length === 0) return { remarks: leftOut };
@@ -73,6 +89,7 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
     ...pairs.slice(0, MOST_SHOWN).map(({ source, tests }) => `  ${source}: ${tests.join(", ")}`),
     ...(pairs.length > MOST_SHOWN ? [`  and ${pairs.length - MOST_SHOWN} more (replaygate list shows them)`] : []),
     ...leftOut,
+    ...otherLanguages(project, (pairs[0] as SuitePair).runner),
     `They are run by ${runners.join(" and ")}. Wrong? ${HOW_TO_CHOOSE}`,
     ...(stryker
       ? [`Stryker is pinned to ${stryker}${configs.length > 0 ? `, and reads ${configs.join(", ")}` : ""}.`]

@@ -5,7 +5,7 @@ import { reject } from "../core/rules.js";
 import { listSome } from "../core/text.js";
 import { isFile, isFolder } from "../host/disk.js";
 import { normalizePath } from "../host/files.js";
-import type { FoundPairs, PairFilter } from "../tools/find-pairs.js";
+import type { FoundPairs } from "../tools/find-pairs.js";
 import type { Project, RunnerChoice, Toolchain } from "../tools/language.js";
 import { HOW_TO_CHOOSE, openToolchains } from "../tools/languages.js";
 import type { CheckedTestSuite } from "./test-spec.js";
@@ -19,6 +19,9 @@ export interface SuitePair {
   runner: RunnerChoice;
   toolchain: Toolchain;
 }
+
+type Candidate = Omit<SuitePair, "runner"> & Partial<SuitePair>;
+type Found = Omit<FoundPairs, "pairs"> & { pairs: Candidate[] };
 
 type Choice = Pick<CheckedTestSuite, "pairs" | "include" | "exclude" | "runner">;
 
@@ -50,15 +53,15 @@ function matcher(key: string, patterns: readonly string[], { root, files }: Proj
   return (path) => globs.some((matches) => matches(path));
 }
 
-/** What the first language with pairs has. Failing that, the first with a test. */
-function firstFound(toolchains: readonly Toolchain[], filter: PairFilter, runner?: RunnerChoice): FoundPairs {
-  const tried: FoundPairs[] = [];
+/** What the first language has whose pairs can be run. Failing that, the first that has a test. */
+function firstFound(toolchains: readonly Toolchain[], find: (toolchain: Toolchain) => Found): Found {
+  const tried: Found[] = [];
   for (const toolchain of toolchains) {
-    const found = toolchain.findPairs(filter, runner);
-    if (found.pairs.length > 0) return found;
+    const found = find(toolchain);
+    if (found.pairs.some(({ runner }) => runner)) return found;
     tried.push(found);
   }
-  return tried.find(({ unpaired }) => unpaired.length > 0) ?? (tried[0] as FoundPairs);
+  return tried.find(({ pairs, unpaired }) => pairs.length + unpaired.length > 0) ?? (tried[0] as Found);
 }
 
 /** `gaps` are sentences on what `"auto"` left out. `assumed` stands in for a runner that would be detected. */
@@ -66,7 +69,7 @@ export function pairsOf(suite: Choice, project: Project, assumed?: string): { pa
   const { root } = project;
   const toolchains = openToolchains(project);
   const named = suite.runner && toolchains.ofRunner(suite.runner);
-  function withRunner([source, tests]: [string, string[]]): Omit<SuitePair, "runner"> & Partial<SuitePair> {
+  function withRunner([source, tests]: [string, string[]]): Candidate {
     const toolchain = named || toolchains.ofFile(source);
     const home = toolchain.homeOf(resolve(root, source));
     const files = tests.map((test) => resolve(root, test));
@@ -86,11 +89,13 @@ export function pairsOf(suite: Choice, project: Project, assumed?: string): { pa
 
   const isIncluded = suite.include ? matcher("include", suite.include, project) : () => true;
   const isExcluded = matcher("exclude", suite.exclude ?? [], project);
-  const found = firstFound(named ? [named] : toolchains.all, { isIncluded, isExcluded }, suite.runner);
-  const pairs = found.pairs.map(withRunner);
+  const { pairs, unpaired, untested } = firstFound(named ? [named] : toolchains.all, (toolchain) => {
+    const found = toolchain.findPairs({ isIncluded, isExcluded }, suite.runner);
+    return { ...found, pairs: found.pairs.map(withRunner) };
+  });
   const sentences: [string, string[]][] = [
-    ["no source was found for", found.unpaired],
-    ["no test of its own was found for", found.untested],
+    ["no source was found for", unpaired],
+    ["no test of its own was found for", untested],
     [NO_RUNNER, pairs.flatMap(({ runner, tests }) => (runner ? [] : tests))],
   ];
   const gaps = sentences.flatMap(([start, paths]) =>

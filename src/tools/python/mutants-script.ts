@@ -53,6 +53,9 @@ class Plain(MutationVisitor):
 class Decorated(Plain):
     def _skip_node_and_children(self, node):
         if isinstance(node, cst.FunctionDef) and node.decorators and node not in self._enum_creation_hooks:
+            # A signature for the type checker never runs.
+            if any(wrapper.module.code_for_node(each.decorator).endswith("overload") for each in node.decorators):
+                return True
             if positions[node].start.line not in self._ignored_node_lines:
                 node = node.with_changes(decorators=[])
         return super()._skip_node_and_children(node)

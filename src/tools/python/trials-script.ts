@@ -3,7 +3,7 @@
  * is a fork of this process, which has only loaded the libraries, and saves their start.
  */
 export const TRIALS_SCRIPT = `
-import importlib, itertools, json, math, os, select, shutil, signal, subprocess, sys, time, warnings
+import gc, importlib, itertools, json, math, os, select, shutil, signal, subprocess, sys, time, warnings
 import replaygate_tests as tests
 
 job = tests.read_request()
@@ -18,20 +18,22 @@ def listing():
         for path in (os.path.join(parent, name) for name in folders + files):
             stat = os.lstat(path)
             found[path] = (stat.st_mode,) if os.path.isdir(path) else (stat.st_mode, stat.st_size, stat.st_mtime_ns)
-    del found[source]
+    found.pop(source, None)
     return found
 
 
 def restore():
     """What one mutant made the tests write or delete would fail them for all that follow."""
     global clean
-    now = listing() if os.path.isfile(source) else {}
+    shutil.rmtree(os.environ["TMPDIR"], ignore_errors=True)
+    os.makedirs(os.environ["TMPDIR"], exist_ok=True)
+    now = listing()
     if now == clean:
         return
     for path in sorted(now, reverse=True):
         if now[path] != clean.get(path):
             shutil.rmtree(path, ignore_errors=True) if os.path.isdir(path) and not os.path.islink(path) else os.remove(path)
-    for path in sorted([source, *clean]):
+    for path in [top, *sorted(clean)]:
         kept = KEPT + path[len(top):]
         if not os.path.lexists(path):
             os.makedirs(path) if os.path.isdir(kept) else shutil.copy2(kept, path)
@@ -119,27 +121,20 @@ def control(problem, *limits):
 
 def preload(modules):
     """Says whether the libraries could be loaded without any of the project."""
-    is_own = lambda file: str(file).startswith(top + os.sep)
-    own = {name.split(".")[0] for name, file in modules.items() if is_own(file)}
+    from importlib import metadata
+
+    own = {name.split(".")[0] for name, file in modules.items() if str(file).startswith(top + os.sep)}
+    # pytest wants to be the first to load its plugins.
+    plugins = {point.module.split(".")[0] for point in metadata.entry_points(group="pytest11")}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for name, file in modules.items():
-            # pytest wants to be the first to load its plugins.
-            if file and name.split(".")[0] not in own | plugins() and not name.endswith("__main__"):
+            if file and name.split(".")[0] not in own | plugins and not name.endswith("__main__"):
                 try:
                     importlib.import_module(name)
                 except BaseException:
                     pass
     return not own & set(sys.modules)
-
-
-def plugins(known=[]):
-    if not known:
-        from importlib import metadata
-
-        points = [point for each in metadata.distributions() for point in each.entry_points if point.group == "pytest11"]
-        known.append({point.value.split(":")[0].split(".")[0] for point in points})
-    return known[0]
 
 
 home, is_forking = os.getcwd(), False
@@ -159,6 +154,8 @@ if sys.platform == "linux" and preload(first["modules"]):
     import resource
 
     is_forking, memory = True, (4 << 30) + 4096 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    # pytest collects garbage several times a run, and would copy every page of ours to do so.
+    gc.freeze()
     outcome, facts = trial(None, *limits)
     is_forking = outcome == "Survived" and facts["passed"] == first["passed"]
 
