@@ -14,7 +14,7 @@ export function progressOn(console: Console): (event: CallEvent) => void {
   let lastLine = Date.now();
   return (event) => {
     const { kind, step, message } = event;
-    if (step === "started" && (kind === "mutation" || kind === "coverage")) {
+    if (step === "started" && (kind === "mutation" || event.slot === "coverage")) {
       console.tell(`${callName(event)}${message ? ` - ${printable(message)}` : ""}`);
     }
     if (step === "done") done++;

@@ -20,7 +20,7 @@ function straySuite(loaded: unknown, suites: readonly unknown[]): string | undef
   const isStray = (value: unknown): boolean =>
     isRecord(value) &&
     typeof value.name === "string" &&
-    ("cases" in value || "pairs" in value) &&
+    ("cases" in value || "pairs" in value || "tasks" in value) &&
     !names.includes(value.name);
   return Object.entries(isRecord(loaded) ? loaded : {}).find(([, value]) => isStray(value))?.[0];
 }

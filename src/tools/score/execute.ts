@@ -126,7 +126,7 @@ export async function execute(
   for (const bug of shuffled([undefined, ...task.bugs])) {
     if (bug) failing.set(bug.id, await failingOn(bug));
     else {
-      const again = await runOn(correct, { seconds: ample });
+      const again = await runOn(correct, { seconds: ample, skip: [] });
       const unsteady = [...first.steps.keys()].find((name) => hasPassed(first, name) !== hasPassed(again, name));
       if (unsteady !== undefined)
         return { ...nothing, stopped: `the tests give two results on the same code, in ${unsteady}` };

@@ -32,11 +32,12 @@ export interface Executor {
   width: number;
   /** Throws a `CallError` where the fault is not that of the tests. */
   execute(task: ScoreTask, tests: string): Promise<Executed>;
-  /** Without it, the workers end with this process. */
+  /** Without it, the workers end with this process, or when they have been idle for long. */
   close(): Promise<void>;
 }
 
 export const DEFAULT_TIMEOUT = 5;
+const IDLE_SECONDS = 60;
 
 export function createExecutor(options: ExecutorOptions): Executor {
   const { root, python, isolation, timeout = DEFAULT_TIMEOUT, concurrency = availableParallelism() } = options;
@@ -47,6 +48,12 @@ export function createExecutor(options: ExecutorOptions): Executor {
   async function find(language: Language): Promise<{ engine: Engine; by: IsolationName }> {
     const engine = language === "python" ? await pythonEngine(root, python) : javascriptEngine();
     return { engine, by: await findIsolation(engine, isolation) };
+  }
+
+  let rest: NodeJS.Timeout | undefined;
+  async function close(): Promise<void> {
+    clearTimeout(rest);
+    await Promise.all(Object.values(idle).flatMap((workers) => workers.splice(0).map((worker) => worker.close())));
   }
 
   return {
@@ -66,10 +73,10 @@ export function createExecutor(options: ExecutorOptions): Executor {
           return { execution: await execute(engine, run, task, tests, timeout), interpreter: engine.name, by };
         } finally {
           if (worker) idle[task.language].push(worker);
+          clearTimeout(rest);
+          rest = setTimeout(close, IDLE_SECONDS * 1000).unref();
         }
       }),
-    async close() {
-      await Promise.all(Object.values(idle).flatMap((workers) => workers.splice(0).map((worker) => worker.close())));
-    },
+    close,
   };
 }

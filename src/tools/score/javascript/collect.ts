@@ -3,11 +3,14 @@ export const COLLECT: string = `
 const [names, SKIPPED] = [new Map(), Symbol()];
 let current;
 
-function fail(error) {
-  if (!current || current.outcome !== "passed") return;
+function errorName(error) {
   const missing = /^(\\S+) is not defined|^Cannot find module '(.*)'/.exec(error?.message);
-  const name = error instanceof Error ? String(error.name) + (missing ? ": " + (missing[1] ?? missing[2]) : "") : "Error";
-  Object.assign(current, error === SKIPPED ? { outcome: "skipped" } : { outcome: "failed", error: name });
+  return error instanceof Error ? String(error.name) + (missing ? ": " + (missing[1] ?? missing[2]) : "") : "Error";
+}
+
+function fail(error) {
+  if (current?.outcome !== "passed") return;
+  Object.assign(current, error === SKIPPED ? { outcome: "skipped" } : { outcome: "failed", error: errorName(error) });
 }
 
 /** Ends the step before, and begins one if it has a label. */

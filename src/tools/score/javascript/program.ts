@@ -104,7 +104,7 @@ async function main() {
   try {
     names = loadCode();
   } catch (error) {
-    finish({ broken: String(error?.name) });
+    finish({ broken: errorName(error) });
   }
   process.on("uncaughtException", fail).on("unhandledRejection", fail);
   const scope = { assert, ...framework, ...names, require: load, module: { exports: {} }, exports: {} };

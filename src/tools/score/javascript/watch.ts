@@ -43,13 +43,14 @@ function observed(name, args, action) {
 }
 
 function watched(real, hollow) {
-  if (typeof real !== "function" || watchedOnes.has(real)) return real;
+  if (Object(real) !== real || watchedOnes.has(real)) return real;
   for (const owner of [real, real.prototype ?? {}]) {
     for (const [key, each] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
       const part = ["value", "get"].find((field) => typeof each[field] === "function");
       if (part && each.configurable && key !== "constructor") Object.defineProperty(owner, key, { [part]: watched(each[part], hollow) });
     }
   }
+  if (typeof real !== "function") return real;
   const meaningless = () => (hollow === "truthy" ? { [Symbol()]: 0, meaningless: Symbol() } : Number.NaN);
   const proxy = new Proxy(real, {
     apply: (_, self, args) => (hollow ? meaningless() : observed(real.name, args, () => apply(real, self, args))),

@@ -19,7 +19,7 @@ def call_hook(owner, name, argument):
 
 
 def run_function(module, owner, name, fixtures, values, params, marks):
-    if any(m.name == "skip" or (m.name in ("skipif", "xfail") and all(m.args)) for m in marks):
+    if any(m.name == "skip" or (m.name in ("skipif", "xfail") and all(m.args) and m.named.get("condition", True)) for m in marks):
         raise Skipped()
     instance = owner() if isinstance(owner, type) else None
     function = getattr(instance or module, name)

@@ -35,7 +35,8 @@ def broken_rule(tree, code):
     for node in tree.body:
         is_lambda = isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
         name = name_of(node.targets[0]) if is_lambda else node.name if isinstance(node, DEFINITIONS) else None
-        if name in own:
+        is_fixture = any(name_of(getattr(each, "func", each)) == "fixture" for each in getattr(node, "decorator_list", []))
+        if name in own and not is_fixture:
             return "the tests define their own %s (line %d)" % (name, node.lineno)
 
 

@@ -67,7 +67,7 @@ def run_version(request, emit, leave):
         pathlib.Path(name).parent.mkdir(parents=True, exist_ok=True)
         pathlib.Path(name).write_text(text, "utf-8")
     tree = ast.parse(request["tests"])
-    has_tests = any(isinstance(node, ast.ClassDef) or isinstance(node, DEFINITIONS) and node.name.startswith("test") for node in tree.body)
+    has_tests = any(isinstance(node, DEFINITIONS) and node.name.startswith("test") for node in ast.walk(tree))
     tree.body = [node for node in tree.body if not starts_tests(node)]
     sites = with_checks(tree)
     steps = [(node.lineno, compiled([node], TESTS, seen.sites.add)) for node in tree.body]
