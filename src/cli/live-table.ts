@@ -3,7 +3,8 @@ import { setImmediate } from "node:timers/promises";
 import { lane } from "../core/concurrency.js";
 import type { Plan } from "../core/plan.js";
 import type { CallEvent, Observer } from "../core/session.js";
-import { withCleanup } from "../host/cleanup.js";
+import { count } from "../core/text.js";
+import { withInterruption } from "../host/interruption.js";
 import { painter } from "../reports/terminal.js";
 import type { Console } from "./command.js";
 import { createBoard } from "./record-board.js";
@@ -49,12 +50,22 @@ export function withLiveTable<T>(
     if (!wasDrawn) return;
     console.panel([]);
     const table = variantLines(board, { ...screenOf(paint), rows: Number.POSITIVE_INFINITY });
-    const ending = isComplete ? [] : ["Interrupted. Finished calls are kept.", ...spentLines(events), `Next: ${on}`];
-    for (const line of [...table, "", ...ending]) console.tell(line);
+    for (const line of [...table, "", ...(isComplete ? [] : interruption())]) console.tell(line);
+  }
+
+  function interruption(): string[] {
+    const cutOff = board.running();
+    return [
+      "Interrupted. Finished calls are kept.",
+      ...spentLines(events),
+      ...(cutOff > 0 ? [`Cut off, and not counted: ${count(cutOff, "call")}.`] : []),
+      "--stale redoes no recording that is still fresh, as after --force or in a suite with no dependsOn.",
+      `Next: ${on}`,
+    ];
   }
 
   process.stderr.on("resize", draw);
-  return withCleanup(close, async () => {
+  return withInterruption(close, async () => {
     const result = await play({
       onCall(event) {
         if (event.step === "started" && state === "idle") [state, drawnAt] = ["drawn", 0];

@@ -1,7 +1,7 @@
 // Shows the steps of a review, and asks about each.
 import { count, groupBy } from "../core/text.js";
 import { formatRow } from "../reports/pretty.js";
-import { withVariant } from "../reports/remarks.js";
+import { remarkText, testLine, withVariant } from "../reports/remarks.js";
 import { stateOf } from "../reports/rows.js";
 import { painter, printable } from "../reports/terminal.js";
 import type { Step } from "../suites/review-steps.js";
@@ -34,9 +34,22 @@ function inBrief({ sort, rows }: Step): string {
   return `${printable(withVariant(rows[0].assertion, rows[0]))}  ${stateOf(rows[0])}`;
 }
 
+function recordingLines({ rows, test, steady = [] }: Step, colour: boolean, verbose: boolean): string[] {
+  const title = `${withVariant(rows[0].suite, rows[0])}: a new recording, which is accepted whole or not at all`;
+  return [
+    `  ${painter(colour)("bold", printable(title))}`,
+    ...(verbose
+      ? linesOf({ sort: "change", rows }, colour, true)
+      : rows.map((row) => `    ${printable(`${row.case}: ${row.assertion}`)}  ${stateOf(row)}`)),
+    ...(steady.length > 0 ? [`    and ${count(steady.length, "result")} with the same verdict as before`] : []),
+    ...(test ? [`  ${printable(remarkText(testLine(test)))}`] : []),
+  ];
+}
+
 function linesOf(step: Step, colour: boolean, verbose: boolean): string[] {
   const { sort, rows, caseKey } = step;
   const paint = painter(colour);
+  if (sort === "recording") return recordingLines(step, colour, verbose);
   if (sort === "change" || (sort === "passes" && verbose))
     return rows.flatMap((row, at) =>
       formatRow(row, { colour, verbose }).slice(

@@ -5,6 +5,7 @@ import { formatBaseline, parseBaseline } from "../core/baseline.js";
 import { accept, diffResults } from "../core/diff.js";
 import { memoryStorage } from "../core/memory-storage.js";
 import { renameCases } from "../core/moves.js";
+import { pairingsOf } from "../core/paired-gate.js";
 import { buildReport } from "../core/report.js";
 import { acceptStep, stepsOf } from "../suites/review-steps.js";
 import { stepThrough } from "./review-dialogue.js";
@@ -31,7 +32,10 @@ async function review(before, now, keys, { moves = {}, oldTags = {}, tags = {} }
     accepted: baseline.entries,
     baselines: new Map([["s", baseline]]),
   };
-  const report = buildReport({ results: now, diff: diffResults(baseline.entries, now), notes: [], policy: {} });
+  const report = buildReport(
+    { results: now, diff: diffResults(baseline.entries, now), notes: [], policy: {} },
+    { run: pairingsOf(baseline.entries, now), base: [] },
+  );
   const [left, accepted, atEachKey] = [[...keys], [], []];
   let screen = "";
   const dialogue = {
@@ -144,4 +148,34 @@ test("a case keeps the baseline's tags, and a new case gets its own", async () =
   });
   assert.deepEqual(listed, ["a y pass", "b x pass", "c x pass"]);
   assert.deepEqual(Object.fromEntries(tags), { a: ["smoke"], b: ["smoke"], c: ["new"] });
+});
+
+/** 40 cases under the statistical gate, of which those that `fails` names fail. */
+const recorded = (take, fails) =>
+  Array.from({ length: 40 }, (_, n) =>
+    result(`c${n} x ${fails(n) ? "fail" : "pass"}`, { gate: "statistical", recorded: `${take}${n}` }),
+  );
+
+test("a new recording under the statistical gate is one step, so that no choice of flips can skew its test", async () => {
+  const [before, now] = [recorded("old", (n) => n >= 32), recorded("new", (n) => n < 8)];
+  const skipped = await review(before, now, "s");
+  assert.equal(skipped.text, skipped.stored);
+  assert.match(skipped.screen, /s: a new recording.*\n {4}c0: x {2}flipped: pass → fail\n/);
+  assert.match(skipped.screen, /and 24 results with the same verdict.*\n.*8 got worse and 8 better.*\n\[1\/1\]/);
+  const { accepted, text } = await review(before, now, "va");
+  assert.equal(accepted.length, 16);
+  assert.doesNotMatch(text, /"old\d/);
+});
+
+test("a flip on the same recording, other parameters and another variant are not taken with it", async () => {
+  const other = (take, status) => result(`c0 x ${status}`, { variant: "v", gate: "statistical", recorded: take });
+  const before = [...recorded("old", () => false), other("old", "pass")];
+  const now = [...recorded("new", (n) => n < 3), other("new", "fail")];
+  Object.assign(now[1], { recorded: "old1" });
+  Object.assign(now[2], { hash: "other" });
+  const { listed } = await review(before, now, "asss");
+  assert.deepEqual(
+    listed.filter((each) => each.endsWith("fail")),
+    ["c0 x fail"],
+  );
 });

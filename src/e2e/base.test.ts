@@ -255,4 +255,6 @@ test("outputs are attached only when asked for, old beside new, and redacted", a
   assert.deepEqual((await app.report(1, "--attach outputs")).attachments, { outputs: expected });
   app.commit();
   assert.deepEqual((await app.report(1, "--attach outputs --base main")).attachments, { outputs: expected });
+  const { before: _atBase, ...alone } = expected[0];
+  assert.deepEqual((await app.report(1, "--attach outputs")).attachments, { outputs: [alone] }, "HEAD has no old one");
 });

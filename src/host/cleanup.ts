@@ -5,10 +5,14 @@ import { join } from "node:path";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Runs `action`, then `cleanUp`, also when the process exits or is interrupted first. Inner clean-ups run first. */
-export async function withCleanup<T>(cleanUp: () => void, action: () => Promise<T>): Promise<T> {
+export async function withCleanup<T>(
+  cleanUp: () => void,
+  action: () => Promise<T>,
+  signals: readonly NodeJS.Signals[] = SIGNALS,
+): Promise<T> {
   function finish(): void {
     process.off("exit", finish);
-    for (const signal of SIGNALS) process.off(signal, interrupted);
+    for (const signal of signals) process.off(signal, interrupted);
     cleanUp();
   }
   function interrupted(signal: NodeJS.Signals): void {
@@ -18,7 +22,7 @@ export async function withCleanup<T>(cleanUp: () => void, action: () => Promise<
   }
   process.setMaxListeners(process.getMaxListeners() + 1);
   process.prependListener("exit", finish);
-  for (const signal of SIGNALS) process.prependListener(signal, interrupted);
+  for (const signal of signals) process.prependListener(signal, interrupted);
   try {
     return await action();
   } finally {

@@ -48,7 +48,7 @@ function trialLines(summary: TrialSummary, mostNames: number): Remark[] {
 
 const VERDICTS = { regression: "regression", "no-regression": "no regression", "too-few": "too few cases to tell" };
 
-function testLine(test: PairedTest): Remark {
+export function testLine(test: PairedTest): Remark {
   const { verdict, cases, worse, better, unevaluable, change, p, alpha, detectable, collapsed } = test;
   const moved = change === 0 ? "no change" : `${change < 0 ? "down" : "up"} ${points(change)}`;
   const sentences = [

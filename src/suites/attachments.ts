@@ -4,9 +4,10 @@ import type { Attachment, Attachments } from "../core/attachment.js";
 import { casePath, parseCaseFile } from "../core/case-file.js";
 import type { ReportedChange } from "../core/gate.js";
 import { isRecord, own } from "../core/json.js";
+import { pairUp } from "../core/pairing.js";
 import { isIntact } from "../core/recording.js";
 import type { Redactor } from "../core/redact.js";
-import { caseKey, compareCases } from "../core/result.js";
+import { caseKey, compareCases, keyOf } from "../core/result.js";
 import type { CaseRun } from "../core/run.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
 import { filesAt, knownRef } from "../host/git.js";
@@ -20,6 +21,18 @@ export interface Attaching {
   earlier: "store" | { commit: string | undefined; root: string };
 }
 
+/** The cases that have a recording which the baseline has not seen. */
+function redoneIn(runs: readonly CaseRun[], { accepted }: Project): Set<string> {
+  const entries = new Map(accepted.map((entry) => [keyOf(entry), entry]));
+  const redone = runs
+    .flatMap((run) => run.results)
+    .filter((result) => {
+      const entry = entries.get(keyOf(result));
+      return entry && pairUp(entry, result).isRedone;
+    });
+  return new Set(redone.map(caseKey));
+}
+
 function outputsOf(project: Project, runs: readonly CaseRun[], { diff, earlier }: Attaching): Attachments["outputs"] {
   const { root, ports } = project;
   const troubled = runs.flatMap((run) => run.results).filter(({ status }) => status !== "pass");
@@ -31,13 +44,16 @@ function outputsOf(project: Project, runs: readonly CaseRun[], { diff, earlier }
   const paths = new Set(shown.map(({ path }) => `${STORE_FOLDER}/${path}`));
   const committed = earlier === "store" || commit === undefined ? undefined : filesAt(earlier.root, commit, [...paths]);
   const redactors = new Map(project.suites.map(({ plan }) => [plan.name, plan.redactor]));
+  const redone = earlier === "store" || earlier.commit ? undefined : redoneIn(runs, project);
 
   return shown.flatMap(({ at, path, slot, text: after }) => {
     const file = earlier === "store" ? ports.storage.read(path) : committed?.get(`${STORE_FOLDER}/${path}`);
     const recording = own(parseCaseFile(file, path).slots, slot)?.recording;
     const result = isIntact(ports, slot, recording) ? recording.result : undefined;
     // Redacted again, since the suite may hide more today.
-    const before = isRecord(result) ? shownOutput(result.output, redactors.get(at.suite) as Redactor) : undefined;
+    const found = isRecord(result) ? shownOutput(result.output, redactors.get(at.suite) as Redactor) : undefined;
+    // Once a new recording is committed, HEAD no longer has the output that the baseline judged.
+    const before = found === after && redone?.has(caseKey(at)) ? undefined : found;
     const isNews = news.has(caseKey(at)) || (before ?? after) !== after;
     return isNews ? [{ ...at, ...(before !== undefined && { before }), after }] : [];
   });

@@ -4,8 +4,9 @@ import type { Accepted, DiffEntry } from "../core/diff.js";
 import { compareItems } from "../core/findings.js";
 import type { ReportedChange } from "../core/gate.js";
 import { METRICS_CASE } from "../core/metric.js";
+import { type PairedTest, pairingsOf } from "../core/paired-gate.js";
 import type { RunReport } from "../core/report.js";
-import { keyOf, type Result, type ResultKey, subjectOf } from "../core/result.js";
+import { groupKeyOf, keyOf, type Result, type ResultKey, subjectOf } from "../core/result.js";
 import { tagsOfMetrics } from "../core/selection.js";
 import { groupBy, percent } from "../core/text.js";
 import { updateBaselines, type Whereabouts } from "../core/update-baseline.js";
@@ -16,18 +17,21 @@ export type ChangedRow = Row & { change: DiffEntry };
 
 export interface Step {
   /** A move renames a case in the baseline, and takes none of its results. */
-  sort: "change" | "move" | "passes";
+  sort: "change" | "move" | "passes" | "recording";
   rows: [ChangedRow, ...ChangedRow[]];
   /** Equal for the steps of one case. The step that gathers the new passes of all cases has none. */
   caseKey?: string;
+  /** Of a `recording`: its paired test, and its results that have no change to show. */
+  test?: PairedTest | undefined;
+  steady?: Result[];
 }
 
 type Reviewed = Pick<Project, "ports" | "suites" | "measured" | "accepted" | "baselines">;
 
 const caseKeyOf = (key: ResultKey): string => `${key.suite}\0${key.case}`;
 const isNewPass = ({ change }: ChangedRow): boolean => change.change === "added" && change.to === "pass";
-const canBeTaken = ({ change }: ChangedRow): boolean =>
-  change.to !== "unevaluable" && change.change !== "known" && change.change !== "moved";
+const isOffered = (row: Row): row is ChangedRow =>
+  row.change !== undefined && row.change.to !== "unevaluable" && !["known", "moved"].includes(row.change.change);
 
 /** A result is stored whole, with what the diff lets pass in silence: a drop within the tolerance, or new findings. */
 function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result | undefined): DiffEntry {
@@ -43,10 +47,31 @@ function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result 
   return { ...change, ...(message && { message }), findings: (now.findings ?? []).filter(({ id }) => ids.has(id)) };
 }
 
+/**
+ * What the statistical gate tests is one step for each suite and variant. Taking only its gains would make noise read as
+ * a regression, and taking only some of its losses would make a regression read as noise.
+ */
+function recordingSteps(report: RunReport, accepted: readonly Accepted[], rows: readonly Row[]): Step[] {
+  const tested = pairingsOf(accepted, report.results).filter(
+    ({ isRedone, broken, before, now }) =>
+      isRedone && broken === 0 && !now.includes("?") && now.length >= before.length,
+  );
+  const keys = new Set(tested.map(keyOf));
+  const own = rows.filter((row) => keys.has(keyOf(row)));
+  return [...groupBy(own, groupKeyOf)].flatMap(([group, some]): Step[] => {
+    const [first, ...rest] = some.filter(isOffered);
+    const steady = some.flatMap((row) => (isOffered(row) ? [] : (row.result ?? [])));
+    const test = report.statistics?.find((each) => groupKeyOf(each) === group);
+    return first ? [{ sort: "recording", rows: [first, ...rest], caseKey: `\0${group}`, test, steady }] : [];
+  });
+}
+
 export function stepsOf(report: RunReport, { accepted }: Reviewed): Step[] {
   const before = new Map(accepted.map((entry) => [keyOf(entry), entry]));
-  const changed = rowsOf(report).filter((row): row is ChangedRow => row.change !== undefined);
-  const steps: Step[] = [];
+  const everyRow = rowsOf(report);
+  const steps = recordingSteps(report, accepted, everyRow);
+  const together = new Set<Row>(steps.flatMap(({ rows }) => rows));
+  const changed = everyRow.filter((row): row is ChangedRow => row.change !== undefined && !together.has(row));
   const passes: ChangedRow[] = [];
   const add = (sort: Step["sort"], [first, ...rest]: readonly ChangedRow[], caseKey?: string): void => {
     if (first) steps.push({ sort, rows: [first, ...rest], ...(caseKey && { caseKey }) });
@@ -55,7 +80,7 @@ export function stepsOf(report: RunReport, { accepted }: Reviewed): Step[] {
     const moved = all.find(({ change }) => change.movedFrom);
     // A new assertion must carry the move too. Stored alone under the new id, it would make the rest read as removed.
     const move = moved && { movedFrom: moved.change.movedFrom as string };
-    const rows = all.filter(canBeTaken).map((row) => ({
+    const rows = all.filter(isOffered).map((row) => ({
       ...row,
       change: { ...disclosed(row.change, before.get(keyOf(row)), row.result), ...move },
     }));
@@ -83,12 +108,12 @@ function whereaboutsOf(rows: readonly Row[], { suites, measured, baselines }: Re
 }
 
 /** Writes one step to the baseline, and returns its changes. */
-export function acceptStep({ sort, rows }: Step, project: Reviewed): ReportedChange[] {
+export function acceptStep({ sort, rows, steady = [] }: Step, project: Reviewed): ReportedChange[] {
   const write = (results: Result[], diff: DiffEntry[]): ReportedChange[] =>
     updateBaselines(project.ports, "all", { results, diff, suites: whereaboutsOf(rows, project) });
   if (sort !== "move")
     return write(
-      rows.flatMap(({ result }) => result ?? []),
+      [...rows.flatMap(({ result }) => result ?? []), ...steady],
       rows.map(({ change }) => change),
     );
   // With no verdict to store, the case is renamed and its entries stay as they are.
