@@ -4,6 +4,7 @@ import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
 import { CallError, codeOf } from "../core/errors.js";
 import { withCleanup } from "./cleanup.js";
+import { familyOf } from "./descendants.js";
 
 export interface Command {
   /** For messages. */
@@ -28,6 +29,7 @@ export interface Finished {
 }
 
 const LONGEST_LOG = 1_000_000;
+const LAST_OUTPUT_MS = 2000;
 
 const PROVIDER_VARIABLE = /^(?:OPENAI|AZURE_OPENAI|ANTHROPIC|GEMINI|OLLAMA|COPILOT)_|^GOOGLE_API_KEY$/i;
 /** Inherited from a parent `node --test`, these make a child report to it, and every mutant seems to survive. */
@@ -46,14 +48,22 @@ export function toolEnvironment(): NodeJS.ProcessEnv {
   };
 }
 
-export function killTree({ pid }: ChildProcess): void {
-  if (pid === undefined) return;
+const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
+
+function kill(target: number): void {
   try {
-    if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    else process.kill(-pid, "SIGKILL");
+    process.kill(target, "SIGKILL");
   } catch (error) {
     if (codeOf(error) !== "ESRCH" && codeOf(error) !== "EPERM") throw error;
   }
+}
+
+/** Once a program has ended, only its process group still shows what it started. */
+export function killTree(child: ChildProcess): void {
+  const { pid } = child;
+  if (pid === undefined) return;
+  if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+  else for (const target of isRunning(child) ? familyOf(pid).flatMap((each) => [-each, each]) : [-pid]) kill(target);
 }
 
 /** Runs a program in a process group of its own, none of which outlives the call. */
@@ -62,6 +72,10 @@ export function runProcess(command: Command): Promise<Finished> {
   const child = spawn(command.program, command.args, { cwd, env, shell, detached: process.platform !== "win32" });
   let log = "";
   let limit: NodeJS.Timeout | undefined;
+  function closePipes(): void {
+    child.stdout.destroy();
+    child.stderr.destroy();
+  }
   const finished = new Promise<Finished>((resolve, reject) => {
     const late = (): void => reject(new CallError(`${name} did not finish within ${seconds} s`, "timeout"));
     if (seconds !== undefined) limit = setTimeout(late, seconds * 1000);
@@ -76,14 +90,17 @@ export function runProcess(command: Command): Promise<Finished> {
     // A program need not read its input.
     child.stdin.on("error", () => {}).end(command.input);
     child.on("error", (error) => reject(new CallError(`cannot start ${name} (${codeOf(error)})`)));
-    // What the program left running would hold its pipes open.
-    child.on("exit", () => killTree(child));
+    // What the program left running would hold its pipes open, and a daemon has left the group.
+    child.on("exit", () => {
+      killTree(child);
+      setTimeout(() => setImmediate(closePipes), LAST_OUTPUT_MS).unref();
+    });
     child.on("close", (code) => resolve({ code, log: stripVTControlCharacters(log) }));
   });
   return withCleanup(
     () => {
       clearTimeout(limit);
-      if (child.exitCode === null && child.signalCode === null) killTree(child);
+      if (isRunning(child)) killTree(child);
     },
     () => finished,
   );
