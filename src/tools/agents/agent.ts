@@ -13,6 +13,10 @@ export type Permission = (typeof PERMISSIONS)[number] | `shell(${string})`;
 /** The start of the commands that a permission allows, if it is limited to some. */
 export const commandOf = (given: string): string | undefined => /^shell\(([\w./@][\w ./@=+-]*)\)$/.exec(given)?.[1];
 
+/** The agent may run some commands, and not all. */
+export const hasLimitedShell = (allow: readonly Permission[]): boolean =>
+  !allow.includes("shell") && allow.some((each) => commandOf(each) !== undefined);
+
 export const permission: Rule<Permission> = (value, where) => {
   const word = text(value, where);
   if (PERMISSIONS.some((each) => each === word) || commandOf(word) !== undefined) return word as Permission;

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { readCopilotEvents } from "../../formats/agent-copilot.js";
 import { withScratchFolder } from "../../host/cleanup.js";
 import { isFile } from "../../host/disk.js";
-import { type AgentRunner, commandOf, GITHUB_LAYOUT, type Permission } from "./agent.js";
+import { type AgentRunner, commandOf, GITHUB_LAYOUT, hasLimitedShell, type Permission } from "./agent.js";
 import { runAgentCli } from "./agent-cli.js";
 
 /** What is not allowed is denied, since Copilot approves commands such as `cat` by itself. */
 function permissionArgs(allow: readonly Permission[]): string[] {
   const commands = allow.flatMap((permission) => commandOf(permission) ?? []);
   const rule = (kind: string, isAllowed: boolean): string => `--${isAllowed ? "allow" : "deny"}-tool=${kind}`;
-  const isLimited = commands.length > 0 && !allow.includes("shell");
+  const isLimited = hasLimitedShell(allow);
   return [
     rule("write", allow.includes("write")),
     allow.includes("network") ? "--allow-all-urls" : rule("url", false),
