@@ -37,7 +37,8 @@ export function readSources(root) {
   const listed = rows.map((row) => pageLink(row).href);
   const placeOf = ({ path }) => (listed.includes(path) ? listed.indexOf(path) : listed.length);
   const docs = readdirSync(join(root, "docs"), { recursive: true })
-    .filter((file) => file.endsWith(".md"))
+    // A skill is for agents, and starts with front matter.
+    .filter((file) => file.endsWith(".md") && !file.endsWith("SKILL.md"))
     .sort()
     .map((file) => read(`docs/${file.replaceAll("\\", "/")}`))
     .sort((a, b) => placeOf(a) - placeOf(b))

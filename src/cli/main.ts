@@ -9,6 +9,7 @@ import type { Command, Console } from "./command.js";
 import { compare } from "./compare.js";
 import { evaluate } from "./evaluate.js";
 import { commandHelp, mainHelp } from "./help.js";
+import { improve } from "./improve.js";
 import { init } from "./init.js";
 import { initStryker } from "./init-stryker.js";
 import { lint } from "./lint.js";
@@ -43,6 +44,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   calibrate,
   mcp,
   serve,
+  improve,
   evaluate,
   score,
   validate,

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { withScratchFolder } from "./cleanup.js";
-import { findUp, isFolder } from "./disk.js";
+import { findUp, isFile, isFolder } from "./disk.js";
 import { git, placeInRepository } from "./git.js";
 
 /** A package of the same repository must lead into the copy, or today's code would pass for the commit's. */
@@ -22,6 +22,22 @@ function linkPackages(from: string, to: string, top: string, copy: string): void
   }
 }
 
+/** The arguments with which git lists what `linkInstalled` looks through. */
+export const UNTRACKED = ["ls-files", "-z", "--others", "--directory"];
+
+/** Links node_modules and Python's environments. Packages from above the repository go beside the copy. */
+export function linkInstalled(top: string, copy: string, listing: Buffer): void {
+  const untracked = listing.toString().split("\0");
+  for (const folder of untracked.filter((path) => isFolder(join(top, path)))) {
+    const [from, to] = [resolve(top, folder), resolve(copy, folder)];
+    if (basename(folder) === "node_modules") linkPackages(from, to, top, copy);
+    else if (isFile(join(from, "pyvenv.cfg")) && isFolder(dirname(to)) && !isFolder(to))
+      symlinkSync(from, to, "junction");
+  }
+  const above = findUp(dirname(top), "node_modules");
+  if (above) linkPackages(above, join(dirname(copy), "node_modules"), top, copy);
+}
+
 /** `action` gets the project's root in the copy, and a scratch folder beside it. */
 export function withCheckout<T>(
   root: string,
@@ -35,12 +51,7 @@ export function withCheckout<T>(
     git(top, ["read-tree", "--no-sparse-checkout", commit], { env });
     git(top, ["checkout-index", "--all", `--prefix=${copy}/`], { env });
     // Other untracked files stay out: a built file is today's, and says nothing about the commit.
-    const untracked = git(top, ["ls-files", "-z", "--others", "--directory"]).toString().split("\0");
-    for (const folder of untracked.filter((path) => basename(path) === "node_modules" && isFolder(join(top, path)))) {
-      linkPackages(join(top, folder), join(copy, folder), top, copy);
-    }
-    const above = findUp(dirname(top), "node_modules");
-    if (above) linkPackages(above, join(scratch, "node_modules"), top, copy);
+    linkInstalled(top, copy, git(top, UNTRACKED));
     return action(resolve(copy, prefix), scratch);
   });
 }

@@ -8,10 +8,10 @@ import { groupBy, oneLine, shellWord } from "../core/text.js";
 import { isFile, isFolder, pathFrom, upwards } from "./disk.js";
 
 /** Set for a git hook, these would make git take the working folder for the repository's top. */
-const HOOK_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX)$/;
+export const HOOK_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX)$/;
 
 interface GitOptions {
-  input?: string;
+  input?: string | Buffer | undefined;
   env?: Record<string, string>;
 }
 

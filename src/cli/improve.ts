@@ -1,0 +1,32 @@
+import type { Command } from "./command.js";
+import { CALL_FLAGS, LISTING_FLAGS } from "./shared-flags.js";
+
+export const improve: Command = {
+  summary: "Let a coding agent strengthen a pair's tests, and keep the best attempt that harms nothing",
+  takesNoPath: true,
+  flags: {
+    pair: { value: "SOURCE=TEST", repeats: true, help: "the source file, and a test file that the agent may edit" },
+    agent: { value: "RUNNER", help: "copilot, claude, command:LINE or script:FILE" },
+    criterion: { value: "ID", help: "the criterion to raise (default: the weakest)" },
+    attempts: { value: "N", help: "how many attempts to make (default 3)" },
+    apply: { help: "apply the best attempt to your files" },
+    output: { value: "FILE", help: "where to keep the patch (default: in the .git folder)" },
+    model: { value: "MODEL", help: "the agent's model" },
+    allow: { value: "WHAT", repeats: true, help: "besides writing: shell, shell(COMMAND) or network" },
+    timeout: { value: "SECONDS", help: "for the agent, in each attempt (default 600)" },
+    copy: { value: "GLOB", repeats: true, help: "files that git ignores and the tests need" },
+    "no-judge": { help: "leave out the judge's criteria" },
+    ...LISTING_FLAGS,
+    concurrency: { value: "N", help: "calls to the judge at once (default 4)" },
+    "no-install": CALL_FLAGS["no-install"],
+  },
+  examples: [
+    ["improve --pair src/cart.ts=test/cart.test.ts --agent claude", "show the best of three attempts"],
+    ["improve --pair src/cart.ts=test/cart.test.ts --agent copilot --criterion mutation-score --apply", "and take it"],
+  ],
+
+  async execute(_path, given, console) {
+    const { runImprove } = await import("./improve-request.js");
+    return runImprove(given, console);
+  },
+};

@@ -1,0 +1,108 @@
+// One attempt: the agent's turn, the rules on what it may change, and the score of its patch.
+import { join } from "node:path";
+import { DIRECTIVE } from "../../analysis/rules/silence.js";
+import { credentialValues } from "../../core/credentials.js";
+import { isInputError } from "../../core/errors.js";
+import { type Attempt, judgeAttempt } from "../../core/improvement.js";
+import { describeError } from "../../core/play.js";
+import type { Redactor } from "../../core/redact.js";
+import type { ResultKey } from "../../core/result.js";
+import { STORE_FOLDER } from "../../core/stored-json.js";
+import { count, listSome } from "../../core/text.js";
+import type { Changes, Snapshot } from "../../host/snapshot.js";
+import type { AgentJob, AgentRunner } from "../../tools/agents/agent.js";
+import { type Scores, type Scoring, score } from "./score.js";
+
+export interface Experiment {
+  snapshot: Snapshot;
+  /** From the top of the repository to the project's root, and to the pair's files. */
+  prefix: string;
+  source: string;
+  tests: readonly string[];
+  runner: AgentRunner;
+  job: Omit<AgentJob, "workspace" | "attempt">;
+  scoring: Scoring;
+  redactor: Redactor;
+  original: Scores;
+  criterion: ResultKey;
+  /** By patch, since a judge would give the same tests a second chance. */
+  scored: Map<string, Attempt>;
+}
+
+export interface Tried {
+  attempt: Attempt;
+  patch?: Buffer;
+}
+
+/** An agent may run replaygate itself. */
+export const isStored = (path: string): boolean => `/${path}`.includes(`/${STORE_FOLDER}/`);
+
+function forbiddenFile({ edited, gone }: Changes, { source, tests }: Experiment): string | undefined {
+  const touched = [...edited, ...gone];
+  if (touched.includes(source)) return `it changed the source, ${source}`;
+  const others = touched.filter((path) => !tests.includes(path) && !isStored(path));
+  if (others.length > 0) return `it changed ${listSome(others, 3)}, and may change only the tests`;
+  const lost = gone.find((path) => tests.includes(path));
+  return lost && `it removed ${lost}`;
+}
+
+function forbiddenText(patch: string, { scoring }: Experiment): string | undefined {
+  const linesWith = (mark: string, text: string): number =>
+    patch.split("\n").filter((line) => line.startsWith(mark) && line.includes(text)).length;
+  const adds = (text: string): boolean => linesWith("+", text) > linesWith("-", text);
+  if (adds(DIRECTIVE)) return `it added a ${DIRECTIVE} comment`;
+  if (credentialValues(scoring.ports.variables()).some(adds))
+    return "it wrote a credential of the environment into a test";
+  return undefined;
+}
+
+/** A finding goes away with its test, and no criterion need notice. */
+function lostTests({ tests: was }: Scores, { tests: now }: Scores): string | undefined {
+  if (now.skipped > was.skipped) return `it skips ${count(now.skipped - was.skipped, "more test")}`;
+  return now.passed < was.passed ? `it has ${count(was.passed - now.passed, "test")} fewer` : undefined;
+}
+
+/** In a worktree that no agent has been in, so that what is scored is the patch and nothing else. */
+function scorePatch(patch: Buffer, experiment: Experiment): Promise<Attempt> {
+  const { snapshot, prefix, scoring, original, criterion } = experiment;
+  return snapshot.withWorktree(async ({ top }) => {
+    snapshot.apply(top, patch);
+    const scores = await score(join(top, prefix), scoring);
+    const judged = judgeAttempt(original.results, scores.results, criterion);
+    const lost = (judged.outcome === "better" || judged.outcome === "same") && lostTests(original, scores);
+    return lost ? { ...judged, outcome: "refused", message: lost } : judged;
+  });
+}
+
+export async function makeAttempt(index: number, experiment: Experiment): Promise<Tried> {
+  const { snapshot, prefix, tests, runner, job, scoring, redactor, scored } = experiment;
+  const said = (error: unknown): string => describeError(error, scoring.ports, redactor);
+  const made = await snapshot.withWorktree(async (worktree) => {
+    const workspace = join(worktree.top, prefix, ".");
+    try {
+      await runner.run({ ...job, workspace, attempt: index });
+      return { changes: worktree.changes(), patch: worktree.patch(tests) };
+    } catch (error) {
+      return { failure: said(error) };
+    }
+  });
+  if (made.failure !== undefined) return { attempt: { outcome: "failed", message: made.failure } };
+  const { changes, patch } = made;
+  const added = changes.added.filter((path) => !isStored(path)).map((path) => redactor.text(path));
+  const ended = (attempt: Attempt): Tried => ({
+    attempt: { ...attempt, ...(added.length > 0 && { leftOut: added }) },
+    patch,
+  });
+  const refusal = forbiddenFile(changes, experiment) ?? forbiddenText(patch.toString(), experiment);
+  if (refusal) return ended({ outcome: "refused", message: redactor.text(refusal) });
+  if (patch.length === 0) return ended({ outcome: "same", message: "it did not change the tests" });
+  const key = patch.toString("latin1");
+  // The suite may no longer load, as when the tests stop showing what runs them.
+  const unloadable = (error: unknown): Attempt => {
+    if (!isInputError(error)) throw error;
+    return { outcome: "unproven", message: said(error) };
+  };
+  const attempt = scored.get(key) ?? (await scorePatch(patch, experiment).catch(unloadable));
+  scored.set(key, attempt);
+  return ended(attempt);
+}

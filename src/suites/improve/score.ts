@@ -1,0 +1,59 @@
+// Scores the tests in a worktree. Every call is made afresh and none is stored, so the original and each attempt meet
+// the same tools, and the user's recordings are neither read nor written.
+import type { Pair, TestFacts } from "../../assertions/pair.js";
+import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
+import type { Result } from "../../core/result.js";
+import { runPlans } from "../../core/run.js";
+import { createSession, type SessionOptions } from "../../core/session.js";
+import { isUnevaluable } from "../../core/verdict.js";
+import { nodePorts } from "../../host/node-ports.js";
+import type { ToolOptions } from "../../tools/runner.js";
+import { planTestSuite } from "../test-suite.js";
+import type { Subject } from "./subjects.js";
+
+export interface Scoring extends Pick<SessionOptions, "onCall" | "concurrency"> {
+  subjects: readonly Subject[];
+  /** Those of the user's own folder, which has the `.env`. */
+  ports: Ports;
+  tools: ToolOptions;
+}
+
+export interface Scores {
+  results: Result[];
+  /** Over all the cases. */
+  tests: Pick<TestFacts, "passed" | "skipped">;
+}
+
+export function plansIn(root: string, { subjects, ports: own, tools }: Scoring): { plans: Plan[]; ports: Ports } {
+  const ports = { ...nodePorts(root), variables: own.variables, judge: own.judge, deadline: own.deadline };
+  const plans = subjects.map(({ spec, cases, excuses }) => {
+    const plan = planTestSuite(spec, { root, ports, tools });
+    return { ...plan, ...excuses, cases: plan.cases.filter(({ id }) => cases.includes(id)) };
+  });
+  return { plans, ports };
+}
+
+export async function score(root: string, scoring: Scoring): Promise<Scores> {
+  const { plans, ports } = plansIn(root, scoring);
+  const pairs: Pair[] = [];
+  const watched = (planned: PlannedCase): PlannedCase => ({
+    ...planned,
+    async gather(scope, assertions) {
+      const subject = await planned.gather(scope, assertions);
+      pairs.push(subject.evidence as Pair);
+      return subject;
+    },
+  });
+  const runs = await runPlans(
+    plans.map((plan) => ({ ...plan, cases: plan.cases.map(watched) })),
+    createSession(ports, { mode: "live", onCall: scoring.onCall, concurrency: scoring.concurrency }),
+  );
+  const tests = { passed: 0, skipped: 0 };
+  for (const run of await Promise.all(pairs.map((pair) => pair.testRun()))) {
+    if (isUnevaluable(run)) continue;
+    tests.passed += run.result.passed;
+    tests.skipped += run.result.skipped;
+  }
+  return { results: runs.flatMap((run) => run.results), tests };
+}
