@@ -18,7 +18,7 @@ const containsOptions = shape({ ignoreCase: optional(flag), wholeWord: optional(
 const WORD_CHARACTER = String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}_]`;
 
 /** The verdict on whether the wanted texts are in any of the places given. */
-function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
+export function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
   const patterns = wanted.map((each) => {
     const source = options.wholeWord
       ? `(?<!${WORD_CHARACTER})${escapeRegex(each.normalize())}(?!${WORD_CHARACTER})`

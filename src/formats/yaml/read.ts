@@ -4,6 +4,7 @@ import { normalizeLineEnds } from "../../core/text.js";
 import { refuseCodeFence, withoutByteOrderMark } from "../decode.js";
 import { blockNode, misplaced } from "./block.js";
 import { atDocumentEnd, type Cursor, cursorOver, skipSpace, startsLine, stop } from "./cursor.js";
+import type { Node } from "./node.js";
 import { type Path, treeToJson } from "./to-json.js";
 
 export interface YamlOptions {
@@ -58,7 +59,7 @@ function closeDocument(cursor: Cursor): void {
   }
 }
 
-export function readYaml(text: string, { textKeys = [] }: YamlOptions = {}): Json {
+export function yamlTree(text: string): { cursor: Cursor; root: Node } {
   const lines = normalizeLineEnds(withoutByteOrderMark(text));
   refuseCodeFence(lines);
   const cursor = cursorOver(lines.endsWith("\n") ? lines : `${lines}\n`);
@@ -73,5 +74,10 @@ export function readYaml(text: string, { textKeys = [] }: YamlOptions = {}): Jso
   openDocument(cursor);
   const root = blockNode(cursor, -1, "value", 0);
   closeDocument(cursor);
+  return { cursor, root };
+}
+
+export function readYaml(text: string, { textKeys = [] }: YamlOptions = {}): Json {
+  const { cursor, root } = yamlTree(text);
   return treeToJson(cursor, root, (path) => textKeys.includes(path.at(-1) as string) && isMemberOfCase(path));
 }

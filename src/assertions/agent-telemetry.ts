@@ -1,0 +1,114 @@
+// What the agent did on the way: its tool calls, the files that it reached, and what it used.
+import type { Check } from "../core/assertion.js";
+import { nameGlob } from "../core/glob.js";
+import { isRecord } from "../core/json.js";
+import { flag, oneOrSome, optional, type Rule, reject, shape, text, wholeFrom } from "../core/rules.js";
+import { count, listSome, oneLine } from "../core/text.js";
+import { fail, pass, unevaluable } from "../core/verdict.js";
+import { COUNT_RULES, counted, rangeOf } from "./agent-files.js";
+import { type AgentCheck, holds, labelled, pathMatcher, unreported } from "./agent-run.js";
+import { maxTokens } from "./budget.js";
+import { type Output, outputOf } from "./output.js";
+import { finder } from "./text.js";
+
+const word = optional(text);
+const TOOL_RULES = { name: word, tool: word, args_contain: word, text: word, ignore_case: optional(flag) };
+const [calledKeys, bannedKeys] = [shape({ ...TOOL_RULES, ...COUNT_RULES }), shape(TOOL_RULES)];
+
+/** `name` is the tool's, unless `tool` gives that. It is then the assertion's. */
+export function toolUse(isBan: boolean): Rule<AgentCheck> {
+  return (value, where) => {
+    const keys = (isBan ? bannedKeys : calledKeys) as typeof calledKeys;
+    const given = keys(isRecord(value) ? value : { name: text(value, where) }, where);
+    const tool = given.tool ?? text(given.name, `${where}.name`);
+    if (given.text && given.args_contain) reject(where, "has both text and args_contain. Give one.");
+    const wanted = given.args_contain ?? given.text;
+    const options = given.ignore_case ? { ignoreCase: true } : {};
+    const find = wanted === undefined ? undefined : finder([wanted], options);
+    const range = isBan ? { min: 0, max: 0 } : (rangeOf(given, where) ?? { min: 1 });
+    return labelled(given.tool && given.name, {
+      id: `tool-${isBan ? "not-" : ""}called(${tool}${wanted === undefined ? "" : `:${oneLine(wanted)}`})`,
+      kind: "rule",
+      params: { tool, text: wanted, ...options, ...range },
+      needsAgent: true,
+      restsOn: () => (find ? ["arguments"] : []),
+      check({ toolCalls }) {
+        if (!toolCalls) return unreported("its tool calls");
+        const calls = toolCalls.filter(({ name }) => name === tool);
+        const others = calls.filter(({ args }) => find?.(outputOf(args ?? "").texts()).status === "fail");
+        const gap = others.some(({ cut }) => cut)
+          ? unevaluable("no-evidence", "the arguments of a call were too long to keep")
+          : undefined;
+        const found = calls.length - others.length;
+        return counted(found, range, count(found, "call"), gap);
+      },
+    });
+  };
+}
+
+/** A call that was refused breaks a ban too: the agent tried. */
+export function fileAccess(sort: "read" | "written", isBan: boolean): (pattern: string) => AgentCheck {
+  return (pattern) => ({
+    id: `file-${isBan ? "not-" : ""}${sort}(${pattern})`,
+    kind: "rule",
+    params: { pattern },
+    needsAgent: true,
+    restsOn: () => ["access"],
+    check(run, { ports }) {
+      const access = run[sort];
+      const isNamed = pathMatcher(pattern);
+      const matching = (paths: readonly string[] = []): string[] =>
+        paths.filter((path) => [path, ports.relativize(path), path.split("/").at(-1) as string].some(isNamed));
+      const done = [...new Set(matching([...(access?.paths ?? []), ...(sort === "written" ? run.touched : [])]))];
+      const tried = matching(access?.tried);
+      const listed = (paths: string[]): string => listSome(paths.map(ports.relativize));
+      if (done.length > 0) return isBan ? fail(`${sort}: ${listed(done)}`) : pass();
+      if (isBan && tried.length > 0) return fail(`tried: ${listed(tried)}`);
+      if (!access) return unreported(`which files were ${sort}`);
+      if (access.unseen.length === 0) return holds(isBan, `no such file was ${sort}`);
+      return unevaluable("no-evidence", `the agent used ${listSome(access.unseen)}, which can reach files unseen`);
+    },
+  });
+}
+
+function tokenCap(max: number, of?: "input" | "output"): AgentCheck {
+  const { check, ...label } = maxTokens(max, of && { of }) as Check<Output>;
+  return {
+    ...label,
+    needsAgent: true,
+    async check({ usage }, scope, path) {
+      const verdict = await check(outputOf("", { usage }), scope, path);
+      return verdict.status === "unevaluable" ? unreported("its tokens") : verdict;
+    },
+  };
+}
+
+function onlyModels(allowed: string[]): AgentCheck {
+  const globs = allowed.map(nameGlob);
+  return {
+    id: "models",
+    kind: "rule",
+    params: { allowed },
+    needsAgent: true,
+    restsOn: () => [],
+    check({ models = [] }) {
+      if (models.length === 0) return unreported("its models");
+      const others = models.filter((model) => !globs.some((isAllowed) => isAllowed(model)));
+      return holds(others.length === 0, `not allowed: ${listSome(others)}`);
+    },
+  };
+}
+
+const cap = optional(wholeFrom(0));
+const budgetKeys = shape({ max_total: cap, max_input: cap, max_output: cap, models: optional(oneOrSome(text)), name: word });
+
+export const tokenBudget: Rule<AgentCheck[]> = (value, where) => {
+  const { max_total: total, max_input: input, max_output: output, models, name } = budgetKeys(value, where);
+  const checks = [
+    total !== undefined && tokenCap(total),
+    input !== undefined && tokenCap(input, "input"),
+    output !== undefined && tokenCap(output, "output"),
+    models && onlyModels(models),
+  ].flatMap((check) => (check ? [labelled(name, check)] : []));
+  return checks.length > 0 ? checks : reject(where, "has no limit. Give max_total, max_input, max_output or models.");
+};

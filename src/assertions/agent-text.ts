@@ -1,0 +1,165 @@
+// The text of the answer or of a file, held to the assertions that outputs have.
+import type { Check } from "../core/assertion.js";
+import { fingerprint, isRecord, type Json } from "../core/json.js";
+import {
+  anyText,
+  anything,
+  type Checked,
+  flag,
+  oneOrSome,
+  optional,
+  type Rule,
+  regex,
+  reject,
+  shape,
+  text,
+  wholeFrom,
+} from "../core/rules.js";
+import { listSome, oneLine } from "../core/text.js";
+import { fail, pass, type Unevaluable, type Verdict } from "../core/verdict.js";
+import { sectionsOf } from "../formats/markdown.js";
+import { type AgentCheck, type AgentRun, holds, innerGlob, labelled, type Part } from "./agent-run.js";
+import { firstDifference } from "./equals.js";
+import { type Output, onJson, outputOf } from "./output.js";
+import { childrenOf, path as jsonPath, reach } from "./path.js";
+import { finder, matches } from "./text.js";
+
+type Source = { place: string; text: string | Unevaluable };
+
+/** The answer, or the files that match. What must be there is looked for in the first, and what must not be in all. */
+export function sourcesOf(run: AgentRun, pattern: string | undefined, isBan = false): Source[] {
+  if (pattern === undefined) return [{ place: "the answer", text: run.answer }];
+  const { paths, gap } = run.files.match(pattern);
+  const found = paths.slice(0, isBan ? undefined : 1).map((place) => ({ place, text: run.files.text(place) }));
+  return gap && (isBan || found.length === 0) ? [...found, { place: pattern, text: gap }] : found;
+}
+
+type Label = Pick<AgentCheck, "kind" | "params"> & { name: string; about: string; isBan?: boolean };
+
+function onText(label: Label, pattern: string | undefined, judge: (output: Output) => Verdict): AgentCheck {
+  const { name, about, kind, params, isBan } = label;
+  return {
+    id: `${name}(${pattern === undefined ? "" : `${pattern}:`}${oneLine(about)})`,
+    kind,
+    params: { ...(params as object), path: pattern },
+    needsAgent: pattern === undefined,
+    restsOn: (run) =>
+      pattern === undefined ? ["answer"] : sourcesOf(run, pattern, isBan).map(({ place }): Part => `file:${place}`),
+    check(run) {
+      const verdicts = sourcesOf(run, pattern, isBan).map(({ place, text }) => {
+        const verdict = typeof text === "string" ? judge(outputOf(text)) : text;
+        return verdict.message && verdict !== text ? { ...verdict, message: `in ${place}: ${verdict.message}` } : verdict;
+      });
+      const first = (status: Verdict["status"]): Verdict | undefined => verdicts.find((each) => each.status === status);
+      return first("fail") ?? first("unevaluable") ?? first("pass") ?? fail(`no file matches ${pattern}`);
+    },
+  };
+}
+
+const needles = optional(oneOrSome(text));
+const NEEDLE_RULES = { text: needles, all: needles, any: needles, ignore_case: optional(flag), name: optional(text) };
+const SOURCE_RULES = { path: optional(innerGlob), file: optional(innerGlob) };
+const sourceKeys = shape({ ...NEEDLE_RULES, ...SOURCE_RULES });
+
+function patternOf({ path, file }: { path?: string | undefined; file?: string | undefined }, where: string) {
+  return path !== undefined && file !== undefined ? reject(where, "has both path and file. Give one.") : (path ?? file);
+}
+
+function searchOf(given: Partial<Checked<typeof sourceKeys>>, where: string, isBan: boolean, fold = (each: string) => each) {
+  const [texts, second] = [given.text, given.all, given.any].filter((each) => each !== undefined);
+  if (!texts || second) reject(where, "needs exactly one of text, all and any.");
+  if (texts.some((each) => fold(each) === "")) reject(where, "looks for white space alone, which is passed over.");
+  const options = { ...(given.ignore_case && { ignoreCase: true }), ...(given.any && !isBan && { any: true }) };
+  const [findAll, finders] = [finder(texts.map(fold), options), texts.map((each) => finder([each], options))];
+  function search(places: string[]): Verdict {
+    if (!isBan) return findAll(places.map(fold));
+    const found = texts?.filter((_, index) => finders[index]?.(places).status === "pass") ?? [];
+    return holds(found.length === 0, `found: ${listSome(found.map((each) => `"${each}"`))}`);
+  }
+  return { about: texts.join(), params: { texts, ...options }, search };
+}
+
+function containing(name: string, keys: Rule<Partial<Checked<typeof sourceKeys>>>, fold?: typeof oneLine) {
+  const isBan = name.startsWith("not");
+  return (value: unknown, where: string): AgentCheck => {
+    const given = isRecord(value) ? keys(value, where) : { text: [text(value, where)] };
+    const { search, ...label } = searchOf(given, where, isBan, fold);
+    const check = onText({ name, kind: "rule", isBan, ...label }, patternOf(given, where), (output) => search(output.texts()));
+    return labelled(given.name, check);
+  };
+}
+
+export const containsText = containing("contains", sourceKeys);
+export const lacksText = containing("not-contains", sourceKeys);
+export const containsProse = containing("prose-contains", sourceKeys, oneLine);
+export const answerContains = containing("contains", shape(NEEDLE_RULES));
+
+const sectionKeys = shape({ section: text, max_chars: optional(wholeFrom(1)), ...NEEDLE_RULES, ...SOURCE_RULES });
+
+export function inSection(isBan: boolean): Rule<AgentCheck> {
+  return (value, where) => {
+    const { section, max_chars: longest, ...given } = sectionKeys(value, where);
+    const { search, about, params } = searchOf(given, where, isBan);
+    const name = isBan ? "section-not-contains" : "section-contains";
+    const label = { name, isBan, about: `${section}:${about}`, params: { ...params, section, longest } };
+    const check = onText({ ...label, kind: "rule" }, patternOf(given, where), (output) => {
+      const bodies = sectionsOf(output.text(), section).map((body) => body.trimStart().slice(0, longest).normalize());
+      if (bodies.length > 0) return search(bodies);
+      const message = `there is no heading "${section}"`;
+      return isBan ? { ...pass(), message, caveat: true } : fail(message);
+    });
+    return labelled(given.name, check);
+  };
+}
+
+const matchKeys = shape({ pattern: text, flags: optional(anyText), name: optional(text), ...SOURCE_RULES });
+
+export const matchesPattern: Rule<AgentCheck> = (value, where) => {
+  const given = matchKeys(isRecord(value) ? value : { pattern: text(value, where) }, where);
+  // The format has no /.../ form, so a pattern may start and end with a slash.
+  const pattern = regex({ pattern: given.pattern.replace(/^\//, "\\/"), flags: given.flags?.toLowerCase() }, where);
+  const { kind, params, check } = matches(pattern) as Check<Output>;
+  const label = { name: "matches", about: given.pattern, kind, params };
+  return labelled(given.name, onText(label, patternOf(given, where), check as (output: Output) => Verdict));
+};
+
+const JSON_RULES = { query: optional(jsonPath), name: optional(text), ...SOURCE_RULES };
+const WHOLE = jsonPath("$", "");
+
+function onField(
+  label: Omit<Label, "about">,
+  given: Checked<ReturnType<typeof shape<typeof JSON_RULES>>>,
+  where: string,
+  problemOf: (value: Json | undefined) => string | false | undefined,
+): AgentCheck {
+  const { query = WHOLE } = given;
+  const params = { ...(label.params as object), query: query.text };
+  const judge = onJson((root) => {
+    const problems = reach(root, query).flatMap(({ place, value }) => {
+      const problem = problemOf(value);
+      return problem ? [`${place} ${problem}`] : [];
+    });
+    return holds(problems.length === 0, listSome(problems, 3));
+  });
+  return labelled(given.name, onText({ ...label, params, about: query.text }, patternOf(given, where), judge));
+}
+
+const jsonKeys = shape({ ...JSON_RULES, exists: optional(flag), equals: anything });
+
+export const jsonField: Rule<AgentCheck> = (value, where) => {
+  const { exists = true, equals, ...given } = jsonKeys(value, where);
+  const expected = equals === undefined ? undefined : fingerprint(equals);
+  if (!exists && expected !== undefined) reject(where, "has equals beside exists: false. Give one.");
+  const kind = expected === undefined ? "structural" : "exact";
+  return onField({ name: "json-path", kind, params: { exists, expected } }, given, where, (found) => {
+    if (found === undefined) return exists && "is missing";
+    const difference = expected === undefined ? undefined : firstDifference(found, expected);
+    return exists ? difference && `differs: ${difference}` : "is there";
+  });
+};
+
+export const jsonEmpty: Rule<AgentCheck> = (value, where) =>
+  onField({ name: "json-empty", kind: "structural", params: {} }, shape(JSON_RULES)(value, where), where, (found) => {
+    const isEmpty = found === undefined || found === null || found === "" || childrenOf(found)?.length === 0;
+    return !isEmpty && "is not empty";
+  });

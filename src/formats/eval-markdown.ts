@@ -1,0 +1,140 @@
+// An `*.eval.md` file as the data that the builder also makes. Its keys are checked later, in one place for both.
+import { isRecord, type Json, type JsonObject } from "../core/json.js";
+import { shape } from "../core/rules.js";
+import { nearest, suggest } from "../core/text.js";
+import { lineAt } from "./decode.js";
+import { type Fence, outlineOf, type Section, stopAt } from "./eval-sections.js";
+import type { Node } from "./yaml/node.js";
+import { yamlTree } from "./yaml/read.js";
+import { type Path, treeToJson } from "./yaml/to-json.js";
+
+/** The line of each field, by a name such as `assert.contains[0].text`. It is only worked out for an error. */
+export type Lines = Map<string, () => number | undefined>;
+
+/** Values under these keys stay as they are written, so that `text: 1.10` is not the number 1.1. */
+const TEXT_KEYS = ["name", "target", "tags", "text", "all", "any", "section", "golden", "args_contain"];
+
+function isText(path: Path): boolean {
+  const keys = path.filter((step) => typeof step === "string");
+  const key = keys.at(-1) ?? "";
+  return !keys.includes("equals") && keys[0] !== "stage" && (TEXT_KEYS.includes(key) || key.endsWith("contains"));
+}
+
+const below = (field: string, key: string): string => (field ? `${field}.${key}` : key);
+
+function dataOf({ text, line }: Fence, field: string, lines: Lines): JsonObject {
+  if (/^\s*$/.test(text.replace(/^[ \t]*#.*/gm, ""))) return {};
+  // With blank lines in front, the YAML reader's own messages name the lines of the whole file.
+  const { cursor, root } = yamlTree("\n".repeat(line) + text);
+  const data = treeToJson(cursor, root, isText);
+  if (!isRecord(data)) stopAt(line + 1, "the block must hold keys with values, as in key: value.");
+  function note(node: Node, name: string, at: number): void {
+    lines.set(name, () => lineAt(cursor.text, at));
+    if (node.kind === "list") for (const [index, item] of node.items.entries()) note(item, `${name}[${index}]`, item.at);
+    if (node.kind !== "map") return;
+    for (const { key, value, at } of node.entries) if (key.kind === "scalar") note(value, below(name, key.text), at);
+  }
+  note(root, field, root.at);
+  return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
+}
+
+/** The fences that each section reads. */
+const SECTIONS: Record<string, readonly string[]> = {
+  setup: ["yaml"],
+  act: ["prompt", "yaml"],
+  assert: ["yaml", "judge"],
+};
+
+const languageOf = ({ language }: Fence): string => (["json", "yml"].includes(language) ? "yaml" : language);
+
+/** Notes may stand anywhere, but not what looks like a prompt or checks, since it would never run. */
+function refuseStray({ title, line, fences, lines }: Section): void {
+  const names = ["Setup", "Act", "Assert"];
+  const meant = names.find((name) => new RegExp(`^${name}`, "i").test(title)) ?? nearest(title, names);
+  if (title !== "" && meant && fences.some((fence) => ["yaml", "prompt", "judge"].includes(languageOf(fence))))
+    stopAt(line, `the section "${title}" would not be read. Did you mean "## ${meant}"?`);
+  const stray = fences.find(({ language }) => language === "prompt" || language === "judge");
+  if (stray) {
+    const home = stray.language === "prompt" ? "Act" : "Assert";
+    stopAt(stray.line, `this ${stray.language} fence would not be read. Put it under "## ${home}".`);
+  }
+  const sunk = lines.find((each) => /^#+ *(?:setup|act|assert) *$/i.test(each));
+  if (sunk && fences.length > 0) stopAt(line, `the heading "${sunk}" below would not be read. Start it with "## ".`);
+}
+
+function fencesOf(section: Section | undefined, name: string): Map<string, Fence> {
+  const known = SECTIONS[name] as readonly string[];
+  const fences = new Map<string, Fence>();
+  // A prompt that is written as prose may show any code.
+  const isProse = name === "act" && !section?.fences.some((fence) => known.includes(languageOf(fence)));
+  for (const fence of isProse ? [] : (section?.fences ?? [])) {
+    const language = languageOf(fence);
+    const hint = language ? suggest(language, known) : "If it is part of the one before, give that four backticks.";
+    if (!known.includes(language)) stopAt(fence.line, `this fence would not be read. ${hint}`);
+    if (fences.has(language)) stopAt(fence.line, `this is the section's second ${language} fence. Join the two.`);
+    fences.set(language, fence);
+  }
+  return fences;
+}
+
+const passed = (value: unknown): Json | undefined => value as Json | undefined;
+const actKeys = shape({ prompt: passed, agent: passed, skill: passed, timeout: passed });
+
+function actOf(section: Section | undefined, lines: Lines): JsonObject {
+  const fences = fencesOf(section, "act");
+  const [asData, asText] = [fences.get("yaml"), fences.get("prompt")];
+  const act = (asData ? actKeys(dataOf(asData, "", lines), "") : {}) as JsonObject;
+  if (asText && act.prompt !== undefined) stopAt(asText.line, "the prompt is given twice. Remove one.");
+  if (!section || act.prompt !== undefined) return act;
+  if (asData && !asText) stopAt(asData.line, "there is no prompt. Add a prompt key here, or a prompt fence.");
+  lines.set("prompt", () => (asText ?? section).line);
+  const prompt = asText?.text ?? section.lines.join("\n").trim();
+  return asText || prompt ? { ...act, prompt } : act;
+}
+
+function assertOf(section: Section, lines: Lines): JsonObject {
+  const fences = fencesOf(section, "assert");
+  const [asData, criteria] = [fences.get("yaml"), fences.get("judge")];
+  const data = asData ? dataOf(asData, "assert", lines) : {};
+  if (!criteria) return data;
+  const others = [data.judge ?? []].flat();
+  if (!Array.isArray(data.judge)) {
+    for (const [name, line] of [...lines]) lines.set(name.replace(/^assert\.judge(?=\.|$)/, "$&[0]"), line);
+  }
+  lines.set(`assert.judge[${others.length}]`, () => criteria.line);
+  return { ...data, judge: [...others, { criteria: criteria.text }] };
+}
+
+const slugOf = (title: string): string =>
+  title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "");
+
+/** Fills `lines` as it reads, so that they serve its own errors too. */
+export function readEvalMarkdown(markdown: string, lines: Lines): JsonObject {
+  const { front, title, summary, sections } = outlineOf(markdown);
+  const named = new Map<string, Section>();
+  for (const section of sections) {
+    const name = section.title.toLowerCase();
+    if (name !== "description" && !Object.hasOwn(SECTIONS, name)) refuseStray(section);
+    else if (named.has(name)) stopAt(section.line, `the section "${section.title}" appears twice. Join the two.`);
+    else named.set(name, section);
+  }
+  const head = front ? dataOf(front, "", lines) : {};
+  for (const [key, home] of Object.entries({ setup: "Setup", prompt: "Act", assert: "Assert" })) {
+    if (key in head) stopAt(lines.get(key)?.() ?? 1, `${key} does not go into the front matter, but under "## ${home}".`);
+    lines.set(key, () => named.get(home.toLowerCase())?.line);
+  }
+  const [setup, checks] = [fencesOf(named.get("setup"), "setup").get("yaml"), named.get("assert")];
+  const description = named.get("description")?.lines.join("\n").trim();
+  return {
+    ...(title && { name: slugOf(title) }),
+    ...(summary && { summary }),
+    ...head,
+    ...(description && { description }),
+    ...(setup && { setup: dataOf(setup, "setup", lines) }),
+    ...actOf(named.get("act"), lines),
+    ...(checks && { assert: assertOf(checks, lines) }),
+  };
+}
