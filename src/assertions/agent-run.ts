@@ -65,10 +65,10 @@ function spelledOut(whole: string, members: string): string {
 /** A glob as `core/glob.ts` reads it. */
 export const plainGlob = (pattern: string): string => pattern.replace(/\[([\w.-]+)\]/g, spelledOut);
 
-/** A folder stands for everything below it. */
-export function pathMatcher(pattern: string): (path: string) => boolean {
+/** With `takesFolders`, a folder stands for everything below it. */
+export function pathMatcher(pattern: string, takesFolders = true): (path: string) => boolean {
   const [itself, below] = [pathGlob(plainGlob(pattern)), pathGlob(`${plainGlob(pattern)}/**`)];
-  return (path) => pattern === "." || itself(path) || below(path);
+  return (path) => pattern === "." || itself(path) || (takesFolders && below(path));
 }
 
 /** Syntax that would be taken literally is refused: it would match nothing, and "absent" would pass. */

@@ -12,17 +12,18 @@ import { type Path, treeToJson } from "./yaml/to-json.js";
 export type Lines = Map<string, () => number | undefined>;
 
 /** Values under these keys stay as they are written, so that `text: 1.10` is not the number 1.1. */
-const TEXT_KEYS = ["name", "target", "tags", "text", "all", "any", "section", "golden", "args_contain"];
+const TEXT_KEYS = ["name", "tags", "text", "all", "any", "section", "golden", "args_contain"];
 
 function isText(path: Path): boolean {
   const keys = path.filter((step) => typeof step === "string");
   const key = keys.at(-1) ?? "";
-  return !keys.includes("equals") && keys[0] !== "stage" && (TEXT_KEYS.includes(key) || key.endsWith("contains"));
+  const isData = ["equals", "stage", "runner"].some((each) => keys.includes(each));
+  return !isData && (TEXT_KEYS.includes(key) || key.endsWith("contains"));
 }
 
 const below = (field: string, key: string): string => (field ? `${field}.${key}` : key);
 
-function dataOf({ text, line }: Fence, field: string, lines: Lines): JsonObject {
+export function dataOf({ text, line }: Omit<Fence, "language">, field: string, lines: Lines): JsonObject {
   if (/^\s*$/.test(text.replace(/^[ \t]*#.*/gm, ""))) return {};
   // With blank lines in front, the YAML reader's own messages name the lines of the whole file.
   const { cursor, root } = yamlTree("\n".repeat(line) + text);

@@ -27,7 +27,7 @@ export function normalizePath(root: string, path: string): string {
 }
 
 /** Made by tools and different on each machine, so no wildcard enters or matches them. */
-const GENERATED = new Set(["node_modules", ".git", STORE_FOLDER, "__pycache__", ".DS_Store", "Thumbs.db"]);
+export const GENERATED = new Set(["node_modules", ".git", STORE_FOLDER, "__pycache__", ".DS_Store", "Thumbs.db"]);
 
 function expand(root: string, given: string): string[] {
   const pattern = normalizePath(root, given);

@@ -25,23 +25,35 @@ function straySuite(loaded: unknown, suites: readonly unknown[]): string | undef
   return Object.entries(isRecord(loaded) ? loaded : {}).find(([, value]) => isStray(value))?.[0];
 }
 
-function importProblem(error: unknown, file: string, ports: Ports): InputError {
-  const message = oneLine(ports.relativize(messageOf(error)).replace(/\nRequire stack:.*/s, ""));
-  const line = new RegExp(`${escapeRegex(basename(file))}:(\\d+)`).exec(
-    String((error as Error | undefined)?.stack),
-  )?.[1];
-  const isAbsent = /Cannot find (?:package|module) 'replaygate/.test(message);
-  return new InputError(
-    `${file}${line ? `:${line}` : ""}: ${message}${isAbsent ? ". Install replaygate in this project." : ""}`,
-  );
+/** The line of a file that an error's stack shows. */
+export function lineIn(error: unknown, file: string): number | undefined {
+  const stack = String((error as Error | undefined)?.stack);
+  return Number(new RegExp(`${escapeRegex(basename(file))}:(\\d+)`).exec(stack)?.[1]) || undefined;
 }
 
-export async function importSuites(file: string, { root, ports }: { root: string; ports: Ports }): Promise<unknown> {
+function importProblem(error: unknown, file: string, ports: Ports): InputError {
+  const message = oneLine(ports.relativize(messageOf(error)).replace(/\nRequire stack:.*/s, ""));
+  const line = lineIn(error, file);
+  const [, absent] = /Cannot find (?:package|module) '(replaygate|@?evalpilot)/.exec(message) ?? [];
+  const fix = absent === "replaygate" ? "Install replaygate in this project." : 'Import Eval from "replaygate".';
+  return new InputError(`${file}${line ? `:${line}` : ""}: ${message}${absent ? `. ${fix}` : ""}`);
+}
+
+type Project = { root: string; ports: Ports };
+
+export async function importModule<T>(file: string, { root, ports }: Project, read: (loaded: unknown) => T): Promise<T> {
   const path = join(root, file);
   const { importFile, typeScriptImporter } = await import("../host/typescript-loader.js");
   try {
     const load = isTypeScript(file) ? await typeScriptImporter(dirname(path)) : importFile;
-    const loaded = await withDeadline(load(path), { deadline: ports.deadline, seconds: 120, what: "the file" });
+    return read(await withDeadline(load(path), { deadline: ports.deadline, seconds: 120, what: "the file" }));
+  } catch (error) {
+    throw importProblem(error, file, ports);
+  }
+}
+
+export function importSuites(file: string, project: Project): Promise<unknown> {
+  return importModule(file, project, (loaded) => {
     const exported = defaultOf(loaded);
     // A module with no default export is an object with no prototype, or in CommonJS an empty one.
     const isSuite = isRecord(exported) && Object.getPrototypeOf(exported) && Object.keys(exported).length > 0;
@@ -52,7 +64,5 @@ export async function importSuites(file: string, { root, ports }: { root: string
     throw new InputError(
       `the suite exported as "${stray}" would not run. Put it in the default export, which can be a list.`,
     );
-  } catch (error) {
-    throw importProblem(error, file, ports);
-  }
+  });
 }

@@ -6,17 +6,27 @@ import { isRecord } from "../core/json.js";
 import type { Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import type { LoadedSuite } from "../core/selection.js";
-import { isFile } from "../host/disk.js";
+import { isFile, readUserText } from "../host/disk.js";
 import { type Location, projectFiles } from "../host/project.js";
 import type { ToolOptions } from "../tools/runner.js";
 import { withCaseFiles } from "./case-files.js";
 import { readDataSuites } from "./data-files.js";
+import type { Found } from "./evals/load-evals.js";
 import { externalApp } from "./external-app.js";
 import { importSuites } from "./import-suites.js";
 import { planOutputSuite } from "./output-suite.js";
 import { withPriceFile } from "./price-file.js";
 
 const SUITE_FILE = /\.suite\.(?:[cm]?[jt]s|json|ya?ml|JSON|YA?ML)$/;
+export const EVAL_FILE = /\.eval\.(?:md|[cm]?[jt]s)$/;
+
+/** Other tools name their files `*.eval.ts` too, and importing one may start paid calls. */
+function isOurEval(root: string, file: string): boolean {
+  if (!EVAL_FILE.test(file) || !isCode(file)) return EVAL_FILE.test(file);
+  const source = within(file, () => readUserText(join(root, file)));
+  const isForeign = /["'](?:evalite|braintrust|autoevals|vitest|langsmith|axiom|promptfoo|@lmnr-ai|@jest|node:test)\b/;
+  return /["'](?:replaygate|@?evalpilot)\b/.test(source) || !isForeign.test(source);
+}
 
 export interface LoadContext extends Location {
   ports: Ports;
@@ -42,7 +52,8 @@ async function planner(suite: Record<string, unknown>, context: LoadContext): Pr
   return () => planTestSuite(suite, context);
 }
 
-export async function loadFile(file: string, context: LoadContext): Promise<LoadedSuite[]> {
+export async function loadFile(file: string, context: LoadContext, found: Found = {}): Promise<LoadedSuite[]> {
+  if (EVAL_FILE.test(file)) return (await import("./evals/load-evals.js")).loadEvals(file, context, found);
   const content = isCode(file) ? await importSuites(file, context) : readDataSuites(context, file);
   const suites: unknown[] = Array.isArray(content) ? content : [content];
   if (suites.length === 0) throw new InputError(`${file}: the list of suites is empty.`);
@@ -68,25 +79,26 @@ export function checkNames(loaded: readonly LoadedSuite[]): void {
 
 export function suiteFiles(location: Location): string[] {
   const { root, path } = location;
-  if (isFile(join(root, path)) && !SUITE_FILE.test(path)) {
+  if (isFile(join(root, path)) && !SUITE_FILE.test(path) && !EVAL_FILE.test(path)) {
     throw new InputError(`${path} is not a suite file. Name it like support.suite.ts or unit.suite.json.`);
   }
-  return projectFiles(location).filter((file) => SUITE_FILE.test(file));
+  return projectFiles(location).filter((file) => SUITE_FILE.test(file) || isOurEval(root, file));
 }
 
 /** Names the first problem of every file, so that one round of fixes is enough. */
 export async function loadSuites(context: LoadContext): Promise<LoadedSuite[]> {
   const loaded: LoadedSuite[] = [];
-  const problems: string[] = [];
+  const problems = new Set<string>();
+  const found: Found = {};
   for (const file of suiteFiles(context)) {
     try {
-      loaded.push(...(await loadFile(file, context)));
+      loaded.push(...(await loadFile(file, context, found)));
     } catch (error) {
       if (!isInputError(error)) throw error;
-      problems.push(error.message);
+      problems.add(error.message);
     }
   }
-  if (problems.length > 0) throw new InputError(problems.join("\n"));
+  if (problems.size > 0) throw new InputError([...problems].join("\n"));
   checkNames(loaded);
   return loaded;
 }

@@ -1,0 +1,126 @@
+// How an eval comes by its evidence: the `agent` call.
+import type { AgentCheck, AgentRun, Part } from "../../assertions/agent-run.js";
+import type { Placed, Scope } from "../../core/assertion.js";
+import type { Call, Hashes } from "../../core/call.js";
+import { CallError } from "../../core/errors.js";
+import { evaluate, type Subject } from "../../core/evaluate.js";
+import { compareWithRaw, restoreVerdict } from "../../core/hidden.js";
+import { slotIn } from "../../core/trials.js";
+import { isUnevaluable } from "../../core/verdict.js";
+import { withScratchFolder } from "../../host/cleanup.js";
+import { hashFile } from "../../host/files.js";
+import type { AgentJob, AgentRunner } from "../../tools/agents/agent.js";
+import { digestOf, shownOutput } from "../output-case.js";
+import { type AgentRecord, changedParts, isAgentRecord, redacted } from "./agent-record.js";
+import { changesIn, keptCalls, LARGEST_TEXT } from "./capture.js";
+import { copyInto, type Staging } from "./staging.js";
+import { omitted, recordedWorkspace } from "./workspaces.js";
+
+export interface AgentTask extends Pick<AgentJob, "prompt" | "root" | "model" | "allow" | "seconds"> {
+  runner: AgentRunner;
+  staging: Staging;
+  inputs: Hashes;
+  recordLatency: boolean;
+}
+
+function runAgent(task: AgentTask, { ports, take }: Scope): Promise<AgentRecord> {
+  const { runner, staging, prompt, root, model, allow, seconds } = task;
+  const { agent, skill, missing } = staging;
+  if (missing) throw new CallError(missing);
+  return withScratchFolder(async (workspace) => {
+    const placement = new Map([...staging.definitions, ...staging.copies]);
+    copyInto(workspace, root, placement);
+    const staged = new Map([...placement.keys()].map((path) => [path, hashFile(workspace, path)]));
+    const edited = [...placement].find(([to, from]) => staged.get(to) !== task.inputs[`file:${from}`]);
+    if (edited) throw new CallError(`${edited[1]} changed while replaygate was running`);
+    const env = Object.fromEntries(ports.variables().toReversed());
+    const job = { prompt, root, model, allow, seconds, agent, skill, workspace, env, attempt: take?.trial ?? 0 };
+    const started = ports.now();
+    const { answer, toolCalls, usage, ...facts } = await runner.run(job);
+    return {
+      ...facts,
+      usage: task.recordLatency ? { ...usage, latency: Math.round(ports.now() - started) } : usage,
+      output: answer.length > LARGEST_TEXT ? null : answer,
+      toolCalls: toolCalls && keptCalls(toolCalls),
+      ...changesIn(workspace, staged),
+    };
+  });
+}
+
+function evidenceOf(record: AgentRecord, { root, staging }: AgentTask): AgentRun {
+  const { output, files, deleted, toolCalls, read, written, usage, models } = record;
+  return {
+    ...{ toolCalls, read, written, usage, models },
+    answer: output ?? omitted("the answer", "too-large"),
+    files: recordedWorkspace(root, staging, record),
+    touched: [...files.map(({ path }) => path), ...deleted],
+  };
+}
+
+/** An address in one file must not cost a new run for an assertion on another. */
+function restsOnAny(parts: readonly Part[], assertion: object, run: AgentRun): boolean {
+  const own = (assertion as AgentCheck).restsOn?.(run);
+  return !own || parts.includes("names") || own.some((part) => parts.includes(part));
+}
+
+function subjectOf(record: AgentRecord, task: AgentTask, scope: Scope): Subject<AgentRun> {
+  const { hidden, usage = {}, ...facts } = record;
+  const evidence = evidenceOf(record, task);
+  return {
+    evidence,
+    digest: digestOf(facts, scope),
+    usage: () => usage,
+    async show(wanted) {
+      const slot = slotIn(scope.take ?? { trial: 0 }, "agent");
+      return wanted.includes("outputs") ? { output: { slot, text: shownOutput(record.output, scope.redactor) } } : {};
+    },
+    settle:
+      hidden &&
+      ((check, verdict) =>
+        restsOnAny(hidden.parts, check.assertion, evidence)
+          ? restoreVerdict(hidden, hidden.reached, check, verdict, scope)
+          : verdict),
+  };
+}
+
+function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<AgentRun>[]): Call<AgentRecord> {
+  const { redactor, ports } = scope;
+  const safeFrom = (record: AgentRecord): AgentRecord => redacted(record, redactor, ports.relativize);
+  return {
+    kind: "agent",
+    slot: "agent",
+    inputs: task.inputs,
+    isResult: isAgentRecord,
+    redact: safeFrom,
+    async perform() {
+      const result = await runAgent(task, scope);
+      const provenance = task.runner.name;
+      redactor.refresh();
+      const safe = safeFrom(result);
+      const parts = changedParts(result, safe);
+      if (parts.length === 0) return { result, provenance };
+      const sides = { raw: evidenceOf(result, task), redacted: evidenceOf(safe, task), sameShape: false, reached: "" };
+      const exposed = assertions.filter(({ assertion }) => restsOnAny(parts, assertion, sides.redacted));
+      return { result: { ...result, hidden: { ...(await compareWithRaw(exposed, sides, scope)), parts } }, provenance };
+    },
+    async outdated(record) {
+      if (changedParts(record, redacted(record, redactor)).length > 0) return "the recording holds text that is now redacted";
+      if (task.recordLatency && record.usage?.latency === undefined) return "the recording has no duration";
+      if (!record.hidden) return undefined;
+      const subject = subjectOf(record, task, scope);
+      const offline = assertions.filter(({ assertion }) => (assertion as AgentCheck).reads !== "stored");
+      const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
+      const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
+      return isStale ? "an assertion has not seen the run before redaction" : undefined;
+    },
+  };
+}
+
+export async function playedRun(
+  task: AgentTask,
+  scope: Scope,
+  assertions: readonly Placed<AgentRun>[],
+): Promise<Subject<AgentRun>> {
+  const played = await scope.play(agentCall(task, scope, assertions));
+  return isUnevaluable(played) ? { evidence: played } : subjectOf(played.result, task, scope);
+}

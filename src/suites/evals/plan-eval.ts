@@ -1,0 +1,90 @@
+// An eval is a suite with one case.
+import { join } from "node:path";
+import type { AgentRun } from "../../assertions/agent-run.js";
+import type { Hashes } from "../../core/call.js";
+import { hashValue } from "../../core/hash.js";
+import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
+import { createRedactor, safeId } from "../../core/redact.js";
+import { reject } from "../../core/rules.js";
+import { unevaluable } from "../../core/verdict.js";
+import { isFile } from "../../host/disk.js";
+import { normalizePath } from "../../host/files.js";
+import { type AgentChoice, agentRunner } from "../../tools/agents/runners.js";
+import { dependencyInputs, planOf } from "../common.js";
+import { type AgentTask, playedRun } from "./agent-call.js";
+import type { Definition } from "./definitions.js";
+import type { CheckedEval } from "./eval-spec.js";
+import { stagingOf } from "./staging.js";
+import { repository } from "./workspaces.js";
+
+export interface EvalSite {
+  root: string;
+  ports: Ports;
+  /** The eval's file, from the root. */
+  file: string;
+  definitions(): Definition[];
+}
+
+/** An agent that is a command has its own files too. Those that it only imports go under `dependsOn`. */
+function filesOfCommand(choice: AgentChoice, root: string): string[] {
+  if (typeof choice === "string" || !("command" in choice)) return [];
+  const words = typeof choice.command === "string" ? choice.command.split(/\s+/) : choice.command;
+  return words.filter((word) => word.startsWith("./") && isFile(join(root, word))).map((word) => normalizePath(root, word));
+}
+
+function taskOf(spec: CheckedEval, site: EvalSite): AgentTask {
+  const { root, ports } = site;
+  const { prompt = "", runner: choice = "copilot", model, allow = ["write"], timeout: seconds = 600 } = spec;
+  const runner = agentRunner(choice);
+  const staging = stagingOf(spec, { ...site, runner });
+  const { agent, skill, definitions, copies } = staging;
+  const layout = copies.size > 0 ? Object.fromEntries(copies) : undefined;
+  const values = { prompt, runner: choice, model, allow: [...new Set(allow)].sort(), agent, skill, layout };
+  const files = [...definitions.values(), ...copies.values(), ...filesOfCommand(choice, root)];
+  const inputs: Hashes = dependencyInputs(spec.dependsOn, ports);
+  for (const [name, value] of Object.entries(values)) if (value !== undefined) inputs[name] = hashValue(ports, value);
+  for (const file of files) inputs[`file:${file}`] = ports.files.hash(file);
+  return { prompt, root, model, allow, seconds, runner, staging, inputs, recordLatency: false };
+}
+
+/** `own` is the eval alone, and `spec` has the shared settings too. */
+export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): Plan {
+  const { root, ports } = site;
+  const { name, state, checks, tags } = spec;
+  const redactor = createRedactor(ports.variables, spec.redact);
+  const skipped = state === "stub" ? "stub" : tags.includes("skip") ? "skip" : undefined;
+  const task = state === "agent" && !skipped ? taskOf(spec, site) : undefined;
+  const trials = state === "agent" ? (spec.trials ?? 1) : 1;
+  if (state === "structural" && (own.trials ?? 1) > 1) reject("trials", "need a prompt. The repository is the same each time.");
+  if (state !== "stub" && own.passRate !== undefined && trials === 1) reject("passRate", "needs more than one trial.");
+  const answer = unevaluable("no-evidence", "the eval has no prompt, and so no answer");
+  const planned: PlannedCase<AgentRun> = {
+    id: safeId(name, redactor, ports),
+    tags,
+    assertions: checks,
+    trials,
+    passRate: spec.passRate,
+    skipped,
+    gather: async (scope, placed) =>
+      task ? playedRun(task, scope, placed) : { evidence: { answer, files: repository(root, ports.files), touched: [] } },
+  };
+  const notes = [
+    skipped === "stub" && "[stub] it has no prompt and no assertions yet, and does not run",
+    skipped === "skip" && 'it has the tag "skip", and does not run',
+    task?.staging.missing,
+    !skipped && !spec.judge && checks.some(({ needsJudge }) => needsJudge) && "it asks a judge, and evals.config.yaml names none",
+    task?.runner.name === "scripted" && "its runner is a script, so no agent is tested",
+  ];
+  // What is shared may name an assertion that only other evals have.
+  const suite = { ...spec, advisory: own.advisory, waive: spec.waive.map((waiver) => ({ ...waiver, case: "*" })) };
+  const plan = planOf({ ...suite, $schema: undefined }, ports, {
+    sort: "eval",
+    cases: [planned as unknown as PlannedCase],
+    notes: notes.flatMap((note) => (note ? [redactor.text(note)] : [])),
+    redactor,
+    timeout: 120,
+    gate: task && (spec.gate === "statistical" || (spec.gate === undefined && trials > 1)) ? "statistical" : undefined,
+  });
+  return { ...plan, advisory: spec.advisory ?? [] };
+}

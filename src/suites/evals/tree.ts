@@ -1,0 +1,49 @@
+// Listings that never follow a link.
+import { readdirSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { diskError, pathFrom } from "../../host/disk.js";
+import { GENERATED } from "../../host/files.js";
+import { isOutside } from "../../tools/agents/workspace-paths.js";
+
+/** Sorted paths from the top. */
+export interface Tree {
+  files: string[];
+  /** Links, pipes and the like. */
+  others: string[];
+  /** What tools generate, such as `node_modules`. */
+  generated: string[];
+  /** Folders that could not be read. */
+  closed: string[];
+}
+
+export function treeOf(top: string, enters: (path: string, name: string) => boolean = () => true): Tree {
+  const tree: Tree = { files: [], others: [], generated: [], closed: [] };
+  function visit(folder: string): void {
+    for (const entry of entriesOf(folder)) {
+      const path = folder ? `${folder}/${entry.name}` : entry.name;
+      if (GENERATED.has(entry.name)) tree.generated.push(path);
+      else if (!entry.isDirectory()) (entry.isFile() ? tree.files : tree.others).push(path);
+      else if (enters(path, entry.name)) visit(path);
+    }
+  }
+  function entriesOf(folder: string) {
+    try {
+      return readdirSync(join(top, folder), { withFileTypes: true });
+    } catch {
+      tree.closed.push(folder || ".");
+      return [];
+    }
+  }
+  visit("");
+  for (const paths of Object.values(tree)) paths.sort();
+  return tree;
+}
+
+/** Whether a path, with its links followed, lies in a folder. */
+export function liesIn(folder: string, path: string): boolean {
+  try {
+    return !isOutside(pathFrom(realpathSync(folder), realpathSync(path)));
+  } catch (error) {
+    throw diskError(error, `follow ${pathFrom(folder, path)}`);
+  }
+}
