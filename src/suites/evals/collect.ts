@@ -1,0 +1,72 @@
+// Evals as data: for `discover`, and for programs.
+import { join, resolve } from "node:path";
+import { InputError, isInputError } from "../../core/errors.js";
+import type { RunReport } from "../../core/report.js";
+import { oneOf, optional, record, shape, someOf, text, wholeFrom } from "../../core/rules.js";
+import { pathFrom } from "../../host/disk.js";
+import { nodePorts } from "../../host/node-ports.js";
+import { type Location, locate } from "../../host/project.js";
+import { checkNames, EVAL_FILE, suiteFiles } from "../load.js";
+import { reportOn } from "../run-suite.js";
+import type { EvalSpec } from "./builder.js";
+import { type CheckedEval, checkEval } from "./eval-spec.js";
+import { type Found, loadEval } from "./load-evals.js";
+import { linesOfBuilt, located, readEvals } from "./read-evals.js";
+
+/** `file` is an absolute path. Fixtures and shared settings are found from it. */
+export type CollectedEval = EvalSpec & { file: string };
+
+/** Names the first problem of every file. */
+export async function evalsBelow(location: Location): Promise<{ file: string; spec: EvalSpec; checked: CheckedEval }[]> {
+  const project = { root: location.root, ports: nodePorts(location.root) };
+  const found = [];
+  const problems: string[] = [];
+  for (const file of suiteFiles(location).filter((each) => EVAL_FILE.test(each))) {
+    try {
+      for (const { spec, lines } of await readEvals(file, project))
+        found.push({ file, spec, checked: located(file, lines, () => checkEval(spec)) });
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      problems.push(error.message);
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems.join("\n"));
+  return found;
+}
+
+export async function collect(path: string): Promise<CollectedEval[]> {
+  const location = locate(path);
+  const found = await evalsBelow(location);
+  return found.map(({ file, spec, checked }) => ({ ...spec, tags: checked.tags, file: join(location.root, file) }));
+}
+
+export interface RunEvalsOptions {
+  /** Default `replay`. */
+  mode?: "record" | "replay" | "live";
+  /** A folder of the project. Default: that of the first eval's file, or else the working folder. */
+  root?: string;
+  /** How many agents, and how many calls to the judge, run at once. Default 4. */
+  concurrency?: number;
+}
+
+const runOptions = shape({
+  mode: optional(oneOf(["record", "replay", "live"])),
+  root: optional(text),
+  concurrency: optional(wholeFrom(1)),
+});
+
+export async function play(evals: unknown, options: unknown): Promise<RunReport> {
+  const given = someOf(record)(evals, "runEvals: evals") as unknown as (EvalSpec & { file?: string })[];
+  const { mode = "replay", root: folder, concurrency } = runOptions(options, "runEvals: options");
+  const { root } = locate(folder ?? given[0]?.file ?? ".");
+  const project = { root, ports: nodePorts(root) };
+  const found: Found = {};
+  const loaded = given.map(({ file: whole, ...spec }) => {
+    const file = whole === undefined ? `eval "${spec.name}"`.replaceAll("/", " ") : pathFrom(root, resolve(whole));
+    return loadEval(file, { spec, lines: linesOfBuilt(spec, file) }, project, found);
+  });
+  checkNames(loaded);
+  const plans = loaded.flatMap(({ plan }) => (plan.skipped ? [] : [plan]));
+  if (plans.length === 0) throw new InputError("there is nothing to check: every eval is a stub or has the tag skip.");
+  return reportOn(plans, project.ports, { mode, concurrency });
+}
