@@ -6,6 +6,7 @@ import { CallError } from "../../core/errors.js";
 import { evaluate, type Subject } from "../../core/evaluate.js";
 import { compareWithRaw, restoreVerdict } from "../../core/hidden.js";
 import { slotIn } from "../../core/trials.js";
+import type { ModelUsage } from "../../core/usage.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { withScratchFolder } from "../../host/cleanup.js";
 import { hashFile } from "../../host/files.js";
@@ -63,6 +64,11 @@ function restsOnAny(parts: readonly Part[], assertion: object, run: AgentRun): b
   return !own || parts.includes("names") || own.some((part) => parts.includes(part));
 }
 
+/** The tokens of several models are not told apart, so together they have no one price. */
+const usedBy = ({ usage, models = [] }: AgentRecord, { model }: AgentTask): ModelUsage[] => [
+  { ...usage, model: models.length > 1 ? undefined : (models[0] ?? model) },
+];
+
 function subjectOf(record: AgentRecord, task: AgentTask, scope: Scope): Subject<AgentRun> {
   const { hidden, usage = {}, ...facts } = record;
   const evidence = evidenceOf(record, task);
@@ -70,6 +76,7 @@ function subjectOf(record: AgentRecord, task: AgentTask, scope: Scope): Subject<
     evidence,
     digest: digestOf(facts, scope),
     usage: () => usage,
+    used: () => usedBy(record, task),
     async show(wanted) {
       const slot = slotIn(scope.take ?? { trial: 0 }, "agent");
       return wanted.includes("outputs") ? { output: { slot, text: shownOutput(record.output, scope.redactor) } } : {};
@@ -90,6 +97,8 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
     kind: "agent",
     slot: "agent",
     inputs: task.inputs,
+    model: task.model,
+    usage: (record) => usedBy(record, task),
     isResult: isAgentRecord,
     redact: safeFrom,
     async perform() {

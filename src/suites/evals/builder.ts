@@ -7,7 +7,7 @@ import type { Permission } from "../../tools/agents/agent.js";
 import type { AgentChoice } from "../../tools/agents/runners.js";
 import type { SuiteBase } from "../common.js";
 
-export interface EvalOptions extends Pick<SuiteBase, "tags" | "description" | "dependsOn" | "advisory" | "redact"> {
+export interface EvalOptions extends Pick<SuiteBase, "tags" | "description" | "dependsOn" | "advisory" | "redact" | "prices"> {
   /** The name of the agent or skill under test. */
   target?: string | null;
   /** Default `none`. */
@@ -35,6 +35,24 @@ export interface EvalSpec extends EvalOptions {
   prompt?: string;
   setup?: Record<string, unknown>;
   assert?: Record<string, unknown>;
+}
+
+/** `duration` is in seconds, and `judges` has each judge's score by its name. */
+export type MetricFunction = (run: { stdout: string; duration: number; judges: Record<string, number> }) => number;
+
+export interface EvalMetricOptions {
+  direction?: "higher_is_better" | "lower_is_better" | "neutral";
+  unit?: string;
+  /** Default `last`. A number is a pinned value. */
+  baseline?: "last" | "rolling_mean" | "best" | "pinned" | number;
+  baselineValue?: number | null;
+  window?: number;
+  tolerance?: number;
+  /** A fraction: 0.1 is 10%. */
+  tolerancePct?: number;
+  /** Without it, the metric reports and never blocks. */
+  gate?: boolean;
+  version?: string | number;
 }
 
 /** Holds, for each field, an error whose stack shows the line that wrote it. It also marks an eval, built or not. */
@@ -204,6 +222,11 @@ export class Eval {
     options: Named & { artifact?: string | null; threshold?: number; tolerance?: number; golden?: Texts } = {},
   ): this {
     return this.add("assert.judge", { ...spelled(options), criteria });
+  }
+
+  /** `value` is a reference such as `$judge.score` or `$tokens.total`, a number, or a function. */
+  metric(name: string, value: string | number | MetricFunction, options: EvalMetricOptions = {}): this {
+    return this.add("assert.metrics", { ...spelled(options), name, value });
   }
 
   build(): EvalSpec {

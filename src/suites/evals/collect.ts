@@ -9,9 +9,9 @@ import { type Location, locate } from "../../host/project.js";
 import { checkNames, EVAL_FILE, suiteFiles } from "../load.js";
 import { reportOn } from "../run-suite.js";
 import type { EvalSpec } from "./builder.js";
-import { type CheckedEval, checkEval } from "./eval-spec.js";
+import type { CheckedEval } from "./eval-spec.js";
 import { type Found, loadEval } from "./load-evals.js";
-import { linesOfBuilt, located, readEvals } from "./read-evals.js";
+import { checkRead, linesOfBuilt, readEvals } from "./read-evals.js";
 
 /** `file` is an absolute path. Fixtures and shared settings are found from it. */
 export type CollectedEval = EvalSpec & { file: string };
@@ -23,8 +23,7 @@ export async function evalsBelow(location: Location): Promise<{ file: string; sp
   const problems: string[] = [];
   for (const file of suiteFiles(location).filter((each) => EVAL_FILE.test(each))) {
     try {
-      for (const { spec, lines } of await readEvals(file, project))
-        found.push({ file, spec, checked: located(file, lines, () => checkEval(spec)) });
+      for (const read of await readEvals(file, project)) found.push({ file, spec: read.spec, checked: checkRead(file, read, project) });
     } catch (error) {
       if (!isInputError(error)) throw error;
       problems.push(error.message);

@@ -57,7 +57,7 @@ const calls =
     toolCalls?.filter(({ name }) => name === (tool ?? name)).length ?? unreported("its tool calls");
 
 const duration: Figure = ({ usage }, latency = usage?.latency) =>
-  latency === undefined ? unevaluable("stale", "the recording has no duration. Run: replaygate record") : latency / 1000;
+  latency === undefined ? unevaluable("stale", "the recording has no duration. Keep a metric of $duration, and run: replaygate record") : latency / 1000;
 
 const FIGURES: Record<string, Figure> = {
   $duration: duration,

@@ -9,6 +9,7 @@ import { permission } from "../../tools/agents/agent.js";
 import { agentChoice } from "../../tools/agents/runners.js";
 import { COMMON_RULES } from "../common.js";
 import { TRIAL_RULES } from "../output-spec.js";
+import { type EvalMetric, evalMetric } from "./eval-metrics.js";
 
 /** What `evals.config.yaml` can say for many evals, and an eval for itself. */
 const SETTINGS = {
@@ -22,6 +23,7 @@ const SETTINGS = {
   dependsOn: COMMON_RULES.dependsOn,
   advisory: COMMON_RULES.advisory,
   redact: COMMON_RULES.redact,
+  prices: COMMON_RULES.prices,
 };
 
 export const evalSettings = shape(SETTINGS);
@@ -47,7 +49,7 @@ const setup = shape({
   files: noneOrMore(copy),
 });
 
-const assertKeys = shape(ASSERT_RULES);
+const assertKeys = shape({ ...ASSERT_RULES, metrics: noneOrMore(evalMetric) });
 
 const kind = oneOf(["agent", "skill", "none"]);
 
@@ -69,17 +71,17 @@ const evalKeys = shape({
 
 export type CheckedEval = Omit<Checked<typeof evalKeys>, "assert"> & {
   checks: Written[];
+  metrics: EvalMetric[];
   /** A stub has neither a prompt nor assertions, and a structural eval only assertions. */
   state: "stub" | "structural" | "agent";
 };
 
 function stateOf(spec: Omit<CheckedEval, "state">): CheckedEval["state"] {
-  const { prompt, checks, kind = "none", setup } = spec;
-  if (prompt !== undefined) {
-    if (checks.length === 0) reject("assert", "is missing or empty, so the eval would check nothing. Add an assertion.");
-    return "agent";
-  }
-  if (checks.length === 0) return "stub";
+  const { prompt, checks, metrics, kind = "none", setup } = spec;
+  if (prompt === undefined && checks.length + metrics.length === 0) return "stub";
+  if (checks.length === 0 && !metrics.some(({ gate }) => gate))
+    reject("assert", "holds no assertion, so the eval would check nothing. Add one.");
+  if (prompt !== undefined) return "agent";
   if (kind !== "none") reject("prompt", `is missing. An eval of the kind "${kind}" needs one.`);
   if (setup.stage || setup.files.length > 0) reject("setup", "needs a prompt. Without one, the repository itself is checked.");
   const idle = checks.find(({ needsAgent }) => needsAgent);
@@ -87,9 +89,11 @@ function stateOf(spec: Omit<CheckedEval, "state">): CheckedEval["state"] {
 }
 
 export function checkEval(given: unknown): CheckedEval {
-  const { assert, ...rest } = evalKeys(given, "");
+  const { assert: { metrics, ...assert }, ...rest } = evalKeys(given, "");
+  const twin = metrics.find(({ name }, index) => metrics.findIndex((each) => each.name === name) < index);
+  if (twin) reject(`${twin.where}.name`, "is that of an earlier metric. Give each its own.");
   const { kind = "none", target } = rest;
-  const spec = { ...rest, checks: Object.values(assert).flatMap((checks) => checks ?? []) };
+  const spec = { ...rest, metrics, checks: Object.values(assert).flatMap((checks) => checks ?? []) };
   const state = stateOf(spec);
   if (state !== "agent") return { ...spec, state };
   if (kind === "none") {

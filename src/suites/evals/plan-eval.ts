@@ -1,8 +1,10 @@
 // An eval is a suite with one case.
 import { join } from "node:path";
 import type { AgentRun } from "../../assertions/agent-run.js";
+import { place } from "../../core/assertion.js";
 import type { Hashes } from "../../core/call.js";
 import { hashValue } from "../../core/hash.js";
+import { metricId } from "../../core/metric.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { createRedactor, safeId } from "../../core/redact.js";
@@ -14,6 +16,7 @@ import { type AgentChoice, agentRunner } from "../../tools/agents/runners.js";
 import { dependencyInputs, planOf } from "../common.js";
 import { type AgentTask, playedRun } from "./agent-call.js";
 import type { Definition } from "./definitions.js";
+import { planEvalMetric, wantsDuration } from "./eval-metrics.js";
 import type { CheckedEval } from "./eval-spec.js";
 import { stagingOf } from "./staging.js";
 import { repository } from "./workspaces.js";
@@ -45,7 +48,7 @@ function taskOf(spec: CheckedEval, site: EvalSite): AgentTask {
   const inputs: Hashes = dependencyInputs(spec.dependsOn, ports);
   for (const [name, value] of Object.entries(values)) if (value !== undefined) inputs[name] = hashValue(ports, value);
   for (const file of files) inputs[`file:${file}`] = ports.files.hash(file);
-  return { prompt, root, model, allow, seconds, runner, staging, inputs, recordLatency: false };
+  return { prompt, root, model, allow, seconds, runner, staging, inputs, recordLatency: spec.metrics.some(wantsDuration) };
 }
 
 /** `own` is the eval alone, and `spec` has the shared settings too. */
@@ -53,7 +56,7 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
   const { root, ports } = site;
   const { name, state, checks, tags } = spec;
   const redactor = createRedactor(ports.variables, spec.redact);
-  const skipped = state === "stub" ? "stub" : tags.includes("skip") ? "skip" : undefined;
+  const skipped = state === "stub" ? "stub" : tags.includes("skip") ? "tag" : undefined;
   const task = state === "agent" && !skipped ? taskOf(spec, site) : undefined;
   const trials = state === "agent" ? (spec.trials ?? 1) : 1;
   if (state === "structural" && (own.trials ?? 1) > 1) reject("trials", "need a prompt. The repository is the same each time.");
@@ -65,19 +68,18 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     assertions: checks,
     trials,
     passRate: spec.passRate,
-    skipped,
     gather: async (scope, placed) =>
       task ? playedRun(task, scope, placed) : { evidence: { answer, files: repository(root, ports.files), touched: [] } },
   };
   const notes = [
     skipped === "stub" && "[stub] it has no prompt and no assertions yet, and does not run",
-    skipped === "skip" && 'it has the tag "skip", and does not run',
+    skipped === "tag" && 'it has the tag "skip", and does not run',
     task?.staging.missing,
     !skipped && !spec.judge && checks.some(({ needsJudge }) => needsJudge) && "it asks a judge, and evals.config.yaml names none",
     task?.runner.name === "scripted" && "its runner is a script, so no agent is tested",
   ];
   // What is shared may name an assertion that only other evals have.
-  const suite = { ...spec, advisory: own.advisory, waive: spec.waive.map((waiver) => ({ ...waiver, case: "*" })) };
+  const suite = { ...spec, metrics: undefined, advisory: own.advisory, waive: spec.waive.map((waiver) => ({ ...waiver, case: "*" })) };
   const plan = planOf({ ...suite, $schema: undefined }, ports, {
     sort: "eval",
     cases: [planned as unknown as PlannedCase],
@@ -86,5 +88,8 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     timeout: 120,
     gate: task && (spec.gate === "statistical" || (spec.gate === undefined && trials > 1)) ? "statistical" : undefined,
   });
-  return { ...plan, advisory: spec.advisory ?? [] };
+  const measured = { checks: place(checks, redactor), hasAgent: state === "agent", redactor };
+  const metrics = spec.metrics.map((each) => planEvalMetric(each, measured, ports));
+  const ungated = metrics.flatMap(({ rule }, index) => (spec.metrics[index]?.gate ? [] : [metricId(rule.name)]));
+  return { ...plan, ...(metrics.length > 0 && { metrics }), advisory: [...(spec.advisory ?? []), ...ungated], skipped };
 }

@@ -6,8 +6,11 @@ import type { Ports } from "../../core/ports.js";
 import { dataOf, type Lines, readEvalMarkdown } from "../../formats/eval-markdown.js";
 import { isFile, readUserText } from "../../host/disk.js";
 import { importModule, lineIn } from "../import-suites.js";
+import { withPriceFile } from "../price-file.js";
 import { type EvalSpec, ORIGINS } from "./builder.js";
-import { evalSettings } from "./eval-spec.js";
+import { type CheckedEval, checkEval, evalSettings } from "./eval-spec.js";
+
+export type Project = { root: string; ports: Ports };
 
 export interface ReadEval {
   spec: EvalSpec;
@@ -27,6 +30,9 @@ export function located<T>(file: string, lines: Lines, read: () => T): T {
   }
 }
 
+export const checkRead = (file: string, { spec, lines }: ReadEval, project: Project): CheckedEval =>
+  located(file, lines, () => checkEval(withPriceFile({ ...spec }, project)));
+
 export function linesOfBuilt(spec: object, file: string): Lines {
   const origins = Object.entries((spec as { [ORIGINS]?: Record<string, Error> })[ORIGINS] ?? {});
   return new Map(origins.map(([field, error]) => [field, () => lineIn(error, file)]));
@@ -40,7 +46,7 @@ function evalsIn(exported: unknown, depth = 0): EvalSpec[] {
   return depth > 2 ? [] : Object.values(exported).flatMap((item) => evalsIn(item, depth + 1));
 }
 
-export async function readEvals(file: string, project: { root: string; ports: Ports }): Promise<ReadEval[]> {
+export async function readEvals(file: string, project: Project): Promise<ReadEval[]> {
   if (file.endsWith(".md")) {
     const lines: Lines = new Map();
     const data = located(file, lines, () => readEvalMarkdown(readUserText(join(project.root, file)), lines));
@@ -54,15 +60,16 @@ export async function readEvals(file: string, project: { root: string; ports: Po
 }
 
 /** Those of the eval's folder and of each above it. The nearest has the last word on a key. */
-export function sharedSettings(root: string, file: string): Partial<ReturnType<typeof evalSettings>> {
+export function sharedSettings(project: Project, file: string): Partial<ReturnType<typeof evalSettings>> {
+  const { root } = project;
   const folder = posix.dirname(file);
   const [config, second] = ["yaml", "yml", "json"]
     .map((ending) => posix.join(folder, `evals.config.${ending}`))
     .filter((path) => isFile(join(root, path)));
   if (second) throw new InputError(`${config} and ${second} are both there. Keep one.`);
-  const above = folder === "." ? {} : sharedSettings(root, folder);
+  const above = folder === "." ? {} : sharedSettings(project, folder);
   if (config === undefined) return above;
   const lines: Lines = new Map();
-  const read = () => evalSettings(dataOf({ text: readUserText(join(root, config)), line: 0 }, "", lines), "");
+  const read = () => evalSettings(withPriceFile(dataOf({ text: readUserText(join(root, config)), line: 0 }, "", lines), project), "");
   return { ...above, ...located(config, lines, read) };
 }
