@@ -1,5 +1,6 @@
 // The part of the public API that is the same on every platform.
 
+export type { EvalContext } from "./assertions/agent-custom.js";
 export { maxCost, maxLatency, maxTokens } from "./assertions/budget.js";
 export { allOf, anyOf, not } from "./assertions/combine.js";
 export { type CustomVerdict, custom } from "./assertions/custom.js";
@@ -31,6 +32,7 @@ export type { OutputAssertionError } from "./suites/assert-output.js";
 export { defineTestSuite, type TestSuite } from "./suites/define-test-suite.js";
 export type { MetricContext } from "./suites/metric-samples.js";
 export type { MetricSpec } from "./suites/metric-spec.js";
+export { Eval, type EvalOptions, type EvalSpec } from "./suites/evals/builder.js";
 export type { RunContext } from "./suites/output-case.js";
 export { type Case, defineSuite, type Suite, type SuiteSpec, suiteFromSpec } from "./suites/output-spec.js";
 export { diffReports } from "./suites/run-suite.js";

@@ -2,16 +2,20 @@
 import type { Comparison } from "./core/ranking.js";
 import type { RunReport } from "./core/report.js";
 import { type CompareOptions, compareOptions, compareSuites } from "./suites/compare.js";
+import type { EvalSpec } from "./suites/evals/builder.js";
+import type { CollectedEval, RunEvalsOptions } from "./suites/evals/collect.js";
 import { recordOptions, runOptions } from "./suites/project-options.js";
 import { type RecordOptions, type RecordSummary, recordCalls } from "./suites/record-project.js";
 import { gateProject, type RunOptions } from "./suites/run-project.js";
 import type { ScoreOptions, ScoreResult, ScoreRow } from "./suites/score/scorer.js";
 
 export type {
+  CollectedEval,
   CompareOptions,
   Comparison,
   RecordOptions,
   RecordSummary,
+  RunEvalsOptions,
   RunOptions,
   ScoreOptions,
   ScoreResult,
@@ -54,4 +58,22 @@ export async function compareProject(path = ".", options: CompareOptions = {}): 
 export async function scoreTests(rows: readonly ScoreRow[], options: ScoreOptions = {}): Promise<ScoreResult[]> {
   const { scoreRows } = await import("./suites/score/scorer.js");
   return scoreRows(rows, options);
+}
+
+/**
+ * The evals below a path, as data, each with its `file`.
+ *
+ * @example const smoke = (await collectEvals("evals")).filter(({ tags }) => tags?.includes("smoke"))
+ */
+export async function collectEvals(path = "."): Promise<CollectedEval[]> {
+  return (await import("./suites/evals/collect.js")).collect(path);
+}
+
+/**
+ * Plays evals that were collected or built, and evaluates them, with no baseline.
+ *
+ * @example const { exitCode } = await runEvals(await collectEvals("evals"), { mode: "record" })
+ */
+export async function runEvals(evals: readonly EvalSpec[], options: RunEvalsOptions = {}): Promise<RunReport> {
+  return (await import("./suites/evals/collect.js")).play(evals, options);
 }

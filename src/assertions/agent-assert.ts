@@ -5,7 +5,16 @@ import { fileAbsent, fileExists, forEachPath, globCount } from "./agent-files.js
 import { judged } from "./agent-judge.js";
 import { type AgentCheck, anyGlob, innerGlob, noneOrMore } from "./agent-run.js";
 import { fileAccess, tokenBudget, toolUse } from "./agent-telemetry.js";
-import { answerContains, containsProse, containsText, inSection, jsonEmpty, jsonField, lacksText, matchesPattern } from "./agent-text.js";
+import {
+  answerContains,
+  containsProse,
+  containsText,
+  inSection,
+  jsonEmpty,
+  jsonField,
+  lacksText,
+  matchesPattern,
+} from "./agent-text.js";
 
 type Entry = Rule<AgentCheck | AgentCheck[]>;
 

@@ -16,9 +16,11 @@ export interface Range {
 
 export function rangeOf(given: Partial<Range> & { equals?: number | undefined }, where: string): Range | undefined {
   const { equals, min = equals, max = equals } = given;
-  if (equals !== undefined && (min !== equals || max !== equals)) reject(where, "has equals beside min or max. Give one.");
+  if (equals !== undefined && (min !== equals || max !== equals))
+    reject(where, "has equals beside min or max. Give one.");
   checkRange(where, min, max);
-  if (min === 0 && max === undefined) reject(where, "asks for 0 or more, so it cannot fail. Give a max, or a higher min.");
+  if (min === 0 && max === undefined)
+    reject(where, "asks for 0 or more, so it cannot fail. Give a max, or a higher min.");
   return (min ?? max) === undefined ? undefined : { min: min ?? 0, max };
 }
 
@@ -31,7 +33,13 @@ export function counted(found: number, { min, max }: Range, what: string, gap?: 
 }
 
 function filesCheck(name: string, pattern: string, params: object, judge: AgentCheck["check"]): AgentCheck {
-  return { id: `${name}(${pattern})`, kind: "structural", params: { pattern, ...params }, restsOn: () => [], check: judge };
+  return {
+    id: `${name}(${pattern})`,
+    kind: "structural",
+    params: { pattern, ...params },
+    restsOn: () => [],
+    check: judge,
+  };
 }
 
 export const fileExists = (pattern: string): AgentCheck =>

@@ -51,7 +51,11 @@ export const labelled = (name: string | undefined, check: AgentCheck): AgentChec
 /** A list that may be empty, or one value in place of it. */
 export function noneOrMore<T>(check: Rule<T>): Rule<T[]> {
   return (value, where) =>
-    Array.isArray(value) ? listOf(check)(value, where) : value === undefined || value === null ? [] : [check(value, where)];
+    Array.isArray(value)
+      ? listOf(check)(value, where)
+      : value === undefined || value === null
+        ? []
+        : [check(value, where)];
 }
 
 /** `[0-3]` as a choice among its characters. It also stands for itself, as in `pages/[id].ts`. */
@@ -88,5 +92,7 @@ export const leavesFolder = (path: string): boolean => /^(?:\/|[a-z]:)|(?:^|[/{,
 
 export const innerGlob: Rule<string> = (value, where) => {
   const pattern = anyGlob(value, where);
-  return leavesFolder(pattern) ? reject(where, `"${pattern}" leads outside. Write it from the top, with no "..".`) : pattern;
+  return leavesFolder(pattern)
+    ? reject(where, `"${pattern}" leads outside. Write it from the top, with no "..".`)
+    : pattern;
 };

@@ -100,7 +100,13 @@ function onlyModels(allowed: string[]): AgentCheck {
 }
 
 const cap = optional(wholeFrom(0));
-const budgetKeys = shape({ max_total: cap, max_input: cap, max_output: cap, models: optional(oneOrSome(text)), name: word });
+const budgetKeys = shape({
+  max_total: cap,
+  max_input: cap,
+  max_output: cap,
+  models: optional(oneOrSome(text)),
+  name: word,
+});
 
 export const tokenBudget: Rule<AgentCheck[]> = (value, where) => {
   const { max_total: total, max_input: input, max_output: output, models, name } = budgetKeys(value, where);

@@ -48,7 +48,9 @@ function onText(label: Label, pattern: string | undefined, judge: (output: Outpu
     check(run) {
       const verdicts = sourcesOf(run, pattern, isBan).map(({ place, text }) => {
         const verdict = typeof text === "string" ? judge(outputOf(text)) : text;
-        return verdict.message && verdict !== text ? { ...verdict, message: `in ${place}: ${verdict.message}` } : verdict;
+        return verdict.message && verdict !== text
+          ? { ...verdict, message: `in ${place}: ${verdict.message}` }
+          : verdict;
       });
       const first = (status: Verdict["status"]): Verdict | undefined => verdicts.find((each) => each.status === status);
       return first("fail") ?? first("unevaluable") ?? first("pass") ?? fail(`no file matches ${pattern}`);
@@ -65,7 +67,12 @@ function patternOf({ path, file }: { path?: string | undefined; file?: string | 
   return path !== undefined && file !== undefined ? reject(where, "has both path and file. Give one.") : (path ?? file);
 }
 
-function searchOf(given: Partial<Checked<typeof sourceKeys>>, where: string, isBan: boolean, fold = (each: string) => each) {
+function searchOf(
+  given: Partial<Checked<typeof sourceKeys>>,
+  where: string,
+  isBan: boolean,
+  fold = (each: string) => each,
+) {
   const [texts, second] = [given.text, given.all, given.any].filter((each) => each !== undefined);
   if (!texts || second) reject(where, "needs exactly one of text, all and any.");
   if (texts.some((each) => fold(each) === "")) reject(where, "looks for white space alone, which is passed over.");
@@ -84,7 +91,9 @@ function containing(name: string, keys: Rule<Partial<Checked<typeof sourceKeys>>
   return (value: unknown, where: string): AgentCheck => {
     const given = isRecord(value) ? keys(value, where) : { text: [text(value, where)] };
     const { search, ...label } = searchOf(given, where, isBan, fold);
-    const check = onText({ name, kind: "rule", isBan, ...label }, patternOf(given, where), (output) => search(output.texts()));
+    const check = onText({ name, kind: "rule", isBan, ...label }, patternOf(given, where), (output) =>
+      search(output.texts()),
+    );
     return labelled(given.name, check);
   };
 }

@@ -12,15 +12,21 @@ export const lint: Command = {
   ],
 
   async execute(path, given, console) {
-    const { suites, ports } = await openSelection(path, given, console);
+    const { suites, skipped, ports } = await openSelection(path, given, console);
     const { warningsOf } = await import("../suites/lint.js");
     const warnings: string[] = [];
     for (const { file, plan } of suites) {
       for (const warning of await warningsOf(plan, ports)) warnings.push(printable(`${file}: warning: ${warning}`));
     }
+    const remarks: string[] = [];
+    for (const { file, plan } of skipped) {
+      // A stub is unfinished work, while the tag skip is a decision.
+      if (plan.skipped === "stub") warnings.push(printable(`${file}: warning: ${plan.notes.join()}`));
+      else remarks.push(printable(`${file}: ${plan.notes.join()}`));
+    }
     const cases = suites.reduce((sum, { plan }) => sum + plan.cases.length, 0);
     const summary = `${count(suites.length, "suite")} with ${count(cases, "case")}: no errors, ${count(warnings.length, "warning")}.`;
-    console.print([...warnings, summary, ""].join("\n"));
+    console.print([...remarks, ...warnings, summary, ""].join("\n"));
     return given.has("strict") && warnings.length > 0 ? 1 : 0;
   },
 };

@@ -7,6 +7,7 @@ import { audit } from "./audit.js";
 import { calibrate } from "./calibrate.js";
 import type { Command, Console } from "./command.js";
 import { compare } from "./compare.js";
+import { discover } from "./discover.js";
 import { evaluate } from "./evaluate.js";
 import { commandHelp, mainHelp } from "./help.js";
 import { improve } from "./improve.js";
@@ -17,6 +18,7 @@ import { list } from "./list.js";
 import { mcp } from "./mcp.js";
 import { merge } from "./merge.js";
 import { metrics } from "./metrics.js";
+import { newEval } from "./new.js";
 import { profile } from "./profile.js";
 import { record } from "./record.js";
 import { review } from "./review.js";
@@ -40,6 +42,8 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   audit,
   list,
   lint,
+  discover,
+  new: newEval,
   profile,
   calibrate,
   mcp,

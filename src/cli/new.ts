@@ -25,12 +25,16 @@ export const newEval: Command = {
     const wanted = named.replaceAll("\\", "/");
     const name = posix.basename(wanted);
     if (!/^\w[\w.-]*$/.test(name) || /\.eval\.\w+$/.test(name))
-      throw new InputError("new needs a name of letters, digits and hyphens, as in: replaygate new my-eval --target my-agent");
+      throw new InputError(
+        "new needs a name of letters, digits and hyphens, as in: replaygate new my-eval --target my-agent",
+      );
     const format = oneOf(["md", "ts", "mjs"])(given.get("format")?.[0] ?? "md", "--format");
     const asked = optional(oneOf(["agent", "skill", "none"]))(given.get("kind")?.[0], "--kind");
     const [target] = given.get("target") ?? [];
     if (asked !== undefined && (asked === "none") !== (target === undefined))
-      throw new InputError(`--kind ${asked} ${target === undefined ? "needs a" : "takes no"} --target. See: replaygate discover`);
+      throw new InputError(
+        `--kind ${asked} ${target === undefined ? "needs a" : "takes no"} --target. See: replaygate discover`,
+      );
     const { root } = locate(".");
     const { findDefinitions } = await import("../suites/evals/definitions.js");
     const { writeEval } = await import("../suites/evals/new-eval.js");

@@ -90,5 +90,5 @@ export const wantsJson = (given: Given): boolean =>
 export async function openSelection(path: string, given: Given, console: Console): Promise<Project> {
   enterProject(path, given, console);
   const { openProject } = await import("../suites/open-project.js");
-  return openProject(path, projectOptions(given, console), { mayMerge: false, ...console.host });
+  return openProject(path, projectOptions(given, console), { mayMerge: false, takesSkipped: true, ...console.host });
 }

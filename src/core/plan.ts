@@ -63,7 +63,9 @@ export interface Excuses {
 
 export interface Plan extends Excuses {
   name: string;
-  sort: "output" | "test" | "score";
+  sort: "output" | "test" | "score" | "eval";
+  /** Why it is never played. Its baseline entries read as removed, and its recordings stay. */
+  skipped?: "stub" | "tag" | undefined;
   cases: readonly PlannedCase[];
   redactor: Redactor;
   /** The redactor hides more than the usual. */

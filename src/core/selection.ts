@@ -48,6 +48,8 @@ export interface Selected {
   suites: LoadedSuite[];
   /** Those whose metrics are selected, with all their cases. */
   measured: LoadedSuite[];
+  /** Those that would be selected, if they were not skipped. */
+  skipped: LoadedSuite[];
   /** The baseline entries inside the selection. */
   accepted: Accepted[];
 }
@@ -63,10 +65,14 @@ export function tagsOfMetrics({ cases }: Plan): readonly string[] {
 }
 
 export function select(
-  loaded: readonly LoadedSuite[],
+  all: readonly LoadedSuite[],
   baselines: ReadonlyMap<string, Baseline>,
   selection: Selection,
 ): Selected {
+  const loaded = all.filter(({ plan }) => !plan.skipped);
+  const skipped = all.filter(
+    ({ plan }) => plan.skipped && plan.cases.some(({ id, tags }) => selection.hasCase(plan.name, id, tags)),
+  );
   const suites = loaded.map(({ file, plan }) => {
     const before = baselines.get(plan.name)?.tags;
     // The baseline's tags count too, or dropping a tag would take a case out of the gate unseen.
@@ -100,5 +106,5 @@ export function select(
     );
   });
   const left = suites.map(({ file, plan }) => ({ file, plan: { ...plan, cases: plan.cases.flatMap(narrowed) } }));
-  return { suites: left.filter(({ plan }) => plan.cases.length > 0), measured, accepted };
+  return { suites: left.filter(({ plan }) => plan.cases.length > 0), measured, skipped, accepted };
 }

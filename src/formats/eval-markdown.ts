@@ -31,7 +31,8 @@ export function dataOf({ text, line }: Omit<Fence, "language">, field: string, l
   if (!isRecord(data)) stopAt(line + 1, "the block must hold keys with values, as in key: value.");
   function note(node: Node, name: string, at: number): void {
     lines.set(name, () => lineAt(cursor.text, at));
-    if (node.kind === "list") for (const [index, item] of node.items.entries()) note(item, `${name}[${index}]`, item.at);
+    if (node.kind === "list")
+      for (const [index, item] of node.items.entries()) note(item, `${name}[${index}]`, item.at);
     if (node.kind !== "map") return;
     for (const { key, value, at } of node.entries) if (key.kind === "scalar") note(value, below(name, key.text), at);
   }
@@ -124,7 +125,8 @@ export function readEvalMarkdown(markdown: string, lines: Lines): JsonObject {
   }
   const head = front ? dataOf(front, "", lines) : {};
   for (const [key, home] of Object.entries({ setup: "Setup", prompt: "Act", assert: "Assert" })) {
-    if (key in head) stopAt(lines.get(key)?.() ?? 1, `${key} does not go into the front matter, but under "## ${home}".`);
+    if (key in head)
+      stopAt(lines.get(key)?.() ?? 1, `${key} does not go into the front matter, but under "## ${home}".`);
     lines.set(key, () => named.get(home.toLowerCase())?.line);
   }
   const [setup, checks] = [fencesOf(named.get("setup"), "setup").get("yaml"), named.get("assert")];

@@ -41,7 +41,11 @@ function importProblem(error: unknown, file: string, ports: Ports): InputError {
 
 type Project = { root: string; ports: Ports };
 
-export async function importModule<T>(file: string, { root, ports }: Project, read: (loaded: unknown) => T): Promise<T> {
+export async function importModule<T>(
+  file: string,
+  { root, ports }: Project,
+  read: (loaded: unknown) => T,
+): Promise<T> {
   const path = join(root, file);
   const { importFile, typeScriptImporter } = await import("../host/typescript-loader.js");
   try {

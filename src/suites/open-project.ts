@@ -136,7 +136,7 @@ function withAdvisor(plan: Plan, advisor: AdvisorCommand | undefined): Plan {
 export async function openProject(
   path: string,
   options: ProjectOptions,
-  how: Host & { mayMerge: boolean },
+  how: Host & { mayMerge: boolean; takesSkipped?: boolean },
 ): Promise<Project> {
   const shard = optional(shardRule)(options.shard, "--shard");
   const location = locate(path);
@@ -173,7 +173,9 @@ export async function openProject(
   if (options.advisorCommand !== undefined && !loaded.some(({ plan }) => takesAdvisor(plan)))
     throw new InputError(`--advisor-command needs a test suite with a judge, and ${path} has none.`);
   checkFilters(options, loaded, [...baselines.values()]);
-  if (isEmpty) throw new InputError("no case matches all of the filters together.");
+  if (isEmpty && selected.skipped.length === 0) throw new InputError("no case matches all of the filters together.");
+  if (isEmpty && !how.takesSkipped)
+    throw new InputError("there is nothing to check: every selected eval is a stub or has the tag skip.");
   const project = { root: location.root, ports, notify, loaded, baselines, shard, whole: selected };
   if (!shard) return { ...project, selection, ...selected };
   const part: Selection = {

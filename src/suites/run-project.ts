@@ -121,7 +121,7 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
       results,
       diff,
       notes: [
-        ...notesOf(plans),
+        ...notesOf([...plans, ...project.skipped.map(({ plan }) => plan)]),
         ...unmeasuredNotes(project),
         ...(base?.notes ?? []),
         ...(updateBaseline || live ? [] : lagging(pairings.run)),

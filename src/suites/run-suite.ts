@@ -30,16 +30,18 @@ const runSuiteOptions = shape({
   store: anything,
 });
 
-export async function reportOn(plan: Plan, ports: Ports, options: SessionOptions): Promise<RunReport> {
-  const runs = await runPlans([plan], createSession(ports, { ...options, fromCode: true }));
-  const results = resultsOf([...runs, ...measureSuite(ports, plan, runs)]);
-  const suites = plan.k && [{ name: plan.name, k: plan.k }];
+export async function reportOn(given: Plan | Plan[], ports: Ports, options: SessionOptions): Promise<RunReport> {
+  const plans = [given].flat();
+  const runs = await runPlans(plans, createSession(ports, { ...options, fromCode: true }));
+  const runsOf = ({ name }: Plan) => runs.filter(({ suite }) => suite === name);
+  const results = resultsOf([...runs, ...plans.flatMap((plan) => measureSuite(ports, plan, runsOf(plan)))]);
+  const suites = plans.flatMap(({ name, k }) => (k ? [{ name, k }] : []));
   return buildReport({
     results,
     diff: diffResults([], results),
-    notes: notesOf([plan]),
+    notes: notesOf(plans),
     policy: {},
-    suites,
+    suites: suites.length > 0 ? suites : undefined,
     usage: usageOf(runs),
   });
 }

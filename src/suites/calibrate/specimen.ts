@@ -30,7 +30,7 @@ const unnegated = (placed: Placed<object>): Placed<object>[] =>
 /** `combined-score` only repeats a test suite's criteria, and would need the tools. */
 export function judgedIn({ sort, redactor }: Plan, planned: PlannedCase): (Judged & { isNegated: boolean })[] {
   return place(planned.assertions, redactor)
-    .filter(({ parts }) => sort === "output" || !parts)
+    .filter(({ parts }) => sort === "output" || (sort === "test" && !parts))
     .flatMap((top) =>
       checksOf(top)
         .filter(({ assertion }) => assertion.kind === "semantic")

@@ -113,7 +113,8 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
       return { result: { ...result, hidden: { ...(await compareWithRaw(exposed, sides, scope)), parts } }, provenance };
     },
     async outdated(record) {
-      if (changedParts(record, redacted(record, redactor)).length > 0) return "the recording holds text that is now redacted";
+      if (changedParts(record, redacted(record, redactor)).length > 0)
+        return "the recording holds text that is now redacted";
       if (task.recordLatency && record.usage?.latency === undefined) return "the recording has no duration";
       if (!record.hidden) return undefined;
       const subject = subjectOf(record, task, scope);

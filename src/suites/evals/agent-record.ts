@@ -1,5 +1,5 @@
 // The recording of an agent's run, and what redaction does to it.
-import { type KeptToolCall, type Part } from "../../assertions/agent-run.js";
+import type { KeptToolCall, Part } from "../../assertions/agent-run.js";
 import type { Scope } from "../../core/assertion.js";
 import type { Hidden } from "../../core/hidden.js";
 import { canonical, isRecord, type Json } from "../../core/json.js";
@@ -30,7 +30,11 @@ function mapTexts(value: Json, change: (text: string) => string): Json {
 }
 
 /** `local` takes this machine's folders out of paths and arguments. */
-export function redacted(record: AgentRecord, { text, json }: Scope["redactor"], local = (each: string) => each): AgentRecord {
+export function redacted(
+  record: AgentRecord,
+  { text, json }: Scope["redactor"],
+  local = (each: string) => each,
+): AgentRecord {
   const { output, files, deleted, generated, toolCalls, read, written, models } = record;
   const paths = (some: string[]): string[] => some.map((path) => local(text(path)));
   const access = (found: FileAccess | undefined): FileAccess | undefined =>
@@ -48,7 +52,16 @@ export function redacted(record: AgentRecord, { text, json }: Scope["redactor"],
   };
 }
 
-function partsOf({ output, files, deleted, generated, toolCalls, read, written, models }: AgentRecord): [Part, unknown][] {
+function partsOf({
+  output,
+  files,
+  deleted,
+  generated,
+  toolCalls,
+  read,
+  written,
+  models,
+}: AgentRecord): [Part, unknown][] {
   return [
     ["names", [files.map(({ path }) => path), deleted, generated, toolCalls?.map(({ name }) => name), models]],
     ["answer", output],
@@ -60,5 +73,7 @@ function partsOf({ output, files, deleted, generated, toolCalls, read, written, 
 
 export function changedParts(raw: AgentRecord, safe: AgentRecord): Part[] {
   const before = partsOf(raw);
-  return partsOf(safe).flatMap(([part, value], index) => (canonical(value) === canonical(before[index]?.[1]) ? [] : [part]));
+  return partsOf(safe).flatMap(([part, value], index) =>
+    canonical(value) === canonical(before[index]?.[1]) ? [] : [part],
+  );
 }

@@ -7,7 +7,8 @@ import type { Permission } from "../../tools/agents/agent.js";
 import type { AgentChoice } from "../../tools/agents/runners.js";
 import type { SuiteBase } from "../common.js";
 
-export interface EvalOptions extends Pick<SuiteBase, "tags" | "description" | "dependsOn" | "advisory" | "redact" | "prices"> {
+export interface EvalOptions
+  extends Pick<SuiteBase, "tags" | "description" | "dependsOn" | "advisory" | "redact" | "prices"> {
   /** The name of the agent or skill under test. */
   target?: string | null;
   /** Default `none`. */
@@ -137,7 +138,10 @@ export class Eval {
     return this.add("setup.files", { copy: source, dest });
   }
 
-  prompt(prompt: string, options: { agent?: string | null; skill?: string | null; timeout?: number | null } = {}): this {
+  prompt(
+    prompt: string,
+    options: { agent?: string | null; skill?: string | null; timeout?: number | null } = {},
+  ): this {
     return this.set({ ...withoutNulls(options), prompt });
   }
 
@@ -208,7 +212,9 @@ export class Eval {
     return this.expect("file_not_written", { ...options, paths });
   }
 
-  expectTokenBudget(limits: Named & { maxTotal?: number; maxInput?: number; maxOutput?: number; models?: Texts }): this {
+  expectTokenBudget(
+    limits: Named & { maxTotal?: number; maxInput?: number; maxOutput?: number; models?: Texts },
+  ): this {
     return this.expect("token_budget", spelled(limits));
   }
 

@@ -50,7 +50,8 @@ export function readKept(file: string, largest: number): { text: string } | { om
 
 /** `staged` has the hash of each file as it was put there. */
 export function changesIn(workspace: string, staged: ReadonlyMap<string, string>): Changes {
-  if (!lstatSync(workspace, { throwIfNoEntry: false })?.isDirectory()) throw new CallError("the agent removed its workspace");
+  if (!lstatSync(workspace, { throwIfNoEntry: false })?.isDirectory())
+    throw new CallError("the agent removed its workspace");
   const { files, others, generated, closed } = treeOf(workspace);
   const present = new Set([...files, ...others]);
   const changed = files

@@ -17,13 +17,16 @@ import { checkRead, linesOfBuilt, readEvals } from "./read-evals.js";
 export type CollectedEval = EvalSpec & { file: string };
 
 /** Names the first problem of every file. */
-export async function evalsBelow(location: Location): Promise<{ file: string; spec: EvalSpec; checked: CheckedEval }[]> {
+export async function evalsBelow(
+  location: Location,
+): Promise<{ file: string; spec: EvalSpec; checked: CheckedEval }[]> {
   const project = { root: location.root, ports: nodePorts(location.root) };
   const found = [];
   const problems: string[] = [];
   for (const file of suiteFiles(location).filter((each) => EVAL_FILE.test(each))) {
     try {
-      for (const read of await readEvals(file, project)) found.push({ file, spec: read.spec, checked: checkRead(file, read, project) });
+      for (const read of await readEvals(file, project))
+        found.push({ file, spec: read.spec, checked: checkRead(file, read, project) });
     } catch (error) {
       if (!isInputError(error)) throw error;
       problems.push(error.message);

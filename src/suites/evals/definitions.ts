@@ -13,7 +13,8 @@ export interface Definition {
 }
 
 export function definitionAt(file: string): Definition | undefined {
-  const [, agent, plain] = /(?:^|\/)(?:agents\/([^/]+)\.agent|\.(?:github|claude)\/agents\/([^/]+))\.md$/.exec(file) ?? [];
+  const [, agent, plain] =
+    /(?:^|\/)(?:agents\/([^/]+)\.agent|\.(?:github|claude)\/agents\/([^/]+))\.md$/.exec(file) ?? [];
   const name = agent ?? plain?.replace(/\.agent$/, "");
   if (name !== undefined) return { kind: "agent", name, path: file };
   const skill = /(?:^|\/)skills\/([^/]+)\/SKILL\.md$/.exec(file)?.[1];

@@ -6,10 +6,23 @@ import type { Placed } from "../../core/assertion.js";
 import { verdictOfError } from "../../core/evaluate.js";
 import { shortHash } from "../../core/hash.js";
 import { canonical, own } from "../../core/json.js";
-import type { Metric, MetricRule, MetricTrial } from "../../core/metric.js";
+import type { MetricRule } from "../../core/metric.js";
+import type { Metric, MetricTrial } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { type Redactor, safeId } from "../../core/redact.js";
-import { anyText, type Checked, flag, number, numberIn, oneOf, optional, reject, shape, text, wholeFrom } from "../../core/rules.js";
+import {
+  anyText,
+  type Checked,
+  flag,
+  number,
+  numberIn,
+  oneOf,
+  optional,
+  reject,
+  shape,
+  text,
+  wholeFrom,
+} from "../../core/rules.js";
 import { mean } from "../../core/statistics.js";
 import { suggest } from "../../core/text.js";
 import { gravest, isUnevaluable, type Unevaluable, unevaluable, weakestKind } from "../../core/verdict.js";
@@ -57,7 +70,9 @@ const calls =
     toolCalls?.filter(({ name }) => name === (tool ?? name)).length ?? unreported("its tool calls");
 
 const duration: Figure = ({ usage }, latency = usage?.latency) =>
-  latency === undefined ? unevaluable("stale", "the recording has no duration. Keep a metric of $duration, and run: replaygate record") : latency / 1000;
+  latency === undefined
+    ? unevaluable("stale", "the recording has no duration. Keep a metric of $duration, and run: replaygate record")
+    : latency / 1000;
 
 const FIGURES: Record<string, Figure> = {
   $duration: duration,
@@ -77,16 +92,20 @@ const isJudge = ({ assertion }: Checks[number]): boolean => assertion.kind === "
 
 const onRun =
   (figure: Figure) =>
-  ({ subject: { evidence } }: MetricTrial): number | Unevaluable =>
+  ({ evidence }: MetricTrial): number | Unevaluable =>
     isUnevaluable(evidence) ? evidence : figure(evidence as AgentRun);
 
 /** A judge with no file to read has no score, which is not a score of 0. */
 function ofVerdicts(some: Checks, isScore: boolean) {
   return ({ checks }: MetricTrial): number | Unevaluable => {
-    const verdicts = checks.filter((each) => some.some(({ path }) => path === each.assertion)).map((each) => each.verdict);
+    const verdicts = checks
+      .filter((each) => some.some(({ path }) => path === each.assertion))
+      .map((each) => each.verdict);
     const figures = verdicts.map((verdict) => {
       if (isUnevaluable(verdict)) return verdict;
-      return isScore ? (verdict.score ?? unevaluable("no-evidence", "the judge had nothing to read")) : Number(verdict.status === "pass");
+      return isScore
+        ? (verdict.score ?? unevaluable("no-evidence", "the judge had nothing to read"))
+        : Number(verdict.status === "pass");
     });
     return gravest(figures.filter((each) => typeof each !== "number")) ?? mean(figures as number[]);
   };
@@ -99,7 +118,7 @@ function ofFunction(measure: MetricFunction, checks: Checks): Metric["sample"] {
       if (typeof given === "object") gap ??= given;
       return given as T;
     }
-    const { evidence } = trial.subject;
+    const { evidence } = trial;
     const context = {
       get stdout() {
         return known(isUnevaluable(evidence) ? evidence : (evidence as AgentRun).answer);
@@ -108,7 +127,10 @@ function ofFunction(measure: MetricFunction, checks: Checks): Metric["sample"] {
         return known(onRun(duration)(trial));
       },
       get judges() {
-        const named = (each: Checks[number]) => [each.path.replace(/^judge\((.*)\)$/, "$1"), known(ofVerdicts([each], true)(trial))];
+        const named = (each: Checks[number]) => [
+          each.path.replace(/^judge\((.*)\)$/, "$1"),
+          known(ofVerdicts([each], true)(trial)),
+        ];
         return Object.fromEntries(checks.filter(isJudge).map(named));
       },
     };
@@ -130,15 +152,23 @@ function sourceOf({ value, where }: EvalMetric, checks: Checks, hasAgent: boolea
   const judges = checks.filter(isJudge);
   const [isScore, name] = /^\$judge(?:\.(.+))?\.score$/.exec(value) ?? [];
   const rates = { "$assertions.pass_rate": checks.filter((each) => !isJudge(each)), "$checks.pass_rate": checks };
-  const some = isScore ? judges.filter(({ path }) => name === undefined || path === judgeId(name)).slice(0, 1) : own(rates, value);
-  if (!some) reject(`${where}.value`, `cannot be "${value}". ${suggest(value, ["$judge.score", ...Object.keys({ ...FIGURES, ...rates })])}`);
-  if (some.length === 0) reject(`${where}.value`, `is ${value}, and the eval has no such ${isScore ? "judge" : "assertion"}.`);
+  const some = isScore
+    ? judges.filter(({ path }) => name === undefined || path === judgeId(name)).slice(0, 1)
+    : own(rates, value);
+  if (!some)
+    reject(
+      `${where}.value`,
+      `cannot be "${value}". ${suggest(value, ["$judge.score", ...Object.keys({ ...FIGURES, ...rates })])}`,
+    );
+  if (some.length === 0)
+    reject(`${where}.value`, `is ${value}, and the eval has no such ${isScore ? "judge" : "assertion"}.`);
   return { kind: weakestKind(some.map(({ assertion }) => assertion.kind)), sample: ofVerdicts(some, Boolean(isScore)) };
 }
 
 function againstOf({ baseline, baseline_value: pinned, where }: EvalMetric): MetricRule["against"] {
   if (baseline === "pinned") return number(pinned, `${where}.baseline_value`);
-  if (pinned !== undefined && baseline !== undefined) reject(`${where}.baseline_value`, 'goes with the baseline "pinned".');
+  if (pinned !== undefined && baseline !== undefined)
+    reject(`${where}.baseline_value`, 'goes with the baseline "pinned".');
   return baseline === "rolling_mean" ? "rolling-mean" : (baseline ?? pinned ?? "last");
 }
 

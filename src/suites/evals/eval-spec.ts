@@ -4,7 +4,18 @@ import { anyGlob, innerGlob, noneOrMore } from "../../assertions/agent-run.js";
 import { judgeSettings } from "../../assertions/judge-settings.js";
 import { isGlob } from "../../core/glob.js";
 import { isRecord } from "../../core/json.js";
-import { anyText, type Checked, flag, oneOf, optional, type Rule, reject, seconds, shape, text } from "../../core/rules.js";
+import {
+  anyText,
+  type Checked,
+  flag,
+  oneOf,
+  optional,
+  type Rule,
+  reject,
+  seconds,
+  shape,
+  text,
+} from "../../core/rules.js";
 import { permission } from "../../tools/agents/agent.js";
 import { agentChoice } from "../../tools/agents/runners.js";
 import { COMMON_RULES } from "../common.js";
@@ -63,7 +74,9 @@ const evalKeys = shape({
   agent: word,
   skill: word,
   setup: (value, where) => setup(value ?? {}, where),
-  prompt: optional((value, where) => anyText(value, where).trim() || reject(where, "is empty. Say what the agent is to do.")),
+  prompt: optional(
+    (value, where) => anyText(value, where).trim() || reject(where, "is empty. Say what the agent is to do."),
+  ),
   assert: (value, where) => assertKeys(value ?? {}, where),
   waive: noneOrMore(shape({ assertion: text, reason: text })),
   ...SETTINGS,
@@ -83,13 +96,19 @@ function stateOf(spec: Omit<CheckedEval, "state">): CheckedEval["state"] {
     reject("assert", "holds no assertion, so the eval would check nothing. Add one.");
   if (prompt !== undefined) return "agent";
   if (kind !== "none") reject("prompt", `is missing. An eval of the kind "${kind}" needs one.`);
-  if (setup.stage || setup.files.length > 0) reject("setup", "needs a prompt. Without one, the repository itself is checked.");
+  if (setup.stage || setup.files.length > 0)
+    reject("setup", "needs a prompt. Without one, the repository itself is checked.");
   const idle = checks.find(({ needsAgent }) => needsAgent);
-  return idle ? reject(idle.where, "is about an agent's run, and the eval has no prompt. Add one, or name a file.") : "structural";
+  return idle
+    ? reject(idle.where, "is about an agent's run, and the eval has no prompt. Add one, or name a file.")
+    : "structural";
 }
 
 export function checkEval(given: unknown): CheckedEval {
-  const { assert: { metrics, ...assert }, ...rest } = evalKeys(given, "");
+  const {
+    assert: { metrics, ...assert },
+    ...rest
+  } = evalKeys(given, "");
   const twin = metrics.find(({ name }, index) => metrics.findIndex((each) => each.name === name) < index);
   if (twin) reject(`${twin.where}.name`, "is that of an earlier metric. Give each its own.");
   const { kind = "none", target } = rest;
@@ -102,5 +121,9 @@ export function checkEval(given: unknown): CheckedEval {
       reject("target", 'needs a kind. Add "agent" or "skill" as the kind.');
     return { ...spec, state };
   }
-  return { ...spec, state, [kind]: spec[kind] ?? target ?? reject("kind", `is "${kind}", so the eval needs a target.`) };
+  return {
+    ...spec,
+    state,
+    [kind]: spec[kind] ?? target ?? reject("kind", `is "${kind}", so the eval needs a target.`),
+  };
 }

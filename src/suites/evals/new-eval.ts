@@ -13,11 +13,17 @@ export interface Draft {
 }
 
 const PROMPT = "Describe this workspace in notes.md, and say what you wrote.";
-const quoted = (word: string): string => (/^[a-z][\w./-]*$/i.test(word) && !/^(?:true|false|null)$/i.test(word) ? word : JSON.stringify(word));
+const quoted = (word: string): string =>
+  /^[a-z][\w./-]*$/i.test(word) && !/^(?:true|false|null)$/i.test(word) ? word : JSON.stringify(word);
 
 function markdownOf({ name, kind, target, description }: Draft): string {
-  const front = [`name: ${quoted(name)}`, ...(target === undefined ? [] : [`target: ${quoted(target)}`]), `kind: ${kind}`];
-  const fenced = (title: string, language: string, text: string): string => `## ${title}\n\n\`\`\`${language}\n${text}\n\`\`\``;
+  const front = [
+    `name: ${quoted(name)}`,
+    ...(target === undefined ? [] : [`target: ${quoted(target)}`]),
+    `kind: ${kind}`,
+  ];
+  const fenced = (title: string, language: string, text: string): string =>
+    `## ${title}\n\n\`\`\`${language}\n${text}\n\`\`\``;
   const body =
     description !== undefined
       ? [`## Description\n\n${description}`]

@@ -33,7 +33,9 @@ export interface EvalSite {
 function filesOfCommand(choice: AgentChoice, root: string): string[] {
   if (typeof choice === "string" || !("command" in choice)) return [];
   const words = typeof choice.command === "string" ? choice.command.split(/\s+/) : choice.command;
-  return words.filter((word) => word.startsWith("./") && isFile(join(root, word))).map((word) => normalizePath(root, word));
+  return words
+    .filter((word) => word.startsWith("./") && isFile(join(root, word)))
+    .map((word) => normalizePath(root, word));
 }
 
 function taskOf(spec: CheckedEval, site: EvalSite): AgentTask {
@@ -48,7 +50,17 @@ function taskOf(spec: CheckedEval, site: EvalSite): AgentTask {
   const inputs: Hashes = dependencyInputs(spec.dependsOn, ports);
   for (const [name, value] of Object.entries(values)) if (value !== undefined) inputs[name] = hashValue(ports, value);
   for (const file of files) inputs[`file:${file}`] = ports.files.hash(file);
-  return { prompt, root, model, allow, seconds, runner, staging, inputs, recordLatency: spec.metrics.some(wantsDuration) };
+  return {
+    prompt,
+    root,
+    model,
+    allow,
+    seconds,
+    runner,
+    staging,
+    inputs,
+    recordLatency: spec.metrics.some(wantsDuration),
+  };
 }
 
 /** `own` is the eval alone, and `spec` has the shared settings too. */
@@ -59,7 +71,8 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
   const skipped = state === "stub" ? "stub" : tags.includes("skip") ? "tag" : undefined;
   const task = state === "agent" && !skipped ? taskOf(spec, site) : undefined;
   const trials = state === "agent" ? (spec.trials ?? 1) : 1;
-  if (state === "structural" && (own.trials ?? 1) > 1) reject("trials", "need a prompt. The repository is the same each time.");
+  if (state === "structural" && (own.trials ?? 1) > 1)
+    reject("trials", "need a prompt. The repository is the same each time.");
   if (state !== "stub" && own.passRate !== undefined && trials === 1) reject("passRate", "needs more than one trial.");
   const answer = unevaluable("no-evidence", "the eval has no prompt, and so no answer");
   const planned: PlannedCase<AgentRun> = {
@@ -69,17 +82,27 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     trials,
     passRate: spec.passRate,
     gather: async (scope, placed) =>
-      task ? playedRun(task, scope, placed) : { evidence: { answer, files: repository(root, ports.files), touched: [] } },
+      task
+        ? playedRun(task, scope, placed)
+        : { evidence: { answer, files: repository(root, ports.files), touched: [] } },
   };
   const notes = [
     skipped === "stub" && "[stub] it has no prompt and no assertions yet, and does not run",
     skipped === "tag" && 'it has the tag "skip", and does not run',
     task?.staging.missing,
-    !skipped && !spec.judge && checks.some(({ needsJudge }) => needsJudge) && "it asks a judge, and evals.config.yaml names none",
+    !skipped &&
+      !spec.judge &&
+      checks.some(({ needsJudge }) => needsJudge) &&
+      "it asks a judge, and evals.config.yaml names none",
     task?.runner.name === "scripted" && "its runner is a script, so no agent is tested",
   ];
   // What is shared may name an assertion that only other evals have.
-  const suite = { ...spec, metrics: undefined, advisory: own.advisory, waive: spec.waive.map((waiver) => ({ ...waiver, case: "*" })) };
+  const suite = {
+    ...spec,
+    metrics: undefined,
+    advisory: own.advisory,
+    waive: spec.waive.map((waiver) => ({ ...waiver, case: "*" })),
+  };
   const plan = planOf({ ...suite, $schema: undefined }, ports, {
     sort: "eval",
     cases: [planned as unknown as PlannedCase],

@@ -23,7 +23,8 @@ export function located<T>(file: string, lines: Lines, read: () => T): T {
     return read();
   } catch (error) {
     if (!isInputError(error)) throw error;
-    let [, line, message = error.message]: (string | number | undefined)[] = /^line (\d+): (.*)/s.exec(error.message) ?? [];
+    let [, line, message = error.message]: (string | number | undefined)[] =
+      /^line (\d+): (.*)/s.exec(error.message) ?? [];
     const steps = error.field?.split(/(?=[.[])/) ?? [];
     for (let kept = steps.length; kept >= 0; kept--) line ??= lines.get(steps.slice(0, kept).join(""))?.();
     throw new InputError(`${file}:${line ?? 1}: ${message}`);
@@ -53,7 +54,8 @@ export async function readEvals(file: string, project: Project): Promise<ReadEva
     return [{ spec: { name: basename(file, ".eval.md"), ...data }, lines }];
   }
   const found = [...new Set(await importModule(file, project, evalsIn))];
-  if (found.length === 0) throw new InputError(`${file}:1: it exports no eval. Write: export default new Eval(...).build()`);
+  if (found.length === 0)
+    throw new InputError(`${file}:1: it exports no eval. Write: export default new Eval(...).build()`);
   return found
     .map((each) => ("build" in each ? (each as unknown as { build(): EvalSpec }).build() : each))
     .map((spec) => ({ spec, lines: linesOfBuilt(spec, file) }));
@@ -70,6 +72,7 @@ export function sharedSettings(project: Project, file: string): Partial<ReturnTy
   const above = folder === "." ? {} : sharedSettings(project, folder);
   if (config === undefined) return above;
   const lines: Lines = new Map();
-  const read = () => evalSettings(withPriceFile(dataOf({ text: readUserText(join(root, config)), line: 0 }, "", lines), project), "");
+  const read = () =>
+    evalSettings(withPriceFile(dataOf({ text: readUserText(join(root, config)), line: 0 }, "", lines), project), "");
   return { ...above, ...located(config, lines, read) };
 }

@@ -85,7 +85,8 @@ function placed({ kind, name, path }: Definition, withSkills: boolean, where: st
 }
 
 export function stagingOf(spec: CheckedEval, site: Site): Staging {
-  const { stage: { all, include_skills: withSkills = true, ...named } = {}, files } = spec.setup;
+  const { stage, files } = spec.setup;
+  const { all, include_skills: withSkills = true } = stage ?? {};
   const staging: Staging = {
     definitions: new Map(),
     copies: new Map(files.flatMap((each) => [...copied(each, site)])),
@@ -94,24 +95,32 @@ export function stagingOf(spec: CheckedEval, site: Site): Staging {
   const chosen: { definition: Definition; where: string }[] = [];
 
   function choose(kind: Definition["kind"], name: string | undefined, where: string): string | undefined {
-    if (name === undefined || chosen.some(({ definition: each }) => each.kind === kind && each.name === name)) return name;
+    if (name === undefined || chosen.some(({ definition: each }) => each.kind === kind && each.name === name))
+      return name;
     const known = site.definitions().filter((each) => each.kind === kind);
     const [definition, ...rivals] = known.filter((each) => each.name === name || each.path === name);
     if (!definition) {
       const home = kind === "agent" ? site.runner.agentFile(name) : `${site.runner.skillFolder(name)}/SKILL.md`;
-      const hint = known.length > 0 ? suggest(name, known.map((each) => each.name)) : `Write ${home}.`;
+      const hint =
+        known.length > 0
+          ? suggest(
+              name,
+              known.map((each) => each.name),
+            )
+          : `Write ${home}.`;
       // A fixture may bring it along.
       if (!staging.copies.has(home)) staging.missing ??= `the project has no ${kind} named "${name}". ${hint}`;
       return name;
     }
     const paths = listSome([definition, ...rivals].map(({ path }) => path));
-    if (rivals.length > 0 && !all) reject(where, `"${name}" is defined more than once. Give one of these paths: ${paths}`);
+    if (rivals.length > 0 && !all)
+      reject(where, `"${name}" is defined more than once. Give one of these paths: ${paths}`);
     chosen.push({ definition, where });
     return definition.name;
   }
 
   for (const kind of ["agent", "skill"] as const) {
-    choose(kind, named[kind], `setup.stage.${kind}`);
+    choose(kind, stage?.[kind], `setup.stage.${kind}`);
     staging[kind] = choose(kind, spec[kind], spec[kind] === spec.target ? "target" : kind);
   }
   for (const definition of all ? site.definitions() : []) {

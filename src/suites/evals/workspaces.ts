@@ -20,7 +20,8 @@ const OMISSIONS: Record<Omission, string> = {
   unreadable: "could not be read",
 };
 
-export const omitted = (what: string, why: Omission): Unevaluable => unevaluable("no-evidence", `${what} ${OMISSIONS[why]}`);
+export const omitted = (what: string, why: Omission): Unevaluable =>
+  unevaluable("no-evidence", `${what} ${OMISSIONS[why]}`);
 
 const textOf = (path: string, kept: ReturnType<typeof readKept>): string | Unevaluable =>
   "text" in kept ? kept.text : omitted(path, kept.omitted);
@@ -30,7 +31,9 @@ function gapOf(pattern: string, { files, generated, partial }: Changes): Unevalu
   const steps = pattern.split("/");
   const folder = generated.find((path) => steps.includes(path.split("/").at(-1) as string));
   if (folder !== undefined) return unevaluable("no-evidence", `what is in ${folder} is not recorded`);
-  const link = files.find((file) => "omitted" in file && file.omitted === "link" && pattern.startsWith(`${file.path}/`));
+  const link = files.find(
+    (file) => "omitted" in file && file.omitted === "link" && pattern.startsWith(`${file.path}/`),
+  );
   return link && omitted(link.path, "link");
 }
 
