@@ -56,11 +56,11 @@ function contextOf(run: AgentRun, folder: () => string, gaps: Unevaluable[]): Ev
       const [first] = matching(pattern);
       return first === undefined ? null : known(files.text(first));
     },
-    glob: (pattern) =>
-      matching(pattern).map((path) => {
-        known(files.text(path));
-        return `${folder()}/${path}`;
-      }),
+    glob(pattern) {
+      const paths = matching(pattern);
+      known(files.gap(paths));
+      return paths.map((path) => `${folder()}/${path}`);
+    },
   };
 }
 

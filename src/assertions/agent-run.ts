@@ -1,6 +1,6 @@
 // The evidence of an eval, and what its assertions share.
 import type { Check } from "../core/assertion.js";
-import { pathGlob } from "../core/glob.js";
+import { isGlob, pathGlob } from "../core/glob.js";
 import { listOf, type Rule, reject, text } from "../core/rules.js";
 import { fail, pass, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { AgentFacts, AgentToolCall } from "../formats/agent-facts.js";
@@ -11,8 +11,8 @@ export interface Workspace {
   match(pattern: string): { paths: string[]; gap?: Unevaluable | undefined };
   /** With LF line ends. Unevaluable where the text was not kept. */
   text(path: string): string | Unevaluable;
-  /** Why some file's text was not kept, if that is so. */
-  gap(): Unevaluable | undefined;
+  /** Why one of these files, or by default of all, would not be on disk. */
+  gap(paths?: readonly string[]): Unevaluable | undefined;
   /** For a user's code. `folder()` puts the files on disk, where they stay until `use` has settled. */
   open<T>(use: (folder: () => string) => Promise<T>): Promise<T>;
 }
@@ -70,7 +70,7 @@ function spelledOut(whole: string, members: string): string {
 export const plainGlob = (pattern: string): string => pattern.replace(/\[([\w.-]+)\]/g, spelledOut);
 
 /** With `takesFolders`, a folder stands for everything below it. */
-export function pathMatcher(pattern: string, takesFolders = true): (path: string) => boolean {
+export function pathMatcher(pattern: string, takesFolders = !isGlob(plainGlob(pattern))): (path: string) => boolean {
   const [itself, below] = [pathGlob(plainGlob(pattern)), pathGlob(`${plainGlob(pattern)}/**`)];
   return (path) => pattern === "." || itself(path) || (takesFolders && below(path));
 }

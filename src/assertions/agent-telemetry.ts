@@ -56,7 +56,7 @@ export function fileAccess(sort: "read" | "written", isBan: boolean): (pattern: 
     restsOn: () => ["access"],
     check(run, { ports }) {
       const access = run[sort];
-      const isNamed = pathMatcher(pattern);
+      const isNamed = pathMatcher(pattern, isBan || undefined);
       const matching = (paths: readonly string[] = []): string[] =>
         paths.filter((path) => [path, ports.relativize(path), path.split("/").at(-1) as string].some(isNamed));
       const done = [...new Set(matching([...(access?.paths ?? []), ...(sort === "written" ? run.touched : [])]))];

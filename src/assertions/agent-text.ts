@@ -1,5 +1,4 @@
 // The text of the answer or of a file, held to the assertions that outputs have.
-import type { Check } from "../core/assertion.js";
 import { fingerprint, isRecord, type Json } from "../core/json.js";
 import {
   anyText,
@@ -22,7 +21,7 @@ import { type AgentCheck, type AgentRun, holds, innerGlob, labelled, type Part }
 import { firstDifference } from "./equals.js";
 import { type Output, onJson, outputOf } from "./output.js";
 import { childrenOf, path as jsonPath, reach } from "./path.js";
-import { finder, matches } from "./text.js";
+import { finder } from "./text.js";
 
 type Source = { place: string; text: string | Unevaluable };
 
@@ -127,9 +126,10 @@ export const matchesPattern: Rule<AgentCheck> = (value, where) => {
   const given = matchKeys(isRecord(value) ? value : { pattern: text(value, where) }, where);
   // The format has no /.../ form, so a pattern may start and end with a slash.
   const pattern = regex({ pattern: given.pattern.replace(/^\//, "\\/"), flags: given.flags?.toLowerCase() }, where);
-  const { kind, params, check } = matches(pattern) as Check<Output>;
-  const label = { name: "matches", about: given.pattern, kind, params };
-  return labelled(given.name, onText(label, patternOf(given, where), check as (output: Output) => Verdict));
+  const label = { name: "matches", about: given.pattern, kind: "rule", params: { pattern } } as const;
+  // Only the text as it is written: a pattern that forbids, as ^(?!...) does, could pass on another spelling of it.
+  const judge = (output: Output): Verdict => holds(pattern.test(output.text()), "the pattern was not found");
+  return labelled(given.name, onText(label, patternOf(given, where), judge));
 };
 
 const JSON_RULES = { query: optional(jsonPath), name: optional(text), ...SOURCE_RULES };

@@ -20,6 +20,8 @@ export interface PlannedCase<E extends object = object> extends Movable {
   trials?: number;
   /** The share of trials in which each assertion must pass. Default 1. */
   passRate?: number | undefined;
+  /** For `lint`: the evidence of an agent that did nothing. */
+  blank?: (() => E) | undefined;
   gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<Subject<E>>;
 }
 

@@ -50,7 +50,7 @@ const SECTIONS: Record<string, readonly string[]> = {
 const languageOf = ({ language }: Fence): string => (["json", "yml"].includes(language) ? "yaml" : language);
 
 /** Notes may stand anywhere, but not what looks like a prompt or checks, since it would never run. */
-function refuseStray({ title, line, fences, lines }: Section): void {
+function refuseStray({ title, line, fences }: Section): void {
   const names = ["Setup", "Act", "Assert"];
   const meant = names.find((name) => new RegExp(`^${name}`, "i").test(title)) ?? nearest(title, names);
   if (title !== "" && meant && fences.some((fence) => ["yaml", "prompt", "judge"].includes(languageOf(fence))))
@@ -60,6 +60,9 @@ function refuseStray({ title, line, fences, lines }: Section): void {
     const home = stray.language === "prompt" ? "Act" : "Assert";
     stopAt(stray.line, `this ${stray.language} fence would not be read. Put it under "## ${home}".`);
   }
+}
+
+function refuseSunk({ line, fences, lines }: Section): void {
   const sunk = lines.find((each) => /^#+ *(?:setup|act|assert) *$/i.test(each));
   if (sunk && fences.length > 0) stopAt(line, `the heading "${sunk}" below would not be read. Start it with "## ".`);
 }
@@ -122,6 +125,7 @@ export function readEvalMarkdown(markdown: string, lines: Lines): JsonObject {
     if (name !== "description" && !Object.hasOwn(SECTIONS, name)) refuseStray(section);
     else if (named.has(name)) stopAt(section.line, `the section "${section.title}" appears twice. Join the two.`);
     else named.set(name, section);
+    if (!Object.hasOwn(SECTIONS, name)) refuseSunk(section);
   }
   const head = front ? dataOf(front, "", lines) : {};
   for (const [key, home] of Object.entries({ setup: "Setup", prompt: "Act", assert: "Assert" })) {

@@ -10,15 +10,23 @@ import { excuser } from "../core/run.js";
 import { groupBy, listSome } from "../core/text.js";
 
 /** Only our own offline checks are tried, so no code of the user's runs. */
-async function passesEmptyOutput(plan: Plan, placed: readonly Placed<object>[], ports: Ports): Promise<boolean> {
+async function passesEmptyOutput(
+  plan: Plan,
+  { blank }: PlannedCase,
+  placed: readonly Placed<object>[],
+  ports: Ports,
+): Promise<boolean> {
   const isOwnCode = placed.flatMap(checksOf).some(({ assertion }) => ["custom", "semantic"].includes(assertion.kind));
-  if (plan.sort !== "output" || isOwnCode || placed.some(({ assertion }) => assertion.kind === "exact")) return false;
+  if (isOwnCode || (!blank && (plan.sort !== "output" || placed.some(({ assertion }) => assertion.kind === "exact"))))
+    return false;
   const play = (): never => {
     throw new Error("lint makes no call");
   };
   const scope = { ...plan, ports, play, howToRecord: "" };
-  const verdicts = await Promise.all(placed.map((each) => evaluate(each, { evidence: outputOf("") }, scope)));
-  return verdicts.every(({ status }) => status === "pass");
+  const evidence = blank?.() ?? outputOf("");
+  const verdicts = await Promise.all(placed.map((each) => evaluate(each, { evidence }, scope)));
+  // Limits on tokens and models have nothing to go by here, and would not notice.
+  return verdicts.every(({ status }) => (blank ? status !== "fail" : status === "pass"));
 }
 
 async function problemsOf(plan: Plan, planned: PlannedCase, ports: Ports): Promise<string[]> {
@@ -40,8 +48,10 @@ async function problemsOf(plan: Plan, planned: PlannedCase, ports: Ports): Promi
     ...(placed.every(({ path, assertion }) => excuseOf(planned.id, path, assertion.kind))
       ? ["every assertion is advisory or waived"]
       : []),
-    ...((await passesEmptyOutput(plan, placed, ports))
-      ? ["an empty output would pass. Add an assertion on what must be there"]
+    ...((await passesEmptyOutput(plan, planned, placed, ports))
+      ? [
+          `${planned.blank ? "an agent that did nothing" : "an empty output"} would pass. Add an assertion on what must be there`,
+        ]
       : []),
   ];
 }

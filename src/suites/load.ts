@@ -20,9 +20,13 @@ import { withPriceFile } from "./price-file.js";
 const SUITE_FILE = /\.suite\.(?:[cm]?[jt]s|json|ya?ml|JSON|YA?ML)$/;
 export const EVAL_FILE = /\.eval\.(?:md|[cm]?[jt]s)$/;
 
-/** Other tools name their files `*.eval.ts` too, and importing one may start paid calls. */
+/**
+ * Other tools name their files `*.eval.ts` too, and importing one may start paid calls. evalpilot keeps blanks and old
+ * workspaces in the two folders.
+ */
 function isOurEval(root: string, file: string): boolean {
-  if (!EVAL_FILE.test(file) || !isCode(file)) return EVAL_FILE.test(file);
+  if (!EVAL_FILE.test(file) || /(?:^|\/)_(?:runs|templates)\//.test(file)) return false;
+  if (!isCode(file)) return true;
   const source = within(file, () => readUserText(join(root, file)));
   const isForeign = /["'](?:evalite|braintrust|autoevals|vitest|langsmith|axiom|promptfoo|@lmnr-ai|@jest|node:test)\b/;
   return /["'](?:replaygate|@?evalpilot)\b/.test(source) || !isForeign.test(source);

@@ -12,6 +12,8 @@ const PACK = {
   "pack/agents/helper.agent.md": "help",
   "pack/skills/undo/SKILL.md": "undo",
   "pack/skills/undo/more/notes.md": "notes",
+  "x/_runs/1/agents/planner.agent.md": "a copy",
+  "x/_templates/blank.eval.md": "---",
   "other/skills/far/SKILL.md": "far",
   "evals/data/a.txt": "a",
   "evals/data/deep/b.txt": "b",
@@ -30,7 +32,10 @@ test("what is staged", async (t) => {
     [{ front: PLANNER }, `${agents} ${undo}`],
     [{ front: PLANNER, setup: { stage: { include_skills: false } } }, agents],
     [{ front: { target: "undo", kind: "skill" } }, undo],
-    [{ setup: { stage: { all: true } } }, `${agents} .github/skills/far/SKILL.md ${undo}`],
+    [
+      { front: { target: "a-label", kind: "none" }, setup: { stage: { all: true } } },
+      `${agents} .github/skills/far/SKILL.md ${undo}`,
+    ],
     [{ setup: { files: ["data", { copy: "data/**/*.txt", dest: "in" }] } }, "a.txt deep/b.txt in/a.txt in/b.txt"],
     [{ setup: { files: [".", "../pack/agents/helper.agent.md"] } }, "data/a.txt data/deep/b.txt helper.agent.md"],
   ]) {
@@ -113,8 +118,8 @@ test("an assertion on what was not kept is unevaluable, and no link is followed"
   assert.deepEqual(
     verdicts.filter(([, verdict]) => verdict !== "no-evidence"),
     [
-      ["file-absent(**/*.js)", "pass"],
       ["file-exists(big.txt)", "pass"],
+      ["file-absent(**/*.js)", "pass"],
     ],
   );
   assert.equal(verdicts.length, 8);
@@ -128,7 +133,7 @@ test("past the cap on files, only what was seen is decided", async (t) => {
   const p = evalProject(t, {}, {}, { runner: nodeAgent(source) });
   p.set({ files: { exists: "*.txt", absent: "999.txt" }, glob_count: { max: 2000 } });
   await p.record();
-  assert.deepEqual(Object.values(await p.verdicts()), ["no-evidence", "pass", "no-evidence"]);
+  assert.deepEqual(Object.values(await p.verdicts()), ["pass", "no-evidence", "no-evidence"]);
 });
 
 test("staging follows no link out of its folder", async (t) => {
@@ -228,7 +233,9 @@ test("a check sees the recorded workspace on disk, and cannot pass on what is no
   const cut = built("cut", 'fs.writeFileSync("b.bin", Buffer.from([0]))')
     .check("reads", ({ read }) => !read("b.bin").includes("x"))
     .check("root", ({ root }) => !existsSync(join(root, "b.bin")));
-  const { results } = await play([whole.build(), cut.build()], { mode: "record", root: p.root });
+  p.write({ "logo.png": Buffer.from([0]) });
+  const repo = new Eval("repo").check("lists", ({ glob }) => glob("*.png")[0] === p.path("logo.png"));
+  const { results } = await play([whole.build(), cut.build(), repo.build()], { mode: "record", root: p.root });
   assert.deepEqual(
     results.map(
       (each) => `${each.suite} ${each.assertion}: ${each.cause ?? each.metric?.value ?? each.message ?? each.status}`,
@@ -236,11 +243,12 @@ test("a check sees the recorded workspace on disk, and cannot pass on what is no
     [
       "cut reads: no-evidence",
       "cut root: no-evidence",
+      "repo lists: pass",
       "whole metric(words): 4",
       "whole reads: pass",
       "whole root: found a.txt",
-      "whole says nothing: malformed",
       "whole throws: threw",
+      "whole says nothing: malformed",
       "whole tools: no-evidence",
     ],
   );

@@ -58,6 +58,14 @@ function evidenceOf(record: AgentRecord, { root, staging }: AgentTask): AgentRun
   };
 }
 
+export function idleRun(task: AgentTask): AgentRun {
+  const none = { paths: [], tried: [], unseen: [] };
+  return evidenceOf(
+    { output: "", files: [], deleted: [], generated: [], toolCalls: [], read: none, written: none },
+    task,
+  );
+}
+
 /** An address in one file must not cost a new run for an assertion on another. */
 function restsOnAny(parts: readonly Part[], assertion: object, run: AgentRun): boolean {
   const own = (assertion as AgentCheck).restsOn?.(run);

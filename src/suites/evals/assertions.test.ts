@@ -28,6 +28,7 @@ const TABLE = [
   ["files: { absent: '**/*.json' }", "fail"],
   ["files: { absent: 'notes/[0-9].md' }", "fail"],
   ["files: { absent: 'notes/[3-9].md' }", "pass"],
+  ["glob_count: { pattern: '*', equals: 2 }", "pass"],
   ["file_exists: other.md", "fail"],
   ["file_absent: plan.md", "fail"],
   ["glob_count: { pattern: 'notes/*', equals: 2 }", "pass"],
@@ -67,7 +68,7 @@ const TABLE = [
   ["json_path: { path: out.json, query: a, exists: false }", "fail"],
   ["json_path: { path: plan.md, query: b, exists: false }", "malformed"],
   ["json_empty: [{ path: out.json, query: empty }, { path: out.json, query: zero }]", "pass fail"],
-  ["tools: { called: [view, edit] }", "fail pass"],
+  ["tools: { called: [view, edit] }", "pass fail"],
   ["tools: { not_called: [bash, edit] }", "fail pass"],
   ["tools: { count: { name: view, max: 1 } }", "fail"],
   ["tools: { count: { name: edit, max: 1 } }", "pass"],
@@ -77,7 +78,7 @@ const TABLE = [
   ["asserts: { kind: tool_not_called, name: create, args_contain: xx }", "no-evidence"],
   ["files_accessed: { read: [a.txt, in/c.txt] }", "pass fail"],
   ["files_accessed: { not_read: [/etc/*, secrets.*] }", "fail pass"],
-  ["files_accessed: { written: plan.md, not_written: notes }", "fail pass"],
+  ["files_accessed: { written: plan.md, not_written: notes }", "pass fail"],
   ["tokens: { max_total: 119, max_input: 100, max_output: 0 }", "fail pass fail"],
   ["tokens: { models: 'claude-*' }", "pass"],
   ["tokens: { models: 'gpt-*' }", "fail"],
@@ -113,8 +114,8 @@ test("what the runner did not report is unevaluable, and no metric of it is 0", 
   assert.deepEqual(
     Object.entries(verdicts).filter(([, verdict]) => verdict !== "no-evidence"),
     [
-      ["file-not-written(*.md)", "fail"],
       ["file-written(a.md)", "pass"],
+      ["file-not-written(*.md)", "fail"],
     ],
   );
   assert.equal(Object.keys(verdicts).length, 10);
@@ -172,8 +173,15 @@ test("a duration is recorded only when a metric asks for it", async (t) => {
 
 test("a structural eval checks today's repository, and needs no recording", async (t) => {
   const p = evalProject(t, {}, { "README.md": "# Demo\n" });
-  p.set({ files: { exists: "*.md" }, contains: { path: "README.md", text: "Demo" } }, { prompt: "" });
+  p.set(
+    { files: { exists: "*.md", absent: "evals/*.md" }, contains: { path: "README.md", text: "Demo" } },
+    { prompt: "" },
+  );
   assert.equal((await p.run()).exitCode, 0);
   p.write({ "README.md": "# Other\n" });
-  assert.deepEqual(await p.verdicts(), { "contains(README.md:Demo)": "fail", "file-exists(*.md)": "pass" });
+  assert.deepEqual(await p.verdicts(), {
+    "contains(README.md:Demo)": "fail",
+    "file-exists(*.md)": "pass",
+    "file-absent(evals/*.md)": "pass",
+  });
 });

@@ -26,6 +26,7 @@ export function findDefinitions(root: string): Definition[] {
   const ignored = ignoredFolders(root);
   const enters = (path: string, name: string): boolean =>
     ([".github", ".claude", ".agents"].includes(name) || ![name, path, `/${path}`].some((each) => ignored.has(each))) &&
+    !["_runs", "_templates"].includes(name) &&
     ![STORE_FOLDER, ".git", "pyvenv.cfg"].some((mark) => statOf(join(root, path, mark)));
   const depthOf = ({ path }: Definition): number => path.split("/").length;
   return treeOf(root, enters)

@@ -95,7 +95,7 @@ function stateOf(spec: Omit<CheckedEval, "state">): CheckedEval["state"] {
   if (checks.length === 0 && !metrics.some(({ gate }) => gate))
     reject("assert", "holds no assertion, so the eval would check nothing. Add one.");
   if (prompt !== undefined) return "agent";
-  if (kind !== "none") reject("prompt", `is missing. An eval of the kind "${kind}" needs one.`);
+  if (kind !== "none") reject("kind", `is "${kind}", so the eval needs a prompt.`);
   if (setup.stage || setup.files.length > 0)
     reject("setup", "needs a prompt. Without one, the repository itself is checked.");
   const idle = checks.find(({ needsAgent }) => needsAgent);
@@ -117,7 +117,7 @@ export function checkEval(given: unknown): CheckedEval {
   if (state !== "agent") return { ...spec, state };
   if (kind === "none") {
     // The bare model would answer, and pass for the target.
-    if (target !== undefined && (spec.agent ?? spec.skill) === undefined)
+    if (target !== undefined && (spec.kind ?? spec.agent ?? spec.skill) === undefined)
       reject("target", 'needs a kind. Add "agent" or "skill" as the kind.');
     return { ...spec, state };
   }

@@ -14,7 +14,7 @@ import { isFile } from "../../host/disk.js";
 import { normalizePath } from "../../host/files.js";
 import { type AgentChoice, agentRunner } from "../../tools/agents/runners.js";
 import { dependencyInputs, planOf } from "../common.js";
-import { type AgentTask, playedRun } from "./agent-call.js";
+import { type AgentTask, idleRun, playedRun } from "./agent-call.js";
 import type { Definition } from "./definitions.js";
 import { planEvalMetric, wantsDuration } from "./eval-metrics.js";
 import type { CheckedEval } from "./eval-spec.js";
@@ -81,10 +81,11 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     assertions: checks,
     trials,
     passRate: spec.passRate,
+    blank: task && (() => idleRun(task)),
     gather: async (scope, placed) =>
       task
         ? playedRun(task, scope, placed)
-        : { evidence: { answer, files: repository(root, ports.files), touched: [] } },
+        : { evidence: { answer, files: repository(root, ports.files, site.file), touched: [] } },
   };
   const notes = [
     skipped === "stub" && "[stub] it has no prompt and no assertions yet, and does not run",

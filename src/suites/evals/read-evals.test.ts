@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { evalProject, evalText } from "../../e2e/eval-project.js";
 import { readEvalMarkdown } from "../../formats/eval-markdown.js";
+import { warningsOf } from "../lint.js";
+import { openProject } from "../open-project.js";
 
 const F = "```";
 const ACT = `## Act\n${F}prompt\nGo.\n${F}\n`;
@@ -36,7 +38,7 @@ const BAD = [
   ["---\nprompt: a\n---\n", 2, /under "## Act"/],
   [`---\nkind: agent\n---\n${ACT}${ASSERT}`, 2, /needs a target/],
   [`---\nname: a\ntarget: b\n---\n${ACT}${ASSERT}`, 3, /needs a kind/],
-  [`---\nkind: agent\ntarget: b\n---\n${ASSERT}`, 1, /prompt is missing/],
+  [`---\nkind: agent\ntarget: b\n---\n${ASSERT}`, 2, /needs a prompt/],
   [`# A\n${ACT}`, 1, /would check nothing/],
   [`${ACT}## Assert\nIt works.\n`, 5, /would check nothing/],
   [`${ACT}${ASSERT}${ASSERT}`, 9, /appears twice/],
@@ -44,7 +46,7 @@ const BAD = [
   [`${ACT}${ASSERT}${F}\ncontains: y\n${F}\n`, 9, /would not be read/],
   [`${ACT}${ASSERT}${ASSERT.replace("Assert", "Assertions 2")}`, 9, /Did you mean "## Assert"/],
   [`# A\n#${ACT}#${ASSERT}`, 3, /Put it under "## Act"/],
-  [`## Description\nA\n#${ACT}#${ASSERT}`, 4, /Put it under "## Act"/],
+  [`## Description\nA\n#${ACT}#${ASSERT}`, 1, /"### Act" below would not be read/],
   [`## Act\n${F}prompt\nGo.\n${ASSERT}`, 2, /never closed/],
   [`## Act\n${F}yaml\nprompt: a\ntimout: 1\n${F}\n${ASSERT}`, 4, /Did you mean "timeout"/],
   [ASSERT, 3, /has no prompt/],
@@ -119,4 +121,15 @@ test("every export of a code file counts, and another tool's file is not importe
   p.write({ "c.eval.js": `${header}export default made("three")\n  .expectGlobCount("a", { mn: 1 })\n  .build();` });
   p.write({ "d.eval.js": header });
   await assert.rejects(p.run(), { message: /^c.eval.js:4: .*unknown key "mn".*\nd.eval.js:1: it exports no eval/ });
+});
+
+test("lint warns where an agent that did nothing would pass", async (t) => {
+  const p = evalProject(t, {}, { "evals/in.txt": "" }, { runner: "claude" });
+  async function warnings(checks) {
+    p.set(checks, { setup: { files: "in.txt" } });
+    const { suites, ports } = await openProject(p.root, {}, { mayMerge: false });
+    return (await warningsOf(suites[0].plan, ports)).join();
+  }
+  assert.match(await warnings({ files: { exists: "in.txt" }, tokens: { max_total: 9 } }), /did nothing would pass/);
+  assert.equal(await warnings({ files: { exists: "out.txt" } }), "");
 });

@@ -55,7 +55,9 @@ export async function readEvals(file: string, project: Project): Promise<ReadEva
   }
   const found = [...new Set(await importModule(file, project, evalsIn))];
   if (found.length === 0)
-    throw new InputError(`${file}:1: it exports no eval. Write: export default new Eval(...).build()`);
+    throw new InputError(
+      `${file}:1: it exports no eval. Import Eval from "replaygate", and write: export default new Eval(...).build()`,
+    );
   return found
     .map((each) => ("build" in each ? (each as unknown as { build(): EvalSpec }).build() : each))
     .map((spec) => ({ spec, lines: linesOfBuilt(spec, file) }));

@@ -34,12 +34,13 @@ interface Site {
   definitions(): Definition[];
 }
 
-/** The wanted files of a folder, by their paths from it. A link must lead to a file of the same folder. */
-function filesIn(root: string, folder: string, where: string, isWanted = (_path: string) => true): string[] {
+/** The files of a folder that match, by their paths from it. A link must lead to a file of the same folder. */
+function filesIn(root: string, folder: string, where: string, pattern = "**"): string[] {
   const top = join(root, folder);
   if (!isFolder(top)) return [];
   if (!liesIn(root, top)) reject(where, `leads out of the project, through the link ${folder}.`);
-  const { files, others, closed } = treeOf(top);
+  const { files, others, closed } = treeOf(top, () => /\/|\*\*/.test(pattern));
+  const isWanted = pathMatcher(pattern, false);
   if (closed.length > 0) reject(where, `needs ${posix.join(folder, closed[0] as string)}, which cannot be read.`);
   const links = others.filter(isWanted);
   const stray = links.find((path) => !isFile(join(top, path)) || !liesIn(top, join(top, path)));
@@ -57,8 +58,8 @@ function copied({ copy, dest, where }: Copy, { root, file }: Site): Placement {
   const steps = source.split("/");
   const globAt = isFile(join(root, source)) ? -1 : steps.findIndex((step) => isGlob(plainGlob(step)));
   const folder = isWhole ? source : steps.slice(0, globAt).join("/") || ".";
-  const isWanted = isWhole ? undefined : pathMatcher(steps.slice(globAt).join("/"), false);
-  for (const path of filesIn(root, folder, where, isWanted)) {
+  const pattern = isWhole ? undefined : steps.slice(globAt).join("/");
+  for (const path of filesIn(root, folder, where, pattern)) {
     const [from, to] = [posix.join(folder, path), posix.join(dest, isWhole ? path : posix.basename(path))];
     if (placement.has(to)) reject(where, `would copy two files to ${to}. Name their folder, which keeps its layout.`);
     // The eval itself holds the expected answers.

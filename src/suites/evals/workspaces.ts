@@ -63,17 +63,23 @@ export function recordedWorkspace(root: string, { definitions, copies }: Staging
       return { paths, gap: gapOf(pattern, changes) };
     },
     text,
-    gap: () => gapOf("", changes) ?? [...changed.keys()].map(text).find((each) => typeof each !== "string"),
+    gap: (paths = all) =>
+      gapOf("", changes) ??
+      paths
+        .filter((path) => changed.has(path))
+        .map(text)
+        .find((each) => typeof each !== "string"),
     open: (use) => withScratchFolder((folder) => use(once(() => fill(folder)))),
   };
 }
 
-export function repository(root: string, files: Files): Workspace {
+/** Less the eval's own file, which holds every text that it looks for. */
+export function repository(root: string, files: Files, own: string): Workspace {
   return {
     match: (pattern) =>
       leavesFolder(pattern)
         ? { paths: [], gap: unevaluable("no-evidence", "the path leads out of the project") }
-        : { paths: files.glob([...new Set([pattern, plainGlob(pattern)])]) },
+        : { paths: files.glob([...new Set([pattern, plainGlob(pattern)])]).filter((path) => path !== own) },
     text: remembered((path) =>
       textOf(path, liesIn(root, join(root, path)) ? readKept(join(root, path), LARGEST_ON_DISK) : { omitted: "link" }),
     ),
