@@ -63,6 +63,7 @@ for (const [, code, name, kind, passing, failing, asData] of EXAMPLES) {
 
 test("the manual has an example of every assertion", () => {
   const others = [
+    "Eval",
     "assertOutput",
     "defineSuite",
     "defineTestSuite",

@@ -3,8 +3,6 @@ import type { EvalAssertionKind } from "../../assertions/agent-assert.js";
 import type { EvalCheck } from "../../assertions/agent-custom.js";
 import { isRecord } from "../../core/json.js";
 import type { JudgeSettings } from "../../core/ports.js";
-import type { Permission } from "../../tools/agents/agent.js";
-import type { AgentChoice } from "../../tools/agents/runners.js";
 import type { SuiteBase } from "../common.js";
 
 export interface EvalOptions
@@ -17,10 +15,10 @@ export interface EvalOptions
   /** Seconds for the agent. Default 600. */
   timeout?: number;
   /** Default `copilot`. */
-  runner?: AgentChoice;
+  runner?: "copilot" | "claude" | "scripted" | { command: string | readonly string[] } | { script: object };
   model?: string;
   /** Default `["write"]`. */
-  allow?: readonly Permission[];
+  allow?: readonly ("write" | "shell" | "network" | `shell(${string})`)[];
   judge?: JudgeSettings;
   trials?: number;
   passRate?: number;
