@@ -5,7 +5,7 @@ import { evalProject, evalText } from "./eval-project.js";
 import { project } from "./project.js";
 
 test("the fixture replays, and an edit to its agent makes it stale", async (t) => {
-  const p = project(t, {}, { fixture: "agent" });
+  const p = project(t, {}, { fixture: "evals" });
   const { summary, diff } = await p.report(0);
   assert.deepEqual([summary, diff], [{ pass: 10, fail: 0, unevaluable: 0 }, []]);
   p.edit("agent.mjs", "Restore the backup", "Hope");
