@@ -1,9 +1,10 @@
 // The languages that the static criteria and profiles read. A new one is an entry here.
+import { CSHARP } from "./csharp/csharp.js";
 import { PYTHON } from "./python/language.js";
 import type { Language } from "./rules/language.js";
 import { JAVASCRIPT } from "./tests/javascript.js";
 
-export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON];
+export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON, CSHARP];
 
 export const languageOf = (path: string): Language | undefined => LANGUAGES.find(({ has }) => has(path));
 

@@ -31,6 +31,7 @@ export interface Pair {
   read(path: string): string;
   /** The project's own files that an import in a file leads to. */
   resolve(specifier: string, from: string): string[];
+  glob?(patterns: readonly string[]): string[];
   /** For a call that reads the source and the tests, comments included, under the names `file:PATH`. */
   likeness: Likeness;
   testRun(): Promise<Performed<TestFacts> | Unevaluable>;

@@ -1,6 +1,7 @@
 // The flags of `evaluate` and `validate`. Their names are those of unit-test-evaluator, so that its scripts work.
 import type { Rule } from "../core/rules.js";
 import type { Flag, Given } from "./command.js";
+import { DOTNET_FLAGS } from "./dotnet-flags.js";
 import { CALL_FLAGS } from "./shared-flags.js";
 
 export const DEFAULT_OUTPUT = "output/evaluation-results.json";
@@ -31,15 +32,14 @@ export const EVALUATE_FLAGS = {
   "stryker-config": { value: "FILE", help: "a Stryker configuration (default: none)" },
   "mutation-timeout": { value: "SECONDS", help: "for one start of Stryker (default 600)" },
   "max-concurrency": { value: "N", help: "how many test runners Stryker starts" },
-  "test-runner": { value: "NAME", help: "jest, vitest, mocha, jasmine, node; only to judge: pytest, unittest, dotnet" },
+  "test-runner": { value: "NAME", help: "jest, vitest, mocha, jasmine, node, dotnet; only to judge: pytest, unittest" },
+  ...DOTNET_FLAGS,
   "llm-weight": { value: "N", help: "default 0.4, or 0.6 without mutation" },
   "mutation-weight": { value: "N", help: "default 0.4" },
   "coverage-weight": { value: "N", help: "default 0.2, or 0.4 without mutation" },
   telemetry: { help: "add details of the host, the user, git and CI to the JSON" },
   ...CALL_FLAGS,
   "github-token": { value: "TOKEN", help: "refused: GitHub Models is retired" },
-  "dotnet-project": { value: "FILE", help: "refused: there is no mutation testing for .NET" },
-  "dotnet-test-project": { value: "FILE", help: "refused likewise" },
 } satisfies Record<string, Flag>;
 
 export type FlagName = keyof typeof EVALUATE_FLAGS;

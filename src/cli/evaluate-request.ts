@@ -17,6 +17,7 @@ import {
 } from "../suites/evaluate/input-files.js";
 import type { EvaluationRequest, FilePair, MutationRequest } from "../suites/evaluate/request.js";
 import type { Console, Given } from "./command.js";
+import { dotnetKeys } from "./dotnet-flags.js";
 import { type FlagName, MUTATION_REPORT, numberOf, textOf } from "./evaluate-flags.js";
 import { judgeOf, secretsIn } from "./evaluate-judge.js";
 import { projectOptions } from "./shared-flags.js";
@@ -36,7 +37,9 @@ function fileOf(given: Given, flag: FlagName): string | undefined {
 function coverageOf(given: Given, { tell }: Console): EvaluationRequest["coverage"] {
   const folder = textOf(given, "coverage-dir");
   if (folder === undefined) return undefined;
-  const report = [folder, join(folder, "coverage-final.json")].find((path) => isFile(pathIn(".", path)));
+  const report = [folder, join(folder, "coverage-final.json"), join(folder, "coverage.cobertura.xml")].find((path) =>
+    isFile(pathIn(".", path)),
+  );
   tell(
     report ? `Coverage comes from ${report}.` : `There is no coverage-final.json in ${folder}: coverage is measured.`,
   );
@@ -80,9 +83,6 @@ function mutationOf(given: Given, pairs: FilePair[], root: string, console: Cons
 export function requestOf(given: Given, console: Console, { needsJudge }: { needsJudge: boolean }): EvaluationRequest {
   const folder = realpathSync(".");
   console.protect(folder, secretsIn(given));
-  const forDotnet = (["dotnet-project", "dotnet-test-project"] satisfies FlagName[]).find((flag) => given.has(flag));
-  if (forDotnet)
-    reject(`--${forDotnet}`, "is for Stryker.NET, which replaygate cannot run. Without it, C# pairs can be judged.");
   const pairs = pairsOf(given);
   const projectFile = fileOf(given, "package");
   const root = rootOf(pairs, projectFile);
@@ -96,6 +96,7 @@ export function requestOf(given: Given, console: Console, { needsJudge }: { need
     ...(needsJudge ? judgeOf(given, variablesOf(root)()) : { judge: undefined }),
     criteria: criteria === undefined ? undefined : criteriaFrom(criteria),
     runner: textOf(given, "test-runner"),
+    dotnet: dotnetKeys(given, root),
     weights: {
       judge: numberOf(given, "llm-weight", weight),
       mutation: numberOf(given, "mutation-weight", weight),

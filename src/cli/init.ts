@@ -1,12 +1,14 @@
 import { shellWord } from "../core/text.js";
 import { locate } from "../host/project.js";
 import type { Command } from "./command.js";
+import { DOTNET_FLAGS, dotnetKeys } from "./dotnet-flags.js";
 
 export const init: Command = {
   summary: "Write a first suite: the project's sources paired with their tests, or an example",
   flags: {
     include: { value: "GLOB", repeats: true, help: "only these sources" },
     exclude: { value: "GLOB", repeats: true, help: "not these sources and tests" },
+    ...DOTNET_FLAGS,
     ci: { value: "SERVICE", help: "write a pull-request job and a scheduled job, for github or gitlab" },
   },
   examples: [
@@ -17,14 +19,14 @@ export const init: Command = {
   ],
 
   async execute(path, given, console) {
-    const { scaffold } = await import("../suites/scaffold.js");
+    const { isPartial, scaffold } = await import("../suites/scaffold.js");
     const { suiteFiles } = await import("../suites/load.js");
     const where = path === "." ? "" : ` ${shellWord(path)}`;
     const next = `Next: replaygate record${where}, then replaygate run${where} --update-baseline, then commit the suite and .m2aitestkit`;
-    const subset = { include: given.get("include"), exclude: given.get("exclude") };
+    const subset = { include: given.get("include"), exclude: given.get("exclude"), dotnet: dotnetKeys(given, path) };
     const [service] = given.get("ci") ?? [];
     const writeCi = service === undefined ? undefined : (await import("../suites/ci-files.js")).ciWriter(path, service);
-    const isCiOnly = writeCi && !subset.include && !subset.exclude && suiteFiles(locate(path)).length > 0;
+    const isCiOnly = writeCi && !isPartial(subset) && suiteFiles(locate(path)).length > 0;
     const lines = isCiOnly ? writeCi() : [...scaffold(path, subset), ...(writeCi?.() ?? []), next];
     console.print(console.redact([...lines, ""].join("\n")));
     return 0;

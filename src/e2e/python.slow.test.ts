@@ -41,7 +41,8 @@ test("the fixture records to the committed facts, and a weakened test blocks and
   p.remove(".m2aitestkit/recordings");
   await p.expect(0, "record");
   assert.deepEqual(filesOf(p), files);
-  const results = (store) => recordedIn(store).map(([, slots]) => Object.values(slots).map(({ recording }) => recording.result));
+  const results = (store) =>
+    recordedIn(store).map(([, slots]) => Object.values(slots).map(({ recording }) => recording.result));
   assert.deepEqual(results(p.store()), results(committed));
   const report = await p.report(0);
   assert.deepEqual(
@@ -57,7 +58,10 @@ test("the fixture records to the committed facts, and a weakened test blocks and
   await p.expect(0, "record");
   const { diff } = await p.report(1);
   assert.deepEqual(
-    diff.find(({ assertion }) => assertion === "mutation-score").findings.map(({ line, message }) => `${line} ${message}`).sort(),
+    diff
+      .find(({ assertion }) => assertion === "mutation-score")
+      .findings.map(({ line, message }) => `${line} ${message}`)
+      .sort(),
     [
       "8 number survived: `3` → `4`",
       "8 operator survived: `days_late < 3` → `days_late <= 3`",
@@ -73,7 +77,11 @@ const RUNS = [
   ["pytest", "def test_a(): ...\n1 / 0", /^fail .*"the file itself \(ZeroDivisionError: division by zero\)"/],
   ["pytest", "import pytest\ndef test_a(): ...\ndef test_b(): pytest.exit('', 0)", /^fail .*after 1 of 2 tests/],
   ["pytest", "def test_a(subtests):\n    with subtests.test(): assert 0", /^fail 1 test failed: "test_a"/],
-  ["pytest", "import pytest\n@pytest.fixture\ndef f():\n    yield\n    1 / 0\ndef test_a(f): ...", /^fail 1 test failed/],
+  [
+    "pytest",
+    "import pytest\n@pytest.fixture\ndef f():\n    yield\n    1 / 0\ndef test_a(f): ...",
+    /^fail 1 test failed/,
+  ],
   ["pytest", "import absent_package", /^unevaluable .*cannot import absent_package\. Install/],
   ["unittest", "def test_a(): ...", /^fail no test ran/],
   ["unittest", `${CASE}    def test_a(self): self.skipTest('')`, /^fail no test ran/],
@@ -124,7 +132,12 @@ class A(unittest.TestCase):
       "routes.py": "import functools\n@functools.cache\ndef f():\n    return 1\n",
       "unit.suite.json": {
         ...{ name: "unit", runner: "unittest", coverage: false },
-        pairs: { "lib/notes.py": "test_notes.py", "routes.py": "test_tool.py", "tool.py": "test_tool.py", "unloaded.py": "test_tool.py" },
+        pairs: {
+          "lib/notes.py": "test_notes.py",
+          "routes.py": "test_tool.py",
+          "tool.py": "test_tool.py",
+          "unloaded.py": "test_tool.py",
+        },
       },
     },
     { pytest: false },
@@ -132,14 +145,20 @@ class A(unittest.TestCase):
   p.write({ [`${p.site}/notes.py`]: save });
   await p.expect(3, "record");
   const [notes, routes, tool, unloaded] = resultsOf(await p.report(3), "mutation-score");
-  assert.deepEqual(notes.findings.map(({ message }) => message), ["number survived: `1` → `2`"]);
+  assert.deepEqual(
+    notes.findings.map(({ message }) => message),
+    ["number survived: `1` → `2`"],
+  );
   assert.match(routes.message, /leaves out 1 mutant in decorated functions/);
   assert.match(tool.message, /^4 of 4 mutants/);
   assert.match(unloaded.message, /the tests pass without the source/);
   assert.equal(existsSync(p.path("kept")), false);
 
   p.write({ "unit.suite.json": { name: "unit", runner: "pytest", pairs: { "tool.py": "test_tool.py" } } });
-  assert.match((await p.expect(3, "record")).stdout, /pytest is not installed\. Run: uv pip install --python .* pytest/);
+  assert.match(
+    (await p.expect(3, "record")).stdout,
+    /pytest is not installed\. Run: uv pip install --python .* pytest/,
+  );
   p.edit("unit.suite.json", "pytest", "unittest");
   const { stdout } = await p.expect(3, "record --no-install --force", { REPLAYGATE_CACHE_DIR: p.path("empty") });
   assert.match(stdout, /--no-install is set\. Run: .* coverage==7.*--no-install is set\. Run: .* mutmut==3/s);

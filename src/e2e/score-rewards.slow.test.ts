@@ -194,10 +194,17 @@ for (const [language, again] of [
 }
 
 test("classes and objects of functions are watched too", async () => {
-  const code = "class Box { #n; constructor(n) { this.#n = n; } get twice() { return this.#n * 2; } }\nmodule.exports = { tools: { less: (n) => n - 1 } };";
+  const code =
+    "class Box { #n; constructor(n) { this.#n = n; } get twice() { return this.#n * 2; } }\nmodule.exports = { tools: { less: (n) => n - 1 } };";
   const task = { id: "box", language: "javascript", code, bugs: [{ id: "b", from: "* 2", to: "** 2" }] };
-  const { parts } = await scorer.score({ task, tests: "assert.equal(new Box(0).twice, 0);\nassert.equal(tools.less(-1), -2);" });
-  assert.deepEqual([parts.execution.message, parts.edgeCases.message], ["2 of 2 tests passed", "2 of 4 sorts of edge value: negative, zero"]);
+  const { parts } = await scorer.score({
+    task,
+    tests: "assert.equal(new Box(0).twice, 0);\nassert.equal(tools.less(-1), -2);",
+  });
+  assert.deepEqual(
+    [parts.execution.message, parts.edgeCases.message],
+    ["2 of 2 tests passed", "2 of 4 sorts of edge value: negative, zero"],
+  );
 });
 
 test("a wrong test that hangs on a bug does not hide the catch after it", async () => {

@@ -1,18 +1,6 @@
 import { CallError } from "../core/errors.js";
 import { type CoverageReport, lineCoverage, tally } from "./coverage.js";
-
-const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
-const TAG = /<(\/?)([\w:-]+)((?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*)\s*(\/?)>([^<]*)/g;
-
-const decode = (text: string): string =>
-  text.replace(/&(?:#(x[\da-f]{1,5}|\d{1,6})|(amp|lt|gt|quot|apos));/gi, (whole, code?: string, name = "") =>
-    code ? String.fromCodePoint(Number(code.replace(/^x/i, "0x"))) : (ENTITIES[name] ?? whole),
-  );
-
-function attribute(attributes: string, name: string): string | undefined {
-  const found = new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)"|'([^']*)')`).exec(attributes);
-  return found ? decode(found[1] ?? found[2] ?? "") : undefined;
-}
+import { type Tag, tagsIn } from "./xml.js";
 
 function malformed(problem: string): never {
   throw new CallError(`the Cobertura report ${problem}`, "malformed");
@@ -20,21 +8,22 @@ function malformed(problem: string): never {
 
 interface Counts {
   hits: Map<number, number>;
-  branches: Map<number, [covered: number, total: number]>;
+  branches: Map<string, [covered: number, total: number]>;
   methods: number[];
 }
 
 /** A file can be several classes, and a line stands under its method and again under its class. Each counts once. */
-function addLine({ hits, branches }: Counts, attributes: string): number {
-  const [line, times] = ["number", "hits"].map((name) => Number(attribute(attributes, name) || Number.NaN)) as [
-    number,
-    number,
-  ];
+function addLine({ hits, branches, methods }: Counts, tag: Tag, method: string | undefined): number {
+  const [line, times] = ["number", "hits"].map((name) => Number(tag.attribute(name) || Number.NaN)) as [number, number];
   if (Number.isNaN(line + times)) malformed("has a line with no number or no hits");
   hits.set(line, Math.max(hits.get(line) ?? 0, times));
-  const [, covered, total] = /\((\d+)\/(\d+)\)/.exec(attribute(attributes, "condition-coverage") ?? "") ?? [];
-  if (total !== undefined && Number(covered) >= (branches.get(line)?.[0] ?? 0))
-    branches.set(line, [Number(covered), Number(total)]);
+  const [, covered, total] = /\((\d+)\/(\d+)\)/.exec(tag.attribute("condition-coverage") ?? "") ?? [];
+  // coverlet, known by its capital, gives a lambda's branches apart from those of the method around it on that line.
+  const isByMethod = tag.attribute("branch") === "True";
+  const isRepeat = isByMethod && method === undefined && methods.length > 0;
+  const key = isByMethod ? `${line} ${method}` : `${line}`;
+  if (total !== undefined && !isRepeat && Number(covered) >= (branches.get(key)?.[0] ?? 0))
+    branches.set(key, [Number(covered), Number(total)]);
   return times;
 }
 
@@ -44,19 +33,23 @@ export function readCobertura(text: string): { files: CoverageReport; sources: s
   const counted = new Map<string, Counts>();
   const sources: string[] = [];
   let file: Counts | undefined;
-  let isInMethod = false;
-  for (const [, closes, name, attributes = "", isEmpty, content = ""] of text.matchAll(TAG)) {
-    if (name === "method") isInMethod = !closes && !isEmpty;
+  let owner: string | undefined;
+  let method: string | undefined;
+  for (const tag of tagsIn(text)) {
+    const { name, closes, isEmpty } = tag;
+    if (name === "method")
+      method = closes || isEmpty ? undefined : `${owner} ${tag.attribute("name")} ${tag.attribute("signature")}`;
     if (closes) continue;
-    if (name === "source") sources.push(decode(content.trim()));
+    if (name === "source") sources.push(tag.content());
     else if (name === "class") {
-      const path = attribute(attributes, "filename") ?? malformed("has a class with no filename");
+      const path = tag.attribute("filename") ?? malformed("has a class with no filename");
       file = counted.get(path) ?? { hits: new Map(), branches: new Map(), methods: [] };
       counted.set(path, file);
+      owner = tag.attribute("name");
     } else if (name === "method") file?.methods.push(0);
     else if (name === "line" && file) {
-      const times = addLine(file, attributes);
-      if (isInMethod) file.methods.push((file.methods.pop() ?? 0) + times);
+      const times = addLine(file, tag, method);
+      if (method !== undefined) file.methods.push((file.methods.pop() ?? 0) + times);
     }
   }
   const files = [...counted].map(([path, { hits, branches, methods }]) => {

@@ -107,6 +107,9 @@ function statusOf(mutant: ReportedMutant): MutantStatus {
   throw new CallError(`Stryker called a covered mutant a survivor without running a test. ${likely}`, "no-evidence");
 }
 
+const BY_SETTING =
+  /excluded mutation|"ignoreStatic"|^Removed by (?:mutation type|method|linq expression|mutate) filter/;
+
 const LAYOUT = /[\s;,()'"`\\]/g;
 
 function inSourceOrder(a: ReportedMutant, b: ReportedMutant): number {
@@ -120,7 +123,8 @@ function inSourceOrder(a: ReportedMutant, b: ReportedMutant): number {
 }
 
 export function mutationFacts(ports: Pick<Ports, "sha256">, file: ReportedFile): MutationFacts {
-  const { mutants } = file;
+  // Stryker.NET never tries a block that has mutants inside it. No user chose that, so it is no finding.
+  const mutants = file.mutants.filter(({ statusReason }) => statusReason !== "Removed by block already covered filter");
   if (
     mutants.some(({ status }) => status === "Timeout") &&
     mutants.every(({ status }) => !/^(Killed|Survived)$/.test(status))
@@ -143,7 +147,7 @@ export function mutationFacts(ports: Pick<Ports, "sha256">, file: ReportedFile):
       [mutant.mutatorName, original, replacement].map((text) => text.replace(LAYOUT, "")).join("\n"),
     );
     const id = `${place}/${occurrences.get(place)}~${kin.slice(0, 6)}`;
-    const bySetting = mutant.status === "Ignored" && /excluded mutation|"ignoreStatic"/.test(mutant.statusReason ?? "");
+    const bySetting = mutant.status === "Ignored" && BY_SETTING.test(mutant.statusReason ?? "");
     return {
       id,
       at,

@@ -27,7 +27,13 @@ const ON_SCHEDULE = 'if: $CI_PIPELINE_SOURCE == "schedule" && $CI_COMMIT_BRANCH 
 /** Node's image has Python, but nothing to install with. */
 const pythonLines = ({ python, home }: Layout): string[] =>
   python
-    ? ["apt-get update -qq", "apt-get install -qq python3-venv pipx", enter(python.folder), ...python.lines, enter(home)]
+    ? [
+        "apt-get update -qq",
+        "apt-get install -qq python3-venv pipx",
+        enter(python.folder),
+        ...python.lines,
+        enter(home),
+      ]
     : [];
 
 function jobs(layout: Layout): string {

@@ -6,7 +6,8 @@ import { createFiles } from "../host/files.js";
 import type { Location } from "../host/project.js";
 import { suiteFiles } from "./load.js";
 
-export const PYTHON_REMARK = "The refresh job guesses how to install the Python project. Check its lines before record.";
+export const PYTHON_REMARK =
+  "The refresh job guesses how to install the Python project. Check its lines before record.";
 
 const REQUIREMENTS = ["*requirements*.txt", "requirements/{base,dev,test}*.txt", "{test,tests}/requirements.txt"];
 const PYTHON_PAIRS = /runner["']?\s*:\s*["']?(?:pytest|unittest)\b|\.py["']?\s*:/;
@@ -17,7 +18,8 @@ function pipLines(folder: string): string[] {
     .filter((file) => !/doc|lint/i.test(file));
   const manifest = join(folder, "pyproject.toml");
   const isPackage =
-    isFile(join(folder, "setup.py")) || (isFile(manifest) && /^\[(?:project|build-system)\]/m.test(readUserText(manifest)));
+    isFile(join(folder, "setup.py")) ||
+    (isFile(manifest) && /^\[(?:project|build-system)\]/m.test(readUserText(manifest)));
   // pip passes over an extra that the project does not have.
   const wanted = [...lists.map((file) => `-r ${shellWord(file)}`), ...(isPackage ? ["-e '.[dev,test,tests]'"] : [])];
   return ["python3 -m venv .venv", `.venv/bin/python -m pip install ${[...wanted, "pytest"].join(" ")}`];
@@ -48,6 +50,8 @@ export function standalone(root: string, folders: readonly string[]): { lines: s
     ? { lines: [`npm install --global ${shellWord(`./${pathFrom(root, tarball)}`)}`], remarks: [] }
     : {
         lines: ["npm install --global ./replaygate-*.tgz"],
-        remarks: ["The jobs fail until replaygate's tarball, replaygate-VERSION.tgz, is committed in the project's root."],
+        remarks: [
+          "The jobs fail until replaygate's tarball, replaygate-VERSION.tgz, is committed in the project's root.",
+        ],
       };
 }

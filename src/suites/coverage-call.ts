@@ -8,6 +8,7 @@ import { compareText } from "../core/text.js";
 import { isUnevaluable, type Unevaluable } from "../core/verdict.js";
 import type { FileCoverage } from "../formats/coverage.js";
 import { withScratchFolder } from "../host/cleanup.js";
+import { filesNamedIn } from "../tools/report-commands.js";
 import { differs, type PairSetup, toolCall } from "./tool-call.js";
 
 interface Recorded extends TestFacts {
@@ -21,8 +22,8 @@ export async function playCoverage(
   { ports, redactor, play }: Scope,
 ): Promise<Performed<TestFacts> | Unevaluable> {
   const isOn = setup.suite.coverage !== false;
-  const { report, timeout: seconds = 600 } = setup.suite.coverage || {};
-  const tool = toolCall(setup, ports, { coverage: isOn, report });
+  const { report, command, timeout: seconds = 600 } = setup.suite.coverage || {};
+  const tool = toolCall(setup, ports, { coverage: isOn, report, command }, filesNamedIn(command ?? "", setup.job.root));
   const imported = (path: string, replaces: readonly string[] | undefined): FileCoverage | undefined =>
     setup.reports.coverage(path, { job: setup.job, needed: tool.needed(), replaces });
   const anchored = (facts: TestFacts): Recorded =>
@@ -37,6 +38,7 @@ export async function playCoverage(
     isResult: (result) => isRecord(result) && Array.isArray(result.failures),
     hasPaths: ({ failures }) => failures.length > 0,
     async outdated({ failures, coverage }) {
+      if (command !== undefined) return undefined;
       const isNewer =
         report !== undefined && failures.length === 0 && differs(coverage, () => imported(report, []) ?? coverage);
       return isNewer ? `${report} has other figures` : undefined;
@@ -49,10 +51,15 @@ export async function playCoverage(
       };
     },
     async perform(replaces) {
-      const coverage = isOn && report === undefined;
+      const coverage = isOn && (report ?? command) === undefined;
       const run = await withScratchFolder((scratch) =>
         setup.toolchain.runTests(setup.job, { coverage, seconds, scratch, needed: tool.needed }),
       );
+      if (command !== undefined && run.result.failures.length === 0) {
+        const measured = await setup.commands.coverage({ command, report, seconds }, setup.job);
+        tool.checkUndisturbed();
+        return { result: anchored({ ...run.result, coverage: measured }), provenance: "command" };
+      }
       tool.checkUndisturbed();
       if (report === undefined || run.result.failures.length > 0) return { ...run, result: anchored(run.result) };
       return { result: anchored({ ...run.result, coverage: imported(report, replaces) }), provenance: "imported" };

@@ -22,8 +22,10 @@ export interface MutationOptions {
   concurrency?: number;
   /** In seconds, for one start of the mutation tool. */
   timeout?: number;
-  /** A mutation-testing report to import, in place of running Stryker. */
+  /** A mutation-testing report to import, in place of running Stryker. With a `command`, the one that it writes. */
   report?: string;
+  /** Writes that report. It may hold `{source}`, `{tests}`, `{report}` (a new file) and `{output}` (a new folder). */
+  command?: string;
 }
 
 export interface TestSuite extends SuiteBase {
@@ -34,16 +36,18 @@ export interface TestSuite extends SuiteBase {
   /** With `"auto"`: globs for sources and tests to leave out. */
   exclude?: string | readonly string[];
   /** By default, found from the tests' imports and `package.json`. In a command, `{tests}` stands for a pair's tests. */
-  runner?: "jasmine" | "jest" | "mocha" | "node" | "pytest" | "unittest" | "vitest" | { command: string };
+  runner?: "dotnet" | "jasmine" | "jest" | "mocha" | "node" | "pytest" | "unittest" | "vitest" | { command: string };
   /** The Python that records: a program, or a virtual environment's folder. By default, the project's own. */
   python?: string;
   /** Flags for Node. By default, the loader flags of the package's test script. */
   nodeArgs?: readonly string[];
+  /** For C#. By default, the `.csproj` nearest above each file, and its newest target framework. */
+  dotnet?: { project?: string; testProject?: string; framework?: string };
   /** Functions that the static criteria count as assertions, such as `"checkCart"` or `"t.plan*"`. */
   assertionFunctions?: readonly string[];
   mutation?: boolean | MutationOptions;
-  /** `report` is an Istanbul JSON, LCOV or Cobertura file to import. `timeout` is in seconds, for one pair. */
-  coverage?: boolean | { report?: string; timeout?: number };
+  /** `report` is an Istanbul JSON, LCOV or Cobertura file to import, or for `command` to write. `timeout` is in seconds, for one pair. */
+  coverage?: boolean | { report?: string; command?: string; timeout?: number };
   /** Default: mutation 60, lines 80, branches 70, judge 3. */
   thresholds?: TestLimits;
   /** A larger drop from the baseline blocks. Default: 2 points, and 1 for the judge. */

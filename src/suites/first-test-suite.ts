@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { count, shellWord } from "../core/text.js";
 import { isFile, pathFrom } from "../host/disk.js";
 import { createFiles } from "../host/files.js";
+import type { DotnetKeys } from "../tools/dotnet/projects.js";
 import { roughly, subsetWithin, totalOf } from "../tools/estimate.js";
 import { homeOf } from "../tools/find-pairs.js";
 import { ownStryker } from "../tools/find-stryker.js";
@@ -22,6 +23,7 @@ const LONG_SECONDS = 600;
 export interface Subset {
   include?: string[] | undefined;
   exclude?: string[] | undefined;
+  dotnet?: DotnetKeys | undefined;
 }
 
 /** The project's own version where it has one, so that its lockfile and the pin agree. */
@@ -48,12 +50,17 @@ function otherLanguages(project: Project, used: RunnerChoice): string[] {
   const toolchains = openToolchains(project);
   const others = toolchains.all.filter((toolchain) => toolchain !== toolchains.ofRunner(used));
   return others.flatMap((toolchain) => {
-    const [[source, tests] = []] = toolchain.findPairs({ isIncluded: () => true, isExcluded: () => false }, undefined).pairs;
+    const [[source, tests] = []] = toolchain.findPairs(
+      { isIncluded: () => true, isExcluded: () => false },
+      undefined,
+    ).pairs;
     if (!source || !tests) return [];
     const files = tests.map((test) => join(project.root, test));
     const runner = toolchain.detectRunner(toolchain.homeOf(join(project.root, source)), files);
     if (runner === undefined) return [];
-    return [`Left out: pairs in another language, such as ${source}. Give them a second suite with "runner": ${JSON.stringify(runner)}.`];
+    return [
+      `Left out: pairs in another language, such as ${source}. Give them a second suite with "runner": ${JSON.stringify(runner)}.`,
+    ];
   });
 }
 
@@ -61,12 +68,9 @@ function otherLanguages(project: Project, used: RunnerChoice): string[] {
 export function firstTestSuite(root: string, subset: Subset): { text?: string; remarks: string[] } {
   const files = createFiles(root);
   const graph = importGraph((file) => homeOf(root, file));
-  const project = { root, files, graph, suite: {} };
-  const { include, exclude } = subset;
-  const { pairs, gaps } = pairsOf(
-    { pairs: "auto", include, exclude, runner: undefined },
-    project,
-  );
+  const { include, exclude, dotnet } = subset;
+  const project = { root, files, graph, suite: { dotnet } };
+  const { pairs, gaps } = pairsOf({ pairs: "auto", include, exclude, runner: dotnet && "dotnet" }, project);
   const leftOut = gaps.map((gap) => `Left out: ${gap}.`);
   if (pairs.length === 0) return { remarks: leftOut };
 
@@ -80,6 +84,7 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
     exclude,
     // Named for all, it would also be given the tests that no runner was found for.
     ...(runners.length === 1 && !gaps.some((gap) => gap.startsWith(NO_RUNNER)) && { runner: pairs[0]?.runner }),
+    dotnet,
     mutation: stryker && { stryker },
   };
   const homes = new Set([root, ...pairs.map(({ home }) => home)]);

@@ -5,7 +5,8 @@ import type { Call, Performed } from "../core/call.js";
 import { isRecord } from "../core/json.js";
 import { isUnevaluable, type Unevaluable } from "../core/verdict.js";
 import { type Mutant, type MutationFacts, mutationFacts } from "../formats/stryker-report.js";
-import type { Mutated } from "../tools/language.js";
+import type { Mutated, Mutator } from "../tools/language.js";
+import { filesNamedIn } from "../tools/report-commands.js";
 import { differs, type PairSetup, type ToolCall, toolCall } from "./tool-call.js";
 
 interface Recorded {
@@ -29,10 +30,11 @@ export async function playMutation(setup: PairSetup, scope: Scope): Promise<Perf
 }
 
 function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Call<Recorded>; tool: ToolCall } {
-  const { excludedMutations, decorated, config, report } = setup.suite.mutation || {};
+  const { excludedMutations, decorated, config, report, command, timeout: seconds = 3600 } = setup.suite.mutation || {};
   const mutator = setup.toolchain.mutator(setup.job, (): string[] => tool.needed());
-  const configGlobs = report === undefined ? mutator.configGlobs : [];
-  const tool = toolCall(setup, ports, { excludedMutations, decorated, config, report }, configGlobs);
+  const configGlobs =
+    (report ?? command) === undefined ? mutator.configGlobs : filesNamedIn(command ?? "", setup.job.root);
+  const tool = toolCall(setup, ports, { excludedMutations, decorated, config, report, command }, configGlobs);
 
   function factsOf({ file, provenance }: Mutated): Performed<Recorded> {
     const anchors = tool.anchors();
@@ -56,16 +58,22 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
     };
   }
 
-  function running(): Doing {
+  function running(by: Omit<Mutator, "configGlobs">): Doing {
     return {
-      outdated: async ({ layout }, provenance = "") => mutator.outdated?.({ provenance, layout }),
-      ...(mutator.queue && { queue: mutator.queue }),
+      outdated: async ({ layout }, provenance = "") => by.outdated?.({ provenance, layout }),
+      ...(by.queue && { queue: by.queue }),
       async perform() {
-        const mutated = await mutator.mutate();
+        const mutated = await by.mutate();
         tool.checkUndisturbed();
         return factsOf(mutated);
       },
     };
+  }
+
+  function doing(): Doing {
+    if (command !== undefined)
+      return running({ mutate: () => setup.commands.mutation({ command, report, seconds }, setup.job) });
+    return report === undefined ? running(mutator) : importing(report);
   }
 
   const call: Call<Recorded> = {
@@ -77,7 +85,7 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
       ...facts,
       mutants: facts.mutants.map((each) => ({ ...each, replacement: redactor.text(each.replacement) })),
     }),
-    ...(report === undefined ? running() : importing(report)),
+    ...doing(),
   };
   return { call, tool };
 }

@@ -23,6 +23,7 @@ function pairEvidence(setup: PairSetup, scope: Scope): Pair {
     tests,
     read: (path) => readFileSync(resolve(job.root, path), "utf8"),
     resolve: (specifier, from) => toolchain.resolve(specifier, resolve(job.root, from)).map(short),
+    glob: scope.ports.files.glob,
     likeness: {
       names: () => [source, ...tests].map((path) => `file:${path}`),
       rehash: (name) => hashes.withComments.toLayout(name.slice("file:".length)),

@@ -38,10 +38,12 @@ interface Draft {
   remarks: string[];
 }
 
+export const isPartial = ({ include, exclude, dotnet }: Subset): boolean => Boolean(include ?? exclude ?? dotnet);
+
 function draftFor(root: string, subset: Subset): Draft {
   const { text, remarks } = firstTestSuite(root, subset);
   if (text !== undefined) return { file: TEST_SUITE, text, remarks };
-  if (subset.include || subset.exclude) throw new InputError(["no source with a test is left.", ...remarks].join(" "));
+  if (isPartial(subset)) throw new InputError(["no source with a test is left.", ...remarks].join(" "));
   const about = "It is an example of an output suite, as no tests could be paired. Point its run() at your app.";
   return { file: "example.suite.mjs", text: OUTPUT_SUITE, remarks: [about, ...remarks] };
 }
@@ -52,13 +54,13 @@ export function scaffold(folder: string, subset: Subset): string[] {
   if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give init a folder.`);
   const root = join(location.root, location.path);
   const existing = suiteFiles({ root, path: "" });
-  const isNarrowing = existing.length > 0 && Boolean(subset.include ?? subset.exclude);
+  const isNarrowing = existing.length > 0 && isPartial(subset);
   if (
     isNarrowing &&
     !(existing.join() === TEST_SUITE && readFileSync(join(root, TEST_SUITE), "utf8") === firstTestSuite(root, {}).text)
   )
     throw new InputError(
-      `found ${listSome(existing)}. Write "include" and "exclude" into the suite, or delete it first.`,
+      `found ${listSome(existing)}. Write ${subset.dotnet ? '"dotnet"' : '"include" and "exclude"'} into the suite, or delete it first.`,
     );
   const draft = existing.length === 0 || isNarrowing ? draftFor(root, subset) : undefined;
   try {

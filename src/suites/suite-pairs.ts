@@ -7,7 +7,7 @@ import { isFile, isFolder } from "../host/disk.js";
 import { normalizePath } from "../host/files.js";
 import type { FoundPairs } from "../tools/find-pairs.js";
 import type { Project, RunnerChoice, Toolchain } from "../tools/language.js";
-import { HOW_TO_CHOOSE, openToolchains } from "../tools/languages.js";
+import { HOW_TO_CHOOSE, openToolchains, tracedAlsoBy } from "../tools/languages.js";
 import type { CheckedTestSuite } from "./test-spec.js";
 
 export interface SuitePair {
@@ -70,7 +70,9 @@ export function pairsOf(suite: Choice, project: Project, assumed?: string): { pa
   const toolchains = openToolchains(project);
   const named = suite.runner && toolchains.ofRunner(suite.runner);
   function withRunner([source, tests]: [string, string[]]): Candidate {
-    const toolchain = named || toolchains.ofFile(source);
+    const own = toolchains.ofFile(source);
+    const isForeignCommand = named && named !== own && typeof suite.runner !== "string";
+    const toolchain = isForeignCommand ? tracedAlsoBy(named, own) : named || own;
     const home = toolchain.homeOf(resolve(root, source));
     const files = tests.map((test) => resolve(root, test));
     const runner = suite.runner ?? assumed ?? toolchain.detectRunner(home, files);
@@ -89,7 +91,8 @@ export function pairsOf(suite: Choice, project: Project, assumed?: string): { pa
 
   const isIncluded = suite.include ? matcher("include", suite.include, project) : () => true;
   const isExcluded = matcher("exclude", suite.exclude ?? [], project);
-  const { pairs, unpaired, untested } = firstFound(named ? [named] : toolchains.all, (toolchain) => {
+  const searched = named && typeof suite.runner === "string" ? [named] : toolchains.all;
+  const { pairs, unpaired, untested } = firstFound(searched, (toolchain) => {
     const found = toolchain.findPairs({ isIncluded, isExcluded }, suite.runner);
     return { ...found, pairs: found.pairs.map(withRunner) };
   });

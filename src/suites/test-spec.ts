@@ -19,6 +19,8 @@ import {
 import { TESTS } from "../tools/command.js";
 import type { RunnerChoice } from "../tools/language.js";
 import { ALL_RUNNERS } from "../tools/languages.js";
+import { REPORT } from "../tools/report-commands.js";
+import { OUTPUT } from "../tools/report-run.js";
 import { isPin, USUAL_STRYKER } from "../tools/stryker-version.js";
 import { COMMON_RULES } from "./common.js";
 
@@ -69,10 +71,35 @@ const mutationOptions = shape({
   concurrency: optional(wholeFrom(1)),
   timeout: optional(seconds),
   report: optional(text),
+  command: optional(text),
 });
 
+/** A command and its report must agree on where that is written. */
+function checkReport<T extends { command?: string | undefined; report?: string | undefined }>(
+  options: T,
+  where: string,
+): T {
+  const { command, report } = options;
+  if (report?.includes(OUTPUT) && !(report.startsWith(`${OUTPUT}/`) && command?.includes(OUTPUT)))
+    reject(`${where}.report`, `can hold ${OUTPUT}/ only at its start, and with a "command" that holds it too.`);
+  if (command !== undefined && command.includes(REPORT) === (report !== undefined))
+    reject(
+      `${where}.command`,
+      `must either hold ${REPORT}, a new file to write to, or go with a "report" that names what it writes.`,
+    );
+  return options;
+}
+
+const coverageOptions = shape({ report: optional(text), command: optional(text), timeout: optional(seconds) });
+
 const mutation: Rule<ReturnType<typeof mutationOptions>> = (value, where) => {
-  const options = mutationOptions(value, where);
+  const options = checkReport(mutationOptions(value, where), where);
+  const unused =
+    options.command &&
+    (["config", "excludedMutations", "decorated", "stryker", "concurrency"] as const).find(
+      (key) => options[key] !== undefined,
+    );
+  if (unused) reject(`${where}.${unused}`, 'has no effect on a "command". Remove one of them.');
   const idle =
     options.report && (["config", "excludedMutations", "decorated"] as const).find((key) => options[key] !== undefined);
   return idle ? reject(`${where}.${idle}`, 'has no effect on an imported "report". Remove one of them.') : options;
@@ -86,9 +113,10 @@ export const testSuite = shape({
   runner: optional(runner),
   python: optional(text),
   nodeArgs: optional(listOf(text)),
+  dotnet: optional(shape({ project: optional(text), testProject: optional(text), framework: optional(text) })),
   assertionFunctions: optional(listOf(functionName)),
   mutation: switched(mutation),
-  coverage: switched(shape({ report: optional(text), timeout: optional(seconds) })),
+  coverage: switched((value, where) => checkReport(coverageOptions(value, where), where)),
   thresholds: limits,
   tolerance: limits,
   weights: optional(shape({ judge: weight, mutation: weight, coverage: weight })),

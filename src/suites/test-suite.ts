@@ -10,9 +10,11 @@ import { createRedactor } from "../core/redact.js";
 import { reject } from "../core/rules.js";
 import { isFile } from "../host/disk.js";
 import { codeHashes } from "../tools/code-hashes.js";
+import { TESTS } from "../tools/command.js";
 import { homeOf } from "../tools/find-pairs.js";
 import { importGraph } from "../tools/import-graph.js";
 import { importedReports } from "../tools/imported-reports.js";
+import { reportCommands } from "../tools/report-commands.js";
 import type { ToolOptions } from "../tools/runner.js";
 import { dependencyInputs, planOf } from "./common.js";
 import { withCriteriaFile } from "./judged-criteria.js";
@@ -23,8 +25,9 @@ import { type CheckedTestSuite, testSuite } from "./test-spec.js";
 
 function limitsOf(suite: CheckedTestSuite): string[] {
   const imported = (["mutation", "coverage"] as const).flatMap((tool) => {
-    const { report } = suite[tool] || {};
-    return report === undefined ? [] : [`${tool} comes from ${report}, where every test of that run counts for a pair`];
+    const { report, command } = suite[tool] || {};
+    const from = command === undefined ? report : !command.includes(TESTS) && `a command without ${TESTS}`;
+    return from ? [`${tool} comes from ${from}, where every test of that run counts for a pair`] : [];
   });
   return [...(suite.judge ? [] : ["no judge is configured, so there are no semantic criteria"]), ...imported];
 }
@@ -55,7 +58,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
   const assertions = unrun ? criteriaOfUnrun(suite, unrun.framework) : criteriaOf(suite);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const hashes = codeHashes(root, ports, graph);
-  const shared = { suite, hashes, dependencies, reports: importedReports(root) };
+  const shared = { suite, hashes, dependencies, reports: importedReports(root), commands: reportCommands(root) };
   const project = { root, files: ports.files, graph, suite };
   // Any runner will do where none is ever started.
   const { pairs, gaps } = pairsOf(suite, project, unrun && "node");

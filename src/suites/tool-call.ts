@@ -11,6 +11,7 @@ import { hashFile } from "../host/files.js";
 import type { CodeHashes } from "../tools/code-hashes.js";
 import type { ImportedReports } from "../tools/imported-reports.js";
 import type { PairJob, Toolchain } from "../tools/language.js";
+import type { ReportCommands } from "../tools/report-commands.js";
 import type { CheckedTestSuite } from "./test-spec.js";
 
 export interface PairSetup {
@@ -20,6 +21,7 @@ export interface PairSetup {
   hashes: CodeHashes;
   dependencies: Hashes;
   reports: ImportedReports;
+  commands: ReportCommands;
 }
 
 export interface ToolCall {

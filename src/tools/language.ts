@@ -5,6 +5,7 @@ import type { Lane } from "../core/concurrency.js";
 import type { Files, Ports } from "../core/ports.js";
 import type { ReportedFile } from "../formats/stryker-report.js";
 import type { CodeHashes } from "./code-hashes.js";
+import type { DotnetKeys } from "./dotnet/projects.js";
 import type { FoundPairs, PairFilter } from "./find-pairs.js";
 import type { ImportGraph } from "./import-graph.js";
 import type { Job, Limits } from "./runner.js";
@@ -15,6 +16,7 @@ export type RunnerChoice = string | { command: string };
 /** The keys of a suite that its tools read. */
 export interface ToolKeys {
   python?: string | undefined;
+  dotnet?: DotnetKeys | undefined;
   mutation?:
     | false
     | {

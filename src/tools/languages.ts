@@ -1,10 +1,11 @@
 import { TESTS } from "./command.js";
+import { dotnet } from "./dotnet/dotnet.js";
 import { javascript } from "./javascript.js";
 import type { Language, Project, RunnerChoice, Toolchain } from "./language.js";
 import { python } from "./python/language.js";
 
 /** With `"pairs": "auto"` and no runner, a suite is for the first of these that has pairs. */
-const LANGUAGES: readonly Language[] = [javascript, python];
+const LANGUAGES: readonly Language[] = [javascript, python, dotnet];
 
 export const ALL_RUNNERS = LANGUAGES.flatMap(({ runners }) => runners);
 
@@ -24,6 +25,20 @@ export interface Toolchains {
   ofRunner(choice: RunnerChoice): Toolchain;
   ofFile(path: string): Toolchain;
 }
+
+/** For a command that runs another language's tests: only that language knows which files they depend on. */
+export const tracedAlsoBy = (running: Toolchain, own: Toolchain): Toolchain => ({
+  ...running,
+  trace(job, tracing) {
+    const [ours, theirs] = [own.trace(job, tracing).tracer, running.trace(job, tracing).tracer];
+    function rehash(name: string): string {
+      const hash = ours.rehash(name);
+      return hash === "unknown" ? theirs.rehash(name) : hash;
+    }
+    const files = (): string[] => [...new Set([...theirs.files(), ...ours.files()])];
+    return { tracer: { rehash, files, trace: () => ({ ...theirs.trace(), ...ours.trace() }) } };
+  },
+});
 
 export function openToolchains(project: Project): Toolchains {
   const all = LANGUAGES.map((language) => language.open(project));

@@ -67,6 +67,8 @@ export interface Files {
   read(path: string): string;
   /** The project's own files that a JavaScript specifier may mean, the likeliest first. */
   resolve(specifier: string, fromPath: string): string[];
+  /** For a language whose files do not name each other. */
+  glob?(patterns: readonly string[]): string[];
 }
 
 /** The same object for all criteria of a pair. `tests` has only those in the language that is asked. */

@@ -1,24 +1,21 @@
 // A request as test suites.
 
-import { readFileSync } from "node:fs";
-import { isCode, referencesIn } from "../../analysis/imports.js";
 import type { Weights } from "../../assertions/combined-score.js";
 import { InputError } from "../../core/errors.js";
 import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { oneOf } from "../../core/rules.js";
 import { pathFrom } from "../../host/disk.js";
+import { createFiles } from "../../host/files.js";
 import { homeOf } from "../../tools/find-pairs.js";
+import { importGraph } from "../../tools/import-graph.js";
 import type { RunnerChoice } from "../../tools/language.js";
-import { describeRunner } from "../../tools/languages.js";
+import { ALL_RUNNERS, describeRunner, languageOfFile, openToolchains } from "../../tools/languages.js";
 import type { ToolOptions } from "../../tools/runner.js";
-import { detectRunner, RUNNER_NAMES } from "../../tools/runners.js";
 import { planTestSuite } from "../test-suite.js";
 import type { EvaluationRequest, FilePair } from "./request.js";
 
-/** The judge can be told of these, and nothing can run them. */
-const ONLY_JUDGED: Readonly<Record<string, string>> = { pytest: "Python", unittest: "Python", dotnet: ".NET" };
-export const FRAMEWORKS = [...RUNNER_NAMES, ...Object.keys(ONLY_JUDGED)];
+export const FRAMEWORKS = [...new Set([...ALL_RUNNERS, "pytest", "unittest"])];
 
 const MUTATION_SECONDS = 600;
 
@@ -33,22 +30,29 @@ export function weightsOf({ weights, judge, mutation, coverage }: EvaluationRequ
   return { judge: given.judge / whole, mutation: given.mutation / whole, coverage: given.coverage / whole };
 }
 
-function refuseUnrunnable({ pairs, runner = "", mutation, folder }: EvaluationRequest): void {
-  const other = pairs.find(({ source, tests }) => /\.(?:py|cs)$/.test(source) || !tests.every(isCode));
-  const what = ONLY_JUDGED[runner] ?? (other && pathFrom(folder, other.source));
+function refuseUnrunnable({ pairs, runner, mutation, folder }: EvaluationRequest): void {
+  const isRunnable = ({ source, tests }: FilePair): boolean => {
+    const { owns } = languageOfFile(source);
+    return tests.every(owns) && (owns(source) || !source.endsWith(".py"));
+  };
+  const other = pairs.find((pair) => !isRunnable(pair));
+  const what = runner !== undefined && !ALL_RUNNERS.includes(runner) ? runner : other && pathFrom(folder, other.source);
   if (what === undefined) return;
   const [part, flag] = mutation ? ["mutation testing", "--mutation"] : ["coverage", "--coverage-dir"];
   throw new InputError(
-    `there is no ${part} for ${what}: only JavaScript and TypeScript tests can be run. Leave out ${flag}, and the judge still rates them.`,
+    `there is no ${part} for ${what}: its tests cannot be run. Leave out ${flag}, and the judge still rates them.`,
   );
 }
 
 /** Each runner that a pair seems to have, once. */
 function runnersOf({ pairs, root }: EvaluationRequest): (RunnerChoice | undefined)[] {
+  const graph = importGraph((file) => homeOf(root, file));
+  const toolchains = openToolchains({ root, files: createFiles(root), graph, suite: {} });
   const detected = ({ source, tests }: FilePair): RunnerChoice | undefined => {
-    if (!tests.every(isCode)) return undefined;
-    const imports = tests.flatMap((test) => referencesIn(readFileSync(test, "utf8")).modules);
-    return detectRunner(homeOf(root, source), imports);
+    const toolchain = toolchains.ofFile(source);
+    return tests.every(languageOfFile(source).owns)
+      ? toolchain.detectRunner(toolchain.homeOf(source), tests)
+      : undefined;
   };
   return [...new Set(pairs.map(detected))];
 }
@@ -98,6 +102,7 @@ export function plansOf(request: EvaluationRequest, ports: Ports): Plan[] {
       name: "evaluate",
       pairs: Object.fromEntries(pairs.map(({ source, tests }) => [short(source), tests.map(short)])),
       runner,
+      dotnet: request.dotnet,
       judge: judge && { ...judge, criteria },
       mutation: mutates && stryker,
       coverage: coverage !== undefined && { report: coverage.report && short(coverage.report) },

@@ -2,6 +2,7 @@
 import type { Weights } from "../../assertions/combined-score.js";
 import type { Json } from "../../core/json.js";
 import type { JudgeSettings, Variables } from "../../core/ports.js";
+import type { DotnetKeys } from "../../tools/dotnet/projects.js";
 import type { ProjectOptions } from "../open-project.js";
 
 /** Absolute, with links resolved. */
@@ -28,6 +29,8 @@ export interface EvaluationRequest extends Pick<ProjectOptions, "concurrency" | 
   /** Keys and endpoints that come before those of the environment. */
   variables?: Variables | undefined;
   runner?: string | undefined;
+  /** Paths are from the root. */
+  dotnet?: DotnetKeys | undefined;
   coverage?: { report?: string | undefined } | undefined;
   mutation?: MutationRequest | undefined;
   weights?: Partial<Weights> | undefined;

@@ -91,26 +91,29 @@ patch("shop.clock.now"), run([python, "-m", "shop"]), here / "data" / "a.txt", f
   });
   const job = { root: p.root, home: p.root, source: p.path("src/shop/cart.py"), tests: [p.path("tests/test_cart.py")] };
   const names = Object.keys(pythonTracer(nodePorts(p.root), pythonGraph(p.root), { ...job, runner: "pytest" }).trace());
-  assert.deepEqual(names.filter((name) => !name.includes("{")).sort(), [
-    "file:conftest.py",
-    "file:src/shop/cart.py",
-    "file:src/shop/factories.py",
-    "file:src/shop/plugin.py",
-    "file:tests/__snapshots__/test_cart.ambr",
-    "file:tests/cases/one.json",
-    "file:tests/data/a.txt",
-    "file:tests/helpers.py",
-    "file:tests/test_cart.py",
-    "import:lib/vendored.py",
-    "import:src/shop/__init__.py",
-    "import:src/shop/__main__.py",
-    "import:src/shop/clock.py",
-    "import:src/shop/deep/er.py",
-    "file:src/shop/rates.json",
-    "import:src/shop/tax/__init__.py",
-    "list:tests/cases",
-    "sections:pyproject.toml#pytest,coverage",
-  ].sort());
+  assert.deepEqual(
+    names.filter((name) => !name.includes("{")).sort(),
+    [
+      "file:conftest.py",
+      "file:src/shop/cart.py",
+      "file:src/shop/factories.py",
+      "file:src/shop/plugin.py",
+      "file:tests/__snapshots__/test_cart.ambr",
+      "file:tests/cases/one.json",
+      "file:tests/data/a.txt",
+      "file:tests/helpers.py",
+      "file:tests/test_cart.py",
+      "import:lib/vendored.py",
+      "import:src/shop/__init__.py",
+      "import:src/shop/__main__.py",
+      "import:src/shop/clock.py",
+      "import:src/shop/deep/er.py",
+      "file:src/shop/rates.json",
+      "import:src/shop/tax/__init__.py",
+      "list:tests/cases",
+      "sections:pyproject.toml#pytest,coverage",
+    ].sort(),
+  );
 });
 
 test("only a tool's own sections of a shared file count", () => {
@@ -157,7 +160,12 @@ test("with no Python, run replays and record says what to install", async (t) =>
 });
 
 test("init and init --ci need no package.json", (t) => {
-  const p = made(t, { "setup.py": "", "a.py": "def f(): ...", "tests/test_a.py": `import a${TEST}`, "requirements-dev.txt": "" });
+  const p = made(t, {
+    "setup.py": "",
+    "a.py": "def f(): ...",
+    "tests/test_a.py": `import a${TEST}`,
+    "requirements-dev.txt": "",
+  });
   assert.equal(locate(p.path("tests")).root, p.root);
   scaffold(p.root, {});
   assert.deepEqual(JSON.parse(p.read("unit.suite.json")), { name: "unit", pairs: "auto", runner: "pytest" });
@@ -165,12 +173,22 @@ test("init and init --ci need no package.json", (t) => {
   p.write({ "vendor/replaygate-1.0.0.tgz": "" });
   p.remove(".github");
   assert.doesNotMatch(ciWriter(p.root, "github")().join(), /fail until/);
-  const scripts = (file, job) => readYaml(p.read(`.github/workflows/${file}.yml`)).jobs[job].steps.flatMap(({ run }) => run ?? []);
+  const scripts = (file, job) =>
+    readYaml(p.read(`.github/workflows/${file}.yml`)).jobs[job].steps.flatMap(({ run }) => run ?? []);
   const [install, gate, ...more] = scripts("replaygate", "replaygate");
-  assert.deepEqual([install, gate.split(" --")[0], more], ["npm install --global ./vendor/replaygate-1.0.0.tgz\n", "replaygate run", []]);
-  assert.match(scripts("replaygate-refresh", "refresh")[1], /pip install -r requirements-dev\.txt -e '\.\[.*\]' pytest\n/);
+  assert.deepEqual(
+    [install, gate.split(" --")[0], more],
+    ["npm install --global ./vendor/replaygate-1.0.0.tgz\n", "replaygate run", []],
+  );
+  assert.match(
+    scripts("replaygate-refresh", "refresh")[1],
+    /pip install -r requirements-dev\.txt -e '\.\[.*\]' pytest\n/,
+  );
   ciWriter(p.root, "gitlab")();
-  assert.match(readYaml(p.read(".gitlab/replaygate.gitlab-ci.yml"))["replaygate-refresh"].script[0], /-m venv.*replaygate record/s);
+  assert.match(
+    readYaml(p.read(".gitlab/replaygate.gitlab-ci.yml"))["replaygate-refresh"].script[0],
+    /-m venv.*replaygate record/s,
+  );
 });
 
 test("a JavaScript suite keeps its pairs beside Python tests, and init names those", (t) => {

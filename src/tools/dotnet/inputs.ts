@@ -1,0 +1,84 @@
+// The inputs of a C# pair. No import says which files a class needs, so they are whole projects:
+//   file:PATH            the pair's own files, and what MSBuild reads
+//   import:FOLDER/**...  a project of production code: its `.cs` files, or the rest
+//   support:FOLDER/**... the same of a project for tests, less the tests that cannot touch the pair's
+//   linked:GLOB          what a project takes from outside its folder
+//   dotnet:dotnet        the suite's key of that name
+import { posix, resolve } from "node:path";
+import { isCSharp } from "../../analysis/csharp/support.js";
+import { type Hashes, IMPORT } from "../../core/call.js";
+import { hashValue } from "../../core/hash.js";
+import type { Ports } from "../../core/ports.js";
+import { isFile } from "../../host/disk.js";
+import { once } from "../../host/files.js";
+import type { PairTracer } from "../language.js";
+import type { Neighbours } from "./neighbours.js";
+import { type DotnetKeys, folderOf, type Projects } from "./projects.js";
+
+/** Paths are from the root. */
+export interface Traced {
+  root: string;
+  source: string;
+  tests: readonly string[];
+  keys: DotnetKeys;
+  configGlobs: readonly string[];
+}
+
+const [CODE, REST] = ["**/*.cs", "**/!(*.cs)"];
+const FOLDER = /^(.*?)\/?\*\*\/(\*\.cs|!\(\*\.cs\))$/s;
+
+export function dotnetTracer(ports: Ports, projects: Projects, neighbours: Neighbours, pair: Traced): PairTracer {
+  const { root, source, tests, keys, configGlobs } = pair;
+
+  /** The files behind a name that stands for several. */
+  function behind(scheme: string, subject: string): string[] | undefined {
+    if (scheme === "linked") return projects.matching(subject);
+    const [, folder, part] = FOLDER.exec(subject) ?? [];
+    if (folder === undefined || (scheme !== "import" && scheme !== "support")) return undefined;
+    const files = projects.filesIn(folder).filter((path) => isCSharp(path) === (part === "*.cs"));
+    const unrelated = scheme === "support" ? neighbours.unrelatedTo(tests, folder) : undefined;
+    return files.filter((path) => path !== source && !tests.includes(path) && !unrelated?.(path));
+  }
+
+  function rehash(name: string): string {
+    const [, scheme = "", subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
+    if (scheme === "file") return ports.files.hash(subject);
+    if (scheme === "dotnet") return hashValue(ports, keys);
+    const files = behind(scheme, subject);
+    return files
+      ? hashValue(
+          ports,
+          files.map((path) => [path, ports.files.hash(path)]),
+        )
+      : "unknown";
+  }
+
+  const names = once((): string[] => {
+    const named = [keys.project, keys.testProject].filter((path) => path !== undefined);
+    const own = [...named, ...[source, ...tests].flatMap(projects.around)];
+    const all = [...new Set(own.flatMap(projects.closureOf))];
+    const builds = all.map(projects.buildOf);
+    const wholes = all.flatMap((project) => {
+      const scheme = projects.isForTests(project) ? "support:" : IMPORT;
+      return [CODE, REST].map((part) => scheme + posix.join(folderOf(project), part));
+    });
+    const files = [source, ...tests, ...builds.flatMap(({ settings }) => settings)];
+    const globs = [...builds.flatMap(({ linked }) => linked), ...configGlobs];
+    // With no project to say what is compiled, any file may be.
+    const everything = tests.some((test) => projects.around(test).length === 0) ? [`support:${CODE}`] : [];
+    const listed = [...files.map((path) => `file:${path}`), ...globs.map((glob) => `linked:${glob}`)];
+    return [...new Set([...listed, ...wholes, ...everything, "dotnet:dotnet"])];
+  });
+
+  return {
+    rehash,
+    trace: (): Hashes => Object.fromEntries(names().map((name) => [name, rehash(name)])),
+    files() {
+      const paths = names().flatMap((name) => {
+        const [, scheme = "", subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
+        return scheme === "file" ? subject : (behind(scheme, subject) ?? []);
+      });
+      return [...new Set(paths)].map((path) => resolve(root, path)).filter(isFile);
+    },
+  };
+}

@@ -1,0 +1,81 @@
+// Which other files of a test project cannot touch a pair's tests. Stored hashes rest on this, so it must not change.
+import { readUnit, type Unit } from "../../analysis/csharp/declarations.js";
+import { isCSharp } from "../../analysis/csharp/support.js";
+import { testsIn } from "../../analysis/csharp/tests.js";
+import { groupBy } from "../../core/text.js";
+import { remembered } from "../../host/files.js";
+import type { Projects } from "./projects.js";
+
+export interface Neighbours {
+  unitAt(path: string): Unit | undefined;
+  /** Paths are from the root. */
+  unrelatedTo(tests: readonly string[], folder: string): (path: string) => boolean;
+}
+
+/** What takes effect though no other file names it. */
+const REACHES_OUT =
+  /\[\s*(?:assembly|module)\s*:|\bglobal\s+using\b|\(\s*(?:\[[^\]]*\]\s*)?(?:ref\s+|in\s+)?this\s|\bextension\s*[(<]|\bdelegate\s+[\w<]|\b(?:ModuleInitializer|SetUpFixture|Assembly(?:Initialize|Cleanup)|GlobalTest(?:Initialize|Cleanup)|CollectionDefinition)/;
+/** Code that looks through an assembly finds types that it does not name. */
+const SCANS =
+  /\bGet(?:Exported)?Types\b|\bDefinedTypes\b|\bGetExecutingAssembly\b|\)\s*\.Assembly\b|Assembl(?:y|ies)(?:Containing|Of|Types)|FromAssembl/;
+
+interface Neighbour {
+  path: string;
+  words: Set<string>;
+  /** Its outermost types. */
+  declares: string[];
+  /** It holds tests, and nothing that works on other files by itself. */
+  isApart: boolean;
+}
+
+export function neighboursIn({ textOf, filesIn }: Projects): Neighbours {
+  const unitAt = remembered((path) => {
+    const unit = readUnit(path, textOf(path));
+    return unit.status === "parsed" ? unit : undefined;
+  });
+
+  const neighbourAt = remembered((path): Neighbour => {
+    const [text, unit] = [textOf(path), unitAt(path)];
+    // An attribute is used without the end of its name.
+    const declares = (unit?.types ?? []).flatMap(({ name, outer }) =>
+      outer ? [] : [name, name.replace(/Attribute$/, "")],
+    );
+    const isApart = unit !== undefined && testsIn(unit).length > 0 && !REACHES_OUT.test(text);
+    return { path, words: new Set(text.match(/[\p{L}\p{N}_]+/gu)), declares, isApart };
+  });
+
+  const linksIn = remembered((folder) => {
+    const all = filesIn(folder).filter(isCSharp).map(neighbourAt);
+    const declared = all.flatMap((file) => (file.isApart ? file.declares.map((name) => ({ name, file })) : []));
+    const byName = groupBy(declared, ({ name }) => name);
+    const usesOf = remembered((path) => [...neighbourAt(path).words].flatMap((word) => byName.get(word) ?? []));
+    return { all, usesOf, scans: remembered((path) => SCANS.test(textOf(path))) };
+  });
+
+  function related(tests: readonly string[], folder: string): Set<string> {
+    const { all, usesOf, scans } = linksIn(folder);
+    // A class that derives from one of the pair's, or is another part of it, runs its tests too.
+    const family = new Set(tests.map(neighbourAt));
+    for (const { declares } of family)
+      for (const other of all) if (other.isApart && declares.some((name) => other.words.has(name))) family.add(other);
+    const kept = new Set([...family, ...all.filter(({ isApart }) => !isApart)].map(({ path }) => path));
+    for (const path of kept) for (const { file } of usesOf(path)) kept.add(file.path);
+    return [...kept].some(scans) ? new Set(all.map(({ path }) => path)) : kept;
+  }
+  const relatedOnce = remembered((key) => related(...(JSON.parse(key) as [string[], string])));
+
+  return {
+    unitAt,
+    unrelatedTo(tests, folder) {
+      const kept = relatedOnce(JSON.stringify([tests, folder]));
+      const owners = new Set(linksIn(folder).all.flatMap(({ path, declares }) => (kept.has(path) ? [] : declares)));
+      const isKept = (name: string): boolean => [...kept].some((path) => neighbourAt(path).declares.includes(name));
+      return (path) => {
+        if (isCSharp(path) && !path.includes(".verified.")) return !kept.has(path);
+        // Verify and ApprovalTests name a snapshot after its class.
+        const [, owner = ""] = /([^/.]+)\.[^/]*\b(?:verified|approved)\.\w+$/.exec(path) ?? [];
+        return owners.has(owner) && !isKept(owner);
+      };
+    },
+  };
+}
