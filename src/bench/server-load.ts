@@ -30,7 +30,8 @@ const CHECK = rpc("tools/call", {
 type Sort = [number, number[], string, (object | string)?, Record<string, string>?];
 const HUNG_UP = "hung up within 5 s";
 const MIX: Record<string, Sort> = {
-  evaluate: [8, [200, 429], "/evaluate", pairWith({})],
+  evaluate: [7, [200, 429], "/evaluate", pairWith({})],
+  score: [1, [200, 429], "/score", { rows: [{ task: "clamp", tests: "assert clamp(9, 1, 5) == 5" }] }],
   "evaluate with coverage": [1, [200, 429], "/evaluate", MEASURED],
   "evaluate of garbage": [2, [200, 429], "/evaluate", pairWith({ testCode: "([{".repeat(5000) })],
   [HUNG_UP]: [2, [0, 200, 429], "/evaluate", MEASURED],

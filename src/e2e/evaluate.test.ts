@@ -186,7 +186,7 @@ test("bad input is exit 2 before any call, and validate calls nothing", async (t
     [`${PAIR} ${JUDGE} -e ${server.url}`, /--azure-endpoint is not for openai/],
     [`${PAIR} ${JUDGE} --llm-weight 0`, /weights are 0/],
     [`${PAIR} ${JUDGE} --mutation --mutate lib/**`, /matches the source of no pair/],
-    [`--pair a.py=test_a.py ${JUDGE} --mutation`, /no mutation testing for a\.py/],
+    [`--pair src/cart.js=test_a.py ${JUDGE} --mutation`, /no mutation testing for src\/cart\.js/],
     [`-m m/p.json ${JUDGE}`, /m\/p\.json: "src\/cart\.js" is not a file\. Paths start at the mapping file's folder/],
   ])
     assert.match((await p.expect(2, `evaluate ${flags}`)).stderr, message);

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { connect } from "node:net";
 import { test } from "node:test";
 import { jsonSchema } from "../assertions/json-schema/assertion.js";
+import { scoreTests } from "../node.js";
 import { FAKE_SECRETS, SECRET_BODY } from "./fake-secrets.js";
 import { project } from "./project.js";
 import { CART_REQUEST, eventually, isAlive, MODERN_META, served } from "./served.js";
@@ -38,9 +39,31 @@ test("POST /evaluate gives what evaluate gives, and both protocols keep to what 
   assert.deepEqual(server.leftovers(), []);
 });
 
+test("POST /score gives what scoreTests gives", async (t) => {
+  const task = {
+    ...{ id: "double", language: "javascript", code: "function double(n) {\n  return n * 2;\n}\n" },
+    bugs: [{ id: "squares", from: "* 2", to: "** 2" }],
+  };
+  const rows = [
+    { id: 1, task, tests: "```js\nconsole.assert(double(3) === 6)\n```" },
+    { task, tests: "console.assert(double(2) === 4)" },
+    { task: { ...task, code: "* 2 (" }, tests: "console.assert(double(2) === 4)" },
+  ];
+  const server = await served(t, project(t), "--allow-code");
+  const answer = await server.ask("/score", { rows, unfence: true });
+  assert.deepEqual(answer.json.results, await scoreTests(rows, { unfence: true }));
+  assert.deepEqual(
+    answer.json.results.map(({ bugs }) => bugs?.caught),
+    [["squares"], [], undefined],
+  );
+  await checkDocumented(server, "/score", "post", answer);
+  assert.deepEqual(server.leftovers(), []);
+});
+
 test("bad requests get a 4xx that names the field, and the server goes on", async (t) => {
   const server = await served(t, project(t), "--max-bytes 2000 --max-pairs 1");
   const [pair] = withTest("t").pairs;
+  const row = { task: "clamp", tests: "" };
   for (const [path, body, headers, expected] of [
     ["/evaluate", "{", {}, "400 body"],
     ["/evaluate", Buffer.from([0x22, 0xff, 0x22]), {}, "400 body"],
@@ -53,13 +76,18 @@ test("bad requests get a 4xx that names the field, and the server goes on", asyn
     ["/evaluate", withTest("t"), { "content-type": "text/plain" }, "415 Content-Type"],
     ["/evaluate", withTest("t"), { host: "elsewhere.test" }, "403 Host"],
     ["/evaluate", withTest("t"), { origin: "https://elsewhere.test" }, "403 Origin"],
+    ["/score", { rows: [row] }, {}, "403 rows"],
+    ["/score", { rows: [row, row] }, {}, "413 rows"],
+    ["/score", { rows: [{ ...row, task: "../tasks.jsonl" }] }, {}, "400 rows[0].task"],
+    ["/score", { rows: [{ tests: "" }] }, {}, "400 rows[0].task"],
+    ["/score", { rows: [row], python: "sh" }, {}, "400 python"],
     ["/mcp", {}, { origin: "https://elsewhere.test" }, "403 Origin"],
     ["/mcp", undefined, {}, "405 method"],
     ["/constructor", undefined, {}, "404 path"],
   ]) {
     const answer = await server.ask(path, body, { headers });
     assert.equal(`${answer.status} ${answer.json.error.field}`, expected);
-    if (path === "/evaluate") await checkDocumented(server, path, "post", answer);
+    if (["/evaluate", "/score"].includes(path)) await checkDocumented(server, path, "post", answer);
   }
   const socket = connect(new URL(server.url).port, "127.0.0.1").end("not http\r\n\r\n");
   assert.match(Buffer.concat(await socket.toArray()).toString(), /^HTTP\/1.1 400 .*"code":"bad-request"/s);

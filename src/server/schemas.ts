@@ -2,7 +2,7 @@
 // Requests are checked by the rules in submission.ts, whose errors say more. A test holds the two equal.
 import { CAUSES, KINDS } from "../core/verdict.js";
 import { METRICS } from "../reports/envelope.js";
-import { FRAMEWORKS } from "../suites/evaluate/plans.js";
+import { ALL_RUNNERS } from "../tools/languages.js";
 import { STATUSES } from "./refusal.js";
 
 export interface Schema {
@@ -28,7 +28,7 @@ export const choice = (words: readonly string[], description?: string): Schema =
   enum: words,
 });
 export const list = (items: Schema, description?: string): Schema => ({ ...typed("array")(description), items });
-const map = (values: Schema, description?: string): Schema => ({
+export const map = (values: Schema, description?: string): Schema => ({
   ...typed("object")(description),
   additionalProperties: values,
 });
@@ -62,7 +62,7 @@ export const EVALUATE_REQUEST = object({
   "options?": object({
     "mutation?": boolean("Run mutation testing. The server must allow running code"),
     "coverage?": boolean("Run the tests and measure coverage. The server must allow running code"),
-    "testRunner?": choice(FRAMEWORKS, "Default: by what the tests import"),
+    "testRunner?": choice(ALL_RUNNERS, "Default: by what the tests import"),
   }),
   "coverage?": object({ "summary?": object({}) }, "Only an empty summary is taken"),
 });

@@ -25,7 +25,7 @@ export interface Service {
 }
 
 /** These may run what a stranger sent, so their processes inherit no credentials. */
-const STRANGERS: readonly JobName[] = ["evaluate"];
+const STRANGERS: readonly JobName[] = ["evaluate", "score"];
 
 export function createService(settings: Settings, log: Log): Service {
   const { version, judge, criteria, allowCode, allowPaid, limits } = settings;

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { taskShape } from "../tools/score/task.js";
 import { refusalOf } from "./refusal.js";
 import { EVALUATE_REQUEST } from "./schemas.js";
+import { scoreRequest, scoreRow } from "./score-request.js";
+import { SCORE_REQUEST } from "./score-schemas.js";
 import { USUAL_LIMITS } from "./settings.js";
 import { inlineOptions, inlinePair, inlineRequest, submissionOf } from "./submission.js";
 
@@ -78,6 +81,9 @@ test("the published schema has exactly the keys that are taken", () => {
     [EVALUATE_REQUEST, inlineRequest],
     [pairs.items, inlinePair],
     [options, inlineOptions],
+    [SCORE_REQUEST, scoreRequest],
+    [SCORE_REQUEST.properties.rows.items, scoreRow],
+    [SCORE_REQUEST.properties.rows.items.properties.task, taskShape],
   ])
     assert.deepEqual(Object.keys(schema.properties).sort(), [...rule.keys].sort());
 });

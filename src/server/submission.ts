@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { anyText, flag, oneOf, optional, type Rule, record, reject, shape, someOf, text } from "../core/rules.js";
 import { groupBy, shorten } from "../core/text.js";
-import { FRAMEWORKS } from "../suites/evaluate/plans.js";
+import { ALL_RUNNERS } from "../tools/languages.js";
 import { refuse } from "./refusal.js";
 import type { Settings } from "./settings.js";
 
@@ -40,7 +40,7 @@ export const inlinePair = shape({
 export const inlineOptions = shape({
   mutation: optional(flag),
   coverage: optional(flag),
-  testRunner: optional(oneOf(FRAMEWORKS)),
+  testRunner: optional(oneOf(ALL_RUNNERS)),
 });
 
 /** Clients of unit-test-evaluator send an empty one. */

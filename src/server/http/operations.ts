@@ -2,6 +2,8 @@
 import { describeCriteria } from "../../suites/evaluate/criteria.js";
 import type { Caller } from "../job-process.js";
 import { CRITERIA, ENVELOPE, EVALUATE_REQUEST, HEALTH, type Schema } from "../schemas.js";
+import { scoreRequestOf } from "../score-request.js";
+import { SCORE_REQUEST, SCORES } from "../score-schemas.js";
 import type { Service } from "../service.js";
 
 export interface Operation {
@@ -48,5 +50,16 @@ export const OPERATIONS: Readonly<Record<string, Operation>> = {
     },
     response: { name: "Envelope", schema: ENVELOPE },
     answer: (service, body, caller) => service.evaluate(body, caller),
+  },
+  "/score": {
+    summary: "Score generated tests",
+    description: "Runs each row's tests on its task's correct and buggy code. The server must allow running code.",
+    request: {
+      name: "ScoreRequest",
+      schema: SCORE_REQUEST,
+      example: { rows: [{ task: "clamp", tests: "assert clamp(9, 1, 5) == 5" }] },
+    },
+    response: { name: "Scores", schema: SCORES },
+    answer: (service, body, caller) => service.perform("score", scoreRequestOf(body, service.settings), caller),
   },
 };

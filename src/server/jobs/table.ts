@@ -3,6 +3,7 @@ import type { JobContext } from "./job.js";
 
 const JOBS = {
   evaluate: async () => (await import("./evaluate.js")).evaluateSubmission,
+  score: async () => (await import("./score.js")).scoreSubmission,
   check: async () => (await import("./check.js")).checkOutput,
   gate: async () => (await import("./gate.js")).runGate,
   findings: async () => (await import("./findings.js")).listFindings,

@@ -15,8 +15,6 @@ import type { ToolOptions } from "../../tools/runner.js";
 import { planTestSuite } from "../test-suite.js";
 import type { EvaluationRequest, FilePair } from "./request.js";
 
-export const FRAMEWORKS = [...new Set([...ALL_RUNNERS, "pytest", "unittest"])];
-
 const MUTATION_SECONDS = 600;
 
 /** They add up to 1 over the parts that are asked for. */
@@ -30,17 +28,12 @@ export function weightsOf({ weights, judge, mutation, coverage }: EvaluationRequ
   return { judge: given.judge / whole, mutation: given.mutation / whole, coverage: given.coverage / whole };
 }
 
-function refuseUnrunnable({ pairs, runner, mutation, folder }: EvaluationRequest): void {
-  const isRunnable = ({ source, tests }: FilePair): boolean => {
-    const { owns } = languageOfFile(source);
-    return tests.every(owns) && (owns(source) || !source.endsWith(".py"));
-  };
-  const other = pairs.find((pair) => !isRunnable(pair));
-  const what = runner !== undefined && !ALL_RUNNERS.includes(runner) ? runner : other && pathFrom(folder, other.source);
-  if (what === undefined) return;
+function refuseUnrunnable({ pairs, mutation, folder }: EvaluationRequest): void {
+  const other = pairs.find(({ source, tests }) => !tests.every(languageOfFile(source).owns));
+  if (other === undefined) return;
   const [part, flag] = mutation ? ["mutation testing", "--mutation"] : ["coverage", "--coverage-dir"];
   throw new InputError(
-    `there is no ${part} for ${what}: its tests cannot be run. Leave out ${flag}, and the judge still rates them.`,
+    `there is no ${part} for ${pathFrom(folder, other.source)}: its tests cannot be run. Leave out ${flag}, and the judge still rates them.`,
   );
 }
 
@@ -86,7 +79,7 @@ export function plansOf(request: EvaluationRequest, ports: Ports): Plan[] {
   const { root, judge, criteria, coverage, mutation } = request;
   const tools = { install: request.install ?? true, notify: request.onNotice ?? (() => {}) };
   const short = (file: string): string => pathFrom(root, file);
-  if (request.runner !== undefined) oneOf(FRAMEWORKS)(request.runner, "--test-runner");
+  if (request.runner !== undefined) oneOf(ALL_RUNNERS)(request.runner, "--test-runner");
   const isRun = coverage !== undefined || mutation !== undefined;
   if (isRun) refuseUnrunnable(request);
   const runner = isRun ? chooseRunner(request, tools) : undefined;

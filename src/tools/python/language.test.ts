@@ -7,7 +7,7 @@ import { readYaml } from "../../formats/yaml/read.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { locate } from "../../host/project.js";
 import { ciWriter } from "../../suites/ci-files.js";
-import { runProject } from "../../suites/run-project.js";
+import { gateProject } from "../../suites/run-project.js";
 import { scaffold } from "../../suites/scaffold.js";
 import { pythonGraph } from "./graph.js";
 import { pythonTracer } from "./inputs.js";
@@ -142,7 +142,7 @@ for (const [change, edit, causes] of [
   test(`after a change to ${change}, the fixture's recordings are ${causes.map((each) => each ?? "fresh")}`, async (t) => {
     const p = project(t, {}, { fixture: "python", linked: false });
     edit(p);
-    const { report } = await runProject({ path: p.root });
+    const report = await gateProject(p.root, {});
     const scores = report.results.filter(({ assertion }) => assertion === "mutation-score");
     assert.deepEqual(
       scores.map(({ cause, score }) => cause ?? score),

@@ -15,7 +15,7 @@ import {
 } from "../../core/rules.js";
 import { humanEvalTask, isHumanEvalPack } from "./humanevalpack.js";
 
-const LANGUAGES = ["python", "javascript"] as const;
+export const LANGUAGES = ["python", "javascript"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
 export interface ScoreTask {

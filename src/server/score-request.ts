@@ -1,0 +1,34 @@
+// A request to score generated tests, checked whole before any of it runs.
+import { within } from "../core/errors.js";
+import { anyText, flag, optional, type Rule, record, reject, shape, someOf } from "../core/rules.js";
+import { once } from "../host/files.js";
+import { taskFinder } from "../suites/score/tasks.js";
+import { type ScoreTask, scoreTask } from "../tools/score/task.js";
+import { builtInTasks } from "../tools/score/tasks/built-in.js";
+import { refuse } from "./refusal.js";
+import type { Settings } from "./settings.js";
+import { refuseCode } from "./submission.js";
+
+export interface ScoreRequest {
+  rows: { id?: string | number | undefined; task: ScoreTask; tests: string }[];
+  unfence?: boolean | undefined;
+}
+
+const builtIn = once(() => taskFinder(builtInTasks()));
+
+const id: Rule<string | number> = (value, where) =>
+  typeof value === "string" || typeof value === "number" ? value : reject(where, "must be text or a number.");
+
+/** A name is looked up among the built-in tasks, and never taken for a file. */
+const task: Rule<ScoreTask> = (value, where) =>
+  within(where, () => (typeof value === "string" ? builtIn()(value) : scoreTask(value, "")));
+
+export const scoreRow = shape({ id: optional(id), task, tests: anyText });
+export const scoreRequest = shape({ rows: someOf(scoreRow), unfence: optional(flag) });
+
+export function scoreRequestOf(body: unknown, { limits, allowCode }: Settings): ScoreRequest {
+  const request = scoreRequest(record(body, "body"), "");
+  if (request.rows.length > limits.pairs)
+    refuse("too-large", `rows has more than ${limits.pairs}. Send fewer.`, "rows");
+  return allowCode ? request : refuseCode("rows");
+}
