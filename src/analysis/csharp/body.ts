@@ -87,9 +87,10 @@ export function bodyOf(member: Member): Body {
       }
       const [links, end] = linksAt(run, at);
       const own = run.slice(at, end);
-      const isDropped = own.length === statement.run.length && run === statement.run;
+      const isNew = before === "new";
+      const isDropped = own.length + Number(isNew) === statement.run.length && run === statement.run;
       const span = { start: token.start, end: (own.at(-1) as Token).end };
-      chains.push({ ...span, links, run: own, statement, frames, isNew: before === "new", isDropped });
+      chains.push({ ...span, links, run: own, statement, frames, isNew, isDropped });
       for (const { inside } of own) expression(inside, statement, frames);
       at = end;
     }

@@ -68,7 +68,7 @@ table("every-test-asserts", {
     method("new Cart().Total();", "TestMethod, ExpectedException(typeof(IOException))"),
     ["Carts.Same(new Cart());", helper("Assert.Equal(1, c.Total());")],
   ],
-  doubt: [method("new Cart().Total();", "Fact", "DoesNotThrow")],
+  doubt: [method("new Cart().Total();", "Fact", "DoesNotThrow"), "var total = cart.Total().Should();"],
   unevaluable: ['var a = "open;', "if (a) {"],
 });
 

@@ -101,6 +101,8 @@ export function readerOf(units: Units, assertionFunctions: readonly string[]): R
   /** A call that leads out of sight is judged by its name, and by whether the test's class may have inherited it. */
   function byName(member: Member, { links }: Chain, index: number): boolean | undefined {
     const [name = "", owner = ""] = [links[index]?.name, links[index - 1]?.name];
+    // It only starts an assertion, which a later statement may or may not finish.
+    if (name === "Should") return false;
     if (ASSERTS.test(name) || (ASSERTING_CLASS.test(owner) && !/^(?:Classic)?Assert$/.test(owner))) return true;
     if (MAY_ASSERT.test(name) && !links.some((link) => /^(?:Setup\w*|When|CallTo)$/.test(link.name))) return false;
     // Roslyn's packages for testing analyzers have a test as an object.

@@ -104,11 +104,11 @@ patch("shop.clock.now"), run([python, "-m", "shop"]), here / "data" / "a.txt", f
       "file:tests/helpers.py",
       "file:tests/test_cart.py",
       "import:lib/vendored.py",
-      "import:src/shop/__init__.py",
+      "file:src/shop/__init__.py",
       "import:src/shop/__main__.py",
       "import:src/shop/clock.py",
       "import:src/shop/deep/er.py",
-      "file:src/shop/rates.json",
+      "import:src/shop/rates.json",
       "import:src/shop/tax/__init__.py",
       "list:tests/cases",
       "sections:pyproject.toml#pytest,coverage",
@@ -152,7 +152,7 @@ for (const [change, edit, causes] of [
 }
 
 test("with no Python, run replays and record says what to install", async (t) => {
-  const p = project(t, {}, { fixture: "python", linked: false });
+  const p = project(t, {}, { fixture: "python" });
   p.env = { PATH: "", VIRTUAL_ENV: "" };
   await p.expect(0, "run");
   const { stdout } = await p.expect(3, "record --force --only coverage");
