@@ -1,6 +1,7 @@
 // Builds dist/, installing the development dependencies first where they are missing.
 import { execFileSync, execSync } from "node:child_process";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -12,3 +13,10 @@ if (!existsSync(tsup))
   execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-dry-run --no-global", { stdio });
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, [tsup], { stdio });
+
+// Node's `import` gets the code that the command has loaded already.
+for (const [entry, code] of Object.entries({ "node.js": "node.cjs", "index.node.mjs": "index.node.cjs" })) {
+  const names = Object.keys(createRequire(import.meta.url)(`../dist/${code}`));
+  writeFileSync(`dist/${entry}`, `export { ${names.join(", ")} } from "./${code}";\n`);
+}
+writeFileSync("dist/bin.js", '#!/usr/bin/env node\nimport "./bin.cjs";\n', { mode: 0o755 });

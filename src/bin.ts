@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { takeConsole } from "./cli/console.js";
+import { withHangGuard } from "./cli/hang-guard.js";
 import { main } from "./cli/main.js";
 import { isInputError, messageOf } from "./core/errors.js";
 import type { ExitCode } from "./core/gate.js";
@@ -21,12 +22,17 @@ process.on("exit", () => {
   process.exitCode = verdict ?? 2;
 });
 
+function giveUp(): never {
+  verdict = 2;
+  return process.exit(verdict);
+}
+
 process.on("uncaughtException", (error) => {
   console.tell(`replaygate: a suite's code threw outside any call: ${messageOf(error)}`);
   finish(2);
 });
 
-main(process.argv.slice(2), console).then(finish, (error: unknown) => {
+main(process.argv.slice(2), withHangGuard(console, giveUp)).then(finish, (error: unknown) => {
   console.tell(
     `replaygate: ${isInputError(error) ? error.message : `internal error, please report it: ${(error as Error).stack}`}`,
   );

@@ -3,7 +3,12 @@ import { writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { answerIn } from "./suites/replay-at.js";
 
-const answers = await answerIn(process.cwd(), JSON.parse(await text(process.stdin)));
-writeFileSync(process.argv[2] as string, JSON.stringify(answers));
-// A suite may have left a socket or a timer open.
-process.exit(0);
+// Stays if a suite's code waits for ever, and the process ends for want of work.
+process.exitCode = 2;
+
+text(process.stdin).then(async (request) => {
+  const answers = await answerIn(process.cwd(), JSON.parse(request));
+  writeFileSync(process.argv[2] as string, JSON.stringify(answers));
+  // A suite may have left a socket or a timer open.
+  process.exit(0);
+});

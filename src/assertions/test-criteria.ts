@@ -8,7 +8,7 @@ import type { Exhibit } from "./citations.js";
 import type { WeighedCheck } from "./combined-score.js";
 import { consult, type Question, verdictOfOpinion } from "./consult.js";
 import type { Limits, Pair } from "./pair.js";
-import { type PairFile, pairFacts, profileFacts } from "./pair-facts.js";
+import type { PairFile } from "./pair-facts.js";
 
 interface BuiltIn {
   id: string;
@@ -91,6 +91,8 @@ async function questionOn(
   scope: Scope,
 ): Promise<Question> {
   const { advisor }: TestJudgeSettings = scope.judge ?? {};
+  // It brings the readers of every language, which an output suite never needs.
+  const { pairFacts, profileFacts } = await import("./pair-facts.js");
   const { question, ratesSource = false } = criterion;
   const read = (path: string): PairFile => ({ path, text: pair.read(path) });
   const [source, tests] = [read(pair.source), pair.tests.map(read)];

@@ -33,7 +33,7 @@ export interface Console {
   /** From here on, also hides the credentials of this project's `.env`, and those that flags gave. */
   protect(root: string, given?: Variables): void;
   redact(text: string): string;
-  host: Required<Host>;
+  host: Host & Required<Pick<Host, "deadline" | "onLoad">>;
 }
 
 export interface Command {

@@ -11,6 +11,7 @@ import type { Kind, Verdict } from "./verdict.js";
 /** What the assertions of one case share. */
 export interface Scope {
   play: Play;
+  case?: string;
   /** Absent where a case is played only once. */
   take?: Take;
   ports: Ports;
@@ -21,6 +22,11 @@ export interface Scope {
   timeout: number;
   /** The sentence that tells a user how to record this case. */
   howToRecord: string;
+}
+
+/** For a user's function, or a check that may hold a user's pattern. */
+export function watched<T>(what: string, scope: Scope, action: () => T): T {
+  return scope.ports.watched ? scope.ports.watched(what, scope, action) : action();
 }
 
 interface Labelled {

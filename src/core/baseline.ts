@@ -63,9 +63,12 @@ function parseSide(content: string, path: string): Baseline {
     for (const [id, { tags = [], variants = {}, ...plain }] of Object.entries(cases)) {
       baseline.tags.set(id, tags);
       for (const [variant, { assertions, recorded }] of [["", plain] as const, ...Object.entries(variants)]) {
-        const shared = { suite, case: id, ...(variant && { variant }), ...(recorded && { recorded }) };
-        for (const [assertion, entry] of Object.entries(assertions))
-          baseline.entries.push({ ...shared, assertion, ...entry } as Accepted);
+        for (const [assertion, entry] of Object.entries(assertions)) {
+          const key: Partial<Accepted> = { suite, case: id, assertion };
+          if (variant) key.variant = variant;
+          if (recorded) key.recorded = recorded;
+          baseline.entries.push(Object.assign(key, entry) as Accepted);
+        }
       }
     }
     return baseline;

@@ -110,7 +110,10 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
 export function findSpans(text: string, detectors: readonly Detector[]): Span[] {
   const spans: Span[] = [];
   for (const { type, pattern, accepts } of detectors) {
-    for (const match of text.matchAll(pattern)) {
+    // Not `matchAll`, which compiles the pattern anew for each text.
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      if (match[0] === "") pattern.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
       const found = match.groups?.hide ?? match[0];
       const end = match.index + match[0].length;
       if (found !== "" && (accepts?.(found) ?? true)) spans.push({ start: end - found.length, end, type });

@@ -9,7 +9,15 @@ import {
   movement,
 } from "./metric.js";
 import { pairUp } from "./pairing.js";
-import { type Accepted, compareCases, type Excuse, keyOf, type Result, type ResultKey, subjectOf } from "./result.js";
+import {
+  type Accepted,
+  compareCases,
+  type Excuse,
+  indexByKey,
+  type Result,
+  type ResultKey,
+  subjectOf,
+} from "./result.js";
 import { count, percent } from "./text.js";
 import { passesIn } from "./trials.js";
 import { EPSILON, type Finding, type Kind, type Status } from "./verdict.js";
@@ -163,15 +171,13 @@ function entryOf(before: Accepted | undefined, now: Result | undefined, judged: 
 
 /** The one diff. `baseline` must hold only what lies inside the selection, since the rest of it reads as removed. */
 export function diffResults(baseline: readonly Accepted[], results: readonly Result[]): DiffEntry[] {
-  const unmatched = new Map(baseline.map((entry) => [keyOf(entry), entry]));
+  const unmatched = indexByKey(baseline);
   const entries: DiffEntry[] = [];
   for (const result of results) {
-    const key = keyOf(result);
-    const before = unmatched.get(key);
-    unmatched.delete(key);
+    const before = unmatched.take(result);
     const judged = compare(before, result);
     if (judged || before?.movedFrom) entries.push(entryOf(before, result, judged ?? { change: "moved" }));
   }
-  for (const before of unmatched.values()) entries.push(entryOf(before, undefined, { change: "removed" }));
+  for (const before of unmatched.rest()) entries.push(entryOf(before, undefined, { change: "removed" }));
   return entries.sort(compareCases);
 }

@@ -1,4 +1,4 @@
-import type { Check, Placed, Scope } from "./assertion.js";
+import { type Check, type Placed, type Scope, watched } from "./assertion.js";
 import type { Attachment, Shown } from "./attachment.js";
 import { isCallError, isInputError } from "./errors.js";
 import { describeError } from "./play.js";
@@ -40,7 +40,10 @@ export async function evaluate<E extends object>(
   }
   let verdict: Verdict;
   try {
-    verdict = isUnevaluable(subject.evidence) ? subject.evidence : await assertion.check(subject.evidence, scope, path);
+    const { evidence } = subject;
+    verdict = isUnevaluable(evidence)
+      ? evidence
+      : await watched(path, scope, () => assertion.check(evidence, scope, path));
   } catch (error) {
     // An unreadable or unwritable store stops the command.
     if (isInputError(error)) throw error;

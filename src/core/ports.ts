@@ -98,6 +98,8 @@ export interface Ports {
   sha256(text: string): string;
   /** Sets a time limit. */
   deadline: Timer;
+  /** Runs what may never return, under the eye of a host that can end the command then. */
+  watched?: (<T>(what: string, scope: { case?: string; timeout: number }, action: () => T) => T) | undefined;
   /** Milliseconds on a clock that only moves forward. */
   now(): number;
   /** The environment as it is now: a suite or an app may load more of it. */

@@ -47,6 +47,7 @@ function replaceSpans(text: string, spans: Span[]): string {
 
 /** Applies `change` between the markers, which makes a second redaction change nothing. */
 function betweenMarkers(text: string, change: (piece: string) => string): string {
+  if (!text.includes("[redacted:")) return change(text);
   return text
     .split(MARKER)
     .map((piece, index) => (index % 2 === 1 ? markerOf(piece) : change(piece)))

@@ -1,5 +1,5 @@
 import type { AcceptedMetric, Measured } from "./metric.js";
-import { compareText } from "./text.js";
+import { compareText, groupBy } from "./text.js";
 import type { Trials } from "./trials.js";
 import type { Cause, Decided, Kind, Status } from "./verdict.js";
 
@@ -70,16 +70,48 @@ export const caseKey = (key: PlayedKey): string => `${groupKeyOf(key)}\0${key.ca
 
 export const keyOf = (key: ResultKey): string => `${caseKey(key)}\0${key.assertion}`;
 
+export interface KeyIndex<T> {
+  /** Gives an item only once. */
+  take(key: ResultKey): T | undefined;
+  /** Those that were not taken, in their order. */
+  rest(): T[];
+}
+
+/** It builds no text for each key, which for many results would take longer than comparing them. */
+export function indexByKey<T extends ResultKey>(items: readonly T[]): KeyIndex<T> {
+  const bySuite = new Map(
+    Array.from(
+      groupBy(items, ({ suite }) => suite),
+      ([suite, some]) => [suite, groupBy(some, (item) => item.case)],
+    ),
+  );
+  return {
+    take({ suite, case: id, variant, assertion }) {
+      const near = bySuite.get(suite)?.get(id) ?? [];
+      const at = near.findIndex((each) => each.assertion === assertion && each.variant === variant);
+      return at < 0 ? undefined : near.splice(at, 1)[0];
+    },
+    rest() {
+      const left = new Set([...bySuite.values()].flatMap((byCase) => [...byCase.values()].flat()));
+      return left.size === 0 ? [] : items.filter((item) => left.has(item));
+    },
+  };
+}
+
 export const groupOf = ({ suite, variant }: GroupKey): GroupKey =>
   variant === undefined ? { suite } : { suite, variant };
 
 export const placeOf = ({ suite, case: id, variant, assertion }: ResultKey): ResultKey =>
   variant === undefined ? { suite, case: id, assertion } : { suite, case: id, variant, assertion };
 
-export const subjectOf = (item: ResultKey & { kind: Kind }): ResultKey & { kind: Kind } => ({
-  ...placeOf(item),
-  kind: item.kind,
-});
+export const subjectOf = ({
+  suite,
+  case: id,
+  variant,
+  assertion,
+  kind,
+}: ResultKey & { kind: Kind }): ResultKey & { kind: Kind } =>
+  variant === undefined ? { suite, case: id, assertion, kind } : { suite, case: id, variant, assertion, kind };
 
 export const isExcused = (item: Excuse): boolean => item.advisory === true || item.waived !== undefined;
 

@@ -12,7 +12,7 @@ import type { Excuses, Plan, PlannedCase, Sample } from "./plan.js";
 import { createPlayer, type Player, recordHint } from "./play.js";
 import type { Ports } from "./ports.js";
 import type { Redactor } from "./redact.js";
-import type { Excuse, PlayedKey, Result } from "./result.js";
+import { type Excuse, type PlayedKey, type Result, subjectOf } from "./result.js";
 import type { Session } from "./session.js";
 import { foldTrials, slotIn, type Take } from "./trials.js";
 import type { CaseUsage } from "./usage.js";
@@ -79,7 +79,7 @@ function playerOf(plan: Plan, { id, identity, recordedAs }: PlannedCase, session
 function scopeOf(plan: Plan, planned: PlannedCase, ports: Ports, player: Player, take: Take): Scope {
   const { redactor, judge, prices, timeout, howToRecord = recordHint(planned.id) } = plan;
   const play: Play = (call) => player.play({ ...call, take, slot: slotIn(take, call.slot) });
-  return { play, take, ports, redactor, judge, prices, timeout, howToRecord };
+  return { play, case: planned.id, take, ports, redactor, judge, prices, timeout, howToRecord };
 }
 
 /** Gathers the evidence of a case's first trial, in its first variant. */
@@ -171,19 +171,16 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
     const verdicts = outcomes.map(({ verdict }) => counted(verdict, planned, variant));
     const own = labelsOf(each);
     const isRecorded = outcomes.every(({ recorded }) => recorded !== undefined);
-    return {
-      suite: plan.name,
-      case: planned.id,
-      ...(variant !== undefined && { variant }),
-      assertion: each.path,
-      kind: each.assertion.kind,
-      ...(verdicts.length > 1 ? foldTrials(verdicts, passRate) : (verdicts[0] as Verdict)),
-      ...own,
-      ...(verdicts.length > 1 && passRate < 1 && { hash: shortHash(ports, `${own.hash} ${passRate}`) }),
-      ...(isRecorded && { recorded: outcomes.map(({ recorded }) => recorded).join(" ") }),
-      ...(plan.gate && { gate: plan.gate }),
-      ...excuseOf(planned.id, each.path, each.assertion.kind),
-    };
+    const { path, assertion } = each;
+    const result: Result = Object.assign(
+      subjectOf({ suite: plan.name, case: planned.id, variant, assertion: path, kind: assertion.kind }),
+      verdicts.length > 1 ? foldTrials(verdicts, passRate) : (verdicts[0] as Verdict),
+      own,
+    );
+    if (verdicts.length > 1 && passRate < 1) result.hash = shortHash(ports, `${own.hash} ${passRate}`);
+    if (isRecorded) result.recorded = outcomes.map(({ recorded }) => recorded).join(" ");
+    if (plan.gate) result.gate = plan.gate;
+    return Object.assign(result, excuseOf(planned.id, path, assertion.kind));
   }
 
   return async (planned) => {

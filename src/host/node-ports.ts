@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import crypto from "node:crypto";
 import { homedir, tmpdir } from "node:os";
 import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -40,7 +40,8 @@ function relativizer(root: string): Ports["relativize"] {
 export function nodePorts(root: string, onJudgeUsage?: (usage: JudgeUsage) => void): Ports {
   const variables = variablesOf(root);
   return {
-    sha256: (text) => createHash("sha256").update(text).digest("hex"),
+    // The quicker way came with Node 20.12.
+    sha256: (text) => crypto.hash?.("sha256", text) ?? crypto.createHash("sha256").update(text).digest("hex"),
     deadline: timer,
     now: () => performance.now(),
     variables,

@@ -15,7 +15,7 @@ function outcomeOf({ result, blocks }: Row): Outcome {
 
 function testCase(row: Row): string {
   const { result, change, weakening } = row;
-  const name = xmlAttribute(`${caseTitle(row)} › ${row.assertion}`);
+  const name = `${xmlAttribute(caseTitle(row))} › ${xmlAttribute(row.assertion)}`;
   const opening = `    <testcase classname="${xmlAttribute(row.suite)}" name="${name}" time="0"`;
   const outcome = outcomeOf(row);
   if (outcome === undefined && !weakening) return `${opening}/>`;

@@ -1,7 +1,7 @@
 // What every writer shows of a report: a row for each assertion, with its section, its state and its messages.
 import { blocks, isForbidden, type ReportedChange, type Weakening } from "../core/gate.js";
 import type { RunReport } from "../core/report.js";
-import { compareCases, keyOf, type PlayedKey, type Result, type ResultKey, subjectOf } from "../core/result.js";
+import { compareCases, indexByKey, type PlayedKey, type Result, type ResultKey } from "../core/result.js";
 import type { Finding, Kind } from "../core/verdict.js";
 import { withVariant } from "./remarks.js";
 
@@ -18,23 +18,20 @@ export interface Row extends ResultKey {
 }
 
 export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
-  const changes = new Map(diff.map((entry) => [keyOf(entry), entry]));
-  const weakenings = new Map(base?.weakenings.map((entry) => [keyOf(entry), entry]));
+  const changes = indexByKey(diff);
+  const weakenings = indexByKey(base?.weakenings ?? []);
   function row(subject: ResultKey & { kind: Kind }, result?: Result): Row {
-    const key = keyOf(subject);
-    const [change, weakening] = [changes.get(key), weakenings.get(key)];
-    weakenings.delete(key);
-    return {
-      ...subjectOf(subject),
-      result,
-      change,
-      weakening,
-      blocks: Boolean((change && blocks(change, policy)) || (weakening && isForbidden(weakening, policy))),
-    };
+    const { suite, case: id, variant, assertion, kind } = subject;
+    const change = changes.take(subject);
+    const weakening = weakenings.take(subject);
+    const isBlocking = Boolean((change && blocks(change, policy)) || (weakening && isForbidden(weakening, policy)));
+    const made: Row = { suite, case: id, assertion, kind, result, change, weakening, blocks: isBlocking };
+    if (variant !== undefined) made.variant = variant;
+    return made;
   }
   const present = results.map((result) => row(result, result));
   const removed = diff.filter(({ change }) => change === "removed").map((entry) => row(entry));
-  const gone = removed.concat([...weakenings.values()].map((entry) => row(entry)));
+  const gone = removed.concat(weakenings.rest().map((entry) => row(entry)));
   return gone.length === 0 ? present : present.concat(gone).sort(compareCases);
 }
 

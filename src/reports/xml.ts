@@ -13,4 +13,4 @@ export const xmlText = (text: string): string =>
 
 /** A parser would turn tabs and line ends into spaces. */
 export const xmlAttribute = (text: string): string =>
-  xmlText(text).replace(/[\t\n\r]/g, (char) => `&#${char.charCodeAt(0)};`);
+  /[^ -\ud7ff]|[&<>"]/.test(text) ? xmlText(text).replace(/[\t\n\r]/g, (char) => `&#${char.charCodeAt(0)};`) : text;

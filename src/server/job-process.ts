@@ -28,7 +28,7 @@ function outcomeIn(folder: string, order: Omit<Order, "folder" | "variables">, c
   const { settings, isStrangers } = order;
   const variables = Object.entries(process.env as Record<string, string>).filter(([name]) => name !== TOKEN_VARIABLE);
   const inherited = variables.filter(([name]) => !isStrangers || HARMLESS.test(name));
-  const child = spawn(process.execPath, [fileURLToPath(new URL("./job-child.js", import.meta.url))], {
+  const child = spawn(process.execPath, [fileURLToPath(new URL("./job-child.cjs", import.meta.url))], {
     cwd: settings.root,
     env: { ...Object.fromEntries(inherited), TMPDIR: folder, TMP: folder, TEMP: folder },
     // Standard output may be the protocol's.

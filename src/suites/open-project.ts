@@ -41,6 +41,7 @@ export interface ProjectOptions extends Filters {
 /** What the command line adds. */
 export interface Host {
   deadline?: Ports["deadline"];
+  watched?: NonNullable<Ports["watched"]>;
   /** Comes before anything is called or written. `files` are those that the suites are made of or name. */
   onLoad?(project: { root: string; suites: readonly LoadedSuite[]; files: readonly string[] }): void;
 }
@@ -147,7 +148,8 @@ export async function openProject(
     named.push(files);
     return files;
   }
-  const ports = { ...usual, deadline: how.deadline ?? usual.deadline, files: { ...usual.files, glob } };
+  const { deadline = usual.deadline, watched } = how;
+  const ports = { ...usual, deadline, watched, files: { ...usual.files, glob } };
   const tell = options.onNotice ?? ((message) => process.stderr.write(`${message}\n`));
   const told = new Set<string>();
   const notify = (message: string): void => {

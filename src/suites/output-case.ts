@@ -2,7 +2,7 @@
 
 import { usageRule } from "../assertions/budget.js";
 import { type Origin, type Output, outputOf } from "../assertions/output.js";
-import { checksOf, type Placed, type Scope } from "../core/assertion.js";
+import { checksOf, type Placed, type Scope, watched } from "../core/assertion.js";
 import type { Call, Hashes } from "../core/call.js";
 import { isThenable, withDeadline } from "../core/concurrency.js";
 import { CallError, messageOf } from "../core/errors.js";
@@ -63,7 +63,7 @@ export const TOO_LONG = "the output is longer than 16 MiB. Return only the part 
 async function evidenceOf(raw: unknown, source: OutputSource, scope: Scope): Promise<Output | Unevaluable> {
   if (!source.parse) return outputOf(raw, source);
   try {
-    const parsing = source.parse(raw);
+    const parsing = watched("parse()", scope, () => source.parse?.(raw));
     const limit = { deadline: scope.ports.deadline, seconds: scope.timeout, what: "parse()" };
     const value = isThenable(parsing) ? await withDeadline(parsing, limit) : parsing;
     return value === undefined

@@ -100,7 +100,7 @@ function ask<T>(root: string, commit: string, request: readonly Question[] | Sea
       const { log } = await runProcess({
         name: "the replay",
         program: process.execPath,
-        args: [fileURLToPath(new URL("./replay-child.js", import.meta.url)), file],
+        args: [fileURLToPath(new URL("./replay-child.cjs", import.meta.url)), file],
         cwd: copy,
         env,
         seconds: 600,

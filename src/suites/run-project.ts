@@ -17,9 +17,7 @@ import { weakenedSince } from "../core/since-base.js";
 import { compareText } from "../core/text.js";
 import { updateBaselines, type Whereabouts } from "../core/update-baseline.js";
 import type { BaseComparison } from "../core/weakening.js";
-import { attachmentsOf } from "./attachments.js";
-import { askBase, type Base, type FromBase, openBase } from "./base.js";
-import { giveReason } from "./give-reason.js";
+import type { Base, FromBase } from "./base.js";
 import { acceptedIn, type Host, openProject, type Project, type ProjectOptions } from "./open-project.js";
 import { measureProject, unmeasuredNotes } from "./project-metrics.js";
 
@@ -96,7 +94,7 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
   if (reason !== undefined && (!updateBaseline || reason.trim() === ""))
     throw new InputError('--reason goes with an update, as in --update-baseline --reason "the feature is gone".');
   const project = await openProject(path, options, { mayMerge: Boolean(updateBaseline), ...host });
-  const opened = options.base === undefined ? undefined : openBase(project, options.base);
+  const opened = options.base === undefined ? undefined : (await import("./base.js")).openBase(project, options.base);
   const plans = project.suites.map(({ plan }) => plan);
   const session = createSession(project.ports, { mode: live ? "live" : "replay", concurrency, onCall, attach });
   const played = await runPlans(plans, session);
@@ -105,11 +103,15 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
   host.onRun?.(project, runs);
   let results = resultsOf(runs);
   let diff: ReportedChange[] = diffResults(project.accepted, results);
-  const base = opened && { ...opened, ...(await askBase(project, opened, runs, diff, others)) };
+  const base = opened && {
+    ...opened,
+    ...(await (await import("./base.js")).askBase(project, opened, runs, diff, others)),
+  };
   if (base) ({ results, diff } = base);
   const pairings = { run: pairingsOf(project.accepted, results), base: pairingsOf(base?.accepted ?? [], results) };
   if (updateBaseline) diff = update(project, updateBaseline, results, diff);
-  if (reason !== undefined) project.notify(await giveReason(project, runs, reason, base));
+  if (reason !== undefined)
+    project.notify(await (await import("./give-reason.js")).giveReason(project, runs, reason, base));
   const policy = {
     ...(strict && { strict }),
     ...(allowUnevaluable && { allowUnevaluable }),
@@ -130,7 +132,7 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
       suites: filesOf(project, base),
       usage: usageOf(runs),
       base: base && compareWithBase(project, base, diff),
-      attachments: attach && attachmentsOf(project, runs, { attach, diff, earlier }),
+      attachments: attach && (await import("./attachments.js")).attachmentsOf(project, runs, { attach, diff, earlier }),
       shard: project.shard && {
         ...project.shard,
         run: runIdentity(
