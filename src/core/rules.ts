@@ -51,7 +51,8 @@ export function oneOf<const T extends string>(words: readonly T[]): Rule<T> {
 }
 
 export function optional<T>(check: Rule<T>): Rule<T | undefined> {
-  return (value, where) => (value === undefined ? undefined : check(value, where));
+  const rule: Rule<T | undefined> = (value, where) => (value === undefined ? undefined : check(value, where));
+  return Object.assign(rule, { isOptional: true });
 }
 
 export function listOf<T>(check: Rule<T>): Rule<T[]> {
@@ -87,6 +88,7 @@ export function shape<S extends Record<string, Rule<unknown>>>(
   rules: S,
 ): Rule<{ [K in keyof S]: Checked<S[K]> }> & { keys: string[] } {
   const known = Object.keys(rules);
+  const members = Object.entries(rules).map(([key, rule]) => ({ key, rule, isOptional: "isOptional" in rule }));
   const check: Rule<{ [K in keyof S]: Checked<S[K]> }> = (value, where) => {
     const given = record(value, where);
     for (const key of Object.keys(given)) {
@@ -94,8 +96,10 @@ export function shape<S extends Record<string, Rule<unknown>>>(
       throw new InputError(`${where && `${where}: `}unknown key "${key}". ${suggest(key, known)}`, inside(where, key));
     }
     const checked: Record<string, unknown> = {};
-    for (const key of known) {
-      const item = (rules[key] as Rule<unknown>)(given[key], inside(where, key));
+    for (const { key, rule, isOptional } of members) {
+      // Most keys of a baseline's many entries are absent.
+      if (isOptional && given[key] === undefined) continue;
+      const item = rule(given[key], inside(where, key));
       if (item !== undefined) checked[key] = item;
     }
     return checked as { [K in keyof S]: Checked<S[K]> };

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../core/errors.js";
 import type { Storage } from "../core/ports.js";
@@ -11,7 +11,7 @@ export function createStoreFolder(root: string): void {
   const ignore = join(root, STORE_FOLDER, ".gitignore");
   if (isFile(ignore)) return;
   mkdirSync(join(root, STORE_FOLDER), { recursive: true });
-  writeFileSync(ignore, "*.lock\n*.tmp\n");
+  writeAtomically(ignore, "*.lock\n*.tmp\n");
 }
 
 export function fileStorage(root: string): Storage {

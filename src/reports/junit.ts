@@ -40,12 +40,13 @@ function testCase(row: Row): string {
 /** Times are all 0: a replay takes none worth showing, and two replays give the same bytes. */
 export function formatJunit(report: RunReport): string {
   const rows = rowsOf(report);
-  const total = (some: Row[], outcome: Outcome): number => some.filter((row) => outcomeOf(row) === outcome).length;
-  const totals = (some: Row[]): string =>
+  const total = (some: Outcome[], wanted: Outcome): number => some.filter((outcome) => outcome === wanted).length;
+  const totals = (some: Outcome[]): string =>
     `tests="${some.length}" failures="${total(some, "failure")}" errors="${total(some, "error")}"`;
   const suites = [...groupBy(rows, (row) => row.suite)].map(([suite, some]) => {
-    const opening = `  <testsuite name="${xmlAttribute(suite)}" ${totals(some)} skipped="${total(some, "skipped")}" time="0">`;
+    const outcomes = some.map(outcomeOf);
+    const opening = `  <testsuite name="${xmlAttribute(suite)}" ${totals(outcomes)} skipped="${total(outcomes, "skipped")}" time="0">`;
     return `${opening}\n${some.map(testCase).join("\n")}\n  </testsuite>\n`;
   });
-  return `${XML_DECLARATION}<testsuites name="replaygate" ${totals(rows)} time="0">\n${suites.join("")}</testsuites>\n`;
+  return `${XML_DECLARATION}<testsuites name="replaygate" ${totals(rows.map(outcomeOf))} time="0">\n${suites.join("")}</testsuites>\n`;
 }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
 import { declaresTests, hasTestPrefixOnly, isCode } from "../analysis/imports.js";
 import { pathFrom } from "../host/disk.js";
+import { remembered } from "../host/files.js";
 import { isOwn, resolveAnywhere } from "../host/resolve.js";
 import { secondsFor } from "./estimate.js";
 import { findPairs, homeOf } from "./find-pairs.js";
@@ -75,6 +76,9 @@ function open(project: Project): Toolchain {
     return used === "jest" || used === "vitest";
   }
 
+  /** Most pairs have the same settings among their inputs. */
+  const hashesUnder = remembered(() => new Map<string, string>());
+
   return {
     homeOf: (file) => homeOf(root, file),
     findPairs: ({ isIncluded, isExcluded }, runner) =>
@@ -84,7 +88,12 @@ function open(project: Project): Toolchain {
       (resolveAnywhere(specifier, dirname(from), graph.tsconfigIn(dirname(from))) ?? []).filter(isOwn),
     secondsFor: ({ source, tests, runner }) => secondsFor(readFileSync(source, "utf8"), tests, runnerOf(runner)),
     trace(job, { ports, hashes, settings, configGlobs }) {
-      const tracer = pairTracer(ports, graph, job, runnerOf(job.runner), configGlobs);
+      const { rehash, ...traced } = pairTracer(ports, graph, job, runnerOf(job.runner), configGlobs);
+      const known = hashesUnder(JSON.stringify(job.runner));
+      const tracer = {
+        ...traced,
+        rehash: (name: string) => known.get(name) ?? (known.set(name, rehash(name)).get(name) as string),
+      };
       return { tracer, likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings }) };
     },
     runTests: (job, options) => runnerOf(job.runner).runTests(withEnv(job), options),
