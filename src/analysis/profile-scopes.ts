@@ -33,8 +33,7 @@ export function keyName({ key, computed }: Keyed): string {
   return key.type === "Name" && !computed ? key.name : UNKNOWN_KEY;
 }
 
-export const propertyName = ({ property, computed }: Of<"MemberExpression">): string =>
-  keyName({ key: property, computed });
+const propertyName = ({ property, computed }: Of<"MemberExpression">): string => keyName({ key: property, computed });
 
 export function scopesOf(program: Of<"Program">): Scopes {
   const top: Scope = { owner: program, outer: undefined, holdsVar: true, names: new Map() };

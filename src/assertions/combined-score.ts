@@ -1,4 +1,5 @@
 import type { Combination } from "../core/assertion.js";
+import { sum } from "../core/statistics.js";
 import { percent } from "../core/text.js";
 import { type Decided, gravest, isUnevaluable, scored, type Verdict, weakestKind } from "../core/verdict.js";
 import type { Pair, PairCheck } from "./pair.js";
@@ -9,8 +10,6 @@ export type Weights = Record<Part, number>;
 
 const WITH_MUTATION: Weights = { judge: 0.4, mutation: 0.4, coverage: 0.2 };
 const WITHOUT_MUTATION: Weights = { judge: 0.6, mutation: 0, coverage: 0.4 };
-
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 /** The weight counts within its part. Default 1. */
 export type WeighedCheck = PairCheck & { weight?: number | undefined };

@@ -34,7 +34,7 @@ const point: Rule<Point> = (value, where) => {
   return Object.keys(parts).length > 0 ? parts : reject(where, "is empty. Give a name, details or a signal.");
 };
 
-export const criterionSpec = shape({
+const criterionSpec = shape({
   name: text,
   description: optional(oneOrSome(point)),
   analysis_target: optional(text),
@@ -74,7 +74,7 @@ const criteriaList: Rule<Criterion[]> = (value, where) => {
   return all;
 };
 
-export const criteriaFile = shape({
+const criteriaFile = shape({
   $schema: optional(anyText),
   description: optional(anyText),
   criteria: criteriaList,

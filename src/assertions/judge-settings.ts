@@ -53,7 +53,7 @@ const settingsShape = shape({
   provider: optional(provider),
   model: optional(text),
   panel: optional(someOf((value, where) => panelMember(typeof value === "string" ? { model: value } : value, where))),
-  runs: optional(wholeFrom(1)),
+  runs: optional((value, where) => numberIn(1, 10_000)(wholeFrom(1)(value, where), where)),
   quorum: optional(wholeFrom(1)),
   ...OPTION_RULES,
 });

@@ -1,6 +1,7 @@
 import type { AssertionOn } from "../core/assertion.js";
 import { CallError, messageOf } from "../core/errors.js";
 import { canonical, fingerprint, isRecord, type Json, parseJson, toJson } from "../core/json.js";
+import { once } from "../core/memo.js";
 import type { Bill } from "../core/usage.js";
 import { type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import { unfence } from "../formats/markdown.js";
@@ -33,14 +34,6 @@ export interface Output extends CaseFacts {
 
 /** A labelled check on an output. */
 export type Assertion = AssertionOn<Output>;
-
-function once<T>(compute: () => T): () => T {
-  let cached: { value: T } | undefined;
-  return () => {
-    cached ??= { value: compute() };
-    return cached.value;
-  };
-}
 
 function stringsIn(value: Json, found: string[] = []): string[] {
   if (typeof value === "string") found.push(value);

@@ -1,18 +1,12 @@
 // The criteria of a test suite that read today's files, and so need no recording.
 
 import { LANGUAGES, namesOf } from "../analysis/languages.js";
-import {
-  type CriterionId,
-  type Files,
-  type Flaw,
-  type Language,
-  type PairPaths,
-  remember,
-} from "../analysis/rules/language.js";
+import type { CriterionId, Files, Flaw, Language, PairPaths } from "../analysis/rules/language.js";
 import { covers, DIRECTIVE, silencersIn } from "../analysis/rules/silence.js";
 import { isSourceCriterion } from "../analysis/rules/source.js";
 import type { Check, Scope } from "../core/assertion.js";
 import { shortHash } from "../core/hash.js";
+import { remembered } from "../core/memo.js";
 import { count, listSome, oneLine, shorten } from "../core/text.js";
 import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { Pair } from "./pair.js";
@@ -70,9 +64,9 @@ function identityOf({ test, name, key }: Flaw, ports: Scope["ports"]): string {
 export function staticCriteria(assertionFunctions: readonly string[] = []): Check<PairFiles>[] {
   const listed = [...new Set(assertionFunctions)].sort();
   let project: Files | undefined;
-  const finderOf = remember((language: Language) => language.finder(project as Files, listed));
+  const finderOf = remembered((language: Language) => language.finder(project as Files, listed));
   const partsOf = new WeakMap<PairFiles, (language: Language) => PairPaths>();
-  const silencersOf = remember(silencersIn);
+  const silencersOf = remembered(silencersIn);
 
   function flawsOf(id: CriterionId, pair: PairFiles): Flaw[] | Unevaluable {
     const languages = languagesFor(id, pair);
@@ -82,7 +76,7 @@ export function staticCriteria(assertionFunctions: readonly string[] = []): Chec
     }
     project ??= pair;
     const { source, tests } = pair;
-    const partOf = partsOf.get(pair) ?? remember(({ has }: Language) => ({ source, tests: tests.filter(has) }));
+    const partOf = partsOf.get(pair) ?? remembered(({ has }: Language) => ({ source, tests: tests.filter(has) }));
     partsOf.set(pair, partOf);
     const found = languages.map((language) => finderOf(language)(id, partOf(language)));
     const bad = found.find((each) => "status" in each);

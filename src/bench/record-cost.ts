@@ -1,9 +1,11 @@
 // Times `record` and `run` beside the bare tools, on 20 pairs that are copies of the shop fixture's three.
+
 import { spawnSync } from "node:child_process";
 import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { sum } from "../core/statistics.js";
 import { toolEnvironment } from "../host/process.js";
 import { USUAL_STRYKER } from "../tools/stryker-version.js";
 import { cachedPackages } from "../tools/tool-cache.js";
@@ -38,7 +40,6 @@ function node(...args: string[]): { seconds: number; stdout: string } {
 }
 
 const gate = (...args: string[]): ReturnType<typeof node> => node(join(REPO, "dist/bin.js"), ...args);
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 const medianOf = (time: () => number): number => Array.from({ length: 5 }, time).sort((a, b) => a - b)[2] as number;
 
 function bareStryker(some: typeof PAIRS): { seconds: number; detected: number } {

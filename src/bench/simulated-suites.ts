@@ -19,7 +19,7 @@ function uniform(seed: number): () => number {
 }
 
 /** A case's true pass rate, from a uniform number. */
-export const POPULATIONS = {
+const POPULATIONS = {
   /** 70% of cases always pass, 5% never do, and the rest lie anywhere between. */
   steady: (draw: number): number => (draw < 0.7 ? 1 : draw < 0.75 ? 0 : (draw - 0.75) * 4),
   /** As noisy as a suite can be. */

@@ -1,6 +1,7 @@
 // Ends the command with a clear error where a suite's code hangs.
+
 import { closeSync, writeSync } from "node:fs";
-import { once } from "../host/files.js";
+import { once } from "../core/memo.js";
 import { startWatchdog } from "../host/watchdog.js";
 import { textForLog } from "../reports/log-safety.js";
 import type { Console } from "./command.js";

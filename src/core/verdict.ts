@@ -61,6 +61,10 @@ export function isUnevaluable(value: object): value is Unevaluable {
   return (value as { status?: unknown }).status === "unevaluable";
 }
 
+/** Whether `record` is the remedy. */
+export const lacksRecording = ({ cause = "" }: { cause?: string | undefined }): boolean =>
+  ["missing", "stale", "stale-import", "corrupt"].includes(cause);
+
 /** Far below any real difference between scores, and far above the rounding error of a division. */
 export const EPSILON = 1e-9;
 

@@ -4,6 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createContext, runInContext } from "node:vm";
+import { remembered } from "../core/memo.js";
 import { execute } from "./project.js";
 import { REPO } from "./shared-data.js";
 import { installed } from "./tarball.js";
@@ -28,7 +29,7 @@ test("it installs as one package with a command, the same exports everywhere, an
     (load) => `${load}.then((m) => console.log(Object.keys(m).sort().join()))`,
   );
   const names = await Promise.all(
-    loads.flatMap((script) => [node("-e", script), node("--conditions=browser", "-e", script)]),
+    loads.flatMap((script) => ["node", "browser", "module"].map((name) => node(`--conditions=${name}`, "-e", script))),
   );
   assert.match(names[0], /assertOutput.*runSuite/);
   assert.equal(new Set(names).size, 1);
@@ -40,7 +41,6 @@ test("it installs as one package with a command, the same exports everywhere, an
   assert.deepEqual([tsc.code, tsc.stdout], [0, ""]);
 
   const browser = createContext({
-    module: { exports: {} },
     TextEncoder,
     TextDecoder,
     performance,
@@ -48,8 +48,16 @@ test("it installs as one package with a command, the same exports everywhere, an
     setTimeout,
     clearTimeout,
   });
-  runInContext(p.read("node_modules/replaygate/dist/index.cjs"), browser);
-  const { runSuite, noPii } = browser.module.exports;
+  // It finds the package's own files, and no module of Node.
+  const required = remembered((file) => {
+    const module = {};
+    runInContext(`(module, require) => {${p.read(`node_modules/replaygate/dist/${file}`)}\n}`, browser)(
+      module,
+      required,
+    );
+    return module.exports;
+  });
+  const { runSuite, noPii } = required("index.cjs");
   const [suite, store] = [{ name: "a", run: () => "a@b.test", cases: [{ id: "a", assertions: [noPii()] }] }, new Map()];
   await runSuite(suite, { mode: "record", store });
   assert.equal((await runSuite(suite, { store })).report.results[0].message, "found: email");

@@ -33,7 +33,7 @@ export interface Reach {
 
 export type Tools = Record<string, (args: Json) => Reach>;
 
-export const NO_FILES: Reach = { read: [], written: [] };
+const NO_FILES: Reach = { read: [], written: [] };
 
 function pathAt(args: Json, key: string): string[] | undefined {
   const path = objectOf(args)[key];

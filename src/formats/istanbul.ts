@@ -9,8 +9,17 @@ interface IstanbulFile {
   f: Record<string, number>;
 }
 
+const isAll = (values: unknown, test: (value: unknown) => boolean): boolean =>
+  isRecord(values) && Object.values(values).every(test);
+
+/** A count that Istanbul could not work out is NaN, which it writes as null. */
+const isCount = (value: unknown): boolean => value === null || typeof value === "number";
+
 const isIstanbulFile = (value: unknown): value is IstanbulFile =>
-  isRecord(value) && [value.statementMap, value.s, value.b, value.f].every(isRecord);
+  isRecord(value) &&
+  isAll(value.statementMap, (each) => isRecord(each) && isRecord(each.start) && Number.isInteger(each.start.line)) &&
+  isAll(value.b, (each) => Array.isArray(each) && each.every(isCount)) &&
+  [value.s, value.f].every((counts) => isAll(counts, isCount));
 
 /** The coverage of each file in a `coverage-final.json`, counted as Istanbul's own table counts it. */
 export function readIstanbul(text: string): CoverageReport {

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { isGlob, pathGlob } from "../core/glob.js";
 import { ABSENT } from "../core/hash.js";
+import { remembered } from "../core/memo.js";
 import type { Files } from "../core/ports.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
 import { diskError, isFile, isFolder, pathFrom, walk } from "./disk.js";
@@ -43,19 +44,6 @@ function expand(root: string, given: string): string[] {
     .filter((file) => !GENERATED.has(posix.basename(file)))
     .filter(pathGlob(segments.slice(fixed).join("/")))
     .map((file) => posix.join(base, file));
-}
-
-export function remembered<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as T;
-  };
-}
-
-export function once<T>(compute: () => T): () => T {
-  const known = remembered(compute);
-  return () => known("");
 }
 
 /** Reads each file and folder once, so one command sees one state of the project. */

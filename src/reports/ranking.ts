@@ -6,7 +6,7 @@ import type { Comparison, RankedEntry, Ranking } from "../core/ranking.js";
 import { count, groupBy, listSome, percent } from "../core/text.js";
 import { withVariant } from "./remarks.js";
 
-export const MISSING = "–";
+const MISSING = "–";
 
 export const nameOf = (entry: RankedEntry): string =>
   entry.ref === undefined ? (entry.variant ?? "") : withVariant(entry.ref, entry);

@@ -27,6 +27,3 @@ export function firstOf<T>(name: string, items: readonly T[], most: number, brie
 }
 
 export const ONLY_A_PERSON = "If it is intended, ask a person to accept it: replaygate run --update-baseline";
-
-export const lacksRecording = ({ cause = "" }: { cause?: string | undefined }): boolean =>
-  ["missing", "stale", "stale-import", "corrupt"].includes(cause);

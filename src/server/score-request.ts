@@ -1,7 +1,8 @@
 // A request to score generated tests, checked whole before any of it runs.
+
 import { within } from "../core/errors.js";
+import { once } from "../core/memo.js";
 import { anyText, flag, optional, type Rule, record, reject, shape, someOf } from "../core/rules.js";
-import { once } from "../host/files.js";
 import { taskFinder } from "../suites/score/tasks.js";
 import { type ScoreTask, scoreTask } from "../tools/score/task.js";
 import { builtInTasks } from "../tools/score/tasks/built-in.js";

@@ -1,4 +1,5 @@
 // One source file with its tests, as evidence.
+
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Pair } from "../assertions/pair.js";
@@ -7,9 +8,9 @@ import type { Scope } from "../core/assertion.js";
 import type { Shown } from "../core/attachment.js";
 import type { Subject } from "../core/evaluate.js";
 import { hashValue } from "../core/hash.js";
+import { once } from "../core/memo.js";
 import { isUnevaluable } from "../core/verdict.js";
 import { pathFrom } from "../host/disk.js";
-import { once } from "../host/files.js";
 import { playCoverage } from "./coverage-call.js";
 import { playMutation } from "./mutation-call.js";
 import type { PairSetup } from "./tool-call.js";

@@ -12,6 +12,7 @@ import { withMeasured } from "../core/selection.js";
 import { type CallEvent, createSession, type Observer, type Surveyed, wasPaidFor } from "../core/session.js";
 import { compareText } from "../core/text.js";
 import { type Bill, totalBill } from "../core/usage.js";
+import { lacksRecording } from "../core/verdict.js";
 import { type Estimate, estimateCost } from "./estimate-cost.js";
 import { type Host, openProject, type ProjectOptions } from "./open-project.js";
 
@@ -48,8 +49,6 @@ export interface Attendant {
   pick?: ((plans: readonly Plan[]) => Promise<Plan[]>) | undefined;
   watch?: (<T>(plans: readonly Plan[], play: (observer: Observer) => Promise<T>) => Promise<T>) | undefined;
 }
-
-const LACKS_RECORDING = ["missing", "stale", "stale-import", "corrupt"];
 
 /** That much is known before anything is spent. */
 function checkJudgesPriced(plans: readonly Plan[]): void {
@@ -96,9 +95,7 @@ export async function recordCalls(
   const pruned = options.prune ? unusedRecordings(project.ports, { ...project, runs }) : [];
   if (!dryRun) prune(project.ports, pruned);
   calls.sort((a, b) => compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.slot, b.slot));
-  const unrecorded = runs
-    .flatMap((run) => run.results)
-    .filter(({ cause }) => LACKS_RECORDING.includes(cause ?? "")).length;
+  const unrecorded = runs.flatMap((run) => run.results).filter(lacksRecording).length;
   const whole = project.loaded.map(({ plan }) => plan);
   const bills = calls.filter(wasPaidFor).map(({ usage = {} }) => usage);
   return {

@@ -1,11 +1,12 @@
 // Hashes of code that leave out what cannot change a result: its layout, and the paths by which it imports its own.
+
 import { readFileSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { type Anchors, anchorsIn } from "../analysis/anchors.js";
 import { essenceOf } from "../analysis/essence.js";
+import { remembered } from "../core/memo.js";
 import type { Ports } from "../core/ports.js";
 import { isFile } from "../host/disk.js";
-import { remembered } from "../host/files.js";
 import { resolveAnywhere } from "../host/resolve.js";
 import type { ImportGraph } from "./import-graph.js";
 

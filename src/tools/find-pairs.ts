@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { declaresTests, definedNames, importedNames, isCode, isTestName, isTestPath } from "../analysis/imports.js";
+import { remembered } from "../core/memo.js";
 import { compareText } from "../core/text.js";
 import { findUp, pathFrom } from "../host/disk.js";
-import { remembered } from "../host/files.js";
 import { projectFiles } from "../host/project.js";
 import type { ImportGraph } from "./import-graph.js";
 

@@ -1,9 +1,10 @@
 // Reports that the project's own tools wrote before `record` began. Only their age can vouch for most of the inputs.
+
 import { resolve, sep } from "node:path";
 import { CallError } from "../core/errors.js";
+import { remembered } from "../core/memo.js";
 import type { FileCoverage } from "../formats/coverage.js";
 import { isFile, pathFrom, statOf, upwards } from "../host/disk.js";
-import { remembered } from "../host/files.js";
 import type { Mutated } from "./language.js";
 import { coverageIn, mutantsIn, outOfDate, type ReportFile } from "./report-files.js";
 import type { Job } from "./runner.js";

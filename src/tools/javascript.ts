@@ -1,9 +1,10 @@
 // JavaScript and TypeScript: the runners of `runners.ts`, and Stryker.
+
 import { readFileSync } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
 import { declaresTests, hasTestPrefixOnly, isCode } from "../analysis/imports.js";
+import { remembered } from "../core/memo.js";
 import { pathFrom } from "../host/disk.js";
-import { remembered } from "../host/files.js";
 import { isOwn, resolveAnywhere } from "../host/resolve.js";
 import { secondsFor } from "./estimate.js";
 import { findPairs, homeOf } from "./find-pairs.js";

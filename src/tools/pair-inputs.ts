@@ -5,14 +5,15 @@
 //   keys:PATH#A,B    some keys of a package.json
 //   flags:PATH       the flags in its test script that decide how tests load
 //   env:PATH         the variables that the script sets for the runner
+
 import { readFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { isCode, isTestPath, isTestSupport, isTypeScript } from "../analysis/imports.js";
 import { type Hashes, IMPORT } from "../core/call.js";
 import { hashValue } from "../core/hash.js";
+import { once } from "../core/memo.js";
 import type { Ports } from "../core/ports.js";
 import { isFile, pathFrom, readConfig } from "../host/disk.js";
-import { once } from "../host/files.js";
 import { filesAt } from "../host/resolve.js";
 import type { ImportGraph, Links } from "./import-graph.js";
 import type { PairTracer } from "./language.js";

@@ -1,12 +1,13 @@
 // What a pair's coverage and mutation recordings outlive: cosmetic edits, and moves of its files.
+
 import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { isCode } from "../analysis/imports.js";
 import type { Hashes, Likeness } from "../core/call.js";
 import { hashValue } from "../core/hash.js";
+import { once } from "../core/memo.js";
 import type { Ports } from "../core/ports.js";
 import { pathFrom } from "../host/disk.js";
-import { once } from "../host/files.js";
 import type { CodeHashes } from "./code-hashes.js";
 import type { ImportGraph } from "./import-graph.js";
 import type { PairTracer } from "./language.js";

@@ -1,5 +1,6 @@
 // C# as an entry of the table of languages.
-import { type Files, type FlawFinder, type Language, remember, type TestCriterion } from "../rules/language.js";
+import { remembered } from "../../core/memo.js";
+import type { Files, FlawFinder, Language, TestCriterion } from "../rules/language.js";
 import { isSourceCriterion, SOURCE_RULES } from "../rules/source.js";
 import type { Unit } from "./declarations.js";
 import type { Rule } from "./flaw.js";
@@ -28,7 +29,7 @@ const RULES: Partial<Record<TestCriterion, Rule>> = {
 
 function finder(files: Files, assertionFunctions: readonly string[]): FlawFinder {
   const reader = readerOf(unitsIn(files), assertionFunctions);
-  const running = remember((unit: Unit) => testsIn(unit).filter((test) => !isOff(test, reader)));
+  const running = remembered((unit: Unit) => testsIn(unit).filter((test) => !isOff(test, reader)));
   return (id, pair) => {
     const units: Unit[] = [];
     for (const path of pair.tests) {

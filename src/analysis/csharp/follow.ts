@@ -1,6 +1,6 @@
 // Whether a member asserts, by itself or through the helpers that it calls.
+import { remembered } from "../../core/memo.js";
 import { escapeRegex } from "../../core/text.js";
-import { remember } from "../rules/language.js";
 import { type Body, bodyOf, type Chain, isDead, type Statement } from "./body.js";
 import { type Check, checkOf, isEffective } from "./checks.js";
 import type { Member, Type } from "./declarations.js";
@@ -52,12 +52,12 @@ const isByHand = ({ run, frames }: Statement): boolean =>
 
 export function readerOf(units: Units, assertionFunctions: readonly string[]): Reader {
   const isListed = listedIn(assertionFunctions);
-  const body = remember(bodyOf);
-  const checksOf = remember((member: Member) => body(member).chains.flatMap((chain) => checkOf(chain) ?? []));
+  const body = remembered(bodyOf);
+  const checksOf = remembered((member: Member) => body(member).chains.flatMap((chain) => checkOf(chain) ?? []));
   const throwsOf = (member: Member): Statement[] => body(member).statements.filter(isByHand);
   const typesNamed = ({ unit }: Type, name: string): Type[] => units.supportOf(unit).typesNamed(name);
 
-  const familyOf = remember((type: Type): Type[] => {
+  const familyOf = remembered((type: Type): Type[] => {
     const family = new Set(enclosing(type));
     for (const each of family) {
       const parts = each.before.includes("partial") ? typesNamed(each, each.name) : [];
@@ -70,7 +70,7 @@ export function readerOf(units: Units, assertionFunctions: readonly string[]): R
     types.flatMap(familyOf).flatMap(({ members }) => members.filter((each) => each.name === name));
 
   /** The types of test support that a member names, itself or by a field or method of its family that it uses. */
-  const typesAround = remember((member: Member): Type[] => {
+  const typesAround = remembered((member: Member): Type[] => {
     const wordsOf = (each: Member): string[] => [
       ...each.before,
       ...flat([...(each.parameters?.flat() ?? []), ...each.body]).map(({ text }) => text),
@@ -124,7 +124,7 @@ export function readerOf(units: Units, assertionFunctions: readonly string[]): R
     said: boolean | undefined;
   }
 
-  const callsOf = remember((member: Member): Call[] => {
+  const callsOf = remembered((member: Member): Call[] => {
     const checked = new Set(checksOf(member).map(({ chain }) => chain));
     const chains = body(member).chains.filter((chain) => !checked.has(chain));
     return chains.flatMap((chain) =>
@@ -148,7 +148,7 @@ export function readerOf(units: Units, assertionFunctions: readonly string[]): R
   });
 
   /** True where one of the members surely asserts, and false where one may. */
-  const reach = remember((start: Member): boolean | undefined => {
+  const reach = remembered((start: Member): boolean | undefined => {
     const seen = new Map([[start, true]]);
     let found: boolean | undefined;
     for (const [member, isSure] of seen) {
@@ -163,7 +163,7 @@ export function readerOf(units: Units, assertionFunctions: readonly string[]): R
     return found;
   });
 
-  const leadsOf = remember((member: Member): Lead[] =>
+  const leadsOf = remembered((member: Member): Lead[] =>
     callsOf(member).flatMap(({ guessed, said, ...call }) => {
       const reached = call.helpers.filter((helper) => helper !== member).map(reach);
       if (said === undefined && reached.every((each) => each === undefined)) return [];

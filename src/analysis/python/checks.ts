@@ -76,7 +76,7 @@ const isMisspelt = (node: Node): boolean =>
   calleeOf(node).type === "Attribute" && MISSPELT.test(lastName(calleeOf(node)));
 
 /** Whether an error or a warning of it is what the code around it waits for. */
-export function isAttempt(node: Node): boolean {
+function isAttempt(node: Node): boolean {
   return around(node, ownerOf(node)).some(
     (outer) =>
       (outer.type === "Try" && outer.handlers.length > 0 && isIn(outer.body, node)) ||

@@ -1,5 +1,5 @@
 // Whether a test asserts through the functions that it uses, or may do so out of sight.
-import { remember } from "../rules/language.js";
+import { remembered } from "../../core/memo.js";
 import { type Check, isReal } from "./checks.js";
 import { codeOf, dottedOf, moduleOf, ownerOf } from "./module.js";
 import type { Reader } from "./test-file.js";
@@ -44,8 +44,8 @@ export function helpersOf({ targetOf, checksIn }: Reader): Helpers {
     const target = check.isGuessed ? targetOf(calleeOf(check.node)) : undefined;
     return isReal(check) && (target?.kind !== "function" || isAbstract(target.node) || raises(target.node));
   }
-  const helps = remember((code: Node): boolean => checksIn(code).some((check) => counts(check) && !isGuard(check)));
-  const assertingNames = remember(
+  const helps = remembered((code: Node): boolean => checksIn(code).some((check) => counts(check) && !isGuard(check)));
+  const assertingNames = remembered(
     (root: Node) =>
       new Set(moduleOf(root).nodes.flatMap((node) => (node.type === "FunctionDef" && helps(node) ? [node.name] : []))),
   );
@@ -70,7 +70,7 @@ export function helpersOf({ targetOf, checksIn }: Reader): Helpers {
       : func.type === "Name" && isCommand(call) && !dottedOf(func);
   }
 
-  const linksOf = remember((code: Node): { helpers: Node[]; isOpen: boolean } => {
+  const linksOf = remembered((code: Node): { helpers: Node[]; isOpen: boolean } => {
     const helpers: Node[] = [];
     const known = new Set(
       checksIn(code)

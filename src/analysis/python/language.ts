@@ -1,13 +1,6 @@
 // Python, with pytest or unittest, as an entry of the table of languages.
-import {
-  type Files,
-  type Flaw,
-  type FlawFinder,
-  type Language,
-  type PairPaths,
-  remember,
-  type TestCriterion,
-} from "../rules/language.js";
+import { remembered } from "../../core/memo.js";
+import type { Files, Flaw, FlawFinder, Language, PairPaths, TestCriterion } from "../rules/language.js";
 import { isSourceCriterion, SOURCE_RULES, type SourceFacts } from "../rules/source.js";
 import { type Helpers, helpersOf } from "./helpers.js";
 import { isPython } from "./imports.js";
@@ -40,7 +33,7 @@ function finder(project: Files, assertionFunctions: readonly string[]): FlawFind
   const reader = readerOf(project, assertionFunctions);
   const { moduleAt } = reader.project;
   const helpers = helpersOf(reader);
-  const testsIn = remember((module: TestFile["module"]) => testFileOf(module, reader));
+  const testsIn = remembered((module: TestFile["module"]) => testFileOf(module, reader));
   const subjects = new WeakMap<PairPaths, SourceFacts>();
   return (id, pair) => {
     const files: TestFile[] = [];

@@ -1,5 +1,5 @@
 // A parsed file with what each name in it stands for.
-import { remember } from "../rules/language.js";
+import { remembered } from "../../core/memo.js";
 import type { Unreadable } from "../syntax/parse.js";
 import { type Parsed, parsePython } from "./parse.js";
 import {
@@ -113,14 +113,14 @@ export function readModule(text: string, path: string): Module | Unreadable {
   const stars = nodes.flatMap((node) =>
     node.type === "ImportFrom" && node.aliases[0]?.name === "*" ? [node.module] : [],
   );
-  const fixtures = remember((scope: Node) => ownCode(scope).filter((node): node is Def => isFixture(node)));
+  const fixtures = remembered((scope: Node) => ownCode(scope).filter((node): node is Def => isFixture(node)));
   const declarations = nodes.filter((node) => is(node, "Global", "Nonlocal"));
   const module = {
     ...parsed,
     nodes,
     stars,
-    namesIn: remember((scope: Node) => namesIn(scope, declarations)),
-    attributes: remember(attributes),
+    namesIn: remembered((scope: Node) => namesIn(scope, declarations)),
+    attributes: remembered(attributes),
     fixtures,
   };
   Object.assign(parsed.root, { module });

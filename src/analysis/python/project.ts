@@ -1,5 +1,6 @@
 // The files that a Python test can reach: what its imports lead to, and its `conftest.py` files.
-import { type Files, remember } from "../rules/language.js";
+import { remembered } from "../../core/memo.js";
+import type { Files } from "../rules/language.js";
 import type { Unreadable } from "../syntax/parse.js";
 import { pythonImports } from "./imports.js";
 import { type Module, readModule } from "./module.js";
@@ -26,8 +27,8 @@ const foldersAbove = (path: string): string[] =>
     .concat("");
 
 export function projectOf({ read }: Files): Project {
-  const mustRead = remember(read);
-  const textAt = remember((path: string): string | undefined => {
+  const mustRead = remembered(read);
+  const textAt = remembered((path: string): string | undefined => {
     try {
       return mustRead(path);
     } catch {
@@ -38,7 +39,7 @@ export function projectOf({ read }: Files): Project {
   const exists = (path: string): boolean => textAt(path) !== undefined;
 
   // Python's search path is only known at run time. It has no package, and mostly these.
-  const basesOf = remember((from: string): string[] =>
+  const basesOf = remembered((from: string): string[] =>
     foldersAbove(from)
       .filter((folder) => !folder || !exists(`${folder}__init__.py`))
       .flatMap((folder) => [folder, `${folder}src/`]),
@@ -57,20 +58,20 @@ export function projectOf({ read }: Files): Project {
     return undefined;
   }
 
-  const isSupport = remember((path: string) => SUPPORT_PATH.test(path) || TEST_LIBRARY.test(textAt(path) ?? ""));
-  const withPlugins = remember((path: string): string[] => {
+  const isSupport = remembered((path: string) => SUPPORT_PATH.test(path) || TEST_LIBRARY.test(textAt(path) ?? ""));
+  const withPlugins = remembered((path: string): string[] => {
     const text = textAt(path) ?? "";
     const named = text.includes("pytest_plugins") ? pythonImports(text) : [];
     const paths = named.flatMap(({ module, level }) => (level === 0 && locate(module, path)?.path) || []);
     return [path, ...paths.filter(isSupport)];
   });
-  const locator = remember((from: string) => remember((dotted: string) => locate(dotted, from)));
+  const locator = remembered((from: string) => remembered((dotted: string) => locate(dotted, from)));
   return {
     textAt,
-    moduleAt: remember((path) => readModule(mustRead(path), path)),
+    moduleAt: remembered((path) => readModule(mustRead(path), path)),
     locate: (dotted, from) => locator(from)(dotted),
     isSupport,
-    pluginsOf: remember((path) =>
+    pluginsOf: remembered((path) =>
       [path, ...foldersAbove(path).map((folder) => `${folder}conftest.py`)].filter(exists).flatMap(withPlugins),
     ),
   };

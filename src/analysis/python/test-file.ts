@@ -1,6 +1,7 @@
 // A test file as the tests that pytest or unittest would collect, each with the checks that it makes.
+import { remembered } from "../../core/memo.js";
 import { asWords } from "../rules/complaints.js";
-import { type Complaint, type Declared, type Files, type Flaw, remember } from "../rules/language.js";
+import type { Complaint, Declared, Files, Flaw } from "../rules/language.js";
 import type { Span } from "../syntax/tree.js";
 import { type Check, checkAt, listedIn } from "./checks.js";
 import { type Follower, followerOf } from "./follow.js";
@@ -39,7 +40,7 @@ export interface TestFile {
 export function readerOf(files: Files, assertionFunctions: readonly string[]): Reader {
   const project = projectOf(files);
   const isListed = listedIn(assertionFunctions);
-  const checksIn = remember((scope: Node) => below(scope).flatMap((node) => checkAt(node, isListed) ?? []));
+  const checksIn = remembered((scope: Node) => below(scope).flatMap((node) => checkAt(node, isListed) ?? []));
   return { ...followerOf(project), project, checksIn };
 }
 

@@ -90,14 +90,3 @@ export interface Language {
   finder(files: Files, assertionFunctions: readonly string[]): FlawFinder;
   profile?(text: string, path: string): Profile | Unreadable;
 }
-
-export function remember<K, V>(make: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>();
-  return (key) => {
-    const found = known.get(key);
-    if (found !== undefined || known.has(key)) return found as V;
-    const made = make(key);
-    known.set(key, made);
-    return made;
-  };
-}

@@ -81,7 +81,7 @@ function declarationIn(steps: Step[], written: readonly Step[]): Declaration | u
 }
 
 /** Whether the arguments read `("title", ..., () => {})`. */
-export function looksDeclared(args: readonly Argument[]): boolean {
+function looksDeclared(args: readonly Argument[]): boolean {
   const title = args[0];
   return (textOf(title) !== undefined || title?.type === "TemplateLiteral") && isFunction(args.at(-1));
 }

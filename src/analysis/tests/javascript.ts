@@ -1,16 +1,8 @@
 // JavaScript, TypeScript and JSX as an entry of the table of languages.
+import { remembered } from "../../core/memo.js";
 import { escapeRegex } from "../../core/text.js";
 import { profileOf } from "../profile.js";
-import {
-  type CodeFile,
-  type Declared,
-  type Files,
-  type FlawFinder,
-  type Language,
-  type PairPaths,
-  remember,
-  type TestCriterion,
-} from "../rules/language.js";
+import type { CodeFile, Declared, Files, FlawFinder, Language, PairPaths, TestCriterion } from "../rules/language.js";
 import { isSourceCriterion, SOURCE_RULES } from "../rules/source.js";
 import { parse } from "../syntax/parse.js";
 import { positionsIn } from "../syntax/positions.js";
@@ -54,7 +46,7 @@ function declared({ sort, title, label, parent, site, hasSubtests }: Test): Decl
 function finder(project: Files, assertionFunctions: readonly string[]): FlawFinder {
   const { textAt, testsAt, moduleAt } = testReader(project, assertionFunctions);
   const subjects = new WeakMap<PairPaths, Subject>();
-  const fileOf = remember(({ path, text, parsed }: Module): CodeFile => {
+  const fileOf = remembered(({ path, text, parsed }: Module): CodeFile => {
     let positionOf: ReturnType<typeof positionsIn> | undefined;
     function lineAt(offset: number): number {
       positionOf ??= positionsIn(text);

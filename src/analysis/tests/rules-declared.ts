@@ -1,6 +1,6 @@
 // Structural rules on how tests are declared.
+import { remembered } from "../../core/memo.js";
 import { EMPTY_TABLE, SKIPPED } from "../rules/complaints.js";
-import { remember } from "../rules/language.js";
 import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, isCall } from "./chain.js";
 import { type Fault, faultAt, isStraight, mentions, runningTests } from "./fault.js";
@@ -97,7 +97,7 @@ function conditionOf({ marks, args, site }: Test): string {
 export function repeats(file: TestFile, keyOf: (test: Test) => string | undefined): { test: Test; earlier: Test }[] {
   const found = [];
   const seen = new Map<string, Test[]>();
-  const circles = remember((test: Test) => circleOf(test, file));
+  const circles = remembered((test: Test) => circleOf(test, file));
   for (const test of runningTests(file)) {
     const key = keyOf(test);
     if (key === undefined) continue;

@@ -1,5 +1,6 @@
 // What the rules on a source ask, answered for JavaScript.
-import { type CodeFile, remember } from "../rules/language.js";
+import { remembered } from "../../core/memo.js";
+import type { CodeFile } from "../rules/language.js";
 import { type CalledFacts, type SourceFacts, UNREACHABLE } from "../rules/source.js";
 import type { FunctionNode, Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
@@ -95,7 +96,7 @@ function choicesIn({ body }: FunctionNode): number {
 
 export function sourceFactsOf(subject: Subject, file: CodeFile): SourceFacts {
   const { source, files, called, hasOtherWays } = subject;
-  const isExpecting = remember((test: Test) => test.sort === "test" && !test.isOff && expectsError(test));
+  const isExpecting = remembered((test: Test) => test.sort === "test" && !test.isOff && expectsError(test));
   const factsOf = (each: Called): CalledFacts => ({
     name: each.name,
     offset: each.node.start,

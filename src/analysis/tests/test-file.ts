@@ -1,6 +1,7 @@
 // A test file as its tests, each with the checks that it makes. Each file is parsed and read once.
+import { remembered } from "../../core/memo.js";
 import { isCode, isTestPath } from "../imports.js";
-import { type Files, remember } from "../rules/language.js";
+import type { Files } from "../rules/language.js";
 import type { Unreadable } from "../syntax/parse.js";
 import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
@@ -48,7 +49,7 @@ export interface TestReader {
 
 /** As `remember`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */
 function rememberBySite<V>(make: (site: Site) => V): (site: Site) => V {
-  const listOf = remember(({ sites }: Module) => new Array<V | null>(sites.length).fill(null));
+  const listOf = remembered(({ sites }: Module) => new Array<V | null>(sites.length).fill(null));
   let module: Module | undefined;
   let list: (V | null)[] = [];
   return (site) => {
@@ -67,14 +68,14 @@ const SUPPORT_NAME = /(?:^|[/._-])(?:test(?:s|ing)?|specs?)[/._A-Z-]/;
 const CONTEXT_NAME = /^(?:t|st|tt|t\d|assert)$/;
 
 export function testReader({ read, resolve }: Files, assertionFunctions: readonly string[]): TestReader {
-  const textAt = remember(read);
-  const moduleAt = remember((path: string) => readModule(textAt(path), path));
+  const textAt = remembered(read);
+  const moduleAt = remembered((path: string) => readModule(textAt(path), path));
   // Production code throws and asserts too, and that is no check of a test's.
-  const isSupport = remember(
+  const isSupport = remembered(
     (path: string) => isTestPath(path) || SUPPORT_NAME.test(path) || TEST_LIBRARY.test(textAt(path)),
   );
-  const importsOf = remember((from: Module) =>
-    remember((specifier: string): ReturnType<Loader> => {
+  const importsOf = remembered((from: Module) =>
+    remembered((specifier: string): ReturnType<Loader> => {
       const path = resolve(specifier, from.path).find(isCode);
       if (path === undefined) return specifier.startsWith(".") ? "own" : undefined;
       if (!isSupport(path)) return "own";
@@ -140,7 +141,7 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
     return checks;
   }
 
-  const declaredBy = remember(({ node, module }: Helper): Declaration["sort"] | undefined => {
+  const declaredBy = remembered(({ node, module }: Helper): Declaration["sort"] | undefined => {
     for (const site of sitesIn(module, node)) {
       const found = declarationAt(site, followed(site), false);
       if (found) return found.sort;
@@ -211,7 +212,7 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
     return handed.length > 0 ? handed.flatMap(checksIn).filter(isReal) : [];
   }
 
-  const testsAt = remember((path: string): TestFile | Unreadable => {
+  const testsAt = remembered((path: string): TestFile | Unreadable => {
     const module = moduleAt(path);
     if (module.status !== "parsed") return module;
     const known = testsIn(module, declarationOf);

@@ -1,4 +1,5 @@
 // All that the project's test suites hold against one source or test file.
+
 import { resolve } from "node:path";
 import type { Pair } from "../../assertions/pair.js";
 import type { Plan } from "../../core/plan.js";
@@ -7,9 +8,10 @@ import { reject } from "../../core/rules.js";
 import { openCase, runPlans } from "../../core/run.js";
 import { createSession, type Session } from "../../core/session.js";
 import { nearest } from "../../core/text.js";
+import { lacksRecording } from "../../core/verdict.js";
 import { pathFrom } from "../../host/disk.js";
 import { openProject } from "../../suites/open-project.js";
-import { briefFinding, briefResult, lacksRecording } from "../brief.js";
+import { briefFinding, briefResult } from "../brief.js";
 import type { JobContext } from "./job.js";
 
 const PAGE = 25;

@@ -1,12 +1,13 @@
 // The files that assertions see: a recorded workspace, or the repository itself.
+
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { leavesFolder, pathMatcher, plainGlob, type Workspace } from "../../assertions/agent-run.js";
 import { isGlob } from "../../core/glob.js";
+import { once, remembered } from "../../core/memo.js";
 import type { Files } from "../../core/ports.js";
 import { type Unevaluable, unevaluable } from "../../core/verdict.js";
 import { withScratchFolder } from "../../host/cleanup.js";
-import { once, remembered } from "../../host/files.js";
 import { type Changes, type Omission, readKept } from "./capture.js";
 import { copyInto, type Staging } from "./staging.js";
 import { liesIn } from "./tree.js";

@@ -1,5 +1,7 @@
 // The envelope's figures. Each average comes from unrounded values, and from every pair or not at all.
+
 import { TOP_SCORE } from "../../assertions/judge.js";
+import { sum } from "../../core/statistics.js";
 import { groupBy, listSome } from "../../core/text.js";
 import { EPSILON } from "../../core/verdict.js";
 import type { FileCoverage, Tally } from "../../formats/coverage.js";
@@ -25,8 +27,6 @@ function outOf(top: number, fraction: number): number {
   const hundredths = Math.round(fraction * top * 100);
   return (fraction < 1 - EPSILON ? Math.min(hundredths, top * 100 - 1) : hundredths) / 100;
 }
-
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 function meanOutOf(top: number, fractions: readonly (number | undefined)[]): number | undefined {
   const known = fractions.filter((each) => each !== undefined);

@@ -4,13 +4,14 @@
 //   support:FOLDER/**... the same of a project for tests, less the tests that cannot touch the pair's
 //   linked:GLOB          what a project takes from outside its folder
 //   dotnet:dotnet        the suite's key of that name
+
 import { posix, resolve } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
 import { type Hashes, IMPORT } from "../../core/call.js";
 import { hashValue } from "../../core/hash.js";
+import { once } from "../../core/memo.js";
 import type { Ports } from "../../core/ports.js";
 import { isFile } from "../../host/disk.js";
-import { once } from "../../host/files.js";
 import type { PairTracer } from "../language.js";
 import type { Neighbours } from "./neighbours.js";
 import { type DotnetKeys, folderOf, type Projects } from "./projects.js";

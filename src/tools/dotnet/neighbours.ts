@@ -1,9 +1,10 @@
 // Which other files of a test project cannot touch a pair's tests. Stored hashes rest on this, so it must not change.
+
 import { readUnit, type Unit } from "../../analysis/csharp/declarations.js";
 import { isCSharp } from "../../analysis/csharp/support.js";
 import { testsIn } from "../../analysis/csharp/tests.js";
+import { remembered } from "../../core/memo.js";
 import { groupBy } from "../../core/text.js";
-import { remembered } from "../../host/files.js";
 import type { Projects } from "./projects.js";
 
 export interface Neighbours {

@@ -1,8 +1,9 @@
 // Which source each C# test file is for, by its name among the projects that its own refers to.
+
 import { posix } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
+import { remembered } from "../../core/memo.js";
 import { compareText, groupBy } from "../../core/text.js";
-import { remembered } from "../../host/files.js";
 import type { FoundPairs, PairFilter } from "../find-pairs.js";
 import { type DotnetKeys, folderOf, type Projects } from "./projects.js";
 

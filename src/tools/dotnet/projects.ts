@@ -1,13 +1,14 @@
 // The C# projects below a root, and the files that go into each. Paths are from the root.
+
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isCSharp, isTestFolder } from "../../analysis/csharp/support.js";
 import { CallError } from "../../core/errors.js";
 import { isGlob } from "../../core/glob.js";
+import { remembered } from "../../core/memo.js";
 import type { Files } from "../../core/ports.js";
 import { type Named, namedIn } from "../../formats/msbuild.js";
 import { isFile, walk } from "../../host/disk.js";
-import { remembered } from "../../host/files.js";
 
 /** A suite's `dotnet`. */
 export interface DotnetKeys {

@@ -1,10 +1,11 @@
 // The links between a project's Python files, by absolute path. Each file is read once.
+
 import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { isPython, type PythonImport, pythonImports } from "../../analysis/python/imports.js";
 import { stringValue, type Token, tokenize } from "../../analysis/python/tokens.js";
+import { remembered } from "../../core/memo.js";
 import { isFile, isFolder, pathFrom } from "../../host/disk.js";
-import { remembered } from "../../host/files.js";
 import { foldersAbove, homeOf, isForTests, isInside } from "./layout.js";
 import { type Modules, pythonModules } from "./modules.js";
 

@@ -3,15 +3,16 @@
 //   import:PATH        production code that they import
 //   list:GLOB          which files match, so that a new conftest.py or data file counts
 //   sections:PATH#A,B  some tools' sections of a file that tools share
+
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { isPython } from "../../analysis/python/imports.js";
 import { IMPORT } from "../../core/call.js";
 import { hashValue } from "../../core/hash.js";
+import { once } from "../../core/memo.js";
 import type { Ports } from "../../core/ports.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, isFolder, pathFrom } from "../../host/disk.js";
-import { once } from "../../host/files.js";
 import type { PairJob, PairTracer } from "../language.js";
 import type { PythonGraph, PythonLinks } from "./graph.js";
 import { COVERAGE_SETTINGS, foldersAbove, isForTests, PYTEST_SETTINGS, SHARED_SETTINGS } from "./layout.js";

@@ -27,8 +27,7 @@ const HOW_TO_INSTALL = isWindows
 
 const ASK = "import sys; print('python|%d.%d.%d|' % sys.version_info[:3] + sys.executable)";
 
-export const programIn = (environment: string): string =>
-  join(environment, isWindows ? "Scripts/python.exe" : "bin/python");
+const programIn = (environment: string): string => join(environment, isWindows ? "Scripts/python.exe" : "bin/python");
 
 /** By the user's own PATH: that of the tools starts with Node's folder, which may hold the system's Python. */
 const onPath = (name: string): string[] =>

@@ -1,7 +1,8 @@
 // Python: pytest and unittest, coverage.py, and mutmut's mutants.
+
 import { readFileSync } from "node:fs";
 import { isPython } from "../../analysis/python/imports.js";
-import { remembered } from "../../host/files.js";
+import { remembered } from "../../core/memo.js";
 import type { Language, PairJob, Project, Toolchain } from "../language.js";
 import type { Environment } from "./environment.js";
 import { pythonGraph } from "./graph.js";

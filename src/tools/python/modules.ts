@@ -1,10 +1,11 @@
 // Which of a project's files an import leads to. It needs no Python, so it cannot know `sys.path`, and guesses widely.
+
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isPython, type PythonImport } from "../../analysis/python/imports.js";
+import { once, remembered } from "../../core/memo.js";
 import { groupBy } from "../../core/text.js";
 import { isFolder, upwards } from "../../host/disk.js";
-import { once, remembered } from "../../host/files.js";
 import { projectFiles } from "../../host/project.js";
 import { foldersAbove, homeOf } from "./layout.js";
 

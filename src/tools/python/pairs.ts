@@ -1,11 +1,12 @@
 // Pairs Python tests with their sources, and tells what runs them.
+
 import { readFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { tokenize } from "../../analysis/python/tokens.js";
+import { remembered } from "../../core/memo.js";
 import { compareText } from "../../core/text.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, pathFrom } from "../../host/disk.js";
-import { remembered } from "../../host/files.js";
 import type { FoundPairs, PairFilter } from "../find-pairs.js";
 import type { Project } from "../language.js";
 import type { PythonGraph } from "./graph.js";
