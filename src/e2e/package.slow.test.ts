@@ -1,11 +1,12 @@
 // The packed tarball, as users' tools load it.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { createContext, runInContext } from "node:vm";
 import { remembered } from "../core/memo.js";
-import { execute } from "./project.js";
+import { execute, project, suiteSource } from "./project.js";
 import { REPO } from "./shared-data.js";
 import { installed } from "./tarball.js";
 import { typeScriptProbe } from "./typescript-probe.js";
@@ -79,4 +80,22 @@ test("with no compiler, a TypeScript suite loads on Node 22 and says what to ins
     'const output: string = "{}";\nexport default { name: "a", cases: [{ id: "a", output, assertions: [{ type: "is-json" }] }] };';
   const { code, stderr } = await (await installed(t, { "package.json": {}, "a.suite.ts": suite })).cli("run");
   assert.deepEqual([code, /npm i -D tsx/.test(stderr)], process.version.startsWith("v20") ? [2, true] : [0, false]);
+});
+
+test("installed from a git URL, it records and replays a suite", async (t) => {
+  const clone = project(t, {}, { linked: false });
+  const tracked = (await execute("git", ["ls-files", "--cached", "--others", "--exclude-standard"], { cwd: REPO }))
+    .stdout;
+  for (const file of tracked.trim().split("\n"))
+    if (existsSync(join(REPO, file))) cpSync(join(REPO, file), clone.path(file));
+  const commit = "git init -q && git add -A && git -c user.name=test -c user.email=test@example.test commit -qm test";
+  assert.equal((await execute("sh", ["-c", commit], { cwd: clone.root })).code, 0);
+
+  const suite = suiteSource('{ name: "a", run: () => "1", cases: [{ id: "a", assertions: [r.isJson()] }] }');
+  const p = project(t, { "package.json": {}, "a.suite.mjs": suite }, { linked: false });
+  const words = ["install", "--no-audit", "--prefer-offline", `git+${pathToFileURL(clone.root)}`];
+  const { code, stderr } = await execute("npm", words, { cwd: p.root });
+  assert.equal(code, 0, stderr);
+  await p.expect(0, "record");
+  assert.equal((await p.report(0)).summary.pass, 1);
 });
