@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bestOf, judgeAttempt, shiftOf, weakest } from "./improvement.js";
+import { bestOf, canRise, judgeAttempt, nameBeside, sameAs, shiftOf, weakest } from "./improvement.js";
 
 const result = (assertion, status, more = {}) => ({
   suite: "s",
@@ -23,6 +23,8 @@ const mutation = (score, open, cleared, more) =>
 const weak = (...ids) => result("assertion-strength", ids.length > 0 ? "fail" : "pass", { findings: found(...ids) });
 const lines = (score, more) => result("coverage(lines)", "pass", { score, ...more });
 const doubt = "no findings; 1 test given the benefit of the doubt (a.test.js:3)";
+const doubts = (tests) => ({ message: `no findings; ${tests} tests given the benefit of the doubt` });
+const bare = (status, more) => result("tests-pass", status, more);
 
 for (const [name, before, now, shift] of [
   ["a higher score that still fails", mutation(0.25, "abc", ["d"]), mutation(0.5, "ab", ["c", "d"]), "better"],
@@ -40,6 +42,17 @@ for (const [name, before, now, shift] of [
   ["a score from another tool", lines(0.5, { basis: "1" }), lines(0.9, { basis: "2" }), "unevaluable"],
   ["an unevaluable result", weak("a"), result("assertion-strength", "unevaluable"), "unevaluable"],
   ["no result", weak("a"), undefined, "unevaluable"],
+  ["a higher score", lines(0.5), lines(0.6), "better"],
+  ["a rise within rounding", lines(0), lines(1e-9), "same"],
+  ["a failure that now passes", bare("fail"), bare("pass"), "better"],
+  ["a pass that now fails", bare("pass"), bare("fail"), "worse"],
+  ["a higher score under other parameters", lines(0.5), lines(0.9, { hash: "other" }), "worse"],
+  ["a result that was unevaluable", bare("unevaluable"), bare("pass"), "unevaluable"],
+  ["a first score from another tool", bare("fail", { basis: "1" }), bare("pass", { score: 1, basis: "2" }), "better"],
+  ["no score from another tool", bare("fail", { score: 0, basis: "1" }), bare("pass", { basis: "2" }), "better"],
+  ["a mended finding with as much doubt", { ...weak("a"), ...doubts(2) }, { ...weak(), ...doubts(2) }, "better"],
+  ["a mended finding with less doubt", { ...weak("a"), ...doubts(10) }, { ...weak(), ...doubts(9) }, "better"],
+  ["a mended finding with more doubt", { ...weak("a"), ...doubts(9) }, { ...weak(), ...doubts(10) }, "same"],
 ])
   test(`${name} is ${shift}`, () => assert.equal(shiftOf(before, now), shift));
 
@@ -66,4 +79,76 @@ test("the best attempt is the highest on the criterion among those that harm not
   );
   assert.equal(bestOf(attempts, original[0]), attempts[5]);
   assert.equal(bestOf(attempts.slice(0, 3), original[0]), undefined);
+});
+
+test("a criterion can rise if it fails, is short of 1, or has a finding and no score", () => {
+  const open = [bare("fail"), lines(0.999), bare("pass", { findings: found("a") })];
+  const full = [bare("pass"), lines(1), lines(1 - 1e-9), lines(1, { findings: found("a") })];
+  assert.deepEqual([...open, ...full].filter(canRise), open);
+});
+
+test("of any two criteria, in either order, the weaker is chosen", () => {
+  const weakestFirst = [
+    weak("a", "b"),
+    { ...lines(0.4), status: "fail" },
+    weak("a"),
+    lines(0.2),
+    lines(0.3),
+    { ...lines(0.1), status: "fail", advisory: true },
+    lines(0, { advisory: true }),
+  ];
+  for (const [at, next] of weakestFirst.slice(1).entries()) {
+    const weaker = weakestFirst[at];
+    assert.deepEqual([weakest([weaker, next]), weakest([next, weaker])], [weaker, weaker]);
+  }
+});
+
+test("a criterion is found by its suite, case and name", () => {
+  const results = [lines(0.1, { case: "b.js" }), weak(), lines(0.2)];
+  assert.deepEqual([sameAs(results, lines(1)), sameAs(results, bare("pass"))], [results[2], undefined]);
+});
+
+test("a criterion is named with its case only where that is another", () => {
+  const others = [bare("pass"), bare("pass", { case: "b.js" }), bare("pass", { suite: "t" })];
+  assert.deepEqual(
+    others.map((other) => nameBeside(lines(1), other)),
+    ["tests-pass", "s › b.js: tests-pass", "t › a.js: tests-pass"],
+  );
+  assert.equal(nameBeside(undefined, others[1]), "tests-pass");
+});
+
+const elsewhere = (status, more) => bare(status, { case: "b.js", ...more });
+
+for (const [outcome, message, scored, shifts] of [
+  ["better", "coverage(lines) is better, and nothing is worse", [lines(0.6), elsewhere("pass")], ["better", "same"]],
+  ["same", "coverage(lines) is no better", [lines(0.5), elsewhere("pass")], ["same", "same"]],
+  [
+    "worse",
+    "s › b.js: tests-pass is worse: 1 fails",
+    [lines(0, { status: "unevaluable" }), elsewhere("fail", { message: "1 fails" })],
+    ["unevaluable", "worse"],
+  ],
+  ["unproven", "coverage(lines) is unevaluable: it is no longer measured", [elsewhere("pass")], ["same"]],
+]) {
+  test(`an attempt is ${outcome} where ${message}`, () => {
+    const results = scored.map((each, at) => ({ ...each, shift: shifts[at] }));
+    const attempt = judgeAttempt([lines(0.5), elsewhere("pass")], [...scored, weak("new")], lines(0.5));
+    assert.deepEqual(attempt, { outcome, message, results });
+  });
+}
+
+test("an attempt is no better on a criterion that the original lacks", () => {
+  assert.deepEqual(judgeAttempt([], [lines(1)], lines(1)), {
+    outcome: "same",
+    message: "coverage(lines) is no better",
+    results: [],
+  });
+});
+
+test("the criterion outweighs all the rest, and of equal attempts the first is best", () => {
+  const attempt = (...results) => ({ outcome: "better", results });
+  const [high, twin] = [attempt(lines(0.7), weak("a")), attempt(lines(0.7), weak("a"))];
+  const broad = attempt(lines(0.6), weak());
+  assert.equal(bestOf([broad, high, twin], lines(0)), high);
+  assert.equal(bestOf([twin, high, broad], lines(0)), twin);
 });

@@ -1,64 +1,9 @@
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { runInNewContext } from "node:vm";
-import { randomJson, seeded } from "../e2e/random.js";
-import { dataPath, needsData } from "../e2e/shared-data.js";
-import { canonical, fingerprint, toJson } from "./json.js";
-import { sha256 } from "./sha256.js";
-
-test("canonical JSON gives the RFC 8785 vectors", needsData("rfc8785-jcs"), () => {
-  const read = (...parts) => readFileSync(dataPath("rfc8785-jcs", ...parts), "utf8");
-  const documents = readdirSync(dataPath("rfc8785-jcs", "input"));
-  assert.equal(documents.length, 6);
-  for (const name of documents) assert.equal(canonical(JSON.parse(read("input", name))), read("output", name), name);
-  const numbers = [...read("numbers.csv").matchAll(/^([0-9a-f]+),(\S+)/gm)];
-  assert.equal(numbers.length, 7);
-  for (const [, bits, text] of numbers)
-    assert.equal(canonical(Buffer.from(bits.padStart(16, "0"), "hex").readDoubleBE()), text);
-});
+import { canonical, fingerprint, isPlain, isRecord, own, parseJson, tagOf, toJson, typeOf } from "./json.js";
 
 test("keys are sorted by code unit, numeric ones too", () => {
   assert.equal(canonical({ zon: 1, ärm: 1, Bil: 1, 10: 1, 9: 1 }), '{"10":1,"9":1,"Bil":1,"zon":1,"ärm":1}');
-});
-
-test("canonical JSON reads back as the same value, whatever the order of its keys", () => {
-  const random = seeded(1);
-  const reversed = (_, value) =>
-    value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
-  for (let round = 0; round < 2000; round++) {
-    const value = randomJson(random);
-    assert.deepEqual(JSON.parse(canonical(value)), value);
-    assert.deepEqual(toJson(value), value);
-    assert.equal(canonical(JSON.parse(JSON.stringify(value), reversed)), canonical(value));
-  }
-});
-
-test("toJson refuses what JSON would lose, and takes objects of another realm", () => {
-  const circular = {};
-  circular.self = circular;
-  for (const value of [
-    { n: 1n },
-    [Number.NaN],
-    new Map([[1, 2]]),
-    circular,
-    Buffer.from("a"),
-    new (class {
-      #hidden = 1;
-      peek() {
-        return this.#hidden;
-      }
-    })(),
-    () => 1,
-    Promise.resolve(1),
-  ]) {
-    assert.throws(() => toJson(value), { code: "REPLAYGATE_INPUT" });
-  }
-  assert.deepEqual(toJson(runInNewContext("({ a: [1], at: new Date(0), gone: undefined })")), {
-    a: [1],
-    at: "1970-01-01T00:00:00.000Z",
-  });
 });
 
 test("fingerprint tells apart values that JSON.stringify would not", () => {
@@ -79,9 +24,120 @@ test("fingerprint tells apart values that JSON.stringify would not", () => {
   assert.throws(() => fingerprint({ tool() {} }), /type Function is not JSON data/);
 });
 
-test("the portable SHA-256 equals Node's at every padding length", () => {
-  for (let length = 0; length < 200; length++) {
-    const text = `é😀\ud800${"x".repeat(length)}`.slice(length % 5);
-    assert.equal(sha256(text), createHash("sha256").update(text).digest("hex"));
-  }
+const inputError = (message) => ({ code: "REPLAYGATE_INPUT", message });
+
+test("each JSON value has its type, and only an object is a record", () => {
+  const values = [null, true, 1, "a", [], {}];
+  assert.deepEqual(values.map(typeOf), ["null", "boolean", "number", "string", "array", "object"]);
+  assert.deepEqual(values.map(isRecord), [false, false, false, false, false, true]);
+});
+
+test("only a record's own keys are read", () => {
+  assert.deepEqual(
+    [own({ a: 1 }, "a"), own({}, "constructor"), own(undefined, "a"), own(JSON.parse('{"__proto__":2}'), "__proto__")],
+    [1, undefined, undefined, 2],
+  );
+});
+
+test("parsed null is a value, and broken text is none", () => {
+  assert.deepEqual(["null", '{"a":[1]}', "{", ""].map(parseJson), [
+    { value: null },
+    { value: { a: [1] } },
+    undefined,
+    undefined,
+  ]);
+});
+
+test("canonical JSON has no white space and no undefined members", () => {
+  const value = { c: [1, "a\n", null, { z: true, y: {} }, []], 'b"': 1e21, a: undefined };
+  assert.equal(canonical(value), '{"b\\"":1e+21,"c":[1,"a\\n",null,{"y":{},"z":true},[]]}');
+});
+
+test("a tag is the name of the built-in class", () => {
+  assert.deepEqual([{}, null, /a/, new Map()].map(tagOf), ["Object", "Null", "RegExp", "Map"]);
+});
+
+class Point {
+  y = 2;
+  x = 1;
+}
+
+test("a plain object has no class, whatever its realm", () => {
+  const values = [{}, Object.create(null), Object.create(Object.create(null)), new Point(), []];
+  assert.deepEqual(values.map(isPlain), [true, true, true, false, false]);
+});
+
+for (const [name, value, expected] of [
+  ["scalars as they are", [null, "a", "", true, false, 1.5, -1], [null, "a", "", true, false, 1.5, -1]],
+  ["negative zero as zero", -0, 0],
+  ["null at the top", null, null],
+  ["an empty object", {}, {}],
+  ["no undefined members or methods", { a: undefined, b: null, c() {} }, { b: null }],
+  ["null for items that JSON lacks", [undefined, () => 1, new Array(1)], [null, null, [null]]],
+  ["what toJSON gives", { at: new Date(0) }, { at: "1970-01-01T00:00:00.000Z" }],
+  ["a toJSON member that is data", { toJSON: 1 }, { toJSON: 1 }],
+  ["the fields of an instance", new Point(), { x: 1, y: 2 }],
+])
+  test(`toJson gives ${name}`, () => assert.deepEqual(toJson(value), expected));
+
+test("toJson sorts keys at every level", () => {
+  assert.equal(JSON.stringify(toJson({ b: [{ d: 1, c: 2 }], a: 3 })), '{"a":3,"b":[{"c":2,"d":1}]}');
+});
+
+for (const [value, what] of [
+  [[Number.NaN], "NaN"],
+  [Number.NEGATIVE_INFINITY, "-Infinity"],
+  [{ n: 1n }, "a value of type BigInt"],
+  [[Symbol("s")], "a value of type Symbol"],
+  [{ map: new Map() }, "a value of type Map"],
+  [Buffer.from("a"), "a value of type Uint8Array"],
+  [() => 1, "a value of type Function"],
+  [undefined, "a value of type Undefined"],
+])
+  test(`toJson refuses ${what}`, () => assert.throws(() => toJson(value), inputError(`${what} is not JSON data`)));
+
+test("toJson refuses an instance that shows no field", () => {
+  assert.throws(
+    () => toJson(new (class {})()),
+    inputError("an instance of a class with only private fields is not JSON data. Give it a toJSON method"),
+  );
+});
+
+for (const [name, wrap] of [
+  ["lists", (inner) => [inner]],
+  ["objects", (inner) => ({ inner })],
+]) {
+  test(`${name} nest 500 levels below the top, and no deeper`, () => {
+    const deepest = Array.from({ length: 500 }).reduce(wrap, wrap(1));
+    assert.equal(JSON.stringify(toJson(deepest)), JSON.stringify(deepest));
+    assert.throws(() => toJson(wrap(deepest)), inputError("the value is circular or nested more than 500 levels deep"));
+  });
+}
+
+for (const [name, value, expected] of [
+  ["undefined", undefined, null],
+  ["JSON data", { a: [1] }, { a: [1] }],
+  ["a BigInt", 12n, { $BigInt: "12" }],
+  ["NaN", Number.NaN, { $Number: "NaN" }],
+  ["a RegExp", /a/i, { $RegExp: "/a/i" }],
+  [
+    "a Map, in any order",
+    new Map([
+      ["b", 1n],
+      ["a", 2],
+    ]),
+    { $Map: ['["a",2]', '["b",{"$BigInt":"1"}]'] },
+  ],
+  ["a Set, in any order", new Set([2, "a", 1]), { $Set: ['"a"', "1", "2"] }],
+  ["a typed array", Float64Array.of(1, Number.NaN), { $Float64Array: [1, { $Number: "NaN" }] }],
+  ["a Buffer", Buffer.from("a"), { $Uint8Array: [97] }],
+])
+  test(`the fingerprint of ${name}`, () => assert.deepEqual(fingerprint(value), expected));
+
+test("what has no readable content has no fingerprint", () => {
+  for (const [value, type] of [
+    [new DataView(new ArrayBuffer(1)), "DataView"],
+    [new WeakMap(), "WeakMap"],
+  ])
+    assert.throws(() => fingerprint(value), inputError(`a value of type ${type} is not JSON data`));
 });

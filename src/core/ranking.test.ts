@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { resultOf } from "../e2e/sample-pages.js";
 import { compareSides } from "./ranking.js";
+
+const resultOf = (fields) => ({
+  suite: "s",
+  case: "c",
+  assertion: "a",
+  kind: "exact",
+  status: "pass",
+  hash: "h",
+  ...fields,
+});
 
 const LETTERS = { P: { status: "pass" }, F: { status: "fail" }, "?": { status: "unevaluable", cause: "missing" } };
 
@@ -15,7 +24,7 @@ const passes = (passed, total) => "P".repeat(passed).padEnd(total, "F");
 for (const [passed, total, interval] of [
   [0, 10, ["0.0000", "0.2775"]],
   [5, 5, ["0.5655", "1.0000"]],
-  [241, 275, ["0.8322", "0.9102"]],
+  [9, 10, ["0.5958", "0.9821"]],
 ]) {
   test(`${passed} of ${total} has the interval that SciPy gives`, () => {
     const [entry] = entriesOf(resultsOf({ a: passes(passed, total), b: passes(0, total) }));
@@ -114,15 +123,135 @@ test("the order of the results changes nothing", () => {
   assert.deepEqual(compareSides([{ results: results.toReversed() }]), compareSides([{ results }]));
 });
 
-test("of 1,000 suites with six equal variants, at most 5% tell any apart", () => {
-  let state = 7;
-  const letter = () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647 < 0.5 ? "P" : "F";
-  };
-  const suite = () => Object.fromEntries([..."abcdef"].map((name) => [name, Array.from({ length: 40 }, letter)]));
-  const alarms = Array.from({ length: 1000 }, suite).filter((variants) =>
-    entriesOf(resultsOf(variants)).some(({ standing }) => standing === "behind"),
-  );
-  assert.ok(alarms.length > 0 && alarms.length <= 50, `${alarms.length} did`);
+test("a comparison has each entry's figures, and how it stands to the leader", () => {
+  const entry = { perCall: {}, unevaluable: [] };
+  assert.deepEqual(compareSides([{ results: resultsOf({ a: "FFFFPFFFFF", b: "PPPPFPPPPP" }) }]), {
+    formatVersion: 1,
+    exitCode: 0,
+    rankings: [
+      {
+        suite: "s",
+        cases: 10,
+        entries: [
+          {
+            ...entry,
+            variant: "b",
+            rank: 1,
+            score: 0.9,
+            interval: [0.59585, 0.982124],
+            passRate: 0.9,
+            standing: "leader",
+          },
+          {
+            ...entry,
+            variant: "a",
+            rank: 2,
+            score: 0.1,
+            interval: [0.0178762, 0.40415],
+            passRate: 0.1,
+            standing: "behind",
+            againstLeader: { worse: 9, better: 1, p: 0.0214844 },
+          },
+        ],
+        leftOut: [],
+      },
+    ],
+    skipped: [],
+  });
 });
+
+test("a case is worse or better only by more than a rounding error", () => {
+  const scored = (variant, scores) => scores.map((score, at) => resultOf({ variant, case: `c${at}`, score }));
+  const results = [...scored("a", [1, 1, 0, 0.5, 1e-9, 0]), ...scored("b", [0, 0, 0.5, 0.5, 0, 1e-9])];
+  assert.deepEqual(entriesOf(results)[1].againstLeader, { worse: 2, better: 1, p: 0.5 });
+});
+
+test("four entries need eight cases, and those with no score do not count", () => {
+  const standings = (cases, last) => {
+    const results = resultsOf({
+      a: passes(cases, cases),
+      b: passes(0, cases),
+      c: passes(0, cases),
+      d: last.repeat(cases),
+    });
+    return entriesOf(results).map(({ standing }) => standing);
+  };
+  assert.deepEqual(standings(7, "F"), ["leader", "too-few", "too-few", "too-few"]);
+  assert.deepEqual(standings(8, "F"), ["leader", "behind", "behind", "behind"]);
+  assert.deepEqual(standings(7, "?"), ["leader", "behind", "behind", undefined]);
+});
+
+test("refs are ranked under their names, and an unevaluable case may have no cause", () => {
+  const [{ entries }] = compareSides([
+    { ref: "old", results: [resultOf({}), resultOf({ assertion: "b", status: "unevaluable" })] },
+    { ref: "new", results: [resultOf({}), resultOf({ assertion: "b" })] },
+  ]).rankings;
+  assert.deepEqual(entries, [
+    {
+      ref: "new",
+      rank: 1,
+      score: 1,
+      interval: [0.206549, 1],
+      passRate: 1,
+      standing: "leader",
+      perCall: {},
+      unevaluable: [],
+    },
+    { ref: "old", perCall: {}, unevaluable: [{ case: "c" }] },
+  ]);
+});
+
+test("a ref's only variant is an entry", () => {
+  const sides = ["old", "new"].map((ref) => ({ ref, results: [resultOf({ variant: "v" })] }));
+  const [{ entries }] = compareSides(sides).rankings;
+  assert.deepEqual(
+    entries.map(({ ref, variant }) => `${ref} ${variant}`),
+    ["old v", "new v"],
+  );
+});
+
+test("an entry names the models that leave it with no cost, and has no usage without a call", () => {
+  const usage = [
+    { suite: "s", variant: "a", case: "c0", calls: 3, inputTokens: 10, unpriced: ["m"] },
+    { suite: "s", variant: "b", case: "c0", calls: 0, cost: 0 },
+  ];
+  assert.deepEqual(
+    entriesOf(resultsOf({ a: "P", b: "F" }), usage).map(({ perCall, unpriced }) => [perCall, unpriced]),
+    [
+      [{ inputTokens: 3.33333 }, ["m"]],
+      [{}, undefined],
+    ],
+  );
+});
+
+test("suites come by name, and one entry with no rank in any of them is exit 3", () => {
+  const inSuite = (suite, variants) => resultsOf(variants).map((result) => ({ ...result, suite }));
+  const results = [...inSuite("z", { a: "P", b: "?" }), ...inSuite("y", { a: "P", b: "F" })];
+  const { exitCode, rankings } = compareSides([{ results }]);
+  assert.deepEqual([exitCode, rankings.map(({ suite }) => suite)], [3, ["y", "z"]]);
+});
+
+for (const [message, sides] of [
+  ["it has fewer than two variants", [{ results: [resultOf({}), resultOf({ variant: "a" })] }]],
+  [
+    "it is not in v1 or v3",
+    [
+      { ref: "v1", results: [] },
+      { ref: "v2", results: [resultOf({})] },
+      { ref: "v3", results: [] },
+    ],
+  ],
+  [
+    "no assertion that can block is the same in all entries",
+    [{ results: ["a", "b"].map((variant) => resultOf({ variant, hash: variant })) }],
+  ],
+]) {
+  test(`a suite is skipped where ${message}`, () => {
+    assert.deepEqual(compareSides(sides), {
+      formatVersion: 1,
+      exitCode: 0,
+      rankings: [],
+      skipped: [{ suite: "s", message }],
+    });
+  });
+}

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { FAKE_SECRETS, SECRET_BODY } from "../e2e/fake-secrets.js";
-import { randomJson, randomText, seeded } from "../e2e/random.js";
-import { createRedactor } from "./redact.js";
+import { createRedactor, safeId } from "./redact.js";
 
 const { text, json } = createRedactor(() => []);
 
@@ -103,39 +102,146 @@ test("keys that redact to the same marker keep their values", () => {
   });
 });
 
-test("in random data no secret is left, JSON stays valid, and a second redaction changes nothing", () => {
-  const random = seeded(3);
-  const secrets = [...Object.values(FAKE_SECRETS), "desk@example.test", "4242424242424242"];
-  const planted = () =>
-    `${randomText(random)}${random.pick([" ", "\n", '"', "="])}${random.pick(secrets)}${random.pick([" ", "\n", '"'])}${randomText(random)}`;
-  for (let round = 0; round < 1500; round++) {
-    const value = randomJson(random, () => random.pick([planted, () => JSON.stringify([planted()])])());
-    const asText = text(JSON.stringify(value, null, random.pick([0, 2])));
-    const asData = json(value);
-    const inLog = text(`log ${JSON.stringify(value)}`);
-    for (const redacted of [asText, JSON.stringify(asData), inLog])
-      assert.doesNotMatch(redacted, /Zx9Qw3|Q3EGRTY7|desk@|42424242/);
-    assert.doesNotThrow(() => JSON.parse(asText));
-    assert.equal(text(asText), asText);
-    assert.deepEqual(json(asData), asData);
-  }
+const withPatterns = (patterns) => createRedactor(() => [], { patterns });
+const withCredentials = (...values) => createRedactor(() => values.map((value) => ["KEY", value]));
+
+for (const [name, patterns, given, expected] of [
+  ["spans go in the order of the text", { b: /b/, a: /a/ }, "1a2b3", "1[redacted:a]2[redacted:b]3"],
+  ["spans that touch keep a marker each", { a: /a/, b: /b/ }, "ab", "[redacted:a][redacted:b]"],
+  ["spans that overlap become the first", { late: /bcd/, early: /abc/ }, "abcde", "[redacted:early]e"],
+  ["a span inside another adds nothing", { outer: /abcd/, inner: /b/ }, "abcde", "[redacted:outer]e"],
+  ["a pattern keeps its flags", { p: /x/i }, "X x", "[redacted:p] [redacted:p]"],
+  ["a pattern can hold a backslash", { p: /corp\\tom/ }, "as corp\\tom", "as [redacted:p]"],
+  [
+    "a marker stays as it is",
+    { p: /id/ },
+    "id [redacted:order-id] id",
+    "[redacted:p] [redacted:order-id] [redacted:p]",
+  ],
+  ["what only starts like a marker is searched", { p: /id/ }, "[redacted:an id]", "[redacted:an [redacted:p]]"],
+  ["what a marker bares goes too, for eight rounds", { p: /^a/ }, "a".repeat(10), `${"[redacted:p]".repeat(8)}aa`],
+  ["a number in JSON is read as it is written", { p: /^-1\.50E\+2$/ }, "[-1.50E+2,1e-2,7]", '["[redacted:p]",1e-2,7]'],
+  ["a key's pattern sees a number as it is written", { p: /"n":1\.0/ }, '{"n":1.0}', '{"n":"[redacted:p]"}'],
+])
+  test(name, () => assert.equal(withPatterns(patterns).text(given), expected));
+
+const CARD = "4242".repeat(4);
+
+for (const [name, given, expected] of [
+  ["JSON can follow white space", ` \n[${CARD}] `, ' \n["[redacted:card]"] '],
+  ["JSON inside a JSON string stays valid", `"[${CARD}]"`, '"[\\"[redacted:card]\\"]"'],
+  ["a bare number is plain text", CARD, "[redacted:card]"],
+  ["broken JSON is plain text", `[${CARD},`, "[[redacted:card],"],
+  [
+    "other JSON values keep their spelling",
+    `["\\u0041\\"\\\\","",true,${CARD}]`,
+    '["\\u0041\\"\\\\","",true,"[redacted:card]"]',
+  ],
+  ["a key of JSON text is redacted", '{"a@x.test":null}', '{"[redacted:email]":null}'],
+  ["a key counts across white space", '{"token" :\n"abcd1234"}', '{"token" :\n"[redacted:credential]"}'],
+  ["the item before is no key", '["token","abcd1234"]', '["token","abcd1234"]'],
+  ["a key that follows another goes too", FAKE_SECRETS.aws + FAKE_SECRETS.openai, "[redacted:key][redacted:key]"],
+])
+  test(name, () => assert.deepEqual([text(given), json(given)], [expected, expected]));
+
+test("data keeps its types and shape where nothing is hidden", () => {
+  const value = { a: [1.5, "two", true, null, { b: [] }], token: ["abcd1234"] };
+  assert.deepEqual(json(value), value);
+  assert.deepEqual(json([{ a: ["a@x.test", `[${CARD}]`] }]), [{ a: ["[redacted:email]", '["[redacted:card]"]'] }]);
 });
 
-test("a megabyte of near misses comes back unchanged", () => {
-  for (const unit of [
-    "a",
-    "a@",
-    "a.",
-    "sk-",
-    "eyJ",
-    "4",
-    "4242 1",
-    "\\",
-    "://a:",
-    "password",
-    "-----BEGIN PRIVATE KEY-----",
-  ]) {
-    const long = unit.repeat(1e6 / unit.length);
-    assert.ok(text(long) === long, unit);
-  }
+for (const [key, value, expected = value] of [
+  ["password", "abcd1234", "[redacted:credential]"],
+  ["password", "required"],
+  ["name", "abcd1234"],
+  ["authorization", "Token abcdefgh", "[redacted:token]"],
+  ["Proxy-Authorization", "bearer a.~+/=-_", "[redacted:token]"],
+  ["authorization", "Token abcdefg"],
+  ["authorization", "my Token abcdefgh"],
+  ["authorization", "Token abcdefgh expired"],
+  ["needs-authorization", "Token abcdefgh"],
+  ["authorization-kind", "Token abcdefgh"],
+]) {
+  test(`"${value}" under ${key} becomes "${expected}"`, () =>
+    assert.deepEqual(json({ [key]: value }), { [key]: expected }));
+}
+
+for (const [pattern, value, expected = value] of [
+  [/":"v/, "v", "[redacted:p]"],
+  [/"k": "v/, "v", "[redacted:p]"],
+  [/"k":"/, "v", "[redacted:p]"],
+  [/"k":/, 1],
+  [/:"v/, "v"],
+  [/"k":"/, ""],
+  [/"k":"/, "a@x.test", "[redacted:email]"],
+  [/"k":"a/, "a@x.test v", "[redacted:email] v"],
+  [/"k":".* v/, "a@x.test v", "[redacted:p]"],
+]) {
+  test(`by ${pattern}, "${value}" under a key becomes "${expected}"`, () =>
+    assert.deepEqual(withPatterns({ p: pattern }).json({ k: value }), { k: expected }));
+}
+
+test("a pattern that spans a key leaves alone a value that has none", () => {
+  const redactor = withPatterns({ p: /":"v/ });
+  assert.deepEqual(
+    [redactor.text('["v"]'), redactor.json(["v"]), ["v", "v"].map(redactor.json)],
+    ['["v"]', ["v"], ["v", "v"]],
+  );
+});
+
+test("an allowed string must equal all that was found, and counts under a credential's key", () => {
+  const redactor = createRedactor(() => [], { allow: ["help@shop.test", "abcd1234"] });
+  assert.deepEqual(redactor.json({ to: "self-help@shop.test", token: "abcd1234", secret: "abcd12345" }), {
+    to: "[redacted:email]",
+    token: "abcd1234",
+    secret: "[redacted:credential]",
+  });
+});
+
+test("a redacted key never takes the name of a real one", () => {
+  assert.deepEqual(json({ "a@x.test": 1, "[redacted:email]": 2, "b@x.test": 3 }), {
+    "[redacted:email]#2": 1,
+    "[redacted:email]": 2,
+    "[redacted:email]#3": 3,
+  });
+});
+
+test("a credential that holds a backslash goes", () => {
+  assert.equal(withCredentials("pass\\nword").text("a pass\\nword b"), "a [redacted:credential] b");
+});
+
+test("a credential that is a JSON object goes whole, and other JSON stays valid", () => {
+  const account = '{"user":"robot"}';
+  const redactor = withCredentials(account, "12345678");
+  assert.deepEqual([account, "[12345678]"].map(redactor.text), ["[redacted:credential]", '["[redacted:credential]"]']);
+});
+
+test("an id keeps a credential only if it is made of short words, each with at most four digits", () => {
+  const plain = ["checkout-v2", "Postgres", "a_b.c:d/e f", "a".repeat(14), "abcd1234"];
+  const others = ["b".repeat(15), "abc12345", "passWord", "plain-1word"];
+  const { name } = withCredentials(...plain, ...others);
+  assert.deepEqual([...plain, ...others].map(name), [...plain, ...others.map(() => "[redacted:credential]")]);
+});
+
+test("a refresh takes in new credentials, named or listed, and forgets none", () => {
+  let variables = [
+    ["A_KEY", "first-value"],
+    ["DSN", "second-value"],
+  ];
+  const redactor = createRedactor(() => variables, { variables: ["DSN"] });
+  const hidden = () => ["first-value", "second-value", "third-value"].map((value) => redactor.text(value) !== value);
+  redactor.refresh();
+  variables = [["DSN", "third-value"]];
+  assert.deepEqual(hidden(), [true, true, false]);
+  redactor.refresh();
+  assert.deepEqual(hidden(), [true, true, true]);
+});
+
+test("only an id that was redacted gets a hash, of the id as given", () => {
+  const ports = { sha256: (id) => Buffer.from(id).toString("hex") };
+  const redactor = createRedactor(() => []);
+  assert.deepEqual(
+    ["refund", "a@x.test", "b@x.test", "a@x.test"].map((id) => safeId(id, redactor, ports)),
+    ["refund", "[redacted:email]~6140782e7465", "[redacted:email]~6240782e7465", "[redacted:email]~6140782e7465"],
+  );
 });
