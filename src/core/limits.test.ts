@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { createLimiter } from "./limits.js";
+import { createLimiter, isPaid, sortOf } from "./limits.js";
 
 const FAILS = null;
 
@@ -54,4 +54,48 @@ for (const [name, limits, calls, made, why] of [
 
 test("calls run together again once their cost is known", async () => {
   assert.equal((await play({ maxCost: 100 }, times(5, 1))).atOnce, 4);
+});
+
+test("every kind of call but the tools may cost something", () =>
+  assert.deepEqual(["output", "judge", "mutation", "coverage", "agent"].filter(isPaid), ["output", "judge", "agent"]));
+
+test("calls are of one sort by suite, variant, kind and model", () =>
+  assert.equal(sortOf({ suite: "s", variant: "v", kind: "judge", model: "m", case: "c" }), '["s","v","judge","m"]'));
+
+const CALL = { suite: "s", kind: "output" };
+const CANNOT = "--max-cost cannot tell what the output calls of s cost";
+const NO_PRICE = `${CANNOT}: no price for "m". Add it to prices`;
+const noRoom = (limit, cost) => `--max-cost ${limit} leaves no room for a call that may cost ${cost}`;
+const done = (cost) => [{ cost }, false];
+const failed = (cost) => [{ cost }, true];
+
+for (const [title, maxCost, ended, expected] of [
+  ["a call is expected to cost as much as the dearest", 6, [done(1), done(2), done(1), done(0.5)], noRoom(6, "2.00")],
+  ["a failure that cost more raises what is expected", 5, [done(1), failed(2.5)], noRoom(5, "2.50")],
+  ["a first failure with a cost sets what is expected", 3, [failed(2)], noRoom(3, "2.00")],
+  ["a failure with no cost counts as the dearest", 5, [done(2), failed(undefined)], noRoom(5, "2.00")],
+  ["a limit that is just spent is reached", 2, [done(1), done(1)], "--max-cost 2 is reached"],
+  ["three blind failures stop the calls", 9, times(3, failed(undefined)), `${CANNOT}: they fail before they report it`],
+  ["a model with no price stops the calls", 9, [[{ unpriced: ["m"] }, false]], NO_PRICE],
+  ["a model with no price stops the calls, also where it failed", 9, [[{ unpriced: ["m"] }, true]], NO_PRICE],
+]) {
+  test(title, async () => {
+    const admit = createLimiter({ maxCost });
+    for (const [bill, hasFailed] of ended) (await admit(CALL))(bill, hasFailed);
+    assert.equal(await admit(CALL), expected);
+  });
+}
+
+test("a free call lets the next ones run together, and a free failure does not", async () => {
+  for (const [hasFailed, expected] of [
+    [false, 3],
+    [true, 1],
+  ]) {
+    const admit = createLimiter({ maxCost: 1 });
+    (await admit(CALL))({ cost: 0 }, hasFailed);
+    const admitted = [];
+    for (const each of times(3, CALL)) void admit(each).then((settle) => admitted.push(settle));
+    await setImmediate();
+    assert.equal(admitted.length, expected);
+  }
 });

@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { memoryPorts } from "../e2e/memory-ports.js";
+import { checksOf, hashAssertion, place, watched } from "./assertion.js";
+
+const redactor = { name: (id) => id.replace("secret", "[x]") };
+const pathsOf = (placed) => placed.map(({ path }) => path);
+
+test("an action runs under the host's eye, where there is one", () => {
+  assert.equal(
+    watched("check", { ports: {} }, () => 7),
+    7,
+  );
+  const scope = { ports: { watched: (what, given, action) => [what, given, action()] } };
+  assert.deepEqual(
+    watched("check", scope, () => 7),
+    ["check", scope, 7],
+  );
+});
+
+test("a repeated id takes a suffix", () => {
+  const placed = place(
+    ["a", "b", "a", "a#3", "a"].map((id) => ({ id })),
+    redactor,
+  );
+  assert.deepEqual(pathsOf(placed), ["a", "b", "a#2", "a#3", "a#4"]);
+});
+
+test("an id is redacted, and cut to 120 characters", () => {
+  const placed = place(
+    ["has(secret)", "x".repeat(120), "y".repeat(121)].map((id) => ({ id })),
+    redactor,
+  );
+  assert.deepEqual(pathsOf(placed), ["has([x])", "x".repeat(120), `${"y".repeat(119)}…`]);
+});
+
+test("the parts of a combination are named after the case's own assertions, at any depth", () => {
+  const judge = { id: "judge" };
+  const not = { id: "not", parts: [judge] };
+  const any = { id: "any", parts: [not, judge] };
+  const placed = place([any, judge], redactor);
+  assert.deepEqual(placed, [
+    {
+      path: "any",
+      assertion: any,
+      parts: [
+        { path: "not", assertion: not, parts: [{ path: "judge#3", assertion: judge }] },
+        { path: "judge#2", assertion: judge },
+      ],
+    },
+    { path: "judge", assertion: judge },
+  ]);
+  assert.deepEqual(pathsOf(placed.flatMap(checksOf)), ["judge#3", "judge#2", "judge"]);
+});
+
+test("an assertion's hash covers its id, parameters and tolerance, and nothing else", () => {
+  const ports = memoryPorts();
+  assert.equal(
+    hashAssertion(ports, { id: "a", kind: "rule", params: [/x/], tolerance: 2 }),
+    ports.sha256('{"id":"a","params":[{"$RegExp":"/x/"}],"tolerance":2}').slice(0, 12),
+  );
+});

@@ -1,0 +1,8 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { CALL_KINDS, IMPORT } from "./call.js";
+
+test("the kinds of call are those that --only takes", () =>
+  assert.deepEqual(CALL_KINDS, ["output", "judge", "mutation", "coverage", "agent"]));
+
+test("imported code has the prefix that stored recordings use", () => assert.equal(IMPORT, "import:"));

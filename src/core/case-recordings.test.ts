@@ -1,0 +1,164 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { memoryPorts } from "../e2e/memory-ports.js";
+import { caseRecordings, isSubject } from "./case-recordings.js";
+import { hashValue } from "./hash.js";
+import { seal } from "./recording.js";
+import { unevaluable } from "./verdict.js";
+
+const KEY = { suite: "s", case: "c" };
+const PATH = "recordings/s/c.json";
+const hasher = memoryPorts();
+const inputs = { a: "1" };
+const callOf = (more) => ({ kind: "judge", slot: "x", inputs, isResult: () => true, ...more });
+const sealed = (more) => seal(hasher, "x", { inputs, result: "r", ...more });
+const [fresh, old] = [sealed(), sealed({ inputs: { a: "0" } })];
+const edited = { ...fresh, result: "edited" };
+const failure = { cause: "timeout", message: "late" };
+const fileOf = (x, more) => JSON.stringify({ formatVersion: 1, ...KEY, slots: { x }, ...more });
+const conflict = (ours, theirs) =>
+  `${"<".repeat(7)} a\n${fileOf(ours)}\n${"=".repeat(7)}\n${fileOf(theirs)}\n${">".repeat(7)} b\n`;
+
+function open(text, more, fromCode) {
+  const ports = memoryPorts();
+  if (text !== undefined) ports.stored.set(PATH, text);
+  return { ...caseRecordings(ports, { ...KEY, ...more }, fromCode), stored: ports.stored };
+}
+
+const MISSING = unevaluable("missing", "no judge recording");
+const CORRUPT = unevaluable("corrupt", "the judge recording was edited or damaged");
+const STALE = unevaluable("stale", "recording is stale (a changed)");
+const FAILED = unevaluable("timeout", "the judge call failed: late");
+const failedOn = (given) => ({ ...failure, inputs: hashValue(hasher, given) });
+const likeness = { names: () => [], rehash: () => undefined, portable: ({ a }) => `p${a}` };
+const movable = (portable) => fileOf({ recording: sealed({ inputs: { b: "1" }, portable, provenance: "v1" }) });
+const MOVED = unevaluable("stale", "recording is stale (a, b changed)");
+
+const FOUND = [
+  ["no file", undefined, {}, MISSING],
+  ["another slot", fileOf({ recording: fresh }), { slot: "constructor" }, MISSING],
+  ["a damaged file", "{", {}, unevaluable("corrupt", `.m2aitestkit/${PATH} is damaged`)],
+  ["a fresh recording", fileOf({ recording: fresh }), {}, fresh],
+  ["an edited recording", fileOf({ recording: edited }), {}, CORRUPT],
+  ["a result of the wrong shape", fileOf({ recording: fresh }), { isResult: () => false }, CORRUPT],
+  ["a changed input", fileOf({ recording: old }), {}, STALE],
+  [
+    "files that only moved",
+    movable("p1"),
+    { likeness },
+    sealed({ traced: undefined, alike: {}, portable: "p1", provenance: "v1" }),
+  ],
+  ["files that moved and changed", movable("p0"), { likeness }, MOVED],
+  ["a move that the call cannot follow", movable("p1"), {}, MOVED],
+  ["an outage beside a fresh recording", fileOf({ recording: fresh, failure }), {}, fresh],
+  ["an outage beside an edited recording", fileOf({ recording: edited, failure }), {}, CORRUPT],
+  ["an outage with unknown inputs", fileOf({ failure }), {}, FAILED],
+  ["an outage with today's inputs", fileOf({ recording: old, failure: failedOn(inputs) }), {}, FAILED],
+  ["an outage with other inputs", fileOf({ recording: old, failure: failedOn({}) }), {}, STALE],
+  [
+    "a failure of the app",
+    fileOf({ recording: fresh, failure: failedOn({}) }),
+    { kind: "output" },
+    unevaluable("timeout", "the output call failed: late"),
+  ],
+  ["a conflict in which their side is fresh", conflict({ recording: old }, { recording: fresh }), {}, fresh],
+  [
+    "a conflict in which both are fresh",
+    conflict({ recording: fresh }, { recording: sealed({ result: 2 }) }),
+    {},
+    fresh,
+  ],
+  ["a conflict in which neither is fresh", conflict({ recording: old }, { recording: edited }), {}, STALE],
+];
+for (const [title, text, more, expected] of FOUND) {
+  test(`${title} gives ${expected.cause ?? "a recording"}`, () =>
+    assert.deepEqual(open(text).find(callOf(more)), expected));
+}
+
+test("the app and an agent are what is under test", () =>
+  assert.deepEqual(
+    ["output", "judge", "mutation", "coverage", "agent"].filter((kind) => isSubject({ kind })),
+    ["output", "agent"],
+  ));
+
+test("only a file with markers is conflicted", () =>
+  assert.deepEqual(
+    [conflict({}, {}), fileOf({})].map((text) => open(text).isConflicted()),
+    [true, false],
+  ));
+
+test("a stale recording is intact, and an edited or absent one is not", () => {
+  const texts = [fileOf({ recording: old }), fileOf({ recording: edited }), undefined];
+  assert.deepEqual(
+    texts.map((text) => open(text).intact(callOf())),
+    [old, undefined, undefined],
+  );
+});
+
+test("a moved case reads its former file until it has its own", () => {
+  const foundWith = (text) => {
+    const { stored, find } = open(text, { recordedAs: "former" });
+    stored.set("recordings/s/former.json", fileOf({ recording: fresh }));
+    return find(callOf());
+  };
+  assert.deepEqual([undefined, fileOf({ recording: old })].map(foundWith), [fresh, STALE]);
+});
+
+test("the file is read once", () => {
+  const { find, store } = open(undefined);
+  assert.deepEqual(find(callOf()), MISSING);
+  store(callOf(), fresh);
+  assert.deepEqual(find(callOf()), MISSING);
+});
+
+test("a new recording replaces its slot's failure, and marks the file", () => {
+  const { store, stored } = open(fileOf({}, { slots: { x: { failure }, y: {} } }), { identity: () => "i" }, true);
+  store(callOf(), fresh);
+  const slots = { x: { recording: fresh }, y: {} };
+  assert.deepEqual(JSON.parse(stored.get(PATH)), { formatVersion: 1, ...KEY, fromCode: true, identity: "i", slots });
+});
+
+test("a failure is stored with a hash of its inputs", () => {
+  const { store, stored } = open(fileOf({ recording: old }));
+  store(callOf(), failure);
+  assert.deepEqual(JSON.parse(stored.get(PATH)).slots, { x: { recording: old, failure: failedOn(inputs) } });
+});
+
+const known = { identity: () => "i" };
+for (const [title, text, more, isWritten] of [
+  ["a file that holds it just so", fileOf({ recording: fresh }), {}, false],
+  ["a file that has its identity", fileOf({ recording: fresh }, { identity: "i" }), known, false],
+  ["a file that lacks its identity", fileOf({ recording: fresh }), known, true],
+  ["a conflicted file", conflict({ recording: fresh }, { recording: old }), {}, true],
+  ["a recording whose files have moved", movable("p1"), {}, true],
+]) {
+  test(`mending ${isWritten ? "rewrites" : "leaves"} ${title}`, () => {
+    const { find, mend, stored } = open(text, more);
+    const call = callOf({ likeness });
+    mend(call, find(call));
+    assert.equal(stored.get(PATH) !== text, isWritten);
+    assert.equal(JSON.parse(stored.get(PATH)).slots.x.recording.digest, find(call).digest);
+  });
+}
+
+test("mending fills a slot that the file lacks", () => {
+  const { mend, stored } = open(undefined);
+  mend(callOf(), fresh);
+  assert.deepEqual(JSON.parse(stored.get(PATH)).slots, { x: { recording: fresh } });
+});
+
+test("the state covers each slot's digest and today's inputs, traced ones too", () => {
+  const recording = sealed({ traced: { t: "before" } });
+  const { state } = open(fileOf({ recording }));
+  const { digest } = recording;
+  assert.equal(
+    state([callOf({ tracer: { rehash: (name) => `${name} now` } }), callOf({ slot: "y" })]),
+    hashValue(hasher, { x: { digest, today: { a: "1", t: "t now" } }, y: { digest: null, today: inputs } }),
+  );
+  assert.equal(state([callOf()]), hashValue(hasher, { x: { digest, today: inputs } }));
+});
+
+test("there is no state where an input is an installed file", () => {
+  const installed = callOf({ slot: "y", inputs: { a: "1", "file:node_modules/p/a.js": "2" } });
+  assert.equal(open(undefined).state([callOf(), installed]), undefined);
+});

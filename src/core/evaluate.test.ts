@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { CallError, InputError } from "./errors.js";
+import { evaluate } from "./evaluate.js";
+import { fail, pass, unevaluable } from "./verdict.js";
+
+const scope = { ports: { relativize: (text) => text }, redactor: { text: (text) => text.replace("secret", "[x]") } };
+const subject = { evidence: { text: "out" } };
+const placed = (check, kind = "exact") => ({ path: "p", assertion: { kind, check } });
+const throwing = (error) => placed(() => Promise.reject(error));
+const malformed = unevaluable("malformed", "not JSON");
+
+test("a check gets the evidence, the scope and its path, under the host's eye", async () => {
+  const watching = { ports: { watched: (what, _scope, action) => ({ ...action(), what }) } };
+  const verdict = await evaluate(
+    placed((...given) => ({ given })),
+    subject,
+    watching,
+  );
+  assert.deepEqual(verdict, { given: [subject.evidence, watching, "p"], what: "p" });
+});
+
+test("evidence that is unevaluable is the verdict, and no fault of the model", async () =>
+  assert.deepEqual(await evaluate(placed(pass), { evidence: malformed }, scope), malformed));
+
+test("a combination gets the verdict of every part", async () => {
+  const parts = [placed(() => fail("no")), placed(pass)];
+  const combination = { path: "all", assertion: { parts, combine: (verdicts) => ({ verdicts }) }, parts };
+  assert.deepEqual(await evaluate(combination, subject, scope), { verdicts: [fail("no"), pass()] });
+});
+
+test("what a check throws is a verdict, redacted", async () => {
+  assert.deepEqual(
+    await evaluate(throwing(new Error("a secret")), subject, scope),
+    unevaluable("threw", "the assertion threw: a [x]"),
+  );
+  assert.deepEqual(
+    await evaluate(throwing(new CallError("late", "timeout")), subject, scope),
+    unevaluable("timeout", "late"),
+  );
+});
+
+test("bad input stops the command", () =>
+  assert.rejects(evaluate(throwing(new InputError("no store")), subject, scope), { message: "no store" }));
+
+test("the subject has the last word", async () => {
+  const check = placed(pass);
+  const settle = (...given) => ({ given });
+  assert.deepEqual(await evaluate(check, { ...subject, settle }, scope), { given: [check, pass()] });
+});
+
+for (const [kind, expected] of [
+  ["structural", { ...malformed, isModelsFault: true }],
+  ["semantic", malformed],
+  ["custom", malformed],
+]) {
+  test(`what a ${kind} check finds malformed is ${expected.isModelsFault ? "the" : "not the"} model's fault`, async () =>
+    assert.deepEqual(
+      await evaluate(
+        placed(() => malformed, kind),
+        subject,
+        scope,
+      ),
+      expected,
+    ));
+}

@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { memoryPorts } from "../e2e/memory-ports.js";
+import { hashAssertion } from "./assertion.js";
+import { compareWithRaw, restoreVerdict } from "./hidden.js";
+import { fail, pass, unevaluable } from "./verdict.js";
+
+const ports = memoryPorts();
+const scope = { ports, redactor: { text: (text) => text.replace("secret", "[x]") }, howToRecord: "Record it." };
+const short = (text) => ports.sha256(text).slice(0, 12);
+const checkOf = (more, path = "p") => ({
+  path,
+  assertion: { id: "a", kind: "rule", check: ({ verdict }) => verdict, ...more },
+});
+const keyOf = (path) => short(`${path}\n${hashAssertion(ports, { id: "a" })}`);
+const KEY = keyOf("p");
+const WITHHELD = "on the output before redaction (the message is not stored)";
+const found = (...ids) => ({ status: "fail", findings: ids.map((id) => ({ id, message: "words" })) });
+const outlined = (...ids) => ({
+  status: "fail",
+  findings: ids
+    .map(short)
+    .sort()
+    .map((id) => ({ id, message: `a finding ${WITHHELD}` })),
+});
+const scoring = (score) => ({ status: "pass", score });
+const compare = (checks, raw, redacted) =>
+  compareWithRaw(
+    checks,
+    { raw: { verdict: raw }, redacted: { verdict: redacted }, sameShape: true, reached: "r" },
+    scope,
+  );
+
+const COMPARED = [
+  ["verdicts that differ only in words agree", {}, fail("one"), fail("two"), undefined],
+  ["two unevaluable verdicts agree", {}, unevaluable("threw", "one"), unevaluable("timeout", "two"), undefined],
+  ["findings agree in any order", {}, found("a", "b"), found("b", "a"), undefined],
+  ["another status is kept, without the redacted side's words", {}, pass(), fail("no"), [pass(), { status: "fail" }]],
+  ["another score is kept", {}, scoring(0), scoring(1), [scoring(0), scoring(1)]],
+  [
+    "other findings are kept, as hashes",
+    {},
+    found("a", "b"),
+    found("a", "c"),
+    [outlined("a", "b"), outlined("a", "c")],
+  ],
+  ["our own message is kept, redacted", {}, fail("a secret"), pass(), [fail("a [x]"), pass()]],
+  ["a message that quotes is withheld", {}, fail('has "a"'), pass(), [fail(`fail ${WITHHELD}`), pass()]],
+  ["a user's message is withheld", { kind: "custom" }, fail("mine"), pass(), [fail(`fail ${WITHHELD}`), pass()]],
+  [
+    "what was thrown is withheld",
+    {},
+    unevaluable("threw", "raw"),
+    pass(),
+    [unevaluable("threw", `unevaluable ${WITHHELD}`), pass()],
+  ],
+  [
+    "another cause keeps its message",
+    {},
+    unevaluable("timeout", "late"),
+    pass(),
+    [unevaluable("timeout", "late"), pass()],
+  ],
+  [
+    "no verdict after redaction is kept",
+    {},
+    pass(),
+    unevaluable("timeout", "late"),
+    [pass(), unevaluable("timeout", `no verdict ${WITHHELD}`)],
+  ],
+  ["a leak that only a marker shows stands", { reads: "markers" }, pass(), fail("leak"), undefined],
+  ["a leak that no marker shows is kept", { reads: "markers" }, fail("leak"), pass(), [fail("leak"), pass()]],
+];
+for (const [title, more, raw, redacted, kept] of COMPARED) {
+  test(title, async () => {
+    const differing = kept ? { [KEY]: { raw: kept[0], redacted: kept[1] } } : {};
+    assert.deepEqual(await compare([checkOf(more)], raw, redacted), {
+      checked: [KEY],
+      differing,
+      sameShape: true,
+      reached: "r",
+    });
+  });
+}
+
+test("each part of a combination is checked, but no judge, and the list is sorted", async () => {
+  const parts = [checkOf({}, "a"), checkOf({ reads: "stored" }, "judge"), checkOf({}, "b")];
+  const checks = [{ path: "all", assertion: {}, parts }, checkOf({}, "c")];
+  const expected = ["a", "b", "c"].map(keyOf).sort();
+  assert.deepEqual((await compare(checks, pass(), pass())).checked, expected);
+  assert.deepEqual((await compare(checks.toReversed(), pass(), pass())).checked, expected);
+});
+
+const stale = (why) => unevaluable("stale", `recording is stale (part of it is redacted, and ${why}). Record it.`);
+const NEW = stale("this assertion is new or edited");
+const MOVED = stale("parse() now lets other such parts through");
+const DIFFERENT = stale("this assertion now reads it differently");
+const unseen = { checked: [] };
+const moved = { reached: "other" };
+const differs = { differing: { [KEY]: { raw: scoring(1), redacted: { status: "fail" } } } };
+
+const RESTORED = [
+  ["a verdict that redaction did not change stands", {}, undefined, pass(), pass()],
+  ["a new assertion is stale", unseen, undefined, pass(), NEW],
+  ["a new judge reads the stored text", unseen, "stored", pass(), pass()],
+  ["a new check of markers stands", { ...unseen, sameShape: false }, "markers", pass(), pass()],
+  ["a new check of an unchanged shape stands", unseen, "shape", pass(), pass()],
+  ["a new check of a changed shape is stale", { ...unseen, sameShape: false }, "shape", pass(), NEW],
+  ["the raw verdict replaces the redacted one", differs, undefined, fail("no"), scoring(1)],
+  ["the raw verdict goes with the redacted one that it replaced", differs, undefined, pass(), DIFFERENT],
+  ["a pass is stale once the parser lets other parts through", moved, undefined, pass(), MOVED],
+  ["a failure stands whatever the parser lets through", moved, undefined, fail("no"), fail("no")],
+  [
+    "a raw verdict is stale once the parser lets other parts through",
+    { ...moved, ...differs },
+    undefined,
+    fail("no"),
+    MOVED,
+  ],
+  ["a check of markers stands whatever the parser lets through", moved, "markers", pass(), pass()],
+];
+for (const [title, more, reads, verdict, expected] of RESTORED) {
+  test(title, () => {
+    const hidden = { checked: [KEY], differing: {}, sameShape: true, reached: "r", ...more };
+    assert.deepEqual(restoreVerdict(hidden, "r", checkOf({ reads }), verdict, scope), expected);
+  });
+}
