@@ -191,3 +191,37 @@ for (const [before, now, expected] of [
     );
   });
 }
+
+const RULE = { name: "spend", measure: "m", direction: "lower", against: "last", tolerance: 1, history: [] };
+const spent = (status, value, limit, more = {}) => result(status, { metric: { ...RULE, value, limit }, ...more });
+const LOOSER = "changed: its history asks less than when the baseline was written";
+
+for (const [name, before, now, expected] of [
+  ["the same value", spent("pass", 5, 6), spent("pass", 5, 6), undefined],
+  ["a value at the baseline's limit", spent("pass", 5, 8), spent("pass", 8, 8), undefined],
+  ["a better value", spent("pass", 5, 6), spent("pass", 4, 6), "improved: 5 → 4"],
+  ["a value past today's limit", spent("pass", 5, 8), spent("fail", 7, 6), "regressed: 5 → 7"],
+  ["a value past the baseline's limit alone", spent("pass", 5, 6), spent("pass", 7, 9), "regressed: 5 → 7"],
+  ["a looser limit", spent("pass", 5, 6), spent("pass", 5, 7), LOOSER],
+  ["other parameters", spent("pass", 5, 6), spent("pass", 9, 10, { hash: "i" }), `changed: ${CHANGED}`],
+  ["a failure within the tolerance of the accepted one", spent("fail", 5, 2), spent("fail", 6, 2), "known"],
+  ["a failure past that tolerance", spent("fail", 5, 2), spent("fail", 6.5, 2), "regressed: 5 → 6.5"],
+  ["a failure that is mended", spent("fail", 5, 2), spent("pass", 2, 2), "fixed"],
+  ["no earlier limit, and a value within the tolerance", spent("pass", 5), spent("pass", 6), undefined],
+  ["no earlier limit, and a value past the tolerance", spent("pass", 5), spent("pass", 7), "regressed: 5 → 7"],
+  ["no value", spent("pass", 5, 6), spent("unevaluable", undefined, 6), "regressed"],
+  ["no earlier value", result("pass"), spent("pass", 5, 6), undefined],
+  ["a result that is no metric any more", spent("pass", 5, 6), result("pass"), undefined],
+]) {
+  test(`a metric with ${name}: ${expected ?? "no change"}`, () => {
+    const [change, message] = expected?.split(": ") ?? [];
+    const entry = { ...KEY, change, from: before.status, to: now.status, ...(message && { message }), findings: [] };
+    assert.deepEqual(diffResults([accept(before)], [now]), expected ? [entry] : []);
+  });
+}
+
+test("the baseline keeps of a metric its value, direction and limit", () =>
+  assert.deepEqual(
+    accept(spent("pass", 5, 6)),
+    result("pass", { metric: { value: 5, direction: "lower", limit: 6 } }),
+  ));

@@ -33,6 +33,10 @@ const TABLE = [
   ["new code has a finding", "-aa/xx/1", "+bb/yy/1", { fresh: ["bb/yy/1"] }],
   ["a finding's code is deleted", "+aa/xx/1 -aa/yy/1", "", {}],
   ["one of two is mended and one deleted", "+aa/xx/1 +aa/yy/1", "-aa/zz/1", { mended: 1 }],
+  ["one is mended and a cleared one is added", "+aa/xx/1", "-aa/yy/1 -aa/zz/1", { mended: 1 }],
+  ["a finding is deleted, and another family has a new one", "+aa/xx/1", "+bb/yy/1", { fresh: ["bb/yy/1"] }],
+  ["a finding keeps only its kin", "+aa/xx/1~kin", "+bb/yy/1~kin", {}],
+  ["a finding gains a kin, beside a new twin", "+aa/xx/2", "+aa/xx/1~kin +aa/xx/2~kin", { fresh: ["aa/xx/1~kin"] }],
   ["plain ids", "+one +two", "+two +three", { fresh: ["three"] }],
   [
     "ids that only end like a mutant's",

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { accept } from "./diff.js";
-import { standingsOf, weakenedSince } from "./since-base.js";
+import { mayMatter, standingsOf, weakenedSince } from "./since-base.js";
 
 const result = (status, more = {}) => ({
   suite: "s",
@@ -83,3 +83,124 @@ test("a reason for the statistical gate, or for one flip, covers no later drop a
     ["why", undefined, undefined],
   );
 });
+
+const KEY = { suite: "s", case: "c", assertion: "a" };
+const [PASS, FAIL] = [result("pass"), result("fail")];
+const lenient = (sides, ...sorts) => ({ ...sides, lenienciesOf: () => sorts.map((sort) => ({ sort, message: sort })) });
+const dropTo = (percent) => `score 90% → ${percent}%, past the tolerance of 2%`;
+const STAYS = { from: "pass", to: "pass" };
+const LOWERED = sidesOf(scored(0.9), scored(0.89));
+const UNACCEPTED = sidesOf(scored(0.9), scored(0.9), scored(0.8));
+
+for (const [what, sides, expected] of [
+  ["a result that cannot be evaluated", sidesOf(PASS, PASS, result("unevaluable"))],
+  ["an unaccepted drop within the tolerance", sidesOf(scored(0.9), scored(0.9), scored(0.89))],
+  ["a drop that the run blocks anyway", { ...UNACCEPTED, diff: [{ ...KEY, change: "regressed", to: "pass" }] }],
+  [
+    "a drop that the run lets through",
+    { ...UNACCEPTED, diff: [{ ...KEY, change: "incomparable" }] },
+    { change: "regressed", ...STAYS, message: dropTo(80) },
+  ],
+  ["an unaccepted failure that was already advisory", sidesOf(PASS, PASS, result("fail", { advisory: true }))],
+  [
+    "an accepted drop, and a further one",
+    sidesOf(scored(0.9), scored(0.8), scored(0.79)),
+    { change: "regressed", ...STAYS, message: dropTo(80) },
+  ],
+  [
+    "an advisory pass that left the baseline",
+    sidesOf(PASS, undefined, result("pass", { advisory: true })),
+    { change: "removed", from: "pass", message: "the base's baseline has it, and today's does not" },
+  ],
+  ["a new waiver", lenient(sidesOf(PASS, PASS), "waived"), { change: "excused", from: "pass", message: "waived" }],
+  ["a waiver for a new pass", lenient(sidesOf(undefined, PASS), "waived")],
+  [
+    "a waiver for a new failure",
+    lenient(sidesOf(undefined, undefined, result("fail", { waived: "why" })), "waived"),
+    { change: "excused", message: "waived" },
+  ],
+  [
+    "a small drop and a leniency",
+    lenient(LOWERED, "dependsOn"),
+    { change: "lowered", ...STAYS, message: "score 90% → 89%, within the tolerance; dependsOn" },
+  ],
+  [
+    "a rewritten history and another leniency",
+    lenient(sidesOf(PASS, PASS), "statistical", "history"),
+    { change: "changed", from: "pass", message: "statistical; history" },
+  ],
+  [
+    "a rewritten history and a small drop",
+    lenient(LOWERED, "history"),
+    { change: "changed", ...STAYS, message: "score 90% → 89%, within the tolerance; history" },
+  ],
+  [
+    "a rewritten history and a regression",
+    lenient(sidesOf(PASS, FAIL), "history"),
+    { change: "regressed", from: "pass", to: "fail", message: "it passed at the base; history" },
+  ],
+]) {
+  test(`${what} is ${expected?.change ?? "not listed"}`, () =>
+    assert.deepEqual(weakenedSince(sides, []), expected ? [{ ...KEY, kind: "exact", findings: [], ...expected }] : []));
+}
+
+test("weakenings are in the order of their keys", () => {
+  const before = ["b", "a"].map((assertion) => result("pass", { assertion }));
+  const weakenings = weakenedSince({ ...sidesOf(), before }, []);
+  assert.deepEqual(
+    weakenings.map(({ assertion }) => assertion),
+    ["a", "b"],
+  );
+});
+
+test("a minor weakening may matter only if it is a flip", () => {
+  const weakenings = [{ change: "removed" }, { change: "removed", minor: true }, { change: "flipped", minor: true }];
+  assert.deepEqual(weakenings.map(mayMatter), [true, false, true]);
+});
+
+const stored = (more) => ({ kind: "exact", hash: "h", status: "pass", ...more });
+const FAILING = sidesOf(PASS, FAIL);
+
+for (const [what, standing, sides, holds] of [
+  ["for a removal holds", {}, sidesOf(PASS, undefined), true],
+  ["for a removal does not cover a failure", {}, FAILING, false],
+  ["for another assertion does not hold", { assertion: "b", entry: stored({ status: "fail" }) }, FAILING, false],
+  ["outlasts a drop within the tolerance", { entry: stored({ score: 0.81 }) }, UNACCEPTED, true],
+  ["is held to the result where the baseline hides the drop", { entry: stored({ score: 0.9 }) }, UNACCEPTED, false],
+  ["for no leniency does not cover one", { entry: stored() }, lenient(sidesOf(PASS, PASS), "waived"), false],
+  [
+    "for a waiver covers what fails under it",
+    { entry: stored(), excuses: ["waived"] },
+    lenient(FAILING, "waived"),
+    true,
+  ],
+  ["for advisory covers what fails under it", { excuses: ["advisory"] }, lenient(FAILING, "advisory"), true],
+  ["for another leniency does not", { entry: stored(), excuses: ["dependsOn"] }, lenient(FAILING, "dependsOn"), false],
+  [
+    "for another leniency holds while nothing is weaker",
+    { entry: stored(), excuses: ["dependsOn"] },
+    lenient(sidesOf(PASS, PASS), "dependsOn"),
+    true,
+  ],
+]) {
+  test(`a reason ${what}`, () => {
+    const [weakening] = weakenedSince(sides, []);
+    assert.deepEqual(weakenedSince(sides, [{ reason: "why", accepted: [{ ...KEY, ...standing }] }]), [
+      holds ? { ...weakening, reason: "why" } : weakening,
+    ]);
+  });
+}
+
+test("several reasons are each given once", () => {
+  const reasons = ["one", "two", "one"].map((reason) => ({ reason, accepted: [KEY] }));
+  assert.equal(brief(weakenedSince(sidesOf(PASS, undefined), reasons)), "removed one; two");
+});
+
+for (const [what, sides, standing] of [
+  ["the entry", FAILING, { entry: stored({ status: "fail" }) }],
+  ["the new leniencies", lenient(sidesOf(PASS, PASS), "waived"), { entry: stored(), excuses: ["waived"] }],
+  ["only the key of what is gone", lenient(sidesOf(PASS, undefined), "waived"), { entry: undefined }],
+]) {
+  test(`a reason is stored with ${what}`, () =>
+    assert.deepEqual(standingsOf(weakenedSince(sides, []), sides), [{ ...KEY, ...standing }]));
+}
