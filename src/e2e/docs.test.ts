@@ -1,10 +1,13 @@
 // The manual's examples, and the schema for editors, against the product.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { SPEC_TYPES } from "../assertions/from-spec.js";
 import { judgeSettings } from "../assertions/judge.js";
+import { parseArguments } from "../cli/arguments.js";
+import { allCommands } from "../cli/main.js";
+import { readJsonc } from "../formats/jsonc.js";
 import { readYaml } from "../formats/yaml/read.js";
 import * as r from "../index.node.js";
 import { caseFile } from "../suites/case-files.js";
@@ -13,6 +16,7 @@ import { httpSpec } from "../suites/http-app.js";
 import { outputCase, outputSuite, parseSteps } from "../suites/output-spec.js";
 import { scoreSuite } from "../suites/score/spec.js";
 import { testSuite } from "../suites/test-spec.js";
+import { wordsOf } from "../tools/test-script.js";
 import { project } from "./project.js";
 import { REPO } from "./shared-data.js";
 import { scoreOf, standIn } from "./stand-in.js";
@@ -142,4 +146,53 @@ test("the README's suite goes through record and run", async (t) => {
   });
   await p.expect(0, "record", (await standIn(t)).env);
   assert.deepEqual((await p.report(0)).summary, { pass: 5, fail: 0, unevaluable: 0 });
+});
+
+test("the first gate goes as its page says", async (t) => {
+  const p = project(t, { "package.json": {} });
+  const codes = [];
+  for (const [, language, block] of read("docs/first-gate.md").matchAll(/^```(\w*)\n(.*?)^```/gms)) {
+    if (language === "js") p.write({ [/^\/\/ (.*)/.exec(block)[1]]: block });
+    for (const [, words, code] of block.matchAll(/^npx replaygate (.*?) +# exit (\d)/gm))
+      codes.push((await p.expect(Number(code), words)).code);
+  }
+  assert.deepEqual(codes, [0, 0, 0, 3, 0, 1]);
+});
+
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(REPO, "docs"), { recursive: true })
+    .filter((file) => file.endsWith(".md"))
+    .map((file) => `docs/${file}`),
+];
+
+test("every command line in the manual and in --help has a command and flags that exist", async () => {
+  const commands = await allCommands();
+  const inPages = PAGES.flatMap((page) =>
+    ["sh", "yaml"]
+      .flatMap((language) => blocksIn(page, language))
+      .flatMap((block) => block.replaceAll("\\\n", " ").split("\n")),
+  ).flatMap((line) => Array.from(line.matchAll(/(?<!#.*|add |http )\breplaygate ([a-z][^#&|>]*)/g), (match) => match[1]));
+  const lines = [...inPages, ...Object.values(commands).flatMap(({ examples }) => examples.map(([line]) => line))];
+  assert.ok(inPages.length > 30);
+  for (const line of lines) {
+    const [name, ...words] = wordsOf(line.replace(/\$\{\{.*?\}\}|\s[<|>].*/g, "1"));
+    assert.ok(commands[name], line);
+    assert.doesNotThrow(() => parseArguments(name, commands[name], words), line);
+  }
+});
+
+test("every whole suite that the manual gives as data passes the schema", async () => {
+  const suites = PAGES.flatMap((page) =>
+    ["json", "jsonc", "yaml"].flatMap((language) =>
+      blocksIn(page, language)
+        .filter((block) => /^(?:\{\s*"name"|name):/m.test(block) && /\b(?:cases|pairs|tasks)"?:/.test(block))
+        .map((block) => [page, (language === "yaml" ? readYaml : readJsonc)(block)]),
+    ),
+  );
+  assert.ok(suites.length > 6);
+  for (const [page, suite] of suites) {
+    const { status, message } = await resultOf(r.jsonSchema(SCHEMA, { draft: "7" }), suite);
+    assert.equal(status, "pass", `${page}: ${message}`);
+  }
 });
