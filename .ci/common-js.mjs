@@ -9,7 +9,9 @@ const pairsOf = (elements, pair) =>
 function required({ importClause, moduleSpecifier }) {
   const call = `require(${JSON.stringify(moduleSpecifier.text)})`;
   const { name, namedBindings } = importClause ?? {};
-  const names = namedBindings?.name?.text ?? (namedBindings && pairsOf(namedBindings.elements, (a, b) => `${a}:${b}`));
+  if (namedBindings?.name)
+    throw new Error(`\`import *\` of ${moduleSpecifier.text} would have no default. Name the imports.`);
+  const names = namedBindings && pairsOf(namedBindings.elements, (a, b) => `${a}:${b}`);
   const targets = [name?.text, names].filter(Boolean);
   return targets.length === 0 ? `${call};` : `const ${targets.map((target) => `${target}=${call}`)};`;
 }

@@ -27,7 +27,7 @@ function verdictOf(assertion, tests, statuses = []) {
     testRun: async () => ({ result: tests }),
     mutation: async () => ({ result: { mutants } }),
   };
-  return evaluate(place([assertion], redactor)[0], { evidence }, { redactor });
+  return evaluate(place([assertion], redactor)[0], { evidence }, { redactor, ports: {} });
 }
 
 const TABLE = [

@@ -172,7 +172,9 @@ test("every command line in the manual and in --help has a command and flags tha
     ["sh", "yaml"]
       .flatMap((language) => blocksIn(page, language))
       .flatMap((block) => block.replaceAll("\\\n", " ").split("\n")),
-  ).flatMap((line) => Array.from(line.matchAll(/(?<!#.*|add |http )\breplaygate ([a-z][^#&|>]*)/g), (match) => match[1]));
+  ).flatMap((line) =>
+    Array.from(line.matchAll(/(?<!#.*|add |http )\breplaygate ([a-z][^#&|>]*)/g), (match) => match[1]),
+  );
   const lines = [...inPages, ...Object.values(commands).flatMap(({ examples }) => examples.map(([line]) => line))];
   assert.ok(inPages.length > 30);
   for (const line of lines) {

@@ -54,7 +54,11 @@ test("on a large project init offers a subset, and replaces only its own unedite
 });
 
 test("any command runs a pair's tests, and the files that it names are inputs", async (t) => {
-  const p = smallLibrary(t, { runner: { command: "node -r ./boot.cjs {tests}" }, coverage: false }, { "boot.cjs": "" });
+  const p = smallLibrary(
+    t,
+    { runner: { command: "node --test-reporter=tap -r ./boot.cjs {tests}" }, coverage: false },
+    { "boot.cjs": "" },
+  );
   for (const [file, text, code, message] of [
     ["boot.cjs", "", 0, /^1 test passed/],
     [

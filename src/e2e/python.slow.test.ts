@@ -4,7 +4,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { execute, project, REPO } from "./project.js";
+import { execute, project } from "./project.js";
+import { REPO } from "./shared-data.js";
 
 const LIBRARIES = join(homedir(), ".cache/replaygate/test-pytest@9.2.0");
 
@@ -18,6 +19,7 @@ async function succeed(program, args, cwd) {
 async function pythonProject(t, files = {}, { pytest = true, ...options } = {}) {
   const p = project(t, files, { name: "c# [1]", linked: false, ...options });
   p.env = { VIRTUAL_ENV: "", PYTHONDONTWRITEBYTECODE: "" };
+  p.bin = join(REPO, "dist/bin.js");
   const requirements = join(REPO, "fixtures/python/requirements.txt");
   if (!existsSync(join(LIBRARIES, "pytest")))
     await succeed("python3", ["-m", "pip", "install", "--quiet", "--target", LIBRARIES, "-r", requirements]);

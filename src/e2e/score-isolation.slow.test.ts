@@ -49,7 +49,9 @@ test("with no help from the system, each interpreter's own guard refuses files, 
   );
   assert.deepEqual(
     results.map(({ reasons }) => reasons),
-    attempts.map(([, , error]) => [`1 test failed on the correct code: line 1 (${error})`]),
+    attempts.map(([, code, error]) => [
+      `1 test failed on the correct code: line ${code.split("\n").length} (${error})`,
+    ]),
   );
   assert.deepEqual(results[0].isolation, {
     by: "none",

@@ -1,6 +1,6 @@
 // Turns one TypeScript file into JavaScript with whatever the user's project has installed.
 import { readFileSync } from "node:fs";
-import * as nodeModule from "node:module";
+import nodeModule from "node:module";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { findUp, readConfig } from "./disk.js";
@@ -112,7 +112,7 @@ export function projectCompiler(folder: string): Compiler | undefined {
 
 /** Node's own, from 22.13. It leaves `import` as it is, so every file becomes an ES module. */
 export function builtInCompiler(): Compiler | undefined {
-  const { stripTypeScriptTypes: strip } = nodeModule.default as {
+  const { stripTypeScriptTypes: strip } = nodeModule as {
     stripTypeScriptTypes?: (source: string, options: object) => string;
   };
   if (!strip) return undefined;

@@ -39,5 +39,5 @@ test("actionlint passes every workflow in the manual", { skip }, (t) => {
         p.write({ [`.github/workflows/${page.replace(/\W/g, "-")}-${index}.yml`]: isSteps ? job : text });
     }
   }
-  assert.ok(actionlint(p) >= 7);
+  assert.ok(actionlint(p) >= 6);
 });

@@ -29,3 +29,9 @@ test("0 of 0 is neither 0 nor 100, and what a tool does not count is null", () =
   assert.deepEqual(Object.values(averages.mutationAverages), [50, 1, 0, 1, 2]);
   assert.equal(averagesOf([pair(0, 0)], CRITERIA).mutationAverages.mutationScore, null);
 });
+
+test("with one of two pairs not measured there is no overall score, neither the other's nor half of it", () => {
+  const timedOut = { error: "it timed out" };
+  const averages = averagesOf([pair(9, 10), { ...pair(3, 10), mutation: timedOut, combined: undefined }], CRITERIA);
+  assert.deepEqual([averages.combinedOverallScore, averages.mutationAverages], [undefined, undefined]);
+});

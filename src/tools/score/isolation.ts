@@ -1,6 +1,6 @@
 // The operating system's walls around a worker, where it has some.
 import { existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { CallError, isCallError } from "../../core/errors.js";
 import { withScratchFolder } from "../../host/cleanup.js";
 import { runProcess } from "../../host/process.js";
@@ -84,7 +84,9 @@ export function isolated(
           ..."--map-root-user --mount --net --ipc --pid --fork --kill-child /bin/sh -c".split(" "),
           ...[ENTER, "sh", root, cwd, ...readable(engine)],
         ];
-  return { program: onPath(by === "bubblewrap" ? "bwrap" : by), args: [...walls, "--", engine.program, ...args], cwd };
+  // With no /proc, a program that has its libraries beside it, as conda's have, must be told where it lies.
+  const start = ["env", `LD_ORIGIN_PATH=${dirname(engine.program)}`, engine.program, ...args];
+  return { program: onPath(by === "bubblewrap" ? "bwrap" : by), args: [...walls, "--", ...start], cwd };
 }
 
 async function works(by: IsolationName, engine: Engine): Promise<boolean> {
