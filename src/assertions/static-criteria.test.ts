@@ -518,6 +518,7 @@ table("test-diversity", {
   ],
   passes: [
     'it("a", () => assert(run(" "))); it("b", () => assert(run("")));',
+    'for (const n of [1]) it("a" + n, () => assert(run(n))); for (const n of [2]) it("b" + n, () => assert(run(n)));',
     'it("a", () => assert(run(1))); it("a again", () => assert(run(1)));',
     'it("a", () => expect(run()).toMatchSnapshot()); it("b", () => expect(run()).toMatchSnapshot());',
     'const is = (t, f) => t.true(f()); test("a", is, () => run(), 1); test("b", is, () => run(), 1);',
