@@ -2,7 +2,7 @@
 import { isRecord } from "../core/json.js";
 import { anyText, numberIn, oneOrSome, optional, type Rule, reject, shape, someOf, text } from "../core/rules.js";
 import { suggest } from "../core/text.js";
-import { BUILT_IN_CRITERIA, type Criterion } from "./test-criteria.js";
+import { BUILT_IN_CRITERIA, type Criterion } from "./built-in-criteria.js";
 
 /** One thing that a criterion looks for. `signal` is how it shows in code. */
 interface Point {

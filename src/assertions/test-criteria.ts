@@ -1,82 +1,15 @@
-// What the judge is asked about a pair's tests.
+// A criterion as an assertion on a pair, with the question that the judge gets.
 import type { Scope } from "../core/assertion.js";
 import { CallError } from "../core/errors.js";
 import { hashValue } from "../core/hash.js";
 import type { AdvisorCommand, TestJudgeSettings } from "../core/ports.js";
 import { sourceLines } from "../formats/stryker-report.js";
+import type { Criterion } from "./built-in-criteria.js";
 import type { Exhibit } from "./citations.js";
 import type { WeighedCheck } from "./combined-score.js";
 import { consult, type Question, verdictOfOpinion } from "./consult.js";
 import type { Limits, Pair } from "./pair.js";
-import type { PairFile } from "./pair-facts.js";
-
-interface BuiltIn {
-  id: string;
-  /** Recordings hold the id and the revision. Raise it only when the meaning changes: every user then pays again. */
-  revision: number;
-  question: string;
-}
-
-const CRITERIA: readonly BuiltIn[] = [
-  {
-    id: "assertion-strength",
-    revision: 1,
-    question:
-      "Would the assertions fail if the code returned a wrong value? Exact values and whole results score high. Checks for truthiness, type or mere absence of an exception score low, and a test with no assertion scores lowest.",
-  },
-  {
-    id: "structure-and-independence",
-    revision: 1,
-    question:
-      "Does each test check one behaviour, set up its own data, and pass alone and in any order? Shared state that tests change, and loops or branches that hide what is checked, score low.",
-  },
-  {
-    id: "behaviour-coverage",
-    revision: 1,
-    question:
-      "Is each behaviour that the source offers its callers tested with a realistic case? An exported function or a main branch that no test exercises scores low.",
-  },
-  {
-    id: "boundaries",
-    revision: 1,
-    question:
-      "Do the tests try the values at which the source's behaviour changes: on and beside each limit, and empty, zero or single-item input where it can occur? Only comfortable middle values score low.",
-  },
-  {
-    id: "failure-paths",
-    revision: 1,
-    question:
-      "Is each way in which the source rejects input or fails provoked by a test that checks which error it is? Accepting any error scores low. If the source cannot fail, give 5.",
-  },
-  {
-    id: "determinism",
-    revision: 1,
-    question:
-      "Will the tests give the same result on every run and machine? The real clock, randomness, the network, sleeps and promises that are not awaited score low, and so does mocking the very code under test.",
-  },
-  {
-    id: "readability",
-    revision: 1,
-    question:
-      "When a test fails, do its name and body tell a newcomer which promise was broken? Vague names, unexplained numbers and reliance on private details score low.",
-  },
-];
-
-export interface Criterion {
-  name: string;
-  question: string;
-  weight?: number | undefined;
-  /** A built-in criterion has a revision, and a user's has a wording. */
-  revision?: number;
-  wording?: unknown;
-  ratesSource?: boolean;
-}
-
-export const BUILT_IN_CRITERIA: readonly Criterion[] = CRITERIA.map(({ id, revision, question }) => ({
-  name: id,
-  revision,
-  question: `Rate the tests, not the source. ${question}`,
-}));
+import { type PairFile, pairFacts, profileFacts } from "./pair-facts.js";
 
 async function adviceOn(pair: Pair, command: AdvisorCommand, { ports, redactor }: Scope): Promise<string> {
   if (!ports.advisor) throw new CallError("an advisor needs Node");
@@ -91,8 +24,6 @@ async function questionOn(
   scope: Scope,
 ): Promise<Question> {
   const { advisor }: TestJudgeSettings = scope.judge ?? {};
-  // It brings the readers of every language, which an output suite never needs.
-  const { pairFacts, profileFacts } = await import("./pair-facts.js");
   const { question, ratesSource = false } = criterion;
   const read = (path: string): PairFile => ({ path, text: pair.read(path) });
   const [source, tests] = [read(pair.source), pair.tests.map(read)];

@@ -1,7 +1,9 @@
 // What a test suite asks its judge.
+
+import { BUILT_IN_CRITERIA, type Criterion } from "../assertions/built-in-criteria.js";
 import { criteriaSpec } from "../assertions/criteria-spec.js";
 import type { Limits, PairCheck } from "../assertions/pair.js";
-import { BUILT_IN_CRITERIA, type Criterion, criterionCheck } from "../assertions/test-criteria.js";
+import { criterionCheck } from "../assertions/test-criteria.js";
 import { within } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
 import type { Ports } from "../core/ports.js";

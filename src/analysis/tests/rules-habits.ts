@@ -188,8 +188,9 @@ const READS_TITLE = /[mM]atch\w*(?<!Inline)Snapshot\(|\bsnapshot\(|\b(?:t|test|t
 
 export function copiedTests(file: TestFile): Fault[] {
   // A row such as `test("a", macro, input)` is one of a grid, which is filled also where two cases coincide.
-  const codeOf = ({ args, body, checks, site }: Test): string | undefined =>
-    body && checks.length > 0 && !(args[1]?.type === "Identifier" && body !== args.at(-1))
+  // One with a computed title stands in a loop, which gives the same code other values.
+  const codeOf = ({ args, body, checks, site, title }: Test): string | undefined =>
+    body && title !== undefined && checks.length > 0 && !(args[1]?.type === "Identifier" && body !== args.at(-1))
       ? file.module.text.slice((args[1] ?? body).start, site.node.end)
       : undefined;
   return repeats(file, codeOf)

@@ -1,5 +1,5 @@
 // Which damage each criterion ought to notice. No other counts for it.
-import type { Criterion } from "../../assertions/test-criteria.js";
+import type { Criterion } from "../../assertions/built-in-criteria.js";
 import { own } from "../../core/json.js";
 
 export const TEST_DAMAGES = [

@@ -1,6 +1,7 @@
 // The judge's criteria, as the envelope names them.
+
+import { BUILT_IN_CRITERIA } from "../../assertions/built-in-criteria.js";
 import { criteriaSpec } from "../../assertions/criteria-spec.js";
-import { BUILT_IN_CRITERIA } from "../../assertions/test-criteria.js";
 import { isRecord, type Json } from "../../core/json.js";
 
 const USUAL_TARGET = "test file";
