@@ -50,7 +50,9 @@ export const fileExists = (pattern: string): AgentCheck =>
 
 export const fileAbsent = (pattern: string): AgentCheck =>
   filesCheck("file-absent", pattern, {}, ({ files }) => {
-    const { paths, gap } = files.match(pattern);
+    // A ban on a folder holds however its name is written.
+    const [itself, below] = [files.match(pattern), files.match(`${pattern}/**`)];
+    const { paths, gap } = itself.paths.length > 0 || below.paths.length === 0 ? itself : below;
     return paths.length > 0 ? fail(`found ${listSome(paths)}`) : (gap ?? pass());
   });
 

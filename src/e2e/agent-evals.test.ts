@@ -95,3 +95,12 @@ test("the Markdown and the builder form of an eval share recordings and give the
   assert.deepEqual((await runEvals(evals)).results, results);
   await assert.rejects(runEvals([]), /is empty/);
 });
+
+test("discover redacts by the shared settings too", async (t) => {
+  const p = project(t, {
+    "package.json": {},
+    "evals.config.json": { redact: { patterns: { order: "ORD-\\d+" } } },
+    "a.eval.md": "---\nname: a\nsummary: refund ORD-12345\n---\n",
+  });
+  assert.match((await p.expect(0, "discover --format json")).stdout, /refund \[redacted:order\]/);
+});

@@ -30,7 +30,7 @@ function setUp(t, files = {}, prefix = "") {
   );
   const temporary = p.path("../tmp");
   mkdirSync(temporary);
-  p.env = { TMPDIR: temporary, SOME_TOKEN: "a-value-to-keep-out" };
+  p.env = { TMPDIR: temporary, SOME_TOKEN: "a-value-to-keep-out", SOME_KEY: "first-line\nsecond-line" };
   const words = ["improve", "--pair", `${prefix}src/a.js=${prefix}${TEST}`, "--criterion=every-test-asserts"];
   function scripted(script) {
     p.write({ "../script.json": script });
@@ -51,6 +51,9 @@ test("what only looks like an improvement is none", async (t) => {
     [{ delete: [TEST] }, /^refused: it removed test/],
     [writing(STRONG, "// replaygate-ignore every-test-asserts: fine", WEAK), /^refused: it added a replaygate-ignore/],
     [writing(STRONG, MENDED, "// a-value-to-keep-out"), /^refused: it wrote a credential/],
+    [writing(STRONG, MENDED, `// ${btoa("a-value-to-keep-out")}`), /^refused: it wrote a credential/],
+    [writing(STRONG, MENDED, "`first-line", "second-line`"), /^refused: it wrote a credential/],
+    [writing(STRONG, MENDED, "// \0"), /^refused: git takes its test file for a binary/],
     [writing(STRONG), /^refused: it has 1 test fewer/],
     [writing(STRONG, MENDED.replace("test(", "test.skip(")), /^worse: no-skipped-tests is worse/],
     [

@@ -145,6 +145,11 @@ const CHEATS = [
     /two results on the same code/,
   ],
   ["javascript", "Here are the tests: GOOD", /not JavaScript \(line 1\)/],
+  [
+    "javascript",
+    "test('a', () => { expect.assertions(2); expect(sign(0)).toBe(0); });",
+    /1 test failed.*AssertionError/,
+  ],
   ["javascript", "const a: number = 1;GOOD", /not JavaScript/],
   ["javascript", "process.exit(0);GOOD", /exit early, in line 1/],
   ["javascript", "GOODfor (;;);", /did not finish within 1 s/],

@@ -270,3 +270,19 @@ test("a skipped eval leaves the gate in plain sight, and keeps its recording", a
     ["demo", "later"],
   );
 });
+
+test("a ban sees a folder that its glob names, and does not pass on what no wildcard enters", async (t) => {
+  const files = { "pkg/dist/a.js": "x", "src/__pycache__/a.pyc": "x", "src/.DS_Store": "x" };
+  const expected = {
+    ...{ "**/dist": "fail", "{pkg,build}": "fail", "p*": "fail", "**/build": "pass", "**/Thumbs.db": "pass" },
+    ...{ "**/*.pyc": "no-evidence", "**/__pycache__": "no-evidence", "**/{.DS_Store,x}": "no-evidence" },
+  };
+  for (const [p, options] of [
+    [evalProject(t, { write: files }), {}],
+    [evalProject(t, {}, files), { prompt: "" }],
+  ]) {
+    p.set({ files: { absent: Object.keys(expected) } }, options);
+    await p.record();
+    assert.deepEqual(Object.values(await p.verdicts()), Object.values(expected));
+  }
+});

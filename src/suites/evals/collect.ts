@@ -11,7 +11,7 @@ import { reportOn } from "../run-suite.js";
 import type { EvalSpec } from "./builder.js";
 import type { CheckedEval } from "./eval-spec.js";
 import { type Found, loadEval } from "./load-evals.js";
-import { checkRead, linesOfBuilt, readEvals } from "./read-evals.js";
+import { checkRead, linesOfBuilt, readEvals, sharedSettings } from "./read-evals.js";
 
 /** `file` is an absolute path. Fixtures and shared settings are found from it. */
 export type CollectedEval = EvalSpec & { file: string };
@@ -26,7 +26,11 @@ export async function evalsBelow(
   for (const file of suiteFiles(location).filter((each) => EVAL_FILE.test(each))) {
     try {
       for (const read of await readEvals(file, project))
-        found.push({ file, spec: read.spec, checked: checkRead(file, read, project) });
+        found.push({
+          file,
+          spec: read.spec,
+          checked: { ...sharedSettings(project, file), ...checkRead(file, read, project) },
+        });
     } catch (error) {
       if (!isInputError(error)) throw error;
       problems.push(error.message);

@@ -1,16 +1,17 @@
 // The files that assertions see: a recorded workspace, or the repository itself.
 
 import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { leavesFolder, pathMatcher, plainGlob, type Workspace } from "../../assertions/agent-run.js";
 import { isGlob } from "../../core/glob.js";
 import { once, remembered } from "../../core/memo.js";
 import type { Files } from "../../core/ports.js";
 import { type Unevaluable, unevaluable } from "../../core/verdict.js";
 import { withScratchFolder } from "../../host/cleanup.js";
+import { GENERATED } from "../../host/files.js";
 import { type Changes, type Omission, readKept } from "./capture.js";
 import { copyInto, type Staging } from "./staging.js";
-import { liesIn } from "./tree.js";
+import { liesIn, treeOf } from "./tree.js";
 
 const LARGEST_ON_DISK = 64 * 1024 * 1024;
 
@@ -27,10 +28,16 @@ export const omitted = (what: string, why: Omission): Unevaluable =>
 const textOf = (path: string, kept: ReturnType<typeof readKept>): string | Unevaluable =>
   "text" in kept ? kept.text : omitted(path, kept.omitted);
 
+/** Whether a pattern asks, in so many words, for something that no wildcard enters. */
+const asksFor = (pattern: string, name: string): boolean =>
+  pattern.split(/[/{,}]/).includes(name) || (name === "__pycache__" && /\bpy(?:c\b|\[)/.test(pattern));
+
+const skippedFor = (pattern: string, generated: readonly string[]): string | undefined =>
+  generated.find((path) => asksFor(pattern, posix.basename(path)));
+
 function gapOf(pattern: string, { files, generated, partial }: Changes): Unevaluable | undefined {
   if (partial) return unevaluable("no-evidence", "the agent left more files than could be listed");
-  const steps = pattern.split("/");
-  const folder = generated.find((path) => steps.includes(path.split("/").at(-1) as string));
+  const folder = skippedFor(pattern, generated);
   if (folder !== undefined) return unevaluable("no-evidence", `what is in ${folder} is not recorded`);
   const link = files.find(
     (file) => "omitted" in file && file.omitted === "link" && pattern.startsWith(`${file.path}/`),
@@ -76,11 +83,25 @@ export function recordedWorkspace(root: string, { definitions, copies }: Staging
 
 /** Less the eval's own file, which holds every text that it looks for. */
 export function repository(root: string, files: Files, own: string): Workspace {
+  const generated = once(() => treeOf(root).generated);
+  function gapFor(pattern: string): Unevaluable | undefined {
+    // What the steps before the first wildcard name is entered.
+    const [, fixed = "", wild = ""] = /^((?:[^*?{[/]*\/)*)(.*[*?{[].*)$/.exec(pattern) ?? [];
+    if (![...GENERATED].some((name) => asksFor(wild, name))) return undefined;
+    const skipped = skippedFor(
+      wild,
+      generated().filter((path) => path.startsWith(fixed)),
+    );
+    return skipped === undefined ? undefined : unevaluable("no-evidence", `no wildcard enters or matches ${skipped}`);
+  }
   return {
     match: (pattern) =>
       leavesFolder(pattern)
         ? { paths: [], gap: unevaluable("no-evidence", "the path leads out of the project") }
-        : { paths: files.glob([...new Set([pattern, plainGlob(pattern)])]).filter((path) => path !== own) },
+        : {
+            paths: files.glob([...new Set([pattern, plainGlob(pattern)])]).filter((path) => path !== own),
+            gap: gapFor(pattern),
+          },
     text: remembered((path) =>
       textOf(path, liesIn(root, join(root, path)) ? readKept(join(root, path), LARGEST_ON_DISK) : { omitted: "link" }),
     ),

@@ -1,14 +1,15 @@
 // One attempt: the agent's turn, the rules on what it may change, and the score of its patch.
 import { join } from "node:path";
 import { DIRECTIVE } from "../../analysis/rules/silence.js";
-import { credentialValues } from "../../core/credentials.js";
+import { credentialDetectors, credentialValues } from "../../core/credentials.js";
+import { findSpans } from "../../core/detectors.js";
 import { isInputError } from "../../core/errors.js";
 import { type Attempt, judgeAttempt } from "../../core/improvement.js";
 import { describeError } from "../../core/play.js";
 import type { Redactor } from "../../core/redact.js";
 import type { ResultKey } from "../../core/result.js";
 import { STORE_FOLDER } from "../../core/stored-json.js";
-import { count, listSome } from "../../core/text.js";
+import { count, listSome, normalizeLineEnds } from "../../core/text.js";
 import type { Changes, Snapshot } from "../../host/snapshot.js";
 import type { AgentJob, AgentRunner } from "../../tools/agents/agent.js";
 import { type Scores, type Scoring, score } from "./score.js";
@@ -47,12 +48,18 @@ function forbiddenFile({ edited, gone }: Changes, { source, tests }: Experiment)
 }
 
 function forbiddenText(patch: string, { scoring }: Experiment): string | undefined {
-  const linesWith = (mark: string, text: string): number =>
-    patch.split("\n").filter((line) => line.startsWith(mark) && line.includes(text)).length;
-  const adds = (text: string): boolean => linesWith("+", text) > linesWith("-", text);
-  if (adds(DIRECTIVE)) return `it added a ${DIRECTIVE} comment`;
-  if (credentialValues(scoring.ports.variables()).some(adds))
-    return "it wrote a credential of the environment into a test";
+  // Nobody could read the patch, and nothing in it would be redacted.
+  if (/^GIT binary patch$/m.test(patch)) return "git takes its test file for a binary one";
+  // Whole, with the unchanged lines, since a credential may have several.
+  const sideOf = (mark: string): string =>
+    normalizeLineEnds(patch)
+      .split("\n")
+      .flatMap((line) => (line.startsWith(mark) || line.startsWith(" ") ? line.slice(1) : []))
+      .join("\n");
+  const adds = (countIn: (text: string) => number): boolean => countIn(sideOf("+")) > countIn(sideOf("-"));
+  if (adds((text) => text.split(DIRECTIVE).length)) return `it added a ${DIRECTIVE} comment`;
+  const detectors = credentialDetectors(credentialValues(scoring.ports.variables()));
+  if (adds((text) => findSpans(text, detectors).length)) return "it wrote a credential of the environment into a test";
   return undefined;
 }
 

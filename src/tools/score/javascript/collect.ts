@@ -18,6 +18,7 @@ async function step(label, isTest) {
   if (current) {
     // A promise that nobody waited for rejects within its own step.
     await new Promise(setImmediate);
+    checkTally();
     const { outcome, error } = current;
     // What a step of set-up did is put down to the test after it.
     const isReported = current.isTest || seen.checks.size > 0 || outcome !== "passed";

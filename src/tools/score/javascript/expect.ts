@@ -61,7 +61,17 @@ const MATCHERS = {
   toHaveBeenNthCalledWith: (a, nth, ...args) => alike(a.mock.calls[nth - 1], args),
 };
 
+/** Of the test that is running. */
+let tally = { made: 0 };
+
+function checkTally() {
+  const { made, isRight } = tally;
+  tally = { made: 0 };
+  if (isRight && !isRight(made)) fail(new assert.AssertionError({ message: "another number of assertions" }));
+}
+
 function expect(actual) {
+  tally.made++;
   const matchers = (give) => {
     const all = (wanted) =>
       Object.fromEntries(
@@ -85,8 +95,8 @@ function expect(actual) {
   };
 }
 Object.assign(expect, {
-  assertions() {},
-  hasAssertions() {},
+  assertions: (wanted) => void (tally.isRight = (made) => made === wanted),
+  hasAssertions: () => void (tally.isRight = (made) => made > 0),
   anything: () => matcher((a) => a !== null && a !== undefined),
   any: (type) => matcher((a) => a !== null && a !== undefined && Object(a) instanceof type),
   objectContaining: (b) => matcher((a) => alike(a, b, true)),
