@@ -1,6 +1,6 @@
 // Builds dist/, installing the development dependencies first where they are missing.
 import { execFileSync, execSync } from "node:child_process";
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
@@ -13,6 +13,9 @@ if (!existsSync(tsup))
   execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-dry-run --no-global", { stdio });
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, [tsup], { stdio });
+
+for (const entry of ["index", "index.node", "node"])
+  appendFileSync(`dist/${entry}.cjs`, 'Object.defineProperty(module.exports,"__esModule",{value:true});\n');
 
 // Node's `import` gets the code that the command has loaded already.
 for (const [entry, code] of Object.entries({ "node.js": "node.cjs", "index.node.mjs": "index.node.cjs" })) {

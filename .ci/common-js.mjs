@@ -6,8 +6,12 @@ import ts from "typescript";
 const pairsOf = (elements, pair) =>
   `{${elements.map((each) => pair((each.propertyName ?? each.name).text, each.name.text))}}`;
 
+/** A user's ES bundle has no `require` for Node's own modules. */
+const loading = (name) =>
+  `${name.startsWith("node:") ? `process.getBuiltinModule?.("${name}")??` : ""}require("${name}")`;
+
 function required({ importClause, moduleSpecifier }) {
-  const call = `require(${JSON.stringify(moduleSpecifier.text)})`;
+  const call = loading(moduleSpecifier.text);
   const { name, namedBindings } = importClause ?? {};
   if (namedBindings?.name)
     throw new Error(`\`import *\` of ${moduleSpecifier.text} would have no default. Name the imports.`);
@@ -20,10 +24,10 @@ function replacementOf(node) {
   if (ts.isExportDeclaration(node))
     return `module.exports=${pairsOf(node.exportClause.elements, (a, b) => `${b}:${a}`)};`;
   if (ts.isMetaProperty(node) && node.keywordToken === ts.SyntaxKind.ImportKeyword)
-    return '({url:require("node:url").pathToFileURL(__filename).href})';
+    return `({url:(${loading("node:url")}).pathToFileURL(typeof __filename<"u"?__filename:process.argv[1]).href})`;
   const isImport = ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword;
   if (isImport && ts.isStringLiteral(node.arguments[0]))
-    return `Promise.resolve().then(()=>require(${JSON.stringify(node.arguments[0].text)}))`;
+    return `Promise.resolve().then(()=>${loading(node.arguments[0].text)})`;
   return undefined;
 }
 

@@ -37,10 +37,13 @@ function solution(t) {
   const p = project(t, {
     ".git/HEAD": "",
     "tools/dotnet": STAND_IN,
+    "lib/V.dll": "",
+    "test/Shop.Tests/.data/a.json": "",
     "src/Shop/Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk" />',
     "src/Shop/Cart.cs": "namespace Shop;\npublic class Cart {\n  public int Add(int a, int b) => a + b;\n}\n",
     "src/Shop/Money.cs": "namespace Shop;\npublic record Money;\n",
     "test/Shop.Tests/Shop.Tests.csproj": String.raw`<Project Sdk="Microsoft.NET.Sdk"><ItemGroup>
+      <Content Include=".data/a.json" /><Reference Include="V"><HintPath>..\..\lib\V.dll</HintPath></Reference>
       <PackageReference Include="xunit" /><ProjectReference Include="..\..\src\Shop\Shop.csproj" /></ItemGroup></Project>`,
     "test/Shop.Tests/CartTests.cs": testsOf("CartTests"),
     "test/Shop.Tests/BigCartTests.cs": testsOf("BigCartTests"),
@@ -69,10 +72,15 @@ test("a solution goes from init to a green run, and a weakened test names the mu
     ["test/Shop.Tests/BigCartTests.cs", undefined],
     ["src/Shop/Money.cs", "stale-import"],
     ["test/Shop.Tests/Shop.Tests.csproj", "stale"],
+    ["test/Shop.Tests/.data/a.json", "stale"],
+    ["lib/V.dll", "stale"],
   ]) {
-    p.write({ [file]: `${p.read(file)}\n` });
+    const text = p.read(file);
+    p.write({ [file]: `${text}\n` });
     assert.equal(resultOf(await p.report(cause ? 3 : 0), "mutation-score").cause, cause, file);
+    p.write({ [file]: text });
   }
+  p.edit("test/Shop.Tests/CartTests.cs", "3, new Cart().Add(1, 2)", "1, new Cart().Add(1, 0)");
   await p.expect(0, "record", { MODE: "weak" });
   assert.match((await p.expect(1, "run")).stdout, /Cart\.cs:3 +Arithmetic mutation survived: `a \+ b` → `a - b`/);
 });
@@ -104,13 +112,13 @@ test("a suite's own command gives coverage, and a report that it did not write i
     "cart.go": "func Add() {\n}\n",
     "cart_test.go": "",
     "old.info": "SF:cart.go\nDA:1,1\nend_of_record\n",
-    "cover.cjs": String.raw`require("fs").writeFileSync(process.argv[3], "SF:" + process.argv[2] + "\nDA:1,1\nDA:2,0\nend_of_record\n")`,
-    ...suite({ command: "node cover.cjs {source} {report}" }),
+    cover: String.raw`require("fs").writeFileSync(process.argv[3], "SF:" + process.argv[2] + "\nDA:1,1\nDA:2,0\nend_of_record\n")`,
+    ...suite({ command: "node ./cover {source} {report} > said" }),
   });
   await p.expect(0, "record");
   assert.equal(resultOf(await p.report(1), "coverage(lines)").score, 0.5);
-  p.edit("cover.cjs", "DA:2,0", "DA:2,1");
-  assert.match(resultOf(await p.report(3), "coverage(lines)").message, /cover\.cjs changed/);
+  p.edit("cover", "DA:2,0", "DA:2,1");
+  assert.match(resultOf(await p.report(3), "coverage(lines)").message, /\(cover changed\)/);
 
   p.write(suite({ command: "node -e 0", report: "old.info" }));
   assert.match((await p.expect(3, "record")).stdout, /wrote no new report/);

@@ -64,6 +64,24 @@ test("it installs as one package with a command, the same exports everywhere, an
   assert.equal((await runSuite(suite, { store })).report.results[0].message, "found: email");
 });
 
+test("a program can be bundled with it, as an ES module too", async (t) => {
+  const p = await installed(t, {
+    "package.json": {},
+    "a.suite.json": { name: "a", cases: [{ id: "a", output: "1", assertions: [{ type: "is-json" }] }] },
+    "main.mjs": `import { assertOutput, isJson } from "replaygate"; import { runProject } from "replaygate/node";
+      assertOutput("1", [isJson()]).then(() => runProject(".")).then(({ summary }) => console.log(summary.pass));`,
+  });
+  for (const [format, file] of [
+    ["esm", "out.mjs"],
+    ["cjs", "out.cjs"],
+  ]) {
+    const flags = ["main.mjs", "--bundle", "--platform=node", `--format=${format}`, `--outfile=${file}`];
+    await execute(join(REPO, "node_modules/.bin/esbuild"), flags, { cwd: p.root });
+    const { stdout, stderr } = await execute(process.execPath, [file], { cwd: p.root });
+    assert.equal(stdout, "1\n", stderr);
+  }
+});
+
 for (const loader of ["tsx@4.23", "jiti@2.7", "typescript@6.0", "typescript@7.1"]) {
   test(`a TypeScript suite loads through ${loader}`, async (t) => {
     const p = await installed(t, { "package.json": {} }, { packages: [loader] });

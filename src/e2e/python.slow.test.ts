@@ -84,6 +84,11 @@ const RUNS = [
     "import pytest\n@pytest.fixture\ndef f():\n    yield\n    1 / 0\ndef test_a(f): ...",
     /^fail 1 test failed/,
   ],
+  [
+    "pytest",
+    "import os, pytest\n@pytest.mark.parametrize('k', [os.environ['SHOP_KEY']])\ndef test_a(k): assert 0",
+    /^fail .*"test_a\[\[redacted:credential\]\]"/,
+  ],
   ["pytest", "import absent_package", /^unevaluable .*cannot import absent_package\. Install/],
   ["unittest", "def test_a(): ...", /^fail no test ran/],
   ["unittest", `${CASE}    def test_a(self): self.skipTest('')`, /^fail no test ran/],
@@ -106,12 +111,24 @@ test("tests that did not all run and pass are never green", async (t) => {
     "pytest.ini": "[pytest]\naddopts = test_other.py",
     "unit.suite.json": suites,
   });
-  await p.expect(3, "record");
+  await p.expect(3, "record", { SHOP_KEY: "Hh77Kk99é€Ll00" });
   const results = resultsOf(await p.report(1), "tests-pass");
   for (const [index, [, , expected]] of RUNS.entries()) {
     const { status, message } = results.find(({ suite }) => suite === `s${index}`);
     assert.match(`${status} ${message}`, expected);
   }
+});
+
+test("a module under src does not hide the standard library's, where the tests import it as src.NAME", async (t) => {
+  const p = await pythonProject(t, {
+    "src/cart.py": "def total(): return 1\n",
+    "src/types.py": "",
+    "tests/test_cart.py": "from src.cart import total\ndef test_a(): assert total() == 1\n",
+    "unit.suite.json": { name: "unit", pairs: "auto", mutation: false },
+  });
+  p.write({ [`${p.site}/editable.pth`]: LIBRARIES });
+  await p.expect(0, "record");
+  assert.equal(resultsOf(await p.report(0), "coverage(lines)")[0].score, 1);
 });
 
 test("neither an installed copy, nor what a mutant leaves behind, nor a child process misleads", async (t) => {

@@ -37,7 +37,7 @@ export function namedIn(text: string): Named[] {
   const named: Named[] = [];
   for (const { name, closes, attribute, content } of tagsIn(text)) {
     if (closes) continue;
-    const isPath = name === "RunSettingsFilePath";
+    const isPath = name === "RunSettingsFilePath" || name === "HintPath";
     const sort = isPath ? "data" : Object.hasOwn(SORTS, name) && SORTS[name];
     const list = isPath ? content() : attribute(name === "Import" ? "Project" : "Include");
     if (!sort || !list || attribute("Sdk") !== undefined) continue;

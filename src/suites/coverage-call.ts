@@ -8,7 +8,6 @@ import { compareText } from "../core/text.js";
 import { isUnevaluable, type Unevaluable } from "../core/verdict.js";
 import type { FileCoverage } from "../formats/coverage.js";
 import { withScratchFolder } from "../host/cleanup.js";
-import { filesNamedIn } from "../tools/report-commands.js";
 import { differs, type PairSetup, toolCall } from "./tool-call.js";
 
 interface Recorded extends TestFacts {
@@ -23,7 +22,7 @@ export async function playCoverage(
 ): Promise<Performed<TestFacts> | Unevaluable> {
   const isOn = setup.suite.coverage !== false;
   const { report, command, timeout: seconds = 600 } = setup.suite.coverage || {};
-  const tool = toolCall(setup, ports, { coverage: isOn, report, command }, filesNamedIn(command ?? "", setup.job.root));
+  const tool = toolCall(setup, ports, { coverage: isOn, report, command });
   const imported = (path: string, replaces: readonly string[] | undefined): FileCoverage | undefined =>
     setup.reports.coverage(path, { job: setup.job, needed: tool.needed(), replaces });
   const anchored = (facts: TestFacts): Recorded =>

@@ -6,7 +6,6 @@ import { isRecord } from "../core/json.js";
 import { isUnevaluable, type Unevaluable } from "../core/verdict.js";
 import { type Mutant, type MutationFacts, mutationFacts } from "../formats/stryker-report.js";
 import type { Mutated, Mutator } from "../tools/language.js";
-import { filesNamedIn } from "../tools/report-commands.js";
 import { differs, type PairSetup, type ToolCall, toolCall } from "./tool-call.js";
 
 interface Recorded {
@@ -32,8 +31,7 @@ export async function playMutation(setup: PairSetup, scope: Scope): Promise<Perf
 function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Call<Recorded>; tool: ToolCall } {
   const { excludedMutations, decorated, config, report, command, timeout: seconds = 3600 } = setup.suite.mutation || {};
   const mutator = setup.toolchain.mutator(setup.job, (): string[] => tool.needed());
-  const configGlobs =
-    (report ?? command) === undefined ? mutator.configGlobs : filesNamedIn(command ?? "", setup.job.root);
+  const configGlobs = (report ?? command) === undefined ? mutator.configGlobs : [];
   const tool = toolCall(setup, ports, { excludedMutations, decorated, config, report, command }, configGlobs);
 
   function factsOf({ file, provenance }: Mutated): Performed<Recorded> {

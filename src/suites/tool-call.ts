@@ -11,7 +11,7 @@ import { hashFile } from "../host/files.js";
 import type { CodeHashes } from "../tools/code-hashes.js";
 import type { ImportedReports } from "../tools/imported-reports.js";
 import type { PairJob, Toolchain } from "../tools/language.js";
-import type { ReportCommands } from "../tools/report-commands.js";
+import { commandInputs, type ReportCommands } from "../tools/report-commands.js";
 import type { CheckedTestSuite } from "./test-spec.js";
 
 export interface PairSetup {
@@ -40,7 +40,7 @@ export interface ToolCall {
 export function toolCall(
   setup: PairSetup,
   ports: Ports,
-  options: object,
+  options: Record<string, unknown> & { command?: string | undefined; report?: string | undefined },
   configGlobs: readonly string[] = [],
 ): ToolCall {
   const { job, toolchain, hashes, dependencies } = setup;
@@ -49,6 +49,7 @@ export function toolCall(
     runner: hashValue(ports, { name: job.runner, nodeArgs: job.nodeArgs }),
     options: hashValue(ports, options),
     ...dependencies,
+    ...commandInputs(options, job.root, ports),
   };
   const traced = toolchain.trace(job, { ports, hashes, settings, configGlobs });
   const { tracer } = traced;

@@ -1,8 +1,11 @@
 // A suite's own commands that write a coverage or mutation report, in any language.
 import { posix, resolve } from "node:path";
+import type { Hashes } from "../core/call.js";
+import { hashValue } from "../core/hash.js";
+import type { Ports } from "../core/ports.js";
 import type { FileCoverage } from "../formats/coverage.js";
 import { withScratchFolder } from "../host/cleanup.js";
-import { isFile, pathFrom } from "../host/disk.js";
+import { isFile, pathFrom, readConfig } from "../host/disk.js";
 import { quoted } from "../host/user-command.js";
 import { TESTS } from "./command.js";
 import type { Mutated } from "./language.js";
@@ -29,14 +32,28 @@ export interface ReportCommands {
   mutation(making: Making, pair: Pair): Promise<Mutated>;
 }
 
-const SCRIPT_OR_SETTINGS =
-  /\.(?:sh|ps1|cmd|bat|py|[cm]?[jt]s|toml|ya?ml|cfg|ini|runsettings)$|(?:conf(?:ig)?|rc)(?:\.json)?$/;
+/** What a command writes or has installed is not the same on a machine that only replays. */
+const WRITTEN = /(?:>+|\s(?:-o|--?[\w-]*(?:out(?:put)?|profile|log)(?:-?file)?)[\s=])\s*\S+/gi;
+const MADE_HERE =
+  /\.(?:out|info|log|lcov|prof\w*|exec|db)$|^\.coverage$|(?:coverage|cobertura|report)[\w.-]*\.(?:xml|json)$|(?:^|\/)(?:node_modules|\.?venv|vendor)\//;
 
-/** The scripts and settings that a command names, from the root. They are inputs of what it measures. */
-export const filesNamedIn = (command: string, root: string): string[] =>
-  wordsOf(command)
+/** The files that a command names, and the package's scripts if it runs one. They are inputs of what it measures. */
+export function commandInputs(
+  { command, report }: Partial<Pick<Making, "report">> & { command?: string | undefined },
+  root: string,
+  ports: Ports,
+): Hashes {
+  if (command === undefined) return {};
+  const files = wordsOf(command.replace(WRITTEN, " ").replace(/[;&|()<]/g, " "))
     .map((word) => posix.normalize(word.replace(/^--?[\w-]+=/, "")))
-    .filter((word) => SCRIPT_OR_SETTINGS.test(word) && !posix.isAbsolute(word) && isFile(resolve(root, word)));
+    .filter((word) => word !== posix.normalize(report ?? "") && !MADE_HERE.test(word))
+    .filter((word) => !posix.isAbsolute(word) && isFile(resolve(root, word)));
+  const scripts = /\b(?:npm|pnpm|yarn)\b/.test(command) && readConfig(resolve(root, "package.json")).scripts;
+  return {
+    ...Object.fromEntries(files.map((path) => [`file:${path}`, ports.files.hash(path)])),
+    ...(scripts ? { scripts: hashValue(ports, scripts) } : {}),
+  };
+}
 
 /** A command that names no file of a pair is run once, for all of them. */
 export function reportCommands(root: string): ReportCommands {

@@ -21,7 +21,7 @@ export interface Build {
   /** The MSBuild files that it reads, or would read if they were there. */
   settings: string[];
   references: string[];
-  /** Globs for what it takes from outside its folder. */
+  /** Globs for what it takes from outside its folder, or from a part of it that is otherwise passed over. */
   linked: string[];
 }
 
@@ -43,7 +43,12 @@ export interface Projects {
 
 export const folderOf = (path: string): string => posix.dirname(path).replace(/^\.$/, "");
 
-const IMPLICIT = ["Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props"];
+const IMPLICIT = [
+  "Directory.Build.props",
+  "Directory.Build.targets",
+  "Directory.Packages.props",
+  "Directory.Build.rsp",
+];
 const LEFT_FOLDER = /^(?:\..*|node_modules|TestResults|StrykerOutput|BenchmarkDotNet\.Artifacts)$/;
 const LEFT_FILE =
   /^\.|\.(?:user|trx|binlog|coverage|lscache|orig)$|\.(?:received|suite)\.|^(?:coverage\.(?:.*\.)?(?:json|xml|info)|packages\.lock\.json|Thumbs\.db|(?:README|CHANGELOG)\.md)$/i;
@@ -91,7 +96,8 @@ export function projectsIn(root: string, files: Files, keys: DotnetKeys): Projec
       if (sort === "project") for (const each of found(glob, /\.\w+proj$/)) references.add(each);
       else if (sort === "import")
         for (const each of found(glob, /\.(?:props|targets|projitems|\w*proj)$/)) settings.add(each);
-      else if (!glob.startsWith(`${home}/`)) linked.add(glob.endsWith("/*") && sort === "code" ? `${glob}.cs` : glob);
+      else if (!glob.startsWith(`${home}/`) || (!isGlob(glob) && !filesIn(home).includes(glob)))
+        linked.add(glob.endsWith("/*") && sort === "code" ? `${glob}.cs` : glob);
     }
     for (const file of settings) {
       // An item's path starts at the project, unless it is written to start at the file that holds it.

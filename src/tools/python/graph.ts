@@ -4,8 +4,9 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { isPython, type PythonImport, pythonImports } from "../../analysis/python/imports.js";
 import { stringValue, type Token, tokenize } from "../../analysis/python/tokens.js";
-import { remembered } from "../../core/memo.js";
-import { isFile, isFolder, pathFrom } from "../../host/disk.js";
+import { once, remembered } from "../../core/memo.js";
+import { isFile, isFolder, pathFrom, walk } from "../../host/disk.js";
+import { ignoredFolders } from "../../host/project.js";
 import { foldersAbove, homeOf, isForTests, isInside } from "./layout.js";
 import { type Modules, pythonModules } from "./modules.js";
 
@@ -15,7 +16,7 @@ export interface PythonLinks {
   imported: string[];
   /** Files that its strings name, as a path or as a module. */
   mentioned: string[];
-  /** Folders of data that a test's strings name, from which any file may be read. */
+  /** Folders of data and globs that its strings name, from which any file may be read. */
   folders: string[];
 }
 
@@ -32,6 +33,7 @@ export interface PythonGraph {
 const NEVER_READ = /^(?:pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|package\.json|\.env(?:\..*)?|\.coverage|.*\.lock)$/;
 const PATH = /^(?![/\\])[^\n\0*?<>|:]{0,300}[\p{L}\p{N}_]\/?$/u;
 const DOTTED = /^[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+$/;
+const DATA_GLOB = /^(?!\/|.*\.\.)[\w./-]*\*[\w./*-]*\.(?!pyc?$)\w+$/;
 const DATA_FOLDER = /^_*(?:fixtures?|(?:test[-_]?)?data|samples|cases|golden|resources)_*$/;
 
 /** Each string, and each run of them, as in `join(here, "data", "a.json")` and `here / "data" / "a.json"`. */
@@ -53,6 +55,7 @@ function stringsIn(tokens: readonly Token[]): { value: string; run: string; befo
 
 export function pythonGraph(root: string): PythonGraph {
   const modules = pythonModules(root);
+  const ignored = once(() => ignoredFolders(root));
   const filesOf = (imported: PythonImport, from: string): string[] =>
     modules.resolve(imported, from).flatMap(({ files }) => files);
   const named = (word: string, from: string): string[] =>
@@ -70,8 +73,17 @@ export function pythonGraph(root: string): PythonGraph {
       .filter((path) => PATH.test(path))
       .flatMap((path) => bases.map((base) => resolve(base, path)))
       .filter((path) => isInside(root, path) && !NEVER_READ.test(basename(path)));
+    const isOwnData = (folder: string): boolean =>
+      isInside(dirname(file), folder) &&
+      ![basename(folder), pathFrom(root, folder), `/${pathFrom(root, folder)}`].some((name) => ignored().has(name)) &&
+      !walk(folder, () => true).some(isPython);
     const isData = (folder: string): boolean =>
-      !isInside(folder, file) && (DATA_FOLDER.test(basename(folder)) || isForTests(pathFrom(root, folder)));
+      !isInside(folder, file) &&
+      (isTest ? DATA_FOLDER.test(basename(folder)) || isForTests(pathFrom(root, folder)) : isOwnData(folder));
+    // At the top of a package, `*.json` would take in its settings.
+    const globs = strings
+      .filter(({ value }) => DATA_GLOB.test(value) && (dirname(file) !== home || !value.startsWith("*")))
+      .map(({ value }) => resolve(dirname(file), value));
     const loaded = strings.flatMap(({ value, before }) =>
       before === "-m" ? named(`${value}.__main__`, file) : DOTTED.test(value) ? named(value, file) : [],
     );
@@ -79,7 +91,7 @@ export function pythonGraph(root: string): PythonGraph {
       imports,
       imported: [...new Set([...imports.flatMap((each) => filesOf(each, file)), ...modules.packagesOf(file)])],
       mentioned: [...new Set([...paths.filter((path) => isFile(path) && (isTest || /\.\w+$/.test(path))), ...loaded])],
-      folders: isTest ? paths.filter((path) => isData(path) && isFolder(path)) : [],
+      folders: [...paths.filter((path) => isFolder(path) && isData(path)), ...globs],
     };
   }
 

@@ -74,7 +74,10 @@ export function pythonTracer(ports: Ports, graph: PythonGraph, job: PairJob): Pa
     const links = ({ imported, mentioned }: PythonLinks): string[] => [...imported, ...mentioned];
     const production = graph.reach([source], links);
     const reached = [...graph.reach([source, ...tests, ...setUp], links)];
-    const data = [...new Set([...stores.filter(isFolder), ...reached.flatMap((file) => graph.linksOf(file).folders)])];
+    const beside = tests.map((test) => test.replace(/py$/, "*"));
+    const data = [
+      ...new Set([...beside, ...stores.filter(isFolder), ...reached.flatMap((file) => graph.linksOf(file).folders)]),
+    ];
     const own = new Set([source, ...tests, ...setUp, ...data.flatMap(filesIn).filter((file) => isShown(short(file)))]);
     const isSupport = (file: string): boolean =>
       !isPython(file) ||

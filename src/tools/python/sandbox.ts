@@ -64,7 +64,9 @@ function importRoots({ root, home, source, needed, graph, environment }: PythonJ
       }),
     );
   const src = join(home, "src");
-  const usual = isFolder(src) && !isFile(join(src, "__init__.py")) ? [src] : [];
+  // Where the tests say `src.cart`, a `src/types.py` must not take the place of the standard library's.
+  const isPackage = isFile(join(src, "__init__.py")) || (used.includes(home) && isInside(src, source));
+  const usual = isFolder(src) && !isPackage ? [src] : [];
   return [...new Set([...used, ...usual, ...environment.path.filter((folder) => isInside(home, folder)), home])];
 }
 

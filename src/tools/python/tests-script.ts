@@ -9,6 +9,14 @@ def describe(error):
     return "%s: %s" % (type(error).__name__, (str(error).splitlines() or [""])[0])
 
 
+def as_written(name):
+    """pytest escapes a parameter in a test's id, and a credential would not be known in that form."""
+    try:
+        return name.encode("latin-1", "backslashreplace").decode("unicode_escape")
+    except UnicodeError:
+        return name
+
+
 def note_unloaded(facts, file, error):
     facts["failures"].append({"file": file, "name": "the file itself (%s)" % describe(error)})
     cause = error.__cause__ or error
@@ -64,7 +72,7 @@ def run_pytest(job, facts, quick):
         if outcomes.get(test) in ("passed", "skipped"):
             facts[outcomes[test]] += 1
         elif outcomes.get(test) == "failed":
-            facts["failures"].append({"file": file, "name": test.split("::", 1)[-1]})
+            facts["failures"].append({"file": file, "name": as_written(test.split("::", 1)[-1])})
     if facts["failures"]:
         return
     if code in (3, 4):
