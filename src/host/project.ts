@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, posix, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
 import { isFile, isFolder, pathFrom, readUserText, statOf, upwards, walk } from "./disk.js";
@@ -26,14 +26,18 @@ export function locate(given: string): Location {
   return { root, path: pathFrom(root, target) };
 }
 
-/** Folders that the root's `.gitignore` names outright, such as `dist`, which may hold compiled copies of suites. */
-export function ignoredFolders(root: string): Set<string> {
+/**
+ * Tells, by its path from the root, a folder that the root's `.gitignore` names outright, such as `dist`, which may
+ * hold compiled copies of suites.
+ */
+export function ignoredFolders(root: string): (path: string) => boolean {
   const file = join(root, ".gitignore");
   const lines = isFile(file) ? readUserText(file).split("\n") : [];
   const names = lines.map((line) => line.trim().replace(/\/$/, ""));
   // A skipped suite would go unseen, so any exception that names the folder keeps it in.
   const excepted = names.flatMap((name) => (name.startsWith("!") ? name.slice(1).split("/") : []));
-  return new Set(names.filter((name) => !excepted.includes(name.split("/").at(-1) as string)));
+  const ignored = new Set(names.filter((name) => !excepted.includes(name.split("/").at(-1) as string)));
+  return (path) => [posix.basename(path), path, `/${path}`].some((each) => ignored.has(each));
 }
 
 /** Of virtualenv or conda, under any name. */
@@ -45,11 +49,11 @@ export function projectFiles({ root, path }: Location): string[] {
   const top = join(root, path);
   if (isFile(top)) return [path];
   const prefix = path && `${path}/`;
-  const ignored = ignoredFolders(root);
+  const isIgnored = ignoredFolders(root);
   const enters = (folder: string, name: string): boolean =>
     name !== "node_modules" &&
     !name.startsWith(".") &&
-    ![name, prefix + folder, `/${prefix}${folder}`].some((each) => ignored.has(each)) &&
+    !isIgnored(prefix + folder) &&
     !isFolder(join(top, folder, STORE_FOLDER)) &&
     !isPythonEnvironment(join(top, folder));
   return walk(top, enters).map((file) => prefix + file);

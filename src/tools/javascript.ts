@@ -77,8 +77,8 @@ function open(project: Project): Toolchain {
     return used === "jest" || used === "vitest";
   }
 
-  /** Most pairs have the same settings among their inputs. */
-  const hashesUnder = remembered(() => new Map<string, string>());
+  /** Most pairs have the same settings among their inputs, and a name's hash depends on the runner, not on the pair. */
+  const rehashers = new Map<string, (name: string) => string>();
 
   return {
     homeOf: (file) => homeOf(root, file),
@@ -89,12 +89,10 @@ function open(project: Project): Toolchain {
       (resolveAnywhere(specifier, dirname(from), graph.tsconfigIn(dirname(from))) ?? []).filter(isOwn),
     secondsFor: ({ source, tests, runner }) => secondsFor(readFileSync(source, "utf8"), tests, runnerOf(runner)),
     trace(job, { ports, hashes, settings, configGlobs }) {
-      const { rehash, ...traced } = pairTracer(ports, graph, job, runnerOf(job.runner), configGlobs);
-      const known = hashesUnder(JSON.stringify(job.runner));
-      const tracer = {
-        ...traced,
-        rehash: (name: string) => known.get(name) ?? (known.set(name, rehash(name)).get(name) as string),
-      };
+      const own = pairTracer(ports, graph, job, runnerOf(job.runner), configGlobs);
+      const runner = JSON.stringify(job.runner);
+      const tracer = { ...own, rehash: rehashers.get(runner) ?? remembered(own.rehash) };
+      rehashers.set(runner, tracer.rehash);
       return { tracer, likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings }) };
     },
     runTests: (job, options) => runnerOf(job.runner).runTests(withEnv(job), options),

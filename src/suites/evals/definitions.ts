@@ -23,9 +23,9 @@ export function definitionAt(file: string): Definition | undefined {
 
 /** The shallowest first. Builds, other projects and other checkouts hold only copies. */
 export function findDefinitions(root: string): Definition[] {
-  const ignored = ignoredFolders(root);
+  const isIgnored = ignoredFolders(root);
   const enters = (path: string, name: string): boolean =>
-    ([".github", ".claude", ".agents"].includes(name) || ![name, path, `/${path}`].some((each) => ignored.has(each))) &&
+    ([".github", ".claude", ".agents"].includes(name) || !isIgnored(path)) &&
     !["_runs", "_templates"].includes(name) &&
     ![STORE_FOLDER, ".git", "pyvenv.cfg"].some((mark) => statOf(join(root, path, mark)));
   const depthOf = ({ path }: Definition): number => path.split("/").length;

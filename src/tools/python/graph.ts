@@ -74,9 +74,7 @@ export function pythonGraph(root: string): PythonGraph {
       .flatMap((path) => bases.map((base) => resolve(base, path)))
       .filter((path) => isInside(root, path) && !NEVER_READ.test(basename(path)));
     const isOwnData = (folder: string): boolean =>
-      isInside(dirname(file), folder) &&
-      ![basename(folder), pathFrom(root, folder), `/${pathFrom(root, folder)}`].some((name) => ignored().has(name)) &&
-      !walk(folder, () => true).some(isPython);
+      isInside(dirname(file), folder) && !ignored()(pathFrom(root, folder)) && !walk(folder, () => true).some(isPython);
     const isData = (folder: string): boolean =>
       !isInside(folder, file) &&
       (isTest ? DATA_FOLDER.test(basename(folder)) || isForTests(pathFrom(root, folder)) : isOwnData(folder));

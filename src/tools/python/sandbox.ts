@@ -32,12 +32,12 @@ const NOT_COPIED = /^(?:\.git|\.hg|\.[tn]ox|\.\w+_cache|\.hypothesis|__pycache__
 
 /** The package without what git ignores, and of the rest of the root only what the pair needs. */
 function copy({ root, home, tests, needed }: PythonJob, mirrored: (path: string) => string): void {
-  const ignored = ignoredFolders(root);
+  const isIgnored = ignoredFolders(root);
   const files = walk(home, (path, name) => {
     const folder = join(home, path);
     if (NOT_COPIED.test(name) || name === STORE_FOLDER || isPythonEnvironment(folder)) return false;
     mkdirSync(mirrored(folder), { recursive: true });
-    return ![name, pathFrom(root, folder), `/${pathFrom(root, folder)}`].some((each) => ignored.has(each));
+    return !isIgnored(pathFrom(root, folder));
   });
   const settings = tests
     .flatMap((test) => foldersAbove(root, test))
