@@ -3,6 +3,7 @@ import { execFileSync, execSync } from "node:child_process";
 import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import { packChunks } from "./pack-chunks.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 // Standard output stays empty: `npm pack` prints the tarball's name there.
@@ -13,6 +14,13 @@ if (!existsSync(tsup))
   execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-dry-run --no-global", { stdio });
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, [tsup], { stdio });
+
+packChunks("dist", {
+  "pack-portable.cjs": ["index"],
+  "pack-library.cjs": ["index.node"],
+  "pack-run.cjs": ["bin", "watch", "run", "run-project", "typescript-loader"],
+  "pack-tests.cjs": ["test-suite"],
+});
 
 for (const entry of ["index", "index.node", "node"])
   appendFileSync(`dist/${entry}.cjs`, 'Object.defineProperty(module.exports,"__esModule",{value:true});\n');
