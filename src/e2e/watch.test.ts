@@ -38,6 +38,21 @@ test("--watch follows what a suite imports and reads, and not what a round write
   assert.equal((await finished).signal, "SIGINT");
 });
 
+test("--watch sees a new file in a folder of cases outside the root", async (t) => {
+  const row = (id, output) => `${JSON.stringify({ id, output })}\n`;
+  const p = project(t, {
+    "package.json": {},
+    "s.suite.json": { name: "s", assertions: [{ type: "is-json" }], cases: "../cases/*.jsonl" },
+    "../cases/a.jsonl": row("a", "1"),
+  });
+  const { child, finished, until } = running(t, p, ["run", "--watch"]);
+  assert.match(await until(END), /Exit 0/);
+  p.write({ "../cases/b.jsonl": row("b", "{") });
+  assert.match(await until(END), /Exit 1/);
+  child.kill("SIGINT");
+  await finished;
+});
+
 const waiting = (condition) => `import { existsSync } from "node:fs";
 console.log("loading in " + process.pid);
 while (${condition}) await new Promise((resume) => setTimeout(resume, 10));

@@ -1,5 +1,5 @@
 // Small questions to the file system.
-import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import fs, { type Stats, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { codeOf, InputError, within } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
@@ -57,7 +57,7 @@ const LARGEST_FILE = 256 * 1024 * 1024;
 export function readUserText(path: string): string {
   if ((statOf(path)?.size ?? 0) > LARGEST_FILE) throw new InputError("the file is larger than 256 MiB. Split it.");
   try {
-    return decodeText(readFileSync(path));
+    return decodeText(fs.readFileSync(path));
   } catch (error) {
     throw diskError(error, "read the file");
   }
@@ -80,7 +80,7 @@ export function walk(top: string, enters: (path: string, name: string) => boolea
     const stats = statOf(join(top, prefix));
     const identity = `${stats?.dev}:${stats?.ino}`;
     if (!stats?.isDirectory() || above.includes(identity)) return;
-    for (const entry of readdirSync(join(top, prefix), { withFileTypes: true })) {
+    for (const entry of fs.readdirSync(join(top, prefix), { withFileTypes: true })) {
       const path = prefix + entry.name;
       const kind = entry.isSymbolicLink() ? statOf(join(top, path)) : entry;
       if (kind?.isFile()) files.push(path);

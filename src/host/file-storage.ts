@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import fs, { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../core/errors.js";
 import type { Storage } from "../core/ports.js";
@@ -19,7 +19,7 @@ export function fileStorage(root: string): Storage {
 
   function read(path: string): string | undefined {
     try {
-      return readFileSync(`${folder}/${path}`, "utf8");
+      return fs.readFileSync(`${folder}/${path}`, "utf8");
     } catch (error) {
       if (codeOf(error) === "ENOENT") return undefined;
       throw diskError(error, `read ${STORE_FOLDER}/${path}`);

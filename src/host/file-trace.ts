@@ -1,4 +1,5 @@
-// Which files a process reads and writes, for the watcher that started it.
+// Which files a process reads and writes, for the watcher that started it. Code of ours that is loaded before the
+// trace starts must call `fs.readFileSync` and the like through the module, since the build binds named imports once.
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { resolve } from "node:path";
