@@ -59,11 +59,14 @@ const isFoundIn = (output: Output, pattern: RegExp): boolean => output.texts().s
  */
 export function matches(pattern: Pattern): Assertion {
   const wanted = regex(pattern, "matches: pattern");
+  // A pattern that the empty text fits, such as ^(?!.*secret), forbids. Some key or other spelling would always pass it.
+  const forbids = wanted.test("");
+  const fits = (output: Output): boolean => (forbids ? wanted.test(output.text()) : isFoundIn(output, wanted));
   return {
     id: `matches(${wanted.source})`,
     kind: "rule",
     params: { pattern: wanted },
-    check: (output) => (isFoundIn(output, wanted) ? pass() : fail("the pattern was not found")),
+    check: (output) => (fits(output) ? pass() : fail("the pattern was not found")),
   };
 }
 
