@@ -1,5 +1,5 @@
-import type { Scope } from "../core/assertion.js";
-import { isThenable, withDeadline } from "../core/concurrency.js";
+import { inTime, type Scope } from "../core/assertion.js";
+import { isThenable } from "../core/concurrency.js";
 import { isInputError } from "../core/errors.js";
 import { isPlain, tagOf } from "../core/json.js";
 import { safeId } from "../core/redact.js";
@@ -112,8 +112,7 @@ export function custom<T = any>(
     check({ value, input, metadata }, scope) {
       const returned = check(copyOf(value) as T, { input, metadata });
       if (!isThenable(returned)) return verdictOf(returned, scope);
-      const limit = { deadline: scope.ports.deadline, seconds: scope.timeout, what: "the function" };
-      return withDeadline(returned, limit).then((settled) => verdictOf(settled, scope));
+      return inTime("the function", scope, returned).then((settled) => verdictOf(settled, scope));
     },
   };
 }

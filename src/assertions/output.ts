@@ -73,8 +73,15 @@ function unescaped(text: string): string[] {
 }
 
 function searchable(texts: readonly string[]): string[] {
-  const decoded = texts.flatMap((text) => [text, ...unescaped(text)]);
-  return decoded.flatMap((text) => (text.normalize() === text ? [text] : [text, text.normalize()]));
+  const found: string[] = [];
+  for (const given of texts) {
+    for (const text of [given, ...unescaped(given)]) {
+      const composed = text.normalize();
+      found.push(text);
+      if (composed !== text) found.push(composed);
+    }
+  }
+  return found;
 }
 
 export interface Origin extends CaseFacts {
@@ -88,6 +95,10 @@ export interface Origin extends CaseFacts {
 /** An output as the provider's response that it may be. */
 export const responseOf = (raw: unknown): unknown =>
   typeof raw === "string" ? /usage/i.test(raw) && parseJson(raw)?.value : raw;
+
+/** What was reported comes before what the response says. */
+export const usageOf = (response: unknown, reported: Bill | undefined): Bill =>
+  Object.assign(usageIn(response), reported);
 
 export function outputOf(value: unknown, origin: Origin = {}): Output {
   const { input, metadata, raw = value, isRedacted = false } = origin;
@@ -103,7 +114,7 @@ export function outputOf(value: unknown, origin: Origin = {}): Output {
     text,
     texts: once(() => searchable(isText ? [value] : stringsIn(data(), [text()]))),
     json: once(() => (isText ? parseJson(value) : asJson(value))),
-    usage: () => ({ ...usageIn(responseOf(raw)), ...origin.usage }),
+    usage: () => usageOf(responseOf(raw), origin.usage),
   };
 }
 

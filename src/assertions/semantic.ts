@@ -1,4 +1,4 @@
-import { withDeadline } from "../core/concurrency.js";
+import { inTime } from "../core/assertion.js";
 import { CallError } from "../core/errors.js";
 import { hashValue } from "../core/hash.js";
 import { fingerprint, isRecord } from "../core/json.js";
@@ -73,7 +73,8 @@ export function semantic<T = any>(id: string, evaluator: Evaluator<T>, options: 
     tolerance,
     reads: "stored",
     external,
-    async check({ data, input }, { ports, redactor, play, timeout }, path) {
+    async check({ data, input }, scope, path) {
+      const { ports, redactor, play } = scope;
       const played = await play<Recorded>({
         kind: "judge",
         slot: `judge/${path}`,
@@ -91,13 +92,7 @@ export function semantic<T = any>(id: string, evaluator: Evaluator<T>, options: 
             signal: abort.signal,
           };
           const pending = Promise.resolve(evaluator(redactor.json(data()) as T, context));
-          const limit = {
-            deadline: ports.deadline,
-            seconds: timeout,
-            what: "the evaluator",
-            onLate: () => abort.abort(),
-          };
-          return { result: recordedOf(await withDeadline(pending, limit)) };
+          return { result: recordedOf(await inTime("the evaluator", scope, pending, () => abort.abort())) };
         },
       });
       if (isUnevaluable(played)) return played;

@@ -1,4 +1,5 @@
-import { isThenable, withDeadline } from "../core/concurrency.js";
+import { inTime } from "../core/assertion.js";
+import { isThenable } from "../core/concurrency.js";
 import { isRecord, type Json, parseJson, toJson } from "../core/json.js";
 import { optional, type Rule, reject, shape, text } from "../core/rules.js";
 import { listSome } from "../core/text.js";
@@ -91,15 +92,14 @@ export function standardSchema(
     id: `schema(${id})`,
     kind: "structural",
     params: { ...checked, ...(demands !== undefined && { demands }) },
-    check(output, { ports, timeout }) {
+    check(output, scope) {
       // A copy: a validator that fills in defaults in place must not repair the output for the next assertion.
       const json = output.json() && parseJson(output.text());
       if (!json) return NOT_JSON;
       try {
         const result = standard.validate(json.value);
         if (!isThenable(result)) return verdictOf(result);
-        const limit = { deadline: ports.deadline, seconds: timeout, what: "the validator" };
-        return withDeadline(Promise.resolve(result).then(verdictOf, verdictOfThrow), limit);
+        return inTime("the validator", scope, Promise.resolve(result).then(verdictOf, verdictOfThrow));
       } catch (error) {
         return verdictOfThrow(error);
       }

@@ -1,6 +1,6 @@
 import { numberIn, optional, type Rule, reject, shape, someOf } from "../core/rules.js";
 import { percent } from "../core/text.js";
-import { type Decided, gravest, isUnevaluable, scored, weakestKind } from "../core/verdict.js";
+import { type Decided, gravest, isUnevaluable, scored, scoreOf, weakestKind } from "../core/verdict.js";
 import { part } from "./combine.js";
 import type { Assertion } from "./output.js";
 import { SCORE_RULES, type ScoreLimits } from "./similarity.js";
@@ -31,7 +31,7 @@ export function weighted(given: readonly { assertion: Assertion; weight?: number
     combine(verdicts) {
       const absent = gravest(verdicts.filter(isUnevaluable));
       if (absent) return absent;
-      const scores = (verdicts as Decided[]).map(({ status, score }) => score ?? Number(status === "pass"));
+      const scores = (verdicts as Decided[]).map(scoreOf);
       const score = items.reduce((sum, item, index) => sum + item.weight * (scores[index] as number), 0) / whole;
       const terms = items.map(
         (item, index) => `${item.assertion.id} ${percent(scores[index] as number)} × ${item.weight}`,

@@ -1,5 +1,5 @@
 // Where a report goes, and in which formats.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Attachment } from "../core/attachment.js";
 import { InputError } from "../core/errors.js";
@@ -42,10 +42,16 @@ export interface ReportOutput {
 function writeFiles(targets: readonly Target[], report: RunReport, options: WriterOptions): void {
   const errors: unknown[] = [];
   for (const { file, format } of targets) {
-    const content = WRITERS[format].write(report, options);
+    const { pieces, write } = WRITERS[format];
+    const content = pieces?.(report) ?? [write(report, options)];
     try {
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, content);
+      const opened = openSync(file, "w");
+      try {
+        for (const piece of content) writeFileSync(opened, piece);
+      } finally {
+        closeSync(opened);
+      }
     } catch (error) {
       errors.push(diskError(error, `write ${file}`));
     }

@@ -1,10 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../e2e/memory-ports.js";
-import { checksOf, hashAssertion, place, watched } from "./assertion.js";
+import { checksOf, hashAssertion, inTime, place, watched } from "./assertion.js";
 
 const redactor = { name: (id) => id.replace("secret", "[x]") };
 const pathsOf = (placed) => placed.map(({ path }) => path);
+
+test("a promise gets the suite's timeout", async (t) => {
+  const late = t.mock.fn();
+  const deadline = t.mock.fn((_, expire) => expire());
+  await assert.rejects(inTime("run()", { ports: { deadline }, timeout: 2 }, new Promise(() => {}), late), {
+    message: "run() gave no answer within 2 s",
+  });
+  assert.deepEqual([deadline.mock.calls[0].arguments[0], late.mock.callCount()], [2000, 1]);
+});
 
 test("an action runs under the host's eye, where there is one", () => {
   assert.equal(

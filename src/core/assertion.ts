@@ -1,6 +1,6 @@
 import type { Play } from "./call.js";
-import { shortHash } from "./hash.js";
-import { canonical, fingerprint } from "./json.js";
+import { withDeadline } from "./concurrency.js";
+import { shortHashOf } from "./hash.js";
 import type { JudgeSettings, Ports } from "./ports.js";
 import type { Prices } from "./prices.js";
 import type { Redactor } from "./redact.js";
@@ -27,6 +27,11 @@ export interface Scope {
 /** For a user's function, or a check that may hold a user's pattern. */
 export function watched<T>(what: string, scope: Scope, action: () => T): T {
   return scope.ports.watched ? scope.ports.watched(what, scope, action) : action();
+}
+
+/** Gives what a user's function promised the suite's `timeout`. */
+export function inTime<T>(what: string, scope: Scope, pending: PromiseLike<T>, onLate?: () => void): Promise<T> {
+  return withDeadline(pending, { deadline: scope.ports.deadline, seconds: scope.timeout, what, onLate });
 }
 
 interface Labelled {
@@ -90,5 +95,5 @@ export function checksOf<E>(placed: Placed<E>): Placed<E, Check<E>>[] {
 }
 
 export function hashAssertion<E>(ports: Pick<Ports, "sha256">, { id, params, tolerance }: AssertionOn<E>): string {
-  return shortHash(ports, canonical(fingerprint({ id, params, tolerance })));
+  return shortHashOf(ports, { id, params, tolerance });
 }

@@ -84,6 +84,15 @@ for (const [name, content, problem] of [
   ["a file with no cases", JSON.stringify(HEAD), "cases is missing. Give an object."],
   ["another status", withEntry({ status: 1 }), 'cases.c.assertions.a.status must be one of "pass", "fail".'],
   ["a score above 1", withEntry({ score: 1.1 }), "cases.c.assertions.a.score must be a number from 0 to 1."],
+  ["an empty hash", withEntry({ hash: "" }), "cases.c.assertions.a.hash must be text that is not empty."],
+  ["a hash that is a number", withEntry({ hash: 1 }), "cases.c.assertions.a.hash must be text that is not empty."],
+  ["another kind", withEntry({ kind: "exakt" }), 'cases.c.assertions.a.kind cannot be "exakt". Did you mean "exact"?'],
+  [
+    "a variant's entry that is null",
+    JSON.stringify({ ...HEAD, cases: { c: { assertions: {}, variants: { v: { assertions: { a: null } } } } } }),
+    "cases.c.variants.v.assertions.a must be an object.",
+  ],
+  ["a case that is a list", JSON.stringify({ ...HEAD, cases: { c: [] } }), "cases.c must be an object."],
   ["an unevaluable first trial", withEntry({ trials: "?P" }), LETTERS],
   ["an unevaluable last trial", withEntry({ trials: "P?" }), LETTERS],
 ]) {

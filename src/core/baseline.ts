@@ -1,14 +1,25 @@
 // The file that holds the accepted results of one suite.
-
-import type { Accepted } from "./diff.js";
 import { InputError, isInputError } from "./errors.js";
+import { isRecord } from "./json.js";
 import { DIRECTIONS, isLooser } from "./metric.js";
 import type { Ports } from "./ports.js";
-import { keyOf, type ResultKey } from "./result.js";
-import { listOf, mapOf, number, numberIn, oneOf, optional, reject, shape, text } from "./rules.js";
+import { type Accepted, keyOf, type ResultKey } from "./result.js";
+import {
+  type Checked,
+  listOf,
+  mapOf,
+  number,
+  numberIn,
+  oneOf,
+  optional,
+  record,
+  reject,
+  shape,
+  text,
+} from "./rules.js";
 import { conflictSides, formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
 import { compareText, groupBy } from "./text.js";
-import { KINDS } from "./verdict.js";
+import { KINDS, type Kind } from "./verdict.js";
 
 export const BASELINES = "baselines";
 
@@ -36,14 +47,40 @@ export const storedEntry = shape({
 });
 
 /** `recorded` here holds for each entry that has none of its own. */
-const GROUP_RULES = { assertions: mapOf(storedEntry), recorded: optional(text) };
+const GROUP_RULES = { assertions: record, recorded: optional(text) };
+const storedVariant = shape(GROUP_RULES);
+const storedCase = shape({ ...GROUP_RULES, tags: optional(listOf(text)), variants: optional(mapOf(storedVariant)) });
+const storedBaseline = shape({ formatVersion: number, suite: text, file: text, cases: record });
 
-const storedBaseline = shape({
-  formatVersion: number,
-  suite: text,
-  file: text,
-  cases: mapOf(shape({ ...GROUP_RULES, tags: optional(listOf(text)), variants: optional(mapOf(shape(GROUP_RULES))) })),
-});
+/** Nearly all of a large baseline's entries have only what they must, and this is ten times as quick as the rule. */
+function isBare(entry: unknown): entry is Pick<Accepted, "kind" | "status" | "hash"> {
+  if (!isRecord(entry) || Object.keys(entry).length !== 3) return false;
+  const { kind, status, hash } = entry;
+  return (
+    KINDS.includes(kind as Kind) && (status === "pass" || status === "fail") && typeof hash === "string" && hash !== ""
+  );
+}
+
+function addEntries(
+  { suite, entries }: Baseline,
+  id: string,
+  variant: string,
+  { assertions, recorded }: Checked<typeof storedVariant>,
+): void {
+  for (const assertion of Object.keys(assertions)) {
+    const stored = assertions[assertion];
+    if (isBare(stored) && recorded && !variant) {
+      const { kind, status, hash } = stored;
+      entries.push({ suite, case: id, assertion, kind, status, hash, recorded });
+      continue;
+    }
+    const key: Partial<Accepted> = { suite, case: id, assertion };
+    if (variant) key.variant = variant;
+    if (recorded) key.recorded = recorded;
+    const where = `cases.${id}${variant && `.variants.${variant}`}.assertions.${assertion}`;
+    entries.push(Object.assign(key, isBare(stored) ? stored : storedEntry(stored, where)) as Accepted);
+  }
+}
 
 export function baselinePath(ports: Pick<Ports, "sha256">, suite: string): string {
   return `${BASELINES}/${safeName(ports, suite)}.json`;
@@ -60,16 +97,11 @@ function parseSide(content: string, path: string): Baseline {
   try {
     const { suite, file, cases } = storedBaseline(stored, "");
     const baseline: Baseline = { suite, file, tags: new Map(), entries: [] };
-    for (const [id, { tags = [], variants = {}, ...plain }] of Object.entries(cases)) {
-      baseline.tags.set(id, tags);
-      for (const [variant, { assertions, recorded }] of [["", plain] as const, ...Object.entries(variants)]) {
-        for (const [assertion, entry] of Object.entries(assertions)) {
-          const key: Partial<Accepted> = { suite, case: id, assertion };
-          if (variant) key.variant = variant;
-          if (recorded) key.recorded = recorded;
-          baseline.entries.push(Object.assign(key, entry) as Accepted);
-        }
-      }
+    for (const id of Object.keys(cases)) {
+      const own = storedCase(cases[id], `cases.${id}`);
+      baseline.tags.set(id, own.tags ?? []);
+      addEntries(baseline, id, "", own);
+      for (const variant in own.variants) addEntries(baseline, id, variant, own.variants[variant] as typeof own);
     }
     return baseline;
   } catch (error) {

@@ -1,5 +1,6 @@
 import { type Check, type Placed, type Scope, watched } from "./assertion.js";
 import type { Attachment, Shown } from "./attachment.js";
+import { isThenable } from "./concurrency.js";
 import { isCallError, isInputError } from "./errors.js";
 import { describeError } from "./play.js";
 import type { ModelUsage, Usage } from "./usage.js";
@@ -27,32 +28,42 @@ export function verdictOfError(error: unknown, what: string, scope: Scope): Unev
     : unevaluable("threw", `${what} threw: ${message}`);
 }
 
-export async function evaluate<E extends object>(
-  placed: Placed<E>,
-  subject: Subject<E>,
-  scope: Scope,
-): Promise<Verdict> {
-  const { path, assertion, parts = [] } = placed;
-  if ("parts" in assertion) {
-    // Every part runs, with no short cut, so that each part's calls are recorded.
-    const verdicts = await Promise.all(parts.map((part) => evaluate(part, subject, scope)));
-    return assertion.combine(verdicts);
-  }
-  let verdict: Verdict;
-  try {
-    const { evidence } = subject;
-    verdict = isUnevaluable(evidence)
-      ? evidence
-      : await watched(path, scope, () => assertion.check(evidence, scope, path));
-  } catch (error) {
-    // An unreadable or unwritable store stops the command.
-    if (isInputError(error)) throw error;
-    verdict = verdictOfError(error, "the assertion", scope);
-  }
-  verdict = subject.settle?.({ path, assertion }, verdict) ?? verdict;
+function settled<E extends object>(placed: Placed<E, Check<E>>, subject: Subject<E>, given: Verdict): Verdict {
+  const verdict = subject.settle?.(placed, given) ?? given;
+  const { kind } = placed.assertion;
   // A judge's or a custom assertion's own answer can be malformed too, and that says nothing about the output.
-  const readsOutput = verdict !== subject.evidence && assertion.kind !== "semantic" && assertion.kind !== "custom";
+  const readsOutput = verdict !== subject.evidence && kind !== "semantic" && kind !== "custom";
   return readsOutput && isUnevaluable(verdict) && verdict.cause === "malformed"
     ? { ...verdict, isModelsFault: true }
     : verdict;
+}
+
+/** It gives a promise only where the assertion does, since most take less time than a promise. */
+export function evaluate<E extends object>(
+  placed: Placed<E>,
+  subject: Subject<E>,
+  scope: Scope,
+): Verdict | Promise<Verdict> {
+  const { path, assertion, parts } = placed;
+  if ("parts" in assertion) {
+    // Every part runs, with no short cut, so that each part's calls are recorded.
+    const verdicts = Promise.all((parts as Placed<E>[]).map((part) => evaluate(part, subject, scope)));
+    return verdicts.then((all) => assertion.combine(all));
+  }
+  const { evidence } = subject;
+  const check = placed as Placed<E, Check<E>>;
+  let answer: Verdict | Promise<Verdict>;
+  try {
+    answer = isUnevaluable(evidence) ? evidence : watched(path, scope, () => assertion.check(evidence, scope, path));
+  } catch (error) {
+    answer = Promise.reject(error);
+  }
+  if (!isThenable(answer)) return settled(check, subject, answer);
+  return answer
+    .catch((error) => {
+      // An unreadable or unwritable store stops the command.
+      if (isInputError(error)) throw error;
+      return verdictOfError(error, "the assertion", scope);
+    })
+    .then((verdict) => settled(check, subject, verdict));
 }

@@ -14,3 +14,5 @@ export function hashValue(ports: Hasher, value: unknown): string {
 export function shortHash(ports: Hasher, text: string): string {
   return ports.sha256(text).slice(0, 12);
 }
+
+export const shortHashOf = (ports: Hasher, value: unknown): string => shortHash(ports, canonical(fingerprint(value)));

@@ -1,6 +1,5 @@
 // Folds the samples of all of a suite's cases into one result for each metric and variant.
-import { shortHash } from "./hash.js";
-import { canonical, fingerprint } from "./json.js";
+import { shortHashOf } from "./hash.js";
 import { type Aggregate, judgeMetric, METRICS_CASE, metricId, standardOf, tidy } from "./metric.js";
 import { readHistory, seriesIn } from "./metric-history.js";
 import type { Metric, Plan } from "./plan.js";
@@ -80,7 +79,7 @@ export function measureSuite(ports: Ports, plan: Plan, runs: readonly CaseRun[],
         ...(typeof value === "number"
           ? judgeMetric(rule, value, history)
           : { ...value, message: plan.redactor.text(value.message), metric: standardOf(rule, history) }),
-        hash: shortHash(ports, canonical(fingerprint(params))),
+        hash: shortHashOf(ports, params),
         ...excuseOf(METRICS_CASE, assertion, kind),
       };
     }),

@@ -66,6 +66,7 @@ for (const [name, before, now, shift] of [
   ["a score from another tool does not shift", { basis: "v1" }, { score: 0.5, basis: "v2" }, 0],
   ["a score over more trials does not shift", {}, { score: 0.5, trials: { outcomes: "PP" }, recorded: "b c" }, 0],
   ["a first score does not shift", { score: undefined }, { score: 0.5 }, 0],
+  ["a score that is gone does not shift", {}, {}, 0],
   ["no scores do not shift", { score: undefined }, {}, 0],
   ["a flip counts in place of the score", {}, { score: 0.5, status: "fail" }, -1],
 ]) {

@@ -1,6 +1,6 @@
 // One assertion's trials beside those in the baseline: which rest on a new recording, and how they moved.
-import type { Accepted, Result, ResultKey } from "./result.js";
-import { placeOf } from "./result.js";
+import { type Accepted, placeOf, type Result, type ResultKey } from "./result.js";
+import { LETTERS, outcomesOf } from "./trials.js";
 import { EPSILON } from "./verdict.js";
 
 export interface Pairing extends ResultKey {
@@ -15,12 +15,13 @@ export interface Pairing extends ResultKey {
   shift: number;
 }
 
+/** A score that only one side has did not move. */
+const scoreChange = ({ score: was }: Accepted, { score: is }: Result): number =>
+  was === undefined || is === undefined ? 0 : is - was;
+
 export function pairUp(accepted: Accepted, result: Result): Pairing {
-  const letters = { pass: "P", fail: "F", unevaluable: "?" };
-  const [before, now] = [
-    accepted.trials ?? letters[accepted.status],
-    result.trials?.outcomes ?? letters[result.status],
-  ];
+  const before = accepted.trials ?? LETTERS[accepted.status];
+  const now = outcomesOf(result);
   const [was, is] = [accepted.recorded?.split(" "), result.recorded?.split(" ")];
   // One for one, since with unequal numbers a difference is not as likely to have either sign.
   const shared = Math.min(before.length, now.length);
@@ -35,7 +36,7 @@ export function pairUp(accepted: Accepted, result: Result): Pairing {
     gained += Number(rival === "P") - Number(before[trial] === "P");
   }
   const isComparable = redone > 0 && before.length === now.length && accepted.basis === result.basis;
-  const scoreShift = isComparable ? (result.score ?? 0) - (accepted.score ?? result.score ?? 0) : 0;
+  const scoreShift = isComparable ? scoreChange(accepted, result) : 0;
   const isPastTolerance = Math.abs(scoreShift) > (result.tolerance ?? 1) + EPSILON;
   return {
     ...placeOf(result),

@@ -7,7 +7,7 @@ import { compareText, groupBy } from "./text.js";
 import { caseOutcomes } from "./trial-summary.js";
 import { passesIn, rounded } from "./trials.js";
 import { type CaseUsage, totalBill, totalUsage, type Usage } from "./usage.js";
-import { type Cause, EPSILON } from "./verdict.js";
+import { type Cause, EPSILON, scoreOf } from "./verdict.js";
 
 /** What one replay found: that of the working tree, or of a ref. */
 export interface Side extends Pick<RunReport, "results" | "usage"> {
@@ -85,7 +85,7 @@ function measure(cases: readonly Result[][], ref: string | undefined, usage: Map
     .flatMap((own) => own.find(({ status }) => status === "unevaluable") ?? [])
     .map(({ case: id, cause }) => ({ case: id, ...(cause && { cause }) }));
   if (unevaluable.length > 0) return { entry: { ...name, perCall, unevaluable }, scores: [] };
-  const scores = cases.map((own) => mean(own.map(({ score, status }) => score ?? Number(status === "pass"))));
+  const scores = cases.map((own) => mean(own.map(scoreOf)));
   const figures = {
     score: roundedShare(mean(scores)),
     interval: wilson(sum(scores), scores.length).map(roundedShare) as [number, number],
@@ -95,13 +95,13 @@ function measure(cases: readonly Result[][], ref: string | undefined, usage: Map
 }
 
 function ranked(measured: readonly Measured[]): RankedEntry[] {
-  const scoreOf = ({ entry }: Measured): number => entry.score as number;
-  const scored = measured.filter(({ entry }) => entry.score !== undefined).sort((a, b) => scoreOf(b) - scoreOf(a));
+  const overall = ({ entry }: Measured): number => entry.score as number;
+  const scored = measured.filter(({ entry }) => entry.score !== undefined).sort((a, b) => overall(b) - overall(a));
   // The scores chose the leader, so any pair could have been the one tested, and all of them count.
   const pairs = (scored.length * (scored.length - 1)) / 2;
   const corrected = (oneSided: number): number => Math.min(1, 2 * oneSided * pairs);
   const entries = scored.map((each, index): RankedEntry => {
-    const rank = scored.findIndex((other) => scoreOf(other) === scoreOf(each)) + 1;
+    const rank = scored.findIndex((other) => overall(other) === overall(each)) + 1;
     if (index === 0) return { ...each.entry, rank, standing: "leader" };
     const gaps = each.scores.map((score, at) => score - (scored[0]?.scores[at] as number));
     const p = rounded(corrected(signFlip(gaps)));

@@ -1,10 +1,9 @@
 // Why a weakening was accepted. Each reason is a file of its own, so that two branches never conflict over them.
 import { storedEntry } from "./baseline.js";
-import type { Accepted } from "./diff.js";
 import { InputError, within } from "./errors.js";
 import { canonical } from "./json.js";
 import type { Ports } from "./ports.js";
-import type { ResultKey } from "./result.js";
+import type { Accepted, ResultKey } from "./result.js";
 import { listOf, number, optional, shape, text } from "./rules.js";
 import { formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
 

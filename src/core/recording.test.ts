@@ -18,6 +18,12 @@ test("a sealed recording is intact in its own slot only", () => {
   assert.equal(isIntact(ports, "other", recording), false);
 });
 
+test("keys that JavaScript and a file order differently leave a recording intact", () => {
+  const stored = JSON.parse(JSON.stringify(seal(ports, "slot", { inputs: {}, result: { 9: "a", 10: "b" } })));
+  assert.equal(isIntact(ports, "slot", stored), true);
+  assert.equal(isIntact(ports, "slot", { ...stored, result: { 9: "b", 10: "a" } }), false);
+});
+
 test("an edit to any part is noticed", () => {
   for (const edit of [
     { result: { n: 2 } },

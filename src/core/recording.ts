@@ -17,9 +17,9 @@ export interface Recording {
 
 type Content = Omit<Recording, "digest">;
 
-function digestOf(ports: Pick<Ports, "sha256">, slot: string, content: Content): string {
+function digestOf(ports: Pick<Ports, "sha256">, slot: string, content: Content, write = canonical): string {
   const { inputs, traced, alike, portable, provenance, result } = content;
-  return `json-sha256:${ports.sha256(canonical({ alike, inputs, portable, provenance, result, slot, traced }))}`;
+  return `json-sha256:${ports.sha256(write({ alike, inputs, portable, provenance, result, slot, traced }))}`;
 }
 
 export function seal(ports: Pick<Ports, "sha256">, slot: string, content: Content): Recording {
@@ -27,7 +27,9 @@ export function seal(ports: Pick<Ports, "sha256">, slot: string, content: Conten
 }
 
 export function isIntact(ports: Pick<Ports, "sha256">, slot: string, value: unknown): value is Recording {
-  return isRecord(value) && isRecord(value.inputs) && value.digest === digestOf(ports, slot, value as Content);
+  if (!isRecord(value) || !isRecord(value.inputs)) return false;
+  // A stored file's keys are sorted already, so unless some are numbers the engine's quicker writer gives the same text.
+  return [JSON.stringify, canonical].some((write) => value.digest === digestOf(ports, slot, value as Content, write));
 }
 
 /** `file:src/a.ts` reads as `src/a.ts`. */
@@ -42,6 +44,7 @@ export function staleness(
   for (const name in today.inputs) if (own(recording.inputs, name) !== today.inputs[name]) differing.push(name);
   for (const name in recording.inputs) if (!Object.hasOwn(today.inputs, name)) differing.push(name);
   for (const name in recording.traced) if (today.tracer?.rehash(name) !== recording.traced[name]) differing.push(name);
+  if (differing.length === 0) return undefined;
   const changed = differing.filter((name) => {
     const before = own(recording.alike, name);
     // A file that is no longer an input may still be the same.

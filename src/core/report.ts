@@ -56,7 +56,10 @@ export interface RunReport {
 }
 
 export function resultsOf(runs: readonly CaseRun[]): Result[] {
-  return runs.flatMap((run) => run.results).sort(compareCases);
+  const results: Result[] = [];
+  // Cases are fewer than results, which makes the second sort a single pass.
+  for (const run of [...runs].sort(compareCases)) for (const result of run.results) results.push(result);
+  return results.sort(compareCases);
 }
 
 export function usageOf(runs: readonly CaseRun[]): CaseUsage[] {

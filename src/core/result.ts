@@ -1,5 +1,5 @@
 import type { AcceptedMetric, Measured } from "./metric.js";
-import { compareText, groupBy } from "./text.js";
+import { compareText } from "./text.js";
 import type { Trials } from "./trials.js";
 import type { Cause, Decided, Kind, Status } from "./verdict.js";
 
@@ -79,22 +79,22 @@ export interface KeyIndex<T> {
 
 /** It builds no text for each key, which for many results would take longer than comparing them. */
 export function indexByKey<T extends ResultKey>(items: readonly T[]): KeyIndex<T> {
-  const bySuite = new Map(
-    Array.from(
-      groupBy(items, ({ suite }) => suite),
-      ([suite, some]) => [suite, groupBy(some, (item) => item.case)],
-    ),
-  );
+  const bySuite = new Map<string, Map<string, number[]>>();
+  items.forEach(({ suite, case: id }, at) => {
+    const byCase = bySuite.get(suite) ?? new Map<string, number[]>();
+    if (byCase.size === 0) bySuite.set(suite, byCase);
+    if (!byCase.get(id)?.push(at)) byCase.set(id, [at]);
+  });
+  const left: (T | undefined)[] = [...items];
   return {
     take({ suite, case: id, variant, assertion }) {
-      const near = bySuite.get(suite)?.get(id) ?? [];
-      const at = near.findIndex((each) => each.assertion === assertion && each.variant === variant);
-      return at < 0 ? undefined : near.splice(at, 1)[0];
+      const near = bySuite.get(suite)?.get(id);
+      const at = near?.find((each) => left[each]?.assertion === assertion && left[each].variant === variant);
+      if (at === undefined) return undefined;
+      left[at] = undefined;
+      return items[at];
     },
-    rest() {
-      const left = new Set([...bySuite.values()].flatMap((byCase) => [...byCase.values()].flat()));
-      return left.size === 0 ? [] : items.filter((item) => left.has(item));
-    },
+    rest: () => left.filter((item) => item !== undefined),
   };
 }
 

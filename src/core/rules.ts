@@ -57,7 +57,8 @@ export function optional<T>(check: Rule<T>): Rule<T | undefined> {
 
 export function listOf<T>(check: Rule<T>): Rule<T[]> {
   const list = rule<unknown[]>("a list", Array.isArray);
-  return (value, where) => Array.from(list(value, where), (item, index) => check(item, `${where}[${index}]`));
+  // The copy has `undefined` for each hole, which `map` would pass over.
+  return (value, where) => [...list(value, where)].map((item, index) => check(item, `${where}[${index}]`));
 }
 
 /** A list of one or more. An empty list would check nothing and pass. */

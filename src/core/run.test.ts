@@ -70,7 +70,7 @@ test("a case gives a result for each assertion", async () =>
     ],
     usage: [],
     slots: [],
-    staleAs: undefined,
+
     shown: [],
   }));
 

@@ -3,12 +3,12 @@ import type { Shown } from "./attachment.js";
 import type { Play } from "./call.js";
 import type { CaseKey } from "./case-file.js";
 import { caseUsage } from "./case-usage.js";
-import { mapPooled } from "./concurrency.js";
+import { isThenable, mapPooled } from "./concurrency.js";
 import { evaluate, type Subject } from "./evaluate.js";
 import { nameGlob } from "./glob.js";
 import { shortHash } from "./hash.js";
 import { canonical } from "./json.js";
-import type { Excuses, Plan, PlannedCase, Sample } from "./plan.js";
+import { type Excuses, type Plan, type PlannedCase, type Sample, variantsOf } from "./plan.js";
 import { createPlayer, type Player, recordHint } from "./play.js";
 import type { Ports } from "./ports.js";
 import type { Redactor } from "./redact.js";
@@ -36,6 +36,7 @@ export const isStale = ({ cause }: Result): boolean => cause === "stale" || caus
 function redactVerdict(verdict: Verdict, { text }: Redactor): Verdict {
   if (isUnevaluable(verdict)) return { ...verdict, message: text(verdict.message) };
   const { message, reason, findings } = verdict;
+  if ((message ?? reason ?? findings) === undefined) return verdict;
   const redactFinding = (finding: Finding): Finding => ({
     ...finding,
     message: text(finding.message),
@@ -58,6 +59,7 @@ export function excuser(
     hasId: nameGlob(waiver.assertion),
     waived: plan.redactor.text(waiver.reason),
   }));
+  if (advisory.length + waivers.length === 0) return () => undefined;
   return (caseId, id, kind) => {
     const waiver = waivers.find(({ hasCase, hasId }) => hasCase(caseId) && hasId(id));
     if (waiver) return { waived: waiver.waived };
@@ -90,33 +92,49 @@ export async function openCase(plan: Plan, planned: PlannedCase, session: Sessio
   return { scope, placed, subject: await planned.gather(scope, placed) };
 }
 
+/** An assertion's verdict, and a hash of what that rests on. */
+interface Outcome {
+  verdict: Verdict;
+  recorded: string | undefined;
+}
+
 interface Trial {
   scope: Scope;
   subject: Subject<object>;
-  /** For each assertion: its verdict, and a hash of what that rests on. */
-  outcomes: { verdict: Verdict; recorded: string | undefined }[];
+  outcomes: Outcome[];
+}
+
+const isBudget = ({ assertion, parts }: Placed<object>): boolean =>
+  "parts" in assertion ? parts?.some(isBudget) === true : assertion.reads === "stored" && assertion.kind === "rule";
+
+function outcomeOf(placed: Placed<object>, subject: Subject<object>, scope: Scope): Outcome | Promise<Outcome> {
+  const { digest } = subject;
+  const answers = digest && isBudget(placed) ? [canonical(subject.usage?.() ?? {})] : [];
+  const play: Play = async (call) => {
+    const played = await scope.play(call);
+    if (!isUnevaluable(played)) answers.push(canonical([call.slot, played.result]));
+    return played;
+  };
+  const withHash = (verdict: Verdict): Outcome => ({
+    verdict,
+    recorded: answers.length > 0 ? shortHash(scope.ports, [digest, ...answers.sort()].join()) : digest,
+  });
+  const verdict = evaluate(placed, subject, digest ? { ...scope, play } : scope);
+  return isThenable(verdict) ? verdict.then(withHash) : withHash(verdict);
 }
 
 async function runTrial(planned: PlannedCase, placed: Placed<object>[], scope: Scope): Promise<Trial> {
   const subject = await planned.gather(scope, placed);
-  const { digest } = subject;
-  async function outcomeOf(each: Placed<object>): Promise<Trial["outcomes"][number]> {
-    const isBudget =
-      digest && checksOf(each).some(({ assertion }) => assertion.reads === "stored" && assertion.kind === "rule");
-    const answers = isBudget ? [canonical(subject.usage?.() ?? {})] : [];
-    const play: Play = async (call) => {
-      const played = await scope.play(call);
-      if (digest && !isUnevaluable(played)) answers.push(canonical([call.slot, played.result]));
-      return played;
-    };
-    const verdict = await evaluate(each, subject, digest ? { ...scope, play } : scope);
-    return {
-      verdict,
-      recorded: answers.length > 0 ? shortHash(scope.ports, [digest, ...answers.sort()].join()) : digest,
-    };
-  }
-  return { scope, subject, outcomes: await Promise.all(placed.map(outcomeOf)) };
+  const outcomes = placed.map((each) => outcomeOf(each, subject, scope));
+  return {
+    scope,
+    subject,
+    outcomes: outcomes.some(isThenable) ? await Promise.all(outcomes) : (outcomes as Outcome[]),
+  };
 }
+
+const has = ({ outcomes }: Trial, test: (verdict: Verdict) => boolean): boolean =>
+  outcomes.some(({ verdict }) => test(verdict));
 
 function withoutFault(verdict: Verdict, countsAgainstModel: boolean): Verdict {
   if (!isUnevaluable(verdict) || !verdict.isModelsFault) return verdict;
@@ -125,20 +143,24 @@ function withoutFault(verdict: Verdict, countsAgainstModel: boolean): Verdict {
     : unevaluable(verdict.cause, verdict.message);
 }
 
+type Labels = Pick<Result, "hash" | "tolerance" | "external">;
+
 function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Promise<CaseRun> {
   const { ports } = session;
   const excuseOf = excuser(plan);
-  const labels = new Map<AssertionOn<object>, Pick<Result, "hash" | "tolerance" | "external">>();
+  const labels = new Map<AssertionOn<object>, Labels>();
 
-  function labelsOf(placed: Placed<object>): Pick<Result, "hash" | "tolerance" | "external"> {
+  function labelsOf(placed: Placed<object>): Labels {
     const { assertion } = placed;
-    const found = labels.get(assertion) ?? {
+    const known = labels.get(assertion);
+    if (known) return known;
+    const made: Labels = {
       hash: hashAssertion(ports, assertion),
       ...(assertion.tolerance !== undefined && { tolerance: assertion.tolerance }),
       ...(checksOf(placed).some((check) => check.assertion.external) && { external: true }),
     };
-    labels.set(assertion, found);
-    return found;
+    labels.set(assertion, made);
+    return made;
   }
 
   function counted(verdict: Verdict, { trials = 1 }: PlannedCase, variant: string | undefined): Verdict {
@@ -165,68 +187,64 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
     planned: PlannedCase,
     variant: string | undefined,
     each: Placed<object>,
-    outcomes: Trial["outcomes"],
+    outcomes: Outcome[],
   ): Result {
-    const { passRate = 1 } = planned;
-    const verdicts = outcomes.map(({ verdict }) => counted(verdict, planned, variant));
-    const own = labelsOf(each);
-    const isRecorded = outcomes.every(({ recorded }) => recorded !== undefined);
     const { path, assertion } = each;
-    const result: Result = Object.assign(
-      subjectOf({ suite: plan.name, case: planned.id, variant, assertion: path, kind: assertion.kind }),
-      verdicts.length > 1 ? foldTrials(verdicts, passRate) : (verdicts[0] as Verdict),
-      own,
-    );
-    if (verdicts.length > 1 && passRate < 1) result.hash = shortHash(ports, `${own.hash} ${passRate}`);
-    if (isRecorded) result.recorded = outcomes.map(({ recorded }) => recorded).join(" ");
+    const { verdict, recorded } = outcomes[0] as Outcome;
+    const result = subjectOf({
+      suite: plan.name,
+      case: planned.id,
+      variant,
+      assertion: path,
+      kind: assertion.kind,
+    }) as Result;
+    if (outcomes.length === 1) {
+      Object.assign(result, counted(verdict, planned, variant), labelsOf(each));
+      if (recorded !== undefined) result.recorded = recorded;
+    } else {
+      const { passRate = 1 } = planned;
+      const verdicts = outcomes.map((outcome) => counted(outcome.verdict, planned, variant));
+      const hashes = outcomes.map((outcome) => outcome.recorded);
+      Object.assign(result, foldTrials(verdicts, passRate), labelsOf(each));
+      if (passRate < 1) result.hash = shortHash(ports, `${result.hash} ${passRate}`);
+      if (!hashes.includes(undefined)) result.recorded = hashes.join(" ");
+    }
     if (plan.gate) result.gate = plan.gate;
     return Object.assign(result, excuseOf(planned.id, path, assertion.kind));
   }
 
   return async (planned) => {
-    const key = { suite: plan.name, case: planned.id };
     const player = playerOf(plan, planned, session);
     const placed = place(planned.assertions, plan.redactor);
-    const played = await Promise.all(
-      (planned.variants ?? [undefined]).map(async (variant) => {
-        const scopes = Array.from({ length: planned.trials ?? 1 }, (_, trial) =>
-          scopeOf(plan, planned, ports, player, { variant, trial }),
-        );
-        const at = { ...key, ...(variant !== undefined && { variant }) };
-        const trials = await Promise.all(scopes.map((scope) => runTrial(planned, placed, scope)));
-        const subjects = trials.map(({ subject }) => subject);
-        return { at, trials, usage: caseUsage(plan, at, subjects, plan.prices ? await player.judged(variant) : []) };
-      }),
-    );
-    const results = played.flatMap(({ at: { variant }, trials }) =>
-      placed.map((each, index) =>
-        resultOf(
-          planned,
-          variant,
-          each,
-          trials.map(({ outcomes }) => outcomes[index] as Trial["outcomes"][number]),
-        ),
-      ),
-    );
-    const has = (trial: Trial, test: (verdict: Verdict) => boolean): boolean =>
-      trial.outcomes.some(({ verdict }) => test(verdict));
-    const { attach } = session;
-    const shown = (attach ? played : []).map(async ({ at, trials }) => {
-      const telling = trials.find((trial) => has(trial, ({ status }) => status !== "pass")) ?? trials[0];
-      return { at, ...(await telling?.subject.show?.(attach ?? [])) };
-    });
-    const isSettled = !played.some(({ trials }) => trials.some((trial) => has(trial, isUnevaluable)));
-    return {
-      ...key,
-      results,
-      usage: played.flatMap(({ usage }) => usage),
-      ...(plan.metrics && {
-        samples: await Promise.all(played.flatMap(({ at, trials }) => samplesOf(planned, at.variant, placed, trials))),
-      }),
-      slots: isSettled ? [...player.played.keys()] : undefined,
-      staleAs: session.mode === "replay" && results.some(isStale) ? player.state() : undefined,
-      shown: await Promise.all(shown),
-    };
+    const variants = variantsOf(planned);
+    const { trials: times = 1 } = planned;
+    const started: Promise<Trial>[] = [];
+    for (const variant of variants) {
+      for (let trial = 0; trial < times; trial++)
+        started.push(runTrial(planned, placed, scopeOf(plan, planned, ports, player, { variant, trial })));
+    }
+    const all = await Promise.all(started);
+    const run: CaseRun = { suite: plan.name, case: planned.id, results: [], usage: [], slots: undefined, shown: [] };
+    for (const [index, variant] of variants.entries()) {
+      const trials = all.slice(index * times, (index + 1) * times);
+      const at: PlayedKey = { suite: plan.name, case: planned.id };
+      if (variant !== undefined) at.variant = variant;
+      placed.forEach((each, position) => {
+        const outcomes = trials.map(({ outcomes }) => outcomes[position] as Outcome);
+        run.results.push(resultOf(planned, variant, each, outcomes));
+      });
+      const subjects = trials.map(({ subject }) => subject);
+      run.usage.push(...caseUsage(plan, at, subjects, plan.prices ? await player.judged(variant) : []));
+      if (session.attach) {
+        const telling = trials.find((trial) => has(trial, ({ status }) => status !== "pass")) ?? (trials[0] as Trial);
+        run.shown.push({ at, ...(await telling.subject.show?.(session.attach)) });
+      }
+      if (plan.metrics)
+        run.samples = [...(run.samples ?? []), ...(await Promise.all(samplesOf(planned, variant, placed, trials)))];
+    }
+    if (!all.some((trial) => has(trial, isUnevaluable))) run.slots = [...player.played.keys()];
+    else if (session.mode === "replay" && run.results.some(isStale)) run.staleAs = player.state();
+    return run;
   };
 }
 

@@ -1,8 +1,8 @@
 import type { Baseline } from "./baseline.js";
-import type { Accepted } from "./diff.js";
 import { nameGlob } from "./glob.js";
 import { METRICS_CASE } from "./metric.js";
 import type { Plan, PlannedCase } from "./plan.js";
+import type { Accepted } from "./result.js";
 
 /** Several values of one filter widen it. Different filters must all hold. */
 export interface Filters {

@@ -1,9 +1,18 @@
 // Sets today's gate beside the one at the base: the baselines, the excuses, and the reasons that were given.
 import { storedPart } from "./baseline.js";
-import { type Accepted, accept } from "./diff.js";
+import { accept } from "./diff.js";
 import { blocks, type ReportedChange, type Weakening } from "./gate.js";
 import type { Reason, Standing } from "./reasons.js";
-import { compareKeys, isExcused, keyOf, placeOf, type Result, type ResultKey, subjectOf } from "./result.js";
+import {
+  type Accepted,
+  compareKeys,
+  isExcused,
+  keyOf,
+  placeOf,
+  type Result,
+  type ResultKey,
+  subjectOf,
+} from "./result.js";
 import { groupBy } from "./text.js";
 import { weakeningsOf } from "./weakening.js";
 

@@ -2,7 +2,7 @@
 import { type GroupKey, groupKeyOf, groupOf, isExcused, type Result } from "./result.js";
 import { mean, passAll, passAny, sum, wilson } from "./statistics.js";
 import { compareText, groupBy } from "./text.js";
-import { passesIn, rounded } from "./trials.js";
+import { outcomesOf, passesIn, rounded } from "./trials.js";
 
 export interface TrialSummary extends GroupKey {
   cases: number;
@@ -21,9 +21,7 @@ export interface TrialSummary extends GroupKey {
 /** A letter for each trial of one case, from the results of its assertions. */
 export function caseOutcomes(results: readonly Result[]): string {
   const counted = results.every(isExcused) ? results : results.filter((result) => !isExcused(result));
-  const all = counted.map(
-    ({ trials, status }) => trials?.outcomes ?? { pass: "P", fail: "F", unevaluable: "?" }[status],
-  );
+  const all = counted.map(outcomesOf);
   const letterAt = (trial: number): string =>
     ["?", "F"].find((letter) => all.some((each) => each[trial] === letter)) ?? "P";
   return Array.from(all[0] ?? "", (_, trial) => letterAt(trial)).join("");

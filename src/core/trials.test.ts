@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { foldTrials, intervalText, passesIn, rounded, slotIn } from "./trials.js";
+import { foldTrials, intervalText, outcomesOf, passesIn, rounded, slotIn } from "./trials.js";
 import { fail, pass, unevaluable } from "./verdict.js";
 
 for (const [take, slot] of [
@@ -86,3 +86,6 @@ test("of several unevaluable trials the gravest is named", () => {
     trials: { passed: 0, total: 3, outcomes: "?F?" },
   });
 });
+
+test("a result has a letter for each trial, also where it has only one", () =>
+  assert.deepEqual([pass(), { status: "pass", trials: { outcomes: "PF" } }].map(outcomesOf), ["P", "PF"]));

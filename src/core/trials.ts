@@ -1,7 +1,16 @@
 // A case is played once for each variant and trial. Its trials are folded into one verdict for each assertion.
 import { mean, wilson } from "./statistics.js";
 import { percent } from "./text.js";
-import { type Decided, EPSILON, gravest, isUnevaluable, type Unevaluable, type Verdict } from "./verdict.js";
+import {
+  type Decided,
+  EPSILON,
+  gravest,
+  isUnevaluable,
+  type Status,
+  scoreOf,
+  type Unevaluable,
+  type Verdict,
+} from "./verdict.js";
 
 export interface Take {
   variant?: string | undefined;
@@ -31,7 +40,11 @@ export const rounded = (value: number): number => Number(value.toPrecision(6));
 export const intervalText = ([low, high]: readonly [number, number]): string =>
   `95% interval ${percent(low)} to ${percent(high)}`;
 
-const LETTERS = { pass: "P", fail: "F", unevaluable: "?" };
+export const LETTERS = { pass: "P", fail: "F", unevaluable: "?" };
+
+/** A letter for each trial of a result, also where it has only one. */
+export const outcomesOf = ({ trials, status }: { trials?: Trials; status: Status }): string =>
+  trials?.outcomes ?? LETTERS[status];
 
 /** `passRate` is the share of trials that must pass. One unevaluable trial leaves no verdict, and no smaller total. */
 export function foldTrials(verdicts: readonly Verdict[], passRate: number): Verdict & { trials: Trials } {
@@ -52,7 +65,7 @@ export function foldTrials(verdicts: readonly Verdict[], passRate: number): Verd
   const basis = decided.find((each) => each.basis !== undefined)?.basis;
   return {
     status: passed / total + EPSILON >= passRate ? "pass" : "fail",
-    score: mean(decided.map(({ score, status }) => score ?? Number(status === "pass"))),
+    score: mean(decided.map(scoreOf)),
     message: failed < 0 || message === undefined ? tally : `${tally}; trial ${failed + 1}: ${message}`,
     ...(reason !== undefined && { reason }),
     ...(findings.length > 0 && { findings }),

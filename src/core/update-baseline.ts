@@ -1,11 +1,11 @@
 import { type Baseline, baselinePath, formatBaseline, parseBaseline } from "./baseline.js";
-import { type Accepted, accept, type DiffEntry } from "./diff.js";
+import { accept, type DiffEntry } from "./diff.js";
 import type { ReportedChange } from "./gate.js";
 import { isLooser, isWorse } from "./metric.js";
 import { appendHistory, onceAccepted } from "./metric-history.js";
 import { renameCases } from "./moves.js";
 import type { Ports } from "./ports.js";
-import { keyOf, type Result } from "./result.js";
+import { type Accepted, keyOf, type Result } from "./result.js";
 import { groupBy } from "./text.js";
 import { passesIn } from "./trials.js";
 

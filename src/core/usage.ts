@@ -33,14 +33,17 @@ export interface CaseUsage extends PlayedKey, Bill {
 
 /** A figure that one of them lacks has no total. */
 export function totalUsage(usages: readonly Usage[]): Usage {
-  const totals = USAGE_FIGURES.flatMap((name) => {
+  const totals: Usage = {};
+  for (const name of USAGE_FIGURES) {
+    if (usages[0]?.[name] === undefined) continue;
     const figures = usages.flatMap((usage) => usage[name] ?? []);
-    return usages.length > 0 && figures.length === usages.length ? [[name, Number(sum(figures).toPrecision(12))]] : [];
-  });
-  return Object.fromEntries(totals);
+    if (figures.length === usages.length) totals[name] = Number(sum(figures).toPrecision(12));
+  }
+  return totals;
 }
 
 export function totalBill(bills: readonly Bill[]): Bill {
-  const unpriced = [...new Set(bills.flatMap((bill) => bill.unpriced ?? []))].sort();
-  return { ...totalUsage(bills), ...(unpriced.length > 0 && { unpriced }) };
+  const totals = totalUsage(bills);
+  if (!bills.some(({ unpriced }) => unpriced?.length)) return totals;
+  return { ...totals, unpriced: [...new Set(bills.flatMap(({ unpriced = [] }) => unpriced))].sort() };
 }

@@ -10,6 +10,7 @@ import {
   lacksRecording,
   pass,
   scored,
+  scoreOf,
   unevaluable,
   weakestKind,
 } from "./verdict.js";
@@ -60,3 +61,6 @@ test("the first cause is reported, but stale-import only where there is no other
   assert.equal(gravest([first, second]), first);
   assert.equal(gravest([]), undefined);
 });
+
+test("a verdict with no score counts as 1 or 0", () =>
+  assert.deepEqual([pass(), fail(""), { status: "pass", score: 0 }].map(scoreOf), [1, 0, 0]));

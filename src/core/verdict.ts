@@ -72,6 +72,10 @@ export function scored(score: number, threshold: number, message: string): Decid
   return { status: score + EPSILON >= threshold ? "pass" : "fail", score, message };
 }
 
+/** For a mean: a verdict with no score counts as 1 or 0. */
+export const scoreOf = ({ score, status }: { score?: number; status: Status }): number =>
+  score ?? Number(status === "pass");
+
 export function weakestKind(kinds: readonly Kind[]): Kind {
   return kinds.reduce((weakest, kind) => (KINDS.indexOf(kind) > KINDS.indexOf(weakest) ? kind : weakest), "exact");
 }

@@ -1,9 +1,9 @@
 // What a change did to the gate itself, seen from the baseline at an earlier commit.
 
-import { type Accepted, type Change, diffResults } from "./diff.js";
+import { type Change, diffResults } from "./diff.js";
 import { blocks, type Weakening } from "./gate.js";
 import { type AcceptedMetric, isLooser, isWorse, type Measured, movement } from "./metric.js";
-import { keyOf, type Result, subjectOf } from "./result.js";
+import { type Accepted, keyOf, type Result, subjectOf } from "./result.js";
 import { percent } from "./text.js";
 import { passesIn } from "./trials.js";
 import { EPSILON } from "./verdict.js";

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { isRecord } from "../core/json.js";
+import { remembered } from "../core/memo.js";
 import { findUp, isFile, readConfig } from "./disk.js";
 
 export interface Tsconfig {
@@ -45,12 +46,8 @@ function read(file: string, below: readonly string[]): Tsconfig {
 
 /** Gives the configuration that applies in a folder, reading each file once. */
 export function tsconfigReader(): (folder: string) => Tsconfig {
-  const byFolder = new Map<string, Tsconfig>();
-  return (folder) => {
-    if (!byFolder.has(folder)) {
-      const file = findUp(folder, "tsconfig.json");
-      byFolder.set(folder, file === undefined ? { files: [], compilerOptions: {} } : read(file, [file]));
-    }
-    return byFolder.get(folder) as Tsconfig;
-  };
+  return remembered((folder) => {
+    const file = findUp(folder, "tsconfig.json");
+    return file === undefined ? { files: [], compilerOptions: {} } : read(file, [file]);
+  });
 }

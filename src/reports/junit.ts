@@ -1,5 +1,6 @@
+import { remembered } from "../core/memo.js";
 import type { RunReport } from "../core/report.js";
-import { isExcused } from "../core/result.js";
+import { compareCases, isExcused } from "../core/result.js";
 import { groupBy } from "../core/text.js";
 import { caseTitle, findingLines, findingsOf, messagesOf, type Row, rowsOf, SECTIONS, stateOf } from "./rows.js";
 import { XML_DECLARATION, xmlAttribute, xmlText } from "./xml.js";
@@ -13,12 +14,11 @@ function outcomeOf({ result, blocks }: Row): Outcome {
   return result?.status === "fail" || blocks ? "failure" : undefined;
 }
 
-function testCase(row: Row): string {
+/** What follows the attributes of a test case. */
+function ending(row: Row): string {
   const { result, change, weakening } = row;
-  const name = `${xmlAttribute(caseTitle(row))} › ${xmlAttribute(row.assertion)}`;
-  const opening = `    <testcase classname="${xmlAttribute(row.suite)}" name="${name}" time="0"`;
   const outcome = outcomeOf(row);
-  if (outcome === undefined && !weakening) return `${opening}/>`;
+  if (outcome === undefined && !weakening) return "/>\n";
   const summary = [
     result?.advisory && result.waived === undefined && "advisory",
     result?.inherited && SECTIONS.inherited.toLowerCase(),
@@ -34,19 +34,38 @@ function testCase(row: Row): string {
   );
   const element = outcome ?? "system-out";
   const attributes = outcome ? ` message="${xmlAttribute(summary || type)}" type="${type}"` : "";
-  return `${opening}>\n      <${element}${attributes}>${xmlText(body.join("\n"))}</${element}>\n    </testcase>`;
+  return `>\n      <${element}${attributes}>${xmlText(body.join("\n"))}</${element}>\n    </testcase>\n`;
 }
 
-/** Times are all 0: a replay takes none worth showing, and two replays give the same bytes. */
-export function formatJunit(report: RunReport): string {
-  const rows = rowsOf(report);
-  const total = (some: Outcome[], wanted: Outcome): number => some.filter((outcome) => outcome === wanted).length;
-  const totals = (some: Outcome[]): string =>
-    `tests="${some.length}" failures="${total(some, "failure")}" errors="${total(some, "error")}"`;
-  const suites = [...groupBy(rows, (row) => row.suite)].map(([suite, some]) => {
-    const outcomes = some.map(outcomeOf);
-    const opening = `  <testsuite name="${xmlAttribute(suite)}" ${totals(outcomes)} skipped="${total(outcomes, "skipped")}" time="0">`;
-    return `${opening}\n${some.map(testCase).join("\n")}\n  </testsuite>\n`;
-  });
-  return `${XML_DECLARATION}<testsuites name="replaygate" ${totals(rows.map(outcomeOf))} time="0">\n${suites.join("")}</testsuites>\n`;
+function totals(rows: readonly Row[], hasSkipped: boolean): string {
+  const counts = { failure: 0, error: 0, skipped: 0, passed: 0 };
+  for (const row of rows) counts[outcomeOf(row) ?? "passed"]++;
+  const skipped = hasSkipped ? ` skipped="${counts.skipped}"` : "";
+  return `tests="${rows.length}" failures="${counts.failure}" errors="${counts.error}"${skipped} time="0"`;
 }
+
+const ROWS_A_PIECE = 200;
+
+/** Times are all 0: a replay takes none worth showing, and two replays give the same bytes. */
+export function* junitPieces(report: RunReport): Iterable<string> {
+  const rows = rowsOf(report);
+  const nameEnd = remembered((assertion) => ` › ${xmlAttribute(assertion)}" time="0"`);
+  yield `${XML_DECLARATION}<testsuites name="replaygate" ${totals(rows, false)}>\n`;
+  for (const [suite, some] of groupBy(rows, (row) => row.suite)) {
+    yield `  <testsuite name="${xmlAttribute(suite)}" ${totals(some, true)}>\n`;
+    const start = `    <testcase classname="${xmlAttribute(suite)}" name="`;
+    for (let from = 0; from < some.length; from += ROWS_A_PIECE) {
+      const parts: string[] = [];
+      let title = "";
+      some.slice(from, from + ROWS_A_PIECE).forEach((row, at, near) => {
+        if (at === 0 || compareCases(near[at - 1] as Row, row) !== 0) title = xmlAttribute(caseTitle(row));
+        parts.push(start, title, nameEnd(row.assertion), ending(row));
+      });
+      yield parts.join("");
+    }
+    yield "  </testsuite>\n";
+  }
+  yield "</testsuites>\n";
+}
+
+export const formatJunit = (report: RunReport): string => [...junitPieces(report)].join("");

@@ -5,7 +5,7 @@ import { formatCsv } from "./csv.js";
 import { formatGithub } from "./github.js";
 import { formatHtml } from "./html.js";
 import { formatJson } from "./json.js";
-import { formatJunit } from "./junit.js";
+import { formatJunit, junitPieces } from "./junit.js";
 import { jsonForLog, textForLog, xmlForLog } from "./log-safety.js";
 import { formatMarkdown } from "./markdown.js";
 import { formatPretty, type PrettyOptions } from "./pretty.js";
@@ -25,6 +25,8 @@ export interface Writer {
   /** An output file with one of these endings needs no `--format`. */
   endings: readonly string[];
   write(report: RunReport, options: WriterOptions): string | Uint8Array;
+  /** The same text a little at a time, so that a large file is never in memory whole. */
+  pieces?(report: RunReport): Iterable<string>;
   isBinary?: true;
   /** The text as it may stand in the log of a CI job, where no user's text must read as a command. */
   forLog?(text: string): string;
@@ -37,7 +39,7 @@ const TABLE = {
     forLog: textForLog,
   },
   json: { endings: [".json"], write: (report, options) => formatJson(asAsked(report, options)), forLog: jsonForLog },
-  junit: { endings: [".xml"], write: formatJunit, forLog: xmlForLog },
+  junit: { endings: [".xml"], write: formatJunit, pieces: junitPieces, forLog: xmlForLog },
   markdown: { endings: [".md", ".markdown"], write: formatMarkdown, forLog: textForLog },
   github: { endings: [], write: formatGithub },
   sarif: { endings: [".sarif", ".sarif.json"], write: formatSarif, forLog: jsonForLog },

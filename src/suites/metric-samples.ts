@@ -1,14 +1,15 @@
 // The number that one trial gives a metric. This file imports nothing from Node.
 import { copyOf } from "../assertions/custom.js";
 import type { Output } from "../assertions/output.js";
-import { isThenable, withDeadline } from "../core/concurrency.js";
+import { inTime, watched } from "../core/assertion.js";
+import { isThenable } from "../core/concurrency.js";
 import { verdictOfError } from "../core/evaluate.js";
 import { tagOf } from "../core/json.js";
 import type { Metric } from "../core/plan.js";
 import { whyNoCost } from "../core/prices.js";
 import { mean } from "../core/statistics.js";
 import { totalUsage, type Usage } from "../core/usage.js";
-import { type Decided, gravest, isUnevaluable, unevaluable } from "../core/verdict.js";
+import { type Decided, gravest, isUnevaluable, scoreOf, unevaluable } from "../core/verdict.js";
 
 /** The second argument of a metric's function. */
 export interface MetricContext {
@@ -45,7 +46,7 @@ export function fromVerdicts(isScore: boolean, isNamed: ((id: string) => boolean
     const gap = gravest(verdicts.filter(isUnevaluable));
     if (gap || verdicts.length === 0) return gap;
     if (!isScore) return Number(verdicts.every(({ status }) => status === "pass"));
-    return mean((verdicts as Decided[]).map(({ score, status }) => score ?? Number(status === "pass")));
+    return mean((verdicts as Decided[]).map(scoreOf));
   };
 }
 
@@ -67,14 +68,12 @@ export function fromFunction(measure: MetricFunction): Metric["sample"] {
     const unknown = gravest(checks.map(({ verdict }) => verdict).filter(isUnevaluable));
     let gap: typeof unknown;
     const context: MetricContext = {
-      ...{
-        id,
-        variant: scope.take?.variant,
-        trial: scope.take?.trial ?? 0,
-        input,
-        metadata,
-        usage: totalUsage([usage]),
-      },
+      id,
+      variant: scope.take?.variant,
+      trial: scope.take?.trial ?? 0,
+      input,
+      metadata,
+      usage: totalUsage([usage]),
       get results() {
         gap = unknown;
         return checks.flatMap(({ assertion, verdict }) =>
@@ -83,9 +82,8 @@ export function fromFunction(measure: MetricFunction): Metric["sample"] {
       },
     };
     try {
-      const given = measure(copyOf(value), context);
-      const limit = { deadline: scope.ports.deadline, seconds: scope.timeout, what: "the metric's function" };
-      const sample = isThenable(given) ? await withDeadline(given, limit) : given;
+      const given = watched("a metric's function", scope, () => measure(copyOf(value), context));
+      const sample = isThenable(given) ? await inTime("the metric's function", scope, given) : given;
       if (gap || Number.isFinite(sample)) return gap ?? sample;
       const what = typeof sample === "number" ? sample : tagOf(sample).toLowerCase();
       return unevaluable(sample === undefined ? "no-evidence" : "malformed", `the function returned ${what}`);

@@ -3,8 +3,7 @@
 import { version } from "../assertions/custom.js";
 import { place } from "../core/assertion.js";
 import { nameGlob } from "../core/glob.js";
-import { shortHash } from "../core/hash.js";
-import { canonical, fingerprint } from "../core/json.js";
+import { shortHashOf } from "../core/hash.js";
 import { AGGREGATES, type Aggregate, DIRECTIONS, type Direction, type MetricRule, REFERENCES } from "../core/metric.js";
 import type { Metric, Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
@@ -129,7 +128,7 @@ export function planMetrics(specs: Record<string, Spec> = {}, plan: Planned, por
     const measured = { value: isFunction ? "function" : value, assertion, aggregate, version };
     const rule: MetricRule = {
       name: safeId(name, plan.redactor, ports),
-      measure: shortHash(ports, canonical(fingerprint(measured))),
+      measure: shortHashOf(ports, measured),
       direction,
       against,
       ...(against === "rolling-mean" && { window: spec.window ?? 5 }),

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { type Baseline, readBaselines } from "../core/baseline.js";
-import type { Accepted } from "../core/diff.js";
 import { InputError } from "../core/errors.js";
 import { nameGlob } from "../core/glob.js";
 import { METRICS_CASE } from "../core/metric.js";
 import { withMovedEntries, withMovedRecordings } from "../core/moves.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { AdvisorCommand, Ports, TestJudgeSettings } from "../core/ports.js";
+import type { Accepted } from "../core/result.js";
 import { optional } from "../core/rules.js";
 import {
   type Filters,

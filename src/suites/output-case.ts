@@ -1,20 +1,20 @@
 // How a case of an output suite comes by its output. This file imports nothing from Node.
 
 import { usageRule } from "../assertions/budget.js";
-import { type Origin, type Output, outputOf } from "../assertions/output.js";
-import { checksOf, type Placed, type Scope, watched } from "../core/assertion.js";
+import { type Origin, type Output, outputOf, responseOf, usageOf } from "../assertions/output.js";
+import { checksOf, inTime, type Placed, type Scope, watched } from "../core/assertion.js";
 import type { Call, Hashes } from "../core/call.js";
-import { isThenable, withDeadline } from "../core/concurrency.js";
+import { isThenable } from "../core/concurrency.js";
 import { CallError, messageOf } from "../core/errors.js";
 import { evaluate, type Subject, verdictOfError } from "../core/evaluate.js";
-import { shortHash } from "../core/hash.js";
+import { shortHash, shortHashOf } from "../core/hash.js";
 import { compareWithRaw, type Hidden, restoreVerdict } from "../core/hidden.js";
-import { canonical, fingerprint, isRecord, type Json, toJson, typeOf } from "../core/json.js";
+import { canonical, isRecord, type Json, toJson, typeOf } from "../core/json.js";
 import { billOf } from "../core/prices.js";
 import { MARKER, type Redactor } from "../core/redact.js";
 import { shorten } from "../core/text.js";
 import { slotIn } from "../core/trials.js";
-import type { ModelUsage } from "../core/usage.js";
+import type { ModelUsage, Usage } from "../core/usage.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import { added, askedModel, type Reported, reportedIn, usedBy } from "./output-usage.js";
 import type { Variant } from "./variants.js";
@@ -64,8 +64,7 @@ async function evidenceOf(raw: unknown, source: OutputSource, scope: Scope): Pro
   if (!source.parse) return outputOf(raw, source);
   try {
     const parsing = watched("parse()", scope, () => source.parse?.(raw));
-    const limit = { deadline: scope.ports.deadline, seconds: scope.timeout, what: "parse()" };
-    const value = isThenable(parsing) ? await withDeadline(parsing, limit) : parsing;
+    const value = isThenable(parsing) ? await inTime("parse()", scope, parsing) : parsing;
     return value === undefined
       ? { ...unevaluable("malformed", "parse() returned undefined"), isModelsFault: true }
       : outputOf(value, { ...source, raw });
@@ -94,18 +93,18 @@ export async function storedOutput(output: unknown, source: OutputSource, scope:
   // Before `parse`, which may change its argument.
   const used = usedBy(output, source, scope.prices);
   const { cost, unpriced } = billOf(used, scope.prices, scope.redactor);
-  const counted = used.length > 1 ? { ...source, usage: { ...source.usage, ...added(used) } } : source;
-  const priced = { ...source, usage: { ...counted.usage, cost, unpriced } };
+  const counted = used.length > 1 ? { ...source.usage, ...added(used) } : source.usage;
+  const priced = { ...source, usage: Object.assign({}, counted, { cost, unpriced }) };
   const parse = (raw: unknown): Promise<Output | Unevaluable> => evidenceOf(raw, priced, scope);
   const show: OutputSubject["show"] = async (wanted) =>
     wanted.includes("outputs")
       ? { output: { slot: slotIn(scope.take ?? { trial: 0 }, "output"), text: shownOutput(output, scope.redactor) } }
       : {};
-  const { usage } = outputOf(output, counted);
+  const usage = (): Usage => usageOf(responseOf(output), counted);
   return { evidence: await parse(output), raw: { output, parse }, show, usage, used: () => used };
 }
 
-export const digestOf = (given: unknown, { ports }: Scope): string => shortHash(ports, canonical(fingerprint(given)));
+export const digestOf = (given: unknown, { ports }: Scope): string => shortHashOf(ports, given);
 
 function skeleton(value: Json): Json {
   if (Array.isArray(value)) return value.map(skeleton);
@@ -131,16 +130,16 @@ async function reachedBy(redacted: Json, app: AppCall, scope: Scope): Promise<st
   return shortHash(scope.ports, [...new Set(numbers)].sort((a, b) => a - b).join());
 }
 
-async function callApp(app: AppCall, { ports, timeout, take }: Scope, reports: ModelUsage[]): Promise<Recorded> {
+async function callApp(app: AppCall, scope: Scope, reports: ModelUsage[]): Promise<Recorded> {
+  const { ports, take } = scope;
   const abort = new AbortController();
   function report(figures: ModelUsage): void {
     reports.push(usageRule(figures, "report"));
   }
   const { id, metadata, variant } = app;
   const context = { signal: abort.signal, trial: take?.trial ?? 0, variant, id, metadata, report };
-  const limit = { deadline: ports.deadline, seconds: timeout, what: "run()", onLate: () => abort.abort() };
   const started = ports.now();
-  const returned = await withDeadline(Promise.resolve(app.run(app.input, context)), limit);
+  const returned = await inTime("run()", scope, Promise.resolve(app.run(app.input, context)), () => abort.abort());
   if (app.recordLatency && reports.every(({ latency }) => latency === undefined))
     reports.push({ latency: Math.round(ports.now() - started) });
   if (returned === undefined) throw new CallError("run() returned undefined");
@@ -157,7 +156,7 @@ async function subjectOf(
   scope: Scope,
 ): Promise<OutputSubject> {
   const stored = await storedOutput(copyOf(output), { ...app, usage, byModel, isRedacted: true }, scope);
-  const subject = { ...stored, digest: digestOf(output, scope) };
+  const subject = { ...stored, digest: shortHashOf(scope.ports, output) };
   if (!hidden) return subject;
   const reached = await reachedBy(output, app, scope);
   return { ...subject, settle: (check, verdict): Verdict => restoreVerdict(hidden, reached, check, verdict, scope) };

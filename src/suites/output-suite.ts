@@ -7,7 +7,7 @@ import { fill, placeholdersIn } from "../assertions/templates.js";
 import type { Scope } from "../core/assertion.js";
 import type { Hashes } from "../core/call.js";
 import { InputError, isInputError, within } from "../core/errors.js";
-import { hashValue } from "../core/hash.js";
+import { hashValue, shortHashOf } from "../core/hash.js";
 import { isRecord } from "../core/json.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
@@ -15,7 +15,7 @@ import { createRedactor, safeId } from "../core/redact.js";
 import { type Checked, reject } from "../core/rules.js";
 import { count, listSome } from "../core/text.js";
 import { dependencyInputs, planOf } from "./common.js";
-import { type AppCall, digestOf, type OutputSubject, playedOutput, storedOutput } from "./output-case.js";
+import { type AppCall, type OutputSubject, playedOutput, storedOutput } from "./output-case.js";
 import { type outputCase, outputSuite } from "./output-spec.js";
 
 type CheckedCase = Checked<typeof outputCase>;
@@ -113,7 +113,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
       // Under the statistical gate, an edited output is a new recording.
       const gather = async (scope: Scope): Promise<OutputSubject> => ({
         ...(await storedOutput(output, source, scope)),
-        digest: gate && digestOf(output, scope),
+        digest: gate && shortHashOf(ports, output),
       });
       return { ...planned, gather };
     }

@@ -1,5 +1,5 @@
 // What an output's call used of each model. This file imports nothing from Node.
-import { type Origin, outputOf, responseOf } from "../assertions/output.js";
+import { type Origin, responseOf, usageOf } from "../assertions/output.js";
 import { isRecord, own } from "../core/json.js";
 import type { Prices } from "../core/prices.js";
 import { compareText, groupBy } from "../core/text.js";
@@ -64,6 +64,7 @@ export function usedBy(
   if (parts.length > 0 && isSpent(counted) && !parts.some(isReported)) parts.push(counted);
   if (parts.length > 1) return parts.map((part) => ({ ...part, model: part.model ?? usual }));
   const named = parts[0]?.model ?? byModel.find(({ model }) => model)?.model;
-  const whole: ModelUsage = outputOf(raw, { usage: source.usage }).usage();
-  return [{ ...whole, model: named ?? whole.model ?? usual }];
+  const whole: ModelUsage = usageOf(response, source.usage);
+  whole.model = named ?? whole.model ?? usual;
+  return [whole];
 }
