@@ -1,7 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { oneOf, optional, reject } from "../core/rules.js";
-import { diskError } from "../host/disk.js";
 import { WRITERS } from "../reports/writers.js";
 import type { Host } from "../suites/open-project.js";
 import type { Command, Given } from "./command.js";
@@ -9,6 +6,7 @@ import { githubJob } from "./github-actions.js";
 import { OUTPUT_FLAGS } from "./report-output.js";
 import { checkTargets, STANDARD_OUTPUT, spareProject, type Target, targetsOf } from "./report-targets.js";
 import { enterProject, FILTER_FLAGS, projectOptions } from "./shared-flags.js";
+import { writeFiles } from "./write-files.js";
 
 const FORMATS = ["pretty", "json", "markdown", "html"] as const;
 
@@ -51,23 +49,14 @@ export const compare: Command = {
     const options = { suite, case: id, tag, variant, ref: given.get("ref") };
     const comparison = await compareSuites(path, options, { ...console.host, onLoad });
 
-    const errors: unknown[] = [];
-    for (const { file, format } of targets.filter((each) => each.file !== STANDARD_OUTPUT)) {
-      const content = writers[format](comparison);
-      try {
-        mkdirSync(dirname(file), { recursive: true });
-        writeFileSync(file, content);
-      } catch (error) {
-        errors.push(diskError(error, `write ${file}`));
-      }
-    }
-    if (errors.length > 0) throw errors[0];
+    const files = targets.filter(({ file }) => file !== STANDARD_OUTPUT);
+    writeFiles(files.map(({ file, format }) => ({ file, content: writers[format](comparison) })));
     const printed = targets.find(({ file }) => file === STANDARD_OUTPUT)?.format;
     if (printed) {
       const content = writers[printed](comparison, console.hasColour("stdout"));
       console.print((githubJob() && WRITERS[printed].forLog?.(content)) || content);
     }
-    if (printed !== "pretty" && targets.some(({ file }) => file !== STANDARD_OUTPUT))
+    if (printed !== "pretty" && files.length > 0)
       console.tell(writers.pretty(comparison, console.hasColour("stderr")).trimEnd());
     return comparison.exitCode;
   },

@@ -1,18 +1,18 @@
 // Where `evaluate` writes. It is checked before any call, so that no paid result is lost.
-import { accessSync, constants, mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname, extname, sep } from "node:path";
+import { extname } from "node:path";
 import { oneOf, reject } from "../core/rules.js";
-import { STORE_FOLDER } from "../core/stored-json.js";
-import { diskError, isFile, isFolder, statOf, upwards } from "../host/disk.js";
-import { type Envelope, envelopeJson } from "../reports/envelope.js";
+import type { Envelope } from "../reports/envelope.js";
 import { envelopeCsv } from "../reports/envelope-csv.js";
 import { envelopeXlsx } from "../reports/envelope-xlsx.js";
+import { formatJson } from "../reports/json.js";
 import { pathIn } from "../suites/evaluate/input-files.js";
 import type { EvaluationRequest } from "../suites/evaluate/request.js";
 import type { Given } from "./command.js";
 import { DEFAULT_OUTPUT, type FlagName, textOf } from "./evaluate-flags.js";
+import { checkTargets, identityOf, STANDARD_OUTPUT, spareProject, type Target } from "./report-targets.js";
+import { writeFiles } from "./write-files.js";
 
-const WRITERS = { json: envelopeJson, csv: envelopeCsv, excel: envelopeXlsx, xlsx: envelopeXlsx };
+const WRITERS = { json: formatJson, csv: envelopeCsv, xlsx: envelopeXlsx };
 
 export interface Output {
   path: string;
@@ -24,45 +24,28 @@ function formatOf(given: Given, path: string): keyof typeof WRITERS {
   const ending = extname(path).slice(1).toLowerCase();
   if (named === undefined && ending === "xls") reject(`--output ${path}`, "names Excel's old format. End it in .xlsx.");
   const byEnding = ending === "csv" || ending === "xlsx" ? ending : "json";
-  return oneOf(["json", "csv", "excel", "xlsx"])(named ?? byEnding, "--format");
+  const format = oneOf(["json", "csv", "excel", "xlsx"])(named ?? byEnding, "--format");
+  return format === "excel" ? "xlsx" : format;
 }
 
-function inputsOf(given: Given, { pairs, coverage, mutation }: EvaluationRequest): (string | undefined)[] {
+function inputsOf(given: Given, { pairs, coverage, mutation }: EvaluationRequest): string[] {
   const named = (["mapping", "criteria", "package", "stryker-config"] satisfies FlagName[])
     .flatMap((flag) => given.get(flag) ?? [])
-    .map((path) => pathIn(".", path))
-    .filter(isFile)
-    .map((file) => realpathSync(file));
-  return [...named, ...pairs.flatMap(({ source, tests }) => [source, ...tests]), coverage?.report, mutation?.report];
+    .map((path) => pathIn(".", path));
+  const reports = [coverage, mutation].flatMap((part) => part?.report ?? []);
+  return [...named, ...reports, ...pairs.flatMap(({ source, tests }) => [source, ...tests])];
 }
 
 export function outputOf(given: Given, request: EvaluationRequest): Output {
-  const named = textOf(given, "output");
+  const named = textOf(given, "output")?.replaceAll("\\", "/");
+  if (named === STANDARD_OUTPUT) reject("--output", "must name a file.");
   const format = formatOf(given, named ?? DEFAULT_OUTPUT);
   // No spreadsheet opens a workbook that is named .json.
-  const path = named ?? (WRITERS[format] === envelopeXlsx ? DEFAULT_OUTPUT.replace(/json$/, "xlsx") : DEFAULT_OUTPUT);
-  const file = pathIn(".", path);
-  const refuse = (problem: string): never => reject(`--output ${path}`, `${problem}. Name another file.`);
-  if (isFolder(file) || /[/\\]$/.test(path)) refuse("is a folder");
-  if (file.split(sep).includes(STORE_FOLDER)) refuse("is in the store");
-  if (isFile(file) && inputsOf(given, request).includes(realpathSync(file))) refuse("is one of the inputs");
-  const nearest = upwards(file).find((each) => statOf(each) !== undefined) ?? file;
-  if (nearest !== file && !isFolder(nearest)) refuse("has a file in its path");
-
-  function onDisk(action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      throw diskError(error, `write ${path}`);
-    }
-  }
-  onDisk(() => accessSync(nearest, constants.W_OK));
-  return {
-    path,
-    write: (envelope) =>
-      onDisk(() => {
-        mkdirSync(dirname(file), { recursive: true });
-        writeFileSync(file, WRITERS[format](envelope));
-      }),
-  };
+  const file = named ?? (format === "xlsx" ? DEFAULT_OUTPUT.replace(/json$/, "xlsx") : DEFAULT_OUTPUT);
+  const targets: Target[] = [{ file, format }];
+  checkTargets(targets);
+  spareProject(targets, request.root, []);
+  if (inputsOf(given, request).map(identityOf).includes(identityOf(file)))
+    reject(`--output ${file}`, "is one of the inputs. Name another file.");
+  return { path: file, write: (envelope) => writeFiles([{ file, content: WRITERS[format](envelope) }]) };
 }

@@ -1,10 +1,10 @@
-import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
 import type { ExitCode } from "../core/gate.js";
 import type { Improvement } from "../core/improvement.js";
 import { reject, seconds } from "../core/rules.js";
 import { shellWord } from "../core/text.js";
-import { diskError, pathFrom } from "../host/disk.js";
+import { pathFrom } from "../host/disk.js";
 import { git, placeInRepository } from "../host/git.js";
 import { formatImprovement } from "../reports/improvement.js";
 import { formatJson } from "../reports/json.js";
@@ -17,6 +17,7 @@ import { AGENT_FORMS, agentFromFlag } from "../tools/agents/agent-flag.js";
 import type { Console, Given } from "./command.js";
 import { checkTargets, STANDARD_OUTPUT, spareProject, type Target } from "./report-targets.js";
 import { projectOptions, wantsJson, wholeOf } from "./shared-flags.js";
+import { writeFiles } from "./write-files.js";
 
 function pairOf(given: Given): FilePair {
   const [pair, ...more] = pairsFromWords(given.get("pair") ?? []);
@@ -35,12 +36,7 @@ function patchTargets(given: Given): Target[] {
 function keepPatch(patch: Buffer, root: string, given: string | undefined): string {
   const usual = (): string => String(git(root, ["rev-parse", "--git-path", "replaygate-improve.patch"])).trimEnd();
   const file = given ?? pathFrom(realpathSync("."), resolve(root, usual()));
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, patch);
-  } catch (error) {
-    throw diskError(error, `write ${file}`);
-  }
+  writeFiles([{ file, content: patch }]);
   return file;
 }
 

@@ -70,6 +70,15 @@ const BAD_INPUT = [
   [{ "a.suite.mjs": "await new Promise(() => {});" }, "run", /a\.suite\.mjs: the file gave no answer/],
   [{ "a.suite.ts": "\nconst a: = 1;" }, "run", /a\.suite\.ts:2/],
   [{ "a.suite.json": { name: "a", pair: {} } }, "run", /Did you mean "pairs"/],
+  ...[
+    [{ "a.js": "a.test.js" }, "a.js", /--output a\.js is part of the gate/],
+    ["auto", "./a.js", /--output \.\/a\.js is part of the gate/],
+    ["auto", "a.test.js", /--output a\.test\.js is part of the gate/],
+  ].map(([pairs, file, message]) => [
+    { ...PAIR, "a.suite.json": { name: "a", pairs } },
+    `run --output ${file}`,
+    message,
+  ]),
   [{ "a.suite.json": { name: "a", pairs: {} } }, "run", /no source with a test/],
   [{ ...PAIR, "a.suite.json": { name: "a", pairs: { "a.js": "b.test.js" } } }, "record", /"b\.test\.js" is not a file/],
   [

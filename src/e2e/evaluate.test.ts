@@ -178,11 +178,15 @@ test("-f excel writes a workbook, with an ending that fits", async (t) => {
 
 test("bad input is exit 2 before any call, and validate calls nothing", async (t) => {
   const { p, server } = await judged(t, { "a.py": "", "test_a.py": "", "m/p.json": { "src/cart.js": "x" } });
+  p.write({ ".m2aitestkit/baselines/unit.json": "{}" });
+  p.link("kept", p.path(".m2aitestkit/baselines"));
   for (const [flags, message] of [
     [`${PAIR} --provider github`, /retired/],
     [`${PAIR} --provider openai`, /--model is missing/],
     [`${PAIR} ${JUDGE} -o a.xls`, /End it in \.xlsx/],
     [`${PAIR} ${JUDGE} -o src/cart.js`, /one of the inputs/],
+    [`${PAIR} ${JUDGE} -o node_modules/kept/unit.json`, /part of the gate itself/],
+    [`${PAIR} ${JUDGE} -o -`, /must name a file/],
     [`${PAIR} ${JUDGE} -e ${server.url}`, /--azure-endpoint is not for openai/],
     [`${PAIR} ${JUDGE} --llm-weight 0`, /weights are 0/],
     [`${PAIR} ${JUDGE} --mutation --mutate lib/**`, /matches the source of no pair/],

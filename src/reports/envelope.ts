@@ -74,5 +74,3 @@ export interface Envelope {
   results: Averages & { evaluations: Evaluation[]; totalEvaluations: number; metadata: RunDetails };
   metadata: { timestamp: string; pairCount: number; durationMs: number };
 }
-
-export const envelopeJson = (envelope: Envelope): string => `${JSON.stringify(envelope, null, 2)}\n`;

@@ -66,6 +66,8 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
     const why = gaps.map((gap) => ` (${gap})`).join("");
     reject("pairs", `has no source with a test${why}. Write them as { "src/a.js": "test/a.test.js" }.`);
   }
+  // What a suite has looked up is what `--output` may not write over.
+  ports.files.glob(pairs.flatMap(({ source, tests }) => [source, ...tests]));
 
   const cases = pairs.map(({ source, tests, home, runner, toolchain }): PlannedCase<Pair> => {
     const files = { source: resolve(root, source), tests: tests.map((test) => resolve(root, test)) };
