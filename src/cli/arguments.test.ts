@@ -11,5 +11,7 @@ test("short flags, and a flag of several words", () => {
   assert.throws(() => parsed("--globs -o a"), /--globs needs a value/);
   assert.throws(() => parsed("-o a --out b"), /given twice/);
   assert.throws(() => parsed("-x"), /no flag -x/);
+  assert.throws(() => parsed("-kplain-looking-key"), /no flag -k\. See/);
+  assert.throws(() => parsed("-globs"), /no flag -globs\. Did you mean --globs/);
   assert.throws(() => parsed("--on secret"), /: word 2 after "c" belongs to no flag/);
 });

@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.js";
 import { own } from "../core/json.js";
-import { oneOf } from "../core/rules.js";
+import { oneOf, type Rule } from "../core/rules.js";
 import { nearest } from "../core/text.js";
 import type { Command, Given } from "./command.js";
 
@@ -36,8 +36,10 @@ export function parseArguments(
     const flag = word.startsWith("--") ? own(flags, key) : undefined;
     if (!flag) {
       const near = nearest(key, Object.keys(flags));
+      // What follows a letter may be a key, as in another command's -kKEY.
+      const shown = near || word.startsWith("--") ? word.split("=")[0] : word.slice(0, 2);
       throw new InputError(
-        `${name} has no flag ${word.split("=")[0]}.${near ? ` Did you mean --${near}?` : ""} See: replaygate ${name} --help`,
+        `${name} has no flag ${shown}.${near ? ` Did you mean --${near}?` : ""} See: replaygate ${name} --help`,
       );
     }
     if (!flag.value && attached !== undefined) throw new InputError(`--${key} takes no value.`);
@@ -52,7 +54,7 @@ export function parseArguments(
   }
   if (paths.length > 1 && !operands?.endsWith("..."))
     throw new InputError(
-      `${name} takes one path, and got ${paths.length}: ${paths.join(" ")}. See: replaygate ${name} --help`,
+      `${name} takes one ${operands ?? "path"}, and got ${paths.length}: ${paths.join(" ")}. See: replaygate ${name} --help`,
     );
   return { path: paths[0] ?? ".", paths, given };
 }
@@ -60,4 +62,10 @@ export function parseArguments(
 /** The comma-separated words of a flag. */
 export function wordsOf<const T extends string>(given: Given, flag: string, known: readonly T[]): T[] | undefined {
   return given.get(flag)?.flatMap((value) => value.split(",").map((word) => oneOf(known)(word.trim(), `--${flag}`)));
+}
+
+export function numberOf<T>(given: Given, flag: string, rule: Rule<T>): T | undefined {
+  const [text] = given.get(flag) ?? [];
+  // Number() reads white space as 0.
+  return text === undefined ? undefined : rule(text.trim() === "" ? text : Number(text), `--${flag}`);
 }

@@ -2,8 +2,8 @@ import { createRedactor } from "../core/redact.js";
 import { variablesOf } from "../host/node-ports.js";
 import { locate } from "../host/project.js";
 import { formatJson } from "../reports/json.js";
-import { printable } from "../reports/terminal.js";
 import type { Command } from "./command.js";
+import { printLines } from "./print-lines.js";
 import { LISTING_FLAGS, wantsJson } from "./shared-flags.js";
 
 function section(title: string, rows: readonly string[][], none: string): string[] {
@@ -50,8 +50,8 @@ export const discover: Command = {
       ...section("Skills", rowsOf("skill"), "none. They are files such as .github/skills/NAME/SKILL.md"),
       ...section("Evals", evalRows, "none. Run: replaygate new NAME --target AGENT"),
     ];
-    const text = asJson ? formatJson({ formatVersion: 1, definitions, evals }) : `${lines.map(printable).join("\n")}\n`;
-    console.print(console.redact(text));
+    if (asJson) console.print(console.redact(formatJson({ formatVersion: 1, definitions, evals })));
+    else printLines(console, lines);
     return 0;
   },
 };

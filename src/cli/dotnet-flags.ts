@@ -1,7 +1,7 @@
 // The flags that name a C# pair's projects, for `init` and `evaluate`.
 import { realpathSync } from "node:fs";
 import { reject } from "../core/rules.js";
-import { isFile, isFolder, pathFrom } from "../host/disk.js";
+import { isFile, pathFrom } from "../host/disk.js";
 import type { DotnetKeys } from "../tools/dotnet/projects.js";
 import type { Flag, Given } from "./command.js";
 
@@ -14,7 +14,7 @@ export const DOTNET_FLAGS = {
 export function dotnetKeys(given: Given, root: string): DotnetKeys | undefined {
   const [project, testProject] = Object.keys(DOTNET_FLAGS).map((flag) => {
     const path = given.get(flag)?.[0]?.replaceAll("\\", "/");
-    if (path === undefined || !isFolder(root)) return undefined;
+    if (path === undefined) return undefined;
     if (!path.endsWith(".csproj") || !isFile(path)) reject(`--${flag}`, `"${path}" is not a .csproj file.`);
     return pathFrom(realpathSync(root), realpathSync(path));
   });

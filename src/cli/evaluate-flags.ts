@@ -1,5 +1,4 @@
 // The flags of `evaluate` and `validate`. Their names are those of unit-test-evaluator, so that its scripts work.
-import type { Rule } from "../core/rules.js";
 import type { Flag, Given } from "./command.js";
 import { DOTNET_FLAGS } from "./dotnet-flags.js";
 import { CALL_FLAGS } from "./shared-flags.js";
@@ -45,9 +44,3 @@ export const EVALUATE_FLAGS = {
 export type FlagName = keyof typeof EVALUATE_FLAGS;
 
 export const textOf = (given: Given, flag: FlagName): string | undefined => given.get(flag)?.[0];
-
-export function numberOf(given: Given, flag: FlagName, rule: Rule<number>): number | undefined {
-  const text = textOf(given, flag);
-  // Number() reads white space as 0.
-  return text === undefined ? undefined : rule(text.trim() === "" ? text : Number(text), `--${flag}`);
-}

@@ -5,8 +5,9 @@ import { InputError } from "../core/errors.js";
 import type { JudgeProvider, Variables } from "../core/ports.js";
 import { numberIn, oneOf, reject, seconds, wholeFrom } from "../core/rules.js";
 import type { EvaluationRequest } from "../suites/evaluate/request.js";
+import { numberOf } from "./arguments.js";
 import type { Given } from "./command.js";
-import { type FlagName, numberOf, textOf } from "./evaluate-flags.js";
+import { type FlagName, textOf } from "./evaluate-flags.js";
 
 const AZURE = {
   "api-key": "AZURE_OPENAI_API_KEY",

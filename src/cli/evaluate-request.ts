@@ -16,9 +16,10 @@ import {
   rootOf,
 } from "../suites/evaluate/input-files.js";
 import type { EvaluationRequest, FilePair, MutationRequest } from "../suites/evaluate/request.js";
+import { numberOf } from "./arguments.js";
 import type { Console, Given } from "./command.js";
 import { dotnetKeys } from "./dotnet-flags.js";
-import { type FlagName, MUTATION_REPORT, numberOf, textOf } from "./evaluate-flags.js";
+import { type FlagName, MUTATION_REPORT, textOf } from "./evaluate-flags.js";
 import { judgeOf, secretsIn } from "./evaluate-judge.js";
 import { projectOptions } from "./shared-flags.js";
 

@@ -14,6 +14,7 @@ import { improvePair } from "../suites/improve/improve.js";
 import type { Host } from "../suites/open-project.js";
 import { permission } from "../tools/agents/agent.js";
 import { AGENT_FORMS, agentFromFlag } from "../tools/agents/agent-flag.js";
+import { numberOf } from "./arguments.js";
 import type { Console, Given } from "./command.js";
 import { checkTargets, STANDARD_OUTPUT, spareProject, type Target } from "./report-targets.js";
 import { projectOptions, wantsJson, wholeOf } from "./shared-flags.js";
@@ -68,7 +69,7 @@ export async function runImprove(given: Given, console: Console): Promise<ExitCo
       agent: agentFromFlag(typed, "--agent", "."),
       model: one("model"),
       allow: ["write", ...(given.get("allow") ?? []).map((each) => permission(each, "--allow"))],
-      seconds: seconds(Number(one("timeout") ?? 600), "--timeout"),
+      seconds: numberOf(given, "timeout", seconds) ?? 600,
       attempts: wholeOf(given, "attempts", 1) ?? 3,
       criterion: one("criterion"),
       hasJudge: !given.has("no-judge"),

@@ -1,4 +1,5 @@
 import type { Command } from "./command.js";
+import { printLines } from "./print-lines.js";
 
 export const initStryker: Command = {
   summary: "Write a stryker.conf.json to edit by hand",
@@ -12,7 +13,7 @@ export const initStryker: Command = {
   async execute(_path, given, console) {
     const { scaffoldStryker } = await import("../suites/evaluate/stryker-scaffold.js");
     const lines = scaffoldStryker(process.cwd(), given.get("test-runner")?.[0], given.get("mutate"));
-    console.print(console.redact([...lines, ""].join("\n")));
+    printLines(console, lines);
     return 0;
   },
 };

@@ -1,7 +1,10 @@
+import { InputError } from "../core/errors.js";
 import { shellWord } from "../core/text.js";
+import { isFolder } from "../host/disk.js";
 import { locate } from "../host/project.js";
 import type { Command } from "./command.js";
 import { DOTNET_FLAGS, dotnetKeys } from "./dotnet-flags.js";
+import { printLines } from "./print-lines.js";
 
 export const init: Command = {
   summary: "Write a first suite: the project's sources paired with their tests, or an example",
@@ -19,6 +22,8 @@ export const init: Command = {
   ],
 
   async execute(path, given, console) {
+    const location = locate(path);
+    if (!isFolder(path)) throw new InputError(`${path} is a file. Give init a folder.`);
     const { isPartial, scaffold } = await import("../suites/scaffold.js");
     const { suiteFiles } = await import("../suites/load.js");
     const where = path === "." ? "" : ` ${shellWord(path)}`;
@@ -26,9 +31,9 @@ export const init: Command = {
     const subset = { include: given.get("include"), exclude: given.get("exclude"), dotnet: dotnetKeys(given, path) };
     const [service] = given.get("ci") ?? [];
     const writeCi = service === undefined ? undefined : (await import("../suites/ci-files.js")).ciWriter(path, service);
-    const isCiOnly = writeCi && !isPartial(subset) && suiteFiles(locate(path)).length > 0;
+    const isCiOnly = writeCi && !isPartial(subset) && suiteFiles(location).length > 0;
     const lines = isCiOnly ? writeCi() : [...scaffold(path, subset), ...(writeCi?.() ?? []), next];
-    console.print(console.redact([...lines, ""].join("\n")));
+    printLines(console, lines);
     return 0;
   },
 };

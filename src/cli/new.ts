@@ -6,6 +6,7 @@ import { shellWord } from "../core/text.js";
 import { pathFrom } from "../host/disk.js";
 import { locate } from "../host/project.js";
 import type { Command } from "./command.js";
+import { printLines } from "./print-lines.js";
 
 export const newEval: Command = {
   summary: "Write an eval of an agent or a skill",
@@ -47,7 +48,7 @@ export const newEval: Command = {
       ...(target === undefined || defined ? [] : [`The project has no ${kind} named "${target}" yet.`]),
       `Next: edit it, then replaygate ${kind === "none" ? "run" : "record"} ${shellWord(file)}`,
     ];
-    console.print(console.redact(`${lines.join("\n")}\n`));
+    printLines(console, lines);
     return 0;
   },
 };

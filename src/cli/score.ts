@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { locate } from "../host/project.js";
 import { formatJson } from "../reports/json.js";
+import { numberOf } from "./arguments.js";
 import type { Command, Flag, Given } from "./command.js";
 import { progressOn } from "./progress.js";
 import { LISTING_FLAGS, minimumOf, wantsJson, wholeOf } from "./shared-flags.js";
@@ -64,17 +65,19 @@ export const score: Command = {
     const one = (flag: string): string | undefined => given.get(flag)?.[0];
     console.protect(locate(".").root);
     const { createScorer, scoreOptions, tasksWithPrompts } = await import("../suites/score/scorer.js");
+    const { RUN_RULES: rules } = await import("../suites/score/spec.js");
     const options = scoreOptions(
       {
         tasks: given.get("tasks") ?? "built-in",
         levels: given
           .get("level")
-          ?.flatMap((levels) => levels.split(",").map((level) => (/^\d$/.test(level) ? Number(level) : level))),
+          ?.flatMap((levels) => levels.split(","))
+          .flatMap((level) => rules.levels(/^\d$/.test(level) ? Number(level) : level, "--level")),
         field: one("field"),
         unfence: given.has("unfence") || undefined,
-        timeout: given.has("timeout") ? Number(one("timeout")) : undefined,
+        timeout: numberOf(given, "timeout", rules.timeout),
         python: one("python"),
-        isolation: one("isolation"),
+        isolation: rules.isolation(one("isolation"), "--isolation"),
         concurrency: wholeOf(given, "concurrency", 1),
       },
       "",

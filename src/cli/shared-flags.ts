@@ -7,6 +7,7 @@ import { shellWord } from "../core/text.js";
 import { pathFrom } from "../host/disk.js";
 import { locate } from "../host/project.js";
 import type { Project, ProjectOptions } from "../suites/open-project.js";
+import { numberOf } from "./arguments.js";
 import type { Console, Flag, Given } from "./command.js";
 import { progressOn } from "./progress.js";
 
@@ -27,16 +28,15 @@ export const CALL_FLAGS = {
   "no-install": { help: "never install a missing tool into the per-user cache" },
 } satisfies Record<string, Flag>;
 
-export function wholeOf(given: Given, flag: string, least: number): number | undefined {
-  const [value] = given.get(flag) ?? [];
-  return value === undefined ? undefined : wholeFrom(least)(value.trim() === "" ? value : Number(value), `--${flag}`);
-}
+export const wholeOf = (given: Given, flag: string, least: number): number | undefined =>
+  numberOf(given, flag, wholeFrom(least));
 
 /** `--min`, from 0 to 1. */
 export function minimumOf(given: Given): number | undefined {
-  const [percentage] = given.get("min") ?? [];
+  const bare = given.get("min")?.map((text) => text.replace(/(?<=\d)%$/, "")) ?? [];
+  const percentage = numberOf(new Map([["min", bare]]), "min", numberIn(0, 100));
   if (percentage === undefined) return undefined;
-  const min = numberIn(0, 100)(Number(percentage.replace(/(?<=\d)%$/, "")), "--min") / 100;
+  const min = percentage / 100;
   if (min > 0 && min < 0.01) throw new InputError("--min is a percentage, as in --min 90.");
   return min;
 }

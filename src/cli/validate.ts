@@ -1,8 +1,8 @@
 import { count } from "../core/text.js";
 import { pathFrom } from "../host/disk.js";
-import { printable } from "../reports/terminal.js";
 import type { Command } from "./command.js";
 import { EVALUATE_FLAGS } from "./evaluate-flags.js";
+import { printLines } from "./print-lines.js";
 
 export const validate: Command = {
   summary: "Check the flags and files for evaluate, without calling anything",
@@ -27,7 +27,7 @@ export const validate: Command = {
       `${count(request.pairs.length, "pair")} and ${count(criteria.length, "criterion", "criteria")}: no errors.`,
       ...(request.judge ? [] : ["evaluate also needs --provider and --model."]),
     ];
-    console.print(console.redact(`${lines.map(printable).join("\n")}\n`));
+    printLines(console, lines);
     return 0;
   },
 };

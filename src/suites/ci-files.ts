@@ -1,9 +1,8 @@
 // `init --ci`: the files of a CI service, at the top of the repository.
 import { lstatSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { InputError } from "../core/errors.js";
 import { oneOf } from "../core/rules.js";
-import { diskError, isFolder, pathFrom } from "../host/disk.js";
+import { diskError, pathFrom } from "../host/disk.js";
 import { locate } from "../host/project.js";
 import { githubSetup } from "./ci-github.js";
 import { gitlabSetup } from "./ci-gitlab.js";
@@ -30,7 +29,6 @@ export function ciWriter(folder: string, service: string): () => string[] {
   const setUp = SERVICES[oneOf(["github", "gitlab"])(service, "--ci")];
   const layout = (): Layout => layoutOf(locate(folder), Number.parseInt(process.versions.node, 10));
   layout();
-  if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give init a folder.`);
   return () => {
     // A first suite may have made the folder a root since the check.
     const now = layout();

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../core/errors.js";
 import { listSome } from "../core/text.js";
-import { diskError, isFolder } from "../host/disk.js";
+import { diskError } from "../host/disk.js";
 import { createStoreFolder } from "../host/file-storage.js";
 import { locate } from "../host/project.js";
 import { firstTestSuite, type Subset } from "./first-test-suite.js";
@@ -51,7 +51,6 @@ function draftFor(root: string, subset: Subset): Draft {
 /** Makes a folder a project, and says what it did. It writes over no file but its own unedited first suite. */
 export function scaffold(folder: string, subset: Subset): string[] {
   const location = locate(folder);
-  if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give init a folder.`);
   const root = join(location.root, location.path);
   const existing = suiteFiles({ root, path: "" });
   const isNarrowing = existing.length > 0 && isPartial(subset);
