@@ -1,6 +1,6 @@
 import { formatJson } from "../reports/json.js";
 import type { Command } from "./command.js";
-import { FILTER_FLAGS, LISTING_FLAGS, minimumOf, openSelection, wantsJson } from "./shared-flags.js";
+import { enterProject, FILTER_FLAGS, LISTING_FLAGS, minimumOf, openSelection, wantsJson } from "./shared-flags.js";
 
 export const audit: Command = {
   summary: "Damage each recorded output offline, and report what no assertion notices",
@@ -19,6 +19,7 @@ export const audit: Command = {
   async execute(path, given, console) {
     const min = minimumOf(given);
     const asJson = wantsJson(given);
+    const { selection, remind } = enterProject(path, given, console);
     const { suites, ports } = await openSelection(path, given, console);
     const [{ auditPlans }, { formatAudit }] = [
       await import("../suites/audit/audit.js"),
@@ -29,7 +30,9 @@ export const audit: Command = {
       ports,
       { min, suggest: given.has("suggest") },
     );
-    console.print(asJson ? formatJson(report) : formatAudit(report, console.hasColour("stdout")));
+    const text = asJson ? formatJson(report) : formatAudit(report, console.hasColour("stdout"), selection);
+    console.print(text);
+    if (text.includes("\nNext: ")) remind();
     return report.exitCode;
   },
 };

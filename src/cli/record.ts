@@ -1,64 +1,12 @@
 import { CALL_KINDS } from "../core/call.js";
 import { InputError } from "../core/errors.js";
-import type { CallEvent } from "../core/session.js";
-import { count, groupBy, shellWord } from "../core/text.js";
+import { shellWord } from "../core/text.js";
 import { commandsFor } from "../reports/next-step.js";
 import { printable } from "../reports/terminal.js";
-import type { RecordSummary } from "../suites/record-project.js";
 import { wordsOf } from "./arguments.js";
 import type { Command, Console, Given } from "./command.js";
-import { callName } from "./progress.js";
+import { formatRecorded } from "./record-summary.js";
 import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG, wholeOf } from "./shared-flags.js";
-import { estimateLines, spentLines } from "./spending.js";
-
-function byKind(calls: readonly CallEvent[]): string {
-  const kinds = [...groupBy(calls, ({ kind }) => kind)].map(([kind, some]) => `${some.length} ${kind}`);
-  return `${count(calls.length, "call")}${calls.length > 0 ? ` (${kinds.join(", ")})` : ""}`;
-}
-
-/** Calls with the same message stand together, as all do when a key is missing. */
-function listCalls(title: string, calls: readonly CallEvent[]): string[] {
-  const groups = [...groupBy(calls, ({ message = "" }) => message)].flatMap(([message, some]) => [
-    ...some.map((call) => `  ${callName(call)}`),
-    `      ${printable(message)}`,
-  ]);
-  return calls.length === 0 ? [] : [title, ...groups, ""];
-}
-
-function describe(
-  { calls, pruned, unrecorded, estimate }: RecordSummary,
-  isDry: boolean,
-  selection: string,
-  again: string,
-): string {
-  const at = (step: CallEvent["step"]): CallEvent[] => calls.filter((call) => call.step === step);
-  const [failed, skipped] = [at("failed"), at("skipped")];
-  const fresh = skipped.filter((call) => call.fresh).length;
-  const totals = [
-    isDry ? `Would make ${byKind(at("planned"))}` : `Recorded ${byKind(at("done"))}`,
-    at("kept").length > 0 && `${at("kept").length} still fresh`,
-    failed.length > 0 && `${failed.length} failed`,
-    skipped.length > 0 && `${skipped.length} not made`,
-    pruned.length > 0 && `${pruned.length} ${isDry ? "to prune" : "pruned"}`,
-  ];
-  const command = commandsFor(selection);
-  const resume = `${failed.length > 0 ? "fix what failed, then: " : ""}${command("record", again)}`;
-  const next = failed.length + skipped.length > 0 ? resume : command("run");
-  return [
-    ...listCalls("Would call", at("planned")),
-    ...listCalls("Not refreshed (any earlier recording is kept)", failed),
-    ...(pruned.length > 0
-      ? [isDry ? "Would prune" : "Pruned", ...pruned.map((each) => `  ${callName(each)}`), ""]
-      : []),
-    `${totals.filter(Boolean).join("; ")}.`,
-    ...(estimate ? estimateLines(estimate) : spentLines(calls)),
-    ...[...new Set(skipped.map(({ message }) => message))].map((why) => printable(`Stopped: ${why}.`)),
-    ...(fresh > 0 ? [`Of the calls not made, ${fresh} kept a fresh recording, which --stale will not redo.`] : []),
-    ...(!isDry && unrecorded > 0 ? [`${count(unrecorded, "assertion")} still without a fresh recording.`] : []),
-    ...(isDry ? [] : [`Next: ${next}`]),
-    "",
-  ].join("\n");
-}
 
 function maxCostOf(given: Given): number | undefined {
   const [amount] = given.get("max-cost") ?? [];
@@ -67,12 +15,13 @@ function maxCostOf(given: Given): number | undefined {
   throw new InputError("--max-cost must be a number with no currency sign, as in --max-cost 2.50.");
 }
 
-/** Without these, the next command would spend more, or score what this one refused to. */
+/** Without these, the next command would spend or install more, or score what this one refused to. */
 function flagsToGoOn(given: Given, console: Console): string {
-  const kept = ["advisor-command", "max-cost", "max-calls"].flatMap((flag) =>
+  const kept = ["only", "shard", "advisor-command", "max-cost", "max-calls"].flatMap((flag) =>
     (given.get(flag) ?? []).map((value) => `--${flag}=${shellWord(console.redact(value))}`),
   );
-  return printable(["--stale", ...(given.has("pick") ? ["--pick"] : []), ...kept].join(" "));
+  const switches = ["pick", "no-install"].flatMap((flag) => (given.has(flag) ? [`--${flag}`] : []));
+  return printable(["--stale", ...switches, ...kept].join(" "));
 }
 
 export const record: Command = {
@@ -115,7 +64,7 @@ export const record: Command = {
     const attendant = attendantOf(given, console, commandsFor(selection)("record", again));
     const { recordCalls } = await import("../suites/record-project.js");
     const summary = await recordCalls(path, options, { ...console.host, ...attendant });
-    console.print(describe(summary, options.dryRun, selection, again));
+    console.print(formatRecorded(summary, options.dryRun, selection, again));
     if (!options.dryRun) remind();
     return summary.exitCode;
   },

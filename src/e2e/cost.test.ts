@@ -167,6 +167,10 @@ Next: replaygate record --stale --max-calls=3
     (await p.expect(0, "record --dry-run")).stdout,
     /Estimated cost: 0\.003\n {2}shop, 1 output call: 0\.003, from/,
   );
+  assert.match(
+    (await p.expect(3, "record --only output --shard 1/1 --no-install --max-calls 0")).stdout,
+    /^Next: replaygate record --stale --no-install --only=output --shard=1\/1 --max-calls=0$/m,
+  );
   assert.match((await p.expect(2, "record --max-cost $5")).stderr, /no currency sign/);
   assert.match((await p.expect(2, "record --pick")).stderr, /--pick needs a terminal/);
   await assert.rejects(record({ maxCost: Number.NaN }), { message: /maxCost must be a number/ });

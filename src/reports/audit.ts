@@ -3,6 +3,7 @@ import type { CaseKey } from "../core/case-file.js";
 import type { ExitCode } from "../core/gate.js";
 import { count, groupBy, listSome, percent } from "../core/text.js";
 import type { Cause } from "../core/verdict.js";
+import { commandsFor } from "./next-step.js";
 import { type Paint, painter, printable } from "./terminal.js";
 
 /** One way of damaging the outputs of one suite. */
@@ -55,7 +56,8 @@ function verdictLine({ score, min, summary, exitCode }: AuditReport): string {
   return `${word}: the assertions noticed ${summary.noticed} of ${count(summary.tried, "damaged output")} (${percent(score)}${limit}; exit ${exitCode})`;
 }
 
-export function formatAudit(report: AuditReport, colour: boolean): string {
+/** `selection` is the path and filters to repeat in the next command. */
+export function formatAudit(report: AuditReport, colour: boolean, selection = ""): string {
   const paint = painter(colour);
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length === 0 ? [] : [[paint("bold", printable(title)), ...lines].join("\n")];
@@ -84,10 +86,11 @@ export function formatAudit(report: AuditReport, colour: boolean): string {
     ),
   ];
   const hasGaps = damages.some(({ missed }) => missed.length > 0);
+  const command = commandsFor(selection);
   const next =
     exitCode === 3
-      ? "replaygate record --stale"
-      : hasGaps && !suggestions && "add the assertions named above, or see: replaygate audit --suggest";
+      ? command("record", "--stale")
+      : hasGaps && !suggestions && `add the assertions named above, or see: ${command("audit", "--suggest")}`;
   const verdict = paint(exitCode === 0 ? "bold" : "red", verdictLine(report));
   return `${[...blocks, verdict].join("\n\n")}\n${next ? `Next: ${next}\n` : ""}`;
 }
