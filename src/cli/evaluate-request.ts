@@ -22,6 +22,7 @@ import { dotnetKeys } from "./dotnet-flags.js";
 import { type FlagName, MUTATION_REPORT, textOf } from "./evaluate-flags.js";
 import { judgeOf, secretsIn } from "./evaluate-judge.js";
 import { projectOptions } from "./shared-flags.js";
+import { ownVersion } from "./version.js";
 
 function pairsOf(given: Given): FilePair[] {
   const [mapping, words] = [textOf(given, "mapping"), given.get("pair")];
@@ -105,6 +106,6 @@ export function requestOf(given: Given, console: Console, { needsJudge }: { need
     },
     mutation: mutationOf(given, pairs, root, console),
     coverage: coverageOf(given, console),
-    telemetry: given.has("telemetry") ? { manifest } : undefined,
+    telemetry: given.has("telemetry") ? { manifest, cliVersion: ownVersion() } : undefined,
   };
 }

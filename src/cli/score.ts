@@ -105,7 +105,9 @@ export const score: Command = {
         : { model: { provider: one("provider") }, variants: given.get("model"), trials: wholeOf(given, "trials", 1) };
     const { samples, notes } = await scoreOnce({ ...shared, ...source }, { concurrency, onCall: progressOn(console) });
     const report = scoreReport(samples, notes, min);
-    console.print(isJson ? formatJson(report) : formatScores(report, given.has("verbose")));
+    console.print(
+      isJson ? formatJson(report) : formatScores(report, given.has("verbose"), console.hasColour("stdout")),
+    );
     return report.exitCode;
   },
 };

@@ -1,10 +1,11 @@
 import type { AssertionSpec } from "../assertions/from-spec.js";
 import type { CaseKey } from "../core/case-file.js";
 import type { ExitCode } from "../core/gate.js";
-import { count, groupBy, listSome, percent } from "../core/text.js";
+import { count, groupBy, listSome } from "../core/text.js";
 import type { Cause } from "../core/verdict.js";
 import { commandsFor } from "./next-step.js";
 import { type Paint, painter, printable } from "./terminal.js";
+import { indented, noticedLine, titled } from "./text-blocks.js";
 
 /** One way of damaging the outputs of one suite. */
 export interface DamageTally {
@@ -51,34 +52,30 @@ function damageLines(damage: string, tallies: readonly DamageTally[], paint: Pai
 
 function verdictLine({ score, min, summary, exitCode }: AuditReport): string {
   if (score === undefined) return `NO VERDICT: there was no output to damage (exit ${exitCode})`;
-  const word = exitCode === 3 ? "INCOMPLETE" : score >= 0.9 ? "STRONG" : score >= 0.6 ? "FAIR" : "WEAK";
-  const limit = min === undefined ? "" : `, minimum ${percent(min)}`;
-  return `${word}: the assertions noticed ${summary.noticed} of ${count(summary.tried, "damaged output")} (${percent(score)}${limit}; exit ${exitCode})`;
+  const sentence = `the assertions noticed ${summary.noticed} of ${count(summary.tried, "damaged output")}`;
+  return noticedLine(sentence, { score, min, exitCode }, exitCode === 3);
 }
 
 /** `selection` is the path and filters to repeat in the next command. */
 export function formatAudit(report: AuditReport, colour: boolean, selection = ""): string {
   const paint = painter(colour);
-  const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length === 0 ? [] : [[paint("bold", printable(title)), ...lines].join("\n")];
   const { damages, unevaluable, notes, suggestions, exitCode } = report;
   const blocks = [
     ...[...groupBy(damages, ({ suite }) => suite)].flatMap(([suite, tallies]) =>
-      section(
+      titled(
+        paint,
         suite,
         [...groupBy(tallies, ({ damage }) => damage)].flatMap(([damage, some]) => damageLines(damage, some, paint)),
       ),
     ),
-    ...section(
+    ...titled(
+      paint,
       "Could not be audited",
       unevaluable.map((each) => `  ${printable(`${each.suite} › ${each.case}: ${each.message}`)}`),
     ),
-    ...section(
-      "Notes",
-      notes.map((note) => `  ${printable(note)}`),
-    ),
+    ...titled(paint, "Notes", indented(notes)),
     ...(suggestions ?? []).flatMap(({ suite, assertions }) =>
-      section(`Starter assertions for ${suite}, which hold on all its outputs today`, [
+      titled(paint, `Starter assertions for ${suite}, which hold on all its outputs today`, [
         '  "assertions": [',
         assertions.map((spec) => `    ${printable(JSON.stringify(spec))}`).join(",\n"),
         "  ]",

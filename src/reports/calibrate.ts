@@ -1,9 +1,10 @@
 import { TOP_SCORE } from "../assertions/consult.js";
 import type { CaseKey } from "../core/case-file.js";
 import type { ExitCode } from "../core/gate.js";
-import { count, groupBy, listSome, percent } from "../core/text.js";
+import { count, groupBy, listSome } from "../core/text.js";
 import type { Cause } from "../core/verdict.js";
 import { type Paint, painter, printable } from "./terminal.js";
+import { indented, noticedLine, titled } from "./text-blocks.js";
 
 /** One answer of the judge, held against its answer on the undamaged text. */
 export interface Trial {
@@ -151,11 +152,9 @@ function verdictLines({ dryRun, score, min, summary, calls, exitCode }: Calibrat
   if (dryRun) return [`Would make ${count(calls.planned, "judge call")}, and store nothing (exit ${exitCode})`];
   if (score === undefined) return [`NO VERDICT: there was nothing to damage (exit ${exitCode})`];
   const { damaged, repeated } = summary;
-  const isOpen = exitCode === 3 || damaged.failed > 0;
-  const word = isOpen ? "INCOMPLETE" : score >= 0.9 ? "STRONG" : score >= 0.6 ? "FAIR" : "WEAK";
-  const limit = min === undefined ? "" : `, minimum ${percent(min)}`;
+  const sentence = `the judge gave a lower score to ${damaged.noticed} of ${count(damaged.tried, "damaged text")}`;
   return [
-    `${word}: the judge gave a lower score to ${damaged.noticed} of ${count(damaged.tried, "damaged text")} (${percent(score)}${limit}; exit ${exitCode})`,
+    noticedLine(sentence, { score, min, exitCode }, exitCode === 3 || damaged.failed > 0),
     `Of those ${damaged.tried}, ${gateText(damaged)}.`,
     repeated.tried === 0
       ? "It was not asked twice, so a lower score may be chance."
@@ -166,28 +165,25 @@ function verdictLines({ dryRun, score, min, summary, calls, exitCode }: Calibrat
 
 export function formatCalibration(report: CalibrationReport, colour: boolean): string {
   const paint = painter(colour);
-  const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length === 0 ? [] : [[paint("bold", printable(title)), ...lines].join("\n")];
   const { dryRun, cases, criteria, notes, exitCode } = report;
   const [verdict = "", ...rest] = verdictLines(report);
   const blocks = [
-    ...section(
+    ...titled(
+      paint,
       "Would call",
       (dryRun ? cases : []).map(
         (each) => `  ${printable(`${each.suite} › ${each.case}`)}: ${count(each.calls, "call")}`,
       ),
     ),
     ...[...groupBy(criteria, ({ suite }) => suite)].flatMap(([suite, some]) =>
-      section(
+      titled(
+        paint,
         suite,
         some.flatMap((each) => criterionLines(each, paint)),
       ),
     ),
-    ...section("Could not be measured", problemLines(report)),
-    ...section(
-      "Notes",
-      notes.map((note) => `  ${printable(note)}`),
-    ),
+    ...titled(paint, "Could not be measured", problemLines(report)),
+    ...titled(paint, "Notes", indented(notes)),
     [paint(exitCode === 0 ? "bold" : "red", verdict), ...rest].join("\n"),
   ];
   return `${blocks.join("\n\n")}\n`;

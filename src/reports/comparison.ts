@@ -1,10 +1,9 @@
 // The report of `compare`, in each of its formats.
 import type { Comparison, Ranking } from "../core/ranking.js";
 import { sum } from "../core/statistics.js";
-import { STYLE } from "./html/assets.js";
-import { html, trusted } from "./html/markup.js";
+import { documentOf } from "./html/document.js";
+import { html } from "./html/markup.js";
 import { rankingCharts } from "./html/ranking.js";
-import { allowed } from "./html.js";
 import { formatJson } from "./json.js";
 import { code, prose } from "./markdown-text.js";
 import { COLUMNS, caveatsOf, findingOf, footnotesOf, headingOf, nameOf, rankOf } from "./ranking.js";
@@ -90,25 +89,10 @@ function markdown(comparison: Comparison): string {
 }
 
 function page(comparison: Comparison): string {
-  const policy = `default-src 'none'; style-src ${allowed(STYLE)}; img-src data:; base-uri 'none'; form-action 'none'`;
   const title = comparison.refs?.map(({ ref }) => ref).join(" against ") ?? "Variants";
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<link rel="icon" href="data:,">
-<title>${title} · replaygate compare</title>
-<style>${trusted(STYLE)}</style>
-</head>
-<body>
-<header><b>replaygate compare</b></header>
-<main><h1>${title}</h1>${rankingCharts(comparison.rankings, footnotesOf(comparison))}</main>
-</body>
-</html>
-`.markup;
+  const body = html`<header><b>replaygate compare</b></header>
+<main><h1>${title}</h1>${rankingCharts(comparison.rankings, footnotesOf(comparison))}</main>`;
+  return documentOf(`${title} · replaygate compare`, body);
 }
 
 export const COMPARISON_WRITERS: Record<

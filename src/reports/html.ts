@@ -1,11 +1,11 @@
 // The report as one HTML file that needs no network.
 
 import type { RunReport } from "../core/report.js";
-import { sha256 } from "../core/sha256.js";
-import { SCRIPT, STYLE } from "./html/assets.js";
+import { SCRIPT } from "./html/assets.js";
 import { changes } from "./html/changes.js";
+import { documentOf } from "./html/document.js";
 import { evidenceOf } from "./html/evidence.js";
-import { html, jsonScript, trusted } from "./html/markup.js";
+import { html, jsonScript } from "./html/markup.js";
 import { metrics } from "./html/metrics.js";
 import { ranking } from "./html/ranking.js";
 import { results } from "./html/results.js";
@@ -41,35 +41,14 @@ const PARTS: ((view: View) => Part | undefined)[] = [
   sources,
 ];
 
-export function allowed(text: string): string {
-  const bytes = sha256(text).replace(/../g, (hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-  return `'sha256-${btoa(bytes)}'`;
-}
-
 export function formatHtml(report: RunReport, options: PrettyOptions = {}): string {
   const rows = rowsOf(report);
   const view: View = { report, rows, evidence: evidenceOf(report, rows), options };
   const parts = PARTS.flatMap((part) => part(view) ?? []);
-  const policy = `default-src 'none'; script-src ${allowed(SCRIPT)}; style-src ${allowed(STYLE)}; img-src data:; base-uri 'none'; form-action 'none'`;
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<link rel="icon" href="data:,">
-<title>${verdictLine(report, rows)} · replaygate</title>
-<style>${trusted(STYLE)}</style>
-</head>
-<body>
-<header><b>replaygate</b> <nav aria-label="Parts of the report">${parts.map(({ id, title }) => html`<a href="#${id}">${title}</a> `)}</nav></header>
+  const body = html`<header><b>replaygate</b> <nav aria-label="Parts of the report">${parts.map(({ id, title }) => html`<a href="#${id}">${title}</a> `)}</nav></header>
 <main>
 ${verdict(view)}
 ${parts.map(({ id, title, body }) => html`<section id="${id}" tabindex="-1"><h2>${title}</h2>${body}</section>\n`)}</main>
-${jsonScript("panels", view.evidence.bodies)}
-<script type="module">${trusted(SCRIPT)}</script>
-</body>
-</html>
-`.markup;
+${jsonScript("panels", view.evidence.bodies)}`;
+  return documentOf(`${verdictLine(report, rows)} · replaygate`, body, SCRIPT);
 }

@@ -4,7 +4,8 @@ import { mean, sum } from "../core/statistics.js";
 import { count, groupBy, listSome, percent } from "../core/text.js";
 import { rounded } from "../core/trials.js";
 import { type Cause, EPSILON } from "../core/verdict.js";
-import { printable } from "./terminal.js";
+import { painter, printable } from "./terminal.js";
+import { indented, titled } from "./text-blocks.js";
 
 interface Place {
   variant?: string | undefined;
@@ -97,7 +98,7 @@ function table(summaries: readonly ScoreSummary[]): string[] {
 
 const MOST_SHOWN = 10;
 
-export function formatScores({ summaries, samples, notes }: ScoreReport, verbose: boolean): string {
+export function formatScores({ summaries, samples, notes }: ScoreReport, verbose: boolean, colour = false): string {
   const nameOf = ({ task, variant, trial }: ScoredSample): string =>
     `${task}${variant === undefined ? "" : ` [${variant}]`}${trial > 0 ? ` trial ${trial + 1}` : ""}`;
   const errors = [...groupBy(samples, (sample) => ("error" in sample ? sample.error : ""))].filter(
@@ -110,7 +111,7 @@ export function formatScores({ summaries, samples, notes }: ScoreReport, verbose
   });
   const hidden = verbose ? 0 : remarks.length - MOST_SHOWN;
   const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? [[title, ...lines.map((line) => `  ${printable(line)}`)].join("\n")] : [];
+    titled(painter(colour), title, indented(lines));
   const blocks = [
     ...section(
       verbose ? "Samples" : "Tests that did not count",

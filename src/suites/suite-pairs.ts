@@ -25,6 +25,8 @@ type Found = Omit<FoundPairs, "pairs"> & { pairs: Candidate[] };
 
 type Choice = Pick<CheckedTestSuite, "pairs" | "include" | "exclude" | "runner">;
 
+/** Every pair has a runner, also one whose tests are only read. */
+const NEVER_STARTED = "node";
 const MOST_NAMED = 20;
 export const NO_RUNNER = "no runner was found for";
 
@@ -64,18 +66,22 @@ function firstFound(toolchains: readonly Toolchain[], find: (toolchain: Toolchai
   return tried.find(({ pairs, unpaired }) => pairs.length + unpaired.length > 0) ?? (tried[0] as Found);
 }
 
-/** `gaps` are sentences on what `"auto"` left out. `assumed` stands in for a runner that would be detected. */
-export function pairsOf(suite: Choice, project: Project, assumed?: string): { pairs: SuitePair[]; gaps: string[] } {
+/** `gaps` are sentences on what `"auto"` left out. */
+export function pairsOf(
+  suite: Choice,
+  project: Project,
+  { runsTests = true } = {},
+): { pairs: SuitePair[]; gaps: string[] } {
   const { root } = project;
   const toolchains = openToolchains(project);
-  const named = suite.runner && toolchains.ofRunner(suite.runner);
+  const named = runsTests && suite.runner && toolchains.ofRunner(suite.runner);
   function withRunner([source, tests]: [string, string[]]): Candidate {
     const own = toolchains.ofFile(source);
     const isForeignCommand = named && named !== own && typeof suite.runner !== "string";
     const toolchain = isForeignCommand ? tracedAlsoBy(named, own) : named || own;
     const home = toolchain.homeOf(resolve(root, source));
     const files = tests.map((test) => resolve(root, test));
-    const runner = suite.runner ?? assumed ?? toolchain.detectRunner(home, files);
+    const runner = runsTests ? (suite.runner ?? toolchain.detectRunner(home, files)) : NEVER_STARTED;
     return { source, tests, home, toolchain, ...(runner && { runner }) };
   }
   const isRun = (pair: Partial<SuitePair>): pair is SuitePair => pair.runner !== undefined;

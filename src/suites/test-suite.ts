@@ -2,7 +2,6 @@
 import { resolve } from "node:path";
 import { type Pair, testsPass } from "../assertions/pair.js";
 import { appliesTo } from "../assertions/static-criteria.js";
-import type { AssertionOn } from "../core/assertion.js";
 import { shortHash } from "../core/hash.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
@@ -37,31 +36,25 @@ export interface TestSuiteContext {
   ports: Ports;
   tools: ToolOptions;
   /**
-   * For a suite with neither mutation nor coverage: its tests are read and never run, so it has no `tests-pass` and
-   * needs no runner. The judge is told of the `framework`, which need not be one that can be run.
+   * `false` is for a suite with neither mutation nor coverage. Its tests are then only read: it has no `tests-pass`, and
+   * its `runner`, if any, only names the framework to the judge.
    */
-  unrun?: { framework: string | undefined } | undefined;
-}
-
-function criteriaOfUnrun(suite: CheckedTestSuite, framework: string | undefined): AssertionOn<Pair>[] {
-  const { id: running } = testsPass();
-  return criteriaOf({ ...suite, runner: framework }).filter(({ id }) => id !== running);
+  runsTests?: boolean;
 }
 
 export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
-  const { root, ports, tools, unrun } = context;
+  const { root, ports, tools, runsTests = true } = context;
   const suite = testSuite(withCriteriaFile(given, context), "");
   const { config } = suite.mutation || {};
   if (config && !isFile(resolve(root, config)))
     reject("mutation.config", `"${config}" is not a file. Paths start at the project's root.`);
   const graph = importGraph((file) => homeOf(root, file));
-  const assertions = unrun ? criteriaOfUnrun(suite, unrun.framework) : criteriaOf(suite);
+  const assertions = criteriaOf(suite).filter(({ id }) => runsTests || id !== testsPass().id);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const hashes = codeHashes(root, ports, graph);
   const shared = { suite, hashes, dependencies, reports: importedReports(root), commands: reportCommands(root) };
   const project = { root, files: ports.files, graph, suite };
-  // Any runner will do where none is ever started.
-  const { pairs, gaps } = pairsOf(suite, project, unrun && "node");
+  const { pairs, gaps } = pairsOf(suite, project, { runsTests });
   if (pairs.length === 0) {
     const why = gaps.map((gap) => ` (${gap})`).join("");
     reject("pairs", `has no source with a test${why}. Write them as { "src/a.js": "test/a.test.js" }.`);

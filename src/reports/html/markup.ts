@@ -1,4 +1,5 @@
 // The one way in which text gets into the page.
+import { sha256 } from "../../core/sha256.js";
 
 /** HTML that is safe as it stands. */
 export interface Markup {
@@ -42,6 +43,12 @@ export function html(parts: TemplateStringsArray, ...values: Content[]): Markup 
 export function jsonScript(id: string, value: unknown): Markup {
   const json = JSON.stringify(value).replace(/<(?=!|\/?script)/gi, "\\u003c");
   return html`<script type="application/json" id="${id}">${trusted(json)}</script>`;
+}
+
+/** How a Content-Security-Policy names an inline script or style. */
+export function hashSource(text: string): string {
+  const bytes = sha256(text).replace(/../g, (hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return `'sha256-${btoa(bytes)}'`;
 }
 
 /** With thousands separators, the same in every locale. */

@@ -1,6 +1,5 @@
 // The REST operations as one page, on which each can be tried. It loads nothing.
-import { createHash } from "node:crypto";
-import { html, type Markup, render, trusted } from "../../reports/html/markup.js";
+import { hashSource, html, type Markup, render, trusted } from "../../reports/html/markup.js";
 import { ERROR, type Schema } from "../schemas.js";
 import { errorsOf } from "./openapi.js";
 import { methodOf, OPERATIONS, type Operation } from "./operations.js";
@@ -33,9 +32,7 @@ for (const form of document.forms) form.onsubmit = async (event) => {
   }
 };`;
 
-const hashOf = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
-
-export const PAGE_POLICY = `default-src 'none'; style-src ${hashOf(STYLE)}; script-src ${hashOf(SCRIPT)}; connect-src 'self'; img-src data:; frame-ancestors 'none'`;
+export const PAGE_POLICY = `default-src 'none'; style-src ${hashSource(STYLE)}; script-src ${hashSource(SCRIPT)}; connect-src 'self'; img-src data:; frame-ancestors 'none'`;
 
 function fieldsOf({ items, properties = {}, required = [] }: Schema): Markup | undefined {
   if (items) return fieldsOf(items);

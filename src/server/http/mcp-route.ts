@@ -9,15 +9,13 @@ import {
   META,
   type Message,
   MODERN,
-  messageOf,
+  rpcMessage,
   unsupported,
   VERSIONS,
 } from "../mcp/rpc.js";
 import { STATUSES } from "../refusal.js";
 import type { Service } from "../service.js";
 import { type Exchange, jsonBody, sendJson } from "./exchange.js";
-
-const NAMED_METHODS = ["tools/call"];
 
 function decoded(header: unknown): unknown {
   const [, base64] = /^=\?base64\?(.*)\?=$/i.exec(String(header)) ?? [];
@@ -36,7 +34,7 @@ function headerFailure(
   const expected = {
     "MCP-Protocol-Version": meta[META.version],
     "Mcp-Method": method,
-    ...(NAMED_METHODS.includes(method) && { "Mcp-Name": params.name }),
+    ...(method === "tools/call" && { "Mcp-Name": params.name }),
   };
   const [wrong] =
     Object.entries(expected).find(([name, value]) => decoded(headers[name.toLowerCase()]) !== value) ?? [];
@@ -56,9 +54,9 @@ export function mcpRoute(service: Service): (exchange: Exchange) => Promise<void
   return async (exchange) => {
     const { request, response, signal } = exchange;
     const { headers } = request;
-    let given: ReturnType<typeof messageOf>;
+    let given: ReturnType<typeof rpcMessage>;
     try {
-      given = messageOf(await jsonBody(exchange, service.settings.limits.bytes));
+      given = rpcMessage(await jsonBody(exchange, service.settings.limits.bytes));
     } catch (error) {
       if (signal.aborted) throw error;
       const { code, message, field } = service.explain(error);

@@ -51,7 +51,7 @@ export const unsupported = (id: Id | undefined, requested: unknown): Failure =>
   failure(id, CODES.version, "unsupported protocol version", { supported: VERSIONS, requested });
 
 /** Nothing for a response, since this server asks nothing. */
-export function messageOf(value: unknown): Message | Failure | undefined {
+export function rpcMessage(value: unknown): Message | Failure | undefined {
   if (!isRecord(value)) return failure(undefined, CODES.request, "a message must be one JSON object");
   const { jsonrpc, id, method, params = {} } = value;
   if (id !== undefined && !isId(id)) return failure(undefined, CODES.request, "id must be text or a number");

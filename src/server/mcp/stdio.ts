@@ -3,7 +3,7 @@ import { setMaxListeners } from "node:events";
 import { readMessage, refuseSize } from "../message.js";
 import type { Service } from "../service.js";
 import { createMcp } from "./protocol.js";
-import { CODES, failure, messageOf, type Reply } from "./rpc.js";
+import { CODES, failure, type Reply, rpcMessage } from "./rpc.js";
 
 const NEWLINE = 0x0a;
 
@@ -46,7 +46,7 @@ export async function serveStreams(service: Service, { input, write }: Streams, 
       const { code, message } = service.explain(error);
       return failure(undefined, code === "too-large" ? CODES.request : CODES.parse, message);
     }
-    const message = messageOf(value);
+    const message = rpcMessage(value);
     return message && "method" in message ? mcp(message, { client: "stdio", signal, notify }) : message;
   }
 

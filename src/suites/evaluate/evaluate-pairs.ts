@@ -128,7 +128,7 @@ export async function evaluatePairs(request: EvaluationRequest): Promise<{ envel
     judgeRuns: judge ? (judge.runs ?? 1) : 0,
     elapsedMs,
     tokenUsage: tokensOf(usages, answers),
-    telemetry: telemetry && telemetryOf(root, telemetry.manifest, ports),
+    telemetry: telemetry && telemetryOf(root, telemetry, ports),
   };
   const envelope = {
     results: { evaluations, ...averagesOf(pairs, criteria), totalEvaluations: evaluations.length, metadata },

@@ -91,17 +91,17 @@ export function plansOf(request: EvaluationRequest, ports: Ports): Plan[] {
     const pairs = request.pairs.filter(({ source }) => isMutated(request, source) === mutates);
     if (pairs.length === 0) return [];
     const isWhole = judge !== undefined && mutates === (mutation !== undefined);
+    const runsTests = mutates || coverage !== undefined;
     const suite = {
       name: "evaluate",
       pairs: Object.fromEntries(pairs.map(({ source, tests }) => [short(source), tests.map(short)])),
-      runner,
+      runner: runsTests ? runner : frameworkOf(request),
       dotnet: request.dotnet,
       judge: judge && { ...judge, criteria },
       mutation: mutates && stryker,
       coverage: coverage !== undefined && { report: coverage.report && short(coverage.report) },
       weights: isWhole ? weights : undefined,
     };
-    const unrun = mutates || coverage ? undefined : { framework: frameworkOf(request) };
-    return [planTestSuite(suite, { root, ports, tools, unrun })];
+    return [planTestSuite(suite, { root, ports, tools, runsTests })];
   });
 }

@@ -34,8 +34,14 @@ export interface EvaluationRequest extends Pick<ProjectOptions, "concurrency" | 
   coverage?: { report?: string | undefined } | undefined;
   mutation?: MutationRequest | undefined;
   weights?: Partial<Weights> | undefined;
-  /** Asks for details of the host, the user, git, CI and this `package.json`. */
-  telemetry?: { manifest: string | undefined } | undefined;
+  /** Asks for details of the host, the user, git and CI. */
+  telemetry?: TelemetryRequest | undefined;
+}
+
+export interface TelemetryRequest {
+  /** The `package.json` to describe. */
+  manifest: string;
+  cliVersion: string;
 }
 
 export interface MutationRequest {

@@ -1,12 +1,11 @@
 // Where an evaluation was made. It is collected only on request, and what cannot be found is left out.
 import { spawnSync } from "node:child_process";
 import { userInfo } from "node:os";
-import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Json } from "../../core/json.js";
 import type { Ports } from "../../core/ports.js";
 import { createRedactor } from "../../core/redact.js";
-import { findUp, readConfig } from "../../host/disk.js";
+import { readConfig } from "../../host/disk.js";
+import type { TelemetryRequest } from "./request.js";
 
 /** The variable that gives a service away, then those of the run and the repository. No other is read. */
 const CI_SERVICES = {
@@ -29,7 +28,7 @@ function attempt<T>(find: () => T): T | undefined {
   }
 }
 
-export function telemetryOf(root: string, manifest: string | undefined, { variables }: Ports): Json {
+export function telemetryOf(root: string, { manifest, cliVersion }: TelemetryRequest, { variables }: Ports): Json {
   function git(...args: string[]): string | undefined {
     const { status, stdout } = spawnSync("git", ["--no-optional-locks", ...args], {
       cwd: root,
@@ -52,7 +51,6 @@ export function telemetryOf(root: string, manifest: string | undefined, { variab
   const [ci] = Object.entries(CI_SERVICES).flatMap(([provider, [sign, run, name]]) =>
     process.env[sign] ? [{ provider, runId: process.env[run], repository: process.env[name] }] : [],
   );
-  const cliVersion = attempt(() => readConfig(findUp(dirname(fileURLToPath(import.meta.url)), "package.json")).version);
   const { name, version } = attempt(() => readConfig(manifest)) ?? {};
   const email = git("config", "user.email");
   const found = {

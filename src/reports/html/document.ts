@@ -1,0 +1,24 @@
+import { STYLE } from "./assets.js";
+import { hashSource, html, type Markup, trusted } from "./markup.js";
+
+/** A whole file, which may load nothing and run no script but this one. */
+export function documentOf(title: string, body: Markup, script?: string): string {
+  const scripts = script === undefined ? "" : ` script-src ${hashSource(script)};`;
+  const policy = `default-src 'none';${scripts} style-src ${hashSource(STYLE)}; img-src data:; base-uri 'none'; form-action 'none'`;
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<link rel="icon" href="data:,">
+<title>${title}</title>
+<style>${trusted(STYLE)}</style>
+</head>
+<body>
+${body}
+${script !== undefined && html`<script type="module">${trusted(script)}</script>\n`}</body>
+</html>
+`.markup;
+}
