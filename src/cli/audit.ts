@@ -4,6 +4,7 @@ import { enterProject, FILTER_FLAGS, LISTING_FLAGS, minimumOf, openSelection, wa
 
 export const audit: Command = {
   summary: "Damage each recorded output offline, and report what no assertion notices",
+  topic: "Suites",
   flags: {
     min: { value: "PERCENT", help: "exit 1 when less of the damage is noticed" },
     suggest: { help: "print starter assertions that the recordings suggest" },

@@ -7,6 +7,7 @@ import { progressOn } from "./progress.js";
 import {
   CALL_FLAGS,
   FILTER_FLAGS,
+  JUDGE_CONCURRENCY,
   LISTING_FLAGS,
   minimumOf,
   openSelection,
@@ -16,6 +17,7 @@ import {
 
 export const calibrate: Command = {
   summary: "Damage tests or outputs in memory, ask the judge, and report how often it notices",
+  topic: "Suites",
   flags: {
     "dry-run": { help: "say how many calls it would make, and make none" },
     "max-cases": { value: "N", help: "at most this many cases of each suite (default 5)" },
@@ -25,7 +27,7 @@ export const calibrate: Command = {
     min: { value: "PERCENT", help: "exit 1 when less of the damage is noticed" },
     ...LISTING_FLAGS,
     ...FILTER_FLAGS,
-    concurrency: { value: "N", help: "calls to the judge at once (default 4)" },
+    concurrency: JUDGE_CONCURRENCY,
     "advisor-command": CALL_FLAGS["advisor-command"],
   },
   examples: [

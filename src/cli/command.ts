@@ -36,8 +36,12 @@ export interface Console {
   host: Host & Required<Pick<Host, "deadline" | "onLoad">>;
 }
 
+export type Topic = "Results" | "Suites" | "Agent evals" | "Tests" | "Servers";
+
 export interface Command {
   summary: string;
+  /** Its heading in `--help`. Those with none come first, and are all that most projects need. */
+  topic?: Topic;
   /** Its flags name all that it reads. */
   takesNoPath?: boolean;
   /** What it takes in place of `[path]`. With `...` at the end, any number of them. */

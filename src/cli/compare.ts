@@ -24,6 +24,7 @@ function ownTargets(given: Given): (Target & { format: (typeof FORMATS)[number] 
 
 export const compare: Command = {
   summary: "Rank variants or git refs offline, by score, with cost and latency",
+  topic: "Results",
   flags: {
     ref: { value: "REF", repeats: true, help: "rank git refs; one alone is set against the working tree" },
     format: { value: "FORMAT", help: `${FORMATS.join(", ")} (default: by the ending of --output, or pretty)` },

@@ -14,6 +14,7 @@ function section(title: string, rows: readonly string[][], none: string): string
 
 export const discover: Command = {
   summary: "Show the project's agents, skills and evals, without calling anything",
+  topic: "Agent evals",
   flags: LISTING_FLAGS,
   examples: [
     ["discover", "see what can be a target, and what has no eval yet"],

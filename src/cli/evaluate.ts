@@ -4,6 +4,7 @@ import { EVALUATE_FLAGS } from "./evaluate-flags.js";
 
 export const evaluate: Command = {
   summary: "Score tests once by judge, coverage and mutation, with no suite and no store",
+  topic: "Tests",
   takesNoPath: true,
   flags: EVALUATE_FLAGS,
   examples: [

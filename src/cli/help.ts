@@ -1,7 +1,8 @@
+import { groupBy } from "../core/text.js";
 import type { Command, Flag } from "./command.js";
 
-function table(rows: readonly (readonly [string, string])[]): string {
-  const width = Math.max(...rows.map(([left]) => left.length));
+function table(rows: readonly (readonly [string, string])[], least = 0): string {
+  const width = Math.max(least, ...rows.map(([left]) => left.length));
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
 }
 
@@ -25,12 +26,17 @@ export function commandHelp(
 }
 
 export function mainHelp(commands: Readonly<Record<string, Command>>): string {
+  const width = Math.max(...Object.keys(commands).map(({ length }) => length));
+  const topics = groupBy(Object.entries(commands), ([, { topic = "Commands" }]) => topic);
+  const [first, ...others] = [...topics].map(([topic, some]) => {
+    const rows = some.map(([name, { summary }]) => [name, summary] as const);
+    return `${topic}\n${table(rows, width)}`;
+  });
   return `replaygate: record slow, paid or random checks once, and gate every pull request on them offline.
 
 Usage: replaygate COMMAND [path] [flags]
 
-Commands
-${table(Object.entries(commands).map(([name, { summary }]) => [name, summary]))}
+${first}
 
 Examples
 ${table([
@@ -39,6 +45,8 @@ ${table([
   ["replaygate run --update-baseline", "accept the results, then commit .m2aitestkit"],
   ["replaygate run", "in CI: no key, no network"],
 ])}
+
+${others.join("\n\n")}
 
 Exit codes
   0 nothing got worse   1 blocked   2 bad input   3 could not be evaluated

@@ -1,8 +1,9 @@
 import type { Command } from "./command.js";
-import { CALL_FLAGS, LISTING_FLAGS } from "./shared-flags.js";
+import { CALL_FLAGS, JUDGE_CONCURRENCY, LISTING_FLAGS } from "./shared-flags.js";
 
 export const improve: Command = {
   summary: "Let a coding agent strengthen a pair's tests, and keep the best attempt that harms nothing",
+  topic: "Tests",
   takesNoPath: true,
   flags: {
     pair: { value: "SOURCE=TEST", repeats: true, help: "the source file, and a test file that the agent may edit" },
@@ -17,7 +18,7 @@ export const improve: Command = {
     copy: { value: "GLOB", repeats: true, help: "files that git ignores and the tests need" },
     "no-judge": { help: "leave out the judge's criteria" },
     ...LISTING_FLAGS,
-    concurrency: { value: "N", help: "calls to the judge at once (default 4)" },
+    concurrency: JUDGE_CONCURRENCY,
     "no-install": CALL_FLAGS["no-install"],
   },
   examples: [

@@ -3,6 +3,7 @@ import { printLines } from "./print-lines.js";
 
 export const initStryker: Command = {
   summary: "Write a stryker.conf.json to edit by hand",
+  topic: "Tests",
   takesNoPath: true,
   flags: {
     "test-runner": { value: "NAME", help: "jest, vitest, mocha, jasmine or node (default: detected)" },

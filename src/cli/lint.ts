@@ -5,6 +5,7 @@ import { FILTER_FLAGS, openSelection } from "./shared-flags.js";
 
 export const lint: Command = {
   summary: "Check the suites and baselines, without calling anything",
+  topic: "Suites",
   flags: { strict: { help: "exit 1 on a warning" }, ...FILTER_FLAGS },
   examples: [
     ["lint", "exit 2 names the first problem of every file"],

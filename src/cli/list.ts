@@ -32,6 +32,7 @@ function linesOf({ name, file, cases }: Listed): string[] {
 
 export const list: Command = {
   summary: "Show the suites, cases and assertions, without calling anything",
+  topic: "Suites",
   flags: { ...LISTING_FLAGS, ...FILTER_FLAGS },
   examples: [
     ["list", "see what the gate checks"],

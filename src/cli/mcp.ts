@@ -3,6 +3,7 @@ import { SERVER_FLAGS } from "./server-flags.js";
 
 export const mcp: Command = {
   summary: "Serve the gate to a coding agent, as MCP tools on standard input and output",
+  topic: "Servers",
   flags: SERVER_FLAGS,
   examples: [
     ["mcp", "what an MCP client should start; it makes no paid call"],

@@ -7,6 +7,7 @@ import { loadReport, projectOf } from "./saved-reports.js";
 
 export const merge: Command = {
   summary: "Join the JSON reports of all shards, and give the verdict",
+  topic: "Results",
   operands: "REPORT.json...",
   flags: OUTPUT_FLAGS,
   examples: [

@@ -42,6 +42,7 @@ async function exporter(address: string, { ports }: Project, given: Given, conso
 
 export const metrics: Command = {
   summary: "Show each metric's trend, gate on the metrics alone, or log them to MLflow",
+  topic: "Results",
   flags: {
     check: { help: "give the verdict and the exit code that run would, on the metrics alone" },
     ...Object.fromEntries(GATE_FLAGS.map((name) => [name, run.flags[name] as Flag])),

@@ -10,11 +10,12 @@ import { printLines } from "./print-lines.js";
 
 export const newEval: Command = {
   summary: "Write an eval of an agent or a skill",
+  topic: "Agent evals",
   operands: "NAME",
   flags: {
     target: { value: "NAME", help: "the agent or skill under test" },
     kind: { value: "KIND", help: "agent, skill, or none to check the repository (default: what the target is)" },
-    format: { value: "FORMAT", help: "md, or ts or mjs for the builder (default md)" },
+    format: { value: "FORMAT", help: "md, or ts or mjs for the builder (default: md)" },
     describe: { value: "TEXT", help: "write only this description, as a stub to fill in later" },
   },
   examples: [

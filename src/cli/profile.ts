@@ -26,6 +26,8 @@ async function profileOfFile(path: string, shown: string): Promise<Profile> {
 
 export const profile: Command = {
   summary: "Show one source file's functions, errors and side effects, and how many tests to expect",
+  topic: "Tests",
+  operands: "FILE",
   flags: LISTING_FLAGS,
   examples: [
     ["profile src/cart.ts", "see what its tests should cover"],

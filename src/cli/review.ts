@@ -39,6 +39,7 @@ async function reviewChanges(path: string, given: Given, console: Console): Prom
 
 export const review: Command = {
   summary: "Step through the changes on a terminal, and accept them one at a time",
+  topic: "Results",
   flags: {
     ...FILTER_FLAGS,
     ...Object.fromEntries(

@@ -15,13 +15,13 @@ const FLAGS = {
   level: { value: "N", repeats: true, help: "only tasks of this level, from 0 to 4" },
   field: { value: "KEY", help: "the key of a row that holds its tests" },
   unfence: { help: "take the code of each row out of its Markdown fence" },
-  provider: { value: "NAME", help: "the model's: openai, azure, anthropic or ollama" },
+  provider: { value: "NAME", help: "the model's provider: openai, azure, anthropic or ollama" },
   trials: { value: "N", help: "ask the model this often for each task" },
-  timeout: { value: "SECONDS", help: "of the processor, for one run of the tests (default 5)" },
+  timeout: { value: "SECONDS", help: "processor time for one run of the tests (default 5)" },
   python: { value: "PROGRAM", help: "the Python to use" },
   isolation: { value: "NAME", help: "bubblewrap, unshare or none (default: the first that works)" },
   concurrency: { value: "N", help: "samples that run at once (default: one a core)" },
-  min: { value: "PERCENT", help: "exit 1 if a mean score is below this" },
+  min: { value: "PERCENT", help: "exit 1 when a mean score is below this" },
   ...LISTING_FLAGS,
   verbose: { help: "list every sample" },
 } satisfies Record<string, Flag>;
@@ -52,6 +52,7 @@ function modeOf(given: Given): keyof typeof MODES {
 
 export const score: Command = {
   summary: "Score generated tests by running them on correct and buggy code",
+  topic: "Tests",
   takesNoPath: true,
   flags: FLAGS,
   examples: [

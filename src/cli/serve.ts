@@ -10,9 +10,10 @@ const USUAL_PORT = 4747;
 
 export const serve: Command = {
   summary: "Serve evaluations over HTTP, as REST and as MCP",
+  topic: "Servers",
   flags: {
-    port: { value: "N", help: `default ${USUAL_PORT}; 0 takes any that is free` },
-    host: { value: "ADDRESS", help: `default 127.0.0.1; any but loopback needs ${TOKEN_VARIABLE}` },
+    port: { value: "N", help: `the port, or 0 for any that is free (default ${USUAL_PORT})` },
+    host: { value: "ADDRESS", help: `where to listen; any but loopback needs ${TOKEN_VARIABLE} (default: 127.0.0.1)` },
     "allow-host": { value: "NAME", repeats: true, help: "a name by which clients reach it, as through a proxy" },
     "allow-origin": { value: "ORIGIN", repeats: true, help: "a site whose pages may call it" },
     ...SERVER_FLAGS,

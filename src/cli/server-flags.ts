@@ -1,4 +1,5 @@
 // The flags that `serve` and `mcp` share.
+import { USUAL_LIMITS } from "../server/settings.js";
 import type { Flag } from "./command.js";
 import { EVALUATE_FLAGS } from "./evaluate-flags.js";
 
@@ -15,10 +16,10 @@ export const SERVER_FLAGS = {
   temperature,
   timeout,
   criteria,
-  "max-bytes": { value: "N", help: "of one request (default 2097152)" },
-  "max-pairs": { value: "N", help: "in one request (default 20)" },
-  "max-seconds": { value: "N", help: "for one job (default 600)" },
-  "max-jobs": { value: "N", help: "that run at once (default 2)" },
-  "max-queue": { value: "N", help: "jobs that may wait (default 32)" },
+  "max-bytes": { value: "N", help: `the size of one request (default ${USUAL_LIMITS.bytes})` },
+  "max-pairs": { value: "N", help: `pairs or rows in one request (default ${USUAL_LIMITS.pairs})` },
+  "max-seconds": { value: "N", help: `the time for one job (default ${USUAL_LIMITS.seconds})` },
+  "max-jobs": { value: "N", help: `jobs that run at once (default ${USUAL_LIMITS.jobs})` },
+  "max-queue": { value: "N", help: `jobs that may wait (default ${USUAL_LIMITS.queue})` },
   "no-install": EVALUATE_FLAGS["no-install"],
 } satisfies Record<string, Flag>;

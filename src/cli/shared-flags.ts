@@ -28,6 +28,9 @@ export const CALL_FLAGS = {
   "no-install": { help: "never install a missing tool into the per-user cache" },
 } satisfies Record<string, Flag>;
 
+/** For the commands that call no app. */
+export const JUDGE_CONCURRENCY = { value: "N", help: "calls to the judge at once (default 4)" } satisfies Flag;
+
 export const wholeOf = (given: Given, flag: string, least: number): number | undefined =>
   numberOf(given, flag, wholeFrom(least));
 
@@ -81,7 +84,10 @@ export function enterProject(path: string, given: Given, console: Console): Wher
   };
 }
 
-export const LISTING_FLAGS = { format: { value: "FORMAT", help: "pretty or json" } } satisfies Record<string, Flag>;
+export const LISTING_FLAGS = { format: { value: "FORMAT", help: "pretty or json (default: pretty)" } } satisfies Record<
+  string,
+  Flag
+>;
 
 export const wantsJson = (given: Given): boolean =>
   oneOf(["pretty", "json"])(given.get("format")?.[0] ?? "pretty", "--format") === "json";

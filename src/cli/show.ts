@@ -28,6 +28,7 @@ function withPage(targets: Target[], given: Given): { targets: Target[]; page: s
 
 export const show: Command = {
   summary: "Render a saved JSON report in any format",
+  topic: "Results",
   operands: "REPORT.json",
   flags: { ...FLAGS, open: { help: "write it as HTML, and open that in a browser" } },
   examples: [

@@ -6,6 +6,7 @@ import { printLines } from "./print-lines.js";
 
 export const validate: Command = {
   summary: "Check the flags and files for evaluate, without calling anything",
+  topic: "Tests",
   takesNoPath: true,
   flags: EVALUATE_FLAGS,
   examples: [["validate --mapping pairs.json --criteria criteria.json", "exit 2 names the first problem"]],

@@ -114,6 +114,10 @@ test("each command's help has examples, and no command at all is exit 2", async 
   const p = project(t);
   for (const command of ["init", "record", "run", "audit", "list", "lint", "profile", "calibrate"])
     assert.match((await p.expect(0, `${command} --help`)).stdout, new RegExp(`Examples\n.*\n  replaygate ${command}`));
+  assert.match(
+    (await p.expect(0, "--help")).stdout,
+    /\nCommands\n {2}init .*\n {2}record .*\n {2}run .*\n\nExamples\n/,
+  );
   assert.match((await p.expect(0, "--version")).stdout, /^\d+\.\d+\.\d+\n$/);
   assert.match((await p.expect(2, [])).stderr, /Usage/);
 });

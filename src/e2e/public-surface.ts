@@ -40,12 +40,12 @@ function exportsOf(folder) {
 async function flagsOf(folder) {
   const section = async (title, ...words) => {
     const { stdout } = await execute(process.execPath, [join(folder, "dist/bin.js"), ...words, "--help"]);
-    const rows = new RegExp(`^${title}\n(.*?)\n\n`, "ms").exec(stdout)?.[1].split("\n") ?? [];
-    return rows.map((row) => row.trim().split("  ")[0]);
+    const rows = stdout.split("\n\n").flatMap((block) => (title.test(block) ? block.split("\n").slice(1) : []));
+    return rows.filter(Boolean).map((row) => row.trim().split("  ")[0]);
   };
   const lines = [];
-  for (const command of await section("Commands"))
-    lines.push(`command ${command}`, ...(await section("Flags", command)).map((flag) => `command ${command} ${flag}`));
+  for (const command of await section(/^(?!Examples|Exit codes)/))
+    lines.push(`command ${command}`, ...(await section(/^Flags/, command)).map((flag) => `command ${command} ${flag}`));
   return lines;
 }
 
