@@ -64,8 +64,10 @@ export function wordsOf<const T extends string>(given: Given, flag: string, know
   return given.get(flag)?.flatMap((value) => value.split(",").map((word) => oneOf(known)(word.trim(), `--${flag}`)));
 }
 
+/** For a rule to check. Number() would read white space as 0. */
+export const asNumber = (text: string): unknown => (text.trim() === "" ? text : Number(text));
+
 export function numberOf<T>(given: Given, flag: string, rule: Rule<T>): T | undefined {
   const [text] = given.get(flag) ?? [];
-  // Number() reads white space as 0.
-  return text === undefined ? undefined : rule(text.trim() === "" ? text : Number(text), `--${flag}`);
+  return text === undefined ? undefined : rule(asNumber(text), `--${flag}`);
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { locate } from "../host/project.js";
 import { formatJson } from "../reports/json.js";
-import { numberOf } from "./arguments.js";
+import { asNumber, numberOf } from "./arguments.js";
 import type { Command, Flag, Given } from "./command.js";
 import { progressOn } from "./progress.js";
 import { LISTING_FLAGS, minimumOf, wantsJson, wholeOf } from "./shared-flags.js";
@@ -73,7 +73,7 @@ export const score: Command = {
         levels: given
           .get("level")
           ?.flatMap((levels) => levels.split(","))
-          .flatMap((level) => rules.levels(/^\d$/.test(level) ? Number(level) : level, "--level")),
+          .flatMap((level) => rules.levels(asNumber(level), "--level")),
         field: one("field"),
         unfence: given.has("unfence") || undefined,
         timeout: numberOf(given, "timeout", rules.timeout),

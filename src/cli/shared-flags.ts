@@ -7,7 +7,7 @@ import { shellWord } from "../core/text.js";
 import { pathFrom } from "../host/disk.js";
 import { locate } from "../host/project.js";
 import type { Project, ProjectOptions } from "../suites/open-project.js";
-import { numberOf } from "./arguments.js";
+import { asNumber, numberOf } from "./arguments.js";
 import type { Console, Flag, Given } from "./command.js";
 import { progressOn } from "./progress.js";
 
@@ -36,10 +36,9 @@ export const wholeOf = (given: Given, flag: string, least: number): number | und
 
 /** `--min`, from 0 to 1. */
 export function minimumOf(given: Given): number | undefined {
-  const bare = given.get("min")?.map((text) => text.replace(/(?<=\d)%$/, "")) ?? [];
-  const percentage = numberOf(new Map([["min", bare]]), "min", numberIn(0, 100));
+  const [percentage] = given.get("min") ?? [];
   if (percentage === undefined) return undefined;
-  const min = percentage / 100;
+  const min = numberIn(0, 100)(asNumber(percentage.replace(/(?<=\d)%$/, "")), "--min") / 100;
   if (min > 0 && min < 0.01) throw new InputError("--min is a percentage, as in --min 90.");
   return min;
 }

@@ -19,6 +19,16 @@ function invoices(t) {
   return { p, only };
 }
 
+test("the next command has the path and the filters of this one", async (t) => {
+  const p = project(t, {
+    "api/package.json": {},
+    "api/a.suite.json": stored(["{}"], [{ type: "no-pii" }])["a.suite.json"],
+  });
+  const { stdout, stderr } = await p.expect(0, "audit api --suite a");
+  assert.match(stdout, /see: replaygate audit --suite=a --suggest\n$/);
+  assert.match(stderr, /root: cd api\n$/);
+});
+
 test("the invoice fixture is strong, and the same outputs under isJson alone are weak", async (t) => {
   const { p, only } = invoices(t);
   const before = p.store();

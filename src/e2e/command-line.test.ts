@@ -81,7 +81,7 @@ const BAD_INPUT = [
     ["auto", "./a.js", /--output \.\/a\.js is part of the gate/],
     ["auto", "a.test.js", /--output a\.test\.js is part of the gate/],
   ].map(([pairs, file, message]) => [
-    { ...PAIR, "a.suite.json": { name: "a", pairs } },
+    { ...PAIR, "a.test.js": 'import "node:test";\nimport "./a.js";\n', "a.suite.json": { name: "a", pairs } },
     `run --output ${file}`,
     message,
   ]),

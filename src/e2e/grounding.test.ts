@@ -91,7 +91,10 @@ test("--advisor-command runs once a pair, with no key, and its output is redacte
   const server = await standIn(t);
   p.env = { ...server.env, OPENAI_API_KEY: "made-up" };
   const record = (line) => ["record", "--only", "judge", "--advisor-command", line];
-  assert.match((await p.expect(3, record("exit 1 #"))).stdout, /record --stale --advisor-command='exit 1 #'/);
+  assert.match(
+    (await p.expect(3, record("exit 1 #"))).stdout,
+    /record --stale --only=judge --advisor-command='exit 1 #'/,
+  );
   await p.expect(0, record(`"${process.execPath}" advisor.cjs`));
   const facts = ["analyze", "--source", "it's a.js", "--test", "a.test.js", "--test", "b.test.js"];
   const shown = `3|${JSON.stringify([...facts, "no key", "[redacted:email]", "advisor.cjs"])}`;
