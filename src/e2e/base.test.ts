@@ -147,6 +147,25 @@ test("a file that leaves dependsOn needs a reason", async (t) => {
   await app.report(0, FORBID);
 });
 
+test("so does one that leaves a list which the suite reads from elsewhere", async (t) => {
+  const files = recorded(["a", "b"]);
+  const app = await branched(t, {
+    ...files,
+    "model.txt": "small",
+    "pinned.json": ["model.txt", "prompt.txt"],
+    "bot.suite.mjs": files["bot.suite.mjs"].replace(
+      '["prompt.txt"]',
+      'JSON.parse(readFileSync("pinned.json", "utf8"))',
+    ),
+  });
+  app.write({ "pinned.json": ["model.txt"] });
+  const messages = async () => (await app.report(1, FORBID)).base.weakenings.map(({ message }) => message);
+  for (const command of ["list", "record --case b", "record"]) {
+    await app.expect(0, command);
+    assert.deepEqual(await messages(), Array(2).fill("dependsOn no longer has prompt.txt"), command);
+  }
+});
+
 test("a project whose folder has moved is compared with its old self", async (t) => {
   const app = gitProject(t, { "old [1]/package.json": {}, "old [1]/bot.suite.json": suite({}, { a: "no", b: "yes" }) });
   await app.expect(0, ["run", "old [1]", "--update-baseline"]);

@@ -3,8 +3,10 @@
 import { join } from "node:path";
 import { isCode } from "../analysis/imports.js";
 import { BASELINES, type Baseline, baselinePath, readBaselines } from "../core/baseline.js";
+import { casePath, parseCaseFile } from "../core/case-file.js";
 import { type Accepted, accept, type DiffEntry, diffResults } from "../core/diff.js";
 import { within } from "../core/errors.js";
+import { isRecord } from "../core/json.js";
 import { memoryStorage } from "../core/memory-storage.js";
 import type { Excuses, Plan } from "../core/plan.js";
 import { describeError } from "../core/play.js";
@@ -14,6 +16,7 @@ import { isExcused, keyOf, type Result } from "../core/result.js";
 import { type CaseRun, excuser, isStale } from "../core/run.js";
 import { type LoadedSuite, withMeasured } from "../core/selection.js";
 import type { Leniency } from "../core/since-base.js";
+import { STORE_FOLDER } from "../core/stored-json.js";
 import { groupBy, listSome, normalizeLineEnds } from "../core/text.js";
 import { isFile, readUserText } from "../host/disk.js";
 import { filesAt, findBase, formerRoot, storeAt } from "../host/git.js";
@@ -91,6 +94,31 @@ function leniencies({ root }: Project, base: Base, plan: Plan, earlier: Excuses)
   };
 }
 
+/**
+ * The suites whose code may have taken a file out of `dependsOn` with no edit to their own file: at the base, a
+ * recording had a file among its inputs that the list lacks today. All cases share the list, so one tells.
+ */
+function mayHaveUnpinned({ ports }: Project, base: Base, suites: readonly LoadedSuite[]): LoadedSuite[] {
+  const acceptedOf = groupBy(base.accepted, ({ suite }) => suite);
+  const hasRecording = (entry: Accepted): boolean => ports.storage.read(casePath(ports, entry)) !== undefined;
+  const samples = suites.flatMap((suite) => {
+    const entry = isCode(suite.file) && acceptedOf.get(suite.plan.name)?.find(hasRecording);
+    return entry ? [{ suite, path: `${STORE_FOLDER}/${casePath(ports, entry)}` }] : [];
+  });
+  const texts = filesAt(
+    base.root,
+    base.commit,
+    samples.map(({ path }) => path),
+  );
+  return samples.flatMap(({ suite, path }) => {
+    const pinned = new Set(suite.plan.dependsOn?.map((file) => `file:${file}`));
+    const inputs = Object.values(parseCaseFile(texts.get(path), path).slots).flatMap(({ recording }) =>
+      isRecord(recording) && isRecord(recording.inputs) ? Object.keys(recording.inputs) : [],
+    );
+    return inputs.some((name) => name.startsWith("file:") && !pinned.has(name)) ? [suite] : [];
+  });
+}
+
 /** Asks the base's own suites, but only where their answer can matter, since that takes a checkout. */
 export async function askBase(
   project: Project,
@@ -114,6 +142,7 @@ export async function askBase(
   const texts = filesAt(base.root, base.commit, [...new Set(suites.map(({ file }) => file))]);
   const isEdited = ({ file }: LoadedSuite): boolean =>
     normalizeLineEnds(texts.get(file) ?? "") !== normalizeLineEnds(readUserText(join(root, file)));
+  const unpinned = mayHaveUnpinned(project, base, suites);
 
   const questions = suites.flatMap((suite): Question[] => {
     const { name, gate, advisory, waive } = suite.plan;
@@ -121,7 +150,8 @@ export async function askBase(
       run.staleAs !== undefined || run.results.some((result) => flipped.has(keyOf(result)));
     const cases = (runsOf.get(name) ?? []).filter(isAsked).map((run) => run.case);
     // Code can take its excuses from another file, and a file of cases can bring in trials.
-    const mayDiffer = isEdited(suite) || gate || (isCode(suite.file) && advisory.length + waive.length > 0);
+    const mayDiffer =
+      isEdited(suite) || gate || unpinned.includes(suite) || (isCode(suite.file) && advisory.length + waive.length > 0);
     const files = [...new Set([suite.file, base.baselines.get(name)?.file ?? suite.file])];
     return cases.length > 0 || mayDiffer ? [{ name, files, cases }] : [];
   });
