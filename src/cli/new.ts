@@ -6,14 +6,16 @@ import { shellWord } from "../core/text.js";
 import { pathFrom } from "../host/disk.js";
 import { locate } from "../host/project.js";
 import type { Command } from "./command.js";
+import { printLines } from "./print-lines.js";
 
 export const newEval: Command = {
   summary: "Write an eval of an agent or a skill",
+  topic: "Agent evals",
   operands: "NAME",
   flags: {
     target: { value: "NAME", help: "the agent or skill under test" },
     kind: { value: "KIND", help: "agent, skill, or none to check the repository (default: what the target is)" },
-    format: { value: "FORMAT", help: "md, or ts or mjs for the builder (default md)" },
+    format: { value: "FORMAT", help: "md, or ts or mjs for the builder (default: md)" },
     describe: { value: "TEXT", help: "write only this description, as a stub to fill in later" },
   },
   examples: [
@@ -47,7 +49,7 @@ export const newEval: Command = {
       ...(target === undefined || defined ? [] : [`The project has no ${kind} named "${target}" yet.`]),
       `Next: edit it, then replaygate ${kind === "none" ? "run" : "record"} ${shellWord(file)}`,
     ];
-    console.print(console.redact(`${lines.join("\n")}\n`));
+    printLines(console, lines);
     return 0;
   },
 };

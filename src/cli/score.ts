@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { locate } from "../host/project.js";
 import { formatJson } from "../reports/json.js";
+import { asNumber, numberOf } from "./arguments.js";
 import type { Command, Flag, Given } from "./command.js";
 import { progressOn } from "./progress.js";
 import { LISTING_FLAGS, minimumOf, wantsJson, wholeOf } from "./shared-flags.js";
@@ -14,13 +15,13 @@ const FLAGS = {
   level: { value: "N", repeats: true, help: "only tasks of this level, from 0 to 4" },
   field: { value: "KEY", help: "the key of a row that holds its tests" },
   unfence: { help: "take the code of each row out of its Markdown fence" },
-  provider: { value: "NAME", help: "the model's: openai, azure, anthropic or ollama" },
+  provider: { value: "NAME", help: "the model's provider: openai, azure, anthropic or ollama" },
   trials: { value: "N", help: "ask the model this often for each task" },
-  timeout: { value: "SECONDS", help: "of the processor, for one run of the tests (default 5)" },
+  timeout: { value: "SECONDS", help: "processor time for one run of the tests (default 5)" },
   python: { value: "PROGRAM", help: "the Python to use" },
   isolation: { value: "NAME", help: "bubblewrap, unshare or none (default: the first that works)" },
   concurrency: { value: "N", help: "samples that run at once (default: one a core)" },
-  min: { value: "PERCENT", help: "exit 1 if a mean score is below this" },
+  min: { value: "PERCENT", help: "exit 1 when a mean score is below this" },
   ...LISTING_FLAGS,
   verbose: { help: "list every sample" },
 } satisfies Record<string, Flag>;
@@ -51,6 +52,7 @@ function modeOf(given: Given): keyof typeof MODES {
 
 export const score: Command = {
   summary: "Score generated tests by running them on correct and buggy code",
+  topic: "Tests",
   takesNoPath: true,
   flags: FLAGS,
   examples: [
@@ -64,17 +66,19 @@ export const score: Command = {
     const one = (flag: string): string | undefined => given.get(flag)?.[0];
     console.protect(locate(".").root);
     const { createScorer, scoreOptions, tasksWithPrompts } = await import("../suites/score/scorer.js");
+    const { RUN_RULES: rules } = await import("../suites/score/spec.js");
     const options = scoreOptions(
       {
         tasks: given.get("tasks") ?? "built-in",
         levels: given
           .get("level")
-          ?.flatMap((levels) => levels.split(",").map((level) => (/^\d$/.test(level) ? Number(level) : level))),
+          ?.flatMap((levels) => levels.split(","))
+          .flatMap((level) => rules.levels(asNumber(level), "--level")),
         field: one("field"),
         unfence: given.has("unfence") || undefined,
-        timeout: given.has("timeout") ? Number(one("timeout")) : undefined,
+        timeout: numberOf(given, "timeout", rules.timeout),
         python: one("python"),
-        isolation: one("isolation"),
+        isolation: rules.isolation(one("isolation"), "--isolation"),
         concurrency: wholeOf(given, "concurrency", 1),
       },
       "",
@@ -102,7 +106,9 @@ export const score: Command = {
         : { model: { provider: one("provider") }, variants: given.get("model"), trials: wholeOf(given, "trials", 1) };
     const { samples, notes } = await scoreOnce({ ...shared, ...source }, { concurrency, onCall: progressOn(console) });
     const report = scoreReport(samples, notes, min);
-    console.print(isJson ? formatJson(report) : formatScores(report, given.has("verbose")));
+    console.print(
+      isJson ? formatJson(report) : formatScores(report, given.has("verbose"), console.hasColour("stdout")),
+    );
     return report.exitCode;
   },
 };

@@ -18,6 +18,12 @@ const BAD_INPUT = [
   [GOOD, "run --format", /needs a value/],
   [GOOD, "run --format xml", /--format cannot be "xml"/],
   [GOOD, "run --allow-unevaluable=stal", /Did you mean "stale"/],
+  [GOOD, ["audit", "--min", " "], /--min must be a number from 0 to 100/],
+  [{}, "score --filter --timeout soon", /--timeout must be a number/],
+  [{}, "score --list-tasks --level 1,9", /--level must be/],
+  [{}, "score --filter --isolation jail", /--isolation cannot be "jail"/],
+  [{}, "new a b", /new takes one NAME, and got 2/],
+  [GOOD, "init a.suite.json --ci github", /is a file\. Give init a folder/],
   [GOOD, "run --update-baseline=loosen", /cannot be "loosen"/],
   [GOOD, "run --update-baseline --output .", /is a folder/],
   [GOOD, "run --case a --case b", /--case "b" matches no case/],
@@ -70,6 +76,15 @@ const BAD_INPUT = [
   [{ "a.suite.mjs": "await new Promise(() => {});" }, "run", /a\.suite\.mjs: the file gave no answer/],
   [{ "a.suite.ts": "\nconst a: = 1;" }, "run", /a\.suite\.ts:2/],
   [{ "a.suite.json": { name: "a", pair: {} } }, "run", /Did you mean "pairs"/],
+  ...[
+    [{ "a.js": "a.test.js" }, "a.js", /--output a\.js is part of the gate/],
+    ["auto", "./a.js", /--output \.\/a\.js is part of the gate/],
+    ["auto", "a.test.js", /--output a\.test\.js is part of the gate/],
+  ].map(([pairs, file, message]) => [
+    { ...PAIR, "a.test.js": 'import "node:test";\nimport "./a.js";\n', "a.suite.json": { name: "a", pairs } },
+    `run --output ${file}`,
+    message,
+  ]),
   [{ "a.suite.json": { name: "a", pairs: {} } }, "run", /no source with a test/],
   [{ ...PAIR, "a.suite.json": { name: "a", pairs: { "a.js": "b.test.js" } } }, "record", /"b\.test\.js" is not a file/],
   [
@@ -99,6 +114,10 @@ test("each command's help has examples, and no command at all is exit 2", async 
   const p = project(t);
   for (const command of ["init", "record", "run", "audit", "list", "lint", "profile", "calibrate"])
     assert.match((await p.expect(0, `${command} --help`)).stdout, new RegExp(`Examples\n.*\n  replaygate ${command}`));
+  assert.match(
+    (await p.expect(0, "--help")).stdout,
+    /\nCommands\n {2}init .*\n {2}record .*\n {2}run .*\n\nExamples\n/,
+  );
   assert.match((await p.expect(0, "--version")).stdout, /^\d+\.\d+\.\d+\n$/);
   assert.match((await p.expect(2, [])).stderr, /Usage/);
 });
