@@ -1,6 +1,6 @@
 // The manual's examples, and the schema for editors, against the product.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { SPEC_TYPES } from "../assertions/from-spec.js";
@@ -17,14 +17,60 @@ import { outputCase, outputSuite, parseSteps } from "../suites/output-spec.js";
 import { scoreSuite } from "../suites/score/spec.js";
 import { testSuite } from "../suites/test-spec.js";
 import { wordsOf } from "../tools/test-script.js";
-import { project } from "./project.js";
+import { BLOCKS } from "./docs-blocks.js";
+import { block, blocksOf, FENCED, linesOf, PAGES, pathOf, read, register } from "./docs-pages.js";
 import { REPO } from "./shared-data.js";
 import { scoreOf, standIn } from "./stand-in.js";
 import { resultOf } from "./verdicts.js";
 
-const read = (file) => readFileSync(join(REPO, file), "utf8");
-const blocksIn = (file, language) =>
-  [...read(file).matchAll(/^```(\w*)\n(.*?)^```/gms)].filter((match) => match[1] === language).map((match) => match[2]);
+register(
+  test,
+  BLOCKS.filter(({ isSlow }) => !isSlow),
+);
+
+const blocksIn = (page, language) =>
+  blocksOf(page)
+    .filter((each) => each.language === language)
+    .map(({ text }) => text);
+
+/** A line that works on this repository is not run, as it would run the tests or take minutes. What it names must exist. */
+function namesWhatExists(line) {
+  const [, bench] = /^npm run bench ([\w-]+)/.exec(line) ?? [];
+  if (bench) return existsSync(join(REPO, "src/bench", `${bench}.ts`));
+  const [, part] = /^node \.ci\/test\.mjs quick (\S+)$/.exec(line) ?? [];
+  if (part)
+    return readdirSync(join(REPO, "src"), { recursive: true }).some(
+      (file) => file.includes(part) && file.endsWith(".test.ts"),
+    );
+  const [, script] = /^npm (?:run )?(\w+)(?: +#| &&|$)/.exec(line) ?? [];
+  return script in JSON.parse(read("package.json")).scripts;
+}
+
+const isDiagram = ({ language, text }) => language === "" && /^\w+(?: -> [^>\n]+)+\n$/.test(text);
+
+test("every block of the manual has a test", (t) => {
+  const counts = { run: 0, "only loaded": 0, "commands of this repository": 0, diagrams: 0 };
+  const untested = [];
+  for (const page of PAGES) {
+    assert.doesNotMatch(
+      read(page).replace(FENCED, ""),
+      /```|~~~|<pre|\n\n {4}\S/,
+      `${page} has a block that is not read`,
+    );
+    for (const each of blocksOf(page)) {
+      const example = BLOCKS.find(({ places }) =>
+        places.some(([name, mark]) => pathOf(name) === page && block(name, mark) === each.text),
+      );
+      if (example) counts[example.reason ? "only loaded" : "run"]++;
+      else if (each.language === "sh" && linesOf(each.text).every(namesWhatExists))
+        counts["commands of this repository"]++;
+      else if (isDiagram(each)) counts.diagrams++;
+      else untested.push(`${page}: ${each.text}`);
+    }
+  }
+  assert.deepEqual(untested, [], "Give each of these an entry in one of the lists of docs-blocks.ts.");
+  t.diagnostic(JSON.stringify(counts));
+});
 
 /** Stand-ins for what the examples take from elsewhere. The real libraries have slow tests of their own. */
 const validate = (value) => (typeof value === "number" ? { value } : { issues: [{ message: "no number" }] });
@@ -120,52 +166,6 @@ test("the schema for editors takes the manual's suites, and refuses a slip", asy
   assert.equal(await fits({ ...suite, assertions: [{ type: "contains", txt: "a" }] }), "fail");
 });
 
-test("the manual's YAML suite and CSV go through record and run", async (t) => {
-  const [[suite], [cases]] = ["yaml", "csv"].map((language) => blocksIn("docs/data-suites.md", language));
-  const app =
-    'console.log(require("node:fs").readFileSync(0, "utf8").includes("Peru") ? "It is Lima." : "It is Lyon.");';
-  const p = project(t, {
-    "a.suite.yaml": suite.replace("python3 app.py", "node app.py"),
-    "cases.csv": cases,
-    "app.py": app,
-  });
-  await p.expect(0, "record");
-  assert.deepEqual(
-    (await p.report(1)).results.map(({ status }) => status),
-    ["fail", "pass", "pass", "pass"],
-  );
-});
-
-test("the README's suite goes through record and run", async (t) => {
-  const bot = 'export const answer = (_: unknown): string => \'{"answer":"No, sorry.","refund":0}\';';
-  const p = project(t, {
-    "package.json": { type: "module" },
-    "support.suite.ts": blocksIn("README.md", "ts")[0],
-    "src/bot.ts": bot,
-    "prompts/a.txt": "",
-  });
-  await p.expect(0, "record", (await standIn(t)).env);
-  assert.deepEqual((await p.report(0)).summary, { pass: 5, fail: 0, unevaluable: 0 });
-});
-
-test("the first gate goes as its page says", async (t) => {
-  const p = project(t, { "package.json": {} });
-  const codes = [];
-  for (const [, language, block] of read("docs/first-gate.md").matchAll(/^```(\w*)\n(.*?)^```/gms)) {
-    if (language === "js") p.write({ [/^\/\/ (.*)/.exec(block)[1]]: block });
-    for (const [, words, code] of block.matchAll(/^npx replaygate (.*?) +# exit (\d)/gm))
-      codes.push((await p.expect(Number(code), words)).code);
-  }
-  assert.deepEqual(codes, [0, 0, 0, 3, 0, 1]);
-});
-
-const PAGES = [
-  "README.md",
-  ...readdirSync(join(REPO, "docs"), { recursive: true })
-    .filter((file) => file.endsWith(".md"))
-    .map((file) => `docs/${file}`),
-];
-
 test("every command line in the manual and in --help has a command and flags that exist", async () => {
   const commands = await allCommands();
   const inPages = PAGES.flatMap((page) =>
@@ -175,8 +175,21 @@ test("every command line in the manual and in --help has a command and flags tha
   ).flatMap((line) =>
     Array.from(line.matchAll(/(?<!#.*|add |http )\breplaygate ([a-z][^#&|>]*)/g), (match) => match[1]),
   );
-  const lines = [...inPages, ...Object.values(commands).flatMap(({ examples }) => examples.map(([line]) => line))];
-  assert.ok(inPages.length > 30);
+  const inProse = PAGES.flatMap(
+    (page) =>
+      read(page)
+        .replace(FENCED, "")
+        .match(/(?<=`)[^`\n]+(?=`)/g) ?? [],
+  )
+    .map((span) => /^(?:npx )?replaygate ([a-z].*)|^([a-z-]+ --.*)/.exec(span))
+    .flatMap((match) => match?.[1] ?? (match && match[2].split(" ")[0] in commands ? match[2] : []))
+    .map((line) => line.replace(/(--(?:include|shard|base|ci))(?= --|$)/, "$1 A"));
+  const lines = [
+    ...inPages,
+    ...inProse,
+    ...Object.values(commands).flatMap(({ examples }) => examples.map(([line]) => line)),
+  ];
+  assert.ok(inPages.length > 30 && inProse.length > 30);
   for (const line of lines) {
     const [name, ...words] = wordsOf(line.replace(/\$\{\{.*?\}\}|\s[<|>].*/g, "1"));
     assert.ok(commands[name], line);
