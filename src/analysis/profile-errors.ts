@@ -1,8 +1,9 @@
 // Where a file throws or rejects.
-import { type FunctionFacts, isFunction } from "./profile-functions.js";
+import type { FunctionFacts } from "./profile-functions.js";
 import { dottedName, type References } from "./profile-scopes.js";
 import type { Node, Of } from "./syntax/tree.js";
 import { walk } from "./syntax/walk.js";
+import { bare, isFunction } from "./tests/syntax.js";
 
 export interface ErrorFacts {
   /** What a caller sees, so a `throw` in an async function is a `reject`. */
@@ -18,8 +19,8 @@ export interface ErrorFacts {
 
 function classOf(thrown: Node | undefined, references: References): string | undefined {
   const binding = thrown && references.get(thrown);
-  let made = binding?.keys.length === 0 ? binding.value : thrown;
-  while (made?.type === "TypeWrapper") made = made.expression;
+  const value = binding?.keys.length === 0 ? binding.value : thrown;
+  const made = value && bare(value);
   if (made?.type === "NewExpression") return dottedName(made.callee);
   const callee = made?.type === "CallExpression" ? dottedName(made.callee) : undefined;
   return callee !== undefined && /(?:^|\.)(?:[A-Z]\w*)?Error$/.test(callee) ? callee : undefined;
@@ -57,7 +58,7 @@ export function errorsOf(
     if (node.type === "ThrowStatement") add(node, node.argument, ancestors);
     else if (node.type === "NewExpression" && dottedName(node.callee) === "Promise") {
       const [executor] = node.arguments;
-      if (executor && isFunction(executor) && executor.params[1]) rejecters.add(executor.params[1]);
+      if (isFunction(executor) && executor.params[1]) rejecters.add(executor.params[1]);
     } else if (node.type === "CallExpression") {
       if (dottedName(node.callee) === "Promise.reject" || rejecters.has(references.get(node.callee)?.value))
         add(node, node.arguments[0], ancestors);

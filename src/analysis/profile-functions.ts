@@ -1,7 +1,8 @@
 // A file's functions, and the decisions in them. The count is that of ESLint's `complexity` rule.
 import { dottedName, keyName } from "./profile-scopes.js";
-import type { FunctionNode, Node, Of } from "./syntax/tree.js";
+import type { Node, Of } from "./syntax/tree.js";
 import { walk } from "./syntax/walk.js";
+import { isFunction } from "./tests/syntax.js";
 
 export interface FunctionFacts {
   /** As in `total` or `Cart.add`. A callback has none. */
@@ -14,8 +15,6 @@ export interface FunctionFacts {
   /** One more than its decisions. Those of the functions inside it are their own. */
   complexity: number;
 }
-
-export const isFunction = (node: Node): node is FunctionNode => "params" in node;
 
 const BRANCHING =
   /^(?:(?:If|For|ForIn|ForOf|While|DoWhile)Statement|(?:Conditional|Logical)Expression|CatchClause|AssignmentPattern)$/;

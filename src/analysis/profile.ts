@@ -84,7 +84,7 @@ function archetypeOf(program: Of<"Program">, functions: ReadonlyMap<Node, Functi
 
 /** The part of a profile that the static criteria need, in half the time. */
 export function functionsAndErrorsOf(
-  { program }: Parsed,
+  program: Of<"Program">,
   positionOf: (offset: number) => Position,
 ): Pick<Profile, "functions" | "errors"> {
   const lineOf = (node: Node): number => positionOf(node.start).line;

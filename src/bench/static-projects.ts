@@ -78,7 +78,7 @@ export function projectsIn(folder: string | undefined): Project[] {
     .map((name) => projectAt(folder, name));
 }
 
-export const sha256 = (text: string): string => createHash("sha256").update(text).digest("hex");
+const sha256 = (text: string): string => createHash("sha256").update(text).digest("hex");
 
 /** A fixed order that has nothing to do with the items. */
 export function shuffled<T>(items: readonly T[], keyOf: (item: T) => string): T[] {

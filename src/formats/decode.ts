@@ -11,6 +11,10 @@ export function lineAt(text: string, offset: number): number {
   return line;
 }
 
+export function stopAt(line: number, problem: string): never {
+  throw new InputError(`line ${line}: ${problem}`);
+}
+
 /** Joining files or saving one twice can leave more than one mark. */
 export function withoutByteOrderMark(text: string): string {
   return text.replace(/^\ufeff+/, "");
@@ -20,8 +24,7 @@ export function withoutByteOrderMark(text: string): string {
 export function refuseCodeFence(text: string, firstLine = 1): void {
   const start = text.search(/\S/);
   if (!text.startsWith("```", start)) return;
-  const line = firstLine + lineAt(text, start) - 1;
-  throw new InputError(`line ${line}: the text is inside a Markdown code fence. Remove the lines with \`\`\`.`);
+  stopAt(firstLine + lineAt(text, start) - 1, "the text is inside a Markdown code fence. Remove the lines with ```.");
 }
 
 /** With `stream`, bytes may end in the middle of a character. */
@@ -60,7 +63,7 @@ function textBeforeFault(bytes: Uint8Array, encoding: string): string {
 /** The text of a file in UTF-8 or UTF-16, less any byte-order mark. Other encodings cannot be told apart. */
 export function decodeText(bytes: Uint8Array): string {
   if (/^(?:80,75,3,4|208,207,17,224)$/.test(bytes.subarray(0, 4).join())) {
-    throw new InputError("line 1: the file is a workbook or an archive, not text. Export it as CSV in UTF-8.");
+    stopAt(1, "the file is a workbook or an archive, not text. Export it as CSV in UTF-8.");
   }
   const encoding = encodingOf(bytes);
   const whole = attempt(bytes, encoding);
@@ -68,11 +71,10 @@ export function decodeText(bytes: Uint8Array): string {
   // A source file may hold a zero byte. One beside a line end is half of a wider character.
   const zero = text.search(encoding === "utf-8" ? /\0\n|\n\0/ : /\0/);
   if (zero >= 0) {
-    throw new InputError(
-      `line ${lineAt(text, zero)}: there is a zero byte, as in UTF-32, unmarked UTF-16 or binary data. Remove it, or save the file as UTF-8.`,
-    );
+    const fix = "Remove it, or save the file as UTF-8.";
+    stopAt(lineAt(text, zero), `there is a zero byte, as in UTF-32, unmarked UTF-16 or binary data. ${fix}`);
   }
   if (whole !== undefined) return withoutByteOrderMark(whole);
   const problem = encoding === "utf-8" ? "is not UTF-8 (it may be Windows-1252)" : "is damaged UTF-16";
-  throw new InputError(`line ${lineAt(text, text.length)}: the text ${problem}. Save the file as UTF-8.`);
+  return stopAt(lineAt(text, text.length), `the text ${problem}. Save the file as UTF-8.`);
 }

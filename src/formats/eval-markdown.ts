@@ -2,8 +2,8 @@
 import { isRecord, type Json, type JsonObject } from "../core/json.js";
 import { shape } from "../core/rules.js";
 import { nearest, suggest } from "../core/text.js";
-import { lineAt } from "./decode.js";
-import { type Fence, outlineOf, type Section, stopAt } from "./eval-sections.js";
+import { lineAt, stopAt } from "./decode.js";
+import { type Fence, outlineOf, type Section } from "./eval-sections.js";
 import type { Node } from "./yaml/node.js";
 import { yamlTree } from "./yaml/read.js";
 import { type Path, treeToJson } from "./yaml/to-json.js";

@@ -1,5 +1,5 @@
 // The outline of an eval's Markdown: its front matter, title, sections and fences, each with its line.
-import { InputError } from "../core/errors.js";
+import { stopAt } from "./decode.js";
 
 export interface Fence {
   language: string;
@@ -22,10 +22,6 @@ export interface Outline {
   summary: string | undefined;
   /** The first is what stands before any `##`, and has no title. */
   sections: Section[];
-}
-
-export function stopAt(line: number, problem: string): never {
-  throw new InputError(`line ${line}: ${problem}`);
 }
 
 function marksOf(line: string): { indent: number; marks: string; language: string } | undefined {

@@ -1,5 +1,6 @@
-import { InputError, isInputError } from "../core/errors.js";
+import { isInputError } from "../core/errors.js";
 import { isRecord, type Json } from "../core/json.js";
+import { stopAt } from "./decode.js";
 import { readJsonc } from "./jsonc.js";
 
 export interface JsonLine {
@@ -37,13 +38,14 @@ export function readJsonLines(text: string): JsonLine[] {
       values.push({ line, value: readJsonc(content, { firstLine: line, finalComma: true }) });
     } catch (error) {
       const layout = isInputError(error) && otherLayout(lines.slice(index, index + 2), values.length === 0);
-      throw layout ? new InputError(`line ${line}: ${layout}`) : error;
+      if (layout) stopAt(line, layout);
+      throw error;
     }
   }
   // A minified array is also a valid line, and would pass for a single case.
   const [only] = values;
   if (values.length === 1 && Array.isArray(only?.value) && only.value.every(isRecord)) {
-    throw new InputError(`line ${only.line}: ${ONE_ARRAY}`);
+    stopAt(only.line, ONE_ARRAY);
   }
   return values;
 }

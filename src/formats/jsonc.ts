@@ -1,7 +1,6 @@
 // JSON as people save it: with comments and trailing commas. Mistakes are reported with their line.
-import { InputError } from "../core/errors.js";
 import { type Json, type JsonObject, MAX_DEPTH } from "../core/json.js";
-import { lineAt, refuseCodeFence } from "./decode.js";
+import { lineAt, refuseCodeFence, stopAt } from "./decode.js";
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?![\w.])/y;
 const WORD = /(?:true|false|null)\b/y;
@@ -44,7 +43,7 @@ export function readJsonc(text: string, options: JsoncOptions = {}): Json {
   let at = 0;
 
   function stop(problem: string, where = at): never {
-    throw new InputError(`line ${firstLine + lineAt(text, where) - 1}: ${problem}`);
+    return stopAt(firstLine + lineAt(text, where) - 1, problem);
   }
 
   function expected(what: string, fix: string): never {

@@ -1,8 +1,8 @@
 // CSV and TSV as spreadsheets and people save them. Cells stay text.
 import { isInputError } from "../core/errors.js";
 import { count } from "../core/text.js";
-import { refuseCodeFence, withoutByteOrderMark } from "./decode.js";
-import { checkHeaderIsClear, checkSingleColumn, findHeaders, type Header, stop } from "./table/header.js";
+import { refuseCodeFence, stopAt, withoutByteOrderMark } from "./decode.js";
+import { checkHeaderIsClear, checkSingleColumn, findHeaders, type Header } from "./table/header.js";
 import { isFilled, type Row, takeLine, takeRows, widthOf } from "./table/rows.js";
 
 export interface TableOptions {
@@ -21,18 +21,18 @@ const DELIMITERS = [",", ";", "\t"];
 const SEP_LINE = /^"?sep=([^"])"?[\s,;]*$/i;
 
 function checkRow(row: Row, header: Row, width: number, most: number): void {
-  if (row.fault) stop(row.fault.line, row.fault.problem);
+  if (row.fault) stopAt(row.fault.line, row.fault.problem);
   const { length } = row.cells;
   if (length >= width && length <= most) {
     if (length < 2 || row.source !== header.source) return;
-    stop(row.line, `the header of line ${header.line} is repeated. Remove this row.`);
+    stopAt(row.line, `the header of line ${header.line} is repeated. Remove this row.`);
   }
   const fix =
     length < width
       ? "Add a delimiter for each empty cell, and quote a cell that has a line break."
       : "Quote a cell that holds the delimiter, or remove the extra cell.";
   const names = count(width, "column");
-  stop(row.line, `the row has ${count(length, "cell")}, but the header on line ${header.line} has ${names}. ${fix}`);
+  stopAt(row.line, `the row has ${count(length, "cell")}, but the header on line ${header.line} has ${names}. ${fix}`);
 }
 
 /** The positions of the columns, less those that have neither a name of their own nor data. */
@@ -46,10 +46,10 @@ function namedColumns(header: Row, rows: Row[]): Map<string, number> {
     const name = cell.trim();
     const line = firstUse.get(index);
     if (name !== "" && !columns.has(name)) columns.set(name, index);
-    else if (line !== undefined && name !== "") stop(header.line, `the column "${name}" appears twice. Rename one.`);
+    else if (line !== undefined && name !== "") stopAt(header.line, `the column "${name}" appears twice. Rename one.`);
     else if (line !== undefined) {
       const fix = "Name it or remove it, or quote a cell there that holds the delimiter.";
-      stop(header.line, `column ${index + 1} has no name, but has data on line ${line}. ${fix}`);
+      stopAt(header.line, `column ${index + 1} has no name, but has data on line ${line}. ${fix}`);
     }
   }
   return columns;
@@ -57,7 +57,7 @@ function namedColumns(header: Row, rows: Row[]): Map<string, number> {
 
 function tableUnder(text: string, header: Header): Table {
   const { delimiter, row: names } = header;
-  if (names.fault) stop(names.fault.line, names.fault.problem);
+  if (names.fault) stopAt(names.fault.line, names.fault.problem);
   checkHeaderIsClear(header);
   const width = widthOf(names);
   const isPadded = width > 1 && names.source.split(delimiter, width).every((name, at) => at === 0 || name[0] === " ");
@@ -86,7 +86,7 @@ function onlyReading(text: string, headers: Header[], line: number): Table {
   });
   if (tables.length === 1) return tables[0] as Table;
   const choices = headers.map(({ delimiter }) => JSON.stringify(delimiter)).join(" and ");
-  return stop(line, `the delimiter is ambiguous: the header has ${choices}. Name it in a first line such as sep=;`);
+  return stopAt(line, `the delimiter is ambiguous: the header has ${choices}. Name it in a first line such as sep=;`);
 }
 
 export function readTable(source: string, { isKnownColumn, delimiter }: TableOptions = {}): Table {

@@ -1,8 +1,6 @@
 // What the rules are given, and how they report.
 import { asWords } from "../rules/complaints.js";
 import type { Complaint, Flaw } from "../rules/language.js";
-import type { Span } from "../syntax/tree.js";
-import { within } from "./body.js";
 import type { Member, Unit } from "./declarations.js";
 import type { Reader } from "./follow.js";
 import { declaredAs } from "./tests.js";
@@ -25,9 +23,3 @@ export const flawIn = (test: Member, complaint: Complaint, offset = test.offset)
 });
 
 export const titleOf = ({ name }: Member): string => asWords(name);
-
-export const commentsIn = ({ comments, text }: Unit, span: Span): string =>
-  comments
-    .filter((comment) => within(span, comment))
-    .map(({ start, end }) => text.slice(start, end))
-    .join("\n");

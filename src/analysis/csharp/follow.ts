@@ -1,6 +1,6 @@
 // Whether a member asserts, by itself or through the helpers that it calls.
 import { remembered } from "../../core/memo.js";
-import { escapeRegex } from "../../core/text.js";
+import { listedPattern } from "../rules/listed.js";
 import { type Body, bodyOf, type Chain, isDead, type Statement } from "./body.js";
 import { type Check, checkOf, isEffective } from "./checks.js";
 import type { Member, Type } from "./declarations.js";
@@ -36,12 +36,6 @@ const MAY_ASSERT =
 const COMMON = /^(?:Dispose|DisposeAsync|ToString|Equals|GetHashCode|GetEnumerator|MoveNext|Add|Write|Read|nameof)$/;
 const FRAMEWORK_BASE = /^I[A-Z]|^(?:object|Exception|Attribute)$/;
 
-function listedIn(names: readonly string[]): (path: string) => boolean {
-  const patterns = names.map((name) => escapeRegex(name).replaceAll("\\*", "[^.]*"));
-  const listed = new RegExp(`(?:^|\\.)(?:${patterns.join("|")})$`);
-  return (path) => names.length > 0 && listed.test(path);
-}
-
 /** A throw in a callback that is handed to the code stands for a failure of what the code uses. */
 const isByHand = ({ run, frames }: Statement): boolean =>
   run[0]?.text === "throw" &&
@@ -51,7 +45,7 @@ const isByHand = ({ run, frames }: Statement): boolean =>
   (frames.some(({ sort }) => /^(?:if|switch|loop)$/.test(sort)) || has(run, /Assert|Xunit/));
 
 export function readerOf(units: Units, assertionFunctions: readonly string[]): Reader {
-  const isListed = listedIn(assertionFunctions);
+  const listed = listedPattern(assertionFunctions);
   const body = remembered(bodyOf);
   const checksOf = remembered((member: Member) => body(member).chains.flatMap((chain) => checkOf(chain) ?? []));
   const throwsOf = (member: Member): Statement[] => body(member).statements.filter(isByHand);
@@ -130,7 +124,7 @@ export function readerOf(units: Units, assertionFunctions: readonly string[]): R
     return chains.flatMap((chain) =>
       chain.links.flatMap(({ name, args }, index): Call[] => {
         const path = chain.links.slice(0, index + 1).map((link) => link.name);
-        if (args && isListed(path.join("."))) return [{ chain, name, helpers: [], said: true, isListed: true }];
+        if (args && listed?.test(path.join("."))) return [{ chain, name, helpers: [], said: true, isListed: true }];
         // A method that is handed on, as in `cases.ForEach(CheckCase)`, is called too.
         const isHandedOn = !args && chain.links.length === 1 && /^[A-Z]/.test(name);
         if (!args && !isHandedOn) return [];

@@ -1,9 +1,11 @@
 // The rule that each test asserts, and the reasons for which one that shows no assertion gets the benefit of the doubt.
+
+import { commentsIn } from "../rules/comments.js";
 import { assertsNothing, DENIES, NO_TEST } from "../rules/complaints.js";
 import type { Flaw } from "../rules/language.js";
 import { isEffective } from "./checks.js";
 import type { Member } from "./declarations.js";
-import { commentsIn, flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
+import { flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
 import { type Lead, textOf } from "./follow.js";
 import { has } from "./runs.js";
 import { named, testsIn } from "./tests.js";

@@ -1,10 +1,12 @@
 // The rules on assertions that are there and cannot fail the test.
+
+import { commentsIn } from "../rules/comments.js";
 import { CANNOT_FAIL, cannotFail, NOT_AWAITED, TOLERATES } from "../rules/complaints.js";
 import type { Complaint } from "../rules/language.js";
 import { type Chain, type Handler, isDead, within } from "./body.js";
 import type { Check } from "./checks.js";
 import type { Member } from "./declarations.js";
-import { commentsIn, flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
+import { flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
 import type { Lead } from "./follow.js";
 import { leadsIn } from "./rules-asserting.js";
 import { has, isLiteral, numberOf, type Run, spelled } from "./runs.js";

@@ -1,4 +1,6 @@
 // The heuristic rules on how a test is written.
+
+import { commentsIn } from "../rules/comments.js";
 import {
   ABOUT_TIME,
   COPIED,
@@ -15,7 +17,7 @@ import type { Complaint } from "../rules/language.js";
 import { type Chain, isStraight, type Statement, within } from "./body.js";
 import { type Check, isEffective } from "./checks.js";
 import type { Member } from "./declarations.js";
-import { commentsIn, flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
+import { flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
 import { checksOtherwise } from "./rules-asserting.js";
 import { has, numberOf, type Run, spelled, split } from "./runs.js";
 import { ROW } from "./tests.js";

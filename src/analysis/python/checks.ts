@@ -1,7 +1,7 @@
 // The assertions of pytest, unittest, mock, numpy and their like, and what only looks like one.
-import { escapeRegex } from "../../core/text.js";
 import { cannotFail } from "../rules/complaints.js";
 import type { Complaint } from "../rules/language.js";
+import { listedPattern } from "../rules/listed.js";
 import { codeOf, dottedOf, localValueOf, moduleOf, ownerOf } from "./module.js";
 import { around, type Call, calleeOf, is, isIn, lastName, type Node, textOf } from "./tree.js";
 
@@ -131,11 +131,10 @@ function called(node: Call): Check | undefined {
   };
 }
 
-/** A name matches the end of what is called, as written or as imported. `*` stays within one part of it. */
+/** What is called counts as it is written, and as it is imported. */
 export function listedIn(names: readonly string[]): (call: Call) => boolean {
-  if (names.length === 0) return () => false;
-  const choices = names.map((name) => name.split(/\*+/).map(escapeRegex).join("[^.]*"));
-  const pattern = new RegExp(`(?:^|\\.)(?:${choices.join("|")})$`);
+  const pattern = listedPattern(names);
+  if (!pattern) return () => false;
   const written = (node: Node): string =>
     node.type === "Attribute" ? `${written(calleeOf(node.value))}.${node.attr}` : lastName(node);
   return ({ func }) => pattern.test(written(func)) || pattern.test(dottedOf(func));

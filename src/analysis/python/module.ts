@@ -1,13 +1,13 @@
 // A parsed file with what each name in it stands for.
 import { remembered } from "../../core/memo.js";
 import type { Unreadable } from "../syntax/parse.js";
+import { holds } from "../syntax/positions.js";
 import { type Parsed, parsePython } from "./parse.js";
 import {
   below,
   type Class,
   calleeOf,
   type Def,
-  holds,
   is,
   isFunction,
   isIn,

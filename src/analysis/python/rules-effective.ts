@@ -1,6 +1,7 @@
 // Structural rules on whether an assertion can fail its test.
 import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../rules/complaints.js";
 import type { Complaint, Flaw } from "../rules/language.js";
+import { holds } from "../syntax/positions.js";
 import type { Check, Claim } from "./checks.js";
 import type { Helpers } from "./helpers.js";
 import { codeOf, dottedOf, localValueOf, ownerOf } from "./module.js";
@@ -12,7 +13,6 @@ import {
   blockOf,
   type Call,
   calleeOf,
-  holds,
   is,
   isFunction,
   isIn,

@@ -1,4 +1,6 @@
 // Heuristic rules that read the tests alone. Each keeps to the cases that leave little doubt.
+
+import { commentsIn } from "../rules/comments.js";
 import {
   ABOUT_TIME,
   asWords,
@@ -11,17 +13,17 @@ import {
   WEAK,
 } from "../rules/complaints.js";
 import type { Flaw } from "../rules/language.js";
+import { holds } from "../syntax/positions.js";
 import { type Check, isReal } from "./checks.js";
 import type { Helpers } from "./helpers.js";
 import { codeOf, dottedOf, localValueOf, moduleOf, ownerOf } from "./module.js";
-import { commentsIn, flawAt, type Reader, remarksOf, type Test, type TestFile } from "./test-file.js";
+import { flawAt, type Reader, remarksOf, type Test, type TestFile } from "./test-file.js";
 import {
   around,
   awaited,
   below,
   blockOf,
   type Call,
-  holds,
   is,
   isDocstring,
   isIn,

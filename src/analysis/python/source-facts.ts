@@ -1,22 +1,11 @@
 // What the rules on a source ask, answered for Python.
 import { remembered } from "../../core/memo.js";
 import { type CalledFacts, type CallFacts, type SourceFacts, UNREACHABLE } from "../rules/source.js";
+import { holds } from "../syntax/positions.js";
 import { codeOf, dottedOf, type Module, moduleOf, ownerOf, soleValueOf } from "./module.js";
 import { complexityOf, isCaught, isChoice, raisedClass } from "./profile.js";
 import type { Reader, Test, TestFile } from "./test-file.js";
-import {
-  around,
-  below,
-  type Call,
-  type Def,
-  holds,
-  is,
-  isLoop,
-  lastName,
-  type Node,
-  numberOf,
-  ownCode,
-} from "./tree.js";
+import { around, below, type Call, type Def, is, isLoop, lastName, type Node, numberOf, ownCode } from "./tree.js";
 
 const EXPECTS = /raises|\bexcept\b|xfail|expectedFailure/i;
 

@@ -101,8 +101,6 @@ export const isFunction = (node: Node | undefined): node is Of<"FunctionDef" | "
 
 export const isLoop = ({ type }: Node): boolean => /^(?:For|While|\w+Comp|GeneratorExp)$/.test(type);
 
-export const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
-
 /** Each node below `root`, in the order of the text. What is below a node that `enters` refuses is left out. */
 export function below(root: Node, enters: (node: Node) => boolean = () => true): Node[] {
   const found: Node[] = [];

@@ -1,3 +1,5 @@
+import type { Span } from "./tree.js";
+
 /** Both count from 1. A column counts UTF-16 code units. */
 export interface Position {
   line: number;
@@ -18,3 +20,5 @@ export function positionsIn(text: string, lineEnd = /\r\n?|[\n\u2028\u2029]/g): 
     return { line: low + 1, column: offset - (starts[low] as number) + 1 };
   };
 }
+
+export const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;

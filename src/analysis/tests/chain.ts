@@ -1,4 +1,5 @@
 // `expect(a).not.toBe(b)` as a root and its steps: expect, then a call, "not", "toBe" and a call.
+
 import type { Argument, Node, Of } from "../syntax/tree.js";
 import { textOf } from "./syntax.js";
 

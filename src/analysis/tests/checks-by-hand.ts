@@ -1,4 +1,5 @@
 // Checks that use no library: a `throw`, or the callback that ends a test.
+
 import type { Node } from "../syntax/tree.js";
 import { chainOf, isCall, lastName } from "./chain.js";
 import { checked, type Reading } from "./matchers.js";

@@ -1,5 +1,6 @@
 // The functions that a suite lists as its assertions.
-import { escapeRegex } from "../../core/text.js";
+
+import { listedPattern } from "../rules/listed.js";
 import { isCall, type Step } from "./chain.js";
 import type { Followed } from "./follow.js";
 import type { Site } from "./module.js";
@@ -15,11 +16,10 @@ function calledPaths(start: string, steps: readonly Step[]): string[] {
   return paths;
 }
 
-/** A name matches the end of what is called, as written or as imported. `*` stays within one part of it. */
+/** What is called counts as it is written, and as it is imported. */
 export function listedIn(names: readonly string[]): (site: Site, followed: Followed) => boolean {
-  if (names.length === 0) return () => false;
-  const choices = names.map((name) => name.split(/\*+/).map(escapeRegex).join("[^.]*"));
-  const pattern = new RegExp(`(?:^|\\.)(?:${choices.join("|")})$`);
+  const pattern = listedPattern(names);
+  if (!pattern) return () => false;
   return ({ root, steps }, { target }) => {
     const start = root.type === "Identifier" ? root.name : root.type === "ThisExpression" ? "this" : "";
     const imported = target.kind === "package" || target.kind === "own" ? target.steps : [];

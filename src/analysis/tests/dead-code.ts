@@ -1,4 +1,5 @@
 // Code that never runs, as far as constants show it.
+
 import type { Node } from "../syntax/tree.js";
 import { bare, constantOf, wordsOf } from "./syntax.js";
 

@@ -1,4 +1,5 @@
 // Which calls declare tests and groups of tests, in any framework.
+
 import type { Argument, Node } from "../syntax/tree.js";
 import { isCall, namesOf, prefixed, type Step } from "./chain.js";
 import type { Followed } from "./follow.js";

@@ -1,6 +1,7 @@
 // Hooks that assert after each test, which may be all the check that a test needs.
 
 import { DENIES } from "../rules/complaints.js";
+import { holds } from "../syntax/positions.js";
 import type { Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { isCall, lastName } from "./chain.js";
@@ -8,7 +9,7 @@ import { type Check, isReal } from "./checks.js";
 import { MOSTLY } from "./doubt.js";
 import { runningTests } from "./fault.js";
 import { type Site, scopeOf, sitesIn } from "./module.js";
-import { holds, optionOf, variablesIn, wordsOf } from "./syntax.js";
+import { optionOf, variablesIn, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 export interface Hook {

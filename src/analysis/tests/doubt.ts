@@ -1,6 +1,7 @@
 // What a file shows of how its tests assert, where no assertion is in sight.
 import { isTypeScript } from "../imports.js";
 import { DENIES } from "../rules/complaints.js";
+import { holds } from "../syntax/positions.js";
 import type { Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { argumentsAfter, chainOf, isCall, lastName, linkBefore } from "./chain.js";
@@ -8,7 +9,7 @@ import { LISTENS } from "./checks-by-hand.js";
 import { runningTests } from "./fault.js";
 import { originsOf, type Place, type Site } from "./module.js";
 import { type Command, commandAt, hiddenAs, isForeign, type Sight } from "./out-of-sight.js";
-import { awaited, holds, isFunction, keyOf, textOf, variablesIn, wordsOf } from "./syntax.js";
+import { awaited, isFunction, keyOf, textOf, variablesIn, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 /** How many tests make a habit. */

@@ -1,4 +1,5 @@
 // What a chain leads to, through variables, imports, objects and what functions return.
+
 import type { FunctionNode, Node } from "../syntax/tree.js";
 import { chainOf, isCall, prefixed, type Step } from "./chain.js";
 import { below, type Module, type Origin, originsOf, type Place } from "./module.js";

@@ -46,13 +46,13 @@ function declared({ sort, title, label, parent, site, hasSubtests }: Test): Decl
 function finder(project: Files, assertionFunctions: readonly string[]): FlawFinder {
   const { textAt, testsAt, moduleAt } = testReader(project, assertionFunctions);
   const subjects = new WeakMap<PairPaths, Subject>();
-  const fileOf = remembered(({ path, text, parsed }: Module): CodeFile => {
+  const fileOf = remembered(({ path, text, comments }: Module): CodeFile => {
     let positionOf: ReturnType<typeof positionsIn> | undefined;
     function lineAt(offset: number): number {
       positionOf ??= positionsIn(text);
       return positionOf(offset).line;
     }
-    return { path, text, comments: parsed.comments, lineAt };
+    return { path, text, comments, lineAt };
   });
   const flawOf = ({ module, test, ...rest }: Fault) => ({
     ...rest,

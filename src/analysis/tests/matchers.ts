@@ -1,4 +1,5 @@
 // Reads an assertion of any library as a subject, a matcher and an expected value.
+
 import type { Argument, Node } from "../syntax/tree.js";
 import { type Call, isCall, namesOf, type Step } from "./chain.js";
 import { constantOf, isFunction, numberOf, textOf } from "./syntax.js";

@@ -1,5 +1,6 @@
 // One pass over a file: what each name stands for, what is exported, and the places where something is done.
-import { type Parsed, parse, type Unreadable } from "../syntax/parse.js";
+
+import { parse, type Unreadable } from "../syntax/parse.js";
 import type { FunctionNode, Node, Of, Parameter, Pattern, Span } from "../syntax/tree.js";
 import { stackChildren } from "../syntax/walk.js";
 import { type Chain, chainOf, isCall, type Step } from "./chain.js";
@@ -43,8 +44,8 @@ export interface Module {
   status: "parsed";
   path: string;
   text: string;
-  /** Without its tokens. */
-  parsed: Parsed;
+  program: Of<"Program">;
+  comments: Span[];
   /** In the order of the text. */
   sites: Site[];
   /** `*` holds `module.exports` and each `export *`. */
@@ -273,13 +274,14 @@ function counterOf(names: readonly string[]): (name: string) => number {
 export function readModule(text: string, path: string): Module | Unreadable {
   const parsed = parse(text, path, { tokens: false });
   if (parsed.status !== "parsed") return parsed;
-  const { status, program } = parsed;
+  const { status, program, comments } = parsed;
   const variables: string[] = [];
   const module: Module = {
     status,
     path,
     text,
-    parsed,
+    program,
+    comments,
     sites: [],
     exports: new Map(),
     members: new Map(),

@@ -1,5 +1,6 @@
 // The rule that every test asserts.
 import { isTypeScript } from "../imports.js";
+import { commentsIn } from "../rules/comments.js";
 import { assertsNothing, NO_TEST } from "../rules/complaints.js";
 import type { Node } from "../syntax/tree.js";
 import { isCall } from "./chain.js";
@@ -21,13 +22,12 @@ import { type Fault, faultAt, runningTests, someCheck } from "./fault.js";
 import { originsOf } from "./module.js";
 import { commandAt, hiddenAs, type Sight } from "./out-of-sight.js";
 import { hasCode, isEmpty, skipCall } from "./rules-declared.js";
-import { holds, isFunction } from "./syntax.js";
+import { isFunction } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 function hasTypeCheck({ module }: TestFile, within: Node): boolean {
-  const { parsed, text, path } = module;
-  if (!isTypeScript(path) && !text.includes("@ts-check")) return false;
-  return parsed.comments.some((it) => holds(within, it) && text.slice(it.start, it.end).includes("@ts-expect-error"));
+  const isChecked = isTypeScript(module.path) || module.text.includes("@ts-check");
+  return isChecked && commentsIn(module, within).includes("@ts-expect-error");
 }
 
 const TYPE_TITLE = /\btype[ -](?:errors?|check|safe|level)|\binfer(?:s|red|ence)?\b|\btypings?\b|typescript/i;
@@ -64,7 +64,7 @@ const isSeen = ({ form, matcher, inner }: Check): boolean => form !== "hollow" &
 
 function withoutTests(file: TestFile, sight: Sight): Fault[] {
   const { module, checks } = file;
-  const { program } = module.parsed;
+  const { program } = module;
   if (someCheck(checks.filter(isReal), isSeen) || hasTypeCheck(file, program)) return [];
   const isTypeFile = isTypeScript(module.path) && TYPE_FILE.test(module.path) && program.body.length > 0;
   const isInDoubt = isTypeFile || checks.some(isReal) || mayDeclareTests(file, sight);

@@ -1,11 +1,12 @@
 // Structural rules on how tests are declared.
 import { remembered } from "../../core/memo.js";
 import { EMPTY_TABLE, SKIPPED } from "../rules/complaints.js";
+import { holds } from "../syntax/positions.js";
 import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, isCall } from "./chain.js";
 import { type Fault, faultAt, isStraight, mentions, runningTests } from "./fault.js";
 import { originsOf, type Place, type Site } from "./module.js";
-import { bare, constantOf, holds, isFunction, optionOf } from "./syntax.js";
+import { bare, constantOf, isFunction, optionOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 export const hasCode = ({ body }: Test): boolean =>

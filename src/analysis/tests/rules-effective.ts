@@ -1,6 +1,7 @@
 // Structural rules on whether an assertion can fail its test.
 import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../rules/complaints.js";
 import type { Complaint } from "../rules/language.js";
+import { holds } from "../syntax/positions.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
@@ -18,7 +19,7 @@ import {
   TRUTHY,
 } from "./fault.js";
 import { around, isInside, type Origin, originsOf, type Place, type Scope, type Site } from "./module.js";
-import { bare, constantOf, holds, isFunction, isLoop, numberOf } from "./syntax.js";
+import { bare, constantOf, isFunction, isLoop, numberOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 const standsAlone = ({ parent }: Site): boolean => parent?.node.type === "ExpressionStatement";

@@ -1,12 +1,15 @@
 // Heuristic rules that read the tests alone. Each keeps to the cases that leave little doubt.
+
+import { commentsIn } from "../rules/comments.js";
 import { COPIED, isRerun, ONLY_IN_HANDLER, ONLY_UNDER_IF, TOLERATES, WEAK } from "../rules/complaints.js";
+import { holds } from "../syntax/positions.js";
 import type { Node } from "../syntax/tree.js";
 import { chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
 import { EQUALS, type Fault, faultAt, fixedResult, isPlanned, mentions, runningTests, TRUTHY } from "./fault.js";
 import { around, isInside, originsOf, type Place, scopeOf } from "./module.js";
 import { repeats } from "./rules-declared.js";
-import { awaited, constantOf, holds, isFunction, textOf, variablesIn, wordsOf } from "./syntax.js";
+import { awaited, constantOf, isFunction, textOf, variablesIn, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 const EXISTS = /^(?:toBeDefined|exists?|isDefined|isNotNull)$/;
@@ -119,8 +122,7 @@ export function handlerAround({ site }: Check, limit: Node): Node | undefined {
 
 /** Whether a comment says that either outcome will do, or the promise is made as a rejected one. */
 function isTolerated(attempt: Node, { site, sites }: Test): boolean {
-  const { text, parsed } = site.scope.module;
-  if (parsed.comments.some((it) => holds(attempt, it) && TOLERATES.test(text.slice(it.start, it.end)))) return true;
+  if (TOLERATES.test(commentsIn(site.scope.module, attempt))) return true;
   const { root, scope } = sites.find(({ node }) => holds(node, attempt) && node.start === attempt.start) ?? site;
   const origin = root.type === "Identifier" ? originsOf(root.name, scope)?.[0] : undefined;
   return wordsOf(origin?.kind === "value" ? origin.place.node : attempt).startsWith("Promise reject");

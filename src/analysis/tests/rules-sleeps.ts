@@ -1,11 +1,14 @@
 // The rule on sleeps. It keeps to those that stand in for an event which the test could wait for.
+
+import { commentsIn } from "../rules/comments.js";
 import { ABOUT_TIME, DENIES, HOLDS_BACK, SLEEPS } from "../rules/complaints.js";
+import { holds } from "../syntax/positions.js";
 import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "./chain.js";
 import type { Check } from "./checks.js";
 import { type Fault, faultAt, mentions, runningTests } from "./fault.js";
 import { around, type Place, type Site } from "./module.js";
-import { constantOf, holds, isFunction, isLoop, numberOf, wordsOf } from "./syntax.js";
+import { constantOf, isFunction, isLoop, numberOf, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 /** Shorter waits mostly give way to the event loop. In milliseconds. */
@@ -42,11 +45,8 @@ const SETS_TIME = /(?<!set)timeout|expir|\bttl|max-?age|\bidle|interval|debounc|
 /** Whether the wait shows that something does not happen, for which there is no event. */
 function showsAbsence(sleep: Site, next: Check, { label, checks, sites }: Test): boolean {
   if (isDenial(next) || DENIES.test(label) || HOLDS_BACK.test(label)) return true;
-  const { text, parsed } = sleep.scope.module;
   const from = sites.findLast(({ node }) => node.end <= sleep.node.start && !holds(node, sleep.node))?.node.end ?? 0;
-  const isExplained = parsed.comments.some(
-    ({ start, end }) => start >= from && end <= next.site.node.end && DENIES.test(text.slice(start, end)),
-  );
+  const isExplained = DENIES.test(commentsIn(sleep.scope.module, { start: from, end: next.site.node.end }));
   const again = wordsOf(next.site.node);
   return isExplained || checks.some(({ site }) => site.node.end <= sleep.node.start && wordsOf(site.node) === again);
 }

@@ -2,6 +2,7 @@
 import { remembered } from "../../core/memo.js";
 import type { CodeFile } from "../rules/language.js";
 import { type CalledFacts, type SourceFacts, UNREACHABLE } from "../rules/source.js";
+import { holds } from "../syntax/positions.js";
 import type { FunctionNode, Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { chainOf, lastName } from "./chain.js";
@@ -10,7 +11,7 @@ import { runningTests, someCheck } from "./fault.js";
 import { around, type Module } from "./module.js";
 import { handlerAround } from "./rules-habits.js";
 import type { Called, Subject, Use } from "./subject.js";
-import { constantOf, holds, isFunction, isLoop, numberOf, wordsOf } from "./syntax.js";
+import { constantOf, isFunction, isLoop, numberOf, wordsOf } from "./syntax.js";
 import type { Test } from "./test-file.js";
 
 const ABOUT_ERRORS = /throw|reject|error|exception|fail/i;
@@ -18,7 +19,7 @@ const ABOUT_ERRORS = /throw|reject|error|exception|fail/i;
 function expectsError({ checks, label, site }: Test): boolean {
   const isAboutError = (check: Check): boolean =>
     (ABOUT_ERRORS.test(check.matcher) && !check.negated && !/^(?:doesNot|not|if)/.test(check.matcher)) ||
-    !!handlerAround(check, check.site.scope.module.parsed.program);
+    !!handlerAround(check, check.site.scope.module.program);
   const code = site.scope.module.text.slice(site.node.start, site.node.end);
   return someCheck(checks, isAboutError) || /\bcatch\b|allSettled/.test(code) || /throw|reject/i.test(label);
 }
@@ -35,9 +36,9 @@ function throwsAt({ node, name }: Called, { source, errors }: Subject, { lineAt 
   )?.node.start;
 }
 
-function limitOf(node: Node, { parsed }: Module): number | undefined {
+function limitOf(node: Node, { program }: Module): number | undefined {
   if (node.type !== "Identifier") return numberOf(node);
-  for (const statement of parsed.program.body) {
+  for (const statement of program.body) {
     const declared = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
     if (declared?.type !== "VariableDeclaration" || declared.kind !== "const") continue;
     const found = declared.declarations.find(({ id }) => id.type === "Identifier" && id.name === node.name);
@@ -73,7 +74,7 @@ function runsOnce({ site, test }: Use): boolean {
       /^(?:forEach|map|each|for|property|asyncProperty|times)$/.test(lastName(chainOf(parent)))
     );
   };
-  const way = around(site, site.scope.module.parsed.program);
+  const way = around(site, site.scope.module.program);
   return holds(test.body, site.node) && !way.some(({ outer }) => isRepeating(outer.node, outer.parent?.node));
 }
 

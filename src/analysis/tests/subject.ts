@@ -77,7 +77,7 @@ export function subjectOf(source: Module, files: readonly TestFile[], isSource: 
     if (!node) continue;
     positionOf ??= positionsIn(source.text);
     const { line } = positionOf(node.start);
-    profile ??= functionsAndErrorsOf(source.parsed, positionOf);
+    profile ??= functionsAndErrorsOf(source.program, positionOf);
     const facts = profile.functions.find((each) => each.line === line && each.exported);
     const name = facts?.name ?? exported;
     if (facts && !name.includes("."))

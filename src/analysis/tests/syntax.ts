@@ -1,5 +1,5 @@
 // Small questions about single nodes.
-import type { Argument, FunctionNode, Keyed, Node, Span } from "../syntax/tree.js";
+import type { Argument, FunctionNode, Keyed, Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 
 export function isFunction(node: Node | undefined): node is FunctionNode {
@@ -8,8 +8,6 @@ export function isFunction(node: Node | undefined): node is FunctionNode {
 }
 
 export const isLoop = ({ type }: Node): boolean => /^(?:For|While|DoWhile)/.test(type);
-
-export const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** Without `as`, `!` and the like. */
 export function bare(node: Node): Node {

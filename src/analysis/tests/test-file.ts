@@ -3,6 +3,7 @@ import { remembered } from "../../core/memo.js";
 import { isCode, isTestPath } from "../imports.js";
 import type { Files } from "../rules/language.js";
 import type { Unreadable } from "../syntax/parse.js";
+import { holds } from "../syntax/positions.js";
 import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
 import { isStubFailure } from "./checks-by-hand.js";
@@ -10,7 +11,7 @@ import { listedIn } from "./checks-by-list.js";
 import { type Declaration, declarationAt, declarationByShape, titleOf } from "./declarations.js";
 import { type Followed, follow, type Helper, helperBehind, type Loader, targetOf } from "./follow.js";
 import { type Module, originsOf, readModule, type Site, sitesIn } from "./module.js";
-import { holds, isFunction, optionOf } from "./syntax.js";
+import { isFunction, optionOf } from "./syntax.js";
 
 /** A test, or a group of them. */
 export interface Test extends Declaration {
@@ -47,7 +48,7 @@ export interface TestReader {
   testsAt(path: string): TestFile | Unreadable;
 }
 
-/** As `remember`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */
+/** As `remembered`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */
 function rememberBySite<V>(make: (site: Site) => V): (site: Site) => V {
   const listOf = remembered(({ sites }: Module) => new Array<V | null>(sites.length).fill(null));
   let module: Module | undefined;
@@ -234,7 +235,7 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
     }
     const checks = checksAmong(
       module.sites.filter((site) => !declarations.has(site)),
-      module.parsed.program,
+      module.program,
     );
     const owners = new Array<Test | undefined>(module.sites.length).fill(undefined);
     for (const test of tests) for (const site of test.sites) owners[site.index] = test;

@@ -1,5 +1,6 @@
 // Finds the header among titles and comments. Where two rows could be it, the file is refused.
-import { InputError } from "../../core/errors.js";
+
+import { stopAt } from "../decode.js";
 import { isBlankRow, isFilled, type Place, type Row, takeLine, takeRow, takeRows, widthOf } from "./rows.js";
 
 export type IsKnownColumn = (name: string) => boolean;
@@ -18,10 +19,6 @@ export interface Header {
   row: TopRow;
   /** The first rows of the file that are not blank, with the header among them. */
   top: TopRow[];
-}
-
-export function stop(line: number, problem: string): never {
-  throw new InputError(`line ${line}: ${problem}`);
 }
 
 function topRows(text: string, start: Place, delimiter: string, isKnownColumn?: IsKnownColumn): TopRow[] {
@@ -54,16 +51,16 @@ function headerAmong(top: TopRow[]): TopRow | undefined {
 function noHeader(tops: TopRow[][]): never {
   const comment = tops.flat().find((row) => row.isComment && row.known > 0);
   if (comment) {
-    stop(comment.line, 'the only row with a known column is a comment. If it is the header, remove its "#" or "//".');
+    stopAt(comment.line, 'the only row with a known column is a comment. If it is the header, remove its "#" or "//".');
   }
   const [top = []] = tops;
   const fault = top.find((row) => !row.isComment && row.fault)?.fault;
   if (fault && tops.every((rows) => rows.some((row) => row.fault?.line === fault.line)))
-    stop(fault.line, fault.problem);
+    stopAt(fault.line, fault.problem);
   const first = top.find((row) => !row.isComment);
-  if (!first) stop(1, "the file has no header. Start it with a row of column names.");
+  if (!first) stopAt(1, "the file has no header. Start it with a row of column names.");
   const fix = "Start the table with a row of known column names, separated by commas, semicolons or tabs.";
-  return stop(first.line, `no header was found: no row names a known column. ${fix}`);
+  return stopAt(first.line, `no header was found: no row names a known column. ${fix}`);
 }
 
 /** The header under each delimiter that explains it best. With a single column, that is all of them. */
@@ -103,13 +100,13 @@ export function checkHeaderIsClear({ row, top }: Header): void {
   const above = top.find((each) => each.line < row.line && couldBeHeader(each, row));
   if (above) {
     const fix = 'If it is the header, give it a known column name. If it is a title, remove it or start it with "#".';
-    stop(above.line, `this row or line ${row.line} could be the header. ${fix}`);
+    stopAt(above.line, `this row or line ${row.line} could be the header. ${fix}`);
   }
   const below = top.filter((each) => each.line > row.line && !each.isComment);
   const rival = below.find((each, index) => each.known > (index === 0 ? row.known - 1 : row.known));
   if (rival && row.known > 0) {
     const fix = 'Remove a title or start it with "#", or move a data row that holds column names further down.';
-    stop(row.line, `this row or line ${rival.line} could be the header. ${fix}`);
+    stopAt(row.line, `this row or line ${rival.line} could be the header. ${fix}`);
   }
 }
 
@@ -122,7 +119,7 @@ export function checkSingleColumn(text: string, headers: Header[]): void {
     const doubtful = named ?? (split.length * 2 > rows.length ? split[0] : undefined);
     if (doubtful) {
       const fix = `Remove line ${row.line} if it is a title. If there is one column, put its cells in quotes.`;
-      stop(doubtful.line, `the delimiter is ambiguous: the header has one column, but this row has more. ${fix}`);
+      stopAt(doubtful.line, `the delimiter is ambiguous: the header has one column, but this row has more. ${fix}`);
     }
   }
 }

@@ -1,7 +1,6 @@
 // A place in the text, and the moves over white space that every part of the reader shares.
-import { InputError } from "../../core/errors.js";
 import { MAX_DEPTH } from "../../core/json.js";
-import { lineAt } from "../decode.js";
+import { lineAt, stopAt } from "../decode.js";
 import type { Anchor, Size } from "./node.js";
 
 export interface Cursor {
@@ -23,7 +22,7 @@ export const QUOTE_IT = "If it is text, put the whole value in quotes.";
 export const TAB_INDENT = "a tab is used for indentation. Indent with spaces.";
 
 export function stop(cursor: Cursor, problem: string, at = cursor.at): never {
-  throw new InputError(`line ${lineAt(cursor.text, Math.min(at, cursor.text.length - 1))}: ${problem}`);
+  return stopAt(lineAt(cursor.text, Math.min(at, cursor.text.length - 1)), problem);
 }
 
 export function checkDepth(cursor: Cursor, depth: number, at = cursor.at): void {

@@ -1,5 +1,4 @@
-import type { Output } from "../../assertions/output.js";
-import { outputOf } from "../../assertions/output.js";
+import { type Output, outputOf } from "../../assertions/output.js";
 import { checksOf, type Placed, type Scope } from "../../core/assertion.js";
 import { evaluate } from "../../core/evaluate.js";
 import { canonical, fingerprint, type Json, parseJson } from "../../core/json.js";

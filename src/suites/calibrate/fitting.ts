@@ -36,7 +36,8 @@ const BY_RUBRIC: Record<string, readonly OutputDamage[]> = {
   "is-relevant": ["empty", "swap"],
 };
 
-type Wanted = readonly DamageName[] | undefined;
+/** Absent where every damage is wanted. */
+export type Wanted = readonly DamageName[] | undefined;
 
 const among = <D extends DamageName>(damages: readonly D[], wanted: Wanted): D[] =>
   damages.filter((damage) => wanted?.includes(damage) ?? true);

@@ -1,10 +1,11 @@
 // Known ways to make a test file worse. The result is only read, by a judge, so it need not pass.
 import { parse } from "../../analysis/syntax/parse.js";
+import { holds } from "../../analysis/syntax/positions.js";
 import type { Node, Span } from "../../analysis/syntax/tree.js";
 import { walk } from "../../analysis/syntax/walk.js";
 import { type Unevaluable, unevaluable } from "../../core/verdict.js";
 import type { TestDamage } from "./fitting.js";
-import { type Asserted, type Callback, holds, type Shapes, type Site, shapesOf, type Test } from "./test-shapes.js";
+import { type Asserted, type Callback, type Shapes, type Site, shapesOf, type Test } from "./test-shapes.js";
 
 interface Edit extends Span {
   text: string;

@@ -1,4 +1,6 @@
 // The tests and assertions of a file, as far as damaging them needs. What is not known here is left as it is.
+
+import { holds } from "../../analysis/syntax/positions.js";
 import type { Argument, Expression, Node, Of } from "../../analysis/syntax/tree.js";
 import { walk } from "../../analysis/syntax/walk.js";
 
@@ -71,7 +73,7 @@ const OF_CONTEXT =
   /^(?:is|not|true|false|truthy|falsy|ok|notOk|like|regex|match|same|(?:not)?(?:deep|strict)?Equals?|throws(?:Async)?|rejects)$/i;
 const ASSERT_MODULE = /^(?:node:)?assert(?:\/strict)?$/;
 
-export const isCallback = (node: Node | undefined): node is Callback =>
+const isCallback = (node: Node | undefined): node is Callback =>
   node?.type === "FunctionExpression" || node?.type === "ArrowFunctionExpression";
 
 /** The names under which `assert` or its functions are known. */
@@ -110,8 +112,6 @@ function assertedAt(site: Site, asserts: ReadonlySet<string>): Asserted | undefi
   const isAboutError = !names.includes("not") && names.some((name) => ABOUT_ERROR.test(name));
   return { site, expression, links, style, subject, isAboutError };
 }
-
-export const holds = (outer: Node, inner: Node): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 export function shapesOf(program: Of<"Program">): Shapes {
   const shapes: Shapes = { program, tests: [], titles: [], assertions: [] };

@@ -8,18 +8,16 @@ import type { Unevaluable } from "../../core/verdict.js";
 import { contentOf } from "../audit/audit-case.js";
 import { wholeDamages } from "../audit/damage.js";
 import {
-  type DamageName,
   fittingOutputDamages,
   fittingTestDamages,
   OUTPUT_DAMAGES,
   type OutputDamage,
   TEST_DAMAGES,
   type TestDamage,
+  type Wanted,
 } from "./fitting.js";
 import type { Judged, Variant } from "./specimen.js";
 import { damageTests } from "./test-damage.js";
-
-type Wanted = readonly DamageName[] | undefined;
 
 function damagedPair(pair: Pair, damage: TestDamage): Pair | Unevaluable | undefined {
   const texts = new Map<string, string>();
