@@ -137,7 +137,10 @@ function read(text: string, active: Conditions): Tokenized {
     OPENING.lastIndex = at;
     const [, prefix, quotes] = OPENING.exec(text) ?? [];
     if (prefix !== undefined && quotes) return made("string", stringFrom(start, prefix, quotes.length));
-    return fail(start, ")]}".includes(first) ? "a bracket closes nothing that is open" : "a character is not C#");
+    return fail(
+      start,
+      ")]}".includes(first) ? "a bracket closes nothing that is open" : "a character is not allowed here",
+    );
   }
 
   /** Stops before one of `closers`, or with none at the end of the text. */

@@ -41,10 +41,10 @@ export const eat = (c: Cursor, text: string): boolean => sees(c, text) && !!next
 export const seesName = ({ token }: Cursor): boolean => token.kind === "name" && !KEYWORDS.has(token.text);
 
 export function expect(c: Cursor, text: string): void {
-  if (!eat(c, text)) fail(c, `"${text}" is expected`);
+  if (!eat(c, text)) fail(c, `expected "${text}"`);
 }
 
-export const name = (c: Cursor): string => (seesName(c) ? next(c).text : fail(c, "a name is expected"));
+export const name = (c: Cursor): string => (seesName(c) ? next(c).text : fail(c, "expected a name"));
 
 export function seesExpression(c: Cursor): boolean {
   const { kind, text } = c.token;
@@ -70,7 +70,7 @@ export function separated<T>(c: Cursor, separator: string, item: (c: Cursor) => 
 }
 
 export function deeper<T>(c: Cursor, rule: (c: Cursor) => T): T {
-  if (++c.depth > MOST.depth) fail(c, "it is nested too deeply");
+  if (++c.depth > MOST.depth) fail(c, "the code is nested too deeply");
   const result = rule(c);
   c.depth--;
   return result;
@@ -103,6 +103,6 @@ export function make<T extends Type>(c: Cursor, type: T, start: number, fields: 
     child.parent = node;
     node.height = Math.max(node.height, child.height + 1);
   }
-  if (node.height > MOST.height) fail(c, "it is nested too deeply", start);
+  if (node.height > MOST.height) fail(c, "the code is nested too deeply", start);
   return node as Of<T>;
 }

@@ -122,7 +122,7 @@ export function atom(c: Cursor): Node {
   if (eat(c, "(")) return parenthesized(c, start);
   if (eat(c, "[")) return bracketed(c, start);
   if (eat(c, "{")) return braced(c, start);
-  return fail(c, kind === "indent" ? "the line is indented for no reason" : "an expression is expected");
+  return fail(c, kind === "indent" ? "the line is indented for no reason" : "expected an expression");
 }
 
 /** What follows the `(` of a call or a class. */

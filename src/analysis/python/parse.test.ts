@@ -39,18 +39,18 @@ test("what Python refuses cannot be read, with its line and without its text", (
   for (const [text, line, message] of [
     ["a\nb = 'secret", 2, /string is not closed/],
     ["a\nb = (\n1,", 2, /bracket is not closed/],
-    ["a = (1]", 1, /closed that was not opened/],
+    ["a = (1]", 1, /closes nothing that is open/],
     ["if a:\n        b\n\tc", 3, /tabs and spaces/],
     ["if a:\n  b\n c", 3, /matches no outer level/],
     ["a\n b", 2, /indented for no reason/],
     ["def f():\nsecret", 2, /indented block/],
-    ["print 'secret'", 1, /expected to end/],
+    ["print 'secret'", 1, /end of the line/],
     ["f() = 1", 1, /cannot be assigned/],
     ["f(a=1, b)", 1, /follows a keyword/],
-    ["a = 007", 1, /number is not valid/],
+    ["a = 007", 1, /number is malformed/],
     ["f'{}'", 1, /empty field/],
     ["f'{a b}'", 1, /expected/],
-    ["a = secret?", 1, /no meaning/],
+    ["a = secret?", 1, /not allowed here/],
     ["a\0", 1, /null byte/],
   ]) {
     const read = parse(text);

@@ -40,7 +40,7 @@ export function skipTypeParameters(c: Cursor): void {
     if (!isStarred) after(c, ":");
     if (eat(c, "=")) starredOr(c, expression);
   });
-  if (read.length === 0) fail(c, "a type parameter is expected");
+  if (read.length === 0) fail(c, "expected a type parameter");
 }
 
 function raise(c: Cursor, start: number): Node {

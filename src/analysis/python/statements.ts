@@ -23,7 +23,7 @@ import type { Node, Of } from "./tree.js";
 const eatKind = (c: Cursor, kind: TokenKind): boolean => c.token.kind === kind && !!next(c);
 
 function endLine(c: Cursor): void {
-  if (!eatKind(c, "newline")) fail(c, "the line is expected to end");
+  if (!eatKind(c, "newline")) fail(c, "expected the end of the line");
 }
 
 function simpleLine(c: Cursor): Node[] {
@@ -34,7 +34,7 @@ function simpleLine(c: Cursor): Node[] {
 }
 
 function indented<T>(c: Cursor, item: (c: Cursor) => T): T[] {
-  if (!eatKind(c, "indent")) fail(c, "an indented block is expected");
+  if (!eatKind(c, "indent")) fail(c, "expected an indented block");
   const items: T[] = [];
   while (!eatKind(c, "dedent")) items.push(item(c));
   return items;
@@ -74,7 +74,7 @@ function withItem(c: Cursor): Of<"withitem"> {
 function itemsInParentheses(c: Cursor): Of<"withitem">[] {
   expect(c, "(");
   const items = listUntil(c, ")", withItem);
-  return sees(c, ":") && items.length > 0 ? items : fail(c, '":" is expected');
+  return sees(c, ":") && items.length > 0 ? items : fail(c, 'expected ":"');
 }
 
 function withStatement(c: Cursor, start: number): Node {
@@ -90,7 +90,7 @@ function tryStatement(c: Cursor, start: number): Node {
     const caught = eat(c, "*") || !sees(c, ":") ? list(c) : undefined;
     handlers.push(make(c, "ExceptHandler", at, { caught, name: eat(c, "as") ? name(c) : undefined, body: block(c) }));
   }
-  if (handlers.length === 0 && !sees(c, "finally")) fail(c, '"except" or "finally" is expected');
+  if (handlers.length === 0 && !sees(c, "finally")) fail(c, 'expected "except" or "finally"');
   return make(c, "Try", start, { body, handlers, orelse: blockAfter(c, "else"), finalbody: blockAfter(c, "finally") });
 }
 
@@ -101,7 +101,7 @@ function matchCase(c: Cursor): Of<"match_case"> {
   const isName = seesName(c) && peek(c) === ":";
   let depth = 0;
   do {
-    if (!/^(?:[-+*=|.,:()[\]{}]|\*\*)$|^[^\0-\x7f]|^[\w"']|^\.\d/.test(c.token.text)) fail(c, "a pattern is expected");
+    if (!/^(?:[-+*=|.,:()[\]{}]|\*\*)$|^[^\0-\x7f]|^[\w"']|^\.\d/.test(c.token.text)) fail(c, "expected a pattern");
     const { text } = next(c);
     depth += Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
   } while (depth > 0 || !(sees(c, ":") || sees(c, "if")));

@@ -131,7 +131,7 @@ function bracket(s: Scanner, token: Token, open: Token[]): void {
   if (token.text in CLOSERS) {
     if (open.push(token) > MOST.brackets) fail(s, "brackets are nested too deeply", token.start);
   } else if (/[)\]}]/.test(token.text) && CLOSERS[open.pop()?.text ?? ""] !== token.text)
-    fail(s, "a bracket is closed that was not opened", token.start);
+    fail(s, "a bracket closes nothing that is open", token.start);
 }
 
 function nextToken(s: Scanner, open: Token[]): Token | undefined {
@@ -143,13 +143,13 @@ function nextToken(s: Scanner, open: Token[]): Token | undefined {
   const number = take(s, NUMBER);
   if (number) {
     AFTER_NUMBER.lastIndex = s.at;
-    if (!AFTER_NUMBER.test(s.text) || /^0[0_]*[1-9][\d_]*$/.test(number)) fail(s, "a number is not valid", start);
+    if (!AFTER_NUMBER.test(s.text) || /^0[0_]*[1-9][\d_]*$/.test(number)) fail(s, "a number is malformed", start);
     return { kind: "number", text: number, start, end: s.at };
   }
   const token: Token = { kind: "operator", text: take(s, OPERATOR), start, end: s.at };
   bracket(s, token, open);
   if (token.text) return token;
-  fail(s, "a character has no meaning here");
+  fail(s, "a character is not allowed here");
   s.at++;
   return undefined;
 }
