@@ -1,4 +1,6 @@
 // The facts about one source file that say what its tests should cover. docs/profile.md defines each of them.
+
+import { once } from "../core/memo.js";
 import { type Boundary, boundariesOf } from "./profile-boundaries.js";
 import { type ErrorFacts, errorsOf } from "./profile-errors.js";
 import { exportedNodes, isCommonJsExport } from "./profile-exports.js";
@@ -82,15 +84,18 @@ function archetypeOf(program: Of<"Program">, functions: ReadonlyMap<Node, Functi
   return functions.size === 0 ? "constants" : "pure-functions";
 }
 
-/** The part of a profile that the static criteria need, in half the time. */
+/** The part of a profile that the static criteria need. They seldom ask for the errors. */
 export function functionsAndErrorsOf(
   program: Of<"Program">,
   positionOf: (offset: number) => Position,
-): Pick<Profile, "functions" | "errors"> {
+): { functions: FunctionFacts[]; errors(): ErrorFacts[] } {
   const lineOf = (node: Node): number => positionOf(node.start).line;
   const scopes = scopesOf(program);
   const { functions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
-  return { functions: [...functions.values()], errors: errorsOf(program, scopes.references, functions, lineOf) };
+  return {
+    functions: [...functions.values()],
+    errors: once(() => errorsOf(program, scopes.references, functions, lineOf)),
+  };
 }
 
 /** `parsed` is the result of `parse(text, path)`. */

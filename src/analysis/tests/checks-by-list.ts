@@ -16,8 +16,10 @@ function calledPaths(start: string, steps: readonly Step[]): string[] {
   return paths;
 }
 
+export type IsListed = (site: Site, followed: Followed) => boolean;
+
 /** What is called counts as it is written, and as it is imported. */
-export function listedIn(names: readonly string[]): (site: Site, followed: Followed) => boolean {
+export function listedIn(names: readonly string[]): IsListed {
   const pattern = listedPattern(names);
   if (!pattern) return () => false;
   return ({ root, steps }, { target }) => {

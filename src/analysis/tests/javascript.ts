@@ -1,13 +1,26 @@
 // JavaScript, TypeScript and JSX as an entry of the table of languages.
-import { remembered } from "../../core/memo.js";
+import { once, remembered } from "../../core/memo.js";
 import { escapeRegex } from "../../core/text.js";
 import { profileOf } from "../profile.js";
-import type { CodeFile, Declared, Files, FlawFinder, Language, PairPaths, TestCriterion } from "../rules/language.js";
+import type {
+  CodeFile,
+  CriterionId,
+  Declared,
+  Files,
+  Flaw,
+  FlawFinder,
+  Language,
+  Malformed,
+  PairPaths,
+  TestCriterion,
+} from "../rules/language.js";
 import { isSourceCriterion, SOURCE_RULES } from "../rules/source.js";
 import { parse } from "../syntax/parse.js";
 import { positionsIn } from "../syntax/positions.js";
+import { listedIn } from "./checks-by-list.js";
 import type { Fault } from "./fault.js";
 import type { Module } from "./module.js";
+import { type Project, projectOf } from "./project.js";
 import { testsWithoutAssertion } from "./rules-asserting.js";
 import { duplicateTitles, focusedTests, skippedTests } from "./rules-declared.js";
 import { powerlessAssertions, unawaitedAssertions } from "./rules-effective.js";
@@ -15,8 +28,8 @@ import { conditionalAssertions, copiedTests, weakTests } from "./rules-habits.js
 import { mockedSubjects } from "./rules-mocks.js";
 import { sleeps } from "./rules-sleeps.js";
 import { sourceFactsOf } from "./source-facts.js";
-import { type IsSource, type Subject, subjectOf } from "./subject.js";
-import { type Test, type TestFile, testReader } from "./test-file.js";
+import { type IsSource, subjectOf } from "./subject.js";
+import { type Test, type TestFile, type TestReader, testReader } from "./test-file.js";
 
 type Rule = (file: TestFile, isInSource: (name: string) => boolean) => Fault[];
 
@@ -43,38 +56,53 @@ function declared({ sort, title, label, parent, site, hasSubtests }: Test): Decl
   return { sort, title, label, parent: parent && declared(parent), start, end, hasSubtests };
 }
 
-function finder(project: Files, assertionFunctions: readonly string[]): FlawFinder {
-  const { textAt, testsAt, moduleAt } = testReader(project, assertionFunctions);
-  const subjects = new WeakMap<PairPaths, Subject>();
-  const fileOf = remembered(({ path, text, comments }: Module): CodeFile => {
-    let positionOf: ReturnType<typeof positionsIn> | undefined;
-    function lineAt(offset: number): number {
-      positionOf ??= positionsIn(text);
-      return positionOf(offset).line;
-    }
-    return { path, text, comments, lineAt };
-  });
-  const flawOf = ({ module, test, ...rest }: Fault) => ({
+/** It keeps no syntax, since the findings' files outlive their pair. */
+function codeFileOf({ path, text, comments }: Module): CodeFile {
+  const positions = once(() => positionsIn(text));
+  return { path, text, comments, lineAt: (offset) => positions()(offset).line };
+}
+
+function pairFinder(pair: PairPaths, project: Project, reader: TestReader): (id: CriterionId) => Flaw[] | Malformed {
+  const files: TestFile[] = [];
+  for (const path of pair.tests) {
+    const file = reader.testsAt(path);
+    if (file.status !== "parsed") return () => ({ ...file, path });
+    files.push(file);
+  }
+  const fileOf = remembered(codeFileOf);
+  const flawOf = ({ module, test, ...rest }: Fault): Flaw => ({
     ...rest,
     file: fileOf(module),
     test: test && declared(test),
   });
-
-  return (id, pair) => {
-    const files: TestFile[] = [];
-    for (const path of pair.tests) {
-      const file = testsAt(path);
-      if (file.status !== "parsed") return { ...file, path };
-      files.push(file);
-    }
-    const isSource: IsSource = (name, { module }) => project.resolve(name, module.path)[0] === pair.source;
+  const isSource: IsSource = (name, { module }) => project.resolve(name, module)[0] === pair.source;
+  const isInSource = (name: string): boolean => isScript(pair.source) && defines(project.textAt(pair.source), name);
+  const factsOf = remembered((source: Module) => sourceFactsOf(subjectOf(source, files, isSource), fileOf(source)));
+  return (id) => {
     if (id === "no-mocked-subject") return mockedSubjects(files, isSource).map(flawOf);
-    const isInSource = (name: string): boolean => isScript(pair.source) && defines(textAt(pair.source), name);
     if (!isSourceCriterion(id)) return files.flatMap((file) => RULES[id](file, isInSource)).map(flawOf);
-    const source = moduleAt(pair.source);
-    if (source.status !== "parsed") return { ...source, path: pair.source };
-    if (!subjects.has(pair)) subjects.set(pair, subjectOf(source, files, isSource));
-    return SOURCE_RULES[id](sourceFactsOf(subjects.get(pair) as Subject, fileOf(source)));
+    const source = reader.moduleAt(pair.source);
+    return source.status === "parsed" ? SOURCE_RULES[id](factsOf(source)) : { ...source, path: pair.source };
+  };
+}
+
+/**
+ * A pair's criteria are asked in a row, and its trees are let go when the next pair comes, which spares memory and
+ * garbage collection. A test file that comes a second time is kept from then on.
+ */
+function finder(files: Files, assertionFunctions: readonly string[]): FlawFinder {
+  const project = projectOf(files);
+  const isListed = listedIn(assertionFunctions);
+  const lasting = testReader(project, isListed);
+  const met = new Set<string>();
+  let open: { pair: PairPaths; find: ReturnType<typeof pairFinder> } | undefined;
+  return (id, pair) => {
+    if (open?.pair !== pair) {
+      const reader = pair.tests.some((path) => met.has(path)) ? lasting : testReader(project, isListed);
+      for (const path of pair.tests) met.add(path);
+      open = { pair, find: pairFinder(pair, project, reader) };
+    }
+    return open.find(id);
   };
 }
 

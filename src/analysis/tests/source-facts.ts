@@ -8,7 +8,7 @@ import { walk } from "../syntax/walk.js";
 import { chainOf, lastName } from "./chain.js";
 import type { Check } from "./checks.js";
 import { runningTests, someCheck } from "./fault.js";
-import { around, type Module } from "./module.js";
+import { around, type Module, sitesIn } from "./module.js";
 import { handlerAround } from "./rules-habits.js";
 import type { Called, Subject, Use } from "./subject.js";
 import { constantOf, isFunction, isLoop, numberOf, wordsOf } from "./syntax.js";
@@ -25,13 +25,13 @@ function expectsError({ checks, label, site }: Test): boolean {
 }
 
 function throwsAt({ node, name }: Called, { source, errors }: Subject, { lineAt }: CodeFile): number | undefined {
-  const own = errors.filter((error) => error.function === name && error.class && !error.caught);
-  if (own.length === 0) return undefined;
-  return source.sites.find(
+  const isUncaughtAt = (line: number): boolean =>
+    errors().some((error) => error.line === line && error.function === name && error.class && !error.caught);
+  return sitesIn(source, node).find(
     (site) =>
       site.scope.owner.node === node &&
       (site.node.type === "ThrowStatement" || lastName(site) === "reject") &&
-      own.some(({ line }) => line === lineAt(site.node.start)) &&
+      isUncaughtAt(lineAt(site.node.start)) &&
       !UNREACHABLE.test(wordsOf(site.node)),
   )?.node.start;
 }

@@ -1,4 +1,6 @@
 // A source file with the calls that its tests make of it.
+
+import { once } from "../../core/memo.js";
 import { type ErrorFacts, type FunctionFacts, functionsAndErrorsOf } from "../profile.js";
 import { positionsIn } from "../syntax/positions.js";
 import type { Argument, FunctionNode } from "../syntax/tree.js";
@@ -26,8 +28,8 @@ export interface Called {
 export interface Subject {
   source: Module;
   files: readonly TestFile[];
-  /** Of the source, where the tests call any function of it. */
-  errors: ErrorFacts[];
+  /** Of the source. */
+  errors(): ErrorFacts[];
   called: Called[];
   /** The tests also call other code of the project, which may lead to the source. */
   hasOtherWays: boolean;
@@ -68,17 +70,15 @@ function isOnlyDirect(name: string, uses: readonly Use[], source: Module, files:
 }
 
 export function subjectOf(source: Module, files: readonly TestFile[], isSource: IsSource): Subject {
-  let profile: ReturnType<typeof functionsAndErrorsOf> | undefined;
-  let positionOf: ReturnType<typeof positionsIn> | undefined;
+  const positions = once(() => positionsIn(source.text));
+  const profile = once(() => functionsAndErrorsOf(source.program, positions()));
   const called: Called[] = [];
   const all = usesIn(files, isSource);
   for (const [exported, uses] of all) {
     const node = exportedFunction(source, exported);
     if (!node) continue;
-    positionOf ??= positionsIn(source.text);
-    const { line } = positionOf(node.start);
-    profile ??= functionsAndErrorsOf(source.program, positionOf);
-    const facts = profile.functions.find((each) => each.line === line && each.exported);
+    const { line } = positions()(node.start);
+    const facts = profile().functions.find((each) => each.line === line && each.exported);
     const name = facts?.name ?? exported;
     if (facts && !name.includes("."))
       called.push({ name, facts, node, uses, isOnlyDirect: isOnlyDirect(name, uses, source, files) });
@@ -86,7 +86,7 @@ export function subjectOf(source: Module, files: readonly TestFile[], isSource: 
   return {
     source,
     files,
-    errors: profile?.errors ?? [],
+    errors: () => profile().errors(),
     called: called.sort((a, b) => a.node.start - b.node.start),
     hasOtherWays: all.size > called.length,
   };

@@ -1,16 +1,15 @@
-// A test file as its tests, each with the checks that it makes. Each file is parsed and read once.
+// A test file as its tests, each with the checks that it makes.
 import { remembered } from "../../core/memo.js";
-import { isCode, isTestPath } from "../imports.js";
-import type { Files } from "../rules/language.js";
 import type { Unreadable } from "../syntax/parse.js";
 import { holds } from "../syntax/positions.js";
 import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
 import { isStubFailure } from "./checks-by-hand.js";
-import { listedIn } from "./checks-by-list.js";
+import type { IsListed } from "./checks-by-list.js";
 import { type Declaration, declarationAt, declarationByShape, titleOf } from "./declarations.js";
-import { type Followed, follow, type Helper, helperBehind, type Loader, targetOf } from "./follow.js";
-import { type Module, originsOf, readModule, type Site, sitesIn } from "./module.js";
+import { type Followed, follow, type Helper, helperBehind, targetOf } from "./follow.js";
+import { type Module, originsOf, type Site, sitesIn } from "./module.js";
+import type { Project } from "./project.js";
 import { isFunction, optionOf } from "./syntax.js";
 
 /** A test, or a group of them. */
@@ -42,8 +41,8 @@ export interface TestFile {
   isContext(site: Site): boolean;
 }
 
+/** It parses and reads each file once. */
 export interface TestReader {
-  textAt(path: string): string;
   moduleAt(path: string): Module | Unreadable;
   testsAt(path: string): TestFile | Unreadable;
 }
@@ -64,27 +63,11 @@ function rememberBySite<V>(make: (site: Site) => V): (site: Site) => V {
   };
 }
 
-const TEST_LIBRARY = /["'](?:node:test|vitest|@jest\/globals|chai|ava|tape?|supertest|@testing-library\/[\w-]+)["']/;
-const SUPPORT_NAME = /(?:^|[/._-])(?:test(?:s|ing)?|specs?)[/._A-Z-]/;
 const CONTEXT_NAME = /^(?:t|st|tt|t\d|assert)$/;
 
-export function testReader({ read, resolve }: Files, assertionFunctions: readonly string[]): TestReader {
-  const textAt = remembered(read);
-  const moduleAt = remembered((path: string) => readModule(textAt(path), path));
-  // Production code throws and asserts too, and that is no check of a test's.
-  const isSupport = remembered(
-    (path: string) => isTestPath(path) || SUPPORT_NAME.test(path) || TEST_LIBRARY.test(textAt(path)),
-  );
-  const importsOf = remembered((from: Module) =>
-    remembered((specifier: string): ReturnType<Loader> => {
-      const path = resolve(specifier, from.path).find(isCode);
-      if (path === undefined) return specifier.startsWith(".") ? "own" : undefined;
-      if (!isSupport(path)) return "own";
-      const module = moduleAt(path);
-      return module.status === "parsed" ? module : "unread";
-    }),
-  );
-  const load: Loader = (specifier, from) => importsOf(from)(specifier);
+export function testReader(project: Project, isListed: IsListed): TestReader {
+  const { load } = project;
+  const moduleAt = remembered(project.moduleAt);
   const followed = rememberBySite((site: Site) => follow(site.root, site.steps, site, load));
 
   /** The functions that a runner calls with a context or a `done`. */
@@ -107,7 +90,6 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
     );
   }
 
-  const isListed = listedIn(assertionFunctions);
   const checkOf = rememberBySite((site: Site): Check | undefined =>
     checkAt(site, {
       followed: followed(site),
@@ -242,5 +224,5 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
     return { status: "parsed", module, tests, checks, testAt: (site) => owners[site.index], followed, isContext };
   });
 
-  return { textAt, moduleAt, testsAt };
+  return { moduleAt, testsAt };
 }
