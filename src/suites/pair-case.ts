@@ -1,7 +1,7 @@
 // One source file with its tests, as evidence.
 
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Pair } from "../assertions/pair.js";
 import { shownSource, WITHHELD } from "../assertions/survivor.js";
 import type { Scope } from "../core/assertion.js";
@@ -10,7 +10,8 @@ import type { Subject } from "../core/evaluate.js";
 import { hashValue } from "../core/hash.js";
 import { once } from "../core/memo.js";
 import { isUnevaluable } from "../core/verdict.js";
-import { pathFrom } from "../host/disk.js";
+import { isFile, pathFrom } from "../host/disk.js";
+import { isOwn } from "../host/resolve.js";
 import { playCoverage } from "./coverage-call.js";
 import { playMutation } from "./mutation-call.js";
 import type { PairSetup } from "./tool-call.js";
@@ -23,7 +24,12 @@ function pairEvidence(setup: PairSetup, scope: Scope): Pair {
     source,
     tests,
     read: (path) => readFileSync(resolve(job.root, path), "utf8"),
-    resolve: (specifier, from) => toolchain.resolve(specifier, resolve(job.root, from)).map(short),
+    resolve(specifier, from) {
+      // Most imports name their file in full. It is then the likeliest, and looking for others takes 40 system calls.
+      const named = /^\.\.?\/.*\.[cm]?[jt]sx?$/.test(specifier) && resolve(job.root, dirname(from), specifier);
+      const isFound = named && isOwn(named) && isFile(named);
+      return (isFound ? [named] : toolchain.resolve(specifier, resolve(job.root, from))).map(short);
+    },
     glob: scope.ports.files.glob,
     likeness: {
       names: () => [source, ...tests].map((path) => `file:${path}`),

@@ -37,7 +37,6 @@ export function pairTracer(
   const short = (file: string): string => pathFrom(root, file);
 
   const fromRoot = (glob: string): string => posix.join(short(home), glob);
-  const configGlobs = [...runner.configFiles.map(fromRoot), ...toolConfigs];
 
   const matching = (globs: readonly string[]): string[] => ports.files.glob(globs).map((path) => resolve(root, path));
 
@@ -62,7 +61,8 @@ export function pairTracer(
       return posix.join(folder, `{__snapshots__/${name}.snap,${name}.snapshot}`);
     });
     const mocks = [...new Set([home, dirname(source)])].map((folder) => posix.join(short(folder), "__mocks__/**"));
-    return [...configGlobs, ...(runner.supportGlobs?.(home) ?? []).map(fromRoot), ...snapshots, ...mocks];
+    const configs = [...runner.configFiles.map(fromRoot), ...toolConfigs];
+    return [...configs, ...(runner.supportGlobs?.(home) ?? []).map(fromRoot), ...snapshots, ...mocks];
   }
 
   /** Set-up files that a configuration names in a way that the import graph does not read. */
