@@ -115,7 +115,12 @@ table("assertion-strength", {
 const IN_CATCH = 'catch (IOException e) { Assert.Equal("full", e.Message); }';
 table("no-conditional-assertions", {
   fail: [`try { cart.Total(); } ${IN_CATCH}`, "var a = cart.Find(); if (a != null) Assert.Equal(1, a.Id);"],
-  pass: [`try { cart.Total(); Assert.Fail(); } ${IN_CATCH}`, `if (OperatingSystem.IsLinux()) ${CHECK}`],
+  pass: [
+    `try { cart.Total(); Assert.Fail(); } ${IN_CATCH}`,
+    `if (OperatingSystem.IsLinux()) ${CHECK}`,
+    `var (a, b) = Make(); if (OperatingSystem.IsLinux()) ${CHECK}`,
+    `rows[0] = Make(); if (flags[0]) ${CHECK}`,
+  ],
 });
 
 table("no-sleeps", {

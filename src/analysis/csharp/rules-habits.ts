@@ -19,7 +19,7 @@ import { type Check, isEffective } from "./checks.js";
 import type { Member } from "./declarations.js";
 import { flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
 import { checksOtherwise } from "./rules-asserting.js";
-import { has, numberOf, type Run, spelled, split } from "./runs.js";
+import { flat, has, numberOf, type Run, spelled, split } from "./runs.js";
 import { ROW } from "./tests.js";
 
 /** What `var name = ...` gives a variable of the test. */
@@ -64,10 +64,11 @@ function whyConditional(test: Member, reading: Reading): [Complaint, Check] | un
     if (frame?.sort !== "if" || frame.hasOther || frame !== first.chain.frames[0]) return false;
     // One that asserts on other things than it asks about reports a failure, or depends on the machine.
     return frame.condition.some(
-      ({ text }, at) =>
+      ({ kind, text }, at) =>
+        kind === "word" &&
         frame.condition[at - 1]?.text !== "." &&
         initialValue(text, statements)?.at(-1)?.text === "(" &&
-        checks.some(({ chain }) => has(chain.run, new RegExp(`^${text}$`))),
+        checks.some(({ chain }) => flat(chain.run).some((token) => token.text === text)),
     );
   };
   const isRefusal = ({ subject = [] }: Check): boolean => /^(?:true|false)$/.test(spelled(subject));
