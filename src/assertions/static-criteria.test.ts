@@ -297,6 +297,23 @@ table("no-focused-tests", {
   ],
 });
 
+test("helpers that call each other assert, whichever of them a test reaches first", () => {
+  const helpers = "function a() { b(); c(); } function b() { a(); } function c() { expect(x).toBe(1); }";
+  for (const order of ["ab", "ba"]) {
+    const tests = [...order].map((name) => `it("${name}", () => { ${name}(); });`).join("");
+    assert.equal(verdictOf("every-test-asserts", helpers + tests).message, "no findings", order);
+  }
+});
+
+test("a test file of several pairs gives each the same findings, in any order of asking", () => {
+  const criteria = staticCriteria();
+  const pairs = [1, 2, 3].map(() => pairOf('it.only("a", () => {});'));
+  for (const id of ["every-test-asserts", "no-focused-tests"]) {
+    const { check } = criteria.find((each) => each.id === id);
+    for (const pair of pairs) assert.deepEqual(check(pair, SCOPE), verdictOf(id, 'it.only("a", () => {});'));
+  }
+});
+
 table("no-skipped-tests", {
   fails: [
     'it.skip("a", f);',
@@ -308,6 +325,10 @@ table("no-skipped-tests", {
     'it("a", function () { this.skip(); });',
     'test("a", (t) => { t.skip(); });',
     'it("a", () => { pending(); });',
+    'it("a", function () { return this.skip(); });',
+    'test("a", ({ skip }) => { skip(); });',
+    'describe("g", () => { beforeEach(function () { this.skip(); }); it("a", f); });',
+    'describe("g", () => { return; it("a", f); });',
     'if (isWindows) { it("a", f); it.skip("b", f); }',
     'it.each([])("a", f);',
     'const rows = []; describe.for(rows)("a", f);',
@@ -323,6 +344,11 @@ table("no-skipped-tests", {
     'if (isWindows) it.skip("a", f);',
     'it("a", function () { if (isWindows) this.skip(); });',
     'test("a", (t) => { t.skip(isWindows); });',
+    'test("a", ({ skip }) => { skip(isWindows); });',
+    'it("a", function () { if (isLinux) return run(); this.skip(); });',
+    'describe("g", () => { before(function () { if (isLinux) return; this.skip(); }); it("a", f); });',
+    'describe("g", () => { if (isWindows) before(function () { this.skip(); }); it("a", f); });',
+    'describe("g", () => { if (isWindows) return; it("a", f); });',
   ],
 });
 

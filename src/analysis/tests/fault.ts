@@ -55,9 +55,13 @@ const BRANCH = /^(?:IfStatement|ConditionalExpression|LogicalExpression|SwitchCa
 export const isBranch = ({ type }: Node): boolean => BRANCH.test(type);
 
 /** Whether a place is reached whenever its test runs to the end. */
-export function isStraight(place: Place, { body }: Test): boolean {
+export function isStraight(place: Place, { body }: Pick<Test, "body">): boolean {
   return place.scope.owner.node === body && !around(place, body).some(({ outer }) => isBranch(outer.node));
 }
+
+/** Whether a `return` under no condition leaves its function before it. */
+export const isAfterReturn = ({ node, scope }: Place): boolean =>
+  (scope.module.exits.get(scope.owner.node) ?? node.end) <= node.start;
 
 export const EQUALS = /^(?:toBe|to(?:Strict)?Equal|is|eq|eql|equals?|same|(?:deep|strict|deepStrict)Equals?)$/;
 export const TRUTHY = /^(?:ok|isOk|truthy|toBeTruthy)$/;

@@ -3,8 +3,9 @@ import { remembered } from "../../core/memo.js";
 import { EMPTY_TABLE, SKIPPED } from "../rules/complaints.js";
 import { holds } from "../syntax/positions.js";
 import type { Node } from "../syntax/tree.js";
-import { argumentsAfter, isCall } from "./chain.js";
-import { type Fault, faultAt, isStraight, mentions, runningTests } from "./fault.js";
+import { walk } from "../syntax/walk.js";
+import { argumentsAfter, isCall, lastName } from "./chain.js";
+import { type Fault, faultAt, isAfterReturn, isStraight, mentions, runningTests } from "./fault.js";
 import { originsOf, type Place, type Site } from "./module.js";
 import { bare, constantOf, isFunction, optionOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
@@ -14,18 +15,40 @@ export const hasCode = ({ body }: Test): boolean =>
 
 export const isEmpty = ({ args }: Test): boolean => args.length === 1 && constantOf(args[0]) !== undefined;
 
-/** `this.skip()`, `t.skip()` or `pending()`, under no condition. */
+const BEFORE = /^before(?:Each|All)?$/;
+
+/** Whether a place is reached whenever a function runs. */
+function isCertain(place: Place, body: Node): boolean {
+  let mayReturn = false;
+  walk(body, (node) => {
+    mayReturn ||= node.type === "ReturnStatement" && node.end <= place.node.start;
+    return node === body || !isFunction(node);
+  });
+  return !mayReturn && isStraight(place, { body });
+}
+
+function skips(site: Site, file: TestFile): boolean {
+  const { target } = file.followed(site);
+  const isPending = target.kind === "global" && target.steps[0] === "pending";
+  // A context's steps are also those of `({ skip }) => skip()`.
+  const [name, call, more] = isPending || file.isContext(site) ? target.steps : site.steps;
+  if (!isCall(call) || more !== undefined) return false;
+  if (isPending) return true;
+  const [reason] = call.args;
+  // Vitest takes a condition first.
+  if (reason && reason.type !== "TemplateLiteral" && !constantOf(reason)?.value) return false;
+  return name === "skip" && (site.root.type === "ThisExpression" || file.isContext(site));
+}
+
+/** `this.skip()`, `t.skip()` or `pending()` under no condition, in the test or in a hook before a group's tests. */
 export function skipCall(test: Test, file: TestFile): Site | undefined {
-  if (!mentions(test, /\b(?:skip|pending)\b/)) return undefined;
-  return test.sites.find((site) => {
-    const { root, steps } = site;
-    const isPending = root.type === "Identifier" && root.name === "pending" && steps.length === 1;
-    const isSkip = steps[0] === "skip" && steps.length === 2 && isCall(steps[1]);
-    if (isPending ? file.followed(site).target.kind !== "global" : !isSkip) return false;
-    const [reason] = isCall(steps[1]) ? steps[1].args : [];
-    // Vitest takes a condition first.
-    if (reason && reason.type !== "TemplateLiteral" && !constantOf(reason)?.value) return false;
-    return (isPending || root.type === "ThisExpression" || file.isContext(site)) && isStraight(site, test);
+  const { body, sites } = test;
+  if (!body || !mentions(test, /\b(?:skip|pending)\b/)) return undefined;
+  return sites.find((site) => {
+    if (!skips(site, file)) return false;
+    const { owner } = site.scope;
+    const hook = sites.find((each) => each.node === owner.parent?.node && BEFORE.test(lastName(each)));
+    return hook ? isCertain(hook, body) && isCertain(site, owner.node) : isCertain(site, body);
   });
 }
 
@@ -62,7 +85,7 @@ export function skippedTests(file: TestFile): Fault[] {
     if (!test.isOff && hasEmptyTable(test)) return [faultAt(site, test, EMPTY_TABLE)];
     // With no code, a to-do is a note and hides nothing.
     if (marks.includes("todo")) return hasCode(test) ? [faultAt(site, test, SKIPPED)] : [];
-    const isSkipped = marks.includes("skip") || (test.sort === "test" && isEmpty(test));
+    const isSkipped = marks.includes("skip") || (test.sort === "test" && isEmpty(test)) || isAfterReturn(site);
     if (!isSkipped) return optionOf(args, "skip") || !skipCall(test, file) ? [] : [faultAt(site, test, SKIPPED)];
     // Beside tests that run in the same branch, the condition is theirs and not the skip's.
     const branch = branchOf(test);

@@ -10,6 +10,7 @@ import {
   type Fault,
   faultAt,
   fixedResult,
+  isAfterReturn,
   isBranch,
   isPlanned,
   isStraight,
@@ -257,7 +258,7 @@ function whyPowerless(written: Check, test: Test | undefined, canCatch: boolean)
   if (canCatch && (isSwallowed(check, test) || isCaughtInChain(check, test))) return CANNOT_FAIL.swallowed;
   const { node, scope } = check.site;
   const dead = scope.module.dead.find((each) => holds(each.node, node))?.why;
-  if ((scope.module.exits.get(scope.owner.node) ?? node.end) <= node.start) return CANNOT_FAIL.unreachable;
+  if (isAfterReturn(check.site)) return CANNOT_FAIL.unreachable;
   if (dead === "condition") return CANNOT_FAIL.never;
   if (dead === "loop") return CANNOT_FAIL.noRounds;
   return undefined;

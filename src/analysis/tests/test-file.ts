@@ -90,37 +90,52 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
     );
   }
 
-  const checkOf = rememberBySite((site: Site): Check | undefined =>
-    checkAt(site, {
+  function readCheck(site: Site, behind: (helper: Helper) => Check[]): Check | undefined {
+    return checkAt(site, {
       followed: followed(site),
       isContext: isContext(site),
       isDone: (node) => isDone(node, site),
       // `test*` must not make an assertion of `test(...)`.
       isListed: isListed(site, followed(site)) && !declarationAt(site, followed(site), isContext(site)),
       targetOf: (node) => targetOf(node, site, load),
-      checksIn,
-    }),
-  );
+      checksIn: behind,
+    });
+  }
+  const checkOf = rememberBySite((site: Site) => readCheck(site, checksIn));
+
+  function checksAmong(sites: readonly Site[], limit: Node, read = checkOf): Check[] {
+    const checks: Check[] = [];
+    for (const site of sites) {
+      const check = read(site);
+      if (check && !isNeverCalled(site, limit)) checks.push(check);
+    }
+    return checks;
+  }
+
+  const checksOfHelper = ({ node, module }: Helper, read = checkOf): Check[] =>
+    checksAmong(sitesIn(module, node), node, read).filter((check) => !isStubFailure(check.site, node));
+
+  /** The checks of a helper and of all that it leads to, as one flat list. */
+  function reachedFrom(start: Helper): Check[] {
+    const reached = new Map([[start.node, start]]);
+    function note(helper: Helper): Check[] {
+      reached.set(helper.node, helper);
+      return [];
+    }
+    const lists: Check[][] = [];
+    for (const each of reached.values()) lists.push(checksOfHelper(each, (site) => readCheck(site, note)));
+    return lists.flat();
+  }
 
   const entered = new Set<Node>();
   const inHelpers = new Map<Node, Check[]>();
-  function checksIn({ node, module }: Helper): Check[] {
-    if (!entered.has(node)) {
-      entered.add(node);
-      inHelpers.set(
-        node,
-        checksAmong(sitesIn(module, node), node).filter((check) => !isStubFailure(check.site, node)),
-      );
-    }
-    return inHelpers.get(node) ?? [];
-  }
-
-  function checksAmong(sites: readonly Site[], limit: Node): Check[] {
-    const checks: Check[] = [];
-    for (const site of sites) {
-      const check = checkOf(site);
-      if (check && !isNeverCalled(site, limit)) checks.push(check);
-    }
+  function checksIn(helper: Helper): Check[] {
+    const { node } = helper;
+    // One that was entered and is not yet done has led back to itself.
+    const wasEntered = entered.has(node);
+    entered.add(node);
+    const checks = inHelpers.get(node) ?? (wasEntered ? reachedFrom(helper) : checksOfHelper(helper));
+    inHelpers.set(node, checks);
     return checks;
   }
 
