@@ -98,6 +98,12 @@ export function functionsAndErrorsOf(
   };
 }
 
+/** With nothing exported, loading the file is the one way in. */
+export function basisPathsOf(functions: readonly FunctionFacts[], decisions: number): number {
+  const entries = functions.filter(({ exported }) => exported).length;
+  return functions.length + decisions === 0 ? 0 : Math.max(entries, 1) + decisions;
+}
+
 /** `parsed` is the result of `parse(text, path)`. */
 export function profileOf({ program }: Parsed, text: string, path: string): Profile {
   const positionOf = positionsIn(text);
@@ -105,13 +111,12 @@ export function profileOf({ program }: Parsed, text: string, path: string): Prof
   const scopes = scopesOf(program);
   const { functions, decisions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
   const boundaries = boundariesOf(program, scopes.references, lineOf);
-  const entries = [...functions.values()].filter(({ exported }) => exported).length;
+  const facts = [...functions.values()];
   return {
     path,
     archetype: archetypeOf(program, functions, boundaries.length > 0),
-    // With nothing exported, loading the file is the one way in.
-    basisPaths: functions.size + decisions === 0 ? 0 : Math.max(entries, 1) + decisions,
-    functions: [...functions.values()],
+    basisPaths: basisPathsOf(facts, decisions),
+    functions: facts,
     errors: errorsOf(program, scopes.references, functions, lineOf),
     boundaries,
   };

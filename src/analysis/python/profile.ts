@@ -1,5 +1,5 @@
 // The profile of a Python source. docs/profile.md defines each of its facts.
-import type { Archetype, ErrorFacts, FunctionFacts, Profile } from "../profile.js";
+import { type Archetype, basisPathsOf, type ErrorFacts, type FunctionFacts, type Profile } from "../profile.js";
 import { boundariesOf } from "./boundaries.js";
 import { codeOf, type Module, ownerOf, soleValueOf } from "./module.js";
 import { around, calleeOf, is, isFunction, isIn, lastName, type Node, type Of, ownCode, textOf } from "./tree.js";
@@ -101,11 +101,10 @@ export function pythonProfile(module: Module): Profile {
       };
     });
   const boundaries = boundariesOf(module);
-  const [entries, decisions] = [functions.filter(({ exported }) => exported).length, decisionsIn(nodes)];
   return {
     path,
     archetype: archetypeOf(module, functions, boundaries.length > 0),
-    basisPaths: functions.length + decisions === 0 ? 0 : Math.max(entries, 1) + decisions,
+    basisPaths: basisPathsOf(functions, decisionsIn(nodes)),
     functions,
     errors,
     boundaries,

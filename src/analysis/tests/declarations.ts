@@ -13,6 +13,12 @@ export interface Declaration {
   marks: string[];
 }
 
+/** Whether its function is given a row of a table, in place of a context or a `done`. */
+export const hasTable = ({ marks }: Declaration): boolean => marks.includes("each") || marks.includes("for");
+
+/** The name of a test's parameter that is the callback which ends it. */
+export const CALLBACK_NAME = /done|^(?:cb|callback|next|end)$/i;
+
 const WORDS: ReadonlyMap<string, [Declaration["sort"], ...string[]]> = new Map([
   ["it", ["test"]],
   ["test", ["test"]],

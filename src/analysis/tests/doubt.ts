@@ -6,6 +6,7 @@ import type { Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { argumentsAfter, chainOf, isCall, lastName, linkBefore } from "./chain.js";
 import { LISTENS } from "./checks-by-hand.js";
+import { CALLBACK_NAME, hasTable } from "./declarations.js";
 import { runningTests } from "./fault.js";
 import { originsOf, type Place, type Site } from "./module.js";
 import { type Command, commandAt, hiddenAs, isForeign, type Sight } from "./out-of-sight.js";
@@ -69,11 +70,12 @@ function isResult(argument: Node, site: Site, file: TestFile): boolean {
 }
 
 /** Whether a package or a global is given the test's context, and so has the means to assert. */
-export function handsOnContext({ body, marks, sites }: Test, { followed }: TestFile): boolean {
+export function handsOnContext(test: Test, { followed }: TestFile): boolean {
+  const { body, sites } = test;
   const first = isFunction(body) ? body.params[0]?.pattern : undefined;
-  if (marks.includes("each") || marks.includes("for") || first?.type !== "Identifier") return false;
+  if (hasTable(test) || first?.type !== "Identifier") return false;
   const isContext = (node: Node): boolean => node.type === "Identifier" && node.name === first.name;
-  if (/done|^(?:cb|callback|next|end)$/i.test(first.name)) return false;
+  if (CALLBACK_NAME.test(first.name)) return false;
   return sites.some(
     (site) => site.steps.some((step) => isCall(step) && step.args.some(isContext)) && isForeign(followed(site).target),
   );

@@ -5,6 +5,7 @@ import { holds } from "../syntax/positions.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
+import { CALLBACK_NAME, hasTable } from "./declarations.js";
 import {
   EQUALS,
   type Fault,
@@ -27,11 +28,10 @@ const standsAlone = ({ parent }: Site): boolean => parent?.node.type === "Expres
 
 /** Whether the test ends on a signal of its own, and not when its function does. */
 function endsItself(test: Test): boolean {
-  const { body, sites, marks } = test;
+  const { body, sites } = test;
   if (isPlanned(test) || !isFunction(body)) return true;
-  const isTable = marks.includes("each") || marks.includes("for");
   const isCallback = ({ pattern }: Of<"Parameter">): boolean =>
-    pattern.type === "Identifier" && !isTable && /done|^(?:cb|callback|next|end)$/i.test(pattern.name);
+    pattern.type === "Identifier" && !hasTable(test) && CALLBACK_NAME.test(pattern.name);
   return body.params.some(isCallback) || sites.some(({ steps }) => /^(?:end|async)$/.test(`${steps[0]}`));
 }
 

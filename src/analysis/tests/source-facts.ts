@@ -7,6 +7,7 @@ import type { FunctionNode, Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { chainOf, lastName } from "./chain.js";
 import type { Check } from "./checks.js";
+import { hasTable } from "./declarations.js";
 import { runningTests, someCheck } from "./fault.js";
 import { around, type Module, sitesIn } from "./module.js";
 import { handlerAround } from "./rules-habits.js";
@@ -66,7 +67,7 @@ function limitsIn(fn: FunctionNode, source: Module): { index: number; limit: num
 }
 
 function runsOnce({ site, test }: Use): boolean {
-  if (!test?.body || test.marks.includes("each") || test.marks.includes("for")) return false;
+  if (!test?.body || hasTable(test)) return false;
   const isRepeating = (node: Node, parent: Node | undefined): boolean => {
     if (!isFunction(node)) return isLoop(node);
     return (

@@ -6,7 +6,7 @@ import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
 import { isStubFailure } from "./checks-by-hand.js";
 import type { IsListed } from "./checks-by-list.js";
-import { type Declaration, declarationAt, declarationByShape, titleOf } from "./declarations.js";
+import { type Declaration, declarationAt, declarationByShape, hasTable, titleOf } from "./declarations.js";
 import { type Followed, follow, type Helper, helperBehind, targetOf } from "./follow.js";
 import { type Module, originsOf, type Site, sitesIn } from "./module.js";
 import type { Project } from "./project.js";
@@ -171,7 +171,7 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
       const { sort, args, marks } = declared;
       const body = args.findLast(isFunction);
       const named = body ? undefined : helperBehind(args.at(-1) as Node, site, load)?.node;
-      if (!marks.includes("each") && !marks.includes("for")) bodies.add(body ?? named ?? site.node);
+      if (!hasTable(declared)) bodies.add(body ?? named ?? site.node);
       if (open) open.hasSubtests = true;
       const isOff = !!open?.isOff || marks.includes("skip") || marks.includes("todo");
       const { title, label } = titleOf(declared);
