@@ -1,4 +1,6 @@
 // The facts about one source file that say what its tests should cover. docs/profile.md defines each of them.
+
+import { once } from "../core/memo.js";
 import { type Boundary, boundariesOf } from "./profile-boundaries.js";
 import { type ErrorFacts, errorsOf } from "./profile-errors.js";
 import { exportedNodes, isCommonJsExport } from "./profile-exports.js";
@@ -82,15 +84,24 @@ function archetypeOf(program: Of<"Program">, functions: ReadonlyMap<Node, Functi
   return functions.size === 0 ? "constants" : "pure-functions";
 }
 
-/** The part of a profile that the static criteria need, in half the time. */
+/** The part of a profile that the static criteria need. They seldom ask for the errors. */
 export function functionsAndErrorsOf(
-  { program }: Parsed,
+  program: Of<"Program">,
   positionOf: (offset: number) => Position,
-): Pick<Profile, "functions" | "errors"> {
+): { functions: FunctionFacts[]; errors(): ErrorFacts[] } {
   const lineOf = (node: Node): number => positionOf(node.start).line;
   const scopes = scopesOf(program);
   const { functions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
-  return { functions: [...functions.values()], errors: errorsOf(program, scopes.references, functions, lineOf) };
+  return {
+    functions: [...functions.values()],
+    errors: once(() => errorsOf(program, scopes.references, functions, lineOf)),
+  };
+}
+
+/** With nothing exported, loading the file is the one way in. */
+export function basisPathsOf(functions: readonly FunctionFacts[], decisions: number): number {
+  const entries = functions.filter(({ exported }) => exported).length;
+  return functions.length + decisions === 0 ? 0 : Math.max(entries, 1) + decisions;
 }
 
 /** `parsed` is the result of `parse(text, path)`. */
@@ -100,13 +111,12 @@ export function profileOf({ program }: Parsed, text: string, path: string): Prof
   const scopes = scopesOf(program);
   const { functions, decisions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
   const boundaries = boundariesOf(program, scopes.references, lineOf);
-  const entries = [...functions.values()].filter(({ exported }) => exported).length;
+  const facts = [...functions.values()];
   return {
     path,
     archetype: archetypeOf(program, functions, boundaries.length > 0),
-    // With nothing exported, loading the file is the one way in.
-    basisPaths: functions.size + decisions === 0 ? 0 : Math.max(entries, 1) + decisions,
-    functions: [...functions.values()],
+    basisPaths: basisPathsOf(facts, decisions),
+    functions: facts,
     errors: errorsOf(program, scopes.references, functions, lineOf),
     boundaries,
   };

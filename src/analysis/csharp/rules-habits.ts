@@ -1,4 +1,6 @@
 // The heuristic rules on how a test is written.
+
+import { commentsIn } from "../rules/comments.js";
 import {
   ABOUT_TIME,
   COPIED,
@@ -15,9 +17,9 @@ import type { Complaint } from "../rules/language.js";
 import { type Chain, isStraight, type Statement, within } from "./body.js";
 import { type Check, isEffective } from "./checks.js";
 import type { Member } from "./declarations.js";
-import { commentsIn, flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
+import { flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
 import { checksOtherwise } from "./rules-asserting.js";
-import { has, numberOf, type Run, spelled, split } from "./runs.js";
+import { flat, has, numberOf, type Run, spelled, split } from "./runs.js";
 import { ROW } from "./tests.js";
 
 /** What `var name = ...` gives a variable of the test. */
@@ -62,10 +64,11 @@ function whyConditional(test: Member, reading: Reading): [Complaint, Check] | un
     if (frame?.sort !== "if" || frame.hasOther || frame !== first.chain.frames[0]) return false;
     // One that asserts on other things than it asks about reports a failure, or depends on the machine.
     return frame.condition.some(
-      ({ text }, at) =>
+      ({ kind, text }, at) =>
+        kind === "word" &&
         frame.condition[at - 1]?.text !== "." &&
         initialValue(text, statements)?.at(-1)?.text === "(" &&
-        checks.some(({ chain }) => has(chain.run, new RegExp(`^${text}$`))),
+        checks.some(({ chain }) => flat(chain.run).some((token) => token.text === text)),
     );
   };
   const isRefusal = ({ subject = [] }: Check): boolean => /^(?:true|false)$/.test(spelled(subject));

@@ -1,4 +1,5 @@
 // Which calls declare tests and groups of tests, in any framework.
+
 import type { Argument, Node } from "../syntax/tree.js";
 import { isCall, namesOf, prefixed, type Step } from "./chain.js";
 import type { Followed } from "./follow.js";
@@ -11,6 +12,12 @@ export interface Declaration {
   /** Such as `only`, `skip` and `each`, however they were given. */
   marks: string[];
 }
+
+/** Whether its function is given a row of a table, in place of a context or a `done`. */
+export const hasTable = ({ marks }: Declaration): boolean => marks.includes("each") || marks.includes("for");
+
+/** The name of a test's parameter that is the callback which ends it. */
+export const CALLBACK_NAME = /done|^(?:cb|callback|next|end)$/i;
 
 const WORDS: ReadonlyMap<string, [Declaration["sort"], ...string[]]> = new Map([
   ["it", ["test"]],

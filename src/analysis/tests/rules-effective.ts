@@ -1,14 +1,17 @@
 // Structural rules on whether an assertion can fail its test.
 import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../rules/complaints.js";
 import type { Complaint } from "../rules/language.js";
+import { holds } from "../syntax/positions.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
+import { CALLBACK_NAME, hasTable } from "./declarations.js";
 import {
   EQUALS,
   type Fault,
   faultAt,
   fixedResult,
+  isAfterReturn,
   isBranch,
   isPlanned,
   isStraight,
@@ -18,18 +21,17 @@ import {
   TRUTHY,
 } from "./fault.js";
 import { around, isInside, type Origin, originsOf, type Place, type Scope, type Site } from "./module.js";
-import { bare, constantOf, holds, isFunction, isLoop, numberOf } from "./syntax.js";
+import { bare, constantOf, isFunction, isLoop, numberOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 const standsAlone = ({ parent }: Site): boolean => parent?.node.type === "ExpressionStatement";
 
 /** Whether the test ends on a signal of its own, and not when its function does. */
 function endsItself(test: Test): boolean {
-  const { body, sites, marks } = test;
+  const { body, sites } = test;
   if (isPlanned(test) || !isFunction(body)) return true;
-  const isTable = marks.includes("each") || marks.includes("for");
   const isCallback = ({ pattern }: Of<"Parameter">): boolean =>
-    pattern.type === "Identifier" && !isTable && /done|^(?:cb|callback|next|end)$/i.test(pattern.name);
+    pattern.type === "Identifier" && !hasTable(test) && CALLBACK_NAME.test(pattern.name);
   return body.params.some(isCallback) || sites.some(({ steps }) => /^(?:end|async)$/.test(`${steps[0]}`));
 }
 
@@ -256,7 +258,7 @@ function whyPowerless(written: Check, test: Test | undefined, canCatch: boolean)
   if (canCatch && (isSwallowed(check, test) || isCaughtInChain(check, test))) return CANNOT_FAIL.swallowed;
   const { node, scope } = check.site;
   const dead = scope.module.dead.find((each) => holds(each.node, node))?.why;
-  if ((scope.module.exits.get(scope.owner.node) ?? node.end) <= node.start) return CANNOT_FAIL.unreachable;
+  if (isAfterReturn(check.site)) return CANNOT_FAIL.unreachable;
   if (dead === "condition") return CANNOT_FAIL.never;
   if (dead === "loop") return CANNOT_FAIL.noRounds;
   return undefined;

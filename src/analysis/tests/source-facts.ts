@@ -2,15 +2,17 @@
 import { remembered } from "../../core/memo.js";
 import type { CodeFile } from "../rules/language.js";
 import { type CalledFacts, type SourceFacts, UNREACHABLE } from "../rules/source.js";
+import { holds } from "../syntax/positions.js";
 import type { FunctionNode, Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { chainOf, lastName } from "./chain.js";
 import type { Check } from "./checks.js";
+import { hasTable } from "./declarations.js";
 import { runningTests, someCheck } from "./fault.js";
-import { around, type Module } from "./module.js";
+import { around, type Module, sitesIn } from "./module.js";
 import { handlerAround } from "./rules-habits.js";
 import type { Called, Subject, Use } from "./subject.js";
-import { constantOf, holds, isFunction, isLoop, numberOf, wordsOf } from "./syntax.js";
+import { constantOf, isFunction, isLoop, numberOf, wordsOf } from "./syntax.js";
 import type { Test } from "./test-file.js";
 
 const ABOUT_ERRORS = /throw|reject|error|exception|fail/i;
@@ -18,26 +20,26 @@ const ABOUT_ERRORS = /throw|reject|error|exception|fail/i;
 function expectsError({ checks, label, site }: Test): boolean {
   const isAboutError = (check: Check): boolean =>
     (ABOUT_ERRORS.test(check.matcher) && !check.negated && !/^(?:doesNot|not|if)/.test(check.matcher)) ||
-    !!handlerAround(check, check.site.scope.module.parsed.program);
+    !!handlerAround(check, check.site.scope.module.program);
   const code = site.scope.module.text.slice(site.node.start, site.node.end);
   return someCheck(checks, isAboutError) || /\bcatch\b|allSettled/.test(code) || /throw|reject/i.test(label);
 }
 
 function throwsAt({ node, name }: Called, { source, errors }: Subject, { lineAt }: CodeFile): number | undefined {
-  const own = errors.filter((error) => error.function === name && error.class && !error.caught);
-  if (own.length === 0) return undefined;
-  return source.sites.find(
+  const isUncaughtAt = (line: number): boolean =>
+    errors().some((error) => error.line === line && error.function === name && error.class && !error.caught);
+  return sitesIn(source, node).find(
     (site) =>
       site.scope.owner.node === node &&
       (site.node.type === "ThrowStatement" || lastName(site) === "reject") &&
-      own.some(({ line }) => line === lineAt(site.node.start)) &&
+      isUncaughtAt(lineAt(site.node.start)) &&
       !UNREACHABLE.test(wordsOf(site.node)),
   )?.node.start;
 }
 
-function limitOf(node: Node, { parsed }: Module): number | undefined {
+function limitOf(node: Node, { program }: Module): number | undefined {
   if (node.type !== "Identifier") return numberOf(node);
-  for (const statement of parsed.program.body) {
+  for (const statement of program.body) {
     const declared = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
     if (declared?.type !== "VariableDeclaration" || declared.kind !== "const") continue;
     const found = declared.declarations.find(({ id }) => id.type === "Identifier" && id.name === node.name);
@@ -65,7 +67,7 @@ function limitsIn(fn: FunctionNode, source: Module): { index: number; limit: num
 }
 
 function runsOnce({ site, test }: Use): boolean {
-  if (!test?.body || test.marks.includes("each") || test.marks.includes("for")) return false;
+  if (!test?.body || hasTable(test)) return false;
   const isRepeating = (node: Node, parent: Node | undefined): boolean => {
     if (!isFunction(node)) return isLoop(node);
     return (
@@ -73,7 +75,7 @@ function runsOnce({ site, test }: Use): boolean {
       /^(?:forEach|map|each|for|property|asyncProperty|times)$/.test(lastName(chainOf(parent)))
     );
   };
-  const way = around(site, site.scope.module.parsed.program);
+  const way = around(site, site.scope.module.program);
   return holds(test.body, site.node) && !way.some(({ outer }) => isRepeating(outer.node, outer.parent?.node));
 }
 

@@ -1,16 +1,16 @@
-// A test file as its tests, each with the checks that it makes. Each file is parsed and read once.
+// A test file as its tests, each with the checks that it makes.
 import { remembered } from "../../core/memo.js";
-import { isCode, isTestPath } from "../imports.js";
-import type { Files } from "../rules/language.js";
 import type { Unreadable } from "../syntax/parse.js";
+import { holds } from "../syntax/positions.js";
 import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
 import { isStubFailure } from "./checks-by-hand.js";
-import { listedIn } from "./checks-by-list.js";
-import { type Declaration, declarationAt, declarationByShape, titleOf } from "./declarations.js";
-import { type Followed, follow, type Helper, helperBehind, type Loader, targetOf } from "./follow.js";
-import { type Module, originsOf, readModule, type Site, sitesIn } from "./module.js";
-import { holds, isFunction, optionOf } from "./syntax.js";
+import type { IsListed } from "./checks-by-list.js";
+import { type Declaration, declarationAt, declarationByShape, hasTable, titleOf } from "./declarations.js";
+import { type Followed, follow, type Helper, helperBehind, targetOf } from "./follow.js";
+import { type Module, originsOf, type Site, sitesIn } from "./module.js";
+import type { Project } from "./project.js";
+import { isFunction, optionOf } from "./syntax.js";
 
 /** A test, or a group of them. */
 export interface Test extends Declaration {
@@ -41,13 +41,13 @@ export interface TestFile {
   isContext(site: Site): boolean;
 }
 
+/** It parses and reads each file once. */
 export interface TestReader {
-  textAt(path: string): string;
   moduleAt(path: string): Module | Unreadable;
   testsAt(path: string): TestFile | Unreadable;
 }
 
-/** As `remember`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */
+/** As `remembered`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */
 function rememberBySite<V>(make: (site: Site) => V): (site: Site) => V {
   const listOf = remembered(({ sites }: Module) => new Array<V | null>(sites.length).fill(null));
   let module: Module | undefined;
@@ -63,27 +63,11 @@ function rememberBySite<V>(make: (site: Site) => V): (site: Site) => V {
   };
 }
 
-const TEST_LIBRARY = /["'](?:node:test|vitest|@jest\/globals|chai|ava|tape?|supertest|@testing-library\/[\w-]+)["']/;
-const SUPPORT_NAME = /(?:^|[/._-])(?:test(?:s|ing)?|specs?)[/._A-Z-]/;
 const CONTEXT_NAME = /^(?:t|st|tt|t\d|assert)$/;
 
-export function testReader({ read, resolve }: Files, assertionFunctions: readonly string[]): TestReader {
-  const textAt = remembered(read);
-  const moduleAt = remembered((path: string) => readModule(textAt(path), path));
-  // Production code throws and asserts too, and that is no check of a test's.
-  const isSupport = remembered(
-    (path: string) => isTestPath(path) || SUPPORT_NAME.test(path) || TEST_LIBRARY.test(textAt(path)),
-  );
-  const importsOf = remembered((from: Module) =>
-    remembered((specifier: string): ReturnType<Loader> => {
-      const path = resolve(specifier, from.path).find(isCode);
-      if (path === undefined) return specifier.startsWith(".") ? "own" : undefined;
-      if (!isSupport(path)) return "own";
-      const module = moduleAt(path);
-      return module.status === "parsed" ? module : "unread";
-    }),
-  );
-  const load: Loader = (specifier, from) => importsOf(from)(specifier);
+export function testReader(project: Project, isListed: IsListed): TestReader {
+  const { load } = project;
+  const moduleAt = remembered(project.moduleAt);
   const followed = rememberBySite((site: Site) => follow(site.root, site.steps, site, load));
 
   /** The functions that a runner calls with a context or a `done`. */
@@ -106,38 +90,52 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
     );
   }
 
-  const isListed = listedIn(assertionFunctions);
-  const checkOf = rememberBySite((site: Site): Check | undefined =>
-    checkAt(site, {
+  function readCheck(site: Site, behind: (helper: Helper) => Check[]): Check | undefined {
+    return checkAt(site, {
       followed: followed(site),
       isContext: isContext(site),
       isDone: (node) => isDone(node, site),
       // `test*` must not make an assertion of `test(...)`.
       isListed: isListed(site, followed(site)) && !declarationAt(site, followed(site), isContext(site)),
       targetOf: (node) => targetOf(node, site, load),
-      checksIn,
-    }),
-  );
+      checksIn: behind,
+    });
+  }
+  const checkOf = rememberBySite((site: Site) => readCheck(site, checksIn));
+
+  function checksAmong(sites: readonly Site[], limit: Node, read = checkOf): Check[] {
+    const checks: Check[] = [];
+    for (const site of sites) {
+      const check = read(site);
+      if (check && !isNeverCalled(site, limit)) checks.push(check);
+    }
+    return checks;
+  }
+
+  const checksOfHelper = ({ node, module }: Helper, read = checkOf): Check[] =>
+    checksAmong(sitesIn(module, node), node, read).filter((check) => !isStubFailure(check.site, node));
+
+  /** The checks of a helper and of all that it leads to, as one flat list. */
+  function reachedFrom(start: Helper): Check[] {
+    const reached = new Map([[start.node, start]]);
+    function note(helper: Helper): Check[] {
+      reached.set(helper.node, helper);
+      return [];
+    }
+    const lists: Check[][] = [];
+    for (const each of reached.values()) lists.push(checksOfHelper(each, (site) => readCheck(site, note)));
+    return lists.flat();
+  }
 
   const entered = new Set<Node>();
   const inHelpers = new Map<Node, Check[]>();
-  function checksIn({ node, module }: Helper): Check[] {
-    if (!entered.has(node)) {
-      entered.add(node);
-      inHelpers.set(
-        node,
-        checksAmong(sitesIn(module, node), node).filter((check) => !isStubFailure(check.site, node)),
-      );
-    }
-    return inHelpers.get(node) ?? [];
-  }
-
-  function checksAmong(sites: readonly Site[], limit: Node): Check[] {
-    const checks: Check[] = [];
-    for (const site of sites) {
-      const check = checkOf(site);
-      if (check && !isNeverCalled(site, limit)) checks.push(check);
-    }
+  function checksIn(helper: Helper): Check[] {
+    const { node } = helper;
+    // One that was entered and is not yet done has led back to itself.
+    const wasEntered = entered.has(node);
+    entered.add(node);
+    const checks = inHelpers.get(node) ?? (wasEntered ? reachedFrom(helper) : checksOfHelper(helper));
+    inHelpers.set(node, checks);
     return checks;
   }
 
@@ -173,7 +171,7 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
       const { sort, args, marks } = declared;
       const body = args.findLast(isFunction);
       const named = body ? undefined : helperBehind(args.at(-1) as Node, site, load)?.node;
-      if (!marks.includes("each") && !marks.includes("for")) bodies.add(body ?? named ?? site.node);
+      if (!hasTable(declared)) bodies.add(body ?? named ?? site.node);
       if (open) open.hasSubtests = true;
       const isOff = !!open?.isOff || marks.includes("skip") || marks.includes("todo");
       const { title, label } = titleOf(declared);
@@ -234,12 +232,12 @@ export function testReader({ read, resolve }: Files, assertionFunctions: readonl
     }
     const checks = checksAmong(
       module.sites.filter((site) => !declarations.has(site)),
-      module.parsed.program,
+      module.program,
     );
     const owners = new Array<Test | undefined>(module.sites.length).fill(undefined);
     for (const test of tests) for (const site of test.sites) owners[site.index] = test;
     return { status: "parsed", module, tests, checks, testAt: (site) => owners[site.index], followed, isContext };
   });
 
-  return { textAt, moduleAt, testsAt };
+  return { moduleAt, testsAt };
 }
