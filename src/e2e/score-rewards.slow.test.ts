@@ -198,6 +198,42 @@ for (const [language, again] of [
   });
 }
 
+const WRONG = "() => assert.equal(sign(0), 7)";
+const inTest = (body) => `test("a", async (t) => { assert.equal(sign(2), 1); ${body} });`;
+
+/** Each stands before two sound tests, and gives the name that takes the blame. */
+const LATE = [
+  [inTest(`setTimeout(${WRONG}, 20);`), "a"],
+  [inTest(`setImmediate(() => setImmediate(() => setImmediate(${WRONG})));`), "a"],
+  [inTest(`const id = setInterval(() => { clearInterval(id); (${WRONG})(); }, 20);`), "a"],
+  [inTest(`require("timers/promises").setTimeout(20).then(${WRONG});`), "a"],
+  [inTest(`require("crypto").pbkdf2("a", "b", 20000, 8, "sha1", ${WRONG});`), "a"],
+  [inTest(`await new Promise((resume) => setTimeout(() => resume((${WRONG})())));`), "a"],
+  [`test("a", (done) => { setTimeout(() => done((${WRONG})())); });`, "a"],
+  [`setTimeout(${WRONG});${GOOD.javascript}`, "timers of the top level"],
+  [inTest(`setTimeout(${WRONG}, 2100);`), "timers after the last test"],
+];
+const SOUND = 'test("b", () => assert.equal(sign(0), 0));\ntest("c", () => assert.equal(sign(-1), -1));';
+
+for (const [source, name] of LATE) {
+  test(`an assertion that fails late is a failure: ${JSON.stringify(source)}`, async () => {
+    const { reasons, bugs } = await scoreOf("javascript", `${source}\n${SOUND}`);
+    assert.deepEqual([reasons, bugs.missed], [[`1 test failed on the correct code: ${name} (AssertionError)`], []]);
+  });
+}
+
+test("an assertion that passes late counts, and timers that are left running do no harm", async () => {
+  const later = (n) => `setTimeout(() => assert.equal(sign(${n}), ${n}), 20);`;
+  for (const source of [
+    `let n = 5;\nsetTimeout(() => assert.equal(sign(n), 0));\nn = 0;\ntest("a", () => { ${later(-1)} });`,
+    `setTimeout(() => {}, 60000);\ntest("a", () => { ${later(0)} });\ntest("b", () => { ${later(-1)} });`,
+    `setInterval(() => {}, 50);\n${SOUND}`,
+  ]) {
+    const { parts, bugs } = await scoreOf("javascript", source);
+    assert.deepEqual([parts.execution.message, bugs.missed], ["2 of 2 tests passed", []]);
+  }
+});
+
 test("classes and objects of functions are watched too", async () => {
   const code =
     "class Box { #n; constructor(n) { this.#n = n; } get twice() { return this.#n * 2; } }\nmodule.exports = { tools: { less: (n) => n - 1 } };";

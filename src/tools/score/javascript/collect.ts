@@ -17,7 +17,7 @@ function fail(error) {
 async function step(label, isTest) {
   if (current) {
     // A promise that nobody waited for rejects within its own step.
-    await new Promise(setImmediate);
+    await turn();
     checkTally();
     const { outcome, error } = current;
     // What a step of set-up did is put down to the test after it.
@@ -77,7 +77,7 @@ async function call(body) {
   });
   const waits = body.length > 1 || /^[^(=]*\\(?\\s*done\\b/.test(apply(sourceOf, body, []));
   try {
-    await Promise.all([body(context, done), waits && called]);
+    await Promise.race([Promise.all([body(context, done), waits && called]), new Promise((resume) => waiting.push(resume))]);
   } finally {
     for (const hook of later) await hook();
   }
@@ -93,7 +93,7 @@ async function runGroup(own) {
     if (!(await step([...own.path, title].join(" > "), !isGroup))) continue;
     if (isOff) fail(SKIPPED);
     else for (const each of isGroup ? [() => body()] : [...own.beforeEach, body, ...own.afterEach]) await call(each).catch(fail);
-    if (isGroup) await runGroup(group);
+    await (isGroup ? runGroup(group) : settle());
   }
   await hooks("after");
 }

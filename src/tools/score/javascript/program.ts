@@ -2,11 +2,12 @@
 import { LIMITS } from "../engine.js";
 import { COLLECT } from "./collect.js";
 import { EXPECT } from "./expect.js";
+import { WAIT } from "./wait.js";
 import { WATCH } from "./watch.js";
 
 const OPENING = `"use strict";
 // The tests may replace any global.
-const { Array, Buffer, Error, JSON, Map, Number, Object, Promise, Proxy, Set, String, process, setImmediate } = globalThis;
+const { Array, Buffer, Error, JSON, Map, Number, Object, Promise, Proxy, Set, String, process, clearTimeout, setImmediate, setTimeout } = globalThis;
 const { apply, construct } = Reflect;
 const sourceOf = Function.prototype.toString;
 const { readFileSync, writeFileSync, writeSync, mkdirSync } = require("node:fs");
@@ -106,21 +107,23 @@ async function main() {
   } catch (error) {
     finish({ broken: errorName(error) });
   }
-  process.on("uncaughtException", fail).on("unhandledRejection", fail);
+  process.on("uncaughtException", uncaught).on("unhandledRejection", uncaught);
   const scope = { assert, ...framework, ...names, require: load, module: { exports: {} }, exports: {} };
   load.main = scope.module;
   const check = (form, shape) => (seen.checks.add(form), seen.shapes.add(digest(shape)), (value) => value);
   const probe = { step: (label) => step(label), fail, check, load: async (name) => ({ default: load(name), ...load(name) }) };
   const root = group;
   await compileFunction(request.tests, [], { contextExtensions: [scope] })()(probe).catch(fail);
+  if (await step("timers of the top level")) await settle();
   await runGroup(root);
+  if (await step("timers after the last test")) await settleForGood();
   await step();
   finish({ done: true });
 }
 main();
 `;
 
-const RUN = [OPENING, WATCH, EXPECT, COLLECT, MAIN].join("\n");
+const RUN = [OPENING, WATCH, WAIT, EXPECT, COLLECT, MAIN].join("\n");
 
 const SHELL_LIMITS = `ulimit -c 0; ulimit -d ${LIMITS.memory / 1024}; ulimit -f ${LIMITS.file / 512}; ulimit -S -t "$0"; exec "$@"`;
 

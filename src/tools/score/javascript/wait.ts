@@ -1,0 +1,40 @@
+// JavaScript, run inside the sandbox: waits for what the tests left running, since an assertion may stand in it.
+export const WAIT: string = String.raw`
+const timers = new Set();
+require("node:async_hooks").createHook({ init: (_id, type, _cause, timer) => void (type === "Timeout" && timers.add(timer)) }).enable();
+
+/** Milliseconds, for all steps together: code may keep a timer running for good. */
+let room = 2000;
+
+/** Until nothing is left to run, or for that long. A longer timer is not waited for. */
+async function settle(most = room) {
+  const started = process.uptime();
+  await new Promise(setImmediate);
+  for (const timer of timers) if (timer._destroyed) timers.delete(timer);
+  const longer = [...timers].filter((timer) => timer.hasRef() && timer._idleTimeout > most);
+  for (const timer of longer) timer.unref();
+  let limit;
+  await new Promise((resume) => {
+    limit = setTimeout(resume, most).unref();
+    process.removeAllListeners("beforeExit").once("beforeExit", resume);
+  });
+  clearTimeout(limit);
+  for (const timer of longer) timer.ref();
+  room = Math.max(0, room - (process.uptime() - started) * 1000);
+}
+
+const asserts = ({ _destroyed, _onTimeout }) => !_destroyed && apply(sourceOf, _onTimeout, []).includes('.check("');
+const settleForGood = () => settle([...timers].filter(asserts).reduce((most, timer) => Math.max(most, timer._idleTimeout), 1000));
+
+/** Lets every promise run, and no timer. Node reports a rejection that nobody handles at just that point. */
+const TURN = Symbol();
+const turn = () => new Promise((resume) => void Promise.reject({ [TURN]: resume }));
+
+/** A callback that throws never tells its test that it is done. */
+const waiting = [];
+function uncaught(error) {
+  if (error?.[TURN]) return error[TURN]();
+  fail(error);
+  for (const resume of waiting.splice(0)) resume();
+}
+`;
