@@ -116,6 +116,15 @@ test("another source that shares the test file must not get worse", async (t) =>
   assert.match(attempts[0].message, /^unit › src\/b\.js: error-paths is worse/);
 });
 
+test("a coverage command keeps the report that it writes", async (t) => {
+  const lcov = "SF:src/a.js\nDA:2,1\nend_of_record\n";
+  const p = setUp(t, {
+    "unit.suite.json": { ...SUITE, coverage: { command: "node cover.cjs", report: "lcov.info" } },
+    "cover.cjs": `require("fs").writeFileSync("lcov.info", ${JSON.stringify(lcov)});`,
+  });
+  assert.equal((await p.report(0, [writing(STRONG, MENDED)])).best, 1);
+});
+
 test("a command gets the findings in a worktree, and an edit made meanwhile stops --apply", async (t) => {
   const p = setUp(t, { "../mended.js": tests(STRONG, MENDED) });
   const away = (name) => JSON.stringify(p.path(name));

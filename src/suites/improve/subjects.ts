@@ -30,10 +30,11 @@ function pairsOf({ plan }: LoadedSuite, { ports }: LoadContext): Promise<PairFil
   return Promise.all(plan.cases.map(async (each) => (await openCase(plan, each, session)).subject.evidence as Pair));
 }
 
-/** A report on disk is of the original's tests, so the tools have to run. Metrics are of a whole suite. */
+/** An imported report is of the original's tests, so the tools have to run. Metrics are of a whole suite. */
 function measured(whole: Subject["spec"], hasJudge: boolean): Subject["spec"] {
   const { metrics: _metrics, prices: _prices, advisory: _advisory, waive: _waive, judge, ...spec } = whole;
-  const run = (tool: unknown): unknown => (isRecord(tool) ? { ...tool, report: undefined } : tool);
+  const run = (tool: unknown): unknown =>
+    isRecord(tool) && tool.command === undefined ? { ...tool, report: undefined } : tool;
   return { ...spec, mutation: run(spec.mutation), coverage: run(spec.coverage), ...(hasJudge && { judge }) };
 }
 
