@@ -67,6 +67,7 @@ test("the code of a reply", () => {
   for (const [reply, code] of [
     ["Sure:\n```python\na\n```\nRun it:\n```sh\nb\n```", "a\n"],
     ["<think>\n```\nb\n```\n</think>\n```\na\n```", "a\n"],
+    ["<think>b</think>```python\na\n```", "a\n"],
     ["````py\na = '''\n```\n'''\n````", "a = '''\n```\n'''\n"],
     ["```python\na\nb", "a\nb"],
     ["a", "a"],

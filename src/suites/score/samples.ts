@@ -54,7 +54,7 @@ export function readSamples(
 
 /** The first fenced block, which a cut-off reply leaves open. Text with no fence stays as it is. */
 export function unfenced(reply: string): string {
-  const answer = reply.slice(reply.trimStart().startsWith("<think>") ? reply.indexOf("</think>") + 1 : 0);
+  const answer = reply.replace(/^\s*<think>.*?<\/think>/s, "");
   const [, , body] = /^(`{3,})[\w+#-]*[ \t]*\n(.*?)(?:^\1|(?![\s\S]))/ms.exec(answer) ?? [];
   return body ?? reply;
 }
