@@ -14,6 +14,8 @@ import { cachedPackages } from "./tool-cache.js";
 const V8_PROVIDER = "@vitest/coverage-v8";
 const VITEST = /(?:^|\/)vitest(?:\.mjs)?$/;
 const CONFIG = /^(?:--config|-c)$/;
+/** The project's own coverage thresholds are not meant for one file. */
+const MISSED_THRESHOLD = /^ERROR: (?:Coverage for|Uncovered) \w+ \(.* threshold \(/m;
 
 const flagsIn = (script: string): string[] => pickFlags(commandWith(script, VITEST), CONFIG);
 const configOf = (job: Job): string | undefined => valuesOf(flagsIn(testScript(job.home)), CONFIG).at(-1);
@@ -115,8 +117,7 @@ export const vitest: Runner = {
     if (code !== 0 && result.failures.length === 0) {
       const file = pathFrom(job.root, job.tests[0] as string);
       if (/Unhandled Errors/.test(log)) result.failures.push({ file, name: "an unhandled error outside any test" });
-      // The project's own coverage thresholds are not meant for one file.
-      else if (!/threshold|exceed/.test(log)) throw new CallError(`vitest failed: ${errorLines(log, scratch)}`);
+      else if (!MISSED_THRESHOLD.test(log)) throw new CallError(`vitest failed: ${errorLines(log, scratch)}`);
     }
     if (result.failures.length === 0) result.coverage = coverageIn(report, job);
     return { result, provenance: `vitest ${version}${provider ? ` ${provider.name}` : ""}` };

@@ -1,5 +1,5 @@
 // JavaScript, run inside the sandbox: waits for what the tests left running, since an assertion may stand in it.
-export const WAIT: string = String.raw`
+export const WAIT: string = `
 const timers = new Set();
 require("node:async_hooks").createHook({ init: (_id, type, _cause, timer) => void (type === "Timeout" && timers.add(timer)) }).enable();
 
