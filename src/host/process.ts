@@ -69,6 +69,7 @@ export function killTree(child: ChildProcess): void {
 /** Runs a program in a process group of its own, none of which outlives the call. */
 export function runProcess(command: Command): Promise<Finished> {
   const { name, cwd, env, seconds, shell = false } = command;
+  if (command.signal?.aborted) return Promise.reject(command.signal.reason);
   const child = spawn(command.program, command.args, { cwd, env, shell, detached: process.platform !== "win32" });
   let log = "";
   let limit: NodeJS.Timeout | undefined;
