@@ -18,7 +18,6 @@ async function run(root: string, command: AdvisorCommand, words: readonly string
     env: toolEnvironment(),
     seconds,
     longest: LONGEST_ANSWER,
-    tooLong: new CallError("the advisor printed more than 32 KiB", "malformed"),
     explain: (stdout, stderr) => stderr || stdout,
   });
   const answer = printed.toString().trim();

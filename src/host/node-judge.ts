@@ -1,9 +1,8 @@
 // The judge on Node: the providers over fetch, and programs.
-import { CallError } from "../core/errors.js";
 import type { JudgeUsage, Ports } from "../core/ports.js";
 import type { CommandRun } from "../judges/provider.js";
 import { type Completer, createCompleter } from "../judges/providers.js";
-import { runUserCommand } from "./user-command.js";
+import { environmentOf, runUserCommand } from "./user-command.js";
 import { judgeOverFetch, webOutside } from "./web-platform.js";
 
 const LONGEST_REPLY = 4 * 1024 * 1024;
@@ -13,11 +12,10 @@ async function runCommand(root: string, variables: Ports["variables"], run: Comm
     name: "the judge's command",
     command: run.command,
     cwd: root,
-    env: { ...Object.fromEntries(variables().toReversed()), ...run.variables },
+    env: { ...environmentOf(variables()), ...run.variables },
     input: run.input,
     seconds: run.seconds,
     longest: LONGEST_REPLY,
-    tooLong: new CallError("the judge's command printed more than 4 MiB", "malformed"),
   });
   return reply.toString();
 }

@@ -2,7 +2,7 @@
 import { CallError } from "../core/errors.js";
 import type { Ports } from "../core/ports.js";
 import { normalizeLineEnds } from "../core/text.js";
-import { runUserCommand } from "../host/user-command.js";
+import { environmentOf, runUserCommand } from "../host/user-command.js";
 import { collector, inputAsText } from "./app-output.js";
 import { type AppCall, LARGEST_OUTPUT, TOO_LONG } from "./output-case.js";
 
@@ -13,7 +13,7 @@ export function commandApp(command: string | string[], root: string, ports: Port
       command,
       cwd: root,
       env: {
-        ...Object.fromEntries(ports.variables().toReversed()),
+        ...environmentOf(ports.variables()),
         REPLAYGATE_CASE: id,
         REPLAYGATE_TRIAL: String(trial),
         REPLAYGATE_VARIANT: inputAsText(variant),

@@ -1,17 +1,17 @@
 // A `run` that is written as data.
+
 import { placeholdersIn } from "../assertions/templates.js";
 import { hashValue } from "../core/hash.js";
 import { isRecord } from "../core/json.js";
 import type { Ports } from "../core/ports.js";
-import { anyText, reject, shape, someOf, text } from "../core/rules.js";
+import { reject, shape } from "../core/rules.js";
+import { commandLine } from "../host/user-command.js";
 import { commandApp } from "./command-app.js";
 import { credentialsOf, httpApp, httpSpec, identityOf } from "./http-app.js";
 import type { AppCall } from "./output-case.js";
 import type { AppFacts } from "./output-suite.js";
 
-export const commandSpec = shape({
-  command: (value, where) => (Array.isArray(value) ? someOf(anyText)(value, where) : text(value, where)),
-});
+export const commandSpec = shape({ command: commandLine });
 
 export function externalApp(
   run: unknown,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { FileCoverage } from "../formats/coverage.js";
 import { type InstalledPackage, installedPackage } from "../host/resolve.js";
 import { binOf, type Job } from "./runner.js";
-import { coverageIn } from "./test-results.js";
+import { sourceCoverage } from "./test-results.js";
 import { cachedPackages } from "./tool-cache.js";
 
 const C8 = "c8@10.1.3";
@@ -27,6 +27,6 @@ export async function c8Meter(job: Job, scratch: string): Promise<Meter> {
       ...["--check-coverage=false", "--all=false"],
     ],
     provenance: `c8 ${c8.version}`,
-    read: () => coverageIn(join(reports, "coverage-final.json"), job),
+    read: () => sourceCoverage(join(reports, "coverage-final.json"), job),
   };
 }

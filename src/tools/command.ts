@@ -5,9 +5,9 @@ import { CallError } from "../core/errors.js";
 import { escapeRegex, shellWord } from "../core/text.js";
 import { readTap } from "../formats/tap.js";
 import { pathFrom, upwards } from "../host/disk.js";
-import { errorLines, type Finished, runProcess, toolEnvironment } from "../host/process.js";
+import { errorLines, type Finished, toolEnvironment } from "../host/process.js";
 import { c8Meter } from "./c8.js";
-import type { Job, Runner } from "./runner.js";
+import { type Job, type Runner, runTool } from "./runner.js";
 import { commandWith, wordsOf } from "./test-script.js";
 
 export const TESTS = "{tests}";
@@ -16,7 +16,7 @@ export const TESTS = "{tests}";
 const NOT_STARTED = [126, 127];
 
 /** As under `npm run`, the project's own programs come first. */
-function environmentOf(job: Job): NodeJS.ProcessEnv {
+function withOwnPrograms(job: Job): NodeJS.ProcessEnv {
   const programs = upwards(job.home).map((folder) => join(folder, "node_modules", ".bin"));
   return { PATH: [...programs, toolEnvironment().PATH].join(delimiter) };
 }
@@ -50,15 +50,8 @@ export function commandRunner(command: string): Runner {
       const meter = coverage ? await c8Meter(job, scratch) : undefined;
       const shell = process.platform === "win32" ? ["cmd", "/d", "/s", "/c"] : ["/bin/sh", "-c"];
       const [first = "", ...args] = [...(meter ? [process.execPath, ...meter.args] : []), ...shell, lineFor(job)];
-      const env = { ...toolEnvironment(), ...job.env, ...environmentOf(job) };
-      const finished = await runProcess({
-        name: "the test command",
-        program: first,
-        args,
-        cwd: job.home,
-        env,
-        seconds,
-      });
+      const env = withOwnPrograms(job);
+      const finished = await runTool(job, { name: "the test command", program: first, args, env, seconds });
       if (NOT_STARTED.includes(finished.code ?? 0))
         throw new CallError(`the test command did not start: ${errorLines(finished.log, scratch)}`);
       const result = factsOf(finished, job);
@@ -68,7 +61,7 @@ export function commandRunner(command: string): Runner {
 
     stryker: async (job) => ({
       config: { testRunner: "command", commandRunner: { command: lineFor(job) } },
-      env: environmentOf(job),
+      env: withOwnPrograms(job),
     }),
   };
 }

@@ -6,6 +6,7 @@ import { compareText } from "../core/text.js";
 import { findUp, pathFrom } from "../host/disk.js";
 import { projectFiles } from "../host/project.js";
 import type { ImportGraph } from "./import-graph.js";
+import { isInside } from "./inside.js";
 
 export interface FoundPairs {
   pairs: [source: string, tests: string[]][];
@@ -22,10 +23,36 @@ export interface PairFilter {
   isExcluded(path: string): boolean;
 }
 
+/** What a language finds out about a test. */
+interface Traced {
+  test: string;
+  /** Absent where it is not clear. */
+  source: string | undefined;
+  /** The sources that it leads to. */
+  reached: readonly string[];
+}
+
+export function pairUp(
+  tests: readonly Traced[],
+  sources: ReadonlySet<string>,
+  hasDefinitions: (path: string) => boolean,
+  { isIncluded, isExcluded }: PairFilter,
+): FoundPairs {
+  const isWanted = (path: string): boolean => isIncluded(path) && !isExcluded(path);
+  const pairs = new Map<string, string[]>();
+  const unpaired: string[] = [];
+  for (const { test, source, reached } of tests) {
+    if (source === undefined && (isIncluded(test) || reached.some(isWanted))) unpaired.push(test);
+    if (source !== undefined && isWanted(source)) pairs.set(source, [...(pairs.get(source) ?? []), test]);
+  }
+  const untested = [...sources].filter((path) => isWanted(path) && !pairs.has(path) && hasDefinitions(path));
+  return { pairs: [...pairs].sort(([a], [b]) => compareText(a, b)), unpaired, untested };
+}
+
 /** The folder of the nearest `package.json` inside the root. */
 export function homeOf(root: string, file: string): string {
   const folder = resolve(findUp(resolve(file, ".."), "package.json") ?? root, "..");
-  return pathFrom(root, folder).startsWith("..") ? root : folder;
+  return isInside(root, folder) ? folder : root;
 }
 
 /** `test/cart.spec.ts`, `src/Cart.tsx` and `src/cart/index.js` all give `cart`. */
@@ -44,17 +71,16 @@ const NEVER_PAIRED = /\.(?:d|(?:test|spec)-d|tst|bench|suite|config)\.\w+$/;
  * Pairs each test with the source of its own name that it reaches. Failing that, where it imports one source, it is
  * that one, or the file behind it that defines most of what the test imports.
  */
-export function findPairs(root: string, graph: ImportGraph, { isIncluded, isExcluded }: PairFilter): FoundPairs {
+export function findPairs(root: string, graph: ImportGraph, filter: PairFilter): FoundPairs {
   const read = (path: string): string => readFileSync(resolve(root, path), "utf8");
   const files = projectFiles({ root, path: "" }).filter((path) => isCode(path) && !NEVER_PAIRED.test(path));
   const sources = new Set(files.filter((path) => !isTestPath(path)));
   const tests = files.filter(
-    (path) => !isExcluded(path) && (isTestName(path) || (isTestPath(path) && declaresTests(read(path)))),
+    (path) => !filter.isExcluded(path) && (isTestName(path) || (isTestPath(path) && declaresTests(read(path)))),
   );
   const sourcesAmong = (absolute: Iterable<string>): string[] =>
     [...new Set(absolute)].map((file) => pathFrom(root, file)).filter((path) => sources.has(path));
   const definitionsIn = remembered((path) => new Set(definedNames(read(path))));
-  const isWanted = (path: string): boolean => isIncluded(path) && !isExcluded(path);
 
   function behind(entry: string, test: string, reached: readonly string[]): string | undefined {
     const wanted = importedNames(read(test));
@@ -71,17 +97,13 @@ export function findPairs(root: string, graph: ImportGraph, { isIncluded, isExcl
     return own.length > 0 ? own : reached;
   }
 
-  const pairs = new Map<string, string[]>();
-  const unpaired: string[] = [];
-  for (const test of tests) {
+  const traced = tests.map((test) => {
     const file = resolve(root, test);
     const [entry, ...others] = sourcesAmong(graph.linksOf(file).imported);
     const reached = nearest(file, sourcesAmong(graph.reach([file], (links) => links.imported)));
     const named = reached.find((path) => subjectOf(path) === subjectOf(test));
     const source = named ?? (entry !== undefined && others.length === 0 ? behind(entry, test, reached) : undefined);
-    if (source === undefined && (isIncluded(test) || reached.some(isWanted))) unpaired.push(test);
-    if (source !== undefined && isWanted(source)) pairs.set(source, [...(pairs.get(source) ?? []), test]);
-  }
-  const untested = [...sources].filter((path) => isWanted(path) && !pairs.has(path) && definitionsIn(path).size > 0);
-  return { pairs: [...pairs].sort(([a], [b]) => compareText(a, b)), unpaired, untested };
+    return { test, source, reached };
+  });
+  return pairUp(traced, sources, (path) => definitionsIn(path).size > 0, filter);
 }

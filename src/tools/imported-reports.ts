@@ -1,10 +1,11 @@
 // Reports that the project's own tools wrote before `record` began. Only their age can vouch for most of the inputs.
 
-import { resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { CallError } from "../core/errors.js";
 import { remembered } from "../core/memo.js";
 import type { FileCoverage } from "../formats/coverage.js";
 import { isFile, pathFrom, statOf, upwards } from "../host/disk.js";
+import { isInside } from "./inside.js";
 import type { Mutated } from "./language.js";
 import { coverageIn, mutantsIn, outOfDate, type ReportFile } from "./report-files.js";
 import type { Job } from "./runner.js";
@@ -44,14 +45,14 @@ export function importedReports(root: string): ImportedReports {
     const file = resolve(root, report);
     if (!isFile(file)) throw new CallError(`there is no report at ${report}. Run the tool that writes it first`);
     const packages = upwards(file).filter(
-      (folder) => folder.startsWith(root) && isFile(resolve(folder, "package.json")),
+      (folder) => isInside(root, folder) && isFile(resolve(folder, "package.json")),
     );
     return {
       root,
       file,
       label: report,
       bases: [...new Set([...packages, root])],
-      isShared: !file.startsWith(root + sep),
+      isShared: !isInside(root, file),
     };
   }
   const coverageAt = remembered((report) => coverageIn(located(report)));

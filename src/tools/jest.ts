@@ -1,10 +1,10 @@
 import { basename, delimiter, dirname, join } from "node:path";
 import { CallError } from "../core/errors.js";
 import { pathFrom } from "../host/disk.js";
-import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
+import { errorLines } from "../host/process.js";
 import { installedPackage } from "../host/resolve.js";
-import { type Job, literalGlob, packageOf, type Runner } from "./runner.js";
-import { checkAllRan, coverageIn, factsOf, readResults } from "./test-results.js";
+import { type Job, literalGlob, packageOf, type Runner, runTool } from "./runner.js";
+import { checkAllRan, factsOf, readResults, sourceCoverage } from "./test-results.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
 
 const JEST = /(?:^|\/)jest(?:\.js)?$/;
@@ -66,9 +66,8 @@ export const jest: Runner = {
       // The project's own thresholds are not meant for one file.
       "--coverageThreshold={}",
     ];
-    const finished = await runProcess({
+    const finished = await runTool(job, {
       name: "jest",
-      program: process.execPath,
       args: [
         ...nodeArgs,
         join(folder, "bin", "jest.js"),
@@ -77,8 +76,6 @@ export const jest: Runner = {
         ...["--ci", "--bail=0", "--watchman=false", "--reporters=default", "--json", `--outputFile=${results}`],
         ...[`--coverage=${coverage}`, ...(coverage ? measuring : []), "--runTestsByPath", ...job.tests],
       ],
-      cwd: job.home,
-      env: { ...toolEnvironment(), ...job.env },
       seconds,
     });
     const files = /^No tests found/m.test(finished.log) ? [] : readResults(results, "jest", finished, scratch);
@@ -86,7 +83,7 @@ export const jest: Runner = {
     const result = factsOf(files, job, scratch);
     if (result.failures.length === 0) {
       if (finished.code !== 0) throw new CallError(`jest failed: ${errorLines(finished.log, scratch)}`);
-      result.coverage = coverageIn(join(scratch, "coverage", "coverage-final.json"), job);
+      result.coverage = sourceCoverage(join(scratch, "coverage", "coverage-final.json"), job);
     }
     return { result, provenance: `jest ${version}` };
   },

@@ -13,20 +13,20 @@ import type { Job, Limits } from "./runner.js";
 /** A suite's `runner`. */
 export type RunnerChoice = string | { command: string };
 
+export interface MutationKeys {
+  stryker?: string | undefined;
+  config?: string | false | undefined;
+  excludedMutations?: readonly string[] | undefined;
+  decorated?: boolean | undefined;
+  concurrency?: number | undefined;
+  timeout?: number | undefined;
+}
+
 /** The keys of a suite that its tools read. */
 export interface ToolKeys {
   python?: string | undefined;
   dotnet?: DotnetKeys | undefined;
-  mutation?:
-    | false
-    | {
-        stryker?: string | undefined;
-        config?: string | false | undefined;
-        excludedMutations?: readonly string[] | undefined;
-        decorated?: boolean | undefined;
-        concurrency?: number | undefined;
-        timeout?: number | undefined;
-      };
+  mutation?: MutationKeys | false;
 }
 
 export interface Project {

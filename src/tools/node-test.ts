@@ -6,9 +6,9 @@ import type { TestFacts } from "../assertions/pair.js";
 import { CallError } from "../core/errors.js";
 import { readLcov } from "../formats/lcov.js";
 import { isFile, pathFrom } from "../host/disk.js";
-import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
+import { errorLines } from "../host/process.js";
 import { registerUrl } from "../host/typescript-loader.js";
-import { type Job, literalGlob, type Runner } from "./runner.js";
+import { type Job, literalGlob, type Runner, runTool } from "./runner.js";
 import { commandWith, pickFlags, testScript } from "./test-script.js";
 
 const REPORTER = `export default async function* (events) {
@@ -97,9 +97,8 @@ export const nodeTest: Runner = {
     const files = job.tests
       .map((test) => pathFrom(job.home, test))
       .map((test) => (nodeMajor() > 20 ? literalGlob(test) : test));
-    const { code, log } = await runProcess({
+    const { code, log } = await runTool(job, {
       name: "node --test",
-      program: process.execPath,
       args: [
         ...nodeArgs(job),
         "--test",
@@ -107,8 +106,6 @@ export const nodeTest: Runner = {
         ...(coverage ? ["--experimental-test-coverage", ...reportTo("lcov", lcov)] : []),
         ...files,
       ],
-      cwd: job.home,
-      env: { ...toolEnvironment(), ...job.env },
       seconds,
     });
     const lines = isFile(eventFile) ? readFileSync(eventFile, "utf8").split("\n").filter(Boolean) : [];

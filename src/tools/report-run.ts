@@ -6,7 +6,7 @@ import { listSome } from "../core/text.js";
 import { pathFrom } from "../host/disk.js";
 import { createFiles } from "../host/files.js";
 import { errorLines, type Finished, runProcess, toolEnvironment } from "../host/process.js";
-import type { CommandLine } from "../host/user-command.js";
+import { type CommandLine, programOf } from "../host/user-command.js";
 
 /** In a report's path, a new and empty folder. */
 export const OUTPUT = "{output}";
@@ -46,18 +46,9 @@ function statesOf(glob: string, { cwd, output }: Pick<ReportCommand<string>, "cw
 export async function runForReports<Name extends string>(given: ReportCommand<Name>): Promise<ReportRun<Name>> {
   const { name, command, cwd, seconds, output, reports } = given;
   const before = new Map(Object.values<string>(reports).flatMap((glob) => [...statesOf(glob, given)]));
-  const [program = "", ...args] = typeof command === "string" ? [command] : command;
   const usual = toolEnvironment();
   const env = { ...usual, PATH: [join(cwd, "node_modules", ".bin"), usual.PATH].join(delimiter), ...given.env };
-  const { code, log } = await runProcess({
-    name,
-    program,
-    args,
-    shell: typeof command === "string",
-    cwd,
-    env,
-    seconds,
-  });
+  const { code, log } = await runProcess({ name, ...programOf(command), cwd, env, seconds });
   return {
     code,
     log,

@@ -4,6 +4,7 @@ import type { Performed } from "../core/call.js";
 import { CallError } from "../core/errors.js";
 import { shellWord } from "../core/text.js";
 import { readConfig } from "../host/disk.js";
+import { type Command, type Finished, runProcess, toolEnvironment } from "../host/process.js";
 import { type InstalledPackage, installedPackage } from "../host/resolve.js";
 
 /** What `record` lets the tools do, and how they tell the user. */
@@ -66,6 +67,18 @@ export interface Runner {
   runTests(job: Job, options: Limits & { coverage: boolean }): Promise<Performed<TestFacts>>;
   /** With `related`, it may run only those tests that import the mutated file. */
   stryker(job: Job, options: Limits & { related: boolean }): Promise<StrykerSetup>;
+}
+
+/** A tool, by default Node, in the package's folder, with the variables of its test script and then those of `env`. */
+export function runTool(
+  job: Job,
+  {
+    env,
+    ...command
+  }: Omit<Command, "program" | "cwd" | "env"> & { program?: string; env?: NodeJS.ProcessEnv | undefined },
+): Promise<Finished> {
+  const all = { ...toolEnvironment(), ...job.env, ...env };
+  return runProcess({ program: process.execPath, ...command, cwd: job.home, env: all });
 }
 
 export function packageOf(name: string, job: Job): InstalledPackage {

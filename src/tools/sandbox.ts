@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { isFile, isFolder, pathFrom, statOf, upwards } from "../host/disk.js";
+import { isFile, isFolder, statOf, upwards } from "../host/disk.js";
+import { isInside } from "./inside.js";
 import type { Job } from "./runner.js";
 
 /** Manifests and the configuration that tools look for in the folders above a file. */
@@ -22,10 +23,9 @@ export function sandboxParent({ root, home }: Job, needed: readonly string[], sc
   mkdirSync(mirrored(top));
   if (top === home) return mirrored(top);
 
-  const isIn = (folder: string, path: string): boolean => !/^\.\.(?:\/|$)/.test(pathFrom(folder, path));
-  const outside = needed.filter((file) => isIn(top, file) && !isIn(home, file));
+  const outside = needed.filter((file) => isInside(top, file) && !isInside(home, file));
   for (const folder of new Set([home, ...outside].flatMap((path) => upwards(dirname(path))))) {
-    if (!isIn(top, folder)) continue;
+    if (!isInside(top, folder)) continue;
     mkdirSync(mirrored(folder), { recursive: true });
     for (const name of readdirSync(folder)) {
       const path = join(folder, name);

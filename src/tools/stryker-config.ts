@@ -1,4 +1,5 @@
 // The configuration of one Stryker run: the project's own, under what makes the run about one pair.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -6,9 +7,10 @@ import { CallError } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
 import { isFile, pathFrom, readConfig } from "../host/disk.js";
-import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
+import { errorLines } from "../host/process.js";
 import type { Stryker } from "./find-stryker.js";
-import { type Job, type Limits, literalGlob, type StrykerSetup } from "./runner.js";
+import { isInside } from "./inside.js";
+import { type Job, type Limits, literalGlob, runTool, type StrykerSetup } from "./runner.js";
 
 export type Config = Record<string, unknown>;
 
@@ -29,12 +31,9 @@ export async function readOwnConfig(file: string | undefined, job: Job, { scratc
   const copy = join(scratch, "own-config.json");
   const code = `const { default: config } = await import(${JSON.stringify(pathToFileURL(file).href)});
     (await import("node:fs")).writeFileSync(${JSON.stringify(copy)}, JSON.stringify(config ?? null));`;
-  const { log } = await runProcess({
+  const { log } = await runTool(job, {
     name: "Stryker's configuration",
-    program: process.execPath,
     args: ["--input-type=module", "--eval", code],
-    cwd: job.home,
-    env: { ...toolEnvironment(), ...job.env },
     seconds,
   });
   const config: unknown = isFile(copy) ? JSON.parse(readFileSync(copy, "utf8")) : undefined;
@@ -78,7 +77,7 @@ export function configOf(job: Job, { own, setup, stryker, excludedMutations = []
   }
   const taken = [...RESPECTED, ...(usesPlugins ? WITH_PLUGINS : [])].map((key) => [key, own[key]]);
   const ignored = listAt(setup.config, "ignorePatterns");
-  const kept = ignored.length === 0 ? [] : needed.filter((file) => !pathFrom(job.home, file).startsWith("../"));
+  const kept = ignored.length === 0 ? [] : needed.filter((file) => isInside(job.home, file));
   return overlay(overlay(Object.fromEntries(taken), setup.config), {
     mutator: { excludedMutations: [...listAt(own.mutator, "excludedMutations"), ...excludedMutations] },
     ignorePatterns: [

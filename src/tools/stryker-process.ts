@@ -5,9 +5,9 @@ import { CallError } from "../core/errors.js";
 import { listSome } from "../core/text.js";
 import { parseStrykerReport, type StrykerReport } from "../formats/stryker-report.js";
 import { isFile, pathFrom } from "../host/disk.js";
-import { errorLines, type Finished, runProcess, toolEnvironment } from "../host/process.js";
+import { errorLines, type Finished } from "../host/process.js";
 import { findStryker } from "./find-stryker.js";
-import { type Job, type Limits, literalGlob, type Runner } from "./runner.js";
+import { type Job, type Limits, literalGlob, type Runner, runTool } from "./runner.js";
 import { sandboxParent } from "./sandbox.js";
 import { anchored, type Config, configOf, listAt, overlay, readOwnConfig } from "./stryker-config.js";
 
@@ -70,12 +70,10 @@ export async function prepareStryker(
   function start(changes: Config): Promise<Finished> {
     writeFileSync(configFile, JSON.stringify(overlay(config, changes)));
     rmSync(reportFile, { force: true });
-    return runProcess({
+    return runTool(job, {
       name: "Stryker",
-      program: process.execPath,
       args: [join(stryker.folder, "bin", "stryker.js"), "run", configFile],
-      cwd: job.home,
-      env: { ...toolEnvironment(), ...job.env, ...setup.env },
+      env: setup.env,
       seconds: settings.seconds,
       onOutput(bytes) {
         const progress = /(\d+\/\d+) tested/.exec(bytes.toString())?.[1];

@@ -3,8 +3,8 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { TestFacts } from "../assertions/pair.js";
 import { isFile, pathFrom } from "../host/disk.js";
-import { errorLines, type Finished, runProcess, toolEnvironment } from "../host/process.js";
-import type { Job, Limits } from "./runner.js";
+import { errorLines, type Finished } from "../host/process.js";
+import { type Job, type Limits, runTool } from "./runner.js";
 
 export interface TestEvent {
   type: "load" | "pass" | "fail" | "pending" | "end";
@@ -29,14 +29,7 @@ export async function runReporting(job: Job, { name, reporter, args }: Reporting
 const start = () => process.on("exit", () => writeFileSync(${JSON.stringify(eventFile)}, JSON.stringify(events)));`;
   writeFileSync(module, `${prelude}\n${reporter}`);
   rmSync(eventFile, { force: true });
-  const finished = await runProcess({
-    name,
-    program: process.execPath,
-    args: args(module),
-    cwd: job.home,
-    env: { ...toolEnvironment(), ...job.env },
-    seconds: limits.seconds,
-  });
+  const finished = await runTool(job, { name, args: args(module), seconds: limits.seconds });
   return { ...finished, events: isFile(eventFile) ? JSON.parse(readFileSync(eventFile, "utf8")) : undefined };
 }
 

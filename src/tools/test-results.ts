@@ -47,7 +47,7 @@ export function factsOf(files: readonly FileResult[], job: Job, scratch: string)
 }
 
 /** The source's entry in a `coverage-final.json`, by its whole path. */
-export function coverageIn(report: string, job: Job): FileCoverage | undefined {
+export function sourceCoverage(report: string, job: Job): FileCoverage | undefined {
   if (!isFile(report)) return undefined;
   return [...readIstanbul(readFileSync(report, "utf8"))].find(([path]) => resolve(path) === job.source)?.[1].coverage;
 }

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CallError } from "../core/errors.js";
 import { pathFrom } from "../host/disk.js";
-import { errorLines, type Finished, runProcess, toolEnvironment } from "../host/process.js";
+import { errorLines, type Finished } from "../host/process.js";
 import { installedPackage } from "../host/resolve.js";
-import { commandSetup, type Job, literalGlob, packageOf, type Runner, type StrykerSetup } from "./runner.js";
+import { commandSetup, type Job, literalGlob, packageOf, type Runner, runTool, type StrykerSetup } from "./runner.js";
 import { isAtLeast, STRYKER_TEN } from "./stryker-version.js";
-import { checkAllRan, coverageIn, type FileResult, factsOf, readResults, strangersIn } from "./test-results.js";
+import { checkAllRan, type FileResult, factsOf, readResults, sourceCoverage, strangersIn } from "./test-results.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
 import { cachedPackages } from "./tool-cache.js";
 
@@ -85,9 +85,8 @@ export const vitest: Runner = {
     ];
 
     async function run(excluded: readonly string[]): Promise<Finished & { files: FileResult[] }> {
-      const finished = await runProcess({
+      const finished = await runTool(job, {
         name: "vitest",
-        program: process.execPath,
         args: [
           ...commandOf(job),
           ...excluded.map((file) => `--exclude=${literalGlob(pathFrom(job.home, file))}`),
@@ -96,8 +95,7 @@ export const vitest: Runner = {
           `--outputFile.json=${results}`,
           ...(measuring ?? ["--coverage.enabled=false"]),
         ],
-        cwd: job.home,
-        env: { ...toolEnvironment(), ...job.env, ...provider?.env },
+        env: provider?.env,
         seconds,
       });
       const files = readResults(results, "vitest", finished, scratch);
@@ -119,7 +117,7 @@ export const vitest: Runner = {
       if (/Unhandled Errors/.test(log)) result.failures.push({ file, name: "an unhandled error outside any test" });
       else if (!MISSED_THRESHOLD.test(log)) throw new CallError(`vitest failed: ${errorLines(log, scratch)}`);
     }
-    if (result.failures.length === 0) result.coverage = coverageIn(report, job);
+    if (result.failures.length === 0) result.coverage = sourceCoverage(report, job);
     return { result, provenance: `vitest ${version}${provider ? ` ${provider.name}` : ""}` };
   },
 

@@ -1,4 +1,5 @@
 // How an eval comes by its evidence: the `agent` call.
+
 import type { AgentCheck, AgentRun, Part } from "../../assertions/agent-run.js";
 import type { Placed, Scope } from "../../core/assertion.js";
 import type { Call, Hashes } from "../../core/call.js";
@@ -10,6 +11,7 @@ import type { ModelUsage } from "../../core/usage.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { withScratchFolder } from "../../host/cleanup.js";
 import { hashFile } from "../../host/files.js";
+import { environmentOf } from "../../host/user-command.js";
 import type { AgentJob, AgentRunner } from "../../tools/agents/agent.js";
 import { digestOf, shownOutput } from "../output-case.js";
 import { type AgentRecord, changedParts, isAgentRecord, redacted } from "./agent-record.js";
@@ -34,7 +36,7 @@ function runAgent(task: AgentTask, { ports, take }: Scope): Promise<AgentRecord>
     const staged = new Map([...placement.keys()].map((path) => [path, hashFile(workspace, path)]));
     const edited = [...placement].find(([to, from]) => staged.get(to) !== task.inputs[`file:${from}`]);
     if (edited) throw new CallError(`${edited[1]} changed while replaygate was running`);
-    const env = Object.fromEntries(ports.variables().toReversed());
+    const env = environmentOf(ports.variables());
     const job = { prompt, root, model, allow, seconds, agent, skill, workspace, env, attempt: take?.trial ?? 0 };
     const started = ports.now();
     const { answer, toolCalls, usage, ...facts } = await runner.run(job);

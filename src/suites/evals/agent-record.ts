@@ -2,9 +2,9 @@
 import type { KeptToolCall, Part } from "../../assertions/agent-run.js";
 import type { Scope } from "../../core/assertion.js";
 import type { Hidden } from "../../core/hidden.js";
-import { canonical, isRecord, type Json } from "../../core/json.js";
+import { canonical, isRecord } from "../../core/json.js";
 import type { AgentFacts, FileAccess } from "../../tools/agents/agent.js";
-import type { Changes } from "./capture.js";
+import { type Changes, mapTexts } from "./capture.js";
 
 export interface AgentRecord extends Omit<AgentFacts, "answer" | "toolCalls">, Changes {
   /** The final answer, or null where it was too long to keep. */
@@ -20,13 +20,6 @@ export function isAgentRecord(value: unknown): boolean {
   const isInside = ({ path }: { path?: unknown }): boolean =>
     typeof path === "string" && !path.split(/[/\\]/).includes("..");
   return value.files.every(isInside) && Array.isArray(value.deleted) && Array.isArray(value.generated);
-}
-
-function mapTexts(value: Json, change: (text: string) => string): Json {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]));
 }
 
 /** `local` takes this machine's folders out of paths and arguments. */

@@ -78,17 +78,17 @@ export function changesIn(workspace: string, staged: ReadonlyMap<string, string>
   };
 }
 
-function withoutLongTexts(value: Json): Json {
-  if (typeof value === "string") return value.length > LONGEST_ARGUMENT ? null : value;
-  if (Array.isArray(value)) return value.map(withoutLongTexts);
+export function mapTexts(value: Json, change: (text: string) => Json): Json {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withoutLongTexts(item)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]));
 }
 
 export function keptCalls(calls: readonly AgentToolCall[]): KeptToolCall[] {
   let room = ALL_ARGUMENTS;
   return calls.map((call) => {
-    const short = withoutLongTexts(call.args);
+    const short = mapTexts(call.args, (text) => (text.length > LONGEST_ARGUMENT ? null : text));
     const { length } = canonical(short);
     if (length > room) return { ...call, args: null, cut: true };
     room -= length;

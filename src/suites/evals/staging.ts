@@ -7,7 +7,7 @@ import { reject } from "../../core/rules.js";
 import { listSome, suggest } from "../../core/text.js";
 import { isFile, isFolder } from "../../host/disk.js";
 import type { AgentRunner } from "../../tools/agents/agent.js";
-import { isOutside } from "../../tools/agents/workspace-paths.js";
+import { isOutside } from "../../tools/inside.js";
 import { type Definition, definitionAt } from "./definitions.js";
 import type { CheckedEval, Copy } from "./eval-spec.js";
 import { liesIn, treeOf } from "./tree.js";

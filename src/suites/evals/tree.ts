@@ -3,7 +3,7 @@ import { readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { diskError, pathFrom } from "../../host/disk.js";
 import { GENERATED } from "../../host/files.js";
-import { isOutside } from "../../tools/agents/workspace-paths.js";
+import { isInside } from "../../tools/inside.js";
 
 /** Sorted paths from the top. */
 export interface Tree {
@@ -42,7 +42,7 @@ export function treeOf(top: string, enters: (path: string, name: string) => bool
 /** Whether a path, with its links followed, lies in a folder. */
 export function liesIn(folder: string, path: string): boolean {
   try {
-    return !isOutside(pathFrom(realpathSync(folder), realpathSync(path)));
+    return isInside(realpathSync(folder), realpathSync(path));
   } catch (error) {
     throw diskError(error, `follow ${pathFrom(folder, path)}`);
   }

@@ -1,4 +1,5 @@
 // Lets an agent try several times at the weakest criterion of a pair, and keeps the best attempt that harms nothing.
+
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { bestOf, canRise, type Improvement, nameBeside, weakest } from "../../core/improvement.js";
@@ -10,8 +11,10 @@ import { pathFrom, statOf, upwards } from "../../host/disk.js";
 import { HOOK_VARIABLE, placeInRepository } from "../../host/git.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { type Snapshot, withSnapshot } from "../../host/snapshot.js";
+import { environmentOf } from "../../host/user-command.js";
 import type { AgentJob } from "../../tools/agents/agent.js";
 import { type AgentChoice, agentRunner } from "../../tools/agents/runners.js";
+import { isInside } from "../../tools/inside.js";
 import type { FilePair } from "../evaluate/request.js";
 import { loadSuites } from "../load.js";
 import type { Host, ProjectOptions } from "../open-project.js";
@@ -94,7 +97,7 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
     throw new InputError("improve makes its attempts in git worktrees, and this is no git repository. Run: git init");
   const { top, prefix } = placeInRepository(root);
   const short = (file: string): string =>
-    /^\.\.\//.test(pathFrom(root, file)) ? reject("--pair", "must name files of one project.") : pathFrom(root, file);
+    isInside(root, file) ? pathFrom(root, file) : reject("--pair", "must name files of one project.");
   const pair = { source: short(request.pair.source), tests: request.pair.tests.map(short) };
   const usual = nodePorts(root);
   const ports = { ...usual, deadline: host.deadline ?? usual.deadline };
@@ -109,7 +112,7 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
   const known = plan.cases.find(({ id }) => id === pair.source)?.assertions.map(({ id }) => id) ?? [];
   const named = request.criterion && oneOf(known)(request.criterion, "--criterion");
   const copied = request.copy.flatMap((glob) => {
-    const files = ports.files.glob([glob]).filter((path) => !pathFrom(top, join(root, path)).startsWith("../"));
+    const files = ports.files.glob([glob]).filter((path) => isInside(top, join(root, path)));
     return files.length > 0 ? files : reject("--copy", `"${glob}" matches no file. Paths start at the project's root.`);
   });
   const fromTop = (path: string): string => pathFrom(top, join(root, path));
@@ -137,7 +140,7 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
       model,
       allow,
       seconds,
-      env: Object.fromEntries(variables.toReversed()),
+      env: environmentOf(variables),
     };
     const files = { source: fromTop(pair.source), tests: pair.tests.map(fromTop) };
     const agent = { runner: agentRunner(request.agent), job, redactor: plan.redactor };

@@ -40,7 +40,6 @@ export async function runAgentCli(cli: AgentCli, job: AgentJob): Promise<AgentFa
     input: skill === undefined ? job.prompt : `Use the skill "${skill}" for this task.\n\n${job.prompt}`,
     seconds: job.seconds,
     longest: LONGEST_STREAM,
-    tooLong: new CallError(`${cli.title} printed more than 256 MiB`, "malformed"),
     explain(stdout, stderr) {
       const reading = cli.read(stdout);
       return reading && "error" in reading ? reading.error : stderr;

@@ -52,7 +52,6 @@ export function commandRunner(command: CommandLine): AgentRunner {
           input: job.prompt,
           seconds: job.seconds,
           longest: LONGEST_ANSWER,
-          tooLong: new CallError("the agent's command printed more than 16 MiB", "malformed"),
         });
         const answer = normalizeLineEnds(printed.toString()).replace(/\n$/, "");
         return factsFrom(readStated(file), answer);

@@ -1,6 +1,6 @@
 import { isRecord } from "../../core/json.js";
-import { anyText, oneOf, oneOrSome, type Rule, reject, shape, someOf, text } from "../../core/rules.js";
-import type { CommandLine } from "../../host/user-command.js";
+import { oneOf, oneOrSome, optional, type Rule, reject, shape } from "../../core/rules.js";
+import { type CommandLine, commandLine } from "../../host/user-command.js";
 import type { AgentRunner } from "./agent.js";
 import { claude } from "./claude.js";
 import { commandRunner } from "./command.js";
@@ -15,11 +15,7 @@ export const AGENT_RUNNERS = Object.keys(RUNNERS) as RunnerName[];
 /** JSON data, so that it can be among a call's inputs. */
 export type AgentChoice = RunnerName | { command: CommandLine } | { script: Script | readonly Script[] };
 
-const given = shape({
-  command: (value, where) =>
-    value === undefined ? undefined : Array.isArray(value) ? someOf(anyText)(value, where) : text(value, where),
-  script: (value, where) => (value === undefined ? undefined : oneOrSome(script)(value, where)),
-});
+const given = shape({ command: optional(commandLine), script: optional(oneOrSome(script)) });
 
 export const agentChoice: Rule<AgentChoice> = (value, where) => {
   if (!isRecord(value)) return oneOf(AGENT_RUNNERS)(value, where);

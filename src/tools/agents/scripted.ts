@@ -1,12 +1,13 @@
 // An agent that does what its script says, for trying things with no model.
+
 import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { CallError } from "../../core/errors.js";
 import { anyText, type Checked, listOf, mapOf, optional, shape, text } from "../../core/rules.js";
-import { pathFrom, upwards } from "../../host/disk.js";
+import { upwards } from "../../host/disk.js";
+import { isInside } from "../inside.js";
 import { type AgentJob, type AgentRunner, GITHUB_LAYOUT } from "./agent.js";
 import { factsFrom, STATED } from "./stated-facts.js";
-import { isOutside } from "./workspace-paths.js";
 
 export const script = shape({
   answer: optional(anyText),
@@ -23,7 +24,7 @@ const NO_ANSWER = "(scripted)";
 function placeOf({ workspace }: AgentJob, path: string): string {
   const whole = resolve(workspace, path);
   const real = realpathSync(upwards(dirname(whole)).find(existsSync) ?? whole);
-  if (isOutside(pathFrom(workspace, real))) throw new CallError(`the script's path ${path} leaves the workspace`);
+  if (!isInside(workspace, real)) throw new CallError(`the script's path ${path} leaves the workspace`);
   return whole;
 }
 

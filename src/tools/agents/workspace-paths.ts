@@ -1,10 +1,10 @@
 // A workspace has another name on every run, and that name must not reach a recording.
-import { isAbsolute, resolve, sep } from "node:path";
+
+import { resolve, sep } from "node:path";
 import { escapeRegex } from "../../core/text.js";
 import { pathFrom } from "../../host/disk.js";
+import { isOutside } from "../inside.js";
 import type { AgentFacts, FileAccess } from "./agent.js";
-
-export const isOutside = (path: string): boolean => path === ".." || path.startsWith("../") || isAbsolute(path);
 
 function spelled(workspace: string, paths: readonly string[]): string[] {
   const each = paths.map((path) => {

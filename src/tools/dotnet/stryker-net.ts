@@ -6,14 +6,12 @@ import { isRecord } from "../../core/json.js";
 import { readYaml } from "../../formats/yaml/read.js";
 import { withScratchFolder } from "../../host/cleanup.js";
 import { pathFrom, readConfig, readUserText } from "../../host/disk.js";
-import type { Mutated, PairJob, ToolKeys } from "../language.js";
+import type { Mutated, MutationKeys, PairJob } from "../language.js";
 import { mutantsIn } from "../report-files.js";
 import { OUTPUT } from "../report-run.js";
 import { literalGlob } from "../runner.js";
 import { folderOf } from "./projects.js";
 import { runDotnet, targetOf, type Workspace } from "./target.js";
-
-type Options = Exclude<ToolKeys["mutation"], false | undefined>;
 
 /** Those that say how to build and what to mutate. The rest choose files, tests or reporters, or reuse old results. */
 const KEPT =
@@ -35,7 +33,12 @@ function settingsIn(root: string, path: string | undefined): Record<string, unkn
   };
 }
 
-export function mutateDotnet(workspace: Workspace, job: PairJob, options: Options, config?: string): Promise<Mutated> {
+export function mutateDotnet(
+  workspace: Workspace,
+  job: PairJob,
+  options: MutationKeys,
+  config?: string,
+): Promise<Mutated> {
   const { root, projects } = workspace;
   const { excludedMutations = [], concurrency, timeout: seconds = 3600 } = options;
   const [source, tests] = [pathFrom(root, job.source), job.tests.map((test) => pathFrom(root, test))];

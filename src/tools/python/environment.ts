@@ -5,7 +5,7 @@ import { shellWord } from "../../core/text.js";
 import { errorLines, type Finished, runProcess, toolEnvironment } from "../../host/process.js";
 import type { ToolOptions } from "../runner.js";
 import { cachedFolder } from "../tool-cache.js";
-import { findPython, type Python } from "./interpreter.js";
+import { findPython, minorOf, type Python } from "./interpreter.js";
 import { foldersAbove } from "./layout.js";
 
 export interface Environment extends Python {
@@ -45,8 +45,6 @@ export function pythonVariables(): NodeJS.ProcessEnv {
   // The order of a set decides whether some mutants are detected.
   return { ...Object.fromEntries(kept), PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONIOENCODING: "utf-8" };
 }
-
-export const minorOf = ({ version }: Python): number => Number(version.split(".")[1]);
 
 export async function inspect(root: string, home: string, chosen: string | undefined): Promise<Environment> {
   const [first = root, ...rest] = foldersAbove(root, join(home, "pyproject.toml"));

@@ -11,6 +11,8 @@ export interface Python {
   version: string;
 }
 
+export const minorOf = ({ version }: Python): number => Number(version.split(".")[1]);
+
 export interface PythonSearch {
   /** Where a virtual environment may lie, the likeliest first. Absolute. */
   folders: readonly [string, ...string[]];

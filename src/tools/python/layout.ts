@@ -1,7 +1,9 @@
 // The conventions of Python projects: what is a test, a package's folder and a tool's settings.
+
 import { dirname, join } from "node:path";
-import { isFile, pathFrom, upwards } from "../../host/disk.js";
+import { isFile, upwards } from "../../host/disk.js";
 import { PYTHON_MANIFESTS } from "../../host/project.js";
+import { isInside } from "../inside.js";
 
 /** Files that several tools share, of which only some sections are an input. */
 export const SHARED_SETTINGS = ["pyproject.toml", "setup.cfg", "tox.ini"];
@@ -13,9 +15,6 @@ export const isTestName = (path: string): boolean => /(?:^|\/)(?:test[^/]*|[^/]*
 /** `path` is from the root. */
 export const isForTests = (path: string): boolean =>
   /(?:^|\/)(?:(?:tests?|testing)\/|(?:conftest|tests?|test_[^/]*|[^/]*_tests?)\.py$)/.test(path);
-
-export const isInside = (folder: string, path: string): boolean =>
-  !/^(?:\.\.(?:\/|$)|[A-Za-z]:)/.test(pathFrom(folder, path));
 
 /** From a file's folder up to the root. */
 export const foldersAbove = (root: string, file: string): string[] =>

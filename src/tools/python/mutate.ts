@@ -1,4 +1,5 @@
 // Mutation testing of a Python pair: mutmut makes the mutants, and the pair's own runner meets each in a copy.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
@@ -9,14 +10,13 @@ import { type ReportedMutant, sourceLines } from "../../formats/stryker-report.j
 import { withScratchFolder } from "../../host/cleanup.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { runProcess } from "../../host/process.js";
-import type { Mutated, ToolKeys } from "../language.js";
-import { cachedPackages, minorOf, pythonVariables } from "./environment.js";
+import type { Mutated, MutationKeys } from "../language.js";
+import { cachedPackages, pythonVariables } from "./environment.js";
+import { minorOf } from "./interpreter.js";
 import { MUTANTS_SCRIPT } from "./mutants-script.js";
 import { requireRunner } from "./run-tests.js";
 import { makeSandbox, type PythonJob } from "./sandbox.js";
 import { TRIALS_SCRIPT } from "./trials-script.js";
-
-type Options = Exclude<ToolKeys["mutation"], false | undefined>;
 
 interface Edit {
   start: number;
@@ -51,11 +51,11 @@ const PINS = [`mutmut==${MUTMUT}`, "libcst==1.10.0"];
 /** A worker starts with a copy and a few runs of the tests, which must be worth it. */
 const LEAST_PER_WORKER = 30;
 
-const lastLine = (log: string): string =>
-  log
-    .trim()
-    .split("\n")
-    .findLast((line) => /^\S*(?:Error|Exception)\b/.test(line)) ?? log.trim().slice(-300);
+/** A whole line, since a secret that is cut in two before redaction is no longer found. */
+function lastLine(log: string): string {
+  const lines = log.trim().split("\n");
+  return lines.findLast((line) => /^\S*(?:Error|Exception)\b/.test(line)) ?? (lines.at(-1) as string);
+}
 
 async function mutantsOf(
   { environment, source, tools }: PythonJob,
@@ -122,7 +122,7 @@ function locator(text: string): (offset: number) => { line: number; column: numb
   };
 }
 
-export async function mutate(job: PythonJob, options: Options): Promise<Mutated> {
+export async function mutate(job: PythonJob, options: MutationKeys): Promise<Mutated> {
   const { excludedMutations = [], decorated = false, concurrency, timeout: seconds = 3600 } = options;
   requireRunner(job);
   const made = await withScratchFolder((scratch) => mutantsOf(job, scratch, seconds));

@@ -4,10 +4,9 @@ import { readFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { tokenize } from "../../analysis/python/tokens.js";
 import { remembered } from "../../core/memo.js";
-import { compareText } from "../../core/text.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, pathFrom } from "../../host/disk.js";
-import type { FoundPairs, PairFilter } from "../find-pairs.js";
+import { type FoundPairs, type PairFilter, pairUp } from "../find-pairs.js";
 import type { Project } from "../language.js";
 import type { PythonGraph } from "./graph.js";
 import { foldersAbove, isForTests, isTestName, PYTEST_SETTINGS, SHARED_SETTINGS } from "./layout.js";
@@ -34,15 +33,14 @@ function best(paths: readonly string[], pointsOf: (path: string) => number, leas
  * Pairs each test with the source of its own name that it reaches. Failing that, it is the source whose functions and
  * classes make up most of those that the test uses.
  */
-export function findPythonPairs(root: string, graph: PythonGraph, { isIncluded, isExcluded }: PairFilter): FoundPairs {
+export function findPythonPairs(root: string, graph: PythonGraph, filter: PairFilter): FoundPairs {
   const read = (path: string): string => readFileSync(resolve(root, path), "utf8");
   const files = graph.modules.all().filter((path) => !NEVER_PAIRED.test(path));
-  const tests = files.filter((path) => isTestName(path) && !isExcluded(path) && DECLARES_TESTS.test(read(path)));
+  const tests = files.filter((path) => isTestName(path) && !filter.isExcluded(path) && DECLARES_TESTS.test(read(path)));
   const sources = new Set(files.filter((path) => !isForTests(path) && !tests.includes(path)));
   const sourcesAmong = (absolute: Iterable<string>): string[] =>
     [...absolute].map((file) => pathFrom(root, file)).filter((path) => sources.has(path));
   const definedIn = remembered((path) => new Set(Array.from(read(path).matchAll(DEFINITION), ([, name]) => name)));
-  const isWanted = (path: string): boolean => isIncluded(path) && !isExcluded(path);
 
   function sourceOf(test: string, reached: readonly string[]): string | undefined {
     const words = tokenize(read(test)).tokens.flatMap(({ kind, text }) => (kind === "name" ? [text] : []));
@@ -57,16 +55,11 @@ export function findPythonPairs(root: string, graph: PythonGraph, { isIncluded, 
     return best(reached, uses, used.length / 2);
   }
 
-  const pairs = new Map<string, string[]>();
-  const unpaired: string[] = [];
-  for (const test of tests) {
+  const traced = tests.map((test) => {
     const reached = sourcesAmong(graph.reach([resolve(root, test)], ({ imported }) => imported));
-    const source = sourceOf(test, reached);
-    if (source === undefined && (isIncluded(test) || reached.some(isWanted))) unpaired.push(test);
-    if (source !== undefined && isWanted(source)) pairs.set(source, [...(pairs.get(source) ?? []), test]);
-  }
-  const untested = [...sources].filter((path) => isWanted(path) && !pairs.has(path) && definedIn(path).size > 0);
-  return { pairs: [...pairs].sort(([a], [b]) => compareText(a, b)), unpaired, untested };
+    return { test, source: sourceOf(test, reached), reached };
+  });
+  return pairUp(traced, sources, (path) => definedIn(path).size > 0, filter);
 }
 
 /** pytest runs unittest's tests too, and unittest passes over plain functions unseen. So in doubt it is pytest. */

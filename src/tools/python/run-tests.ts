@@ -1,4 +1,5 @@
 // One run of a Python pair's tests.
+
 import { readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { TestFacts, TestFailure } from "../../assertions/pair.js";
@@ -8,9 +9,10 @@ import { listSome } from "../../core/text.js";
 import { readCoveragePy } from "../../formats/coverage-py.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { errorLines } from "../../host/process.js";
+import { isInside } from "../inside.js";
 import type { Limits } from "../runner.js";
-import { cachedPackages, installCommand, minorOf } from "./environment.js";
-import { isInside } from "./layout.js";
+import { cachedPackages, installCommand } from "./environment.js";
+import { minorOf } from "./interpreter.js";
 import { makeSandbox, type PythonJob } from "./sandbox.js";
 
 /** What `TESTS_SCRIPT` writes. Its paths are those of the copy. */

@@ -1,14 +1,16 @@
 // A copy of a Python package in which its tests run, so that neither they nor a mutant can change the project.
+
 import { constants, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
 import { STORE_FOLDER } from "../../core/stored-json.js";
 import { isFile, isFolder, pathFrom, walk } from "../../host/disk.js";
 import { type Finished, runProcess } from "../../host/process.js";
 import { ignoredFolders, isPythonEnvironment } from "../../host/project.js";
+import { isInside } from "../inside.js";
 import type { PairJob } from "../language.js";
 import { type Environment, pythonVariables } from "./environment.js";
 import type { PythonGraph } from "./graph.js";
-import { foldersAbove, isForTests, isInside, SHARED_SETTINGS } from "./layout.js";
+import { foldersAbove, isForTests, SHARED_SETTINGS } from "./layout.js";
 import { TESTS_SCRIPT } from "./tests-script.js";
 
 export interface PythonJob extends PairJob {

@@ -1,6 +1,6 @@
 import { CallError } from "../../../core/errors.js";
 import { runProcess } from "../../../host/process.js";
-import { findPython } from "../../python/interpreter.js";
+import { findPython, minorOf } from "../../python/interpreter.js";
 import type { Engine } from "../engine.js";
 import { PYTHON_WORKER } from "./program.js";
 
@@ -11,8 +11,9 @@ for path in getattr(sys, "_base_executable", sys.executable), sys.base_prefix: p
 export async function pythonEngine(root: string, chosen: string | undefined): Promise<Engine> {
   if (process.platform === "win32")
     throw new CallError("Python tests are run in forks, which Windows lacks. Use WSL. Run: wsl --install");
-  const { program: found, version } = await findPython({ folders: [root], chosen });
-  const minor = Number(version.split(".")[1]);
+  const python = await findPython({ folders: [root], chosen });
+  const { program: found, version } = python;
+  const minor = minorOf(python);
   if (minor < 8)
     throw new CallError(
       `scoring needs Python 3.8 or later, and found ${version}. Name another with --python, or with the suite's "python"`,
