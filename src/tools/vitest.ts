@@ -3,17 +3,19 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CallError } from "../core/errors.js";
 import { pathFrom } from "../host/disk.js";
-import { errorLines, type Finished, runProcess, toolEnvironment } from "../host/process.js";
+import { errorLines, type Finished } from "../host/process.js";
 import { installedPackage } from "../host/resolve.js";
-import { commandSetup, type Job, literalGlob, packageOf, type Runner, type StrykerSetup } from "./runner.js";
+import { commandSetup, type Job, literalGlob, packageOf, type Runner, runTool, type StrykerSetup } from "./runner.js";
 import { isAtLeast, STRYKER_TEN } from "./stryker-version.js";
-import { checkAllRan, coverageIn, type FileResult, factsOf, readResults, strangersIn } from "./test-results.js";
+import { checkAllRan, type FileResult, factsOf, readResults, sourceCoverage, strangersIn } from "./test-results.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
 import { cachedPackages } from "./tool-cache.js";
 
 const V8_PROVIDER = "@vitest/coverage-v8";
 const VITEST = /(?:^|\/)vitest(?:\.mjs)?$/;
 const CONFIG = /^(?:--config|-c)$/;
+/** The project's own coverage thresholds are not meant for one file. */
+const MISSED_THRESHOLD = /^ERROR: (?:Coverage for|Uncovered) \w+ \(.* threshold \(/m;
 
 const flagsIn = (script: string): string[] => pickFlags(commandWith(script, VITEST), CONFIG);
 const configOf = (job: Job): string | undefined => valuesOf(flagsIn(testScript(job.home)), CONFIG).at(-1);
@@ -83,9 +85,8 @@ export const vitest: Runner = {
     ];
 
     async function run(excluded: readonly string[]): Promise<Finished & { files: FileResult[] }> {
-      const finished = await runProcess({
+      const finished = await runTool(job, {
         name: "vitest",
-        program: process.execPath,
         args: [
           ...commandOf(job),
           ...excluded.map((file) => `--exclude=${literalGlob(pathFrom(job.home, file))}`),
@@ -94,8 +95,7 @@ export const vitest: Runner = {
           `--outputFile.json=${results}`,
           ...(measuring ?? ["--coverage.enabled=false"]),
         ],
-        cwd: job.home,
-        env: { ...toolEnvironment(), ...job.env, ...provider?.env },
+        env: provider?.env,
         seconds,
       });
       const files = readResults(results, "vitest", finished, scratch);
@@ -115,10 +115,9 @@ export const vitest: Runner = {
     if (code !== 0 && result.failures.length === 0) {
       const file = pathFrom(job.root, job.tests[0] as string);
       if (/Unhandled Errors/.test(log)) result.failures.push({ file, name: "an unhandled error outside any test" });
-      // The project's own coverage thresholds are not meant for one file.
-      else if (!/threshold|exceed/.test(log)) throw new CallError(`vitest failed: ${errorLines(log, scratch)}`);
+      else if (!MISSED_THRESHOLD.test(log)) throw new CallError(`vitest failed: ${errorLines(log, scratch)}`);
     }
-    if (result.failures.length === 0) result.coverage = coverageIn(report, job);
+    if (result.failures.length === 0) result.coverage = sourceCoverage(report, job);
     return { result, provenance: `vitest ${version}${provider ? ` ${provider.name}` : ""}` };
   },
 
