@@ -3,9 +3,6 @@ import { numberIn, optional, shape, text } from "../core/rules.js";
 import { consult, verdictOfOpinion } from "./consult.js";
 import type { Assertion } from "./output.js";
 
-export { TOP_SCORE } from "./consult.js";
-export { judgeSettings } from "./judge-settings.js";
-
 export interface JudgeOptions {
   /** From 0 to 1; the judge's 4 of 5 is 0.8. Default 0.7. */
   threshold?: number;

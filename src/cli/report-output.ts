@@ -1,16 +1,16 @@
 // Where a report goes, and in which formats.
-import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Attachment } from "../core/attachment.js";
 import { InputError } from "../core/errors.js";
 import type { RunReport } from "../core/report.js";
-import { diskError, findUp, pathFrom } from "../host/disk.js";
+import { findUp, pathFrom } from "../host/disk.js";
 import { locate } from "../host/project.js";
 import { formatPretty } from "../reports/pretty.js";
 import { FORMATS, type Format, WRITERS, type WriterOptions } from "../reports/writers.js";
 import type { Console, Flag, Given } from "./command.js";
 import { githubJob, tellJob } from "./github-actions.js";
 import { checkTargets, STANDARD_OUTPUT, spareProject, type Target, targetsOf } from "./report-targets.js";
+import { writeFiles } from "./write-files.js";
 
 export const OUTPUT_FLAGS = {
   format: { value: "FORMAT", help: `${FORMATS.join(", ")} (default: by the ending of --output, or pretty)` },
@@ -36,27 +36,6 @@ export interface ReportOutput {
    * Says whether a next command was shown.
    */
   write(report: RunReport, selection: string, attach?: readonly Attachment[]): boolean;
-}
-
-/** One file that cannot be written does not cost the others. */
-function writeFiles(targets: readonly Target[], report: RunReport, options: WriterOptions): void {
-  const errors: unknown[] = [];
-  for (const { file, format } of targets) {
-    const { pieces, write } = WRITERS[format];
-    const content = pieces?.(report) ?? [write(report, options)];
-    try {
-      mkdirSync(dirname(file), { recursive: true });
-      const opened = openSync(file, "w");
-      try {
-        for (const piece of content) writeFileSync(opened, piece);
-      } finally {
-        closeSync(opened);
-      }
-    } catch (error) {
-      errors.push(diskError(error, `write ${file}`));
-    }
-  }
-  if (errors.length > 0) throw errors[0];
 }
 
 /** In a worktree or a submodule `.git` is a file. */
@@ -90,7 +69,12 @@ export function reportOutput(given: Given, console: Console, targets: Target[] =
     },
     write(report, selection, attach) {
       const options = { selection, attach, verbose: given.has("verbose"), rootPath: pathInRepository(root) };
-      writeFiles(files, report, options);
+      writeFiles(
+        files.map(({ file, format }) => {
+          const { pieces, write } = WRITERS[format];
+          return { file, content: pieces?.(report) ?? write(report, options) };
+        }),
+      );
       let summary = printed ? print(printed, report, options) : "";
       if (files.length > 0 && printed !== "pretty") {
         summary = formatPretty(report, undefined, { ...options, colour: console.hasColour("stderr") });

@@ -1,14 +1,20 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { diskError } from "../host/disk.js";
 
 /** Makes their folders too. One file that cannot be written does not cost the others. */
-export function writeFiles(files: readonly { file: string; content: string | Uint8Array }[]): void {
+export function writeFiles(files: readonly { file: string; content: Uint8Array | Iterable<string> }[]): void {
   const errors: unknown[] = [];
   for (const { file, content } of files) {
     try {
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, content);
+      const opened = openSync(file, "w");
+      try {
+        const isWhole = typeof content === "string" || ArrayBuffer.isView(content);
+        for (const piece of isWhole ? [content] : content) writeFileSync(opened, piece);
+      } finally {
+        closeSync(opened);
+      }
     } catch (error) {
       errors.push(diskError(error, `write ${file}`));
     }

@@ -45,8 +45,6 @@ export interface DiffEntry extends ResultKey, Excuse {
 
 export type Diff = DiffEntry[];
 
-export type { Accepted };
-
 export function accept(result: Result): Accepted | undefined {
   const { status, hash, score, basis, findings, cleared, trials, recorded, metric } = result;
   if (status === "unevaluable") return undefined;

@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { SPEC_TYPES } from "../assertions/from-spec.js";
-import { judgeSettings } from "../assertions/judge.js";
+import { judgeSettings } from "../assertions/judge-settings.js";
 import { parseArguments } from "../cli/arguments.js";
 import { allCommands } from "../cli/main.js";
 import { readJsonc } from "../formats/jsonc.js";

@@ -66,6 +66,14 @@ test("a pair goes stale when an input changes and not otherwise", async (t) => {
   await p.expect(3, "run --allow-unevaluable=stale-import");
 });
 
+test("a snapshot is an input also where its test's name has a comma", async (t) => {
+  const p = library(t, { pairs: { "src/[id].js": "test/a,b.test.js" }, coverage: false });
+  p.write({ "test/a,b.test.js": TEST, "test/a,b.test.js.snapshot": "" });
+  await p.expect(0, "record");
+  p.write({ "test/a,b.test.js.snapshot": "edited" });
+  assert.match((await p.report(3)).results[0].message, /a,b\.test\.js\.snapshot/);
+});
+
 test("data files that a test names in pieces, or reads from a folder, are inputs", async (t) => {
   const p = library(t);
   const reads = 'const at = (name) => [join(here, "expected", "a.json"), `./fixtures/$' + "{name}.txt`];";

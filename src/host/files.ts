@@ -30,25 +30,33 @@ export function normalizePath(root: string, path: string): string {
 /** Made by tools and different on each machine, so no wildcard enters or matches them. */
 export const GENERATED = new Set(["node_modules", ".git", STORE_FOLDER, "__pycache__", ".DS_Store", "Thumbs.db"]);
 
-function expand(root: string, given: string): string[] {
+/** The files below a folder, to a depth. */
+type Lister = (folder: string) => (depth: number) => string[];
+
+function expand(root: string, given: string, filesIn: Lister): string[] {
   const pattern = normalizePath(root, given);
   if (isFile(resolve(root, pattern))) return [pattern];
-  if (isFolder(resolve(root, pattern))) return expand(root, posix.join(pattern, "**"));
+  if (isFolder(resolve(root, pattern))) return expand(root, posix.join(pattern, "**"), filesIn);
   const segments = pattern.split("/");
   const fixed = segments.findIndex(isGlob);
   if (fixed < 0) return [];
   const base = segments.slice(0, fixed).join("/");
   const depth = pattern.includes("**") ? Number.POSITIVE_INFINITY : segments.length - fixed;
-  const files = walk(resolve(root, base), (path, name) => !GENERATED.has(name) && path.split("/").length < depth);
-  return files
-    .filter((file) => !GENERATED.has(posix.basename(file)))
+  return filesIn(resolve(root, base))(depth)
     .filter(pathGlob(segments.slice(fixed).join("/")))
     .map((file) => posix.join(base, file));
 }
 
 /** Reads each file and folder once, so one command sees one state of the project. */
 export function createFiles(root: string): Files {
-  const matching = remembered((pattern) => expand(root, pattern));
+  const filesIn: Lister = remembered((folder) =>
+    remembered((depth: number) =>
+      walk(folder, (path, name) => !GENERATED.has(name) && path.split("/").length < depth).filter(
+        (file) => !GENERATED.has(posix.basename(file)),
+      ),
+    ),
+  );
+  const matching = remembered((pattern) => expand(root, pattern, filesIn));
   return {
     hash: remembered((path) => hashFile(root, path)),
     glob(patterns) {

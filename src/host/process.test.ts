@@ -1,6 +1,18 @@
 import assert from "node:assert/strict";
+import { delimiter, dirname } from "node:path";
 import { test } from "node:test";
-import { runProcess } from "./process.js";
+import { runProcess, withThisNode } from "./process.js";
+
+const OTHER_NODE = dirname(process.execPath);
+
+for (const [name, before, after] of [
+  ["before another Node, and after the rest", ["/venv", OTHER_NODE, "/x"], ["/venv", "/own", OTHER_NODE, "/x"]],
+  ["last where there is no other", ["/venv"], ["/venv", "/own"]],
+  ["alone where there is no path", [], ["/own"]],
+]) {
+  test(`this Node's folder goes ${name}`, () =>
+    assert.deepEqual(withThisNode(before.join(delimiter), "/own/node").split(delimiter), after));
+}
 
 test("a program does not run once its signal has aborted", async () => {
   const signal = AbortSignal.abort(new Error("too late"));

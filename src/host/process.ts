@@ -1,10 +1,11 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
-import { delimiter, dirname } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
 import { CallError, codeOf } from "../core/errors.js";
 import { withCleanup } from "./cleanup.js";
 import { familyOf } from "./descendants.js";
+import { isFile } from "./disk.js";
 
 export interface Command {
   /** For messages. */
@@ -35,15 +36,25 @@ const PROVIDER_VARIABLE = /^(?:OPENAI|AZURE_OPENAI|ANTHROPIC|GEMINI|OLLAMA|COPIL
 /** Inherited from a parent `node --test`, these make a child report to it, and every mutant seems to survive. */
 const RUNNER_VARIABLE = /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|VITEST.*|JEST_WORKER_ID|TSX_TSCONFIG_PATH)$/;
 
+/**
+ * Stryker starts whichever `node` is on the path, and that must be this one. Its folder goes no further forward than
+ * that takes, since `/usr/bin` in front would hide a virtual environment's programs.
+ */
+export function withThisNode(path = "", node = process.execPath): string {
+  const folders = path.split(delimiter).filter(Boolean);
+  const at = folders.findIndex((folder) => ["node", "node.exe", "node.cmd"].some((name) => isFile(join(folder, name))));
+  return folders.toSpliced(at < 0 ? folders.length : at, 0, dirname(node)).join(delimiter);
+}
+
 /** For the tools. A test that runs once for every mutant must not find a key to spend. */
 export function toolEnvironment(): NodeJS.ProcessEnv {
   const kept = Object.entries(process.env).filter(
     ([name]) => !PROVIDER_VARIABLE.test(name) && !RUNNER_VARIABLE.test(name) && name.toUpperCase() !== "PATH",
   );
-  // Stryker starts whichever `node` is on the path. CI stops runners from writing snapshots and then passing.
+  // CI stops runners from writing snapshots and then passing.
   return {
     ...Object.fromEntries(kept),
-    PATH: `${dirname(process.execPath)}${delimiter}${process.env.PATH}`,
+    PATH: withThisNode(process.env.PATH),
     CI: "true",
   };
 }

@@ -104,8 +104,6 @@ export async function storedOutput(output: unknown, source: OutputSource, scope:
   return { evidence: await parse(output), raw: { output, parse }, show, usage, used: () => used };
 }
 
-export const digestOf = (given: unknown, { ports }: Scope): string => shortHashOf(ports, given);
-
 function skeleton(value: Json): Json {
   if (Array.isArray(value)) return value.map(skeleton);
   if (Number.isInteger(value)) return "integer";

@@ -1,6 +1,6 @@
 // The assertions of a test suite.
 import { combinedScore, type Weights } from "../assertions/combined-score.js";
-import { TOP_SCORE } from "../assertions/judge.js";
+import { TOP_SCORE } from "../assertions/consult.js";
 import { coverage, type Limits, mutationScore, type Pair, testsPass } from "../assertions/pair.js";
 import { staticCriteria } from "../assertions/static-criteria.js";
 import type { AssertionOn } from "../core/assertion.js";

@@ -1,12 +1,12 @@
 // The changes of a run as steps that can be accepted one by one, each writing no more than it shows.
 
-import type { Accepted, DiffEntry } from "../core/diff.js";
+import type { DiffEntry } from "../core/diff.js";
 import { compareItems } from "../core/findings.js";
 import type { ReportedChange } from "../core/gate.js";
 import { METRICS_CASE } from "../core/metric.js";
 import { type PairedTest, pairingsOf } from "../core/paired-gate.js";
 import type { RunReport } from "../core/report.js";
-import { groupKeyOf, keyOf, type Result, type ResultKey, subjectOf } from "../core/result.js";
+import { type Accepted, groupKeyOf, keyOf, type Result, type ResultKey, subjectOf } from "../core/result.js";
 import { tagsOfMetrics } from "../core/selection.js";
 import { groupBy, percent } from "../core/text.js";
 import { updateBaselines, type Whereabouts } from "../core/update-baseline.js";

@@ -1,5 +1,5 @@
 // The keys of a test suite.
-import { TOP_SCORE } from "../assertions/judge.js";
+import { TOP_SCORE } from "../assertions/consult.js";
 import { isRecord } from "../core/json.js";
 import {
   flag,

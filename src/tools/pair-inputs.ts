@@ -56,9 +56,11 @@ export function pairTracer(
   }
 
   function globs(): string[] {
-    const snapshots = tests.map(short).map((test) => {
+    const snapshots = tests.map(short).flatMap((test) => {
       const [folder, name] = [posix.dirname(test), posix.basename(test)];
-      return posix.join(folder, `{__snapshots__/${name}.snap,${name}.snapshot}`);
+      const files = [`__snapshots__/${name}.snap`, `${name}.snapshot`];
+      // Between braces, a comma or a brace in the path would be syntax.
+      return (/[,{}]/.test(test) ? files : [`{${files.join()}}`]).map((each) => posix.join(folder, each));
     });
     const mocks = [...new Set([home, dirname(source)])].map((folder) => posix.join(short(folder), "__mocks__/**"));
     const configs = [...runner.configFiles.map(fromRoot), ...toolConfigs];

@@ -5,7 +5,7 @@ import type { FunctionNode, Node, Of, Parameter, Pattern, Span } from "../syntax
 import { stackChildren } from "../syntax/walk.js";
 import { type Chain, chainOf, isCall, type Step } from "./chain.js";
 import { type DeadCode, deadCodeIn } from "./dead-code.js";
-import { isFunction, keyOf } from "./syntax.js";
+import { keyOf } from "./syntax.js";
 
 /** `steps` lead from the value to the name, as in `const { a } = b`. */
 export type Origin = { steps: Step[] } & (
@@ -340,6 +340,3 @@ export function isInside(place: Place, type: Node["type"], limit: Node): boolean
     if (inner.parent.node.type === type) return true;
   return false;
 }
-
-/** The function that a place is in. For a function, that is the one around it. */
-export const ownerOf = (place: Place): Place => (isFunction(place.node) ? (place.parent as Place) : place).scope.owner;

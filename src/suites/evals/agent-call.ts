@@ -5,6 +5,7 @@ import type { Placed, Scope } from "../../core/assertion.js";
 import type { Call, Hashes } from "../../core/call.js";
 import { CallError } from "../../core/errors.js";
 import { evaluate, type Subject } from "../../core/evaluate.js";
+import { shortHashOf } from "../../core/hash.js";
 import { compareWithRaw, restoreVerdict } from "../../core/hidden.js";
 import { slotIn } from "../../core/trials.js";
 import type { ModelUsage } from "../../core/usage.js";
@@ -13,7 +14,7 @@ import { withScratchFolder } from "../../host/cleanup.js";
 import { hashFile } from "../../host/files.js";
 import { environmentOf } from "../../host/user-command.js";
 import type { AgentJob, AgentRunner } from "../../tools/agents/agent.js";
-import { digestOf, shownOutput } from "../output-case.js";
+import { shownOutput } from "../output-case.js";
 import { type AgentRecord, changedParts, isAgentRecord, redacted } from "./agent-record.js";
 import { changesIn, keptCalls, LARGEST_TEXT } from "./capture.js";
 import { copyInto, type Staging } from "./staging.js";
@@ -84,7 +85,7 @@ function subjectOf(record: AgentRecord, task: AgentTask, scope: Scope): Subject<
   const evidence = evidenceOf(record, task);
   return {
     evidence,
-    digest: digestOf(facts, scope),
+    digest: shortHashOf(scope.ports, facts),
     usage: () => usage,
     used: () => usedBy(record, task),
     async show(wanted) {

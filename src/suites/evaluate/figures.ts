@@ -1,6 +1,6 @@
 // The envelope's figures. Each average comes from unrounded values, and from every pair or not at all.
 
-import { TOP_SCORE } from "../../assertions/judge.js";
+import { TOP_SCORE } from "../../assertions/consult.js";
 import { sum } from "../../core/statistics.js";
 import { groupBy, listSome } from "../../core/text.js";
 import { EPSILON } from "../../core/verdict.js";

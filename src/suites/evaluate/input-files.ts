@@ -9,6 +9,7 @@ import { groupBy } from "../../core/text.js";
 import { readJsonc } from "../../formats/jsonc.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { locate } from "../../host/project.js";
+import { isInside } from "../../tools/inside.js";
 import { readData, readText } from "../data-files.js";
 import type { FilePair } from "./request.js";
 
@@ -70,6 +71,6 @@ export function criteriaFrom(path: string): Json {
 export function rootOf(pairs: readonly FilePair[], projectFile: string | undefined): string {
   const files = pairs.flatMap(({ source, tests }) => [source, ...tests]);
   const roots = [".", projectFile, files[0]].flatMap((path) => (path === undefined ? [] : [locate(path).root]));
-  const holdsAll = (root: string): boolean => files.every((file) => !pathFrom(root, file).startsWith("../"));
+  const holdsAll = (root: string): boolean => files.every((file) => isInside(root, file));
   return roots.find(holdsAll) ?? (roots[0] as string);
 }
