@@ -40,6 +40,11 @@ test("what a check throws is a verdict, redacted", async () => {
   );
 });
 
+test("so is what it throws at once", async () => {
+  const broken = placed(() => assert.fail("at once"));
+  assert.deepEqual(await evaluate(broken, subject, scope), unevaluable("threw", "the assertion threw: at once"));
+});
+
 test("bad input stops the command", () =>
   assert.rejects(evaluate(throwing(new InputError("no store")), subject, scope), { message: "no store" }));
 

@@ -87,9 +87,30 @@ test("a result carries its tolerance, its suite's gate and its excuse", async ()
 test("one part that uses an outside service marks its combination", async () =>
   assert.equal((await resultOf(allOf(checkOf(pass), checkOf(pass, { external: true })))).external, true));
 
+test("one advisory beside one waiver still excuses", () => {
+  const waive = [{ case: "c", assertion: "b", reason: "why" }];
+  assert.deepEqual(excuser({ advisory: ["a"], waive, redactor })("c", "a", "exact"), { advisory: true });
+});
+
+test("an assertion that answers later is waited for beside one that answers at once", async () => {
+  const { results } = await runOf({ assertions: [checkOf(pass), checkOf(async () => fail("late"))] });
+  assert.deepEqual(
+    results.map(({ status }) => status),
+    ["pass", "fail"],
+  );
+});
+
+test("a combination with no budget rests on the output alone", async () => {
+  const { recorded } = await resultOf(allOf(checkOf(pass)), { gather: gathering({ digest: "d" }) });
+  assert.equal(recorded, "d");
+});
+
 test("every text of a verdict is redacted", async () => {
   const verdictsWith = (text) => [
     unevaluable("threw", text),
+    fail(text),
+    { ...pass(), reason: text },
+    { ...pass(), findings: [{ id: "1", message: text }] },
     {
       ...fail(text),
       reason: text,
