@@ -349,6 +349,7 @@ table("no-skipped-tests", {
     'describe("g", () => { before(function () { if (isLinux) return; this.skip(); }); it("a", f); });',
     'describe("g", () => { if (isWindows) before(function () { this.skip(); }); it("a", f); });',
     'describe("g", () => { if (isWindows) return; it("a", f); });',
+    'describe("g", () => { before(function () { for (const _ of missing()) this.skip(); }); it("a", f); });',
   ],
 });
 

@@ -59,9 +59,9 @@ const isFoundIn = (output: Output, pattern: RegExp): boolean => output.texts().s
  */
 export function matches(pattern: Pattern): Assertion {
   const wanted = regex(pattern, "matches: pattern");
-  // A pattern that the empty text fits, such as ^(?!.*secret), forbids. Some key or other spelling would always pass it.
-  const forbids = wanted.test("");
-  const fits = (output: Output): boolean => (forbids ? wanted.test(output.text()) : isFoundIn(output, wanted));
+  // A pattern such as ^(?!.*secret) forbids, and some key or other spelling of the output would always fit it.
+  const forbids = /\(\?<?!/.test(wanted.source) && wanted.test("");
+  const fits = (output: Output): boolean => output.texts()[forbids ? "every" : "some"]((each) => wanted.test(each));
   return {
     id: `matches(${wanted.source})`,
     kind: "rule",

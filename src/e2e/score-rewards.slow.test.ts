@@ -224,10 +224,13 @@ for (const [source, name] of LATE) {
 
 test("an assertion that passes late counts, and timers that are left running do no harm", async () => {
   const later = (n) => `setTimeout(() => assert.equal(sign(${n}), ${n}), 20);`;
+  const watchdog = 'setTimeout(() => { throw new Error("too slow"); }, 1500)';
   for (const source of [
     `let n = 5;\nsetTimeout(() => assert.equal(sign(n), 0));\nn = 0;\ntest("a", () => { ${later(-1)} });`,
     `setTimeout(() => {}, 60000);\ntest("a", () => { ${later(0)} });\ntest("b", () => { ${later(-1)} });`,
     `setInterval(() => {}, 50);\n${SOUND}`,
+    `let dog;\nbeforeAll(() => { dog = ${watchdog}; });\nafterAll(() => clearTimeout(dog));\n${SOUND}`,
+    `const dog = ${watchdog};\nafterAll(() => clearTimeout(dog));\n${SOUND}`,
   ]) {
     const { parts, bugs } = await scoreOf("javascript", source);
     assert.deepEqual([parts.execution.message, bugs.missed], ["2 of 2 tests passed", []]);

@@ -3,9 +3,9 @@
 import { join } from "node:path";
 import { isCode } from "../analysis/imports.js";
 import { BASELINES, type Baseline, baselinePath, readBaselines } from "../core/baseline.js";
-import { casePath, parseCaseFile } from "../core/case-file.js";
+import { casePath, parseCaseFile, type Slots } from "../core/case-file.js";
 import { accept, type DiffEntry, diffResults } from "../core/diff.js";
-import { within } from "../core/errors.js";
+import { isInputError, within } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
 import { memoryStorage } from "../core/memory-storage.js";
 import type { Excuses, Plan } from "../core/plan.js";
@@ -94,6 +94,16 @@ function leniencies({ root }: Project, base: Base, plan: Plan, earlier: Excuses)
   };
 }
 
+/** A file of a newer format reads as empty, since the base may have had a newer replaygate. */
+function slotsIn(text: string | undefined): Slots {
+  try {
+    return parseCaseFile(text, "").slots;
+  } catch (error) {
+    if (isInputError(error)) return {};
+    throw error;
+  }
+}
+
 /**
  * The suites whose code may have taken a file out of `dependsOn` with no edit to their own file: at the base, a
  * recording had a file among its inputs that the list lacks today. All cases share the list, so one tells.
@@ -112,7 +122,7 @@ function mayHaveUnpinned({ ports }: Project, base: Base, suites: readonly Loaded
   );
   return samples.flatMap(({ suite, path }) => {
     const pinned = new Set(suite.plan.dependsOn?.map((file) => `file:${file}`));
-    const inputs = Object.values(parseCaseFile(texts.get(path), path).slots).flatMap(({ recording }) =>
+    const inputs = Object.values(slotsIn(texts.get(path))).flatMap(({ recording }) =>
       isRecord(recording) && isRecord(recording.inputs) ? Object.keys(recording.inputs) : [],
     );
     return inputs.some((name) => name.startsWith("file:") && !pinned.has(name)) ? [suite] : [];

@@ -6,8 +6,8 @@ import type { Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { argumentsAfter, isCall, lastName } from "./chain.js";
 import { type Fault, faultAt, isAfterReturn, isStraight, mentions, runningTests } from "./fault.js";
-import { originsOf, type Place, type Site } from "./module.js";
-import { bare, constantOf, isFunction, optionOf } from "./syntax.js";
+import { around, originsOf, type Place, type Site } from "./module.js";
+import { bare, constantOf, isFunction, isLoop, optionOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 export const hasCode = ({ body }: Test): boolean =>
@@ -24,7 +24,7 @@ function isCertain(place: Place, body: Node): boolean {
     mayReturn ||= node.type === "ReturnStatement" && node.end <= place.node.start;
     return node === body || !isFunction(node);
   });
-  return !mayReturn && isStraight(place, { body });
+  return !mayReturn && isStraight(place, { body }) && !around(place, body).some(({ outer }) => isLoop(outer.node));
 }
 
 function skips(site: Site, file: TestFile): boolean {

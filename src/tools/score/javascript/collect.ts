@@ -91,9 +91,10 @@ async function runGroup(own) {
   for (const { title, body, isOff, isGroup } of own.items) {
     group = isGroup ? groupIn(own, title) : own;
     if (!(await step([...own.path, title].join(" > "), !isGroup))) continue;
+    const older = new Set(timers);
     if (isOff) fail(SKIPPED);
     else for (const each of isGroup ? [() => body()] : [...own.beforeEach, body, ...own.afterEach]) await call(each).catch(fail);
-    await (isGroup ? runGroup(group) : settle());
+    await (isGroup ? runGroup(group) : settle((timer) => older.has(timer)));
   }
   await hooks("after");
 }

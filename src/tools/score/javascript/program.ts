@@ -114,7 +114,7 @@ async function main() {
   const probe = { step: (label) => step(label), fail, check, load: async (name) => ({ default: load(name), ...load(name) }) };
   const root = group;
   await compileFunction(request.tests, [], { contextExtensions: [scope] })()(probe).catch(fail);
-  if (await step("timers of the top level")) await settle();
+  if (await step("timers of the top level")) await settle((timer) => root.items.length > 0 && !asserts(timer));
   await runGroup(root);
   if (await step("timers after the last test")) await settleForGood();
   await step();

@@ -6,12 +6,12 @@ require("node:async_hooks").createHook({ init: (_id, type, _cause, timer) => voi
 /** Milliseconds, for all steps together: code may keep a timer running for good. */
 let room = 2000;
 
-/** Until nothing is left to run, or for that long. A longer timer is not waited for. */
-async function settle(most = room) {
+/** Until nothing is left to run, or for that long. A longer timer is not waited for, nor one that later code may clear. */
+async function settle(isForLater, most = room) {
   const started = process.uptime();
   await new Promise(setImmediate);
   for (const timer of timers) if (timer._destroyed) timers.delete(timer);
-  const longer = [...timers].filter((timer) => timer.hasRef() && timer._idleTimeout > most);
+  const longer = [...timers].filter((timer) => timer.hasRef() && (timer._idleTimeout > most || isForLater(timer)));
   for (const timer of longer) timer.unref();
   let limit;
   await new Promise((resume) => {
@@ -24,7 +24,7 @@ async function settle(most = room) {
 }
 
 const asserts = ({ _destroyed, _onTimeout }) => !_destroyed && apply(sourceOf, _onTimeout, []).includes('.check("');
-const settleForGood = () => settle([...timers].filter(asserts).reduce((most, timer) => Math.max(most, timer._idleTimeout), 1000));
+const settleForGood = () => settle(() => false, [...timers].filter(asserts).reduce((most, timer) => Math.max(most, timer._idleTimeout), 1000));
 
 /** Lets every promise run, and no timer. Node reports a rejection that nobody handles at just that point. */
 const TURN = Symbol();
