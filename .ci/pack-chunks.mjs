@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
 const CHUNK = /require\("\.\/(chunk-\w+\.cjs)"\)/g;
-const FOR_EFFECT = /(?<=;)(?:exports|(require\("[^"]+"\)))\[\d+\];/g;
+const FOR_EFFECT = /(?<=;)(?:chunks|(require\("[^"]+"\)))\[\d+\];/g;
 
 /**
  * `packs` maps a new file's name to the entries whose chunks go into it, less those of the packs before it.
@@ -27,7 +27,7 @@ export function packChunks(folder, packs) {
   function linked(file, from) {
     const text = code.get(file).replace(CHUNK, (call, chunk) => {
       const { pack, index } = places.get(chunk) ?? {};
-      return pack === undefined ? call : `${pack === from ? "exports" : `require("./${pack}")`}[${index}]`;
+      return pack === undefined ? call : `${pack === from ? "chunks" : `require("./${pack}")`}[${index}]`;
     });
     // A chunk that is named only for its effects has had them once its pack is loaded.
     return text.replace(FOR_EFFECT, (statement, pack, at) =>
@@ -45,9 +45,9 @@ export function packChunks(folder, packs) {
   for (const [pack, chunks] of members) {
     const blocks = chunks.map((chunk, index) => {
       const body = linked(chunk, pack).replace('"use strict";', "");
-      return `(function(){${body.replace("module.exports=", `exports[${index}]=`)}})();\n`;
+      return `(function(){${body.replace("module.exports=", `chunks[${index}]=`)}})();\n`;
     });
-    writeFileSync(`${folder}/${pack}`, `"use strict";${blocks.join("")}`);
+    writeFileSync(`${folder}/${pack}`, `"use strict";const chunks=module.exports=[];${blocks.join("")}`);
   }
   for (const file of files) {
     if (places.has(file)) rmSync(`${folder}/${file}`);
