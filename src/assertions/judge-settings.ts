@@ -17,9 +17,10 @@ import {
   wholeFrom,
 } from "../core/rules.js";
 import { compareText } from "../core/text.js";
+import { commandLine } from "../formats/command-line.js";
 
 const OPTION_RULES = {
-  command: optional((value, where) => (Array.isArray(value) ? someOf(anyText)(value, where) : text(value, where))),
+  command: optional(commandLine),
   temperature: optional(numberIn(0, 2)),
   seed: optional(number),
   maxTokens: optional(wholeFrom(1)),

@@ -52,7 +52,7 @@ const storedVariant = shape(GROUP_RULES);
 const storedCase = shape({ ...GROUP_RULES, tags: optional(listOf(text)), variants: optional(mapOf(storedVariant)) });
 const storedBaseline = shape({ formatVersion: number, suite: text, file: text, cases: record });
 
-/** Nearly all of a large baseline's entries have only what they must, and this is ten times as quick as the rule. */
+/** Nearly all of a large baseline's entries have only what they must, and this spares them the rule's copy. */
 function isBare(entry: unknown): entry is Pick<Accepted, "kind" | "status" | "hash"> {
   if (!isRecord(entry) || Object.keys(entry).length !== 3) return false;
   const { kind, status, hash } = entry;

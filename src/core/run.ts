@@ -104,8 +104,8 @@ interface Trial {
   outcomes: Outcome[];
 }
 
-const isBudget = ({ assertion, parts }: Placed<object>): boolean =>
-  "parts" in assertion ? parts?.some(isBudget) === true : assertion.reads === "stored" && assertion.kind === "rule";
+const isBudget = (placed: Placed<object>): boolean =>
+  checksOf(placed).some(({ assertion }) => assertion.reads === "stored" && assertion.kind === "rule");
 
 function outcomeOf(placed: Placed<object>, subject: Subject<object>, scope: Scope): Outcome | Promise<Outcome> {
   const { digest } = subject;

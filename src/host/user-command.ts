@@ -2,15 +2,11 @@
 
 import { CallError } from "../core/errors.js";
 import type { Variables } from "../core/ports.js";
-import { anyText, type Rule, someOf, text } from "../core/rules.js";
 import { shellWord } from "../core/text.js";
 import type { Command } from "./process.js";
 
 /** A line for the shell, or a program with its arguments. */
 export type CommandLine = string | readonly string[];
-
-export const commandLine: Rule<string | string[]> = (value, where) =>
-  Array.isArray(value) ? someOf(anyText)(value, where) : text(value, where);
 
 export interface UserCommand extends Omit<Command, "program" | "args" | "shell" | "onOutput"> {
   command: CommandLine;

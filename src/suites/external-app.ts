@@ -5,7 +5,7 @@ import { hashValue } from "../core/hash.js";
 import { isRecord } from "../core/json.js";
 import type { Ports } from "../core/ports.js";
 import { reject, shape } from "../core/rules.js";
-import { commandLine } from "../host/user-command.js";
+import { commandLine } from "../formats/command-line.js";
 import { commandApp } from "./command-app.js";
 import { credentialsOf, httpApp, httpSpec, identityOf } from "./http-app.js";
 import type { AppCall } from "./output-case.js";

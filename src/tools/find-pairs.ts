@@ -32,7 +32,7 @@ interface Traced {
   reached: readonly string[];
 }
 
-export function pairUp(
+export function gatherPairs(
   tests: readonly Traced[],
   sources: ReadonlySet<string>,
   hasDefinitions: (path: string) => boolean,
@@ -105,5 +105,5 @@ export function findPairs(root: string, graph: ImportGraph, filter: PairFilter):
     const source = named ?? (entry !== undefined && others.length === 0 ? behind(entry, test, reached) : undefined);
     return { test, source, reached };
   });
-  return pairUp(traced, sources, (path) => definitionsIn(path).size > 0, filter);
+  return gatherPairs(traced, sources, (path) => definitionsIn(path).size > 0, filter);
 }

@@ -1,6 +1,7 @@
 import { isRecord } from "../../core/json.js";
 import { oneOf, oneOrSome, optional, type Rule, reject, shape } from "../../core/rules.js";
-import { type CommandLine, commandLine } from "../../host/user-command.js";
+import { commandLine } from "../../formats/command-line.js";
+import type { CommandLine } from "../../host/user-command.js";
 import type { AgentRunner } from "./agent.js";
 import { claude } from "./claude.js";
 import { commandRunner } from "./command.js";

@@ -6,7 +6,7 @@ import { tokenize } from "../../analysis/python/tokens.js";
 import { remembered } from "../../core/memo.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, pathFrom } from "../../host/disk.js";
-import { type FoundPairs, type PairFilter, pairUp } from "../find-pairs.js";
+import { type FoundPairs, gatherPairs, type PairFilter } from "../find-pairs.js";
 import type { Project } from "../language.js";
 import type { PythonGraph } from "./graph.js";
 import { foldersAbove, isForTests, isTestName, PYTEST_SETTINGS, SHARED_SETTINGS } from "./layout.js";
@@ -59,7 +59,7 @@ export function findPythonPairs(root: string, graph: PythonGraph, filter: PairFi
     const reached = sourcesAmong(graph.reach([resolve(root, test)], ({ imported }) => imported));
     return { test, source: sourceOf(test, reached), reached };
   });
-  return pairUp(traced, sources, (path) => definedIn(path).size > 0, filter);
+  return gatherPairs(traced, sources, (path) => definedIn(path).size > 0, filter);
 }
 
 /** pytest runs unittest's tests too, and unittest passes over plain functions unseen. So in doubt it is pytest. */

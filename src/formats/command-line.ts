@@ -1,0 +1,5 @@
+import { anyText, type Rule, someOf, text } from "../core/rules.js";
+
+/** A line for the shell, or a program with its arguments. */
+export const commandLine: Rule<string | string[]> = (value, where) =>
+  Array.isArray(value) ? someOf(anyText)(value, where) : text(value, where);
