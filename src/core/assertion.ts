@@ -42,6 +42,8 @@ interface Labelled {
   readonly params: unknown;
   /** A larger drop of the score from the baseline is a regression. Without it, scores are not compared. */
   readonly tolerance?: number | undefined;
+  /** Raised, from 1, when a release teaches the assertion to find more. See `Finding.since`. It is in no hash. */
+  readonly revision?: number | undefined;
 }
 
 export interface Check<E> extends Labelled {

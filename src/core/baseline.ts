@@ -37,6 +37,7 @@ export const storedEntry = shape({
   hash: text,
   score: optional(numberIn(0, 1)),
   basis: optional(text),
+  revision: optional(number),
   findings: optional(listOf(text)),
   cleared: optional(listOf(text)),
   trials: optional((value, where) =>

@@ -33,6 +33,8 @@ export interface Result extends ResultKey, Excuse, Omit<Decided, "status"> {
   /** Covers the assertion's parameters. */
   hash: string;
   tolerance?: number;
+  /** The assertion's revision, if it has one. */
+  revision?: number;
   /** An evaluator behind it uses an outside service. */
   external?: true;
   /** Stale in just the same way at `--base`, so it only warns. */
@@ -53,7 +55,8 @@ export interface Accepted extends ResultKey {
   hash: string;
   score?: number;
   basis?: string;
-  /** Ids only. */
+  revision?: number;
+  /** Ids only. A failure has no list only if it was accepted before its assertion listed findings. */
   findings?: string[];
   cleared?: string[];
   /** A letter for each trial, where there are several. */

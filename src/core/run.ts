@@ -143,7 +143,7 @@ function withoutFault(verdict: Verdict, countsAgainstModel: boolean): Verdict {
     : unevaluable(verdict.cause, verdict.message);
 }
 
-type Labels = Pick<Result, "hash" | "tolerance" | "external">;
+type Labels = Pick<Result, "hash" | "tolerance" | "revision" | "external">;
 
 function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Promise<CaseRun> {
   const { ports } = session;
@@ -154,9 +154,11 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
     const { assertion } = placed;
     const known = labels.get(assertion);
     if (known) return known;
+    const revision = Math.max(...checksOf(placed).map((check) => check.assertion.revision ?? 1));
     const made: Labels = {
       hash: hashAssertion(ports, assertion),
       ...(assertion.tolerance !== undefined && { tolerance: assertion.tolerance }),
+      ...(revision > 1 && { revision }),
       ...(checksOf(placed).some((check) => check.assertion.external) && { external: true }),
     };
     labels.set(assertion, made);

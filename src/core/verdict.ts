@@ -25,6 +25,13 @@ export interface Finding {
   message: string;
   /** For a mutant, its source lines before (`- `) and after (`+ `). */
   diff?: string[];
+  /** The finding breaks a prohibition, as a leak or a call to a banned tool does. A new one is never taken for noise. */
+  forbidden?: true;
+  /**
+   * The assertion's `revision` that first looked for this, where earlier ones passed it. A baseline from before that
+   * revision could not have known the finding, so there it does not count as a regression.
+   */
+  since?: number;
 }
 
 export interface Decided {
