@@ -1,6 +1,6 @@
 import { type Detector, findEscapedSpans, PERSONAL_DETECTORS } from "../core/detectors.js";
 import { createRedactor, MARKER } from "../core/redact.js";
-import { fail, pass, type Verdict } from "../core/verdict.js";
+import { type Finding, fail, pass, type Verdict } from "../core/verdict.js";
 import type { Assertion } from "./output.js";
 
 const SECRET_TYPES = ["key", "token", "private-key", "credential"];
@@ -15,7 +15,10 @@ const ALSO_PERSONAL: readonly Detector[] = [
 const markersIn = (text: string): string[] => Array.from(text.matchAll(MARKER), (match) => match[1] as string);
 
 function verdictOf(types: readonly string[]): Verdict {
-  return types.length === 0 ? pass() : fail(`found: ${[...new Set(types)].sort().join(", ")}`);
+  const kinds = [...new Set(types)].sort();
+  if (kinds.length === 0) return pass();
+  const findings = kinds.map((id): Finding => ({ id, message: `found: ${id}`, forbidden: true }));
+  return { ...fail(`found: ${kinds.join(", ")}`), findings };
 }
 
 /**
@@ -30,6 +33,7 @@ export function noPii(): Assertion {
     id: "no-pii",
     kind: "heuristic",
     params: {},
+    revision: 2,
     reads: "markers",
     check(output) {
       const found = findEscapedSpans(output.text(), detectors).map(({ type }) => type);
@@ -49,6 +53,7 @@ export function noSecrets(): Assertion {
     id: "no-secrets",
     kind: "heuristic",
     params: {},
+    revision: 2,
     reads: "markers",
     check(output, { redactor }) {
       // By shape first, since a suite's allow-list says what may be stored, not what may be said.

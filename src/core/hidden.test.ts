@@ -6,7 +6,8 @@ import { compareWithRaw, restoreVerdict } from "./hidden.js";
 import { fail, pass, unevaluable } from "./verdict.js";
 
 const ports = memoryPorts();
-const scope = { ports, redactor: { text: (text) => text.replace("secret", "[x]") }, howToRecord: "Record it." };
+const hide = (text) => text.replace("secret", "[x]");
+const scope = { ports, redactor: { text: hide, name: hide }, howToRecord: "Record it." };
 const short = (text) => ports.sha256(text).slice(0, 12);
 const checkOf = (more, path = "p") => ({
   path,
@@ -23,6 +24,10 @@ const outlined = (...ids) => ({
     .sort()
     .map((id) => ({ id, message: `a finding ${WITHHELD}` })),
 });
+const listing = (...findings) => ({ status: "fail", message: "all", findings });
+const said = (id, more) => ({ id, message: `has ${id}`, ...more });
+const unsaid = (id, more) => ({ id, message: `a finding ${WITHHELD}`, ...more });
+const bare = (...findings) => ({ status: "fail", findings });
 const scoring = (score) => ({ status: "pass", score });
 const compare = (checks, raw, redacted) =>
   compareWithRaw(
@@ -38,11 +43,39 @@ const COMPARED = [
   ["another status is kept, without the redacted side's words", {}, pass(), fail("no"), [pass(), { status: "fail" }]],
   ["another score is kept", {}, scoring(0), scoring(1), [scoring(0), scoring(1)]],
   [
-    "other findings are kept, as hashes",
-    {},
+    "a user's findings are kept as hashes",
+    { kind: "custom" },
     found("a", "b"),
     found("a", "c"),
     [outlined("a", "b"), outlined("a", "c")],
+  ],
+  [
+    "our own findings keep their ids, flags and words",
+    {},
+    listing(said("b", { forbidden: true }), said("a", { since: 2 })),
+    listing(said("b", { forbidden: true })),
+    [listing(said("a", { since: 2 }), said("b", { forbidden: true })), bare(unsaid("b", { forbidden: true }))],
+  ],
+  [
+    "a finding's id is redacted, and its words are withheld where they quote",
+    {},
+    listing({ id: "secret", message: 'has "a"' }),
+    pass(),
+    [listing(unsaid(`[x]~${short("secret")}`)), pass()],
+  ],
+  [
+    "a finding that is new to a revision differs from one that is not",
+    {},
+    listing(said("a", { since: 2 })),
+    listing(said("a")),
+    [listing(said("a", { since: 2 })), bare(unsaid("a"))],
+  ],
+  [
+    "leaks in the raw text and leaks that only markers show add up",
+    { reads: "markers" },
+    listing(said("a"), said("b")),
+    listing(said("b"), said("c")),
+    [{ ...listing(said("a"), said("b"), said("c")), message: "all; has c" }, bare(unsaid("b"), unsaid("c"))],
   ],
   ["our own message is kept, redacted", {}, fail("a secret"), pass(), [fail("a [x]"), pass()]],
   ["a message that quotes is withheld", {}, fail('has "a"'), pass(), [fail(`fail ${WITHHELD}`), pass()]],
@@ -99,7 +132,17 @@ const unseen = { checked: [] };
 const moved = { reached: "other" };
 const differs = { differing: { [KEY]: { raw: scoring(1), redacted: { status: "fail" } } } };
 
+const listed = { differing: { [KEY]: { raw: pass(), redacted: bare(unsaid("a")) } } };
+
+test("a user's check that has begun to list findings reads the text differently", () => {
+  const hidden = { checked: [KEY], reached: "r", ...differs };
+  assert.deepEqual(restoreVerdict(hidden, "r", checkOf({ kind: "custom" }), found("a"), scope), DIFFERENT);
+});
+
 const RESTORED = [
+  ["a recording with no findings holds for a check that lists some", differs, undefined, found("a"), scoring(1)],
+  ["the raw verdict holds for the same findings", listed, undefined, found("a"), pass()],
+  ["the raw verdict goes with the findings that it replaced", listed, undefined, found("b"), DIFFERENT],
   ["a verdict that redaction did not change stands", {}, undefined, pass(), pass()],
   ["a new assertion is stale", unseen, undefined, pass(), NEW],
   ["a new judge reads the stored text", unseen, "stored", pass(), pass()],

@@ -3,8 +3,18 @@
 import { type Check, checksOf, hashAssertion, type Placed, type Scope } from "./assertion.js";
 import { evaluate } from "./evaluate.js";
 import { shortHash } from "./hash.js";
-import { own } from "./json.js";
-import { type Decided, isUnevaluable, type Kind, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
+import { canonical, own } from "./json.js";
+import { safeId } from "./redact.js";
+import { compareText } from "./text.js";
+import {
+  type Decided,
+  type Finding,
+  isUnevaluable,
+  type Kind,
+  type Unevaluable,
+  unevaluable,
+  type Verdict,
+} from "./verdict.js";
 
 export interface Hidden {
   /** Hashes of the checks that saw the raw evidence. */
@@ -23,32 +33,54 @@ function keyOf<E>({ path, assertion }: PlacedCheck<E>, { ports }: Scope): string
   return shortHash(ports, `${path}\n${hashAssertion(ports, assertion)}`);
 }
 
+const findingsOf = (verdict: Verdict): Finding[] => (verdict as Decided).findings ?? [];
+
 function agree(a: Verdict, b: Verdict): boolean {
   if (isUnevaluable(a) || isUnevaluable(b)) return a.status === b.status;
-  const ids = ({ findings = [] }: Decided): string => findings.map(({ id }) => id).join();
+  const ids = (verdict: Decided): string => canonical(findingsOf(verdict).map(({ id, since = 1 }) => [id, since]));
   return a.status === b.status && a.score === b.score && ids(a) === ids(b);
 }
 
 const WITHHELD = "on the output before redaction (the message is not stored)";
 
-/** A verdict with none of its words. */
-function outline(verdict: Verdict, { ports }: Scope): Verdict {
+/**
+ * A verdict with none of its words. A finding of a built-in check keeps its id, so that a baseline knows it whether or
+ * not the next recording is redacted. A user's id may hold raw text, so it is hashed.
+ */
+function outline(verdict: Verdict, kind: Kind, { ports, redactor }: Scope, say = withheld): Verdict {
   if (isUnevaluable(verdict)) return unevaluable(verdict.cause, `no verdict ${WITHHELD}`);
-  const { status, score, findings = [] } = verdict;
-  const ids = findings.map(({ id }) => shortHash(ports, id)).sort();
+  const { status, score } = verdict;
+  const findings = findingsOf(verdict).map(({ id, message, forbidden, since }) => ({
+    id: kind === "custom" ? shortHash(ports, id) : safeId(id, redactor, ports),
+    message: say(message, "a finding"),
+    ...(forbidden && { forbidden }),
+    ...(since && { since }),
+  }));
   return {
     status,
     ...(score !== undefined && { score }),
-    ...(ids.length > 0 && { findings: ids.map((id) => ({ id, message: `a finding ${WITHHELD}` })) }),
+    ...(findings.length > 0 && { findings: findings.sort((a, b) => compareText(a.id, b.id)) }),
   };
 }
+
+const withheld = (_message: string, what: string): string => `${what} ${WITHHELD}`;
 
 /** A user's message may hold raw text in a form that redaction cannot know, and one of ours may quote an input. */
 function storable(verdict: Verdict, kind: Kind, scope: Scope): Verdict {
   const { status, message } = verdict;
-  const isSafe = kind !== "custom" && !message?.includes('"') && !(isUnevaluable(verdict) && verdict.cause === "threw");
-  const kept = message && (isSafe ? scope.redactor.text(message) : `${status} ${WITHHELD}`);
-  return { ...outline(verdict, scope), ...(kept && { message: kept }) };
+  const isOurs = kind !== "custom" && !(isUnevaluable(verdict) && verdict.cause === "threw");
+  const say = (words: string, what: string): string =>
+    isOurs && !words.includes('"') ? scope.redactor.text(words) : withheld(words, what);
+  return { ...outline(verdict, kind, scope, say), ...(message && { message: say(message, status) }) };
+}
+
+/** A marker can show a leak, such as a match of the suite's own pattern, that the check does not see in the raw text. */
+function withMarked(raw: Verdict, redacted: Verdict): Verdict {
+  if (redacted.status !== "fail") return raw;
+  if (raw.status !== "fail") return redacted;
+  const more = findingsOf(redacted).filter(({ id }) => findingsOf(raw).every((found) => found.id !== id));
+  const message = [raw, ...more].map((each) => each.message).join("; ");
+  return { ...raw, message, findings: [...findingsOf(raw), ...more] };
 }
 
 export async function compareWithRaw<E extends object>(
@@ -60,14 +92,14 @@ export async function compareWithRaw<E extends object>(
   for (const check of assertions.flatMap(checksOf)) {
     const { reads, kind } = check.assertion;
     if (reads === "stored") continue;
-    const raw = await evaluate(check, { evidence: evidence.raw }, scope);
-    const redacted = await evaluate(check, { evidence: evidence.redacted }, scope);
+    const given = await evaluate(check, { evidence: evidence.raw }, scope);
+    const marked = await evaluate(check, { evidence: evidence.redacted }, scope);
+    const raw = reads === "markers" ? withMarked(given, marked) : given;
+    const redacted = outline(marked, kind, scope);
     const key = keyOf(check, scope);
     hidden.checked.push(key);
-    // A marker can show a leak, such as a variable's value, that no pattern finds in the raw text.
-    if (agree(outline(raw, scope), outline(redacted, scope)) || (reads === "markers" && redacted.status === "fail"))
-      continue;
-    hidden.differing[key] = { raw: storable(raw, kind, scope), redacted: outline(redacted, scope) };
+    if (!agree(outline(raw, kind, scope), redacted))
+      hidden.differing[key] = { raw: storable(raw, kind, scope), redacted };
   }
   hidden.checked.sort();
   return hidden;
@@ -81,7 +113,7 @@ export function restoreVerdict<E>(
   verdict: Verdict,
   scope: Scope,
 ): Verdict {
-  const { reads } = check.assertion;
+  const { reads, kind } = check.assertion;
   if (reads === "stored") return verdict;
   const stale = (why: string): Verdict =>
     unevaluable("stale", `recording is stale (part of it is redacted, and ${why}). ${scope.howToRecord}`);
@@ -93,5 +125,8 @@ export function restoreVerdict<E>(
   const isMoved = reached !== hidden.reached && !isExempt && (both !== undefined || verdict.status === "pass");
   if (isMoved) return stale("parse() now lets other such parts through");
   if (both === undefined) return verdict;
-  return agree(both.redacted, outline(verdict, scope)) ? both.raw : stale("this assertion now reads it differently");
+  // A recording from before a built-in check listed findings has none to compare.
+  const isListed = kind === "custom" || findingsOf(both.redacted).length > 0;
+  const today = { ...outline(verdict, kind, scope), ...(!isListed && { findings: [] }) };
+  return agree(both.redacted, today) ? both.raw : stale("this assertion now reads it differently");
 }
