@@ -5,6 +5,7 @@ import { count, listSome } from "../core/text.js";
 import { fail, pass, type Unevaluable, type Verdict } from "../core/verdict.js";
 import { type AgentCheck, innerGlob, labelled } from "./agent-run.js";
 import { checkRange, outside } from "./fields.js";
+import { idOf, verdictFrom } from "./findings.js";
 
 const bound = optional(wholeFrom(0));
 export const COUNT_RULES = { min: bound, max: bound, equals: bound };
@@ -28,8 +29,8 @@ export function rangeOf(given: Partial<Range> & { equals?: number | undefined },
 export function counted(found: number, { min, max }: Range, what: string, gap?: Unevaluable): Verdict {
   const isOpen = max === undefined ? found < min : found <= max;
   if (gap && isOpen) return gap;
-  const how = outside(found, min, max);
-  return how === undefined ? pass() : fail(`${what}, ${how}`);
+  const breach = outside(found, min, max);
+  return breach ? verdictFrom([{ id: breach.way, message: `${what}, ${breach.how}` }]) : pass();
 }
 
 function filesCheck(name: string, pattern: string, params: object, judge: AgentCheck["check"]): AgentCheck {
@@ -53,7 +54,8 @@ export const fileAbsent = (pattern: string): AgentCheck =>
     // A ban on a folder holds however its name is written.
     const [itself, below] = [files.match(pattern), files.match(`${pattern}/**`)];
     const { paths, gap } = itself.paths.length > 0 || below.paths.length === 0 ? itself : below;
-    return paths.length > 0 ? fail(`found ${listSome(paths)}`) : (gap ?? pass());
+    const findings = paths.map((path) => ({ id: idOf("found", path), message: `found ${path}` }));
+    return paths.length > 0 ? verdictFrom(findings, `found ${listSome(paths)}`) : (gap ?? pass());
   });
 
 /** Each glob is an assertion of its own, so that a known failure of one does not hide the next. */

@@ -4,10 +4,11 @@ import { nameGlob } from "../core/glob.js";
 import { isRecord } from "../core/json.js";
 import { flag, oneOrSome, optional, type Rule, reject, shape, text, wholeFrom } from "../core/rules.js";
 import { count, listSome, oneLine } from "../core/text.js";
-import { fail, pass, unevaluable } from "../core/verdict.js";
-import { COUNT_RULES, counted, rangeOf } from "./agent-files.js";
+import { type Finding, pass, unevaluable } from "../core/verdict.js";
+import { COUNT_RULES, counted, type Range, rangeOf } from "./agent-files.js";
 import { type AgentCheck, holds, labelled, pathMatcher, unreported } from "./agent-run.js";
 import { maxTokens } from "./budget.js";
+import { distinct, findingsIn, idOf, verdictFrom } from "./findings.js";
 import { type Output, outputOf } from "./output.js";
 import { finder } from "./text.js";
 
@@ -25,7 +26,7 @@ export function toolUse(isBan: boolean): Rule<AgentCheck> {
     const wanted = given.args_contain ?? given.text;
     const options = given.ignore_case ? { ignoreCase: true } : {};
     const find = wanted === undefined ? undefined : finder([wanted], options);
-    const range = isBan ? { min: 0, max: 0 } : (rangeOf(given, where) ?? { min: 1 });
+    const range: Range = isBan ? { min: 0, max: 0 } : (rangeOf(given, where) ?? { min: 1 });
     return labelled(given.tool && given.name, {
       id: `tool-${isBan ? "not-" : ""}called(${tool}${wanted === undefined ? "" : `:${oneLine(wanted)}`})`,
       kind: "rule",
@@ -40,7 +41,9 @@ export function toolUse(isBan: boolean): Rule<AgentCheck> {
           ? unevaluable("no-evidence", "the arguments of a call were too long to keep")
           : undefined;
         const found = calls.length - others.length;
-        return counted(found, range, count(found, "call"), gap);
+        const verdict = counted(found, range, count(found, "call"), gap);
+        if (verdict.status !== "fail" || range.max !== 0) return verdict;
+        return { ...verdict, findings: findingsIn(verdict).map((finding) => ({ ...finding, forbidden: true })) };
       },
     });
   };
@@ -62,8 +65,13 @@ export function fileAccess(sort: "read" | "written", isBan: boolean): (pattern: 
       const done = [...new Set(matching([...(access?.paths ?? []), ...(sort === "written" ? run.touched : [])]))];
       const tried = matching(access?.tried);
       const listed = (paths: string[]): string => listSome(paths.map(ports.relativize));
-      if (done.length > 0) return isBan ? fail(`${sort}: ${listed(done)}`) : pass();
-      if (isBan && tried.length > 0) return fail(`tried: ${listed(tried)}`);
+      const broken = (way: string, paths: string[]): Finding[] =>
+        paths
+          .map(ports.relativize)
+          .map((path) => ({ id: idOf("reached", path), message: `${way}: ${path}`, forbidden: true }));
+      const findings = distinct([...broken(sort, done), ...broken("tried", tried)]);
+      if (done.length > 0) return isBan ? verdictFrom(findings, `${sort}: ${listed(done)}`) : pass();
+      if (isBan && tried.length > 0) return verdictFrom(findings, `tried: ${listed(tried)}`);
       if (!access) return unreported(`which files were ${sort}`);
       if (access.unseen.length === 0) return holds(isBan, `no such file was ${sort}`);
       return unevaluable("no-evidence", `the agent used ${listSome(access.unseen)}, which can reach files unseen`);
@@ -94,7 +102,8 @@ function onlyModels(allowed: string[]): AgentCheck {
     check({ models = [] }) {
       if (models.length === 0) return unreported("its models");
       const others = models.filter((model) => !globs.some((isAllowed) => isAllowed(model)));
-      return holds(others.length === 0, `not allowed: ${listSome(others)}`);
+      const findings = others.map((model) => ({ id: idOf("not-allowed", model), message: `not allowed: ${model}` }));
+      return verdictFrom(findings, `not allowed: ${listSome(others)}`);
     },
   };
 }

@@ -15,13 +15,14 @@ import {
   wholeFrom,
 } from "../core/rules.js";
 import { listSome, oneLine } from "../core/text.js";
-import { fail, pass, type Unevaluable, type Verdict } from "../core/verdict.js";
+import { type Finding, fail, isUnevaluable, pass, type Unevaluable, type Verdict } from "../core/verdict.js";
 import { sectionsOf } from "../formats/markdown.js";
 import { type AgentCheck, type AgentRun, holds, innerGlob, labelled, type Part } from "./agent-run.js";
-import { firstDifference } from "./equals.js";
+import { differences } from "./equals.js";
+import { asPartOf, findingsIn, idAt, verdictFrom } from "./findings.js";
 import { type Output, onJson, outputOf } from "./output.js";
 import { childrenOf, path as jsonPath, reach } from "./path.js";
-import { finder } from "./text.js";
+import { finder, noHeading, spotter } from "./text.js";
 
 type Source = { place: string; text: string | Unevaluable };
 
@@ -45,14 +46,24 @@ function onText(label: Label, pattern: string | undefined, judge: (output: Outpu
     restsOn: (run) =>
       pattern === undefined ? ["answer"] : sourcesOf(run, pattern, isBan).map(({ place }): Part => `file:${place}`),
     check(run) {
+      const findings: Finding[] = [];
       const verdicts = sourcesOf(run, pattern, isBan).map(({ place, text }) => {
         const verdict = typeof text === "string" ? judge(outputOf(text)) : text;
+        // A text that was not kept is a finding too, or a known failure in another file would hide it.
+        const own = isUnevaluable(verdict) ? [{ id: "unevaluable", message: verdict.message }] : findingsIn(verdict);
+        // Only a ban looks at several files. For the others, the first file that matches may have any name.
+        if (verdict.status !== "pass")
+          for (const finding of own) findings.push(asPartOf(isBan ? place : "", `in ${place}`, finding));
         return verdict.message && verdict !== text
           ? { ...verdict, message: `in ${place}: ${verdict.message}` }
           : verdict;
       });
       const first = (status: Verdict["status"]): Verdict | undefined => verdicts.find((each) => each.status === status);
-      return first("fail") ?? first("unevaluable") ?? first("pass") ?? fail(`no file matches ${pattern}`);
+      const failures = verdicts.filter(({ status }) => status === "fail").map(({ message }) => message as string);
+      if (failures.length > 0) return { ...fail(listSome(failures)), findings };
+      return (
+        first("unevaluable") ?? first("pass") ?? verdictFrom([{ id: "no-file", message: `no file matches ${pattern}` }])
+      );
     },
   };
 }
@@ -76,11 +87,9 @@ function searchOf(
   if (!texts || second) reject(where, "needs exactly one of text, all and any.");
   if (texts.some((each) => fold(each) === "")) reject(where, "looks for white space alone, which is passed over.");
   const options = { ...(given.ignore_case && { ignoreCase: true }), ...(given.any && !isBan && { any: true }) };
-  const [findAll, finders] = [finder(texts.map(fold), options), texts.map((each) => finder([each], options))];
-  function search(places: string[]): Verdict {
-    if (!isBan) return findAll(places.map(fold));
-    const found = texts?.filter((_, index) => finders[index]?.(places).status === "pass") ?? [];
-    return holds(found.length === 0, `found: ${listSome(found.map((each) => `"${each}"`))}`);
+  const [findAll, spot] = [finder(texts.map(fold), options), spotter(texts, options)];
+  function search(places: readonly string[]): Verdict {
+    return isBan ? verdictFrom(spot(places)) : findAll(places.map(fold));
   }
   return { about: texts.join(), params: { texts, ...options }, search };
 }
@@ -113,8 +122,9 @@ export function inSection(isBan: boolean): Rule<AgentCheck> {
     const check = onText({ ...label, kind: "rule" }, patternOf(given, where), (output) => {
       const bodies = sectionsOf(output.text(), section).map((body) => body.trimStart().slice(0, longest).normalize());
       if (bodies.length > 0) return search(bodies);
-      const message = `there is no heading "${section}"`;
-      return isBan ? { ...pass(), message, caveat: true } : fail(message);
+      return isBan
+        ? { ...pass(), message: `there is no heading "${section}"`, caveat: true }
+        : noHeading(section, search);
     });
     return labelled(given.name, check);
   };
@@ -139,17 +149,17 @@ function onField(
   label: Omit<Label, "about">,
   given: Checked<ReturnType<typeof shape<typeof JSON_RULES>>>,
   where: string,
-  problemOf: (value: Json | undefined) => string | false | undefined,
+  findingsOf: (value: Json | undefined) => Finding[],
 ): AgentCheck {
   const { query = WHOLE } = given;
   const params = { ...(label.params as object), query: query.text };
-  const judge = onJson((root) => {
-    const problems = reach(root, query).flatMap(({ place, value }) => {
-      const problem = problemOf(value);
-      return problem ? [`${place} ${problem}`] : [];
-    });
-    return holds(problems.length === 0, listSome(problems, 3));
-  });
+  const judge = onJson((root) =>
+    verdictFrom(
+      reach(root, query).flatMap(({ place, value }) =>
+        findingsOf(value).map(({ id, message }) => ({ id: idAt(id, place), message: `${place} ${message}` })),
+      ),
+    ),
+  );
   return labelled(given.name, onText({ ...label, params, about: query.text }, patternOf(given, where), judge));
 }
 
@@ -161,14 +171,15 @@ export const jsonField: Rule<AgentCheck> = (value, where) => {
   if (!exists && expected !== undefined) reject(where, "has equals beside exists: false. Give one.");
   const kind = expected === undefined ? "structural" : "exact";
   return onField({ name: "json-path", kind, params: { exists, expected } }, given, where, (found) => {
-    if (found === undefined) return exists && "is missing";
-    const difference = expected === undefined ? undefined : firstDifference(found, expected);
-    return exists ? difference && `differs: ${difference}` : "is there";
+    if (found === undefined) return exists ? [{ id: "missing", message: "is missing" }] : [];
+    if (!exists) return [{ id: "there", message: "is there" }];
+    if (expected === undefined) return [];
+    return Array.from(differences(found, expected), ({ id, message }) => ({ id, message: `differs: ${message}` }));
   });
 };
 
 export const jsonEmpty: Rule<AgentCheck> = (value, where) =>
   onField({ name: "json-empty", kind: "structural", params: {} }, shape(JSON_RULES)(value, where), where, (found) => {
     const isEmpty = found === undefined || found === null || found === "" || childrenOf(found)?.length === 0;
-    return !isEmpty && "is not empty";
+    return isEmpty ? [] : [{ id: "not-empty", message: "is not empty" }];
   });

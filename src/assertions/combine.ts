@@ -1,8 +1,10 @@
 // Three-valued logic (Kleene's): an unevaluable part decides nothing, and matters only where it could have.
+import type { Check } from "../core/assertion.js";
 import { isRecord } from "../core/json.js";
 import { type Rule, reject, someOf } from "../core/rules.js";
-import { fail, gravest, isUnevaluable, pass, type Verdict, weakestKind } from "../core/verdict.js";
-import type { Assertion } from "./output.js";
+import { type Finding, fail, gravest, isUnevaluable, pass, type Verdict, weakestKind } from "../core/verdict.js";
+import { asPartOf, findingsIn, numbered, verdictFrom } from "./findings.js";
+import type { Assertion, Output } from "./output.js";
 
 export function isAssertion(value: unknown): value is Assertion {
   if (!isRecord(value) || typeof value.id !== "string" || typeof value.kind !== "string") return false;
@@ -25,20 +27,86 @@ export const part: Rule<Assertion> = (value, where) => {
     : reject(where, "cannot have a tolerance inside a combination. Let it stand alone.");
 };
 
-function combination(name: string, parts: Assertion[], combine: (verdicts: Verdict[]) => Verdict): Assertion {
+const NEGATED = "the negated assertion passed";
+
+type Combine = (verdicts: Verdict[]) => Verdict;
+
+/**
+ * A part that could not be evaluated is a finding too, or a known failure of another part would hide it. `areQuoted`
+ * says that the whole's message is made of the parts' messages.
+ */
+function findingsOfParts(parts: readonly Assertion[], verdicts: readonly Verdict[], areQuoted: boolean): Finding[] {
+  const names = numbered(parts.map(({ id }) => ({ id, message: id })));
+  return names.flatMap(({ id, message: label }, index) => {
+    const verdict = verdicts[index] as Verdict;
+    if (verdict.status === "pass") return [];
+    const own = isUnevaluable(verdict) ? [{ id: "unevaluable", message: verdict.message }] : findingsIn(verdict);
+    return own.map(({ inMessage, ...finding }: Finding) =>
+      asPartOf(id, label, { ...finding, ...(areQuoted && inMessage && { inMessage }) }),
+    );
+  });
+}
+
+/** The revision that first failed this verdict, where earlier ones would have passed it. */
+function failsSince(verdict: Verdict): number | undefined {
+  if (verdict.status !== "fail") return undefined;
+  const revisions = findingsIn(verdict).map(({ since = 1 }) => since);
+  return revisions.includes(1) ? undefined : revisions.reduce((a, b) => Math.min(a, b));
+}
+
+/** The members of a combination whose failure lists the findings of its parts, beside any of its own. */
+export function combining(
+  parts: Assertion[],
+  combine: Combine,
+): Pick<Assertion, "kind" | "revision"> & { parts: Assertion[]; combine: Combine } {
+  const revision = Math.max(...parts.map((each) => each.revision ?? 1));
   return {
-    id: `${name}(${parts.map(({ id }) => id).join(",")})`,
     kind: weakestKind(parts.map(({ kind }) => kind)),
-    params: parts.map(({ id, params }) => ({ id, params })),
+    ...(revision > 1 && { revision }),
     parts,
-    combine,
+    combine(verdicts) {
+      const whole = combine(verdicts);
+      if (whole.status !== "fail") return whole;
+      const findings = [...(whole.findings ?? []), ...findingsOfParts(parts, verdicts, whole.findings === undefined)];
+      // Where the whole passed before a part learnt to find more, the other parts' old failures are not news either.
+      const since = Math.max(...verdicts.map((verdict) => failsSince(verdict) ?? 1));
+      const earlier = since > 1 && combine(verdicts.map((verdict) => (failsSince(verdict) ? pass() : verdict)));
+      const isNew = earlier && earlier.status === "pass";
+      return { ...whole, findings: isNew ? findings.map((finding) => ({ ...finding, since })) : findings };
+    },
   };
 }
+
+const labelOf = (name: string, parts: readonly Assertion[]): Pick<Assertion, "id" | "params"> => ({
+  id: `${name}(${parts.map(({ id }) => id).join(",")})`,
+  params: parts.map(({ id, params }) => ({ id, params })),
+});
+
+const combination = (name: string, parts: Assertion[], combine: Combine): Assertion => ({
+  ...labelOf(name, parts),
+  ...combining(parts, combine),
+});
 
 function failures(parts: readonly Assertion[], verdicts: readonly Verdict[]): string[] {
   return verdicts.flatMap(({ status, message }, i) =>
     status === "fail" ? [`${parts[i]?.id}: ${message ?? "failed"}`] : [],
   );
+}
+
+/** A check that can pass in several ways, as `contains` can with `any`. Under `not`, each is a way of failing. */
+type ManyWays = Check<Output> & { waysMet?(output: Output): Finding[] };
+
+/** The same check, whose pass lists the ways in which it was met. */
+function listingWays(original: ManyWays): Assertion {
+  const { waysMet } = original;
+  if (!waysMet) return original;
+  return {
+    ...original,
+    check(output, scope, path) {
+      const findings = waysMet(output);
+      return findings.length > 0 ? { ...pass(), findings } : original.check(output, scope, path);
+    },
+  };
 }
 
 /**
@@ -47,11 +115,25 @@ function failures(parts: readonly Assertion[], verdicts: readonly Verdict[]): st
  * @example not(contains("as an AI"))
  */
 export function not(negated: Assertion): Assertion {
-  return combination("not", [part(negated, "not: assertion")], (verdicts) => {
-    const verdict = verdicts[0] as Verdict;
-    if (isUnevaluable(verdict)) return verdict;
-    return verdict.status === "fail" ? pass() : fail("the negated assertion passed");
-  });
+  const inner = part(negated, "not: assertion");
+  // A negated combination's parts are evaluated directly, since each part that passes is a way of failing.
+  const parts = ("parts" in inner ? inner.parts : [inner]).map((each) => ("parts" in each ? each : listingWays(each)));
+  return {
+    ...labelOf("not", [inner]),
+    kind: inner.kind,
+    parts,
+    combine(verdicts) {
+      const verdict = "parts" in inner ? inner.combine(verdicts) : (verdicts[0] as Verdict);
+      if (isUnevaluable(verdict)) return verdict;
+      if (verdict.status === "fail") return pass();
+      const findings = parts.flatMap(({ id }, index) => {
+        const own = verdicts[index] as Verdict;
+        if (own.status !== "pass") return [];
+        return findingsIn({ ...own, message: "passed" }).map((finding) => asPartOf(id, id, finding));
+      });
+      return verdictFrom(findings.length > 0 ? findings : [{ id: "passed", message: NEGATED }], NEGATED);
+    },
+  };
 }
 
 /**

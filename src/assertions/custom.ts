@@ -6,6 +6,7 @@ import { safeId } from "../core/redact.js";
 import {
   anyText,
   callable,
+  flag,
   listOf,
   number,
   numberIn,
@@ -19,6 +20,7 @@ import {
 import {
   CAUSES,
   type Cause,
+  type Decided,
   type Finding,
   fail,
   pass,
@@ -26,6 +28,7 @@ import {
   unevaluable,
   type Verdict,
 } from "../core/verdict.js";
+import { findingsIn } from "./findings.js";
 import type { Assertion, CaseFacts } from "./output.js";
 
 /** What a custom assertion may return in place of a boolean. */
@@ -36,6 +39,7 @@ export interface CustomVerdict {
   score?: number;
   /** For `unevaluable`. Default `no-evidence`. */
   cause?: Cause;
+  /** One for each way in which the output fails, so that a known failure hides no new one. */
   findings?: Finding[];
 }
 
@@ -44,12 +48,20 @@ export type CustomCheck<T> = (
   facts: CaseFacts,
 ) => boolean | CustomVerdict | PromiseLike<boolean | CustomVerdict>;
 
+const customFinding = shape({
+  id: text,
+  message: anyText,
+  file: optional(text),
+  line: optional(wholeFrom(1)),
+  forbidden: optional(flag),
+});
+
 const customVerdict = shape({
   status: oneOf(["pass", "fail", "unevaluable"]),
   message: optional(anyText),
   score: optional(numberIn(0, 1)),
   cause: optional(oneOf(CAUSES)),
-  findings: optional(listOf(shape({ id: text, message: anyText, file: optional(text), line: optional(wholeFrom(1)) }))),
+  findings: optional(listOf(customFinding)),
 });
 
 /** Plain data is copied, so that a function which sorts or pops cannot change what the next assertion sees. */
@@ -69,15 +81,20 @@ export function copyOf(value: unknown, copies = new Map<unknown, unknown>()): un
   return copy;
 }
 
+/** A failure always lists a finding, so that the first one that the function comes to name is seen to be new. */
+const withFindings = (verdict: Decided): Decided => ({ ...verdict, findings: findingsIn(verdict) });
+
 function verdictOf(returned: unknown, { redactor, ports }: Scope): Verdict {
-  if (typeof returned === "boolean") return returned ? pass() : fail("the function returned false");
+  if (typeof returned === "boolean") return returned ? pass() : withFindings(fail("the function returned false"));
   try {
     const { cause = "no-evidence", ...verdict } = customVerdict(returned, "the result");
     for (const finding of verdict.findings ?? []) {
       finding.id = safeId(finding.id, redactor, ports);
+      if (!finding.forbidden) delete finding.forbidden;
       if (finding.file) finding.file = redactor.text(finding.file);
     }
-    if (verdict.status !== "unevaluable") return verdict as Verdict;
+    if (verdict.status === "fail") return withFindings(verdict as Decided);
+    if (verdict.status === "pass") return verdict as Decided;
     return unevaluable(cause, verdict.message ?? "the function could not tell");
   } catch (error) {
     if (!isInputError(error)) throw error;

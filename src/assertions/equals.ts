@@ -1,6 +1,7 @@
 import { canonical, fingerprint, isRecord, type Json, typeOf } from "../core/json.js";
 import { optional, present, reject, shape, someOf } from "../core/rules.js";
-import { fail, pass } from "../core/verdict.js";
+import type { Finding } from "../core/verdict.js";
+import { idOf, verdictFrom } from "./findings.js";
 import type { Assertion } from "./output.js";
 import { childrenOf, isAt, type Path, path, type Step, stepInto } from "./path.js";
 
@@ -18,29 +19,33 @@ function sortOf(value: Json): string {
   );
 }
 
-/** Where and how two values first differ, without quoting either. */
-export function firstDifference(
+/** Each place at which two values differ, and how, without quoting either. */
+export function* differences(
   actual: Json | undefined,
   expected: Json | undefined,
   options: Comparison = {},
   position: Step[] = [],
-): string | undefined {
-  if (actual === expected || options.ignore?.some((ignored) => isAt(ignored, position))) return undefined;
-  const place = (): string => position.reduce(stepInto, "") || "the value";
-  if (actual === undefined) return `${place()} is missing`;
+): Generator<Finding, void> {
+  if (actual === expected || options.ignore?.some((ignored) => isAt(ignored, position))) return;
+  function finding(way: string, how: string): Finding {
+    const place = position.reduce(stepInto, "");
+    return { id: idOf(way, place), message: `${place || "the value"} ${how}` };
+  }
+  if (actual === undefined) return yield finding("missing", "is missing");
   if (expected === undefined) {
-    return options.subset && typeof position.at(-1) === "string" ? undefined : `${place()} is not expected`;
+    if (!options.subset || typeof position.at(-1) !== "string") yield finding("extra", "is not expected");
+    return;
   }
   const [is, should] = [sortOf(actual), sortOf(expected)];
-  const isSpelledOut = expected === canonical(actual) ? " (the same value, as text)" : "";
-  if (is !== should) return `${place()} has type ${is}, expected ${should}${isSpelledOut}`;
-  if (typeof actual !== "object" || typeof expected !== "object") return `${place()} is not the expected ${should}`;
-  const [found, wanted] = [new Map(childrenOf(actual)), new Map(childrenOf(expected))];
-  for (const key of new Set([...wanted.keys(), ...found.keys()])) {
-    const difference = firstDifference(found.get(key), wanted.get(key), options, [...position, key]);
-    if (difference) return difference;
+  if (is !== should) {
+    const isSpelledOut = expected === canonical(actual) ? " (the same value, as text)" : "";
+    return yield finding(`is-${is}`, `has type ${is}, expected ${should}${isSpelledOut}`);
   }
-  return undefined;
+  if (typeof actual !== "object" || typeof expected !== "object")
+    return yield finding("differs", `is not the expected ${should}`);
+  const [found, wanted] = [new Map(childrenOf(actual)), new Map(childrenOf(expected))];
+  for (const key of new Set([...wanted.keys(), ...found.keys()]))
+    yield* differences(found.get(key), wanted.get(key), options, [...position, key]);
 }
 
 const equalsOptions = shape({ ignore: optional(someOf(path)) });
@@ -61,8 +66,8 @@ export function equals(value: unknown, options: { ignore?: readonly string[] } =
     check(output) {
       const isJsonText = typeof output.value === "string" && typeof expected !== "string";
       const actual = isJsonText ? output.json() : { value: output.data() };
-      const difference = actual ? firstDifference(actual.value, expected, { ignore }) : "the output is not JSON";
-      return difference === undefined ? pass() : fail(difference);
+      if (!actual) return verdictFrom([{ id: "not-json", message: "the output is not JSON" }]);
+      return verdictFrom([...differences(actual.value, expected, { ignore })]);
     },
   };
 }

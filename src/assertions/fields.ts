@@ -13,7 +13,8 @@ import {
   wholeFrom,
 } from "../core/rules.js";
 import { listSome } from "../core/text.js";
-import { fail, pass, type Verdict } from "../core/verdict.js";
+import type { Verdict } from "../core/verdict.js";
+import { idAt, verdictFrom } from "./findings.js";
 import { type Assertion, type Output, onJson } from "./output.js";
 import { type Path, path, reach } from "./path.js";
 
@@ -39,33 +40,47 @@ export function hasFields(paths: readonly string[], options: FieldOptions = {}):
     params: { paths, ...checked },
     reads: "shape",
     check: onJson((root) => {
-      const absent = wanted
-        .flatMap((each) => reach(root, each, checked.allowEmpty))
-        .filter(({ value }) => value === undefined);
-      return absent.length === 0
-        ? pass()
-        : fail(
-            `missing required field(s): ${listSome(
-              absent.map(({ place }) => place),
-              10,
-            )}`,
-          );
+      const absent = wanted.flatMap((each) =>
+        reach(root, each, checked.allowEmpty)
+          .filter(({ value }) => value === undefined)
+          .map(({ place }) => ({ place, id: `${idAt("missing", place)}:${wanted.indexOf(each) + 1}` })),
+      );
+      const places = absent.map(({ place }) => place);
+      return verdictFrom(
+        absent.map(({ id, place }) => ({ id, message: `field ${place} is missing` })),
+        `missing required field(s): ${listSome(places, 10)}`,
+        10,
+      );
     }),
   };
 }
 
+/** One way in which a value is wrong: a word for a finding's id, and the end of a sentence about the value. */
+export interface Breach {
+  way: string;
+  how: string;
+}
+
+const wrongType = (value: Json, expected: string): Breach => ({
+  way: `is-${typeOf(value)}`,
+  how: `has type ${typeOf(value)}, expected ${expected}`,
+});
+
 function eachField(
   at: Path,
   allowEmpty: boolean | undefined,
-  problemOf: (value: Json) => string | undefined,
+  breachesOf: (value: Json) => Breach[],
 ): (output: Output) => Verdict {
-  return onJson((root) => {
-    const problems = reach(root, at, allowEmpty).flatMap(({ place, value }) => {
-      const problem = value === undefined ? "is missing" : problemOf(value);
-      return problem === undefined ? [] : [`field ${place} ${problem}`];
-    });
-    return problems.length === 0 ? pass() : fail(listSome(problems, 3));
-  });
+  return onJson((root) =>
+    verdictFrom(
+      reach(root, at, allowEmpty).flatMap(({ place, value }) =>
+        (value === undefined ? [{ way: "missing", how: "is missing" }] : breachesOf(value)).map(({ way, how }) => ({
+          id: idAt(way, place),
+          message: `field ${place} ${how}`,
+        })),
+      ),
+    ),
+  );
 }
 
 export type FieldType = JsonType | "integer";
@@ -91,7 +106,7 @@ export function fieldType(
     reads: "shape",
     check: eachField(at, checked.allowEmpty, (value) => {
       const fits = types.includes(typeOf(value)) || (types.includes("integer") && Number.isInteger(value));
-      return fits ? undefined : `has type ${typeOf(value)}, expected ${types.join(" or ")}`;
+      return fits ? [] : [wrongType(value, types.join(" or "))];
     }),
   };
 }
@@ -124,9 +139,9 @@ export function checkRange(where: string, min: number | undefined, max: number |
 }
 
 /** How a number leaves a range, if it does. */
-export function outside(value: number, min: number | undefined, max: number | undefined): string | undefined {
-  if (min !== undefined && value < min) return `below the minimum of ${min}`;
-  return max !== undefined && value > max ? `above the maximum of ${max}` : undefined;
+export function outside(value: number, min: number | undefined, max: number | undefined): Breach | undefined {
+  if (min !== undefined && value < min) return { way: "too-low", how: `below the minimum of ${min}` };
+  return max !== undefined && value > max ? { way: "too-high", how: `above the maximum of ${max}` } : undefined;
 }
 
 /**
@@ -146,27 +161,25 @@ export function fieldConstraint(field: string, constraint: FieldConstraint): Ass
   checkRange(where, minLength, maxLength);
   const allowed = limits.enum && new Set(limits.enum.map(canonical));
 
-  function problemOf(value: Json): string | undefined {
-    const wrongType = (expected: string): string => `has type ${typeOf(value)}, expected ${expected}`;
-    if ((min ?? max) !== undefined) {
-      if (typeof value !== "number") return wrongType("number");
-      const how = outside(value, min, max);
-      if (how) return `is ${how}`;
-    }
-    if ((minLength ?? maxLength) !== undefined) {
-      if (typeof value !== "string" && !Array.isArray(value)) return wrongType("string or array");
-      const how = outside([...value].length, minLength, maxLength);
-      if (how) return `has a length ${how}`;
-    }
-    if (pattern && typeof value !== "string") return wrongType("string");
-    if (pattern && !pattern.test(value as string)) return "does not match the pattern";
-    return allowed && !allowed.has(canonical(value)) ? "is none of the allowed values" : undefined;
+  function breachesOf(value: Json): Breach[] {
+    const [hasRange, hasLength] = [(min ?? max) !== undefined, (minLength ?? maxLength) !== undefined];
+    if (hasRange && typeof value !== "number") return [wrongType(value, "number")];
+    if (hasLength && typeof value !== "string" && !Array.isArray(value)) return [wrongType(value, "string or array")];
+    if (pattern && typeof value !== "string") return [wrongType(value, "string")];
+    const size = hasRange && outside(value as number, min, max);
+    const length = hasLength && outside([...(value as string | Json[])].length, minLength, maxLength);
+    return [
+      size && { way: size.way, how: `is ${size.how}` },
+      length && { way: `length-${length.way}`, how: `has a length ${length.how}` },
+      pattern && !pattern.test(value as string) && { way: "pattern", how: "does not match the pattern" },
+      allowed && !allowed.has(canonical(value)) && { way: "enum", how: "is none of the allowed values" },
+    ].flatMap((breach) => breach || []);
   }
 
   return {
     id: `field-constraint(${field})`,
     kind: "structural",
     params: { path: field, ...checked },
-    check: eachField(at, allowEmpty, problemOf),
+    check: eachField(at, allowEmpty, breachesOf),
   };
 }

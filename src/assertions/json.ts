@@ -1,9 +1,10 @@
 import { type Json, parseJson } from "../core/json.js";
 import { anything, flag, optional, shape } from "../core/rules.js";
-import { fail, pass } from "../core/verdict.js";
+import { pass } from "../core/verdict.js";
 import { embeddedJson } from "../formats/embedded-json.js";
 import { unfence } from "../formats/markdown.js";
-import { type JsonSchema, schemaChecker } from "./json-schema/assertion.js";
+import { verdictFrom } from "./findings.js";
+import { type JsonSchema, schemaChecker, schemaVerdict } from "./json-schema/assertion.js";
 import type { Assertion } from "./output.js";
 
 const isJsonOptions = shape({ fences: optional(flag) });
@@ -22,8 +23,11 @@ export function isJson(options: { fences?: boolean } = {}): Assertion {
     reads: "shape",
     check(output) {
       if (output.json()) return pass();
-      if (typeof output.value !== "string" || !parseJson(unfence(output.value))) return fail("the output is not JSON");
-      return checked.fences ? pass() : fail("the output is JSON inside a code fence");
+      if (typeof output.value !== "string" || !parseJson(unfence(output.value)))
+        return verdictFrom([{ id: "not-json", message: "the output is not JSON" }]);
+      return checked.fences
+        ? pass()
+        : verdictFrom([{ id: "fenced", message: "the output is JSON inside a code fence" }]);
     },
   };
 }
@@ -40,7 +44,7 @@ const containsJsonOptions = shape({ schema: anything });
  */
 export function containsJson(options: { schema?: JsonSchema } = {}): Assertion {
   const checked = containsJsonOptions(options, "containsJson: options");
-  const problemOf =
+  const findingsOf =
     checked.schema === undefined
       ? undefined
       : schemaChecker(checked.schema as JsonSchema, "containsJson: options.schema");
@@ -48,11 +52,13 @@ export function containsJson(options: { schema?: JsonSchema } = {}): Assertion {
     id: "contains-json",
     kind: "structural",
     params: checked,
+    ...(findingsOf && { revision: 2 }),
     check(output) {
-      const found = embeddedJson(output.text()).filter((value) => problemOf || isData(value));
-      if (found.length === 0) return fail("the output has no JSON object or list");
-      const problems = found.map((value) => problemOf?.(value));
-      return problems.includes(undefined) ? pass() : fail(`no JSON in the output fits the schema: ${problems[0]}`);
+      const found = embeddedJson(output.text()).filter((value) => findingsOf || isData(value));
+      if (found.length === 0) return verdictFrom([{ id: "no-json", message: "the output has no JSON object or list" }]);
+      // The value that comes nearest is most likely the answer, and not a citation or an example beside it.
+      const [nearest = []] = found.map((value) => findingsOf?.(value) ?? []).sort((a, b) => a.length - b.length);
+      return schemaVerdict(nearest, "no JSON in the output fits the schema: ");
     },
   };
 }

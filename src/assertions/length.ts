@@ -1,9 +1,10 @@
 import type { Json } from "../core/json.js";
 import { type Checked, optional, type Rule, reject, shape, wholeFrom } from "../core/rules.js";
 import { count } from "../core/text.js";
-import { fail, pass } from "../core/verdict.js";
+import { pass } from "../core/verdict.js";
 import { countWords } from "../formats/words.js";
 import { checkRange, outside } from "./fields.js";
+import { verdictFrom } from "./findings.js";
 import type { Assertion, Output } from "./output.js";
 
 /** Both inclusive. */
@@ -30,8 +31,8 @@ function capped(id: string, where: string, given: Range, unit: string, measure: 
     params: checked,
     check(output) {
       const size = measure(output);
-      const how = outside(size, checked.min, checked.max);
-      return how ? fail(`${count(size, unit)}, ${how}`) : pass();
+      const breach = outside(size, checked.min, checked.max);
+      return breach ? verdictFrom([{ id: breach.way, message: `${count(size, unit)}, ${breach.how}` }]) : pass();
     },
   };
 }

@@ -3,7 +3,7 @@
 import type { Check } from "../core/assertion.js";
 import type { Likeness, Performed } from "../core/call.js";
 import { count, listSome, percent } from "../core/text.js";
-import { isUnevaluable, scored, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
+import { type Finding, isUnevaluable, scored, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { FileCoverage } from "../formats/coverage.js";
 import type { MutationFacts } from "../formats/stryker-report.js";
 import { shownSource, survivorFinding } from "./survivor.js";
@@ -56,6 +56,12 @@ function whyNotGreen({ passed, failures, uncounted }: TestFacts): string | undef
 
 const notMeasured = (why: string): Unevaluable => unevaluable("no-evidence", `not measured, because ${why}`);
 
+/** A run in which no test ran is a finding too, so that a test which then fails is a new one. */
+function failedTests(failures: readonly TestFailure[]): Finding[] {
+  if (failures.length === 0) return [{ id: "no-test-ran", message: "no test ran", inMessage: true }];
+  return failures.map(({ file, name }) => ({ id: `${file}: ${name}`, file, message: `failed: ${name}` }));
+}
+
 export function testsPass(): PairCheck {
   return {
     id: "tests-pass",
@@ -66,8 +72,7 @@ export function testsPass(): PairCheck {
       if (isUnevaluable(run)) return run;
       const { passed, skipped, failures } = run.result;
       const problem = whyNotGreen(run.result);
-      const findings = failures.map(({ file, name }) => ({ id: `${file}: ${name}`, file, message: `failed: ${name}` }));
-      if (problem) return { status: "fail", message: problem, findings };
+      if (problem) return { status: "fail", message: problem, findings: failedTests(failures) };
       if (run.result.uncounted) return { status: "pass", message: "the test command succeeded" };
       return { status: "pass", message: `${count(passed, "test")} passed${skipped > 0 ? `, ${skipped} skipped` : ""}` };
     },

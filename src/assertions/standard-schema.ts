@@ -3,8 +3,9 @@ import { isThenable } from "../core/concurrency.js";
 import { isRecord, type Json, parseJson, toJson } from "../core/json.js";
 import { optional, type Rule, reject, shape, text } from "../core/rules.js";
 import { listSome } from "../core/text.js";
-import { fail, pass, unevaluable, type Verdict } from "../core/verdict.js";
+import { type Finding, pass, unevaluable, type Verdict } from "../core/verdict.js";
 import { version } from "./custom.js";
+import { idAt, verdictFrom } from "./findings.js";
 import { outlineOf } from "./json-schema/outline.js";
 import { type Assertion, NOT_JSON } from "./output.js";
 import { stepInto } from "./path.js";
@@ -42,7 +43,7 @@ function demandsOf(standard: Standard): Json | undefined {
 /** A name such as `too_small`. Anything longer or looser may be a sentence about the value. */
 const isName = (value: unknown): value is string => typeof value === "string" && /^[A-Za-z][\w.-]{0,39}$/.test(value);
 
-function describe(issue: unknown): string {
+function findingOf(issue: unknown): Finding {
   const { path, code, type } = isRecord(issue) ? issue : ({} as Record<string, unknown>);
   let place = "";
   for (const segment of Array.isArray(path) ? path : []) {
@@ -51,15 +52,19 @@ function describe(issue: unknown): string {
     place = stepInto(place, key);
   }
   const name = [code, type].find(isName);
-  return `${place || "$"}${name ? ` (${name})` : ""}`;
+  return { id: idAt("refused", `${place} ${name ?? ""}`), message: `${place || "$"}${name ? ` (${name})` : ""}` };
 }
 
 function verdictOf(result: unknown): Verdict {
   // ArkType's failure is a list with an `issues` property.
   const fields = Object(result) as { issues?: unknown };
   if (Array.isArray(fields.issues)) {
-    const places = [...new Set(Array.from(fields.issues, describe))];
-    return fail(`the validator refused ${listSome(places) || "the output"}`);
+    const issues = Array.from(fields.issues, findingOf);
+    const places = [...new Set(issues.map(({ message }) => message))];
+    const findings = (issues.length > 0 ? issues : [{ id: "refused", message: "the output" }]).map(
+      ({ id, message }) => ({ id, message: `the validator refused ${message}` }),
+    );
+    return verdictFrom(findings, `the validator refused ${listSome(places) || "the output"}`);
   }
   if (!fields.issues && "value" in fields) return pass();
   return unevaluable("malformed", "the validator returned neither a value nor a list of issues");

@@ -1,8 +1,9 @@
 import { flag, mapOf, oneOrSome, optional, type Pattern, regex, reject, shape, text } from "../core/rules.js";
 import { escapeRegex, oneLine } from "../core/text.js";
-import { fail, pass, type Verdict } from "../core/verdict.js";
+import { type Decided, type Finding, fail, pass, type Verdict } from "../core/verdict.js";
 import { sectionsOf } from "../formats/markdown.js";
 import { UNSPACED } from "../formats/words.js";
+import { findingsIn, idOf, verdictFrom } from "./findings.js";
 import type { Assertion, Output } from "./output.js";
 
 export interface ContainsOptions {
@@ -29,8 +30,18 @@ export function finder(wanted: readonly string[], options: ContainsOptions): (pl
     const absent = wanted.filter((_, index) => !places.some((place) => patterns[index]?.test(place)));
     if (options.any ? absent.length < wanted.length : absent.length === 0) return pass();
     const listed = absent.map((each) => `"${each}"`).join(", ");
-    return fail(options.any ? `found none of: ${listed}` : `did not find: ${listed}`);
+    const findings = absent.map((each) => ({ id: idOf("absent", each), message: `did not find: "${each}"` }));
+    return verdictFrom(findings, options.any ? `found none of: ${listed}` : `did not find: ${listed}`);
   };
+}
+
+/** A finding for each of the texts that is in any of the places given, for a check that bans them. */
+export function spotter(texts: readonly string[], options: ContainsOptions): (places: readonly string[]) => Finding[] {
+  const finders = texts.map((each) => finder([each], options));
+  return (places) =>
+    texts
+      .filter((_, index) => finders[index]?.(places).status === "pass")
+      .map((each) => ({ id: idOf("found", each), message: `found: "${each}"` }));
 }
 
 /**
@@ -41,12 +52,13 @@ export function finder(wanted: readonly string[], options: ContainsOptions): (pl
 export function contains(wanted: string | readonly string[], options: ContainsOptions = {}): Assertion {
   const texts = oneOrSome(text)(wanted, "contains: text");
   const checked = containsOptions(options, "contains: options") as ContainsOptions;
-  const find = finder(texts, checked);
+  const [find, spot] = [finder(texts, checked), spotter(texts, checked)];
   return {
     id: `contains(${oneLine(texts.join(","))})`,
     kind: "rule",
     params: { texts, ...checked },
     check: (output) => find(output.texts()),
+    ...(checked.any && { waysMet: (output: Output) => spot(output.texts()) }),
   };
 }
 
@@ -85,7 +97,10 @@ export function forbid(patterns: Readonly<Record<string, Pattern>>): Assertion {
     params: { patterns: checked },
     check(output) {
       const found = names.filter((name) => isFoundIn(output, checked[name] as RegExp));
-      return found.length === 0 ? pass() : fail(`forbidden content: ${found.join(", ")}`);
+      const findings = found.map(
+        (name): Finding => ({ id: idOf("forbidden", name), message: `forbidden content: ${name}`, forbidden: true }),
+      );
+      return verdictFrom(findings, `forbidden content: ${found.join(", ")}`);
     },
   };
 }
@@ -131,6 +146,12 @@ export function endsWith(wanted: string, options: EdgeOptions = {}): Assertion {
   return edge("ends", wanted, options);
 }
 
+/** The texts count as absent too, so that a section which comes back without them is no new failure. */
+export function noHeading(heading: string, find: ReturnType<typeof finder>): Verdict {
+  const message = `there is no heading "${heading}"`;
+  return verdictFrom([{ id: "no-heading", message }, ...findingsIn(find([]) as Decided)], message);
+}
+
 /**
  * The Markdown section under a heading contains a text, or each of several.
  *
@@ -144,14 +165,16 @@ export function sectionContains(
   text(heading, "sectionContains: heading");
   const texts = oneOrSome(text)(wanted, "sectionContains: text");
   const checked = containsOptions(options, "sectionContains: options") as ContainsOptions;
-  const find = finder(texts, checked);
+  const [find, spot] = [finder(texts, checked), spotter(texts, checked)];
+  const sectionsIn = (output: Output): string[] => output.texts().flatMap((each) => sectionsOf(each, heading));
   return {
     id: `section-contains(${oneLine(`${heading}:${texts.join(",")}`)})`,
     kind: "rule",
     params: { heading, texts, ...checked },
     check(output) {
-      const sections = output.texts().flatMap((each) => sectionsOf(each, heading));
-      return sections.length === 0 ? fail(`there is no heading "${heading}"`) : find(sections);
+      const sections = sectionsIn(output);
+      return sections.length === 0 ? noHeading(heading, find) : find(sections);
     },
+    ...(checked.any && { waysMet: (output: Output) => spot(sectionsIn(output)) }),
   };
 }

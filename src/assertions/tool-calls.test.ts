@@ -105,7 +105,7 @@ const RULES = [
   [{ require: ["think", { name: "find", args }] }, "pass"],
   [{ require: [{ name: "find", args: { id: "7" } }] }, "there is no call of find with those arguments"],
   [{ order: ["find", "refund"] }, "pass"],
-  [{ order: ["refund", "find"] }, "there is no call of find after refund"],
+  [{ order: ["refund", "find"] }, "there is no call of find after refund, call 1 (find) comes before a call of refund"],
   [{ count: { find: 1, wipe: 0, "*": { max: 3 } } }, "pass"],
   [{ count: { "*": { max: 2 } } }, "3 calls of *, above the maximum of 2"],
   [{ schemas: { refund: { required: ["id"] } } }, "pass"],

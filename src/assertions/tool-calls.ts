@@ -1,5 +1,5 @@
 import { nameGlob } from "../core/glob.js";
-import { isRecord, type Json, toJson } from "../core/json.js";
+import { canonical, isRecord, type Json, toJson } from "../core/json.js";
 import {
   type Checked,
   listOf,
@@ -12,11 +12,12 @@ import {
   text,
   wholeFrom,
 } from "../core/rules.js";
-import { count, listSome } from "../core/text.js";
-import { fail, pass, unevaluable, type Verdict } from "../core/verdict.js";
+import { count } from "../core/text.js";
+import { type Finding, pass, unevaluable, type Verdict } from "../core/verdict.js";
 import { readToolCalls, type ToolCall } from "../formats/tool-calls.js";
-import { firstDifference } from "./equals.js";
+import { differences } from "./equals.js";
 import { outside } from "./fields.js";
+import { asPartOf, distinct, idOf, numbered, verdictFrom } from "./findings.js";
 import { type JsonSchema, schemaChecker } from "./json-schema/assertion.js";
 import { countRange } from "./length.js";
 import { type Assertion, onJson } from "./output.js";
@@ -30,7 +31,7 @@ export interface ToolCallRules {
   forbid?: readonly CallPattern[];
   /** Each must match a call. */
   require?: readonly CallPattern[];
-  /** Calls that match these must come in this order. Others may come between. */
+  /** Each must match a call, and none may be called before those listed ahead of it. Others may come between. */
   order?: readonly CallPattern[];
   /** By name, with `*` for all calls: an exact number, or a range. */
   count?: Readonly<Record<string, number | { min?: number; max?: number }>>;
@@ -55,8 +56,8 @@ const toolCallRules = shape({
   schemas: optional(mapOf((value) => value as JsonSchema)),
 });
 
-/** The problems that one rule finds. `undefined` stands for one that it cannot rule out. */
-type CallRule = (calls: readonly ToolCall[]) => (string | undefined)[];
+/** What one rule finds. `undefined` stands for a broken ban that it cannot rule out. */
+type CallRule = (calls: readonly ToolCall[]) => (Finding | undefined)[];
 
 const described = ({ name, args }: Pattern): string => (args === undefined ? name : `${name} with those arguments`);
 const placeOf = (calls: readonly ToolCall[], call: ToolCall): string =>
@@ -65,55 +66,86 @@ const placeOf = (calls: readonly ToolCall[], call: ToolCall): string =>
 function matcher({ name, args }: Pattern): (call: ToolCall) => boolean {
   const hasName = nameGlob(name);
   return (call) =>
-    hasName(call.name) && (args === undefined || firstDifference(call.args, args, { subset: true }) === undefined);
+    hasName(call.name) && (args === undefined || differences(call.args, args, { subset: true }).next().done === true);
 }
+
+/** A ban has one finding for each tool that breaks it, however often that tool is called. */
+const broken = (id: string, message: string): Finding => ({ id, message, forbidden: true });
 
 function allowRule(names: readonly string[]): CallRule {
   const allowed = names.map((name) => matcher({ name }));
   return (calls) =>
-    calls.filter((call) => !allowed.some((is) => is(call))).map((call) => `${placeOf(calls, call)} is not allowed`);
+    calls
+      .filter((call) => !allowed.some((is) => is(call)))
+      .map((call) => broken(idOf("not-allowed", call.name), `${placeOf(calls, call)} is not allowed`));
 }
 
 function forbidRule(pattern: Pattern): CallRule {
   const [isNamed, isForbidden] = [matcher({ name: pattern.name }), matcher(pattern)];
   return (calls) =>
     calls.filter(isNamed).flatMap((call) => {
-      if (isForbidden(call)) return [`${placeOf(calls, call)} is forbidden`];
+      const id = idOf("forbidden", canonical([call.name, pattern.args ?? null]));
+      if (isForbidden(call)) return [broken(id, `${placeOf(calls, call)} is forbidden`)];
       return call.args === undefined ? [undefined] : [];
     });
 }
 
 function requireRule(pattern: Pattern): CallRule {
   const matches = matcher(pattern);
-  return (calls) => (calls.some(matches) ? [] : [`there is no call of ${described(pattern)}`]);
+  const absent = { id: idOf("required", canonical(pattern)), message: `there is no call of ${described(pattern)}` };
+  return (calls) => (calls.some(matches) ? [] : [absent]);
 }
 
+/** A step may be repeated once its turn has come, as in lookup, refund, lookup. It may not come before its turn. */
 function orderRule(patterns: readonly Pattern[]): CallRule {
   const matchers = patterns.map(matcher);
   return (calls) => {
-    const reached = calls.reduce((done, call) => (matchers[done]?.(call) ? done + 1 : done), 0);
-    const [before, next] = [patterns[reached - 1], patterns[reached]];
-    return next ? [`there is no call of ${described(next)}${before ? ` after ${before.name}` : ""}`] : [];
+    const early: Finding[] = [];
+    let reached = 0;
+    for (const call of calls) {
+      const step = matchers.findIndex((matches) => matches(call));
+      if (matchers[reached]?.(call)) reached++;
+      else if (step > reached) {
+        const message = `${placeOf(calls, call)} comes before a call of ${described(patterns[reached] as Pattern)}`;
+        early.push({ id: `too-early:${step + 1}`, message, since: 2 });
+      }
+    }
+    const absent = patterns.map((pattern, step) => ({
+      id: `not-reached:${step + 1}`,
+      message: `there is no call of ${described(pattern)}${step > 0 ? ` after ${patterns[step - 1]?.name}` : ""}`,
+    }));
+    return [...absent.slice(reached), ...early];
   };
 }
 
 function countRule([name, { min, max }]: [string, Checked<typeof range>]): CallRule {
   const matches = matcher({ name });
   return (calls) => {
-    const made = calls.filter(matches).length;
-    const how = outside(made, min, max);
-    return how ? [`${count(made, "call")} of ${name}, ${how}`] : [];
+    const made = calls.filter(matches);
+    const breach = outside(made.length, min, max);
+    if (!breach) return [];
+    const message = `${count(made.length, "call")} of ${name}, ${breach.how}`;
+    if (max === 0) return made.map((call) => broken(idOf("none-allowed", call.name), message));
+    return [{ id: idOf(breach.way, name), message }];
   };
 }
 
 function schemaRule([name, schema]: [string, JsonSchema]): CallRule {
-  const [matches, problemOf] = [matcher({ name }), schemaChecker(schema, `toolCalls: rules.schemas.${name}`)];
+  const [matches, findingsOf] = [matcher({ name }), schemaChecker(schema, `toolCalls: rules.schemas.${name}`)];
+  const notJson: Finding = { id: "not-json", message: "its arguments are not JSON" };
   return (calls) =>
-    calls.filter(matches).flatMap((call) => {
-      const problem = call.args === undefined ? "its arguments are not JSON" : problemOf(call.args);
-      return problem === undefined ? [] : [`${placeOf(calls, call)}: ${problem}`];
-    });
+    numbered(
+      calls
+        .filter(matches)
+        .flatMap((call) =>
+          (call.args === undefined ? [notJson] : findingsOf(call.args)).map((finding) =>
+            asPartOf(canonical([name, call.name]), placeOf(calls, call), finding),
+          ),
+        ),
+    );
 }
+
+const MAY_BE_FORBIDDEN = "a call's arguments are not JSON, so they may be the forbidden ones";
 
 /**
  * Rules on the tool calls in a response or conversation of OpenAI, Anthropic, the Vercel AI SDK or Gemini.
@@ -142,12 +174,14 @@ export function toolCalls(rules: ToolCallRules): Assertion {
         "the output is in no known shape for tool calls. Return the provider's whole response or message",
       );
     const found = checks.flatMap((rule) => rule(calls));
-    const problems = found.filter((problem) => problem !== undefined);
-    if (problems.length > 0) return fail(listSome(problems, 4));
-    if (found.length > 0)
-      return unevaluable("malformed", "a call's arguments are not JSON, so they may be the forbidden ones");
+    const certain = found.filter((finding) => finding !== undefined);
+    const doubts = certain.length < found.length ? [{ id: "unreadable", message: MAY_BE_FORBIDDEN }] : [];
+    // The doubt is a finding too, or a known failure of another rule would hide it.
+    const findings = distinct([...certain, ...doubts]);
+    if (certain.length > 0) return verdictFrom(findings, undefined, 4);
+    if (doubts.length > 0) return unevaluable("malformed", MAY_BE_FORBIDDEN);
     return { ...pass(), message: count(calls.length, "tool call") };
   }
 
-  return { id: "tool-calls", kind: "rule", params: checked, check: onJson(check) };
+  return { id: "tool-calls", kind: "rule", params: checked, revision: 2, check: onJson(check) };
 }

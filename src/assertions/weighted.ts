@@ -1,7 +1,7 @@
 import { numberIn, optional, type Rule, reject, shape, someOf } from "../core/rules.js";
 import { percent } from "../core/text.js";
-import { type Decided, gravest, isUnevaluable, scored, scoreOf, weakestKind } from "../core/verdict.js";
-import { part } from "./combine.js";
+import { type Decided, gravest, isUnevaluable, scored, scoreOf, type Verdict } from "../core/verdict.js";
+import { combining, part } from "./combine.js";
 import type { Assertion } from "./output.js";
 import { SCORE_RULES, type ScoreLimits } from "./similarity.js";
 
@@ -22,21 +22,26 @@ export function weighted(given: readonly { assertion: Assertion; weight?: number
   const { threshold, tolerance } = scoreLimits(limits ?? {}, "weighted: options");
   const parts = items.map((item) => item.assertion);
   const whole = items.reduce((sum, item) => sum + item.weight, 0);
+
+  function combine(verdicts: Verdict[]): Verdict {
+    const absent = gravest(verdicts.filter(isUnevaluable));
+    if (absent) return absent;
+    const scores = (verdicts as Decided[]).map(scoreOf);
+    const score = items.reduce((sum, item, index) => sum + item.weight * (scores[index] as number), 0) / whole;
+    const terms = items.map(
+      (item, index) => `${item.assertion.id} ${percent(scores[index] as number)} × ${item.weight}`,
+    );
+    const message = `${percent(score)}, minimum ${percent(threshold)}`;
+    const verdict = scored(score, threshold, `${message} (${terms.join(", ")})`);
+    return verdict.status === "pass"
+      ? verdict
+      : { ...verdict, findings: [{ id: "too-low", message, inMessage: true }] };
+  }
+
   return {
     id: `weighted(${parts.map(({ id }) => id).join(",")})`,
-    kind: weakestKind(parts.map(({ kind }) => kind)),
     params: { parts: items.map(({ assertion: { id, params }, weight }) => ({ id, params, weight })), threshold },
     tolerance,
-    parts,
-    combine(verdicts) {
-      const absent = gravest(verdicts.filter(isUnevaluable));
-      if (absent) return absent;
-      const scores = (verdicts as Decided[]).map(scoreOf);
-      const score = items.reduce((sum, item, index) => sum + item.weight * (scores[index] as number), 0) / whole;
-      const terms = items.map(
-        (item, index) => `${item.assertion.id} ${percent(scores[index] as number)} × ${item.weight}`,
-      );
-      return scored(score, threshold, `${percent(score)}, minimum ${percent(threshold)} (${terms.join(", ")})`);
-    },
+    ...combining(parts, combine),
   };
 }

@@ -27,6 +27,7 @@ const TABLE = [
   ["an open twin is added above a cleared one", "-aa/xx/1", "+aa/xx/1 -aa/xx/2", { fresh: ["aa/xx/1"] }],
   ["an open twin is added below a finding", "+aa/xx/1", "+aa/xx/1 +aa/xx/2", { fresh: ["aa/xx/2"] }],
   ["a twin is deleted, and a finding takes its number", "-aa/xx/1 +aa/xx/2", "+aa/xx/1", {}],
+  ["a second finding has the id of the first", "+adds", "+adds +adds", { fresh: ["adds"] }],
   ["a finding's line is edited", "+aa/xx/12", "+aa/yy/1", {}],
   ["a line is edited and its item reopens", "-aa/xx/1", "+aa/yy/1", { reopened: ["aa/yy/1"] }],
   ["one reopens and one is new", "-aa/xx/1", "+aa/yy/1 +aa/zz/1", { reopened: ["aa/yy/1"], fresh: ["aa/zz/1"] }],

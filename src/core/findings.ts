@@ -39,8 +39,9 @@ function compareCounts(group: readonly Item[], changes: ItemChanges): void {
   const moreOpen = nowOpen.length - wasOpen.length;
   const moreCleared = those(false, false).length - those(true, false).length;
   if (moreOpen < 0) changes.mended += Math.max(0, Math.min(-moreOpen, moreCleared));
-  const known = new Set(wasOpen.map(selfOf));
-  const extra = nowOpen.filter((item) => !known.has(selfOf(item))).slice(0, Math.max(0, moreOpen));
+  // Tests may share a name, and so an id. Each earlier finding accounts for only one of them.
+  const known = groupBy(wasOpen, selfOf);
+  const extra = nowOpen.filter((item) => !known.get(selfOf(item))?.pop()).slice(0, Math.max(0, moreOpen));
   for (const [index, { id }] of extra.entries()) (index < -moreCleared ? changes.reopened : changes.fresh).push(id);
 }
 

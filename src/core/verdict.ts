@@ -32,6 +32,8 @@ export interface Finding {
    * revision could not have known the finding, so there it does not count as a regression.
    */
   since?: number;
+  /** The verdict's message already tells of this finding, so reports do not list it again. */
+  inMessage?: true;
 }
 
 export interface Decided {

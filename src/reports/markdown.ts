@@ -5,7 +5,17 @@ import { isGuarded, withSameTrouble } from "./alerts.js";
 import { code, diffBlock, prose } from "./markdown-text.js";
 import { nextStep, verdictLine } from "./next-step.js";
 import { remarksOf, TOPICS } from "./remarks.js";
-import { caseTitle, findingsOf, messagesOf, type Row, rowsOf, SECTIONS, sectionOf, stateOf } from "./rows.js";
+import {
+  caseTitle,
+  findingsOf,
+  messagesOf,
+  type Row,
+  rowsOf,
+  SECTIONS,
+  sectionOf,
+  stateOf,
+  untoldFindings,
+} from "./rows.js";
 
 export interface MarkdownOptions {
   /** Lists every result and finding that there is room for. */
@@ -62,7 +72,7 @@ function findingItem({ file, line, message, diff = [] }: Finding): string[] {
 function entryOf(rows: readonly Row[], section: string, verbose: boolean): Entry {
   const row = rows[0] as Row;
   const { result, change } = row;
-  const findings = verbose && findingsOf(row).length === 0 ? (result?.findings ?? []) : findingsOf(row);
+  const findings = verbose && findingsOf(row).length === 0 ? untoldFindings(row) : findingsOf(row);
   const reason = (verbose || result?.status === "fail" || row.blocks) && result?.reason;
   const unshown = [reason && "the judge's reason", findings.length > 0 && count(findings.length, "finding")];
   return {

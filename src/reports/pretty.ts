@@ -15,6 +15,7 @@ import {
   SECTIONS,
   sectionOf,
   stateOf,
+  untoldFindings,
 } from "./rows.js";
 import { type Colour, type Paint, painter, printable } from "./terminal.js";
 
@@ -44,7 +45,7 @@ function headline(row: Row, paint: Paint): string {
 
 function details(row: Row, verbose: boolean): string[] {
   const { result, change } = row;
-  const findings = verbose && !change?.findings.length ? (result?.findings ?? []) : findingsOf(row);
+  const findings = verbose && !change?.findings.length ? untoldFindings(row) : findingsOf(row);
   const shown = verbose ? findings : findings.slice(0, MOST_FINDINGS);
   const showsReason = verbose || result?.status === "fail" || row.blocks;
   const lines = [

@@ -96,9 +96,17 @@ export function findingLines({ file, line, message, diff = [] }: Finding): strin
   return [located, ...diff.map((each) => `  ${each}`)];
 }
 
-/** The new findings where there are some, or else those of a failure. */
-export function findingsOf({ result, change, weakening }: Row): Finding[] {
-  if (change?.findings.length) return change.findings;
-  if (weakening?.findings.length) return weakening.findings;
-  return result?.status === "fail" ? (result.findings ?? []) : [];
+/** Those of a result's findings that its message does not already tell of. After several trials, it tells of one trial. */
+export function untoldFindings({ result }: Row): Finding[] {
+  const { findings = [], trials, message = "" } = result ?? {};
+  return findings.filter((finding) => !(finding.inMessage && (!trials || message.includes(finding.message))));
+}
+
+/** The findings to list under a row's messages: the new ones where there are some, or else those of a failure. */
+export function findingsOf(row: Row): Finding[] {
+  const { result, change, weakening } = row;
+  const fresh = change?.findings.length ? change.findings : (weakening?.findings ?? []);
+  // Beside known findings, only the list can say which ones are new.
+  if (fresh.length > 0 && fresh.length !== result?.findings?.length) return fresh;
+  return fresh.length > 0 || result?.status === "fail" ? untoldFindings(row) : [];
 }

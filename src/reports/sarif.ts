@@ -20,7 +20,7 @@ import {
 import { formatJson } from "./json.js";
 import { verdictLine } from "./next-step.js";
 import { remarksOf, remarkText } from "./remarks.js";
-import { type Row, rowsOf, sectionOf } from "./rows.js";
+import { type Row, rowsOf, sectionOf, untoldFindings } from "./rows.js";
 
 /** GitHub refuses a run with more. */
 const MOST_RESULTS = 25_000;
@@ -38,7 +38,7 @@ function alertsOf(row: Row, level: Level): Alert[] {
   const pressing = subjectsOf(row);
   const ids = new Set(pressing.map((finding) => finding?.id));
   // Left out beside a new finding, the alerts of the known ones would be closed as fixed.
-  const known = row.result?.status === "fail" ? (row.result.findings ?? []).filter(({ id }) => !ids.has(id)) : [];
+  const known = row.result?.status === "fail" ? untoldFindings(row).filter(({ id }) => !ids.has(id)) : [];
   const seen = new Map<string | undefined, number>();
   return [...pressing, ...known].map((finding, turn) => {
     const occurrence = (seen.get(finding?.id) ?? 0) + 1;

@@ -1,7 +1,8 @@
 import { within } from "../../core/errors.js";
 import { fingerprint, isPlain, isRecord, type Json, toJson } from "../../core/json.js";
 import { flag, mapOf, oneOf, optional, present, type Rule, reject, shape } from "../../core/rules.js";
-import { fail, pass } from "../../core/verdict.js";
+import type { Finding, Verdict } from "../../core/verdict.js";
+import { idAt, verdictFrom } from "../findings.js";
 import { type Assertion, onJson } from "../output.js";
 import { compile } from "./compile.js";
 import { dialectOf } from "./dialect.js";
@@ -57,13 +58,23 @@ const schemaOptions = shape({
 
 const MOST_LISTED = 5;
 
-function explain(validate: Validate, value: Json): string {
-  const trace: Trace = { place: "", failures: [], most: MOST_LISTED + 1 };
+/** Every failure of a value, as findings. There are none if it is valid. */
+function findingsOf(validate: Validate, value: Json): Finding[] {
+  if (validate(value)) return [];
+  const trace: Trace = { place: "", failures: [], most: Number.POSITIVE_INFINITY };
   validate(value, trace);
-  const lines = trace.failures
-    .slice(0, MOST_LISTED)
-    .map(({ place, problem, keyword }) => `${place || "$"} ${problem} (${keyword})`);
-  return [...new Set(lines), ...(trace.failures.length > MOST_LISTED ? ["and more"] : [])].join("; ");
+  const findings = trace.failures.map(({ place, problem, keyword }) => ({
+    id: idAt(keyword, place),
+    message: `${place || "$"} ${problem} (${keyword})`,
+  }));
+  return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
+}
+
+/** The verdict for the findings of a schema. `lead` starts its message. */
+export function schemaVerdict(findings: readonly Finding[], lead = ""): Verdict {
+  const lines = findings.slice(0, MOST_LISTED).map(({ message }) => message);
+  const rest = findings.length > MOST_LISTED ? "; and more" : "";
+  return verdictFrom(findings, `${lead}${lines.join("; ")}${rest}`, MOST_LISTED);
 }
 
 /**
@@ -82,15 +93,15 @@ export function jsonSchema(schema: JsonSchema, options: JsonSchemaOptions = {}):
       kind: "structural",
       params: { schema: data, ...checked },
       ...(!readsValues && { reads: "shape" }),
-      check: onJson((value) => (validate(value) ? pass() : fail(explain(validate, value)))),
+      check: onJson((value) => schemaVerdict(findingsOf(validate, value))),
     };
   });
 }
 
 /** For other assertions: gives what is wrong with a value, if anything. */
-export function schemaChecker(schema: JsonSchema, where: string): (value: Json) => string | undefined {
+export function schemaChecker(schema: JsonSchema, where: string): (value: Json) => Finding[] {
   const { validate } = within(where, () =>
     compile(readReferences(rootSchema(schema, "schema"), dialectOf("2020-12"), {}), false),
   );
-  return (value) => (validate(value) ? undefined : explain(validate, value));
+  return (value) => findingsOf(validate, value);
 }

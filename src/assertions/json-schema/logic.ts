@@ -14,13 +14,13 @@ function attempt(inner: Compiled, value: Json, seen: Seen | undefined): boolean 
 /** Where the value has the type of just one alternative, as with a nullable object, that one's failure says more. */
 function noneMatched(branches: readonly Compiled[], keyword: string, value: Json, trace: Trace | undefined): false {
   if (!trace) return false;
-  const [only, ...others] = branches.flatMap((branch) => {
+  const fitting = branches.filter((branch) => {
     const own: Trace = { place: trace.place, failures: [], most: 1 };
     branch.validate(value, own);
-    return own.failures.filter((failure) => failure.keyword !== "type" || failure.place !== trace.place);
+    return own.failures.some((failure) => failure.keyword !== "type" || failure.place !== trace.place);
   });
-  if (!only || others.length > 0) return failed(trace, keyword, "matches none of the alternatives");
-  trace.failures.push(only);
+  if (fitting.length !== 1) return failed(trace, keyword, "matches none of the alternatives");
+  fitting[0]?.validate(value, trace);
   return false;
 }
 

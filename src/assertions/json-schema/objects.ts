@@ -71,8 +71,9 @@ function propertyNames(site: Site): Check | undefined {
   if (site.keywords.propertyNames === undefined) return undefined;
   const inner = site.below("propertyNames");
   return (object, trace) => {
-    const wrong = Object.keys(object).find((key) => !inner.validate(key));
-    return wrong === undefined || failed(into(trace, wrong), "propertyNames", "has a name that is not allowed");
+    const wrong = Object.keys(object).filter((key) => !inner.validate(key));
+    for (const key of wrong) failed(into(trace, key), "propertyNames", "has a name that is not allowed");
+    return wrong.length === 0;
   };
 }
 

@@ -3,7 +3,7 @@ import type { PlayedKey } from "../../core/result.js";
 import { percent } from "../../core/text.js";
 import type { Finding } from "../../core/verdict.js";
 import { withVariant } from "../remarks.js";
-import { findingsOf, messagesOf, type Row, stateOf } from "../rows.js";
+import { findingsOf, messagesOf, type Row, stateOf, untoldFindings } from "../rows.js";
 import { type Content, counted, html, type Markup } from "./markup.js";
 
 /** A source or an output, which a card shows on demand. */
@@ -56,7 +56,7 @@ export function rowDetail(row: Row, source: string | undefined): Markup {
   const pressing = findingsOf(row);
   const ids = new Set(pressing.map(({ id }) => id));
   const shown = pressing.slice(0, MOST_FINDINGS);
-  const rest = [...pressing.slice(MOST_FINDINGS), ...(result?.findings ?? []).filter(({ id }) => !ids.has(id))];
+  const rest = [...pressing.slice(MOST_FINDINGS), ...untoldFindings(row).filter(({ id }) => !ids.has(id))];
   const messages = [
     change?.movedFrom !== undefined && `moved from ${change.movedFrom}`,
     ...messagesOf(row),
