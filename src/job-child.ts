@@ -6,6 +6,7 @@ import type { CallEvent } from "./core/session.js";
 import type { Order, Word } from "./server/jobs/job.js";
 import { doJob } from "./server/jobs/table.js";
 import { refusalOf } from "./server/refusal.js";
+import { remoteLimiter } from "./server/remote-limiter.js";
 
 const console = takeConsole();
 const send = (process.send as (word: Word, sent: () => void) => void).bind(process);
@@ -27,11 +28,18 @@ function onCall({ step, case: id, slot }: CallEvent): void {
   if (step === "started" || step === "done") progress(`${id}: ${slot} ${step}`);
 }
 
+const { limiter, hear } = remoteLimiter(
+  (request) => send({ limiter: request }, () => {}),
+  (isWaiting) => process.channel?.[isWaiting ? "ref" : "unref"](),
+);
+
 async function work({ job, input, settings, folder, variables }: Order): Promise<Word> {
   console.protect(settings.root, variables);
   const calling = { install: settings.install, onCall, onNotice: progress };
   try {
-    return { result: await doJob(job, input, { settings, folder, variables, calling, host: console.host }) };
+    return {
+      result: await doJob(job, input, { settings, folder, variables, calling, host: { ...console.host, limiter } }),
+    };
   } catch (error) {
     const refusal = refusalOf(error, console.tell);
     return { refusal: { ...refusal, message: console.redact(refusal.message) } };
@@ -46,6 +54,7 @@ process.once("message", async (order: Order) => {
     const message = console.redact(`a suite's code threw outside any call: ${messageOf(error)}`);
     answer({ refusal: { code: "bad-request", message } });
   });
+  process.on("message", hear);
   // So that a promise which can never settle is noticed at once.
   process.channel?.unref();
   await answer(await work(order));

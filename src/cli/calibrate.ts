@@ -3,7 +3,7 @@ import { formatJson } from "../reports/json.js";
 import { OUTPUT_DAMAGES, TEST_DAMAGES } from "../suites/calibrate/fitting.js";
 import { wordsOf } from "./arguments.js";
 import type { Command } from "./command.js";
-import { progressOn } from "./progress.js";
+import { LIMIT_FLAGS, spendingOf } from "./limit-flags.js";
 import {
   CALL_FLAGS,
   FILTER_FLAGS,
@@ -20,6 +20,7 @@ export const calibrate: Command = {
   topic: "Suites",
   flags: {
     "dry-run": { help: "say how many calls it would make, and make none" },
+    ...LIMIT_FLAGS,
     "max-cases": { value: "N", help: "at most this many cases of each suite (default 5)" },
     repeats: { value: "N", help: "how often the undamaged text is judged again (default 1)" },
     criterion: { value: "GLOB", repeats: true, help: "only criteria with a matching name or id" },
@@ -37,6 +38,7 @@ export const calibrate: Command = {
   ],
 
   async execute(path, given, console) {
+    const spending = spendingOf(given, console, !given.has("dry-run"));
     const options = {
       dryRun: given.has("dry-run"),
       maxCases: wholeOf(given, "max-cases", 1) ?? 5,
@@ -46,7 +48,7 @@ export const calibrate: Command = {
       min: minimumOf(given),
       concurrency: wholeOf(given, "concurrency", 1),
       onPlanned: (calls: number) => console.tell(`Making ${count(calls, "judge call")}. Nothing is stored.`),
-      onCall: progressOn(console),
+      ...spending.options,
     };
     const asJson = wantsJson(given);
     const { suites, ports } = await openSelection(path, given, console);
@@ -59,6 +61,7 @@ export const calibrate: Command = {
       ports,
       options,
     );
+    await spending.tell();
     console.print(asJson ? formatJson(report) : formatCalibration(report, console.hasColour("stdout")));
     return report.exitCode;
   },

@@ -1,6 +1,7 @@
 // The flags of `evaluate` and `validate`. Their names are those of unit-test-evaluator, so that its scripts work.
 import type { Flag, Given } from "./command.js";
 import { DOTNET_FLAGS } from "./dotnet-flags.js";
+import { PRICED_LIMIT_FLAGS } from "./limit-flags.js";
 import { CALL_FLAGS, JUDGE_CONCURRENCY } from "./shared-flags.js";
 
 export const DEFAULT_OUTPUT = "output/evaluation-results.json";
@@ -44,6 +45,7 @@ export const EVALUATE_FLAGS = {
   "mutation-weight": { value: "N", help: "mutation's share (default 0.4)" },
   "coverage-weight": { value: "N", help: "coverage's share (default 0.2, or 0.4 without mutation)" },
   telemetry: { help: "add details of the host, the user, git and CI to the JSON" },
+  ...PRICED_LIMIT_FLAGS,
   ...CALL_FLAGS,
   concurrency: JUDGE_CONCURRENCY,
   "github-token": { value: "TOKEN", help: "refused: GitHub Models is retired" },

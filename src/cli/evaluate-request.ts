@@ -1,6 +1,7 @@
 // From the flags of `evaluate` and `validate` to a request.
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { modelsOf } from "../assertions/judge-settings.js";
 import { InputError } from "../core/errors.js";
 import { numberIn, reject, seconds, wholeFrom } from "../core/rules.js";
 import { listSome } from "../core/text.js";
@@ -21,6 +22,8 @@ import type { Console, Given } from "./command.js";
 import { dotnetKeys } from "./dotnet-flags.js";
 import { type FlagName, MUTATION_REPORT, textOf } from "./evaluate-flags.js";
 import { judgeOf, secretsIn } from "./evaluate-judge.js";
+import { limitsOf } from "./limit-flags.js";
+import { pricesOf } from "./prices-flag.js";
 import { projectOptions } from "./shared-flags.js";
 import { ownVersion } from "./version.js";
 
@@ -93,9 +96,11 @@ export function requestOf(given: Given, console: Console, { needsJudge }: { need
   if (projectFile?.endsWith(".json")) readConfig(projectFile);
   const [criteria, weight] = [textOf(given, "criteria"), numberIn(0, 1000)];
   const { concurrency, install, onCall, onNotice } = projectOptions(given, console);
+  const judging = needsJudge ? judgeOf(given, variablesOf(root)()) : { judge: undefined };
+  const models = judging.judge ? modelsOf(judging.judge).map(({ model }) => model) : [];
   return {
     ...{ root, folder, pairs, concurrency, install, onCall, onNotice },
-    ...(needsJudge ? judgeOf(given, variablesOf(root)()) : { judge: undefined }),
+    ...{ ...judging, ...limitsOf(given, false), prices: pricesOf(given, models) },
     criteria: criteria === undefined ? undefined : criteriaFrom(criteria),
     runner: textOf(given, "test-runner"),
     dotnet: dotnetKeys(given, root),

@@ -1,6 +1,7 @@
 import { envelopeSummary } from "../reports/envelope-summary.js";
 import type { Command } from "./command.js";
 import { EVALUATE_FLAGS } from "./evaluate-flags.js";
+import { spendingOf } from "./limit-flags.js";
 
 export const evaluate: Command = {
   summary: "Score tests once by judge, coverage and mutation, with no suite and no store",
@@ -18,7 +19,9 @@ export const evaluate: Command = {
     const { evaluatePairs } = await import("../suites/evaluate/evaluate-pairs.js");
     const request = requestOf(given, console, { needsJudge: true });
     const output = outputOf(given, request);
-    const { envelope, exitCode } = await evaluatePairs(request);
+    const spending = spendingOf(given, console);
+    const { envelope, exitCode } = await evaluatePairs({ ...request, ...spending.options });
+    await spending.tell();
     console.tell(envelopeSummary(envelope).join("\n"));
     output.write(envelope);
     console.tell(`Wrote ${output.path}`);

@@ -16,6 +16,8 @@ import { permission } from "../tools/agents/agent.js";
 import { AGENT_FORMS, agentFromFlag } from "../tools/agents/agent-flag.js";
 import { numberOf } from "./arguments.js";
 import type { Console, Given } from "./command.js";
+import { spendingOf } from "./limit-flags.js";
+import { pricesOf } from "./prices-flag.js";
 import { checkTargets, STANDARD_OUTPUT, spareProject, type Target } from "./report-targets.js";
 import { projectOptions, wantsJson, wholeOf } from "./shared-flags.js";
 import { writeFiles } from "./write-files.js";
@@ -58,14 +60,15 @@ export async function runImprove(given: Given, console: Console): Promise<ExitCo
   console.protect(root);
   const typed = one("agent") ?? reject("", `there is no agent. Give --agent with ${AGENT_FORMS}.`);
   const targets = patchTargets(given);
-  const { install, concurrency, onCall } = projectOptions(given, console);
+  const { install, concurrency } = projectOptions(given, console);
+  const spending = spendingOf(given, console);
   const onLoad: Host["onLoad"] = (project) => {
     spareProject(targets, project.root, project.files);
     console.host.onLoad(project);
   };
   const report = await improvePair(
     {
-      ...{ root, pair, install, concurrency, onCall, onNotice: console.tell },
+      ...{ root, pair, install, concurrency, onNotice: console.tell, prices: pricesOf(given), ...spending.options },
       agent: agentFromFlag(typed, "--agent", "."),
       model: one("model"),
       allow: ["write", ...(given.get("allow") ?? []).map((each) => permission(each, "--allow"))],
@@ -79,6 +82,7 @@ export async function runImprove(given: Given, console: Console): Promise<ExitCo
     },
     { ...console.host, onLoad },
   );
+  await spending.tell();
   const next = nextSteps(report, root);
   console.print(isJson ? formatJson(report) : formatImprovement(report, next, console.hasColour("stdout")));
   return report.exitCode;

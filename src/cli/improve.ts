@@ -1,4 +1,5 @@
 import type { Command } from "./command.js";
+import { PRICED_LIMIT_FLAGS } from "./limit-flags.js";
 import { CALL_FLAGS, JUDGE_CONCURRENCY, LISTING_FLAGS } from "./shared-flags.js";
 
 export const improve: Command = {
@@ -17,6 +18,7 @@ export const improve: Command = {
     timeout: { value: "SECONDS", help: "for the agent, in each attempt (default 600)" },
     copy: { value: "GLOB", repeats: true, help: "files that git ignores and the tests need" },
     "no-judge": { help: "leave out the judge's criteria" },
+    ...PRICED_LIMIT_FLAGS,
     ...LISTING_FLAGS,
     concurrency: JUDGE_CONCURRENCY,
     "no-install": CALL_FLAGS["no-install"],

@@ -5,7 +5,7 @@ import { commandsFor } from "../reports/next-step.js";
 import { printable } from "../reports/terminal.js";
 import type { RecordSummary } from "../suites/record-project.js";
 import { callName } from "./progress.js";
-import { estimateLines, spentLines } from "./spending.js";
+import { estimateLines, spentLines, stoppedLines } from "./spending.js";
 
 function byKind(calls: readonly CallEvent[]): string {
   const kinds = [...groupBy(calls, ({ kind }) => kind)].map(([kind, some]) => `${some.length} ${kind}`);
@@ -49,7 +49,7 @@ export function formatRecorded(
       : []),
     `${totals.filter(Boolean).join("; ")}.`,
     ...(estimate ? estimateLines(estimate) : spentLines(calls)),
-    ...[...new Set(skipped.map(({ message }) => message))].map((why) => printable(`Stopped: ${why}.`)),
+    ...stoppedLines(calls),
     ...(fresh > 0 ? [`Of the calls not made, ${fresh} kept a fresh recording, which --stale will not redo.`] : []),
     ...(!isDry && unrecorded > 0 ? [`${count(unrecorded, "assertion")} still without a fresh recording.`] : []),
     ...(isDry ? [] : [`Next: ${next}`]),

@@ -1,19 +1,12 @@
 import { CALL_KINDS } from "../core/call.js";
-import { InputError } from "../core/errors.js";
 import { shellWord } from "../core/text.js";
 import { commandsFor } from "../reports/next-step.js";
 import { printable } from "../reports/terminal.js";
 import { wordsOf } from "./arguments.js";
 import type { Command, Console, Given } from "./command.js";
+import { LIMIT_FLAGS, limitsOf } from "./limit-flags.js";
 import { formatRecorded } from "./record-summary.js";
-import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG, wholeOf } from "./shared-flags.js";
-
-function maxCostOf(given: Given): number | undefined {
-  const [amount] = given.get("max-cost") ?? [];
-  if (amount === undefined) return undefined;
-  if (/^(?:\d+\.?\d*|\.\d+)$/.test(amount)) return Number(amount);
-  throw new InputError("--max-cost must be a number with no currency sign, as in --max-cost 2.50.");
-}
+import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } from "./shared-flags.js";
 
 /** Without these, the next command would spend or install more, or score what this one refused to. */
 function flagsToGoOn(given: Given, console: Console): string {
@@ -31,8 +24,7 @@ export const record: Command = {
     force: { help: "redo fresh recordings too" },
     stale: { help: "redo only missing and stale recordings, also in a suite with no dependsOn" },
     "dry-run": { help: "say what would be called, why and at what cost, and write nothing" },
-    "max-cost": { value: "AMOUNT", help: "stop before the calls cost more than this" },
-    "max-calls": { value: "N", help: "stop after this many calls" },
+    ...LIMIT_FLAGS,
     pick: { help: "choose variants and cases from a list, on a terminal" },
     prune: { help: "delete the recordings that nothing uses any more" },
     ...FILTER_FLAGS,
@@ -55,8 +47,7 @@ export const record: Command = {
       stale: given.has("stale"),
       dryRun: given.has("dry-run"),
       prune: given.has("prune"),
-      maxCost: maxCostOf(given),
-      maxCalls: wholeOf(given, "max-calls", 0),
+      ...limitsOf(given, !given.has("dry-run")),
     };
     const { selection, remind } = enterProject(path, given, console);
     const again = flagsToGoOn(given, console);

@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.js";
 import type { Host } from "../suites/open-project.js";
 import { wordsOf } from "./arguments.js";
 import type { Command } from "./command.js";
+import { LIMIT_FLAGS, spendingOf } from "./limit-flags.js";
 import { OUTPUT_FLAGS, reportOutput } from "./report-output.js";
 import { policyOf } from "./run-again.js";
 import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } from "./shared-flags.js";
@@ -28,6 +29,7 @@ export const run: Command = {
     },
     strict: { help: "failures that the baseline knows block too" },
     live: { help: "make every call again, and store no recording" },
+    ...LIMIT_FLAGS,
     ...FILTER_FLAGS,
     ...SHARD_FLAG,
     ...CALL_FLAGS,
@@ -49,8 +51,10 @@ export const run: Command = {
     const mayBePage = given.has("shard") || output.formats.includes("html");
     const gathered = ATTACHMENTS.filter((each) => attach.includes(each) || (each === "sources" && mayBePage));
     const update = wordsOf(given, "update-baseline", ["tighten"]);
+    const spending = spendingOf(given, console, given.has("live"));
     const options = {
       ...projectOptions(given, console),
+      ...spending.options,
       ...policyOf(given),
       updateBaseline: update && (update[0] ?? true),
       live: given.has("live"),
@@ -66,6 +70,7 @@ export const run: Command = {
       console.host.onLoad(project);
     };
     const report = await gateProject(path, options, { ...console.host, onLoad });
+    await spending.tell();
     if (report.shard) report.shard.typed = { selection, attach };
     if (output.write(report, selection, attach)) remind();
     return report.exitCode;

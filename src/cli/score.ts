@@ -3,7 +3,7 @@ import { locate } from "../host/project.js";
 import { formatJson } from "../reports/json.js";
 import { asNumber, numberOf } from "./arguments.js";
 import type { Command, Flag, Given } from "./command.js";
-import { progressOn } from "./progress.js";
+import { PRICED_LIMIT_FLAGS, spendingOf } from "./limit-flags.js";
 import { LISTING_FLAGS, minimumOf, wantsJson, wholeOf } from "./shared-flags.js";
 
 const FLAGS = {
@@ -17,6 +17,7 @@ const FLAGS = {
   unfence: { help: "take the code of each row out of its Markdown fence" },
   provider: { value: "NAME", help: "the model's provider: openai, azure, anthropic or ollama" },
   trials: { value: "N", help: "ask the model this often for each task" },
+  ...PRICED_LIMIT_FLAGS,
   timeout: { value: "SECONDS", help: "processor time for one run of the tests (default 5)" },
   python: { value: "PROGRAM", help: "the Python to use" },
   isolation: { value: "NAME", help: "bubblewrap, unshare or none (default: the first that works)" },
@@ -32,7 +33,7 @@ const REPORTING = ["min", "format", "verbose"];
 /** The flags that each way to use the command takes, beside those that choose the tasks. */
 const MODES = {
   tests: ["field", "unfence", ...RUNNING, ...REPORTING],
-  model: ["provider", "trials", ...RUNNING, ...REPORTING],
+  model: ["provider", "trials", ...Object.keys(PRICED_LIMIT_FLAGS), ...RUNNING, ...REPORTING],
   filter: ["field", "unfence", ...RUNNING],
   "list-tasks": [] as string[],
 };
@@ -104,7 +105,10 @@ export const score: Command = {
       mode === "tests"
         ? { tests: one("tests") }
         : { model: { provider: one("provider") }, variants: given.get("model"), trials: wholeOf(given, "trials", 1) };
-    const { samples, notes } = await scoreOnce({ ...shared, ...source }, { concurrency, onCall: progressOn(console) });
+    const prices = (await import("./prices-flag.js")).pricesOf(given, given.get("model"));
+    const spending = spendingOf(given, console, mode === "model");
+    const { samples, notes } = await scoreOnce({ ...shared, ...source, prices }, { concurrency, ...spending.options });
+    await spending.tell();
     const report = scoreReport(samples, notes, min);
     console.print(
       isJson ? formatJson(report) : formatScores(report, given.has("verbose"), console.hasColour("stdout")),

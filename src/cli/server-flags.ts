@@ -2,6 +2,7 @@
 import { USUAL_LIMITS } from "../server/settings.js";
 import type { Flag } from "./command.js";
 import { EVALUATE_FLAGS } from "./evaluate-flags.js";
+import { PRICED_LIMIT_FLAGS } from "./limit-flags.js";
 
 const { provider, model, criteria, temperature, timeout } = EVALUATE_FLAGS;
 
@@ -16,6 +17,9 @@ export const SERVER_FLAGS = {
   temperature,
   timeout,
   criteria,
+  "max-cost": { value: "AMOUNT", help: "what all paid calls may cost together, until the server is restarted" },
+  "max-calls": { value: "N", help: "how many paid calls are made, until the server is restarted" },
+  prices: PRICED_LIMIT_FLAGS.prices,
   "max-bytes": { value: "N", help: `the size of one request (default ${USUAL_LIMITS.bytes})` },
   "max-pairs": { value: "N", help: `pairs or rows in one request (default ${USUAL_LIMITS.pairs})` },
   "max-seconds": { value: "N", help: `the time for one job (default ${USUAL_LIMITS.seconds})` },

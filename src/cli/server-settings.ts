@@ -1,6 +1,6 @@
 // From the flags of `serve` and `mcp` to a service, and from signals to its end.
 import { join } from "node:path";
-import { judgeSettings } from "../assertions/judge-settings.js";
+import { judgeSettings, modelsOf } from "../assertions/judge-settings.js";
 import { numberIn, reject, seconds } from "../core/rules.js";
 import { variablesOf } from "../host/node-ports.js";
 import { locate } from "../host/project.js";
@@ -9,13 +9,15 @@ import { type Limits, USUAL_LIMITS } from "../server/settings.js";
 import { criteriaFrom } from "../suites/evaluate/input-files.js";
 import type { Console, Given } from "./command.js";
 import { judgeOf, namesJudge } from "./evaluate-judge.js";
+import { limitsOf } from "./limit-flags.js";
+import { pricesOf } from "./prices-flag.js";
 import { wholeOf } from "./shared-flags.js";
 import { ownVersion } from "./version.js";
 
 /** A body becomes one string, and then several copies. */
 const MOST_BYTES = 256 * 1024 * 1024;
 
-function limitsOf(given: Given): Limits {
+function sizesOf(given: Given): Limits {
   const limit = (name: keyof Limits, least = 1): number => wholeOf(given, `max-${name}`, least) ?? USUAL_LIMITS[name];
   return {
     bytes: numberIn(1, MOST_BYTES)(limit("bytes"), "--max-bytes"),
@@ -43,7 +45,9 @@ export function serviceOf(path: string, given: Given, console: Console): Service
     allowCode: given.has("allow-code"),
     allowPaid: given.has("allow-paid"),
     install: !given.has("no-install"),
-    limits: limitsOf(given),
+    limits: sizesOf(given),
+    spending: limitsOf(given, judge !== undefined || given.has("allow-paid")),
+    prices: pricesOf(given, judge && modelsOf(judge).map(({ model }) => model)),
   };
   return createService(settings, console);
 }

@@ -1,4 +1,4 @@
-// What `record` says about money.
+// What the commands say about money.
 import { money, whyNoCost } from "../core/prices.js";
 import { type CallEvent, wasPaidFor } from "../core/session.js";
 import { sum } from "../core/statistics.js";
@@ -42,6 +42,12 @@ export function spentLines(events: readonly CallEvent[]): string[] {
     return printable(`The cost of ${count(some.length, `${kind} call`)} is unknown: ${why}.`);
   });
   return total ? [`Spent ${total}.`, ...(kinds.length > 1 ? shares : []), ...gaps] : gaps;
+}
+
+/** Why calls were not made, with each reason once. */
+export function stoppedLines(events: readonly CallEvent[]): string[] {
+  const reasons = new Set(events.flatMap(({ step, message }) => (step === "skipped" ? [message] : [])));
+  return [...reasons].map((why) => printable(`Stopped: ${why}.`));
 }
 
 export function estimateLines({ cost, judgeCalls, parts }: Estimate): string[] {

@@ -43,6 +43,18 @@ for (const [name, limits, calls, made, why] of [
   ["one failure at the start", { maxCost: 9 }, [FAILS, 1, 1], 3, /^$/],
   ["nothing but failures", { maxCost: 9 }, times(9, FAILS), 3, /fail before they report/],
   ["failures that may have been charged", { maxCost: 3 }, [1, ...times(9, FAILS)], 3, /is reached/],
+  ["failures after a cheap call", { maxCost: 9 }, [0.01, ...times(9, FAILS)], 4, /fail before they report/],
+  ["a cheap first call", { maxCost: 1 }, [0.01, ...times(16, 1)], 2, /--max-cost 1 is reached/],
+  ["many free calls before the dear ones", { maxCost: 1 }, [...times(9, 0), ...times(16, 1)], 10, /is reached/],
+  [
+    "a free call when the money is just spent",
+    { maxCost: 0.5 },
+    [[0, { variant: "v" }], 0.5, [0, { variant: "v" }]],
+    3,
+    /^$/,
+  ],
+  ["a new sort when the money is just spent", { maxCost: 1 }, [1, [1, { variant: "v" }]], 1, /is reached/],
+  ["a cheap call after a refusal", { maxCost: 5 }, [3, 3, [1, { variant: "v" }]], 1, /no room/],
   ["both limits", { maxCost: 9, maxCalls: 2 }, times(5, 1), 2, /--max-calls/],
 ]) {
   test(`limits: ${name}`, async () => {
@@ -52,9 +64,13 @@ for (const [name, limits, calls, made, why] of [
   });
 }
 
-test("calls run together again once their cost is known", async () => {
-  assert.equal((await play({ maxCost: 100 }, times(5, 1))).atOnce, 4);
-});
+for (const [name, limits, calls, atOnce] of [
+  ["paid calls take turns under a limit on cost", { maxCost: 100 }, times(5, 1), 1],
+  ["the tools do not wait for paid calls", { maxCost: 100 }, times(3, [0, { kind: "coverage" }]), 3],
+  ["calls run together under a limit on their number", { maxCalls: 4 }, times(5, 1), 4],
+]) {
+  test(name, async () => assert.equal((await play(limits, calls)).atOnce, atOnce));
+}
 
 test("every kind of call but the tools may cost something", () =>
   assert.deepEqual(["output", "judge", "mutation", "coverage", "agent"].filter(isPaid), ["output", "judge", "agent"]));
@@ -85,17 +101,3 @@ for (const [title, maxCost, ended, expected] of [
     assert.equal(await admit(CALL), expected);
   });
 }
-
-test("a free call lets the next ones run together, and a free failure does not", async () => {
-  for (const [hasFailed, expected] of [
-    [false, 3],
-    [true, 1],
-  ]) {
-    const admit = createLimiter({ maxCost: 1 });
-    (await admit(CALL))({ cost: 0 }, hasFailed);
-    const admitted = [];
-    for (const each of times(3, CALL)) void admit(each).then((settle) => admitted.push(settle));
-    await setImmediate();
-    assert.equal(admitted.length, expected);
-  }
-});

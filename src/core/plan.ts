@@ -1,6 +1,7 @@
 // Every sort of suite becomes a plan: cases that gather evidence, and assertions on that evidence.
 
 import type { AssertionOn, Placed, Scope } from "./assertion.js";
+import type { CallKind } from "./call.js";
 import type { Movable } from "./case-file.js";
 import type { Subject } from "./evaluate.js";
 import type { Aggregate, MetricRule } from "./metric.js";
@@ -82,6 +83,8 @@ export interface Plan extends Excuses {
   metrics?: readonly Metric[] | undefined;
   /** What a reader of the report should know about this suite's limits. */
   notes: readonly string[];
+  /** Kinds of call that must not be made today, and why. Their recordings still replay. */
+  withheld?: { kinds: readonly CallKind[]; reason: string } | undefined;
   /** Replaces the usual `replaygate record` in messages. */
   howToRecord?: string;
 }

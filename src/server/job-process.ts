@@ -6,9 +6,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { codeOf } from "../core/errors.js";
+import type { Limiter } from "../core/limits.js";
 import { killTree } from "../host/process.js";
 import type { Order, Word } from "./jobs/job.js";
 import { type Refusal, refusalError } from "./refusal.js";
+import { serveLimiter } from "./remote-limiter.js";
 import { TOKEN_VARIABLE } from "./settings.js";
 
 export interface Caller {
@@ -24,7 +26,9 @@ const GRACE_MILLISECONDS = 2000;
 const HARMLESS =
   /^(?:PATH|PATHEXT|HOME|USERPROFILE|(?:LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|LANG|LC_\w+|TZ|XDG_CACHE_HOME|REPLAYGATE_CACHE_DIR|VIRTUAL_ENV|NODE_EXTRA_CA_CERTS|NODE_USE_ENV_PROXY|SSL_CERT_\w+|(?:HTTPS?|NO)_PROXY|NPM_CONFIG_(?:REGISTRY|CAFILE)|PIP_(?:INDEX_URL|CERT))$/i;
 
-function outcomeIn(folder: string, order: Omit<Order, "folder" | "variables">, caller: Caller): Promise<unknown> {
+type Asked = Omit<Order, "folder" | "variables">;
+
+function outcomeIn(folder: string, order: Asked, caller: Caller, limiter: Limiter): Promise<unknown> {
   const { settings, isStrangers } = order;
   const variables = Object.entries(process.env as Record<string, string>).filter(([name]) => name !== TOKEN_VARIABLE);
   const inherited = variables.filter(([name]) => !isStrangers || HARMLESS.test(name));
@@ -35,6 +39,7 @@ function outcomeIn(folder: string, order: Omit<Order, "folder" | "variables">, c
     stdio: ["ignore", 2, 2, "ipc"],
     detached: process.platform !== "win32",
   });
+  const spending = serveLimiter(limiter, (reply) => child.send?.(reply, () => {}));
   return new Promise((resolve, reject) => {
     let settle: (() => void) | undefined;
     let grace: NodeJS.Timeout | undefined;
@@ -53,11 +58,13 @@ function outcomeIn(folder: string, order: Omit<Order, "folder" | "variables">, c
       for (const timer of [limit, grace]) clearTimeout(timer);
       caller.signal.removeEventListener("abort", cancel);
       killTree(child);
+      spending.close();
       settle?.();
     }
     caller.signal.addEventListener("abort", cancel);
     child.on("message", (word: Word) => {
       if ("progress" in word) caller.onProgress?.(word.progress);
+      else if ("limiter" in word) spending.hear(word.limiter);
       else if ("refusal" in word) fail(word.refusal);
       else end(() => resolve(word.result));
     });
@@ -70,10 +77,10 @@ function outcomeIn(folder: string, order: Omit<Order, "folder" | "variables">, c
 }
 
 /** Settles only when the process and its folder are gone. */
-export async function runJob(order: Omit<Order, "folder" | "variables">, caller: Caller): Promise<unknown> {
+export async function runJob(order: Asked, caller: Caller, limiter: Limiter): Promise<unknown> {
   const folder = await realpath(await mkdtemp(join(tmpdir(), "replaygate-job-")));
   try {
-    return await outcomeIn(folder, order, caller);
+    return await outcomeIn(folder, order, caller, limiter);
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }

@@ -1,5 +1,6 @@
 // What both protocols offer.
 import type { JsonObject } from "../core/json.js";
+import { createLimiter } from "../core/limits.js";
 import type { Envelope } from "../reports/envelope.js";
 import { namedCriteria } from "../suites/evaluate/criteria.js";
 import { type Caller, runJob } from "./job-process.js";
@@ -30,9 +31,10 @@ const STRANGERS: readonly JobName[] = ["evaluate", "score"];
 export function createService(settings: Settings, log: Log): Service {
   const { version, judge, criteria, allowCode, allowPaid, limits } = settings;
   const queue = jobQueue(limits);
+  const limiter = createLimiter(settings.spending ?? {});
   const perform: Service["perform"] = (job, input, caller) => {
     const order = { job, input, settings, isStrangers: STRANGERS.includes(job) };
-    return queue.run(() => runJob(order, caller), caller.signal) as Promise<never>;
+    return queue.run(() => runJob(order, caller, limiter), caller.signal) as Promise<never>;
   };
   return {
     settings,

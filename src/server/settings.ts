@@ -1,6 +1,8 @@
 // What the operator decided when the server was started. No request changes any of it.
 import type { Json } from "../core/json.js";
+import type { Limits as SpendingLimits } from "../core/limits.js";
 import type { JudgeSettings } from "../core/ports.js";
+import type { Prices } from "../core/prices.js";
 
 export interface Limits {
   /** Of one request or message. */
@@ -31,6 +33,10 @@ export interface Settings {
   allowPaid: boolean;
   install: boolean;
   limits: Limits;
+  /** For the paid calls of all jobs together. */
+  spending?: SpendingLimits;
+  /** The prices of the judge for inline pairs and outputs. */
+  prices?: Prices | undefined;
 }
 
 export const TOKEN_VARIABLE = "REPLAYGATE_TOKEN";

@@ -6,8 +6,10 @@ import { judgeSettings } from "../assertions/judge-settings.js";
 import { type Assertion, type Output, outputOf } from "../assertions/output.js";
 import { variable } from "../core/credentials.js";
 import { hashValue } from "../core/hash.js";
+import type { Limiter, Limits } from "../core/limits.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { JudgeSettings } from "../core/ports.js";
+import { type Prices, pricesRule } from "../core/prices.js";
 import { createRedactor, safeId } from "../core/redact.js";
 import type { Result } from "../core/result.js";
 import { anything, optional, reject, seconds, shape, someOf, text } from "../core/rules.js";
@@ -15,11 +17,14 @@ import { count } from "../core/text.js";
 import { unevaluable } from "../core/verdict.js";
 import type { Usage } from "../formats/usage.js";
 import { ASSERT_OUTPUT } from "./common.js";
+import { LIMIT_RULES } from "./limited-session.js";
 import { type Platform, reportOn } from "./run-suite.js";
 
-export interface AssertOptions {
+export interface AssertOptions extends Limits {
   /** For `judge(...)` assertions. */
   judge?: JudgeSettings;
+  /** The prices of the judges, for the option `maxCost`. */
+  prices?: Prices | undefined;
   /**
    * Replays the judges' verdicts from the store, under this name. They are recorded while the tests run with
    * `REPLAYGATE_RECORD=1`. Without a name, judges are asked every time.
@@ -44,6 +49,8 @@ const assertOptions = shape({
   usage: optional(usageRule),
   input: anything,
   timeout: optional(seconds),
+  prices: optional(pricesRule),
+  ...LIMIT_RULES,
 });
 
 /** Holds only plain data, since test runners send errors between processes. */
@@ -64,8 +71,17 @@ export async function assertOutputOn(
   output: unknown,
   assertions: readonly (Assertion | AssertionSpec)[],
   options: AssertOptions,
+  shared?: Limiter,
 ): Promise<Result[]> {
-  const { judge, record, usage, input, timeout = 120 } = assertOptions(options, "assertOutput: options");
+  const {
+    judge,
+    record,
+    usage,
+    input,
+    timeout = 120,
+    prices,
+    ...limits
+  } = assertOptions(options, "assertOutput: options");
   const isAwaited = output !== undefined && typeof (output as PromiseLike<unknown> | null)?.then !== "function";
   const evidence = isAwaited
     ? outputOf(output, { input, usage })
@@ -88,6 +104,7 @@ export async function assertOutputOn(
     notes: [],
     redactor,
     judge,
+    prices,
     timeout,
   };
   const isRecording = /^(?:1|true)$/i.test(variable(ports.variables(), "REPLAYGATE_RECORD") ?? "");
@@ -98,7 +115,7 @@ export async function assertOutputOn(
       reject("assertOutput: options.record", `"${only.id}" is also the name of another output. Give each its own.`);
     recorded.set(only.id, hash);
   }
-  const { results, summary } = await reportOn(plan, ports, { mode });
+  const { results, summary } = await reportOn(plan, ports, { mode, ...limits, shared });
   if (summary.pass < results.length) throw errorOf(results);
   return results;
 }

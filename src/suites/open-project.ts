@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Baseline, readBaselines } from "../core/baseline.js";
 import { InputError } from "../core/errors.js";
 import { nameGlob } from "../core/glob.js";
+import type { Limiter } from "../core/limits.js";
 import { METRICS_CASE } from "../core/metric.js";
 import { withMovedEntries, withMovedRecordings } from "../core/moves.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
@@ -42,6 +43,8 @@ export interface ProjectOptions extends Filters {
 export interface Host {
   deadline?: Ports["deadline"];
   watched?: NonNullable<Ports["watched"]>;
+  /** The server's limiter, which all of its jobs share. */
+  limiter?: Limiter | undefined;
   /** Comes before anything is called or written. `files` are those that the suites are made of or name. */
   onLoad?(project: { root: string; suites: readonly LoadedSuite[]; files: readonly string[] }): void;
 }

@@ -2,20 +2,9 @@
 import { advisorCommand } from "../assertions/judge-settings.js";
 import { ATTACHMENTS } from "../core/attachment.js";
 import { CALL_KINDS } from "../core/call.js";
-import {
-  callable,
-  flag,
-  listOf,
-  numberIn,
-  oneOf,
-  optional,
-  type Rule,
-  shape,
-  someOf,
-  text,
-  wholeFrom,
-} from "../core/rules.js";
+import { callable, flag, listOf, oneOf, optional, type Rule, shape, someOf, text, wholeFrom } from "../core/rules.js";
 import { CAUSES, KINDS } from "../core/verdict.js";
+import { LIMIT_RULES } from "./limited-session.js";
 import type { RecordOptions } from "./record-project.js";
 import type { RunOptions } from "./run-project.js";
 
@@ -31,6 +20,7 @@ const SHARED = {
   concurrency: optional(wholeFrom(1)),
   install: switchRule,
   advisorCommand: optional(advisorCommand),
+  ...LIMIT_RULES,
   onCall: optional(callable()),
   onNotice: optional(callable()),
 };
@@ -42,8 +32,6 @@ export const recordOptions = shape({
   stale: switchRule,
   dryRun: switchRule,
   prune: switchRule,
-  maxCost: optional(numberIn(0, Number.MAX_SAFE_INTEGER)),
-  maxCalls: optional(wholeFrom(0)),
 }) as Rule<RecordOptions>;
 
 const switchOr = (other: Rule<unknown>): Rule<unknown> =>

@@ -1,19 +1,18 @@
-import { modelsOf } from "../assertions/judge-settings.js";
 import type { CallKind } from "../core/call.js";
 import { InputError } from "../core/errors.js";
 import type { Limits } from "../core/limits.js";
 import { METRICS_CASE } from "../core/metric.js";
 import { moveRecordings } from "../core/moves.js";
 import type { Plan } from "../core/plan.js";
-import { priceOf } from "../core/prices.js";
 import { type Pruned, prune, unusedRecordings } from "../core/prune.js";
 import { type CaseRun, runPlans } from "../core/run.js";
 import { withMeasured } from "../core/selection.js";
-import { type CallEvent, createSession, type Observer, type Surveyed, wasPaidFor } from "../core/session.js";
+import { type CallEvent, type Observer, type Surveyed, wasPaidFor } from "../core/session.js";
 import { compareText } from "../core/text.js";
 import { type Bill, totalBill } from "../core/usage.js";
 import { lacksRecording } from "../core/verdict.js";
 import { type Estimate, estimateCost } from "./estimate-cost.js";
+import { limitedSession, requireJudgePrices } from "./limited-session.js";
 import { type Host, openProject, type ProjectOptions } from "./open-project.js";
 
 export interface RecordOptions extends ProjectOptions, Limits {
@@ -50,18 +49,6 @@ export interface Attendant {
   watch?: (<T>(plans: readonly Plan[], play: (observer: Observer) => Promise<T>) => Promise<T>) | undefined;
 }
 
-/** That much is known before anything is spent. */
-function checkJudgesPriced(plans: readonly Plan[]): void {
-  for (const { name, judge, prices } of plans) {
-    const unpriced = judge && modelsOf(judge).find(({ model }) => !priceOf(prices, model));
-    if (unpriced) {
-      throw new InputError(
-        `--max-cost needs the price of "${unpriced.model}", the judge of ${name}. Add it to the suite's prices, or use --max-calls.`,
-      );
-    }
-  }
-}
-
 export async function recordCalls(
   path: string,
   options: RecordOptions,
@@ -77,11 +64,12 @@ export async function recordCalls(
   const selected = (isForMetrics ? withMeasured(project) : project.suites).map(({ plan }) => plan);
   const plans = pick ? await pick(selected) : selected;
   const withJudges = only?.includes("judge") ?? true;
-  if (maxCost !== undefined && withJudges) checkJudgesPriced(plans);
+  if (maxCost !== undefined && withJudges) requireJudgePrices(plans);
   if (!dryRun) for (const plan of plans) moveRecordings(project.ports, plan);
   function play(observer: Observer): Promise<CaseRun[]> {
-    const session = createSession(project.ports, {
+    const session = limitedSession(project.ports, plans, {
       ...{ mode: "record", only, redo, dryRun, concurrency, maxCost, maxCalls, ...observer },
+      shared: host.limiter,
       onSurvey: (call) => surveyed.push(call),
       onCall(event) {
         if (event.step !== "started") calls.push(event);

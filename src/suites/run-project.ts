@@ -4,6 +4,7 @@ import { diffResults } from "../core/diff.js";
 import { InputError } from "../core/errors.js";
 import type { Policy, ReportedChange } from "../core/gate.js";
 import { hashValue } from "../core/hash.js";
+import type { Limits } from "../core/limits.js";
 import { METRICS_CASE } from "../core/metric.js";
 import { pairingsOf } from "../core/paired-gate.js";
 import type { Pairing } from "../core/pairing.js";
@@ -12,16 +13,16 @@ import { buildReport, type Note, notesOf, type RunReport, resultsOf, usageOf } f
 import type { Result } from "../core/result.js";
 import { type CaseRun, runPlans } from "../core/run.js";
 import { tagsOfMetrics, withMeasured } from "../core/selection.js";
-import { createSession } from "../core/session.js";
 import { weakenedSince } from "../core/since-base.js";
 import { compareText } from "../core/text.js";
 import { updateBaselines, type Whereabouts } from "../core/update-baseline.js";
 import type { BaseComparison } from "../core/weakening.js";
 import type { Base, FromBase } from "./base.js";
+import { limitedSession } from "./limited-session.js";
 import { acceptedIn, type Host, openProject, type Project, type ProjectOptions } from "./open-project.js";
 import { measureProject, unmeasuredNotes } from "./project-metrics.js";
 
-export interface RunOptions extends ProjectOptions, Policy {
+export interface RunOptions extends ProjectOptions, Policy, Limits {
   /** Performs every call in place of replaying it, and stores no recording. */
   live?: boolean | undefined;
   /** Accepts the present results, or with `"tighten"` only the improvements. */
@@ -96,7 +97,8 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
   const project = await openProject(path, options, { mayMerge: Boolean(updateBaseline), ...host });
   const opened = options.base === undefined ? undefined : (await import("./base.js")).openBase(project, options.base);
   const plans = project.suites.map(({ plan }) => plan);
-  const session = createSession(project.ports, { mode: live ? "live" : "replay", concurrency, onCall, attach });
+  const calling = { concurrency, onCall, attach, maxCost: options.maxCost, maxCalls: options.maxCalls };
+  const session = limitedSession(project.ports, plans, { mode: live ? "live" : "replay", ...calling });
   const played = await runPlans(plans, session);
   const { metrics, others } = await measureProject(project, played, session, Boolean(updateBaseline));
   const runs = played.concat(metrics);

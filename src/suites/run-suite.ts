@@ -1,6 +1,7 @@
 // Suites run from code. This file imports nothing from Node.
 
 import { accept, type DiffEntry, diffResults } from "../core/diff.js";
+import type { Limits } from "../core/limits.js";
 import { measureSuite } from "../core/measure.js";
 import { memoryStorage } from "../core/memory-storage.js";
 import { pairedTests, pairingsOf, withVerdicts } from "../core/paired-gate.js";
@@ -9,13 +10,14 @@ import type { Ports } from "../core/ports.js";
 import { buildReport, notesOf, type RunReport, resultsOf, usageOf } from "../core/report.js";
 import { anything, oneOf, optional, shape, text } from "../core/rules.js";
 import { runPlans } from "../core/run.js";
-import { createSession, type Mode, type SessionOptions } from "../core/session.js";
+import type { Mode, SessionOptions } from "../core/session.js";
+import { type Budget, LIMIT_RULES, limitedSession } from "./limited-session.js";
 import { planOutputSuite } from "./output-suite.js";
 
 /** Gives the ports for the project that a folder lies in. */
 export type Platform = (folder: string | undefined) => Ports;
 
-export interface RunSuiteOptions {
+export interface RunSuiteOptions extends Limits {
   /** Default `replay`. */
   mode?: Mode;
   /** On Node, a folder of the project. Default: the working folder. */
@@ -28,11 +30,16 @@ const runSuiteOptions = shape({
   mode: optional(oneOf(["record", "replay", "live"])),
   root: optional(text),
   store: anything,
+  ...LIMIT_RULES,
 });
 
-export async function reportOn(given: Plan | Plan[], ports: Ports, options: SessionOptions): Promise<RunReport> {
+export async function reportOn(
+  given: Plan | Plan[],
+  ports: Ports,
+  options: SessionOptions & Budget,
+): Promise<RunReport> {
   const plans = [given].flat();
-  const runs = await runPlans(plans, createSession(ports, { ...options, fromCode: true }));
+  const runs = await runPlans(plans, limitedSession(ports, plans, { ...options, fromCode: true }));
   const runsOf = ({ name }: Plan) => runs.filter(({ suite }) => suite === name);
   const results = resultsOf([...runs, ...plans.flatMap((plan) => measureSuite(ports, plan, runsOf(plan)))]);
   const suites = plans.flatMap(({ name, k }) => (k ? [{ name, k }] : []));
@@ -51,9 +58,9 @@ export async function runSuiteOn(
   suite: unknown,
   options: RunSuiteOptions,
 ): Promise<{ report: RunReport }> {
-  const { mode = "replay", root } = runSuiteOptions(options, "runSuite: options");
+  const { mode = "replay", root, maxCost, maxCalls } = runSuiteOptions(options, "runSuite: options");
   const ports = { ...platform(root), ...(options.store && { storage: memoryStorage(options.store) }) };
-  return { report: await reportOn(planOutputSuite(suite, ports), ports, { mode }) };
+  return { report: await reportOn(planOutputSuite(suite, ports), ports, { mode, maxCost, maxCalls }) };
 }
 
 /**

@@ -20,11 +20,14 @@ const NEXT = {
   unevaluable: "This is no pass: see what could not be evaluated.",
 };
 
-export async function checkOutput({ output, assertions, input }: Check, { settings }: JobContext): Promise<object> {
-  const { judge, root } = settings;
-  const options = { input, ...(judge && { judge }) };
+export async function checkOutput(
+  { output, assertions, input }: Check,
+  { settings, host }: JobContext,
+): Promise<object> {
+  const { judge, root, prices } = settings;
+  const options = { input, prices, ...(judge && { judge }) };
   const made = someOf(assertionOrSpec)(assertions, "assertions");
-  const results = await assertOutputOn(() => nodePorts(root), new Map(), output, made, options).catch(
+  const results = await assertOutputOn(() => nodePorts(root), new Map(), output, made, options, host.limiter).catch(
     (error: Partial<OutputAssertionError>): Result[] => {
       if (error.results) return error.results;
       throw error;

@@ -15,7 +15,7 @@ function manifestOf({ files, runner }: Submission): object {
 }
 
 export async function evaluateSubmission(submission: Submission, context: JobContext): Promise<Envelope> {
-  const { settings, variables, calling } = context;
+  const { settings, variables, calling, host } = context;
   const { pairs, mutation, coverage, runner } = submission;
   const root = join(context.folder, "project");
   const inRoot = (path: string): string => join(root, path);
@@ -34,6 +34,8 @@ export async function evaluateSubmission(submission: Submission, context: JobCon
     operatorRoot: settings.root,
     pairs: pairs.map(({ source, tests }) => ({ source: inRoot(source), tests: tests.map(inRoot) })),
     judge: settings.judge,
+    prices: settings.prices,
+    shared: host.limiter,
     criteria: settings.criteria,
     variables,
     runner,

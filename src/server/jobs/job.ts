@@ -2,6 +2,7 @@
 import type { Variables } from "../../core/ports.js";
 import type { Host, ProjectOptions } from "../../suites/open-project.js";
 import type { Refusal } from "../refusal.js";
+import type { LimiterRequest } from "../remote-limiter.js";
 import type { Settings } from "../settings.js";
 
 export interface Order {
@@ -15,7 +16,7 @@ export interface Order {
   variables: Variables;
 }
 
-export type Word = { progress: string } | { result: unknown } | { refusal: Refusal };
+export type Word = { progress: string } | { result: unknown } | { refusal: Refusal } | { limiter: LimiterRequest };
 
 export interface JobContext extends Pick<Order, "settings" | "folder" | "variables"> {
   host: Host;

@@ -21,12 +21,14 @@ export async function recordStale(
   { settings, host, calling }: JobContext,
 ): Promise<object> {
   const only = settings.allowPaid ? undefined : FREE;
-  const { calls, unrecorded } = await recordCalls(settings.path, { ...options, ...calling, only, stale: true }, host);
-  const at = (wanted: CallEvent["step"]): CallEvent[] => calls.filter(({ step }) => step === wanted);
-  const [failed, planned] = [at("failed"), at("planned")];
+  const wanted = { ...options, ...calling, ...settings.spending, only, stale: true };
+  const { calls, unrecorded } = await recordCalls(settings.path, wanted, host);
+  const at = (step: CallEvent["step"]): CallEvent[] => calls.filter((call) => call.step === step);
+  const [failed, planned, [stopped]] = [at("failed"), at("planned"), at("skipped")];
 
   function next(): string {
     if (planned.length > 0) return "Call this without dryRun to make those calls.";
+    if (stopped) return `Some calls were not made: ${stopped.message}. Only a person can change that.`;
     if (failed.length > 0) return "Mend the cause of each failure, then call this again.";
     if (unrecorded === 0) return "Call run_gate.";
     const left = `${count(unrecorded, "assertion")} cannot be evaluated yet.`;

@@ -1,19 +1,21 @@
 // How much a judge's score is worth: damage what it judges in known ways, and see whether the score falls.
 import { mapPooled } from "../../core/concurrency.js";
 import { InputError } from "../../core/errors.js";
+import type { Limits } from "../../core/limits.js";
 import type { Plan } from "../../core/plan.js";
 import { createPlayer } from "../../core/play.js";
 import type { Ports } from "../../core/ports.js";
 import { excuser } from "../../core/run.js";
-import { type CallEvent, createSession, type Session } from "../../core/session.js";
+import type { CallEvent, Session } from "../../core/session.js";
 import { compareText, groupBy, suggest } from "../../core/text.js";
 import { EPSILON } from "../../core/verdict.js";
 import { type CalibrationReport, type CriterionTally, type Trial, tallyOf } from "../../reports/calibrate.js";
+import { limitedSession } from "../limited-session.js";
 import { calibrateCase, countCalls } from "./calibrate-case.js";
 import { type Choice, isCriterion, type Sample, sampleOf } from "./sample.js";
 import { judgedIn } from "./specimen.js";
 
-export interface CalibrateOptions extends Choice {
+export interface CalibrateOptions extends Choice, Limits {
   /** How often the undamaged text is judged again. */
   repeats: number;
   /** From 0 to 1. */
@@ -35,10 +37,10 @@ function checkChoice(plans: readonly Plan[], { criteria = [] }: Choice): void {
 }
 
 async function criteriaOf({ plan, specimens }: Sample, session: Session, repeats: number): Promise<CriterionTally[]> {
-  const { name: suite, redactor } = plan;
+  const { name: suite, redactor, prices } = plan;
   const excuseOf = excuser(plan);
   const byCase = await mapPooled(specimens, session.concurrency, async (specimen) => {
-    const newPlay = () => createPlayer(session, { suite, case: specimen.id }, redactor, "").play;
+    const newPlay = () => createPlayer(session, { suite, case: specimen.id }, redactor, "", prices).play;
     return (await calibrateCase(specimen, repeats, newPlay)).map(({ check, top, trial }) => {
       const { blocked, message, reason } = trial;
       const isExcused = blocked && excuseOf(specimen.id, top.path, top.assertion.kind);
@@ -63,7 +65,7 @@ export async function calibratePlans(
   ports: Ports,
   options: CalibrateOptions,
 ): Promise<CalibrationReport> {
-  const { repeats, min, dryRun, concurrency } = options;
+  const { repeats, min, dryRun, concurrency, maxCost, maxCalls } = options;
   const plans = all.toSorted((a, b) => compareText(a.name, b.name));
   checkChoice(plans, options);
   const samples: Sample[] = [];
@@ -87,8 +89,8 @@ export async function calibratePlans(
     options.onCall?.(event);
   }
   if (!dryRun) {
+    const session = limitedSession(ports, plans, { mode: "live", concurrency, onCall, maxCost, maxCalls });
     options.onPlanned?.(calls.planned);
-    const session = createSession(ports, { mode: "live", concurrency, onCall });
     for (const sample of samples) criteria.push(...(await criteriaOf(sample, session, repeats)));
   }
   calls.failed = failures.length;

@@ -1,11 +1,13 @@
 // Evals as data: for `discover`, and for programs.
 import { join, resolve } from "node:path";
 import { InputError, isInputError } from "../../core/errors.js";
+import type { Limits } from "../../core/limits.js";
 import type { RunReport } from "../../core/report.js";
 import { oneOf, optional, record, shape, someOf, text, wholeFrom } from "../../core/rules.js";
 import { pathFrom } from "../../host/disk.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { type Location, locate } from "../../host/project.js";
+import { LIMIT_RULES } from "../limited-session.js";
 import { checkNames, EVAL_FILE, suiteFiles } from "../load.js";
 import { reportOn } from "../run-suite.js";
 import type { EvalSpec } from "./builder.js";
@@ -46,7 +48,7 @@ export async function collect(path: string): Promise<CollectedEval[]> {
   return found.map(({ file, spec, checked }) => ({ ...spec, tags: checked.tags, file: join(location.root, file) }));
 }
 
-export interface RunEvalsOptions {
+export interface RunEvalsOptions extends Limits {
   /** Default `replay`. */
   mode?: "record" | "replay" | "live";
   /** A folder of the project. Default: that of the first eval's file, or else the working folder. */
@@ -59,11 +61,12 @@ const runOptions = shape({
   mode: optional(oneOf(["record", "replay", "live"])),
   root: optional(text),
   concurrency: optional(wholeFrom(1)),
+  ...LIMIT_RULES,
 });
 
 export async function play(evals: unknown, options: unknown): Promise<RunReport> {
   const given = someOf(record)(evals, "runEvals: evals") as unknown as (EvalSpec & { file?: string })[];
-  const { mode = "replay", root: folder, concurrency } = runOptions(options, "runEvals: options");
+  const { mode = "replay", root: folder, ...calling } = runOptions(options, "runEvals: options");
   const { root } = locate(folder ?? given[0]?.file ?? ".");
   const project = { root, ports: nodePorts(root) };
   const found: Found = {};
@@ -74,5 +77,5 @@ export async function play(evals: unknown, options: unknown): Promise<RunReport>
   checkNames(loaded);
   const plans = loaded.flatMap(({ plan }) => (plan.skipped ? [] : [plan]));
   if (plans.length === 0) throw new InputError("there is nothing to check: every eval is a stub or has the tag skip.");
-  return reportOn(plans, project.ports, { mode, concurrency });
+  return reportOn(plans, project.ports, { mode, ...calling });
 }

@@ -8,11 +8,12 @@ import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { JudgeUsage, Ports, Variables } from "../../core/ports.js";
 import { createRedactor } from "../../core/redact.js";
 import { runPlans } from "../../core/run.js";
-import { type CallEvent, createSession } from "../../core/session.js";
+import type { CallEvent } from "../../core/session.js";
 import { pathFrom } from "../../host/disk.js";
 import { nodeJudge } from "../../host/node-judge.js";
 import { nodePorts, variablesOf } from "../../host/node-ports.js";
 import type { Envelope, RunDetails } from "../../reports/envelope.js";
+import { limitedSession } from "../limited-session.js";
 import { describeCriteria, namedCriteria } from "./criteria.js";
 import { averagesOf, describeFailures, evaluationOf, type MeasuredPair } from "./figures.js";
 import { type Measures, measuresOf } from "./measures.js";
@@ -62,10 +63,10 @@ async function play(plans: readonly Plan[], ports: Ports, request: EvaluationReq
       return request.operatorRoot ? { ...subject, evidence: confined(subject.evidence as Pair) } : subject;
     },
   });
-  const runs = await runPlans(
-    plans.map((plan) => ({ ...plan, cases: plan.cases.map(watched) })),
-    createSession(ports, { mode: "live", concurrency: request.concurrency, onCall: request.onCall }),
-  );
+  const { prices, concurrency, onCall, maxCost, maxCalls, shared } = request;
+  const priced = plans.map((plan) => ({ ...plan, prices, cases: plan.cases.map(watched) }));
+  const session = limitedSession(ports, priced, { mode: "live", concurrency, onCall, maxCost, maxCalls, shared });
+  const runs = await runPlans(priced, session);
   const measured = new Map<string, Measures>();
   for (const run of runs) measured.set(run.case, await measuresOf(run.results, evidence.get(run.case) as Pair));
   return measured;

@@ -2,7 +2,9 @@
 import type { Weights } from "../../assertions/combined-score.js";
 import type { Json } from "../../core/json.js";
 import type { JudgeSettings, Variables } from "../../core/ports.js";
+import type { Prices } from "../../core/prices.js";
 import type { DotnetKeys } from "../../tools/dotnet/projects.js";
+import type { Budget } from "../limited-session.js";
 import type { ProjectOptions } from "../open-project.js";
 
 /** Absolute, with links resolved. */
@@ -12,7 +14,9 @@ export interface FilePair {
 }
 
 /** Paths are absolute. */
-export interface EvaluationRequest extends Pick<ProjectOptions, "concurrency" | "install" | "onCall" | "onNotice"> {
+export interface EvaluationRequest
+  extends Budget,
+    Pick<ProjectOptions, "concurrency" | "install" | "onCall" | "onNotice"> {
   root: string;
   /** The envelope's paths start here. */
   folder: string;
@@ -24,6 +28,8 @@ export interface EvaluationRequest extends Pick<ProjectOptions, "concurrency" | 
   operatorRoot?: string | undefined;
   /** Without one there are no scores, only the other parts. */
   judge: (JudgeSettings & { advisor?: string }) | undefined;
+  /** The prices of the judge's models. */
+  prices?: Prices | undefined;
   /** What a criteria file holds. */
   criteria?: Json | undefined;
   /** Keys and endpoints that come before those of the environment. */

@@ -5,14 +5,18 @@ import { credentialDetectors, credentialValues } from "../../core/credentials.js
 import { findSpans } from "../../core/detectors.js";
 import { isInputError } from "../../core/errors.js";
 import { type Attempt, judgeAttempt } from "../../core/improvement.js";
-import { describeError } from "../../core/play.js";
+import { createPlayer, describeError } from "../../core/play.js";
+import type { Prices } from "../../core/prices.js";
 import type { Redactor } from "../../core/redact.js";
 import type { ResultKey } from "../../core/result.js";
+import type { CallEvent } from "../../core/session.js";
 import { STORE_FOLDER } from "../../core/stored-json.js";
 import { count, listSome, normalizeLineEnds } from "../../core/text.js";
+import type { ModelUsage } from "../../core/usage.js";
+import { isUnevaluable } from "../../core/verdict.js";
 import type { Changes, Snapshot } from "../../host/snapshot.js";
-import type { AgentJob, AgentRunner } from "../../tools/agents/agent.js";
-import { type Scores, type Scoring, score } from "./score.js";
+import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
+import { type Scores, type Scoring, score, sessionOf } from "./score.js";
 
 export interface Experiment {
   snapshot: Snapshot;
@@ -24,6 +28,7 @@ export interface Experiment {
   job: Omit<AgentJob, "workspace" | "attempt">;
   scoring: Scoring;
   redactor: Redactor;
+  prices: Prices | undefined;
   original: Scores;
   criterion: ResultKey;
   /** By patch, since a judge would give the same tests a second chance. */
@@ -81,13 +86,41 @@ function scorePatch(patch: Buffer, experiment: Experiment): Promise<Attempt> {
   });
 }
 
+/** The agent's turn is a call like any other, so that it is priced and limited. Gives the reason if it went wrong. */
+async function playAgent(index: number, workspace: string, experiment: Experiment): Promise<string | undefined> {
+  const { runner, job, scoring, redactor, criterion, prices } = experiment;
+  let trouble: string | undefined;
+  function onCall(event: CallEvent): void {
+    if (event.step === "failed") trouble = event.message;
+    scoring.onCall?.(event);
+  }
+  const session = sessionOf(scoring.ports, [], { ...scoring, onCall });
+  const played = await createPlayer(
+    session,
+    { suite: criterion.suite, case: criterion.case },
+    redactor,
+    "",
+    prices,
+  ).play<ModelUsage[]>({
+    kind: "agent",
+    slot: `attempt-${index + 1}`,
+    inputs: {},
+    model: job.model,
+    isResult: Array.isArray,
+    redact: (used) => used,
+    usage: (used) => used,
+    perform: async () => ({ result: usedByAgent(await runner.run({ ...job, workspace, attempt: index }), job.model) }),
+  });
+  return isUnevaluable(played) ? (trouble ?? played.message) : undefined;
+}
+
 export async function makeAttempt(index: number, experiment: Experiment): Promise<Tried> {
-  const { snapshot, prefix, tests, runner, job, scoring, redactor, scored } = experiment;
+  const { snapshot, prefix, tests, scoring, redactor, scored } = experiment;
   const said = (error: unknown): string => describeError(error, scoring.ports, redactor);
   const made = await snapshot.withWorktree(async (worktree) => {
-    const workspace = join(worktree.top, prefix, ".");
+    const failure = await playAgent(index, join(worktree.top, prefix, "."), experiment);
+    if (failure !== undefined) return { failure };
     try {
-      await runner.run({ ...job, workspace, attempt: index });
       return { changes: worktree.changes(), patch: worktree.patch(tests) };
     } catch (error) {
       return { failure: said(error) };

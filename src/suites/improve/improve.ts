@@ -3,7 +3,9 @@
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { bestOf, canRise, type Improvement, nameBeside, weakest } from "../../core/improvement.js";
+import { createLimiter, type Limits } from "../../core/limits.js";
 import type { Plan } from "../../core/plan.js";
+import type { Prices } from "../../core/prices.js";
 import { placeOf, type Result } from "../../core/result.js";
 import { oneOf, reject } from "../../core/rules.js";
 import { listSome } from "../../core/text.js";
@@ -24,12 +26,14 @@ import { plansIn, type Scoring, score } from "./score.js";
 import { subjectsOf } from "./subjects.js";
 
 export interface ImproveRequest
-  extends Pick<ProjectOptions, "install" | "concurrency" | "onCall">,
+  extends Limits,
+    Pick<ProjectOptions, "install" | "concurrency" | "onCall">,
     Pick<AgentJob, "model" | "allow" | "seconds"> {
   root: string;
   /** Absolute. */
   pair: FilePair;
   agent: AgentChoice;
+  prices?: Prices | undefined;
   attempts: number;
   criterion: string | undefined;
   hasJudge: boolean;
@@ -92,7 +96,7 @@ async function conclude(request: ImproveRequest, experiment: Experiment, top: st
 }
 
 export async function improvePair(request: ImproveRequest, host: Host = {}): Promise<Improvement> {
-  const { root, onNotice, onCall, concurrency, model, allow, seconds } = request;
+  const { root, onNotice, onCall, concurrency, model, allow, seconds, prices, maxCost } = request;
   if (!upwards(root).some((folder) => statOf(join(folder, ".git"))))
     throw new InputError("improve makes its attempts in git worktrees, and this is no git repository. Run: git init");
   const { top, prefix } = placeInRepository(root);
@@ -107,7 +111,8 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
   const loaded = await loadSuites(context);
   host.onLoad?.({ root, suites: loaded, files: [...loaded.map(({ file }) => file), pair.source, ...pair.tests] });
   const { subjects, notes } = await subjectsOf(pair, loaded, context, request.hasJudge);
-  const scoring: Scoring = { subjects, ports, tools: context.tools, onCall, concurrency };
+  const budget = { prices, maxCost, shared: createLimiter(request) };
+  const scoring: Scoring = { subjects, ports, tools: context.tools, onCall, concurrency, ...budget };
   const plan = plansIn(root, scoring).plans[0] as Plan;
   const known = plan.cases.find(({ id }) => id === pair.source)?.assertions.map(({ id }) => id) ?? [];
   const named = request.criterion && oneOf(known)(request.criterion, "--criterion");
@@ -143,7 +148,7 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
       env: environmentOf(variables),
     };
     const files = { source: fromTop(pair.source), tests: pair.tests.map(fromTop) };
-    const agent = { runner: agentRunner(request.agent), job, redactor: plan.redactor };
+    const agent = { runner: agentRunner(request.agent), job, redactor: plan.redactor, prices: plan.prices };
     const aimed = { original, criterion: placeOf(aim), scored: new Map() };
     return conclude(request, { snapshot, prefix, scoring, ...files, ...agent, ...aimed }, top);
   }

@@ -3,20 +3,24 @@
 import type { Pair, TestFacts } from "../../assertions/pair.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
+import type { Prices } from "../../core/prices.js";
 import type { Result } from "../../core/result.js";
 import { runPlans } from "../../core/run.js";
-import { createSession, type SessionOptions } from "../../core/session.js";
+import type { Session, SessionOptions } from "../../core/session.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { nodePorts } from "../../host/node-ports.js";
 import type { ToolOptions } from "../../tools/runner.js";
+import { type Budget, limitedSession } from "../limited-session.js";
 import { planTestSuite } from "../test-suite.js";
 import type { Subject } from "./subjects.js";
 
-export interface Scoring extends Pick<SessionOptions, "onCall" | "concurrency"> {
+export interface Scoring extends Budget, Pick<SessionOptions, "onCall" | "concurrency"> {
   subjects: readonly Subject[];
   /** Those of the user's own folder, which has the `.env`. */
   ports: Ports;
   tools: ToolOptions;
+  /** These are added to each suite's own prices. */
+  prices: Prices | undefined;
 }
 
 export interface Scores {
@@ -25,13 +29,23 @@ export interface Scores {
   tests: Pick<TestFacts, "passed" | "skipped">;
 }
 
-export function plansIn(root: string, { subjects, ports: own, tools }: Scoring): { plans: Plan[]; ports: Ports } {
+export function plansIn(
+  root: string,
+  { subjects, ports: own, tools, prices }: Scoring,
+): { plans: Plan[]; ports: Ports } {
   const ports = { ...nodePorts(root), variables: own.variables, judge: own.judge, deadline: own.deadline };
-  const plans = subjects.map(({ spec, cases, excuses }) => {
+  const plans = subjects.map(({ spec, cases, settings }) => {
     const plan = planTestSuite(spec, { root, ports, tools });
-    return { ...plan, ...excuses, cases: plan.cases.filter(({ id }) => cases.includes(id)) };
+    const allPrices = { ...settings.prices, ...prices };
+    return { ...plan, ...settings, prices: allPrices, cases: plan.cases.filter(({ id }) => cases.includes(id)) };
   });
   return { plans, ports };
+}
+
+/** Every session of one command draws on the same limiter. */
+export function sessionOf(ports: Ports, plans: readonly Plan[], scoring: Scoring): Session {
+  const { onCall, concurrency, maxCost, shared } = scoring;
+  return limitedSession(ports, plans, { mode: "live", onCall, concurrency, maxCost, shared });
 }
 
 export async function score(root: string, scoring: Scoring): Promise<Scores> {
@@ -47,7 +61,7 @@ export async function score(root: string, scoring: Scoring): Promise<Scores> {
   });
   const runs = await runPlans(
     plans.map((plan) => ({ ...plan, cases: plan.cases.map(watched) })),
-    createSession(ports, { mode: "live", onCall: scoring.onCall, concurrency: scoring.concurrency }),
+    sessionOf(ports, plans, scoring),
   );
   const tests = { passed: 0, skipped: 0 };
   for (const run of await Promise.all(pairs.map((pair) => pair.testRun()))) {

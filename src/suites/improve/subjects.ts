@@ -14,8 +14,8 @@ export interface Subject {
   /** The suite as it was written, to be planned in each worktree. An attempt cannot change it. */
   spec: Record<string, unknown>;
   cases: string[];
-  /** Apart from the spec, where one that names a case or criterion that is left out would be an error. */
-  excuses: Pick<Plan, "advisory" | "waive">;
+  /** These are kept out of the spec, where an excuse for a case or criterion that is left out would be an error. */
+  settings: Pick<Plan, "advisory" | "waive" | "prices">;
 }
 
 type PairFiles = Pick<Pair, "source" | "tests">;
@@ -51,17 +51,18 @@ export async function subjectsOf(
     const sharing = pairs.filter((pair) => pair.tests.some((test) => tests.includes(test)));
     const own = pairs.find((pair) => pair.source === source);
     if (!own && sharing.length === 0) continue;
-    const { advisory, waive } = suite.plan;
+    const { advisory, waive, prices } = suite.plan;
     const cases = sharing.map((pair) => pair.source);
-    const subject = { spec: await specOf(suite, context), cases, excuses: { advisory, waive } };
+    const subject = { spec: await specOf(suite, context), cases, settings: { advisory, waive, prices } };
     suites.push({ subject, hasSource: own !== undefined, hasPair: tests.every((test) => own?.tests.includes(test)) });
   }
   const first = suites.find(({ hasPair }) => hasPair)?.subject;
-  const lent = suites.find(({ hasSource }) => hasSource)?.subject.spec;
+  const lender = suites.find(({ hasSource }) => hasSource)?.subject;
+  const lent = lender?.spec;
   const alone = { ...lent, name: "improve", pairs: { [source]: tests }, include: undefined, exclude: undefined };
   const others = suites.map(({ subject }) => subject).filter((each) => each !== first && each.cases.length > 0);
   const subjects: Subject[] = [
-    first ?? { spec: alone, cases: [source], excuses: { advisory: [], waive: [] } },
+    first ?? { spec: alone, cases: [source], settings: { advisory: [], waive: [], prices: lender?.settings.prices } },
     ...others,
   ];
   const notes = [

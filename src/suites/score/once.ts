@@ -2,17 +2,18 @@
 
 import { memoryStorage } from "../../core/memory-storage.js";
 import { runPlans } from "../../core/run.js";
-import { createSession, type SessionOptions } from "../../core/session.js";
+import type { SessionOptions } from "../../core/session.js";
 import { compareText } from "../../core/text.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { locate } from "../../host/project.js";
 import type { ScoredSample } from "../../reports/score.js";
+import { limitedSession } from "../limited-session.js";
 import { planScoreSuite, type ScoreContext } from "./plan.js";
 
 export async function scoreOnce(
   suite: object,
-  { concurrency, onCall }: Pick<SessionOptions, "concurrency" | "onCall">,
+  { concurrency, ...calling }: Pick<SessionOptions, "concurrency" | "onCall" | "maxCost" | "maxCalls">,
 ): Promise<{ samples: ScoredSample[]; notes: string[] }> {
   const ports = { ...nodePorts(locate(".").root), storage: memoryStorage() };
   const samples: ScoredSample[] = [];
@@ -21,7 +22,7 @@ export async function scoreOnce(
     samples.push({ ...at, ...(isUnevaluable(score) ? { error: score.message, cause: score.cause } : score) });
   const tools = { notify: (message: string) => notices.add(message) };
   const plan = planScoreSuite({ name: "score", ...suite }, { root: process.cwd(), ports, tools, concurrency, onScore });
-  await runPlans([plan], createSession(ports, { mode: "live", concurrency, onCall }));
+  await runPlans([plan], limitedSession(ports, [plan], { mode: "live", concurrency, ...calling }));
   const places = new Map(plan.cases.map(({ id }, index) => [id, index]));
   const placeOf = ({ task }: ScoredSample): number => places.get(task) as number;
   samples.sort((a, b) => compareText(a.variant ?? "", b.variant ?? "") || placeOf(a) - placeOf(b) || a.trial - b.trial);

@@ -1,6 +1,7 @@
 // What a runner is given, and what it gives back.
 import { type Rule, reject, text } from "../../core/rules.js";
 import { suggest } from "../../core/text.js";
+import type { ModelUsage } from "../../core/usage.js";
 import type { AgentFacts } from "../../formats/agent-facts.js";
 
 export type { AgentFacts, AgentToolCall, FileAccess } from "../../formats/agent-facts.js";
@@ -55,6 +56,12 @@ export interface AgentRunner {
   /** A time-out, a missing program and an agent's own error are each a `CallError`. */
   run(job: AgentJob): Promise<AgentFacts>;
 }
+
+/** The tokens of several models are not told apart, so together they have no one price. */
+export const usedByAgent = (
+  { usage, models = [] }: Pick<AgentFacts, "usage" | "models">,
+  asked: string | undefined,
+): ModelUsage[] => [{ ...usage, model: models.length > 1 ? undefined : (models[0] ?? asked) }];
 
 /** GitHub's layout, which is also that of runners with none of their own. */
 export const GITHUB_LAYOUT: Pick<AgentRunner, "agentFile" | "skillFolder"> = {
