@@ -34,6 +34,8 @@ export interface Finding {
   since?: number;
   /** The verdict's message already tells of this finding, so reports do not list it again. */
   inMessage?: true;
+  /** The finding may be a false alarm, so it is reported and does not block, even beside findings that do. */
+  advisory?: true;
 }
 
 export interface Decided {
@@ -43,6 +45,8 @@ export interface Decided {
   message?: string;
   /** A pass that left something unchecked, which its message names. Reports do not fold it away. */
   caveat?: true;
+  /** The verdict reports and does not block: its criterion only gives advice, or all of its findings are advisory. */
+  advisory?: true;
   /** A judge's own words. */
   reason?: string;
   findings?: Finding[];
@@ -58,6 +62,8 @@ export interface Unevaluable {
   message: string;
   /** The output itself is malformed, which among trials counts against the model. It is in no report. */
   isModelsFault?: true;
+  /** The criterion only gives advice, so the gate does not need its verdict. */
+  advisory?: true;
 }
 
 export type Verdict = Decided | Unevaluable;
