@@ -14,7 +14,7 @@ export const improve: Command = {
     apply: { help: "apply the best attempt to your files" },
     output: { value: "FILE", help: "where to keep the patch (default: in the .git folder)" },
     model: { value: "MODEL", help: "the agent's model" },
-    allow: { value: "WHAT", repeats: true, help: "besides writing: shell, shell(COMMAND) or network" },
+    allow: { value: "WHAT", repeats: true, help: "besides writing: shell, shell(COMMAND), network or env(NAME)" },
     timeout: { value: "SECONDS", help: "for the agent, in each attempt (default 600)" },
     copy: { value: "GLOB", repeats: true, help: "files that git ignores and the tests need" },
     "no-judge": { help: "leave out the judge's criteria" },

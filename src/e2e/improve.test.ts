@@ -181,3 +181,31 @@ test("bad input is exit 2", async (t) => {
   assert.match((await p.expect(2, `${pair} --output ${TEST}`)).stderr, /is part of the gate itself/);
   assert.match((await project(t, FILES).expect(2, pair)).stderr, /no git repository/);
 });
+
+for (const [flag, made] of [
+  ["--max-cost=1", 2],
+  ["--max-calls=1", 1],
+]) {
+  test(`the attempts stop at ${flag}`, async (t) => {
+    const p = setUp(t);
+    p.commit();
+    const script = [0.01, 1, 1, 1].map((cost) => ({ usage: { cost } }));
+    const { attempts } = await p.report(1, script, flag);
+    assert.equal(attempts.filter(({ outcome }) => outcome === "same").length, made);
+    assert.match(attempts.at(-1).message, /was not made: --max-\w+ 1 is reached/);
+  });
+}
+
+test("EVALPILOT_RUNNER=mock starts no agent", async (t) => {
+  const p = setUp(t);
+  const { stderr } = await p.expect(2, [...p.words, "--agent=command:exit 1"], { EVALPILOT_RUNNER: "mock" });
+  assert.match(stderr, /EVALPILOT_RUNNER rules out agents/);
+});
+
+test("the agent gets a value of .env only where --allow asks for it", async (t) => {
+  const p = setUp(t, { ".gitignore": ".env\nnode_modules\n", ".env": "SHOP_HOST=host\nSHOP_PORT=80\n" });
+  p.commit();
+  const agent = `--agent=command:echo "$SHOP_HOST,$SHOP_PORT" > ${p.path("../seen")}`;
+  await p.expect(1, [...p.words, agent, "--attempts=1", "--allow=env(SHOP_PORT)"]);
+  assert.equal(p.read("../seen"), ",80\n");
+});

@@ -3,7 +3,7 @@ import { homedir, tmpdir } from "node:os";
 import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { within } from "../core/errors.js";
-import type { JudgeUsage, Ports } from "../core/ports.js";
+import type { JudgeUsage, Ports, Variables } from "../core/ports.js";
 import { escapeRegex } from "../core/text.js";
 import { readDotenv } from "../formats/dotenv.js";
 import { isFile, readUserText } from "./disk.js";
@@ -13,11 +13,16 @@ import { nodeAdvisor } from "./node-advisor.js";
 import { nodeJudge } from "./node-judge.js";
 import { timer } from "./web-platform.js";
 
+/** The variables in the root's `.env`. */
+export function dotenvOf(root: string): Variables {
+  const dotenv = join(root, ".env");
+  return Object.entries(isFile(dotenv) ? within(".env", () => readDotenv(readUserText(dotenv))) : {});
+}
+
 /** The environment first, then the root's `.env`. */
 export function variablesOf(root: string): Ports["variables"] {
-  const dotenv = join(root, ".env");
-  const fromFile = isFile(dotenv) ? within(".env", () => readDotenv(readUserText(dotenv))) : {};
-  return () => [...Object.entries(process.env as Record<string, string>), ...Object.entries(fromFile)];
+  const fromFile = dotenvOf(root);
+  return () => [...Object.entries(process.env as Record<string, string>), ...fromFile];
 }
 
 function relativizer(root: string): Ports["relativize"] {

@@ -8,12 +8,11 @@ import { evaluate, type Subject } from "../../core/evaluate.js";
 import { shortHashOf } from "../../core/hash.js";
 import { compareWithRaw, restoreVerdict } from "../../core/hidden.js";
 import { slotIn } from "../../core/trials.js";
-import type { ModelUsage } from "../../core/usage.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { withScratchFolder } from "../../host/cleanup.js";
 import { hashFile } from "../../host/files.js";
 import { environmentOf } from "../../host/user-command.js";
-import type { AgentJob, AgentRunner } from "../../tools/agents/agent.js";
+import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
 import { shownOutput } from "../output-case.js";
 import { type AgentRecord, changedParts, isAgentRecord, redacted } from "./agent-record.js";
 import { changesIn, keptCalls, LARGEST_TEXT } from "./capture.js";
@@ -75,11 +74,6 @@ function restsOnAny(parts: readonly Part[], assertion: object, run: AgentRun): b
   return !own || parts.includes("names") || own.some((part) => parts.includes(part));
 }
 
-/** The tokens of several models are not told apart, so together they have no one price. */
-const usedBy = ({ usage, models = [] }: AgentRecord, { model }: AgentTask): ModelUsage[] => [
-  { ...usage, model: models.length > 1 ? undefined : (models[0] ?? model) },
-];
-
 function subjectOf(record: AgentRecord, task: AgentTask, scope: Scope): Subject<AgentRun> {
   const { hidden, usage = {}, ...facts } = record;
   const evidence = evidenceOf(record, task);
@@ -87,7 +81,7 @@ function subjectOf(record: AgentRecord, task: AgentTask, scope: Scope): Subject<
     evidence,
     digest: shortHashOf(scope.ports, facts),
     usage: () => usage,
-    used: () => usedBy(record, task),
+    used: () => usedByAgent(record, task.model),
     async show(wanted) {
       const slot = slotIn(scope.take ?? { trial: 0 }, "agent");
       return wanted.includes("outputs") ? { output: { slot, text: shownOutput(record.output, scope.redactor) } } : {};
@@ -109,7 +103,7 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
     slot: "agent",
     inputs: task.inputs,
     model: task.model,
-    usage: (record) => usedBy(record, task),
+    usage: (record) => usedByAgent(record, task.model),
     isResult: isAgentRecord,
     redact: safeFrom,
     async perform() {

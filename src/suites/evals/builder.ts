@@ -18,7 +18,7 @@ export interface EvalOptions
   runner?: "copilot" | "claude" | "scripted" | { command: string | readonly string[] } | { script: object };
   model?: string;
   /** Default `["write"]`. */
-  allow?: readonly ("write" | "shell" | "network" | `shell(${string})`)[];
+  allow?: readonly ("write" | "shell" | "network" | "env" | `shell(${string})` | `env(${string})`)[];
   judge?: JudgeSettings;
   trials?: number;
   passRate?: number;

@@ -12,6 +12,8 @@ import { reject } from "../../core/rules.js";
 import { unevaluable } from "../../core/verdict.js";
 import { isFile } from "../../host/disk.js";
 import { normalizePath } from "../../host/files.js";
+import { actionsIn } from "../../tools/agents/agent.js";
+import { whyNoAgent } from "../../tools/agents/environment.js";
 import { type AgentChoice, agentRunner } from "../../tools/agents/runners.js";
 import { dependencyInputs, planOf } from "../common.js";
 import { type AgentTask, idleRun, playedRun } from "./agent-call.js";
@@ -45,7 +47,7 @@ function taskOf(spec: CheckedEval, site: EvalSite): AgentTask {
   const staging = stagingOf(spec, { ...site, runner });
   const { agent, skill, definitions, copies } = staging;
   const layout = copies.size > 0 ? Object.fromEntries(copies) : undefined;
-  const values = { prompt, runner: choice, model, allow: [...new Set(allow)].sort(), agent, skill, layout };
+  const values = { prompt, runner: choice, model, allow: [...new Set(actionsIn(allow))].sort(), agent, skill, layout };
   const files = [...definitions.values(), ...copies.values(), ...filesOfCommand(choice, root)];
   const inputs: Hashes = dependencyInputs(spec.dependsOn, ports);
   for (const [name, value] of Object.entries(values)) if (value !== undefined) inputs[name] = hashValue(ports, value);
@@ -61,6 +63,13 @@ function taskOf(spec: CheckedEval, site: EvalSite): AgentTask {
     inputs,
     recordLatency: spec.metrics.some(wantsDuration),
   };
+}
+
+/** No stand-in answers in the agent's place, since its answer would be stored as the agent's. A script costs nothing. */
+function withheldFrom(task: AgentTask | undefined, ports: Ports): Plan["withheld"] {
+  const reason = whyNoAgent(ports.variables());
+  if (reason === undefined) return undefined;
+  return { kinds: task?.runner.name === "scripted" ? ["judge"] : ["agent", "judge"], reason };
 }
 
 /** `own` is the eval alone, and `spec` has the shared settings too. */
@@ -115,5 +124,6 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
   const measured = { checks: place(checks, redactor), hasAgent: state === "agent", redactor };
   const metrics = spec.metrics.map((each) => planEvalMetric(each, measured, ports));
   const ungated = metrics.flatMap(({ rule }, index) => (spec.metrics[index]?.gate ? [] : [metricId(rule.name)]));
-  return { ...plan, ...(metrics.length > 0 && { metrics }), advisory: [...(spec.advisory ?? []), ...ungated], skipped };
+  const advisory = [...(spec.advisory ?? []), ...ungated];
+  return { ...plan, ...(metrics.length > 0 && { metrics }), advisory, skipped, withheld: withheldFrom(task, ports) };
 }

@@ -15,6 +15,7 @@ import { nodePorts } from "../../host/node-ports.js";
 import { type Snapshot, withSnapshot } from "../../host/snapshot.js";
 import { environmentOf } from "../../host/user-command.js";
 import type { AgentJob } from "../../tools/agents/agent.js";
+import { whyNoAgent } from "../../tools/agents/environment.js";
 import { type AgentChoice, agentRunner } from "../../tools/agents/runners.js";
 import { isInside } from "../../tools/inside.js";
 import type { FilePair } from "../evaluate/request.js";
@@ -105,6 +106,9 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
   const pair = { source: short(request.pair.source), tests: request.pair.tests.map(short) };
   const usual = nodePorts(root);
   const ports = { ...usual, deadline: host.deadline ?? usual.deadline };
+  const runner = agentRunner(request.agent);
+  const ban = whyNoAgent(ports.variables());
+  if (ban !== undefined && runner.name !== "scripted") throw new InputError(`${ban}.`);
   const told = new Set<string>();
   const notify = (message: string): void => void (told.has(message) || (told.add(message) && onNotice(message)));
   const context = { root, path: "", ports, tools: { install: request.install ?? true, notify } };
@@ -148,7 +152,7 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
       env: environmentOf(variables),
     };
     const files = { source: fromTop(pair.source), tests: pair.tests.map(fromTop) };
-    const agent = { runner: agentRunner(request.agent), job, redactor: plan.redactor, prices: plan.prices };
+    const agent = { runner, job, redactor: plan.redactor, prices: plan.prices };
     const aimed = { original, criterion: placeOf(aim), scored: new Map() };
     return conclude(request, { snapshot, prefix, scoring, ...files, ...agent, ...aimed }, top);
   }

@@ -6,10 +6,21 @@ import type { AgentFacts } from "../../formats/agent-facts.js";
 
 export type { AgentFacts, AgentToolCall, FileAccess } from "../../formats/agent-facts.js";
 
-const PERMISSIONS = ["write", "shell", "network"] as const;
+const PERMISSIONS = ["write", "shell", "network", "env"] as const;
 
-/** What an agent may do beyond reading its workspace. `shell(npm test)` allows only commands that start so. */
-export type Permission = (typeof PERMISSIONS)[number] | `shell(${string})`;
+/**
+ * What an agent may do beyond reading its workspace. `shell(npm test)` allows only commands that start so. `env` passes
+ * on all the variables of `.env`, and `env(NAME)` those that match a name or a glob.
+ */
+export type Permission = (typeof PERMISSIONS)[number] | `shell(${string})` | `env(${string})`;
+
+/** The glob of the variables that a permission passes on, if it is about variables. */
+export const variablesIn = (given: string): string | undefined =>
+  given === "env" ? "*" : /^env\(([\w*]+)\)$/.exec(given)?.[1];
+
+/** The permissions that are about the agent's actions. Like keys, those about variables are no input of a recording. */
+export const actionsIn = (allow: readonly Permission[]): Permission[] =>
+  allow.filter((each) => variablesIn(each) === undefined);
 
 /** The start of the commands that a permission allows, if it is limited to some. */
 export const commandOf = (given: string): string | undefined => /^shell\(([\w./@][\w ./@=+-]*)\)$/.exec(given)?.[1];
@@ -20,7 +31,8 @@ export const hasLimitedShell = (allow: readonly Permission[]): boolean =>
 
 export const permission: Rule<Permission> = (value, where) => {
   const word = text(value, where);
-  if (PERMISSIONS.some((each) => each === word) || commandOf(word) !== undefined) return word as Permission;
+  if (PERMISSIONS.some((each) => each === word) || (commandOf(word) ?? variablesIn(word))) return word as Permission;
+  if (word.startsWith("env(")) reject(where, `cannot be "${word}". Give one name or glob, as in env(OPENAI_API_KEY).`);
   const hint = word.startsWith("shell(")
     ? "Give the first words of a command, with no wildcard, as in shell(npm test)."
     : suggest(word, PERMISSIONS);
@@ -42,13 +54,15 @@ export interface AgentJob {
   seconds: number;
   /** From 0: the trial of an eval, or the attempt of `improve`. */
   attempt: number;
-  /** The environment, keys included. */
+  /** The environment with the root's `.env`. `agentRunner` takes out what the agent may not have of that file. */
   env: NodeJS.ProcessEnv;
 }
 
 export interface AgentRunner {
   /** For messages and provenance. */
   name: string;
+  /** The variables of `.env` that the agent needs to reach its own model, and so gets unasked. */
+  ownVariables?(env: NodeJS.ProcessEnv): string[];
   /** Where it looks for an agent's file, from the workspace. */
   agentFile(name: string): string;
   /** Where it looks for the folder that holds a skill's SKILL.md, from the workspace. */

@@ -5,6 +5,7 @@ import { readClaudeEvents } from "../../formats/agent-claude.js";
 import { withScratchFolder } from "../../host/cleanup.js";
 import { type AgentRunner, commandOf, hasLimitedShell, type Permission } from "./agent.js";
 import { runAgentCli } from "./agent-cli.js";
+import { NETWORK_VARIABLES } from "./environment.js";
 
 const ALWAYS = ["Read", "Glob", "Grep", "Skill", "Task", "TodoWrite"];
 
@@ -35,6 +36,11 @@ function argsFor(allow: readonly Permission[]): string[] {
 
 export const claude: AgentRunner = {
   name: "claude",
+  ownVariables: (env) => [
+    ...["ANTHROPIC_*", "CLAUDE_*", ...NETWORK_VARIABLES],
+    ...(env.CLAUDE_CODE_USE_BEDROCK ? ["AWS_*"] : []),
+    ...(env.CLAUDE_CODE_USE_VERTEX ? ["CLOUD_ML_REGION", "GOOGLE_APPLICATION_CREDENTIALS", "VERTEX_REGION_*"] : []),
+  ],
   agentFile: (name) => `.claude/agents/${name}.md`,
   skillFolder: (name) => `.claude/skills/${name}`,
   run: (job) =>

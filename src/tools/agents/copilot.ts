@@ -5,6 +5,7 @@ import { withScratchFolder } from "../../host/cleanup.js";
 import { isFile } from "../../host/disk.js";
 import { type AgentRunner, commandOf, GITHUB_LAYOUT, hasLimitedShell, type Permission } from "./agent.js";
 import { runAgentCli } from "./agent-cli.js";
+import { NETWORK_VARIABLES } from "./environment.js";
 
 /** What is not allowed is denied, since Copilot approves commands such as `cat` by itself. */
 function permissionArgs(allow: readonly Permission[]): string[] {
@@ -20,6 +21,7 @@ function permissionArgs(allow: readonly Permission[]): string[] {
 
 export const copilot: AgentRunner = {
   name: "copilot",
+  ownVariables: () => ["COPILOT_*", "GH_TOKEN", "GITHUB_TOKEN", "GH_HOST", ...NETWORK_VARIABLES],
   ...GITHUB_LAYOUT,
   run: (job) =>
     withScratchFolder((scratch) => {

@@ -2,10 +2,11 @@ import { isRecord } from "../../core/json.js";
 import { oneOf, oneOrSome, optional, type Rule, reject, shape } from "../../core/rules.js";
 import { commandLine } from "../../formats/command-line.js";
 import type { CommandLine } from "../../host/user-command.js";
-import type { AgentRunner } from "./agent.js";
+import { type AgentRunner, actionsIn } from "./agent.js";
 import { claude } from "./claude.js";
 import { commandRunner } from "./command.js";
 import { copilot } from "./copilot.js";
+import { agentEnvironment } from "./environment.js";
 import { type Script, script, scriptedRunner } from "./scripted.js";
 import { fromWorkspace } from "./workspace-paths.js";
 
@@ -37,7 +38,8 @@ export function agentRunner(choice: AgentChoice): AgentRunner {
     ...runner,
     async run(job) {
       const { workspace } = job;
-      return fromWorkspace(workspace, await runner.run({ ...job, env: { ...job.env, PWD: workspace } }));
+      const env = { ...agentEnvironment(job, runner), PWD: workspace };
+      return fromWorkspace(workspace, await runner.run({ ...job, env, allow: actionsIn(job.allow) }));
     },
   };
 }
