@@ -3,6 +3,8 @@ import type { Expression, Keyed, Node, Of, Pattern } from "./syntax/tree.js";
 import { walk } from "./syntax/walk.js";
 
 export interface Binding {
+  /** The name where it is declared. */
+  id: Node;
   /** What gives it its first value: an initialiser, a function, a class, an import, a parameter or a catch clause. */
   value: Node | undefined;
   /** The keys that lead from there to it, as in `const { a: { b } } = value`. */
@@ -44,7 +46,7 @@ export function scopesOf(program: Of<"Program">): Scopes {
   function declare(into: Scope, pattern: Pattern | undefined, value: Node | undefined, keys: string[] = []): void {
     if (pattern?.type === "Identifier") {
       declaring.add(pattern);
-      into.names.set(pattern.name, { value, keys });
+      into.names.set(pattern.name, { id: pattern, value, keys });
     } else if (pattern?.type === "AssignmentPattern") declare(into, pattern.left, value, keys);
     else if (pattern?.type === "RestElement") declare(into, pattern.argument, undefined);
     else if (pattern?.type === "ArrayPattern") for (const each of pattern.elements) declare(into, each, undefined);

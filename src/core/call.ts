@@ -13,6 +13,9 @@ export type Hashes = Record<string, string>;
 /** Names of traced inputs that start with this are imported production code. */
 export const IMPORT = "import:";
 
+/** Names of traced inputs that start with this are the user's own judge or evaluator. */
+export const CODE = "code:";
+
 /**
  * Inputs that are found by following imports and settings. Replay checks the list that the recording holds and does
  * not trace again, so a version of replaygate that traces better leaves recordings valid.
@@ -46,6 +49,10 @@ export interface Call<R> {
   inputs: Hashes;
   tracer?: Tracer;
   likeness?: Likeness;
+  /** Input files that no name of an input gives, as where one hash covers a folder. */
+  files?(): string[];
+  /** The call may itself write this input file, so only a change of its content counts as an edit meanwhile. */
+  rewrites?(path: string): boolean;
   /** The result names files, and so does not outlive a move. */
   hasPaths?(result: R): boolean;
   /** Nothing shows that the callee is unchanged, so a plain `record` calls it again. */

@@ -45,6 +45,7 @@ for (const [title, text] of [
   ["a list of slots", textOf({ slots: [] })],
   ["a slot that is no object", textOf({ slots: { a: {}, b: 1 } })],
   ["a failure that is no object", textOf({ slots: { a: { failure: null } } })],
+  ["a rival that is no slot", textOf({ slots: { a: { rival: 1 } } })],
   ["an unknown cause", textOf({ slots: { a: { failure: { ...failure, cause: "other" } } } })],
   ["a failure with no message", textOf({ slots: { a: { failure: { cause: "timeout" } } } })],
 ]) {
@@ -59,13 +60,12 @@ test("a newer format is bad input", () =>
   ));
 
 test("in a merge conflict our side comes first, and theirs is the rival", () => {
-  const rival = { a: { recording: 2 }, b: { recording: 3 } };
-  const theirs = textOf({ identity: "theirs", slots: rival });
-  assert.deepEqual(parseCaseFile(conflict(textOf({ slots: { a: { recording: 1 } } }), theirs), PATH), {
+  const [same, ourOwn] = [{ recording: { x: 1 } }, { recording: 4 }];
+  const theirs = textOf({ identity: "theirs", slots: { a: { recording: 2 }, b: { recording: 3 }, same } });
+  assert.deepEqual(parseCaseFile(conflict(textOf({ slots: { a: { recording: 1 }, same, ourOwn } }), theirs), PATH), {
     state: "conflicted",
     key: KEY,
-    slots: { a: { recording: 1 }, b: { recording: 3 } },
-    rival,
+    slots: { a: { recording: 1, rival: { recording: 2 } }, b: { recording: 3 }, same, ourOwn },
   });
   assert.deepEqual(parseCaseFile(conflict("{", theirs), PATH).key, { ...KEY, identity: "theirs" });
 });

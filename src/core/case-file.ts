@@ -1,5 +1,5 @@
 // The file that holds all recordings of one case.
-import { isRecord, own } from "./json.js";
+import { canonical, isRecord, own } from "./json.js";
 import type { Ports } from "./ports.js";
 import { conflictSides, formatStored, parseStored, safeName } from "./stored-json.js";
 import { CAUSES, type Cause } from "./verdict.js";
@@ -40,6 +40,8 @@ export interface Slot {
   recording?: unknown;
   /** Why the latest call gave no result. It stands beside the last good recording and never replaces it. */
   failure?: Failure | undefined;
+  /** The other side of a merge conflict, kept until the slot is played and shows which side matches today's files. */
+  rival?: Slot | undefined;
 }
 
 export type Slots = Record<string, Slot>;
@@ -48,8 +50,6 @@ export interface CaseFile {
   state: "absent" | "sound" | "damaged" | "conflicted";
   key?: StoredKey;
   slots: Slots;
-  /** The other side of a merge conflict. */
-  rival?: Slots;
 }
 
 export const suiteFolder = (ports: Pick<Ports, "sha256">, suite: string): string =>
@@ -61,7 +61,8 @@ export function casePath(ports: Pick<Ports, "sha256">, key: CaseKey): string {
 
 function isSlot(slot: unknown): boolean {
   if (!isRecord(slot)) return false;
-  const { failure } = slot;
+  const { failure, rival } = slot;
+  if ("rival" in slot && !isSlot(rival)) return false;
   if (failure === undefined) return true;
   return isRecord(failure) && CAUSES.includes(failure.cause as Cause) && typeof failure.message === "string";
 }
@@ -87,7 +88,12 @@ export function parseCaseFile(text: string | undefined, path: string): CaseFile 
   const sides = conflictSides(text);
   if (!sides) return parseSide(text, path);
   const [ours, theirs] = [parseSide(sides[0], path), parseSide(sides[1], path)];
-  return { ...theirs, ...ours, state: "conflicted", slots: { ...theirs.slots, ...ours.slots }, rival: theirs.slots };
+  const slots = { ...theirs.slots };
+  for (const [name, slot] of Object.entries(ours.slots)) {
+    const rival = own(theirs.slots, name);
+    slots[name] = canonical(rival ?? slot) === canonical(slot) ? slot : { ...slot, rival };
+  }
+  return { ...theirs, ...ours, state: "conflicted", slots };
 }
 
 /** Changes some slots of a case under the store's lock, keeping what another writer has put there meanwhile. */

@@ -57,10 +57,17 @@ const FOUND = [
   ["an outage with other inputs", fileOf({ recording: old, failure: failedOn({}) }), {}, STALE],
   [
     "a failure of the app",
-    fileOf({ recording: fresh, failure: failedOn({}) }),
+    fileOf({ recording: fresh, failure: failedOn(inputs) }),
     { kind: "output" },
     unevaluable("timeout", "the output call failed: late"),
   ],
+  [
+    "a failure of the app with other inputs",
+    fileOf({ recording: fresh, failure: failedOn({}) }),
+    { kind: "output" },
+    fresh,
+  ],
+  ["a rival that a merge left", fileOf({ recording: old, rival: { recording: fresh } }), {}, fresh],
   ["a conflict in which their side is fresh", conflict({ recording: old }, { recording: fresh }), {}, fresh],
   [
     "a conflict in which both are fresh",
@@ -130,6 +137,7 @@ for (const [title, text, more, isWritten] of [
   ["a file that has its identity", fileOf({ recording: fresh }, { identity: "i" }), known, false],
   ["a file that lacks its identity", fileOf({ recording: fresh }), known, true],
   ["a conflicted file", conflict({ recording: fresh }, { recording: old }), {}, true],
+  ["a slot that has a rival", fileOf({ recording: fresh, rival: { recording: old } }), {}, true],
   ["a recording whose files have moved", movable("p1"), {}, true],
 ]) {
   test(`mending ${isWritten ? "rewrites" : "leaves"} ${title}`, () => {
@@ -162,3 +170,60 @@ test("there is no state where an input is an installed file", () => {
   const installed = callOf({ slot: "y", inputs: { a: "1", "file:node_modules/p/a.js": "2" } });
   assert.equal(open(undefined).state([callOf(), installed]), undefined);
 });
+
+for (const [title, recording, isStored] of [
+  ["a fresh recording", fresh, true],
+  ["no recording", undefined, true],
+  ["a recording for other inputs", old, false],
+]) {
+  test(`a failure of the app is ${isStored ? "" : "not "}stored beside ${title}`, () => {
+    const { store, stored } = open(fileOf({ recording }));
+    store(callOf({ kind: "output" }), failure);
+    assert.equal("failure" in JSON.parse(stored.get(PATH)).slots.x, isStored);
+  });
+}
+
+test("storing one slot of a conflicted file keeps both sides of the others", () => {
+  const { store, stored } = open(conflict({ recording: old }, { recording: fresh }));
+  store(callOf({ slot: "y" }), edited);
+  assert.deepEqual(JSON.parse(stored.get(PATH)).slots.x, { recording: old, rival: { recording: fresh } });
+});
+
+const skipping = { isSkipped: (path) => path !== "kept" };
+for (const [title, files, recorded, today, cause] of [
+  ["an ignored file that is no input today", skipping, { "file:a.log": "1" }, {}, undefined],
+  ["an ignored file that is still an input", skipping, { "file:a.log": "1" }, { "file:a.log": "1" }, undefined],
+  ["another file", skipping, { "file:kept": "1" }, {}, "stale"],
+  ["an input that is no file", skipping, { "not-a-file:": "1" }, {}, "stale"],
+  ["a file on a host that ignores none", {}, { "file:a.log": "1" }, {}, "stale"],
+  ["a file on a host with no files", undefined, { "file:a.log": "1" }, {}, "stale"],
+]) {
+  test(`a recording that lists ${title} is ${cause ?? "fresh"}`, () => {
+    const ports = memoryPorts({ files });
+    ports.stored.set(PATH, fileOf({ recording: sealed({ inputs: { "file:b.log": "1", ...recorded } }) }));
+    assert.equal(caseRecordings(ports, KEY).find(callOf({ inputs: today })).cause, cause);
+  });
+}
+
+const tracing = (hash) => ({ trace: () => ({ "code:judge.js": hash }), rehash: () => hash });
+
+test("a move does not excuse an edit to the judge's code", () => {
+  const text = fileOf({ recording: sealed({ inputs: { b: "1" }, portable: "p1", traced: { "code:j": "1", t: "0" } }) });
+  assert.deepEqual(
+    [tracing("1"), tracing("2"), undefined].map((tracer) => open(text).find(callOf({ likeness, tracer })).cause),
+    [undefined, "stale", "stale"],
+  );
+});
+
+for (const [title, kind, before, after] of [
+  ["gives a judge's recording the hash of its code", "judge", undefined, { "code:judge.js": "1" }],
+  ["keeps the hashes that it has", "judge", { "code:other.js": "1" }, { "code:other.js": "1" }],
+  ["does not trace a tool again", "mutation", undefined, undefined],
+]) {
+  test(`mending ${title}`, () => {
+    const { find, mend, stored } = open(fileOf({ recording: sealed({ traced: before }) }));
+    const call = callOf({ kind, tracer: tracing("1") });
+    mend(call, find(call));
+    assert.deepEqual(open(stored.get(PATH)).find(call).traced, after);
+  });
+}

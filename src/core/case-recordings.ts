@@ -1,5 +1,5 @@
 // One case's recordings: whether one still answers a call, and the storing of a new one.
-import type { Call } from "./call.js";
+import { type Call, CODE } from "./call.js";
 import {
   type CaseFile,
   type CaseKey,
@@ -36,13 +36,28 @@ export interface CaseRecordings {
   state(calls: readonly Call<unknown>[]): string | undefined;
 }
 
+/** An earlier release took in the files that git ignores, which a fresh clone does not have. */
+function withoutSkipped({ files }: Ports, { inputs }: Call<unknown>, recording: Recording): Recording {
+  const isSkipped = (name: string): boolean | undefined =>
+    name.startsWith("file:") && !Object.hasOwn(inputs, name) && files?.isSkipped?.(name.slice("file:".length));
+  return {
+    ...recording,
+    inputs: Object.fromEntries(Object.entries(recording.inputs).filter(([name]) => !isSkipped(name))),
+  };
+}
+
+/** The hashes of the user's own judge or evaluator that a recording holds. */
+const codeIn = ({ traced = {} }: Recording): [string, string][] =>
+  Object.entries(traced).filter(([name]) => name.startsWith(CODE));
+
 function checkRecording(ports: Ports, call: Call<unknown>, recording: unknown): Recording | Unevaluable {
   if (recording === undefined) return unevaluable("missing", `no ${call.kind} recording`);
   if (!isIntact(ports, call.slot, recording) || !call.isResult(recording.result)) {
     return unevaluable("corrupt", `the ${call.kind} recording was edited or damaged`);
   }
-  const stale = staleness(recording, call);
+  const stale = staleness(recording, call) && staleness(withoutSkipped(ports, call, recording), call);
   if (!stale) return recording;
+  if (codeIn(recording).some(([name, hash]) => call.tracer?.rehash(name) !== hash)) return stale;
   if (recording.portable === undefined || recording.portable !== call.likeness?.portable(call.inputs)) return stale;
   return seal(ports, call.slot, { ...hashesOf(call), provenance: recording.provenance, result: recording.result });
 }
@@ -57,9 +72,9 @@ function lookUp(ports: Ports, call: Call<unknown>, slot: Slot | undefined): Reco
   const found = checkRecording(ports, call, slot?.recording);
   const failure = slot?.failure;
   if (!failure) return found;
-  // A quorum forgives a failed call, so an outage of long ago must not pass for the reason why a sample is unusable.
-  const isToday = (failure.inputs ?? hashValue(ports, call.inputs)) === hashValue(ports, call.inputs);
-  const explains = isUnevaluable(found) && found.cause !== "corrupt" && isToday;
+  // A failure with other inputs says nothing about today's call.
+  if (failure.inputs !== undefined && failure.inputs !== hashValue(ports, call.inputs)) return found;
+  const explains = isUnevaluable(found) && found.cause !== "corrupt";
   return isSubject(call) || explains ? failed(call, failure) : found;
 }
 
@@ -84,23 +99,34 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
   }
 
   function find(call: Call<unknown>): Recording | Unevaluable {
-    const { state, slots, rival } = file();
+    const { state, slots } = file();
     if (state === "damaged") return unevaluable("corrupt", `${path()} is damaged`);
-    const found = lookUp(ports, call, own(slots, call.slot));
-    const other = rival && isUnevaluable(found) ? lookUp(ports, call, own(rival, call.slot)) : found;
+    const slot = own(slots, call.slot);
+    const found = lookUp(ports, call, slot);
+    const other = isUnevaluable(found) ? lookUp(ports, call, slot?.rival) : found;
     return isUnevaluable(other) ? found : other;
   }
 
-  function store({ slot, inputs }: Call<unknown>, outcome: Recording | Failure): void {
+  function store(call: Call<unknown>, outcome: Recording | Failure): void {
+    const { slot, inputs } = call;
     const stored: StoredKey = { ...key, fromCode, identity: identity?.() };
     if ("digest" in outcome) updateSlots(ports, stored, ({ slots }) => ({ ...slots, [slot]: { recording: outcome } }));
-    else storeFailure(ports, stored, slot, { ...outcome, inputs: hashValue(ports, inputs) });
+    else if (!isStaleSubject(call)) storeFailure(ports, stored, slot, { ...outcome, inputs: hashValue(ports, inputs) });
+  }
+
+  /** Such a recording is unusable already, so a failure need not touch its file, which an undone edit makes good again. */
+  function isStaleSubject(call: Call<unknown>): boolean {
+    return isSubject(call) && intact(call) !== undefined && isUnevaluable(checkRecording(ports, call, intact(call)));
   }
 
   function mend(call: Call<unknown>, found: Recording): void {
+    const slot = own(file().slots, call.slot);
+    const hasRival = isConflicted() || slot?.rival !== undefined;
+    // A judge's recording that has no hash of the judge's code gets today's, so that the next edit shows.
+    const traced = call.kind === "judge" && codeIn(found).length === 0 ? call.tracer?.trace() : undefined;
+    if (traced) store(call, seal(ports, call.slot, { ...found, traced }));
     // One side of a conflict, a recording whose files have moved, or one that could not be found after a move.
-    if (isConflicted() || found !== own(file().slots, call.slot)?.recording || (identity && !file().key?.identity))
-      store(call, found);
+    else if (hasRival || found !== slot?.recording || (identity && !file().key?.identity)) store(call, found);
   }
 
   function state(calls: readonly Call<unknown>[]): string | undefined {

@@ -92,7 +92,10 @@ for (const kind of CALL_KINDS) {
       assert.match(files.get(PATH), /"down".*"first"/s);
       const isApp = kind === "output" || kind === "agent";
       assert.equal(await play("replay"), isApp ? "call-failed" : "first");
-      assert.equal(await play("replay", { inputs: { a: "2" } }), isApp ? "call-failed" : "stale");
+      assert.equal(
+        await play("replay", { inputs: { a: "2" } }),
+        isApp ? (["output", "agent"].includes(kind) ? "stale" : "call-failed") : "stale",
+      );
       await play("record", { perform: crash, inputs: { a: "2" } });
       assert.equal(await play("replay", { inputs: { a: "2" } }), "call-failed");
       await play("record", {}, { redo: "all" });
@@ -391,3 +394,19 @@ test("the hint to record can be typed into a shell", () =>
     "Run: replaygate record --case 'a b'",
     "Run: replaygate record --case=-a",
   ]));
+
+for (const [title, editAt, mode, expected, calls] of [
+  ["before a call spares the call", 0, "record", "call-failed", 0],
+  ["during a call drops its result", 1, "record", "call-failed", 1],
+  ["does not matter to a live call", 0, "live", "made", 1],
+]) {
+  test(`an edit to an input ${title}, and nothing is stored`, async () => {
+    const { ports, files, observe } = bench("output");
+    let made = 0;
+    ports.files = { wasEdited: () => made >= editAt };
+    const perform = async () => ({ result: ++made && "made" });
+    const { outcome } = await observe(mode, { inputs: { "file:a.txt": "1" }, perform });
+    assert.deepEqual([outcome.cause ?? outcome.result, made, files.size], [expected, calls, 0]);
+    if (outcome.cause) assert.match(outcome.message, /: a\.txt changed while it was being recorded\. Record again/);
+  });
+}

@@ -2,6 +2,7 @@
 import type { Call, Performed, Play } from "./call.js";
 import type { Failure } from "./case-file.js";
 import { caseRecordings, failed, isSubject, type PlayedCase } from "./case-recordings.js";
+import { editedInput } from "./edited-input.js";
 import { InputError, isCallError, messageOf } from "./errors.js";
 import { own, toJson } from "./json.js";
 import type { Ports } from "./ports.js";
@@ -59,12 +60,29 @@ export function createPlayer(
     session.onSurvey?.({ ...key, trial: 0, ...take, kind, model, isNew, ...before });
   }
 
+  /** Such a failure says nothing about the app, and is not stored. */
+  const disturbed = new WeakSet<Failure>();
+
+  function disturbance(call: Call<unknown>, hashes: ReturnType<typeof hashesOf>): Failure | undefined {
+    const edited = session.mode === "record" && editedInput(ports.files, call, hashes);
+    if (!edited) return undefined;
+    const advice = "Record again. If the app or the tests write it, have them use a temporary folder";
+    const message = redactor.text(`${edited} changed while it was being recorded. ${advice}`);
+    const failure: Failure = { cause: "call-failed", message };
+    disturbed.add(failure);
+    return failure;
+  }
+
   async function attempt(call: Call<unknown>, spend: (used: ModelUsage) => void): Promise<Recording | Failure> {
     try {
       const hashes = hashesOf(call);
+      const before = disturbance(call, hashes);
+      if (before) return before;
       const earlier = session.mode === "record" ? recordings.intact(call) : undefined;
       const replaces = earlier && Object.keys(earlier.traced ?? {});
       const { result, provenance } = await call.perform(replaces, spend).finally(redactor.refresh);
+      const after = disturbance(call, hashes);
+      if (after) return after;
       return seal(ports, call.slot, {
         ...hashes,
         ...(call.hasPaths?.(result) && { portable: undefined }),
@@ -125,7 +143,7 @@ export function createPlayer(
       return outcome;
     }
     if (session.pause) await session.pause();
-    if (session.mode === "record") recordings.store(call, outcome);
+    if (session.mode === "record" && !disturbed.has(outcome)) recordings.store(call, outcome);
     report(call, "failed", { message: outcome.message, usage });
     return failed(call, outcome);
   }

@@ -11,8 +11,15 @@ export interface Storage {
 
 /** The project's own files, by path from the root. */
 export interface Files {
-  /** The files that match, sorted. A pattern that starts with `!` takes matches away. */
-  glob(patterns: readonly string[]): string[];
+  /**
+   * The files that match, sorted. A pattern that starts with `!` takes matches away. With `skipsIgnored`, a folder or a
+   * glob leaves out the files that git ignores, unless it matches no others.
+   */
+  glob(patterns: readonly string[], skipsIgnored?: boolean): string[];
+  /** Whether `skipsIgnored` leaves out a file of this name, which need not exist. */
+  isSkipped?(path: string): boolean;
+  /** Whether a file was written to since it was hashed. With `byContent`, one that has its old content again was not. */
+  wasEdited?(path: string, byContent: boolean): boolean;
   /** The content's hash with its scheme in front, or `absent`. */
   hash(path: string): string;
 }

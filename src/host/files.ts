@@ -1,26 +1,13 @@
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { isGlob, pathGlob } from "../core/glob.js";
-import { ABSENT } from "../core/hash.js";
 import { remembered } from "../core/memo.js";
 import type { Files } from "../core/ports.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
-import { diskError, isFile, isFolder, pathFrom, walk } from "./disk.js";
+import { isFile, isFolder, pathFrom, statOf, walk } from "./disk.js";
+import { hashFile } from "./file-hash.js";
+import { isGitIgnored, knownBelow } from "./git-ignore.js";
 
-/** Text is hashed with CRLF read as LF, so that git's line-end setting changes nothing. */
-export function hashFile(root: string, path: string): string {
-  if (!isFile(resolve(root, path))) return ABSENT;
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(resolve(root, path));
-  } catch (error) {
-    throw diskError(error, `read ${path}`);
-  }
-  const hash = createHash("sha256");
-  if (bytes.includes(0)) return `bytes-sha256:${hash.update(bytes).digest("hex")}`;
-  return `text-sha256:${hash.update(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1").digest("hex")}`;
-}
+export { hashFile };
 
 /** The one spelling of a path that a user wrote. */
 export function normalizePath(root: string, path: string): string {
@@ -33,22 +20,35 @@ export const GENERATED = new Set(["node_modules", ".git", STORE_FOLDER, "__pycac
 /** The files below a folder, to a depth. */
 type Lister = (folder: string) => (depth: number) => string[];
 
-function expand(root: string, given: string, filesIn: Lister): string[] {
+/** What a pattern matches, and for a folder or a glob the folder in which it looked. */
+interface Expansion {
+  files: string[];
+  base?: string;
+}
+
+function expand(root: string, given: string, filesIn: Lister): Expansion {
   const pattern = normalizePath(root, given);
-  if (isFile(resolve(root, pattern))) return [pattern];
+  if (isFile(resolve(root, pattern))) return { files: [pattern] };
   if (isFolder(resolve(root, pattern))) return expand(root, posix.join(pattern, "**"), filesIn);
   const segments = pattern.split("/");
   const fixed = segments.findIndex(isGlob);
-  if (fixed < 0) return [];
+  if (fixed < 0) return { files: [] };
   const base = segments.slice(0, fixed).join("/");
   const depth = pattern.includes("**") ? Number.POSITIVE_INFINITY : segments.length - fixed;
-  return filesIn(resolve(root, base))(depth)
+  const files = filesIn(resolve(root, base))(depth)
     .filter(pathGlob(segments.slice(fixed).join("/")))
     .map((file) => posix.join(base, file));
+  return { files, base };
+}
+
+/** Any write changes this, also one that restores the content and the time of modification. */
+function stampOf(file: string): string {
+  const stats = statOf(file);
+  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
 }
 
 /** Reads each file and folder once, so one command sees one state of the project. */
-export function createFiles(root: string): Files {
+export function createFiles(root: string): Required<Files> {
   const filesIn: Lister = remembered((folder) =>
     remembered((depth: number) =>
       walk(folder, (path, name) => !GENERATED.has(name) && path.split("/").length < depth).filter(
@@ -56,15 +56,38 @@ export function createFiles(root: string): Files {
       ),
     ),
   );
-  const matching = remembered((pattern) => expand(root, pattern, filesIn));
+  const expanded = remembered((pattern) => expand(root, pattern, filesIn));
+  const matching = (pattern: string): string[] => expanded(pattern).files;
+  const knownIn = remembered((base) => knownBelow(resolve(root, base)));
+  /** The folders of patterns that match only ignored files, such as a build's, and so are meant to take them. */
+  const meant = new Set<string>();
+  const unignored = remembered((pattern) => {
+    const { files, base } = expanded(pattern);
+    if (base === undefined || files.length === 0) return files;
+    const kept = files.filter((file) => knownIn(base)(file.slice(base ? base.length + 1 : 0)));
+    if (kept.length === 0) meant.add(base && `${base}/`);
+    return kept.length > 0 ? kept : files;
+  });
+  const stamps = new Map<string, string>();
+  const hash = remembered((path) => {
+    stamps.set(path, stampOf(resolve(root, path)));
+    return hashFile(root, path);
+  });
+
+  function glob(patterns: readonly string[], matches: typeof matching): string[] {
+    const dropped = new Set(patterns.flatMap((pattern) => (pattern.startsWith("!") ? matching(pattern.slice(1)) : [])));
+    const found = patterns.flatMap((pattern) => (pattern.startsWith("!") ? [] : matches(pattern)));
+    return [...new Set(found)].filter((file) => !dropped.has(file)).sort();
+  }
+
   return {
-    hash: remembered((path) => hashFile(root, path)),
-    glob(patterns) {
-      const dropped = new Set(
-        patterns.flatMap((pattern) => (pattern.startsWith("!") ? matching(pattern.slice(1)) : [])),
-      );
-      const found = patterns.flatMap((pattern) => (pattern.startsWith("!") ? [] : matching(pattern)));
-      return [...new Set(found)].filter((file) => !dropped.has(file)).sort();
+    hash,
+    glob: (patterns, skipsIgnored) => glob(patterns, skipsIgnored ? unignored : matching),
+    isSkipped: remembered((path) => ![...meant].some((base) => path.startsWith(base)) && isGitIgnored(root, path)),
+    wasEdited(path, byContent) {
+      const known = hash(path);
+      if (stampOf(resolve(root, path)) === stamps.get(path)) return false;
+      return !byContent || hashFile(root, path) !== known;
     },
   };
 }

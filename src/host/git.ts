@@ -1,11 +1,11 @@
 // Reads a project as it was at an earlier commit. Nothing here changes the repository, its index or its files.
 import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { codeOf, InputError } from "../core/errors.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
 import { groupBy, oneLine, shellWord } from "../core/text.js";
-import { isFile, isFolder, pathFrom, upwards } from "./disk.js";
+import { findUp, isFile, isFolder, pathFrom, statOf, upwards } from "./disk.js";
 
 /** Set for a git hook, these would make git take the working folder for the repository's top. */
 export const HOOK_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX)$/;
@@ -15,9 +15,11 @@ interface GitOptions {
   env?: Record<string, string>;
 }
 
+export const gitEnvironment = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !HOOK_VARIABLE.test(name)));
+
 function attempt(cwd: string, args: readonly string[], { input = "", env }: GitOptions = {}) {
-  const inherited = Object.entries(process.env).filter(([name]) => !HOOK_VARIABLE.test(name));
-  const options = { cwd, input, env: { ...Object.fromEntries(inherited), ...env }, maxBuffer: 2 ** 31 };
+  const options = { cwd, input, env: { ...gitEnvironment(), ...env }, maxBuffer: 2 ** 31 };
   const outcome = spawnSync("git", args, options);
   if (outcome.error) throw new InputError(`git cannot be started (${codeOf(outcome.error)}). Install it.`);
   return outcome;
@@ -93,10 +95,37 @@ function namesAt(top: string, commit: string, ...folders: string[]): string[] {
   return listing.toString().split("\0").filter(Boolean);
 }
 
+/**
+ * The id of a folder at a commit, through any symbolic links. One that git cannot follow is bad input, since the
+ * folder would pass for empty.
+ */
+function folderAt(top: string, commit: string, path: string): string | undefined {
+  const said = git(top, ["cat-file", "--batch-check", "--follow-symlinks"], {
+    input: `${commit}:${path}\n`,
+  }).toString();
+  if (/^(?:symlink|loop) \d+\n/.test(said)) throw outsideRepository(path);
+  return /^([0-9a-f]+) tree \d+\n$/.exec(said)?.[1];
+}
+
+const outsideRepository = (path: string): InputError =>
+  new InputError(
+    `${path} leads out of the repository, through a symbolic link or a submodule, so git cannot show what it held. Move its files into the repository.`,
+  );
+
+/** Refuses a file or folder of the project whose content this repository's history cannot hold. */
+export function checkInRepository(root: string, paths: readonly string[]): void {
+  const { top } = placeInRepository(root);
+  for (const path of paths.filter((each) => statOf(join(root, each)))) {
+    const owner = findUp(realpathSync(join(root, path)), ".git");
+    if (owner === undefined ? pathFrom(top, realpathSync(join(root, path))).startsWith("../") : dirname(owner) !== top)
+      throw outsideRepository(path);
+  }
+}
+
 /** Where a project lay at the commit, if it has moved: in the folder that lost a store with the most of these paths. */
 export function formerRoot(root: string, commit: string, stored: readonly string[]): string {
   const { top, prefix } = placeInRepository(root);
-  if (namesAt(top, commit, prefix + STORE_FOLDER).length > 0) return root;
+  if (folderAt(top, commit, prefix + STORE_FOLDER) !== undefined) return root;
   const candidates = namesAt(top, commit).flatMap((name) => {
     const [folder = "", path = ""] = `/${name}`.split(`/${STORE_FOLDER}/`);
     return stored.includes(path) && !isFile(join(top, name)) ? [join(top, folder)] : [];
@@ -111,11 +140,11 @@ export function filesAt(root: string, commit: string, paths: readonly string[]):
   if (asked.length === 0) return files;
   const { top, prefix } = placeInRepository(root);
   const input = asked.map((path) => `${commit}:${prefix}${path}\n`).join("");
-  const bytes = git(top, ["cat-file", "--batch"], { input });
+  const bytes = git(top, ["cat-file", "--batch", "--follow-symlinks"], { input });
   let at = 0;
   for (const path of asked) {
     const start = bytes.indexOf("\n", at) + 1;
-    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)\n$/.exec(bytes.toString("utf8", at, start)) ?? [];
+    const [, type, size] = /^(?:[0-9a-f]+ )?(\w+) (\d+)\n$/.exec(bytes.toString("utf8", at, start)) ?? [];
     at = size === undefined ? start : start + Number(size) + 1;
     if (type === "blob") files.set(path, bytes.toString("utf8", start, at - 1));
   }
@@ -125,8 +154,9 @@ export function filesAt(root: string, commit: string, paths: readonly string[]):
 /** The `.json` files of one folder of the store, by their paths in the store. */
 export function storeAt(root: string, commit: string, folder: string): Map<string, string> {
   const { top, prefix } = placeInRepository(root);
-  const names = namesAt(top, commit, `${prefix}${STORE_FOLDER}/${folder}`);
-  const paths = names.filter((name) => name.endsWith(".json")).map((name) => name.slice(prefix.length));
+  const tree = folderAt(top, commit, `${prefix}${STORE_FOLDER}/${folder}`);
+  const names = tree === undefined ? [] : namesAt(top, tree);
+  const paths = names.filter((name) => name.endsWith(".json")).map((name) => `${STORE_FOLDER}/${folder}/${name}`);
   const files = filesAt(root, commit, paths);
   const lost = paths.find((path) => !files.has(path));
   if (lost !== undefined) throw new InputError(`git cannot read ${lost} at that commit. Run: git fetch --refetch`);

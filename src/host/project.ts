@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { dirname, join, posix, resolve } from "node:path";
+import { dirname, join, posix, relative, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
 import { isFile, isFolder, pathFrom, readUserText, statOf, upwards, walk } from "./disk.js";
@@ -16,14 +16,31 @@ export const PYTHON_MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
 export function locate(given: string): Location {
   if (!statOf(given)) throw new InputError(`${given}: there is no such file or folder.`);
   const target = realpathSync(resolve(given));
+  // A symbolic link belongs to the project in which it lies, wherever it leads. The shell knows the way that led here.
+  const entered = resolve(process.env.PWD ?? ".", given);
+  const ways = [resolve(given), target, ...(statOf(entered) && realpathSync(entered) === target ? [entered] : [])];
+  for (const way of ways) {
+    const owner = upwards(way).find((folder) => isFolder(join(folder, STORE_FOLDER)));
+    if (owner !== undefined) return { root: realpathSync(owner), path: pathFrom(owner, way) };
+  }
   const start = isFolder(target) ? target : dirname(target);
   const folders = upwards(start);
   const root =
-    folders.find((folder) => isFolder(join(folder, STORE_FOLDER))) ??
     folders.find((folder) => statOf(join(folder, "package.json")) ?? statOf(join(folder, ".git"))) ??
     folders.find((folder) => PYTHON_MANIFESTS.some((name) => isFile(join(folder, name)))) ??
     start;
   return { root, path: pathFrom(root, target) };
+}
+
+/** A path with the symbolic links resolved in the part of it that exists. */
+function realPath(path: string): string {
+  const present = upwards(path).find(statOf) ?? path;
+  return join(realpathSync(present), relative(present, path));
+}
+
+/** Whether a file, which need not exist, lies at or below a location, under whatever names links give the two. */
+export function liesAt({ root, path }: Location, file: string): boolean {
+  return pathFrom(realPath(join(root, path)), realPath(join(root, file))).split("/")[0] !== "..";
 }
 
 /**

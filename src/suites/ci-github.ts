@@ -27,7 +27,7 @@ const KEEP_REPORTS = `      - uses: actions/upload-artifact@v7
 
 const gate = (
   layout: Layout,
-): string => `# Replays the committed recordings, and blocks what got worse. It needs no secret, so it works for forks.
+): string => `# Records what is stale and needs no key, then blocks what got worse or has no result. It works for forks.
 name: ${layout.name}
 
 on: pull_request
@@ -38,13 +38,12 @@ permissions:
 jobs:
   ${layout.name}:
     runs-on: ubuntu-latest
-    timeout-minutes: 15
     steps:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # --base needs the merge base
           persist-credentials: false
-${setUp(layout)}
+${setUp(layout)}${setUpPython(layout)}
       - name: Gate
         env:
           BASE: origin/${expression("github.base_ref")}
@@ -91,7 +90,7 @@ jobs:
         with:
           persist-credentials: false
 ${setUp(layout)}${setUpPython(layout)}
-      - name: Record, and gate with no waiver
+      - name: Record, and gate
         env:
           REPORTS: ${REPORTS}
 ${script(layout.home, refreshLines(layout))}

@@ -51,7 +51,7 @@ ${block([enter(install.folder), ...install.lines, ...(home === install.folder ? 
     reports:
       junit: ${name}-reports/replaygate.xml
 
-# Replays the committed recordings, and blocks what got worse. It needs no secret, so it works for forks.
+# Records what is stale and needs no key, then blocks what got worse or has no result. It works for forks.
 ${name}:
   extends: .${name}
   rules:
@@ -61,7 +61,7 @@ ${name}:
 ${variables}
   script:
     # The target branch goes by its commit, since a fork's clone does not have it by name.
-${block([`BASE="${orElse("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA")}"`, ...gateLines(layout)])}
+${block([...pythonLines(layout), `BASE="${orElse("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA")}"`, ...gateLines(layout)])}
 
 # Redoes the stale recordings that need no key. It fails on a regression, and accepts nothing.
 ${name}-refresh:

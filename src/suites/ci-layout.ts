@@ -18,7 +18,7 @@ export interface Layout {
   node: number;
   /** Shell lines, for the folder of the lockfile. */
   install: { folder: string; lines: string[] };
-  /** The same for a Python project, in the job that records. */
+  /** The same for a Python project. */
   python: { folder: string; lines: string[] } | undefined;
   /** The folder of the nearest `package.json`, since some package managers start a program there in any case. */
   home: string;

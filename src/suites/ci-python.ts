@@ -1,4 +1,4 @@
-// What the CI jobs of a project with Python pairs need. Only the job that records needs Python.
+// What the CI jobs of a project with Python pairs need.
 import { join } from "node:path";
 import { shellWord } from "../core/text.js";
 import { isFile, pathFrom, readUserText } from "../host/disk.js";
@@ -6,8 +6,7 @@ import { createFiles } from "../host/files.js";
 import type { Location } from "../host/project.js";
 import { suiteFiles } from "./load.js";
 
-export const PYTHON_REMARK =
-  "The refresh job guesses how to install the Python project. Check its lines before record.";
+export const PYTHON_REMARK = "The jobs guess how to install the Python project. Check their lines before record.";
 
 const REQUIREMENTS = ["*requirements*.txt", "requirements/{base,dev,test}*.txt", "{test,tests}/requirements.txt"];
 const PYTHON_PAIRS = /runner["']?\s*:\s*["']?(?:pytest|unittest)\b|\.py["']?\s*:/;

@@ -21,17 +21,24 @@ export const quoted = (text: string): string => JSON.stringify(text);
 
 const OUTPUTS = '  --output "$REPORTS/replaygate.xml" --output "$REPORTS/replaygate.html"';
 
-export const gateLines = ({ command }: Layout): string[] => [
-  `${command("run")} --base "$BASE" --forbid-weakening --allow-unevaluable=stale-import \\`,
+const recordLine = ({ command }: Layout): string =>
+  `${command("record")} --stale --only mutation,coverage || recorded=$?`;
+
+/** The gate runs even after a failed call, for its report. The job then fails whatever the gate says. */
+export const gateLines = (layout: Layout): string[] => [
+  "recorded=0",
+  recordLine(layout),
+  `${layout.command("run")} --base "$BASE" --forbid-weakening \\`,
   OUTPUTS,
+  'exit "$recorded"',
 ];
 
 /** A call that fails must neither hide the verdict nor lose what the others recorded. */
-export const refreshLines = ({ command }: Layout): string[] => [
+export const refreshLines = (layout: Layout): string[] => [
   'mkdir -p "$REPORTS"',
   "recorded=0 gated=0",
-  `${command("record")} --stale --only mutation,coverage || recorded=$?`,
-  `${command("run")} \\`,
+  recordLine(layout),
+  `${layout.command("run")} \\`,
   `${OUTPUTS} || gated=$?`,
   'cd "$(git rev-parse --show-toplevel)"',
   'git --literal-pathspecs add --all -- "$STORE"',

@@ -88,9 +88,9 @@ type Common = { [K in Exclude<keyof typeof COMMON_RULES, "judge">]: Checked<(typ
 };
 
 export function dependencyInputs(patterns: readonly string[] = [], { files }: Ports): Hashes {
-  const empty = patterns.find((pattern) => !pattern.startsWith("!") && files.glob([pattern]).length === 0);
+  const empty = patterns.find((pattern) => !pattern.startsWith("!") && files.glob([pattern], true).length === 0);
   if (empty !== undefined) reject("dependsOn", `"${empty}" matches no file. Paths start at the project's root.`);
-  const matched = files.glob(patterns);
+  const matched = files.glob(patterns, true);
   if (patterns.length > 0 && matched.length === 0) reject("dependsOn", "leaves no file after its exclusions.");
   return Object.fromEntries(matched.map((path) => [`file:${path}`, files.hash(path)]));
 }
@@ -146,7 +146,7 @@ export function planOf(
   const { advisory = [], waive = [], judge, prices } = suite;
   const metrics = planMetrics(suite.metrics, { ...parts, advisory, waive }, ports);
   checkExcuses(suite, parts.cases, metrics, parts.redactor);
-  const dependsOn = suite.dependsOn && ports.files.glob(suite.dependsOn);
+  const dependsOn = suite.dependsOn && ports.files.glob(suite.dependsOn, true);
   const hasOwnRedaction = parts.hasOwnRedaction || suite.redact?.patterns !== undefined;
   return {
     name: safeId(suite.name, parts.redactor, ports),

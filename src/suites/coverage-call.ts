@@ -56,10 +56,8 @@ export async function playCoverage(
       );
       if (command !== undefined && run.result.failures.length === 0) {
         const measured = await setup.commands.coverage({ command, report, seconds }, setup.job);
-        tool.checkUndisturbed();
         return { result: anchored({ ...run.result, coverage: measured }), provenance: "command" };
       }
-      tool.checkUndisturbed();
       if (report === undefined || run.result.failures.length > 0) return { ...run, result: anchored(run.result) };
       return { result: anchored({ ...run.result, coverage: imported(report, replaces) }), provenance: "imported" };
     },

@@ -60,11 +60,7 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
     return {
       outdated: async ({ layout }, provenance = "") => by.outdated?.({ provenance, layout }),
       ...(by.queue && { queue: by.queue }),
-      async perform() {
-        const mutated = await by.mutate();
-        tool.checkUndisturbed();
-        return factsOf(mutated);
-      },
+      perform: async () => factsOf(await by.mutate()),
     };
   }
 

@@ -22,7 +22,7 @@ import { isInShard, type Shard, shardRule } from "../core/shards.js";
 import { nearest } from "../core/text.js";
 import { isFile } from "../host/disk.js";
 import { nodePorts } from "../host/node-ports.js";
-import { locate } from "../host/project.js";
+import { liesAt, locate } from "../host/project.js";
 import { checkNames, type LoadContext, loadFile, loadSuites } from "./load.js";
 
 export interface ProjectOptions extends Filters {
@@ -166,7 +166,8 @@ export async function openProject(
   }));
   how.onLoad?.({ root: location.root, suites: loaded, files: [...loaded.map(({ file }) => file), ...named.flat()] });
   const baselines = withMoves(ports, loaded, readBaselines(ports, how.mayMerge));
-  const selection = selectionOf(location.path, options);
+  const asked = selectionOf(location.path, options);
+  const selection = { ...asked, hasFile: (file: string) => asked.hasFile(file) || liesAt(location, file) };
   await checkOwners({ loaded, baselines, selection }, context);
   const selected = select(loaded, baselines, selection);
   const isEmpty = selected.suites.length + selected.measured.length + selected.accepted.length === 0;

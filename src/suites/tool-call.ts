@@ -1,13 +1,13 @@
 // What the coverage and mutation calls of a pair have in common.
-import { resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import type { Anchors } from "../analysis/anchors.js";
+import { isCode } from "../analysis/imports.js";
 import type { Call, Hashes } from "../core/call.js";
-import { CallError, isCallError } from "../core/errors.js";
+import { isCallError } from "../core/errors.js";
 import { hashValue } from "../core/hash.js";
 import { canonical } from "../core/json.js";
 import type { Ports } from "../core/ports.js";
 import { pathFrom } from "../host/disk.js";
-import { hashFile } from "../host/files.js";
 import type { CodeHashes } from "../tools/code-hashes.js";
 import type { ImportedReports } from "../tools/imported-reports.js";
 import type { PairJob, Toolchain } from "../tools/language.js";
@@ -26,14 +26,12 @@ export interface PairSetup {
 
 export interface ToolCall {
   /** The parts of the call that say when it is stale. */
-  staleness: Pick<Call<unknown>, "inputs" | "tracer" | "likeness">;
+  staleness: Pick<Call<unknown>, "inputs" | "tracer" | "likeness" | "files" | "rewrites">;
   /** The source's exact hash. Where a result has another, its places are found again by their anchors. */
   layout: string;
   anchors(): Anchors | undefined;
   /** Every file that is an input. Absolute. */
   needed(): string[];
-  /** Hashes are taken before a tool runs. After an edit meanwhile, they would vouch for a result that is not theirs. */
-  checkUndisturbed(): void;
 }
 
 /** `options` are the suite's for this tool, and `configGlobs` name its own configuration files from the root. */
@@ -53,24 +51,23 @@ export function toolCall(
   };
   const traced = toolchain.trace(job, { ports, hashes, settings, configGlobs });
   const { tracer } = traced;
+  const files = (): string[] => tracer.files().map(short);
+  const { mutation, coverage } = setup.suite;
+  const mayBuild = typeof job.runner === "object" || (coverage && coverage.command !== undefined);
+  function rewrites(path: string): boolean {
+    // A mutation tool may work in place, tests may write their data again, and a command may build what they import.
+    if (mutation && mutation.command !== undefined) return true;
+    if ([job.source, ...job.tests].map(short).includes(path) || `file:${path}` in dependencies) return false;
+    return mayBuild || !(isCode(path) || extname(path) === extname(job.source));
+  }
   return {
-    staleness: { inputs: { ...settings, tests: hashValue(ports, job.tests.map(short)) }, ...traced },
+    staleness: { inputs: { ...settings, tests: hashValue(ports, job.tests.map(short)) }, ...traced, files, rewrites },
     layout: ports.files.hash(short(job.source)),
     anchors: () => hashes.anchorsIn(short(job.source)),
     needed: () => [
       ...tracer.files(),
       ...Object.keys(dependencies).map((name) => resolve(job.root, name.slice("file:".length))),
     ],
-    checkUndisturbed() {
-      const edited = tracer
-        .files()
-        .map(short)
-        .find((path) => hashFile(job.root, path) !== ports.files.hash(path));
-      if (edited === undefined) return;
-      throw new CallError(
-        `${edited} changed while it was being recorded. If the tests write it, have them use a temporary folder`,
-      );
-    },
   };
 }
 
