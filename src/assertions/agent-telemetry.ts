@@ -9,6 +9,7 @@ import { COUNT_RULES, counted, type Range, rangeOf } from "./agent-files.js";
 import { type AgentCheck, holds, labelled, pathMatcher, unreported } from "./agent-run.js";
 import { maxTokens } from "./budget.js";
 import { distinct, findingsIn, idOf, verdictFrom } from "./findings.js";
+import { withoutLastBreak } from "./last-break.js";
 import { type Output, outputOf } from "./output.js";
 import { finder } from "./text.js";
 
@@ -25,7 +26,7 @@ export function toolUse(isBan: boolean): Rule<AgentCheck> {
     if (given.text && given.args_contain) reject(where, "has both text and args_contain. Give one.");
     const wanted = given.args_contain ?? given.text;
     const options = given.ignore_case ? { ignoreCase: true } : {};
-    const find = wanted === undefined ? undefined : finder([wanted], options);
+    const find = wanted === undefined ? undefined : finder([withoutLastBreak(wanted)], options);
     const range: Range = isBan ? { min: 0, max: 0 } : (rangeOf(given, where) ?? { min: 1 });
     return labelled(given.tool && given.name, {
       id: `tool-${isBan ? "not-" : ""}called(${tool}${wanted === undefined ? "" : `:${oneLine(wanted)}`})`,
@@ -35,7 +36,7 @@ export function toolUse(isBan: boolean): Rule<AgentCheck> {
       restsOn: () => (find ? ["arguments"] : []),
       check({ toolCalls }) {
         if (!toolCalls) return unreported("its tool calls");
-        const calls = toolCalls.filter(({ name }) => name === tool);
+        const calls = toolCalls.filter(({ name }) => name === withoutLastBreak(tool));
         const others = calls.filter(({ args }) => find?.(outputOf(args ?? "").texts()).status === "fail");
         const gap = others.some(({ cut }) => cut)
           ? unevaluable("no-evidence", "the arguments of a call were too long to keep")

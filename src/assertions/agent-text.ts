@@ -20,6 +20,7 @@ import { sectionsOf } from "../formats/markdown.js";
 import { type AgentCheck, type AgentRun, holds, innerGlob, labelled, type Part } from "./agent-run.js";
 import { differences } from "./equals.js";
 import { asPartOf, findingsIn, idAt, verdictFrom } from "./findings.js";
+import { withoutLastBreak } from "./last-break.js";
 import { type Output, onJson, outputOf } from "./output.js";
 import { childrenOf, path as jsonPath, reach } from "./path.js";
 import { finder, noHeading, spotter } from "./text.js";
@@ -87,7 +88,8 @@ function searchOf(
   if (!texts || second) reject(where, "needs exactly one of text, all and any.");
   if (texts.some((each) => fold(each) === "")) reject(where, "looks for white space alone, which is passed over.");
   const options = { ...(given.ignore_case && { ignoreCase: true }), ...(given.any && !isBan && { any: true }) };
-  const [findAll, spot] = [finder(texts.map(fold), options), spotter(texts, options)];
+  const sought = texts.map(withoutLastBreak);
+  const [findAll, spot] = [finder(sought.map(fold), options), spotter(sought, options)];
   function search(places: readonly string[]): Verdict {
     return isBan ? verdictFrom(spot(places)) : findAll(places.map(fold));
   }
@@ -135,10 +137,12 @@ const matchKeys = shape({ pattern: text, flags: optional(anyText), name: optiona
 export const matchesPattern: Rule<AgentCheck> = (value, where) => {
   const given = matchKeys(isRecord(value) ? value : { pattern: text(value, where) }, where);
   // The format has no /.../ form, so a pattern may start and end with a slash.
-  const pattern = regex({ pattern: given.pattern.replace(/^\//, "\\/"), flags: given.flags?.toLowerCase() }, where);
+  const compiled = (source: string): RegExp =>
+    regex({ pattern: source.replace(/^\//, "\\/"), flags: given.flags?.toLowerCase() }, where);
+  const [pattern, sought] = [compiled(given.pattern), compiled(withoutLastBreak(given.pattern))];
   const label = { name: "matches", about: given.pattern, kind: "rule", params: { pattern } } as const;
   // Only the text as it is written: a pattern that forbids, as ^(?!...) does, could pass on another spelling of it.
-  const judge = (output: Output): Verdict => holds(pattern.test(output.text()), "the pattern was not found");
+  const judge = (output: Output): Verdict => holds(sought.test(output.text()), "the pattern was not found");
   return labelled(given.name, onText(label, patternOf(given, where), judge));
 };
 

@@ -9,6 +9,7 @@ import { fieldConstraint, fieldType, hasFields } from "./fields.js";
 import { containsJson, isJson } from "./json.js";
 import { jsonSchema } from "./json-schema/assertion.js";
 import { judge } from "./judge.js";
+import { withoutLastBreaks } from "./last-break.js";
 import { textLength, wordCount } from "./length.js";
 import type { Assertion } from "./output.js";
 import { noPii, noSecrets } from "./privacy.js";
@@ -92,6 +93,9 @@ export const SPEC_TYPES: Readonly<Record<string, SpecType>> = {
   ),
 };
 
+/** The keys whose texts are looked for in an output. */
+const SOUGHT = ["text", "pattern", "patterns", "path", "paths", "allow", "forbid", "require", "order"];
+
 export const typeName = oneOf(Object.keys(SPEC_TYPES));
 
 export const assertionOrSpec: Rule<Assertion> = (value, where) => {
@@ -103,6 +107,14 @@ export const assertionOrSpec: Rule<Assertion> = (value, where) => {
     ...options.map((key) => [key, optional(anything)]),
   ];
   const spec = shape(Object.fromEntries(rules) as Record<string, Rule<unknown>>)(value, where);
-  const gathered = Object.fromEntries(options.filter((key) => key in spec).map((key) => [key, spec[key]]));
-  return within(where, () => make(...([...args.map((key) => spec[key]), gathered] as never[])));
+  function made(given: Record<string, unknown>): Assertion {
+    const gathered = Object.fromEntries(options.filter((key) => key in given).map((key) => [key, given[key]]));
+    return within(where, () => make(...([...args.map((key) => given[key]), gathered] as never[])));
+  }
+  const asWritten = made(spec);
+  const sought = Object.fromEntries(Object.entries(spec).filter(([key]) => SOUGHT.includes(key)));
+  const trimmed = spec.trim === false ? sought : (withoutLastBreaks(sought) as object);
+  return trimmed === sought
+    ? asWritten
+    : { ...made({ ...spec, ...trimmed }), id: asWritten.id, params: asWritten.params };
 };

@@ -2,13 +2,13 @@ import { flag, mapOf, oneOrSome, optional, type Pattern, regex, reject, shape, t
 import { escapeRegex, oneLine } from "../core/text.js";
 import { type Decided, type Finding, fail, pass, type Verdict } from "../core/verdict.js";
 import { sectionsOf } from "../formats/markdown.js";
-import { UNSPACED } from "../formats/words.js";
+import { forWholeWords, wholeWords } from "../formats/words.js";
 import { findingsIn, idOf, verdictFrom } from "./findings.js";
 import type { Assertion, Output } from "./output.js";
 
 export interface ContainsOptions {
   ignoreCase?: boolean;
-  /** No letter, digit or underscore may touch the text. Each Chinese or Japanese character is a word by itself. */
+  /** The text is no part of a longer word or number: "5" is not in "-5", "0.5" or "5,000". */
   wholeWord?: boolean;
   /** One of the texts is enough. By default all must be there. */
   any?: boolean;
@@ -16,17 +16,14 @@ export interface ContainsOptions {
 
 const containsOptions = shape({ ignoreCase: optional(flag), wholeWord: optional(flag), any: optional(flag) });
 
-const WORD_CHARACTER = String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}_]`;
-
 /** The verdict on whether the wanted texts are in any of the places given. */
 export function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
   const patterns = wanted.map((each) => {
-    const source = options.wholeWord
-      ? `(?<!${WORD_CHARACTER})${escapeRegex(each.normalize())}(?!${WORD_CHARACTER})`
-      : escapeRegex(each.normalize());
+    const source = (options.wholeWord ? wholeWords : escapeRegex)(each.normalize());
     return new RegExp(source, options.ignoreCase ? "iu" : "u");
   });
-  return (places) => {
+  return (given) => {
+    const places = options.wholeWord ? given.flatMap(forWholeWords) : given;
     const absent = wanted.filter((_, index) => !places.some((place) => patterns[index]?.test(place)));
     if (options.any ? absent.length < wanted.length : absent.length === 0) return pass();
     const listed = absent.map((each) => `"${each}"`).join(", ");

@@ -14,6 +14,7 @@ import {
 } from "../core/rules.js";
 import { count } from "../core/text.js";
 import { type Finding, pass, unevaluable, type Verdict } from "../core/verdict.js";
+import { lossesIn } from "../formats/lost-calls.js";
 import { readToolCalls, type ToolCall } from "../formats/tool-calls.js";
 import { differences } from "./equals.js";
 import { outside } from "./fields.js";
@@ -56,8 +57,8 @@ const toolCallRules = shape({
   schemas: optional(mapOf((value) => value as JsonSchema)),
 });
 
-/** What one rule finds. `undefined` stands for a broken ban that it cannot rule out. */
-type CallRule = (calls: readonly ToolCall[]) => (Finding | undefined)[];
+/** What one rule finds. `undefined` stands for a broken ban that it cannot rule out. `cut` may lack some arguments. */
+type CallRule = (calls: readonly ToolCall[], cut: ToolCall | undefined) => (Finding | undefined)[];
 
 const described = ({ name, args }: Pattern): string => (args === undefined ? name : `${name} with those arguments`);
 const placeOf = (calls: readonly ToolCall[], call: ToolCall): string =>
@@ -82,11 +83,13 @@ function allowRule(names: readonly string[]): CallRule {
 
 function forbidRule(pattern: Pattern): CallRule {
   const [isNamed, isForbidden] = [matcher({ name: pattern.name }), matcher(pattern)];
-  return (calls) =>
+  return (calls, cut) =>
     calls.filter(isNamed).flatMap((call) => {
       const id = idOf("forbidden", canonical([call.name, pattern.args ?? null]));
       if (isForbidden(call)) return [broken(id, `${placeOf(calls, call)} is forbidden`)];
-      return call.args === undefined ? [undefined] : [];
+      // Arguments that were encoded twice are text, in which the forbidden ones cannot be seen.
+      const isUnreadable = call.args === undefined || (typeof call.args === "string" && isRecord(pattern.args));
+      return isUnreadable || call === cut ? [undefined] : [];
     });
 }
 
@@ -145,7 +148,8 @@ function schemaRule([name, schema]: [string, JsonSchema]): CallRule {
     );
 }
 
-const MAY_BE_FORBIDDEN = "a call's arguments are not JSON, so they may be the forbidden ones";
+const MAY_BE_FORBIDDEN = "a call's arguments are not JSON or were cut off, so they may be the forbidden ones";
+const LOST_CALL = "the model tried a tool call that is malformed or was cut off, so it may be any call";
 
 /**
  * Rules on the tool calls in a response or conversation of OpenAI, Anthropic, the Vercel AI SDK or Gemini.
@@ -173,13 +177,14 @@ export function toolCalls(rules: ToolCallRules): Assertion {
         "no-evidence",
         "the output is in no known shape for tool calls. Return the provider's whole response or message",
       );
-    const found = checks.flatMap((rule) => rule(calls));
+    const { hasLostCall, isCut } = lossesIn(output, calls.length > 0);
+    const found = checks.flatMap((rule) => rule(calls, isCut ? calls.at(-1) : undefined));
     const certain = found.filter((finding) => finding !== undefined);
-    const doubts = certain.length < found.length ? [{ id: "unreadable", message: MAY_BE_FORBIDDEN }] : [];
+    const doubt = hasLostCall ? LOST_CALL : certain.length < found.length ? MAY_BE_FORBIDDEN : undefined;
     // The doubt is a finding too, or a known failure of another rule would hide it.
-    const findings = distinct([...certain, ...doubts]);
-    if (certain.length > 0) return verdictFrom(findings, undefined, 4);
-    if (doubts.length > 0) return unevaluable("malformed", MAY_BE_FORBIDDEN);
+    const doubts = doubt === undefined ? [] : [{ id: "unreadable", message: doubt }];
+    if (certain.length > 0) return verdictFrom(distinct([...certain, ...doubts]), undefined, 4);
+    if (doubt !== undefined) return unevaluable("malformed", doubt);
     return { ...pass(), message: count(calls.length, "tool call") };
   }
 

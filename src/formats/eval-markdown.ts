@@ -1,12 +1,14 @@
 // An `*.eval.md` file as the data that the builder also makes. Its keys are checked later, in one place for both.
 import { isRecord, type Json, type JsonObject } from "../core/json.js";
 import { shape } from "../core/rules.js";
-import { nearest, suggest } from "../core/text.js";
+import { suggest } from "../core/text.js";
 import { lineAt, stopAt } from "./decode.js";
 import { type Fence, outlineOf, type Section } from "./eval-sections.js";
+import { languageOf, refuseDroppedQuote, refuseUnfenced, refuseUnreadNotes } from "./eval-unread.js";
+import { asMeant } from "./yaml/as-meant.js";
 import type { Node } from "./yaml/node.js";
 import { yamlTree } from "./yaml/read.js";
-import { type Path, treeToJson } from "./yaml/to-json.js";
+import { asWritten, type Path, treeToJson } from "./yaml/to-json.js";
 
 /** The line of each field, by a name such as `assert.contains[0].text`. It is only worked out for an error. */
 export type Lines = Map<string, () => number | undefined>;
@@ -27,7 +29,9 @@ export function dataOf({ text, line }: Omit<Fence, "language">, field: string, l
   if (/^\s*$/.test(text.replace(/^[ \t]*#.*/gm, ""))) return {};
   // With blank lines in front, the YAML reader's own messages name the lines of the whole file.
   const { cursor, root } = yamlTree("\n".repeat(line) + text);
-  const data = treeToJson(cursor, root, isText);
+  const data = treeToJson(cursor, root, (node, path) =>
+    isText(path) ? asWritten(node) : asMeant(cursor, node, path, false),
+  );
   if (!isRecord(data)) stopAt(line + 1, "the block must hold keys with values, as in key: value.");
   function note(node: Node, name: string, at: number): void {
     lines.set(name, () => lineAt(cursor.text, at));
@@ -46,26 +50,6 @@ const SECTIONS: Record<string, readonly string[]> = {
   act: ["prompt", "yaml"],
   assert: ["yaml", "judge"],
 };
-
-const languageOf = ({ language }: Fence): string => (["json", "yml"].includes(language) ? "yaml" : language);
-
-/** Notes may stand anywhere, but not what looks like a prompt or checks, since it would never run. */
-function refuseStray({ title, line, fences }: Section): void {
-  const names = ["Setup", "Act", "Assert"];
-  const meant = names.find((name) => new RegExp(`^${name}`, "i").test(title)) ?? nearest(title, names);
-  if (title !== "" && meant && fences.some((fence) => ["yaml", "prompt", "judge"].includes(languageOf(fence))))
-    stopAt(line, `the section "${title}" would not be read. Did you mean "## ${meant}"?`);
-  const stray = fences.find(({ language }) => language === "prompt" || language === "judge");
-  if (stray) {
-    const home = stray.language === "prompt" ? "Act" : "Assert";
-    stopAt(stray.line, `this ${stray.language} fence would not be read. Put it under "## ${home}".`);
-  }
-}
-
-function refuseSunk({ line, fences, lines }: Section): void {
-  const sunk = lines.find((each) => /^#+ *(?:setup|act|assert) *$/i.test(each));
-  if (sunk && fences.length > 0) stopAt(line, `the heading "${sunk}" below would not be read. Start it with "## ".`);
-}
 
 function fencesOf(section: Section | undefined, name: string): Map<string, Fence> {
   const known = SECTIONS[name] as readonly string[];
@@ -93,6 +77,7 @@ function actOf(section: Section | undefined, lines: Lines): JsonObject {
   if (!section || act.prompt !== undefined) return act;
   if (asData && !asText) stopAt(asData.line, "there is no prompt. Add a prompt key here, or a prompt fence.");
   lines.set("prompt", () => (asText ?? section).line);
+  if (!asText) refuseDroppedQuote(section);
   const prompt = asText?.text ?? section.lines.join("\n").trim();
   return asText || prompt ? { ...act, prompt } : act;
 }
@@ -100,6 +85,9 @@ function actOf(section: Section | undefined, lines: Lines): JsonObject {
 function assertOf(section: Section, lines: Lines): JsonObject {
   const fences = fencesOf(section, "assert");
   const [asData, criteria] = [fences.get("yaml"), fences.get("judge")];
+  const first = section.prose.find(({ text }) => /^\s*(?:[-*+]|\d+[.)]) /.test(text));
+  if (first && fences.size === 0)
+    stopAt(first.line, "this list would not be read. Write the checks in a yaml fence, or criteria in a judge fence.");
   const data = asData ? dataOf(asData, "assert", lines) : {};
   if (!criteria) return data;
   const others = [data.judge ?? []].flat();
@@ -116,16 +104,18 @@ const slugOf = (title: string): string =>
     .replace(/[^\p{L}\p{N}]+/gu, "-")
     .replace(/^-|-$/g, "");
 
-/** Fills `lines` as it reads, so that they serve its own errors too. */
-export function readEvalMarkdown(markdown: string, lines: Lines): JsonObject {
+/** Fills `lines` as it reads, so that they serve its own errors too. `assertKeys` are the keys of the Assert block. */
+export function readEvalMarkdown(markdown: string, lines: Lines, assertKeys: readonly string[]): JsonObject {
   const { front, title, summary, sections } = outlineOf(markdown);
   const named = new Map<string, Section>();
+  const has = (name: string): boolean => sections.some((section) => section.title.toLowerCase() === name);
+  const whole = { assertKeys, hasAct: has("act"), hasAssert: has("assert") };
   for (const section of sections) {
     const name = section.title.toLowerCase();
-    if (name !== "description" && !Object.hasOwn(SECTIONS, name)) refuseStray(section);
-    else if (named.has(name)) stopAt(section.line, `the section "${section.title}" appears twice. Join the two.`);
-    else named.set(name, section);
-    if (!Object.hasOwn(SECTIONS, name)) refuseSunk(section);
+    if (!Object.hasOwn(SECTIONS, name)) refuseUnreadNotes(section, whole);
+    if (name === "setup" || name === "assert") refuseUnfenced(section, [...assertKeys, "stage", "copy"]);
+    if (named.has(name)) stopAt(section.line, `the section "${section.title}" appears twice. Join the two.`);
+    if (name === "description" || Object.hasOwn(SECTIONS, name)) named.set(name, section);
   }
   const head = front ? dataOf(front, "", lines) : {};
   for (const [key, home] of Object.entries({ setup: "Setup", prompt: "Act", assert: "Assert" })) {

@@ -14,6 +14,8 @@ export interface Section {
   fences: Fence[];
   /** As written, less the lines that are quoted with `>`. */
   lines: string[];
+  /** The lines outside fences, quoted ones too. */
+  prose: { text: string; line: number }[];
 }
 
 export interface Outline {
@@ -55,19 +57,20 @@ function frontMatterOf(lines: readonly string[]): { front?: Fence; next: number 
 export function outlineOf(markdown: string): Outline {
   const lines = markdown.split(/\r\n?|\n/);
   const { front, next } = frontMatterOf(lines);
-  let section: Section = { title: "", line: next + 1, fences: [], lines: [] };
+  let section: Section = { title: "", line: next + 1, fences: [], lines: [], prose: [] };
   const outline: Outline = { front, title: undefined, summary: undefined, sections: [section] };
   for (let at = next; at < lines.length; at++) {
     const line = lines[at] as string;
     const [, hashes, heading = ""] = /^(#{1,2})[ \t]+(.*)$/.exec(line) ?? [];
     const opening = marksOf(line);
+    if (!opening && hashes !== "##") section.prose.push({ text: line, line: at + 1 });
     if (opening) {
       const end = endOfFence(lines, at);
       section.fences.push({ language: opening.language, text: lines.slice(at + 1, end).join("\n"), line: at + 1 });
       section.lines = section.lines.concat(lines.slice(at, end + 1));
       at = end;
     } else if (hashes === "##") {
-      section = { title: heading.trim(), line: at + 1, fences: [], lines: [] };
+      section = { title: heading.trim(), line: at + 1, fences: [], lines: [], prose: [] };
       outline.sections.push(section);
     } else if (hashes === "#" && outline.title === undefined) outline.title = heading.trim();
     else if (!line.trimStart().startsWith(">")) section.lines.push(line);

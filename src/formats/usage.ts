@@ -21,15 +21,32 @@ export function usageIn(response: unknown): Usage {
   }
   const usage = response.totalUsage ?? response.usage ?? response.usageMetadata;
   if (!isRecord(usage)) return steps[0] ?? {};
-  return {
-    // Anthropic counts cached input apart, and Gemini its thinking.
-    inputTokens:
-      total(usage.prompt_tokens ?? usage.inputTokens ?? usage.promptTokenCount) ??
-      total(usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens),
-    outputTokens:
-      total(usage.completion_tokens ?? usage.output_tokens ?? usage.outputTokens) ??
-      total(usage.candidatesTokenCount, usage.thoughtsTokenCount),
-  };
+  // Anthropic and Bedrock count cached input apart, and Gemini what its own tools returned.
+  const inputTokens =
+    total(usage.prompt_tokens) ??
+    total(usage.inputTokens, usage.cacheReadInputTokens, usage.cacheWriteInputTokens) ??
+    total(usage.promptTokenCount, usage.toolUsePromptTokenCount) ??
+    total(usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens);
+  return { inputTokens, outputTokens: outputTokensIn(usage, inputTokens) };
+}
+
+/**
+ * Reasoning is billed as output. OpenAI counts it within the output, and xAI and Gemini beside it. The stated total
+ * shows which: whatever it holds beyond the input is output.
+ */
+function outputTokensIn(usage: Record<string, unknown>, inputTokens: number | undefined): number | undefined {
+  const details = usage.completion_tokens_details ?? usage.output_tokens_details;
+  const reasoning =
+    total(isRecord(details) ? details.reasoning_tokens : (usage.reasoningTokens ?? usage.reasoning_tokens)) ?? 0;
+  const written =
+    total(usage.completion_tokens ?? usage.output_tokens ?? usage.outputTokens) ??
+    total(usage.candidatesTokenCount, usage.thoughtsTokenCount);
+  const stated = total(usage.total_tokens ?? usage.totalTokens ?? usage.totalTokenCount);
+  const rest =
+    stated === undefined || inputTokens === undefined || stated < inputTokens ? undefined : stated - inputTokens;
+  if (written === undefined) return rest;
+  // Reasoning that is longer than the output cannot be a part of it.
+  return Math.max(reasoning > written ? written + reasoning : written, rest ?? 0);
 }
 
 /** The model that such a response names. Without counts it is no response, and its `model` may be a car's. */

@@ -1,4 +1,5 @@
 // The OpenAI chat protocol, which Azure, llama.cpp and most gateways speak too.
+import { usageIn } from "../formats/usage.js";
 import { keyedEndpoint, urlFrom } from "./endpoint.js";
 import { ANSWER_SCHEMA, messagesOf } from "./prompt.js";
 import { cutOff, malformed, overHttp, type Protocol } from "./protocol.js";
@@ -24,7 +25,10 @@ export const CHAT: Omit<Protocol<Completion>, "endpoint"> = {
     reasoning_effort: judge.reasoningEffort,
     ...(url.hostname === "api.openai.com" && { store: false }),
   }),
-  tokens: ({ usage }) => ({ input: usage?.prompt_tokens, output: usage?.completion_tokens }),
+  tokens(body) {
+    const { inputTokens, outputTokens } = usageIn(body);
+    return { input: inputTokens, output: outputTokens };
+  },
   text({ choices }, judge) {
     const choice = choices?.[0];
     if (!choice?.message) throw malformed("the judge's reply is not a chat completion");

@@ -54,7 +54,7 @@ function rowsIn(root: string, file: string, layout: Layout): Row[] {
     return readJsonLines(readText(root, file)).map(({ line, value }) => recordRow(`line ${line}`, value));
   if (!/\.(?:json|ya?ml)$/i.test(file))
     reject("", "cases are read from .jsonl, .csv, .tsv, .json and .yaml files. Save it as one of those.");
-  const items = readData(root, file, layout.columns?.id);
+  const items = readData(root, file, layout.columns);
   if (!Array.isArray(items)) reject("", "the file must hold a list of cases.");
   return items.map((value, index) => recordRow(`case ${index + 1}`, value));
 }
@@ -74,6 +74,15 @@ function casesIn(root: string, file: string, layout: FileLayout): unknown[] {
       const cell = (target: Target | undefined, at: number): unknown =>
         target && cellValue(values[at] as string, names[at] as string, target, layout);
       const built = caseOf(targets, isTable(file) ? targets.map(cell) : values);
+      // Left out, a forgotten cell would drop the row's check without a word.
+      if (built.expected === undefined && built.assertions === undefined) {
+        const blank = names.find((_, at) => targets[at]?.[0] === "expected");
+        if (blank !== undefined)
+          reject(
+            "",
+            `the cell in column "${blank}" is blank. Fill it in or, for a case with no expectation, write [] in an "assertions" column.`,
+          );
+      }
       if (layout.idParts) built.id = joinedId(layout.idParts, { number: index + 1, names, values });
       const checked = outputCase(built, "");
       const earlier = places.get(checked.id);

@@ -8,15 +8,21 @@ import { normalizeLineEnds } from "../core/text.js";
 import { readJsonc } from "../formats/jsonc.js";
 import { readYaml } from "../formats/yaml/read.js";
 import { readUserText } from "../host/disk.js";
+import { isAmong, type Layout } from "./case-rows.js";
 
 /** With LF for every line end, or git's setting would make recordings stale. */
 export const readText = (root: string, file: string): string => normalizeLineEnds(readUserText(resolve(root, file)));
 
-/** JSON or YAML as data, and any other file as text. `idKey` is a key whose YAML values stay text, as `007` must. */
-export function readData(root: string, file: string, idKey = "id"): Json {
+/**
+ * JSON or YAML as data, and any other file as text. `columns` has the file's own names for the keys of a case, since
+ * in YAML an id such as `007` must stay text, and an expectation such as `3.10` must not silently become 3.1.
+ */
+export function readData(root: string, file: string, columns: Layout["columns"] = {}): Json {
   const content = readText(root, file);
   if (/\.jsonc?$/i.test(file)) return readJsonc(content);
-  return /\.ya?ml$/i.test(file) ? readYaml(content, { textKeys: [idKey] }) : content;
+  if (!/\.ya?ml$/i.test(file)) return content;
+  const compared = ["input", "output", "expected"].map((key) => columns[key] ?? key);
+  return readYaml(content, { textKeys: [columns.id ?? "id"], isComparedKey: (key) => isAmong(key, compared) });
 }
 
 const reference = shape({ $file: text });

@@ -17,7 +17,7 @@ export function withCriteriaFile(suite: unknown, { root, ports }: { root: string
   const [file, ...more] = ports.files.glob([path]);
   if (file === undefined || more.length > 0 || !/\.(?:jsonc?|ya?ml)$/i.test(file))
     reject("judge.criteria", `"${path}" must name one JSON or YAML file. Paths start at the project's root.`);
-  const criteria = within(file, () => readData(root, file, "name"));
+  const criteria = within(file, () => readData(root, file, { id: "name" }));
   // Checked here too, so that a complaint names the file.
   within(file, () => criteriaSpec(criteria, isRecord(criteria) ? "" : "criteria"));
   return { ...suite, judge: { ...suite.judge, criteria } };

@@ -32,7 +32,15 @@ const VERDICTS = [
   ["the option picks the draft", { items: [{ type: "string" }] }, { draft: "7" }, '["a",1]', "[1]"],
   ["$schema beats the option", { $schema: DRAFT_7, items: [false] }, { draft: "2020-12" }, "[]", "[1]"],
   ["dependencies holds in every draft", { dependencies: { a: ["b"] } }, {}, '{"a":1,"b":1}', '{"a":1}'],
-  ["formats are off by default", { type: "string", format: "date" }, {}, '"soon"', "1"],
+  ["formats are checked by default", { format: "date" }, {}, '"2024-02-29"', '"next Tuesday"'],
+  ["formats can be off", { type: "string", format: "date" }, { formats: false }, '"soon"', "1"],
+  ["a format may go by another common name", { format: "url" }, {}, '"https://a.example"', '"a b"'],
+  ["a redacted text is left to the verdict that its recording keeps", { format: "email" }, {}, '"[redacted:email]"', '"ann"'],
+  ["a storage hint is no format", { type: ["integer", "string"], format: "int64" }, {}, '"x"', "1.5"],
+  ["a pattern stands in for an unknown format", { format: "phone", pattern: "^\\d+$" }, {}, '"12"', '"x"'],
+  ["nullable allows null", { type: "string", enum: ["a"], nullable: true }, {}, "null", '"b"'],
+  ["nullable: false allows nothing more", { type: "string", nullable: false }, {}, '"a"', "null"],
+  ["a limit beside a reference counts in draft 7", { $ref: "#/definitions/a", maxItems: 1, definitions: { a: {} } }, { draft: "7" }, "[1]", "[1,2]"],
   ["formats can be on", { format: "date" }, { formats: true }, '"2024-02-29"', '"2023-02-29"'],
   ["a metaschema can turn formats on", { $schema: "urn:m", format: "ipv4" }, { schemas: { "urn:m": withFormats } }, '"1.1.1.1"', '"1"'],
   ["a schema may recurse", { type: "array", items: { $ref: "#" } }, {}, "[[[]]]", "[[[1]]]"],
@@ -108,9 +116,13 @@ test("params hold a copy of the schema, and only the options given", () => {
 });
 
 for (const [schema, options, reads] of [
-  [{ type: "object", required: ["a"], properties: { a: { minItems: 1, format: "date" } } }, {}, "shape"],
+  [
+    { type: "object", required: ["a"], properties: { a: { minItems: 1, format: "date" } } },
+    { formats: false },
+    "shape",
+  ],
   [{ $defs: { unused: { const: 1 } }, uniqueItems: false }, {}, "shape"],
-  [{ format: "date" }, { formats: true }, undefined],
+  [{ format: "date" }, {}, undefined],
   [{ not: { items: { maxLength: 3 } } }, {}, undefined],
   [{ type: ["integer", "null"] }, {}, undefined],
   [{ const: null }, {}, undefined],

@@ -1,5 +1,6 @@
 import { within } from "../../core/errors.js";
 import { fingerprint, isPlain, isRecord, type Json, toJson } from "../../core/json.js";
+import { once } from "../../core/memo.js";
 import { flag, mapOf, oneOf, optional, present, type Rule, reject, shape } from "../../core/rules.js";
 import type { Finding, Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
@@ -7,7 +8,7 @@ import { type Assertion, onJson } from "../output.js";
 import { compile } from "./compile.js";
 import { dialectOf } from "./dialect.js";
 import { DRAFTS, type Draft, KEYWORD_NAMES } from "./keywords.js";
-import { readReferences } from "./references.js";
+import { type References, readReferences } from "./references.js";
 import { misspelled } from "./spelling.js";
 import type { Trace, Validate } from "./validate.js";
 
@@ -18,7 +19,7 @@ export interface JsonSchemaOptions {
   draft?: Draft;
   /** What `$ref` and `$schema` may name, by URI. Nothing is fetched. */
   schemas?: Readonly<Record<string, JsonSchema>>;
-  /** Checks `format`, which by default is an annotation. */
+  /** `false` follows the specification to the letter: `format` checks nothing, and draft 7 ignores what stands beside a `$ref`. */
   formats?: boolean;
 }
 
@@ -70,6 +71,19 @@ function findingsOf(validate: Validate, value: Json): Finding[] {
   return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
 }
 
+/** A finding that the specification's letter would not give is marked as new in the second revision. */
+function checker(references: References, formats?: boolean): { check(value: Json): Finding[]; readsValues: boolean } {
+  const { validate, readsValues } = compile(references, formats);
+  const literal = once(() => compile(references, false).validate);
+  function check(value: Json): Finding[] {
+    const findings = findingsOf(validate, value);
+    if (findings.length === 0 || formats !== undefined) return findings;
+    const old = new Set(findingsOf(literal(), value).map(({ id }) => id));
+    return findings.map((finding) => (old.has(finding.id) ? finding : { ...finding, since: 2 }));
+  }
+  return { check, readsValues };
+}
+
 /** The verdict for the findings of a schema. `lead` starts its message. */
 export function schemaVerdict(findings: readonly Finding[], lead = ""): Verdict {
   const lines = findings.slice(0, MOST_LISTED).map(({ message }) => message);
@@ -86,22 +100,20 @@ export function jsonSchema(schema: JsonSchema, options: JsonSchemaOptions = {}):
   return within("jsonSchema", () => {
     const data = rootSchema(schema, "schema");
     const checked = schemaOptions(options, "options");
-    const { draft = "2020-12", schemas = {}, formats = false } = checked;
-    const { validate, readsValues } = compile(readReferences(data, dialectOf(draft), schemas), formats);
+    const { draft = "2020-12", schemas = {}, formats } = checked;
+    const { check, readsValues } = checker(readReferences(data, dialectOf(draft), schemas), formats);
     return {
       id: "json-schema",
       kind: "structural",
       params: { schema: data, ...checked },
+      revision: 2,
       ...(!readsValues && { reads: "shape" }),
-      check: onJson((value) => schemaVerdict(findingsOf(validate, value))),
+      check: onJson((value) => schemaVerdict(check(value))),
     };
   });
 }
 
 /** For other assertions: gives what is wrong with a value, if anything. */
 export function schemaChecker(schema: JsonSchema, where: string): (value: Json) => Finding[] {
-  const { validate } = within(where, () =>
-    compile(readReferences(rootSchema(schema, "schema"), dialectOf("2020-12"), {}), false),
-  );
-  return (value) => findingsOf(validate, value);
+  return within(where, () => checker(readReferences(rootSchema(schema, "schema"), dialectOf("2020-12"), {}))).check;
 }

@@ -1,5 +1,6 @@
 // Turns schemas into closures. A schema is compiled once for each way that dynamic anchors are bound on the way to it,
 // so every reference is settled here: nothing is looked up while validating, and every loop shows in advance.
+import type { JsonObject } from "../../core/json.js";
 import { reject } from "../../core/rules.js";
 import { type Step, stepInto } from "../path.js";
 import { arrayChecks, unevaluatedItems } from "./arrays.js";
@@ -32,10 +33,23 @@ const MOST_BINDINGS = 1000;
 const ON_VALUES =
   "const enum minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength pattern".split(" ");
 
+/** Draft 7 ignores whatever stands beside a `$ref`, which no author means. Only `formats: false` follows it in that. */
+function keywordsAt({ schema, active, dialect }: Located, formats: boolean | undefined): JsonObject {
+  if (formats === false || dialect.draft !== "7" || active.$ref === undefined) return active;
+  return Object.fromEntries(Object.entries(schema).filter(([key]) => dialect.keywords.has(key)));
+}
+
+/** OpenAPI's `nullable: true` allows null beside whatever the schema allows. */
+function orNull(check: Validate, { schema }: Located): Validate {
+  if (typeof schema === "boolean" || schema.nullable !== true) return check;
+  return (value, trace, seen) => value === null || check(value, trace, seen);
+}
+
 /** A recording's shape has one type for all numbers, so `integer` looks at the value. */
-function readsValues({ active, dialect, isOfficial }: Located, formats: boolean): boolean {
+function readsValues(located: Located, formats: boolean | undefined): boolean {
+  const [{ dialect, isOfficial }, active] = [located, keywordsAt(located, formats)];
   if (isOfficial || active.uniqueItems === true || [active.type].flat().includes("integer")) return true;
-  if (active.format !== undefined && (formats || dialect.assertsFormats)) return true;
+  if (active.format !== undefined && (formats !== false || dialect.assertsFormats)) return true;
   return ON_VALUES.some((keyword) => active[keyword] !== undefined);
 }
 
@@ -70,7 +84,10 @@ function thenUnevaluated(check: Validate, site: Site): Validate {
 
 const refusal = (keyword: string): Compiled => ({ validate: (_, trace) => failed(trace, keyword, "is not allowed") });
 
-export function compile({ root, follow }: References, formats: boolean): { validate: Validate; readsValues: boolean } {
+export function compile(
+  { root, follow }: References,
+  formats: boolean | undefined,
+): { validate: Validate; readsValues: boolean } {
   const units: Unit[] = [];
   const allBindings = new Map<string, Bindings>();
 
@@ -108,7 +125,7 @@ export function compile({ root, follow }: References, formats: boolean): { valid
     if (located.isOfficial) {
       const [anchor] = resource.dynamicAnchors.keys();
       const nested = (anchor !== undefined && bindings.anchors.get(anchor)) || located;
-      return metaschemaCheck(dialect.keywords, unitFor(nested, bindings), formats);
+      return metaschemaCheck(dialect.keywords, unitFor(nested, bindings), formats === true);
     }
     const reach = (target: Located, keyword: string, isBeside: boolean): Compiled => {
       if (target.schema === false) return refusal(keyword);
@@ -121,9 +138,9 @@ export function compile({ root, follow }: References, formats: boolean): { valid
       return document.schemas.get(step === undefined ? where : stepInto(where, step)) as Located;
     };
     const site: Site = {
-      keywords: active,
+      keywords: keywordsAt(located, formats),
       place,
-      checksFormats: formats || dialect.assertsFormats === true,
+      checksFormats: dialect.assertsFormats || formats,
       containsEvaluates: dialect.draft === "2020-12",
       below: (keyword, step) => reach(subschema(keyword, step), keyword, false),
       beside: (keyword, step) => reach(subschema(keyword, step), keyword, true),
@@ -132,7 +149,7 @@ export function compile({ root, follow }: References, formats: boolean): { valid
       delegate(reach(referred(unit, keyword), keyword, true)),
     );
     const checks = [...scalarChecks(site), objectChecks(site), arrayChecks(site), ...references, ...logicChecks(site)];
-    return thenUnevaluated(every(checks), site);
+    return orNull(thenUnevaluated(every(checks), site), located);
   }
 
   const top = unitFor(root, { anchors: new Map(), units: new Map() });

@@ -49,12 +49,12 @@ for (const [draft, required, formats] of [
   ["2020-12", 1299, 764],
 ]) {
   test(`draft ${draft}: all ${required} required tests pass with built-in metaschemas`, needsData(SUITE), () => {
-    assert.deepEqual(measure([], { draft, schemas: remotes() }), { total: required, misses: [] });
+    assert.deepEqual(measure([], { draft, schemas: remotes(), formats: false }), { total: required, misses: [] });
   });
 
   test(`draft ${draft}: all ${required} required tests pass with registered metaschemas`, needsBoth, () => {
     const schemas = { ...remotes(), ...metaschemas() };
-    assert.deepEqual(measure([], { draft, schemas }), { total: required, misses: [] });
+    assert.deepEqual(measure([], { draft, schemas, formats: false }), { total: required, misses: [] });
   });
 
   test(`draft ${draft}: ${formats - 7} of ${formats} format tests pass`, needsData(SUITE), () => {

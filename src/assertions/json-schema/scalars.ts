@@ -1,5 +1,6 @@
 // The keywords with no subschema: types, allowed values, numbers and strings.
 import { isRecord, type Json, own, typeOf } from "../../core/json.js";
+import { MARKER } from "../../core/redact.js";
 import { reject } from "../../core/rules.js";
 import { count, nearest } from "../../core/text.js";
 import { FORMATS } from "./formats.js";
@@ -71,17 +72,29 @@ function pattern({ keywords }: Site): Validate<string> | undefined {
   return (value, trace) => regex.test(value) || failed(trace, "pattern", "does not match the pattern");
 }
 
+/** Names that validators and generators use for the standard formats. */
+const ALIASES = { url: "uri", datetime: "date-time", guid: "uuid", uuid4: "uuid" };
+
+/** OpenAPI's and Pydantic's hints for storing or showing a value, which any text satisfies. */
+const HINTS =
+  /^(?:u?int\d*|float|double|decimal|binary|byte|password|(?:file-|directory-)?path|text|html|markdown|enum)$/;
+
 function format({ keywords, place, checksFormats }: Site): Validate<string> | undefined {
   const name = keywords.format;
-  if (typeof name !== "string" || !checksFormats) return undefined;
-  const fits = own(FORMATS, name);
+  if (typeof name !== "string" || checksFormats === false) return undefined;
+  const fits = own(FORMATS, own(ALIASES, name) ?? name);
   if (!fits) {
+    const isText = [keywords.type ?? "string"].flat().includes("string");
+    const isCheckedOtherwise = (keywords.pattern ?? keywords.enum ?? keywords.const) !== undefined;
+    if (!checksFormats && (!isText || isCheckedOtherwise || HINTS.test(name))) return undefined;
     const match = nearest(name, Object.keys(FORMATS));
-    const fix = `${match ? `Did you mean "${match}"? ` : ""}Put a pattern in its place, or leave formats off.`;
+    const fix = `${match ? `Did you mean "${match}"? ` : ""}Put a pattern in its place, or name it "x-format".`;
     reject(`${place}.format`, `"${name}" cannot be checked. ${fix}`);
   }
   const problem = `is not a valid ${name}`;
-  return (value, trace) => fits(value) || failed(trace, "format", problem);
+  // A recording keeps the verdict on the text before redaction wherever that was another.
+  const isRedacted = (value: string): boolean => !checksFormats && value.search(MARKER) >= 0;
+  return (value, trace) => fits(value) || isRedacted(value) || failed(trace, "format", problem);
 }
 
 const characters = (n: number): string => count(n, "character");

@@ -31,7 +31,8 @@ export interface Compiled {
 export interface Site {
   keywords: JsonObject;
   place: string;
-  checksFormats: boolean;
+  /** `undefined` checks those that are known, and takes a redacted text for valid. */
+  checksFormats: boolean | undefined;
   /** In 2020-12, the items that `contains` matched count as evaluated. */
   containsEvaluates: boolean;
   /** A subschema for a part of the value. */

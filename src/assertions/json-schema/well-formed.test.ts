@@ -80,13 +80,27 @@ for (const [typed, meant] of Object.entries({
   });
 }
 
-test("annotations in wide use, and keywords of other drafts, are ignored", () => {
+test("annotations in wide use are ignored", () => {
   const names = `x-type x-requried nullable example discriminator markdownDescription enumDescriptions enumNames id name
     note comment errorMessage externalDocs xml tsType @type deprecatedBy deprecationMessage propertyOrdering readonly
-    defaultSnippets links unit version strict additionalItems __proto__`.split(/\s+/);
+    defaultSnippets links unit version strict __proto__`.split(/\s+/);
   const schema = Object.fromEntries(names.map((name) => [name, 1]));
   assert.deepEqual(Object.keys(jsonSchema(schema).params.schema).sort(), names.sort());
 });
+
+for (const [schema, draft, message] of [
+  [{ prefixItems: [false] }, "7", /"prefixItems" is no keyword of draft 7/],
+  [{ type: "object", unevaluatedProperties: false }, "7", /"unevaluatedProperties" is no keyword of draft 7/],
+  [{ type: "object", dependentRequired: { a: ["b"] } }, "7", /"dependentRequired" is no keyword/],
+  [{ prefixItems: [true], additionalItems: false }, "2020-12", /"additionalItems" is no keyword of draft 2020-12/],
+  [{ items: { $recursiveRef: "#" } }, "2020-12", /schema.items: "\$recursiveRef" is no keyword/],
+  [{ type: "number", max: 3 }, "2020-12", /Write "maximum"/],
+  [{ type: "string", format: "phone" }, "2020-12", /"phone" cannot be checked/],
+]) {
+  test(`${JSON.stringify(schema)} would check nothing in draft ${draft}, and is refused`, () => {
+    assert.throws(() => jsonSchema(schema, { draft }), message);
+  });
+}
 
 test("a property may have a name that is close to a keyword", () => {
   assert.equal(jsonSchema({ properties: { requried: true }, default: { tpye: 1 } }).id, "json-schema");

@@ -1,8 +1,8 @@
-import { isRecord, type Json, type JsonObject } from "../../core/json.js";
+import { isRecord, type Json, type JsonObject, own } from "../../core/json.js";
 import { reject } from "../../core/rules.js";
 import { suggest } from "../../core/text.js";
 import { stepInto } from "../path.js";
-import type { Dialect } from "./dialect.js";
+import { type Dialect, dialectOf } from "./dialect.js";
 import { patternOf } from "./pattern.js";
 import { TYPES } from "./shapes.js";
 import { misspelled } from "./spelling.js";
@@ -24,7 +24,28 @@ function checkPattern(source: string, where: string): void {
   if (!patternOf(source)) reject(where, "is not a regular expression. Write it as for JavaScript's u flag.");
 }
 
-function checkUnknown(key: string, value: Json, place: string): void {
+/** Keywords that check something in some drafts or validators, each with what to write where it does not. */
+const ELSEWHERE: Record<string, string> = {
+  prefixItems: 'Give a list as "items", or use draft 2020-12.',
+  additionalItems: 'Write "items" beside "prefixItems", or give { draft: "7" }.',
+  $recursiveRef: 'Write "$ref" or "$dynamicRef", or use draft 2019-09.',
+  divisibleBy: 'Write "multipleOf".',
+  disallow: 'Write "not".',
+  extends: 'Write "allOf".',
+  min: 'Write "minimum", "minLength" or "minItems".',
+  max: 'Write "maximum", "maxLength" or "maxItems".',
+  regex: 'Write "pattern".',
+  regexp: 'Write "pattern".',
+};
+
+const OF_NEWER_DRAFTS =
+  /^(?:unevaluated(?:Items|Properties)|dependent(?:Schemas|Required)|m(?:in|ax)Contains|\$dynamicRef)$/;
+
+function checkUnknown(key: string, value: Json, place: string, { draft }: Dialect): void {
+  const fix = own(ELSEWHERE, key) ?? (OF_NEWER_DRAFTS.test(key) ? "Use draft 2020-12." : undefined);
+  // A custom metaschema may leave out a keyword of its draft on purpose.
+  if (fix && !dialectOf(draft).keywords.has(key))
+    reject(`${place}:`, `"${key}" is no keyword of draft ${draft}, so it would check nothing. ${fix}`);
   // Providers take a schema inside a wrapper, which as a schema would accept everything.
   if (/^(?:(?:json|input|output)_?)?schema$/i.test(key) && isRecord(value))
     reject(`${place}:`, `unknown keyword "${key}". If this is a wrapper, give the schema inside it.`);
@@ -38,7 +59,7 @@ export function checkKeywords(schema: JsonObject, dialect: Dialect, place: strin
   for (const [key, value] of Object.entries(schema)) {
     const shape = dialect.keywords.get(key);
     const where = stepInto(place, key);
-    if (!shape) checkUnknown(key, value, place);
+    if (!shape) checkUnknown(key, value, place, dialect);
     else if (!shape.accepts(value))
       reject(where, `must be ${shape.expected}. ${hintFor(key, value, dialect) ?? ""}`.trim());
     else if (key === "pattern") checkPattern(value as string, where);

@@ -2,14 +2,17 @@
 import type { Json } from "../../core/json.js";
 import { normalizeLineEnds } from "../../core/text.js";
 import { refuseCodeFence, withoutByteOrderMark } from "../decode.js";
+import { asMeant } from "./as-meant.js";
 import { blockNode, misplaced } from "./block.js";
 import { atDocumentEnd, type Cursor, cursorOver, skipSpace, startsLine, stop } from "./cursor.js";
 import type { Node } from "./node.js";
-import { type Path, treeToJson } from "./to-json.js";
+import { asWritten, type Path, treeToJson } from "./to-json.js";
 
 export interface YamlOptions {
   /** Keys of a case whose values stay as they are written, so that `id: 007` is not the number 7. */
   textKeys?: readonly string[];
+  /** Whether a key of a case holds what may be compared with text. With it, scalars that would mislead are refused. */
+  isComparedKey?(key: string): boolean;
 }
 
 /** Where a case can be: in a list of cases, in a suite, or in a list of suites. `0` is any index. */
@@ -77,7 +80,13 @@ export function yamlTree(text: string): { cursor: Cursor; root: Node } {
   return { cursor, root };
 }
 
-export function readYaml(text: string, { textKeys = [] }: YamlOptions = {}): Json {
+export function readYaml(text: string, { textKeys = [], isComparedKey }: YamlOptions = {}): Json {
   const { cursor, root } = yamlTree(text);
-  return treeToJson(cursor, root, (path) => textKeys.includes(path.at(-1) as string) && isMemberOfCase(path));
+  return treeToJson(cursor, root, (node, path) => {
+    const key = String(path.at(-1));
+    if (textKeys.includes(key) && isMemberOfCase(path)) return asWritten(node);
+    if (!isComparedKey) return undefined;
+    const isEqualsValue = key === "value" && (path.at(-3) === "assertions" || path.at(-2) === "assertion");
+    return asMeant(cursor, node, path, isEqualsValue || (isMemberOfCase(path) && isComparedKey(key)));
+  });
 }

@@ -36,7 +36,13 @@ function scalarValue(cursor: Cursor, node: ScalarNode): Json {
   return stop(cursor, `${problem}. Use a finite number, or put it in quotes.`, at);
 }
 
-export function treeToJson(cursor: Cursor, root: Node, staysText: (path: Path) => boolean): Json {
+/** Gives the text to take for a scalar, where that is not what the core schema makes of it. */
+export type ScalarReader = (node: ScalarNode, path: Path) => string | undefined;
+
+/** A scalar's text as it is written, unless it is empty or has a tag. */
+export const asWritten = ({ tag, text }: ScalarNode): string | undefined => (tag === undefined && text) || undefined;
+
+export function treeToJson(cursor: Cursor, root: Node, textOf: ScalarReader): Json {
   const path: (string | number)[] = [];
 
   function below(step: string | number, node: Node, depth: number): Json {
@@ -78,9 +84,7 @@ export function treeToJson(cursor: Cursor, root: Node, staysText: (path: Path) =
 
   function value(node: Node, depth: number): Json {
     checkDepth(cursor, depth, node.at);
-    if (node.kind === "scalar") {
-      return node.tag === undefined && node.text !== "" && staysText(path) ? node.text : scalarValue(cursor, node);
-    }
+    if (node.kind === "scalar") return textOf(node, path) ?? scalarValue(cursor, node);
     const ownTag = node.kind === "map" ? "map" : "seq";
     if (node.tag !== undefined && node.tag !== "!" && node.tag !== ownTag) wrongTag(cursor, node);
     return node.kind === "map" ? object(node, depth) : node.items.map((item, index) => below(index, item, depth));

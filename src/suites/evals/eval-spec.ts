@@ -60,7 +60,7 @@ const setup = shape({
   files: noneOrMore(copy),
 });
 
-const assertKeys = shape({ ...ASSERT_RULES, metrics: noneOrMore(evalMetric) });
+export const assertKeys = shape({ ...ASSERT_RULES, metrics: noneOrMore(evalMetric) });
 
 const kind = oneOf(["agent", "skill", "none"]);
 

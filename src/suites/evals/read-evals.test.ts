@@ -8,7 +8,7 @@ import { openProject } from "../open-project.js";
 const F = "```";
 const ACT = `## Act\n${F}prompt\nGo.\n${F}\n`;
 const ASSERT = `## Assert\n${F}yaml\ncontains: x\n${F}\n`;
-const read = (text) => readEvalMarkdown(text, new Map());
+const read = (text) => readEvalMarkdown(text, new Map(), ["contains"]);
 
 test("the forms that an eval can take", () => {
   const prompt = (act) => read(`## act\n${act}\n`).prompt;
@@ -47,6 +47,17 @@ const BAD = [
   [`${ACT}${ASSERT}${ASSERT.replace("Assert", "Assertions 2")}`, 9, /Did you mean "## Assert"/],
   [`# A\n#${ACT}#${ASSERT}`, 3, /Put it under "## Act"/],
   [`## Description\nA\n#${ACT}#${ASSERT}`, 1, /"### Act" below would not be read/],
+  [`${ACT}${ASSERT}${ASSERT.replace("Assert", "Checks")}`, 9, /"Checks" would not be read/],
+  [ASSERT.replace("Assert", "Checks"), 1, /Did you mean "## Assert"/],
+  [`${ACT}${ASSERT}${ASSERT.replace("Assert", "More for the reviewer")}`, 10, /this fence would not be read/],
+  [`# A\n${F}yaml\nmust: x\n${F}\n`, 2, /this fence would not be read/],
+  [`# A\n## Description\n${F}\nnot_contains: x\n${F}\n${ACT}${ASSERT}`, 3, /this fence would not be read/],
+  ["# A\n\n<prompt>\nGo.\n</prompt>\n<expected>\nx\n</expected>\n", 3, /another tool's format/],
+  ["# A\n## Prompt\nGo.\n## Expected\nx\n", 2, /Did you mean "## Act"/],
+  [`${ACT}${ASSERT}not_contains: y\n`, 9, /this line would not be read/],
+  ["# A\n## Assert\n- It mentions x.\n", 3, /this list would not be read/],
+  [`## Act\nSum this up:\n\n> A text.\n${ASSERT}`, 4, /left out of the prompt/],
+  [evalText("json_path: { query: zip, equals: 02134 }"), 11, /02134 would be read as the number 2134/],
   [`## Act\n${F}prompt\nGo.\n${ASSERT}`, 2, /never closed/],
   [`## Act\n${F}yaml\nprompt: a\ntimout: 1\n${F}\n${ASSERT}`, 4, /Did you mean "timeout"/],
   [ASSERT, 3, /has no prompt/],

@@ -8,7 +8,7 @@ import { isFile, readUserText } from "../../host/disk.js";
 import { importModule, lineIn } from "../import-suites.js";
 import { withPriceFile } from "../price-file.js";
 import { type EvalSpec, ORIGINS } from "./builder.js";
-import { type CheckedEval, checkEval, evalSettings } from "./eval-spec.js";
+import { assertKeys, type CheckedEval, checkEval, evalSettings } from "./eval-spec.js";
 
 export type Project = { root: string; ports: Ports };
 
@@ -50,7 +50,9 @@ function evalsIn(exported: unknown, depth = 0): EvalSpec[] {
 export async function readEvals(file: string, project: Project): Promise<ReadEval[]> {
   if (file.endsWith(".md")) {
     const lines: Lines = new Map();
-    const data = located(file, lines, () => readEvalMarkdown(readUserText(join(project.root, file)), lines));
+    const data = located(file, lines, () =>
+      readEvalMarkdown(readUserText(join(project.root, file)), lines, assertKeys.keys),
+    );
     return [{ spec: { name: basename(file, ".eval.md"), ...data }, lines }];
   }
   const found = [...new Set(await importModule(file, project, evalsIn))];

@@ -22,7 +22,7 @@ export function existingFile(path: string, where: string, folder = ".", advice =
 }
 
 const readJsonOrYaml = (file: string): Json =>
-  /\.ya?ml$/i.test(file) ? readData(".", file, "name") : readJsonc(readText(".", file));
+  /\.ya?ml$/i.test(file) ? readData(".", file, { id: "name" }) : readJsonc(readText(".", file));
 
 /** A source that comes twice is one pair with all of its tests. */
 function merged(pairs: readonly FilePair[], where: string): FilePair[] {
