@@ -58,6 +58,8 @@ export function criterionCheck(criterion: Criterion, limits: Limits, runner: str
     kind: "semantic",
     params: { threshold, wording },
     tolerance,
+    // Any edit to the pair, even of a comment, asks the judge again, and one sample often moves by a point.
+    toleratesFlip: true,
     weight,
     criterion,
     async check(pair, scope, path) {

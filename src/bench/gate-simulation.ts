@@ -1,10 +1,13 @@
-// False alarms and power of the statistical gate. Usage: npm run bench gate-simulation [SUITES]
-import { blockedShare, type Setting } from "./simulated-suites.js";
+// Prints the percentages of simulated suites that exit 1, and that exit 1 or 3.
+// Usage: npm run bench gate-simulation [SUITES]
+import { type Setting, simulate } from "./simulated-suites.js";
 
 const suites = Number(process.argv[2] ?? 2000);
 let seed = 1;
-const cell = (setting: Omit<Setting, "suites" | "seed">): string =>
-  `${(100 * blockedShare({ ...setting, suites, seed: seed++ })).toFixed(1)}%`;
+function cell(setting: Omit<Setting, "suites" | "seed">): string {
+  const { blocked, nonZero } = simulate({ ...setting, suites, seed: seed++ });
+  return `${(100 * blocked).toFixed(1)} / ${(100 * nonZero).toFixed(1)}`;
+}
 
 console.log("| Cases | Trials | Unchanged | Unchanged, coins | 5 points | 10 points | 20 points |");
 console.log("|---|---|---|---|---|---|---|");

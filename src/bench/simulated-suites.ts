@@ -38,16 +38,13 @@ export interface Setting {
   seed: number;
 }
 
-/** The share of suites that the gate blocks. */
-export function blockedShare({
-  population,
-  cases,
-  trials,
-  trialsBefore = trials,
-  drop,
-  suites,
-  seed,
-}: Setting): number {
+/** The shares of the suites that exit 1, and that exit 1 or 3. */
+export interface Shares {
+  blocked: number;
+  nonZero: number;
+}
+
+export function simulate({ population, cases, trials, trialsBefore = trials, drop, suites, seed }: Setting): Shares {
   const random = uniform(seed);
   function recorded(rates: readonly number[], times: number, label: string): Result[] {
     const hashes = new Array(times).fill(label).join(" ");
@@ -58,7 +55,7 @@ export function blockedShare({
       return { ...verdict, ...key, kind: "exact", hash: "same", recorded: hashes, gate: "statistical" };
     });
   }
-  let blocked = 0;
+  let [blocked, nonZero] = [0, 0];
   for (let suite = 0; suite < suites; suite++) {
     const rates = Array.from({ length: cases }, () => POPULATIONS[population](random()));
     const kept = Math.max(0, 1 - drop / mean(rates));
@@ -69,7 +66,9 @@ export function blockedShare({
       "new",
     );
     const parts = { results, diff: diffResults(baseline, results), notes: [], policy: {} };
-    if (buildReport(parts, { run: pairingsOf(baseline, results), base: [] }).exitCode !== 0) blocked++;
+    const { exitCode } = buildReport(parts, { run: pairingsOf(baseline, results), base: [] });
+    if (exitCode === 1) blocked++;
+    if (exitCode !== 0) nonZero++;
   }
-  return blocked / suites;
+  return { blocked: blocked / suites, nonZero: nonZero / suites };
 }

@@ -40,8 +40,10 @@ interface Labelled {
   readonly kind: Kind;
   /** Everything that decides the verdict besides the evidence. Options that were not given stay out. */
   readonly params: unknown;
-  /** A larger drop of the score from the baseline is a regression. Without it, scores are not compared. */
+  /** A larger drop of the score from the baseline is a regression. Judges and known failures have a default. */
   readonly tolerance?: number | undefined;
+  /** Its score is so noisy that a drop within the tolerance does not block even where it crosses the threshold. */
+  readonly toleratesFlip?: boolean;
   /** Raised, from 1, when a release teaches the assertion to find more. See `Finding.since`. It is in no hash. */
   readonly revision?: number | undefined;
 }

@@ -12,6 +12,7 @@ import {
   numberIn,
   oneOf,
   optional,
+  type Rule,
   record,
   reject,
   shape,
@@ -31,6 +32,11 @@ export interface Baseline {
   entries: Accepted[];
 }
 
+const figureOfEachTrial: Rule<string> = (value, where) =>
+  /^[\d.e-]+(?: [\d.e-]+)+$/.test(text(value, where))
+    ? (value as string)
+    : reject(where, "must be a number for each trial.");
+
 export const storedEntry = shape({
   kind: oneOf(KINDS),
   status: oneOf(["pass", "fail"]),
@@ -43,6 +49,8 @@ export const storedEntry = shape({
   trials: optional((value, where) =>
     /^[PF]+$/.test(text(value, where)) ? value : reject(where, "must be letters P and F."),
   ),
+  scores: optional(figureOfEachTrial),
+  found: optional(figureOfEachTrial),
   recorded: optional(text),
   metric: optional(shape({ value: number, direction: oneOf(DIRECTIONS), limit: optional(number) })),
 });

@@ -8,7 +8,86 @@ const scored = (score, more = {}) => result("pass", { score, tolerance: 0.02, ..
 const found = (...ids) => ids.map((id) => ({ id, message: id }));
 const CHANGED = "its parameters differ from the baseline's";
 
+const LEAK = { id: "card", message: "a card", forbidden: true, inMessage: true };
+const PHONE = { ...LEAK, id: "phone", since: 2 };
+const REVEALED = "this version of replaygate finds more than the one that wrote the baseline";
+const judged = (status, score, more) => result(status, { score, tolerance: 0.2, toleratesFlip: true, ...more });
+
 const TABLE = [
+  [
+    "a known failure whose score falls by more than 20 points",
+    result("fail", { score: 0.6 }),
+    result("fail", { score: 0.39 }),
+    { change: "regressed", message: "score 60% → 39%, past the tolerance of 20%" },
+  ],
+  [
+    "a known failure that falls by just that",
+    result("fail", { score: 0.6 }),
+    result("fail", { score: 0.4 }),
+    { change: "known" },
+  ],
+  [
+    "a flip whose score has no tolerance",
+    result("pass", { score: 0.9 }),
+    result("fail", { score: 0 }),
+    { change: "regressed" },
+  ],
+  [
+    "a tolerated flip",
+    judged("pass", 0.6),
+    judged("fail", 0.4),
+    { change: "flipped", message: "score 60% → 40%, within the tolerance of 20%" },
+  ],
+  [
+    "a flip past that tolerance",
+    judged("pass", 0.6),
+    judged("fail", 0.2),
+    { change: "regressed", message: "score 60% → 20%, past the tolerance of 20%" },
+  ],
+  [
+    "a flip that is not tolerated",
+    judged("pass", 0.6),
+    judged("fail", 0.4, { toleratesFlip: undefined }),
+    { change: "regressed" },
+  ],
+  ["a flip under another judge", judged("pass", 0.6), judged("fail", 0.4, { basis: "other" }), { change: "regressed" }],
+  ["a flip with no earlier score", result("pass"), judged("fail", 0.4), { change: "regressed" }],
+  [
+    "a flip under another threshold",
+    judged("pass", 0.6),
+    judged("fail", 0.6, { hash: "i" }),
+    { change: "regressed", message: "its parameters changed too" },
+  ],
+  [
+    "a failure that only a later revision finds",
+    result("pass"),
+    result("fail", { findings: [PHONE] }),
+    { change: "known", message: REVEALED },
+  ],
+  [
+    "such a failure beside one that any revision finds",
+    result("pass"),
+    result("fail", { findings: [PHONE, LEAK] }),
+    { change: "regressed", findings: [LEAK] },
+  ],
+  [
+    "a flip with a finding that its message does not tell",
+    result("pass"),
+    result("fail", { findings: [LEAK, ...found("x")] }),
+    { change: "regressed", message: "2 new findings", findings: [LEAK, ...found("x")] },
+  ],
+  [
+    "a new finding that is only advice, under a failure that blocks",
+    result("fail", { findings: found("x") }),
+    result("fail", { findings: [...found("x"), { id: "y", advisory: true }] }),
+    { change: "known" },
+  ],
+  [
+    "a new finding under a failure that is all advice",
+    result("fail"),
+    result("fail", { advisory: true, findings: [{ id: "y", advisory: true }] }),
+    { change: "regressed", message: "1 new finding", advisory: true, findings: [{ id: "y", advisory: true }] },
+  ],
   ["the same pass", result("pass"), result("pass"), undefined],
   ["a new pass", undefined, result("pass", { findings: found("x") }), { change: "added" }],
   ["a new failure", undefined, result("fail", { findings: found("x") }), { change: "added", findings: found("x") }],
@@ -118,7 +197,12 @@ test("the baseline keeps sorted ids and no prose, and nothing unevaluable", () =
     accept(full),
     result("pass", { score: 0.5, basis: "v1", findings: ["x", "y"], cleared: ["a", "b"] }),
   );
-  assert.deepEqual(accept(result("fail", { findings: [], cleared: [] })), result("fail"));
+  assert.deepEqual(accept(result("fail", { findings: [], cleared: [] })), result("fail", { findings: [] }));
+  assert.deepEqual(accept(result("pass", { findings: [] })), result("pass"));
+  assert.deepEqual(
+    accept(result("pass", { revision: 2, trials: { outcomes: "PF", scores: "1 0", found: "0 2" } })),
+    result("pass", { revision: 2, findings: [], trials: "PF", scores: "1 0", found: "0 2" }),
+  );
   assert.equal(accept(result("unevaluable")), undefined);
 });
 
@@ -170,7 +254,7 @@ for (const [before, now, expected] of [
   [tried("PF", "ab", LENIENT), tried("PP", "cd"), "improved: 1 of 2 → 2 of 2 trials"],
   [tried("PF", "ab", LENIENT), tried("PFPF", "abcd", { ...GATED, ...LENIENT }), undefined],
   [tried("PP", "ab"), tried("PPF", "abc", { ...GATED, ...LENIENT }), `flipped: 2 of 2 → 2 of 3 trials; ${NEW}`],
-  [tried("PF", "ab"), tried("FFPP", "cdef", GATED), `flipped: 1 of 2 → 2 of 4 trials; ${NEW}`],
+  [tried("PF", "ab"), tried("FFPP", "cdef", GATED), "known"],
   [tried("P", "a"), tried("PF", "ab"), `regressed: 1 of 1 → 1 of 2 trials; ${HINT}`],
   [tried("PP", "ab"), tried("P", "a"), "changed: it has fewer trials than the baseline's 2"],
   [tried("PP", "ab"), tried("F", "c", GATED), "regressed: 2 of 2 → 0 of 1 trial"],
@@ -180,6 +264,35 @@ for (const [before, now, expected] of [
     `flipped: score 90% → 80%, past the tolerance of 2%; ${NEW}`,
   ],
   [tried("F", "a"), tried("F", "b", { ...GATED, findings: found("x") }), `flipped: 1 new finding; ${NEW}`],
+  [tried("P", "a"), tried("F", "b", { findings: [LEAK] }), "regressed"],
+  [tried("PP", "ab"), tried("PF", "cd", { ...GATED, findings: [LEAK] }), "regressed: 2 of 2 → 1 of 2 trials"],
+  [
+    tried("PP", "ab"),
+    tried("PF", "cd", { ...GATED, ...LENIENT, findings: [LEAK] }),
+    "regressed: 1 new finding; 2 of 2 → 1 of 2 trials",
+  ],
+  [
+    tried("PF", "ab", { findings: found("x") }),
+    tried("FF", "cd", { ...GATED, findings: [...found("x"), LEAK] }),
+    "regressed: 1 new finding; 1 of 2 → 0 of 2 trials",
+  ],
+  [
+    tried("PF", "ab", { findings: [LEAK] }),
+    tried("FF", "cd", { ...GATED, findings: [LEAK] }),
+    `flipped: 1 of 2 → 0 of 2 trials; ${NEW}`,
+  ],
+  [tried("PP", "ab"), tried("FP", "ab", { ...GATED, findings: [PHONE] }), `known: ${REVEALED}`],
+  [
+    tried("PPP", "abc"),
+    tried("FP", "ab", { ...GATED, findings: [PHONE] }),
+    "regressed: 3 of 3 → 1 of 2 trials; 1 flip with no new recording",
+  ],
+  [
+    tried("PP", "ab", { score: 1 }),
+    tried("PP", "cd", { ...GATED, score: 0.9, tolerance: 0.15, trials: { outcomes: "PP", scores: "1 0.8" } }),
+    undefined,
+  ],
+  [tried("PF", "ab", { score: 0.5 }), tried("FF", "cd", { score: 0 }), `regressed: 1 of 2 → 0 of 2 trials; ${HINT}`],
 ]) {
   const name = ({ trials, status, recorded, gate }) =>
     [trials?.outcomes, status, recorded, gate].filter(Boolean).join(" ");
@@ -191,6 +304,19 @@ for (const [before, now, expected] of [
     );
   });
 }
+
+test("a baseline that lists no findings holds only a leak in a new recording against a failure", () => {
+  const changes = ["a", "b"].flatMap((hash) =>
+    diffResults([tried("F", "a")], [tried("F", hash, { findings: [LEAK] })]),
+  );
+  assert.deepEqual(
+    changes.map(({ change, message }) => [change, message]),
+    [
+      ["known", undefined],
+      ["regressed", "the recording is new, and the baseline is too old to say what was found before"],
+    ],
+  );
+});
 
 const RULE = { name: "spend", measure: "m", direction: "lower", against: "last", tolerance: 1, history: [] };
 const spent = (status, value, limit, more = {}) => result(status, { metric: { ...RULE, value, limit }, ...more });
@@ -210,6 +336,20 @@ for (const [name, before, now, expected] of [
   ["no earlier limit, and a value within the tolerance", spent("pass", 5), spent("pass", 6), undefined],
   ["no earlier limit, and a value past the tolerance", spent("pass", 5), spent("pass", 7), "regressed: 5 → 7"],
   ["no value", spent("pass", 5, 6), spent("unevaluable", undefined, 6), "regressed"],
+  ["a limit from before noise was allowed", spent("pass", 5, 5), spent("pass", 6, 6, { revision: 2 }), undefined],
+  ["a value past even that", spent("pass", 5, 5), spent("pass", 7, 7, { revision: 2 }), "regressed: 5 → 7"],
+  [
+    "a limit that allows for it already",
+    spent("pass", 5, 6, { revision: 2 }),
+    spent("pass", 5, 7, { revision: 2 }),
+    LOOSER,
+  ],
+  [
+    "no limit from before noise was allowed",
+    spent("pass", 5),
+    spent("pass", 7, 9, { revision: 2 }),
+    "regressed: 5 → 7",
+  ],
   ["no earlier value", result("pass"), spent("pass", 5, 6), undefined],
   ["a result that is no metric any more", spent("pass", 5, 6), result("pass"), undefined],
 ]) {

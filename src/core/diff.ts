@@ -1,4 +1,4 @@
-import { compareItems, type ItemChanges } from "./findings.js";
+import { findingChanges, listsNoFindings } from "./finding-changes.js";
 import {
   type AcceptedMetric,
   acceptedMetric,
@@ -8,7 +8,7 @@ import {
   type Measured,
   movement,
 } from "./metric.js";
-import { pairUp } from "./pairing.js";
+import { pairUp, shiftOf, stratumOf } from "./pairing.js";
 import {
   type Accepted,
   compareCases,
@@ -17,14 +17,15 @@ import {
   type Result,
   type ResultKey,
   subjectOf,
+  toleranceOf,
 } from "./result.js";
 import { count, percent } from "./text.js";
-import { passesIn } from "./trials.js";
+import { LETTERS, outcomesOf, passesIn } from "./trials.js";
 import { EPSILON, type Finding, type Kind, type Status } from "./verdict.js";
 
 /**
  * `improved` is a better score or a mended finding. `incomparable` is a score from another tool version or model.
- * `flipped` is a drop after a new recording that the statistical gate takes for noise.
+ * `flipped` is a drop after a new recording that may be noise. The statistical gate has the last word on it.
  */
 export type Change =
   "added" | "regressed" | "known" | "fixed" | "changed" | "removed" | "improved" | "incomparable" | "moved" | "flipped";
@@ -39,14 +40,16 @@ export interface DiffEntry extends ResultKey, Excuse {
   movedFrom?: string;
   /** What the statuses alone do not say. */
   message?: string;
-  /** The new ones. */
+  /** The findings that the baseline does not have. */
   findings: Finding[];
+  /** The statistical gate could not tell this flip from noise, which makes the exit code 3. */
+  undecided?: true;
 }
 
 export type Diff = DiffEntry[];
 
 export function accept(result: Result): Accepted | undefined {
-  const { status, hash, score, basis, findings, cleared, trials, recorded, metric } = result;
+  const { status, hash, score, basis, revision, findings = [], cleared, trials, recorded, metric } = result;
   if (status === "unevaluable") return undefined;
   return {
     ...subjectOf(result),
@@ -54,9 +57,12 @@ export function accept(result: Result): Accepted | undefined {
     hash,
     ...(score !== undefined && { score }),
     ...(basis !== undefined && { basis }),
-    ...(findings?.length && { findings: findings.map(({ id }) => id).sort() }),
+    ...(revision !== undefined && { revision }),
+    ...((findings.length > 0 || outcomesOf(result).includes("F")) && { findings: findings.map(({ id }) => id).sort() }),
     ...(cleared?.length && { cleared: [...cleared].sort() }),
     ...(trials && { trials: trials.outcomes }),
+    ...(trials?.scores && { scores: trials.scores }),
+    ...(trials?.found && { found: trials.found }),
     ...(recorded !== undefined && { recorded }),
     ...(metric && { metric: acceptedMetric(metric) }),
   };
@@ -64,34 +70,37 @@ export function accept(result: Result): Accepted | undefined {
 
 type Judged = Pick<DiffEntry, "change" | "message"> & { findings?: Finding[] };
 
-const NO_CHANGES: ItemChanges = { reopened: [], fresh: [], mended: 0 };
+const REVEALED = "this version of replaygate finds more than the one that wrote the baseline";
+const UNLISTED = "the recording is new, and the baseline is too old to say what was found before";
 
-function itemChanges(before: Accepted, now: Result): ItemChanges {
-  if (!now.findings?.length && !before.findings) return NO_CHANGES;
-  return compareItems(
-    { open: before.findings ?? [], cleared: before.cleared ?? [] },
-    { open: (now.findings ?? []).map(({ id }) => id), cleared: now.cleared ?? [] },
-  );
-}
-
-/** The rows of the gate's table for two decided results, the worst first. */
+/** Gives the rows of the gate's table for two decided results, the worst first. */
 function compareDecided(before: Accepted, now: Result): Judged | undefined {
-  const { reopened, fresh, mended } = itemChanges(before, now);
+  const { reopened, fresh, mended, isRevealed } = findingChanges(before, now);
   const sameBasis = before.basis === now.basis;
   const hasScores = before.score !== undefined && now.score !== undefined;
-  const gain = hasScores && now.tolerance !== undefined ? (now.score as number) - (before.score as number) : 0;
+  const tolerance = toleranceOf(before, now);
+  const gain = hasScores && tolerance !== undefined ? (now.score as number) - (before.score as number) : 0;
   const scores = hasScores ? `score ${percent(before.score as number)} → ${percent(now.score as number)}` : "";
-  const dropped = sameBasis && -gain > (now.tolerance ?? 0) + EPSILON;
+  const dropped = sameBasis && -gain > (tolerance ?? 0) + EPSILON;
+  const blocking = fresh.filter(
+    ({ forbidden, advisory }) => forbidden || (now.status === "fail" && (now.advisory || !advisory)),
+  );
+  const hasFlipped = before.status === "pass" && now.status === "fail";
+  const isPlainFlip = hasFlipped && !before.findings && blocking.every(({ inMessage }) => inMessage);
   const problems = [
     reopened.length > 0 && `${count(reopened.length, "mutant")} that the baseline detected went undetected`,
-    now.status === "fail" && fresh.length > 0 && count(fresh.length, "new finding"),
-    dropped && `${scores}, past the tolerance of ${percent(now.tolerance ?? 0)}`,
+    blocking.length > 0 && !isPlainFlip && (listsNoFindings(before) ? UNLISTED : count(blocking.length, "new finding")),
+    dropped && `${scores}, past the tolerance of ${percent(tolerance ?? 0)}`,
   ].filter(Boolean);
   const isChanged = before.hash !== now.hash;
-  if (problems.length > 0 || (before.status === "pass" && now.status === "fail")) {
-    const ids = new Set([...reopened, ...fresh]);
+  if (hasFlipped && problems.length + blocking.length === 0 && !isChanged) {
+    if (isRevealed) return { change: "known", message: REVEALED };
+    if (now.toleratesFlip && sameBasis && hasScores)
+      return { change: "flipped", message: `${scores}, within the tolerance of ${percent(tolerance ?? 0)}` };
+  }
+  if (problems.length > 0 || hasFlipped) {
     const message = [...problems, ...(isChanged ? ["its parameters changed too"] : [])].join("; ");
-    const findings = (now.findings ?? []).filter(({ id }) => ids.has(id));
+    const findings = (now.findings ?? []).filter((finding) => reopened.includes(finding) || fresh.includes(finding));
     return { change: "regressed", ...(message && { message }), findings };
   }
   if (isChanged) return { change: "changed", message: "its parameters differ from the baseline's" };
@@ -107,21 +116,24 @@ const NOISE_HINT = 'the recording is new, so this may be noise. gate: "statistic
 function compareTrials(before: Accepted, now: Result, plain: Judged | undefined): Judged | undefined {
   const isPlain = !before.trials && !now.trials && !now.gate;
   if (isPlain && plain?.change !== "regressed") return plain;
-  const { before: was, now: is, isRedone, broken, shift } = pairUp(before, now);
+  const pairing = pairUp(before, now);
+  const [was, is] = [before.trials ?? LETTERS[before.status], pairing.now];
   const as = (change: Change, ...words: (string | false)[]): Judged => {
     const message = [plain?.message, ...words].filter(Boolean).join("; ");
     return { ...plain, change, ...(message && { message }) };
   };
-  const mayBeNoise = isRedone && before.hash === now.hash;
+  const isForbidden = plain?.findings?.some(({ forbidden }) => forbidden) === true;
+  const mayBeNoise = pairing.isRedone && before.hash === now.hash && !isForbidden;
   if (isPlain) return as("regressed", mayBeNoise && NOISE_HINT);
+  const hasFewer = is.length < was.length;
+  if (plain?.change !== "regressed" && !hasFewer && findingChanges(before, now).isRevealed) return plain;
   const tallies =
     is.length + was.length > 2 && `${passesIn(was)} of ${was.length} → ${passesIn(is)} of ${count(is.length, "trial")}`;
   const why = before.recorded ? "with no new recording" : "against a baseline that is too old to show a new recording";
-  if (broken > 0) return as("regressed", tallies, `${count(broken, "flip")} ${why}`);
+  if (pairing.broken > 0) return as("regressed", tallies, `${count(pairing.broken, "flip")} ${why}`);
   const isLower = passesIn(is) * was.length < passesIn(was) * is.length;
   const isWorse = plain?.change === "regressed" || (isLower && now.status === "fail");
-  const hasFewer = is.length < was.length;
-  if (now.gate && mayBeNoise && !hasFewer && (isWorse || isLower || shift < 0))
+  if (now.gate && mayBeNoise && !hasFewer && (isWorse || isLower || shiftOf(stratumOf([pairing])) < 0))
     return as("flipped", tallies, "after a new recording");
   if (isWorse) return as("regressed", tallies, !now.gate && mayBeNoise && NOISE_HINT);
   if (hasFewer) return as("changed", `it has fewer trials than the baseline's ${was.length}`);
@@ -130,9 +142,12 @@ function compareTrials(before: Accepted, now: Result, plain: Judged | undefined)
 }
 
 /** The baseline's limit counts too, so an edit to the history alone cannot make a regression pass. */
-function compareMetric(before: Accepted, was: AcceptedMetric, now: Result, is: Measured): Judged | undefined {
+function compareMetric(before: Accepted, stored: AcceptedMetric, now: Result, is: Measured): Judged | undefined {
   const plain = compareDecided(before, now);
   if (before.hash !== now.hash) return plain;
+  // The limit that an earlier revision stored has no allowance for noise.
+  const isTight = stored.limit !== undefined && (before.revision ?? 1) < (now.revision ?? 1);
+  const was = isTight ? { ...stored, limit: limitFrom(stored.limit as number, is) } : stored;
   const value = is.value as number;
   const message = movement(was.value, value);
   // Under a known failure, or with no history, the earlier value takes the reference's place.

@@ -65,3 +65,17 @@ test("a weakening blocks where that is forbidden, unless it is minor or has a re
 
 test("staleness that the base had leaves the gate decided", () =>
   assert.equal(exitCodeOf([{ ...stale, inherited: true }], [], {}), 0));
+
+const OPEN = { change: "flipped", kind: "rule", from: "pass", to: "fail", undecided: true };
+
+for (const [name, entry, policy, code] of [
+  ["is no verdict", OPEN, {}, 3],
+  ["passes once it is accepted", { ...OPEN, accepted: true }, {}, 0],
+  ["passes where it is advisory", { ...OPEN, advisory: true }, {}, 0],
+  ["is let through as no-evidence", OPEN, { allowUnevaluable: ["no-evidence"] }, 0],
+  ["is let through by its kind", OPEN, { allowUnevaluable: ["rule"] }, 0],
+  ["is not let through by another cause", OPEN, { allowUnevaluable: ["stale"] }, 3],
+]) {
+  test(`a flip that cannot be told from noise ${name}`, () =>
+    assert.equal(exitCodeOf([], [{ change: "known" }, entry], policy), code));
+}

@@ -58,10 +58,19 @@ export function isForbidden({ minor, reason }: Weakening, policy: Policy): boole
   return policy.forbidWeakening === true && !minor && reason === undefined;
 }
 
-/** Whether a result leaves the gate without an answer. */
-export function isUndecided(result: Result, { allowUnevaluable: allowed }: Policy): boolean {
-  if (result.status !== "unevaluable" || isExcused(result) || result.inherited || allowed === true) return false;
-  return !allowed?.some((word) => word === result.kind || word === result.cause);
+const isLetThrough = ({ allowUnevaluable: allowed }: Policy, kind: Kind, cause: Cause | undefined): boolean =>
+  allowed === true || allowed?.some((word) => word === kind || word === cause) === true;
+
+/** Says whether a result leaves the gate without an answer. */
+export function isUndecided(result: Result, policy: Policy): boolean {
+  if (result.status !== "unevaluable" || isExcused(result) || result.inherited) return false;
+  return !isLetThrough(policy, result.kind, result.cause);
+}
+
+/** Says whether a flip leaves the gate without an answer. For `--allow-unevaluable` its cause is `no-evidence`. */
+export function isUndecidedFlip(entry: ReportedChange, policy: Policy): boolean {
+  if (!entry.undecided || isExcused(entry) || entry.accepted) return false;
+  return !isLetThrough(policy, entry.kind, "no-evidence");
 }
 
 /** The one exit-code function. Bad input never gets this far. */
@@ -72,5 +81,7 @@ export function exitCodeOf(
   weakenings: readonly Weakening[] = [],
 ): ExitCode {
   if (diff.some((entry) => blocks(entry, policy)) || weakenings.some((each) => isForbidden(each, policy))) return 1;
-  return results.some((result) => isUndecided(result, policy)) ? 3 : 0;
+  const isOpen =
+    results.some((each) => isUndecided(each, policy)) || diff.some((each) => isUndecidedFlip(each, policy));
+  return isOpen ? 3 : 0;
 }

@@ -119,3 +119,9 @@ test("only an update goes on past a conflict in the history", () => {
   assert.throws(() => measureSuite(ports, planOf(), runsOf([1])), /shop.jsonl:1 has a merge conflict/);
   assert.deepEqual(measureSuite(ports, planOf(), runsOf([1]), { mayMerge: true })[0].results[0].metric.history, [1, 2]);
 });
+
+test("the allowance for noise is in no hash, and raises the revision", () => {
+  const noisy = metric("sum", { tolerance: 100, relativeTolerance: 0.5, allowsNoise: true });
+  const [{ hash, revision }] = measureSuite(memoryPorts(), planOf({ metrics: [noisy] }), runsOf([1]))[0].results;
+  assert.deepEqual([hash, revision], [SUBJECT.hash, 2]);
+});

@@ -68,7 +68,8 @@ export function measureSuite(ports: Ports, plan: Plan, runs: readonly CaseRun[],
   const results = (variants.length > 0 ? variants : [undefined]).flatMap((variant) =>
     (plan.metrics ?? []).map((metric): Result => {
       const { rule, kind } = metric;
-      const { unit: _unit, ...params } = rule;
+      const { unit: _unit, allowsNoise, ...params } = rule;
+      const { relativeTolerance: _share, ...asGiven } = { ...params, tolerance: 0 };
       const [assertion, history] = [metricId(rule.name), seriesIn(lines, rule, variant)];
       const value = how.gap ? unevaluable("no-evidence", how.gap) : folded(metric, runs, variant);
       return {
@@ -79,7 +80,8 @@ export function measureSuite(ports: Ports, plan: Plan, runs: readonly CaseRun[],
         ...(typeof value === "number"
           ? judgeMetric(rule, value, history)
           : { ...value, message: plan.redactor.text(value.message), metric: standardOf(rule, history) }),
-        hash: shortHashOf(ports, params),
+        hash: shortHashOf(ports, allowsNoise ? asGiven : params),
+        ...(allowsNoise && { revision: 2 }),
         ...excuseOf(METRICS_CASE, assertion, kind),
       };
     }),

@@ -5,6 +5,7 @@ import {
   acceptedMetric,
   amount,
   DIRECTIONS,
+  durationNoise,
   isLooser,
   isMetric,
   isWorse,
@@ -118,3 +119,6 @@ test("the baseline keeps the value, the direction and any limit", () => {
   assert.deepEqual(acceptedMetric(measured), { value: 2, direction: "lower" });
   assert.deepEqual(acceptedMetric({ ...measured, limit: 0 }), { value: 2, direction: "lower", limit: 0 });
 });
+
+test("a duration may grow by half, or by a tenth of a second", () =>
+  assert.deepEqual(durationNoise(1000), { tolerance: 100, relativeTolerance: 0.5, allowsNoise: true }));

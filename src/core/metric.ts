@@ -25,8 +25,20 @@ export interface MetricRule {
   tolerance: number;
   /** A share of the reference. The larger tolerance counts. */
   relativeTolerance?: number;
+  /** The suite gave no tolerance, and these two are the product's allowance for noise. They are in no hash. */
+  allowsNoise?: true;
   unit?: string;
 }
+
+/**
+ * Gives the tolerance of a duration for which the suite gives none. Two recordings of one app never take the same time,
+ * so it may grow by half, or by a tenth of a second if that is more. `second` is one second in the metric's unit.
+ */
+export const durationNoise = (second: number): Pick<MetricRule, "tolerance" | "relativeTolerance" | "allowsNoise"> => ({
+  tolerance: second / 10,
+  relativeTolerance: 0.5,
+  allowsNoise: true,
+});
 
 /** The `metric` of a result. */
 export interface Measured extends MetricRule {

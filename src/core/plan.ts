@@ -8,6 +8,7 @@ import type { Aggregate, MetricRule } from "./metric.js";
 import type { JudgeSettings } from "./ports.js";
 import type { Prices } from "./prices.js";
 import type { Redactor } from "./redact.js";
+import type { Gate } from "./trials.js";
 import type { Bill } from "./usage.js";
 import type { Kind, Unevaluable, Verdict } from "./verdict.js";
 
@@ -59,7 +60,7 @@ export interface Excuses {
   /** Kinds or ids of assertions that report and never block. */
   advisory: readonly string[];
   waive: readonly Waiver[];
-  gate?: "statistical" | undefined;
+  gate?: Gate;
   /** The files that `dependsOn` matches. */
   dependsOn?: readonly string[] | undefined;
 }

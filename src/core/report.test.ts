@@ -84,7 +84,7 @@ test("a significant drop makes regressions of the run's flips", () => {
     ...FLIPPED,
     exitCode: 1,
     diff: [REGRESSED],
-    statistics: [{ suite: "s", verdict: "regression", p: 0.03125, alpha: 0.04, ...counts }],
+    statistics: [{ suite: "s", verdict: "regression", p: 0.03125, alpha: 0.045, ...counts }],
   });
 });
 

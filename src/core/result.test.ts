@@ -11,6 +11,7 @@ import {
   keyOf,
   placeOf,
   subjectOf,
+  toleranceOf,
 } from "./result.js";
 
 const KEY = { suite: "s", case: "c", assertion: "a" };
@@ -80,3 +81,16 @@ test("the assertion orders keys, and not cases", () => {
     [0, -1, 1, 0],
   );
 });
+
+const [PASSED, FAILED] = [{ status: "pass" }, { status: "fail" }];
+
+for (const [name, before, now, tolerance] of [
+  ["its own", PASSED, { ...PASSED, tolerance: 0 }, 0],
+  ["the usual one for a known failure", FAILED, FAILED, 0.2],
+  ["the usual one where its trials have scores", FAILED, { ...FAILED, trials: { scores: "0 0" } }, 0.2],
+  ["none where its score is only a pass rate", FAILED, { ...FAILED, trials: {} }, undefined],
+  ["none where it passed", PASSED, FAILED, undefined],
+  ["none where it passes", FAILED, PASSED, undefined],
+]) {
+  test(`a result's tolerance is ${name}`, () => assert.equal(toleranceOf(before, now), tolerance));
+}

@@ -33,6 +33,8 @@ export interface Result extends ResultKey, Excuse, Omit<Decided, "status"> {
   /** Covers the assertion's parameters. */
   hash: string;
   tolerance?: number;
+  /** A drop within the tolerance does not block even where it crosses the threshold. */
+  toleratesFlip?: true;
   /** The assertion's revision, if it has one. */
   revision?: number;
   /** An evaluator behind it uses an outside service. */
@@ -61,6 +63,9 @@ export interface Accepted extends ResultKey {
   cleared?: string[];
   /** A letter for each trial, where there are several. */
   trials?: string;
+  /** The score of each trial, and its number of findings. `Trials` says when they are there. */
+  scores?: string;
+  found?: string;
   recorded?: string;
   metric?: AcceptedMetric;
   /** The case id that the baseline's file still has. Never stored. */
@@ -115,6 +120,17 @@ export const subjectOf = ({
   kind,
 }: ResultKey & { kind: Kind }): ResultKey & { kind: Kind } =>
   variant === undefined ? { suite, case: id, assertion, kind } : { suite, case: id, variant, assertion, kind };
+
+/** This is one point of a judge's five. It holds for a judge, and for a known failure, where no tolerance is given. */
+export const USUAL_TOLERANCE = 0.2;
+
+/** Gives the drop of the score that a result is allowed, or nothing if its score is not compared. */
+export function toleranceOf(before: Accepted, now: Result): number | undefined {
+  // The mean over trials that have no scores is only their pass rate, which has rules of its own.
+  const hasOwnScore = !now.trials || now.trials.scores !== undefined;
+  const isStillFailing = before.status === "fail" && now.status === "fail";
+  return now.tolerance ?? (hasOwnScore && isStillFailing ? USUAL_TOLERANCE : undefined);
+}
 
 export const isExcused = (item: Excuse): boolean => item.advisory === true || item.waived !== undefined;
 

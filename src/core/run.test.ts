@@ -128,7 +128,34 @@ test("every text of a verdict is redacted", async () => {
 });
 
 const malformed = unevaluable("malformed", "not JSON");
-const BLAMED = { ...RESULT, ...fail("malformed output: not JSON") };
+const BLAME = {
+  ...fail("malformed output: not JSON"),
+  findings: [{ id: "malformed", message: "malformed output: not JSON", inMessage: true }],
+};
+const BLAMED = { ...RESULT, ...BLAME };
+
+test("by default only a case with several trials is under the statistical gate", async () => {
+  const gateOf = async (trials) => (await resultOf(checkOf(pass), { trials }, { gate: "with-trials" })).gate;
+  assert.deepEqual([await gateOf(1), await gateOf(2)], [undefined, "statistical"]);
+});
+
+for (const [name, assertion, labels] of [
+  ["a judge has a tolerance of one point", checkOf(pass, { kind: "semantic" }), { tolerance: 0.2 }],
+  ["a judge keeps its own tolerance", checkOf(pass, { kind: "semantic", tolerance: 0 }), { tolerance: 0 }],
+  ["a combination of judges has no tolerance", { ...allOf(checkOf(pass)), kind: "semantic" }, {}],
+  ["a result says that it tolerates a flip", checkOf(pass, { toleratesFlip: true }), { toleratesFlip: true }],
+  [
+    "a combination has its parts' highest revision",
+    allOf(checkOf(pass), checkOf(pass, { revision: 2 })),
+    { revision: 2 },
+  ],
+]) {
+  test(name, async () => {
+    const { tolerance, toleratesFlip, revision } = await resultOf(assertion);
+    const none = { tolerance: undefined, toleratesFlip: undefined, revision: undefined };
+    assert.deepEqual({ tolerance, toleratesFlip, revision }, { ...none, ...labels });
+  });
+}
 
 test("malformed output counts against the model only where it is sampled", async () => {
   const check = giving(malformed, pass());
@@ -244,7 +271,7 @@ test("a metric samples each trial's evidence, usage and verdicts", async () => {
     ],
     take: { variant: "v", trial },
   });
-  const trials = [sampled(0, { ...KEY, calls: 1, cost: 2 }, fail(BLAMED.message)), sampled(1, {}, pass())];
+  const trials = [sampled(0, { ...KEY, calls: 1, cost: 2 }, BLAME), sampled(1, {}, pass())];
   assert.deepEqual(samples, [{ metric: "m", variant: "v", trials }]);
 });
 

@@ -12,9 +12,9 @@ import { type Excuses, type Plan, type PlannedCase, type Sample, variantsOf } fr
 import { createPlayer, type Player, recordHint } from "./play.js";
 import type { Ports } from "./ports.js";
 import type { Redactor } from "./redact.js";
-import { type Excuse, type PlayedKey, type Result, subjectOf } from "./result.js";
+import { type Excuse, type PlayedKey, type Result, subjectOf, USUAL_TOLERANCE } from "./result.js";
 import type { Session } from "./session.js";
-import { foldTrials, slotIn, type Take } from "./trials.js";
+import { foldTrials, isStatistical, slotIn, type Take } from "./trials.js";
 import type { CaseUsage } from "./usage.js";
 import { type Finding, fail, isUnevaluable, type Kind, unevaluable, type Verdict } from "./verdict.js";
 
@@ -138,12 +138,12 @@ const has = ({ outcomes }: Trial, test: (verdict: Verdict) => boolean): boolean 
 
 function withoutFault(verdict: Verdict, countsAgainstModel: boolean): Verdict {
   if (!isUnevaluable(verdict) || !verdict.isModelsFault) return verdict;
-  return countsAgainstModel
-    ? fail(`malformed output: ${verdict.message}`)
-    : unevaluable(verdict.cause, verdict.message);
+  if (!countsAgainstModel) return unevaluable(verdict.cause, verdict.message);
+  const message = `malformed output: ${verdict.message}`;
+  return { ...fail(message), findings: [{ id: "malformed", message, inMessage: true }] };
 }
 
-type Labels = Pick<Result, "hash" | "tolerance" | "revision" | "external">;
+type Labels = Pick<Result, "hash" | "tolerance" | "toleratesFlip" | "revision" | "external">;
 
 function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Promise<CaseRun> {
   const { ports } = session;
@@ -154,10 +154,12 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
     const { assertion } = placed;
     const known = labels.get(assertion);
     if (known) return known;
+    const { tolerance = assertion.kind === "semantic" && !placed.parts ? USUAL_TOLERANCE : undefined } = assertion;
     const revision = Math.max(...checksOf(placed).map((check) => check.assertion.revision ?? 1));
     const made: Labels = {
       hash: hashAssertion(ports, assertion),
-      ...(assertion.tolerance !== undefined && { tolerance: assertion.tolerance }),
+      ...(tolerance !== undefined && { tolerance }),
+      ...(assertion.toleratesFlip && { toleratesFlip: true }),
       ...(revision > 1 && { revision }),
       ...(checksOf(placed).some((check) => check.assertion.external) && { external: true }),
     };
@@ -211,7 +213,7 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
       if (passRate < 1) result.hash = shortHash(ports, `${result.hash} ${passRate}`);
       if (!hashes.includes(undefined)) result.recorded = hashes.join(" ");
     }
-    if (plan.gate) result.gate = plan.gate;
+    if (isStatistical(plan.gate, outcomes.length)) result.gate = "statistical";
     return Object.assign(result, excuseOf(planned.id, path, assertion.kind));
   }
 

@@ -197,7 +197,7 @@ test("several reasons are each given once", () => {
 });
 
 for (const [what, sides, standing] of [
-  ["the entry", FAILING, { entry: stored({ status: "fail" }) }],
+  ["the entry", FAILING, { entry: stored({ status: "fail", findings: [] }) }],
   ["the new leniencies", lenient(sidesOf(PASS, PASS), "waived"), { entry: stored(), excuses: ["waived"] }],
   ["only the key of what is gone", lenient(sidesOf(PASS, undefined), "waived"), { entry: undefined }],
 ]) {

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fisher, mean, passAll, passAny, rejected, signFlip, sum, wilson } from "./statistics.js";
+import { mean, passAll, passAny, rejected, signFlip, sum, wilson } from "./statistics.js";
+import { testTotal } from "./stratified.js";
 
+const fisher = (before, now) => testTotal([{ before, now }]);
 const repeat = (value, times) => new Array(times).fill(value);
 
 // SciPy 1.17's values.

@@ -37,15 +37,18 @@ function chances(last: number, ratio: (value: number) => number): number[] {
 
 export type Tally = readonly [passed: number, total: number];
 
-/** Fisher's exact test for a lower pass rate `now`. `least` is the smallest p that these totals allow. */
-export function fisher(before: Tally, now: Tally): { p: number; least: number } {
+/**
+ * Deals the passes of both tallies between them at random. `chances[i]` is the chance that `now` gets i passes more
+ * than the fewest that it can get, and `seen` is the i that it really has.
+ */
+export function passChances(before: Tally, now: Tally): { chances: number[]; seen: number } {
   const passes = before[0] + now[0];
   const [fewest, most] = [Math.max(0, passes - before[1]), Math.min(passes, now[1])];
-  const table = chances(most - fewest, (step) => {
+  const ratio = (step: number): number => {
     const passed = fewest + step;
     return ((passes - passed + 1) * (now[1] - passed + 1)) / (passed * (before[1] - passes + passed));
-  });
-  return { p: Math.min(1, sum(table.slice(0, now[0] - fewest + 1))), least: table[0] as number };
+  };
+  return { chances: chances(most - fewest, ratio), seen: now[0] - fewest };
 }
 
 /**

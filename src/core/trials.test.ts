@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { foldTrials, intervalText, outcomesOf, passesIn, rounded, slotIn } from "./trials.js";
+import { foldTrials, gateOf, intervalText, isStatistical, outcomesOf, passesIn, rounded, slotIn } from "./trials.js";
 import { fail, pass, unevaluable } from "./verdict.js";
 
 for (const [take, slot] of [
@@ -63,7 +63,7 @@ test("scores are averaged, findings joined by id, and any caveat or basis is kep
     findings: [x, y],
     caveat: true,
     basis: "v1",
-    trials: { passed: 1, total: 2, outcomes: "FP", interval: [0.0945312, 0.905469] },
+    trials: { passed: 1, total: 2, outcomes: "FP", interval: [0.0945312, 0.905469], scores: "0.25 0.5", found: "1 2" },
   });
 });
 
@@ -89,3 +89,27 @@ test("of several unevaluable trials the gravest is named", () => {
 
 test("a result has a letter for each trial, also where it has only one", () =>
   assert.deepEqual([pass(), { status: "pass", trials: { outcomes: "PF" } }].map(outcomesOf), ["P", "PF"]));
+
+test("the trials' scores and numbers of findings are kept only where they tell something", () => {
+  const failing = (count, score) => ({ status: "fail", score, findings: new Array(count).fill({ id: "x" }) });
+  const figures = (...verdicts) => {
+    const { scores, found } = foldTrials(verdicts, 1).trials;
+    return [scores, found];
+  };
+  assert.deepEqual(figures(failing(1, 1 / 3), failing(2, 0)), ["0.333333 0", "1 2"]);
+  assert.deepEqual(figures(failing(1, 0.5), { status: "pass" }), [undefined, undefined]);
+  assert.deepEqual(figures(failing(2), { status: "pass" }), [undefined, "2 0"]);
+});
+
+for (const [key, hasTrials, withOne, withTwo] of [
+  [undefined, false, false, false],
+  [undefined, true, false, true],
+  ["statistical", false, true, true],
+  ["any-flip", true, false, false],
+]) {
+  test(`with the gate ${key} and ${hasTrials ? "some" : "no"} trials, which cases are under the statistical gate`, () =>
+    assert.deepEqual(
+      [1, 2].map((trials) => isStatistical(gateOf(key, hasTrials), trials)),
+      [withOne, withTwo],
+    ));
+}

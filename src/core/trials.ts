@@ -23,6 +23,18 @@ export function slotIn({ variant, trial }: Take, slot: string): string {
   return `${variant === undefined ? "" : `[${variant}]/`}${trial === 0 ? "" : `trial-${trial + 1}/`}${slot}`;
 }
 
+/** Which cases of a suite are under the statistical gate: all of them, or those that have several trials. */
+export type Gate = "statistical" | "with-trials" | undefined;
+
+/** Reads a suite's `gate` key. */
+export function gateOf(key: "statistical" | "any-flip" | undefined, hasTrials: boolean): Gate {
+  if (key === "statistical") return key;
+  return key === undefined && hasTrials ? "with-trials" : undefined;
+}
+
+export const isStatistical = (gate: Gate, trials: number): boolean =>
+  gate === "statistical" || (gate === "with-trials" && trials > 1);
+
 export interface Trials {
   passed: number;
   total: number;
@@ -30,6 +42,10 @@ export interface Trials {
   outcomes: string;
   /** Wilson's 95% interval of the pass rate, if every trial was evaluated. */
   interval?: [number, number];
+  /** The score of each trial, with spaces between them, if every trial has one. */
+  scores?: string;
+  /** The number of findings in each trial, with spaces between them, if some trial has several. */
+  found?: string;
 }
 
 export const passesIn = (outcomes: string): number => outcomes.split("P").length - 1;
@@ -62,6 +78,9 @@ export function foldTrials(verdicts: readonly Verdict[], passRate: number): Verd
   const { message, reason } = decided[Math.max(0, failed)] as Decided;
   const tally = `${passed} of ${total} trials passed (${intervalText(interval)}), minimum ${percent(passRate)}`;
   const findings = [...new Map(decided.flatMap((each) => each.findings ?? []).map((each) => [each.id, each])).values()];
+  const scores = decided.every(({ score }) => score !== undefined) && decided.map(scoreOf).map(rounded).join(" ");
+  const counts = decided.map((each) => each.findings?.length ?? 0);
+  const found = counts.some((each) => each > 1) && counts.join(" ");
   const basis = decided.find((each) => each.basis !== undefined)?.basis;
   return {
     status: passed / total + EPSILON >= passRate ? "pass" : "fail",
@@ -71,6 +90,6 @@ export function foldTrials(verdicts: readonly Verdict[], passRate: number): Verd
     ...(findings.length > 0 && { findings }),
     ...(decided.some(({ caveat }) => caveat) && { caveat: true }),
     ...(basis !== undefined && { basis }),
-    trials: { passed, total, outcomes, interval },
+    trials: { passed, total, outcomes, interval, ...(scores && { scores }), ...(found && { found }) },
   };
 }

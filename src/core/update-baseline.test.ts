@@ -103,7 +103,7 @@ for (const [name, before, now, changes] of [
 ]) {
   test(`an unevaluable result does not replace ${name}`, () => {
     const outcome = update("all", listOf(before), [now]);
-    assert.deepEqual([outcome.entries, outcome.changes], [listOf(before), changes]);
+    assert.deepEqual([outcome.entries, outcome.changes], [listOf(before).map(accept), changes]);
   });
 }
 

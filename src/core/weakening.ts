@@ -36,7 +36,7 @@ function lowering(before: Accepted, after: Accepted, tolerance: number | undefin
 
 /** An entry as a result. Without its basis, so that a new tool version cannot hide a drop. */
 function asResult(
-  { findings = [], basis: _basis, trials, metric, ...entry }: Accepted,
+  { findings = [], basis: _basis, trials, scores, found, metric, ...entry }: Accepted,
   earlier: Accepted | undefined,
   today: Result | undefined,
 ): Result {
@@ -44,8 +44,9 @@ function asResult(
   return {
     ...entry,
     findings: findings.map((id) => known.get(id) ?? { id, message: `a finding that only the baseline has (${id})` }),
-    ...(trials && { trials: { passed: passesIn(trials), total: trials.length, outcomes: trials } }),
+    ...(trials && { trials: { passed: passesIn(trials), total: trials.length, outcomes: trials, scores, found } }),
     ...(metric && { metric: asMeasured(metric, earlier, today) }),
+    ...(today?.toleratesFlip && { toleratesFlip: true }),
     ...(today?.gate && { gate: today.gate }),
     ...(today?.tolerance !== undefined && { tolerance: today.tolerance }),
   };

@@ -37,11 +37,11 @@ test("noise passes, says what it could have seen, and is not ratcheted or taken 
   assert.match(stdout, /flipped: pass → fail/);
   assert.match(
     stdout,
-    /bot: no regression\. Of 24 cases, 2 got worse and 0 better: down 4\.2 points \(p = 0\.25, blocks at 0\.04\)\. A drop of 20\.8 points would have blocked/,
+    /bot: no regression\. Of 24 cases, 2 got worse and 0 better: down 4\.2 points \(p = 0\.25, blocks at 0\.045\)\. A drop of 8\.3 points would have blocked/,
   );
   assert.match(
-    (await app.expect(0, "run --case c0 --case c1")).stdout,
-    /PASSED, with 2 flips \(too few cases to tell\)/,
+    (await app.expect(3, "run --case c0 --case c1")).stdout,
+    /NO VERDICT: 2 flips could not be told from noise/,
   );
   await app.expect(1, "run --strict");
   await app.expect(0, "run --update-baseline");
@@ -74,7 +74,7 @@ test("--base sees a broken parser behind a baseline that lags, and a gate that w
   await recorded(app, [], 2);
   app.commit();
   app.write({ "bot.suite.mjs": bot('parse: (raw) => raw.replace("yes c0 ", "")') });
-  assert.match((await app.expect(0, "run")).stdout, /recordings that the baseline has not seen/);
+  assert.match((await app.expect(3, "run")).stdout, /recordings that the baseline has not seen/);
   assert.deepEqual(changesOf(await app.report(1, "--base main")), ["c0 contains(yes) regressed"]);
   await app.expect(0, "run --update-baseline");
   assert.match((await app.expect(1, "run --base main --forbid-weakening")).stdout, /2 flips with no new recording/);
@@ -96,7 +96,7 @@ test("more trials and variants record only what is new, and a command gets both"
   app.edit("cases.csv", "x,,", "x,3,");
   app.write({ "bot.suite.json": suite({ variants: ["big"], trials: 2 }) });
   assert.match((await app.expect(0, "record --prune")).stdout, /Recorded 1 call .*2 pruned/);
-  const { diff } = await app.report(0);
+  const { diff } = await app.report(3);
   assert.deepEqual(
     diff.map(({ variant, change }) => `${variant} ${change}`),
     ["big flipped", "small removed"],

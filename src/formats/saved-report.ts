@@ -54,6 +54,7 @@ const findings = listOf(
     line: optional(wholeFrom(0)),
     message: anyText,
     diff: optional(listOf(anyText)),
+    advisory: mark,
   }),
 );
 const OF_CASE = { suite: text, case: text };
@@ -98,6 +99,7 @@ const result = having({
 });
 
 const change = having({
+  undecided: mark,
   ...SUBJECT,
   ...EXCUSE,
   ...TRANSITION,
@@ -137,6 +139,8 @@ const weakening = having({
 
 const allowed = listOf(oneOf([...KINDS, ...CAUSES]));
 
+const sides = having({ before: listOf(number), now: listOf(number) });
+
 const pairings = listOf(
   having({
     ...OF_CASE,
@@ -146,7 +150,8 @@ const pairings = listOf(
     now: text,
     isRedone: flag,
     broken: whole,
-    shift: numberIn(-1, 1),
+    scores: optional(sides),
+    found: optional(sides),
   }),
 );
 
@@ -167,12 +172,15 @@ const trialSummary = having({
 const pairedTest = having({
   suite: text,
   ...VARIANT,
-  verdict: oneOf(["regression", "no-regression", "too-few"]),
+  verdict: oneOf(["regression", "no-regression", "too-few", "undecided"]),
   ...Object.fromEntries(
     ["cases", "worse", "better", "unevaluable", "change", "p", "alpha"].map((key) => [key, number]),
   ),
   detectable: optional(number),
   collapsed: listOf(text),
+  dropped: optional(listOf(text)),
+  masked: mark,
+  trialsNeeded: optional(whole),
 });
 
 const BILL = {

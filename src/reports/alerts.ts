@@ -1,9 +1,9 @@
 // Rows as located alerts, for the formats that point into a repository.
-import { isUndecided, type Policy } from "../core/gate.js";
+import type { Policy } from "../core/gate.js";
 import type { RunReport } from "../core/report.js";
 import { count, groupBy, shorten } from "../core/text.js";
 import type { Finding } from "../core/verdict.js";
-import { caseTitle, findingsOf, messagesOf, type Row, stateOf } from "./rows.js";
+import { caseTitle, findingsOf, lacksVerdict, messagesOf, type Row, stateOf } from "./rows.js";
 import { printable } from "./terminal.js";
 
 export interface AlertOptions {
@@ -31,8 +31,9 @@ export function withSameTrouble(rows: readonly Row[]): Row[][] {
 }
 
 /** An error fails the job. A warning is bad news that does not. A note is known or excused already. */
-export function levelOf({ result, change, weakening, blocks }: Row, policy: Policy): Level | undefined {
-  if (blocks || (result && isUndecided(result, policy))) return "error";
+export function levelOf(row: Row, policy: Policy): Level | undefined {
+  const { result, change, weakening, blocks } = row;
+  if (blocks || lacksVerdict(row, policy)) return "error";
   if (weakening) return "warning";
   if (result?.waived !== undefined) return "note";
   const isWorse =

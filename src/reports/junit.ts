@@ -8,9 +8,9 @@ import { XML_DECLARATION, xmlAttribute, xmlText } from "./xml.js";
 type Outcome = "failure" | "error" | "skipped" | undefined;
 
 /** A regression under a passing assertion is a failure too, or a dashboard would be green while the gate blocks. */
-function outcomeOf({ result, blocks }: Row): Outcome {
+function outcomeOf({ result, change, blocks }: Row): Outcome {
   if (!blocks && result && result.status !== "pass" && (isExcused(result) || result.inherited)) return "skipped";
-  if (result?.status === "unevaluable") return "error";
+  if (result?.status === "unevaluable" || (!blocks && change?.undecided && !change.accepted)) return "error";
   return result?.status === "fail" || blocks ? "failure" : undefined;
 }
 

@@ -1,6 +1,6 @@
 // The last lines of the pretty report: the verdict, and the command to type.
 
-import { blocks, isForbidden, isUndecided } from "../core/gate.js";
+import { blocks, isForbidden, isUndecided, isUndecidedFlip } from "../core/gate.js";
 import { isMetric } from "../core/metric.js";
 import { RECORD_COMMAND } from "../core/play.js";
 import type { RunReport } from "../core/report.js";
@@ -18,6 +18,9 @@ const BLOCKERS: Record<string, string> = {
 
 const UNEXPLAINED = "unexplained weakening";
 
+const openFlips = ({ diff, policy }: RunReport): number =>
+  diff.filter((entry) => isUndecidedFlip(entry, policy)).length;
+
 export function verdictLine(report: RunReport, rows: readonly Row[]): string {
   const undecided = report.results.filter((result) => isUndecided(result, report.policy)).length;
   const blockers = groupBy(
@@ -26,17 +29,23 @@ export function verdictLine(report: RunReport, rows: readonly Row[]): string {
   );
   if (report.exitCode === 1)
     return `BLOCKED: ${[...blockers].map(([noun, some]) => count(some.length, noun)).join(", ")}`;
-  if (report.exitCode === 3) return `NO VERDICT: ${count(undecided, "assertion")} could not be evaluated`;
+  if (report.exitCode === 3) {
+    const open = openFlips(report);
+    const reasons = [
+      (undecided > 0 || open === 0) && `${count(undecided, "assertion")} could not be evaluated`,
+      open > 0 && `${count(open, "flip")} could not be told from noise`,
+    ];
+    return `NO VERDICT: ${reasons.filter(Boolean).join(", and ")}`;
+  }
   if (report.diff.some((entry) => entry.accepted && entry.change !== "known")) return "BASELINE UPDATED";
   const worse = report.diff.filter((entry) => entry.change === "regressed" && entry.to !== "unevaluable").length;
   const inherited = report.results.filter((result) => result.inherited).length;
   const unevaluable = report.summary.unevaluable - inherited;
   const weakened = report.base?.weakenings.length ?? 0;
   const flips = report.diff.filter(({ change }) => change === "flipped").length;
-  const isBlind = report.statistics?.some(({ verdict }) => verdict === "too-few");
   if (report.shard && flips > 0) return `PASSED SO FAR: merge the shards for the verdict on ${count(flips, "flip")}`;
   const spared = [
-    flips > 0 && `${count(flips, "flip")}${isBlind ? " (too few cases to tell)" : ""}`,
+    flips > 0 && count(flips, "flip"),
     weakened > 0 && `${count(weakened, "weakening")} since the base`,
     inherited > 0 && `${count(inherited, "assertion")} that the base left stale`,
     worse > 0 && count(worse, "advisory or waived regression"),
@@ -57,11 +66,17 @@ export function nextStep(report: RunReport, rows: readonly Row[], selection: str
   const blockers = rows.filter((row) => row.blocks);
   const { base, policy } = report;
   const isUnexplained = base?.weakenings.some((weakening) => isForbidden(weakening, policy));
-  if (isUnexplained || blockers.some(({ change }) => change?.change !== "known")) {
-    const why = base && policy.forbidWeakening ? ` --base ${shellWord(base.ref)} --reason "WHY"` : "";
-    return `fix what is listed above or, if it is intended, accept it: ${command("run", `--update-baseline${why}`)}`;
-  }
+  const why = base && policy.forbidWeakening ? ` --base ${shellWord(base.ref)} --reason "WHY"` : "";
+  const accepting = command("run", `--update-baseline${why}`);
+  if (isUnexplained || blockers.some(({ change }) => change?.change !== "known"))
+    return `fix what is listed above or, if it is intended, accept it: ${accepting}`;
   if (blockers.length > 0 || undecided.length > 0) return `fix what is listed above, then: ${command("run")}`;
+  if (openFlips(report) > 0) {
+    const trials = Math.max(0, ...(report.statistics ?? []).map(({ trialsNeeded = 0 }) => trialsNeeded));
+    return trials > 0
+      ? `set trials: ${trials} to settle it, then: ${command("record", "--stale")}`
+      : `fix the flips listed above or, if they are harmless, accept them: ${accepting}`;
+  }
   const pending = report.diff.filter((entry) => entry.change !== "known" && entry.to !== "unevaluable");
   if (pending.length === 0) return undefined;
   if (pending.every((entry) => entry.accepted)) return "git add .m2aitestkit";

@@ -46,19 +46,33 @@ function trialLines(summary: TrialSummary, mostNames: number): Remark[] {
   ].map((text) => ({ subject: name, text }));
 }
 
-const VERDICTS = { regression: "regression", "no-regression": "no regression", "too-few": "too few cases to tell" };
+const VERDICTS = {
+  regression: "regression",
+  "no-regression": "no regression",
+  "too-few": "too few cases to rule out a regression",
+  undecided: "cannot tell a regression from noise",
+};
+
+/** Says what would settle a test that is undecided. */
+const settlingAdvice = ({ trialsNeeded }: PairedTest): string =>
+  trialsNeeded === undefined
+    ? "The baseline has too few trials for more of today's to settle it, so read the flips, and raise trials before you accept them"
+    : `To settle it, set trials: ${trialsNeeded} and record again`;
 
 export function testLine(test: PairedTest): Remark {
-  const { verdict, cases, worse, better, unevaluable, change, p, alpha, detectable, collapsed } = test;
+  const { verdict, cases, worse, better, unevaluable, change, p, alpha, detectable, collapsed, dropped, masked } = test;
   const moved = change === 0 ? "no change" : `${change < 0 ? "down" : "up"} ${points(change)}`;
   const sentences = [
     VERDICTS[verdict],
     `Of ${count(cases, "case")}, ${worse} got worse and ${better} better: ${moved} (p = ${Number(p.toPrecision(2))}, blocks at ${Number(alpha.toPrecision(2))})`,
     unevaluable > 0 && `${count(unevaluable, "case")} could not be evaluated in full`,
     collapsed.length > 0 && `Collapsed: ${listSome(collapsed)}`,
-    verdict !== "regression" &&
+    dropped && `Worse across the cases: ${listSome(dropped)}`,
+    masked && "The cases that got worse fell by more than noise, whatever the others gained",
+    verdict === "undecided" && settlingAdvice(test),
+    (verdict === "no-regression" || verdict === "too-few") &&
       (detectable === undefined
-        ? "No drop over so few cases could have blocked, so add some"
+        ? "No drop over so few cases could have blocked, so add cases or trials"
         : `A drop of ${points(detectable)} would have blocked`),
   ];
   return { subject: withVariant(test.suite, test), text: sentences.filter(Boolean).join(". ") };

@@ -1,5 +1,13 @@
 // What every writer shows of a report: a row for each assertion, with its section, its state and its messages.
-import { blocks, isForbidden, type ReportedChange, type Weakening } from "../core/gate.js";
+import {
+  blocks,
+  isForbidden,
+  isUndecided,
+  isUndecidedFlip,
+  type Policy,
+  type ReportedChange,
+  type Weakening,
+} from "../core/gate.js";
 import type { RunReport } from "../core/report.js";
 import { compareCases, indexByKey, type PlayedKey, type Result, type ResultKey } from "../core/result.js";
 import type { Finding, Kind } from "../core/verdict.js";
@@ -35,11 +43,16 @@ export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
   return gone.length === 0 ? present : present.concat(gone).sort(compareCases);
 }
 
+/** Says whether a row makes the exit code 3. */
+export const lacksVerdict = ({ result, change }: Row, policy: Policy): boolean =>
+  Boolean((result && isUndecided(result, policy)) || (change && isUndecidedFlip(change, policy)));
+
 export const caseTitle = (key: PlayedKey): string => withVariant(`${key.suite} › ${key.case}`, key);
 
 /** The titles, the most pressing first. */
 export const SECTIONS = {
   blocking: "Changes that block",
+  undecided: "Flips after a new recording that cannot be told from noise",
   weakened: "Accepted, loosened or removed since the base",
   accepted: "Written to the baseline",
   flipped: "Flips after a new recording, which do not block",
@@ -56,6 +69,7 @@ export type Section = keyof typeof SECTIONS;
 
 export function sectionOf({ result, change, weakening, blocks }: Row): Section {
   if (blocks) return "blocking";
+  if (change?.undecided && !change.accepted) return "undecided";
   if (weakening) return "weakened";
   const isNews = change !== undefined && change.change !== "known";
   if (isNews && change.accepted) return "accepted";

@@ -18,6 +18,7 @@ import { type LoadedSuite, withMeasured } from "../core/selection.js";
 import type { Leniency } from "../core/since-base.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
 import { groupBy, listSome, normalizeLineEnds } from "../core/text.js";
+import { isStatistical } from "../core/trials.js";
 import { isFile, readUserText } from "../host/disk.js";
 import { filesAt, findBase, formerRoot, storeAt } from "../host/git.js";
 import { historyLeniencies } from "./base-history.js";
@@ -76,17 +77,18 @@ function inheritedKeys(today: readonly CaseRun[], atBase: readonly CaseRun[]): s
 
 function leniencies({ root }: Project, base: Base, plan: Plan, earlier: Excuses): FromBase["lenienciesOf"] {
   const excuseOf = excuser({ ...earlier, redactor: plan.redactor });
-  const formerly = new Map(base.accepted.map((entry) => [keyOf(entry), entry.movedFrom]));
+  const entries = new Map(base.accepted.map((entry) => [keyOf(entry), entry]));
   const pinned = new Set(plan.dependsOn);
   const dropped = (earlier.dependsOn ?? []).filter(
     (file) => !pinned.has(file) && (pinned.size === 0 || isFile(join(root, file))),
   );
   return (result) => {
-    const wasExcused = excuseOf(formerly.get(keyOf(result)) ?? result.case, result.assertion, result.kind);
+    const entry = entries.get(keyOf(result));
+    const wasExcused = excuseOf(entry?.movedFrom ?? result.case, result.assertion, result.kind);
     const sort = result.advisory ? "advisory" : "waived";
     if (isExcused(result)) return wasExcused ? [] : [{ sort, message: `it was not ${sort} at the base` }];
     const found: Leniency[] = [];
-    if (result.gate && !earlier.gate)
+    if (result.gate && !(entry ? isStatistical(earlier.gate, entry.trials?.length ?? 1) : earlier.gate))
       found.push({ sort: "statistical", message: "its gate was not statistical at the base" });
     if (dropped.length > 0)
       found.push({ sort: "dependsOn", message: plan.redactor.text(`dependsOn no longer has ${listSome(dropped)}`) });

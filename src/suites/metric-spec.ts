@@ -4,7 +4,15 @@ import { version } from "../assertions/custom.js";
 import { place } from "../core/assertion.js";
 import { nameGlob } from "../core/glob.js";
 import { shortHashOf } from "../core/hash.js";
-import { AGGREGATES, type Aggregate, DIRECTIONS, type Direction, type MetricRule, REFERENCES } from "../core/metric.js";
+import {
+  AGGREGATES,
+  type Aggregate,
+  DIRECTIONS,
+  type Direction,
+  durationNoise,
+  type MetricRule,
+  REFERENCES,
+} from "../core/metric.js";
 import type { Metric, Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import { safeId } from "../core/redact.js";
@@ -44,7 +52,7 @@ export interface MetricSpec {
   against?: MetricRule["against"];
   /** For `rolling-mean`. Default 5. */
   window?: number;
-  /** An amount, or a share of the reference such as `"10%"`. Of several, the largest counts. Default 0. */
+  /** An amount, or a share of the reference such as `"10%"`. Of several, the largest counts. Default 0, but for latency. */
   tolerance?: number | `${number}%` | readonly (number | `${number}%`)[];
   unit?: string;
   /** Raise it to start a new history, as when the function's meaning changes. */
@@ -134,6 +142,7 @@ export function planMetrics(specs: Record<string, Spec> = {}, plan: Planned, por
       ...(against === "rolling-mean" && { window: spec.window ?? 5 }),
       tolerance: amount,
       ...(share > 0 && { relativeTolerance: share }),
+      ...(value === "latency" && !spec.tolerance && typeof against !== "number" && durationNoise(1000)),
       ...(unit !== undefined && { unit: plan.redactor.text(unit) }),
     };
     return { rule, aggregate, ...sourceOf(spec, where, plan) };

@@ -14,6 +14,7 @@ import type { Ports } from "../core/ports.js";
 import { createRedactor, safeId } from "../core/redact.js";
 import { type Checked, reject } from "../core/rules.js";
 import { count, listSome } from "../core/text.js";
+import { gateOf } from "../core/trials.js";
 import { dependencyInputs, planOf } from "./common.js";
 import { type AppCall, type OutputSubject, playedOutput, storedOutput } from "./output-case.js";
 import { type outputCase, outputSuite } from "./output-spec.js";
@@ -86,7 +87,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
   if (!run && (suite.variants || (suite.trials ?? 1) > 1))
     reject(suite.variants ? "variants" : "trials", "need a run, since a stored output is the same each time.");
   if (suite.passRate !== undefined && !hasTrials) reject("passRate", "needs more than one trial.");
-  const gate = suite.gate === "statistical" || (suite.gate === undefined && hasTrials) ? "statistical" : undefined;
+  const gate = gateOf(suite.gate, hasTrials);
   const variants = new Map(
     suite.variants?.map((variant) => {
       const hash = within(`variant "${variant.name}"`, () => hashValue(ports, variant));

@@ -1,6 +1,5 @@
 // `replaygate run`, for an agent.
 
-import { isUndecided } from "../../core/gate.js";
 import type { RunReport } from "../../core/report.js";
 import type { Filters } from "../../core/selection.js";
 import { groupBy } from "../../core/text.js";
@@ -8,7 +7,7 @@ import { lacksRecording } from "../../core/verdict.js";
 import { withSameTrouble } from "../../reports/alerts.js";
 import { verdictLine } from "../../reports/next-step.js";
 import { remarksOf, remarkText } from "../../reports/remarks.js";
-import { findingsOf, messagesOf, type Row, rowsOf, sectionOf, stateOf } from "../../reports/rows.js";
+import { findingsOf, lacksVerdict, messagesOf, type Row, rowsOf, sectionOf, stateOf } from "../../reports/rows.js";
 import { gateProject } from "../../suites/run-project.js";
 import { briefFinding, briefText, firstOf, ONLY_A_PERSON } from "../brief.js";
 import type { JobContext } from "./job.js";
@@ -42,7 +41,7 @@ function nextOf({ exitCode, diff }: RunReport, undecided: readonly Row[]): strin
 export async function runGate(filters: Filters, { settings, host, calling }: JobContext): Promise<object> {
   const report = await gateProject(settings.path, { ...filters, ...calling }, host);
   const rows = rowsOf(report);
-  const undecided = rows.filter(({ result, blocks }) => !blocks && result && isUndecided(result, report.policy));
+  const undecided = rows.filter((row) => !row.blocks && lacksVerdict(row, report.policy));
   const pressing = new Set([...rows.filter(({ blocks }) => blocks), ...undecided]);
   const others = groupBy(
     rows.filter((row) => !pressing.has(row)),

@@ -6,7 +6,7 @@ import type { Placed } from "../../core/assertion.js";
 import { verdictOfError } from "../../core/evaluate.js";
 import { shortHash } from "../../core/hash.js";
 import { canonical, own } from "../../core/json.js";
-import type { MetricRule } from "../../core/metric.js";
+import { durationNoise, type MetricRule } from "../../core/metric.js";
 import type { Metric, MetricTrial } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { type Redactor, safeId } from "../../core/redact.js";
@@ -175,6 +175,18 @@ function againstOf({ baseline, baseline_value: pinned, where }: EvalMetric): Met
 /** A function is taken to want it if its text says so, since a duration makes every new recording differ. */
 export const wantsDuration = ({ value }: EvalMetric): boolean => /\bduration\b/.test(String(value));
 
+const hasTolerance = ({ tolerance, tolerance_pct: share }: EvalMetric): boolean => (tolerance ?? share) !== undefined;
+
+/**
+ * Says whether a metric blocks when it gets worse. The default direction, "higher is better", is a guess for a
+ * duration, a length or a count, so such a figure is only tracked until the eval gives it a direction or a limit.
+ */
+export function isGated(spec: EvalMetric): boolean {
+  const isFigure = typeof spec.value === "string" && /^\$(?:duration|stdout|tokens|tools)\b/.test(spec.value);
+  const hasIntent = (spec.direction ?? spec.baseline ?? spec.baseline_value) !== undefined || hasTolerance(spec);
+  return spec.gate ?? (!isFigure || hasIntent);
+}
+
 export function planEvalMetric(
   spec: EvalMetric,
   { checks, hasAgent, redactor }: { checks: Checks; hasAgent: boolean; redactor: Redactor },
@@ -182,7 +194,7 @@ export function planEvalMetric(
 ): Metric {
   const { name, value, version, unit, window = 5, tolerance = 0, tolerance_pct: share = 0, where } = spec;
   const direction = DIRECTIONS[spec.direction ?? "higher_is_better"];
-  if (spec.gate && direction === "higher" && share >= 1)
+  if (isGated(spec) && direction === "higher" && share >= 1)
     reject(`${where}.tolerance_pct`, "is a fraction, so nothing could fail. Write 0.1 for 10%.");
   const against = againstOf(spec);
   const rule: MetricRule = {
@@ -193,6 +205,7 @@ export function planEvalMetric(
     ...(against === "rolling-mean" && { window: window || Number.MAX_SAFE_INTEGER }),
     tolerance,
     ...(share > 0 && { relativeTolerance: share }),
+    ...(value === "$duration" && !hasTolerance(spec) && typeof against !== "number" && durationNoise(1)),
     ...(unit && { unit: redactor.text(unit) }),
   };
   return { rule, aggregate: "mean", ...sourceOf(spec, checks, hasAgent) };

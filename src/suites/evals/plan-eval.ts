@@ -9,6 +9,7 @@ import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { createRedactor, safeId } from "../../core/redact.js";
 import { reject } from "../../core/rules.js";
+import { gateOf } from "../../core/trials.js";
 import { unevaluable } from "../../core/verdict.js";
 import { isFile } from "../../host/disk.js";
 import { normalizePath } from "../../host/files.js";
@@ -18,7 +19,7 @@ import { type AgentChoice, agentRunner } from "../../tools/agents/runners.js";
 import { dependencyInputs, planOf } from "../common.js";
 import { type AgentTask, idleRun, playedRun } from "./agent-call.js";
 import type { Definition } from "./definitions.js";
-import { planEvalMetric, wantsDuration } from "./eval-metrics.js";
+import { type EvalMetric, isGated, planEvalMetric, wantsDuration } from "./eval-metrics.js";
 import type { CheckedEval } from "./eval-spec.js";
 import { stagingOf } from "./staging.js";
 import { repository } from "./workspaces.js";
@@ -119,11 +120,13 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     notes: notes.flatMap((note) => (note ? [redactor.text(note)] : [])),
     redactor,
     timeout: 120,
-    gate: task && (spec.gate === "statistical" || (spec.gate === undefined && trials > 1)) ? "statistical" : undefined,
+    gate: task && gateOf(spec.gate, trials > 1),
   });
   const measured = { checks: place(checks, redactor), hasAgent: state === "agent", redactor };
   const metrics = spec.metrics.map((each) => planEvalMetric(each, measured, ports));
-  const ungated = metrics.flatMap(({ rule }, index) => (spec.metrics[index]?.gate ? [] : [metricId(rule.name)]));
+  const ungated = metrics.flatMap(({ rule }, index) =>
+    isGated(spec.metrics[index] as EvalMetric) ? [] : [metricId(rule.name)],
+  );
   const advisory = [...(spec.advisory ?? []), ...ungated];
   return { ...plan, ...(metrics.length > 0 && { metrics }), advisory, skipped, withheld: withheldFrom(task, ports) };
 }

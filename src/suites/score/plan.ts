@@ -13,7 +13,7 @@ import type { Ports } from "../../core/ports.js";
 import { createRedactor, safeId } from "../../core/redact.js";
 import { reject } from "../../core/rules.js";
 import { count, shellWord } from "../../core/text.js";
-import { slotIn } from "../../core/trials.js";
+import { gateOf, slotIn } from "../../core/trials.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
 import { withSafeText } from "../../tools/score/execute.js";
 import { createExecutor, DEFAULT_TIMEOUT } from "../../tools/score/executor.js";
@@ -133,7 +133,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
     notes: writer.notes.map((note) => redactor.text(note)),
     redactor,
     timeout: 120,
-    gate: suite.gate === "statistical" || (suite.gate === undefined && hasTrials) ? "statistical" : undefined,
+    gate: gateOf(suite.gate, hasTrials),
     k: suite.k,
   });
 }
