@@ -9,7 +9,8 @@ import { pathIn } from "../suites/evaluate/input-files.js";
 import type { EvaluationRequest } from "../suites/evaluate/request.js";
 import type { Given } from "./command.js";
 import { DEFAULT_OUTPUT, type FlagName, textOf } from "./evaluate-flags.js";
-import { checkTargets, identityOf, STANDARD_OUTPUT, spareProject, type Target } from "./report-targets.js";
+import { identityOf } from "./file-identity.js";
+import { checkTargets, STANDARD_OUTPUT, spareProject, type Target } from "./report-targets.js";
 import { writeFiles } from "./write-files.js";
 
 const WRITERS = { json: formatJson, csv: envelopeCsv, xlsx: envelopeXlsx };
@@ -36,16 +37,19 @@ function inputsOf(given: Given, { pairs, coverage, mutation }: EvaluationRequest
   return [...named, ...reports, ...pairs.flatMap(({ source, tests }) => [source, ...tests])];
 }
 
+/** No spreadsheet opens a workbook that is named .json, so that format has its own ending. */
+export const defaultOutput = (given: Given): string =>
+  formatOf(given, DEFAULT_OUTPUT) === "xlsx" ? DEFAULT_OUTPUT.replace(/json$/, "xlsx") : DEFAULT_OUTPUT;
+
 export function outputOf(given: Given, request: EvaluationRequest): Output {
   const named = textOf(given, "output")?.replaceAll("\\", "/");
   if (named === STANDARD_OUTPUT) reject("--output", "must name a file.");
-  const format = formatOf(given, named ?? DEFAULT_OUTPUT);
-  // No spreadsheet opens a workbook that is named .json.
-  const file = named ?? (format === "xlsx" ? DEFAULT_OUTPUT.replace(/json$/, "xlsx") : DEFAULT_OUTPUT);
+  const file = named ?? defaultOutput(given);
+  const format = formatOf(given, file);
   const targets: Target[] = [{ file, format }];
   checkTargets(targets);
-  spareProject(targets, request.root, []);
   if (inputsOf(given, request).map(identityOf).includes(identityOf(file)))
     reject(`--output ${file}`, "is one of the inputs. Name another file.");
+  spareProject(targets, request.root, []);
   return { path: file, write: (envelope) => writeFiles([{ file, content: WRITERS[format](envelope) }]) };
 }

@@ -15,8 +15,9 @@ export const evaluate: Command = {
 
   async execute(_path, given, console) {
     const { requestOf } = await import("./evaluate-request.js");
-    const { outputOf } = await import("./evaluate-output.js");
+    const { defaultOutput, outputOf } = await import("./evaluate-output.js");
     const { evaluatePairs } = await import("../suites/evaluate/evaluate-pairs.js");
+    if (!given.has("output")) (await import("./earlier-reports.js")).removeEarlierReport(defaultOutput(given));
     const request = requestOf(given, console, { needsJudge: true });
     const output = outputOf(given, request);
     const spending = spendingOf(given, console);

@@ -7,7 +7,8 @@ import { formatGithub } from "../reports/github.js";
 import { formatMarkdown } from "../reports/markdown.js";
 import type { WriterOptions } from "../reports/writers.js";
 import type { Console } from "./command.js";
-import { identityOf, STANDARD_OUTPUT, type Target } from "./report-targets.js";
+import { identityOf } from "./file-identity.js";
+import { STANDARD_OUTPUT, type Target } from "./report-targets.js";
 
 /** Above this GitHub drops the whole summary of a step. */
 const SUMMARY_BYTES = 1024 * 1024;

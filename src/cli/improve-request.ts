@@ -8,6 +8,7 @@ import { pathFrom } from "../host/disk.js";
 import { git, placeInRepository } from "../host/git.js";
 import { formatImprovement } from "../reports/improvement.js";
 import { formatJson } from "../reports/json.js";
+import { PATCH_MARK } from "../reports/signatures.js";
 import { pairsFromWords, rootOf } from "../suites/evaluate/input-files.js";
 import type { FilePair } from "../suites/evaluate/request.js";
 import { improvePair } from "../suites/improve/improve.js";
@@ -39,7 +40,7 @@ function patchTargets(given: Given): Target[] {
 function keepPatch(patch: Buffer, root: string, given: string | undefined): string {
   const usual = (): string => String(git(root, ["rev-parse", "--git-path", "replaygate-improve.patch"])).trimEnd();
   const file = given ?? pathFrom(realpathSync("."), resolve(root, usual()));
-  writeFiles([{ file, content: patch }]);
+  writeFiles([{ file, content: Buffer.concat([Buffer.from(PATCH_MARK), patch]) }]);
   return file;
 }
 

@@ -62,6 +62,9 @@ export async function main([name, ...words]: readonly string[], console: Console
   } else if (words.some(isHelp)) {
     console.print(commandHelp(name, await commandNamed(name)));
   } else {
+    // `validate` takes the flags of `evaluate`, and only checks them.
+    if (name !== "validate" && words.some((word) => /^--?o/.test(word)))
+      (await import("./earlier-reports.js")).removeEarlierReports(words);
     const command = await commandNamed(name);
     const { path, paths, given } = parseArguments(name, command, words);
     return command.execute(path, given, console, paths);

@@ -1,6 +1,6 @@
 // Which files `--output` and `--format` ask for, and whether they may be written.
-import { accessSync, constants, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { accessSync, constants } from "node:fs";
+import { basename, join, resolve, sep } from "node:path";
 import { BASELINES } from "../core/baseline.js";
 import { RECORDINGS } from "../core/case-file.js";
 import { REASONS } from "../core/reasons.js";
@@ -9,6 +9,8 @@ import { STORE_FOLDER } from "../core/stored-json.js";
 import { diskError, isFolder, statOf, upwards } from "../host/disk.js";
 import { FORMATS, type Format, formatOfFile } from "../reports/writers.js";
 import type { Given } from "./command.js";
+import { refuseOtherFile } from "./earlier-reports.js";
+import { identityOf, landing } from "./file-identity.js";
 
 export const STANDARD_OUTPUT = "-";
 
@@ -36,32 +38,6 @@ export function targetsOf(given: Given): Target[] {
     }
   }
   return files.map((file) => ({ file, format: formatOfFile(file) ?? named ?? "pretty" }));
-}
-
-function attempt(action: () => string): string | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
-
-const MOST_LINKS = 40;
-
-/** Where a write would land, through links, whether or not the file is there yet. */
-function landing(file: string, links = 0): string {
-  const real = attempt(() => realpathSync.native(file));
-  if (real !== undefined || dirname(file) === file) return real ?? resolve(file);
-  const folder = landing(dirname(file), links);
-  const target = links < MOST_LINKS ? attempt(() => readlinkSync(file)) : undefined;
-  return target === undefined ? join(folder, basename(file)) : landing(resolve(folder, target), links + 1);
-}
-
-/** The same for every name of one file. */
-export function identityOf(file: string): string {
-  const stats = statOf(file);
-  if (stats?.isFile() && stats.ino > 0 && Number.isSafeInteger(stats.ino)) return `${stats.dev}:${stats.ino}`;
-  return process.platform === "linux" ? landing(file) : landing(file).toLowerCase();
 }
 
 const KEPT_FOLDERS = [RECORDINGS, BASELINES, REASONS, "history"];
@@ -100,12 +76,16 @@ export function checkTargets(targets: readonly Target[]): void {
   }
 }
 
-/** `files` are paths from `root`. The store's folders may be links to places with other names. */
+/**
+ * Refuses to write over the store, one of `files`, or any other file that is not a report. `files` are paths from
+ * `root`. The store's folders may be links to places with other names.
+ */
 export function spareProject(targets: readonly Target[], root: string, files: readonly string[]): void {
   for (const { file } of targets.filter((each) => each.file !== STANDARD_OUTPUT)) {
     const above = upwards(landing(file));
     const identity = identityOf(file);
     const isStored = KEPT_FOLDERS.some((folder) => above.includes(landing(join(root, STORE_FOLDER, folder))));
     if (isStored || files.some((each) => identityOf(resolve(root, each)) === identity)) refuseAsGate(file);
+    refuseOtherFile(file);
   }
 }

@@ -4,7 +4,8 @@ import { InputError, within } from "../core/errors.js";
 import type { RunReport } from "../core/report.js";
 import { isFile, readUserText } from "../host/disk.js";
 import { locate } from "../host/project.js";
-import { identityOf, STANDARD_OUTPUT, type Target } from "./report-targets.js";
+import { identityOf } from "./file-identity.js";
+import { STANDARD_OUTPUT, type Target } from "./report-targets.js";
 
 export async function loadReport(path: string, targets: readonly Target[]): Promise<RunReport> {
   const { readReport } = await import("../formats/saved-report.js");

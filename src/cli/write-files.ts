@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { diskError } from "../host/disk.js";
 
@@ -12,6 +12,10 @@ export function writeFiles(files: readonly { file: string; content: Uint8Array |
       try {
         const isWhole = typeof content === "string" || ArrayBuffer.isView(content);
         for (const piece of isWhole ? [content] : content) writeFileSync(opened, piece);
+      } catch (error) {
+        // Half a report could be taken for a whole one.
+        if (fstatSync(opened).isFile()) ftruncateSync(opened);
+        throw error;
       } finally {
         closeSync(opened);
       }

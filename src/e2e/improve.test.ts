@@ -209,3 +209,13 @@ test("the agent gets a value of .env only where --allow asks for it", async (t) 
   await p.expect(1, [...p.words, agent, "--attempts=1", "--allow=env(SHOP_PORT)"]);
   assert.equal(p.read("../seen"), ",80\n");
 });
+
+test("--output replaces an earlier patch of improve, and no other", async (t) => {
+  const p = setUp(t, { ".gitignore": "*.patch\nnode_modules\n", "mine.patch": "diff --git a/x b/x\n" });
+  p.commit();
+  const words = p.scripted([writing(STRONG, MENDED)]);
+  assert.match((await p.expect(2, [...words, "--output=mine.patch"])).stderr, /is not a report of replaygate/);
+  for (const _ of [1, 2]) await p.expect(0, [...words, "--output=best.patch"]);
+  await p.expect(1, [...p.scripted([{}]), "--output=best.patch"]);
+  assert.equal(existsSync(p.path("best.patch")), false);
+});
