@@ -1,66 +1,65 @@
-import { type Detector, findEscapedSpans, PERSONAL_DETECTORS } from "../core/detectors.js";
-import { createRedactor, MARKER } from "../core/redact.js";
-import { type Finding, fail, pass, type Verdict } from "../core/verdict.js";
-import type { Assertion } from "./output.js";
+import { MARKER, type Redactor } from "../core/redact.js";
+import { PERSONAL_DETECTORS, type Revision, SECRET_DETECTORS } from "../core/redaction/detectors.js";
+import { RANDOM_TOKEN } from "../core/redaction/random-tokens.js";
+import { replacerOf, SECRET_TYPES } from "../core/redaction/replace.js";
+import { type Finding, fail, pass } from "../core/verdict.js";
+import type { Assertion, Output } from "./output.js";
 
-const SECRET_TYPES = ["key", "token", "private-key", "credential"];
+/** Gives the output's text with a marker for each thing that a revision of the rules finds. */
+type Marking = (output: Output, redactor: Redactor, revision: Revision) => string;
 
-/** Too much like order numbers to be redacted from every recording, but a check that is asked for looks for them. */
-const ALSO_PERSONAL: readonly Detector[] = [
-  { type: "ssn", pattern: /(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d{2}-(?!0000)\d{4}(?!\w|-\d)/g },
-  { type: "phone", pattern: /(?<![\w.-])(?:\([2-9]\d{2}\) ?|[2-9]\d{2}[-.])\d{3}[-.]\d{4}(?!\w|[.-]\d)/g },
-  { type: "phone", pattern: /(?<![\w+])\+[1-9](?:[ ()-]{0,2}\d){9,14}(?!\w|\.\d)/g },
-];
-
-const markersIn = (text: string): string[] => Array.from(text.matchAll(MARKER), (match) => match[1] as string);
-
-function verdictOf(types: readonly string[]): Verdict {
-  const kinds = [...new Set(types)].sort();
-  if (kinds.length === 0) return pass();
-  const findings = kinds.map((id): Finding => ({ id, message: `found: ${id}`, forbidden: true }));
-  return { ...fail(`found: ${kinds.join(", ")}`), findings };
-}
-
-/**
- * The output has no email address, card number, phone number or US social security number, and nothing that the
- * suite's own patterns redacted.
- *
- * @example noPii()
- */
-export function noPii(): Assertion {
-  const detectors = [...PERSONAL_DETECTORS, ...ALSO_PERSONAL];
+function prohibition(id: string, isSecret: boolean, marked: Marking): Assertion {
   return {
-    id: "no-pii",
-    kind: "heuristic",
-    params: {},
-    revision: 2,
-    reads: "markers",
-    check(output) {
-      const found = findEscapedSpans(output.text(), detectors).map(({ type }) => type);
-      return verdictOf([...found, ...markersIn(output.text()).filter((type) => !SECRET_TYPES.includes(type))]);
-    },
-  };
-}
-
-/**
- * The output has no API key, token, private key, or value of a credential variable.
- *
- * @example noSecrets()
- */
-export function noSecrets(): Assertion {
-  const byShape = createRedactor(() => []);
-  return {
-    id: "no-secrets",
+    id,
     kind: "heuristic",
     params: {},
     revision: 2,
     reads: "markers",
     check(output, { redactor }) {
-      // By shape first, since a suite's allow-list says what may be stored, not what may be said.
-      const shaped = byShape.text(output.text());
-      // A recording's verdict must not depend on the variables of the machine that replays it.
-      const redacted = output.isRedacted ? shaped : redactor.text(shaped);
-      return verdictOf(markersIn(redacted).filter((type) => SECRET_TYPES.includes(type)));
+      function kindsAt(revision: Revision): string[] {
+        const all = Array.from(marked(output, redactor, revision).matchAll(MARKER), (match) => match[1] as string);
+        return [...new Set(all)].filter((kind) => SECRET_TYPES.includes(kind) === isSecret).sort();
+      }
+      const kinds = kindsAt(2);
+      if (kinds.length === 0) return pass();
+      const known = kindsAt(1);
+      // Where the first revision had another name for something, that thing is not new.
+      const isNew = (kind: string): boolean => !known.includes(kind) && known.every((each) => kinds.includes(each));
+      const findings = kinds.map(
+        (id): Finding => ({ id, message: `found: ${id}`, forbidden: true, ...(isNew(id) && { since: 2 }) }),
+      );
+      return { ...fail(`found: ${kinds.join(", ")}`), findings };
     },
   };
+}
+
+/**
+ * The output has no email address, no number of a card, bank account, phone or person, and nothing that the suite's
+ * own patterns redacted. What the suite lists under `redact.allow` passes.
+ *
+ * @example noPii()
+ */
+export function noPii(): Assertion {
+  return prohibition("no-pii", false, (output, { allow }, revision) =>
+    replacerOf({ revision, shapes: PERSONAL_DETECTORS, allow }).text(output.text()),
+  );
+}
+
+/**
+ * The output has no API key, token, password, private key, or value of a credential variable.
+ *
+ * @example noSecrets()
+ */
+export function noSecrets(): Assertion {
+  return prohibition("no-secrets", true, (output, redactor, revision) => {
+    // By shape first, since a suite's allow-list says what may be stored, not what may be said. A random token alone is
+    // only a guess, which the list can overrule.
+    const shaped = replacerOf({ revision, shapes: SECRET_DETECTORS.filter((each) => each !== RANDOM_TOKEN) }).text(
+      output.text(),
+    );
+    const guessed = replacerOf({ revision, shapes: [RANDOM_TOKEN], allow: redactor.allow }).text(shaped);
+    // A recording's verdict must not depend on the variables of the machine that replays it.
+    if (output.isRedacted) return guessed;
+    return revision === 1 ? redactor.formerText(shaped) : redactor.text(shaped);
+  });
 }

@@ -90,7 +90,7 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
     hasColour: (stream) => process[stream].isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb",
     protect(root, given = []) {
       const variables = variablesOf(root);
-      redactor = createRedactor(() => [...given, ...variables()]);
+      redactor = createRedactor(() => [...given, ...variables(), ...(variables.unused ?? [])]);
     },
     redact,
     host: {

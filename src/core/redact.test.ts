@@ -68,11 +68,11 @@ test("a credential variable goes in its usual encodings", () => {
 
 test("a password that is a plain word leaves ids alone", () => {
   const redactor = createRedactor(() => [
-    ["DB_PASSWORD", "postgres"],
+    ["DB_PASSWORD", "sunshine"],
     ["APP_KEY", SECRET_BODY],
   ]);
-  assert.equal(redactor.name(`contains(postgres,${SECRET_BODY})`), "contains(postgres,[redacted:credential])");
-  assert.equal(redactor.text("postgres"), "[redacted:credential]");
+  assert.equal(redactor.name(`contains(sunshine,${SECRET_BODY})`), "contains(sunshine,[redacted:credential])");
+  assert.equal(redactor.text("sunshine"), "[redacted:credential]");
 });
 
 test("a suite's patterns go, less its allow-list, and never reach into a marker", () => {
@@ -140,12 +140,16 @@ for (const [name, given, expected] of [
   ["a key of JSON text is redacted", '{"a@x.test":null}', '{"[redacted:email]":null}'],
   ["a key counts across white space", '{"token" :\n"abcd1234"}', '{"token" :\n"[redacted:credential]"}'],
   ["the item before is no key", '["token","abcd1234"]', '["token","abcd1234"]'],
-  ["a key that follows another goes too", FAKE_SECRETS.aws + FAKE_SECRETS.openai, "[redacted:key][redacted:key]"],
+  [
+    "a key that follows another goes too",
+    `${FAKE_SECRETS.aws}sk-${SECRET_BODY.toLowerCase()}`,
+    "[redacted:key][redacted:key]",
+  ],
 ])
   test(name, () => assert.deepEqual([text(given), json(given)], [expected, expected]));
 
 test("data keeps its types and shape where nothing is hidden", () => {
-  const value = { a: [1.5, "two", true, null, { b: [] }], token: ["abcd1234"] };
+  const value = { a: [1.5, "two", true, null, { b: [] }], names: ["abcd1234"] };
   assert.deepEqual(json(value), value);
   assert.deepEqual(json([{ a: ["a@x.test", `[${CARD}]`] }]), [{ a: ["[redacted:email]", '["[redacted:card]"]'] }]);
 });
@@ -218,7 +222,7 @@ test("a credential that is a JSON object goes whole, and other JSON stays valid"
 
 test("an id keeps a credential only if it is made of short words, each with at most four digits", () => {
   const plain = ["checkout-v2", "Postgres", "a_b.c:d/e f", "a".repeat(14), "abcd1234"];
-  const others = ["b".repeat(15), "abc12345", "passWord", "plain-1word"];
+  const others = ["b".repeat(15), "abc12345", "sunShine", "plain-1word"];
   const { name } = withCredentials(...plain, ...others);
   assert.deepEqual([...plain, ...others].map(name), [...plain, ...others.map(() => "[redacted:credential]")]);
 });

@@ -24,7 +24,6 @@ import { readCobertura } from "../formats/cobertura.js";
 import { sectionsOf as configSections } from "../formats/config-sections.js";
 import { readCoveragePy } from "../formats/coverage-py.js";
 import { decodeText } from "../formats/decode.js";
-import { readDotenv } from "../formats/dotenv.js";
 import { embeddedJson } from "../formats/embedded-json.js";
 import { readEvalMarkdown } from "../formats/eval-markdown.js";
 import { readIstanbul } from "../formats/istanbul.js";
@@ -128,7 +127,6 @@ export const TARGETS = {
   JSON: withLine(readJsonc, '{ // note\n "a": [1.5e3, -0, "x\\u0041",], /* b */\n "c": {"d": null}}\n'),
   "UTF-8": withLine(asBytes, Buffer.from("é\n😀\r\nplain text\n").toString("latin1")),
   "UTF-16": withLine(asBytes, Buffer.from("\ufeffé\n😀\r\nplain text\n", "utf16le").toString("latin1")),
-  ".env": ofText(readDotenv, "# a\nexport A='b c' # d\nB=\"e\\n\nf\"\nC=`g`\n"),
   "an eval": ofText((text) => readEvalMarkdown(text, new Map()), fixture("evals/evals/plans-migration.eval.md")),
   Markdown: ofText(
     (text) => [sectionsOf(text, "B"), unfence(text)],

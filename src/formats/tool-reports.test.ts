@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sha256 } from "../core/sha256.js";
-import { readDotenv } from "./dotenv.js";
 import { embeddedJson } from "./embedded-json.js";
 import { readIstanbul } from "./istanbul.js";
 import { readLcov } from "./lcov.js";
@@ -73,11 +72,6 @@ test("Istanbul JSON counts a line as covered when any statement on it ran", () =
     statements: { covered: 1, total: 5 },
   });
   assert.throws(() => readIstanbul('{"total":{}}'), /not in Istanbul/);
-});
-
-test(".env", () => {
-  const text = "# note\r\nexport A=1 # one\r\nB = \"x#y\\nz\"\nC='p q'\nD=a#b\nE=\n";
-  assert.deepEqual(readDotenv(text), { A: "1", B: "x#y\nz", C: "p q", D: "a#b", E: "" });
 });
 
 test("JSON in prose", () => {

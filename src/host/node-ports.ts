@@ -1,28 +1,37 @@
 import crypto from "node:crypto";
+import { readdirSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { parseEnv } from "node:util";
 import { within } from "../core/errors.js";
 import type { JudgeUsage, Ports, Variables } from "../core/ports.js";
+import type { VariableSource } from "../core/redact.js";
 import { escapeRegex } from "../core/text.js";
-import { readDotenv } from "../formats/dotenv.js";
-import { isFile, readUserText } from "./disk.js";
+import { isFile, isFolder, readUserText } from "./disk.js";
 import { fileStorage } from "./file-storage.js";
 import { createFiles } from "./files.js";
 import { nodeAdvisor } from "./node-advisor.js";
 import { nodeJudge } from "./node-judge.js";
 import { timer } from "./web-platform.js";
 
-/** The variables in the root's `.env`. */
-export function dotenvOf(root: string): Variables {
-  const dotenv = join(root, ".env");
-  return Object.entries(isFile(dotenv) ? within(".env", () => readDotenv(readUserText(dotenv))) : {});
+/** The variables in the root's `.env`, or in another such file, as `node --env-file` reads them. */
+export function dotenvOf(root: string, name = ".env"): Variables {
+  const file = join(root, name);
+  const text = isFile(file) ? within(name, () => readUserText(file)) : "";
+  return Object.entries(parseEnv(text) as Record<string, string>);
 }
 
+/** `.env.local`, `.env.production` and the like. A template holds no secrets, only values that a text may well use. */
+const isOtherDotenv = (name: string): boolean =>
+  name.startsWith(".env.") && !/\.(?:example|sample|template|dist|vault|enc|gpg|swp)$/.test(name);
+
 /** The environment first, then the root's `.env`. */
-export function variablesOf(root: string): Ports["variables"] {
+export function variablesOf(root: string): VariableSource {
   const fromFile = dotenvOf(root);
-  return () => [...Object.entries(process.env as Record<string, string>), ...fromFile];
+  const others = (isFolder(root) ? readdirSync(root) : []).filter(isOtherDotenv);
+  const variables = (): Variables => [...Object.entries(process.env as Record<string, string>), ...fromFile];
+  return Object.assign(variables, { unused: others.flatMap((name) => dotenvOf(root, name)) });
 }
 
 function relativizer(root: string): Ports["relativize"] {
@@ -45,8 +54,7 @@ function relativizer(root: string): Ports["relativize"] {
 export function nodePorts(root: string, onJudgeUsage?: (usage: JudgeUsage) => void): Ports {
   const variables = variablesOf(root);
   return {
-    // The quicker way came with Node 20.12.
-    sha256: (text) => crypto.hash?.("sha256", text) ?? crypto.createHash("sha256").update(text).digest("hex"),
+    sha256: (text) => crypto.hash("sha256", text),
     deadline: timer,
     now: () => performance.now(),
     variables,

@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import { DIRECTIVE } from "../../analysis/rules/silence.js";
 import { credentialDetectors, credentialValues } from "../../core/credentials.js";
-import { findSpans } from "../../core/detectors.js";
 import { isInputError } from "../../core/errors.js";
 import { type Attempt, judgeAttempt } from "../../core/improvement.js";
 import { createPlayer, describeError } from "../../core/play.js";
 import type { Prices } from "../../core/prices.js";
 import type { Redactor } from "../../core/redact.js";
+import { findSpans } from "../../core/redaction/spans.js";
 import type { ResultKey } from "../../core/result.js";
 import type { CallEvent } from "../../core/session.js";
 import { STORE_FOLDER } from "../../core/stored-json.js";

@@ -1,0 +1,49 @@
+// Long random tokens of no known format. Ids, hashes and encoded files look much the same, so most of this file is
+// about leaving those alone. Hex, UUIDs and other text in one case never count: without a label, they are ids.
+import type { Detector } from "./spans.js";
+import { isScrambled } from "./values.js";
+
+/** The ids of model APIs and payment services, publishable keys, and digests that name their algorithm. */
+const ID_PREFIX =
+  /^(?:call|toolu|srvtoolu|tooluse|msg|chatcmpl|cmpl|gen|resp|req|run|step|thread|asst|file|batch|trace|span|sess|evt|user|org|proj|cs|pk|phc|sha\d+)[_-]/;
+/** The starts of PNG, JPEG, GIF, WebP, PDF, zip and gzip in base64, of an SSH or X.509 public key, and of an IPFS id. */
+const DATA_PREFIX = /^(?:iVBOR|R0lGOD|UklGR|JVBER|UEsDB|H4sI|AAAA|MII|MFkw|Qm|0x|\/)/;
+
+const ID_NAME = /(?:(?<![a-z])[iI]|I)[dD]s?\W{1,8}$/;
+const DATA_NAME =
+  /(?:hash|digest|checksum|sha\d*|integrity|etag|signature|fingerprint|nonce|cursor|(?:page|next|continuation|sync).?token|(?:pub|public|idempotency).?key|address|wallet|base64|b64_json|data|image|encrypted_content|h1)(?: is)?\W{1,8}$/i;
+
+function isEncodedText(found: string): boolean {
+  const digits = found.slice(0, 32).replaceAll("-", "+").replaceAll("_", "/");
+  return /^[\t-~]+$/.test(atob(digits));
+}
+
+/** A step of a URL or path, a parameter of a query, a file's name, or a line of a longer block of base64. */
+function isPartOfMore(found: string, before: string, after: string): boolean {
+  if (/\w\.$/.test(before) && found.includes("/")) return true;
+  if (/[?&#][\w-]+=$|:\d+$|[\w+/]{40}\r?\n$/.test(before)) return true;
+  return /^\.[a-z]{2,4}\b/.test(after) || (found.length >= 60 && /^\r?\n[\w+/=]{20}/.test(after));
+}
+
+function isRandom(found: string): boolean {
+  const body = found.replace(/^(?:[a-z]+\d?[_-])+/, "");
+  if (body.length < 32 || found.length > 200) return false;
+  const runs = body.match(/[A-Za-z0-9]{12,}/g) ?? [];
+  // A list of the alphabet and hex in both cases are not random, and a long name in code has no scrambled part.
+  return /\d/.test(body) && !/abcdef|^[\da-f-]+$/i.test(body) && runs.some(isScrambled) && isScrambled(body);
+}
+
+export const RANDOM_TOKEN: Detector = {
+  type: "credential",
+  since: 2,
+  // It starts at a word, or after a colour code.
+  pattern: /(?:(?<![\w+/-])(?![\d;]{1,12}(?<=\[[\d;]{1,12})m)|(?<=\[[\d;]{1,12}m))[\w+/-]{32,}={0,2}/g,
+  accepts: isRandom,
+  unless: (found, before, after) =>
+    ID_PREFIX.test(found) ||
+    DATA_PREFIX.test(found) ||
+    ID_NAME.test(before) ||
+    DATA_NAME.test(before) ||
+    isPartOfMore(found, before, after) ||
+    isEncodedText(found),
+};
