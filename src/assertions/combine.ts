@@ -1,10 +1,9 @@
 // Three-valued logic (Kleene's): an unevaluable part decides nothing, and matters only where it could have.
-import type { Check } from "../core/assertion.js";
 import { isRecord } from "../core/json.js";
 import { type Rule, reject, someOf } from "../core/rules.js";
 import { type Finding, fail, gravest, isUnevaluable, pass, type Verdict, weakestKind } from "../core/verdict.js";
 import { asPartOf, findingsIn, numbered, verdictFrom } from "./findings.js";
-import type { Assertion, Output } from "./output.js";
+import type { Assertion } from "./output.js";
 
 export function isAssertion(value: unknown): value is Assertion {
   if (!isRecord(value) || typeof value.id !== "string" || typeof value.kind !== "string") return false;
@@ -93,13 +92,10 @@ function failures(parts: readonly Assertion[], verdicts: readonly Verdict[]): st
   );
 }
 
-/** A check that can pass in several ways, as `contains` can with `any`. Under `not`, each is a way of failing. */
-type ManyWays = Check<Output> & { waysMet?(output: Output): Finding[] };
-
 /** The same check, whose pass lists the ways in which it was met. */
-function listingWays(original: ManyWays): Assertion {
+function listingWays(original: Assertion): Assertion {
   const { waysMet } = original;
-  if (!waysMet) return original;
+  if (!waysMet || "parts" in original) return original;
   return {
     ...original,
     check(output, scope, path) {
@@ -117,10 +113,11 @@ function listingWays(original: ManyWays): Assertion {
 export function not(negated: Assertion): Assertion {
   const inner = part(negated, "not: assertion");
   // A negated combination's parts are evaluated directly, since each part that passes is a way of failing.
-  const parts = ("parts" in inner ? inner.parts : [inner]).map((each) => ("parts" in each ? each : listingWays(each)));
+  const parts = ("parts" in inner ? inner.parts : [inner]).map(listingWays);
   return {
     ...labelOf("not", [inner]),
     kind: inner.kind,
+    revision: inner.revision,
     parts,
     combine(verdicts) {
       const verdict = "parts" in inner ? inner.combine(verdicts) : (verdicts[0] as Verdict);

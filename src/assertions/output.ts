@@ -3,7 +3,7 @@ import { CallError, messageOf } from "../core/errors.js";
 import { canonical, fingerprint, isRecord, type Json, parseJson, toJson } from "../core/json.js";
 import { once } from "../core/memo.js";
 import type { Bill } from "../core/usage.js";
-import { type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
+import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import { unfence } from "../formats/markdown.js";
 import { usageIn } from "../formats/usage.js";
 
@@ -33,9 +33,12 @@ export interface Output extends CaseFacts {
 }
 
 /** A labelled check on an output. */
-export type Assertion = AssertionOn<Output>;
+export type Assertion = AssertionOn<Output> & {
+  /** The ways in which an output passes, where `not` should list them as its findings. */
+  waysMet?(output: Output): Finding[];
+};
 
-function stringsIn(value: Json, found: string[] = []): string[] {
+export function stringsIn(value: Json, found: string[] = []): string[] {
   if (typeof value === "string") found.push(value);
   else if (Array.isArray(value)) for (const item of value) stringsIn(item, found);
   else if (isRecord(value)) for (const entry of Object.entries(value)) stringsIn(entry, found);

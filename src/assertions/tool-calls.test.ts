@@ -144,3 +144,44 @@ test("all 1,164 calls of tau-bench are read, with their arguments", needsData("t
     assert.equal(outcomeOf(await resultOf(toolCalls({ forbid: ["cancel_*"] }), tool_calls)), cancels ? "fail" : "pass");
   }
 });
+
+for (const [names, expected] of [
+  ["refund lookup refund", "fail"],
+  ["lookup think refund", "pass"],
+  ["lookup refund lookup refund", "pass"],
+  ["lookup lookup refund lookup", "pass"],
+]) {
+  test(`lookup before refund, on ${names}: ${expected}`, async () => {
+    const calls = names.split(" ").map((name) => openAi(name));
+    assert.equal(outcomeOf(await resultOf(toolCalls({ order: ["lookup", "refund"] }), calls)), expected);
+  });
+}
+
+const chat = (finish_reason, message) => ({ choices: [{ finish_reason, message: { role: "assistant", ...message } }] });
+const gemini = (finishReason) => ({
+  candidates: [{ finishReason, content: { role: "model", parts: [{ text: "" }] } }],
+});
+
+// biome-ignore format: a row a line
+const LOST = [
+  [gemini("MALFORMED_FUNCTION_CALL"), "malformed"],
+  [gemini("UNEXPECTED_TOOL_CALL"), "malformed"],
+  [gemini("MAX_TOKENS"), "malformed"],
+  [gemini("STOP"), "pass"],
+  [chat("function_call_filter: MALFORMED_FUNCTION_CALL", {}), "malformed"],
+  [chat("tool_calls", { content: null }), "malformed"],
+  [chat("stop", { content: '<tool_call>{"name": "refund", ' }), "malformed"],
+  [chat("length", { content: "A long answer that" }), "pass"],
+  [chat("length", { tool_calls: [{ type: "function", function: { name: "refund", arguments: "" } }] }), "malformed"],
+  [chat("stop", { tool_calls: [openAi("refund", JSON.stringify('{"all":true}'))] }), "malformed"],
+  [{ role: "assistant", stop_reason: "max_tokens", content: [{ type: "tool_use", name: "refund", input: {} }] }, "malformed"],
+  [{ role: "assistant", stop_reason: "tool_use", content: [{ type: "tool_use", name: "refund", input: { reason: "error" } }] }, "pass"],
+  [{ incomplete_details: { reason: "max_output_tokens" }, output: [{ type: "reasoning" }] }, "malformed"],
+  [{ steps: [{ finishReason: "error", content: [], toolCalls: [] }] }, "malformed"],
+];
+for (const [output, expected] of LOST) {
+  test(`under a ban, ${JSON.stringify(output)} is ${expected}`, async () => {
+    const ban = toolCalls({ forbid: [{ name: "refund", args: { all: true } }] });
+    assert.equal(outcomeOf(await resultOf(ban, output)), expected);
+  });
+}

@@ -56,6 +56,20 @@ const BAD_CASES = [
   ["cases.jsonl", '{"id":"a","output":"x","asserts":[]}', /line 1: unknown column "asserts"/],
   ["cases.yaml", "- id: a\n  output: !!binary eA==", /cases\.yaml: line 2: .*tag/],
   ["cases.csv", "id,output,expected\na,x,x\na,y,y\n", /line 3: its id is also that of line 2/],
+  ["cases.csv", "id,output,expected\na,x,x\nb,y, \n", /line 3: the cell in column "expected" is blank/],
+  [
+    "cases.yaml",
+    '- id: a\n  output: "3.1"\n  expected: 3.10',
+    /line 3: 3.10 would be read as the number 3.1. Write "3.10"/,
+  ],
+  ["cases.yaml", '- { id: a, output: "2134", expected: 02134 }', /02134 would be read as the number 2134/],
+  ["cases.yaml", "- { id: a, output: x, expected: { zip: 02134 } }", /02134 would be read/],
+  ["cases.yaml", "- { id: a, output: x, assertions: [{ type: equals, value: 1.0 }] }", /1.0 would be read/],
+  [
+    "cases.yaml",
+    "- id: a\n  output: x\n  assertions:\n    - type: forbid\n      patterns:\n        a: >\n          one|\n          two\n",
+    /line 6: the white space between the parts of this block/,
+  ],
   ["cases.xlsx", "", /Save it as one of those/],
 ];
 for (const [name, content, message] of BAD_CASES) {
@@ -90,7 +104,7 @@ test("columns can be renamed, ignored or JSON, and an edited expectation is a ch
     "T1 json-schema changed",
   ]);
   p.edit("cases.csv", ",500,", ",,");
-  assert.match((await p.expect(2, "run")).stderr, /case "T1": it has nothing for \{\{expected\.most\}\}/);
+  assert.match((await p.expect(2, "run")).stderr, /line 2: the cell in column "Limit" is blank/);
 });
 
 test("an id can be several columns or the row's number, and an expectation that nothing uses is named", async (t) => {

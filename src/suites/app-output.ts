@@ -1,10 +1,10 @@
 // The bytes that a command prints or an endpoint sends.
+import { inOwnOrder } from "../assertions/templates.js";
 import { CallError } from "../core/errors.js";
-import { canonical, toJson } from "../core/json.js";
 import { LARGEST_OUTPUT, TOO_LONG } from "./output-case.js";
 
 export const inputAsText = (input: unknown): string =>
-  typeof input === "string" ? input : input === undefined ? "" : canonical(toJson(input));
+  typeof input === "string" ? input : input === undefined ? "" : inOwnOrder(input);
 
 export interface Collector {
   /** Throws past the limit, so that an endless output cannot fill the memory. */

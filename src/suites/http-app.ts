@@ -1,8 +1,8 @@
 // An app that is an HTTP endpoint.
-import { checkPlaceholders, fill } from "../assertions/templates.js";
+import { checkPlaceholders, fill, inOwnOrder } from "../assertions/templates.js";
 import { variable } from "../core/credentials.js";
 import { CallError, isCallError } from "../core/errors.js";
-import { parseJson, toJson } from "../core/json.js";
+import { parseJson } from "../core/json.js";
 import type { Ports } from "../core/ports.js";
 import { anything, type Checked, mapOf, oneOf, optional, reject, shape, text } from "../core/rules.js";
 import { networkProblem, withoutEndpoint } from "../judges/http.js";
@@ -61,7 +61,8 @@ export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
         used.push(value);
         return isUrl && template.lastIndexOf("?", at) >= 0 ? encodeURIComponent(value) : value;
       });
-    const inUrl = (placeholder: string): string => encodeURIComponent(inputAsText(fill(placeholder, facts)));
+    const inUrl = (placeholder: string): string =>
+      encodeURIComponent(inputAsText(fill(placeholder, facts, { keepsOrder: true })));
     // Variables first, so that an input cannot ask for one.
     const address = withVariables(spec.url, true).replace(/\\?\{\{[^{}]*\}\}/g, inUrl);
     if (!URL.canParse(address)) throw new CallError("run.url is not a URL");
@@ -70,11 +71,11 @@ export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
       name.toLowerCase(),
       withVariables(value),
     ]);
-    const body = spec.body === undefined ? input : fill(spec.body, facts);
+    const body = spec.body === undefined ? input : fill(spec.body, facts, { keepsOrder: true });
     const { status, type, answer } = await exchange(url, {
       method,
       headers: { "content-type": "application/json", ...Object.fromEntries(headers) },
-      body: method === "GET" ? null : JSON.stringify(toJson(body ?? null)),
+      body: method === "GET" ? null : inOwnOrder(body ?? null),
       signal,
     }).catch((error) => {
       if (isCallError(error)) throw error;

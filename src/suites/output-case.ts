@@ -3,7 +3,7 @@
 import { usageRule } from "../assertions/budget.js";
 import { type Origin, type Output, outputOf, responseOf, usageOf } from "../assertions/output.js";
 import { checksOf, inTime, type Placed, type Scope, watched } from "../core/assertion.js";
-import type { Call, Hashes } from "../core/call.js";
+import type { Call, Hashes, Tracer } from "../core/call.js";
 import { isThenable } from "../core/concurrency.js";
 import { CallError, messageOf } from "../core/errors.js";
 import { evaluate, type Subject, verdictOfError } from "../core/evaluate.js";
@@ -41,6 +41,7 @@ export interface OutputSource extends Origin, Pick<Reported, "byModel"> {
 export interface AppCall extends OutputSource {
   run(input: unknown, context: RunContext): unknown;
   inputs: Hashes;
+  tracer?: Tracer;
   variant: Variant | undefined;
   unpinned: boolean;
   recordLatency: boolean;
@@ -172,6 +173,7 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
     kind: "output",
     slot: "output",
     inputs: app.inputs,
+    tracer: app.tracer,
     unpinned: app.unpinned,
     isResult: (result) => isRecord(result) && result.output !== undefined,
     redact: (result, redactor) => ({

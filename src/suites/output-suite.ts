@@ -76,6 +76,10 @@ export interface AppFacts {
   inputs: Hashes;
   /** Variables that it sends as credentials. */
   variables: readonly string[];
+  /** Adds to a case's call what depends on the way in which the app is sent its input. */
+  prepare(app: AppCall): AppCall;
+  /** Throws for variants that cannot be sent as they are written. */
+  checkVariants?(variants: unknown): void;
 }
 
 export function planOutputSuite(given: unknown, ports: Ports, external?: AppFacts): Plan {
@@ -88,6 +92,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
     reject(suite.variants ? "variants" : "trials", "need a run, since a stored output is the same each time.");
   if (suite.passRate !== undefined && !hasTrials) reject("passRate", "needs more than one trial.");
   const gate = gateOf(suite.gate, hasTrials);
+  external?.checkVariants?.(suite.variants);
   const variants = new Map(
     suite.variants?.map((variant) => {
       const hash = within(`variant "${variant.name}"`, () => hashValue(ports, variant));
@@ -128,7 +133,8 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
     const app = { ...source, run, inputs, recordLatency, unpinned: dependsOn === undefined };
     const appFor = ({ take }: Scope): AppCall => {
       const { variant, hash } = variants.get(take?.variant as string) ?? {};
-      return { ...app, variant, inputs: hash === undefined ? inputs : { ...inputs, variant: hash } };
+      const call = { ...app, variant, inputs: hash === undefined ? inputs : { ...inputs, variant: hash } };
+      return external ? external.prepare(call) : call;
     };
     return {
       ...planned,

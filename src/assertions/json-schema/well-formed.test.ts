@@ -83,8 +83,8 @@ for (const [typed, meant] of Object.entries({
 test("annotations in wide use are ignored", () => {
   const names = `x-type x-requried nullable example discriminator markdownDescription enumDescriptions enumNames id name
     note comment errorMessage externalDocs xml tsType @type deprecatedBy deprecationMessage propertyOrdering readonly
-    defaultSnippets links unit version strict __proto__`.split(/\s+/);
-  const schema = Object.fromEntries(names.map((name) => [name, 1]));
+    defaultSnippets links unit version strict deprecated __proto__`.split(/\s+/);
+  const schema = Object.fromEntries(names.map((name) => [name, true]));
   assert.deepEqual(Object.keys(jsonSchema(schema).params.schema).sort(), names.sort());
 });
 
