@@ -11,9 +11,9 @@ let verdict: ExitCode | undefined;
 async function finish(code: ExitCode): Promise<void> {
   if (verdict !== undefined) return;
   verdict = code;
-  await console.flush();
+  if (!(await console.flush())) verdict = 2;
   // An app may have left a socket or a timer open.
-  process.exit(code);
+  process.exit(verdict);
 }
 
 // A suite's code runs in this process, and must not be able to end it with a green exit code.

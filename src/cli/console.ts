@@ -1,6 +1,9 @@
+import { fstatSync, writeFileSync } from "node:fs";
+import { codeOf, messageOf } from "../core/errors.js";
 import type { Ports } from "../core/ports.js";
 import { createRedactor, type Redactor } from "../core/redact.js";
 import { shorten } from "../core/text.js";
+import { diskError } from "../host/disk.js";
 import { variablesOf } from "../host/node-ports.js";
 import { textForLog } from "../reports/log-safety.js";
 import type { Console } from "./command.js";
@@ -32,8 +35,13 @@ function impatientDeadline(): Ports["deadline"] {
   };
 }
 
+export interface OwnConsole extends Console {
+  /** Waits until all is written. Gives false, and says why, where some of standard output was lost. */
+  flush(): Promise<boolean>;
+}
+
 /** Takes over both streams: whatever a suite prints goes to standard error, redacted and with no command for CI. */
-export function takeConsole(): Console & { flush(): Promise<void> } {
+export function takeConsole(): OwnConsole {
   const { stdout, stderr } = process;
   const [writeOut, writeErr] = [stdout.write.bind(stdout) as Write, stderr.write.bind(stderr) as Write];
   let redactor = createRedactor(() => Object.entries(process.env as Record<string, string>));
@@ -41,6 +49,7 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
   let hasStatus = false;
   let panel = "";
   let unfinished = "";
+  let loss: unknown;
 
   function redact(text: string): string {
     redactor.refresh();
@@ -64,13 +73,24 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
     return true;
   };
   stdout.write = stderr.write = divert as typeof stdout.write;
-  // A reader such as `head` may close the pipe early. The exit code still stands.
   for (const stream of [stdout, stderr]) stream.on("error", () => {});
+
+  function noteLoss(error: unknown): void {
+    // A reader such as `head` may close the pipe early. The exit code still stands.
+    if (error && !["EPIPE", "ECONNRESET", "EOF", "ERR_STREAM_DESTROYED"].includes(String(codeOf(error))))
+      loss ??= error;
+  }
 
   return {
     print(content) {
       emit("");
-      writeOut(content);
+      try {
+        // Node's stream for a file drops the rest of a write that a full disk cuts short, and reports no error.
+        if (fstatSync(1).isFile()) writeFileSync(1, content);
+        else writeOut(content, noteLoss);
+      } catch (error) {
+        noteLoss(error);
+      }
     },
     instruct(commands) {
       emit("");
@@ -101,7 +121,10 @@ export function takeConsole(): Console & { flush(): Promise<void> } {
     },
     async flush() {
       emit(unfinished && `${unfinished}\n`);
-      await Promise.all([writeOut, writeErr].map((write) => new Promise((resume) => write("", resume))));
+      await new Promise((resume) => writeOut("", resume));
+      if (loss) emit(`replaygate: ${messageOf(diskError(loss, "write to standard output"))}\n`);
+      await new Promise((resume) => writeErr("", resume));
+      return !loss;
     },
   };
 }
