@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { codeOf } from "../core/errors.js";
 import type { Storage } from "../core/ports.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
-import { withLock, writeAtomically } from "./atomic-write.js";
+import { writeAtomically } from "./atomic-write.js";
 import { diskError, isFile, walk } from "./disk.js";
+import { withLock } from "./file-lock.js";
 
 /** The file keeps the folder in git, and keeps out what a killed writer leaves behind. */
 export function createStoreFolder(root: string): void {
