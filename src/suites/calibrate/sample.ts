@@ -9,6 +9,7 @@ import { type OpenCase, openCase } from "../../core/run.js";
 import { createSession } from "../../core/session.js";
 import { listSome } from "../../core/text.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
+import { refuseTooDeep } from "../../formats/nesting.js";
 import type { CalibrationReport } from "../../reports/calibrate.js";
 import { partnersOf } from "../audit/audit-case.js";
 import type { DamageName } from "./fitting.js";
@@ -43,7 +44,9 @@ function spread<T>(items: readonly T[], most: number): T[] {
 function withReadableOutput(opened: OpenCase): OpenCase {
   const { evidence } = opened.subject;
   try {
-    if (!isUnevaluable(evidence)) (evidence as Output).text();
+    if (isUnevaluable(evidence)) return opened;
+    (evidence as Output).text();
+    refuseTooDeep((evidence as Output).json()?.value);
     return opened;
   } catch (error) {
     return { ...opened, subject: { evidence: verdictOfError(error, "the output", opened.scope) } };

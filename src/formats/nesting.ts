@@ -1,0 +1,14 @@
+// `JSON.parse` reads text of any depth, and a recursive walk over the result would overflow the stack.
+import { CallError } from "../core/errors.js";
+import { MAX_DEPTH } from "../core/json.js";
+
+export function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return false;
+  return depth > MAX_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
+}
+
+/** Throws the error that makes a verdict `malformed`, if one of the views of an output cannot be walked. */
+export function refuseTooDeep(...views: unknown[]): void {
+  if (views.some((view) => isTooDeep(view)))
+    throw new CallError(`the output is circular or nested more than ${MAX_DEPTH} levels deep`, "malformed");
+}
