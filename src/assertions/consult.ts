@@ -8,6 +8,7 @@ import { compareText, groupBy, listSome } from "../core/text.js";
 import type { ModelUsage } from "../core/usage.js";
 import { type Cause, isUnevaluable, scored, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import { type Citations, citationsOf, type Exhibit } from "./citations.js";
+import { dependencies, withCode } from "./judge-code.js";
 import { modelsOf, nameOf } from "./judge-settings.js";
 
 export const TOP_SCORE = 5;
@@ -124,7 +125,11 @@ export async function consult(scope: Scope, consultation: Consultation): Promise
   );
   const outcomes = await Promise.all(
     seats.map(async (seat): Promise<Sample | Unevaluable> => {
-      const played = await scope.play(sampleCall(scope, consultation, seat));
+      const { ports } = scope;
+      const { command } = seat.judge;
+      const code = command === undefined ? undefined : (await ports.userCode?.())?.ofCommand(command);
+      const declared = command === undefined ? [] : dependencies(settings.dependsOn ?? [], ports, "judge.dependsOn");
+      const played = await scope.play(withCode(sampleCall(scope, consultation, seat), ports, code, declared));
       const model = label(seat.judge);
       if (!isUnevaluable(played))
         return { ...played.result, ...(played.result.layout !== consultation.layout && { cited: {} }), model };

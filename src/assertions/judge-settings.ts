@@ -6,6 +6,7 @@ import {
   number,
   numberIn,
   oneOf,
+  oneOrSome,
   optional,
   type Rule,
   record,
@@ -56,6 +57,7 @@ const settingsShape = shape({
   panel: optional(someOf((value, where) => panelMember(typeof value === "string" ? { model: value } : value, where))),
   runs: optional((value, where) => numberIn(1, 10_000)(wholeFrom(1)(value, where), where)),
   quorum: optional(wholeFrom(1)),
+  dependsOn: optional(oneOrSome(text)),
   ...OPTION_RULES,
 });
 
@@ -111,6 +113,8 @@ function checkSettings(value: unknown, where: string): JudgeSettings {
   );
   if (models.some((each) => each.provider === "command" && !each.command?.[0]))
     reject(`${where}.command`, 'is missing. Give the program that the provider "command" runs.');
+  if (settings.dependsOn && !models.some((each) => each.provider === "command"))
+    reject(`${where}.dependsOn`, 'goes with the provider "command". Leave it out.');
   const samples = models.length * (settings.runs ?? 1);
   if ((settings.quorum ?? 0) > samples)
     reject(`${where}.quorum`, `cannot be more than the number of samples, which is ${samples} (models × runs).`);

@@ -1,11 +1,13 @@
 import { inTime } from "../core/assertion.js";
-import { CallError } from "../core/errors.js";
+import type { Call } from "../core/call.js";
+import { CallError, within } from "../core/errors.js";
 import { hashValue } from "../core/hash.js";
 import { fingerprint, isRecord } from "../core/json.js";
-import { callable, flag, optional, shape, text } from "../core/rules.js";
+import { callable, flag, oneOrSome, optional, shape, text } from "../core/rules.js";
 import { percent } from "../core/text.js";
 import { isUnevaluable, scored } from "../core/verdict.js";
 import { version } from "./custom.js";
+import { dependencies, withCode } from "./judge-code.js";
 import type { Assertion } from "./output.js";
 import { SCORE_RULES } from "./similarity.js";
 
@@ -21,8 +23,12 @@ export interface SemanticOptions {
   /** From 0 to 1. Default 0.7. */
   threshold?: number;
   tolerance?: number;
-  /** Raise it when the evaluator changes, and its recordings go stale. */
+  /** Raise it when something changes that the evaluator's code does not show, and its recordings go stale. */
   version?: string | number;
+  /** Globs for further files that decide the score. */
+  dependsOn?: string | readonly string[];
+  /** Further data that decides the score, such as a model's name from the environment. */
+  inputs?: unknown;
   /** Whether the evaluator sends the output to an outside service. Reports say so unless this is `false`. */
   external?: boolean;
 }
@@ -49,6 +55,8 @@ const semanticOptions = shape({
   threshold: optional(SCORE_RULES.threshold),
   version: optional(version),
   external: optional(flag),
+  dependsOn: optional(oneOrSome(text)),
+  inputs: (value, where) => (value === undefined ? undefined : within(where, () => fingerprint(value))),
 });
 
 /**
@@ -65,23 +73,30 @@ export function semantic<T = any>(id: string, evaluator: Evaluator<T>, options: 
     tolerance,
     version,
     external = true,
+    dependsOn = [],
+    inputs,
   } = semanticOptions(options, `semantic("${id}"): options`);
+  // The stack shows which file has the evaluator's source.
+  const made = new Error();
   return {
     id: `semantic(${id})`,
     kind: "semantic",
-    params: { threshold, version },
+    params: { threshold, version, ...(inputs !== undefined && { inputs }) },
     tolerance,
     reads: "stored",
     external,
     async check({ data, input }, scope, path) {
       const { ports, redactor, play } = scope;
-      const played = await play<Recorded>({
+      const code = (await ports.userCode?.())?.ofEvaluator(made.stack ?? "", id, scope.case ? [scope.case] : []);
+      const declared = dependencies(dependsOn, ports, `semantic("${id}"): dependsOn`);
+      const call: Call<Recorded> = {
         kind: "judge",
         slot: `judge/${path}`,
         inputs: {
           evaluator: hashValue(ports, { id, version }),
           input: hashValue(ports, input),
           output: hashValue(ports, data()),
+          ...(inputs !== undefined && { inputs: hashValue(ports, inputs) }),
         },
         isResult: isRecorded,
         redact: ({ score, reason }) => ({ score, ...(reason && { reason: redactor.text(reason) }) }),
@@ -94,7 +109,8 @@ export function semantic<T = any>(id: string, evaluator: Evaluator<T>, options: 
           const pending = Promise.resolve(evaluator(redactor.json(data()) as T, context));
           return { result: recordedOf(await inTime("the evaluator", scope, pending, () => abort.abort())) };
         },
-      });
+      };
+      const played = await play(withCode(call, ports, code, declared));
       if (isUnevaluable(played)) return played;
       const { score, reason } = played.result;
       return {

@@ -92,12 +92,9 @@ for (const kind of CALL_KINDS) {
       assert.match(files.get(PATH), /"down".*"first"/s);
       const isApp = kind === "output" || kind === "agent";
       assert.equal(await play("replay"), isApp ? "call-failed" : "first");
-      assert.equal(
-        await play("replay", { inputs: { a: "2" } }),
-        isApp ? (["output", "agent"].includes(kind) ? "stale" : "call-failed") : "stale",
-      );
+      assert.equal(await play("replay", { inputs: { a: "2" } }), "stale");
       await play("record", { perform: crash, inputs: { a: "2" } });
-      assert.equal(await play("replay", { inputs: { a: "2" } }), "call-failed");
+      assert.equal(await play("replay", { inputs: { a: "2" } }), isApp ? "stale" : "call-failed");
       await play("record", {}, { redo: "all" });
       assert.equal(files.get(PATH), sound);
     });

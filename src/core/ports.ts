@@ -24,6 +24,19 @@ export interface Files {
   hash(path: string): string;
 }
 
+/** Hashes of a user's code by the names that they have as inputs, and the files that it was read from. */
+export interface CodeHashes {
+  hashes: Record<string, string>;
+  files: readonly string[];
+}
+
+/** Reads the code with which a suite judges. Each gives nothing where the project's files do not hold it. */
+export interface UserCode {
+  /** `stack` is the stack trace of the call to `semantic`. `labels` has the id of the case. */
+  ofEvaluator(stack: string, name: string, labels: readonly string[]): CodeHashes | undefined;
+  ofCommand(command: string | readonly string[]): CodeHashes | undefined;
+}
+
 export type JudgeProvider = "openai" | "azure" | "anthropic" | "ollama" | "command";
 
 /** One model, and how it is asked. Keys and endpoints come from the environment. */
@@ -51,6 +64,8 @@ export interface JudgeSettings extends Partial<JudgeModel> {
   runs?: number;
   /** How many samples may decide when the other calls failed. Default: all of them. */
   quorum?: number;
+  /** For the provider `command`: globs for the files that decide its answers, besides those that it names or imports. */
+  dependsOn?: readonly string[];
 }
 
 /** A line for the shell, or a program with its arguments. */
@@ -119,4 +134,6 @@ export interface Ports {
   judge(model: JudgeModel, question: JudgeQuestion, onUsage?: (usage: JudgeUsage) => void): Promise<JudgeAnswer>;
   /** Absent in a browser. */
   advisor?: Advisor;
+  /** Absent in a browser. */
+  userCode?(): Promise<UserCode>;
 }

@@ -5,6 +5,7 @@ import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseEnv } from "node:util";
 import { within } from "../core/errors.js";
+import { once } from "../core/memo.js";
 import type { JudgeUsage, Ports, Variables } from "../core/ports.js";
 import type { VariableSource } from "../core/redact.js";
 import { escapeRegex } from "../core/text.js";
@@ -53,7 +54,7 @@ function relativizer(root: string): Ports["relativize"] {
 
 export function nodePorts(root: string, onJudgeUsage?: (usage: JudgeUsage) => void): Ports {
   const variables = variablesOf(root);
-  return {
+  const ports: Ports = {
     sha256: (text) => crypto.hash("sha256", text),
     deadline: timer,
     now: () => performance.now(),
@@ -63,5 +64,7 @@ export function nodePorts(root: string, onJudgeUsage?: (usage: JudgeUsage) => vo
     files: createFiles(root),
     judge: nodeJudge(root, variables, onJudgeUsage),
     advisor: nodeAdvisor(root),
+    userCode: once(async () => (await import("./user-code.js")).codeReader(root, ports)),
   };
+  return ports;
 }

@@ -1,6 +1,7 @@
 // What every sort of suite has. This file imports nothing from Node.
 
 import { type CriteriaSpec, criteriaSpec } from "../assertions/criteria-spec.js";
+import { dependencies } from "../assertions/judge-code.js";
 import { testJudgeSettings } from "../assertions/judge-settings.js";
 import { place } from "../core/assertion.js";
 import type { Hashes } from "../core/call.js";
@@ -88,11 +89,7 @@ type Common = { [K in Exclude<keyof typeof COMMON_RULES, "judge">]: Checked<(typ
 };
 
 export function dependencyInputs(patterns: readonly string[] = [], { files }: Ports): Hashes {
-  const empty = patterns.find((pattern) => !pattern.startsWith("!") && files.glob([pattern], true).length === 0);
-  if (empty !== undefined) reject("dependsOn", `"${empty}" matches no file. Paths start at the project's root.`);
-  const matched = files.glob(patterns, true);
-  if (patterns.length > 0 && matched.length === 0) reject("dependsOn", "leaves no file after its exclusions.");
-  return Object.fromEntries(matched.map((path) => [`file:${path}`, files.hash(path)]));
+  return Object.fromEntries(dependencies(patterns, { files }).map((path) => [`file:${path}`, files.hash(path)]));
 }
 
 /** An excuse that names nothing is a slip, or is left over and would excuse some later assertion. */
@@ -146,6 +143,7 @@ export function planOf(
   const { advisory = [], waive = [], judge, prices } = suite;
   const metrics = planMetrics(suite.metrics, { ...parts, advisory, waive }, ports);
   checkExcuses(suite, parts.cases, metrics, parts.redactor);
+  dependencies(judge?.dependsOn ?? [], ports, "judge.dependsOn");
   const dependsOn = suite.dependsOn && ports.files.glob(suite.dependsOn, true);
   const hasOwnRedaction = parts.hasOwnRedaction || suite.redact?.patterns !== undefined;
   return {

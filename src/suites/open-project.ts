@@ -146,8 +146,8 @@ export async function openProject(
   const location = locate(path);
   const usual = nodePorts(location.root);
   const named: string[][] = [];
-  function glob(patterns: readonly string[]): string[] {
-    const files = usual.files.glob(patterns);
+  function glob(patterns: readonly string[], skipsIgnored?: boolean): string[] {
+    const files = usual.files.glob(patterns, skipsIgnored);
     named.push(files);
     return files;
   }

@@ -1,0 +1,77 @@
+// A recording of the user's own evaluator or judge goes stale with its code.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { execute, project, suiteSource } from "./project.js";
+import { REPO } from "./shared-data.js";
+
+const suite = (assertion, more = "") =>
+  `const reference = "Paris";\n${suiteSource(`{
+    name: "bot", ${more} assertions: [${assertion}], cases: [{ id: "a", output: "Paris" }],
+  }`)}`;
+const NEAR = 'r.semantic("near", (text) => text === reference)';
+
+test("an evaluator's reference is an input, and its layout and its loader are not", async (t) => {
+  const app = project(t, { "bot.suite.mjs": suite(NEAR) });
+  await app.expect(0, "record");
+  app.remove("bot.suite.mjs");
+  app.link("typescript", join(REPO, "node_modules/typescript"));
+  app.write({ "bot.suite.ts": suite("r.semantic('near', (text: string) => /* same */\n text === reference)") });
+  await app.expect(0, "run");
+  app.edit("bot.suite.ts", '"Paris";', '"Rome";');
+  assert.match((await app.expect(3, "run")).stdout, /stale \(the evaluator changed\)/);
+  await app.expect(0, "record");
+  await app.expect(1, "run");
+});
+
+test("so is that of an evaluator that a program gives to assertOutput", async (t) => {
+  const app = project(t, {
+    "package.json": {},
+    "check.mjs": `import * as r from "replaygate";\nconst reference = "Paris";\nawait r.assertOutput("Paris", [${NEAR}], { record: "a" });`,
+  });
+  const run = (env = {}) => execute(process.execPath, ["check.mjs"], { cwd: app.root, env });
+  assert.equal((await run({ REPLAYGATE_RECORD: "1" })).code, 0);
+  assert.equal((await run()).code, 0);
+  app.edit("check.mjs", '"Paris";', '"Rome";');
+  assert.match((await run()).stderr, /the evaluator changed/);
+});
+
+test("an evaluator can declare files and data", async (t) => {
+  const declared = 'r.semantic("near", () => true, { dependsOn: "refs/*", inputs: { model: process.env.MODEL } })';
+  const app = project(t, { "bot.suite.mjs": suite(declared), "refs/a": "1" });
+  await app.expect(0, "record");
+  await app.expect(3, "run", { MODEL: "other" });
+  app.write({ "refs/b": "2" });
+  await app.expect(3, "run");
+  app.remove("refs");
+  assert.match((await app.expect(2, "run")).stderr, /dependsOn "refs\/\*" matches no file/);
+});
+
+test("a judge's command rests on its program, on what that imports, and on what it declares", async (t) => {
+  const files = {
+    "judge.cjs": 'console.log(JSON.stringify({ reason: "ok", lines: [], score: require("./score.cjs") }));',
+    "score.cjs": "module.exports = 5;",
+    notes: "1",
+  };
+  const judge = 'judge: { provider: "command", model: "m", command: "node judge.cjs", dependsOn: ["notes"] },';
+  const app = project(t, { ...files, "bot.suite.mjs": suite('r.judge("Right")', judge) });
+  await app.expect(0, "record");
+  for (const [file, from, to, code] of [
+    ["judge.cjs", "console", "// Prints the score.\nconsole", 0],
+    ["judge.cjs", '"ok"', '"fine"', 3],
+    ["score.cjs", "5", "4", 3],
+    ["notes", "1", "2", 3],
+  ]) {
+    app.edit(file, from, to);
+    await app.expect(code, "run");
+    app.write(files);
+  }
+});
+
+test("a released recording stays fresh, and gains the hash with no call", async (t) => {
+  const app = project(t, {}, { fixture: "frozen/outputs" });
+  assert.match((await app.expect(0, "record --stale --only judge")).stdout, /Recorded 0 calls/);
+  await app.expect(0, "run");
+  app.edit("judge.cjs", /$/, "\nprocess.exitCode = 0;");
+  assert.match((await app.expect(3, "run")).stdout, /stale \(judge\.cjs changed\)/);
+});

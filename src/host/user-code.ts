@@ -1,0 +1,105 @@
+// Hashes of the code with which a suite judges: an evaluator, a custom check, or the program of a judge's command.
+import { readFileSync } from "node:fs";
+import { dirname, isAbsolute, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type Closure, closureOf } from "../analysis/code/closure.js";
+import { type Module, type Place, readModule, type Sources } from "../analysis/code/module.js";
+import { argumentSites } from "../analysis/code/sites.js";
+import { isCode } from "../analysis/imports.js";
+import { CODE, type Hashes } from "../core/call.js";
+import { ABSENT } from "../core/hash.js";
+import { remembered } from "../core/memo.js";
+import type { Ports, UserCode } from "../core/ports.js";
+import { isFile, pathFrom } from "./disk.js";
+import { isGitIgnored } from "./git-ignore.js";
+import { isOwn, resolveLocal } from "./resolve.js";
+import { tsconfigReader } from "./tsconfig.js";
+
+/** These differ from machine to machine, or change with every upgrade. */
+const NO_INPUT = /(?:^|\/)(?:\.env(?:\..*)?|package(?:-lock)?\.json|\.?venv\/.*)$|\.log$/;
+/** The file of a frame of V8's stack trace. */
+const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+?)(?:\?[^?]*)?:\d+:\d+\)?$/;
+/** What a command line writes to. */
+const WRITTEN = /(?:>+|\btee(?:\s+-a)?\s|\s(?:-o|--?[\w-]*(?:out(?:put)?|log)(?:-?file)?)[\s=])\s*\S+/g;
+
+export interface CodeReader extends UserCode {
+  sources: Sources;
+  closure(roots: readonly Place[], modules: readonly Module[], labels: readonly string[], name?: string): Closure;
+}
+
+/** `isBuilt` tells the files that git ignores. Their paths are from the root. */
+export function codeReader(
+  root: string,
+  { sha256, files }: Pick<Ports, "sha256" | "files">,
+  isBuilt = (path: string): boolean => isGitIgnored(root, path),
+): CodeReader {
+  const tsconfigIn = tsconfigReader();
+  /** The path from the root of a file that a fresh clone has too. */
+  const committed = remembered((file): string | undefined => {
+    const path = pathFrom(root, file);
+    return isFile(file) && isOwn(file) && !NO_INPUT.test(path) && !isBuilt(path) ? path : undefined;
+  });
+  const sources: Sources = {
+    moduleAt: remembered((path) =>
+      files.hash(path) === ABSENT ? undefined : readModule(path, readFileSync(resolve(root, path), "utf8")),
+    ),
+    imported(specifier, from) {
+      const folder = dirname(resolve(root, from));
+      const [file] = resolveLocal(specifier, folder, tsconfigIn(folder));
+      return file && committed(file);
+    },
+    named(text, from) {
+      if (!/^[^\n\0]{1,300}\.\w{1,10}$/.test(text) || isAbsolute(text)) return undefined;
+      return committed(resolve(root, dirname(from), text)) ?? committed(resolve(root, text));
+    },
+    hash: files.hash,
+  };
+
+  const shared = new Map<unknown, Closure>();
+  const closure: CodeReader["closure"] = (roots, modules, labels, name) => {
+    const key = roots.length === 1 && roots[0]?.node;
+    const made = shared.get(key) ?? closureOf(sources, roots, { modules, labels, name });
+    if (key && !made.isByCase) shared.set(key, made);
+    return made;
+  };
+  const hashOf = ({ own, other }: Closure): string => `code-sha256:${sha256(JSON.stringify([own, other]))}`;
+
+  /** The user's files that led to a call of ours. The frames after them are the loader's, and differ with it. */
+  const callersIn = remembered((stack): Module[] => {
+    const frames = stack.split("\n").flatMap((line) => FRAME.exec(line)?.[1] ?? []);
+    const paths = frames.slice(1).map((frame) => (frame.startsWith("file:") ? fileURLToPath(frame) : frame));
+    const end = paths.findIndex((path) => !isAbsolute(path) || !isOwn(path));
+    const own = new Set(paths.slice(0, end < 0 ? undefined : end).flatMap((path) => committed(path) ?? []));
+    return [...own].flatMap((path) => sources.moduleAt(path) ?? []);
+  });
+
+  const programHash = remembered((path): { hash: string; files: string[] } => {
+    const module = isCode(path) ? sources.moduleAt(path) : undefined;
+    const code = module && closure([{ module, node: module.program }], [], []);
+    return code ? { hash: hashOf(code), files: [...code.files] } : { hash: files.hash(path), files: [path] };
+  });
+
+  return {
+    sources,
+    closure,
+    ofEvaluator(stack, name, labels) {
+      const modules = callersIn(stack);
+      const sites = argumentSites(modules.slice(0, 1), ["semantic"], name, labels);
+      if (sites.length === 0) return undefined;
+      const code = closure(sites, modules, labels, name);
+      return { hashes: { [`${CODE}the evaluator`]: hashOf(code) }, files: [...code.files] };
+    },
+    ofCommand(command) {
+      const words =
+        typeof command === "string" ? command.replace(WRITTEN, " ").match(/"[^"]*"|'[^']*'|[^\s;&|()<]+/g) : command;
+      const paths = (words ?? []).flatMap((word, index) => {
+        const file = resolve(root, word.replace(/^(["'])(.*)\1$/s, "$2").replace(/^--?[\w-]+=/, ""));
+        const isWritten = `${` ${words?.[index - 1]} ${word}`}`.search(WRITTEN) >= 0;
+        const isElsewhere = isAbsolute(word) && pathFrom(root, file).startsWith("../");
+        return isWritten || isElsewhere || word.includes("\0") ? [] : (committed(file) ?? []);
+      });
+      const hashes: Hashes = Object.fromEntries(paths.map((path) => [CODE + path, programHash(path).hash]));
+      return paths.length === 0 ? undefined : { hashes, files: paths.flatMap((path) => programHash(path).files) };
+    },
+  };
+}
