@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../e2e/memory-ports.js";
-import { checksOf, hashAssertion, inTime, place, watched } from "./assertion.js";
+import { checksOf, hashAssertion, inTime, place, scoreRulesOf, watched } from "./assertion.js";
 
 const redactor = { name: (id) => id.replace("secret", "[x]") };
 const pathsOf = (placed) => placed.map(({ path }) => path);
@@ -69,3 +69,16 @@ test("an assertion's hash covers its id, parameters and tolerance, and nothing e
     ports.sha256('{"id":"a","params":[{"$RegExp":"/x/"}],"tolerance":2}').slice(0, 12),
   );
 });
+
+for (const [name, assertion, rules] of [
+  ["a judge has a tolerance of one point", { kind: "semantic" }, { tolerance: 0.2 }],
+  ["a judge keeps its own tolerance", { kind: "semantic", tolerance: 0 }, { tolerance: 0 }],
+  ["a combination of judges has no tolerance", { kind: "semantic", parts: [] }, {}],
+  [
+    "another assertion has none, and may tolerate a flip",
+    { kind: "rule", toleratesFlip: true },
+    { toleratesFlip: true },
+  ],
+]) {
+  test(name, () => assert.deepEqual(scoreRulesOf(assertion), rules));
+}

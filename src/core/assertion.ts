@@ -4,6 +4,7 @@ import { shortHashOf } from "./hash.js";
 import type { JudgeSettings, Ports } from "./ports.js";
 import type { Prices } from "./prices.js";
 import type { Redactor } from "./redact.js";
+import { type Result, USUAL_TOLERANCE } from "./result.js";
 import { shorten } from "./text.js";
 import type { Take } from "./trials.js";
 import type { Kind, Verdict } from "./verdict.js";
@@ -96,6 +97,13 @@ export function place<E>(assertions: readonly AssertionOn<E>[], redactor: Redact
 /** The checks at the tips of any combinations. */
 export function checksOf<E>(placed: Placed<E>): Placed<E, Check<E>>[] {
   return placed.parts ? placed.parts.flatMap(checksOf) : [placed as Placed<E, Check<E>>];
+}
+
+/** Says how the diff compares an assertion's scores. A judge's default tolerance is in no hash. */
+export function scoreRulesOf<E>(assertion: AssertionOn<E>): Pick<Result, "tolerance" | "toleratesFlip"> {
+  const isJudge = assertion.kind === "semantic" && !("parts" in assertion);
+  const { tolerance = isJudge ? USUAL_TOLERANCE : undefined, toleratesFlip } = assertion;
+  return { ...(tolerance !== undefined && { tolerance }), ...(toleratesFlip && { toleratesFlip }) };
 }
 
 export function hashAssertion<E>(ports: Pick<Ports, "sha256">, { id, params, tolerance }: AssertionOn<E>): string {

@@ -141,8 +141,6 @@ test("by default only a case with several trials is under the statistical gate",
 
 for (const [name, assertion, labels] of [
   ["a judge has a tolerance of one point", checkOf(pass, { kind: "semantic" }), { tolerance: 0.2 }],
-  ["a judge keeps its own tolerance", checkOf(pass, { kind: "semantic", tolerance: 0 }), { tolerance: 0 }],
-  ["a combination of judges has no tolerance", { ...allOf(checkOf(pass)), kind: "semantic" }, {}],
   ["a result says that it tolerates a flip", checkOf(pass, { toleratesFlip: true }), { toleratesFlip: true }],
   [
     "a combination has its parts' highest revision",

@@ -1,4 +1,12 @@
-import { type AssertionOn, checksOf, hashAssertion, type Placed, place, type Scope } from "./assertion.js";
+import {
+  type AssertionOn,
+  checksOf,
+  hashAssertion,
+  type Placed,
+  place,
+  type Scope,
+  scoreRulesOf,
+} from "./assertion.js";
 import type { Shown } from "./attachment.js";
 import type { Play } from "./call.js";
 import type { CaseKey } from "./case-file.js";
@@ -12,7 +20,7 @@ import { type Excuses, type Plan, type PlannedCase, type Sample, variantsOf } fr
 import { createPlayer, type Player, recordHint } from "./play.js";
 import type { Ports } from "./ports.js";
 import type { Redactor } from "./redact.js";
-import { type Excuse, type PlayedKey, type Result, subjectOf, USUAL_TOLERANCE } from "./result.js";
+import { type Excuse, type PlayedKey, type Result, subjectOf } from "./result.js";
 import type { Session } from "./session.js";
 import { foldTrials, isStatistical, slotIn, type Take } from "./trials.js";
 import type { CaseUsage } from "./usage.js";
@@ -154,12 +162,10 @@ function caseRunner(plan: Plan, session: Session): (planned: PlannedCase) => Pro
     const { assertion } = placed;
     const known = labels.get(assertion);
     if (known) return known;
-    const { tolerance = assertion.kind === "semantic" && !placed.parts ? USUAL_TOLERANCE : undefined } = assertion;
     const revision = Math.max(...checksOf(placed).map((check) => check.assertion.revision ?? 1));
     const made: Labels = {
       hash: hashAssertion(ports, assertion),
-      ...(tolerance !== undefined && { tolerance }),
-      ...(assertion.toleratesFlip && { toleratesFlip: true }),
+      ...scoreRulesOf(assertion),
       ...(revision > 1 && { revision }),
       ...(checksOf(placed).some((check) => check.assertion.external) && { external: true }),
     };

@@ -23,25 +23,24 @@ type Harm = (passes: number, chances: readonly number[]) => number;
 
 function permutationTest(strata: readonly Stratum[], harmOf: Harm): Significance {
   // `totals[i]` is the chance that the cases so far add up to a harm of `lowest + i`.
-  let [totals, lowest, observed, least] = [[1], 0, 0, 1];
+  let [totals, lowest, observed, least] = [Float64Array.of(1), 0, 0, 1];
   for (const { before, now } of strata) {
     const { chances, seen } = passChances(before, now);
     if (chances.length === 1) continue;
     const harms = chances.map((_, passes) => harmOf(passes, chances));
-    const next = new Array<number>(totals.length + (harms[0] as number)).fill(0);
+    const next = new Float64Array(totals.length + (harms[0] as number));
     for (const [passes, harm] of harms.entries()) {
       const chance = chances[passes] as number;
-      totals.forEach((each, total) => {
-        next[total + harm] = (next[total + harm] as number) + each * chance;
-      });
+      for (let total = 0; total < totals.length; total++)
+        next[total + harm] = (next[total + harm] as number) + (totals[total] as number) * chance;
     }
     const first = next.findIndex((chance) => chance > NEGLIGIBLE);
-    totals = next.slice(first, next.findLastIndex((chance) => chance > NEGLIGIBLE) + 1);
+    totals = next.subarray(first, next.findLastIndex((chance) => chance > NEGLIGIBLE) + 1);
     lowest += first;
     observed += harms[seen] as number;
     least *= chances[0] as number;
   }
-  return { p: Math.min(1, Math.max(least, sum(totals.slice(Math.max(0, observed - lowest))))), least };
+  return { p: Math.min(1, Math.max(least, sum([...totals.subarray(Math.max(0, observed - lowest))]))), least };
 }
 
 /**

@@ -241,7 +241,7 @@ for (const [more, message] of [
 }
 
 test(
-  "tau-bench's published pass^k, and none of its same-model pairs blocks",
+  "tau-bench's published pass^k, and all of its same-model pairs are green",
   needsData("tau-bench-airline"),
   async () => {
     const rows = readJsonLines("tau-bench-airline", "gpt-4o-trials.jsonl");
@@ -261,10 +261,16 @@ test(
     assert.match(text, /pass@1 0.420, pass@2 0.567, pass@3 0.660, pass@4 0.720/);
     assert.match(text, /26 flaky cases/);
     const single = await Promise.all([0, 1, 2, 3].map((trial) => live(suite(1, trial))));
+    const halves = await Promise.all([0, 2].map((trial) => live(suite(2, trial))));
+    for (const diff of [r.diffReports(...halves), r.diffReports(...halves.reverse())])
+      assert.deepEqual(
+        diff.filter(({ change, undecided }) => undecided || change === "regressed"),
+        [],
+      );
     for (const before of single) {
       for (const after of single.filter((other) => other !== before)) {
         const worse = r.diffReports(before, after).filter(({ from, to }) => from === "pass" && to === "fail");
-        assert.deepEqual([...new Set(worse.map(({ change }) => change))], ["flipped"]);
+        assert.deepEqual([...new Set(worse.map(({ change, undecided }) => undecided ?? change))], ["flipped"]);
       }
     }
   },

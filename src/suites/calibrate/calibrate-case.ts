@@ -1,5 +1,5 @@
 // Asks the judge about one case: undamaged, undamaged again, and with each damage.
-import { checksOf, type Placed } from "../../core/assertion.js";
+import { checksOf, type Placed, scoreRulesOf } from "../../core/assertion.js";
 import type { Play } from "../../core/call.js";
 import { accept, diffResults } from "../../core/diff.js";
 import { evaluate } from "../../core/evaluate.js";
@@ -53,12 +53,12 @@ function combined(placed: Placed<object>, verdictOf: (path: string) => Verdict):
 
 /** By the gate's own diff, with the undamaged verdicts as the baseline and only this check's verdict changed. */
 function wouldBlock({ check, top }: Judged, now: Verdict, undamaged: ReadonlyMap<string, Verdict>): boolean {
-  const { kind, tolerance } = top.assertion;
+  const { kind } = top.assertion;
   const before = (path: string): Verdict => undamaged.get(path) ?? unevaluable("no-evidence", "it was not asked");
   const [was, is] = [before, (path: string) => (path === check.path ? now : before(path))].map(
     (verdictOf): Result => ({
       ...{ suite: "", case: "", assertion: top.path, kind, hash: "" },
-      ...(tolerance !== undefined && { tolerance }),
+      ...scoreRulesOf(top.assertion),
       ...combined(top, verdictOf),
     }),
   ) as [Result, Result];
