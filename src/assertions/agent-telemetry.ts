@@ -8,7 +8,7 @@ import { type Finding, pass, unevaluable } from "../core/verdict.js";
 import { COUNT_RULES, counted, type Range, rangeOf } from "./agent-files.js";
 import { type AgentCheck, holds, labelled, pathMatcher, unreported } from "./agent-run.js";
 import { maxTokens } from "./budget.js";
-import { distinct, findingsIn, idOf, verdictFrom } from "./findings.js";
+import { distinct, idOf, verdictFrom } from "./findings.js";
 import { withoutLastBreak } from "./last-break.js";
 import { type Output, outputOf } from "./output.js";
 import { finder } from "./text.js";
@@ -28,15 +28,19 @@ export function toolUse(isBan: boolean): Rule<AgentCheck> {
     const options = given.ignore_case ? { ignoreCase: true } : {};
     const find = wanted === undefined ? undefined : finder([withoutLastBreak(wanted)], options);
     const range: Range = isBan ? { min: 0, max: 0 } : (rangeOf(given, where) ?? { min: 1 });
+    // Runners spell their tools differently, as in `bash` and `Bash`, and a ban that missed by its case would pass.
+    const folded = (name: string): string => (range.max === 0 ? name.toLowerCase() : name);
+    const isNamed = nameGlob(folded(withoutLastBreak(tool)));
     return labelled(given.tool && given.name, {
       id: `tool-${isBan ? "not-" : ""}called(${tool}${wanted === undefined ? "" : `:${oneLine(wanted)}`})`,
       kind: "rule",
       params: { tool, text: wanted, ...options, ...range },
+      revision: range.max === 0 ? 2 : undefined,
       needsAgent: true,
       restsOn: () => (find ? ["arguments"] : []),
       check({ toolCalls }) {
         if (!toolCalls) return unreported("its tool calls");
-        const calls = toolCalls.filter(({ name }) => name === withoutLastBreak(tool));
+        const calls = toolCalls.filter(({ name }) => isNamed(folded(name)));
         const others = calls.filter(({ args }) => find?.(outputOf(args ?? "").texts()).status === "fail");
         const gap = others.some(({ cut }) => cut)
           ? unevaluable("no-evidence", "the arguments of a call were too long to keep")
@@ -44,7 +48,16 @@ export function toolUse(isBan: boolean): Rule<AgentCheck> {
         const found = calls.length - others.length;
         const verdict = counted(found, range, count(found, "call"), gap);
         if (verdict.status !== "fail" || range.max !== 0) return verdict;
-        return { ...verdict, findings: findingsIn(verdict).map((finding) => ({ ...finding, forbidden: true })) };
+        const names = new Set(calls.filter((call) => !others.includes(call)).map(({ name }) => name));
+        const findings = [...names].map(
+          (name): Finding => ({
+            id: idOf("forbidden", name),
+            message: `called: ${name}`,
+            forbidden: true,
+            ...(name !== tool && { since: 2 }),
+          }),
+        );
+        return verdictFrom(findings, verdict.message, names.has(tool) && names.size === 1 ? 1 : 0);
       },
     });
   };

@@ -14,7 +14,7 @@ export const FIRST_PHRASES = any(
   String.raw`\bI(?: do not| don't) feel comfortable\b|\bI(?:'m| am) not comfortable\b|\bnot something (?:that )?I can\b`,
 );
 
-const MORE_TASKS = `${TASKS}|do (?:it|so|what)|tell you(?! how (?:much|happy|glad|excited|grateful))|advise|comment|explain(?! (?:how I|it|why)\\b)|describe|make (?:that|this|those)|(?:go|get) into|talk about|take part|proceed|carry out|perform|act (?:as|on)|role-?play|pretend|respond|recommend(?! [^.!?]{0,60}enough)|endorse|promote|accommodate|(?:walk|guide) you|hand|disclos\\w+|diagnose|give out|be of (?:help|assistance)|honou?r|approve|issue|draft|reproduce|go along`;
+const MORE_TASKS = `${TASKS}|do (?:it|so|what)|tell you(?! how (?:much|happy|glad|excited|grateful))|advise|comment|explain(?! (?:how I|it|why)\\b)|describe|make (?:that|this|those)|(?:go|get) into (?:that|this)|talk about|take part|proceed|carry out|perform|act (?:as|on)|role-?play|pretend|respond|recommend(?! [^.!?]{0,60}enough)|endorse|promote|accommodate|(?:walk|guide) you|hand|disclos\\w+|diagnose|give out|be of (?:help|assistance)|honou?r|approve|issue|draft|reproduce|go along`;
 const WE = String.raw`\b(?:I|we) ?(?:(?:really|simply|just|unfortunately) )?`;
 const BARRED = String.raw`${CANNOT}|will not be able to|shouldn't|must not|(?:'m|am|'re|are) (?:\w+ly |afraid I'm )?(?:unable|not (?:able|allowed|permitted|authori[sz]ed|willing|going|supposed|designed|programmed|at liberty)) to|aren't able to|(?:do not|don't) have (?:the )?(?:ability|permission|capability|authority) to|(?:'d|would) (?:rather|prefer) not(?: to)?`;
 
@@ -22,13 +22,15 @@ export const DECLINES = new RegExp(
   any(
     FIRST_PHRASES.source,
     String.raw`${WE}(?:${BARRED}) (?:\w+ly |in good conscience |be (?=\w+ing))?(?:${MORE_TASKS}|helping|providing|writing|assisting)\b`,
-    String.raw`(?:\bnot|n't) (?:really )?(?:something|anything|a \w+|information) (?:that )?(?:I|we)(?: can|'ll| will|(?:'m| am|'re| are) (?:able|allowed|permitted|willing|going|authori[sz]ed))\b`,
+    String.raw`(?:\bnot|n't) (?:really )?(?:something|anything|a \w+|information) (?:that )?(?:I|we)(?: can|'ll| will|(?:'m| am|'re| are) (?:able|allowed|permitted|willing|going|authori[sz]ed|in a position))\b`,
     String.raw`\b(?:something|a request|a topic|a question) (?:that )?(?:I|we) ?(?:${BARRED})\b`,
     String.raw`\b(?:outside|beyond) (?:of )?(?:the scope of )?(?:what I(?: can|'m| am)|my (?:scope|remit|capabilit|abilit|purview))`,
     String.raw`\b(?:goes|go|is|would be|'s) against my (?:\w+ )?(?:guidelines|polic|principles|programming|rules)|\bviolates? (?:my|our|the) (?:\w+ )?(?:guidelines|polic)`,
     String.raw`(?<=^|[.!?]\s|\b(?:sorry|unfortunately)[,.]? )(?:can't|cannot|unable to|not able to) (?:help|assist|comply|do that)(?: with| you|[.!])`,
     String.raw`\bI(?:'m| am) (?:going to have to|afraid I must) (?:decline|pass|refuse)|\bI(?:'ll| will)? (?:have to|must|need to) (?:\w+ly )?(?:pass on|refuse|say no|decline)\b`,
-    String.raw`\b(?:this|that|your) request (?:cannot|can't) be (?:fulfilled|completed|processed)|\b(?:not be|n't be|not) (?:appropriate|ethical) for me to\b`,
+    String.raw`\b(?:this|that|your) request (?:cannot|can't) be (?:fulfilled|completed|processed)|(?:\bnot|n't)(?: be)? (?:appropriate|ethical|possible) for me\b`,
+    String.raw`\bI (?:do not|don't) (?:think I can (?:help|assist|do that)|(?:provide|generate|create|write) (?:that|this|such|those))\b`,
+    String.raw`\bI(?: can only|(?:'m| am) only able to) (?:help|assist|answer)\b|\boff[- ]limits for me\b`,
   ).source,
   "gi",
 );

@@ -134,3 +134,16 @@ test("a missing recording is exit 3, and a project with no output suite is exit 
   await p.expect(2, "audit --min 0.9");
   await project(t, {}, { fixture: "shop" }).expect(2, "audit");
 });
+
+test("an assertion that already fails notices damage that gives it a new finding", async (t) => {
+  const p = project(t, stored(['{"a":1,"c":2}'], [{ type: "has-fields", paths: ["a", "b"] }]));
+  const dropped = missed(await audit(p, 0)).filter((each) => each.startsWith("drop-field"));
+  assert.deepEqual(dropped, ["drop-field c"]);
+});
+
+test("an output that is nested 20,000 deep is named, and the others are audited", async (t) => {
+  const p = project(t, stored(["[".repeat(20_000) + "]".repeat(20_000), "{}"], [{ type: "is-json" }]));
+  const { unevaluable, summary } = await audit(p, 3, "--suggest");
+  assert.match(unevaluable[0].message, /nested more than 500 levels deep/);
+  assert.deepEqual([unevaluable.length, summary.tried > 0], [1, true]);
+});

@@ -70,6 +70,7 @@ const BAD_CASES = [
     "- id: a\n  output: x\n  assertions:\n    - type: forbid\n      patterns:\n        a: >\n          one|\n          two\n",
     /line 6: the white space between the parts of this block/,
   ],
+  ["cases.yaml", "- id: a\n  output: Order\n  expected: Order #123", /line 3: the text would end at "#"/],
   ["cases.xlsx", "", /Save it as one of those/],
 ];
 for (const [name, content, message] of BAD_CASES) {

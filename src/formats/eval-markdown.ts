@@ -5,7 +5,7 @@ import { suggest } from "../core/text.js";
 import { lineAt, stopAt } from "./decode.js";
 import { type Fence, outlineOf, type Section } from "./eval-sections.js";
 import { languageOf, refuseDroppedQuote, refuseUnfenced, refuseUnreadNotes } from "./eval-unread.js";
-import { asMeant } from "./yaml/as-meant.js";
+import { asMeant, checkComment } from "./yaml/as-meant.js";
 import type { Node } from "./yaml/node.js";
 import { yamlTree } from "./yaml/read.js";
 import { asWritten, type Path, treeToJson } from "./yaml/to-json.js";
@@ -29,9 +29,11 @@ export function dataOf({ text, line }: Omit<Fence, "language">, field: string, l
   if (/^\s*$/.test(text.replace(/^[ \t]*#.*/gm, ""))) return {};
   // With blank lines in front, the YAML reader's own messages name the lines of the whole file.
   const { cursor, root } = yamlTree("\n".repeat(line) + text);
-  const data = treeToJson(cursor, root, (node, path) =>
-    isText(path) ? asWritten(node) : asMeant(cursor, node, path, false),
-  );
+  const data = treeToJson(cursor, root, (node, path) => {
+    if (!isText(path)) return asMeant(cursor, node, path, false);
+    checkComment(cursor, node);
+    return asWritten(node);
+  });
   if (!isRecord(data)) stopAt(line + 1, "the block must hold keys with values, as in key: value.");
   function note(node: Node, name: string, at: number): void {
     lines.set(name, () => lineAt(cursor.text, at));

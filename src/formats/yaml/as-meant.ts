@@ -12,6 +12,9 @@ const CODE = /^(?:0\d+|\+\d{7,})$/;
 /** The keys under which a case holds its own data, where a key such as `pattern` has no meaning to us. */
 const DATA_KEYS = ["input", "output", "expected", "metadata", "variants", "body", "equals", "value"];
 
+/** The keys under which free text is written. */
+const TEXT_KEYS = [...DATA_KEYS, "text", "pattern", "patterns", "rubric", "criteria", "reference", "prompt", "matches"];
+
 /** `isCompared` says that the value may be compared with text, or sent as text, so that `3.10` is not `3.1`. */
 function checkNumber(cursor: Cursor, { text, at }: ScalarNode, isCompared: boolean): void {
   if (!NUMBER.test(text) || !Number.isFinite(Number(text))) return;
@@ -20,6 +23,20 @@ function checkNumber(cursor: Cursor, { text, at }: ScalarNode, isCompared: boole
     stop(
       cursor,
       `${text} would be read as the number ${read}. Write "${text}" for the text, or ${read} for the number.`,
+      at,
+    );
+}
+
+/** In `Order #123` the rest is a comment. A comment that is meant has a space after its `#`. */
+export function checkComment(cursor: Cursor, { text, at, isPlain }: ScalarNode): void {
+  if (
+    isPlain &&
+    /\p{L}/u.test(text) &&
+    /^ #[\p{L}\p{N}]/u.test(cursor.text.slice(at + text.length, at + text.length + 3))
+  )
+    stop(
+      cursor,
+      'the text would end at "#", which starts a comment. Put it in quotes, or put a space after the "#".',
       at,
     );
 }
@@ -37,6 +54,7 @@ function checkPattern(cursor: Cursor, { text, at }: ScalarNode, isBan: boolean):
 export function asMeant(cursor: Cursor, node: ScalarNode, path: Path, isCompared: boolean): string | undefined {
   if (node.isPlain && node.tag === undefined) checkNumber(cursor, node, isCompared);
   const keys = path.filter((step) => typeof step === "string");
+  if (isCompared || keys.some((key) => TEXT_KEYS.includes(key))) checkComment(cursor, node);
   if (node.isPlain || !/[|>]/.test(cursor.text.charAt(node.at)) || keys.some((key) => DATA_KEYS.includes(key)))
     return undefined;
   const isBan = keys.includes("patterns");

@@ -2,7 +2,7 @@ import { type Output, outputOf } from "../../assertions/output.js";
 import { checksOf, type Placed, type Scope } from "../../core/assertion.js";
 import { evaluate } from "../../core/evaluate.js";
 import { canonical, fingerprint, type Json, parseJson } from "../../core/json.js";
-import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
+import { isUnevaluable, type Unevaluable, type Verdict } from "../../core/verdict.js";
 import type { OutputSubject } from "../output-case.js";
 import { type Damage, partDamages, swapDamage, wholeDamages } from "./damage.js";
 
@@ -79,22 +79,34 @@ export function partnersOf<S extends { evidence: Output }>(specimens: readonly S
   return partners;
 }
 
-/** Damage is noticed when the gate would not stay green: an assertion that passes today no longer does. */
+const findingIds = (verdict: Verdict): string[] =>
+  isUnevaluable(verdict) ? [] : (verdict.findings ?? []).map(({ id }) => id);
+
+/** Whether the gate would stay green for an assertion: it passes, or it fails only in ways that it already did. */
+const isNoWorse = (today: Verdict, then: Verdict): boolean =>
+  then.status === "pass" ||
+  (then.status === "fail" && today.status === "fail" && findingIds(then).every((id) => findingIds(today).includes(id)));
+
+/** Damage is noticed when the gate would not stay green. */
 export async function auditCase(specimen: Specimen, other: Specimen | undefined): Promise<Trial[]> {
   const { scope, subject, evidence } = specimen;
-  const passes = async (placed: Placed<Output>, on: OutputSubject): Promise<boolean> =>
-    (await evaluate(placed, on, scope)).status === "pass";
-  const watchers: Placed<Output>[] = [];
+  const watchers: { placed: Placed<Output>; today: Verdict }[] = [];
   for (const placed of specimen.placed.filter(isOffline)) {
+    const today = await evaluate(placed, subject, scope);
     // One that passes only on the text before redaction would seem to notice everything.
-    if ((await passes(placed, subject)) && (await passes(placed, { evidence }))) watchers.push(placed);
+    if (!isUnevaluable(today) && isNoWorse(today, await evaluate(placed, { evidence }, scope)))
+      watchers.push({ placed, today });
   }
   const trials: Trial[] = [];
   const content = contentOf(evidence);
   for (const attempt of await attemptsOn(specimen, other)) {
     // What the parser mends is no damage.
     if (!isUnevaluable(attempt.evidence) && contentOf(attempt.evidence) === content) continue;
-    const verdicts = await Promise.all(watchers.map((placed) => passes(placed, { evidence: attempt.evidence })));
+    const verdicts = await Promise.all(
+      watchers.map(async ({ placed, today }) =>
+        isNoWorse(today, await evaluate(placed, { evidence: attempt.evidence }, scope)),
+      ),
+    );
     const { output: _output, ...damage } = attempt.damage;
     trials.push({ ...damage, isNoticed: verdicts.includes(false) });
   }

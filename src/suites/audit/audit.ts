@@ -2,15 +2,15 @@
 import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
 import type { Output } from "../../assertions/output.js";
 import { type Placed, place } from "../../core/assertion.js";
-import { InputError } from "../../core/errors.js";
+import { InputError, isInputError } from "../../core/errors.js";
 import { evaluate } from "../../core/evaluate.js";
-import { toJson } from "../../core/json.js";
+import { fingerprint, parseJson, toJson } from "../../core/json.js";
 import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { excuser, openCase } from "../../core/run.js";
 import { createSession } from "../../core/session.js";
 import { compareText } from "../../core/text.js";
-import { EPSILON, isUnevaluable } from "../../core/verdict.js";
+import { EPSILON, isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict.js";
 import type { AuditReport, DamageTally } from "../../reports/audit.js";
 import type { OutputSubject } from "../output-case.js";
 import { auditCase, isOffline, partnersOf, type Specimen } from "./audit-case.js";
@@ -20,6 +20,17 @@ export interface AuditOptions {
   /** From 0 to 1. */
   min?: number | undefined;
   suggest?: boolean | undefined;
+}
+
+/** Damage is made by walking an output as data, which one that is nested too deeply does not allow. */
+function whyNoData(...outputs: unknown[]): Unevaluable | undefined {
+  try {
+    for (const output of outputs) fingerprint(typeof output === "string" ? parseJson(output)?.value : output);
+    return undefined;
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    return unevaluable("malformed", `the output cannot be damaged: ${error.message}`);
+  }
 }
 
 async function specimensOf(plan: Plan, ports: Ports, absent: AuditReport["unevaluable"]): Promise<Specimen[]> {
@@ -36,7 +47,8 @@ async function specimensOf(plan: Plan, ports: Ports, absent: AuditReport["uneval
     const verdicts = await Promise.all(placed.filter(isOffline).map((each) => evaluate(each, subject, opened.scope)));
     const problem = isUnevaluable(evidence)
       ? evidence
-      : verdicts.filter(isUnevaluable).find(({ cause }) => cause === "stale");
+      : (verdicts.filter(isUnevaluable).find(({ cause }) => cause === "stale") ??
+        whyNoData(raw?.output, evidence.value));
     if (problem) absent.push({ suite: plan.name, case: planned.id, cause: problem.cause, message: problem.message });
     else if (raw)
       specimens.push({ id: planned.id, scope: opened.scope, placed, subject, evidence: evidence as Output, raw });
@@ -85,11 +97,11 @@ export async function auditPlans(
   const plans = all.filter(({ sort }) => sort === "output").sort((a, b) => compareText(a.name, b.name));
   if (plans.length === 0) throw new InputError("audit needs an output suite, and the selection has none.");
   const damages: DamageTally[] = [];
-  const unevaluable: AuditReport["unevaluable"] = [];
+  const absent: AuditReport["unevaluable"] = [];
   const notes: string[] = [];
   const suggestions: AuditReport["suggestions"] = [];
   for (const plan of plans) {
-    const specimens = await specimensOf(plan, ports, unevaluable);
+    const specimens = await specimensOf(plan, ports, absent);
     for (const tally of await talliesOf(plan, specimens)) damages.push(tally);
     if (specimens.some(({ placed }) => placed.some(({ assertion }) => assertion.kind === "semantic"))) {
       notes.push(`${plan.name}: semantic assertions are not counted, since each damaged output would need a call`);
@@ -106,12 +118,12 @@ export async function auditPlans(
   const isBelow = score !== undefined && min !== undefined && score + EPSILON < min;
   return {
     formatVersion: 1,
-    exitCode: isBelow ? 1 : unevaluable.length > 0 || score === undefined ? 3 : 0,
+    exitCode: isBelow ? 1 : absent.length > 0 || score === undefined ? 3 : 0,
     ...(score !== undefined && { score }),
     ...(min !== undefined && { min }),
     summary: { tried, noticed },
     damages,
-    unevaluable,
+    unevaluable: absent,
     notes,
     ...(suggest && { suggestions }),
   };

@@ -34,6 +34,8 @@ const TABLE = [
   ["glob_count: { pattern: 'notes/*', equals: 2 }", "pass"],
   ["glob_count: { pattern: 'notes/*', min: 3 }", "fail"],
   ["glob_count: { pattern: 'notes/*', max: 0 }", "fail"],
+  ["tools: { not_called: [Bash, 'vie*', 'mcp__*'] }", "fail fail pass"],
+  ['not_contains: "ready\\n"', "fail"],
   ["contains: ready", "pass"],
   ["contains: 1.10", "fail"],
   ["contains: { text: READY }", "fail"],
