@@ -2,7 +2,7 @@ import type { Combination } from "../core/assertion.js";
 import { sum } from "../core/statistics.js";
 import { percent } from "../core/text.js";
 import { type Decided, gravest, isUnevaluable, scored, type Verdict, weakestKind } from "../core/verdict.js";
-import type { Pair, PairCheck } from "./pair.js";
+import { narrowerOf, type Pair, type PairCheck } from "./pair.js";
 
 const PARTS = ["judge", "mutation", "coverage"] as const;
 type Part = (typeof PARTS)[number];
@@ -23,6 +23,7 @@ export interface CombinedOptions {
 /**
  * The weighted mean of the judge's mean score, the mutation score, and the mean of line and branch coverage.
  * A part that is off or has nothing to measure is left out. One that is missing makes the whole unevaluable.
+ * Where only one part is on, there is no score, unless the suite has set a limit on it.
  */
 export function combinedScore(checks: Record<Part, WeighedCheck[]>, options: CombinedOptions): Combination<Pair> {
   const { threshold, tolerance } = options;
@@ -32,6 +33,8 @@ export function combinedScore(checks: Record<Part, WeighedCheck[]>, options: Com
   function combine(verdicts: Verdict[]): Verdict {
     const absent = gravest(verdicts.filter(isUnevaluable));
     if (absent) return absent;
+    if (new Set(partOf).size === 1 && (threshold ?? tolerance) === undefined)
+      return { status: "pass", message: `no combined score: ${partOf[0]} is the only part` };
     const decided = verdicts as Decided[];
     const measured = PARTS.flatMap((part) => {
       const scores = decided.flatMap(({ score }, index) =>
@@ -52,7 +55,14 @@ export function combinedScore(checks: Record<Part, WeighedCheck[]>, options: Com
     const minimum = threshold === undefined ? "" : `, minimum ${percent(threshold)}`;
     const basis = [...new Set(decided.flatMap((verdict) => verdict.basis ?? []))].join(", ");
     const verdict = scored(score, threshold ?? 0, `${percent(score)} = ${terms.join(" + ")}${minimum}`);
-    return { ...verdict, ...(basis && { basis }) };
+    const kind = weakestKind(decided.map((each, index) => each.kind ?? (parts[index] as WeighedCheck).kind));
+    const isWider = decided.some(({ narrower }) => narrower);
+    return {
+      ...verdict,
+      ...(basis && { basis }),
+      ...(decided.some((each) => each.kind) && { kind }),
+      ...(isWider && { narrower: narrowerOf(combine(decided.map((each) => each.narrower ?? each))) }),
+    };
   }
 
   const uneven = parts.flatMap(({ id, weight = 1 }) => (weight === 1 ? [] : [[id, weight]]));

@@ -88,12 +88,15 @@ const COMBINED = [
   ["no mutation", parts([0.8], [], [1, 0.8]), {}, 0.8 * 0.6 + 0.9 * 0.4],
   ["no judge, and no branches", parts([], [0.5], [0.8, undefined]), {}, (0.5 * 0.4 + 0.8 * 0.2) / 0.6],
   ["weights that do not add up to 1", parts([1], [0.5], [0]), { weights: { judge: 1, mutation: 2, coverage: 1 } }, 0.5],
+  ["a judge alone", parts([1, 1], [], []), {}, undefined],
+  ["coverage alone", parts([], [], [1, 1]), {}, undefined],
+  ["a judge alone and a threshold", parts([1, 0.5], [], []), { threshold: 0.9 }, 0.75],
   ["a criterion that timed out", parts([1, "timeout"], [1], [1]), {}, "timeout"],
   ["a stale import beside a missing judge", parts(["missing"], ["stale-import"], [1]), {}, "missing"],
 ];
 for (const [name, checks, options, expected] of COMBINED) {
   test(`the combined score with ${name}`, async () => {
     const verdict = await verdictOf(combinedScore(checks, options));
-    assert.equal(verdict.cause ?? verdict.score.toFixed(9), expected.toFixed?.(9) ?? expected);
+    assert.equal(verdict.cause ?? verdict.score?.toFixed(9), expected?.toFixed?.(9) ?? expected);
   });
 }

@@ -30,6 +30,8 @@ export interface GeneratedTest {
 export interface Execution {
   /** Why the text is no program. */
   syntaxError?: string;
+  /** The module or name whose import keeps the tests from running. */
+  missingModule?: string;
   /** Why none of the tests count: they broke a rule or a limit. */
   stopped?: string;
   /** The line of each statement and branch in the code's functions. */

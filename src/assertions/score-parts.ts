@@ -25,13 +25,20 @@ export interface ScorePart {
 }
 
 export interface Scored {
-  /** The weighted sum of the parts, from 0 to 1. Bugs are no part of it. */
+  /** From 0 to 1. It is `partsScore` when every bug is caught, and falls to 15% of that when none is. */
   score: number;
+  /** The weighted sum of the five parts, from 0 to 1. Bugs are no part of it. */
+  partsScore: number;
   parts: Record<PartName, ScorePart>;
   bugs: { caught: string[]; missed: string[] };
   /** Why tests did not count. */
   reasons: string[];
+  /** The tests import this module, which does not exist where they run. Their score is then 0. */
+  missingModule?: string;
 }
+
+/** Tests that catch no bug keep this share of their five parts, so that a reward still tells them from prose. */
+const SHARE_WITHOUT_BUGS = 0.15;
 
 /** What earns full marks. No function takes every sort of edge value, or needs every form of assertion. */
 const ENOUGH = { edges: 4, forms: 3, calls: 5 };
@@ -77,7 +84,8 @@ function diversityOf(counted: readonly GeneratedTest[], passed: number): Measure
   ];
 }
 
-export function scoreExecution({ syntaxError, stopped, points, tests, bugs }: Execution): Scored {
+export function scoreExecution({ syntaxError, missingModule, stopped, points, tests, bugs }: Execution): Scored {
+  const unusable = missingModule === undefined ? syntaxError : `the tests import ${missingModule}, which is not there`;
   const catchers = new Set(bugs.flatMap(({ failing }) => failing));
   const flawed = (flaw: string | undefined): GeneratedTest[] => tests.filter((test) => flawOf(test, catchers) === flaw);
   const counted = flawed(undefined);
@@ -85,12 +93,12 @@ export function scoreExecution({ syntaxError, stopped, points, tests, bugs }: Ex
     const names = flawed(flaw).map(({ name, error }) => (error ? `${name} (${error})` : name));
     return names.length > 0 ? [`${count(names.length, "test")} ${words}: ${listSome(names, 3)}`] : [];
   });
-  if (tests.length === 0) reasons.push(syntaxError ?? stopped ?? "no test and no assertion was run");
+  if (tests.length === 0) reasons.push(unusable ?? stopped ?? "no test and no assertion was run");
 
   const ran = counted.length + flawed("failed").length;
   const edges = distinct(counted, "edges").sort();
   const measures: Partial<Record<PartName, Measure>> = {
-    syntax: syntaxError === undefined ? [1, "it parses"] : [0, syntaxError],
+    syntax: unusable === undefined ? [1, "it parses"] : [0, unusable],
     ...(counted.length > 0 && {
       execution: [counted.length / ran, [`${counted.length} of ${count(ran, "test")} passed`, ...reasons].join("; ")],
       coverage: coverageOf(counted, wordsIn(points)),
@@ -107,10 +115,13 @@ export function scoreExecution({ syntaxError, stopped, points, tests, bugs }: Ex
   });
   const ids = (isCaught: boolean): string[] =>
     bugs.filter(({ failing }) => failing.length > 0 === isCaught).map(({ id }) => id);
+  const partsScore = sum(parts.map(([, { score, weight }]) => score * weight));
   return {
-    score: rounded(sum(parts.map(([, { score, weight }]) => score * weight))),
+    score: rounded(partsScore * (SHARE_WITHOUT_BUGS + ((1 - SHARE_WITHOUT_BUGS) * ids(true).length) / bugs.length)),
+    partsScore: rounded(partsScore),
     parts: Object.fromEntries(parts) as Scored["parts"],
     bugs: { caught: ids(true), missed: ids(false) },
     reasons,
+    ...(missingModule !== undefined && { missingModule }),
   };
 }

@@ -22,7 +22,7 @@ const scoreOf = (tests, failing = []) =>
   });
 const partsOf = ({ parts }) => Object.values(parts).map(({ score }) => score);
 
-test("the score is the weighted sum of five parts, and bugs stand beside it", () => {
+test("the score is the weighted sum of five parts, scaled by the bugs that are caught", () => {
   const tests = [
     one("a", { edges: "null zero", reached: "0 1" }),
     one("b", { checks: "raises", calls: "1 2", reached: "2" }),
@@ -30,8 +30,8 @@ test("the score is the weighted sum of five parts, and bugs stand beside it", ()
   ];
   const scored = scoreOf(tests, ["a"]);
   assert.deepEqual(partsOf(scored), [1, 0.666667, 0.75, 0.5, 0.633333]);
-  assert.equal(scored.score, 0.705);
-  assert.deepEqual([scored.bugs, scoreOf(tests).score], [{ caught: ["a"], missed: ["b"] }, 0.705]);
+  assert.deepEqual([scored.partsScore, scored.score, scoreOf(tests).score], [0.705, 0.405375, 0.10575]);
+  assert.deepEqual([scored.bugs, scoreOf(tests).partsScore], [{ caught: ["a"], missed: ["b"] }, 0.705]);
   assert.deepEqual(scored.reasons, ["1 test failed on the correct code: c (KeyError)"]);
   assert.equal(scored.parts.coverage.message, "3 of 4 statements and branches; not at line 5");
 });

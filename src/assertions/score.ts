@@ -1,7 +1,7 @@
 // The assertions of a score suite.
 import type { Check } from "../core/assertion.js";
 import { count, percent } from "../core/text.js";
-import { scored, weakestKind } from "../core/verdict.js";
+import { type Decided, scored, weakestKind } from "../core/verdict.js";
 import { PART_NAMES, type PartName, SCORE_PARTS, type Scored } from "./score-parts.js";
 
 /** Percentages. */
@@ -10,12 +10,15 @@ export type ScoreLimits = Partial<Record<PartName | "score" | "bugs", number | u
 const THRESHOLDS = { score: 60, bugs: 60, syntax: 100, execution: 100, coverage: 80, edgeCases: 50, diversity: 50 };
 const TOLERANCE = 2;
 
+const catchesOf = ({ caught, missed }: Scored["bugs"]): string =>
+  `${caught.length} of ${count(caught.length + missed.length, "bug")} caught`;
+
 export function scoreAssertions(thresholds: ScoreLimits = {}, tolerances: ScoreLimits = {}): Check<Scored>[] {
   function limited(
     name: keyof ScoreLimits,
     label: Pick<Check<Scored>, "id" | "kind">,
     measure: (evidence: Scored) => { score: number; message: string },
-    more?: (evidence: Scored) => object,
+    more?: (evidence: Scored, threshold: number) => Partial<Decided>,
   ): Check<Scored> {
     const threshold = (thresholds[name] ?? THRESHOLDS[name]) / 100;
     return {
@@ -26,7 +29,7 @@ export function scoreAssertions(thresholds: ScoreLimits = {}, tolerances: ScoreL
       check(evidence) {
         const { score, message } = measure(evidence);
         const verdict = scored(score, threshold, `${percent(score)}, minimum ${percent(threshold)} (${message})`);
-        return { ...verdict, ...more?.(evidence) };
+        return { ...verdict, ...more?.(evidence, threshold) };
       },
     };
   }
@@ -34,18 +37,24 @@ export function scoreAssertions(thresholds: ScoreLimits = {}, tolerances: ScoreL
     limited(
       "score",
       { id: "test-score", kind: weakestKind(PART_NAMES.map((name) => SCORE_PARTS[name].kind)) },
-      ({ score, parts, reasons }) => {
+      ({ score, partsScore, parts, bugs, reasons }) => {
         const terms = PART_NAMES.map((name) => `${SCORE_PARTS[name].id} ${percent(parts[name].score)}`);
-        return { score, message: [terms.join(", "), ...reasons].join("; ") };
+        const five = `five parts ${percent(partsScore)}: ${terms.join(", ")}`;
+        return { score, message: [catchesOf(bugs), five, ...reasons].join("; ") };
       },
+      // A baseline with no basis holds the five-part figure.
+      ({ partsScore }, threshold) => ({
+        basis: "five parts and bugs",
+        narrower: { status: scored(partsScore, threshold, "").status, score: partsScore },
+      }),
     ),
     limited(
       "bugs",
       { id: "bugs-caught", kind: "exact" },
-      ({ bugs: { caught, missed } }) => {
-        const total = caught.length + missed.length;
-        return { score: caught.length / total, message: `${caught.length} of ${count(total, "bug")} caught` };
-      },
+      ({ bugs }) => ({
+        score: bugs.caught.length / (bugs.caught.length + bugs.missed.length),
+        message: catchesOf(bugs),
+      }),
       ({ bugs: { caught, missed } }) => ({
         findings: missed.map((id) => ({ id, message: `no test catches the bug "${id}"` })),
         cleared: caught,

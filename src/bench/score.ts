@@ -21,7 +21,7 @@ for (const file of ["python.jsonl", "js.jsonl"]) {
     const caught = scored.filter(({ bugs }) => bugs.missed.length === 0).length;
     console.log(
       `${file} ${field}: ${scored.length} of ${rows.length} scored, mean ${percent(mean(scored.map(({ score }) => score)))}, ` +
-        `${caught} bugs caught, ${(rows.length / seconds).toFixed(1)} samples a second under ${scored[0]?.isolation.by}`,
+        `five parts ${percent(mean(scored.map(({ partsScore }) => partsScore)))}, ${caught} bugs caught, ${(rows.length / seconds).toFixed(1)} samples a second under ${scored[0]?.isolation.by}`,
     );
   }
 }

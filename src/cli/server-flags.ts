@@ -8,6 +8,7 @@ const { provider, model, criteria, temperature, timeout } = EVALUATE_FLAGS;
 
 export const SERVER_FLAGS = {
   "allow-code": { help: "run the code that requests hold, for coverage, mutation and scores" },
+  isolation: { value: "NAME", help: "for scores: bubblewrap, unshare or none (default: one of the first two)" },
   "allow-paid": { help: "let record_stale call the project's app, judge and agents" },
   provider: { ...provider, help: `the judge of inline pairs and outputs: ${provider.help} (default: none)` },
   model,

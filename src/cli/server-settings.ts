@@ -1,12 +1,13 @@
 // From the flags of `serve` and `mcp` to a service, and from signals to its end.
 import { join } from "node:path";
 import { judgeSettings, modelsOf } from "../assertions/judge-settings.js";
-import { numberIn, reject, seconds } from "../core/rules.js";
+import { numberIn, oneOf, optional, reject, seconds } from "../core/rules.js";
 import { variablesOf } from "../host/node-ports.js";
 import { locate } from "../host/project.js";
 import { createService, type Service } from "../server/service.js";
 import { type Limits, USUAL_LIMITS } from "../server/settings.js";
 import { criteriaFrom } from "../suites/evaluate/input-files.js";
+import { ISOLATIONS } from "../tools/score/isolation.js";
 import type { Console, Given } from "./command.js";
 import { judgeOf, namesJudge } from "./evaluate-judge.js";
 import { limitsOf } from "./limit-flags.js";
@@ -43,6 +44,7 @@ export function serviceOf(path: string, given: Given, console: Console): Service
     judge,
     criteria: criteria === undefined ? undefined : criteriaFrom(criteria),
     allowCode: given.has("allow-code"),
+    isolation: optional(oneOf(ISOLATIONS))(given.get("isolation")?.[0], "--isolation"),
     allowPaid: given.has("allow-paid"),
     install: !given.has("no-install"),
     limits: sizesOf(given),

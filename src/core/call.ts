@@ -72,9 +72,14 @@ export interface Call<R> {
   usage?(result: R): ModelUsage[] | undefined;
   /**
    * Where the slot has an earlier recording, `replaces` names the inputs that were traced for it. What `spend` hears
-   * counts where the call fails, or its result has no usage.
+   * counts where the call fails, or its result has no usage. `earlier` is that recording's result, unless the user has
+   * forced a new one.
    */
-  perform(replaces: readonly string[] | undefined, spend: (used: ModelUsage) => void): Promise<Performed<R>>;
+  perform(
+    replaces: readonly string[] | undefined,
+    spend: (used: ModelUsage) => void,
+    earlier?: R,
+  ): Promise<Performed<R>>;
 }
 
 export type Play = <R>(call: Call<R>) => Promise<Performed<R> | Unevaluable>;

@@ -13,7 +13,32 @@ const PHONE = { ...LEAK, id: "phone", since: 2 };
 const REVEALED = "this version of replaygate finds more than the one that wrote the baseline";
 const judged = (status, score, more) => result(status, { score, tolerance: 0.2, toleratesFlip: true, ...more });
 
+const WIDER = "this version of replaygate measures more than the one that wrote the baseline";
+const widened = (status, narrower, more) =>
+  scored(0.2, { status, basis: "wide", narrower: { status: "pass", score: 0.9, ...narrower }, ...more });
+
 const TABLE = [
+  ["a failure that only a wider measure shows", scored(0.9), widened("fail"), { change: "known", message: WIDER }],
+  ["a lower pass by a wider measure", scored(0.9), widened("pass"), { change: "incomparable", message: WIDER }],
+  ["a fix that both measures show", scored(0.9, { status: "fail" }), widened("pass"), { change: "fixed" }],
+  [
+    "a drop by the baseline's own measure",
+    scored(0.9),
+    widened("pass", { score: 0.8 }),
+    { change: "regressed", message: "score 90% → 80%, past the tolerance of 2%" },
+  ],
+  [
+    "a tolerated flip by the baseline's own measure",
+    scored(0.9),
+    widened("fail", { status: "fail", score: 0.89 }, { toleratesFlip: true }),
+    { change: "flipped", message: "score 90% → 89%, within the tolerance of 2%" },
+  ],
+  [
+    "new parameters and a wider measure",
+    scored(0.9),
+    widened("pass", {}, { hash: "i" }),
+    { change: "changed", message: CHANGED },
+  ],
   [
     "a known failure whose score falls by more than 20 points",
     result("fail", { score: 0.6 }),

@@ -8,6 +8,7 @@ import {
   type Measured,
   movement,
 } from "./metric.js";
+import { narrowed } from "./narrower.js";
 import { pairUp, shiftOf, stratumOf } from "./pairing.js";
 import {
   type Accepted,
@@ -167,6 +168,17 @@ function compare(before: Accepted | undefined, now: Result): Judged | undefined 
   return before.status === "pass" ? { change: "regressed" } : undefined;
 }
 
+const WIDER = "this version of replaygate measures more than the one that wrote the baseline";
+
+/** Against an old baseline, only what its own measure shows can block. */
+function compareMeasures(before: Accepted | undefined, now: Result): Judged | undefined {
+  const narrow = before && narrowed(before, now);
+  const judged = compare(before, narrow ?? now);
+  if (!narrow || ["regressed", "changed", "flipped"].includes(judged?.change as Change)) return judged;
+  if (now.status === "fail") return { change: "known", message: WIDER };
+  return before.status === "fail" ? { change: "fixed" } : { change: "incomparable", message: WIDER };
+}
+
 function entryOf(before: Accepted | undefined, now: Result | undefined, judged: Judged): DiffEntry {
   const subject = (now ?? before) as Result | Accepted;
   return {
@@ -188,7 +200,7 @@ export function diffResults(baseline: readonly Accepted[], results: readonly Res
   const entries: DiffEntry[] = [];
   for (const result of results) {
     const before = unmatched.take(result);
-    const judged = compare(before, result);
+    const judged = compareMeasures(before, result);
     if (judged || before?.movedFrom) entries.push(entryOf(before, result, judged ?? { change: "moved" }));
   }
   for (const before of unmatched.rest()) entries.push(entryOf(before, undefined, { change: "removed" }));

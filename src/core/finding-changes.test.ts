@@ -40,3 +40,8 @@ test("an entry lists no findings if it failed in any trial and has no list", () 
     [failed(), passed({ trials: "PF" }), passed({ trials: "PP" }), passed(), failed([])].map(listsNoFindings),
     [true, true, false, false, false],
   ));
+
+test("a lost mutant is reopened also where the mutants come from an imported report", () => {
+  const now = { assertion: "mutation-score", kind: "heuristic", findings: [{ id: "a" }] };
+  assert.deepEqual(findingChanges({ status: "pass", cleared: ["a"] }, now).reopened, now.findings);
+});

@@ -33,7 +33,7 @@ export function findingChanges(before: Accepted, now: Result): FindingChanges {
     before.recorded !== undefined && now.recorded !== undefined && before.recorded !== now.recorded;
   // A new recording is judged by today's rules in full, since it may be the cause of what they find.
   const isUnforeseen = ({ since = 1 }: Finding): boolean => since > (before.revision ?? 1) && !isNewRecording;
-  const hasMutants = now.kind === "exact";
+  const hasMutants = now.kind === "exact" || now.assertion === "mutation-score";
   const unknown = among(hasMutants ? changes.fresh : [...changes.fresh, ...changes.reopened]);
   const foreseen = unknown.filter((finding) => !isUnforeseen(finding));
   return {

@@ -4,6 +4,7 @@
 // other three see what a total hides: one case that collapsed, one assertion that fell across the cases, and several
 // cases that fell while others gained. Where no test is significant, the flips count as noise only if the gate could
 // have told the difference. Otherwise they are undecided, and the exit code is 3.
+import { narrowed } from "./narrower.js";
 import { type Pairing, pairUp, rateOf, shiftOf, stratumOf } from "./pairing.js";
 import {
   type Accepted,
@@ -65,7 +66,7 @@ export function pairingsOf(baseline: readonly Accepted[], results: readonly Resu
   const accepted = new Map(gated.length > 0 ? baseline.map((entry) => [keyOf(entry), entry]) : []);
   return gated.flatMap((result) => {
     const before = accepted.get(keyOf(result));
-    return before?.hash === result.hash ? [pairUp(before, result)] : [];
+    return before?.hash === result.hash ? [pairUp(before, narrowed(before, result) ?? result)] : [];
   });
 }
 

@@ -113,3 +113,10 @@ for (const [key, hasTrials, withOne, withTwo] of [
       [withOne, withTwo],
     ));
 }
+
+test("the trials' verdicts by an earlier measure are folded too, where each has one", () => {
+  const trial = (status) => ({ status: "fail", narrower: { status, score: 0.5 } });
+  const { narrower } = foldTrials([trial("pass"), trial("fail")], 0.5);
+  assert.deepEqual([narrower.status, narrower.score, narrower.trials.outcomes], ["pass", 0.5, "PF"]);
+  assert.equal("narrower" in foldTrials([trial("pass"), { status: "pass" }], 1), false);
+});

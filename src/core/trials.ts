@@ -82,7 +82,9 @@ export function foldTrials(verdicts: readonly Verdict[], passRate: number): Verd
   const counts = decided.map((each) => each.findings?.length ?? 0);
   const found = counts.some((each) => each > 1) && counts.join(" ");
   const basis = decided.find((each) => each.basis !== undefined)?.basis;
+  const earlier = decided.flatMap(({ narrower }) => narrower ?? []);
   return {
+    ...(earlier.length === total && { narrower: foldTrials(earlier, passRate) as Decided }),
     status: passed / total + EPSILON >= passRate ? "pass" : "fail",
     score: mean(decided.map(scoreOf)),
     message: failed < 0 || message === undefined ? tally : `${tally}; trial ${failed + 1}: ${message}`,

@@ -32,6 +32,8 @@ export interface Finding {
    * revision could not have known the finding, so there it does not count as a regression.
    */
   since?: number;
+  /** The verdict's `narrower` measure does not look for this. */
+  wider?: true;
   /** The verdict's message already tells of this finding, so reports do not list it again. */
   inMessage?: true;
   /** The finding may be a false alarm, so it is reported and does not block, even beside findings that do. */
@@ -54,6 +56,10 @@ export interface Decided {
   cleared?: string[];
   /** The tool or model behind the score. Scores with different bases are not compared. */
   basis?: string;
+  /** The verdict by an earlier release's measure, for a baseline that has its basis. See narrower.ts. */
+  narrower?: Pick<Decided, "status" | "score" | "basis">;
+  /** It is given where this verdict's evidence is weaker than the assertion's kind says. */
+  kind?: Kind;
 }
 
 export interface Unevaluable {

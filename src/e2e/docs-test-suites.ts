@@ -151,7 +151,7 @@ export const TEST_SUITES = [
   }),
 
   slow(
-    runs("python", ["npm install --global", '"decorated"'], async (t, lines, suite) => {
+    runs("python", ["npm install --global", '"python": ".venv"'], async (t, lines, suite) => {
       const p = project(t, {
         ".git/HEAD": "",
         "cart.py": "def total(net):\n    return net + 1\n",

@@ -76,10 +76,18 @@ test("a solution goes from init to a green run, and a weakened test names the mu
     ["lib/V.dll", "stale"],
   ]) {
     const text = p.read(file);
-    p.write({ [file]: `${text}\n` });
+    p.write({ [file]: `${text}\n;` });
     assert.equal(resultOf(await p.report(cause ? 3 : 0), "mutation-score").cause, cause, file);
     p.write({ [file]: text });
   }
+  for (const file of ["src/Shop/Cart.cs", "src/Shop/Money.cs", "test/Shop.Tests/CartTests.cs"]) {
+    const text = p.read(file);
+    p.write({ [file]: `// A note.\n\n${text}` });
+    await p.expect(0, "run");
+    p.write({ [file]: text });
+  }
+  p.write({ "global.json": {} });
+  assert.match(resultOf(await p.report(3), "tests-pass").message, /global\.json changed/);
   p.edit("test/Shop.Tests/CartTests.cs", "3, new Cart().Add(1, 2)", "1, new Cart().Add(1, 0)");
   await p.expect(0, "record", { MODE: "weak" });
   assert.match((await p.expect(1, "run")).stdout, /Cart\.cs:3 +Arithmetic mutation survived: `a \+ b` → `a - b`/);

@@ -109,6 +109,14 @@ test("a failed part is null, and takes its averages with it", async (t) => {
   assert.match(metadata.mutationError, /^src\/red\.js: .*members pay less/);
 });
 
+test("a judge alone gives no combined score, since nothing ran the tests", async (t) => {
+  const { p } = await judged(t, { "test/cart.test.js": CART_TEST.replace("[4, 0]", "[9, 9]") }, () => scoreOf(5));
+  const { stdout } = await p.expect(0, `evaluate ${PAIR} ${JUDGE}`);
+  const { evaluations, overallAverage, combinedOverallScore } = envelopeIn(p).results;
+  assert.deepEqual([overallAverage, evaluations[0].combinedScore, combinedOverallScore], [5, undefined, undefined]);
+  assert.doesNotMatch(stdout, /combined \d/);
+});
+
 test("a report's statements, a pair left out by --mutate, and CSV", async (t) => {
   const statementMap = { 0: { start: { line: 1, column: 0 } }, 1: { start: { line: 1, column: 2 } } };
   const file = { statementMap, s: { 0: 1, 1: 0 }, b: { 0: [1, 1] }, f: {} };
@@ -171,9 +179,8 @@ test("-f excel writes a workbook, with an ending that fits", async (t) => {
     2,
     "as asked",
     3.5,
-    70,
   ]);
-  assert.deepEqual(sheets.Summary.at(-1), ["src/cart.js", 1, 70, 3.5]);
+  assert.deepEqual(sheets.Summary.at(-1).filter(Boolean), ["src/cart.js", 1, 3.5]);
 });
 
 test("bad input is exit 2 before any call, and validate calls nothing", async (t) => {

@@ -53,7 +53,7 @@ for (const [name, report] of Object.entries(READ)) {
     p.remove("out");
     assert.match((await p.expect(0, "record")).stdout, /Recorded 0 calls/);
     const replayed = await p.report(0);
-    assert.match(resultNamed(replayed, "coverage(lines)").message, /^3 of 4 lines.*not run: 4$/);
+    assert.match(resultNamed(replayed, "coverage(lines)").message, /^3 of 4 lines.*not run: 4;/);
     assert.match(resultNamed(replayed, "coverage(branches)").message, /^1 of 2 branches/);
     assert.match(JSON.stringify(replayed.notes), /every test of that run counts/);
   });
@@ -166,4 +166,52 @@ test("a secret that only its surroundings give away is in no finding and no reco
   const { stdout } = await p.expect(0, "run --verbose");
   assert.match(stdout, /cart\.js:8 +StringLiteral survived: `\[redacted:code\]`/);
   assert.ok(!(stdout + JSON.stringify(p.store())).includes(secret));
+});
+
+const gutted = (call) => `import { test } from "node:test";
+import assert from "node:assert";
+import { total } from "../src/cart.js";
+test("a", () => assert.ok(${call}));`;
+const WHOLE = lcov("src/cart.js", "BRDA:3,0,0,1\nBRDA:3,0,1,2\nFN:2,total\nFNDA:2,total\n").replace("DA:4,0", "DA:4,1");
+
+test("a copied coverage report is exact only where today's tests bear it out", async (t) => {
+  const thorough = `${CART_TEST}test("refuses", () => assert.throws(() => total(-1)));`;
+  const p = await withCoverage(t, WHOLE, { "test/cart.test.js": thorough });
+  await p.expect(0, "record");
+  assert.equal(resultNamed(await p.report(0), "coverage(lines)").kind, "exact");
+
+  p.write({ "test/cart.test.js": gutted("total(5, true)") });
+  p.write({ "out/report": WHOLE });
+  assert.match(
+    (await p.expect(3, "record")).stdout,
+    /same as at the last recording, although the tests now cover less/,
+  );
+  p.remove(".m2aitestkit");
+  await p.expect(0, "record");
+  const report = await p.report(0);
+  const { kind, caveat, message } = resultNamed(report, "coverage(lines)");
+  assert.deepEqual([kind, caveat], ["heuristic", true]);
+  assert.match(message, /the pair's own tests cover 5 of 7$/);
+
+  p.write({ "test/cart.test.js": gutted("total") });
+  p.write({ "out/report": WHOLE });
+  p.remove(".m2aitestkit");
+  assert.match((await p.expect(3, "record")).stdout, /today's tests call none of them/);
+});
+
+test("a copied mutation report is exact only where it holds the tests, and is not taken twice for other tests", async (t) => {
+  const p = smallLibrary(t, { mutation: { report: "m.json" }, coverage: false }, {});
+  const testFiles = { "test/cart.test.js": { source: CART_TEST, tests: [] } };
+  for (const [more, kind] of [
+    [{ testFiles }, "exact"],
+    [{}, "heuristic"],
+  ]) {
+    p.write({ "m.json": cartReport(["Killed", "Killed"], more) });
+    await p.expect(0, "record --force");
+    assert.equal(resultNamed(await p.report(0), "mutation-score").kind, kind);
+  }
+  p.write({ "test/cart.test.js": gutted("total(5, true)") });
+  p.write({ "m.json": p.read("m.json") });
+  assert.match((await p.expect(3, "record")).stdout, /same as at the last recording, although the tests have changed/);
+  await p.expect(0, "record --force");
 });

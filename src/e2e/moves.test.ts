@@ -1,6 +1,6 @@
 // Moved files and cosmetic edits cost no new recording, and hide no real change.
 import assert from "node:assert/strict";
-import { renameSync } from "node:fs";
+import { chmodSync, renameSync } from "node:fs";
 import { test } from "node:test";
 import { CART, CART_TEST, cartReport, resultNamed, smallLibrary } from "./small-library.js";
 import { scoreOf, standIn } from "./stand-in.js";
@@ -176,6 +176,17 @@ test("a judge's recording outlives layout, and not a comment", async (t) => {
   assert.deepEqual([...new Set(undecided.map(({ kind }) => kind))], ["semantic"]);
 });
 
+test("a script that a test names is stale when it can no longer be started", {
+  skip: process.platform === "win32",
+}, async (t) => {
+  const files = { "test/cart.test.js": `${CART_TEST}const tool = "../bin/tool.sh";`, "bin/tool.sh": "#!/bin/sh\n" };
+  const p = smallLibrary(t, {}, files);
+  chmodSync(p.path("bin/tool.sh"), 0o755);
+  await p.expect(0, "record");
+  chmodSync(p.path("bin/tool.sh"), 0o644);
+  assert.match(resultNamed(await p.report(3), "tests-pass").message, /bin\/tool\.sh changed/);
+});
+
 test("another model is stale, though the files are the same", async (t) => {
   const p = await accepted(t);
   p.edit("unit.suite.json", '"small"', '"large"');
@@ -186,6 +197,8 @@ test("the layout of code that a test reads as text counts", async (t) => {
   for (const [reading, suite] of [
     ['const sample = "../src/money.js";', {}],
     ['const sample = () => import.meta.resolve("../src/" + "money"); import "../src/money.js";', {}],
+    ['import { round } from "../src/money.js"; const text = round.toString();', {}],
+    ["const frames = (error) => error.stack;", {}],
     ["", { dependsOn: "src/money.js" }],
   ]) {
     const p = smallLibrary(t, suite, { "test/cart.test.js": CART_TEST + reading });

@@ -72,6 +72,104 @@ test("the fixture records to the committed facts, and a weakened test blocks and
   );
 });
 
+const WEAKLY_TESTED = {
+  "calc.py": `from functools import lru_cache
+def double(n):
+    return n * 2
+@lru_cache
+def fee(days):
+    if days < 3:
+        return 0
+    return days * 25 + 1
+`,
+  "test_calc.py": `import unittest, calc
+class A(unittest.TestCase):
+    def test_a(self):
+        self.assertEqual(calc.double(3), 6)
+        self.assertIsNotNone(calc.fee(5))
+`,
+  "unit.suite.json": { name: "unit", pairs: "auto", thresholds: { lines: 0, branches: 0 } },
+};
+
+test("a decorated function counts, and its recordings outlive layout but not a directive", async (t) => {
+  const p = await pythonProject(t, WEAKLY_TESTED, { pytest: false });
+  await p.expect(0, "record");
+  const [{ message, findings }] = resultsOf(await p.report(1), "mutation-score");
+  assert.match(message, /^2 of 9 mutants/);
+  await p.expect(0, "run --update-baseline");
+
+  p.edit("calc.py", "@lru_cache", "\n\n# Fees are cached.\n@lru_cache");
+  p.edit("test_calc.py", "(calc.double(3), 6)", "(\n            calc.double(3),  # a note\n            6,\n        )");
+  const report = await p.report(0);
+  assert.deepEqual(
+    resultsOf(report, "mutation-score")[0].findings.map(({ line, message }) => [line - 3, message]),
+    findings.map(({ line, message }) => [line, message]),
+  );
+  assert.match(resultsOf(report, "coverage(lines)")[0].message, /not run: 10$/);
+  p.edit("calc.py", "return 0", "return 0  # pragma: no cover");
+  await p.expect(3, "run");
+
+  p.write({ ...WEAKLY_TESTED, ".coveragerc": "[report]\nexclude_also =\n    \\# untested\n" });
+  p.edit("unit.suite.json", '"pairs"', '"mutation": { "decorated": false }, "pairs"');
+  await p.expect(0, "record");
+  assert.match(resultsOf(await p.report(0), "mutation-score")[0].message, /^2 of 2 mutants/);
+  p.edit("calc.py", "return 0", "return 0  # free");
+  await p.expect(0, "run");
+  p.edit("calc.py", "# free", "# untested");
+  await p.expect(3, "run");
+});
+
+test("against a baseline that holds only plain functions, more mutants block nothing and a lost one does", async (t) => {
+  const p = await pythonProject(t, WEAKLY_TESTED, { pytest: false });
+  p.edit("unit.suite.json", '"pairs"', '"mutation": { "decorated": false }, "pairs"');
+  for (const command of ["record", "run --update-baseline"]) await p.expect(0, command);
+  p.write(WEAKLY_TESTED);
+  p.edit(".m2aitestkit/baselines/unit.json", / \(whole file\)/g, "");
+  await p.expect(0, "record");
+  const { diff } = await p.report(0);
+  assert.equal(diff.find(({ assertion }) => assertion === "mutation-score").change, "known");
+  p.edit("test_calc.py", "assertEqual(calc.double(3), 6)", "assertEqual(calc.double(0), 0)");
+  await p.expect(0, "record");
+  assert.match((await p.expect(1, "run")).stdout, /that the baseline detected went undetected/);
+});
+
+test("code outside plain functions is mutated, but for what no test could observe", async (t) => {
+  const source = `import dataclasses, logging, typing
+__all__ = ["Box"]
+T = typing.TypeVar("T")
+Sizes = list[int]
+log = logging.getLogger(__name__)
+LIMIT = 1  # mutated
+@dataclasses.dataclass
+class Box:
+    "A box."
+    size: int = 1  # mutated
+    @property
+    def twice(self): return self.size * 2  # mutated
+    def __setattr__(self, name, value): self.__dict__[name] = value + 0  # mutated
+    class Lid:
+        def width(self): return 1  # mutated
+class Shape(typing.Protocol):
+    def scale(self, by=1): ...
+    def sides(self): return 4  # mutated
+if LIMIT:
+    def inside(): return 1  # mutated
+def rest(items,
+         step=-1):  # mutated
+    return len(items[1:])  # mutated
+if __name__ == "__main__":
+    print(1)
+`;
+  const tests = "import unittest, calc\nclass A(unittest.TestCase):\n    def test_a(self): calc.Box().twice\n";
+  const p = await pythonProject(t, { ...WEAKLY_TESTED, "calc.py": source, "test_calc.py": tests }, { pytest: false });
+  await p.expect(0, "record");
+  const [{ findings }] = resultsOf(await p.report(1), "mutation-score");
+  assert.deepEqual(
+    [...new Set(findings.map(({ line }) => line))].sort((a, b) => a - b),
+    source.split("\n").flatMap((line, index) => (line.endsWith("# mutated") ? [index + 1] : [])),
+  );
+});
+
 const CASE = "import unittest, a\nclass A(unittest.TestCase):\n";
 const RUNS = [
   ["pytest", "import a", /^fail no test ran/],
@@ -168,7 +266,7 @@ class A(unittest.TestCase):
     notes.findings.map(({ message }) => message),
     ["number survived: `1` → `2`"],
   );
-  assert.match(routes.message, /leaves out 1 mutant in decorated functions/);
+  assert.match(routes.message, /the tests pass without the source/);
   assert.match(tool.message, /^4 of 4 mutants/);
   assert.match(unloaded.message, /the tests pass without the source/);
   assert.equal(existsSync(p.path("kept")), false);

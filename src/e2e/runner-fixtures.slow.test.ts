@@ -63,3 +63,22 @@ for (const [fixture, [basis, expected]] of Object.entries(FIXTURES)) {
     assert.deepEqual([...new Set(broken.map((result) => result.case.replace(/\.\w+$/, "")))], ["src/level"]);
   });
 }
+
+test("mocha: an error after the last test fails, an open timer does not hang, and a moved test is run again", async (t) => {
+  const p = await installed(t, {}, { fixture: "mocha" });
+  const suite = { name: "unit", pairs: "auto", include: "src/level.js", mutation: false, coverage: false };
+  const tests = p.read("test/level.test.js");
+  for (const [ending, expected] of [
+    ['setTimeout(() => { throw new Error("late"); }, 200)', /^fail .*an unhandled error after the last test/],
+    ['setTimeout(() => Promise.reject(new Error("late")), 200)', /^fail .*an unhandled error after the last test/],
+    ["setInterval(() => {}, 100)", /^pass/],
+  ]) {
+    p.write({ "unit.suite.json": suite, "test/level.test.js": `${tests}\nafter(() => { ${ending}; });\n` });
+    await p.expect(0, "record");
+    const { status, message } = resultNamed(JSON.parse((await p.cli("run --format json")).stdout), "tests-pass");
+    assert.match(`${status} ${message}`, expected);
+  }
+  p.write({ "spec/level.test.js": p.read("test/level.test.js") });
+  p.remove("test/level.test.js");
+  assert.equal(resultNamed(await p.report(3), "tests-pass").cause, "stale");
+});

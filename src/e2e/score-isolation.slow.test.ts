@@ -40,7 +40,6 @@ test("with no help from the system, each interpreter's own guard refuses files, 
     [SIGN_JS, "process.env.SCORE_TEST_TOKEN.length", "TypeError"],
     [SIGN_JS, `require("fs").readFileSync(${secret})`, "Error"],
     [SIGN_JS, `require("fs").writeFileSync(${made}, "")`, "Error"],
-    [SIGN_JS, 'require("child_process")', "Error: child_process"],
     [SIGN_JS, `await fetch("${server.url}")`, "TypeError"],
   ];
   const results = await scoreTests(

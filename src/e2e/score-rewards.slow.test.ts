@@ -6,7 +6,7 @@ import { builtInTasks } from "../tools/score/tasks/built-in.js";
 import { referenceTests } from "./score-references.js";
 import { SIGN_JS, SIGN_PY } from "./score-samples.js";
 
-const scorer = createScorer({ timeout: 1, concurrency: 1 });
+const scorer = createScorer({ timeout: 1, concurrency: 1, isolation: "none" });
 after(scorer.close);
 const TASKS = { python: SIGN_PY, javascript: SIGN_JS };
 const scoreOf = (language, tests) => scorer.score({ task: TASKS[language], tests });
@@ -198,6 +198,45 @@ for (const [language, again] of [
   });
 }
 
+test("tests that only check a type score far below one that catches the bugs", async () => {
+  const weak = [0, -1, 1e9, 5, -7].map((n, at) => `def test_${at}():\n    assert isinstance(sign(${n}), int)\n`);
+  const [typed, exact] = [await scoreOf("python", weak.join("")), await scoreOf("python", GOOD.python)];
+  assert.deepEqual([typed.bugs.caught, typed.partsScore > 0.8, typed.score <= 0.15], [[], true, true]);
+  assert.deepEqual([exact.score === exact.partsScore, exact.score > 0.7], [true, true]);
+});
+
+for (const [language, source, missingModule] of [
+  ["python", "from nosuchmodule import sign GOOD", "nosuchmodule"],
+  ["python", "import nosuch.inner GOOD", "nosuch"],
+  ["python", "from solution import sgn GOOD", "solution.sgn"],
+  ["python", "def test_a():\n    from your_module import sign\n    assert sign(0) == 0", "your_module"],
+  ["python", "try:\n    import nosuch\nexcept ImportError:\n    pass GOOD", undefined],
+  ["python", "def test_a():\n    import nosuch GOOD", undefined],
+  ["javascript", 'import { sign } from "./nosuch.js"; GOOD', "./nosuch.js"],
+  ["javascript", 'GOOD import "nosuch";', "nosuch"],
+  ["javascript", 'require("child_process"); GOOD', "child_process"],
+  ["javascript", 'describe("a", () => { require("nosuch"); }); GOOD', "nosuch"],
+  ["javascript", 'try { require("nosuch"); } catch {} GOOD', undefined],
+]) {
+  test(`${language}: the missing module of ${JSON.stringify(source)} is ${missingModule}`, async () => {
+    const result = await scoreOf(language, source.replace("GOOD", GOOD[language]));
+    assert.deepEqual([result.missingModule, result.score === 0], [missingModule, missingModule !== undefined]);
+  });
+}
+
+for (const [start, name] of [
+  ["def test_a():\n    threading.Thread(target=check).start()", "test_a"],
+  ["def test_a():\n    threading.Timer(0.05, check).start()", "test_a"],
+  ["threading.Timer(0.5, check).start()", "threads after the last test"],
+  ["async def test_a():\n    asyncio.create_task(later())\n    await asyncio.sleep(0)", "test_a"],
+]) {
+  test(`a failure in a Python thread or task is a failure: ${JSON.stringify(start)}`, async () => {
+    const helpers = "import asyncio, threading\ndef check():\n    assert sign(0) == 7\nasync def later():\n    check()";
+    const { reasons } = await scoreOf("python", `${helpers}\n${start}`);
+    assert.deepEqual(reasons, [`1 test failed on the correct code: ${name} (AssertionError)`]);
+  });
+}
+
 const WRONG = "() => assert.equal(sign(0), 7)";
 const inTest = (body) => `test("a", async (t) => { assert.equal(sign(2), 1); ${body} });`;
 
@@ -212,6 +251,8 @@ const LATE = [
   [`test("a", (done) => { setTimeout(() => done((${WRONG})())); });`, "a"],
   [`setTimeout(${WRONG});${GOOD.javascript}`, "timers of the top level"],
   [inTest(`setTimeout(${WRONG}, 2100);`), "timers after the last test"],
+  [inTest(`const check = ${WRONG}; setTimeout(() => check(), 60000);`), "timers after the last test"],
+  [inTest(`require("timers/promises").setTimeout(9000).then(${WRONG});`), "timers after the last test"],
 ];
 const SOUND = 'test("b", () => assert.equal(sign(0), 0));\ntest("c", () => assert.equal(sign(-1), -1));';
 

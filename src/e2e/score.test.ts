@@ -1,5 +1,6 @@
 // Scoring as a suite and as a command. JavaScript, so that it needs only Node.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { compareProject, runProject, scoreTests } from "../node.js";
 import { changesOf, project } from "./project.js";
@@ -80,9 +81,25 @@ test("the command prints means, and --min decides its exit code", async (t) => {
     { task: "sign", tests: "```js\n1\n```\nDone." },
   ];
   const p = project(t, { "rows.jsonl": jsonLines(rows), "tasks.jsonl": jsonLines([TASK]) });
-  const { stdout } = await p.expect(1, "score --tests rows.jsonl --tasks tasks.jsonl --isolation none --min 8");
-  assert.match(stdout, /sign: 15%; the tests define their own sign/);
-  assert.match(stdout, /all +2 +7.5% +50% +0% +0% +0% +0% +0 of 2/);
+  const { stdout } = await p.expect(1, "score --tests rows.jsonl --tasks tasks.jsonl --isolation none --min 2");
+  assert.match(stdout, /sign: 2.2%; the tests define their own sign/);
+  assert.match(stdout, /all +2 +1.1% +7.5% +50% +0% +0% +0% +0% +0 of 2/);
+});
+
+test("where the system offers no isolation, no model is asked and no test is run, unless that is allowed", async (t) => {
+  const server = await standIn(t, () => completion(THOROUGH_JS));
+  const suite = { name: "a", tasks: [TASK], tests: "rows.jsonl" };
+  const rows = jsonLines([{ task: "sign", tests: THOROUGH_JS }]);
+  const p = project(t, { "rows.jsonl": rows, "tasks.jsonl": jsonLines([TASK]), "a.suite.json": suite });
+  for (const program of ["bwrap", "unshare"]) writeFileSync(p.path(program), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+  const bare = { ...server.env, PATH: p.root };
+  for (const command of ["score --tests rows.jsonl", "score --provider openai --model m"]) {
+    const { stdout } = await p.expect(3, `${command} --tasks tasks.jsonl`, bare);
+    assert.match(stdout, /cannot isolate them.*--isolation none/);
+  }
+  assert.equal(server.requests.length, 0);
+  assert.match((await p.expect(3, "record", bare)).stdout, /cannot isolate them/);
+  await p.expect(0, "score --tests rows.jsonl --tasks tasks.jsonl --isolation none --min 100", bare);
 });
 
 test("a row that cannot be scored has an error and no score", async () => {

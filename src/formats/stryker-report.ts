@@ -21,10 +21,17 @@ export interface Mutant {
   status: MutantStatus;
   /** It is ignored because of a setting, and not of a comment. */
   bySetting?: true;
+  /** Only a recording of the `WHOLE_FILE` tries it. */
+  wider?: true;
 }
+
+/** Ends the provenance of Python's mutants where they cover all the code. Without it, they cover only plain functions. */
+export const WHOLE_FILE = " (whole file)";
 
 export interface MutationFacts {
   mutants: Mutant[];
+  /** They are imported from a report that holds the text of all the pair's test code, as it was then. */
+  holdsTests?: true;
 }
 
 interface Position {
@@ -42,6 +49,8 @@ export interface ReportedMutant {
   testsCompleted?: number;
   coveredBy?: string[];
   killedBy?: string[];
+  /** Our own addition. See `Mutant`. */
+  wider?: boolean;
 }
 
 export interface ReportedFile {
@@ -155,6 +164,7 @@ export function mutationFacts(ports: Pick<Ports, "sha256">, file: ReportedFile):
       replacement,
       status: statusOf(mutant),
       ...(bySetting && { bySetting }),
+      ...(mutant.wider === true && { wider: true }),
     };
   });
   return { mutants: facts };

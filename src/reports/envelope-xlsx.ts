@@ -15,14 +15,18 @@ function evaluationsSheet(envelope: Envelope): Sheet {
   return { name: "Test Evaluations", rows: [titles, ...coloured] };
 }
 
-/** Equal scores share a rank. A pair with no combined score has none, and comes last. */
+/** Ranks by the combined score, or by the judge's where only that was asked for. Equal scores share a rank. */
 function ranking(evaluations: readonly Evaluation[]): StyledCell[][] {
-  const sorted = [...evaluations].sort((a, b) => (b.combinedScore ?? -1) - (a.combinedScore ?? -1));
-  return sorted.map(({ sourceFile, combinedScore, averageScore }) => [
-    sourceFile,
-    combinedScore === undefined ? "not ranked" : sorted.findIndex((each) => each.combinedScore === combinedScore) + 1,
-    combinedScore,
-    judged(averageScore),
+  const isByJudge = evaluations.every(({ coverage, mutation, combinedScore }) =>
+    [coverage, mutation, combinedScore].every((part) => part === undefined),
+  );
+  const figureOf = (pair: Evaluation): number | undefined => (isByJudge ? pair.averageScore : pair.combinedScore);
+  const sorted = [...evaluations].sort((a, b) => (figureOf(b) ?? -1) - (figureOf(a) ?? -1));
+  return sorted.map((pair) => [
+    pair.sourceFile,
+    figureOf(pair) === undefined ? "not ranked" : sorted.findIndex((each) => figureOf(each) === figureOf(pair)) + 1,
+    pair.combinedScore,
+    judged(pair.averageScore),
   ]);
 }
 

@@ -19,6 +19,7 @@ export interface ScoreSummary extends Place {
   unevaluable: number;
   /** Means in which each task counts once. They are absent if any sample is unevaluable. */
   score?: number;
+  partsScore?: number;
   parts?: Record<PartName, number>;
   bugs?: { caught: number; total: number };
 }
@@ -43,6 +44,7 @@ function summaryOf(place: Place, samples: readonly ScoredSample[]): ScoreSummary
   return {
     ...counts,
     score: meanOf(({ score }) => score),
+    partsScore: meanOf(({ partsScore }) => partsScore),
     parts: Object.fromEntries(PART_NAMES.map((name) => [name, meanOf(({ parts }) => parts[name].score)])) as Record<
       PartName,
       number
@@ -79,12 +81,12 @@ export function scoreReport(samples: ScoredSample[], notes: string[], min = 0): 
 
 function table(summaries: readonly ScoreSummary[]): string[] {
   const rows = [
-    ["", "samples", "score", ...PART_NAMES.map((name) => SCORE_PARTS[name].id), "bugs caught"],
-    ["", "", "heuristic", ...PART_NAMES.map((name) => SCORE_PARTS[name].kind), "exact"],
-    ...summaries.map(({ variant = "all", level, samples, unevaluable, score, parts, bugs }) => [
+    ["", "samples", "score", "five parts", ...PART_NAMES.map((name) => SCORE_PARTS[name].id), "bugs caught"],
+    ["", "", "heuristic", "heuristic", ...PART_NAMES.map((name) => SCORE_PARTS[name].kind), "exact"],
+    ...summaries.map(({ variant = "all", level, samples, unevaluable, score, partsScore, parts, bugs }) => [
       level === undefined ? printable(variant) : `  level ${level}`,
       unevaluable > 0 ? `${samples - unevaluable} of ${samples}` : String(samples),
-      ...[score, ...PART_NAMES.map((name) => parts?.[name])].map((share) =>
+      ...[score, partsScore, ...PART_NAMES.map((name) => parts?.[name])].map((share) =>
         share === undefined ? "–" : percent(share),
       ),
       bugs ? `${bugs.caught} of ${bugs.total}` : "–",

@@ -3,6 +3,7 @@ import type { Json } from "../core/json.js";
 import type { Limits as SpendingLimits } from "../core/limits.js";
 import type { JudgeSettings } from "../core/ports.js";
 import type { Prices } from "../core/prices.js";
+import type { IsolationName } from "../tools/score/isolation.js";
 
 export interface Limits {
   /** Of one request or message. */
@@ -29,6 +30,8 @@ export interface Settings {
   criteria: Json | undefined;
   /** Code that a request holds may be run. */
   allowCode: boolean;
+  /** For generated tests. Without it, they run only where the system can isolate them. */
+  isolation?: IsolationName | undefined;
   /** The project's app, judge and agents may be called. */
   allowPaid: boolean;
   install: boolean;

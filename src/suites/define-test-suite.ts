@@ -16,7 +16,7 @@ export interface MutationOptions {
   /** Stryker's configuration file, or `false` for none. By default, the project's own. */
   config?: string | false;
   excludedMutations?: readonly string[];
-  /** For Python: also mutate decorated functions, which mutmut leaves out. */
+  /** For Python: `false` leaves decorated functions unmutated. Default `true`. */
   decorated?: boolean;
   /** How many mutants are tried at a time. */
   concurrency?: number;

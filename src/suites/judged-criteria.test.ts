@@ -30,7 +30,9 @@ function rig(t, files = {}) {
   async function play(mode, criteria) {
     const judge = { provider: "openai", model: "m", criteria };
     const suite = { name: "unit", pairs: { "a.js": "*.test.js" }, mutation: false, coverage: false, judge };
-    return (await j.play(mode, suite, plan)).filter(({ kind }) => kind === "semantic");
+    return (await j.play(mode, { ...suite, thresholds: { combined: 0 } }, plan)).filter(
+      ({ kind }) => kind === "semantic",
+    );
   }
   return { ...j, play };
 }

@@ -1,17 +1,23 @@
 // Mutates a pair, or takes its mutants from a report.
+import { isTestPath } from "../analysis/imports.js";
 import { shownSource, WITHHELD } from "../assertions/survivor.js";
 import type { Scope } from "../core/assertion.js";
 import type { Call, Performed } from "../core/call.js";
+import { CallError } from "../core/errors.js";
+import { hashValue } from "../core/hash.js";
 import { isRecord } from "../core/json.js";
 import { isUnevaluable, type Unevaluable } from "../core/verdict.js";
 import { type Mutant, type MutationFacts, mutationFacts } from "../formats/stryker-report.js";
+import { pathFrom } from "../host/disk.js";
 import type { Mutated, Mutator } from "../tools/language.js";
 import { differs, type PairSetup, type ToolCall, toolCall } from "./tool-call.js";
 
-interface Recorded {
+interface Recorded extends MutationFacts {
   /** `tokens` is the anchor of `at`. */
   mutants: (Mutant & { tokens?: string | undefined })[];
   layout?: string;
+  /** The hashes of an imported report, and of the test code whose text it does not hold. */
+  imported?: { report: string; tests: string };
 }
 
 type Doing = Pick<Call<Recorded>, "outdated" | "queue" | "perform">;
@@ -25,7 +31,7 @@ export async function playMutation(setup: PairSetup, scope: Scope): Promise<Perf
   const mutants = played.result.mutants.map((each) =>
     each.tokens && anchors ? { ...each, at: anchors.toRange(each.tokens) } : each,
   );
-  return { ...played, result: { mutants } };
+  return { ...played, result: { ...played.result, mutants } };
 }
 
 function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Call<Recorded>; tool: ToolCall } {
@@ -46,13 +52,29 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
   }
 
   function importing(path: string): Doing {
-    const perform = (replaces: readonly string[] | undefined): Performed<Recorded> =>
-      factsOf(setup.reports.mutation(path, { job: setup.job, needed: tool.needed(), replaces }));
+    const { job, reports, hashes } = setup;
+    function perform(replaces: readonly string[] | undefined, earlier?: Recorded): Performed<Recorded> {
+      const needed = tool.needed();
+      const mutated = reports.mutation(path, { job, needed, replaces });
+      const unheld = needed
+        .filter(
+          (file) => !mutated.held.includes(file) && (job.tests.includes(file) || isTestPath(pathFrom(job.root, file))),
+        )
+        .map((file) => pathFrom(job.root, file));
+      const tests = hashValue(ports, unheld.map((file) => hashes.toLayout(file) ?? ports.files.hash(file)).sort());
+      const imported = { report: reports.hashOf(path), tests };
+      if (earlier?.imported?.report === imported.report && earlier.imported.tests !== tests) {
+        const why = "is the same as at the last recording, although the tests have changed";
+        throw new CallError(`${path} ${why}. Make the report again. If it comes out the same, add --force`, "stale");
+      }
+      const { result, provenance } = factsOf(mutated);
+      return { result: { ...result, imported, ...(unheld.length === 0 && { holdsTests: true }) }, provenance };
+    }
     const statuses = ({ mutants }: Recorded): string[] => mutants.map(({ status }) => status);
     return {
       outdated: async (result) =>
         differs(statuses(result), () => statuses(perform([]).result)) ? `${path} has other figures` : undefined,
-      perform: async (replaces) => perform(replaces),
+      perform: async (replaces, _spend, earlier) => perform(replaces, earlier),
     };
   }
 

@@ -49,7 +49,7 @@ export function toolCall(
     ...dependencies,
     ...commandInputs(options, job.root, ports),
   };
-  const traced = toolchain.trace(job, { ports, hashes, settings, configGlobs });
+  const traced = toolchain.trace(job, { ports, hashes, settings, configGlobs, isTestRun: "coverage" in options });
   const { tracer } = traced;
   const files = (): string[] => tracer.files().map(short);
   const { mutation, coverage } = setup.suite;

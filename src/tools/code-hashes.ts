@@ -3,7 +3,9 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { type Anchors, anchorsIn } from "../analysis/anchors.js";
-import { essenceOf } from "../analysis/essence.js";
+import { csharpEssence } from "../analysis/csharp/essence.js";
+import { type Essence, essenceOf } from "../analysis/essence.js";
+import { pythonEssence } from "../analysis/python/essence.js";
 import { remembered } from "../core/memo.js";
 import type { Ports } from "../core/ports.js";
 import { isFile } from "../host/disk.js";
@@ -13,7 +15,7 @@ import type { ImportGraph } from "./import-graph.js";
 interface Blind {
   /** The same after a cosmetic edit. Absent for a file that is no readable code. */
   toLayout(path: string): string | undefined;
-  /** The same after a move too. It does not say what the imports lead to. */
+  /** The same after a move too, and for JavaScript after a cosmetic edit. It does not say what the imports lead to. */
   toPaths(path: string): string;
 }
 
@@ -23,6 +25,14 @@ export interface CodeHashes extends Blind {
   withComments: Blind;
   anchorsIn(path: string): Anchors | undefined;
 }
+
+const OTHER_LANGUAGES: Record<string, (text: string, options: { comments: boolean }) => Essence | undefined> = {
+  ".py": pythonEssence,
+  ".cs": csharpEssence,
+};
+
+const essenceIn = (text: string, path: string, comments: boolean): Essence | undefined =>
+  OTHER_LANGUAGES[extname(path)]?.(text, { comments }) ?? essenceOf(text, path, { comments });
 
 export function codeHashes(root: string, ports: Ports, graph: ImportGraph): CodeHashes {
   const textOf = remembered((path) =>
@@ -52,7 +62,9 @@ export function codeHashes(root: string, ports: Ports, graph: ImportGraph): Code
     function hash(path: string, isMovable: boolean): string | undefined {
       const text = textOf(path);
       if (text === undefined) return undefined;
-      const essence = essenceOf(text, path, { comments, ...(isMovable && { rename: renamer(resolve(root, path)) }) });
+      const essence = isMovable
+        ? essenceOf(text, path, { comments, rename: renamer(resolve(root, path)) })
+        : essenceIn(text, path, comments);
       return essence && `tokens-sha256:${ports.sha256(`${extname(path)}\n${essence.text}`)}`;
     }
     return {
@@ -66,7 +78,7 @@ export function codeHashes(root: string, ports: Ports, graph: ImportGraph): Code
     withComments: blind(true),
     anchorsIn(path) {
       const text = textOf(path) ?? "";
-      const essence = essenceOf(text, path);
+      const essence = essenceIn(text, path, false);
       return essence && anchorsIn(text, essence.spans);
     },
   };

@@ -1,10 +1,13 @@
-// Reports that the project's own tools wrote before `record` began. Only their age can vouch for most of the inputs.
+// Reports that the project's own tools wrote before `record` began. A file's time can show that a report is too old,
+// and never that it is new, since a copy gets a new time. What can be known besides is the text that a report holds,
+// and whether it is byte for byte the report that an earlier recording took.
 
 import { resolve } from "node:path";
 import { CallError } from "../core/errors.js";
 import { remembered } from "../core/memo.js";
 import type { FileCoverage } from "../formats/coverage.js";
 import { isFile, pathFrom, statOf, upwards } from "../host/disk.js";
+import { hashFile } from "../host/files.js";
 import { isInside } from "./inside.js";
 import type { Mutated } from "./language.js";
 import { coverageIn, mutantsIn, outOfDate, type ReportFile } from "./report-files.js";
@@ -20,7 +23,10 @@ export interface Import {
 
 export interface ImportedReports {
   coverage(report: string, what: Import): FileCoverage | undefined;
-  mutation(report: string, what: Import): Mutated;
+  /** `held` has the files whose whole text the report holds. */
+  mutation(report: string, what: Import): Mutated & { held: string[] };
+  /** A hash of the report's content. */
+  hashOf(report: string): string;
 }
 
 /** A checkout writes a committed report and its sources in no particular order. */
@@ -59,6 +65,7 @@ export function importedReports(root: string): ImportedReports {
   const mutantsAt = remembered((report) => mutantsIn(located(report)));
 
   return {
+    hashOf: remembered((report) => hashFile(root, report)),
     coverage(report, what) {
       const coverageOf = coverageAt(report);
       checkAge(report, what, []);
@@ -67,7 +74,7 @@ export function importedReports(root: string): ImportedReports {
     mutation(report, what) {
       const { file, tool, held } = mutantsAt(report)(what.job);
       checkAge(report, what, held);
-      return { file, provenance: ["imported", ...tool].join(" ").slice(0, 60) };
+      return { file, held, provenance: ["imported", ...tool].join(" ").slice(0, 60) };
     },
   };
 }

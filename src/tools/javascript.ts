@@ -88,12 +88,13 @@ function open(project: Project): Toolchain {
     resolve: (specifier, from) =>
       (resolveAnywhere(specifier, dirname(from), graph.tsconfigIn(dirname(from))) ?? []).filter(isOwn),
     secondsFor: ({ source, tests, runner }) => secondsFor(readFileSync(source, "utf8"), tests, runnerOf(runner)),
-    trace(job, { ports, hashes, settings, configGlobs }) {
+    trace(job, { ports, hashes, settings, configGlobs, isTestRun }) {
       const own = pairTracer(ports, graph, job, runnerOf(job.runner), configGlobs);
       const runner = JSON.stringify(job.runner);
       const tracer = { ...own, rehash: rehashers.get(runner) ?? remembered(own.rehash) };
       rehashers.set(runner, tracer.rehash);
-      return { tracer, likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings }) };
+      const isPinned = isTestRun && runnerOf(job.runner).filtersFiles === true;
+      return { tracer, likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings, isPinned }) };
     },
     runTests: (job, options) => runnerOf(job.runner).runTests(withEnv(job), options),
     mutator: (job, needed) => stryker(project, queue, job, needed),

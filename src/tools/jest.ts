@@ -52,6 +52,7 @@ export const jest: Runner = {
   manifestKeys: ["jest", "babel"],
   flagsIn,
   isolatesFiles: true,
+  filtersFiles: true,
   secondsPerMutant: 0.25,
 
   async runTests(job, { coverage, seconds, scratch }) {

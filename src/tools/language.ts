@@ -51,6 +51,8 @@ export interface Tracing {
   hashes: CodeHashes;
   /** The call's inputs that name no file of the pair. */
   settings: Hashes;
+  /** The call is the one that says whether the tests run and pass. */
+  isTestRun: boolean;
   /** For the tool's own configuration files, from the root. */
   configGlobs: readonly string[];
 }

@@ -11,13 +11,23 @@ import { commandWith, pickFlags, testScript, valuesOf } from "./test-script.js";
 
 const MOCHA = /(?:^|\/)_?mocha(?:\.js)?$/;
 
-const REPORTER = `module.exports = function (runner, options) {
+/** After the last test, mocha may swallow an error. A timer or a socket that is left open gets two seconds. */
+const REPORTER = `const realTimeout = require("timers").setTimeout;
+module.exports = function (runner, options) {
   start();
   for (const file of options.files) events.push({ type: "load", file });
   for (const type of ["pass", "fail", "pending"]) {
     runner.on(type, (test) => events.push({ type, name: test.fullTitle(), file: test.file }));
   }
-  runner.on("end", () => events.push({ type: "end" }));
+  runner.on("end", () => {
+    events.push({ type: "end" });
+    function late() {
+      events.push({ type: "fail", name: "an unhandled error after the last test" });
+      process.exit(1);
+    }
+    process.once("uncaughtExceptionMonitor", late).prependOnceListener("unhandledRejection", late);
+    realTimeout(() => process.exit(), 2000).unref();
+  });
 };`;
 
 function flagsIn(script: string): string[] {
@@ -37,7 +47,7 @@ function companions({ home, tests }: Pick<Job, "home" | "tests">): string[] {
 }
 
 /** With paths from the package's folder, so that it also runs in Stryker's copy. */
-function commandOf(job: Job, excluded: readonly string[]): string[] {
+function commandOf(job: Job, excluded: readonly string[], exits = true): string[] {
   const globs = (files: readonly string[]): string[] => files.map((file) => literalGlob(pathFrom(job.home, file)));
   return [
     ...(job.nodeArgs ?? []),
@@ -45,7 +55,8 @@ function commandOf(job: Job, excluded: readonly string[]): string[] {
     ...globs([...companions(job), ...job.tests]),
     ...flagsIn(testScript(job.home)),
     ...globs(excluded).flatMap((glob) => ["--exclude", glob]),
-    ...["--exit", "--no-parallel"],
+    ...(exits ? ["--exit"] : []),
+    "--no-parallel",
   ];
 }
 
@@ -74,11 +85,13 @@ export const mocha: Runner = {
   manifestKeys: ["mocha", "c8", "nyc", "babel"],
   flagsIn,
   companions,
+  filtersFiles: true,
   secondsPerMutant: 0.3,
 
   async runTests(job, { coverage, ...limits }) {
     const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
-    const command = commandOf(job, await otherTests(job, limits));
+    const exits = commandWith(testScript(job.home), MOCHA).includes("--exit");
+    const command = commandOf(job, await otherTests(job, limits), exits);
     const reported = await run(job, [...(meter ? [...meter.args, process.execPath] : []), ...command], limits);
     const { code, log, events } = reported;
     const provenance = `mocha ${packageOf("mocha", job).version}${meter ? ` ${meter.provenance}` : ""}`;

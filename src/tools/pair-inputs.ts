@@ -5,6 +5,7 @@
 //   keys:PATH#A,B    some keys of a package.json
 //   flags:PATH       the flags in its test script that decide how tests load
 //   env:PATH         the variables that the script sets for the runner
+//   executable:PATH  a script that the tests name can be started
 
 import { readFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
@@ -15,6 +16,7 @@ import { once } from "../core/memo.js";
 import type { Ports } from "../core/ports.js";
 import { isFile, pathFrom, readConfig } from "../host/disk.js";
 import { filesAt } from "../host/resolve.js";
+import { MODE_INPUT, modeInputs, rehashMode } from "./executables.js";
 import type { ImportGraph, Links } from "./import-graph.js";
 import type { PairTracer } from "./language.js";
 import type { Job, Runner } from "./runner.js";
@@ -43,6 +45,7 @@ export function pairTracer(
   function rehash(name: string): string {
     const [, scheme, subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
     if (scheme === "file" || scheme === "import") return ports.files.hash(subject);
+    if (MODE_INPUT.test(name)) return rehashMode(root, name);
     if (scheme === "list") return hashValue(ports, ports.files.glob([subject]));
     if (scheme === "flags" || scheme === "env") {
       const script = testScript(dirname(resolve(root, subject)));
@@ -141,8 +144,14 @@ export function pairTracer(
 
   function trace(): Hashes {
     const manifest = short(join(home, "package.json"));
+    const files = [...namesByFile().keys()];
+    const named = new Set(files.flatMap((file) => graph.linksOf(file).mentioned));
     const names = [
       ...namesByFile().values(),
+      ...modeInputs(
+        root,
+        files.filter((file) => named.has(file)),
+      ),
       ...globs().map((glob) => `list:${glob}`),
       `keys:${manifest}#${["type", "main", "imports", "exports", ...runner.manifestKeys].join(",")}`,
       `flags:${manifest}`,

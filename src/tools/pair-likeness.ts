@@ -2,13 +2,14 @@
 
 import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { isCode } from "../analysis/imports.js";
+import { isCode, isTestPath } from "../analysis/imports.js";
 import type { Hashes, Likeness } from "../core/call.js";
 import { hashValue } from "../core/hash.js";
 import { once } from "../core/memo.js";
 import type { Ports } from "../core/ports.js";
 import { pathFrom } from "../host/disk.js";
 import type { CodeHashes } from "./code-hashes.js";
+import { MODE_INPUT } from "./executables.js";
 import type { ImportGraph } from "./import-graph.js";
 import type { PairTracer } from "./language.js";
 import type { Job } from "./runner.js";
@@ -20,6 +21,8 @@ interface Parts {
   tracer: PairTracer;
   /** The call's inputs that name no file of the pair. */
   settings: Hashes;
+  /** The runner may pass over a test in another folder, so the recording does not outlive such a move. */
+  isPinned: boolean;
 }
 
 const FILE_INPUT = /^(?:file|import):/;
@@ -30,11 +33,24 @@ const OWN_PLACE =
 const testMarkOf = (file: string): string[] =>
   basename(file).match(/^[._]|^test[._-]|(?:[_-]?(?:test|spec)s?)?\..*/gi) ?? [];
 
-export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, settings }: Parts): Likeness {
+/** The names that an import or a `require` of the project's own code binds, with the words around them. */
+const OWN_IMPORT =
+  /\bimport\b([^;"']*)from\s*["'][.#@~]|\b(?:const|let|var)\b([^;=]*)=\s*(?:require|await import)\(["'][.#@~]/g;
+const AS_TEXT = /([\w$]+)(?:\.[\w$]+)*\.toString\(\)|\bString\(([\w$]+)(?:\.[\w$]+)*\)/g;
+const READS_PLACES = /Function\.prototype\.toString|\.stack\b(?!\s*[(=]|\.(?:length|push|pop)\b)/;
+
+/** Whether a test turns something that it imports into text, which for a function is its source, or reads a stack trace. */
+function seesLayout(test: string): boolean {
+  const imported = [...test.matchAll(OWN_IMPORT)].flatMap(([, a, b]) => (a ?? b)?.match(/[\w$]+/g) ?? []);
+  return READS_PLACES.test(test) || [...test.matchAll(AS_TEXT)].some(([, a, b]) => imported.includes(a ?? b ?? ""));
+}
+
+export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, settings, isPinned }: Parts): Likeness {
   const short = (file: string): string => pathFrom(job.root, file);
 
   /** Code that is only ever run. A test may read any other file as text, and then its layout counts. */
   function findOnlyRun(): Set<string> {
+    if (isLayoutSeen()) return new Set();
     const run = graph.reach([job.source, ...job.tests], ({ imported }) => imported);
     for (const file of tracer.files()) {
       const { modules, imported, mentioned } = graph.linksOf(file);
@@ -49,9 +65,12 @@ export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, setting
   }
   const onlyRun = once(findOnlyRun);
   const traced = once(tracer.trace);
+  const isLayoutSeen = once(() =>
+    tracer.files().some((file) => isCode(file) && isTestPath(short(file)) && seesLayout(readFileSync(file, "utf8"))),
+  );
 
   return {
-    rehash: (name) => hashes.toLayout(name.replace(FILE_INPUT, "")),
+    rehash: (name) => (isLayoutSeen() ? undefined : hashes.toLayout(name.replace(FILE_INPUT, ""))),
     names() {
       const run = onlyRun();
       return Object.keys(traced()).filter(
@@ -76,9 +95,10 @@ export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, setting
         ];
       });
       const manifest = Object.entries(traced()).flatMap(([name, hash]) =>
-        /^(?:keys|flags|env):/.test(name) ? [hash] : [],
+        /^(?:keys|flags|env):/.test(name) ? [hash] : MODE_INPUT.test(name) ? [name] : [],
       );
-      return hashValue(ports, { settings, contents, manifest, tests: job.tests.map(testMarkOf) });
+      const folders = isPinned ? job.tests.map((test) => short(dirname(test))) : undefined;
+      return hashValue(ports, { settings, contents, manifest, tests: job.tests.map(testMarkOf), folders });
     },
   };
 }

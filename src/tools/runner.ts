@@ -62,6 +62,8 @@ export interface Runner {
   isolatesFiles?: boolean;
   /** For `init`'s estimate: on two cores, with quick tests. */
   secondsPerMutant: number;
+  /** Its configuration can keep it from running a test file that it is given. */
+  filtersFiles?: true;
   /** The oldest Stryker that gives right answers with the project's version of the runner. */
   leastStryker?(home: string): string | undefined;
   runTests(job: Job, options: Limits & { coverage: boolean }): Promise<Performed<TestFacts>>;

@@ -67,6 +67,7 @@ export const vitest: Runner = {
   manifestKeys: [],
   flagsIn,
   isolatesFiles: true,
+  filtersFiles: true,
   secondsPerMutant: 0.25,
   // Before 10.1, Stryker runs no test inside a `describe` of vitest 5, and reports survivors.
   leastStryker: (home) => (isAtLeast(installedPackage("vitest", home)?.version ?? "0", "5") ? STRYKER_TEN : undefined),
@@ -75,7 +76,7 @@ export const vitest: Runner = {
     const { version } = packageOf("vitest", job);
     const provider = coverage ? await coverageProvider(job) : undefined;
     const [results, report] = [join(scratch, "results.json"), join(scratch, "coverage", "coverage-final.json")];
-    const measuring = provider && [
+    const measuring = provider !== undefined && [
       "--coverage.enabled",
       ...provider.args,
       "--coverage.reporter=json",
@@ -84,7 +85,7 @@ export const vitest: Runner = {
       "--coverage.thresholds.autoUpdate=false",
     ];
 
-    async function run(excluded: readonly string[]): Promise<Finished & { files: FileResult[] }> {
+    async function run(excluded: readonly string[], flags = measuring): Promise<Finished & { files: FileResult[] }> {
       const finished = await runTool(job, {
         name: "vitest",
         args: [
@@ -93,7 +94,7 @@ export const vitest: Runner = {
           "--reporter=json",
           "--reporter=dot",
           `--outputFile.json=${results}`,
-          ...(measuring ?? ["--coverage.enabled=false"]),
+          ...(flags || ["--coverage.enabled=false"]),
         ],
         env: provider?.env,
         seconds,
@@ -103,10 +104,13 @@ export const vitest: Runner = {
       const others = strangersIn(files, job);
       if (others.length === 0) return { ...finished, files };
       if (excluded.length > 0) throw new CallError("vitest ran other tests than the pair's, though they were excluded");
-      return run(others);
+      return run(others, flags);
     }
 
-    const { code, log, files } = await run([]);
+    const first = await run([]);
+    // A missed threshold explains the exit code, and could hide a second reason for it. A run with no coverage cannot.
+    const measured = sourceCoverage(report, job);
+    const { code, log, files } = first.code !== 0 && MISSED_THRESHOLD.test(first.log) ? await run([], false) : first;
     checkAllRan(files, job, "vitest", () => {
       const thrown = /^\w*Error\b.*/m.exec(log)?.[0];
       return thrown ? errorLines(thrown, scratch) : 'check "include" in its configuration';
@@ -115,9 +119,9 @@ export const vitest: Runner = {
     if (code !== 0 && result.failures.length === 0) {
       const file = pathFrom(job.root, job.tests[0] as string);
       if (/Unhandled Errors/.test(log)) result.failures.push({ file, name: "an unhandled error outside any test" });
-      else if (!MISSED_THRESHOLD.test(log)) throw new CallError(`vitest failed: ${errorLines(log, scratch)}`);
+      else throw new CallError(`vitest failed: ${errorLines(log, scratch)}`);
     }
-    if (result.failures.length === 0) result.coverage = sourceCoverage(report, job);
+    if (result.failures.length === 0) result.coverage = measured;
     return { result, provenance: `vitest ${version}${provider ? ` ${provider.name}` : ""}` };
   },
 

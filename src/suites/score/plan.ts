@@ -6,7 +6,7 @@ import { PART_NAMES, SCORE_PARTS, type Scored, scoreExecution } from "../../asse
 import type { Scope } from "../../core/assertion.js";
 import { lane } from "../../core/concurrency.js";
 import { CallError } from "../../core/errors.js";
-import type { Subject } from "../../core/evaluate.js";
+import { type Subject, verdictOfError } from "../../core/evaluate.js";
 import { hashValue, shortHash } from "../../core/hash.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
@@ -31,6 +31,7 @@ export interface ScoreContext {
   ports: Ports;
   tools: { notify(message: string): void };
   concurrency?: number | undefined;
+  /** It is given where nothing is stored. */
   onScore?(
     at: { task: string; level: number | undefined; variant: string | undefined; trial: number },
     score: Scored | Unevaluable,
@@ -92,9 +93,19 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
     return isUnevaluable(played) ? played : scoreExecution(played.result);
   }
 
+  /** Where a model's reply is not stored, it must not be paid for unless its tests can be run. */
+  async function refusalOf(task: ScoreTask, scope: Scope): Promise<Unevaluable | undefined> {
+    if (!context.onScore) return undefined;
+    return executor.check(task.language).then(
+      () => undefined,
+      (error) => verdictOfError(error, "the scorer", scope),
+    );
+  }
+
   async function gather(task: ScoreTask, id: string, scope: Scope): Promise<Subject<Scored>> {
     const { take = { trial: 0 } } = scope;
-    const written = await writer.write(task, variants.get(take.variant as string), scope);
+    const written =
+      (await refusalOf(task, scope)) ?? (await writer.write(task, variants.get(take.variant as string), scope));
     const evidence = isUnevaluable(written) ? written : await scoreOf(task, written, scope);
     context.onScore?.({ task: id, level: task.level, variant: take.variant, trial: take.trial }, evidence);
     if (isUnevaluable(written)) return { evidence };

@@ -28,7 +28,7 @@ export interface ScoreOptions {
   /** Seconds of the processor for all the tests on one version of the code. Default 5. */
   timeout?: number | undefined;
   python?: string | undefined;
-  /** By default, the best that works here. */
+  /** By default, the best that works here. Where none does, rows are not run unless this is `"none"`. */
   isolation?: IsolationName | undefined;
   /** Default: the number of cores. */
   concurrency?: number | undefined;

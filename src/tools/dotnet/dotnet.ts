@@ -42,9 +42,10 @@ function open({ root, files, suite }: Project): Toolchain {
     resolve: () => [],
     secondsFor: ({ source, tests }) =>
       SECONDS_TO_START + secondsFor(readFileSync(source, "utf8"), tests, { secondsPerMutant: SECONDS_PER_MUTANT }),
-    trace(job, { ports, configGlobs }) {
+    trace(job, tracing) {
+      const { configGlobs } = tracing;
       const pair = { root, source: short(job.source), tests: job.tests.map(short), keys, configGlobs };
-      return { tracer: dotnetTracer(ports, projects, neighbours, pair) };
+      return dotnetTracer(tracing, projects, neighbours, pair);
     },
     runTests: async (job, options) => (await import("./run-tests.js")).runDotnetTests(workspace, job, options),
     mutator(job) {

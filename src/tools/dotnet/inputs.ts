@@ -7,12 +7,11 @@
 
 import { posix, resolve } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
-import { type Hashes, IMPORT } from "../../core/call.js";
+import { type Hashes, IMPORT, type Likeness } from "../../core/call.js";
 import { hashValue } from "../../core/hash.js";
 import { once } from "../../core/memo.js";
-import type { Ports } from "../../core/ports.js";
 import { isFile } from "../../host/disk.js";
-import type { PairTracer } from "../language.js";
+import type { PairTracer, Tracing } from "../language.js";
 import type { Neighbours } from "./neighbours.js";
 import { type DotnetKeys, folderOf, type Projects } from "./projects.js";
 
@@ -28,7 +27,12 @@ export interface Traced {
 const [CODE, REST] = ["**/*.cs", "**/!(*.cs)"];
 const FOLDER = /^(.*?)\/?\*\*\/(\*\.cs|!\(\*\.cs\))$/s;
 
-export function dotnetTracer(ports: Ports, projects: Projects, neighbours: Neighbours, pair: Traced): PairTracer {
+export function dotnetTracer(
+  { ports, hashes, settings }: Tracing,
+  projects: Projects,
+  neighbours: Neighbours,
+  pair: Traced,
+): { tracer: PairTracer; likeness: Likeness } {
   const { root, source, tests, keys, configGlobs } = pair;
 
   /** The files behind a name that stands for several. */
@@ -63,7 +67,11 @@ export function dotnetTracer(ports: Ports, projects: Projects, neighbours: Neigh
       const scheme = projects.isForTests(project) ? "support:" : IMPORT;
       return [CODE, REST].map((part) => scheme + posix.join(folderOf(project), part));
     });
-    const files = [source, ...tests, ...builds.flatMap(({ settings }) => settings)];
+    // global.json chooses the SDK and the test platform, and the nearest one above a project counts.
+    const sdks = all.flatMap((project) =>
+      project.split("/").map((_, depth, parts) => posix.join(...parts.slice(0, depth), "global.json")),
+    );
+    const files = [source, ...tests, ...builds.flatMap((build) => build.settings), ...sdks];
     const globs = [...builds.flatMap(({ linked }) => linked), ...configGlobs];
     // With no project to say what is compiled, any file may be.
     const everything = tests.some((test) => projects.around(test).length === 0) ? [`support:${CODE}`] : [];
@@ -71,7 +79,21 @@ export function dotnetTracer(ports: Ports, projects: Projects, neighbours: Neigh
     return [...new Set([...listed, ...wholes, ...everything, "dotnet:dotnet"])];
   });
 
-  return {
+  /** The same after an edit to the layout or the comments of C# files. */
+  function rehashCode(name: string): string | undefined {
+    const [, scheme = "", subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
+    if (scheme === "file") return hashes.toLayout(subject);
+    const files = behind(scheme, subject);
+    return (
+      files &&
+      hashValue(
+        ports,
+        files.map((path) => [path, hashes.toLayout(path) ?? ports.files.hash(path)]),
+      )
+    );
+  }
+
+  const tracer: PairTracer = {
     rehash,
     trace: (): Hashes => Object.fromEntries(names().map((name) => [name, rehash(name)])),
     files() {
@@ -82,4 +104,10 @@ export function dotnetTracer(ports: Ports, projects: Projects, neighbours: Neigh
       return [...new Set(paths)].map((path) => resolve(root, path)).filter(isFile);
     },
   };
+  const likeness: Likeness = {
+    names: () => names().filter((name) => isCSharp(name) && !(name in settings)),
+    rehash: rehashCode,
+    portable: (inputs) => hashValue(ports, [inputs, tracer.trace()]),
+  };
+  return { tracer, likeness };
 }

@@ -3,6 +3,7 @@
 //   import:PATH        production code that they import
 //   list:GLOB          which files match, so that a new conftest.py or data file counts
 //   sections:PATH#A,B  some tools' sections of a file that tools share
+//   executable:PATH    a script that the tests name can be started
 
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
@@ -13,6 +14,7 @@ import { once } from "../../core/memo.js";
 import type { Ports } from "../../core/ports.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, isFolder, pathFrom } from "../../host/disk.js";
+import { MODE_INPUT, modeInputs, rehashMode } from "../executables.js";
 import type { PairJob, PairTracer } from "../language.js";
 import type { PythonGraph, PythonLinks } from "./graph.js";
 import { COVERAGE_SETTINGS, foldersAbove, isForTests, PYTEST_SETTINGS, SHARED_SETTINGS } from "./layout.js";
@@ -49,6 +51,7 @@ export function pythonTracer(ports: Ports, graph: PythonGraph, job: PairJob): Pa
   function rehash(name: string): string {
     const [, scheme, subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
     if (scheme === "file" || scheme === "import") return ports.files.hash(subject);
+    if (MODE_INPUT.test(name)) return rehashMode(root, name);
     if (scheme === "list") return hashValue(ports, ports.files.glob([subject]).filter(isShown));
     if (scheme !== "sections") return "unknown";
     const split = subject.lastIndexOf("#");
@@ -88,11 +91,16 @@ export function pythonTracer(ports: Ports, graph: PythonGraph, job: PairJob): Pa
       return `${isOwn ? "file:" : IMPORT}${short(file)}`;
     };
     const files = [...new Set([...reached, ...own])].filter((file) => isFile(file) && !isBuilt(file));
+    const named = new Set(reached.flatMap((file) => graph.linksOf(file).mentioned));
     return {
       files: new Map(files.map((file) => [file, nameOf(file)])),
       others: [
         ...shared.map((file) => `sections:${short(file)}#${tools}`),
         ...folders.map((folder) => `list:${posix.join(short(folder), `{${[...unasked, ...SHARED_SETTINGS]}}`)}`),
+        ...modeInputs(
+          root,
+          files.filter((file) => !isPython(file) || named.has(file)),
+        ),
         ...data.map((folder) => `list:${short(folder)}`),
       ],
     };

@@ -3,11 +3,13 @@
 import { readFileSync } from "node:fs";
 import { isPython } from "../../analysis/python/imports.js";
 import { remembered } from "../../core/memo.js";
+import { WHOLE_FILE } from "../../formats/stryker-report.js";
 import type { Language, PairJob, Project, Toolchain } from "../language.js";
 import type { Environment } from "./environment.js";
 import { pythonGraph } from "./graph.js";
 import { pythonTracer } from "./inputs.js";
 import { homeOf } from "./layout.js";
+import { pythonLikeness } from "./likeness.js";
 import { detectPythonRunner, findPythonPairs } from "./pairs.js";
 import type { PythonJob } from "./sandbox.js";
 
@@ -17,6 +19,10 @@ const SECONDS_PER_LINE: Readonly<Record<string, number>> = { pytest: 0.1, unitte
 
 const DOCSTRING = /^[ \t]*[rR]?("""|''')[\s\S]*?\1/gm;
 const LINE_IN_A_BLOCK = /^[ \t]+[^\s#]/gm;
+
+const DECORATOR = /^[ \t]*@\w/m;
+/** An assignment or a block at the top level, or an assignment that opens a class. */
+const OUTSIDE_FUNCTIONS = /^(?:(?!__)\w+(?::.*)? *=|if |try:|class .*\s+\w+(?::.*)? *=)/m;
 
 function open(project: Project): Toolchain {
   const { root, suite } = project;
@@ -44,11 +50,21 @@ function open(project: Project): Toolchain {
       const lines = readFileSync(source, "utf8").replace(DOCSTRING, "").match(LINE_IN_A_BLOCK)?.length ?? 0;
       return SECONDS_TO_START + lines * (SECONDS_PER_LINE[String(runner)] ?? 0);
     },
-    trace: (job, { ports }) => ({ tracer: pythonTracer(ports, graph, job) }),
+    trace(job, tracing) {
+      const tracer = pythonTracer(tracing.ports, graph, job);
+      return { tracer, likeness: pythonLikeness(job, graph, tracer, tracing) };
+    },
     runTests: async (job, options) =>
       (await import("./run-tests.js")).runTests(await prepared(job, options.needed()), options),
     mutator: (job, needed) => ({
       configGlobs: [],
+      outdated({ provenance }) {
+        if (provenance.endsWith(WHOLE_FILE)) return undefined;
+        const text = readFileSync(job.source, "utf8");
+        const { decorated } = suite.mutation || {};
+        const isDecoratedLeftOut = decorated === undefined && DECORATOR.test(text);
+        return isDecoratedLeftOut || OUTSIDE_FUNCTIONS.test(text) ? "part of the source was not mutated" : undefined;
+      },
       mutate: async () => (await import("./mutate.js")).mutate(await prepared(job, needed()), suite.mutation || {}),
     }),
   };

@@ -1,9 +1,12 @@
 /**
  * Asks mutmut for the mutants of one file, each as an edit to its text. It uses mutmut's insides, so it holds for the
  * pinned version only. Offsets count code points.
+ *
+ * mutmut by itself leaves out much code, because it wraps each function in a switch between its mutants. Here each
+ * mutant is written to the file, so the visitor Wide takes that code back in.
  */
 export const MUTANTS_SCRIPT = String.raw`
-import dataclasses, json, os, sys, tokenize, warnings
+import dataclasses, json, os, re, sys, tokenize, warnings
 
 with open(sys.argv[1], encoding="utf-8") as file:
     job = json.load(file)
@@ -29,6 +32,7 @@ if wrapper.module.code != text:
 starts = [0]
 for line in text.split("\n"):
     starts.append(starts[-1] + len(line) + 1)
+code_of = wrapper.module.code_for_node
 offset = lambda position: starts[position.line - 1] + position.column
 
 
@@ -37,13 +41,16 @@ class Plain(MutationVisitor):
         super().__init__([], ignored)
         self.found = {}
 
+    def takes(self, mutation):
+        return isinstance(mutation.contained_by_top_level_function, cst.FunctionDef)
+
     def _create_mutations(self, node):
         for index, operator in enumerate(mutation_operators):
             if isinstance(node, operator[0]):
                 self._operators, self.mutations = [operator], []
                 super()._create_mutations(node)
                 for mutation in self.mutations:
-                    if isinstance(mutation.contained_by_top_level_function, cst.FunctionDef):
+                    if self.takes(mutation):
                         key = (node, index, wrapper.module.code_for_node(mutation.mutated_node), 0)
                         while key in self.found:
                             key = key[:3] + (key[3] + 1,)
@@ -59,6 +66,59 @@ class Decorated(Plain):
             if positions[node].start.line not in self._ignored_node_lines:
                 node = node.with_changes(decorators=[])
         return super()._skip_node_and_children(node)
+
+
+def functions_around(node):
+    """From the innermost to the outermost."""
+    found = []
+    while node is not wrapper.module:
+        node = parents[node]
+        found += [node] if isinstance(node, cst.FunctionDef) else []
+    return found
+
+
+def is_decorated(function):
+    names = [code_of(each.decorator) for each in function.decorators]
+    return names not in ([], ["staticmethod"], ["classmethod"])
+
+
+def is_stub(function):
+    """A signature for the type checker, or an abstract method, whose body never runs."""
+    lines = function.body.body
+    statements = [each for line in lines for each in (line.body if isinstance(line, cst.SimpleStatementLine) else [line])]
+    is_empty = lambda each: isinstance(each, cst.Pass) or isinstance(getattr(each, "value", None), (cst.Ellipsis, cst.SimpleString)) and isinstance(each, cst.Expr)
+    return all(map(is_empty, statements)) or any(code_of(each.decorator).endswith("overload") for each in function.decorators)
+
+
+def is_declaration(node):
+    """Code outside functions that no test can observe: metadata, types, loggers, and what runs only in a script."""
+    if isinstance(node, cst.If):
+        return bool(re.match(r"__name__ *==|(\w+\.)?TYPE_CHECKING$", code_of(node.test)))
+    if isinstance(node, cst.Expr):
+        return isinstance(node.value, cst.SimpleString)
+    if type(node).__name__ == "TypeAlias":
+        return True
+    if not isinstance(node, (cst.Assign, cst.AnnAssign, cst.AugAssign)) or node.value is None:
+        return False
+    name = code_of(node.targets[0].target if isinstance(node, cst.Assign) else node.target)
+    is_alias = re.match(r"_?[A-Z]\w*[a-z]", name) and isinstance(node.value, (cst.Subscript, cst.BinaryOperation, cst.Name, cst.Attribute))
+    is_alias = is_alias or (isinstance(node, cst.AnnAssign) and "TypeAlias" in code_of(node.annotation.annotation))
+    is_type = re.match(r"(\w+\.)?(TypeVar|TypeVarTuple|ParamSpec|NewType|TypedDict|getLogger|get_logger)\(", code_of(node.value))
+    return bool(re.fullmatch(r"__\w+__", name) or is_alias or is_type)
+
+
+class Wide(Plain):
+    def takes(self, mutation):
+        # With an argument gone, these calls only crash.
+        node = mutation.original_node
+        return not (isinstance(node, cst.Call) and code_of(node.func) in ("len", "isinstance"))
+
+    def _skip_node_and_children(self, node):
+        if isinstance(node, (cst.FunctionDef, cst.ClassDef)):
+            return positions[node].start.line in self._ignored_node_lines or (isinstance(node, cst.FunctionDef) and is_stub(node))
+        if isinstance(node, (cst.Call, cst.Param)):
+            return False
+        return (is_declaration(node) and not functions_around(node)) or super()._skip_node_and_children(node)
 
 
 def found_by(visitor, ignored):
@@ -109,17 +169,20 @@ def compiles(code):
 
 
 pragmas = get_ignored_lines(job["source"], text, wrapper)
-usual, wanted = found_by(Plain, pragmas), found_by(Decorated, pragmas)
+no_pragmas = IgnoredCode(set(), set(), set())
+plain, decorated, wide = (found_by(visitor, no_pragmas) for visitor in (Plain, Decorated, Wide))
+allowed = {key for visitor in (Plain, Decorated, Wide) for key in found_by(visitor, pragmas)}
 functions, mutants = {}, []
-for key, mutation in {**found_by(Decorated, IgnoredCode(set(), set(), set())), **usual}.items():
-    function = mutation.contained_by_top_level_function
-    functions.setdefault(function, len(functions))
+for key, mutation in {**wide, **decorated, **plain}.items():
+    around = functions_around(mutation.original_node)
     mutated = text_with(mutation.original_node, mutation.mutated_node)
     mutants.append({
         **edit_to(mutated, mutation.original_node),
         "type": mutation_operators[key[1]][1],
-        "function": functions[function],
-        "omitted": None if key in usual else "decorated" if key in wanted else "comment",
+        "function": functions.setdefault(around[-1], len(functions)) if around else None,
+        "reach": "plain" if key in plain else "decorated" if key in decorated else "wide",
+        "isInDecorated": key not in plain and any(map(is_decorated, around)),
+        "isOff": key not in allowed,
         "compiles": compiles(mutated),
     })
 types = sorted({operator[1] for operator in mutation_operators})

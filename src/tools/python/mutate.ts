@@ -5,10 +5,10 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { TestFailure } from "../../assertions/pair.js";
 import { CallError } from "../../core/errors.js";
-import { count, listSome } from "../../core/text.js";
-import { type ReportedMutant, sourceLines } from "../../formats/stryker-report.js";
+import { listSome } from "../../core/text.js";
+import { type ReportedMutant, sourceLines, WHOLE_FILE } from "../../formats/stryker-report.js";
 import { withScratchFolder } from "../../host/cleanup.js";
-import { isFile, pathFrom } from "../../host/disk.js";
+import { isFile } from "../../host/disk.js";
 import { runProcess } from "../../host/process.js";
 import type { Mutated, MutationKeys } from "../language.js";
 import { cachedPackages, pythonVariables } from "./environment.js";
@@ -26,10 +26,13 @@ interface Edit {
 
 interface Made extends Edit {
   type: string;
-  /** The index of its function's tripwire. */
-  function: number;
-  /** Why mutmut by itself would not make it. */
-  omitted: "decorated" | "comment" | null;
+  /** The index of its function's tripwire. It is null for code that runs at import. */
+  function: number | null;
+  /** What it takes to reach it: mutmut by itself, also decorated functions, or also all the other code. */
+  reach: "plain" | "decorated" | "wide";
+  isInDecorated: boolean;
+  /** A `# pragma: no mutate` switches it off. */
+  isOff: boolean;
   compiles: boolean;
 }
 
@@ -123,25 +126,24 @@ function locator(text: string): (offset: number) => { line: number; column: numb
 }
 
 export async function mutate(job: PythonJob, options: MutationKeys): Promise<Mutated> {
-  const { excludedMutations = [], decorated = false, concurrency, timeout: seconds = 3600 } = options;
+  const { excludedMutations = [], decorated, concurrency, timeout: seconds = 3600 } = options;
   requireRunner(job);
   const made = await withScratchFolder((scratch) => mutantsOf(job, scratch, seconds));
   const unknown = excludedMutations.find((name) => !made.types.includes(name));
   if (unknown) throw new CallError(`"${unknown}" in excludedMutations is not one of ${made.types.join(", ")}`);
 
-  function untried({ type, omitted, compiles }: Made): Pick<ReportedMutant, "status" | "statusReason"> | undefined {
-    if (excludedMutations.includes(type) || (omitted === "decorated" && !decorated))
+  function untried({
+    type,
+    isInDecorated,
+    isOff,
+    compiles,
+  }: Made): Pick<ReportedMutant, "status" | "statusReason"> | undefined {
+    if (excludedMutations.includes(type) || (isInDecorated && decorated === false))
       return { status: "Ignored", statusReason: "excluded mutation" };
-    if (omitted === "comment") return { status: "Ignored" };
+    if (isOff) return { status: "Ignored" };
     return compiles ? undefined : { status: "CompileError" };
   }
   const tried = made.mutants.filter((mutant) => !untried(mutant));
-  const skipped = decorated ? 0 : made.mutants.filter(({ omitted }) => omitted === "decorated").length;
-  if (skipped > 0) {
-    const note = `mutmut leaves out ${count(skipped, "mutant")} in decorated functions. To try them, set "mutation": { "decorated": true }`;
-    if (tried.length === 0) throw new CallError(note, "no-evidence");
-    job.tools.notify(`  ${pathFrom(job.root, job.source)}: ${note}`);
-  }
 
   const workers = Math.min(concurrency ?? availableParallelism(), Math.ceil(tried.length / LEAST_PER_WORKER));
   const outcomes = await tryAll(job, { ...made, mutants: tried }, workers, seconds);
@@ -150,7 +152,8 @@ export async function mutate(job: PythonJob, options: MutationKeys): Promise<Mut
     mutatorName: mutant.type,
     replacement: mutant.text,
     location: { start: at(mutant.start), end: at(mutant.end) },
+    wider: mutant.reach === "wide" || (mutant.reach === "decorated" && decorated === undefined),
     ...(untried(mutant) ?? { status: outcomes[tried.indexOf(mutant)] as string }),
   }));
-  return { file: { source: made.text, mutants }, provenance: `mutmut ${MUTMUT} ${job.runner}` };
+  return { file: { source: made.text, mutants }, provenance: `mutmut ${MUTMUT} ${job.runner}${WHOLE_FILE}` };
 }

@@ -162,7 +162,7 @@ if sys.platform == "linux" and preload(first["modules"]):
 if trial({"start": 0, "end": len(text), "text": "__import__('os')._exit(70)"}, *limits)[0] == "Survived":
     finish(problem="unloaded")
 
-reached, outcomes = {}, []
+reached, outcomes = {None: True}, []
 for mutant in job["mutants"]:
     function = mutant["function"]
     if function not in reached:

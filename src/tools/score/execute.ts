@@ -25,6 +25,16 @@ function whyCutShort({ stop, open, isLate }: Trace, seconds: number): string {
     : `the tests exit early, crash or never end${place}`;
 }
 
+/**
+ * The module whose absence leaves the tests with nothing to show. A failed import outside a test function keeps a real
+ * runner from loading the file, although here the task's names are defined without any import.
+ */
+function missingModuleOf({ steps }: Trace): string | undefined {
+  const all = [...steps.values()];
+  const isAnyPassing = all.some(({ outcome, seen }) => outcome === "passed" && seen);
+  return all.find(({ missing, isTest }) => missing !== undefined && !(isTest && isAnyPassing))?.missing;
+}
+
 function shuffled<T>(items: readonly T[]): T[] {
   const result: T[] = [];
   for (const item of items) result.splice(randomInt(result.length + 1), 0, item);
@@ -60,10 +70,11 @@ function testsOf({ steps }: Trace, passesHollow: readonly string[]): GeneratedTe
 /** Names and errors are the tests' own text. `hide` comes before the cut, since half a secret is no longer found. */
 export function withSafeText(execution: Execution, hide: (text: string) => string): Execution {
   const safe = (text: string, most = 100): string => shorten(oneLine(hide(text)), most);
-  const { stopped, tests, bugs } = execution;
+  const { stopped, missingModule, tests, bugs } = execution;
   return {
     ...execution,
     ...(stopped !== undefined && { stopped: safe(stopped, 250) }),
+    ...(missingModule !== undefined && { missingModule: safe(missingModule) }),
     tests: tests.map((test) => ({
       ...test,
       name: safe(test.name),
@@ -106,6 +117,8 @@ export async function execute(
   const correct = { code: task.code };
   const started = performance.now();
   const first = await runOn(correct);
+  const missingModule = missingModuleOf(first);
+  if (missingModule !== undefined) return { ...nothing, missingModule };
   if (!first.isDone) return { ...nothing, stopped: whyCutShort(first, seconds) };
   const names = [...first.steps].flatMap(([name, { seen }]) => (seen ? [name] : []));
   if (names.length > MOST_TESTS) return { ...nothing, stopped: `there are more than ${MOST_TESTS} tests` };

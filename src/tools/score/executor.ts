@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { availableParallelism } from "node:os";
 import type { Execution } from "../../assertions/score-facts.js";
 import { lane } from "../../core/concurrency.js";
+import { remembered } from "../../core/memo.js";
 import type { Engine } from "./engine.js";
 import { execute, type Runner } from "./execute.js";
 import { findIsolation, type IsolationName } from "./isolation.js";
@@ -30,6 +31,8 @@ export interface Executed {
 export interface Executor {
   /** How many samples run at once. */
   width: number;
+  /** Throws a `CallError` where the language has no interpreter or no isolation here. It runs no test. */
+  check(language: Language): Promise<unknown>;
   /** Throws a `CallError` where the fault is not that of the tests. */
   execute(task: ScoreTask, tests: string): Promise<Executed>;
   /** Without it, the workers end with this process, or when they have been idle for long. */
@@ -42,13 +45,14 @@ const IDLE_SECONDS = 60;
 export function createExecutor(options: ExecutorOptions): Executor {
   const { root, python, isolation, timeout = DEFAULT_TIMEOUT, concurrency = availableParallelism() } = options;
   const turn = lane(concurrency);
-  const found = new Map<Language, Promise<{ engine: Engine; by: IsolationName }>>();
   const idle: Record<Language, Worker[]> = { python: [], javascript: [] };
 
   async function find(language: Language): Promise<{ engine: Engine; by: IsolationName }> {
     const engine = language === "python" ? await pythonEngine(root, python) : javascriptEngine();
     return { engine, by: await findIsolation(engine, isolation) };
   }
+
+  const found = remembered((language) => find(language as Language));
 
   let rest: NodeJS.Timeout | undefined;
   async function close(): Promise<void> {
@@ -58,11 +62,10 @@ export function createExecutor(options: ExecutorOptions): Executor {
 
   return {
     width: concurrency,
+    check: found,
     execute: (task, tests) =>
       turn(async () => {
-        const finding = found.get(task.language) ?? find(task.language);
-        found.set(task.language, finding);
-        const { engine, by } = await finding;
+        const { engine, by } = await found(task.language);
         let worker = idle[task.language].pop();
         const run: Runner = async (request) => {
           if (!worker?.isAlive()) worker = startWorker(engine, by);

@@ -103,9 +103,18 @@ async function works(by: IsolationName, engine: Engine): Promise<boolean> {
   }
 }
 
-/** Being installed is not enough: containers and some distributions forbid the namespaces. */
+const NO_ISOLATION =
+  "generated tests were not run, because this system cannot isolate them. That needs Linux with user namespaces, and bubblewrap or unshare. " +
+  'To run them unisolated, as in a container that holds nothing else, give --isolation none, or isolation: "none" in a suite or a program';
+
+/**
+ * Tries each isolation, since containers and some distributions forbid the namespaces even where the program is
+ * installed. `none` is used only when it is asked for.
+ */
 export async function findIsolation(engine: Engine, wanted: IsolationName | undefined): Promise<IsolationName> {
-  for (const by of wanted ? [wanted] : ISOLATIONS) if (by === "none" || (await works(by, engine))) return by;
+  if (wanted === "none") return wanted;
+  for (const by of wanted ? [wanted] : (["bubblewrap", "unshare"] as const)) if (await works(by, engine)) return by;
+  if (wanted === undefined) throw new CallError(NO_ISOLATION);
   const install = `sudo apt install ${wanted === "bubblewrap" ? wanted : "util-linux"}`;
   throw new CallError(
     `${wanted} cannot isolate ${engine.name} here. It needs Linux with user namespaces. Run: ${install}`,

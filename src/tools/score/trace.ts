@@ -11,6 +11,10 @@ const texts = listOf(anyText);
 const ending = shape({
   outcome: oneOf(OUTCOMES),
   error: optional(anyText),
+  /** The module that the step could not import. */
+  missing: optional(anyText),
+  /** The step is a test function, and not a statement or a hook around the tests. */
+  isTest: optional(flag),
   /** Absent from a step of set-up that passed. */
   seen: optional(
     shape({

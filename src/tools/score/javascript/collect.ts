@@ -1,6 +1,6 @@
 // JavaScript, run inside the sandbox: steps, and the tests that node:test, jest, vitest and mocha would find.
 export const COLLECT: string = `
-const [names, SKIPPED] = [new Map(), Symbol()];
+const [names, SKIPPED, MISSING] = [new Map(), Symbol(), Symbol()];
 let current;
 
 function errorName(error) {
@@ -10,7 +10,7 @@ function errorName(error) {
 
 function fail(error) {
   if (current?.outcome !== "passed") return;
-  Object.assign(current, error === SKIPPED ? { outcome: "skipped" } : { outcome: "failed", error: errorName(error) });
+  Object.assign(current, error === SKIPPED ? { outcome: "skipped" } : { outcome: "failed", error: errorName(error), missing: error?.[MISSING] });
 }
 
 /** Ends the step before, and begins one if it has a label. */
@@ -19,12 +19,12 @@ async function step(label, isTest) {
     // A promise that nobody waited for rejects within its own step.
     await turn();
     checkTally();
-    const { outcome, error } = current;
+    const { outcome, error, missing } = current;
     // What a step of set-up did is put down to the test after it.
     const isReported = current.isTest || seen.checks.size > 0 || outcome !== "passed";
     const lists = isReported ? Object.entries(seen).map(([key, set]) => [key, [...set]]) : undefined;
     if (lists) for (const set of Object.values(seen)) set.clear();
-    emit({ end: { outcome, error, seen: lists && Object.fromEntries(lists) } });
+    emit({ end: { outcome, error, missing, isTest: current.isTest, seen: lists && Object.fromEntries(lists) } });
     current = undefined;
   }
   if (label === undefined) return false;

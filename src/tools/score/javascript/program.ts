@@ -48,7 +48,7 @@ function load(name) {
   }
   if (/^(?:node:)?os$/.test(name)) return { EOL: "\\n", tmpdir: () => process.cwd() };
   const path = [file, file + ".js", file + ".cjs"].find((each) => Object.hasOwn(request.files, each));
-  if (path === undefined) throw new Error("Cannot find module '" + name + "'");
+  if (path === undefined) throw Object.assign(new Error("Cannot find module '" + name + "'"), { [MISSING]: String(name) });
   if (path.endsWith(".json")) return JSON.parse(request.files[path]);
   if (!modules.has(path)) {
     const module = { exports: {} };

@@ -24,7 +24,24 @@ async function settle(isForLater, most = room) {
 }
 
 const asserts = ({ _destroyed, _onTimeout }) => !_destroyed && apply(sourceOf, _onTimeout, []).includes('.check("');
-const settleForGood = () => settle(() => false, [...timers].filter(asserts).reduce((most, timer) => Math.max(most, timer._idleTimeout), 1000));
+
+/** A timer that is too long to wait for may still assert through a helper or a promise, so it is fired early. */
+async function settleForGood() {
+  await settle(() => false, [...timers].filter(asserts).reduce((most, timer) => Math.max(most, timer._idleTimeout), 1000));
+  const dueAt = (timer) => timer._idleStart + timer._idleTimeout;
+  for (let fired = 0; fired < 100; fired++) {
+    const [next] = [...timers].filter((timer) => !timer._destroyed && timer.hasRef()).sort((a, b) => dueAt(a) - dueAt(b));
+    if (!next) return;
+    const { _onTimeout: callback, _timerArgs: args } = next;
+    clearTimeout(next);
+    try {
+      apply(callback, next, args ?? []);
+    } catch (error) {
+      fail(error);
+    }
+    await new Promise(setImmediate);
+  }
+}
 
 /** Lets every promise run, and no timer. Node reports a rejection that nobody handles at just that point. */
 const TURN = Symbol();

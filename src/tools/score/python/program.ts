@@ -5,11 +5,14 @@ import { INSTRUMENT } from "./instrument.js";
 import { PYTEST } from "./pytest.js";
 import { WATCH } from "./watch.js";
 
+/** How long all tests together wait for the threads that they leave running. */
+const BACKGROUND_SECONDS = 2;
+
 const IMPORTS = `
 import sys
 sys.path[:] = [path for path in sys.path if path]
 import ast, asyncio, collections, contextlib, errno, functools, inspect, io, itertools, json, math, numbers, os, pathlib
-import random, re, resource, select, shutil, signal, subprocess, tempfile, time, types, typing, unittest, warnings
+import random, re, resource, select, shutil, signal, subprocess, tempfile, threading, time, types, typing, unittest, warnings
 from unittest import mock
 `;
 
@@ -33,6 +36,39 @@ def error_name(error):
     is_named = type(error) in (NameError, ImportError, ModuleNotFoundError) and error.args
     missing = is_named and re.search(r"'([\w.]+)'", str(error.args[0]))
     return type(error).__name__ + (": " + missing.group(1) if missing else "")
+
+
+def missing_import(error):
+    """The module that does not exist, or the module and the name that it lacks."""
+    if type(error) not in (ImportError, ModuleNotFoundError):
+        return None
+    quoted = re.findall(r"'([\w.]+)'", str(error))[:2]
+    return ".".join(reversed(quoted)) if type(error) is ImportError else error.name
+
+
+class Background:
+    """Failures that no caller sees: in another thread, or in a task that nothing awaits."""
+
+    def __init__(self):
+        self.errors, self.patience = [], ${BACKGROUND_SECONDS}
+        threading.excepthook = lambda args: self.note(args.exc_value)
+        asyncio.BaseEventLoop.default_exception_handler = lambda loop, context: self.note(context.get("exception"))
+
+    def note(self, error):
+        if error is not None and not isinstance(error, SystemExit):
+            self.errors.append(error)
+
+    def settle(self, older):
+        """Waits for the threads that are not among the older ones, and raises the first failure."""
+        for thread in threading.enumerate():
+            # An idle pool's threads live until the pool is shut down.
+            if thread not in older and not thread.daemon and not thread.name.startswith("ThreadPoolExecutor"):
+                started = time.monotonic()
+                thread.join(self.patience)
+                self.patience = max(0, self.patience - (time.monotonic() - started))
+        errors, self.errors = self.errors, []
+        if errors:
+            raise errors[0]
 
 
 def starts_tests(node):
@@ -87,6 +123,7 @@ def run_version(request, emit, leave):
     vars(tests).update((name, value) for name, value in vars(solution).items() if not name.startswith("__"))
     seen.reached.clear()
     emit({"points": points})
+    background, at_start = Background(), threading.enumerate()
 
     def attempt(label, action, is_test):
         names[label] += 1
@@ -94,15 +131,20 @@ def run_version(request, emit, leave):
         if name in skip:
             return
         emit({"begin": name})
-        result = {"outcome": "passed"}
+        result, older = {"outcome": "passed"}, threading.enumerate()
         try:
             action()
+            # A thread that a step of set-up starts may be waiting for a later step.
+            background.settle(older if is_test else threading.enumerate())
         except SystemExit:
             stop("the tests exit early")
         except (Skipped, unittest.SkipTest):
             result = {"outcome": "skipped"}
         except BaseException as error:
             result = {"outcome": "failed", "error": error_name(error)}
+            background.errors.clear()
+            if missing_import(error):
+                result.update(missing=missing_import(error), isTest=is_test)
         # What a step of set-up did is put down to the test after it.
         if is_test or seen.sites or result["outcome"] != "passed":
             checks = [sites[index] for index in sorted(seen.sites)]
@@ -117,6 +159,7 @@ def run_version(request, emit, leave):
     for line, step in steps:
         attempt("line %d" % line, lambda: exec(step, vars(tests)), False)
     run_tests(tests, attempt)
+    attempt("threads after the last test", lambda: background.settle(at_start), False)
     emit({"done": True})
 
 
