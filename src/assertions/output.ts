@@ -5,6 +5,8 @@ import { once } from "../core/memo.js";
 import type { Bill } from "../core/usage.js";
 import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import { unfence } from "../formats/markdown.js";
+import { refuseTooDeep } from "../formats/nesting.js";
+import { withoutWrapper } from "../formats/transport.js";
 import { usageIn } from "../formats/usage.js";
 
 /** What a case was asked. */
@@ -97,7 +99,7 @@ export interface Origin extends CaseFacts {
 
 /** An output as the provider's response that it may be. */
 export const responseOf = (raw: unknown): unknown =>
-  typeof raw === "string" ? /usage/i.test(raw) && parseJson(raw)?.value : raw;
+  typeof raw === "string" ? /usage/i.test(raw) && parseJson(raw)?.value : withoutWrapper(raw);
 
 /** What was reported comes before what the response says. */
 export const usageOf = (response: unknown, reported: Bill | undefined): Bill =>
@@ -127,6 +129,12 @@ export const NOT_JSON: Unevaluable = unevaluable("malformed", "the output is not
 export function onJson(check: (value: Json) => Verdict): (output: Output) => Verdict {
   return (output) => {
     const json = output.json();
-    return json ? check(json.value) : NOT_JSON;
+    try {
+      return json ? check(json.value) : NOT_JSON;
+    } catch (error) {
+      // The stack has overflowed, which would read as a fault of the assertion.
+      refuseTooDeep(json?.value);
+      throw error;
+    }
   };
 }

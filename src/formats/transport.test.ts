@@ -21,7 +21,7 @@ for (const [name, returned, stored] of [
   ["generateText", { steps: [step, step] }, { steps: [keptStep, keptStep] }],
   ["generateObject", { object: {}, request, response }, { object: {}, response: kept }],
   ["a result inside the user's own object", { raw: [{ steps: [step] }] }, { raw: [{ steps: [keptStep] }] }],
-  ["embed", { value: "a", embedding: [1], usage, response: { headers } }, { value: "a", embedding: [1], usage }],
+  ["embed", { value: "a", embedding: [1], usage, response: { headers } }, { embedding: [1], usage }],
   [
     "the Responses API",
     { object: "response", output: [], instructions: "No", tools: [] },

@@ -26,7 +26,7 @@ const SHAPES: Record<string, Shape> = {
   "the response within one": { matches: isAiSdkResponse, omit: ["headers", "body"] },
   "an embedding of the Vercel AI SDK": {
     matches: (value) => hasAll(value, "value", "embedding", "usage") || hasAll(value, "values", "embeddings", "usage"),
-    omit: ["response", "responses", "rawResponse"],
+    omit: ["value", "values", "response", "responses", "rawResponse"],
   },
   "OpenAI's Responses API, which echoes the request": {
     matches: (value) => value.object === "response" && Array.isArray(value.output),

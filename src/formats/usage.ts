@@ -9,11 +9,14 @@ function total(first: unknown, ...more: unknown[]): number | undefined {
   return more.reduce((sum: number, each) => sum + (typeof each === "number" ? each : 0), first);
 }
 
+/** A step has no steps of its own, however deep an output nests them. */
+const usageOfStep = (step: unknown): Usage => (isRecord(step) ? usageIn({ ...step, steps: undefined }) : {});
+
 /** The token counts in a whole response of OpenAI, Anthropic, the Vercel AI SDK or Gemini. */
 export function usageIn(response: unknown): Usage {
   if (!isRecord(response)) return {};
   // The Vercel AI SDK's `usage` is that of the last step alone.
-  const steps = Array.isArray(response.steps) && !response.totalUsage ? response.steps.map(usageIn) : [];
+  const steps = Array.isArray(response.steps) && !response.totalUsage ? response.steps.map(usageOfStep) : [];
   if (steps.length > 1) {
     const sum = (key: keyof Usage): number | undefined =>
       steps.every((step) => step[key] !== undefined) ? total(0, ...steps.map((step) => step[key])) : undefined;

@@ -44,6 +44,7 @@ export function withoutEndpoint(message: string, url: URL, keys: readonly string
 async function send(outside: Outside, request: Request): Promise<Reply & { headers: Headers }> {
   const abort = new AbortController();
   const cancel = outside.timer(request.seconds * 1000, () => abort.abort());
+  let isAnswered = false;
   try {
     const response = await outside.fetch(request.url, {
       method: "POST",
@@ -53,12 +54,15 @@ async function send(outside: Outside, request: Request): Promise<Reply & { heade
       redirect: "manual",
       signal: abort.signal,
     });
+    isAnswered = response.ok;
     return { status: response.status, headers: response.headers, body: parseJson(await response.text())?.value };
   } catch (error) {
     if (networkProblem(error) === "UND_ERR_HEADERS_TIMEOUT")
       throw new CallError("the judge gave no answer within the 300 s that Node's fetch waits", "timeout");
-    if (!abort.signal.aborted) throw error;
-    throw new CallError(`the judge gave no answer within ${request.seconds} s (judge.timeout)`, "timeout");
+    if (abort.signal.aborted)
+      throw new CallError(`the judge gave no answer within ${request.seconds} s (judge.timeout)`, "timeout");
+    // The model has done its work, so another try would be paid for again, unseen by --max-cost.
+    throw isAnswered ? new CallError("the connection broke in the middle of the judge's reply") : error;
   } finally {
     cancel();
   }

@@ -16,6 +16,8 @@ import { shorten } from "../core/text.js";
 import { slotIn } from "../core/trials.js";
 import type { ModelUsage, Usage } from "../core/usage.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
+import { isTooDeep } from "../formats/nesting.js";
+import { storableOutput } from "../formats/transport.js";
 import { added, askedModel, type Reported, reportedIn, usedBy } from "./output-usage.js";
 import type { Variant } from "./variants.js";
 
@@ -116,6 +118,7 @@ function skeleton(value: Json): Json {
 /** The keys and types of the evidence, or why it has none. */
 function shapeOf(evidence: Output | Unevaluable): string {
   const json = isUnevaluable(evidence) ? undefined : evidence.json();
+  if (json && isTooDeep(json.value)) return "too deep";
   return json ? canonical(skeleton(json.value)) : isUnevaluable(evidence) ? evidence.cause : "text";
 }
 
@@ -124,7 +127,10 @@ async function reachedBy(redacted: Json, app: AppCall, scope: Scope): Promise<st
   let markers = 0;
   const numbered = JSON.parse(canonical(redacted).replace(MARKER, () => `[redacted:part-${++markers}]`)) as Json;
   const evidence = await evidenceOf(numbered, app, scope);
-  const text = isUnevaluable(evidence) ? "" : JSON.stringify(evidence.json()?.value ?? String(evidence.value));
+  const json = isUnevaluable(evidence) ? undefined : evidence.json()?.value;
+  const text = isUnevaluable(evidence)
+    ? ""
+    : JSON.stringify(isTooDeep(json) ? evidence.value : (json ?? String(evidence.value)));
   const numbers = Array.from(text.matchAll(/redacted:part-(\d+)/gi), (match) => Number(match[1]));
   return shortHash(scope.ports, [...new Set(numbers)].sort((a, b) => a - b).join());
 }
@@ -142,7 +148,7 @@ async function callApp(app: AppCall, scope: Scope, reports: ModelUsage[]): Promi
   if (app.recordLatency && reports.every(({ latency }) => latency === undefined))
     reports.push({ latency: Math.round(ports.now() - started) });
   if (returned === undefined) throw new CallError("run() returned undefined");
-  const output = toJson(returned);
+  const output = storableOutput(returned);
   if ((typeof output === "string" ? output : canonical(output)).length > LARGEST_OUTPUT) {
     throw new CallError(TOO_LONG);
   }

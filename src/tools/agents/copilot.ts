@@ -1,9 +1,16 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readCopilotEvents } from "../../formats/agent-copilot.js";
 import { withScratchFolder } from "../../host/cleanup.js";
 import { isFile } from "../../host/disk.js";
-import { type AgentRunner, commandOf, GITHUB_LAYOUT, hasLimitedShell, type Permission } from "./agent.js";
+import {
+  type AgentJob,
+  type AgentRunner,
+  commandOf,
+  GITHUB_LAYOUT,
+  hasLimitedShell,
+  type Permission,
+} from "./agent.js";
 import { runAgentCli } from "./agent-cli.js";
 import { NETWORK_VARIABLES } from "./environment.js";
 
@@ -17,6 +24,25 @@ function permissionArgs(allow: readonly Permission[]): string[] {
     allow.includes("network") ? "--allow-all-urls" : rule("url", false),
     ...(isLimited ? commands.map((each) => rule(`shell(${each}:*)`, true)) : [rule("shell", allow.includes("shell"))]),
   ];
+}
+
+/** A top-level `model` in the front matter, with the indented lines of its value. */
+const MODEL_LINES = /^(---\r?\n(?:(?!---).*\r?\n)*?)model\s*:.*\r?\n(?:[ \t-](?!--).*\r?\n)*/;
+
+/**
+ * Copilot prefers the model in an agent's file to `--model`, so a job that names one hides that line while the agent
+ * runs. The line is put back, or the file would count among those that the agent changed.
+ */
+async function withJobsModel<T>({ agent, model, workspace }: AgentJob, run: () => Promise<T>): Promise<T> {
+  const file = join(workspace, GITHUB_LAYOUT.agentFile(agent ?? ""));
+  if (model === undefined || !isFile(file)) return run();
+  const staged = readFileSync(file, "utf8");
+  const shown = staged.replace(MODEL_LINES, "$1");
+  if (shown === staged) return run();
+  writeFileSync(file, shown);
+  const result = await run();
+  if (isFile(file) && readFileSync(file, "utf8") === shown) writeFileSync(file, staged);
+  return result;
 }
 
 export const copilot: AgentRunner = {
@@ -34,6 +60,6 @@ export const copilot: AgentRunner = {
       const cli = { title: "GitHub Copilot CLI", program: "copilot", package: "@github/copilot", args, read };
       // Inherited, these would approve what the job does not.
       const { COPILOT_ALLOW_ALL: _all, COPILOT_ASSISTED_APPROVAL: _assisted, ...env } = job.env;
-      return runAgentCli(cli, { ...job, env });
+      return withJobsModel(job, () => runAgentCli(cli, { ...job, env }));
     }),
 };

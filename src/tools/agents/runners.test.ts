@@ -177,3 +177,25 @@ test("a bad choice of runner or permission is named", (t) => {
   ])
     assert.throws(check, { code: "REPLAYGATE_INPUT", message });
 });
+
+for (const [model, lines, isHidden] of [
+  ["mine", "model: theirs\n", true],
+  ["mine", "model:\n  - theirs\n- another\n", true],
+  [undefined, "model: theirs\n", false],
+]) {
+  test(`Copilot gets the job's model ${model} beside ${JSON.stringify(lines)}`, POSIX, async (t) => {
+    const [file, bin] = [".github/agents/planner.agent.md", "node_modules/.bin/copilot"];
+    const text = (middle) => `---\nname: planner\n${middle}description: Plans\n---\nmodel: prose\n`;
+    const events = '{"type":"assistant.message","data":{"content":"Done"}}\n{"type":"result","exitCode":0}';
+    const { p, run } = setUp(t, {
+      [`workspace/${file}`]: text(lines),
+      [bin]: `#!/bin/sh\n/bin/cat ${file} > seen\necho '${events}'\n`,
+    });
+    chmodSync(p.path(bin), 0o755);
+    await run("copilot", { agent: "planner", model });
+    assert.deepEqual(
+      [p.read("workspace/seen"), p.read(`workspace/${file}`)],
+      [text(isHidden ? "" : lines), text(lines)],
+    );
+  });
+}
