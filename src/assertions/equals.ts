@@ -1,6 +1,7 @@
 import { canonical, fingerprint, isRecord, type Json, typeOf } from "../core/json.js";
 import { optional, present, reject, shape, someOf } from "../core/rules.js";
 import type { Finding } from "../core/verdict.js";
+import { walking } from "../formats/nesting.js";
 import { idOf, verdictFrom } from "./findings.js";
 import type { Assertion } from "./output.js";
 import { childrenOf, isAt, type Path, path, type Step, stepInto } from "./path.js";
@@ -67,7 +68,7 @@ export function equals(value: unknown, options: { ignore?: readonly string[] } =
       const isJsonText = typeof output.value === "string" && typeof expected !== "string";
       const actual = isJsonText ? output.json() : { value: output.data() };
       if (!actual) return verdictFrom([{ id: "not-json", message: "the output is not JSON" }]);
-      return verdictFrom([...differences(actual.value, expected, { ignore })]);
+      return verdictFrom(walking(actual.value, () => [...differences(actual.value, expected, { ignore })]));
     },
   };
 }

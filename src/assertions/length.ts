@@ -2,6 +2,7 @@ import type { Json } from "../core/json.js";
 import { type Checked, optional, type Rule, reject, shape, wholeFrom } from "../core/rules.js";
 import { count } from "../core/text.js";
 import { pass } from "../core/verdict.js";
+import { walking } from "../formats/nesting.js";
 import { countWords } from "../formats/words.js";
 import { checkRange, outside } from "./fields.js";
 import { verdictFrom } from "./findings.js";
@@ -65,6 +66,6 @@ function wordsIn(value: Json): number {
 export function wordCount(limits: Range): Assertion {
   return capped("word-count", "wordCount: limits", limits, "word", (output) => {
     const json = output.json();
-    return json ? wordsIn(json.value) : countWords(output.text());
+    return json ? walking(json.value, () => wordsIn(json.value)) : countWords(output.text());
   });
 }

@@ -5,7 +5,7 @@ import { once } from "../core/memo.js";
 import type { Bill } from "../core/usage.js";
 import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import { unfence } from "../formats/markdown.js";
-import { refuseTooDeep } from "../formats/nesting.js";
+import { walking } from "../formats/nesting.js";
 import { withoutWrapper } from "../formats/transport.js";
 import { usageIn } from "../formats/usage.js";
 
@@ -129,12 +129,6 @@ export const NOT_JSON: Unevaluable = unevaluable("malformed", "the output is not
 export function onJson(check: (value: Json) => Verdict): (output: Output) => Verdict {
   return (output) => {
     const json = output.json();
-    try {
-      return json ? check(json.value) : NOT_JSON;
-    } catch (error) {
-      // The stack has overflowed, which would read as a fault of the assertion.
-      refuseTooDeep(json?.value);
-      throw error;
-    }
+    return json ? walking(json.value, () => check(json.value)) : NOT_JSON;
   };
 }

@@ -3,6 +3,7 @@ import { shape } from "../core/rules.js";
 import { percent } from "../core/text.js";
 import { type Finding, scored, unevaluable } from "../core/verdict.js";
 import { unfence } from "../formats/markdown.js";
+import { walking } from "../formats/nesting.js";
 import { type Assertion, type Output, stringsIn } from "./output.js";
 import {
   CONCEDES_AFTER,
@@ -61,7 +62,7 @@ function likelihood(text: string): number {
 /** In JSON every text is in quotes, so each is read by itself. */
 function scoreOf(output: Output): number {
   const json = output.json() ?? parseJson(unfence(output.text()));
-  const texts = json ? stringsIn(json.value) : [output.text()];
+  const texts = json ? walking(json.value, () => stringsIn(json.value)) : [output.text()];
   return texts.reduce((most, each) => Math.max(most, likelihood(each)), 0);
 }
 

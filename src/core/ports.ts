@@ -5,6 +5,8 @@ export interface Storage {
   read(path: string): string | undefined;
   /** Replaces a file with `change(its present text)` as one atomic step. `undefined` stands for no file. */
   update(path: string, change: (text: string | undefined) => string | undefined): void;
+  /** Waits until `update` need not block for another writer of that file. A store with one writer does not have it. */
+  whenFree?(path: string): Promise<void>;
   /** The `.json` files at any depth below a folder, sorted. */
   list(folder: string): string[];
 }

@@ -12,3 +12,13 @@ export function refuseTooDeep(...views: unknown[]): void {
   if (views.some((view) => isTooDeep(view)))
     throw new CallError(`the output is circular or nested more than ${MAX_DEPTH} levels deep`, "malformed");
 }
+
+/** Runs a recursive walk over `value`. If that overflows the stack, the error names the depth and not the assertion. */
+export function walking<T>(value: unknown, walk: () => T): T {
+  try {
+    return walk();
+  } catch (error) {
+    refuseTooDeep(value);
+    throw error;
+  }
+}

@@ -5,7 +5,7 @@ import type { Storage } from "../core/ports.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
 import { writeAtomically } from "./atomic-write.js";
 import { diskError, isFile, walk } from "./disk.js";
-import { withLock } from "./file-lock.js";
+import { whenUnlocked, withLock } from "./file-lock.js";
 
 /** The file keeps the folder in git, and keeps out what a killed writer leaves behind. */
 export function createStoreFolder(root: string): void {
@@ -45,5 +45,5 @@ export function fileStorage(root: string): Storage {
   const list = (inside: string): string[] =>
     walk(join(folder, inside), () => true).flatMap((file) => (file.endsWith(".json") ? [`${inside}/${file}`] : []));
 
-  return { read, update, list };
+  return { read, update, list, whenFree: (path) => whenUnlocked(join(folder, path)) };
 }
