@@ -19,7 +19,12 @@ export function isJudgeAnswer(value: unknown): value is JudgeAnswer {
 }
 
 /** Not every recording has `cited`, and `lines` alone do not say which file is meant. */
-type Recorded = JudgeAnswer & { cited?: Citations; layout?: string | undefined; usage?: ModelUsage };
+type Recorded = JudgeAnswer & {
+  cited?: Citations;
+  layout?: string | undefined;
+  blind?: string | undefined;
+  usage?: ModelUsage;
+};
 
 export function recordedUsage(result: unknown): ModelUsage[] | undefined {
   const { usage }: Partial<Recorded> = isJudgeAnswer(result) ? result : {};
@@ -51,6 +56,8 @@ export interface Consultation {
   likeness?: Likeness;
   /** With a `likeness`: a hash of the material's exact text and names. Citations hold only while it does. */
   layout?: string;
+  /** A marker that the judge sees in two texts which it is to compare. The recording notes it. */
+  blind?(): string | undefined;
   /** Only asked for when a call is made. */
   question(): Question | Promise<Question>;
 }
@@ -98,7 +105,14 @@ function sampleCall({ ports, redactor, prices }: Scope, consultation: Consultati
       // Counts can differ for one and the same answer, so only a suite that has prices stores them.
       const counted = prices && usage && { usage };
       return {
-        result: { reason, score, ...citationsOf(lines, material, shown), layout: consultation.layout, ...counted },
+        result: {
+          reason,
+          score,
+          ...citationsOf(lines, material, shown),
+          layout: consultation.layout,
+          blind: consultation.blind?.(),
+          ...counted,
+        },
         provenance: judge.model,
       };
     },

@@ -1,7 +1,8 @@
 import { hashValue } from "../core/hash.js";
 import { numberIn, optional, shape, text } from "../core/rules.js";
-import { consult, verdictOfOpinion } from "./consult.js";
+import { consult } from "./consult.js";
 import type { Assertion } from "./output.js";
+import { blindSpot, guardedVerdict } from "./shared-markers.js";
 
 export interface JudgeOptions {
   /** From 0 to 1; the judge's 4 of 5 is 0.8. Default 0.7. */
@@ -36,17 +37,19 @@ export function judge(rubric: string, options: JudgeOptions = {}): Assertion {
     params: { rubric, threshold },
     tolerance,
     reads: "stored",
+    truth: rubric,
     needsJudge: true,
     async check(output, scope, path) {
       const opinion = await consult(scope, {
         slot: `judge/${path}`,
         inputs: { rubric: hashValue(scope.ports, rubric), output: hashValue(scope.ports, output.text()) },
+        blind: () => blindSpot(rubric, output.text(), scope.redactor),
         question: () => ({
           criterion: rubric,
           material: [{ label: "output", text: output.text(), citedAs: "output" }],
         }),
       });
-      return verdictOfOpinion(opinion, threshold);
+      return guardedVerdict(opinion, threshold, { label: "rubric", text: rubric }, output, scope);
     },
   };
 }

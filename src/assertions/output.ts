@@ -1,5 +1,6 @@
 import type { AssertionOn } from "../core/assertion.js";
 import { CallError, messageOf } from "../core/errors.js";
+import type { Hidden } from "../core/hidden.js";
 import { canonical, fingerprint, isRecord, type Json, parseJson, toJson } from "../core/json.js";
 import { once } from "../core/memo.js";
 import type { Bill } from "../core/usage.js";
@@ -24,6 +25,8 @@ export interface Output extends CaseFacts {
   value: unknown;
   /** It comes from a recording, so its secrets are markers already. */
   isRedacted: boolean;
+  /** What its recording knows about the values behind those markers. See `shared-markers.ts`. */
+  compared: Hidden["compared"];
   /** For comparing and hashing. */
   data(): Json;
   /** A string as it is, and any other value as key-sorted JSON. */
@@ -95,6 +98,7 @@ export interface Origin extends CaseFacts {
   /** The output before `parse`. */
   raw?: unknown;
   isRedacted?: boolean;
+  compared?: Hidden["compared"];
 }
 
 /** An output as the provider's response that it may be. */
@@ -115,6 +119,7 @@ export function outputOf(value: unknown, origin: Origin = {}): Output {
     input,
     metadata,
     isRedacted,
+    compared: origin.compared,
     data,
     text,
     texts: once(() => searchable(isText ? [value] : stringsIn(data(), [text()]))),

@@ -26,7 +26,13 @@ function prohibition(id: string, isSecret: boolean, marked: Marking): Assertion 
       // Where the first revision had another name for something, that thing is not new.
       const isNew = (kind: string): boolean => !known.includes(kind) && known.every((each) => kinds.includes(each));
       const findings = kinds.map(
-        (id): Finding => ({ id, message: `found: ${id}`, forbidden: true, ...(isNew(id) && { since: 2 }) }),
+        (id): Finding => ({
+          id,
+          message: `found: ${id}`,
+          forbidden: true,
+          inMessage: true,
+          ...(isNew(id) && { since: 2 }),
+        }),
       );
       return { ...fail(`found: ${kinds.join(", ")}`), findings };
     },

@@ -1,12 +1,12 @@
 // Ready rubrics, which hold an output against something else: a reference, a context or a question.
 import { hashValue } from "../core/hash.js";
 import { canonical, fingerprint, isRecord } from "../core/json.js";
-import { MARKER, type Redactor } from "../core/redact.js";
 import { optional, present, type Rule, reject, shape } from "../core/rules.js";
 import { unevaluable } from "../core/verdict.js";
 import { consult, verdictOfOpinion } from "./consult.js";
 import { JUDGE_RULES, JUDGE_THRESHOLD, type JudgeOptions } from "./judge.js";
 import type { Assertion } from "./output.js";
+import { blindSpot, guardedVerdict } from "./shared-markers.js";
 
 interface Rubric {
   id: string;
@@ -64,23 +64,19 @@ const material: Rule<string> = (value, where) => {
   return text;
 };
 
-/** After redaction one address looks like the next, so the judge would take a wrong one for the right one. */
-function sharedMarker(truth: string, output: string, redactor: Redactor): string | undefined {
-  const [known, said] = [truth, output].map((text): string[] => redactor.text(text).match(MARKER) ?? []);
-  return said?.find((marker) => known?.includes(marker));
-}
-
 type Given = Record<string, string | undefined>;
 
 function assertionOf(rubric: Rubric, given: Given, options: ReturnType<typeof plainOptions>): Assertion {
   const { id, revision, criterion, truth, asksInput } = rubric;
   const { threshold = JUDGE_THRESHOLD, name, tolerance } = options;
+  const known = truth === undefined ? undefined : { label: truth, text: given[truth] as string };
   return {
     id: name === undefined ? id : `${id}(${name})`,
     kind: "semantic",
     params: { ...given, threshold },
     tolerance,
     reads: "stored",
+    truth: known?.text,
     needsJudge: true,
     async check(output, scope, path) {
       const question = given.question ?? (asksInput && textOf(output.input));
@@ -95,20 +91,13 @@ function assertionOf(rubric: Rubric, given: Given, options: ReturnType<typeof pl
           rubric: hashValue(scope.ports, { id, revision }),
           ...Object.fromEntries(texts.map(([label, text]) => [label, hashValue(scope.ports, text)])),
         },
+        blind: () => known && blindSpot(known.text, output.text(), scope.redactor),
         question: () => ({
           criterion: `${criterion}\nCite lines of the output.`,
           material: texts.map(([label, text]) => ({ label, text, citedAs: label === "output" ? label : undefined })),
         }),
       });
-      const verdict = verdictOfOpinion(opinion, threshold);
-      const marker =
-        verdict.status === "pass" && truth && sharedMarker(given[truth] as string, output.text(), scope.redactor);
-      if (!marker) return verdict;
-      const fix = "List the value under redact.allow";
-      return unevaluable(
-        "no-evidence",
-        `the judge saw ${marker} in the output and the ${truth}, and cannot compare them. ${fix}`,
-      );
+      return known ? guardedVerdict(opinion, threshold, known, output, scope) : verdictOfOpinion(opinion, threshold);
     },
   };
 }

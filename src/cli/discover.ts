@@ -30,7 +30,7 @@ export const discover: Command = {
     const found = await evalsBelow(location);
     const evals = found.map(({ file, checked: { name, state, agent, skill, tags, summary, redact } }) => {
       const { text } = createRedactor(variablesOf(location.root), redact);
-      return { name: text(name), file, state, agent, skill, tags, summary: summary && text(summary) };
+      return { name: text(name), file, state, agent, skill, tags: tags.map(text), summary: summary && text(summary) };
     });
     const definitions = findDefinitions(location.root).map(({ kind, name, path }) => ({
       ...{ kind, name, path },

@@ -3,7 +3,8 @@ import { test } from "node:test";
 import { memoryPorts } from "../e2e/memory-ports.js";
 import { checksOf, hashAssertion, inTime, place, scoreRulesOf, watched } from "./assertion.js";
 
-const redactor = { name: (id) => id.replace("secret", "[x]") };
+const hide = (id) => id.replace("secret", "[x]");
+const redactor = { name: hide, formerName: hide };
 const pathsOf = (placed) => placed.map(({ path }) => path);
 
 test("a promise gets the suite's timeout", async (t) => {
@@ -82,3 +83,14 @@ for (const [name, assertion, rules] of [
 ]) {
   test(name, () => assert.deepEqual(scoreRulesOf(assertion), rules));
 }
+
+test("an assertion has a former path only where the first revision of redaction gave another", () => {
+  const placed = place(
+    ["a secret", "a [x]", "b"].map((id) => ({ id })),
+    { name: hide, formerName: String },
+  );
+  assert.deepEqual(
+    placed.map(({ assertion: _assertion, ...paths }) => paths),
+    [{ path: "a [x]", formerPath: "a secret" }, { path: "a [x]#2", formerPath: "a [x]" }, { path: "b" }],
+  );
+});

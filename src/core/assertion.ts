@@ -55,6 +55,8 @@ export interface Check<E> extends Labelled {
    * text as stored, as for a judge.
    */
   readonly reads?: "shape" | "markers" | "stored";
+  /** For a judge, the text that it holds the evidence against. */
+  readonly truth?: string | undefined;
   readonly needsJudge?: boolean;
   /** It sends the evidence to an outside service of the user's own choosing. */
   readonly external?: boolean;
@@ -72,6 +74,8 @@ export type AssertionOn<E> = Check<E> | Combination<E>;
 /** An assertion under the name that it has in its case. */
 export interface Placed<E, A = AssertionOn<E>> {
   path: string;
+  /** The path under the first revision of redaction, where that is another. Older stores have it. */
+  formerPath?: string;
   assertion: A;
   parts?: Placed<E>[];
 }
@@ -81,13 +85,18 @@ export interface Placed<E, A = AssertionOn<E>> {
  * recordings outlast an edit to the other parts.
  */
 export function place<E>(assertions: readonly AssertionOn<E>[], redactor: Redactor): Placed<E>[] {
-  const taken = new Set<string>();
-  function named(assertion: AssertionOn<E>): Placed<E> {
-    const id = shorten(redactor.name(assertion.id), 120);
+  const [taken, formerlyTaken] = [new Set<string>(), new Set<string>()];
+  function free(name: string, among: Set<string>): string {
+    const id = shorten(name, 120);
     let path = id;
-    for (let repeat = 2; taken.has(path); repeat++) path = `${id}#${repeat}`;
-    taken.add(path);
-    return { path, assertion };
+    for (let repeat = 2; among.has(path); repeat++) path = `${id}#${repeat}`;
+    among.add(path);
+    return path;
+  }
+  function named(assertion: AssertionOn<E>): Placed<E> {
+    const path = free(redactor.name(assertion.id), taken);
+    const formerPath = free(redactor.formerName(assertion.id), formerlyTaken);
+    return path === formerPath ? { path, assertion } : { path, formerPath, assertion };
   }
   const withParts = (placed: Placed<E>): Placed<E> =>
     "parts" in placed.assertion ? { ...placed, parts: placed.assertion.parts.map(named).map(withParts) } : placed;

@@ -39,6 +39,18 @@ export interface Performed<R> {
   result: R;
   /** The tool or model that produced them. */
   provenance?: string | undefined;
+  /** That of a recording that was once cleaned. See `cleaning.ts`. */
+  sameAs?: Hashes | undefined;
+  /** Where `record` has just cleaned the recording: the result as it was, and a way to store a `sameAs`. */
+  uncleaned?: { result: R; remember(sameAs: Hashes): void };
+}
+
+/** A stored result that is about to be redacted by today's rules. */
+export interface Cleaning<R> {
+  /** With whatever must be worked out while the raw text is at hand. */
+  result: R;
+  /** Hashes of the redacted result, each with the hash that it replaces. */
+  pairs?: [now: string, earlier: string][];
 }
 
 /** The only door to the outside. */
@@ -62,6 +74,8 @@ export interface Call<R> {
   isResult(value: unknown): boolean;
   /** Hides what came from outside. Our own keys, hashes and figures stay as they are. */
   redact(result: R, redactor: Redactor): R;
+  /** Comes before `redact` for a stored result. It gives nothing where there is nothing to add. */
+  clean?(result: R): Promise<Cleaning<R> | undefined>;
   /** Lets calls that can share their work take one turn in the lane of their kind. */
   queue?(lane: Lane): Lane;
   /** The variant and trial that it is played for. */

@@ -227,3 +227,20 @@ for (const [title, kind, before, after] of [
     assert.deepEqual(open(stored.get(PATH)).find(call).traced, after);
   });
 }
+
+test("earlier hashes are remembered in a recording that is intact", () => {
+  const [sound, damaged] = [fresh, edited].map((recording) => open(fileOf({ recording }), {}, true));
+  for (const { remember } of [sound, damaged]) remember(callOf(), { b: "a" });
+  const { slots, fromCode } = JSON.parse(sound.stored.get(PATH));
+  assert.deepEqual([slots.x.recording, fromCode], [sealed({ sameAs: { b: "a" } }), true]);
+  assert.equal(damaged.stored.get(PATH), fileOf({ recording: edited }));
+});
+
+test("a failure's message is cleaned, and a file with nothing to clean is not written", () => {
+  const { cleanFailure, stored } = open(fileOf({ recording: fresh, failure }));
+  cleanFailure(callOf(), String);
+  cleanFailure(callOf({ slot: "other" }), () => "[x]");
+  assert.equal(stored.get(PATH), fileOf({ recording: fresh, failure }));
+  cleanFailure(callOf(), () => "[x]");
+  assert.deepEqual(JSON.parse(stored.get(PATH)).slots.x, { recording: fresh, failure: { ...failure, message: "[x]" } });
+});

@@ -1,5 +1,5 @@
 // One case's recordings: whether one still answers a call, and the storing of a new one.
-import { type Call, CODE } from "./call.js";
+import { type Call, CODE, type Hashes } from "./call.js";
 import {
   type CaseFile,
   type CaseKey,
@@ -32,6 +32,10 @@ export interface CaseRecordings {
   /** Writes what `find` gave, where the file does not hold it just so. */
   mend(call: Call<unknown>, found: Recording): void;
   store(call: Call<unknown>, outcome: Recording | Failure): void;
+  /** Sets the `sameAs` of the recording that is stored by now. */
+  remember(call: Call<unknown>, sameAs: Hashes): void;
+  /** Redacts the message of a stored failure by today's rules. */
+  cleanFailure(call: Call<unknown>, redact: (text: string) => string): void;
   /** A hash of those calls' recordings and of today's inputs to them. There is none where git cannot know an input. */
   state(calls: readonly Call<unknown>[]): string | undefined;
 }
@@ -129,6 +133,21 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     else if (hasRival || found !== slot?.recording || (identity && !file().key?.identity)) store(call, found);
   }
 
+  function remember({ slot }: Call<unknown>, sameAs: Hashes): void {
+    updateSlots(ports, { ...key, fromCode }, ({ slots }) => {
+      const recording = own(slots, slot)?.recording;
+      if (!isIntact(ports, slot, recording)) return undefined;
+      return { ...slots, [slot]: { recording: seal(ports, slot, { ...recording, sameAs }) } };
+    });
+  }
+
+  function cleanFailure({ slot }: Call<unknown>, redact: (text: string) => string): void {
+    const failure = own(file().slots, slot)?.failure;
+    const message = failure && redact(failure.message);
+    if (failure && message !== failure.message)
+      storeFailure(ports, { ...key, fromCode }, slot, { ...failure, message: message as string });
+  }
+
   function state(calls: readonly Call<unknown>[]): string | undefined {
     const slots = calls.map((call) => {
       const { digest = null, traced = {} } = intact(call) ?? {};
@@ -144,5 +163,5 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     return isInstalled ? undefined : hashValue(ports, Object.fromEntries(slots));
   }
 
-  return { path, isConflicted, intact, find, mend, store, state };
+  return { path, isConflicted, intact, find, mend, store, remember, cleanFailure, state };
 }

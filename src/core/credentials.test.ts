@@ -24,6 +24,42 @@ test("a credential's name ends in KEY, TOKEN, SECRET or PASSWORD, in any case, o
   assert.deepEqual(credentialValues(variables, ["DSN"]), [...values, "value of DSN"]);
 });
 
+for (const [name, value, expected = [value]] of [
+  ...["OPENAI_API_KEY_2", "SECRET_KEY_BASE", "APIKEY2", "GH_PAT", "SORT_KEY"].map((name) => [name, "Zx9Qw3Er7Ty1"]),
+  ...["MYSQL_PWD", "DB_PASS", "PASSWD", "KEY_PASSPHRASE", "SORT_KEY_SECRET"].map((name) => [name, "sunshine"]),
+  ...["PWD", "TOKEN_URL", "KEY_ID", "MONKEY_2", "PATH", "DB_PASS_RATE"].map((name) => [name, "Zx9Qw3Er7Ty1", []]),
+  ["KEY_ID_2", "Zx9Qw3Er7Ty1"],
+  ["SORT_KEY", "created_at", []],
+  ["AUTH_MODE", "oauth2-code", []],
+  ["AUTH_MODE", "DeviceFlow", []],
+  ["POSTGRES_PASSWORD", "password", []],
+  ["SSH_KEY", "/home/ann/key", []],
+  ["DATABASE_URL", "postgres://app:p%40ss@word1@db/x", ["p%40ss@word1", "p@ss@word1"]],
+  ["REDIS_URL", "redis://:sunshine@cache", ["sunshine"]],
+  ["DATABASE_URL", "postgres://postgres:postgres@db/x", []],
+  ["SITE", "https://a.test:8080/users/@ann", []],
+  ["NOTE", "see pg://a:sunshine@db", []],
+  ["SQL", "Server=a; pwd=sunshine;Db=b", ["sunshine"]],
+  ["SQL", "Password=sunshine", ["sunshine"]],
+  ["SQL", "NoPassword=sunshine", []],
+])
+  test(`${name}=${value} holds ${expected.length} credentials`, () =>
+    assert.deepEqual(credentialValues([[name, value]]), expected));
+
+test("the first revision goes by the end of the name alone", () => {
+  assert.deepEqual(
+    credentialValues(
+      [
+        ["DB_PASSWORD", "password"],
+        ["DB_PASS", "sunshine"],
+      ],
+      [],
+      1,
+    ),
+    ["password"],
+  );
+});
+
 test("a credential is trimmed, has 8 characters or more, and is given once", () => {
   const variables = [" abcdefg ", " abcdefgh\n", "abcdefgh"].map((value) => ["KEY", value]);
   assert.deepEqual(credentialValues(variables), ["abcdefgh"]);

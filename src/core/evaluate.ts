@@ -1,5 +1,6 @@
 import { type Check, type Placed, type Scope, watched } from "./assertion.js";
 import type { Attachment, Shown } from "./attachment.js";
+import type { Hashes } from "./call.js";
 import { isThenable } from "./concurrency.js";
 import { isCallError, isInputError } from "./errors.js";
 import { describeError } from "./play.js";
@@ -10,6 +11,8 @@ export interface Subject<E> {
   evidence: E | Unevaluable;
   /** A hash of what the app gave, where a new recording may differ by chance. */
   digest?: string | undefined;
+  /** That of a cleaned recording. See `cleaning.ts`. */
+  sameAs?: Hashes | undefined;
   /** As it was recorded. A price must not reach it, or a new price would pass for a new recording. */
   usage?(): Usage;
   /** The same for each model, for pricing. */
@@ -44,7 +47,8 @@ export function evaluate<E extends object>(
   subject: Subject<E>,
   scope: Scope,
 ): Verdict | Promise<Verdict> {
-  const { path, assertion, parts } = placed;
+  // A judge's recordings stay in the slots where an older store has them.
+  const { path, formerPath: slots = path, assertion, parts } = placed;
   if ("parts" in assertion) {
     // Every part runs, with no short cut, so that each part's calls are recorded.
     const verdicts = Promise.all((parts as Placed<E>[]).map((part) => evaluate(part, subject, scope)));
@@ -54,7 +58,7 @@ export function evaluate<E extends object>(
   const check = placed as Placed<E, Check<E>>;
   let answer: Verdict | Promise<Verdict>;
   try {
-    answer = isUnevaluable(evidence) ? evidence : watched(path, scope, () => assertion.check(evidence, scope, path));
+    answer = isUnevaluable(evidence) ? evidence : watched(path, scope, () => assertion.check(evidence, scope, slots));
   } catch (error) {
     answer = Promise.reject(error);
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isGlob, nameGlob, pathGlob } from "./glob.js";
+import { isGlob, isNamed, nameGlob, pathGlob } from "./glob.js";
 
 test("a star, a question mark or a brace makes a glob", () =>
   assert.deepEqual(["a*", "a?", "{a,b}", "[id].ts", ""].map(isGlob), [true, true, true, false, false]));
@@ -29,4 +29,9 @@ for (const [pattern, taken, left] of PATHS) {
 test("in a name, a star and a question mark also cross a slash and a line end", () => {
   assert.deepEqual(["a/b/c", "a\nc", "ac", "ab"].filter(nameGlob("a*c")), ["a/b/c", "a\nc", "ac"]);
   assert.deepEqual(["a/c", "ac", "abbc"].filter(nameGlob("a?c")), ["a/c"]);
+});
+
+test("a redacted id is matched by what the user calls it", () => {
+  const names = ["a", "[redacted:email]~ca978112ca1b", "[redacted:email]~ca978112ca1c", "b~ca978112ca1b"];
+  assert.deepEqual([names.filter(isNamed("a")), names.filter(nameGlob("a"))], [names.slice(0, 2), names.slice(0, 2)]);
 });

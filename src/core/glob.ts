@@ -1,3 +1,4 @@
+import { sha256 } from "./sha256.js";
 import { escapeRegex } from "./text.js";
 
 export const isGlob = (pattern: string): boolean => /[*?{]/.test(pattern);
@@ -22,5 +23,14 @@ function matcher(pattern: string, anyChar: string): (text: string) => boolean {
 /** Matches paths with `*`, `**`, `?` and `{a,b}`. Brackets are plain characters, as in `pages/[id].ts`. */
 export const pathGlob = (pattern: string): ((path: string) => boolean) => matcher(pattern, "[^/]");
 
-/** The same for names and ids, in which `*` also crosses a slash. */
-export const nameGlob = (pattern: string): ((name: string) => boolean) => matcher(pattern, ".");
+/** Matches an id or a tag by what the user calls it. One that was redacted ends in a hash of that. */
+export const isNamed =
+  (given: string) =>
+  (name: string): boolean =>
+    name === given || (name.includes("[redacted:") && name.endsWith(`~${sha256(given).slice(0, 12)}`));
+
+/** Like `pathGlob` for names and ids, in which `*` also crosses a slash. */
+export function nameGlob(pattern: string): (name: string) => boolean {
+  const [matches, isIt] = [matcher(pattern, "."), isNamed(pattern)];
+  return (name) => matches(name) || isIt(name);
+}

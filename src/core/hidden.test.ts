@@ -134,11 +134,6 @@ const differs = { differing: { [KEY]: { raw: scoring(1), redacted: { status: "fa
 
 const listed = { differing: { [KEY]: { raw: pass(), redacted: bare(unsaid("a")) } } };
 
-test("a user's check that has begun to list findings reads the text differently", () => {
-  const hidden = { checked: [KEY], reached: "r", ...differs };
-  assert.deepEqual(restoreVerdict(hidden, "r", checkOf({ kind: "custom" }), found("a"), scope), DIFFERENT);
-});
-
 const RESTORED = [
   ["a recording with no findings holds for a check that lists some", differs, undefined, found("a"), scoring(1)],
   ["the raw verdict holds for the same findings", listed, undefined, found("a"), pass()],
@@ -168,3 +163,32 @@ for (const [title, more, reads, verdict, expected] of RESTORED) {
     assert.deepEqual(restoreVerdict(hidden, "r", checkOf({ reads }), verdict, scope), expected);
   });
 }
+
+test("a check is known under its former path", () => {
+  const hidden = { checked: [KEY], reached: "r", ...differs };
+  const check = { ...checkOf({}, "today"), formerPath: "p" };
+  assert.deepEqual(restoreVerdict(hidden, "r", check, fail("no"), scope), scoring(1));
+});
+
+const cleaning = (raw, settle) =>
+  compareWithRaw(
+    [checkOf({ kind: "custom" })],
+    { raw: { verdict: raw }, redacted: { verdict: pass() }, stored: { settle } },
+    scope,
+  );
+
+test("cleaning keeps the verdict that the recording gave, with the ids that the baseline has", async () => {
+  const { differing } = await cleaning(pass(), () => found("a"));
+  assert.deepEqual(differing[KEY].raw, bare(unsaid("a")));
+});
+
+test("cleaning does not vouch for a check that was stale", async () => {
+  assert.deepEqual((await cleaning(pass(), () => NEW)).checked, []);
+  assert.deepEqual((await cleaning(pass(), () => unevaluable("threw", "no"))).checked, [KEY]);
+});
+
+test("the finding that stands for a user's whole failure keeps its id and flags", async () => {
+  const flags = { inMessage: true, advisory: true };
+  const { differing } = await compare([checkOf({ kind: "custom" })], bare(said("failed", flags)), pass());
+  assert.deepEqual(differing[KEY].raw, bare(unsaid("failed", flags)));
+});

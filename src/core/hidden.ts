@@ -1,7 +1,7 @@
 // Redaction never changes a verdict. While recording, each check also sees the raw evidence, and its verdict is kept
 // wherever the redacted evidence gives another.
 import { type Check, checksOf, hashAssertion, type Placed, type Scope } from "./assertion.js";
-import { evaluate } from "./evaluate.js";
+import { evaluate, type Subject } from "./evaluate.js";
 import { shortHash } from "./hash.js";
 import { canonical, own } from "./json.js";
 import { safeId } from "./redact.js";
@@ -24,6 +24,8 @@ export interface Hidden {
   sameShape: boolean;
   /** Tells which of the redacted parts came through the parser. */
   reached: string;
+  /** By the hash of a judge's reference, whether the values behind the markers were those of the reference. */
+  compared?: Record<string, boolean> | undefined;
 }
 
 type PlacedCheck<E> = Placed<E, Check<E>>;
@@ -45,16 +47,18 @@ const WITHHELD = "on the output before redaction (the message is not stored)";
 
 /**
  * A verdict with none of its words. A finding of a built-in check keeps its id, so that a baseline knows it whether or
- * not the next recording is redacted. A user's id may hold raw text, so it is hashed.
+ * not the next recording is redacted. An id that a user gave may hold raw text, so it is hashed.
  */
-function outline(verdict: Verdict, kind: Kind, { ports, redactor }: Scope, say = withheld): Verdict {
+function outline(verdict: Verdict, hashesIds: boolean, { ports, redactor }: Scope, say = withheld): Verdict {
   if (isUnevaluable(verdict)) return unevaluable(verdict.cause, `no verdict ${WITHHELD}`);
   const { status, score } = verdict;
-  const findings = findingsOf(verdict).map(({ id, message, forbidden, since }) => ({
-    id: kind === "custom" ? shortHash(ports, id) : safeId(id, redactor, ports),
+  const findings = findingsOf(verdict).map(({ id, message, forbidden, since, advisory, inMessage }) => ({
+    id: hashesIds && !inMessage ? shortHash(ports, id) : safeId(id, redactor, ports),
     message: say(message, "a finding"),
     ...(forbidden && { forbidden }),
     ...(since && { since }),
+    ...(advisory && { advisory }),
+    ...(inMessage && { inMessage }),
   }));
   return {
     status,
@@ -66,12 +70,12 @@ function outline(verdict: Verdict, kind: Kind, { ports, redactor }: Scope, say =
 const withheld = (_message: string, what: string): string => `${what} ${WITHHELD}`;
 
 /** A user's message may hold raw text in a form that redaction cannot know, and one of ours may quote an input. */
-function storable(verdict: Verdict, kind: Kind, scope: Scope): Verdict {
+function storable(verdict: Verdict, kind: Kind, hashesIds: boolean, scope: Scope): Verdict {
   const { status, message } = verdict;
   const isOurs = kind !== "custom" && !(isUnevaluable(verdict) && verdict.cause === "threw");
   const say = (words: string, what: string): string =>
     isOurs && !words.includes('"') ? scope.redactor.text(words) : withheld(words, what);
-  return { ...outline(verdict, kind, scope, say), ...(message && { message: say(message, status) }) };
+  return { ...outline(verdict, hashesIds, scope, say), ...(message && { message: say(message, status) }) };
 }
 
 /** A marker can show a leak, such as a match of the suite's own pattern, that the check does not see in the raw text. */
@@ -83,23 +87,33 @@ function withMarked(raw: Verdict, redacted: Verdict): Verdict {
   return { ...raw, message, findings: [...findingsOf(raw), ...more] };
 }
 
+export interface Sides<E> extends Pick<Hidden, "sameShape" | "reached"> {
+  raw: E | Unevaluable;
+  redacted: E | Unevaluable;
+  /** Where the raw evidence is that of a recording which is being cleaned: how its verdicts were settled. */
+  stored?: Pick<Subject<E>, "settle"> | undefined;
+}
+
 export async function compareWithRaw<E extends object>(
   assertions: readonly Placed<E>[],
-  evidence: { raw: E | Unevaluable; redacted: E | Unevaluable } & Pick<Hidden, "sameShape" | "reached">,
+  evidence: Sides<E>,
   scope: Scope,
 ): Promise<Hidden> {
   const hidden: Hidden = { checked: [], differing: {}, sameShape: evidence.sameShape, reached: evidence.reached };
   for (const check of assertions.flatMap(checksOf)) {
     const { reads, kind } = check.assertion;
     if (reads === "stored") continue;
-    const given = await evaluate(check, { evidence: evidence.raw }, scope);
+    const given = await evaluate(check, { evidence: evidence.raw, settle: evidence.stored?.settle }, scope);
+    if (isUnevaluable(given) && given.cause === "stale") continue;
     const marked = await evaluate(check, { evidence: evidence.redacted }, scope);
     const raw = reads === "markers" ? withMarked(given, marked) : given;
-    const redacted = outline(marked, kind, scope);
+    const isUsers = kind === "custom";
+    const redacted = outline(marked, isUsers, scope);
     const key = keyOf(check, scope);
     hidden.checked.push(key);
-    if (!agree(outline(raw, kind, scope), redacted))
-      hidden.differing[key] = { raw: storable(raw, kind, scope), redacted };
+    // A baseline has the findings of a stored recording under the ids that they have now.
+    if (!agree(outline(raw, isUsers, scope), redacted))
+      hidden.differing[key] = { raw: storable(raw, kind, isUsers && !evidence.stored, scope), redacted };
   }
   hidden.checked.sort();
   return hidden;
@@ -117,16 +131,17 @@ export function restoreVerdict<E>(
   if (reads === "stored") return verdict;
   const stale = (why: string): Verdict =>
     unevaluable("stale", `recording is stale (part of it is redacted, and ${why}). ${scope.howToRecord}`);
-  const key = keyOf(check, scope);
+  const keys = [check, { ...check, path: check.formerPath ?? check.path }].map((each) => keyOf(each, scope));
+  const key = keys.find((each) => hidden.checked.includes(each));
   const isExempt = reads === "markers" || (reads === "shape" && hidden.sameShape);
-  if (!hidden.checked.includes(key)) return isExempt ? verdict : stale("this assertion is new or edited");
+  if (key === undefined) return isExempt ? verdict : stale("this assertion is new or edited");
   const both = own(hidden.differing, key);
   // A failure blocks whatever the raw text would say, and shows what is wrong with the parser.
   const isMoved = reached !== hidden.reached && !isExempt && (both !== undefined || verdict.status === "pass");
   if (isMoved) return stale("parse() now lets other such parts through");
   if (both === undefined) return verdict;
-  // A recording from before a built-in check listed findings has none to compare.
-  const isListed = kind === "custom" || findingsOf(both.redacted).length > 0;
-  const today = { ...outline(verdict, kind, scope), ...(!isListed && { findings: [] }) };
+  // A recording from before a check listed findings has none to compare.
+  const isListed = findingsOf(both.redacted).length > 0;
+  const today = { ...outline(verdict, kind === "custom", scope), ...(!isListed && { findings: [] }) };
   return agree(both.redacted, today) ? both.raw : stale("this assertion now reads it differently");
 }

@@ -129,3 +129,22 @@ test("a baseline that lost no case stays as it is", () => {
   const baseline = baselineOf("a");
   assert.equal(withMovedEntries(portsWith({}), planOf(known("a"), known("x")), baseline), baseline);
 });
+
+test("recordings under a former id move to today's, which does not note that id", () => {
+  const ports = memoryPorts();
+  ports.stored.set(pathOf("old"), JSON.stringify({ formatVersion: 1, suite: "s", case: "old", slots: { x: {} } }));
+  ports.stored.set(pathOf("bad"), "{");
+  const cases = [
+    { id: "new", recordedAs: "old" },
+    { id: "a", recordedAs: "none" },
+    { id: "b", recordedAs: "bad" },
+  ];
+  moveRecordings(ports, { name: "s", cases });
+  assert.deepEqual([...ports.stored.keys()].sort(), [pathOf("bad"), pathOf("new")]);
+  assert.deepEqual(JSON.parse(ports.stored.get(pathOf("new"))), {
+    formatVersion: 1,
+    suite: "s",
+    case: "new",
+    slots: { x: {} },
+  });
+});

@@ -52,7 +52,10 @@ export function moveRecordings(ports: Ports, plan: Plan): void {
     if (recordedAs === undefined) continue;
     const from = { suite: plan.name, case: recordedAs };
     const { key, slots } = read(ports, casePath(ports, from));
-    const formerly = [recordedAs, ...(key?.formerly ?? [])].filter((each) => each !== id);
+    if (!key) continue;
+    // Only a moved file's path is noted. Another former id may hold what is now redacted.
+    const formerly =
+      key.identity === undefined ? undefined : [recordedAs, ...(key.formerly ?? [])].filter((each) => each !== id);
     updateSlots(ports, { ...key, suite: plan.name, case: id, formerly }, (file) => ({ ...slots, ...file.slots }));
     updateSlots(ports, from, () => ({}));
   }

@@ -1,5 +1,5 @@
 // The one place that knows the mode. Replay never performs a call.
-import type { Call, Performed, Play } from "./call.js";
+import type { Call, Hashes, Performed, Play } from "./call.js";
 import type { Failure } from "./case-file.js";
 import { caseRecordings, failed, isSubject, type PlayedCase } from "./case-recordings.js";
 import { editedInput } from "./edited-input.js";
@@ -7,7 +7,7 @@ import { InputError, isCallError, messageOf } from "./errors.js";
 import { own, toJson } from "./json.js";
 import type { Ports } from "./ports.js";
 import { billOf, type Prices } from "./prices.js";
-import { hashesOf, type Recording, seal } from "./recording.js";
+import { cleaned, hashesOf, type Recording, seal } from "./recording.js";
 import type { Redactor } from "./redact.js";
 import type { CallEvent, Session } from "./session.js";
 import { oneLine, shellWord, shorten } from "./text.js";
@@ -156,7 +156,18 @@ export function createPlayer(
   }
 
   async function record(call: Call<unknown>): Promise<Recording | Unevaluable> {
-    const found = recordings.find(call);
+    const stored = recordings.find(call);
+    if (!session.dryRun) recordings.cleanFailure(call, redactor.text);
+    if (isUnevaluable(stored)) return renew(call, stored);
+    const found = await cleaned(ports, call, stored, redactor);
+    const outcome = await renew(call, found);
+    if (found === stored || outcome !== found || session.dryRun) return outcome;
+    const remember = (sameAs: Hashes): void => recordings.remember(call, sameAs);
+    return Object.assign({ uncleaned: { result: stored.result, remember } }, found);
+  }
+
+  /** Keeps what was found, or performs the call where that is out of date. */
+  async function renew(call: Call<unknown>, found: Recording | Unevaluable): Promise<Recording | Unevaluable> {
     const wanted = session.only?.includes(call.kind) ?? true;
     const why = wanted ? await reasonToRedo(call, found) : undefined;
     if (session.dryRun) survey(call, why !== undefined);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hashesOf, isIntact, seal, staleness } from "./recording.js";
+import { cleaned, hashesOf, isIntact, seal, staleness } from "./recording.js";
 import { sha256 } from "./sha256.js";
 
 const ports = { sha256 };
@@ -94,4 +94,35 @@ test("a call's hashes", () => {
     alike: { a: "x" },
     portable: "p",
   });
+});
+
+const hiding = (more) => ({ slot: "slot", redact: (result, { text }) => text(result), ...more });
+const REDACTOR = { text: (text) => text.replace("secret", "[x]") };
+
+test("a recording with nothing to hide is not cleaned, and another keeps all but its result", async () => {
+  const [plain, leaking] = ["a", "a secret"].map((result) =>
+    seal(ports, "slot", { inputs: { a: "1" }, provenance: "v1", result }),
+  );
+  assert.equal(await cleaned(ports, hiding(), plain, REDACTOR), plain);
+  assert.deepEqual(
+    await cleaned(ports, hiding(), leaking, REDACTOR),
+    seal(ports, "slot", { ...leaking, result: "a [x]" }),
+  );
+});
+
+test("a cleaned recording leads from its hashes to the earliest ones, under its digest", async () => {
+  const once = seal(ports, "slot", { inputs: {}, result: "secret", sameAs: { b: "a" } });
+  const clean = async (result) => ({
+    result: `${result}!`,
+    pairs: [
+      ["c", "b"],
+      ["e", "d"],
+    ],
+  });
+  const twice = await cleaned(ports, hiding({ clean }), once, REDACTOR);
+  assert.deepEqual([twice.result, twice.sameAs], ["[x]!", { c: "a", e: "d" }]);
+  assert.deepEqual(
+    [twice, { ...twice, sameAs: {} }].map((each) => isIntact(ports, "slot", each)),
+    [true, false],
+  );
 });

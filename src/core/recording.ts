@@ -1,6 +1,7 @@
 import { type Call, type Hashes, IMPORT } from "./call.js";
-import { canonical, isRecord, type Json, own } from "./json.js";
+import { canonical, isRecord, type Json, own, toJson } from "./json.js";
 import type { Ports } from "./ports.js";
+import type { Redactor } from "./redact.js";
 import { listSome } from "./text.js";
 import { type Unevaluable, unevaluable } from "./verdict.js";
 
@@ -12,14 +13,16 @@ export interface Recording {
   alike?: Hashes | undefined;
   portable?: string | undefined;
   provenance?: string | undefined;
+  /** See `cleaning.ts`. */
+  sameAs?: Hashes | undefined;
   result: Json;
 }
 
 type Content = Omit<Recording, "digest">;
 
 function digestOf(ports: Pick<Ports, "sha256">, slot: string, content: Content, write = canonical): string {
-  const { inputs, traced, alike, portable, provenance, result } = content;
-  return `json-sha256:${ports.sha256(write({ alike, inputs, portable, provenance, result, slot, traced }))}`;
+  const { inputs, traced, alike, portable, provenance, result, sameAs } = content;
+  return `json-sha256:${ports.sha256(write({ alike, inputs, portable, provenance, result, sameAs, slot, traced }))}`;
 }
 
 export function seal(ports: Pick<Ports, "sha256">, slot: string, content: Content): Recording {
@@ -30,6 +33,24 @@ export function isIntact(ports: Pick<Ports, "sha256">, slot: string, value: unkn
   if (!isRecord(value) || !isRecord(value.inputs)) return false;
   // A stored file's keys are sorted already, so unless some are numbers the engine's quicker writer gives the same text.
   return [JSON.stringify, canonical].some((write) => value.digest === digestOf(ports, slot, value as Content, write));
+}
+
+/** The recording without the text that today's rules redact. Where it has none, it is the same object. */
+export async function cleaned(
+  ports: Pick<Ports, "sha256">,
+  call: Call<unknown>,
+  recording: Recording,
+  redactor: Redactor,
+): Promise<Recording> {
+  const { result = recording.result, pairs = [] } = (await call.clean?.(recording.result)) ?? {};
+  const safe = toJson(call.redact(result, redactor));
+  if (canonical(safe) === canonical(recording.result)) return recording;
+  const sameAs = pairs.map(([now, earlier]) => [now, own(recording.sameAs, earlier) ?? earlier]);
+  return seal(ports, call.slot, {
+    ...recording,
+    result: safe,
+    ...(sameAs.length > 0 && { sameAs: Object.fromEntries(sameAs) }),
+  });
 }
 
 /** `file:src/a.ts` reads as `src/a.ts`. */
@@ -57,7 +78,11 @@ export function staleness(
 }
 
 /** The hashes that a recording of this call would hold today. */
-export function hashesOf({ inputs, tracer, likeness }: Call<unknown>): Omit<Content, "provenance" | "result"> {
+export function hashesOf({
+  inputs,
+  tracer,
+  likeness,
+}: Call<unknown>): Omit<Content, "provenance" | "result" | "sameAs"> {
   const alike = likeness?.names().flatMap((name) => {
     const hash = likeness.rehash(name);
     return hash === undefined ? [] : [[name, hash]];

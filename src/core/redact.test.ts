@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { FAKE_SECRETS, SECRET_BODY } from "../e2e/fake-secrets.js";
-import { createRedactor, safeId } from "./redact.js";
+import { caseIds, createRedactor, lastingId, safeId } from "./redact.js";
 
-const { text, json } = createRedactor(() => []);
+const { text } = createRedactor(() => []);
 
 for (const [name, secret] of Object.entries(FAKE_SECRETS)) {
   test(`the whole of a ${name} secret goes`, () =>
@@ -30,6 +30,8 @@ const HIDDEN = [
 ];
 for (const [given, expected] of HIDDEN)
   test(`redacts to ${JSON.stringify(expected)}`, () => assert.equal(text(given), expected));
+
+test("data is redacted too", () => assert.deepEqual(createRedactor(() => []).json(["a@x.test"]), ["[redacted:email]"]));
 
 test("harmless look-alikes stay", () => {
   const harmless = [
@@ -86,139 +88,7 @@ test("a suite's patterns go, less its allow-list, and never reach into a marker"
   );
 });
 
-test("a value that only its key gives away goes, in data and in JSON text", () => {
-  const redactor = createRedactor(() => [], { patterns: { mrn: /"mrn": ?"?\w+/ } });
-  const value = { Authorization: `Basic ${btoa("ann:hunter22")}`, mrn: 4711, other: "mrn" };
-  const expected = { Authorization: "[redacted:token]", mrn: "[redacted:mrn]", other: "mrn" };
-  assert.deepEqual([redactor.json(value), JSON.parse(redactor.text(JSON.stringify(value)))], [expected, expected]);
-  assert.deepEqual(redactor.json(expected), expected);
-});
-
-test("keys that redact to the same marker keep their values", () => {
-  assert.deepEqual(json({ "a@x.test": 1, "b@x.test": 2, card: 4242424242424242 }), {
-    "[redacted:email]": 1,
-    "[redacted:email]#2": 2,
-    card: "[redacted:card]",
-  });
-});
-
-const withPatterns = (patterns) => createRedactor(() => [], { patterns });
 const withCredentials = (...values) => createRedactor(() => values.map((value) => ["KEY", value]));
-
-for (const [name, patterns, given, expected] of [
-  ["spans go in the order of the text", { b: /b/, a: /a/ }, "1a2b3", "1[redacted:a]2[redacted:b]3"],
-  ["spans that touch keep a marker each", { a: /a/, b: /b/ }, "ab", "[redacted:a][redacted:b]"],
-  ["spans that overlap become the first", { late: /bcd/, early: /abc/ }, "abcde", "[redacted:early]e"],
-  ["a span inside another adds nothing", { outer: /abcd/, inner: /b/ }, "abcde", "[redacted:outer]e"],
-  ["a pattern keeps its flags", { p: /x/i }, "X x", "[redacted:p] [redacted:p]"],
-  ["a pattern can hold a backslash", { p: /corp\\tom/ }, "as corp\\tom", "as [redacted:p]"],
-  [
-    "a marker stays as it is",
-    { p: /id/ },
-    "id [redacted:order-id] id",
-    "[redacted:p] [redacted:order-id] [redacted:p]",
-  ],
-  ["what only starts like a marker is searched", { p: /id/ }, "[redacted:an id]", "[redacted:an [redacted:p]]"],
-  ["what a marker bares goes too, for eight rounds", { p: /^a/ }, "a".repeat(10), `${"[redacted:p]".repeat(8)}aa`],
-  ["a number in JSON is read as it is written", { p: /^-1\.50E\+2$/ }, "[-1.50E+2,1e-2,7]", '["[redacted:p]",1e-2,7]'],
-  ["a key's pattern sees a number as it is written", { p: /"n":1\.0/ }, '{"n":1.0}', '{"n":"[redacted:p]"}'],
-])
-  test(name, () => assert.equal(withPatterns(patterns).text(given), expected));
-
-const CARD = "4242".repeat(4);
-
-for (const [name, given, expected] of [
-  ["JSON can follow white space", ` \n[${CARD}] `, ' \n["[redacted:card]"] '],
-  ["JSON inside a JSON string stays valid", `"[${CARD}]"`, '"[\\"[redacted:card]\\"]"'],
-  ["a bare number is plain text", CARD, "[redacted:card]"],
-  ["broken JSON is plain text", `[${CARD},`, "[[redacted:card],"],
-  [
-    "other JSON values keep their spelling",
-    `["\\u0041\\"\\\\","",true,${CARD}]`,
-    '["\\u0041\\"\\\\","",true,"[redacted:card]"]',
-  ],
-  ["a key of JSON text is redacted", '{"a@x.test":null}', '{"[redacted:email]":null}'],
-  ["a key counts across white space", '{"token" :\n"abcd1234"}', '{"token" :\n"[redacted:credential]"}'],
-  ["the item before is no key", '["token","abcd1234"]', '["token","abcd1234"]'],
-  [
-    "a key that follows another goes too",
-    `${FAKE_SECRETS.aws}sk-${SECRET_BODY.toLowerCase()}`,
-    "[redacted:key][redacted:key]",
-  ],
-])
-  test(name, () => assert.deepEqual([text(given), json(given)], [expected, expected]));
-
-test("data keeps its types and shape where nothing is hidden", () => {
-  const value = { a: [1.5, "two", true, null, { b: [] }], names: ["abcd1234"] };
-  assert.deepEqual(json(value), value);
-  assert.deepEqual(json([{ a: ["a@x.test", `[${CARD}]`] }]), [{ a: ["[redacted:email]", '["[redacted:card]"]'] }]);
-});
-
-for (const [key, value, expected = value] of [
-  ["password", "abcd1234", "[redacted:credential]"],
-  ["password", "required"],
-  ["name", "abcd1234"],
-  ["authorization", "Token abcdefgh", "[redacted:token]"],
-  ["Proxy-Authorization", "bearer a.~+/=-_", "[redacted:token]"],
-  ["authorization", "Token abcdefg"],
-  ["authorization", "my Token abcdefgh"],
-  ["authorization", "Token abcdefgh expired"],
-  ["needs-authorization", "Token abcdefgh"],
-  ["authorization-kind", "Token abcdefgh"],
-]) {
-  test(`"${value}" under ${key} becomes "${expected}"`, () =>
-    assert.deepEqual(json({ [key]: value }), { [key]: expected }));
-}
-
-for (const [pattern, value, expected = value] of [
-  [/":"v/, "v", "[redacted:p]"],
-  [/"k": "v/, "v", "[redacted:p]"],
-  [/"k":"/, "v", "[redacted:p]"],
-  [/"k":/, 1],
-  [/:"v/, "v"],
-  [/"k":"/, ""],
-  [/"k":"/, "a@x.test", "[redacted:email]"],
-  [/"k":"a/, "a@x.test v", "[redacted:email] v"],
-  [/"k":".* v/, "a@x.test v", "[redacted:p]"],
-]) {
-  test(`by ${pattern}, "${value}" under a key becomes "${expected}"`, () =>
-    assert.deepEqual(withPatterns({ p: pattern }).json({ k: value }), { k: expected }));
-}
-
-test("a pattern that spans a key leaves alone a value that has none", () => {
-  const redactor = withPatterns({ p: /":"v/ });
-  assert.deepEqual(
-    [redactor.text('["v"]'), redactor.json(["v"]), ["v", "v"].map(redactor.json)],
-    ['["v"]', ["v"], ["v", "v"]],
-  );
-});
-
-test("an allowed string must equal all that was found, and counts under a credential's key", () => {
-  const redactor = createRedactor(() => [], { allow: ["help@shop.test", "abcd1234"] });
-  assert.deepEqual(redactor.json({ to: "self-help@shop.test", token: "abcd1234", secret: "abcd12345" }), {
-    to: "[redacted:email]",
-    token: "abcd1234",
-    secret: "[redacted:credential]",
-  });
-});
-
-test("a redacted key never takes the name of a real one", () => {
-  assert.deepEqual(json({ "a@x.test": 1, "[redacted:email]": 2, "b@x.test": 3 }), {
-    "[redacted:email]#2": 1,
-    "[redacted:email]": 2,
-    "[redacted:email]#3": 3,
-  });
-});
-
-test("a credential that holds a backslash goes", () => {
-  assert.equal(withCredentials("pass\\nword").text("a pass\\nword b"), "a [redacted:credential] b");
-});
-
-test("a credential that is a JSON object goes whole, and other JSON stays valid", () => {
-  const account = '{"user":"robot"}';
-  const redactor = withCredentials(account, "12345678");
-  assert.deepEqual([account, "[12345678]"].map(redactor.text), ["[redacted:credential]", '["[redacted:credential]"]']);
-});
 
 test("an id keeps a credential only if it is made of short words, each with at most four digits", () => {
   const plain = ["checkout-v2", "Postgres", "a_b.c:d/e f", "a".repeat(14), "abcd1234"];
@@ -248,4 +118,62 @@ test("only an id that was redacted gets a hash, of the id as given", () => {
     ["refund", "a@x.test", "b@x.test", "a@x.test"].map((id) => safeId(id, redactor, ports)),
     ["refund", "[redacted:email]~6140782e7465", "[redacted:email]~6240782e7465", "[redacted:email]~6140782e7465"],
   );
+});
+
+const SSN = "219-09-9999";
+
+test("the first revision leaves what came later, and hides what is now let go", () => {
+  const variables = Object.assign(
+    () => [
+      ["A_KEY", "first-Value"],
+      ["DB_PASS", "second-Value1x"],
+    ],
+    { unused: [["B_KEY", "third-vAlue"]] },
+  );
+  const redactor = createRedactor(variables);
+  const given = `${SSN} 415-555-0132 x@self.weight first-Value second-Value1x third-vAlue`;
+  const today = "[redacted:ssn] [redacted:phone] x@self.weight";
+  assert.equal(redactor.text(given), `${today}${" [redacted:credential]".repeat(3)}`);
+  assert.equal(redactor.name(given), `${today} first-Value${" [redacted:credential]".repeat(2)}`);
+  assert.equal(
+    redactor.formerText(given),
+    `${SSN} 415-555-0132 [redacted:email] [redacted:credential] second-Value1x third-vAlue`,
+  );
+  assert.equal(
+    redactor.formerName(given),
+    `${SSN} 415-555-0132 [redacted:email] first-Value second-Value1x third-vAlue`,
+  );
+});
+
+test("a refresh reaches the first revision too", () => {
+  const variables = [];
+  const redactor = createRedactor(() => variables);
+  assert.equal(redactor.formerText("first-value"), "first-value");
+  variables.push(["A_KEY", "first-value"]);
+  redactor.refresh();
+  assert.equal(redactor.formerText("first-value"), "[redacted:credential]");
+});
+
+test("the hidden values are listed, less those that are allowed", () => {
+  const redactor = createRedactor(() => [], { allow: ["b@x.test"] });
+  assert.deepEqual(redactor.hiddenIn(`a@x.test b@x.test ${SSN}`), [
+    ["email", "a@x.test"],
+    ["ssn", SSN],
+  ]);
+  assert.deepEqual(redactor.allow, ["b@x.test"]);
+});
+
+test("a case has a former id only where the first revision gave another", () => {
+  const ports = { sha256: () => "hash" };
+  const redactor = createRedactor(() => []);
+  assert.deepEqual(
+    ["refund", "a@x.test", SSN, "x@self.weight"].map((id) => caseIds(id, redactor, ports)),
+    [
+      { id: "refund" },
+      { id: "[redacted:email]~hash" },
+      { id: "[redacted:ssn]~hash", recordedAs: SSN },
+      { id: "x@self.weight", recordedAs: "[redacted:email]~hash" },
+    ],
+  );
+  assert.equal(lastingId(SSN, redactor, ports), SSN);
 });

@@ -3,7 +3,7 @@ import { shortHash } from "./hash.js";
 import { once } from "./memo.js";
 import type { Ports, Variables } from "./ports.js";
 import { PERSONAL_DETECTORS, type Revision, SECRET_DETECTORS } from "./redaction/detectors.js";
-import { type Replacer, replacerOf } from "./redaction/replace.js";
+import { type Replacer, replacerOf, type Search } from "./redaction/replace.js";
 import { isPlainWords } from "./redaction/values.js";
 
 export { MARKER } from "./redaction/replace.js";
@@ -24,6 +24,8 @@ export interface Redactor extends Replacer {
   formerName(name: string): string;
   /** The text as the first revision of the rules redacted it. */
   formerText(text: string): string;
+  /** The values that redaction of the text hides, each with the word of its marker. */
+  hiddenIn(text: string): [type: string, value: string][];
   /** The suite's `redact.allow`. */
   allow: RedactionRules["allow"];
   /** Takes in credentials that a user's code has put into the environment meanwhile. */
@@ -43,8 +45,8 @@ const SHAPES = {
 export function createRedactor(variables: VariableSource, rules: RedactionRules = {}): Redactor {
   const valuesAt = (revision: Revision): string[] =>
     credentialValues([...variables(), ...((revision === 2 && variables.unused) || [])], rules.variables, revision);
-  const replacer = (revision: Revision, credentials: readonly string[]): Replacer =>
-    replacerOf({ ...rules, revision, shapes: SHAPES[revision], credentials });
+  const replacer = (revision: Revision, credentials: readonly string[], onHide?: Search["onHide"]): Replacer =>
+    replacerOf({ ...rules, revision, shapes: SHAPES[revision], credentials, onHide });
 
   function forNames(revision: Revision): (name: string) => string {
     const credentials = valuesAt(revision).filter((value) => !isPlainWords(value));
@@ -66,6 +68,11 @@ export function createRedactor(variables: VariableSource, rules: RedactionRules 
     name: forNames(2),
     formerName: forNames(1),
     formerText: (text) => former().text(text),
+    hiddenIn(text) {
+      const found: [string, string][] = [];
+      replacer(2, credentials, (type, value) => found.push([type, value])).text(text);
+      return found;
+    },
     allow: rules.allow,
     refresh() {
       const added = valuesAt(2).filter((value) => !credentials.includes(value));
@@ -93,7 +100,7 @@ export const lastingId = (id: string, redactor: Redactor, ports: Hasher): string
   withHash(id, redactor.formerName(id), ports);
 
 /** A case's id, with the one that an older store has for it where that is another. */
-export function caseIds(given: string, redactor: Redactor, ports: Hasher): { id: string; formerId?: string } {
+export function caseIds(given: string, redactor: Redactor, ports: Hasher): { id: string; recordedAs?: string } {
   const [id, formerId] = [safeId(given, redactor, ports), lastingId(given, redactor, ports)];
-  return id === formerId ? { id } : { id, formerId };
+  return id === formerId ? { id } : { id, recordedAs: formerId };
 }

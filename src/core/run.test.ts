@@ -9,7 +9,7 @@ import { fail, pass, unevaluable } from "./verdict.js";
 
 const hasher = memoryPorts();
 const short = (text) => hasher.sha256(text).slice(0, 12);
-const redactor = { text: (text) => text.replace("secret", "[x]"), name: (name) => name, refresh() {} };
+const redactor = { text: (text) => text.replace("secret", "[x]"), name: String, formerName: String, refresh() {} };
 const KEY = { suite: "s", case: "c" };
 const HASH = hashAssertion(hasher, { id: "a" });
 const RESULT = { ...KEY, assertion: "a", kind: "exact", hash: HASH };

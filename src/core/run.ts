@@ -11,6 +11,7 @@ import type { Shown } from "./attachment.js";
 import type { Play } from "./call.js";
 import type { CaseKey } from "./case-file.js";
 import { caseUsage } from "./case-usage.js";
+import { type Answer, recordedHash, withEarlierInputs } from "./cleaning.js";
 import { isThenable, mapPooled } from "./concurrency.js";
 import { evaluate, type Subject } from "./evaluate.js";
 import { nameGlob } from "./glob.js";
@@ -117,15 +118,16 @@ const isBudget = (placed: Placed<object>): boolean =>
 
 function outcomeOf(placed: Placed<object>, subject: Subject<object>, scope: Scope): Outcome | Promise<Outcome> {
   const { digest } = subject;
-  const answers = digest && isBudget(placed) ? [canonical(subject.usage?.() ?? {})] : [];
+  const facts = digest && isBudget(placed) ? [canonical(subject.usage?.() ?? {})] : [];
+  const answers: Answer[] = [];
   const play: Play = async (call) => {
-    const played = await scope.play(call);
-    if (!isUnevaluable(played)) answers.push(canonical([call.slot, played.result]));
+    const played = await scope.play(withEarlierInputs(call, subject.sameAs));
+    if (!isUnevaluable(played)) answers.push({ ...played, slot: call.slot });
     return played;
   };
   const withHash = (verdict: Verdict): Outcome => ({
     verdict,
-    recorded: answers.length > 0 ? shortHash(scope.ports, [digest, ...answers.sort()].join()) : digest,
+    recorded: digest && recordedHash(scope.ports, digest, answers, facts),
   });
   const verdict = evaluate(placed, subject, digest ? { ...scope, play } : scope);
   return isThenable(verdict) ? verdict.then(withHash) : withHash(verdict);

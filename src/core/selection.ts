@@ -1,5 +1,5 @@
 import type { Baseline } from "./baseline.js";
-import { nameGlob } from "./glob.js";
+import { isNamed, nameGlob } from "./glob.js";
 import { METRICS_CASE } from "./metric.js";
 import type { Plan, PlannedCase } from "./plan.js";
 import type { Accepted } from "./result.js";
@@ -34,12 +34,12 @@ export function selectionOf(path: string, filters: Filters): Selection {
     return (name) => globs.length === 0 || globs.some((matches) => matches(name));
   };
   const [hasSuite, hasId, hasName] = [anyGlob(filters.suite), anyGlob(filters.case), anyGlob(filters.variant)];
-  const { tag = [] } = filters;
+  const tag = (filters.tag ?? []).map(isNamed);
   return {
     hasFile: (file) => path === "" || file === path || file.startsWith(`${path}/`),
     hasVariant: (name) => (name === undefined ? !filters.variant?.length : hasName(name)),
     hasCase: (suite, id, tags) =>
-      hasSuite(suite) && hasId(id) && (tag.length === 0 || tag.some((each) => tags.includes(each))),
+      hasSuite(suite) && hasId(id) && (tag.length === 0 || tag.some((each) => tags.some(each))),
   };
 }
 

@@ -43,9 +43,16 @@ function tightens(
 export function updateBaselines(
   ports: Ports,
   mode: UpdateMode,
-  run: { results: readonly Result[]; diff: readonly DiffEntry[]; suites: ReadonlyMap<string, Whereabouts> },
+  run: {
+    results: readonly Result[];
+    diff: readonly DiffEntry[];
+    suites: ReadonlyMap<string, Whereabouts>;
+    /** Gives a stored baseline with its ids and tags as they are redacted today. */
+    renamed?(baseline: Baseline): Baseline;
+  },
 ): ReportedChange[] {
   const changes = new Map(run.diff.map((entry) => [keyOf(entry), entry]));
+  const { renamed = (baseline) => baseline } = run;
   const taken = new Set<string>();
   const removed = run.diff.filter(({ change }) => change === "removed");
 
@@ -56,7 +63,7 @@ export function updateBaselines(
       run.diff.flatMap((entry) => (entry.suite === suite && entry.movedFrom ? [[entry.movedFrom, entry.case]] : [])),
     );
     ports.storage.update(path, (text) => {
-      const old = text === undefined ? undefined : renameCases(parseBaseline(text, path, true), moves);
+      const old = text === undefined ? undefined : renameCases(renamed(parseBaseline(text, path, true)), moves);
       const entries = new Map(old?.entries.map((entry) => [keyOf(entry), entry]));
       for (const item of items) {
         if ("status" in item && item.status === "unevaluable") continue;

@@ -5,12 +5,12 @@ import { fileURLToPath } from "node:url";
 
 export const REPO = fileURLToPath(new URL("../..", import.meta.url));
 
-export const dataPath = (...parts) => join(REPO, "..", "shared", "data", ...parts);
+export const dataPath = (...parts: string[]) => join(REPO, "..", "shared", "data", ...parts);
 
 /** Options for a test that needs a set: `test("...", needsData("ifeval"), ...)`. */
-export const needsData = (name) => ({ skip: !existsSync(dataPath(name)) && `the ${name} data set is absent` });
+export const needsData = (name: string) => ({ skip: !existsSync(dataPath(name)) && `the ${name} data set is absent` });
 
-export function readJsonLines(...parts) {
+export function readJsonLines(...parts: string[]) {
   const lines = readFileSync(dataPath(...parts), "utf8").split("\n");
   return lines.filter(Boolean).map((line) => JSON.parse(line));
 }

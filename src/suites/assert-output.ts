@@ -10,7 +10,7 @@ import type { Limiter, Limits } from "../core/limits.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { JudgeSettings } from "../core/ports.js";
 import { type Prices, pricesRule } from "../core/prices.js";
-import { createRedactor, safeId } from "../core/redact.js";
+import { caseIds, createRedactor } from "../core/redact.js";
 import type { Result } from "../core/result.js";
 import { anything, optional, reject, seconds, shape, someOf, text } from "../core/rules.js";
 import { count } from "../core/text.js";
@@ -89,7 +89,7 @@ export async function assertOutputOn(
   const ports = platform(undefined);
   const redactor = createRedactor(ports.variables);
   const only: PlannedCase<Output> = {
-    id: safeId(record ?? "output", redactor, ports),
+    ...caseIds(record ?? "output", redactor, ports),
     tags: [],
     assertions: someOf(assertionOrSpec)(assertions, "assertOutput: assertions"),
     gather: async () => ({ evidence }),

@@ -15,7 +15,7 @@ import {
 } from "../core/metric.js";
 import type { Metric, Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
-import { safeId } from "../core/redact.js";
+import { lastingId } from "../core/redact.js";
 import {
   type Checked,
   mapOf,
@@ -135,7 +135,7 @@ export function planMetrics(specs: Record<string, Spec> = {}, plan: Planned, por
     const { unit = value === "latency" ? "ms" : undefined } = spec;
     const measured = { value: isFunction ? "function" : value, assertion, aggregate, version };
     const rule: MetricRule = {
-      name: safeId(name, plan.redactor, ports),
+      name: lastingId(name, plan.redactor, ports),
       measure: shortHashOf(ports, measured),
       direction,
       against,

@@ -1,4 +1,6 @@
 // Mutates a pair, or takes its mutants from a report.
+
+import { resolve } from "node:path";
 import { isTestPath } from "../analysis/imports.js";
 import { shownSource, WITHHELD } from "../assertions/survivor.js";
 import type { Scope } from "../core/assertion.js";
@@ -8,7 +10,7 @@ import { hashValue } from "../core/hash.js";
 import { isRecord } from "../core/json.js";
 import { isUnevaluable, type Unevaluable } from "../core/verdict.js";
 import { type Mutant, type MutationFacts, mutationFacts } from "../formats/stryker-report.js";
-import { pathFrom } from "../host/disk.js";
+import { pathFrom, readUserText } from "../host/disk.js";
 import type { Mutated, Mutator } from "../tools/language.js";
 import { differs, type PairSetup, type ToolCall, toolCall } from "./tool-call.js";
 
@@ -97,6 +99,15 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
     slot: "mutation",
     ...tool.staleness,
     isResult: (result) => isRecord(result) && Array.isArray(result.mutants),
+    async clean(stored) {
+      const source = shownSource(readUserText(resolve(setup.job.root, setup.job.source)), redactor.text);
+      const anchors = stored.layout === tool.layout ? undefined : tool.anchors();
+      const mutants = stored.mutants.map((each) => {
+        const at = each.tokens && anchors ? anchors.toRange(each.tokens) : each.at;
+        return source.isSecret(at) ? { ...each, replacement: WITHHELD } : each;
+      });
+      return { result: { ...stored, mutants } };
+    },
     redact: (facts) => ({
       ...facts,
       mutants: facts.mutants.map((each) => ({ ...each, replacement: redactor.text(each.replacement) })),

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { type Baseline, readBaselines } from "../core/baseline.js";
 import { InputError } from "../core/errors.js";
-import { nameGlob } from "../core/glob.js";
+import { withTodaysNames } from "../core/former-names.js";
+import { isNamed, nameGlob } from "../core/glob.js";
 import type { Limiter } from "../core/limits.js";
 import { METRICS_CASE } from "../core/metric.js";
 import { withMovedEntries, withMovedRecordings } from "../core/moves.js";
@@ -70,7 +71,7 @@ function withMoves(
   const moved = new Map(baselines);
   for (const { plan } of loaded) {
     const baseline = baselines.get(plan.name);
-    if (baseline) moved.set(plan.name, withMovedEntries(ports, plan, baseline));
+    if (baseline) moved.set(plan.name, withMovedEntries(ports, plan, withTodaysNames(ports, plan, baseline)));
   }
   return moved;
 }
@@ -109,7 +110,7 @@ export function checkFilters(filters: Filters, loaded: readonly Outline[], basel
   for (const filter of ["suite", "case", "tag", "variant"] as const) {
     for (const value of filters[filter] ?? []) {
       const known = names[filter]();
-      if (filter === "tag" ? known.includes(value) : known.some(nameGlob(value))) continue;
+      if (filter === "tag" ? known.some(isNamed(value)) : known.some(nameGlob(value))) continue;
       const near = nearest(value, known.slice(0, 2000));
       throw new InputError(`--${filter} "${value}" matches no ${filter}.${near ? ` Did you mean "${near}"?` : ""}`);
     }

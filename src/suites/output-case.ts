@@ -2,8 +2,10 @@
 
 import { usageRule } from "../assertions/budget.js";
 import { type Origin, type Output, outputOf, responseOf, usageOf } from "../assertions/output.js";
+import { comparedIn } from "../assertions/shared-markers.js";
 import { checksOf, inTime, type Placed, type Scope, watched } from "../core/assertion.js";
 import type { Call, Hashes, Tracer } from "../core/call.js";
+import { asRecorded, hashesAcross } from "../core/cleaning.js";
 import { isThenable } from "../core/concurrency.js";
 import { CallError, messageOf } from "../core/errors.js";
 import { evaluate, type Subject, verdictOfError } from "../core/evaluate.js";
@@ -17,7 +19,7 @@ import { slotIn } from "../core/trials.js";
 import type { ModelUsage, Usage } from "../core/usage.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import { isTooDeep } from "../formats/nesting.js";
-import { storableOutput } from "../formats/transport.js";
+import { storableOutput, withoutTransport } from "../formats/transport.js";
 import { added, askedModel, type Reported, reportedIn, usedBy } from "./output-usage.js";
 import type { Variant } from "./variants.js";
 
@@ -160,7 +162,11 @@ async function subjectOf(
   app: AppCall,
   scope: Scope,
 ): Promise<OutputSubject> {
-  const stored = await storedOutput(copyOf(output), { ...app, usage, byModel, isRedacted: true }, scope);
+  const stored = await storedOutput(
+    copyOf(output),
+    { ...app, usage, byModel, isRedacted: true, compared: hidden?.compared },
+    scope,
+  );
   const subject = { ...stored, digest: shortHashOf(scope.ports, output) };
   if (!hidden) return subject;
   const reached = await reachedBy(output, app, scope);
@@ -172,6 +178,14 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
   function redactedFrom(output: Json): Json | undefined {
     const safe = scope.redactor.json(output);
     return canonical(safe) === canonical(output) ? undefined : safe;
+  }
+  /** What must be kept of the raw output. `stored` is given where the output is that of a recording. */
+  async function hiddenOf({ output, hidden: earlier }: Recorded, safe: Json, stored?: OutputSubject): Promise<Hidden> {
+    const raw = await evidenceOf(copyOf(output), { ...app, compared: earlier?.compared }, scope);
+    const redacted = await evidenceOf(copyOf(safe), { ...app, isRedacted: true }, scope);
+    const sameShape = earlier?.sameShape !== false && shapeOf(raw) === shapeOf(redacted);
+    const sides = { raw, redacted, stored, sameShape, reached: await reachedBy(safe, app, scope) };
+    return { ...(await compareWithRaw(assertions, sides, scope)), compared: comparedIn(assertions, raw, scope) };
   }
   const usedFor = ({ output, usage, byModel }: Recorded): ModelUsage[] =>
     usedBy(output, { ...app, usage, byModel }, scope.prices);
@@ -196,24 +210,24 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
       });
       scope.redactor.refresh();
       const safe = redactedFrom(result.output);
-      if (safe === undefined) return { result };
-      const raw = await evidenceOf(copyOf(result.output), app, scope);
-      const redacted = await evidenceOf(copyOf(safe), { ...app, isRedacted: true }, scope);
-      const evidence = {
-        raw,
-        redacted,
-        sameShape: shapeOf(raw) === shapeOf(redacted),
-        reached: await reachedBy(safe, app, scope),
-      };
-      return { result: { ...result, hidden: await compareWithRaw(assertions, evidence, scope) } };
+      return { result: safe === undefined ? result : { ...result, hidden: await hiddenOf(result, safe) } };
+    },
+    async clean(stored) {
+      const safe = scope.redactor.json(withoutTransport(stored.output));
+      if (canonical(safe) === canonical(stored.output)) return undefined;
+      const before = await subjectOf(stored, app, scope);
+      const result = { ...stored, output: safe, hidden: await hiddenOf(stored, safe, before) };
+      const after = await subjectOf(result, app, scope);
+      return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
     },
     async outdated(recorded) {
-      if (redactedFrom(recorded.output) !== undefined) return "the recording holds text that is now redacted";
       if (app.recordLatency && recorded.usage?.latency === undefined) return "the recording has no latency";
       if (!recorded.hidden) return undefined;
       const subject = await subjectOf(recorded, app, scope);
       const offline = assertions.flatMap(checksOf).filter(({ assertion }) => assertion.reads !== "stored");
       const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
+      if (recorded.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
+        return "a judge's reference has not been compared with the output before redaction";
       const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
       return isStale ? "an assertion has not seen the output before redaction" : undefined;
     },
@@ -226,5 +240,5 @@ export async function playedOutput(
   assertions: readonly Placed<Output>[],
 ): Promise<OutputSubject> {
   const played = await scope.play(outputCall(app, scope, assertions));
-  return isUnevaluable(played) ? { evidence: played } : subjectOf(played.result, app, scope);
+  return isUnevaluable(played) ? { evidence: played } : asRecorded(await subjectOf(played.result, app, scope), played);
 }

@@ -11,7 +11,7 @@ import { hashValue, shortHashOf } from "../core/hash.js";
 import { isRecord } from "../core/json.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
-import { createRedactor, safeId } from "../core/redact.js";
+import { caseIds, createRedactor, lastingId } from "../core/redact.js";
 import { type Checked, reject } from "../core/rules.js";
 import { count, listSome } from "../core/text.js";
 import { gateOf } from "../core/trials.js";
@@ -96,7 +96,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
   const variants = new Map(
     suite.variants?.map((variant) => {
       const hash = within(`variant "${variant.name}"`, () => hashValue(ports, variant));
-      return [safeId(variant.name, redactor, ports), { variant, hash }];
+      return [lastingId(variant.name, redactor, ports), { variant, hash }];
     }),
   );
 
@@ -107,7 +107,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
       reject("", 'it asks a judge, but the suite has none. Add judge: { provider: "openai", model: "MODEL" }.');
     }
     const tags = [...new Set([...(suite.tags ?? []), ...(each.tags ?? [])])];
-    const planned = { id: safeId(id, redactor, ports), tags, assertions };
+    const planned = { ...caseIds(id, redactor, ports), tags, assertions };
     const source = { id, input, metadata, parse, usage };
     const trials = output === undefined ? (each.trials ?? suite.trials ?? 1) : 1;
     const tooMany = suite.k?.find((k) => k > trials);

@@ -2,6 +2,7 @@
 
 import type { DiffEntry } from "../core/diff.js";
 import { compareItems } from "../core/findings.js";
+import { renamerOf } from "../core/former-names.js";
 import type { ReportedChange } from "../core/gate.js";
 import { METRICS_CASE } from "../core/metric.js";
 import { type PairedTest, pairingsOf } from "../core/paired-gate.js";
@@ -26,7 +27,7 @@ export interface Step {
   steady?: Result[];
 }
 
-type Reviewed = Pick<Project, "ports" | "suites" | "measured" | "accepted" | "baselines">;
+type Reviewed = Pick<Project, "ports" | "suites" | "measured" | "accepted" | "baselines" | "loaded">;
 
 const caseKeyOf = (key: ResultKey): string => `${key.suite}\0${key.case}`;
 const isNewPass = ({ change }: ChangedRow): boolean => change.change === "added" && change.to === "pass";
@@ -110,7 +111,12 @@ function whereaboutsOf(rows: readonly Row[], { suites, measured, baselines }: Re
 /** Writes one step to the baseline, and returns its changes. */
 export function acceptStep({ sort, rows, steady = [] }: Step, project: Reviewed): ReportedChange[] {
   const write = (results: Result[], diff: DiffEntry[]): ReportedChange[] =>
-    updateBaselines(project.ports, "all", { results, diff, suites: whereaboutsOf(rows, project) });
+    updateBaselines(project.ports, "all", {
+      results,
+      diff,
+      suites: whereaboutsOf(rows, project),
+      renamed: renamerOf(project),
+    });
   if (sort !== "move")
     return write(
       [...rows.flatMap(({ result }) => result ?? []), ...steady],

@@ -14,14 +14,24 @@ const isJsonNumber = (text: string, { start, end }: Span): boolean =>
   /[^\\]": ?$/.test(text.slice(Math.max(0, start - 4), start)) && /^\d+\s*[,}]/.test(text.slice(start, end + 20));
 
 /** Overlapping spans become one, so that no part of either is left. */
-function replaceSpans(text: string, spans: Span[]): string {
+function merged(spans: Span[]): Span[] {
+  const apart: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = apart.at(-1);
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+    else apart.push(span);
+  }
+  return apart;
+}
+
+function replaceSpans(text: string, spans: Span[], onHide: Search["onHide"]): string {
   let result = "";
   let done = 0;
-  for (const span of spans.sort((a, b) => a.start - b.start)) {
+  for (const span of merged(spans)) {
+    onHide?.(span.type, text.slice(span.start, span.end));
     const marker = markerOf(span.type);
-    if (span.start >= done)
-      result += text.slice(done, span.start) + (isJsonNumber(text, span) ? `"${marker}"` : marker);
-    done = Math.max(done, span.end);
+    result += text.slice(done, span.start) + (isJsonNumber(text, span) ? `"${marker}"` : marker);
+    done = span.end;
   }
   return result + text.slice(done);
 }
@@ -99,6 +109,8 @@ export interface Search {
   credentials?: readonly string[];
   patterns?: Record<string, RegExp> | undefined;
   allow?: readonly (string | RegExp)[] | undefined;
+  /** Hears each value that a marker replaces. */
+  onHide?: ((type: string, value: string) => void) | undefined;
 }
 
 export interface Replacer {
@@ -106,7 +118,14 @@ export interface Replacer {
   json(value: Json): Json;
 }
 
-export function replacerOf({ revision, shapes, credentials = [], patterns = {}, allow = [] }: Search): Replacer {
+export function replacerOf({
+  revision,
+  shapes,
+  credentials = [],
+  patterns = {},
+  allow = [],
+  onHide,
+}: Search): Replacer {
   const builtIn = atRevision(revision, shapes);
   const byKey = builtIn.filter(({ member }) => member);
   const own = Object.entries(patterns).map(
@@ -136,6 +155,7 @@ export function replacerOf({ revision, shapes, credentials = [], patterns = {}, 
     return replaceSpans(
       piece,
       all.filter(({ start, end }) => !isAllowed(piece.slice(start, end))),
+      onHide,
     );
   }
 
@@ -176,7 +196,9 @@ export function replacerOf({ revision, shapes, credentials = [], patterns = {}, 
     // A header whose token is hidden keeps its scheme.
     const type = /^\w+ \[redacted:[\w-]+\]$/.test(hidden) ? undefined : typeByKey(label, given);
     const found = type ?? typeByPattern(place.key, hidden === given ? raw : JSON.stringify(hidden));
-    return found === undefined ? kept : markerOf(found);
+    if (found === undefined) return kept;
+    onHide?.(found, given);
+    return markerOf(found);
   }
 
   function text(given: string, lead = ""): string {

@@ -3,6 +3,7 @@
 import type { AgentCheck, AgentRun, Part } from "../../assertions/agent-run.js";
 import type { Placed, Scope } from "../../core/assertion.js";
 import type { Call, Hashes } from "../../core/call.js";
+import { asRecorded, hashesAcross } from "../../core/cleaning.js";
 import { CallError } from "../../core/errors.js";
 import { evaluate, type Subject } from "../../core/evaluate.js";
 import { shortHashOf } from "../../core/hash.js";
@@ -98,6 +99,18 @@ function subjectOf(record: AgentRecord, task: AgentTask, scope: Scope): Subject<
 function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<AgentRun>[]): Call<AgentRecord> {
   const { redactor, ports } = scope;
   const safeFrom = (record: AgentRecord): AgentRecord => redacted(record, redactor, ports.relativize);
+
+  /** Adds the verdicts on the raw run. `stored` is given where the run is that of a recording. */
+  async function withHidden(record: AgentRecord, stored?: Subject<AgentRun>): Promise<AgentRecord> {
+    const safe = safeFrom(record);
+    const parts = [...new Set([...(record.hidden?.parts ?? []), ...changedParts(record, safe)])];
+    if (parts.length === 0) return record;
+    const [raw, redacted] = [evidenceOf(record, task), evidenceOf(safe, task)];
+    const exposed = assertions.filter(({ assertion }) => restsOnAny(parts, assertion, redacted));
+    const hidden = await compareWithRaw(exposed, { raw, redacted, stored, sameShape: false, reached: "" }, scope);
+    return { ...record, hidden: { ...hidden, parts } };
+  }
+
   return {
     kind: "agent",
     slot: "agent",
@@ -110,16 +123,16 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
       const result = await runAgent(task, scope);
       const provenance = task.runner.name;
       redactor.refresh();
-      const safe = safeFrom(result);
-      const parts = changedParts(result, safe);
-      if (parts.length === 0) return { result, provenance };
-      const sides = { raw: evidenceOf(result, task), redacted: evidenceOf(safe, task), sameShape: false, reached: "" };
-      const exposed = assertions.filter(({ assertion }) => restsOnAny(parts, assertion, sides.redacted));
-      return { result: { ...result, hidden: { ...(await compareWithRaw(exposed, sides, scope)), parts } }, provenance };
+      return { result: await withHidden(result), provenance };
+    },
+    async clean(stored) {
+      if (changedParts(stored, redacted(stored, redactor)).length === 0) return undefined;
+      const before = subjectOf(stored, task, scope);
+      const result = await withHidden(stored, before);
+      const after = subjectOf(safeFrom(result), task, scope);
+      return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
     },
     async outdated(record) {
-      if (changedParts(record, redacted(record, redactor)).length > 0)
-        return "the recording holds text that is now redacted";
       if (task.recordLatency && record.usage?.latency === undefined) return "the recording has no duration";
       if (!record.hidden) return undefined;
       const subject = subjectOf(record, task, scope);
@@ -137,5 +150,5 @@ export async function playedRun(
   assertions: readonly Placed<AgentRun>[],
 ): Promise<Subject<AgentRun>> {
   const played = await scope.play(agentCall(task, scope, assertions));
-  return isUnevaluable(played) ? { evidence: played } : subjectOf(played.result, task, scope);
+  return isUnevaluable(played) ? { evidence: played } : asRecorded(subjectOf(played.result, task, scope), played);
 }

@@ -9,7 +9,7 @@ import { canonical, own } from "../../core/json.js";
 import { durationNoise, type MetricRule } from "../../core/metric.js";
 import type { Metric, MetricTrial } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
-import { type Redactor, safeId } from "../../core/redact.js";
+import { lastingId, type Redactor } from "../../core/redact.js";
 import {
   anyText,
   type Checked,
@@ -198,7 +198,7 @@ export function planEvalMetric(
     reject(`${where}.tolerance_pct`, "is a fraction, so nothing could fail. Write 0.1 for 10%.");
   const against = againstOf(spec);
   const rule: MetricRule = {
-    name: safeId(name, redactor, ports),
+    name: lastingId(name, redactor, ports),
     measure: shortHash(ports, canonical({ value: typeof value === "string" ? value : "given", version })),
     direction,
     against,

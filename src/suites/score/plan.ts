@@ -10,7 +10,7 @@ import { type Subject, verdictOfError } from "../../core/evaluate.js";
 import { hashValue, shortHash } from "../../core/hash.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
-import { createRedactor, safeId } from "../../core/redact.js";
+import { createRedactor, lastingId } from "../../core/redact.js";
 import { reject } from "../../core/rules.js";
 import { count, shellWord } from "../../core/text.js";
 import { gateOf, slotIn } from "../../core/trials.js";
@@ -62,7 +62,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
     reject("k", `cannot be more than the ${count(fewest, "trial")} that every task has.`);
   if (suite.passRate !== undefined && !hasTrials) reject("passRate", "needs more than one trial.");
   const redactor = createRedactor(ports.variables, suite.redact);
-  const variants = new Map(writer.variants?.map((name) => [safeId(name, redactor, ports), name]));
+  const variants = new Map(writer.variants?.map((name) => [lastingId(name, redactor, ports), name]));
   const executor = createExecutor({ ...suite, root, concurrency: context.concurrency });
   const turn = lane(executor.width);
 
@@ -123,7 +123,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
 
   const assertions = scoreAssertions(thresholds, suite.tolerance);
   const cases = writer.cases.map(({ task, trials }): PlannedCase<Scored> => {
-    const id = safeId(task.id, redactor, ports);
+    const id = lastingId(task.id, redactor, ports);
     return {
       id,
       tags: [...(suite.tags ?? []), task.language, ...(task.level === undefined ? [] : [`level-${task.level}`])],

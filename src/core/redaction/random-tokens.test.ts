@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { SECRET_BODY } from "../../e2e/fake-secrets.js";
+import { assertFinds as assertFoundBy } from "../../e2e/marked-samples.js";
+import { RANDOM_TOKEN } from "./random-tokens.js";
+
+const body = (length) => SECRET_BODY.repeat(8).slice(0, length);
+const hex = (length) => "9f86d081884c7d65".repeat(8).slice(0, length);
+const assertFinds = (type, samples) => assertFoundBy([RANDOM_TOKEN], type, samples);
+
+const TOKEN = body(32);
+
+test("a token has 32 to 200 scrambled characters, with any prefix", () => {
+  assertFinds("credential", [
+    `use «${TOKEN}».`,
+    `«acme_v2-${TOKEN}»`,
+    `«${body(20)}+/${body(21)}==»`,
+    `«${body(200)}»`,
+    `\u001b[1;31m«${TOKEN}»`,
+    body(31),
+    `acme_${body(31)}`,
+    body(201),
+  ]);
+  assert.equal(RANDOM_TOKEN.since, 2);
+});
+
+test("hashes, UUIDs, names in code and alphabets are no tokens", () => {
+  assertFinds("credential", [
+    hex(64),
+    hex(16) + hex(16).toUpperCase(),
+    "123e4567-e89b-42d3-a456-426614174000",
+    "AbstractSingletonProxyFactoryBean2Configuration",
+    "Cryptography_HAS_X509_STORE_CTX_GET_ISSUER",
+    "Zx9Qw3Er7Ty-".repeat(3),
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcde01",
+    "ZxQwErTy".repeat(4),
+    `${body(12)}_withManyPlainWordsAfterThatPart`,
+  ]);
+});
+
+test("an id or encoded data is known by its start", () => {
+  const starts = [
+    "call_",
+    "toolu_",
+    "chatcmpl-",
+    "msg_",
+    "pk_live_",
+    "sha512-",
+    "iVBOR",
+    "R0lGOD",
+    "JVBER",
+    "AAAA",
+    "MII",
+    "Qm",
+    "0x",
+    "/",
+  ];
+  assertFinds("credential", [
+    ...starts.map((start) => start + TOKEN),
+    `«recall_${TOKEN}»`,
+    `«${TOKEN}iVBOR»`,
+    btoa("Hello there, this is 1 encoded sentence."),
+    btoa("Is it >>> or ??? in 1 Zx9Qw3Er7Ty1").replaceAll("+", "-").replaceAll("/", "_"),
+    `«${btoa(`\u0080${body(30)}`)}»`,
+    `«${btoa(`${body(20)}\u00ff${body(9)}`)}»`,
+  ]);
+});
+
+test("an id or encoded data is known by its name", () => {
+  const names = [
+    '"id": "',
+    "userId=",
+    "request_ids: [",
+    "ID ",
+    "hash: ",
+    "sha256:",
+    "the signature is ",
+    "nextPageToken: ",
+    "publicKey=",
+    "data:image/png;base64,",
+    "cursor: ",
+  ];
+  assertFinds("credential", [
+    ...names.map((name) => name + TOKEN),
+    `valid: «${TOKEN}»`,
+    `id and «${TOKEN}»`,
+    `hash and «${TOKEN}»`,
+  ]);
+});
+
+test("a part of a URL, of a file's name or of a block of base64 is no token", () => {
+  assertFinds("credential", [
+    `https://docs.test/d/${TOKEN}/edit`,
+    `?list=${TOKEN}`,
+    `${TOKEN}.png`,
+    `${body(64)}\n${body(64)}\r\n${TOKEN}`,
+    `a.«${TOKEN}»`,
+    `«${TOKEN}». png`,
+    `«${body(59)}»\n${hex(20)}`,
+    `«${body(60)}»\nand more`,
+    `?a=b «${TOKEN}»`,
+    `«${TOKEN}» a.png`,
+    `${body(60)}\n${hex(20)}`,
+  ]);
+});
