@@ -4,6 +4,7 @@ import { isGlob, pathGlob } from "../core/glob.js";
 import { listOf, type Rule, reject, text } from "../core/rules.js";
 import { fail, pass, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { AgentFacts, AgentToolCall } from "../formats/agent-facts.js";
+import { withoutLastBreak } from "./last-break.js";
 
 /** The workspace as the agent left it, or the repository. Paths are from its top. */
 export interface Workspace {
@@ -77,7 +78,7 @@ export function pathMatcher(pattern: string, takesFolders = !isGlob(plainGlob(pa
 
 /** Syntax that would be taken literally is refused: it would match nothing, and "absent" would pass. */
 export const anyGlob: Rule<string> = (value, where) => {
-  const pattern = text(value, where).replaceAll("\\", "/");
+  const pattern = withoutLastBreak(text(value, where)).replaceAll("\\", "/");
   if (/^!|[!@+*?]\(|\([^)]*\||\[[!^]|\{[^}]*[{[]|\{\w+\.\.\w+\}/.test(pattern))
     reject(where, `"${pattern}" is not a glob that is understood. Use *, **, ?, {a,b} and [0-9].`);
   return (

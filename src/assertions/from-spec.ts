@@ -94,7 +94,7 @@ export const SPEC_TYPES: Readonly<Record<string, SpecType>> = {
 };
 
 /** The keys whose texts are looked for in an output. */
-const SOUGHT = ["text", "pattern", "patterns", "path", "paths", "allow", "forbid", "require", "order"];
+const SOUGHT = ["text", "pattern", "patterns", "allow", "forbid", "require", "order"];
 
 export const typeName = oneOf(Object.keys(SPEC_TYPES));
 

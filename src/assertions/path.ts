@@ -1,6 +1,7 @@
 // Paths into JSON data: `total`, `items[0].sku`, `items[*].price`, `rates.*`, `["odd.key"]`, and `$` for the whole.
 import { isRecord, type Json, own, parseJson } from "../core/json.js";
 import { type Rule, reject, text } from "../core/rules.js";
+import { withoutLastBreak } from "./last-break.js";
 
 const ANY = Symbol("any");
 export type Step = string | number;
@@ -11,7 +12,8 @@ export interface Path {
 }
 
 export const path: Rule<Path> = (value, where) => {
-  const given = text(value, where);
+  const written = text(value, where);
+  const given = withoutLastBreak(written);
   const body = /^\$(?:$|[.[])/.test(given) ? given.slice(1) : given.startsWith("[") ? given : `.${given}`;
   const step = /\.([^.[\]]+)|\[(-?\d+|\*)\]|\[("(?:[^"\\]|\\.)*")\]/y;
   const steps: Path["steps"] = [];
@@ -21,7 +23,7 @@ export const path: Rule<Path> = (value, where) => {
     if (next === undefined) reject(where, `"${given}" is not a path. Write it like a.b, items[0].sku or items[*].sku.`);
     steps.push(next === "*" && quoted === undefined ? ANY : index === undefined ? next : Number(index));
   }
-  return { text: given, steps };
+  return { text: written, steps };
 };
 
 export function stepInto(place: string, step: Step): string {

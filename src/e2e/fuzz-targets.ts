@@ -127,7 +127,10 @@ export const TARGETS = {
   JSON: withLine(readJsonc, '{ // note\n "a": [1.5e3, -0, "x\\u0041",], /* b */\n "c": {"d": null}}\n'),
   "UTF-8": withLine(asBytes, Buffer.from("é\n😀\r\nplain text\n").toString("latin1")),
   "UTF-16": withLine(asBytes, Buffer.from("\ufeffé\n😀\r\nplain text\n", "utf16le").toString("latin1")),
-  "an eval": ofText((text) => readEvalMarkdown(text, new Map()), fixture("evals/evals/plans-migration.eval.md")),
+  "an eval": ofText(
+    (text) => readEvalMarkdown(text, new Map(), ["contains"]),
+    fixture("evals/evals/plans-migration.eval.md"),
+  ),
   Markdown: ofText(
     (text) => [sectionsOf(text, "B"), unfence(text)],
     "```md\n# A\n## B ##\nc\n~~~\n# d\n~~~\nE\n---\n```",

@@ -33,6 +33,7 @@ const VERDICTS = [
   ["$schema beats the option", { $schema: DRAFT_7, items: [false] }, { draft: "2020-12" }, "[]", "[1]"],
   ["dependencies holds in every draft", { dependencies: { a: ["b"] } }, {}, '{"a":1,"b":1}', '{"a":1}'],
   ["formats are checked by default", { format: "date" }, {}, '"2024-02-29"', '"next Tuesday"'],
+  ["a pattern may come from a YAML block", { not: { pattern: "refund\n" } }, {}, '"credit"', '"a refund"'],
   ["formats can be off", { type: "string", format: "date" }, { formats: false }, '"soon"', "1"],
   ["a format may go by another common name", { format: "url" }, {}, '"https://a.example"', '"a b"'],
   ["a redacted text is left to the verdict that its recording keeps", { format: "email" }, {}, '"[redacted:email]"', '"ann"'],

@@ -3,6 +3,7 @@ import { isRecord, type Json, own, typeOf } from "../../core/json.js";
 import { MARKER } from "../../core/redact.js";
 import { reject } from "../../core/rules.js";
 import { count, nearest } from "../../core/text.js";
+import { withoutLastBreak } from "../last-break.js";
 import { FORMATS } from "./formats.js";
 import { identityOf } from "./identity.js";
 import { patternOf } from "./pattern.js";
@@ -68,7 +69,7 @@ function codePoints(text: string): number {
 
 function pattern({ keywords }: Site): Validate<string> | undefined {
   if (typeof keywords.pattern !== "string") return undefined;
-  const regex = patternOf(keywords.pattern) as RegExp;
+  const regex = patternOf(withoutLastBreak(keywords.pattern)) as RegExp;
   return (value, trace) => regex.test(value) || failed(trace, "pattern", "does not match the pattern");
 }
 

@@ -36,6 +36,8 @@ const TABLE = [
   ["glob_count: { pattern: 'notes/*', max: 0 }", "fail"],
   ["tools: { not_called: [Bash, 'vie*', 'mcp__*'] }", "fail fail pass"],
   ['not_contains: "ready\\n"', "fail"],
+  ["file_absent: >\n  plan.md", "fail"],
+  ["json_empty:\n  path: out.json\n  query: |\n    list", "fail"],
   ["contains: ready", "pass"],
   ["contains: 1.10", "fail"],
   ["contains: { text: READY }", "fail"],
