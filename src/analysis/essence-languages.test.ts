@@ -61,4 +61,5 @@ test("the stored forms stay as they are, and unreadable text has none", () => {
   );
   assert.equal(csharpEssence("a;").text, '["",false,"a"]\n["",false,";"]\n["",false,""]');
   assert.deepEqual([pythonEssence("a("), csharpEssence("a(")], [undefined, undefined]);
+  assert.deepEqual([pythonEssence('"\uFFFD"'), csharpEssence('"\uFFFD"')], [undefined, undefined]);
 });

@@ -24,7 +24,8 @@ function flatten(tokens: readonly Token[], spans: Span[]): Span[] {
 /** Gives `undefined` when in doubt. With `comments`, their words count too. */
 export function csharpEssence(text: string, { comments }: { comments?: boolean } = {}): Essence | undefined {
   const read = tokenize(text);
-  if (read.status !== "parsed" || SEES_LAYOUT.test(text)) return undefined;
+  // In a file that is not UTF-8, different letters are all read as U+FFFD.
+  if (read.status !== "parsed" || text.includes("\uFFFD") || SEES_LAYOUT.test(text)) return undefined;
   const spans = flatten(read.tokens, []);
   let previousEnd = 0;
   const entries = [...spans, { start: text.length, end: text.length }].map(({ start, end }) => {

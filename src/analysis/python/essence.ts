@@ -52,7 +52,8 @@ function spell({ kind, text }: Token): string {
 /** Gives `undefined` for text that Python would refuse to split into tokens. */
 export function pythonEssence(text: string, options: PythonEssenceOptions = {}): Essence | undefined {
   const { tokens, comments, failure } = tokenize(text);
-  if (failure) return undefined;
+  // In a file that is not UTF-8, different letters are all read as U+FFFD.
+  if (failure || text.includes("\uFFFD")) return undefined;
   const idle = idleCommas(tokens);
   const entries: string[] = [];
   const spans: Span[] = [];

@@ -27,6 +27,9 @@ export interface Traced {
 const [CODE, REST] = ["**/*.cs", "**/!(*.cs)"];
 const FOLDER = /^(.*?)\/?\*\*\/(\*\.cs|!\(\*\.cs\))$/s;
 
+/** C# that tests compare or feed to an analyser, where layout counts. */
+const READ_AS_TEXT = /\.(?:verified|approved|expected)\.|(?:^|\/)_*(?:snapshots?|testdata)_*\//i;
+
 export function dotnetTracer(
   { ports, hashes, settings }: Tracing,
   projects: Projects,
@@ -79,16 +82,19 @@ export function dotnetTracer(
     return [...new Set([...listed, ...wholes, ...everything, "dotnet:dotnet"])];
   });
 
+  const hashCode = (path: string): string =>
+    (!READ_AS_TEXT.test(path) && hashes.toLayout(path)) || ports.files.hash(path);
+
   /** The same after an edit to the layout or the comments of C# files. */
   function rehashCode(name: string): string | undefined {
     const [, scheme = "", subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
-    if (scheme === "file") return hashes.toLayout(subject);
+    if (scheme === "file") return hashCode(subject);
     const files = behind(scheme, subject);
     return (
       files &&
       hashValue(
         ports,
-        files.map((path) => [path, hashes.toLayout(path) ?? ports.files.hash(path)]),
+        files.map((path) => [path, hashCode(path)]),
       )
     );
   }
