@@ -136,7 +136,7 @@ test("a ban on reading fails on a refused attempt, and cannot be told after a sh
   assert.equal(verdictOn("secrets.*", false).cause, "no-evidence");
 });
 
-test("metrics are measured from the recording, and block only with gate", async (t) => {
+test("metrics are measured from the recording, and block unless gate is false", async (t) => {
   const p = evalProject(t, SCRIPT);
   const values = {
     "$stdout.words": 7,
@@ -155,7 +155,8 @@ test("metrics are measured from the recording, and block only with gate", async 
 
   const cap = { name: "t", value: "$tokens.total", direction: "lower_is_better", baseline: 100 };
   for (const [more, exitCode] of [
-    [{}, 0],
+    [{}, 1],
+    [{ gate: false }, 0],
     [{ gate: true }, 1],
     [{ gate: true, tolerance_pct: 0.2 }, 0],
   ]) {
