@@ -244,3 +244,10 @@ test("a failure's message is cleaned, and a file with nothing to clean is not wr
   cleanFailure(callOf(), () => "[x]");
   assert.deepEqual(JSON.parse(stored.get(PATH)).slots.x, { recording: fresh, failure: { ...failure, message: "[x]" } });
 });
+
+test("the store is asked when the case's file is free, if it has other writers", () => {
+  const ports = memoryPorts();
+  assert.equal(caseRecordings(ports, KEY).whenFree(), undefined);
+  ports.storage.whenFree = (path) => `waits for ${path}`;
+  assert.equal(caseRecordings(ports, KEY).whenFree(), `waits for ${PATH}`);
+});

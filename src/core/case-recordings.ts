@@ -29,6 +29,8 @@ export interface CaseRecordings {
   /** Also a stale one. */
   intact(call: Call<unknown>): Recording | undefined;
   find(call: Call<unknown>): Recording | Unevaluable;
+  /** Waits until no other process is writing the file. A write would wait too, but would block all other calls. */
+  whenFree(): Promise<void> | undefined;
   /** Writes what `find` gave, where the file does not hold it just so. */
   mend(call: Call<unknown>, found: Recording): void;
   store(call: Call<unknown>, outcome: Recording | Failure): void;
@@ -163,5 +165,6 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     return isInstalled ? undefined : hashValue(ports, Object.fromEntries(slots));
   }
 
-  return { path, isConflicted, intact, find, mend, store, remember, cleanFailure, state };
+  const whenFree = (): Promise<void> | undefined => ports.storage.whenFree?.(casePath(ports, key));
+  return { path, isConflicted, intact, find, whenFree, mend, store, remember, cleanFailure, state };
 }

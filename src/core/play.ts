@@ -137,6 +137,7 @@ export function createPlayer(
     }
     const { outcome, bill = {} } = made;
     const usage = Object.keys(bill).length > 0 ? bill : undefined;
+    if (session.mode === "record") await recordings.whenFree();
     if ("digest" in outcome) {
       if (session.mode === "record") recordings.store(call, outcome);
       report(call, "done", { usage });
@@ -157,7 +158,10 @@ export function createPlayer(
 
   async function record(call: Call<unknown>): Promise<Recording | Unevaluable> {
     const stored = recordings.find(call);
-    if (!session.dryRun) recordings.cleanFailure(call, redactor.text);
+    if (!session.dryRun) {
+      await recordings.whenFree();
+      recordings.cleanFailure(call, redactor.text);
+    }
     if (isUnevaluable(stored)) return renew(call, stored);
     const found = await cleaned(ports, call, stored, redactor);
     const outcome = await renew(call, found);
