@@ -31,7 +31,7 @@ for (const [what, sides, expected] of [
   ["a new pass", sidesOf(undefined, result("pass")), ""],
   ["a new failure", sidesOf(undefined, result("fail")), "added"],
   ["a loosened limit", sidesOf(result("fail"), result("pass", { hash: "i" })), "changed"],
-  ["a failure that is gone", sidesOf(result("fail"), undefined), "removed minor"],
+  ["a failure that is gone", sidesOf(result("fail"), undefined), "removed"],
   ["a drop within the tolerance", sidesOf(scored(0.9), scored(0.89)), "lowered minor"],
   ["two such drops", sidesOf(scored(0.9), scored(0.88), scored(0.86)), "regressed"],
   ["a drop under a new tool version", sidesOf(scored(0.9, { basis: "1" }), scored(0.8, { basis: "2" })), "regressed"],

@@ -18,9 +18,13 @@ import { weakeningsOf } from "./weakening.js";
 
 /** A way in which today's suite asks less than the base's did. No baseline shows it. */
 export interface Leniency {
-  sort: "waived" | "advisory" | "statistical" | "dependsOn" | "history";
+  sort: "waived" | "advisory" | "statistical" | "dependsOn" | "history" | "terms";
   message: string;
+  /** A hash of what it was changed to, where a reason must not cover a further change. */
+  state?: string;
 }
+
+const excuseOf = ({ sort, state }: Leniency): string => (state === undefined ? sort : `${sort}:${state}`);
 
 export interface Sides {
   /** The entries inside the selection, at the base and today. */
@@ -35,11 +39,13 @@ export interface Sides {
 interface Found {
   weakening: Weakening;
   entry: Accepted | undefined;
-  excuses?: Leniency["sort"][];
+  excuses?: string[];
 }
 
 const byKey = <T extends ResultKey>(items: readonly T[]): Map<string, T> =>
   new Map(items.map((item) => [keyOf(item), item]));
+
+const isChange = ({ sort }: Leniency): boolean => sort === "history" || sort === "terms";
 
 function find({ before, after, results, diff, lenienciesOf }: Sides, today: ReadonlyMap<string, Result>): Found[] {
   const [earlier, stored] = [byKey(before), byKey(after)];
@@ -63,14 +69,13 @@ function find({ before, after, results, diff, lenienciesOf }: Sides, today: Read
     if (news.length === 0) {
       // Such a result never blocks. Its removal from the baseline still does, as in a run.
       if (listed && isExcused(result) && listed.weakening.change !== "removed") listed.weakening.minor = true;
-    } else if (from !== undefined || result.status !== "pass") {
+    } else if (from !== undefined || result.status !== "pass" || news.some(isChange)) {
       const excused = { ...subjectOf(result), change: "excused" as const, ...(from && { from }), findings: [] };
       const { minor: _minor, ...weakening }: Omit<Weakening, "message"> = listed?.weakening ?? excused;
-      if (news.some(({ sort }) => sort === "history") && (!listed || listed.weakening.minor))
-        weakening.change = "changed";
+      if (news.some(isChange) && (!listed || listed.weakening.minor)) weakening.change = "changed";
       const message = [...(listed ? [listed.weakening] : []), ...news].map((each) => each.message).join("; ");
       const entry = listed ? listed.entry : stored.get(key);
-      found.set(key, { weakening: { ...weakening, message }, entry, excuses: news.map(({ sort }) => sort) });
+      found.set(key, { weakening: { ...weakening, message }, entry, excuses: news.map(excuseOf) });
     }
   }
   return [...found.values()].sort((a, b) => compareKeys(a.weakening, b.weakening));
@@ -109,7 +114,7 @@ export function standingsOf(weakenings: readonly Weakening[], { after, results, 
   const [stored, today] = [byKey(after), byKey(results)];
   return weakenings.map((weakening) => {
     const [entry, result] = [stored.get(keyOf(weakening)), today.get(keyOf(weakening))];
-    const excuses = result ? lenienciesOf(result).map(({ sort }) => sort) : [];
+    const excuses = result ? lenienciesOf(result).map(excuseOf) : [];
     return { ...placeOf(weakening), entry: entry && storedPart(entry), ...(excuses.length > 0 && { excuses }) };
   });
 }

@@ -24,7 +24,7 @@ for (const [name, before, after, today, expected] of [
   ["other parameters", pass(), pass({ hash: "i" }), undefined, CHANGED],
   ["fewer trials", pass({ trials: "PPP" }), pass({ trials: "PP" }), undefined, CHANGED],
   ["a pass that is gone", pass(), undefined, undefined, REMOVED],
-  ["a failure that is gone", fail(), undefined, undefined, { ...REMOVED, minor: true }],
+  ["a failure that is gone", fail(), undefined, undefined, REMOVED],
   ["a higher score", pass({ score: 0.8 }), pass({ score: 0.9 }), TOLERANT],
   ["the same score", pass({ score: 0.9 }), pass({ score: 0.9 }), TOLERANT],
   ["a drop by a rounding error", pass({ score: 1e-9 }), pass({ score: 0 }), TOLERANT],

@@ -87,7 +87,8 @@ export function weakeningsOf(
       ...(to && { to }),
       message: (change !== "changed" && entry.message) || plain,
       findings,
-      ...(!blocks(entry, {}) && { minor: true }),
+      // Removing a known failure blocks no run, and makes a red case go away.
+      ...(!blocks(entry, {}) && change !== "removed" && { minor: true }),
     });
   }
   return [...found.values()];

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { withScratchFolder } from "./cleanup.js";
-import { findUp, isFile, isFolder } from "./disk.js";
+import { findUp, isFile, isFolder, statOf } from "./disk.js";
 import { git, placeInRepository } from "./git.js";
 
 /** A package of the same repository must lead into the copy, or today's code would pass for the commit's. */
@@ -38,11 +38,26 @@ export function linkInstalled(top: string, copy: string, listing: Buffer): void 
   if (above) linkPackages(above, join(dirname(copy), "node_modules"), top, copy);
 }
 
-/** `action` gets the project's root in the copy, and a scratch folder beside it. */
+/** Links what git ignores, such as a build, where the copy has the folder for it. */
+function linkIgnored(top: string, copy: string): void {
+  const listing = git(top, [...UNTRACKED, "--ignored", "--exclude-standard"]);
+  for (const path of listing.toString().split("\0").filter(Boolean)) {
+    const [from, to] = [resolve(top, path), resolve(copy, path)];
+    if (statOf(to) || !isFolder(dirname(to))) continue;
+    if (isFolder(from)) symlinkSync(from, to, "junction");
+    else if (isFile(from)) symlinkSync(from, to, "file");
+  }
+}
+
+/**
+ * `action` gets the project's root in the copy, and a scratch folder beside it. Files that git ignores are today's and
+ * say nothing about the commit, so the copy has them only `withIgnored`.
+ */
 export function withCheckout<T>(
   root: string,
   commit: string,
   action: (root: string, scratch: string) => Promise<T>,
+  withIgnored = false,
 ): Promise<T> {
   const { top, prefix } = placeInRepository(root);
   return withScratchFolder((scratch) => {
@@ -50,8 +65,8 @@ export function withCheckout<T>(
     const env = { GIT_INDEX_FILE: join(scratch, "index") };
     git(top, ["read-tree", "--no-sparse-checkout", commit], { env });
     git(top, ["checkout-index", "--all", `--prefix=${copy}/`], { env });
-    // Other untracked files stay out: a built file is today's, and says nothing about the commit.
     linkInstalled(top, copy, git(top, UNTRACKED));
+    if (withIgnored) linkIgnored(top, copy);
     return action(resolve(copy, prefix), scratch);
   });
 }
