@@ -608,6 +608,7 @@ test("a finding has a place, the test's title and a fix, and quotes no other cod
       file: "test/a.test.ts",
       line: 2,
       message: 'test "uses [redacted]" asserts nothing. Assert on the result or the effect.',
+      advisory: true,
     },
   ]);
 });

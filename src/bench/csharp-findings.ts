@@ -1,9 +1,9 @@
 // Counts the findings in a folder of C# checkouts, or prints a random sample of them with their code, to be labelled.
-// Arguments: FOLDER [CRITERION-OR-KIND SIZE [SEED [MOST-FOR-A-PROJECT]]]
+// Arguments: FOLDER [CRITERION-KIND-OR-"blocking" SIZE [SEED [MOST-FOR-A-PROJECT]]]
 import { readUnit } from "../analysis/csharp/declarations.js";
 import { groupBy } from "../core/text.js";
 import { csharpProjectsIn } from "./csharp-projects.js";
-import { findingsIn, shuffled } from "./static-projects.js";
+import { findingsIn, isWanted, nameOf, shuffled } from "./static-projects.js";
 
 const MOST_LINES = 24;
 
@@ -26,7 +26,7 @@ function excerpt(text: string, line: number): string {
 const [folder, wanted, size, seed = "", cap = "Infinity"] = process.argv.slice(2);
 const all = csharpProjectsIn(folder).flatMap(({ name, pairs }) => {
   const { findings, malformed, inDoubt } = findingsIn(pairs);
-  const counts = [...groupBy(findings, ({ criterion }) => criterion)].map(([id, { length }]) => `${id} ${length}`);
+  const counts = [...groupBy(findings, nameOf)].map(([id, { length }]) => `${id} ${length}`);
   const [files, paired] = [pairs, pairs.filter(({ source }) => source)].map(
     (some) => some.flatMap(({ tests }) => tests).length,
   );
@@ -36,7 +36,7 @@ const all = csharpProjectsIn(folder).flatMap(({ name, pairs }) => {
     );
   return findings.map((finding) => ({ ...finding, name, text: pairs[0]?.read(finding.file ?? "") ?? "" }));
 });
-const chosen = all.filter(({ criterion, kind }) => wanted?.split(",").some((it) => it === criterion || it === kind));
+const chosen = all.filter((finding) => isWanted(finding, wanted));
 const ordered = shuffled(chosen, ({ name, file, line, criterion }) => `${seed}${name}/${file}:${line}${criterion}`);
 const allowed = new Set([...groupBy(ordered, ({ name }) => name).values()].flatMap((it) => it.slice(0, Number(cap))));
 const sample = ordered.filter((it) => allowed.has(it)).slice(0, Number(size));

@@ -100,6 +100,9 @@ function stripped(v: Victim): string {
   return put({ ...v, text }, { ...v.body, end }, text.slice(v.body.start, end).replaceAll("@ts-expect-error", ""));
 }
 
+const commentedOut = (v: Victim): string =>
+  instead(v, `${v.text.slice(v.body.start + 1, v.body.end - 1).replace(/^/gm, "// ")}\n`);
+
 function copied(v: Victim, title: string): string {
   const { statement, call, text } = v;
   const { start, end } = call.arguments[0] as Node;
@@ -116,6 +119,8 @@ const RESULT = "const planted = compute(1);";
 
 const FAULTS: Planted<Victim>[] = [
   ["every-test-asserts", "assertions stripped", stripped],
+  ["every-test-asserts", "emptied", (v) => instead(v, "")],
+  ["every-test-asserts", "body commented out", commentedOut],
   ["no-focused-tests", "focused", (v) => marked(v, "only")],
   ["no-skipped-tests", "skipped", (v) => marked(v, "skip")],
   ["no-duplicate-titles", "test repeated", (v) => copied(v, "")],

@@ -1,6 +1,6 @@
 // What the scripts that plant faults share, for any language.
 import type { PairFiles } from "../assertions/static-criteria.js";
-import { findingsIn, projectsIn, shuffled } from "./static-projects.js";
+import { type Found, findingsIn, projectsIn, shuffled } from "./static-projects.js";
 
 /** A test that can be damaged. */
 export interface Site {
@@ -12,12 +12,14 @@ export interface Site {
 
 export type Planted<V> = [criterion: string, fault: string, plant: (victim: V) => string | undefined];
 
+const blockingIn = (findings: readonly Found[]): number => findings.filter(({ advisory }) => !advisory).length;
+
 export function plantAll<V extends Site>(
   victimsIn: (pair: PairFiles, path: string) => V[],
   faults: Planted<V>[],
 ): void {
   const [folder, each = "20", seed = ""] = process.argv.slice(2);
-  const totals = new Map(faults.map(([, fault]) => [fault, { found: 0, planted: 0 }]));
+  const totals = new Map(faults.map(([, fault]) => [fault, { found: 0, blocking: 0, planted: 0 }]));
   for (const { name, pairs } of projectsIn(folder)) {
     const victims = pairs.flatMap((pair) => pair.tests.flatMap((path) => victimsIn(pair, path)));
     for (const [criterion, fault, plant] of faults) {
@@ -30,16 +32,18 @@ export function plantAll<V extends Site>(
         if (damaged === undefined) continue;
         const readIn = (code: string): ReturnType<typeof findingsIn> => {
           const read = (file: string): string => (file === path ? code : pair.read(file));
-          return findingsIn([{ ...pair, source: "", tests: [path], read }], criterion);
+          return findingsIn([{ ...pair, tests: [path], read }], criterion);
         };
-        const total = totals.get(fault) as { found: number; planted: number };
+        const total = totals.get(fault) as { found: number; blocking: number; planted: number };
         total.planted++;
         const [before, after] = [readIn(text), readIn(damaged)];
         const outcome = after.inDoubt > before.inDoubt ? "in doubt" : "missed";
+        if (blockingIn(after.findings) > blockingIn(before.findings)) total.blocking++;
         if (after.findings.length > before.findings.length) total.found++;
         else console.error(`${outcome}: ${fault}: ${name}/${path}:${text.slice(0, offset).split("\n").length}`);
       }
     }
   }
-  for (const [fault, { found, planted }] of totals) console.log(`${fault}: ${found} of ${planted}`);
+  for (const [fault, { found, blocking, planted }] of totals)
+    console.log(`${fault}: ${found} of ${planted} found, ${blocking} block`);
 }

@@ -27,6 +27,12 @@ export interface Found extends Finding {
   kind: string;
 }
 
+export const nameOf = ({ criterion, advisory }: Found): string => (advisory ? `${criterion} (advice)` : criterion);
+
+/** `wanted` lists criteria and kinds, or is "blocking" for the findings that block by default. */
+export const isWanted = ({ criterion, kind, advisory }: Found, wanted = ""): boolean =>
+  wanted.split(",").some((it) => it === criterion || it === kind || (it === "blocking" && !advisory));
+
 const NO_TEST = /(?:^|\/)(?:fixtures?|data|vendor|external|helpers?|support|e2e|examples?)\/|\.(?:d|tst)\.ts$|\.vue$/;
 
 const DECLARES = /^\s*(?:await )?(?:(?:QUnit|t|tap)\.)?(?:test|it|describe)[\w.]*\(\s*["'`]/m;

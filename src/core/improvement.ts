@@ -52,12 +52,12 @@ export function weakest(results: readonly Result[]): Result | undefined {
 const doubtedIn = ({ message = "" }: Result): number =>
   Number(/(\d+) [a-z ]+benefit of the doubt/.exec(message)?.[1] ?? 0);
 
-/** By the gate's own diff, with no tolerance. */
+/** By the gate's own diff, with no tolerance. The diff of an advisory result counts advisory findings too. */
 export function shiftOf(before: Result, now: Result | undefined): Shift {
   const accepted = accept(before);
   if (!accepted || !now || now.status === "unevaluable") return "unevaluable";
   if (before.score !== undefined && now.score !== undefined && before.basis !== now.basis) return "unevaluable";
-  const change = diffResults([accepted], [{ ...now, tolerance: 0 }])[0]?.change;
+  const change = diffResults([accepted], [{ ...now, tolerance: 0, advisory: true }])[0]?.change;
   if (change === "regressed" || change === "changed") return "worse";
   const hasRisen = change === "fixed" || levelOf(now) > levelOf(before) + EPSILON;
   return hasRisen && doubtedIn(now) <= doubtedIn(before) ? "better" : "same";

@@ -60,6 +60,8 @@ export interface Excuses {
   /** Kinds or ids of assertions that report and never block. */
   advisory: readonly string[];
   waive: readonly Waiver[];
+  /** The static criteria that give some or all of their findings as advice, which are those that `blockOn` leaves out. */
+  advice?: Readonly<Partial<Record<string, "some" | "all">>> | undefined;
   gate?: Gate;
   /** The files that `dependsOn` matches. */
   dependsOn?: readonly string[] | undefined;

@@ -3,7 +3,7 @@ import type { Policy } from "../core/gate.js";
 import type { RunReport } from "../core/report.js";
 import { count, groupBy, shorten } from "../core/text.js";
 import type { Finding } from "../core/verdict.js";
-import { caseTitle, findingsOf, lacksVerdict, messagesOf, type Row, stateOf } from "./rows.js";
+import { caseTitle, findingsOf, findingText, lacksVerdict, messagesOf, type Row, stateOf } from "./rows.js";
 import { printable } from "./terminal.js";
 
 export interface AlertOptions {
@@ -78,7 +78,7 @@ export const alertLine = (text: string): string => shorten(printable(text), MOST
 export function alertLines(row: Row, finding: Finding | undefined): string[] {
   const reason = row.result?.reason;
   const lines = [
-    finding?.message,
+    finding && findingText(finding),
     ...(finding?.diff ?? []),
     `${caseTitle(row)} › ${row.assertion}: ${stateOf(row)}`,
     ...messagesOf(row),

@@ -7,7 +7,10 @@ const NOT_EVALUATED = "not evaluated";
 const share = (percentage: number | null): string => (percentage === null ? "0 of 0" : `${percentage}%`);
 
 function lineOf({ sourceFile, averageScore, coverage, mutation, combinedScore, checks }: Evaluation): string {
-  const failed = checks.flatMap(({ status, assertion }) => (status === "fail" ? [assertion] : []));
+  const failing = (label: string, advisory?: true): string => {
+    const some = checks.filter((check) => check.status === "fail" && check.advisory === advisory);
+    return some.length > 0 ? `; ${label} ${listSome(some.map(({ assertion }) => assertion))}` : "";
+  };
   const parts = [
     `judge ${averageScore === undefined ? NOT_EVALUATED : `${averageScore} of 5`}`,
     coverage === null && `coverage ${NOT_EVALUATED}`,
@@ -16,7 +19,7 @@ function lineOf({ sourceFile, averageScore, coverage, mutation, combinedScore, c
     mutation !== undefined && `mutation ${mutation ? share(mutation.mutationScore) : NOT_EVALUATED}`,
     combinedScore !== undefined && `combined ${combinedScore}`,
   ];
-  return `${sourceFile}: ${parts.filter(Boolean).join(", ")}${failed.length > 0 ? `; fails ${listSome(failed)}` : ""}`;
+  return `${sourceFile}: ${parts.filter(Boolean).join(", ")}${failing("fails")}${failing("advice from", true)}`;
 }
 
 /** For a terminal. Pairs with the same error stand together, as all do when a key is missing. */

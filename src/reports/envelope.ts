@@ -29,7 +29,10 @@ export interface MutationFigures {
   totalMutants: number;
 }
 
-export type OtherCheck = Pick<Result, "assertion" | "kind" | "status" | "score" | "cause" | "message" | "findings">;
+export type OtherCheck = Pick<
+  Result,
+  "assertion" | "kind" | "status" | "advisory" | "score" | "cause" | "message" | "findings"
+>;
 
 /** A part that was not asked for is absent, and one that failed is null. */
 export interface Evaluation {

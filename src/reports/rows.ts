@@ -105,7 +105,12 @@ export function messagesOf({ result, change, weakening }: Row): string[] {
   return messages.flatMap((message) => message || []);
 }
 
-export function findingLines({ file, line, message, diff = [] }: Finding): string[] {
+/** A finding's message. Advice says what it is, since it can stand among findings that block. */
+export const findingText = ({ message, advisory }: Finding): string => (advisory ? `advice: ${message}` : message);
+
+export function findingLines(finding: Finding): string[] {
+  const { file, line, diff = [] } = finding;
+  const message = findingText(finding);
   const located = file === undefined ? message : `${file}${line === undefined ? "" : `:${line}`}  ${message}`;
   return [located, ...diff.map((each) => `  ${each}`)];
 }

@@ -8,15 +8,18 @@ const MOST_DIFF_LINES = 8;
 
 export const briefText = (text: string | undefined): string | undefined => text && shorten(text, LONGEST);
 
-export function briefFinding({ file, line, message, diff }: Finding): object {
+export function briefFinding({ file, line, message, diff, advisory }: Finding): object {
   const lines = diff && diff.length <= MOST_DIFF_LINES ? diff.map(briefText) : undefined;
-  return { file, line, message: briefText(message), diff: lines };
+  return { file, line, message: briefText(message), diff: lines, advisory };
 }
 
-export type Outcome = Pick<Result, "assertion" | "kind" | "status" | "cause" | "score" | "message" | "reason">;
+export type Outcome = Pick<
+  Result,
+  "assertion" | "kind" | "status" | "cause" | "score" | "message" | "reason" | "advisory"
+>;
 
-export function briefResult({ assertion, kind, status, cause, score, message, reason }: Outcome): object {
-  return { assertion, kind, status, cause, score, message: briefText(message), reason: briefText(reason) };
+export function briefResult({ assertion, kind, status, cause, score, message, reason, advisory }: Outcome): object {
+  return { assertion, kind, status, advisory, cause, score, message: briefText(message), reason: briefText(reason) };
 }
 
 /** `{ NAME: [...], NAMELeftOut: 3 }`, or nothing for an empty list. */
@@ -25,5 +28,8 @@ export function firstOf<T>(name: string, items: readonly T[], most: number, brie
   const shown = items.slice(0, most).map((item) => brief(item));
   return { [name]: shown, ...(items.length > most && { [`${name}LeftOut`]: items.length - most }) };
 }
+
+export const ABOUT_ADVICE =
+  "What is marked advisory does not block and may be a false alarm: follow it only where it is right.";
 
 export const ONLY_A_PERSON = "If it is intended, ask a person to accept it: replaygate run --update-baseline";

@@ -73,6 +73,8 @@ const FINDING = object({
   "line?": integer(),
   message: string(),
   "diff?": list(string(), "For a mutant, its lines before and after"),
+  "advisory?": boolean("The finding may be a false alarm, and would not block a run"),
+  "since?": integer("The revision of the criterion that first found such a fault"),
 });
 
 const percentage = orNull(number("From 0 to 100. Null for 0 of 0"));
@@ -108,6 +110,7 @@ const EVALUATION = object({
       assertion: string(),
       kind: choice(KINDS),
       status: choice(["pass", "fail", "unevaluable"]),
+      "advisory?": boolean("The result is advice, and would not block a run"),
       "score?": number("From 0 to 1"),
       "cause?": choice(CAUSES),
       "message?": string(),

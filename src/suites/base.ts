@@ -76,7 +76,7 @@ function inheritedKeys(today: readonly CaseRun[], atBase: readonly CaseRun[]): s
 }
 
 function leniencies({ root }: Project, base: Base, plan: Plan, earlier: Excuses): FromBase["lenienciesOf"] {
-  const excuseOf = excuser({ ...earlier, redactor: plan.redactor });
+  const [excuseOf, excuseToday] = [excuser({ ...earlier, redactor: plan.redactor }), excuser(plan)];
   const entries = new Map(base.accepted.map((entry) => [keyOf(entry), entry]));
   const pinned = new Set(plan.dependsOn);
   const dropped = (earlier.dependsOn ?? []).filter(
@@ -85,9 +85,16 @@ function leniencies({ root }: Project, base: Base, plan: Plan, earlier: Excuses)
   return (result) => {
     const entry = entries.get(keyOf(result));
     const wasExcused = excuseOf(entry?.movedFrom ?? result.case, result.assertion, result.kind);
-    const sort = result.advisory ? "advisory" : "waived";
-    if (isExcused(result)) return wasExcused ? [] : [{ sort, message: `it was not ${sort} at the base` }];
+    // The base's suite is read by today's replaygate, so what is advice by default is advice on both sides.
+    const earlierAdvice = earlier.advice?.[result.assertion];
+    const excuse = excuseToday(result.case, result.assertion, result.kind);
+    const sort = excuse?.advisory ? "advisory" : "waived";
+    if (excuse)
+      return wasExcused || earlierAdvice === "all" ? [] : [{ sort, message: `it was not ${sort} at the base` }];
     const found: Leniency[] = [];
+    if (plan.advice?.[result.assertion] && earlier.advice && !earlierAdvice && !wasExcused)
+      found.push({ sort: "advisory", message: "blockOn named it at the base, and does not today" });
+    if (isExcused(result)) return found;
     if (result.gate && !(entry ? isStatistical(earlier.gate, entry.trials?.length ?? 1) : earlier.gate))
       found.push({ sort: "statistical", message: "its gate was not statistical at the base" });
     if (dropped.length > 0)
@@ -157,13 +164,16 @@ export async function askBase(
   const unpinned = mayHaveUnpinned(project, base, suites);
 
   const questions = suites.flatMap((suite): Question[] => {
-    const { name, gate, advisory, waive } = suite.plan;
+    const { name, gate, advisory, waive, advice } = suite.plan;
     const isAsked = (run: CaseRun): boolean =>
       run.staleAs !== undefined || run.results.some((result) => flipped.has(keyOf(result)));
     const cases = (runsOf.get(name) ?? []).filter(isAsked).map((run) => run.case);
     // Code can take its excuses from another file, and a file of cases can bring in trials.
     const mayDiffer =
-      isEdited(suite) || gate || unpinned.includes(suite) || (isCode(suite.file) && advisory.length + waive.length > 0);
+      isEdited(suite) ||
+      gate ||
+      unpinned.includes(suite) ||
+      (isCode(suite.file) && (advice || advisory.length + waive.length > 0));
     const files = [...new Set([suite.file, base.baselines.get(name)?.file ?? suite.file])];
     return cases.length > 0 || mayDiffer ? [{ name, files, cases }] : [];
   });

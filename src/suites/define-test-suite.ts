@@ -45,6 +45,8 @@ export interface TestSuite extends SuiteBase {
   dotnet?: { project?: string; testProject?: string; framework?: string };
   /** Functions that the static criteria count as assertions, such as `"checkCart"` or `"t.plan*"`. */
   assertionFunctions?: readonly string[];
+  /** Ids or kinds of static criteria, as globs, whose every finding blocks. By default, doubtful findings are advice. */
+  blockOn?: readonly string[];
   mutation?: boolean | MutationOptions;
   /** `report` is an Istanbul JSON, LCOV or Cobertura file to import, or for `command` to write. `timeout` is in seconds, for one pair. */
   coverage?: boolean | { report?: string; command?: string; timeout?: number };

@@ -9,7 +9,7 @@ import type { Metric } from "../core/plan.js";
 import { whyNoCost } from "../core/prices.js";
 import { mean } from "../core/statistics.js";
 import { totalUsage, type Usage } from "../core/usage.js";
-import { type Decided, gravest, isUnevaluable, scoreOf, unevaluable } from "../core/verdict.js";
+import { type Decided, gravest, isUnevaluable, pass, scoreOf, unevaluable } from "../core/verdict.js";
 
 /** The second argument of a metric's function. */
 export interface MetricContext {
@@ -42,7 +42,8 @@ export const FIGURES = {
 export function fromVerdicts(isScore: boolean, isNamed: ((id: string) => boolean) | undefined): Metric["sample"] {
   return ({ checks }) => {
     const counted = checks.filter(({ assertion, isExcused }) => (isNamed ? isNamed(assertion) : !isExcused));
-    const verdicts = counted.map(({ verdict }) => verdict);
+    // Advice counts as a pass. To leave it out instead would lower the mean score against a history that has it.
+    const verdicts = counted.map(({ verdict }) => (verdict.advisory && !isNamed ? pass() : verdict));
     const gap = gravest(verdicts.filter(isUnevaluable));
     if (gap || verdicts.length === 0) return gap;
     if (!isScore) return Number(verdicts.every(({ status }) => status === "pass"));

@@ -22,7 +22,7 @@ export function criteriaOf(suite: CheckedTestSuite): AssertionOn<Pair>[] {
     judge: judgedChecks(suite, limitsOf("judge", TOP_SCORE)),
   };
   const scoredParts = Object.values(parts).flat();
-  const read: AssertionOn<Pair>[] = staticCriteria(suite.assertionFunctions);
+  const read: AssertionOn<Pair>[] = staticCriteria(suite.assertionFunctions, suite.blockOn);
   if (scoredParts.length === 0) return [testsPass(), ...read];
   const weights = suite.weights as Partial<Weights> | undefined;
   if (Object.entries(parts).every(([part, checks]) => checks.length === 0 || weights?.[part as keyof Weights] === 0)) {

@@ -67,7 +67,13 @@ async function answerEach(root: string, questions: readonly Question[]): Promise
       const runs = await runPlans([asked], createSession(ports, { mode: "replay" }));
       return {
         name,
-        excuses: { advisory: plan.advisory, waive: plan.waive, gate: plan.gate, dependsOn: plan.dependsOn },
+        excuses: {
+          advisory: plan.advisory,
+          waive: plan.waive,
+          advice: plan.advice,
+          gate: plan.gate,
+          dependsOn: plan.dependsOn,
+        },
         runs,
       };
     }

@@ -115,6 +115,7 @@ export const testSuite = shape({
   nodeArgs: optional(listOf(text)),
   dotnet: optional(shape({ project: optional(text), testProject: optional(text), framework: optional(text) })),
   assertionFunctions: optional(listOf(functionName)),
+  blockOn: optional(listOf(text)),
   mutation: switched(mutation),
   coverage: switched((value, where) => checkReport(coverageOptions(value, where), where)),
   thresholds: limits,

@@ -1,12 +1,14 @@
 // Suites that check how good a project's tests are.
 import { resolve } from "node:path";
 import { type Pair, testsPass } from "../assertions/pair.js";
-import { appliesTo } from "../assertions/static-criteria.js";
+import { adviceUnder, appliesTo, STATIC_NAMES } from "../assertions/static-criteria.js";
+import { nameGlob } from "../core/glob.js";
 import { shortHash } from "../core/hash.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import { createRedactor } from "../core/redact.js";
 import { reject } from "../core/rules.js";
+import { suggest } from "../core/text.js";
 import { isFile } from "../host/disk.js";
 import { codeHashes } from "../tools/code-hashes.js";
 import { TESTS } from "../tools/command.js";
@@ -48,6 +50,9 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
   const { config } = suite.mutation || {};
   if (config && !isFile(resolve(root, config)))
     reject("mutation.config", `"${config}" is not a file. Paths start at the project's root.`);
+  const stray = suite.blockOn?.find((glob) => !STATIC_NAMES.some(nameGlob(glob)));
+  if (stray !== undefined)
+    reject("blockOn", `"${stray}" matches no static criterion or kind. ${suggest(stray, STATIC_NAMES)}`);
   const graph = importGraph((file) => homeOf(root, file));
   const assertions = criteriaOf(suite).filter(({ id }) => runsTests || id !== testsPass().id);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
@@ -73,11 +78,12 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
       gather: async (scope) => pairSubject(setup, scope),
     };
   });
-  return planOf(suite, ports, {
+  const plan = planOf(suite, ports, {
     sort: "test",
     cases: cases as PlannedCase[],
     notes: [...limitsOf(suite), ...gaps],
     redactor: createRedactor(ports.variables, suite.redact),
     timeout: 120,
   });
+  return { ...plan, advice: adviceUnder(suite.blockOn) };
 }

@@ -12,7 +12,7 @@ import { conditionalAssertions, copiedTests, sleeps, weakTests } from "./rules-h
 import { mockedSubjects } from "./rules-mocks.js";
 import { sourceFactsOf } from "./source-facts.js";
 import { isCSharp, unitsIn } from "./support.js";
-import { testsIn } from "./tests.js";
+import { declaredAs, testsIn } from "./tests.js";
 
 const RULES: Partial<Record<TestCriterion, Rule>> = {
   "every-test-asserts": testsWithoutAssertion,
@@ -41,8 +41,10 @@ function finder(files: Files, assertionFunctions: readonly string[]): FlawFinder
     if (read?.status === "unreadable" && (isSourceCriterion(id) || id === "no-mocked-subject"))
       return { ...read, path: pair.source };
     const source = read?.status === "parsed" ? read : undefined;
-    if (isSourceCriterion(id)) return SOURCE_RULES[id](sourceFactsOf(source as Unit, units, reader));
-    return units.flatMap((unit) => (RULES[id] as Rule)({ ...reader, unit, tests: running(unit), source }));
+    const flaws = isSourceCriterion(id)
+      ? SOURCE_RULES[id](sourceFactsOf(source as Unit, units, reader))
+      : units.flatMap((unit) => (RULES[id] as Rule)({ ...reader, unit, tests: running(unit), source }));
+    return { flaws, declared: () => units.flatMap(testsIn).map(declaredAs) };
   };
 }
 

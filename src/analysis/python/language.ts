@@ -42,12 +42,13 @@ function finder(project: Files, assertionFunctions: readonly string[]): FlawFind
       if (module.status !== "parsed") return { ...module, path };
       files.push(testsIn(module));
     }
+    const declared = () => files.flatMap(({ entries }) => entries);
     if (!isSourceCriterion(id))
-      return files.flatMap((file) => RULES[id as keyof typeof RULES](file, helpers, pair.source));
+      return { flaws: files.flatMap((file) => RULES[id as keyof typeof RULES](file, helpers, pair.source)), declared };
     const source = moduleAt(pair.source);
     if (source.status !== "parsed") return { ...source, path: pair.source };
     if (!subjects.has(pair)) subjects.set(pair, sourceFactsOf(source, files, reader));
-    return SOURCE_RULES[id](subjects.get(pair) as SourceFacts);
+    return { flaws: SOURCE_RULES[id](subjects.get(pair) as SourceFacts), declared };
   };
 }
 

@@ -1,16 +1,15 @@
 // The rule that every test asserts.
+import { ONLY_FINISHES } from "../rules/certainty.js";
 import { assertsNothing, NO_TEST } from "../rules/complaints.js";
 import type { Flaw } from "../rules/language.js";
 import { isReal } from "./checks.js";
+import { isGuttedTest } from "./gutted.js";
 import type { Helpers } from "./helpers.js";
 import { bindingsOf, codeOf, dottedOf, moduleOf } from "./module.js";
 import { overrides } from "./rules-declared.js";
 import { flawAt, remarksOf, type Test, type TestFile } from "./test-file.js";
 import { awaited, below, type Call, calleeOf, type Def, is, lastName, type Node, ownCode } from "./tree.js";
 
-/** Python has no `doesNotThrow`, and says it in words. */
-const ONLY_FINISHES =
-  /(?:\bnot?|n['’]?t|\bwithout|\bnever)[ -](?:\w+ ){0,3}(?:rais|throw|\w*error|\w*exception|crash|fail|blow|hang|warn|segfault|explod)|\bsmoke|\bnoraise/i;
 /** A decorator that judges the test's outcome. */
 const JUDGES = /xfail|expectedFailure|raises|compar|snapshot|benchmark|typing|mypy|timeout|leak|memory/i;
 
@@ -86,6 +85,8 @@ export function testsWithoutAssertion(file: TestFile, { asserts, evidenceBehind 
       (node.body.every((each) => each.type === "Pass" || (each.type === "Expr" && each.value.type === "Constant")) &&
         overrides(test, file)) ||
       isCheckedAfterwards(test, file);
-    return [{ ...flawAt(test, assertsNothing(ending?.kind === "foreign")), isInDoubt }];
+    return [
+      { ...flawAt(test, assertsNothing(ending?.kind === "foreign")), isInDoubt, isCertain: isGuttedTest(test, file) },
+    ];
   });
 }

@@ -1,10 +1,12 @@
 // Rules on how tests are declared: those that never run, and copies.
+import { isUnwantedSkip } from "../rules/certainty.js";
+import { commentsBeside } from "../rules/comments.js";
 import { COPIED, isRerun } from "../rules/complaints.js";
 import type { Complaint, Flaw } from "../rules/language.js";
-import { codeOf, dottedOf } from "./module.js";
+import { codeOf, dottedOf, soleValueOf } from "./module.js";
 import { skipOf } from "./skips.js";
 import { type Entry, flawAt, type Test, type TestFile } from "./test-file.js";
-import { blockOf, type Class, type Def, isDocstring, type Node } from "./tree.js";
+import { below, blockOf, type Class, type Def, isDocstring, type Node } from "./tree.js";
 
 /** Whether it may be there to switch off a test that its class inherits. */
 export function overrides({ parent, label }: Entry<Def | Class>, { reader }: TestFile): boolean {
@@ -37,19 +39,32 @@ function isUncollected({ node }: Entry<Def | Class>, { entries }: TestFile): boo
   return !isInherited && hasTests && node.body.some((each) => each.type === "FunctionDef" && each.name === "__init__");
 }
 
+/** The words of a skip, also where the mark or its reason is kept in a variable. */
+function reasonOf(skip: Node): string {
+  const mark = soleValueOf(skip);
+  return [mark, ...below(mark).filter(({ type }) => type === "Name")]
+    .map((each) => codeOf(soleValueOf(each)))
+    .join("\n");
+}
+
 export function skippedTests(file: TestFile): Flaw[] {
   const { module, entries } = file;
   const whole = skipOf(module.root);
-  if (whole) return [{ file: module, offset: whole.at.start, ...whole.complaint }];
+  const isUnwanted = (at: Node, title = ""): boolean =>
+    isUnwantedSkip({ path: module.path, title, reason: reasonOf(at) + commentsBeside(module, at.start) });
+  if (whole) return [{ file: module, offset: whole.at.start, ...whole.complaint, isCertain: isUnwanted(whole.at) }];
   return entries.flatMap((entry) => {
     const { node, parent } = entry;
-    const complaint = skipOf(node)?.complaint ?? (isUncollected(entry, file) ? NOT_COLLECTED : undefined);
+    const skip = skipOf(node);
+    const complaint = skip?.complaint ?? (isUncollected(entry, file) ? NOT_COLLECTED : undefined);
 
     const isEmpty =
       node.type === "ClassDef" && node.bases.length === 0 && !entries.some((each) => each.parent === entry);
     // Under an `if`, it stands in for the test that another branch declares.
     if (!complaint || isEmpty || parent?.isOff || !/^(?:Module|ClassDef)$/.test(node.parent?.type ?? "")) return [];
-    return [{ ...flawAt(entry, complaint), isInDoubt: overrides(entry, file) }];
+    const hidesCode = node.body.some((each) => each.type !== "Pass" && !isDocstring(each) && each !== skip?.at);
+    const isCertain = hidesCode && (!skip || isUnwanted(skip.at, entry.words));
+    return [{ ...flawAt(entry, complaint), isInDoubt: overrides(entry, file), isCertain }];
   });
 }
 
@@ -85,7 +100,7 @@ export function shadowedTests({ entries, module }: TestFile): Flaw[] {
     );
   return repeats(entries, ({ label }) => label)
     .filter(([later, earlier]) => !isKept(later, earlier))
-    .map(([later]) => flawAt(later, complaint));
+    .map(([later]) => ({ ...flawAt(later, complaint), isCertain: true }));
 }
 
 /** These look something up by the test's name or docstring. */

@@ -1,11 +1,13 @@
 // Structural rules on whether an assertion can fail its test.
+import { ONLY_FINISHES } from "../rules/certainty.js";
 import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../rules/complaints.js";
 import type { Complaint, Flaw } from "../rules/language.js";
 import { holds } from "../syntax/positions.js";
 import type { Check, Claim } from "./checks.js";
+import { isGuttedTest } from "./gutted.js";
 import type { Helpers } from "./helpers.js";
 import { codeOf, dottedOf, localValueOf, ownerOf } from "./module.js";
-import { flawAt, type Reader, type Test, type TestFile } from "./test-file.js";
+import { flawAt, type Reader, remarksOf, type Test, type TestFile } from "./test-file.js";
 import {
   around,
   awaited,
@@ -169,7 +171,20 @@ function whyPowerless(check: Check, title: string, checks: readonly Check[]): Co
   return claim && isAnyLength(claim) ? CANNOT_FAIL.length : whyUnreached(check);
 }
 
-export function powerlessAssertions({ running, entries, reader, module }: TestFile): Flaw[] {
+function isCertain(complaint: Complaint, { claim, node }: Check, test: Test, file: TestFile): boolean {
+  const checks = file.reader.checksIn(test.node);
+  const onlyFinishes = ONLY_FINISHES.test(remarksOf(test));
+  // A bare comparison may be there for the error that it raises, or to show that it raises none.
+  if (complaint.key === "comparison") return !onlyFinishes && !around(node).some((outer) => is(outer, "With", "Try"));
+  if (complaint === CANNOT_FAIL.length) return checks.length === 1 && !onlyFinishes;
+  if (complaint !== CANNOT_FAIL.constant) return complaint !== CANNOT_FAIL.never;
+  if (claim && is(claim.left, "BoolOp", "GeneratorExp", "Lambda", "JoinedStr", "List")) return true;
+  // `assert True` is how many a test says that it only has to get this far.
+  return checks.every((each) => each.claim && isFixed(each.claim)) && isGuttedTest(test, file);
+}
+
+export function powerlessAssertions(file: TestFile): Flaw[] {
+  const { running, entries, reader, module } = file;
   const tests = new Map<Node, Test>(running.map((test) => [test.node, test]));
   const declared = new Set<Node>(entries.map(({ node }) => node));
   const functions = below(module.root, (node) => !isFunction(node)).filter(isFunction);
@@ -181,7 +196,9 @@ export function powerlessAssertions({ running, entries, reader, module }: TestFi
       // Outside a test's own code, a bare comparison may be there for the error that it raises.
       const isIdle = is(node, "Compare", "Tuple") && ownerOf(node) !== test?.node;
       const complaint = isIdle ? undefined : whyPowerless(check, test?.words ?? "", checks);
-      return complaint && !isUnderTest(check) ? [{ file: module, offset: node.start, test, ...complaint }] : [];
+      if (!complaint || isUnderTest(check)) return [];
+      const flaw = { file: module, offset: node.start, test, ...complaint };
+      return [{ ...flaw, isCertain: test && isCertain(complaint, check, test, file) }];
     });
   });
 }
@@ -235,7 +252,7 @@ export function unawaitedAssertions({ running, reader, module }: TestFile, helpe
   const asserts = (fn: Node | undefined): boolean =>
     !!fn && (helpers.asserts(fn) || helpers.evidenceBehind(fn) === "seen");
   return running.flatMap((test) => {
-    if (isNeverRun(test, reader)) return [flawAt(test, NEVER_RUN)];
+    if (isNeverRun(test, reader)) return [{ ...flawAt(test, NEVER_RUN), isCertain: true }];
     const dropped = below(test.node).filter(
       (node) => node.type === "Call" && node.parent?.type === "Expr" && asserts(coroutineOf(node)),
     );
@@ -248,6 +265,6 @@ export function unawaitedAssertions({ running, reader, module }: TestFile, helpe
     return [
       ...dropped.map((node) => flawAt(test, NOT_AWAITED, node)),
       ...judged.map(({ node }) => flawAt(test, COROUTINE, node)),
-    ];
+    ].map((flaw) => ({ ...flaw, isCertain: true }));
   });
 }

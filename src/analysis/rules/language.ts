@@ -59,6 +59,10 @@ export interface Flaw extends Complaint {
   name?: string | undefined;
   /** There is a reason to think that it is none. It is then counted, and fails nothing. */
   isInDoubt?: boolean | undefined;
+  /** Flaws like this one are nearly always real faults, so it blocks by default. Any other flaw is advice. */
+  isCertain?: boolean | undefined;
+  /** The criterion's revision that first found such a flaw, if that was not the first. */
+  since?: number | undefined;
 }
 
 /** Paths are from the project's root. */
@@ -79,7 +83,13 @@ export interface PairPaths {
 
 export type Malformed = Unreadable & { path: string };
 
-export type FlawFinder = (id: CriterionId, pair: PairPaths) => Flaw[] | Malformed;
+export interface Inspection {
+  flaws: Flaw[];
+  /** Every test and group in the pair's test files. */
+  declared(): readonly Declared[];
+}
+
+export type FlawFinder = (id: CriterionId, pair: PairPaths) => Inspection | Malformed;
 
 export interface Language {
   name: string;

@@ -54,6 +54,11 @@ function byLibrary(site: Site, { followed, isContext, isDone }: Surroundings): R
     isDone(node) ||
     (node.type === "CallExpression" && node.arguments.some(isDone)) ||
     (node.type === "Identifier" && /^(?:done|cb|callback|next|fn|resolve)/.test(node.name));
+  // fast-check's `assert` runs a property, and says nothing about whether its argument is truthy.
+  const isFastCheck =
+    (target.kind === "package" && target.specifier.includes("fast-check")) ||
+    (site.root.type === "Identifier" && /^(?:fc|FastCheck)$/.test(site.root.name));
+  if (isFastCheck && [...target.steps, ...site.steps].includes("assert")) return checked("named");
   const isTap = target.kind === "package" && target.specifier === "tap";
   const all = spellings(site, target, isContext, called.length > 0);
   for (const steps of all) {

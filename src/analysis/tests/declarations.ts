@@ -1,7 +1,7 @@
 // Which calls declare tests and groups of tests, in any framework.
 
 import type { Argument, Node } from "../syntax/tree.js";
-import { isCall, namesOf, prefixed, type Step } from "./chain.js";
+import { type Call, isCall, namesOf, prefixed, type Step } from "./chain.js";
 import type { Followed } from "./follow.js";
 import type { Site } from "./module.js";
 import { constantOf, isFunction, optionOf, textOf, wordsOf } from "./syntax.js";
@@ -11,15 +11,19 @@ export interface Declaration {
   args: readonly Argument[];
   /** Such as `only`, `skip` and `each`, however they were given. */
   marks: string[];
+  /** It is declared through an extension of a runner, such as `it.effect`, which revision 1 of the criteria missed. */
+  isExtended?: boolean;
+  /** Only the shape of the call suggests that it declares a test. */
+  isGuessed?: boolean;
 }
 
 /** Whether its function is given a row of a table, in place of a context or a `done`. */
-export const hasTable = ({ marks }: Declaration): boolean => marks.includes("each") || marks.includes("for");
+export const hasTable = ({ marks }: Declaration): boolean => marks.some((mark) => /^(?:each|for|prop)$/.test(mark));
 
 /** The name of a test's parameter that is the callback which ends it. */
 export const CALLBACK_NAME = /done|^(?:cb|callback|next|end)$/i;
 
-const WORDS: ReadonlyMap<string, [Declaration["sort"], ...string[]]> = new Map([
+export const WORDS: ReadonlyMap<string, [Declaration["sort"], ...string[]]> = new Map([
   ["it", ["test"]],
   ["test", ["test"]],
   ["specify", ["test"]],
@@ -35,7 +39,7 @@ const WORDS: ReadonlyMap<string, [Declaration["sort"], ...string[]]> = new Map([
   ["xcontext", ["group", "skip"]],
 ]);
 
-const MARK = /^(?:only|skip|todo|fixme|concurrent|sequential|serial|parallel|shuffle|failing|fails|cb)$/;
+export const MARK = /^(?:only|skip|todo|fixme|concurrent|sequential|serial|parallel|shuffle|failing|fails|cb)$/;
 /** These are called, and give the function that declares. */
 const MAKER = /^(?:each|for|extend|skipIf|runIf|if|bind)$/;
 /** Their default export is the test function. */
@@ -51,10 +55,22 @@ function stepsFromWord(steps: Step[]): Step[] {
   return MARK.test(second) ? ["test", second, ...rest] : [second === "module" ? "describe" : second, ...rest];
 }
 
+export const isText = (node: Node | undefined): boolean =>
+  textOf(node) !== undefined || node?.type === "TemplateLiteral";
+
 /** Playwright's `test.skip(condition, reason)` declares nothing. */
 function isCondition([first, reason]: readonly Argument[]): boolean {
-  const isText = (node: Node | undefined): boolean => textOf(node) !== undefined || node?.type === "TemplateLiteral";
   return !isText(first) && !constantOf(first) && (reason === undefined ? !isFunction(first) : isText(reason));
+}
+
+/** The marks that are given as options, as in `{ only: true }`. */
+export const marksAmong = (args: readonly Argument[]): string[] =>
+  ["only", "skip", "todo"].filter((name) => constantOf(optionOf(args, name))?.value);
+
+/** Whether a call such as `skipIf(true)` skips under a condition that is fixed. */
+export function alwaysSkips(maker: string, { args }: Call): boolean {
+  const fixed = constantOf(args[0]);
+  return !!fixed && maker === (fixed.value ? "skipIf" : "runIf");
 }
 
 function declarationIn(steps: Step[], written: readonly Step[]): Declaration | undefined {
@@ -70,15 +86,12 @@ function declarationIn(steps: Step[], written: readonly Step[]): Declaration | u
     if (isCall(step)) {
       if (!written.includes(step) || step.args.length === 0) return undefined;
       if (marks.includes("skip") && isCondition(step.args)) return undefined;
-      if (step.args.some(({ type }) => type === "ObjectExpression"))
-        marks.push(...["only", "skip", "todo"].filter((name) => constantOf(optionOf(step.args, name))?.value));
-      return { sort, args: step.args, marks };
+      return { sort, args: step.args, marks: [...marks, ...marksAmong(step.args)] };
     }
     const next = steps[at + 1];
     if (MAKER.test(step)) {
       if (!isCall(next)) return undefined;
-      const fixed = constantOf(next.args[0]);
-      if (fixed && step === (fixed.value ? "skipIf" : "runIf")) marks.push("skip");
+      if (alwaysSkips(step, next)) marks.push("skip");
       // QUnit gives the title, the table and the function in one call.
       if (at + 2 < steps.length || next.args.length < 3) at++;
     } else if (!MARK.test(step)) return undefined;
@@ -88,10 +101,7 @@ function declarationIn(steps: Step[], written: readonly Step[]): Declaration | u
 }
 
 /** Whether the arguments read `("title", ..., () => {})`. */
-function looksDeclared(args: readonly Argument[]): boolean {
-  const title = args[0];
-  return (textOf(title) !== undefined || title?.type === "TemplateLiteral") && isFunction(args.at(-1));
-}
+const looksDeclared = (args: readonly Argument[]): boolean => isText(args[0]) && isFunction(args.at(-1));
 
 /** `isContext` says whether the chain starts at what a test's function is given, whose `test` makes a subtest. */
 export function declarationAt(site: Site, { target, called }: Followed, isContext: boolean): Declaration | undefined {

@@ -4,13 +4,13 @@ import { DENIES } from "../rules/complaints.js";
 import { holds } from "../syntax/positions.js";
 import type { Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
-import { argumentsAfter, chainOf, isCall, lastName, linkBefore } from "./chain.js";
+import { argumentsAfter, calledNames, chainOf, isCall, lastName, linkBefore, namesOf } from "./chain.js";
 import { LISTENS } from "./checks-by-hand.js";
 import { CALLBACK_NAME, hasTable } from "./declarations.js";
 import { runningTests } from "./fault.js";
 import { originsOf, type Place, type Site } from "./module.js";
 import { type Command, commandAt, hiddenAs, isForeign, type Sight } from "./out-of-sight.js";
-import { awaited, isFunction, keyOf, textOf, variablesIn, wordsOf } from "./syntax.js";
+import { awaited, constantOf, isFunction, keyOf, textOf, variablesIn, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 /** How many tests make a habit. */
@@ -115,6 +115,23 @@ const SOUNDS_LIKE_CHECK =
 /** Whether code out of sight is called by a name such as `verifyOutput`, and its answer is dropped. */
 export function callsChecker(test: Test, sight: Sight): boolean {
   return commandsOf(test).some((command) => SOUNDS_LIKE_CHECK.test(command.name) && hiddenAs(command, sight));
+}
+
+const SCHEMA_PACKAGE = /^(?:zod|valibot|yup|joi|superstruct|arktype|@sinclair\/typebox)(?:\/|$)/;
+const PARSES = /^(?:parse|parseAsync|validateSync|validateAsync|attempt|decodeSync|decodeUnknownSync)$/;
+
+/** Whether it holds a value against a schema, as in `User.parse(load())`, which throws if the value does not fit. */
+export function parsesWithSchema({ sites }: Test, { followed }: TestFile): boolean {
+  return sites.some((site) => {
+    if (!calledNames(site.root, site.steps).some((name) => PARSES.test(name))) return false;
+    const { target } = followed(site);
+    if (target.kind === "package") return SCHEMA_PACKAGE.test(target.specifier);
+    const [owner = "", ...rest] = [wordsOf(site.root), ...namesOf(site.steps)];
+    // `parser.parse(text)` is more likely the code under test, unless what it is given is a result.
+    const isSchema = /^[A-Z]/.test(owner) || /schema/i.test([owner, ...rest].join());
+    const isGivenResult = argumentsAfter(site.steps, lastName(site))?.some((each) => !constantOf(each));
+    return target.kind !== "global" && rest.length > 0 && (isSchema || !!isGivenResult);
+  });
 }
 
 const ABOUT_SIGNAL =

@@ -12,12 +12,18 @@ export interface Fault extends Omit<Flaw, "file" | "test"> {
   test?: Test | undefined;
 }
 
+/** The revision of the criteria that first saw tests which are declared through an extension of a runner. */
+export const EXTENSIONS_REVISION = 2;
+
 export const faultAt = ({ node, scope }: Place, test: Test | undefined, complaint: Complaint): Fault => ({
   module: scope.module,
   offset: node.start,
   test,
+  ...(test?.isExtended && { since: EXTENSIONS_REVISION }),
   ...complaint,
 });
+
+export const certain = (fault: Fault, isCertain = true): Fault => ({ ...fault, isCertain });
 
 export const runningTests = ({ tests }: TestFile): Test[] => tests.filter((t) => t.sort === "test" && !t.isOff);
 

@@ -9,6 +9,7 @@ import type {
   Files,
   Flaw,
   FlawFinder,
+  Inspection,
   Language,
   Malformed,
   PairPaths,
@@ -18,20 +19,22 @@ import { isSourceCriterion, SOURCE_RULES } from "../rules/source.js";
 import { parse } from "../syntax/parse.js";
 import { positionsIn } from "../syntax/positions.js";
 import { listedIn } from "./checks-by-list.js";
-import type { Fault } from "./fault.js";
+import { EXTENSIONS_REVISION, type Fault } from "./fault.js";
+import { onlyComputes, type SourceSight } from "./gutted.js";
 import type { Module } from "./module.js";
 import { type Project, projectOf } from "./project.js";
 import { testsWithoutAssertion } from "./rules-asserting.js";
 import { duplicateTitles, focusedTests, skippedTests } from "./rules-declared.js";
-import { powerlessAssertions, unawaitedAssertions } from "./rules-effective.js";
+import { powerlessAssertions } from "./rules-effective.js";
 import { conditionalAssertions, copiedTests, weakTests } from "./rules-habits.js";
 import { mockedSubjects } from "./rules-mocks.js";
 import { sleeps } from "./rules-sleeps.js";
+import { unawaitedAssertions } from "./rules-unawaited.js";
 import { sourceFactsOf } from "./source-facts.js";
 import { type IsSource, subjectOf } from "./subject.js";
 import { type Test, type TestFile, type TestReader, testReader } from "./test-file.js";
 
-type Rule = (file: TestFile, isInSource: (name: string) => boolean) => Fault[];
+type Rule = (file: TestFile, source: SourceSight) => Fault[];
 
 const RULES: Record<Exclude<TestCriterion, "no-mocked-subject">, Rule> = {
   "every-test-asserts": testsWithoutAssertion,
@@ -62,7 +65,11 @@ function codeFileOf({ path, text, comments }: Module): CodeFile {
   return { path, text, comments, lineAt: (offset) => positions()(offset).line };
 }
 
-function pairFinder(pair: PairPaths, project: Project, reader: TestReader): (id: CriterionId) => Flaw[] | Malformed {
+function pairFinder(
+  pair: PairPaths,
+  project: Project,
+  reader: TestReader,
+): (id: CriterionId) => Inspection | Malformed {
   const files: TestFile[] = [];
   for (const path of pair.tests) {
     const file = reader.testsAt(path);
@@ -72,17 +79,26 @@ function pairFinder(pair: PairPaths, project: Project, reader: TestReader): (id:
   const fileOf = remembered(codeFileOf);
   const flawOf = ({ module, test, ...rest }: Fault): Flaw => ({
     ...rest,
+    // A file of type tests is compiled and never run.
+    ...(/\.(?:test|spec)-d\./.test(module.path) && { isCertain: false }),
     file: fileOf(module),
     test: test && declared(test),
   });
   const isSource: IsSource = (name, { module }) => project.resolve(name, module)[0] === pair.source;
-  const isInSource = (name: string): boolean => isScript(pair.source) && defines(project.textAt(pair.source), name);
+  const sight: SourceSight = {
+    isInSource: (name) => isScript(pair.source) && defines(project.textAt(pair.source), name),
+    onlyComputes: (name) => isScript(pair.source) && onlyComputes(reader.moduleAt(pair.source), name),
+  };
   const factsOf = remembered((source: Module) => sourceFactsOf(subjectOf(source, files, isSource), fileOf(source)));
+  const tests = files.flatMap((file) => file.tests);
+  const found = (flaws: Flaw[]): Inspection => ({ flaws, declared: () => tests.map(declared) });
   return (id) => {
-    if (id === "no-mocked-subject") return mockedSubjects(files, isSource).map(flawOf);
-    if (!isSourceCriterion(id)) return files.flatMap((file) => RULES[id](file, isInSource)).map(flawOf);
+    if (id === "no-mocked-subject") return found(mockedSubjects(files, isSource).map(flawOf));
+    if (!isSourceCriterion(id)) return found(files.flatMap((file) => RULES[id](file, sight)).map(flawOf));
     const source = reader.moduleAt(pair.source);
-    return source.status === "parsed" ? SOURCE_RULES[id](factsOf(source)) : { ...source, path: pair.source };
+    if (source.status !== "parsed") return { ...source, path: pair.source };
+    const since = tests.some(({ isExtended }) => isExtended) ? EXTENSIONS_REVISION : undefined;
+    return found(SOURCE_RULES[id](factsOf(source)).map((flaw) => ({ ...flaw, since })));
   };
 }
 

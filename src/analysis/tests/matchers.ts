@@ -125,7 +125,9 @@ export function readAssertion({ steps, isContext, canBeCallback }: Spelling): Re
   // A bare `chai.should()` only installs it.
   if (should >= 0 && should < steps.length - 1 && namesOf(steps).at(-1) !== "should") {
     if (should > 0 || !call) return matched(undefined, steps.slice(should + 1), false);
-    return matched(call.args[0], at === 1 ? steps.slice(2) : steps.slice(1), false);
+    if (at === 1) return matched(call.args[0], steps.slice(2), false);
+    // `should.equal(a, b)` takes the subject and the expected value in one call.
+    return { ...matched(call.args[0], steps.slice(1), false), expected: call.args[1] };
   }
   if (!call) return undefined;
   if (head.includes("assert") && !(head[0] === "" && name === "assert")) {

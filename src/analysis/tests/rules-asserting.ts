@@ -1,5 +1,6 @@
 // The rule that every test asserts.
-import { isTypeScript } from "../imports.js";
+import { isTestName, isTypeScript } from "../imports.js";
+import { ONLY_FINISHES } from "../rules/certainty.js";
 import { commentsIn } from "../rules/comments.js";
 import { assertsNothing, NO_TEST } from "../rules/complaints.js";
 import type { Node } from "../syntax/tree.js";
@@ -16,9 +17,11 @@ import {
   mayAssert,
   mayCheckTypes,
   mayDeclareTests,
+  parsesWithSchema,
 } from "./doubt.js";
 import { assertingHooks, isCheckedByHook } from "./doubt-hooks.js";
 import { type Fault, faultAt, runningTests, someCheck } from "./fault.js";
+import { isGuttedTest, type SourceSight } from "./gutted.js";
 import { originsOf } from "./module.js";
 import { commandAt, hiddenAs, type Sight } from "./out-of-sight.js";
 import { hasCode, isEmpty, skipCall } from "./rules-declared.js";
@@ -60,6 +63,10 @@ function isPassedOn({ body, args, site }: Test): boolean {
   return !body && last?.type === "Identifier" && originsOf(last.name, site.scope)?.[0]?.kind === "parameter";
 }
 
+/** A property test may return `false` in place of asserting. */
+const returnsVerdict = ({ marks, body, site }: Test): boolean =>
+  marks.includes("prop") && !!body && site.scope.module.returns.has(body);
+
 const isSeen = ({ form, matcher, inner }: Check): boolean => form !== "hollow" && matcher !== "guessed" && !inner;
 
 function withoutTests(file: TestFile, sight: Sight): Fault[] {
@@ -68,11 +75,17 @@ function withoutTests(file: TestFile, sight: Sight): Fault[] {
   if (someCheck(checks.filter(isReal), isSeen) || hasTypeCheck(file, program)) return [];
   const isTypeFile = isTypeScript(module.path) && TYPE_FILE.test(module.path) && program.body.length > 0;
   const isInDoubt = isTypeFile || checks.some(isReal) || mayDeclareTests(file, sight);
-  return [{ module, offset: 0, ...NO_TEST, isInDoubt }];
+  // A file with other code in it may be a helper, a benchmark or a script that only has to finish.
+  const isEmptied =
+    isTestName(module.path) &&
+    program.body.every(({ type }) => type === "ImportDeclaration" || type === "ExpressionStatement") &&
+    module.sites.every((site) => file.tests.some((group) => group.site === site && !group.isOff)) &&
+    program.body.every((each) => each.type !== "ImportDeclaration" || each.specifiers.length > 0);
+  return [{ module, offset: 0, ...NO_TEST, isInDoubt, isCertain: isEmptied }];
 }
 
-export function testsWithoutAssertion(file: TestFile, isInSource: Sight["isInSource"]): Fault[] {
-  const sight = { followed: file.followed, isInSource };
+export function testsWithoutAssertion(file: TestFile, source: SourceSight): Fault[] {
+  const sight = { followed: file.followed, isInSource: source.isInSource };
   if (!file.tests.some(({ sort }) => sort === "test")) return withoutTests(file, sight);
   const bare = new Set(
     runningTests(file)
@@ -84,8 +97,12 @@ export function testsWithoutAssertion(file: TestFile, isInSource: Sight["isInSou
   const hooks = assertingHooks(file);
   return [...bare].map((test) => {
     const habits = habitsOf(test);
+    const isCertain = isGuttedTest(test, file, source);
     const isInDoubt =
       test.checks.some(isReal) ||
+      (!isCertain && ONLY_FINISHES.test(test.label)) ||
+      parsesWithSchema(test, file) ||
+      returnsVerdict(test) ||
       isGivenBody(test, file) ||
       isTypeTest(test, file) ||
       mayCheckTypes(test, file) ||
@@ -99,6 +116,6 @@ export function testsWithoutAssertion(file: TestFile, isInSource: Sight["isInSou
       isCheckedByHook(test, hooks, file, bare);
     const last = test.sites.map(commandAt).findLast((command) => command);
     const isHabitLikely = habits.some(({ isUsual }) => isUsual) || (last && hiddenAs(last, sight) === "foreign");
-    return { ...faultAt(test.site, test, assertsNothing(!!isHabitLikely)), isInDoubt };
+    return { ...faultAt(test.site, test, assertsNothing(!!isHabitLikely)), isInDoubt, isCertain };
   });
 }

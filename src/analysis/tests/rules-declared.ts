@@ -1,13 +1,25 @@
 // Structural rules on how tests are declared.
 import { remembered } from "../../core/memo.js";
+import { isUnwantedSkip } from "../rules/certainty.js";
+import { commentsBeside } from "../rules/comments.js";
 import { EMPTY_TABLE, SKIPPED } from "../rules/complaints.js";
+import type { Complaint } from "../rules/language.js";
 import { holds } from "../syntax/positions.js";
-import type { Node } from "../syntax/tree.js";
+import type { FunctionNode, Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { argumentsAfter, isCall, lastName } from "./chain.js";
-import { type Fault, faultAt, isAfterReturn, isStraight, mentions, runningTests } from "./fault.js";
+import {
+  certain,
+  EXTENSIONS_REVISION,
+  type Fault,
+  faultAt,
+  isAfterReturn,
+  isStraight,
+  mentions,
+  runningTests,
+} from "./fault.js";
 import { around, originsOf, type Place, type Site } from "./module.js";
-import { bare, constantOf, isFunction, isLoop, optionOf } from "./syntax.js";
+import { bare, constantOf, isFunction, isLoop, optionOf, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 export const hasCode = ({ body }: Test): boolean =>
@@ -54,7 +66,9 @@ export function skipCall(test: Test, file: TestFile): Site | undefined {
 
 export function focusedTests({ tests }: TestFile): Fault[] {
   const complaint = { key: "", problem: "is focused, which keeps other tests from running", fix: "Remove the focus" };
-  return tests.filter(({ marks }) => marks.includes("only")).map((test) => faultAt(test.site, test, complaint));
+  return tests
+    .filter(({ marks }) => marks.includes("only"))
+    .map((test) => certain(faultAt(test.site, test, complaint)));
 }
 
 const CHOICE = /^(?:IfStatement|ConditionalExpression|LogicalExpression|SwitchCase|CatchClause)$/;
@@ -78,20 +92,39 @@ function hasEmptyTable({ site, marks }: Test): boolean {
   return list.type === "ArrayExpression" && list.elements.length === 0;
 }
 
+/** The skip of a test with no code hides nothing, and one that is there by design is no fault. */
+function skipped(test: Test, { module }: TestFile, call?: Site): Fault {
+  const { site, args, label, body } = test;
+  const reason = optionOf(args, "skip") ?? optionOf(args, "todo") ?? call?.node;
+  const places = [site.node.start, call?.node.start ?? (isFunction(body) ? firstCodeIn(body) : site.node.start)];
+  const words = [reason ? wordsOf(reason) : "", ...places.map((at) => commentsBeside(module, at))];
+  const hidesCode = body ? hasCode(test) : args.length > 1;
+  return certain(
+    faultAt(site, test, SKIPPED),
+    hidesCode && isUnwantedSkip({ path: module.path, title: label, reason: words.join("\n") }),
+  );
+}
+
+const firstCodeIn = ({ body }: FunctionNode): number =>
+  ((body.type === "BlockStatement" && body.body[0]) || body).start;
+
 export function skippedTests(file: TestFile): Fault[] {
   return file.tests.flatMap((test) => {
     const { marks, args, site, parent } = test;
     if (parent?.isOff) return [];
-    if (!test.isOff && hasEmptyTable(test)) return [faultAt(site, test, EMPTY_TABLE)];
+    if (!test.isOff && hasEmptyTable(test)) return [certain(faultAt(site, test, EMPTY_TABLE))];
     // With no code, a to-do is a note and hides nothing.
-    if (marks.includes("todo")) return hasCode(test) ? [faultAt(site, test, SKIPPED)] : [];
+    if (marks.includes("todo")) return hasCode(test) ? [skipped(test, file)] : [];
     const isSkipped = marks.includes("skip") || (test.sort === "test" && isEmpty(test)) || isAfterReturn(site);
-    if (!isSkipped) return optionOf(args, "skip") || !skipCall(test, file) ? [] : [faultAt(site, test, SKIPPED)];
+    if (!isSkipped) {
+      const call = optionOf(args, "skip") ? undefined : skipCall(test, file);
+      return call ? [skipped(test, file, call)] : [];
+    }
     // Beside tests that run in the same branch, the condition is theirs and not the skip's.
     const branch = branchOf(test);
     const isChosen =
       branch && !file.tests.some((each) => !each.isOff && !isEmpty(each) && holds(branch, each.site.node));
-    return isChosen ? [] : [faultAt(site, test, SKIPPED)];
+    return isChosen ? [] : [skipped(test, file)];
   });
 }
 
@@ -110,7 +143,7 @@ function circleOf(test: Test, { tests }: TestFile): unknown {
 function conditionOf({ marks, args, site }: Test): string {
   const { text } = site.scope.module;
   const skip = optionOf(args, "skip");
-  const isMade = marks.some((mark) => /^(?:skipIf|runIf|if|each|for)$/.test(mark));
+  const isMade = marks.some((mark) => /^(?:skipIf|runIf|if|each|for|prop)$/.test(mark));
   // QUnit's condition follows the title.
   const end = site.steps.filter(isCall).length > 1 ? (args[0] as Node).start : site.node.end;
   const maker = isMade || (isCall(site.steps[0]) && isCall(site.steps[1])) ? text.slice(site.node.start, end) : "";
@@ -134,7 +167,13 @@ export function repeats(file: TestFile, keyOf: (test: Test) => string | undefine
   return found;
 }
 
+/** The fault of the later of two tests that are alike. It is as new as the newer of the ways they are declared. */
+export const repeatFault = ({ test, earlier }: { test: Test; earlier: Test }, complaint: Complaint): Fault => ({
+  ...faultAt(test.site, test, complaint),
+  ...(earlier.isExtended && { since: EXTENSIONS_REVISION }),
+});
+
 export function duplicateTitles(file: TestFile): Fault[] {
   const complaint = { key: "", problem: "has the title of an earlier test in its group", fix: "Say how it differs" };
-  return repeats(file, ({ title }) => title || undefined).map(({ test }) => faultAt(test.site, test, complaint));
+  return repeats(file, ({ title }) => title || undefined).map((repeat) => repeatFault(repeat, complaint));
 }

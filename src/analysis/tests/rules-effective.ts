@@ -1,12 +1,13 @@
-// Structural rules on whether an assertion can fail its test.
-import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../rules/complaints.js";
+// The rule that every assertion can fail its test.
+import { ABOUT_IDENTITY, ONLY_FINISHES } from "../rules/certainty.js";
+import { CANNOT_FAIL, cannotFail } from "../rules/complaints.js";
 import type { Complaint } from "../rules/language.js";
 import { holds } from "../syntax/positions.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
-import { CALLBACK_NAME, hasTable } from "./declarations.js";
 import {
+  certain,
   EQUALS,
   type Fault,
   faultAt,
@@ -16,100 +17,13 @@ import {
   isPlanned,
   isStraight,
   mentions,
-  runningChecks,
-  runningTests,
   TRUTHY,
 } from "./fault.js";
+import { isGuttedTest, type SourceSight } from "./gutted.js";
 import { around, isInside, type Origin, originsOf, type Place, type Scope, type Site } from "./module.js";
-import { bare, constantOf, isFunction, isLoop, numberOf } from "./syntax.js";
+import { endsItself, isUnderTest, standsAlone } from "./rules-unawaited.js";
+import { awaited, bare, constantOf, isFunction, isLoop, numberOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
-
-const standsAlone = ({ parent }: Site): boolean => parent?.node.type === "ExpressionStatement";
-
-/** Whether the test ends on a signal of its own, and not when its function does. */
-function endsItself(test: Test): boolean {
-  const { body, sites } = test;
-  if (isPlanned(test) || !isFunction(body)) return true;
-  const isCallback = ({ pattern }: Of<"Parameter">): boolean =>
-    pattern.type === "Identifier" && !hasTable(test) && CALLBACK_NAME.test(pattern.name);
-  return body.params.some(isCallback) || sites.some(({ steps }) => /^(?:end|async)$/.test(`${steps[0]}`));
-}
-
-/** Tap and tape end a test that gives them no promise only on `t.end()`, wherever that is called. */
-function waitsForEnd(test: Test, { followed }: TestFile): boolean {
-  if (!isFunction(test.body) || test.body.async || test.site.scope.module.returns.has(test.body)) return false;
-  let top = test;
-  while (top.parent) top = top.parent;
-  const { target } = followed(top.site);
-  return target.kind === "package" && /^tape?$/.test(target.specifier);
-}
-
-/** An async function runs at once up to its first `await`. */
-function assertsAtOnce({ inner = [] }: Check): boolean {
-  return inner.every(({ async, site: { node, scope } }) => {
-    const fn = scope.owner.node;
-    return !async && isFunction(fn) && fn.async && !/\bawait\b/.test(scope.module.text.slice(fn.start, node.end));
-  });
-}
-
-/** Chains whose promise is dropped, with an assertion in a callback. */
-function droppedChains(test: Test): Site[] {
-  const assertsIn = (callbacks: readonly Node[]): boolean =>
-    callbacks.some((callback) =>
-      test.checks.some(
-        (check) =>
-          holds(callback, check.site.node) && isReal(check) && check.matcher !== "type" && fixedResult(check) !== false,
-      ),
-    );
-  const dropped = test.sites.filter((site) => {
-    if (!standsAlone(site) || site.scope.owner.node !== test.body) return false;
-    const first = site.steps[0];
-    if (site.root.type === "Identifier" && site.root.name === "waitFor" && site.steps.length === 1 && isCall(first))
-      return assertsIn(first.args);
-    const looped = argumentsAfter(site.steps, "forEach")?.[0];
-    return assertsIn(isFunction(looped) && looped.async ? [looped] : (argumentsAfter(site.steps, "then") ?? []));
-  });
-  if (dropped.length === 0 || endsItself(test)) return [];
-  // A later `await` may well be what lets the callback run.
-  const isLast = ({ node }: Site): boolean => !/\bawait\b|\breturn\b/.test(textAfter(test, node));
-  return dropped.filter(isLast);
-}
-
-const textAfter = ({ site }: Test, { end }: Node): string => site.scope.module.text.slice(end, site.node.end);
-
-/** As in `env.expect(a)` or `expect(() => expect(1).toBe(1)).not.toThrow()`, where assertions are what is tested. */
-function isUnderTest({ site }: Check, file: TestFile): boolean {
-  const { kind } = file.followed(site).target;
-  const isMethod = site.steps[0] === "expect" || site.steps[0] === "expectAsync";
-  if (isMethod && kind !== "package" && kind !== "global" && !file.isContext(site)) return true;
-  const { node } = site.scope.owner;
-  return file.checks.some(({ subject, matcher }) => subject === node && /throw/i.test(matcher));
-}
-
-/** Bun's matchers wait for a promise before they return. */
-function blocks({ site }: Check, { followed }: TestFile): boolean {
-  const { target } = followed(site);
-  return target.kind === "package" && target.specifier === "bun:test";
-}
-
-export function unawaitedAssertions(file: TestFile): Fault[] {
-  const direct = runningChecks(file, (check) => !!check.async && standsAlone(check.site))
-    .filter(
-      ({ check, test }) =>
-        check.matcher !== "helper" || (test && !endsItself(test) && !waitsForEnd(test, file) && !assertsAtOnce(check)),
-    )
-    .filter(({ check }) => !isUnderTest(check, file) && !blocks(check, file))
-    .map(({ check, test }) => faultAt(check.site, test, NOT_AWAITED));
-  const complaint = {
-    key: "callback",
-    problem: "can end before the assertions in a callback run",
-    fix: "Await the promise",
-  };
-  const chains = runningTests(file)
-    .filter((test) => mentions(test, /\b(?:then|forEach|waitFor)\b/) && !waitsForEnd(test, file))
-    .flatMap((test) => droppedChains(test).map((it) => faultAt(it, test, complaint)));
-  return [...direct, ...chains];
-}
 
 /** What a name stands for, through one `const` that only gives another name to it. */
 function variableBehind(written: Node | undefined, scope: Scope): Origin[] | string | undefined {
@@ -242,11 +156,14 @@ const isOrTrue = ({ matcher, negated, subject }: Check): boolean =>
   subject.operator === "||" &&
   Boolean(constantOf(subject.right)?.value);
 
+function withConstants(check: Check): Check {
+  const subject = behindConstant(check.subject, check.site.scope);
+  const expected = behindConstant(check.expected, check.site.scope);
+  return subject === check.subject && expected === check.expected ? check : { ...check, subject, expected };
+}
+
 function whyPowerless(written: Check, test: Test | undefined, canCatch: boolean): Complaint | undefined {
-  const subject = behindConstant(written.subject, written.site.scope);
-  const expected = behindConstant(written.expected, written.site.scope);
-  const check =
-    subject === written.subject && expected === written.expected ? written : { ...written, subject, expected };
+  const check = withConstants(written);
   if (check.form === "hollow") {
     if (!standsAlone(check.site)) return undefined;
     if (check.matcher === "console") return cannotFail("console", "it only logs", "Use an assertion library");
@@ -264,7 +181,33 @@ function whyPowerless(written: Check, test: Test | undefined, canCatch: boolean)
   return undefined;
 }
 
-export function powerlessAssertions(file: TestFile): Fault[] {
+/** Whether the `expect` with no matcher is wrapped around a call that asserts, as in `expect(checkTotal(cart, 1))`. */
+const wrapsCheck = ({ form, site }: Check, { checks }: TestFile): boolean =>
+  form === "hollow" && checks.some((each) => each.site !== site && isReal(each) && holds(site.node, each.site.node));
+
+const SOUNDS_LIKE_CHECK = /^(?:assert|expect|check|verify|validate|ensure)/;
+
+/** An `expect` with no matcher can be a way to use a variable, or to run a function that throws. */
+function awaitsMatcher({ site, matcher }: Check): boolean {
+  const [subject] = site.steps.find(isCall)?.args ?? [];
+  if (matcher === "console" || !subject) return matcher === "console";
+  const node = awaited(subject);
+  if (node.type === "CallExpression" && SOUNDS_LIKE_CHECK.test(lastName(chainOf(node)))) return false;
+  return typeof site.steps.at(-1) === "string" || !/^(?:Identifier|Array|Object)/.test(node.type);
+}
+
+function isCertain(complaint: Complaint, check: Check, test: Test | undefined, isGutted: () => boolean): boolean {
+  if (check.form === "hollow") return awaitsMatcher(check);
+  if (test?.sort !== "test") return false;
+  if (complaint === CANNOT_FAIL.self) return !ABOUT_IDENTITY.test(test.label);
+  if (complaint === CANNOT_FAIL.length) return test.checks.length === 1 && !ONLY_FINISHES.test(test.label);
+  if (complaint !== CANNOT_FAIL.constant) return complaint !== CANNOT_FAIL.never;
+  // `ok(true)` is how many a test says that it only has to get this far.
+  const isFixed = (each: Check): boolean => !isReal(each) || fixedResult(withConstants(each)) === true;
+  return isOrTrue(check) || (test.checks.every(isFixed) && isGutted());
+}
+
+export function powerlessAssertions(file: TestFile, source: SourceSight): Fault[] {
   const faults: Fault[] = [];
   const catching = new Set<Test | undefined>(file.tests.filter((test) => mentions(test, /\bcatch\b/)));
   for (const check of file.checks) {
@@ -273,8 +216,9 @@ export function powerlessAssertions(file: TestFile): Fault[] {
       test?.isOff || check.form === "delegated" || check.matcher === "type"
         ? undefined
         : whyPowerless(check, test, catching.has(test));
-    if (!found || isUnderTest(check, file)) continue;
-    faults.push(faultAt(check.site, test, found));
+    if (!found || isUnderTest(check, file) || wrapsCheck(check, file)) continue;
+    const isGutted = (): boolean => isGuttedTest(test as Test, file, source);
+    faults.push(certain(faultAt(check.site, test, found), isCertain(found, check, test, isGutted)));
   }
   return faults;
 }

@@ -8,7 +8,7 @@ import { chainOf, isCall, lastName } from "./chain.js";
 import { type Check, isReal } from "./checks.js";
 import { EQUALS, type Fault, faultAt, fixedResult, isPlanned, mentions, runningTests, TRUTHY } from "./fault.js";
 import { around, isInside, originsOf, type Place, scopeOf } from "./module.js";
-import { repeats } from "./rules-declared.js";
+import { repeatFault, repeats } from "./rules-declared.js";
 import { awaited, constantOf, isFunction, textOf, variablesIn, wordsOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
@@ -197,5 +197,5 @@ export function copiedTests(file: TestFile): Fault[] {
       : undefined;
   return repeats(file, codeOf)
     .filter(({ test, earlier }) => !isRerun(test.label, earlier.label) && !READS_TITLE.test(codeOf(test) ?? ""))
-    .map(({ test }) => faultAt(test.site, test, COPIED));
+    .map((repeat) => repeatFault(repeat, COPIED));
 }

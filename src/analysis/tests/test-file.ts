@@ -7,6 +7,7 @@ import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
 import { isStubFailure } from "./checks-by-hand.js";
 import type { IsListed } from "./checks-by-list.js";
 import { type Declaration, declarationAt, declarationByShape, hasTable, titleOf } from "./declarations.js";
+import { extendedDeclarationAt } from "./declarations-extended.js";
 import { type Followed, follow, type Helper, helperBehind, targetOf } from "./follow.js";
 import { type Module, originsOf, type Site, sitesIn } from "./module.js";
 import type { Project } from "./project.js";
@@ -154,24 +155,25 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
     const direct = declarationAt(site, way, isContext(site));
     const wrapper = way.called.at(-1);
     const sort = !direct && wrapper && declarationByShape(site, "test") && declaredBy(wrapper);
-    return sort ? declarationByShape(site, sort) : direct;
+    return sort ? declarationByShape(site, sort) : (direct ?? extendedDeclarationAt(site, way));
   }
 
-  function testsIn(module: Module, recognise: (site: Site) => Declaration | undefined): Test[] {
+  function testsIn(module: Module, recognise: (site: Site, open?: Test) => Declaration | undefined): Test[] {
     const tests: Test[] = [];
     let open: Test | undefined;
     for (const site of module.sites) {
       while (open && !holds(open.site.node, site.node)) open = open.parent;
-      const declared = recognise(site);
+      const declared = recognise(site, open);
       if (!declared) {
         // The table of an `each` is no part of the test.
         if (open && site.node.start >= (open.args[0] as Node).start) open.sites.push(site);
         continue;
       }
-      const { sort, args, marks } = declared;
+      const { sort, args, marks, isExtended = false, isGuessed = false } = declared;
       const body = args.findLast(isFunction);
       const named = body ? undefined : helperBehind(args.at(-1) as Node, site, load)?.node;
-      if (!hasTable(declared)) bodies.add(body ?? named ?? site.node);
+      // An extension's group is given a test function, as in `it.layer(live)("title", (it) => {})`, and no context.
+      if (!hasTable(declared) && !(isExtended && sort === "group")) bodies.add(body ?? named ?? site.node);
       if (open) open.hasSubtests = true;
       const isOff = !!open?.isOff || marks.includes("skip") || marks.includes("todo");
       const { title, label } = titleOf(declared);
@@ -179,6 +181,8 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
         sort,
         args,
         marks,
+        isExtended,
+        isGuessed,
         title,
         label,
         site,
@@ -195,10 +199,13 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
   }
 
   /** A runner that is not known by name still shows in calls such as `spec("title", () => {})`. */
-  const byShape = (site: Site): Declaration | undefined =>
-    site.steps.length === 1 && site.parent?.node.type === "ExpressionStatement"
-      ? declarationByShape(site, "test")
-      : undefined;
+  function byShape(site: Site, open?: Test): Declaration | undefined {
+    const extended = declarationOf(site);
+    if (extended || (open?.isExtended && open.sort === "test")) return extended;
+    const isStatement = site.steps.length === 1 && site.parent?.node.type === "ExpressionStatement";
+    const shaped = isStatement ? declarationByShape(site, "test") : undefined;
+    return shaped && { ...shaped, isGuessed: true };
+  }
 
   /** Those of the function that declares a test, and of the functions that it is given by name. */
   function checksHandedTo({ site, args }: Test): Check[] {
@@ -214,7 +221,7 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
     const module = moduleAt(path);
     if (module.status !== "parsed") return module;
     const known = testsIn(module, declarationOf);
-    const tests = known.length > 0 ? known : testsIn(module, byShape);
+    const tests = known.some(({ isExtended }) => !isExtended) ? known : testsIn(module, byShape);
     const declarations = new Set(tests.map(({ site }) => site));
     for (const test of tests) {
       if (test.sort !== "test") continue;

@@ -3,7 +3,7 @@ import type { PlayedKey } from "../../core/result.js";
 import { percent } from "../../core/text.js";
 import type { Finding } from "../../core/verdict.js";
 import { withVariant } from "../remarks.js";
-import { findingsOf, messagesOf, type Row, stateOf, untoldFindings } from "../rows.js";
+import { findingsOf, findingText, messagesOf, type Row, stateOf, untoldFindings } from "../rows.js";
 import { type Content, counted, html, type Markup } from "./markup.js";
 
 /** A source or an output, which a card shows on demand. */
@@ -39,13 +39,13 @@ export function findingDiff({ diff }: Finding): Content {
 
 function findingList(findings: readonly Finding[], source: string | undefined): Content {
   const items = findings.map((finding) => {
-    const { file, line, message } = finding;
+    const { file, line } = finding;
     const place = line === undefined ? file : `${file}:${line}`;
     const link =
       file === source && line !== undefined
         ? html`<button type="button" data-line="${line}" title="Show in the source">${place}</button> `
         : html`<code>${place}</code> `;
-    return html`<li>${file !== undefined && link}${message}${findingDiff(finding)}</li>`;
+    return html`<li>${file !== undefined && link}${findingText(finding)}${findingDiff(finding)}</li>`;
   });
   return items.length > 0 && html`<ul>${items}</ul>`;
 }

@@ -11,7 +11,7 @@ import { nearest } from "../../core/text.js";
 import { lacksRecording } from "../../core/verdict.js";
 import { pathFrom } from "../../host/disk.js";
 import { openProject } from "../../suites/open-project.js";
-import { briefFinding, briefResult } from "../brief.js";
+import { ABOUT_ADVICE, briefFinding, briefResult } from "../brief.js";
 import type { JobContext } from "./job.js";
 
 const PAGE = 25;
@@ -57,6 +57,7 @@ export async function listFindings(
     end < findings.length && `For more, call this with offset ${end}.`,
     findings.length > 0 && "Change the tests and not the source: a survivor needs a test that fails under its diff.",
     findings.length === 0 && results.some(({ status }) => status === "fail") && "Mend the criteria that fail.",
+    results.some(({ findings = [] }) => findings.some(({ advisory }) => advisory)) && ABOUT_ADVICE,
   ];
   return {
     file,

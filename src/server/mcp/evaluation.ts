@@ -1,12 +1,20 @@
 // The envelope of `evaluate`, cut down for an agent.
-import type { Envelope, Evaluation } from "../../reports/envelope.js";
-import { briefFinding, briefResult, briefText, firstOf } from "../brief.js";
+import type { Envelope, Evaluation, OtherCheck } from "../../reports/envelope.js";
+import { ABOUT_ADVICE, briefFinding, briefResult, briefText, firstOf } from "../brief.js";
 import type { Settings } from "../settings.js";
 
 /** Out of 5. Above it the judge's reason adds little. */
 const LOW_SCORE = 3;
 
-const problemsOf = ({ checks }: Evaluation): Evaluation["checks"] => checks.filter(({ status }) => status !== "pass");
+const unpassed = ({ checks }: Evaluation): OtherCheck[] => checks.filter(({ status }) => status !== "pass");
+const problemsOf = (pair: Evaluation): OtherCheck[] => unpassed(pair).filter(({ advisory }) => !advisory);
+const adviceOf = (pair: Evaluation): OtherCheck[] => unpassed(pair).filter(({ advisory }) => advisory);
+
+const briefCheck = (check: OtherCheck): object => ({
+  ...briefResult(check),
+  ...firstOf("findings", check.findings ?? [], 5, briefFinding),
+});
+
 const isLow = ({ score }: Evaluation["scores"][number]): boolean => score !== null && score <= LOW_SCORE;
 
 function briefPair(pair: Evaluation): object {
@@ -15,11 +23,8 @@ function briefPair(pair: Evaluation): object {
     sourceFile,
     testFile,
     error: briefText(error),
-    ...firstOf("problems", problemsOf(pair), 20, (check) => ({
-      ...briefResult(check),
-      ...firstOf("findings", check.findings ?? [], 5, briefFinding),
-    })),
-    passed: pair.checks.length - problemsOf(pair).length,
+    ...firstOf("problems", [...problemsOf(pair), ...adviceOf(pair)], 20, briefCheck),
+    passed: pair.checks.length - unpassed(pair).length,
     averageScore,
     ...firstOf("scores", scores, 20, (each) => ({
       criterion: each.criterion,
@@ -43,11 +48,12 @@ export function briefEnvelope({ results: { evaluations } }: Envelope, { judge, a
     ),
   ];
   const steps = [
-    some((pair) => pair.error || pair.checks.some(({ cause }) => cause)) &&
+    some((pair) => pair.error || problemsOf(pair).some(({ cause }) => cause)) &&
       "Something could not be evaluated, which is no pass: see each error and unevaluable problem.",
-    some((pair) => pair.checks.some(({ status }) => status === "fail") || pair.scores.some(isLow)) &&
+    some((pair) => problemsOf(pair).some(({ status }) => status === "fail") || pair.scores.some(isLow)) &&
       "Mend the problems and low scores in the tests, then call this again.",
     some((pair) => pair.mutation?.findings.length) && "For each survivor, add a test that fails under its diff.",
+    some((pair) => adviceOf(pair).length) && ABOUT_ADVICE,
   ];
   return {
     pairs: evaluations.map(briefPair),

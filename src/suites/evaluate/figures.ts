@@ -103,8 +103,8 @@ export function evaluationOf(pair: MeasuredPair, criteria: readonly NamedCriteri
     mutation: mutation && (isFailed(mutation) ? null : { ...mutationFigures([mutation]), findings: mutation.findings }),
     combinedScore: meanOutOf(100, [combined]),
     error: describeFailures([...parts, ["coverage", coverage], ["mutation", mutation]]) ?? undefined,
-    checks: others.map(({ assertion, kind, status, score, cause, message, findings }) => {
-      return { assertion, kind, status, score, cause, message, findings };
+    checks: others.map(({ assertion, kind, status, advisory, score, cause, message, findings }) => {
+      return { assertion, kind, status, advisory, score, cause, message, findings };
     }),
   };
 }
