@@ -79,6 +79,11 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
       },
       queue: () => turn,
       isResult: isExecution,
+      // Only an earlier release recorded a failed import at the top level as one failing test.
+      outdated: async ({ tests }) =>
+        tests.some(({ name, error = "" }) => /^line \d+$/.test(name) && /^(?:ModuleNotFound)?Error: /.test(error))
+          ? "it was scored although an import failed"
+          : undefined,
       redact: (result) => withSafeText(result, redactor.text),
       async perform() {
         if (raw === undefined)
