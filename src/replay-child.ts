@@ -1,5 +1,6 @@
 // The process that `replayAt` starts in a copy of the project.
 import { writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
 import { answerIn } from "./suites/replay-at.js";
 
@@ -7,8 +8,9 @@ import { answerIn } from "./suites/replay-at.js";
 process.exitCode = 2;
 
 text(process.stdin).then(async (request) => {
-  const answers = await answerIn(process.cwd(), JSON.parse(request));
-  writeFileSync(process.argv[2] as string, JSON.stringify(answers));
+  const file = process.argv[2] as string;
+  const answers = await answerIn(process.cwd(), JSON.parse(request), dirname(file));
+  writeFileSync(file, JSON.stringify(answers));
   // A suite may have left a socket or a timer open.
   process.exit(0);
 });

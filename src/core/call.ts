@@ -23,6 +23,8 @@ export const CODE = "code:";
 export interface Tracer {
   trace(): Hashes;
   rehash(name: string): string;
+  /** For a judge's recording that lacks these hashes: whether the code is known to be newer than its file. */
+  wasEditedSince?: ((path: string) => boolean) | undefined;
 }
 
 /** Lets a recording outlive changes to its inputs that cannot change its result. */

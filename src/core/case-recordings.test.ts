@@ -251,3 +251,12 @@ test("the store is asked when the case's file is free, if it has other writers",
   ports.storage.whenFree = (path) => `waits for ${path}`;
   assert.equal(caseRecordings(ports, KEY).whenFree(), `waits for ${PATH}`);
 });
+
+test("a recording that git shows to be older than its judge's code gets no hash of that code", () => {
+  const text = fileOf({ recording: fresh });
+  const { find, isOutgrown, mend, stored } = open(text);
+  const call = callOf({ tracer: { ...tracing("1"), wasEditedSince: (path) => path === `.m2aitestkit/${PATH}` } });
+  mend(call, find(call));
+  assert.deepEqual([isOutgrown(call, fresh), stored.get(PATH)], [true, text]);
+  assert.equal(isOutgrown(call, sealed({ traced: { "code:j": "1" } })), false);
+});

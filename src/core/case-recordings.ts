@@ -31,6 +31,8 @@ export interface CaseRecordings {
   find(call: Call<unknown>): Recording | Unevaluable;
   /** Waits until no other process is writing the file. A write would wait too, but would block all other calls. */
   whenFree(): Promise<void> | undefined;
+  /** Whether a recording with no hash of its judge's code was made by other code, as far as git can tell. */
+  isOutgrown(call: Call<unknown>, found: Recording): boolean;
   /** Writes what `find` gave, where the file does not hold it just so. */
   mend(call: Call<unknown>, found: Recording): void;
   store(call: Call<unknown>, outcome: Recording | Failure): void;
@@ -125,11 +127,15 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     return isSubject(call) && intact(call) !== undefined && isUnevaluable(checkRecording(ports, call, intact(call)));
   }
 
+  const isOutgrown = (call: Call<unknown>, found: Recording): boolean =>
+    codeIn(found).length === 0 && call.tracer?.wasEditedSince?.(path()) === true;
+
   function mend(call: Call<unknown>, found: Recording): void {
     const slot = own(file().slots, call.slot);
     const hasRival = isConflicted() || slot?.rival !== undefined;
     // A judge's recording that has no hash of the judge's code gets today's, so that the next edit shows.
-    const traced = call.kind === "judge" && codeIn(found).length === 0 ? call.tracer?.trace() : undefined;
+    const takesHash = call.kind === "judge" && codeIn(found).length === 0 && !isOutgrown(call, found);
+    const traced = takesHash ? call.tracer?.trace() : undefined;
     if (traced) store(call, seal(ports, call.slot, { ...found, traced }));
     // One side of a conflict, a recording whose files have moved, or one that could not be found after a move.
     else if (hasRival || found !== slot?.recording || (identity && !file().key?.identity)) store(call, found);
@@ -166,5 +172,5 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
   }
 
   const whenFree = (): Promise<void> | undefined => ports.storage.whenFree?.(casePath(ports, key));
-  return { path, isConflicted, intact, find, whenFree, mend, store, remember, cleanFailure, state };
+  return { path, isConflicted, intact, find, isOutgrown, whenFree, mend, store, remember, cleanFailure, state };
 }

@@ -22,6 +22,8 @@ export interface PlannedCase<E extends object = object> extends Movable {
   trials?: number;
   /** The share of trials in which each assertion must pass. Default 1. */
   passRate?: number | undefined;
+  /** For `--base`: the files under test, of which `tests` are a part, and an eval's fixtures by their places. */
+  files?: { app: readonly string[]; tests?: readonly string[]; fixtures?: Record<string, string> } | undefined;
   /** For `lint`: the evidence of an agent that did nothing. */
   blank?: (() => E) | undefined;
   gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<Subject<E>>;
@@ -84,6 +86,8 @@ export interface Plan extends Excuses {
   k?: readonly number[] | undefined;
   /** Absent where there are none. */
   metrics?: readonly Metric[] | undefined;
+  /** The suite's own keys, from which `--base` works out the terms. See terms.ts. */
+  written?: object | undefined;
   /** What a reader of the report should know about this suite's limits. */
   notes: readonly string[];
   /** Kinds of call that must not be made today, and why. Their recordings still replay. */

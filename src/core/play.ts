@@ -152,6 +152,7 @@ export function createPlayer(
   async function reasonToRedo(call: Call<unknown>, found: Recording | Unevaluable): Promise<string | undefined> {
     if (isUnevaluable(found)) return found.message;
     if (session.redo === "all") return "forced";
+    if (recordings.isOutgrown(call, found)) return "its code has changed since the recording was committed";
     if (call.unpinned && session.redo !== "stale") return "the suite has no dependsOn";
     return call.outdated?.(found.result, found.provenance);
   }

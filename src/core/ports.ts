@@ -30,6 +30,8 @@ export interface Files {
 export interface CodeHashes {
   hashes: Record<string, string>;
   files: readonly string[];
+  /** Whether git shows that the code has changed since it last took a file. The path is from the root. */
+  wasEditedSince?: ((path: string) => boolean) | undefined;
 }
 
 /** Reads the code with which a suite judges. Each gives nothing where the project's files do not hold it. */

@@ -204,3 +204,18 @@ for (const [what, sides, standing] of [
   test(`a reason is stored with ${what}`, () =>
     assert.deepEqual(standingsOf(weakenedSince(sides, []), sides), [{ ...KEY, ...standing }]));
 }
+
+const withTerms = (sides, state) => ({ ...sides, lenienciesOf: () => [{ sort: "terms", message: "other", state }] });
+
+test("other terms are a change, also to a pass that no baseline has", () =>
+  assert.equal(brief(weakenedSince(withTerms(sidesOf(undefined, PASS), "1"), [])), "changed"));
+
+test("a reason for other terms covers no further change to them", () => {
+  const sides = withTerms(sidesOf(PASS, PASS), "1");
+  const accepted = standingsOf(weakenedSince(sides, []), sides);
+  assert.deepEqual(accepted[0].excuses, ["terms:1"]);
+  assert.deepEqual(
+    ["1", "2"].map((state) => brief(weakenedSince(withTerms(sides, state), [{ reason: "why", accepted }]))),
+    ["changed why", "changed"],
+  );
+});

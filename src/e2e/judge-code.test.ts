@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gitProject } from "./git-project.js";
 import { execute, project, suiteSource } from "./project.js";
 import { REPO } from "./shared-data.js";
 
@@ -74,4 +75,17 @@ test("a released recording stays fresh, and gains the hash with no call", async 
   await app.expect(0, "run");
   app.edit("judge.cjs", /$/, "\nprocess.exitCode = 0;");
   assert.match((await app.expect(3, "run")).stdout, /stale \(judge\.cjs changed\)/);
+});
+
+test("a released recording is made again where git shows that its judge has changed since", async (t) => {
+  const app = gitProject(t, {}, { fixture: "frozen/outputs" });
+  app.commit();
+  for (const [line, calls] of [
+    ["// A comment.", 0],
+    ["process.exitCode = 0;", 4],
+  ]) {
+    app.git("reset --quiet --hard");
+    app.edit("judge.cjs", /$/, `\n${line}`);
+    assert.match((await app.expect(0, "record --stale --only judge")).stdout, new RegExp(`Recorded ${calls} calls`));
+  }
 });

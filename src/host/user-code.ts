@@ -8,8 +8,10 @@ import { argumentSites } from "../analysis/code/sites.js";
 import { isCode } from "../analysis/imports.js";
 import { CODE, type Hashes } from "../core/call.js";
 import { ABSENT } from "../core/hash.js";
+import { canonical } from "../core/json.js";
 import { remembered } from "../core/memo.js";
-import type { Ports, UserCode } from "../core/ports.js";
+import type { CodeHashes, Ports, UserCode } from "../core/ports.js";
+import { commitOfFile, sourcesAt } from "./code-history.js";
 import { isFile, pathFrom } from "./disk.js";
 import { isGitIgnored } from "./git-ignore.js";
 import { isOwn, resolveLocal } from "./resolve.js";
@@ -30,9 +32,10 @@ export interface CodeReader extends UserCode {
 /** `isBuilt` tells the files that git ignores. Their paths are from the root. */
 export function codeReader(
   root: string,
-  { sha256, files }: Pick<Ports, "sha256" | "files">,
+  ports: Pick<Ports, "sha256" | "files">,
   isBuilt = (path: string): boolean => isGitIgnored(root, path),
 ): CodeReader {
+  const { files } = ports;
   const tsconfigIn = tsconfigReader();
   /** The path from the root of a file that a fresh clone has too. */
   const committed = remembered((file): string | undefined => {
@@ -54,7 +57,32 @@ export function codeReader(
     },
     hash: files.hash,
   };
+  const reader = readerOf(root, ports, sources, committed);
+  const readerAt = remembered((commit) => readerOf(root, ports, sourcesAt(root, commit, sources), committed));
+  const commitOf = remembered((path) => commitOfFile(root, path));
 
+  function withHistory(read: (from: UserCode) => CodeHashes | undefined): CodeHashes | undefined {
+    const today = read(reader);
+    function wasEditedSince(path: string): boolean {
+      const commit = commitOf(path);
+      return commit !== undefined && canonical(read(readerAt(commit))?.hashes) !== canonical(today?.hashes);
+    }
+    return today && { ...today, wasEditedSince };
+  }
+
+  return {
+    ...reader,
+    ofEvaluator: (...given) => withHistory((from) => from.ofEvaluator(...given)),
+    ofCommand: (command) => withHistory((from) => from.ofCommand(command)),
+  };
+}
+
+function readerOf(
+  root: string,
+  { sha256 }: Pick<Ports, "sha256">,
+  sources: Sources,
+  committed: (file: string) => string | undefined,
+): CodeReader {
   const shared = new Map<unknown, Closure>();
   const closure: CodeReader["closure"] = (roots, modules, labels, name) => {
     const key = roots.length === 1 && roots[0]?.node;
@@ -76,7 +104,7 @@ export function codeReader(
   const programHash = remembered((path): { hash: string; files: string[] } => {
     const module = isCode(path) ? sources.moduleAt(path) : undefined;
     const code = module && closure([{ module, node: module.program }], [], []);
-    return code ? { hash: hashOf(code), files: [...code.files] } : { hash: files.hash(path), files: [path] };
+    return code ? { hash: hashOf(code), files: [...code.files] } : { hash: sources.hash(path), files: [path] };
   });
 
   return {

@@ -1,14 +1,13 @@
 // `run --base`: what this change did to the gate, and what was stale before it.
 
 import { join } from "node:path";
-import { isCode } from "../analysis/imports.js";
+import { place } from "../core/assertion.js";
 import { BASELINES, type Baseline, baselinePath, readBaselines } from "../core/baseline.js";
-import { casePath, parseCaseFile, type Slots } from "../core/case-file.js";
 import { accept, type DiffEntry, diffResults } from "../core/diff.js";
-import { isInputError, within } from "../core/errors.js";
-import { isRecord } from "../core/json.js";
+import { within } from "../core/errors.js";
+import { shortHash } from "../core/hash.js";
 import { memoryStorage } from "../core/memory-storage.js";
-import type { Excuses, Plan } from "../core/plan.js";
+import { type Excuses, type Plan, variantsOf } from "../core/plan.js";
 import { describeError } from "../core/play.js";
 import { REASONS } from "../core/reasons.js";
 import { type Note, resultsOf } from "../core/report.js";
@@ -17,14 +16,17 @@ import { type CaseRun, excuser, isStale } from "../core/run.js";
 import { type LoadedSuite, withMeasured } from "../core/selection.js";
 import type { Leniency } from "../core/since-base.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
-import { groupBy, listSome, normalizeLineEnds } from "../core/text.js";
+import { groupBy, listSome } from "../core/text.js";
 import { isStatistical } from "../core/trials.js";
-import { isFile, readUserText } from "../host/disk.js";
-import { filesAt, findBase, formerRoot, storeAt } from "../host/git.js";
+import { isFile } from "../host/disk.js";
+import { checkInRepository, findBase, formerRoot, storeAt } from "../host/git.js";
+import { type CodeReader, codeReader } from "../host/user-code.js";
 import { historyLeniencies } from "./base-history.js";
 import { acceptedIn, type Project } from "./open-project.js";
 import { withInheritedMetrics } from "./project-metrics.js";
-import { type Question, replayAt } from "./replay-at.js";
+import { type Answer, replayAt } from "./replay-at.js";
+import { termsSinceBase } from "./terms/since-base-terms.js";
+import { termsOf } from "./terms/suite-terms.js";
 
 export interface Base {
   ref: string;
@@ -41,6 +43,7 @@ export interface Base {
 export function openBase(project: Project, ref: string): Base {
   const { ports, loaded } = project;
   const commit = within("--base", () => findBase(project.root, ref));
+  within("--base", () => checkInRepository(project.root, [STORE_FOLDER, ...loaded.map(({ file }) => file)]));
   return within(`at ${ref}`, () => {
     const root = formerRoot(
       project.root,
@@ -103,52 +106,96 @@ function leniencies({ root }: Project, base: Base, plan: Plan, earlier: Excuses)
   };
 }
 
-/** A file of a newer format reads as empty, since the base may have had a newer replaygate. */
-function slotsIn(text: string | undefined): Slots {
-  try {
-    return parseCaseFile(text, "").slots;
-  } catch (error) {
-    if (isInputError(error)) return {};
-    throw error;
-  }
+/** A suite that does not load at the base is tried again with today's ignored files, since it may need a build. */
+async function answersOf(
+  { root, commit, baselines }: Base,
+  suites: readonly LoadedSuite[],
+  home: string,
+): Promise<Answer[]> {
+  const questions = suites.map(({ file, plan: { name } }) => ({
+    name,
+    files: [...new Set([file, baselines.get(name)?.file ?? file])],
+    home,
+  }));
+  const answers = questions.length > 0 ? await replayAt(root, commit, questions) : [];
+  const again = questions.filter((_, index) => answers[index]?.problem !== undefined);
+  const second = again.length > 0 ? await replayAt(root, commit, again, true) : [];
+  return answers.map((answer) => {
+    const better = second.find(({ name, problem }) => name === answer.name && problem === undefined);
+    return better ? { ...better, isBorrowed: true } : answer;
+  });
 }
 
-/**
- * The suites whose code may have taken a file out of `dependsOn` with no edit to their own file: at the base, a
- * recording had a file among its inputs that the list lacks today. All cases share the list, so one tells.
- */
-function mayHaveUnpinned({ ports }: Project, base: Base, suites: readonly LoadedSuite[]): LoadedSuite[] {
-  const acceptedOf = groupBy(base.accepted, ({ suite }) => suite);
-  const hasRecording = (entry: Accepted): boolean => ports.storage.read(casePath(ports, entry)) !== undefined;
-  const samples = suites.flatMap((suite) => {
-    const entry = isCode(suite.file) && acceptedOf.get(suite.plan.name)?.find(hasRecording);
-    return entry ? [{ suite, path: `${STORE_FOLDER}/${casePath(ports, entry)}` }] : [];
-  });
-  const texts = filesAt(
-    base.root,
-    base.commit,
-    samples.map(({ path }) => path),
+/** How a suite asks less than the base's did, or that nothing can show it. */
+function lenienciesIn(
+  project: Project,
+  base: Base,
+  suite: LoadedSuite,
+  { problem, excuses = { advisory: [], waive: [] }, terms, runs, isBorrowed }: Answer,
+  today: { results: Result[]; code: CodeReader },
+): FromBase["lenienciesOf"] {
+  const { root, ports } = project;
+  const { plan } = suite;
+  if (problem !== undefined)
+    return () => [{ sort: "terms", message: "the base's suite does not load, so it cannot be compared with today's" }];
+  const dependsOn = excuses.dependsOn?.filter((file) => !isBorrowed || !ports.files.isSkipped?.(file));
+  const ofExcuses = leniencies(project, base, plan, { ...excuses, dependsOn });
+  if (!terms) return ofExcuses;
+  const ofTerms = termsSinceBase(
+    root,
+    { terms, results: resultsOf(runs), isBorrowed },
+    { terms: termsOf(suite, { root, ports, code: today.code }), results: today.results },
+    base.accepted.filter((entry) => entry.suite === plan.name),
   );
-  return samples.flatMap(({ suite, path }) => {
-    const pinned = new Set(suite.plan.dependsOn?.map((file) => `file:${file}`));
-    const inputs = Object.values(slotsIn(texts.get(path))).flatMap(({ recording }) =>
-      isRecord(recording) && isRecord(recording.inputs) ? Object.keys(recording.inputs) : [],
-    );
-    return inputs.some((name) => name.startsWith("file:") && !pinned.has(name)) ? [suite] : [];
-  });
+  const excuseOf = excuser(plan);
+  const canBlock = ({ case: id, assertion, kind }: Result): boolean =>
+    !excuseOf(id, assertion, kind) && plan.advice?.[assertion] !== "all";
+  return (result) => [
+    ...ofExcuses(result),
+    ...(canBlock(result) ? ofTerms(result) : []).map(({ name, hash, message }) => ({
+      sort: "terms" as const,
+      state: shortHash(ports, `${name} ${hash}`),
+      message: plan.redactor.text(message),
+    })),
+  ];
 }
 
-/** Asks the base's own suites, but only where their answer can matter, since that takes a checkout. */
+/** What the base's suite checked and its baseline lacked, and today's suite does not have. */
+function lostUnaccepted({ selection }: Project, base: Base, { plan }: LoadedSuite, answer: Answer): Accepted[] {
+  // Only a baseline tells a pair that has moved from one that is gone.
+  if (plan.sort === "test" || plan.skipped) return [];
+  const known = new Set(base.accepted.map(keyOf));
+  for (const planned of plan.cases) {
+    for (const { path: assertion } of place(planned.assertions, plan.redactor))
+      for (const variant of variantsOf(planned))
+        known.add(keyOf({ suite: plan.name, case: planned.id, variant, assertion }));
+  }
+  return resultsOf(answer.runs)
+    .filter(
+      (each) =>
+        !known.has(keyOf(each)) && selection.hasCase(each.suite, each.case, []) && selection.hasVariant(each.variant),
+    )
+    .flatMap((result) => accept(result) ?? []);
+}
+
+export interface Asking {
+  diff?: readonly DiffEntry[];
+  /** Cases outside the selection on which its metrics rest. */
+  others?: readonly CaseRun[];
+  /** Whether a result that was stale at the base too only warns. */
+  mayInherit?: boolean;
+}
+
+/** Replays the base's own suites in a checkout, and sets them beside today's. */
 export async function askBase(
   project: Project,
   base: Base,
   runs: readonly CaseRun[],
-  diff: readonly DiffEntry[] = [],
-  /** Cases outside the selection on which its metrics rest. */
-  others: readonly CaseRun[] = [],
+  { diff = [], others = [], mayInherit = false }: Asking = {},
 ): Promise<FromBase> {
   const { root, ports } = project;
-  const suites = withMeasured(project);
+  const selected = new Set(withMeasured(project).map(({ plan }) => plan.name));
+  const suites = project.loaded.filter(({ plan }) => selected.has(plan.name));
   const [results, runsOf] = [resultsOf(runs), groupBy([...runs, ...others], (run) => run.suite)];
   const moves = [
     ...diff,
@@ -158,39 +205,25 @@ export async function askBase(
     ),
   ];
   const flipped = new Set(moves.filter(({ change }) => change === "flipped").map(keyOf));
-  const texts = filesAt(base.root, base.commit, [...new Set(suites.map(({ file }) => file))]);
-  const isEdited = ({ file }: LoadedSuite): boolean =>
-    normalizeLineEnds(texts.get(file) ?? "") !== normalizeLineEnds(readUserText(join(root, file)));
-  const unpinned = mayHaveUnpinned(project, base, suites);
-
-  const questions = suites.flatMap((suite): Question[] => {
-    const { name, gate, advisory, waive, advice } = suite.plan;
-    const isAsked = (run: CaseRun): boolean =>
-      run.staleAs !== undefined || run.results.some((result) => flipped.has(keyOf(result)));
-    const cases = (runsOf.get(name) ?? []).filter(isAsked).map((run) => run.case);
-    // Code can take its excuses from another file, and a file of cases can bring in trials.
-    const mayDiffer =
-      isEdited(suite) ||
-      gate ||
-      unpinned.includes(suite) ||
-      (isCode(suite.file) && (advice || advisory.length + waive.length > 0));
-    const files = [...new Set([suite.file, base.baselines.get(name)?.file ?? suite.file])];
-    return cases.length > 0 || mayDiffer ? [{ name, files, cases }] : [];
-  });
-  const answers = questions.length > 0 ? await replayAt(base.root, base.commit, questions) : [];
+  const answers = await answersOf(base, suites, root);
 
   const notes: Note[] = [];
   const inherited = new Set<string>();
   const lenient = new Map<string, FromBase["lenienciesOf"]>();
-  for (const { name, problem, excuses = { advisory: [], waive: [] }, runs: atBase } of answers) {
-    const suite = suites.find(({ plan }) => plan.name === name) as LoadedSuite;
-    for (const key of inheritedKeys(runsOf.get(name) ?? [], atBase)) inherited.add(key);
-    if (problem === undefined || isEdited(suite)) lenient.set(name, leniencies(project, base, suite.plan, excuses));
-    if (problem === undefined) continue;
-    const what = isEdited(suite) ? "its staleness and its excuses count" : "its staleness counts";
-    const why = describeError(problem, ports, suite.plan.redactor);
-    notes.push({ suite: name, message: `it does not load at the base, so ${what} as new: ${why}` });
-  }
+  const code = codeReader(root, ports);
+  const lost = suites.flatMap((suite, index) => {
+    const answer = answers[index] as Answer;
+    const { name, problem, isBorrowed } = answer;
+    const own = runsOf.get(name) ?? [];
+    if (mayInherit && !isBorrowed) for (const key of inheritedKeys(own, answer.runs)) inherited.add(key);
+    lenient.set(name, lenienciesIn(project, base, suite, answer, { results: resultsOf(own), code }));
+    if (problem !== undefined)
+      notes.push({
+        suite: name,
+        message: `it does not load at the base: ${describeError(problem, ports, suite.plan.redactor)}`,
+      });
+    return lostUnaccepted(project, base, suite, answer);
+  });
   if (base.baselines.size === 0)
     notes.push({ suite: "--base", message: "it has no baseline of this project, so everything here is new" });
 
@@ -206,7 +239,7 @@ export async function askBase(
   const ofHistory = historyLeniencies(project, base);
   return {
     diff: diff.map((entry) => (entry.change === "flipped" && broken.get(keyOf(entry))) || entry),
-    accepted: base.accepted.map((entry) => proof.get(keyOf(entry)) ?? entry),
+    accepted: [...base.accepted.map((entry) => proof.get(keyOf(entry)) ?? entry), ...lost],
     results: withInheritedMetrics(marked(results), marked(resultsOf(others))),
     lenienciesOf: (result) => [...(lenient.get(result.suite)?.(result) ?? []), ...ofHistory(result)],
     notes,

@@ -153,6 +153,7 @@ export function planOf(
     judge,
     prices,
     dependsOn,
+    written: suite,
     ...(metrics.length > 0 && { metrics }),
     ...parts,
     hasOwnRedaction,

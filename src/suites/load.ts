@@ -49,7 +49,9 @@ async function planner(suite: Record<string, unknown>, context: LoadContext): Pr
     return () => {
       const app = externalApp(suite.run, context);
       const cases = withCaseFiles(suite, context);
-      return planOutputSuite({ ...suite, run: app?.run ?? suite.run, cases }, context.ports, app);
+      const plan = planOutputSuite({ ...suite, run: app?.run ?? suite.run, cases }, context.ports, app);
+      // Checking turns these two into functions of ours where they are written as data.
+      return { ...plan, written: { ...plan.written, run: suite.run, parse: suite.parse } };
     };
   }
   const { planTestSuite } = await import("./test-suite.js");

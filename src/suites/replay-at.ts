@@ -1,6 +1,6 @@
 // Loads and replays suites as they were at another commit. That takes a process of its own: modules, path aliases
 // and the environment that today's suites have set up would otherwise stand in for the commit's.
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isCallError, messageOf } from "../core/errors.js";
@@ -9,12 +9,16 @@ import { type CaseRun, runPlans } from "../core/run.js";
 import type { Filters } from "../core/selection.js";
 import { createSession } from "../core/session.js";
 import { STORE_FOLDER } from "../core/stored-json.js";
+import type { CaseTerms } from "../core/terms.js";
 import { withCheckout } from "../host/checkout.js";
 import { isFile, isFolder, statOf } from "../host/disk.js";
 import { nodePorts } from "../host/node-ports.js";
 import { errorLines, runProcess } from "../host/process.js";
+import { codeReader } from "../host/user-code.js";
+import { isInside } from "../tools/inside.js";
 import { loadFile, suiteFiles } from "./load.js";
 import { nothingReplayed, type Replayed, replaySelection } from "./replay-selection.js";
+import { termsOf } from "./terms/suite-terms.js";
 
 export interface Question {
   name: string;
@@ -22,6 +26,8 @@ export interface Question {
   files: string[];
   /** The cases to replay. Without a list, all. */
   cases?: string[] | undefined;
+  /** Where the project lies today. With it, the answer has the suite's terms. */
+  home?: string;
 }
 
 export interface Answer {
@@ -31,6 +37,9 @@ export interface Answer {
   /** Absent where the commit has no such suite. */
   excuses?: Excuses;
   runs: CaseRun[];
+  terms?: Record<string, CaseTerms> | undefined;
+  /** It loaded only with today's ignored files, so its runs say nothing about the commit's app. */
+  isBorrowed?: true;
 }
 
 /** Asks for whatever suites the commit has below `path`, which is from the root. */
@@ -55,13 +64,15 @@ async function searchIn(root: string, { path, filters }: Search): Promise<Replay
   }
 }
 
-async function answerEach(root: string, questions: readonly Question[]): Promise<Answer[]> {
+async function answerEach(root: string, questions: readonly Question[], scratch: string): Promise<Answer[]> {
   const ports = nodePorts(root);
+  const code = codeReader(root, ports, (path) => !isInside(realpathSync(scratch), realpathSync(join(root, path))));
   const context = { root, path: "", ports, tools: { install: false, notify: () => {} } };
-  async function answer({ name, files, cases }: Question): Promise<Answer> {
+  async function answer({ name, files, cases, home }: Question): Promise<Answer> {
     for (const file of files.filter((each) => isFile(join(root, each)))) {
       const plan = (await loadFile(file, context)).find((suite) => suite.plan.name === name)?.plan;
       if (!plan) continue;
+      const terms = home === undefined ? undefined : termsOf({ file, plan }, { root, ports, code, home });
       const wanted = cases && new Set(cases);
       const asked = { ...plan, cases: plan.cases.filter(({ id }) => wanted?.has(id) ?? true) };
       const runs = await runPlans([asked], createSession(ports, { mode: "replay" }));
@@ -75,6 +86,7 @@ async function answerEach(root: string, questions: readonly Question[]): Promise
           dependsOn: plan.dependsOn,
         },
         runs,
+        terms,
       };
     }
     return { name, runs: [] };
@@ -92,13 +104,18 @@ async function answerEach(root: string, questions: readonly Question[]): Promise
 }
 
 /** The part that runs in the other process. */
-export function answerIn(root: string, request: readonly Question[] | Search): Promise<unknown> {
-  return "path" in request ? searchIn(root, request) : answerEach(root, request);
+export function answerIn(root: string, request: readonly Question[] | Search, scratch: string): Promise<unknown> {
+  return "path" in request ? searchIn(root, request) : answerEach(root, request, scratch);
 }
 
 /** Gives nothing where the commit lacks the project's folder. */
-function ask<T>(root: string, commit: string, request: readonly Question[] | Search): Promise<T | Problem | undefined> {
-  return withCheckout(root, commit, async (copy, scratch) => {
+function ask<T>(
+  root: string,
+  commit: string,
+  request: readonly Question[] | Search,
+  withIgnored = false,
+): Promise<T | Problem | undefined> {
+  async function inCopy(copy: string, scratch: string): Promise<T | Problem | undefined> {
     const file = join(scratch, "answers.json");
     const { TSX_TSCONFIG_PATH: _today, ...env } = process.env;
     if (!isFolder(copy)) return undefined;
@@ -117,12 +134,18 @@ function ask<T>(root: string, commit: string, request: readonly Question[] | Sea
       if (isCallError(error)) return { problem: error.message };
       throw error;
     }
-  });
+  }
+  return withCheckout(root, commit, inCopy, withIgnored);
 }
 
 /** A problem's text is not redacted yet. */
-export async function replayAt(root: string, commit: string, questions: readonly Question[]): Promise<Answer[]> {
-  const answers = await ask<Answer[]>(root, commit, questions);
+export async function replayAt(
+  root: string,
+  commit: string,
+  questions: readonly Question[],
+  withIgnored = false,
+): Promise<Answer[]> {
+  const answers = await ask<Answer[]>(root, commit, questions, withIgnored);
   return Array.isArray(answers) ? answers : questions.map(({ name }) => ({ name, ...answers, runs: [] }));
 }
 

@@ -107,7 +107,9 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
   let diff: ReportedChange[] = diffResults(project.accepted, results);
   const base = opened && {
     ...opened,
-    ...(await (await import("./base.js")).askBase(project, opened, runs, diff, others)),
+    ...(await (
+      await import("./base.js")
+    ).askBase(project, opened, runs, { diff, others, mayInherit: !forbidWeakening })),
   };
   if (base) ({ results, diff } = base);
   const pairings = { run: pairingsOf(project.accepted, results), base: pairingsOf(base?.accepted ?? [], results) };

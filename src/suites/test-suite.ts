@@ -74,6 +74,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
       id: source,
       tags: suite.tags ?? [],
       assertions: assertions.filter(({ id }) => appliesTo(id, { source, tests })),
+      files: { app: [source, ...tests], tests },
       identity: () => [[source], tests].map((paths) => shortHash(ports, paths.map(hashes.toPaths).join())).join("/"),
       gather: async (scope) => pairSubject(setup, scope),
     };

@@ -73,6 +73,12 @@ function withheldFrom(task: AgentTask | undefined, ports: Ports): Plan["withheld
   return { kinds: task?.runner.name === "scripted" ? ["judge"] : ["agent", "judge"], reason };
 }
 
+function filesOf({ inputs, staging }: AgentTask): PlannedCase["files"] {
+  const copied = new Set(staging.copies.values());
+  const all = Object.keys(inputs).flatMap((name) => (name.startsWith("file:") ? name.slice("file:".length) : []));
+  return { app: all.filter((path) => !copied.has(path)), fixtures: Object.fromEntries(staging.copies) };
+}
+
 /** `own` is the eval alone, and `spec` has the shared settings too. */
 export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): Plan {
   const { root, ports } = site;
@@ -91,6 +97,7 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     assertions: checks,
     trials,
     passRate: spec.passRate,
+    files: task && filesOf(task),
     blank: task && (() => idleRun(task)),
     gather: async (scope, placed) =>
       task
@@ -128,5 +135,12 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     isGated(spec.metrics[index] as EvalMetric) ? [] : [metricId(rule.name)],
   );
   const advisory = [...(spec.advisory ?? []), ...ungated];
-  return { ...plan, ...(metrics.length > 0 && { metrics }), advisory, skipped, withheld: withheldFrom(task, ports) };
+  return {
+    ...plan,
+    written: spec,
+    ...(metrics.length > 0 && { metrics }),
+    advisory,
+    skipped,
+    withheld: withheldFrom(task, ports),
+  };
 }
