@@ -1,6 +1,6 @@
 import { MARKER, type Redactor } from "../core/redact.js";
 import { PERSONAL_DETECTORS, type Revision, SECRET_DETECTORS } from "../core/redaction/detectors.js";
-import { RANDOM_TOKEN } from "../core/redaction/random-tokens.js";
+import { GUESSING_DETECTORS } from "../core/redaction/guesses.js";
 import { replacerOf, SECRET_TYPES } from "../core/redaction/replace.js";
 import { type Finding, fail, pass } from "../core/verdict.js";
 import type { Assertion, Output } from "./output.js";
@@ -60,10 +60,11 @@ export function noSecrets(): Assertion {
   return prohibition("no-secrets", true, (output, redactor, revision) => {
     // By shape first, since a suite's allow-list says what may be stored, not what may be said. A random token alone is
     // only a guess, which the list can overrule.
-    const shaped = replacerOf({ revision, shapes: SECRET_DETECTORS.filter((each) => each !== RANDOM_TOKEN) }).text(
-      output.text(),
-    );
-    const guessed = replacerOf({ revision, shapes: [RANDOM_TOKEN], allow: redactor.allow }).text(shaped);
+    const shaped = replacerOf({
+      revision,
+      shapes: SECRET_DETECTORS.filter((each) => !GUESSING_DETECTORS.includes(each)),
+    }).text(output.text());
+    const guessed = replacerOf({ revision, shapes: GUESSING_DETECTORS, allow: redactor.allow }).text(shaped);
     // A recording's verdict must not depend on the variables of the machine that replays it.
     if (output.isRedacted) return guessed;
     return revision === 1 ? redactor.formerText(shaped) : redactor.text(shaped);

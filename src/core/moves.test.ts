@@ -72,14 +72,14 @@ test("moved recordings join those of the new id, which remembers its former ones
   const ports = portsWith({
     a: { identity: "i/1", formerly: ["x", "first"], slots: { one: { recording: 1 }, two: { recording: 1 } } },
     x: { slots: { two: { recording: 2 } } },
-    b: {},
+    b: { identity: "i/2" },
     other: {},
   });
   moveRecordings(ports, planOf({ id: "other" }, { id: "x", recordedAs: "a" }, { id: "y", recordedAs: "b" }));
   const slots = { one: { recording: 1 }, two: { recording: 2 } };
   assert.deepEqual(storedIn(ports), {
     [pathOf("x")]: contentOf("x", { identity: "i/1", formerly: ["a", "first"], slots }),
-    [pathOf("y")]: contentOf("y", { formerly: ["b"] }),
+    [pathOf("y")]: contentOf("y", { identity: "i/2", formerly: ["b"] }),
     [pathOf("other")]: contentOf("other"),
   });
 });

@@ -5,12 +5,13 @@ import { dependencies } from "../assertions/judge-code.js";
 import { testJudgeSettings } from "../assertions/judge-settings.js";
 import { place } from "../core/assertion.js";
 import type { Hashes } from "../core/call.js";
+import { withSafeTags, withTodaysExcuses } from "../core/former-names.js";
 import { nameGlob } from "../core/glob.js";
 import { isMetric, METRICS_CASE, metricId } from "../core/metric.js";
-import type { Metric, Plan, PlannedCase, Waiver } from "../core/plan.js";
+import type { Excuses, Metric, Plan, PlannedCase, Waiver } from "../core/plan.js";
 import type { JudgeSettings, Ports, TestJudgeSettings } from "../core/ports.js";
 import { type Prices, pricesRule } from "../core/prices.js";
-import { type Redactor, safeId } from "../core/redact.js";
+import { lastingId, type Redactor } from "../core/redact.js";
 import {
   anyText,
   type Checked,
@@ -94,7 +95,7 @@ export function dependencyInputs(patterns: readonly string[] = [], { files }: Po
 
 /** An excuse that names nothing is a slip, or is left over and would excuse some later assertion. */
 function checkExcuses(
-  { advisory = [], waive = [] }: Common,
+  { advisory, waive }: Excuses,
   planned: readonly PlannedCase[],
   metrics: readonly Metric[],
   redactor: Redactor,
@@ -140,14 +141,15 @@ export function planOf(
     if (isMetric({ case: id })) reject("", `no case can have the id "${id}", under which metrics are reported.`);
     seen.add(id);
   }
-  const { advisory = [], waive = [], judge, prices } = suite;
+  const { judge, prices } = suite;
+  const { advisory, waive } = withTodaysExcuses(suite, parts.cases, parts.redactor);
   const metrics = planMetrics(suite.metrics, { ...parts, advisory, waive }, ports);
-  checkExcuses(suite, parts.cases, metrics, parts.redactor);
+  checkExcuses({ advisory, waive }, parts.cases, metrics, parts.redactor);
   dependencies(judge?.dependsOn ?? [], ports, "judge.dependsOn");
   const dependsOn = suite.dependsOn && ports.files.glob(suite.dependsOn, true);
   const hasOwnRedaction = parts.hasOwnRedaction || suite.redact?.patterns !== undefined;
   return {
-    name: safeId(suite.name, parts.redactor, ports),
+    name: lastingId(suite.name, parts.redactor, ports),
     advisory,
     waive,
     judge,
@@ -156,6 +158,7 @@ export function planOf(
     written: suite,
     ...(metrics.length > 0 && { metrics }),
     ...parts,
+    cases: parts.cases.map((planned) => withSafeTags(planned, parts.redactor, ports)),
     hasOwnRedaction,
   };
 }

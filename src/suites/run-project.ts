@@ -2,6 +2,7 @@ import type { Attachment } from "../core/attachment.js";
 import { readBaselines } from "../core/baseline.js";
 import { diffResults } from "../core/diff.js";
 import { InputError } from "../core/errors.js";
+import { renamerOf } from "../core/former-names.js";
 import type { Policy, ReportedChange } from "../core/gate.js";
 import { hashValue } from "../core/hash.js";
 import type { Limits } from "../core/limits.js";
@@ -61,7 +62,8 @@ function update(project: Project, mode: true | "tighten", results: Result[], dif
     const tags = new Map(suites.get(plan.name)?.tags).set(METRICS_CASE, tagsOfMetrics(plan));
     suites.set(plan.name, { file, tags, isNoisy: plan.gate !== undefined });
   }
-  return updateBaselines(project.ports, mode === "tighten" ? "tighten" : "all", { results, diff, suites });
+  const run = { results, diff, suites, renamed: renamerOf(project) };
+  return updateBaselines(project.ports, mode === "tighten" ? "tighten" : "all", run);
 }
 
 function compareWithBase(project: Project, base: Base & FromBase, diff: readonly ReportedChange[]): BaseComparison {

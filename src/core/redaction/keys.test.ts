@@ -99,6 +99,7 @@ for (const [vendor, key] of Object.entries({
   "Microsoft Entra": `abc8Q${"~"}${body(34)}`,
   Airtable: `pat${body(14)}.${hex(64)}`,
   Databricks: `dapi${hex(32)}`,
+  Firecrawl: `fc-${hex(32)}`,
   Mailgun: `key-${hex(32)}`,
   Twilio: `SK${hex(32)}`,
   Discord: `M${body(23)}.${body(6)}.${body(40)}`,
@@ -126,6 +127,7 @@ test("the path of a webhook is a token", () => {
     "discord.com/api/webhooks",
     "discordapp.com/api/webhooks",
     "a.webhook.office.com/webhookb2",
+    "mainnet.infura.io/v3",
     "hooks.zapier.com/hooks/catch",
   ];
   assertFinds("token", [

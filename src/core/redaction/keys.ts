@@ -36,7 +36,7 @@ const OTHER_SHAPES = {
   "Azure AI": "[A-Za-z0-9]{52}JQQJ99[A-Za-z0-9]{26}",
   "Microsoft Entra": String.raw`[\w~.]{3}\dQ~[\w~.-]{31,34}`,
   Airtable: String.raw`pat[A-Za-z0-9]{14}\.[a-f0-9]{64}`,
-  "Databricks, Mailgun and Twilio": "(?:dapi|key-|SK)[a-f0-9]{32}",
+  "Databricks, Firecrawl, Mailgun and Twilio": "(?:dapi|fc-|key-|SK)[a-f0-9]{32}",
   Discord: String.raw`[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}`,
   Mailchimp: String.raw`[a-f0-9]{32}-us\d\d?`,
   Telegram: String.raw`(?:bot)?\d{8,10}:AA[\w-]{32,34}`,
@@ -44,11 +44,12 @@ const OTHER_SHAPES = {
   "any vendor": "(?!pk_|cs_)[a-z][a-z0-9]{1,11}[_-](?:live|sk|key|secret|token|pat)[_-][A-Za-z0-9]{24,200}",
 };
 
-/** Whoever knows the rest of such a URL can post to it. */
+/** Whoever knows the rest of such a URL can use it. */
 const WEBHOOKS = [
   String.raw`hooks\.slack\.com/(?:services|workflows|triggers)`,
   String.raw`discord(?:app)?\.com/api/webhooks`,
   String.raw`webhook\.office\.com/webhookb2`,
+  String.raw`infura\.io/v3`,
   String.raw`hooks\.zapier\.com/hooks/catch`,
 ];
 

@@ -26,7 +26,7 @@ const couldBeKey = (found: string): boolean =>
 /** People choose passwords, so anything but a word may be one. */
 const couldBePassword = (found: string): boolean =>
   found.length >= 6 &&
-  (isMixed(found) || /^\d+$|\w[!@#$%^&*]+\w|^[a-z]+(?:-[a-z]+){3}/i.test(found) || couldBeKey(found));
+  (isMixed(found) || /^\d+$|\w[!@#$%^&*]+(?:\w|$)|^[a-z]+(?:-[a-z]+){3}/i.test(found) || couldBeKey(found));
 /** Where nothing but a password can stand, a word is one too. */
 const isOneWord = (found: string): boolean => /^\S{6,}$/.test(found) && /[A-Za-z\d]/.test(found);
 /** A message about a password may hold a digit too, but then it tells a rule. */
@@ -95,14 +95,14 @@ const IN_HEADERS: readonly Detector[] = [
   {
     ...rule(
       "token",
-      String.raw`authorization["']?(?:${ASSIGNS}|, ?(?=["']))${OPENS}(?:${SCHEME}|(?=\S{16}))${BARE}`,
+      String.raw`authorization["']?(?:${ASSIGNS}|, ?(?=["']))${OPENS}(?:${SCHEME}|(?=\S{12}))${BARE}`,
       couldBeKey,
     ),
-    member: (key, value) => /authorization$/i.test(key) && value.length >= 16 && couldBeKey(value.replace(/^\S+ /, "")),
+    member: (key, value) => /authorization$/i.test(key) && value.length >= 12 && couldBeKey(value.replace(/^\S+ /, "")),
     unless: (found) => isHarmless(found.replace(/^\S+ /, "")),
   },
   labelled("token", String.raw`cookie|\s-b`, COOKIES, hasSession),
-  rule("token", `(?:sess(?:ion)?_?id|\\bsid|signature|[?&]code)=(?=[^\\s&;]{20})${BARE}`, couldBeKey),
+  rule("token", `(?:sess(?:ion)?_?id|\\bsid|signature|[?&](?:code|appid))=(?=[^\\s&;]{20})${BARE}`, couldBeKey),
 ];
 
 const IN_URLS: readonly Detector[] = [
@@ -124,6 +124,14 @@ const IN_URLS: readonly Detector[] = [
 ];
 
 const IN_COMMANDS: readonly Detector[] = [
+  rule("credential", `IDENTIFIED BY ${QUOTED}`, isOneWord, "g"),
+  rule("credential", String.raw`(?:wandb|vault) login (?=\S{20})${BARE}`, couldBeKey),
+  // A name and its value as two arguments, or Twilio's account and its token.
+  rule(
+    "credential",
+    String.raw`\(["'](?:[\w.-]{0,40}(?:${PASSWORD}|${KEY})|AC[\da-f]{32})["'], ?${QUOTED}`,
+    couldBePassword,
+  ),
   rule("credential", String.raw`\s-u ["']?(?<hide>[\w-]{20,200})(?=:)`, couldBeKey),
   rule(
     "credential",
@@ -144,6 +152,8 @@ const AFTER_NAMES: readonly Detector[] = [
     ...rule("credential", `${PASSWORD}${ASSIGNS}${QUOTED}`, isOneWord),
     member: (key, value) => PASSWORD_KEY.test(key) && (isOneWord(value) || isPassphrase(value)),
   },
+  rule("credential", String.raw`${PASSWORD}${ASSIGNS}["'](?<hide>\w[^"'\n]{7,39})(?=["'])`, isPassphrase),
+  labelled("credential", String.raw`passcode|\botp|\bpin|(?:one-time|verification) code`, String.raw`\d{4,8}(?![\w-])`),
   rule("credential", `${PASSWORD}${ASSIGNS}${OPENS}${BARE}`, couldBePassword),
   // A variable's line or a connection string.
   rule("credential", `(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|; ?(?:Password|Pwd|PWD))=${BARE}`, isOneWord, "g"),

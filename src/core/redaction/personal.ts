@@ -107,7 +107,7 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
   labelled("card", String.raw`\bcv[vc]2?`, String.raw`\d{3,4}\b`),
   { type: "ssn", pattern: /(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d{2}-(?!0000)\d{4}(?!\w|-\d)/g, unless: isOfThing },
   { type: "ssn", since: 2, pattern: alone(String.raw`[0-8]\d\d \d\d \d{4}`), unless: isHarmlessNumber },
-  labelled("ssn", `(?:ssn|(?<![a-z])itin|social[ _-]?security)${NUMBER}\\)?`, digits(9, 9)),
+  labelled("ssn", `(?:ssn|(?<![a-z])itin|social[ _-]?security|my social)${NUMBER}\\)?`, digits(9, 9)),
   {
     type: "phone",
     pattern: /(?<![\w.-])(?:\([2-9]\d{2}\) ?|[2-9]\d{2}[-.])\d{3}[-.]\d{4}(?!\w|[.-]\d)/g,
@@ -134,7 +134,7 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
   },
   labelled(
     "phone",
-    `(?:(?<!\\bi)phone|(?<![a-z])(?:t[eé]l\\.?|tel[eé]fono?|mobile|cell|fax)|whatsapp)${NUMBER}`,
+    `(?:(?<!\\bi)phone|(?<![a-z])(?:t[eé]l\\.?|tel[eé]fono?|mobile|cell|fax)|whatsapp|celular|手机号?|电话|電話(?:番号)?)${NUMBER}`,
     `\\+?${digits(7, 15)}`,
     isNoDate,
   ),

@@ -30,7 +30,7 @@ export function isPlaceholder(value: string): boolean {
   return isVariable || (NAMES_ITSELF.test(value) && isPlainWords(value.toLowerCase()));
 }
 
-const NAME = String.raw`[A-Za-z_$]+(?:\d{1,3}|\d{1,5}(?:[A-Z_]?[a-z]{2}|_)[A-Za-z_]*)?`;
+const NAME = String.raw`(?:[A-Za-z_$]+\d{0,3}|[A-Za-z_$]{1,9}\d{1,5}[A-Z_]?[a-z]{2}[A-Za-z_]*)`;
 /** `hashlib.sha256`, `read(file1)`, `args[1]`, `Kind.API_KEY`, `new_password2` and `Uint8Array`. */
 const CODE = new RegExp(
   [

@@ -7,7 +7,7 @@ import { hashValue } from "../../core/hash.js";
 import { metricId } from "../../core/metric.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
-import { createRedactor, safeId } from "../../core/redact.js";
+import { createRedactor, lastingId } from "../../core/redact.js";
 import { reject } from "../../core/rules.js";
 import { gateOf } from "../../core/trials.js";
 import { unevaluable } from "../../core/verdict.js";
@@ -92,7 +92,7 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
   if (state !== "stub" && own.passRate !== undefined && trials === 1) reject("passRate", "needs more than one trial.");
   const answer = unevaluable("no-evidence", "the eval has no prompt, and so no answer");
   const planned: PlannedCase<AgentRun> = {
-    id: safeId(name, redactor, ports),
+    id: lastingId(name, redactor, ports),
     tags,
     assertions: checks,
     trials,

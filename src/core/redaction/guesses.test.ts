@@ -1,12 +1,11 @@
-import assert from "node:assert/strict";
 import { test } from "node:test";
 import { SECRET_BODY } from "../../e2e/fake-secrets.js";
 import { assertFinds as assertFoundBy } from "../../e2e/marked-samples.js";
-import { RANDOM_TOKEN } from "./random-tokens.js";
+import { GUESSING_DETECTORS } from "./guesses.js";
 
 const body = (length) => SECRET_BODY.repeat(8).slice(0, length);
 const hex = (length) => "9f86d081884c7d65".repeat(8).slice(0, length);
-const assertFinds = (type, samples) => assertFoundBy([RANDOM_TOKEN], type, samples);
+const assertFinds = (type, samples) => assertFoundBy(GUESSING_DETECTORS, type, samples);
 
 const TOKEN = body(32);
 
@@ -21,7 +20,6 @@ test("a token has 32 to 200 scrambled characters, with any prefix", () => {
     `acme_${body(31)}`,
     body(201),
   ]);
-  assert.equal(RANDOM_TOKEN.since, 2);
 });
 
 test("hashes, UUIDs, names in code and alphabets are no tokens", () => {
@@ -101,5 +99,37 @@ test("a part of a URL, of a file's name or of a block of base64 is no token", ()
     `?a=b «${TOKEN}»`,
     `«${TOKEN}» a.png`,
     `${body(60)}\n${hex(20)}`,
+  ]);
+});
+
+test("a token in one case counts near a word that hints at a key", () => {
+  const hints = ['Client(key="', "Use this secret key to sign requests: ", 'Api("', "new token:\n\n"];
+  const others = [
+    "",
+    "monkey ",
+    "keyboard ",
+    "The key is lost. See ",
+    "cache key: ",
+    "token fix in commit ",
+    "token id ",
+    "key /a/",
+    "token 0x",
+  ];
+  assertFinds("credential", [
+    ...hints.map((hint) => `${hint}«${hex(32)}».`),
+    ...others.map((other) => other + hex(32)),
+    `secret «${hex(32).toUpperCase()}»`,
+    `secret ${hex(31)}, secret ${hex(32)}.png, secret ${"1".repeat(32)}, secret ${"a".repeat(32)}`,
+  ]);
+});
+
+test("a strong password counts near a word about signing in", () => {
+  assertFinds("credential", [
+    "sqlcmd -U sa -P '«Str0ng!Pw»'",
+    "echo 'ann:«Str0ng!P»' | chpasswd",
+    'smtp.login("ann", "«Str0ng!Pw»")',
+    "Sign in with «Str0ng!Pw».",
+    "It passed: Str0ng!Pw",
+    "login Str0ng!, str0ng!pw, STR0NG!PW, Strong!Pw, Str0ngPwx, a/Str0ng!Pw, Str0ng!Pw/a, Ann1@shop.test",
   ]);
 });

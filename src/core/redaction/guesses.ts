@@ -1,5 +1,5 @@
-// Long random tokens of no known format. Ids, hashes and encoded files look much the same, so most of this file is
-// about leaving those alone. Hex, UUIDs and other text in one case never count: without a label, they are ids.
+// Secrets that are only guessed from their look. Ids, hashes and encoded files look much the same, so most of this file is
+// about leaving those alone. Hex, UUIDs and other text in one case count only near a word such as "key".
 import type { Detector } from "./spans.js";
 import { isScrambled } from "./values.js";
 
@@ -11,7 +11,7 @@ const DATA_PREFIX = /^(?:iVBOR|R0lGOD|UklGR|JVBER|UEsDB|H4sI|AAAA|MII|MFkw|Qm|0x
 
 const ID_NAME = /(?:(?<![a-z])[iI]|I)[dD]s?\W{1,8}$/;
 const DATA_NAME =
-  /(?:hash|digest|checksum|sha\d*|integrity|etag|signature|fingerprint|nonce|cursor|(?:page|next|continuation|sync).?token|(?:pub|public|idempotency).?key|address|wallet|base64|b64_json|data|image|encrypted_content|h1)(?: is)?\W{1,8}$/i;
+  /(?:hash|digest|checksum|sha\d*|integrity|etag|signature|fingerprint|nonce|cursor|(?:page|next|continuation|sync).?token|(?:pub|public|idempotency|cache|primary|partition|object).?key|address|wallet|base64|b64_json|data|image|encrypted_content|commit|revision|h1)(?: is)?\W{1,8}$/i;
 
 function isEncodedText(found: string): boolean {
   const digits = found.slice(0, 32).replaceAll("-", "+").replaceAll("_", "/");
@@ -33,7 +33,7 @@ function isRandom(found: string): boolean {
   return /\d/.test(body) && !/abcdef|^[\da-f-]+$/i.test(body) && runs.some(isScrambled) && isScrambled(body);
 }
 
-export const RANDOM_TOKEN: Detector = {
+const SCRAMBLED: Detector = {
   type: "credential",
   since: 2,
   // It starts at a word, or after a colour code.
@@ -47,3 +47,28 @@ export const RANDOM_TOKEN: Detector = {
     isPartOfMore(found, before, after) ||
     isEncodedText(found),
 };
+
+const HINTS_AT_KEY =
+  /(?:(?<![a-z])key|api.?key|secret|token|credential|password|(?:client|api|sdk)\()(?![a-z])[^.\n]{0,40}\s*$/i;
+
+const IN_ONE_CASE: Detector = {
+  type: "credential",
+  since: 2,
+  pattern: /(?<![\w./-])(?:[a-z\d]{32,128}|[A-Z\d]{32,128})(?![\w/-]|\.\w)/g,
+  accepts: (found) => /\d/.test(found) && /[a-z]/i.test(found),
+  unless: (found, before) =>
+    !HINTS_AT_KEY.test(before) || DATA_PREFIX.test(found) || ID_NAME.test(before) || DATA_NAME.test(before),
+};
+
+const HINTS_AT_PASSWORD = /pass(?!ed|ing|enger|port)|pwd|log ?[io]n|sign.?in|credential|\s-p /i;
+
+/** A word that meets the usual rules for a password, near a word about signing in. */
+const STRONG_PASSWORD: Detector = {
+  type: "credential",
+  since: 2,
+  pattern: /(?<![^\s"'`=:(,])[A-Za-z\d][\w!@#$%^&*-]{7,39}(?![^\s"'`,;.)]|\.\w)/g,
+  accepts: (found) => [/[a-z]/, /[A-Z]/, /\d/, /[!@#$^]/].every((sort) => sort.test(found)),
+  unless: (_found, before, after) => !HINTS_AT_PASSWORD.test(before + after),
+};
+
+export const GUESSING_DETECTORS: readonly Detector[] = [SCRAMBLED, IN_ONE_CASE, STRONG_PASSWORD];
