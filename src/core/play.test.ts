@@ -316,6 +316,15 @@ test("a call hears what was traced for the recording that it replaces, but not w
   assert.equal(await play("live", { perform, tracer }), "nothing");
 });
 
+test("a call hears the result that it replaces, unless it is forced", async () => {
+  const { play } = bench("mutation");
+  const perform = async (_replaces, _spend, earlier) => ({ result: `after ${earlier}` });
+  const outdated = async () => "old";
+  assert.equal(await play("record", { perform }), "after undefined");
+  assert.equal(await play("record", { perform, outdated }), "after after undefined");
+  assert.equal(await play("record", { perform }, { redo: "all" }), "after undefined");
+});
+
 test("a result outlives a move, unless it names files", async () => {
   const likeness = { names: () => [], rehash: () => undefined, portable: () => "p" };
   for (const [hasPaths, expected] of [

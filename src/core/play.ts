@@ -80,7 +80,8 @@ export function createPlayer(
       if (before) return before;
       const earlier = session.mode === "record" ? recordings.intact(call) : undefined;
       const replaces = earlier && Object.keys(earlier.traced ?? {});
-      const { result, provenance } = await call.perform(replaces, spend).finally(redactor.refresh);
+      const unforced = session.redo === "all" ? undefined : earlier?.result;
+      const { result, provenance } = await call.perform(replaces, spend, unforced).finally(redactor.refresh);
       const after = disturbance(call, hashes);
       if (after) return after;
       return seal(ports, call.slot, {
