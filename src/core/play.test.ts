@@ -416,3 +416,17 @@ for (const [title, editAt, mode, expected, calls] of [
     if (outcome.cause) assert.match(outcome.message, /: a\.txt changed while it was being recorded\. Record again/);
   });
 }
+
+for (const [name, mode, options, expected] of [
+  ["record waits for the file before the call and before it stores", "record", {}, ["wait", "call", "wait"]],
+  ["a dry run waits for no file", "record", { dryRun: true }, []],
+  ["a live call waits for no file", "live", {}, ["call"]],
+]) {
+  test(name, async () => {
+    const { ports, play } = bench("output");
+    const steps = [];
+    ports.storage.whenFree = async () => void steps.push("wait");
+    await play(mode, { perform: async () => ({ result: steps.push("call") }) }, options);
+    assert.deepEqual(steps, expected);
+  });
+}
