@@ -172,7 +172,7 @@ const gutted = (call) => `import { test } from "node:test";
 import assert from "node:assert";
 import { total } from "../src/cart.js";
 test("a", () => assert.ok(${call}));`;
-const WHOLE = lcov("src/cart.js", "BRDA:3,0,0,1\nBRDA:3,0,1,2\nFN:2,total\nFNDA:2,total\n").replace("DA:4,0", "DA:4,1");
+const WHOLE = lcov("src/cart.js", "BRDA:3,0,0,1\nBRDA:3,0,1,2\nFN:2,total\nFNDA:2,total\nFNF:1\nFNH:1\n").replace("DA:4,0", "DA:4,1");
 
 test("a copied coverage report is exact only where today's tests bear it out", async (t) => {
   const thorough = `${CART_TEST}test("refuses", () => assert.throws(() => total(-1)));`;
