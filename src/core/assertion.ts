@@ -23,6 +23,15 @@ export interface Scope {
   timeout: number;
   /** The sentence that tells a user how to record this case. */
   howToRecord: string;
+  /** Absent where the suite comes from no file. */
+  code?: (() => Promise<OwnCode>) | undefined;
+}
+
+/** Hashes of a suite's own functions, which their layout does not change. */
+export interface OwnCode {
+  parse: string;
+  /** By the id of each check that runs a user's function. */
+  checks: Record<string, string>;
 }
 
 /** For a user's function, or a check that may hold a user's pattern. */

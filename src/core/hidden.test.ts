@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../e2e/memory-ports.js";
 import { hashAssertion } from "./assertion.js";
-import { compareWithRaw, restoreVerdict } from "./hidden.js";
+import { compareWithRaw, restoreVerdict, withoutEdited } from "./hidden.js";
 import { fail, pass, unevaluable } from "./verdict.js";
 
 const ports = memoryPorts();
@@ -126,7 +126,7 @@ test("each part of a combination is checked, but no judge, and the list is sorte
 
 const stale = (why) => unevaluable("stale", `recording is stale (part of it is redacted, and ${why}). Record it.`);
 const NEW = stale("this assertion is new or edited");
-const MOVED = stale("parse() now lets other such parts through");
+const MOVED = stale("parse() was edited");
 const DIFFERENT = stale("this assertion now reads it differently");
 const unseen = { checked: [] };
 const moved = { reached: "other" };
@@ -191,4 +191,26 @@ test("the finding that stands for a user's whole failure keeps its id and flags"
   const flags = { inMessage: true, advisory: true };
   const { differing } = await compare([checkOf({ kind: "custom" })], bare(said("failed", flags)), pass());
   assert.deepEqual(differing[KEY].raw, bare(unsaid("failed", flags)));
+});
+
+const withCode = (parse, a) => ({ ...scope, code: async () => ({ parse, checks: { a } }) });
+const OWN = [checkOf({}), checkOf({ id: "built-in" }, "q")];
+const sides = { raw: { verdict: pass() }, redacted: { verdict: pass() }, reached: "r" };
+
+test("the hashes of the user's functions are kept, and an edited one has not seen the raw evidence", async () => {
+  const hidden = await compareWithRaw(OWN, sides, withCode("1", "2"));
+  assert.deepEqual(hidden.code, { parse: "1", [KEY]: "2" });
+  const checked = hidden.checked.filter((key) => key !== KEY);
+  const todays = [withCode("1", "2"), withCode("1", "edited"), withCode("edited", "2"), scope];
+  assert.deepEqual(await Promise.all(todays.map((today) => withoutEdited(hidden, OWN, today))), [
+    hidden,
+    { ...hidden, checked },
+    { ...hidden, reached: "" },
+    hidden,
+  ]);
+});
+
+test("a recording with no such hashes is not compared by them", async () => {
+  const hidden = await compareWithRaw(OWN, sides, scope);
+  assert.equal(await withoutEdited(hidden, OWN, withCode("1", "2")), hidden);
 });

@@ -24,6 +24,8 @@ export interface Hidden {
   sameShape: boolean;
   /** Tells which of the redacted parts came through the parser. */
   reached: string;
+  /** Hashes of the user's functions that saw the raw evidence: `parse`, and each check under its key. */
+  code?: Record<string, string> | undefined;
   /** By the hash of a judge's reference, whether the values behind the markers were those of the reference. */
   compared?: Record<string, boolean> | undefined;
 }
@@ -116,7 +118,34 @@ export async function compareWithRaw<E extends object>(
       hidden.differing[key] = { raw: storable(raw, kind, isUsers && !evidence.stored, scope), redacted };
   }
   hidden.checked.sort();
-  return hidden;
+  const code = await codeOf(assertions, scope);
+  return code ? { ...hidden, code } : hidden;
+}
+
+async function codeOf<E>(assertions: readonly Placed<E>[], scope: Scope): Promise<Hidden["code"]> {
+  const code = await scope.code?.();
+  if (!code) return undefined;
+  const checks = assertions.flatMap(checksOf).flatMap((check) => {
+    const hash = own(code.checks, check.assertion.id);
+    return hash === undefined ? [] : [[keyOf(check, scope), hash]];
+  });
+  return { parse: code.parse, ...Object.fromEntries(checks) };
+}
+
+/** What still holds of a recording's `hidden`, now that some of the user's functions may have been edited. */
+export async function withoutEdited<H extends Hidden, E>(
+  hidden: H,
+  assertions: readonly Placed<E>[],
+  scope: Scope,
+): Promise<H> {
+  const today = hidden.code && (await codeOf(assertions, scope));
+  if (!today) return hidden;
+  const isEdited = (key: string): boolean => own(hidden.code, key) !== own(today, key);
+  return {
+    ...hidden,
+    checked: hidden.checked.filter((key) => !isEdited(key)),
+    ...(isEdited("parse") && { reached: "" }),
+  };
 }
 
 /** The verdict on the raw evidence, or `stale` where the recording cannot tell what that would be. */
@@ -138,7 +167,7 @@ export function restoreVerdict<E>(
   const both = own(hidden.differing, key);
   // A failure blocks whatever the raw text would say, and shows what is wrong with the parser.
   const isMoved = reached !== hidden.reached && !isExempt && (both !== undefined || verdict.status === "pass");
-  if (isMoved) return stale("parse() now lets other such parts through");
+  if (isMoved) return stale("parse() was edited");
   if (both === undefined) return verdict;
   // A recording from before a check listed findings has none to compare.
   const isListed = findingsOf(both.redacted).length > 0;

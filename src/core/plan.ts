@@ -1,6 +1,6 @@
 // Every sort of suite becomes a plan: cases that gather evidence, and assertions on that evidence.
 
-import type { AssertionOn, Placed, Scope } from "./assertion.js";
+import type { AssertionOn, OwnCode, Placed, Scope } from "./assertion.js";
 import type { CallKind } from "./call.js";
 import type { Movable } from "./case-file.js";
 import type { Subject } from "./evaluate.js";
@@ -76,6 +76,8 @@ export interface Plan extends Excuses {
   skipped?: "stub" | "tag" | undefined;
   cases: readonly PlannedCase[];
   redactor: Redactor;
+  /** Where the suite comes from a file. */
+  codeOf?(planned: PlannedCase): Promise<OwnCode>;
   /** The redactor hides more than the usual. */
   hasOwnRedaction?: boolean;
   judge: JudgeSettings | undefined;

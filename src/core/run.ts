@@ -90,7 +90,8 @@ function playerOf(plan: Plan, { id, identity, recordedAs }: PlannedCase, session
 function scopeOf(plan: Plan, planned: PlannedCase, ports: Ports, player: Player, take: Take): Scope {
   const { redactor, judge, prices, timeout, howToRecord = recordHint(planned.id) } = plan;
   const play: Play = (call) => player.play({ ...call, take, slot: slotIn(take, call.slot) });
-  return { play, case: planned.id, take, ports, redactor, judge, prices, timeout, howToRecord };
+  const code = plan.codeOf?.bind(plan, planned);
+  return { play, case: planned.id, take, ports, redactor, judge, prices, timeout, howToRecord, ...(code && { code }) };
 }
 
 /** Gathers the evidence of a case's first trial, in its first variant. */

@@ -155,7 +155,7 @@ test("a parser that lets another redacted part through makes a pass stale", asyn
   const reply = '{"a":"ann@other.test","b":"desk@example.test"}';
   const p = bot(t, { reply, assertions: "r.forbid({ own: /@example/ })", more: "parse: (raw) => JSON.parse(raw).a," });
   await p.expect(0, "record");
-  p.edit("bot.suite.mjs", ").a,", ").a + '!',");
+  p.edit("bot.suite.mjs", ").a,", ").a /* the answer */,");
   await p.expect(0, "run");
   p.edit("bot.suite.mjs", ").a", ").b");
   assert.deepEqual(outcomes(await p.report(3)), ["stale"]);

@@ -122,3 +122,20 @@ test("the values of .env files are hidden as Node reads them, and a default pass
   assert.ok(stored(p).includes(`"${"[redacted:credential] ".repeat(4)}value-five, reset your password"`));
   assert.deepEqual(await outcomes(p, 1), ["fail"]);
 });
+
+for (const [what, more, check, from, to] of [
+  ["a custom check", "", "r.custom('own', (text) => !text.includes('@evil'))", "@evil", "@shop"],
+  ["parse", "parse: (text) => text.replace('@evil', 'leak'),", "r.forbid({ leak: /leak/ })", "@evil", "@shop"],
+]) {
+  test(`an edit to ${what} that only the raw output would show is stale, and a new layout is not`, async (t) => {
+    const p = bot(t, "ann@shop.example", check, more);
+    await p.expect(0, "record");
+    p.edit("bot.suite.mjs", "(text) =>", "(text) =>\n/* why */");
+    p.edit("bot.suite.mjs", "cases: [", "cases: [{ id: 'two', output: 'a', assertions: [r.noPii()] }, ");
+    await p.expect(0, "run");
+    p.edit("bot.suite.mjs", from, to);
+    assert.deepEqual(await outcomes(p, 3), ["stale", "pass"]);
+    await p.expect(0, "record --stale");
+    await p.expect(1, "run");
+  });
+}

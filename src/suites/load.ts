@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isCode } from "../analysis/imports.js";
 import { InputError, isInputError, within } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
+import { once } from "../core/memo.js";
 import type { Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import type { LoadedSuite } from "../core/selection.js";
@@ -58,7 +59,7 @@ async function planner(suite: Record<string, unknown>, context: LoadContext): Pr
   return () => planTestSuite(suite, context);
 }
 
-export async function loadFile(file: string, context: LoadContext, found: Found = {}): Promise<LoadedSuite[]> {
+async function plansIn(file: string, context: LoadContext, found: Found): Promise<LoadedSuite[]> {
   if (EVAL_FILE.test(file)) return (await import("./evals/load-evals.js")).loadEvals(file, context, found);
   const content = isCode(file) ? await importSuites(file, context) : readDataSuites(context, file);
   const suites: unknown[] = Array.isArray(content) ? content : [content];
@@ -71,6 +72,16 @@ export async function loadFile(file: string, context: LoadContext, found: Found 
     loaded.push({ file, plan: within(place, await planner(priced, context)) });
   }
   return loaded;
+}
+
+/** The suite's code is read only if a recording with redacted text asks for it. */
+function withCode(suite: LoadedSuite, { root, ports }: LoadContext): LoadedSuite {
+  const reader = once(async () => (await import("./terms/own-code.js")).ownCodeReader(suite, root, ports));
+  return { ...suite, plan: { ...suite.plan, codeOf: async (planned) => (await reader())(planned) } };
+}
+
+export async function loadFile(file: string, context: LoadContext, found: Found = {}): Promise<LoadedSuite[]> {
+  return (await plansIn(file, context, found)).map((suite) => withCode(suite, context));
 }
 
 export function checkNames(loaded: readonly LoadedSuite[]): void {

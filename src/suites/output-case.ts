@@ -10,7 +10,7 @@ import { isThenable } from "../core/concurrency.js";
 import { CallError, messageOf } from "../core/errors.js";
 import { evaluate, type Subject, verdictOfError } from "../core/evaluate.js";
 import { shortHash, shortHashOf } from "../core/hash.js";
-import { compareWithRaw, type Hidden, restoreVerdict } from "../core/hidden.js";
+import { compareWithRaw, type Hidden, restoreVerdict, withoutEdited } from "../core/hidden.js";
 import { canonical, isRecord, type Json, toJson, typeOf } from "../core/json.js";
 import { billOf } from "../core/prices.js";
 import { MARKER, type Redactor } from "../core/redact.js";
@@ -161,6 +161,7 @@ async function subjectOf(
   { output, usage, byModel, hidden }: Recorded,
   app: AppCall,
   scope: Scope,
+  assertions: readonly Placed<Output>[],
 ): Promise<OutputSubject> {
   const stored = await storedOutput(
     copyOf(output),
@@ -170,7 +171,8 @@ async function subjectOf(
   const subject = { ...stored, digest: shortHashOf(scope.ports, output) };
   if (!hidden) return subject;
   const reached = await reachedBy(output, app, scope);
-  return { ...subject, settle: (check, verdict): Verdict => restoreVerdict(hidden, reached, check, verdict, scope) };
+  const known = await withoutEdited(hidden, assertions, scope);
+  return { ...subject, settle: (check, verdict): Verdict => restoreVerdict(known, reached, check, verdict, scope) };
 }
 
 function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Output>[]): Call<Recorded> {
@@ -215,15 +217,15 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
     async clean(stored) {
       const safe = scope.redactor.json(withoutTransport(stored.output));
       if (canonical(safe) === canonical(stored.output)) return undefined;
-      const before = await subjectOf(stored, app, scope);
+      const before = await subjectOf(stored, app, scope, assertions);
       const result = { ...stored, output: safe, hidden: await hiddenOf(stored, safe, before) };
-      const after = await subjectOf(result, app, scope);
+      const after = await subjectOf(result, app, scope, assertions);
       return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
     },
     async outdated(recorded) {
       if (app.recordLatency && recorded.usage?.latency === undefined) return "the recording has no latency";
       if (!recorded.hidden) return undefined;
-      const subject = await subjectOf(recorded, app, scope);
+      const subject = await subjectOf(recorded, app, scope, assertions);
       const offline = assertions.flatMap(checksOf).filter(({ assertion }) => assertion.reads !== "stored");
       const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
       if (recorded.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
@@ -240,5 +242,7 @@ export async function playedOutput(
   assertions: readonly Placed<Output>[],
 ): Promise<OutputSubject> {
   const played = await scope.play(outputCall(app, scope, assertions));
-  return isUnevaluable(played) ? { evidence: played } : asRecorded(await subjectOf(played.result, app, scope), played);
+  return isUnevaluable(played)
+    ? { evidence: played }
+    : asRecorded(await subjectOf(played.result, app, scope, assertions), played);
 }

@@ -130,6 +130,10 @@ test("a strong password counts near a word about signing in", () => {
     'smtp.login("ann", "«Str0ng!Pw»")',
     "Sign in with «Str0ng!Pw».",
     "It passed: Str0ng!Pw",
+    "Pass: «Sn0wdrift», requirepass «Sn0wdrift», shell -p «Sn0wdrift»",
+    'login("ann", "«Sn0wdrift!»")',
+    "The user has an iPhone15! See Sheet1!A1, user",
+    "pass Sn0wdrift, pass: Uint8Array",
     "login Str0ng!, str0ng!pw, STR0NG!PW, Strong!Pw, Str0ngPwx, a/Str0ng!Pw, Str0ng!Pw/a, Ann1@shop.test",
   ]);
 });

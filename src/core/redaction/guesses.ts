@@ -1,7 +1,7 @@
 // Secrets that are only guessed from their look. Ids, hashes and encoded files look much the same, so most of this file is
 // about leaving those alone. Hex, UUIDs and other text in one case count only near a word such as "key".
 import type { Detector } from "./spans.js";
-import { isScrambled } from "./values.js";
+import { isCode, isScrambled } from "./values.js";
 
 /** The ids of model APIs and payment services, publishable keys, and digests that name their algorithm. */
 const ID_PREFIX =
@@ -60,15 +60,22 @@ const IN_ONE_CASE: Detector = {
     !HINTS_AT_KEY.test(before) || DATA_PREFIX.test(found) || ID_NAME.test(before) || DATA_NAME.test(before),
 };
 
-const HINTS_AT_PASSWORD = /pass(?!ed|ing|enger|port)|pwd|log ?[io]n|sign.?in|credential|\s-p /i;
+const HINTS_AT_PASSWORD =
+  /pass(?!ed|ing|enger|port)|pwd|psk|log ?[io]n|sign.?in|creds|credential|secur|secret|admin|root|user|auth(?!or\b)|\s-p /i;
+/** A name that is too short or too odd for the detectors that go by names. */
+const OPENS_PASSWORD = /(?:(?:pass|pw|psk|creds)["'*]{0,2} ?[:=]|\wpass| -p)[ "'*\x60]{0,4}$/i;
 
 /** A word that meets the usual rules for a password, near a word about signing in. */
 const STRONG_PASSWORD: Detector = {
   type: "credential",
   since: 2,
-  pattern: /(?<![^\s"'`=:(,])[A-Za-z\d][\w!@#$%^&*-]{7,39}(?![^\s"'`,;.)]|\.\w)/g,
-  accepts: (found) => [/[a-z]/, /[A-Z]/, /\d/, /[!@#$^]/].every((sort) => sort.test(found)),
-  unless: (_found, before, after) => !HINTS_AT_PASSWORD.test(before + after),
+  pattern: /(?<![^\s"'`=:(,*])[A-Za-z\d][\w!@#$%^&*-]{7,39}(?![^\s"'`,;.)]|\.\w)/g,
+  accepts: (found) => [/[a-z]/, /[A-Z]/, /\d/].every((sort) => sort.test(found)),
+  unless(found, before, after) {
+    // `iPhone15!` ends a sentence, and `Sheet1!A1` is a cell.
+    const hasSign = /[!@#$^](?![A-Z]\d+$)./.test(found) || (found.endsWith("!") && /["'\x60]$/.test(before));
+    return isCode(found) || !(OPENS_PASSWORD.test(before) || (hasSign && HINTS_AT_PASSWORD.test(before + after)));
+  },
 };
 
 export const GUESSING_DETECTORS: readonly Detector[] = [SCRAMBLED, IN_ONE_CASE, STRONG_PASSWORD];

@@ -23,6 +23,8 @@ test("an Authorization header is found with any scheme, or with none", () => {
   assertFinds("token", [
     ...schemes.map((scheme) => `Authorization: ${scheme} «${hex(8)}»`),
     `authorization: «${hex(12)}»`,
+    `Authorization: Splunk «${hex(20)}»`,
+    `Authorization: Splunk ${hex(19)}`,
     `{'Authorization': 'Token «${hex(32)}»'}`,
     `set("Authorization", "Token «${hex(32)}»")`,
     "Authorization: Basic «abcdefgh==»",

@@ -75,7 +75,7 @@ const FIRST_REVISION: readonly Detector[] = [
   },
 ];
 
-const SCHEME = "(?:Basic|Bearer|Token|Api-?Key|Key|Bot|OAuth|SSWS|Splunk|Negotiate|NTLM|[\\w-]{1,20}-Key) ";
+const SCHEME = "(?:Basic|Bearer|Token|Api-?Key|Key|Bot|OAuth|SSWS|[\\w-]{1,20}-Key) |[\\w-]{2,24} (?=[\\w+/-]{20})";
 const COOKIES = String.raw`[\w.-]{1,64}=[^\s;"']{0,4096}(?:; ?[\w.-]{1,64}=[^\s;"']{0,4096}){0,50}`;
 const hasSession = (cookies: string): boolean =>
   cookies.split(";").some((pair) => {

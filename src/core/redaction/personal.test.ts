@@ -148,6 +148,7 @@ test("a phone number is found by its groups", () => {
 test("a phone number is found by its name", () => {
   assertFinds("phone", [
     "Phone: «5550132»",
+    "my number is «4155550132»",
     "Tél. «06 12 34 56 78»",
     "mobile number is «(08) 8123 4567»",
     "fax «030/1234567»",
@@ -189,6 +190,7 @@ test("an IBAN has its country's length, and its checksum or its name", () => {
 test("the number of a passport, a licence or an account is found by its name", () => {
   assertFinds("id-number", [
     "passport no. «X1234567»",
+    "Medicare number «1EG4-TE5-MK73»",
     "NI number «QQ 12 34 56 C»",
     "driver's license: «D123-4567-8901»",
     "tax id «12-3456789»",

@@ -104,7 +104,7 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
     unless: (found, before) => (found.length === 13 && !/card|visa/i.test(before)) || isOfThing(found, before),
   },
   labelled("card", `card${NUMBER}`, digits(13, 19), passesLuhn),
-  labelled("card", String.raw`\bcv[vc]2?`, String.raw`\d{3,4}\b`),
+  labelled("card", String.raw`\bcv[vc]2?|security code`, String.raw`\d{3,4}\b`),
   { type: "ssn", pattern: /(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d{2}-(?!0000)\d{4}(?!\w|-\d)/g, unless: isOfThing },
   { type: "ssn", since: 2, pattern: alone(String.raw`[0-8]\d\d \d\d \d{4}`), unless: isHarmlessNumber },
   labelled("ssn", `(?:ssn|(?<![a-z])itin|social[ _-]?security|my social)${NUMBER}\\)?`, digits(9, 9)),
@@ -134,7 +134,7 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
   },
   labelled(
     "phone",
-    `(?:(?<!\\bi)phone|(?<![a-z])(?:t[eé]l\\.?|tel[eé]fono?|mobile|cell|fax)|whatsapp|celular|手机号?|电话|電話(?:番号)?)${NUMBER}`,
+    `(?:(?<!\\bi)phone|(?<![a-z])(?:t[eé]l\\.?|tel[eé]fono?|mobile|cell|fax)|whatsapp|(?:my|contact|callback)(?= number)|celular|手机号?|电话|電話(?:番号)?)${NUMBER}`,
     `\\+?${digits(7, 15)}`,
     isNoDate,
   ),
@@ -146,8 +146,8 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
   ),
   labelled(
     "id-number",
-    `(?:passport|national[ _](?:insurance|id)|\\bnino|\\bni number|driv(?:er'?s?|ing)[ _]licen[cs]e|tax[ _]?id|aadhaar|\\bnhs|bank[ _]account)${NUMBER}|account[ _]?(?:number|no\\.?)`,
-    String.raw`[A-Z]{0,5} ?\d(?:[ -]?\d){5,16}(?:[A-Z\d]{1,5}| [A-D])?\b`,
+    `(?:passport|national[ _](?:insurance|id)|\\bnino|\\bni number|driv(?:er'?s?|ing)[ _]licen[cs]e|tax[ _]?id|aadhaar|medicare|\\bnhs|bank[ _]account)${NUMBER}|account[ _]?(?:number|no\\.?)`,
+    String.raw`(?:[A-Z]{0,5} ?\d(?:[ -]?\d){5,16}(?:[A-Z\d]{1,5}| [A-D])?|\d[A-Z]\w\d-?[A-Z]\w\d-?[A-Z]{2}\d\d)\b`,
     isNoDate,
   ),
 ];

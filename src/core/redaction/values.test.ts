@@ -98,6 +98,7 @@ test("an expression is a property, a call, an index or a name from code", () => 
   const no = [
     "Summer.Rain22",
     "john.doe1985",
+    "s.Y3lfyhhSCLqySeIiGspE",
     "abc.orysficswbrcy6ly",
     "a.b!",
     "!a.b",

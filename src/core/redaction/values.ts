@@ -43,7 +43,8 @@ const CODE = new RegExp(
 );
 
 /** Whether a value that stands in no quotes is an expression. */
-export const isCode = (value: string): boolean => CODE.test(value.slice(0, 64));
+export const isCode = (value: string): boolean =>
+  CODE.test(value.slice(0, 64)) && !(value.match(/[A-Za-z\d]{20,}/g) ?? []).some(isScrambled);
 
 /** Whether most of a text is not words, as in `Zx9Qw3Er7Ty1` and unlike in `parseHttp2ResponseHeaders`. */
 export function isScrambled(text: string): boolean {

@@ -7,7 +7,7 @@ import { asRecorded, hashesAcross } from "../../core/cleaning.js";
 import { CallError } from "../../core/errors.js";
 import { evaluate, type Subject } from "../../core/evaluate.js";
 import { shortHashOf } from "../../core/hash.js";
-import { compareWithRaw, restoreVerdict } from "../../core/hidden.js";
+import { compareWithRaw, restoreVerdict, withoutEdited } from "../../core/hidden.js";
 import { slotIn } from "../../core/trials.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { withScratchFolder } from "../../host/cleanup.js";
@@ -75,8 +75,14 @@ function restsOnAny(parts: readonly Part[], assertion: object, run: AgentRun): b
   return !own || parts.includes("names") || own.some((part) => parts.includes(part));
 }
 
-function subjectOf(record: AgentRecord, task: AgentTask, scope: Scope): Subject<AgentRun> {
-  const { hidden, usage = {}, ...facts } = record;
+async function subjectOf(
+  record: AgentRecord,
+  task: AgentTask,
+  scope: Scope,
+  assertions: readonly Placed<AgentRun>[],
+): Promise<Subject<AgentRun>> {
+  const { hidden: stored, usage = {}, ...facts } = record;
+  const hidden = stored && (await withoutEdited(stored, assertions, scope));
   const evidence = evidenceOf(record, task);
   return {
     evidence,
@@ -127,15 +133,15 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
     },
     async clean(stored) {
       if (changedParts(stored, redacted(stored, redactor)).length === 0) return undefined;
-      const before = subjectOf(stored, task, scope);
+      const before = await subjectOf(stored, task, scope, assertions);
       const result = await withHidden(stored, before);
-      const after = subjectOf(safeFrom(result), task, scope);
+      const after = await subjectOf(safeFrom(result), task, scope, assertions);
       return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
     },
     async outdated(record) {
       if (task.recordLatency && record.usage?.latency === undefined) return "the recording has no duration";
       if (!record.hidden) return undefined;
-      const subject = subjectOf(record, task, scope);
+      const subject = await subjectOf(record, task, scope, assertions);
       const offline = assertions.filter(({ assertion }) => (assertion as AgentCheck).reads !== "stored");
       const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
       const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
@@ -150,5 +156,7 @@ export async function playedRun(
   assertions: readonly Placed<AgentRun>[],
 ): Promise<Subject<AgentRun>> {
   const played = await scope.play(agentCall(task, scope, assertions));
-  return isUnevaluable(played) ? { evidence: played } : asRecorded(subjectOf(played.result, task, scope), played);
+  return isUnevaluable(played)
+    ? { evidence: played }
+    : asRecorded(await subjectOf(played.result, task, scope, assertions), played);
 }

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { Place } from "../../analysis/code/module.js";
 import { argumentSites, propertySites } from "../../analysis/code/sites.js";
+import type { Check } from "../../core/assertion.js";
 import { isRecord } from "../../core/json.js";
 import { metricId } from "../../core/metric.js";
 import type { PlannedCase } from "../../core/plan.js";
@@ -25,15 +26,20 @@ const MAKERS = [
   { kind: "structural", makers: ["standardSchema"], id: /^schema\((.*)\)$/s },
 ];
 
-export function checkTerms(site: Site, planned: PlannedCase): Term[] {
+/** The code of a check that runs a user's function. Other checks have none. */
+export function codeOfCheck(site: Site, planned: PlannedCase, check: Check<object>): unknown[] | undefined {
   const labels = [site.plan.name, planned.id];
+  const maker = MAKERS.find(({ kind, id }) => kind === check.kind && id.test(check.id));
+  if (!maker || site.modules().length === 0) return undefined;
+  const name = check.id.replace(maker.id, "$1");
+  const { own, other } = codeAt(site, argumentSites(site.modules(), maker.makers, name, labels), labels, name);
+  return [own, other];
+}
+
+export function checkTerms(site: Site, planned: PlannedCase): Term[] {
   return checksIn(site, planned).flatMap(({ path, check }) => {
-    const maker = MAKERS.find(({ kind, id }) => kind === check.kind && id.test(check.id));
-    if (!maker || site.modules().length === 0) return [];
-    const name = check.id.replace(maker.id, "$1");
-    const { own, other } = codeAt(site, argumentSites(site.modules(), maker.makers, name, labels), labels, name);
     const title = `the code of ${check.id}${path === check.id ? "" : ` in ${path}`}`;
-    return site.term(title, "measure", [own, other], { assertions: [path], counts: "removed" });
+    return site.term(title, "measure", codeOfCheck(site, planned, check), { assertions: [path], counts: "removed" });
   });
 }
 
