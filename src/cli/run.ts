@@ -36,7 +36,7 @@ export const run: Command = {
   },
   examples: [
     ["run", "gate a pull request, with no key and no network"],
-    ["run --base origin/main --forbid-weakening", "also block a baseline that was weakened with no reason"],
+    ["run --base origin/main --forbid-weakening", "also block a suite or baseline that was weakened with no reason"],
     ["run --format junit --output report.xml", "feed a dashboard"],
     ["run --update-baseline --case src/cart.ts", "accept an intended change to one case"],
     ["run --allow-unevaluable=stale-import,semantic", "do not wait for edits to shared code, or for the judge"],

@@ -430,3 +430,11 @@ for (const [name, mode, options, expected] of [
     assert.deepEqual(steps, expected);
   });
 }
+
+test("record redoes a judge's recording that is older than the judge's code", async () => {
+  const { play, observe } = bench("judge");
+  await play("record");
+  const tracer = { trace: () => ({}), wasEditedSince: () => true };
+  const { heard } = await observe("record", { tracer });
+  assert.deepEqual(heard[0], started("its code has changed since the recording was committed"));
+});

@@ -131,6 +131,7 @@ for (const [folder, target, code] of [
   [".m2aitestkit", ".inside", 1],
   [".m2aitestkit", "../outside", 2],
   ["suites", ".inside", 1],
+  ["suites", "../outside", 2],
 ]) {
   test(`--base is exit ${code} for an accepted deletion where ${folder} is a link to ${target}`, async (t) => {
     const app = await linked(t, folder, target);

@@ -1,6 +1,6 @@
 // Hashes of the code with which a suite judges: an evaluator, a custom check, or the program of a judge's command.
 import { readFileSync } from "node:fs";
-import { dirname, isAbsolute, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Closure, closureOf } from "../analysis/code/closure.js";
 import { type Module, type Place, readModule, type Sources } from "../analysis/code/module.js";
@@ -52,8 +52,12 @@ export function codeReader(
       return file && committed(file);
     },
     named(text, from) {
-      if (!/^[^\n\0]{1,300}\.\w{1,10}$/.test(text) || isAbsolute(text)) return undefined;
-      return committed(resolve(root, dirname(from), text)) ?? committed(resolve(root, text));
+      if (!/^[^\n\0]{1,300}\.\w{1,10}$/.test(text) || isAbsolute(text) || text.includes("://")) return [];
+      const below = (folder: string): string[] =>
+        (text.includes("*") ? files.glob([join(folder, text)]) : [join(folder, text)]).flatMap(
+          (path) => committed(resolve(root, path)) ?? [],
+        );
+      return [dirname(from), "."].map(below).find((paths) => paths.length > 0) ?? [];
     },
     hash: files.hash,
   };

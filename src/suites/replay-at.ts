@@ -66,10 +66,13 @@ async function searchIn(root: string, { path, filters }: Search): Promise<Replay
 
 async function answerEach(root: string, questions: readonly Question[], scratch: string): Promise<Answer[]> {
   const ports = nodePorts(root);
-  const code = codeReader(root, ports, (path) => !isInside(realpathSync(scratch), realpathSync(join(root, path))));
+  const isTodays = (path: string): boolean => !isInside(realpathSync(scratch), realpathSync(join(root, path)));
+  const code = codeReader(root, ports, isTodays);
   const context = { root, path: "", ports, tools: { install: false, notify: () => {} } };
   async function answer({ name, files, cases, home }: Question): Promise<Answer> {
     for (const file of files.filter((each) => isFile(join(root, each)))) {
+      if (isTodays(file))
+        return { name, problem: `${file} lies behind a link out of the checkout. Make the link relative`, runs: [] };
       const plan = (await loadFile(file, context)).find((suite) => suite.plan.name === name)?.plan;
       if (!plan) continue;
       const terms = home === undefined ? undefined : termsOf({ file, plan }, { root, ports, code, home });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
+import { pathGlob } from "../../core/glob.js";
 import { remembered } from "../../core/memo.js";
 import { closureOf } from "./closure.js";
 import { readModule } from "./module.js";
@@ -10,7 +11,8 @@ import { argumentSites } from "./sites.js";
 function textFor(files) {
   const find = (name) => (name.replace("./", "") in files ? name.replace("./", "") : undefined);
   const moduleAt = remembered((path) => readModule(path, files[path]));
-  const sources = { moduleAt, imported: find, named: find, hash: (path) => files[path] };
+  const named = (path) => Object.keys(files).filter(pathGlob(path));
+  const sources = { moduleAt, imported: find, named, hash: (path) => files[path] };
   const modules = [moduleAt("s.ts")];
   const sites = argumentSites(modules, ["semantic"], "near", ["a"]);
   assert.ok(sites.length > 0);
@@ -52,6 +54,17 @@ for (const [title, suite, others = {}] of [
     "a file that it reads",
     'semantic("near", () => { appendFile("n.txt"); read("r.txt") })',
     { "r.txt": "USED", "n.txt": "IDLE" },
+  ],
+  [
+    "a file in a folder",
+    'const d = join(here, "r"); semantic("near", () => read(join(d, "x.txt")))',
+    { "r/x.txt": "USED", "r/y.txt": "IDLE" },
+  ],
+  ["its case's file", 'semantic("near", (id) => read("r/" + id + ".txt"))', { "r/a.txt": "USED", "r/b.txt": "IDLE" }],
+  [
+    "the files that a name may be",
+    'semantic("near", (n) => read(join("r", n + ".txt")))',
+    { "r/x.txt": "USED", "y.txt": "IDLE" },
   ],
   [
     "a table in JSON",

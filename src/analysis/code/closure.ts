@@ -7,8 +7,9 @@
 import { loadedModule } from "../profile-scopes.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { stackChildren } from "../syntax/walk.js";
-import { functionName, outwards, type Place, type Sources, textOf } from "./module.js";
+import { functionName, outwards, type Place, type Sources } from "./module.js";
 import { argumentsFor, type Callers, exportOf } from "./origins.js";
+import { pathIn } from "./paths.js";
 import { ownRows } from "./rows.js";
 
 export interface Closure {
@@ -102,12 +103,28 @@ export function closureOf(sources: Sources, roots: readonly Place[], callers: Ca
     }
   }
 
-  function noteFile({ module, node, isTable = false, isTarget }: Task): void {
-    const path = sources.named(textOf(node) ?? "", module.path);
-    if (path === undefined) return;
-    if (isTarget) written.add(path);
-    else named.set(path, isTable && named.get(path) !== false);
-    if (homes.has(module) && !isTarget) closure.reached.add(path);
+  /** Where a computed name fits a file that is named after the case, it is taken for that file alone. */
+  function filesNamed({ module, node }: Place): string[] {
+    const pattern = pathIn(module, node);
+    if (pattern === undefined || !/\.\w+$/.test(pattern)) return [];
+    if (!pattern.includes("*")) return sources.named(pattern, module.path);
+    closure.isByCase = true;
+    const own = callers.labels.flatMap((label) =>
+      sources.named(
+        pattern.replaceAll("*", () => label),
+        module.path,
+      ),
+    );
+    return own.length > 0 || !/\w\//.test(pattern) ? own : sources.named(pattern, module.path);
+  }
+
+  function noteFiles(task: Task): void {
+    const { module, isTable = false, isTarget } = task;
+    for (const path of filesNamed(task)) {
+      if (isTarget) written.add(path);
+      else named.set(path, isTable && named.get(path) !== false);
+      if (homes.has(module) && !isTarget) closure.reached.add(path);
+    }
   }
 
   function childrenOf(task: Task): Task[] {
@@ -142,7 +159,7 @@ export function closureOf(sources: Sources, roots: readonly Place[], callers: Ca
         continue;
       }
       if (node.type === "Identifier") follow({ ...task, node }, root.node);
-      else if (node.type === "Literal") noteFile(task);
+      else noteFiles(task);
       if (node.type !== "TypeWrapper") {
         parts.push(`(${spelled(node, module.parents.get(node))}`);
         pending.push(undefined);

@@ -28,8 +28,8 @@ export interface Sources {
   moduleAt(path: string): Module | undefined;
   /** The file that an import leads to. Nothing for a package. */
   imported(specifier: string, from: string): string | undefined;
-  /** The file that a string in the code names, if there is one. */
-  named(text: string, from: string): string | undefined;
+  /** The files that a path in the code names. It may have `*` in it. */
+  named(path: string, from: string): string[];
   hash(path: string): string;
 }
 
