@@ -26,8 +26,10 @@ export interface Term {
 }
 
 export interface CaseTerms {
-  /** A hash of the app's files. Absent where nothing shows whether the app has changed. */
+  /** A hash of the app's files. */
   app?: string | undefined;
+  /** No file shows what the app is, so it may have changed all the same. */
+  isAppUnseen?: boolean | undefined;
   terms: Term[];
 }
 

@@ -228,3 +228,15 @@ test("the project's own absolute paths are no difference from the base", async (
   app.edit(S, 'command: "node judge.cjs"', `command: [...${command}, import.meta.url]`);
   await check(t, await started(app), [["a comment", [[S, /$/, "// Plain."]]]]);
 });
+
+test("a suite whose app no file shows", async (t) => {
+  const run = '(input) => "yes " + input';
+  const suite = suiteSource(
+    `{ name: "bot", run: ${run}, assertions: [r.contains("yes")], cases: [{ id: "a", input: "q" }] }`,
+  );
+  await check(t, await started(gitProject(t, { [S]: suite })), [
+    ["an edit to run that keeps it green", [[S, '"yes "', '"oh yes "']]],
+    ["a run that is a constant", [[S, run, '(input) => "yes"']], /a run that ignores its argument is new/],
+    ["another input", [[S, '"q"', '"easier"']], /its input changed$/],
+  ]);
+});

@@ -1,7 +1,7 @@
 // Which results of a suite have other terms than at the base, in a way that needs a reason. See core/terms.ts.
 import { join } from "node:path";
 import { accept } from "../../core/diff.js";
-import { isMetric, METRICS_CASE } from "../../core/metric.js";
+import { isMetric } from "../../core/metric.js";
 import { type Accepted, keyOf, type Result } from "../../core/result.js";
 import {
   bearsOn,
@@ -41,8 +41,10 @@ export function termsSinceBase(
     const before = baseTerms.get(formerId(id));
     if (!before) continue;
     const kept = before.terms.filter(({ file }) => file === undefined || isFile(join(root, file)));
-    const isSameApp = id === METRICS_CASE || (now.app !== undefined && now.app === before.app);
-    cases.set(id, { changes: changedTerms(kept, now.terms), isSameApp });
+    const changes = changedTerms(kept, now.terms);
+    // Where no file shows the app, `run` is all that there is of it.
+    const isSeen = !now.isAppUnseen || changes.every(({ name }) => name === "run");
+    cases.set(id, { changes, isSameApp: isSeen && now.app === before.app });
   }
   const changesOf = (result: Result): TermChange[] =>
     cases.get(result.case)?.changes.filter((change) => bearsOn(change, result)) ?? [];
@@ -52,7 +54,7 @@ export function termsSinceBase(
     base.isBorrowed ||
     today.results.some((result) => {
       const { recorded = result.recorded } = atBase(result) ?? {};
-      const isSameRequest = changesOf(result).every(({ name }) => name === "run" || name === "parse");
+      const isSameRequest = changesOf(result).every(({ name }) => name === "parse");
       return result.recorded !== undefined && recorded !== result.recorded && isSameRequest;
     });
 

@@ -117,7 +117,8 @@ export function termsOf(suite: LoadedSuite, context: TermContext): Record<string
     ];
     return {
       terms,
-      app: isStored || isAppKnown ? site.hash([isStored ? parse.app : app, hashesOf(files)]) : undefined,
+      app: site.hash([isStored ? parse.app : app, hashesOf(files)]),
+      isAppUnseen: !isStored && !isAppKnown,
     };
   }
 
