@@ -93,7 +93,10 @@ table("JavaScript", SCRIPT, {
       'it("a", function () { this.skip(); run(); });',
       'it.each([])("a", f);',
     ],
-    "no-unawaited-assertions": ['it("a", () => { expect(save(11)).rejects.toThrow(); });'],
+    "no-unawaited-assertions": [
+      'it("a", () => { expect(save(11)).rejects.toThrow(); });',
+      'async function checkSum() { assert(await add(1)); } it("a", () => { checkSum(); });',
+    ],
   },
   advises: [
     'it("saves", () => { save(1); });',
@@ -113,6 +116,8 @@ table("JavaScript", SCRIPT, {
     'it("a", () => { if (false) expect(a).toBe(1); });',
     'it.skip("a", () => {});',
     'it("a");',
+    "function onWeb(title, fn) { if (isWeb) return describe(title, fn); return describe.skip(title, fn); } assert(a);",
+    'async function setName() { await add(1); assert(a); } it("a", () => { setName(); expect(a).toBe(1); });',
     '// Run by hand, as it costs money\nit.skip("a", f);',
     '// TODO: move it\nit.skip("benchmark", f);',
     'it("skipping the tests that need a broker", (done) => { done(); });',

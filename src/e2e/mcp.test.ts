@@ -47,7 +47,7 @@ test("an agent's loop: what is weak, record, and the gate, with the baseline unt
 
   await p.expect(0, "run --update-baseline");
   const stored = p.store();
-  p.write({ "test/cart.test.js": `${CART_TEST}test("nothing", () => { total(1); });\n` });
+  p.write({ "test/cart.test.js": `${CART_TEST}test("nothing", () => {});\n` });
   const { exitCode, problems, next } = await server.call("run_gate");
   assert.deepEqual([exitCode, problems[0].assertions, problems[0].findings[0].line], [1, ["every-test-asserts"], 5]);
   assert.match(next, /^Call record_stale.*ask a person/);

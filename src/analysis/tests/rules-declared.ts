@@ -99,9 +99,13 @@ function skipped(test: Test, { module }: TestFile, call?: Site): Fault {
   const places = [site.node.start, call?.node.start ?? (isFunction(body) ? firstCodeIn(body) : site.node.start)];
   const words = [reason ? wordsOf(reason) : "", ...places.map((at) => commentsBeside(module, at))];
   const hidesCode = body ? hasCode(test) : args.length > 1;
+  // In a function of the project's own, or after a conditional `return`, the skip may be one branch of a choice.
+  const { owner } = site.scope;
+  const isChosen =
+    site.scope.isInNamed || module.returns.get(owner.node)?.some(({ node }) => node.end < site.node.start);
   return certain(
     faultAt(site, test, SKIPPED),
-    hidesCode && isUnwantedSkip({ path: module.path, title: label, reason: words.join("\n") }),
+    hidesCode && !isChosen && isUnwantedSkip({ path: module.path, title: label, reason: words.join("\n") }),
   );
 }
 

@@ -90,7 +90,9 @@ function blocks({ site }: Check, { followed }: TestFile): boolean {
 /** Whether nothing else can be waiting for it. A component or a listener may start what the test waits for later. */
 function isLost({ site, matcher }: Check, test: Test | undefined): boolean {
   if (test?.sort !== "test" || site.scope.owner.node !== test.body) return false;
-  return matcher !== "helper" || !/\bawait\b/.test(textAfter(test, site.node));
+  if (matcher !== "helper") return true;
+  // A helper that sets something up may hold a check too, and the test may need only its first steps.
+  return /^(?:assert|expect|check|verify)/.test(lastName(site)) && !/\bawait\b/.test(textAfter(test, site.node));
 }
 
 const TIMER = /^(?:setTimeout|setImmediate|setInterval)$/;
