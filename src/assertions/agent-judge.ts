@@ -3,8 +3,9 @@ import { optional, type Rule, reject, shape, text } from "../core/rules.js";
 import { fail, unevaluable } from "../core/verdict.js";
 import { type AgentCheck, innerGlob, noneOrMore } from "./agent-run.js";
 import { sourcesOf } from "./agent-text.js";
-import { consult, verdictOfOpinion } from "./consult.js";
+import { consult } from "./consult.js";
 import { JUDGE_RULES, JUDGE_THRESHOLD } from "./judge.js";
+import { blindSpot, guardedVerdict } from "./shared-markers.js";
 
 /** Criteria in this format speak of 1.0 and 0.5. A judge that answered 1 for the best would be read as 1 of 5. */
 const SCALE = "Where these criteria give scores from 0 to 1, multiply by 5: 1.0 is 5, and 0.5 is 2.5.";
@@ -25,6 +26,10 @@ export const judged: Rule<AgentCheck> = (value, where) => {
     reads: "stored",
     needsJudge: true,
     needsAgent: artifact === undefined,
+    compares(run) {
+      const text = sourcesOf(run, artifact)[0]?.text;
+      return { truth: rubric, text: typeof text === "string" ? text : undefined };
+    },
     async check(run, scope, path) {
       const [source] = sourcesOf(run, artifact);
       if (!source) return fail(`no file matches ${artifact}`);
@@ -35,6 +40,7 @@ export const judged: Rule<AgentCheck> = (value, where) => {
       const opinion = await consult(scope, {
         slot: `judge/${path}`,
         inputs: { criteria: hash(rubric), output: hash(output), ...(golden.length > 0 && { golden: hash(golden) }) },
+        blind: () => blindSpot(rubric, output, scope.redactor),
         question: () => ({
           criterion: [rubric, SCALE, ...(golden.length > 0 ? [EXAMPLES] : [])].join("\n"),
           material: [
@@ -43,7 +49,8 @@ export const judged: Rule<AgentCheck> = (value, where) => {
           ],
         }),
       });
-      return verdictOfOpinion(opinion, threshold);
+      const read = { text: () => output, compared: run.compared };
+      return guardedVerdict(opinion, threshold, { label: "rubric", text: rubric }, read, scope);
     },
   };
 };

@@ -1,6 +1,8 @@
 // The evidence of an eval, and what its assertions share.
+
 import type { Check } from "../core/assertion.js";
 import { isGlob, pathGlob } from "../core/glob.js";
+import type { Hidden } from "../core/hidden.js";
 import { listOf, type Rule, reject, text } from "../core/rules.js";
 import { fail, pass, type Unevaluable, unevaluable, type Verdict } from "../core/verdict.js";
 import type { AgentFacts, AgentToolCall } from "../formats/agent-facts.js";
@@ -27,6 +29,8 @@ export interface AgentRun extends Omit<AgentFacts, "answer" | "toolCalls"> {
   files: Workspace;
   /** What was made, changed or deleted, as the workspace itself shows. */
   touched: string[];
+  /** What its recording knows about the values behind markers. See `shared-markers.ts`. */
+  compared?: Hidden["compared"];
 }
 
 /** A part of a run that redaction can change. `names` are those of files, tools and models. */

@@ -94,7 +94,7 @@ export function fileAccess(sort: "read" | "written", isBan: boolean): (pattern: 
 }
 
 function tokenCap(max: number, of?: "input" | "output"): AgentCheck {
-  const { check, ...label } = maxTokens(max, of && { of }) as Check<Output>;
+  const { check, compares: _none, ...label } = maxTokens(max, of && { of }) as Check<Output>;
   return {
     ...label,
     needsAgent: true,

@@ -2,7 +2,7 @@ import { hashValue } from "../core/hash.js";
 import { numberIn, optional, shape, text } from "../core/rules.js";
 import { consult } from "./consult.js";
 import type { Assertion } from "./output.js";
-import { blindSpot, guardedVerdict } from "./shared-markers.js";
+import { against, blindSpot, guardedVerdict } from "./shared-markers.js";
 
 export interface JudgeOptions {
   /** From 0 to 1; the judge's 4 of 5 is 0.8. Default 0.7. */
@@ -37,7 +37,7 @@ export function judge(rubric: string, options: JudgeOptions = {}): Assertion {
     params: { rubric, threshold },
     tolerance,
     reads: "stored",
-    truth: rubric,
+    compares: against(rubric),
     needsJudge: true,
     async check(output, scope, path) {
       const opinion = await consult(scope, {

@@ -2,6 +2,7 @@
 
 import type { Check } from "../core/assertion.js";
 import type { Likeness, Performed } from "../core/call.js";
+import type { Redactor } from "../core/redact.js";
 import { count, listSome, percent } from "../core/text.js";
 import {
   type Decided,
@@ -67,9 +68,13 @@ function whyNotGreen({ passed, failures, uncounted }: TestFacts): string | undef
 const notMeasured = (why: string): Unevaluable => unevaluable("no-evidence", `not measured, because ${why}`);
 
 /** A run in which no test ran is a finding too, so that a test which then fails is a new one. */
-function failedTests(failures: readonly TestFailure[]): Finding[] {
+function failedTests(failures: readonly TestFailure[], redactor: Redactor): Finding[] {
   if (failures.length === 0) return [{ id: "no-test-ran", message: "no test ran", inMessage: true }];
-  return failures.map(({ file, name }) => ({ id: `${file}: ${name}`, file, message: `failed: ${name}` }));
+  return failures.map(({ file, name }) => ({
+    id: redactor.name(`${file}: ${name}`),
+    file,
+    message: `failed: ${name}`,
+  }));
 }
 
 /** The provenance of figures from an imported report starts with this. */
@@ -93,12 +98,12 @@ export function testsPass(): PairCheck {
     id: "tests-pass",
     kind: "exact",
     params: {},
-    async check(pair) {
+    async check(pair, scope) {
       const run = await pair.testRun();
       if (isUnevaluable(run)) return run;
       const { passed, skipped, failures } = run.result;
       const problem = whyNotGreen(run.result);
-      if (problem) return { status: "fail", message: problem, findings: failedTests(failures) };
+      if (problem) return { status: "fail", message: problem, findings: failedTests(failures, scope.redactor) };
       if (run.result.uncounted) return { status: "pass", message: "the test command succeeded" };
       return { status: "pass", message: `${count(passed, "test")} passed${skipped > 0 ? `, ${skipped} skipped` : ""}` };
     },

@@ -6,7 +6,7 @@ import { unevaluable } from "../core/verdict.js";
 import { consult, verdictOfOpinion } from "./consult.js";
 import { JUDGE_RULES, JUDGE_THRESHOLD, type JudgeOptions } from "./judge.js";
 import type { Assertion } from "./output.js";
-import { blindSpot, guardedVerdict } from "./shared-markers.js";
+import { against, blindSpot, guardedVerdict } from "./shared-markers.js";
 
 interface Rubric {
   id: string;
@@ -76,7 +76,7 @@ function assertionOf(rubric: Rubric, given: Given, options: ReturnType<typeof pl
     params: { ...given, threshold },
     tolerance,
     reads: "stored",
-    truth: known?.text,
+    compares: against(known?.text),
     needsJudge: true,
     async check(output, scope, path) {
       const question = given.question ?? (asksInput && textOf(output.input));

@@ -1,7 +1,7 @@
 // After redaction one address looks like the next. Where the output and the text that it is held against have the same
 // marker, a judge would take a wrong value for the right one. So its pass stands only if the raw values were the same.
 // `record` compares them while it has the raw output, and stores yes or no: a hash of a number could be guessed.
-import { checksOf, type Placed, type Scope } from "../core/assertion.js";
+import { type Check, checksOf, type Placed, type Scope } from "../core/assertion.js";
 import { shortHash } from "../core/hash.js";
 import type { Hidden } from "../core/hidden.js";
 import { own } from "../core/json.js";
@@ -16,6 +16,8 @@ export interface Truth {
   label: string;
   text: string;
 }
+
+type Judged = { text(): string; compared?: Hidden["compared"] };
 
 function sharedMarkers(truth: string, output: string, redact: (text: string) => string): string[] {
   const markersIn = (text: string): string[] => redact(text).match(MARKER) ?? [];
@@ -45,36 +47,44 @@ function hasSameValues(truth: string, output: string, redactor: Redactor): boole
   return valuesIn(truth) === valuesIn(output);
 }
 
-function compare(truth: string, output: Output, { ports, redactor }: Scope): boolean | undefined {
+function compare(truth: string, output: Judged, { ports, redactor }: Scope): boolean | undefined {
   return own(output.compared, shortHash(ports, truth)) ?? hasSameValues(truth, output.text(), redactor);
 }
 
 /** What a recording keeps under `compared`. There is nothing where some answer can no longer be known. */
-export function comparedIn(
-  assertions: readonly Placed<Output>[],
-  output: Output | Unevaluable,
+export function comparedIn<E extends Pick<Judged, "compared">>(
+  assertions: readonly Placed<E>[],
+  evidence: E | Unevaluable,
   scope: Scope,
 ): Hidden["compared"] {
   const compared: Record<string, boolean> = {};
-  // Null and bytes have no text, and no judge is asked about them.
-  if (isUnevaluable(output) || output.value === null || ArrayBuffer.isView(output.value)) return compared;
-  for (const {
-    assertion: { truth },
-  } of assertions.flatMap(checksOf)) {
-    if (truth === undefined || blindSpot(truth, output.text(), scope.redactor) === undefined) continue;
-    const isSame = compare(truth, output, scope);
+  if (isUnevaluable(evidence)) return compared;
+  for (const { assertion } of assertions.flatMap(checksOf)) {
+    const { truth, text } = assertion.compares?.(evidence) ?? {};
+    if (truth === undefined || text === undefined || blindSpot(truth, text, scope.redactor) === undefined) continue;
+    const isSame = compare(truth, { text: () => text, compared: evidence.compared }, scope);
     if (isSame === undefined) return undefined;
-    compared[shortHash(scope.ports, truth)] = isSame;
+    // An eval may hold several files against one rubric.
+    const hash = shortHash(scope.ports, truth);
+    compared[hash] = isSame && compared[hash] !== false;
   }
   return compared;
 }
+
+/** The `compares` of a judge of outputs. Null and bytes have no text, and no judge is asked about them. */
+export const against =
+  (truth: string | undefined): NonNullable<Check<Output>["compares"]> =>
+  (output) => ({
+    truth,
+    text: output.value === null || ArrayBuffer.isView(output.value) ? undefined : output.text(),
+  });
 
 /** The judge's verdict, unless it is a pass that rests on values which the judge could not tell apart. */
 export function guardedVerdict(
   opinion: Opinion | Unevaluable,
   threshold: number,
   truth: Truth,
-  output: Output,
+  output: Judged,
   scope: Scope,
 ): Verdict {
   const verdict = verdictOfOpinion(opinion, threshold);

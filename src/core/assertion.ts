@@ -64,8 +64,8 @@ export interface Check<E> extends Labelled {
    * text as stored, as for a judge.
    */
   readonly reads?: "shape" | "markers" | "stored";
-  /** For a judge, the text that it holds the evidence against. */
-  readonly truth?: string | undefined;
+  /** For a judge: the text that it reads, and the reference or rubric that it holds that against. */
+  compares?(evidence: E): { text: string | undefined; truth: string | undefined };
   readonly needsJudge?: boolean;
   /** It sends the evidence to an outside service of the user's own choosing. */
   readonly external?: boolean;

@@ -69,3 +69,8 @@ for (const [kind, expected] of [
       expected,
     ));
 }
+
+test("a check gets its former path, under which its recordings lie", async () => {
+  const check = { ...placed((_evidence, _scope, path) => ({ path })), formerPath: "old" };
+  assert.deepEqual(await evaluate(check, subject, scope), { path: "old" });
+});

@@ -327,3 +327,8 @@ test("an error while gathering evidence stops the command", async () => {
   const error = new Error("no store");
   await assert.rejects(runPlans([planOf([caseOf({ gather: () => Promise.reject(error) })])], sessionOf()), error);
 });
+
+test("a case's scope reads the code of that case", async () => {
+  const { scope } = await openCase(planOf([], { codeOf: async ({ id }) => id }), caseOf(), sessionOf());
+  assert.equal(await scope.code(), "c");
+});

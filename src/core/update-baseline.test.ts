@@ -197,3 +197,10 @@ test("in a noisy suite, tighten takes the fix of an assertion that is not under 
   assert.deepEqual(update("tighten", [fail(OLD)], [pass(NEW)], { suites: todayOf({ isNoisy: true }) }).entries, [
     pass(NEW),
   ]));
+
+test("the stored baseline is renamed before it is written to", () => {
+  const ports = portsWith([pass({ case: "old" })]);
+  const renamed = (baseline) => ({ ...baseline, entries: baseline.entries.map((entry) => ({ ...entry, case: "c" })) });
+  updateBaselines(ports, "all", { results: [pass()], diff: [], suites: todayOf(), renamed });
+  assert.deepEqual(baselineIn(ports).entries, [accept(pass())]);
+});

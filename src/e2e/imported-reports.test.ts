@@ -166,13 +166,25 @@ test("a secret that only its surroundings give away is in no finding and no reco
   const { stdout } = await p.expect(0, "run --verbose");
   assert.match(stdout, /cart\.js:8 +StringLiteral survived: `\[redacted:code\]`/);
   assert.ok(!(stdout + JSON.stringify(p.store())).includes(secret));
+
+  // A recording that was made while the secret was allowed is cleaned with no new run.
+  const suite = p.read("unit.suite.json");
+  p.write({ "unit.suite.json": { ...JSON.parse(suite), redact: { allow: [secret] } } });
+  await p.expect(0, "record --force");
+  assert.ok(JSON.stringify(p.store()).includes(secret));
+  p.write({ "unit.suite.json": suite });
+  await p.expect(0, "record");
+  assert.ok(!JSON.stringify(p.store()).includes(secret));
 });
 
 const gutted = (call) => `import { test } from "node:test";
 import assert from "node:assert";
 import { total } from "../src/cart.js";
 test("a", () => assert.ok(${call}));`;
-const WHOLE = lcov("src/cart.js", "BRDA:3,0,0,1\nBRDA:3,0,1,2\nFN:2,total\nFNDA:2,total\nFNF:1\nFNH:1\n").replace("DA:4,0", "DA:4,1");
+const WHOLE = lcov("src/cart.js", "BRDA:3,0,0,1\nBRDA:3,0,1,2\nFN:2,total\nFNDA:2,total\nFNF:1\nFNH:1\n").replace(
+  "DA:4,0",
+  "DA:4,1",
+);
 
 test("a copied coverage report is exact only where today's tests bear it out", async (t) => {
   const thorough = `${CART_TEST}test("refuses", () => assert.throws(() => total(-1)));`;

@@ -139,3 +139,30 @@ for (const [what, more, check, from, to] of [
     await p.expect(1, "run");
   });
 }
+
+test("an agent's run is cleaned with no call, and its judge is held to the values behind a marker", async (t) => {
+  const checks = (address) =>
+    `## Act\n\`\`\`prompt\nGo.\n\`\`\`\n\n## Assert\n\`\`\`yaml\ncontains: [{ text: ORD- }]\njudge: { criteria: Gives ${address} }\n\`\`\`\n`;
+  const config = {
+    runner: { command: "node ./agent.cjs" },
+    judge: { provider: "command", model: "m", command: ["node", "judge.cjs"] },
+  };
+  const guarded = (answer) => `if (process.env.NO_CALLS) process.exit(1);\nconsole.log(${JSON.stringify(answer)});`;
+  const p = project(t, {
+    "package.json": {},
+    "agent.cjs": guarded("ORD-7 is with help@shop.example"),
+    "judge.cjs": guarded('{ "reason": "It names ORD-7.", "lines": [], "score": 5 }'),
+    "evals.config.json": config,
+    "a.eval.md": `# a\n\n${checks("help@shop.example")}`,
+  });
+  await p.expect(0, "record");
+  const hashes = async () => (await p.report(0)).results.map(({ status, recorded }) => [status, recorded]);
+  const before = await hashes();
+  p.write({ "evals.config.json": { ...config, redact: { patterns: { order: "ORD-\\d" } } } });
+  await p.expect(0, "record", { NO_CALLS: "1" });
+  assert.doesNotMatch(stored(p), /ORD-7/);
+  assert.deepEqual(await hashes(), before);
+  p.edit("a.eval.md", "help@", "boss@");
+  await p.cli("record");
+  assert.deepEqual(await outcomes(p, 3), ["pass", "no-evidence"]);
+});

@@ -1,6 +1,7 @@
 // How an eval comes by its evidence: the `agent` call.
 
 import type { AgentCheck, AgentRun, Part } from "../../assertions/agent-run.js";
+import { comparedIn } from "../../assertions/shared-markers.js";
 import type { Placed, Scope } from "../../core/assertion.js";
 import type { Call, Hashes } from "../../core/call.js";
 import { asRecorded, hashesAcross } from "../../core/cleaning.js";
@@ -57,6 +58,7 @@ function evidenceOf(record: AgentRecord, { root, staging }: AgentTask): AgentRun
     ...{ toolCalls, read, written, usage, models },
     answer: output ?? omitted("the answer", "too-large"),
     files: recordedWorkspace(root, staging, record),
+    compared: record.hidden?.compared,
     touched: [...files.map(({ path }) => path), ...deleted],
   };
 }
@@ -114,7 +116,7 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
     const [raw, redacted] = [evidenceOf(record, task), evidenceOf(safe, task)];
     const exposed = assertions.filter(({ assertion }) => restsOnAny(parts, assertion, redacted));
     const hidden = await compareWithRaw(exposed, { raw, redacted, stored, sameShape: false, reached: "" }, scope);
-    return { ...record, hidden: { ...hidden, parts } };
+    return { ...record, hidden: { ...hidden, parts, compared: comparedIn(assertions, raw, scope) } };
   }
 
   return {
@@ -142,6 +144,8 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
       if (task.recordLatency && record.usage?.latency === undefined) return "the recording has no duration";
       if (!record.hidden) return undefined;
       const subject = await subjectOf(record, task, scope, assertions);
+      if (record.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
+        return "a judge's criteria have not been compared with the run before redaction";
       const offline = assertions.filter(({ assertion }) => (assertion as AgentCheck).reads !== "stored");
       const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
       const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
