@@ -145,6 +145,8 @@ table("Python", PYTHON, {
   advises: [
     "def test_adds():\n  add(1, 2)\n",
     "def test_adds():\n  add(1, 2)\n  assert True\n",
+    "def test_adds():\n  assert len(add([], [])) >= 0\n",
+    '@pytest.mark.skip(reason="The order is free")\ndef test_adds():\n  assert add(1, 2) == 3\n',
     "def test_server(server):\n  pass\n",
     'WHY = "too slow"\n@pytest.mark.skip(reason=WHY)\ndef test_adds():\n  assert add(1, 2) == 3\n',
   ],
@@ -162,6 +164,7 @@ table("C#", CSHARP, {
     inClass("[Fact] public void Adds() { A.Add(1, 2); }"),
     inClass("[Fact] public void Adds() { A.Add(1, 2); Assert.True(true); }"),
     inClass('[Fact(Skip = "run manually")] public void Adds() { Assert.Equal(3, A.Add(1, 2)); }'),
+    inClass("[Test] public override void Adds() { }"),
     inClass("[Test, Explicit] public void Adds() { Assert.AreEqual(3, A.Add(1, 2)); }"),
   ],
 });

@@ -29,6 +29,8 @@ export const titleOf = ({ name }: Member): string => asWords(name);
 
 /** Whether a test that makes no real assertion was left empty or has its assertions in comments. */
 export const isGuttedTest = (test: Member): boolean =>
+  // An empty override switches off a test that the class inherits.
+  !test.before.includes("override") &&
   isGutted({
     path: test.type.unit.path,
     title: titleOf(test),

@@ -63,7 +63,11 @@ function judged(flaw: Flaw): Flaw {
   const line = /.*/.exec(file.text.slice(offset))?.[0] ?? "";
   const title = asWords(`${test?.parent?.label ?? ""} ${test?.label}`);
   const reason = `${line}\n${commentsBeside(file, test?.start ?? offset)}`;
-  return { ...flaw, isCertain: !/\bExplicit\b/.test(line) && isUnwantedSkip({ path: file.path, title, reason }) };
+  return {
+    ...flaw,
+    isCertain:
+      !/\bExplicit\b/.test(line) && isUnwantedSkip({ path: file.path, title, reason, isExplained: line.includes('"') }),
+  };
 }
 
 export const skippedTests: Rule = (reading) => {

@@ -51,7 +51,12 @@ export function skippedTests(file: TestFile): Flaw[] {
   const { module, entries } = file;
   const whole = skipOf(module.root);
   const isUnwanted = (at: Node, title = ""): boolean =>
-    isUnwantedSkip({ path: module.path, title, reason: reasonOf(at) + commentsBeside(module, at.start) });
+    isUnwantedSkip({
+      path: module.path,
+      title,
+      reason: reasonOf(at) + commentsBeside(module, at.start),
+      isExplained: /["']/.test(reasonOf(at)),
+    });
   if (whole) return [{ file: module, offset: whole.at.start, ...whole.complaint, isCertain: isUnwanted(whole.at) }];
   return entries.flatMap((entry) => {
     const { node, parent } = entry;

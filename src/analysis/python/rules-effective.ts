@@ -173,10 +173,10 @@ function whyPowerless(check: Check, title: string, checks: readonly Check[]): Co
 
 function isCertain(complaint: Complaint, { claim, node }: Check, test: Test, file: TestFile): boolean {
   const checks = file.reader.checksIn(test.node);
-  const onlyFinishes = ONLY_FINISHES.test(remarksOf(test));
+  const onlyFinishes = ONLY_FINISHES.test(remarksOf(test).replace(/\s*\n#\s*/g, " "));
   // A bare comparison may be there for the error that it raises, or to show that it raises none.
   if (complaint.key === "comparison") return !onlyFinishes && !around(node).some((outer) => is(outer, "With", "Try"));
-  if (complaint === CANNOT_FAIL.length) return checks.length === 1 && !onlyFinishes;
+  if (complaint === CANNOT_FAIL.length || complaint === CANNOT_FAIL.self) return false;
   if (complaint !== CANNOT_FAIL.constant) return complaint !== CANNOT_FAIL.never;
   if (claim && is(claim.left, "BoolOp", "GeneratorExp", "Lambda", "JoinedStr", "List")) return true;
   // `assert True` is how many a test says that it only has to get this far.

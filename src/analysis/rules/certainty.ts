@@ -68,7 +68,7 @@ export function isGutted({ path, title, remarks, isIdle, isStraight, dropsResult
 }
 
 const BROKEN =
-  /\b(?:todo|fixme|flak\w+|broken|breaks?|fail\w*|bugs?|temporar\w+|for now|re-?enable|unstable|fix\w*)\b/i;
+  /\b(?:todo|fixme|flak\w+|broken|breaks?|fail\w*|bugs?|temporar\w+|for now|re-?enable|unstable|fix\w*|hangs?|intermittent\w*|timing out|later|wip|unimplemented|not yet|issues?)\b/i;
 
 /** Matches the path of tests that reach outside services, where a skip often only saves time or money. */
 const REACHES_OUT = /\b(?:e2e|live|integration)\b|\.int\./i;
@@ -85,12 +85,14 @@ export interface Skip {
   title: string;
   /** The reason that is given with the skip, and the comments beside it. */
   reason: string;
+  /** The skip itself states a reason, as is usual in Python and C#. */
+  isExplained?: boolean;
 }
 
 /** Whether a skipped test is one that ought to run, and not one that is left out by design. */
-export function isUnwantedSkip({ path, title, reason }: Skip): boolean {
+export function isUnwantedSkip({ path, title, reason, isExplained }: Skip): boolean {
   if (isRunByHand(`${path} ${title}`) || ABOUT_SKIPPING.test(title)) return false;
-  return BROKEN.test(reason) || !(BY_DESIGN.test(reason) || REACHES_OUT.test(path.replaceAll("_", " ")));
+  return BROKEN.test(reason) || !(isExplained || BY_DESIGN.test(reason) || REACHES_OUT.test(path.replaceAll("_", " ")));
 }
 
 /** Matches a title under which comparing a value with itself may be the point. */
