@@ -68,7 +68,7 @@ export const PULL_REQUESTS = [
     const p = await branch(t);
     await shell(p, scriptOf(workflow, "gate"));
     await regress(p, { updateBaseline: true });
-    await shell(p, swap(scriptOf(workflow, "gate"), "npm ci\n", ""), 1);
+    await shell(p, scriptOf(workflow, "gate").split("\n").at(-1), 1);
   }),
 
   runs("ci", ["gh pr checkout"], async (t, lines) => {

@@ -1,5 +1,6 @@
 // A recording of the user's own evaluator or judge goes stale with its code.
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gitProject } from "./git-project.js";
@@ -88,4 +89,13 @@ test("a released recording is made again where git shows that its judge has chan
     app.edit("judge.cjs", /$/, `\n${line}`);
     assert.match((await app.expect(0, "record --stale --only judge")).stdout, new RegExp(`Recorded ${calls} calls`));
   }
+});
+
+test("an evaluator has the same hash in a copy of the project that git ignores", async (t) => {
+  const app = gitProject(t, { "bot.suite.mjs": suite(NEAR) });
+  await app.expect(0, "record");
+  app.write({ ".gitignore": "node_modules\ncopy\n" });
+  for (const path of ["bot.suite.mjs", ".m2aitestkit"])
+    cpSync(app.path(path), app.path(`copy/inner/${path}`), { recursive: true });
+  await app.expect(0, "run copy/inner");
 });

@@ -29,11 +29,14 @@ export interface CodeReader extends UserCode {
   closure(roots: readonly Place[], modules: readonly Module[], labels: readonly string[], name?: string): Closure;
 }
 
-/** `isBuilt` tells the files that git ignores. Their paths are from the root. */
+/**
+ * `isBuilt` tells the files that git ignores, by their paths from the root. Where git ignores the whole project, as it
+ * does Stryker's copy of it, none is.
+ */
 export function codeReader(
   root: string,
   ports: Pick<Ports, "sha256" | "files">,
-  isBuilt = (path: string): boolean => isGitIgnored(root, path),
+  isBuilt = (path: string): boolean => isGitIgnored(root, path) && !isGitIgnored(root, "."),
 ): CodeReader {
   const { files } = ports;
   const tsconfigIn = tsconfigReader();
