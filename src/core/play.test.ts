@@ -438,3 +438,31 @@ test("record redoes a judge's recording that is older than the judge's code", as
   const { heard } = await observe("record", { tracer });
   assert.deepEqual(heard[0], started("its code has changed since the recording was committed"));
 });
+
+test("record cleans a stored result with no call, and tells what it was", async () => {
+  const { play, player, ports, call, files } = bench("judge");
+  const leaking = { redact: (result) => result, perform: async () => ({ result: "a@x.test" }) };
+  await play("record", leaking);
+  const before = files.get(PATH);
+  const again = (options, more = { perform: never }) =>
+    player(createSession(ports, { mode: "record", ...options })).play(call(more));
+  const planned = await again({ dryRun: true });
+  assert.deepEqual([planned.result, planned.uncleaned, files.get(PATH)], ["[redacted:email]", undefined, before]);
+  const { result, uncleaned } = await again({});
+  assert.deepEqual([result, uncleaned.result], ["[redacted:email]", "a@x.test"]);
+  uncleaned.remember({ now: "earlier" });
+  const kept = await again({});
+  assert.deepEqual([kept.result, kept.sameAs, kept.uncleaned], ["[redacted:email]", { now: "earlier" }, undefined]);
+  await play("record", leaking, { redo: "all" });
+  assert.equal((await again({ redo: "all" }, second)).uncleaned, undefined);
+});
+
+test("record cleans a stored failure, unless it is a dry run", async () => {
+  const { play, files } = bench("judge");
+  await play("record", { perform: crash });
+  files.set(PATH, files.get(PATH).replace("down", "a@x.test"));
+  await play("record", { perform: never }, { dryRun: true });
+  assert.match(files.get(PATH), /a@x/);
+  await play("record", { perform: never }, { only: ["output"] });
+  assert.match(files.get(PATH), /\[redacted:email\]/);
+});

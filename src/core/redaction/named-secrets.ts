@@ -10,6 +10,8 @@ const COMMON_KEY = new RegExp(`(?:${COMMON_NAMES}|^token)$`, "i");
 const SUFFIX = String.raw`(?:_(?:\d\d?|base|prod|dev|old|new))?`;
 const PASSWORD = `(?:pass(?:word|wd|phrase|code|wort)|pwd|(?<!boarding|first|second|day)[_.]pass|_pw|contraseña|mot de passe|密码)${SUFFIX}`;
 const KEY = `(?:(?:api|secret|access|private|account|auth|app|client|master|admin|license|signing|encryption|subscription|functions|role)[ _-]?key|secret|credential|(?<!(?:page|next|continuation|sync|idempotency).?)token|(?<![a-z])_?auth)${SUFFIX}`;
+/** `AC` starts the id of a Twilio account, which stands in the place of a name. */
+const ANY_NAME = new RegExp(String.raw`${PASSWORD}|${KEY}|AC[\da-f]{32}`, "i");
 const PASSWORD_KEY = new RegExp(`(?:${PASSWORD}|^pass)s?$`, "i");
 const SECRET_KEY = new RegExp(`${KEY}(?:(?<!token)s)?$`, "i");
 
@@ -87,6 +89,7 @@ const rule = (type: string, pattern: string, accepts: (found: string) => boolean
   type,
   since: 2,
   pattern: new RegExp(pattern, flags),
+  cue: [PASSWORD, KEY].some((names) => pattern.includes(names)) ? ANY_NAME : undefined,
   accepts,
   unless: isHarmlessHere,
 });

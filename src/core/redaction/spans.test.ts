@@ -65,3 +65,8 @@ test("the lead is context for escaped text too, and is empty unless given", () =
     [1, 1, 0, 0],
   );
 });
+
+test("a pattern is tried only on a text that has its cue", () => {
+  const detectors = [{ type: "t", pattern: /x/g, cue: /a/ }];
+  assert.deepEqual([findSpans("xa", detectors), findSpans("xb", detectors)], [[span(0, 1)], []]);
+});

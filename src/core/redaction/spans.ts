@@ -6,6 +6,8 @@ export interface Detector {
   type: string;
   /** Global. A group named `hide` ends the match and is the only part to hide. */
   pattern: RegExp;
+  /** A small pattern that every match contains. It spares most runs the time to compile a large one. */
+  cue?: RegExp | undefined;
   accepts?: (found: string) => boolean;
   /** Whether a whole value of JSON is of this type because of the key that it stands under. */
   member?: (key: string, value: string) => boolean;
@@ -26,7 +28,8 @@ export const CONTEXT = 60;
 /** `lead` is what stands before the text, such as its key in JSON. It is context, and is not searched. */
 export function findSpans(text: string, detectors: readonly Detector[], lead = ""): Span[] {
   const spans: Span[] = [];
-  for (const { type, pattern, accepts, unless } of detectors) {
+  for (const { type, pattern, cue, accepts, unless } of detectors) {
+    if (cue?.test(text) === false) continue;
     // Not `matchAll`, which compiles the pattern anew for each text.
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
