@@ -154,19 +154,18 @@ table("Python", PYTHON, {
 
 const inClass = (code) => `public class ATests { ${code} }`;
 
-table("C#", CSHARP, {
-  blocks: {
-    "every-test-asserts": [inClass("[Fact] public void Adds() { }")],
-    "every-assertion-can-fail": [inClass("[Fact] public void Adds() { Assert.True(true); }")],
-    "no-skipped-tests": [inClass('[Fact(Skip = "flaky")] public void Adds() { Assert.Equal(3, A.Add(1, 2)); }')],
-  },
-  advises: [
-    inClass("[Fact] public void Adds() { A.Add(1, 2); }"),
-    inClass("[Fact] public void Adds() { A.Add(1, 2); Assert.True(true); }"),
-    inClass('[Fact(Skip = "run manually")] public void Adds() { Assert.Equal(3, A.Add(1, 2)); }'),
-    inClass("[Test] public override void Adds() { }"),
-    inClass("[Test, Explicit] public void Adds() { Assert.AreEqual(3, A.Add(1, 2)); }"),
-  ],
+test("C#: every finding is advice, and blocks under blockOn", () => {
+  for (const code of [
+    "[Fact] public void Adds() { }",
+    "[Fact] public void Adds() { Assert.True(true); }",
+    '[Fact(Skip = "flaky")] public void Adds() { Assert.Equal(3, A.Add(1, 2)); }',
+  ].map(inClass))
+    assert.deepEqual([blocking(code, CSHARP).length, blocking(code, CSHARP, ["structural"]).length], [0, 1], code);
+});
+
+test("Python: an assertion under a `raises` that a table gives can fail", () => {
+  const code = "def test_adds(raises):\n  with raises:\n    result = add(1, 2)\n    assert result == 3\n";
+  assert.deepEqual(failing(verdictsOf(code, PYTHON)), []);
 });
 
 test("sound ways to check give no finding at all", () => {

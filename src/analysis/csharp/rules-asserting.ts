@@ -5,7 +5,7 @@ import { assertsNothing, DENIES, NO_TEST } from "../rules/complaints.js";
 import type { Flaw } from "../rules/language.js";
 import { isEffective } from "./checks.js";
 import type { Member } from "./declarations.js";
-import { flawIn, isGuttedTest, type Reading, type Rule, titleOf } from "./flaw.js";
+import { flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
 import { type Lead, textOf } from "./follow.js";
 import { has } from "./runs.js";
 import { named, testsIn } from "./tests.js";
@@ -73,12 +73,6 @@ export const testsWithoutAssertion: Rule = (reading) => {
   return tests.flatMap((test) => {
     if (checksOf(test).some(isEffective) || expectsException(test) || returnsResult(test)) return [];
     if (throwsOf(test).length > 0 || leadsIn(test, reading).some(({ isSure }) => isSure)) return [];
-    return [
-      {
-        ...flawIn(test, assertsNothing(test.body.length > 0)),
-        isInDoubt: isInDoubt(test, reading),
-        isCertain: isGuttedTest(test),
-      },
-    ];
+    return [{ ...flawIn(test, assertsNothing(test.body.length > 0)), isInDoubt: isInDoubt(test, reading) }];
   });
 };

@@ -1,7 +1,5 @@
 // The rules on how tests are declared.
-import { isUnwantedSkip } from "../rules/certainty.js";
-import { commentsBeside } from "../rules/comments.js";
-import { asWords, SKIPPED } from "../rules/complaints.js";
+import { SKIPPED } from "../rules/complaints.js";
 import type { Complaint, Flaw } from "../rules/language.js";
 import { isStraight } from "./body.js";
 import type { Attribute, Member, Type } from "./declarations.js";
@@ -57,19 +55,6 @@ function unseenByMsTest(test: Member, { familyOf }: Reader): Complaint | undefin
     : neverRuns("class", "its class has no [TestClass]", "Add it, or make the class abstract");
 }
 
-/** A skip is judged by the names around it and by its line, which has the reason. `Explicit` says it is by design. */
-function judged(flaw: Flaw): Flaw {
-  const { file, offset, test } = flaw;
-  const line = /.*/.exec(file.text.slice(offset))?.[0] ?? "";
-  const title = asWords(`${test?.parent?.label ?? ""} ${test?.label}`);
-  const reason = `${line}\n${commentsBeside(file, test?.start ?? offset)}`;
-  return {
-    ...flaw,
-    isCertain:
-      !/\bExplicit\b/.test(line) && isUnwantedSkip({ path: file.path, title, reason, isExplained: line.includes('"') }),
-  };
-}
-
 export const skippedTests: Rule = (reading) => {
   const { unit } = reading;
   const tests = testsIn(unit);
@@ -92,7 +77,7 @@ export const skippedTests: Rule = (reading) => {
         attributes.length > 0 && attributes.every(({ name }) => /^(?:InlineData|DataRow)$/.test(name)),
     )
     .map((member) => flawIn(member, neverRuns("unmarked", "it has rows and no test attribute", "Add one")));
-  return [...groups, ...own, ...unmarked].map(judged);
+  return [...groups, ...own, ...unmarked];
 };
 
 /** The compiler refuses two methods of one name, so only the names that attributes give can be the same. */

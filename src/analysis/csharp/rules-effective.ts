@@ -6,7 +6,7 @@ import type { Complaint } from "../rules/language.js";
 import { type Chain, type Handler, isDead, within } from "./body.js";
 import type { Check } from "./checks.js";
 import type { Member } from "./declarations.js";
-import { flawIn, isGuttedTest, type Reading, type Rule, titleOf } from "./flaw.js";
+import { flawIn, type Reading, type Rule, titleOf } from "./flaw.js";
 import type { Lead } from "./follow.js";
 import { leadsIn } from "./rules-asserting.js";
 import { has, isLiteral, numberOf, type Run, spelled } from "./runs.js";
@@ -40,7 +40,7 @@ export const unawaitedAssertions: Rule = (reading) =>
     const checks = reading.checksOf(test).filter((check) => isAsynchronous(check, test));
     const leads = leadsIn(test, reading).filter((lead) => givesTask(lead) || isSnapshot(lead, reading));
     const lost = new Set([...checks, ...leads].map(({ chain }) => chain).filter((chain) => isLost(chain, test)));
-    return [...lost].map(({ start }) => ({ ...flawIn(test, NOT_AWAITED, start), isCertain: true }));
+    return [...lost].map(({ start }) => flawIn(test, NOT_AWAITED, start));
   });
 
 function isFixed({ matcher, subject, expected }: Check): boolean {
@@ -104,12 +104,7 @@ export const powerlessAssertions: Rule = (reading) =>
   reading.tests.flatMap((test) => {
     const own = reading.checksOf(test).flatMap((check) => {
       const complaint = whyPowerless(check, test, reading);
-      // `Assert.True(true)` is how many a test says that it only has to get this far.
-      const isCertain =
-        complaint === CANNOT_FAIL.constant
-          ? reading.checksOf(test).length === 1 && isGuttedTest(test)
-          : complaint === NO_MATCHER || complaint === CANNOT_FAIL.self || complaint === CANNOT_FAIL.unreachable;
-      return complaint ? [{ ...flawIn(test, complaint, check.chain.start), isCertain }] : [];
+      return complaint ? [flawIn(test, complaint, check.chain.start)] : [];
     });
     if (!reading.bodyOf(test).chains.some(isDead)) return own;
     const dead = leadsIn(test, reading).filter(({ chain, isSure }) => isSure && isDead(chain));

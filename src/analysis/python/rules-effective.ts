@@ -14,7 +14,6 @@ import {
   below,
   blockOf,
   type Call,
-  calleeOf,
   is,
   isFunction,
   isIn,
@@ -103,7 +102,10 @@ const AFTER_ERROR = cannotFail(
 
 /** The last statement under `with pytest.raises(...)`, though it cannot be what raises. */
 function isAfterError({ node, form }: Check, outer: Of<"With">): boolean {
-  const item = outer.items.find(({ context }) => /^(?:raises|assertRaises\w*)$/.test(lastName(calleeOf(context))));
+  // A variable named `raises` comes from a table, and in some of its rows expects no error.
+  const item = outer.items.find(
+    ({ context }) => context.type === "Call" && /^(?:raises|assertRaises\w*)$/.test(lastName(context.func)),
+  );
   const last = outer.body.at(-1) as Node;
   if (!item || form !== "value" || outer.body.length < 2 || (node !== last && node.parent !== last)) return false;
   if (/Assertion|failureException|\((?:Base)?Exception\b|Failed/.test(codeOf(item))) return false;

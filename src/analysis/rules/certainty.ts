@@ -1,4 +1,4 @@
-// Which flaws are nearly always real faults, in any language. Only those block by default.
+// Which flaws are nearly always real faults, in JavaScript and Python. Only those block by default.
 //
 // A test with no assertion is often meant that way: it has to finish without throwing, to compile, or to reach a
 // callback. A skip is often meant too. So such a flaw is certain only where the test itself shows that something is
@@ -85,7 +85,7 @@ export interface Skip {
   title: string;
   /** The reason that is given with the skip, and the comments beside it. */
   reason: string;
-  /** The skip itself states a reason, as is usual in Python and C#. */
+  /** The skip itself states a reason, as is usual in Python. */
   isExplained?: boolean;
 }
 
