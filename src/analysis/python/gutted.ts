@@ -1,5 +1,5 @@
 // What a Python test with no real assertion shows of itself, for `rules/certainty.ts` to judge.
-import { isGutted } from "../rules/certainty.js";
+import { isGutted, RESULT_NAME } from "../rules/certainty.js";
 import { commentsIn } from "../rules/comments.js";
 import { codeOf } from "./module.js";
 import type { Test, TestFile } from "./test-file.js";
@@ -10,12 +10,12 @@ const isIdle = (statement: Node): boolean =>
   (statement.type === "Expr" && statement.value.type === "Constant") ||
   /^(?:return|assert (?:True|1|1 == 1)(?:, .*)?|self\.assertTrue\(True\)|print\([^()]*\))$/.test(codeOf(statement));
 
-/** The variable in which a test's last statement keeps what the project's own code gives. */
+/** The variable, if it is named like a result, in which a test's last statement keeps what the project's own code gives. */
 function unreadIn(last: Node | undefined, { reader }: TestFile): string {
   if (last?.type !== "Assign") return "";
   const [value, [target]] = [awaited(last.value), last.targets];
   const isResult = value.type === "Call" && reader.targetOf(value.func).kind === "own";
-  return isResult && target?.type === "Name" && !target.id.startsWith("_") ? target.id : "";
+  return isResult && target?.type === "Name" && RESULT_NAME.test(target.id) ? target.id : "";
 }
 
 /** Whether a test that makes no real assertion was left empty or has lost its assertions. */

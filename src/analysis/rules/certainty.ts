@@ -27,7 +27,8 @@ const COMMENTED_OUT =
 
 const ABOUT_COMPILING = /\b(?:type|compil|infer)/i;
 
-const RESULT_NAME = /^(?:res|out|got|want|value)$|result|actual|expected|output/i;
+/** Matches the name of a variable that was made to be asserted on. */
+export const RESULT_NAME = /^(?:res|out|got|want|value)$|result|actual|expected|output/i;
 
 const UNFINISHED = /\b(?:todo|to do|fixme|tbd|wip)\b/i;
 
