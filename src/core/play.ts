@@ -164,10 +164,11 @@ export function createPlayer(
       await recordings.whenFree();
       recordings.cleanFailure(call, redactor.text);
     }
-    if (isUnevaluable(stored)) return renew(call, stored);
-    const found = await cleaned(ports, call, stored, redactor);
+    const found = await session.lanes.cleaning(async () =>
+      isUnevaluable(stored) ? stored : cleaned(ports, call, stored, redactor),
+    );
     const outcome = await renew(call, found);
-    if (found === stored || outcome !== found || session.dryRun) return outcome;
+    if (isUnevaluable(stored) || found === stored || outcome !== found || session.dryRun) return outcome;
     const remember = (sameAs: Hashes): void => recordings.remember(call, sameAs);
     return Object.assign({ uncleaned: { result: stored.result, remember } }, found);
   }

@@ -67,7 +67,8 @@ export interface SessionOptions extends Limits, Observer {
 export interface Session extends SessionOptions {
   ports: Ports;
   concurrency: number;
-  lanes: Record<CallKind, Lane>;
+  /** `cleaning` takes one recording at a time, so that calls start in the order in which they were played. */
+  lanes: Record<CallKind | "cleaning", Lane>;
   admit: Limiter;
   /** Kinds of call that are no longer tried, such as the judge after a spending limit. */
   stopped: Map<CallKind, Failure>;
@@ -78,6 +79,13 @@ export function createSession(ports: Ports, options: SessionOptions): Session {
   // Stryker uses every core by itself, and load turns slow tests into false time-outs.
   const tools = lane(1);
   const app = lane(concurrency);
-  const lanes = { output: app, agent: app, judge: lane(concurrency), mutation: tools, coverage: tools };
+  const lanes = {
+    output: app,
+    agent: app,
+    judge: lane(concurrency),
+    mutation: tools,
+    coverage: tools,
+    cleaning: lane(1),
+  };
   return { ...options, ports, concurrency, lanes, admit: createLimiter(options), stopped: new Map() };
 }
