@@ -140,7 +140,7 @@ test("a command gets the findings in a worktree, and an edit made meanwhile stop
     stderr,
     /src\/a\.js changed during the attempts, so nothing was applied\. The patch is in \.\.\/p\.patch/,
   );
-  assert.match(p.read("../prompt"), /### every-test-asserts: 1 finding\n\* test\/a\.test\.js:5 {2}test "runs"/);
+  assert.match(p.read("../prompt"), /### every-test-asserts: 1 finding\n\* test\/a\.test\.js:5 {2}advice: test "runs"/);
   assert.match(p.read("../list"), /worktree .*detached HEAD/);
   assert.deepEqual([p.read(TEST), p.read("../p.patch").includes(`+${MENDED}`)], [FILES[TEST], true]);
 });
