@@ -9,7 +9,7 @@ for (const setting of [
   { population: "steady", cases: 30, trials: 10, trialsBefore: 1 },
 ]) {
   test(`at most 5% of unchanged suites block, and 10% are not green: ${JSON.stringify(setting)}`, () => {
-    const { blocked, nonZero } = simulate({ ...setting, drop: 0, suites: 500, seed: 1 });
+    const { blocked, nonZero } = simulate({ ...setting, drop: 0, suites: setting.cases > 10 ? 500 : 2000, seed: 1 });
     assert.ok(blocked <= 0.05 && nonZero <= 0.1, `${blocked} and ${nonZero}`);
   });
 }

@@ -28,6 +28,7 @@ async function review(before, now, keys, { moves = {}, oldTags = {}, tags = {} }
   const project = {
     ports: { storage: memoryStorage(files) },
     suites: [{ file: "s.suite.json", plan: { name: "s", cases } }],
+    loaded: [],
     measured: [],
     accepted: baseline.entries,
     baselines: new Map([["s", baseline]]),

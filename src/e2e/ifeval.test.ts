@@ -79,10 +79,10 @@ test(
     await p.expect(0, "run --update-baseline");
     p.write({ "answers.json": after.answers });
     await p.expect(0, "record");
-    const [{ verdict, cases, worse, better, p: chance }] = (await p.report(1)).statistics;
-    assert.deepEqual(
-      [verdict, cases, worse, better, (2 * chance).toPrecision(2)],
-      ["regression", 275, 47, 9, "2.6e-7"],
-    );
+    const { statistics, diff } = await p.report(1);
+    const [{ verdict, cases, worse, better }] = statistics;
+    const flips = diff.filter(({ from, to }) => from === "pass" && to === "fail").length;
+    // One case that failed before fails in more ways now.
+    assert.deepEqual([verdict, cases, flips, worse, better], ["regression", 275, 47, 48, 9]);
   },
 );

@@ -1,6 +1,11 @@
 // A suite with stored outputs whose costs a test sets, run in this process.
-import { runProject } from "../node.js";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { project } from "./project.js";
+import { REPO } from "./shared-data.js";
+
+// `--base` starts a second process, whose file only the built package has.
+const { runProject } = createRequire(import.meta.url)(join(REPO, "dist/node.cjs"));
 
 export const HISTORY = ".m2aitestkit/history/shop.jsonl";
 

@@ -28,6 +28,16 @@ test("the exports, flags, suite keys, routes and tools are those of the listing"
   assert.deepEqual({ gone, added }, { gone: [], added: [] });
 });
 
+/** `record` adds the hash of a judge's program to its recordings with no call, which changes their digests too. */
+function withoutJudgeCode(store) {
+  const strip = (slot, value) =>
+    slot.includes("judge/") ? { ...value, recording: { ...value.recording, traced: 0, digest: 0 } } : value;
+  return Object.entries(store).map(([file, text]) => [
+    file,
+    file.startsWith("recordings") ? JSON.parse(text, strip) : text,
+  ]);
+}
+
 // The hash shows a store that was recorded again. These never are: a new format gets a migration, and a new folder.
 for (const [name, hash, summary] of [
   ["shop", "934b1d7d14cb", { pass: 75, fail: 3, unevaluable: 0 }],
@@ -48,6 +58,7 @@ for (const [name, hash, summary] of [
       [],
     );
     await p.expect(0, "record --stale --max-calls 1 --no-install", { PATH: "" });
-    assert.deepEqual(p.store(), stored);
+    assert.deepEqual(withoutJudgeCode(p.store()), withoutJudgeCode(stored));
+    assert.deepEqual((await p.report(0)).diff, diff);
   });
 }
