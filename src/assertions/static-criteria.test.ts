@@ -609,6 +609,7 @@ test("a finding has a place, the test's title and a fix, and quotes no other cod
       line: 2,
       message: 'test "uses [redacted]" asserts nothing. Assert on the result or the effect.',
       advisory: true,
+      uncertain: true,
     },
   ]);
 });

@@ -130,7 +130,11 @@ export function staticCriteria(
     return { flaws: parts.flatMap(({ flaws }) => flaws), declared: () => parts.flatMap(({ declared }) => declared()) };
   }
 
-  function verdictOf(id: string, { flaws: all, declared }: Inspection, { ports, redactor }: Scope): Verdict {
+  function verdictOf(
+    { id, blocks }: Criterion,
+    { flaws: all, declared }: Inspection,
+    { ports, redactor }: Scope,
+  ): Verdict {
     if (all.length === 0) return { status: "pass", message: "no findings" };
     const flaws = all.filter(({ isInDoubt }) => !isInDoubt);
     const occurrences = new Map<string, number>();
@@ -143,7 +147,11 @@ export function staticCriteria(
       occurrences.set(identity, occurrence);
       const note = comments.length > 0 ? ` Its ${DIRECTIVE} comment gives no reason, so it silences nothing.` : "";
       const message = describe(flaw, redactor.text) + note;
-      const marks = { ...(since && { since }), ...(advice[id] && !isCertain && { advisory: true as const }) };
+      const marks = {
+        ...(since && { since }),
+        ...(advice[id] && !isCertain && { advisory: true as const }),
+        ...(blocks === "certain" && !isCertain && { uncertain: true as const }),
+      };
       return [{ id: `${identity}/${occurrence}`, file: file.path, line: file.lineAt(offset), message, ...marks }];
     });
     const silenced = flaws.length - findings.length;
@@ -178,7 +186,7 @@ export function staticCriteria(
     revision: REVISION,
     check(pair, scope) {
       const found = inspect(criterion.id, pair);
-      if ("flaws" in found) return verdictOf(criterion.id, found, scope);
+      if ("flaws" in found) return verdictOf(criterion, found, scope);
       return advice[criterion.id] === "all" ? { ...found, advisory: true } : found;
     },
   }));

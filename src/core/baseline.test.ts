@@ -48,7 +48,16 @@ test("variants lie under their case, tags are sorted, and a case with no entries
 
 test("every part of an entry reads back as it was written", () => {
   const entries = [
-    entry({ status: "fail", score: 0.5, basis: "v1", findings: ["x"], cleared: ["y"], trials: "PFP", recorded: "r" }),
+    entry({
+      status: "fail",
+      score: 0.5,
+      basis: "v1",
+      findings: ["x"],
+      uncertain: ["x"],
+      cleared: ["y"],
+      trials: "PFP",
+      recorded: "r",
+    }),
     entry({ assertion: "b", metric: { value: 2, direction: "lower", limit: 3 } }),
     entry({ variant: "v", recorded: "r" }),
     entry({ case: "d" }),

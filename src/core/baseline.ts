@@ -45,6 +45,7 @@ export const storedEntry = shape({
   basis: optional(text),
   revision: optional(number),
   findings: optional(listOf(text)),
+  uncertain: optional(listOf(text)),
   cleared: optional(listOf(text)),
   trials: optional((value, where) =>
     /^[PF]+$/.test(text(value, where)) ? value : reject(where, "must be letters P and F."),

@@ -228,6 +228,10 @@ test("the baseline keeps sorted ids and no prose, and nothing unevaluable", () =
     accept(result("pass", { revision: 2, trials: { outcomes: "PF", scores: "1 0", found: "0 2" } })),
     result("pass", { revision: 2, findings: [], trials: "PF", scores: "1 0", found: "0 2" }),
   );
+  assert.deepEqual(
+    accept(result("fail", { findings: [{ id: "z", uncertain: true }, { id: "y" }, { id: "x", uncertain: true }] })),
+    result("fail", { findings: ["x", "y", "z"], uncertain: ["x", "z"] }),
+  );
   assert.equal(accept(result("unevaluable")), undefined);
 });
 

@@ -52,6 +52,7 @@ export type Diff = DiffEntry[];
 export function accept(result: Result): Accepted | undefined {
   const { status, hash, score, basis, revision, findings = [], cleared, trials, recorded, metric } = result;
   if (status === "unevaluable") return undefined;
+  const uncertain = findings.filter((finding) => finding.uncertain).map(({ id }) => id);
   return {
     ...subjectOf(result),
     status,
@@ -60,6 +61,7 @@ export function accept(result: Result): Accepted | undefined {
     ...(basis !== undefined && { basis }),
     ...(revision !== undefined && { revision }),
     ...((findings.length > 0 || outcomesOf(result).includes("F")) && { findings: findings.map(({ id }) => id).sort() }),
+    ...(uncertain.length > 0 && { uncertain: uncertain.sort() }),
     ...(cleared?.length && { cleared: [...cleared].sort() }),
     ...(trials && { trials: trials.outcomes }),
     ...(trials?.scores && { scores: trials.scores }),

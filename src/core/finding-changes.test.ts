@@ -8,6 +8,7 @@ const COUNT = { id: "count" };
 const NONE = { reopened: [], fresh: [], mended: 0, isRevealed: false };
 const passed = (more) => ({ status: "pass", recorded: "a", ...more });
 const failed = (findings, more) => ({ status: "fail", recorded: "a", findings, ...more });
+const DOUBTED = { uncertain: ["count"] };
 const NEW = { recorded: "b" };
 
 for (const [name, before, now, expected] of [
@@ -27,6 +28,11 @@ for (const [name, before, now, expected] of [
   ["the same, with a leak in a new recording", failed(), failed([EMAIL, COUNT], NEW), { fresh: [EMAIL] }],
   ["the same, against a baseline with no hash", failed(undefined, { recorded: undefined }), failed([EMAIL]), {}],
   ["the same, for a result with no hash", failed(), failed([EMAIL], { recorded: undefined }), {}],
+  ["the same, where there is one way to fail", failed(), failed([{ ...EMAIL, sole: true }], NEW), {}],
+  ["an uncertain finding that stays so", failed(["count"], DOUBTED), failed([{ ...COUNT, uncertain: true }]), {}],
+  ["one that has become certain", failed(["count", "email"], DOUBTED), failed([COUNT, EMAIL]), { fresh: [COUNT] }],
+  ["a certain one that has become uncertain", failed(["count"]), failed([{ ...COUNT, uncertain: true }]), {}],
+  ["uncertain ids with no list of findings", failed(undefined, DOUBTED), failed([COUNT]), {}],
   ["what a later revision finds", passed(), failed([PHONE]), { isRevealed: true }],
   ["that, beside a finding of any revision", passed(), failed([PHONE, CARD]), { fresh: [CARD] }],
   ["that, in a new recording", passed(), failed([PHONE], NEW), { fresh: [PHONE] }],

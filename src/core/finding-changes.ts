@@ -21,6 +21,15 @@ const NO_CHANGES: FindingChanges = { reopened: [], fresh: [], mended: 0, isRevea
 export const listsNoFindings = ({ status, trials = "", findings }: Accepted): boolean =>
   findings === undefined && (status === "fail" || trials.includes("F"));
 
+/** Gives the ids of the certain findings that the baseline has, at most, as uncertain ones. */
+function confirmed({ findings: known, uncertain }: Accepted, findings: readonly Finding[]): string[] {
+  if (!known || !uncertain) return [];
+  return compareItems(
+    { open: known.filter((id) => !uncertain.includes(id)), cleared: [] },
+    { open: findings.filter((finding) => !finding.uncertain).map(({ id }) => id), cleared: [] },
+  ).fresh;
+}
+
 export function findingChanges(before: Accepted, now: Result): FindingChanges {
   const { findings = [] } = now;
   if (findings.length === 0 && !before.findings) return NO_CHANGES;
@@ -34,12 +43,14 @@ export function findingChanges(before: Accepted, now: Result): FindingChanges {
   // A new recording is judged by today's rules in full, since it may be the cause of what they find.
   const isUnforeseen = ({ since = 1 }: Finding): boolean => since > (before.revision ?? 1) && !isNewRecording;
   const hasMutants = now.kind === "exact" || now.assertion === "mutation-score";
-  const unknown = among(hasMutants ? changes.fresh : [...changes.fresh, ...changes.reopened]);
+  const unknown = among([...changes.fresh, ...(hasMutants ? [] : changes.reopened), ...confirmed(before, findings)]);
   const foreseen = unknown.filter((finding) => !isUnforeseen(finding));
   return {
     reopened: hasMutants ? among(changes.reopened) : [],
     // Nobody knows how such an entry failed. A leak in a new recording does not get the benefit of that doubt.
-    fresh: listsNoFindings(before) ? foreseen.filter(({ forbidden }) => forbidden && isNewRecording) : foreseen,
+    fresh: listsNoFindings(before)
+      ? foreseen.filter(({ forbidden, sole }) => forbidden && !sole && isNewRecording)
+      : foreseen,
     mended: changes.mended,
     isRevealed: unknown.length > 0 && foreseen.length === 0,
   };

@@ -52,9 +52,12 @@ const COMPARED = [
   [
     "our own findings keep their ids, flags and words",
     {},
-    listing(said("b", { forbidden: true }), said("a", { since: 2 })),
+    listing(said("b", { forbidden: true, sole: true }), said("a", { since: 2 })),
     listing(said("b", { forbidden: true })),
-    [listing(said("a", { since: 2 }), said("b", { forbidden: true })), bare(unsaid("b", { forbidden: true }))],
+    [
+      listing(said("a", { since: 2 }), said("b", { forbidden: true, sole: true })),
+      bare(unsaid("b", { forbidden: true })),
+    ],
   ],
   [
     "a finding's id is redacted, and its words are withheld where they quote",

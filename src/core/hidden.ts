@@ -54,10 +54,11 @@ const WITHHELD = "on the output before redaction (the message is not stored)";
 function outline(verdict: Verdict, hashesIds: boolean, { ports, redactor }: Scope, say = withheld): Verdict {
   if (isUnevaluable(verdict)) return unevaluable(verdict.cause, `no verdict ${WITHHELD}`);
   const { status, score } = verdict;
-  const findings = findingsOf(verdict).map(({ id, message, forbidden, since, advisory, inMessage }) => ({
+  const findings = findingsOf(verdict).map(({ id, message, forbidden, sole, since, advisory, inMessage }) => ({
     id: hashesIds && !inMessage ? shortHash(ports, id) : safeId(id, redactor, ports),
     message: say(message, "a finding"),
     ...(forbidden && { forbidden }),
+    ...(sole && { sole }),
     ...(since && { since }),
     ...(advisory && { advisory }),
     ...(inMessage && { inMessage }),

@@ -60,6 +60,8 @@ export interface Accepted extends ResultKey {
   revision?: number;
   /** Ids only. A failure has no list only if it was accepted before its assertion listed findings. */
   findings?: string[];
+  /** Those of the findings that were uncertain. */
+  uncertain?: string[];
   cleared?: string[];
   /** A letter for each trial, where there are several. */
   trials?: string;

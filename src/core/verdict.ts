@@ -27,6 +27,8 @@ export interface Finding {
   diff?: string[];
   /** The finding breaks a prohibition, as a leak or a call to a banned tool does. A new one is never taken for noise. */
   forbidden?: true;
+  /** The assertion can fail in no other way, so an accepted failure that lists no findings was this one. */
+  sole?: true;
   /**
    * The assertion's `revision` that first looked for this, where earlier ones passed it. A baseline from before that
    * revision could not have known the finding, so there it does not count as a regression.
@@ -38,6 +40,8 @@ export interface Finding {
   inMessage?: true;
   /** The finding may be a false alarm, so it is reported and does not block, even beside findings that do. */
   advisory?: true;
+  /** The finding may be a false alarm. Accepting it does not accept a certain finding that later has the same id. */
+  uncertain?: true;
 }
 
 export interface Decided {

@@ -7,6 +7,7 @@ const SUBJECT = { suite: "s", case: "c", assertion: "a", kind: "exact" };
 const pass = (more = {}) => ({ ...SUBJECT, status: "pass", hash: "h", ...more });
 const fail = (more = {}) => pass({ status: "fail", ...more });
 const spent = (value, limit, more = {}) => pass({ metric: { value, direction: "lower", limit }, ...more });
+const DOUBTED = { findings: ["x"], uncertain: ["x"] };
 const TOLERANT = { tolerance: 0.02 };
 const regressed = (message, more = {}) => ({ change: "regressed", message, ...more });
 const lowered = (message) => ({ change: "lowered", message, minor: true });
@@ -18,6 +19,14 @@ for (const [name, before, after, today, expected] of [
   ["the same pass", pass(), pass(), TOLERANT],
   ["a known failure", fail(), fail()],
   ["a fix", fail(), pass()],
+  ["a finding that stays uncertain", fail(DOUBTED), fail(DOUBTED)],
+  [
+    "one that has become certain",
+    fail(DOUBTED),
+    fail({ findings: ["x"] }),
+    undefined,
+    regressed("1 new finding", { findings: [{ id: "x", message: "a finding that only the baseline has (x)" }] }),
+  ],
   ["a new pass", undefined, pass()],
   ["a new failure", undefined, fail(), undefined, { change: "added", message: "a new failure was accepted" }],
   ["an accepted failure", pass(), fail(), undefined, regressed("it passed at the base")],

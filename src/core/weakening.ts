@@ -36,14 +36,17 @@ function lowering(before: Accepted, after: Accepted, tolerance: number | undefin
 
 /** An entry as a result. Without its basis, so that a new tool version cannot hide a drop. */
 function asResult(
-  { findings = [], basis: _basis, trials, scores, found, metric, ...entry }: Accepted,
+  { findings = [], uncertain, basis: _basis, trials, scores, found, metric, ...entry }: Accepted,
   earlier: Accepted | undefined,
   today: Result | undefined,
 ): Result {
   const known = new Map(today?.findings?.map((finding) => [finding.id, finding]));
   return {
     ...entry,
-    findings: findings.map((id) => known.get(id) ?? { id, message: `a finding that only the baseline has (${id})` }),
+    findings: findings.map((id) => ({
+      ...(known.get(id) ?? { id, message: `a finding that only the baseline has (${id})` }),
+      ...(uncertain?.includes(id) && { uncertain: true as const }),
+    })),
     ...(trials && { trials: { passed: passesIn(trials), total: trials.length, outcomes: trials, scores, found } }),
     ...(metric && { metric: asMeasured(metric, earlier, today) }),
     ...(today?.toleratesFlip && { toleratesFlip: true }),

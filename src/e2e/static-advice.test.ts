@@ -46,6 +46,16 @@ test("advice is shown and blocks nothing, also under --strict and --base, while 
   assert.match((await app.expect(1, "run")).stdout, /test "rounds" asserts nothing/);
 });
 
+test("accepted advice blocks once its test is emptied, and accepting that needs a reason", async (t) => {
+  const { app, change } = await branched(t, { "test/cart.test.js": CART_TEST + SMOKE });
+  app.write({ "unit.suite.json": suite({ blockOn: ["*"] }) });
+  await app.expect(0, "run");
+  await change({ "unit.suite.json": suite(), "test/cart.test.js": `${CART_TEST}test("takes a member", () => {});\n` });
+  assert.match((await app.expect(1, "run")).stdout, /test "takes a member" asserts nothing/);
+  await app.expect(0, "run --update-baseline");
+  await app.expect(1, `run ${FORBID}`);
+});
+
 test("new advice does not block beside a known finding that would", async (t) => {
   const { app, change } = await branched(t, { "test/cart.test.js": CART_TEST + EMPTY });
   await change({ "test/cart.test.js": CART_TEST + EMPTY + SMOKE });
