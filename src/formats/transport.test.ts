@@ -45,6 +45,23 @@ for (const own of [
   test(`a user's own ${JSON.stringify(own)} stays whole`, () => assert.deepEqual(storableOutput(own), own));
 }
 
+const ECHO = '{"object":"response","instructions":"Be brief","output":[],"id":9007199254740993,"cost":1.50}';
+const KEPT = '{"object":"response","output":[],"id":9007199254740993,"cost":1.50}';
+const printed = (value) => `${JSON.stringify(value, null, 2)}\n`;
+const DEEP = "[".repeat(100_000) + "]".repeat(100_000);
+
+for (const [name, returned, stored] of [
+  ["as JSON text, whose numbers keep their digits", ECHO, KEPT],
+  ["on a line among others", `Loading\r\n${ECHO}\r\n[done]`, `Loading\r\n${KEPT}\r\n[done]`],
+  ["as text in a field", { body: ECHO }, { body: KEPT }],
+  ["from boto3", printed({ text: "a 1", ResponseMetadata: { HTTPHeaders: headers } }), printed({ text: "a 1" })],
+  ["from Gemini in Python", printed({ text: "a", sdk_http_response: { headers } }), printed({ text: "a" })],
+  ["and other JSON text stays as it is written", '{ "request": "\\u00e9" }', '{ "request": "\\u00e9" }'],
+  ["and so does text that is too deep to walk", DEEP, DEEP],
+]) {
+  test(`a result is trimmed ${name}`, () => assert.deepEqual(storableOutput(returned), stored));
+}
+
 test("tool calls, usage and the model are still read", () => {
   const stored = storableOutput({ steps: [step, step] });
   assert.deepEqual(

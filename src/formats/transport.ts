@@ -1,6 +1,7 @@
 // An SDK's result holds more than the model's answer: the request with its system prompt, and HTTP headers with their
 // cookies. None of that may be stored. Each SDK is known by its shape, so a user's own `request` or `headers` stays.
-import { isRecord, type Json, tagOf, toJson } from "../core/json.js";
+import { isRecord, type Json, parseJson, tagOf, toJson } from "../core/json.js";
+import { isTooDeep } from "./nesting.js";
 
 type Fields = Record<string, unknown>;
 
@@ -39,6 +40,8 @@ const SHAPES: Record<string, Shape> = {
   axios: { matches: isAxiosResponse, omit: ["headers", "config", "request", "duration"] },
   Gemini: { matches: (value) => hasAll(value.sdkHttpResponse, "headers"), omit: ["sdkHttpResponse"] },
   "the AWS SDK": { matches: (value) => hasAll(value.$metadata, "httpStatusCode"), omit: ["$metadata"] },
+  "Gemini in Python": { matches: (value) => hasAll(value.sdk_http_response, "headers"), omit: ["sdk_http_response"] },
+  boto3: { matches: (value) => hasAll(value.ResponseMetadata, "HTTPHeaders"), omit: ["ResponseMetadata"] },
   LangChain: { matches: (_value, key) => key === "response_metadata", omit: ["headers", "instructions"] },
 };
 
@@ -50,7 +53,26 @@ function trimmed<T>(value: T, key: string): T {
   return Object.fromEntries(Object.entries(value).filter(([name]) => !omitted.includes(name))) as T;
 }
 
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** A JSON text is written again only if it has something to omit. It keeps its indentation and its numbers' digits. */
+function trimmedJson(text: string): string | undefined {
+  const parsed = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
+  if (!parsed || isTooDeep(parsed.value)) return undefined;
+  if (JSON.stringify(withoutTransport(parsed.value)) === JSON.stringify(parsed.value)) return text;
+  // Each number travels as a string that starts with two NULs, since reading it could round it.
+  const quoted = text.replace(STRING_OR_NUMBER, (token) => (token[0] === '"' ? token : `"\\u0000\\u0000${token}"`));
+  const indent = /^\s*[[{]\r?\n([ \t]+)/.exec(text)?.[1];
+  const written = JSON.stringify(withoutTransport(JSON.parse(quoted) as Json), null, indent);
+  return written.replace(/"\\u0000\\u0000(-?\d[\d.eE+-]*)"/g, "$1") + text.slice(text.trimEnd().length);
+}
+
+/** An app may print a result as its whole output, or as one line among others. */
+const trimmedText = (text: string): string =>
+  trimmedJson(text) ?? text.replace(/^[[{].*/gm, (line) => trimmedJson(line) ?? line);
+
 export function withoutTransport(value: Json, key = ""): Json {
+  if (typeof value === "string") return trimmedText(value);
   if (Array.isArray(value)) return value.map((item) => withoutTransport(item));
   if (!isRecord(value)) return value;
   const entries = Object.entries(trimmed(value, key));
