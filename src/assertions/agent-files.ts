@@ -5,7 +5,7 @@ import { count, listSome } from "../core/text.js";
 import { fail, pass, type Unevaluable, type Verdict } from "../core/verdict.js";
 import { type AgentCheck, innerGlob, labelled } from "./agent-run.js";
 import { checkRange, outside } from "./fields.js";
-import { idOf, verdictFrom } from "./findings.js";
+import { asForbidden, idOf, verdictFrom } from "./findings.js";
 
 const bound = optional(wholeFrom(0));
 export const COUNT_RULES = { min: bound, max: bound, equals: bound };
@@ -54,7 +54,7 @@ export const fileAbsent = (pattern: string): AgentCheck =>
     // A ban on a folder holds however its name is written.
     const [itself, below] = [files.match(pattern), files.match(`${pattern}/**`)];
     const { paths, gap } = itself.paths.length > 0 || below.paths.length === 0 ? itself : below;
-    const findings = paths.map((path) => ({ id: idOf("found", path), message: `found ${path}` }));
+    const findings = paths.map((path) => asForbidden({ id: idOf("found", path), message: `found ${path}` }));
     return paths.length > 0 ? verdictFrom(findings, `found ${listSome(paths)}`) : (gap ?? pass());
   });
 

@@ -1,4 +1,5 @@
 // The text of the answer or of a file, held to the assertions that outputs have.
+
 import { fingerprint, isRecord, type Json } from "../core/json.js";
 import {
   anyText,
@@ -17,44 +18,75 @@ import {
 import { listSome, oneLine } from "../core/text.js";
 import { type Finding, fail, isUnevaluable, pass, type Unevaluable, type Verdict } from "../core/verdict.js";
 import { sectionsOf } from "../formats/markdown.js";
-import { type AgentCheck, type AgentRun, holds, innerGlob, labelled, type Part } from "./agent-run.js";
+import { type AgentCheck, type AgentRun, innerGlob, labelled, type Part } from "./agent-run.js";
 import { differences } from "./equals.js";
-import { asPartOf, findingsIn, idAt, verdictFrom } from "./findings.js";
+import { asForbidden, asPartOf, findingsIn, idAt, verdictFrom } from "./findings.js";
 import { withoutLastBreak } from "./last-break.js";
+import { unlessRounded } from "./long-integers.js";
 import { type Output, onJson, outputOf } from "./output.js";
-import { childrenOf, path as jsonPath, reach } from "./path.js";
-import { finder, noHeading, spotter } from "./text.js";
+import { childrenOf, path as jsonPath, reach as valuesAt } from "./path.js";
+import { finder, isBanningPattern, noHeading, spotter, unmatched } from "./text.js";
 
 type Source = { place: string; text: string | Unevaluable };
 
-/** The answer, or the files that match. What must be there is looked for in the first, and what must not be in all. */
+/**
+ * Which of the files that match a check reads. With `any`, one that passes is enough. With `each`, all must pass.
+ * `ban` is `each` for a text that must be nowhere, so a file that may be missing from the recording leaves it open.
+ */
+type Reach = "any" | "each" | "ban";
+
+/** The answer, or the files that match. A gap comes last, where it could matter. */
 export function sourcesOf(run: AgentRun, pattern: string | undefined, isBan = false): Source[] {
   if (pattern === undefined) return [{ place: "the answer", text: run.answer }];
   const { paths, gap } = run.files.match(pattern);
-  const found = paths.slice(0, isBan ? undefined : 1).map((place) => ({ place, text: run.files.text(place) }));
+  const found = paths.map((place) => ({
+    place,
+    get text() {
+      return run.files.text(place);
+    },
+  }));
   return gap && (isBan || found.length === 0) ? [...found, { place: pattern, text: gap }] : found;
 }
 
-type Label = Pick<AgentCheck, "kind" | "params"> & { name: string; about: string; isBan?: boolean };
+type Label = Pick<AgentCheck, "kind" | "params"> & { name: string; about: string; reach: Reach; readsAll?: boolean };
 
 function onText(label: Label, pattern: string | undefined, judge: (output: Output) => Verdict): AgentCheck {
-  const { name, about, kind, params, isBan } = label;
+  const { name, about, kind, params, reach, readsAll = reach === "ban" } = label;
+  const isBan = reach === "ban";
+  const verdictOn = ({ text }: Source): Verdict => (typeof text === "string" ? judge(outputOf(text)) : text);
+  /** With `any`, it is the file that passes, or else the first. */
+  function deciding(run: AgentRun): Source[] {
+    const sources = sourcesOf(run, pattern, isBan);
+    if (reach !== "any" || sources.length < 2) return sources;
+    return [sources.find((source) => verdictOn(source).status === "pass") ?? (sources[0] as Source)];
+  }
   return {
     id: `${name}(${pattern === undefined ? "" : `${pattern}:`}${oneLine(about)})`,
     kind,
     params: { ...(params as object), path: pattern },
+    // Revision 1 read only the first file.
+    ...(reach === "each" && pattern !== undefined && { revision: 2 }),
     needsAgent: pattern === undefined,
-    restsOn: (run) =>
-      pattern === undefined ? ["answer"] : sourcesOf(run, pattern, isBan).map(({ place }): Part => `file:${place}`),
+    restsOn(run) {
+      if (pattern === undefined) return ["answer"];
+      // Redaction of a later file can make a check pass only if it bans a text.
+      const sources = sourcesOf(run, pattern, isBan).slice(0, readsAll ? undefined : 1);
+      return sources.map(({ place }): Part => `file:${place}`);
+    },
     check(run) {
       const findings: Finding[] = [];
-      const verdicts = sourcesOf(run, pattern, isBan).map(({ place, text }) => {
-        const verdict = typeof text === "string" ? judge(outputOf(text)) : text;
+      const verdicts = deciding(run).map((source, index) => {
+        const { place, text } = source;
+        const isLater = reach === "each" && index > 0;
+        const found = verdictOn(source);
+        const verdict = isLater && isUnevaluable(found) ? fail(found.message) : found;
         // A text that was not kept is a finding too, or a known failure in another file would hide it.
         const own = isUnevaluable(verdict) ? [{ id: "unevaluable", message: verdict.message }] : findingsIn(verdict);
-        // Only a ban looks at several files. For the others, the first file that matches may have any name.
+        // The first file that matches may have any name, except under a ban.
+        const part = isBan || isLater ? place : "";
         if (verdict.status !== "pass")
-          for (const finding of own) findings.push(asPartOf(isBan ? place : "", `in ${place}`, finding));
+          for (const finding of own)
+            findings.push(asPartOf(part, `in ${place}`, { ...finding, ...(isLater && { since: 2 }) }));
         return verdict.message && verdict !== text
           ? { ...verdict, message: `in ${place}: ${verdict.message}` }
           : verdict;
@@ -90,10 +122,13 @@ function searchOf(
   const options = { ...(given.ignore_case && { ignoreCase: true }), ...(given.any && !isBan && { any: true }) };
   const sought = texts.map(withoutLastBreak);
   const [findAll, spot] = [finder(sought.map(fold), options), spotter(sought, options)];
+  const isSole = texts.length === 1 && (given.path ?? given.file) === undefined;
+  const broken = (finding: Finding): Finding => asForbidden({ ...finding, ...(isSole && { sole: true }) });
   function search(places: readonly string[]): Verdict {
-    return isBan ? verdictFrom(spot(places)) : findAll(places.map(fold));
+    return isBan ? verdictFrom(spot(places).map(broken)) : findAll(places.map(fold));
   }
-  return { about: texts.join(), params: { texts, ...options }, search };
+  const reach: Reach = isBan ? "ban" : "any";
+  return { about: texts.join(), params: { texts, ...options }, reach, search };
 }
 
 function containing(name: string, keys: Rule<Partial<Checked<typeof sourceKeys>>>, fold?: typeof oneLine) {
@@ -101,9 +136,7 @@ function containing(name: string, keys: Rule<Partial<Checked<typeof sourceKeys>>
   return (value: unknown, where: string): AgentCheck => {
     const given = isRecord(value) ? keys(value, where) : { text: [text(value, where)] };
     const { search, ...label } = searchOf(given, where, isBan, fold);
-    const check = onText({ name, kind: "rule", isBan, ...label }, patternOf(given, where), (output) =>
-      search(output.texts()),
-    );
+    const check = onText({ name, kind: "rule", ...label }, patternOf(given, where), (output) => search(output.texts()));
     return labelled(given.name, check);
   };
 }
@@ -118,9 +151,9 @@ const sectionKeys = shape({ section: text, max_chars: optional(wholeFrom(1)), ..
 export function inSection(isBan: boolean): Rule<AgentCheck> {
   return (value, where) => {
     const { section, max_chars: longest, ...given } = sectionKeys(value, where);
-    const { search, about, params } = searchOf(given, where, isBan);
+    const { search, about, params, reach } = searchOf(given, where, isBan);
     const name = isBan ? "section-not-contains" : "section-contains";
-    const label = { name, isBan, about: `${section}:${about}`, params: { ...params, section, longest } };
+    const label = { name, reach, about: `${section}:${about}`, params: { ...params, section, longest } };
     const check = onText({ ...label, kind: "rule" }, patternOf(given, where), (output) => {
       const bodies = sectionsOf(output.text(), section).map((body) => body.trimStart().slice(0, longest).normalize());
       if (bodies.length > 0) return search(bodies);
@@ -140,9 +173,18 @@ export const matchesPattern: Rule<AgentCheck> = (value, where) => {
   const compiled = (source: string): RegExp =>
     regex({ pattern: source.replace(/^\//, "\\/"), flags: given.flags?.toLowerCase() }, where);
   const [pattern, sought] = [compiled(given.pattern), compiled(withoutLastBreak(given.pattern))];
-  const label = { name: "matches", about: given.pattern, kind: "rule", params: { pattern } } as const;
+  const forbids = isBanningPattern(sought);
+  const reach = forbids ? "each" : "any";
+  const label = {
+    name: "matches",
+    about: given.pattern,
+    kind: "rule",
+    params: { pattern },
+    reach,
+    readsAll: forbids,
+  } as const;
   // Only the text as it is written: a pattern that forbids, as ^(?!...) does, could pass on another spelling of it.
-  const judge = (output: Output): Verdict => holds(sought.test(output.text()), "the pattern was not found");
+  const judge = (output: Output): Verdict => (sought.test(output.text()) ? pass() : unmatched(forbids));
   return labelled(given.name, onText(label, patternOf(given, where), judge));
 };
 
@@ -150,7 +192,7 @@ const JSON_RULES = { query: optional(jsonPath), name: optional(text), ...SOURCE_
 const WHOLE = jsonPath("$", "");
 
 function onField(
-  label: Omit<Label, "about">,
+  label: Pick<Label, "name" | "kind" | "params">,
   given: Checked<ReturnType<typeof shape<typeof JSON_RULES>>>,
   where: string,
   findingsOf: (value: Json | undefined) => Finding[],
@@ -159,12 +201,13 @@ function onField(
   const params = { ...(label.params as object), query: query.text };
   const judge = onJson((root) =>
     verdictFrom(
-      reach(root, query).flatMap(({ place, value }) =>
+      valuesAt(root, query).flatMap(({ place, value }) =>
         findingsOf(value).map(({ id, message }) => ({ id: idAt(id, place), message: `${place} ${message}` })),
       ),
     ),
   );
-  return labelled(given.name, onText({ ...label, params, about: query.text }, patternOf(given, where), judge));
+  const whole: Label = { ...label, params, about: query.text, reach: "each" };
+  return labelled(given.name, onText(whole, patternOf(given, where), unlessRounded(params, judge)));
 }
 
 const jsonKeys = shape({ ...JSON_RULES, exists: optional(flag), equals: anything });

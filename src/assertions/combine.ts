@@ -2,7 +2,7 @@
 import { isRecord } from "../core/json.js";
 import { type Rule, reject, someOf } from "../core/rules.js";
 import { type Finding, fail, gravest, isUnevaluable, pass, type Verdict, weakestKind } from "../core/verdict.js";
-import { asPartOf, findingsIn, numbered, verdictFrom } from "./findings.js";
+import { asForbidden, asPartOf, findingsIn, numbered, verdictFrom } from "./findings.js";
 import type { Assertion } from "./output.js";
 
 export function isAssertion(value: unknown): value is Assertion {
@@ -40,7 +40,7 @@ function findingsOfParts(parts: readonly Assertion[], verdicts: readonly Verdict
     const verdict = verdicts[index] as Verdict;
     if (verdict.status === "pass") return [];
     const own = isUnevaluable(verdict) ? [{ id: "unevaluable", message: verdict.message }] : findingsIn(verdict);
-    return own.map(({ inMessage, ...finding }: Finding) =>
+    return own.map(({ inMessage, sole: _ofThePart, ...finding }: Finding) =>
       asPartOf(id, label, { ...finding, ...(areQuoted && inMessage && { inMessage }) }),
     );
   });
@@ -84,6 +84,7 @@ const labelOf = (name: string, parts: readonly Assertion[]): Pick<Assertion, "id
 const combination = (name: string, parts: Assertion[], combine: Combine): Assertion => ({
   ...labelOf(name, parts),
   ...combining(parts, combine),
+  ...(parts.every(({ findsText }) => findsText) && { findsText: true }),
 });
 
 function failures(parts: readonly Assertion[], verdicts: readonly Verdict[]): string[] {
@@ -114,6 +115,7 @@ export function not(negated: Assertion): Assertion {
   const inner = part(negated, "not: assertion");
   // A negated combination's parts are evaluated directly, since each part that passes is a way of failing.
   const parts = ("parts" in inner ? inner.parts : [inner]).map(listingWays);
+  const hasOneWay = !("parts" in inner || inner.waysMet);
   return {
     ...labelOf("not", [inner]),
     kind: inner.kind,
@@ -123,10 +125,11 @@ export function not(negated: Assertion): Assertion {
       const verdict = "parts" in inner ? inner.combine(verdicts) : (verdicts[0] as Verdict);
       if (isUnevaluable(verdict)) return verdict;
       if (verdict.status === "fail") return pass();
-      const findings = parts.flatMap(({ id }, index) => {
+      const findings = parts.flatMap(({ id, findsText }, index) => {
         const own = verdicts[index] as Verdict;
         if (own.status !== "pass") return [];
-        return findingsIn({ ...own, message: "passed" }).map((finding) => asPartOf(id, id, finding));
+        const ways = findingsIn({ ...own, message: "passed" }).map((finding) => asPartOf(id, id, finding));
+        return findsText ? ways.map((way) => asForbidden({ ...way, ...(hasOneWay && { sole: true }) })) : ways;
       });
       return verdictFrom(findings.length > 0 ? findings : [{ id: "passed", message: NEGATED }], NEGATED);
     },

@@ -3,6 +3,7 @@ import { optional, present, reject, shape, someOf } from "../core/rules.js";
 import type { Finding } from "../core/verdict.js";
 import { walking } from "../formats/nesting.js";
 import { idOf, verdictFrom } from "./findings.js";
+import { unlessRounded } from "./long-integers.js";
 import type { Assertion } from "./output.js";
 import { childrenOf, isAt, type Path, path, type Step, stepInto } from "./path.js";
 
@@ -64,11 +65,11 @@ export function equals(value: unknown, options: { ignore?: readonly string[] } =
     id: "equals",
     kind: "exact",
     params: { value: expected, ...options },
-    check(output) {
+    check: unlessRounded(expected, (output) => {
       const isJsonText = typeof output.value === "string" && typeof expected !== "string";
       const actual = isJsonText ? output.json() : { value: output.data() };
       if (!actual) return verdictFrom([{ id: "not-json", message: "the output is not JSON" }]);
       return verdictFrom(walking(actual.value, () => [...differences(actual.value, expected, { ignore })]));
-    },
+    }),
   };
 }

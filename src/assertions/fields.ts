@@ -15,6 +15,7 @@ import {
 import { listSome } from "../core/text.js";
 import type { Verdict } from "../core/verdict.js";
 import { idAt, verdictFrom } from "./findings.js";
+import { unlessRounded } from "./long-integers.js";
 import { type Assertion, type Output, onJson } from "./output.js";
 import { type Path, path, reach } from "./path.js";
 
@@ -180,6 +181,6 @@ export function fieldConstraint(field: string, constraint: FieldConstraint): Ass
     id: `field-constraint(${field})`,
     kind: "structural",
     params: { path: field, ...checked },
-    check: eachField(at, allowEmpty, breachesOf),
+    check: unlessRounded(limits, eachField(at, allowEmpty, breachesOf)),
   };
 }

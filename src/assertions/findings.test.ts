@@ -24,6 +24,22 @@ const weighted = r.weighted(
   { threshold: 1 },
 );
 
+for (const [assertion, marks] of [
+  [r.not(r.contains("acme")), "forbidden sole"],
+  [r.not(r.matches(/acme/)), "forbidden sole"],
+  [r.not(r.startsWith("acme")), "forbidden sole"],
+  [r.matches(/^(?!.*acme)/), "forbidden sole"],
+  [r.not(r.contains(["acme", "b"], { any: true })), "forbidden"],
+  [r.not(r.anyOf([r.contains("acme"), r.isJson()])), "forbidden"],
+  [r.allOf([r.not(r.contains("acme")), r.contains("a")]), "forbidden"],
+  [r.not(r.equals("acme")), ""],
+]) {
+  test(`${assertion.id} is ${marks ? "a" : "no"} prohibition`, async () => {
+    const [finding] = (await resultOf(assertion, "acme")).findings;
+    assert.equal(["forbidden", "sole"].filter((mark) => finding[mark]).join(" "), marks);
+  });
+}
+
 /** An assertion, an output that fails, and one that fails in a further way. */
 // biome-ignore format: a row a line
 const WORSE = [

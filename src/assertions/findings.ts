@@ -44,6 +44,9 @@ export function verdictFrom(
   };
 }
 
+/** Marks a finding as one that breaks a prohibition, which the gate never takes for noise. */
+export const asForbidden = (finding: Finding): Finding => ({ ...finding, forbidden: true });
+
 /** A finding of a part, such as one file or one assertion of a combination, as a finding of the whole. */
 export const asPartOf = (part: string, label: string, finding: Finding): Finding => ({
   ...finding,

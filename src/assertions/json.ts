@@ -5,6 +5,7 @@ import { embeddedJson } from "../formats/embedded-json.js";
 import { unfence } from "../formats/markdown.js";
 import { verdictFrom } from "./findings.js";
 import { type JsonSchema, schemaChecker, schemaVerdict } from "./json-schema/assertion.js";
+import { unlessRounded } from "./long-integers.js";
 import type { Assertion } from "./output.js";
 
 const isJsonOptions = shape({ fences: optional(flag) });
@@ -53,12 +54,12 @@ export function containsJson(options: { schema?: JsonSchema } = {}): Assertion {
     kind: "structural",
     params: checked,
     ...(findingsOf && { revision: 2 }),
-    check(output) {
+    check: unlessRounded(checked.schema, (output) => {
       const found = embeddedJson(output.text()).filter((value) => findingsOf || isData(value));
       if (found.length === 0) return verdictFrom([{ id: "no-json", message: "the output has no JSON object or list" }]);
       // The value that comes nearest is most likely the answer, and not a citation or an example beside it.
       const [nearest = []] = found.map((value) => findingsOf?.(value) ?? []).sort((a, b) => a.length - b.length);
       return schemaVerdict(nearest, "no JSON in the output fits the schema: ");
-    },
+    }),
   };
 }

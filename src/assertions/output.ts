@@ -41,6 +41,8 @@ export interface Output extends CaseFacts {
 export type Assertion = AssertionOn<Output> & {
   /** The ways in which an output passes, where `not` should list them as its findings. */
   waysMet?(output: Output): Finding[];
+  /** It passes where it finds a text, so under `not` it is a prohibition. */
+  findsText?: true;
 };
 
 export function stringsIn(value: Json, found: string[] = []): string[] {

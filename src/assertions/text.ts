@@ -54,9 +54,19 @@ export function contains(wanted: string | readonly string[], options: ContainsOp
     id: `contains(${oneLine(texts.join(","))})`,
     kind: "rule",
     params: { texts, ...checked },
+    findsText: true,
     check: (output) => find(output.texts()),
     ...(checked.any && { waysMet: (output: Output) => spot(output.texts()) }),
   };
+}
+
+/** Says whether a pattern only forbids, as `^(?!.*secret)` does. */
+export const isBanningPattern = (pattern: RegExp): boolean => /\(\?<?!/.test(pattern.source) && pattern.test("");
+
+/** The failure of a pattern that did not match. */
+export function unmatched(forbids: boolean): Verdict {
+  const message = "the pattern was not found";
+  return forbids ? verdictFrom([{ id: "failed", message, forbidden: true, sole: true }]) : fail(message);
 }
 
 const isFoundIn = (output: Output, pattern: RegExp): boolean => output.texts().some((each) => pattern.test(each));
@@ -68,14 +78,15 @@ const isFoundIn = (output: Output, pattern: RegExp): boolean => output.texts().s
  */
 export function matches(pattern: Pattern): Assertion {
   const wanted = regex(pattern, "matches: pattern");
-  // A pattern such as ^(?!.*secret) forbids, and some key or other spelling of the output would always fit it.
-  const forbids = /\(\?<?!/.test(wanted.source) && wanted.test("");
+  // Some key or other spelling of the output would always fit a pattern that forbids.
+  const forbids = isBanningPattern(wanted);
   const fits = (output: Output): boolean => output.texts()[forbids ? "every" : "some"]((each) => wanted.test(each));
   return {
     id: `matches(${wanted.source})`,
     kind: "rule",
     params: { pattern: wanted },
-    check: (output) => (fits(output) ? pass() : fail("the pattern was not found")),
+    ...(!forbids && { findsText: true }),
+    check: (output) => (fits(output) ? pass() : unmatched(forbids)),
   };
 }
 
@@ -118,6 +129,7 @@ function edge(side: "starts" | "ends", wanted: string, options: EdgeOptions): As
     id: `${side}-with(${oneLine(wanted)})`,
     kind: "rule",
     params: { text: wanted, ...checked },
+    findsText: true,
     check(output) {
       const whole = folded(checked.trim === false ? output.text() : output.text().trim());
       return whole[`${side}With`](folded(wanted)) ? pass() : fail(`the output ${side} with something else`);
@@ -168,6 +180,7 @@ export function sectionContains(
     id: `section-contains(${oneLine(`${heading}:${texts.join(",")}`)})`,
     kind: "rule",
     params: { heading, texts, ...checked },
+    findsText: true,
     check(output) {
       const sections = sectionsIn(output);
       return sections.length === 0 ? noHeading(heading, find) : find(sections);

@@ -21,6 +21,7 @@ import { outside } from "./fields.js";
 import { asPartOf, distinct, idOf, numbered, verdictFrom } from "./findings.js";
 import { type JsonSchema, schemaChecker } from "./json-schema/assertion.js";
 import { countRange } from "./length.js";
+import { unlessRounded } from "./long-integers.js";
 import { type Assertion, onJson } from "./output.js";
 
 /** A tool's name, which may be a glob, alone or with arguments that the call must include. */
@@ -188,5 +189,5 @@ export function toolCalls(rules: ToolCallRules): Assertion {
     return { ...pass(), message: count(calls.length, "tool call") };
   }
 
-  return { id: "tool-calls", kind: "rule", params: checked, revision: 2, check: onJson(check) };
+  return { id: "tool-calls", kind: "rule", params: checked, revision: 2, check: unlessRounded(checked, onJson(check)) };
 }

@@ -60,13 +60,14 @@ export function refuseUnreadNotes({ title, line, fences, lines, prose }: Section
     );
 }
 
-/** In a prompt that is written as prose, a quoted line is a note. One that the line above announces is no note. */
-export function refuseDroppedQuote({ prose }: Section): void {
-  const filled = prose.filter(({ text }) => text.trim() !== "");
-  const isQuoted = ({ text }: { text: string }): boolean => text.trimStart().startsWith(">");
-  const dropped = filled.find((each, at) => isQuoted(each) && /^\s*[^\s>].*:\s*$/.test(filled[at - 1]?.text ?? ""));
-  if (dropped)
-    stopAt(dropped.line, "this quoted line would be left out of the prompt. Put the prompt in a prompt fence.");
+/** In a prompt that is written as prose, a quoted line may be a note or the very text that the agent must read. */
+export function refuseDroppedQuote({ prose, lines }: Section): void {
+  const quoted = prose.find(({ text }) => text.trimStart().startsWith(">"));
+  if (quoted && lines.some((line) => line.trim() !== ""))
+    stopAt(
+      quoted.line,
+      "this quoted line would be left out of the prompt. Put the prompt in a prompt fence, or move a note to another section.",
+    );
 }
 
 /** For Setup and Assert, of which only the fences are read. */

@@ -4,6 +4,7 @@ import { once } from "../../core/memo.js";
 import { flag, mapOf, oneOf, optional, present, type Rule, reject, shape } from "../../core/rules.js";
 import type { Finding, Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
+import { unlessRounded } from "../long-integers.js";
 import { type Assertion, onJson } from "../output.js";
 import { compile } from "./compile.js";
 import { dialectOf } from "./dialect.js";
@@ -108,7 +109,12 @@ export function jsonSchema(schema: JsonSchema, options: JsonSchemaOptions = {}):
       params: { schema: data, ...checked },
       revision: 2,
       ...(!readsValues && { reads: "shape" }),
-      check: onJson((value) => schemaVerdict(check(value))),
+      // The standard's own tests demand that 2^53 equals itself.
+      check: unlessRounded(
+        [data, schemas],
+        onJson((value) => schemaVerdict(check(value))),
+        String(2 ** 53),
+      ),
     };
   });
 }

@@ -8,6 +8,8 @@ const SCRIPT = {
     "plan.md": "# Plan\n\n## Steps\nCopy the rows.\n### Detail\nIn batches.\n\n## Risks\nDowntime.\n",
     "notes/1.md": "fine",
     "notes/2.md": "TODO",
+    "runs/1.json": '{"ok":true,"errors":[],"id":9007199254740993}',
+    "runs/2.json": '{"ok":false,"errors":["late"]}',
     "out.json": '{"a":{"x":1,"y":2},"list":[{"n":1},{"n":1}],"none":null,"empty":[],"zero":0}',
   },
   toolCalls: [
@@ -29,6 +31,12 @@ const TABLE = [
   ["files: { absent: 'notes/[0-9].md' }", "fail"],
   ["files: { absent: 'notes/[3-9].md' }", "pass"],
   ["glob_count: { pattern: '*', equals: 2 }", "pass"],
+  ["contains: { path: 'notes/*', text: TODO }", "pass"],
+  ["matches: { path: 'notes/*', pattern: '^(?!.*TODO)' }", "fail"],
+  ["json_empty: { path: 'runs/*', query: errors }", "fail"],
+  ["json_path: { path: 'runs/*', query: ok }", "pass"],
+  ["json_path: { path: 'runs/*', query: ok, equals: true }", "fail"],
+  ["json_path: { path: runs/1.json, query: id, equals: 9007199254740992 }", "no-evidence"],
   ["file_exists: other.md", "fail"],
   ["file_absent: plan.md", "fail"],
   ["glob_count: { pattern: 'notes/*', equals: 2 }", "pass"],
@@ -163,6 +171,27 @@ test("metrics are measured from the recording, and block unless gate is false", 
     p.set({ contains: "plan", metrics: { ...cap, ...more } });
     assert.equal((await p.run()).exitCode, exitCode, JSON.stringify(more));
   }
+});
+
+test("a ban on a text or a file is a prohibition, and a later file's JSON is news since revision 2", async (t) => {
+  const p = evalProject(t, SCRIPT);
+  p.set({
+    not_contains: "plan",
+    section_not_contains: { path: "plan.md", section: "Risks", text: "Downtime" },
+    file_absent: "plan.md",
+    json_empty: { path: "runs/*", query: "errors" },
+  });
+  await p.record();
+  const marks = (await p.run()).results.map(({ assertion, findings: [{ forbidden, since }] }) => [
+    assertion.split("(")[0],
+    forbidden ?? since,
+  ]);
+  assert.deepEqual(Object.fromEntries(marks), {
+    "not-contains": true,
+    "section-not-contains": true,
+    "file-absent": true,
+    "json-empty": 2,
+  });
 });
 
 test("a duration is recorded only when a metric asks for it", async (t) => {

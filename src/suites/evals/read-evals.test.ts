@@ -12,7 +12,9 @@ const read = (text) => readEvalMarkdown(text, new Map(), ["contains"]);
 
 test("the forms that an eval can take", () => {
   const prompt = (act) => read(`## act\n${act}\n`).prompt;
-  assert.equal(prompt("Do this.\n> A note.\n\n### Then\nThat."), "Do this.\n\n### Then\nThat.");
+  assert.equal(prompt("Do this.\n\n### Then\nThat."), "Do this.\n\n### Then\nThat.");
+  assert.equal(prompt("> No prompt is needed."), undefined);
+  assert.equal(prompt(`> A note.\n${F}prompt\n> Go.\n${F}`), "> Go.");
   assert.equal(prompt(`${F}yaml\nprompt: Go.\n${F}`), "Go.");
   assert.equal(
     prompt(`${F}prompt\n## Not a section\n${F}js\nx\n${F}\nEnd.\n${F}`),
@@ -57,6 +59,7 @@ const BAD = [
   [`${ACT}${ASSERT}not_contains: y\n`, 9, /this line would not be read/],
   ["# A\n## Assert\n- It mentions x.\n", 3, /this list would not be read/],
   [`## Act\nSum this up:\n\n> A text.\n${ASSERT}`, 4, /left out of the prompt/],
+  [`## Act\n> A text.\n\nSum that up.\n${ASSERT}`, 2, /left out of the prompt/],
   [evalText("json_path: { query: zip, equals: 02134 }"), 11, /02134 would be read as the number 2134/],
   [`## Act\n${F}prompt\nGo.\n${ASSERT}`, 2, /never closed/],
   [`## Act\n${F}yaml\nprompt: a\ntimout: 1\n${F}\n${ASSERT}`, 4, /Did you mean "timeout"/],
