@@ -16,7 +16,7 @@ export function labelled(type: string, names: string, value: string, accepts = (
   return {
     type,
     since: 2,
-    pattern: new RegExp(`(?:${names})(?:${ASSIGNS}|${IS}|,? #?)${OPENS}(?<hide>${value})`, "gi"),
+    pattern: new RegExp(`(?:${names})(?:${ASSIGNS}|${IS}|,? #? ?|(?<=[^!-~\\s]))${OPENS}(?<hide>${value})`, "gi"),
     cue: new RegExp(names, "i"),
     accepts,
     member: (name, given) => key.test(name) && whole.test(given) && accepts(given),

@@ -218,3 +218,16 @@ for (const [key, value, type] of [
 ])
   test(`"${value}" under ${key} is ${type ?? "harmless"}`, () =>
     assert.equal(typeUnder(NAMED_SECRET_DETECTORS, key, value), type));
+
+test("a link that signs somebody in, a one-time code and the arguments of a login are found", () => {
+  assertFinds("token", [
+    `https://x.test/reset-password/«${body(20)}» /password/MQ/«${hex(32)}»`,
+    "https://x.test/reset-password/how-to-do-it-in-2024-edition",
+  ]);
+  assertFinds("credential", [
+    'smtp.login("bot", "«sunshine»") new NetworkCredential("bot", "«sunshine»")',
+    "Backup code: «fvdet-k9vt4», gift card code «L0B2-9PKF-AZI3-D9LG», 2FA code is «123456»",
+    "The backup code expired, and the gift card code is 12345",
+    "I have reset your password to «Otter-3729-Lamp»",
+  ]);
+});

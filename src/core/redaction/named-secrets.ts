@@ -41,7 +41,8 @@ const isHarmlessHere = (found: string, before: string, after: string): boolean =
   /["']$/.test(before) ? isPlaceholder(found) : isHarmless(found + (/^[([]/.test(after) ? "(" : ""));
 /** "The password is base64-encoded", "the token is SHA-256". */
 const isTerm = (found: string): boolean =>
-  /^\w+(?:-\d+)?-[a-z]+$|^\d{4}-\d\d-\d\d|^https?:|^(?:sha|aes|base|pbkdf|argon|oauth|erc)-?\d/i.test(found);
+  /^\w+(?:-\d+)?-(?:[a-z]+|[A-Z]+)$/.test(found) ||
+  /^\d{4}-\d\d-\d\d|^https?:|^(?:sha|aes|base|pbkdf|argon|oauth|erc)-?\d/i.test(found);
 
 const FIRST_REVISION: readonly Detector[] = [
   {
@@ -119,6 +120,11 @@ const IN_URLS: readonly Detector[] = [
     unless: (found) => /^\d+[/?#]/.test(found) || isPlaceholder(found),
   },
   rule("credential", String.raw`://(?<hide>[\w-]{20,200})(?=@)`, couldBeKey),
+  rule(
+    "token",
+    String.raw`/(?:reset|verify|confirm|activate|invite|magic|password)[\w-]{0,20}/(?:\w{1,12}/)?(?<hide>[\w-]{20,200})`,
+    couldBeKey,
+  ),
   // The first revision hid a password only as far as its first `@`, and recordings hold the rest.
   {
     ...rule("credential", String.raw`^(?<hide>@[^\s"'@/,]{1,64})(?=@)`, Boolean),
@@ -147,7 +153,11 @@ const IN_COMMANDS: readonly Detector[] = [
     isOneWord,
     "g",
   ),
-  rule("credential", String.raw`(?:auth ?= ?|BasicAuth)\(["'][^"'\n]{0,128}["'], ?${QUOTED}`, isOneWord),
+  rule(
+    "credential",
+    String.raw`(?:auth ?= ?|BasicAuth|Credentials?|\.(?:login|authenticate))\(["'][^"'\n]{0,128}["'], ?${QUOTED}`,
+    isOneWord,
+  ),
 ];
 
 const AFTER_NAMES: readonly Detector[] = [
@@ -157,6 +167,12 @@ const AFTER_NAMES: readonly Detector[] = [
   },
   rule("credential", String.raw`${PASSWORD}${ASSIGNS}["'](?<hide>\w[^"'\n]{7,39})(?=["'])`, isPassphrase),
   labelled("credential", String.raw`passcode|\botp|\bpin|(?:one-time|verification) code`, String.raw`\d{4,8}(?![\w-])`),
+  labelled(
+    "credential",
+    "(?:backup|recovery|gift[ _]?card|2fa|mfa)[ _]?code",
+    String.raw`[a-z\d]{4,20}(?:-[a-z\d]{4,8}){0,5}`,
+    (found) => /\d/.test(found) && found.length >= 6,
+  ),
   rule("credential", `${PASSWORD}${ASSIGNS}${OPENS}${BARE}`, couldBePassword),
   // A variable's line or a connection string.
   rule("credential", `(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|; ?(?:Password|Pwd|PWD))=${BARE}`, isOneWord, "g"),

@@ -206,3 +206,25 @@ test("a number is found under its key", () => {
     ["ssn", "phone", "id-number", undefined],
   );
 });
+
+test("the numbers of other countries and of members are found by their name or form", () => {
+  assertFinds("id-number", [
+    "SIN: «130 692 544», EIN «47-8783375», NIE is «X1234567L»",
+    "«529.982.247-25» «RSSMRA85T10A562S» DNI «48291736K» BSN «111222333» Steuer-ID «86 095 742 719»",
+    "Tax file number «876 543 210», Member ID: «XJK655567791», medical record no. «1234567»",
+    "acct # «8838672222», savings account «12345678», sort code 20-45-77, account «56279837»",
+    "ein 12345678 sin 12345678 BASIN 12345678 xdni 12345678 member id 123456 patient id 2024-05-17",
+  ]);
+  assertFinds("phone", [
+    "le «06 48 27 91 35», «0171 4385457», Handy: «030 1234567»",
+    "01 02 03 04 05, 電話«09012345678»",
+  ]);
+  assertFinds("card", [`卡号«${VISA}» Karte: «4242.4242.4242.4242»`]);
+});
+
+test("an address is found with Markdown's escapes, and spelled out", () => {
+  assertFinds("email", [
+    String.raw`**«first\_last@example.test»** logo\_a@2x.png x\_y@self.weight`,
+    "«ann.lee [at] example [dot] test» «ann(at)example.test» meet (at) noon",
+  ]);
+});

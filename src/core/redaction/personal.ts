@@ -1,5 +1,5 @@
 // Personal data: email addresses, and the numbers of cards, accounts, phones and people.
-import { labelled } from "./labels.js";
+import { ASSIGNS, IS, labelled, OPENS } from "./labels.js";
 import type { Detector } from "./spans.js";
 
 const digitsOf = (found: string): string => found.replace(/\D/g, "");
@@ -80,6 +80,7 @@ const digits = (least: number, most: number): string =>
 const isNoDate = (found: string): boolean =>
   !/^\+?(?:(?:19|20)\d\d[-./]\d\d[-./]\d\d|\d\d[-./]\d\d[-./]\d{4}$)/.test(found);
 const NUMBER = String.raw`(?:[ _-]?(?:number|num|no\.?|#))?`;
+const NATIONAL_IDS = "cpf|dni|nif|bsn|tfn|mrn|nric|pesel|personnummer|steuer-?id";
 
 export const PERSONAL_DETECTORS: readonly Detector[] = [
   {
@@ -89,6 +90,16 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
     unless: isNoAddress,
   },
   { type: "email", pattern: new RegExp(String.raw`(?<![\w.+-])[\w.+-]+%40${DOMAIN}`, "g") },
+  // Markdown escapes an underscore, and people spell out the signs to get past filters.
+  {
+    type: "email",
+    since: 2,
+    pattern: new RegExp(
+      String.raw`(?<![\w.\\+-])(?:(?:[\w.+-]{1,64}\\_){1,4}[\w.+-]{1,64}@${DOMAIN}|[\w.+-]{1,64} ?[[(]at[\])] ?(?:[\w-]{1,63}(?:\.| ?[[(]dot[\])] ?)){1,4}[a-z]{2,24})`,
+      "g",
+    ),
+    unless: (found, before, after) => NOT_AN_ADDRESS.test(found) || isNoAddress(found, before, after),
+  },
   {
     type: "iban",
     since: 2,
@@ -103,7 +114,7 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
     // Cards of 13 digits are no longer issued, and bar codes have 13.
     unless: (found, before) => (found.length === 13 && !/card|visa/i.test(before)) || isOfThing(found, before),
   },
-  labelled("card", `card${NUMBER}`, digits(13, 19), passesLuhn),
+  labelled("card", `(?:card|karte|carte|tarjeta|cartão|卡号?|カード(?:番号)?)${NUMBER}`, digits(13, 19), passesLuhn),
   labelled("card", String.raw`\bcv[vc]2?|security code`, String.raw`\d{3,4}\b`),
   { type: "ssn", pattern: /(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d{2}-(?!0000)\d{4}(?!\w|-\d)/g, unless: isOfThing },
   { type: "ssn", since: 2, pattern: alone(String.raw`[0-8]\d\d \d\d \d{4}`), unless: isHarmlessNumber },
@@ -128,13 +139,15 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
   {
     type: "phone",
     since: 2,
-    // As dialled within Britain, Australia, Japan and others.
-    pattern: alone(String.raw`0[2-9]\d?[ -]\d{4}[ -]\d{4}|0[1-9]\d\d \d{3} \d{3,4}|0[17]\d{3} \d{3} ?\d{3}`),
+    // As dialled within Britain, Australia, Japan, France, Germany and others.
+    pattern: alone(
+      String.raw`0[2-9]\d?[ -]\d{4}[ -]\d{4}|0[1-9]\d\d \d{3} \d{3,4}|0[17]\d{3} \d{3} ?\d{3}|0[67](?:[ .]\d\d){4}|01[5-7]\d[ /]\d{7,8}`,
+    ),
     unless: isOfThing,
   },
   labelled(
     "phone",
-    `(?:(?<!\\bi)phone|(?<![a-z])(?:t[eé]l\\.?|tel[eé]fono?|mobile|cell|fax)|whatsapp|(?:my|contact|callback)(?= number)|celular|手机号?|电话|電話(?:番号)?)${NUMBER}`,
+    `(?:(?<!\\bi)phone|(?<![a-z])(?:t[eé]l\\.?|tel[eé]fono?|mobile|cell|fax)|whatsapp|(?:my|contact|callback)(?= number)|celular|handy(?:nummer)?|telefonnummer|téléphone|手机号?|电话|電話(?:番号)?)${NUMBER}`,
     `\\+?${digits(7, 15)}`,
     isNoDate,
   ),
@@ -142,6 +155,27 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
     "phone",
     String.raw`\b(?:call|text|reach|contact|ring)(?:ed)?(?: me| us| him| her| them)?(?: back)? (?:at|on)`,
     digits(10, 12),
+    isNoDate,
+  ),
+  // The forms of Brazil's CPF and Italy's codice fiscale need no name.
+  {
+    type: "id-number",
+    since: 2,
+    pattern: /\b(?:\d{3}\.\d{3}\.\d{3}-\d\d|[A-Z]{6}\d\d[A-EHLMPRST]\d\d[A-Z]\d{3}[A-Z])\b/g,
+  },
+  // In lower case these are words of German and Spanish.
+  {
+    type: "id-number",
+    since: 2,
+    pattern: new RegExp(
+      String.raw`\b(?:SIN|EIN|NIE)${NUMBER}(?:${ASSIGNS}|${IS}| )${OPENS}(?<hide>[XYZ]?\d(?:[ -]?\d){6,8}[A-Z]?)\b`,
+      "g",
+    ),
+  },
+  labelled(
+    "id-number",
+    `(?:(?<![a-z])(?:${NATIONAL_IDS})|tax[ _]file|social[ _]insurance|(?:member|patient|insurance)[ _]id|medical[ _]record|\\bacct\\.?|(?:checking|savings|(?<=(?:sort code|routing)[^\\n]{1,24}))[ _]account)${NUMBER}`,
+    String.raw`[A-Z]{0,3}\d(?:[ .-]?\d){6,14}-?[A-Z]?\b`,
     isNoDate,
   ),
   labelled(

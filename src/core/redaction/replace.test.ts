@@ -241,3 +241,20 @@ test("each hidden value is told once", () => {
     ["ssn", "219099999"],
   ]);
 });
+
+test("a value that is split over a stream's chunks goes, from data and from events", () => {
+  const chunks = (...pieces) => pieces.map((content) => ({ choices: [{ delta: { content } }] }));
+  const events = (list) => list.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("");
+  const given = chunks("Call 415", "-867", "-2931. Password", ": Xk2", "9fLq8", " ok");
+  const hidden = chunks("Call [redacted:phone]", "", ". Password", ": [redacted:credential]", "", " ok");
+  assert.deepEqual([json(given), json(hidden)], [hidden, hidden]);
+  assert.deepEqual([text(events(given)), text(events(hidden))], [events(hidden), events(hidden)]);
+  assert.deepEqual(replacer({ revision: 1 }).json(given), given);
+  assert.deepEqual(json(chunks("[redacted:key] ann@", "x.test")), chunks("[redacted:key] [redacted:email]", ""));
+});
+
+test("log probabilities do not spell what is hidden", () => {
+  const entries = (...tokens) => tokens.map((token) => ({ token, logprob: -1 }));
+  assert.deepEqual(json([entries("ann", "@x.test"), entries("an", "na")]), [entries("", ""), entries("an", "na")]);
+  assert.deepEqual(replacer({ revision: 1 }).json(entries("ann", "@x.test")), entries("ann", "@x.test"));
+});

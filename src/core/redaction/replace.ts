@@ -3,6 +3,7 @@ import { credentialDetectors } from "../credentials.js";
 import { type Json, parseJson } from "../json.js";
 import { atRevision, type Revision } from "./detectors.js";
 import { CONTEXT, type Detector, findEscapedSpans, findSpans, type Span } from "./spans.js";
+import { acrossChunks, type Edit, edited, withoutSpelling } from "./streams.js";
 
 export const MARKER = /\[redacted:([\w-]{1,40})\]/g;
 /** The markers of secrets. Every other marker stands for personal data. */
@@ -24,16 +25,12 @@ function merged(spans: Span[]): Span[] {
   return apart;
 }
 
-function replaceSpans(text: string, spans: Span[], onHide: Search["onHide"]): string {
-  let result = "";
-  let done = 0;
-  for (const span of merged(spans)) {
+function editsOf(text: string, spans: Span[], onHide: Search["onHide"]): Edit[] {
+  return merged(spans).map((span) => {
     onHide?.(span.type, text.slice(span.start, span.end));
     const marker = markerOf(span.type);
-    result += text.slice(done, span.start) + (isJsonNumber(text, span) ? `"${marker}"` : marker);
-    done = span.end;
-  }
-  return result + text.slice(done);
+    return { ...span, text: isJsonNumber(text, span) ? `"${marker}"` : marker };
+  });
 }
 
 /** Applies `change` between the markers, which makes a second redaction change nothing. */
@@ -147,17 +144,22 @@ export function replacerOf({
       typeof allowed === "string" ? allowed === plainSigns(found) || allowed === found : allowed.test(found),
     );
 
-  function plain(piece: string, lead: string): string {
+  function spansIn(piece: string, lead?: string): Span[] {
     const searched = plainSigns(piece);
     const spans = findEscapedSpans(searched, detectors, lead);
     // A password or a user's pattern may itself hold a backslash or a no-break space.
     const all = piece.includes("\\") || searched !== piece ? spans.concat(findSpans(piece, literal)) : spans;
-    return replaceSpans(
-      piece,
-      all.filter(({ start, end }) => !isAllowed(piece.slice(start, end))),
-      onHide,
-    );
+    return all.filter(({ start, end }) => !isAllowed(piece.slice(start, end)));
   }
+
+  const plain = (piece: string, lead: string): string => edited(piece, editsOf(piece, spansIn(piece, lead), onHide));
+
+  /** Markers are blanked, so that they are not found again. */
+  const spansInJoined = (joined: string): Span[] =>
+    spansIn(joined.replace(MARKER, ({ length }) => "\n".repeat(length)));
+  const isSensitive = (joined: string): boolean => revision === 2 && spansInJoined(joined).length > 0;
+  const inStream = (given: string): string =>
+    revision === 1 ? given : acrossChunks(given, (joined) => editsOf(joined, spansInJoined(joined), onHide));
 
   /** Hiding one thing can bare the start of the next, as in two keys written with nothing between them. */
   function settled(text: string, lead: string): string {
@@ -201,7 +203,8 @@ export function replacerOf({
     return markerOf(found);
   }
 
-  function text(given: string, lead = ""): string {
+  function text(whole: string, lead = ""): string {
+    const given = inStream(whole);
     const isJsonText = /^\s*[[{"]/.test(given) && parseJson(given) !== undefined;
     // A whole service-account file can be the value of one variable.
     const isCredential = credentials.some((value) => value.startsWith("{") && given.includes(value));
@@ -211,7 +214,8 @@ export function replacerOf({
   function json(value: Json, place = NOWHERE): Json {
     if (typeof value === "string" || typeof value === "number") return scalar(value, place);
     if (typeof value !== "object" || value === null) return value;
-    if (Array.isArray(value)) return value.map((item) => json(item, { key: "", label: place.key }));
+    if (Array.isArray(value))
+      return withoutSpelling(value, isSensitive).map((item) => json(item, { key: "", label: place.key }));
     const members = new Map<string, Json>();
     const repeats = new Map<string, number>();
     const named = Object.entries(value).find(([name]) => NAME.test(name))?.[1];
@@ -231,5 +235,11 @@ export function replacerOf({
     return Object.fromEntries(members);
   }
 
-  return { text: (given) => text(given), json: (value) => json(value) };
+  function jsonWithChunks(value: Json): Json {
+    const written = JSON.stringify(value);
+    const hidden = inStream(written);
+    return json(hidden === written ? value : JSON.parse(hidden));
+  }
+
+  return { text: (given) => text(given), json: jsonWithChunks };
 }
