@@ -1,38 +1,23 @@
 import crypto from "node:crypto";
-import { readdirSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { join, sep } from "node:path";
+import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parseEnv } from "node:util";
-import { within } from "../core/errors.js";
 import { once } from "../core/memo.js";
 import type { JudgeUsage, Ports, Variables } from "../core/ports.js";
 import type { VariableSource } from "../core/redact.js";
 import { escapeRegex } from "../core/text.js";
-import { isFile, isFolder, readUserText } from "./disk.js";
+import { dotenvOf, otherDotenvsOf } from "./dotenv.js";
 import { fileStorage } from "./file-storage.js";
 import { createFiles } from "./files.js";
 import { nodeAdvisor } from "./node-advisor.js";
 import { nodeJudge } from "./node-judge.js";
 import { timer } from "./web-platform.js";
 
-/** The variables in the root's `.env`, or in another such file, as `node --env-file` reads them. */
-export function dotenvOf(root: string, name = ".env"): Variables {
-  const file = join(root, name);
-  const text = isFile(file) ? within(name, () => readUserText(file)) : "";
-  return Object.entries(parseEnv(text) as Record<string, string>);
-}
-
-/** `.env.local`, `.env.production` and the like. A template holds no secrets, only values that a text may well use. */
-const isOtherDotenv = (name: string): boolean =>
-  name.startsWith(".env.") && !/\.(?:example|sample|template|dist|vault|enc|gpg|swp)$/.test(name);
-
 /** The environment first, then the root's `.env`. */
 export function variablesOf(root: string): VariableSource {
   const fromFile = dotenvOf(root);
-  const others = (isFolder(root) ? readdirSync(root) : []).filter(isOtherDotenv);
   const variables = (): Variables => [...Object.entries(process.env as Record<string, string>), ...fromFile];
-  return Object.assign(variables, { unused: others.flatMap((name) => dotenvOf(root, name)) });
+  return Object.assign(variables, { unused: otherDotenvsOf(root) });
 }
 
 function relativizer(root: string): Ports["relativize"] {

@@ -6,6 +6,7 @@ import { CallError, codeOf } from "../core/errors.js";
 import { withCleanup } from "./cleanup.js";
 import { familyOf } from "./descendants.js";
 import { isFile } from "./disk.js";
+import { withoutLoaded } from "./dotenv.js";
 
 export interface Command {
   /** For messages. */
@@ -53,9 +54,12 @@ export function withThisNode(path = "", node = process.execPath): string {
   return folders.toSpliced(at < 0 ? folders.length : at, 0, dirname(node)).join(delimiter);
 }
 
-/** For the tools. A test that runs once for every mutant must not find a key to spend. */
-export function toolEnvironment(): NodeJS.ProcessEnv {
-  const kept = Object.entries(process.env).filter(
+/**
+ * The environment of a tool. A test that runs once for every mutant must not find a key to spend. Give `root` where
+ * the tool runs the project's tests, so that they do not get what another suite loaded from `.env`.
+ */
+export function toolEnvironment(root?: string): NodeJS.ProcessEnv {
+  const kept = Object.entries(root === undefined ? process.env : withoutLoaded(root)).filter(
     ([name]) => !PROVIDER_VARIABLE.test(name) && !RUNNER_VARIABLE.test(name) && name.toUpperCase() !== "PATH",
   );
   // CI stops runners from writing snapshots and then passing.

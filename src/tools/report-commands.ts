@@ -68,7 +68,7 @@ export function reportCommands(root: string): ReportCommands {
           [OUTPUT]: [output],
         };
         const line = command.replace(PLACEHOLDER, (word) => (paths[word] ?? []).map(quoted).join(" "));
-        const run = await runForReports({ name, command: line, cwd: root, seconds, output, reports: { report } });
+        const run = await runForReports({ name, command: line, root, cwd: root, seconds, output, reports: { report } });
         const file = run.code === 0 ? run.written("report") : undefined;
         if (file === undefined) throw run.failure();
         return read({ root, file, label: `the report of ${name}`, bases: [root] });

@@ -15,6 +15,7 @@ export interface ReportCommand<Name extends string> {
   /** For messages. */
   name: string;
   command: CommandLine;
+  root: string;
   cwd: string;
   env?: NodeJS.ProcessEnv;
   seconds: number;
@@ -46,7 +47,7 @@ function statesOf(glob: string, { cwd, output }: Pick<ReportCommand<string>, "cw
 export async function runForReports<Name extends string>(given: ReportCommand<Name>): Promise<ReportRun<Name>> {
   const { name, command, cwd, seconds, output, reports } = given;
   const before = new Map(Object.values<string>(reports).flatMap((glob) => [...statesOf(glob, given)]));
-  const usual = toolEnvironment();
+  const usual = toolEnvironment(given.root);
   const env = { ...usual, PATH: [join(cwd, "node_modules", ".bin"), usual.PATH].join(delimiter), ...given.env };
   const { code, log } = await runProcess({ name, ...programOf(command), cwd, env, seconds });
   return {

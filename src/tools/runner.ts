@@ -79,7 +79,7 @@ export function runTool(
     ...command
   }: Omit<Command, "program" | "cwd" | "env"> & { program?: string; env?: NodeJS.ProcessEnv | undefined },
 ): Promise<Finished> {
-  const all = { ...toolEnvironment(), ...job.env, ...env };
+  const all = { ...toolEnvironment(job.root), ...job.env, ...env };
   return runProcess({ program: process.execPath, ...command, cwd: job.home, env: all });
 }
 

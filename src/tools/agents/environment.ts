@@ -2,7 +2,7 @@
 import { variable } from "../../core/credentials.js";
 import { nameGlob } from "../../core/glob.js";
 import type { Variables } from "../../core/ports.js";
-import { dotenvOf } from "../../host/node-ports.js";
+import { dotenvOf } from "../../host/dotenv.js";
 import { type AgentJob, type AgentRunner, variablesIn } from "./agent.js";
 
 /** What a vendor's agent needs to get through a company's network. */

@@ -31,7 +31,7 @@ export async function runDotnetTests(
     // With this on, the filter and the logger are ignored. With the other, a coverlet.msbuild would instrument too.
     ...["-p:TestingPlatformDotnetTestSupport=false", "-p:CollectCoverage=false"],
   ];
-  const run = await runDotnet(args, { cwd, seconds, output, reports: REPORTS });
+  const run = await runDotnet(args, { root, cwd, seconds, output, reports: REPORTS });
   const results = run.written("results");
   if (results === undefined) throw run.failure();
 

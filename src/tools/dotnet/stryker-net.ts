@@ -62,7 +62,7 @@ export function mutateDotnet(
     writeFileSync(configFile, JSON.stringify({ "stryker-config": settings }));
     const args = ["stryker", "--config-file", configFile, "--output", output];
     const run = await runDotnet([...args, "--break-on-initial-test-failure", "--skip-version-check"], {
-      ...{ cwd, seconds, output },
+      ...{ root: workspace.root, cwd, seconds, output },
       reports: { mutants: `${OUTPUT}/reports/mutation-report.json` },
     });
     if (run.code !== 0 && /dotnet-stryker does not exist/.test(run.log))

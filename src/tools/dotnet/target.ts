@@ -58,14 +58,19 @@ function newest(frameworks: readonly string[]): string | undefined {
   return [...frameworks].sort((a, b) => rank(b) - rank(a))[0];
 }
 
-async function describe(project: string, cwd: string, { seconds, scratch }: Limits): Promise<Description> {
+async function describe(
+  root: string,
+  project: string,
+  cwd: string,
+  { seconds, scratch }: Limits,
+): Promise<Description> {
   const { test } = readConfig(findUp(cwd, "global.json"));
   if (isRecord(test) && /Testing\.Platform/i.test(String(test.runner)))
     throw new CallError(
       "global.json chooses Microsoft.Testing.Platform, under which Stryker.NET cannot keep to a pair's tests and coverlet.collector does not work. Give the suite commands of its own: see docs/dotnet.md",
     );
   const args = ["msbuild", project, "-getProperty:TargetFrameworks", "-getProperty:NETCoreSdkVersion"];
-  const run = await runDotnet(args, { cwd, seconds, output: scratch, reports: {} });
+  const run = await runDotnet(args, { root, cwd, seconds, output: scratch, reports: {} });
   const said = parseJson(/^\{[\s\S]*^\}/m.exec(run.log)?.[0] ?? "")?.value;
   if (run.code !== 0 || !isRecord(said) || !isRecord(said.Properties)) throw run.failure();
   const { TargetFrameworks, NETCoreSdkVersion } = said.Properties;
@@ -87,7 +92,7 @@ export async function targetOf(workspace: Workspace, tests: readonly string[], l
   const paths = new Set([...tests, ...folders.map(folderOf).flatMap(projects.filesIn).filter(isCSharp)]);
   const units = [...paths].flatMap((path) => neighbours.unitAt(path) ?? []);
   const [testProject, cwd] = [join(root, project), join(root, folderOf(project))];
-  const description = described.get(project) ?? (await describe(testProject, cwd, limits));
+  const description = described.get(project) ?? (await describe(root, testProject, cwd, limits));
   described.set(project, description);
   const framework = keys.framework ?? description.framework;
   return { ...description, ...ownTests(units, tests), framework, testProject, cwd };

@@ -40,8 +40,8 @@ print("environment|" + json.dumps({
 const FOREIGN_VARIABLE =
   /^(?:PYTEST_(?:ADDOPTS|CURRENT_TEST|XDIST_.*)|COVERAGE_.*|COV_CORE_.*|PYTHON(?:OPTIMIZE|INSPECT))$/;
 
-export function pythonVariables(): NodeJS.ProcessEnv {
-  const kept = Object.entries(toolEnvironment()).filter(([name]) => !FOREIGN_VARIABLE.test(name));
+export function pythonVariables(root?: string): NodeJS.ProcessEnv {
+  const kept = Object.entries(toolEnvironment(root)).filter(([name]) => !FOREIGN_VARIABLE.test(name));
   // The order of a set decides whether some mutants are detected.
   return { ...Object.fromEntries(kept), PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONIOENCODING: "utf-8" };
 }

@@ -82,7 +82,7 @@ export function makeSandbox(job: PythonJob, folder: string, extraPath: readonly 
   writeFileSync(join(folder, "replaygate_tests.py"), TESTS_SCRIPT);
 
   const { program } = job.environment;
-  const usual = pythonVariables();
+  const usual = pythonVariables(job.root);
   const env = {
     ...usual,
     PATH: [dirname(program), usual.PATH].join(delimiter),
