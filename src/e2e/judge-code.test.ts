@@ -70,6 +70,28 @@ test("a judge's command rests on its program, on what that imports, and on what 
   }
 });
 
+for (const command of ["python3 judge.py", "python3 -m grader"]) {
+  test(`a judge's command rests on what Python imports from the project: ${command}`, async (t) => {
+    const files = {
+      "judge.py": "import json\nimport grader.rules\n",
+      "grader/__init__.py": "",
+      "grader/__main__.py": "from . import rules\n",
+      "grader/rules.py": "from .limits import BEST\n",
+      "grader/limits.py": "BEST = 5\n",
+      "grader/unused.py": "WORST = 1\n",
+      "answer.json": { reason: "ok", lines: [], score: 5 },
+    };
+    // The files are only read, so the test needs no Python.
+    const judge = `judge: { provider: "command", model: "m", command: "cat answer.json || ${command}" },`;
+    const app = project(t, { ...files, "bot.suite.mjs": suite('r.judge("Right")', judge) });
+    await app.expect(0, "record");
+    app.edit("grader/unused.py", "1", "2");
+    await app.expect(0, "run");
+    app.edit("grader/limits.py", "5", "4");
+    assert.match((await app.expect(3, "run")).stdout, /stale \(.*\.py changed\)/);
+  });
+}
+
 test("a released recording stays fresh, and gains the hash with no call", async (t) => {
   const app = project(t, {}, { fixture: "frozen/outputs" });
   assert.match((await app.expect(0, "record --stale --only judge")).stdout, /Recorded 0 calls/);

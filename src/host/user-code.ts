@@ -6,6 +6,7 @@ import { type Closure, closureOf } from "../analysis/code/closure.js";
 import { type Module, type Place, readModule, type Sources } from "../analysis/code/module.js";
 import { argumentSites } from "../analysis/code/sites.js";
 import { isCode } from "../analysis/imports.js";
+import { isPython } from "../analysis/python/imports.js";
 import { CODE, type Hashes } from "../core/call.js";
 import { ABSENT } from "../core/hash.js";
 import { canonical } from "../core/json.js";
@@ -14,6 +15,7 @@ import type { CodeHashes, Ports, UserCode } from "../core/ports.js";
 import { commitOfFile, sourcesAt } from "./code-history.js";
 import { isFile, pathFrom } from "./disk.js";
 import { isGitIgnored } from "./git-ignore.js";
+import { importedBy, pythonModules } from "./python-modules.js";
 import { isOwn, resolveLocal } from "./resolve.js";
 import { tsconfigReader } from "./tsconfig.js";
 
@@ -108,11 +110,25 @@ function readerOf(
     return [...own].flatMap((path) => sources.moduleAt(path) ?? []);
   });
 
+  const python = pythonModules(root);
   const programHash = remembered((path): { hash: string; files: string[] } => {
+    if (isPython(path)) {
+      const files = importedBy(resolve(root, path), python)
+        .flatMap((file) => committed(file) ?? [])
+        .sort();
+      return { hash: `code-sha256:${sha256(files.map((file) => sources.hash(file)).join())}`, files };
+    }
     const module = isCode(path) ? sources.moduleAt(path) : undefined;
     const code = module && closure([{ module, node: module.program }], [], []);
     return code ? { hash: hashOf(code), files: [...code.files] } : { hash: sources.hash(path), files: [path] };
   });
+
+  /** The files with which Python starts, where a command names a module after `-m`. */
+  function pythonModuleIn(words: readonly string[]): string[] {
+    const module = words.find((word, index) => words[index - 1] === "-m" && /^\w+(?:\.\w+)*$/.test(word));
+    const found = module ? python.resolve({ module, level: 0, names: ["__main__"] }, join(root, "__main__.py")) : [];
+    return found.flatMap(({ files }) => files).flatMap((file) => committed(file) ?? []);
+  }
 
   return {
     sources,
@@ -127,12 +143,13 @@ function readerOf(
     ofCommand(command) {
       const words =
         typeof command === "string" ? command.replace(WRITTEN, " ").match(/"[^"]*"|'[^']*'|[^\s;&|()<]+/g) : command;
-      const paths = (words ?? []).flatMap((word, index) => {
+      const named = (words ?? []).flatMap((word, index) => {
         const file = resolve(root, word.replace(/^(["'])(.*)\1$/s, "$2").replace(/^--?[\w-]+=/, ""));
         const isWritten = `${` ${words?.[index - 1]} ${word}`}`.search(WRITTEN) >= 0;
         const isElsewhere = isAbsolute(word) && pathFrom(root, file).startsWith("../");
         return isWritten || isElsewhere || word.includes("\0") ? [] : (committed(file) ?? []);
       });
+      const paths = [...named, ...pythonModuleIn(words ?? [])];
       const hashes: Hashes = Object.fromEntries(paths.map((path) => [CODE + path, programHash(path).hash]));
       return paths.length === 0 ? undefined : { hashes, files: paths.flatMap((path) => programHash(path).files) };
     },

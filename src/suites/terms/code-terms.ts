@@ -71,7 +71,7 @@ export function callTerms(site: Site, key: "run" | "parse"): { terms: Term[]; ap
   if (typeof given !== "function") {
     const command = isRecord(given) ? (given.command as CommandLine | undefined) : (given as string | undefined);
     const hashes = site.programOf(command);
-    // What a program in another language imports is not known.
+    // What a program in a language other than JavaScript or Python imports is not known.
     return {
       terms: [...site.term(key, "setup", given), ...usesOf(Object.keys(hashes))],
       app: Object.values(hashes),

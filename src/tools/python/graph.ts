@@ -7,9 +7,9 @@ import { stringValue, type Token, tokenize } from "../../analysis/python/tokens.
 import { once, remembered } from "../../core/memo.js";
 import { isFile, isFolder, pathFrom, walk } from "../../host/disk.js";
 import { ignoredFolders } from "../../host/project.js";
+import { type Modules, pythonModules } from "../../host/python-modules.js";
 import { isInside } from "../inside.js";
 import { foldersAbove, homeOf, isForTests } from "./layout.js";
-import { type Modules, pythonModules } from "./modules.js";
 
 export interface PythonLinks {
   imports: PythonImport[];

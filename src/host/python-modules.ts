@@ -1,13 +1,12 @@
 // Which of a project's files an import leads to. It needs no Python, so it cannot know `sys.path`, and guesses widely.
 
-import { readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { isPython, type PythonImport } from "../../analysis/python/imports.js";
-import { once, remembered } from "../../core/memo.js";
-import { groupBy } from "../../core/text.js";
-import { isFolder, upwards } from "../../host/disk.js";
-import { projectFiles } from "../../host/project.js";
-import { foldersAbove, homeOf } from "./layout.js";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { isPython, type PythonImport, pythonImports } from "../analysis/python/imports.js";
+import { once, remembered } from "../core/memo.js";
+import { groupBy } from "../core/text.js";
+import { isFile, isFolder, upwards } from "./disk.js";
+import { PYTHON_MANIFESTS, projectFiles } from "./project.js";
 
 export interface Resolved {
   /** The folder that has to be on `sys.path`. */
@@ -25,6 +24,15 @@ export interface Modules {
 }
 
 const INIT = "__init__.py";
+
+/** The folders from that of a file up to the root. There are none for a file outside the root. */
+export function foldersAbove(root: string, file: string): string[] {
+  const folders = upwards(dirname(file));
+  return folders.slice(0, folders.findIndex((folder) => relative(root, folder) === "") + 1);
+}
+
+export const homeOf = (root: string, file: string): string =>
+  foldersAbove(root, file).find((folder) => PYTHON_MANIFESTS.some((name) => isFile(join(folder, name)))) ?? root;
 
 export function pythonModules(root: string): Modules {
   // Some file systems would find `Cart.py` for `cart.py`, and a recording must hold on the others too.
@@ -88,4 +96,14 @@ export function pythonModules(root: string): Modules {
   }
 
   return { all, packagesOf, resolve };
+}
+
+/** The file of a program, and those of the project that it imports, directly or through others. Paths are absolute. */
+export function importedBy(program: string, modules: Modules): string[] {
+  const reached = new Set([program]);
+  for (const file of reached) {
+    for (const imported of pythonImports(readFileSync(file, "utf8")))
+      for (const next of modules.resolve(imported, file).flatMap(({ files }) => files)) reached.add(next);
+  }
+  return [...reached];
 }
