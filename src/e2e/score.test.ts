@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { compareProject, runProject, scoreTests } from "../node.js";
 import { changesOf, project } from "./project.js";
 import { jsonLines, SIGN_JS, SIGN_PY, THOROUGH_JS } from "./score-samples.js";
+import { served } from "./served.js";
 import { completion, standIn } from "./stand-in.js";
 
 const TASK = { ...SIGN_JS, bugs: SIGN_JS.bugs.slice(0, 1) };
@@ -97,9 +98,77 @@ test("where the system offers no isolation, no model is asked and no test is run
     const { stdout } = await p.expect(3, `${command} --tasks tasks.jsonl`, bare);
     assert.match(stdout, /cannot isolate them.*--isolation none/);
   }
+  p.write({ "b.suite.json": { name: "b", tasks: [TASK], model: { provider: "openai", model: "m" } } });
+  for (const command of ["record --suite a", "record --suite b", "run --live --suite b"])
+    assert.match((await p.expect(3, command, bare)).stdout, /cannot isolate them/);
   assert.equal(server.requests.length, 0);
-  assert.match((await p.expect(3, "record", bare)).stdout, /cannot isolate them/);
   await p.expect(0, "score --tests rows.jsonl --tasks tasks.jsonl --isolation none --min 100", bare);
+});
+
+test("a server runs generated tests with no isolation only where its operator allows that", async (t) => {
+  const p = project(t);
+  for (const program of ["bwrap", "unshare"]) writeFileSync(p.path(program), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+  p.env = { ...p.env, PATH: p.root };
+  async function scoredWith(flags) {
+    const server = await served(t, p, flags);
+    return (await server.ask("/score", { rows: [{ task: TASK, tests: THOROUGH_JS }] })).json.results[0];
+  }
+  assert.match((await scoredWith("--allow-code")).error, /cannot isolate them/);
+  assert.equal((await scoredWith("--allow-code --isolation none")).score, 1);
+});
+
+/** What version 0.1.0 recorded for the suite in the next test. */
+const WITH_FAILED_IMPORT = {
+  case: "one",
+  formatVersion: 1,
+  slots: {
+    execution: {
+      recording: {
+        digest: "json-sha256:ff339b59f280b45c39e84a468822362f5a61c72dc0643406c0ee587373b34149",
+        inputs: {
+          options: "json-sha256:2d6c5ed758731bf7b34726a0ab20a47060e4af72ca94405c011793903e302d44",
+          task: "json-sha256:64822bc3361d944d4c7cf23254de2957d082edc64adbe6249df0eb5c932be8cf",
+          tests: "json-sha256:75b6e67ab5304964b84b3aa5a6ff7c1aa306249f353e3ebff78745d4afec5d9e",
+        },
+        provenance: "Node 20",
+        result: {
+          bugs: [{ failing: ["line 2"], id: "two" }],
+          points: "1",
+          tests: [
+            {
+              calls: "",
+              checks: "",
+              edges: "",
+              error: "Error: absent",
+              name: "line 1",
+              outcome: "failed",
+              reached: "",
+            },
+            { calls: "0", checks: "equal", edges: "", name: "line 2", outcome: "passed", reached: "0" },
+          ],
+        },
+      },
+    },
+  },
+  suite: "a",
+};
+
+test("record scores again a recording in which a failed import counted as one failing test", async (t) => {
+  const task = {
+    id: "one",
+    language: "javascript",
+    code: "function one() { return 1; }",
+    bugs: [{ id: "two", from: "1", to: "2" }],
+  };
+  const p = project(t, {
+    "rows.jsonl": jsonLines([{ task: "one", tests: 'require("absent");\nconsole.assert(one() === 1);' }]),
+    "a.suite.json": { name: "a", tasks: [task], tests: "rows.jsonl", isolation: "none" },
+    ".m2aitestkit/recordings/a/one.json": WITH_FAILED_IMPORT,
+  });
+  assert.ok((await p.report(0)).results[0].score > 0.6);
+  assert.match((await p.expect(0, "record")).stdout, /Recorded 1 call/);
+  assert.equal((await p.report(1)).results[0].score, 0);
+  assert.match((await p.expect(0, "record")).stdout, /Recorded 0 calls/);
 });
 
 test("a row that cannot be scored has an error and no score", async () => {

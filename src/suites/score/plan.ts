@@ -6,7 +6,7 @@ import { PART_NAMES, SCORE_PARTS, type Scored, scoreExecution } from "../../asse
 import type { Scope } from "../../core/assertion.js";
 import { lane } from "../../core/concurrency.js";
 import { CallError } from "../../core/errors.js";
-import { type Subject, verdictOfError } from "../../core/evaluate.js";
+import type { Subject } from "../../core/evaluate.js";
 import { hashValue, shortHash } from "../../core/hash.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
@@ -52,9 +52,12 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
   for (const file of [suite.tasks, suite.tests].flat())
     if (typeof file === "string" && file !== BUILT_IN && !/^(?:\.\.|\/)/.test(file)) ports.files.glob([file]);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
+  const executor = createExecutor({ ...suite, root, concurrency: context.concurrency });
+  // A reply must not be paid for unless its tests can be run.
+  const checkRunnable = ({ language }: ScoreTask): Promise<unknown> => executor.check(language);
   const writer =
     suite.tests === undefined
-      ? modelWriter(suite, atLevels(all, suite.levels), dependencies, context)
+      ? modelWriter(suite, atLevels(all, suite.levels), dependencies, context, checkRunnable)
       : fileWriter(suite, suite.tests, all, root);
   const fewest = Math.min(...writer.cases.map(({ trials }) => trials));
   const hasTrials = writer.cases.some(({ trials }) => trials > 1);
@@ -63,7 +66,6 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
   if (suite.passRate !== undefined && !hasTrials) reject("passRate", "needs more than one trial.");
   const redactor = createRedactor(ports.variables, suite.redact);
   const variants = new Map(writer.variants?.map((name) => [lastingId(name, redactor, ports), name]));
-  const executor = createExecutor({ ...suite, root, concurrency: context.concurrency });
   const turn = lane(executor.width);
 
   async function scoreOf(task: ScoreTask, { raw, hash }: Written, scope: Scope): Promise<Scored | Unevaluable> {
@@ -98,19 +100,9 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
     return isUnevaluable(played) ? played : scoreExecution(played.result);
   }
 
-  /** Where a model's reply is not stored, it must not be paid for unless its tests can be run. */
-  async function refusalOf(task: ScoreTask, scope: Scope): Promise<Unevaluable | undefined> {
-    if (!context.onScore) return undefined;
-    return executor.check(task.language).then(
-      () => undefined,
-      (error) => verdictOfError(error, "the scorer", scope),
-    );
-  }
-
   async function gather(task: ScoreTask, id: string, scope: Scope): Promise<Subject<Scored>> {
     const { take = { trial: 0 } } = scope;
-    const written =
-      (await refusalOf(task, scope)) ?? (await writer.write(task, variants.get(take.variant as string), scope));
+    const written = await writer.write(task, variants.get(take.variant as string), scope);
     const evidence = isUnevaluable(written) ? written : await scoreOf(task, written, scope);
     context.onScore?.({ task: id, level: task.level, variant: take.variant, trial: take.trial }, evidence);
     if (isUnevaluable(written)) return { evidence };

@@ -103,6 +103,7 @@ export function modelWriter(
   tasks: readonly ScoreTask[],
   dependencies: Hashes,
   { root, ports }: { root: string; ports: Ports },
+  checkRunnable: (task: ScoreTask) => Promise<unknown>,
 ): Writer {
   if (suite.field !== undefined)
     reject("field", 'names a key of the rows in "tests", and there is no such file. Leave it out.');
@@ -136,6 +137,7 @@ export function modelWriter(
         return output === result.output ? result : { ...result, output, rawHash: hashValue(ports, result.output) };
       },
       async perform(_replaces, spend) {
+        await checkRunnable(task);
         // One seed would make every trial the same.
         const seeded = model.seed === undefined ? model : { ...model, seed: model.seed + (scope.take?.trial ?? 0) };
         let usage: ModelUsage | undefined;
