@@ -31,7 +31,7 @@ export const judged: Rule<AgentCheck> = (value, where) => {
       return { truth: rubric, text: typeof text === "string" ? text : undefined };
     },
     async check(run, scope, path) {
-      const [source] = sourcesOf(run, artifact);
+      const [source, ...others] = sourcesOf(run, artifact);
       if (!source) return fail(`no file matches ${artifact}`);
       const { place, text: output } = source;
       if (typeof output !== "string") return output;
@@ -50,7 +50,10 @@ export const judged: Rule<AgentCheck> = (value, where) => {
         }),
       });
       const read = { text: () => output, compared: run.compared };
-      return guardedVerdict(opinion, threshold, { label: "rubric", text: rubric }, read, scope);
+      const verdict = guardedVerdict(opinion, threshold, { label: "rubric", text: rubric }, read, scope);
+      if (verdict.status !== "pass" || others.length === 0) return verdict;
+      const unread = `only ${place} was judged, of ${others.length + 1} files that match`;
+      return { ...verdict, caveat: true, message: `${verdict.message}; ${unread}` };
     },
   };
 };

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { FAKE_SECRETS, SECRET_BODY } from "./fake-secrets.js";
 import { project, suiteSource } from "./project.js";
-import { eventually, MODERN_META, mcpServer } from "./served.js";
+import { CART_REQUEST, eventually, MODERN_META, mcpServer } from "./served.js";
 import { CART_TEST, cartReport, smallLibrary } from "./small-library.js";
+import { scoreOf, standIn } from "./stand-in.js";
 
 const RUNAWAY = { output: `${"a".repeat(60)}!`, assertions: [{ type: "matches", pattern: "^(a+)+$" }] };
 
@@ -29,6 +30,28 @@ test("both generations, and bad messages between them", async (t) => {
     assert.deepEqual([result.isError, result.structuredContent.error.field], [true, "updateBaseline"]);
   }
   assert.match((await server.call("run_gate")).error.message, /no suite was found/);
+});
+
+test("advice is marked as such by evaluate and by the MCP tools, and is no call to mend", async (t) => {
+  const testCode = `${CART_TEST}test("takes a member", () => { total(1, true); });\n`;
+  const p = smallLibrary(t, { coverage: false, advisory: [] }, { "test/cart.test.js": testCode });
+  const judge = await standIn(t, () => scoreOf(5, "good"));
+  const { stderr } = await p.expect(
+    0,
+    "evaluate --pair src/cart.js=test/cart.test.js --provider openai --model m",
+    judge.env,
+  );
+  assert.match(stderr, /; advice from every-test-asserts/);
+  assert.doesNotMatch(stderr, /; fails/);
+
+  const server = mcpServer(t, p);
+  const sent = { ...CART_REQUEST, pairs: [{ ...CART_REQUEST.pairs[0], testCode }] };
+  const { pairs, next } = await server.call("evaluate_tests", sent);
+  const problem = pairs[0].problems.find(({ assertion }) => assertion === "every-test-asserts");
+  assert.deepEqual([problem.advisory, problem.findings[0].advisory], [true, true]);
+  assert.match(next, /^What is marked advisory does not block/);
+  const { findings } = await server.call("list_findings", { file: "src/cart.js" });
+  assert.equal(findings.find(({ message }) => message.includes("takes a member")).advisory, true);
 });
 
 test("an agent's loop: what is weak, record, and the gate, with the baseline untouched", async (t) => {

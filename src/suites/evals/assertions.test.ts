@@ -194,6 +194,16 @@ test("a ban on a text or a file is a prohibition, and a later file's JSON is new
   });
 });
 
+test("a judge that read one of several matching files says so", async (t) => {
+  const command = [process.execPath, "-p", `'{"reason":"r","score":5}'`];
+  const p = evalProject(t, SCRIPT, {}, { judge: { provider: "command", model: "m", command } });
+  p.set({ judge: { criteria: "Good.", artifact: "notes/*" } });
+  await p.record();
+  const [{ caveat, message }] = (await p.run()).results;
+  assert.equal(caveat, true);
+  assert.match(message, /; only notes\/1.md was judged, of 2 files that match$/);
+});
+
 test("a duration is recorded only when a metric asks for it", async (t) => {
   const p = evalProject(t, SCRIPT);
   p.set({ contains: "plan" });
