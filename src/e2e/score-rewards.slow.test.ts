@@ -208,6 +208,8 @@ test("tests that only check a type score far below one that catches the bugs", a
 for (const [language, source, missingModule] of [
   ["python", "from nosuchmodule import sign GOOD", "nosuchmodule"],
   ["python", "import nosuch.inner GOOD", "nosuch"],
+  ["python", "from .signs import sign GOOD", ".signs"],
+  ["python", "from .. import signs GOOD", ".signs"],
   ["python", "from solution import sgn GOOD", "solution.sgn"],
   ["python", "def test_a():\n    from your_module import sign\n    assert sign(0) == 0", "your_module"],
   ["python", "try:\n    import nosuch\nexcept ImportError:\n    pass GOOD", undefined],

@@ -105,6 +105,10 @@ def run_version(request, emit, leave):
     tree = ast.parse(request["tests"])
     has_tests = any(isinstance(node, DEFINITIONS) and node.name.startswith("test") for node in ast.walk(tree))
     tree.body = [node for node in tree.body if not starts_tests(node)]
+    for node in ast.walk(tree):
+        # The tests are in no package. Written like this, a relative import fails with the name of its module.
+        if isinstance(node, ast.ImportFrom) and node.level:
+            node.module, node.level = "." + (node.module or node.names[0].name), 0
     sites = with_checks(tree)
     steps = [(node.lineno, compiled([node], TESTS, seen.sites.add)) for node in tree.body]
     tests, solution = types.ModuleType("test_solution" if has_tests else "__main__"), types.ModuleType("solution")
