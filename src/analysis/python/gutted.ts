@@ -34,6 +34,8 @@ export function isGuttedTest(test: Test, file: TestFile): boolean {
     title: words,
     remarks: commentsIn(file.module, { start: node.start, end: node.end + tail.length }),
     isIdle: !last,
+    // A test that calls such a thing gets the benefit of the doubt instead.
+    mayCheck: false,
     // A name such as `test_poll_raises` can give the cause as well as the outcome, so the name alone shows nothing.
     isStraight:
       unread !== "" && !below(node).some((each) => isFunction(each) || isLoop(each) || is(each, "Try", "With")),

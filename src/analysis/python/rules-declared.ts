@@ -54,8 +54,7 @@ export function skippedTests(file: TestFile): Flaw[] {
     isUnwantedSkip({
       path: module.path,
       title,
-      reason: reasonOf(at) + commentsBeside(module, at.start),
-      isExplained: /["']/.test(reasonOf(at)),
+      isExplained: /["']/.test(reasonOf(at)) || commentsBeside(module, at.start) !== "",
     });
   if (whole) return [{ file: module, offset: whole.at.start, ...whole.complaint, isCertain: isUnwanted(whole.at) }];
   return entries.flatMap((entry) => {

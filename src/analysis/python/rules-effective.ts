@@ -1,5 +1,5 @@
 // Structural rules on whether an assertion can fail its test.
-import { ONLY_FINISHES } from "../rules/certainty.js";
+import { MAY_BE_MEANT, ONLY_FINISHES } from "../rules/certainty.js";
 import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../rules/complaints.js";
 import type { Complaint, Flaw } from "../rules/language.js";
 import { holds } from "../syntax/positions.js";
@@ -179,7 +179,7 @@ function isCertain(complaint: Complaint, { claim, node }: Check, test: Test, fil
   // A bare comparison may be there for the error that it raises, or to show that it raises none.
   if (complaint.key === "comparison") return !onlyFinishes && !around(node).some((outer) => is(outer, "With", "Try"));
   if (complaint === CANNOT_FAIL.length || complaint === CANNOT_FAIL.self) return false;
-  if (complaint !== CANNOT_FAIL.constant) return complaint !== CANNOT_FAIL.never;
+  if (complaint !== CANNOT_FAIL.constant) return !MAY_BE_MEANT.includes(complaint);
   if (claim && is(claim.left, "BoolOp", "GeneratorExp", "Lambda", "JoinedStr", "List")) return true;
   // `assert True` is how many a test says that it only has to get this far.
   return checks.every((each) => each.claim && isFixed(each.claim)) && isGuttedTest(test, file);

@@ -3,6 +3,10 @@
 // A test with no assertion is often meant that way: it has to finish without throwing, to compile, or to reach a
 // callback. A skip is often meant too. So such a flaw is certain only where the test itself shows that something is
 // missing, and its title and comments give no reason for it.
+import { CANNOT_FAIL } from "./complaints.js";
+
+/** Assertions that are switched off by hand, or whose failure is caught for a platform that lacks the feature. */
+export const MAY_BE_MEANT = [CANNOT_FAIL.never, CANNOT_FAIL.swallowed];
 
 /** Matches a title or a comment which says that the test only has to finish. */
 export const ONLY_FINISHES =
@@ -45,7 +49,9 @@ export interface BareTest {
   remarks: string;
   /** The test runs no code but logging and assertions on constants. */
   isIdle: boolean;
-  /** The test has no callback, loop, handler or unknown checker by which it could fail without an assertion. */
+  /** The test calls something that could assert out of sight. */
+  mayCheck: boolean;
+  /** The test has no callback, loop or handler by which it could fail without an assertion. */
   isStraight: boolean;
   /** The test ends by calling a function of the source that only computes, and drops what that gives. */
   dropsResult: boolean;
@@ -54,12 +60,13 @@ export interface BareTest {
 }
 
 /** Whether the test was left empty or has lost its assertions, as opposed to needing none. */
-export function isGutted({ path, title, remarks, isIdle, isStraight, dropsResult, unread }: BareTest): boolean {
+export function isGutted(test: BareTest): boolean {
+  const { path, title, remarks, isIdle, mayCheck, isStraight, dropsResult, unread } = test;
   if (isRunByHand(path)) return false;
   const isCommentedOut = COMMENTED_OUT.test(remarks);
   // The hooks around an empty test may do the work, and its title or a comment then says so.
   if (isIdle) return isCommentedOut || UNFINISHED.test(remarks) || (remarks === "" && !ONLY_LOADS.test(title));
-  if (ONLY_FINISHES.test(`${title}\n${remarks}`)) return false;
+  if (mayCheck || ONLY_FINISHES.test(`${title}\n${remarks}`)) return false;
   if (isCommentedOut) return true;
   if (!isStraight) return false;
   if (RESULT_NAME.test(unread) && !ABOUT_COMPILING.test(title)) return true;
@@ -68,33 +75,26 @@ export function isGutted({ path, title, remarks, isIdle, isStraight, dropsResult
   );
 }
 
-const BROKEN =
-  /\b(?:todo|fixme|flak\w+|broken|breaks?|fail\w*|bugs?|temporar\w+|for now|re-?enable|unstable|fix\w*|hangs?|intermittent\w*|timing out|later|wip|unimplemented|not yet|issues?)\b/i;
-
 /** Matches the path of tests that reach outside services, where a skip often only saves time or money. */
 const REACHES_OUT = /\b(?:e2e|live|integration)\b|\.int\./i;
 
-/** Matches the title of a test that is there to be skipped, or that says why it is. */
-const ABOUT_SKIPPING = /\b(?:skipIf|runIf)\b|\bskipped$|^skip(?:ping)?\b|\((?:requires|needs) /i;
-
-const BY_DESIGN =
-  /\b(?:manual\w*|by hand|on demand|locally|debug\w*|bench\w*|perf|performance|stress|slow|expensive|(?:takes|too|very) long|long[- ]running|requires?|needs?|only|credentials?|api key|unsupported|not (?:supported|applicable|available|relevant)|intentional\w*|on purpose|by design|deprecated|obsolete|no longer)\b|(?:n['’]t|not) (?:support|apply)/i;
+/** Matches the title of a test that is there to be skipped, or that says why it is, as a tag in brackets may. */
+const ABOUT_SKIPPING = /^\W?\[.+\]|\b(?:skipIf|runIf)\b|\bskipped$|^skip(?:ping)?\b|\((?:requires|needs) /i;
 
 /** What stands around a skip. */
 export interface Skip {
   path: string;
   title: string;
-  /** The reason that is given with the skip, and the comments beside it. */
-  reason: string;
-  /** The skip itself states a reason, as is usual in Python. */
-  isExplained?: boolean;
+  /** The skip states a reason, or has a comment beside it. */
+  isExplained: boolean;
 }
 
-/** Whether a skipped test is one that ought to run, and not one that is left out by design. */
-export function isUnwantedSkip({ path, title, reason, isExplained }: Skip): boolean {
-  if (isRunByHand(`${path} ${title}`) || ABOUT_SKIPPING.test(title)) return false;
-  return BROKEN.test(reason) || !(isExplained || BY_DESIGN.test(reason) || REACHES_OUT.test(path.replaceAll("_", " ")));
-}
+/** Whether nothing shows that the author meant to leave a skipped test out. Any reason shows it, even "flaky". */
+export const isUnwantedSkip = ({ path, title, isExplained }: Skip): boolean =>
+  !isExplained &&
+  !isRunByHand(`${path} ${title}`) &&
+  !ABOUT_SKIPPING.test(title) &&
+  !REACHES_OUT.test(path.replaceAll("_", " "));
 
 /** Matches a title under which comparing a value with itself may be the point. */
 export const ABOUT_IDENTITY = /\b(?:eq|[gl]e|cmp|nan|itself|self|same|identi\w+)\b|equal|compar|hash|reflex/i;

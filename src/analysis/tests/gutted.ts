@@ -118,7 +118,8 @@ export function isGuttedTest(test: Test, file: TestFile, source: SourceSight): b
     title: label,
     remarks: [commentsIn(file.module, body), ...messages].join("\n").trim(),
     isIdle: last === undefined,
-    isStraight: isStraight(code, test) && !mayCheckUnseen(test, file),
+    mayCheck: mayCheckUnseen(test, file),
+    isStraight: isStraight(code, test),
     dropsResult: last !== undefined && dropsResult(last, test, file, source),
     unread: (last && unreadIn(last, code)) ?? "",
   });

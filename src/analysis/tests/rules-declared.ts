@@ -19,7 +19,7 @@ import {
   runningTests,
 } from "./fault.js";
 import { around, originsOf, type Place, type Site } from "./module.js";
-import { bare, constantOf, isFunction, isLoop, optionOf, wordsOf } from "./syntax.js";
+import { bare, constantOf, isFunction, isLoop, optionOf } from "./syntax.js";
 import type { Test, TestFile } from "./test-file.js";
 
 export const hasCode = ({ body }: Test): boolean =>
@@ -95,9 +95,12 @@ function hasEmptyTable({ site, marks }: Test): boolean {
 /** The skip of a test with no code hides nothing, and one that is there by design is no fault. */
 function skipped(test: Test, { module }: TestFile, call?: Site): Fault {
   const { site, args, label, body } = test;
-  const reason = optionOf(args, "skip") ?? optionOf(args, "todo") ?? call?.node;
+  const given = call?.steps.findLast(isCall)?.args[0] ?? optionOf(args, "skip") ?? optionOf(args, "todo");
   const places = [site.node.start, call?.node.start ?? (isFunction(body) ? firstCodeIn(body) : site.node.start)];
-  const words = [reason ? wordsOf(reason) : "", ...places.map((at) => commentsBeside(module, at))];
+  const isExplained =
+    test.marks.includes("todo") ||
+    (given !== undefined && constantOf(given)?.value !== true) ||
+    places.some((at) => commentsBeside(module, at));
   const hidesCode = body ? hasCode(test) : args.length > 1;
   // In a function of the project's own, or after a conditional `return`, the skip may be one branch of a choice.
   const { owner } = site.scope;
@@ -105,7 +108,7 @@ function skipped(test: Test, { module }: TestFile, call?: Site): Fault {
     site.scope.isInNamed || module.returns.get(owner.node)?.some(({ node }) => node.end < site.node.start);
   return certain(
     faultAt(site, test, SKIPPED),
-    hidesCode && !isChosen && isUnwantedSkip({ path: module.path, title: label, reason: words.join("\n") }),
+    hidesCode && !isChosen && isUnwantedSkip({ path: module.path, title: label, isExplained }),
   );
 }
 

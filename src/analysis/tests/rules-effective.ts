@@ -1,5 +1,5 @@
 // The rule that every assertion can fail its test.
-import { ABOUT_IDENTITY, ONLY_FINISHES } from "../rules/certainty.js";
+import { ABOUT_IDENTITY, MAY_BE_MEANT, ONLY_FINISHES } from "../rules/certainty.js";
 import { CANNOT_FAIL, cannotFail } from "../rules/complaints.js";
 import type { Complaint } from "../rules/language.js";
 import { holds } from "../syntax/positions.js";
@@ -190,7 +190,10 @@ const SOUNDS_LIKE_CHECK = /^(?:assert|expect|check|verify|validate|ensure)/;
 /** An `expect` with no matcher can be a way to use a variable, or to run a function that throws. */
 function awaitsMatcher({ site, matcher }: Check): boolean {
   const [subject] = site.steps.find(isCall)?.args ?? [];
-  if (matcher === "console" || !subject) return matcher === "console";
+  // `console.assert` may be meant only to log, as in code that a test runs in a browser.
+  if (matcher === "console" || !subject) return false;
+  // Libraries give `should` more than one meaning. Under Cypress, it takes the matcher as an argument.
+  if (site.steps.includes("should")) return false;
   const node = awaited(subject);
   if (node.type === "CallExpression" && SOUNDS_LIKE_CHECK.test(lastName(chainOf(node)))) return false;
   return typeof site.steps.at(-1) === "string" || !/^(?:Identifier|Array|Object)/.test(node.type);
@@ -201,7 +204,7 @@ function isCertain(complaint: Complaint, check: Check, test: Test | undefined, i
   if (test?.sort !== "test") return false;
   if (complaint === CANNOT_FAIL.self) return !ABOUT_IDENTITY.test(test.label);
   if (complaint === CANNOT_FAIL.length) return test.checks.length === 1 && !ONLY_FINISHES.test(test.label);
-  if (complaint !== CANNOT_FAIL.constant) return complaint !== CANNOT_FAIL.never;
+  if (complaint !== CANNOT_FAIL.constant) return !MAY_BE_MEANT.includes(complaint);
   // `ok(true)` is how many a test says that it only has to get this far.
   const isFixed = (each: Check): boolean => !isReal(each) || fixedResult(withConstants(each)) === true;
   return isOrTrue(check) || (test.checks.every(isFixed) && isGutted());

@@ -126,7 +126,8 @@ export function unawaitedAssertions(file: TestFile): Fault[] {
   };
   const chains = runningTests(file)
     .filter((test) => mentions(test, /\b(?:then|forEach|waitFor)\b/) && !waitsForEnd(test, file))
-    .flatMap((test) => droppedChains(test).map((it) => certain(faultAt(it, test, complaint))));
+    // This is advice, since a runner such as Cypress queues a chain and waits for it by itself.
+    .flatMap((test) => droppedChains(test).map((it) => faultAt(it, test, complaint)));
   const inTimer = { ...complaint, key: "timer", fix: "Wait for the timer, or use fake timers" };
   const timers = runningTests(file)
     .filter((test) => mentions(test, /\bset(?:Timeout|Immediate|Interval)\b/) && !waitsForEnd(test, file))
