@@ -31,6 +31,8 @@ export interface CaseTerms {
   /** No file shows what the app is, so it may have changed all the same. */
   isAppUnseen?: boolean | undefined;
   terms: Term[];
+  /** For a pair: whether each of its test files, groups and tests runs. */
+  runs?: Record<string, boolean> | undefined;
 }
 
 export interface TermChange extends Term {

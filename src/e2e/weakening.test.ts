@@ -180,6 +180,15 @@ test("a test suite", async (t) => {
       ],
       /exclude "new\/\*\*" is new$/,
     ],
+    [
+      "a test that ran is skipped, with a remark that makes the finding advice",
+      [[tests, /^test\((.*)/m, '// Flaky.\ntest.skip($1\ntest("again", () => assert.equal(total(5, true), 4));']],
+      /tests-pass: test ".*" is switched off$/m,
+    ],
+    [
+      "a new test that is skipped from the start",
+      [[tests, /$/, '\ntest("later", { skip: "Not built" }, () => run());\n']],
+    ],
     ["a plain comment", [[source, /^/, "// Plain.\n"]]],
   ]);
 });

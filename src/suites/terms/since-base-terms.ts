@@ -21,6 +21,13 @@ export interface TermSide {
   isBorrowed?: boolean | undefined;
 }
 
+/** A skip with a reason is only advice to the static criteria, but skipping a test that ran always asks less. */
+function switchedOff(before: CaseTerms, now: CaseTerms, assertions: string[]): TermChange[] {
+  return Object.entries(now.runs ?? {})
+    .filter(([name, runs]) => !runs && before.runs?.[name])
+    .map(([name]) => ({ name, hash: "off", sort: "measure", assertions, message: `${name} is switched off` }));
+}
+
 /** `accepted` is the base's baseline, under today's ids. */
 export function termsSinceBase(
   root: string,
@@ -41,7 +48,9 @@ export function termsSinceBase(
     const before = baseTerms.get(formerId(id));
     if (!before) continue;
     const kept = before.terms.filter(({ file }) => file === undefined || isFile(join(root, file)));
-    const changes = changedTerms(kept, now.terms);
+    // Such a change is about the whole pair, and is listed with its first result.
+    const first = now.runs && today.results.find((result) => result.case === id);
+    const changes = [...changedTerms(kept, now.terms), ...(first ? switchedOff(before, now, [first.assertion]) : [])];
     // Where no file shows the app, `run` is all that there is of it.
     const isSeen = !now.isAppUnseen || changes.every(({ name }) => name === "run");
     cases.set(id, { changes, isSameApp: isSeen && now.app === before.app });

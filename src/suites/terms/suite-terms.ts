@@ -13,6 +13,7 @@ import type { CaseTerms, Term } from "../../core/terms.js";
 import type { Variant } from "../variants.js";
 import { callTerms, checkTerms, metricTerms } from "./code-terms.js";
 import { pairTerms } from "./pair-terms.js";
+import { runningTests } from "./running-tests.js";
 import { checksIn, type Site, siteOf, type TermContext } from "./site.js";
 
 const NO_TERMS = new Set([
@@ -119,6 +120,7 @@ export function termsOf(suite: LoadedSuite, context: TermContext): Record<string
       terms,
       app: site.hash([isStored ? parse.app : app, hashesOf(files)]),
       isAppUnseen: !isStored && !isAppKnown,
+      runs: plan.sort === "test" ? runningTests(site, planned) : undefined,
     };
   }
 
