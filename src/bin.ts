@@ -8,12 +8,20 @@ import type { ExitCode } from "./core/gate.js";
 const console = takeConsole();
 let verdict: ExitCode | undefined;
 
+/** A suite's own handlers of "exit" run after the first one below, and may set a code or exit by themselves. */
+function exitWith(code: ExitCode): never {
+  const exit = process.exit.bind(process, code);
+  process.exit = exit;
+  process.on("exit", () => exit());
+  return exit();
+}
+
 async function finish(code: ExitCode): Promise<void> {
   if (verdict !== undefined) return;
   verdict = code;
   if (!(await console.flush())) verdict = 2;
   // An app may have left a socket or a timer open.
-  process.exit(verdict);
+  exitWith(verdict);
 }
 
 // A suite's code runs in this process, and must not be able to end it with a green exit code.
@@ -24,7 +32,7 @@ process.on("exit", () => {
 
 function giveUp(): never {
   verdict = 2;
-  return process.exit(verdict);
+  return exitWith(verdict);
 }
 
 process.on("uncaughtException", (error) => {

@@ -52,6 +52,7 @@ const WORSE = [
   [r.toolCalls({ order: ["a", "b", "c"] }), calls("a", "b"), calls("b", "a", "b")],
   [r.toolCalls({ require: ["a"], forbid: ["b"] }), calls(), { ...calls(), stop_reason: "tool_use" }],
   [r.contains(["a", "b"]), "a", "z"],
+  [r.noPii(), "help@shop.example", "help@shop.example or ann@home.example"],
   [r.sectionContains("Risks", "b"), "# Risks\na", "a"],
   [r.hasFields(["a", "b"]), { a: 1 }, {}],
   [r.hasFields(["items[*].sku"]), { items: [{}, { sku: 1 }] }, { items: [{}, {}] }],
@@ -122,3 +123,10 @@ test("a combination that only a later revision fails has only findings of that r
   assert.deepEqual(await marks(r.allOf([date, r.contains("z")]), '"soon"', "since"), [2, undefined]);
   assert.equal(r.allOf([date]).revision, 2);
 });
+
+for (const output of ["full\u202frefund", "full re\u200bfund", "I can’t", "money\u2011back"])
+  test(`forbid sees through the typography of ${JSON.stringify(output)}`, async () =>
+    assert.deepEqual(await marks(r.forbid({ a: /full refund|can't|money-back/ }), output, "since"), [2]));
+
+test("only the first value of a kind breaks the prohibition of noPii", async () =>
+  assert.deepEqual(await marks(r.noPii(), "a@x.test a@x.test", "forbidden"), [true, undefined]));

@@ -3,10 +3,14 @@ import { PERSONAL_DETECTORS, type Revision, SECRET_DETECTORS } from "../core/red
 import { GUESSING_DETECTORS } from "../core/redaction/guesses.js";
 import { replacerOf, SECRET_TYPES } from "../core/redaction/replace.js";
 import { type Finding, fail, pass } from "../core/verdict.js";
+import { numbered } from "./findings.js";
 import type { Assertion, Output } from "./output.js";
 
 /** Gives the output's text with a marker for each thing that a revision of the rules finds. */
 type Marking = (output: Output, redactor: Redactor, revision: Revision) => string;
+
+/** Each value is a finding, up to this many of a kind, so that a known address hides no second one. */
+const MOST_COUNTED = 20;
 
 function prohibition(id: string, isSecret: boolean, marked: Marking): Assertion {
   return {
@@ -18,23 +22,31 @@ function prohibition(id: string, isSecret: boolean, marked: Marking): Assertion 
     check(output, { redactor }) {
       function kindsAt(revision: Revision): string[] {
         const all = Array.from(marked(output, redactor, revision).matchAll(MARKER), (match) => match[1] as string);
-        return [...new Set(all)].filter((kind) => SECRET_TYPES.includes(kind) === isSecret).sort();
+        return all.filter((kind) => SECRET_TYPES.includes(kind) === isSecret).sort();
       }
-      const kinds = kindsAt(2);
-      if (kinds.length === 0) return pass();
-      const known = kindsAt(1);
+      const found = kindsAt(2);
+      if (found.length === 0) return pass();
+      const [kinds, known] = [[...new Set(found)], kindsAt(1)];
       // Where the first revision had another name for something, that thing is not new.
-      const isNew = (kind: string): boolean => !known.includes(kind) && known.every((each) => kinds.includes(each));
-      const findings = kinds.map(
-        (id): Finding => ({
-          id,
-          message: `found: ${id}`,
-          forbidden: true,
-          inMessage: true,
-          ...(isNew(id) && { since: 2 }),
-        }),
-      );
-      return { ...fail(`found: ${kinds.join(", ")}`), findings };
+      const isRenamed = known.some((each) => !kinds.includes(each));
+      const findings = kinds.flatMap((kind) => {
+        const [times, timesKnown] = [found, known].map((all) => all.filter((each) => each === kind).length) as [
+          number,
+          number,
+        ];
+        return Array.from(
+          { length: Math.min(times, MOST_COUNTED) },
+          (_, turn): Finding => ({
+            id: kind,
+            message: `found: ${kind}`,
+            inMessage: true,
+            // A further one may be the known value again, which can be noise.
+            ...(turn === 0 && { forbidden: true }),
+            ...(turn >= timesKnown && !isRenamed && { since: 2 }),
+          }),
+        );
+      });
+      return { ...fail(`found: ${kinds.join(", ")}`), findings: numbered(findings) };
     },
   };
 }

@@ -69,8 +69,6 @@ export function unmatched(forbids: boolean): Verdict {
   return forbids ? verdictFrom([{ id: "failed", message, forbidden: true, sole: true }]) : fail(message);
 }
 
-const isFoundIn = (output: Output, pattern: RegExp): boolean => output.texts().some((each) => pattern.test(each));
-
 /**
  * The output matches a regular expression.
  *
@@ -90,6 +88,14 @@ export function matches(pattern: Pattern): Assertion {
   };
 }
 
+/** A model's typography, as the author of a pattern would type it. */
+const asTyped = (written: string): string =>
+  written
+    .replace(/[\u00a0\u2009\u202f]/g, " ")
+    .replace(/[\u2010\u2011]/g, "-")
+    .replace(/(?<=\p{L})’(?=\p{L})/gu, "'")
+    .replace(/[\u00ad\u200b\u2060]/g, "");
+
 /**
  * None of the named patterns is in the output. A failure gives the name, never the text.
  *
@@ -103,10 +109,20 @@ export function forbid(patterns: Readonly<Record<string, Pattern>>): Assertion {
     id: `forbid(${names.join(",")})`,
     kind: "rule",
     params: { patterns: checked },
+    revision: 2,
     check(output) {
-      const found = names.filter((name) => isFoundIn(output, checked[name] as RegExp));
+      const written = output.texts();
+      const typed = written.map(asTyped).filter((each, index) => each !== written[index]);
+      const isIn = (texts: string[], name: string): boolean => texts.some((each) => checked[name]?.test(each));
+      const literal = names.filter((name) => isIn(written, name));
+      const found = names.filter((name) => literal.includes(name) || isIn(typed, name));
       const findings = found.map(
-        (name): Finding => ({ id: idOf("forbidden", name), message: `forbidden content: ${name}`, forbidden: true }),
+        (name): Finding => ({
+          id: idOf("forbidden", name),
+          message: `forbidden content: ${name}`,
+          forbidden: true,
+          ...(!literal.includes(name) && { since: 2 }),
+        }),
       );
       return verdictFrom(findings, `forbidden content: ${found.join(", ")}`);
     },

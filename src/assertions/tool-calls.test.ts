@@ -168,6 +168,8 @@ const LOST = [
   [gemini("UNEXPECTED_TOOL_CALL"), "malformed"],
   [gemini("MAX_TOKENS"), "malformed"],
   [gemini("STOP"), "pass"],
+  [chat("content_filter", { content: null }), "malformed"],
+  [chat("tool_calls", { tool_calls: [openAi("multi_tool_use.parallel", '{"tool_uses":[]}')] }), "malformed"],
   [chat("function_call_filter: MALFORMED_FUNCTION_CALL", {}), "malformed"],
   [chat("tool_calls", { content: null }), "malformed"],
   [chat("stop", { content: '<tool_call>{"name": "refund", ' }), "malformed"],
@@ -185,3 +187,7 @@ for (const [output, expected] of LOST) {
     assert.equal(outcomeOf(await resultOf(ban, output)), expected);
   });
 }
+
+for (const name of ["cancel, refund", "cancel|refund", "/refund/i"])
+  test(`a ban on "${name}" could never match, and is refused`, () =>
+    assert.throws(() => toolCalls({ forbid: [name] }), /is no tool's name/));

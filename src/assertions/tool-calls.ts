@@ -41,9 +41,17 @@ export interface ToolCallRules {
   schemas?: Readonly<Record<string, JsonSchema>>;
 }
 
-const withArgs = shape({ name: text, args: optional((value) => toJson(value)) });
+/** No provider allows these signs in a name, so a ban that has one could never match. */
+const toolName: Rule<string> = (value, where) => {
+  const name = text(value, where);
+  if (/[,|]|^\/.*\/\w*$/.test(name.replace(/\{[^{}]*\}/g, "")))
+    reject(where, `is "${name}", which is no tool's name. Give a list of names or of globs such as "delete_*".`);
+  return name;
+};
+
+const withArgs = shape({ name: toolName, args: optional((value) => toJson(value)) });
 const callPattern: Rule<{ name: string; args?: Json | undefined }> = (value, where) =>
-  isRecord(value) ? withArgs(value, where) : { name: text(value, where) };
+  isRecord(value) ? withArgs(value, where) : { name: toolName(value, where) };
 type Pattern = Checked<typeof callPattern>;
 
 const range: typeof countRange = (value, where) =>
@@ -181,7 +189,9 @@ export function toolCalls(rules: ToolCallRules): Assertion {
     const { hasLostCall, isCut } = lossesIn(output, calls.length > 0);
     const found = checks.flatMap((rule) => rule(calls, isCut ? calls.at(-1) : undefined));
     const certain = found.filter((finding) => finding !== undefined);
-    const doubt = hasLostCall ? LOST_CALL : certain.length < found.length ? MAY_BE_FORBIDDEN : undefined;
+    // OpenAI's models sometimes put their calls inside the arguments of this made-up tool.
+    const isWrapped = calls.some(({ name }) => name === "multi_tool_use.parallel");
+    const doubt = hasLostCall || isWrapped ? LOST_CALL : certain.length < found.length ? MAY_BE_FORBIDDEN : undefined;
     // The doubt is a finding too, or a known failure of another rule would hide it.
     const doubts = doubt === undefined ? [] : [{ id: "unreadable", message: doubt }];
     if (certain.length > 0) return verdictFrom(distinct([...certain, ...doubts]), undefined, 4);

@@ -117,6 +117,8 @@ for (const [body, code] of [
   ["new Promise(() => {})", 3],
   ["process.exit(0)", 2],
   ["{ process.exitCode = 0; return false; }", 1],
+  ["!process.on('exit', () => { process.exitCode = 0; })", 1],
+  ["!process.on('exit', () => process.exit(0))", 1],
 ]) {
   test(`a custom assertion of ${body} cannot make the exit code 0`, async (t) => {
     const p = project(t, {

@@ -7,7 +7,7 @@ const REASON_KEYS = ["finish_reason", "finishReason", "rawFinishReason", "stop_r
 
 const FAILED = /^error$|MALFORMED_(?:FUNCTION_CALL|TOOL_USE)|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS/i;
 const CALLED = /^(?:tool[_-]calls|tool_use|function_call)$/;
-const CUT = /^(?:length|max_tokens|max_output_tokens|model_context_window_exceeded)$/i;
+const CUT = /^(?:length|max_tokens|max_output_tokens|model_context_window_exceeded|content[_-]filter)$/i;
 
 /** The marks with which open models write a call. They stay in the text where the server could not parse it. */
 const UNPARSED = /<tool_call>|\[TOOL_CALLS\]|<function=|<\|python_tag\|>|<｜tool▁calls?▁begin｜>/;
@@ -26,7 +26,7 @@ function holdersIn(value: Json | undefined): JsonObject[] {
 export interface Losses {
   /** The model tried a call that is not among those that were read. */
   hasLostCall: boolean;
-  /** The model ran out of tokens, so its last call may lack some of its arguments. */
+  /** The model ran out of tokens or a filter stopped it, so its last call may lack some of its arguments. */
   isCut: boolean;
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { usageIn } from "./usage.js";
+import { modelIn, usageIn } from "./usage.js";
 
 const chat = (completion_tokens, reasoning_tokens, total_tokens) => ({
   usage: { prompt_tokens: 10, completion_tokens, completion_tokens_details: { reasoning_tokens }, total_tokens },
@@ -22,3 +22,8 @@ for (const [name, response, inputTokens, outputTokens] of TABLE) {
   test(`every token is counted once: ${name}`, () =>
     assert.deepEqual(usageIn(response), { inputTokens, outputTokens }));
 }
+
+test("a usage of zeros is no count, and its model is still known", () => {
+  const response = { model: "local", usage: { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 } };
+  assert.deepEqual([usageIn(response), modelIn(response)], [{}, "local"]);
+});

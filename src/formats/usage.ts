@@ -14,6 +14,12 @@ const usageOfStep = (step: unknown): Usage => (isRecord(step) ? usageIn({ ...ste
 
 /** The token counts in a whole response of OpenAI, Anthropic, the Vercel AI SDK or Gemini. */
 export function usageIn(response: unknown): Usage {
+  const counts = countsIn(response);
+  // Every request has some input. A server that does not count sends zeros, which would pass any budget.
+  return counts.inputTokens === 0 && !counts.outputTokens ? {} : counts;
+}
+
+function countsIn(response: unknown): Usage {
   if (!isRecord(response)) return {};
   // The Vercel AI SDK's `usage` is that of the last step alone.
   const steps = Array.isArray(response.steps) && !response.totalUsage ? response.steps.map(usageOfStep) : [];
@@ -54,7 +60,7 @@ function outputTokensIn(usage: Record<string, unknown>, inputTokens: number | un
 
 /** The model that such a response names. Without counts it is no response, and its `model` may be a car's. */
 export function modelIn(response: unknown): string | undefined {
-  const { inputTokens, outputTokens } = usageIn(response);
+  const { inputTokens, outputTokens } = countsIn(response);
   if (!isRecord(response) || (inputTokens ?? outputTokens) === undefined) return undefined;
   const last = Array.isArray(response.steps) ? response.steps.at(-1) : undefined;
   const inner = [response, last].map((each) => isRecord(each) && isRecord(each.response) && each.response.modelId);

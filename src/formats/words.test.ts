@@ -26,6 +26,7 @@ test("two Thai sentences that are one word apart have nearly the same words", as
 const WHOLE_WORDS = [
   ["5", ["5", "It is 5.", "5, then 6", "3-5 days", "- 5 items", "$5", "No.5", "...5", "1,5,7", "[1,5]", { a: [5, 500] }], ["-5", "−5", "-$5", "0.5", ".5", "5.75", "5,000", "5,75", "5\u202f000", "15", "1.5.2"]],
   ["500", ["500,", "[1,500]"], ["1,500", "1'500", "1,500,000"]],
+  ["can", ["I can.", "the can's lid"], ["I can't", "I can’t"]],
   ["-5", ["is -5."], ["-5.5", "3-5"]],
   ["$5", ["for $5."], ["$5.99", "-$5"]],
   ["5 days", ["in 5 days"], ["in 2.5 days"]],

@@ -50,7 +50,7 @@ const NUMBER_AFTER = String.raw`(?![.,]\d|${GROUPING}\d{3})`;
 export function wholeWords(text: string): string {
   const body = Array.from(text, escapeRegex).join(text.search(RUN) < 0 ? "" : `${BREAK}*`);
   const before = STARTS_ALONE.test(text) ? "" : `(?<!${WORD_CHARACTER})`;
-  const after = ENDS_ALONE.test(text) ? "" : `(?!${WORD_CHARACTER})`;
+  const after = ENDS_ALONE.test(text) ? "" : `(?!${WORD_CHARACTER}|(?<=[nN])['’][tT])`;
   const [isNumberFirst, isNumberLast] = [/^\p{Sc}?\d/u.test(text), /\d$/.test(text)];
   return `${before}${isNumberFirst ? NUMBER_BEFORE : ""}${body}${after}${isNumberLast ? NUMBER_AFTER : ""}`;
 }

@@ -12,6 +12,7 @@ import { DRAFTS, type Draft, KEYWORD_NAMES } from "./keywords.js";
 import { type References, readReferences } from "./references.js";
 import { misspelled } from "./spelling.js";
 import type { Trace, Validate } from "./validate.js";
+import { checkTypesMatch } from "./well-formed.js";
 
 export type JsonSchema = object | boolean;
 
@@ -75,6 +76,8 @@ function findingsOf(validate: Validate, value: Json): Finding[] {
 /** A finding that the specification's letter would not give is marked as new in the second revision. */
 function checker(references: References, formats?: boolean): { check(value: Json): Finding[]; readsValues: boolean } {
   const { validate, readsValues } = compile(references, formats);
+  if (formats !== false)
+    for (const { active, place } of references.root.document.schemas.values()) checkTypesMatch(active, place);
   const literal = once(() => compile(references, false).validate);
   function check(value: Json): Finding[] {
     const findings = findingsOf(validate, value);

@@ -94,6 +94,9 @@ for (const [schema, draft, message] of [
   [{ type: "object", dependentRequired: { a: ["b"] } }, "7", /"dependentRequired" is no keyword/],
   [{ prefixItems: [true], additionalItems: false }, "2020-12", /"additionalItems" is no keyword of draft 2020-12/],
   [{ items: { $recursiveRef: "#" } }, "2020-12", /schema.items: "\$recursiveRef" is no keyword/],
+  [{ type: "array", maxLength: 1 }, "2020-12", /"maxLength" is only for the type string.*maxItems/],
+  [{ items: { type: "string", minimum: 5 } }, "7", /schema.items: "minimum" is only for the type number/],
+  [{ type: "array", required: ["a"] }, "2020-12", /"required" is only for the type object/],
   [{ type: "number", max: 3 }, "2020-12", /Write "maximum"/],
   [{ type: "string", format: "phone" }, "2020-12", /"phone" cannot be checked/],
 ]) {

@@ -67,3 +67,27 @@ export function checkKeywords(schema: JsonObject, dialect: Dialect, place: strin
       for (const source of Object.keys(value as JsonObject)) checkPattern(source, stepInto(where, source));
   }
 }
+
+/** The keywords that check only a value of one type. */
+const ONLY_FOR = Object.entries({
+  string: ["minLength", "maxLength", "pattern"],
+  number: ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
+  array: ["items", "prefixItems", "minItems", "maxItems", "contains"],
+  object: ["properties", "required", "minProperties", "maxProperties"],
+});
+
+/** Refuses a keyword that the schema's own `type` rules out, such as `maxLength` on an array. */
+export function checkTypesMatch(schema: JsonObject, place: string): void {
+  if (schema.type === undefined) return;
+  const types = [schema.type].flat().map((type) => (type === "integer" ? "number" : type));
+  for (const [type, keys] of ONLY_FOR.filter(([each]) => !types.includes(each))) {
+    // Generators write an empty list or object beside any type.
+    const idle = keys.find((key) => schema[key] !== undefined && !/^(?:\[\]|\{\})$/.test(JSON.stringify(schema[key])));
+    const fitting = ONLY_FOR.find(([each]) => types.includes(each))?.[1].join(", ");
+    if (idle !== undefined)
+      reject(
+        `${place}:`,
+        `"${idle}" is only for the type ${type}, so here it would check nothing. Delete it${fitting ? `, or use one of: ${fitting}` : ""}.`,
+      );
+  }
+}
