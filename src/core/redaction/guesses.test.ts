@@ -137,3 +137,12 @@ test("a strong password counts near a word about signing in", () => {
     "login Str0ng!, str0ng!pw, STR0NG!PW, Strong!Pw, Str0ngPwx, a/Str0ng!Pw, Str0ng!Pw/a, Ann1@shop.test",
   ]);
 });
+
+test("a password with no capital is found by its sign, after a word for a password", () => {
+  assertFinds("credential", [
+    "keytool -storepass «winter806#hs»",
+    "htpasswd -b .ht ann «tiger!710»",
+    "user winter806#hs",
+    "password for winter806, or 123456#78",
+  ]);
+});

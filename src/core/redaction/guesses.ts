@@ -78,4 +78,11 @@ const STRONG_PASSWORD: Detector = {
   },
 };
 
-export const GUESSING_DETECTORS: readonly Detector[] = [SCRAMBLED, IN_ONE_CASE, STRONG_PASSWORD];
+/** One with no capital needs a sign, and the word "password" or a tool's option for one before it. */
+const LOWER_CASE_PASSWORD: Detector = {
+  ...STRONG_PASSWORD,
+  accepts: (found) => /[a-z]{3}/.test(found) && /\d[!@#$*]+[a-z\d]|[!$]\d/.test(found),
+  unless: (found, before) => isCode(found) || !/passw|storepass|securestring|net user/i.test(before),
+};
+
+export const GUESSING_DETECTORS: readonly Detector[] = [SCRAMBLED, IN_ONE_CASE, STRONG_PASSWORD, LOWER_CASE_PASSWORD];

@@ -106,6 +106,8 @@ for (const [vendor, key] of Object.entries({
   Mailchimp: `${hex(32)}-us${21}`,
   Telegram: `bot123456789:AA${body(34)}`,
   Terraform: `${body(14)}.atlas${"v1"}.${body(70)}`,
+  E2B: `e2b_${hex(40)}`,
+  Plaid: `access-production-${[8, 4, 4, 4, 12].map(hex).join("-")}`,
   "an unknown vendor": `acme_live_${hex(200)}`,
 }))
   test(`a key of ${vendor} is found, but not inside a word`, () =>

@@ -38,6 +38,8 @@ const OTHER_SHAPES = {
   Airtable: String.raw`pat[A-Za-z0-9]{14}\.[a-f0-9]{64}`,
   "Databricks, Firecrawl, Mailgun and Twilio": "(?:dapi|fc-|key-|SK)[a-f0-9]{32}",
   Discord: String.raw`[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}`,
+  E2B: "e2b_[a-f0-9]{40}",
+  Plaid: "access-(?:production|development|sandbox)-[a-f0-9-]{36}",
   Mailchimp: String.raw`[a-f0-9]{32}-us\d\d?`,
   Telegram: String.raw`(?:bot)?\d{8,10}:AA[\w-]{32,34}`,
   Terraform: String.raw`[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{60,70}`,

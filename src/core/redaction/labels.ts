@@ -5,7 +5,7 @@ import type { Detector } from "./spans.js";
 export const ASSIGNS = String.raw`(?:["'\x60*\]]{0,3}[ \t]{0,20}(?:: ?(?:str|string) =|=>|:=|={1,3}|[:：>]|(?<= )\|)\*{0,2}|["']?,?\s{1,20}["']?value["']?[:=])[ \t]{0,20}`;
 
 /** What joins them in a sentence, as in "password for the portal is" and "number has been changed to". */
-export const IS = String.raw`(?: (?:for|of|on) [^\n:=]{1,40}?)?(?:(?: has been| was)?(?: set| reset| changed)? to| is(?: now)?| was| ist| lautet| est| es|:):?\s{1,8}`;
+export const IS = String.raw`(?: (?:for|of|on) [^\n:=]{1,40}?)?(?:(?: has been| was)?(?: set| reset| changed)? to| is(?: now)?| was| will be| ist| lautet| est| es| é|:):?\s{1,8}`;
 
 /** The marks that may open a value. */
 export const OPENS = String.raw`["'\x60*“]{0,3}`;
@@ -16,7 +16,7 @@ export function labelled(type: string, names: string, value: string, accepts = (
   return {
     type,
     since: 2,
-    pattern: new RegExp(`(?:${names})(?:${ASSIGNS}|${IS}|,? #? ?|(?<=[^!-~\\s]))${OPENS}(?<hide>${value})`, "gi"),
+    pattern: new RegExp(`(?:${names})(?:${ASSIGNS}|${IS}|,? #? ?|#|は|(?<=[^!-~\\s]))${OPENS}(?<hide>${value})`, "gi"),
     cue: new RegExp(names, "i"),
     accepts,
     member: (name, given) => key.test(name) && whole.test(given) && accepts(given),

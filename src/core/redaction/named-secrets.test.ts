@@ -231,3 +231,13 @@ test("a link that signs somebody in, a one-time code and the arguments of a logi
     "I have reset your password to «Otter-3729-Lamp»",
   ]);
 });
+
+test("a password is found in other languages and in groups of words, and a code before its name", () => {
+  assertFinds("credential", [
+    "Senha: «Harbor115» Пароль: «Harbor951» パスワードは«Paty6ax5»です",
+    "Your password will be «winter902»",
+    "«061656» is your Shop verification code. PIN code: «5365». 2024 is your year",
+    "App password: «czkb mdcf meqf ibmi». The app password must have been lost",
+    `seed phrase: «${"apple ".repeat(11)}zoo». seed phrase: keep them safe`,
+  ]);
+});

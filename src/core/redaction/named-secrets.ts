@@ -8,7 +8,7 @@ const COMMON_NAMES =
 const COMMON_KEY = new RegExp(`(?:${COMMON_NAMES}|^token)$`, "i");
 
 const SUFFIX = String.raw`(?:_(?:\d\d?|base|prod|dev|old|new))?`;
-const PASSWORD = `(?:pass(?:word|wd|phrase|code|wort)|pwd|(?<!boarding|first|second|day)[_.]pass|_pw|contraseña|mot de passe|密码)${SUFFIX}`;
+const PASSWORD = `(?:pass(?:word|wd|phrase|code|wort)|pwd|(?<!boarding|first|second|day)[_.]pass|_pw|contraseña|mot de passe|senha|wachtwoord|hasło|lösenord|пароль|密码|パスワード|비밀번호)${SUFFIX}`;
 const KEY = `(?:(?:api|secret|access|private|account|auth|app|client|master|admin|license|signing|encryption|subscription|functions|role)[ _-]?key|secret|credential|(?<!(?:page|next|continuation|sync|idempotency).?)token|(?<![a-z])_?auth)${SUFFIX}`;
 /** `AC` starts the id of a Twilio account, which stands in the place of a name. */
 const ANY_NAME = new RegExp(String.raw`${PASSWORD}|${KEY}|AC[\da-f]{32}`, "i");
@@ -166,7 +166,22 @@ const AFTER_NAMES: readonly Detector[] = [
     member: (key, value) => PASSWORD_KEY.test(key) && (isOneWord(value) || isPassphrase(value)),
   },
   rule("credential", String.raw`${PASSWORD}${ASSIGNS}["'](?<hide>\w[^"'\n]{7,39})(?=["'])`, isPassphrase),
-  labelled("credential", String.raw`passcode|\botp|\bpin|(?:one-time|verification) code`, String.raw`\d{4,8}(?![\w-])`),
+  labelled(
+    "credential",
+    String.raw`passcode|\botp|\bpin(?: code| number)?|(?:one-time|verification|access|login|sign-in) code`,
+    String.raw`\d{4,8}(?![\w-])`,
+  ),
+  rule("credential", String.raw`\b(?<hide>\d{4,8})(?= is your [\w -]{0,30}(?:code|OTP|PIN)\b)`, Boolean),
+  rule("credential", "(?:パスワードは|密码是)(?<hide>[!-~]{6,64})", couldBePassword),
+  // Google shows an app password as four groups of four letters.
+  labelled("credential", "app[ _]password", String.raw`[a-z]{4}(?: [a-z]{4}){3}\b`, (found) =>
+    /[^aeiouy ]{4}/.test(found),
+  ),
+  rule(
+    "credential",
+    String.raw`(?:(?:seed|recovery) phrase|mnemonic)(?: is)?: (?<hide>[a-z]{3,8}(?: [a-z]{3,8}){11,23})\b`,
+    Boolean,
+  ),
   labelled(
     "credential",
     "(?:backup|recovery|gift[ _]?card|2fa|mfa)[ _]?code",

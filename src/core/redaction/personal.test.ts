@@ -228,3 +228,12 @@ test("an address is found with Markdown's escapes, and spelled out", () => {
     "«ann.lee [at] example [dot] test» «ann(at)example.test» meet (at) noon",
   ]);
 });
+
+test("a number is found right after a sign, in a link and under further names", () => {
+  assertFinds("id-number", [
+    "«GOMC850412HDFRRL09» «ABCPE9788F» 身份证号：«110105198504125684», A/C no: «852734416788»",
+  ]);
+  assertFinds("phone", ["wa.me/«447939838696», contact no. «9350200522», telefone é «(11) 99838-5449»"]);
+  assertFinds("ssn", ["SSN#«287651934»"]);
+  assertFinds("email", ["«ann&#64;example.test»"]);
+});

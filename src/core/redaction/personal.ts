@@ -90,6 +90,8 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
     unless: isNoAddress,
   },
   { type: "email", pattern: new RegExp(String.raw`(?<![\w.+-])[\w.+-]+%40${DOMAIN}`, "g") },
+  { type: "email", since: 2, pattern: new RegExp(String.raw`(?<![\w.+-])[\w.+-]+&#(?:64|x40);${DOMAIN}`, "g") },
+  { type: "phone", since: 2, pattern: /\bwa\.me\/(?<hide>\d{10,15})\b/g },
   // Markdown escapes an underscore, and people spell out the signs to get past filters.
   {
     type: "email",
@@ -147,7 +149,7 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
   },
   labelled(
     "phone",
-    `(?:(?<!\\bi)phone|(?<![a-z])(?:t[eé]l\\.?|tel[eé]fono?|mobile|cell|fax)|whatsapp|(?:my|contact|callback)(?= number)|celular|handy(?:nummer)?|telefonnummer|téléphone|手机号?|电话|電話(?:番号)?)${NUMBER}`,
+    `(?:(?<!\\bi)phone|(?<![a-z])(?:t[eé]l\\.?|tel[eé]fon[eo]?|mobile|cell|fax)|whatsapp|(?:my|contact|callback)(?= number| no\\b)|celular|handy(?:nummer)?|telefonnummer|téléphone|手机号?|电话|電話(?:番号)?)${NUMBER}`,
     `\\+?${digits(7, 15)}`,
     isNoDate,
   ),
@@ -157,11 +159,12 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
     digits(10, 12),
     isNoDate,
   ),
-  // The forms of Brazil's CPF and Italy's codice fiscale need no name.
+  // The forms of Brazil's CPF, Italy's codice fiscale, Mexico's CURP and India's PAN need no name.
   {
     type: "id-number",
     since: 2,
-    pattern: /\b(?:\d{3}\.\d{3}\.\d{3}-\d\d|[A-Z]{6}\d\d[A-EHLMPRST]\d\d[A-Z]\d{3}[A-Z])\b/g,
+    pattern:
+      /\b(?:\d{3}\.\d{3}\.\d{3}-\d\d|[A-Z]{6}\d\d[A-EHLMPRST]\d\d[A-Z]\d{3}[A-Z]|[A-Z]{4}\d{6}[HM][A-Z]{5}\w\d|[A-Z]{3}P[A-Z]\d{4}[A-Z])\b/g,
   },
   // In lower case these are words of German and Spanish.
   {
@@ -174,8 +177,8 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
   },
   labelled(
     "id-number",
-    `(?:(?<![a-z])(?:${NATIONAL_IDS})|tax[ _]file|social[ _]insurance|(?:member|patient|insurance)[ _]id|medical[ _]record|\\bacct\\.?|(?:checking|savings|(?<=(?:sort code|routing)[^\\n]{1,24}))[ _]account)${NUMBER}`,
-    String.raw`[A-Z]{0,3}\d(?:[ .-]?\d){6,14}-?[A-Z]?\b`,
+    `(?:(?<![a-z])(?:${NATIONAL_IDS})|身份证号?|\\ba/c|tax[ _]file|social[ _]insurance|(?:member|patient|insurance)[ _]id|medical[ _]record|\\bacct\\.?|(?:checking|savings|(?<=(?:sort code|routing)[^\\n]{1,24}))[ _]account)${NUMBER}`,
+    String.raw`[A-Z]{0,3}\d(?:[ .-]?\d){6,17}-?[A-Z]?\b`,
     isNoDate,
   ),
   labelled(
