@@ -69,8 +69,6 @@ table("JavaScript", SCRIPT, {
       'it("loads", () => { /* TODO */ });',
       'it("adds", () => { add(1, 2); });',
       'it("works", () => { const result = save(1); });',
-      'it("returns null for no order", () => { save(0); });',
-      'it("throws above the limit", () => { save(1); });',
       'it("works", () => { save(1);\n// expect(saved()).toBe(1);\n});',
       'it.effect("adds", () => Effect.gen(function* () { add(1, 2); }));',
       'it.effect("adds", () => Effect.void);',
@@ -129,6 +127,8 @@ table("JavaScript", SCRIPT, {
     'it.todo("adds", () => { expect(add(1, 2)).toBe(3); });',
     'it("a", () => { cy.document().then(() => { expect(add(1, 2)).to.equal(3); }); });',
     'it("a", () => { cy.get("p").should("exist").then(() => save(1)); expect(a).to.equal(1); });',
+    'it("returns null for no order", () => { save(0); });',
+    'it("throws above the limit", () => { save(1); });',
     'it.skip("[dropped in 2.0] adds", f);',
     'import { nearlyEqual } from "../src/b"; it("adds", () => { nearlyEqual(add(1, 2), 3);\n// assert.ok(a)\n});',
     'it("a", () => assert(add(1))); it("a", () => assert(add(2)));',
@@ -138,17 +138,13 @@ table("JavaScript", SCRIPT, {
 
 table("Python", PYTHON, {
   blocks: {
-    "every-test-asserts": [
-      "def test_adds():\n  pass\n",
-      "def test_adds():\n  result = add(1, 2)\n",
-      "def test_adds():\n  add(1, 2)\n  # assert add(1, 2) == 3\n",
-    ],
+    "every-test-asserts": ["def test_adds():\n  pass\n"],
     "every-assertion-can-fail": [
       "def test_adds():\n  assert True\n",
       'def test_adds():\n  assert (add(1, 2) == 3, "sum")\n',
       "def test_adds():\n  add(1, 2) == 3\n",
     ],
-    "no-skipped-tests": ["@pytest.mark.skip\ndef test_adds():\n  assert add(1, 2) == 3\n"],
+    "no-skipped-tests": ['@pytest.mark.parametrize("n", [])\ndef test_adds(n):\n  assert add(n, 0) == n\n'],
     "no-duplicate-titles": ["def test_a():\n  assert add(1, 2) == 3\ndef test_a():\n  assert add(2, 2) == 4\n"],
   },
   advises: [
@@ -157,8 +153,12 @@ table("Python", PYTHON, {
     "def test_adds():\n  assert len(add([], [])) >= 0\n",
     '@pytest.mark.skip(reason="The order is free")\ndef test_adds():\n  assert add(1, 2) == 3\n',
     '@pytest.mark.skip(reason="flaky")\ndef test_adds():\n  assert add(1, 2) == 3\n',
-    "@pytest.mark.skip  # Mend add first\ndef test_adds():\n  assert add(1, 2) == 3\n",
+    "@pytest.mark.skip\ndef test_adds():\n  assert add(1, 2) == 3\n",
     "def test_adds():\n  try:\n    assert add(1, 2) == 3\n  except Exception:\n    pass\n",
+    "def test_adds(book):\n  with pytest.raises(TypeError):\n    book.add(1)\n    assert book\n",
+    'def test_adds(log):\n  add(1, 2)\n  log.assert_(f"added {1}")\n',
+    "def test_adds():\n  result = add(1, 2)\n",
+    "def test_adds():\n  add(1, 2)\n  # assert add(1, 2) == 3\n",
     "def test_server(server):\n  pass\n",
     'WHY = "too slow"\n@pytest.mark.skip(reason=WHY)\ndef test_adds():\n  assert add(1, 2) == 3\n',
   ],

@@ -3,7 +3,7 @@ import { ONLY_FINISHES } from "../rules/certainty.js";
 import { assertsNothing, NO_TEST } from "../rules/complaints.js";
 import type { Flaw } from "../rules/language.js";
 import { isReal } from "./checks.js";
-import { isGuttedTest } from "./gutted.js";
+import { isEmptyTest } from "./gutted.js";
 import type { Helpers } from "./helpers.js";
 import { bindingsOf, codeOf, dottedOf, moduleOf } from "./module.js";
 import { overrides } from "./rules-declared.js";
@@ -86,7 +86,7 @@ export function testsWithoutAssertion(file: TestFile, { asserts, evidenceBehind 
         overrides(test, file)) ||
       isCheckedAfterwards(test, file);
     return [
-      { ...flawAt(test, assertsNothing(ending?.kind === "foreign")), isInDoubt, isCertain: isGuttedTest(test, file) },
+      { ...flawAt(test, assertsNothing(ending?.kind === "foreign")), isInDoubt, isCertain: isEmptyTest(test, file) },
     ];
   });
 }

@@ -1,12 +1,10 @@
 // Rules on how tests are declared: those that never run, and copies.
-import { isUnwantedSkip } from "../rules/certainty.js";
-import { commentsBeside } from "../rules/comments.js";
-import { COPIED, isRerun } from "../rules/complaints.js";
+import { COPIED, isRerun, SKIPPED } from "../rules/complaints.js";
 import type { Complaint, Flaw } from "../rules/language.js";
-import { codeOf, dottedOf, soleValueOf } from "./module.js";
+import { codeOf, dottedOf } from "./module.js";
 import { skipOf } from "./skips.js";
 import { type Entry, flawAt, type Test, type TestFile } from "./test-file.js";
-import { below, blockOf, type Class, type Def, isDocstring, type Node } from "./tree.js";
+import { blockOf, type Class, type Def, isDocstring, type Node } from "./tree.js";
 
 /** Whether it may be there to switch off a test that its class inherits. */
 export function overrides({ parent, label }: Entry<Def | Class>, { reader }: TestFile): boolean {
@@ -39,24 +37,11 @@ function isUncollected({ node }: Entry<Def | Class>, { entries }: TestFile): boo
   return !isInherited && hasTests && node.body.some((each) => each.type === "FunctionDef" && each.name === "__init__");
 }
 
-/** The words of a skip, also where the mark or its reason is kept in a variable. */
-function reasonOf(skip: Node): string {
-  const mark = soleValueOf(skip);
-  return [mark, ...below(mark).filter(({ type }) => type === "Name")]
-    .map((each) => codeOf(soleValueOf(each)))
-    .join("\n");
-}
-
+/** A skip is advice, since in Python even one with no reason is often meant, as in a subclass that lacks a feature. */
 export function skippedTests(file: TestFile): Flaw[] {
   const { module, entries } = file;
   const whole = skipOf(module.root);
-  const isUnwanted = (at: Node, title = ""): boolean =>
-    isUnwantedSkip({
-      path: module.path,
-      title,
-      isExplained: /["']/.test(reasonOf(at)) || commentsBeside(module, at.start) !== "",
-    });
-  if (whole) return [{ file: module, offset: whole.at.start, ...whole.complaint, isCertain: isUnwanted(whole.at) }];
+  if (whole) return [{ file: module, offset: whole.at.start, ...whole.complaint }];
   return entries.flatMap((entry) => {
     const { node, parent } = entry;
     const skip = skipOf(node);
@@ -67,7 +52,7 @@ export function skippedTests(file: TestFile): Flaw[] {
     // Under an `if`, it stands in for the test that another branch declares.
     if (!complaint || isEmpty || parent?.isOff || !/^(?:Module|ClassDef)$/.test(node.parent?.type ?? "")) return [];
     const hidesCode = node.body.some((each) => each.type !== "Pass" && !isDocstring(each) && each !== skip?.at);
-    const isCertain = hidesCode && (!skip || isUnwanted(skip.at, entry.words));
+    const isCertain = hidesCode && complaint !== SKIPPED;
     return [{ ...flawAt(entry, complaint), isInDoubt: overrides(entry, file), isCertain }];
   });
 }

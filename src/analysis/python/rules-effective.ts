@@ -4,7 +4,7 @@ import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../rules/complaints.js";
 import type { Complaint, Flaw } from "../rules/language.js";
 import { holds } from "../syntax/positions.js";
 import type { Check, Claim } from "./checks.js";
-import { isGuttedTest } from "./gutted.js";
+import { isEmptyTest } from "./gutted.js";
 import type { Helpers } from "./helpers.js";
 import { codeOf, dottedOf, localValueOf, ownerOf } from "./module.js";
 import { flawAt, type Reader, remarksOf, type Test, type TestFile } from "./test-file.js";
@@ -173,16 +173,17 @@ function whyPowerless(check: Check, title: string, checks: readonly Check[]): Co
   return claim && isAnyLength(claim) ? CANNOT_FAIL.length : whyUnreached(check);
 }
 
-function isCertain(complaint: Complaint, { claim, node }: Check, test: Test, file: TestFile): boolean {
+function isCertain(complaint: Complaint, { node }: Check, test: Test, file: TestFile): boolean {
   const checks = file.reader.checksIn(test.node);
   const onlyFinishes = ONLY_FINISHES.test(remarksOf(test).replace(/\s*\n#\s*/g, " "));
   // A bare comparison may be there for the error that it raises, or to show that it raises none.
   if (complaint.key === "comparison") return !onlyFinishes && !around(node).some((outer) => is(outer, "With", "Try"));
   if (complaint === CANNOT_FAIL.length || complaint === CANNOT_FAIL.self) return false;
+  // Even a plain name can be what raises, through its `__bool__`.
+  if (complaint === AFTER_ERROR) return false;
   if (complaint !== CANNOT_FAIL.constant) return !MAY_BE_MEANT.includes(complaint);
-  if (claim && is(claim.left, "BoolOp", "GeneratorExp", "Lambda", "JoinedStr", "List")) return true;
   // `assert True` is how many a test says that it only has to get this far.
-  return checks.every((each) => each.claim && isFixed(each.claim)) && isGuttedTest(test, file);
+  return checks.every((each) => each.claim && isFixed(each.claim)) && isEmptyTest(test, file);
 }
 
 export function powerlessAssertions(file: TestFile): Flaw[] {

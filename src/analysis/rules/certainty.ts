@@ -16,12 +16,6 @@ export const ONLY_FINISHES =
 const ACCEPTS =
   /\b(?:accept|allow|permit|tolerat|support|handl|work|succe|pass|ignor|skip|surviv|compil|load|import|start|boot|run|exist|instantiat|construct|init|creat|render|safe|valid|sanity|noop|no-op|type|perf|bench|coverage|regression|issue|bug|example|empty|null|none|undefined|fals[ey]|missing)|\b(?:can|able|ok|okay|fine|no|not|nothing|without|even)\b|n['’]t\b|#\d/i;
 
-/** Matches a title that names an outcome which only an assertion can check. "When x throws" names a cause. */
-const PROMISES =
-  /(?:^|\b(?:should|must) )(?:correctly |always )?(?:throw|raise|reject|equal|calculate|compute|return(?=s? \w))s?\b|(?<!\b(?:when|if|that|which|because)\b.{0,80})\breturns \w/i;
-const RETURNS_NOTHING =
-  /\breturns? (?:an? promise|immediately|early|without|void|quickly|successfully|normally|after|when|if)\b/i;
-
 /** Matches the title of an empty test that is there to make its file load or its hooks run. */
 const ONLY_LOADS =
   /\b(?:sanity|smoke|skipping|dummy|placeholder|empty test)\b|\b(?:no-?op|compile|import|load|start|boot|set ?up|tear ?down|clean ?up)s?(?: \w+ly| up| without .*)?$/i;
@@ -32,7 +26,7 @@ const COMMENTED_OUT =
 const ABOUT_COMPILING = /\b(?:type|compil|infer)/i;
 
 /** Matches the name of a variable that was made to be asserted on. */
-export const RESULT_NAME = /^(?:res|out|got|want|value)$|result|actual|expected|output/i;
+const RESULT_NAME = /^(?:res|out|got|want|value)$|result|actual|expected|output/i;
 
 const UNFINISHED = /\b(?:todo|to do|fixme|tbd|wip)\b/i;
 
@@ -59,20 +53,20 @@ export interface BareTest {
   unread: string;
 }
 
+/** Whether a test with no code is a fault. Its hooks may do the work, and its title or a comment then says so. */
+export const isLeftEmpty = ({ path, title, remarks }: Pick<BareTest, "path" | "title" | "remarks">): boolean =>
+  !isRunByHand(path) &&
+  (COMMENTED_OUT.test(remarks) || UNFINISHED.test(remarks) || (remarks === "" && !ONLY_LOADS.test(title)));
+
 /** Whether the test was left empty or has lost its assertions, as opposed to needing none. */
 export function isGutted(test: BareTest): boolean {
   const { path, title, remarks, isIdle, mayCheck, isStraight, dropsResult, unread } = test;
-  if (isRunByHand(path)) return false;
-  const isCommentedOut = COMMENTED_OUT.test(remarks);
-  // The hooks around an empty test may do the work, and its title or a comment then says so.
-  if (isIdle) return isCommentedOut || UNFINISHED.test(remarks) || (remarks === "" && !ONLY_LOADS.test(title));
-  if (mayCheck || ONLY_FINISHES.test(`${title}\n${remarks}`)) return false;
-  if (isCommentedOut) return true;
+  if (isIdle) return isLeftEmpty(test);
+  if (isRunByHand(path) || mayCheck || ONLY_FINISHES.test(`${title}\n${remarks}`)) return false;
+  if (COMMENTED_OUT.test(remarks)) return true;
   if (!isStraight) return false;
   if (RESULT_NAME.test(unread) && !ABOUT_COMPILING.test(title)) return true;
-  return (
-    (PROMISES.test(title) && !RETURNS_NOTHING.test(title)) || ((dropsResult || unread !== "") && !ACCEPTS.test(title))
-  );
+  return (dropsResult || unread !== "") && !ACCEPTS.test(title);
 }
 
 /** Matches the path of tests that reach outside services, where a skip often only saves time or money. */
@@ -81,7 +75,7 @@ const REACHES_OUT = /\b(?:e2e|live|integration)\b|\.int\./i;
 /** Matches the title of a test that is there to be skipped, or that says why it is, as a tag in brackets may. */
 const ABOUT_SKIPPING = /^\W?\[.+\]|\b(?:skipIf|runIf)\b|\bskipped$|^skip(?:ping)?\b|\((?:requires|needs) /i;
 
-/** What stands around a skip. */
+/** What stands around a skip in JavaScript. */
 export interface Skip {
   path: string;
   title: string;
