@@ -14,6 +14,8 @@ const result = (status, more = {}) => ({
 });
 const scored = (score, more = {}) => result("pass", { score, tolerance: 0.02, ...more });
 const mutants = (open, cleared) => result("pass", { findings: open.map((id) => ({ id, message: id })), cleared });
+const OLD = scored(0.9, { basis: "part" });
+const wider = (score) => scored(0.5, { basis: "whole", narrower: { status: "pass", score, basis: "part" } });
 
 const sidesOf = (base, baseline, now = baseline) => ({
   before: base ? [accept(base)] : [],
@@ -40,6 +42,8 @@ for (const [what, sides, expected] of [
     sidesOf(scored(0.9, { basis: "1" }), scored(0.9, { basis: "1" }), scored(0.8, { basis: "2" })),
     "regressed",
   ],
+  ["a drop only because this release measures more", sidesOf(OLD, OLD, wider(0.9)), ""],
+  ["a drop by the earlier measure too", sidesOf(OLD, OLD, wider(0.8)), "regressed"],
   ["a lost mutant", sidesOf(mutants([], ["m"]), mutants(["m"], [])), "regressed"],
   [
     "one that was edited out of the baseline",

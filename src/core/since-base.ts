@@ -2,6 +2,7 @@
 import { storedPart } from "./baseline.js";
 import { accept } from "./diff.js";
 import { blocks, type ReportedChange, type Weakening } from "./gate.js";
+import { narrowed } from "./narrower.js";
 import type { Reason, Standing } from "./reasons.js";
 import {
   type Accepted,
@@ -56,7 +57,12 @@ function find({ before, after, results, diff, lenienciesOf }: Sides, today: Read
   // Two steps within the tolerance, or an entry that was edited by hand, show only against the results.
   const blocked = byKey(diff.filter((entry) => blocks(entry, {})));
   const isOpen = (result: Result): boolean => !blocked.has(keyOf(result)) && !isExcused(result);
-  const decided = byKey(results.filter(isOpen).flatMap((result) => accept(result) ?? []));
+  // An earlier release may have measured less, and measuring more weakens nothing.
+  const asAtBase = (result: Result): Result => {
+    const entry = earlier.get(keyOf(result));
+    return (entry && narrowed(entry, result)) ?? result;
+  };
+  const decided = byKey(results.filter(isOpen).flatMap((result) => accept(asAtBase(result)) ?? []));
   const reached = before.filter((entry) => decided.has(keyOf(entry)));
   for (const weakening of weakeningsOf(reached, [...decided.values()], today)) {
     const key = keyOf(weakening);
