@@ -181,11 +181,10 @@ test("init and init --ci need no package.json", (t) => {
   assert.doesNotMatch(ciWriter(p.root, "github")().join(), /fail until/);
   const scripts = (file, job) =>
     readYaml(p.read(`.github/workflows/${file}.yml`)).jobs[job].steps.flatMap(({ run }) => run ?? []);
-  const [install, gate, ...more] = scripts("replaygate", "replaygate");
-  assert.deepEqual(
-    [install, gate.split(" --")[0], more],
-    ["npm install --global ./vendor/replaygate-1.0.0.tgz\n", "replaygate run", []],
-  );
+  const [install, project, gate, ...more] = scripts("replaygate", "replaygate");
+  assert.deepEqual([install, more], ["npm install --global ./vendor/replaygate-1.0.0.tgz\n", []]);
+  assert.match(project, /pip install -r requirements-dev\.txt/);
+  assert.match(gate, /^replaygate record --stale .*\nreplaygate run /m);
   assert.match(
     scripts("replaygate-refresh", "refresh")[1],
     /pip install -r requirements-dev\.txt -e '\.\[.*\]' pytest\n/,
