@@ -229,15 +229,33 @@ for (const [language, source, missingModule] of [
 for (const [start, name] of [
   ["def test_a():\n    threading.Thread(target=check).start()", "test_a"],
   ["def test_a():\n    threading.Timer(0.05, check).start()", "test_a"],
+  ["def test_a():\n    with ThreadPoolExecutor() as pool:\n        pool.submit(check)", "test_a"],
+  ["def test_a():\n    ThreadPoolExecutor().map(lambda _: check(), [1])", "test_a"],
+  ["import time\nThreadPoolExecutor().submit(lambda: (time.sleep(0.5), check()))", "threads after the last test"],
   ["threading.Timer(0.5, check).start()", "threads after the last test"],
   ["async def test_a():\n    asyncio.create_task(later())\n    await asyncio.sleep(0)", "test_a"],
 ]) {
   test(`a failure in a Python thread or task is a failure: ${JSON.stringify(start)}`, async () => {
-    const helpers = "import asyncio, threading\ndef check():\n    assert sign(0) == 7\nasync def later():\n    check()";
+    const helpers =
+      "import asyncio, threading\nfrom concurrent.futures import ThreadPoolExecutor\ndef check():\n    assert sign(0) == 7\nasync def later():\n    check()";
     const { reasons } = await scoreOf("python", `${helpers}\n${start}`);
     assert.deepEqual(reasons, [`1 test failed on the correct code: ${name} (AssertionError)`]);
   });
 }
+
+test("a Python future whose failure the test reads is no failure", async () => {
+  const { reasons } = await scoreOf(
+    "python",
+    `from concurrent.futures import ThreadPoolExecutor
+def test_a():
+    def refuse():
+        raise AssertionError
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(refuse).exception() is not None
+        assert pool.submit(sign, 2).result() == 1`,
+  );
+  assert.deepEqual(reasons, []);
+});
 
 const WRONG = "() => assert.equal(sign(0), 7)";
 const inTest = (body) => `test("a", async (t) => { assert.equal(sign(2), 1); ${body} });`;

@@ -13,6 +13,7 @@ import sys
 sys.path[:] = [path for path in sys.path if path]
 import ast, asyncio, collections, contextlib, errno, functools, inspect, io, itertools, json, math, numbers, os, pathlib
 import random, re, resource, select, shutil, signal, subprocess, tempfile, threading, time, types, typing, unittest, warnings
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from unittest import mock
 `;
 
@@ -47,12 +48,36 @@ def missing_import(error):
 
 
 class Background:
-    """Failures that no caller sees: in another thread, or in a task that nothing awaits."""
+    """Failures that no caller sees: in another thread, in a task that nothing awaits, or in a future that nothing reads."""
 
     def __init__(self):
         self.errors, self.patience = [], ${BACKGROUND_SECONDS}
         threading.excepthook = lambda args: self.note(args.exc_value)
         asyncio.BaseEventLoop.default_exception_handler = lambda loop, context: self.note(context.get("exception"))
+        self.unread, self.error_of = {}, Future.exception
+        submit = ThreadPoolExecutor.submit
+
+        def watched(*args, **keys):
+            future = submit(*args, **keys)
+            self.unread[future] = True
+            return future
+
+        def reading(method):
+            def read(future, timeout=None):
+                self.unread.pop(future, None)
+                return method(future, timeout)
+            return read
+
+        ThreadPoolExecutor.submit = watched
+        Future.result, Future.exception = reading(Future.result), reading(Future.exception)
+
+    def settle_futures(self):
+        """Only a failed assertion counts, since a caller may rightly stop reading after the first other error."""
+        futures, self.unread, started = [each for each in list(self.unread) if not each.cancelled()], {}, time.monotonic()
+        done = wait(futures, self.patience).done
+        self.patience = max(0, self.patience - (time.monotonic() - started))
+        errors = [self.error_of(each) for each in futures if each in done and not each.cancelled()]
+        self.errors += [error for error in errors if isinstance(error, AssertionError)]
 
     def note(self, error):
         if error is not None and not isinstance(error, SystemExit):
@@ -138,6 +163,8 @@ def run_version(request, emit, leave):
         result, older = {"outcome": "passed"}, threading.enumerate()
         try:
             action()
+            if is_test:
+                background.settle_futures()
             # A thread that a step of set-up starts may be waiting for a later step.
             background.settle(older if is_test else threading.enumerate())
         except SystemExit:
@@ -163,7 +190,7 @@ def run_version(request, emit, leave):
     for line, step in steps:
         attempt("line %d" % line, lambda: exec(step, vars(tests)), False)
     run_tests(tests, attempt)
-    attempt("threads after the last test", lambda: background.settle(at_start), False)
+    attempt("threads after the last test", lambda: (background.settle_futures(), background.settle(at_start)), False)
     emit({"done": True})
 
 
