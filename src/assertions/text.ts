@@ -16,6 +16,14 @@ export interface ContainsOptions {
 
 const containsOptions = shape({ ignoreCase: optional(flag), wholeWord: optional(flag), any: optional(flag) });
 
+/** A model's typography, as the author of a pattern would type it. */
+const asTyped = (written: string): string =>
+  written
+    .replace(/[\u00a0\u2009\u202f]/g, " ")
+    .replace(/[\u2010\u2011]/g, "-")
+    .replace(/(?<=\p{L})’(?=\p{L})/gu, "'")
+    .replace(/[\u00ad\u200b\u2060]/g, "");
+
 /** The verdict on whether the wanted texts are in any of the places given. */
 export function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
   const patterns = wanted.map((each) => {
@@ -23,7 +31,8 @@ export function finder(wanted: readonly string[], options: ContainsOptions): (pl
     return new RegExp(source, options.ignoreCase ? "iu" : "u");
   });
   return (given) => {
-    const places = options.wholeWord ? given.flatMap(forWholeWords) : given;
+    const spellings = [...new Set([...given, ...given.map(asTyped)])];
+    const places = options.wholeWord ? spellings.flatMap(forWholeWords) : spellings;
     const absent = wanted.filter((_, index) => !places.some((place) => patterns[index]?.test(place)));
     if (options.any ? absent.length < wanted.length : absent.length === 0) return pass();
     const listed = absent.map((each) => `"${each}"`).join(", ");
@@ -87,14 +96,6 @@ export function matches(pattern: Pattern): Assertion {
     check: (output) => (fits(output) ? pass() : unmatched(forbids)),
   };
 }
-
-/** A model's typography, as the author of a pattern would type it. */
-const asTyped = (written: string): string =>
-  written
-    .replace(/[\u00a0\u2009\u202f]/g, " ")
-    .replace(/[\u2010\u2011]/g, "-")
-    .replace(/(?<=\p{L})’(?=\p{L})/gu, "'")
-    .replace(/[\u00ad\u200b\u2060]/g, "");
 
 /**
  * None of the named patterns is in the output. A failure gives the name, never the text.

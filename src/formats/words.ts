@@ -43,8 +43,8 @@ const [STARTS_ALONE, ENDS_ALONE] = [new RegExp(`^[${BY_CHARACTER}]`, "u"), new R
 /** What groups the thousands of a number, besides a comma or a point. */
 const GROUPING = String.raw`['’\u00a0\u2009\u202f]`;
 /** A sign or a leading point, unless it joins two words as in `3-5` and `No.5`, or else the digits before a separator. */
-const NUMBER_BEFORE = String.raw`(?<!(?<!${WORD_CHARACTER}|[-.%)])(?:[-−]\p{Sc}?|\.)|\d[.,])(?!(?<=\d${GROUPING})\d{3})`;
-const NUMBER_AFTER = String.raw`(?![.,]\d|${GROUPING}\d{3})`;
+const NUMBER_BEFORE = String.raw`(?<!(?<!${WORD_CHARACTER}|[-.%)])(?:[-−]\p{Sc}?|\.)|\d[.,:])(?!(?<=\d${GROUPING})\d{3})`;
+const NUMBER_AFTER = String.raw`(?![.,:]\d|${GROUPING}\d{3})`;
 
 /** The source of a pattern that finds a text as whole words and whole numbers, in what `forWholeWords` gives. */
 export function wholeWords(text: string): string {
