@@ -24,6 +24,10 @@ const asTyped = (written: string): string =>
     .replace(/(?<=\p{L})’(?=\p{L})/gu, "'")
     .replace(/[\u00ad\u200b\u2060]/g, "");
 
+/** Keeps a no-break space that groups thousands, since a plain one would make two numbers of one. */
+const asTypedAroundNumbers = (written: string): string =>
+  written.replace(/(\d[\u00a0\u2009\u202f](?=\d{3}))|\D+/g, (part, group) => group ?? asTyped(part));
+
 /** The verdict on whether the wanted texts are in any of the places given. */
 export function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
   const patterns = wanted.map((each) => {
@@ -31,7 +35,7 @@ export function finder(wanted: readonly string[], options: ContainsOptions): (pl
     return new RegExp(source, options.ignoreCase ? "iu" : "u");
   });
   return (given) => {
-    const spellings = [...new Set([...given, ...given.map(asTyped)])];
+    const spellings = [...new Set([...given, ...given.map(options.wholeWord ? asTypedAroundNumbers : asTyped)])];
     const places = options.wholeWord ? spellings.flatMap(forWholeWords) : spellings;
     const absent = wanted.filter((_, index) => !places.some((place) => patterns[index]?.test(place)));
     if (options.any ? absent.length < wanted.length : absent.length === 0) return pass();
