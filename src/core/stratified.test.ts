@@ -57,7 +57,11 @@ test("ten collapses are significant beside ten cases that were fixed", () => {
   assert.deepEqual([testTotal(strata).p > 0.5, testLosses(strata).p < 1e-5], [true, true]);
 });
 
-test("the weight of one case is bounded, so p cannot tell the most extreme drops apart", () => {
-  const lossOf = (passes) => testLosses([{ before: [30 - passes, 30], now: [passes, 30] }]).p;
-  assert.deepEqual([lossOf(0) === lossOf(5), lossOf(5) < lossOf(6)], [true, true]);
+test("a total too unlikely to be kept gets the least p that the trials allow", () =>
+  assert.equal(testTotal([...cases(199, "P", "F"), ...cases(1, "F", "P")]).p, 2 ** -200));
+
+test("a case counts for at most 20 halvings, so steeper drops than that are not told apart", () => {
+  // The p of going from 14 of 15 to 1 of 15 takes 19 halvings, and that of 17 of 19 to 2 of 19 takes 20.
+  const lossOf = (passes, total) => testLosses([{ before: [total - passes, total], now: [passes, total] }]).p;
+  assert.deepEqual([lossOf(1, 15) > lossOf(0, 15), lossOf(2, 19) === lossOf(0, 19)], [true, true]);
 });

@@ -15,8 +15,8 @@ export interface Significance {
   least: number;
 }
 
-/** Totals that are less likely than this are dropped, which keeps the work for many cases far below their square. */
-const NEGLIGIBLE = 1e-30;
+/** Totals that fail this are dropped, which keeps the work for many cases far below their square. */
+const isPossible = (chance: number): boolean => chance > 1e-30;
 
 /** Rates how bad a case looks with `passes` more good trials than the fewest possible, as a whole number from 0. */
 type Harm = (passes: number, chances: readonly number[]) => number;
@@ -34,8 +34,8 @@ function permutationTest(strata: readonly Stratum[], harmOf: Harm): Significance
       for (let total = 0; total < totals.length; total++)
         next[total + harm] = (next[total + harm] as number) + (totals[total] as number) * chance;
     }
-    const first = next.findIndex((chance) => chance > NEGLIGIBLE);
-    totals = next.subarray(first, next.findLastIndex((chance) => chance > NEGLIGIBLE) + 1);
+    const first = next.findIndex(isPossible);
+    totals = next.subarray(first, next.findLastIndex(isPossible) + 1);
     lowest += first;
     observed += harms[seen] as number;
     least *= chances[0] as number;

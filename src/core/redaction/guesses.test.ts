@@ -146,3 +146,23 @@ test("a password with no capital is found by its sign, after a word for a passwo
     "password for winter806, or 123456#78",
   ]);
 });
+
+test("what stands further before or after a token does not make it a part of more", () =>
+  assertFinds("credential", [
+    `See a.b, then «${body(20)}/${body(20)}»`,
+    `a=«${TOKEN}»`,
+    `port :80 «${TOKEN}»`,
+    `a\n«${TOKEN}»`,
+    `${hex(40)}\nuse «${TOKEN}»`,
+    `${hex(40)}\n${TOKEN}`,
+    `«${body(60)}» and\n${hex(20)}`,
+    `«a${TOKEN}»`,
+  ]));
+
+test("a sign inside a password tells it from a cell and from the end of a sentence", () =>
+  assertFinds("credential", [
+    "user Sheet1!A12",
+    "user «Sheet1!A1x»",
+    'user "iPhone15x"',
+    'the "user" has an iPhone15!',
+  ]));
