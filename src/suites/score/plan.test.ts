@@ -57,7 +57,7 @@ test("rows become cases with variants and trials, and tasks with no row are name
     [notes, gate, advisory],
     [
       ["49 of 50 tasks left out, with no row in rows.jsonl"],
-      "statistical",
+      "with-trials",
       ["syntax", "execution", "edge-cases", "diversity"],
     ],
   );
