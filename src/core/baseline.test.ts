@@ -160,3 +160,11 @@ test("a baseline under another suite's name is refused", () => {
   const problem = `holds the baseline of suite "s". Delete it if it is a copy, or rename it to ${PATH}.`;
   assert.throws(() => readBaselines(ports, false), refusal(problem, "baselines/copy.json"));
 });
+
+test("the figures of an entry's trials are numbers with spaces between them", () => {
+  const read = (scores) =>
+    parseBaseline(formatBaseline(baselineOf([entry({ scores })])), PATH, false).entries[0].scores;
+  for (const scores of ["1 0", "0.25 0.5 1e-7"]) assert.equal(read(scores), scores);
+  for (const scores of ["1", "x1 0", "1 0x", "a b"])
+    assert.throws(() => read(scores), /must be a number for each trial/);
+});

@@ -241,3 +241,31 @@ test("a password is found in other languages and in groups of words, and a code 
     `seed phrase: «${"apple ".repeat(11)}zoo». seed phrase: keep them safe`,
   ]);
 });
+
+// Older stores name their cases by these rules alone, so no later rule may stand in for one of them.
+test("the first revision's rules find by themselves what they always found", () => {
+  const first = NAMED_SECRET_DETECTORS.filter(({ since }) => since === undefined);
+  assertFoundBy(first, "credential", ["db://app:«s3cret-pw»@host", "db://:«k3pt-1n»@host"]);
+  assertFoundBy(first, "token", [`"Authorization":"Basic «${body(12)}»"`]);
+  assert.equal(typeUnder(first, "apiKey", body(20)), "credential");
+  assert.equal(typeUnder(first, "authorization", "Bearer YOUR_ACCESS_TOKEN"), undefined);
+});
+
+test("a value is judged whole, and not by how it starts or ends", () => {
+  const under = (key, values) => values.map((value) => typeUnder(NAMED_SECRET_DETECTORS, key, value));
+  assert.deepEqual(under("auth", [`${body(12)} and more`, `see ${body(12)}`, `http://${body(12)}`]), [
+    undefined,
+    undefined,
+    undefined,
+  ]);
+  assert.deepEqual(under("password", ["changed today"]), [undefined]);
+  assertFinds("credential", [
+    "the password is «x2024-01-01y»",
+    "the password is «xsha256y1»",
+    "the password is «a1http:b2c»",
+    "the password is «a1.b2-word»",
+    "the password is base32x-encoded",
+    "the password is salted2-SHA",
+    'He said "hi". password=hashlib.sha256',
+  ]);
+});
