@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { FAKE_SECRETS, SECRET_BODY } from "../../e2e/fake-secrets.js";
 import { PERSONAL_DETECTORS, SECRET_DETECTORS } from "./detectors.js";
-import { replacerOf } from "./replace.js";
+import { replacerOf, SECRET_TYPES } from "./replace.js";
 
 const replacer = (search) =>
   replacerOf({ revision: 2, shapes: [...SECRET_DETECTORS, ...PERSONAL_DETECTORS], ...search });
@@ -257,4 +257,21 @@ test("log probabilities do not spell what is hidden", () => {
   const entries = (...tokens) => tokens.map((token) => ({ token, logprob: -1 }));
   assert.deepEqual(json([entries("ann", "@x.test"), entries("an", "na")]), [entries("", ""), entries("an", "na")]);
   assert.deepEqual(replacer({ revision: 1 }).json(entries("ann", "@x.test")), entries("ann", "@x.test"));
+});
+
+test("the markers of secrets are those that recordings hold", () =>
+  assert.deepEqual(SECRET_TYPES, ["key", "token", "private-key", "credential"]));
+
+test("a no-break space counts as a space, and moves no marker", () =>
+  assert.equal(text(`a\u00a0b ${["4242", "4242", "4242", "4242"].join("\u00a0")} c`), "a\u00a0b [redacted:card] c"));
+
+test("a user's pattern names the marker before a later built-in rule does", () =>
+  assert.equal(withPatterns({ own: /DE\d{20}/ }).text("DE89370400440532013000"), "[redacted:own]"));
+
+test("a marker gets quotes only straight after a key of JSON", () =>
+  assert.equal(withPatterns({ n: /77/ }).text('x {"a":b77, "c": 77}'), 'x {"a":b[redacted:n], "c": "[redacted:n]"}'));
+
+test("only a scheme and one marker are kept of a value that a pattern hides with its key", () => {
+  const { json: hide } = withPatterns({ n: /77/, mrn: /"mrn":".*"/ });
+  assert.deepEqual(hide({ mrn: "a b 77" }), { mrn: "[redacted:mrn]" });
 });
