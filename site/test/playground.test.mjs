@@ -36,7 +36,7 @@ test("the playground", async (t) => {
     await page.click("#reset");
     await page.click("#accept");
     await expectGate("exit 0", `${FIELD} regressed: pass → fail`);
-    assert.match(await page.textContent("#baseline"), /"field-constraint\(refund\)": .*"status": "fail"/);
+    assert.match(await page.textContent("#baseline"), /"field-constraint\(refund\)": [^}]*"status": "fail"/);
     await page.check("#strict");
     await expectGate("exit 1", `${FIELD} known: fail`);
     await edit("#output", "400", "40");
