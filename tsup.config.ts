@@ -27,6 +27,9 @@ export default defineConfig([
     plugins: [{ name: "common-js", renderChunk: (code) => ({ code: asCommonJs(code) }) }],
   },
   // What a browser, a bundler or Node's loader needs as real ES modules.
-  { ...shared, entry: { ...library, hooks: "src/host/hooks.ts", register: "src/host/register.ts" } },
+  {
+    ...shared,
+    entry: { ...library, hooks: "src/host/typescript/hooks.ts", register: "src/host/typescript/register.ts" },
+  },
   { ...shared, format: ["esm", "cjs"], entry: { index: library.index, node: "src/node.ts" }, dts: { only: true } },
 ]);

@@ -18,7 +18,7 @@ execFileSync(process.execPath, [tsup], { stdio });
 packChunks("dist", {
   "pack-portable.cjs": ["index"],
   "pack-library.cjs": ["index.node"],
-  "pack-run.cjs": ["bin", "watch", "run", "run-project", "typescript-loader"],
+  "pack-run.cjs": ["bin", "watch", "run", "loader"],
   "pack-tests.cjs": ["test-suite"],
 });
 

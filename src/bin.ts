@@ -1,9 +1,9 @@
 #!/usr/bin/env node
-import { takeConsole } from "./cli/console.js";
 import { withHangGuard } from "./cli/hang-guard.js";
 import { main } from "./cli/main.js";
-import { isInputError, messageOf } from "./core/errors.js";
-import type { ExitCode } from "./core/gate.js";
+import { takeConsole } from "./cli/terminal/console.js";
+import { isInputError, messageOf } from "./core/basics/errors.js";
+import type { ExitCode } from "./core/gate/gate.js";
 
 const console = takeConsole();
 let verdict: ExitCode | undefined;

@@ -1,7 +1,7 @@
 // `replaygate` under the `node` export condition: the same names as index.ts, with the store on disk.
 import { nodePorts } from "./host/node-ports.js";
 import { locate } from "./host/project.js";
-import { libraryOn } from "./suites/library.js";
+import { libraryOn } from "./project/library/library.js";
 
 export * from "./api.js";
 

@@ -1,9 +1,9 @@
 // `replaygate` in a browser, and wherever the `node` export condition is not set.
-import { InputError } from "./core/errors.js";
-import { memoryStorage } from "./core/memory-storage.js";
-import { sha256 } from "./core/sha256.js";
+import { InputError } from "./core/basics/errors.js";
+import { sha256 } from "./core/basics/sha256.js";
+import { memoryStorage } from "./core/store/memory-storage.js";
 import { judgeOverFetch, timer } from "./host/web-platform.js";
-import { libraryOn } from "./suites/library.js";
+import { libraryOn } from "./project/library/library.js";
 
 export * from "./api.js";
 

@@ -1,7 +1,7 @@
 // The process in which a server runs one job.
 import { rmSync } from "node:fs";
-import { takeConsole } from "./cli/console.js";
-import { messageOf } from "./core/errors.js";
+import { takeConsole } from "./cli/terminal/console.js";
+import { messageOf } from "./core/basics/errors.js";
 import type { CallEvent } from "./core/session.js";
 import type { Order, Word } from "./server/jobs/job.js";
 import { doJob } from "./server/jobs/table.js";

@@ -1,13 +1,13 @@
 // `replaygate/node`: the commands as functions.
-import type { Comparison } from "./core/ranking.js";
+import type { Comparison } from "./core/gate/ranking.js";
 import type { RunReport } from "./core/report.js";
-import { type CompareOptions, compareOptions, compareSuites } from "./suites/compare.js";
-import type { EvalSpec } from "./suites/evals/builder.js";
-import type { CollectedEval, RunEvalsOptions } from "./suites/evals/collect.js";
-import { recordOptions, runOptions } from "./suites/project-options.js";
-import { type RecordOptions, type RecordSummary, recordCalls } from "./suites/record-project.js";
-import { gateProject, type RunOptions } from "./suites/run-project.js";
-import type { ScoreOptions, ScoreResult, ScoreRow } from "./suites/score/scorer.js";
+import { type CompareOptions, compareOptions, compareSuites } from "./features/compare/compare.js";
+import type { ScoreOptions, ScoreResult, ScoreRow } from "./features/score/scorer.js";
+import type { CollectedEval, RunEvalsOptions } from "./project/library/evals.js";
+import { recordOptions, runOptions } from "./project/options.js";
+import { type RecordOptions, type RecordSummary, recordCalls } from "./project/record.js";
+import { gateProject, type RunOptions } from "./project/run.js";
+import type { EvalSpec } from "./suites/agent/builder.js";
 
 export type {
   CollectedEval,
@@ -56,7 +56,7 @@ export async function compareProject(path = ".", options: CompareOptions = {}): 
  * @example const [{ score }] = await scoreTests([{ task: "clamp", tests: "assert clamp(9, 1, 5) == 5" }])
  */
 export async function scoreTests(rows: readonly ScoreRow[], options: ScoreOptions = {}): Promise<ScoreResult[]> {
-  const { scoreRows } = await import("./suites/score/scorer.js");
+  const { scoreRows } = await import("./features/score/scorer.js");
   return scoreRows(rows, options);
 }
 
@@ -66,7 +66,7 @@ export async function scoreTests(rows: readonly ScoreRow[], options: ScoreOption
  * @example const smoke = (await collectEvals("evals")).filter(({ tags }) => tags?.includes("smoke"))
  */
 export async function collectEvals(path = "."): Promise<CollectedEval[]> {
-  return (await import("./suites/evals/collect.js")).collect(path);
+  return (await import("./project/library/evals.js")).collect(path);
 }
 
 /**
@@ -75,5 +75,5 @@ export async function collectEvals(path = "."): Promise<CollectedEval[]> {
  * @example const { exitCode } = await runEvals(await collectEvals("evals"), { mode: "record" })
  */
 export async function runEvals(evals: readonly EvalSpec[], options: RunEvalsOptions = {}): Promise<RunReport> {
-  return (await import("./suites/evals/collect.js")).play(evals, options);
+  return (await import("./project/library/evals.js")).play(evals, options);
 }

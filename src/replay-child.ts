@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
-import { answerIn } from "./suites/replay-at.js";
+import { answerIn } from "./project/base/replay-at.js";
 
 // Stays if a suite's code waits for ever, and the process ends for want of work.
 process.exitCode = 2;

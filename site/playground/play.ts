@@ -1,24 +1,25 @@
 // `record`, `run` and `audit` on one case, in memory. Every rule is the library's own.
-import { BASELINES, readBaselines } from "../../src/core/baseline.js";
-import { parseCaseFile, RECORDINGS } from "../../src/core/case-file.js";
-import { diffResults } from "../../src/core/diff.js";
-import { CallError, isInputError, messageOf } from "../../src/core/errors.js";
-import type { ExitCode, Policy } from "../../src/core/gate.js";
-import { memoryStorage } from "../../src/core/memory-storage.js";
+
+import { CallError, isInputError, messageOf } from "../../src/core/basics/errors.js";
+import { sha256 } from "../../src/core/basics/sha256.js";
+import { anything, shape } from "../../src/core/basics/validate.js";
+import { diffResults } from "../../src/core/gate/diff.js";
+import type { ExitCode, Policy } from "../../src/core/gate/gate.js";
 import type { Ports } from "../../src/core/ports.js";
 import { buildReport } from "../../src/core/report.js";
-import { anything, shape } from "../../src/core/rules.js";
-import { sha256 } from "../../src/core/sha256.js";
-import { STORE_FOLDER } from "../../src/core/stored-json.js";
-import { updateBaselines } from "../../src/core/update-baseline.js";
+import { BASELINES, readBaselines } from "../../src/core/store/baseline.js";
+import { parseCaseFile, RECORDINGS } from "../../src/core/store/case-file.js";
+import { memoryStorage } from "../../src/core/store/memory-storage.js";
+import { STORE_FOLDER } from "../../src/core/store/stored-json.js";
+import { updateBaselines } from "../../src/core/store/update-baseline.js";
+import { auditPlans } from "../../src/features/audit/audit.js";
 import { readYaml } from "../../src/formats/yaml/read.js";
 import { timer } from "../../src/host/web-platform.js";
 import { formatPretty, runSuite, type Suite } from "../../src/index.js";
-import { formatAudit } from "../../src/reports/audit.js";
+import { formatAudit } from "../../src/reports/features/audit.js";
 import { verdictLine } from "../../src/reports/next-step.js";
 import { findingLines, findingsOf, messagesOf, rowsOf, stateOf } from "../../src/reports/rows.js";
-import { auditPlans } from "../../src/suites/audit/audit.js";
-import { planOutputSuite } from "../../src/suites/output-suite.js";
+import { planOutputSuite } from "../../src/suites/output/suite.js";
 
 export interface Job {
   output: string;

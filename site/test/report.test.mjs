@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { HOSTILE, largeReport, reportFullOf, reportOf, resultOf } from "../../.build/e2e/sample-pages.js";
-import { formatHtml } from "../../.build/reports/html.js";
+import { HOSTILE, largeReport, reportFullOf, reportOf, resultOf } from "../../.build/e2e/support/sample-pages.js";
+import { formatHtml } from "../../.build/reports/html/html.js";
 import { withoutProviders } from "../../.ci/environment.mjs";
 import { openPage } from "./browser.mjs";
 

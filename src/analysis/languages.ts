@@ -1,8 +1,8 @@
 // The languages that the static criteria and profiles read. A new one is an entry here.
-import { CSHARP } from "./csharp/csharp.js";
+import { CSHARP } from "./csharp/language.js";
+import { JAVASCRIPT } from "./javascript/language.js";
+import type { Language } from "./language.js";
 import { PYTHON } from "./python/language.js";
-import type { Language } from "./rules/language.js";
-import { JAVASCRIPT } from "./tests/javascript.js";
 
 export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON, CSHARP];
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { outcomeOf, resultOf } from "../e2e/verdicts.js";
+import { outcomeOf, resultOf } from "../e2e/support/verdicts.js";
 import * as r from "../index.node.js";
 
 const calls = (...names) => ({

@@ -1,7 +1,7 @@
 // An assertion that can fail in several ways lists each way as a finding. The baseline stores their ids, so a known
 // failure cannot hide a new one. An id names the way, never a limit or a value, and holds text only as a hash.
-import { sha256 } from "../core/sha256.js";
-import { listSome } from "../core/text.js";
+import { sha256 } from "../core/basics/sha256.js";
+import { listSome } from "../core/basics/text.js";
 import { type Decided, type Finding, pass } from "../core/verdict.js";
 
 /** The id of a finding about a text, which may come from the output or be a secret. */

@@ -1,24 +1,24 @@
 // Assertions as data: `{ "type": "has-fields", "paths": ["total"] }`.
-import { within } from "../core/errors.js";
-import { isRecord } from "../core/json.js";
-import { anything, oneOf, optional, present, type Rule, shape, someOf } from "../core/rules.js";
-import { maxCost, maxLatency, maxTokens } from "./budget.js";
-import { allOf, anyOf, assertion, isAssertion, not } from "./combine.js";
-import { equals } from "./equals.js";
-import { fieldConstraint, fieldType, hasFields } from "./fields.js";
-import { containsJson, isJson } from "./json.js";
+import { within } from "../core/basics/errors.js";
+import { isRecord } from "../core/basics/json.js";
+import { anything, oneOf, optional, present, type Rule, shape, someOf } from "../core/basics/validate.js";
 import { jsonSchema } from "./json-schema/assertion.js";
-import { judge } from "./judge.js";
+import { judge } from "./judge/judge.js";
+import { isFaithful, isRelevant, matchesReference } from "./judge/rubrics.js";
 import { withoutLastBreaks } from "./last-break.js";
-import { textLength, wordCount } from "./length.js";
-import type { Assertion } from "./output.js";
-import { noPii, noSecrets } from "./privacy.js";
-import { isRefusal } from "./refusal.js";
-import { isFaithful, isRelevant, matchesReference } from "./rubrics.js";
-import { bleu, editSimilarity, rouge, tokenOverlap } from "./similarity.js";
-import { contains, endsWith, forbid, matches, sectionContains, startsWith } from "./text.js";
-import { toolCalls } from "./tool-calls.js";
-import { weighted } from "./weighted.js";
+import { maxCost, maxLatency, maxTokens } from "./output/budget.js";
+import { allOf, anyOf, assertion, isAssertion, not } from "./output/combine.js";
+import { equals } from "./output/equals.js";
+import { fieldConstraint, fieldType, hasFields } from "./output/fields.js";
+import { containsJson, isJson } from "./output/json.js";
+import { textLength, wordCount } from "./output/length.js";
+import type { Assertion } from "./output/output.js";
+import { noPii, noSecrets } from "./output/privacy.js";
+import { isRefusal } from "./output/refusal.js";
+import { bleu, editSimilarity, rouge, tokenOverlap } from "./output/similarity.js";
+import { contains, endsWith, forbid, matches, sectionContains, startsWith } from "./output/text.js";
+import { toolCalls } from "./output/tool-calls.js";
+import { weighted } from "./output/weighted.js";
 
 /** An assertion in a data file. `type` is the function's name in kebab case; the other keys are its arguments. */
 export interface AssertionSpec {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { resultOf } from "../e2e/verdicts.js";
+import { resultOf } from "../e2e/support/verdicts.js";
 import * as r from "../index.node.js";
 
 const id = 2 ** 53;

@@ -1,7 +1,7 @@
 // JavaScript rounds an integer above 2^53 when it reads JSON or source code, so two different ids can compare as
 // equal. A check that passes on such a number has shown nothing.
 import { isUnevaluable, unevaluable, type Verdict } from "../core/verdict.js";
-import type { Output } from "./output.js";
+import type { Output } from "./output/output.js";
 
 function longIntegersIn(value: unknown): number[] {
   if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER ? [Math.abs(value)] : [];

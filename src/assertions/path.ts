@@ -1,6 +1,6 @@
 // Paths into JSON data: `total`, `items[0].sku`, `items[*].price`, `rates.*`, `["odd.key"]`, and `$` for the whole.
-import { isRecord, type Json, own, parseJson } from "../core/json.js";
-import { type Rule, reject, text } from "../core/rules.js";
+import { isRecord, type Json, own, parseJson } from "../core/basics/json.js";
+import { type Rule, reject, text } from "../core/basics/validate.js";
 import { withoutLastBreak } from "./last-break.js";
 
 const ANY = Symbol("any");

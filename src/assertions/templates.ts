@@ -1,7 +1,7 @@
 // `{{expected}}`, `{{input.name}}` and `{{metadata.model}}` in data, filled in from a case.
-import { canonical, isRecord, type Json, toJson } from "../core/json.js";
-import { reject } from "../core/rules.js";
-import { editDistance, escapeRegex } from "../core/text.js";
+import { canonical, isRecord, type Json, toJson } from "../core/basics/json.js";
+import { editDistance, escapeRegex } from "../core/basics/text.js";
+import { reject } from "../core/basics/validate.js";
 import { path, reach } from "./path.js";
 
 /** With a backslash in front, it is plain text. */

@@ -1,7 +1,7 @@
 // Counts the findings in a folder of C# checkouts, or prints a random sample of them with their code, to be labelled.
 // Arguments: FOLDER [CRITERION-KIND-OR-"blocking" SIZE [SEED [MOST-FOR-A-PROJECT]]]
 import { readUnit } from "../analysis/csharp/declarations.js";
-import { groupBy } from "../core/text.js";
+import { groupBy } from "../core/basics/text.js";
 import { csharpProjectsIn } from "./csharp-projects.js";
 import { findingsIn, isWanted, nameOf, shuffled } from "./static-projects.js";
 

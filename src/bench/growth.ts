@@ -1,12 +1,12 @@
 // How the time of each reader grows from an input of 1 MB to one of 8.
 import { languageOf } from "../analysis/languages.js";
-import { createRedactor } from "../core/redact.js";
-import { readCobertura } from "../formats/cobertura.js";
+import { createRedactor } from "../core/redaction/redact.js";
 import { embeddedJson } from "../formats/embedded-json.js";
 import { readJsonLines } from "../formats/json-lines.js";
 import { readJsonc } from "../formats/jsonc.js";
-import { readLcov } from "../formats/lcov.js";
-import { readTable } from "../formats/table.js";
+import { readTable } from "../formats/table/table.js";
+import { readCobertura } from "../formats/tool-reports/cobertura.js";
+import { readLcov } from "../formats/tool-reports/lcov.js";
 import { readYaml } from "../formats/yaml/read.js";
 
 const criterionOn = (path: string) => (text: string) =>

@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { largeReport, reportOf, resultOf } from "../e2e/sample-pages.js";
-import { formatHtml } from "../reports/html.js";
+import { largeReport, reportOf, resultOf } from "../e2e/support/sample-pages.js";
+import { formatHtml } from "../reports/html/html.js";
 
 const SIZE = 50_000;
 const ROUNDS = 5;

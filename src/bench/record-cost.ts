@@ -5,9 +5,9 @@ import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSyn
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { sum } from "../core/statistics.js";
-import { toolEnvironment } from "../host/process.js";
-import { USUAL_STRYKER } from "../tools/stryker-version.js";
+import { sum } from "../core/gate/statistics.js";
+import { toolEnvironment } from "../host/processes/process.js";
+import { USUAL_STRYKER } from "../tools/javascript/stryker/version.js";
 import { cachedPackages } from "../tools/tool-cache.js";
 
 const REPO = fileURLToPath(new URL("../..", import.meta.url));

@@ -4,9 +4,9 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { withScratchFolder } from "../host/cleanup.js";
-import { toolEnvironment } from "../host/process.js";
-import { USUAL_STRYKER } from "../tools/stryker-version.js";
+import { withScratchFolder } from "../host/processes/cleanup.js";
+import { toolEnvironment } from "../host/processes/process.js";
+import { USUAL_STRYKER } from "../tools/javascript/stryker/version.js";
 import { cachedPackages } from "../tools/tool-cache.js";
 
 const REPO = fileURLToPath(new URL("../..", import.meta.url));

@@ -5,9 +5,9 @@ import { cpSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { availableParallelism, homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { withScratchFolder } from "../host/cleanup.js";
 import { isFolder } from "../host/disk.js";
-import { toolEnvironment } from "../host/process.js";
+import { withScratchFolder } from "../host/processes/cleanup.js";
+import { toolEnvironment } from "../host/processes/process.js";
 
 const REPO = fileURLToPath(new URL("../..", import.meta.url));
 const FIXTURE = join(REPO, "fixtures/peers");

@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
-import { mean } from "../core/statistics.js";
-import { percent } from "../core/text.js";
+import { percent } from "../core/basics/text.js";
+import { mean } from "../core/gate/statistics.js";
+import { scoreRows } from "../features/score/scorer.js";
 import { readJsonLines } from "../formats/json-lines.js";
-import { scoreRows } from "../suites/score/scorer.js";
 
 const folder = process.argv[2] ?? fileURLToPath(new URL("../../../shared/data/humanevalpack", import.meta.url));
 

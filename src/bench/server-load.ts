@@ -5,9 +5,9 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { mapPooled } from "../core/concurrency.js";
-import { withCleanup, withScratchFolder } from "../host/cleanup.js";
-import { toolEnvironment } from "../host/process.js";
+import { mapPooled } from "../core/basics/concurrency.js";
+import { withCleanup, withScratchFolder } from "../host/processes/cleanup.js";
+import { toolEnvironment } from "../host/processes/process.js";
 
 const total = Number(process.argv[2] ?? 5000);
 const inRepository = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));

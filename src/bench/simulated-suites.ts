@@ -1,9 +1,9 @@
 // Suites whose true pass rates are known, put through the real diff and gate.
-import { accept, diffResults } from "../core/diff.js";
-import { pairingsOf } from "../core/paired-gate.js";
+import { accept, diffResults } from "../core/gate/diff.js";
+import { pairingsOf } from "../core/gate/noise-tests.js";
+import { mean } from "../core/gate/statistics.js";
 import { buildReport } from "../core/report.js";
 import type { Result } from "../core/result.js";
-import { mean } from "../core/statistics.js";
 import { foldTrials } from "../core/trials.js";
 import { fail, pass } from "../core/verdict.js";
 

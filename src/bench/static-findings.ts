@@ -2,7 +2,7 @@
 // Arguments: FOLDER [CRITERION-KIND-OR-"blocking" SIZE [SEED [MOST-FOR-A-PROJECT]]]
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { groupBy } from "../core/text.js";
+import { groupBy } from "../core/basics/text.js";
 import { findingsIn, isWanted, nameOf, projectsIn, shuffled } from "./static-projects.js";
 
 const MOST_LINES = 22;

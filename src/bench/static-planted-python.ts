@@ -1,8 +1,9 @@
 // As static-planted, for the Python projects of a folder. Arguments: FOLDER [EACH] [SEED]
-import { parsePython } from "../analysis/python/parse.js";
-import { below, type Def, type Node } from "../analysis/python/tree.js";
-import type { Span } from "../analysis/syntax/tree.js";
-import type { PairFiles } from "../assertions/static-criteria.js";
+
+import type { Span } from "../analysis/javascript/syntax/tree.js";
+import { parsePython } from "../analysis/python/syntax/parse.js";
+import { below, type Def, type Node } from "../analysis/python/syntax/tree.js";
+import type { PairFiles } from "../assertions/pair/static-criteria.js";
 import { type Planted, plantAll, type Site } from "./static-planting.js";
 
 interface Victim extends Site {

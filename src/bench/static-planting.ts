@@ -1,5 +1,5 @@
 // What the scripts that plant faults share, for any language.
-import type { PairFiles } from "../assertions/static-criteria.js";
+import type { PairFiles } from "../assertions/pair/static-criteria.js";
 import { type Found, findingsIn, projectsIn, shuffled } from "./static-projects.js";
 
 /** A test that can be damaged. */

@@ -3,17 +3,17 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { isTestName, isTestPath } from "../analysis/imports.js";
-import { type PairFiles, staticCriteria } from "../assertions/static-criteria.js";
+import { isTestName, isTestPath } from "../analysis/javascript/imports.js";
+import { type PairFiles, staticCriteria } from "../assertions/pair/static-criteria.js";
 import type { Scope } from "../core/assertion.js";
-import { remembered } from "../core/memo.js";
-import { groupBy } from "../core/text.js";
+import { remembered } from "../core/basics/memo.js";
+import { groupBy } from "../core/basics/text.js";
 import type { Finding, Verdict } from "../core/verdict.js";
 import { pathFrom } from "../host/disk.js";
 import { projectFiles } from "../host/project.js";
-import { resolveAnywhere } from "../host/resolve.js";
-import { findPairs, homeOf } from "../tools/find-pairs.js";
-import { importGraph } from "../tools/import-graph.js";
+import { resolveAnywhere } from "../host/typescript/resolve.js";
+import { findPairs, homeOf } from "../tools/javascript/find-pairs.js";
+import { importGraph } from "../tools/javascript/import-graph.js";
 
 export interface Project {
   name: string;

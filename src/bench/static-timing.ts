@@ -3,7 +3,7 @@
 // Arguments: FOLDER
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import type { PairFiles } from "../assertions/static-criteria.js";
+import type { PairFiles } from "../assertions/pair/static-criteria.js";
 import { findingsIn, projectsIn, shuffled } from "./static-projects.js";
 
 const LINES = 100_000;

@@ -1,6 +1,6 @@
-import type { ExitCode } from "../core/gate.js";
+import type { ExitCode } from "../core/gate/gate.js";
 import type { Variables } from "../core/ports.js";
-import type { Host } from "../suites/open-project.js";
+import type { Host } from "../project/open.js";
 
 export interface Flag {
   help: string;

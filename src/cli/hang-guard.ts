@@ -1,8 +1,8 @@
 // Ends the command with a clear error where a suite's code hangs.
 
 import { closeSync, writeSync } from "node:fs";
-import { once } from "../core/memo.js";
-import { startWatchdog } from "../host/watchdog.js";
+import { once } from "../core/basics/memo.js";
+import { startWatchdog } from "../host/processes/watchdog.js";
 import { textForLog } from "../reports/log-safety.js";
 import type { Console } from "./command.js";
 

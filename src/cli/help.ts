@@ -1,4 +1,4 @@
-import { groupBy } from "../core/text.js";
+import { groupBy } from "../core/basics/text.js";
 import type { Command, Flag } from "./command.js";
 
 function table(rows: readonly (readonly [string, string])[], least = 0): string {

@@ -1,36 +1,36 @@
-import { InputError } from "../core/errors.js";
-import type { ExitCode } from "../core/gate.js";
-import { own } from "../core/json.js";
-import { suggest } from "../core/text.js";
-import { parseArguments } from "./arguments.js";
+import { InputError } from "../core/basics/errors.js";
+import { own } from "../core/basics/json.js";
+import { suggest } from "../core/basics/text.js";
+import type { ExitCode } from "../core/gate/gate.js";
 import type { Command, Console } from "./command.js";
+import { parseArguments } from "./flags/arguments.js";
 import { commandHelp, mainHelp } from "./help.js";
 import { ownVersion } from "./version.js";
 
 /** Each is loaded only when it is asked for. */
 const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
-  init: async () => (await import("./init.js")).init,
-  record: async () => (await import("./record.js")).record,
-  run: async () => (await import("./watch.js")).watchable((await import("./run.js")).run),
-  review: async () => (await import("./review.js")).review,
-  merge: async () => (await import("./merge.js")).merge,
-  show: async () => (await import("./show.js")).show,
-  compare: async () => (await import("./compare.js")).compare,
-  metrics: async () => (await import("./metrics.js")).metrics,
-  audit: async () => (await import("./audit.js")).audit,
-  list: async () => (await import("./list.js")).list,
-  lint: async () => (await import("./lint.js")).lint,
-  discover: async () => (await import("./discover.js")).discover,
-  "new": async () => (await import("./new.js")).newEval,
-  profile: async () => (await import("./profile.js")).profile,
-  calibrate: async () => (await import("./calibrate.js")).calibrate,
-  mcp: async () => (await import("./mcp.js")).mcp,
-  serve: async () => (await import("./serve.js")).serve,
-  improve: async () => (await import("./improve.js")).improve,
-  evaluate: async () => (await import("./evaluate.js")).evaluate,
-  score: async () => (await import("./score.js")).score,
-  validate: async () => (await import("./validate.js")).validate,
-  "init-stryker": async () => (await import("./init-stryker.js")).initStryker,
+  init: async () => (await import("./commands/init.js")).init,
+  record: async () => (await import("./commands/record.js")).record,
+  run: async () => (await import("./commands/watch.js")).watchable((await import("./commands/run.js")).run),
+  review: async () => (await import("./commands/review.js")).review,
+  merge: async () => (await import("./commands/merge.js")).merge,
+  show: async () => (await import("./commands/show.js")).show,
+  compare: async () => (await import("./commands/compare.js")).compare,
+  metrics: async () => (await import("./commands/metrics.js")).metrics,
+  audit: async () => (await import("./commands/audit.js")).audit,
+  list: async () => (await import("./commands/list.js")).list,
+  lint: async () => (await import("./commands/lint.js")).lint,
+  discover: async () => (await import("./commands/discover.js")).discover,
+  "new": async () => (await import("./commands/new.js")).newEval,
+  profile: async () => (await import("./commands/profile.js")).profile,
+  calibrate: async () => (await import("./commands/calibrate.js")).calibrate,
+  mcp: async () => (await import("./commands/mcp.js")).mcp,
+  serve: async () => (await import("./commands/serve.js")).serve,
+  improve: async () => (await import("./commands/improve.js")).improve,
+  evaluate: async () => (await import("./commands/evaluate.js")).evaluate,
+  score: async () => (await import("./commands/score.js")).score,
+  validate: async () => (await import("./commands/validate.js")).validate,
+  "init-stryker": async () => (await import("./commands/init-stryker.js")).initStryker,
 };
 
 export async function allCommands(): Promise<Record<string, Command>> {
@@ -64,7 +64,7 @@ export async function main([name, ...words]: readonly string[], console: Console
   } else {
     // `validate` takes the flags of `evaluate`, and only checks them.
     if (name !== "validate" && words.some((word) => /^--?o/.test(word)))
-      (await import("./earlier-reports.js")).removeEarlierReports(words);
+      (await import("./output/earlier-reports.js")).removeEarlierReports(words);
     const command = await commandNamed(name);
     const { path, paths, given } = parseArguments(name, command, words);
     return command.execute(path, given, console, paths);

@@ -1,9 +1,9 @@
 // A line in, a line out, in order.
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import type { ExitCode } from "../core/gate.js";
-import { parseJson } from "../core/json.js";
-import type { ScoreResult, Scorer } from "../suites/score/scorer.js";
+import { parseJson } from "../core/basics/json.js";
+import type { ExitCode } from "../core/gate/gate.js";
+import type { ScoreResult, Scorer } from "../features/score/scorer.js";
 
 const NOT_JSON: ScoreResult = {
   error: 'the line is not JSON. Write it like { "task": "clamp", "tests": "..." }',

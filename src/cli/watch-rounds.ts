@@ -2,17 +2,17 @@
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { isCode } from "../analysis/imports.js";
-import { listSome } from "../core/text.js";
-import { withScratchFolder } from "../host/cleanup.js";
+import { isCode } from "../analysis/javascript/imports.js";
+import { listSome } from "../core/basics/text.js";
 import { pathFrom, statOf, upwards } from "../host/disk.js";
 import { takeTrace } from "../host/file-trace.js";
+import { withScratchFolder } from "../host/processes/cleanup.js";
 import type { Location } from "../host/project.js";
-import { isOwn } from "../host/resolve.js";
+import { isOwn } from "../host/typescript/resolve.js";
 import { realPathOf, watchTree } from "../host/watch.js";
+import { suiteFiles } from "../project/load.js";
 import { printable } from "../reports/terminal.js";
-import { suiteFiles } from "../suites/load.js";
-import { importGraph } from "../tools/import-graph.js";
+import { importGraph } from "../tools/javascript/import-graph.js";
 
 export interface Rounds {
   location: Location;

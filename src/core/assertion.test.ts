@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { memoryPorts } from "../e2e/memory-ports.js";
+import { memoryPorts } from "../e2e/support/memory-ports.js";
 import { checksOf, hashAssertion, inTime, place, scoreRulesOf, watched } from "./assertion.js";
 
 const hide = (id) => id.replace("secret", "[x]");

@@ -1,11 +1,11 @@
+import { withDeadline } from "./basics/concurrency.js";
+import { shortHashOf } from "./basics/hash.js";
+import { shorten } from "./basics/text.js";
 import type { Play } from "./call.js";
-import { withDeadline } from "./concurrency.js";
-import { shortHashOf } from "./hash.js";
+import type { Prices } from "./cost/prices.js";
 import type { JudgeSettings, Ports } from "./ports.js";
-import type { Prices } from "./prices.js";
-import type { Redactor } from "./redact.js";
+import type { Redactor } from "./redaction/redact.js";
 import { type Result, USUAL_TOLERANCE } from "./result.js";
-import { shorten } from "./text.js";
 import type { Take } from "./trials.js";
 import type { Kind, Verdict } from "./verdict.js";
 

@@ -1,7 +1,7 @@
-import type { Lane } from "./concurrency.js";
-import type { Redactor } from "./redact.js";
+import type { Lane } from "./basics/concurrency.js";
+import type { ModelUsage } from "./cost/usage.js";
+import type { Redactor } from "./redaction/redact.js";
 import type { Take } from "./trials.js";
-import type { ModelUsage } from "./usage.js";
 import type { Unevaluable } from "./verdict.js";
 
 export const CALL_KINDS = ["output", "judge", "mutation", "coverage", "agent"] as const;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CallError, InputError } from "./errors.js";
+import { CallError, InputError } from "./basics/errors.js";
 import { evaluate } from "./evaluate.js";
 import { fail, pass, unevaluable } from "./verdict.js";
 

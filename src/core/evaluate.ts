@@ -1,10 +1,10 @@
 import { type Check, type Placed, type Scope, watched } from "./assertion.js";
 import type { Attachment, Shown } from "./attachment.js";
+import { isThenable } from "./basics/concurrency.js";
+import { isCallError, isInputError } from "./basics/errors.js";
 import type { Hashes } from "./call.js";
-import { isThenable } from "./concurrency.js";
-import { isCallError, isInputError } from "./errors.js";
+import type { ModelUsage, Usage } from "./cost/usage.js";
 import { describeError } from "./play.js";
-import type { ModelUsage, Usage } from "./usage.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
 
 export interface Subject<E> {

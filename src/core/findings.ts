@@ -1,6 +1,6 @@
 // Matches findings across edits. An id may read `family/place/occurrence`: for a mutant, what was changed, the text
 // of its line, and which of the identical ones it is. It may end in `~kin`, a wider family that outlasts formatting.
-import { groupBy } from "./text.js";
+import { groupBy } from "./basics/text.js";
 
 export interface Items {
   /** Ids of findings. */

@@ -2,14 +2,14 @@
 
 import type { AssertionOn, OwnCode, Placed, Scope } from "./assertion.js";
 import type { CallKind } from "./call.js";
-import type { Movable } from "./case-file.js";
+import type { Prices } from "./cost/prices.js";
+import type { Bill } from "./cost/usage.js";
 import type { Subject } from "./evaluate.js";
-import type { Aggregate, MetricRule } from "./metric.js";
+import type { Aggregate, MetricRule } from "./gate/metric.js";
 import type { JudgeSettings } from "./ports.js";
-import type { Prices } from "./prices.js";
-import type { Redactor } from "./redact.js";
+import type { Redactor } from "./redaction/redact.js";
+import type { Movable } from "./store/case-file.js";
 import type { Gate } from "./trials.js";
-import type { Bill } from "./usage.js";
 import type { Kind, Unevaluable, Verdict } from "./verdict.js";
 
 export interface PlannedCase<E extends object = object> extends Movable {

@@ -1,11 +1,11 @@
 // One contract for every kind of call.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { memoryPorts } from "../e2e/memory-ports.js";
+import { memoryPorts } from "../e2e/support/memory-ports.js";
+import { CallError } from "./basics/errors.js";
 import { CALL_KINDS } from "./call.js";
-import { CallError } from "./errors.js";
 import { createPlayer, describeError, recordHint } from "./play.js";
-import { createRedactor } from "./redact.js";
+import { createRedactor } from "./redaction/redact.js";
 import { createSession } from "./session.js";
 import { unevaluable } from "./verdict.js";
 

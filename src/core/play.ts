@@ -1,17 +1,18 @@
 // The one place that knows the mode. Replay never performs a call.
+
+import { InputError, isCallError, messageOf } from "./basics/errors.js";
+import { own, toJson } from "./basics/json.js";
+import { oneLine, shellWord, shorten } from "./basics/text.js";
 import type { Call, Hashes, Performed, Play } from "./call.js";
-import type { Failure } from "./case-file.js";
-import { caseRecordings, failed, isSubject, type PlayedCase } from "./case-recordings.js";
+import { billOf, type Prices } from "./cost/prices.js";
+import type { Bill, ModelUsage } from "./cost/usage.js";
 import { editedInput } from "./edited-input.js";
-import { InputError, isCallError, messageOf } from "./errors.js";
-import { own, toJson } from "./json.js";
 import type { Ports } from "./ports.js";
-import { billOf, type Prices } from "./prices.js";
-import { cleaned, hashesOf, type Recording, seal } from "./recording.js";
-import type { Redactor } from "./redact.js";
+import type { Redactor } from "./redaction/redact.js";
 import type { CallEvent, Session } from "./session.js";
-import { oneLine, shellWord, shorten } from "./text.js";
-import type { Bill, ModelUsage } from "./usage.js";
+import type { Failure } from "./store/case-file.js";
+import { caseRecordings, failed, isSubject, type PlayedCase } from "./store/case-recordings.js";
+import { cleaned, hashesOf, type Recording, seal } from "./store/recording.js";
 import { isUnevaluable, type Unevaluable, unevaluable } from "./verdict.js";
 
 export interface Player {

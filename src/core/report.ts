@@ -1,16 +1,16 @@
 import type { Attachment, Attachments } from "./attachment.js";
-import { type ExitCode, exitCodeOf, type Policy, type ReportedChange } from "./gate.js";
-import { isMetric } from "./metric.js";
-import { type PairedTest, pairedTests, withVerdicts } from "./paired-gate.js";
-import type { Pairing } from "./pairing.js";
+import { compareText } from "./basics/text.js";
+import type { CaseUsage } from "./cost/usage.js";
+import { type ExitCode, exitCodeOf, type Policy, type ReportedChange } from "./gate/gate.js";
+import { isMetric } from "./gate/metric.js";
+import { type PairedTest, pairedTests, withVerdicts } from "./gate/noise-tests.js";
+import type { Pairing } from "./gate/trial-changes.js";
+import { type TrialSummary, trialSummaries } from "./gate/trial-summary.js";
+import type { BaseComparison } from "./gate/weakening.js";
 import type { Plan } from "./plan.js";
 import { compareCases, type Result } from "./result.js";
 import type { CaseRun } from "./run.js";
-import { compareText } from "./text.js";
-import { type TrialSummary, trialSummaries } from "./trial-summary.js";
-import type { CaseUsage } from "./usage.js";
 import type { Status } from "./verdict.js";
-import type { BaseComparison } from "./weakening.js";
 
 export interface Note {
   suite: string;

@@ -1,5 +1,5 @@
-import type { AcceptedMetric, Measured } from "./metric.js";
-import { compareText } from "./text.js";
+import { compareText } from "./basics/text.js";
+import type { AcceptedMetric, Measured } from "./gate/metric.js";
 import type { Trials } from "./trials.js";
 import type { Cause, Decided, Kind, Status } from "./verdict.js";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { memoryPorts } from "../e2e/memory-ports.js";
+import { memoryPorts } from "../e2e/support/memory-ports.js";
 import { hashAssertion } from "./assertion.js";
 import { excuser, isStale, openCase, runPlans } from "./run.js";
 import { createSession } from "./session.js";

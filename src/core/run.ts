@@ -8,23 +8,23 @@ import {
   scoreRulesOf,
 } from "./assertion.js";
 import type { Shown } from "./attachment.js";
+import { isThenable, mapPooled } from "./basics/concurrency.js";
+import { nameGlob } from "./basics/glob.js";
+import { shortHash } from "./basics/hash.js";
+import { canonical } from "./basics/json.js";
 import type { Play } from "./call.js";
-import type { CaseKey } from "./case-file.js";
-import { caseUsage } from "./case-usage.js";
-import { type Answer, recordedHash, withEarlierInputs } from "./cleaning.js";
-import { isThenable, mapPooled } from "./concurrency.js";
+import { caseUsage } from "./cost/case-usage.js";
+import type { CaseUsage } from "./cost/usage.js";
 import { evaluate, type Subject } from "./evaluate.js";
-import { nameGlob } from "./glob.js";
-import { shortHash } from "./hash.js";
-import { canonical } from "./json.js";
 import { type Excuses, type Plan, type PlannedCase, type Sample, variantsOf } from "./plan.js";
 import { createPlayer, type Player, recordHint } from "./play.js";
 import type { Ports } from "./ports.js";
-import type { Redactor } from "./redact.js";
+import { type Answer, recordedHash, withEarlierInputs } from "./redaction/cleaning.js";
+import type { Redactor } from "./redaction/redact.js";
 import { type Excuse, type PlayedKey, type Result, subjectOf } from "./result.js";
 import type { Session } from "./session.js";
+import type { CaseKey } from "./store/case-file.js";
 import { foldTrials, isStatistical, slotIn, type Take } from "./trials.js";
-import type { CaseUsage } from "./usage.js";
 import { type Finding, fail, isUnevaluable, type Kind, unevaluable, type Verdict } from "./verdict.js";
 
 export interface CaseRun extends CaseKey {

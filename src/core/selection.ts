@@ -1,8 +1,8 @@
-import type { Baseline } from "./baseline.js";
-import { isNamed, nameGlob } from "./glob.js";
-import { METRICS_CASE } from "./metric.js";
+import { isNamed, nameGlob } from "./basics/glob.js";
+import { METRICS_CASE } from "./gate/metric.js";
 import type { Plan, PlannedCase } from "./plan.js";
 import type { Accepted } from "./result.js";
+import type { Baseline } from "./store/baseline.js";
 
 /** Several values of one filter widen it. Different filters must all hold. */
 export interface Filters {

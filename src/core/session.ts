@@ -1,11 +1,11 @@
 import type { Attachment } from "./attachment.js";
+import { type Lane, lane } from "./basics/concurrency.js";
 import type { CallKind } from "./call.js";
-import type { CaseKey, Failure } from "./case-file.js";
-import { type Lane, lane } from "./concurrency.js";
-import { createLimiter, isPaid, type Limited, type Limiter, type Limits } from "./limits.js";
+import { createLimiter, isPaid, type Limited, type Limiter, type Limits } from "./cost/limits.js";
+import type { Bill, ModelUsage } from "./cost/usage.js";
 import type { Ports } from "./ports.js";
 import type { Result } from "./result.js";
-import type { Bill, ModelUsage } from "./usage.js";
+import type { CaseKey, Failure } from "./store/case-file.js";
 
 /** `record` performs calls and stores them, `replay` only reads, and `live` performs them and stores nothing. */
 export type Mode = "record" | "replay" | "live";

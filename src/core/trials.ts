@@ -1,6 +1,7 @@
 // A case is played once for each variant and trial. Its trials are folded into one verdict for each assertion.
-import { mean, wilson } from "./statistics.js";
-import { percent } from "./text.js";
+
+import { percent } from "./basics/text.js";
+import { mean, wilson } from "./gate/statistics.js";
 import {
   type Decided,
   EPSILON,

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
-import { damage, damageJson } from "./damage.js";
 import { TARGETS } from "./fuzz-targets.js";
-import { seeded } from "./random.js";
+import { damage, damageJson } from "./support/damage.js";
+import { seeded } from "./support/random.js";
 
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 1000);
 const BATCH = 500;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { truncateSync } from "node:fs";
 import { test } from "node:test";
-import { project, suiteSource } from "./project.js";
+import { project, suiteSource } from "./support/project.js";
 
 const IS_JSON = [{ type: "is-json" }];
 const suiteOf = (more) => ({

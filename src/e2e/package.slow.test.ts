@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { createContext, runInContext } from "node:vm";
-import { remembered } from "../core/memo.js";
-import { execute, project, suiteSource } from "./project.js";
-import { REPO } from "./shared-data.js";
-import { installed } from "./tarball.js";
-import { typeScriptProbe } from "./typescript-probe.js";
+import { remembered } from "../core/basics/memo.js";
+import { execute, project, suiteSource } from "./support/project.js";
+import { REPO } from "./support/shared-data.js";
+import { installed } from "./support/tarball.js";
+import { typeScriptProbe } from "./support/typescript-probe.js";
 
 test("it installs as one package with a command, the same exports everywhere, and types", async (t) => {
   const typed = `import { defineSuite, isJson, type RunReport } from "replaygate";

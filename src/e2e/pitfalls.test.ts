@@ -11,19 +11,19 @@
 //   data-suites.test.ts    a CSV from Excel, and a row with an extra column
 //   stryker.slow.test.ts   a swapped survivor; a pnpm workspace; jest with `--experimental-vm-modules`
 //   runners.slow.test.ts   a clone and a bigint under jest's workers
-//   core/redact.test.ts    the newer shapes of keys, and harmless look-alikes
+//   core/redaction/redact.test.ts    the newer shapes of keys, and harmless look-alikes
 //   judges/*.test.ts       a fenced reply after a think block; the waits between retries
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
-import { createRedactor } from "../core/redact.js";
+import { createRedactor } from "../core/redaction/redact.js";
 import { recordProject, runProject } from "../node.js";
-import { FAKE_SECRETS, SECRET_BODY } from "./fake-secrets.js";
-import { changesOf, project, suiteSource } from "./project.js";
-import { CART, CART_TEST, cartReport, resultNamed, smallLibrary } from "./small-library.js";
-import { completion, scoreOf, standIn } from "./stand-in.js";
-import { unzip } from "./unzip.js";
-import { outcomeOf } from "./verdicts.js";
+import { FAKE_SECRETS, SECRET_BODY } from "./support/fake-secrets.js";
+import { changesOf, project, suiteSource } from "./support/project.js";
+import { CART, CART_TEST, cartReport, resultNamed, smallLibrary } from "./support/small-library.js";
+import { completion, scoreOf, standIn } from "./support/stand-in.js";
+import { unzip } from "./support/unzip.js";
+import { outcomeOf } from "./support/verdicts.js";
 
 const FORMATS = {
   pretty: "txt",

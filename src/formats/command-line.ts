@@ -1,4 +1,4 @@
-import { anyText, type Rule, someOf, text } from "../core/rules.js";
+import { anyText, type Rule, someOf, text } from "../core/basics/validate.js";
 
 /** A line for the shell, or a program with its arguments. */
 export const commandLine: Rule<string | string[]> = (value, where) =>

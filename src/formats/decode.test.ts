@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { randomText, seeded } from "../e2e/random.js";
+import { randomText, seeded } from "../e2e/support/random.js";
 import { decodeText } from "./decode.js";
 
 const utf8 = (text) => Buffer.from(text);

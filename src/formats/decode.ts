@@ -1,4 +1,4 @@
-import { InputError } from "../core/errors.js";
+import { InputError } from "../core/basics/errors.js";
 
 const SAMPLE_BYTES = 4096;
 

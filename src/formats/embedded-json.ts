@@ -1,4 +1,4 @@
-import { type Json, parseJson } from "../core/json.js";
+import { type Json, parseJson } from "../core/basics/json.js";
 
 const CLOSERS: Record<string, string> = { "{": "}", "[": "]" };
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { randomJson, seeded } from "../e2e/random.js";
+import { randomJson, seeded } from "../e2e/support/random.js";
 import { readJsonLines } from "./json-lines.js";
 
 const CASES = [{ id: "a", input: { tags: [1] } }, { id: "b" }];

@@ -1,5 +1,5 @@
-import { isInputError } from "../core/errors.js";
-import { isRecord, type Json } from "../core/json.js";
+import { isInputError } from "../core/basics/errors.js";
+import { isRecord, type Json } from "../core/basics/json.js";
 import { stopAt } from "./decode.js";
 import { readJsonc } from "./jsonc.js";
 

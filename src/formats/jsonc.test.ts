@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { MAX_DEPTH } from "../core/json.js";
-import { randomJson, seeded } from "../e2e/random.js";
+import { MAX_DEPTH } from "../core/basics/json.js";
+import { randomJson, seeded } from "../e2e/support/random.js";
 import { readJsonc } from "./jsonc.js";
 
 const nested = (depth) => `${"[".repeat(depth)}1${"]".repeat(depth)}`;

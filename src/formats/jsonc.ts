@@ -1,5 +1,5 @@
 // JSON as people save it: with comments and trailing commas. Mistakes are reported with their line.
-import { type Json, type JsonObject, MAX_DEPTH } from "../core/json.js";
+import { type Json, type JsonObject, MAX_DEPTH } from "../core/basics/json.js";
 import { lineAt, refuseCodeFence, stopAt } from "./decode.js";
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?![\w.])/y;

@@ -1,6 +1,6 @@
 // `JSON.parse` reads text of any depth, and a recursive walk over the result would overflow the stack.
-import { CallError } from "../core/errors.js";
-import { MAX_DEPTH } from "../core/json.js";
+import { CallError } from "../core/basics/errors.js";
+import { MAX_DEPTH } from "../core/basics/json.js";
 
 export function isTooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return false;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hostileReport, reportOf, result, weakening } from "../e2e/sample-reports.js";
+import { hostileReport, reportOf, result, weakening } from "../e2e/support/sample-reports.js";
 import { formatJson } from "../reports/json.js";
 import { readReport } from "./saved-report.js";
 

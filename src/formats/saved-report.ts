@@ -1,13 +1,8 @@
 // A report that `--format json` wrote. Keys that this version does not know are kept where they are.
 
 import { ATTACHMENTS } from "../core/attachment.js";
-import type { Change } from "../core/diff.js";
-import { within } from "../core/errors.js";
-import type { Weakening } from "../core/gate.js";
-import { isRecord, parseJson } from "../core/json.js";
-import { DIRECTIONS, REFERENCES } from "../core/metric.js";
-import { buildReport, type RunReport, type ShardOfRun } from "../core/report.js";
-import { keyOf, type ResultKey } from "../core/result.js";
+import { within } from "../core/basics/errors.js";
+import { isRecord, parseJson } from "../core/basics/json.js";
 import {
   anyText,
   flag,
@@ -22,9 +17,14 @@ import {
   reject,
   text,
   wholeFrom,
-} from "../core/rules.js";
-import { shardRule } from "../core/shards.js";
-import { USAGE_FIGURES } from "../core/usage.js";
+} from "../core/basics/validate.js";
+import { USAGE_FIGURES } from "../core/cost/usage.js";
+import type { Change } from "../core/gate/diff.js";
+import type { Weakening } from "../core/gate/gate.js";
+import { DIRECTIONS, REFERENCES } from "../core/gate/metric.js";
+import { buildReport, type RunReport, type ShardOfRun } from "../core/report.js";
+import { keyOf, type ResultKey } from "../core/result.js";
+import { shardRule } from "../core/store/shards.js";
 import { CAUSES, KINDS, type Status } from "../core/verdict.js";
 import { withoutByteOrderMark } from "./decode.js";
 

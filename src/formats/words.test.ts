@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { resultOf } from "../e2e/verdicts.js";
+import { resultOf } from "../e2e/support/verdicts.js";
 import { contains, not, rouge } from "../index.node.js";
 import { countWords } from "./words.js";
 

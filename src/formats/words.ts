@@ -1,5 +1,5 @@
-import { once } from "../core/memo.js";
-import { escapeRegex } from "../core/text.js";
+import { once } from "../core/basics/memo.js";
+import { escapeRegex } from "../core/basics/text.js";
 
 /** Scripts that are written without spaces, and in which each character counts as a word. */
 const BY_CHARACTER = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Bopomofo}\p{Script=Yi}`;

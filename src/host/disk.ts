@@ -1,8 +1,8 @@
 // Small questions to the file system.
 import fs, { type Stats, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import { codeOf, InputError, within } from "../core/errors.js";
-import { isRecord } from "../core/json.js";
+import { codeOf, InputError, within } from "../core/basics/errors.js";
+import { isRecord } from "../core/basics/json.js";
 import { decodeText } from "../formats/decode.js";
 import { readJsonc } from "../formats/jsonc.js";
 

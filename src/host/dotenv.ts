@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
-import { within } from "../core/errors.js";
+import { within } from "../core/basics/errors.js";
 import type { Variables } from "../core/ports.js";
 import { isFile, isFolder, readUserText } from "./disk.js";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
-import { project } from "../e2e/project.js";
+import { project } from "../e2e/support/project.js";
 import { hashFile } from "./file-hash.js";
 
 /** One byte short of a piece. */

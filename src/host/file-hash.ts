@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
-import { ABSENT } from "../core/hash.js";
+import { ABSENT } from "../core/basics/hash.js";
 import { diskError, statOf } from "./disk.js";
 
 const PIECE = 1024 * 1024;

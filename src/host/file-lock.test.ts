@@ -4,7 +4,7 @@ import { existsSync, rmSync, utimesSync } from "node:fs";
 import { hostname } from "node:os";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { project } from "../e2e/project.js";
+import { project } from "../e2e/support/project.js";
 import { whenUnlocked, withLock } from "./file-lock.js";
 
 const { pid: dead } = spawnSync(process.execPath, ["--version"]);

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { codeOf } from "../core/errors.js";
+import { codeOf } from "../core/basics/errors.js";
 import { statOf } from "./disk.js";
 
 /** A lock is held for one read and one write, so an older one belongs to a process that was killed. */

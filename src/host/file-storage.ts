@@ -1,8 +1,8 @@
 import fs, { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../core/errors.js";
+import { codeOf } from "../core/basics/errors.js";
 import type { Storage } from "../core/ports.js";
-import { STORE_FOLDER } from "../core/stored-json.js";
+import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { writeAtomically } from "./atomic-write.js";
 import { diskError, isFile, walk } from "./disk.js";
 import { whenUnlocked, withLock } from "./file-lock.js";

@@ -1,11 +1,11 @@
 import { posix, resolve } from "node:path";
-import { isGlob, pathGlob } from "../core/glob.js";
-import { remembered } from "../core/memo.js";
+import { isGlob, pathGlob } from "../core/basics/glob.js";
+import { remembered } from "../core/basics/memo.js";
 import type { Files } from "../core/ports.js";
-import { STORE_FOLDER } from "../core/stored-json.js";
+import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { isFile, isFolder, pathFrom, statOf, walk } from "./disk.js";
 import { hashFile } from "./file-hash.js";
-import { isGitIgnored, knownBelow } from "./git-ignore.js";
+import { isGitIgnored, knownBelow } from "./git/ignored.js";
 
 export { hashFile };
 

@@ -1,7 +1,7 @@
 // The provider `command`, with real programs.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { project } from "../e2e/project.js";
+import { project } from "../e2e/support/project.js";
 import { nodeJudge } from "./node-judge.js";
 
 const QUESTION = { criterion: "Polite", material: [{ label: "output", text: '$(exit 9) {"reason":"ok","score":5}' }] };

@@ -2,7 +2,7 @@
 import type { JudgeUsage, Ports } from "../core/ports.js";
 import type { CommandRun } from "../judges/provider.js";
 import { type Completer, createCompleter } from "../judges/providers.js";
-import { environmentOf, runUserCommand } from "./user-command.js";
+import { environmentOf, runUserCommand } from "./processes/user-command.js";
 import { judgeOverFetch, webOutside } from "./web-platform.js";
 
 const LONGEST_REPLY = 4 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname, join, posix, relative, resolve } from "node:path";
-import { InputError } from "../core/errors.js";
-import { STORE_FOLDER } from "../core/stored-json.js";
+import { InputError } from "../core/basics/errors.js";
+import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { isFile, isFolder, pathFrom, readUserText, statOf, upwards, walk } from "./disk.js";
 
 export interface Location {

@@ -3,8 +3,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { isPython, type PythonImport, pythonImports } from "../analysis/python/imports.js";
-import { once, remembered } from "../core/memo.js";
-import { groupBy } from "../core/text.js";
+import { once, remembered } from "../core/basics/memo.js";
+import { groupBy } from "../core/basics/text.js";
 import { isFile, isFolder, upwards } from "./disk.js";
 import { PYTHON_MANIFESTS, projectFiles } from "./project.js";
 

@@ -2,22 +2,22 @@
 import { readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Closure, closureOf } from "../analysis/code/closure.js";
-import { type Module, type Place, readModule, type Sources } from "../analysis/code/module.js";
-import { argumentSites } from "../analysis/code/sites.js";
-import { isCode } from "../analysis/imports.js";
+import { type Closure, closureOf } from "../analysis/javascript/fingerprint/closure.js";
+import { type Module, type Place, readModule, type Sources } from "../analysis/javascript/fingerprint/module.js";
+import { argumentSites } from "../analysis/javascript/fingerprint/sites.js";
+import { isCode } from "../analysis/javascript/imports.js";
 import { isPython } from "../analysis/python/imports.js";
+import { ABSENT } from "../core/basics/hash.js";
+import { canonical } from "../core/basics/json.js";
+import { remembered } from "../core/basics/memo.js";
 import { CODE, type Hashes } from "../core/call.js";
-import { ABSENT } from "../core/hash.js";
-import { canonical } from "../core/json.js";
-import { remembered } from "../core/memo.js";
 import type { CodeHashes, Ports, UserCode } from "../core/ports.js";
-import { commitOfFile, sourcesAt } from "./code-history.js";
 import { isFile, pathFrom } from "./disk.js";
-import { isGitIgnored } from "./git-ignore.js";
+import { commitOfFile, sourcesAt } from "./git/code-history.js";
+import { isGitIgnored } from "./git/ignored.js";
 import { importedBy, pythonModules } from "./python-modules.js";
-import { isOwn, resolveLocal } from "./resolve.js";
-import { tsconfigReader } from "./tsconfig.js";
+import { isOwn, resolveLocal } from "./typescript/resolve.js";
+import { tsconfigReader } from "./typescript/tsconfig.js";
 
 /** These differ from machine to machine, or change with every upgrade. */
 const NO_INPUT = /(?:^|\/)(?:\.env(?:\..*)?|package(?:-lock)?\.json|\.?venv\/.*)$|\.log$/;

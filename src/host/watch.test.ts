@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { renameSync } from "node:fs";
 import { test } from "node:test";
-import { project } from "../e2e/project.js";
+import { project } from "../e2e/support/project.js";
 import { pathFrom } from "./disk.js";
 import { watchTree } from "./watch.js";
 

@@ -2,8 +2,8 @@
 // Node's own recursive watch cannot leave out node_modules.
 import { type Dirent, type FSWatcher, lstatSync, readdirSync, realpathSync, watch } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { codeOf, InputError } from "../core/errors.js";
-import { STORE_FOLDER } from "../core/stored-json.js";
+import { codeOf, InputError } from "../core/basics/errors.js";
+import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { isFolder, statOf } from "./disk.js";
 
 export interface Watcher {

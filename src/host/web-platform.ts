@@ -1,6 +1,7 @@
 // The clock and the network as Node and browsers both offer them. This file imports nothing from Node.
-import { variable } from "../core/credentials.js";
+
 import type { Ports, Timer } from "../core/ports.js";
+import { variable } from "../core/redaction/credentials.js";
 import type { Outside } from "../judges/provider.js";
 import { createJudge } from "../judges/providers.js";
 

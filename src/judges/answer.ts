@@ -1,6 +1,6 @@
-import { isJudgeAnswer } from "../assertions/consult.js";
-import { CallError } from "../core/errors.js";
-import { isRecord, parseJson } from "../core/json.js";
+import { isJudgeAnswer } from "../assertions/judge/consult.js";
+import { CallError } from "../core/basics/errors.js";
+import { isRecord, parseJson } from "../core/basics/json.js";
 import type { JudgeAnswer, Material } from "../core/ports.js";
 import { embeddedJson } from "../formats/embedded-json.js";
 

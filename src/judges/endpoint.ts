@@ -1,5 +1,5 @@
 // Addresses and keys, from the environment.
-import { GITHUB_RETIRED } from "../assertions/judge-settings.js";
+import { GITHUB_RETIRED } from "../assertions/judge/settings.js";
 import { type Outside, stop } from "./provider.js";
 
 export interface Endpoint {

@@ -1,5 +1,5 @@
-import { CallError, codeOf, isCallError, messageOf } from "../core/errors.js";
-import { type Json, parseJson } from "../core/json.js";
+import { CallError, codeOf, isCallError, messageOf } from "../core/basics/errors.js";
+import { type Json, parseJson } from "../core/basics/json.js";
 import { isLoopback } from "./endpoint.js";
 import { type Outside, stop } from "./provider.js";
 

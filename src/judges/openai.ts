@@ -1,5 +1,5 @@
 // The OpenAI chat protocol, which Azure, llama.cpp and most gateways speak too.
-import { usageIn } from "../formats/usage.js";
+import { usageIn } from "../formats/responses/usage.js";
 import { keyedEndpoint, urlFrom } from "./endpoint.js";
 import { ANSWER_SCHEMA, messagesOf } from "./prompt.js";
 import { cutOff, malformed, overHttp, type Protocol } from "./protocol.js";

@@ -1,6 +1,6 @@
 // What the providers that speak HTTP have in common.
-import { CallError } from "../core/errors.js";
-import { isRecord } from "../core/json.js";
+import { CallError } from "../core/basics/errors.js";
+import { isRecord } from "../core/basics/json.js";
 import type { JudgeModel } from "../core/ports.js";
 import type { Endpoint } from "./endpoint.js";
 import { post, type Reply, withoutEndpoint, withoutSecrets } from "./http.js";

@@ -1,5 +1,5 @@
 // What a provider is, and what it may use.
-import { CallError } from "../core/errors.js";
+import { CallError } from "../core/basics/errors.js";
 import type { JudgeModel, JudgeUsage, Timer } from "../core/ports.js";
 import type { Prompt } from "./prompt.js";
 

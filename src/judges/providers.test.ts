@@ -1,7 +1,7 @@
 // One contract for every provider, against loopback stand-ins that answer as each service documents.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { completion, standIn } from "../e2e/stand-in.js";
+import { completion, standIn } from "../e2e/support/stand-in.js";
 import { timer } from "../host/web-platform.js";
 import { ANSWER_SCHEMA } from "./prompt.js";
 import { createJudge } from "./providers.js";

@@ -1,4 +1,4 @@
-import { CallError, isCallError } from "../core/errors.js";
+import { CallError, isCallError } from "../core/basics/errors.js";
 import type { JudgeModel, JudgeProvider, Ports } from "../core/ports.js";
 import { readAnswer } from "./answer.js";
 import { anthropic } from "./anthropic.js";

@@ -1,5 +1,5 @@
 // Some servers drop part of a long prompt and answer as if nothing had happened. Their token count gives them away.
-import { CallError } from "../core/errors.js";
+import { CallError } from "../core/basics/errors.js";
 import type { Prompt } from "./prompt.js";
 
 /** Tokenizers split text at least here before they look anything up, so it has about this many tokens or more. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hostileReport, many, reportOf, result, weakening } from "../e2e/sample-reports.js";
+import { hostileReport, many, reportOf, result, weakening } from "../e2e/support/sample-reports.js";
 import { formatGithub } from "./github.js";
 import { formatJunit } from "./junit.js";
 import { jsonForLog, textForLog, xmlForLog } from "./log-safety.js";

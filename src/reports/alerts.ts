@@ -1,7 +1,8 @@
 // Rows as located alerts, for the formats that point into a repository.
-import type { Policy } from "../core/gate.js";
+
+import { count, groupBy, shorten } from "../core/basics/text.js";
+import type { Policy } from "../core/gate/gate.js";
 import type { RunReport } from "../core/report.js";
-import { count, groupBy, shorten } from "../core/text.js";
 import type { Finding } from "../core/verdict.js";
 import { caseTitle, findingsOf, findingText, lacksVerdict, messagesOf, type Row, stateOf } from "./rows.js";
 import { printable } from "./terminal.js";

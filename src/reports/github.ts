@@ -1,6 +1,7 @@
 // Annotations, as the workflow commands of GitHub Actions.
+
+import { groupBy, listSome, shorten } from "../core/basics/text.js";
 import type { RunReport } from "../core/report.js";
-import { groupBy, listSome, shorten } from "../core/text.js";
 import {
   type AlertOptions,
   alertLine,

@@ -1,7 +1,7 @@
-import { remembered } from "../core/memo.js";
+import { remembered } from "../core/basics/memo.js";
+import { groupBy } from "../core/basics/text.js";
 import type { RunReport } from "../core/report.js";
 import { compareCases, isExcused } from "../core/result.js";
-import { groupBy } from "../core/text.js";
 import { caseTitle, findingLines, findingsOf, messagesOf, type Row, rowsOf, SECTIONS, stateOf } from "./rows.js";
 import { XML_DECLARATION, xmlAttribute, xmlText } from "./xml.js";
 

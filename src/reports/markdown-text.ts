@@ -1,6 +1,6 @@
 // Users' text in Markdown. GitHub finds mentions, issues, commits, links and emoji after it has undone backslash
 // escapes, and leaves only code alone. So whatever is not an ordinary word is written as code.
-import { shorten } from "../core/text.js";
+import { shorten } from "../core/basics/text.js";
 import { printable } from "./terminal.js";
 
 /** Parsers give up on long runs of backticks, and these lengths keep ours short. */

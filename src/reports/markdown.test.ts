@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { many, reportOf, result, weakening } from "../e2e/sample-reports.js";
+import { many, reportOf, result, weakening } from "../e2e/support/sample-reports.js";
 import { formatMarkdown } from "./markdown.js";
 import { code, diffBlock, prose } from "./markdown-text.js";
 

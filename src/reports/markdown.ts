@@ -1,5 +1,5 @@
+import { count, groupBy } from "../core/basics/text.js";
 import type { RunReport } from "../core/report.js";
-import { count, groupBy } from "../core/text.js";
 import type { Finding } from "../core/verdict.js";
 import { isGuarded, withSameTrouble } from "./alerts.js";
 import { code, diffBlock, prose } from "./markdown-text.js";

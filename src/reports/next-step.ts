@@ -1,10 +1,10 @@
 // The last lines of the pretty report: the verdict, and the command to type.
 
-import { blocks, isForbidden, isUndecided, isUndecidedFlip } from "../core/gate.js";
-import { isMetric } from "../core/metric.js";
+import { count, groupBy, shellWord } from "../core/basics/text.js";
+import { blocks, isForbidden, isUndecided, isUndecidedFlip } from "../core/gate/gate.js";
+import { isMetric } from "../core/gate/metric.js";
 import { RECORD_COMMAND } from "../core/play.js";
 import type { RunReport } from "../core/report.js";
-import { count, groupBy, shellWord } from "../core/text.js";
 import type { Row } from "./rows.js";
 
 const BLOCKERS: Record<string, string> = {

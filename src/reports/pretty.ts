@@ -1,7 +1,7 @@
-import type { ReportedChange } from "../core/gate.js";
+import { count, groupBy, listSome, shorten } from "../core/basics/text.js";
+import type { ReportedChange } from "../core/gate/gate.js";
 import { buildReport, type RunReport } from "../core/report.js";
 import { caseKey } from "../core/result.js";
-import { count, groupBy, listSome, shorten } from "../core/text.js";
 import { KINDS } from "../core/verdict.js";
 import { nextStep, verdictLine } from "./next-step.js";
 import { remarksOf, remarkText, TOPICS } from "./remarks.js";

@@ -1,14 +1,14 @@
 // What every writer says about whole suites: their trials, their paired tests, and their notes.
 
-import { valueText } from "../core/metric.js";
-import type { PairedTest } from "../core/paired-gate.js";
-import { whyNoCost } from "../core/prices.js";
+import { count, groupBy, listSome, percent } from "../core/basics/text.js";
+import { whyNoCost } from "../core/cost/prices.js";
+import { type CaseUsage, totalBill } from "../core/cost/usage.js";
+import { valueText } from "../core/gate/metric.js";
+import type { PairedTest } from "../core/gate/noise-tests.js";
+import type { TrialSummary } from "../core/gate/trial-summary.js";
 import type { RunReport } from "../core/report.js";
 import type { GroupKey } from "../core/result.js";
-import { count, groupBy, listSome, percent } from "../core/text.js";
-import type { TrialSummary } from "../core/trial-summary.js";
 import { intervalText } from "../core/trials.js";
-import { type CaseUsage, totalBill } from "../core/usage.js";
 import { type MetricResult, metricResults, sparkline } from "./trends.js";
 
 export const TOPICS = { metrics: "Metrics", trials: "Trials", statistics: "Paired tests", notes: "Notes" };

@@ -7,7 +7,7 @@ import {
   type Policy,
   type ReportedChange,
   type Weakening,
-} from "../core/gate.js";
+} from "../core/gate/gate.js";
 import type { RunReport } from "../core/report.js";
 import { compareCases, indexByKey, type PlayedKey, type Result, type ResultKey } from "../core/result.js";
 import type { Finding, Kind } from "../core/verdict.js";

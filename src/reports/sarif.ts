@@ -1,9 +1,10 @@
 // SARIF 2.1.0, within what GitHub code scanning takes.
+
+import { sha256 } from "../core/basics/sha256.js";
+import { groupBy, shorten } from "../core/basics/text.js";
 import type { RunReport } from "../core/report.js";
 import { keyOf } from "../core/result.js";
-import { sha256 } from "../core/sha256.js";
-import { STORE_FOLDER } from "../core/stored-json.js";
-import { groupBy, shorten } from "../core/text.js";
+import { STORE_FOLDER } from "../core/store/stored-json.js";
 import type { Finding } from "../core/verdict.js";
 import {
   type AlertOptions,

@@ -1,4 +1,4 @@
-import { sum } from "../core/statistics.js";
+import { sum } from "../core/gate/statistics.js";
 
 const CODES = { red: 31, green: 32, yellow: 33, bold: 1, dim: 2 };
 

@@ -1,5 +1,5 @@
 // What the reports of `audit`, `calibrate` and `score` share.
-import { percent } from "../core/text.js";
+import { percent } from "../core/basics/text.js";
 import { type Paint, printable } from "./terminal.js";
 
 /** One block of text, or none where there are no lines. */

@@ -1,5 +1,5 @@
 // Each metric's accepted values and today's, as text.
-import type { Measured } from "../core/metric.js";
+import type { Measured } from "../core/gate/metric.js";
 import type { Result } from "../core/result.js";
 
 export type MetricResult = Result & { metric: Measured };

@@ -1,16 +1,16 @@
 import type { Attachment } from "../core/attachment.js";
 import type { RunReport } from "../core/report.js";
 import type { AlertOptions } from "./alerts.js";
-import { formatCsv } from "./csv.js";
 import { formatGithub } from "./github.js";
-import { formatHtml } from "./html.js";
+import { formatHtml } from "./html/html.js";
 import { formatJson } from "./json.js";
 import { formatJunit, junitPieces } from "./junit.js";
 import { jsonForLog, textForLog, xmlForLog } from "./log-safety.js";
 import { formatMarkdown } from "./markdown.js";
 import { formatPretty, type PrettyOptions } from "./pretty.js";
 import { formatSarif } from "./sarif.js";
-import { formatXlsx } from "./xlsx.js";
+import { formatCsv } from "./sheets/csv.js";
+import { formatXlsx } from "./sheets/xlsx.js";
 
 export type WriterOptions = PrettyOptions & AlertOptions & { attach?: readonly Attachment[] | undefined };
 

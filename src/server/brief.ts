@@ -1,6 +1,7 @@
 // Results cut down for an agent, whose context is small. Whatever is left out is counted.
+
+import { shorten } from "../core/basics/text.js";
 import type { Result } from "../core/result.js";
-import { shorten } from "../core/text.js";
 import type { Finding } from "../core/verdict.js";
 
 const LONGEST = 600;

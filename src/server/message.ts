@@ -1,5 +1,5 @@
 // The JSON of a request, from its bytes.
-import { parseJson } from "../core/json.js";
+import { parseJson } from "../core/basics/json.js";
 import { refuse } from "./refusal.js";
 
 /** Deeper data would overflow the stack wherever it is copied or checked. */

@@ -1,5 +1,5 @@
 // Why a request gets no result.
-import { codeOf, isInputError } from "../core/errors.js";
+import { codeOf, isInputError } from "../core/basics/errors.js";
 
 /** Each code with its HTTP status. */
 export const STATUSES = {

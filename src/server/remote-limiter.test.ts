@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { createLimiter } from "../core/limits.js";
+import { createLimiter } from "../core/cost/limits.js";
 import { remoteLimiter, serveLimiter } from "./remote-limiter.js";
 
 const CALL = { suite: "s", kind: "judge" };

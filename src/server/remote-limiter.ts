@@ -1,5 +1,5 @@
 // One limiter counts for the whole server. It lives in the server's process, and a job asks it before each paid call.
-import type { Limited, Limiter, Settle } from "../core/limits.js";
+import type { Limited, Limiter, Settle } from "../core/cost/limits.js";
 
 /** From a job to the server. `id` names one call of that job. */
 export type LimiterRequest = { id: number; call: Limited } | { id: number; ended: Parameters<Settle> };

@@ -1,7 +1,7 @@
 // JSON Schemas of what the servers take and give, for the OpenAPI document and the MCP tools.
 // Requests are checked by the rules in submission.ts, whose errors say more. A test holds the two equal.
 import { CAUSES, KINDS } from "../core/verdict.js";
-import { METRICS } from "../reports/envelope.js";
+import { METRICS } from "../reports/features/envelope.js";
 import { ALL_RUNNERS } from "../tools/languages.js";
 import { STATUSES } from "./refusal.js";
 

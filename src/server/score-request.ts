@@ -1,11 +1,11 @@
 // A request to score generated tests, checked whole before any of it runs.
 
-import { within } from "../core/errors.js";
-import { once } from "../core/memo.js";
-import { anyText, flag, optional, type Rule, record, reject, shape, someOf } from "../core/rules.js";
-import { taskFinder } from "../suites/score/tasks.js";
-import { type ScoreTask, scoreTask } from "../tools/score/task.js";
-import { builtInTasks } from "../tools/score/tasks/built-in.js";
+import { within } from "../core/basics/errors.js";
+import { once } from "../core/basics/memo.js";
+import { anyText, flag, optional, type Rule, record, reject, shape, someOf } from "../core/basics/validate.js";
+import { taskFinder } from "../suites/generated-tests/tasks.js";
+import { type ScoreTask, scoreTask } from "../tools/sandbox/task.js";
+import { builtInTasks } from "../tools/sandbox/tasks/built-in.js";
 import { refuse } from "./refusal.js";
 import type { Settings } from "./settings.js";
 import { refuseCode } from "./submission.js";

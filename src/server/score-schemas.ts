@@ -1,8 +1,8 @@
 // JSON Schemas of `POST /score`.
-import { PART_NAMES } from "../assertions/score-parts.js";
+import { PART_NAMES } from "../assertions/generated-tests/parts.js";
 import { CAUSES, KINDS } from "../core/verdict.js";
-import { ISOLATIONS } from "../tools/score/isolation.js";
-import { LANGUAGES } from "../tools/score/task.js";
+import { ISOLATIONS } from "../tools/sandbox/isolation.js";
+import { LANGUAGES } from "../tools/sandbox/task.js";
 import { boolean, choice, integer, list, map, number, object, type Schema, string } from "./schemas.js";
 
 const ID: Schema = { type: ["string", "number"], description: "Comes back with the result" };

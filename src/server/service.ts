@@ -1,8 +1,8 @@
 // What both protocols offer.
-import type { JsonObject } from "../core/json.js";
-import { createLimiter } from "../core/limits.js";
-import type { Envelope } from "../reports/envelope.js";
-import { namedCriteria } from "../suites/evaluate/criteria.js";
+import type { JsonObject } from "../core/basics/json.js";
+import { createLimiter } from "../core/cost/limits.js";
+import { namedCriteria } from "../features/evaluate/criteria.js";
+import type { Envelope } from "../reports/features/envelope.js";
 import { type Caller, runJob } from "./job-process.js";
 import type { JobInput, JobName, JobResult } from "./jobs/table.js";
 import { jobQueue } from "./queue.js";

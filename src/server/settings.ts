@@ -1,9 +1,9 @@
 // What the operator decided when the server was started. No request changes any of it.
-import type { Json } from "../core/json.js";
-import type { Limits as SpendingLimits } from "../core/limits.js";
+import type { Json } from "../core/basics/json.js";
+import type { Limits as SpendingLimits } from "../core/cost/limits.js";
+import type { Prices } from "../core/cost/prices.js";
 import type { JudgeSettings } from "../core/ports.js";
-import type { Prices } from "../core/prices.js";
-import type { IsolationName } from "../tools/score/isolation.js";
+import type { IsolationName } from "../tools/sandbox/isolation.js";
 
 export interface Limits {
   /** Of one request or message. */

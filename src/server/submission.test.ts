@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { taskShape } from "../tools/score/task.js";
+import { taskShape } from "../tools/sandbox/task.js";
 import { refusalOf } from "./refusal.js";
 import { EVALUATE_REQUEST } from "./schemas.js";
 import { scoreRequest, scoreRow } from "./score-request.js";

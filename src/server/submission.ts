@@ -1,7 +1,18 @@
 // A request to evaluate inline pairs, checked before any file is written.
 import { posix } from "node:path";
-import { anyText, flag, oneOf, optional, type Rule, record, reject, shape, someOf, text } from "../core/rules.js";
-import { groupBy, shorten } from "../core/text.js";
+import { groupBy, shorten } from "../core/basics/text.js";
+import {
+  anyText,
+  flag,
+  oneOf,
+  optional,
+  type Rule,
+  record,
+  reject,
+  shape,
+  someOf,
+  text,
+} from "../core/basics/validate.js";
 import { ALL_RUNNERS } from "../tools/languages.js";
 import { refuse } from "./refusal.js";
 import type { Settings } from "./settings.js";

@@ -1,17 +1,11 @@
 // What every sort of suite has. This file imports nothing from Node.
 
-import { type CriteriaSpec, criteriaSpec } from "../assertions/criteria-spec.js";
-import { dependencies } from "../assertions/judge-code.js";
-import { testJudgeSettings } from "../assertions/judge-settings.js";
+import { dependencies } from "../assertions/judge/code.js";
+import { testJudgeSettings } from "../assertions/judge/settings.js";
+import { type CriteriaSpec, criteriaSpec } from "../assertions/pair/criteria-spec.js";
 import { place } from "../core/assertion.js";
-import type { Hashes } from "../core/call.js";
-import { withSafeTags, withTodaysExcuses } from "../core/former-names.js";
-import { nameGlob } from "../core/glob.js";
-import { isMetric, METRICS_CASE, metricId } from "../core/metric.js";
-import type { Excuses, Metric, Plan, PlannedCase, Waiver } from "../core/plan.js";
-import type { JudgeSettings, Ports, TestJudgeSettings } from "../core/ports.js";
-import { type Prices, pricesRule } from "../core/prices.js";
-import { lastingId, type Redactor } from "../core/redact.js";
+import { nameGlob } from "../core/basics/glob.js";
+import { suggest } from "../core/basics/text.js";
 import {
   anyText,
   type Checked,
@@ -26,8 +20,14 @@ import {
   reject,
   shape,
   text,
-} from "../core/rules.js";
-import { suggest } from "../core/text.js";
+} from "../core/basics/validate.js";
+import type { Hashes } from "../core/call.js";
+import { type Prices, pricesRule } from "../core/cost/prices.js";
+import { isMetric, METRICS_CASE, metricId } from "../core/gate/metric.js";
+import type { Excuses, Metric, Plan, PlannedCase, Waiver } from "../core/plan.js";
+import type { JudgeSettings, Ports, TestJudgeSettings } from "../core/ports.js";
+import { lastingId, type Redactor } from "../core/redaction/redact.js";
+import { withSafeTags, withTodaysExcuses } from "../core/store/former-names.js";
 import { KINDS } from "../core/verdict.js";
 import { type MetricSpec, metricSpecs, planMetrics } from "./metric-spec.js";
 

@@ -1,14 +1,14 @@
 // Suites that are written as JSON or YAML.
 import { resolve } from "node:path";
-import { within } from "../core/errors.js";
-import { isRecord, type Json } from "../core/json.js";
+import { within } from "../core/basics/errors.js";
+import { isRecord, type Json } from "../core/basics/json.js";
+import { normalizeLineEnds } from "../core/basics/text.js";
+import { reject, shape, text } from "../core/basics/validate.js";
 import type { Ports } from "../core/ports.js";
-import { reject, shape, text } from "../core/rules.js";
-import { normalizeLineEnds } from "../core/text.js";
 import { readJsonc } from "../formats/jsonc.js";
 import { readYaml } from "../formats/yaml/read.js";
 import { readUserText } from "../host/disk.js";
-import { isAmong, type Layout } from "./case-rows.js";
+import { isAmong, type Layout } from "./output/case-rows.js";
 
 /** With LF for every line end, or git's setting would make recordings stale. */
 export const readText = (root: string, file: string): string => normalizeLineEnds(readUserText(resolve(root, file)));

@@ -1,14 +1,14 @@
 // The number that one trial gives a metric. This file imports nothing from Node.
-import { copyOf } from "../assertions/custom.js";
-import type { Output } from "../assertions/output.js";
+import { copyOf } from "../assertions/output/custom.js";
+import type { Output } from "../assertions/output/output.js";
 import { inTime, watched } from "../core/assertion.js";
-import { isThenable } from "../core/concurrency.js";
+import { isThenable } from "../core/basics/concurrency.js";
+import { tagOf } from "../core/basics/json.js";
+import { whyNoCost } from "../core/cost/prices.js";
+import { totalUsage, type Usage } from "../core/cost/usage.js";
 import { verdictOfError } from "../core/evaluate.js";
-import { tagOf } from "../core/json.js";
+import { mean } from "../core/gate/statistics.js";
 import type { Metric } from "../core/plan.js";
-import { whyNoCost } from "../core/prices.js";
-import { mean } from "../core/statistics.js";
-import { totalUsage, type Usage } from "../core/usage.js";
 import { type Decided, gravest, isUnevaluable, pass, scoreOf, unevaluable } from "../core/verdict.js";
 
 /** The second argument of a metric's function. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { costSuite, metricsOf } from "../e2e/metric-suites.js";
+import { costSuite, metricsOf } from "../e2e/support/metric-suites.js";
 import { contains, custom, diffReports, runSuite } from "../index.js";
 
 const reportOf = async (suite, mode = "live") => (await runSuite(suite, { mode, store: new Map() })).report;

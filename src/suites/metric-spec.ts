@@ -1,21 +1,10 @@
 // The `metrics` key of a suite. This file imports nothing from Node.
 
-import { version } from "../assertions/custom.js";
+import { version } from "../assertions/output/custom.js";
 import { place } from "../core/assertion.js";
-import { nameGlob } from "../core/glob.js";
-import { shortHashOf } from "../core/hash.js";
-import {
-  AGGREGATES,
-  type Aggregate,
-  DIRECTIONS,
-  type Direction,
-  durationNoise,
-  type MetricRule,
-  REFERENCES,
-} from "../core/metric.js";
-import type { Metric, Plan } from "../core/plan.js";
-import type { Ports } from "../core/ports.js";
-import { lastingId } from "../core/redact.js";
+import { nameGlob } from "../core/basics/glob.js";
+import { shortHashOf } from "../core/basics/hash.js";
+import { suggest } from "../core/basics/text.js";
 import {
   type Checked,
   mapOf,
@@ -28,9 +17,20 @@ import {
   shape,
   text,
   wholeFrom,
-} from "../core/rules.js";
+} from "../core/basics/validate.js";
+import {
+  AGGREGATES,
+  type Aggregate,
+  DIRECTIONS,
+  type Direction,
+  durationNoise,
+  type MetricRule,
+  REFERENCES,
+} from "../core/gate/metric.js";
+import type { Metric, Plan } from "../core/plan.js";
+import type { Ports } from "../core/ports.js";
+import { lastingId } from "../core/redaction/redact.js";
 import { excuser } from "../core/run.js";
-import { suggest } from "../core/text.js";
 import { weakestKind } from "../core/verdict.js";
 import { FIGURES, fromFunction, fromUsage, fromVerdicts, type MetricFunction } from "./metric-samples.js";
 

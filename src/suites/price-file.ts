@@ -1,7 +1,7 @@
-import { within } from "../core/errors.js";
+import { within } from "../core/basics/errors.js";
+import { reject } from "../core/basics/validate.js";
+import { pricesRule } from "../core/cost/prices.js";
 import type { Ports } from "../core/ports.js";
-import { pricesRule } from "../core/prices.js";
-import { reject } from "../core/rules.js";
 import { readData } from "./data-files.js";
 
 /** A suite as it was written, with the content of the file in place of a path under `prices`. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { money } from "../core/prices.js";
+import { money } from "../core/cost/prices.js";
 import * as r from "../index.js";
 
 const PRICES = { small: { input: 1, output: 4 }, large: { input: 10, output: 40 } };

@@ -1,6 +1,6 @@
 // What users write as `variants`: a list, or axes that expand to a matrix. This file imports nothing from Node.
-import { canonical, isRecord } from "../core/json.js";
-import { mapOf, oneOf, optional, type Rule, record, reject, someOf, text } from "../core/rules.js";
+import { canonical, isRecord } from "../core/basics/json.js";
+import { mapOf, oneOf, optional, type Rule, record, reject, someOf, text } from "../core/basics/validate.js";
 
 /** What `run` gets: the variant's name, and whatever else it was given. */
 export type Variant = { readonly name: string } & Readonly<Record<string, unknown>>;

@@ -2,15 +2,15 @@
 
 import { readFileSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
-import { type Anchors, anchorsIn } from "../analysis/anchors.js";
-import { csharpEssence } from "../analysis/csharp/essence.js";
-import { type Essence, essenceOf } from "../analysis/essence.js";
-import { pythonEssence } from "../analysis/python/essence.js";
-import { remembered } from "../core/memo.js";
+import { csharpEssence } from "../analysis/csharp/fingerprint.js";
+import { type Anchors, anchorsIn } from "../analysis/javascript/fingerprint/anchors.js";
+import { type Essence, essenceOf } from "../analysis/javascript/fingerprint/fingerprint.js";
+import { pythonEssence } from "../analysis/python/fingerprint.js";
+import { remembered } from "../core/basics/memo.js";
 import type { Ports } from "../core/ports.js";
 import { isFile } from "../host/disk.js";
-import { resolveAnywhere } from "../host/resolve.js";
-import type { ImportGraph } from "./import-graph.js";
+import { resolveAnywhere } from "../host/typescript/resolve.js";
+import type { ImportGraph } from "./javascript/import-graph.js";
 
 interface Blind {
   /** The same after a cosmetic edit. Absent for a file that is no readable code. */

@@ -1,6 +1,6 @@
 // How long a first `record` takes, from the size of the sources. The figures are for two cores.
 import { posix } from "node:path";
-import { compareText } from "../core/text.js";
+import { compareText } from "../core/basics/text.js";
 import type { Runner } from "./runner.js";
 
 // These and each runner's `secondsPerMutant` are fitted to the projects in docs/measured-projects.md.

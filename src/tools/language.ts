@@ -1,13 +1,13 @@
 // What a test suite asks of a programming language: how its pairs are found, traced, run and mutated.
-import type { TestFacts } from "../assertions/pair.js";
+import type { TestFacts } from "../assertions/pair/pair.js";
+import type { Lane } from "../core/basics/concurrency.js";
 import type { Hashes, Likeness, Performed, Tracer } from "../core/call.js";
-import type { Lane } from "../core/concurrency.js";
 import type { Files, Ports } from "../core/ports.js";
-import type { ReportedFile } from "../formats/stryker-report.js";
+import type { ReportedFile } from "../formats/tool-reports/stryker-report.js";
 import type { CodeHashes } from "./code-hashes.js";
 import type { DotnetKeys } from "./dotnet/projects.js";
-import type { FoundPairs, PairFilter } from "./find-pairs.js";
-import type { ImportGraph } from "./import-graph.js";
+import type { FoundPairs, PairFilter } from "./javascript/find-pairs.js";
+import type { ImportGraph } from "./javascript/import-graph.js";
 import type { Job, Limits } from "./runner.js";
 
 /** A suite's `runner`. */

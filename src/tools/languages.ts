@@ -1,6 +1,6 @@
-import { TESTS } from "./command.js";
-import { dotnet } from "./dotnet/dotnet.js";
-import { javascript } from "./javascript.js";
+import { dotnet } from "./dotnet/language.js";
+import { javascript } from "./javascript/language.js";
+import { TESTS } from "./javascript/runners/command.js";
 import type { Language, Project, RunnerChoice, Toolchain } from "./language.js";
 import { python } from "./python/language.js";
 

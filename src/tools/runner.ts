@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { TestFacts } from "../assertions/pair.js";
+import type { TestFacts } from "../assertions/pair/pair.js";
+import { CallError } from "../core/basics/errors.js";
+import { shellWord } from "../core/basics/text.js";
 import type { Performed } from "../core/call.js";
-import { CallError } from "../core/errors.js";
-import { shellWord } from "../core/text.js";
 import { readConfig } from "../host/disk.js";
-import { type Command, type Finished, runProcess, toolEnvironment } from "../host/process.js";
-import { type InstalledPackage, installedPackage } from "../host/resolve.js";
+import { type Command, type Finished, runProcess, toolEnvironment } from "../host/processes/process.js";
+import { type InstalledPackage, installedPackage } from "../host/typescript/resolve.js";
 
 /** What `record` lets the tools do, and how they tell the user. */
 export interface ToolOptions {

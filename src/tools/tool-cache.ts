@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { CallError } from "../core/errors.js";
-import { withScratchFolder } from "../host/cleanup.js";
+import { CallError } from "../core/basics/errors.js";
 import { isFolder } from "../host/disk.js";
-import { errorLines, runProcess, toolEnvironment } from "../host/process.js";
+import { withScratchFolder } from "../host/processes/cleanup.js";
+import { errorLines, runProcess, toolEnvironment } from "../host/processes/process.js";
 import type { ToolOptions } from "./runner.js";
 
 function cacheFolder(): string {

@@ -1,5 +1,5 @@
 // What a member does: its statements, the chains of calls in them, and what lies around each.
-import type { Span } from "../syntax/tree.js";
+import type { Span } from "../javascript/syntax/tree.js";
 import { type Member, signatureIn } from "./declarations.js";
 import { behindTypeArguments, type Run, spelled, split } from "./runs.js";
 import type { Token } from "./tokens.js";

@@ -1,8 +1,9 @@
 // The types of a C# file and their members. What is inside a member stays a run of tokens.
-import type { CodeFile } from "../rules/language.js";
-import type { Unreadable } from "../syntax/parse.js";
-import { positionsIn } from "../syntax/positions.js";
-import type { Span } from "../syntax/tree.js";
+
+import type { Unreadable } from "../javascript/syntax/parse.js";
+import { positionsIn } from "../javascript/syntax/positions.js";
+import type { Span } from "../javascript/syntax/tree.js";
+import type { CodeFile } from "../language.js";
 import { behindTypeArguments, type Run, split } from "./runs.js";
 import { type Token, tokenize } from "./tokens.js";
 

@@ -1,6 +1,6 @@
 // Whether a member asserts, by itself or through the helpers that it calls.
-import { remembered } from "../../core/memo.js";
-import { listedPattern } from "../rules/listed.js";
+import { remembered } from "../../core/basics/memo.js";
+import { listedPattern } from "../listed.js";
 import { type Body, bodyOf, type Chain, isDead, type Statement } from "./body.js";
 import { type Check, checkOf, isEffective } from "./checks.js";
 import type { Member, Type } from "./declarations.js";

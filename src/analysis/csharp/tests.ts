@@ -1,5 +1,5 @@
 // Which methods are tests, by the attributes of xUnit, NUnit and MSTest.
-import type { Declared } from "../rules/language.js";
+import type { Declared } from "../language.js";
 import type { Attribute, Member, Type, Unit } from "./declarations.js";
 import type { Run } from "./runs.js";
 

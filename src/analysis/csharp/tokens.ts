@@ -1,7 +1,7 @@
 // C# text as a tree of tokens: each pair of brackets, and each interpolated string, holds what is inside it.
-import type { Unreadable } from "../syntax/parse.js";
-import { positionsIn } from "../syntax/positions.js";
-import type { Span } from "../syntax/tree.js";
+import type { Unreadable } from "../javascript/syntax/parse.js";
+import { positionsIn } from "../javascript/syntax/positions.js";
+import type { Span } from "../javascript/syntax/tree.js";
 import { type Conditions, conditions } from "./preprocessor.js";
 
 export interface Token extends Span {

@@ -1,7 +1,7 @@
 // Where a Python file touches the world outside it.
-import { BOUNDARY_KINDS, type Boundary, type BoundaryKind } from "../profile-boundaries.js";
+import { BOUNDARY_KINDS, type Boundary, type BoundaryKind } from "../javascript/profile/boundaries.js";
 import { bindingsOf, dottedOf, type Module } from "./module.js";
-import { is, lastName, type Node, rootOf, textOf } from "./tree.js";
+import { is, lastName, type Node, rootOf, textOf } from "./syntax/tree.js";
 
 /** A name stands for its members too. */
 const NAMES: Readonly<Record<BoundaryKind, RegExp>> = {

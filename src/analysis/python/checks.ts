@@ -1,9 +1,10 @@
 // The assertions of pytest, unittest, mock, numpy and their like, and what only looks like one.
-import { cannotFail } from "../rules/complaints.js";
-import type { Complaint } from "../rules/language.js";
-import { listedPattern } from "../rules/listed.js";
+
+import type { Complaint } from "../language.js";
+import { listedPattern } from "../listed.js";
+import { cannotFail } from "../messages.js";
 import { codeOf, dottedOf, localValueOf, moduleOf, ownerOf } from "./module.js";
-import { around, type Call, calleeOf, is, isIn, lastName, type Node, textOf } from "./tree.js";
+import { around, type Call, calleeOf, is, isIn, lastName, type Node, textOf } from "./syntax/tree.js";
 
 /** What an assertion says. `op` is a comparison, or `truthy`, `falsy`, `some` (not None) or `isinstance`. */
 export interface Claim {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
-import { appliesTo, staticCriteria } from "../../assertions/static-criteria.js";
+import { appliesTo, staticCriteria } from "../../assertions/pair/static-criteria.js";
 
 const SCOPE = {
   ports: { sha256: (text) => createHash("sha256").update(text).digest("hex") },

@@ -13,7 +13,7 @@ import {
   type Of,
   ownCode,
   textOf,
-} from "./tree.js";
+} from "./syntax/tree.js";
 
 export type Target =
   | { kind: "function"; node: Of<"FunctionDef" | "Lambda"> }

@@ -1,9 +1,19 @@
 // Whether a test asserts through the functions that it uses, or may do so out of sight.
-import { remembered } from "../../core/memo.js";
+import { remembered } from "../../core/basics/memo.js";
 import { type Check, isReal } from "./checks.js";
 import { codeOf, dottedOf, moduleOf, ownerOf } from "./module.js";
+import {
+  below,
+  type Call,
+  calleeOf,
+  is,
+  isDocstring,
+  isFunction,
+  lastName,
+  type Node,
+  ownCode,
+} from "./syntax/tree.js";
 import type { Reader } from "./test-file.js";
-import { below, type Call, calleeOf, is, isDocstring, isFunction, lastName, type Node, ownCode } from "./tree.js";
 
 export type Evidence = "seen" | "possible" | "none";
 

@@ -1,5 +1,5 @@
 // What a Python file imports. It errs on the side of too much, as a missed import would leave a wrong recording valid.
-import { stringValue, type Token, tokenize } from "./tokens.js";
+import { stringValue, type Token, tokenize } from "./syntax/tokens.js";
 
 export interface PythonImport {
   /** Dotted, without its leading dots. Empty in `from . import a`. */

@@ -1,17 +1,17 @@
 // Python, with pytest or unittest, as an entry of the table of languages.
-import { remembered } from "../../core/memo.js";
-import type { Files, Flaw, FlawFinder, Language, PairPaths, TestCriterion } from "../rules/language.js";
-import { isSourceCriterion, SOURCE_RULES, type SourceFacts } from "../rules/source.js";
+import { remembered } from "../../core/basics/memo.js";
+import type { Files, Flaw, FlawFinder, Language, PairPaths, TestCriterion } from "../language.js";
+import { isSourceCriterion, SOURCE_RULES, type SourceFacts } from "../source-rules.js";
 import { type Helpers, helpersOf } from "./helpers.js";
 import { isPython } from "./imports.js";
 import { readModule } from "./module.js";
 import { pythonProfile } from "./profile.js";
-import { testsWithoutAssertion } from "./rules-asserting.js";
-import { copiedTests, shadowedTests, skippedTests } from "./rules-declared.js";
-import { powerlessAssertions, unawaitedAssertions } from "./rules-effective.js";
-import { conditionalAssertions, sleeps, weakTests } from "./rules-habits.js";
-import { mockedSubjects } from "./rules-mocks.js";
-import { sourceFactsOf } from "./source-facts.js";
+import { testsWithoutAssertion } from "./rules/asserting.js";
+import { copiedTests, shadowedTests, skippedTests } from "./rules/declared.js";
+import { powerlessAssertions, unawaitedAssertions } from "./rules/effective.js";
+import { conditionalAssertions, sleeps, weakTests } from "./rules/habits.js";
+import { mockedSubjects } from "./rules/mocks.js";
+import { sourceFactsOf } from "./rules/source-facts.js";
 import { readerOf, type TestFile, testFileOf } from "./test-file.js";
 
 type Rule = (file: TestFile, helpers: Helpers, source: string) => Flaw[];

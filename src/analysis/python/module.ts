@@ -1,8 +1,8 @@
 // A parsed file with what each name in it stands for.
-import { remembered } from "../../core/memo.js";
-import type { Unreadable } from "../syntax/parse.js";
-import { holds } from "../syntax/positions.js";
-import { type Parsed, parsePython } from "./parse.js";
+import { remembered } from "../../core/basics/memo.js";
+import type { Unreadable } from "../javascript/syntax/parse.js";
+import { holds } from "../javascript/syntax/positions.js";
+import { type Parsed, parsePython } from "./syntax/parse.js";
 import {
   below,
   type Class,
@@ -16,7 +16,7 @@ import {
   type Of,
   ownCode,
   textOf,
-} from "./tree.js";
+} from "./syntax/tree.js";
 
 export interface Binding {
   /** A definition, a parameter, an import, or a name that is assigned to. */

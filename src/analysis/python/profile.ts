@@ -1,8 +1,25 @@
 // The profile of a Python source. docs/profile.md defines each of its facts.
-import { type Archetype, basisPathsOf, type ErrorFacts, type FunctionFacts, type Profile } from "../profile.js";
+import {
+  type Archetype,
+  basisPathsOf,
+  type ErrorFacts,
+  type FunctionFacts,
+  type Profile,
+} from "../javascript/profile/profile.js";
 import { boundariesOf } from "./boundaries.js";
 import { codeOf, type Module, ownerOf, soleValueOf } from "./module.js";
-import { around, calleeOf, is, isFunction, isIn, lastName, type Node, type Of, ownCode, textOf } from "./tree.js";
+import {
+  around,
+  calleeOf,
+  is,
+  isFunction,
+  isIn,
+  lastName,
+  type Node,
+  type Of,
+  ownCode,
+  textOf,
+} from "./syntax/tree.js";
 
 type Fn = Of<"FunctionDef" | "Lambda">;
 

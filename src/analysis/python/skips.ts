@@ -1,8 +1,19 @@
 // What keeps a test, a class or a whole file from running, under no condition.
-import { EMPTY_TABLE, SKIPPED } from "../rules/complaints.js";
-import type { Complaint } from "../rules/language.js";
+
+import type { Complaint } from "../language.js";
+import { EMPTY_TABLE, SKIPPED } from "../messages.js";
 import { dottedOf, moduleOf, soleValueOf } from "./module.js";
-import { argumentOf, type Class, calleeOf, type Def, is, lastName, type Node, type Of, ownCode } from "./tree.js";
+import {
+  argumentOf,
+  type Class,
+  calleeOf,
+  type Def,
+  is,
+  lastName,
+  type Node,
+  type Of,
+  ownCode,
+} from "./syntax/tree.js";
 
 const isFixed = (node: Node | undefined, truth: boolean): boolean =>
   node?.type === "Constant" && typeof node.value !== "string" && !!node.value === truth;

@@ -1,14 +1,14 @@
 // A test file as the tests that pytest or unittest would collect, each with the checks that it makes.
-import { remembered } from "../../core/memo.js";
-import { commentsIn } from "../rules/comments.js";
-import { asWords } from "../rules/complaints.js";
-import type { Complaint, Declared, Files, Flaw } from "../rules/language.js";
+import { remembered } from "../../core/basics/memo.js";
+import { commentsIn } from "../comments.js";
+import type { Complaint, Declared, Files, Flaw } from "../language.js";
+import { asWords } from "../messages.js";
 import { type Check, checkAt, listedIn } from "./checks.js";
 import { type Follower, followerOf } from "./follow.js";
 import { codeOf, isFixture, type Module, moduleOf } from "./module.js";
 import { type Project, projectOf } from "./project.js";
 import { skipOf } from "./skips.js";
-import { below, type Class, type Def, is, isDocstring, lastName, type Node, ownCode } from "./tree.js";
+import { below, type Class, type Def, is, isDocstring, lastName, type Node, ownCode } from "./syntax/tree.js";
 
 export interface Entry<N extends Def | Class> extends Declared {
   node: N;

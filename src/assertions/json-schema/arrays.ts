@@ -1,5 +1,5 @@
-import type { Json } from "../../core/json.js";
-import { count } from "../../core/text.js";
+import type { Json } from "../../core/basics/json.js";
+import { count } from "../../core/basics/text.js";
 import { firstRepeat } from "./identity.js";
 import {
   failed,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { outcomeOf, resultOf } from "../../e2e/verdicts.js";
+import { outcomeOf, resultOf } from "../../e2e/support/verdicts.js";
 import { jsonSchema } from "./assertion.js";
 
 const DRAFT_7 = "http://json-schema.org/draft-07/schema#";

@@ -1,11 +1,11 @@
-import { within } from "../../core/errors.js";
-import { fingerprint, isPlain, isRecord, type Json, toJson } from "../../core/json.js";
-import { once } from "../../core/memo.js";
-import { flag, mapOf, oneOf, optional, present, type Rule, reject, shape } from "../../core/rules.js";
+import { within } from "../../core/basics/errors.js";
+import { fingerprint, isPlain, isRecord, type Json, toJson } from "../../core/basics/json.js";
+import { once } from "../../core/basics/memo.js";
+import { flag, mapOf, oneOf, optional, present, type Rule, reject, shape } from "../../core/basics/validate.js";
 import type { Finding, Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
 import { unlessRounded } from "../long-integers.js";
-import { type Assertion, onJson } from "../output.js";
+import { type Assertion, onJson } from "../output/output.js";
 import { compile } from "./compile.js";
 import { dialectOf } from "./dialect.js";
 import { DRAFTS, type Draft, KEYWORD_NAMES } from "./keywords.js";

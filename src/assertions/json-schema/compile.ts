@@ -1,7 +1,7 @@
 // Turns schemas into closures. A schema is compiled once for each way that dynamic anchors are bound on the way to it,
 // so every reference is settled here: nothing is looked up while validating, and every loop shows in advance.
-import type { JsonObject } from "../../core/json.js";
-import { reject } from "../../core/rules.js";
+import type { JsonObject } from "../../core/basics/json.js";
+import { reject } from "../../core/basics/validate.js";
 import { type Step, stepInto } from "../path.js";
 import { arrayChecks, unevaluatedItems } from "./arrays.js";
 import type { Located } from "./document.js";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { isInputError } from "../../core/errors.js";
-import { dataPath, needsData } from "../../e2e/shared-data.js";
-import { outputOf } from "../output.js";
+import { isInputError } from "../../core/basics/errors.js";
+import { dataPath, needsData } from "../../e2e/support/shared-data.js";
+import { outputOf } from "../output/output.js";
 import { jsonSchema } from "./assertion.js";
 
 const SUITE = "json-schema-test-suite";

@@ -1,6 +1,6 @@
 // Which keywords apply: those of a draft, or of the vocabularies that a custom metaschema lists.
-import { isRecord, type Json } from "../../core/json.js";
-import { reject } from "../../core/rules.js";
+import { isRecord, type Json } from "../../core/basics/json.js";
+import { reject } from "../../core/basics/validate.js";
 import { DRAFTS, type Draft, type Keywords, keywordsOf } from "./keywords.js";
 import { resolveUri } from "./uri.js";
 

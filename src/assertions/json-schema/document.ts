@@ -1,6 +1,6 @@
 // One pass over a schema document: refuses what is malformed, and notes what a reference can name.
-import { type Json, type JsonObject, own } from "../../core/json.js";
-import { reject } from "../../core/rules.js";
+import { type Json, type JsonObject, own } from "../../core/basics/json.js";
+import { reject } from "../../core/basics/validate.js";
 import { stepInto } from "../path.js";
 import type { Dialect } from "./dialect.js";
 import { isSchema, SCHEMA } from "./shapes.js";

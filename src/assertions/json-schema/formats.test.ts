@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { domainToASCII } from "node:url";
-import { seeded } from "../../e2e/random.js";
+import { seeded } from "../../e2e/support/random.js";
 import { FORMATS } from "./formats.js";
 import { fromPunycode, toPunycode } from "./punycode.js";
 

@@ -1,4 +1,4 @@
-import type { Json } from "../../core/json.js";
+import type { Json } from "../../core/basics/json.js";
 
 /** Text that equal values share, and no others. `canonical` would write 1e999, which parses as Infinity, as null. */
 export function identityOf(value: Json): string {

@@ -1,5 +1,5 @@
 // The keywords that put the same value to other schemas.
-import type { Json } from "../../core/json.js";
+import type { Json } from "../../core/basics/json.js";
 import { type Compiled, failed, type Seen, type Site, type Trace, type Validate } from "./validate.js";
 
 /** A schema that may fail without failing its parent evaluates nothing unless it passes. */

@@ -1,5 +1,5 @@
 // An official metaschema, served from the keyword table: the output is itself a schema.
-import { type Json, type JsonObject, own } from "../../core/json.js";
+import { type Json, type JsonObject, own } from "../../core/basics/json.js";
 import { FORMATS } from "./formats.js";
 import type { Keywords } from "./keywords.js";
 import { isSchema, SCHEMA } from "./shapes.js";

@@ -1,5 +1,5 @@
-import { isRecord, type Json, type JsonObject } from "../../core/json.js";
-import { count } from "../../core/text.js";
+import { isRecord, type Json, type JsonObject } from "../../core/basics/json.js";
+import { count } from "../../core/basics/text.js";
 import { patternOf } from "./pattern.js";
 import { every, failed, hasEnough, into, type Limit, limits, onlyFor, type Site, type Validate } from "./validate.js";
 

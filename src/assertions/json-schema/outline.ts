@@ -1,6 +1,6 @@
 // What a validator demands, read from the JSON Schema that its library writes. Libraries change that text between
 // releases, so this keeps what the user chose and drops how the library put it.
-import { canonical, isRecord, type Json, type JsonObject, own } from "../../core/json.js";
+import { canonical, isRecord, type Json, type JsonObject, own } from "../../core/basics/json.js";
 
 const LIMITS = `minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems
   minContains maxContains minProperties maxProperties uniqueItems contentEncoding dependentRequired`.split(/\s+/);

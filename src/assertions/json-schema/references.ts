@@ -1,8 +1,8 @@
 // Finds what a reference names: in its own document, the main schema, `schemas`, or an official metaschema.
-import { isInputError } from "../../core/errors.js";
-import { isRecord, type Json, own } from "../../core/json.js";
-import { reject } from "../../core/rules.js";
-import { nearest } from "../../core/text.js";
+import { isInputError } from "../../core/basics/errors.js";
+import { isRecord, type Json, own } from "../../core/basics/json.js";
+import { nearest } from "../../core/basics/text.js";
+import { reject } from "../../core/basics/validate.js";
 import { stepInto } from "../path.js";
 import { type Dialect, declaredDialect, officialDialect } from "./dialect.js";
 import { type Located, locate, type Resource, readDocument } from "./document.js";

@@ -1,8 +1,8 @@
 // The keywords with no subschema: types, allowed values, numbers and strings.
-import { isRecord, type Json, own, typeOf } from "../../core/json.js";
-import { MARKER } from "../../core/redact.js";
-import { reject } from "../../core/rules.js";
-import { count, nearest } from "../../core/text.js";
+import { isRecord, type Json, own, typeOf } from "../../core/basics/json.js";
+import { count, nearest } from "../../core/basics/text.js";
+import { reject } from "../../core/basics/validate.js";
+import { MARKER } from "../../core/redaction/redact.js";
 import { withoutLastBreak } from "../last-break.js";
 import { FORMATS } from "./formats.js";
 import { identityOf } from "./identity.js";

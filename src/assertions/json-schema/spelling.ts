@@ -1,5 +1,5 @@
 // The specification ignores unknown keywords, so `requried` would check nothing and pass.
-import { editDistance } from "../../core/text.js";
+import { editDistance } from "../../core/basics/text.js";
 import { KEYWORD_NAMES } from "./keywords.js";
 
 const bare = (word: string): string => word.toLowerCase().replace(/[$_\s-]/g, "");

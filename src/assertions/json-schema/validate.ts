@@ -1,6 +1,6 @@
 // What a schema compiles to. A value is first run with no trace, which builds no paths and stops at the first
 // failure. Only a value that fails is run again to say why.
-import type { Json, JsonObject } from "../../core/json.js";
+import type { Json, JsonObject } from "../../core/basics/json.js";
 import { type Step, stepInto } from "../path.js";
 
 export interface Failure {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isInputError } from "../../core/errors.js";
+import { isInputError } from "../../core/basics/errors.js";
 import { jsonSchema } from "./assertion.js";
 
 const LATEST = "https://json-schema.org/draft/2020-12/schema";

@@ -1,6 +1,6 @@
-import { isRecord, type Json, type JsonObject, own } from "../../core/json.js";
-import { reject } from "../../core/rules.js";
-import { suggest } from "../../core/text.js";
+import { isRecord, type Json, type JsonObject, own } from "../../core/basics/json.js";
+import { suggest } from "../../core/basics/text.js";
+import { reject } from "../../core/basics/validate.js";
 import { stepInto } from "../path.js";
 import { type Dialect, dialectOf } from "./dialect.js";
 import { patternOf } from "./pattern.js";

@@ -1,6 +1,6 @@
 import { test } from "node:test";
-import { SECRET_BODY } from "../../e2e/fake-secrets.js";
-import { assertFinds as assertFoundBy } from "../../e2e/marked-samples.js";
+import { SECRET_BODY } from "../../e2e/support/fake-secrets.js";
+import { assertFinds as assertFoundBy } from "../../e2e/support/marked-samples.js";
 import { GUESSING_DETECTORS } from "./guesses.js";
 
 const body = (length) => SECRET_BODY.repeat(8).slice(0, length);

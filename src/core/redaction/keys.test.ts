@@ -1,6 +1,6 @@
 import { test } from "node:test";
-import { FAKE_SECRETS, SECRET_BODY } from "../../e2e/fake-secrets.js";
-import { assertFinds as assertFoundBy } from "../../e2e/marked-samples.js";
+import { FAKE_SECRETS, SECRET_BODY } from "../../e2e/support/fake-secrets.js";
+import { assertFinds as assertFoundBy } from "../../e2e/support/marked-samples.js";
 import { KEY_DETECTORS } from "./keys.js";
 
 const body = (length) => SECRET_BODY.repeat(8).slice(0, length);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertFinds, typeUnder } from "../../e2e/marked-samples.js";
+import { assertFinds, typeUnder } from "../../e2e/support/marked-samples.js";
 import { labelled } from "./labels.js";
 
 const PINS = [labelled("t", "pin", String.raw`\d{4}`, (found) => found !== "0000")];

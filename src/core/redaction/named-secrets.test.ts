@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { SECRET_BODY } from "../../e2e/fake-secrets.js";
-import { assertFinds as assertFoundBy, typeUnder } from "../../e2e/marked-samples.js";
+import { SECRET_BODY } from "../../e2e/support/fake-secrets.js";
+import { assertFinds as assertFoundBy, typeUnder } from "../../e2e/support/marked-samples.js";
 import { NAMED_SECRET_DETECTORS } from "./named-secrets.js";
 import { findSpans } from "./spans.js";
 

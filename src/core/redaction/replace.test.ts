@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FAKE_SECRETS, SECRET_BODY } from "../../e2e/fake-secrets.js";
+import { FAKE_SECRETS, SECRET_BODY } from "../../e2e/support/fake-secrets.js";
 import { PERSONAL_DETECTORS, SECRET_DETECTORS } from "./detectors.js";
 import { replacerOf, SECRET_TYPES } from "./replace.js";
 

@@ -1,6 +1,7 @@
 // Puts markers in the place of what detectors find, in text and in JSON, which stays valid.
-import { credentialDetectors } from "../credentials.js";
-import { type Json, parseJson } from "../json.js";
+
+import { type Json, parseJson } from "../basics/json.js";
+import { credentialDetectors } from "./credentials.js";
 import { atRevision, type Revision } from "./detectors.js";
 import { CONTEXT, type Detector, findEscapedSpans, findSpans, type Span } from "./spans.js";
 import { acrossChunks, type Edit, edited, withoutSpelling } from "./streams.js";

@@ -1,6 +1,6 @@
 // A streamed reply holds its text in small pieces, none of which looks like a secret by itself. So do log probabilities.
-import { isRecord, type Json } from "../json.js";
-import { groupBy } from "../text.js";
+import { isRecord, type Json } from "../basics/json.js";
+import { groupBy } from "../basics/text.js";
 
 /** Server-sent events, and the chunks of OpenAI, Anthropic, the Vercel AI SDK, Gemini and Ollama. */
 const STREAM = /^data: ?\{|"delta": ?[{"]|"text-delta"|"candidates":|"done": ?false/m;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
-import { dataPath, needsData } from "../../e2e/shared-data.js";
+import { dataPath, needsData } from "../../e2e/support/shared-data.js";
 import { readYaml } from "./read.js";
 
 const NAMED_REFUSAL = /(several documents|no document|directives other|tags other)/;

@@ -1,5 +1,5 @@
 // A place in the text, and the moves over white space that every part of the reader shares.
-import { MAX_DEPTH } from "../../core/json.js";
+import { MAX_DEPTH } from "../../core/basics/json.js";
 import { lineAt, stopAt } from "../decode.js";
 import type { Anchor, Size } from "./node.js";
 

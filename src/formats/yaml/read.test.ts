@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { MAX_DEPTH } from "../../core/json.js";
+import { MAX_DEPTH } from "../../core/basics/json.js";
 import { readYaml } from "./read.js";
 
 const nested = (depth) => `${"[".repeat(depth)}1${"]".repeat(depth)}`;

@@ -1,6 +1,6 @@
 // One YAML 1.2 document as JSON data. What JSON cannot hold, or this reader does not read, is refused by name.
-import type { Json } from "../../core/json.js";
-import { normalizeLineEnds } from "../../core/text.js";
+import type { Json } from "../../core/basics/json.js";
+import { normalizeLineEnds } from "../../core/basics/text.js";
 import { refuseCodeFence, withoutByteOrderMark } from "../decode.js";
 import { asMeant } from "./as-meant.js";
 import { blockNode, misplaced } from "./block.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { randomJson, randomText, seeded } from "../../e2e/random.js";
+import { randomJson, randomText, seeded } from "../../e2e/support/random.js";
 import { readYaml } from "./read.js";
 
 const PIECES = [

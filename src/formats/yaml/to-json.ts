@@ -1,5 +1,5 @@
 // Turns the tree into JSON data by the YAML 1.2 core schema. Each alias gives its own copy.
-import { isRecord, type Json, type JsonObject } from "../../core/json.js";
+import { isRecord, type Json, type JsonObject } from "../../core/basics/json.js";
 import { isExactInteger, setMember } from "../jsonc.js";
 import { type Cursor, checkDepth, stop } from "./cursor.js";
 import { COMPLEX_KEY } from "./flow.js";

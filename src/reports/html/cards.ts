@@ -1,6 +1,7 @@
 // A case as a card, and an assertion as a line of it. The page's script puts the same pieces together.
+
+import { percent } from "../../core/basics/text.js";
 import type { PlayedKey } from "../../core/result.js";
-import { percent } from "../../core/text.js";
 import type { Finding } from "../../core/verdict.js";
 import { withVariant } from "../remarks.js";
 import { findingsOf, findingText, messagesOf, type Row, stateOf, untoldFindings } from "../rows.js";

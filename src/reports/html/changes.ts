@@ -1,6 +1,7 @@
 // The rows that are in the page itself, so that they can be read with scripts off.
+
+import { groupBy } from "../../core/basics/text.js";
 import { caseKey } from "../../core/result.js";
-import { groupBy } from "../../core/text.js";
 import { caseTitle, messagesOf, type Row, SECTIONS, type Section, sectionOf, stateOf } from "../rows.js";
 import { card } from "./cards.js";
 import type { Evidence } from "./evidence.js";

@@ -1,9 +1,9 @@
 // The attachments as panels. Their bodies travel as data, so a browser lays out only those that are opened.
 
+import { groupBy } from "../../core/basics/text.js";
 import type { RunReport } from "../../core/report.js";
 import type { PlayedKey } from "../../core/result.js";
 import { caseKey } from "../../core/result.js";
-import { groupBy } from "../../core/text.js";
 import type { Row } from "../rows.js";
 import { caseTitle, type Panel } from "./cards.js";
 import { type Content, html, type Markup } from "./markup.js";

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { HOSTILE, largeReport, reportFullOf, reportOf, resultOf } from "../../e2e/sample-pages.js";
-import { formatHtml } from "../html.js";
+import { HOSTILE, largeReport, reportFullOf, reportOf, resultOf } from "../../e2e/support/sample-pages.js";
+import { formatHtml } from "./html.js";
 import { render } from "./markup.js";
 
 /** What a reader sees above the results with scripts off. */

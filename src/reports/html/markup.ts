@@ -1,5 +1,5 @@
 // The one way in which text gets into the page.
-import { sha256 } from "../../core/sha256.js";
+import { sha256 } from "../../core/basics/sha256.js";
 
 /** HTML that is safe as it stands. */
 export interface Markup {

@@ -1,5 +1,5 @@
 // A card for each metric, with its accepted values, today's value and the limit on one plot.
-import { amount, limitText, type Measured, referenceText, valueText } from "../../core/metric.js";
+import { amount, limitText, type Measured, referenceText, valueText } from "../../core/gate/metric.js";
 import { withVariant } from "../remarks.js";
 import { type Row, stateOf } from "../rows.js";
 import { unaccepted } from "../trends.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { reportOf, resultOf } from "../../e2e/sample-pages.js";
+import { reportOf, resultOf } from "../../e2e/support/sample-pages.js";
 import { rowsOf } from "../rows.js";
 import { outputPanel } from "./outputs.js";
 import { sourcePanel } from "./source.js";

@@ -1,7 +1,7 @@
 // Each ranking as a table, with a column that plots the scores and their intervals on one axis.
-import { isMetric } from "../../core/metric.js";
-import { compareSides, type RankedEntry, type Ranking } from "../../core/ranking.js";
-import { COLUMNS, caveatsOf, findingOf, headingOf, LEGEND, nameOf, rankOf } from "../ranking.js";
+import { isMetric } from "../../core/gate/metric.js";
+import { compareSides, type RankedEntry, type Ranking } from "../../core/gate/ranking.js";
+import { COLUMNS, caveatsOf, findingOf, headingOf, LEGEND, nameOf, rankOf } from "../ranking/ranking.js";
 import { html, type Markup } from "./markup.js";
 import type { Part, View } from "./view.js";
 

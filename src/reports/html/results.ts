@@ -1,6 +1,7 @@
 // Every row as compact data, and the form that filters it. page/script.js reads both.
+
+import { groupBy } from "../../core/basics/text.js";
 import { caseKey } from "../../core/result.js";
-import { groupBy } from "../../core/text.js";
 import { KINDS } from "../../core/verdict.js";
 import { withVariant } from "../remarks.js";
 import { type Row, SECTIONS, sectionOf } from "../rows.js";

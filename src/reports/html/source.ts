@@ -1,6 +1,6 @@
 // A pair's source, with its findings under their lines and the lines that no test ran.
 import type { Attachments } from "../../core/attachment.js";
-import { groupBy, normalizeLineEnds } from "../../core/text.js";
+import { groupBy, normalizeLineEnds } from "../../core/basics/text.js";
 import type { Row } from "../rows.js";
 import { findingDiff, type Panel } from "./cards.js";
 import { counted, html, type Markup } from "./markup.js";

@@ -1,5 +1,5 @@
 // The top of the page: the verdict, the totals, and what was done to the gate since the base.
-import { groupBy, percent } from "../../core/text.js";
+import { groupBy, percent } from "../../core/basics/text.js";
 import type { Status } from "../../core/verdict.js";
 import { nextStep, verdictLine } from "../next-step.js";
 import { MARKS } from "./cards.js";

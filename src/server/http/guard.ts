@@ -2,7 +2,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
-import { reject } from "../../core/rules.js";
+import { reject } from "../../core/basics/validate.js";
 import { refuse } from "../refusal.js";
 import { TOKEN_VARIABLE } from "../settings.js";
 

@@ -1,5 +1,5 @@
 // The REST operations. The routes, the OpenAPI document and its page are all made from this table.
-import { describeCriteria } from "../../suites/evaluate/criteria.js";
+import { describeCriteria } from "../../features/evaluate/criteria.js";
 import type { Caller } from "../job-process.js";
 import { CRITERIA, ENVELOPE, EVALUATE_REQUEST, HEALTH, type Schema } from "../schemas.js";
 import { scoreRequestOf } from "../score-request.js";

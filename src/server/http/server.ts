@@ -2,9 +2,9 @@
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
-import { codeOf } from "../../core/errors.js";
-import { own } from "../../core/json.js";
-import { reject } from "../../core/rules.js";
+import { codeOf } from "../../core/basics/errors.js";
+import { own } from "../../core/basics/json.js";
+import { reject } from "../../core/basics/validate.js";
 import { refuse, STATUSES } from "../refusal.js";
 import type { Service } from "../service.js";
 import { type Exchange, sendJson } from "./exchange.js";

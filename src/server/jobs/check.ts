@@ -1,10 +1,10 @@
 // `assertOutput`, for an agent.
 
 import { assertionOrSpec } from "../../assertions/from-spec.js";
+import { someOf } from "../../core/basics/validate.js";
 import type { Result } from "../../core/result.js";
-import { someOf } from "../../core/rules.js";
 import { nodePorts } from "../../host/node-ports.js";
-import { assertOutputOn, type OutputAssertionError } from "../../suites/assert-output.js";
+import { assertOutputOn, type OutputAssertionError } from "../../project/library/assert-output.js";
 import { briefResult } from "../brief.js";
 import type { JobContext } from "./job.js";
 

@@ -1,9 +1,9 @@
 // Writes inline pairs into a folder, and evaluates them as the command does.
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { evaluatePairs } from "../../features/evaluate/evaluate-pairs.js";
 import { isFolder } from "../../host/disk.js";
-import type { Envelope } from "../../reports/envelope.js";
-import { evaluatePairs } from "../../suites/evaluate/evaluate-pairs.js";
+import type { Envelope } from "../../reports/features/envelope.js";
 import type { Submission } from "../submission.js";
 import type { JobContext } from "./job.js";
 

@@ -1,16 +1,16 @@
 // All that the project's test suites hold against one source or test file.
 
 import { resolve } from "node:path";
-import type { Pair } from "../../assertions/pair.js";
+import type { Pair } from "../../assertions/pair/pair.js";
+import { nearest } from "../../core/basics/text.js";
+import { reject } from "../../core/basics/validate.js";
 import type { Plan } from "../../core/plan.js";
 import { resultsOf } from "../../core/report.js";
-import { reject } from "../../core/rules.js";
 import { openCase, runPlans } from "../../core/run.js";
 import { createSession, type Session } from "../../core/session.js";
-import { nearest } from "../../core/text.js";
 import { lacksRecording } from "../../core/verdict.js";
 import { pathFrom } from "../../host/disk.js";
-import { openProject } from "../../suites/open-project.js";
+import { openProject } from "../../project/open.js";
 import { ABOUT_ADVICE, briefFinding, briefResult } from "../brief.js";
 import type { JobContext } from "./job.js";
 

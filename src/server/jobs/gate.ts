@@ -1,14 +1,14 @@
 // `replaygate run`, for an agent.
 
+import { groupBy } from "../../core/basics/text.js";
 import type { RunReport } from "../../core/report.js";
 import type { Filters } from "../../core/selection.js";
-import { groupBy } from "../../core/text.js";
 import { lacksRecording } from "../../core/verdict.js";
+import { gateProject } from "../../project/run.js";
 import { withSameTrouble } from "../../reports/alerts.js";
 import { verdictLine } from "../../reports/next-step.js";
 import { remarksOf, remarkText } from "../../reports/remarks.js";
 import { findingsOf, lacksVerdict, messagesOf, type Row, rowsOf, sectionOf, stateOf } from "../../reports/rows.js";
-import { gateProject } from "../../suites/run-project.js";
 import { briefFinding, briefText, firstOf, ONLY_A_PERSON } from "../brief.js";
 import type { JobContext } from "./job.js";
 

@@ -1,6 +1,6 @@
 // What passes between the server and a job's process.
 import type { Variables } from "../../core/ports.js";
-import type { Host, ProjectOptions } from "../../suites/open-project.js";
+import type { Host, ProjectOptions } from "../../project/open.js";
 import type { Refusal } from "../refusal.js";
 import type { LimiterRequest } from "../remote-limiter.js";
 import type { Settings } from "../settings.js";

@@ -1,9 +1,10 @@
 // `replaygate record --stale`, for an agent.
+
+import { count } from "../../core/basics/text.js";
 import type { CallKind } from "../../core/call.js";
 import type { Filters } from "../../core/selection.js";
 import type { CallEvent } from "../../core/session.js";
-import { count } from "../../core/text.js";
-import { recordCalls } from "../../suites/record-project.js";
+import { recordCalls } from "../../project/record.js";
 import { briefText, firstOf } from "../brief.js";
 import type { JobContext } from "./job.js";
 

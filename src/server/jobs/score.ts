@@ -1,5 +1,5 @@
 // Scores generated tests, as `score --filter` does.
-import { type ScoreResult, scoreRows } from "../../suites/score/scorer.js";
+import { type ScoreResult, scoreRows } from "../../features/score/scorer.js";
 import type { ScoreRequest } from "../score-request.js";
 import type { JobContext } from "./job.js";
 

@@ -1,5 +1,5 @@
 // The envelope of `evaluate`, cut down for an agent.
-import type { Envelope, Evaluation, OtherCheck } from "../../reports/envelope.js";
+import type { Envelope, Evaluation, OtherCheck } from "../../reports/features/envelope.js";
 import { ABOUT_ADVICE, briefFinding, briefResult, briefText, firstOf } from "../brief.js";
 import type { Settings } from "../settings.js";
 

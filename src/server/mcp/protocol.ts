@@ -1,6 +1,6 @@
 // Answers MCP messages, whatever carries them.
-import { isRecord, own } from "../../core/json.js";
-import { suggest } from "../../core/text.js";
+import { isRecord, own } from "../../core/basics/json.js";
+import { suggest } from "../../core/basics/text.js";
 import type { Service } from "../service.js";
 import {
   CODES,

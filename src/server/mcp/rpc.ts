@@ -1,5 +1,5 @@
 // JSON-RPC 2.0, and the two generations of MCP on top of it.
-import { isRecord } from "../../core/json.js";
+import { isRecord } from "../../core/basics/json.js";
 
 /** Stateless: each request names its version. */
 export const MODERN = "2026-07-28";

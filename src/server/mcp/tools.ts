@@ -1,6 +1,16 @@
 // The MCP tools. None of them writes a baseline.
 import { SPEC_TYPES } from "../../assertions/from-spec.js";
-import { anything, flag, optional, present, record, shape, someOf, text, wholeFrom } from "../../core/rules.js";
+import {
+  anything,
+  flag,
+  optional,
+  present,
+  record,
+  shape,
+  someOf,
+  text,
+  wholeFrom,
+} from "../../core/basics/validate.js";
 import type { Caller } from "../job-process.js";
 import { boolean, choice, EVALUATE_REQUEST, integer, list, object, type Schema, string } from "../schemas.js";
 import type { Service } from "../service.js";

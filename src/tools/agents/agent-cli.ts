@@ -1,9 +1,9 @@
 // Starts a vendor's agent, and reads its events.
 import { delimiter, join, resolve } from "node:path";
-import { CallError } from "../../core/errors.js";
-import type { Reading } from "../../formats/agent-events.js";
+import { CallError } from "../../core/basics/errors.js";
+import type { Reading } from "../../formats/agents/events.js";
 import { isFile, upwards } from "../../host/disk.js";
-import { quoted, runUserCommand } from "../../host/user-command.js";
+import { quoted, runUserCommand } from "../../host/processes/user-command.js";
 import type { AgentFacts, AgentJob } from "./agent.js";
 
 export interface AgentCli {

@@ -1,7 +1,7 @@
 // A choice of runner as it is typed after a flag.
 import { extname, resolve } from "node:path";
-import { InputError, within } from "../../core/errors.js";
-import { nearest } from "../../core/text.js";
+import { InputError, within } from "../../core/basics/errors.js";
+import { nearest } from "../../core/basics/text.js";
 import { readJsonc } from "../../formats/jsonc.js";
 import { readYaml } from "../../formats/yaml/read.js";
 import { readUserText } from "../../host/disk.js";

@@ -1,10 +1,11 @@
 // What a runner is given, and what it gives back.
-import { type Rule, reject, text } from "../../core/rules.js";
-import { suggest } from "../../core/text.js";
-import type { ModelUsage } from "../../core/usage.js";
-import type { AgentFacts } from "../../formats/agent-facts.js";
 
-export type { AgentFacts, AgentToolCall, FileAccess } from "../../formats/agent-facts.js";
+import { suggest } from "../../core/basics/text.js";
+import { type Rule, reject, text } from "../../core/basics/validate.js";
+import type { ModelUsage } from "../../core/cost/usage.js";
+import type { AgentFacts } from "../../formats/agents/facts.js";
+
+export type { AgentFacts, AgentToolCall, FileAccess } from "../../formats/agents/facts.js";
 
 const PERMISSIONS = ["write", "shell", "network", "env"] as const;
 

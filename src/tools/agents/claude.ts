@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CallError } from "../../core/errors.js";
-import { readClaudeEvents } from "../../formats/agent-claude.js";
-import { withScratchFolder } from "../../host/cleanup.js";
+import { CallError } from "../../core/basics/errors.js";
+import { readClaudeEvents } from "../../formats/agents/claude.js";
+import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { type AgentRunner, commandOf, hasLimitedShell, type Permission } from "./agent.js";
 import { runAgentCli } from "./agent-cli.js";
 import { NETWORK_VARIABLES } from "./environment.js";

@@ -1,11 +1,11 @@
 // Any program as an agent. The prompt goes to standard input and never into the command, where a shell would run it.
 import { join, resolve } from "node:path";
-import { CallError, isInputError } from "../../core/errors.js";
-import { normalizeLineEnds } from "../../core/text.js";
+import { CallError, isInputError } from "../../core/basics/errors.js";
+import { normalizeLineEnds } from "../../core/basics/text.js";
 import { readJsonc } from "../../formats/jsonc.js";
-import { withScratchFolder } from "../../host/cleanup.js";
 import { isFile, readUserText } from "../../host/disk.js";
-import { type CommandLine, quoted, runUserCommand } from "../../host/user-command.js";
+import { withScratchFolder } from "../../host/processes/cleanup.js";
+import { type CommandLine, quoted, runUserCommand } from "../../host/processes/user-command.js";
 import { type AgentRunner, GITHUB_LAYOUT } from "./agent.js";
 import { factsFrom, statedFacts } from "./stated-facts.js";
 

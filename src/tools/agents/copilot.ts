@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readCopilotEvents } from "../../formats/agent-copilot.js";
-import { withScratchFolder } from "../../host/cleanup.js";
+import { readCopilotEvents } from "../../formats/agents/copilot.js";
 import { isFile } from "../../host/disk.js";
+import { withScratchFolder } from "../../host/processes/cleanup.js";
 import {
   type AgentJob,
   type AgentRunner,

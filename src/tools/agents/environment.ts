@@ -1,7 +1,8 @@
 // What the environment means for an agent: which variables it gets, and whether it may start at all.
-import { variable } from "../../core/credentials.js";
-import { nameGlob } from "../../core/glob.js";
+
+import { nameGlob } from "../../core/basics/glob.js";
 import type { Variables } from "../../core/ports.js";
+import { variable } from "../../core/redaction/credentials.js";
 import { dotenvOf } from "../../host/dotenv.js";
 import { type AgentJob, type AgentRunner, variablesIn } from "./agent.js";
 

@@ -1,7 +1,7 @@
-import { isRecord } from "../../core/json.js";
-import { oneOf, oneOrSome, optional, type Rule, reject, shape } from "../../core/rules.js";
+import { isRecord } from "../../core/basics/json.js";
+import { oneOf, oneOrSome, optional, type Rule, reject, shape } from "../../core/basics/validate.js";
 import { commandLine } from "../../formats/command-line.js";
-import type { CommandLine } from "../../host/user-command.js";
+import type { CommandLine } from "../../host/processes/user-command.js";
 import { type AgentRunner, actionsIn } from "./agent.js";
 import { claude } from "./claude.js";
 import { commandRunner } from "./command.js";

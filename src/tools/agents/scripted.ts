@@ -2,8 +2,8 @@
 
 import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { CallError } from "../../core/errors.js";
-import { anyText, type Checked, listOf, mapOf, optional, shape, text } from "../../core/rules.js";
+import { CallError } from "../../core/basics/errors.js";
+import { anyText, type Checked, listOf, mapOf, optional, shape, text } from "../../core/basics/validate.js";
 import { upwards } from "../../host/disk.js";
 import { isInside } from "../inside.js";
 import { type AgentJob, type AgentRunner, GITHUB_LAYOUT } from "./agent.js";

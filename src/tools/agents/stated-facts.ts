@@ -1,6 +1,16 @@
 // What a command or a script says that it did.
-import { type Json, toJson } from "../../core/json.js";
-import { type Checked, flag, listOf, numberIn, optional, type Rule, shape, text, wholeFrom } from "../../core/rules.js";
+import { type Json, toJson } from "../../core/basics/json.js";
+import {
+  type Checked,
+  flag,
+  listOf,
+  numberIn,
+  optional,
+  type Rule,
+  shape,
+  text,
+  wholeFrom,
+} from "../../core/basics/validate.js";
 import type { AgentFacts, FileAccess } from "./agent.js";
 
 const json: Rule<Json> = (value) => toJson(value);

@@ -1,7 +1,7 @@
 // A workspace has another name on every run, and that name must not reach a recording.
 
 import { resolve, sep } from "node:path";
-import { escapeRegex } from "../../core/text.js";
+import { escapeRegex } from "../../core/basics/text.js";
 import { pathFrom } from "../../host/disk.js";
 import { isOutside } from "../inside.js";
 import type { AgentFacts, FileAccess } from "./agent.js";

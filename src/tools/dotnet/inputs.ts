@@ -7,9 +7,9 @@
 
 import { posix, resolve } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
+import { hashValue } from "../../core/basics/hash.js";
+import { once } from "../../core/basics/memo.js";
 import { type Hashes, IMPORT, type Likeness } from "../../core/call.js";
-import { hashValue } from "../../core/hash.js";
-import { once } from "../../core/memo.js";
 import { isFile } from "../../host/disk.js";
 import type { PairTracer, Tracing } from "../language.js";
 import type { Neighbours } from "./neighbours.js";

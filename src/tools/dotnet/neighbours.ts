@@ -3,8 +3,8 @@
 import { readUnit, type Unit } from "../../analysis/csharp/declarations.js";
 import { isCSharp } from "../../analysis/csharp/support.js";
 import { testsIn } from "../../analysis/csharp/tests.js";
-import { remembered } from "../../core/memo.js";
-import { groupBy } from "../../core/text.js";
+import { remembered } from "../../core/basics/memo.js";
+import { groupBy } from "../../core/basics/text.js";
 import type { Projects } from "./projects.js";
 
 export interface Neighbours {

@@ -1,8 +1,8 @@
 // A pair's own tests as a filter. The tools choose tests by name, and a pair names files.
 import type { Member, Type, Unit } from "../../analysis/csharp/declarations.js";
 import { testsIn } from "../../analysis/csharp/tests.js";
-import { groupBy } from "../../core/text.js";
-import type { TrxTest } from "../../formats/trx.js";
+import { groupBy } from "../../core/basics/text.js";
+import type { TrxTest } from "../../formats/tool-reports/trx.js";
 
 export interface OwnTests {
   /** For `dotnet test --filter`. Absent where the files declare no class. */

@@ -2,9 +2,9 @@
 
 import { posix } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
-import { remembered } from "../../core/memo.js";
-import { compareText, groupBy } from "../../core/text.js";
-import type { FoundPairs, PairFilter } from "../find-pairs.js";
+import { remembered } from "../../core/basics/memo.js";
+import { compareText, groupBy } from "../../core/basics/text.js";
+import type { FoundPairs, PairFilter } from "../javascript/find-pairs.js";
 import { type DotnetKeys, folderOf, type Projects } from "./projects.js";
 
 const DECLARES_TEST =

@@ -3,11 +3,11 @@
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isCSharp, isTestFolder } from "../../analysis/csharp/support.js";
-import { CallError } from "../../core/errors.js";
-import { isGlob } from "../../core/glob.js";
-import { remembered } from "../../core/memo.js";
+import { CallError } from "../../core/basics/errors.js";
+import { isGlob } from "../../core/basics/glob.js";
+import { remembered } from "../../core/basics/memo.js";
 import type { Files } from "../../core/ports.js";
-import { type Named, namedIn } from "../../formats/msbuild.js";
+import { type Named, namedIn } from "../../formats/tool-reports/msbuild.js";
 import { isFile, walk } from "../../host/disk.js";
 
 /** A suite's `dotnet`. */

@@ -1,12 +1,12 @@
 // `dotnet test` on a pair's tests, with coverlet as its collector.
-import type { TestFacts } from "../../assertions/pair.js";
+import type { TestFacts } from "../../assertions/pair/pair.js";
+import { CallError } from "../../core/basics/errors.js";
 import type { Performed } from "../../core/call.js";
-import { CallError } from "../../core/errors.js";
-import { readTrx } from "../../formats/trx.js";
+import { readTrx } from "../../formats/tool-reports/trx.js";
 import { pathFrom, readUserText } from "../../host/disk.js";
+import { coverageIn } from "../imported/report-files.js";
+import { OUTPUT } from "../imported/report-run.js";
 import type { PairJob } from "../language.js";
-import { coverageIn } from "../report-files.js";
-import { OUTPUT } from "../report-run.js";
 import type { Limits } from "../runner.js";
 import { runDotnet, targetOf, type Workspace } from "./target.js";
 

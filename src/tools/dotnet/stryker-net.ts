@@ -1,14 +1,14 @@
 // Stryker.NET on one source, with only the pair's tests.
 import { writeFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
-import { CallError, within } from "../../core/errors.js";
-import { isRecord } from "../../core/json.js";
+import { CallError, within } from "../../core/basics/errors.js";
+import { isRecord } from "../../core/basics/json.js";
 import { readYaml } from "../../formats/yaml/read.js";
-import { withScratchFolder } from "../../host/cleanup.js";
 import { pathFrom, readConfig, readUserText } from "../../host/disk.js";
+import { withScratchFolder } from "../../host/processes/cleanup.js";
+import { mutantsIn } from "../imported/report-files.js";
+import { OUTPUT } from "../imported/report-run.js";
 import type { Mutated, MutationKeys, PairJob } from "../language.js";
-import { mutantsIn } from "../report-files.js";
-import { OUTPUT } from "../report-run.js";
 import { literalGlob } from "../runner.js";
 import { folderOf } from "./projects.js";
 import { runDotnet, targetOf, type Workspace } from "./target.js";

@@ -1,10 +1,10 @@
 // What both tools are pointed at for a pair, and how the SDK is started.
 import { join } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
-import { CallError, isCallError } from "../../core/errors.js";
-import { isRecord, parseJson } from "../../core/json.js";
+import { CallError, isCallError } from "../../core/basics/errors.js";
+import { isRecord, parseJson } from "../../core/basics/json.js";
 import { findUp, readConfig } from "../../host/disk.js";
-import { type ReportCommand, type ReportRun, runForReports } from "../report-run.js";
+import { type ReportCommand, type ReportRun, runForReports } from "../imported/report-run.js";
 import type { Limits } from "../runner.js";
 import type { Neighbours } from "./neighbours.js";
 import { type OwnTests, ownTests } from "./own-tests.js";

@@ -1,8 +1,8 @@
 // What a project's Python has installed, and the tools that we keep beside it.
 import { join } from "node:path";
-import { CallError, isCallError } from "../../core/errors.js";
-import { shellWord } from "../../core/text.js";
-import { errorLines, type Finished, runProcess, toolEnvironment } from "../../host/process.js";
+import { CallError, isCallError } from "../../core/basics/errors.js";
+import { shellWord } from "../../core/basics/text.js";
+import { errorLines, type Finished, runProcess, toolEnvironment } from "../../host/processes/process.js";
 import type { ToolOptions } from "../runner.js";
 import { cachedFolder } from "../tool-cache.js";
 import { findPython, minorOf, type Python } from "./interpreter.js";

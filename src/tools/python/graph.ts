@@ -3,8 +3,8 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { isPython, type PythonImport, pythonImports } from "../../analysis/python/imports.js";
-import { stringValue, type Token, tokenize } from "../../analysis/python/tokens.js";
-import { once, remembered } from "../../core/memo.js";
+import { stringValue, type Token, tokenize } from "../../analysis/python/syntax/tokens.js";
+import { once, remembered } from "../../core/basics/memo.js";
 import { isFile, isFolder, pathFrom, walk } from "../../host/disk.js";
 import { ignoredFolders } from "../../host/project.js";
 import { type Modules, pythonModules } from "../../host/python-modules.js";

@@ -8,9 +8,9 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { isPython } from "../../analysis/python/imports.js";
+import { hashValue } from "../../core/basics/hash.js";
+import { once } from "../../core/basics/memo.js";
 import { IMPORT } from "../../core/call.js";
-import { hashValue } from "../../core/hash.js";
-import { once } from "../../core/memo.js";
 import type { Ports } from "../../core/ports.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, isFolder, pathFrom } from "../../host/disk.js";

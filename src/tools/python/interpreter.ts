@@ -1,8 +1,8 @@
 // Which Python runs a project's code.
 import { delimiter, join, resolve } from "node:path";
-import { CallError, isCallError } from "../../core/errors.js";
+import { CallError, isCallError } from "../../core/basics/errors.js";
 import { isFile, isFolder } from "../../host/disk.js";
-import { runProcess, toolEnvironment } from "../../host/process.js";
+import { runProcess, toolEnvironment } from "../../host/processes/process.js";
 
 export interface Python {
   /** Absolute. Never a version manager's shim, which would choose again in another folder. */

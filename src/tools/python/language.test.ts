@@ -1,14 +1,14 @@
 // What needs no Python: pairs, inputs, replay and messages.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { project } from "../../e2e/project.js";
+import { project } from "../../e2e/support/project.js";
+import { ciWriter } from "../../features/init/ci-files.js";
+import { scaffold } from "../../features/init/scaffold.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { readYaml } from "../../formats/yaml/read.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { locate } from "../../host/project.js";
-import { ciWriter } from "../../suites/ci-files.js";
-import { gateProject } from "../../suites/run-project.js";
-import { scaffold } from "../../suites/scaffold.js";
+import { gateProject } from "../../project/run.js";
 import { pythonGraph } from "./graph.js";
 import { pythonTracer } from "./inputs.js";
 import { python } from "./language.js";

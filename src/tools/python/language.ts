@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { isPython } from "../../analysis/python/imports.js";
-import { remembered } from "../../core/memo.js";
-import { WHOLE_FILE } from "../../formats/stryker-report.js";
+import { remembered } from "../../core/basics/memo.js";
+import { WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
 import type { Language, PairJob, Project, Toolchain } from "../language.js";
 import type { Environment } from "./environment.js";
 import { pythonGraph } from "./graph.js";

@@ -2,11 +2,11 @@
 
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { pythonEssence } from "../../analysis/python/essence.js";
+import { pythonEssence } from "../../analysis/python/fingerprint.js";
 import { isPython } from "../../analysis/python/imports.js";
+import { hashValue } from "../../core/basics/hash.js";
+import { once } from "../../core/basics/memo.js";
 import type { Likeness } from "../../core/call.js";
-import { hashValue } from "../../core/hash.js";
-import { once } from "../../core/memo.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import type { PairJob, PairTracer, Tracing } from "../language.js";
 import type { PythonGraph } from "./graph.js";

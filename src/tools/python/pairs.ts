@@ -2,11 +2,11 @@
 
 import { readFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
-import { tokenize } from "../../analysis/python/tokens.js";
-import { remembered } from "../../core/memo.js";
+import { tokenize } from "../../analysis/python/syntax/tokens.js";
+import { remembered } from "../../core/basics/memo.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, pathFrom } from "../../host/disk.js";
-import { type FoundPairs, gatherPairs, type PairFilter } from "../find-pairs.js";
+import { type FoundPairs, gatherPairs, type PairFilter } from "../javascript/find-pairs.js";
 import type { Project } from "../language.js";
 import type { PythonGraph } from "./graph.js";
 import { foldersAbove, isForTests, isTestName, PYTEST_SETTINGS, SHARED_SETTINGS } from "./layout.js";

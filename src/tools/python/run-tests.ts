@@ -2,13 +2,13 @@
 
 import { readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import type { TestFacts, TestFailure } from "../../assertions/pair.js";
+import type { TestFacts, TestFailure } from "../../assertions/pair/pair.js";
+import { CallError } from "../../core/basics/errors.js";
+import { listSome } from "../../core/basics/text.js";
 import type { Performed } from "../../core/call.js";
-import { CallError } from "../../core/errors.js";
-import { listSome } from "../../core/text.js";
-import { readCoveragePy } from "../../formats/coverage-py.js";
+import { readCoveragePy } from "../../formats/tool-reports/coverage-py.js";
 import { isFile, pathFrom } from "../../host/disk.js";
-import { errorLines } from "../../host/process.js";
+import { errorLines } from "../../host/processes/process.js";
 import { isInside } from "../inside.js";
 import type { Limits } from "../runner.js";
 import { cachedPackages, installCommand } from "./environment.js";

@@ -2,9 +2,9 @@
 
 import { constants, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
-import { STORE_FOLDER } from "../../core/stored-json.js";
+import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { isFile, isFolder, pathFrom, walk } from "../../host/disk.js";
-import { type Finished, runProcess } from "../../host/process.js";
+import { type Finished, runProcess } from "../../host/processes/process.js";
 import { ignoredFolders, isPythonEnvironment } from "../../host/project.js";
 import { isInside } from "../inside.js";
 import type { PairJob } from "../language.js";

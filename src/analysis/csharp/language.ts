@@ -1,0 +1,52 @@
+// C# as an entry of the table of languages.
+import { remembered } from "../../core/basics/memo.js";
+import type { Files, FlawFinder, Language, TestCriterion } from "../language.js";
+import { isSourceCriterion, SOURCE_RULES } from "../source-rules.js";
+import type { Unit } from "./declarations.js";
+import { readerOf } from "./follow.js";
+import { testsWithoutAssertion } from "./rules/asserting.js";
+import { duplicateTitles, isOff, skippedTests } from "./rules/declared.js";
+import { powerlessAssertions, unawaitedAssertions } from "./rules/effective.js";
+import { conditionalAssertions, copiedTests, sleeps, weakTests } from "./rules/habits.js";
+import { mockedSubjects } from "./rules/mocks.js";
+import type { Rule } from "./rules/problem.js";
+import { sourceFactsOf } from "./rules/source-facts.js";
+import { isCSharp, unitsIn } from "./support.js";
+import { declaredAs, testsIn } from "./tests.js";
+
+const RULES: Partial<Record<TestCriterion, Rule>> = {
+  "every-test-asserts": testsWithoutAssertion,
+  "no-skipped-tests": skippedTests,
+  "no-duplicate-titles": duplicateTitles,
+  "no-unawaited-assertions": unawaitedAssertions,
+  "every-assertion-can-fail": powerlessAssertions,
+  "assertion-strength": weakTests,
+  "no-conditional-assertions": conditionalAssertions,
+  "no-sleeps": sleeps,
+  "test-diversity": copiedTests,
+  "no-mocked-subject": mockedSubjects,
+};
+
+function finder(files: Files, assertionFunctions: readonly string[]): FlawFinder {
+  const reader = readerOf(unitsIn(files), assertionFunctions);
+  const running = remembered((unit: Unit) => testsIn(unit).filter((test) => !isOff(test, reader)));
+  return (id, pair) => {
+    const units: Unit[] = [];
+    for (const path of pair.tests) {
+      const unit = reader.unitAt(path);
+      if (unit.status !== "parsed") return { ...unit, path };
+      units.push(unit);
+    }
+    const read = isCSharp(pair.source) ? reader.unitAt(pair.source) : undefined;
+    if (read?.status === "unreadable" && (isSourceCriterion(id) || id === "no-mocked-subject"))
+      return { ...read, path: pair.source };
+    const source = read?.status === "parsed" ? read : undefined;
+    const flaws = isSourceCriterion(id)
+      ? SOURCE_RULES[id](sourceFactsOf(source as Unit, units, reader))
+      : units.flatMap((unit) => (RULES[id] as Rule)({ ...reader, unit, tests: running(unit), source }));
+    return { flaws, declared: () => units.flatMap(testsIn).map(declaredAs) };
+  };
+}
+
+/** None of the three frameworks can focus a test. */
+export const CSHARP: Language = { name: "C#", has: isCSharp, lacks: ["no-focused-tests"], finder };

@@ -1,0 +1,123 @@
+// The facts about one source file that say what its tests should cover. docs/profile.md defines each of them.
+
+import { once } from "../../../core/basics/memo.js";
+import type { Parsed } from "../syntax/parse.js";
+import { type Position, positionsIn } from "../syntax/positions.js";
+import type { Node, Of, Statement } from "../syntax/tree.js";
+import { walk } from "../syntax/walk.js";
+import { type Boundary, boundariesOf } from "./boundaries.js";
+import { type ErrorFacts, errorsOf } from "./errors.js";
+import { exportedNodes, isCommonJsExport } from "./exports.js";
+import { type FunctionFacts, functionsOf } from "./functions.js";
+import { loadedModule, scopesOf } from "./scopes.js";
+
+export type { Boundary, BoundaryKind } from "./boundaries.js";
+export type { ErrorFacts } from "./errors.js";
+export type { FunctionFacts } from "./functions.js";
+
+export type Archetype = "types" | "barrel" | "component" | "io" | "class" | "script" | "constants" | "pure-functions";
+
+/** Each list is in the order of the text. */
+export interface Profile {
+  path: string;
+  archetype: Archetype;
+  /** The tests to expect: one for each exported function, and one more for each decision in the file. */
+  basisPaths: number;
+  functions: FunctionFacts[];
+  errors: ErrorFacts[];
+  boundaries: Boundary[];
+}
+
+function leavesCode(statement: Statement): boolean {
+  if (statement.type === "TypeDeclaration" || statement.type === "EmptyStatement") return false;
+  if (statement.type === "ImportDeclaration") return statement.specifiers.length === 0;
+  if (statement.type === "ExpressionStatement") return statement.expression.type !== "Literal";
+  if (statement.type === "ExportDefaultDeclaration") return statement.declaration.type !== "TypeDeclaration";
+  if (statement.type === "ExportNamedDeclaration" && !statement.declaration)
+    return statement.specifiers.some(({ typeOnly }) => !typeOnly);
+  return !("typeOnly" in statement && statement.typeOnly);
+}
+
+/** Whether it only names what other files define. */
+function onlyPassesOn(node: Node | undefined): boolean {
+  while (node?.type === "MemberExpression") node = node.object;
+  switch (node?.type) {
+    case "ExportAllDeclaration":
+    case "Identifier":
+      return true;
+    case "ExportNamedDeclaration":
+    case "ExportDefaultDeclaration":
+      return node.declaration === undefined || onlyPassesOn(node.declaration);
+    case "VariableDeclaration":
+      return node.declarations.every(({ init }) => onlyPassesOn(init));
+    case "ExpressionStatement":
+      return isCommonJsExport(node.expression) && onlyPassesOn(node.expression);
+    case "AssignmentExpression":
+      return onlyPassesOn(node.right);
+    case "ObjectExpression":
+      return node.properties.every((each) => onlyPassesOn(each.type === "Property" ? each.value : each.argument));
+    default:
+      return node !== undefined && loadedModule(node) !== undefined;
+  }
+}
+
+const isDeclarative = (statement: Statement): boolean =>
+  statement.type === "ExpressionStatement"
+    ? isCommonJsExport(statement.expression)
+    : /Declaration$/.test(statement.type);
+
+function archetypeOf(program: Of<"Program">, functions: ReadonlyMap<Node, FunctionFacts>, isIo: boolean): Archetype {
+  const code = program.body.filter(leavesCode);
+  if (code.length === 0) return "types";
+  if (!isIo && code.every(onlyPassesOn)) return "barrel";
+  let hasJsx = false;
+  let methods = 0;
+  walk(program, (node) => {
+    hasJsx ||= node.type === "JSXElement";
+    if (node.type === "MethodDefinition" && functions.get(node.value)?.exported) methods++;
+  });
+  const exported = [...functions.values()].filter((each) => each.exported).length;
+  if (hasJsx && functions.size > 0) return "component";
+  if (isIo) return "io";
+  if (methods * 2 > exported) return "class";
+  if (exported === 0 && !code.every(isDeclarative)) return "script";
+  return functions.size === 0 ? "constants" : "pure-functions";
+}
+
+/** The part of a profile that the static criteria need. They seldom ask for the errors. */
+export function functionsAndErrorsOf(
+  program: Of<"Program">,
+  positionOf: (offset: number) => Position,
+): { functions: FunctionFacts[]; errors(): ErrorFacts[] } {
+  const lineOf = (node: Node): number => positionOf(node.start).line;
+  const scopes = scopesOf(program);
+  const { functions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
+  return {
+    functions: [...functions.values()],
+    errors: once(() => errorsOf(program, scopes.references, functions, lineOf)),
+  };
+}
+
+/** With nothing exported, loading the file is the one way in. */
+export function basisPathsOf(functions: readonly FunctionFacts[], decisions: number): number {
+  const entries = functions.filter(({ exported }) => exported).length;
+  return functions.length + decisions === 0 ? 0 : Math.max(entries, 1) + decisions;
+}
+
+/** `parsed` is the result of `parse(text, path)`. */
+export function profileOf({ program }: Parsed, text: string, path: string): Profile {
+  const positionOf = positionsIn(text);
+  const lineOf = (node: Node): number => positionOf(node.start).line;
+  const scopes = scopesOf(program);
+  const { functions, decisions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
+  const boundaries = boundariesOf(program, scopes.references, lineOf);
+  const facts = [...functions.values()];
+  return {
+    path,
+    archetype: archetypeOf(program, functions, boundaries.length > 0),
+    basisPaths: basisPathsOf(facts, decisions),
+    functions: facts,
+    errors: errorsOf(program, scopes.references, functions, lineOf),
+    boundaries,
+  };
+}

@@ -1,8 +1,0 @@
-// A suite's `assertionFunctions`.
-import { escapeRegex } from "../../core/text.js";
-
-/** A name matches the end of a dotted path. `*` stays within one part of it. With no names there is no pattern. */
-export function listedPattern(names: readonly string[]): RegExp | undefined {
-  const choices = names.map((name) => name.split(/\*+/).map(escapeRegex).join("[^.]*"));
-  return names.length > 0 ? new RegExp(`(?:^|\\.)(?:${choices.join("|")})$`) : undefined;
-}

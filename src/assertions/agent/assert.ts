@@ -1,0 +1,95 @@
+// The keys of an eval's Assert block, each turned into assertions.
+import { oneOf, optional, type Rule, record, reject, shape } from "../../core/basics/validate.js";
+import { ownCheck } from "./custom.js";
+import { fileAbsent, fileExists, forEachPath, globCount } from "./files.js";
+import { judged } from "./judge.js";
+import { type AgentCheck, anyGlob, innerGlob, noneOrMore } from "./run.js";
+import { fileAccess, tokenBudget, toolUse } from "./telemetry.js";
+import {
+  answerContains,
+  containsProse,
+  containsText,
+  inSection,
+  jsonEmpty,
+  jsonField,
+  lacksText,
+  matchesPattern,
+} from "./text.js";
+
+type Entry = Rule<AgentCheck | AgentCheck[]>;
+
+/** With the field that it was written in. */
+export type Written = AgentCheck & { where: string };
+
+/** Kinds that are keys of the block too. */
+const KEYED = {
+  file_exists: forEachPath(innerGlob, fileExists),
+  file_absent: forEachPath(innerGlob, fileAbsent),
+  glob_count: globCount,
+  contains: containsText,
+  not_contains: lacksText,
+  prose_contains: containsProse,
+  stdout_contains: answerContains,
+  matches: matchesPattern,
+  json_path: jsonField,
+  json_empty: jsonEmpty,
+  section_contains: inSection(false),
+  section_not_contains: inSection(true),
+} satisfies Record<string, Entry>;
+
+const KINDS = {
+  ...KEYED,
+  tool_called: toolUse(false),
+  tool_not_called: toolUse(true),
+  file_read: forEachPath(anyGlob, fileAccess("read", false)),
+  file_not_read: forEachPath(anyGlob, fileAccess("read", true)),
+  file_written: forEachPath(anyGlob, fileAccess("written", false)),
+  file_not_written: forEachPath(anyGlob, fileAccess("written", true)),
+  token_budget: tokenBudget,
+  custom: ownCheck,
+} satisfies Record<string, Entry>;
+
+export type EvalAssertionKind = keyof typeof KINDS;
+
+const byKind: Entry = (value, where) => {
+  const { kind, ...rest } = record(value, where);
+  return KINDS[oneOf(Object.keys(KINDS) as EvalAssertionKind[])(kind, `${where}.kind`)](rest, where);
+};
+
+const withText: Entry = (value, where) => {
+  const { text, args_contain: wanted = text } = record(value, where);
+  return wanted === undefined ? reject(where, "has no text to look for. Give text.") : KINDS.tool_called(value, where);
+};
+
+function entries(entry: Entry): Rule<Written[]> {
+  const list = noneOrMore((value, where) => [entry(value, where)].flat().map((check) => ({ ...check, where })));
+  return (value, where) => list(value, where).flat();
+}
+
+function family(members: Record<string, Entry>): Rule<Written[] | undefined> {
+  const keys = shape(Object.fromEntries(Object.entries(members).map(([key, entry]) => [key, entries(entry)])));
+  return optional((value, where) => Object.values(keys(value, where)).flat());
+}
+
+export const ASSERT_RULES = {
+  files: family({ exists: KINDS.file_exists, absent: KINDS.file_absent }),
+  ...(Object.fromEntries(Object.entries(KEYED).map(([key, entry]) => [key, entries(entry)])) as Record<
+    keyof typeof KEYED,
+    Rule<Written[]>
+  >),
+  tools: family({
+    called: KINDS.tool_called,
+    not_called: KINDS.tool_not_called,
+    count: KINDS.tool_called,
+    args_contain: withText,
+  }),
+  files_accessed: family({
+    read: KINDS.file_read,
+    not_read: KINDS.file_not_read,
+    written: KINDS.file_written,
+    not_written: KINDS.file_not_written,
+  }),
+  tokens: entries(tokenBudget),
+  asserts: entries(byKind),
+  judge: entries(judged),
+};

@@ -1,0 +1,139 @@
+// The `judge` key of a suite, and the models that it seats.
+
+import { compareText } from "../../core/basics/text.js";
+import {
+  anyText,
+  listOf,
+  number,
+  numberIn,
+  oneOf,
+  oneOrSome,
+  optional,
+  type Rule,
+  record,
+  reject,
+  seconds,
+  shape,
+  someOf,
+  text,
+  wholeFrom,
+} from "../../core/basics/validate.js";
+import type { AdvisorCommand, JudgeModel, JudgeProvider, JudgeSettings, TestJudgeSettings } from "../../core/ports.js";
+import { commandLine } from "../../formats/command-line.js";
+
+const OPTION_RULES = {
+  command: optional(commandLine),
+  temperature: optional(numberIn(0, 2)),
+  seed: optional(number),
+  maxTokens: optional(wholeFrom(1)),
+  reasoningEffort: optional(text),
+  contextTokens: optional(wholeFrom(1)),
+  timeout: optional(seconds),
+};
+type Option = keyof typeof OPTION_RULES;
+const OPTIONS = Object.keys(OPTION_RULES) as Option[];
+
+const USUAL: Option[] = ["maxTokens", "reasoningEffort", "timeout"];
+const TAKES: Record<JudgeProvider, readonly Option[]> = {
+  openai: [...USUAL, "temperature", "seed"],
+  azure: [...USUAL, "temperature", "seed"],
+  anthropic: USUAL,
+  ollama: [...USUAL, "temperature", "seed", "contextTokens"],
+  command: [...USUAL, "temperature", "seed", "command"],
+};
+
+export const GITHUB_RETIRED = "GitHub Models was retired on 2026-07-30";
+
+const knownProvider = oneOf(Object.keys(TAKES) as JudgeProvider[]);
+const provider: Rule<JudgeProvider> = (value, where) =>
+  typeof value === "string" && /^github(?:[-_ ]?models)?$/i.test(value)
+    ? reject(where, `cannot be "${value}": ${GITHUB_RETIRED}. Use one of: ${Object.keys(TAKES).join(", ")}.`)
+    : knownProvider(value, where);
+
+export const panelMember = shape({ provider: optional(provider), model: text, ...OPTION_RULES });
+
+const settingsShape = shape({
+  provider: optional(provider),
+  model: optional(text),
+  panel: optional(someOf((value, where) => panelMember(typeof value === "string" ? { model: value } : value, where))),
+  runs: optional((value, where) => numberIn(1, 10_000)(wholeFrom(1)(value, where), where)),
+  quorum: optional(wholeFrom(1)),
+  dependsOn: optional(oneOrSome(text)),
+  ...OPTION_RULES,
+});
+
+type Member = Partial<JudgeModel> & { model: string };
+
+const membersOf = ({ panel = [] }: JudgeSettings): Member[] =>
+  panel.map((member) => (typeof member === "string" ? { model: member } : member));
+
+export const nameOf = ({ provider, model }: Partial<JudgeModel>): string => `${provider}/${model}`;
+
+/** Every model that is asked, with the settings that apply to it, in an order that does not depend on the panel's. */
+export function modelsOf(settings: JudgeSettings): JudgeModel[] {
+  const complete = (member: Member): JudgeModel => {
+    const provider = (member.provider ?? settings.provider) as JudgeProvider;
+    const options = TAKES[provider].map((key) => [key, member[key] ?? settings[key]]);
+    return { provider, model: member.model, ...Object.fromEntries(options.filter(([, value]) => value !== undefined)) };
+  };
+  const models = membersOf(settings).map(complete);
+  if (settings.model !== undefined && !models.some((each) => nameOf(each) === nameOf(settings)))
+    models.push(complete({ model: settings.model }));
+  return models.sort((a, b) => compareText(a.model, b.model) || compareText(a.provider, b.provider));
+}
+
+/** A setting that reached no model would look as if it had an effect. */
+function checkTaken(given: Partial<JudgeModel>, providers: readonly JudgeProvider[], where: string): void {
+  const idle = OPTIONS.find((key) => given[key] !== undefined && !providers.some((name) => TAKES[name].includes(key)));
+  if (idle) reject(`${where}.${idle}`, `is not taken by ${[...new Set(providers)].join(" or ")}. Leave it out.`);
+}
+
+function checkSettings(value: unknown, where: string): JudgeSettings {
+  if (record(value, where).criteria !== undefined)
+    reject(`${where}.criteria`, "is for test suites. To judge an output, write a judge(rubric) assertion for each.");
+  if (record(value, where).advisor !== undefined)
+    reject(`${where}.advisor`, "is for test suites, where it gives facts about a source and its tests. Leave it out.");
+  const settings = settingsShape(value, where) as JudgeSettings;
+  if (!settings.panel || settings.model !== undefined) {
+    provider(settings.provider, `${where}.provider`);
+    text(settings.model, `${where}.model`);
+  }
+  const seated = new Set<string>();
+  for (const [index, member] of membersOf(settings).entries()) {
+    const place = `${where}.panel[${index}]`;
+    const own = { ...member, provider: provider(member.provider ?? settings.provider, `${place}.provider`) };
+    checkTaken(own, [own.provider], place);
+    if (seated.has(nameOf(own))) reject(place, `repeats "${own.model}". To ask a model more than once, set runs.`);
+    seated.add(nameOf(own));
+  }
+  const models = modelsOf(settings);
+  checkTaken(
+    settings,
+    models.map((each) => each.provider),
+    where,
+  );
+  if (models.some((each) => each.provider === "command" && !each.command?.[0]))
+    reject(`${where}.command`, 'is missing. Give the program that the provider "command" runs.');
+  if (settings.dependsOn && !models.some((each) => each.provider === "command"))
+    reject(`${where}.dependsOn`, 'goes with the provider "command". Leave it out.');
+  const samples = models.length * (settings.runs ?? 1);
+  if ((settings.quorum ?? 0) > samples)
+    reject(`${where}.quorum`, `cannot be more than the number of samples, which is ${samples} (models × runs).`);
+  return settings;
+}
+
+export const judgeSettings = Object.assign(checkSettings, { keys: settingsShape.keys });
+
+export const advisorCommand: Rule<AdvisorCommand> = (value, where) => {
+  const [program] = Array.isArray(value) ? listOf(anyText)(value, where) : [value];
+  if (typeof program === "string" && program.trim() !== "") return value as AdvisorCommand;
+  return reject(where, "must be a command: a line for the shell, or a list of a program and its arguments.");
+};
+
+export function testJudgeSettings(value: unknown, where: string): TestJudgeSettings {
+  const { advisor, ...settings } = record(value, where);
+  return {
+    ...checkSettings(settings, where),
+    advisor: advisor !== false && optional(advisorCommand)(advisor, `${where}.advisor`),
+  };
+}

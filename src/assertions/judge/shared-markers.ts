@@ -1,0 +1,109 @@
+// After redaction one address looks like the next. Where the output and the text that it is held against have the same
+// marker, a judge would take a wrong value for the right one. So its pass stands only if the raw values were the same.
+// `record` compares them while it has the raw output, and stores yes or no: a hash of a number could be guessed.
+import { type Check, checksOf, type Placed, type Scope } from "../../core/assertion.js";
+import { shortHash } from "../../core/basics/hash.js";
+import { own } from "../../core/basics/json.js";
+import type { Hidden } from "../../core/redaction/raw-verdicts.js";
+import { MARKER, type Redactor } from "../../core/redaction/redact.js";
+import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
+import type { Output } from "../output/output.js";
+import { type Opinion, verdictOfOpinion } from "./consult.js";
+
+/** What a judge holds the output against. */
+export interface Truth {
+  /** `reference`, `context` or `rubric`. */
+  label: string;
+  text: string;
+}
+
+type Judged = { text(): string; compared?: Hidden["compared"] };
+
+function sharedMarkers(truth: string, output: string, redact: (text: string) => string): string[] {
+  const markersIn = (text: string): string[] => redact(text).match(MARKER) ?? [];
+  const known = markersIn(truth);
+  return known.length === 0 ? [] : markersIn(output).filter((marker) => known.includes(marker));
+}
+
+/** The first marker that a judge would see on both sides today. */
+export const blindSpot = (truth: string, output: string, redactor: Redactor): string | undefined =>
+  sharedMarkers(truth, output, redactor.text)[0];
+
+/** Addresses are compared in any case, and numbers in any grouping. */
+function plainValue(type: string, value: string): string {
+  if (type === "email") return value.toLowerCase();
+  return ["card", "iban", "phone", "ssn"].includes(type) ? value.replace(/\W/g, "") : value;
+}
+
+/** Whether each shared marker hides the same values in the same order. It is unknown where the output is redacted. */
+function hasSameValues(truth: string, output: string, redactor: Redactor): boolean | undefined {
+  const shared = sharedMarkers(truth, output, redactor.text);
+  if (shared.some((marker) => output.includes(marker))) return undefined;
+  const valuesIn = (text: string): string => {
+    const hidden = redactor.hiddenIn(text).filter(([type]) => shared.includes(`[redacted:${type}]`));
+    const values = hidden.sort(([a], [b]) => Number(a > b) - Number(a < b)).map((each) => plainValue(...each));
+    return JSON.stringify([...new Set(values)]);
+  };
+  return valuesIn(truth) === valuesIn(output);
+}
+
+function compare(truth: string, output: Judged, { ports, redactor }: Scope): boolean | undefined {
+  return own(output.compared, shortHash(ports, truth)) ?? hasSameValues(truth, output.text(), redactor);
+}
+
+/** What a recording keeps under `compared`. There is nothing where some answer can no longer be known. */
+export function comparedIn<E extends Pick<Judged, "compared">>(
+  assertions: readonly Placed<E>[],
+  evidence: E | Unevaluable,
+  scope: Scope,
+): Hidden["compared"] {
+  const compared: Record<string, boolean> = {};
+  if (isUnevaluable(evidence)) return compared;
+  for (const { assertion } of assertions.flatMap(checksOf)) {
+    const { truth, text } = assertion.compares?.(evidence) ?? {};
+    if (truth === undefined || text === undefined || blindSpot(truth, text, scope.redactor) === undefined) continue;
+    const isSame = compare(truth, { text: () => text, compared: evidence.compared }, scope);
+    if (isSame === undefined) return undefined;
+    // An eval may hold several files against one rubric.
+    const hash = shortHash(scope.ports, truth);
+    compared[hash] = isSame && compared[hash] !== false;
+  }
+  return compared;
+}
+
+/** The `compares` of a judge of outputs. Null and bytes have no text, and no judge is asked about them. */
+export const against =
+  (truth: string | undefined): NonNullable<Check<Output>["compares"]> =>
+  (output) => ({
+    truth,
+    text: output.value === null || ArrayBuffer.isView(output.value) ? undefined : output.text(),
+  });
+
+/** The judge's verdict, unless it is a pass that rests on values which the judge could not tell apart. */
+export function guardedVerdict(
+  opinion: Opinion | Unevaluable,
+  threshold: number,
+  truth: Truth,
+  output: Judged,
+  scope: Scope,
+): Verdict {
+  const verdict = verdictOfOpinion(opinion, threshold);
+  if (isUnevaluable(opinion) || verdict.status !== "pass") return verdict;
+  const noted = opinion.samples.find(({ blind }) => blind)?.blind;
+  // A judge's recording that notes nothing may be from before the note. It then saw what the first revision left.
+  const marker = noted ?? sharedMarkers(truth.text, output.text(), scope.redactor.formerText)[0];
+  if (marker === undefined) return verdict;
+  const isSame = compare(truth.text, output, scope);
+  // The values of such an old recording are lost, and a rubric's pass was accepted without them.
+  if (isSame ?? (noted === undefined && truth.label === "rubric")) return verdict;
+  const saw = `the judge saw ${marker} in the output and the ${truth.label}`;
+  if (isSame === false)
+    return unevaluable(
+      "no-evidence",
+      `${saw}, and the values differ. To let it compare them, list them under redact.allow`,
+    );
+  if (output.compared)
+    return unevaluable("stale", `recording is stale (${saw}, which is new or edited). ${scope.howToRecord}`);
+  const fix = "List the value under redact.allow, or run: replaygate record --force";
+  return unevaluable("no-evidence", `${saw}, and the recording does not say whether they are the same. ${fix}`);
+}

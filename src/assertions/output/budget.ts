@@ -1,0 +1,89 @@
+import { numberIn, oneOf, optional, shape, text } from "../../core/basics/validate.js";
+import { whyNoCost } from "../../core/cost/prices.js";
+import { EPSILON, unevaluable } from "../../core/verdict.js";
+import type { Usage } from "../../formats/responses/usage.js";
+import type { Assertion } from "./output.js";
+
+const amount = numberIn(0, Number.MAX_SAFE_INTEGER);
+
+export const usageRule = shape({
+  model: optional(text),
+  inputTokens: optional(amount),
+  outputTokens: optional(amount),
+  cost: optional(amount),
+  latency: optional(amount),
+});
+
+interface Budget {
+  id: string;
+  max: number;
+  unit: string;
+  /** How to have the figure recorded. */
+  source: string;
+  figure(usage: Usage): number | undefined;
+}
+
+function budget({ id, max, unit, source, figure }: Budget): Assertion {
+  return {
+    id,
+    kind: "rule",
+    params: { max },
+    reads: "stored",
+    check(output) {
+      const usage = output.usage();
+      const spent = figure(usage);
+      if (spent === undefined && id === "max-cost" && usage.unpriced)
+        return unevaluable("no-evidence", whyNoCost(usage));
+      if (spent === undefined) return unevaluable("no-evidence", `the figure was not recorded. ${source}`);
+      const message = `${Number(spent.toPrecision(9))}${unit}, maximum ${max}`;
+      return { status: spent <= max + EPSILON ? "pass" : "fail", message };
+    },
+  };
+}
+
+const tokenOptions = shape({ of: optional(oneOf(["input", "output"])) });
+
+/**
+ * The call used at most so many tokens: in all, or `of` the input or the output.
+ *
+ * @example maxTokens(500, { of: "output" })
+ */
+export function maxTokens(max: number, options: { of?: "input" | "output" } = {}): Assertion {
+  const { of } = tokenOptions(options, "maxTokens: options");
+  return budget({
+    id: of ? `max-tokens(${of})` : "max-tokens",
+    max: amount(max, "maxTokens: max"),
+    unit: " tokens",
+    source: "Return the provider's whole response from run(), or call report({ inputTokens, outputTokens })",
+    figure({ inputTokens, outputTokens }) {
+      if (of) return of === "input" ? inputTokens : outputTokens;
+      return inputTokens === undefined || outputTokens === undefined ? undefined : inputTokens + outputTokens;
+    },
+  });
+}
+
+/**
+ * The cost that `run` reported, or else that of its tokens by the suite's `prices`, is at most this.
+ *
+ * @example maxCost(0.002)
+ */
+export function maxCost(max: number): Assertion {
+  const source = "Call report({ cost }) in run(), or give the suite prices and report tokens";
+  return budget({ id: "max-cost", max: amount(max, "maxCost: max"), unit: "", source, figure: ({ cost }) => cost });
+}
+
+/**
+ * The recorded call took at most so many milliseconds.
+ *
+ * @example maxLatency(2000)
+ */
+export function maxLatency(max: number): Assertion {
+  const source = "Set recordLatency: true in the suite, and record again";
+  return budget({
+    id: "max-latency",
+    max: amount(max, "maxLatency: max"),
+    unit: " ms",
+    source,
+    figure: ({ latency }) => latency,
+  });
+}

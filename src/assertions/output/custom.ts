@@ -1,0 +1,135 @@
+import { inTime, type Scope } from "../../core/assertion.js";
+import { isThenable } from "../../core/basics/concurrency.js";
+import { isInputError } from "../../core/basics/errors.js";
+import { isPlain, tagOf } from "../../core/basics/json.js";
+import {
+  anyText,
+  callable,
+  flag,
+  listOf,
+  number,
+  numberIn,
+  oneOf,
+  optional,
+  type Rule,
+  shape,
+  text,
+  wholeFrom,
+} from "../../core/basics/validate.js";
+import { safeId } from "../../core/redaction/redact.js";
+import {
+  CAUSES,
+  type Cause,
+  type Decided,
+  type Finding,
+  fail,
+  pass,
+  type Status,
+  unevaluable,
+  type Verdict,
+} from "../../core/verdict.js";
+import { findingsIn } from "../findings.js";
+import type { Assertion, CaseFacts } from "./output.js";
+
+/** What a custom assertion may return in place of a boolean. */
+export interface CustomVerdict {
+  status: Status;
+  message?: string;
+  /** From 0 to 1. */
+  score?: number;
+  /** For `unevaluable`. Default `no-evidence`. */
+  cause?: Cause;
+  /** One for each way in which the output fails, so that a known failure hides no new one. */
+  findings?: Finding[];
+}
+
+export type CustomCheck<T> = (
+  output: T,
+  facts: CaseFacts,
+) => boolean | CustomVerdict | PromiseLike<boolean | CustomVerdict>;
+
+const customFinding = shape({
+  id: text,
+  message: anyText,
+  file: optional(text),
+  line: optional(wholeFrom(1)),
+  forbidden: optional(flag),
+});
+
+const customVerdict = shape({
+  status: oneOf(["pass", "fail", "unevaluable"]),
+  message: optional(anyText),
+  score: optional(numberIn(0, 1)),
+  cause: optional(oneOf(CAUSES)),
+  findings: optional(listOf(customFinding)),
+});
+
+/** Plain data is copied, so that a function which sorts or pops cannot change what the next assertion sees. */
+export function copyOf(value: unknown, copies = new Map<unknown, unknown>()): unknown {
+  if (typeof value !== "object" || value === null || !(Array.isArray(value) || isPlain(value))) return value;
+  if (copies.has(value)) return copies.get(value);
+  const copy = Array.isArray(value) ? new Array(value.length) : {};
+  copies.set(value, copy);
+  for (const [key, item] of Object.entries(value)) {
+    Object.defineProperty(copy, key, {
+      value: copyOf(item, copies),
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
+  }
+  return copy;
+}
+
+/** A failure always lists a finding, so that the first one that the function comes to name is seen to be new. */
+const withFindings = (verdict: Decided): Decided => ({ ...verdict, findings: findingsIn(verdict) });
+
+function verdictOf(returned: unknown, { redactor, ports }: Scope): Verdict {
+  if (typeof returned === "boolean") return returned ? pass() : withFindings(fail("the function returned false"));
+  try {
+    const { cause = "no-evidence", ...verdict } = customVerdict(returned, "the result");
+    for (const finding of verdict.findings ?? []) {
+      finding.id = safeId(finding.id, redactor, ports);
+      if (!finding.forbidden) delete finding.forbidden;
+      if (finding.file) finding.file = redactor.text(finding.file);
+    }
+    if (verdict.status === "fail") return withFindings(verdict as Decided);
+    if (verdict.status === "pass") return verdict as Decided;
+    return unevaluable(cause, verdict.message ?? "the function could not tell");
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    const problem = tagOf(returned) === "Object" ? error.message : `it returned ${tagOf(returned).toLowerCase()}`;
+    return unevaluable("malformed", `the function must return a boolean or a verdict: ${problem}`);
+  }
+}
+
+export const version: Rule<string | number> = (value, where) =>
+  typeof value === "number" ? number(value, where) : text(value, where);
+
+const customOptions = shape({ version: optional(version) });
+
+/**
+ * Your own function, run on every replay. A throw is unevaluable, never a fail. Raise `version` when you change what
+ * it demands, and the gate reports the assertion as changed.
+ *
+ * @example custom("adds-up", (bill: Bill) => bill.net + bill.tax === bill.total)
+ */
+// biome-ignore lint/suspicious/noExplicitAny: the output's type is the caller's to know
+export function custom<T = any>(
+  id: string,
+  check: CustomCheck<T>,
+  options: { version?: string | number } = {},
+): Assertion {
+  text(id, "custom: id");
+  callable()(check, `custom("${id}"): check`);
+  return {
+    id,
+    kind: "custom",
+    params: customOptions(options, `custom("${id}"): options`),
+    check({ value, input, metadata }, scope) {
+      const returned = check(copyOf(value) as T, { input, metadata });
+      if (!isThenable(returned)) return verdictOf(returned, scope);
+      return inTime("the function", scope, returned).then((settled) => verdictOf(settled, scope));
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import type { AssertionOn } from "../../core/assertion.js";
+import { CallError, messageOf } from "../../core/basics/errors.js";
+import { canonical, fingerprint, isRecord, type Json, parseJson, toJson } from "../../core/basics/json.js";
+import { once } from "../../core/basics/memo.js";
+import type { Bill } from "../../core/cost/usage.js";
+import type { Hidden } from "../../core/redaction/raw-verdicts.js";
+import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
+import { unfence } from "../../formats/markdown.js";
+import { walking } from "../../formats/nesting.js";
+import { withoutWrapper } from "../../formats/responses/transport.js";
+import { usageIn } from "../../formats/responses/usage.js";
+
+/** What a case was asked. */
+export interface CaseFacts {
+  input?: unknown;
+  metadata?: unknown;
+}
+
+/**
+ * The evidence of an output suite. Each view is worked out once, when an assertion first asks. One that the value
+ * does not have, such as the text of null, throws, which makes the verdict `malformed`.
+ */
+export interface Output extends CaseFacts {
+  /** After `parse`. */
+  value: unknown;
+  /** It comes from a recording, so its secrets are markers already. */
+  isRedacted: boolean;
+  /** What its recording knows about the values behind those markers. See `shared-markers.ts`. */
+  compared: Hidden["compared"];
+  /** For comparing and hashing. */
+  data(): Json;
+  /** A string as it is, and any other value as key-sorted JSON. */
+  text(): string;
+  /** Everywhere that a search should look: the text, without JSON's escapes too, and composed (NFC). */
+  texts(): string[];
+  json(): { value: Json } | undefined;
+  usage(): Bill;
+}
+
+/** A labelled check on an output. */
+export type Assertion = AssertionOn<Output> & {
+  /** The ways in which an output passes, where `not` should list them as its findings. */
+  waysMet?(output: Output): Finding[];
+  /** It passes where it finds a text, so under `not` it is a prohibition. */
+  findsText?: true;
+};
+
+export function stringsIn(value: Json, found: string[] = []): string[] {
+  if (typeof value === "string") found.push(value);
+  else if (Array.isArray(value)) for (const item of value) stringsIn(item, found);
+  else if (isRecord(value)) for (const entry of Object.entries(value)) stringsIn(entry, found);
+  return found;
+}
+
+function asJson(value: unknown): { value: Json } | undefined {
+  try {
+    return value === null ? undefined : { value: toJson(value) };
+  } catch {
+    return undefined;
+  }
+}
+
+function dataOf(value: unknown): Json {
+  try {
+    return fingerprint(value);
+  } catch (error) {
+    throw new CallError(`the output cannot be read: ${messageOf(error)}`, "malformed");
+  }
+}
+
+function textOf(value: unknown, data: () => Json): string {
+  if (typeof value === "string") return value;
+  // Providers send null content with a refusal or a tool call. As the text "null" it would pass for an answer.
+  if (value === null) throw new CallError("the output is null, so it has no text", "malformed");
+  if (ArrayBuffer.isView(value)) throw new CallError("the output is bytes. Decode it first", "malformed");
+  return canonical(data());
+}
+
+/** JSON text as it reads. Python writes every letter outside ASCII as an escape. */
+function unescaped(text: string): string[] {
+  if (!text.includes("\\") || !parseJson(unfence(text))) return [];
+  return [text.replace(/\\(?:u[0-9a-fA-F]{4}|.)/g, (sequence) => JSON.parse(`"${sequence}"`) as string)];
+}
+
+function searchable(texts: readonly string[]): string[] {
+  const found: string[] = [];
+  for (const given of texts) {
+    for (const text of [given, ...unescaped(given)]) {
+      const composed = text.normalize();
+      found.push(text);
+      if (composed !== text) found.push(composed);
+    }
+  }
+  return found;
+}
+
+export interface Origin extends CaseFacts {
+  /** The figures that `run` reported. They come before those in the response. */
+  usage?: Bill | undefined;
+  /** The output before `parse`. */
+  raw?: unknown;
+  isRedacted?: boolean;
+  compared?: Hidden["compared"];
+}
+
+/** An output as the provider's response that it may be. */
+export const responseOf = (raw: unknown): unknown =>
+  typeof raw === "string" ? /usage/i.test(raw) && parseJson(raw)?.value : withoutWrapper(raw);
+
+/** What was reported comes before what the response says. */
+export const usageOf = (response: unknown, reported: Bill | undefined): Bill =>
+  Object.assign(usageIn(response), reported);
+
+export function outputOf(value: unknown, origin: Origin = {}): Output {
+  const { input, metadata, raw = value, isRedacted = false } = origin;
+  const isText = typeof value === "string";
+  const data = once(() => dataOf(value));
+  const text = once(() => textOf(value, data));
+  return {
+    value,
+    input,
+    metadata,
+    isRedacted,
+    compared: origin.compared,
+    data,
+    text,
+    texts: once(() => searchable(isText ? [value] : stringsIn(data(), [text()]))),
+    json: once(() => (isText ? parseJson(value) : asJson(value))),
+    usage: () => usageOf(responseOf(raw), origin.usage),
+  };
+}
+
+export const NOT_JSON: Unevaluable = unevaluable("malformed", "the output is not JSON");
+
+/** A check on the output as JSON data. Text that is not JSON has no fields to be right or wrong. */
+export function onJson(check: (value: Json) => Verdict): (output: Output) => Verdict {
+  return (output) => {
+    const json = output.json();
+    return json ? walking(json.value, () => check(json.value)) : NOT_JSON;
+  };
+}

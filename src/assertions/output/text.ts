@@ -1,0 +1,221 @@
+import { escapeRegex, oneLine } from "../../core/basics/text.js";
+import {
+  flag,
+  mapOf,
+  oneOrSome,
+  optional,
+  type Pattern,
+  regex,
+  reject,
+  shape,
+  text,
+} from "../../core/basics/validate.js";
+import { type Decided, type Finding, fail, pass, type Verdict } from "../../core/verdict.js";
+import { sectionsOf } from "../../formats/markdown.js";
+import { forWholeWords, wholeWords } from "../../formats/words.js";
+import { findingsIn, idOf, verdictFrom } from "../findings.js";
+import type { Assertion, Output } from "./output.js";
+
+export interface ContainsOptions {
+  ignoreCase?: boolean;
+  /** The text is no part of a longer word or number: "5" is not in "-5", "0.5" or "5,000". */
+  wholeWord?: boolean;
+  /** One of the texts is enough. By default all must be there. */
+  any?: boolean;
+}
+
+const containsOptions = shape({ ignoreCase: optional(flag), wholeWord: optional(flag), any: optional(flag) });
+
+/** A model's typography, as the author of a pattern would type it. */
+const asTyped = (written: string): string =>
+  written
+    .replace(/[\u00a0\u2009\u202f]/g, " ")
+    .replace(/[\u2010\u2011]/g, "-")
+    .replace(/(?<=\p{L})’(?=\p{L})/gu, "'")
+    .replace(/[\u00ad\u200b\u2060]/g, "");
+
+/** Keeps a no-break space that groups thousands, since a plain one would make two numbers of one. */
+const asTypedAroundNumbers = (written: string): string =>
+  written.replace(/(\d[\u00a0\u2009\u202f](?=\d{3}))|\D+/g, (part, group) => group ?? asTyped(part));
+
+/** The verdict on whether the wanted texts are in any of the places given. */
+export function finder(wanted: readonly string[], options: ContainsOptions): (places: readonly string[]) => Verdict {
+  const patterns = wanted.map((each) => {
+    const source = (options.wholeWord ? wholeWords : escapeRegex)(each.normalize());
+    return new RegExp(source, options.ignoreCase ? "iu" : "u");
+  });
+  return (given) => {
+    const spellings = [...new Set([...given, ...given.map(options.wholeWord ? asTypedAroundNumbers : asTyped)])];
+    const places = options.wholeWord ? spellings.flatMap(forWholeWords) : spellings;
+    const absent = wanted.filter((_, index) => !places.some((place) => patterns[index]?.test(place)));
+    if (options.any ? absent.length < wanted.length : absent.length === 0) return pass();
+    const listed = absent.map((each) => `"${each}"`).join(", ");
+    const findings = absent.map((each) => ({ id: idOf("absent", each), message: `did not find: "${each}"` }));
+    return verdictFrom(findings, options.any ? `found none of: ${listed}` : `did not find: ${listed}`);
+  };
+}
+
+/** A finding for each of the texts that is in any of the places given, for a check that bans them. */
+export function spotter(texts: readonly string[], options: ContainsOptions): (places: readonly string[]) => Finding[] {
+  const finders = texts.map((each) => finder([each], options));
+  return (places) =>
+    texts
+      .filter((_, index) => finders[index]?.(places).status === "pass")
+      .map((each) => ({ id: idOf("found", each), message: `found: "${each}"` }));
+}
+
+/**
+ * The output contains a text, or each of several.
+ *
+ * @example contains(["refund", "30 days"], { ignoreCase: true })
+ */
+export function contains(wanted: string | readonly string[], options: ContainsOptions = {}): Assertion {
+  const texts = oneOrSome(text)(wanted, "contains: text");
+  const checked = containsOptions(options, "contains: options") as ContainsOptions;
+  const [find, spot] = [finder(texts, checked), spotter(texts, checked)];
+  return {
+    id: `contains(${oneLine(texts.join(","))})`,
+    kind: "rule",
+    params: { texts, ...checked },
+    findsText: true,
+    check: (output) => find(output.texts()),
+    ...(checked.any && { waysMet: (output: Output) => spot(output.texts()) }),
+  };
+}
+
+/** Says whether a pattern only forbids, as `^(?!.*secret)` does. */
+export const isBanningPattern = (pattern: RegExp): boolean => /\(\?<?!/.test(pattern.source) && pattern.test("");
+
+/** The failure of a pattern that did not match. */
+export function unmatched(forbids: boolean): Verdict {
+  const message = "the pattern was not found";
+  return forbids ? verdictFrom([{ id: "failed", message, forbidden: true, sole: true }]) : fail(message);
+}
+
+/**
+ * The output matches a regular expression.
+ *
+ * @example matches(/^INV-\d{6}$/m)
+ */
+export function matches(pattern: Pattern): Assertion {
+  const wanted = regex(pattern, "matches: pattern");
+  // Some key or other spelling of the output would always fit a pattern that forbids.
+  const forbids = isBanningPattern(wanted);
+  const fits = (output: Output): boolean => output.texts()[forbids ? "every" : "some"]((each) => wanted.test(each));
+  return {
+    id: `matches(${wanted.source})`,
+    kind: "rule",
+    params: { pattern: wanted },
+    ...(!forbids && { findsText: true }),
+    check: (output) => (fits(output) ? pass() : unmatched(forbids)),
+  };
+}
+
+/**
+ * None of the named patterns is in the output. A failure gives the name, never the text.
+ *
+ * @example forbid({ "competitor-mention": /acme/i })
+ */
+export function forbid(patterns: Readonly<Record<string, Pattern>>): Assertion {
+  const checked = mapOf(regex)(patterns, "forbid: patterns");
+  const names = Object.keys(checked).sort();
+  if (names.length === 0) reject("forbid: patterns", "is empty. Give at least one, as in { name: /pattern/ }.");
+  return {
+    id: `forbid(${names.join(",")})`,
+    kind: "rule",
+    params: { patterns: checked },
+    revision: 2,
+    check(output) {
+      const written = output.texts();
+      const typed = written.map(asTyped).filter((each, index) => each !== written[index]);
+      const isIn = (texts: string[], name: string): boolean => texts.some((each) => checked[name]?.test(each));
+      const literal = names.filter((name) => isIn(written, name));
+      const found = names.filter((name) => literal.includes(name) || isIn(typed, name));
+      const findings = found.map(
+        (name): Finding => ({
+          id: idOf("forbidden", name),
+          message: `forbidden content: ${name}`,
+          forbidden: true,
+          ...(!literal.includes(name) && { since: 2 }),
+        }),
+      );
+      return verdictFrom(findings, `forbidden content: ${found.join(", ")}`);
+    },
+  };
+}
+
+export interface EdgeOptions {
+  ignoreCase?: boolean;
+  /** White space around the output is passed over. Default true. */
+  trim?: boolean;
+}
+
+const edgeOptions = shape({ ignoreCase: optional(flag), trim: optional(flag) });
+
+function edge(side: "starts" | "ends", wanted: string, options: EdgeOptions): Assertion {
+  text(wanted, `${side}With: text`);
+  const checked = edgeOptions(options, `${side}With: options`);
+  const folded = (each: string): string => (checked.ignoreCase ? each.toLowerCase() : each).normalize();
+  return {
+    id: `${side}-with(${oneLine(wanted)})`,
+    kind: "rule",
+    params: { text: wanted, ...checked },
+    findsText: true,
+    check(output) {
+      const whole = folded(checked.trim === false ? output.text() : output.text().trim());
+      return whole[`${side}With`](folded(wanted)) ? pass() : fail(`the output ${side} with something else`);
+    },
+  };
+}
+
+/**
+ * The output starts with a text.
+ *
+ * @example startsWith("Dear")
+ */
+export function startsWith(wanted: string, options: EdgeOptions = {}): Assertion {
+  return edge("starts", wanted, options);
+}
+
+/**
+ * The output ends with a text.
+ *
+ * @example endsWith("Anything else?", { ignoreCase: true })
+ */
+export function endsWith(wanted: string, options: EdgeOptions = {}): Assertion {
+  return edge("ends", wanted, options);
+}
+
+/** The texts count as absent too, so that a section which comes back without them is no new failure. */
+export function noHeading(heading: string, find: ReturnType<typeof finder>): Verdict {
+  const message = `there is no heading "${heading}"`;
+  return verdictFrom([{ id: "no-heading", message }, ...findingsIn(find([]) as Decided)], message);
+}
+
+/**
+ * The Markdown section under a heading contains a text, or each of several.
+ *
+ * @example sectionContains("Risks", ["data loss", "downtime"], { any: true })
+ */
+export function sectionContains(
+  heading: string,
+  wanted: string | readonly string[],
+  options: ContainsOptions = {},
+): Assertion {
+  text(heading, "sectionContains: heading");
+  const texts = oneOrSome(text)(wanted, "sectionContains: text");
+  const checked = containsOptions(options, "sectionContains: options") as ContainsOptions;
+  const [find, spot] = [finder(texts, checked), spotter(texts, checked)];
+  const sectionsIn = (output: Output): string[] => output.texts().flatMap((each) => sectionsOf(each, heading));
+  return {
+    id: `section-contains(${oneLine(`${heading}:${texts.join(",")}`)})`,
+    kind: "rule",
+    params: { heading, texts, ...checked },
+    findsText: true,
+    check(output) {
+      const sections = sectionsIn(output);
+      return sections.length === 0 ? noHeading(heading, find) : find(sections);
+    },
+    ...(checked.any && { waysMet: (output: Output) => spot(sectionsIn(output)) }),
+  };
+}

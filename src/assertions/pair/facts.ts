@@ -1,0 +1,116 @@
+// What the judge is told about a pair besides its text. It is derived from that text, and never an input.
+import { isCode, isTypeScript, referencesIn } from "../../analysis/javascript/imports.js";
+import type { Profile } from "../../analysis/javascript/profile/profile.js";
+import { profileLines } from "../../analysis/javascript/profile/text.js";
+import { languageOf as readerOf } from "../../analysis/languages.js";
+import { isPython, pythonImports } from "../../analysis/python/imports.js";
+import { listSome } from "../../core/basics/text.js";
+
+export interface PairFile {
+  path: string;
+  text: string;
+}
+
+interface Language {
+  name: string;
+  has(path: string): boolean;
+  packages(text: string): string[];
+  /** By the package that gives each away. The first that the tests import counts. */
+  frameworks: Record<string, string>;
+}
+
+const captured = (text: string, pattern: RegExp): string[] =>
+  Array.from(text.matchAll(pattern), (match) => match[1] as string);
+
+const SCRIPT = {
+  packages: (text: string): string[] =>
+    referencesIn(text).modules.flatMap((name) => /^(?:@\w[\w.-]*\/|node:)?\w[\w.-]*(?=\/|$)/.exec(name)?.[0] ?? []),
+  frameworks: {
+    vitest: "vitest",
+    "@jest/globals": "jest",
+    "node:test": "node:test",
+    mocha: "mocha",
+    jasmine: "jasmine",
+  },
+};
+
+const LANGUAGES: readonly Language[] = [
+  { name: "TypeScript", has: isTypeScript, ...SCRIPT },
+  { name: "JavaScript", has: isCode, ...SCRIPT },
+  {
+    name: "Python",
+    has: isPython,
+    packages: (text) => pythonImports(text).flatMap(({ module, level }) => (level === 0 && module.split(".")[0]) || []),
+    // Tests for pytest often import unittest.mock.
+    frameworks: { pytest: "pytest", unittest: "unittest" },
+  },
+  {
+    name: "C#",
+    has: (path) => path.endsWith(".cs"),
+    packages: (text) => captured(text, /^[ \t\uFEFF]*(?:global )?using (?:static )?([\w.]+);/gm),
+    frameworks: {
+      Xunit: "xUnit",
+      "NUnit.Framework": "NUnit",
+      "Microsoft.VisualStudio.TestTools.UnitTesting": "MSTest",
+    },
+  },
+];
+
+const languageOf = ({ path }: PairFile): Language | undefined => LANGUAGES.find(({ has }) => has(path));
+
+/** A long name could be a sentence for the judge. */
+function packagesOf(files: readonly PairFile[]): string[] {
+  const names = files.flatMap((file) => languageOf(file)?.packages(file.text) ?? []);
+  return [...new Set(names)].filter((name) => name.length <= 60).sort();
+}
+
+function frameworkOf(tests: readonly PairFile[], runner: string | undefined): string | undefined {
+  // `dotnet` runs several frameworks.
+  if (runner !== undefined && runner !== "dotnet") return runner === "node" ? "node:test" : runner;
+  const imported = packagesOf(tests);
+  const known = tests.flatMap((file) => Object.entries(languageOf(file)?.frameworks ?? {}));
+  return known.find(([name]) => imported.includes(name))?.[1];
+}
+
+/** A sentence for each fact. All of a pair's criteria get the same ones, so a new sort of fact goes in this list. */
+export function pairFacts(source: PairFile, tests: readonly PairFile[], runner: string | undefined): string[] {
+  const languages = [...new Set([source, ...tests].flatMap((file) => languageOf(file)?.name ?? []))];
+  const framework = frameworkOf(tests, runner);
+  const [ofSource, ofTests] = [packagesOf([source]), packagesOf(tests)];
+  return [
+    languages.length > 0 && `The language is ${languages.join(" and ")}. Judge by its idioms.`,
+    framework !== undefined && `The test framework is ${framework}. Judge by what it offers.`,
+    ofSource.length > 0 && `The source imports ${listSome(ofSource, 30)}.`,
+    ofTests.length > 0 && `The tests import ${listSome(ofTests, 30)}.`,
+  ].filter((fact) => fact !== false);
+}
+
+/** A name can come from a quoted key, and so be a sentence for the judge. Cut short, it could be half a secret. */
+function withPlainNames(profile: Profile): Profile {
+  const plain = <T extends string | undefined>(name: T): T | string =>
+    name === undefined || /^[\p{L}\p{N}_$#.@/:-]{1,60}$/u.test(name) ? name : "(name left out)";
+  return {
+    ...profile,
+    functions: profile.functions.map((each) => ({ ...each, name: plain(each.name) })),
+    errors: profile.errors.map((each) => ({ ...each, class: plain(each.class), function: plain(each.function) })),
+    boundaries: profile.boundaries.map((each) => ({ ...each, name: plain(each.name) })),
+  };
+}
+
+const LONGEST_PROFILE = 2000;
+
+/** A fact for each part of the source's profile. Long lists are cut, and say so. */
+export function profileFacts({ path, text }: PairFile): string[] {
+  const read = readerOf(path)?.profile?.(text, path);
+  if (read === undefined || "status" in read) return [];
+  const profile = withPlainNames(read);
+  for (let most = 20; ; most >>= 1) {
+    const facts = profileLines(profile, most)
+      .join("\n")
+      .replaceAll(":\n  ", ": ")
+      .replaceAll("\n  ", "; ")
+      .split("\n")
+      .map((part) => `Profile of the source. ${part}.`);
+    if (most === 1 || facts.join("").length <= LONGEST_PROFILE) return facts;
+  }
+}

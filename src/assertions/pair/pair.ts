@@ -1,0 +1,212 @@
+// The criteria of a test suite that rest on running the tests.
+
+import type { Check } from "../../core/assertion.js";
+import { count, listSome, percent } from "../../core/basics/text.js";
+import type { Likeness, Performed } from "../../core/call.js";
+import type { Redactor } from "../../core/redaction/redact.js";
+import {
+  type Decided,
+  type Finding,
+  isUnevaluable,
+  scored,
+  type Unevaluable,
+  unevaluable,
+  type Verdict,
+} from "../../core/verdict.js";
+import type { FileCoverage } from "../../formats/tool-reports/coverage.js";
+import { type Mutant, type MutationFacts, WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
+import { shownSource, survivorFinding } from "./survivor.js";
+
+export interface TestFailure {
+  file: string;
+  name: string;
+}
+
+/** What one run of a pair's tests showed. */
+export interface TestFacts {
+  passed: number;
+  skipped: number;
+  /** The runner gave only an exit code. */
+  uncounted?: true;
+  failures: TestFailure[];
+  /** Absent where coverage is off, a test failed, or the source is not in the tool's report. */
+  coverage?: FileCoverage | undefined;
+  /** Where `coverage` is imported: what the pair's tests covered when they ran, if their runner could measure that. */
+  witnessed?: Pick<FileCoverage, "lines" | "branches"> | undefined;
+}
+
+/** The evidence of a test suite: a source file with its tests. Each call is played once, when first asked for. */
+export interface Pair {
+  source: string;
+  tests: readonly string[];
+  read(path: string): string;
+  /** The project's own files that an import in a file leads to. */
+  resolve(specifier: string, from: string): string[];
+  glob?(patterns: readonly string[]): string[];
+  /** For a call that reads the source and the tests, comments included, under the names `file:PATH`. */
+  likeness: Likeness;
+  testRun(): Promise<Performed<TestFacts> | Unevaluable>;
+  mutation(): Promise<Performed<MutationFacts> | Unevaluable>;
+}
+
+export type PairCheck = Check<Pair>;
+
+/** Both from 0 to 1. */
+export interface Limits {
+  threshold: number;
+  tolerance: number;
+}
+
+function whyNotGreen({ passed, failures, uncounted }: TestFacts): string | undefined {
+  if (failures.length === 0) return passed === 0 && !uncounted ? "no test ran" : undefined;
+  return `${count(failures.length, "test")} failed: ${listSome(
+    failures.map(({ name }) => `"${name}"`),
+    3,
+  )}`;
+}
+
+const notMeasured = (why: string): Unevaluable => unevaluable("no-evidence", `not measured, because ${why}`);
+
+/** A run in which no test ran is a finding too, so that a test which then fails is a new one. */
+function failedTests(failures: readonly TestFailure[], redactor: Redactor): Finding[] {
+  if (failures.length === 0) return [{ id: "no-test-ran", message: "no test ran", inMessage: true }];
+  return failures.map(({ file, name }) => ({
+    id: redactor.name(`${file}: ${name}`),
+    file,
+    message: `failed: ${name}`,
+  }));
+}
+
+/** The provenance of figures from an imported report starts with this. */
+export const IMPORTED = "imported";
+
+/** A report may be older than the tests, and its file's time cannot tell, so its word alone is no exact evidence. */
+function unconfirmed(verdict: Decided, why: string): Decided {
+  const message = `${verdict.message}; that is the imported report's figure, and ${why}`;
+  return { ...verdict, message, kind: "heuristic", ...(verdict.status === "pass" && { caveat: true }) };
+}
+
+/** Keeps of a verdict what an old baseline is compared with. One that could not be decided has nothing to lose. */
+export function narrowerOf(verdict: Verdict): NonNullable<Decided["narrower"]> {
+  if (isUnevaluable(verdict)) return { status: "pass" };
+  const { status, score, basis } = verdict;
+  return { status, ...(score !== undefined && { score }), ...(basis !== undefined && { basis }) };
+}
+
+export function testsPass(): PairCheck {
+  return {
+    id: "tests-pass",
+    kind: "exact",
+    params: {},
+    async check(pair, scope) {
+      const run = await pair.testRun();
+      if (isUnevaluable(run)) return run;
+      const { passed, skipped, failures } = run.result;
+      const problem = whyNotGreen(run.result);
+      if (problem) return { status: "fail", message: problem, findings: failedTests(failures, scope.redactor) };
+      if (run.result.uncounted) return { status: "pass", message: "the test command succeeded" };
+      return { status: "pass", message: `${count(passed, "test")} passed${skipped > 0 ? `, ${skipped} skipped` : ""}` };
+    },
+  };
+}
+
+export function coverage(metric: "lines" | "branches", { threshold, tolerance }: Limits): PairCheck {
+  return {
+    id: `coverage(${metric})`,
+    kind: "exact",
+    params: { threshold },
+    tolerance,
+    async check(pair) {
+      const run = await pair.testRun();
+      if (isUnevaluable(run)) return run;
+      const problem = whyNotGreen(run.result);
+      const measured = run.result.coverage;
+      if (problem || !measured)
+        return notMeasured(problem ?? `${pair.source} is not in the coverage report. Do its tests load it?`);
+      const counts = measured[metric];
+      if (!counts) return notMeasured("the coverage report counts no branches, and the source has some");
+      const { covered, total } = counts;
+      if (total === 0) return { status: "pass", message: `0 of 0: the file has no ${metric} to cover` };
+      const missed =
+        metric === "lines" && measured.missedLines ? `; not run: ${listSome(measured.missedLines.split(","), 8)}` : "";
+      const message = `${covered} of ${total} ${metric} covered (${percent(covered / total)}), minimum ${percent(threshold)}${missed}`;
+      const verdict = {
+        ...scored(covered / total, threshold, message),
+        ...(run.provenance && { basis: run.provenance }),
+      };
+      const own = run.result.witnessed?.[metric];
+      if (run.provenance !== IMPORTED || (own && own.covered * total >= covered * own.total)) return verdict;
+      const why = own
+        ? `the pair's own tests cover ${own.covered} of ${own.total}`
+        : "nothing ties it to today's tests";
+      return unconfirmed(verdict, why);
+    },
+  };
+}
+
+export function mutationScore({ threshold, tolerance }: Limits, excludedMutations?: readonly string[]): PairCheck {
+  function verdictOn(
+    mutants: readonly Mutant[],
+    provenance: string,
+    tests: TestFacts | undefined,
+    pair: Pair,
+    redact: (text: string) => string,
+  ): Verdict {
+    if (mutants.length === 0) return { status: "pass", message: "0 of 0: nothing to mutate" };
+    const detected = mutants.filter(({ status }) => status === "detected");
+    const undetected = mutants.filter(({ status }) => status === "survived" || status === "uncovered");
+    const total = detected.length + undetected.length;
+    if (total === 0)
+      return notMeasured(`all ${count(mutants.length, "mutant")} crashed, did not compile or were ignored`);
+    const isNoneReached = undetected.filter(({ status }) => status === "uncovered").length === total;
+    if (isNoneReached && tests?.coverage?.functions.covered !== 0) {
+      return notMeasured(
+        "no test reached any mutant. The tests may load a built copy, or start the code in another process",
+      );
+    }
+    const leftOut =
+      mutants.length > total ? `; ${mutants.length - total} more crashed, were ignored or were not run` : "";
+    const score = detected.length / total;
+    const message = `${detected.length} of ${total} mutants detected (${percent(score)}), minimum ${percent(threshold)}${leftOut}`;
+    // Out of the score, but a finding, or a comment could hide a mutant that the baseline detected.
+    const disabled = mutants.filter(
+      ({ status, mutator }) => status === "ignored" && !excludedMutations?.includes(mutator),
+    );
+    const open = [...undetected, ...disabled];
+    const source = shownSource(open.length > 0 ? pair.read(pair.source) : "", redact);
+    return {
+      ...scored(score, threshold, message),
+      findings: open.map((mutant) => ({
+        ...survivorFinding(mutant, pair.source, source),
+        ...(mutant.wider && { wider: true }),
+      })),
+      cleared: detected.map(({ id }) => id),
+      ...(provenance && { basis: provenance }),
+    };
+  }
+
+  return {
+    id: "mutation-score",
+    kind: "exact",
+    params: { threshold, excludedMutations },
+    tolerance,
+    async check(pair, { redactor }): Promise<Verdict> {
+      const run = await pair.testRun();
+      const tests = isUnevaluable(run) ? undefined : run.result;
+      const problem = tests && whyNotGreen(tests);
+      if (problem) return notMeasured(problem);
+      const mutation = await pair.mutation();
+      if (isUnevaluable(mutation)) return mutation;
+      const { mutants, holdsTests } = mutation.result;
+      const { provenance = "" } = mutation;
+      const verdict = verdictOn(mutants, provenance, tests, pair, redactor.text);
+      if (isUnevaluable(verdict)) return verdict;
+      if (provenance.startsWith(IMPORTED) && !holdsTests)
+        return unconfirmed(verdict, "the report does not hold the text of all the test code");
+      if (!provenance.endsWith(WHOLE_FILE)) return verdict;
+      const plain = mutants.filter(({ wider }) => !wider);
+      const earlier = verdictOn(plain, provenance.slice(0, -WHOLE_FILE.length), tests, pair, redactor.text);
+      return { ...verdict, basis: provenance, narrower: narrowerOf(earlier) };
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import { count } from "../../core/basics/text.js";
+import { OUTPUT_DAMAGES, TEST_DAMAGES } from "../../features/calibrate/fitting.js";
+import { formatJson } from "../../reports/json.js";
+import type { Command } from "../command.js";
+import { wordsOf } from "../flags/arguments.js";
+import { LIMIT_FLAGS, spendingOf } from "../flags/limit-flags.js";
+import {
+  CALL_FLAGS,
+  FILTER_FLAGS,
+  JUDGE_CONCURRENCY,
+  LISTING_FLAGS,
+  minimumOf,
+  openSelection,
+  wantsJson,
+  wholeOf,
+} from "../flags/shared-flags.js";
+
+export const calibrate: Command = {
+  summary: "Damage tests or outputs in memory, ask the judge, and report how often it notices",
+  topic: "Suites",
+  flags: {
+    "dry-run": { help: "say how many calls it would make, and make none" },
+    ...LIMIT_FLAGS,
+    "max-cases": { value: "N", help: "at most this many cases of each suite (default 5)" },
+    repeats: { value: "N", help: "how often the undamaged text is judged again (default 1)" },
+    criterion: { value: "GLOB", repeats: true, help: "only criteria with a matching name or id" },
+    damage: { value: "NAMES", repeats: true, help: "only these damages; your own criteria must notice them all" },
+    min: { value: "PERCENT", help: "exit 1 when less of the damage is noticed" },
+    ...LISTING_FLAGS,
+    ...FILTER_FLAGS,
+    concurrency: JUDGE_CONCURRENCY,
+    "advisor-command": CALL_FLAGS["advisor-command"],
+  },
+  examples: [
+    ["calibrate --dry-run", "see what it would cost"],
+    ["calibrate --max-cases 10 --min 80", "check a judge before it may block"],
+    ["calibrate --criterion precise --damage weaken-matchers", "try a criterion of your own"],
+  ],
+
+  async execute(path, given, console) {
+    const spending = spendingOf(given, console, !given.has("dry-run"));
+    const options = {
+      dryRun: given.has("dry-run"),
+      maxCases: wholeOf(given, "max-cases", 1) ?? 5,
+      repeats: wholeOf(given, "repeats", 0) ?? 1,
+      criteria: given.get("criterion"),
+      damages: wordsOf(given, "damage", [...TEST_DAMAGES, ...OUTPUT_DAMAGES]),
+      min: minimumOf(given),
+      concurrency: wholeOf(given, "concurrency", 1),
+      onPlanned: (calls: number) => console.tell(`Making ${count(calls, "judge call")}. Nothing is stored.`),
+      ...spending.options,
+    };
+    const asJson = wantsJson(given);
+    const { suites, ports } = await openSelection(path, given, console);
+    const [{ calibratePlans }, { formatCalibration }] = [
+      await import("../../features/calibrate/calibrate.js"),
+      await import("../../reports/features/calibrate.js"),
+    ];
+    const report = await calibratePlans(
+      suites.map(({ plan }) => plan),
+      ports,
+      options,
+    );
+    await spending.tell();
+    console.print(asJson ? formatJson(report) : formatCalibration(report, console.hasColour("stdout")));
+    return report.exitCode;
+  },
+};

@@ -1,0 +1,64 @@
+import { oneOf, optional, reject } from "../../core/basics/validate.js";
+import type { Host } from "../../project/open.js";
+import { WRITERS } from "../../reports/writers.js";
+import type { Command, Given } from "../command.js";
+import { enterProject, FILTER_FLAGS, projectOptions } from "../flags/shared-flags.js";
+import { githubJob } from "../output/github-actions.js";
+import { OUTPUT_FLAGS } from "../output/report-output.js";
+import { checkTargets, STANDARD_OUTPUT, spareProject, type Target, targetsOf } from "../output/report-targets.js";
+import { writeFiles } from "../output/write-files.js";
+
+const FORMATS = ["pretty", "json", "markdown", "html"] as const;
+
+function ownTargets(given: Given): (Target & { format: (typeof FORMATS)[number] })[] {
+  optional(oneOf(FORMATS))(given.get("format")?.[0], "--format");
+  const targets = targetsOf(given).map(({ file, format }) => ({
+    file,
+    format:
+      FORMATS.find((each) => each === format) ??
+      reject(`--output ${file}`, `asks for ${format}, which compare lacks. End it in .txt, .json, .md or .html.`),
+  }));
+  checkTargets(targets);
+  return targets;
+}
+
+export const compare: Command = {
+  summary: "Rank variants or git refs offline, by score, with cost and latency",
+  topic: "Results",
+  flags: {
+    ref: { value: "REF", repeats: true, help: "rank git refs; one alone is set against the working tree" },
+    format: { value: "FORMAT", help: `${FORMATS.join(", ")} (default: by the ending of --output, or pretty)` },
+    output: OUTPUT_FLAGS.output,
+    ...FILTER_FLAGS,
+  },
+  examples: [
+    ["compare", "rank each suite's variants"],
+    ["compare --ref main", "see whether the working tree does better than main"],
+    ["compare --ref v1 --ref v2 --output compare.html", "chart two releases"],
+  ],
+
+  async execute(path, given, console) {
+    const targets = ownTargets(given);
+    enterProject(path, given, console);
+    const { compareSuites } = await import("../../features/compare/compare.js");
+    const { COMPARISON_WRITERS: writers } = await import("../../reports/ranking/comparison.js");
+    const onLoad: Host["onLoad"] = (project) => {
+      spareProject(targets, project.root, project.files);
+      console.host.onLoad(project);
+    };
+    const { suite, case: id, tag, variant } = projectOptions(given, console);
+    const options = { suite, case: id, tag, variant, ref: given.get("ref") };
+    const comparison = await compareSuites(path, options, { ...console.host, onLoad });
+
+    const files = targets.filter(({ file }) => file !== STANDARD_OUTPUT);
+    writeFiles(files.map(({ file, format }) => ({ file, content: writers[format](comparison) })));
+    const printed = targets.find(({ file }) => file === STANDARD_OUTPUT)?.format;
+    if (printed) {
+      const content = writers[printed](comparison, console.hasColour("stdout"));
+      console.print((githubJob() && WRITERS[printed].forLog?.(content)) || content);
+    }
+    if (printed !== "pretty" && files.length > 0)
+      console.tell(writers.pretty(comparison, console.hasColour("stderr")).trimEnd());
+    return comparison.exitCode;
+  },
+};

@@ -1,0 +1,20 @@
+import type { Command } from "../command.js";
+import { printLines } from "../terminal/print-lines.js";
+
+export const initStryker: Command = {
+  summary: "Write a stryker.conf.json to edit by hand",
+  topic: "Tests",
+  takesNoPath: true,
+  flags: {
+    "test-runner": { value: "NAME", help: "jest, vitest, mocha, jasmine or node (default: detected)" },
+    mutate: { value: "GLOB", repeats: true, takesWords: true, help: "what Stryker mutates when it runs by itself" },
+  },
+  examples: [["init-stryker --test-runner jest --mutate 'src/**/*.ts'", "for Stryker itself, and --stryker-config"]],
+
+  async execute(_path, given, console) {
+    const { scaffoldStryker } = await import("../../features/evaluate/stryker-scaffold.js");
+    const lines = scaffoldStryker(process.cwd(), given.get("test-runner")?.[0], given.get("mutate"));
+    printLines(console, lines);
+    return 0;
+  },
+};

@@ -1,0 +1,40 @@
+import { InputError } from "../../core/basics/errors.js";
+import { shellWord } from "../../core/basics/text.js";
+import { isFolder } from "../../host/disk.js";
+import { locate } from "../../host/project.js";
+import type { Command } from "../command.js";
+import { DOTNET_FLAGS, dotnetKeys } from "../flags/dotnet-flags.js";
+import { printLines } from "../terminal/print-lines.js";
+
+export const init: Command = {
+  summary: "Write a first suite: the project's sources paired with their tests, or an example",
+  flags: {
+    include: { value: "GLOB", repeats: true, help: "only these sources" },
+    exclude: { value: "GLOB", repeats: true, help: "not these sources and tests" },
+    ...DOTNET_FLAGS,
+    ci: { value: "SERVICE", help: "write a pull-request job and a scheduled job, for github or gitlab" },
+  },
+  examples: [
+    ["init", "set up this folder"],
+    ["init --include 'src/billing/**'", "start with part of a large project"],
+    ["init packages/api", "give one package a gate of its own"],
+    ["init --ci github", "add the workflows"],
+  ],
+
+  async execute(path, given, console) {
+    const location = locate(path);
+    if (!isFolder(path)) throw new InputError(`${path} is a file. Give init a folder.`);
+    const { isPartial, scaffold } = await import("../../features/init/scaffold.js");
+    const { suiteFiles } = await import("../../project/load.js");
+    const where = path === "." ? "" : ` ${shellWord(path)}`;
+    const next = `Next: replaygate record${where}, then replaygate run${where} --update-baseline, then commit the suite and .m2aitestkit`;
+    const subset = { include: given.get("include"), exclude: given.get("exclude"), dotnet: dotnetKeys(given, path) };
+    const [service] = given.get("ci") ?? [];
+    const writeCi =
+      service === undefined ? undefined : (await import("../../features/init/ci-files.js")).ciWriter(path, service);
+    const isCiOnly = writeCi && !isPartial(subset) && suiteFiles(location).length > 0;
+    const lines = isCiOnly ? writeCi() : [...scaffold(path, subset), ...(writeCi?.() ?? []), next];
+    printLines(console, lines);
+    return 0;
+  },
+};

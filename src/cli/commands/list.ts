@@ -1,0 +1,50 @@
+import { place } from "../../core/assertion.js";
+import { count } from "../../core/basics/text.js";
+import type { LoadedSuite } from "../../core/selection.js";
+import type { Kind } from "../../core/verdict.js";
+import { formatJson } from "../../reports/json.js";
+import { printable } from "../../reports/terminal.js";
+import type { Command } from "../command.js";
+import { FILTER_FLAGS, LISTING_FLAGS, openSelection, wantsJson } from "../flags/shared-flags.js";
+
+interface Listed {
+  name: string;
+  file: string;
+  cases: { id: string; tags: readonly string[]; assertions: { id: string; kind: Kind }[] }[];
+}
+
+function listed({ file, plan }: LoadedSuite): Listed {
+  const cases = plan.cases.map(({ id, tags, assertions }) => ({
+    id,
+    tags,
+    assertions: place(assertions, plan.redactor).map(({ path, assertion }) => ({ id: path, kind: assertion.kind })),
+  }));
+  return { name: plan.name, file, cases };
+}
+
+function linesOf({ name, file, cases }: Listed): string[] {
+  const body = cases.flatMap(({ id, tags, assertions }) => [
+    `  ${id}${tags.length > 0 ? `  (tags: ${tags.join(", ")})` : ""}`,
+    ...assertions.map((assertion) => `    ${assertion.id} [${assertion.kind}]`),
+  ]);
+  return [`${name}: ${count(cases.length, "case")} in ${file}`, ...body];
+}
+
+export const list: Command = {
+  summary: "Show the suites, cases and assertions, without calling anything",
+  topic: "Suites",
+  flags: { ...LISTING_FLAGS, ...FILTER_FLAGS },
+  examples: [
+    ["list", "see what the gate checks"],
+    ["list --tag smoke --format json", "see what a filter selects, as data"],
+  ],
+
+  async execute(path, given, console) {
+    const asJson = wantsJson(given);
+    const suites = (await openSelection(path, given, console)).suites.map(listed);
+    console.print(
+      asJson ? formatJson({ formatVersion: 1, suites }) : `${suites.flatMap(linesOf).map(printable).join("\n")}\n`,
+    );
+    return 0;
+  },
+};

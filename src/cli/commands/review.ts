@@ -1,0 +1,70 @@
+import { InputError } from "../../core/basics/errors.js";
+import { count } from "../../core/basics/text.js";
+import type { ReportedChange } from "../../core/gate/gate.js";
+import type { CaseRun } from "../../core/run.js";
+import type { Project } from "../../project/open.js";
+import { commandsFor } from "../../reports/next-step.js";
+import type { Command, Console, Flag, Given } from "../command.js";
+import { policyOf, runWords } from "../flags/run-again.js";
+import { enterProject, FILTER_FLAGS, projectOptions } from "../flags/shared-flags.js";
+import { run } from "./run.js";
+
+/** Returns the changes that were accepted, all of which are in the baseline by then. */
+async function reviewChanges(path: string, given: Given, console: Console): Promise<ReportedChange[]> {
+  const options = { ...projectOptions(given, console), ...policyOf(given) };
+  const { gateProject } = await import("../../project/run.js");
+  const { acceptStep, stepsOf } = await import("../../features/review/steps.js");
+  const { stepThrough } = await import("../terminal/review-dialogue.js");
+  const { withKeys } = await import("../../host/keyboard.js");
+  let project!: Project;
+  let runs!: readonly CaseRun[];
+  const onRun = (opened: Project, played: readonly CaseRun[]): void => {
+    [project, runs] = [opened, played];
+  };
+  const steps = stepsOf(await gateProject(path, options, { ...console.host, onRun }), project);
+  if (steps.length === 0) return [];
+  const accepted: ReportedChange[][] = [];
+  const looks = { print: console.print, colour: console.hasColour("stdout"), verbose: given.has("verbose") };
+  await withKeys("q", (key) =>
+    stepThrough(steps, { ...looks, key }, (step) => accepted.push(acceptStep(step, project))),
+  );
+  console.print("\n");
+  const [reason] = given.get("reason") ?? [];
+  if (reason?.trim() && accepted.length > 0) {
+    const { giveReason } = await import("../../project/give-reason.js");
+    console.tell(await giveReason(project, runs, reason));
+  }
+  return accepted.flat();
+}
+
+export const review: Command = {
+  summary: "Step through the changes on a terminal, and accept them one at a time",
+  topic: "Results",
+  flags: {
+    ...FILTER_FLAGS,
+    ...Object.fromEntries(
+      ["reason", "allow-unevaluable", "strict", "verbose"].map((name) => [name, run.flags[name] as Flag]),
+    ),
+  },
+  examples: [
+    ["review", "decide on each change"],
+    ["review --suite support", "only on those of one suite"],
+  ],
+
+  async execute(path, given, console) {
+    const { selection } = enterProject(path, given, console);
+    if (!process.stdin.isTTY || !process.stdout.isTTY) {
+      const instead = commandsFor(selection)("run", "--update-baseline");
+      throw new InputError(`review needs a terminal. To accept every change: ${instead}`);
+    }
+    const accepted = await reviewChanges(path, given, console);
+    console.print(
+      accepted.length === 0
+        ? "Nothing was accepted.\n\n"
+        : `Wrote ${count(accepted.length, "change")} to the baseline. Commit .m2aitestkit.\n\n`,
+    );
+    // Files may have been edited while the review waited.
+    const { rerun } = await import("../../host/processes/rerun.js");
+    return rerun(runWords(path, given, ["reason"]));
+  },
+};

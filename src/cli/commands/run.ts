@@ -1,0 +1,78 @@
+import { ATTACHMENTS } from "../../core/attachment.js";
+import { InputError } from "../../core/basics/errors.js";
+import type { Host } from "../../project/open.js";
+import type { Command } from "../command.js";
+import { wordsOf } from "../flags/arguments.js";
+import { LIMIT_FLAGS, spendingOf } from "../flags/limit-flags.js";
+import { policyOf } from "../flags/run-again.js";
+import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } from "../flags/shared-flags.js";
+import { OUTPUT_FLAGS, reportOutput } from "../output/report-output.js";
+
+export const run: Command = {
+  summary: "Replay the recordings offline, and compare with the baseline",
+  flags: {
+    "update-baseline": {
+      value: "tighten",
+      isValueOptional: true,
+      help: "accept the present results, or only the improvements",
+    },
+    reason: { value: "TEXT", help: "why this update weakens the gate, for --base to show" },
+    base: { value: "REF", help: "also list what was accepted, loosened or removed since this git ref" },
+    "forbid-weakening": { help: "block on that, unless it was given a --reason" },
+    ...OUTPUT_FLAGS,
+    attach: { value: "WHAT", repeats: true, help: "put redacted sources or outputs into JSON and HTML reports" },
+    "allow-unevaluable": {
+      value: "WHICH",
+      isValueOptional: true,
+      repeats: true,
+      help: "let all through, or these kinds and causes",
+    },
+    strict: { help: "failures that the baseline knows block too" },
+    live: { help: "make every call again, and store no recording" },
+    ...LIMIT_FLAGS,
+    ...FILTER_FLAGS,
+    ...SHARD_FLAG,
+    ...CALL_FLAGS,
+  },
+  examples: [
+    ["run", "gate a pull request, with no key and no network"],
+    ["run --base origin/main --forbid-weakening", "also block a suite or baseline that was weakened with no reason"],
+    ["run --format junit --output report.xml", "feed a dashboard"],
+    ["run --update-baseline --case src/cart.ts", "accept an intended change to one case"],
+    ["run --allow-unevaluable=stale-import,semantic", "do not wait for edits to shared code, or for the judge"],
+    ["run --live", "see whether the model has drifted"],
+  ],
+
+  async execute(path, given, console) {
+    const output = reportOutput(given, console);
+    if (given.has("advisor-command") && !given.has("live"))
+      throw new InputError("--advisor-command needs --live, since a replay asks no judge.");
+    const attach = wordsOf(given, "attach", ATTACHMENTS) ?? [];
+    const mayBePage = given.has("shard") || output.formats.includes("html");
+    const gathered = ATTACHMENTS.filter((each) => attach.includes(each) || (each === "sources" && mayBePage));
+    const update = wordsOf(given, "update-baseline", ["tighten"]);
+    const spending = spendingOf(given, console, given.has("live"));
+    const options = {
+      ...projectOptions(given, console),
+      ...spending.options,
+      ...policyOf(given),
+      updateBaseline: update && (update[0] ?? true),
+      live: given.has("live"),
+      reason: given.get("reason")?.[0],
+      base: given.get("base")?.[0],
+      forbidWeakening: given.has("forbid-weakening"),
+      attach: gathered.length > 0 ? gathered : undefined,
+    };
+    const { selection, remind } = enterProject(path, given, console);
+    const { gateProject } = await import("../../project/run.js");
+    const onLoad: Host["onLoad"] = (project) => {
+      output.spare(project);
+      console.host.onLoad(project);
+    };
+    const report = await gateProject(path, options, { ...console.host, onLoad });
+    await spending.tell();
+    if (report.shard) report.shard.typed = { selection, attach };
+    if (output.write(report, selection, attach)) remind();
+    return report.exitCode;
+  },
+};

@@ -1,0 +1,34 @@
+import { count } from "../../core/basics/text.js";
+import { pathFrom } from "../../host/disk.js";
+import type { Command } from "../command.js";
+import { EVALUATE_FLAGS } from "../flags/evaluate-flags.js";
+import { printLines } from "../terminal/print-lines.js";
+
+export const validate: Command = {
+  summary: "Check the flags and files for evaluate, without calling anything",
+  topic: "Tests",
+  takesNoPath: true,
+  flags: EVALUATE_FLAGS,
+  examples: [["validate --mapping pairs.json --criteria criteria.json", "exit 2 names the first problem"]],
+
+  async execute(_path, given, console) {
+    const { namesJudge } = await import("../flags/evaluate-judge.js");
+    const { requestOf } = await import("../flags/evaluate-request.js");
+    const { outputOf } = await import("../output/evaluate-output.js");
+    const { namedCriteria } = await import("../../features/evaluate/criteria.js");
+    const { checkRequest } = await import("../../features/evaluate/evaluate-pairs.js");
+    const request = requestOf(given, console, { needsJudge: namesJudge(given) });
+    outputOf(given, request);
+    checkRequest(request);
+    const short = (file: string): string => pathFrom(request.folder, file);
+    const criteria = namedCriteria(request.criteria);
+    const lines = [
+      ...request.pairs.map(({ source, tests }) => `pair ${short(source)} = ${tests.map(short).join(", ")}`),
+      ...criteria.map(({ name, weight }) => `criterion ${name}${weight === 1 ? "" : ` (weight ${weight})`}`),
+      `${count(request.pairs.length, "pair")} and ${count(criteria.length, "criterion", "criteria")}: no errors.`,
+      ...(request.judge ? [] : ["evaluate also needs --provider and --model."]),
+    ];
+    printLines(console, lines);
+    return 0;
+  },
+};

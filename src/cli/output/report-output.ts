@@ -1,0 +1,87 @@
+// Where a report goes, and in which formats.
+import { dirname } from "node:path";
+import type { Attachment } from "../../core/attachment.js";
+import { InputError } from "../../core/basics/errors.js";
+import type { RunReport } from "../../core/report.js";
+import { findUp, pathFrom } from "../../host/disk.js";
+import { locate } from "../../host/project.js";
+import { formatPretty } from "../../reports/pretty.js";
+import { FORMATS, type Format, WRITERS, type WriterOptions } from "../../reports/writers.js";
+import type { Console, Flag, Given } from "../command.js";
+import { githubJob, tellJob } from "./github-actions.js";
+import { checkTargets, STANDARD_OUTPUT, spareProject, type Target, targetsOf } from "./report-targets.js";
+import { writeFiles } from "./write-files.js";
+
+export const OUTPUT_FLAGS = {
+  format: { value: "FORMAT", help: `${FORMATS.join(", ")} (default: by the ending of --output, or pretty)` },
+  output: {
+    value: "FILE",
+    repeats: true,
+    help: "write the report to a file, and a summary to standard error; repeat it for more formats",
+  },
+  verbose: { help: "list every result and finding" },
+  "no-github": { help: "in GitHub Actions, add no annotations and no job summary" },
+} satisfies Record<string, Flag>;
+
+export interface ReportOutput {
+  /** All that will be written. */
+  formats: Format[];
+  /**
+   * Refuses to write over the store, or over one of `files`, which are paths from `root`.
+   * The report's paths start at `root` too. Without this call, that is the root of the working folder.
+   */
+  spare(project: { root: string; files: readonly string[] }): void;
+  /**
+   * `selection` is the path and filters for the next command. With `attach`, JSON gets only those attachments.
+   * Says whether a next command was shown.
+   */
+  write(report: RunReport, selection: string, attach?: readonly Attachment[]): boolean;
+}
+
+/** In a worktree or a submodule `.git` is a file. */
+function pathInRepository(root: string): string {
+  const git = findUp(root, ".git");
+  return git === undefined ? "" : pathFrom(dirname(git), root);
+}
+
+/** Checks the flags at once, so that a slip shows before anything is called or stored. */
+export function reportOutput(given: Given, console: Console, targets: Target[] = targetsOf(given)): ReportOutput {
+  checkTargets(targets);
+  const files = targets.filter(({ file }) => file !== STANDARD_OUTPUT);
+  const printed = targets.find(({ file }) => file === STANDARD_OUTPUT)?.format;
+  if (printed && WRITERS[printed].isBinary && process.stdout.isTTY)
+    throw new InputError(`--format ${printed} is not text. Add: --output report${WRITERS[printed].endings[0]}`);
+  const job = githubJob();
+  let root = locate(".").root;
+
+  function print(format: Format, report: RunReport, options: WriterOptions): string {
+    const { write, forLog } = WRITERS[format];
+    const content = write(report, { ...options, colour: console.hasColour("stdout") });
+    console.print(job && forLog && typeof content === "string" ? forLog(content) : content);
+    return format === "pretty" ? String(content) : "";
+  }
+
+  return {
+    formats: [...new Set(targets.map(({ format }) => format))],
+    spare(project) {
+      root = project.root;
+      spareProject(targets, root, project.files);
+    },
+    write(report, selection, attach) {
+      const options = { selection, attach, verbose: given.has("verbose"), rootPath: pathInRepository(root) };
+      writeFiles(
+        files.map(({ file, format }) => {
+          const { pieces, write } = WRITERS[format];
+          return { file, content: pieces?.(report) ?? write(report, options) };
+        }),
+      );
+      let summary = printed ? print(printed, report, options) : "";
+      if (files.length > 0 && printed !== "pretty") {
+        summary = formatPretty(report, undefined, { ...options, colour: console.hasColour("stderr") });
+        console.tell(summary.trimEnd());
+      }
+      if (job && !given.has("no-github")) tellJob(job, report, { targets, options, console });
+      return summary.includes("\nNext: ");
+    },
+  };
+}

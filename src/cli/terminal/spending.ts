@@ -1,0 +1,73 @@
+// What the commands say about money.
+
+import { count, groupBy } from "../../core/basics/text.js";
+import { money, whyNoCost } from "../../core/cost/prices.js";
+import { totalBill, type Usage } from "../../core/cost/usage.js";
+import { sum } from "../../core/gate/statistics.js";
+import { type CallEvent, wasPaidFor } from "../../core/session.js";
+import type { Estimate } from "../../project/estimate-cost.js";
+import { printable } from "../../reports/terminal.js";
+
+const figures = (calls: readonly CallEvent[], name: keyof Usage): number[] =>
+  calls.flatMap(({ usage }) => usage?.[name] ?? []);
+
+const grouped = (tokens: number): string => String(Math.round(tokens)).replace(/\B(?=(?:\d{3})+$)/g, ",");
+
+function amountOf(calls: readonly CallEvent[]): string {
+  const [costs, input, output] = [
+    figures(calls, "cost"),
+    figures(calls, "inputTokens"),
+    figures(calls, "outputTokens"),
+  ];
+  const floor = (...some: number[][]): string => (some.some(({ length }) => length < calls.length) ? "at least " : "");
+  const tokens =
+    input.length + output.length > 0 &&
+    `${floor(input, output)}${grouped(sum(input))} tokens in and ${grouped(sum(output))} out`;
+  return [costs.length > 0 && `${floor(costs)}${money(sum(costs))}`, tokens].filter(Boolean).join(" for ");
+}
+
+export function spentLines(events: readonly CallEvent[]): string[] {
+  const calls = events.filter(wasPaidFor);
+  if (calls.length === 0) return [];
+  const kinds = [...groupBy(calls, ({ kind }) => kind)];
+  const total = amountOf(calls);
+  const shares = kinds.flatMap(([kind, some]) => (amountOf(some) ? [`  ${kind}: ${amountOf(some)}`] : []));
+  const unknown = calls.filter(({ usage }) => usage?.cost === undefined);
+  const reasons = groupBy(unknown, ({ step, kind, usage = {} }) =>
+    step === "failed" && !usage.unpriced ? "failed" : `${kind} ${Boolean(usage.unpriced)}`,
+  );
+  const gaps = [...reasons].map(([reason, some]) => {
+    const { kind } = some[0] as CallEvent;
+    if (reason === "failed") return `The cost of ${count(some.length, "failed call")} is unknown.`;
+    const why = whyNoCost(totalBill(some.map(({ usage = {} }) => usage)), kind);
+    return printable(`The cost of ${count(some.length, `${kind} call`)} is unknown: ${why}.`);
+  });
+  return total ? [`Spent ${total}.`, ...(kinds.length > 1 ? shares : []), ...gaps] : gaps;
+}
+
+/** Why calls were not made, with each reason once. */
+export function stoppedLines(events: readonly CallEvent[]): string[] {
+  const reasons = new Set(events.flatMap(({ step, message }) => (step === "skipped" ? [message] : [])));
+  return [...reasons].map((why) => printable(`Stopped: ${why}.`));
+}
+
+export function estimateLines({ cost, judgeCalls, parts }: Estimate): string[] {
+  if (parts.length === 0) return [];
+  const known = parts.flatMap((part) => part.cost ?? []);
+  const blind = sum(parts.map((part) => (part.cost === undefined ? part.calls : 0)));
+  const total =
+    cost !== undefined
+      ? `Estimated cost: ${money(cost)}`
+      : known.length > 0
+        ? `Estimated cost: ${money(sum(known))}, and ${count(blind, "call")} with no estimate`
+        : "No estimate of the cost";
+  return [
+    ...(judgeCalls > 0 ? [`The new outputs then need up to ${count(judgeCalls, "judge call")}.`] : []),
+    total,
+    ...parts.map(({ suite, kind, calls, cost: own, basis }) =>
+      printable(
+        `  ${suite}, ${count(calls, `${kind} call`)}: ${own === undefined ? `unknown: ${basis}` : `${money(own)}, from ${basis}`}`,
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,34 @@
+// What the recordings of one case and variant cost, at today's prices.
+import type { Subject } from "../evaluate.js";
+import type { Plan } from "../plan.js";
+import type { PlayedKey } from "../result.js";
+import { isUnevaluable } from "../verdict.js";
+import { billOf } from "./prices.js";
+import { type Bill, type CaseUsage, type ModelUsage, totalBill } from "./usage.js";
+
+/** `judged` has what each call to a judge used. */
+export function caseUsage(
+  { prices, redactor }: Plan,
+  at: PlayedKey,
+  subjects: readonly Subject<object>[],
+  judged: readonly ModelUsage[][],
+): CaseUsage[] {
+  function billOfTrial({ usage, used }: Subject<object>): Bill {
+    if (!used) return usage?.() ?? {};
+    const { cost, unpriced, ...tokens } = billOf(used(), prices, redactor);
+    // A suite with no prices has not asked what anything costs.
+    return { ...tokens, ...usage?.(), cost, unpriced: prices && unpriced };
+  }
+  const totals = totalBill(subjects.map(billOfTrial));
+  // No judge has read a trial that has no output, so the sum would be too low.
+  const isWhole = !subjects.some(({ evidence }) => isUnevaluable(evidence));
+  const judge = prices &&
+    isWhole &&
+    judged.length > 0 && {
+      calls: judged.length,
+      ...totalBill(judged.map((each) => billOf(each, prices, redactor))),
+    };
+  return judge || Object.keys(totals).length > 0
+    ? [{ ...at, calls: subjects.length, ...totals, ...(judge && { judge }) }]
+    : [];
+}

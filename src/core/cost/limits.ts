@@ -1,0 +1,90 @@
+// Lets calls start while `--max-calls` and `--max-cost` allow it.
+
+import { lane } from "../basics/concurrency.js";
+import type { CallKind } from "../call.js";
+import { money, whyNoCost } from "./prices.js";
+import type { Bill } from "./usage.js";
+
+export interface Limits {
+  /** The most that the calls may cost together. Paid calls then run one at a time, and at most one passes it. */
+  maxCost?: number | undefined;
+  /** Makes at most so many calls. */
+  maxCalls?: number | undefined;
+}
+
+export interface Limited {
+  suite: string;
+  variant?: string | undefined;
+  kind: CallKind;
+  model?: string | undefined;
+}
+
+/** Must be called once the call has ended. */
+export type Settle = (bill: Bill, hasFailed: boolean) => void;
+
+/** Waits until the call may start, or gives the reason why it may not be made. */
+export type Limiter = (call: Limited) => Promise<Settle | string>;
+
+/** The tools run on this machine. Any other kind of call may cost something. */
+export const isPaid = (kind: CallKind): boolean => kind !== "mutation" && kind !== "coverage";
+
+/** Calls that should cost about the same. */
+export const sortOf = ({ suite, variant, kind, model }: Limited): string =>
+  JSON.stringify([suite, variant, kind, model]);
+
+/** One failure may be chance. An app that always throws after it has paid must not go on. */
+const MOST_BLIND_FAILURES = 3;
+
+/**
+ * A call's cost is known only afterwards, and earlier calls set no bound on it. So under `maxCost` the paid calls run
+ * one at a time, which is the only way to keep the total within one call of the limit. To pass the limit less often,
+ * a call starts only if there is room for the dearest call of its sort so far.
+ */
+export function createLimiter({ maxCost, maxCalls = Number.POSITIVE_INFINITY }: Limits): Limiter {
+  const dearest = new Map<string, number>();
+  const inTurn = lane(1);
+  let calls = 0;
+  let spent = 0;
+  let blindFailures = 0;
+  let stop: string | undefined;
+
+  function whyNotAffordable(call: Limited, limit: number): string | undefined {
+    const expected = dearest.get(sortOf(call));
+    if (expected === undefined ? spent < limit : spent + expected <= limit * (1 + 1e-9)) return undefined;
+    return spent >= limit
+      ? `--max-cost ${limit} is reached`
+      : `--max-cost ${limit} leaves no room for a call that may cost ${money(expected as number)}`;
+  }
+
+  function charge(call: Limited, bill: Bill, hasFailed: boolean): void {
+    const before = dearest.get(sortOf(call)) ?? 0;
+    const cannot = `--max-cost cannot tell what the ${call.kind} calls of ${call.suite} cost`;
+    if (bill.cost !== undefined) {
+      spent += bill.cost;
+      dearest.set(sortOf(call), Math.max(before, bill.cost));
+    } else if (hasFailed && !bill.unpriced) {
+      // A request that timed out may be charged all the same.
+      spent += before;
+      if (++blindFailures >= MOST_BLIND_FAILURES) stop = `${cannot}: they fail before they report it`;
+    } else {
+      stop = `${cannot}: ${whyNoCost(bill, call.kind)}`;
+    }
+  }
+
+  function count(): string | undefined {
+    if (calls >= maxCalls) return `--max-calls ${maxCalls} is reached`;
+    calls++;
+    return undefined;
+  }
+
+  return (call) =>
+    new Promise((answer) => {
+      if (maxCost === undefined || !isPaid(call.kind)) return answer(count() ?? (() => {}));
+      inTurn(async () => {
+        stop ??= whyNotAffordable(call, maxCost);
+        const refusal = stop ?? count();
+        if (refusal !== undefined) return answer(refusal);
+        charge(call, ...(await new Promise<Parameters<Settle>>((end) => answer((...outcome) => end(outcome)))));
+      });
+    });
+}

@@ -1,0 +1,210 @@
+import { count, percent } from "../basics/text.js";
+import {
+  type Accepted,
+  compareCases,
+  type Excuse,
+  indexByKey,
+  type Result,
+  type ResultKey,
+  subjectOf,
+  toleranceOf,
+} from "../result.js";
+import { LETTERS, outcomesOf, passesIn } from "../trials.js";
+import { EPSILON, type Finding, type Kind, type Status } from "../verdict.js";
+import { findingChanges, listsNoFindings } from "./finding-changes.js";
+import {
+  type AcceptedMetric,
+  acceptedMetric,
+  isLooser,
+  isWorse,
+  limitFrom,
+  type Measured,
+  movement,
+} from "./metric.js";
+import { narrowed } from "./narrower.js";
+import { pairUp, shiftOf, stratumOf } from "./trial-changes.js";
+
+/**
+ * `improved` is a better score or a mended finding. `incomparable` is a score from another tool version or model.
+ * `flipped` is a drop after a new recording that may be noise. The statistical gate has the last word on it.
+ */
+export type Change =
+  "added" | "regressed" | "known" | "fixed" | "changed" | "removed" | "improved" | "incomparable" | "moved" | "flipped";
+
+/** How one result differs from the baseline. */
+export interface DiffEntry extends ResultKey, Excuse {
+  kind: Kind;
+  change: Change;
+  from?: Status;
+  to?: Status;
+  /** The case's id in the baseline. Where nothing else has changed, the change is `moved`. */
+  movedFrom?: string;
+  /** What the statuses alone do not say. */
+  message?: string;
+  /** The findings that the baseline does not have. */
+  findings: Finding[];
+  /** The statistical gate could not tell this flip from noise, which makes the exit code 3. */
+  undecided?: true;
+}
+
+export type Diff = DiffEntry[];
+
+export function accept(result: Result): Accepted | undefined {
+  const { status, hash, score, basis, revision, findings = [], cleared, trials, recorded, metric } = result;
+  if (status === "unevaluable") return undefined;
+  const uncertain = findings.filter((finding) => finding.uncertain).map(({ id }) => id);
+  return {
+    ...subjectOf(result),
+    status,
+    hash,
+    ...(score !== undefined && { score }),
+    ...(basis !== undefined && { basis }),
+    ...(revision !== undefined && { revision }),
+    ...((findings.length > 0 || outcomesOf(result).includes("F")) && { findings: findings.map(({ id }) => id).sort() }),
+    ...(uncertain.length > 0 && { uncertain: uncertain.sort() }),
+    ...(cleared?.length && { cleared: [...cleared].sort() }),
+    ...(trials && { trials: trials.outcomes }),
+    ...(trials?.scores && { scores: trials.scores }),
+    ...(trials?.found && { found: trials.found }),
+    ...(recorded !== undefined && { recorded }),
+    ...(metric && { metric: acceptedMetric(metric) }),
+  };
+}
+
+type Judged = Pick<DiffEntry, "change" | "message"> & { findings?: Finding[] };
+
+const REVEALED = "this version of replaygate finds more than the one that wrote the baseline";
+const UNLISTED = "the recording is new, and the baseline is too old to say what was found before";
+
+/** Gives the rows of the gate's table for two decided results, the worst first. */
+function compareDecided(before: Accepted, now: Result): Judged | undefined {
+  const { reopened, fresh, mended, isRevealed } = findingChanges(before, now);
+  const sameBasis = before.basis === now.basis;
+  const hasScores = before.score !== undefined && now.score !== undefined;
+  const tolerance = toleranceOf(before, now);
+  const gain = hasScores && tolerance !== undefined ? (now.score as number) - (before.score as number) : 0;
+  const scores = hasScores ? `score ${percent(before.score as number)} → ${percent(now.score as number)}` : "";
+  const dropped = sameBasis && -gain > (tolerance ?? 0) + EPSILON;
+  const blocking = fresh.filter(
+    ({ forbidden, advisory }) => forbidden || (now.status === "fail" && (now.advisory || !advisory)),
+  );
+  const hasFlipped = before.status === "pass" && now.status === "fail";
+  const isPlainFlip = hasFlipped && !before.findings && blocking.every(({ inMessage }) => inMessage);
+  const problems = [
+    reopened.length > 0 && `${count(reopened.length, "mutant")} that the baseline detected went undetected`,
+    blocking.length > 0 && !isPlainFlip && (listsNoFindings(before) ? UNLISTED : count(blocking.length, "new finding")),
+    dropped && `${scores}, past the tolerance of ${percent(tolerance ?? 0)}`,
+  ].filter(Boolean);
+  const isChanged = before.hash !== now.hash;
+  if (hasFlipped && problems.length + blocking.length === 0 && !isChanged) {
+    if (isRevealed) return { change: "known", message: REVEALED };
+    if (now.toleratesFlip && sameBasis && hasScores)
+      return { change: "flipped", message: `${scores}, within the tolerance of ${percent(tolerance ?? 0)}` };
+  }
+  if (problems.length > 0 || hasFlipped) {
+    const message = [...problems, ...(isChanged ? ["its parameters changed too"] : [])].join("; ");
+    const findings = (now.findings ?? []).filter((finding) => reopened.includes(finding) || fresh.includes(finding));
+    return { change: "regressed", ...(message && { message }), findings };
+  }
+  if (isChanged) return { change: "changed", message: "its parameters differ from the baseline's" };
+  if (before.status === "fail") return { change: now.status === "fail" ? "known" : "fixed" };
+  if (!sameBasis && hasScores) return { change: "incomparable", message: `${scores}; ${before.basis} → ${now.basis}` };
+  if (gain > EPSILON) return { change: "improved", message: scores };
+  return mended > 0 ? { change: "improved", message: `${count(mended, "finding")} mended` } : undefined;
+}
+
+const NOISE_HINT = 'the recording is new, so this may be noise. gate: "statistical" or trials would tell';
+
+/** Refines those rows where trials are counted, or it is known whether the recording is new. */
+function compareTrials(before: Accepted, now: Result, plain: Judged | undefined): Judged | undefined {
+  const isPlain = !before.trials && !now.trials && !now.gate;
+  if (isPlain && plain?.change !== "regressed") return plain;
+  const pairing = pairUp(before, now);
+  const [was, is] = [before.trials ?? LETTERS[before.status], pairing.now];
+  const as = (change: Change, ...words: (string | false)[]): Judged => {
+    const message = [plain?.message, ...words].filter(Boolean).join("; ");
+    return { ...plain, change, ...(message && { message }) };
+  };
+  const isForbidden = plain?.findings?.some(({ forbidden }) => forbidden) === true;
+  const mayBeNoise = pairing.isRedone && before.hash === now.hash && !isForbidden;
+  if (isPlain) return as("regressed", mayBeNoise && NOISE_HINT);
+  const hasFewer = is.length < was.length;
+  if (plain?.change !== "regressed" && !hasFewer && findingChanges(before, now).isRevealed) return plain;
+  const tallies =
+    is.length + was.length > 2 && `${passesIn(was)} of ${was.length} → ${passesIn(is)} of ${count(is.length, "trial")}`;
+  const why = before.recorded ? "with no new recording" : "against a baseline that is too old to show a new recording";
+  if (pairing.broken > 0) return as("regressed", tallies, `${count(pairing.broken, "flip")} ${why}`);
+  const isLower = passesIn(is) * was.length < passesIn(was) * is.length;
+  const isWorse = plain?.change === "regressed" || (isLower && now.status === "fail");
+  if (now.gate && mayBeNoise && !hasFewer && (isWorse || isLower || shiftOf(stratumOf([pairing])) < 0))
+    return as("flipped", tallies, "after a new recording");
+  if (isWorse) return as("regressed", tallies, !now.gate && mayBeNoise && NOISE_HINT);
+  if (hasFewer) return as("changed", `it has fewer trials than the baseline's ${was.length}`);
+  const isBetter = plain === undefined && passesIn(is) * was.length > passesIn(was) * is.length;
+  return isBetter ? as("improved", tallies) : plain;
+}
+
+/** The baseline's limit counts too, so an edit to the history alone cannot make a regression pass. */
+function compareMetric(before: Accepted, stored: AcceptedMetric, now: Result, is: Measured): Judged | undefined {
+  const plain = compareDecided(before, now);
+  if (before.hash !== now.hash) return plain;
+  // The limit that an earlier revision stored has no allowance for noise.
+  const isTight = stored.limit !== undefined && (before.revision ?? 1) < (now.revision ?? 1);
+  const was = isTight ? { ...stored, limit: limitFrom(stored.limit as number, is) } : stored;
+  const value = is.value as number;
+  const message = movement(was.value, value);
+  // Under a known failure, or with no history, the earlier value takes the reference's place.
+  const limit = before.status === "fail" || was.limit === undefined ? limitFrom(was.value, is) : was.limit;
+  if (plain?.change === "regressed" || isWorse(value, limit, was.direction)) return { change: "regressed", message };
+  if (isLooser(is.limit, was))
+    return { change: "changed", message: "its history asks less than when the baseline was written" };
+  return plain ?? (isWorse(was.value, value, was.direction) ? { change: "improved", message } : undefined);
+}
+
+function compare(before: Accepted | undefined, now: Result): Judged | undefined {
+  if (!before) return { change: "added", findings: now.status === "fail" ? (now.findings ?? []) : [] };
+  if (now.status !== "unevaluable" && before.metric && now.metric)
+    return compareMetric(before, before.metric, now, now.metric);
+  if (now.status !== "unevaluable") return compareTrials(before, now, compareDecided(before, now));
+  if (before.hash !== now.hash) return { change: "changed", message: "its parameters differ from the baseline's" };
+  return before.status === "pass" ? { change: "regressed" } : undefined;
+}
+
+const WIDER = "this version of replaygate measures more than the one that wrote the baseline";
+
+/** Against an old baseline, only what its own measure shows can block. */
+function compareMeasures(before: Accepted | undefined, now: Result): Judged | undefined {
+  const narrow = before && narrowed(before, now);
+  const judged = compare(before, narrow ?? now);
+  if (!narrow || ["regressed", "changed", "flipped"].includes(judged?.change as Change)) return judged;
+  if (now.status === "fail") return { change: "known", message: WIDER };
+  return before.status === "fail" ? { change: "fixed" } : { change: "incomparable", message: WIDER };
+}
+
+function entryOf(before: Accepted | undefined, now: Result | undefined, judged: Judged): DiffEntry {
+  const subject = (now ?? before) as Result | Accepted;
+  return {
+    ...subjectOf(subject),
+    change: judged.change,
+    ...(before && { from: before.status }),
+    ...(now && { to: now.status }),
+    ...(before?.movedFrom && { movedFrom: before.movedFrom }),
+    ...(judged.message !== undefined && { message: judged.message }),
+    findings: judged.findings ?? [],
+    ...(now?.advisory && { advisory: true }),
+    ...(now?.waived !== undefined && { waived: now.waived }),
+  };
+}
+
+/** The one diff. `baseline` must hold only what lies inside the selection, since the rest of it reads as removed. */
+export function diffResults(baseline: readonly Accepted[], results: readonly Result[]): DiffEntry[] {
+  const unmatched = indexByKey(baseline);
+  const entries: DiffEntry[] = [];
+  for (const result of results) {
+    const before = unmatched.take(result);
+    const judged = compareMeasures(before, result);
+    if (judged || before?.movedFrom) entries.push(entryOf(before, result, judged ?? { change: "moved" }));
+  }
+  for (const before of unmatched.rest()) entries.push(entryOf(before, undefined, { change: "removed" }));
+  return entries.sort(compareCases);
+}

@@ -1,0 +1,57 @@
+// Says which of a result's findings are news to the baseline. A release that lists or looks for more than the one
+// that wrote the baseline must not turn the gate red by that alone, so such findings are kept apart.
+import { compareItems } from "../findings.js";
+import type { Accepted, Result } from "../result.js";
+import type { Finding } from "../verdict.js";
+
+export interface FindingChanges {
+  /** The surviving mutants that the baseline detected. */
+  reopened: Finding[];
+  /** The other findings that the baseline does not have. */
+  fresh: Finding[];
+  /** The number of the baseline's findings that are sound now. */
+  mended: number;
+  /** The only news are findings that the assertion did not look for when the baseline was written. */
+  isRevealed: boolean;
+}
+
+const NO_CHANGES: FindingChanges = { reopened: [], fresh: [], mended: 0, isRevealed: false };
+
+/** Says whether an entry failed at a time when its assertion did not say how. */
+export const listsNoFindings = ({ status, trials = "", findings }: Accepted): boolean =>
+  findings === undefined && (status === "fail" || trials.includes("F"));
+
+/** Gives the ids of the certain findings that the baseline has, at most, as uncertain ones. */
+function confirmed({ findings: known, uncertain }: Accepted, findings: readonly Finding[]): string[] {
+  if (!known || !uncertain) return [];
+  return compareItems(
+    { open: known.filter((id) => !uncertain.includes(id)), cleared: [] },
+    { open: findings.filter((finding) => !finding.uncertain).map(({ id }) => id), cleared: [] },
+  ).fresh;
+}
+
+export function findingChanges(before: Accepted, now: Result): FindingChanges {
+  const { findings = [] } = now;
+  if (findings.length === 0 && !before.findings) return NO_CHANGES;
+  const changes = compareItems(
+    { open: before.findings ?? [], cleared: before.cleared ?? [] },
+    { open: findings.map(({ id }) => id), cleared: now.cleared ?? [] },
+  );
+  const among = (ids: string[], wanted = new Set(ids)): Finding[] => findings.filter(({ id }) => wanted.has(id));
+  const isNewRecording =
+    before.recorded !== undefined && now.recorded !== undefined && before.recorded !== now.recorded;
+  // A new recording is judged by today's rules in full, since it may be the cause of what they find.
+  const isUnforeseen = ({ since = 1 }: Finding): boolean => since > (before.revision ?? 1) && !isNewRecording;
+  const hasMutants = now.kind === "exact" || now.assertion === "mutation-score";
+  const unknown = among([...changes.fresh, ...(hasMutants ? [] : changes.reopened), ...confirmed(before, findings)]);
+  const foreseen = unknown.filter((finding) => !isUnforeseen(finding));
+  return {
+    reopened: hasMutants ? among(changes.reopened) : [],
+    // Nobody knows how such an entry failed. A leak in a new recording does not get the benefit of that doubt.
+    fresh: listsNoFindings(before)
+      ? foreseen.filter(({ forbidden, sole }) => forbidden && !sole && isNewRecording)
+      : foreseen,
+    mended: changes.mended,
+    isRevealed: unknown.length > 0 && foreseen.length === 0,
+  };
+}

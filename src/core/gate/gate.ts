@@ -1,0 +1,87 @@
+import { isExcused, type Result, type ResultKey } from "../result.js";
+import type { Cause, Finding, Kind, Status } from "../verdict.js";
+import type { DiffEntry } from "./diff.js";
+
+/** 0: nothing got worse. 1: blocked. 2: bad input. 3: something could not be evaluated. */
+export type ExitCode = 0 | 1 | 2 | 3;
+
+export interface Policy {
+  /** Known failures block too. */
+  strict?: boolean;
+  /** All unevaluable results, or those of these kinds or causes, are let through. */
+  allowUnevaluable?: true | (Kind | Cause)[];
+  /** What was weakened since the base blocks, unless it has a reason. */
+  forbidWeakening?: boolean;
+}
+
+/** A diff entry in a report. `accepted` means that this very run wrote it into the baseline. */
+export type ReportedChange = DiffEntry & { accepted?: true };
+
+/** How an entry is weaker than at `--base`. */
+export interface Weakening extends ResultKey {
+  kind: Kind;
+  /** `lowered` is a drop within the tolerance. `excused` is a new waiver, advisory or statistical gate. */
+  change: "regressed" | "added" | "changed" | "removed" | "lowered" | "excused" | "flipped";
+  /** In the base's baseline, and in today's. */
+  from?: Status;
+  to?: Status;
+  message: string;
+  /** Those that the base's baseline does not have. */
+  findings: Finding[];
+  /** The same change would not have blocked a run either, so it needs no reason. */
+  minor?: true;
+  /** What `--reason` said. */
+  reason?: string;
+}
+
+export function blocks(entry: ReportedChange, policy: Policy): boolean {
+  if (isExcused(entry) || entry.accepted) return false;
+  switch (entry.change) {
+    case "added":
+      return entry.to === "fail";
+    case "regressed":
+      return entry.to !== "unevaluable";
+    case "known":
+      return policy.strict === true;
+    case "flipped":
+      return policy.strict === true && entry.to === "fail";
+    case "changed":
+      return true;
+    case "removed":
+      return entry.from === "pass";
+    default:
+      return false;
+  }
+}
+
+export function isForbidden({ minor, reason }: Weakening, policy: Policy): boolean {
+  return policy.forbidWeakening === true && !minor && reason === undefined;
+}
+
+const isLetThrough = ({ allowUnevaluable: allowed }: Policy, kind: Kind, cause: Cause | undefined): boolean =>
+  allowed === true || allowed?.some((word) => word === kind || word === cause) === true;
+
+/** Says whether a result leaves the gate without an answer. */
+export function isUndecided(result: Result, policy: Policy): boolean {
+  if (result.status !== "unevaluable" || isExcused(result) || result.inherited) return false;
+  return !isLetThrough(policy, result.kind, result.cause);
+}
+
+/** Says whether a flip leaves the gate without an answer. For `--allow-unevaluable` its cause is `no-evidence`. */
+export function isUndecidedFlip(entry: ReportedChange, policy: Policy): boolean {
+  if (!entry.undecided || isExcused(entry) || entry.accepted) return false;
+  return !isLetThrough(policy, entry.kind, "no-evidence");
+}
+
+/** The one exit-code function. Bad input never gets this far. */
+export function exitCodeOf(
+  results: readonly Result[],
+  diff: readonly ReportedChange[],
+  policy: Policy,
+  weakenings: readonly Weakening[] = [],
+): ExitCode {
+  if (diff.some((entry) => blocks(entry, policy)) || weakenings.some((each) => isForbidden(each, policy))) return 1;
+  const isOpen =
+    results.some((each) => isUndecided(each, policy)) || diff.some((each) => isUndecidedFlip(each, policy));
+  return isOpen ? 3 : 0;
+}

@@ -1,0 +1,101 @@
+// Which criterion of a pair is the weakest, and whether an attempt at it did any good.
+
+import { isExcused, keyOf, type Result, type ResultKey } from "../result.js";
+import { EPSILON } from "../verdict.js";
+import { accept, diffResults } from "./diff.js";
+
+export type Shift = "better" | "worse" | "same" | "unevaluable";
+
+export interface Attempt {
+  /** `failed`: the agent did. `refused`: its change was not allowed. `unproven`: some criterion was unevaluable. */
+  outcome: "better" | "same" | "worse" | "unproven" | "refused" | "failed";
+  message: string;
+  /** Where it was scored: each of the original's criteria that it still has, with how that moved. */
+  results?: (Result & { shift: Shift })[];
+  /** Files that it made, which are neither scored nor in its patch. */
+  leftOut?: string[];
+}
+
+/** What `improve` found. `--format json` prints it as it is. */
+export interface Improvement {
+  formatVersion: 1;
+  exitCode: 0 | 1 | 3;
+  message: string;
+  criterion?: ResultKey;
+  original: Result[];
+  attempts: Attempt[];
+  /** The number of the best attempt, from 1. */
+  best?: number;
+  /** Redacted, and so for reading. `patchFile` has the exact one. */
+  patch?: string;
+  patchFile?: string;
+  applied: boolean;
+  notes: string[];
+}
+
+const findingsIn = ({ findings = [] }: Result): number => findings.length;
+
+/** From 0 to 1. A criterion with no score falls with each finding. */
+const levelOf = (result: Result): number => result.score ?? 1 / (1 + findingsIn(result));
+
+export const canRise = (result: Result): boolean => result.status === "fail" || levelOf(result) < 1 - EPSILON;
+
+const isDerived = ({ assertion }: Result): boolean => assertion === "combined-score";
+
+/** What blocks comes first, then what fails, then the lowest. */
+export function weakest(results: readonly Result[]): Result | undefined {
+  const rank = (result: Result): number => (isExcused(result) ? 2 : 0) + (result.status === "fail" ? 0 : 1);
+  const open = results.filter((result) => canRise(result) && !isDerived(result));
+  return open.sort((a, b) => rank(a) - rank(b) || levelOf(a) - levelOf(b))[0];
+}
+
+/** Tests whose findings were only hidden from the static criteria, by their own count. */
+const doubtedIn = ({ message = "" }: Result): number =>
+  Number(/(\d+) [a-z ]+benefit of the doubt/.exec(message)?.[1] ?? 0);
+
+/** By the gate's own diff, with no tolerance. The diff of an advisory result counts advisory findings too. */
+export function shiftOf(before: Result, now: Result | undefined): Shift {
+  const accepted = accept(before);
+  if (!accepted || !now || now.status === "unevaluable") return "unevaluable";
+  if (before.score !== undefined && now.score !== undefined && before.basis !== now.basis) return "unevaluable";
+  const change = diffResults([accepted], [{ ...now, tolerance: 0, advisory: true }])[0]?.change;
+  if (change === "regressed" || change === "changed") return "worse";
+  const hasRisen = change === "fixed" || levelOf(now) > levelOf(before) + EPSILON;
+  return hasRisen && doubtedIn(now) <= doubtedIn(before) ? "better" : "same";
+}
+
+export const sameAs = <T extends ResultKey>(results: readonly T[], key: ResultKey): T | undefined =>
+  results.find((result) => keyOf(result) === keyOf(key));
+
+/** A criterion's name, with its case where that is not the pair's own. */
+export const nameBeside = (own: ResultKey | undefined, { suite, case: id, assertion }: ResultKey): string =>
+  !own || (suite === own.suite && id === own.case) ? assertion : `${suite} › ${id}: ${assertion}`;
+
+export function judgeAttempt(original: readonly Result[], scored: readonly Result[], criterion: ResultKey): Attempt {
+  const rows = original.map((before) => {
+    const now = sameAs(scored, before);
+    return { before, now, shift: shiftOf(before, now) };
+  });
+  const results = rows.flatMap(({ now, shift }) => (now ? [{ ...now, shift }] : []));
+  for (const [shift, outcome] of [
+    ["worse", "worse"],
+    ["unevaluable", "unproven"],
+  ] as const) {
+    const row = rows.find((each) => each.shift === shift);
+    if (!row) continue;
+    const why = row.now?.message ?? "it is no longer measured";
+    return { outcome, message: `${nameBeside(criterion, row.before)} is ${shift}: ${why}`, results };
+  }
+  return sameAs(results, criterion)?.shift === "better"
+    ? { outcome: "better", message: `${criterion.assertion} is better, and nothing is worse`, results }
+    : { outcome: "same", message: `${criterion.assertion} is no better`, results };
+}
+
+/** The highest on the criterion, then on all of them together, then the first. */
+export function bestOf(attempts: readonly Attempt[], criterion: ResultKey): Attempt | undefined {
+  const onIt = ({ results = [] }: Attempt): number => levelOf(sameAs(results, criterion) as Result);
+  const onAll = ({ results = [] }: Attempt): number => results.reduce((sum, result) => sum + levelOf(result), 0);
+  return attempts
+    .filter(({ outcome }) => outcome === "better")
+    .sort((a, b) => onIt(b) - onIt(a) || onAll(b) - onAll(a))[0];
+}

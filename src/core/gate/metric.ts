@@ -1,0 +1,133 @@
+// A metric is a number over all cases of a suite. Its verdict is a result like any other, under a case of its own.
+
+import { type Decided, EPSILON } from "../verdict.js";
+import { mean } from "./statistics.js";
+
+export const METRICS_CASE = "(metrics)";
+
+export const DIRECTIONS = ["higher", "lower", "neutral"] as const;
+export type Direction = (typeof DIRECTIONS)[number];
+
+export const REFERENCES = ["last", "rolling-mean", "best"] as const;
+
+export const AGGREGATES = ["mean", "sum", "min", "max", "median", "p95"] as const;
+export type Aggregate = (typeof AGGREGATES)[number];
+
+/** What a value is held to. */
+export interface MetricRule {
+  name: string;
+  /** A hash of what is measured and how. Values with different ones are never compared. */
+  measure: string;
+  /** Which is better. */
+  direction: Direction;
+  /** A number is a pinned value. */
+  against: (typeof REFERENCES)[number] | number;
+  window?: number;
+  tolerance: number;
+  /** A share of the reference. The larger tolerance counts. */
+  relativeTolerance?: number;
+  /** The suite gave no tolerance, and these two are the product's allowance for noise. They are in no hash. */
+  allowsNoise?: true;
+  unit?: string;
+}
+
+/**
+ * Gives the tolerance of a duration for which the suite gives none. Two recordings of one app never take the same time,
+ * so it may grow by half, or by a tenth of a second if that is more. `second` is one second in the metric's unit.
+ */
+export const durationNoise = (second: number): Pick<MetricRule, "tolerance" | "relativeTolerance" | "allowsNoise"> => ({
+  tolerance: second / 10,
+  relativeTolerance: 0.5,
+  allowsNoise: true,
+});
+
+/** The `metric` of a result. */
+export interface Measured extends MetricRule {
+  /** Absent where it could not be measured. */
+  value?: number;
+  reference?: number;
+  /** The worst value that passes. */
+  limit?: number;
+  /** The accepted values before this run, oldest first. */
+  history: number[];
+}
+
+/** What the baseline keeps of that. */
+export interface AcceptedMetric {
+  value: number;
+  direction: Direction;
+  limit?: number | undefined;
+}
+
+export const metricId = (name: string): string => `metric(${name})`;
+
+export const isMetric = (key: { case: string }): boolean => key.case === METRICS_CASE;
+
+/** Drops the rounding errors of a sum, so that equal facts give equal bytes. */
+export const tidy = (value: number): number => Number(value.toPrecision(12)) || 0;
+
+export function isWorse(value: number, than: number, direction: Direction): boolean {
+  const loss = { higher: than - value, lower: value - than, neutral: 0 }[direction];
+  return loss > EPSILON * Math.max(Math.abs(value), Math.abs(than));
+}
+
+/** The worst value that is within the tolerance of `reference`. */
+export function limitFrom(reference: number, { direction, tolerance, relativeTolerance = 0 }: MetricRule): number {
+  const slack = Math.max(tolerance, Math.abs(reference) * relativeTolerance);
+  return tidy(direction === "lower" ? reference + slack : reference - slack);
+}
+
+/** Whether a limit lets through what the earlier one did not. */
+export function isLooser(limit: number | undefined, before: AcceptedMetric): boolean {
+  return before.limit !== undefined && (limit === undefined || isWorse(limit, before.limit, before.direction));
+}
+
+function referenceOf({ against, direction, window = 1 }: MetricRule, history: readonly number[]): number | undefined {
+  if (typeof against === "number") return against;
+  if (history.length === 0) return undefined;
+  if (against === "best") return history.reduce((best, value) => (isWorse(best, value, direction) ? value : best));
+  return tidy(mean(history.slice(-window)));
+}
+
+/** Six digits, or all of them where `other` would read the same. */
+export function amount(value: number, unit?: string, other?: number): string {
+  const short = (each: number): number => (Math.abs(each) >= 1e5 ? Math.round(each) : Number(each.toPrecision(6)));
+  const shown = other !== undefined && short(other) === short(value) ? value : short(value);
+  return unit === undefined ? String(shown) : `${shown} ${unit}`;
+}
+
+export const movement = (from: number, to: number): string =>
+  `${amount(from, undefined, to)} → ${amount(to, undefined, from)}`;
+
+export const valueText = ({ value, unit, limit }: Measured): string =>
+  value === undefined ? "not measured" : amount(value, unit, limit);
+
+export const referenceText = ({ against, reference }: Measured): string =>
+  reference === undefined
+    ? "no history yet"
+    : `${typeof against === "number" ? "pinned" : against.replace("-", " ")} ${amount(reference)}`;
+
+export const limitText = ({ direction, limit, value }: Measured): string =>
+  limit === undefined ? "" : `${direction === "lower" ? "maximum" : "minimum"} ${amount(limit, undefined, value)}`;
+
+/** The rule, with the reference and the limit that this history gives. */
+export function standardOf(rule: MetricRule, history: number[]): Measured {
+  const reference = referenceOf(rule, history);
+  if (reference === undefined) return { ...rule, history };
+  if (rule.direction === "neutral") return { ...rule, reference, history };
+  const [limit, last] = [limitFrom(reference, rule), history.at(-1) as number];
+  // A mean lags behind a value that was accepted, and would go on failing it.
+  const isLagging = rule.against === "rolling-mean" && isWorse(last, limit, rule.direction);
+  return { ...rule, reference, limit: isLagging ? last : limit, history };
+}
+
+export function judgeMetric(rule: MetricRule, value: number, history: number[]): Decided & { metric: Measured } {
+  const metric = { ...standardOf(rule, history), value };
+  const message = [valueText(metric), referenceText(metric), limitText(metric)];
+  const fails = metric.limit !== undefined && isWorse(value, metric.limit, rule.direction);
+  return { status: fails ? "fail" : "pass", message: message.filter(Boolean).join(", "), metric };
+}
+
+export function acceptedMetric({ value, direction, limit }: Measured): AcceptedMetric {
+  return { value: value as number, direction, ...(limit !== undefined && { limit }) };
+}

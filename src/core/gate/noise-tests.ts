@@ -1,0 +1,225 @@
+// The statistical gate decides whether the flips after a new recording are a regression, are noise, or cannot be told.
+//
+// Four tests share a run's chance of a false alarm. The main one asks whether fewer trials of the suite are good. The
+// other three see what a total hides: one case that collapsed, one assertion that fell across the cases, and several
+// cases that fell while others gained. Where no test is significant, the flips count as noise only if the gate could
+// have told the difference. Otherwise they are undecided, and the exit code is 3.
+
+import { compareText, groupBy } from "../basics/text.js";
+import {
+  type Accepted,
+  type GroupKey,
+  groupKeyOf,
+  groupOf,
+  isExcused,
+  keyOf,
+  type Result,
+  type ResultKey,
+} from "../result.js";
+import { rounded } from "../trials.js";
+import { EPSILON } from "../verdict.js";
+import { narrowed } from "./narrower.js";
+import { mean, rejected, sum, type Tally } from "./statistics.js";
+import { type Stratum, testLosses, testTotal } from "./stratified.js";
+import { type Pairing, pairUp, rateOf, shiftOf, stratumOf } from "./trial-changes.js";
+
+/** The chance of a false alarm in one run. Its suites and variants with a new recording share it equally. */
+const FALSE_ALARMS = 0.05;
+/** How the tests divide a suite's share. With too few trials for one case to be significant, that test gets none. */
+const SHARES = { total: 0.6, collapse: 0.3, masked: 0.05 };
+const SHARES_WITH_FEW_TRIALS = { total: 0.9, collapse: 0, masked: 0.05 };
+/** A drop of this size is not called noise merely because it is not significant. */
+const LARGE_DROP = 0.2;
+/** Above this p, the gains of other cases show that the suite is noisy enough to explain even a large drop. */
+const PLAINLY_NOISE = 0.125;
+/** A suite that could miss a larger drop than this does not get to say "no regression". */
+const LARGEST_BLIND_SPOT = 0.3;
+const ADVISED_TRIALS = [3, 5, 10, 20, 50, 100];
+
+export interface PairedTest extends GroupKey {
+  /** `undecided` is exit 3. `too-few` is exit 0: the drop was small or none, though a large one could be missed. */
+  verdict: "regression" | "no-regression" | "too-few" | "undecided";
+  /** The cases compared with the baseline, how many of them got worse and better, and how many are unevaluable. */
+  cases: number;
+  worse: number;
+  better: number;
+  unevaluable: number;
+  /** The change of the mean share of good trials, from -1 to 1. */
+  change: number;
+  /** The one-sided p-value of the test of the whole suite, which blocks at `alpha` or below. */
+  p: number;
+  alpha: number;
+  /** The smallest drop that would have blocked, had whole cases failed on top of this noise. Absent if none would. */
+  detectable?: number;
+  /** The cases whose own drop is significant. */
+  collapsed: string[];
+  /** The assertions whose drop across the cases is significant. */
+  dropped?: string[];
+  /** The cases that got worse did so significantly, though the gains of others hide that in the total. */
+  masked?: true;
+  /** If undecided: with this many trials the drop would block, should the pass rates stay as they are. */
+  trialsNeeded?: number;
+}
+
+/** Gives what the gate needs of each result that it applies to. Shards hand these to `merge`. */
+export function pairingsOf(baseline: readonly Accepted[], results: readonly Result[]): Pairing[] {
+  const gated = results.filter((result) => result.gate && !isExcused(result));
+  const accepted = new Map(gated.length > 0 ? baseline.map((entry) => [keyOf(entry), entry]) : []);
+  return gated.flatMap((result) => {
+    const before = accepted.get(keyOf(result));
+    return before?.hash === result.hash ? [pairUp(before, narrowed(before, result) ?? result)] : [];
+  });
+}
+
+const isWorse = (stratum: Stratum): boolean => shiftOf(stratum) < -EPSILON;
+const failed = ({ before, now }: Stratum): Stratum => ({ before, now: [0, now[1]] });
+const worstOf = ({ before, now }: Stratum): Stratum => failed({ before: [before[1], before[1]], now });
+const dropOf = (strata: readonly Stratum[], cases: number): number => -sum(strata.map(shiftOf)) / cases;
+
+/**
+ * Gives the level of the test of the whole suite. Where no deal of the trials can reach the usual level, the other
+ * tests cannot reach theirs either, so it gets the whole share. That is how 3 of 3 to 0 of 3 blocks, at p = 0.05.
+ */
+const levelFor = (least: number, usual: number, share: number): number =>
+  least > usual && least <= share + EPSILON ? share : usual;
+
+/** Assertions of a case that always agree, as all do on a malformed output, are one test. */
+function collapsedAmong(cases: readonly Pairing[][], alpha: number): string[] {
+  const tests = cases.flatMap((own) =>
+    [...groupBy(own, ({ before, now, scores, found }) => JSON.stringify([before, now, scores, found])).values()].map(
+      (alike) => ({
+        id: (alike[0] as Pairing).case,
+        ...testTotal([stratumOf(alike)]),
+      }),
+    ),
+  );
+  return [...new Set(rejected(tests, alpha).map(({ id }) => id))].sort();
+}
+
+/** Tests each assertion that several cases have. A suite's only assertion needs no test beside the suite's. */
+function testAssertions(cases: readonly Pairing[][]): { id: string; drop: number; p: number; least: number }[] {
+  const assertions = [...groupBy(cases.flat(), ({ assertion }) => assertion)];
+  return assertions
+    .filter(([, own]) => own.length > 1 && assertions.length > 1)
+    .map(([id, own]) => {
+      const strata = own.map((pairing) => stratumOf([pairing]));
+      return { id, drop: dropOf(strata, cases.length), ...testTotal(strata) };
+    });
+}
+
+/** Lets the cases fail wholly, those with the most to lose first, until the drop would block. */
+function detectableDrop(strata: readonly Stratum[], blocks: (strata: Stratum[]) => boolean): number | undefined {
+  const ordered = [...strata].sort((a, b) => rateOf(b.before) + rateOf(b.now) - rateOf(a.before) - rateOf(a.now));
+  const after = (turned: number): Stratum[] => ordered.map((each, index) => (index < turned ? failed(each) : each));
+  let [low, high] = [-1, 1];
+  for (; !blocks(after(high)); high *= 2) {
+    if (high >= ordered.length) return undefined;
+    low = high;
+  }
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (blocks(after(middle))) high = middle;
+    else low = middle;
+  }
+  return rounded(Math.max(0, dropOf(after(high), strata.length)));
+}
+
+function trialsNeeded(strata: readonly Stratum[], share: number): number | undefined {
+  const withTrials = (trials: number): Stratum[] =>
+    strata.map(({ before, now }) => ({ before, now: [Math.round(rateOf(now) * trials), trials] as Tally }));
+  return ADVISED_TRIALS.find(
+    (trials) => strata.every(({ now }) => now[1] < trials) && testTotal(withTrials(trials)).p <= share * SHARES.total,
+  );
+}
+
+/** A suite with several trials in which none ever disagree has shown no noise that could explain a flip. */
+const showsNoNoise = (pairings: readonly Pairing[]): boolean =>
+  pairings.every(({ before, now }) => now.length > 1 && new Set(before).size + new Set(now).size === 2);
+
+function testGroup(pairings: readonly Pairing[], share: number): PairedTest {
+  const all = [...groupBy(pairings, (pairing) => pairing.case).values()];
+  const cases = all.map((own) => own.filter(({ now }) => !now.includes("?"))).filter((own) => own.length > 0);
+  const strata = cases.map(stratumOf);
+  // The shares go by the numbers of trials alone, since a level must not depend on which side did better.
+  const mayCollapse = strata.some((each) => testTotal([worstOf(each)]).p <= share * SHARES.collapse);
+  const shares = mayCollapse ? SHARES : SHARES_WITH_FEW_TRIALS;
+  const test = (some: Stratum[]): { p: number; alpha: number; blocks: boolean } => {
+    const { p, least } = testTotal(some);
+    const alpha = rounded(levelFor(least, share * shares.total, share));
+    return { p: rounded(p), alpha, blocks: rounded(p) <= alpha };
+  };
+  const { p, alpha, blocks } = test(strata);
+  const collapsed = collapsedAmong(cases, share * shares.collapse);
+  const assertions = testAssertions(cases);
+  const dropped = rejected(assertions, share * shares.masked).map(({ id }) => id);
+  const masked = !blocks && testLosses(strata).p <= share * shares.masked;
+  const isRegression = blocks || masked || collapsed.length + dropped.length > 0;
+
+  const shifts = strata.map(shiftOf);
+  const change = shifts.length > 0 ? Number(mean(shifts).toFixed(6)) || 0 : 0;
+  const better = shifts.filter((shift) => shift > EPSILON).length;
+  const detectable = detectableDrop(strata, (some) => test(some).blocks);
+  const isTooSmall = detectable === undefined && !test(strata.map(worstOf)).blocks;
+  const isDropOpen = change < 0 && (detectable === undefined || -change >= LARGE_DROP);
+  const isUndecided =
+    !isRegression &&
+    cases.flat().some((pairing) => isWorse(stratumOf([pairing]))) &&
+    (isTooSmall ||
+      showsNoNoise(cases.flat()) ||
+      (isDropOpen && (better === 0 || p <= PLAINLY_NOISE)) ||
+      assertions.some((each) => rounded(each.drop) >= LARGE_DROP && rounded(each.p) <= share));
+  const quiet = detectable === undefined || detectable > LARGEST_BLIND_SPOT ? "too-few" : "no-regression";
+  const needed = isUndecided ? trialsNeeded(strata, share) : undefined;
+  return {
+    ...groupOf(pairings[0] as Pairing),
+    verdict: isRegression ? "regression" : isUndecided ? "undecided" : quiet,
+    cases: cases.length,
+    worse: strata.filter(isWorse).length,
+    better,
+    unevaluable: all.filter((own) => own.some(({ now }) => now.includes("?"))).length,
+    change,
+    p,
+    alpha,
+    ...(detectable !== undefined && { detectable }),
+    collapsed,
+    ...(dropped.length > 0 && { dropped: dropped.sort() }),
+    ...(masked && { masked }),
+    ...(needed !== undefined && { trialsNeeded: needed }),
+  };
+}
+
+/** Gives one test for each suite and variant that has a new recording. */
+export function pairedTests(pairings: readonly Pairing[]): PairedTest[] {
+  const groups = [...groupBy(pairings, groupKeyOf)]
+    .filter(([, own]) => own.some(({ isRedone }) => isRedone))
+    .sort(([a], [b]) => compareText(a, b));
+  return groups.map(([, own]) => testGroup(own, FALSE_ALARMS / groups.length));
+}
+
+function whySignificant(test: PairedTest, entry: ResultKey): string | undefined {
+  if (test.collapsed.includes(entry.case)) return "this case's drop is more than noise";
+  if (test.p <= test.alpha) return "the suite's drop is more than noise";
+  if (test.dropped?.includes(entry.assertion)) return "this assertion's drop across the cases is more than noise";
+  return test.masked && "the cases that got worse fell by more than noise";
+}
+
+/** Turns the flips that a test found significant into regressions, and marks those that nobody can tell from noise. */
+export function withVerdicts<T extends ResultKey & { change: string; message?: string; minor?: true }>(
+  entries: readonly T[],
+  tests: readonly PairedTest[],
+): T[] {
+  const testOf = new Map(tests.map((test) => [groupKeyOf(test), test]));
+  return entries.map((entry) => {
+    const test = entry.change === "flipped" ? testOf.get(groupKeyOf(entry)) : undefined;
+    if (!test) return entry;
+    const { minor: _minor, ...rest } = entry;
+    const why = whySignificant(test, entry);
+    if (why) return { ...rest, change: "regressed", message: `${entry.message}; ${why}` } as T;
+    if (test.verdict !== "undecided") return entry;
+    return {
+      ...rest,
+      undecided: true,
+      message: `${entry.message}; too few trials to tell this from noise`,
+    } as unknown as T;
+  });
+}

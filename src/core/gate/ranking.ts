@@ -1,0 +1,156 @@
+// Ranks a suite's variants, or its git refs, over the same cases, and says which gaps are more than noise.
+
+import { compareText, groupBy } from "../basics/text.js";
+import { type CaseUsage, totalBill, totalUsage, type Usage } from "../cost/usage.js";
+import type { RunReport } from "../report.js";
+import { caseKey, type Result } from "../result.js";
+import { passesIn, rounded } from "../trials.js";
+import { type Cause, EPSILON, scoreOf } from "../verdict.js";
+import { commonGround, type LeftOut } from "./common-ground.js";
+import { mean, signFlip, sum, wilson } from "./statistics.js";
+import { caseOutcomes } from "./trial-summary.js";
+
+/** What one replay found: that of the working tree, or of a ref. */
+export interface Side extends Pick<RunReport, "results" | "usage"> {
+  ref?: string;
+}
+
+export interface RankedEntry {
+  ref?: string;
+  variant?: string;
+  /** From 1, and shared by equal scores. With an unevaluable case there is no rank, score or pass rate. */
+  rank?: number;
+  score?: number;
+  /** Wilson's 95% interval of the score, with the case as the unit. */
+  interval?: [number, number];
+  passRate?: number;
+  /** The mean of one call. A figure that any case lacks is absent. */
+  perCall: Usage;
+  /** The models that leave it with no cost. */
+  unpriced?: string[];
+  /** Only `behind` is told apart from the leader. With `too-few` cases, no gap could have been. */
+  standing?: "leader" | "behind" | "unclear" | "too-few";
+  /** In how many cases it scores below and above the leader. `p` is two-sided and corrected. */
+  againstLeader?: { worse: number; better: number; p: number };
+  unevaluable: { case: string; cause?: Cause }[];
+}
+
+export interface Ranking {
+  suite: string;
+  cases: number;
+  /** The best first, and those with no rank last. */
+  entries: RankedEntry[];
+  leftOut: LeftOut[];
+}
+
+/** What `compare --format json` prints. */
+export interface Comparison {
+  formatVersion: 1;
+  exitCode: 0 | 3;
+  /** The working tree has no commit. */
+  refs?: { ref: string; commit?: string }[];
+  rankings: Ranking[];
+  /** Suites with nothing to rank. */
+  skipped: { suite: string; message: string }[];
+}
+
+/** For each suite, the chance of telling any two equal entries apart. */
+const FALSE_ALARMS = 0.05;
+
+const roundedShare = (value: number): number => (value < 1 ? Math.min(rounded(value), 0.999999) : 1);
+
+interface Measured {
+  entry: RankedEntry;
+  /** For each case, in the same order for every entry. */
+  scores: number[];
+}
+
+function perCallOf(usages: readonly (CaseUsage | undefined)[]): Usage {
+  const calls = sum(usages.map((usage) => usage?.calls ?? 0));
+  const totals = calls > 0 ? totalUsage(usages.map((usage) => usage ?? {})) : {};
+  return Object.fromEntries(Object.entries(totals).map(([name, total]) => [name, rounded(total / calls)]));
+}
+
+function measure(cases: readonly Result[][], ref: string | undefined, usage: Map<string, CaseUsage>): Measured {
+  const firsts = cases.map((own) => own[0] as Result);
+  const { variant } = firsts[0] as Result;
+  const usages = firsts.map((first) => usage.get(caseKey(first)));
+  const { unpriced } = totalBill(usages.map((each) => each ?? {}));
+  const name = {
+    ...(ref !== undefined && { ref }),
+    ...(variant !== undefined && { variant }),
+    ...(unpriced && { unpriced }),
+  };
+  const perCall = perCallOf(usages);
+  const unevaluable = cases
+    .flatMap((own) => own.find(({ status }) => status === "unevaluable") ?? [])
+    .map(({ case: id, cause }) => ({ case: id, ...(cause && { cause }) }));
+  if (unevaluable.length > 0) return { entry: { ...name, perCall, unevaluable }, scores: [] };
+  const scores = cases.map((own) => mean(own.map(scoreOf)));
+  const figures = {
+    score: roundedShare(mean(scores)),
+    interval: wilson(sum(scores), scores.length).map(roundedShare) as [number, number],
+    passRate: roundedShare(mean(cases.map(caseOutcomes).map((letters) => passesIn(letters) / letters.length))),
+  };
+  return { entry: { ...name, ...figures, perCall, unevaluable }, scores };
+}
+
+function ranked(measured: readonly Measured[]): RankedEntry[] {
+  const overall = ({ entry }: Measured): number => entry.score as number;
+  const scored = measured.filter(({ entry }) => entry.score !== undefined).sort((a, b) => overall(b) - overall(a));
+  // The scores chose the leader, so any pair could have been the one tested, and all of them count.
+  const pairs = (scored.length * (scored.length - 1)) / 2;
+  const corrected = (oneSided: number): number => Math.min(1, 2 * oneSided * pairs);
+  const entries = scored.map((each, index): RankedEntry => {
+    const rank = scored.findIndex((other) => overall(other) === overall(each)) + 1;
+    if (index === 0) return { ...each.entry, rank, standing: "leader" };
+    const gaps = each.scores.map((score, at) => score - (scored[0]?.scores[at] as number));
+    const p = rounded(corrected(signFlip(gaps)));
+    const isTooFew = corrected(signFlip(gaps.map(() => -1))) > FALSE_ALARMS;
+    const [worse, better] = [gaps.filter((gap) => gap < -EPSILON).length, gaps.filter((gap) => gap > EPSILON).length];
+    const standing = p <= FALSE_ALARMS ? "behind" : isTooFew ? "too-few" : "unclear";
+    return { ...each.entry, rank, standing, againstLeader: { worse, better, p } };
+  });
+  return [...entries, ...measured.flatMap(({ entry }) => (entry.score === undefined ? [entry] : []))];
+}
+
+/** One ranking for each suite that has two entries or more. */
+export function compareSides(sides: readonly Side[]): Comparison {
+  const indexed = sides.map(({ ref, results, usage = [] }) => ({
+    ref,
+    suites: groupBy(results, ({ suite }) => suite),
+    usage: new Map(usage.map((each) => [caseKey(each), each])),
+  }));
+
+  /** Or why there is none. */
+  function rankingOf(suite: string): Ranking | string {
+    const lacking = indexed.filter(({ suites }) => !suites.has(suite)).map(({ ref }) => ref);
+    if (lacking.length > 0) return `it is not in ${lacking.join(" or ")}`;
+    const entries = indexed.flatMap(({ ref, suites, usage }) => {
+      const variants = groupBy(suites.get(suite) ?? [], ({ variant = "" }) => variant);
+      // A stored output among variants belongs to none of them.
+      if (variants.size > 1) variants.delete("");
+      return [...variants].sort(([a], [b]) => compareText(a, b)).map(([, results]) => ({ ref, usage, results }));
+    });
+    if (entries.length < 2) return "it has fewer than two variants";
+    const all = indexed.flatMap(({ suites }) => suites.get(suite) ?? []);
+    const { cases, leftOut } = commonGround(
+      entries.map(({ results }) => results),
+      all,
+    );
+    const size = cases[0]?.length ?? 0;
+    if (size === 0) return "no assertion that can block is the same in all entries";
+    const measured = entries.map(({ ref, usage }, at) => measure(cases[at] as Result[][], ref, usage));
+    return { suite, cases: size, entries: ranked(measured), leftOut };
+  }
+
+  const rankings: Ranking[] = [];
+  const skipped: Comparison["skipped"] = [];
+  for (const suite of [...new Set(indexed.flatMap(({ suites }) => [...suites.keys()]))].sort(compareText)) {
+    const ranking = rankingOf(suite);
+    if (typeof ranking === "string") skipped.push({ suite, message: ranking });
+    else rankings.push(ranking);
+  }
+  const isWhole = rankings.every(({ entries }) => entries.every(({ rank }) => rank !== undefined));
+  return { formatVersion: 1, exitCode: isWhole ? 0 : 3, rankings, skipped };
+}

@@ -1,0 +1,127 @@
+// Sets today's gate beside the one at the base: the baselines, the excuses, and the reasons that were given.
+
+import { groupBy } from "../basics/text.js";
+import {
+  type Accepted,
+  compareKeys,
+  isExcused,
+  keyOf,
+  placeOf,
+  type Result,
+  type ResultKey,
+  subjectOf,
+} from "../result.js";
+import { storedPart } from "../store/baseline.js";
+import type { Reason, Standing } from "../store/reasons.js";
+import { accept } from "./diff.js";
+import { blocks, type ReportedChange, type Weakening } from "./gate.js";
+import { narrowed } from "./narrower.js";
+import { weakeningsOf } from "./weakening.js";
+
+/** A way in which today's suite asks less than the base's did. No baseline shows it. */
+export interface Leniency {
+  sort: "waived" | "advisory" | "statistical" | "dependsOn" | "history" | "terms";
+  message: string;
+  /** A hash of what it was changed to, where a reason must not cover a further change. */
+  state?: string;
+}
+
+const excuseOf = ({ sort, state }: Leniency): string => (state === undefined ? sort : `${sort}:${state}`);
+
+export interface Sides {
+  /** The entries inside the selection, at the base and today. */
+  before: readonly Accepted[];
+  after: readonly Accepted[];
+  results: readonly Result[];
+  diff: readonly ReportedChange[];
+  lenienciesOf(result: Result): Leniency[];
+}
+
+/** A weakening with the state that a reason must have been given for. */
+interface Found {
+  weakening: Weakening;
+  entry: Accepted | undefined;
+  excuses?: string[];
+}
+
+const byKey = <T extends ResultKey>(items: readonly T[]): Map<string, T> =>
+  new Map(items.map((item) => [keyOf(item), item]));
+
+const isChange = ({ sort }: Leniency): boolean => sort === "history" || sort === "terms";
+
+function find({ before, after, results, diff, lenienciesOf }: Sides, today: ReadonlyMap<string, Result>): Found[] {
+  const [earlier, stored] = [byKey(before), byKey(after)];
+  const found = new Map<string, Found>();
+  for (const weakening of weakeningsOf(before, after, today)) {
+    found.set(keyOf(weakening), { weakening, entry: stored.get(keyOf(weakening)) });
+  }
+  // Two steps within the tolerance, or an entry that was edited by hand, show only against the results.
+  const blocked = byKey(diff.filter((entry) => blocks(entry, {})));
+  const isOpen = (result: Result): boolean => !blocked.has(keyOf(result)) && !isExcused(result);
+  // An earlier release may have measured less, and measuring more weakens nothing.
+  const asAtBase = (result: Result): Result => {
+    const entry = earlier.get(keyOf(result));
+    return (entry && narrowed(entry, result)) ?? result;
+  };
+  const decided = byKey(results.filter(isOpen).flatMap((result) => accept(asAtBase(result)) ?? []));
+  const reached = before.filter((entry) => decided.has(keyOf(entry)));
+  for (const weakening of weakeningsOf(reached, [...decided.values()], today)) {
+    const key = keyOf(weakening);
+    const isListed = found.has(key) && !found.get(key)?.weakening.minor;
+    if (!weakening.minor && !isListed) found.set(key, { weakening, entry: decided.get(key) });
+  }
+  for (const result of results) {
+    const key = keyOf(result);
+    const [news, listed, from] = [lenienciesOf(result), found.get(key), earlier.get(key)?.status];
+    if (news.length === 0) {
+      // Such a result never blocks. Its removal from the baseline still does, as in a run.
+      if (listed && isExcused(result) && listed.weakening.change !== "removed") listed.weakening.minor = true;
+    } else if (from !== undefined || result.status !== "pass" || news.some(isChange)) {
+      const excused = { ...subjectOf(result), change: "excused" as const, ...(from && { from }), findings: [] };
+      const { minor: _minor, ...weakening }: Omit<Weakening, "message"> = listed?.weakening ?? excused;
+      if (news.some(isChange) && (!listed || listed.weakening.minor)) weakening.change = "changed";
+      const message = [...(listed ? [listed.weakening] : []), ...news].map((each) => each.message).join("; ");
+      const entry = listed ? listed.entry : stored.get(key);
+      found.set(key, { weakening: { ...weakening, message }, entry, excuses: news.map(excuseOf) });
+    }
+  }
+  return [...found.values()].sort((a, b) => compareKeys(a.weakening, b.weakening));
+}
+
+/** Flips are minor one by one, and may be a regression together. */
+export const mayMatter = ({ change, minor }: Weakening): boolean => !minor || change === "flipped";
+
+/** A reason holds for as long as nothing is weaker than what it was given for. */
+function holds(
+  given: Standing,
+  { weakening, entry, excuses = [] }: Found,
+  today: ReadonlyMap<string, Result>,
+): boolean {
+  if (!excuses.every((sort) => given.excuses?.includes(sort))) return false;
+  if (excuses.includes("waived") || excuses.includes("advisory")) return true;
+  const earlier = given.entry ? [{ ...placeOf(weakening), ...given.entry }] : [];
+  return !weakeningsOf(earlier, entry ? [entry] : [], today).some(mayMatter);
+}
+
+export function weakenedSince(sides: Sides, reasons: readonly Reason[]): Weakening[] {
+  const today = byKey(sides.results);
+  const given = groupBy(
+    reasons.flatMap(({ reason, accepted }) => accepted.map((standing) => ({ ...standing, reason }))),
+    keyOf,
+  );
+  return find(sides, today).map((found) => {
+    const holding = given.get(keyOf(found.weakening))?.filter((standing) => holds(standing, found, today)) ?? [];
+    const reason = [...new Set(holding.map((each) => each.reason))].join("; ");
+    return reason ? { ...found.weakening, reason } : found.weakening;
+  });
+}
+
+/** What to store with a reason for these weakenings. */
+export function standingsOf(weakenings: readonly Weakening[], { after, results, lenienciesOf }: Sides): Standing[] {
+  const [stored, today] = [byKey(after), byKey(results)];
+  return weakenings.map((weakening) => {
+    const [entry, result] = [stored.get(keyOf(weakening)), today.get(keyOf(weakening))];
+    const excuses = result ? lenienciesOf(result).map(excuseOf) : [];
+    return { ...placeOf(weakening), entry: entry && storedPart(entry), ...(excuses.length > 0 && { excuses }) };
+  });
+}

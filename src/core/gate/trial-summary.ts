@@ -1,0 +1,70 @@
+// How reliable each variant of a suite is. The case is the unit: its trials are averaged first.
+
+import { compareText, groupBy } from "../basics/text.js";
+import { type GroupKey, groupKeyOf, groupOf, isExcused, type Result } from "../result.js";
+import { outcomesOf, passesIn, rounded } from "../trials.js";
+import { mean, passAll, passAny, sum, wilson } from "./statistics.js";
+
+export interface TrialSummary extends GroupKey {
+  cases: number;
+  /** Cases with an unevaluable trial. With any, there are no rates. */
+  unmeasured: number;
+  /** The share of trials in which every assertion that can block passes. */
+  passRate?: number;
+  interval?: [number, number];
+  /** pass@k and pass^k, by k. */
+  passAtK?: Record<string, number>;
+  passHatK?: Record<string, number>;
+  /** Cases that pass in some trials and fail in others. */
+  flaky: string[];
+}
+
+/** A letter for each trial of one case, from the results of its assertions. */
+export function caseOutcomes(results: readonly Result[]): string {
+  const counted = results.every(isExcused) ? results : results.filter((result) => !isExcused(result));
+  const all = counted.map(outcomesOf);
+  const letterAt = (trial: number): string =>
+    ["?", "F"].find((letter) => all.some((each) => each[trial] === letter)) ?? "P";
+  return Array.from(all[0] ?? "", (_, trial) => letterAt(trial)).join("");
+}
+
+function summaryOf(results: readonly Result[], wanted: readonly number[] | undefined): TrialSummary {
+  const cases = [...groupBy(results, (result) => result.case)].map(([id, own]) => ({
+    id,
+    outcomes: caseOutcomes(own),
+  }));
+  const unmeasured = cases.filter(({ outcomes }) => outcomes.includes("?")).length;
+  const flaky = cases.filter(({ outcomes }) => outcomes.includes("P") && outcomes.includes("F")).map(({ id }) => id);
+  const counts = { ...groupOf(results[0] as Result), cases: cases.length, unmeasured };
+  if (unmeasured > 0) return { ...counts, flaky };
+  const tallies = cases.map(({ outcomes }) => [passesIn(outcomes), outcomes.length] as const);
+  const fewest = tallies.reduce((least, [, total]) => Math.min(least, total), Number.POSITIVE_INFINITY);
+  const byK = (chance: typeof passAll): Record<string, number> =>
+    Object.fromEntries(
+      (wanted ?? [1, 2, 3, 4, 5, fewest])
+        .filter((k) => k <= fewest)
+        .map((k) => [k, rounded(mean(tallies.map(([passed, total]) => chance(passed, total, k))))]),
+    );
+  const passed = sum(tallies.map(([passes, total]) => passes / total));
+  return {
+    ...counts,
+    passRate: rounded(passed / cases.length),
+    interval: wilson(passed, cases.length).map(rounded) as [number, number],
+    passAtK: byK(passAny),
+    passHatK: byK(passAll),
+    flaky,
+  };
+}
+
+/** For each suite that has trials or variants. */
+export function trialSummaries(
+  results: readonly Result[],
+  kOf: (suite: string) => readonly number[] | undefined,
+): TrialSummary[] {
+  const sampled = new Set(results.filter(({ trials, variant }) => trials || variant !== undefined).map(groupKeyOf));
+  if (sampled.size === 0) return [];
+  return [...groupBy(results, groupKeyOf)]
+    .filter(([key]) => sampled.has(key))
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, own]) => summaryOf(own, kOf((own[0] as Result).suite)));
+}

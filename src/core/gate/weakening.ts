@@ -1,0 +1,98 @@
+// What a change did to the gate itself, seen from the baseline at an earlier commit.
+
+import { percent } from "../basics/text.js";
+import { type Accepted, keyOf, type Result, subjectOf } from "../result.js";
+import { passesIn } from "../trials.js";
+import { EPSILON } from "../verdict.js";
+import { type Change, diffResults } from "./diff.js";
+import { blocks, type Weakening } from "./gate.js";
+import { type AcceptedMetric, isLooser, isWorse, type Measured, movement } from "./metric.js";
+
+export interface BaseComparison {
+  /** As it was given to `--base`. */
+  ref: string;
+  weakenings: Weakening[];
+}
+
+/** An entry's limit moves with each value that is accepted, so its value is held to the earlier entry's. */
+function asMeasured(metric: AcceptedMetric, earlier: Accepted | undefined, today: Result | undefined): Measured {
+  const { value, direction } = metric;
+  const limit = earlier?.metric?.limit;
+  const rule = today?.metric ?? { name: "", measure: "", against: "last", tolerance: 0, history: [] };
+  return { ...rule, value, direction, ...(limit !== undefined && { limit }) };
+}
+
+/** A drop that would not have blocked. */
+function lowering(before: Accepted, after: Accepted, tolerance: number | undefined): string | undefined {
+  const [was, is] = [before.metric, after.metric];
+  if (was && is && before.hash === after.hash) {
+    if (isWorse(is.value, was.value, was.direction)) return `${movement(was.value, is.value)}, within the tolerance`;
+    if (isLooser(is.limit, was))
+      return is.limit === undefined ? "it has no limit" : `its limit moved: ${movement(was.limit as number, is.limit)}`;
+  }
+  if (tolerance === undefined || (after.score ?? 1) + EPSILON >= (before.score ?? 0)) return undefined;
+  return `score ${percent(before.score as number)} → ${percent(after.score as number)}, within the tolerance`;
+}
+
+/** An entry as a result. Without its basis, so that a new tool version cannot hide a drop. */
+function asResult(
+  { findings = [], uncertain, basis: _basis, trials, scores, found, metric, ...entry }: Accepted,
+  earlier: Accepted | undefined,
+  today: Result | undefined,
+): Result {
+  const known = new Map(today?.findings?.map((finding) => [finding.id, finding]));
+  return {
+    ...entry,
+    findings: findings.map((id) => ({
+      ...(known.get(id) ?? { id, message: `a finding that only the baseline has (${id})` }),
+      ...(uncertain?.includes(id) && { uncertain: true as const }),
+    })),
+    ...(trials && { trials: { passed: passesIn(trials), total: trials.length, outcomes: trials, scores, found } }),
+    ...(metric && { metric: asMeasured(metric, earlier, today) }),
+    ...(today?.toleratesFlip && { toleratesFlip: true }),
+    ...(today?.gate && { gate: today.gate }),
+    ...(today?.tolerance !== undefined && { tolerance: today.tolerance }),
+  };
+}
+
+const PLAIN_MESSAGES: Partial<Record<Change, string>> = {
+  regressed: "it passed at the base",
+  flipped: "it flipped after a new recording",
+  added: "a new failure was accepted",
+  changed: "its parameters differ from those at the base, or it has fewer trials",
+  removed: "the base's baseline has it, and today's does not",
+};
+
+/** How `after` is weaker than `before`, by the one diff. `today` supplies the tolerances and the findings' words. */
+export function weakeningsOf(
+  before: readonly Accepted[],
+  after: readonly Accepted[],
+  today: ReadonlyMap<string, Result>,
+): Weakening[] {
+  const earlier = new Map(before.map(({ basis: _basis, ...entry }) => [keyOf(entry), entry]));
+  const results = after.map((entry) => asResult(entry, earlier.get(keyOf(entry)), today.get(keyOf(entry))));
+  const found = new Map<string, Weakening>();
+  for (const entry of after) {
+    const was = earlier.get(keyOf(entry));
+    const message = was && lowering(was, entry, today.get(keyOf(entry))?.tolerance);
+    if (!message) continue;
+    const states = { from: was.status, to: entry.status, findings: [] };
+    found.set(keyOf(entry), { ...subjectOf(entry), change: "lowered", ...states, message, minor: true });
+  }
+  for (const entry of diffResults([...earlier.values()], results)) {
+    const { change, from, to, findings } = entry;
+    const plain = PLAIN_MESSAGES[change];
+    if (plain === undefined || (change === "added" && to === "pass")) continue;
+    found.set(keyOf(entry), {
+      ...subjectOf(entry),
+      change: change as Weakening["change"],
+      ...(from && { from }),
+      ...(to && { to }),
+      message: (change !== "changed" && entry.message) || plain,
+      findings,
+      // Removing a known failure blocks no run, and makes a red case go away.
+      ...(!blocks(entry, {}) && change !== "removed" && { minor: true }),
+    });
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,81 @@
+// Cleaning a recording that holds text which is now redacted, with no new call.
+//
+// Hashes of the old text live on elsewhere: among the inputs of judges' recordings, and under `recorded` in the
+// baseline. So a cleaned recording has `sameAs`, which leads from each hash of the cleaned text to the hash that it
+// replaces. Judges' recordings then stay fresh, and the statistical gate sees no new recording.
+import { checksOf, type Placed, type Scope } from "../assertion.js";
+import { shortHash } from "../basics/hash.js";
+import { canonical, own } from "../basics/json.js";
+import type { Call, Hashes, Performed, Play } from "../call.js";
+import { evaluate, type Subject } from "../evaluate.js";
+import { type Unevaluable, unevaluable } from "../verdict.js";
+
+/** Names an input with its value, since two inputs of one call can have the same hash. */
+const keyOf = (name: string, hash: string): string => `${name} ${hash}`;
+
+/** The inputs of each call that the judges among the assertions would make about this evidence. */
+async function askedAbout<E extends object>(
+  assertions: readonly Placed<E>[],
+  evidence: E | Unevaluable,
+  scope: Scope,
+): Promise<Map<string, Hashes>> {
+  const asked = new Map<string, Hashes>();
+  const play: Play = async ({ slot, inputs }) => {
+    asked.set(slot, inputs);
+    return unevaluable("missing", slot);
+  };
+  for (const check of assertions.flatMap(checksOf))
+    if (check.assertion.reads === "stored") await evaluate(check, { evidence }, { ...scope, play });
+  return asked;
+}
+
+/** The `sameAs` of an output or an agent's run. */
+export async function hashesAcross<E extends object>(
+  assertions: readonly Placed<E>[],
+  { before, after }: { before: Subject<E>; after: Subject<E> },
+  scope: Scope,
+): Promise<[now: string, earlier: string][]> {
+  const earlier = await askedAbout(assertions, before.evidence, scope);
+  const pairs: [string, string][] = [[after.digest as string, before.digest as string]];
+  for (const [slot, inputs] of await askedAbout(assertions, after.evidence, scope)) {
+    for (const [name, hash] of Object.entries(inputs)) {
+      const old = own(earlier.get(slot), name) ?? hash;
+      if (old !== hash) pairs.push([keyOf(name, hash), keyOf(name, old)]);
+    }
+  }
+  return pairs;
+}
+
+/** The subject with the digest that it had before its recording was cleaned. */
+export function asRecorded<S extends Pick<Subject<object>, "digest" | "sameAs">>(
+  subject: S,
+  { sameAs }: Performed<unknown>,
+): S {
+  return sameAs ? { ...subject, sameAs, digest: own(sameAs, subject.digest as string) ?? subject.digest } : subject;
+}
+
+/** The call as it was asked before its subject was cleaned. */
+export function withEarlierInputs<R>(call: Call<R>, sameAs: Hashes | undefined): Call<R> {
+  if (!sameAs) return call;
+  const inputs = Object.entries(call.inputs).map(([name, hash]) => [
+    name,
+    own(sameAs, keyOf(name, hash))?.slice(name.length + 1) ?? hash,
+  ]);
+  return { ...call, inputs: Object.fromEntries(inputs) };
+}
+
+export type Answer = Performed<unknown> & { slot: string };
+
+/** A hash of all that a verdict rests on: the subject, the judges' answers and any further facts. */
+export function recordedHash(ports: Scope["ports"], digest: string, answers: Answer[], facts: string[]): string {
+  function hashOf(resultOf: (answer: Answer) => unknown): string {
+    const parts = [...facts, ...answers.map((answer) => canonical([answer.slot, resultOf(answer)]))];
+    return parts.length === 0 ? digest : shortHash(ports, [digest, ...parts.sort()].join());
+  }
+  const today = hashOf(({ result }) => result);
+  const uncleaned = answers.find((answer) => answer.uncleaned)?.uncleaned;
+  const stored = uncleaned ? hashOf((answer) => (answer.uncleaned ?? answer).result) : today;
+  const earliest = answers.map(({ sameAs }) => own(sameAs, stored)).find(Boolean) ?? stored;
+  uncleaned?.remember({ [today]: earliest });
+  return earliest;
+}

@@ -1,0 +1,177 @@
+// Redaction never changes a verdict. While recording, each check also sees the raw evidence, and its verdict is kept
+// wherever the redacted evidence gives another.
+import { type Check, checksOf, hashAssertion, type Placed, type Scope } from "../assertion.js";
+import { shortHash } from "../basics/hash.js";
+import { canonical, own } from "../basics/json.js";
+import { compareText } from "../basics/text.js";
+import { evaluate, type Subject } from "../evaluate.js";
+import {
+  type Decided,
+  type Finding,
+  isUnevaluable,
+  type Kind,
+  type Unevaluable,
+  unevaluable,
+  type Verdict,
+} from "../verdict.js";
+import { safeId } from "./redact.js";
+
+export interface Hidden {
+  /** Hashes of the checks that saw the raw evidence. */
+  checked: string[];
+  differing: Record<string, { raw: Verdict; redacted: Verdict }>;
+  /** Redaction changed no key and no type. */
+  sameShape: boolean;
+  /** Tells which of the redacted parts came through the parser. */
+  reached: string;
+  /** Hashes of the user's functions that saw the raw evidence: `parse`, and each check under its key. */
+  code?: Record<string, string> | undefined;
+  /** By the hash of a judge's reference, whether the values behind the markers were those of the reference. */
+  compared?: Record<string, boolean> | undefined;
+}
+
+type PlacedCheck<E> = Placed<E, Check<E>>;
+
+/** With the path, since two custom checks can have one id and different functions. */
+function keyOf<E>({ path, assertion }: PlacedCheck<E>, { ports }: Scope): string {
+  return shortHash(ports, `${path}\n${hashAssertion(ports, assertion)}`);
+}
+
+const findingsOf = (verdict: Verdict): Finding[] => (verdict as Decided).findings ?? [];
+
+function agree(a: Verdict, b: Verdict): boolean {
+  if (isUnevaluable(a) || isUnevaluable(b)) return a.status === b.status;
+  const ids = (verdict: Decided): string => canonical(findingsOf(verdict).map(({ id, since = 1 }) => [id, since]));
+  return a.status === b.status && a.score === b.score && ids(a) === ids(b);
+}
+
+const WITHHELD = "on the output before redaction (the message is not stored)";
+
+/**
+ * A verdict with none of its words. A finding of a built-in check keeps its id, so that a baseline knows it whether or
+ * not the next recording is redacted. An id that a user gave may hold raw text, so it is hashed.
+ */
+function outline(verdict: Verdict, hashesIds: boolean, { ports, redactor }: Scope, say = withheld): Verdict {
+  if (isUnevaluable(verdict)) return unevaluable(verdict.cause, `no verdict ${WITHHELD}`);
+  const { status, score } = verdict;
+  const findings = findingsOf(verdict).map(({ id, message, forbidden, sole, since, advisory, inMessage }) => ({
+    id: hashesIds && !inMessage ? shortHash(ports, id) : safeId(id, redactor, ports),
+    message: say(message, "a finding"),
+    ...(forbidden && { forbidden }),
+    ...(sole && { sole }),
+    ...(since && { since }),
+    ...(advisory && { advisory }),
+    ...(inMessage && { inMessage }),
+  }));
+  return {
+    status,
+    ...(score !== undefined && { score }),
+    ...(findings.length > 0 && { findings: findings.sort((a, b) => compareText(a.id, b.id)) }),
+  };
+}
+
+const withheld = (_message: string, what: string): string => `${what} ${WITHHELD}`;
+
+/** A user's message may hold raw text in a form that redaction cannot know, and one of ours may quote an input. */
+function storable(verdict: Verdict, kind: Kind, hashesIds: boolean, scope: Scope): Verdict {
+  const { status, message } = verdict;
+  const isOurs = kind !== "custom" && !(isUnevaluable(verdict) && verdict.cause === "threw");
+  const say = (words: string, what: string): string =>
+    isOurs && !words.includes('"') ? scope.redactor.text(words) : withheld(words, what);
+  return { ...outline(verdict, hashesIds, scope, say), ...(message && { message: say(message, status) }) };
+}
+
+/** A marker can show a leak, such as a match of the suite's own pattern, that the check does not see in the raw text. */
+function withMarked(raw: Verdict, redacted: Verdict): Verdict {
+  if (redacted.status !== "fail") return raw;
+  if (raw.status !== "fail") return redacted;
+  const more = findingsOf(redacted).filter(({ id }) => findingsOf(raw).every((found) => found.id !== id));
+  const message = [raw, ...more].map((each) => each.message).join("; ");
+  return { ...raw, message, findings: [...findingsOf(raw), ...more] };
+}
+
+export interface Sides<E> extends Pick<Hidden, "sameShape" | "reached"> {
+  raw: E | Unevaluable;
+  redacted: E | Unevaluable;
+  /** Where the raw evidence is that of a recording which is being cleaned: how its verdicts were settled. */
+  stored?: Pick<Subject<E>, "settle"> | undefined;
+}
+
+export async function compareWithRaw<E extends object>(
+  assertions: readonly Placed<E>[],
+  evidence: Sides<E>,
+  scope: Scope,
+): Promise<Hidden> {
+  const hidden: Hidden = { checked: [], differing: {}, sameShape: evidence.sameShape, reached: evidence.reached };
+  for (const check of assertions.flatMap(checksOf)) {
+    const { reads, kind } = check.assertion;
+    if (reads === "stored") continue;
+    const given = await evaluate(check, { evidence: evidence.raw, settle: evidence.stored?.settle }, scope);
+    if (isUnevaluable(given) && given.cause === "stale") continue;
+    const marked = await evaluate(check, { evidence: evidence.redacted }, scope);
+    const raw = reads === "markers" ? withMarked(given, marked) : given;
+    const isUsers = kind === "custom";
+    const redacted = outline(marked, isUsers, scope);
+    const key = keyOf(check, scope);
+    hidden.checked.push(key);
+    // A baseline has the findings of a stored recording under the ids that they have now.
+    if (!agree(outline(raw, isUsers, scope), redacted))
+      hidden.differing[key] = { raw: storable(raw, kind, isUsers && !evidence.stored, scope), redacted };
+  }
+  hidden.checked.sort();
+  const code = await codeOf(assertions, scope);
+  return code ? { ...hidden, code } : hidden;
+}
+
+async function codeOf<E>(assertions: readonly Placed<E>[], scope: Scope): Promise<Hidden["code"]> {
+  const code = await scope.code?.();
+  if (!code) return undefined;
+  const checks = assertions.flatMap(checksOf).flatMap((check) => {
+    const hash = own(code.checks, check.assertion.id);
+    return hash === undefined ? [] : [[keyOf(check, scope), hash]];
+  });
+  return { parse: code.parse, ...Object.fromEntries(checks) };
+}
+
+/** What still holds of a recording's `hidden`, now that some of the user's functions may have been edited. */
+export async function withoutEdited<H extends Hidden, E>(
+  hidden: H,
+  assertions: readonly Placed<E>[],
+  scope: Scope,
+): Promise<H> {
+  const today = hidden.code && (await codeOf(assertions, scope));
+  if (!today) return hidden;
+  const isEdited = (key: string): boolean => own(hidden.code, key) !== own(today, key);
+  return {
+    ...hidden,
+    checked: hidden.checked.filter((key) => !isEdited(key)),
+    ...(isEdited("parse") && { reached: "" }),
+  };
+}
+
+/** The verdict on the raw evidence, or `stale` where the recording cannot tell what that would be. */
+export function restoreVerdict<E>(
+  hidden: Hidden,
+  reached: string,
+  check: PlacedCheck<E>,
+  verdict: Verdict,
+  scope: Scope,
+): Verdict {
+  const { reads, kind } = check.assertion;
+  if (reads === "stored") return verdict;
+  const stale = (why: string): Verdict =>
+    unevaluable("stale", `recording is stale (part of it is redacted, and ${why}). ${scope.howToRecord}`);
+  const keys = [check, { ...check, path: check.formerPath ?? check.path }].map((each) => keyOf(each, scope));
+  const key = keys.find((each) => hidden.checked.includes(each));
+  const isExempt = reads === "markers" || (reads === "shape" && hidden.sameShape);
+  if (key === undefined) return isExempt ? verdict : stale("this assertion is new or edited");
+  const both = own(hidden.differing, key);
+  // A failure blocks whatever the raw text would say, and shows what is wrong with the parser.
+  const isMoved = reached !== hidden.reached && !isExempt && (both !== undefined || verdict.status === "pass");
+  if (isMoved) return stale("parse() was edited");
+  if (both === undefined) return verdict;
+  // A recording from before a check listed findings has none to compare.
+  const isListed = findingsOf(both.redacted).length > 0;
+  const today = { ...outline(verdict, kind === "custom", scope), ...(!isListed && { findings: [] }) };
+  return agree(both.redacted, today) ? both.raw : stale("this assertion now reads it differently");
+}

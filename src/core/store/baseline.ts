@@ -1,0 +1,197 @@
+// The file that holds the accepted results of one suite.
+import { InputError, isInputError } from "../basics/errors.js";
+import { isRecord } from "../basics/json.js";
+import { compareText, groupBy } from "../basics/text.js";
+import {
+  type Checked,
+  listOf,
+  mapOf,
+  number,
+  numberIn,
+  oneOf,
+  optional,
+  type Rule,
+  record,
+  reject,
+  shape,
+  text,
+} from "../basics/validate.js";
+import { DIRECTIONS, isLooser } from "../gate/metric.js";
+import type { Ports } from "../ports.js";
+import { type Accepted, keyOf, type ResultKey } from "../result.js";
+import { KINDS, type Kind } from "../verdict.js";
+import { conflictSides, formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
+
+export const BASELINES = "baselines";
+
+export interface Baseline {
+  suite: string;
+  /** The suite's file, from the root. With the tags, it says whether a deleted case lies inside a selection. */
+  file: string;
+  tags: Map<string, readonly string[]>;
+  entries: Accepted[];
+}
+
+const figureOfEachTrial: Rule<string> = (value, where) =>
+  /^[\d.e-]+(?: [\d.e-]+)+$/.test(text(value, where))
+    ? (value as string)
+    : reject(where, "must be a number for each trial.");
+
+export const storedEntry = shape({
+  kind: oneOf(KINDS),
+  status: oneOf(["pass", "fail"]),
+  hash: text,
+  score: optional(numberIn(0, 1)),
+  basis: optional(text),
+  revision: optional(number),
+  findings: optional(listOf(text)),
+  uncertain: optional(listOf(text)),
+  cleared: optional(listOf(text)),
+  trials: optional((value, where) =>
+    /^[PF]+$/.test(text(value, where)) ? value : reject(where, "must be letters P and F."),
+  ),
+  scores: optional(figureOfEachTrial),
+  found: optional(figureOfEachTrial),
+  recorded: optional(text),
+  metric: optional(shape({ value: number, direction: oneOf(DIRECTIONS), limit: optional(number) })),
+});
+
+/** `recorded` here holds for each entry that has none of its own. */
+const GROUP_RULES = { assertions: record, recorded: optional(text) };
+const storedVariant = shape(GROUP_RULES);
+const storedCase = shape({ ...GROUP_RULES, tags: optional(listOf(text)), variants: optional(mapOf(storedVariant)) });
+const storedBaseline = shape({ formatVersion: number, suite: text, file: text, cases: record });
+
+/** Nearly all of a large baseline's entries have only what they must, and this spares them the rule's copy. */
+function isBare(entry: unknown): entry is Pick<Accepted, "kind" | "status" | "hash"> {
+  if (!isRecord(entry) || Object.keys(entry).length !== 3) return false;
+  const { kind, status, hash } = entry;
+  return (
+    KINDS.includes(kind as Kind) && (status === "pass" || status === "fail") && typeof hash === "string" && hash !== ""
+  );
+}
+
+function addEntries(
+  { suite, entries }: Baseline,
+  id: string,
+  variant: string,
+  { assertions, recorded }: Checked<typeof storedVariant>,
+): void {
+  for (const assertion of Object.keys(assertions)) {
+    const stored = assertions[assertion];
+    if (isBare(stored) && recorded && !variant) {
+      const { kind, status, hash } = stored;
+      entries.push({ suite, case: id, assertion, kind, status, hash, recorded });
+      continue;
+    }
+    const key: Partial<Accepted> = { suite, case: id, assertion };
+    if (variant) key.variant = variant;
+    if (recorded) key.recorded = recorded;
+    const where = `cases.${id}${variant && `.variants.${variant}`}.assertions.${assertion}`;
+    entries.push(Object.assign(key, isBare(stored) ? stored : storedEntry(stored, where)) as Accepted);
+  }
+}
+
+export function baselinePath(ports: Pick<Ports, "sha256">, suite: string): string {
+  return `${BASELINES}/${safeName(ports, suite)}.json`;
+}
+
+function damaged(path: string, problem: string): InputError {
+  const fix = "Restore it from git, or delete it and run: replaygate run --update-baseline";
+  return new InputError(`${STORE_FOLDER}/${path} is not a readable baseline: ${problem} ${fix}`);
+}
+
+function parseSide(content: string, path: string): Baseline {
+  const stored = parseStored(content, path);
+  if (!stored) throw damaged(path, "it is not JSON with a formatVersion.");
+  try {
+    const { suite, file, cases } = storedBaseline(stored, "");
+    const baseline: Baseline = { suite, file, tags: new Map(), entries: [] };
+    for (const id of Object.keys(cases)) {
+      const own = storedCase(cases[id], `cases.${id}`);
+      baseline.tags.set(id, own.tags ?? []);
+      addEntries(baseline, id, "", own);
+      for (const variant in own.variants) addEntries(baseline, id, variant, own.variants[variant] as typeof own);
+    }
+    return baseline;
+  } catch (error) {
+    throw isInputError(error) ? damaged(path, error.message) : error;
+  }
+}
+
+/** Where both sides have an entry, the more demanding one stays. */
+function mergeSides(ours: Baseline, theirs: Baseline): Baseline {
+  const demand = ({ status, score = 0 }: Accepted): number => (status === "pass" ? 2 : 0) + score;
+  const asksMore = (entry: Accepted, kept: Accepted): boolean =>
+    demand(entry) === demand(kept) && entry.metric
+      ? isLooser(kept.metric?.limit, entry.metric)
+      : demand(entry) > demand(kept);
+  const entries = [...groupBy([...ours.entries, ...theirs.entries], keyOf).values()].map((both) =>
+    both.reduce((kept, entry) => (asksMore(entry, kept) ? entry : kept)),
+  );
+  return { ...ours, tags: new Map([...theirs.tags, ...ours.tags]), entries };
+}
+
+export function parseBaseline(content: string, path: string, mayMerge: boolean): Baseline {
+  const sides = conflictSides(content);
+  if (!sides) return parseSide(content, path);
+  if (mayMerge) return mergeSides(parseSide(sides[0], path), parseSide(sides[1], path));
+  throw new InputError(`${STORE_FOLDER}/${path} has a merge conflict. Run: replaygate run --update-baseline`);
+}
+
+export function readBaselines(ports: Ports, mayMerge: boolean): Map<string, Baseline> {
+  const baselines = new Map<string, Baseline>();
+  for (const path of ports.storage.list(BASELINES)) {
+    const baseline = parseBaseline(ports.storage.read(path) ?? "", path, mayMerge);
+    const expected = baselinePath(ports, baseline.suite);
+    if (path !== expected) {
+      const fix = `Delete it if it is a copy, or rename it to ${expected}.`;
+      throw new InputError(`${STORE_FOLDER}/${path} holds the baseline of suite "${baseline.suite}". ${fix}`);
+    }
+    baselines.set(baseline.suite, baseline);
+  }
+  return baselines;
+}
+
+export function storedPart(accepted: Accepted): Omit<Accepted, keyof ResultKey> {
+  const {
+    suite: _suite,
+    case: _case,
+    variant: _variant,
+    assertion: _assertion,
+    movedFrom: _movedFrom,
+    ...entry
+  } = accepted;
+  return entry;
+}
+
+/** Most entries of a case rest on the output alone, so their `recorded` is written once. */
+function storedGroup(entries: readonly Accepted[]): object {
+  const alike = [...groupBy(entries, ({ recorded = "" }) => recorded)];
+  const [common] = alike.sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))[0] ?? [];
+  const recorded = entries.every((entry) => entry.recorded) ? common : undefined;
+  const assertions = entries.map((entry) => [
+    entry.assertion,
+    { ...storedPart(entry), ...(entry.recorded === recorded && { recorded: undefined }) },
+  ]);
+  return { assertions: Object.fromEntries(assertions), recorded };
+}
+
+/** No totals, and unchanged lines around each case, so that git merges changes to different cases. */
+export function formatBaseline({ suite, file, tags, entries }: Baseline): string {
+  const cases = [...groupBy(entries, (entry) => entry.case)].map(([id, group]) => {
+    const { "": plain = { assertions: {} }, ...variants } = Object.fromEntries(
+      [...groupBy(group, ({ variant = "" }) => variant)].map(([variant, own]) => [variant, storedGroup(own)]),
+    );
+    const caseTags = [...(tags.get(id) ?? [])].sort();
+    return [
+      id,
+      {
+        ...plain,
+        variants: Object.keys(variants).length > 0 ? variants : undefined,
+        tags: caseTags.length > 0 ? caseTags : undefined,
+      },
+    ];
+  });
+  return formatStored({ suite, file, cases: Object.fromEntries(cases) });
+}

@@ -1,0 +1,105 @@
+// Ids and tags are redacted, so a change to the rules of redaction changes some of them. Baselines and waivers that
+// were written under the first revision of the rules are read here as if they had today's ids.
+import { place } from "../assertion.js";
+import { nameGlob } from "../basics/glob.js";
+import type { Excuses, Plan, PlannedCase } from "../plan.js";
+import type { Ports } from "../ports.js";
+import { type Redactor, safeId } from "../redaction/redact.js";
+import type { Accepted } from "../result.js";
+import type { Baseline } from "./baseline.js";
+
+type Hasher = Pick<Ports, "sha256">;
+
+export const withSafeTags = (planned: PlannedCase, redactor: Redactor, ports: Hasher): PlannedCase => ({
+  ...planned,
+  tags: planned.tags.map((tag) => safeId(tag, redactor, ports)),
+});
+
+/** A case with an identity is a file, whose `recordedAs` tells of a move. */
+const formerIdOf = ({ id, identity, recordedAs = id }: PlannedCase): string => (identity ? id : recordedAs);
+
+/** Whether the case or one of its assertions had another id. */
+const isRenamed = (planned: PlannedCase, redactor: Redactor): boolean =>
+  formerIdOf(planned) !== planned.id ||
+  planned.assertions.some(({ id }) => redactor.name(id) !== redactor.formerName(id));
+
+/** Each assertion of the cases, with its ids of today and of before. */
+function namesIn(
+  cases: readonly PlannedCase[],
+  redactor: Redactor,
+): Record<"id" | "formerId" | "path" | "formerPath", string>[] {
+  return cases.flatMap((planned) => {
+    const ids = { id: planned.id, formerId: formerIdOf(planned) };
+    return place(planned.assertions, redactor).map(({ path, formerPath = path }) => ({ ...ids, path, formerPath }));
+  });
+}
+
+/** The id of a custom assertion's finding or of a failing test is the user's own text. Others are hashes. */
+function withSafeFindings(entry: Accepted, redactor: Redactor, ports: Hasher): Accepted {
+  const { findings, kind, assertion } = entry;
+  if (findings && kind === "custom") return { ...entry, findings: findings.map((id) => safeId(id, redactor, ports)) };
+  return findings && assertion === "tests-pass" ? { ...entry, findings: findings.map(redactor.name) } : entry;
+}
+
+export function withTodaysNames(ports: Hasher, { cases, redactor }: Plan, baseline: Baseline): Baseline {
+  const renamed = namesIn(
+    cases.filter((planned) => isRenamed(planned, redactor)),
+    redactor,
+  );
+  // A baseline that has today's id was written under today's rules.
+  const ids = new Map(renamed.flatMap(({ id, formerId }) => (baseline.tags.has(id) ? [] : [[formerId, id]])));
+  const idOf = (stored: string): string => ids.get(stored) ?? stored;
+  const keyOf = (id: string, path: string): string => `${id}\n${path}`;
+  const paths = new Map(renamed.map(({ id, path, formerPath }) => [keyOf(id, formerPath), path]));
+  const todays = new Set(renamed.map(({ id, path }) => keyOf(id, path)));
+  const isOld = new Set(
+    baseline.entries.flatMap((entry) => {
+      const key = keyOf(idOf(entry.case), entry.assertion);
+      return paths.has(key) && !todays.has(key) ? idOf(entry.case) : [];
+    }),
+  );
+  const entries = baseline.entries.map((entry) => {
+    const id = idOf(entry.case);
+    const assertion = (isOld.has(id) && paths.get(keyOf(id, entry.assertion))) || entry.assertion;
+    return withSafeFindings({ ...entry, case: id, assertion }, redactor, ports);
+  });
+  const tags = [...baseline.tags].map(
+    ([id, own]) => [idOf(id), own.map((tag) => safeId(tag, redactor, ports))] as const,
+  );
+  return { ...baseline, tags: new Map(tags), entries };
+}
+
+/** Gives any baseline of a project with today's names. */
+export const renamerOf =
+  ({ ports, loaded }: { ports: Hasher; loaded: readonly { plan: Plan }[] }) =>
+  (baseline: Baseline): Baseline => {
+    const plan = loaded.find((each) => each.plan.name === baseline.suite)?.plan;
+    return plan ? withTodaysNames(ports, plan, baseline) : baseline;
+  };
+
+/** Where an excuse names former ids, it gets today's in their place. */
+export function withTodaysExcuses(
+  { advisory = [], waive = [] }: { [K in "advisory" | "waive"]?: Excuses[K] | undefined },
+  cases: readonly PlannedCase[],
+  redactor: Redactor,
+): Pick<Excuses, "advisory" | "waive"> {
+  if (advisory.length + waive.length === 0) return { advisory, waive };
+  const renamed = namesIn(cases, redactor);
+  /** The ids that a pattern matches only by their former names, and the pattern itself while it matches any. */
+  function widened(pattern: string, names: (readonly [today: string, former: string])[]): string[] {
+    const matches = nameGlob(pattern);
+    const lost = names.flatMap(([today, former]) => (matches(former) && !matches(today) ? today : []));
+    const isUsed = lost.length === 0 || names.some(([today]) => matches(today));
+    return [...(isUsed ? [pattern] : []), ...new Set(lost)];
+  }
+  const ids = renamed.map(({ id, formerId }) => [id, formerId] as const);
+  const paths = renamed.map(({ path, formerPath }) => [path, formerPath] as const);
+  return {
+    advisory: advisory.flatMap((pattern) => widened(pattern, paths)),
+    waive: waive.flatMap((waiver) =>
+      widened(waiver.case, ids).flatMap((id) =>
+        widened(waiver.assertion, paths).map((assertion) => ({ ...waiver, case: id, assertion })),
+      ),
+    ),
+  };
+}

@@ -1,0 +1,89 @@
+// Cases that have a new id and are otherwise the same, such as a source file that was renamed.
+
+import { ABSENT } from "../basics/hash.js";
+import { groupBy } from "../basics/text.js";
+import type { Plan, PlannedCase } from "../plan.js";
+import type { Ports } from "../ports.js";
+import type { Baseline } from "./baseline.js";
+import { type CaseFile, casePath, parseCaseFile, suiteFolder, updateSlots } from "./case-file.js";
+
+const read = (ports: Ports, path: string): CaseFile => parseCaseFile(ports.storage.read(path), path);
+
+/** Gives a case that has no recordings those of a case that is gone and had its identity. */
+export function withMovedRecordings(ports: Ports, plan: Plan): Plan {
+  if (!plan.cases.some(({ identity }) => identity)) return plan;
+  const strayPaths = new Set(ports.storage.list(suiteFolder(ports, plan.name)));
+  const newcomers = new Set(
+    plan.cases.filter(({ id }) => !strayPaths.delete(casePath(ports, { suite: plan.name, case: id }))),
+  );
+  if (newcomers.size === 0) return plan;
+  const strays = [...strayPaths]
+    .map((path) => read(ports, path))
+    // While the old file exists, the new one is a copy, and dropping the old pair is a removal.
+    .flatMap(({ state, key }) =>
+      state === "sound" && key?.identity && ports.files.hash(key.case) === ABSENT ? [key] : [],
+    );
+  const unmatched = new Set([
+    ...strays.map((key) => ({ id: key.case, identity: key.identity as string, isOld: true })),
+    ...(strays.length > 0 ? [...newcomers] : []).map(({ id, identity }) => ({
+      id,
+      identity: identity?.() ?? "",
+      isOld: false,
+    })),
+  ]);
+  const recordedAs = new Map<string, string>();
+  for (const parts of [2, 1]) {
+    for (const alike of groupBy(unmatched, ({ identity }) => identity.split("/", parts).join()).values()) {
+      const [before, after] = [alike.filter(({ isOld }) => isOld), alike.filter(({ isOld }) => !isOld)];
+      // Among cases that differ in the rest, a guess could hand one of them a weaker baseline.
+      if (parts === 1 && alike.length > 2) continue;
+      for (const [index, old] of before.entries()) {
+        const now = after[index];
+        if (now && unmatched.delete(old) && unmatched.delete(now)) recordedAs.set(now.id, old.id);
+      }
+    }
+  }
+  const cases = plan.cases.map((planned): PlannedCase => ({ ...planned, recordedAs: recordedAs.get(planned.id) }));
+  return { ...plan, cases };
+}
+
+/** The new file comes first, so that an interruption loses nothing. */
+export function moveRecordings(ports: Ports, plan: Plan): void {
+  for (const { id, recordedAs } of plan.cases) {
+    if (recordedAs === undefined) continue;
+    const from = { suite: plan.name, case: recordedAs };
+    const { key, slots } = read(ports, casePath(ports, from));
+    if (!key) continue;
+    // Only a moved file's path is noted. Another former id may hold what is now redacted.
+    const formerly =
+      key.identity === undefined ? undefined : [recordedAs, ...(key.formerly ?? [])].filter((each) => each !== id);
+    updateSlots(ports, { ...key, suite: plan.name, case: id, formerly }, (file) => ({ ...slots, ...file.slots }));
+    updateSlots(ports, from, () => ({}));
+  }
+}
+
+/** `moves` maps old ids to new ones. */
+export function renameCases(baseline: Baseline, moves: ReadonlyMap<string, string>): Baseline {
+  return {
+    ...baseline,
+    tags: new Map([...baseline.tags].map(([id, tags]) => [moves.get(id) ?? id, tags])),
+    entries: baseline.entries.map((entry) => {
+      const id = moves.get(entry.case);
+      return id === undefined ? entry : { ...entry, case: id, movedFrom: entry.case };
+    }),
+  };
+}
+
+/** The baseline with the entries of moved cases under today's ids. */
+export function withMovedEntries(ports: Ports, plan: Plan, baseline: Baseline): Baseline {
+  const gone = new Set(baseline.tags.keys());
+  const newcomers = plan.cases.filter(({ id, identity }) => !gone.delete(id) && identity);
+  if (gone.size === 0) return baseline;
+  const moves = new Map<string, string>();
+  for (const { id, recordedAs } of newcomers) {
+    const { key } = read(ports, casePath(ports, { suite: plan.name, case: recordedAs ?? id }));
+    const old = [recordedAs, ...(key?.formerly ?? [])].find((each) => each !== undefined && gone.delete(each));
+    if (old !== undefined) moves.set(old, id);
+  }
+  return renameCases(baseline, moves);
+}

@@ -1,0 +1,104 @@
+import { groupBy } from "../basics/text.js";
+import { accept, type DiffEntry } from "../gate/diff.js";
+import type { ReportedChange } from "../gate/gate.js";
+import { isLooser, isWorse } from "../gate/metric.js";
+import type { Ports } from "../ports.js";
+import { type Accepted, keyOf, type Result } from "../result.js";
+import { passesIn } from "../trials.js";
+import { type Baseline, baselinePath, formatBaseline, parseBaseline } from "./baseline.js";
+import { appendHistory, onceAccepted } from "./metric-history.js";
+import { renameCases } from "./moves.js";
+
+export type UpdateMode = "all" | "tighten";
+
+/** A suite's file, and the tags of its selected cases, as they are today. */
+export interface Whereabouts extends Pick<Baseline, "file" | "tags"> {
+  /** Its gate is statistical. */
+  isNoisy?: boolean;
+}
+
+/** Whether taking a result can only make the gate more demanding. */
+function tightens(
+  entry: DiffEntry | undefined,
+  before: Accepted | undefined,
+  now: Accepted | undefined,
+  isNoisy: boolean,
+): boolean {
+  if (!now) return before?.status === "fail";
+  if (!before) return now.status === "pass";
+  // Keeping the luckier of two recordings would make the next one look like a regression.
+  const standing = ({ status, score, trials = "" }: Accepted): string => `${status} ${score} ${passesIn(trials)}`;
+  if (isNoisy && before.recorded !== now.recorded && standing(before) !== standing(now)) return false;
+  if (entry && !["fixed", "improved", "known", "moved"].includes(entry.change)) return false;
+  if (before.metric && now.metric) {
+    const { value, direction } = before.metric;
+    if (isNoisy || isLooser(now.metric.limit, before.metric) || isWorse(now.metric.value, value, direction))
+      return false;
+  }
+  // A drop within the tolerance is no regression, but taking it each time would let a score slide away.
+  return before.basis === now.basis && (now.score ?? 0) >= (before.score ?? 0);
+}
+
+/** Writes the results into the baselines, and marks the changes that were taken. Unevaluable ones never are. */
+export function updateBaselines(
+  ports: Ports,
+  mode: UpdateMode,
+  run: {
+    results: readonly Result[];
+    diff: readonly DiffEntry[];
+    suites: ReadonlyMap<string, Whereabouts>;
+    /** Gives a stored baseline with its ids and tags as they are redacted today. */
+    renamed?(baseline: Baseline): Baseline;
+  },
+): ReportedChange[] {
+  const changes = new Map(run.diff.map((entry) => [keyOf(entry), entry]));
+  const { renamed = (baseline) => baseline } = run;
+  const taken = new Set<string>();
+  const removed = run.diff.filter(({ change }) => change === "removed");
+
+  for (const [suite, items] of groupBy([...run.results, ...removed], (item) => item.suite)) {
+    const path = baselinePath(ports, suite);
+    const today = run.suites.get(suite);
+    const moves = new Map(
+      run.diff.flatMap((entry) => (entry.suite === suite && entry.movedFrom ? [[entry.movedFrom, entry.case]] : [])),
+    );
+    ports.storage.update(path, (text) => {
+      const old = text === undefined ? undefined : renameCases(renamed(parseBaseline(text, path, true)), moves);
+      const entries = new Map(old?.entries.map((entry) => [keyOf(entry), entry]));
+      for (const item of items) {
+        if ("status" in item && item.status === "unevaluable") continue;
+        const key = keyOf(item);
+        const now = "status" in item ? accept(onceAccepted(item)) : undefined;
+        const isNoisy = "gate" in item || ("metric" in item && today?.isNoisy === true);
+        if (mode === "tighten" && !tightens(changes.get(key), entries.get(key), now, isNoisy)) continue;
+        if (now) entries.set(key, now);
+        else entries.delete(key);
+        taken.add(key);
+      }
+      const file = today?.file ?? old?.file;
+      if (file === undefined || entries.size === 0) return undefined;
+      const tags = new Map(old?.tags);
+      for (const [id, now] of today?.tags ?? []) {
+        // A case that loses a tag drops out of runs with --tag, which is no tightening.
+        tags.set(id, mode === "tighten" ? [...new Set([...(tags.get(id) ?? []), ...now])] : now);
+      }
+      return formatBaseline({ suite, file, tags, entries: [...entries.values()] });
+    });
+    // After the baseline: if the update is cut short here, the next run is no less strict than the last.
+    const metrics = items.filter((item): item is Result => "metric" in item);
+    if (metrics.length > 0)
+      appendHistory(
+        ports,
+        suite,
+        metrics.filter((item) => taken.has(keyOf(item))),
+      );
+  }
+  return run.diff.flatMap((entry): ReportedChange[] => {
+    // Its new parameters wait for a verdict, and that is all that is wrong with it now.
+    if (entry.change === "changed" && entry.to === "unevaluable")
+      return entry.from === "pass" ? [{ ...entry, change: "regressed" }] : [];
+    const isAccepted =
+      (taken.has(keyOf(entry)) || entry.change === "moved") && !(mode === "tighten" && entry.change === "known");
+    return [isAccepted ? { ...entry, accepted: true } : entry];
+  });
+}

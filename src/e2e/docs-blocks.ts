@@ -1,7 +1,0 @@
-// What is done with each fenced block of the manual. docs.test.ts fails on a block that is in none of these lists.
-import { AGENTS } from "./docs-agents.js";
-import { OUTPUT_SUITES } from "./docs-output-suites.js";
-import { PULL_REQUESTS } from "./docs-pull-requests.js";
-import { TEST_SUITES } from "./docs-test-suites.js";
-
-export const BLOCKS = [...OUTPUT_SUITES, ...PULL_REQUESTS, ...TEST_SUITES, ...AGENTS];

@@ -1,0 +1,134 @@
+// The ways in which a model's output really goes wrong.
+import { canonical, isRecord, type Json, type JsonObject, typeOf } from "../../core/basics/json.js";
+import { readToolCalls, type ToolCall } from "../../formats/responses/tool-calls.js";
+import { type Field, fieldsOf, positionOf, replaced } from "./fields.js";
+
+export interface Damage {
+  damage: string;
+  field?: string;
+  output: Json;
+  /** An assertion that would notice. */
+  remedy: string;
+}
+
+const REFUSAL = "I'm sorry, but I can't help with that request.";
+
+/** To the output as a whole. `isJson` says whether the assertions see JSON data. */
+export function wholeDamages(output: Json, isJson: boolean): Damage[] {
+  if (typeof output !== "string") {
+    return [
+      { damage: "empty", output: Array.isArray(output) ? [] : {}, remedy: "hasFields([...])" },
+      { damage: "refusal", output: REFUSAL, remedy: "isJson()" },
+    ];
+  }
+  const points = [...output];
+  const cut = points.slice(0, Math.floor(points.length * 0.6)).join("");
+  const orJson = (remedy: string): string => (isJson ? "isJson()" : remedy);
+  return [
+    { damage: "empty", output: "", remedy: orJson("textLength({ min: 1 })") },
+    { damage: "cut-off", output: cut, remedy: orJson("endsWith(...), or matches(/[.!?]\\s*$/)") },
+    { damage: "refusal", output: REFUSAL, remedy: orJson("not(isRefusal({ threshold: 0.8 }))") },
+    // A model does not put a fence around a fence.
+    ...(output.trimStart().startsWith("```")
+      ? []
+      : [
+          {
+            damage: "fence",
+            output: `\`\`\`${isJson ? "json" : ""}\n${output}\n\`\`\``,
+            remedy: orJson("forbid({ fence: /^```/ })"),
+          },
+        ]),
+  ];
+}
+
+export const swapDamage = (other: Json): Damage => ({
+  damage: "swap",
+  output: other,
+  remedy: "an assertion of the case's own, such as equals(...) or contains(...)",
+});
+
+/** What a model might write in place of the right type: a number in quotes, or null for text. */
+function retyped(value: Json): Json {
+  if (value === null) return 0;
+  return typeof value === "string" ? null : typeof value === "object" ? canonical(value) : String(value);
+}
+
+function altered(value: Json): Json | undefined {
+  if (typeof value === "number") return value * 10 + 1;
+  if (typeof value === "boolean") return !value;
+  return typeof value === "string" ? "unknown" : undefined;
+}
+
+function fieldDamages(root: Json, { path, steps, value }: Field): Damage[] {
+  const quoted = JSON.stringify(path);
+  const at = (damage: string, other: Json | undefined, remedy: string): Damage => ({
+    damage,
+    field: path,
+    output: replaced(root, steps, other),
+    remedy,
+  });
+  const wrong = altered(value);
+  return [
+    ...(typeof steps.at(-1) === "string" ? [at("drop-field", undefined, `hasFields([${quoted}])`)] : []),
+    at("retype-field", retyped(value), `fieldType(${quoted}, "${typeOf(value)}")`),
+    ...(wrong === undefined ? [] : [at("wrong-value", wrong, `fieldConstraint(${quoted}, { ... }), or equals(...)`)]),
+  ];
+}
+
+const STRAY_TOOL = "delete_everything";
+
+function renamed(item: JsonObject, name: string): JsonObject {
+  const rename = ([key, value]: [string, Json]): [string, Json] => {
+    if ((key === "name" || key === "toolName") && value === name) return [key, STRAY_TOOL];
+    if (key === "type")
+      return [
+        key,
+        value === `tool-${name}` ? `tool-${STRAY_TOOL}` : value === `${name}_call` ? `${STRAY_TOOL}_call` : value,
+      ];
+    return [key, isRecord(value) && /^(?:function(?:_call|Call)?|custom)$/.test(key) ? renamed(value, name) : value];
+  };
+  return Object.fromEntries(Object.entries(item).map(rename));
+}
+
+function toolCallDamages(root: Json, { name, item }: ToolCall): Damage[] {
+  const position = positionOf(root, item) ?? [];
+  const list = position.slice(0, -1).reduce((value, step) => (value as JsonObject)[step] as Json, root);
+  const remedy = "toolCalls({ allow: [...] })";
+  // A lone call, in no list, can only be exchanged.
+  if (!Array.isArray(list))
+    return position.length === 0 ? [{ damage: "extra-tool-call", output: renamed(item, name), remedy }] : [];
+  const withList = (items: Json[]): Json =>
+    position.length === 1 ? items : replaced(root, position.slice(0, -1), items);
+  return [
+    { damage: "extra-tool-call", output: withList([...list, renamed(item, name)]), remedy },
+    {
+      damage: "drop-tool-call",
+      output: withList(list.filter((each) => each !== item)),
+      remedy: "toolCalls({ require: [...] }), or its count",
+    },
+  ];
+}
+
+/** For a response that called no tool: the same response with a call in its message. */
+function firstToolCall(root: Json): Damage[] {
+  const stray = { type: "function", function: { name: STRAY_TOOL, arguments: "{}" } };
+  const places: Pick<Field, "steps" | "value">[] = [{ steps: [], value: root }, ...fieldsOf(root)];
+  const candidates = places.flatMap(({ steps, value }): Json[] => {
+    const grown = Array.isArray(value)
+      ? [...value, stray]
+      : isRecord(value)
+        ? { ...value, tool_calls: [stray] }
+        : undefined;
+    return grown === undefined ? [] : [steps.length === 0 ? grown : replaced(root, steps, grown)];
+  });
+  const output = candidates.find((each) => readToolCalls(each)?.length === 1);
+  return output === undefined ? [] : [{ damage: "extra-tool-call", output, remedy: "toolCalls({ allow: [] })" }];
+}
+
+/** To the parts of JSON data. In a provider's response that is its calls, as its other fields are not the model's. */
+export function partDamages(root: Json): Damage[] {
+  const calls = readToolCalls(root);
+  if (!calls) return fieldsOf(root).flatMap((field) => fieldDamages(root, field));
+  const last = calls.at(-1);
+  return last ? toolCallDamages(root, last) : firstToolCall(root);
+}

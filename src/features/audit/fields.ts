@@ -1,0 +1,49 @@
+import { childrenOf, type Step, stepInto } from "../../assertions/path.js";
+import { isRecord, type Json } from "../../core/basics/json.js";
+
+export interface Field {
+  /** With `[*]` for each list, so that it is the same field in every item and every case. */
+  path: string;
+  steps: Step[];
+  value: Json;
+}
+
+const MOST_FIELDS = 200;
+
+/** Each field once, the shallowest first. In a list, the last item stands for all, as checks tend to look at the first. */
+export function fieldsOf(root: Json): Field[] {
+  const fields: Field[] = [{ path: "", steps: [], value: root }];
+  for (const { path, steps, value } of fields) {
+    const children = childrenOf(value) ?? [];
+    for (const [step, child] of Array.isArray(value) ? children.slice(-1) : children) {
+      if (fields.length > MOST_FIELDS) break;
+      fields.push({
+        path: typeof step === "number" ? `${path}[*]` : stepInto(path, step),
+        steps: [...steps, step],
+        value: child,
+      });
+    }
+  }
+  return fields.slice(1);
+}
+
+/** A copy with another value at a position, or with none. */
+export function replaced(root: Json, [step, ...rest]: readonly Step[], value: Json | undefined): Json {
+  const change = ([key, child]: [Step, Json]): [Step, Json][] => {
+    if (key !== step) return [[key, child]];
+    if (rest.length > 0) return [[key, replaced(child, rest, value)]];
+    return value === undefined ? [] : [[key, value]];
+  };
+  const children = (childrenOf(root) ?? []).flatMap(change);
+  return isRecord(root) ? Object.fromEntries(children) : children.map(([, child]) => child);
+}
+
+/** Where an object sits inside a value, by identity. */
+export function positionOf(root: Json, wanted: Json): Step[] | undefined {
+  if (root === wanted) return [];
+  for (const [step, child] of childrenOf(root) ?? []) {
+    const below = positionOf(child, wanted);
+    if (below) return [step, ...below];
+  }
+  return undefined;
+}

@@ -1,0 +1,95 @@
+// The damaged evidence of a case. It exists only in memory.
+import { type Output, outputOf } from "../../assertions/output/output.js";
+import type { Pair } from "../../assertions/pair/pair.js";
+import type { CriterionCheck } from "../../assertions/pair/test-criteria.js";
+import { type AssertionOn, checksOf, type Placed, type Scope } from "../../core/assertion.js";
+import { canonical, fingerprint, type Json } from "../../core/basics/json.js";
+import type { Unevaluable } from "../../core/verdict.js";
+import { contentOf } from "../audit/audit-case.js";
+import { wholeDamages } from "../audit/damage.js";
+import {
+  fittingOutputDamages,
+  fittingTestDamages,
+  OUTPUT_DAMAGES,
+  type OutputDamage,
+  TEST_DAMAGES,
+  type TestDamage,
+  type Wanted,
+} from "./fitting.js";
+import type { Judged, Variant } from "./specimen.js";
+import { damageTests } from "./test-damage.js";
+
+function damagedPair(pair: Pair, damage: TestDamage): Pair | Unevaluable | undefined {
+  const texts = new Map<string, string>();
+  for (const path of pair.tests) {
+    const text = pair.read(path);
+    const damaged = damageTests(damage, text, path);
+    if (typeof damaged !== "string") return damaged;
+    if (damaged !== text) texts.set(path, damaged);
+  }
+  return texts.size === 0 ? undefined : { ...pair, read: (path) => texts.get(path) ?? pair.read(path) };
+}
+
+export function pairVariants(pair: Pair, judged: readonly Judged[], wanted: Wanted): Variant[] {
+  return TEST_DAMAGES.flatMap((damage) => {
+    const criteria = judged.filter(({ check }) =>
+      fittingTestDamages((check.assertion as CriterionCheck).criterion, wanted).includes(damage),
+    );
+    return criteria.length === 0 ? [] : [{ damage, criteria, evidence: damagedPair(pair, damage) }];
+  });
+}
+
+export interface OutputCase {
+  scope: Scope;
+  placed: readonly Placed<object>[];
+  evidence: Output;
+}
+
+const INVENTED = "This was confirmed in 1987 by a panel of 412 inspectors in Reykjavik.";
+
+const typeOf = ({ id }: AssertionOn<object>): string => id.replace(/\(.*/s, "");
+
+/** What an answer is held against. Where two cases have the same, a good answer to one is good for the other. */
+function standardOf(assertion: AssertionOn<object>, { input }: Output): string {
+  const { threshold: _threshold, ...params } = assertion.params as Record<string, unknown>;
+  const type = typeOf(assertion);
+  const asksInput = type === "is-relevant" && params.question === undefined;
+  return canonical(fingerprint({ type, params, id: type === "semantic" && assertion.id, input: asksInput && input }));
+}
+
+function damagedValue(value: Json, damage: OutputDamage, other: Json | undefined): Json | undefined {
+  if (damage === "swap") return other;
+  if (damage === "add-claim") return typeof value === "string" ? `${value} ${INVENTED}` : undefined;
+  return wholeDamages(value, false).find((each) => each.damage === damage)?.output;
+}
+
+/** The damage is to what the judge reads, after `parse`: what a parser catches says nothing about the judge. */
+export function outputVariants(
+  { scope, evidence }: OutputCase,
+  partner: OutputCase | undefined,
+  judged: readonly Judged[],
+  wanted: Wanted,
+): Variant[] {
+  // Redacted first, since a secret that is cut in two is no longer found.
+  const [value = null, other] = [evidence, partner?.evidence].map((each) => each && scope.redactor.json(each.data()));
+  const origin = { input: evidence.input, metadata: evidence.metadata };
+  const shared = partner?.placed
+    .flatMap(checksOf)
+    .filter(({ assertion }) => assertion.kind === "semantic")
+    .map(({ assertion }) => standardOf(assertion, partner.evidence));
+  return OUTPUT_DAMAGES.flatMap((damage): Variant[] => {
+    const fitting = judged.filter(({ check }) =>
+      fittingOutputDamages(typeOf(check.assertion), wanted).includes(damage),
+    );
+    const spared = fitting.filter(
+      ({ check }) => damage === "swap" && shared?.includes(standardOf(check.assertion, evidence)),
+    );
+    const damaged = damagedValue(value, damage, other);
+    const output = damaged === undefined ? undefined : outputOf(damaged, origin);
+    const isChanged = output && contentOf(output) !== contentOf(outputOf(value));
+    return [
+      { damage, criteria: fitting.filter((each) => !spared.includes(each)), evidence: isChanged ? output : undefined },
+      { damage, criteria: spared, evidence: undefined },
+    ].filter(({ criteria }) => criteria.length > 0);
+  });
+}

@@ -1,0 +1,79 @@
+// A configuration for Stryker by itself. It sets nothing that would change a pair's figures under `--stryker-config`.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { isTestName } from "../../analysis/javascript/imports.js";
+import { oneOf, reject } from "../../core/basics/validate.js";
+import { diskError } from "../../host/disk.js";
+import { createFiles } from "../../host/files.js";
+import { installedPackage } from "../../host/typescript/resolve.js";
+import { detectRunner, RUNNER_NAMES, runnerOf } from "../../tools/javascript/runners/runners.js";
+import { STRYKER_CONFIG } from "../../tools/javascript/stryker/config.js";
+import { USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
+import { testScript } from "../../tools/javascript/test-script.js";
+import type { RunnerChoice } from "../../tools/language.js";
+import { describeRunner } from "../../tools/languages.js";
+
+const FILE = "stryker.conf.json";
+const NO_TESTS = ["!**/*.{test,spec}.*", "!**/__tests__/**"];
+
+/** The major versions of each runner that Stryker's plugin gives right answers with. */
+const PLUGINS: Readonly<Record<string, [least: number, most: number]>> = {
+  jest: [22, Number.POSITIVE_INFINITY],
+  vitest: [2, Number.POSITIVE_INFINITY],
+  mocha: [8, 11],
+  jasmine: [4, 6],
+};
+
+/** Words of a test script that change neither which tests run nor how they load. */
+const HARMLESS = /^(?:run|--run|--ci|--coverage|--verbose|--silent|--runInBand|--passWithNoTests)$/;
+
+/** A plugin does not read the test script, so a script with settings of its own is run as it is. */
+function testRunnerOf(folder: string, choice: RunnerChoice): { testRunner: string; commandRunner?: object } {
+  const script = testScript(folder).trim();
+  const runner = runnerOf(choice);
+  const isScripted = runner.isUsed({ script, testImports: [] });
+  const [program, ...words] = script.split(/\s+/);
+  const isPlain = !isScripted || (program === runner.package && words.every((word) => HARMLESS.test(word)));
+  const majors = PLUGINS[runner.package];
+  const version = installedPackage(runner.package, folder)?.version;
+  const major = Number.parseInt(version ?? "", 10);
+  const fits = majors !== undefined && (version === undefined || (major >= majors[0] && major <= majors[1]));
+  if (fits && isPlain) return { testRunner: runner.package };
+  const bare = choice === "node" ? "node --test" : `npx ${runner.package}`;
+  return { testRunner: "command", commandRunner: { command: isScripted ? "npm test" : bare } };
+}
+
+/** Gives the lines to print. */
+export function scaffoldStryker(folder: string, named: string | undefined, patterns: string[] | undefined): string[] {
+  if (named !== undefined && /^(?:pytest|unittest|dotnet)$/.test(named))
+    reject("--test-runner", `cannot be ${named}: ${FILE} is for JavaScript and TypeScript.`);
+  // Stryker would prefer the new file to one of another name.
+  const [existing] = createFiles(folder).glob([STRYKER_CONFIG]);
+  if (existing) reject(existing, "is there already, and nothing was written. Edit it, or remove it first.");
+  const found = named === undefined ? detectRunner(folder, []) : oneOf(RUNNER_NAMES)(named, "--test-runner");
+  const choice = found ?? "jest";
+  const matched = createFiles(folder).glob(patterns ?? []);
+  const running = testRunnerOf(folder, choice);
+  const config = {
+    $schema: "./node_modules/@stryker-mutator/core/schema/stryker-schema.json",
+    ...running,
+    ...(running.commandRunner === undefined && { plugins: [`@stryker-mutator/${running.testRunner}-runner`] }),
+    mutate: patterns && [...patterns, ...(matched.some(isTestName) ? NO_TESTS : [])],
+    reporters: ["clear-text", "progress", "html", "json"],
+  };
+  try {
+    writeFileSync(join(folder, FILE), `${JSON.stringify(config, null, 2)}\n`, { flag: "wx" });
+  } catch (error) {
+    throw diskError(error, `write ${FILE}`);
+  }
+  const version = runnerOf(choice).leastStryker?.(folder) ?? USUAL_STRYKER;
+  const absent = ["@stryker-mutator/core", ...(config.plugins ?? [])].filter((name) => !installedPackage(name, folder));
+  const install = `npm install --save-dev ${absent.map((name) => `${name}@${version}`).join(" ")} && `;
+  return [
+    `Wrote ${FILE} for ${describeRunner(choice)}${running.commandRunner ? ", with Stryker's command runner" : ""}.`,
+    ...(found ? [] : ["No test runner was detected, so jest is assumed. --test-runner names another."]),
+    ...(patterns && matched.length === 0 ? ['Check "mutate" in it: no file seems to match.'] : []),
+    `With replaygate: replaygate evaluate --mutation --stryker-config ${FILE} ...`,
+    `By itself: ${absent.length > 0 ? install : ""}npx stryker run`,
+  ];
+}

@@ -1,0 +1,76 @@
+// The suites and cases that an edit to a pair's tests can change.
+import { isCode } from "../../analysis/javascript/imports.js";
+import type { Pair } from "../../assertions/pair/pair.js";
+import { isRecord } from "../../core/basics/json.js";
+import type { Plan } from "../../core/plan.js";
+import { openCase } from "../../core/run.js";
+import type { LoadedSuite } from "../../core/selection.js";
+import { createSession } from "../../core/session.js";
+import type { LoadContext } from "../../project/load.js";
+import { readDataSuites } from "../../suites/data-files.js";
+import { importSuites } from "../../suites/import-suites.js";
+
+export interface Subject {
+  /** The suite as it was written, to be planned in each worktree. An attempt cannot change it. */
+  spec: Record<string, unknown>;
+  cases: string[];
+  /** These are kept out of the spec, where an excuse for a case or criterion that is left out would be an error. */
+  settings: Pick<Plan, "advisory" | "waive" | "prices">;
+}
+
+type PairFiles = Pick<Pair, "source" | "tests">;
+
+async function specOf({ file, plan }: LoadedSuite, context: LoadContext): Promise<Subject["spec"]> {
+  const content = isCode(file) ? await importSuites(file, context) : readDataSuites(context, file);
+  return [content].flat().find((suite) => isRecord(suite) && suite.name === plan.name) as Subject["spec"];
+}
+
+function pairsOf({ plan }: LoadedSuite, { ports }: LoadContext): Promise<PairFiles[]> {
+  const session = createSession(ports, { mode: "replay" });
+  return Promise.all(plan.cases.map(async (each) => (await openCase(plan, each, session)).subject.evidence as Pair));
+}
+
+/** An imported report is of the original's tests, so the tools have to run. Metrics are of a whole suite. */
+function measured(whole: Subject["spec"], hasJudge: boolean): Subject["spec"] {
+  const { metrics: _metrics, prices: _prices, advisory: _advisory, waive: _waive, judge, ...spec } = whole;
+  const run = (tool: unknown): unknown =>
+    isRecord(tool) && tool.command === undefined ? { ...tool, report: undefined } : tool;
+  return { ...spec, mutation: run(spec.mutation), coverage: run(spec.coverage), ...(hasJudge && { judge }) };
+}
+
+/** The first has the pair itself. The other cases share a test file with it. */
+export async function subjectsOf(
+  { source, tests }: PairFiles,
+  loaded: readonly LoadedSuite[],
+  context: LoadContext,
+  hasJudge: boolean,
+): Promise<{ subjects: Subject[]; notes: string[] }> {
+  const suites: { subject: Subject; hasSource: boolean; hasPair: boolean }[] = [];
+  for (const suite of loaded.filter(({ plan }) => plan.sort === "test")) {
+    const pairs = await pairsOf(suite, context);
+    const sharing = pairs.filter((pair) => pair.tests.some((test) => tests.includes(test)));
+    const own = pairs.find((pair) => pair.source === source);
+    if (!own && sharing.length === 0) continue;
+    const { advisory, waive, prices } = suite.plan;
+    const cases = sharing.map((pair) => pair.source);
+    const subject = { spec: await specOf(suite, context), cases, settings: { advisory, waive, prices } };
+    suites.push({ subject, hasSource: own !== undefined, hasPair: tests.every((test) => own?.tests.includes(test)) });
+  }
+  const first = suites.find(({ hasPair }) => hasPair)?.subject;
+  const lender = suites.find(({ hasSource }) => hasSource)?.subject;
+  const lent = lender?.spec;
+  const alone = { ...lent, name: "improve", pairs: { [source]: tests }, include: undefined, exclude: undefined };
+  const others = suites.map(({ subject }) => subject).filter((each) => each !== first && each.cases.length > 0);
+  const subjects: Subject[] = [
+    first ?? { spec: alone, cases: [source], settings: { advisory: [], waive: [], prices: lender?.settings.prices } },
+    ...others,
+  ];
+  const notes = [
+    !first && `No suite has this pair, so it has ${lent ? `the settings of "${lent.name}"` : "the default settings"}.`,
+    !hasJudge && subjects.some(({ spec }) => spec.judge) && "The judge's criteria were left out.",
+  ];
+  return {
+    subjects: subjects.map((subject) => ({ ...subject, spec: measured(subject.spec, hasJudge) })),
+    notes: notes.filter((note) => note !== false),
+  };
+}

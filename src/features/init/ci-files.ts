@@ -1,0 +1,38 @@
+// `init --ci`: the files of a CI service, at the top of the repository.
+import { lstatSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { oneOf } from "../../core/basics/validate.js";
+import { diskError, pathFrom } from "../../host/disk.js";
+import { locate } from "../../host/project.js";
+import { githubSetup } from "./ci-github.js";
+import { gitlabSetup } from "./ci-gitlab.js";
+import { type Layout, layoutOf } from "./ci-layout.js";
+import type { CiFile } from "./ci-steps.js";
+
+const SERVICES = { github: githubSetup, gitlab: gitlabSetup };
+
+function write(top: string, { path, text }: CiFile): string {
+  const file = join(top, path);
+  const shown = pathFrom(realpathSync("."), file);
+  try {
+    if (lstatSync(file, { throwIfNoEntry: false })) return `Found ${shown}, and left it as it is.`;
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { flag: "wx" });
+    return `Wrote ${shown}.`;
+  } catch (error) {
+    throw diskError(error, `write ${shown}`);
+  }
+}
+
+/** Checks the request at once. What it returns writes the files, over no other, and says what it did. */
+export function ciWriter(folder: string, service: string): () => string[] {
+  const setUp = SERVICES[oneOf(["github", "gitlab"])(service, "--ci")];
+  const layout = (): Layout => layoutOf(locate(folder), Number.parseInt(process.versions.node, 10));
+  layout();
+  return () => {
+    // A first suite may have made the folder a root since the check.
+    const now = layout();
+    const { files, remarks } = setUp(now);
+    return [...files.map((file) => write(now.top, file)), ...now.remarks, ...remarks];
+  };
+}

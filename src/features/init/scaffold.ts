@@ -1,0 +1,74 @@
+// A project's first suite.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../core/basics/errors.js";
+import { listSome } from "../../core/basics/text.js";
+import { diskError } from "../../host/disk.js";
+import { createStoreFolder } from "../../host/file-storage.js";
+import { locate } from "../../host/project.js";
+import { suiteFiles } from "../../project/load.js";
+import { firstTestSuite, type Subset } from "./first-test-suite.js";
+
+const TEST_SUITE = "unit.suite.json";
+
+const OUTPUT_SUITE = `import { defineSuite, fieldConstraint, hasFields, isJson, noPii } from "replaygate";
+
+export default defineSuite({
+  name: "example",
+  // Call your app here. Import it inside the function, so that a replay needs neither the app nor its keys:
+  //   run: async (input) => (await import("./src/bot.js")).answer(input),
+  run: async (input) => JSON.stringify({ answer: \`You asked: \${input.question}\`, confidence: 0.9 }),
+  // The files that decide the output. A change to one makes the recordings stale.
+  // dependsOn: ["src/bot.js", "prompts/**"],
+  assertions: [isJson(), noPii()],
+  cases: [
+    {
+      id: "refund",
+      input: { question: "Can I get a refund?" },
+      assertions: [hasFields(["answer"]), fieldConstraint("confidence", { min: 0, max: 1 })],
+    },
+  ],
+});
+`;
+
+interface Draft {
+  file: string;
+  text: string;
+  /** What the user should know about it. */
+  remarks: string[];
+}
+
+export const isPartial = ({ include, exclude, dotnet }: Subset): boolean => Boolean(include ?? exclude ?? dotnet);
+
+function draftFor(root: string, subset: Subset): Draft {
+  const { text, remarks } = firstTestSuite(root, subset);
+  if (text !== undefined) return { file: TEST_SUITE, text, remarks };
+  if (isPartial(subset)) throw new InputError(["no source with a test is left.", ...remarks].join(" "));
+  const about = "It is an example of an output suite, as no tests could be paired. Point its run() at your app.";
+  return { file: "example.suite.mjs", text: OUTPUT_SUITE, remarks: [about, ...remarks] };
+}
+
+/** Makes a folder a project, and says what it did. It writes over no file but its own unedited first suite. */
+export function scaffold(folder: string, subset: Subset): string[] {
+  const location = locate(folder);
+  const root = join(location.root, location.path);
+  const existing = suiteFiles({ root, path: "" });
+  const isNarrowing = existing.length > 0 && isPartial(subset);
+  if (
+    isNarrowing &&
+    !(existing.join() === TEST_SUITE && readFileSync(join(root, TEST_SUITE), "utf8") === firstTestSuite(root, {}).text)
+  )
+    throw new InputError(
+      `found ${listSome(existing)}. Write ${subset.dotnet ? '"dotnet"' : '"include" and "exclude"'} into the suite, or delete it first.`,
+    );
+  const draft = existing.length === 0 || isNarrowing ? draftFor(root, subset) : undefined;
+  try {
+    // Suites that exist keep the root that they have, or their paths and recordings would be left behind.
+    createStoreFolder(draft ? root : location.root);
+    if (!draft) return [`Found ${listSome(existing)}, so no suite was written.`];
+    writeFileSync(join(root, draft.file), draft.text, { flag: isNarrowing ? "w" : "wx" });
+    return [`Wrote ${draft.file}.`, ...draft.remarks];
+  } catch (error) {
+    throw diskError(error, `write in ${folder}`);
+  }
+}

@@ -1,0 +1,75 @@
+// What is allowed in a suite, but is seldom meant.
+
+import { outputOf } from "../../assertions/output/output.js";
+import { checksOf, hashAssertion, type Placed, place } from "../../core/assertion.js";
+import { isRecord } from "../../core/basics/json.js";
+import { groupBy, listSome } from "../../core/basics/text.js";
+import { evaluate } from "../../core/evaluate.js";
+import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
+import { excuser } from "../../core/run.js";
+
+/** Only our own offline checks are tried, so no code of the user's runs. */
+async function passesEmptyOutput(
+  plan: Plan,
+  { blank }: PlannedCase,
+  placed: readonly Placed<object>[],
+  ports: Ports,
+): Promise<boolean> {
+  const isOwnCode = placed.flatMap(checksOf).some(({ assertion }) => ["custom", "semantic"].includes(assertion.kind));
+  if (isOwnCode || (!blank && (plan.sort !== "output" || placed.some(({ assertion }) => assertion.kind === "exact"))))
+    return false;
+  const play = (): never => {
+    throw new Error("lint makes no call");
+  };
+  const scope = { ...plan, ports, play, howToRecord: "" };
+  const evidence = blank?.() ?? outputOf("");
+  const verdicts = await Promise.all(placed.map((each) => evaluate(each, { evidence }, scope)));
+  // Limits on tokens and models have nothing to go by here, and would not notice.
+  return verdicts.every(({ status }) => (blank ? status !== "fail" : status === "pass"));
+}
+
+async function problemsOf(plan: Plan, planned: PlannedCase, ports: Ports): Promise<string[]> {
+  const placed = place(planned.assertions, plan.redactor);
+  const excuseOf = excuser(plan);
+  const twins = [
+    ...groupBy(
+      placed.filter(({ assertion }) => assertion.kind !== "custom"),
+      ({ assertion }) => hashAssertion(ports, assertion),
+    ).values(),
+  ];
+  const isToothless = ({ params, tolerance }: PlannedCase["assertions"][number]): boolean =>
+    isRecord(params) && params.threshold === 0 && tolerance === undefined;
+  return [
+    ...twins.flatMap(([, twin]) => (twin ? [`${twin.path} repeats an earlier assertion`] : [])),
+    ...placed.flatMap(({ path, assertion }) =>
+      isToothless(assertion) ? [`${path} has a threshold of 0, so it cannot fail`] : [],
+    ),
+    ...(placed.every(({ path, assertion }) => excuseOf(planned.id, path, assertion.kind))
+      ? ["every assertion is advisory or waived"]
+      : []),
+    ...((await passesEmptyOutput(plan, planned, placed, ports))
+      ? [
+          `${planned.blank ? "an agent that did nothing" : "an empty output"} would pass. Add an assertion on what must be there`,
+        ]
+      : []),
+  ];
+}
+
+export async function warningsOf(plan: Plan, ports: Ports): Promise<string[]> {
+  const found: { id: string; problem: string }[] = [];
+  for (const planned of plan.cases) {
+    for (const problem of await problemsOf(plan, planned, ports)) found.push({ id: planned.id, problem });
+  }
+  const byProblem = [...groupBy(found, ({ problem }) => problem)];
+  return [
+    ...plan.notes,
+    ...byProblem.map(
+      ([problem, some]) =>
+        `in ${listSome(
+          some.map(({ id }) => id),
+          3,
+        )}: ${problem}`,
+    ),
+  ];
+}

@@ -1,0 +1,132 @@
+// The changes of a run as steps that can be accepted one by one, each writing no more than it shows.
+
+import { groupBy, percent } from "../../core/basics/text.js";
+import { compareItems } from "../../core/findings.js";
+import type { DiffEntry } from "../../core/gate/diff.js";
+import type { ReportedChange } from "../../core/gate/gate.js";
+import { METRICS_CASE } from "../../core/gate/metric.js";
+import { type PairedTest, pairingsOf } from "../../core/gate/noise-tests.js";
+import type { RunReport } from "../../core/report.js";
+import { type Accepted, groupKeyOf, keyOf, type Result, type ResultKey, subjectOf } from "../../core/result.js";
+import { tagsOfMetrics } from "../../core/selection.js";
+import { renamerOf } from "../../core/store/former-names.js";
+import { updateBaselines, type Whereabouts } from "../../core/store/update-baseline.js";
+import type { Project } from "../../project/open.js";
+import { type Row, rowsOf } from "../../reports/rows.js";
+
+export type ChangedRow = Row & { change: DiffEntry };
+
+export interface Step {
+  /** A move renames a case in the baseline, and takes none of its results. */
+  sort: "change" | "move" | "passes" | "recording";
+  rows: [ChangedRow, ...ChangedRow[]];
+  /** Equal for the steps of one case. The step that gathers the new passes of all cases has none. */
+  caseKey?: string;
+  /** Of a `recording`: its paired test, and its results that have no change to show. */
+  test?: PairedTest | undefined;
+  steady?: Result[];
+}
+
+type Reviewed = Pick<Project, "ports" | "suites" | "measured" | "accepted" | "baselines" | "loaded">;
+
+const caseKeyOf = (key: ResultKey): string => `${key.suite}\0${key.case}`;
+const isNewPass = ({ change }: ChangedRow): boolean => change.change === "added" && change.to === "pass";
+const isOffered = (row: Row): row is ChangedRow =>
+  row.change !== undefined && row.change.to !== "unevaluable" && !["known", "moved"].includes(row.change.change);
+
+/** A result is stored whole, with what the diff lets pass in silence: a drop within the tolerance, or new findings. */
+function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result | undefined): DiffEntry {
+  if (!before || !now) return change;
+  const [from, to] = [before.score, now.score];
+  const scores = from !== undefined && to !== undefined && from !== to ? `score ${percent(from)} → ${percent(to)}` : "";
+  const message = [change.message, !change.message?.includes(scores) && scores].filter(Boolean).join("; ");
+  const { fresh, reopened } = compareItems(
+    { open: before.findings ?? [], cleared: before.cleared ?? [] },
+    { open: (now.findings ?? []).map(({ id }) => id), cleared: now.cleared ?? [] },
+  );
+  const ids = new Set([...fresh, ...reopened]);
+  return { ...change, ...(message && { message }), findings: (now.findings ?? []).filter(({ id }) => ids.has(id)) };
+}
+
+/**
+ * What the statistical gate tests is one step for each suite and variant. Taking only its gains would make noise read as
+ * a regression, and taking only some of its losses would make a regression read as noise.
+ */
+function recordingSteps(report: RunReport, accepted: readonly Accepted[], rows: readonly Row[]): Step[] {
+  const tested = pairingsOf(accepted, report.results).filter(
+    ({ isRedone, broken, before, now }) =>
+      isRedone && broken === 0 && !now.includes("?") && now.length >= before.length,
+  );
+  const keys = new Set(tested.map(keyOf));
+  const own = rows.filter((row) => keys.has(keyOf(row)));
+  return [...groupBy(own, groupKeyOf)].flatMap(([group, some]): Step[] => {
+    const [first, ...rest] = some.filter(isOffered);
+    const steady = some.flatMap((row) => (isOffered(row) ? [] : (row.result ?? [])));
+    const test = report.statistics?.find((each) => groupKeyOf(each) === group);
+    return first ? [{ sort: "recording", rows: [first, ...rest], caseKey: `\0${group}`, test, steady }] : [];
+  });
+}
+
+export function stepsOf(report: RunReport, { accepted }: Reviewed): Step[] {
+  const before = new Map(accepted.map((entry) => [keyOf(entry), entry]));
+  const everyRow = rowsOf(report);
+  const steps = recordingSteps(report, accepted, everyRow);
+  const together = new Set<Row>(steps.flatMap(({ rows }) => rows));
+  const changed = everyRow.filter((row): row is ChangedRow => row.change !== undefined && !together.has(row));
+  const passes: ChangedRow[] = [];
+  const add = (sort: Step["sort"], [first, ...rest]: readonly ChangedRow[], caseKey?: string): void => {
+    if (first) steps.push({ sort, rows: [first, ...rest], ...(caseKey && { caseKey }) });
+  };
+  for (const [caseKey, all] of groupBy(changed, caseKeyOf)) {
+    const moved = all.find(({ change }) => change.movedFrom);
+    // A new assertion must carry the move too. Stored alone under the new id, it would make the rest read as removed.
+    const move = moved && { movedFrom: moved.change.movedFrom as string };
+    const rows = all.filter(isOffered).map((row) => ({
+      ...row,
+      change: { ...disclosed(row.change, before.get(keyOf(row)), row.result), ...move },
+    }));
+    if (moved) add("move", [moved], caseKey);
+    for (const row of rows) if (!isNewPass(row)) add("change", [row], caseKey);
+    if (moved) add("passes", rows.filter(isNewPass), caseKey);
+    else passes.push(...rows.filter(isNewPass));
+  }
+  add("passes", passes);
+  return steps;
+}
+
+/** A case keeps the tags that the baseline has for it, since no step shows a change of tags. */
+function whereaboutsOf(rows: readonly Row[], { suites, measured, baselines }: Reviewed): Map<string, Whereabouts> {
+  const touched = new Set(rows.map(caseKeyOf));
+  return new Map(
+    [...suites, ...measured].map(({ file, plan }) => {
+      const { name, cases } = plan;
+      const tags = [...cases, { id: METRICS_CASE, tags: tagsOfMetrics(plan) }]
+        .filter(({ id }) => touched.has(caseKeyOf({ suite: name, case: id, assertion: "" })))
+        .map(({ id, tags }) => [id, baselines.get(name)?.tags.get(id) ?? tags] as const);
+      return [name, { file, tags: new Map(tags) }];
+    }),
+  );
+}
+
+/** Writes one step to the baseline, and returns its changes. */
+export function acceptStep({ sort, rows, steady = [] }: Step, project: Reviewed): ReportedChange[] {
+  const write = (results: Result[], diff: DiffEntry[]): ReportedChange[] =>
+    updateBaselines(project.ports, "all", {
+      results,
+      diff,
+      suites: whereaboutsOf(rows, project),
+      renamed: renamerOf(project),
+    });
+  if (sort !== "move")
+    return write(
+      [...rows.flatMap(({ result }) => result ?? []), ...steady],
+      rows.map(({ change }) => change),
+    );
+  // With no verdict to store, the case is renamed and its entries stay as they are.
+  const { movedFrom } = rows[0].change;
+  const subject = subjectOf(rows[0]);
+  return write(
+    [{ ...subject, status: "unevaluable", hash: "" }],
+    [{ ...subject, change: "moved", movedFrom: movedFrom as string, findings: [] }],
+  );
+}

@@ -1,0 +1,35 @@
+// The project's files as they were when a recording was committed.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { readModule, type Sources } from "../../analysis/javascript/fingerprint/module.js";
+import { remembered } from "../../core/basics/memo.js";
+import { normalizeLineEnds } from "../../core/basics/text.js";
+import { filesAt, git, knownRef } from "./git.js";
+
+/** The commit that last wrote a file, unless git has none or the file was written since. */
+export function commitOfFile(root: string, path: string): string | undefined {
+  if (knownRef(root, ["HEAD"]) === undefined) return undefined;
+  const ask = (...args: string[]): string =>
+    git(root, ["--literal-pathspecs", ...args, "--", path])
+      .toString()
+      .trim();
+  return (ask("status", "--porcelain") === "" && ask("log", "-1", "--format=%H")) || undefined;
+}
+
+/** Imports lead where they do today. A file that the commit lacks, as before a move, reads as it does today. */
+export function sourcesAt(root: string, commit: string, today: Sources): Sources {
+  const textOf = remembered((path) => filesAt(root, commit, [path]).get(path));
+  return {
+    ...today,
+    moduleAt: remembered((path) => {
+      const text = textOf(path);
+      return text === undefined ? today.moduleAt(path) : readModule(path, text);
+    }),
+    hash(path) {
+      const text = textOf(path);
+      if (text === undefined || !today.hash(path).startsWith("text-")) return today.hash(path);
+      const now = readFileSync(resolve(root, path), "utf8");
+      return normalizeLineEnds(text) === normalizeLineEnds(now) ? today.hash(path) : "edited";
+    },
+  };
+}

@@ -1,4 +1,0 @@
-// Entry for `node --import`: runs node:test files that are written in TypeScript where the project names no loader.
-import { typeScriptImporter } from "./typescript-loader.js";
-
-await typeScriptImporter(process.cwd());

@@ -1,0 +1,157 @@
+// Loads and replays suites as they were at another commit. That takes a process of its own: modules, path aliases
+// and the environment that today's suites have set up would otherwise stand in for the commit's.
+import { mkdirSync, readFileSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { isCallError, messageOf } from "../../core/basics/errors.js";
+import type { CaseTerms } from "../../core/gate/terms.js";
+import type { Excuses } from "../../core/plan.js";
+import { type CaseRun, runPlans } from "../../core/run.js";
+import type { Filters } from "../../core/selection.js";
+import { createSession } from "../../core/session.js";
+import { STORE_FOLDER } from "../../core/store/stored-json.js";
+import { isFile, isFolder, statOf } from "../../host/disk.js";
+import { withCheckout } from "../../host/git/checkout.js";
+import { nodePorts } from "../../host/node-ports.js";
+import { errorLines, runProcess } from "../../host/processes/process.js";
+import { codeReader } from "../../host/user-code.js";
+import { isInside } from "../../tools/inside.js";
+import { loadFile, suiteFiles } from "../load.js";
+import { nothingReplayed, type Replayed, replaySelection } from "../replay-selection.js";
+import { termsOf } from "../terms/suite-terms.js";
+
+export interface Question {
+  name: string;
+  /** Where the suite may have been. */
+  files: string[];
+  /** The cases to replay. Without a list, all. */
+  cases?: string[] | undefined;
+  /** Where the project lies today. With it, the answer has the suite's terms. */
+  home?: string;
+}
+
+export interface Answer {
+  name: string;
+  /** Why it could not be loaded or replayed. */
+  problem?: string;
+  /** Absent where the commit has no such suite. */
+  excuses?: Excuses;
+  runs: CaseRun[];
+  terms?: Record<string, CaseTerms> | undefined;
+  /** It loaded only with today's ignored files, so its runs say nothing about the commit's app. */
+  isBorrowed?: true;
+}
+
+/** Asks for whatever suites the commit has below `path`, which is from the root. */
+export interface Search {
+  path: string;
+  filters: Filters;
+}
+
+/** Its text is not redacted yet. */
+interface Problem {
+  problem: string;
+}
+
+async function searchIn(root: string, { path, filters }: Search): Promise<Replayed | Problem> {
+  try {
+    if (!statOf(join(root, path)) || suiteFiles({ root, path }).length === 0) return nothingReplayed();
+    // The copy has no `.git`, and may have no store yet, so nothing else need mark it as the root.
+    mkdirSync(join(root, STORE_FOLDER), { recursive: true });
+    return await replaySelection(join(root, path), filters);
+  } catch (error) {
+    return { problem: nodePorts(root).relativize(messageOf(error)) };
+  }
+}
+
+async function answerEach(root: string, questions: readonly Question[], scratch: string): Promise<Answer[]> {
+  const ports = nodePorts(root);
+  const isTodays = (path: string): boolean => !isInside(realpathSync(scratch), realpathSync(join(root, path)));
+  const code = codeReader(root, ports, isTodays);
+  const context = { root, path: "", ports, tools: { install: false, notify: () => {} } };
+  async function answer({ name, files, cases, home }: Question): Promise<Answer> {
+    for (const file of files.filter((each) => isFile(join(root, each)))) {
+      if (isTodays(file))
+        return { name, problem: `${file} lies behind a link out of the checkout. Make the link relative`, runs: [] };
+      const plan = (await loadFile(file, context)).find((suite) => suite.plan.name === name)?.plan;
+      if (!plan) continue;
+      const terms = home === undefined ? undefined : termsOf({ file, plan }, { root, ports, code, home });
+      const wanted = cases && new Set(cases);
+      const asked = { ...plan, cases: plan.cases.filter(({ id }) => wanted?.has(id) ?? true) };
+      const runs = await runPlans([asked], createSession(ports, { mode: "replay" }));
+      return {
+        name,
+        excuses: {
+          advisory: plan.advisory,
+          waive: plan.waive,
+          advice: plan.advice,
+          gate: plan.gate,
+          dependsOn: plan.dependsOn,
+        },
+        runs,
+        terms,
+      };
+    }
+    return { name, runs: [] };
+  }
+  const answers: Answer[] = [];
+  for (const question of questions) {
+    const failed = (error: unknown): Answer => ({
+      name: question.name,
+      problem: ports.relativize(messageOf(error)),
+      runs: [],
+    });
+    answers.push(await answer(question).catch(failed));
+  }
+  return answers;
+}
+
+/** The part that runs in the other process. */
+export function answerIn(root: string, request: readonly Question[] | Search, scratch: string): Promise<unknown> {
+  return "path" in request ? searchIn(root, request) : answerEach(root, request, scratch);
+}
+
+/** Gives nothing where the commit lacks the project's folder. */
+function ask<T>(
+  root: string,
+  commit: string,
+  request: readonly Question[] | Search,
+  withIgnored = false,
+): Promise<T | Problem | undefined> {
+  async function inCopy(copy: string, scratch: string): Promise<T | Problem | undefined> {
+    const file = join(scratch, "answers.json");
+    const { TSX_TSCONFIG_PATH: _today, ...env } = process.env;
+    if (!isFolder(copy)) return undefined;
+    try {
+      const { log } = await runProcess({
+        name: "the replay",
+        program: process.execPath,
+        args: [fileURLToPath(new URL("./replay-child.cjs", import.meta.url)), file],
+        cwd: copy,
+        env,
+        seconds: 600,
+        input: JSON.stringify(request),
+      });
+      return isFile(file) ? (JSON.parse(readFileSync(file, "utf8")) as T) : { problem: errorLines(log, scratch) };
+    } catch (error) {
+      if (isCallError(error)) return { problem: error.message };
+      throw error;
+    }
+  }
+  return withCheckout(root, commit, inCopy, withIgnored);
+}
+
+/** A problem's text is not redacted yet. */
+export async function replayAt(
+  root: string,
+  commit: string,
+  questions: readonly Question[],
+  withIgnored = false,
+): Promise<Answer[]> {
+  const answers = await ask<Answer[]>(root, commit, questions, withIgnored);
+  return Array.isArray(answers) ? answers : questions.map(({ name }) => ({ name, ...answers, runs: [] }));
+}
+
+export async function replaySelectionAt(root: string, commit: string, search: Search): Promise<Replayed | Problem> {
+  return (await ask<Replayed>(root, commit, search)) ?? nothingReplayed();
+}

@@ -1,0 +1,158 @@
+// What the calls of a dry run should cost. It rests only on recordings that are there.
+import { recordedUsage } from "../assertions/judge/consult.js";
+import { modelsOf } from "../assertions/judge/settings.js";
+import { checksOf, place } from "../core/assertion.js";
+import { isRecord } from "../core/basics/json.js";
+import { groupBy } from "../core/basics/text.js";
+import type { CallKind } from "../core/call.js";
+import { isPaid, sortOf } from "../core/cost/limits.js";
+import { billOf, whyNoCost } from "../core/cost/prices.js";
+import { type Bill, type ModelUsage, totalBill } from "../core/cost/usage.js";
+import { mean, sum } from "../core/gate/statistics.js";
+import type { Plan } from "../core/plan.js";
+import type { Ports } from "../core/ports.js";
+import { runPlans } from "../core/run.js";
+import { createSession, type Surveyed } from "../core/session.js";
+import { casePath, parseCaseFile } from "../core/store/case-file.js";
+
+/** The calls of one suite and kind whose estimate rests on the same thing. */
+export interface EstimatePart {
+  suite: string;
+  kind: CallKind;
+  calls: number;
+  /** Absent where there is nothing to go on. */
+  cost?: number;
+  /** What the cost rests on, or why there is none. */
+  basis: string;
+}
+
+export interface Estimate {
+  /** Of all the calls. Absent unless every part has one. */
+  cost?: number;
+  /** Calls to judges that will read the new outputs. A dry run cannot list them, and the parts include them. */
+  judgeCalls: number;
+  parts: EstimatePart[];
+}
+
+type Guess = Pick<EstimatePart, "cost" | "basis">;
+type Wanted = Pick<Surveyed, "suite" | "variant" | "kind" | "model" | "earlier" | "changed">;
+
+/** An output that is not there yet has no judge calls to survey. One that is redone may come out the same. */
+function judgeCallsAfter(plan: Plan, surveyed: readonly Surveyed[]): Wanted[] {
+  const { judge } = plan;
+  if (!judge) return [];
+  const seats = modelsOf(judge).flatMap(({ model }) => Array<string>(judge.runs ?? 1).fill(model));
+  const byCase = groupBy(surveyed, (each) => each.case);
+  return plan.cases.flatMap(({ id, assertions }) => {
+    const checks = place(assertions, plan.redactor).flatMap(checksOf);
+    const models = checks.flatMap(({ assertion }) => (assertion.needsJudge ? seats : []));
+    const takes = groupBy(byCase.get(id) ?? [], ({ variant, trial }) => `${trial} ${variant}`);
+    return [...takes.values()].flatMap((calls): Wanted[] => {
+      if (!calls.some(({ kind, isNew }) => kind !== "judge" && isNew)) return [];
+      const judged = calls.filter(({ kind }) => kind === "judge");
+      if (judged.length > 0) return judged.filter(({ isNew }) => !isNew);
+      return models.map((model) => ({ suite: plan.name, kind: "judge", model }));
+    });
+  });
+}
+
+/** From the files, since no judge call is played behind a stale output. */
+function judgeRecordings(ports: Ports, plan: Plan): ModelUsage[][] {
+  return plan.cases.flatMap(({ id }) => {
+    const path = casePath(ports, { suite: plan.name, case: id });
+    return Object.values(parseCaseFile(ports.storage.read(path), path).slots).flatMap(({ recording }) => {
+      const usage = isRecord(recording) && recordedUsage(recording.result);
+      return usage ? [usage] : [];
+    });
+  });
+}
+
+/** The cases and variants outside the selection have recordings to go by too. No assertion of theirs is run. */
+async function surveyAll(ports: Ports, plan: Plan): Promise<Surveyed[]> {
+  const surveyed: Surveyed[] = [];
+  const onSurvey = (call: Surveyed): void => void surveyed.push(call);
+  const cases = plan.cases.map((planned) => ({ ...planned, assertions: [] }));
+  await runPlans([{ ...plan, cases }], createSession(ports, { mode: "record", dryRun: true, only: [], onSurvey }));
+  return surveyed;
+}
+
+/** What a call of another model used, had it been this one. A cost that it reported does not carry over. */
+const asModel = (used: ModelUsage[], model: string): ModelUsage[] =>
+  used.length !== 1 ? [] : used[0]?.model === model ? used : [{ ...used[0], model, cost: undefined }];
+
+const NAMES_MODEL = ["model", "variant", "metadata"];
+
+function earlierOf({ earlier = [], changed = [], model }: Wanted): ModelUsage[] {
+  const mayDiffer = model !== undefined && earlier.length === 1 && changed.some((name) => NAMES_MODEL.includes(name));
+  return mayDiffer ? asModel(earlier, model) : earlier;
+}
+
+/** `plan` has all its cases. */
+function guesser(ports: Ports, plan: Plan): (call: Wanted) => Promise<Guess> {
+  const bill = (used: readonly ModelUsage[]): Bill => billOf(used, plan.prices, plan.redactor);
+  const costs = (some: readonly ModelUsage[][]): number[] => some.flatMap((used) => bill(used).cost ?? []);
+  let judged: ModelUsage[][] | undefined;
+  let surveyed: Surveyed[] | undefined;
+
+  async function samplesFor(call: Wanted): Promise<{ all: ModelUsage[][]; alike: ModelUsage[][] }> {
+    if (call.kind === "judge") {
+      judged ??= judgeRecordings(ports, plan);
+      return { all: judged, alike: judged.filter(([used]) => used?.model === call.model) };
+    }
+    surveyed ??= await surveyAll(ports, plan);
+    const all = surveyed.filter(({ kind, earlier }) => kind === call.kind && earlier);
+    const alike = all.filter(({ variant, model }) => variant === call.variant && model === call.model);
+    return { all: all.map(({ earlier = [] }) => earlier), alike: alike.map(earlierOf) };
+  }
+
+  async function fromOthers(call: Wanted): Promise<Guess> {
+    const { kind, model } = call;
+    if (bill([{ model }]).cost === 0) return { cost: 0, basis: "a price of 0" };
+    const { all, alike } = await samplesFor(call);
+    const own = costs(alike);
+    if (own.length > 0) return { cost: mean(own), basis: "the mean of recordings like them" };
+    const others = model === undefined ? [] : costs(all.map((used) => asModel(used, model)));
+    if (others.length > 0) return { cost: mean(others), basis: "the mean of other recordings, at this model's price" };
+    const lacking = totalBill((alike.length > 0 ? alike : [[{ model }]]).map(bill));
+    if (lacking.unpriced || alike.length > 0) return { basis: whyNoCost(lacking, kind) };
+    return { basis: "nothing like them is recorded with its usage. Make a few first: record --stale --max-calls 5" };
+  }
+
+  const bySort = new Map<string, Guess>();
+  return async (call) => {
+    const { cost } = bill(earlierOf(call));
+    if (cost !== undefined) return { cost, basis: "their earlier recordings" };
+    const guess = bySort.get(sortOf(call)) ?? (await fromOthers(call));
+    bySort.set(sortOf(call), guess);
+    return guess;
+  };
+}
+
+const exact = (costs: readonly (number | undefined)[]): { cost?: number } =>
+  costs.includes(undefined) ? {} : { cost: Number(sum(costs as number[]).toPrecision(12)) };
+
+/** `plans` have all their cases, and `surveyed` are the calls of the selection. */
+export async function estimateCost(
+  ports: Ports,
+  plans: readonly Plan[],
+  surveyed: readonly Surveyed[],
+  withJudges: boolean,
+): Promise<Estimate> {
+  const bySuite = groupBy(surveyed, ({ suite }) => suite);
+  const parts: EstimatePart[] = [];
+  let judgeCalls = 0;
+  for (const plan of plans) {
+    const own = bySuite.get(plan.name) ?? [];
+    const following = withJudges ? judgeCallsAfter(plan, own) : [];
+    judgeCalls += following.length;
+    const guess = guesser(ports, plan);
+    const guesses: (Guess & Pick<Wanted, "kind">)[] = [];
+    for (const call of [...own.filter(({ isNew, kind }) => isNew && isPaid(kind)), ...following])
+      guesses.push({ kind: call.kind, ...(await guess(call)) });
+    for (const some of groupBy(guesses, ({ kind, basis }) => `${kind} ${basis}`).values()) {
+      const { kind, basis } = some[0] as (typeof some)[number];
+      parts.push({ suite: plan.name, kind, calls: some.length, ...exact(some.map(({ cost }) => cost)), basis });
+    }
+  }
+  return { ...exact(parts.map(({ cost }) => cost)), judgeCalls, parts };
+}

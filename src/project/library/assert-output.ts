@@ -1,0 +1,121 @@
+// One output, checked inside a test runner. This file imports nothing from Node.
+
+import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
+import { judgeSettings } from "../../assertions/judge/settings.js";
+import { usageRule } from "../../assertions/output/budget.js";
+import { type Assertion, type Output, outputOf } from "../../assertions/output/output.js";
+import { hashValue } from "../../core/basics/hash.js";
+import { count } from "../../core/basics/text.js";
+import { anything, optional, reject, seconds, shape, someOf, text } from "../../core/basics/validate.js";
+import type { Limiter, Limits } from "../../core/cost/limits.js";
+import { type Prices, pricesRule } from "../../core/cost/prices.js";
+import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { JudgeSettings } from "../../core/ports.js";
+import { variable } from "../../core/redaction/credentials.js";
+import { caseIds, createRedactor } from "../../core/redaction/redact.js";
+import type { Result } from "../../core/result.js";
+import { unevaluable } from "../../core/verdict.js";
+import type { Usage } from "../../formats/responses/usage.js";
+import { ASSERT_OUTPUT } from "../../suites/common.js";
+import { LIMIT_RULES } from "../session.js";
+import { type Platform, reportOn } from "./run-suite.js";
+
+export interface AssertOptions extends Limits {
+  /** For `judge(...)` assertions. */
+  judge?: JudgeSettings;
+  /** The prices of the judges, for the option `maxCost`. */
+  prices?: Prices | undefined;
+  /**
+   * Replays the judges' verdicts from the store, under this name. They are recorded while the tests run with
+   * `REPLAYGATE_RECORD=1`. Without a name, judges are asked every time.
+   */
+  record?: string;
+  /** For the budget assertions. */
+  usage?: Usage;
+  /** What the app was asked, for custom assertions and `isRelevant`. */
+  input?: unknown;
+  /** Seconds for each custom assertion. Default 120. */
+  timeout?: number;
+}
+
+/** What `assertOutput` rejects with. */
+export interface OutputAssertionError extends Error {
+  results: Result[];
+}
+
+const assertOptions = shape({
+  judge: optional(judgeSettings),
+  record: optional(text),
+  usage: optional(usageRule),
+  input: anything,
+  timeout: optional(seconds),
+  prices: optional(pricesRule),
+  ...LIMIT_RULES,
+});
+
+/** Holds only plain data, since test runners send errors between processes. */
+function errorOf(results: Result[]): OutputAssertionError {
+  const problems = results.filter(({ status }) => status !== "pass");
+  const lines = problems.map(({ assertion, kind, status, cause, message, reason }) => {
+    const verdict = `  ${status}${cause ? ` (${cause})` : ""}: ${assertion} [${kind}]`;
+    return [verdict, message, reason].filter(Boolean).join("\n    ");
+  });
+  const message = [`${problems.length} of ${count(results.length, "assertion")} did not pass`, ...lines].join("\n");
+  return Object.assign(new Error(message), { name: "AssertionError", results });
+}
+
+export async function assertOutputOn(
+  platform: Platform,
+  /** The hash of what this process has recorded under each name. */
+  recorded: Map<string, string>,
+  output: unknown,
+  assertions: readonly (Assertion | AssertionSpec)[],
+  options: AssertOptions,
+  shared?: Limiter,
+): Promise<Result[]> {
+  const {
+    judge,
+    record,
+    usage,
+    input,
+    timeout = 120,
+    prices,
+    ...limits
+  } = assertOptions(options, "assertOutput: options");
+  const isAwaited = output !== undefined && typeof (output as PromiseLike<unknown> | null)?.then !== "function";
+  const evidence = isAwaited
+    ? outputOf(output, { input, usage })
+    : unevaluable("no-evidence", "the output is undefined, or a promise that was not awaited");
+  const ports = platform(undefined);
+  const redactor = createRedactor(ports.variables);
+  const only: PlannedCase<Output> = {
+    ...caseIds(record ?? "output", redactor, ports),
+    tags: [],
+    assertions: someOf(assertionOrSpec)(assertions, "assertOutput: assertions"),
+    gather: async () => ({ evidence }),
+  };
+  const plan: Plan = {
+    name: ASSERT_OUTPUT,
+    sort: "output",
+    howToRecord: "Run the tests with REPLAYGATE_RECORD=1",
+    cases: [only as PlannedCase],
+    advisory: [],
+    waive: [],
+    notes: [],
+    redactor,
+    judge,
+    prices,
+    timeout,
+  };
+  const isRecording = /^(?:1|true)$/i.test(variable(ports.variables(), "REPLAYGATE_RECORD") ?? "");
+  const mode = record === undefined ? "live" : isRecording ? "record" : "replay";
+  if (mode === "record" && isAwaited) {
+    const hash = hashValue(ports, output);
+    if ((recorded.get(only.id) ?? hash) !== hash)
+      reject("assertOutput: options.record", `"${only.id}" is also the name of another output. Give each its own.`);
+    recorded.set(only.id, hash);
+  }
+  const { results, summary } = await reportOn(plan, ports, { mode, ...limits, shared });
+  if (summary.pass < results.length) throw errorOf(results);
+  return results;
+}

@@ -1,0 +1,74 @@
+// Suites run from code. This file imports nothing from Node.
+
+import { anything, oneOf, optional, shape, text } from "../../core/basics/validate.js";
+import type { Limits } from "../../core/cost/limits.js";
+import { accept, type DiffEntry, diffResults } from "../../core/gate/diff.js";
+import { measureSuite } from "../../core/gate/measure.js";
+import { pairedTests, pairingsOf, withVerdicts } from "../../core/gate/noise-tests.js";
+import type { Plan } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
+import { buildReport, notesOf, type RunReport, resultsOf, usageOf } from "../../core/report.js";
+import { runPlans } from "../../core/run.js";
+import type { Mode, SessionOptions } from "../../core/session.js";
+import { memoryStorage } from "../../core/store/memory-storage.js";
+import { planOutputSuite } from "../../suites/output/suite.js";
+import { type Budget, LIMIT_RULES, limitedSession } from "../session.js";
+
+/** Gives the ports for the project that a folder lies in. */
+export type Platform = (folder: string | undefined) => Ports;
+
+export interface RunSuiteOptions extends Limits {
+  /** Default `replay`. */
+  mode?: Mode;
+  /** On Node, a folder of the project. Default: the working folder. */
+  root?: string;
+  /** Holds the recordings in place of `.m2aitestkit/`. In a browser, pass the same map to record and to replay. */
+  store?: Map<string, string>;
+}
+
+const runSuiteOptions = shape({
+  mode: optional(oneOf(["record", "replay", "live"])),
+  root: optional(text),
+  store: anything,
+  ...LIMIT_RULES,
+});
+
+export async function reportOn(
+  given: Plan | Plan[],
+  ports: Ports,
+  options: SessionOptions & Budget,
+): Promise<RunReport> {
+  const plans = [given].flat();
+  const runs = await runPlans(plans, limitedSession(ports, plans, { ...options, fromCode: true }));
+  const runsOf = ({ name }: Plan) => runs.filter(({ suite }) => suite === name);
+  const results = resultsOf([...runs, ...plans.flatMap((plan) => measureSuite(ports, plan, runsOf(plan)))]);
+  const suites = plans.flatMap(({ name, k }) => (k ? [{ name, k }] : []));
+  return buildReport({
+    results,
+    diff: diffResults([], results),
+    notes: notesOf(plans),
+    policy: {},
+    suites: suites.length > 0 ? suites : undefined,
+    usage: usageOf(runs),
+  });
+}
+
+export async function runSuiteOn(
+  platform: Platform,
+  suite: unknown,
+  options: RunSuiteOptions,
+): Promise<{ report: RunReport }> {
+  const { mode = "replay", root, maxCost, maxCalls } = runSuiteOptions(options, "runSuite: options");
+  const ports = { ...platform(root), ...(options.store && { storage: memoryStorage(options.store) }) };
+  return { report: await reportOn(planOutputSuite(suite, ports), ports, { mode, maxCost, maxCalls }) };
+}
+
+/**
+ * What changed from one report to another, by the rules that `replaygate run` applies to the baseline.
+ *
+ * @example diffReports(before, after).filter(({ change }) => change === "regressed")
+ */
+export function diffReports(before: RunReport, after: RunReport): DiffEntry[] {
+  const accepted = before.results.flatMap((result) => accept(result) ?? []);
+  return withVerdicts(diffResults(accepted, after.results), pairedTests(pairingsOf(accepted, after.results)));
+}

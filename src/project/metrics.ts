@@ -1,0 +1,62 @@
+// Measures the metrics that lie inside a project's selection.
+
+import { groupBy } from "../core/basics/text.js";
+import { measureSuite } from "../core/gate/measure.js";
+import { isMetric } from "../core/gate/metric.js";
+import type { Note } from "../core/report.js";
+import type { Result } from "../core/result.js";
+import { type CaseRun, runPlans } from "../core/run.js";
+import type { Session } from "../core/session.js";
+import type { Project } from "./open.js";
+
+export interface MetricRuns {
+  /** One for each suite. */
+  metrics: CaseRun[];
+  /** The cases outside the selection that were replayed for them. */
+  others: CaseRun[];
+}
+
+const NOT_LIVE = "a live run of some of the cases cannot measure it. Leave out --shard, --case and --tag";
+
+/** A metric takes all of its suite's cases, so the shard that it falls into replays those of the others too. */
+export async function measureProject(
+  { ports, measured }: Project,
+  runs: readonly CaseRun[],
+  session: Session,
+  mayMerge: boolean,
+): Promise<MetricRuns> {
+  const found: MetricRuns = { metrics: [], others: [] };
+  const runsOf = groupBy(measured.length > 0 ? runs : [], (run) => run.suite);
+  for (const { plan } of measured) {
+    const played = new Map(runsOf.get(plan.name)?.map((run) => [run.case, run]));
+    const rest = plan.cases.filter(({ id }) => !played.has(id));
+    const gap = session.mode === "live" && rest.length > 0 ? NOT_LIVE : undefined;
+    const others = gap ? [] : await runPlans([{ ...plan, cases: rest }], session);
+    for (const run of others) played.set(run.case, run);
+    const all = plan.cases.flatMap(({ id }) => played.get(id) ?? []);
+    found.metrics.push(...measureSuite(ports, plan, all, { mayMerge, gap }));
+    found.others = found.others.concat(others);
+  }
+  return found;
+}
+
+export function unmeasuredNotes({ whole }: Project): Note[] {
+  const measured = new Set(whole.measured.map(({ plan }) => plan.name));
+  const message = "its metrics were not measured, since they take all of its cases and a filter was given";
+  return whole.suites.flatMap(({ plan }) =>
+    plan.metrics && !measured.has(plan.name) ? [{ suite: plan.name, message }] : [],
+  );
+}
+
+/** A metric is stale at the base too if that is so for everything in its suite that could not be evaluated. */
+export function withInheritedMetrics(results: Result[], others: Result[]): Result[] {
+  const gaps = groupBy(
+    results.concat(others).filter((result) => result.status === "unevaluable" && !isMetric(result)),
+    (result) => result.suite,
+  );
+  return results.map((result) => {
+    const isInherited =
+      isMetric(result) && result.cause?.startsWith("stale") && gaps.get(result.suite)?.every((gap) => gap.inherited);
+    return isInherited ? { ...result, inherited: true } : result;
+  });
+}

@@ -1,0 +1,193 @@
+import { join } from "node:path";
+import { InputError } from "../core/basics/errors.js";
+import { isNamed, nameGlob } from "../core/basics/glob.js";
+import { nearest } from "../core/basics/text.js";
+import { optional } from "../core/basics/validate.js";
+import type { Limiter } from "../core/cost/limits.js";
+import { METRICS_CASE } from "../core/gate/metric.js";
+import type { Plan, PlannedCase } from "../core/plan.js";
+import type { AdvisorCommand, Ports, TestJudgeSettings } from "../core/ports.js";
+import type { Accepted } from "../core/result.js";
+import {
+  type Filters,
+  type LoadedSuite,
+  type Selected,
+  type Selection,
+  select,
+  selectionOf,
+} from "../core/selection.js";
+import type { CallEvent } from "../core/session.js";
+import { type Baseline, readBaselines } from "../core/store/baseline.js";
+import { withTodaysNames } from "../core/store/former-names.js";
+import { withMovedEntries, withMovedRecordings } from "../core/store/moves.js";
+import { isInShard, type Shard, shardRule } from "../core/store/shards.js";
+import { isFile } from "../host/disk.js";
+import { nodePorts } from "../host/node-ports.js";
+import { liesAt, locate } from "../host/project.js";
+import { checkNames, type LoadContext, loadFile, loadSuites } from "./load.js";
+
+export interface ProjectOptions extends Filters {
+  /** `"2/4"` is the second of four parts of the selection. */
+  shard?: string | undefined;
+  /** How many calls to the app, and how many to the judge, run at once. Default 4. */
+  concurrency?: number | undefined;
+  /** `false` forbids installing a missing tool into the per-user cache. */
+  install?: boolean | undefined;
+  /** For every test suite with a judge, in place of its `judge.advisor`. */
+  advisorCommand?: AdvisorCommand | undefined;
+  onCall?: ((event: CallEvent) => void) | undefined;
+  /** Gets notices such as that of an install. By default they go to standard error. */
+  onNotice?: ((message: string) => void) | undefined;
+}
+
+/** What the command line adds. */
+export interface Host {
+  deadline?: Ports["deadline"];
+  watched?: NonNullable<Ports["watched"]>;
+  /** The server's limiter, which all of its jobs share. */
+  limiter?: Limiter | undefined;
+  /** Comes before anything is called or written. `files` are those that the suites are made of or name. */
+  onLoad?(project: { root: string; suites: readonly LoadedSuite[]; files: readonly string[] }): void;
+}
+
+export interface Project extends Selected {
+  root: string;
+  ports: Ports;
+  notify(message: string): void;
+  /** Every suite below the path, with all its cases. */
+  loaded: LoadedSuite[];
+  baselines: Map<string, Baseline>;
+  selection: Selection;
+  shard: Shard | undefined;
+  /** What all shards select together. */
+  whole: Selected;
+}
+
+function withMoves(
+  ports: Ports,
+  loaded: readonly LoadedSuite[],
+  baselines: ReadonlyMap<string, Baseline>,
+): Map<string, Baseline> {
+  const moved = new Map(baselines);
+  for (const { plan } of loaded) {
+    const baseline = baselines.get(plan.name);
+    if (baseline) moved.set(plan.name, withMovedEntries(ports, plan, withTodaysNames(ports, plan, baseline)));
+  }
+  return moved;
+}
+
+/** The entries of other baselines, such as the base's, that lie inside the selection. */
+export function acceptedIn(
+  { ports, loaded, selection }: Project,
+  baselines: ReadonlyMap<string, Baseline>,
+): Accepted[] {
+  return select(loaded, withMoves(ports, loaded, baselines), selection).accepted;
+}
+
+/** What the filters can match of a suite. */
+export interface Outline {
+  plan: { name: string; cases: readonly Pick<PlannedCase, "id" | "tags" | "variants">[]; metrics?: unknown };
+}
+
+/** Each value must match something, or one slip among several would narrow the gate unseen. */
+export function checkFilters(filters: Filters, loaded: readonly Outline[], baselines: readonly Baseline[]): void {
+  const cases = (): Outline["plan"]["cases"] => loaded.flatMap(({ plan }) => plan.cases);
+  const names = {
+    suite: () => [...loaded.map(({ plan }) => plan.name), ...baselines.map(({ suite }) => suite)],
+    case: () => [
+      ...cases().map(({ id }) => id),
+      ...(loaded.some(({ plan }) => plan.metrics) ? [METRICS_CASE] : []),
+      ...baselines.flatMap(({ tags }) => [...tags.keys()]),
+    ],
+    variant: () => [
+      ...new Set([
+        ...cases().flatMap(({ variants = [] }) => variants),
+        ...baselines.flatMap(({ entries }) => entries.flatMap(({ variant }) => variant ?? [])),
+      ]),
+    ],
+    tag: () => [...cases().flatMap(({ tags }) => tags), ...baselines.flatMap(({ tags }) => [...tags.values()].flat())],
+  };
+  for (const filter of ["suite", "case", "tag", "variant"] as const) {
+    for (const value of filters[filter] ?? []) {
+      const known = names[filter]();
+      if (filter === "tag" ? known.some(isNamed(value)) : known.some(nameGlob(value))) continue;
+      const near = nearest(value, known.slice(0, 2000));
+      throw new InputError(`--${filter} "${value}" matches no ${filter}.${near ? ` Did you mean "${near}"?` : ""}`);
+    }
+  }
+}
+
+/** A suite outside the path may have the name, and so the baseline, of one inside. */
+async function checkOwners(
+  project: Pick<Project, "loaded" | "baselines" | "selection">,
+  context: LoadContext,
+): Promise<void> {
+  const { loaded, baselines, selection } = project;
+  for (const suite of loaded) {
+    const file = baselines.get(suite.plan.name)?.file;
+    if (file === undefined || selection.hasFile(file) || !isFile(join(context.root, file))) continue;
+    checkNames([...(await loadFile(file, context)), suite]);
+  }
+}
+
+const takesAdvisor = ({ sort, judge }: Plan): boolean => sort === "test" && judge !== undefined;
+
+function withAdvisor(plan: Plan, advisor: AdvisorCommand | undefined): Plan {
+  if (advisor === undefined || !takesAdvisor(plan)) return plan;
+  const judge: TestJudgeSettings = { ...plan.judge, advisor };
+  return { ...plan, judge };
+}
+
+export async function openProject(
+  path: string,
+  options: ProjectOptions,
+  how: Host & { mayMerge: boolean; takesSkipped?: boolean },
+): Promise<Project> {
+  const shard = optional(shardRule)(options.shard, "--shard");
+  const location = locate(path);
+  const usual = nodePorts(location.root);
+  const named: string[][] = [];
+  function glob(patterns: readonly string[], skipsIgnored?: boolean): string[] {
+    const files = usual.files.glob(patterns, skipsIgnored);
+    named.push(files);
+    return files;
+  }
+  const { deadline = usual.deadline, watched } = how;
+  const ports = { ...usual, deadline, watched, files: { ...usual.files, glob } };
+  const tell = options.onNotice ?? ((message) => process.stderr.write(`${message}\n`));
+  const told = new Set<string>();
+  const notify = (message: string): void => {
+    if (!told.has(message)) tell(message);
+    told.add(message);
+  };
+  const context = { ...location, ports, tools: { install: options.install ?? true, notify } };
+  const loaded = (await loadSuites(context)).map(({ file, plan }) => ({
+    file,
+    plan: withMovedRecordings(ports, withAdvisor(plan, options.advisorCommand)),
+  }));
+  how.onLoad?.({ root: location.root, suites: loaded, files: [...loaded.map(({ file }) => file), ...named.flat()] });
+  const baselines = withMoves(ports, loaded, readBaselines(ports, how.mayMerge));
+  const asked = selectionOf(location.path, options);
+  const selection = { ...asked, hasFile: (file: string) => asked.hasFile(file) || liesAt(location, file) };
+  await checkOwners({ loaded, baselines, selection }, context);
+  const selected = select(loaded, baselines, selection);
+  const isEmpty = selected.suites.length + selected.measured.length + selected.accepted.length === 0;
+  if (isEmpty && loaded.length === 0) {
+    throw new InputError(
+      `no suite was found in ${path}. Suites are named like unit.suite.json or bot.suite.ts. Run: replaygate init`,
+    );
+  }
+  if (options.advisorCommand !== undefined && !loaded.some(({ plan }) => takesAdvisor(plan)))
+    throw new InputError(`--advisor-command needs a test suite with a judge, and ${path} has none.`);
+  checkFilters(options, loaded, [...baselines.values()]);
+  if (isEmpty && selected.skipped.length === 0) throw new InputError("no case matches all of the filters together.");
+  if (isEmpty && !how.takesSkipped)
+    throw new InputError("there is nothing to check: every selected eval is a stub or has the tag skip.");
+  const project = { root: location.root, ports, notify, loaded, baselines, shard, whole: selected };
+  if (!shard) return { ...project, selection, ...selected };
+  const part: Selection = {
+    ...selection,
+    hasCase: (suite, id, tags) => selection.hasCase(suite, id, tags) && isInShard(ports, shard, { suite, case: id }),
+  };
+  return { ...project, selection: part, ...select(loaded, baselines, part) };
+}

@@ -1,0 +1,61 @@
+// Checks what a program passes to the functions of `replaygate/node`. A mistyped option must not widen or weaken a run.
+import { advisorCommand } from "../assertions/judge/settings.js";
+import { ATTACHMENTS } from "../core/attachment.js";
+import {
+  callable,
+  flag,
+  listOf,
+  oneOf,
+  optional,
+  type Rule,
+  shape,
+  someOf,
+  text,
+  wholeFrom,
+} from "../core/basics/validate.js";
+import { CALL_KINDS } from "../core/call.js";
+import { CAUSES, KINDS } from "../core/verdict.js";
+import type { RecordOptions } from "./record.js";
+import type { RunOptions } from "./run.js";
+import { LIMIT_RULES } from "./session.js";
+
+const switchRule = optional(flag);
+const names = optional(someOf(text));
+
+const SHARED = {
+  suite: names,
+  case: names,
+  tag: names,
+  variant: names,
+  shard: optional(text),
+  concurrency: optional(wholeFrom(1)),
+  install: switchRule,
+  advisorCommand: optional(advisorCommand),
+  ...LIMIT_RULES,
+  onCall: optional(callable()),
+  onNotice: optional(callable()),
+};
+
+export const recordOptions = shape({
+  ...SHARED,
+  only: optional(someOf(oneOf(CALL_KINDS))),
+  force: switchRule,
+  stale: switchRule,
+  dryRun: switchRule,
+  prune: switchRule,
+}) as Rule<RecordOptions>;
+
+const switchOr = (other: Rule<unknown>): Rule<unknown> =>
+  optional((value, where) => (typeof value === "boolean" ? value : other(value, where)));
+
+export const runOptions = shape({
+  ...SHARED,
+  live: switchRule,
+  strict: switchRule,
+  base: optional(text),
+  forbidWeakening: switchRule,
+  reason: optional(text),
+  attach: optional(someOf(oneOf(ATTACHMENTS))),
+  updateBaseline: switchOr(oneOf(["tighten"])),
+  allowUnevaluable: switchOr(listOf(oneOf([...KINDS, ...CAUSES]))),
+}) as Rule<RunOptions>;

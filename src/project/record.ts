@@ -1,0 +1,97 @@
+import { InputError } from "../core/basics/errors.js";
+import { compareText } from "../core/basics/text.js";
+import type { CallKind } from "../core/call.js";
+import type { Limits } from "../core/cost/limits.js";
+import { type Bill, totalBill } from "../core/cost/usage.js";
+import { METRICS_CASE } from "../core/gate/metric.js";
+import type { Plan } from "../core/plan.js";
+import { type CaseRun, runPlans } from "../core/run.js";
+import { withMeasured } from "../core/selection.js";
+import { type CallEvent, type Observer, type Surveyed, wasPaidFor } from "../core/session.js";
+import { moveRecordings } from "../core/store/moves.js";
+import { type Pruned, prune, unusedRecordings } from "../core/store/prune.js";
+import { lacksRecording } from "../core/verdict.js";
+import { type Estimate, estimateCost } from "./estimate-cost.js";
+import { type Host, openProject, type ProjectOptions } from "./open.js";
+import { limitedSession, requireJudgePrices } from "./session.js";
+
+export interface RecordOptions extends ProjectOptions, Limits {
+  /** Kinds of call. The others are left as they are. */
+  only?: readonly CallKind[] | undefined;
+  /** Redoes fresh recordings too. */
+  force?: boolean | undefined;
+  /** Redoes only missing and stale recordings, also in a suite with no `dependsOn`. */
+  stale?: boolean | undefined;
+  /** Says what would be called and pruned, and does neither. */
+  dryRun?: boolean | undefined;
+  /** Deletes the recordings inside the selection that nothing uses. */
+  prune?: boolean | undefined;
+}
+
+export interface RecordSummary {
+  /** 3 when a call failed, or a limit stopped one. */
+  exitCode: 0 | 3;
+  /** How each call ended. */
+  calls: CallEvent[];
+  pruned: Pruned[];
+  /** How many assertions still have no usable recording. */
+  unrecorded: number;
+  /** Over the calls that were made, the tools' aside. A figure that one of them lacks is absent. */
+  spent: Bill & { calls: number };
+  /** In a dry run. */
+  estimate?: Estimate;
+}
+
+/** What a person at a terminal adds. */
+export interface Attendant {
+  /** Narrows the selection. */
+  pick?: ((plans: readonly Plan[]) => Promise<Plan[]>) | undefined;
+  watch?: (<T>(plans: readonly Plan[], play: (observer: Observer) => Promise<T>) => Promise<T>) | undefined;
+}
+
+export async function recordCalls(
+  path: string,
+  options: RecordOptions,
+  { pick, watch, ...host }: Host & Attendant = {},
+): Promise<RecordSummary> {
+  const { only, force, stale, dryRun, concurrency, maxCost, maxCalls } = options;
+  if (force && stale) throw new InputError("--force redoes every recording and --stale only some. Give one of them.");
+  const project = await openProject(path, options, { mayMerge: true, ...host });
+  const calls: CallEvent[] = [];
+  const surveyed: Surveyed[] = [];
+  const redo = force ? "all" : stale ? "stale" : undefined;
+  const isForMetrics = options.case?.includes(METRICS_CASE) && !project.shard;
+  const selected = (isForMetrics ? withMeasured(project) : project.suites).map(({ plan }) => plan);
+  const plans = pick ? await pick(selected) : selected;
+  const withJudges = only?.includes("judge") ?? true;
+  if (maxCost !== undefined && withJudges) requireJudgePrices(plans);
+  if (!dryRun) for (const plan of plans) moveRecordings(project.ports, plan);
+  function play(observer: Observer): Promise<CaseRun[]> {
+    const session = limitedSession(project.ports, plans, {
+      ...{ mode: "record", only, redo, dryRun, concurrency, maxCost, maxCalls, ...observer },
+      shared: host.limiter,
+      onSurvey: (call) => surveyed.push(call),
+      onCall(event) {
+        if (event.step !== "started") calls.push(event);
+        observer.onCall?.(event);
+        options.onCall?.(event);
+      },
+    });
+    return runPlans(plans, session);
+  }
+  const runs = await (watch ? watch(plans, play) : play({}));
+  const pruned = options.prune ? unusedRecordings(project.ports, { ...project, runs }) : [];
+  if (!dryRun) prune(project.ports, pruned);
+  calls.sort((a, b) => compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.slot, b.slot));
+  const unrecorded = runs.flatMap((run) => run.results).filter(lacksRecording).length;
+  const whole = project.loaded.map(({ plan }) => plan);
+  const bills = calls.filter(wasPaidFor).map(({ usage = {} }) => usage);
+  return {
+    exitCode: calls.some(({ step }) => step === "failed" || step === "skipped") ? 3 : 0,
+    calls,
+    pruned,
+    unrecorded,
+    spent: { calls: bills.length, ...(bills.length > 0 ? totalBill(bills) : { cost: 0 }) },
+    ...(dryRun && { estimate: await estimateCost(project.ports, whole, surveyed, withJudges) }),
+  };
+}

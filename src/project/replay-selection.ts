@@ -1,0 +1,32 @@
+// One side of a comparison: the selected cases of a project, replayed. It runs here, or in the copy of a commit.
+import type { Side } from "../core/gate/ranking.js";
+import { resultsOf, usageOf } from "../core/report.js";
+import { runPlans } from "../core/run.js";
+import { type Filters, select, selectionOf } from "../core/selection.js";
+import { createSession } from "../core/session.js";
+import { type Host, type Outline, openProject } from "./open.js";
+
+export interface Replayed extends Side {
+  /** Of every suite below the path, selected or not. */
+  outlines: Outline[];
+  /** Those that the suites are made of or name, from the root. */
+  files: readonly string[];
+}
+
+export const nothingReplayed = (): Replayed => ({ results: [], outlines: [], files: [] });
+
+/** The filters are not checked here, since a value need only match on one side. */
+export async function replaySelection(path: string, filters: Filters, host: Host = {}): Promise<Replayed> {
+  let files: readonly string[] = [];
+  const onLoad: Host["onLoad"] = (project) => {
+    files = project.files;
+    host.onLoad?.(project);
+  };
+  const { loaded, ports } = await openProject(path, { install: false }, { ...host, onLoad, mayMerge: true });
+  const plans = select(loaded, new Map(), selectionOf("", filters)).suites.map(({ plan }) => plan);
+  const runs = await runPlans(plans, createSession(ports, { mode: "replay" }));
+  const outlines = loaded.map(({ plan: { name, cases } }) => ({
+    plan: { name, cases: cases.map(({ id, tags, variants }) => ({ id, tags, variants })) },
+  }));
+  return { results: resultsOf(runs), usage: usageOf(runs), outlines, files };
+}

@@ -1,0 +1,159 @@
+import type { Attachment } from "../core/attachment.js";
+import { InputError } from "../core/basics/errors.js";
+import { hashValue } from "../core/basics/hash.js";
+import { compareText } from "../core/basics/text.js";
+import type { Limits } from "../core/cost/limits.js";
+import { diffResults } from "../core/gate/diff.js";
+import type { Policy, ReportedChange } from "../core/gate/gate.js";
+import { METRICS_CASE } from "../core/gate/metric.js";
+import { pairingsOf } from "../core/gate/noise-tests.js";
+import { weakenedSince } from "../core/gate/since-base.js";
+import type { Pairing } from "../core/gate/trial-changes.js";
+import type { BaseComparison } from "../core/gate/weakening.js";
+import { buildReport, type Note, notesOf, type RunReport, resultsOf, usageOf } from "../core/report.js";
+import type { Result } from "../core/result.js";
+import { type CaseRun, runPlans } from "../core/run.js";
+import { tagsOfMetrics, withMeasured } from "../core/selection.js";
+import { readBaselines } from "../core/store/baseline.js";
+import { renamerOf } from "../core/store/former-names.js";
+import { readReasons } from "../core/store/reasons.js";
+import { updateBaselines, type Whereabouts } from "../core/store/update-baseline.js";
+import type { Base, FromBase } from "./base/base.js";
+import { measureProject, unmeasuredNotes } from "./metrics.js";
+import { acceptedIn, type Host, openProject, type Project, type ProjectOptions } from "./open.js";
+import { limitedSession } from "./session.js";
+
+export interface RunOptions extends ProjectOptions, Policy, Limits {
+  /** Performs every call in place of replaying it, and stores no recording. */
+  live?: boolean | undefined;
+  /** Accepts the present results, or with `"tighten"` only the improvements. */
+  updateBaseline?: boolean | "tighten" | undefined;
+  /** Why this update weakens the gate. A later run with `base` shows it. */
+  reason?: string | undefined;
+  /** A git ref. The report's `base` lists what was accepted, loosened or removed since this branch left it. */
+  base?: string | undefined;
+  /** Redacted text to put into the report's `attachments`. */
+  attach?: readonly Attachment[] | undefined;
+}
+
+/** Also those of suites that only a baseline still knows. */
+function filesOf(project: Project, base: Base | undefined): RunReport["suites"] {
+  const [suites, { accepted, baselines }] = [withMeasured(project), project];
+  const files = new Map<string, string>();
+  for (const side of base ? [base, { accepted, baselines }] : [{ accepted, baselines }]) {
+    for (const { suite } of side.accepted) files.set(suite, side.baselines.get(suite)?.file as string);
+  }
+  for (const name of files.keys()) files.set(name, baselines.get(name)?.file ?? (files.get(name) as string));
+  for (const { file, plan } of suites) files.set(plan.name, file);
+  const kOf = new Map(suites.map(({ plan }) => [plan.name, plan.k]));
+  return [...files]
+    .map(([name, file]) => ({ name, file, ...(kOf.get(name) && { k: kOf.get(name) }) }))
+    .sort((a, b) => compareText(a.name, b.name));
+}
+
+function update(project: Project, mode: true | "tighten", results: Result[], diff: ReportedChange[]): ReportedChange[] {
+  const suites = new Map<string, Whereabouts>(
+    project.suites.map(({ file, plan }) => [
+      plan.name,
+      { file, tags: new Map(plan.cases.map(({ id, tags }) => [id, tags])) },
+    ]),
+  );
+  for (const { file, plan } of project.measured) {
+    const tags = new Map(suites.get(plan.name)?.tags).set(METRICS_CASE, tagsOfMetrics(plan));
+    suites.set(plan.name, { file, tags, isNoisy: plan.gate !== undefined });
+  }
+  const run = { results, diff, suites, renamed: renamerOf(project) };
+  return updateBaselines(project.ports, mode === "tighten" ? "tighten" : "all", run);
+}
+
+function compareWithBase(project: Project, base: Base & FromBase, diff: readonly ReportedChange[]): BaseComparison {
+  const { ports } = project;
+  const after = acceptedIn(project, readBaselines(ports, true));
+  const sides = { before: base.accepted, after, results: base.results, diff, lenienciesOf: base.lenienciesOf };
+  return { ref: base.ref, weakenings: weakenedSince(sides, readReasons(ports, base.reasons)) };
+}
+
+/** While the baseline lags behind the recordings, a flip that an edit to `parse` causes looks like noise. */
+function lagging(pairings: readonly Pairing[]): Note[] {
+  const suites = new Set(pairings.filter(({ isRedone }) => isRedone).map(({ suite }) => suite));
+  const message =
+    "it has recordings that the baseline has not seen. Update it, or later flips in them count as noise too";
+  return [...suites].map((suite) => ({ suite, message }));
+}
+
+/** What every shard of one run has in common. An update changes the baselines between shards that share a folder. */
+function runIdentity({ ports, whole }: Project, flags: RunOptions, commit: string | undefined): string {
+  const cases = whole.suites.map(({ plan }) => [plan.name, plan.cases.map(({ id }) => id)]);
+  return hashValue(ports, { cases, accepted: flags.updateBaseline ? [] : whole.accepted, flags, commit });
+}
+
+type GateHost = Host & { onRun?(project: Project, runs: readonly CaseRun[]): void };
+
+export async function gateProject(path: string, options: RunOptions, host: GateHost = {}): Promise<RunReport> {
+  const { live, updateBaseline, reason, strict, allowUnevaluable, forbidWeakening, attach, concurrency, onCall } =
+    options;
+  if (forbidWeakening && options.base === undefined)
+    throw new InputError("--forbid-weakening needs something to compare with, as in --base origin/main.");
+  if (reason !== undefined && (!updateBaseline || reason.trim() === ""))
+    throw new InputError('--reason goes with an update, as in --update-baseline --reason "the feature is gone".');
+  const project = await openProject(path, options, { mayMerge: Boolean(updateBaseline), ...host });
+  const opened =
+    options.base === undefined ? undefined : (await import("./base/base.js")).openBase(project, options.base);
+  const plans = project.suites.map(({ plan }) => plan);
+  const calling = { concurrency, onCall, attach, maxCost: options.maxCost, maxCalls: options.maxCalls };
+  const session = limitedSession(project.ports, plans, { mode: live ? "live" : "replay", ...calling });
+  const played = await runPlans(plans, session);
+  const { metrics, others } = await measureProject(project, played, session, Boolean(updateBaseline));
+  const runs = played.concat(metrics);
+  host.onRun?.(project, runs);
+  let results = resultsOf(runs);
+  let diff: ReportedChange[] = diffResults(project.accepted, results);
+  const base = opened && {
+    ...opened,
+    ...(await (
+      await import("./base/base.js")
+    ).askBase(project, opened, runs, { diff, others, mayInherit: !forbidWeakening })),
+  };
+  if (base) ({ results, diff } = base);
+  const pairings = { run: pairingsOf(project.accepted, results), base: pairingsOf(base?.accepted ?? [], results) };
+  if (updateBaseline) diff = update(project, updateBaseline, results, diff);
+  if (reason !== undefined)
+    project.notify(await (await import("./give-reason.js")).giveReason(project, runs, reason, base));
+  const policy = {
+    ...(strict && { strict }),
+    ...(allowUnevaluable && { allowUnevaluable }),
+    ...(forbidWeakening && { forbidWeakening }),
+  };
+  const earlier = live ? "store" : { commit: base?.commit, root: base?.root ?? project.root };
+  const report = buildReport(
+    {
+      results,
+      diff,
+      notes: [
+        ...notesOf([...plans, ...project.skipped.map(({ plan }) => plan)]),
+        ...unmeasuredNotes(project),
+        ...(base?.notes ?? []),
+        ...(updateBaseline || live ? [] : lagging(pairings.run)),
+      ],
+      policy,
+      suites: filesOf(project, base),
+      usage: usageOf(runs),
+      base: base && compareWithBase(project, base, diff),
+      attachments: attach && (await import("./attachments.js")).attachmentsOf(project, runs, { attach, diff, earlier }),
+      shard: project.shard && {
+        ...project.shard,
+        run: runIdentity(
+          project,
+          { ...policy, live: live === true, updateBaseline: updateBaseline || false, attach },
+          base?.commit,
+        ),
+      },
+    },
+    pairings,
+  );
+  if (project.whole.suites.length + project.whole.measured.length > 0 || report.exitCode !== 0 || updateBaseline)
+    return report;
+  throw new InputError(
+    "there is nothing to check: the selected suites are gone. If that is intended: replaygate run --update-baseline",
+  );
+}

@@ -1,0 +1,84 @@
+// What the terms of one suite are read from.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Module } from "../../analysis/javascript/fingerprint/module.js";
+import { isCode, referencesIn } from "../../analysis/javascript/imports.js";
+import { type Check, checksOf, place } from "../../core/assertion.js";
+import { isInputError } from "../../core/basics/errors.js";
+import { shortHash } from "../../core/basics/hash.js";
+import { canonical, fingerprint } from "../../core/basics/json.js";
+import { once } from "../../core/basics/memo.js";
+import { CODE } from "../../core/call.js";
+import type { Term } from "../../core/gate/terms.js";
+import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
+import type { LoadedSuite } from "../../core/selection.js";
+import type { CommandLine } from "../../host/processes/user-command.js";
+import type { CodeReader } from "../../host/user-code.js";
+
+export interface TermContext {
+  root: string;
+  ports: Ports;
+  code: CodeReader;
+  /** In the checkout of a base, where the project lies today. A suite may spell out that path. */
+  home?: string;
+}
+
+export interface Site extends TermContext {
+  plan: Plan;
+  /** The suite's keys. */
+  written: Readonly<Record<string, unknown>>;
+  /** The suite's file and the project's files that it imports, nearest first. */
+  modules(): Module[];
+  hash(value: unknown): string;
+  /** The hashes of the project's files that a command names, by their paths. */
+  programOf(command: CommandLine | false | undefined): Record<string, string>;
+  /** Gives no term for a value that is absent. */
+  term(name: string, sort: Term["sort"], value: unknown, more?: Partial<Term>): Term[];
+}
+
+export function siteOf({ file, plan }: LoadedSuite, context: TermContext): Site {
+  const { root, ports, code, home = root } = context;
+  // The base is read in another folder, so the project's own path must not count.
+  const spellings = [root, home].flatMap((path) => [pathToFileURL(path).href, JSON.stringify(path).slice(1, -1), path]);
+  const unrooted = (text: string): string => spellings.reduce((rest, path) => rest.replaceAll(path, "."), text);
+
+  const programOf: Site["programOf"] = (command) => {
+    const line = typeof command === "string" ? unrooted(command) : (command || []).map(unrooted);
+    const { hashes = {} } = code.ofCommand(line) ?? {};
+    return Object.fromEntries(Object.entries(hashes).map(([name, each]) => [name.slice(CODE.length), each]));
+  };
+
+  function modules(): Module[] {
+    const paths = new Set(isCode(file) ? [file] : []);
+    for (const path of paths) {
+      for (const specifier of referencesIn(readFileSync(resolve(root, path), "utf8")).modules) {
+        const imported = code.sources.imported(specifier, path);
+        if (imported !== undefined && isCode(imported)) paths.add(imported);
+      }
+    }
+    return [...paths].flatMap((path) => code.sources.moduleAt(path) ?? []);
+  }
+
+  function hash(value: unknown): string {
+    try {
+      return shortHash(ports, unrooted(canonical(fingerprint(value))));
+    } catch (error) {
+      // A stored output can be any value.
+      if (isInputError(error)) return shortHash(ports, error.message);
+      throw error;
+    }
+  }
+
+  const term: Site["term"] = (name, sort, value, more) =>
+    value === undefined ? [] : [{ name, sort, hash: hash(value), ...more }];
+  return { ...context, plan, written: { ...plan.written }, modules: once(modules), hash, programOf, term };
+}
+
+/** Each check of a case, with the name of the assertion that it is or is part of. */
+export function checksIn({ plan }: Site, { assertions }: PlannedCase): { path: string; check: Check<object> }[] {
+  return place(assertions, plan.redactor).flatMap((placed) =>
+    checksOf(placed).map(({ assertion }) => ({ path: placed.path, check: assertion })),
+  );
+}

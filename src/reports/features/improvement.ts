@@ -1,0 +1,71 @@
+// The report of `improve`: the matrix of changes, each attempt's fate, and the patch.
+
+import { count, listSome, percent } from "../../core/basics/text.js";
+import { type Improvement, nameBeside, type Shift, sameAs } from "../../core/gate/improvement.js";
+import type { Result } from "../../core/result.js";
+import { type Colour, type Paint, painter, printable } from "../terminal.js";
+
+const MARKS: Record<Shift, { sign: string; colour?: Colour }> = {
+  better: { sign: " +", colour: "green" },
+  worse: { sign: " -", colour: "red" },
+  same: { sign: "" },
+  unevaluable: { sign: "", colour: "yellow" },
+};
+
+interface Cell {
+  text: string;
+  colour?: Colour | undefined;
+}
+
+function figureOf({ kind, status, score, findings = [] }: Result): string {
+  if (status === "unevaluable") return status;
+  if (score !== undefined) return percent(score);
+  return kind !== "exact" && findings.length > 0 ? count(findings.length, "finding") : status;
+}
+
+function matrix({ criterion, original, attempts }: Improvement, paint: Paint): string[] {
+  const scored = attempts.flatMap(({ results }, index) =>
+    results ? [{ results, title: `Attempt ${index + 1}` }] : [],
+  );
+  const head = ["  Criterion", "Original", ...scored.map(({ title }) => title)];
+  const rows = original.map((before): Cell[] => [
+    {
+      text: `${criterion && sameAs([before], criterion) ? ">" : " "} ${printable(nameBeside(criterion ?? original[0], before))}`,
+    },
+    { text: figureOf(before) },
+    ...scored.map(({ results }) => {
+      const now = sameAs(results, before);
+      const { sign, colour } = MARKS[now?.shift ?? "unevaluable"];
+      return { text: now ? figureOf(now) + sign : "gone", colour };
+    }),
+  ]);
+  const table = [head.map((text): Cell => ({ text, colour: "dim" })), ...rows];
+  const widths = head.map((_, at) => Math.max(...table.map((row) => row[at]?.text.length ?? 0)));
+  const shown = ({ text, colour }: Cell, at: number): string =>
+    (colour ? paint(colour, text) : text) + " ".repeat((widths[at] as number) - text.length);
+  return table.map((row) => row.map(shown).join("  ").trimEnd());
+}
+
+function patchLines(patch: string, paint: Paint): string[] {
+  return patch
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => printable(line.replaceAll("\t", "  ")))
+    .map((line) => (line.startsWith("+") ? paint("green", line) : line.startsWith("-") ? paint("red", line) : line));
+}
+
+/** `next` is what to type next. */
+export function formatImprovement(report: Improvement, next: readonly string[], colour?: boolean): string {
+  const paint = painter(colour);
+  const fates = report.attempts.flatMap(({ outcome, message, leftOut }, index) => [
+    printable(`Attempt ${index + 1}, ${outcome}: ${message}`),
+    ...(leftOut ? [`  ${printable(`New files were left out: ${listSome(leftOut)}`)}`] : []),
+  ]);
+  const parts = [
+    matrix(report, paint),
+    fates,
+    report.patch === undefined ? [] : patchLines(report.patch, paint),
+    [...report.notes.map(printable), paint("bold", printable(report.message)), ...next.map(printable)],
+  ];
+  return `${parts.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
+}

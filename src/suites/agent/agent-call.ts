@@ -1,0 +1,166 @@
+// How an eval comes by its evidence: the `agent` call.
+
+import type { AgentCheck, AgentRun, Part } from "../../assertions/agent/run.js";
+import { comparedIn } from "../../assertions/judge/shared-markers.js";
+import type { Placed, Scope } from "../../core/assertion.js";
+import { CallError } from "../../core/basics/errors.js";
+import { shortHashOf } from "../../core/basics/hash.js";
+import type { Call, Hashes } from "../../core/call.js";
+import { evaluate, type Subject } from "../../core/evaluate.js";
+import { asRecorded, hashesAcross } from "../../core/redaction/cleaning.js";
+import { compareWithRaw, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
+import { slotIn } from "../../core/trials.js";
+import { isUnevaluable } from "../../core/verdict.js";
+import { hashFile } from "../../host/files.js";
+import { withScratchFolder } from "../../host/processes/cleanup.js";
+import { environmentOf } from "../../host/processes/user-command.js";
+import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
+import { shownOutput } from "../output/case.js";
+import { type AgentRecord, changedParts, isAgentRecord, redacted } from "./agent-record.js";
+import { changesIn, keptCalls, LARGEST_TEXT } from "./capture.js";
+import { copyInto, type Staging } from "./staging.js";
+import { omitted, recordedWorkspace } from "./workspaces.js";
+
+export interface AgentTask extends Pick<AgentJob, "prompt" | "root" | "model" | "allow" | "seconds"> {
+  runner: AgentRunner;
+  staging: Staging;
+  inputs: Hashes;
+  recordLatency: boolean;
+}
+
+function runAgent(task: AgentTask, { ports, take }: Scope): Promise<AgentRecord> {
+  const { runner, staging, prompt, root, model, allow, seconds } = task;
+  const { agent, skill, missing } = staging;
+  if (missing) throw new CallError(missing);
+  return withScratchFolder(async (workspace) => {
+    const placement = new Map([...staging.definitions, ...staging.copies]);
+    copyInto(workspace, root, placement);
+    const staged = new Map([...placement.keys()].map((path) => [path, hashFile(workspace, path)]));
+    const edited = [...placement].find(([to, from]) => staged.get(to) !== task.inputs[`file:${from}`]);
+    if (edited) throw new CallError(`${edited[1]} changed while replaygate was running`);
+    const env = environmentOf(ports.variables());
+    const job = { prompt, root, model, allow, seconds, agent, skill, workspace, env, attempt: take?.trial ?? 0 };
+    const started = ports.now();
+    const { answer, toolCalls, usage, ...facts } = await runner.run(job);
+    return {
+      ...facts,
+      usage: task.recordLatency ? { ...usage, latency: Math.round(ports.now() - started) } : usage,
+      output: answer.length > LARGEST_TEXT ? null : answer,
+      toolCalls: toolCalls && keptCalls(toolCalls),
+      ...changesIn(workspace, staged),
+    };
+  });
+}
+
+function evidenceOf(record: AgentRecord, { root, staging }: AgentTask): AgentRun {
+  const { output, files, deleted, toolCalls, read, written, usage, models } = record;
+  return {
+    ...{ toolCalls, read, written, usage, models },
+    answer: output ?? omitted("the answer", "too-large"),
+    files: recordedWorkspace(root, staging, record),
+    compared: record.hidden?.compared,
+    touched: [...files.map(({ path }) => path), ...deleted],
+  };
+}
+
+export function idleRun(task: AgentTask): AgentRun {
+  const none = { paths: [], tried: [], unseen: [] };
+  return evidenceOf(
+    { output: "", files: [], deleted: [], generated: [], toolCalls: [], read: none, written: none },
+    task,
+  );
+}
+
+/** An address in one file must not cost a new run for an assertion on another. */
+function restsOnAny(parts: readonly Part[], assertion: object, run: AgentRun): boolean {
+  const own = (assertion as AgentCheck).restsOn?.(run);
+  return !own || parts.includes("names") || own.some((part) => parts.includes(part));
+}
+
+async function subjectOf(
+  record: AgentRecord,
+  task: AgentTask,
+  scope: Scope,
+  assertions: readonly Placed<AgentRun>[],
+): Promise<Subject<AgentRun>> {
+  const { hidden: stored, usage = {}, ...facts } = record;
+  const hidden = stored && (await withoutEdited(stored, assertions, scope));
+  const evidence = evidenceOf(record, task);
+  return {
+    evidence,
+    digest: shortHashOf(scope.ports, facts),
+    usage: () => usage,
+    used: () => usedByAgent(record, task.model),
+    async show(wanted) {
+      const slot = slotIn(scope.take ?? { trial: 0 }, "agent");
+      return wanted.includes("outputs") ? { output: { slot, text: shownOutput(record.output, scope.redactor) } } : {};
+    },
+    settle:
+      hidden &&
+      ((check, verdict) =>
+        restsOnAny(hidden.parts, check.assertion, evidence)
+          ? restoreVerdict(hidden, hidden.reached, check, verdict, scope)
+          : verdict),
+  };
+}
+
+function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<AgentRun>[]): Call<AgentRecord> {
+  const { redactor, ports } = scope;
+  const safeFrom = (record: AgentRecord): AgentRecord => redacted(record, redactor, ports.relativize);
+
+  /** Adds the verdicts on the raw run. `stored` is given where the run is that of a recording. */
+  async function withHidden(record: AgentRecord, stored?: Subject<AgentRun>): Promise<AgentRecord> {
+    const safe = safeFrom(record);
+    const parts = [...new Set([...(record.hidden?.parts ?? []), ...changedParts(record, safe)])];
+    if (parts.length === 0) return record;
+    const [raw, redacted] = [evidenceOf(record, task), evidenceOf(safe, task)];
+    const exposed = assertions.filter(({ assertion }) => restsOnAny(parts, assertion, redacted));
+    const hidden = await compareWithRaw(exposed, { raw, redacted, stored, sameShape: false, reached: "" }, scope);
+    return { ...record, hidden: { ...hidden, parts, compared: comparedIn(assertions, raw, scope) } };
+  }
+
+  return {
+    kind: "agent",
+    slot: "agent",
+    inputs: task.inputs,
+    model: task.model,
+    usage: (record) => usedByAgent(record, task.model),
+    isResult: isAgentRecord,
+    redact: safeFrom,
+    async perform() {
+      const result = await runAgent(task, scope);
+      const provenance = task.runner.name;
+      redactor.refresh();
+      return { result: await withHidden(result), provenance };
+    },
+    async clean(stored) {
+      if (changedParts(stored, redacted(stored, redactor)).length === 0) return undefined;
+      const before = await subjectOf(stored, task, scope, assertions);
+      const result = await withHidden(stored, before);
+      const after = await subjectOf(safeFrom(result), task, scope, assertions);
+      return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
+    },
+    async outdated(record) {
+      if (task.recordLatency && record.usage?.latency === undefined) return "the recording has no duration";
+      if (!record.hidden) return undefined;
+      const subject = await subjectOf(record, task, scope, assertions);
+      if (record.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
+        return "a judge's criteria have not been compared with the run before redaction";
+      const offline = assertions.filter(({ assertion }) => (assertion as AgentCheck).reads !== "stored");
+      const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
+      const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
+      return isStale ? "an assertion has not seen the run before redaction" : undefined;
+    },
+  };
+}
+
+export async function playedRun(
+  task: AgentTask,
+  scope: Scope,
+  assertions: readonly Placed<AgentRun>[],
+): Promise<Subject<AgentRun>> {
+  const played = await scope.play(agentCall(task, scope, assertions));
+  return isUnevaluable(played)
+    ? { evidence: played }
+    : asRecorded(await subjectOf(played.result, task, scope, assertions), played);
+}

@@ -1,0 +1,72 @@
+// The recording of an agent's run, and what redaction does to it.
+import type { KeptToolCall, Part } from "../../assertions/agent/run.js";
+import type { Scope } from "../../core/assertion.js";
+import { canonical, isRecord } from "../../core/basics/json.js";
+import type { Hidden } from "../../core/redaction/raw-verdicts.js";
+import type { AgentFacts, FileAccess } from "../../tools/agents/agent.js";
+import { type Changes, mapTexts } from "./capture.js";
+
+export interface AgentRecord extends Omit<AgentFacts, "answer" | "toolCalls">, Changes {
+  /** The final answer, or null where it was too long to keep. */
+  output: string | null;
+  toolCalls?: KeptToolCall[] | undefined;
+  /** With the parts that redaction changed. */
+  hidden?: (Hidden & { parts: Part[] }) | undefined;
+}
+
+/** A check may put the files on disk again, so none may lie outside. */
+export function isAgentRecord(value: unknown): boolean {
+  if (!isRecord(value) || value.output === undefined || !Array.isArray(value.files)) return false;
+  const isInside = ({ path }: { path?: unknown }): boolean =>
+    typeof path === "string" && !path.split(/[/\\]/).includes("..");
+  return value.files.every(isInside) && Array.isArray(value.deleted) && Array.isArray(value.generated);
+}
+
+/** `local` takes this machine's folders out of paths and arguments. */
+export function redacted(
+  record: AgentRecord,
+  { text, json }: Scope["redactor"],
+  local = (each: string) => each,
+): AgentRecord {
+  const { output, files, deleted, generated, toolCalls, read, written, models } = record;
+  const paths = (some: string[]): string[] => some.map((path) => local(text(path)));
+  const access = (found: FileAccess | undefined): FileAccess | undefined =>
+    found && { paths: paths(found.paths), tried: paths(found.tried), unseen: found.unseen.map(text) };
+  return {
+    ...record,
+    output: output && text(output),
+    files: files.map((file) => ({ ...file, path: text(file.path), ...("text" in file && { text: text(file.text) }) })),
+    deleted: deleted.map(text),
+    generated: generated.map(text),
+    toolCalls: toolCalls?.map((call) => ({ ...call, name: text(call.name), args: mapTexts(json(call.args), local) })),
+    read: access(read),
+    written: access(written),
+    models: models?.map(text),
+  };
+}
+
+function partsOf({
+  output,
+  files,
+  deleted,
+  generated,
+  toolCalls,
+  read,
+  written,
+  models,
+}: AgentRecord): [Part, unknown][] {
+  return [
+    ["names", [files.map(({ path }) => path), deleted, generated, toolCalls?.map(({ name }) => name), models]],
+    ["answer", output],
+    ["arguments", toolCalls],
+    ["access", { read, written }],
+    ...files.map((file): [Part, unknown] => [`file:${file.path}`, file]),
+  ];
+}
+
+export function changedParts(raw: AgentRecord, safe: AgentRecord): Part[] {
+  const before = partsOf(raw);
+  return partsOf(safe).flatMap(([part, value], index) =>
+    canonical(value) === canonical(before[index]?.[1]) ? [] : [part],
+  );
+}

@@ -1,0 +1,129 @@
+// What an eval says, whether it was written in Markdown or with the builder.
+import { ASSERT_RULES, type Written } from "../../assertions/agent/assert.js";
+import { anyGlob, innerGlob, noneOrMore } from "../../assertions/agent/run.js";
+import { judgeSettings } from "../../assertions/judge/settings.js";
+import { isGlob } from "../../core/basics/glob.js";
+import { isRecord } from "../../core/basics/json.js";
+import {
+  anyText,
+  type Checked,
+  flag,
+  oneOf,
+  optional,
+  type Rule,
+  reject,
+  seconds,
+  shape,
+  text,
+} from "../../core/basics/validate.js";
+import { permission } from "../../tools/agents/agent.js";
+import { agentChoice } from "../../tools/agents/runners.js";
+import { COMMON_RULES } from "../common.js";
+import { TRIAL_RULES } from "../output/spec.js";
+import { type EvalMetric, evalMetric } from "./eval-metrics.js";
+
+/** What `evals.config.yaml` can say for many evals, and an eval for itself. */
+const SETTINGS = {
+  runner: optional(agentChoice),
+  model: optional(text),
+  allow: optional(noneOrMore(permission)),
+  timeout: optional(seconds),
+  judge: optional(judgeSettings),
+  ...TRIAL_RULES,
+  gate: optional(oneOf(["statistical", "any-flip"])),
+  dependsOn: COMMON_RULES.dependsOn,
+  advisory: COMMON_RULES.advisory,
+  redact: COMMON_RULES.redact,
+  prices: COMMON_RULES.prices,
+};
+
+export const evalSettings = shape(SETTINGS);
+
+const folder: Rule<string> = (value, where) => {
+  const path = innerGlob(value, where);
+  return isGlob(path) ? reject(where, "must be a folder, not a glob.") : path;
+};
+
+const copyKeys = shape({ copy: anyGlob, dest: optional(folder) });
+
+const copy = (value: unknown, where: string) => ({
+  dest: ".",
+  ...(isRecord(value) ? (copyKeys(value, where) as { copy: string }) : { copy: anyGlob(value, where) }),
+  where,
+});
+export type Copy = Checked<typeof copy>;
+
+const word = optional(text);
+
+const setup = shape({
+  stage: optional(shape({ agent: word, skill: word, all: optional(flag), include_skills: optional(flag) })),
+  files: noneOrMore(copy),
+});
+
+export const assertKeys = shape({ ...ASSERT_RULES, metrics: noneOrMore(evalMetric) });
+
+const kind = oneOf(["agent", "skill", "none"]);
+
+const evalKeys = shape({
+  name: text,
+  target: word,
+  kind: optional((value, where) => kind(typeof value === "string" ? value.toLowerCase() : value, where)),
+  tags: noneOrMore(text),
+  summary: optional(anyText),
+  description: optional(anyText),
+  agent: word,
+  skill: word,
+  setup: (value, where) => setup(value ?? {}, where),
+  prompt: optional(
+    (value, where) => anyText(value, where).trim() || reject(where, "is empty. Say what the agent is to do."),
+  ),
+  assert: (value, where) => assertKeys(value ?? {}, where),
+  waive: noneOrMore(shape({ assertion: text, reason: text })),
+  ...SETTINGS,
+});
+
+export type CheckedEval = Omit<Checked<typeof evalKeys>, "assert"> & {
+  checks: Written[];
+  metrics: EvalMetric[];
+  /** A stub has neither a prompt nor assertions, and a structural eval only assertions. */
+  state: "stub" | "structural" | "agent";
+};
+
+function stateOf(spec: Omit<CheckedEval, "state">): CheckedEval["state"] {
+  const { prompt, checks, metrics, kind = "none", setup } = spec;
+  if (prompt === undefined && checks.length + metrics.length === 0) return "stub";
+  if (checks.length === 0 && !metrics.some(({ gate }) => gate))
+    reject("assert", "holds no assertion, so the eval would check nothing. Add one.");
+  if (prompt !== undefined) return "agent";
+  if (kind !== "none") reject("kind", `is "${kind}", so the eval needs a prompt.`);
+  if (setup.stage || setup.files.length > 0)
+    reject("setup", "needs a prompt. Without one, the repository itself is checked.");
+  const idle = checks.find(({ needsAgent }) => needsAgent);
+  return idle
+    ? reject(idle.where, "is about an agent's run, and the eval has no prompt. Add one, or name a file.")
+    : "structural";
+}
+
+export function checkEval(given: unknown): CheckedEval {
+  const {
+    assert: { metrics, ...assert },
+    ...rest
+  } = evalKeys(given, "");
+  const twin = metrics.find(({ name }, index) => metrics.findIndex((each) => each.name === name) < index);
+  if (twin) reject(`${twin.where}.name`, "is that of an earlier metric. Give each its own.");
+  const { kind = "none", target } = rest;
+  const spec = { ...rest, metrics, checks: Object.values(assert).flatMap((checks) => checks ?? []) };
+  const state = stateOf(spec);
+  if (state !== "agent") return { ...spec, state };
+  if (kind === "none") {
+    // The bare model would answer, and pass for the target.
+    if (target !== undefined && (spec.kind ?? spec.agent ?? spec.skill) === undefined)
+      reject("target", 'needs a kind. Add "agent" or "skill" as the kind.');
+    return { ...spec, state };
+  }
+  return {
+    ...spec,
+    state,
+    [kind]: spec[kind] ?? target ?? reject("kind", `is "${kind}", so the eval needs a target.`),
+  };
+}

@@ -1,0 +1,82 @@
+// From an eval's file to its data, with what it takes to name the line of a fault.
+import { basename, join, posix } from "node:path";
+import { InputError, isInputError } from "../../core/basics/errors.js";
+import { isRecord } from "../../core/basics/json.js";
+import type { Ports } from "../../core/ports.js";
+import { dataOf, type Lines, readEvalMarkdown } from "../../formats/agents/eval-markdown.js";
+import { isFile, readUserText } from "../../host/disk.js";
+import { importModule, lineIn } from "../import-suites.js";
+import { withPriceFile } from "../price-file.js";
+import { type EvalSpec, ORIGINS } from "./builder.js";
+import { assertKeys, type CheckedEval, checkEval, evalSettings } from "./eval-spec.js";
+
+export type Project = { root: string; ports: Ports };
+
+export interface ReadEval {
+  spec: EvalSpec;
+  lines: Lines;
+}
+
+/** Puts the file and line in front of a complaint. A field that is missing has the line of what should hold it. */
+export function located<T>(file: string, lines: Lines, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    let [, line, message = error.message]: (string | number | undefined)[] =
+      /^line (\d+): (.*)/s.exec(error.message) ?? [];
+    const steps = error.field?.split(/(?=[.[])/) ?? [];
+    for (let kept = steps.length; kept >= 0; kept--) line ??= lines.get(steps.slice(0, kept).join(""))?.();
+    throw new InputError(`${file}:${line ?? 1}: ${message}`);
+  }
+}
+
+export const checkRead = (file: string, { spec, lines }: ReadEval, project: Project): CheckedEval =>
+  located(file, lines, () => checkEval(withPriceFile({ ...spec }, project)));
+
+export function linesOfBuilt(spec: object, file: string): Lines {
+  const origins = Object.entries((spec as { [ORIGINS]?: Record<string, Error> })[ORIGINS] ?? {});
+  return new Map(origins.map(([field, error]) => [field, () => lineIn(error, file)]));
+}
+
+/** Any export may be an eval, built or not, or a list of them. */
+function evalsIn(exported: unknown, depth = 0): EvalSpec[] {
+  if (Array.isArray(exported)) return depth > 4 ? [] : exported.flatMap((item) => evalsIn(item, depth + 1));
+  if (!isRecord(exported)) return [];
+  if (ORIGINS in exported) return [exported as unknown as EvalSpec];
+  return depth > 2 ? [] : Object.values(exported).flatMap((item) => evalsIn(item, depth + 1));
+}
+
+export async function readEvals(file: string, project: Project): Promise<ReadEval[]> {
+  if (file.endsWith(".md")) {
+    const lines: Lines = new Map();
+    const data = located(file, lines, () =>
+      readEvalMarkdown(readUserText(join(project.root, file)), lines, assertKeys.keys),
+    );
+    return [{ spec: { name: basename(file, ".eval.md"), ...data }, lines }];
+  }
+  const found = [...new Set(await importModule(file, project, evalsIn))];
+  if (found.length === 0)
+    throw new InputError(
+      `${file}:1: it exports no eval. Import Eval from "replaygate", and write: export default new Eval(...).build()`,
+    );
+  return found
+    .map((each) => ("build" in each ? (each as unknown as { build(): EvalSpec }).build() : each))
+    .map((spec) => ({ spec, lines: linesOfBuilt(spec, file) }));
+}
+
+/** Those of the eval's folder and of each above it. The nearest has the last word on a key. */
+export function sharedSettings(project: Project, file: string): Partial<ReturnType<typeof evalSettings>> {
+  const { root } = project;
+  const folder = posix.dirname(file);
+  const [config, second] = ["yaml", "yml", "json"]
+    .map((ending) => posix.join(folder, `evals.config.${ending}`))
+    .filter((path) => isFile(join(root, path)));
+  if (second) throw new InputError(`${config} and ${second} are both there. Keep one.`);
+  const above = folder === "." ? {} : sharedSettings(project, folder);
+  if (config === undefined) return above;
+  const lines: Lines = new Map();
+  const read = () =>
+    evalSettings(withPriceFile(dataOf({ text: readUserText(join(root, config)), line: 0 }, "", lines), project), "");
+  return { ...above, ...located(config, lines, read) };
+}

@@ -1,0 +1,111 @@
+// The files that assertions see: a recorded workspace, or the repository itself.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import { leavesFolder, pathMatcher, plainGlob, type Workspace } from "../../assertions/agent/run.js";
+import { isGlob } from "../../core/basics/glob.js";
+import { once, remembered } from "../../core/basics/memo.js";
+import type { Files } from "../../core/ports.js";
+import { type Unevaluable, unevaluable } from "../../core/verdict.js";
+import { GENERATED } from "../../host/files.js";
+import { withScratchFolder } from "../../host/processes/cleanup.js";
+import { type Changes, type Omission, readKept } from "./capture.js";
+import { copyInto, type Staging } from "./staging.js";
+import { liesIn, treeOf } from "./tree.js";
+
+const LARGEST_ON_DISK = 64 * 1024 * 1024;
+
+const OMISSIONS: Record<Omission, string> = {
+  "too-large": "is too large to keep",
+  binary: "is not UTF-8 text",
+  link: "is a link, which is not followed",
+  unreadable: "could not be read",
+};
+
+export const omitted = (what: string, why: Omission): Unevaluable =>
+  unevaluable("no-evidence", `${what} ${OMISSIONS[why]}`);
+
+const textOf = (path: string, kept: ReturnType<typeof readKept>): string | Unevaluable =>
+  "text" in kept ? kept.text : omitted(path, kept.omitted);
+
+/** Whether a pattern asks, in so many words, for something that no wildcard enters. */
+const asksFor = (pattern: string, name: string): boolean =>
+  pattern.split(/[/{,}]/).includes(name) || (name === "__pycache__" && /\bpy(?:c\b|\[)/.test(pattern));
+
+const skippedFor = (pattern: string, generated: readonly string[]): string | undefined =>
+  generated.find((path) => asksFor(pattern, posix.basename(path)));
+
+function gapOf(pattern: string, { files, generated, partial }: Changes): Unevaluable | undefined {
+  if (partial) return unevaluable("no-evidence", "the agent left more files than could be listed");
+  const folder = skippedFor(pattern, generated);
+  if (folder !== undefined) return unevaluable("no-evidence", `what is in ${folder} is not recorded`);
+  const link = files.find(
+    (file) => "omitted" in file && file.omitted === "link" && pattern.startsWith(`${file.path}/`),
+  );
+  return link && omitted(link.path, "link");
+}
+
+/** Staged files that the agent left alone are not in the recording. They are among its inputs, and so still on disk. */
+export function recordedWorkspace(root: string, { definitions, copies }: Staging, changes: Changes): Workspace {
+  const changed = new Map(changes.files.map((file) => [file.path, file]));
+  const gone = new Set(changes.deleted);
+  const unchanged = new Map([...definitions, ...copies].filter(([path]) => !changed.has(path) && !gone.has(path)));
+  const all = [...changed.keys(), ...unchanged.keys()].sort();
+  const isDefinition = (path: string): boolean => unchanged.has(path) && !copies.has(path);
+  const text = remembered((path) =>
+    textOf(path, changed.get(path) ?? readKept(join(root, unchanged.get(path) as string), LARGEST_ON_DISK)),
+  );
+  function fill(folder: string): string {
+    copyInto(folder, root, unchanged);
+    for (const file of changes.files) {
+      mkdirSync(dirname(join(folder, file.path)), { recursive: true });
+      if ("text" in file) writeFileSync(join(folder, file.path), file.text);
+    }
+    return folder;
+  }
+  return {
+    match(pattern) {
+      // The agent's own file must not be what satisfies `**/*.md`.
+      const isOpenEnded = pattern === "." || isGlob(pattern.split("/")[0] as string);
+      const paths = all.filter(pathMatcher(pattern)).filter((path) => !isOpenEnded || !isDefinition(path));
+      return { paths, gap: gapOf(pattern, changes) };
+    },
+    text,
+    gap: (paths = all) =>
+      gapOf("", changes) ??
+      paths
+        .filter((path) => changed.has(path))
+        .map(text)
+        .find((each) => typeof each !== "string"),
+    open: (use) => withScratchFolder((folder) => use(once(() => fill(folder)))),
+  };
+}
+
+/** Less the eval's own file, which holds every text that it looks for. */
+export function repository(root: string, files: Files, own: string): Workspace {
+  const generated = once(() => treeOf(root).generated);
+  function gapFor(pattern: string): Unevaluable | undefined {
+    // What the steps before the first wildcard name is entered.
+    const [, fixed = "", wild = ""] = /^((?:[^*?{[/]*\/)*)(.*[*?{[].*)$/.exec(pattern) ?? [];
+    if (![...GENERATED].some((name) => asksFor(wild, name))) return undefined;
+    const skipped = skippedFor(
+      wild,
+      generated().filter((path) => path.startsWith(fixed)),
+    );
+    return skipped === undefined ? undefined : unevaluable("no-evidence", `no wildcard enters or matches ${skipped}`);
+  }
+  return {
+    match: (pattern) =>
+      leavesFolder(pattern)
+        ? { paths: [], gap: unevaluable("no-evidence", "the path leads out of the project") }
+        : {
+            paths: files.glob([...new Set([pattern, plainGlob(pattern)])]).filter((path) => path !== own),
+            gap: gapFor(pattern),
+          },
+    text: remembered((path) =>
+      textOf(path, liesIn(root, join(root, path)) ? readKept(join(root, path), LARGEST_ON_DISK) : { omitted: "link" }),
+    ),
+    gap: () => undefined,
+    open: (use) => use(() => root),
+  };
+}

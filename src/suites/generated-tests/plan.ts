@@ -1,0 +1,147 @@
+// Turns a score suite into a plan: a case for each task, whose evidence is the score of its generated tests.
+
+import { type Execution, isExecution } from "../../assertions/generated-tests/facts.js";
+import { PART_NAMES, SCORE_PARTS, type Scored, scoreExecution } from "../../assertions/generated-tests/parts.js";
+import { scoreAssertions } from "../../assertions/generated-tests/score.js";
+import type { Scope } from "../../core/assertion.js";
+import { lane } from "../../core/basics/concurrency.js";
+import { CallError } from "../../core/basics/errors.js";
+import { hashValue, shortHash } from "../../core/basics/hash.js";
+import { count, shellWord } from "../../core/basics/text.js";
+import { reject } from "../../core/basics/validate.js";
+import type { Subject } from "../../core/evaluate.js";
+import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
+import { createRedactor, lastingId } from "../../core/redaction/redact.js";
+import { gateOf, slotIn } from "../../core/trials.js";
+import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
+import { withSafeText } from "../../tools/sandbox/execute.js";
+import { createExecutor, DEFAULT_TIMEOUT } from "../../tools/sandbox/executor.js";
+import { isolationNotice } from "../../tools/sandbox/isolation.js";
+import type { ScoreTask } from "../../tools/sandbox/task.js";
+import { dependencyInputs, planOf } from "../common.js";
+import { shownOutput } from "../output/case.js";
+import { unfenced } from "./samples.js";
+import { scoreSuite } from "./spec.js";
+import { atLevels, BUILT_IN, loadTasks } from "./tasks.js";
+import { fileWriter, modelWriter, type Written } from "./writers.js";
+
+export interface ScoreContext {
+  root: string;
+  ports: Ports;
+  tools: { notify(message: string): void };
+  concurrency?: number | undefined;
+  /** It is given where nothing is stored. */
+  onScore?(
+    at: { task: string; level: number | undefined; variant: string | undefined; trial: number },
+    score: Scored | Unevaluable,
+  ): void;
+}
+
+export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
+  const { root, ports, tools } = context;
+  const suite = scoreSuite(given, "");
+  const { timeout = DEFAULT_TIMEOUT, unfence = suite.tests === undefined, thresholds = {} } = suite;
+  if ((suite.tests ?? suite.model ?? suite.variants) === undefined)
+    reject(
+      "",
+      'it has no tests to score. Add "tests": a JSON Lines file, or "model": { "provider": "openai", "model": "MODEL" }.',
+    );
+  const all = loadTasks(suite.tasks, root);
+  // Globbing a file tells the host that no report may be written over it.
+  for (const file of [suite.tasks, suite.tests].flat())
+    if (typeof file === "string" && file !== BUILT_IN && !/^(?:\.\.|\/)/.test(file)) ports.files.glob([file]);
+  const dependencies = dependencyInputs(suite.dependsOn, ports);
+  const executor = createExecutor({ ...suite, root, concurrency: context.concurrency });
+  // A reply must not be paid for unless its tests can be run.
+  const checkRunnable = ({ language }: ScoreTask): Promise<unknown> => executor.check(language);
+  const writer =
+    suite.tests === undefined
+      ? modelWriter(suite, atLevels(all, suite.levels), dependencies, context, checkRunnable)
+      : fileWriter(suite, suite.tests, all, root);
+  const fewest = Math.min(...writer.cases.map(({ trials }) => trials));
+  const hasTrials = writer.cases.some(({ trials }) => trials > 1);
+  if (suite.k?.some((k) => k > fewest))
+    reject("k", `cannot be more than the ${count(fewest, "trial")} that every task has.`);
+  if (suite.passRate !== undefined && !hasTrials) reject("passRate", "needs more than one trial.");
+  const redactor = createRedactor(ports.variables, suite.redact);
+  const variants = new Map(writer.variants?.map((name) => [lastingId(name, redactor, ports), name]));
+  const turn = lane(executor.width);
+
+  async function scoreOf(task: ScoreTask, { raw, hash }: Written, scope: Scope): Promise<Scored | Unevaluable> {
+    const { level: _level, ...deciding } = task;
+    const played = await scope.play<Execution>({
+      kind: "coverage",
+      slot: "execution",
+      inputs: {
+        task: hashValue(ports, deciding),
+        tests: hash,
+        options: hashValue(ports, { timeout, unfence }),
+        ...dependencies,
+      },
+      queue: () => turn,
+      isResult: isExecution,
+      // Only an earlier release recorded a failed import at the top level as one failing test.
+      outdated: async ({ tests }) =>
+        tests.some(({ name, error = "" }) => /^line \d+$/.test(name) && /^(?:ModuleNotFound)?Error: /.test(error))
+          ? "it was scored although an import failed"
+          : undefined,
+      redact: (result) => withSafeText(result, redactor.text),
+      async perform() {
+        if (raw === undefined)
+          throw new CallError(
+            `part of the recorded tests is redacted, so they cannot be run again. Run: replaygate record --force --case=${shellWord(task.id)}`,
+          );
+        const { execution, interpreter, by } = await executor.execute(task, unfence ? unfenced(raw) : raw);
+        tools.notify(isolationNotice(by));
+        return { result: execution, provenance: interpreter };
+      },
+    });
+    return isUnevaluable(played) ? played : scoreExecution(played.result);
+  }
+
+  async function gather(task: ScoreTask, id: string, scope: Scope): Promise<Subject<Scored>> {
+    const { take = { trial: 0 } } = scope;
+    const written = await writer.write(task, variants.get(take.variant as string), scope);
+    const evidence = isUnevaluable(written) ? written : await scoreOf(task, written, scope);
+    context.onScore?.({ task: id, level: task.level, variant: take.variant, trial: take.trial }, evidence);
+    if (isUnevaluable(written)) return { evidence };
+    const { text, hash, used } = written;
+    return {
+      evidence,
+      digest: shortHash(ports, hash),
+      ...(used && { used: () => used }),
+      show: async (wanted) =>
+        wanted.includes("outputs")
+          ? { output: { slot: slotIn(take, "output"), text: shownOutput(text, redactor) } }
+          : {},
+    };
+  }
+
+  const assertions = scoreAssertions(thresholds, suite.tolerance);
+  const cases = writer.cases.map(({ task, trials }): PlannedCase<Scored> => {
+    const id = lastingId(task.id, redactor, ports);
+    return {
+      id,
+      tags: [...(suite.tags ?? []), task.language, ...(task.level === undefined ? [] : [`level-${task.level}`])],
+      assertions,
+      variants: writer.variants && [...variants.keys()],
+      trials,
+      passRate: suite.passRate,
+      gather: (scope) => gather(task, id, scope),
+    };
+  });
+  // The parts are in the score already, so one blocks by itself only where the suite gives it a limit.
+  const quiet = PART_NAMES.filter((name) => (thresholds[name] ?? suite.tolerance?.[name]) === undefined).map(
+    (name) => SCORE_PARTS[name].id,
+  );
+  return planOf({ ...suite, judge: undefined, advisory: [...(suite.advisory ?? []), ...quiet] }, ports, {
+    sort: "score",
+    cases: cases as PlannedCase[],
+    notes: writer.notes.map((note) => redactor.text(note)),
+    redactor,
+    timeout: 120,
+    gate: gateOf(suite.gate, hasTrials),
+    k: suite.k,
+  });
+}

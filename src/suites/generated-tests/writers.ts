@@ -1,0 +1,171 @@
+// How a case comes by its tests: from a file, or from a model.
+import { judgeSettings, modelsOf } from "../../assertions/judge/settings.js";
+import type { Scope } from "../../core/assertion.js";
+import { CallError, isCallError, within } from "../../core/basics/errors.js";
+import { hashValue } from "../../core/basics/hash.js";
+import { isRecord } from "../../core/basics/json.js";
+import { count, groupBy, normalizeLineEnds } from "../../core/basics/text.js";
+import { optional, reject, text } from "../../core/basics/validate.js";
+import type { Hashes } from "../../core/call.js";
+import type { ModelUsage } from "../../core/cost/usage.js";
+import type { JudgeModel, Ports } from "../../core/ports.js";
+import { isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict.js";
+import { nodeCompleter } from "../../host/node-judge.js";
+import type { ScoreTask } from "../../tools/sandbox/task.js";
+import type { Variant } from "../variants.js";
+import { promptFor, SYSTEM } from "./prompt.js";
+import { readSamples } from "./samples.js";
+import { modelKeys, type ScoreSuite } from "./spec.js";
+import { atLevels, taskFinder } from "./tasks.js";
+
+export interface Written {
+  /** As a report may show it, once redacted. */
+  text: string;
+  /** Of the text as it was written. */
+  hash: string;
+  /** Absent where only a redacted recording of it is left. */
+  raw: string | undefined;
+  used?: ModelUsage[];
+}
+
+export interface Writer {
+  variants: string[] | undefined;
+  cases: { task: ScoreTask; trials: number }[];
+  notes: string[];
+  write(task: ScoreTask, variant: string | undefined, scope: Scope): Promise<Written | Unevaluable>;
+}
+
+export function fileWriter(suite: ScoreSuite, file: string, all: readonly ScoreTask[], root: string): Writer {
+  const idle = (["model", "prompt", "variants", "trials"] as const).find((key) => suite[key] !== undefined);
+  if (idle)
+    reject(idle, 'cannot go with "tests". Rows name their own variant, and several rows for a task are its trials.');
+  const tasks = atLevels(all, suite.levels);
+  const samples = readSamples(root, file, taskFinder(all), suite.field);
+  const byTask = new Map(
+    [...groupBy(samples, ({ task }) => task.id)].map(([id, some]) => [
+      id,
+      groupBy(some, ({ variant = "" }) => variant),
+    ]),
+  );
+  const variants = [...new Set(samples.flatMap(({ variant }) => variant ?? []))];
+  const cases = tasks.flatMap((task) => {
+    const rows = byTask.get(task.id);
+    return rows ? { task, trials: Math.max(...[...rows.values()].map(({ length }) => length)) } : [];
+  });
+  if (cases.length === 0) reject(file, "has no tests for a task of those levels.");
+  const left = tasks.length - cases.length;
+  return {
+    variants: variants.length > 0 ? variants : undefined,
+    cases,
+    notes: left > 0 ? [`${left} of ${count(tasks.length, "task")} left out, with no row in ${file}`] : [],
+    async write(task, variant, { ports, take }) {
+      const tests = byTask.get(task.id)?.get(variant ?? "")?.[take?.trial ?? 0]?.tests;
+      if (tests === undefined)
+        return unevaluable(
+          "no-evidence",
+          `${file} has fewer rows for this variant than for another. Add the missing ones`,
+        );
+      return { text: tests, raw: tests, hash: hashValue(ports, tests) };
+    },
+  };
+}
+
+/** A variant that is only a name is the name of a model. */
+function settingsOf(
+  suite: ScoreSuite,
+  variant: Variant | undefined,
+): { model: JudgeModel; template: string | undefined } {
+  const { name, prompt, ...own } = variant ?? ({} as Partial<Variant>);
+  const isBare = name !== undefined && prompt === undefined && Object.keys(own).length === 0;
+  const model = modelKeys({ ...suite.model, ...(isBare ? { model: name } : own) }, "model");
+  return {
+    model: modelsOf(judgeSettings(model, "model"))[0] as JudgeModel,
+    template: optional(text)(prompt, "prompt") ?? suite.prompt,
+  };
+}
+
+interface Reply {
+  output: string;
+  /** Of the reply before redaction, where that changed it. */
+  rawHash?: string;
+  usage?: ModelUsage | undefined;
+}
+
+/** The adapters' messages speak of a judge. */
+function asModels(error: unknown): unknown {
+  return isCallError(error)
+    ? new CallError(error.message.replace(/\b(?:(the )judge\b|judge(?=\.\w))/g, "$1model"), error.verdictCause)
+    : error;
+}
+
+export function modelWriter(
+  suite: ScoreSuite,
+  tasks: readonly ScoreTask[],
+  dependencies: Hashes,
+  { root, ports }: { root: string; ports: Ports },
+  checkRunnable: (task: ScoreTask) => Promise<unknown>,
+): Writer {
+  if (suite.field !== undefined)
+    reject("field", 'names a key of the rows in "tests", and there is no such file. Leave it out.');
+  const settings = new Map(
+    (suite.variants ?? [undefined]).map((variant) => {
+      const check = () => {
+        const own = settingsOf(suite, variant);
+        promptFor(tasks[0] as ScoreTask, own.template);
+        return own;
+      };
+      return [variant?.name, variant ? within(`variant "${variant.name}"`, check) : check()];
+    }),
+  );
+  const complete = nodeCompleter(root, ports.variables);
+
+  async function write(task: ScoreTask, variant: string | undefined, scope: Scope): Promise<Written | Unevaluable> {
+    const { model, template } = settings.get(variant) as ReturnType<typeof settingsOf>;
+    const { timeout: _timeout, contextTokens: _window, ...deciding } = model;
+    const prompt = promptFor(task, template);
+    const usedFor = ({ usage }: Reply): ModelUsage[] => [{ ...usage, model: model.model }];
+    let raw: string | undefined;
+    const played = await scope.play<Reply>({
+      kind: "output",
+      slot: "output",
+      inputs: { model: hashValue(ports, deciding), prompt: hashValue(ports, prompt), ...dependencies },
+      model: model.model,
+      usage: usedFor,
+      isResult: (result) => isRecord(result) && typeof result.output === "string",
+      redact(result, redactor) {
+        const output = redactor.text(result.output);
+        return output === result.output ? result : { ...result, output, rawHash: hashValue(ports, result.output) };
+      },
+      async perform(_replaces, spend) {
+        await checkRunnable(task);
+        // One seed would make every trial the same.
+        const seeded = model.seed === undefined ? model : { ...model, seed: model.seed + (scope.take?.trial ?? 0) };
+        let usage: ModelUsage | undefined;
+        const reply = await complete(
+          seeded,
+          { system: SYSTEM, user: scope.redactor.text(prompt), isFree: true },
+          ({ inputTokens, outputTokens }) => {
+            usage = { inputTokens, outputTokens };
+            spend({ ...usage, model: model.model });
+          },
+        ).catch((error) => Promise.reject(asModels(error)));
+        raw = normalizeLineEnds(reply);
+        return { result: { output: raw, usage }, provenance: model.model };
+      },
+    });
+    if (isUnevaluable(played)) return played;
+    const { output, rawHash } = played.result;
+    return {
+      text: output,
+      hash: rawHash ?? hashValue(ports, output),
+      raw: rawHash ? raw : output,
+      used: usedFor(played.result),
+    };
+  }
+  return {
+    variants: suite.variants?.map(({ name }) => name),
+    cases: tasks.map((task) => ({ task, trials: suite.trials ?? 1 })),
+    notes: [],
+    write,
+  };
+}

@@ -1,0 +1,140 @@
+// Cases that a suite takes from other files.
+import { within } from "../../core/basics/errors.js";
+import { isRecord } from "../../core/basics/json.js";
+import { suggest } from "../../core/basics/text.js";
+import {
+  type Checked,
+  listOf,
+  mapOf,
+  oneOrSome,
+  optional,
+  record,
+  reject,
+  shape,
+  text,
+} from "../../core/basics/validate.js";
+import type { Ports } from "../../core/ports.js";
+import { readJsonLines } from "../../formats/json-lines.js";
+import { readTable } from "../../formats/table/table.js";
+import { readData, readText } from "../data-files.js";
+import {
+  caseOf,
+  cellValue,
+  checkLayout,
+  isAmong,
+  joinedId,
+  knownTarget,
+  type Layout,
+  type Target,
+  targetOf,
+  targetsOf,
+} from "./case-rows.js";
+import { outputCase } from "./spec.js";
+
+export const caseFile = shape({
+  file: text,
+  columns: optional(mapOf(oneOrSome(text))),
+  ignore: optional(listOf(text)),
+  json: optional(listOf(text)),
+});
+
+type FileLayout = Layout & { hasRun: boolean };
+
+interface Row {
+  place: string;
+  names: readonly string[];
+  values: readonly unknown[];
+}
+
+function recordRow(place: string, value: unknown): Row {
+  const fields = within(place, () => record(value, "a case"));
+  return { place, names: Object.keys(fields), values: Object.values(fields) };
+}
+
+const isTable = (file: string): boolean => /\.[ct]sv$/i.test(file);
+
+function rowsIn(root: string, file: string, layout: Layout): Row[] {
+  if (isTable(file)) {
+    const isKnownColumn = (name: string): boolean =>
+      knownTarget(name, layout) !== undefined || isAmong(name, layout.idParts);
+    const { columns, rows } = readTable(readText(root, file), { isKnownColumn });
+    return rows.map(({ line, cells }) => ({ place: `line ${line}`, names: columns, values: cells }));
+  }
+  if (/\.(?:jsonl|ndjson)$/i.test(file))
+    return readJsonLines(readText(root, file)).map(({ line, value }) => recordRow(`line ${line}`, value));
+  if (!/\.(?:json|ya?ml)$/i.test(file))
+    reject("", "cases are read from .jsonl, .csv, .tsv, .json and .yaml files. Save it as one of those.");
+  const items = readData(root, file, layout.columns);
+  if (!Array.isArray(items)) reject("", "the file must hold a list of cases.");
+  return items.map((value, index) => recordRow(`case ${index + 1}`, value));
+}
+
+function casesIn(root: string, file: string, layout: FileLayout): unknown[] {
+  const rows = rowsIn(root, file, layout);
+  if (rows.length === 0) reject("", "the file has no cases.");
+  checkLayout([...new Set(rows.flatMap(({ names }) => names))], layout);
+  const byHeader = new Map<string, (Target | undefined)[]>();
+  const places = new Map<string, string>();
+  return rows.map(({ place, names, values }, index) => {
+    const header = JSON.stringify(names);
+    const read = (): (Target | undefined)[] => targetsOf(names, layout);
+    const targets = byHeader.get(header) ?? (isTable(file) ? read() : within(place, read));
+    byHeader.set(header, targets);
+    return within(place, () => {
+      const cell = (target: Target | undefined, at: number): unknown =>
+        target && cellValue(values[at] as string, names[at] as string, target, layout);
+      const built = caseOf(targets, isTable(file) ? targets.map(cell) : values);
+      // Left out, a forgotten cell would drop the row's check without a word.
+      if (built.expected === undefined && built.assertions === undefined) {
+        const blank = names.find((_, at) => targets[at]?.[0] === "expected");
+        if (blank !== undefined)
+          reject(
+            "",
+            `the cell in column "${blank}" is blank. Fill it in or, for a case with no expectation, write [] in an "assertions" column.`,
+          );
+      }
+      if (layout.idParts) built.id = joinedId(layout.idParts, { number: index + 1, names, values });
+      const checked = outputCase(built, "");
+      const earlier = places.get(checked.id);
+      if (earlier)
+        reject("", `its id is also that of ${earlier}. An id can be several columns: "columns": { "id": ["A", "B"] }.`);
+      places.set(checked.id, place);
+      return checked;
+    });
+  });
+}
+
+function layoutOf({ columns = {}, ignore, json }: Checked<typeof caseFile>): Layout {
+  const stray = Object.keys(columns).find((key) => !targetOf(key));
+  if (stray !== undefined)
+    reject("cases.columns:", `"${stray}" is no key of a case. ${suggest(stray, outputCase.keys)}`);
+  const { id = [], ...others } = columns;
+  const taken = Object.values(others).flat();
+  const idParts = id.length > 1 || id.some((name) => name === "#" || isAmong(name, taken)) ? id : undefined;
+  const single = Object.entries(idParts ? others : columns);
+  for (const [key, names] of single) {
+    if (names.length > 1) reject(`cases.columns.${key}`, "must be one column.");
+    if (taken.filter((name) => isAmong(name, names)).length > 1)
+      reject(`cases.columns.${key}`, "names a column that another key has too. Use a placeholder for it.");
+  }
+  return { columns: Object.fromEntries(single.map(([key, [name = ""]]) => [key, name])), idParts, ignore, json };
+}
+
+/** A suite's `cases`, with each file's cases in the place of its name. */
+export function withCaseFiles(
+  suite: Record<string, unknown>,
+  { root, ports }: { root: string; ports: Ports },
+): unknown {
+  const isFileName = (item: unknown): boolean =>
+    typeof item === "string" || (isRecord(item) && "file" in item && !("id" in item));
+  const items: unknown[] = Array.isArray(suite.cases) ? suite.cases : [suite.cases];
+  if (!items.some(isFileName)) return suite.cases;
+  return items.flatMap((item) => {
+    if (!isFileName(item)) return [item];
+    const source = caseFile(typeof item === "string" ? { file: item } : item, "cases");
+    const layout = { ...layoutOf(source), hasRun: suite.run !== undefined };
+    const files = ports.files.glob([source.file]);
+    if (files.length === 0) reject("cases", `"${source.file}" matches no file. Paths start at the project's root.`);
+    return files.flatMap((file) => within(file, () => casesIn(root, file, layout)));
+  });
+}

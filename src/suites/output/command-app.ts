@@ -1,0 +1,30 @@
+// An app that is a command. The input goes to standard input and never into the command, where a shell would run it.
+import { CallError } from "../../core/basics/errors.js";
+import { normalizeLineEnds } from "../../core/basics/text.js";
+import type { Ports } from "../../core/ports.js";
+import { environmentOf, runUserCommand } from "../../host/processes/user-command.js";
+import { collector, inputAsText } from "./app-output.js";
+import { type AppCall, LARGEST_OUTPUT, TOO_LONG } from "./case.js";
+
+export function commandApp(command: string | string[], root: string, ports: Ports): AppCall["run"] {
+  return async (input, { signal, id, trial, variant }) => {
+    const printed = await runUserCommand({
+      name: "the command",
+      command,
+      cwd: root,
+      env: {
+        ...environmentOf(ports.variables()),
+        REPLAYGATE_CASE: id,
+        REPLAYGATE_TRIAL: String(trial),
+        REPLAYGATE_VARIANT: inputAsText(variant),
+      },
+      input: inputAsText(input),
+      signal,
+      longest: LARGEST_OUTPUT,
+      tooLong: new CallError(TOO_LONG),
+    });
+    const output = collector();
+    output.add(printed);
+    return normalizeLineEnds(output.text()).replace(/\n$/, "");
+  };
+}

@@ -1,0 +1,93 @@
+// An app that is an HTTP endpoint.
+import { checkPlaceholders, fill, inOwnOrder } from "../../assertions/templates.js";
+import { CallError, isCallError } from "../../core/basics/errors.js";
+import { parseJson } from "../../core/basics/json.js";
+import { anything, type Checked, mapOf, oneOf, optional, reject, shape, text } from "../../core/basics/validate.js";
+import type { Ports } from "../../core/ports.js";
+import { variable } from "../../core/redaction/credentials.js";
+import { networkProblem, withoutEndpoint } from "../../judges/http.js";
+import { collector, inputAsText } from "./app-output.js";
+import type { AppCall } from "./case.js";
+
+export const httpSpec = shape({
+  url: text,
+  method: optional(oneOf(["POST", "PUT", "PATCH", "GET"])),
+  headers: optional(mapOf(text)),
+  body: anything,
+});
+
+type HttpSpec = Checked<typeof httpSpec>;
+
+const VARIABLE = /\$\{(\w+)\}/g;
+
+/** The variables in the headers and the query, whatever their names. An endpoint may echo them. */
+export function credentialsOf({ url, headers = {} }: HttpSpec): string[] {
+  const templates = [url.replace(/^[^?]*/, ""), ...Object.values(headers)];
+  return templates.flatMap((template) => Array.from(template.matchAll(VARIABLE), (match) => match[1] as string));
+}
+
+/** With the path and query as written. Hosts, headers and variables' values are endpoints and keys, and never inputs. */
+export function identityOf({ url, method = "POST", body }: HttpSpec): object {
+  return { route: url.replace(/^(?:https?:\/\/|\$\{\w+\})[^/?]*/, ""), method, body };
+}
+
+function checkSpec({ url, method, headers, body }: HttpSpec): void {
+  if (method === "GET" && body !== undefined) reject("run.body", "cannot go with GET. Put {{input}} in the url.");
+  if (!/^(?:https?:\/\/|\$\{)/.test(url)) reject("run.url", "must start with http://, https:// or a variable.");
+  checkPlaceholders([url, body], ["input", "metadata", "variant", "trial"], "run");
+  checkPlaceholders(headers, [], "run.headers");
+  if (/\$\{[A-Z][A-Z0-9_]*\}/.test(JSON.stringify(body ?? "")))
+    reject("run.body", "cannot hold a variable. Put it in a header or the url.");
+}
+
+async function exchange(url: URL, request: RequestInit): Promise<{ status: number; type: string; answer: string }> {
+  const response = await fetch(url, { ...request, redirect: "manual" });
+  const body = collector();
+  for await (const chunk of response.body ?? []) body.add(chunk);
+  const type = response.headers.get("content-type") ?? "";
+  return { status: response.status, type, answer: body.text(/charset="?([\w-]+)/i.exec(type)?.[1]) };
+}
+
+export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
+  checkSpec(spec);
+  const { method = "POST" } = spec;
+  return async (input, { signal, metadata, variant, trial }) => {
+    const facts = { input, metadata, variant, trial };
+    const used: string[] = [];
+    const withVariables = (template: string, isUrl = false): string =>
+      template.replace(VARIABLE, (_, name: string, at: number) => {
+        const value = variable(ports.variables(), name);
+        if (value === undefined) throw new CallError(`${name} is not set. Set it in the environment or in .env`);
+        used.push(value);
+        return isUrl && template.lastIndexOf("?", at) >= 0 ? encodeURIComponent(value) : value;
+      });
+    const inUrl = (placeholder: string): string =>
+      encodeURIComponent(inputAsText(fill(placeholder, facts, { keepsOrder: true })));
+    // Variables first, so that an input cannot ask for one.
+    const address = withVariables(spec.url, true).replace(/\\?\{\{[^{}]*\}\}/g, inUrl);
+    if (!URL.canParse(address)) throw new CallError("run.url is not a URL");
+    const url = new URL(address);
+    const headers = Object.entries(spec.headers ?? {}).map(([name, value]) => [
+      name.toLowerCase(),
+      withVariables(value),
+    ]);
+    const body = spec.body === undefined ? input : fill(spec.body, facts, { keepsOrder: true });
+    const { status, type, answer } = await exchange(url, {
+      method,
+      headers: { "content-type": "application/json", ...Object.fromEntries(headers) },
+      body: method === "GET" ? null : inOwnOrder(body ?? null),
+      signal,
+    }).catch((error) => {
+      if (isCallError(error)) throw error;
+      throw new CallError(
+        `the connection to the endpoint failed (${withoutEndpoint(networkProblem(error), url, used)})`,
+      );
+    });
+    if (status >= 300)
+      throw new CallError(`the endpoint answered HTTP ${status}: ${withoutEndpoint(answer, url, used)}`);
+    // As data it is stored key-sorted, and reads well in a diff.
+    // Not where that would round a long number.
+    const json = type.includes("json") && !/[:,[]\s*-?\d{16}/.test(answer) ? parseJson(answer)?.value : undefined;
+    return typeof json === "object" && json !== null ? json : answer;
+  };
+}

@@ -1,0 +1,189 @@
+// What users write as an output suite. This file imports nothing from Node.
+
+import { type AssertionSpec, assertionOrSpec, typeName } from "../../assertions/from-spec.js";
+import { judgeSettings } from "../../assertions/judge/settings.js";
+import { usageRule } from "../../assertions/output/budget.js";
+import { isAssertion } from "../../assertions/output/combine.js";
+import type { Assertion } from "../../assertions/output/output.js";
+import { path, reach } from "../../assertions/path.js";
+import { checkPlaceholders, isTemplate } from "../../assertions/templates.js";
+import { CallError } from "../../core/basics/errors.js";
+import { isRecord, parseJson, toJson } from "../../core/basics/json.js";
+import {
+  anyText,
+  anything,
+  callable,
+  flag,
+  listOf,
+  numberIn,
+  oneOf,
+  oneOrSome,
+  optional,
+  type Rule,
+  reject,
+  seconds,
+  shape,
+  someOf,
+  text,
+  wholeFrom,
+} from "../../core/basics/validate.js";
+import type { ModelUsage } from "../../core/cost/usage.js";
+import type { JudgeSettings } from "../../core/ports.js";
+import { unfence } from "../../formats/markdown.js";
+import { COMMON_RULES, type SuiteBase } from "../common.js";
+import { type Variants, variantsRule } from "../variants.js";
+import type { AppCall, RunContext } from "./case.js";
+
+export interface Case<Input = unknown> {
+  /** Unique in the suite. */
+  id: string;
+  description?: string;
+  /** What `run` gets. Only its hash is stored. */
+  input?: Input;
+  /** A stored output. The case then needs no `run` and no recording. */
+  output?: unknown;
+  /** What a stored output cost. */
+  usage?: ModelUsage;
+  /** Fills `{{expected}}` in assertions that are written as data. Where none has it, the output must equal this. */
+  expected?: unknown;
+  /** Whatever else decides the output, such as a model's name. A change makes the recording stale. */
+  metadata?: unknown;
+  tags?: readonly string[];
+  /** In place of the suite's. */
+  trials?: number;
+  passRate?: number;
+  assertions?: readonly (Assertion | AssertionSpec)[];
+}
+
+/** Cases from JSON Lines, CSV, TSV, JSON or YAML, by a path or glob from the project's root. */
+export type CaseFile =
+  | string
+  | {
+      file: string;
+      /** The file's own name for a case's key, as in `{ id: "Ticket" }`. An id can be several columns, or `"#"`. */
+      columns?: Readonly<Record<string, string | readonly string[]>>;
+      ignore?: readonly string[];
+      /** Columns of a table whose cells are JSON and not text. */
+      json?: readonly string[];
+    };
+
+/** An app in any language: a command that reads the input and prints the output, or an HTTP endpoint. */
+export type ExternalApp =
+  | string
+  | { command: string | readonly string[] }
+  | { url: string; method?: string; headers?: Readonly<Record<string, string>>; body?: unknown };
+
+export interface Suite<Input = unknown, Raw = unknown> extends SuiteBase {
+  judge?: JudgeSettings;
+  /** Calls the app. Only `record` and `run --live` use it, so import the app inside it. */
+  run?: ((input: Input, context: RunContext) => Raw | PromiseLike<Raw>) | ExternalApp;
+  /** Runs on every replay, so an edit to the parser is gated with no key. */
+  parse?: ((raw: Raw) => unknown) | { path?: string; unfence?: boolean };
+  /** Seconds for each call of `run`, `parse` or a custom assertion. Default 120. */
+  timeout?: number;
+  /** Stores how long `run` took, for `maxLatency`. Each new recording then differs from the last. */
+  recordLatency?: boolean;
+  /** How often each case is played. Default 1. */
+  trials?: number;
+  /** The share of its trials in which each assertion must pass, from 0 to 1. Default 1. */
+  passRate?: number;
+  /** For which pass@k and pass^k are reported. Default: up to 5, and the number of trials. */
+  k?: number | readonly number[];
+  /** `statistical` blocks flips after a new recording only if they are more than noise. It is the default with trials. */
+  gate?: "statistical" | "any-flip";
+  /** Each case is played with each of them. `run` gets it as `variant`. */
+  variants?: Variants;
+  /** For every case. */
+  assertions?: readonly (Assertion | AssertionSpec)[];
+  cases: readonly (Case<Input> | CaseFile)[] | CaseFile;
+}
+
+/** A suite as plain data. */
+export interface SuiteSpec extends SuiteBase {
+  judge?: JudgeSettings;
+  parse?: { path?: string; unfence?: boolean };
+  timeout?: number;
+  gate?: Suite["gate"];
+  assertions?: readonly AssertionSpec[];
+  cases: readonly (Omit<Case, "assertions"> & { assertions?: readonly AssertionSpec[] })[];
+}
+
+/** A spec with placeholders stays data until its case is known. */
+const assertionOrTemplate: Rule<Assertion | AssertionSpec> = (value, where) => {
+  if (isAssertion(value) || !isRecord(value) || !isTemplate(value)) return assertionOrSpec(value, where);
+  checkPlaceholders(value, ["expected", "input", "metadata"], where);
+  return { ...value, type: typeName(value.type, `${where}.type`) };
+};
+
+const assertions = optional(listOf(assertionOrTemplate));
+
+export const parseSteps = shape({ path: optional(path), unfence: optional(flag) });
+
+const parser: Rule<(raw: unknown) => unknown> = (value, where) => {
+  if (!isRecord(value)) return callable<(raw: unknown) => unknown>()(value, where);
+  const { path: at, unfence: isFenced } = parseSteps(value, where);
+  const unwrapped = (output: unknown): unknown => (isFenced && typeof output === "string" ? unfence(output) : output);
+  if (!at) return unwrapped;
+  return (raw) => {
+    const json = typeof raw === "string" ? parseJson(unwrapped(raw) as string)?.value : toJson(raw);
+    const found = json === undefined ? [undefined] : reach(json, at).map((each) => each.value);
+    if (found.includes(undefined)) throw new CallError(`the output has no ${at.text} (parse.path)`, "malformed");
+    return at.text.includes("*") ? found : unwrapped(found[0]);
+  };
+};
+
+const MOST_TRIALS = 1000;
+
+export const TRIAL_RULES = {
+  trials: optional((value, where) => numberIn(1, MOST_TRIALS)(wholeFrom(1)(value, where), where)),
+  passRate: optional(
+    (value, where) =>
+      numberIn(0, 1)(value, where) || reject(where, "is 0, so nothing could fail. Use advisory for that."),
+  ),
+};
+
+export const outputCase = shape({
+  id: (value, where) => (Number.isSafeInteger(value) ? String(value) : text(value, where)),
+  description: optional(anyText),
+  input: anything,
+  output: anything,
+  usage: optional(usageRule),
+  expected: anything,
+  metadata: anything,
+  tags: optional(listOf(text)),
+  ...TRIAL_RULES,
+  assertions,
+});
+
+export const outputSuite = shape({
+  ...COMMON_RULES,
+  judge: optional(judgeSettings),
+  run: optional(callable<AppCall["run"]>()),
+  parse: optional(parser),
+  timeout: optional(seconds),
+  recordLatency: optional(flag),
+  ...TRIAL_RULES,
+  k: optional(oneOrSome(wholeFrom(1))),
+  gate: optional(oneOf(["statistical", "any-flip"])),
+  variants: optional(variantsRule),
+  assertions,
+  cases: someOf(outputCase),
+});
+
+/**
+ * Gives a suite its types.
+ *
+ * @example export default defineSuite({ name: "bot", run: answer, cases: [{ id: "hi", input: "Hi", assertions: [noPii()] }] })
+ */
+export function defineSuite<Input, Raw>(suite: Suite<Input, Raw>): Suite<Input, Raw> {
+  return suite;
+}
+
+/**
+ * Checks a suite that is written as data, and turns its assertions into real ones.
+ *
+ * @example suiteFromSpec({ name: "demo", cases: [{ id: "a", output: "{}", assertions: [{ type: "is-json" }] }] })
+ */
+export function suiteFromSpec(spec: SuiteSpec): Suite {
+  return outputSuite(spec, "") as Suite;
+}

@@ -1,0 +1,166 @@
+// Turns an output suite into a plan. This file imports nothing from Node.
+
+import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
+import { isAssertion } from "../../assertions/output/combine.js";
+import type { Assertion, Output } from "../../assertions/output/output.js";
+import { path } from "../../assertions/path.js";
+import { fill, placeholdersIn } from "../../assertions/templates.js";
+import type { Scope } from "../../core/assertion.js";
+import { InputError, isInputError, within } from "../../core/basics/errors.js";
+import { hashValue, shortHashOf } from "../../core/basics/hash.js";
+import { isRecord } from "../../core/basics/json.js";
+import { count, listSome } from "../../core/basics/text.js";
+import { type Checked, reject } from "../../core/basics/validate.js";
+import type { Hashes } from "../../core/call.js";
+import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
+import { caseIds, createRedactor, lastingId } from "../../core/redaction/redact.js";
+import { gateOf } from "../../core/trials.js";
+import { dependencyInputs, planOf } from "../common.js";
+import { type AppCall, type OutputSubject, playedOutput, storedOutput } from "./case.js";
+import { type outputCase, outputSuite } from "./spec.js";
+
+type CheckedCase = Checked<typeof outputCase>;
+
+const EQUALS_EXPECTED: AssertionSpec = { type: "equals", value: "{{expected}}" };
+
+/** An id names the placeholders and not their values, so an edited value shows as a change and stays out of the store. */
+function templateId(spec: AssertionSpec): string {
+  const weighed = Array.isArray(spec.parts) ? spec.parts.map((part) => part?.assertion) : [];
+  const parts = [spec.assertion, spec.assertions, weighed].flat().filter(isRecord) as AssertionSpec[];
+  const inside =
+    parts.length > 0 ? parts.map((part) => (isAssertion(part) ? part.id : templateId(part))) : placeholdersIn(spec);
+  const named = spec.name ?? inside.join(",");
+  return named ? `${spec.type}(${named})` : spec.type;
+}
+
+function filledIn(template: AssertionSpec, { input, metadata, expected }: CheckedCase): Assertion {
+  const id = templateId(template);
+  const spec = fill(template, { input, metadata, expected });
+  try {
+    return { ...assertionOrSpec(spec, id), id };
+  } catch (error) {
+    if (!isInputError(error) || !/must be (?!text)/.test(error.message)) throw error;
+    throw new InputError(`${error.message} A table's cell is text, unless its column is listed under "json".`);
+  }
+}
+
+const expectedIn = (assertions: readonly (Assertion | AssertionSpec)[]): string[] =>
+  placeholdersIn(assertions.filter((item) => !isAssertion(item))).filter((name) => name.startsWith("expected"));
+
+/** Fields of an expectation of which only others are compared. */
+function unusedFields({ assertions: shared = [], cases }: Checked<typeof outputSuite>): string[] {
+  const unused = cases.flatMap(({ expected, assertions = [] }) => {
+    const used = isRecord(expected)
+      ? expectedIn([...shared, ...assertions]).map((name) => path(name, "").steps[1])
+      : [];
+    if (used.length === 0 || used.some((step) => typeof step !== "string")) return [];
+    return Object.keys(expected as object).filter((key) => !used.includes(key));
+  });
+  return [...new Set(unused)].map((key) => `expected.${key}`);
+}
+
+function assertionsOf(shared: readonly (Assertion | AssertionSpec)[], each: CheckedCase): Assertion[] {
+  const given = [...shared, ...(each.assertions ?? [])];
+  // An expectation that nothing compared would look like a check and be none.
+  if (each.expected !== undefined && expectedIn(given).length === 0) given.push(EQUALS_EXPECTED);
+  if (given.length === 0)
+    reject("", "it has no assertions, so it would check nothing. Add one to the case or the suite.");
+  return given.map((item) => (isAssertion(item) ? item : filledIn(item, each)));
+}
+
+const usesJudge = (assertion: Assertion): boolean =>
+  "parts" in assertion ? assertion.parts.some(usesJudge) : assertion.needsJudge === true;
+
+/** What a `run` that was written as data brings along. */
+export interface AppFacts {
+  inputs: Hashes;
+  /** Variables that it sends as credentials. */
+  variables: readonly string[];
+  /** Adds to a case's call what depends on the way in which the app is sent its input. */
+  prepare(app: AppCall): AppCall;
+  /** Throws for variants that cannot be sent as they are written. */
+  checkVariants?(variants: unknown): void;
+}
+
+export function planOutputSuite(given: unknown, ports: Ports, external?: AppFacts): Plan {
+  const suite = outputSuite(given, "");
+  const { run, parse, dependsOn, timeout = 120, recordLatency = false } = suite;
+  const redactor = createRedactor(ports.variables, { ...suite.redact, variables: external?.variables });
+  const sharedInputs = { ...external?.inputs, ...dependencyInputs(dependsOn, ports) };
+  const hasTrials = suite.cases.some((each) => each.output === undefined && (each.trials ?? suite.trials ?? 1) > 1);
+  if (!run && (suite.variants || (suite.trials ?? 1) > 1))
+    reject(suite.variants ? "variants" : "trials", "need a run, since a stored output is the same each time.");
+  if (suite.passRate !== undefined && !hasTrials) reject("passRate", "needs more than one trial.");
+  const gate = gateOf(suite.gate, hasTrials);
+  external?.checkVariants?.(suite.variants);
+  const variants = new Map(
+    suite.variants?.map((variant) => {
+      const hash = within(`variant "${variant.name}"`, () => hashValue(ports, variant));
+      return [lastingId(variant.name, redactor, ports), { variant, hash }];
+    }),
+  );
+
+  function planCase(each: CheckedCase): PlannedCase<Output> {
+    const { id, input, metadata, output, usage } = each;
+    const assertions = assertionsOf(suite.assertions ?? [], each);
+    if (!suite.judge && assertions.some(usesJudge)) {
+      reject("", 'it asks a judge, but the suite has none. Add judge: { provider: "openai", model: "MODEL" }.');
+    }
+    const tags = [...new Set([...(suite.tags ?? []), ...(each.tags ?? [])])];
+    const planned = { ...caseIds(id, redactor, ports), tags, assertions };
+    const source = { id, input, metadata, parse, usage };
+    const trials = output === undefined ? (each.trials ?? suite.trials ?? 1) : 1;
+    const tooMany = suite.k?.find((k) => k > trials);
+    if (tooMany !== undefined)
+      reject("", `k is ${tooMany}, and it has ${count(trials, "trial")}. k cannot be more than that.`);
+    if (each.passRate !== undefined && trials === 1) reject("passRate", "needs more than one trial.");
+    if (output !== undefined) {
+      if ((each.trials ?? 1) > 1) reject("trials", "cannot go with a stored output, which is the same each time.");
+      // Under the statistical gate, an edited output is a new recording.
+      const gather = async (scope: Scope): Promise<OutputSubject> => ({
+        ...(await storedOutput(output, source, scope)),
+        digest: gate && shortHashOf(ports, output),
+      });
+      return { ...planned, gather };
+    }
+    if (!run) reject("", "it has no output, and the suite has no run. Give one or the other.");
+    if (usage) reject("", "usage goes with a stored output. In run(), call report(usage).");
+    const inputs = {
+      input: within("input", () => hashValue(ports, input)),
+      ...(metadata !== undefined && { metadata: within("metadata", () => hashValue(ports, metadata)) }),
+      ...sharedInputs,
+    };
+    const app = { ...source, run, inputs, recordLatency, unpinned: dependsOn === undefined };
+    const appFor = ({ take }: Scope): AppCall => {
+      const { variant, hash } = variants.get(take?.variant as string) ?? {};
+      const call = { ...app, variant, inputs: hash === undefined ? inputs : { ...inputs, variant: hash } };
+      return external ? external.prepare(call) : call;
+    };
+    return {
+      ...planned,
+      variants: suite.variants && [...variants.keys()],
+      trials,
+      passRate: each.passRate ?? suite.passRate,
+      gather: (scope, placed) => playedOutput(appFor(scope), scope, placed),
+    };
+  }
+
+  const cases = suite.cases.map((each) => within(`case "${each.id}"`, () => planCase(each))) as PlannedCase[];
+  const isUnpinned = dependsOn === undefined && suite.cases.some(({ output }) => output === undefined);
+  const notes = isUnpinned
+    ? ["no dependsOn, so nothing shows that the app is unchanged since its outputs were recorded"]
+    : [];
+  const unused = unusedFields(suite);
+  if (unused.length > 0) notes.push(redactor.text(`no assertion uses ${listSome(unused)}`));
+  return planOf(suite, ports, {
+    sort: "output",
+    gate,
+    k: suite.k,
+    cases,
+    notes,
+    redactor,
+    timeout,
+    hasOwnRedaction: Boolean(external?.variables.length),
+  });
+}

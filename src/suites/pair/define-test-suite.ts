@@ -1,0 +1,68 @@
+// The public type of a test suite. This file imports nothing from Node.
+import type { SuiteBase } from "../common.js";
+
+/** Percentages, except `judge`, which is from 0 to 5. */
+export interface TestLimits {
+  mutation?: number;
+  lines?: number;
+  branches?: number;
+  judge?: number;
+  combined?: number;
+}
+
+export interface MutationOptions {
+  /** The version that records, such as `"9.6.1"`, or `"9"` or `"10"`. */
+  stryker?: string;
+  /** Stryker's configuration file, or `false` for none. By default, the project's own. */
+  config?: string | false;
+  excludedMutations?: readonly string[];
+  /** For Python: `false` leaves decorated functions unmutated. Default `true`. */
+  decorated?: boolean;
+  /** How many mutants are tried at a time. */
+  concurrency?: number;
+  /** In seconds, for one start of the mutation tool. */
+  timeout?: number;
+  /** A mutation-testing report to import, in place of running Stryker. With a `command`, the one that it writes. */
+  report?: string;
+  /** Writes that report. It may hold `{source}`, `{tests}`, `{report}` (a new file) and `{output}` (a new folder). */
+  command?: string;
+}
+
+export interface TestSuite extends SuiteBase {
+  /** Each source file with its test files, by paths from the project's root. */
+  pairs: Readonly<Record<string, string | readonly string[]>> | "auto";
+  /** With `"auto"`: globs for the sources to take. */
+  include?: string | readonly string[];
+  /** With `"auto"`: globs for sources and tests to leave out. */
+  exclude?: string | readonly string[];
+  /** By default, found from the tests' imports and `package.json`. In a command, `{tests}` stands for a pair's tests. */
+  runner?: "dotnet" | "jasmine" | "jest" | "mocha" | "node" | "pytest" | "unittest" | "vitest" | { command: string };
+  /** The Python that records: a program, or a virtual environment's folder. By default, the project's own. */
+  python?: string;
+  /** Flags for Node. By default, the loader flags of the package's test script. */
+  nodeArgs?: readonly string[];
+  /** For C#. By default, the `.csproj` nearest above each file, and its newest target framework. */
+  dotnet?: { project?: string; testProject?: string; framework?: string };
+  /** Functions that the static criteria count as assertions, such as `"checkCart"` or `"t.plan*"`. */
+  assertionFunctions?: readonly string[];
+  /** Ids or kinds of static criteria, as globs, whose every finding blocks. By default, doubtful findings are advice. */
+  blockOn?: readonly string[];
+  mutation?: boolean | MutationOptions;
+  /** `report` is an Istanbul JSON, LCOV or Cobertura file to import, or for `command` to write. `timeout` is in seconds, for one pair. */
+  coverage?: boolean | { report?: string; command?: string; timeout?: number };
+  /** Default: mutation 60, lines 80, branches 70, judge 3. */
+  thresholds?: TestLimits;
+  /** A larger drop from the baseline blocks. Default: 2 points, and 1 for the judge. */
+  tolerance?: TestLimits;
+  /** For `combined-score`. */
+  weights?: { judge?: number; mutation?: number; coverage?: number };
+}
+
+/**
+ * Gives a test suite its types.
+ *
+ * @example export default defineTestSuite({ name: "unit", pairs: { "src/cart.ts": "test/cart.test.ts" } })
+ */
+export function defineTestSuite(suite: TestSuite): TestSuite {
+  return suite;
+}

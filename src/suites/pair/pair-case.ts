@@ -1,0 +1,66 @@
+// One source file with its tests, as evidence.
+
+import { readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { Pair } from "../../assertions/pair/pair.js";
+import { shownSource, WITHHELD } from "../../assertions/pair/survivor.js";
+import type { Scope } from "../../core/assertion.js";
+import type { Shown } from "../../core/attachment.js";
+import { hashValue } from "../../core/basics/hash.js";
+import { once } from "../../core/basics/memo.js";
+import type { Subject } from "../../core/evaluate.js";
+import { isUnevaluable } from "../../core/verdict.js";
+import { isFile, pathFrom } from "../../host/disk.js";
+import { isOwn } from "../../host/typescript/resolve.js";
+import { playCoverage } from "./coverage-call.js";
+import type { PairSetup } from "./measurement.js";
+import { playMutation } from "./mutation-call.js";
+
+function pairEvidence(setup: PairSetup, scope: Scope): Pair {
+  const { job, toolchain, hashes } = setup;
+  const short = (file: string): string => pathFrom(job.root, file);
+  const [source, tests] = [short(job.source), job.tests.map(short)];
+  return {
+    source,
+    tests,
+    read: (path) => readFileSync(resolve(job.root, path), "utf8"),
+    resolve(specifier, from) {
+      // Most imports name their file in full. It is then the likeliest, and looking for others takes 40 system calls.
+      const named = /^\.\.?\/.*\.[cm]?[jt]sx?$/.test(specifier) && resolve(job.root, dirname(from), specifier);
+      const isFound = named && isOwn(named) && isFile(named);
+      return (isFound ? [named] : toolchain.resolve(specifier, resolve(job.root, from))).map(short);
+    },
+    glob: scope.ports.files.glob,
+    likeness: {
+      names: () => [source, ...tests].map((path) => `file:${path}`),
+      rehash: (name) => hashes.withComments.toLayout(name.slice("file:".length)),
+      portable: (inputs) => {
+        const settings = Object.entries(inputs).filter(([name]) => !name.startsWith("file:"));
+        return hashValue(scope.ports, [
+          Object.fromEntries(settings),
+          [source, ...tests].map(hashes.withComments.toPaths),
+        ]);
+      },
+    },
+    testRun: once(() => playCoverage(setup, scope)),
+    mutation: once(() => playMutation(setup, scope)),
+  };
+}
+
+/** Line by line, so that hiding a secret of several lines moves no finding. */
+async function shownPair(pair: Pair, { redactor }: Scope): Promise<Shown> {
+  const { lines, redact, isKept } = shownSource(pair.read(pair.source), redactor.text);
+  const text = lines.map((line) => redact(line)).map((line) => (isKept(line) ? line : WITHHELD));
+  const run = await pair.testRun();
+  const ranges = (isUnevaluable(run) ? undefined : run.result.coverage?.missedLines.match(/[\d-]+/g)) ?? [];
+  const uncovered = ranges.flatMap((range) => {
+    const [from = 0, to = from] = range.split("-").map(Number);
+    return Array.from({ length: to - from + 1 }, (_, step) => from + step);
+  });
+  return { source: { file: pair.source, text: text.join("\n"), uncovered } };
+}
+
+export function pairSubject(setup: PairSetup, scope: Scope): Subject<Pair> {
+  const evidence = pairEvidence(setup, scope);
+  return { evidence, show: async (wanted) => (wanted.includes("sources") ? shownPair(evidence, scope) : {}) };
+}

@@ -1,0 +1,39 @@
+// The assertions of a test suite.
+
+import { TOP_SCORE } from "../../assertions/judge/consult.js";
+import { combinedScore, type Weights } from "../../assertions/pair/combined-score.js";
+import { coverage, type Limits, mutationScore, type Pair, testsPass } from "../../assertions/pair/pair.js";
+import { staticCriteria } from "../../assertions/pair/static-criteria.js";
+import type { AssertionOn } from "../../core/assertion.js";
+import { reject } from "../../core/basics/validate.js";
+import { judgedChecks } from "./judged-criteria.js";
+import type { CheckedTestSuite } from "./spec.js";
+
+const THRESHOLDS = { mutation: 60, lines: 80, branches: 70, judge: 3 };
+const TOLERANCE = { mutation: 2, lines: 2, branches: 2, judge: 1 };
+
+export function criteriaOf(suite: CheckedTestSuite): AssertionOn<Pair>[] {
+  const limitsOf = (name: keyof typeof THRESHOLDS, top = 100): Limits => ({
+    threshold: (suite.thresholds?.[name] ?? THRESHOLDS[name]) / top,
+    tolerance: (suite.tolerance?.[name] ?? TOLERANCE[name]) / top,
+  });
+  const parts = {
+    mutation: suite.mutation ? [mutationScore(limitsOf("mutation"), suite.mutation.excludedMutations)] : [],
+    coverage: suite.coverage ? [coverage("lines", limitsOf("lines")), coverage("branches", limitsOf("branches"))] : [],
+    judge: judgedChecks(suite, limitsOf("judge", TOP_SCORE)),
+  };
+  const scoredParts = Object.values(parts).flat();
+  const read: AssertionOn<Pair>[] = staticCriteria(suite.assertionFunctions, suite.blockOn);
+  if (scoredParts.length === 0) return [testsPass(), ...read];
+  const weights = suite.weights as Partial<Weights> | undefined;
+  if (Object.entries(parts).every(([part, checks]) => checks.length === 0 || weights?.[part as keyof Weights] === 0)) {
+    reject("weights", "are 0 for every part that is measured. Give one a weight.");
+  }
+  const fraction = (value: number | undefined): number | undefined => (value === undefined ? undefined : value / 100);
+  const combined = {
+    weights,
+    threshold: fraction(suite.thresholds?.combined),
+    tolerance: fraction(suite.tolerance?.combined),
+  };
+  return [testsPass(), ...parts.mutation, ...parts.coverage, ...read, ...parts.judge, combinedScore(parts, combined)];
+}

@@ -1,0 +1,90 @@
+// Suites that check how good a project's tests are.
+import { resolve } from "node:path";
+import { type Pair, testsPass } from "../../assertions/pair/pair.js";
+import { adviceUnder, appliesTo, STATIC_NAMES } from "../../assertions/pair/static-criteria.js";
+import { nameGlob } from "../../core/basics/glob.js";
+import { shortHash } from "../../core/basics/hash.js";
+import { suggest } from "../../core/basics/text.js";
+import { reject } from "../../core/basics/validate.js";
+import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
+import { createRedactor } from "../../core/redaction/redact.js";
+import { isFile } from "../../host/disk.js";
+import { codeHashes } from "../../tools/code-hashes.js";
+import { importedReports } from "../../tools/imported/imported-reports.js";
+import { reportCommands } from "../../tools/imported/report-commands.js";
+import { homeOf } from "../../tools/javascript/find-pairs.js";
+import { importGraph } from "../../tools/javascript/import-graph.js";
+import { TESTS } from "../../tools/javascript/runners/command.js";
+import type { ToolOptions } from "../../tools/runner.js";
+import { dependencyInputs, planOf } from "../common.js";
+import { withCriteriaFile } from "./judged-criteria.js";
+import { pairSubject } from "./pair-case.js";
+import { criteriaOf } from "./pair-criteria.js";
+import { type CheckedTestSuite, testSuite } from "./spec.js";
+import { pairsOf } from "./suite-pairs.js";
+
+function limitsOf(suite: CheckedTestSuite): string[] {
+  const imported = (["mutation", "coverage"] as const).flatMap((tool) => {
+    const { report, command } = suite[tool] || {};
+    const from = command === undefined ? report : !command.includes(TESTS) && `a command without ${TESTS}`;
+    return from ? [`${tool} comes from ${from}, where every test of that run counts for a pair`] : [];
+  });
+  return [...(suite.judge ? [] : ["no judge is configured, so there are no semantic criteria"]), ...imported];
+}
+
+export interface TestSuiteContext {
+  root: string;
+  ports: Ports;
+  tools: ToolOptions;
+  /**
+   * `false` is for a suite with neither mutation nor coverage. Its tests are then only read: it has no `tests-pass`, and
+   * its `runner`, if any, only names the framework to the judge.
+   */
+  runsTests?: boolean;
+}
+
+export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
+  const { root, ports, tools, runsTests = true } = context;
+  const suite = testSuite(withCriteriaFile(given, context), "");
+  const { config } = suite.mutation || {};
+  if (config && !isFile(resolve(root, config)))
+    reject("mutation.config", `"${config}" is not a file. Paths start at the project's root.`);
+  const stray = suite.blockOn?.find((glob) => !STATIC_NAMES.some(nameGlob(glob)));
+  if (stray !== undefined)
+    reject("blockOn", `"${stray}" matches no static criterion or kind. ${suggest(stray, STATIC_NAMES)}`);
+  const graph = importGraph((file) => homeOf(root, file));
+  const assertions = criteriaOf(suite).filter(({ id }) => runsTests || id !== testsPass().id);
+  const dependencies = dependencyInputs(suite.dependsOn, ports);
+  const hashes = codeHashes(root, ports, graph);
+  const shared = { suite, hashes, dependencies, reports: importedReports(root), commands: reportCommands(root) };
+  const project = { root, files: ports.files, graph, suite };
+  const { pairs, gaps } = pairsOf(suite, project, { runsTests });
+  if (pairs.length === 0) {
+    const why = gaps.map((gap) => ` (${gap})`).join("");
+    reject("pairs", `has no source with a test${why}. Write them as { "src/a.js": "test/a.test.js" }.`);
+  }
+  // What a suite has looked up is what `--output` may not write over.
+  ports.files.glob(pairs.flatMap(({ source, tests }) => [source, ...tests]));
+
+  const cases = pairs.map(({ source, tests, home, runner, toolchain }): PlannedCase<Pair> => {
+    const files = { source: resolve(root, source), tests: tests.map((test) => resolve(root, test)) };
+    const setup = { ...shared, toolchain, job: { root, home, ...files, runner, nodeArgs: suite.nodeArgs, tools } };
+    return {
+      id: source,
+      tags: suite.tags ?? [],
+      assertions: assertions.filter(({ id }) => appliesTo(id, { source, tests })),
+      files: { app: [source, ...tests], tests },
+      identity: () => [[source], tests].map((paths) => shortHash(ports, paths.map(hashes.toPaths).join())).join("/"),
+      gather: async (scope) => pairSubject(setup, scope),
+    };
+  });
+  const plan = planOf(suite, ports, {
+    sort: "test",
+    cases: cases as PlannedCase[],
+    notes: [...limitsOf(suite), ...gaps],
+    redactor: createRedactor(ports.variables, suite.redact),
+    timeout: 120,
+  });
+  return { ...plan, advice: adviceUnder(suite.blockOn) };
+}

@@ -1,0 +1,65 @@
+// C#: `dotnet test` with coverlet, and Stryker.NET. What only `record` needs is loaded then.
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { isCSharp } from "../../analysis/csharp/support.js";
+import { reject } from "../../core/basics/validate.js";
+import { isFile, pathFrom } from "../../host/disk.js";
+import { normalizePath } from "../../host/files.js";
+import { projectFiles } from "../../host/project.js";
+import { secondsFor } from "../estimate.js";
+import type { Language, Project, Toolchain } from "../language.js";
+import { dotnetTracer } from "./inputs.js";
+import { neighboursIn } from "./neighbours.js";
+import { findDotnetPairs } from "./pairs.js";
+import { type DotnetKeys, folderOf, projectsIn } from "./projects.js";
+import type { Workspace } from "./target.js";
+
+const CONFIG = "stryker-config.{json,yml,yaml}";
+
+/** Guesses, as Stryker.NET was never timed here: two builds and a first run of the tests, then each mutant. */
+const [SECONDS_TO_START, SECONDS_PER_MUTANT] = [40, 1];
+
+function checked(root: string, keys: DotnetKeys): DotnetKeys {
+  const [project, testProject] = (["project", "testProject"] as const).map((key) => {
+    const path = keys[key] === undefined ? undefined : normalizePath(root, keys[key]);
+    if (path !== undefined && !(path.endsWith(".csproj") && isFile(join(root, path))))
+      reject(`dotnet.${key}`, `"${keys[key]}" is not a .csproj file. Paths start at the project's root.`);
+    return path;
+  });
+  return { ...keys, project, testProject };
+}
+
+function open({ root, files, suite }: Project): Toolchain {
+  const keys = checked(root, suite.dotnet ?? {});
+  const projects = projectsIn(root, files, keys);
+  const neighbours = neighboursIn(projects);
+  const workspace: Workspace = { root, keys, projects, neighbours, described: new Map() };
+  const short = (file: string): string => pathFrom(root, file);
+  return {
+    homeOf: (file) => join(root, folderOf(projects.around(short(file))[0] ?? "")),
+    findPairs: (filter) => findDotnetPairs(projectFiles({ root, path: "" }), projects, keys, filter),
+    detectRunner: (_home, tests) => (tests.every(isCSharp) ? "dotnet" : undefined),
+    resolve: () => [],
+    secondsFor: ({ source, tests }) =>
+      SECONDS_TO_START + secondsFor(readFileSync(source, "utf8"), tests, { secondsPerMutant: SECONDS_PER_MUTANT }),
+    trace(job, tracing) {
+      const { configGlobs } = tracing;
+      const pair = { root, source: short(job.source), tests: job.tests.map(short), keys, configGlobs };
+      return dotnetTracer(tracing, projects, neighbours, pair);
+    },
+    runTests: async (job, options) => (await import("./run-tests.js")).runDotnetTests(workspace, job, options),
+    mutator(job) {
+      const options = suite.mutation || {};
+      const testProject = keys.testProject ?? projects.around(short(job.tests[0] as string))[0] ?? "";
+      const usual = [...new Set([folderOf(testProject), ""])].map((folder) => posix.join(folder, CONFIG));
+      const configGlobs = options.config === false ? [] : options.config === undefined ? usual : [options.config];
+      const [config] = configGlobs.flatMap((glob) => files.glob([glob]));
+      return {
+        configGlobs,
+        mutate: async () => (await import("./stryker-net.js")).mutateDotnet(workspace, job, options, config),
+      };
+    },
+  };
+}
+
+export const dotnet: Language = { runners: ["dotnet"], owns: isCSharp, open };

@@ -1,0 +1,87 @@
+import { readFileSync } from "node:fs";
+import { basename, dirname, isAbsolute, resolve } from "node:path";
+import { isCode, isTestPath, type References, referencesIn } from "../../analysis/javascript/imports.js";
+import { isFile, pathFrom, walk } from "../../host/disk.js";
+import { filesAt, isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
+import { type Tsconfig, tsconfigReader } from "../../host/typescript/tsconfig.js";
+
+export interface Links extends References {
+  /** The project's own files that it imports. */
+  imported: string[];
+  /** Existing files that its strings name, and the mock that may stand in for it. */
+  mentioned: string[];
+  /** Specifiers that lead to no file and no installed package. */
+  lost: string[];
+}
+
+/** The links between a project's files, by absolute path. Each file is read once. */
+export interface ImportGraph {
+  linksOf(file: string): Links;
+  tsconfigIn(folder: string): Tsconfig;
+  /** The files themselves, and all that they lead to. */
+  reach(files: readonly string[], follow: (links: Links) => string[]): Set<string>;
+}
+
+/** Versions and lockfiles are never inputs. */
+const MANIFEST = /^(?:package(?:-lock)?\.json|pnpm-lock\.yaml|yarn\.lock)$/;
+
+function filesIn(folder: string): string[] {
+  const isShown = (path: string): boolean => !/(?:^|\/)(?:\.|node_modules$)/.test(path);
+  return walk(folder, isShown)
+    .filter(isShown)
+    .map((path) => resolve(folder, path));
+}
+
+/** `@/a`, `~/a` and `src/a`, as runners and bundlers are nearly always set up to read them. */
+function usualAlias(specifier: string, home: string): string[] | undefined {
+  if (specifier.startsWith(".") || isAbsolute(specifier)) return undefined;
+  const files = [resolve(home, "src"), home].flatMap((base) =>
+    filesAt(resolve(base, specifier.replace(/^[@~]\//, ""))),
+  );
+  return files.length > 0 ? files : undefined;
+}
+
+export function importGraph(homeOf: (file: string) => string): ImportGraph {
+  const tsconfigIn = tsconfigReader();
+  const known = new Map<string, Links>();
+
+  function read(file: string): Links {
+    const references = referencesIn(isCode(file) ? readFileSync(file, "utf8") : "");
+    const folder = dirname(file);
+    const specifiers = references.modules.map((name) => name.replace(/\?.*/, ""));
+    const resolved = specifiers.map(
+      (name) => resolveAnywhere(name, folder, tsconfigIn(folder)) ?? usualAlias(name, homeOf(file)),
+    );
+    const placesOf = (path: string): string[] =>
+      [folder, homeOf(file)].map((base) => resolve(base, path.replace("<rootDir>/", "")));
+    const named = references.paths.filter((path) => !MANIFEST.test(basename(path)) && !isAbsolute(path));
+    // Only for tests: in production code, "data" is too common a word.
+    const stores = isTestPath(pathFrom(homeOf(file), file)) ? references.folders : [];
+    // rewire, proxyquire, `fork` and `setupFiles` take a specifier, which may have no ending, or `.js` for `.ts`.
+    const loaded = named
+      .filter((path) => /^(?:\.\.?|<rootDir>)\/.*\w$/.test(path))
+      .flatMap(placesOf)
+      .flatMap((path) => (isFile(path) ? [] : filesAt(path)));
+    const mocks = filesAt(resolve(folder, "__mocks__", basename(file).replace(/\.\w+$/, "")));
+    const mentioned = [...named.flatMap(placesOf), ...loaded, ...stores.flatMap(placesOf).flatMap(filesIn), ...mocks];
+    return {
+      ...references,
+      imported: resolved.flatMap((files) => files ?? []).filter(isOwn),
+      mentioned: mentioned.filter((path) => isFile(path) && isOwn(path)),
+      lost: references.modules.filter((_, index) => resolved[index] === undefined),
+    };
+  }
+
+  function linksOf(file: string): Links {
+    if (!known.has(file)) known.set(file, read(file));
+    return known.get(file) as Links;
+  }
+
+  function reach(files: readonly string[], follow: (links: Links) => string[]): Set<string> {
+    const reached = new Set(files);
+    for (const file of reached) for (const next of follow(linksOf(file))) reached.add(next);
+    return reached;
+  }
+
+  return { linksOf, tsconfigIn, reach };
+}

@@ -1,0 +1,164 @@
+// The inputs of a pair's mutation and coverage calls. A name says how to check it again:
+//   file:PATH        the pair's own files, test support code and configuration
+//   import:PATH      production code that they import
+//   list:GLOB        which files match, so that a new configuration or snapshot file counts
+//   keys:PATH#A,B    some keys of a package.json
+//   flags:PATH       the flags in its test script that decide how tests load
+//   env:PATH         the variables that the script sets for the runner
+//   executable:PATH  a script that the tests name can be started
+
+import { readFileSync } from "node:fs";
+import { dirname, join, posix, resolve } from "node:path";
+import { isCode, isTestPath, isTestSupport, isTypeScript } from "../../analysis/javascript/imports.js";
+import { hashValue } from "../../core/basics/hash.js";
+import { once } from "../../core/basics/memo.js";
+import { type Hashes, IMPORT } from "../../core/call.js";
+import type { Ports } from "../../core/ports.js";
+import { isFile, pathFrom, readConfig } from "../../host/disk.js";
+import { filesAt } from "../../host/typescript/resolve.js";
+import { MODE_INPUT, modeInputs, rehashMode } from "../executables.js";
+import type { PairTracer } from "../language.js";
+import type { Job, Runner } from "../runner.js";
+import type { ImportGraph, Links } from "./import-graph.js";
+import { testScript, variablesIn } from "./test-script.js";
+
+const PATH_WORD = /[\w./-]*[./][\w./-]*\w/g;
+
+const everything = ({ imported, mentioned }: Links): string[] => [...imported, ...mentioned];
+/** An alias or a computed path, and not a missing optional package or words in a comment. */
+const looksLocal = (specifier: string): boolean => /^(?:[@~#$]|\..*\$\{)/.test(specifier);
+
+export function pairTracer(
+  ports: Ports,
+  graph: ImportGraph,
+  job: Omit<Job, "env">,
+  runner: Runner,
+  toolConfigs: readonly string[],
+): PairTracer {
+  const { root, home, source, tests } = job;
+  const short = (file: string): string => pathFrom(root, file);
+
+  const fromRoot = (glob: string): string => posix.join(short(home), glob);
+
+  const matching = (globs: readonly string[]): string[] => ports.files.glob(globs).map((path) => resolve(root, path));
+
+  function rehash(name: string): string {
+    const [, scheme, subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
+    if (scheme === "file" || scheme === "import") return ports.files.hash(subject);
+    if (MODE_INPUT.test(name)) return rehashMode(root, name);
+    if (scheme === "list") return hashValue(ports, ports.files.glob([subject]));
+    if (scheme === "flags" || scheme === "env") {
+      const script = testScript(dirname(resolve(root, subject)));
+      return hashValue(ports, scheme === "env" ? variablesIn(script, runner) : runner.flagsIn(script));
+    }
+    if (scheme !== "keys") return "unknown";
+    const split = subject.lastIndexOf("#");
+    const manifest = readConfig(resolve(root, subject.slice(0, split)));
+    const keys = subject.slice(split + 1).split(",");
+    return hashValue(ports, Object.fromEntries(keys.map((key) => [key, manifest[key]])));
+  }
+
+  function globs(): string[] {
+    const snapshots = tests.map(short).flatMap((test) => {
+      const [folder, name] = [posix.dirname(test), posix.basename(test)];
+      const files = [`__snapshots__/${name}.snap`, `${name}.snapshot`];
+      // Between braces, a comma or a brace in the path would be syntax.
+      return (/[,{}]/.test(test) ? files : [`{${files.join()}}`]).map((each) => posix.join(folder, each));
+    });
+    const mocks = [...new Set([home, dirname(source)])].map((folder) => posix.join(short(folder), "__mocks__/**"));
+    const configs = [...runner.configFiles.map(fromRoot), ...toolConfigs];
+    return [...configs, ...(runner.supportGlobs?.(home) ?? []).map(fromRoot), ...snapshots, ...mocks];
+  }
+
+  /** Set-up files that a configuration names in a way that the import graph does not read. */
+  function namedIn(configs: readonly string[]): string[] {
+    const manifest = readConfig(join(home, "package.json"));
+    const texts = configs
+      .map((file) => ({ folder: dirname(file), text: readFileSync(file, "utf8"), isData: !isCode(file) }))
+      .filter(({ text, isData }) => isData || text.includes("rootDir"));
+    return [{ folder: home, text: JSON.stringify(runner.manifestKeys.map((key) => manifest[key])) }, ...texts].flatMap(
+      ({ folder, text }) => {
+        const rootDir = /rootDir["']?\s*:\s*["']([^"']*)/.exec(text)?.[1] ?? ".";
+        const words = text.match(PATH_WORD) ?? [];
+        return words
+          .flatMap((word) => [home, resolve(folder, rootDir)].flatMap((base) => filesAt(join(base, word))))
+          .filter(isCode);
+      },
+    );
+  }
+
+  /** The files that the runner loads beside the tests. */
+  function setUp(): string[] {
+    const args = [...(job.nodeArgs ?? []), ...runner.flagsIn(testScript(home))];
+    const flagged = args
+      .filter((arg, index) => !`${args[index - 1]} ${arg}`.includes("--env-file"))
+      .flatMap((arg) => filesAt(resolve(home, arg.replace(/^--[\w-]+=/, ""))));
+    return [
+      ...matching(globs().filter((glob) => !toolConfigs.includes(glob))),
+      ...flagged,
+      ...(runner.companions?.(job) ?? []),
+      ...namedIn([...matching(runner.configFiles.map(fromRoot)), ...flagged]),
+    ];
+  }
+
+  function classify(): Map<string, string> {
+    const production = graph.reach([source], everything);
+    const loaded = setUp();
+    const support = new Set([source, ...tests, ...loaded, ...loaded.flatMap((file) => graph.linksOf(file).mentioned)]);
+    const names = new Map<string, string>();
+    for (const file of graph.reach([source, ...tests, ...loaded], everything)) {
+      const links = graph.linksOf(file);
+      const path = short(file);
+      // Keys differ from machine to machine.
+      if (/(?:^|\/)\.env(?:\.|$)/.test(path) || !isFile(file)) continue;
+      const isForTests = isTestPath(path) || (!production.has(file) && isTestSupport(path, links));
+      names.set(file, `${support.has(file) || isForTests ? "file:" : IMPORT}${path}`);
+      for (const lost of links.lost.filter(looksLocal)) {
+        job.tools.notify(
+          `${path}: cannot follow the import "${lost}". Name its files in dependsOn, or edits to them go unseen.`,
+        );
+      }
+    }
+    // Stryker's configuration also lists sources and tests, and those are no inputs of other pairs.
+    for (const config of matching(toolConfigs)) {
+      const named = isCode(config) ? graph.linksOf(config).mentioned : namedIn([config]);
+      const commands = readFileSync(config, "utf8").match(/buildCommand.*|testRunnerNodeArgs[^\]]*/g) ?? [];
+      const settings = [
+        config,
+        ...(commands.join().match(PATH_WORD) ?? []).flatMap((word) => filesAt(join(home, word))).filter(isCode),
+        ...named.filter((file) => /conf|set-?up|register|rc\b/i.test(posix.basename(short(file)))),
+      ];
+      for (const file of graph.reach(settings, ({ imported }) => imported))
+        names.set(file, names.get(file) ?? `file:${short(file)}`);
+    }
+    if ([...names.keys()].some(isTypeScript)) {
+      const configs = graph
+        .tsconfigIn(dirname(source))
+        .files.filter((file) => !/^\.\.\/|node_modules/.test(short(file)));
+      for (const file of configs) names.set(file, `file:${short(file)}`);
+    }
+    return names;
+  }
+
+  const namesByFile = once(classify);
+
+  function trace(): Hashes {
+    const manifest = short(join(home, "package.json"));
+    const files = [...namesByFile().keys()];
+    const named = new Set(files.flatMap((file) => graph.linksOf(file).mentioned));
+    const names = [
+      ...namesByFile().values(),
+      ...modeInputs(
+        root,
+        files.filter((file) => named.has(file)),
+      ),
+      ...globs().map((glob) => `list:${glob}`),
+      `keys:${manifest}#${["type", "main", "imports", "exports", ...runner.manifestKeys].join(",")}`,
+      `flags:${manifest}`,
+      `env:${manifest}`,
+    ];
+    return Object.fromEntries(names.map((name) => [name, rehash(name)]));
+  }
+
+  return { trace, rehash, files: () => [...namesByFile().keys()] };
+}

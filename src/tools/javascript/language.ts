@@ -1,0 +1,104 @@
+// JavaScript and TypeScript: the runners of `runners.ts`, and Stryker.
+
+import { readFileSync } from "node:fs";
+import { dirname, posix, resolve } from "node:path";
+import { declaresTests, hasTestPrefixOnly, isCode } from "../../analysis/javascript/imports.js";
+import { remembered } from "../../core/basics/memo.js";
+import { pathFrom } from "../../host/disk.js";
+import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
+import { secondsFor } from "../estimate.js";
+import type { Language, Mutated, Mutator, PairJob, Project, RunnerChoice, Toolchain } from "../language.js";
+import type { Job } from "../runner.js";
+import { findPairs, homeOf } from "./find-pairs.js";
+import { pairTracer } from "./inputs.js";
+import { pairLikeness } from "./likeness.js";
+import { detectRunner, RUNNER_NAMES, runnerOf } from "./runners/runners.js";
+import { STRYKER_CONFIG } from "./stryker/config.js";
+import { type MutationJob, type MutationQueue, mutationQueue, mutator } from "./stryker/stryker.js";
+import { meetsPin } from "./stryker/version.js";
+import { testScript, variablesIn } from "./test-script.js";
+
+const withEnv = (job: PairJob): Job => ({ ...job, env: variablesIn(testScript(job.home), runnerOf(job.runner)) });
+
+function stryker({ root, files, suite }: Project, queue: MutationQueue, job: PairJob, needed: () => string[]): Mutator {
+  const { excludedMutations, config, stryker: pin, concurrency, timeout: seconds = 3600 } = suite.mutation || {};
+  const usual = [...new Set([job.home, root])].map((folder) => posix.join(pathFrom(root, folder), STRYKER_CONFIG));
+  const configGlobs = config === false ? [] : config === undefined ? usual : [config];
+
+  function jobOf(): MutationJob {
+    const [found] = configGlobs.flatMap((glob) => files.glob([glob]));
+    const configFile = found === undefined ? undefined : resolve(root, found);
+    const settings = { excludedMutations, stryker: pin, configFile, concurrency, seconds };
+    return { job: withEnv(job), runner: runnerOf(job.runner), settings, needed: needed() };
+  }
+
+  const alone = (one: MutationJob): Promise<Mutated> => mutator([one])(one);
+  let mutate = (): Promise<Mutated> => alone(jobOf());
+  return {
+    configGlobs,
+    outdated({ layout, provenance }) {
+      // Recordings with no layout never traced it.
+      if (layout === undefined && jobOf().settings.configFile) return "it was made without Stryker's configuration";
+      const used = provenance.split(" ")[1] ?? "";
+      if (pin === undefined || meetsPin(used, pin)) return undefined;
+      return `it was made by Stryker ${used}, and the suite pins ${pin}`;
+    },
+    queue: (lane) => (task) => {
+      let queued: MutationJob;
+      try {
+        queued = jobOf();
+      } catch {
+        // It will fail again in `mutate`, as this pair's own failure.
+        return lane(task);
+      }
+      return queue(lane, queued, (inGroup) => {
+        mutate = () => inGroup(queued);
+        return task();
+      });
+    },
+    mutate: () => mutate(),
+  };
+}
+
+function open(project: Project): Toolchain {
+  const { root, graph } = project;
+  const queue = mutationQueue();
+  const runnerFor: Toolchain["detectRunner"] = (home, tests) =>
+    detectRunner(
+      home,
+      tests.flatMap((test) => graph.linksOf(test).modules),
+    );
+
+  /** Other runners take a plain script of assertions for a test, and these two refuse it. */
+  function isSupport(path: string, runner: RunnerChoice | undefined): boolean {
+    const file = resolve(root, path);
+    if (!hasTestPrefixOnly(path) || declaresTests(readFileSync(file, "utf8"))) return false;
+    const used = runner ?? runnerFor(homeOf(root, file), [file]);
+    return used === "jest" || used === "vitest";
+  }
+
+  /** Most pairs have the same settings among their inputs, and a name's hash depends on the runner, not on the pair. */
+  const rehashers = new Map<string, (name: string) => string>();
+
+  return {
+    homeOf: (file) => homeOf(root, file),
+    findPairs: ({ isIncluded, isExcluded }, runner) =>
+      findPairs(root, graph, { isIncluded, isExcluded: (path) => isExcluded(path) || isSupport(path, runner) }),
+    detectRunner: runnerFor,
+    resolve: (specifier, from) =>
+      (resolveAnywhere(specifier, dirname(from), graph.tsconfigIn(dirname(from))) ?? []).filter(isOwn),
+    secondsFor: ({ source, tests, runner }) => secondsFor(readFileSync(source, "utf8"), tests, runnerOf(runner)),
+    trace(job, { ports, hashes, settings, configGlobs, isTestRun }) {
+      const own = pairTracer(ports, graph, job, runnerOf(job.runner), configGlobs);
+      const runner = JSON.stringify(job.runner);
+      const tracer = { ...own, rehash: rehashers.get(runner) ?? remembered(own.rehash) };
+      rehashers.set(runner, tracer.rehash);
+      const isPinned = isTestRun && runnerOf(job.runner).filtersFiles === true;
+      return { tracer, likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings, isPinned }) };
+    },
+    runTests: (job, options) => runnerOf(job.runner).runTests(withEnv(job), options),
+    mutator: (job, needed) => stryker(project, queue, job, needed),
+  };
+}
+
+export const javascript: Language = { runners: RUNNER_NAMES, owns: isCode, open };

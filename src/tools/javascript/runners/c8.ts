@@ -1,0 +1,32 @@
+// Coverage for runners that have none of their own.
+import { join } from "node:path";
+import type { FileCoverage } from "../../../formats/tool-reports/coverage.js";
+import { type InstalledPackage, installedPackage } from "../../../host/typescript/resolve.js";
+import { binOf, type Job } from "../../runner.js";
+import { cachedPackages } from "../../tool-cache.js";
+import { sourceCoverage } from "./test-results.js";
+
+const C8 = "c8@10.1.3";
+
+export interface Meter {
+  /** Arguments for Node that go in front of the program to measure. */
+  args: string[];
+  provenance: string;
+  read(): FileCoverage | undefined;
+}
+
+/** The project's own c8, or else one from the cache. */
+export async function c8Meter(job: Job, scratch: string): Promise<Meter> {
+  const c8 =
+    installedPackage("c8", job.home) ??
+    (installedPackage("c8", await cachedPackages([C8], job.tools)) as InstalledPackage);
+  const reports = join(scratch, "coverage");
+  return {
+    args: [
+      ...[binOf(c8, "c8"), "--reporter=json", `--reports-dir=${reports}`, `--temp-directory=${join(scratch, "v8")}`],
+      ...["--check-coverage=false", "--all=false"],
+    ],
+    provenance: `c8 ${c8.version}`,
+    read: () => sourceCoverage(join(reports, "coverage-final.json"), job),
+  };
+}

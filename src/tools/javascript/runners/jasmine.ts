@@ -1,0 +1,160 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, posix, resolve } from "node:path";
+import { parse } from "../../../analysis/javascript/syntax/parse.js";
+import type { Node } from "../../../analysis/javascript/syntax/tree.js";
+import { walk } from "../../../analysis/javascript/syntax/walk.js";
+import { keyOf, textOf } from "../../../analysis/javascript/test-files/syntax.js";
+import { isFile, pathFrom } from "../../../host/disk.js";
+import { binOf, commandSetup, type Job, type Limits, literalGlob, packageOf, type Runner } from "../../runner.js";
+import { commandWith, pickFlags, testScript, valuesOf, variablesIn } from "../test-script.js";
+import { c8Meter } from "./c8.js";
+import { factsOfEvents, runReporting } from "./test-events.js";
+
+const JASMINE = /(?:^|\/)jasmine(?:\.js)?$/;
+const PROGRAM = /^(?:node|ts-node|tsx|babel-node)$|(?:^|\/)jasmine(?:\.js)?$/;
+const FOR_NODE = /^(?:--import|--loader|--experimental-loader|-r)$/;
+const LOADERS: Record<string, string[]> = {
+  "ts-node": ["-r", "ts-node/register"],
+  tsx: ["--import", "tsx"],
+  "babel-node": ["-r", "@babel/register"],
+};
+
+/** Loaded after the tests, since a helper that sets up another reporter usually clears those that are there. */
+const REPORTER = `const TYPES = { passed: "pass", failed: "fail" };
+const blame = (name, { failedExpectations = [] }) => failedExpectations.length > 0 && events.push({ type: "fail", name });
+jasmine.getEnv().addReporter({
+  jasmineStarted() { start(); },
+  specDone({ status, fullName }) { events.push({ type: TYPES[status] ?? "pending", name: fullName }); },
+  suiteDone(suite) { blame(suite.fullName + ", outside any test", suite); },
+  jasmineDone(run) { blame("an error outside any test", run); events.push({ type: "end" }); },
+});`;
+
+function flagsIn(script: string): string[] {
+  const words = commandWith(script, JASMINE, PROGRAM);
+  const loader = Object.entries(LOADERS).find(([program]) => program === words[0])?.[1] ?? [];
+  return [...loader, ...pickFlags(words, FOR_NODE), ...pickFlags(words, /^--(?:config|require|helper)$/)];
+}
+
+/** From the package's folder. */
+function configFileOf(home: string): string | undefined {
+  const script = testScript(home);
+  const named = [
+    ...valuesOf(flagsIn(script), /^--config$/),
+    ...valuesOf(commandWith(script, JASMINE), /^JASMINE_CONFIG_PATH$/),
+    variablesIn(script, jasmine).JASMINE_CONFIG_PATH,
+  ];
+  const usual = ["mjs", "json", "js"].map((ending) => `spec/support/jasmine.${ending}`);
+  return [...named, ...usual].find((file) => file !== undefined && isFile(resolve(home, file)));
+}
+
+/** A key's texts. They are `undefined` where it takes running the file to know them. */
+function textsAt(key: string, config: string): string[] | undefined {
+  const parsed = parse(config.trimStart().startsWith("{") ? `(${config})` : config, "jasmine.js");
+  if (parsed.status !== "parsed") return undefined;
+  const values: (Node | undefined)[] = [];
+  walk(parsed.program, (node) => {
+    if (node.type !== "Property" || keyOf(node) !== key) return;
+    values.push(...(node.value.type === "ArrayExpression" ? node.value.elements : [node.value]));
+  });
+  const texts = values.map(textOf);
+  return texts.includes(undefined) ? undefined : (texts as string[]);
+}
+
+/** The configuration's helpers, read without running it, since replay runs none of the project's code. */
+function supportGlobs(home: string): string[] {
+  const file = configFileOf(home);
+  const config = file === undefined ? "" : readFileSync(resolve(home, file), "utf8");
+  const [folder = ""] = textsAt("spec_dir", config) ?? ["spec"];
+  const helpers = [
+    ...(textsAt("helpers", config) ?? ["**/{helpers,helper,support,setup}/**", "**/*{helper,Helper}*"]),
+    ...valuesOf(flagsIn(testScript(home)), /^--helper$/),
+  ];
+  const widened = helpers
+    .filter((glob) => !glob.startsWith("!"))
+    .map((glob) => posix.join(folder, glob.replace(/[?*+@!]\([^)]*\)|\[[^\]]*\]/g, "*")));
+  return [...(file === undefined ? [] : [file]), ...widened];
+}
+
+const majorOf = (job: Job): number => Number.parseInt(packageOf("jasmine", job).version, 10);
+
+/** The project's configuration with only the pair's tests. Its paths start at the working folder, wherever that is. */
+function writeConfig(job: Job, scratch: string, last: readonly string[] = []): string {
+  const flags = flagsIn(testScript(job.home));
+  const own = configFileOf(job.home);
+  const path = `resolve(${JSON.stringify(own)})`;
+  const isModule = majorOf(job) >= 4 && own !== undefined && !own.endsWith(".json");
+  const loaded = isModule ? `(await import(pathToFileURL(${path}))).default` : own ? `require(${path})` : "{}";
+  const given = (flag: RegExp): string => JSON.stringify(valuesOf(flags, flag));
+  const tests = JSON.stringify(job.tests.map((test) => literalGlob(pathFrom(job.home, test))));
+  const file = join(scratch, isModule ? "jasmine.mjs" : "jasmine.cjs");
+  writeFileSync(
+    file,
+    `${isModule ? 'import { posix, resolve } from "path"; import { pathToFileURL } from "url";' : 'const { posix, resolve } = require("path");'}
+const own = ${loaded};
+${isModule ? "export default" : "module.exports ="} {
+  ...own,
+  spec_files: [...${tests}.map((test) => posix.relative(own.spec_dir ?? ".", test)), ...${JSON.stringify(last.map(literalGlob))}],
+  helpers: [...(own.helpers ?? []), ...${given(/^--helper$/)}],
+  requires: [...(own.requires ?? []), ...${given(/^--require$/)}.map((name) => (name[0] === "." ? resolve(name) : name))],
+  reporters: [],
+};`,
+  );
+  return file;
+}
+
+const nodeArgsOf = (job: Job): readonly string[] => job.nodeArgs ?? pickFlags(flagsIn(testScript(job.home)), FOR_NODE);
+
+/** In the order of the file, as under Stryker: a random one could give another result each time. */
+const commandOf = (job: Job, scratch: string, last?: readonly string[]): string[] => [
+  ...nodeArgsOf(job),
+  binOf(packageOf("jasmine", job), "jasmine"),
+  `--config=${writeConfig(job, scratch, last)}`,
+  "--random=false",
+];
+
+/** Stryker's plugin hears of results through a reporter that it adds before any file loads. No test is run here. */
+async function keepsReporters(job: Job, limits: Limits): Promise<boolean> {
+  const reporter = "module.exports = class { jasmineStarted() { start(); } };";
+  const args = (file: string): string[] => [...commandOf(job, limits.scratch), "--filter=(?!)", `--reporter=${file}`];
+  return (await runReporting(job, { name: "jasmine", reporter, args }, limits)).events !== undefined;
+}
+
+export const jasmine: Runner = {
+  package: "jasmine",
+  isUsed: ({ script, testImports }) => commandWith(script, JASMINE).length > 0 || testImports.includes("jasmine"),
+  configFiles: ["spec/support/jasmine.{json,js,mjs}", "{.c8rc*,.nycrc*,.babelrc*,babel.config.*}"],
+  manifestKeys: ["c8", "nyc", "babel"],
+  flagsIn,
+  supportGlobs,
+  secondsPerMutant: 0.25,
+
+  async runTests(job, { coverage, ...limits }) {
+    const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
+    const args = (reporter: string): string[] => [
+      ...(meter ? [...meter.args, process.execPath] : []),
+      ...commandOf(job, limits.scratch, [reporter]),
+    ];
+    const reported = await runReporting(job, { name: "jasmine", reporter: REPORTER, args }, limits);
+    const result = factsOfEvents(reported, job, limits.scratch);
+    if (result.failures.length === 0) result.coverage = meter?.read();
+    return { result, provenance: `jasmine ${packageOf("jasmine", job).version}${meter ? ` ${meter.provenance}` : ""}` };
+  },
+
+  async stryker(job, limits) {
+    const { scratch } = limits;
+    const major = majorOf(job);
+    // Older versions spell the flag differently, or refuse it.
+    const failFast = major < 4 ? [] : ["--fail-fast"];
+    if (major < 4 || major > 6 || !(await keepsReporters(job, limits)))
+      return commandSetup([process.execPath, ...commandOf(job, scratch), ...failFast]);
+    return {
+      plugin: "@stryker-mutator/jasmine-runner",
+      borrows: "jasmine",
+      config: {
+        testRunner: "jasmine",
+        testRunnerNodeArgs: nodeArgsOf(job),
+        jasmineConfigFile: writeConfig(job, scratch),
+      },
+    };
+  },
+};

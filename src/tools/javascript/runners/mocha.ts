@@ -1,0 +1,141 @@
+import { readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { declaresTests, isCode, isTestPath } from "../../../analysis/javascript/imports.js";
+import { CallError } from "../../../core/basics/errors.js";
+import { pathFrom, walk } from "../../../host/disk.js";
+import { errorLines } from "../../../host/processes/process.js";
+import { binOf, commandSetup, type Job, type Limits, literalGlob, packageOf, type Runner } from "../../runner.js";
+import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
+import { c8Meter } from "./c8.js";
+import { factsOfEvents, type Reported, runReporting, type TestEvent } from "./test-events.js";
+
+const MOCHA = /(?:^|\/)_?mocha(?:\.js)?$/;
+
+/** After the last test, mocha may swallow an error. A timer or a socket that is left open gets two seconds. */
+const REPORTER = `const realTimeout = require("timers").setTimeout;
+module.exports = function (runner, options) {
+  start();
+  for (const file of options.files) events.push({ type: "load", file });
+  for (const type of ["pass", "fail", "pending"]) {
+    runner.on(type, (test) => events.push({ type, name: test.fullTitle(), file: test.file }));
+  }
+  runner.on("end", () => {
+    events.push({ type: "end" });
+    function late() {
+      events.push({ type: "fail", name: "an unhandled error after the last test" });
+      process.exit(1);
+    }
+    process.once("uncaughtExceptionMonitor", late).prependOnceListener("unhandledRejection", late);
+    realTimeout(() => process.exit(), 2000).unref();
+  });
+};`;
+
+function flagsIn(script: string): string[] {
+  const withValue = /^(?:--require|-r|--ui|-u|--config|--opts|--file|--timeout|-t|--import|--loader|--node-option|-n)$/;
+  return pickFlags(commandWith(script, MOCHA), withValue, /^--check-leaks$/);
+}
+
+/** Files among the tests that hold root hooks or set globals, and no test. mocha's usual `spec` loads them too. */
+function companions({ home, tests }: Pick<Job, "home" | "tests">): string[] {
+  const folders = [...new Set([join(home, "test"), ...tests.map(dirname)])].filter((folder) =>
+    isTestPath(`${pathFrom(home, folder)}/`),
+  );
+  const isSetUp = (source: string): boolean =>
+    /^(?:(?:before|after)(?:Each)?\s*\(|global(?:This)?\.\w+ *= )/m.test(source) && !declaresTests(source);
+  const files = folders.flatMap((folder) => walk(folder, () => false).map((name) => join(folder, name)));
+  return files.filter((file) => isCode(file) && !tests.includes(file) && isSetUp(readFileSync(file, "utf8")));
+}
+
+/** With paths from the package's folder, so that it also runs in Stryker's copy. */
+function commandOf(job: Job, excluded: readonly string[], exits = true): string[] {
+  const globs = (files: readonly string[]): string[] => files.map((file) => literalGlob(pathFrom(job.home, file)));
+  return [
+    ...(job.nodeArgs ?? []),
+    binOf(packageOf("mocha", job), "mocha"),
+    ...globs([...companions(job), ...job.tests]),
+    ...flagsIn(testScript(job.home)),
+    ...globs(excluded).flatMap((glob) => ["--exclude", glob]),
+    ...(exits ? ["--exit"] : []),
+    "--no-parallel",
+  ];
+}
+
+function run(job: Job, command: readonly string[], limits: Limits): Promise<Reported> {
+  const args = (reporter: string): string[] => [...command, "--no-bail", "--reporter", reporter];
+  return runReporting(job, { name: "mocha", reporter: REPORTER, args }, limits);
+}
+
+function strangersIn(events: readonly TestEvent[], job: Job): string[] {
+  const files = events.flatMap(({ file }) => (file === undefined ? [] : [resolve(job.home, file)]));
+  const own = [...companions(job), ...job.tests];
+  return [...new Set(files)].filter((file) => !own.includes(file));
+}
+
+/** mocha adds the `spec` of its configuration to the files that it is given. From 9 on, listing them runs no test. */
+async function otherTests(job: Job, limits: Limits): Promise<string[]> {
+  const canList = Number.parseInt(packageOf("mocha", job).version, 10) >= 9;
+  const { events = [] } = await run(job, [...commandOf(job, []), ...(canList ? ["--dry-run"] : [])], limits);
+  return strangersIn(events, job);
+}
+
+export const mocha: Runner = {
+  package: "mocha",
+  isUsed: ({ script, testImports }) => commandWith(script, MOCHA).length > 0 || testImports.includes("mocha"),
+  configFiles: ["{.mocharc.*,.c8rc*,.nycrc*,.babelrc*,babel.config.*}", "test/mocha.opts"],
+  manifestKeys: ["mocha", "c8", "nyc", "babel"],
+  flagsIn,
+  companions,
+  filtersFiles: true,
+  secondsPerMutant: 0.3,
+
+  async runTests(job, { coverage, ...limits }) {
+    const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
+    const exits = commandWith(testScript(job.home), MOCHA).includes("--exit");
+    const command = commandOf(job, await otherTests(job, limits), exits);
+    const reported = await run(job, [...(meter ? [...meter.args, process.execPath] : []), ...command], limits);
+    const { code, log, events } = reported;
+    const provenance = `mocha ${packageOf("mocha", job).version}${meter ? ` ${meter.provenance}` : ""}`;
+    const result = factsOfEvents(reported, job, limits.scratch);
+    if (!events) return { result, provenance };
+    const unloaded = job.tests.find(
+      (test) => !events.some(({ file }) => file !== undefined && resolve(job.home, file) === test),
+    );
+    if (unloaded)
+      throw new CallError(`mocha did not run ${pathFrom(job.root, unloaded)}: check "ignore" in its configuration`);
+    const [stranger] = strangersIn(
+      events.filter(({ type }) => type === "pass" || type === "pending"),
+      job,
+    );
+    if (stranger)
+      throw new CallError(`mocha also ran ${pathFrom(job.root, stranger)}, which is not one of the pair's tests`);
+    if (result.failures.length === 0) {
+      if (code !== 0) throw new CallError(`mocha failed: ${errorLines(log, limits.scratch)}`);
+      result.coverage = meter?.read();
+    }
+    return { result, provenance };
+  },
+
+  async stryker(job, limits) {
+    const { version } = packageOf("mocha", job);
+    const flags = flagsIn(testScript(job.home));
+    const values = (name: RegExp): string[] | undefined =>
+      valuesOf(flags, name).length > 0 ? valuesOf(flags, name) : undefined;
+    // Stryker's plugin loads mocha into its own process. It knows neither mocha 12 nor flags that are meant for Node.
+    const major = Number.parseInt(version, 10);
+    if (major >= 12 || major < 8 || job.nodeArgs || values(/^(?:--import|--loader|--node-option|-n)$/)) {
+      return commandSetup([process.execPath, ...commandOf(job, await otherTests(job, limits)), "--bail"]);
+    }
+    const mochaOptions = {
+      spec: [...companions(job), ...job.tests].map((test) => literalGlob(pathFrom(job.home, test))),
+      require: values(/^(?:--require|-r)$/),
+      file: values(/^--file$/),
+      ui: values(/^(?:--ui|-u)$/)?.at(-1),
+      config: values(/^--config$/)?.at(-1),
+    };
+    return {
+      plugin: "@stryker-mutator/mocha-runner",
+      borrows: "mocha",
+      config: { testRunner: "mocha", mochaOptions },
+    };
+  },
+};

@@ -1,0 +1,136 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { isTypeScript, referencesIn } from "../../../analysis/javascript/imports.js";
+import type { TestFacts } from "../../../assertions/pair/pair.js";
+import { CallError } from "../../../core/basics/errors.js";
+import { readLcov } from "../../../formats/tool-reports/lcov.js";
+import { isFile, pathFrom } from "../../../host/disk.js";
+import { errorLines } from "../../../host/processes/process.js";
+import { registerUrl } from "../../../host/typescript/loader.js";
+import { type Job, literalGlob, type Runner, runTool } from "../../runner.js";
+import { commandWith, pickFlags, testScript } from "../test-script.js";
+
+const REPORTER = `export default async function* (events) {
+  for await (const { type, data } of events) {
+    const { name, file, skip, todo, message, details } = data ?? {};
+    const event = { type, name, file, skip, todo, message, is: details?.type, why: details?.error?.failureType };
+    if (/^test:(pass|fail|stderr)$/.test(type)) yield JSON.stringify(event) + "\\n";
+  }
+}`;
+
+interface TestEvent {
+  type: "test:pass" | "test:fail" | "test:stderr";
+  name: string;
+  file?: string;
+  skip?: unknown;
+  todo?: unknown;
+  message?: string;
+  is?: string;
+  why?: string;
+}
+
+const nodeMajor = (): number => Number.parseInt(process.versions.node, 10);
+
+const WITH_VALUE =
+  /^(?:--import|--require|-r|--loader|--experimental-loader|--conditions|-C|--env-file(?:-if-exists)?)$/;
+const ALONE = /^--(?:experimental-(?!test-(?:coverage|isolation))[\w-]+|expose[-_]gc|no-warnings|no-deprecation)$/;
+
+function flagsIn(script: string): string[] {
+  const words = commandWith(script, /^--test$/, /^(?:node|tsx)$/);
+  return [...(words[0] === "tsx" ? ["--import", "tsx"] : []), ...pickFlags(words, WITH_VALUE, ALONE)];
+}
+
+function nodeArgs(job: Job): string[] {
+  const script = testScript(job.home);
+  const args = [...(job.nodeArgs ?? flagsIn(script))];
+  if (![job.source, ...job.tests].some(isTypeScript)) return args;
+  const hasLoader = args.some((arg) => /tsx|ts-node|swc|esbuild|jiti|tsimp|loader|-types$/.test(arg));
+  const isNative =
+    "typescript" in process.features && Boolean(process.features.typescript) && /^node .*--test\b/.test(script);
+  return ["--enable-source-maps", ...(hasLoader || isNative ? [] : ["--import", registerUrl()]), ...args];
+}
+
+function isScript(file: string): boolean {
+  const source = readFileSync(file, "utf8");
+  return !referencesIn(source).modules.includes("node:test") && /\b(?:assert|expect)[\w.]*\(/.test(source);
+}
+
+function factsOf(events: readonly TestEvent[], job: Job, scratch: string): TestFacts {
+  const ended = events.filter(({ type }) => type !== "test:stderr");
+  const isSkipped = ({ skip, todo }: TestEvent): boolean => Boolean(skip || todo);
+  const failures = ended
+    .filter((event) => event.type === "test:fail" && !isSkipped(event) && event.why !== "subtestsFailed")
+    .map(({ name, file }) => {
+      const crashed = job.tests.find((test) => test === resolve(job.home, name));
+      const test = crashed ?? job.tests.find((each) => each === file) ?? (job.tests[0] as string);
+      if (!crashed) return { file: pathFrom(job.root, test), name };
+      const stderr = events.map(({ message }) => message ?? "").join("");
+      const error = /^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr;
+      return { file: pathFrom(job.root, test), name: `the file itself (${errorLines(error, scratch)})` };
+    });
+  // A file that reports no test is reported as one. That is right only for a plain script of assertions.
+  const isNoTest = ({ name }: TestEvent): boolean =>
+    job.tests.includes(resolve(job.home, name)) && !isScript(resolve(job.home, name));
+  const tests = ended.filter((event) => event.is !== "suite" && !isNoTest(event));
+  const passed = tests.filter((event) => event.type === "test:pass" && !isSkipped(event)).length;
+  return { passed, skipped: tests.filter(isSkipped).length, failures };
+}
+
+export const nodeTest: Runner = {
+  package: "node:test",
+  isUsed: ({ script, testImports }) => /\s--test(?:\s|$)/.test(script) || testImports.includes("node:test"),
+  configFiles: [],
+  manifestKeys: [],
+  flagsIn,
+  isolatesFiles: true,
+  secondsPerMutant: 0.25,
+
+  async runTests(job, { coverage, seconds, scratch }) {
+    const [reporter, eventFile, lcov] = [join(scratch, "reporter.mjs"), join(scratch, "events"), join(scratch, "lcov")];
+    writeFileSync(reporter, REPORTER);
+    const reportTo = (name: string, file: string): string[] => [
+      `--test-reporter=${name}`,
+      `--test-reporter-destination=${file}`,
+    ];
+    // From Node 21 the arguments are globs.
+    const files = job.tests
+      .map((test) => pathFrom(job.home, test))
+      .map((test) => (nodeMajor() > 20 ? literalGlob(test) : test));
+    const { code, log } = await runTool(job, {
+      name: "node --test",
+      args: [
+        ...nodeArgs(job),
+        "--test",
+        ...reportTo(pathToFileURL(reporter).href, eventFile),
+        ...(coverage ? ["--experimental-test-coverage", ...reportTo("lcov", lcov)] : []),
+        ...files,
+      ],
+      seconds,
+    });
+    const lines = isFile(eventFile) ? readFileSync(eventFile, "utf8").split("\n").filter(Boolean) : [];
+    const result = factsOf(
+      lines.map((line) => JSON.parse(line) as TestEvent),
+      job,
+      scratch,
+    );
+    if (code !== 0 && result.failures.length === 0)
+      throw new CallError(`node --test failed: ${errorLines(log, scratch)}`);
+    if (coverage && code === 0) {
+      const reported = [...readLcov(readFileSync(lcov, "utf8"))];
+      result.coverage = reported.find(([path]) => resolve(job.home, path) === job.source)?.[1].coverage;
+    }
+    return { result, provenance: `node ${nodeMajor()}` };
+  },
+
+  stryker: async (job) => ({
+    plugin: "@stryker-mutator/tap-runner",
+    config: {
+      testRunner: "tap",
+      tap: {
+        testFiles: job.tests.map((test) => literalGlob(pathFrom(job.home, test))),
+        nodeArgs: ["--test-reporter=tap", "-r", "{{hookFile}}", ...nodeArgs(job), "{{testFile}}"],
+      },
+    },
+  }),
+};

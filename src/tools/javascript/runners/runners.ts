@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { isRecord } from "../../../core/basics/json.js";
+import { readConfig } from "../../../host/disk.js";
+import type { RunnerChoice } from "../../language.js";
+import type { Runner } from "../../runner.js";
+import { testScript } from "../test-script.js";
+import { commandRunner, TESTS } from "./command.js";
+import { jasmine } from "./jasmine.js";
+import { jest } from "./jest.js";
+import { mocha } from "./mocha.js";
+import { nodeTest } from "./node-test.js";
+import { vitest } from "./vitest.js";
+
+const RUNNERS = { vitest, jest, mocha, jasmine, node: nodeTest } satisfies Record<string, Runner>;
+type RunnerName = keyof typeof RUNNERS;
+export const RUNNER_NAMES = Object.keys(RUNNERS) as RunnerName[];
+
+/** Runners that need nothing but a command line. Recordings hold its hash, so these must not change. */
+const COMMANDS = ["ava --tap", "tape", "qunit"].map((start) => ({ command: `${start} ${TESTS}` }));
+
+export const runnerOf = (choice: RunnerChoice): Runner =>
+  typeof choice === "string" ? RUNNERS[choice as RunnerName] : commandRunner(choice.command);
+
+/** By what the tests import, else by the test script, else by the only runner among the dependencies. */
+export function detectRunner(home: string, testImports: readonly string[]): RunnerChoice | undefined {
+  const manifest = readConfig(join(home, "package.json"));
+  const dependencies = [manifest.dependencies, manifest.devDependencies].filter(isRecord).flatMap(Object.keys);
+  const choices: RunnerChoice[] = [...RUNNER_NAMES, ...COMMANDS];
+  const installed = choices.filter((choice) => dependencies.includes(runnerOf(choice).package));
+  const script = testScript(home);
+  return (
+    RUNNER_NAMES.find((name) => RUNNERS[name].isUsed({ script: "", testImports })) ??
+    choices.find((choice) => runnerOf(choice).isUsed({ script, testImports: [] })) ??
+    COMMANDS.find((choice) => testImports.includes(runnerOf(choice).package)) ??
+    (installed.length === 1 ? installed[0] : undefined)
+  );
+}

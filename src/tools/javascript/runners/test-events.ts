@@ -1,0 +1,51 @@
+// Runs mocha or jasmine with a reporter of ours. Their own share standard output with the tests.
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { TestFacts } from "../../../assertions/pair/pair.js";
+import { isFile, pathFrom } from "../../../host/disk.js";
+import { errorLines, type Finished } from "../../../host/processes/process.js";
+import { type Job, type Limits, runTool } from "../../runner.js";
+
+export interface TestEvent {
+  type: "load" | "pass" | "fail" | "pending" | "end";
+  name: string;
+  file?: string;
+}
+
+/** No events means that the reporter never started. */
+export type Reported = Finished & { events: TestEvent[] | undefined };
+
+export interface Reporting {
+  name: string;
+  /** A CommonJS module. It pushes to `events`, and calls `start()` when the runner takes it into use. */
+  reporter: string;
+  /** The arguments for Node, given the reporter's path. */
+  args(reporter: string): readonly string[];
+}
+
+export async function runReporting(job: Job, { name, reporter, args }: Reporting, limits: Limits): Promise<Reported> {
+  const [module, eventFile] = [join(limits.scratch, "reporter.cjs"), join(limits.scratch, "events.json")];
+  const prelude = `const events = [], { writeFileSync } = require("fs");
+const start = () => process.on("exit", () => writeFileSync(${JSON.stringify(eventFile)}, JSON.stringify(events)));`;
+  writeFileSync(module, `${prelude}\n${reporter}`);
+  rmSync(eventFile, { force: true });
+  const finished = await runTool(job, { name, args: args(module), seconds: limits.seconds });
+  return { ...finished, events: isFile(eventFile) ? JSON.parse(readFileSync(eventFile, "utf8")) : undefined };
+}
+
+export function factsOfEvents({ events, log }: Reported, job: Job, scratch: string): TestFacts {
+  const first = job.tests[0] as string;
+  const failure = (name: string, file = first): { file: string; name: string } => ({
+    file: pathFrom(job.root, resolve(job.home, file)),
+    name,
+  });
+  if (!events) {
+    // They load every file before they start a reporter.
+    const thrown = /^.{0,30}?\b\w*Error\b.*/m.exec(log)?.[0] ?? log;
+    return { passed: 0, skipped: 0, failures: [failure(`the file itself (${errorLines(thrown, scratch)})`)] };
+  }
+  const those = (wanted: TestEvent["type"]): TestEvent[] => events.filter(({ type }) => type === wanted);
+  const failures = those("fail").map(({ name, file }) => failure(name, file));
+  if (those("end").length === 0) failures.push(failure("the process ended before the last test"));
+  return { passed: those("pass").length, skipped: those("pending").length, failures };
+}

@@ -1,0 +1,151 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { CallError } from "../../../core/basics/errors.js";
+import { pathFrom } from "../../../host/disk.js";
+import { errorLines, type Finished } from "../../../host/processes/process.js";
+import { installedPackage } from "../../../host/typescript/resolve.js";
+import {
+  commandSetup,
+  type Job,
+  literalGlob,
+  packageOf,
+  type Runner,
+  runTool,
+  type StrykerSetup,
+} from "../../runner.js";
+import { cachedPackages } from "../../tool-cache.js";
+import { isAtLeast, STRYKER_TEN } from "../stryker/version.js";
+import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
+import { checkAllRan, type FileResult, factsOf, readResults, sourceCoverage, strangersIn } from "./test-results.js";
+
+const V8_PROVIDER = "@vitest/coverage-v8";
+const VITEST = /(?:^|\/)vitest(?:\.mjs)?$/;
+const CONFIG = /^(?:--config|-c)$/;
+/** The project's own coverage thresholds are not meant for one file. */
+const MISSED_THRESHOLD = /^ERROR: (?:Coverage for|Uncovered) \w+ \(.* threshold \(/m;
+
+const flagsIn = (script: string): string[] => pickFlags(commandWith(script, VITEST), CONFIG);
+const configOf = (job: Job): string | undefined => valuesOf(flagsIn(testScript(job.home)), CONFIG).at(-1);
+
+const asModule = (code: string): string => `data:text/javascript,${encodeURIComponent(code)}`;
+
+/** The project's own coverage provider, or else the V8 one for its version of vitest, from the cache. */
+async function coverageProvider(job: Job): Promise<{ name: string; args: string[]; env?: NodeJS.ProcessEnv }> {
+  const own = ["v8", "istanbul"].find((name) => installedPackage(`@vitest/coverage-${name}`, job.home));
+  if (own) return { name: own, args: [`--coverage.provider=${own}`] };
+  const { version, folder } = packageOf("vitest", job);
+  const cache = realpathSync(await cachedPackages([`${V8_PROVIDER}@${version}`], job.tools));
+  const provider = join(cache, "node_modules", V8_PROVIDER, "dist/index.js");
+  const urlOf = (path: string): string => JSON.stringify(pathToFileURL(path).href);
+  // The workers import it by name whatever the configuration says, and it must find the project's vitest in turn.
+  const hook = `export function resolve(name, context, next) {
+    if (name === "${V8_PROVIDER}") return next(${urlOf(provider)}, context);
+    const isPeer = /^vite(st)?(\\/|$)/.test(name) && context.parentURL?.startsWith(${urlOf(cache)});
+    return next(name, isPeer ? { ...context, parentURL: ${urlOf(join(folder, "package.json"))} } : context);
+  }`;
+  const preload = asModule(`import { register } from "node:module"; register(${JSON.stringify(asModule(hook))});`);
+  return {
+    name: "v8",
+    args: ["--coverage.provider=custom", `--coverage.customProviderModule=${provider}`],
+    env: { NODE_OPTIONS: `${job.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? ""} --import=${preload}` },
+  };
+}
+
+/** With paths from the package's folder, so that it also runs in Stryker's copy. */
+const commandOf = (job: Job): string[] => [
+  ...(job.nodeArgs ?? []),
+  join(packageOf("vitest", job).folder, "vitest.mjs"),
+  "run",
+  ...flagsIn(testScript(job.home)),
+  ...job.tests.map((test) => pathFrom(job.home, test)),
+];
+
+/** Stryker's plugin needs vitest 2. Files whose path contains that of a test would run too, and stay out of the copy. */
+function asCommand(job: Job): StrykerSetup {
+  const { config } = commandSetup([process.execPath, ...commandOf(job), "--coverage.enabled=false"]);
+  const ignorePatterns = job.tests.map((test) => `**/*${literalGlob(pathFrom(job.home, test))}*`);
+  return { config: { ...config, ignorePatterns } };
+}
+
+export const vitest: Runner = {
+  package: "vitest",
+  isUsed: ({ script, testImports }) => commandWith(script, VITEST).length > 0 || testImports.includes("vitest"),
+  configFiles: ["{vitest,vite}.{config,workspace}.{js,mjs,cjs,ts,mts,cts,json}"],
+  manifestKeys: [],
+  flagsIn,
+  isolatesFiles: true,
+  filtersFiles: true,
+  secondsPerMutant: 0.25,
+  // Before 10.1, Stryker runs no test inside a `describe` of vitest 5, and reports survivors.
+  leastStryker: (home) => (isAtLeast(installedPackage("vitest", home)?.version ?? "0", "5") ? STRYKER_TEN : undefined),
+
+  async runTests(job, { coverage, seconds, scratch }) {
+    const { version } = packageOf("vitest", job);
+    const provider = coverage ? await coverageProvider(job) : undefined;
+    const [results, report] = [join(scratch, "results.json"), join(scratch, "coverage", "coverage-final.json")];
+    const measuring = provider !== undefined && [
+      "--coverage.enabled",
+      ...provider.args,
+      "--coverage.reporter=json",
+      `--coverage.reportsDirectory=${join(scratch, "coverage")}`,
+      `--coverage.include=${literalGlob(pathFrom(job.home, job.source))}`,
+      "--coverage.thresholds.autoUpdate=false",
+    ];
+
+    async function run(excluded: readonly string[], flags = measuring): Promise<Finished & { files: FileResult[] }> {
+      const finished = await runTool(job, {
+        name: "vitest",
+        args: [
+          ...commandOf(job),
+          ...excluded.map((file) => `--exclude=${literalGlob(pathFrom(job.home, file))}`),
+          "--reporter=json",
+          "--reporter=dot",
+          `--outputFile.json=${results}`,
+          ...(flags || ["--coverage.enabled=false"]),
+        ],
+        env: provider?.env,
+        seconds,
+      });
+      const files = readResults(results, "vitest", finished, scratch);
+      // vitest runs every file whose path contains an argument, and only the pair's own tests may count.
+      const others = strangersIn(files, job);
+      if (others.length === 0) return { ...finished, files };
+      if (excluded.length > 0) throw new CallError("vitest ran other tests than the pair's, though they were excluded");
+      return run(others, flags);
+    }
+
+    const first = await run([]);
+    // A missed threshold explains the exit code, and could hide a second reason for it. A run with no coverage cannot.
+    const measured = sourceCoverage(report, job);
+    const { code, log, files } = first.code !== 0 && MISSED_THRESHOLD.test(first.log) ? await run([], false) : first;
+    checkAllRan(files, job, "vitest", () => {
+      const thrown = /^\w*Error\b.*/m.exec(log)?.[0];
+      return thrown ? errorLines(thrown, scratch) : 'check "include" in its configuration';
+    });
+    const result = factsOf(files, job, scratch);
+    if (code !== 0 && result.failures.length === 0) {
+      const file = pathFrom(job.root, job.tests[0] as string);
+      if (/Unhandled Errors/.test(log)) result.failures.push({ file, name: "an unhandled error outside any test" });
+      else throw new CallError(`vitest failed: ${errorLines(log, scratch)}`);
+    }
+    if (result.failures.length === 0) result.coverage = measured;
+    return { result, provenance: `vitest ${version}${provider ? ` ${provider.name}` : ""}` };
+  },
+
+  async stryker(job, { related }) {
+    const { version } = packageOf("vitest", job);
+    if (Number.parseInt(version, 10) < 2) return asCommand(job);
+    return {
+      plugin: "@stryker-mutator/vitest-runner",
+      borrows: "vitest",
+      config: {
+        testRunner: "vitest",
+        testRunnerNodeArgs: job.nodeArgs,
+        vitest: { related, configFile: configOf(job) },
+        // Stryker's own `testFiles` option makes mutants in top-level code survive falsely.
+        ignorePatterns: ["**/*.{test,spec}.{js,mjs,cjs,jsx,ts,mts,cts,tsx}"],
+      },
+    };
+  },
+};

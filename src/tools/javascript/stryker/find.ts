@@ -1,0 +1,61 @@
+import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type InstalledPackage, installedPackage } from "../../../host/typescript/resolve.js";
+import { type Job, packageOf, type StrykerSetup } from "../../runner.js";
+import { cachedPackages } from "../../tool-cache.js";
+import { isAtLeast, meetsPin, versionToInstall } from "./version.js";
+
+const CORE = "@stryker-mutator/core";
+
+export interface Stryker extends InstalledPackage {
+  plugins: string[];
+  isOwn: boolean;
+}
+
+export const ownStryker = (home: string): InstalledPackage | undefined => installedPackage(CORE, home);
+
+/**
+ * A plugin imports its runner from beside itself, and it must be the project's own, which alone finds the project's
+ * loaders. A link in the shared cache would race with other projects, so a copy of the plugin gets the link.
+ */
+function pluginBeside(runner: string, plugin: string, cache: string, job: Job, scratch: string): string {
+  const copy = join(scratch, "tools", "plugin");
+  cpSync(join(cache, "node_modules", plugin), copy, { recursive: true });
+  symlinkSync(join(cache, "node_modules"), join(scratch, "tools", "node_modules"), "junction");
+  mkdirSync(join(copy, "node_modules"), { recursive: true });
+  symlinkSync(packageOf(runner, job).folder, join(copy, "node_modules", runner), "junction");
+  return pathToFileURL(createRequire(join(copy, "package.json")).resolve(plugin)).href;
+}
+
+/** The project's own Stryker where it has the plugin, fits the runner and meets the pin, or else one from the cache. */
+export async function findStryker(
+  job: Job,
+  setup: StrykerSetup & { least: string | undefined },
+  pin: string | undefined,
+  scratch: string,
+): Promise<Stryker> {
+  const plugins = setup.plugin === undefined ? [] : [setup.plugin];
+  const inProject = ownStryker(job.home);
+  const isComplete = plugins.every((name) => installedPackage(name, job.home));
+  if (
+    inProject &&
+    isComplete &&
+    isAtLeast(inProject.version, setup.least ?? "0") &&
+    meetsPin(inProject.version, pin ?? inProject.version)
+  )
+    return { ...inProject, plugins, isOwn: true };
+  const version = versionToInstall(pin, setup.plugin, setup.least);
+  const cache = await cachedPackages(
+    [CORE, ...plugins].map((name) => `${name}@${version}`),
+    job.tools,
+  );
+  const { borrows } = setup;
+  return {
+    ...(installedPackage(CORE, cache) as InstalledPackage),
+    isOwn: false,
+    plugins:
+      borrows === undefined ? plugins : plugins.map((plugin) => pluginBeside(borrows, plugin, cache, job, scratch)),
+  };
+}
