@@ -1,7 +1,8 @@
 // Compiles the sources and runs one script of src/bench, with any further arguments.
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { compile } from "./compile.mjs";
 import { withoutProviders } from "./environment.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -9,6 +10,6 @@ const [name, ...args] = process.argv.slice(2);
 const names = readdirSync("src/bench").map((file) => file.replace(/\.ts$/, ""));
 if (!names.includes(name)) throw new Error(`Name one of: ${names.join(", ")}`);
 
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.test.json"], { stdio: "inherit" });
+compile();
 const options = { stdio: "inherit", env: withoutProviders(process.env) };
 process.exitCode = spawnSync(process.execPath, [`.build/bench/${name}.js`, ...args], options).status ?? 1;

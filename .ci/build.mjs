@@ -13,13 +13,13 @@ const tsup = "node_modules/tsup/dist/cli-default.js";
 if (!existsSync(tsup))
   execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-dry-run --no-global", { stdio });
 rmSync("dist", { recursive: true, force: true });
-execFileSync(process.execPath, [tsup], { stdio });
+execFileSync(process.execPath, [tsup, ...(process.argv.includes("--no-types") ? ["--no-dts"] : [])], { stdio });
 
 packChunks("dist", {
   "pack-portable.cjs": ["index"],
   "pack-library.cjs": ["index.node"],
   "pack-run.cjs": ["bin", "watch", "run", "loader"],
-  "pack-tests.cjs": ["test-suite"],
+  "pack-tests.cjs": ["suite"],
 });
 
 for (const entry of ["index", "index.node", "node"])

@@ -1,17 +1,17 @@
 // Runs the tests: `quick` needs only Node, and `slow` (the *.slow.test.ts files) installs and runs real tools.
 // Further arguments keep only the files whose path contains one of them.
-import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { rootCertificates } from "node:tls";
 import { fileURLToPath } from "node:url";
+import { compile } from "./compile.mjs";
 import { withoutProviders } from "./environment.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const [speed, ...wanted] = process.argv.slice(2);
 
-rmSync(".build", { recursive: true, force: true });
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.test.json"], { stdio: "inherit" });
+compile();
 
 // By name: given a folder, Node 22 runs its index.js as one passing test.
 const files = readdirSync(".build", { recursive: true })

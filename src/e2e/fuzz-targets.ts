@@ -1,7 +1,7 @@
 // Every parser of ours, with a sound sample. `hasLine`: its error must name a line. `isJson`: damage its values too.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { essenceOf } from "../analysis/javascript/fingerprint/fingerprint.js";
+import { fingerprintOf } from "../analysis/javascript/fingerprint/fingerprint.js";
 import { referencesIn } from "../analysis/javascript/imports.js";
 import { languageOf } from "../analysis/languages.js";
 import { pythonImports } from "../analysis/python/imports.js";
@@ -207,7 +207,7 @@ export const TARGETS = {
     '{"a": "desk@example.test\\nhunter2-x9 \\u0041", "b": [4111111111111111, -1e3]}',
   ),
   "JavaScript and TypeScript": ofText(
-    (text) => [analysed("a.tsx")(text), essenceOf(text, "a.tsx"), referencesIn(text)],
+    (text) => [analysed("a.tsx")(text), fingerprintOf(text, "a.tsx"), referencesIn(text)],
     JAVASCRIPT,
   ),
   Python: ofText((text) => [analysed("test_a.py")(text), pythonImports(text)], PYTHON),

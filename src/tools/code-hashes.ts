@@ -2,10 +2,10 @@
 
 import { readFileSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
-import { csharpEssence } from "../analysis/csharp/fingerprint.js";
+import { csharpFingerprint } from "../analysis/csharp/fingerprint.js";
 import { type Anchors, anchorsIn } from "../analysis/javascript/fingerprint/anchors.js";
-import { type Essence, essenceOf } from "../analysis/javascript/fingerprint/fingerprint.js";
-import { pythonEssence } from "../analysis/python/fingerprint.js";
+import { type Fingerprint, fingerprintOf } from "../analysis/javascript/fingerprint/fingerprint.js";
+import { pythonFingerprint } from "../analysis/python/fingerprint.js";
 import { remembered } from "../core/basics/memo.js";
 import type { Ports } from "../core/ports.js";
 import { isFile } from "../host/disk.js";
@@ -26,13 +26,13 @@ export interface CodeHashes extends Blind {
   anchorsIn(path: string): Anchors | undefined;
 }
 
-const OTHER_LANGUAGES: Record<string, (text: string, options: { comments: boolean }) => Essence | undefined> = {
-  ".py": pythonEssence,
-  ".cs": csharpEssence,
+const OTHER_LANGUAGES: Record<string, (text: string, options: { comments: boolean }) => Fingerprint | undefined> = {
+  ".py": pythonFingerprint,
+  ".cs": csharpFingerprint,
 };
 
-const essenceIn = (text: string, path: string, comments: boolean): Essence | undefined =>
-  OTHER_LANGUAGES[extname(path)]?.(text, { comments }) ?? essenceOf(text, path, { comments });
+const fingerprintIn = (text: string, path: string, comments: boolean): Fingerprint | undefined =>
+  OTHER_LANGUAGES[extname(path)]?.(text, { comments }) ?? fingerprintOf(text, path, { comments });
 
 export function codeHashes(root: string, ports: Ports, graph: ImportGraph): CodeHashes {
   const textOf = remembered((path) =>
@@ -62,10 +62,10 @@ export function codeHashes(root: string, ports: Ports, graph: ImportGraph): Code
     function hash(path: string, isMovable: boolean): string | undefined {
       const text = textOf(path);
       if (text === undefined) return undefined;
-      const essence = isMovable
-        ? essenceOf(text, path, { comments, rename: renamer(resolve(root, path)) })
-        : essenceIn(text, path, comments);
-      return essence && `tokens-sha256:${ports.sha256(`${extname(path)}\n${essence.text}`)}`;
+      const fingerprint = isMovable
+        ? fingerprintOf(text, path, { comments, rename: renamer(resolve(root, path)) })
+        : fingerprintIn(text, path, comments);
+      return fingerprint && `tokens-sha256:${ports.sha256(`${extname(path)}\n${fingerprint.text}`)}`;
     }
     return {
       toLayout: remembered((path) => hash(path, false)),
@@ -78,8 +78,8 @@ export function codeHashes(root: string, ports: Ports, graph: ImportGraph): Code
     withComments: blind(true),
     anchorsIn(path) {
       const text = textOf(path) ?? "";
-      const essence = essenceIn(text, path, false);
-      return essence && anchorsIn(text, essence.spans);
+      const fingerprint = fingerprintIn(text, path, false);
+      return fingerprint && anchorsIn(text, fingerprint.spans);
     },
   };
 }

@@ -1,7 +1,7 @@
 // What is left of a C# file once its white space and comments are taken away.
 //
 // FROZEN: hashes of this text are stored in users' repositories, so the text that a file gives must never change.
-import type { Essence } from "../javascript/fingerprint/fingerprint.js";
+import type { Fingerprint } from "../javascript/fingerprint/fingerprint.js";
 import type { Span } from "../javascript/syntax/tree.js";
 import { type Token, tokenize } from "./tokens.js";
 
@@ -22,7 +22,7 @@ function flatten(tokens: readonly Token[], spans: Span[]): Span[] {
 }
 
 /** Gives `undefined` when in doubt. With `comments`, their words count too. */
-export function csharpEssence(text: string, { comments }: { comments?: boolean } = {}): Essence | undefined {
+export function csharpFingerprint(text: string, { comments }: { comments?: boolean } = {}): Fingerprint | undefined {
   const read = tokenize(text);
   // In a file that is not UTF-8, different letters are all read as U+FFFD.
   if (read.status !== "parsed" || text.includes("\uFFFD") || SEES_LAYOUT.test(text)) return undefined;

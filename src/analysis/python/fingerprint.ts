@@ -1,11 +1,11 @@
 // What is left of a Python file once its layout is taken away. Docstrings stay, since doctest and `__doc__` read them.
 //
 // FROZEN: hashes of this text are stored in users' repositories, so the text that a file gives must never change.
-import type { Essence } from "../javascript/fingerprint/fingerprint.js";
+import type { Fingerprint } from "../javascript/fingerprint/fingerprint.js";
 import type { Span } from "../javascript/syntax/tree.js";
 import { type Token, tokenize } from "./syntax/tokens.js";
 
-export interface PythonEssenceOptions {
+export interface PythonFingerprintOptions {
   /** The words of ordinary comments count too. */
   comments?: boolean | undefined;
   /** Finds further comments that a tool obeys, such as those that a project's coverage settings name. */
@@ -50,7 +50,7 @@ function spell({ kind, text }: Token): string {
 }
 
 /** Gives `undefined` for text that Python would refuse to split into tokens. */
-export function pythonEssence(text: string, options: PythonEssenceOptions = {}): Essence | undefined {
+export function pythonFingerprint(text: string, options: PythonFingerprintOptions = {}): Fingerprint | undefined {
   const { tokens, comments, failure } = tokenize(text);
   // In a file that is not UTF-8, different letters are all read as U+FFFD.
   if (failure || text.includes("\uFFFD")) return undefined;

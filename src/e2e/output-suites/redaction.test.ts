@@ -22,7 +22,7 @@ test("an older store replays green and prints nothing that is now redacted", asy
 test("record cleans an older store with no call, and no verdict or hash of a recording changes", async (t) => {
   const p = project(t, {}, { fixture: "unredacted" });
   p.env = { NO_CALLS: "1" };
-  const essence = async () =>
+  const fingerprint = async () =>
     (await p.report(0)).results.map(({ case: id, assertion, status, recorded, findings }) => [
       id,
       assertion,
@@ -30,18 +30,18 @@ test("record cleans an older store with no call, and no verdict or hash of a rec
       recorded,
       findings?.map((each) => each.id),
     ]);
-  const [before, files] = [await essence(), p.store()];
+  const [before, files] = [await fingerprint(), p.store()];
   await p.expect(0, "record --dry-run");
   assert.deepEqual(p.store(), files);
   await p.expect(0, "record --max-calls 1");
   assert.doesNotMatch(stored(p, "recordings"), LEAKED);
-  assert.deepEqual(await essence(), before);
+  assert.deepEqual(await fingerprint(), before);
   const cleaned = p.store();
   await p.expect(0, "record");
   assert.deepEqual(p.store(), cleaned);
   await p.expect(0, "run --update-baseline");
   assert.doesNotMatch(stored(p), LEAKED);
-  assert.deepEqual(await essence(), before);
+  assert.deepEqual(await fingerprint(), before);
 });
 
 test("a redacted tag or id selects its case, in an older baseline and in a new one", async (t) => {

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { pythonEssence } from "../../analysis/python/fingerprint.js";
+import { pythonFingerprint } from "../../analysis/python/fingerprint.js";
 import { isPython } from "../../analysis/python/imports.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
@@ -72,10 +72,10 @@ export function pythonLikeness(job: PairJob, graph: PythonGraph, tracer: PairTra
     rehash(name) {
       const file = fileOf(name);
       const isDirective = (comment: string): boolean => exclusions().some((pattern) => pattern.test(comment));
-      const essence = isFile(file)
-        ? pythonEssence(textOf(file), file === job.source ? { isDirective } : {})
+      const fingerprint = isFile(file)
+        ? pythonFingerprint(textOf(file), file === job.source ? { isDirective } : {})
         : undefined;
-      return essence && `tokens-sha256:${ports.sha256(essence.text)}`;
+      return fingerprint && `tokens-sha256:${ports.sha256(fingerprint.text)}`;
     },
     // A module's path is its name, so no recording outlives a move.
     portable: (inputs) => hashValue(ports, [inputs, tracer.trace()]),

@@ -1,4 +1,4 @@
-// The comments that tools obey, and the lines that they govern. Frozen: see essence.ts.
+// The comments that tools obey, and the lines that they govern. Frozen: see fingerprint.ts.
 import type { Parsed } from "../syntax/parse.js";
 import { positionsIn } from "../syntax/positions.js";
 import type { Comment, Token } from "../syntax/tokens.js";

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are programs
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { essenceOf } from "./fingerprint.js";
+import { fingerprintOf } from "./fingerprint.js";
 
 const SAME = [
   ["a.js", "f( a,b )", "f(\r\n\ta,\r\n\tb,\r\n);\r\n"],
@@ -121,15 +121,15 @@ const GOLDEN_TEXT = [
 ].join("|");
 
 function textOf(text, path = "a.js", options = {}) {
-  const essence = essenceOf(text, path, options);
-  assert.ok(essence, `unreadable: ${text}`);
-  return essence.text;
+  const fingerprint = fingerprintOf(text, path, options);
+  assert.ok(fingerprint, `unreadable: ${text}`);
+  return fingerprint.text;
 }
 
 for (const [path, a, b] of SAME) {
   test(`cosmetic: ${JSON.stringify([a, b])}`, () => {
     assert.equal(textOf(a, path), textOf(b, path));
-    assert.equal(essenceOf(a, path).spans.length, essenceOf(b, path).spans.length);
+    assert.equal(fingerprintOf(a, path).spans.length, fingerprintOf(b, path).spans.length);
   });
 }
 
@@ -144,7 +144,7 @@ test("another language, an unreadable file and a disputed space are in doubt", (
     ["a b", "a.js"],
     ["a\u0085", "a.js"],
   ])
-    assert.equal(essenceOf(text, path), undefined, path);
+    assert.equal(fingerprintOf(text, path), undefined, path);
 });
 
 test("a file's ending counts, and its name does not", () => {
@@ -154,7 +154,7 @@ test("a file's ending counts, and its name does not", () => {
 
 test("the spans are the significant tokens", () => {
   const text = ";f(a, <b>\n  c\n</b>,); // d\ne";
-  const written = essenceOf(text, "a.jsx").spans.map(({ start, end }) => text.slice(start, end));
+  const written = fingerprintOf(text, "a.jsx").spans.map(({ start, end }) => text.slice(start, end));
   assert.equal(written.join(" "), "f ( a , < b > c < / b > ) e");
 });
 

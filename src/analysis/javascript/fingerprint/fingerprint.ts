@@ -1,9 +1,9 @@
-// What is left of a file once its layout is taken away. Two files with the same essence behave alike.
+// What is left of a file once its layout is taken away. Two files with the same fingerprint behave alike.
 // The limit is code that sees layout from afar: another file's `fn.toString()`, a stack trace, a file read as text, or
 // a transform that reads ordinary doc comments.
 //
 // FROZEN: hashes of this text are stored in users' repositories, so the text that a file gives must never change.
-// That holds for the essence-*.ts files and for the parser's tokens too, and the golden test in essence.test.ts pins
+// That holds for the fingerprint-*.ts files and for the parser's tokens too, and the golden test in fingerprint.test.ts pins
 // it. For another form, add a hash scheme and keep this one.
 
 import { parse } from "../syntax/parse.js";
@@ -14,14 +14,14 @@ import { seesOwnLayout } from "./reflection.js";
 import { type Rename, spellToken, visibleSpan } from "./spelling.js";
 import { optionalTokens } from "./tokens.js";
 
-export interface Essence {
+export interface Fingerprint {
   /** Equal for files that differ only in white space, line ends, quotes, trailing commas, semicolons or comments. */
   text: string;
   /** The significant tokens. Where two files have the same `text`, span N is the same token in both. */
   spans: Span[];
 }
 
-export interface EssenceOptions {
+export interface FingerprintOptions {
   /** The comments' words count too, with their places among the tokens. */
   comments?: boolean;
   /** Gives a stand-in for the value of a string, or of a template with no substitutions. It equals no real string. */
@@ -45,7 +45,7 @@ function gapBetween(before: Token | undefined, token: Token, text: string): stri
 }
 
 /** Gives `undefined` when in doubt: for a file that is not JavaScript or TypeScript by its ending, or is unreadable. */
-export function essenceOf(text: string, path: string, options: EssenceOptions = {}): Essence | undefined {
+export function fingerprintOf(text: string, path: string, options: FingerprintOptions = {}): Fingerprint | undefined {
   const ending = /\.(?:[cm]?[jt]s|[jt]sx)$/.exec(path)?.[0];
   // TypeScript takes U+0085 for a space, and JavaScript refuses it.
   if (ending === undefined || text.includes("\u0085")) return undefined;

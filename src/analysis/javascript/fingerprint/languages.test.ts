@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { csharpEssence } from "../../csharp/fingerprint.js";
-import { pythonEssence } from "../../python/fingerprint.js";
+import { csharpFingerprint } from "../../csharp/fingerprint.js";
+import { pythonFingerprint } from "../../python/fingerprint.js";
 
 const PYTHON = [
   [true, "def f(a):\n    return a\n", "\n# note\ndef f( a ):  # why\r\n\r\n\treturn a"],
@@ -30,13 +30,13 @@ const CSHARP = [
   [false, "int a;", "// Stryker disable all\nint a;"],
 ];
 
-for (const [essenceOf, rows] of [
-  [pythonEssence, PYTHON],
-  [csharpEssence, CSHARP],
+for (const [fingerprintOf, rows] of [
+  [pythonFingerprint, PYTHON],
+  [csharpFingerprint, CSHARP],
 ]) {
   for (const [isSame, before, after] of rows) {
     test(`${JSON.stringify(after)} is ${isSame ? "the same as" : "not"} ${JSON.stringify(before)}`, () => {
-      const [a, b] = [essenceOf(before), essenceOf(after)];
+      const [a, b] = [fingerprintOf(before), fingerprintOf(after)];
       assert.equal(a.text === b.text, isSame);
       if (isSame) assert.equal(a.spans.length, b.spans.length);
     });
@@ -44,11 +44,11 @@ for (const [essenceOf, rows] of [
 }
 
 test("for a judge, the words of comments count and blank lines do not", () => {
-  for (const [essenceOf, mark] of [
-    [pythonEssence, "#"],
-    [csharpEssence, "//"],
+  for (const [fingerprintOf, mark] of [
+    [pythonFingerprint, "#"],
+    [csharpFingerprint, "//"],
   ]) {
-    const of = (text) => essenceOf(text, { comments: true }).text;
+    const of = (text) => fingerprintOf(text, { comments: true }).text;
     assert.equal(of(`${mark} one\na`), of(`${mark}  one\n\na`));
     assert.notEqual(of(`${mark} one\na`), of(`${mark} two\na`));
   }
@@ -56,10 +56,10 @@ test("for a judge, the words of comments count and blank lines do not", () => {
 
 test("the stored forms stay as they are, and unreadable text has none", () => {
   assert.equal(
-    pythonEssence("a('b',)").text,
+    pythonFingerprint("a('b',)").text,
     'name "a"\noperator "("\nstring "\\"b\\""\noperator ")"\nnewline ""\nend ""',
   );
-  assert.equal(csharpEssence("a;").text, '["",false,"a"]\n["",false,";"]\n["",false,""]');
-  assert.deepEqual([pythonEssence("a("), csharpEssence("a(")], [undefined, undefined]);
-  assert.deepEqual([pythonEssence('"\uFFFD"'), csharpEssence('"\uFFFD"')], [undefined, undefined]);
+  assert.equal(csharpFingerprint("a;").text, '["",false,"a"]\n["",false,";"]\n["",false,""]');
+  assert.deepEqual([pythonFingerprint("a("), csharpFingerprint("a(")], [undefined, undefined]);
+  assert.deepEqual([pythonFingerprint('"\uFFFD"'), csharpFingerprint('"\uFFFD"')], [undefined, undefined]);
 });

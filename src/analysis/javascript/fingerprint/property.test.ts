@@ -1,5 +1,5 @@
 // No edit that changes behaviour is taken for cosmetic. Node and TypeScript are the judges of behaviour.
-// ESSENCE_ROUNDS multiplies the number of edits, and ESSENCE_CORPUS names another folder of real sources.
+// FINGERPRINT_ROUNDS multiplies the number of edits, and FINGERPRINT_CORPUS names another folder of real sources.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,9 +7,9 @@ import { test } from "node:test";
 import { createContext, Script } from "node:vm";
 import ts from "typescript";
 import { seeded } from "../../../e2e/support/random.js";
-import { essenceOf } from "./fingerprint.js";
+import { fingerprintOf } from "./fingerprint.js";
 
-const ROUNDS = Number(process.env.ESSENCE_ROUNDS ?? 1);
+const ROUNDS = Number(process.env.FINGERPRINT_ROUNDS ?? 1);
 
 const INSERTS = [
   " ",
@@ -74,20 +74,20 @@ const withoutLayout = (text, { start, end }) => text.slice(start, end).replace(/
 function check(samples, edits, random, behaviourOf) {
   const counts = { cosmetic: 0, notCosmetic: 0, changed: 0 };
   for (const [text, path] of samples) {
-    const essence = essenceOf(text, path);
-    if (!essence) continue;
+    const fingerprint = fingerprintOf(text, path);
+    if (!fingerprint) continue;
     const behaviour = behaviourOf(text, path);
     for (let round = 0; round < edits; round++) {
       const after = edited(text, random);
       if (after === text) continue;
-      const now = essenceOf(after, path);
-      if (now?.text === essence.text) {
+      const now = fingerprintOf(after, path);
+      if (now?.text === fingerprint.text) {
         counts.cosmetic++;
         const story = `${path}\n${JSON.stringify(text)}\n${JSON.stringify(after)}`;
         assert.ok(behaviourOf(after, path) === behaviour, story);
         assert.deepEqual(
           now.spans.map((span) => withoutLayout(after, span)),
-          essence.spans.map((span) => withoutLayout(text, span)),
+          fingerprint.spans.map((span) => withoutLayout(text, span)),
           story,
         );
       } else {
@@ -252,7 +252,7 @@ test("generated TSX compiles alike after an edit that is taken for cosmetic", (t
 
 test("real sources have the same tree after an edit that is taken for cosmetic", (t) => {
   const random = seeded(3);
-  const folder = process.env.ESSENCE_CORPUS ?? "src";
+  const folder = process.env.FINGERPRINT_CORPUS ?? "src";
   const paths = readdirSync(folder, { recursive: true })
     .filter((path) => /\.[jt]sx?$/.test(path))
     .sort();

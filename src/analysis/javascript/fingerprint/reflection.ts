@@ -1,5 +1,5 @@
 // Code that plainly reads its own text or line numbers. What another file does with it cannot be seen from here.
-// Frozen: see essence.ts.
+// Frozen: see fingerprint.ts.
 import type { Parsed } from "../syntax/parse.js";
 import type { Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";

@@ -1,4 +1,4 @@
-// One spelling for each token. Frozen: see essence.ts.
+// One spelling for each token. Frozen: see fingerprint.ts.
 import { unescaped } from "../syntax/literals.js";
 import type { Token } from "../syntax/tokens.js";
 import type { Span } from "../syntax/tree.js";

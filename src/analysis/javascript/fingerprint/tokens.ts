@@ -1,4 +1,4 @@
-// The tokens that can be left out with no change of meaning. Frozen: see essence.ts.
+// The tokens that can be left out with no change of meaning. Frozen: see fingerprint.ts.
 import type { Parsed } from "../syntax/parse.js";
 import type { Token } from "../syntax/tokens.js";
 import type { Node, Of, Statement } from "../syntax/tree.js";
