@@ -1,7 +1,7 @@
 // Assertions as data: `{ "type": "has-fields", "paths": ["total"] }`.
 import { within } from "../core/basics/errors.js";
 import { isRecord } from "../core/basics/json.js";
-import { anything, oneOf, optional, present, type Rule, shape, someOf } from "../core/basics/validate.js";
+import { anything, oneOf, optional, present, shape, someOf, type Validator } from "../core/basics/validate.js";
 import { jsonSchema } from "./json-schema/assertion.js";
 import { judge } from "./judge/judge.js";
 import { isFaithful, isRelevant, matchesReference } from "./judge/rubrics.js";
@@ -98,7 +98,7 @@ const SOUGHT = ["text", "pattern", "patterns", "allow", "forbid", "require", "or
 
 export const typeName = oneOf(Object.keys(SPEC_TYPES));
 
-export const assertionOrSpec: Rule<Assertion> = (value, where) => {
+export const assertionOrSpec: Validator<Assertion> = (value, where) => {
   if (isAssertion(value) || !isRecord(value)) return assertion(value, where);
   const { make, args, options } = SPEC_TYPES[typeName(value.type, `${where}.type`)] as SpecType;
   const rules = [
@@ -106,7 +106,7 @@ export const assertionOrSpec: Rule<Assertion> = (value, where) => {
     ...args.map((key) => [key, present]),
     ...options.map((key) => [key, optional(anything)]),
   ];
-  const spec = shape(Object.fromEntries(rules) as Record<string, Rule<unknown>>)(value, where);
+  const spec = shape(Object.fromEntries(rules) as Record<string, Validator<unknown>>)(value, where);
   function made(given: Record<string, unknown>): Assertion {
     const gathered = Object.fromEntries(options.filter((key) => key in given).map((key) => [key, given[key]]));
     return within(where, () => make(...([...args.map((key) => given[key]), gathered] as never[])));

@@ -1,6 +1,6 @@
 // Paths into JSON data: `total`, `items[0].sku`, `items[*].price`, `rates.*`, `["odd.key"]`, and `$` for the whole.
 import { isRecord, type Json, own, parseJson } from "../core/basics/json.js";
-import { type Rule, reject, text } from "../core/basics/validate.js";
+import { reject, text, type Validator } from "../core/basics/validate.js";
 import { withoutLastBreak } from "./last-break.js";
 
 const ANY = Symbol("any");
@@ -11,7 +11,7 @@ export interface Path {
   steps: (Step | typeof ANY)[];
 }
 
-export const path: Rule<Path> = (value, where) => {
+export const path: Validator<Path> = (value, where) => {
   const written = text(value, where);
   const given = withoutLastBreak(written);
   const body = /^\$(?:$|[.[])/.test(given) ? given.slice(1) : given.startsWith("[") ? given : `.${given}`;

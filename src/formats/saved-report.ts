@@ -12,10 +12,10 @@ import {
   numberIn,
   oneOf,
   optional,
-  type Rule,
   record,
   reject,
   text,
+  type Validator,
   wholeFrom,
 } from "../core/basics/validate.js";
 import { USAGE_FIGURES } from "../core/cost/usage.js";
@@ -24,12 +24,12 @@ import type { Weakening } from "../core/gate/gate.js";
 import { DIRECTIONS, REFERENCES } from "../core/gate/metric.js";
 import { buildReport, type RunReport, type ShardOfRun } from "../core/report.js";
 import { keyOf, type ResultKey } from "../core/result.js";
-import { shardRule } from "../core/store/shards.js";
+import { shardValidator } from "../core/store/shards.js";
 import { CAUSES, KINDS, type Status } from "../core/verdict.js";
 import { withoutByteOrderMark } from "./decode.js";
 
 /** An object with at least these keys. It is checked in place, and not copied. */
-function having(rules: Record<string, Rule<unknown>>): Rule<unknown> {
+function having(rules: Record<string, Validator<unknown>>): Validator<unknown> {
   const checks = Object.entries(rules);
   return (value, where) => {
     const given = record(value, where);
@@ -39,7 +39,7 @@ function having(rules: Record<string, Rule<unknown>>): Rule<unknown> {
 }
 
 /** Keys and not a list, so that the compiler notices a word that is left out. */
-const wordOf = <T extends string>(words: Record<T, 1>): Rule<T> => oneOf(Object.keys(words) as T[]);
+const wordOf = <T extends string>(words: Record<T, 1>): Validator<T> => oneOf(Object.keys(words) as T[]);
 
 const STATUSES: Record<Status, 1> = { pass: 1, fail: 1, unevaluable: 1 };
 const status = wordOf(STATUSES);
@@ -199,9 +199,9 @@ const shardParts = having({
   typed: optional(having({ selection: anyText, attach: listOf(oneOf(ATTACHMENTS)) })),
 });
 
-const shard: Rule<unknown> = (value, where) => {
+const shard: Validator<unknown> = (value, where) => {
   const { index, count } = shardParts(value, where) as ShardOfRun;
-  return shardRule(`${index}/${count}`, where);
+  return shardValidator(`${index}/${count}`, where);
 };
 
 const wholeReport = having({

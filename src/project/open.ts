@@ -20,7 +20,7 @@ import type { CallEvent } from "../core/session.js";
 import { type Baseline, readBaselines } from "../core/store/baseline.js";
 import { withTodaysNames } from "../core/store/former-names.js";
 import { withMovedEntries, withMovedRecordings } from "../core/store/moves.js";
-import { isInShard, type Shard, shardRule } from "../core/store/shards.js";
+import { isInShard, type Shard, shardValidator } from "../core/store/shards.js";
 import { isFile } from "../host/disk.js";
 import { nodePorts } from "../host/node-ports.js";
 import { liesAt, locate } from "../host/project.js";
@@ -143,7 +143,7 @@ export async function openProject(
   options: ProjectOptions,
   how: Host & { mayMerge: boolean; takesSkipped?: boolean },
 ): Promise<Project> {
-  const shard = optional(shardRule)(options.shard, "--shard");
+  const shard = optional(shardValidator)(options.shard, "--shard");
   const location = locate(path);
   const usual = nodePorts(location.root);
   const named: string[][] = [];

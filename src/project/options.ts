@@ -7,10 +7,10 @@ import {
   listOf,
   oneOf,
   optional,
-  type Rule,
   shape,
   someOf,
   text,
+  type Validator,
   wholeFrom,
 } from "../core/basics/validate.js";
 import { CALL_KINDS } from "../core/call.js";
@@ -43,9 +43,9 @@ export const recordOptions = shape({
   stale: switchRule,
   dryRun: switchRule,
   prune: switchRule,
-}) as Rule<RecordOptions>;
+}) as Validator<RecordOptions>;
 
-const switchOr = (other: Rule<unknown>): Rule<unknown> =>
+const switchOr = (other: Validator<unknown>): Validator<unknown> =>
   optional((value, where) => (typeof value === "boolean" ? value : other(value, where)));
 
 export const runOptions = shape({
@@ -58,4 +58,4 @@ export const runOptions = shape({
   attach: optional(someOf(oneOf(ATTACHMENTS))),
   updateBaseline: switchOr(oneOf(["tighten"])),
   allowUnevaluable: switchOr(listOf(oneOf([...KINDS, ...CAUSES]))),
-}) as Rule<RunOptions>;
+}) as Validator<RunOptions>;

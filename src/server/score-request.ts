@@ -2,7 +2,7 @@
 
 import { within } from "../core/basics/errors.js";
 import { once } from "../core/basics/memo.js";
-import { anyText, flag, optional, type Rule, record, reject, shape, someOf } from "../core/basics/validate.js";
+import { anyText, flag, optional, record, reject, shape, someOf, type Validator } from "../core/basics/validate.js";
 import { taskFinder } from "../suites/generated-tests/tasks.js";
 import { type ScoreTask, scoreTask } from "../tools/sandbox/task.js";
 import { builtInTasks } from "../tools/sandbox/tasks/built-in.js";
@@ -17,11 +17,11 @@ export interface ScoreRequest {
 
 const builtIn = once(() => taskFinder(builtInTasks()));
 
-const id: Rule<string | number> = (value, where) =>
+const id: Validator<string | number> = (value, where) =>
   typeof value === "string" || typeof value === "number" ? value : reject(where, "must be text or a number.");
 
 /** A name is looked up among the built-in tasks, and never taken for a file. */
-const task: Rule<ScoreTask> = (value, where) =>
+const task: Validator<ScoreTask> = (value, where) =>
   within(where, () => (typeof value === "string" ? builtIn()(value) : scoreTask(value, "")));
 
 export const scoreRow = shape({ id: optional(id), task, tests: anyText });

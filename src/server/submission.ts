@@ -6,12 +6,12 @@ import {
   flag,
   oneOf,
   optional,
-  type Rule,
   record,
   reject,
   shape,
   someOf,
   text,
+  type Validator,
 } from "../core/basics/validate.js";
 import { ALL_RUNNERS } from "../tools/languages.js";
 import { refuse } from "./refusal.js";
@@ -33,7 +33,7 @@ const PLAIN_NAME = /^(?![.\- ])[\p{L}\p{M}\p{N}_.\-@+$()[\] ]+(?<![. ])$/u;
 const RESERVED = /^(?:node_modules$|(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))/i;
 const CODE = /\.(?:[cm]?[jt]s|[jt]sx|py|cs)$/;
 
-const filePath: Rule<string> = (value, where) => {
+const filePath: Validator<string> = (value, where) => {
   const path = text(value, where).replaceAll("\\", "/").replace(/^\.\//, "");
   const isPlain = (name: string): boolean => PLAIN_NAME.test(name) && !RESERVED.test(name);
   if (Buffer.byteLength(path) > LONGEST_PATH || !path.split("/").every(isPlain))
@@ -55,7 +55,7 @@ export const inlineOptions = shape({
 });
 
 /** Clients of unit-test-evaluator send an empty one. */
-const noFigures: Rule<undefined> = (value, where) =>
+const noFigures: Validator<undefined> = (value, where) =>
   Object.keys(record(value, where)).length === 0
     ? undefined
     : reject(where, "holds figures that cannot be checked against the files. Set options.coverage to measure them.");

@@ -14,15 +14,15 @@ import {
   oneOrSome,
   optional,
   type Pattern,
-  type Rule,
   record,
   regex,
   reject,
   shape,
   text,
+  type Validator,
 } from "../core/basics/validate.js";
 import type { Hashes } from "../core/call.js";
-import { type Prices, pricesRule } from "../core/cost/prices.js";
+import { type Prices, pricesValidator } from "../core/cost/prices.js";
 import { isMetric, METRICS_CASE, metricId } from "../core/gate/metric.js";
 import type { Excuses, Metric, Plan, PlannedCase, Waiver } from "../core/plan.js";
 import type { JudgeSettings, Ports, TestJudgeSettings } from "../core/ports.js";
@@ -53,7 +53,7 @@ export interface SuiteBase {
   redact?: { patterns?: Readonly<Record<string, Pattern>>; allow?: readonly Pattern[] };
 }
 
-const markerPatterns: Rule<Record<string, RegExp>> = (value, where) => {
+const markerPatterns: Validator<Record<string, RegExp>> = (value, where) => {
   const patterns = mapOf(regex)(value, where);
   const bad = Object.keys(patterns).find((name) => !/^[\w-]{1,40}$/.test(name));
   return bad === undefined
@@ -61,7 +61,7 @@ const markerPatterns: Rule<Record<string, RegExp>> = (value, where) => {
     : reject(where, `has the name "${bad}". Use up to 40 letters, digits and hyphens.`);
 };
 
-const allowed: Rule<string | RegExp> = (value, where) => (typeof value === "string" ? value : regex(value, where));
+const allowed: Validator<string | RegExp> = (value, where) => (typeof value === "string" ? value : regex(value, where));
 
 function judgeWithCriteria(value: unknown, where: string) {
   const { criteria, ...settings } = record(value, where);
@@ -78,7 +78,7 @@ export const COMMON_RULES = {
   tags: optional(listOf(text)),
   dependsOn: optional(oneOrSome(text)),
   judge: optional(judgeWithCriteria),
-  prices: optional(pricesRule),
+  prices: optional(pricesValidator),
   advisory: optional(listOf(text)),
   waive: optional(listOf(shape({ case: text, assertion: text, reason: text }))),
   metrics: optional(metricSpecs),

@@ -12,10 +12,10 @@ import {
   oneOf,
   oneOrSome,
   optional,
-  type Rule,
   reject,
   shape,
   text,
+  type Validator,
   wholeFrom,
 } from "../core/basics/validate.js";
 import {
@@ -61,7 +61,7 @@ export interface MetricSpec {
 
 const source = oneOf(["pass-rate", "score", ...(Object.keys(FIGURES) as (keyof typeof FIGURES)[])]);
 
-const tolerance: Rule<{ amount?: number; share?: number }> = (value, where) => {
+const tolerance: Validator<{ amount?: number; share?: number }> = (value, where) => {
   if (typeof value === "string" && /^\d+(?:\.\d+)?%$/.test(value)) return { share: Number.parseFloat(value) / 100 };
   if (Number.isFinite(value) && (value as number) >= 0) return { amount: value as number };
   return reject(where, 'must be a number, 0 or more, or a share such as "10%".');
@@ -80,7 +80,7 @@ const metricSpec = shape({
 });
 type Spec = Checked<typeof metricSpec>;
 
-export const metricSpecs: Rule<Record<string, Spec>> = (value, where) => {
+export const metricSpecs: Validator<Record<string, Spec>> = (value, where) => {
   const specs = mapOf(metricSpec)(value, where);
   const bad = Object.keys(specs).find((name) => !/^(?=.{1,80}$)\w+(?:[-. ]\w+)*$/.test(name));
   if (bad === undefined) return specs;

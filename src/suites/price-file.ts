@@ -1,6 +1,6 @@
 import { within } from "../core/basics/errors.js";
 import { reject } from "../core/basics/validate.js";
-import { pricesRule } from "../core/cost/prices.js";
+import { pricesValidator } from "../core/cost/prices.js";
 import type { Ports } from "../core/ports.js";
 import { readData } from "./data-files.js";
 
@@ -13,5 +13,5 @@ export function withPriceFile(
   const [file, ...more] = ports.files.glob([suite.prices]);
   if (file === undefined || more.length > 0 || !/\.(?:jsonc?|ya?ml)$/i.test(file))
     reject("prices", `"${suite.prices}" must name one JSON or YAML file. Paths start at the project's root.`);
-  return { ...suite, prices: within(file, () => pricesRule(readData(root, file), "prices")) };
+  return { ...suite, prices: within(file, () => pricesValidator(readData(root, file), "prices")) };
 }

@@ -1,6 +1,6 @@
 // What users write as `variants`: a list, or axes that expand to a matrix. This file imports nothing from Node.
 import { canonical, isRecord } from "../core/basics/json.js";
-import { mapOf, oneOf, optional, type Rule, record, reject, someOf, text } from "../core/basics/validate.js";
+import { mapOf, oneOf, optional, record, reject, someOf, text, type Validator } from "../core/basics/validate.js";
 
 /** What `run` gets: the variant's name, and whatever else it was given. */
 export type Variant = { readonly name: string } & Readonly<Record<string, unknown>>;
@@ -29,7 +29,7 @@ function nameFrom(value: unknown, where: string): string {
   return reject(where, 'cannot name a variant. Give it a name of one short line, with no "]".');
 }
 
-const listed: Rule<Variant> = (value, where) => {
+const listed: Validator<Variant> = (value, where) => {
   if (!isRecord(value)) return { name: nameFrom(text(value, where), where) };
   const name =
     value.name ??
@@ -42,7 +42,7 @@ const listed: Rule<Variant> = (value, where) => {
 /** From each value's label to the value. */
 type Axis = Map<string, unknown>;
 
-const axisRule: Rule<Axis> = (value, where) => {
+const axisValidator: Validator<Axis> = (value, where) => {
   const entries = Array.isArray(value) ? value.map((each) => [each, each]) : Object.entries(record(value, where));
   if (entries.length === 0) reject(where, "is an empty axis, which would leave no variant. Give at least one value.");
   const axis = new Map(entries.map(([label, each], index) => [nameFrom(label, `${where}[${index}]`), each]));
@@ -50,7 +50,7 @@ const axisRule: Rule<Axis> = (value, where) => {
 };
 
 /** From axes to some of their labels. */
-function choiceRule(axes: Record<string, Axis>): Rule<Map<string, string[]>> {
+function choiceValidator(axes: Record<string, Axis>): Validator<Map<string, string[]>> {
   return (value, where) =>
     new Map(
       Object.entries(record(value, where)).map(([name, labels]) => {
@@ -62,12 +62,12 @@ function choiceRule(axes: Record<string, Axis>): Rule<Map<string, string[]>> {
 
 function matrixOf(value: unknown, where: string): Variant[] {
   const { supports, exclude, ...rest } = record(value, where);
-  const axes = mapOf(axisRule)(rest, where);
+  const axes = mapOf(axisValidator)(rest, where);
   if (Object.keys(axes).length === 0) reject(where, 'has no axis. Write it like { "model": ["a", "b"] }.');
   if (axes.name) reject(`${where}.name`, "cannot be an axis, since each variant has a name of its own.");
-  const limits = optional(mapOf(choiceRule(axes)))(supports, `${where}.supports`) ?? {};
+  const limits = optional(mapOf(choiceValidator(axes)))(supports, `${where}.supports`) ?? {};
   for (const model of Object.keys(limits)) oneOf([...(axes.model?.keys() ?? [])])(model, `${where}.supports: a model`);
-  const excluded = optional(someOf(choiceRule(axes)))(exclude, `${where}.exclude`) ?? [];
+  const excluded = optional(someOf(choiceValidator(axes)))(exclude, `${where}.exclude`) ?? [];
 
   const rows = [...(axes.model?.keys() ?? [undefined])].flatMap((model) => {
     let some: Record<string, string>[] = [{}];
@@ -91,7 +91,7 @@ function matrixOf(value: unknown, where: string): Variant[] {
   }));
 }
 
-export const variantsRule: Rule<Variant[]> = (value, where) => {
+export const variantsValidator: Validator<Variant[]> = (value, where) => {
   const variants = isRecord(value) ? matrixOf(value, where) : someOf(listed)(value, where);
   const names = new Set<string>();
   for (const { name } of variants) {

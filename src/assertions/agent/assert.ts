@@ -1,5 +1,5 @@
 // The keys of an eval's Assert block, each turned into assertions.
-import { oneOf, optional, type Rule, record, reject, shape } from "../../core/basics/validate.js";
+import { oneOf, optional, record, reject, shape, type Validator } from "../../core/basics/validate.js";
 import { ownCheck } from "./custom.js";
 import { fileAbsent, fileExists, forEachPath, globCount } from "./files.js";
 import { judged } from "./judge.js";
@@ -16,7 +16,7 @@ import {
   matchesPattern,
 } from "./text.js";
 
-type Entry = Rule<AgentCheck | AgentCheck[]>;
+type Entry = Validator<AgentCheck | AgentCheck[]>;
 
 /** With the field that it was written in. */
 export type Written = AgentCheck & { where: string };
@@ -61,12 +61,12 @@ const withText: Entry = (value, where) => {
   return wanted === undefined ? reject(where, "has no text to look for. Give text.") : KINDS.tool_called(value, where);
 };
 
-function entries(entry: Entry): Rule<Written[]> {
+function entries(entry: Entry): Validator<Written[]> {
   const list = noneOrMore((value, where) => [entry(value, where)].flat().map((check) => ({ ...check, where })));
   return (value, where) => list(value, where).flat();
 }
 
-function family(members: Record<string, Entry>): Rule<Written[] | undefined> {
+function family(members: Record<string, Entry>): Validator<Written[] | undefined> {
   const keys = shape(Object.fromEntries(Object.entries(members).map(([key, entry]) => [key, entries(entry)])));
   return optional((value, where) => Object.values(keys(value, where)).flat());
 }
@@ -75,7 +75,7 @@ export const ASSERT_RULES = {
   files: family({ exists: KINDS.file_exists, absent: KINDS.file_absent }),
   ...(Object.fromEntries(Object.entries(KEYED).map(([key, entry]) => [key, entries(entry)])) as Record<
     keyof typeof KEYED,
-    Rule<Written[]>
+    Validator<Written[]>
   >),
   tools: family({
     called: KINDS.tool_called,

@@ -2,7 +2,7 @@
 import type { Check } from "../../core/assertion.js";
 import { isCallError, messageOf } from "../../core/basics/errors.js";
 import { toJson } from "../../core/basics/json.js";
-import { callable, optional, type Rule, shape, text } from "../../core/basics/validate.js";
+import { callable, optional, shape, text, type Validator } from "../../core/basics/validate.js";
 import { verdictOfError } from "../../core/evaluate.js";
 import type { Unevaluable } from "../../core/verdict.js";
 import type { AgentToolCall } from "../../formats/agents/facts.js";
@@ -71,7 +71,7 @@ function verdictOf(answer: Answer): boolean | CustomVerdict {
 
 const customKeys = shape({ name: text, check: callable<EvalCheck>(), version: optional(version) });
 
-export const ownCheck: Rule<AgentCheck> = (value, where) => {
+export const ownCheck: Validator<AgentCheck> = (value, where) => {
   const { name, check: decide, ...options } = customKeys(value, where);
   return {
     id: name,

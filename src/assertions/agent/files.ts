@@ -1,7 +1,7 @@
 // Which files there are.
 import { isRecord } from "../../core/basics/json.js";
 import { count, listSome } from "../../core/basics/text.js";
-import { oneOrSome, optional, type Rule, reject, shape, text, wholeFrom } from "../../core/basics/validate.js";
+import { oneOrSome, optional, reject, shape, text, type Validator, wholeFrom } from "../../core/basics/validate.js";
 import { fail, pass, type Unevaluable, type Verdict } from "../../core/verdict.js";
 import { asForbidden, idOf, verdictFrom } from "../findings.js";
 import { checkRange, outside } from "../output/fields.js";
@@ -59,7 +59,7 @@ export const fileAbsent = (pattern: string): AgentCheck =>
   });
 
 /** Each glob is an assertion of its own, so that a known failure of one does not hide the next. */
-export function forEachPath(glob: Rule<string>, make: (pattern: string) => AgentCheck): Rule<AgentCheck[]> {
+export function forEachPath(glob: Validator<string>, make: (pattern: string) => AgentCheck): Validator<AgentCheck[]> {
   const globs = optional(oneOrSome(glob));
   const keys = shape({ path: globs, paths: globs, name: optional(text) });
   return (value, where) => {
@@ -72,7 +72,7 @@ export function forEachPath(glob: Rule<string>, make: (pattern: string) => Agent
 
 const globCountKeys = shape({ pattern: optional(innerGlob), ...COUNT_RULES, name: optional(text) });
 
-export const globCount: Rule<AgentCheck> = (value, where) => {
+export const globCount: Validator<AgentCheck> = (value, where) => {
   const { pattern = "**/*", name, ...bounds } = globCountKeys(value, where);
   const range = rangeOf(bounds, where) ?? reject(where, "has no limit. Give min, max or equals.");
   const check = filesCheck("glob-count", pattern, range, ({ files }) => {

@@ -1,5 +1,5 @@
 import { hashValue } from "../../core/basics/hash.js";
-import { optional, type Rule, reject, shape, text } from "../../core/basics/validate.js";
+import { optional, reject, shape, text, type Validator } from "../../core/basics/validate.js";
 import { fail, unevaluable } from "../../core/verdict.js";
 import { consult } from "../judge/consult.js";
 import { JUDGE_RULES, JUDGE_THRESHOLD } from "../judge/judge.js";
@@ -15,7 +15,7 @@ const judgeKeys = shape({ criteria: text, artifact: optional(innerGlob), golden:
 
 export const judgeId = (name = "judge"): string => (name === "judge" ? name : `judge(${name})`);
 
-export const judged: Rule<AgentCheck> = (value, where) => {
+export const judged: Validator<AgentCheck> = (value, where) => {
   const { criteria, artifact, golden, name, threshold = JUDGE_THRESHOLD, tolerance } = judgeKeys(value, where);
   const rubric = criteria.trim() || reject(`${where}.criteria`, "is empty. Say what a good result is.");
   return {

@@ -2,7 +2,7 @@
 
 import type { Check } from "../../core/assertion.js";
 import { isGlob, pathGlob } from "../../core/basics/glob.js";
-import { listOf, type Rule, reject, text } from "../../core/basics/validate.js";
+import { listOf, reject, text, type Validator } from "../../core/basics/validate.js";
 import type { Hidden } from "../../core/redaction/raw-verdicts.js";
 import { fail, pass, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import type { AgentFacts, AgentToolCall } from "../../formats/agents/facts.js";
@@ -54,7 +54,7 @@ export const labelled = (name: string | undefined, check: AgentCheck): AgentChec
 });
 
 /** A list that may be empty, or one value in place of it. */
-export function noneOrMore<T>(check: Rule<T>): Rule<T[]> {
+export function noneOrMore<T>(check: Validator<T>): Validator<T[]> {
   return (value, where) =>
     Array.isArray(value)
       ? listOf(check)(value, where)
@@ -81,7 +81,7 @@ export function pathMatcher(pattern: string, takesFolders = !isGlob(plainGlob(pa
 }
 
 /** Syntax that would be taken literally is refused: it would match nothing, and "absent" would pass. */
-export const anyGlob: Rule<string> = (value, where) => {
+export const anyGlob: Validator<string> = (value, where) => {
   const pattern = withoutLastBreak(text(value, where)).replaceAll("\\", "/");
   if (/^!|[!@+*?]\(|\([^)]*\||\[[!^]|\{[^}]*[{[]|\{\w+\.\.\w+\}/.test(pattern))
     reject(where, `"${pattern}" is not a glob that is understood. Use *, **, ?, {a,b} and [0-9].`);
@@ -95,7 +95,7 @@ export const anyGlob: Rule<string> = (value, where) => {
 
 export const leavesFolder = (path: string): boolean => /^(?:\/|[a-z]:)|(?:^|[/{,])\.\.(?:[/,}]|$)/i.test(path);
 
-export const innerGlob: Rule<string> = (value, where) => {
+export const innerGlob: Validator<string> = (value, where) => {
   const pattern = anyGlob(value, where);
   return leavesFolder(pattern)
     ? reject(where, `"${pattern}" leads outside. Write it from the top, with no "..".`)

@@ -3,7 +3,16 @@ import type { Check } from "../../core/assertion.js";
 import { nameGlob } from "../../core/basics/glob.js";
 import { isRecord } from "../../core/basics/json.js";
 import { count, listSome, oneLine } from "../../core/basics/text.js";
-import { flag, oneOrSome, optional, type Rule, reject, shape, text, wholeFrom } from "../../core/basics/validate.js";
+import {
+  flag,
+  oneOrSome,
+  optional,
+  reject,
+  shape,
+  text,
+  type Validator,
+  wholeFrom,
+} from "../../core/basics/validate.js";
 import { type Finding, pass, unevaluable } from "../../core/verdict.js";
 import { distinct, idOf, verdictFrom } from "../findings.js";
 import { withoutLastBreak } from "../last-break.js";
@@ -18,7 +27,7 @@ const TOOL_RULES = { name: word, tool: word, args_contain: word, text: word, ign
 const [calledKeys, bannedKeys] = [shape({ ...TOOL_RULES, ...COUNT_RULES }), shape(TOOL_RULES)];
 
 /** `name` is the tool's, unless `tool` gives that. It is then the assertion's. */
-export function toolUse(isBan: boolean): Rule<AgentCheck> {
+export function toolUse(isBan: boolean): Validator<AgentCheck> {
   return (value, where) => {
     const keys = (isBan ? bannedKeys : calledKeys) as typeof calledKeys;
     const given = keys(isRecord(value) ? value : { name: text(value, where) }, where);
@@ -131,7 +140,7 @@ const budgetKeys = shape({
   name: word,
 });
 
-export const tokenBudget: Rule<AgentCheck[]> = (value, where) => {
+export const tokenBudget: Validator<AgentCheck[]> = (value, where) => {
   const { max_total: total, max_input: input, max_output: output, models, name } = budgetKeys(value, where);
   const checks = [
     total !== undefined && tokenCap(total),

@@ -9,11 +9,11 @@ import {
   flag,
   oneOrSome,
   optional,
-  type Rule,
   regex,
   reject,
   shape,
   text,
+  type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
 import { type Finding, fail, isUnevaluable, pass, type Unevaluable, type Verdict } from "../../core/verdict.js";
@@ -131,7 +131,7 @@ function searchOf(
   return { about: texts.join(), params: { texts, ...options }, reach, search };
 }
 
-function containing(name: string, keys: Rule<Partial<Checked<typeof sourceKeys>>>, fold?: typeof oneLine) {
+function containing(name: string, keys: Validator<Partial<Checked<typeof sourceKeys>>>, fold?: typeof oneLine) {
   const isBan = name.startsWith("not");
   return (value: unknown, where: string): AgentCheck => {
     const given = isRecord(value) ? keys(value, where) : { text: [text(value, where)] };
@@ -148,7 +148,7 @@ export const answerContains = containing("contains", shape(NEEDLE_RULES));
 
 const sectionKeys = shape({ section: text, max_chars: optional(wholeFrom(1)), ...NEEDLE_RULES, ...SOURCE_RULES });
 
-export function inSection(isBan: boolean): Rule<AgentCheck> {
+export function inSection(isBan: boolean): Validator<AgentCheck> {
   return (value, where) => {
     const { section, max_chars: longest, ...given } = sectionKeys(value, where);
     const { search, about, params, reach } = searchOf(given, where, isBan);
@@ -167,7 +167,7 @@ export function inSection(isBan: boolean): Rule<AgentCheck> {
 
 const matchKeys = shape({ pattern: text, flags: optional(anyText), name: optional(text), ...SOURCE_RULES });
 
-export const matchesPattern: Rule<AgentCheck> = (value, where) => {
+export const matchesPattern: Validator<AgentCheck> = (value, where) => {
   const given = matchKeys(isRecord(value) ? value : { pattern: text(value, where) }, where);
   // The format has no /.../ form, so a pattern may start and end with a slash.
   const compiled = (source: string): RegExp =>
@@ -212,7 +212,7 @@ function onField(
 
 const jsonKeys = shape({ ...JSON_RULES, exists: optional(flag), equals: anything });
 
-export const jsonField: Rule<AgentCheck> = (value, where) => {
+export const jsonField: Validator<AgentCheck> = (value, where) => {
   const { exists = true, equals, ...given } = jsonKeys(value, where);
   const expected = equals === undefined ? undefined : fingerprint(equals);
   if (!exists && expected !== undefined) reject(where, "has equals beside exists: false. Give one.");
@@ -225,7 +225,7 @@ export const jsonField: Rule<AgentCheck> = (value, where) => {
   });
 };
 
-export const jsonEmpty: Rule<AgentCheck> = (value, where) =>
+export const jsonEmpty: Validator<AgentCheck> = (value, where) =>
   onField({ name: "json-empty", kind: "structural", params: {} }, shape(JSON_RULES)(value, where), where, (found) => {
     const isEmpty = found === undefined || found === null || found === "" || childrenOf(found)?.length === 0;
     return isEmpty ? [] : [{ id: "not-empty", message: "is not empty" }];

@@ -1,7 +1,7 @@
 import { within } from "../../core/basics/errors.js";
 import { fingerprint, isPlain, isRecord, type Json, toJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
-import { flag, mapOf, oneOf, optional, present, type Rule, reject, shape } from "../../core/basics/validate.js";
+import { flag, mapOf, oneOf, optional, present, reject, shape, type Validator } from "../../core/basics/validate.js";
 import type { Finding, Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
 import { unlessRounded } from "../long-integers.js";
@@ -31,7 +31,7 @@ function isValidator(value: unknown): boolean {
   return isPlain(boxed) ? Object.keys(boxed).includes("~standard") : "~standard" in boxed;
 }
 
-const schemaData: Rule<Json> = (value, where) => {
+const schemaData: Validator<Json> = (value, where) => {
   present(value, where);
   if (isValidator(value)) reject(where, "is a validator, not a JSON Schema. Use standardSchema(id, validator).");
   return within(where, () => {
@@ -42,7 +42,7 @@ const schemaData: Rule<Json> = (value, where) => {
 };
 
 /** Such as a tool's definition, or `{ total: "number" }`. As a schema it would accept everything. */
-const rootSchema: Rule<Json> = (value, where) => {
+const rootSchema: Validator<Json> = (value, where) => {
   const data = schemaData(value, where);
   const keys = isRecord(data) ? Object.keys(data).filter((key) => key !== "title" && key !== "description") : [];
   const [stray] = keys.some((key) => KEYWORD_NAMES.includes(key)) ? [] : keys;

@@ -1,7 +1,7 @@
 // Ready rubrics, which hold an output against something else: a reference, a context or a question.
 import { hashValue } from "../../core/basics/hash.js";
 import { canonical, fingerprint, isRecord } from "../../core/basics/json.js";
-import { optional, present, type Rule, reject, shape } from "../../core/basics/validate.js";
+import { optional, present, reject, shape, type Validator } from "../../core/basics/validate.js";
 import { unevaluable } from "../../core/verdict.js";
 import type { Assertion } from "../output/output.js";
 import { consult, verdictOfOpinion } from "./consult.js";
@@ -57,7 +57,7 @@ function textOf(value: unknown): string | undefined {
   return parts.every((part) => typeof part === "string") ? parts.join("\n\n") : canonical(data);
 }
 
-const material: Rule<string> = (value, where) => {
+const material: Validator<string> = (value, where) => {
   const text = textOf(present(value, where)) ?? reject(where, "is empty, so the judge would have nothing to go by.");
   if (/^\{\{ *(?:input|expected|metadata)\b[^{}]*\}\}$/.test(text))
     reject(where, "is a placeholder, which is filled in only where the assertion is written as { type: ... }.");

@@ -9,13 +9,13 @@ import {
   oneOf,
   oneOrSome,
   optional,
-  type Rule,
   record,
   reject,
   seconds,
   shape,
   someOf,
   text,
+  type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
 import type { AdvisorCommand, JudgeModel, JudgeProvider, JudgeSettings, TestJudgeSettings } from "../../core/ports.js";
@@ -45,7 +45,7 @@ const TAKES: Record<JudgeProvider, readonly Option[]> = {
 export const GITHUB_RETIRED = "GitHub Models was retired on 2026-07-30";
 
 const knownProvider = oneOf(Object.keys(TAKES) as JudgeProvider[]);
-const provider: Rule<JudgeProvider> = (value, where) =>
+const provider: Validator<JudgeProvider> = (value, where) =>
   typeof value === "string" && /^github(?:[-_ ]?models)?$/i.test(value)
     ? reject(where, `cannot be "${value}": ${GITHUB_RETIRED}. Use one of: ${Object.keys(TAKES).join(", ")}.`)
     : knownProvider(value, where);
@@ -124,7 +124,7 @@ function checkSettings(value: unknown, where: string): JudgeSettings {
 
 export const judgeSettings = Object.assign(checkSettings, { keys: settingsShape.keys });
 
-export const advisorCommand: Rule<AdvisorCommand> = (value, where) => {
+export const advisorCommand: Validator<AdvisorCommand> = (value, where) => {
   const [program] = Array.isArray(value) ? listOf(anyText)(value, where) : [value];
   if (typeof program === "string" && program.trim() !== "") return value as AdvisorCommand;
   return reject(where, "must be a command: a line for the shell, or a list of a program and its arguments.");

@@ -6,7 +6,7 @@ import type { Assertion } from "./output.js";
 
 const amount = numberIn(0, Number.MAX_SAFE_INTEGER);
 
-export const usageRule = shape({
+export const usageValidator = shape({
   model: optional(text),
   inputTokens: optional(amount),
   outputTokens: optional(amount),

@@ -1,6 +1,6 @@
 // Three-valued logic (Kleene's): an unevaluable part decides nothing, and matters only where it could have.
 import { isRecord } from "../../core/basics/json.js";
-import { type Rule, reject, someOf } from "../../core/basics/validate.js";
+import { reject, someOf, type Validator } from "../../core/basics/validate.js";
 import { type Finding, fail, gravest, isUnevaluable, pass, type Verdict, weakestKind } from "../../core/verdict.js";
 import { asForbidden, asPartOf, findingsIn, numbered, verdictFrom } from "../findings.js";
 import type { Assertion } from "./output.js";
@@ -10,7 +10,7 @@ export function isAssertion(value: unknown): value is Assertion {
   return typeof value.check === "function" || typeof value.combine === "function";
 }
 
-export const assertion: Rule<Assertion> = (value, where) => {
+export const assertion: Validator<Assertion> = (value, where) => {
   if (isAssertion(value)) return value;
   return reject(
     where,
@@ -19,7 +19,7 @@ export const assertion: Rule<Assertion> = (value, where) => {
 };
 
 /** A part's score is not kept in the baseline, so nothing would hold it to a tolerance. */
-export const part: Rule<Assertion> = (value, where) => {
+export const part: Validator<Assertion> = (value, where) => {
   const checked = assertion(value, where);
   return checked.tolerance === undefined
     ? checked

@@ -11,9 +11,9 @@ import {
   numberIn,
   oneOf,
   optional,
-  type Rule,
   shape,
   text,
+  type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
 import { safeId } from "../../core/redaction/redact.js";
@@ -103,7 +103,7 @@ function verdictOf(returned: unknown, { redactor, ports }: Scope): Verdict {
   }
 }
 
-export const version: Rule<string | number> = (value, where) =>
+export const version: Validator<string | number> = (value, where) =>
   typeof value === "number" ? number(value, where) : text(value, where);
 
 const customOptions = shape({ version: optional(version) });

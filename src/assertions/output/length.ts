@@ -1,6 +1,6 @@
 import type { Json } from "../../core/basics/json.js";
 import { count } from "../../core/basics/text.js";
-import { type Checked, optional, type Rule, reject, shape, wholeFrom } from "../../core/basics/validate.js";
+import { type Checked, optional, reject, shape, type Validator, wholeFrom } from "../../core/basics/validate.js";
 import { pass } from "../../core/verdict.js";
 import { walking } from "../../formats/nesting.js";
 import { countWords } from "../../formats/words.js";
@@ -17,7 +17,7 @@ export interface Range {
 const bounds = shape({ min: optional(wholeFrom(0)), max: optional(wholeFrom(0)) });
 
 /** Limits on a count, which some count must be able to keep and some to break. */
-export const countRange: Rule<Checked<typeof bounds>> = (value, where) => {
+export const countRange: Validator<Checked<typeof bounds>> = (value, where) => {
   const checked = bounds(value, where);
   if (!checked.min && checked.max === undefined) reject(where, "checks nothing. Give max, or a min above 0.");
   checkRange(where, checked.min, checked.max);

@@ -1,5 +1,14 @@
 import { percent } from "../../core/basics/text.js";
-import { numberIn, oneOf, oneOrSome, optional, type Rule, reject, shape, text } from "../../core/basics/validate.js";
+import {
+  numberIn,
+  oneOf,
+  oneOrSome,
+  optional,
+  reject,
+  shape,
+  text,
+  type Validator,
+} from "../../core/basics/validate.js";
 import { scored, unevaluable } from "../../core/verdict.js";
 import { tokensOf } from "../../formats/words.js";
 import type { Assertion } from "./output.js";
@@ -12,7 +21,7 @@ export interface ScoreLimits {
   tolerance?: number;
 }
 
-export const threshold: Rule<number> = (value, where) =>
+export const threshold: Validator<number> = (value, where) =>
   numberIn(0, 1)(value, where) || reject(where, "is 0, which everything passes. Give a number above 0.");
 
 export const SCORE_RULES = { threshold, tolerance: optional(numberIn(0, 1)) };

@@ -2,7 +2,7 @@ import { inTime } from "../../core/assertion.js";
 import { isThenable } from "../../core/basics/concurrency.js";
 import { isRecord, type Json, parseJson, toJson } from "../../core/basics/json.js";
 import { listSome } from "../../core/basics/text.js";
-import { optional, type Rule, reject, shape, text } from "../../core/basics/validate.js";
+import { optional, reject, shape, text, type Validator } from "../../core/basics/validate.js";
 import { type Finding, pass, unevaluable, type Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
 import { outlineOf } from "../json-schema/outline.js";
@@ -21,7 +21,7 @@ export interface StandardValidator {
 
 type Standard = StandardValidator["~standard"] & { jsonSchema?: { input(options: object): unknown } };
 
-const standardOf: Rule<Standard> = (value, where) => {
+const standardOf: Validator<Standard> = (value, where) => {
   const standard = (value as Partial<StandardValidator> | null | undefined)?.["~standard"];
   if (typeof standard?.validate !== "function")
     reject(where, 'has no "~standard" property. Give a Standard Schema validator, or use jsonSchema(schema).');

@@ -6,11 +6,11 @@ import {
   listOf,
   mapOf,
   optional,
-  type Rule,
   reject,
   shape,
   someOf,
   text,
+  type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
 import { type Finding, pass, unevaluable, type Verdict } from "../../core/verdict.js";
@@ -42,7 +42,7 @@ export interface ToolCallRules {
 }
 
 /** No provider allows these signs in a name, so a ban that has one could never match. */
-const toolName: Rule<string> = (value, where) => {
+const toolName: Validator<string> = (value, where) => {
   const name = text(value, where);
   if (/[,|]|^\/.*\/\w*$/.test(name.replace(/\{[^{}]*\}/g, "")))
     reject(where, `is "${name}", which is no tool's name. Give a list of names or of globs such as "delete_*".`);
@@ -50,7 +50,7 @@ const toolName: Rule<string> = (value, where) => {
 };
 
 const withArgs = shape({ name: toolName, args: optional((value) => toJson(value)) });
-const callPattern: Rule<{ name: string; args?: Json | undefined }> = (value, where) =>
+const callPattern: Validator<{ name: string; args?: Json | undefined }> = (value, where) =>
   isRecord(value) ? withArgs(value, where) : { name: toolName(value, where) };
 type Pattern = Checked<typeof callPattern>;
 

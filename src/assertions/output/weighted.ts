@@ -1,11 +1,11 @@
 import { percent } from "../../core/basics/text.js";
-import { numberIn, optional, type Rule, reject, shape, someOf } from "../../core/basics/validate.js";
+import { numberIn, optional, reject, shape, someOf, type Validator } from "../../core/basics/validate.js";
 import { type Decided, gravest, isUnevaluable, scored, scoreOf, type Verdict } from "../../core/verdict.js";
 import { combining, part } from "./combine.js";
 import type { Assertion } from "./output.js";
 import { SCORE_RULES, type ScoreLimits } from "./similarity.js";
 
-const weight: Rule<number> = (value, where) =>
+const weight: Validator<number> = (value, where) =>
   numberIn(0, 1e6)(value, where) || reject(where, "is 0, so its assertion would count for nothing. Remove the part.");
 
 const weightedParts = someOf(shape({ assertion: part, weight: optional(weight) }));

@@ -6,11 +6,11 @@ import {
   numberIn,
   oneOrSome,
   optional,
-  type Rule,
   reject,
   shape,
   someOf,
   text,
+  type Validator,
 } from "../../core/basics/validate.js";
 import { BUILT_IN_CRITERIA, type Criterion } from "./built-in-criteria.js";
 
@@ -39,7 +39,7 @@ export type CriteriaSpec = CriteriaList | { description?: string; criteria: Crit
 
 const pointParts = shape({ name: optional(text), details: optional(text), signal: optional(text) });
 
-const point: Rule<Point> = (value, where) => {
+const point: Validator<Point> = (value, where) => {
   const parts = isRecord(value) ? (pointParts(value, where) as Point) : { details: text(value, where) };
   return Object.keys(parts).length > 0 ? parts : reject(where, "is empty. Give a name, details or a signal.");
 };
@@ -56,7 +56,7 @@ function sentenceOf({ name, details, signal }: Point): string {
   return `- ${[claim, signal && `(Sign: ${signal})`].filter(Boolean).join(" ")}`;
 }
 
-const criterion: Rule<Criterion> = (value, where) => {
+const criterion: Validator<Criterion> = (value, where) => {
   const given = criterionSpec(typeof value === "string" ? { name: value } : value, where);
   const { name, description, analysis_target: target, weight } = given;
   if (description === undefined) {
@@ -76,7 +76,7 @@ const criterion: Rule<Criterion> = (value, where) => {
   };
 };
 
-const criteriaList: Rule<Criterion[]> = (value, where) => {
+const criteriaList: Validator<Criterion[]> = (value, where) => {
   const all = someOf(criterion)(value, where);
   const twin = all.find(({ name }, index) => all.findIndex((other) => other.name === name) < index);
   if (twin) reject(where, `has two criteria named "${twin.name}". Give each its own name.`);
@@ -90,5 +90,5 @@ const criteriaFile = shape({
   criteria: criteriaList,
 });
 
-export const criteriaSpec: Rule<Criterion[]> = (value, where) =>
+export const criteriaSpec: Validator<Criterion[]> = (value, where) =>
   isRecord(value) ? criteriaFile(value, where).criteria : criteriaList(value, where);

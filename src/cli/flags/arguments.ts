@@ -1,7 +1,7 @@
 import { InputError } from "../../core/basics/errors.js";
 import { own } from "../../core/basics/json.js";
 import { nearest } from "../../core/basics/text.js";
-import { oneOf, type Rule } from "../../core/basics/validate.js";
+import { oneOf, type Validator } from "../../core/basics/validate.js";
 import type { Command, Given } from "../command.js";
 
 /** `-o FILE`, `-oFILE` and `-o=FILE` in the long form. Any other word comes back as it is. */
@@ -67,7 +67,7 @@ export function wordsOf<const T extends string>(given: Given, flag: string, know
 /** For a rule to check. Number() would read white space as 0. */
 export const asNumber = (text: string): unknown => (text.trim() === "" ? text : Number(text));
 
-export function numberOf<T>(given: Given, flag: string, rule: Rule<T>): T | undefined {
+export function numberOf<T>(given: Given, flag: string, rule: Validator<T>): T | undefined {
   const [text] = given.get(flag) ?? [];
   return text === undefined ? undefined : rule(asNumber(text), `--${flag}`);
 }

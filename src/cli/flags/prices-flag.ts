@@ -1,6 +1,6 @@
 import { within } from "../../core/basics/errors.js";
 import { reject } from "../../core/basics/validate.js";
-import { type Prices, pricesRule } from "../../core/cost/prices.js";
+import { type Prices, pricesValidator } from "../../core/cost/prices.js";
 import { existingFile } from "../../features/evaluate/input-files.js";
 import { requirePrice } from "../../project/session.js";
 import { readData } from "../../suites/data-files.js";
@@ -20,7 +20,7 @@ export function pricesOf(given: Given, models: readonly string[] = []): Prices |
   }
   if (!/\.(?:jsonc?|ya?ml)$/i.test(path)) reject("--prices", `"${path}" must name a JSON or YAML file.`);
   const file = existingFile(path, "--prices");
-  const prices = within(path, () => pricesRule(readData(".", file), "prices"));
+  const prices = within(path, () => pricesValidator(readData(".", file), "prices"));
   for (const model of needed) requirePrice(prices, model, `which ${path} lacks`);
   return prices;
 }

@@ -3,21 +3,21 @@ import { InputError, messageOf } from "./errors.js";
 import { isRecord, tagOf } from "./json.js";
 import { suggest } from "./text.js";
 
-export type Rule<T> = (value: unknown, where: string) => T;
-export type Checked<R> = R extends Rule<infer T> ? T : never;
+export type Validator<T> = (value: unknown, where: string) => T;
+export type Checked<R> = R extends Validator<infer T> ? T : never;
 
 export function reject(where: string, problem: string): never {
   throw new InputError(where ? `${where} ${problem}` : problem, where);
 }
 
-function rule<T>(expected: string, accepts: (value: unknown) => boolean): Rule<T> {
+function rule<T>(expected: string, accepts: (value: unknown) => boolean): Validator<T> {
   return (value, where) => {
     if (accepts(value)) return value as T;
     return reject(where, value === undefined ? `is missing. Give ${expected}.` : `must be ${expected}.`);
   };
 }
 
-export const anything: Rule<unknown> = (value) => value;
+export const anything: Validator<unknown> = (value) => value;
 export const present = rule<unknown>("a value", (value) => value !== undefined);
 export const anyText = rule<string>("text", (value) => typeof value === "string");
 export const text = rule<string>("text that is not empty", (value) => typeof value === "string" && value !== "");
@@ -25,22 +25,22 @@ export const flag = rule<boolean>("true or false", (value) => typeof value === "
 export const number = rule<number>("a number", Number.isFinite);
 export const record = rule<Record<string, unknown>>("an object", isRecord);
 
-export function callable<F>(): Rule<F> {
+export function callable<F>(): Validator<F> {
   return rule("a function", (value) => typeof value === "function");
 }
 
-export function numberIn(min: number, max: number): Rule<number> {
+export function numberIn(min: number, max: number): Validator<number> {
   return rule(`a number from ${min} to ${max}`, (value) => typeof value === "number" && value >= min && value <= max);
 }
 
-export function wholeFrom(min: number): Rule<number> {
+export function wholeFrom(min: number): Validator<number> {
   return rule(`a whole number, ${min} or more`, (value) => Number.isSafeInteger(value) && (value as number) >= min);
 }
 
 /** Timers overflow at about 24 days. */
 export const seconds = numberIn(0.001, 2_000_000);
 
-export function oneOf<const T extends string>(words: readonly T[]): Rule<T> {
+export function oneOf<const T extends string>(words: readonly T[]): Validator<T> {
   const listed = rule<T>(`one of ${words.map((word) => `"${word}"`).join(", ")}`, (value) =>
     words.includes(value as T),
   );
@@ -50,19 +50,19 @@ export function oneOf<const T extends string>(words: readonly T[]): Rule<T> {
       : listed(value, where);
 }
 
-export function optional<T>(check: Rule<T>): Rule<T | undefined> {
-  const rule: Rule<T | undefined> = (value, where) => (value === undefined ? undefined : check(value, where));
+export function optional<T>(check: Validator<T>): Validator<T | undefined> {
+  const rule: Validator<T | undefined> = (value, where) => (value === undefined ? undefined : check(value, where));
   return Object.assign(rule, { isOptional: true });
 }
 
-export function listOf<T>(check: Rule<T>): Rule<T[]> {
+export function listOf<T>(check: Validator<T>): Validator<T[]> {
   const list = rule<unknown[]>("a list", Array.isArray);
   // The copy has `undefined` for each hole, which `map` would pass over.
   return (value, where) => [...list(value, where)].map((item, index) => check(item, `${where}[${index}]`));
 }
 
 /** A list of one or more. An empty list would check nothing and pass. */
-export function someOf<T>(check: Rule<T>): Rule<T[]> {
+export function someOf<T>(check: Validator<T>): Validator<T[]> {
   const list = listOf(check);
   return (value, where) => {
     const items = list(value, where);
@@ -70,14 +70,14 @@ export function someOf<T>(check: Rule<T>): Rule<T[]> {
   };
 }
 
-export function oneOrSome<T>(check: Rule<T>): Rule<T[]> {
+export function oneOrSome<T>(check: Validator<T>): Validator<T[]> {
   const list = someOf(check);
   return (value, where) => (Array.isArray(value) ? list(value, where) : [check(value, where)]);
 }
 
 const inside = (where: string, key: string): string => (where ? `${where}.${key}` : key);
 
-export function mapOf<T>(check: Rule<T>): Rule<Record<string, T>> {
+export function mapOf<T>(check: Validator<T>): Validator<Record<string, T>> {
   return (value, where) =>
     Object.fromEntries(
       Object.entries(record(value, where)).map(([key, item]) => [key, check(item, inside(where, key))]),
@@ -85,12 +85,12 @@ export function mapOf<T>(check: Rule<T>): Rule<Record<string, T>> {
 }
 
 /** An object with these keys and no others. */
-export function shape<S extends Record<string, Rule<unknown>>>(
+export function shape<S extends Record<string, Validator<unknown>>>(
   rules: S,
-): Rule<{ [K in keyof S]: Checked<S[K]> }> & { keys: string[] } {
+): Validator<{ [K in keyof S]: Checked<S[K]> }> & { keys: string[] } {
   const known = Object.keys(rules);
   const members = Object.entries(rules).map(([key, rule]) => ({ key, rule, isOptional: "isOptional" in rule }));
-  const check: Rule<{ [K in keyof S]: Checked<S[K]> }> = (value, where) => {
+  const check: Validator<{ [K in keyof S]: Checked<S[K]> }> = (value, where) => {
     const given = record(value, where);
     for (const key of Object.keys(given)) {
       if (Object.hasOwn(rules, key)) continue;
@@ -114,7 +114,7 @@ export type Pattern = RegExp | string | { pattern: string; flags?: string };
 const patternParts = shape({ pattern: text, flags: optional(anyText) });
 
 /** Drops the `g` and `y` flags, with which one test would change the answer of the next. */
-export const regex: Rule<RegExp> = (value, where) => {
+export const regex: Validator<RegExp> = (value, where) => {
   const { pattern, flags = "" } =
     tagOf(value) === "RegExp"
       ? { pattern: (value as RegExp).source, flags: (value as RegExp).flags }

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { billOf, money, priceOf, pricesRule, whyNoCost } from "./prices.js";
+import { billOf, money, priceOf, pricesValidator, whyNoCost } from "./prices.js";
 
 test("a price table has an input and an output price for at least one model", () => {
   const table = { m: { input: 0, output: 1e12 } };
-  assert.deepEqual(pricesRule(table, "prices"), table);
-  assert.throws(() => pricesRule({}, "prices"), {
+  assert.deepEqual(pricesValidator(table, "prices"), table);
+  assert.throws(() => pricesValidator({}, "prices"), {
     message: 'prices is empty. Write it like { "MODEL": { "input": 2.5, "output": 10 } }, for a million tokens.',
   });
-  assert.throws(() => pricesRule({ m: { input: -1, output: 1 } }, "prices"), {
+  assert.throws(() => pricesValidator({ m: { input: -1, output: 1 } }, "prices"), {
     message: "prices.m.input must be a number from 0 to 1000000000000.",
   });
 });

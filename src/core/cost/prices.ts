@@ -3,7 +3,7 @@
 import { isGlob, nameGlob } from "../basics/glob.js";
 import { own } from "../basics/json.js";
 import { compareText, listSome } from "../basics/text.js";
-import { mapOf, numberIn, type Rule, reject, shape } from "../basics/validate.js";
+import { mapOf, numberIn, reject, shape, type Validator } from "../basics/validate.js";
 import type { CallKind } from "../call.js";
 import type { Redactor } from "../redaction/redact.js";
 import { type Bill, type ModelUsage, totalBill } from "./usage.js";
@@ -20,7 +20,7 @@ export type Prices = Readonly<Record<string, Price>>;
 const perMillion = numberIn(0, 1e12);
 const table = mapOf(shape({ input: perMillion, output: perMillion }));
 
-export const pricesRule: Rule<Prices> = (value, where) => {
+export const pricesValidator: Validator<Prices> = (value, where) => {
   const prices = table(value, where);
   return Object.keys(prices).length > 0
     ? prices

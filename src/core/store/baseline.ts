@@ -10,11 +10,11 @@ import {
   numberIn,
   oneOf,
   optional,
-  type Rule,
   record,
   reject,
   shape,
   text,
+  type Validator,
 } from "../basics/validate.js";
 import { DIRECTIONS, isLooser } from "../gate/metric.js";
 import type { Ports } from "../ports.js";
@@ -32,7 +32,7 @@ export interface Baseline {
   entries: Accepted[];
 }
 
-const figureOfEachTrial: Rule<string> = (value, where) =>
+const figureOfEachTrial: Validator<string> = (value, where) =>
   /^[\d.e-]+(?: [\d.e-]+)+$/.test(text(value, where))
     ? (value as string)
     : reject(where, "must be a number for each trial.");

@@ -1,19 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buildReport } from "../report.js";
-import { isInShard, mergeShards, shardRule } from "./shards.js";
+import { isInShard, mergeShards, shardValidator } from "./shards.js";
 
 for (const [text, index, count] of [
   ["1/1", 1, 1],
   ["2/4", 2, 4],
   ["1000/9999", 1000, 9999],
 ]) {
-  test(`${text} is a shard`, () => assert.deepEqual(shardRule(text, "--shard"), { index, count }));
+  test(`${text} is a shard`, () => assert.deepEqual(shardValidator(text, "--shard"), { index, count }));
 }
 
 for (const value of ["0/4", "5/4", "2", "x2/4", "2/4x", "1/10000", "", ["2/4"]]) {
   test(`${JSON.stringify(value)} is no shard`, () =>
-    assert.throws(() => shardRule(value, "--shard"), {
+    assert.throws(() => shardValidator(value, "--shard"), {
       code: "REPLAYGATE_INPUT",
       message: "--shard must be I/N with I from 1 to N, as in 2/4.",
     }));

@@ -3,7 +3,7 @@
 import type { Attachments } from "../attachment.js";
 import { InputError } from "../basics/errors.js";
 import { compareText, count, groupBy, listSome } from "../basics/text.js";
-import { type Rule, reject } from "../basics/validate.js";
+import { reject, type Validator } from "../basics/validate.js";
 import type { Ports } from "../ports.js";
 import { buildReport, type RunReport, type ShardOfRun } from "../report.js";
 import { compareCases, compareKeys } from "../result.js";
@@ -11,7 +11,7 @@ import type { CaseKey } from "./case-file.js";
 
 export type Shard = Pick<ShardOfRun, "index" | "count">;
 
-export const shardRule: Rule<Shard> = (value, where) => {
+export const shardValidator: Validator<Shard> = (value, where) => {
   const [, index = 0, total = 0] = (/^(\d{1,4})\/(\d{1,4})$/.exec(String(value)) ?? []).map(Number);
   if (typeof value === "string" && index >= 1 && index <= total) return { index, count: total };
   return reject(where, "must be I/N with I from 1 to N, as in 2/4.");

@@ -1,7 +1,7 @@
 // `compare`: replays the working tree or some commits, and ranks what they hold.
 import { InputError, within } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
-import { optional, type Rule, reject, shape, someOf, text } from "../../core/basics/validate.js";
+import { optional, reject, shape, someOf, text, type Validator } from "../../core/basics/validate.js";
 import { type Comparison, compareSides } from "../../core/gate/ranking.js";
 import { describeError } from "../../core/play.js";
 import { createRedactor } from "../../core/redaction/redact.js";
@@ -27,7 +27,7 @@ export const compareOptions = shape({
   tag: names,
   variant: names,
   ref: names,
-}) as Rule<CompareOptions>;
+}) as Validator<CompareOptions>;
 
 /** Neither can be the name of a ref. */
 const [HERE, WORKING_TREE] = [".", "working tree"];

@@ -2,7 +2,7 @@
 import { type Scored, scoreExecution } from "../../assertions/generated-tests/parts.js";
 import { isCallError, isInputError } from "../../core/basics/errors.js";
 import { isRecord, type Json } from "../../core/basics/json.js";
-import { anything, listOf, optional, type Rule, shape, text, wholeFrom } from "../../core/basics/validate.js";
+import { anything, listOf, optional, shape, text, type Validator, wholeFrom } from "../../core/basics/validate.js";
 import { describeError } from "../../core/play.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import type { Cause } from "../../core/verdict.js";
@@ -53,7 +53,7 @@ export const scoreOptions = shape({
   ...RUN_RULES,
   field: optional(text),
   concurrency: optional(wholeFrom(1)),
-}) as Rule<ScoreOptions>;
+}) as Validator<ScoreOptions>;
 
 export const tasksWithPrompts = ({ tasks = BUILT_IN, levels }: ScoreOptions): (ScoreTask & { prompt: string })[] =>
   atLevels(loadTasks(tasks, process.cwd()), levels).map((task) => ({ ...task, prompt: promptFor(task) }));

@@ -2,13 +2,13 @@
 
 import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
 import { judgeSettings } from "../../assertions/judge/settings.js";
-import { usageRule } from "../../assertions/output/budget.js";
+import { usageValidator } from "../../assertions/output/budget.js";
 import { type Assertion, type Output, outputOf } from "../../assertions/output/output.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { count } from "../../core/basics/text.js";
 import { anything, optional, reject, seconds, shape, someOf, text } from "../../core/basics/validate.js";
 import type { Limiter, Limits } from "../../core/cost/limits.js";
-import { type Prices, pricesRule } from "../../core/cost/prices.js";
+import { type Prices, pricesValidator } from "../../core/cost/prices.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { JudgeSettings } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
@@ -46,10 +46,10 @@ export interface OutputAssertionError extends Error {
 const assertOptions = shape({
   judge: optional(judgeSettings),
   record: optional(text),
-  usage: optional(usageRule),
+  usage: optional(usageValidator),
   input: anything,
   timeout: optional(seconds),
-  prices: optional(pricesRule),
+  prices: optional(pricesValidator),
   ...LIMIT_RULES,
 });
 

@@ -10,11 +10,11 @@ import {
   flag,
   oneOf,
   optional,
-  type Rule,
   reject,
   seconds,
   shape,
   text,
+  type Validator,
 } from "../../core/basics/validate.js";
 import { permission } from "../../tools/agents/agent.js";
 import { agentChoice } from "../../tools/agents/runners.js";
@@ -39,7 +39,7 @@ const SETTINGS = {
 
 export const evalSettings = shape(SETTINGS);
 
-const folder: Rule<string> = (value, where) => {
+const folder: Validator<string> = (value, where) => {
   const path = innerGlob(value, where);
   return isGlob(path) ? reject(where, "must be a folder, not a glob.") : path;
 };

@@ -7,7 +7,7 @@ import { readJsonLines } from "../../formats/json-lines.js";
 import { humanEvalTests, isHumanEvalPack } from "../../tools/sandbox/humanevalpack.js";
 import { type ScoreTask, scoreTask } from "../../tools/sandbox/task.js";
 import { readText } from "../data-files.js";
-import { variantsRule } from "../variants.js";
+import { variantsValidator } from "../variants.js";
 
 export interface Sample {
   task: ScoreTask;
@@ -21,7 +21,7 @@ export function sampleOf(value: unknown, find: (id: string) => ScoreTask, field?
   const task = row.task ?? row.task_id;
   const key = field ?? ["tests", "test", "completion"].find((name) => row[name] !== undefined) ?? "tests";
   const variant = optional(text)(row.variant, "variant");
-  if (variant !== undefined) variantsRule([variant], "variant");
+  if (variant !== undefined) variantsValidator([variant], "variant");
   const tests = normalizeLineEnds(anyText(own(row, key), key));
   return {
     task: typeof task === "object" && task !== null ? scoreTask(task, "task") : find(text(task, "task")),

@@ -12,23 +12,23 @@ import {
   oneOrSome,
   optional,
   present,
-  type Rule,
   shape,
   text,
+  type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
 import { ISOLATIONS } from "../../tools/sandbox/isolation.js";
 import { level } from "../../tools/sandbox/task.js";
 import { COMMON_RULES } from "../common.js";
 import { TRIAL_RULES } from "../output/spec.js";
-import { variantsRule } from "../variants.js";
+import { variantsValidator } from "../variants.js";
 
 const { judge: _judge, ...common } = COMMON_RULES;
 
 const limits = optional(
   shape(
     Object.fromEntries(["score", "bugs", ...PART_NAMES].map((name) => [name, optional(numberIn(0, 100))])),
-  ) as Rule<ScoreLimits>,
+  ) as Validator<ScoreLimits>,
 );
 
 /** How tests are run, in a suite and outside one. */
@@ -51,7 +51,7 @@ export const scoreSuite = shape({
   field: optional(text),
   model: optional(modelKeys),
   prompt: optional(text),
-  variants: optional(variantsRule),
+  variants: optional(variantsValidator),
   ...TRIAL_RULES,
   k: optional(oneOrSome(wholeFrom(1))),
   gate: optional(oneOf(["statistical", "any-flip"])),

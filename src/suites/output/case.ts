@@ -1,7 +1,7 @@
 // How a case of an output suite comes by its output. This file imports nothing from Node.
 
 import { comparedIn } from "../../assertions/judge/shared-markers.js";
-import { usageRule } from "../../assertions/output/budget.js";
+import { usageValidator } from "../../assertions/output/budget.js";
 import { type Origin, type Output, outputOf, responseOf, usageOf } from "../../assertions/output/output.js";
 import { checksOf, inTime, type Placed, type Scope, watched } from "../../core/assertion.js";
 import { isThenable } from "../../core/basics/concurrency.js";
@@ -141,7 +141,7 @@ async function callApp(app: AppCall, scope: Scope, reports: ModelUsage[]): Promi
   const { ports, take } = scope;
   const abort = new AbortController();
   function report(figures: ModelUsage): void {
-    reports.push(usageRule(figures, "report"));
+    reports.push(usageValidator(figures, "report"));
   }
   const { id, metadata, variant } = app;
   const context = { signal: abort.signal, trial: take?.trial ?? 0, variant, id, metadata, report };

@@ -2,7 +2,7 @@
 
 import { type AssertionSpec, assertionOrSpec, typeName } from "../../assertions/from-spec.js";
 import { judgeSettings } from "../../assertions/judge/settings.js";
-import { usageRule } from "../../assertions/output/budget.js";
+import { usageValidator } from "../../assertions/output/budget.js";
 import { isAssertion } from "../../assertions/output/combine.js";
 import type { Assertion } from "../../assertions/output/output.js";
 import { path, reach } from "../../assertions/path.js";
@@ -19,19 +19,19 @@ import {
   oneOf,
   oneOrSome,
   optional,
-  type Rule,
   reject,
   seconds,
   shape,
   someOf,
   text,
+  type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
 import type { JudgeSettings } from "../../core/ports.js";
 import { unfence } from "../../formats/markdown.js";
 import { COMMON_RULES, type SuiteBase } from "../common.js";
-import { type Variants, variantsRule } from "../variants.js";
+import { type Variants, variantsValidator } from "../variants.js";
 import type { AppCall, RunContext } from "./case.js";
 
 export interface Case<Input = unknown> {
@@ -109,7 +109,7 @@ export interface SuiteSpec extends SuiteBase {
 }
 
 /** A spec with placeholders stays data until its case is known. */
-const assertionOrTemplate: Rule<Assertion | AssertionSpec> = (value, where) => {
+const assertionOrTemplate: Validator<Assertion | AssertionSpec> = (value, where) => {
   if (isAssertion(value) || !isRecord(value) || !isTemplate(value)) return assertionOrSpec(value, where);
   checkPlaceholders(value, ["expected", "input", "metadata"], where);
   return { ...value, type: typeName(value.type, `${where}.type`) };
@@ -119,7 +119,7 @@ const assertions = optional(listOf(assertionOrTemplate));
 
 export const parseSteps = shape({ path: optional(path), unfence: optional(flag) });
 
-const parser: Rule<(raw: unknown) => unknown> = (value, where) => {
+const parser: Validator<(raw: unknown) => unknown> = (value, where) => {
   if (!isRecord(value)) return callable<(raw: unknown) => unknown>()(value, where);
   const { path: at, unfence: isFenced } = parseSteps(value, where);
   const unwrapped = (output: unknown): unknown => (isFenced && typeof output === "string" ? unfence(output) : output);
@@ -147,7 +147,7 @@ export const outputCase = shape({
   description: optional(anyText),
   input: anything,
   output: anything,
-  usage: optional(usageRule),
+  usage: optional(usageValidator),
   expected: anything,
   metadata: anything,
   tags: optional(listOf(text)),
@@ -165,7 +165,7 @@ export const outputSuite = shape({
   ...TRIAL_RULES,
   k: optional(oneOrSome(wholeFrom(1))),
   gate: optional(oneOf(["statistical", "any-flip"])),
-  variants: optional(variantsRule),
+  variants: optional(variantsValidator),
   assertions,
   cases: someOf(outputCase),
 });

@@ -9,11 +9,11 @@ import {
   oneOf,
   oneOrSome,
   optional,
-  type Rule,
   reject,
   seconds,
   shape,
   text,
+  type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
 import { REPORT } from "../../tools/imported/report-commands.js";
@@ -25,7 +25,7 @@ import { ALL_RUNNERS } from "../../tools/languages.js";
 import { COMMON_RULES } from "../common.js";
 
 /** `true`, `false` or options. Gives the options, or `false`. */
-function switched<T>(options: Rule<T>): Rule<T | false> {
+function switched<T>(options: Validator<T>): Validator<T | false> {
   return (value = true, where) => (isRecord(value) ? options(value, where) : flag(value, where) && options({}, where));
 }
 
@@ -42,7 +42,7 @@ const limits = optional(
 const weight = optional(numberIn(0, 1000));
 const pairMap = mapOf(oneOrSome(text));
 
-const runner: Rule<RunnerChoice> = (value, where) => {
+const runner: Validator<RunnerChoice> = (value, where) => {
   if (!isRecord(value)) return oneOf(ALL_RUNNERS)(value, where);
   const { command } = shape({ command: text })(value, where);
   if (!command.includes(TESTS))
@@ -50,13 +50,13 @@ const runner: Rule<RunnerChoice> = (value, where) => {
   return { command };
 };
 
-const pin: Rule<string> = (value, where) =>
+const pin: Validator<string> = (value, where) =>
   isPin(String(value))
     ? String(value)
     : reject(where, `must be a version of Stryker such as "${USUAL_STRYKER}", or "9" or "10".`);
 
 /** Stars alone would make an assertion of every call. */
-const functionName: Rule<string> = (value, where) => {
+const functionName: Validator<string> = (value, where) => {
   const name = text(value, where);
   return /^[\w$*]+(?:\.[\w$*]+)*$/.test(name) && /[\w$]/.test(name)
     ? name
@@ -92,7 +92,7 @@ function checkReport<T extends { command?: string | undefined; report?: string |
 
 const coverageOptions = shape({ report: optional(text), command: optional(text), timeout: optional(seconds) });
 
-const mutation: Rule<ReturnType<typeof mutationOptions>> = (value, where) => {
+const mutation: Validator<ReturnType<typeof mutationOptions>> = (value, where) => {
   const options = checkReport(mutationOptions(value, where), where);
   const unused =
     options.command &&

@@ -1,7 +1,7 @@
 // What a runner is given, and what it gives back.
 
 import { suggest } from "../../core/basics/text.js";
-import { type Rule, reject, text } from "../../core/basics/validate.js";
+import { reject, text, type Validator } from "../../core/basics/validate.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
 import type { AgentFacts } from "../../formats/agents/facts.js";
 
@@ -30,7 +30,7 @@ export const commandOf = (given: string): string | undefined => /^shell\(([\w./@
 export const hasLimitedShell = (allow: readonly Permission[]): boolean =>
   !allow.includes("shell") && allow.some((each) => commandOf(each) !== undefined);
 
-export const permission: Rule<Permission> = (value, where) => {
+export const permission: Validator<Permission> = (value, where) => {
   const word = text(value, where);
   if (PERMISSIONS.some((each) => each === word) || (commandOf(word) ?? variablesIn(word))) return word as Permission;
   if (word.startsWith("env(")) reject(where, `cannot be "${word}". Give one name or glob, as in env(OPENAI_API_KEY).`);

@@ -1,5 +1,5 @@
 import { isRecord } from "../../core/basics/json.js";
-import { oneOf, oneOrSome, optional, type Rule, reject, shape } from "../../core/basics/validate.js";
+import { oneOf, oneOrSome, optional, reject, shape, type Validator } from "../../core/basics/validate.js";
 import { commandLine } from "../../formats/command-line.js";
 import type { CommandLine } from "../../host/processes/user-command.js";
 import { type AgentRunner, actionsIn } from "./agent.js";
@@ -19,7 +19,7 @@ export type AgentChoice = RunnerName | { command: CommandLine } | { script: Scri
 
 const given = shape({ command: optional(commandLine), script: optional(oneOrSome(script)) });
 
-export const agentChoice: Rule<AgentChoice> = (value, where) => {
+export const agentChoice: Validator<AgentChoice> = (value, where) => {
   if (!isRecord(value)) return oneOf(AGENT_RUNNERS)(value, where);
   const { command, script } = given(value, where);
   if (command !== undefined && script === undefined) return { command };

@@ -6,14 +6,14 @@ import {
   listOf,
   numberIn,
   optional,
-  type Rule,
   shape,
   text,
+  type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
 import type { AgentFacts, FileAccess } from "./agent.js";
 
-const json: Rule<Json> = (value) => toJson(value);
+const json: Validator<Json> = (value) => toJson(value);
 
 export const STATED = {
   toolCalls: optional(listOf(shape({ name: text, args: optional(json), failed: optional(flag) }))),

@@ -5,12 +5,12 @@ import {
   numberIn,
   oneOf,
   optional,
-  type Rule,
   record,
   reject,
   shape,
   someOf,
   text,
+  type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
 import { humanEvalTask, isHumanEvalPack } from "./humanevalpack.js";
@@ -36,7 +36,7 @@ export type ScoreTaskSpec = Omit<ScoreTask, "bugs"> & {
   bugs: readonly ({ id: string; code: string } | { id: string; from: string; to: string })[];
 };
 
-export const level: Rule<number> = (value, where) => numberIn(0, 4)(wholeFrom(0)(value, where), where);
+export const level: Validator<number> = (value, where) => numberIn(0, 4)(wholeFrom(0)(value, where), where);
 
 export const taskShape = shape({
   id: text,
@@ -47,7 +47,7 @@ export const taskShape = shape({
   files: optional(mapOf(anyText)),
 });
 
-export const scoreTask: Rule<ScoreTask> = (value, where) => {
+export const scoreTask: Validator<ScoreTask> = (value, where) => {
   const given = isHumanEvalPack(value) ? humanEvalTask(value, where) : record(value, where || "a task");
   const task = taskShape(given, where);
   const bugs = task.bugs.map(({ id, code, from, to }, index) => {
