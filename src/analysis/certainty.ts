@@ -1,8 +1,8 @@
-// Which flaws are nearly always real faults, in JavaScript and Python. Only those block by default.
+// Which findings are nearly always real mistakes, in JavaScript and Python. Only those block by default.
 //
 // A test with no assertion is often meant that way: it has to finish without throwing, to compile, or to reach a
-// callback. A skip is often meant too. So such a flaw is certain only where the test itself shows that something is
-// missing, and its title and comments give no reason for it.
+// callback. A skip is often meant too. So such a finding is certain only where the test itself shows that something
+// is missing, and its title and comments give no reason for it.
 import { CANNOT_FAIL } from "./messages.js";
 
 /** Assertions that are switched off by hand, or whose failure is caught for a platform that lacks the feature. */
@@ -53,7 +53,7 @@ export interface BareTest {
   unread: string;
 }
 
-/** Whether a test with no code is a fault. Its hooks may do the work, and its title or a comment then says so. */
+/** Whether a test with no code is a mistake. Its hooks may do the work, and its title or a comment then says so. */
 export const isLeftEmpty = ({ path, title, remarks }: Pick<BareTest, "path" | "title" | "remarks">): boolean =>
   !isRunByHand(path) &&
   (COMMENTED_OUT.test(remarks) || UNFINISHED.test(remarks) || (remarks === "" && !ONLY_LOADS.test(title)));

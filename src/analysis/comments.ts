@@ -1,6 +1,7 @@
-import { holds } from "./javascript/syntax/positions.js";
-import type { Span } from "./javascript/syntax/tree.js";
+// Finds the comments in and beside a piece of code, in any language.
+
 import type { CodeFile } from "./language.js";
+import { holds, type Span } from "./positions.js";
 
 /** The text of the comments inside a span, a line for each. */
 export const commentsIn = ({ comments, text }: Pick<CodeFile, "comments" | "text">, span: Span): string =>

@@ -1,7 +1,7 @@
 // What a language gives to the static criteria and to profiles. `analysis/languages.ts` lists the languages.
-import type { Profile } from "./javascript/profile/profile.js";
-import type { Unreadable } from "./javascript/syntax/parse.js";
-import type { Span } from "./javascript/syntax/tree.js";
+
+import type { Span, Unreadable } from "./positions.js";
+import type { Profile } from "./profile.js";
 
 export type TestCriterion =
   | "every-test-asserts"
@@ -21,7 +21,7 @@ export type SourceCriterion = "error-paths" | "edge-values" | "basis-paths";
 
 export type CriterionId = TestCriterion | SourceCriterion;
 
-/** A file that was read. Give the same object for each fault in it. */
+/** A file that was read. All findings in one file share one such object, since callers cache by it. */
 export interface CodeFile {
   path: string;
   text: string;
@@ -37,31 +37,33 @@ export interface Declared extends Span {
   /** Stands for the title, also where that is computed. It goes into the identity of findings. */
   label: string;
   parent: Declared | undefined;
-  /** Where a fault of the whole test points, if that is not its start. */
+  /** The offset that a finding about the whole test points to, if that is not its start. */
   head?: number;
   hasSubtests?: boolean;
 }
 
-export interface Complaint {
-  /** Tells it from other faults of the same test or function. Stored in baselines, so it never changes. */
+/** What a finding says, apart from its place. */
+export interface FindingMessage {
+  /** The key tells findings of one test or function apart. It goes into stored ids, so it never changes. */
   key: string;
   /** What is wrong, to follow the name of the test or function. */
   problem: string;
   fix: string;
 }
 
-export interface Flaw extends Complaint {
+/** What a rule reports. `assertions/pair/static-criteria.ts` gives it an id and makes it a `Finding` of a verdict. */
+export interface StaticFinding extends FindingMessage {
   file: CodeFile;
   offset: number;
   /** The test that it is about or lies in. */
   test?: Declared | undefined;
   /** Where there is no test, the name of the source's function. */
   name?: string | undefined;
-  /** There is a reason to think that it is none. It is then counted, and fails nothing. */
+  /** There is a reason to think that the code is fine. The finding is then only counted, and fails nothing. */
   isInDoubt?: boolean | undefined;
-  /** Flaws like this one are nearly always real faults, so it blocks by default. Any other flaw is advice. */
+  /** Findings like this one are nearly always real mistakes, so it blocks by default. Any other is advice. */
   isCertain?: boolean | undefined;
-  /** The criterion's revision that first found such a flaw, if that was not the first. */
+  /** The criterion's revision that first found such a finding, if that was not the first. */
   since?: number | undefined;
 }
 
@@ -75,7 +77,7 @@ export interface Files {
   glob?(patterns: readonly string[]): string[];
 }
 
-/** The same object for all criteria of a pair. `tests` has only those in the language that is asked. */
+/** A source and its tests in one language. All criteria of a pair get the same object, so it can be a cache key. */
 export interface PairPaths {
   source: string;
   tests: readonly string[];
@@ -84,19 +86,20 @@ export interface PairPaths {
 export type Malformed = Unreadable & { path: string };
 
 export interface Inspection {
-  flaws: Flaw[];
+  findings: StaticFinding[];
   /** Every test and group in the pair's test files. */
   declared(): readonly Declared[];
 }
 
-export type FlawFinder = (id: CriterionId, pair: PairPaths) => Inspection | Malformed;
+/** Runs one criterion on one pair. */
+export type Inspector = (id: CriterionId, pair: PairPaths) => Inspection | Malformed;
 
 export interface Language {
   name: string;
   has(path: string): boolean;
   /** The criteria that have no meaning in it. */
   lacks: readonly CriterionId[];
-  /** Made once for a plan, so what it reads for one criterion or pair can serve all the others. */
-  finder(files: Files, assertionFunctions: readonly string[]): FlawFinder;
+  /** An inspector is made once for a plan, so what it reads for one criterion or pair serves all the others. */
+  inspector(files: Files, assertionFunctions: readonly string[]): Inspector;
   profile?(text: string, path: string): Profile | Unreadable;
 }

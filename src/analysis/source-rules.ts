@@ -1,5 +1,5 @@
 // The rules that hold a source against the calls that its tests make, for any language.
-import type { CodeFile, Complaint, CriterionId, Flaw, SourceCriterion } from "./language.js";
+import type { CodeFile, CriterionId, FindingMessage, SourceCriterion, StaticFinding } from "./language.js";
 
 /** One call in a test file. What is costly to find out is a function. */
 export interface CallFacts {
@@ -41,20 +41,25 @@ export interface SourceFacts {
 /** Of the words of a `throw` that no test is meant to reach. */
 export const UNREACHABLE = /unreachable|never|impossible|internal|unexpected|exhaustive/i;
 
-const flawIn = ({ file }: SourceFacts, { name }: CalledFacts, offset: number, complaint: Complaint): Flaw => ({
+const findingAt = (
+  { file }: SourceFacts,
+  { name }: CalledFacts,
+  offset: number,
+  message: FindingMessage,
+): StaticFinding => ({
   file,
   offset,
   name,
-  ...complaint,
+  ...message,
 });
 
-function untestedErrors(source: SourceFacts): Flaw[] {
+function untestedErrors(source: SourceFacts): StaticFinding[] {
   const throwing = source.called.filter((each) => each.throwsAt() !== undefined);
   if (throwing.length === 0) return [];
   const expected = source.expectedErrors();
   // A test that provokes an error by some other way may reach any function.
   if (expected === "unattributed") return [];
-  const complaint = {
+  const message = {
     key: "",
     problem: "throws, and no test expects an error of it",
     fix: "Add a test that provokes it",
@@ -63,10 +68,10 @@ function untestedErrors(source: SourceFacts): Flaw[] {
     .filter(
       ({ calls, isOnlyDirect }) => (isOnlyDirect || expected === "none") && !calls.some((it) => it.expectsError()),
     )
-    .map((each) => flawIn(source, each, each.throwsAt() as number, complaint));
+    .map((each) => findingAt(source, each, each.throwsAt() as number, message));
 }
 
-function untestedLimits(source: SourceFacts): Flaw[] {
+function untestedLimits(source: SourceFacts): StaticFinding[] {
   return source.called.flatMap((each) => {
     if (!each.isOnlyDirect) return [];
     const seen = new Set<string>();
@@ -75,7 +80,7 @@ function untestedLimits(source: SourceFacts): Flaw[] {
       const isOther = (call: CallFacts): boolean => (call.numberAt(index) ?? limit) !== limit;
       if (seen.size === seen.add(key).size || !each.calls.every(isOther)) return [];
       const problem = `compares argument ${index + 1} with a limit that no test passes`;
-      return [flawIn(source, each, offset, { key, problem, fix: "Add a test at exactly that value" })];
+      return [findingAt(source, each, offset, { key, problem, fix: "Add a test at exactly that value" })];
     });
   });
 }
@@ -83,7 +88,7 @@ function untestedLimits(source: SourceFacts): Flaw[] {
 /** Below this, one call can fairly cover a function. */
 const MANY_PATHS = 5;
 
-function thinlyTested(source: SourceFacts): Flaw[] {
+function thinlyTested(source: SourceFacts): StaticFinding[] {
   if (source.hasOtherWays) return [];
   return source.called.flatMap((each) => {
     const { complexity, calls, offset, isOnlyDirect } = each;
@@ -91,11 +96,11 @@ function thinlyTested(source: SourceFacts): Flaw[] {
     // One call with a list can take every path through a loop.
     if (!calls.every((call) => call.runsOnce()) || each.hasLoop() || each.choices() < MANY_PATHS - 1) return [];
     const problem = `has ${complexity} basis paths, and the tests call it ${calls.length === 1 ? "once" : `${calls.length} times`}`;
-    return [flawIn(source, each, offset, { key: "", problem, fix: "Add a test for each way through it" })];
+    return [findingAt(source, each, offset, { key: "", problem, fix: "Add a test for each way through it" })];
   });
 }
 
-export const SOURCE_RULES: Record<SourceCriterion, (source: SourceFacts) => Flaw[]> = {
+export const SOURCE_RULES: Record<SourceCriterion, (source: SourceFacts) => StaticFinding[]> = {
   "error-paths": untestedErrors,
   "edge-values": untestedLimits,
   "basis-paths": thinlyTested,

@@ -10,7 +10,7 @@ import { readLcov } from "../formats/tool-reports/lcov.js";
 import { readYaml } from "../formats/yaml/read.js";
 
 const criterionOn = (path: string) => (text: string) =>
-  languageOf(path)?.finder({ read: () => text, resolve: () => [] }, [])("every-test-asserts", {
+  languageOf(path)?.inspector({ read: () => text, resolve: () => [] }, [])("every-test-asserts", {
     source: path,
     tests: [path],
   });

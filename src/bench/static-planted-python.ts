@@ -1,6 +1,6 @@
 // As static-planted, for the Python projects of a folder. Arguments: FOLDER [EACH] [SEED]
 
-import type { Span } from "../analysis/javascript/syntax/tree.js";
+import type { Span } from "../analysis/positions.js";
 import { parsePython } from "../analysis/python/syntax/parse.js";
 import { below, type Def, type Node } from "../analysis/python/syntax/tree.js";
 import type { PairFiles } from "../assertions/pair/static-criteria.js";

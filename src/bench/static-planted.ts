@@ -1,8 +1,9 @@
 // Plants one fault at a time in the tests of a folder of checkouts, and counts those that are found.
 // Tests are picked by a plain pattern, and not by the code that is measured. Arguments: FOLDER [EACH] [SEED]
 import { parse } from "../analysis/javascript/syntax/parse.js";
-import type { Node, Of, Span } from "../analysis/javascript/syntax/tree.js";
+import type { Node, Of } from "../analysis/javascript/syntax/tree.js";
 import { walk } from "../analysis/javascript/syntax/walk.js";
+import type { Span } from "../analysis/positions.js";
 import type { PairFiles } from "../assertions/pair/static-criteria.js";
 import { type Planted, plantAll, type Site } from "./static-planting.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compareItems } from "./findings.js";
+import { compareFindings } from "./findings.js";
 
 /** `+id` is a finding and `-id` is cleared. */
 function items(list) {
@@ -49,21 +49,21 @@ const TABLE = [
 
 for (const [name, before, now, expected] of TABLE) {
   test(name, () =>
-    assert.deepEqual(compareItems(items(before), items(now)), { reopened: [], fresh: [], mended: 0, ...expected }),
+    assert.deepEqual(compareFindings(items(before), items(now)), { reopened: [], fresh: [], mended: 0, ...expected }),
   );
 }
 
 test("a formatter's new ids are matched by their kin, and ids with none by their family", () => {
   const none = { reopened: [], fresh: [], mended: 0 };
   const before = { open: ["a/1/1~x"], cleared: ["b/1/1~y"] };
-  assert.deepEqual(compareItems(before, { open: ["c/2/1~x"], cleared: ["d/2/1~y"] }), none);
-  assert.deepEqual(compareItems(before, { open: ["d/2/1~y"], cleared: ["c/2/1~x"] }), {
+  assert.deepEqual(compareFindings(before, { open: ["c/2/1~x"], cleared: ["d/2/1~y"] }), none);
+  assert.deepEqual(compareFindings(before, { open: ["d/2/1~y"], cleared: ["c/2/1~x"] }), {
     ...none,
     reopened: ["d/2/1~y"],
     mended: 1,
   });
   const plain = { open: ["a/1/1", "b/1/1"], cleared: ["a/1/2", "b/1/2"] };
-  assert.deepEqual(compareItems(plain, { open: ["a/1/2~x", "b/2/1~y"], cleared: ["a/1/1~x", "b/2/2~y"] }), {
+  assert.deepEqual(compareFindings(plain, { open: ["a/1/2~x", "b/2/1~y"], cleared: ["a/1/1~x", "b/2/2~y"] }), {
     ...none,
     reopened: ["a/1/2~x"],
     mended: 1,

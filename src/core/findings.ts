@@ -2,14 +2,14 @@
 // of its line, and which of the identical ones it is. It may end in `~kin`, a wider family that outlasts formatting.
 import { groupBy } from "./basics/text.js";
 
-export interface Items {
-  /** Ids of findings. */
+export interface FindingIds {
+  /** The ids of the findings. */
   open: readonly string[];
-  /** Ids of items that were checked and found sound. */
+  /** The ids that findings would have where the check found nothing wrong, such as those of detected mutants. */
   cleared: readonly string[];
 }
 
-export interface ItemChanges {
+export interface FindingComparison {
   /** Findings that were sound before. */
   reopened: string[];
   /** Findings that have no counterpart before. */
@@ -18,7 +18,7 @@ export interface ItemChanges {
   mended: number;
 }
 
-interface Item {
+interface TrackedFinding {
   id: string;
   isOpen: boolean;
   isOld: boolean;
@@ -26,38 +26,39 @@ interface Item {
 
 const PARTS = /^([^/]*)\/([^/]*)\/(\d+)(?:~(\w+))?$/;
 
-const selfOf = ({ id }: Item): string => id.replace(PARTS, "$1/$2/$3");
-const placeOf = ({ id }: Item): string => id.replace(PARTS, "$1/$2");
-const familyOf = ({ id }: Item): string => id.replace(PARTS, "$1");
-const kinOf = ({ id }: Item): string | undefined => PARTS.exec(id)?.[4];
+const exactId = ({ id }: TrackedFinding): string => id.replace(PARTS, "$1/$2/$3");
+const placeKey = ({ id }: TrackedFinding): string => id.replace(PARTS, "$1/$2");
+const familyKey = ({ id }: TrackedFinding): string => id.replace(PARTS, "$1");
+const kinKey = ({ id }: TrackedFinding): string | undefined => PARTS.exec(id)?.[4];
 
-/** Where items cannot be told apart, only their numbers say what happened. */
-function compareCounts(group: readonly Item[], changes: ItemChanges): void {
-  const those = (isOld: boolean, isOpen: boolean): Item[] =>
-    group.filter((item) => item.isOld === isOld && item.isOpen === isOpen);
+/** Compares a group of findings that cannot be told apart, so that only their numbers say what happened. */
+function compareCounts(group: readonly TrackedFinding[], changes: FindingComparison): void {
+  const those = (isOld: boolean, isOpen: boolean): TrackedFinding[] =>
+    group.filter((finding) => finding.isOld === isOld && finding.isOpen === isOpen);
   const [wasOpen, nowOpen] = [those(true, true), those(false, true)];
   const moreOpen = nowOpen.length - wasOpen.length;
   const moreCleared = those(false, false).length - those(true, false).length;
   if (moreOpen < 0) changes.mended += Math.max(0, Math.min(-moreOpen, moreCleared));
   // Tests may share a name, and so an id. Each earlier finding accounts for only one of them.
-  const known = groupBy(wasOpen, selfOf);
-  const extra = nowOpen.filter((item) => !known.get(selfOf(item))?.pop()).slice(0, Math.max(0, moreOpen));
+  const known = groupBy(wasOpen, exactId);
+  const extra = nowOpen.filter((finding) => !known.get(exactId(finding))?.pop()).slice(0, Math.max(0, moreOpen));
   for (const [index, { id }] of extra.entries()) (index < -moreCleared ? changes.reopened : changes.fresh).push(id);
 }
 
-export function compareItems(before: Items, now: Items): ItemChanges {
-  const itemsOf = ({ open, cleared }: Items, isOld: boolean): Item[] => [
+export function compareFindings(before: FindingIds, now: FindingIds): FindingComparison {
+  const tracked = ({ open, cleared }: FindingIds, isOld: boolean): TrackedFinding[] => [
     ...open.map((id) => ({ id, isOpen: true, isOld })),
     ...cleared.map((id) => ({ id, isOpen: false, isOld })),
   ];
-  const changes: ItemChanges = { reopened: [], fresh: [], mended: 0 };
-  const moved: Item[] = [];
-  for (const group of groupBy([...itemsOf(before, true), ...itemsOf(now, false)], placeOf).values()) {
+  const changes: FindingComparison = { reopened: [], fresh: [], mended: 0 };
+  const moved: TrackedFinding[] = [];
+  for (const group of groupBy([...tracked(before, true), ...tracked(now, false)], placeKey).values()) {
     // With a twin added or taken away, or the line edited, occurrence numbers no longer line up.
-    if (group.filter(({ isOld }) => isOld).length * 2 !== group.length) for (const item of group) moved.push(item);
-    else for (const same of groupBy(group, selfOf).values()) compareCounts(same, changes);
+    if (group.filter(({ isOld }) => isOld).length * 2 !== group.length)
+      for (const finding of group) moved.push(finding);
+    else for (const same of groupBy(group, exactId).values()) compareCounts(same, changes);
   }
-  const widest = moved.every(kinOf) ? (kinOf as typeof familyOf) : familyOf;
+  const widest = moved.every(kinKey) ? (kinKey as typeof familyKey) : familyKey;
   for (const family of groupBy(moved, widest).values()) compareCounts(family, changes);
   return changes;
 }

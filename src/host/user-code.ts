@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Closure, closureOf } from "../analysis/javascript/fingerprint/closure.js";
-import { type Module, type Place, readModule, type Sources } from "../analysis/javascript/fingerprint/module.js";
-import { argumentSites } from "../analysis/javascript/fingerprint/sites.js";
 import { isCode } from "../analysis/javascript/imports.js";
+import { type Closure, closureOf } from "../analysis/javascript/user-code/closure.js";
+import { type Module, type Place, readModule, type Sources } from "../analysis/javascript/user-code/module.js";
+import { argumentSites } from "../analysis/javascript/user-code/sites.js";
 import { isPython } from "../analysis/python/imports.js";
 import { ABSENT } from "../core/basics/hash.js";
 import { canonical } from "../core/basics/json.js";

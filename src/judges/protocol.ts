@@ -18,12 +18,13 @@ export interface Protocol<Body> {
   ifTooLong?: string;
 }
 
-interface Complaint {
+/** The error that a provider describes in the body of its reply. */
+interface ProviderError {
   message: string;
   codes: string;
 }
 
-function complaintOf({ body }: Reply): Complaint | undefined {
+function providerError({ body }: Reply): ProviderError | undefined {
   const error = isRecord(body) ? body.error : undefined;
   if (!error) return undefined;
   if (!isRecord(error)) return { message: String(error), codes: "" };
@@ -37,9 +38,9 @@ const SPENDING_LIMIT =
 const TOO_LONG = /context[ _](?:length|size|window)|prompt is too long|request_too_large/;
 
 const isSpendingLimit = (reply: Reply): boolean =>
-  reply.status === 402 || SPENDING_LIMIT.test(complaintOf(reply)?.codes ?? "");
+  reply.status === 402 || SPENDING_LIMIT.test(providerError(reply)?.codes ?? "");
 
-function adviceOn(reply: Reply, { message, codes }: Complaint, ifTooLong: string): string | undefined {
+function adviceOn(reply: Reply, { message, codes }: ProviderError, ifTooLong: string): string | undefined {
   if (isSpendingLimit(reply)) return "A spending limit is reached, so this provider is asked nothing more";
   if (reply.status >= 300 && reply.status < 400) return "Redirects are not followed: give the final address";
   if (codes.includes("content_filter")) return "The service's content filter refused the judged text";
@@ -67,10 +68,10 @@ function scrubbed(value: unknown, endpoint: Endpoint, depth = 0): unknown {
 }
 
 function failureOf(reply: Reply, endpoint: Endpoint, ifTooLong: string): CallError {
-  const complaint = complaintOf(reply) ?? { message: "", codes: "" };
-  const said = complaint.message && `: ${withoutEndpoint(complaint.message, endpoint.url, keysOf(endpoint))}`;
+  const error = providerError(reply) ?? { message: "", codes: "" };
+  const said = error.message && `: ${withoutEndpoint(error.message, endpoint.url, keysOf(endpoint))}`;
   const answered = `the judge answered HTTP ${reply.status}${said}`;
-  const advice = adviceOn(reply, complaint, ifTooLong);
+  const advice = adviceOn(reply, error, ifTooLong);
   const message = advice ? `${answered.replace(/\.$/, "")}. ${advice}` : answered;
   return new CallError(message, "call-failed", reply.status === 401 || isSpendingLimit(reply));
 }
@@ -93,7 +94,7 @@ export function overHttp<Body>(protocol: Protocol<Body>, fixedHeaders: Record<st
       seconds: secondsOf(judge),
       isFinal: isSpendingLimit,
     });
-    if (reply.status !== 200 || complaintOf(reply)) throw failureOf(reply, endpoint, ifTooLong);
+    if (reply.status !== 200 || providerError(reply)) throw failureOf(reply, endpoint, ifTooLong);
     const body = (isRecord(reply.body) ? scrubbed(reply.body, endpoint) : {}) as Body;
     const { input, output } = protocol.tokens(body);
     if (typeof input === "number" && typeof output === "number")

@@ -2,9 +2,10 @@
 
 import { readFileSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
+import { type Anchors, anchorsIn } from "../analysis/anchors.js";
 import { csharpFingerprint } from "../analysis/csharp/fingerprint.js";
-import { type Anchors, anchorsIn } from "../analysis/javascript/fingerprint/anchors.js";
-import { type Fingerprint, fingerprintOf } from "../analysis/javascript/fingerprint/fingerprint.js";
+import type { Fingerprint } from "../analysis/fingerprint.js";
+import { fingerprintOf } from "../analysis/javascript/fingerprint/fingerprint.js";
 import { pythonFingerprint } from "../analysis/python/fingerprint.js";
 import { remembered } from "../core/basics/memo.js";
 import type { Ports } from "../core/ports.js";

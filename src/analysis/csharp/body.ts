@@ -1,7 +1,7 @@
 // What a member does: its statements, the chains of calls in them, and what lies around each.
-import type { Span } from "../javascript/syntax/tree.js";
+import type { Span } from "../positions.js";
 import { type Member, signatureIn } from "./declarations.js";
-import { behindTypeArguments, type Run, spelled, split } from "./runs.js";
+import { behindTypeArguments, type Run, spelled, split } from "./token-runs.js";
 import type { Token } from "./tokens.js";
 
 export interface Handler {

@@ -1,6 +1,6 @@
 // The assertions of the libraries, in one form.
 import type { Chain, Link } from "./body.js";
-import { behindTypeArguments, has, type Run, split } from "./runs.js";
+import { behindTypeArguments, has, type Run, split } from "./token-runs.js";
 
 export interface Check {
   chain: Chain;

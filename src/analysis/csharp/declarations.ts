@@ -1,10 +1,8 @@
 // The types of a C# file and their members. What is inside a member stays a run of tokens.
 
-import type { Unreadable } from "../javascript/syntax/parse.js";
-import { positionsIn } from "../javascript/syntax/positions.js";
-import type { Span } from "../javascript/syntax/tree.js";
 import type { CodeFile } from "../language.js";
-import { behindTypeArguments, type Run, split } from "./runs.js";
+import { positionsIn, type Span, type Unreadable } from "../positions.js";
+import { behindTypeArguments, type Run, split } from "./token-runs.js";
 import { type Token, tokenize } from "./tokens.js";
 
 export interface Attribute {

@@ -1,8 +1,8 @@
-// What is left of a C# file once its white space and comments are taken away.
+// The fingerprint of a C# file, which ignores its white space and comments.
 //
 // FROZEN: hashes of this text are stored in users' repositories, so the text that a file gives must never change.
-import type { Fingerprint } from "../javascript/fingerprint/fingerprint.js";
-import type { Span } from "../javascript/syntax/tree.js";
+import type { Fingerprint } from "../fingerprint.js";
+import type { Span } from "../positions.js";
 import { type Token, tokenize } from "./tokens.js";
 
 /** Between two tokens: a line for the preprocessor, with the code that it switches off, or a comment for Stryker.NET. */

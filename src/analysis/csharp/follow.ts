@@ -1,12 +1,12 @@
 // Whether a member asserts, by itself or through the helpers that it calls.
 import { remembered } from "../../core/basics/memo.js";
-import { listedPattern } from "../listed.js";
+import { listedPattern } from "../assertion-functions.js";
 import { type Body, bodyOf, type Chain, isDead, type Statement } from "./body.js";
 import { type Check, checkOf, isEffective } from "./checks.js";
 import type { Member, Type } from "./declarations.js";
-import { flat, has } from "./runs.js";
 import type { Units } from "./support.js";
 import { enclosing } from "./tests.js";
+import { flat, has } from "./token-runs.js";
 
 /** A call that asserts, or may. `helpers` are the methods that it may mean, where those are in sight. */
 export interface Lead {

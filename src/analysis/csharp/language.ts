@@ -1,6 +1,6 @@
 // C# as an entry of the table of languages.
 import { remembered } from "../../core/basics/memo.js";
-import type { Files, FlawFinder, Language, TestCriterion } from "../language.js";
+import type { Files, Inspector, Language, TestCriterion } from "../language.js";
 import { isSourceCriterion, SOURCE_RULES } from "../source-rules.js";
 import type { Unit } from "./declarations.js";
 import { readerOf } from "./follow.js";
@@ -9,7 +9,7 @@ import { duplicateTitles, isOff, skippedTests } from "./rules/declared.js";
 import { powerlessAssertions, unawaitedAssertions } from "./rules/effective.js";
 import { conditionalAssertions, copiedTests, sleeps, weakTests } from "./rules/habits.js";
 import { mockedSubjects } from "./rules/mocks.js";
-import type { Rule } from "./rules/problem.js";
+import type { Rule } from "./rules/rule.js";
 import { sourceFactsOf } from "./rules/source-facts.js";
 import { isCSharp, unitsIn } from "./support.js";
 import { declaredAs, testsIn } from "./tests.js";
@@ -27,7 +27,7 @@ const RULES: Partial<Record<TestCriterion, Rule>> = {
   "no-mocked-subject": mockedSubjects,
 };
 
-function finder(files: Files, assertionFunctions: readonly string[]): FlawFinder {
+function inspector(files: Files, assertionFunctions: readonly string[]): Inspector {
   const reader = readerOf(unitsIn(files), assertionFunctions);
   const running = remembered((unit: Unit) => testsIn(unit).filter((test) => !isOff(test, reader)));
   return (id, pair) => {
@@ -41,12 +41,12 @@ function finder(files: Files, assertionFunctions: readonly string[]): FlawFinder
     if (read?.status === "unreadable" && (isSourceCriterion(id) || id === "no-mocked-subject"))
       return { ...read, path: pair.source };
     const source = read?.status === "parsed" ? read : undefined;
-    const flaws = isSourceCriterion(id)
+    const findings = isSourceCriterion(id)
       ? SOURCE_RULES[id](sourceFactsOf(source as Unit, units, reader))
       : units.flatMap((unit) => (RULES[id] as Rule)({ ...reader, unit, tests: running(unit), source }));
-    return { flaws, declared: () => units.flatMap(testsIn).map(declaredAs) };
+    return { findings, declared: () => units.flatMap(testsIn).map(declaredAs) };
   };
 }
 
 /** None of the three frameworks can focus a test. */
-export const CSHARP: Language = { name: "C#", has: isCSharp, lacks: ["no-focused-tests"], finder };
+export const CSHARP: Language = { name: "C#", has: isCSharp, lacks: ["no-focused-tests"], inspector };

@@ -1,8 +1,8 @@
 // The test code around a file. C# has no imports of files, so helpers are found by the names of their types.
 import { remembered } from "../../core/basics/memo.js";
 import { groupBy } from "../../core/basics/text.js";
-import type { Unreadable } from "../javascript/syntax/parse.js";
 import type { Files } from "../language.js";
+import type { Unreadable } from "../positions.js";
 import { type Member, readUnit, type Type, type Unit } from "./declarations.js";
 
 export interface Support {

@@ -1,7 +1,7 @@
 // Which methods are tests, by the attributes of xUnit, NUnit and MSTest.
 import type { Declared } from "../language.js";
 import type { Attribute, Member, Type, Unit } from "./declarations.js";
-import type { Run } from "./runs.js";
+import type { Run } from "./token-runs.js";
 
 export type Framework = "xunit" | "nunit" | "mstest";
 

@@ -1,7 +1,5 @@
 // C# text as a tree of tokens: each pair of brackets, and each interpolated string, holds what is inside it.
-import type { Unreadable } from "../javascript/syntax/parse.js";
-import { positionsIn } from "../javascript/syntax/positions.js";
-import type { Span } from "../javascript/syntax/tree.js";
+import { positionsIn, type Span, type Unreadable } from "../positions.js";
 import { type Conditions, conditions } from "./preprocessor.js";
 
 export interface Token extends Span {

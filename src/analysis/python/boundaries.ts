@@ -1,5 +1,5 @@
 // Where a Python file touches the world outside it.
-import { BOUNDARY_KINDS, type Boundary, type BoundaryKind } from "../javascript/profile/boundaries.js";
+import { BOUNDARY_KINDS, type Boundary, type BoundaryKind } from "../profile.js";
 import { bindingsOf, dottedOf, type Module } from "./module.js";
 import { is, lastName, type Node, rootOf, textOf } from "./syntax/tree.js";
 

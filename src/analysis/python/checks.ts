@@ -1,7 +1,7 @@
 // The assertions of pytest, unittest, mock, numpy and their like, and what only looks like one.
 
-import type { Complaint } from "../language.js";
-import { listedPattern } from "../listed.js";
+import { listedPattern } from "../assertion-functions.js";
+import type { FindingMessage } from "../language.js";
 import { cannotFail } from "../messages.js";
 import { codeOf, dottedOf, localValueOf, moduleOf, ownerOf } from "./module.js";
 import { around, type Call, calleeOf, is, isIn, lastName, type Node, textOf } from "./syntax/tree.js";
@@ -21,7 +21,7 @@ export interface Check {
   /** Only the name of the function says that it is one. */
   isGuessed?: boolean;
   /** Why a hollow one cannot fail. */
-  complaint?: Complaint;
+  message?: FindingMessage;
 }
 
 export const isReal = ({ form }: Check): boolean => form !== "hollow";
@@ -71,7 +71,7 @@ const HOLLOW = {
   comparison: cannotFail("comparison", 'it lacks its "assert"', 'Put "assert" before it'),
 };
 
-const hollow = (node: Node, complaint: Complaint): Check => ({ node, form: "hollow", complaint });
+const hollow = (node: Node, message: FindingMessage): Check => ({ node, form: "hollow", message });
 const standsAlone = ({ parent }: Node): boolean => parent?.type === "Expr";
 const isMisspelt = (node: Node): boolean =>
   calleeOf(node).type === "Attribute" && MISSPELT.test(lastName(calleeOf(node)));

@@ -1,8 +1,8 @@
-// What is left of a Python file once its layout is taken away. Docstrings stay, since doctest and `__doc__` read them.
+// The fingerprint of a Python file, which ignores its layout. Docstrings stay, since doctest and `__doc__` read them.
 //
 // FROZEN: hashes of this text are stored in users' repositories, so the text that a file gives must never change.
-import type { Fingerprint } from "../javascript/fingerprint/fingerprint.js";
-import type { Span } from "../javascript/syntax/tree.js";
+import type { Fingerprint } from "../fingerprint.js";
+import type { Span } from "../positions.js";
 import { type Token, tokenize } from "./syntax/tokens.js";
 
 export interface PythonFingerprintOptions {

@@ -1,6 +1,6 @@
 // Python, with pytest or unittest, as an entry of the table of languages.
 import { remembered } from "../../core/basics/memo.js";
-import type { Files, Flaw, FlawFinder, Language, PairPaths, TestCriterion } from "../language.js";
+import type { Files, Inspector, Language, PairPaths, StaticFinding, TestCriterion } from "../language.js";
 import { isSourceCriterion, SOURCE_RULES, type SourceFacts } from "../source-rules.js";
 import { type Helpers, helpersOf } from "./helpers.js";
 import { isPython } from "./imports.js";
@@ -14,7 +14,7 @@ import { mockedSubjects } from "./rules/mocks.js";
 import { sourceFactsOf } from "./rules/source-facts.js";
 import { readerOf, type TestFile, testFileOf } from "./test-file.js";
 
-type Rule = (file: TestFile, helpers: Helpers, source: string) => Flaw[];
+type Rule = (file: TestFile, helpers: Helpers, source: string) => StaticFinding[];
 
 const RULES: Record<Exclude<TestCriterion, "no-focused-tests">, Rule> = {
   "every-test-asserts": testsWithoutAssertion,
@@ -29,7 +29,7 @@ const RULES: Record<Exclude<TestCriterion, "no-focused-tests">, Rule> = {
   "no-mocked-subject": (file, _, source) => mockedSubjects(file, source),
 };
 
-function finder(project: Files, assertionFunctions: readonly string[]): FlawFinder {
+function inspector(project: Files, assertionFunctions: readonly string[]): Inspector {
   const reader = readerOf(project, assertionFunctions);
   const { moduleAt } = reader.project;
   const helpers = helpersOf(reader);
@@ -44,11 +44,14 @@ function finder(project: Files, assertionFunctions: readonly string[]): FlawFind
     }
     const declared = () => files.flatMap(({ entries }) => entries);
     if (!isSourceCriterion(id))
-      return { flaws: files.flatMap((file) => RULES[id as keyof typeof RULES](file, helpers, pair.source)), declared };
+      return {
+        findings: files.flatMap((file) => RULES[id as keyof typeof RULES](file, helpers, pair.source)),
+        declared,
+      };
     const source = moduleAt(pair.source);
     if (source.status !== "parsed") return { ...source, path: pair.source };
     if (!subjects.has(pair)) subjects.set(pair, sourceFactsOf(source, files, reader));
-    return { flaws: SOURCE_RULES[id](subjects.get(pair) as SourceFacts), declared };
+    return { findings: SOURCE_RULES[id](subjects.get(pair) as SourceFacts), declared };
   };
 }
 
@@ -56,7 +59,7 @@ export const PYTHON: Language = {
   name: "Python",
   has: isPython,
   lacks: ["no-focused-tests"],
-  finder,
+  inspector,
   profile(text, path) {
     const module = readModule(text, path);
     return module.status === "parsed" ? pythonProfile(module) : module;

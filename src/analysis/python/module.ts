@@ -1,7 +1,6 @@
 // A parsed file with what each name in it stands for.
 import { remembered } from "../../core/basics/memo.js";
-import type { Unreadable } from "../javascript/syntax/parse.js";
-import { holds } from "../javascript/syntax/positions.js";
+import { holds, type Unreadable } from "../positions.js";
 import { type Parsed, parsePython } from "./syntax/parse.js";
 import {
   below,

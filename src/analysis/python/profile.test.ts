@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { profileFacts } from "../../assertions/pair/facts.js";
-import { profileLines } from "../javascript/profile/text.js";
+import { profileLines } from "../profile.js";
 import { PYTHON } from "./language.js";
 
 const profileOf = (text) => PYTHON.profile(text, "a.py");

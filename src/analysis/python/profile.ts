@@ -1,11 +1,5 @@
 // The profile of a Python source. docs/profile.md defines each of its facts.
-import {
-  type Archetype,
-  basisPathsOf,
-  type ErrorFacts,
-  type FunctionFacts,
-  type Profile,
-} from "../javascript/profile/profile.js";
+import { type Archetype, basisPathsOf, type ErrorFacts, type FunctionFacts, type Profile } from "../profile.js";
 import { boundariesOf } from "./boundaries.js";
 import { codeOf, type Module, ownerOf, soleValueOf } from "./module.js";
 import {

@@ -1,7 +1,7 @@
 // The files that a Python test can reach: what its imports lead to, and its `conftest.py` files.
 import { remembered } from "../../core/basics/memo.js";
-import type { Unreadable } from "../javascript/syntax/parse.js";
 import type { Files } from "../language.js";
+import type { Unreadable } from "../positions.js";
 import { pythonImports } from "./imports.js";
 import { type Module, readModule } from "./module.js";
 

@@ -1,6 +1,6 @@
 // What keeps a test, a class or a whole file from running, under no condition.
 
-import type { Complaint } from "../language.js";
+import type { FindingMessage } from "../language.js";
 import { EMPTY_TABLE, SKIPPED } from "../messages.js";
 import { dottedOf, moduleOf, soleValueOf } from "./module.js";
 import {
@@ -19,7 +19,7 @@ const isFixed = (node: Node | undefined, truth: boolean): boolean =>
   node?.type === "Constant" && typeof node.value !== "string" && !!node.value === truth;
 
 /** A mark may be kept in a variable, but one that is chosen by a condition is given twice. */
-function ofMark(written: Node): Complaint | undefined {
+function ofMark(written: Node): FindingMessage | undefined {
   const mark = soleValueOf(written);
   const name = dottedOf(calleeOf(mark));
   if (name === "pytest.mark.skip" || name === "unittest.skip") return SKIPPED;
@@ -40,7 +40,7 @@ function isSkipping(statement: Node): boolean {
   return lastName(func) === "skipTest" || /^pytest\.(?:skip|xfail)$/.test(dottedOf(func));
 }
 
-export function skipOf(scope: Def | Class | Of<"Module">): { at: Node; complaint: Complaint } | undefined {
+export function skipOf(scope: Def | Class | Of<"Module">): { at: Node; message: FindingMessage } | undefined {
   const [given, other] = scope.type === "FunctionDef" ? [] : (moduleOf(scope).namesIn(scope).get("pytestmark") ?? []);
   const value = !other && given?.node.parent?.parent === scope ? given.value : undefined;
   const marks = [
@@ -48,9 +48,9 @@ export function skipOf(scope: Def | Class | Of<"Module">): { at: Node; complaint
     ...(is(value, "List", "Tuple") ? value.elements : value ? [value] : []),
   ];
   const marked = marks.find(ofMark);
-  if (marked) return { at: marked, complaint: ofMark(marked) as Complaint };
+  if (marked) return { at: marked, message: ofMark(marked) as FindingMessage };
   const skip = scope.body.find(isSkipping);
   // What returns or asserts before it has run.
   const hasRun = skip && ownCode(scope).some((node) => is(node, "Return", "Assert") && node.start < skip.start);
-  return skip && !hasRun ? { at: skip, complaint: SKIPPED } : undefined;
+  return skip && !hasRun ? { at: skip, message: SKIPPED } : undefined;
 }

@@ -1,8 +1,8 @@
 // A test file as the tests that pytest or unittest would collect, each with the checks that it makes.
 import { remembered } from "../../core/basics/memo.js";
 import { commentsIn } from "../comments.js";
-import type { Complaint, Declared, Files, Flaw } from "../language.js";
-import { asWords } from "../messages.js";
+import type { Declared, Files, FindingMessage, StaticFinding } from "../language.js";
+import { asWords } from "../titles.js";
 import { type Check, checkAt, listedIn } from "./checks.js";
 import { type Follower, followerOf } from "./follow.js";
 import { codeOf, isFixture, type Module, moduleOf } from "./module.js";
@@ -99,11 +99,11 @@ export function testFileOf(module: Module, reader: Reader): TestFile {
 }
 
 /** With no `node`, it is about the whole test. */
-export const flawAt = (test: Entry<Def | Class>, complaint: Complaint, node?: Node): Flaw => ({
+export const findingAt = (test: Entry<Def | Class>, message: FindingMessage, node?: Node): StaticFinding => ({
   file: moduleOf(test.node),
   offset: node?.start ?? test.head,
   test,
-  ...complaint,
+  ...message,
 });
 
 /** A comment at the end of its last line is its own too. */

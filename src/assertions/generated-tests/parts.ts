@@ -50,7 +50,7 @@ const distinct = (tests: readonly GeneratedTest[], list: "checks" | "edges" | "c
   ...new Set(tests.flatMap((test) => wordsIn(test[list]))),
 ];
 
-const FLAWS = {
+const EXCLUSIONS = {
   failed: "failed on the correct code",
   skipped: "skipped",
   silent: "with no assertion that could fail",
@@ -58,7 +58,7 @@ const FLAWS = {
   repeated: "repeating an earlier test",
 };
 
-function flawOf(test: GeneratedTest, catchers: ReadonlySet<string>): keyof typeof FLAWS | undefined {
+function whyExcluded(test: GeneratedTest, catchers: ReadonlySet<string>): keyof typeof EXCLUSIONS | undefined {
   if (test.outcome !== "passed") return test.outcome;
   if (test.checks === "") return "silent";
   if (test.passesHollow && !catchers.has(test.name)) return "hollow";
@@ -88,15 +88,16 @@ function diversityOf(counted: readonly GeneratedTest[], passed: number): Measure
 export function scoreExecution({ syntaxError, missingModule, stopped, points, tests, bugs }: Execution): Scored {
   const unusable = missingModule === undefined ? syntaxError : `the tests import ${missingModule}, which is not there`;
   const catchers = new Set(bugs.flatMap(({ failing }) => failing));
-  const flawed = (flaw: string | undefined): GeneratedTest[] => tests.filter((test) => flawOf(test, catchers) === flaw);
-  const counted = flawed(undefined);
-  const reasons = Object.entries(FLAWS).flatMap(([flaw, words]) => {
-    const names = flawed(flaw).map(({ name, error }) => (error ? `${name} (${error})` : name));
+  const excludedFor = (reason: string | undefined): GeneratedTest[] =>
+    tests.filter((test) => whyExcluded(test, catchers) === reason);
+  const counted = excludedFor(undefined);
+  const reasons = Object.entries(EXCLUSIONS).flatMap(([reason, words]) => {
+    const names = excludedFor(reason).map(({ name, error }) => (error ? `${name} (${error})` : name));
     return names.length > 0 ? [`${count(names.length, "test")} ${words}: ${listSome(names, 3)}`] : [];
   });
   if (tests.length === 0) reasons.push(unusable ?? stopped ?? "no test and no assertion was run");
 
-  const ran = counted.length + flawed("failed").length;
+  const ran = counted.length + excludedFor("failed").length;
   const edges = distinct(counted, "edges").sort();
   const measures: Partial<Record<PartName, Measure>> = {
     syntax: unusable === undefined ? [1, "it parses"] : [0, unusable],

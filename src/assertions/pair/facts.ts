@@ -1,8 +1,7 @@
 // What the judge is told about a pair besides its text. It is derived from that text, and never an input.
 import { isCode, isTypeScript, referencesIn } from "../../analysis/javascript/imports.js";
-import type { Profile } from "../../analysis/javascript/profile/profile.js";
-import { profileLines } from "../../analysis/javascript/profile/text.js";
 import { languageOf as readerOf } from "../../analysis/languages.js";
+import { type Profile, profileLines } from "../../analysis/profile.js";
 import { isPython, pythonImports } from "../../analysis/python/imports.js";
 import { listSome } from "../../core/basics/text.js";
 

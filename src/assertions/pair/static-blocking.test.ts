@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { test } from "node:test";
-import { compareItems } from "../../core/findings.js";
+import { compareFindings } from "../../core/findings.js";
 import { adviceUnder, staticCriteria } from "./static-criteria.js";
 
 const SCOPE = {
@@ -307,7 +307,7 @@ test("a mended finding does not stand in for a new one of the same title in anot
     [{ ...before, cleared: [] }, before, 0],
     [before, itemsOf(["k", ""], ["l", "assert(a);"]), 0],
   ]) {
-    const { fresh, reopened } = compareItems(earlier, now);
+    const { fresh, reopened } = compareFindings(earlier, now);
     assert.equal(fresh.length + reopened.length, news);
   }
 });

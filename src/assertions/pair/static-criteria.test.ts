@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { test } from "node:test";
-import { compareItems } from "../../core/findings.js";
+import { compareFindings } from "../../core/findings.js";
 import { testSuite } from "../../suites/pair/spec.js";
 import { appliesTo, staticCriteria } from "./static-criteria.js";
 
@@ -627,7 +627,7 @@ test("an identity outlasts all but a new fault", () => {
     [1, code.replace('"a"', '"c"')],
     [1, `${code} it("a", () => {});`],
   ])
-    assert.equal(compareItems(items(code), items(...edited)).fresh.length, fresh, edited[0]);
+    assert.equal(compareFindings(items(code), items(...edited)).fresh.length, fresh, edited[0]);
 });
 
 test("a comment silences one finding, if it names the criterion and a reason", () => {

@@ -1,8 +1,16 @@
 // The criteria of a test suite that read today's files, and so need no recording.
 
-import type { CriterionId, Declared, Files, Flaw, Inspection, Language, PairPaths } from "../../analysis/language.js";
+import { covers, DIRECTIVE, silencersIn } from "../../analysis/ignore-comments.js";
+import type {
+  CriterionId,
+  Declared,
+  Files,
+  Inspection,
+  Language,
+  PairPaths,
+  StaticFinding,
+} from "../../analysis/language.js";
 import { LANGUAGES, namesOf } from "../../analysis/languages.js";
-import { covers, DIRECTIVE, silencersIn } from "../../analysis/silence.js";
 import { isSourceCriterion } from "../../analysis/source-rules.js";
 import type { Check, Scope } from "../../core/assertion.js";
 import { nameGlob } from "../../core/basics/glob.js";
@@ -65,7 +73,7 @@ export function appliesTo(id: string, pair: PairPaths): boolean {
   return !criterion || languagesFor(criterion.id, pair).length > 0;
 }
 
-function describe({ test, name, problem, fix }: Flaw, redact: (text: string) => string): string {
+function describe({ test, name, problem, fix }: StaticFinding, redact: (text: string) => string): string {
   const noun = test?.sort === "group" ? "group" : "test";
   const title = test?.title ? `${noun} "${shorten(oneLine(redact(test.title)), 80)}"` : `a ${noun}`;
   const source = name === undefined ? "the file" : `function "${shorten(redact(name), 80)}"`;
@@ -73,7 +81,7 @@ function describe({ test, name, problem, fix }: Flaw, redact: (text: string) => 
 }
 
 /** Reads `test/group/occurrence`, so that a finding also outlasts the renaming of its group. */
-function identityOf({ test, name, key }: Pick<Flaw, "test" | "name" | "key">, ports: Scope["ports"]): string {
+function identityOf({ test, name, key }: Pick<StaticFinding, "test" | "name" | "key">, ports: Scope["ports"]): string {
   const groups: string[] = [];
   for (let group = test?.parent; group; group = group.parent) groups.push(group.label);
   return [[test?.label ?? name ?? "", key], groups].map((parts) => shortHash(ports, JSON.stringify(parts))).join("/");
@@ -83,10 +91,14 @@ function identityOf({ test, name, key }: Pick<Flaw, "test" | "name" | "key">, po
  * The ids that findings would have in the sound tests which share a title with a faulty one. With them, the diff can
  * tell a fault that was mended in one group and made in another from a group that was renamed.
  */
-function soundNamesakes(flaws: readonly Flaw[], declared: readonly Declared[], ports: Scope["ports"]): string[] {
+function soundNamesakes(
+  findings: readonly StaticFinding[],
+  declared: readonly Declared[],
+  ports: Scope["ports"],
+): string[] {
   const byLabel = groupBy(declared, ({ label }) => label);
-  const faulty = new Set(flaws.map((flaw) => identityOf(flaw, ports)));
-  const distinct = new Map(flaws.map((flaw) => [JSON.stringify([flaw.test?.label, flaw.key]), flaw]));
+  const faulty = new Set(findings.map((finding) => identityOf(finding, ports)));
+  const distinct = new Map(findings.map((finding) => [JSON.stringify([finding.test?.label, finding.key]), finding]));
   const namesakes = [...distinct.values()].flatMap(({ test: own, key }) =>
     ((own && byLabel.get(own.label)) || []).map((test) => identityOf({ test, key }, ports)),
   );
@@ -101,7 +113,7 @@ export function staticCriteria(
   const advice = adviceUnder(blockOn);
   const listed = [...new Set(assertionFunctions)].sort();
   let project: Files | undefined;
-  const finderOf = remembered((language: Language) => language.finder(project as Files, listed));
+  const inspectorOf = remembered((language: Language) => language.inspector(project as Files, listed));
   const partsOf = new WeakMap<PairFiles, (language: Language) => PairPaths>();
   const silencersOf = remembered(silencersIn);
 
@@ -115,30 +127,33 @@ export function staticCriteria(
     const { source, tests } = pair;
     const partOf = partsOf.get(pair) ?? remembered(({ has }: Language) => ({ source, tests: tests.filter(has) }));
     partsOf.set(pair, partOf);
-    const found = languages.map((language) => finderOf(language)(id, partOf(language)));
+    const found = languages.map((language) => inspectorOf(language)(id, partOf(language)));
     const bad = found.find((each) => "status" in each);
     if (bad) return unevaluable("malformed", `${bad.path}:${bad.line} cannot be parsed: ${bad.message}`);
     const parts = found as Inspection[];
-    return { flaws: parts.flatMap(({ flaws }) => flaws), declared: () => parts.flatMap(({ declared }) => declared()) };
+    return {
+      findings: parts.flatMap(({ findings }) => findings),
+      declared: () => parts.flatMap(({ declared }) => declared()),
+    };
   }
 
   function verdictOf(
     { id, blocks }: Criterion,
-    { flaws: all, declared }: Inspection,
+    { findings: all, declared }: Inspection,
     { ports, redactor }: Scope,
   ): Verdict {
     if (all.length === 0) return { status: "pass", message: "no findings" };
-    const flaws = all.filter(({ isInDoubt }) => !isInDoubt);
+    const sure = all.filter(({ isInDoubt }) => !isInDoubt);
     const occurrences = new Map<string, number>();
-    const findings = flaws.flatMap((flaw): Finding[] => {
-      const { file, offset, since, isCertain } = flaw;
-      const comments = silencersOf(file).filter((each) => each.ids.includes(id) && covers(each, flaw));
+    const findings = sure.flatMap((finding): Finding[] => {
+      const { file, offset, since, isCertain } = finding;
+      const comments = silencersOf(file).filter((each) => each.ids.includes(id) && covers(each, finding));
       if (comments.some(({ hasReason }) => hasReason)) return [];
-      const identity = identityOf(flaw, ports);
+      const identity = identityOf(finding, ports);
       const occurrence = (occurrences.get(identity) ?? 0) + 1;
       occurrences.set(identity, occurrence);
       const note = comments.length > 0 ? ` Its ${DIRECTIVE} comment gives no reason, so it silences nothing.` : "";
-      const message = describe(flaw, redactor.text) + note;
+      const message = describe(finding, redactor.text) + note;
       const marks = {
         ...(since && { since }),
         ...(advice[id] && !isCertain && { advisory: true as const }),
@@ -146,7 +161,7 @@ export function staticCriteria(
       };
       return [{ id: `${identity}/${occurrence}`, file: file.path, line: file.lineAt(offset), message, ...marks }];
     });
-    const silenced = flaws.length - findings.length;
+    const silenced = sure.length - findings.length;
     const inDoubt = all.filter(({ isInDoubt }) => isInDoubt);
     const places = inDoubt.map(({ file, offset }) => `${file.path}:${file.lineAt(offset)}`);
     const noun = inDoubt.every(({ test }) => test) ? ["test", "tests"] : ["test or file", "tests or files"];
@@ -160,7 +175,7 @@ export function staticCriteria(
       .join("; ");
     if (findings.length === 0)
       return { status: "pass", message, ...(silenced + places.length > 0 && { caveat: true }) };
-    const cleared = soundNamesakes(flaws, declared(), ports);
+    const cleared = soundNamesakes(sure, declared(), ports);
     const isAdvice = findings.every(({ advisory }) => advisory);
     return {
       status: "fail",
@@ -178,7 +193,7 @@ export function staticCriteria(
     revision: REVISION,
     check(pair, scope) {
       const found = inspect(criterion.id, pair);
-      if ("flaws" in found) return verdictOf(criterion, found, scope);
+      if ("findings" in found) return verdictOf(criterion, found, scope);
       return advice[criterion.id] === "all" ? { ...found, advisory: true } : found;
     },
   }));

@@ -1,4 +1,4 @@
-import type { Profile } from "../../analysis/javascript/profile/profile.js";
+import type { Profile } from "../../analysis/profile.js";
 import { InputError, within } from "../../core/basics/errors.js";
 import { isFile, isFolder, readUserText } from "../../host/disk.js";
 import { locate } from "../../host/project.js";
@@ -42,7 +42,7 @@ export const profile: Command = {
     const facts: Profile = JSON.parse(JSON.stringify(await profileOfFile(path, location.path)), (_, value) =>
       typeof value === "string" ? console.redact(value) : value,
     );
-    const { profileLines } = await import("../../analysis/javascript/profile/text.js");
+    const { profileLines } = await import("../../analysis/profile.js");
     const lines = [facts.path, ...profileLines(facts, Number.POSITIVE_INFINITY)];
     console.print(asJson ? formatJson({ formatVersion: 1, ...facts }) : `${lines.map(printable).join("\n")}\n`);
     return 0;

@@ -1,6 +1,6 @@
 // Says which of a result's findings are news to the baseline. A release that lists or looks for more than the one
 // that wrote the baseline must not turn the gate red by that alone, so such findings are kept apart.
-import { compareItems } from "../findings.js";
+import { compareFindings } from "../findings.js";
 import type { Accepted, Result } from "../result.js";
 import type { Finding } from "../verdict.js";
 
@@ -24,7 +24,7 @@ export const listsNoFindings = ({ status, trials = "", findings }: Accepted): bo
 /** Gives the ids of the certain findings that the baseline has, at most, as uncertain ones. */
 function confirmed({ findings: known, uncertain }: Accepted, findings: readonly Finding[]): string[] {
   if (!known || !uncertain) return [];
-  return compareItems(
+  return compareFindings(
     { open: known.filter((id) => !uncertain.includes(id)), cleared: [] },
     { open: findings.filter((finding) => !finding.uncertain).map(({ id }) => id), cleared: [] },
   ).fresh;
@@ -33,7 +33,7 @@ function confirmed({ findings: known, uncertain }: Accepted, findings: readonly 
 export function findingChanges(before: Accepted, now: Result): FindingChanges {
   const { findings = [] } = now;
   if (findings.length === 0 && !before.findings) return NO_CHANGES;
-  const changes = compareItems(
+  const changes = compareFindings(
     { open: before.findings ?? [], cleared: before.cleared ?? [] },
     { open: findings.map(({ id }) => id), cleared: now.cleared ?? [] },
   );

@@ -1,8 +1,8 @@
 // Known ways to make a test file worse. The result is only read, by a judge, so it need not pass.
 import { parse } from "../../analysis/javascript/syntax/parse.js";
-import { holds } from "../../analysis/javascript/syntax/positions.js";
-import type { Node, Span } from "../../analysis/javascript/syntax/tree.js";
+import type { Node } from "../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../analysis/javascript/syntax/walk.js";
+import { holds, type Span } from "../../analysis/positions.js";
 import { type Unevaluable, unevaluable } from "../../core/verdict.js";
 import type { TestDamage } from "./fitting.js";
 import { type Asserted, type Callback, type Shapes, type Site, shapesOf, type Test } from "./test-shapes.js";

@@ -1,8 +1,8 @@
 // The tests and assertions of a file, as far as damaging them needs. What is not known here is left as it is.
 
-import { holds } from "../../analysis/javascript/syntax/positions.js";
 import type { Argument, Expression, Node, Of } from "../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../analysis/javascript/syntax/walk.js";
+import { holds } from "../../analysis/positions.js";
 
 export type Callback = Of<"FunctionExpression" | "ArrowFunctionExpression">;
 

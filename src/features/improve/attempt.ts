@@ -1,6 +1,6 @@
 // One attempt: the agent's turn, the rules on what it may change, and the score of its patch.
 import { join } from "node:path";
-import { DIRECTIVE } from "../../analysis/silence.js";
+import { DIRECTIVE } from "../../analysis/ignore-comments.js";
 import { isInputError } from "../../core/basics/errors.js";
 import { count, listSome, normalizeLineEnds } from "../../core/basics/text.js";
 import type { Prices } from "../../core/cost/prices.js";

@@ -1,5 +1,5 @@
 // What the agent is asked. Results are redacted already.
-import { DIRECTIVE } from "../../analysis/silence.js";
+import { DIRECTIVE } from "../../analysis/ignore-comments.js";
 import type { Pair } from "../../assertions/pair/pair.js";
 import { canRise } from "../../core/gate/improvement.js";
 import type { Result } from "../../core/result.js";

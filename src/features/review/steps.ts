@@ -1,7 +1,7 @@
 // The changes of a run as steps that can be accepted one by one, each writing no more than it shows.
 
 import { groupBy, percent } from "../../core/basics/text.js";
-import { compareItems } from "../../core/findings.js";
+import { compareFindings } from "../../core/findings.js";
 import type { DiffEntry } from "../../core/gate/diff.js";
 import type { ReportedChange } from "../../core/gate/gate.js";
 import { METRICS_CASE } from "../../core/gate/metric.js";
@@ -40,7 +40,7 @@ function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result 
   const [from, to] = [before.score, now.score];
   const scores = from !== undefined && to !== undefined && from !== to ? `score ${percent(from)} → ${percent(to)}` : "";
   const message = [change.message, !change.message?.includes(scores) && scores].filter(Boolean).join("; ");
-  const { fresh, reopened } = compareItems(
+  const { fresh, reopened } = compareFindings(
     { open: before.findings ?? [], cleared: before.cleared ?? [] },
     { open: (now.findings ?? []).map(({ id }) => id), cleared: now.cleared ?? [] },
   );

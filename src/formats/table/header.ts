@@ -54,9 +54,9 @@ function noHeader(tops: TopRow[][]): never {
     stopAt(comment.line, 'the only row with a known column is a comment. If it is the header, remove its "#" or "//".');
   }
   const [top = []] = tops;
-  const fault = top.find((row) => !row.isComment && row.fault)?.fault;
-  if (fault && tops.every((rows) => rows.some((row) => row.fault?.line === fault.line)))
-    stopAt(fault.line, fault.problem);
+  const syntaxError = top.find((row) => !row.isComment && row.syntaxError)?.syntaxError;
+  if (syntaxError && tops.every((rows) => rows.some((row) => row.syntaxError?.line === syntaxError.line)))
+    stopAt(syntaxError.line, syntaxError.problem);
   const first = top.find((row) => !row.isComment);
   if (!first) stopAt(1, "the file has no header. Start it with a row of column names.");
   const fix = "Start the table with a row of known column names, separated by commas, semicolons or tabs.";
@@ -76,7 +76,7 @@ export function findHeaders(text: string, start: Place, delimiters: string[], is
     (row) => Number(row.cells.length > 1),
     (row) => Number(widthOf(row) > 1),
     (row) => -row.line,
-    (row) => Number(row.fault === undefined),
+    (row) => Number(row.syntaxError === undefined),
     (row) => row.known,
   ];
   for (const score of preferences) {
@@ -114,7 +114,7 @@ export function checkHeaderIsClear({ row, top }: Header): void {
 export function checkSingleColumn(text: string, headers: Header[]): void {
   for (const { delimiter, row, top } of headers.slice(1)) {
     const rows = takeRows(text, row.next, { delimiter }, HEADER_ROWS);
-    const split = rows.filter((each) => each.cells.length > 1 && each.fault === undefined);
+    const split = rows.filter((each) => each.cells.length > 1 && each.syntaxError === undefined);
     const named = top.find((each) => each.line > row.line && each.known > 0 && each.cells.length > 1);
     const doubtful = named ?? (split.length * 2 > rows.length ? split[0] : undefined);
     if (doubtful) {

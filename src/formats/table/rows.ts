@@ -1,11 +1,11 @@
-// Splits delimited text into rows. Faults are noted and not thrown, since they do not matter in a title.
+// Splits delimited text into rows. Syntax errors are noted and not thrown, since they do not matter in a title.
 
 export interface Row {
   line: number;
   cells: string[];
   /** The row as it is written, less its line end. */
   source: string;
-  fault: { line: number; problem: string } | undefined;
+  syntaxError: { line: number; problem: string } | undefined;
 }
 
 export interface Place {
@@ -51,7 +51,7 @@ function closingQuote(text: string, opening: number): number {
 
 /** Takes the row at `place`, and moves past it. */
 export function takeRow(text: string, place: Place, { delimiter, isPadded }: Dialect): Row {
-  const row: Row = { line: place.line, cells: [], source: "", fault: undefined };
+  const row: Row = { line: place.line, cells: [], source: "", syntaxError: undefined };
   let at = place.at;
   do {
     if (row.cells.length > 0) at++;
@@ -61,7 +61,7 @@ export function takeRow(text: string, place: Place, { delimiter, isPadded }: Dia
     let quoted: string | undefined;
     if (text[at] === '"') {
       const end = closingQuote(text, at);
-      if (end === text.length) row.fault ??= { line, problem: UNCLOSED };
+      if (end === text.length) row.syntaxError ??= { line, problem: UNCLOSED };
       quoted = text.slice(at + 1, end).replaceAll('""', '"');
       place.line += quoted.match(/\r\n?|\n/g)?.length ?? 0;
       at = end + 1;
@@ -69,7 +69,7 @@ export function takeRow(text: string, place: Place, { delimiter, isPadded }: Dia
     }
     while (text[at] !== delimiter && !endsLine(text[at])) at++;
     const bare = text.slice(start, at);
-    if (quoted !== undefined && isFilled(bare)) row.fault ??= { line, problem: AFTER_QUOTE };
+    if (quoted !== undefined && isFilled(bare)) row.syntaxError ??= { line, problem: AFTER_QUOTE };
     row.cells.push(quoted ?? (isPadded ? bare.trim() : bare));
   } while (text[at] === delimiter);
   row.source = text.slice(place.at, at);
@@ -77,7 +77,7 @@ export function takeRow(text: string, place: Place, { delimiter, isPadded }: Dia
   return row;
 }
 
-export const isBlankRow = (row: Row): boolean => row.fault === undefined && !row.cells.some(isFilled);
+export const isBlankRow = (row: Row): boolean => row.syntaxError === undefined && !row.cells.some(isFilled);
 
 /** The rows from `start` on, less the blank ones. */
 export function takeRows(text: string, start: Place, dialect: Dialect, most = Number.POSITIVE_INFINITY): Row[] {

@@ -21,7 +21,7 @@ const DELIMITERS = [",", ";", "\t"];
 const SEP_LINE = /^"?sep=([^"])"?[\s,;]*$/i;
 
 function checkRow(row: Row, header: Row, width: number, most: number): void {
-  if (row.fault) stopAt(row.fault.line, row.fault.problem);
+  if (row.syntaxError) stopAt(row.syntaxError.line, row.syntaxError.problem);
   const { length } = row.cells;
   if (length >= width && length <= most) {
     if (length < 2 || row.source !== header.source) return;
@@ -57,7 +57,7 @@ function namedColumns(header: Row, rows: Row[]): Map<string, number> {
 
 function tableUnder(text: string, header: Header): Table {
   const { delimiter, row: names } = header;
-  if (names.fault) stopAt(names.fault.line, names.fault.problem);
+  if (names.syntaxError) stopAt(names.syntaxError.line, names.syntaxError.problem);
   checkHeaderIsClear(header);
   const width = widthOf(names);
   const isPadded = width > 1 && names.source.split(delimiter, width).every((name, at) => at === 0 || name[0] === " ");

@@ -1,7 +1,7 @@
 // The project's files as they were when a recording was committed.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { readModule, type Sources } from "../../analysis/javascript/fingerprint/module.js";
+import { readModule, type Sources } from "../../analysis/javascript/user-code/module.js";
 import { remembered } from "../../core/basics/memo.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
 import { filesAt, git, knownRef } from "./git.js";

@@ -1,7 +1,7 @@
 // The terms that are a suite's own functions.
 import { join } from "node:path";
-import type { Place } from "../../analysis/javascript/fingerprint/module.js";
-import { argumentSites, propertySites } from "../../analysis/javascript/fingerprint/sites.js";
+import type { Place } from "../../analysis/javascript/user-code/module.js";
+import { argumentSites, propertySites } from "../../analysis/javascript/user-code/sites.js";
 import type { Check } from "../../core/assertion.js";
 import { isRecord } from "../../core/basics/json.js";
 import { metricId } from "../../core/gate/metric.js";

@@ -22,14 +22,14 @@ export function runningTests({ root, plan, ports }: Site, { id, files }: Planned
   const nameOf = (test: Declared): string =>
     `${test.sort} "${oneLine(plan.redactor.text(titlesOf(test).join(" › ")))}"`;
   return Object.fromEntries(
-    LANGUAGES.flatMap(({ has, finder }) => {
+    LANGUAGES.flatMap(({ has, inspector }) => {
       const tests = (files?.tests ?? []).filter(has);
-      const found = tests.length > 0 && finder(project, [])("no-skipped-tests", { source: id, tests });
+      const found = tests.length > 0 && inspector(project, [])("no-skipped-tests", { source: id, tests });
       // A file that cannot be parsed makes the static criteria unevaluable.
       if (!found || "status" in found) return [];
       return [
         ...[...tests, ...found.declared().map(nameOf)].map((name) => [name, true]),
-        ...found.flaws.map(({ test, file }) => [test ? nameOf(test) : file.path, false]),
+        ...found.findings.map(({ test, file }) => [test ? nameOf(test) : file.path, false]),
       ];
     }),
   );

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Module } from "../../analysis/javascript/fingerprint/module.js";
 import { isCode, referencesIn } from "../../analysis/javascript/imports.js";
+import type { Module } from "../../analysis/javascript/user-code/module.js";
 import { type Check, checksOf, place } from "../../core/assertion.js";
 import { isInputError } from "../../core/basics/errors.js";
 import { shortHash } from "../../core/basics/hash.js";

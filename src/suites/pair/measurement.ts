@@ -1,6 +1,6 @@
 // What the coverage and mutation calls of a pair have in common.
 import { extname, resolve } from "node:path";
-import type { Anchors } from "../../analysis/javascript/fingerprint/anchors.js";
+import type { Anchors } from "../../analysis/anchors.js";
 import { isCode } from "../../analysis/javascript/imports.js";
 import { isCallError } from "../../core/basics/errors.js";
 import { hashValue } from "../../core/basics/hash.js";

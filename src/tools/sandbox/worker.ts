@@ -35,10 +35,10 @@ export function startWorker(engine: Engine, by: IsolationName): Worker {
     const { program, args, cwd } = isolated(by, engine, engine.args, scratch);
     const child = spawn(program, args, { cwd, env: ENVIRONMENT, detached: process.platform !== "win32" });
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-    let [isAlive, complaint] = [true, ""];
+    let [isAlive, stderrTail] = [true, ""];
     child.stdin.on("error", () => {});
     child.stderr.on("data", (bytes: Buffer) => {
-      complaint = (complaint + bytes).slice(-2000);
+      stderrTail = (stderrTail + bytes).slice(-2000);
     });
     /** An idle worker does not keep Node running. */
     function hold(how: "ref" | "unref"): void {
@@ -65,7 +65,7 @@ export function startWorker(engine: Engine, by: IsolationName): Worker {
         if (!isRecord(answer) || answer.isSpent) end();
         if (isRecord(answer)) return { output: String(answer.output), isLate: answer.isLate === true };
         throw new CallError(
-          `the ${engine.name} that runs the tests gave no answer. ${complaint.trim().split("\n").at(-1)}`,
+          `the ${engine.name} that runs the tests gave no answer. ${stderrTail.trim().split("\n").at(-1)}`,
         );
       },
     };

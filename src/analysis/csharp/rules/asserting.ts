@@ -1,14 +1,15 @@
 // The rule that each test asserts, and the reasons for which one that shows no assertion gets the benefit of the doubt.
 
 import { commentsIn } from "../../comments.js";
-import type { Flaw } from "../../language.js";
-import { assertsNothing, DENIES, NO_TEST } from "../../messages.js";
+import type { StaticFinding } from "../../language.js";
+import { assertsNothing, NO_TEST } from "../../messages.js";
+import { DENIES } from "../../titles.js";
 import { isEffective } from "../checks.js";
 import type { Member } from "../declarations.js";
 import { type Lead, textOf } from "../follow.js";
-import { has } from "../runs.js";
 import { named, testsIn } from "../tests.js";
-import { flawIn, type Reading, type Rule, titleOf } from "./problem.js";
+import { has } from "../token-runs.js";
+import { findingAt, type Reading, type Rule, titleOf } from "./rule.js";
 
 /** xUnit and MSTest have no assertion for this. Their advice is to make the call and nothing else. */
 const ONLY_FINISHES =
@@ -57,7 +58,7 @@ function isInDoubt(test: Member, reading: Reading): boolean {
 }
 
 /** It may inherit its tests, hold part of a class, or be written for a framework that is not known. */
-function withoutTests({ unit, checksOf }: Reading): Flaw[] {
+function withoutTests({ unit, checksOf }: Reading): StaticFinding[] {
   const members = unit.types.flatMap((type) => type.members);
   if (members.some((member) => checksOf(member).some(isEffective)))
     return [{ ...NO_TEST, file: unit, offset: 0, isInDoubt: true }];
@@ -73,6 +74,6 @@ export const testsWithoutAssertion: Rule = (reading) => {
   return tests.flatMap((test) => {
     if (checksOf(test).some(isEffective) || expectsException(test) || returnsResult(test)) return [];
     if (throwsOf(test).length > 0 || leadsIn(test, reading).some(({ isSure }) => isSure)) return [];
-    return [{ ...flawIn(test, assertsNothing(test.body.length > 0)), isInDoubt: isInDoubt(test, reading) }];
+    return [{ ...findingAt(test, assertsNothing(test.body.length > 0)), isInDoubt: isInDoubt(test, reading) }];
   });
 };

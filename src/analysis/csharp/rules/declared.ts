@@ -1,20 +1,20 @@
 // The rules on how tests are declared.
 
-import type { Complaint, Flaw } from "../../language.js";
+import type { FindingMessage, StaticFinding } from "../../language.js";
 import { SKIPPED } from "../../messages.js";
 import { isStraight } from "../body.js";
 import type { Attribute, Member, Type } from "../declarations.js";
 import type { Reader } from "../follow.js";
-import { has, isLiteral, spelled } from "../runs.js";
 import { declaredAs, enclosing, frameworkOf, named, ROW, testsIn } from "../tests.js";
-import { flawIn, type Rule } from "./problem.js";
+import { has, isLiteral, spelled } from "../token-runs.js";
+import { findingAt, type Rule } from "./rule.js";
 
-const neverRuns = (key: string, why: string, fix: string): Complaint => ({
+const neverRuns = (key: string, why: string, fix: string): FindingMessage => ({
   key,
   problem: `never runs, as ${why}`,
   fix,
 });
-const SKIPPED_ROW: Complaint = { ...SKIPPED, key: "row", problem: "has a skipped row" };
+const SKIPPED_ROW: FindingMessage = { ...SKIPPED, key: "row", problem: "has a skipped row" };
 
 /** A reason that is no literal may be null in some builds, and then the test runs. */
 function skips(attribute: Attribute, { arm }: Member | Type): boolean {
@@ -45,7 +45,7 @@ export const isOff = (test: Member, reader: Reader): boolean =>
   [test, ...enclosing(test.type)].some(skipOf) || skipCallOf(test, reader) !== undefined;
 
 /** MSTest passes over these without a word. */
-function unseenByMsTest(test: Member, { familyOf }: Reader): Complaint | undefined {
+function unseenByMsTest(test: Member, { familyOf }: Reader): FindingMessage | undefined {
   if (frameworkOf(test) !== "mstest") return undefined;
   if (!test.before.includes("public")) return neverRuns("private", "it is not public", "Make it public");
   const { type } = test;
@@ -59,17 +59,17 @@ function unseenByMsTest(test: Member, { familyOf }: Reader): Complaint | undefin
 export const skippedTests: Rule = (reading) => {
   const { unit } = reading;
   const tests = testsIn(unit);
-  const groups = unit.types.flatMap((type): Flaw[] => {
+  const groups = unit.types.flatMap((type): StaticFinding[] => {
     const skip = tests.some((test) => enclosing(test.type).includes(type)) && skipOf(type);
     return skip ? [{ file: unit, offset: skip.start, test: declaredAs(type), ...SKIPPED }] : [];
   });
   const own = tests.flatMap((test) => {
     if (enclosing(test.type).some(skipOf)) return [];
     const offset = skipOf(test)?.start ?? skipCallOf(test, reading);
-    if (offset !== undefined) return [flawIn(test, SKIPPED, offset)];
+    if (offset !== undefined) return [findingAt(test, SKIPPED, offset)];
     const unseen = unseenByMsTest(test, reading);
     const rows = test.attributes.filter((each) => ROW.test(each.name) && skips(each, test));
-    return unseen ? [flawIn(test, unseen)] : rows.map(({ start }) => flawIn(test, SKIPPED_ROW, start));
+    return unseen ? [findingAt(test, unseen)] : rows.map(({ start }) => findingAt(test, SKIPPED_ROW, start));
   });
   const unmarked = unit.types
     .flatMap(({ members }) => members)
@@ -77,14 +77,14 @@ export const skippedTests: Rule = (reading) => {
       ({ attributes }) =>
         attributes.length > 0 && attributes.every(({ name }) => /^(?:InlineData|DataRow)$/.test(name)),
     )
-    .map((member) => flawIn(member, neverRuns("unmarked", "it has rows and no test attribute", "Add one")));
+    .map((member) => findingAt(member, neverRuns("unmarked", "it has rows and no test attribute", "Add one")));
   return [...groups, ...own, ...unmarked];
 };
 
 /** The compiler refuses two methods of one name, so only the names that attributes give can be the same. */
 export const duplicateTitles: Rule = ({ tests }) => {
   const seen = new Set<string>();
-  const complaint = { key: "", problem: "has the display name of an earlier test in its class", fix: "Rename it" };
+  const message = { key: "", problem: "has the display name of an earlier test in its class", fix: "Rename it" };
   return tests.flatMap((test) => {
     const titles = test.attributes.flatMap((attribute) => {
       const title = named(attribute, /^(?:DisplayName|TestName)$/);
@@ -96,7 +96,7 @@ export const duplicateTitles: Rule = ({ tests }) => {
       const key = `${test.type.fullName} ${attribute.arm} ${title}`;
       const isRepeated = seen.has(key);
       seen.add(key);
-      return isRepeated ? [flawIn(test, complaint, attribute.start)] : [];
+      return isRepeated ? [findingAt(test, message, attribute.start)] : [];
     });
   });
 };

@@ -1,16 +1,17 @@
 // The rules on assertions that are there and cannot fail the test.
 
 import { commentsIn } from "../../comments.js";
-import type { Complaint } from "../../language.js";
-import { CANNOT_FAIL, cannotFail, NOT_AWAITED, TOLERATES } from "../../messages.js";
+import type { FindingMessage } from "../../language.js";
+import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../../messages.js";
+import { TOLERATES } from "../../titles.js";
 import { type Chain, type Handler, isDead, within } from "../body.js";
 import type { Check } from "../checks.js";
 import type { Member } from "../declarations.js";
 import type { Lead } from "../follow.js";
-import { has, isLiteral, numberOf, type Run, spelled } from "../runs.js";
 import { frameworkOf } from "../tests.js";
+import { has, isLiteral, numberOf, type Run, spelled } from "../token-runs.js";
 import { leadsIn } from "./asserting.js";
-import { flawIn, type Reading, type Rule, titleOf } from "./problem.js";
+import { findingAt, type Reading, type Rule, titleOf } from "./rule.js";
 
 const NO_MATCHER = cannotFail("matcher", "it has no matcher", "Say what is expected");
 
@@ -40,7 +41,7 @@ export const unawaitedAssertions: Rule = (reading) =>
     const checks = reading.checksOf(test).filter((check) => isAsynchronous(check, test));
     const leads = leadsIn(test, reading).filter((lead) => givesTask(lead) || isSnapshot(lead, reading));
     const lost = new Set([...checks, ...leads].map(({ chain }) => chain).filter((chain) => isLost(chain, test)));
-    return [...lost].map(({ start }) => flawIn(test, NOT_AWAITED, start));
+    return [...lost].map(({ start }) => findingAt(test, NOT_AWAITED, start));
   });
 
 function isFixed({ matcher, subject, expected }: Check): boolean {
@@ -73,10 +74,10 @@ function swallows({ head, block }: Handler, test: Member, reading: Reading): boo
     .statements.every((each) => !within(block, each) || has(each.run, /^(?:Write|Log|Pass|return)/));
 }
 
-const whyDead = ({ body }: Member): Complaint =>
+const whyDead = ({ body }: Member): FindingMessage =>
   spelled(body).includes("if ( false )") ? CANNOT_FAIL.never : CANNOT_FAIL.unreachable;
 
-function whyPowerless(check: Check, test: Member, reading: Reading): Complaint | undefined {
+function whyPowerless(check: Check, test: Member, reading: Reading): FindingMessage | undefined {
   const { chain, form } = check;
   if (form === "bare") return NO_MATCHER;
   if (isDead(chain)) return whyDead(test);
@@ -103,10 +104,10 @@ function whyPowerless(check: Check, test: Member, reading: Reading): Complaint |
 export const powerlessAssertions: Rule = (reading) =>
   reading.tests.flatMap((test) => {
     const own = reading.checksOf(test).flatMap((check) => {
-      const complaint = whyPowerless(check, test, reading);
-      return complaint ? [flawIn(test, complaint, check.chain.start)] : [];
+      const message = whyPowerless(check, test, reading);
+      return message ? [findingAt(test, message, check.chain.start)] : [];
     });
     if (!reading.bodyOf(test).chains.some(isDead)) return own;
     const dead = leadsIn(test, reading).filter(({ chain, isSure }) => isSure && isDead(chain));
-    return [...own, ...dead.map(({ chain }) => flawIn(test, whyDead(test), chain.start))];
+    return [...own, ...dead.map(({ chain }) => findingAt(test, whyDead(test), chain.start))];
   });

@@ -1,26 +1,16 @@
 // The heuristic rules on how a test is written.
 
 import { commentsIn } from "../../comments.js";
-import type { Complaint } from "../../language.js";
-import {
-  ABOUT_TIME,
-  COPIED,
-  DENIES,
-  HOLDS_BACK,
-  isRerun,
-  ONLY_IN_HANDLER,
-  ONLY_UNDER_IF,
-  SLEEPS,
-  TOLERATES,
-  WEAK,
-} from "../../messages.js";
+import type { FindingMessage } from "../../language.js";
+import { COPIED, ONLY_IN_HANDLER, ONLY_UNDER_IF, SLEEPS, WEAK } from "../../messages.js";
+import { ABOUT_TIME, DENIES, HOLDS_BACK, isRerun, TOLERATES } from "../../titles.js";
 import { type Chain, isStraight, type Statement, within } from "../body.js";
 import { type Check, isEffective } from "../checks.js";
 import type { Member } from "../declarations.js";
-import { flat, has, numberOf, type Run, spelled, split } from "../runs.js";
 import { ROW } from "../tests.js";
+import { flat, has, numberOf, type Run, spelled, split } from "../token-runs.js";
 import { checksOtherwise } from "./asserting.js";
-import { flawIn, type Reading, type Rule, titleOf } from "./problem.js";
+import { findingAt, type Reading, type Rule, titleOf } from "./rule.js";
 
 /** What `var name = ...` gives a variable of the test. */
 function initialValue(name: string, statements: readonly Statement[]): Run | undefined {
@@ -46,10 +36,10 @@ export const weakTests: Rule = (reading) =>
       return matcher === "NotNull" && isCall && !isLookUp && chain.isDropped;
     };
     const isWeak = checks.length > 0 && checks.every(isOfResult) && !EXISTENCE_IS_THE_POINT.test(titleOf(test));
-    return isWeak && !checksOtherwise(test, reading) ? [flawIn(test, WEAK)] : [];
+    return isWeak && !checksOtherwise(test, reading) ? [findingAt(test, WEAK)] : [];
   });
 
-function whyConditional(test: Member, reading: Reading): [Complaint, Check] | undefined {
+function whyConditional(test: Member, reading: Reading): [FindingMessage, Check] | undefined {
   const checks = reading.checksOf(test).filter(isEffective);
   const [first] = checks;
   if (!first || checks.some(({ form }) => form === "fail")) return undefined;
@@ -77,8 +67,8 @@ function whyConditional(test: Member, reading: Reading): [Complaint, Check] | un
 
 export const conditionalAssertions: Rule = (reading) =>
   reading.tests.flatMap((test) => {
-    const [complaint, check] = whyConditional(test, reading) ?? [];
-    return complaint && !checksOtherwise(test, reading) ? [flawIn(test, complaint, check?.chain.start)] : [];
+    const [message, check] = whyConditional(test, reading) ?? [];
+    return message && !checksOtherwise(test, reading) ? [findingAt(test, message, check?.chain.start)] : [];
   });
 
 /** In milliseconds. Shorter waits mostly give way to another thread. */
@@ -119,10 +109,10 @@ export const sleeps: Rule = (reading) =>
     const found = reading
       .bodyOf(test)
       .chains.find((chain) => isStraight(chain) && sleepOf(chain) >= LONG_WAIT && isNeedless(chain, test, reading));
-    return found ? [flawIn(test, SLEEPS, found.start)] : [];
+    return found ? [findingAt(test, SLEEPS, found.start)] : [];
   });
 
-const REPEATED_ROW: Complaint = { key: "row", problem: "has the same row twice", fix: "Change one, or delete it" };
+const REPEATED_ROW: FindingMessage = { key: "row", problem: "has the same row twice", fix: "Change one, or delete it" };
 const ONLY_LABELS = /^(?:Description|Owner|WorkItem)$/;
 
 export const copiedTests: Rule = ({ tests, bodyOf, leadsOf }) => {
@@ -146,8 +136,8 @@ export const copiedTests: Rule = ({ tests, bodyOf, leadsOf }) => {
       ) || has(test.body, /^(?:TestContext|GetCurrentMethod)$/);
     const isCopy = twin && bodyOf(test).chains.length > 0 && !isRerun(titleOf(test), titleOf(twin)) && !knowsItsName();
     return [
-      ...(isCopy ? [flawIn(test, COPIED)] : []),
-      ...repeats.map(({ start }) => flawIn(test, REPEATED_ROW, start)),
+      ...(isCopy ? [findingAt(test, COPIED)] : []),
+      ...repeats.map(({ start }) => findingAt(test, REPEATED_ROW, start)),
     ];
   });
 };

@@ -2,9 +2,9 @@
 import { OWN_STUB } from "../../messages.js";
 import type { Chain } from "../body.js";
 import { isEffective } from "../checks.js";
-import { has } from "../runs.js";
+import { has } from "../token-runs.js";
 import { checksOtherwise } from "./asserting.js";
-import { flawIn, type Rule } from "./problem.js";
+import { findingAt, type Rule } from "./rule.js";
 
 /** Moq, NSubstitute and FakeItEasy. */
 const MAKES_MOCK = /^(?:Mock|Mock\.Of|Substitute\.For|A\.Fake)$/;
@@ -16,7 +16,7 @@ function mockedType({ links }: Chain): string | undefined {
   return MAKES_MOCK.test(maker.join(".")) ? links[last]?.typeArguments[0]?.text : undefined;
 }
 
-/** A mock of a class runs whatever is not stubbed, so it is a fault only where the test calls nothing else. */
+/** A mock of a class runs whatever is not stubbed, so it is a finding only where the test calls nothing else. */
 export const mockedSubjects: Rule = (reading) =>
   reading.tests.flatMap((test) => {
     const { chains } = reading.bodyOf(test);
@@ -44,5 +44,5 @@ export const mockedSubjects: Rule = (reading) =>
         );
       });
     const isOwnStub = checks.length > 0 && used.length > 0 && used.every((name) => stubbed.includes(name));
-    return isOwnStub && !checksOtherwise(test, reading) ? [flawIn(test, OWN_STUB, made.start)] : [];
+    return isOwnStub && !checksOtherwise(test, reading) ? [findingAt(test, OWN_STUB, made.start)] : [];
   });

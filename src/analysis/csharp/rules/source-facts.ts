@@ -3,10 +3,10 @@ import { type CalledFacts, type CallFacts, type SourceFacts, UNREACHABLE } from 
 import type { Body, Chain, Link } from "../body.js";
 import type { Member, Unit } from "../declarations.js";
 import type { Reader } from "../follow.js";
-import { flat, has, isLiteral, numberOf, type Run, spelled } from "../runs.js";
 import { frameworkOf } from "../tests.js";
+import { flat, has, isLiteral, numberOf, type Run, spelled } from "../token-runs.js";
 import { expectsException } from "./asserting.js";
-import { titleOf } from "./problem.js";
+import { titleOf } from "./rule.js";
 
 /** Guards that few teams test one by one, and stubs. */
 const ROUTINE = /^(?:ArgumentNull|ObjectDisposed|NotImplemented|NotSupported|PlatformNotSupported)Exception$/;

@@ -1,8 +1,8 @@
 // The comments that tools obey, and the lines that they govern. Frozen: see fingerprint.ts.
+
+import { positionsIn, type Span } from "../../positions.js";
 import type { Parsed } from "../syntax/parse.js";
-import { positionsIn } from "../syntax/positions.js";
 import type { Comment, Token } from "../syntax/tokens.js";
-import type { Span } from "../syntax/tree.js";
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
 

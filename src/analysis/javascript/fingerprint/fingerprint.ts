@@ -1,25 +1,18 @@
-// What is left of a file once its layout is taken away. Two files with the same fingerprint behave alike.
-// The limit is code that sees layout from afar: another file's `fn.toString()`, a stack trace, a file read as text, or
-// a transform that reads ordinary doc comments.
+// The fingerprint of a JavaScript or TypeScript file, which ignores white space, line ends, quotes, trailing commas,
+// semicolons and comments. Two files with the same fingerprint behave alike, unless other code looks at their layout:
+// another file's `fn.toString()`, a stack trace, a file read as text, or a transform that reads ordinary doc comments.
 //
 // FROZEN: hashes of this text are stored in users' repositories, so the text that a file gives must never change.
-// That holds for the fingerprint-*.ts files and for the parser's tokens too, and the golden test in fingerprint.test.ts pins
-// it. For another form, add a hash scheme and keep this one.
+// That holds for every file of this folder and for the parser's tokens. The golden test in fingerprint.test.ts pins it.
 
+import type { Fingerprint } from "../../fingerprint.js";
+import type { Span } from "../../positions.js";
 import { parse } from "../syntax/parse.js";
 import type { Comment, Token } from "../syntax/tokens.js";
-import type { Span } from "../syntax/tree.js";
 import { directivesOf, governedLines, hidesDirective, spellComment, wordsOf } from "./comments.js";
 import { seesOwnLayout } from "./reflection.js";
 import { type Rename, spellToken, visibleSpan } from "./spelling.js";
 import { optionalTokens } from "./tokens.js";
-
-export interface Fingerprint {
-  /** Equal for files that differ only in white space, line ends, quotes, trailing commas, semicolons or comments. */
-  text: string;
-  /** The significant tokens. Where two files have the same `text`, span N is the same token in both. */
-  spans: Span[];
-}
 
 export interface FingerprintOptions {
   /** The comments' words count too, with their places among the tokens. */

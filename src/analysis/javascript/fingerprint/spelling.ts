@@ -1,7 +1,8 @@
 // One spelling for each token. Frozen: see fingerprint.ts.
+
+import type { Span } from "../../positions.js";
 import { unescaped } from "../syntax/literals.js";
 import type { Token } from "../syntax/tokens.js";
-import type { Span } from "../syntax/tree.js";
 
 export type Rename = (value: string) => string | undefined;
 

@@ -1,18 +1,9 @@
 // Where a file touches the world outside it.
 
+import { BOUNDARY_KINDS, type Boundary, type BoundaryKind } from "../../profile.js";
 import type { Expression, Node, Of } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { loadedModule, type Origin, originOf, type References } from "./scopes.js";
-
-export const BOUNDARY_KINDS = ["files", "network", "clock", "randomness", "environment", "processes"] as const;
-export type BoundaryKind = (typeof BOUNDARY_KINDS)[number];
-
-export interface Boundary {
-  kind: BoundaryKind;
-  /** What is used, as in `fs.readFileSync` or `process.env.PORT`. */
-  name: string;
-  line: number;
-}
 
 /**
  * A name stands for its members too. `a.{b,c}` is `a.b` and `a.c`. Some single names have braces as well, since the

@@ -1,22 +1,10 @@
 // Where a file throws or rejects.
 
+import type { ErrorFacts, FunctionFacts } from "../../profile.js";
+import { bare, isFunction } from "../syntax/nodes.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
-import { bare, isFunction } from "../test-files/syntax.js";
-import type { FunctionFacts } from "./functions.js";
 import { dottedName, type References } from "./scopes.js";
-
-export interface ErrorFacts {
-  /** What a caller sees, so a `throw` in an async function is a `reject`. */
-  how: "throw" | "reject";
-  /** Known where the error is made in sight, and so not for one that is passed on. */
-  class: string | undefined;
-  line: number;
-  /** The nearest function around it that has a name. */
-  function: string | undefined;
-  /** Whether a `catch` of the same function gets it first. */
-  caught: boolean;
-}
 
 function classOf(thrown: Node | undefined, references: References): string | undefined {
   const binding = thrown && references.get(thrown);

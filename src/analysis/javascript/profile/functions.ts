@@ -1,21 +1,10 @@
 // A file's functions, and the decisions in them. The count is that of ESLint's `complexity` rule.
 
+import type { FunctionFacts } from "../../profile.js";
+import { isFunction } from "../syntax/nodes.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
-import { isFunction } from "../test-files/syntax.js";
 import { dottedName, keyName } from "./scopes.js";
-
-export interface FunctionFacts {
-  /** As in `total` or `Cart.add`. A callback has none. */
-  name: string | undefined;
-  line: number;
-  /** Also holds for the public methods of an exported class or object. */
-  exported: boolean;
-  async: boolean;
-  parameters: number;
-  /** One more than its decisions. Those of the functions inside it are their own. */
-  complexity: number;
-}
 
 const BRANCHING =
   /^(?:(?:If|For|ForIn|ForOf|While|DoWhile)Statement|(?:Conditional|Logical)Expression|CatchClause|AssignmentPattern)$/;

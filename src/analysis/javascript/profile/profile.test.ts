@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { type Profile, profileLines } from "../../profile.js";
 import { parse } from "../syntax/parse.js";
-import { type Profile, profileOf } from "./profile.js";
-import { profileLines } from "./text.js";
+import { profileOf } from "./profile.js";
 
 function profile(text: string): Profile {
   const parsed = parse(text, "a.tsx");

@@ -1,32 +1,16 @@
-// The facts about one source file that say what its tests should cover. docs/profile.md defines each of them.
+// The profile of a JavaScript or TypeScript source. docs/profile.md defines each of its facts.
 
 import { once } from "../../../core/basics/memo.js";
+import { type Position, positionsIn } from "../../positions.js";
+import { type Archetype, basisPathsOf, type ErrorFacts, type FunctionFacts, type Profile } from "../../profile.js";
 import type { Parsed } from "../syntax/parse.js";
-import { type Position, positionsIn } from "../syntax/positions.js";
 import type { Node, Of, Statement } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
-import { type Boundary, boundariesOf } from "./boundaries.js";
-import { type ErrorFacts, errorsOf } from "./errors.js";
+import { boundariesOf } from "./boundaries.js";
+import { errorsOf } from "./errors.js";
 import { exportedNodes, isCommonJsExport } from "./exports.js";
-import { type FunctionFacts, functionsOf } from "./functions.js";
+import { functionsOf } from "./functions.js";
 import { loadedModule, scopesOf } from "./scopes.js";
-
-export type { Boundary, BoundaryKind } from "./boundaries.js";
-export type { ErrorFacts } from "./errors.js";
-export type { FunctionFacts } from "./functions.js";
-
-export type Archetype = "types" | "barrel" | "component" | "io" | "class" | "script" | "constants" | "pure-functions";
-
-/** Each list is in the order of the text. */
-export interface Profile {
-  path: string;
-  archetype: Archetype;
-  /** The tests to expect: one for each exported function, and one more for each decision in the file. */
-  basisPaths: number;
-  functions: FunctionFacts[];
-  errors: ErrorFacts[];
-  boundaries: Boundary[];
-}
 
 function leavesCode(statement: Statement): boolean {
   if (statement.type === "TypeDeclaration" || statement.type === "EmptyStatement") return false;
@@ -96,12 +80,6 @@ export function functionsAndErrorsOf(
     functions: [...functions.values()],
     errors: once(() => errorsOf(program, scopes.references, functions, lineOf)),
   };
-}
-
-/** With nothing exported, loading the file is the one way in. */
-export function basisPathsOf(functions: readonly FunctionFacts[], decisions: number): number {
-  const entries = functions.filter(({ exported }) => exported).length;
-  return functions.length + decisions === 0 ? 0 : Math.max(entries, 1) + decisions;
 }
 
 /** `parsed` is the result of `parse(text, path)`. */

@@ -2,14 +2,15 @@
 
 import { ONLY_FINISHES } from "../../certainty.js";
 import { commentsIn } from "../../comments.js";
+import type { StaticFinding } from "../../language.js";
 import { assertsNothing, NO_TEST } from "../../messages.js";
 import { isTestName, isTypeScript } from "../imports.js";
+import { isFunction } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { isCall } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
 import { originsOf } from "../test-files/module.js";
 import { commandAt, hiddenAs, type Sight } from "../test-files/out-of-sight.js";
-import { isFunction } from "../test-files/syntax.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
 import { hasCode, isEmpty, skipCall } from "./declared.js";
 import {
@@ -26,8 +27,9 @@ import {
   parsesWithSchema,
 } from "./doubt.js";
 import { assertingHooks, isCheckedByHook } from "./doubt-hooks.js";
+import { findingAt } from "./finding.js";
 import { isGuttedTest, type SourceSight } from "./gutted.js";
-import { type Fault, faultAt, runningTests, someCheck } from "./problem.js";
+import { runningTests, someCheck } from "./test-facts.js";
 
 function hasTypeCheck({ module }: TestFile, within: Node): boolean {
   const isChecked = isTypeScript(module.path) || module.text.includes("@ts-check");
@@ -70,7 +72,7 @@ const returnsVerdict = ({ marks, body, site }: Test): boolean =>
 
 const isSeen = ({ form, matcher, inner }: Check): boolean => form !== "hollow" && matcher !== "guessed" && !inner;
 
-function withoutTests(file: TestFile, sight: Sight): Fault[] {
+function withoutTests(file: TestFile, sight: Sight): StaticFinding[] {
   const { module, checks } = file;
   const { program } = module;
   if (someCheck(checks.filter(isReal), isSeen) || hasTypeCheck(file, program)) return [];
@@ -82,10 +84,10 @@ function withoutTests(file: TestFile, sight: Sight): Fault[] {
     program.body.every(({ type }) => type === "ImportDeclaration" || type === "ExpressionStatement") &&
     module.sites.every((site) => file.tests.some((group) => group.site === site && !group.isOff)) &&
     program.body.every((each) => each.type !== "ImportDeclaration" || each.specifiers.length > 0);
-  return [{ module, offset: 0, ...NO_TEST, isInDoubt, isCertain: isEmptied }];
+  return [{ file: module.file, offset: 0, ...NO_TEST, isInDoubt, isCertain: isEmptied }];
 }
 
-export function testsWithoutAssertion(file: TestFile, source: SourceSight): Fault[] {
+export function testsWithoutAssertion(file: TestFile, source: SourceSight): StaticFinding[] {
   const sight = { followed: file.followed, isInSource: source.isInSource };
   if (!file.tests.some(({ sort }) => sort === "test")) return withoutTests(file, sight);
   const bare = new Set(
@@ -117,6 +119,6 @@ export function testsWithoutAssertion(file: TestFile, source: SourceSight): Faul
       isCheckedByHook(test, hooks, file, bare);
     const last = test.sites.map(commandAt).findLast((command) => command);
     const isHabitLikely = habits.some(({ isUsual }) => isUsual) || (last && hiddenAs(last, sight) === "foreign");
-    return { ...faultAt(test.site, test, assertsNothing(!!isHabitLikely)), isInDoubt, isCertain };
+    return { ...findingAt(test.site, test, assertsNothing(!!isHabitLikely)), isInDoubt, isCertain };
   });
 }

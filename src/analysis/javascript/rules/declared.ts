@@ -2,25 +2,17 @@
 import { remembered } from "../../../core/basics/memo.js";
 import { isUnwantedSkip } from "../../certainty.js";
 import { commentsBeside } from "../../comments.js";
-import type { Complaint } from "../../language.js";
+import type { FindingMessage, StaticFinding } from "../../language.js";
 import { EMPTY_TABLE, SKIPPED } from "../../messages.js";
-import { holds } from "../syntax/positions.js";
+import { holds } from "../../positions.js";
+import { bare, constantOf, isFunction, isLoop, optionOf } from "../syntax/nodes.js";
 import type { FunctionNode, Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import { around, originsOf, type Place, type Site } from "../test-files/module.js";
-import { bare, constantOf, isFunction, isLoop, optionOf } from "../test-files/syntax.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import {
-  certain,
-  EXTENSIONS_REVISION,
-  type Fault,
-  faultAt,
-  isAfterReturn,
-  isStraight,
-  mentions,
-  runningTests,
-} from "./problem.js";
+import { certain, EXTENSIONS_REVISION, findingAt } from "./finding.js";
+import { isAfterReturn, isStraight, mentions, runningTests } from "./test-facts.js";
 
 export const hasCode = ({ body }: Test): boolean =>
   isFunction(body) && (body.body.type !== "BlockStatement" || body.body.body.length > 0);
@@ -64,11 +56,11 @@ export function skipCall(test: Test, file: TestFile): Site | undefined {
   });
 }
 
-export function focusedTests({ tests }: TestFile): Fault[] {
-  const complaint = { key: "", problem: "is focused, which keeps other tests from running", fix: "Remove the focus" };
+export function focusedTests({ tests }: TestFile): StaticFinding[] {
+  const message = { key: "", problem: "is focused, which keeps other tests from running", fix: "Remove the focus" };
   return tests
     .filter(({ marks }) => marks.includes("only"))
-    .map((test) => certain(faultAt(test.site, test, complaint)));
+    .map((test) => certain(findingAt(test.site, test, message)));
 }
 
 const CHOICE = /^(?:IfStatement|ConditionalExpression|LogicalExpression|SwitchCase|CatchClause)$/;
@@ -92,8 +84,8 @@ function hasEmptyTable({ site, marks }: Test): boolean {
   return list.type === "ArrayExpression" && list.elements.length === 0;
 }
 
-/** The skip of a test with no code hides nothing, and one that is there by design is no fault. */
-function skipped(test: Test, { module }: TestFile, call?: Site): Fault {
+/** The skip of a test with no code hides nothing, and one that is there by design is no mistake. */
+function skipped(test: Test, { module }: TestFile, call?: Site): StaticFinding {
   const { site, args, label, body } = test;
   const given = call?.steps.findLast(isCall)?.args[0] ?? optionOf(args, "skip") ?? optionOf(args, "todo");
   const places = [site.node.start, call?.node.start ?? (isFunction(body) ? firstCodeIn(body) : site.node.start)];
@@ -107,7 +99,7 @@ function skipped(test: Test, { module }: TestFile, call?: Site): Fault {
   const isChosen =
     site.scope.isInNamed || module.returns.get(owner.node)?.some(({ node }) => node.end < site.node.start);
   return certain(
-    faultAt(site, test, SKIPPED),
+    findingAt(site, test, SKIPPED),
     hidesCode && !isChosen && isUnwantedSkip({ path: module.path, title: label, isExplained }),
   );
 }
@@ -115,11 +107,11 @@ function skipped(test: Test, { module }: TestFile, call?: Site): Fault {
 const firstCodeIn = ({ body }: FunctionNode): number =>
   ((body.type === "BlockStatement" && body.body[0]) || body).start;
 
-export function skippedTests(file: TestFile): Fault[] {
+export function skippedTests(file: TestFile): StaticFinding[] {
   return file.tests.flatMap((test) => {
     const { marks, args, site, parent } = test;
     if (parent?.isOff) return [];
-    if (!test.isOff && hasEmptyTable(test)) return [certain(faultAt(site, test, EMPTY_TABLE))];
+    if (!test.isOff && hasEmptyTable(test)) return [certain(findingAt(site, test, EMPTY_TABLE))];
     // With no code, a to-do is a note and hides nothing.
     if (marks.includes("todo")) return hasCode(test) ? [skipped(test, file)] : [];
     const isSkipped = marks.includes("skip") || (test.sort === "test" && isEmpty(test)) || isAfterReturn(site);
@@ -174,13 +166,16 @@ export function repeats(file: TestFile, keyOf: (test: Test) => string | undefine
   return found;
 }
 
-/** The fault of the later of two tests that are alike. It is as new as the newer of the ways they are declared. */
-export const repeatFault = ({ test, earlier }: { test: Test; earlier: Test }, complaint: Complaint): Fault => ({
-  ...faultAt(test.site, test, complaint),
+/** Reports the later of two tests that are alike. Older revisions missed it if either is declared by an extension. */
+export const repeatFinding = (
+  { test, earlier }: { test: Test; earlier: Test },
+  message: FindingMessage,
+): StaticFinding => ({
+  ...findingAt(test.site, test, message),
   ...(earlier.isExtended && { since: EXTENSIONS_REVISION }),
 });
 
-export function duplicateTitles(file: TestFile): Fault[] {
-  const complaint = { key: "", problem: "has the title of an earlier test in its group", fix: "Say how it differs" };
-  return repeats(file, ({ title }) => title || undefined).map((repeat) => repeatFault(repeat, complaint));
+export function duplicateTitles(file: TestFile): StaticFinding[] {
+  const message = { key: "", problem: "has the title of an earlier test in its group", fix: "Say how it differs" };
+  return repeats(file, ({ title }) => title || undefined).map((repeat) => repeatFinding(repeat, message));
 }

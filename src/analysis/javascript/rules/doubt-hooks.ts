@@ -1,16 +1,16 @@
 // Hooks that assert after each test, which may be all the check that a test needs.
 
-import { DENIES } from "../../messages.js";
-import { holds } from "../syntax/positions.js";
+import { holds } from "../../positions.js";
+import { DENIES } from "../../titles.js";
+import { optionOf, variablesIn, wordsOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { isCall, lastName } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
 import { type Site, scopeOf, sitesIn } from "../test-files/module.js";
-import { optionOf, variablesIn, wordsOf } from "../test-files/syntax.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
 import { MOSTLY } from "./doubt.js";
-import { runningTests } from "./problem.js";
+import { runningTests } from "./test-facts.js";
 
 export interface Hook {
   /** The tests in this node are followed by it. */

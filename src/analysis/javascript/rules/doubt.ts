@@ -1,8 +1,9 @@
 // What a file shows of how its tests assert, where no assertion is in sight.
 
-import { DENIES } from "../../messages.js";
+import { holds } from "../../positions.js";
+import { DENIES } from "../../titles.js";
 import { isTypeScript } from "../imports.js";
-import { holds } from "../syntax/positions.js";
+import { awaited, constantOf, isFunction, keyOf, textOf, variablesIn, wordsOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { argumentsAfter, calledNames, chainOf, isCall, lastName, linkBefore, namesOf } from "../test-files/chain.js";
@@ -10,9 +11,8 @@ import { LISTENS } from "../test-files/checks-by-hand.js";
 import { CALLBACK_NAME, hasTable } from "../test-files/declarations.js";
 import { originsOf, type Place, type Site } from "../test-files/module.js";
 import { type Command, commandAt, hiddenAs, isForeign, type Sight } from "../test-files/out-of-sight.js";
-import { awaited, constantOf, isFunction, keyOf, textOf, variablesIn, wordsOf } from "../test-files/syntax.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import { runningTests } from "./problem.js";
+import { runningTests } from "./test-facts.js";
 
 /** How many tests make a habit. */
 const SEVERAL = 3;

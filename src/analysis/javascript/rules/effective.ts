@@ -1,28 +1,17 @@
 // The rule that every assertion can fail its test.
 import { ABOUT_IDENTITY, MAY_BE_MEANT, ONLY_FINISHES } from "../../certainty.js";
-import type { Complaint } from "../../language.js";
+import type { FindingMessage, StaticFinding } from "../../language.js";
 import { CANNOT_FAIL, cannotFail } from "../../messages.js";
-import { holds } from "../syntax/positions.js";
+import { holds } from "../../positions.js";
+import { awaited, bare, constantOf, isFunction, isLoop, numberOf } from "../syntax/nodes.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, chainOf, isCall, lastName } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
 import { around, isInside, type Origin, originsOf, type Place, type Scope, type Site } from "../test-files/module.js";
-import { awaited, bare, constantOf, isFunction, isLoop, numberOf } from "../test-files/syntax.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
+import { certain, findingAt } from "./finding.js";
 import { isGuttedTest, type SourceSight } from "./gutted.js";
-import {
-  certain,
-  EQUALS,
-  type Fault,
-  faultAt,
-  fixedResult,
-  isAfterReturn,
-  isBranch,
-  isPlanned,
-  isStraight,
-  mentions,
-  TRUTHY,
-} from "./problem.js";
+import { EQUALS, fixedResult, isAfterReturn, isBranch, isPlanned, isStraight, mentions, TRUTHY } from "./test-facts.js";
 import { endsItself, isUnderTest, standsAlone } from "./unawaited.js";
 
 /** What a name stands for, through one `const` that only gives another name to it. */
@@ -162,7 +151,7 @@ function withConstants(check: Check): Check {
   return subject === check.subject && expected === check.expected ? check : { ...check, subject, expected };
 }
 
-function whyPowerless(written: Check, test: Test | undefined, canCatch: boolean): Complaint | undefined {
+function whyPowerless(written: Check, test: Test | undefined, canCatch: boolean): FindingMessage | undefined {
   const check = withConstants(written);
   if (check.form === "hollow") {
     if (!standsAlone(check.site)) return undefined;
@@ -199,19 +188,19 @@ function awaitsMatcher({ site, matcher }: Check): boolean {
   return typeof site.steps.at(-1) === "string" || !/^(?:Identifier|Array|Object)/.test(node.type);
 }
 
-function isCertain(complaint: Complaint, check: Check, test: Test | undefined, isGutted: () => boolean): boolean {
+function isCertain(message: FindingMessage, check: Check, test: Test | undefined, isGutted: () => boolean): boolean {
   if (check.form === "hollow") return awaitsMatcher(check);
   if (test?.sort !== "test") return false;
-  if (complaint === CANNOT_FAIL.self) return !ABOUT_IDENTITY.test(test.label);
-  if (complaint === CANNOT_FAIL.length) return test.checks.length === 1 && !ONLY_FINISHES.test(test.label);
-  if (complaint !== CANNOT_FAIL.constant) return !MAY_BE_MEANT.includes(complaint);
+  if (message === CANNOT_FAIL.self) return !ABOUT_IDENTITY.test(test.label);
+  if (message === CANNOT_FAIL.length) return test.checks.length === 1 && !ONLY_FINISHES.test(test.label);
+  if (message !== CANNOT_FAIL.constant) return !MAY_BE_MEANT.includes(message);
   // `ok(true)` is how many a test says that it only has to get this far.
   const isFixed = (each: Check): boolean => !isReal(each) || fixedResult(withConstants(each)) === true;
   return isOrTrue(check) || (test.checks.every(isFixed) && isGutted());
 }
 
-export function powerlessAssertions(file: TestFile, source: SourceSight): Fault[] {
-  const faults: Fault[] = [];
+export function powerlessAssertions(file: TestFile, source: SourceSight): StaticFinding[] {
+  const findings: StaticFinding[] = [];
   const catching = new Set<Test | undefined>(file.tests.filter((test) => mentions(test, /\bcatch\b/)));
   for (const check of file.checks) {
     const test = file.testAt(check.site);
@@ -221,7 +210,7 @@ export function powerlessAssertions(file: TestFile, source: SourceSight): Fault[
         : whyPowerless(check, test, catching.has(test));
     if (!found || isUnderTest(check, file) || wrapsCheck(check, file)) continue;
     const isGutted = (): boolean => isGuttedTest(test as Test, file, source);
-    faults.push(certain(faultAt(check.site, test, found), isCertain(found, check, test, isGutted)));
+    findings.push(certain(findingAt(check.site, test, found), isCertain(found, check, test, isGutted)));
   }
-  return faults;
+  return findings;
 }

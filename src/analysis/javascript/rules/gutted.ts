@@ -1,8 +1,8 @@
-// What a JavaScript test with no real assertion shows of itself, for `rules/certainty.ts` to judge.
+// What a JavaScript test with no real assertion shows of itself, for `analysis/certainty.ts` to judge.
 import { isGutted } from "../../certainty.js";
 import { commentsIn } from "../../comments.js";
-import type { Unreadable } from "../syntax/parse.js";
-import { holds } from "../syntax/positions.js";
+import { holds, type Unreadable } from "../../positions.js";
+import { awaited, constantOf, isFunction, isLoop, textOf, variablesIn, wordsOf } from "../syntax/nodes.js";
 import type { FunctionNode, Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { chainOf, isCall, namesOf } from "../test-files/chain.js";
@@ -10,7 +10,6 @@ import { hasTable } from "../test-files/declarations.js";
 import { exportedFunction } from "../test-files/follow.js";
 import type { Module } from "../test-files/module.js";
 import { isForeign } from "../test-files/out-of-sight.js";
-import { awaited, constantOf, isFunction, isLoop, textOf, variablesIn, wordsOf } from "../test-files/syntax.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
 
 /** What the rules on a test file know of the pair's source. */

@@ -1,16 +1,19 @@
 // Heuristic rules that read the tests alone. Each keeps to the cases that leave little doubt.
 
 import { commentsIn } from "../../comments.js";
-import { COPIED, isRerun, ONLY_IN_HANDLER, ONLY_UNDER_IF, TOLERATES, WEAK } from "../../messages.js";
-import { holds } from "../syntax/positions.js";
+import type { StaticFinding } from "../../language.js";
+import { COPIED, ONLY_IN_HANDLER, ONLY_UNDER_IF, WEAK } from "../../messages.js";
+import { holds } from "../../positions.js";
+import { isRerun, TOLERATES } from "../../titles.js";
+import { awaited, constantOf, isFunction, textOf, variablesIn, wordsOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { chainOf, isCall, lastName } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
 import { around, isInside, originsOf, type Place, scopeOf } from "../test-files/module.js";
-import { awaited, constantOf, isFunction, textOf, variablesIn, wordsOf } from "../test-files/syntax.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import { repeatFault, repeats } from "./declared.js";
-import { EQUALS, type Fault, faultAt, fixedResult, isPlanned, mentions, runningTests, TRUTHY } from "./problem.js";
+import { repeatFinding, repeats } from "./declared.js";
+import { findingAt } from "./finding.js";
+import { EQUALS, fixedResult, isPlanned, mentions, runningTests, TRUTHY } from "./test-facts.js";
 
 const EXISTS = /^(?:toBeDefined|exists?|isDefined|isNotNull)$/;
 const ABSENT = /^(?:toBeUndefined|toBeNull|undefined|null)$/;
@@ -95,7 +98,7 @@ function isThePoint({ matcher, subject, expected, site }: Check, label: string):
   return call?.isWhole === false && label.toLowerCase().includes(call.name.toLowerCase());
 }
 
-export function weakTests(file: TestFile): Fault[] {
+export function weakTests(file: TestFile): StaticFinding[] {
   return runningTests(file)
     .filter(({ checks, label, hasSubtests }) => {
       const made = checks.filter(({ form }) => form !== "plan" && form !== "hollow");
@@ -106,7 +109,7 @@ export function weakTests(file: TestFile): Fault[] {
         !made.some((check) => isThePoint(check, label))
       );
     })
-    .map((test) => faultAt(test.site, test, WEAK));
+    .map((test) => findingAt(test.site, test, WEAK));
 }
 
 /** The `try` statement or `.catch(...)` chain whose handler a check is in. */
@@ -166,7 +169,7 @@ function needsAnAssertion({ site }: Test, { followed }: TestFile): boolean {
   return target.kind === "package" ? /^(?:ava|qunit)$/.test(target.specifier) : target.steps[0] === "QUnit";
 }
 
-export function conditionalAssertions(file: TestFile): Fault[] {
+export function conditionalAssertions(file: TestFile): StaticFinding[] {
   const branching = runningTests(file).filter((test) => mentions(test, /\b(?:catch|if)\b/));
   return branching.flatMap((test) => {
     const { body } = test;
@@ -180,15 +183,15 @@ export function conditionalAssertions(file: TestFile): Fault[] {
       const attempt = /^(?:by hand|type)$/.test(check.matcher) ? undefined : handlerAround(check, body);
       return attempt && isUnguarded(attempt, test);
     });
-    if (inHandler) return [faultAt(inHandler.site, test, ONLY_IN_HANDLER)];
-    return checks.every(isOptional) ? [faultAt((checks[0] as Check).site, test, ONLY_UNDER_IF)] : [];
+    if (inHandler) return [findingAt(inHandler.site, test, ONLY_IN_HANDLER)];
+    return checks.every(isOptional) ? [findingAt((checks[0] as Check).site, test, ONLY_UNDER_IF)] : [];
   });
 }
 
 /** These look something up by the title. */
 const READS_TITLE = /[mM]atch\w*(?<!Inline)Snapshot\(|\bsnapshot\(|\b(?:t|test|task)\.(?:title|name)\b|currentTestName/;
 
-export function copiedTests(file: TestFile): Fault[] {
+export function copiedTests(file: TestFile): StaticFinding[] {
   // A row such as `test("a", macro, input)` is one of a grid, which is filled also where two cases coincide.
   // One with a computed title stands in a loop, which gives the same code other values.
   const codeOf = ({ args, body, checks, site, title }: Test): string | undefined =>
@@ -197,5 +200,5 @@ export function copiedTests(file: TestFile): Fault[] {
       : undefined;
   return repeats(file, codeOf)
     .filter(({ test, earlier }) => !isRerun(test.label, earlier.label) && !READS_TITLE.test(codeOf(test) ?? ""))
-    .map((repeat) => repeatFault(repeat, COPIED));
+    .map((repeat) => repeatFinding(repeat, COPIED));
 }

@@ -1,12 +1,16 @@
+// The rule against tests that mock the very code which they are meant to test.
+
+import type { StaticFinding } from "../../language.js";
 import { MOCKED_SOURCE, OWN_STUB } from "../../messages.js";
+import { awaited, isFunction, optionOf, textOf, wordsOf } from "../syntax/nodes.js";
 import type { Argument } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import type { Check } from "../test-files/checks.js";
 import type { Site } from "../test-files/module.js";
 import type { IsSource } from "../test-files/subject.js";
-import { awaited, isFunction, optionOf, textOf, wordsOf } from "../test-files/syntax.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import { type Fault, faultAt, mentions, runningTests } from "./problem.js";
+import { findingAt } from "./finding.js";
+import { mentions, runningTests } from "./test-facts.js";
 
 const REPLACES =
   /^(?:mock(?:Return|Resolved|Rejected)Value|mockImplementation|returnValue|resolveTo|returns|resolves)(?:Once)?$/;
@@ -18,7 +22,7 @@ function isModuleMock(site: Site): boolean {
     : name === "mock" || name === "unstable_mockModule";
 }
 
-function mockedModules(file: TestFile, isSource: IsSource): Fault[] {
+function mockedModules(file: TestFile, isSource: IsSource): StaticFinding[] {
   const { text, sites } = file.module;
   if (!/\b(?:mock|unstable_mockModule)\b/.test(text)) return [];
   if (/\b(?:requireActual|importActual|importOriginal|[uU]nmock|dontMock)\b/.test(text)) return [];
@@ -28,13 +32,13 @@ function mockedModules(file: TestFile, isSource: IsSource): Fault[] {
     const specifier = textOf(first?.type === "ImportExpression" ? first.arguments[0] : first);
     const keepsOriginal = optionOf(args, "spy") || (isFunction(factory) && factory.params.length > 0);
     return specifier !== undefined && !keepsOriginal && isSource(specifier, file)
-      ? [faultAt(site, undefined, MOCKED_SOURCE)]
+      ? [findingAt(site, undefined, MOCKED_SOURCE)]
       : [];
   });
 }
 
 /** `spyOn(cart, "total").mockReturnValue(5)`, and then nothing but `expect(cart.total())`. */
-function stubbedFunctions(test: Test): Fault[] {
+function stubbedFunctions(test: Test): StaticFinding[] {
   return test.sites.flatMap((site) => {
     const { root, steps } = site;
     if (steps.length < 3 || !REPLACES.test(lastName(site))) return [];
@@ -52,12 +56,12 @@ function stubbedFunctions(test: Test): Fault[] {
     const lastCheck = test.checks.at(-1)?.site.index ?? -1;
     const isAboutStubs = test.sites.some((each) => each.index < lastCheck && /restore/i.test(lastName(each)));
     return test.checks.length > 0 && !isAboutStubs && test.checks.every(isOnStub)
-      ? [faultAt(site, test, OWN_STUB)]
+      ? [findingAt(site, test, OWN_STUB)]
       : [];
   });
 }
 
-export function mockedSubjects(files: readonly TestFile[], isSource: IsSource): Fault[] {
+export function mockedSubjects(files: readonly TestFile[], isSource: IsSource): StaticFinding[] {
   return files.flatMap((file) => {
     const stubbing = runningTests(file).filter((test) => mentions(test, /\b(?:spyOn|stub)\b/));
     return [...mockedModules(file, isSource), ...stubbing.flatMap(stubbedFunctions)];

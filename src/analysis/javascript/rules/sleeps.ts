@@ -1,15 +1,18 @@
 // The rule on sleeps. It keeps to those that stand in for an event which the test could wait for.
 
 import { commentsIn } from "../../comments.js";
-import { ABOUT_TIME, DENIES, HOLDS_BACK, SLEEPS } from "../../messages.js";
-import { holds } from "../syntax/positions.js";
+import type { StaticFinding } from "../../language.js";
+import { SLEEPS } from "../../messages.js";
+import { holds } from "../../positions.js";
+import { ABOUT_TIME, DENIES, HOLDS_BACK } from "../../titles.js";
+import { constantOf, isFunction, isLoop, numberOf, wordsOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import type { Check } from "../test-files/checks.js";
 import { around, type Place, type Site } from "../test-files/module.js";
-import { constantOf, isFunction, isLoop, numberOf, wordsOf } from "../test-files/syntax.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import { type Fault, faultAt, mentions, runningTests } from "./problem.js";
+import { findingAt } from "./finding.js";
+import { mentions, runningTests } from "./test-facts.js";
 
 /** Shorter waits mostly give way to the event loop. In milliseconds. */
 const LONG_WAIT = 100;
@@ -79,11 +82,11 @@ function isNeedless(sleep: Site, test: Test, { module }: TestFile): boolean {
   return isBeforeLook(sleep, test) && !showsAbsence(sleep, next, test);
 }
 
-export function sleeps(file: TestFile): Fault[] {
+export function sleeps(file: TestFile): StaticFinding[] {
   const waiting = runningTests(file).filter((test) => mentions(test, /sleep|delay|\bwait\b|pause|Timeout/));
   return waiting.flatMap((test) => {
     const { body, sites } = test;
     const found = body && sites.find((site) => (sleepOf(site, body) ?? 0) >= LONG_WAIT && isNeedless(site, test, file));
-    return found ? [faultAt(found, test, SLEEPS)] : [];
+    return found ? [findingAt(found, test, SLEEPS)] : [];
   });
 }

@@ -1,8 +1,9 @@
 // What the rules on a source ask, answered for JavaScript.
 import { remembered } from "../../../core/basics/memo.js";
 import type { CodeFile } from "../../language.js";
+import { holds } from "../../positions.js";
 import { type CalledFacts, type SourceFacts, UNREACHABLE } from "../../source-rules.js";
-import { holds } from "../syntax/positions.js";
+import { constantOf, isFunction, isLoop, numberOf, wordsOf } from "../syntax/nodes.js";
 import type { FunctionNode, Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { chainOf, lastName } from "../test-files/chain.js";
@@ -10,10 +11,9 @@ import type { Check } from "../test-files/checks.js";
 import { hasTable } from "../test-files/declarations.js";
 import { around, type Module, sitesIn } from "../test-files/module.js";
 import type { Called, Subject, Use } from "../test-files/subject.js";
-import { constantOf, isFunction, isLoop, numberOf, wordsOf } from "../test-files/syntax.js";
 import type { Test } from "../test-files/test-file.js";
 import { handlerAround } from "./habits.js";
-import { runningTests, someCheck } from "./problem.js";
+import { runningTests, someCheck } from "./test-facts.js";
 
 const ABOUT_ERRORS = /throw|reject|error|exception|fail/i;
 

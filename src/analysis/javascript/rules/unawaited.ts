@@ -1,22 +1,17 @@
+// The rule against asynchronous assertions that the test does not wait for.
+
+import type { StaticFinding } from "../../language.js";
 import { NOT_AWAITED } from "../../messages.js";
-import { holds } from "../syntax/positions.js";
+import { holds } from "../../positions.js";
+import { isFunction } from "../syntax/nodes.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
 import { CALLBACK_NAME, hasTable } from "../test-files/declarations.js";
 import type { Site } from "../test-files/module.js";
-import { isFunction } from "../test-files/syntax.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import {
-  certain,
-  type Fault,
-  faultAt,
-  fixedResult,
-  isPlanned,
-  mentions,
-  runningChecks,
-  runningTests,
-} from "./problem.js";
+import { certain, findingAt } from "./finding.js";
+import { fixedResult, isPlanned, mentions, runningChecks, runningTests } from "./test-facts.js";
 
 export const standsAlone = ({ parent }: Site): boolean => parent?.node.type === "ExpressionStatement";
 
@@ -111,15 +106,15 @@ function lastTimers(test: Test): Site[] {
   );
 }
 
-export function unawaitedAssertions(file: TestFile): Fault[] {
+export function unawaitedAssertions(file: TestFile): StaticFinding[] {
   const direct = runningChecks(file, (check) => !!check.async && standsAlone(check.site))
     .filter(
       ({ check, test }) =>
         check.matcher !== "helper" || (test && !endsItself(test) && !waitsForEnd(test, file) && !assertsAtOnce(check)),
     )
     .filter(({ check }) => !isUnderTest(check, file) && !blocks(check, file))
-    .map(({ check, test }) => certain(faultAt(check.site, test, NOT_AWAITED), isLost(check, test)));
-  const complaint = {
+    .map(({ check, test }) => certain(findingAt(check.site, test, NOT_AWAITED), isLost(check, test)));
+  const message = {
     key: "callback",
     problem: "can end before the assertions in a callback run",
     fix: "Await the promise",
@@ -127,10 +122,10 @@ export function unawaitedAssertions(file: TestFile): Fault[] {
   const chains = runningTests(file)
     .filter((test) => mentions(test, /\b(?:then|forEach|waitFor)\b/) && !waitsForEnd(test, file))
     // This is advice, since a runner such as Cypress queues a chain and waits for it by itself.
-    .flatMap((test) => droppedChains(test).map((it) => faultAt(it, test, complaint)));
-  const inTimer = { ...complaint, key: "timer", fix: "Wait for the timer, or use fake timers" };
+    .flatMap((test) => droppedChains(test).map((it) => findingAt(it, test, message)));
+  const inTimer = { ...message, key: "timer", fix: "Wait for the timer, or use fake timers" };
   const timers = runningTests(file)
     .filter((test) => mentions(test, /\bset(?:Timeout|Immediate|Interval)\b/) && !waitsForEnd(test, file))
-    .flatMap((test) => lastTimers(test).map((it) => ({ ...faultAt(it, test, inTimer), since: 2 })));
+    .flatMap((test) => lastTimers(test).map((it) => ({ ...findingAt(it, test, inTimer), since: 2 })));
   return [...direct, ...chains, ...timers];
 }

@@ -1,3 +1,4 @@
+// Classes and their members.
 import { at, atOnLine, type Cursor, closes, eat, expect, next, peek, terminate } from "./cursor.js";
 import { method, within } from "./functions.js";
 import { identifier, isIdentifier, modifiersOfMember, propertyKey } from "./names.js";

@@ -1,3 +1,4 @@
+// JSX elements, with their attributes and children.
 import { ascend, at, type Cursor, descend, eat, expect, fail, next, peek } from "./cursor.js";
 import { name } from "./names.js";
 import { jsxChildAt, jsxNameAt, jsxStringAt, tokenAfter } from "./tokens.js";

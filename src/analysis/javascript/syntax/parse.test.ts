@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { seeded } from "../../../e2e/support/random.js";
+import { positionsIn } from "../../positions.js";
 import { parse } from "./parse.js";
-import { positionsIn } from "./positions.js";
 import { stackChildren, walk } from "./walk.js";
 
 function parsed(text, path = "a.ts") {

@@ -1,9 +1,10 @@
 // The parser's entry: JavaScript, TypeScript and JSX. It reports what it cannot read, and not early errors.
+
+import { positionsIn, type Unreadable } from "../../positions.js";
 import { cursorAtStart, type Rules } from "./cursor.js";
 import { assignment, expression } from "./expressions.js";
 import { chain } from "./operands.js";
 import { parameters } from "./patterns.js";
-import { type Position, positionsIn } from "./positions.js";
 import { block, statement } from "./statements.js";
 import type { Comment, Token } from "./tokens.js";
 import type { Of, Statement } from "./tree.js";
@@ -14,13 +15,6 @@ export interface Parsed {
   /** With the comments, they cover all of the text but its white space. */
   tokens: Token[];
   comments: Comment[];
-}
-
-export interface Unreadable extends Position {
-  status: "unreadable";
-  offset: number;
-  /** Never quotes the text. */
-  message: string;
 }
 
 const RULES: Rules = { assignment, block, chain, expression, parameters, statement };

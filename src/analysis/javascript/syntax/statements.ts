@@ -1,3 +1,4 @@
+// Statements and blocks.
 import {
   ascend,
   at,

@@ -1,6 +1,6 @@
 // Text to tokens, one at a time. Only the grammar knows where a regular expression, the rest of a template, JSX or an
 // operator that starts with `>` can stand, so it asks for those by name.
-import type { Span } from "./tree.js";
+import type { Span } from "../../positions.js";
 
 /**
  * - `name`: keywords and `#private` names too.

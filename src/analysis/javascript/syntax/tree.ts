@@ -3,11 +3,7 @@
 // - A pattern always declares. The target of `[a, b = 1] = c` stays an expression.
 // - Parentheses, optional chains and JSX braces have no node of their own, and types have none at all.
 
-/** Offsets in UTF-16 code units. `end` is exclusive. */
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from "../../positions.js";
 
 interface Callable {
   async: boolean;

@@ -1,7 +1,7 @@
 // `expect(a).not.toBe(b)` as a root and its steps: expect, then a call, "not", "toBe" and a call.
 
+import { textOf } from "../syntax/nodes.js";
 import type { Argument, Node, Of } from "../syntax/tree.js";
-import { textOf } from "./syntax.js";
 
 export interface Call {
   args: readonly Argument[];

@@ -1,13 +1,13 @@
 // Checks that use no library: a `throw`, or the callback that ends a test.
 
+import { constantOf, wordsOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { chainOf, isCall, lastName } from "./chain.js";
 import { checked, type Reading } from "./matchers.js";
 import { around, type Place, type Site } from "./module.js";
-import { constantOf, wordsOf } from "./syntax.js";
 
 export const LISTENS = /^(?:on|once|addListener|addEventListener|subscribe)$/;
-export const COMPLAINT = /should|must|expected|never|unreachable|not be|fail|wrong|mismatch/i;
+export const FAILURE_WORDS = /should|must|expected|never|unreachable|not be|fail|wrong|mismatch/i;
 
 /** A `throw` that is a check, and not the failure of a stub. */
 export function byThrow(site: Site, thrown: Node): Reading | undefined {
@@ -15,9 +15,9 @@ export function byThrow(site: Site, thrown: Node): Reading | undefined {
   if (way.some(({ outer }) => /^(?:IfStatement|SwitchCase)$/.test(outer.node.type))) return checked("by hand");
   const isRethrow = way.some(({ outer }) => outer.node.type === "CatchClause");
   const isAfterWork = way.some(({ outer: { node }, from }) => node.type === "BlockStatement" && node.body[0] !== from);
-  const complains = thrown.type !== "Identifier" && COMPLAINT.test(wordsOf(thrown));
+  const saysItFailed = thrown.type !== "Identifier" && FAILURE_WORDS.test(wordsOf(thrown));
   const isGuard = isAfterWork && way.some(({ outer }) => outer.node.type === "TryStatement");
-  if (isRethrow ? !complains : !complains && !isGuard) return undefined;
+  if (isRethrow ? !saysItFailed : !saysItFailed && !isGuard) return undefined;
   return { form: "fail", matcher: "by hand" };
 }
 

@@ -1,6 +1,6 @@
 // The functions that a suite lists as its assertions.
 
-import { listedPattern } from "../../listed.js";
+import { listedPattern } from "../../assertion-functions.js";
 import { isCall, type Step } from "./chain.js";
 import type { Followed } from "./follow.js";
 import type { Site } from "./module.js";

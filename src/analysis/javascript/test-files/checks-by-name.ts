@@ -1,12 +1,12 @@
 // Checks whose code is out of sight, known by how they are called.
 
+import { isFunction, keyOf, numberOf, optionOf, wordsOf } from "../syntax/nodes.js";
 import { calledNames, isCall, lastName, type Step } from "./chain.js";
-import { COMPLAINT, isInListener } from "./checks-by-hand.js";
+import { FAILURE_WORDS, isInListener } from "./checks-by-hand.js";
 import type { Followed } from "./follow.js";
 import { checked, type Reading, readByMethod } from "./matchers.js";
 import type { Site } from "./module.js";
 import { isForeign } from "./out-of-sight.js";
-import { isFunction, keyOf, numberOf, optionOf, wordsOf } from "./syntax.js";
 
 const THROWING_QUERY = /^(?:get|find)(?:All)?By(?:Role|Text|TestId|Title|AltText|DisplayValue|\w+Text)$/;
 const ASSERTING_NAME = /^(?:assert|expect)[A-Z_]|^assert$/;
@@ -80,7 +80,8 @@ export function byStranger(site: Site, followed: Followed): Reading | undefined 
   const plan = target.kind === "package" && call.args[0]?.type === "Identifier" && optionOf(call.args, "plan");
   if (plan && numberOf(plan) !== 0) return { form: "plan", matcher: "plan" };
   const name = lastName(site);
-  const isComplaint = name === "reject" && steps.length === 1 && call.args.some((it) => COMPLAINT.test(wordsOf(it)));
+  const isComplaint =
+    name === "reject" && steps.length === 1 && call.args.some((it) => FAILURE_WORDS.test(wordsOf(it)));
   if (isComplaint) return { form: "fail", matcher: "done" };
   return parent?.node.type === "ExpressionStatement" ? readByMethod(name, call) : undefined;
 }

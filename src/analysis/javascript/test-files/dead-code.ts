@@ -1,7 +1,7 @@
 // Code that never runs, as far as constants show it.
 
+import { bare, constantOf, wordsOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
-import { bare, constantOf, wordsOf } from "./syntax.js";
 
 function truthOf(node: Node): boolean | undefined {
   if (node.type !== "LogicalExpression" || node.operator === "??") {

@@ -1,13 +1,13 @@
 // Tests that are declared through an extension of a runner, such as `it.effect.only` or `test.prop([...])`.
 // The names of extensions cannot be listed, so these calls are known by where they start and by their shape.
 
+import { constantOf, isFunction } from "../syntax/nodes.js";
 import type { Argument } from "../syntax/tree.js";
 import { isCall, namesOf, prefixed, type Step } from "./chain.js";
 import { LISTENS } from "./checks-by-hand.js";
 import { alwaysSkips, type Declaration, isText, MARK, marksAmong, WORDS } from "./declarations.js";
 import type { Followed } from "./follow.js";
 import type { Site } from "./module.js";
-import { constantOf, isFunction } from "./syntax.js";
 
 /** These members of a test function take a title and a function too, and declare no test. */
 const NO_DECLARATION = /^(?:before|after|on[A-Z]|mock)|^(?:step|use|macro|extend|override|configure|call|apply|slow)$/;

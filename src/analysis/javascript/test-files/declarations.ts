@@ -1,10 +1,10 @@
 // Which calls declare tests and groups of tests, in any framework.
 
+import { constantOf, isFunction, optionOf, textOf, wordsOf } from "../syntax/nodes.js";
 import type { Argument, Node } from "../syntax/tree.js";
 import { type Call, isCall, namesOf, prefixed, type Step } from "./chain.js";
 import type { Followed } from "./follow.js";
 import type { Site } from "./module.js";
-import { constantOf, isFunction, optionOf, textOf, wordsOf } from "./syntax.js";
 
 export interface Declaration {
   sort: "test" | "group";

@@ -1,9 +1,9 @@
 // What a chain leads to, through variables, imports, objects and what functions return.
 
+import { isFunction, keyOf, textOf } from "../syntax/nodes.js";
 import type { FunctionNode, Node } from "../syntax/tree.js";
 import { chainOf, isCall, prefixed, type Step } from "./chain.js";
 import { below, type Module, type Origin, originsOf, type Place } from "./module.js";
-import { isFunction, keyOf, textOf } from "./syntax.js";
 
 /**
  * Gives the test support file behind a specifier, or `"unread"` if it cannot be parsed. Production code is `"own"`,

@@ -1,8 +1,8 @@
 // Reads an assertion of any library as a subject, a matcher and an expected value.
 
+import { constantOf, isFunction, numberOf, textOf } from "../syntax/nodes.js";
 import type { Argument, Node } from "../syntax/tree.js";
 import { type Call, isCall, namesOf, type Step } from "./chain.js";
-import { constantOf, isFunction, numberOf, textOf } from "./syntax.js";
 
 export interface Reading {
   /**

@@ -1,11 +1,14 @@
 // One pass over a file: what each name stands for, what is exported, and the places where something is done.
 
-import { parse, type Unreadable } from "../syntax/parse.js";
-import type { FunctionNode, Node, Of, Parameter, Pattern, Span } from "../syntax/tree.js";
+import { once } from "../../../core/basics/memo.js";
+import type { CodeFile } from "../../language.js";
+import { positionsIn, type Span, type Unreadable } from "../../positions.js";
+import { keyOf } from "../syntax/nodes.js";
+import { parse } from "../syntax/parse.js";
+import type { FunctionNode, Node, Of, Parameter, Pattern } from "../syntax/tree.js";
 import { stackChildren } from "../syntax/walk.js";
 import { type Chain, chainOf, isCall, type Step } from "./chain.js";
 import { type DeadCode, deadCodeIn } from "./dead-code.js";
-import { keyOf } from "./syntax.js";
 
 /** `steps` lead from the value to the name, as in `const { a } = b`. */
 export type Origin = { steps: Step[] } & (
@@ -46,6 +49,8 @@ export interface Module {
   text: string;
   program: Of<"Program">;
   comments: Span[];
+  /** The file as its findings refer to it. */
+  file: CodeFile;
   /** In the order of the text. */
   sites: Site[];
   /** `*` holds `module.exports` and each `export *`. */
@@ -271,6 +276,12 @@ function counterOf(names: readonly string[]): (name: string) => number {
   };
 }
 
+/** This is a function of its own so that `lineAt` holds on to no syntax tree, since findings outlive their pair. */
+function codeFile(path: string, text: string, comments: Span[]): CodeFile {
+  const positions = once(() => positionsIn(text));
+  return { path, text, comments, lineAt: (offset) => positions()(offset).line };
+}
+
 export function readModule(text: string, path: string): Module | Unreadable {
   const parsed = parse(text, path, { tokens: false });
   if (parsed.status !== "parsed") return parsed;
@@ -282,6 +293,7 @@ export function readModule(text: string, path: string): Module | Unreadable {
     text,
     program,
     comments,
+    file: codeFile(path, text, comments),
     sites: [],
     exports: new Map(),
     members: new Map(),

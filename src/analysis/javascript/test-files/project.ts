@@ -1,8 +1,8 @@
 // The files that tests can reach: what their imports lead to, and which of that is test support.
 import { remembered } from "../../../core/basics/memo.js";
 import type { Files } from "../../language.js";
+import type { Unreadable } from "../../positions.js";
 import { isCode, isTestPath } from "../imports.js";
-import type { Unreadable } from "../syntax/parse.js";
 import type { Loader } from "./follow.js";
 import { type Module, readModule } from "./module.js";
 

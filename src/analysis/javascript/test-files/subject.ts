@@ -1,8 +1,9 @@
 // A source file with the calls that its tests make of it.
 
 import { once } from "../../../core/basics/memo.js";
-import { type ErrorFacts, type FunctionFacts, functionsAndErrorsOf } from "../profile/profile.js";
-import { positionsIn } from "../syntax/positions.js";
+import { positionsIn } from "../../positions.js";
+import type { ErrorFacts, FunctionFacts } from "../../profile.js";
+import { functionsAndErrorsOf } from "../profile/profile.js";
 import type { Argument, FunctionNode } from "../syntax/tree.js";
 import { isCall } from "./chain.js";
 import { exportedFunction } from "./follow.js";

@@ -1,7 +1,7 @@
 // A test file as its tests, each with the checks that it makes.
 import { remembered } from "../../../core/basics/memo.js";
-import type { Unreadable } from "../syntax/parse.js";
-import { holds } from "../syntax/positions.js";
+import { holds, type Unreadable } from "../../positions.js";
+import { isFunction, optionOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
 import { isStubFailure } from "./checks-by-hand.js";
@@ -11,7 +11,6 @@ import { extendedDeclarationAt } from "./declarations-extended.js";
 import { type Followed, follow, type Helper, helperBehind, targetOf } from "./follow.js";
 import { type Module, originsOf, type Site, sitesIn } from "./module.js";
 import type { Project } from "./project.js";
-import { isFunction, optionOf } from "./syntax.js";
 
 /** A test, or a group of them. */
 export interface Test extends Declaration {

@@ -1,12 +1,12 @@
 // The rule that every test asserts.
 import { ONLY_FINISHES } from "../../certainty.js";
-import type { Flaw } from "../../language.js";
+import type { StaticFinding } from "../../language.js";
 import { assertsNothing, NO_TEST } from "../../messages.js";
 import { isReal } from "../checks.js";
 import type { Helpers } from "../helpers.js";
 import { bindingsOf, codeOf, dottedOf, moduleOf } from "../module.js";
 import { awaited, below, type Call, calleeOf, type Def, is, lastName, type Node, ownCode } from "../syntax/tree.js";
-import { flawAt, remarksOf, type Test, type TestFile } from "../test-file.js";
+import { findingAt, remarksOf, type Test, type TestFile } from "../test-file.js";
 import { overrides } from "./declared.js";
 import { isEmptyTest } from "./gutted.js";
 
@@ -46,7 +46,7 @@ function lastCall({ body }: Def): Call | undefined {
   return call?.type === "Call" ? call : undefined;
 }
 
-function withoutTests({ module, reader, entries }: TestFile): Flaw[] {
+function withoutTests({ module, reader, entries }: TestFile): StaticFinding[] {
   if (reader.checksIn(module.root).some(isReal)) return [];
   const inherits = entries.some(
     ({ node }) =>
@@ -65,7 +65,7 @@ function withoutTests({ module, reader, entries }: TestFile): Flaw[] {
   return [{ file: module, offset: 0, ...NO_TEST, isInDoubt }];
 }
 
-export function testsWithoutAssertion(file: TestFile, { asserts, evidenceBehind }: Helpers): Flaw[] {
+export function testsWithoutAssertion(file: TestFile, { asserts, evidenceBehind }: Helpers): StaticFinding[] {
   const { reader, running, entries } = file;
   if (!entries.some(({ sort }) => sort === "test")) return withoutTests(file);
   return running.flatMap((test) => {
@@ -86,7 +86,7 @@ export function testsWithoutAssertion(file: TestFile, { asserts, evidenceBehind 
         overrides(test, file)) ||
       isCheckedAfterwards(test, file);
     return [
-      { ...flawAt(test, assertsNothing(ending?.kind === "foreign")), isInDoubt, isCertain: isEmptyTest(test, file) },
+      { ...findingAt(test, assertsNothing(ending?.kind === "foreign")), isInDoubt, isCertain: isEmptyTest(test, file) },
     ];
   });
 }

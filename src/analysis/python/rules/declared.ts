@@ -1,11 +1,12 @@
 // Rules on how tests are declared: those that never run, and copies.
 
-import type { Complaint, Flaw } from "../../language.js";
-import { COPIED, isRerun, SKIPPED } from "../../messages.js";
+import type { FindingMessage, StaticFinding } from "../../language.js";
+import { COPIED, SKIPPED } from "../../messages.js";
+import { isRerun } from "../../titles.js";
 import { codeOf, dottedOf } from "../module.js";
 import { skipOf } from "../skips.js";
 import { blockOf, type Class, type Def, isDocstring, type Node } from "../syntax/tree.js";
-import { type Entry, flawAt, type Test, type TestFile } from "../test-file.js";
+import { type Entry, findingAt, type Test, type TestFile } from "../test-file.js";
 
 /** Whether it may be there to switch off a test that its class inherits. */
 export function overrides({ parent, label }: Entry<Def | Class>, { reader }: TestFile): boolean {
@@ -18,7 +19,7 @@ export function overrides({ parent, label }: Entry<Def | Class>, { reader }: Tes
   );
 }
 
-const NOT_COLLECTED: Complaint = {
+const NOT_COLLECTED: FindingMessage = {
   key: "init",
   problem: "is not collected by pytest, as it has an __init__",
   fix: "Use setup_method or a fixture instead",
@@ -39,22 +40,22 @@ function isUncollected({ node }: Entry<Def | Class>, { entries }: TestFile): boo
 }
 
 /** A skip is advice, since in Python even one with no reason is often meant, as in a subclass that lacks a feature. */
-export function skippedTests(file: TestFile): Flaw[] {
+export function skippedTests(file: TestFile): StaticFinding[] {
   const { module, entries } = file;
   const whole = skipOf(module.root);
-  if (whole) return [{ file: module, offset: whole.at.start, ...whole.complaint }];
+  if (whole) return [{ file: module, offset: whole.at.start, ...whole.message }];
   return entries.flatMap((entry) => {
     const { node, parent } = entry;
     const skip = skipOf(node);
-    const complaint = skip?.complaint ?? (isUncollected(entry, file) ? NOT_COLLECTED : undefined);
+    const message = skip?.message ?? (isUncollected(entry, file) ? NOT_COLLECTED : undefined);
 
     const isEmpty =
       node.type === "ClassDef" && node.bases.length === 0 && !entries.some((each) => each.parent === entry);
     // Under an `if`, it stands in for the test that another branch declares.
-    if (!complaint || isEmpty || parent?.isOff || !/^(?:Module|ClassDef)$/.test(node.parent?.type ?? "")) return [];
+    if (!message || isEmpty || parent?.isOff || !/^(?:Module|ClassDef)$/.test(node.parent?.type ?? "")) return [];
     const hidesCode = node.body.some((each) => each.type !== "Pass" && !isDocstring(each) && each !== skip?.at);
-    const isCertain = hidesCode && complaint !== SKIPPED;
-    return [{ ...flawAt(entry, complaint), isInDoubt: overrides(entry, file), isCertain }];
+    const isCertain = hidesCode && message !== SKIPPED;
+    return [{ ...findingAt(entry, message), isInDoubt: overrides(entry, file), isCertain }];
   });
 }
 
@@ -73,8 +74,8 @@ function repeats<E extends Entry<Def | Class>>(
   });
 }
 
-export function shadowedTests({ entries, module }: TestFile): Flaw[] {
-  const complaint = {
+export function shadowedTests({ entries, module }: TestFile): StaticFinding[] {
+  const message = {
     key: "",
     problem: "has the name of an earlier one, which so never runs",
     fix: "Rename one of them",
@@ -90,14 +91,14 @@ export function shadowedTests({ entries, module }: TestFile): Flaw[] {
     );
   return repeats(entries, ({ label }) => label)
     .filter(([later, earlier]) => !isKept(later, earlier))
-    .map(([later]) => ({ ...flawAt(later, complaint), isCertain: true }));
+    .map(([later]) => ({ ...findingAt(later, message), isCertain: true }));
 }
 
 /** These look something up by the test's name or docstring. */
 const READS_NAME =
   /snapshot|regression|\bvcr\b|cassette|compar|request\.(?:node|function)|self\.id\(|_testMethod|__doc__/;
 
-export function copiedTests({ running, reader, module }: TestFile): Flaw[] {
+export function copiedTests({ running, reader, module }: TestFile): StaticFinding[] {
   function textOf({ node }: Test): string | undefined {
     const body = node.body.slice(isDocstring(node.body[0]) ? 1 : 0);
     const code = [...node.decorators, ...node.params, ...body].map(codeOf).join("\n");
@@ -111,5 +112,5 @@ export function copiedTests({ running, reader, module }: TestFile): Flaw[] {
         reader.checksIn(test.node).length > 0 &&
         !(test.node.body.length === 1 && /^(?:pass|raise|return)/.test(codeOf(test.node.body[0] as Node))),
     )
-    .map(([test]) => flawAt(test, COPIED));
+    .map(([test]) => findingAt(test, COPIED));
 }

@@ -1,8 +1,8 @@
 // Structural rules on whether an assertion can fail its test.
 import { MAY_BE_MEANT, ONLY_FINISHES } from "../../certainty.js";
-import { holds } from "../../javascript/syntax/positions.js";
-import type { Complaint, Flaw } from "../../language.js";
+import type { FindingMessage, StaticFinding } from "../../language.js";
 import { CANNOT_FAIL, cannotFail, NOT_AWAITED } from "../../messages.js";
+import { holds } from "../../positions.js";
 import type { Check, Claim } from "../checks.js";
 import type { Helpers } from "../helpers.js";
 import { codeOf, dottedOf, localValueOf, ownerOf } from "../module.js";
@@ -21,7 +21,7 @@ import {
   type Of,
   rootOf,
 } from "../syntax/tree.js";
-import { flawAt, type Reader, remarksOf, type Test, type TestFile } from "../test-file.js";
+import { findingAt, type Reader, remarksOf, type Test, type TestFile } from "../test-file.js";
 import { isEmptyTest } from "./gutted.js";
 
 function truthOf(node: Node): boolean | undefined {
@@ -118,7 +118,7 @@ function isAfterError({ node, form }: Check, outer: Of<"With">): boolean {
   );
 }
 
-function whyUnreached(check: Check): Complaint | undefined {
+function whyUnreached(check: Check): FindingMessage | undefined {
   const { node } = check;
   for (const outer of [node, ...around(node, ownerOf(node))]) {
     if (
@@ -158,9 +158,9 @@ const isUnderTest = ({ node }: Check): boolean =>
       ),
   );
 
-function whyPowerless(check: Check, title: string, checks: readonly Check[]): Complaint | undefined {
-  const { claim, complaint, node } = check;
-  if (complaint) return complaint;
+function whyPowerless(check: Check, title: string, checks: readonly Check[]): FindingMessage | undefined {
+  const { claim, message, node } = check;
+  if (message) return message;
   if (claim && isFixed(claim)) {
     // `except ValueError: assert True` stands beside a way that fails.
     const marksProgress =
@@ -173,20 +173,20 @@ function whyPowerless(check: Check, title: string, checks: readonly Check[]): Co
   return claim && isAnyLength(claim) ? CANNOT_FAIL.length : whyUnreached(check);
 }
 
-function isCertain(complaint: Complaint, { node }: Check, test: Test, file: TestFile): boolean {
+function isCertain(message: FindingMessage, { node }: Check, test: Test, file: TestFile): boolean {
   const checks = file.reader.checksIn(test.node);
   const onlyFinishes = ONLY_FINISHES.test(remarksOf(test).replace(/\s*\n#\s*/g, " "));
   // A bare comparison may be there for the error that it raises, or to show that it raises none.
-  if (complaint.key === "comparison") return !onlyFinishes && !around(node).some((outer) => is(outer, "With", "Try"));
-  if (complaint === CANNOT_FAIL.length || complaint === CANNOT_FAIL.self) return false;
+  if (message.key === "comparison") return !onlyFinishes && !around(node).some((outer) => is(outer, "With", "Try"));
+  if (message === CANNOT_FAIL.length || message === CANNOT_FAIL.self) return false;
   // Even a plain name can be what raises, through its `__bool__`.
-  if (complaint === AFTER_ERROR) return false;
-  if (complaint !== CANNOT_FAIL.constant) return !MAY_BE_MEANT.includes(complaint);
+  if (message === AFTER_ERROR) return false;
+  if (message !== CANNOT_FAIL.constant) return !MAY_BE_MEANT.includes(message);
   // `assert True` is how many a test says that it only has to get this far.
   return checks.every((each) => each.claim && isFixed(each.claim)) && isEmptyTest(test, file);
 }
 
-export function powerlessAssertions(file: TestFile): Flaw[] {
+export function powerlessAssertions(file: TestFile): StaticFinding[] {
   const { running, entries, reader, module } = file;
   const tests = new Map<Node, Test>(running.map((test) => [test.node, test]));
   const declared = new Set<Node>(entries.map(({ node }) => node));
@@ -194,25 +194,25 @@ export function powerlessAssertions(file: TestFile): Flaw[] {
   return functions.flatMap((fn) => {
     const test = tests.get(fn);
     const checks = test || !declared.has(fn) ? reader.checksIn(fn) : [];
-    return checks.flatMap((check): Flaw[] => {
+    return checks.flatMap((check): StaticFinding[] => {
       const { node } = check;
       // Outside a test's own code, a bare comparison may be there for the error that it raises.
       const isIdle = is(node, "Compare", "Tuple") && ownerOf(node) !== test?.node;
-      const complaint = isIdle ? undefined : whyPowerless(check, test?.words ?? "", checks);
-      if (!complaint || isUnderTest(check)) return [];
-      const flaw = { file: module, offset: node.start, test, ...complaint };
-      return [{ ...flaw, isCertain: test && isCertain(complaint, check, test, file) }];
+      const message = isIdle ? undefined : whyPowerless(check, test?.words ?? "", checks);
+      if (!message || isUnderTest(check)) return [];
+      const finding = { file: module, offset: node.start, test, ...message };
+      return [{ ...finding, isCertain: test && isCertain(message, check, test, file) }];
     });
   });
 }
 
-const NEVER_RUN: Complaint = {
+const NEVER_RUN: FindingMessage = {
   key: "test",
   problem: "is a coroutine, which unittest.TestCase never awaits",
   fix: "Inherit from unittest.IsolatedAsyncioTestCase",
 };
 
-const COROUTINE: Complaint = {
+const COROUTINE: FindingMessage = {
   key: "coroutine",
   problem: "asserts on a coroutine, which is always true",
   fix: "Await the call",
@@ -228,7 +228,7 @@ function isNeverRun({ node, parent }: Test, { lineageOf }: Reader): boolean {
   return roots.length > 0 && roots.length === others.length && classes.every(isPlain);
 }
 
-export function unawaitedAssertions({ running, reader, module }: TestFile, helpers: Helpers): Flaw[] {
+export function unawaitedAssertions({ running, reader, module }: TestFile, helpers: Helpers): StaticFinding[] {
   function coroutineOf({ func }: Call): Node | undefined {
     const target = reader.targetOf(func);
     const found =
@@ -255,7 +255,7 @@ export function unawaitedAssertions({ running, reader, module }: TestFile, helpe
   const asserts = (fn: Node | undefined): boolean =>
     !!fn && (helpers.asserts(fn) || helpers.evidenceBehind(fn) === "seen");
   return running.flatMap((test) => {
-    if (isNeverRun(test, reader)) return [{ ...flawAt(test, NEVER_RUN), isCertain: true }];
+    if (isNeverRun(test, reader)) return [{ ...findingAt(test, NEVER_RUN), isCertain: true }];
     const dropped = below(test.node).filter(
       (node) => node.type === "Call" && node.parent?.type === "Expr" && asserts(coroutineOf(node)),
     );
@@ -266,8 +266,8 @@ export function unawaitedAssertions({ running, reader, module }: TestFile, helpe
           claim && /^(?:truthy|some)$/.test(claim.op) && claim.left.type === "Call" && coroutineOf(claim.left),
       );
     return [
-      ...dropped.map((node) => flawAt(test, NOT_AWAITED, node)),
-      ...judged.map(({ node }) => flawAt(test, COROUTINE, node)),
-    ].map((flaw) => ({ ...flaw, isCertain: true }));
+      ...dropped.map((node) => findingAt(test, NOT_AWAITED, node)),
+      ...judged.map(({ node }) => findingAt(test, COROUTINE, node)),
+    ].map((finding) => ({ ...finding, isCertain: true }));
   });
 }

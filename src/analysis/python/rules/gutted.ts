@@ -1,4 +1,4 @@
-// What an empty Python test shows of itself, for `rules/certainty.ts` to judge.
+// What an empty Python test shows of itself, for `analysis/certainty.ts` to judge.
 import { isLeftEmpty } from "../../certainty.js";
 import { commentsIn } from "../../comments.js";
 import { codeOf } from "../module.js";

@@ -1,19 +1,10 @@
 // Heuristic rules that read the tests alone. Each keeps to the cases that leave little doubt.
 
 import { commentsIn } from "../../comments.js";
-import { holds } from "../../javascript/syntax/positions.js";
-import type { Flaw } from "../../language.js";
-import {
-  ABOUT_TIME,
-  asWords,
-  DENIES,
-  HOLDS_BACK,
-  ONLY_IN_HANDLER,
-  ONLY_UNDER_IF,
-  SLEEPS,
-  TOLERATES,
-  WEAK,
-} from "../../messages.js";
+import type { StaticFinding } from "../../language.js";
+import { ONLY_IN_HANDLER, ONLY_UNDER_IF, SLEEPS, WEAK } from "../../messages.js";
+import { holds } from "../../positions.js";
+import { ABOUT_TIME, asWords, DENIES, HOLDS_BACK, TOLERATES } from "../../titles.js";
 import { type Check, isReal } from "../checks.js";
 import type { Helpers } from "../helpers.js";
 import { codeOf, dottedOf, localValueOf, moduleOf, ownerOf } from "../module.js";
@@ -33,7 +24,7 @@ import {
   type Of,
   ownCode,
 } from "../syntax/tree.js";
-import { flawAt, type Reader, remarksOf, type Test, type TestFile } from "../test-file.js";
+import { findingAt, type Reader, remarksOf, type Test, type TestFile } from "../test-file.js";
 
 const ABOUT_PRESENCE =
   /not none|\bexists?\b|\b(?:expose|export|import)(?:s|e?d|able)?\b|truthy|\bpresent\b|\bavailable|instantia|\bsmoke|\b(?:allow|accept|support)|\bvalid\b|(?:without|no|not|n't|doesnt) (?:\w+ )?(?:rais|\w*error|exception|crash|fail)/i;
@@ -55,14 +46,14 @@ function isWeak({ claim }: Check, { words }: Test): boolean {
   return claim.op === "some" && !LOOKS_UP.test(name);
 }
 
-export function weakTests({ running, reader }: TestFile, { evidenceBehind }: Helpers): Flaw[] {
+export function weakTests({ running, reader }: TestFile, { evidenceBehind }: Helpers): StaticFinding[] {
   return running
     .filter((test) => {
       const checks = reader.checksIn(test.node).filter(isReal);
       if (checks.length === 0 || !checks.every((check) => isWeak(check, test))) return false;
       return !ABOUT_PRESENCE.test(remarksOf(test)) && evidenceBehind(test.node) === "none";
     })
-    .map((test) => flawAt(test, WEAK));
+    .map((test) => findingAt(test, WEAK));
 }
 
 /** Whether the test goes on to pass when nothing is raised. */
@@ -106,7 +97,7 @@ function isOptional({ node, form }: Check, test: Test, { targetOf }: Reader): bo
   );
 }
 
-export function conditionalAssertions({ running, reader }: TestFile, { evidenceBehind }: Helpers): Flaw[] {
+export function conditionalAssertions({ running, reader }: TestFile, { evidenceBehind }: Helpers): StaticFinding[] {
   return running.flatMap((test) => {
     const checks = reader.checksIn(test.node).filter(isReal);
     const inHandler = checks.find(({ node }) => {
@@ -114,11 +105,11 @@ export function conditionalAssertions({ running, reader }: TestFile, { evidenceB
         ownerOf(node) === test.node && around(node, test.node).find((each) => each.type === "ExceptHandler");
       return handler && isUnguarded(handler, checks);
     });
-    if (inHandler) return [flawAt(test, ONLY_IN_HANDLER, inHandler.node)];
+    if (inHandler) return [findingAt(test, ONLY_IN_HANDLER, inHandler.node)];
     const [first] = checks;
     const isAll =
       first && checks.every((check) => isOptional(check, test, reader)) && evidenceBehind(test.node) === "none";
-    return isAll ? [flawAt(test, ONLY_UNDER_IF, first.node)] : [];
+    return isAll ? [findingAt(test, ONLY_UNDER_IF, first.node)] : [];
   });
 }
 
@@ -152,7 +143,7 @@ function isNeedless(sleep: Call, test: Test, checks: readonly Check[]): boolean 
   return !SETS_TIME.test(asWords(codeOf(test.node)));
 }
 
-export function sleeps({ running, reader }: TestFile): Flaw[] {
+export function sleeps({ running, reader }: TestFile): StaticFinding[] {
   const isLong = (node: Node): node is Call =>
     node.type === "Call" &&
     /^(?:time|asyncio|anyio|trio|gevent|eventlet|tornado\.gen)\.sleep$/.test(dottedOf(node.func)) &&
@@ -163,6 +154,6 @@ export function sleeps({ running, reader }: TestFile): Flaw[] {
     // With a mock for it or for the clock, no time passes.
     if (!code.includes("sleep") || /(?:patch|setattr|mock)[^\n]*sleep|autojump|mock_clock/.test(code)) return [];
     const found = ownCode(test.node).find((node) => isLong(node) && isNeedless(node, test, reader.checksIn(test.node)));
-    return found ? [flawAt(test, SLEEPS, found)] : [];
+    return found ? [findingAt(test, SLEEPS, found)] : [];
   });
 }

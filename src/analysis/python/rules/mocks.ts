@@ -1,17 +1,17 @@
 // The rule that the subject is not a mock.
 
-import type { Flaw } from "../../language.js";
+import type { StaticFinding } from "../../language.js";
 import { MOCKED_SOURCE, OWN_STUB } from "../../messages.js";
 import { type Check, isReal } from "../checks.js";
 import { codeOf, dottedOf, localValueOf } from "../module.js";
 import { awaited, below, type Call, calleeOf, lastName, type Node, rootOf, textOf } from "../syntax/tree.js";
-import { flawAt, type Test, type TestFile } from "../test-file.js";
+import { findingAt, type Test, type TestFile } from "../test-file.js";
 
 const makesMock = (node: Node): boolean =>
   node.type === "Call" && /^(?:(?:Magic|Async|NonCallable)?Mock|create_autospec)$/.test(lastName(node.func));
 
 /** `sys.modules["shop.cart"] = Mock()`, for the whole file. */
-function mockedModules({ module, reader }: TestFile, source: string): Flaw[] {
+function mockedModules({ module, reader }: TestFile, source: string): StaticFinding[] {
   return module.root.body.flatMap((node) => {
     const [target] = node.type === "Assign" && makesMock(node.value) ? node.targets : [];
     const name = target?.type === "Subscript" && dottedOf(target.value) === "sys.modules" && textOf(target.slice);
@@ -54,11 +54,11 @@ function ownStub(test: Test, checks: readonly Check[]): Node | undefined {
   return found.every((each) => each) && calls.every(isOfMock) ? found[0] : undefined;
 }
 
-export function mockedSubjects(file: TestFile, source: string): Flaw[] {
+export function mockedSubjects(file: TestFile, source: string): StaticFinding[] {
   const stubbing = file.running.filter(({ node }) => /patch|Mock|autospec/.test(codeOf(node)));
   const stubs = stubbing.flatMap((test) => {
     const stub = ownStub(test, file.reader.checksIn(test.node).filter(isReal));
-    return stub ? [flawAt(test, OWN_STUB, stub)] : [];
+    return stub ? [findingAt(test, OWN_STUB, stub)] : [];
   });
   return [...mockedModules(file, source), ...stubs];
 }

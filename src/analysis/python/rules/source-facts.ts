@@ -1,6 +1,6 @@
 // What the rules on a source ask, answered for Python.
 import { remembered } from "../../../core/basics/memo.js";
-import { holds } from "../../javascript/syntax/positions.js";
+import { holds } from "../../positions.js";
 import { type CalledFacts, type CallFacts, type SourceFacts, UNREACHABLE } from "../../source-rules.js";
 import { codeOf, dottedOf, type Module, moduleOf, ownerOf, soleValueOf } from "../module.js";
 import { complexityOf, isCaught, isChoice, raisedClass } from "../profile.js";

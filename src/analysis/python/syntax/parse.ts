@@ -1,8 +1,7 @@
 // The parser's entry: Python 3.8 to 3.14. It reports what it cannot read, and not what only the compiler refuses.
 
-import type { Unreadable } from "../../javascript/syntax/parse.js";
-import { positionsIn } from "../../javascript/syntax/positions.js";
 import type { CodeFile } from "../../language.js";
+import { positionsIn, type Unreadable } from "../../positions.js";
 import { type Cursor, isFailure, make } from "./cursor.js";
 import { RULES } from "./expressions.js";
 import { statement } from "./statements.js";

@@ -1,5 +1,5 @@
 // Python's tokens. It goes on after an error, so that the imports of a broken file can still be found.
-import type { Span } from "../../javascript/syntax/tree.js";
+import type { Span } from "../../positions.js";
 
 export type TokenKind = "name" | "number" | "string" | "operator" | "newline" | "indent" | "dedent" | "end";
 

@@ -1,5 +1,5 @@
 // The syntax tree. Its types have the names that CPython's `ast` gives them, so that the two can be compared.
-import type { Span } from "../../javascript/syntax/tree.js";
+import type { Span } from "../../positions.js";
 
 export interface Alias {
   name: string;

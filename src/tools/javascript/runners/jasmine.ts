@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
+import { keyOf, textOf } from "../../../analysis/javascript/syntax/nodes.js";
 import { parse } from "../../../analysis/javascript/syntax/parse.js";
 import type { Node } from "../../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../../analysis/javascript/syntax/walk.js";
-import { keyOf, textOf } from "../../../analysis/javascript/test-files/syntax.js";
 import { isFile, pathFrom } from "../../../host/disk.js";
 import { binOf, commandSetup, type Job, type Limits, literalGlob, packageOf, type Runner } from "../../runner.js";
 import { commandWith, pickFlags, testScript, valuesOf, variablesIn } from "../test-script.js";

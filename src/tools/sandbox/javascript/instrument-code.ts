@@ -1,7 +1,8 @@
 // Puts a probe at each statement and branch inside the functions of a task's code.
-import { positionsIn } from "../../../analysis/javascript/syntax/positions.js";
+
 import type { Node, Of } from "../../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../../analysis/javascript/syntax/walk.js";
+import { positionsIn } from "../../../analysis/positions.js";
 import { asScript, declaredIn, isFunction, rewriter } from "./rewrite.js";
 
 function placeOf(node: Node, parent: Node): "in-block" | "alone" | "value" | undefined {

@@ -1,7 +1,8 @@
 // Makes each top-level statement of the tests a step, and puts a probe at each assertion.
-import { positionsIn } from "../../../analysis/javascript/syntax/positions.js";
+
 import type { Node, Of } from "../../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../../analysis/javascript/syntax/walk.js";
+import { positionsIn } from "../../../analysis/positions.js";
 import { asScript, declaredIn, rewriter } from "./rewrite.js";
 
 const FORMS = Object.entries({

@@ -1,6 +1,7 @@
 // Edits to JavaScript that keep every line where it is.
 import { compileFunction } from "node:vm";
-import type { Node, Of, Span } from "../../../analysis/javascript/syntax/tree.js";
+import type { Node, Of } from "../../../analysis/javascript/syntax/tree.js";
+import type { Span } from "../../../analysis/positions.js";
 
 export interface Rewriter {
   /** Texts at one place stand in the order in which they were added. */

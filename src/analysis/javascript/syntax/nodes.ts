@@ -1,6 +1,6 @@
 // Small questions about single nodes.
-import type { Argument, FunctionNode, Keyed, Node } from "../syntax/tree.js";
-import { walk } from "../syntax/walk.js";
+import type { Argument, FunctionNode, Keyed, Node } from "./tree.js";
+import { walk } from "./walk.js";
 
 export function isFunction(node: Node | undefined): node is FunctionNode {
   const type = node?.type;

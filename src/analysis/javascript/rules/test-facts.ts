@@ -1,29 +1,10 @@
-// What a rule reports, and the questions about a test that several rules ask.
-import type { Complaint, Flaw } from "../../language.js";
+// The questions about a test and its assertions that several rules ask.
+
+import { constantOf, isFunction } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import type { Check } from "../test-files/checks.js";
-import { around, type Module, type Place } from "../test-files/module.js";
-import { constantOf, isFunction } from "../test-files/syntax.js";
+import { around, type Place } from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-
-/** A flaw, while it still knows its syntax. */
-export interface Fault extends Omit<Flaw, "file" | "test"> {
-  module: Module;
-  test?: Test | undefined;
-}
-
-/** The revision of the criteria that first saw tests which are declared through an extension of a runner. */
-export const EXTENSIONS_REVISION = 2;
-
-export const faultAt = ({ node, scope }: Place, test: Test | undefined, complaint: Complaint): Fault => ({
-  module: scope.module,
-  offset: node.start,
-  test,
-  ...(test?.isExtended && { since: EXTENSIONS_REVISION }),
-  ...complaint,
-});
-
-export const certain = (fault: Fault, isCertain = true): Fault => ({ ...fault, isCertain });
 
 export const runningTests = ({ tests }: TestFile): Test[] => tests.filter((t) => t.sort === "test" && !t.isOff);
 

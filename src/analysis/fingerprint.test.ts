@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { csharpFingerprint } from "../../csharp/fingerprint.js";
-import { pythonFingerprint } from "../../python/fingerprint.js";
+import { csharpFingerprint } from "./csharp/fingerprint.js";
+import { pythonFingerprint } from "./python/fingerprint.js";
 
 const PYTHON = [
   [true, "def f(a):\n    return a\n", "\n# note\ndef f( a ):  # why\r\n\r\n\treturn a"],

@@ -1,6 +1,5 @@
 // Places in a file as numbers of tokens, which a cosmetic edit leaves as they are.
-import { positionsIn } from "../syntax/positions.js";
-import type { Span } from "../syntax/tree.js";
+import { positionsIn, type Span } from "./positions.js";
 
 export interface Anchors {
   /** From `line:column-line:column` to `first-last`. */

@@ -1,9 +1,23 @@
-import type { Span } from "./tree.js";
+// Places in the text of a source file, in any language.
 
-/** Both count from 1. A column counts UTF-16 code units. */
+/** A stretch of text, as offsets in UTF-16 code units. `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A line and a column, both counted from 1. A column counts UTF-16 code units. */
 export interface Position {
   line: number;
   column: number;
+}
+
+/** The result of a parser that could not read a file, with the place where it stopped. */
+export interface Unreadable extends Position {
+  status: "unreadable";
+  offset: number;
+  /** The message never quotes the file's text. */
+  message: string;
 }
 
 /** Gives a function from offsets to positions. By default lines end as in JavaScript, so also at U+2028. */

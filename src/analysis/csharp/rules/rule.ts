@@ -1,7 +1,7 @@
 // What the rules are given, and how they report.
 
-import type { Complaint, Flaw } from "../../language.js";
-import { asWords } from "../../messages.js";
+import type { FindingMessage, StaticFinding } from "../../language.js";
+import { asWords } from "../../titles.js";
 import type { Member, Unit } from "../declarations.js";
 import type { Reader } from "../follow.js";
 import { declaredAs } from "../tests.js";
@@ -14,13 +14,13 @@ export interface Reading extends Reader {
   source: Unit | undefined;
 }
 
-export type Rule = (reading: Reading) => Flaw[];
+export type Rule = (reading: Reading) => StaticFinding[];
 
-export const flawIn = (test: Member, complaint: Complaint, offset = test.offset): Flaw => ({
+export const findingAt = (test: Member, message: FindingMessage, offset = test.offset): StaticFinding => ({
   file: test.type.unit,
   offset,
   test: declaredAs(test),
-  ...complaint,
+  ...message,
 });
 
 export const titleOf = ({ name }: Member): string => asWords(name);

@@ -1,6 +1,7 @@
 // `// replaygate-ignore ID: REASON`, the comment that silences a finding.
-import type { Span } from "./javascript/syntax/tree.js";
-import type { CodeFile, Flaw } from "./language.js";
+
+import type { CodeFile, StaticFinding } from "./language.js";
+import type { Span } from "./positions.js";
 
 export const DIRECTIVE = "replaygate-ignore";
 
@@ -33,7 +34,7 @@ export function silencersIn({ text, comments, lineAt }: CodeFile): Silencer[] {
 }
 
 /** A comment covers its line of code. Above or inside a test it covers that test, but never a group's tests. */
-export function covers(silencer: Silencer, { file: { lineAt }, offset, test, key }: Flaw): boolean {
+export function covers(silencer: Silencer, { file: { lineAt }, offset, test, key }: StaticFinding): boolean {
   if (silencer.line === lineAt(offset) || key === "no-test") return true;
   if (test?.sort !== "test") return false;
   const { start, end, head = start } = test;

@@ -1,4 +1,4 @@
-// A suite's `assertionFunctions`.
+// Matches calls against a suite's `assertionFunctions`, the user's own functions that count as assertions.
 import { escapeRegex } from "../core/basics/text.js";
 
 /** A name matches the end of a dotted path. `*` stays within one part of it. With no names there is no pattern. */
