@@ -3,7 +3,7 @@ import { withHangGuard } from "./cli/hang-guard.js";
 import { main } from "./cli/main.js";
 import { takeConsole } from "./cli/terminal/console.js";
 import { isInputError, messageOf } from "./core/basics/errors.js";
-import type { ExitCode } from "./core/gate/gate.js";
+import type { ExitCode } from "./core/gate/exit-code.js";
 
 const console = takeConsole();
 let verdict: ExitCode | undefined;

@@ -4,7 +4,8 @@ import { CallError, isInputError, messageOf } from "../../src/core/basics/errors
 import { sha256 } from "../../src/core/basics/sha256.js";
 import { anything, shape } from "../../src/core/basics/validate.js";
 import { diffResults } from "../../src/core/gate/diff.js";
-import type { ExitCode, Policy } from "../../src/core/gate/gate.js";
+import type { ExitCode } from "../../src/core/gate/exit-code.js";
+import type { Policy } from "../../src/core/gate/gate.js";
 import type { Ports } from "../../src/core/ports.js";
 import { buildReport } from "../../src/core/report.js";
 import { BASELINES, readBaselines } from "../../src/core/store/baseline.js";

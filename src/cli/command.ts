@@ -1,4 +1,4 @@
-import type { ExitCode } from "../core/gate/gate.js";
+import type { ExitCode } from "../core/gate/exit-code.js";
 import type { Variables } from "../core/ports.js";
 import type { Host } from "../project/open.js";
 

@@ -1,7 +1,7 @@
 import { InputError } from "../core/basics/errors.js";
 import { own } from "../core/basics/json.js";
 import { suggest } from "../core/basics/text.js";
-import type { ExitCode } from "../core/gate/gate.js";
+import type { ExitCode } from "../core/gate/exit-code.js";
 import type { Command, Console } from "./command.js";
 import { parseArguments } from "./flags/arguments.js";
 import { commandHelp, mainHelp } from "./help.js";

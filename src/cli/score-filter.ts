@@ -1,8 +1,10 @@
 // A line in, a line out, in order.
+
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { parseJson } from "../core/basics/json.js";
-import type { ExitCode } from "../core/gate/gate.js";
+import type { ExitCode } from "../core/gate/exit-code.js";
+import { exitCodeOf } from "../core/gate/exit-code.js";
 import type { ScoreResult, Scorer } from "../features/score/scorer.js";
 
 const NOT_JSON: ScoreResult = {
@@ -27,5 +29,5 @@ export async function filterScores(input: Readable, scorer: Scorer, print: (line
     if (printing.length > 4 * scorer.width) await printing.shift();
   }
   await printing.at(-1);
-  return causes.has("bad-input") ? 2 : causes.size > 0 ? 3 : 0;
+  return causes.has("bad-input") ? 2 : exitCodeOf({ isUndecided: causes.size > 0 });
 }

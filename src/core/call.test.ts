@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CALL_KINDS, CODE, IMPORT } from "./call.js";
+import { CODE, IMPORT } from "./call.js";
+import { CALL_KINDS } from "./call-kinds.js";
 
 test("the kinds of call are those that --only takes", () =>
   assert.deepEqual(CALL_KINDS, ["output", "judge", "mutation", "coverage", "agent"]));

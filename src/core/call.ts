@@ -1,11 +1,12 @@
+// A call is a piece of slow, paid or random work, and the only door to the outside. `record` performs it and stores
+// its result. `run` reads the stored result instead. play.ts chooses between the two.
+
 import type { Lane } from "./basics/concurrency.js";
+import type { CallKind } from "./call-kinds.js";
 import type { ModelUsage } from "./cost/usage.js";
 import type { Redactor } from "./redaction/redact.js";
 import type { Take } from "./trials.js";
 import type { Unevaluable } from "./verdict.js";
-
-export const CALL_KINDS = ["output", "judge", "mutation", "coverage", "agent"] as const;
-export type CallKind = (typeof CALL_KINDS)[number];
 
 /** One hash for each named input. */
 export type Hashes = Record<string, string>;
@@ -17,23 +18,74 @@ export const IMPORT = "import:";
 export const CODE = "code:";
 
 /**
- * Inputs that are found by following imports and settings. Replay checks the list that the recording holds and does
- * not trace again, so a version of replaygate that traces better leaves recordings valid.
+ * Finds inputs by following imports and settings. Replay checks the list that the recording holds and does not trace
+ * again, so a version of replaygate that traces better leaves recordings valid.
  */
 export interface Tracer {
   trace(): Hashes;
   rehash(name: string): string;
-  /** For a judge's recording that lacks these hashes: whether the code is known to be newer than its file. */
+  /** Says whether the code is newer than the file at `path`. It is asked where a judge's recording has no hash of it. */
   wasEditedSince?: ((path: string) => boolean) | undefined;
 }
 
-/** Lets a recording outlive changes to its inputs that cannot change its result. */
+/** Lets a recording outlive changes to its inputs that cannot change its result, such as a comment or a move. */
 export interface Likeness {
-  /** The inputs that have a second hash, which a cosmetic edit leaves as it is. */
+  /** Lists the inputs that have a second hash, which a cosmetic edit leaves as it is. */
   names(): string[];
   rehash(name: string): string | undefined;
-  /** One hash of all the call's inputs, traced ones too, which a move of their files leaves as it is. */
+  /** Gives one hash of all the call's inputs, traced ones too, which a move of their files leaves as it is. */
   portable(inputs: Hashes): string;
+}
+
+/** Says, beyond a call's `inputs`, when its recording still holds. */
+export interface Freshness<R = unknown> {
+  tracer?: Tracer | undefined;
+  likeness?: Likeness | undefined;
+  /** Lists input files that no input is named after, as where one hash covers a folder. */
+  files?(): string[];
+  /** Says whether the call may itself write this input file. Only a change of its content then counts as an edit. */
+  rewrites?(path: string): boolean;
+  /** Says whether the result names files, in which case it does not outlive a move. */
+  hasPaths?(result: R): boolean;
+  /** No input shows that the callee is unchanged, so a plain `record` calls it again. */
+  unpinned?: boolean | undefined;
+  /** Gives a reason why `record` should replace a recording whose inputs still match. */
+  outdated?(result: R, provenance: string | undefined): Promise<string | undefined>;
+}
+
+/** Says how a call's result is stored and read back. */
+export interface StoredForm<R> {
+  isResult(value: unknown): boolean;
+  /** Hides what came from outside. Our own keys, hashes and figures stay as they are. */
+  redact(result: R, redactor: Redactor): R;
+  /** Prepares a stored result for being redacted again by today's rules. It gives nothing if there is nothing to do. */
+  clean?(result: R): Promise<Cleaning<R> | undefined>;
+}
+
+/** A stored result that is about to be redacted by today's rules. */
+export interface Cleaning<R> {
+  /** The result, with whatever must be worked out while the raw text is at hand. */
+  result: R;
+  /** Hashes of the redacted result, each with the hash that it replaces. */
+  pairs?: [now: string, earlier: string][];
+}
+
+/** Says what a call costs, for prices, estimates and spending limits. */
+export interface Billing<R> {
+  /** The model that the call asks for, where that is known beforehand. */
+  model?: string | undefined;
+  /** Reads from a result what its call used. */
+  usage?(result: R): ModelUsage[] | undefined;
+}
+
+/** What a call is told when it is performed. */
+export interface PerformContext<R> {
+  /** The names of the inputs that were traced for the recording that this call replaces, if there is one. */
+  replaces: readonly string[] | undefined;
+  /** The result of that recording, unless the user has forced a new one. */
+  earlier: R | undefined;
+  /** Reports usage as it happens. It is billed if the call fails, or if the result has no usage of its own. */
+  spend(used: ModelUsage): void;
 }
 
 export interface Performed<R> {
@@ -41,61 +93,26 @@ export interface Performed<R> {
   result: R;
   /** The tool or model that produced them. */
   provenance?: string | undefined;
-  /** That of a recording that was once cleaned. See `cleaning.ts`. */
+  /** The hashes from before the recording was cleaned, if it ever was. See redaction/cleaning.ts. */
   sameAs?: Hashes | undefined;
   /** Where `record` has just cleaned the recording: the result as it was, and a way to store a `sameAs`. */
   uncleaned?: { result: R; remember(sameAs: Hashes): void };
 }
 
-/** A stored result that is about to be redacted by today's rules. */
-export interface Cleaning<R> {
-  /** With whatever must be worked out while the raw text is at hand. */
-  result: R;
-  /** Hashes of the redacted result, each with the hash that it replaces. */
-  pairs?: [now: string, earlier: string][];
-}
-
-/** The only door to the outside. */
 export interface Call<R> {
   kind: CallKind;
   /** Names the recording within its case. */
   slot: string;
+  /** The variant and trial that the call is played for. */
+  take?: Take;
+  /** The recording is stale once one of these changes. */
   inputs: Hashes;
-  tracer?: Tracer;
-  likeness?: Likeness;
-  /** Input files that no name of an input gives, as where one hash covers a folder. */
-  files?(): string[];
-  /** The call may itself write this input file, so only a change of its content counts as an edit meanwhile. */
-  rewrites?(path: string): boolean;
-  /** The result names files, and so does not outlive a move. */
-  hasPaths?(result: R): boolean;
-  /** Nothing shows that the callee is unchanged, so a plain `record` calls it again. */
-  unpinned?: boolean;
-  /** Why `record` should replace a recording whose inputs still match. */
-  outdated?(result: R, provenance: string | undefined): Promise<string | undefined>;
-  isResult(value: unknown): boolean;
-  /** Hides what came from outside. Our own keys, hashes and figures stay as they are. */
-  redact(result: R, redactor: Redactor): R;
-  /** Comes before `redact` for a stored result. It gives nothing where there is nothing to add. */
-  clean?(result: R): Promise<Cleaning<R> | undefined>;
+  freshness?: Freshness<R>;
+  stored: StoredForm<R>;
+  billing?: Billing<R>;
   /** Lets calls that can share their work take one turn in the lane of their kind. */
   queue?(lane: Lane): Lane;
-  /** The variant and trial that it is played for. */
-  take?: Take;
-  /** The model that it asks for, where that is known beforehand. */
-  model?: string | undefined;
-  /** What a result says that its call used, for prices, estimates and limits. */
-  usage?(result: R): ModelUsage[] | undefined;
-  /**
-   * Where the slot has an earlier recording, `replaces` names the inputs that were traced for it. What `spend` hears
-   * counts where the call fails, or its result has no usage. `earlier` is that recording's result, unless the user has
-   * forced a new one.
-   */
-  perform(
-    replaces: readonly string[] | undefined,
-    spend: (used: ModelUsage) => void,
-    earlier?: R,
-  ): Promise<Performed<R>>;
+  perform(context: PerformContext<R>): Promise<Performed<R>>;
 }
 
 export type Play = <R>(call: Call<R>) => Promise<Performed<R> | Unevaluable>;

@@ -4,7 +4,7 @@ import { isThenable } from "./basics/concurrency.js";
 import { isCallError, isInputError } from "./basics/errors.js";
 import type { Hashes } from "./call.js";
 import type { ModelUsage, Usage } from "./cost/usage.js";
-import { describeError } from "./play.js";
+import { describeError } from "./redaction/describe-error.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
 
 export interface Subject<E> {

@@ -1,7 +1,7 @@
 // Every sort of suite becomes a plan: cases that gather evidence, and assertions on that evidence.
 
 import type { AssertionOn, OwnCode, Placed, Scope } from "./assertion.js";
-import type { CallKind } from "./call.js";
+import type { CallKind } from "./call-kinds.js";
 import type { Prices } from "./cost/prices.js";
 import type { Bill } from "./cost/usage.js";
 import type { Subject } from "./evaluate.js";

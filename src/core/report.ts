@@ -1,7 +1,8 @@
 import type { Attachment, Attachments } from "./attachment.js";
 import { compareText } from "./basics/text.js";
 import type { CaseUsage } from "./cost/usage.js";
-import { type ExitCode, exitCodeOf, type Policy, type ReportedChange } from "./gate/gate.js";
+import { type ExitCode, exitCodeOf } from "./gate/exit-code.js";
+import { gateStanding, type Policy, type ReportedChange } from "./gate/gate.js";
 import { isMetric } from "./gate/metric.js";
 import { type PairedTest, pairedTests, withVerdicts } from "./gate/noise-tests.js";
 import type { Pairing } from "./gate/trial-changes.js";
@@ -101,7 +102,7 @@ export function buildReport(parts: Omit<RunReport, Derived>, pairings: Pairings 
   };
   return {
     formatVersion: 1,
-    exitCode: exitCodeOf(results, diff, policy, base?.weakenings),
+    exitCode: exitCodeOf(gateStanding(results, diff, policy, base?.weakenings)),
     summary,
     results,
     diff,

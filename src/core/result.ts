@@ -1,7 +1,7 @@
 import { compareText } from "./basics/text.js";
 import type { AcceptedMetric, Measured } from "./gate/metric.js";
 import type { Trials } from "./trials.js";
-import type { Cause, Decided, Kind, Status } from "./verdict.js";
+import type { Decided, Kind, Unevaluable } from "./verdict.js";
 
 /** A suite, or one of its variants. */
 export interface GroupKey {
@@ -25,11 +25,23 @@ export interface Excuse {
   waived?: string;
 }
 
-/** The verdict of one assertion on one case. */
-export interface Result extends ResultKey, Excuse, Omit<Decided, "status"> {
+/** A result that passed or failed. */
+interface DecidedResult extends ResultLabels, Omit<Decided, "kind"> {
+  cause?: undefined;
+}
+
+/** The members that only a decided verdict has can still be read from any result, and are then undefined. */
+type Undecided = { [Member in Exclude<keyof Decided, keyof Unevaluable | "kind">]?: undefined };
+
+/** A result that has no answer. It has a cause, and never a score or findings. */
+interface UnevaluableResult extends ResultLabels, Omit<Unevaluable, "isModelsFault">, Undecided {}
+
+/** The verdict of one assertion on one case. Its `status` tells which members it has. */
+export type Result = DecidedResult | UnevaluableResult;
+
+/** What every result has beside its verdict. */
+interface ResultLabels extends ResultKey, Excuse {
   kind: Kind;
-  status: Status;
-  cause?: Cause;
   /** Covers the assertion's parameters. */
   hash: string;
   tolerance?: number;

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
 import { memoryPorts } from "../e2e/support/memory-ports.js";
+import { testCall } from "../e2e/support/test-call.js";
 import { hashAssertion } from "./assertion.js";
 import { excuser, isStale, openCase, runPlans } from "./run.js";
 import { createSession } from "./session.js";
@@ -23,15 +24,14 @@ const gathering =
 const caseOf = (more) => ({ id: "c", assertions: [checkOf(pass)], gather: gathering(), ...more });
 const planOf = (cases, more) => ({ name: "s", cases, redactor, advisory: [], waive: [], ...more });
 const sessionOf = (options) => createSession(memoryPorts(), { mode: "live", ...options });
-const callOf = (slot, more) => ({
-  kind: "judge",
-  slot,
-  inputs: {},
-  isResult: () => true,
-  redact: (result) => result,
-  perform: async () => ({ result: 1 }),
-  ...more,
-});
+const callOf = (slot, more) =>
+  testCall({
+    kind: "judge",
+    slot,
+    inputs: {},
+    perform: async () => ({ result: 1 }),
+    ...more,
+  });
 const asking = (...calls) =>
   checkOf(async (_evidence, { play }) => {
     for (const call of calls) await play(call);

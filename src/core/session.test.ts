@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { targetOf } from "./call-kinds.js";
 import { createSession, wasPaidFor } from "./session.js";
 
 test("a call is paid for once it has ended, unless it is a tool's", () => {
@@ -14,14 +15,14 @@ test("a call is paid for once it has ended, unless it is a tool's", () => {
 test("a session has its options, its limits and no stopped kind", async () => {
   const { lanes: _lanes, admit, ...rest } = createSession("ports", { mode: "live", maxCalls: 0 });
   assert.deepEqual(rest, { mode: "live", maxCalls: 0, ports: "ports", concurrency: 4, stopped: new Map() });
-  assert.equal(await admit({ kind: "output" }), "--max-calls 0 is reached");
+  assert.deepEqual(await admit({ kind: "output" }), { refused: "--max-calls 0 is reached" });
 });
 
 test("the app and the judge each have a lane of the given width, and the tools take turns", () => {
   const { lanes } = createSession({}, { mode: "record", concurrency: 2 });
   const started = [];
   for (const kind of ["output", "agent", "output", "judge", "judge", "judge", "mutation", "coverage"]) {
-    void lanes[kind](() => new Promise(() => started.push(kind)));
+    void lanes[targetOf(kind)](() => new Promise(() => started.push(kind)));
   }
   assert.deepEqual(started, ["output", "agent", "judge", "judge", "mutation"]);
 });

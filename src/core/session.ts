@@ -1,7 +1,8 @@
 import type { Attachment } from "./attachment.js";
 import { type Lane, lane } from "./basics/concurrency.js";
-import type { CallKind } from "./call.js";
-import { createLimiter, isPaid, type Limited, type Limiter, type Limits } from "./cost/limits.js";
+import type { CallKind } from "./call-kinds.js";
+import { type CallTarget, isPaid } from "./call-kinds.js";
+import { createLimiter, type Limited, type Limiter, type Limits } from "./cost/limits.js";
 import type { Bill, ModelUsage } from "./cost/usage.js";
 import type { Ports } from "./ports.js";
 import type { Result } from "./result.js";
@@ -68,7 +69,7 @@ export interface Session extends SessionOptions {
   ports: Ports;
   concurrency: number;
   /** `cleaning` takes one recording at a time, so that calls start in the order in which they were played. */
-  lanes: Record<CallKind | "cleaning", Lane>;
+  lanes: Record<CallTarget | "cleaning", Lane>;
   admit: Limiter;
   /** Kinds of call that are no longer tried, such as the judge after a spending limit. */
   stopped: Map<CallKind, Failure>;
@@ -76,16 +77,7 @@ export interface Session extends SessionOptions {
 
 export function createSession(ports: Ports, options: SessionOptions): Session {
   const concurrency = options.concurrency ?? 4;
-  // Stryker uses every core by itself, and load turns slow tests into false time-outs.
-  const tools = lane(1);
-  const app = lane(concurrency);
-  const lanes = {
-    output: app,
-    agent: app,
-    judge: lane(concurrency),
-    mutation: tools,
-    coverage: tools,
-    cleaning: lane(1),
-  };
+  // Stryker uses every core by itself, and load turns slow tests into false time-outs. So the tools take turns.
+  const lanes = { app: lane(concurrency), judge: lane(concurrency), tool: lane(1), cleaning: lane(1) };
   return { ...options, ports, concurrency, lanes, admit: createLimiter(options), stopped: new Map() };
 }

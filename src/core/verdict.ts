@@ -51,6 +51,8 @@ export interface Decided {
   message?: string;
   /** A pass that left something unchecked, which its message names. Reports do not fold it away. */
   caveat?: true;
+  /** The number of tests that a static criterion could not see into, and so gave the benefit of the doubt. */
+  doubted?: number;
   /** The verdict reports and does not block: its criterion only gives advice, or all of its findings are advisory. */
   advisory?: true;
   /** A judge's own words. */

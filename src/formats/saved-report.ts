@@ -90,6 +90,7 @@ const result = having({
   basis: someText,
   tolerance: optional(number),
   caveat: mark,
+  doubted: optional(whole),
   external: mark,
   inherited: mark,
   trials: optional(having({ passed: whole, total: whole, outcomes: text })),

@@ -13,7 +13,7 @@ import {
   type Validator,
   wholeFrom,
 } from "../core/basics/validate.js";
-import { CALL_KINDS } from "../core/call.js";
+import { CALL_KINDS } from "../core/call-kinds.js";
 import { CAUSES, KINDS } from "../core/verdict.js";
 import type { RecordOptions } from "./record.js";
 import type { RunOptions } from "./run.js";

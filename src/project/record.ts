@@ -1,8 +1,9 @@
 import { InputError } from "../core/basics/errors.js";
 import { compareText } from "../core/basics/text.js";
-import type { CallKind } from "../core/call.js";
+import type { CallKind } from "../core/call-kinds.js";
 import type { Limits } from "../core/cost/limits.js";
 import { type Bill, totalBill } from "../core/cost/usage.js";
+import { exitCodeOf } from "../core/gate/exit-code.js";
 import { METRICS_CASE } from "../core/gate/metric.js";
 import type { Plan } from "../core/plan.js";
 import { type CaseRun, runPlans } from "../core/run.js";
@@ -87,7 +88,7 @@ export async function recordCalls(
   const whole = project.loaded.map(({ plan }) => plan);
   const bills = calls.filter(wasPaidFor).map(({ usage = {} }) => usage);
   return {
-    exitCode: calls.some(({ step }) => step === "failed" || step === "skipped") ? 3 : 0,
+    exitCode: exitCodeOf({ isUndecided: calls.some(({ step }) => step === "failed" || step === "skipped") }),
     calls,
     pruned,
     unrecorded,

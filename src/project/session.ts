@@ -2,7 +2,8 @@
 import { modelsOf } from "../assertions/judge/settings.js";
 import { InputError } from "../core/basics/errors.js";
 import { numberIn, optional, wholeFrom } from "../core/basics/validate.js";
-import { createLimiter, isPaid, type Limiter, type Limits } from "../core/cost/limits.js";
+import { isPaid } from "../core/call-kinds.js";
+import { createLimiter, type Limiter, type Limits, UNMETERED } from "../core/cost/limits.js";
 import { type Prices, priceOf } from "../core/cost/prices.js";
 import type { Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
@@ -40,8 +41,8 @@ export function limitedSession(ports: Ports, plans: readonly Plan[], options: Se
   const withheld = new Map(plans.map((plan) => [plan.name, plan.withheld]));
   const admit: Limiter = async (call) => {
     const ban = withheld.get(call.suite);
-    if (ban?.kinds.includes(call.kind)) return ban.reason;
-    return countsTools || isPaid(call.kind) ? limiter(call) : () => {};
+    if (ban?.kinds.includes(call.kind)) return { refused: ban.reason };
+    return countsTools || isPaid(call.kind) ? limiter(call) : UNMETERED;
   };
   return { ...createSession(ports, options), admit };
 }

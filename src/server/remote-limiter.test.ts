@@ -21,19 +21,19 @@ function jobOn(limiter) {
 test("what one job spends counts for the next", async () => {
   const limiter = createLimiter({ maxCost: 1 });
   const first = jobOn(limiter);
-  (await first.admit(CALL))({ cost: 1 }, false);
-  assert.equal(await jobOn(limiter).admit(CALL), "--max-cost 1 is reached");
+  (await first.admit(CALL)).settle({ cost: 1 }, false);
+  assert.deepEqual(await jobOn(limiter).admit(CALL), { refused: "--max-cost 1 is reached" });
   assert.deepEqual(first.waits, [true, false]);
 });
 
 test("a job that ends in the middle of a call is charged for it, and not for those that only waited", async () => {
   const limiter = createLimiter({ maxCost: 3 });
   const killed = jobOn(limiter);
-  (await killed.admit(CALL))({ cost: 1 }, false);
+  (await killed.admit(CALL)).settle({ cost: 1 }, false);
   for (const _ of [1, 2, 3, 4]) void killed.admit(CALL);
   await setImmediate();
   killed.end();
   const next = jobOn(limiter);
-  (await next.admit(CALL))({ cost: 1 }, false);
-  assert.equal(await next.admit(CALL), "--max-cost 3 is reached");
+  (await next.admit(CALL)).settle({ cost: 1 }, false);
+  assert.deepEqual(await next.admit(CALL), { refused: "--max-cost 3 is reached" });
 });

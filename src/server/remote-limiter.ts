@@ -1,5 +1,5 @@
 // One limiter counts for the whole server. It lives in the server's process, and a job asks it before each paid call.
-import type { Limited, Limiter, Settle } from "../core/cost/limits.js";
+import type { Admission, Limited, Limiter, Settle } from "../core/cost/limits.js";
 
 /** From a job to the server. `id` names one call of that job. */
 export type LimiterRequest = { id: number; call: Limited } | { id: number; ended: Parameters<Settle> };
@@ -19,10 +19,10 @@ export function serveLimiter(
   let isClosed = false;
   async function admit(id: number, call: Limited): Promise<void> {
     const answer = await limiter(call);
-    if (typeof answer === "string") return reply({ id, refusal: answer });
+    if ("refused" in answer) return reply({ id, refusal: answer.refused });
     // The job ended while this call waited for its turn, so the call was never made.
-    if (isClosed) return answer({ cost: 0 }, true);
-    open.set(id, answer);
+    if (isClosed) return answer.settle({ cost: 0 }, true);
+    open.set(id, answer.settle);
     reply({ id });
   }
   return {
@@ -44,7 +44,7 @@ export function remoteLimiter(
   send: (request: LimiterRequest) => void,
   onWaiting: (isWaiting: boolean) => void,
 ): { limiter: Limiter; hear(reply: LimiterReply): void } {
-  const waiting = new Map<number, (answer: Settle | string) => void>();
+  const waiting = new Map<number, (answer: Admission) => void>();
   let calls = 0;
   return {
     limiter: (call) =>
@@ -54,7 +54,7 @@ export function remoteLimiter(
         send({ id: calls, call });
       }),
     hear({ id, refusal }) {
-      waiting.get(id)?.(refusal ?? ((...ended) => send({ id, ended })));
+      waiting.get(id)?.(refusal === undefined ? { settle: (...ended) => send({ id, ended }) } : { refused: refusal });
       waiting.delete(id);
       onWaiting(waiting.size > 0);
     },

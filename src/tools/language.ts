@@ -66,8 +66,8 @@ export interface Mutated {
 export interface Mutator {
   /** For the tool's own configuration files, from the root. */
   configGlobs: readonly string[];
-  /** Why a fresh recording should be made again. One with no `layout` is from an early release. */
-  outdated?(recording: { provenance: string; layout: string | undefined }): string | undefined;
+  /** Says why a fresh recording that this tool and version made should be made again. */
+  outdated?(provenance: string): string | undefined;
   /** Lets pairs that can share their work take one turn. */
   queue?(lane: Lane): Lane;
   mutate(): Promise<Mutated>;

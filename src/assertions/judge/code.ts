@@ -31,15 +31,16 @@ export function withCode<R>(call: Call<R>, ports: Ports, code: CodeHashes | unde
   return {
     ...call,
     inputs: { ...call.inputs, ...dependsOn },
-    ...(code && {
-      tracer: {
+    freshness: {
+      ...call.freshness,
+      tracer: code && {
         trace: () => code.hashes,
         rehash: (name) => own(code.hashes, name) ?? ABSENT,
         wasEditedSince: code.wasEditedSince,
       },
-    }),
-    files: () => [...declared, ...(code?.files ?? [])],
-    // A suite's own mutation tool may work on the judged files in place meanwhile.
-    rewrites: (path) => `file:${path}` in call.inputs,
+      files: () => [...declared, ...(code?.files ?? [])],
+      // A suite's own mutation tool may work on the judged files in place meanwhile.
+      rewrites: (path) => `file:${path}` in call.inputs,
+    },
   };
 }

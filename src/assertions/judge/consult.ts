@@ -78,12 +78,10 @@ function sampleCall({ ports, redactor, prices }: Scope, consultation: Consultati
     kind: "judge",
     slot: [consultation.slot, sample > 1 && `sample-${sample}`, !isMain && nameOf(judge)].filter(Boolean).join("/"),
     inputs: { ...consultation.inputs, ...Object.fromEntries(settings) },
-    likeness: consultation.likeness,
-    isResult: isJudgeAnswer,
-    redact: (answer) => ({ ...answer, reason: redactor.text(answer.reason) }),
-    model: judge.model,
-    usage: recordedUsage,
-    async perform(_replaces, spend) {
+    freshness: { likeness: consultation.likeness },
+    stored: { isResult: isJudgeAnswer, redact: (answer) => ({ ...answer, reason: redactor.text(answer.reason) }) },
+    billing: { model: judge.model, usage: recordedUsage },
+    async perform({ spend }) {
       const { criterion, material, facts = [] } = await consultation.question();
       const shown = material.map(({ label, text, firstLine = 1 }) => ({
         label: redactor.text(label),

@@ -98,8 +98,10 @@ export function semantic<T = any>(id: string, evaluator: Evaluator<T>, options: 
           output: hashValue(ports, data()),
           ...(inputs !== undefined && { inputs: hashValue(ports, inputs) }),
         },
-        isResult: isRecorded,
-        redact: ({ score, reason }) => ({ score, ...(reason && { reason: redactor.text(reason) }) }),
+        stored: {
+          isResult: isRecorded,
+          redact: ({ score, reason }) => ({ score, ...(reason && { reason: redactor.text(reason) }) }),
+        },
         async perform() {
           const abort = new AbortController();
           const context = {

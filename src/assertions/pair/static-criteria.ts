@@ -173,13 +173,15 @@ export function staticCriteria(
     ]
       .filter(Boolean)
       .join("; ");
+    const doubted = places.length > 0 && { doubted: places.length };
     if (findings.length === 0)
-      return { status: "pass", message, ...(silenced + places.length > 0 && { caveat: true }) };
+      return { status: "pass", message, ...doubted, ...(silenced + places.length > 0 && { caveat: true }) };
     const cleared = soundNamesakes(sure, declared(), ports);
     const isAdvice = findings.every(({ advisory }) => advisory);
     return {
       status: "fail",
       message,
+      ...doubted,
       findings,
       ...(cleared.length > 0 && { cleared }),
       ...(isAdvice && { advisory: true }),

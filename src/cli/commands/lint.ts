@@ -1,4 +1,5 @@
 import { count } from "../../core/basics/text.js";
+import { exitCodeOf } from "../../core/gate/exit-code.js";
 import { printable } from "../../reports/terminal.js";
 import type { Command } from "../command.js";
 import { FILTER_FLAGS, openSelection } from "../flags/shared-flags.js";
@@ -28,6 +29,6 @@ export const lint: Command = {
     const cases = suites.reduce((sum, { plan }) => sum + plan.cases.length, 0);
     const summary = `${count(suites.length, "suite")} with ${count(cases, "case")}: no errors, ${count(warnings.length, "warning")}.`;
     console.print([...remarks, ...warnings, summary, ""].join("\n"));
-    return given.has("strict") && warnings.length > 0 ? 1 : 0;
+    return exitCodeOf({ isBlocked: given.has("strict") && warnings.length > 0 });
   },
 };

@@ -1,6 +1,7 @@
 import { InputError, isCallError } from "../../core/basics/errors.js";
 import { count } from "../../core/basics/text.js";
 import { text } from "../../core/basics/validate.js";
+import { exitCodeOf } from "../../core/gate/exit-code.js";
 import { METRICS_CASE } from "../../core/gate/metric.js";
 import type { Result } from "../../core/result.js";
 import type { Host, Project } from "../../project/open.js";
@@ -93,6 +94,6 @@ export const metrics: Command = {
       console.print(formatTrends(report, console.hasColour("stdout")));
     }
     const isLogged = (await log?.(report.results)) ?? true;
-    return (given.has("check") && report.exitCode) || (isLogged ? 0 : 3);
+    return (given.has("check") && report.exitCode) || exitCodeOf({ isUndecided: !isLogged });
   },
 };

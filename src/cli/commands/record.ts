@@ -1,5 +1,5 @@
 import { shellWord } from "../../core/basics/text.js";
-import { CALL_KINDS } from "../../core/call.js";
+import { CALL_KINDS } from "../../core/call-kinds.js";
 import { commandsFor } from "../../reports/next-step.js";
 import { printable } from "../../reports/terminal.js";
 import type { Command, Console, Given } from "../command.js";

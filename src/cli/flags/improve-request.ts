@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { shellWord } from "../../core/basics/text.js";
 import { reject, seconds } from "../../core/basics/validate.js";
-import type { ExitCode } from "../../core/gate/gate.js";
+import type { ExitCode } from "../../core/gate/exit-code.js";
 import type { Improvement } from "../../core/gate/improvement.js";
 import { pairsFromWords, rootOf } from "../../features/evaluate/input-files.js";
 import type { FilePair } from "../../features/evaluate/request.js";

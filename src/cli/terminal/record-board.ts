@@ -1,7 +1,7 @@
 // How far each variant and case of a `record` has come.
 
 import { groupBy } from "../../core/basics/text.js";
-import { isPaid } from "../../core/cost/limits.js";
+import { isPaid, reachesApp } from "../../core/call-kinds.js";
 import { type Plan, variantsOf } from "../../core/plan.js";
 import { caseKey, groupKeyOf, isExcused, type Result } from "../../core/result.js";
 import type { CallEvent } from "../../core/session.js";
@@ -92,7 +92,7 @@ export function createBoard(plans: readonly Plan[]): Board {
       return;
     }
     running.delete(call);
-    if ((kind === "output" || kind === "agent") && step !== "skipped") cell.answered++;
+    if (reachesApp(kind) && step !== "skipped") cell.answered++;
     if (step !== "done" && step !== "failed") return;
     column.calls++;
     if (step === "failed") column.failed++;

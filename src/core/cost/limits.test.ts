@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { createLimiter, isPaid, sortOf } from "./limits.js";
+import { createLimiter, sortOf } from "./limits.js";
 
 const FAILS = null;
 
@@ -13,8 +13,8 @@ async function play(limits, calls) {
   await Promise.all(
     calls.map(async (each) => {
       const [cost, more] = Array.isArray(each) ? each : [each];
-      const settle = await admit({ suite: "s", kind: "output", ...more });
-      if (typeof settle === "string") return Object.assign(seen, { why: settle });
+      const { settle, refused } = await admit({ suite: "s", kind: "output", ...more });
+      if (refused) return Object.assign(seen, { why: refused });
       seen.made++;
       seen.atOnce = Math.max(seen.atOnce, ++running);
       await setImmediate();
@@ -72,9 +72,6 @@ for (const [name, limits, calls, atOnce] of [
   test(name, async () => assert.equal((await play(limits, calls)).atOnce, atOnce));
 }
 
-test("every kind of call but the tools may cost something", () =>
-  assert.deepEqual(["output", "judge", "mutation", "coverage", "agent"].filter(isPaid), ["output", "judge", "agent"]));
-
 test("calls are of one sort by suite, variant, kind and model", () =>
   assert.equal(sortOf({ suite: "s", variant: "v", kind: "judge", model: "m", case: "c" }), '["s","v","judge","m"]'));
 
@@ -97,7 +94,7 @@ for (const [title, maxCost, ended, expected] of [
 ]) {
   test(title, async () => {
     const admit = createLimiter({ maxCost });
-    for (const [bill, hasFailed] of ended) (await admit(CALL))(bill, hasFailed);
-    assert.equal(await admit(CALL), expected);
+    for (const [bill, hasFailed] of ended) (await admit(CALL)).settle(bill, hasFailed);
+    assert.deepEqual(await admit(CALL), { refused: expected });
   });
 }

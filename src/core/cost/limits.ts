@@ -1,7 +1,7 @@
 // Lets calls start while `--max-calls` and `--max-cost` allow it.
 
 import { lane } from "../basics/concurrency.js";
-import type { CallKind } from "../call.js";
+import { type CallKind, isPaid } from "../call-kinds.js";
 import { money, whyNoCost } from "./prices.js";
 import type { Bill } from "./usage.js";
 
@@ -19,14 +19,16 @@ export interface Limited {
   model?: string | undefined;
 }
 
-/** Must be called once the call has ended. */
+/** Tells the limiter what a call used. It must be called once the call has ended. */
 export type Settle = (bill: Bill, hasFailed: boolean) => void;
 
-/** Waits until the call may start, or gives the reason why it may not be made. */
-export type Limiter = (call: Limited) => Promise<Settle | string>;
+export type Admission = { settle: Settle } | { refused: string };
 
-/** The tools run on this machine. Any other kind of call may cost something. */
-export const isPaid = (kind: CallKind): boolean => kind !== "mutation" && kind !== "coverage";
+/** Waits until the call may start, or refuses it. */
+export type Limiter = (call: Limited) => Promise<Admission>;
+
+/** Admits a call whose cost does not count. */
+export const UNMETERED: Admission = { settle() {} };
 
 /** Calls that should cost about the same. */
 export const sortOf = ({ suite, variant, kind, model }: Limited): string =>
@@ -79,12 +81,18 @@ export function createLimiter({ maxCost, maxCalls = Number.POSITIVE_INFINITY }: 
 
   return (call) =>
     new Promise((answer) => {
-      if (maxCost === undefined || !isPaid(call.kind)) return answer(count() ?? (() => {}));
+      if (maxCost === undefined || !isPaid(call.kind)) {
+        const refused = count();
+        return answer(refused === undefined ? UNMETERED : { refused });
+      }
       inTurn(async () => {
         stop ??= whyNotAffordable(call, maxCost);
-        const refusal = stop ?? count();
-        if (refusal !== undefined) return answer(refusal);
-        charge(call, ...(await new Promise<Parameters<Settle>>((end) => answer((...outcome) => end(outcome)))));
+        const refused = stop ?? count();
+        if (refused !== undefined) return answer({ refused });
+        charge(
+          call,
+          ...(await new Promise<Parameters<Settle>>((end) => answer({ settle: (...outcome) => end(outcome) }))),
+        );
       });
     });
 }

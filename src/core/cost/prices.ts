@@ -4,7 +4,7 @@ import { isGlob, nameGlob } from "../basics/glob.js";
 import { own } from "../basics/json.js";
 import { compareText, listSome } from "../basics/text.js";
 import { mapOf, numberIn, reject, shape, type Validator } from "../basics/validate.js";
-import type { CallKind } from "../call.js";
+import type { CallKind } from "../call-kinds.js";
 import type { Redactor } from "../redaction/redact.js";
 import { type Bill, type ModelUsage, totalBill } from "./usage.js";
 

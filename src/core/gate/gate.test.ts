@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { exitCodeOf } from "./gate.js";
+import { exitCodeOf } from "./exit-code.js";
+import { gateStanding } from "./gate.js";
+
+const codeOf = (...found) => exitCodeOf(gateStanding(...found));
 
 const stale = { status: "unevaluable", kind: "exact", cause: "stale" };
 
@@ -22,11 +25,10 @@ const CHANGES = [
 ];
 for (const [entry, code] of CHANGES) {
   test(`${JSON.stringify(entry)} is exit ${code}`, () =>
-    assert.equal(exitCodeOf([], [{ change: "fixed" }, entry], {}), code));
+    assert.equal(codeOf([], [{ change: "fixed" }, entry], {}), code));
 }
 
-test("a known failure blocks under strict", () =>
-  assert.equal(exitCodeOf([], [{ change: "known" }], { strict: true }), 1));
+test("a known failure blocks under strict", () => assert.equal(codeOf([], [{ change: "known" }], { strict: true }), 1));
 
 const ALLOWED = [
   [undefined, 3],
@@ -38,33 +40,33 @@ const ALLOWED = [
 ];
 for (const [allowUnevaluable, code] of ALLOWED) {
   test(`a stale result with ${JSON.stringify(allowUnevaluable)} allowed is exit ${code}`, () => {
-    assert.equal(exitCodeOf([{ status: "pass" }, stale], [], { allowUnevaluable }), code);
+    assert.equal(codeOf([{ status: "pass" }, stale], [], { allowUnevaluable }), code);
   });
 }
 
 test("decided and excused results leave the exit code to the diff", () => {
-  assert.equal(exitCodeOf([{ status: "fail" }, { ...stale, advisory: true }], [], {}), 0);
+  assert.equal(codeOf([{ status: "fail" }, { ...stale, advisory: true }], [], {}), 0);
 });
 
-test("blocking comes before unevaluable", () => assert.equal(exitCodeOf([stale], [{ change: "changed" }], {}), 1));
+test("blocking comes before unevaluable", () => assert.equal(codeOf([stale], [{ change: "changed" }], {}), 1));
 
 test("a flip that is taken for noise blocks only under strict, and only where it fails", () => {
   const codes = [{}, { strict: true }].flatMap((policy) =>
-    ["pass", "fail"].map((to) => exitCodeOf([], [{ change: "flipped", to }], policy)),
+    ["pass", "fail"].map((to) => codeOf([], [{ change: "flipped", to }], policy)),
   );
   assert.deepEqual(codes, [0, 0, 0, 1]);
 });
 
 test("a weakening blocks where that is forbidden, unless it is minor or has a reason", () => {
   const spared = [{ minor: true }, { reason: "why" }];
-  assert.equal(exitCodeOf([], [], { forbidWeakening: true }), 0);
-  assert.equal(exitCodeOf([], [], { forbidWeakening: true }, spared), 0);
-  assert.equal(exitCodeOf([stale], [], { forbidWeakening: true }, [...spared, {}]), 1);
-  assert.equal(exitCodeOf([], [], {}, [{}]), 0);
+  assert.equal(codeOf([], [], { forbidWeakening: true }), 0);
+  assert.equal(codeOf([], [], { forbidWeakening: true }, spared), 0);
+  assert.equal(codeOf([stale], [], { forbidWeakening: true }, [...spared, {}]), 1);
+  assert.equal(codeOf([], [], {}, [{}]), 0);
 });
 
 test("staleness that the base had leaves the gate decided", () =>
-  assert.equal(exitCodeOf([{ ...stale, inherited: true }], [], {}), 0));
+  assert.equal(codeOf([{ ...stale, inherited: true }], [], {}), 0));
 
 const OPEN = { change: "flipped", kind: "rule", from: "pass", to: "fail", undecided: true };
 
@@ -77,5 +79,5 @@ for (const [name, entry, policy, code] of [
   ["is not let through by another cause", OPEN, { allowUnevaluable: ["stale"] }, 3],
 ]) {
   test(`a flip that cannot be told from noise ${name}`, () =>
-    assert.equal(exitCodeOf([], [{ change: "known" }, entry], policy), code));
+    assert.equal(codeOf([], [{ change: "known" }, entry], policy), code));
 }

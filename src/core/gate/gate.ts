@@ -1,9 +1,7 @@
 import { isExcused, type Result, type ResultKey } from "../result.js";
 import type { Cause, Finding, Kind, Status } from "../verdict.js";
 import type { DiffEntry } from "./diff.js";
-
-/** 0: nothing got worse. 1: blocked. 2: bad input. 3: something could not be evaluated. */
-export type ExitCode = 0 | 1 | 2 | 3;
+import type { Standing } from "./exit-code.js";
 
 export interface Policy {
   /** Known failures block too. */
@@ -73,15 +71,16 @@ export function isUndecidedFlip(entry: ReportedChange, policy: Policy): boolean 
   return !isLetThrough(policy, entry.kind, "no-evidence");
 }
 
-/** The one exit-code function. Bad input never gets this far. */
-export function exitCodeOf(
+/** Says whether anything blocks the gate, and whether anything leaves it without an answer. */
+export function gateStanding(
   results: readonly Result[],
   diff: readonly ReportedChange[],
   policy: Policy,
   weakenings: readonly Weakening[] = [],
-): ExitCode {
-  if (diff.some((entry) => blocks(entry, policy)) || weakenings.some((each) => isForbidden(each, policy))) return 1;
-  const isOpen =
-    results.some((each) => isUndecided(each, policy)) || diff.some((each) => isUndecidedFlip(each, policy));
-  return isOpen ? 3 : 0;
+): Standing {
+  return {
+    isBlocked: diff.some((entry) => blocks(entry, policy)) || weakenings.some((each) => isForbidden(each, policy)),
+    isUndecided:
+      results.some((each) => isUndecided(each, policy)) || diff.some((each) => isUndecidedFlip(each, policy)),
+  };
 }

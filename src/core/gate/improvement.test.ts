@@ -22,8 +22,7 @@ const mutation = (score, open, cleared, more) =>
   });
 const weak = (...ids) => result("assertion-strength", ids.length > 0 ? "fail" : "pass", { findings: found(...ids) });
 const lines = (score, more) => result("coverage(lines)", "pass", { score, ...more });
-const doubt = "no findings; 1 test given the benefit of the doubt (a.test.js:3)";
-const doubts = (tests) => ({ message: `no findings; ${tests} tests given the benefit of the doubt` });
+const doubts = (tests) => ({ doubted: tests });
 const bare = (status, more) => result("tests-pass", status, more);
 
 for (const [name, before, now, shift] of [
@@ -38,7 +37,7 @@ for (const [name, before, now, shift] of [
   ["an equal score", lines(0.9), lines(0.9), "same"],
   ["fewer findings", weak("a", "b"), weak("a"), "better"],
   ["fewer findings, one of them new", weak("a", "b"), weak("c"), "worse"],
-  ["a finding that is only in doubt now", weak("a"), { ...weak(), message: doubt }, "same"],
+  ["a finding that is only in doubt now", weak("a"), { ...weak(), doubted: 1 }, "same"],
   ["a score from another tool", lines(0.5, { basis: "1" }), lines(0.9, { basis: "2" }), "unevaluable"],
   ["an unevaluable result", weak("a"), result("assertion-strength", "unevaluable"), "unevaluable"],
   ["no result", weak("a"), undefined, "unevaluable"],

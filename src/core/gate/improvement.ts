@@ -49,10 +49,6 @@ export function weakest(results: readonly Result[]): Result | undefined {
   return open.sort((a, b) => rank(a) - rank(b) || levelOf(a) - levelOf(b))[0];
 }
 
-/** Tests whose findings were only hidden from the static criteria, by their own count. */
-const doubtedIn = ({ message = "" }: Result): number =>
-  Number(/(\d+) [a-z ]+benefit of the doubt/.exec(message)?.[1] ?? 0);
-
 /** By the gate's own diff, with no tolerance. The diff of an advisory result counts advisory findings too. */
 export function shiftOf(before: Result, now: Result | undefined): Shift {
   const accepted = accept(before);
@@ -61,7 +57,8 @@ export function shiftOf(before: Result, now: Result | undefined): Shift {
   const change = diffResults([accepted], [{ ...now, tolerance: 0, advisory: true }])[0]?.change;
   if (change === "regressed" || change === "changed") return "worse";
   const hasRisen = change === "fixed" || levelOf(now) > levelOf(before) + EPSILON;
-  return hasRisen && doubtedIn(now) <= doubtedIn(before) ? "better" : "same";
+  // A finding that was only hidden from the static criteria is no improvement.
+  return hasRisen && (now.doubted ?? 0) <= (before.doubted ?? 0) ? "better" : "same";
 }
 
 export const sameAs = <T extends ResultKey>(results: readonly T[], key: ResultKey): T | undefined =>

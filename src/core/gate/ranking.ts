@@ -7,6 +7,7 @@ import { caseKey, type Result } from "../result.js";
 import { passesIn, rounded } from "../trials.js";
 import { type Cause, EPSILON, scoreOf } from "../verdict.js";
 import { commonGround, type LeftOut } from "./common-ground.js";
+import { exitCodeOf } from "./exit-code.js";
 import { mean, signFlip, sum, wilson } from "./statistics.js";
 import { caseOutcomes } from "./trial-summary.js";
 
@@ -152,5 +153,5 @@ export function compareSides(sides: readonly Side[]): Comparison {
     else rankings.push(ranking);
   }
   const isWhole = rankings.every(({ entries }) => entries.every(({ rank }) => rank !== undefined));
-  return { formatVersion: 1, exitCode: isWhole ? 0 : 3, rankings, skipped };
+  return { formatVersion: 1, exitCode: exitCodeOf({ isUndecided: !isWhole }), rankings, skipped };
 }

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../../e2e/support/memory-ports.js";
-import { casePath, parseCaseFile, storeFailure, suiteFolder, updateSlots } from "./case-file.js";
+import { casePath, parseCaseFile, suiteFolder, updateSlots, writeFailure } from "./case-file.js";
 
 const KEY = { suite: "s", case: "c" };
 const PATH = "recordings/s/c.json";
-const failure = { cause: "timeout", message: "late" };
+const failure = { cause: "timeout", message: "late", inputs: "h" };
 const textOf = (more) => JSON.stringify({ formatVersion: 1, ...KEY, slots: {}, ...more });
 const conflict = (ours, theirs) => `${"<".repeat(7)} a\n${ours}\n${"=".repeat(7)}\n${theirs}\n${">".repeat(7)} b\n`;
 
@@ -47,7 +47,8 @@ for (const [title, text] of [
   ["a failure that is no object", textOf({ slots: { a: { failure: null } } })],
   ["a rival that is no slot", textOf({ slots: { a: { rival: 1 } } })],
   ["an unknown cause", textOf({ slots: { a: { failure: { ...failure, cause: "other" } } } })],
-  ["a failure with no message", textOf({ slots: { a: { failure: { cause: "timeout" } } } })],
+  ["a failure with no message", textOf({ slots: { a: { failure: { ...failure, message: undefined } } } })],
+  ["a failure with no inputs", textOf({ slots: { a: { failure: { ...failure, inputs: undefined } } } })],
 ]) {
   test(`a file with ${title} is damaged`, () =>
     assert.deepEqual(parseCaseFile(text, PATH), { state: "damaged", slots: {} }));
@@ -87,20 +88,20 @@ test("a file that is left with no slots is removed", () => {
 
 test("a failure stands beside the last good recording", () => {
   const ports = portsWith(textOf({ slots: { a: { recording: 1 }, b: { recording: 2 } } }));
-  storeFailure(ports, KEY, "a", failure);
+  writeFailure(ports, KEY, "a", failure);
   assert.deepEqual(storedIn(ports).slots, { a: { recording: 1, failure }, b: { recording: 2 } });
 });
 
 test("a failure starts a file where there is none", () => {
   const ports = portsWith(undefined);
-  storeFailure(ports, KEY, "a", failure);
+  writeFailure(ports, KEY, "a", failure);
   assert.deepEqual(storedIn(ports), { formatVersion: 1, ...KEY, slots: { a: { failure } } });
 });
 
 test("a failure does not write over a damaged or conflicted file", () => {
   for (const text of ["{", conflict(textOf(), textOf())]) {
     const ports = portsWith(text);
-    storeFailure(ports, KEY, "a", failure);
+    writeFailure(ports, KEY, "a", failure);
     assert.equal(ports.stored.get(PATH), text);
   }
 });

@@ -31,15 +31,18 @@ export interface Movable {
 export interface Failure {
   cause: Cause;
   message: string;
+}
+
+interface StoredFailure extends Failure {
   /** A hash of the inputs that the call had. */
-  inputs?: string;
+  inputs: string;
 }
 
 export interface Slot {
   /** Unchecked: see `isIntact`. */
   recording?: unknown;
   /** Why the latest call gave no result. It stands beside the last good recording and never replaces it. */
-  failure?: Failure | undefined;
+  failure?: StoredFailure | undefined;
   /** The other side of a merge conflict, kept until the slot is played and shows which side matches today's files. */
   rival?: Slot | undefined;
 }
@@ -64,7 +67,8 @@ function isSlot(slot: unknown): boolean {
   const { failure, rival } = slot;
   if ("rival" in slot && !isSlot(rival)) return false;
   if (failure === undefined) return true;
-  return isRecord(failure) && CAUSES.includes(failure.cause as Cause) && typeof failure.message === "string";
+  if (!isRecord(failure) || !CAUSES.includes(failure.cause as Cause)) return false;
+  return typeof failure.message === "string" && typeof failure.inputs === "string";
 }
 
 function parseSide(text: string, path: string): CaseFile {
@@ -109,7 +113,7 @@ export function updateSlots(ports: Ports, key: StoredKey, change: (file: CaseFil
   });
 }
 
-export function storeFailure(ports: Ports, key: StoredKey, slot: string, failure: Failure): void {
+export function writeFailure(ports: Ports, key: StoredKey, slot: string, failure: StoredFailure): void {
   updateSlots(ports, key, ({ state, slots }) =>
     // A damaged or conflicted file may still be mended, so a failure is not reason enough to write over it.
     state === "damaged" || state === "conflicted" ? undefined : { ...slots, [slot]: { ...own(slots, slot), failure } },

@@ -1,20 +1,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../../e2e/support/memory-ports.js";
+import { testCall } from "../../e2e/support/test-call.js";
 import { hashValue } from "../basics/hash.js";
 import { unevaluable } from "../verdict.js";
-import { caseRecordings, isSubject } from "./case-recordings.js";
+import { caseRecordings } from "./case-recordings.js";
 import { seal } from "./recording.js";
 
 const KEY = { suite: "s", case: "c" };
 const PATH = "recordings/s/c.json";
 const hasher = memoryPorts();
 const inputs = { a: "1" };
-const callOf = (more) => ({ kind: "judge", slot: "x", inputs, isResult: () => true, ...more });
+const callOf = (more) => testCall({ kind: "judge", slot: "x", inputs, ...more });
 const sealed = (more) => seal(hasher, "x", { inputs, result: "r", ...more });
 const [fresh, old] = [sealed(), sealed({ inputs: { a: "0" } })];
 const edited = { ...fresh, result: "edited" };
-const failure = { cause: "timeout", message: "late" };
+const failure = { cause: "timeout", message: "late", inputs: hashValue(hasher, inputs) };
 const fileOf = (x, more) => JSON.stringify({ formatVersion: 1, ...KEY, slots: { x }, ...more });
 const conflict = (ours, theirs) =>
   `${"<".repeat(7)} a\n${fileOf(ours)}\n${"=".repeat(7)}\n${fileOf(theirs)}\n${">".repeat(7)} b\n`;
@@ -52,7 +53,7 @@ const FOUND = [
   ["a move that the call cannot follow", movable("p1"), {}, MOVED],
   ["an outage beside a fresh recording", fileOf({ recording: fresh, failure }), {}, fresh],
   ["an outage beside an edited recording", fileOf({ recording: edited, failure }), {}, CORRUPT],
-  ["an outage with unknown inputs", fileOf({ failure }), {}, FAILED],
+  ["an outage with no recording", fileOf({ failure }), {}, FAILED],
   ["an outage with today's inputs", fileOf({ recording: old, failure: failedOn(inputs) }), {}, FAILED],
   ["an outage with other inputs", fileOf({ recording: old, failure: failedOn({}) }), {}, STALE],
   [
@@ -81,12 +82,6 @@ for (const [title, text, more, expected] of FOUND) {
   test(`${title} gives ${expected.cause ?? "a recording"}`, () =>
     assert.deepEqual(open(text).find(callOf(more)), expected));
 }
-
-test("the app and an agent are what is under test", () =>
-  assert.deepEqual(
-    ["output", "judge", "mutation", "coverage", "agent"].filter((kind) => isSubject({ kind })),
-    ["output", "agent"],
-  ));
 
 test("only a file with markers is conflicted", () =>
   assert.deepEqual(
@@ -126,8 +121,8 @@ test("a new recording replaces its slot's failure, and marks the file", () => {
 });
 
 test("a failure is stored with a hash of its inputs", () => {
-  const { store, stored } = open(fileOf({ recording: old }));
-  store(callOf(), failure);
+  const { storeFailure, stored } = open(fileOf({ recording: old }));
+  storeFailure(callOf(), { cause: "timeout", message: "late" });
   assert.deepEqual(JSON.parse(stored.get(PATH)).slots, { x: { recording: old, failure: failedOn(inputs) } });
 });
 
@@ -141,17 +136,17 @@ for (const [title, text, more, isWritten] of [
   ["a recording whose files have moved", movable("p1"), {}, true],
 ]) {
   test(`mending ${isWritten ? "rewrites" : "leaves"} ${title}`, () => {
-    const { find, mend, stored } = open(text, more);
+    const { find, rewriteIfChanged, stored } = open(text, more);
     const call = callOf({ likeness });
-    mend(call, find(call));
+    rewriteIfChanged(call, find(call));
     assert.equal(stored.get(PATH) !== text, isWritten);
     assert.equal(JSON.parse(stored.get(PATH)).slots.x.recording.digest, find(call).digest);
   });
 }
 
 test("mending fills a slot that the file lacks", () => {
-  const { mend, stored } = open(undefined);
-  mend(callOf(), fresh);
+  const { rewriteIfChanged, stored } = open(undefined);
+  rewriteIfChanged(callOf(), fresh);
   assert.deepEqual(JSON.parse(stored.get(PATH)).slots, { x: { recording: fresh } });
 });
 
@@ -177,8 +172,8 @@ for (const [title, recording, isStored] of [
   ["a recording for other inputs", old, false],
 ]) {
   test(`a failure of the app is ${isStored ? "" : "not "}stored beside ${title}`, () => {
-    const { store, stored } = open(fileOf({ recording }));
-    store(callOf({ kind: "output" }), failure);
+    const { storeFailure, stored } = open(fileOf({ recording }));
+    storeFailure(callOf({ kind: "output" }), failure);
     assert.equal("failure" in JSON.parse(stored.get(PATH)).slots.x, isStored);
   });
 }
@@ -221,9 +216,9 @@ for (const [title, kind, before, after] of [
   ["does not trace a tool again", "mutation", undefined, undefined],
 ]) {
   test(`mending ${title}`, () => {
-    const { find, mend, stored } = open(fileOf({ recording: sealed({ traced: before }) }));
+    const { find, rewriteIfChanged, stored } = open(fileOf({ recording: sealed({ traced: before }) }));
     const call = callOf({ kind, tracer: tracing("1") });
-    mend(call, find(call));
+    rewriteIfChanged(call, find(call));
     assert.deepEqual(open(stored.get(PATH)).find(call).traced, after);
   });
 }
@@ -254,9 +249,9 @@ test("the store is asked when the case's file is free, if it has other writers",
 
 test("a recording that git shows to be older than its judge's code gets no hash of that code", () => {
   const text = fileOf({ recording: fresh });
-  const { find, isOutgrown, mend, stored } = open(text);
+  const { find, predatesCode, rewriteIfChanged, stored } = open(text);
   const call = callOf({ tracer: { ...tracing("1"), wasEditedSince: (path) => path === `.m2aitestkit/${PATH}` } });
-  mend(call, find(call));
-  assert.deepEqual([isOutgrown(call, fresh), stored.get(PATH)], [true, text]);
-  assert.equal(isOutgrown(call, sealed({ traced: { "code:j": "1" } })), false);
+  rewriteIfChanged(call, find(call));
+  assert.deepEqual([predatesCode(call, fresh), stored.get(PATH)], [true, text]);
+  assert.equal(predatesCode(call, sealed({ traced: { "code:j": "1" } })), false);
 });

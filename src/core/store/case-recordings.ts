@@ -3,6 +3,7 @@
 import { hashValue } from "../basics/hash.js";
 import { own } from "../basics/json.js";
 import { type Call, CODE, type Hashes } from "../call.js";
+import { reachesApp } from "../call-kinds.js";
 import type { Ports } from "../ports.js";
 import { isUnevaluable, type Unevaluable, unevaluable } from "../verdict.js";
 import {
@@ -14,8 +15,8 @@ import {
   parseCaseFile,
   type Slot,
   type StoredKey,
-  storeFailure,
   updateSlots,
+  writeFailure,
 } from "./case-file.js";
 import { hashesOf, isIntact, type Recording, seal, staleness } from "./recording.js";
 import { STORE_FOLDER } from "./stored-json.js";
@@ -24,24 +25,27 @@ export type PlayedCase = CaseKey & Movable;
 
 /** The case's file is read once, so nothing here sees what was stored since. */
 export interface CaseRecordings {
-  /** From the root, for messages. */
+  /** Gives the file's path from the project's root, for messages. */
   path(): string;
   isConflicted(): boolean;
-  /** Also a stale one. */
+  /** Gives the call's recording unless it is missing or damaged. It may be stale. */
   intact(call: Call<unknown>): Recording | undefined;
+  /** Gives the recording that answers the call today, or the reason why there is none. */
   find(call: Call<unknown>): Recording | Unevaluable;
   /** Waits until no other process is writing the file. A write would wait too, but would block all other calls. */
   whenFree(): Promise<void> | undefined;
-  /** Whether a recording with no hash of its judge's code was made by other code, as far as git can tell. */
-  isOutgrown(call: Call<unknown>, found: Recording): boolean;
-  /** Writes what `find` gave, where the file does not hold it just so. */
-  mend(call: Call<unknown>, found: Recording): void;
-  store(call: Call<unknown>, outcome: Recording | Failure): void;
+  /** For a recording with no hash of its judge's code: says whether git shows an edit to that code since. */
+  predatesCode(call: Call<unknown>, found: Recording): boolean;
+  /** Writes what `find` gave, if the file holds something else, as after a move or a merge conflict. */
+  rewriteIfChanged(call: Call<unknown>, found: Recording): void;
+  store(call: Call<unknown>, recording: Recording): void;
+  /** Stores why a call failed, beside its last good recording. */
+  storeFailure(call: Call<unknown>, failure: Failure): void;
   /** Sets the `sameAs` of the recording that is stored by now. */
   remember(call: Call<unknown>, sameAs: Hashes): void;
   /** Redacts the message of a stored failure by today's rules. */
   cleanFailure(call: Call<unknown>, redact: (text: string) => string): void;
-  /** A hash of those calls' recordings and of today's inputs to them. There is none where git cannot know an input. */
+  /** Hashes these calls' recordings and today's inputs. It gives nothing if an input is an installed package. */
   state(calls: readonly Call<unknown>[]): string | undefined;
 }
 
@@ -61,30 +65,28 @@ const codeIn = ({ traced = {} }: Recording): [string, string][] =>
 
 function checkRecording(ports: Ports, call: Call<unknown>, recording: unknown): Recording | Unevaluable {
   if (recording === undefined) return unevaluable("missing", `no ${call.kind} recording`);
-  if (!isIntact(ports, call.slot, recording) || !call.isResult(recording.result)) {
+  if (!isIntact(ports, call.slot, recording) || !call.stored.isResult(recording.result)) {
     return unevaluable("corrupt", `the ${call.kind} recording was edited or damaged`);
   }
   const stale = staleness(recording, call) && staleness(withoutSkipped(ports, call, recording), call);
   if (!stale) return recording;
-  if (codeIn(recording).some(([name, hash]) => call.tracer?.rehash(name) !== hash)) return stale;
-  if (recording.portable === undefined || recording.portable !== call.likeness?.portable(call.inputs)) return stale;
+  if (codeIn(recording).some(([name, hash]) => call.freshness?.tracer?.rehash(name) !== hash)) return stale;
+  if (recording.portable === undefined || recording.portable !== call.freshness?.likeness?.portable(call.inputs))
+    return stale;
   return seal(ports, call.slot, { ...hashesOf(call), provenance: recording.provenance, result: recording.result });
 }
 
-export const failed = (call: Call<unknown>, { cause, message }: Failure): Unevaluable =>
+export const failedCall = (call: Call<unknown>, { cause, message }: Failure): Unevaluable =>
   unevaluable(cause, `the ${call.kind} call failed: ${message}`);
-
-/** A failure of the app itself says that the old output may no longer hold. An outage of a judge or tool does not. */
-export const isSubject = (call: Call<unknown>): boolean => call.kind === "output" || call.kind === "agent";
 
 function lookUp(ports: Ports, call: Call<unknown>, slot: Slot | undefined): Recording | Unevaluable {
   const found = checkRecording(ports, call, slot?.recording);
   const failure = slot?.failure;
   if (!failure) return found;
   // A failure with other inputs says nothing about today's call.
-  if (failure.inputs !== undefined && failure.inputs !== hashValue(ports, call.inputs)) return found;
+  if (failure.inputs !== hashValue(ports, call.inputs)) return found;
   const explains = isUnevaluable(found) && found.cause !== "corrupt";
-  return isSubject(call) || explains ? failed(call, failure) : found;
+  return reachesApp(call.kind) || explains ? failedCall(call, failure) : found;
 }
 
 export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: true | undefined): CaseRecordings {
@@ -116,27 +118,28 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     return isUnevaluable(other) ? found : other;
   }
 
-  function store(call: Call<unknown>, outcome: Recording | Failure): void {
-    const { slot, inputs } = call;
-    const stored: StoredKey = { ...key, fromCode, identity: identity?.() };
-    if ("digest" in outcome) updateSlots(ports, stored, ({ slots }) => ({ ...slots, [slot]: { recording: outcome } }));
-    else if (!isStaleSubject(call)) storeFailure(ports, stored, slot, { ...outcome, inputs: hashValue(ports, inputs) });
+  const storedKey = (): StoredKey => ({ ...key, fromCode, identity: identity?.() });
+
+  function store({ slot }: Call<unknown>, recording: Recording): void {
+    updateSlots(ports, storedKey(), ({ slots }) => ({ ...slots, [slot]: { recording } }));
   }
 
-  /** Such a recording is unusable already, so a failure need not touch its file, which an undone edit makes good again. */
-  function isStaleSubject(call: Call<unknown>): boolean {
-    return isSubject(call) && intact(call) !== undefined && isUnevaluable(checkRecording(ports, call, intact(call)));
+  function storeFailure(call: Call<unknown>, failure: Failure): void {
+    const last = reachesApp(call.kind) ? intact(call) : undefined;
+    // A stale output is unusable already. Its file is left alone, so that undoing the edit makes it good again.
+    if (last && isUnevaluable(checkRecording(ports, call, last))) return;
+    writeFailure(ports, storedKey(), call.slot, { ...failure, inputs: hashValue(ports, call.inputs) });
   }
 
-  const isOutgrown = (call: Call<unknown>, found: Recording): boolean =>
-    codeIn(found).length === 0 && call.tracer?.wasEditedSince?.(path()) === true;
+  const predatesCode = (call: Call<unknown>, found: Recording): boolean =>
+    codeIn(found).length === 0 && call.freshness?.tracer?.wasEditedSince?.(path()) === true;
 
-  function mend(call: Call<unknown>, found: Recording): void {
+  function rewriteIfChanged(call: Call<unknown>, found: Recording): void {
     const slot = own(file().slots, call.slot);
     const hasRival = isConflicted() || slot?.rival !== undefined;
     // A judge's recording that has no hash of the judge's code gets today's, so that the next edit shows.
-    const takesHash = call.kind === "judge" && codeIn(found).length === 0 && !isOutgrown(call, found);
-    const traced = takesHash ? call.tracer?.trace() : undefined;
+    const takesHash = call.kind === "judge" && codeIn(found).length === 0 && !predatesCode(call, found);
+    const traced = takesHash ? call.freshness?.tracer?.trace() : undefined;
     if (traced) store(call, seal(ports, call.slot, { ...found, traced }));
     // One side of a conflict, a recording whose files have moved, or one that could not be found after a move.
     else if (hasRival || found !== slot?.recording || (identity && !file().key?.identity)) store(call, found);
@@ -154,14 +157,14 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     const failure = own(file().slots, slot)?.failure;
     const message = failure && redact(failure.message);
     if (failure && message !== failure.message)
-      storeFailure(ports, { ...key, fromCode }, slot, { ...failure, message: message as string });
+      writeFailure(ports, { ...key, fromCode }, slot, { ...failure, message: message as string });
   }
 
   function state(calls: readonly Call<unknown>[]): string | undefined {
     const slots = calls.map((call) => {
       const { digest = null, traced = {} } = intact(call) ?? {};
       const today = {
-        ...Object.fromEntries(Object.keys(traced).map((name) => [name, call.tracer?.rehash(name)])),
+        ...Object.fromEntries(Object.keys(traced).map((name) => [name, call.freshness?.tracer?.rehash(name)])),
         ...call.inputs,
       };
       return [call.slot, { digest, today }] as const;
@@ -173,5 +176,18 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
   }
 
   const whenFree = (): Promise<void> | undefined => ports.storage.whenFree?.(casePath(ports, key));
-  return { path, isConflicted, intact, find, isOutgrown, whenFree, mend, store, remember, cleanFailure, state };
+  return {
+    path,
+    isConflicted,
+    intact,
+    find,
+    predatesCode,
+    whenFree,
+    rewriteIfChanged,
+    store,
+    storeFailure,
+    remember,
+    cleanFailure,
+    state,
+  };
 }

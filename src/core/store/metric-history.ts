@@ -69,7 +69,7 @@ const isNew = (value: number | undefined, history: readonly number[]): value is 
 /** A metric's result as the next run will have it, once its value is in the history. */
 export function onceAccepted(result: Result): Result {
   const { metric } = result;
-  if (!metric || !isNew(metric.value, metric.history)) return result;
+  if (!metric || result.status === "unevaluable" || !isNew(metric.value, metric.history)) return result;
   return { ...result, ...judgeMetric(metric, metric.value, [...metric.history, metric.value]) };
 }
 

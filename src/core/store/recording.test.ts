@@ -61,7 +61,7 @@ for (const [inputs, edits, expected] of TABLE) {
       cause: expected[0],
       message: `recording is stale (${expected[1]} changed)`,
     };
-    assert.deepEqual(staleness(recording, { inputs, tracer }), verdict);
+    assert.deepEqual(staleness(recording, { inputs, freshness: { tracer } }), verdict);
   });
 }
 
@@ -75,8 +75,10 @@ test("a second hash forgives a change only to an input that has one, and still i
     alike: { "file:a": "x", "import:c": "x" },
   };
   const stale = (inputs, second) =>
-    staleness(before, { inputs, tracer: { rehash: () => "2" }, likeness: second && { rehash: () => second.hash } })
-      ?.message;
+    staleness(before, {
+      inputs,
+      freshness: { tracer: { rehash: () => "2" }, likeness: second && { rehash: () => second.hash } },
+    })?.message;
   assert.equal(stale({ "file:a": "2", "file:b": "1" }, { hash: "x" }), undefined);
   assert.match(stale({ "file:a": "2", "file:b": "2" }, { hash: "x" }), /\(b changed/);
   assert.match(stale({ "file:a": "2", "file:b": "2" }, {}), /\(a, b, c changed/);
@@ -88,7 +90,7 @@ test("a call's hashes", () => {
   const inputs = { a: "1" };
   assert.deepEqual(hashesOf({ inputs }), { inputs, traced: undefined, alike: undefined, portable: undefined });
   const likeness = { names: () => ["a", "b"], rehash: (name) => ({ a: "x" })[name], portable: () => "p" };
-  assert.deepEqual(hashesOf({ inputs, tracer: { trace: () => traced }, likeness }), {
+  assert.deepEqual(hashesOf({ inputs, freshness: { tracer: { trace: () => traced }, likeness } }), {
     inputs,
     traced,
     alike: { a: "x" },
@@ -96,7 +98,7 @@ test("a call's hashes", () => {
   });
 });
 
-const hiding = (more) => ({ slot: "slot", redact: (result, { text }) => text(result), ...more });
+const hiding = (more) => ({ slot: "slot", stored: { redact: (result, { text }) => text(result), ...more } });
 const REDACTOR = { text: (text) => text.replace("secret", "[x]") };
 
 test("a recording with nothing to hide is not cleaned, and another keeps all but its result", async () => {

@@ -42,8 +42,8 @@ export async function cleaned(
   recording: Recording,
   redactor: Redactor,
 ): Promise<Recording> {
-  const { result = recording.result, pairs = [] } = (await call.clean?.(recording.result)) ?? {};
-  const safe = toJson(call.redact(result, redactor));
+  const { result = recording.result, pairs = [] } = (await call.stored.clean?.(recording.result)) ?? {};
+  const safe = toJson(call.stored.redact(result, redactor));
   if (canonical(safe) === canonical(recording.result)) return recording;
   const sameAs = pairs.map(([now, earlier]) => [now, own(recording.sameAs, earlier) ?? earlier]);
   return seal(ports, call.slot, {
@@ -59,18 +59,19 @@ const label = (name: string): string => name.replace(/^[a-z]+:/, "");
 /** Says which inputs differ from those of the recording, if any do. */
 export function staleness(
   recording: Recording,
-  today: Pick<Call<unknown>, "inputs" | "tracer" | "likeness">,
+  today: Pick<Call<unknown>, "inputs" | "freshness">,
 ): Unevaluable | undefined {
+  const { tracer, likeness } = today.freshness ?? {};
   const differing: string[] = [];
   for (const name in today.inputs) if (own(recording.inputs, name) !== today.inputs[name]) differing.push(name);
   for (const name in recording.inputs) if (!Object.hasOwn(today.inputs, name)) differing.push(name);
-  for (const name in recording.traced) if (today.tracer?.rehash(name) !== recording.traced[name]) differing.push(name);
+  for (const name in recording.traced) if (tracer?.rehash(name) !== recording.traced[name]) differing.push(name);
   if (differing.length === 0) return undefined;
   const changed = differing.filter((name) => {
     const before = own(recording.alike, name);
     // A file that is no longer an input may still be the same.
     const isInput = Object.hasOwn(today.inputs, name) || own(recording.traced, name) !== undefined;
-    return before === undefined || !isInput || before !== today.likeness?.rehash(name);
+    return before === undefined || !isInput || before !== likeness?.rehash(name);
   });
   if (changed.length === 0) return undefined;
   const cause = changed.every((name) => name.startsWith(IMPORT)) ? "stale-import" : "stale";
@@ -80,8 +81,7 @@ export function staleness(
 /** The hashes that a recording of this call would hold today. */
 export function hashesOf({
   inputs,
-  tracer,
-  likeness,
+  freshness: { tracer, likeness } = {},
 }: Call<unknown>): Omit<Content, "provenance" | "result" | "sameAs"> {
   const alike = likeness?.names().flatMap((name) => {
     const hash = likeness.rehash(name);

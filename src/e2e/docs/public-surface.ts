@@ -29,7 +29,8 @@ function exportsOf(folder) {
     checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file))).flatMap((alias) => {
       const symbol = alias.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(alias) : alias;
       const name = `${entry} ${alias.name}`;
-      const hasMembers = symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class);
+      // `Result` is a union, and a program can read the members that all of its variants have.
+      const hasMembers = symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class) || alias.name === "Result";
       if (hasMembers) return [name, ...membersOf(name, checker.getDeclaredTypeOfSymbol(symbol))];
       const isType = symbol.flags & ts.SymbolFlags.TypeAlias;
       return `${name}: ${shown(isType ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeOfSymbol(symbol))}`;

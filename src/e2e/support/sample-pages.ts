@@ -5,12 +5,14 @@ import type { Result } from "../../core/result.js";
 import { KINDS, type Kind } from "../../core/verdict.js";
 
 export function resultOf(fields: Partial<Result>): Result {
-  return { suite: "s", case: "c", assertion: "a", kind: "exact", status: "pass", hash: "h", ...fields };
+  return { suite: "s", case: "c", assertion: "a", kind: "exact", status: "pass", hash: "h", ...fields } as Result;
 }
 
 /** Against a baseline in which everything passed. */
 export function reportOf(results: Result[], more: Partial<RunReport> = {}): RunReport {
-  const baseline = results.flatMap((result) => accept({ ...result, status: "pass", findings: [] }) ?? []);
+  const baseline = results.flatMap(
+    (result) => accept({ ...result, cause: undefined, status: "pass", findings: [] }) ?? [],
+  );
   return buildReport({ results, diff: diffResults(baseline, results), notes: [], policy: {}, ...more });
 }
 

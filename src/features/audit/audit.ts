@@ -1,4 +1,5 @@
 // Mutation testing for assertions: damage each recorded output, and see what the assertions notice.
+
 import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
 import type { Output } from "../../assertions/output/output.js";
 import { type Placed, place } from "../../core/assertion.js";
@@ -6,6 +7,7 @@ import { InputError, isInputError } from "../../core/basics/errors.js";
 import { fingerprint, parseJson, toJson } from "../../core/basics/json.js";
 import { compareText } from "../../core/basics/text.js";
 import { evaluate } from "../../core/evaluate.js";
+import { exitCodeOf } from "../../core/gate/exit-code.js";
 import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { excuser, openCase } from "../../core/run.js";
@@ -118,7 +120,7 @@ export async function auditPlans(
   const isBelow = score !== undefined && min !== undefined && score + EPSILON < min;
   return {
     formatVersion: 1,
-    exitCode: isBelow ? 1 : absent.length > 0 || score === undefined ? 3 : 0,
+    exitCode: exitCodeOf({ isBlocked: isBelow, isUndecided: absent.length > 0 || score === undefined }),
     ...(score !== undefined && { score }),
     ...(min !== undefined && { min }),
     summary: { tried, noticed },

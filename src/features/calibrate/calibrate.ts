@@ -1,8 +1,10 @@
 // How much a judge's score is worth: damage what it judges in known ways, and see whether the score falls.
+
 import { mapPooled } from "../../core/basics/concurrency.js";
 import { InputError } from "../../core/basics/errors.js";
 import { compareText, groupBy, suggest } from "../../core/basics/text.js";
 import type { Limits } from "../../core/cost/limits.js";
+import { exitCodeOf } from "../../core/gate/exit-code.js";
 import type { Plan } from "../../core/plan.js";
 import { createPlayer } from "../../core/play.js";
 import type { Ports } from "../../core/ports.js";
@@ -103,7 +105,7 @@ export async function calibratePlans(
   const gaps = unevaluable.length + failures.length + failed + summary.repeated.failed;
   return {
     formatVersion: 1,
-    exitCode: isBelow ? 1 : gaps > 0 || calls.planned === 0 ? 3 : 0,
+    exitCode: exitCodeOf({ isBlocked: isBelow, isUndecided: gaps > 0 || calls.planned === 0 }),
     ...(dryRun && { dryRun }),
     ...(tried > 0 && { score: noticed / tried }),
     ...(min !== undefined && { min }),

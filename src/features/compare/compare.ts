@@ -3,7 +3,7 @@ import { InputError, within } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
 import { optional, reject, shape, someOf, text, type Validator } from "../../core/basics/validate.js";
 import { type Comparison, compareSides } from "../../core/gate/ranking.js";
-import { describeError } from "../../core/play.js";
+import { describeError } from "../../core/redaction/describe-error.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import type { Filters } from "../../core/selection.js";
 import { findCommit } from "../../host/git/git.js";

@@ -1,7 +1,9 @@
 // A one-shot evaluation: test suites played live, with nothing stored and no baseline.
+
 import { posix } from "node:path";
 import { modelsOf } from "../../assertions/judge/settings.js";
 import type { Pair } from "../../assertions/pair/pair.js";
+import { exitCodeOf } from "../../core/gate/exit-code.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { JudgeUsage, Ports, Variables } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
@@ -135,5 +137,5 @@ export async function evaluatePairs(request: EvaluationRequest): Promise<{ envel
     results: { evaluations, ...averagesOf(pairs, criteria), totalEvaluations: evaluations.length, metadata },
     metadata: { timestamp, pairCount: pairs.length, durationMs: elapsedMs },
   };
-  return { envelope, exitCode: evaluations.some(({ error }) => error !== undefined) ? 3 : 0 };
+  return { envelope, exitCode: exitCodeOf({ isUndecided: evaluations.some(({ error }) => error !== undefined) }) };
 }

@@ -6,8 +6,9 @@ import { count, listSome, normalizeLineEnds } from "../../core/basics/text.js";
 import type { Prices } from "../../core/cost/prices.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
 import { type Attempt, judgeAttempt } from "../../core/gate/improvement.js";
-import { createPlayer, describeError } from "../../core/play.js";
+import { createPlayer } from "../../core/play.js";
 import { credentialDetectors, credentialValues } from "../../core/redaction/credentials.js";
+import { describeError } from "../../core/redaction/describe-error.js";
 import type { Redactor } from "../../core/redaction/redact.js";
 import { findSpans } from "../../core/redaction/spans.js";
 import type { ResultKey } from "../../core/result.js";
@@ -105,10 +106,8 @@ async function playAgent(index: number, workspace: string, experiment: Experimen
     kind: "agent",
     slot: `attempt-${index + 1}`,
     inputs: {},
-    model: job.model,
-    isResult: Array.isArray,
-    redact: (used) => used,
-    usage: (used) => used,
+    stored: { isResult: Array.isArray, redact: (used) => used },
+    billing: { model: job.model, usage: (used) => used },
     perform: async () => ({ result: usedByAgent(await runner.run({ ...job, workspace, attempt: index }), job.model) }),
   });
   return isUnevaluable(played) ? (trouble ?? played.message) : undefined;

@@ -6,6 +6,7 @@ import { listSome } from "../../core/basics/text.js";
 import { oneOf, reject } from "../../core/basics/validate.js";
 import { createLimiter, type Limits } from "../../core/cost/limits.js";
 import type { Prices } from "../../core/cost/prices.js";
+import { exitCodeOf } from "../../core/gate/exit-code.js";
 import { bestOf, canRise, type Improvement, nameBeside, weakest } from "../../core/gate/improvement.js";
 import type { Plan } from "../../core/plan.js";
 import { placeOf, type Result } from "../../core/result.js";
@@ -88,7 +89,11 @@ async function conclude(request: ImproveRequest, experiment: Experiment, top: st
   if (!patch) {
     const isUnknown = attempts.every(({ outcome }) => outcome === "failed" || outcome === "unproven");
     const why = isUnknown ? "could be judged" : "is better and no worse elsewhere";
-    return { ...found, exitCode: isUnknown ? 3 : 1, message: `No attempt ${why}, so the original stays.` };
+    return {
+      ...found,
+      exitCode: exitCodeOf({ isBlocked: !isUnknown, isUndecided: isUnknown }),
+      message: `No attempt ${why}, so the original stays.`,
+    };
   }
   const patchFile = handOver(patch, request, experiment.snapshot, top);
   const message = `Attempt ${index + 1} is the best${request.apply ? ", and was applied" : ""}.`;

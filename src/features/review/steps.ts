@@ -11,6 +11,7 @@ import { type Accepted, groupKeyOf, keyOf, type Result, type ResultKey, subjectO
 import { tagsOfMetrics } from "../../core/selection.js";
 import { renamerOf } from "../../core/store/former-names.js";
 import { updateBaselines, type Whereabouts } from "../../core/store/update-baseline.js";
+import { unevaluable } from "../../core/verdict.js";
 import type { Project } from "../../project/open.js";
 import { type Row, rowsOf } from "../../reports/rows.js";
 
@@ -126,7 +127,7 @@ export function acceptStep({ sort, rows, steady = [] }: Step, project: Reviewed)
   const { movedFrom } = rows[0].change;
   const subject = subjectOf(rows[0]);
   return write(
-    [{ ...subject, status: "unevaluable", hash: "" }],
+    [{ ...subject, ...unevaluable("no-evidence", "the case only moved"), hash: "" }],
     [{ ...subject, change: "moved", movedFrom: movedFrom as string, findings: [] }],
   );
 }

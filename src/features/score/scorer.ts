@@ -3,7 +3,7 @@ import { type Scored, scoreExecution } from "../../assertions/generated-tests/pa
 import { isCallError, isInputError } from "../../core/basics/errors.js";
 import { isRecord, type Json } from "../../core/basics/json.js";
 import { anything, listOf, optional, shape, text, type Validator, wholeFrom } from "../../core/basics/validate.js";
-import { describeError } from "../../core/play.js";
+import { describeError } from "../../core/redaction/describe-error.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import type { Cause } from "../../core/verdict.js";
 import { nodePorts } from "../../host/node-ports.js";

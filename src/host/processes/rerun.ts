@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import type { ExitCode } from "../../core/gate/gate.js";
+import type { ExitCode } from "../../core/gate/exit-code.js";
 import { withCleanup } from "./cleanup.js";
 import { killTree } from "./process.js";
 

@@ -8,7 +8,7 @@ import { groupBy, listSome } from "../../core/basics/text.js";
 import { accept, type DiffEntry, diffResults } from "../../core/gate/diff.js";
 import type { Leniency } from "../../core/gate/since-base.js";
 import { type Excuses, type Plan, variantsOf } from "../../core/plan.js";
-import { describeError } from "../../core/play.js";
+import { describeError } from "../../core/redaction/describe-error.js";
 import { type Note, resultsOf } from "../../core/report.js";
 import { type Accepted, isExcused, keyOf, type Result } from "../../core/result.js";
 import { type CaseRun, excuser, isStale } from "../../core/run.js";

@@ -1,6 +1,6 @@
 import type { AssertionSpec } from "../../assertions/from-spec.js";
 import { count, groupBy, listSome } from "../../core/basics/text.js";
-import type { ExitCode } from "../../core/gate/gate.js";
+import type { ExitCode } from "../../core/gate/exit-code.js";
 import type { CaseKey } from "../../core/store/case-file.js";
 import type { Cause } from "../../core/verdict.js";
 import { commandsFor } from "../next-step.js";

@@ -1,6 +1,6 @@
 import { TOP_SCORE } from "../../assertions/judge/consult.js";
 import { count, groupBy, listSome } from "../../core/basics/text.js";
-import type { ExitCode } from "../../core/gate/gate.js";
+import type { ExitCode } from "../../core/gate/exit-code.js";
 import type { CaseKey } from "../../core/store/case-file.js";
 import type { Cause } from "../../core/verdict.js";
 import { type Paint, painter, printable } from "../terminal.js";

@@ -1,6 +1,8 @@
 // What `replaygate score` prints: the means for each variant and level, and why tests did not count.
+
 import { PART_NAMES, type PartName, SCORE_PARTS, type Scored } from "../../assertions/generated-tests/parts.js";
 import { count, groupBy, listSome, percent } from "../../core/basics/text.js";
+import { exitCodeOf } from "../../core/gate/exit-code.js";
 import { mean, sum } from "../../core/gate/statistics.js";
 import { rounded } from "../../core/trials.js";
 import { type Cause, EPSILON } from "../../core/verdict.js";
@@ -69,7 +71,7 @@ export function scoreReport(samples: ScoredSample[], notes: string[], min = 0): 
   const isLow = summaries.some(
     ({ level, score }) => level === undefined && score !== undefined && score + EPSILON < min,
   );
-  const exitCode = isLow ? 1 : summaries.some(({ unevaluable }) => unevaluable > 0) ? 3 : 0;
+  const exitCode = exitCodeOf({ isBlocked: isLow, isUndecided: summaries.some(({ unevaluable }) => unevaluable > 0) });
   return {
     formatVersion: 1,
     exitCode,

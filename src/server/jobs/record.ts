@@ -1,14 +1,14 @@
 // `replaygate record --stale`, for an agent.
 
 import { count } from "../../core/basics/text.js";
-import type { CallKind } from "../../core/call.js";
+import { CALL_KINDS, isPaid } from "../../core/call-kinds.js";
 import type { Filters } from "../../core/selection.js";
 import type { CallEvent } from "../../core/session.js";
 import { recordCalls } from "../../project/record.js";
 import { briefText, firstOf } from "../brief.js";
 import type { JobContext } from "./job.js";
 
-const FREE: readonly CallKind[] = ["mutation", "coverage"];
+const FREE = CALL_KINDS.filter((kind) => !isPaid(kind));
 
 const briefCall = ({ suite, case: id, slot, message }: CallEvent): object => ({
   suite,

@@ -123,33 +123,36 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
     kind: "agent",
     slot: "agent",
     inputs: task.inputs,
-    model: task.model,
-    usage: (record) => usedByAgent(record, task.model),
-    isResult: isAgentRecord,
-    redact: safeFrom,
+    freshness: {
+      async outdated(record) {
+        if (task.recordLatency && record.usage?.latency === undefined) return "the recording has no duration";
+        if (!record.hidden) return undefined;
+        const subject = await subjectOf(record, task, scope, assertions);
+        if (record.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
+          return "a judge's criteria have not been compared with the run before redaction";
+        const offline = assertions.filter(({ assertion }) => (assertion as AgentCheck).reads !== "stored");
+        const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
+        const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
+        return isStale ? "an assertion has not seen the run before redaction" : undefined;
+      },
+    },
+    stored: {
+      isResult: isAgentRecord,
+      redact: safeFrom,
+      async clean(stored) {
+        if (changedParts(stored, redacted(stored, redactor)).length === 0) return undefined;
+        const before = await subjectOf(stored, task, scope, assertions);
+        const result = await withHidden(stored, before);
+        const after = await subjectOf(safeFrom(result), task, scope, assertions);
+        return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
+      },
+    },
+    billing: { model: task.model, usage: (record) => usedByAgent(record, task.model) },
     async perform() {
       const result = await runAgent(task, scope);
       const provenance = task.runner.name;
       redactor.refresh();
       return { result: await withHidden(result), provenance };
-    },
-    async clean(stored) {
-      if (changedParts(stored, redacted(stored, redactor)).length === 0) return undefined;
-      const before = await subjectOf(stored, task, scope, assertions);
-      const result = await withHidden(stored, before);
-      const after = await subjectOf(safeFrom(result), task, scope, assertions);
-      return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
-    },
-    async outdated(record) {
-      if (task.recordLatency && record.usage?.latency === undefined) return "the recording has no duration";
-      if (!record.hidden) return undefined;
-      const subject = await subjectOf(record, task, scope, assertions);
-      if (record.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
-        return "a judge's criteria have not been compared with the run before redaction";
-      const offline = assertions.filter(({ assertion }) => (assertion as AgentCheck).reads !== "stored");
-      const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
-      const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
-      return isStale ? "an assertion has not seen the run before redaction" : undefined;
     },
   };
 }

@@ -79,14 +79,15 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
         options: hashValue(ports, { timeout, unfence }),
         ...dependencies,
       },
+      freshness: {
+        // Only an earlier release recorded a failed import at the top level as one failing test.
+        outdated: async ({ tests }) =>
+          tests.some(({ name, error = "" }) => /^line \d+$/.test(name) && /^(?:ModuleNotFound)?Error: /.test(error))
+            ? "it was scored although an import failed"
+            : undefined,
+      },
+      stored: { isResult: isExecution, redact: (result) => withSafeText(result, redactor.text) },
       queue: () => turn,
-      isResult: isExecution,
-      // Only an earlier release recorded a failed import at the top level as one failing test.
-      outdated: async ({ tests }) =>
-        tests.some(({ name, error = "" }) => /^line \d+$/.test(name) && /^(?:ModuleNotFound)?Error: /.test(error))
-          ? "it was scored although an import failed"
-          : undefined,
-      redact: (result) => withSafeText(result, redactor.text),
       async perform() {
         if (raw === undefined)
           throw new CallError(

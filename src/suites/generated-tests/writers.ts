@@ -129,14 +129,15 @@ export function modelWriter(
       kind: "output",
       slot: "output",
       inputs: { model: hashValue(ports, deciding), prompt: hashValue(ports, prompt), ...dependencies },
-      model: model.model,
-      usage: usedFor,
-      isResult: (result) => isRecord(result) && typeof result.output === "string",
-      redact(result, redactor) {
-        const output = redactor.text(result.output);
-        return output === result.output ? result : { ...result, output, rawHash: hashValue(ports, result.output) };
+      stored: {
+        isResult: (result) => isRecord(result) && typeof result.output === "string",
+        redact(result, redactor) {
+          const output = redactor.text(result.output);
+          return output === result.output ? result : { ...result, output, rawHash: hashValue(ports, result.output) };
+        },
       },
-      async perform(_replaces, spend) {
+      billing: { model: model.model, usage: usedFor },
+      async perform({ spend }) {
         await checkRunnable(task);
         // One seed would make every trial the same.
         const seeded = model.seed === undefined ? model : { ...model, seed: model.seed + (scope.take?.trial ?? 0) };

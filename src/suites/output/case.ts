@@ -195,17 +195,39 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
     kind: "output",
     slot: "output",
     inputs: app.inputs,
-    tracer: app.tracer,
-    unpinned: app.unpinned,
-    isResult: (result) => isRecord(result) && result.output !== undefined,
-    redact: (result, redactor) => ({
-      ...result,
-      output: redactor.json(result.output),
-      byModel: result.byModel?.map((each) => ({ ...each, model: each.model && redactor.text(each.model) })),
-    }),
-    model: askedModel(app),
-    usage: usedFor,
-    async perform(_replaces, spend) {
+    freshness: {
+      tracer: app.tracer,
+      unpinned: app.unpinned,
+      async outdated(recorded) {
+        if (app.recordLatency && recorded.usage?.latency === undefined) return "the recording has no latency";
+        if (!recorded.hidden) return undefined;
+        const subject = await subjectOf(recorded, app, scope, assertions);
+        const offline = assertions.flatMap(checksOf).filter(({ assertion }) => assertion.reads !== "stored");
+        const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
+        if (recorded.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
+          return "a judge's reference has not been compared with the output before redaction";
+        const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
+        return isStale ? "an assertion has not seen the output before redaction" : undefined;
+      },
+    },
+    stored: {
+      isResult: (result) => isRecord(result) && result.output !== undefined,
+      redact: (result, redactor) => ({
+        ...result,
+        output: redactor.json(result.output),
+        byModel: result.byModel?.map((each) => ({ ...each, model: each.model && redactor.text(each.model) })),
+      }),
+      async clean(stored) {
+        const safe = scope.redactor.json(withoutTransport(stored.output));
+        if (canonical(safe) === canonical(stored.output)) return undefined;
+        const before = await subjectOf(stored, app, scope, assertions);
+        const result = { ...stored, output: safe, hidden: await hiddenOf(stored, safe, before) };
+        const after = await subjectOf(result, app, scope, assertions);
+        return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
+      },
+    },
+    billing: { model: askedModel(app), usage: usedFor },
+    async perform({ spend }) {
       const reports: ModelUsage[] = [];
       const result = await callApp(app, scope, reports).finally(() => {
         if (reports.length > 0) for (const used of usedFor({ output: null, ...reportedIn(reports) })) spend(used);
@@ -213,25 +235,6 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
       scope.redactor.refresh();
       const safe = redactedFrom(result.output);
       return { result: safe === undefined ? result : { ...result, hidden: await hiddenOf(result, safe) } };
-    },
-    async clean(stored) {
-      const safe = scope.redactor.json(withoutTransport(stored.output));
-      if (canonical(safe) === canonical(stored.output)) return undefined;
-      const before = await subjectOf(stored, app, scope, assertions);
-      const result = { ...stored, output: safe, hidden: await hiddenOf(stored, safe, before) };
-      const after = await subjectOf(result, app, scope, assertions);
-      return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
-    },
-    async outdated(recorded) {
-      if (app.recordLatency && recorded.usage?.latency === undefined) return "the recording has no latency";
-      if (!recorded.hidden) return undefined;
-      const subject = await subjectOf(recorded, app, scope, assertions);
-      const offline = assertions.flatMap(checksOf).filter(({ assertion }) => assertion.reads !== "stored");
-      const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
-      if (recorded.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
-        return "a judge's reference has not been compared with the output before redaction";
-      const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
-      return isStale ? "an assertion has not seen the output before redaction" : undefined;
     },
   };
 }

@@ -5,7 +5,7 @@ import { isCallError } from "../../core/basics/errors.js";
 import { isRecord } from "../../core/basics/json.js";
 import { compareText } from "../../core/basics/text.js";
 import type { Performed } from "../../core/call.js";
-import { describeError } from "../../core/play.js";
+import { describeError } from "../../core/redaction/describe-error.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
 import type { FileCoverage, Tally } from "../../formats/tool-reports/coverage.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
@@ -88,23 +88,31 @@ export async function playCoverage(
   const played = await play<Recorded>({
     kind: "coverage",
     slot: "coverage",
-    ...tool.staleness,
-    isResult: (result) => isRecord(result) && Array.isArray(result.failures),
-    hasPaths: ({ failures }) => failures.length > 0,
-    async outdated({ failures, coverage }) {
-      if (command !== undefined) return undefined;
-      const isNewer =
-        report !== undefined && failures.length === 0 && differs(coverage, () => imported(report, []) ?? coverage);
-      return isNewer ? `${report} has other figures` : undefined;
+    inputs: tool.inputs,
+    freshness: {
+      ...tool.freshness,
+      hasPaths: ({ failures }) => failures.length > 0,
+      async outdated({ failures, coverage }) {
+        if (command !== undefined) return undefined;
+        const isNewer =
+          report !== undefined && failures.length === 0 && differs(coverage, () => imported(report, []) ?? coverage);
+        return isNewer ? `${report} has other figures` : undefined;
+      },
     },
-    redact(result) {
-      const failures = result.failures.map(({ file, name }) => ({ file, name: describeError(name, ports, redactor) }));
-      return {
-        ...result,
-        failures: failures.sort((a, b) => compareText(a.file, b.file) || compareText(a.name, b.name)),
-      };
+    stored: {
+      isResult: (result) => isRecord(result) && Array.isArray(result.failures),
+      redact(result) {
+        const failures = result.failures.map(({ file, name }) => ({
+          file,
+          name: describeError(name, ports, redactor),
+        }));
+        return {
+          ...result,
+          failures: failures.sort((a, b) => compareText(a.file, b.file) || compareText(a.name, b.name)),
+        };
+      },
     },
-    async perform(replaces, _spend, earlier) {
+    async perform({ replaces, earlier }) {
       if (report !== undefined && command === undefined) return importing(report, replaces, earlier);
       const run = await runTests(isOn && command === undefined);
       if (command !== undefined && run.result.failures.length === 0) {

@@ -5,7 +5,7 @@ import { isCode } from "../../analysis/javascript/imports.js";
 import { isCallError } from "../../core/basics/errors.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { canonical } from "../../core/basics/json.js";
-import type { Call, Hashes } from "../../core/call.js";
+import type { Freshness, Hashes } from "../../core/call.js";
 import type { Ports } from "../../core/ports.js";
 import { pathFrom } from "../../host/disk.js";
 import type { CodeHashes } from "../../tools/code-hashes.js";
@@ -25,8 +25,8 @@ export interface PairSetup {
 }
 
 export interface ToolCall {
-  /** The parts of the call that say when it is stale. */
-  staleness: Pick<Call<unknown>, "inputs" | "tracer" | "likeness" | "files" | "rewrites">;
+  inputs: Hashes;
+  freshness: Freshness;
   /** The source's exact hash. Where a result has another, its places are found again by their anchors. */
   layout: string;
   anchors(): Anchors | undefined;
@@ -61,7 +61,8 @@ export function toolCall(
     return mayBuild || !(isCode(path) || extname(path) === extname(job.source));
   }
   return {
-    staleness: { inputs: { ...settings, tests: hashValue(ports, job.tests.map(short)) }, ...traced, files, rewrites },
+    inputs: { ...settings, tests: hashValue(ports, job.tests.map(short)) },
+    freshness: { ...traced, files, rewrites },
     layout: ports.files.hash(short(job.source)),
     anchors: () => hashes.anchorsIn(short(job.source)),
     needed: () => [

@@ -7,7 +7,7 @@ import type { Scope } from "../../core/assertion.js";
 import { CallError } from "../../core/basics/errors.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { isRecord } from "../../core/basics/json.js";
-import type { Call, Performed } from "../../core/call.js";
+import type { Call, Freshness, Performed } from "../../core/call.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
 import { type Mutant, type MutationFacts, mutationFacts } from "../../formats/tool-reports/stryker-report.js";
 import { pathFrom, readUserText } from "../../host/disk.js";
@@ -17,18 +17,17 @@ import { differs, type PairSetup, type ToolCall, toolCall } from "./measurement.
 interface Recorded extends MutationFacts {
   /** `tokens` is the anchor of `at`. */
   mutants: (Mutant & { tokens?: string | undefined })[];
-  layout?: string;
+  layout: string;
   /** The hashes of an imported report, and of the test code whose text it does not hold. */
   imported?: { report: string; tests: string };
 }
 
-type Doing = Pick<Call<Recorded>, "outdated" | "queue" | "perform">;
+type Doing = Pick<Call<Recorded>, "queue" | "perform"> & Pick<Freshness<Recorded>, "outdated">;
 
 export async function playMutation(setup: PairSetup, scope: Scope): Promise<Performed<MutationFacts> | Unevaluable> {
   const { call, tool } = mutationCall(setup, scope);
   const played = await scope.play(call);
-  if (isUnevaluable(played) || played.result.layout === undefined || played.result.layout === tool.layout)
-    return played;
+  if (isUnevaluable(played) || played.result.layout === tool.layout) return played;
   const anchors = tool.anchors();
   const mutants = played.result.mutants.map((each) =>
     each.tokens && anchors ? { ...each, at: anchors.toRange(each.tokens) } : each,
@@ -76,13 +75,13 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
     return {
       outdated: async (result) =>
         differs(statuses(result), () => statuses(perform([]).result)) ? `${path} has other figures` : undefined,
-      perform: async (replaces, _spend, earlier) => perform(replaces, earlier),
+      perform: async ({ replaces, earlier }) => perform(replaces, earlier),
     };
   }
 
   function running(by: Omit<Mutator, "configGlobs">): Doing {
     return {
-      outdated: async ({ layout }, provenance = "") => by.outdated?.({ provenance, layout }),
+      outdated: async (_result, provenance = "") => by.outdated?.(provenance),
       ...(by.queue && { queue: by.queue }),
       perform: async () => factsOf(await by.mutate()),
     };
@@ -94,25 +93,29 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
     return report === undefined ? running(mutator) : importing(report);
   }
 
+  const { outdated, ...performing } = doing();
   const call: Call<Recorded> = {
     kind: "mutation",
     slot: "mutation",
-    ...tool.staleness,
-    isResult: (result) => isRecord(result) && Array.isArray(result.mutants),
-    async clean(stored) {
-      const source = shownSource(readUserText(resolve(setup.job.root, setup.job.source)), redactor.text);
-      const anchors = stored.layout === tool.layout ? undefined : tool.anchors();
-      const mutants = stored.mutants.map((each) => {
-        const at = each.tokens && anchors ? anchors.toRange(each.tokens) : each.at;
-        return source.isSecret(at) ? { ...each, replacement: WITHHELD } : each;
-      });
-      return { result: { ...stored, mutants } };
+    inputs: tool.inputs,
+    freshness: { ...tool.freshness, outdated },
+    stored: {
+      isResult: (result) => isRecord(result) && Array.isArray(result.mutants),
+      async clean(stored) {
+        const source = shownSource(readUserText(resolve(setup.job.root, setup.job.source)), redactor.text);
+        const anchors = stored.layout === tool.layout ? undefined : tool.anchors();
+        const mutants = stored.mutants.map((each) => {
+          const at = each.tokens && anchors ? anchors.toRange(each.tokens) : each.at;
+          return source.isSecret(at) ? { ...each, replacement: WITHHELD } : each;
+        });
+        return { result: { ...stored, mutants } };
+      },
+      redact: (facts) => ({
+        ...facts,
+        mutants: facts.mutants.map((each) => ({ ...each, replacement: redactor.text(each.replacement) })),
+      }),
     },
-    redact: (facts) => ({
-      ...facts,
-      mutants: facts.mutants.map((each) => ({ ...each, replacement: redactor.text(each.replacement) })),
-    }),
-    ...doing(),
+    ...performing,
   };
   return { call, tool };
 }

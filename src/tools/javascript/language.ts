@@ -36,9 +36,7 @@ function stryker({ root, files, suite }: Project, queue: MutationQueue, job: Pai
   let mutate = (): Promise<Mutated> => alone(jobOf());
   return {
     configGlobs,
-    outdated({ layout, provenance }) {
-      // Recordings with no layout never traced it.
-      if (layout === undefined && jobOf().settings.configFile) return "it was made without Stryker's configuration";
+    outdated(provenance) {
       const used = provenance.split(" ")[1] ?? "";
       if (pin === undefined || meetsPin(used, pin)) return undefined;
       return `it was made by Stryker ${used}, and the suite pins ${pin}`;

@@ -58,7 +58,7 @@ function open(project: Project): Toolchain {
       (await import("./run-tests.js")).runTests(await prepared(job, options.needed()), options),
     mutator: (job, needed) => ({
       configGlobs: [],
-      outdated({ provenance }) {
+      outdated(provenance) {
         if (provenance.endsWith(WHOLE_FILE)) return undefined;
         const text = readFileSync(job.source, "utf8");
         const { decorated } = suite.mutation || {};

@@ -1,0 +1,15 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { CALL_KINDS, isPaid, reachesApp, targetOf } from "./call-kinds.js";
+
+test("each kind of call has a target", () =>
+  assert.deepEqual(
+    CALL_KINDS.map((kind) => `${kind} ${targetOf(kind)}`),
+    ["output app", "judge judge", "mutation tool", "coverage tool", "agent app"],
+  ));
+
+test("every kind of call but the tools may cost something", () =>
+  assert.deepEqual(CALL_KINDS.filter(isPaid), ["output", "judge", "agent"]));
+
+test("an output and an agent's run come from the thing under test", () =>
+  assert.deepEqual(CALL_KINDS.filter(reachesApp), ["output", "agent"]));

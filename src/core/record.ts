@@ -1,0 +1,75 @@
+// What `record` does with one call: it keeps the recording if that still holds, and performs the call if not.
+
+import { own } from "./basics/json.js";
+import type { Call, Hashes } from "./call.js";
+import { reachesApp } from "./call-kinds.js";
+import { type CaseContext, performCall, reportStep } from "./perform.js";
+import type { CaseRecordings } from "./store/case-recordings.js";
+import { cleaned, type Recording } from "./store/recording.js";
+import { isUnevaluable, type Unevaluable } from "./verdict.js";
+
+type Found = Recording | Unevaluable;
+
+/** Also redacts the stored recording by today's rules, which needs no call. */
+export async function recordCall(
+  context: CaseContext,
+  recordings: CaseRecordings,
+  call: Call<unknown>,
+): Promise<Found> {
+  const { session, redactor } = context;
+  const stored = recordings.find(call);
+  if (!session.dryRun) {
+    await recordings.whenFree();
+    recordings.cleanFailure(call, redactor.text);
+  }
+  const found = await session.lanes.cleaning(async () =>
+    isUnevaluable(stored) ? stored : cleaned(session.ports, call, stored, redactor),
+  );
+  const outcome = await keepOrPerform(context, recordings, call, found);
+  if (isUnevaluable(stored) || found === stored || outcome !== found || session.dryRun) return outcome;
+  const remember = (sameAs: Hashes): void => recordings.remember(call, sameAs);
+  return Object.assign({ uncleaned: { result: stored.result, remember } }, found);
+}
+
+async function keepOrPerform(
+  context: CaseContext,
+  recordings: CaseRecordings,
+  call: Call<unknown>,
+  found: Found,
+): Promise<Found> {
+  const { session } = context;
+
+  async function reasonToPerform(): Promise<string | undefined> {
+    if (isUnevaluable(found)) return found.message;
+    if (session.redo === "all") return "forced";
+    if (recordings.predatesCode(call, found)) return "its code has changed since the recording was committed";
+    if (call.freshness?.unpinned && session.redo !== "stale") return "the suite has no dependsOn";
+    return call.freshness?.outdated?.(found.result, found.provenance);
+  }
+
+  const isWanted = session.only?.includes(call.kind) ?? true;
+  const why = isWanted ? await reasonToPerform() : undefined;
+  if (session.dryRun) survey(context, call, recordings.intact(call), why !== undefined);
+  else if (!isUnevaluable(found)) recordings.rewriteIfChanged(call, found);
+  if (why === undefined) {
+    if (isWanted) reportStep(context, call, "kept");
+    return found;
+  }
+  if (session.dryRun) {
+    reportStep(context, call, "planned", { message: why });
+    return found;
+  }
+  const outcome = await performCall(context, call, { recordings, why, found });
+  return isUnevaluable(outcome) && !reachesApp(call.kind) && !isUnevaluable(found) ? found : outcome;
+}
+
+/** Tells a dry run's observer about the call, so that it can estimate the cost. */
+function survey({ session, key }: CaseContext, call: Call<unknown>, last: Recording | undefined, isNew: boolean): void {
+  const { kind, inputs, take, billing = {} } = call;
+  const before = last &&
+    call.stored.isResult(last.result) && {
+      earlier: billing.usage?.(last.result),
+      changed: Object.keys(inputs).filter((name) => own(last.inputs, name) !== inputs[name]),
+    };
+  session.onSurvey?.({ ...key, trial: 0, ...take, kind, model: billing.model, isNew, ...before });
+}
