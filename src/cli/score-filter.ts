@@ -6,6 +6,7 @@ import { parseJson } from "../core/basics/json.js";
 import type { ExitCode } from "../core/gate/exit-code.js";
 import { exitCodeOf } from "../core/gate/exit-code.js";
 import type { ScoreResult, Scorer } from "../features/score/scorer.js";
+import { withoutByteOrderMark } from "../formats/decode.js";
 
 const NOT_JSON: ScoreResult = {
   error: 'the line is not JSON. Write it like { "task": "clamp", "tests": "..." }',
@@ -18,7 +19,7 @@ export async function filterScores(input: Readable, scorer: Scorer, print: (line
   const printing: Promise<void>[] = [];
   let line = 0;
   for await (const text of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
-    const row = parseJson(text.replace(/^\uFEFF/, ""));
+    const row = parseJson(withoutByteOrderMark(text));
     const place = { line: ++line };
     printing.push(
       Promise.all([row ? scorer.score(row.value) : NOT_JSON, printing.at(-1)]).then(([result]) => {

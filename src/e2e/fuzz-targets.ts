@@ -125,8 +125,8 @@ export const TARGETS = {
   "a table with any header": withLine(readTable, 'a;b\n1;"x;\n""y"\n2;3\n'),
   "JSON Lines": withLine(readJsonLines, '{"a":[1,null]},\n\n// note\n{"b":"x\\n"}\r\n[true]\n'),
   JSON: withLine(readJsonc, '{ // note\n "a": [1.5e3, -0, "x\\u0041",], /* b */\n "c": {"d": null}}\n'),
-  "UTF-8": withLine(asBytes, Buffer.from("é\n😀\r\nplain text\n").toString("latin1")),
-  "UTF-16": withLine(asBytes, Buffer.from("\ufeffé\n😀\r\nplain text\n", "utf16le").toString("latin1")),
+  "UTF-8": ofText(asBytes, Buffer.from("é\n😀\r\nplain text\n").toString("latin1")),
+  "UTF-16": ofText(asBytes, Buffer.from("\ufeffé\n😀\r\nplain text\n", "utf16le").toString("latin1")),
   "an eval": ofText(
     (text) => readEvalMarkdown(text, new Map(), ["contains"]),
     fixture("evals/evals/plans-migration.eval.md"),

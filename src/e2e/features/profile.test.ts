@@ -43,7 +43,7 @@ const REFUSED = [
   ["profile src", /src is a folder/],
   ["profile gone.ts", /gone\.ts: there is no such file/],
   ["profile src/a.rb", /src\/a\.rb is not JavaScript.* or /],
-  ["profile src/video.ts", /src\/video\.ts: line 1: .*UTF-8/],
+  ["profile src/video.ts", /src\/video\.ts: .*UTF-8/],
   ["profile src/zeros.js", /src\/zeros\.js holds binary data/],
   ["profile src/open.ts", /src\/open\.ts:2:9: the code cannot be read: a string is not closed\./],
   ["profile src/open.ts --format html", /--format/],
@@ -54,7 +54,7 @@ for (const [command, message] of REFUSED) {
     const p = project(t, {
       "src/a.rb": "a",
       "src/video.ts": Buffer.from([0x47, 0xff, 0xc0, 0x11, 0x80]),
-      "src/zeros.js": "\u0001abc\0defgh",
+      "src/zeros.js": "\u0001abc\0defgh\n",
       "src/open.ts": "\nlet a = 'b",
     });
     const { stdout, stderr } = await p.expect(2, command);
