@@ -15,3 +15,18 @@ test("short flags, and a flag of several words", () => {
   assert.throws(() => parsed("-globs"), /no flag -globs\. Did you mean --globs/);
   assert.throws(() => parsed("--on secret"), /: word 2 after "c" belongs to no flag/);
 });
+
+test("an optional value needs =, and what follows -- is a path", () => {
+  const command = { flags: { ...flags, some: { value: "S", isValueOptional: true } }, operands: "FILE..." };
+  const read = (line) => {
+    const { given, paths } = parseArguments("c", command, line.split(" "));
+    return { ...Object.fromEntries(given), paths };
+  };
+  assert.deepEqual(read("--some a"), { some: [], paths: ["a"] });
+  assert.deepEqual(read("--some=a --out=--b"), { some: ["a"], out: ["--b"], paths: [] });
+  assert.deepEqual(read("--globs a b -- --on -"), { globs: ["a", "b"], paths: ["--on", "-"] });
+  for (const line of ["--some=", "--out", "--out --on", "-o="]) assert.throws(() => read(line), /needs a value/);
+  assert.throws(() => read("--on=1"), /--on takes no value/);
+  assert.throws(() => read("-"), /no flag -\./);
+  assert.throws(() => read("--constructor=key"), /no flag --constructor\./);
+});

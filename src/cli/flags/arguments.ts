@@ -1,14 +1,19 @@
+import { parseArgs } from "node:util";
 import { InputError } from "../../core/basics/errors.js";
 import { own } from "../../core/basics/json.js";
 import { nearest } from "../../core/basics/text.js";
 import { oneOf, type Validator } from "../../core/basics/validate.js";
-import type { Command, Given } from "../command.js";
+import type { Command, Flag, Given } from "../command.js";
 
-/** `-o FILE`, `-oFILE` and `-o=FILE` in the long form. Any other word comes back as it is. */
-function spelledOut(word: string, flags: Command["flags"]): string {
-  const [, letter, rest] = /^-(\w)=?(.*)$/s.exec(word) ?? [];
-  const key = letter && Object.keys(flags).find((each) => flags[each]?.short === letter);
-  return key ? `--${key}${word.length > 2 ? `=${rest}` : ""}` : word;
+const needsValue = ({ value, isValueOptional }: Flag): boolean => value !== undefined && !isValueOptional;
+
+/** Node's parser splits the words. Its strict mode is off, because its messages quote words, which may be keys. */
+function tokensOf(words: readonly string[], flags: Command["flags"]) {
+  const options = Object.entries(flags).map(([key, flag]) => [
+    key,
+    { type: needsValue(flag) ? "string" : "boolean", ...(flag.short && { short: flag.short }) },
+  ]);
+  return parseArgs({ args: [...words], options: Object.fromEntries(options), strict: false, tokens: true }).tokens;
 }
 
 export function parseArguments(
@@ -16,45 +21,48 @@ export function parseArguments(
   { flags, takesNoPath, operands }: Command,
   words: readonly string[],
 ): { path: string; paths: string[]; given: Given } {
+  const seeHelp = `See: replaygate ${name} --help`;
+  const isFlag = (word: string): boolean =>
+    word.startsWith("--") || Object.values(flags).some(({ short }) => short && word === `-${short}`);
+
+  function refuseUnknown(word: string): never {
+    const [typed = ""] = word.split("=");
+    const near = nearest(typed.replace(/^--?/, ""), Object.keys(flags));
+    // What follows a letter may be a key, as in another command's -kKEY.
+    const shown = near || word.startsWith("--") ? typed : word.slice(0, 2);
+    throw new InputError(`${name} has no flag ${shown}.${near ? ` Did you mean --${near}?` : ""} ${seeHelp}`);
+  }
+
   const given = new Map<string, string[]>();
   const paths: string[] = [];
-  const isFlag = (word = ""): boolean => (word.length === 2 ? spelledOut(word, flags) : word).startsWith("--");
-  for (let at = 0; at < words.length; at++) {
-    const word = spelledOut(words[at] as string, flags);
-    // The word is not quoted, since it may be a key that lost its flag.
-    if (takesNoPath && (word === "--" || !word.startsWith("-")))
-      throw new InputError(`word ${at + 1} after "${name}" belongs to no flag. See: replaygate ${name} --help`);
-    if (word === "--") {
-      paths.push(...words.slice(at + 1));
-      break;
-    }
-    if (!word.startsWith("-")) {
-      paths.push(word);
+  // These are the values of the flag just before, if it takes several words.
+  let openList: string[] | undefined;
+  for (const token of tokensOf(words, flags)) {
+    const word = words[token.index] as string;
+    if (token.kind !== "option") {
+      if (word === "-" && !words.slice(0, token.index).includes("--")) refuseUnknown(word);
+      if (token.kind === "option-terminator") openList = undefined;
+      // The word is not quoted, since it may be a key that lost its flag.
+      if (takesNoPath && !openList)
+        throw new InputError(`word ${token.index + 1} after "${name}" belongs to no flag. ${seeHelp}`);
+      if (token.kind === "positional") (openList ?? paths).push(word);
       continue;
     }
-    const [, key = "", attached] = /^-{1,2}([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
-    const flag = word.startsWith("--") ? own(flags, key) : undefined;
-    if (!flag) {
-      const near = nearest(key, Object.keys(flags));
-      // What follows a letter may be a key, as in another command's -kKEY.
-      const shown = near || word.startsWith("--") ? word.split("=")[0] : word.slice(0, 2);
-      throw new InputError(
-        `${name} has no flag ${shown}.${near ? ` Did you mean --${near}?` : ""} See: replaygate ${name} --help`,
-      );
-    }
-    if (!flag.value && attached !== undefined) throw new InputError(`--${key} takes no value.`);
-    const needsValue = flag.value !== undefined && !flag.isValueOptional;
-    const value = attached ?? (needsValue && !isFlag(words[at + 1]) ? words[++at] : undefined);
-    if (value === "" || (needsValue && value === undefined))
+    const { name: key, rawName, inlineValue } = token;
+    const flag = own(flags, key) ?? refuseUnknown(word);
+    // Node keeps the = of -o=FILE as part of the value.
+    const value = inlineValue && rawName === `-${flag.short}` ? token.value.replace(/^=/, "") : token.value;
+    if (!flag.value && value !== undefined) throw new InputError(`--${key} takes no value.`);
+    if (value === undefined ? needsValue(flag) : value === "" || (!inlineValue && isFlag(value)))
       throw new InputError(`--${key} needs a value, as in --${key}=${flag.value}.`);
     if (given.has(key) && !flag.repeats) throw new InputError(`--${key} is given twice.`);
-    const values = [...(given.get(key) ?? []), ...(value === undefined ? [] : [value])];
-    while (flag.takesWords && words[at + 1]?.startsWith("-") === false) values.push(words[++at] as string);
+    const values = (given.get(key) ?? []).concat(value ?? []);
     given.set(key, values);
+    openList = flag.takesWords ? values : undefined;
   }
   if (paths.length > 1 && !operands?.endsWith("..."))
     throw new InputError(
-      `${name} takes one ${operands ?? "path"}, and got ${paths.length}: ${paths.join(" ")}. See: replaygate ${name} --help`,
+      `${name} takes one ${operands ?? "path"}, and got ${paths.length}: ${paths.join(" ")}. ${seeHelp}`,
     );
   return { path: paths[0] ?? ".", paths, given };
 }
