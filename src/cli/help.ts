@@ -1,10 +1,9 @@
 import { groupBy } from "../core/basics/text.js";
+import { tableLines } from "../reports/columns.js";
 import type { Command, Flag } from "./command.js";
 
-function table(rows: readonly (readonly [string, string])[], least = 0): string {
-  const width = Math.max(least, ...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
-}
+const table = (rows: readonly (readonly [string, string])[], least = 0): string =>
+  `  ${tableLines(rows, { least: [least] }).join("\n  ")}`;
 
 function spelling(name: string, { value, isValueOptional, takesWords, short }: Flag): string {
   const argument = value === undefined ? "" : isValueOptional ? `[=${value}]` : ` ${value}`;

@@ -3,7 +3,7 @@ import type { RunReport } from "../core/report.js";
 import type { Finding } from "../core/verdict.js";
 import { isGuarded, withSameTrouble } from "./alerts.js";
 import { code, diffBlock, prose } from "./markdown-text.js";
-import { nextStep, verdictLine } from "./next-step.js";
+import { type NextStep, nextStep, verdictLine } from "./next-step.js";
 import { remarksOf, TOPICS } from "./remarks.js";
 import {
   caseTitle,
@@ -192,11 +192,8 @@ function sectionBlocks(section: string, entries: readonly Entry[], texts: Readon
     : [`### ${title}`, ...blocks];
 }
 
-function nextLine(next: string): string {
-  const at = next.search(/\b(?:replaygate|git) /);
-  const parts = at < 0 ? [prose(next)] : [prose(next.slice(0, at)), code(next.slice(at))];
-  return ["**Next:**", ...parts].filter(Boolean).join(" ");
-}
+const nextLine = ({ advice, command }: NextStep): string =>
+  `**Next:** ${advice ? `${prose(advice)} ` : ""}${code(command)}`;
 
 /** For a job summary or a comment: the verdict and the changes first, and the rest folded. */
 export function formatMarkdown(report: RunReport, options: MarkdownOptions = {}): string {
@@ -208,7 +205,7 @@ export function formatMarkdown(report: RunReport, options: MarkdownOptions = {})
     `## ${exitCode === 0 ? "✅" : exitCode === 3 ? "⚠️" : "❌"} ${prose(verdictLine(report, rows))}`,
     `replaygate${shard ? `, shard ${shard.index} of ${shard.count}` : ""}: ${totals}${base ? `; compared with ${code(base.ref)}` : ""}`,
   ];
-  const next = nextStep(report, rows, selection);
+  const next = nextStep(report, selection);
   const foot = next === undefined ? [] : [nextLine(next)];
   const entries = entriesOf(report, rows, verbose);
   const sections = [...groupBy(entries, (entry) => entry.section)];

@@ -59,28 +59,44 @@ export function commandsFor(selection: string): (name: string, flag?: string) =>
   return (name, flag) => ["replaygate", name, selection, flag].filter(Boolean).join(" ");
 }
 
-export function nextStep(report: RunReport, rows: readonly Row[], selection: string): string | undefined {
+/** The command to type next, and what to do before it. */
+export interface NextStep {
+  advice?: string;
+  command: string;
+}
+
+export const stepText = ({ advice, command }: NextStep): string => (advice ? `${advice} ${command}` : command);
+
+/** `listed` says on which side of the step a format lists the results. */
+export function nextStep(
+  report: RunReport,
+  selection: string,
+  listed: "above" | "below" = "above",
+): NextStep | undefined {
+  const { results, diff, base, policy, statistics } = report;
   const command = commandsFor(selection);
-  const undecided = report.results.filter((result) => isUndecided(result, report.policy));
-  if (undecided.some(({ message }) => message?.includes(RECORD_COMMAND))) return command("record", "--stale");
-  const blockers = rows.filter((row) => row.blocks);
-  const { base, policy } = report;
+  const undecided = results.filter((result) => isUndecided(result, policy));
+  if (undecided.some(({ message }) => message?.includes(RECORD_COMMAND)))
+    return { command: command("record", "--stale") };
+  const blockers = diff.filter((entry) => blocks(entry, policy));
   const isUnexplained = base?.weakenings.some((weakening) => isForbidden(weakening, policy));
   const why = base && policy.forbidWeakening ? ` --base ${shellWord(base.ref)} --reason "WHY"` : "";
   const accepting = command("run", `--update-baseline${why}`);
-  if (isUnexplained || blockers.some(({ change }) => change?.change !== "known"))
-    return `fix what is listed above or, if it is intended, accept it: ${accepting}`;
-  if (blockers.length > 0 || undecided.length > 0) return `fix what is listed above, then: ${command("run")}`;
+  if (isUnexplained || blockers.some(({ change }) => change !== "known"))
+    return { advice: `fix what is listed ${listed} or, if it is intended, accept it:`, command: accepting };
+  if (blockers.length > 0 || undecided.length > 0)
+    return { advice: `fix what is listed ${listed}, then:`, command: command("run") };
   if (openFlips(report) > 0) {
-    const trials = Math.max(0, ...(report.statistics ?? []).map(({ trialsNeeded = 0 }) => trialsNeeded));
+    const trials = Math.max(0, ...(statistics ?? []).map(({ trialsNeeded = 0 }) => trialsNeeded));
     return trials > 0
-      ? `set trials: ${trials} to settle it, then: ${command("record", "--stale")}`
-      : `fix the flips listed above or, if they are harmless, accept them: ${accepting}`;
+      ? { advice: `set trials: ${trials} to settle it, then:`, command: command("record", "--stale") }
+      : { advice: `fix the flips listed ${listed} or, if they are harmless, accept them:`, command: accepting };
   }
-  const pending = report.diff.filter((entry) => entry.change !== "known" && entry.to !== "unevaluable");
+  const pending = diff.filter((entry) => entry.change !== "known" && entry.to !== "unevaluable");
   if (pending.length === 0) return undefined;
-  if (pending.every((entry) => entry.accepted)) return "git add .m2aitestkit";
-  const isAllBetter = !report.statistics && pending.every(({ change }) => change === "fixed" || change === "improved");
+  if (pending.every((entry) => entry.accepted)) return { command: "git add .m2aitestkit" };
+  const isAllBetter = !statistics && pending.every(({ change }) => change === "fixed" || change === "improved");
   // Tightening does not take every metric that got better, and would then be advised again and again.
-  return command("run", isAllBetter && !pending.every(isMetric) ? "--update-baseline=tighten" : "--update-baseline");
+  const flag = isAllBetter && !pending.every(isMetric) ? "--update-baseline=tighten" : "--update-baseline";
+  return { command: command("run", flag) };
 }

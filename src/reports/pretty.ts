@@ -3,7 +3,7 @@ import type { ReportedChange } from "../core/gate/gate.js";
 import { buildReport, type RunReport } from "../core/report.js";
 import { caseKey } from "../core/result.js";
 import { KINDS } from "../core/verdict.js";
-import { nextStep, verdictLine } from "./next-step.js";
+import { nextStep, stepText, verdictLine } from "./next-step.js";
 import { remarksOf, remarkText, TOPICS } from "./remarks.js";
 import {
   caseTitle,
@@ -148,7 +148,7 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
   const { pass, fail, unevaluable } = report.summary;
   const colour = report.exitCode === 0 ? "green" : report.exitCode === 3 ? "yellow" : "red";
   const totals = `${pass} pass, ${fail} fail, ${unevaluable} unevaluable; exit ${report.exitCode}`;
-  const next = nextStep(report, rows, selection);
-  blocks.push(`${paint(colour, verdictLine(report, rows))} (${totals})${next ? `\nNext: ${next}` : ""}`);
+  const next = nextStep(report, selection);
+  blocks.push(`${paint(colour, verdictLine(report, rows))} (${totals})${next ? `\nNext: ${stepText(next)}` : ""}`);
   return `${blocks.join("\n\n")}\n`;
 }

@@ -1,3 +1,4 @@
+// The formats of a run's report. `--format`, its help and the handling of `--output` all come from this table.
 import type { Attachment } from "../core/attachment.js";
 import type { RunReport } from "../core/report.js";
 import type { AlertOptions } from "./alerts.js";
@@ -10,6 +11,7 @@ import { formatMarkdown } from "./markdown.js";
 import { formatPretty, type PrettyOptions } from "./pretty.js";
 import { formatSarif } from "./sarif.js";
 import { formatCsv } from "./sheets/csv.js";
+import type { Archive } from "./sheets/workbook.js";
 import { formatXlsx } from "./sheets/xlsx.js";
 
 export type WriterOptions = PrettyOptions & AlertOptions & { attach?: readonly Attachment[] | undefined };
@@ -21,13 +23,21 @@ function asAsked(report: RunReport, { attach }: WriterOptions): RunReport {
   return { ...report, attachments: outputs && { outputs } };
 }
 
+/** Patterns for how a file starts and ends, read as Latin-1. They must also fit the files of earlier releases. */
+export type Signature = { head: RegExp; tail?: RegExp } | { head?: RegExp; tail: RegExp };
+
 export interface Writer {
   /** An output file with one of these endings needs no `--format`. */
   endings: readonly string[];
-  write(report: RunReport, options: WriterOptions): string | Uint8Array;
+  write(report: RunReport, options: WriterOptions): string | Archive;
+  /** `--output` replaces an existing file only if it has the signature of some format. */
+  signature: Signature;
   /** The same text a little at a time, so that a large file is never in memory whole. */
   pieces?(report: RunReport): Iterable<string>;
+  /** The format is not text, so it is not printed on a terminal. */
   isBinary?: true;
+  /** The format shows source files, so `run` gathers them without `--attach`. */
+  showsSources?: true;
   /** The text as it may stand in the log of a CI job, where no user's text must read as a command. */
   forLog?(text: string): string;
 }
@@ -36,23 +46,69 @@ const TABLE = {
   pretty: {
     endings: [".txt"],
     write: (report, options) => formatPretty(report, undefined, options),
+    signature: { tail: /\(\d+ pass, \d+ fail, \d+ unevaluable; exit \d\)\r?\n(?:Next: .*\r?\n)?$/ },
     forLog: textForLog,
   },
-  json: { endings: [".json"], write: (report, options) => formatJson(asAsked(report, options)), forLog: jsonForLog },
-  junit: { endings: [".xml"], write: formatJunit, pieces: junitPieces, forLog: xmlForLog },
-  markdown: { endings: [".md", ".markdown"], write: formatMarkdown, forLog: textForLog },
-  github: { endings: [], write: formatGithub },
-  sarif: { endings: [".sarif", ".sarif.json"], write: formatSarif, forLog: jsonForLog },
-  csv: { endings: [".csv"], write: formatCsv, forLog: textForLog },
-  html: { endings: [".html", ".htm"], write: formatHtml, forLog: textForLog },
-  xlsx: { endings: [".xlsx"], write: formatXlsx, isBinary: true },
+  json: {
+    endings: [".json"],
+    write: (report, options) => formatJson(asAsked(report, options)),
+    signature: { head: /^\{\s*"formatVersion":\s*\d+,\s*"exitCode":\s*\d,/ },
+    forLog: jsonForLog,
+  },
+  junit: {
+    endings: [".xml"],
+    write: formatJunit,
+    signature: { head: /^<\?xml [^>]*>\s*<testsuites name="replaygate"/ },
+    pieces: junitPieces,
+    forLog: xmlForLog,
+  },
+  markdown: {
+    endings: [".md", ".markdown"],
+    write: formatMarkdown,
+    signature: { head: /^## .*\s+replaygate(?:, shard \d+ of \d+)?: \d+ pass, \d+ fail, / },
+    forLog: textForLog,
+  },
+  github: {
+    endings: [],
+    write: formatGithub,
+    signature: { head: /^::(?:error|warning|notice) [^\n]*?title=replaygate/ },
+  },
+  sarif: {
+    endings: [".sarif", ".sarif.json"],
+    write: formatSarif,
+    signature: { head: /^\{\s*"\$schema":[^{]*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"replaygate"/ },
+    forLog: jsonForLog,
+  },
+  csv: {
+    endings: [".csv"],
+    write: formatCsv,
+    signature: { head: /^suite,case,assertion,kind,status,score,cause,change,/ },
+    forLog: textForLog,
+  },
+  html: {
+    endings: [".html", ".htm"],
+    write: formatHtml,
+    signature: { head: /^<!doctype html>[\s\S]*?"data:,">\s*<title>[^<]* replaygate(?: compare)?<\/title>/ },
+    showsSources: true,
+    forLog: textForLog,
+  },
+  xlsx: {
+    endings: [".xlsx"],
+    write: formatXlsx,
+    // Spreadsheet programs put their document properties after the styles, so a workbook that one saved does not fit.
+    signature: {
+      head: /^PK[\s\S]{28}\[Content_Types\]\.xml/,
+      tail: /xl\/worksheets\/sheet\d+\.xmlPK[\s\S]{44}xl\/styles\.xmlPK[\s\S]{20}$/,
+    },
+    isBinary: true,
+  },
 } satisfies Record<string, Writer>;
 
 export type Format = keyof typeof TABLE;
 export const WRITERS: Record<Format, Writer> = TABLE;
 export const FORMATS = Object.keys(WRITERS) as Format[];
 
-/** By the longest ending that fits. */
+/** The format that a file's name asks for. The longest ending that fits decides. */
 export function formatOfFile(file: string): Format | undefined {
   const fits = FORMATS.flatMap((format) => WRITERS[format].endings.map((ending) => ({ format, ending })))
     .filter(({ ending }) => file.toLowerCase().endsWith(ending))

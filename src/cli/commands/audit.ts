@@ -29,7 +29,7 @@ export const audit: Command = {
     const asJson = wantsJson(given);
     const { selection, remind } = enterProject(path, given, console);
     const { suites, ports } = await openSelection(path, given, console);
-    const [{ auditPlans }, { formatAudit }] = [
+    const [{ auditPlans }, { formatAudit, stepAfterAudit }] = [
       await import("../../features/audit/audit.js"),
       await import("../../reports/features/audit.js"),
     ];
@@ -38,9 +38,8 @@ export const audit: Command = {
       ports,
       { min, suggest: given.has("suggest") },
     );
-    const text = asJson ? formatJson(report) : formatAudit(report, console.hasColour("stdout"), selection);
-    console.print(text);
-    if (text.includes("\nNext: ")) remind();
+    console.print(asJson ? formatJson(report) : formatAudit(report, console.hasColour("stdout"), selection));
+    if (!asJson && stepAfterAudit(report, selection)) remind();
     return report.exitCode;
   },
 };

@@ -1,14 +1,16 @@
 import { oneOf, optional, reject } from "../../core/basics/validate.js";
 import type { Host } from "../../project/open.js";
+import { COMPARISON_WRITERS as writers } from "../../reports/ranking/comparison.js";
 import { WRITERS } from "../../reports/writers.js";
 import type { Command, Given } from "../command.js";
 import { enterProject, FILTER_FLAGS, projectOptions } from "../flags/shared-flags.js";
 import { githubJob } from "../output/github-actions.js";
-import { OUTPUT_FLAGS } from "../output/report-output.js";
+import { formatFlag, OUTPUT_FLAGS } from "../output/report-output.js";
 import { checkTargets, STANDARD_OUTPUT, spareProject, type Target, targetsOf } from "../output/report-targets.js";
 import { writeFiles } from "../output/write-files.js";
 
-const FORMATS = ["pretty", "json", "markdown", "html"] as const;
+const FORMATS = Object.keys(writers) as (keyof typeof writers)[];
+const ENDINGS = FORMATS.map((format) => WRITERS[format].endings[0]);
 
 function ownTargets(given: Given): (Target & { format: (typeof FORMATS)[number] })[] {
   optional(oneOf(FORMATS))(given.get("format")?.[0], "--format");
@@ -16,7 +18,10 @@ function ownTargets(given: Given): (Target & { format: (typeof FORMATS)[number] 
     file,
     format:
       FORMATS.find((each) => each === format) ??
-      reject(`--output ${file}`, `asks for ${format}, which compare lacks. End it in .txt, .json, .md or .html.`),
+      reject(
+        `--output ${file}`,
+        `asks for ${format}, which compare lacks. End it in ${ENDINGS.slice(0, -1).join(", ")} or ${ENDINGS.at(-1)}.`,
+      ),
   }));
   checkTargets(targets);
   return targets;
@@ -27,7 +32,7 @@ export const compare: Command = {
   topic: "Results",
   flags: {
     ref: { value: "REF", repeats: true, help: "rank git refs; one alone is set against the working tree" },
-    format: { value: "FORMAT", help: `${FORMATS.join(", ")} (default: by the ending of --output, or pretty)` },
+    format: formatFlag(FORMATS),
     output: OUTPUT_FLAGS.output,
     ...FILTER_FLAGS,
   },
@@ -41,7 +46,6 @@ export const compare: Command = {
     const targets = ownTargets(given);
     enterProject(path, given, console);
     const { compareSuites } = await import("../../features/compare/compare.js");
-    const { COMPARISON_WRITERS: writers } = await import("../../reports/ranking/comparison.js");
     const onLoad: Host["onLoad"] = (project) => {
       spareProject(targets, project.root, project.files);
       console.host.onLoad(project);

@@ -1,15 +1,15 @@
 import { createRedactor } from "../../core/redaction/redact.js";
 import { variablesOf } from "../../host/node-ports.js";
 import { locate } from "../../host/project.js";
+import { GAP, tableLines } from "../../reports/columns.js";
 import { formatJson } from "../../reports/json.js";
 import type { Command } from "../command.js";
 import { LISTING_FLAGS, wantsJson } from "../flags/shared-flags.js";
 import { printLines } from "../terminal/print-lines.js";
 
 function section(title: string, rows: readonly string[][], none: string): string[] {
-  const width = Math.max(0, ...rows.map(([name = ""]) => name.length));
-  const lines = rows.map(([name = "", ...rest]) => `  ${[name.padEnd(width), ...rest.filter(Boolean)].join("  ")}`);
-  return [title, ...(lines.length > 0 ? lines : [`  ${none}`])];
+  const lines = tableLines(rows.map(([name = "", ...rest]) => [name, rest.filter(Boolean).join(GAP)]));
+  return [title, ...(lines.length > 0 ? lines : [none]).map((line) => `  ${line}`)];
 }
 
 export const discover: Command = {

@@ -1,6 +1,7 @@
 import { ATTACHMENTS } from "../../core/attachment.js";
 import { InputError } from "../../core/basics/errors.js";
 import type { Host } from "../../project/open.js";
+import { WRITERS } from "../../reports/writers.js";
 import type { Command } from "../command.js";
 import { wordsOf } from "../flags/arguments.js";
 import { LIMIT_FLAGS, spendingOf } from "../flags/limit-flags.js";
@@ -48,8 +49,9 @@ export const run: Command = {
     if (given.has("advisor-command") && !given.has("live"))
       throw new InputError("--advisor-command needs --live, since a replay asks no judge.");
     const attach = wordsOf(given, "attach", ATTACHMENTS) ?? [];
-    const mayBePage = given.has("shard") || output.formats.includes("html");
-    const gathered = ATTACHMENTS.filter((each) => attach.includes(each) || (each === "sources" && mayBePage));
+    // A shard keeps the sources too, since `merge` may write a format that shows them.
+    const needsSources = given.has("shard") || output.formats.some((format) => WRITERS[format].showsSources);
+    const gathered = ATTACHMENTS.filter((each) => attach.includes(each) || (each === "sources" && needsSources));
     const update = wordsOf(given, "update-baseline", ["tighten"]);
     const spending = spendingOf(given, console, given.has("live"));
     const options = {

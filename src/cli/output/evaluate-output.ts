@@ -1,8 +1,10 @@
 // Where `evaluate` writes. It is checked before any call, so that no paid result is lost.
+
 import { extname } from "node:path";
 import { oneOf, reject } from "../../core/basics/validate.js";
 import { pathIn } from "../../features/evaluate/input-files.js";
 import type { EvaluationRequest } from "../../features/evaluate/request.js";
+import { fileContent } from "../../host/zip.js";
 import type { Envelope } from "../../reports/features/envelope.js";
 import { formatJson } from "../../reports/json.js";
 import { envelopeCsv } from "../../reports/sheets/envelope-csv.js";
@@ -51,5 +53,5 @@ export function outputOf(given: Given, request: EvaluationRequest): Output {
   if (inputsOf(given, request).map(identityOf).includes(identityOf(file)))
     reject(`--output ${file}`, "is one of the inputs. Name another file.");
   spareProject(targets, request.root, []);
-  return { path: file, write: (envelope) => writeFiles([{ file, content: WRITERS[format](envelope) }]) };
+  return { path: file, write: (envelope) => writeFiles([{ file, content: fileContent(WRITERS[format](envelope)) }]) };
 }

@@ -1,10 +1,13 @@
 // Where a report goes, and in which formats.
+
 import { dirname } from "node:path";
 import type { Attachment } from "../../core/attachment.js";
 import { InputError } from "../../core/basics/errors.js";
 import type { RunReport } from "../../core/report.js";
 import { findUp, pathFrom } from "../../host/disk.js";
 import { locate } from "../../host/project.js";
+import { fileContent } from "../../host/zip.js";
+import { nextStep } from "../../reports/next-step.js";
 import { formatPretty } from "../../reports/pretty.js";
 import { FORMATS, type Format, WRITERS, type WriterOptions } from "../../reports/writers.js";
 import type { Console, Flag, Given } from "../command.js";
@@ -12,8 +15,13 @@ import { githubJob, tellJob } from "./github-actions.js";
 import { checkTargets, STANDARD_OUTPUT, spareProject, type Target, targetsOf } from "./report-targets.js";
 import { writeFiles } from "./write-files.js";
 
+export const formatFlag = (formats: readonly Format[]): Flag => ({
+  value: "FORMAT",
+  help: `${formats.join(", ")} (default: by the ending of --output, or pretty)`,
+});
+
 export const OUTPUT_FLAGS = {
-  format: { value: "FORMAT", help: `${FORMATS.join(", ")} (default: by the ending of --output, or pretty)` },
+  format: formatFlag(FORMATS),
   output: {
     value: "FILE",
     repeats: true,
@@ -54,11 +62,10 @@ export function reportOutput(given: Given, console: Console, targets: Target[] =
   const job = githubJob();
   let root = locate(".").root;
 
-  function print(format: Format, report: RunReport, options: WriterOptions): string {
+  function print(format: Format, report: RunReport, options: WriterOptions): void {
     const { write, forLog } = WRITERS[format];
     const content = write(report, { ...options, colour: console.hasColour("stdout") });
-    console.print(job && forLog && typeof content === "string" ? forLog(content) : content);
-    return format === "pretty" ? String(content) : "";
+    console.print(job && forLog && typeof content === "string" ? forLog(content) : fileContent(content));
   }
 
   return {
@@ -72,16 +79,15 @@ export function reportOutput(given: Given, console: Console, targets: Target[] =
       writeFiles(
         files.map(({ file, format }) => {
           const { pieces, write } = WRITERS[format];
-          return { file, content: pieces?.(report) ?? write(report, options) };
+          return { file, content: pieces?.(report) ?? fileContent(write(report, options)) };
         }),
       );
-      let summary = printed ? print(printed, report, options) : "";
-      if (files.length > 0 && printed !== "pretty") {
-        summary = formatPretty(report, undefined, { ...options, colour: console.hasColour("stderr") });
-        console.tell(summary.trimEnd());
-      }
+      if (printed) print(printed, report, options);
+      const tellsSummary = files.length > 0 && printed !== "pretty";
+      if (tellsSummary)
+        console.tell(formatPretty(report, undefined, { ...options, colour: console.hasColour("stderr") }).trimEnd());
       if (job && !given.has("no-github")) tellJob(job, report, { targets, options, console });
-      return summary.includes("\nNext: ");
+      return (tellsSummary || printed === "pretty") && nextStep(report, selection) !== undefined;
     },
   };
 }

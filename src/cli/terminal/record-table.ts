@@ -3,9 +3,9 @@
 import { count } from "../../core/basics/text.js";
 import { money } from "../../core/cost/prices.js";
 import { sum } from "../../core/gate/statistics.js";
-import type { Colour } from "../../reports/terminal.js";
+import { type TableCell, tableLines, widest, widthOfColumns } from "../../reports/columns.js";
 import type { Board, Cell, Column, Sheet } from "./record-board.js";
-import { cut, cutName, GAP, padded, type Screen, widest, widthOfColumns, windowAt } from "./screen.js";
+import { cut, cutName, type Screen, windowAt } from "./screen.js";
 
 /** Names keep this much before a column of figures is dropped. */
 const LEAST_NAME = 14;
@@ -57,23 +57,26 @@ export function variantLines(board: Board, { columns: width, rows, paint }: Scre
   const room = (): number => width - widest(numbers) - widthOfColumns(figures.map(widest));
   while (figures.length > 0 && room() < Math.min(LEAST_NAME, widest(names))) figures.pop();
   const nameWidth = Math.min(room(), widest(names));
-  const [title = "", ...lines] = names.map((name, at) => {
-    const cells = figures.map((cells) => GAP + (cells[at] as string).padStart(widest(cells)));
-    return (numbers[at] + padded(cutName(name, nameWidth), nameWidth) + cells.join("")).trimEnd();
-  });
+  const [title = "", ...lines] = tableLines(
+    names.map((name, at) => [numbers[at] + cutName(name, nameWidth), ...figures.map((cells) => cells[at] as string)]),
+    { least: [widest(numbers) + nameWidth], isRight: (column) => column > 0 },
+  );
   const rest = size < all.length ? [paint("dim", cut(`and ${all.length - size} more`, width))] : [];
   return [paint("dim", title), ...lines, ...rest];
 }
 
 const LOOKS = { pass: ["pass", "green"], fail: ["FAIL", "red"], unevaluable: ["?", "yellow"] } as const;
 
-function lookOf(cell: Cell | undefined): [text: string, colour: Colour] {
-  if (!cell) return ["", "dim"];
+function lookOf(cell: Cell | undefined): TableCell {
+  if (!cell) return "";
   const { trials, isStarted, answered, outcome } = cell;
-  if (!outcome && !isStarted && answered === 0) return ["·", "dim"];
-  if (!outcome) return [trials > 1 ? `… ${answered}/${trials}` : "…", "bold"];
+  if (!outcome && !isStarted && answered === 0) return { text: "·", colour: "dim" };
+  if (!outcome) return { text: trials > 1 ? `… ${answered}/${trials}` : "…", colour: "bold" };
   const [word, colour] = LOOKS[outcome.status];
-  return [trials > 1 && outcome.status !== "unevaluable" ? `${word} ${outcome.passed}/${trials}` : word, colour];
+  return {
+    text: trials > 1 && outcome.status !== "unevaluable" ? `${word} ${outcome.passed}/${trials}` : word,
+    colour,
+  };
 }
 
 function caseLines(sheet: Sheet, firstNumber: number, { columns: width, rows, paint }: Screen): string[] {
@@ -94,25 +97,19 @@ function caseLines(sheet: Sheet, firstNumber: number, { columns: width, rows, pa
   const widths = widthsOf(titles);
   const nameWidth = Math.min(width - widthOfColumns(widths), widest(names));
   if (nameWidth < 2) return [];
-  const line = (name: string, looks: readonly [string, Colour][]): string =>
-    padded(cutName(name, nameWidth), nameWidth) +
-    looks.map(([text, colour], at) => GAP + paint(colour, padded(text, widths[at] as number))).join("");
+  const [title = "", ...lines] = tableLines(
+    [
+      [cutName("Case", nameWidth), ...titles],
+      ...shown.map(({ id, cells }) => [cutName(id, nameWidth), ...cells.slice(0, titles.length).map(lookOf)]),
+    ],
+    { least: [nameWidth, ...widths], paint },
+  );
   const hidden = [
     size < sheet.rows.length && count(sheet.rows.length - size, "more case"),
     titles.length < named.length && count(named.length - titles.length, "more variant"),
   ].filter(Boolean);
-  const lines = [
-    paint(
-      "dim",
-      line(
-        "Case",
-        titles.map((title) => [title, "dim"]),
-      ),
-    ),
-    ...shown.map(({ id, cells }) => line(id, cells.slice(0, titles.length).map(lookOf))),
-    ...(hidden.length > 0 ? [paint("dim", cut(`and ${hidden.join(", ")}`, width))] : []),
-  ];
-  return lines.slice(0, rows);
+  const rest = hidden.length > 0 ? [paint("dim", cut(`and ${hidden.join(", ")}`, width))] : [];
+  return [paint("dim", title), ...lines, ...rest].slice(0, rows);
 }
 
 /** A title, a line and a count of the rest. */

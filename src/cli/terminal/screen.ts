@@ -1,5 +1,4 @@
 // Text that fits a terminal's cells.
-import { sum } from "../../core/gate/statistics.js";
 import { type Paint, printable, widthOf } from "../../reports/terminal.js";
 
 export interface Screen {
@@ -41,15 +40,6 @@ export function cutName(name: string, width: number): string {
     .join("");
   return `${head(text, width - 1 - widthOf(end)).join("")}…${end}`;
 }
-
-export const padded = (text: string, width: number): string => text + " ".repeat(Math.max(0, width - widthOf(text)));
-
-export const widest = (texts: readonly string[]): number =>
-  texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
-
-export const GAP = "  ";
-
-export const widthOfColumns = (widths: readonly number[]): number => sum(widths) + GAP.length * widths.length;
 
 /** The first of `size` neighbours out of `total` that show the one at `focus`, with some before it. */
 export const windowAt = (focus: number, size: number, total: number): number =>

@@ -1,10 +1,12 @@
 // Other people's programs read the reports, with control characters and markup in every name and message.
+
 import assert from "node:assert/strict";
 import { execFileSync, execSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { zip } from "../../host/zip.js";
 import { formatJunit } from "../../reports/junit.js";
 import { formatSarif } from "../../reports/sarif.js";
 import { formatXlsx } from "../../reports/sheets/xlsx.js";
@@ -46,7 +48,7 @@ const AS_SHOWN = [
 ];
 
 test("LibreOffice opens the workbook, and has every cell as it was written", { skip: lacks("soffice") }, (t) => {
-  const p = project(t, { "r.xlsx": Buffer.from(formatXlsx(hostileReport())) });
+  const p = project(t, { "r.xlsx": zip(formatXlsx(hostileReport())) });
   // Commas, double quotes, UTF-8, all text quoted, a file for each sheet.
   const filter = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,true,true,false,false,false,-1";
   const profile = `-env:UserInstallation=${pathToFileURL(p.path("profile"))}`;

@@ -56,7 +56,16 @@ function verdictLine({ score, min, summary, exitCode }: AuditReport): string {
   return noticedLine(sentence, { score, min, exitCode }, exitCode === 3);
 }
 
-/** `selection` is the path and filters to repeat in the next command. */
+/** What to do next, if anything. `selection` is the path and filters to repeat in its command. */
+export function stepAfterAudit({ damages, suggestions, exitCode }: AuditReport, selection: string): string | undefined {
+  const command = commandsFor(selection);
+  if (exitCode === 3) return command("record", "--stale");
+  const hasGaps = damages.some(({ missed }) => missed.length > 0);
+  return hasGaps && !suggestions
+    ? `add the assertions named above, or see: ${command("audit", "--suggest")}`
+    : undefined;
+}
+
 export function formatAudit(report: AuditReport, colour: boolean, selection = ""): string {
   const paint = painter(colour);
   const { damages, unevaluable, notes, suggestions, exitCode } = report;
@@ -82,12 +91,7 @@ export function formatAudit(report: AuditReport, colour: boolean, selection = ""
       ]),
     ),
   ];
-  const hasGaps = damages.some(({ missed }) => missed.length > 0);
-  const command = commandsFor(selection);
-  const next =
-    exitCode === 3
-      ? command("record", "--stale")
-      : hasGaps && !suggestions && `add the assertions named above, or see: ${command("audit", "--suggest")}`;
+  const next = stepAfterAudit(report, selection);
   const verdict = paint(exitCode === 0 ? "bold" : "red", verdictLine(report));
   return `${[...blocks, verdict].join("\n\n")}\n${next ? `Next: ${next}\n` : ""}`;
 }

@@ -3,6 +3,7 @@
 import { count, listSome, percent } from "../../core/basics/text.js";
 import { type Improvement, nameBeside, type Shift, sameAs } from "../../core/gate/improvement.js";
 import type { Result } from "../../core/result.js";
+import { type TableCell, tableLines } from "../columns.js";
 import { type Colour, type Paint, painter, printable } from "../terminal.js";
 
 const MARKS: Record<Shift, { sign: string; colour?: Colour }> = {
@@ -11,11 +12,6 @@ const MARKS: Record<Shift, { sign: string; colour?: Colour }> = {
   same: { sign: "" },
   unevaluable: { sign: "", colour: "yellow" },
 };
-
-interface Cell {
-  text: string;
-  colour?: Colour | undefined;
-}
 
 function figureOf({ kind, status, score, findings = [] }: Result): string {
   if (status === "unevaluable") return status;
@@ -28,22 +24,16 @@ function matrix({ criterion, original, attempts }: Improvement, paint: Paint): s
     results ? [{ results, title: `Attempt ${index + 1}` }] : [],
   );
   const head = ["  Criterion", "Original", ...scored.map(({ title }) => title)];
-  const rows = original.map((before): Cell[] => [
-    {
-      text: `${criterion && sameAs([before], criterion) ? ">" : " "} ${printable(nameBeside(criterion ?? original[0], before))}`,
-    },
-    { text: figureOf(before) },
+  const rows = original.map((before): TableCell[] => [
+    `${criterion && sameAs([before], criterion) ? ">" : " "} ${printable(nameBeside(criterion ?? original[0], before))}`,
+    figureOf(before),
     ...scored.map(({ results }) => {
       const now = sameAs(results, before);
       const { sign, colour } = MARKS[now?.shift ?? "unevaluable"];
       return { text: now ? figureOf(now) + sign : "gone", colour };
     }),
   ]);
-  const table = [head.map((text): Cell => ({ text, colour: "dim" })), ...rows];
-  const widths = head.map((_, at) => Math.max(...table.map((row) => row[at]?.text.length ?? 0)));
-  const shown = ({ text, colour }: Cell, at: number): string =>
-    (colour ? paint(colour, text) : text) + " ".repeat((widths[at] as number) - text.length);
-  return table.map((row) => row.map(shown).join("  ").trimEnd());
+  return tableLines([head.map((text) => ({ text, colour: "dim" })), ...rows], { paint });
 }
 
 function patchLines(patch: string, paint: Paint): string[] {

@@ -6,6 +6,7 @@ import { exitCodeOf } from "../../core/gate/exit-code.js";
 import { mean, sum } from "../../core/gate/statistics.js";
 import { rounded } from "../../core/trials.js";
 import { type Cause, EPSILON } from "../../core/verdict.js";
+import { tableLines } from "../columns.js";
 import { painter, printable } from "../terminal.js";
 import { indented, titled } from "../text-blocks.js";
 
@@ -94,10 +95,7 @@ function table(summaries: readonly ScoreSummary[]): string[] {
       bugs ? `${bugs.caught} of ${bugs.total}` : "–",
     ]),
   ];
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) =>
-    row.map((cell, column) => (column === 0 ? cell.padEnd(widthOf(0)) : cell.padStart(widthOf(column)))).join("  "),
-  );
+  return tableLines(rows, { isRight: (column) => column > 0 });
 }
 
 const MOST_SHOWN = 10;

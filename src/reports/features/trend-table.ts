@@ -4,6 +4,7 @@ import { groupBy } from "../../core/basics/text.js";
 import { limitText, referenceText, valueText } from "../../core/gate/metric.js";
 import type { RunReport } from "../../core/report.js";
 import { groupKeyOf } from "../../core/result.js";
+import { type TableCell, tableLines } from "../columns.js";
 import { withVariant } from "../remarks.js";
 import { type Row, rowsOf, stateOf } from "../rows.js";
 import { type Colour, painter, printable } from "../terminal.js";
@@ -11,12 +12,12 @@ import { sparkline } from "../trends.js";
 
 const TITLES = ["Metric", "Now", "Against", "Limit", "Trend", "State"];
 
-function cellsOf(row: Row): string[] {
+function cellsOf(row: Row): TableCell[] {
   const metric = row.result?.metric;
   const figures = metric
     ? [metric.name, valueText(metric), referenceText(metric), limitText(metric), sparkline(metric)]
     : [row.assertion, "", "", "", ""];
-  return [...figures, stateOf(row)].map(printable);
+  return [...figures.map(printable), { text: stateOf(row), colour: colourOf(row) }];
 }
 
 function colourOf({ result, blocks }: Row): Colour {
@@ -27,19 +28,13 @@ function colourOf({ result, blocks }: Row): Colour {
 export function formatTrends(report: RunReport, colour: boolean): string {
   const paint = painter(colour);
   const tables = [...groupBy(rowsOf(report), groupKeyOf).values()].map((rows) => {
-    const all = [TITLES, ...rows.map(cellsOf)];
-    const widths = TITLES.map((_, at) => Math.max(...all.map((cells) => (cells[at] as string).length)));
-    const figures = (cells: string[]): string =>
-      cells
-        .slice(0, -1)
-        .map((cell, at) => cell.padEnd(widths[at] as number))
-        .join("  ");
-    const lines = rows.flatMap((row) => [
-      `  ${figures(cellsOf(row))}  ${paint(colourOf(row), stateOf(row))}`,
+    const [titles, ...figures] = tableLines([TITLES, ...rows.map(cellsOf)], { paint });
+    const lines = rows.flatMap((row, at) => [
+      `  ${figures[at]}`,
       ...(row.result?.cause ? [`    ${printable(row.result.message ?? "")}`] : []),
     ]);
     const title = printable(withVariant((rows[0] as Row).suite, rows[0] as Row));
-    return [paint("bold", title), paint("dim", `  ${figures(TITLES)}  State`), ...lines].join("\n");
+    return [paint("bold", title), paint("dim", `  ${titles}`), ...lines].join("\n");
   });
   return `${tables.join("\n\n")}\n`;
 }

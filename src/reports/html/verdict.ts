@@ -19,11 +19,9 @@ function bar(summary: Record<Status, number>, total: number): Markup {
   return html`<svg class="bar" viewBox="0 0 ${before(3) - 3} 1" preserveAspectRatio="none" aria-hidden="true">${parts}</svg>`;
 }
 
-function next({ report, rows, options }: View): Content {
-  const step = nextStep(report, rows, options.selection ?? "")?.replace("listed above", "listed below");
-  if (step === undefined) return undefined;
-  const at = step.search(/\b(?:replaygate|git) /);
-  return html`<p class="next"><b>Next:</b> ${at < 0 ? step : html`${step.slice(0, at)}<code>${step.slice(at)}</code>`}</p>`;
+function next({ report, options }: View): Content {
+  const step = nextStep(report, options.selection ?? "", "below");
+  return step && html`<p class="next"><b>Next:</b> ${step.advice && `${step.advice} `}<code>${step.command}</code></p>`;
 }
 
 function sinceBase({ report: { base } }: View): Content {

@@ -1,6 +1,6 @@
 // The report of `compare`, in each of its formats.
 import type { Comparison, Ranking } from "../../core/gate/ranking.js";
-import { sum } from "../../core/gate/statistics.js";
+import { columnWidths, GAP, tableLines, widthOfColumns } from "../columns.js";
 import { documentOf } from "../html/document.js";
 import { html } from "../html/markup.js";
 import { rankingCharts } from "../html/ranking.js";
@@ -10,7 +10,6 @@ import { type Paint, painter, printable, widthOf } from "../terminal.js";
 import { COLUMNS, caveatsOf, findingOf, footnotesOf, headingOf, nameOf, rankOf } from "./ranking.js";
 
 const WIDTH = 100;
-const GAP = "  ";
 
 /** At spaces, and inside a word that is longer than a line. No break may put a CI command at the start of one. */
 function wrapped(text: string, width = WIDTH): string[] {
@@ -30,27 +29,26 @@ function wrapped(text: string, width = WIDTH): string[] {
 
 function table(ranking: Ranking, paint: Paint): string[] {
   const rows = [
-    { rank: "#", name: headingOf(ranking), cells: Object.keys(COLUMNS) },
-    ...ranking.entries.map((entry) => ({
-      rank: rankOf(entry),
-      name: printable(nameOf(entry)),
-      cells: Object.values(COLUMNS).map((cellOf) => cellOf(entry)),
-    })),
+    ["#", headingOf(ranking), ...Object.keys(COLUMNS)],
+    ...ranking.entries.map((entry) => [
+      rankOf(entry),
+      printable(nameOf(entry)),
+      ...Object.values(COLUMNS).map((cellOf) => cellOf(entry)),
+    ]),
   ];
-  const most = (measure: (row: (typeof rows)[number]) => number): number => Math.max(...rows.map(measure));
-  const widths = Object.keys(COLUMNS).map((_, at) => most(({ cells }) => cells[at]?.length ?? 0));
-  const indent = most(({ rank }) => rank.length) + GAP.length;
-  const room = Math.max(0, WIDTH - indent - sum(widths) - GAP.length * widths.length);
-  const nameWidth = most(({ name }) => (widthOf(name) <= room ? widthOf(name) : 0));
-  return rows.flatMap(({ rank, name, cells }, index) => {
-    const figures = cells.map((cell, at) => GAP + cell.padStart(widths[at] as number)).join("");
-    // A long name gets lines of its own. Cut short, it could read like another.
-    const spare = nameWidth - widthOf(name);
-    const parts =
-      spare >= 0
-        ? [name + " ".repeat(spare) + figures]
-        : [...wrapped(name, WIDTH - indent), " ".repeat(nameWidth) + figures];
-    const lines = parts.map((part, at) => (at === 0 ? rank + GAP : "").padStart(indent) + part);
+  const [rankWidth = 0, , ...figureWidths] = columnWidths(rows);
+  const indent = rankWidth + GAP.length;
+  // A long name gets lines of its own above its figures. Cut short, it could read like another.
+  const isLong = (name = ""): boolean => widthOf(name) > WIDTH - indent - widthOfColumns(figureWidths);
+  const aligned = tableLines(
+    rows.map((row) => (isLong(row[1]) ? ["", "", ...row.slice(2)] : row)),
+    { least: [rankWidth], isRight: (column) => column !== 1 },
+  );
+  return rows.flatMap(([rank, name = ""], index) => {
+    const nameLines = (isLong(name) ? wrapped(name, WIDTH - indent) : []).map(
+      (part, at) => (at === 0 ? rank + GAP : "").padStart(indent) + part,
+    );
+    const lines = [...nameLines, aligned[index] as string];
     return index === 0 ? lines.map((line) => paint("dim", line)) : lines;
   });
 }

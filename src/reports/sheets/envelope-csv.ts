@@ -15,6 +15,12 @@ const MUTATION_COLUMNS: Record<keyof MutationFigures, string> = {
 
 const scoreColumn = (criterion: string): string => `${criterion} (score)`;
 
+/** The titles of the columns that hold a judge's score. */
+export const judgedColumns = ({ results }: Envelope): Cell[] => [
+  "Average Score",
+  ...(results.evaluations[0]?.scores ?? []).map(({ criterion }) => scoreColumn(criterion)),
+];
+
 const coverageCells = (percentage: (metric: Metric) => Cell): Row =>
   Object.fromEntries(
     METRICS.map((metric) => [`${metric.charAt(0).toUpperCase()}${metric.slice(1)} Coverage %`, percentage(metric)]),

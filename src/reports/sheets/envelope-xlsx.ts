@@ -1,8 +1,8 @@
 import { own } from "../../core/basics/json.js";
 import { type Envelope, type Evaluation, METRICS } from "../features/envelope.js";
 import type { Cell } from "./cells.js";
-import { envelopeTable } from "./envelope-csv.js";
-import { headerRow, type Sheet, type StyledCell, workbookOf } from "./workbook.js";
+import { envelopeTable, judgedColumns } from "./envelope-csv.js";
+import { type Archive, headerRow, type Sheet, type StyledCell, workbookOf } from "./workbook.js";
 
 /** On the judge's scale, 3 is adequate. */
 const judged = (value: Cell): StyledCell =>
@@ -10,7 +10,7 @@ const judged = (value: Cell): StyledCell =>
 
 function evaluationsSheet(envelope: Envelope): Sheet {
   const [titles = [], ...rows] = envelopeTable(envelope);
-  const isJudged = titles.map((title) => title === "Average Score" || String(title).endsWith(" (score)"));
+  const isJudged = titles.map((title) => judgedColumns(envelope).includes(title));
   const coloured = rows.map((cells) => cells.map((cell, column) => (isJudged[column] ? judged(cell) : cell)));
   return { name: "Test Evaluations", rows: [titles, ...coloured] };
 }
@@ -72,5 +72,5 @@ function detailsSheet({ results }: Envelope): Sheet {
   return { name: "Criteria Details", rows: [titles, ...rows], hasFilter: true };
 }
 
-export const envelopeXlsx = (envelope: Envelope): Uint8Array =>
+export const envelopeXlsx = (envelope: Envelope): Archive =>
   workbookOf([evaluationsSheet(envelope), summarySheet(envelope), detailsSheet(envelope)]);

@@ -1,32 +1,13 @@
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { test } from "node:test";
-import { inflateRawSync } from "node:zlib";
 import { reportOf, result, weakening } from "../../e2e/support/sample-reports.js";
 import { sheetsOf, unzip } from "../../e2e/support/unzip.js";
+import { zip } from "../../host/zip.js";
 import { csvOf } from "./cells.js";
 import { formatCsv } from "./csv.js";
-import { deflate } from "./deflate.js";
 import { envelopeXlsx } from "./envelope-xlsx.js";
 import { workbookOf } from "./workbook.js";
 import { formatXlsx } from "./xlsx.js";
-
-const noise = (length) => createHash("shake256", { outputLength: length }).update(String(length)).digest();
-
-test("zlib reads what deflate wrote, for every length and band of distances", () => {
-  const twice = (length, gap) => Buffer.concat([noise(length), Buffer.alloc(gap), noise(length)]);
-  const distances = Array.from({ length: 13 }, (_, n) => 8 << n).flatMap((n) => [n, n + 1, n * 1.5, n * 1.5 + 1]);
-  const samples = [
-    Buffer.alloc(0),
-    Buffer.from("a"),
-    noise(70_000),
-    ...Array.from({ length: 270 }, (_, n) => twice(n + 1, 0)),
-    ...[1, 2, 3].map((period) => Buffer.alloc(600, noise(period))),
-    ...distances.map((distance) => twice(8, distance - 8)),
-  ];
-  for (const sample of samples) assert.ok(inflateRawSync(deflate(sample)).equals(sample), `${sample.length} bytes`);
-  assert.ok(deflate(Buffer.alloc(100_000, "<row/>")).length < 1000);
-});
 
 for (const [cell, written] of [
   ["=1+1", "'=1+1"],
@@ -66,7 +47,7 @@ test("the CSV has a row for each assertion, and for what is gone", () => {
 });
 
 test("the workbook puts what presses first, and gives no mean over an unevaluable result", () => {
-  const { Results, Summary, Criteria } = sheetsOf(formatXlsx(REPORT));
+  const { Results, Summary, Criteria } = sheetsOf(zip(formatXlsx(REPORT)));
   assert.deepEqual(
     Results.map((row) => row[1]),
     ["Case", "b", "e", "d", "a", "c"],
@@ -79,7 +60,9 @@ test("the workbook puts what presses first, and gives no mean over an unevaluabl
 });
 
 test("a cell that is too long says so, and the 27th column is AA", () => {
-  const bytes = workbookOf([{ name: "S", rows: [Array(27).fill("t"), ["😀".repeat(20_000), "_x0041_", Number.NaN]] }]);
+  const bytes = zip(
+    workbookOf([{ name: "S", rows: [Array(27).fill("t"), ["😀".repeat(20_000), "_x0041_", Number.NaN]] }]),
+  );
   const [long, ...rest] = sheetsOf(bytes).S[1];
   assert.ok(long.length <= 32_767);
   assert.match(long, /^(?:😀)+… \(cut/u);
@@ -95,7 +78,7 @@ test("evaluate's workbook ranks the pairs, and not one that was not measured", (
     combinedScore,
   });
   const evaluations = [pair("a", null), pair("b", 0, 0), pair("c", 4, 80), pair("d", 4, 80)];
-  const sheets = sheetsOf(envelopeXlsx({ results: { evaluations, criteriaAverages: {}, metadata: {} } }));
+  const sheets = sheetsOf(zip(envelopeXlsx({ results: { evaluations, criteriaAverages: {}, metadata: {} } })));
   assert.deepEqual(Object.keys(sheets), ["Test Evaluations", "Summary", "Criteria Details"]);
   assert.deepEqual(sheets.Summary.slice(-4), [
     ["c", 1, 80],

@@ -2,7 +2,12 @@
 
 import { spelledForXml, XML_DECLARATION, xmlAttribute } from "../xml.js";
 import type { Cell } from "./cells.js";
-import { zip } from "./zip.js";
+
+/**
+ * The text files of a ZIP file, by their ASCII names. Each comes in pieces, since a large sheet is longer than a
+ * string can be. host/zip.ts packs them, because that takes Node's zlib.
+ */
+export type Archive = Readonly<Record<string, readonly string[]>>;
 
 /** The fill of each style but the plain one. */
 const FILLS = { header: "1F3864", good: "D5EFD9", bad: "F9D6D5", doubtful: "FDEFC3" };
@@ -169,17 +174,17 @@ function workbookXml(sheets: readonly Sheet[]): string[] {
   ];
 }
 
-export function workbookOf(given: readonly Sheet[]): Uint8Array {
+export function workbookOf(given: readonly Sheet[]): Archive {
   const sheets = given.map((sheet) => ({ ...sheet, rows: fittingRows(sheet) }));
   const parts = [
     ...sheets.map((sheet, at) => ({ type: "worksheet", path: `worksheets/sheet${at + 1}.xml`, xml: sheetXml(sheet) })),
     { type: "styles", path: "styles.xml", xml: stylesXml() },
   ];
-  return zip({
+  return {
     "[Content_Types].xml": typesXml([{ type: "sheet.main", path: "workbook.xml" }, ...parts]),
     "_rels/.rels": relationsXml([{ type: "officeDocument", path: "xl/workbook.xml" }]),
     "xl/workbook.xml": workbookXml(sheets),
     "xl/_rels/workbook.xml.rels": relationsXml(parts),
     ...Object.fromEntries(parts.map(({ path, xml }) => [`xl/${path}`, xml])),
-  });
+  };
 }

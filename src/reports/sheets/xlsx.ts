@@ -2,12 +2,12 @@ import { groupBy } from "../../core/basics/text.js";
 import type { RunReport } from "../../core/report.js";
 import { groupKeyOf } from "../../core/result.js";
 import type { Status } from "../../core/verdict.js";
-import { nextStep, verdictLine } from "../next-step.js";
+import { nextStep, stepText, verdictLine } from "../next-step.js";
 import { remarksOf, remarkText, TOPICS, withVariant } from "../remarks.js";
 import { type Row, rowsOf, SECTIONS, sectionOf } from "../rows.js";
 import type { Cell } from "./cells.js";
 import { COLUMNS } from "./csv.js";
-import { headerRow, type Sheet, type Style, type StyledCell, workbookOf } from "./workbook.js";
+import { type Archive, headerRow, type Sheet, type Style, type StyledCell, workbookOf } from "./workbook.js";
 
 const STYLES: Record<Status, Style> = { pass: "good", fail: "bad", unevaluable: "doubtful" };
 const STATUSES = Object.keys(STYLES) as Status[];
@@ -38,7 +38,7 @@ function summarySheet(report: RunReport, rows: readonly Row[], selection: string
   const { exitCode, summary, base } = report;
   const bySection = groupBy(rows, sectionOf);
   const style = exitCode === 0 ? "good" : exitCode === 3 ? "doubtful" : "bad";
-  const next = nextStep(report, rows, selection);
+  const next = nextStep(report, selection);
   return {
     name: "Summary",
     rows: [
@@ -47,7 +47,7 @@ function summarySheet(report: RunReport, rows: readonly Row[], selection: string
       ["Exit code", exitCode],
       ...STATUSES.map((status) => [titleOf(status), summary[status]]),
       ...(base ? [["Base", base.ref]] : []),
-      ...(next ? [["Next", next]] : []),
+      ...(next ? [["Next", stepText(next)]] : []),
       ...remarksOf(report).flatMap(({ topic, lines }) =>
         lines.map((line) => [topic === "notes" ? "Note" : TOPICS[topic], remarkText(line)]),
       ),
@@ -85,7 +85,7 @@ function criteriaSheet(rows: readonly Row[]): Sheet {
   return { name: "Criteria", rows: [titles, ...criteria], hasFilter: true };
 }
 
-export function formatXlsx(report: RunReport, { selection = "" }: { selection?: string } = {}): Uint8Array {
+export function formatXlsx(report: RunReport, { selection = "" }: { selection?: string } = {}): Archive {
   const rows = rowsOf(report);
   const bySection = groupBy(rows, sectionOf);
   const pressingFirst = Object.keys(SECTIONS).flatMap((section) => bySection.get(section) ?? []);
