@@ -7,20 +7,21 @@ import type { ModelUsage, Usage } from "./cost/usage.js";
 import { describeError } from "./redaction/describe-error.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
 
+/** The evidence of one trial, with what the engine needs to know about it. */
 export interface Subject<E> {
   evidence: E | Unevaluable;
   /** A hash of what the app gave, where a new recording may differ by chance. */
   digest?: string | undefined;
-  /** That of a cleaned recording. See `cleaning.ts`. */
+  /** Where a recording was redacted again, the input hashes that count as equal. See `redaction/cleaning.ts`. */
   sameAs?: Hashes | undefined;
-  /** As it was recorded. A price must not reach it, or a new price would pass for a new recording. */
+  /** Gives the usage as it was recorded. A price must not reach it, or a new price would pass for a new recording. */
   usage?(): Usage;
-  /** The same for each model, for pricing. */
+  /** Gives the usage of each model, for pricing. */
   used?(): ModelUsage[];
   /** The evidence as a report may show it, if it is of a sort that is wanted. */
   show?(wanted: readonly Attachment[]): Promise<Shown>;
   /** Has the last word on each check's verdict. */
-  settle?: ((check: Placed<E, Check<E>>, verdict: Verdict) => Verdict) | undefined;
+  settle?(check: Placed<E, Check<E>>, verdict: Verdict): Verdict;
 }
 
 /** Trouble while evaluating is a verdict, not an exception. */
@@ -41,7 +42,7 @@ function settled<E extends object>(placed: Placed<E, Check<E>>, subject: Subject
     : verdict;
 }
 
-/** It gives a promise only where the assertion does, since most take less time than a promise. */
+/** Evaluates one assertion. It gives a promise only where the assertion does, since most take less time than a promise. */
 export function evaluate<E extends object>(
   placed: Placed<E>,
   subject: Subject<E>,

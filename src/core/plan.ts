@@ -12,12 +12,13 @@ import type { Movable } from "./store/case-file.js";
 import type { Gate } from "./trials.js";
 import type { Kind, Unevaluable, Verdict } from "./verdict.js";
 
-export interface PlannedCase<E extends object = object> extends Movable {
+/** `E` is the evidence that the assertions check, and `S` is the subject that carries it. */
+export interface PlannedCase<E extends object = object, S extends Subject<object> = Subject<E>> extends Movable {
   id: string;
-  /** With those of its suite. */
+  /** The case's own tags, and those of its suite. */
   tags: readonly string[];
   assertions: readonly AssertionOn<E>[];
-  /** Their names. */
+  /** The names of the variants in which the case is played. */
   variants?: readonly string[] | undefined;
   trials?: number;
   /** The share of trials in which each assertion must pass. Default 1. */
@@ -26,28 +27,28 @@ export interface PlannedCase<E extends object = object> extends Movable {
   files?: { app: readonly string[]; tests?: readonly string[]; fixtures?: Record<string, string> } | undefined;
   /** For `lint`: the evidence of an agent that did nothing. */
   blank?: (() => E) | undefined;
-  gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<Subject<E>>;
+  gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<S>;
 }
 
 /** One trial of one case, as a metric sees it. */
-export interface MetricTrial {
+export interface MetricTrial<E extends object = object> {
   case: string;
-  evidence: object | Unevaluable;
+  evidence: E | Unevaluable;
   usage: Bill;
   checks: { assertion: string; verdict: Verdict; isExcused: boolean }[];
 }
 
-/** `undefined` where the metric is about assertions that this case does not have. */
+/** What one trial gives a metric. It is `undefined` where the metric is about assertions that this case does not have. */
 export type Sample = number | Unevaluable | undefined;
 
-export interface Metric {
+export interface Metric<E extends object = object> {
   rule: MetricRule;
   kind: Kind;
   aggregate: Aggregate;
-  sample(trial: MetricTrial, scope: Scope): Sample | Promise<Sample>;
+  sample(trial: MetricTrial<E>, scope: Scope): Sample | Promise<Sample>;
 }
 
-/** A case with none is played once, with no variant. */
+/** A case with no variants is played once, with no variant. */
 export const variantsOf = ({ variants }: PlannedCase): readonly (string | undefined)[] => variants ?? [undefined];
 
 /** Lets one assertion of one case report without blocking. Both names may be globs. */
@@ -69,14 +70,15 @@ export interface Excuses {
   dependsOn?: readonly string[] | undefined;
 }
 
-export interface Plan extends Excuses {
+export interface Plan<E extends object = object, S extends Subject<object> = Subject<E>> extends Excuses {
   name: string;
+  /** The sort decides the type of the evidence. See `suites/sorts.ts`. */
   sort: "output" | "test" | "score" | "eval";
-  /** Why it is never played. Its baseline entries read as removed, and its recordings stay. */
+  /** Why the suite is never played. Its baseline entries read as removed, and its recordings stay. */
   skipped?: "stub" | "tag" | undefined;
-  cases: readonly PlannedCase[];
+  cases: readonly PlannedCase<E, S>[];
   redactor: Redactor;
-  /** Where the suite comes from a file. */
+  /** Gives hashes of the suite's own functions. Only a suite that comes from a file has it. */
   codeOf?(planned: PlannedCase): Promise<OwnCode>;
   /** The redactor hides more than the usual. */
   hasOwnRedaction?: boolean;
@@ -84,9 +86,9 @@ export interface Plan extends Excuses {
   prices?: Prices | undefined;
   /** Seconds that a user's function may take. */
   timeout: number;
-  /** For which pass@k and pass^k are reported. */
+  /** The values of k for which pass@k and pass^k are reported. */
   k?: readonly number[] | undefined;
-  /** Absent where there are none. */
+  /** A suite with no metrics has no list. */
   metrics?: readonly Metric[] | undefined;
   /** The suite's own keys, from which `--base` works out the terms. See terms.ts. */
   written?: object | undefined;

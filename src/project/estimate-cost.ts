@@ -12,9 +12,9 @@ import { type Bill, type ModelUsage, totalBill } from "../core/cost/usage.js";
 import { mean, sum } from "../core/gate/statistics.js";
 import type { Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
-import { runPlans } from "../core/run.js";
-import { createSession, type Surveyed } from "../core/session.js";
+import type { Surveyed } from "../core/session.js";
 import { casePath, parseCaseFile } from "../core/store/case-file.js";
+import { playPlans } from "./engine.js";
 
 /** The calls of one suite and kind whose estimate rests on the same thing. */
 export interface EstimatePart {
@@ -73,7 +73,7 @@ async function surveyAll(ports: Ports, plan: Plan): Promise<Surveyed[]> {
   const surveyed: Surveyed[] = [];
   const onSurvey = (call: Surveyed): void => void surveyed.push(call);
   const cases = plan.cases.map((planned) => ({ ...planned, assertions: [] }));
-  await runPlans([{ ...plan, cases }], createSession(ports, { mode: "record", dryRun: true, only: [], onSurvey }));
+  await playPlans([{ ...plan, cases }], ports, { mode: "record", dryRun: true, only: [], onSurvey });
   return surveyed;
 }
 

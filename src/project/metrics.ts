@@ -5,8 +5,8 @@ import { measureSuite } from "../core/gate/measure.js";
 import { isMetric } from "../core/gate/metric.js";
 import type { Note } from "../core/report.js";
 import type { Result } from "../core/result.js";
-import { type CaseRun, runPlans } from "../core/run.js";
-import type { Session } from "../core/session.js";
+import type { CaseRun } from "../core/run.js";
+import { type PlayOptions, playPlans } from "./engine.js";
 import type { Project } from "./open.js";
 
 export interface MetricRuns {
@@ -22,7 +22,7 @@ const NOT_LIVE = "a live run of some of the cases cannot measure it. Leave out -
 export async function measureProject(
   { ports, measured }: Project,
   runs: readonly CaseRun[],
-  session: Session,
+  options: PlayOptions,
   mayMerge: boolean,
 ): Promise<MetricRuns> {
   const found: MetricRuns = { metrics: [], others: [] };
@@ -30,8 +30,8 @@ export async function measureProject(
   for (const { plan } of measured) {
     const played = new Map(runsOf.get(plan.name)?.map((run) => [run.case, run]));
     const rest = plan.cases.filter(({ id }) => !played.has(id));
-    const gap = session.mode === "live" && rest.length > 0 ? NOT_LIVE : undefined;
-    const others = gap ? [] : await runPlans([{ ...plan, cases: rest }], session);
+    const gap = options.mode === "live" && rest.length > 0 ? NOT_LIVE : undefined;
+    const others = options.mode === "live" ? [] : await playPlans([{ ...plan, cases: rest }], ports, options);
     for (const run of others) played.set(run.case, run);
     const all = plan.cases.flatMap(({ id }) => played.get(id) ?? []);
     found.metrics.push(...measureSuite(ports, plan, all, { mayMerge, gap }));

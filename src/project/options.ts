@@ -15,9 +15,9 @@ import {
 } from "../core/basics/validate.js";
 import { CALL_KINDS } from "../core/call-kinds.js";
 import { CAUSES, KINDS } from "../core/verdict.js";
+import { LIMIT_RULES } from "./budget.js";
 import type { RecordOptions } from "./record.js";
 import type { RunOptions } from "./run.js";
-import { LIMIT_RULES } from "./session.js";
 
 const switchRule = optional(flag);
 const names = optional(someOf(text));

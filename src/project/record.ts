@@ -6,15 +6,16 @@ import { type Bill, totalBill } from "../core/cost/usage.js";
 import { exitCodeOf } from "../core/gate/exit-code.js";
 import { METRICS_CASE } from "../core/gate/metric.js";
 import type { Plan } from "../core/plan.js";
-import { type CaseRun, runPlans } from "../core/run.js";
+import type { CaseRun } from "../core/run.js";
 import { withMeasured } from "../core/selection.js";
 import { type CallEvent, type Observer, type Surveyed, wasPaidFor } from "../core/session.js";
 import { moveRecordings } from "../core/store/moves.js";
 import { type Pruned, prune, unusedRecordings } from "../core/store/prune.js";
 import { lacksRecording } from "../core/verdict.js";
+import { requireJudgePrices } from "./budget.js";
+import { playPlans } from "./engine.js";
 import { type Estimate, estimateCost } from "./estimate-cost.js";
 import { type Host, openProject, type ProjectOptions } from "./open.js";
-import { limitedSession, requireJudgePrices } from "./session.js";
 
 export interface RecordOptions extends ProjectOptions, Limits {
   /** Kinds of call. The others are left as they are. */
@@ -68,7 +69,7 @@ export async function recordCalls(
   if (maxCost !== undefined && withJudges) requireJudgePrices(plans);
   if (!dryRun) for (const plan of plans) moveRecordings(project.ports, plan);
   function play(observer: Observer): Promise<CaseRun[]> {
-    const session = limitedSession(project.ports, plans, {
+    return playPlans(plans, project.ports, {
       ...{ mode: "record", only, redo, dryRun, concurrency, maxCost, maxCalls, ...observer },
       shared: host.limiter,
       onSurvey: (call) => surveyed.push(call),
@@ -78,7 +79,6 @@ export async function recordCalls(
         options.onCall?.(event);
       },
     });
-    return runPlans(plans, session);
   }
   const runs = await (watch ? watch(plans, play) : play({}));
   const pruned = options.prune ? unusedRecordings(project.ports, { ...project, runs }) : [];

@@ -1,9 +1,8 @@
 // One side of a comparison: the selected cases of a project, replayed. It runs here, or in the copy of a commit.
 import type { Side } from "../core/gate/ranking.js";
 import { resultsOf, usageOf } from "../core/report.js";
-import { runPlans } from "../core/run.js";
 import { type Filters, select, selectionOf } from "../core/selection.js";
-import { createSession } from "../core/session.js";
+import { playPlans } from "./engine.js";
 import { type Host, type Outline, openProject } from "./open.js";
 
 export interface Replayed extends Side {
@@ -24,7 +23,7 @@ export async function replaySelection(path: string, filters: Filters, host: Host
   };
   const { loaded, ports } = await openProject(path, { install: false }, { ...host, onLoad, mayMerge: true });
   const plans = select(loaded, new Map(), selectionOf("", filters)).suites.map(({ plan }) => plan);
-  const runs = await runPlans(plans, createSession(ports, { mode: "replay" }));
+  const runs = await playPlans(plans, ports, { mode: "replay" });
   const outlines = loaded.map(({ plan: { name, cases } }) => ({
     plan: { name, cases: cases.map(({ id, tags, variants }) => ({ id, tags, variants })) },
   }));

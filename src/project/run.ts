@@ -12,16 +12,16 @@ import type { Pairing } from "../core/gate/trial-changes.js";
 import type { BaseComparison } from "../core/gate/weakening.js";
 import { buildReport, type Note, notesOf, type RunReport, resultsOf, usageOf } from "../core/report.js";
 import type { Result } from "../core/result.js";
-import { type CaseRun, runPlans } from "../core/run.js";
+import type { CaseRun } from "../core/run.js";
 import { tagsOfMetrics, withMeasured } from "../core/selection.js";
 import { readBaselines } from "../core/store/baseline.js";
 import { renamerOf } from "../core/store/former-names.js";
 import { readReasons } from "../core/store/reasons.js";
 import { updateBaselines, type Whereabouts } from "../core/store/update-baseline.js";
 import type { Base, FromBase } from "./base/base.js";
+import { type PlayOptions, playPlans } from "./engine.js";
 import { measureProject, unmeasuredNotes } from "./metrics.js";
 import { acceptedIn, type Host, openProject, type Project, type ProjectOptions } from "./open.js";
-import { limitedSession } from "./session.js";
 
 export interface RunOptions extends ProjectOptions, Policy, Limits {
   /** Performs every call in place of replaying it, and stores no recording. */
@@ -100,10 +100,10 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
   const opened =
     options.base === undefined ? undefined : (await import("./base/base.js")).openBase(project, options.base);
   const plans = project.suites.map(({ plan }) => plan);
-  const calling = { concurrency, onCall, attach, maxCost: options.maxCost, maxCalls: options.maxCalls };
-  const session = limitedSession(project.ports, plans, { mode: live ? "live" : "replay", ...calling });
-  const played = await runPlans(plans, session);
-  const { metrics, others } = await measureProject(project, played, session, Boolean(updateBaseline));
+  const { maxCost, maxCalls } = options;
+  const playing: PlayOptions = { mode: live ? "live" : "replay", concurrency, onCall, attach, maxCost, maxCalls };
+  const played = await playPlans(plans, project.ports, playing);
+  const { metrics, others } = await measureProject(project, played, playing, Boolean(updateBaseline));
   const runs = played.concat(metrics);
   host.onRun?.(project, runs);
   let results = resultsOf(runs);

@@ -23,6 +23,7 @@ import {
 } from "../core/basics/validate.js";
 import type { Hashes } from "../core/call.js";
 import { type Prices, pricesValidator } from "../core/cost/prices.js";
+import type { Subject } from "../core/evaluate.js";
 import { isMetric, METRICS_CASE, metricId } from "../core/gate/metric.js";
 import type { Excuses, Metric, Plan, PlannedCase, Waiver } from "../core/plan.js";
 import type { JudgeSettings, Ports, TestJudgeSettings } from "../core/ports.js";
@@ -129,11 +130,11 @@ function checkExcuses(
   }
 }
 
-export function planOf(
+export function planOf<E extends object, S extends Subject<object>>(
   suite: Common,
   ports: Ports,
-  parts: Pick<Plan, "sort" | "cases" | "notes" | "redactor" | "hasOwnRedaction" | "timeout" | "gate" | "k">,
-): Plan {
+  parts: Pick<Plan<E, S>, "sort" | "cases" | "notes" | "redactor" | "hasOwnRedaction" | "timeout" | "gate" | "k">,
+): Plan<E, S> {
   if (suite.name === ASSERT_OUTPUT) reject("name", `cannot be "${ASSERT_OUTPUT}", which that function uses.`);
   const seen = new Set<string>();
   for (const { id } of parts.cases) {

@@ -62,10 +62,10 @@ export function fromUsage(name: keyof typeof FIGURES): Metric["sample"] {
   };
 }
 
-export function fromFunction(measure: MetricFunction): Metric["sample"] {
+export function fromFunction(measure: MetricFunction): Metric<Partial<Output>>["sample"] {
   return async ({ case: id, evidence, usage, checks }, scope) => {
     if (isUnevaluable(evidence)) return evidence;
-    const { value, input, metadata } = evidence as Partial<Output>;
+    const { value, input, metadata } = evidence;
     const unknown = gravest(checks.map(({ verdict }) => verdict).filter(isUnevaluable));
     let gap: typeof unknown;
     const context: MetricContext = {

@@ -18,6 +18,7 @@ import {
   type Validator,
   wholeFrom,
 } from "../core/basics/validate.js";
+import { excuser } from "../core/gate/excuses.js";
 import {
   AGGREGATES,
   type Aggregate,
@@ -30,7 +31,6 @@ import {
 import type { Metric, Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import { lastingId } from "../core/redaction/redact.js";
-import { excuser } from "../core/run.js";
 import { weakestKind } from "../core/verdict.js";
 import { FIGURES, fromFunction, fromUsage, fromVerdicts, type MetricFunction } from "./metric-samples.js";
 

@@ -2,7 +2,7 @@ import { within } from "../../core/basics/errors.js";
 import { reject } from "../../core/basics/validate.js";
 import { type Prices, pricesValidator } from "../../core/cost/prices.js";
 import { existingFile } from "../../features/evaluate/input-files.js";
-import { requirePrice } from "../../project/session.js";
+import { requirePrice } from "../../project/budget.js";
 import { readData } from "../../suites/data-files.js";
 import type { Given } from "../command.js";
 

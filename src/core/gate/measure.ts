@@ -4,9 +4,10 @@ import { count } from "../basics/text.js";
 import type { Metric, Plan } from "../plan.js";
 import type { Ports } from "../ports.js";
 import type { Result } from "../result.js";
-import { type CaseRun, excuser } from "../run.js";
+import type { CaseRun } from "../run.js";
 import { readHistory, seriesIn } from "../store/metric-history.js";
 import { gravest, type Unevaluable, unevaluable } from "../verdict.js";
+import { excuser } from "./excuses.js";
 import { type Aggregate, judgeMetric, METRICS_CASE, metricId, standardOf, tidy } from "./metric.js";
 import { mean, sum } from "./statistics.js";
 

@@ -10,7 +10,7 @@ import type { Baseline } from "./baseline.js";
 
 type Hasher = Pick<Ports, "sha256">;
 
-export const withSafeTags = (planned: PlannedCase, redactor: Redactor, ports: Hasher): PlannedCase => ({
+export const withSafeTags = <Case extends PlannedCase>(planned: Case, redactor: Redactor, ports: Hasher): Case => ({
   ...planned,
   tags: planned.tags.map((tag) => safeId(tag, redactor, ports)),
 });

@@ -1,19 +1,14 @@
+// Audits one case: it damages the output in each way, and sees whether the gate would stay green.
 import { type Output, outputOf } from "../../assertions/output/output.js";
-import { checksOf, type Placed, type Scope } from "../../core/assertion.js";
+import { checksOf, type Placed } from "../../core/assertion.js";
 import { canonical, fingerprint, type Json, parseJson } from "../../core/basics/json.js";
-import { evaluate } from "../../core/evaluate.js";
 import { isUnevaluable, type Unevaluable, type Verdict } from "../../core/verdict.js";
-import type { OutputSubject } from "../../suites/output/case.js";
-import { type Damage, partDamages, swapDamage, wholeDamages } from "./damage.js";
+import type { OutputSubject } from "../../suites/sorts.js";
+import { type Damage, partDamages, swapDamage, wholeDamages } from "../damage/output-damages.js";
+import { contentOf, type Specimen } from "../damage/specimens.js";
+import { tryDamages } from "../damage/try-damages.js";
 
-/** A case with an output to damage. */
-export interface Specimen {
-  id: string;
-  scope: Scope;
-  /** Without those that are advisory or waived. */
-  placed: readonly Placed<Output>[];
-  subject: OutputSubject;
-  evidence: Output;
+export interface AuditedCase extends Specimen<Output, OutputSubject> {
   raw: NonNullable<OutputSubject["raw"]>;
 }
 
@@ -25,23 +20,26 @@ export interface Trial extends Omit<Damage, "output"> {
 export const isOffline = (placed: Placed<Output>): boolean =>
   checksOf(placed).every(({ assertion }) => assertion.reads !== "stored");
 
-interface Attempt {
+interface DamagedOutput {
   damage: Damage;
   evidence: Output | Unevaluable;
 }
 
 /** Damage goes in before `parse` where it can, since the parser may catch or mend it. */
-async function attemptsOn({ evidence, raw }: Specimen, other: Specimen | undefined): Promise<Attempt[]> {
+async function damagedOutputs(
+  { evidence, raw }: AuditedCase,
+  other: AuditedCase | undefined,
+): Promise<DamagedOutput[]> {
   const recorded = fingerprint(raw.output);
   const json = evidence.json()?.value;
   const rawJson = typeof recorded === "string" ? parseJson(recorded)?.value : recorded;
-  const inKindOf = (model: unknown, damage: Damage): Json =>
+  const inFormOf = (model: unknown, damage: Damage): Json =>
     typeof model === "string" ? canonical(damage.output) : damage.output;
-  const before = async (damage: Damage, output = damage.output): Promise<Attempt> => ({
+  const beforeParse = async (damage: Damage, output = damage.output): Promise<DamagedOutput> => ({
     damage,
     evidence: await raw.parse(output),
   });
-  const after = async (damage: Damage, output = damage.output): Promise<Attempt> => ({
+  const afterParse = async (damage: Damage, output = damage.output): Promise<DamagedOutput> => ({
     damage,
     evidence: outputOf(output, { input: evidence.input, metadata: evidence.metadata }),
   });
@@ -53,30 +51,14 @@ async function attemptsOn({ evidence, raw }: Specimen, other: Specimen | undefin
   const parts = json === undefined ? [] : partDamages(json);
   const isSameData = rawJson !== undefined && json !== undefined && canonical(rawJson) === canonical(json);
   return Promise.all([
-    ...whole.map((damage) => (isEnvelope ? after(damage) : before(damage))),
+    ...whole.map((damage) => (isEnvelope ? afterParse(damage) : beforeParse(damage))),
     ...parts.map((damage) =>
-      isSameData ? before(damage, inKindOf(recorded, damage)) : after(damage, inKindOf(evidence.value, damage)),
+      isSameData
+        ? beforeParse(damage, inFormOf(recorded, damage))
+        : afterParse(damage, inFormOf(evidence.value, damage)),
     ),
-    ...(other ? [before(swapDamage(fingerprint(other.raw.output)))] : []),
+    ...(other ? [beforeParse(swapDamage(fingerprint(other.raw.output)))] : []),
   ]);
-}
-
-/** The same for outputs that differ only in JSON's layout. */
-export function contentOf(output: Output): string {
-  const json = output.json();
-  return json ? canonical(json.value) : `text ${String(output.value)}`;
-}
-
-/** For each specimen, the next one with another output. */
-export function partnersOf<S extends { evidence: Output }>(specimens: readonly S[]): (S | undefined)[] {
-  const contents = specimens.map(({ evidence }) => contentOf(evidence));
-  const partners = new Array<S | undefined>(specimens.length);
-  // Twice round, backwards: a specimen with the same output as the next one shares its partner.
-  for (let turn = specimens.length * 2 - 1; turn >= 0; turn--) {
-    const [at, next] = [turn % specimens.length, (turn + 1) % specimens.length];
-    partners[at] = contents[at] === contents[next] ? partners[next] : specimens[next];
-  }
-  return partners;
 }
 
 const findingIds = (verdict: Verdict): string[] =>
@@ -87,28 +69,22 @@ const isNoWorse = (today: Verdict, then: Verdict): boolean =>
   then.status === "pass" ||
   (then.status === "fail" && today.status === "fail" && findingIds(then).every((id) => findingIds(today).includes(id)));
 
-/** Damage is noticed when the gate would not stay green. */
-export async function auditCase(specimen: Specimen, other: Specimen | undefined): Promise<Trial[]> {
-  const { scope, subject, evidence } = specimen;
-  const watchers: { placed: Placed<Output>; today: Verdict }[] = [];
-  for (const placed of specimen.placed.filter(isOffline)) {
-    const today = await evaluate(placed, subject, scope);
-    // One that passes only on the text before redaction would seem to notice everything.
-    if (!isUnevaluable(today) && isNoWorse(today, await evaluate(placed, { evidence }, scope)))
-      watchers.push({ placed, today });
+/** Damage is noticed when the gate would not stay green. `other` lends its output for a swap. */
+export async function auditCase(audited: AuditedCase, other: AuditedCase | undefined): Promise<Trial[]> {
+  const { placed, subject, evidence, evaluate } = audited;
+  const undamaged = new Map<Placed<object>, Verdict>();
+  for (const each of placed.filter(isOffline)) {
+    const today = await evaluate(each, subject);
+    // An assertion that passes only on the text before redaction would seem to notice everything.
+    if (!isUnevaluable(today) && isNoWorse(today, await evaluate(each, { evidence }))) undamaged.set(each, today);
   }
-  const trials: Trial[] = [];
-  const content = contentOf(evidence);
-  for (const attempt of await attemptsOn(specimen, other)) {
+  const [content, asked] = [contentOf(evidence), [...undamaged.keys()]];
+  const rounds = (await damagedOutputs(audited, other))
     // What the parser mends is no damage.
-    if (!isUnevaluable(attempt.evidence) && contentOf(attempt.evidence) === content) continue;
-    const verdicts = await Promise.all(
-      watchers.map(async ({ placed, today }) =>
-        isNoWorse(today, await evaluate(placed, { evidence: attempt.evidence }, scope)),
-      ),
-    );
-    const { output: _output, ...damage } = attempt.damage;
-    trials.push({ ...damage, isNoticed: verdicts.includes(false) });
-  }
-  return trials;
+    .filter((damaged) => isUnevaluable(damaged.evidence) || contentOf(damaged.evidence) !== content)
+    .map((damaged) => ({ ...damaged, asked }));
+  return (await tryDamages(audited, rounds)).map(({ damage: { output: _output, ...damage }, verdicts }) => ({
+    ...damage,
+    isNoticed: [...verdicts].some(([each, verdict]) => !isNoWorse(undamaged.get(each) as Verdict, verdict)),
+  }));
 }

@@ -6,20 +6,19 @@ import { type Placed, place } from "../../core/assertion.js";
 import { InputError, isInputError } from "../../core/basics/errors.js";
 import { fingerprint, parseJson, toJson } from "../../core/basics/json.js";
 import { compareText } from "../../core/basics/text.js";
-import { evaluate } from "../../core/evaluate.js";
+import { excuser } from "../../core/gate/excuses.js";
 import { exitCodeOf } from "../../core/gate/exit-code.js";
 import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
-import { excuser, openCase } from "../../core/run.js";
-import { createSession } from "../../core/session.js";
 import { EPSILON, isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict.js";
 import type { AuditReport, DamageTally } from "../../reports/features/audit.js";
-import type { OutputSubject } from "../../suites/output/case.js";
-import { auditCase, isOffline, partnersOf, type Specimen } from "./audit-case.js";
+import { hasSort, type PlanOfSort } from "../../suites/sorts.js";
+import { openSpecimens, partnersOf, type Specimen, type Unfit } from "../damage/specimens.js";
+import { type AuditedCase, auditCase, isOffline } from "./audit-case.js";
 import { candidatesFor } from "./suggest.js";
 
 export interface AuditOptions {
-  /** From 0 to 1. */
+  /** The least share of the damage that must be noticed, from 0 to 1. */
   min?: number | undefined;
   suggest?: boolean | undefined;
 }
@@ -35,30 +34,32 @@ function whyNoData(...outputs: unknown[]): Unevaluable | undefined {
   }
 }
 
-async function specimensOf(plan: Plan, ports: Ports, absent: AuditReport["unevaluable"]): Promise<Specimen[]> {
-  const session = createSession(ports, { mode: "replay" });
+/** Replays the cases of a plan, and leaves out their advisory and waived assertions, which cannot block. */
+async function casesToAudit(
+  plan: PlanOfSort["output"],
+  ports: Ports,
+): Promise<{ cases: AuditedCase[]; unfit: Unfit[] }> {
   const excuseOf = excuser(plan);
-  const specimens: Specimen[] = [];
-  for (const planned of plan.cases) {
-    const opened = await openCase(plan, planned, session);
-    const subject = opened.subject as OutputSubject;
-    const { evidence, raw } = subject;
-    const placed = (opened.placed as Placed<Output>[]).filter(
-      ({ path, assertion }) => !excuseOf(planned.id, path, assertion.kind),
+  const blocking = ({ planned, placed }: Specimen<Output>): Placed<Output>[] =>
+    placed.filter(({ path, assertion }) => !excuseOf(planned.id, path, assertion.kind));
+  const { specimens, unfit } = await openSpecimens(plan, ports, async (specimen) => {
+    const { subject, evidence, evaluate } = specimen;
+    const verdicts = await Promise.all(
+      blocking(specimen)
+        .filter(isOffline)
+        .map((each) => evaluate(each, subject)),
     );
-    const verdicts = await Promise.all(placed.filter(isOffline).map((each) => evaluate(each, subject, opened.scope)));
-    const problem = isUnevaluable(evidence)
-      ? evidence
-      : (verdicts.filter(isUnevaluable).find(({ cause }) => cause === "stale") ??
-        whyNoData(raw?.output, evidence.value));
-    if (problem) absent.push({ suite: plan.name, case: planned.id, cause: problem.cause, message: problem.message });
-    else if (raw)
-      specimens.push({ id: planned.id, scope: opened.scope, placed, subject, evidence: evidence as Output, raw });
-  }
-  return specimens;
+    const stale = verdicts.filter(isUnevaluable).find(({ cause }) => cause === "stale");
+    return stale ?? whyNoData(subject.raw?.output, evidence.value);
+  });
+  const cases = specimens.flatMap((specimen) => {
+    const { raw } = specimen.subject;
+    return raw ? [{ ...specimen, placed: blocking(specimen), raw }] : [];
+  });
+  return { cases, unfit };
 }
 
-async function talliesOf({ name: suite, redactor }: Plan, specimens: readonly Specimen[]): Promise<DamageTally[]> {
+async function talliesOf({ name: suite, redactor }: Plan, specimens: readonly AuditedCase[]): Promise<DamageTally[]> {
   const tallies = new Map<string, DamageTally>();
   const partners = partnersOf(specimens);
   for (const [index, specimen] of specimens.entries()) {
@@ -73,19 +74,19 @@ async function talliesOf({ name: suite, redactor }: Plan, specimens: readonly Sp
         remedy: redactor.text(remedy),
       };
       tally.tried++;
-      if (!isNoticed) tally.missed.push(specimen.id);
+      if (!isNoticed) tally.missed.push(specimen.planned.id);
       tallies.set(key, tally);
     }
   }
   return [...tallies.values()];
 }
 
-async function suggestionsFor({ redactor }: Plan, specimens: readonly Specimen[]): Promise<AssertionSpec[]> {
+async function suggestionsFor({ redactor }: Plan, specimens: readonly AuditedCase[]): Promise<AssertionSpec[]> {
   const holding: AssertionSpec[] = [];
   for (const candidate of candidatesFor(specimens.map(({ evidence }) => evidence))) {
     const spec = { type: candidate.type, ...(redactor.json(toJson(candidate)) as object) };
     const placed = place([assertionOrSpec(spec, "")], redactor)[0] as Placed<Output>;
-    const verdicts = await Promise.all(specimens.map(({ evidence, scope }) => evaluate(placed, { evidence }, scope)));
+    const verdicts = await Promise.all(specimens.map(({ evidence, evaluate }) => evaluate(placed, { evidence })));
     if (verdicts.every(({ status }) => status === "pass")) holding.push(spec);
   }
   return holding;
@@ -96,14 +97,15 @@ export async function auditPlans(
   ports: Ports,
   { min, suggest }: AuditOptions,
 ): Promise<AuditReport> {
-  const plans = all.filter(({ sort }) => sort === "output").sort((a, b) => compareText(a.name, b.name));
+  const plans = all.filter((plan) => hasSort(plan, "output")).sort((a, b) => compareText(a.name, b.name));
   if (plans.length === 0) throw new InputError("audit needs an output suite, and the selection has none.");
   const damages: DamageTally[] = [];
-  const absent: AuditReport["unevaluable"] = [];
+  let absent: Unfit[] = [];
   const notes: string[] = [];
   const suggestions: AuditReport["suggestions"] = [];
   for (const plan of plans) {
-    const specimens = await specimensOf(plan, ports, absent);
+    const { cases: specimens, unfit } = await casesToAudit(plan, ports);
+    absent = absent.concat(unfit);
     for (const tally of await talliesOf(plan, specimens)) damages.push(tally);
     if (specimens.some(({ placed }) => placed.some(({ assertion }) => assertion.kind === "semantic"))) {
       notes.push(`${plan.name}: semantic assertions are not counted, since each damaged output would need a call`);

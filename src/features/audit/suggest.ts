@@ -4,7 +4,7 @@ import type { Output } from "../../assertions/output/output.js";
 import { path as pathRule, reach } from "../../assertions/path.js";
 import { type Json, typeOf } from "../../core/basics/json.js";
 import { readToolCalls } from "../../formats/responses/tool-calls.js";
-import { fieldsOf } from "./fields.js";
+import { fieldsOf } from "../damage/fields.js";
 
 const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
 const least = (numbers: readonly number[]): number => numbers.reduce((a, b) => Math.min(a, b));

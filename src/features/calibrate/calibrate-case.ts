@@ -1,48 +1,53 @@
 // Asks the judge about one case: undamaged, undamaged again, and with each damage.
 import { checksOf, type Placed, scoreRulesOf } from "../../core/assertion.js";
 import type { Play } from "../../core/call.js";
-import { evaluate } from "../../core/evaluate.js";
 import { accept, diffResults } from "../../core/gate/diff.js";
 import { blocks } from "../../core/gate/gate.js";
 import type { Result } from "../../core/result.js";
 import { type Decided, EPSILON, isUnevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import type { Trial } from "../../reports/features/calibrate.js";
-import type { Judged, Specimen, Variant } from "./specimen.js";
+import type { Specimen } from "../damage/specimens.js";
+import { type Round, tryDamages } from "../damage/try-damages.js";
+import type { Judged } from "./criteria.js";
+import type { Damaged } from "./damaged-evidence.js";
 
-/** `blocked` leaves waivers and `advisory` aside. */
+/** What one round did to one criterion. Its `blocked` leaves waivers and `advisory` aside. */
 export interface Outcome extends Judged {
   trial: Omit<Trial, "case" | "excused">;
 }
 
-const isUsable = ({ evidence }: Variant): boolean => evidence !== undefined && !isUnevaluable(evidence);
-
-/** A criterion that no damage reaches in this case is not asked at all. */
-const askedIn = ({ variants }: Specimen): Judged[] => [
-  ...new Set(variants.filter(isUsable).flatMap(({ criteria }) => criteria)),
-];
-
-/** `play` must be new for each round, since a player performs a slot only once. */
-async function round(
-  { scope }: Specimen,
-  evidence: object,
-  criteria: readonly Judged[],
-  play: Play,
-): Promise<Map<Judged, Verdict>> {
-  const ask = async (each: Judged) => [each, await evaluate(each.check, { evidence }, { ...scope, play })] as const;
-  return new Map(await Promise.all(criteria.map(ask)));
+/** A case that was chosen for calibration, with each damage to its evidence. */
+export interface CalibratedCase extends Specimen {
+  damaged: Damaged[];
 }
 
-/** Goes through the assertions themselves, so that it knows of runs and panels. */
-export async function countCalls(specimen: Specimen, repeats: number): Promise<number> {
+const isUsable = (damaged: Damaged): damaged is Damaged & { evidence: object } =>
+  damaged.evidence !== undefined && !isUnevaluable(damaged.evidence);
+
+/** Gives the criteria that some damage reaches in this case. The others are not asked at all. */
+const askedIn = ({ damaged }: CalibratedCase): Judged[] => [
+  ...new Set(damaged.filter(isUsable).flatMap(({ criteria }) => criteria)),
+];
+
+const roundOf = (evidence: object, criteria: readonly Judged[]): Round => ({
+  evidence,
+  asked: criteria.map(({ check }) => check),
+});
+
+const undamagedRounds = (chosen: CalibratedCase, repeats: number): Round[] =>
+  Array.from({ length: 1 + repeats }, () => roundOf(chosen.evidence, askedIn(chosen)));
+
+/** Counts the calls that a case needs. It goes through the assertions themselves, so that it knows of runs and panels. */
+export async function countCalls(chosen: CalibratedCase, repeats: number): Promise<number> {
   let calls = 0;
   const counting: Play = async () => {
     calls++;
     return unevaluable("missing", "only counted");
   };
-  await round(specimen, specimen.subject.evidence, askedIn(specimen), counting);
+  await tryDamages(chosen, undamagedRounds(chosen, 0), () => counting);
   calls *= 1 + repeats;
-  for (const { evidence, criteria } of specimen.variants.filter(isUsable))
-    await round(specimen, evidence as object, criteria, counting);
+  const rounds = chosen.damaged.filter(isUsable).map(({ evidence, criteria }) => roundOf(evidence, criteria));
+  await tryDamages(chosen, rounds, () => counting);
   return calls;
 }
 
@@ -51,7 +56,7 @@ function combined(placed: Placed<object>, verdictOf: (path: string) => Verdict):
   return "parts" in assertion ? assertion.combine(parts.map((part) => combined(part, verdictOf))) : verdictOf(path);
 }
 
-/** By the gate's own diff, with the undamaged verdicts as the baseline and only this check's verdict changed. */
+/** Asks the gate's own diff, with the undamaged verdicts as the baseline and only this check's verdict changed. */
 function wouldBlock({ check, top }: Judged, now: Verdict, undamaged: ReadonlyMap<string, Verdict>): boolean {
   const { kind } = top.assertion;
   const before = (path: string): Verdict => undamaged.get(path) ?? unevaluable("no-evidence", "it was not asked");
@@ -66,7 +71,7 @@ function wouldBlock({ check, top }: Judged, now: Verdict, undamaged: ReadonlyMap
   return accepted !== undefined && diffResults([accepted], [is]).some((entry) => blocks(entry, {}));
 }
 
-/** `now` need not be there where one of `before` is unevaluable. */
+/** Compares a score with the lowest undamaged one. `now` need not be there where one of `before` is unevaluable. */
 function changeOf(
   judged: Judged,
   before: readonly Verdict[],
@@ -81,19 +86,17 @@ function changeOf(
   return { outcome, from, to, blocked: wouldBlock(judged, now, undamaged), ...(reason && { reason }) };
 }
 
-/** One round follows another, so that calls with the same material are adjacent for a server's prefix cache. */
-export async function calibrateCase(specimen: Specimen, repeats: number, newPlay: () => Play): Promise<Outcome[]> {
-  const { subject, scope, variants } = specimen;
+/** `newPlay` must give a new `Play` each time, since one makes the call of a slot only once. */
+export async function calibrateCase(chosen: CalibratedCase, repeats: number, newPlay: () => Play): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  const asked = askedIn(specimen);
-  const rounds: Map<Judged, Verdict>[] = [];
-  for (let turn = 0; turn <= repeats; turn++) rounds.push(await round(specimen, subject.evidence, asked, newPlay()));
-  const undamagedOf = (judged: Judged): Verdict[] => rounds.map((each) => each.get(judged) as Verdict);
+  const asked = askedIn(chosen);
+  const controls = await tryDamages(chosen, undamagedRounds(chosen, repeats), newPlay);
+  const undamagedOf = ({ check }: Judged): Verdict[] => controls.flatMap(({ verdicts }) => verdicts.get(check) ?? []);
 
   const undamaged = new Map(asked.map((each) => [each.check.path, undamagedOf(each)[0] as Verdict]));
-  // The other parts of a combination, from the recordings.
+  // The verdicts of the other parts of a combination come from the recordings.
   for (const part of asked.flatMap(({ top }) => checksOf(top)))
-    if (!undamaged.has(part.path)) undamaged.set(part.path, await evaluate(part, subject, scope));
+    if (!undamaged.has(part.path)) undamaged.set(part.path, await chosen.evaluate(part, chosen.subject));
 
   function compare(judged: Judged, damage: string, before: readonly Verdict[], now: Verdict | undefined): void {
     outcomes.push({ ...judged, trial: { damage, ...changeOf(judged, before, now as Verdict, undamaged) } });
@@ -103,16 +106,18 @@ export async function calibrateCase(specimen: Specimen, repeats: number, newPlay
     const [first, ...again] = undamagedOf(judged);
     for (const verdict of again) compare(judged, "none", [first as Verdict], verdict);
   }
-  for (const { damage, evidence, criteria } of variants) {
-    if (evidence === undefined) {
-      for (const judged of criteria) outcomes.push({ ...judged, trial: { damage, outcome: "skipped" } });
-    } else if (isUnevaluable(evidence)) {
-      for (const judged of criteria) compare(judged, damage, [], evidence);
-    } else {
-      // With nothing to compare it with, an answer would be paid for in vain.
-      const comparable = criteria.filter((judged) => !undamagedOf(judged).some(isUnevaluable));
-      const verdicts = await round(specimen, evidence, comparable, newPlay());
-      for (const judged of criteria) compare(judged, damage, undamagedOf(judged), verdicts.get(judged));
+  // With no undamaged verdict to compare it with, an answer would be paid for in vain.
+  const isComparable = (judged: Judged): boolean => !undamagedOf(judged).some(isUnevaluable);
+  const rounds = chosen.damaged.map((each) => ({
+    ...(isUsable(each) ? roundOf(each.evidence, each.criteria.filter(isComparable)) : roundOf(chosen.evidence, [])),
+    damaged: each,
+  }));
+  for (const { damaged, verdicts } of await tryDamages(chosen, rounds, newPlay)) {
+    const { damage, evidence, criteria } = damaged;
+    for (const judged of criteria) {
+      if (evidence === undefined) outcomes.push({ ...judged, trial: { damage, outcome: "skipped" } });
+      else if (isUnevaluable(evidence)) compare(judged, damage, [], evidence);
+      else compare(judged, damage, undamagedOf(judged), verdicts.get(judged.check));
     }
   }
   return outcomes;

@@ -4,23 +4,22 @@ import { mapPooled } from "../../core/basics/concurrency.js";
 import { InputError } from "../../core/basics/errors.js";
 import { compareText, groupBy, suggest } from "../../core/basics/text.js";
 import type { Limits } from "../../core/cost/limits.js";
+import { excuser } from "../../core/gate/excuses.js";
 import { exitCodeOf } from "../../core/gate/exit-code.js";
 import type { Plan } from "../../core/plan.js";
-import { createPlayer } from "../../core/play.js";
 import type { Ports } from "../../core/ports.js";
-import { excuser } from "../../core/run.js";
-import type { CallEvent, Session } from "../../core/session.js";
+import type { CallEvent } from "../../core/session.js";
 import { EPSILON } from "../../core/verdict.js";
-import { limitedSession } from "../../project/session.js";
+import { type LiveCalls, openLiveCalls } from "../../project/engine.js";
 import { type CalibrationReport, type CriterionTally, type Trial, tallyOf } from "../../reports/features/calibrate.js";
 import { calibrateCase, countCalls } from "./calibrate-case.js";
+import { judgedIn } from "./criteria.js";
 import { type Choice, isCriterion, type Sample, sampleOf } from "./sample.js";
-import { judgedIn } from "./specimen.js";
 
 export interface CalibrateOptions extends Choice, Limits {
   /** How often the undamaged text is judged again. */
   repeats: number;
-  /** From 0 to 1. */
+  /** The least share of the damage that must be noticed, from 0 to 1. */
   min?: number | undefined;
   dryRun?: boolean | undefined;
   concurrency?: number | undefined;
@@ -38,16 +37,16 @@ function checkChoice(plans: readonly Plan[], { criteria = [] }: Choice): void {
     throw new InputError(`--criterion "${stray}" matches no criterion. ${suggest(stray, ids.slice(0, 200))}`);
 }
 
-async function criteriaOf({ plan, specimens }: Sample, session: Session, repeats: number): Promise<CriterionTally[]> {
-  const { name: suite, redactor, prices } = plan;
+async function criteriaOf({ plan, cases }: Sample, calls: LiveCalls, repeats: number): Promise<CriterionTally[]> {
+  const { name: suite, redactor } = plan;
   const excuseOf = excuser(plan);
-  const byCase = await mapPooled(specimens, session.concurrency, async (specimen) => {
-    const newPlay = () => createPlayer(session, { suite, case: specimen.id }, redactor, "", prices).play;
-    return (await calibrateCase(specimen, repeats, newPlay)).map(({ check, top, trial }) => {
+  const byCase = await mapPooled(cases, calls.concurrency, async (chosen) => {
+    const { id } = chosen.planned;
+    return (await calibrateCase(chosen, repeats, () => calls.playFor(plan, id))).map(({ check, top, trial }) => {
       const { blocked, message, reason } = trial;
-      const isExcused = blocked && excuseOf(specimen.id, top.path, top.assertion.kind);
+      const isExcused = blocked && excuseOf(id, top.path, top.assertion.kind);
       const shown: Trial = {
-        case: specimen.id,
+        case: id,
         ...trial,
         ...(isExcused && { blocked: false, excused: true }),
         ...(message && { message: redactor.text(message) }),
@@ -75,8 +74,8 @@ export async function calibratePlans(
   for (const plan of plans) {
     const sample = await sampleOf(plan, ports, options);
     samples.push(sample);
-    for (const specimen of sample.specimens)
-      cases.push({ suite: plan.name, case: specimen.id, calls: await countCalls(specimen, repeats) });
+    for (const chosen of sample.cases)
+      cases.push({ suite: plan.name, case: chosen.planned.id, calls: await countCalls(chosen, repeats) });
   }
   const calls = { planned: cases.reduce((sum, each) => sum + each.calls, 0), answered: 0, failed: 0 };
   const unevaluable = samples.flatMap((sample) => sample.unevaluable);
@@ -91,9 +90,9 @@ export async function calibratePlans(
     options.onCall?.(event);
   }
   if (!dryRun) {
-    const session = limitedSession(ports, plans, { mode: "live", concurrency, onCall, maxCost, maxCalls });
+    const live = openLiveCalls(plans, ports, { concurrency, onCall, maxCost, maxCalls });
     options.onPlanned?.(calls.planned);
-    for (const sample of samples) criteria.push(...(await criteriaOf(sample, session, repeats)));
+    for (const sample of samples) criteria.push(...(await criteriaOf(sample, live, repeats)));
   }
   calls.failed = failures.length;
   failures.sort((a, b) => compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.slot, b.slot));

@@ -1,20 +1,16 @@
 // A one-shot evaluation: test suites played live, with nothing stored and no baseline.
 
-import { posix } from "node:path";
 import { modelsOf } from "../../assertions/judge/settings.js";
-import type { Pair } from "../../assertions/pair/pair.js";
 import { exitCodeOf } from "../../core/gate/exit-code.js";
-import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { JudgeUsage, Ports, Variables } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
 import { createRedactor } from "../../core/redaction/redact.js";
-import { runPlans } from "../../core/run.js";
 import type { CallEvent } from "../../core/session.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import { pathFrom } from "../../host/disk.js";
 import { nodeJudge } from "../../host/node-judge.js";
 import { nodePorts, variablesOf } from "../../host/node-ports.js";
-import { limitedSession } from "../../project/session.js";
+import { playWithEvidence } from "../../project/engine.js";
 import type { Envelope, RunDetails } from "../../reports/features/envelope.js";
 import { describeCriteria, namedCriteria } from "./criteria.js";
 import { averagesOf, describeFailures, evaluationOf, type MeasuredPair } from "./figures.js";
@@ -44,33 +40,14 @@ export function checkRequest(request: EvaluationRequest): void {
   plansOf(request, portsOf(request));
 }
 
-/** Paths start at the root, so one that leaves it starts with `..` or is absolute. */
-function confined(pair: Pair): Pair {
-  const isInside = (path: string): boolean => !/^(?:\.\.(?:\/|$)|\/|[a-z]:)/i.test(posix.normalize(path));
-  return {
-    ...pair,
-    resolve: (...given) => pair.resolve(...given).filter(isInside),
-    read: (path) => (isInside(path) ? pair.read(path) : ""),
-  };
-}
-
-/** By case id. */
-async function play(plans: readonly Plan[], ports: Ports, request: EvaluationRequest): Promise<Map<string, Measures>> {
-  const evidence = new Map<string, Pair>();
-  const watched = (planned: PlannedCase): PlannedCase => ({
-    ...planned,
-    async gather(scope, assertions) {
-      const subject = await planned.gather(scope, assertions);
-      evidence.set(planned.id, subject.evidence as Pair);
-      return request.operatorRoot ? { ...subject, evidence: confined(subject.evidence as Pair) } : subject;
-    },
-  });
+/** Plays the pairs live, and gives their measures by the path of each source. */
+async function measurePairs(request: EvaluationRequest, ports: Ports): Promise<Map<string, Measures>> {
   const { prices, concurrency, onCall, maxCost, maxCalls, shared } = request;
-  const priced = plans.map((plan) => ({ ...plan, prices, cases: plan.cases.map(watched) }));
-  const session = limitedSession(ports, priced, { mode: "live", concurrency, onCall, maxCost, maxCalls, shared });
-  const runs = await runPlans(priced, session);
+  const plans = plansOf(request, ports).map((plan) => ({ ...plan, prices }));
+  const runs = await playWithEvidence(plans, ports, { mode: "live", concurrency, onCall, maxCost, maxCalls, shared });
   const measured = new Map<string, Measures>();
-  for (const run of runs) measured.set(run.case, await measuresOf(run.results, evidence.get(run.case) as Pair));
+  for (const { case: source, results, trials } of runs)
+    for (const { evidence } of trials) measured.set(source, await measuresOf(results, evidence));
   return measured;
 }
 
@@ -93,7 +70,7 @@ export async function evaluatePairs(request: EvaluationRequest): Promise<{ envel
   }
   const ports = portsOf(request, (usage) => usages.push(usage));
   const [timestamp, start] = [new Date().toISOString(), ports.now()];
-  const measured = await play(plansOf(request, ports), ports, { ...request, onCall });
+  const measured = await measurePairs({ ...request, onCall }, ports);
 
   // The results are redacted already. What follows comes from the request.
   const redactor = createRedactor(ports.variables);

@@ -3,11 +3,11 @@
 import type { Weights } from "../../assertions/pair/combined-score.js";
 import { InputError } from "../../core/basics/errors.js";
 import { oneOf } from "../../core/basics/validate.js";
-import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
 import { planTestSuite } from "../../suites/pair/suite.js";
+import type { PlanOfSort } from "../../suites/sorts.js";
 import { homeOf } from "../../tools/javascript/find-pairs.js";
 import { importGraph } from "../../tools/javascript/import-graph.js";
 import type { RunnerChoice } from "../../tools/language.js";
@@ -75,7 +75,7 @@ export const isMutated = ({ mutation }: EvaluationRequest, source: string): bool
   mutation !== undefined && (mutation.sources?.includes(source) ?? true);
 
 /** One suite, and a second for any pairs that are left out of mutation. */
-export function plansOf(request: EvaluationRequest, ports: Ports): Plan[] {
+export function plansOf(request: EvaluationRequest, ports: Ports): PlanOfSort["test"][] {
   const { root, judge, criteria, coverage, mutation } = request;
   const tools = { install: request.install ?? true, notify: request.onNotice ?? (() => {}) };
   const short = (file: string): string => pathFrom(root, file);
@@ -102,6 +102,6 @@ export function plansOf(request: EvaluationRequest, ports: Ports): Plan[] {
       coverage: coverage !== undefined && { report: coverage.report && short(coverage.report) },
       weights: isWhole ? weights : undefined,
     };
-    return [planTestSuite(suite, { root, ports, tools, runsTests })];
+    return [planTestSuite(suite, { root, ports, tools, runsTests, isConfined: Boolean(request.operatorRoot) })];
   });
 }

@@ -6,7 +6,6 @@ import { count, listSome, normalizeLineEnds } from "../../core/basics/text.js";
 import type { Prices } from "../../core/cost/prices.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
 import { type Attempt, judgeAttempt } from "../../core/gate/improvement.js";
-import { createPlayer } from "../../core/play.js";
 import { credentialDetectors, credentialValues } from "../../core/redaction/credentials.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import type { Redactor } from "../../core/redaction/redact.js";
@@ -16,8 +15,9 @@ import type { CallEvent } from "../../core/session.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import type { Changes, Snapshot } from "../../host/git/snapshot.js";
+import { openLiveCalls } from "../../project/engine.js";
 import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
-import { type Scores, type Scoring, score, sessionOf } from "./score.js";
+import { type Scores, type Scoring, score } from "./score.js";
 
 export interface Experiment {
   snapshot: Snapshot;
@@ -93,16 +93,11 @@ async function playAgent(index: number, workspace: string, experiment: Experimen
   let trouble: string | undefined;
   function onCall(event: CallEvent): void {
     if (event.step === "failed") trouble = event.message;
-    scoring.onCall?.(event);
+    scoring.calling.onCall?.(event);
   }
-  const session = sessionOf(scoring.ports, [], { ...scoring, onCall });
-  const played = await createPlayer(
-    session,
-    { suite: criterion.suite, case: criterion.case },
-    redactor,
-    "",
-    prices,
-  ).play<ModelUsage[]>({
+  const { playFor } = openLiveCalls([], scoring.ports, { ...scoring.calling, onCall });
+  const play = playFor({ name: criterion.suite, redactor, prices }, criterion.case);
+  const played = await play<ModelUsage[]>({
     kind: "agent",
     slot: `attempt-${index + 1}`,
     inputs: {},

@@ -120,8 +120,8 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
   const loaded = await loadSuites(context);
   host.onLoad?.({ root, suites: loaded, files: [...loaded.map(({ file }) => file), pair.source, ...pair.tests] });
   const { subjects, notes } = await subjectsOf(pair, loaded, context, request.hasJudge);
-  const budget = { prices, maxCost, shared: createLimiter(request) };
-  const scoring: Scoring = { subjects, ports, tools: context.tools, onCall, concurrency, ...budget };
+  const calling = { onCall, concurrency, maxCost, shared: createLimiter(request) };
+  const scoring: Scoring = { subjects, ports, tools: context.tools, prices, calling };
   const plan = plansIn(root, scoring).plans[0] as Plan;
   const known = plan.cases.find(({ id }) => id === pair.source)?.assertions.map(({ id }) => id) ?? [];
   const named = request.criterion && oneOf(known)(request.criterion, "--criterion");

@@ -1,20 +1,20 @@
 // Scores the tests in a worktree. Every call is made afresh and none is stored, so the original and each attempt meet
 // the same tools, and the user's recordings are neither read nor written.
-import type { Pair, TestFacts } from "../../assertions/pair/pair.js";
+import type { TestFacts } from "../../assertions/pair/pair.js";
 import type { Prices } from "../../core/cost/prices.js";
-import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import type { Result } from "../../core/result.js";
-import { runPlans } from "../../core/run.js";
-import type { Session, SessionOptions } from "../../core/session.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { nodePorts } from "../../host/node-ports.js";
-import { type Budget, limitedSession } from "../../project/session.js";
+import { type PlayOptions, playWithEvidence } from "../../project/engine.js";
 import { planTestSuite } from "../../suites/pair/suite.js";
+import type { PlanOfSort } from "../../suites/sorts.js";
 import type { ToolOptions } from "../../tools/runner.js";
 import type { Subject } from "./subjects.js";
 
-export interface Scoring extends Budget, Pick<SessionOptions, "onCall" | "concurrency"> {
+export interface Scoring {
+  /** The options of every session of the command. They all draw on one limiter. */
+  calling: Pick<PlayOptions, "onCall" | "concurrency" | "maxCost" | "shared">;
   subjects: readonly Subject[];
   /** Those of the user's own folder, which has the `.env`. */
   ports: Ports;
@@ -32,7 +32,7 @@ export interface Scores {
 export function plansIn(
   root: string,
   { subjects, ports: own, tools, prices }: Scoring,
-): { plans: Plan[]; ports: Ports } {
+): { plans: PlanOfSort["test"][]; ports: Ports } {
   const ports = { ...nodePorts(root), variables: own.variables, judge: own.judge, deadline: own.deadline };
   const plans = subjects.map(({ spec, cases, settings }) => {
     const plan = planTestSuite(spec, { root, ports, tools });
@@ -42,27 +42,10 @@ export function plansIn(
   return { plans, ports };
 }
 
-/** Every session of one command draws on the same limiter. */
-export function sessionOf(ports: Ports, plans: readonly Plan[], scoring: Scoring): Session {
-  const { onCall, concurrency, maxCost, shared } = scoring;
-  return limitedSession(ports, plans, { mode: "live", onCall, concurrency, maxCost, shared });
-}
-
 export async function score(root: string, scoring: Scoring): Promise<Scores> {
   const { plans, ports } = plansIn(root, scoring);
-  const pairs: Pair[] = [];
-  const watched = (planned: PlannedCase): PlannedCase => ({
-    ...planned,
-    async gather(scope, assertions) {
-      const subject = await planned.gather(scope, assertions);
-      pairs.push(subject.evidence as Pair);
-      return subject;
-    },
-  });
-  const runs = await runPlans(
-    plans.map((plan) => ({ ...plan, cases: plan.cases.map(watched) })),
-    sessionOf(ports, plans, scoring),
-  );
+  const runs = await playWithEvidence(plans, ports, { ...scoring.calling, mode: "live" });
+  const pairs = runs.flatMap(({ trials }) => trials.map(({ evidence }) => evidence));
   const tests = { passed: 0, skipped: 0 };
   for (const run of await Promise.all(pairs.map((pair) => pair.testRun()))) {
     if (isUnevaluable(run)) continue;

@@ -3,12 +3,12 @@ import { isCode } from "../../analysis/javascript/imports.js";
 import type { Pair } from "../../assertions/pair/pair.js";
 import { isRecord } from "../../core/basics/json.js";
 import type { Plan } from "../../core/plan.js";
-import { openCase } from "../../core/run.js";
 import type { LoadedSuite } from "../../core/selection.js";
-import { createSession } from "../../core/session.js";
+import { openCases } from "../../project/engine.js";
 import type { LoadContext } from "../../project/load.js";
 import { readDataSuites } from "../../suites/data-files.js";
 import { importSuites } from "../../suites/import-suites.js";
+import { hasSort } from "../../suites/sorts.js";
 
 export interface Subject {
   /** The suite as it was written, to be planned in each worktree. An attempt cannot change it. */
@@ -23,11 +23,6 @@ type PairFiles = Pick<Pair, "source" | "tests">;
 async function specOf({ file, plan }: LoadedSuite, context: LoadContext): Promise<Subject["spec"]> {
   const content = isCode(file) ? await importSuites(file, context) : readDataSuites(context, file);
   return [content].flat().find((suite) => isRecord(suite) && suite.name === plan.name) as Subject["spec"];
-}
-
-function pairsOf({ plan }: LoadedSuite, { ports }: LoadContext): Promise<PairFiles[]> {
-  const session = createSession(ports, { mode: "replay" });
-  return Promise.all(plan.cases.map(async (each) => (await openCase(plan, each, session)).subject.evidence as Pair));
 }
 
 /** An imported report is of the original's tests, so the tools have to run. Metrics are of a whole suite. */
@@ -46,8 +41,9 @@ export async function subjectsOf(
   hasJudge: boolean,
 ): Promise<{ subjects: Subject[]; notes: string[] }> {
   const suites: { subject: Subject; hasSource: boolean; hasPair: boolean }[] = [];
-  for (const suite of loaded.filter(({ plan }) => plan.sort === "test")) {
-    const pairs = await pairsOf(suite, context);
+  for (const suite of loaded) {
+    if (!hasSort(suite.plan, "test")) continue;
+    const pairs = (await openCases(suite.plan, context.ports)).map(({ subject }) => subject.evidence);
     const sharing = pairs.filter((pair) => pair.tests.some((test) => tests.includes(test)));
     const own = pairs.find((pair) => pair.source === source);
     if (!own && sharing.length === 0) continue;

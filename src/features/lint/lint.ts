@@ -4,10 +4,10 @@ import { outputOf } from "../../assertions/output/output.js";
 import { checksOf, hashAssertion, type Placed, place } from "../../core/assertion.js";
 import { isRecord } from "../../core/basics/json.js";
 import { groupBy, listSome } from "../../core/basics/text.js";
-import { evaluate } from "../../core/evaluate.js";
+import { excuser } from "../../core/gate/excuses.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
-import { excuser } from "../../core/run.js";
+import { evaluateOffline } from "../../project/engine.js";
 
 /** Only our own offline checks are tried, so no code of the user's runs. */
 async function passesEmptyOutput(
@@ -19,12 +19,7 @@ async function passesEmptyOutput(
   const isOwnCode = placed.flatMap(checksOf).some(({ assertion }) => ["custom", "semantic"].includes(assertion.kind));
   if (isOwnCode || (!blank && (plan.sort !== "output" || placed.some(({ assertion }) => assertion.kind === "exact"))))
     return false;
-  const play = (): never => {
-    throw new Error("lint makes no call");
-  };
-  const scope = { ...plan, ports, play, howToRecord: "" };
-  const evidence = blank?.() ?? outputOf("");
-  const verdicts = await Promise.all(placed.map((each) => evaluate(each, { evidence }, scope)));
+  const verdicts = await evaluateOffline(plan, ports, placed, blank?.() ?? outputOf(""));
   // Limits on tokens and models have nothing to go by here, and would not notice.
   return verdicts.every(({ status }) => (blank ? status !== "fail" : status === "pass"));
 }

@@ -6,9 +6,8 @@ import { fileURLToPath } from "node:url";
 import { isCallError, messageOf } from "../../core/basics/errors.js";
 import type { CaseTerms } from "../../core/gate/terms.js";
 import type { Excuses } from "../../core/plan.js";
-import { type CaseRun, runPlans } from "../../core/run.js";
+import type { CaseRun } from "../../core/run.js";
 import type { Filters } from "../../core/selection.js";
-import { createSession } from "../../core/session.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { isFile, isFolder, statOf } from "../../host/disk.js";
 import { withCheckout } from "../../host/git/checkout.js";
@@ -16,6 +15,7 @@ import { nodePorts } from "../../host/node-ports.js";
 import { errorLines, runProcess } from "../../host/processes/process.js";
 import { codeReader } from "../../host/user-code.js";
 import { isInside } from "../../tools/inside.js";
+import { playPlans } from "../engine.js";
 import { loadFile, suiteFiles } from "../load.js";
 import { nothingReplayed, type Replayed, replaySelection } from "../replay-selection.js";
 import { termsOf } from "../terms/suite-terms.js";
@@ -78,7 +78,7 @@ async function answerEach(root: string, questions: readonly Question[], scratch:
       const terms = home === undefined ? undefined : termsOf({ file, plan }, { root, ports, code, home });
       const wanted = cases && new Set(cases);
       const asked = { ...plan, cases: plan.cases.filter(({ id }) => wanted?.has(id) ?? true) };
-      const runs = await runPlans([asked], createSession(ports, { mode: "replay" }));
+      const runs = await playPlans([asked], ports, { mode: "replay" });
       return {
         name,
         excuses: {

@@ -17,7 +17,7 @@ import type { Result } from "../../core/result.js";
 import { unevaluable } from "../../core/verdict.js";
 import type { Usage } from "../../formats/responses/usage.js";
 import { ASSERT_OUTPUT } from "../../suites/common.js";
-import { LIMIT_RULES } from "../session.js";
+import { LIMIT_RULES } from "../budget.js";
 import { type Platform, reportOn } from "./run-suite.js";
 
 export interface AssertOptions extends Limits {
@@ -98,7 +98,7 @@ export async function assertOutputOn(
     name: ASSERT_OUTPUT,
     sort: "output",
     howToRecord: "Run the tests with REPLAYGATE_RECORD=1",
-    cases: [only as PlannedCase],
+    cases: [only],
     advisory: [],
     waive: [],
     notes: [],

@@ -11,8 +11,8 @@ import type { EvalSpec } from "../../suites/agent/builder.js";
 import type { CheckedEval } from "../../suites/agent/eval-spec.js";
 import { type Found, loadEval } from "../../suites/agent/load-evals.js";
 import { checkRead, linesOfBuilt, readEvals, sharedSettings } from "../../suites/agent/read-evals.js";
+import { LIMIT_RULES } from "../budget.js";
 import { checkNames, EVAL_FILE, suiteFiles } from "../load.js";
-import { LIMIT_RULES } from "../session.js";
 import { reportOn } from "./run-suite.js";
 
 /** `file` is an absolute path. Fixtures and shared settings are found from it. */

@@ -8,11 +8,11 @@ import { pairedTests, pairingsOf, withVerdicts } from "../../core/gate/noise-tes
 import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { buildReport, notesOf, type RunReport, resultsOf, usageOf } from "../../core/report.js";
-import { runPlans } from "../../core/run.js";
-import type { Mode, SessionOptions } from "../../core/session.js";
+import type { Mode } from "../../core/session.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import { planOutputSuite } from "../../suites/output/suite.js";
-import { type Budget, LIMIT_RULES, limitedSession } from "../session.js";
+import { LIMIT_RULES } from "../budget.js";
+import { type PlayOptions, playPlans } from "../engine.js";
 
 /** Gives the ports for the project that a folder lies in. */
 export type Platform = (folder: string | undefined) => Ports;
@@ -33,13 +33,9 @@ const runSuiteOptions = shape({
   ...LIMIT_RULES,
 });
 
-export async function reportOn(
-  given: Plan | Plan[],
-  ports: Ports,
-  options: SessionOptions & Budget,
-): Promise<RunReport> {
+export async function reportOn(given: Plan | Plan[], ports: Ports, options: PlayOptions): Promise<RunReport> {
   const plans = [given].flat();
-  const runs = await runPlans(plans, limitedSession(ports, plans, { ...options, fromCode: true }));
+  const runs = await playPlans(plans, ports, { ...options, fromCode: true });
   const runsOf = ({ name }: Plan) => runs.filter(({ suite }) => suite === name);
   const results = resultsOf([...runs, ...plans.flatMap((plan) => measureSuite(ports, plan, runsOf(plan)))]);
   const suites = plans.flatMap(({ name, k }) => (k ? [{ name, k }] : []));

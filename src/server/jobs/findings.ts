@@ -1,28 +1,28 @@
 // All that the project's test suites hold against one source or test file.
 
 import { resolve } from "node:path";
-import type { Pair } from "../../assertions/pair/pair.js";
 import { nearest } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
 import type { Plan } from "../../core/plan.js";
-import { resultsOf } from "../../core/report.js";
-import { openCase, runPlans } from "../../core/run.js";
-import { createSession, type Session } from "../../core/session.js";
+import type { Ports } from "../../core/ports.js";
+import { compareCases } from "../../core/result.js";
 import { lacksRecording } from "../../core/verdict.js";
 import { pathFrom } from "../../host/disk.js";
+import { openCases, playPlans } from "../../project/engine.js";
 import { openProject } from "../../project/open.js";
+import { hasSort } from "../../suites/sorts.js";
 import { ABOUT_ADVICE, briefFinding, briefResult } from "../brief.js";
 import type { JobContext } from "./job.js";
 
 const PAGE = 25;
 
-/** Each plan with only the pairs that have this file. The name is only compared, and never opened. */
-async function pairsWith(file: string, plans: readonly Plan[], session: Session): Promise<Plan[]> {
+/** Gives the plans with only the pairs that have this file. The name is only compared, and never opened. */
+async function pairsWith(file: string, plans: readonly Plan[], ports: Ports): Promise<Plan[]> {
   const known: string[] = [];
   const narrowed: Plan[] = [];
-  for (const plan of plans.filter(({ sort }) => sort === "test")) {
-    for (const planned of plan.cases) {
-      const { source, tests } = (await openCase(plan, planned, session)).subject.evidence as Pair;
+  for (const plan of plans.filter((each) => hasSort(each, "test"))) {
+    for (const { planned, subject } of await openCases(plan, ports)) {
+      const { source, tests } = subject.evidence;
       known.push(source, ...tests);
       if (source === file || tests.includes(file)) narrowed.push({ ...plan, cases: [planned] });
     }
@@ -39,9 +39,9 @@ export async function listFindings(
 ): Promise<object> {
   const { root, ports, suites } = await openProject(settings.path, calling, { mayMerge: false, ...host });
   const file = pathFrom(root, resolve(root, given.replaceAll("\\", "/")));
-  const session = createSession(ports, { mode: "replay" });
   const plans = suites.map(({ plan }) => plan);
-  const results = resultsOf(await runPlans(await pairsWith(file, plans, session), session));
+  const runs = await playPlans(await pairsWith(file, plans, ports), ports, { mode: "replay" });
+  const results = runs.sort(compareCases).flatMap((run) => run.results);
   const findings = results.flatMap(({ assertion, findings = [] }) =>
     findings.map((finding) => ({ assertion, ...briefFinding(finding) })),
   );

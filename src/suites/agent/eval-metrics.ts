@@ -92,8 +92,8 @@ const isJudge = ({ assertion }: Checks[number]): boolean => assertion.kind === "
 
 const onRun =
   (figure: Figure) =>
-  ({ evidence }: MetricTrial): number | Unevaluable =>
-    isUnevaluable(evidence) ? evidence : figure(evidence as AgentRun);
+  ({ evidence }: MetricTrial<AgentRun>): number | Unevaluable =>
+    isUnevaluable(evidence) ? evidence : figure(evidence);
 
 /** A judge with no file to read has no score, which is not a score of 0. */
 function ofVerdicts(some: Checks, isScore: boolean) {
@@ -111,7 +111,7 @@ function ofVerdicts(some: Checks, isScore: boolean) {
   };
 }
 
-function ofFunction(measure: MetricFunction, checks: Checks): Metric["sample"] {
+function ofFunction(measure: MetricFunction, checks: Checks): Metric<AgentRun>["sample"] {
   return (trial, scope) => {
     let gap: Unevaluable | undefined;
     function known<T extends string | number>(given: T | Unevaluable): T {
@@ -121,7 +121,7 @@ function ofFunction(measure: MetricFunction, checks: Checks): Metric["sample"] {
     const { evidence } = trial;
     const context = {
       get stdout() {
-        return known(isUnevaluable(evidence) ? evidence : (evidence as AgentRun).answer);
+        return known(isUnevaluable(evidence) ? evidence : evidence.answer);
       },
       get duration() {
         return known(onRun(duration)(trial));

@@ -123,7 +123,7 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
   };
   const plan = planOf({ ...suite, $schema: undefined }, ports, {
     sort: "eval",
-    cases: [planned as unknown as PlannedCase],
+    cases: [planned],
     notes: notes.flatMap((note) => (note ? [redactor.text(note)] : [])),
     redactor,
     timeout: 120,

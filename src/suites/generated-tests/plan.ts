@@ -9,8 +9,7 @@ import { CallError } from "../../core/basics/errors.js";
 import { hashValue, shortHash } from "../../core/basics/hash.js";
 import { count, shellWord } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
-import type { Subject } from "../../core/evaluate.js";
-import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { createRedactor, lastingId } from "../../core/redaction/redact.js";
 import { gateOf, slotIn } from "../../core/trials.js";
@@ -21,24 +20,20 @@ import { isolationNotice } from "../../tools/sandbox/isolation.js";
 import type { ScoreTask } from "../../tools/sandbox/task.js";
 import { dependencyInputs, planOf } from "../common.js";
 import { shownOutput } from "../output/case.js";
+import type { PlanOfSort, ScoreSubject } from "../sorts.js";
 import { unfenced } from "./samples.js";
 import { scoreSuite } from "./spec.js";
 import { atLevels, BUILT_IN, loadTasks } from "./tasks.js";
 import { fileWriter, modelWriter, type Written } from "./writers.js";
 
-export interface ScoreContext {
+interface ScoreContext {
   root: string;
   ports: Ports;
   tools: { notify(message: string): void };
   concurrency?: number | undefined;
-  /** It is given where nothing is stored. */
-  onScore?(
-    at: { task: string; level: number | undefined; variant: string | undefined; trial: number },
-    score: Scored | Unevaluable,
-  ): void;
 }
 
-export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
+export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSort["score"] {
   const { root, ports, tools } = context;
   const suite = scoreSuite(given, "");
   const { timeout = DEFAULT_TIMEOUT, unfence = suite.tests === undefined, thresholds = {} } = suite;
@@ -101,15 +96,14 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
     return isUnevaluable(played) ? played : scoreExecution(played.result);
   }
 
-  async function gather(task: ScoreTask, id: string, scope: Scope): Promise<Subject<Scored>> {
+  async function gather(task: ScoreTask, scope: Scope): Promise<ScoreSubject> {
     const { take = { trial: 0 } } = scope;
     const written = await writer.write(task, variants.get(take.variant as string), scope);
-    const evidence = isUnevaluable(written) ? written : await scoreOf(task, written, scope);
-    context.onScore?.({ task: id, level: task.level, variant: take.variant, trial: take.trial }, evidence);
-    if (isUnevaluable(written)) return { evidence };
+    if (isUnevaluable(written)) return { evidence: written, level: task.level };
     const { text, hash, used } = written;
     return {
-      evidence,
+      evidence: await scoreOf(task, written, scope),
+      level: task.level,
       digest: shortHash(ports, hash),
       ...(used && { used: () => used }),
       show: async (wanted) =>
@@ -120,7 +114,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
   }
 
   const assertions = scoreAssertions(thresholds, suite.tolerance);
-  const cases = writer.cases.map(({ task, trials }): PlannedCase<Scored> => {
+  const cases = writer.cases.map(({ task, trials }): PlannedCase<Scored, ScoreSubject> => {
     const id = lastingId(task.id, redactor, ports);
     return {
       id,
@@ -129,7 +123,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
       variants: writer.variants && [...variants.keys()],
       trials,
       passRate: suite.passRate,
-      gather: (scope) => gather(task, id, scope),
+      gather: (scope) => gather(task, scope),
     };
   });
   // The parts are in the score already, so one blocks by itself only where the suite gives it a limit.
@@ -138,7 +132,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): Plan {
   );
   return planOf({ ...suite, judge: undefined, advisory: [...(suite.advisory ?? []), ...quiet] }, ports, {
     sort: "score",
-    cases: cases as PlannedCase[],
+    cases,
     notes: writer.notes.map((note) => redactor.text(note)),
     redactor,
     timeout: 120,

@@ -12,7 +12,7 @@ import { shorten } from "../../core/basics/text.js";
 import type { Call, Hashes, Tracer } from "../../core/call.js";
 import { billOf } from "../../core/cost/prices.js";
 import type { ModelUsage, Usage } from "../../core/cost/usage.js";
-import { evaluate, type Subject, verdictOfError } from "../../core/evaluate.js";
+import { evaluate, verdictOfError } from "../../core/evaluate.js";
 import { asRecorded, hashesAcross } from "../../core/redaction/cleaning.js";
 import { compareWithRaw, type Hidden, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
 import { MARKER, type Redactor } from "../../core/redaction/redact.js";
@@ -20,6 +20,7 @@ import { slotIn } from "../../core/trials.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import { isTooDeep } from "../../formats/nesting.js";
 import { storableOutput, withoutTransport } from "../../formats/responses/transport.js";
+import type { OutputSubject } from "../sorts.js";
 import type { Variant } from "../variants.js";
 import { added, askedModel, type Reported, reportedIn, usedBy } from "./usage.js";
 
@@ -54,11 +55,6 @@ export interface AppCall extends OutputSource {
 interface Recorded extends Reported {
   output: Json;
   hidden?: Hidden;
-}
-
-/** With what `audit` needs to try other outputs in this one's place. */
-export interface OutputSubject extends Subject<Output> {
-  raw?: { output: unknown; parse(other: unknown): Promise<Output | Unevaluable> };
 }
 
 /** A recording is committed and read on every run. */

@@ -12,12 +12,13 @@ import { isRecord } from "../../core/basics/json.js";
 import { count, listSome } from "../../core/basics/text.js";
 import { type Checked, reject } from "../../core/basics/validate.js";
 import type { Hashes } from "../../core/call.js";
-import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { caseIds, createRedactor, lastingId } from "../../core/redaction/redact.js";
 import { gateOf } from "../../core/trials.js";
 import { dependencyInputs, planOf } from "../common.js";
-import { type AppCall, type OutputSubject, playedOutput, storedOutput } from "./case.js";
+import type { OutputSubject, PlanOfSort } from "../sorts.js";
+import { type AppCall, playedOutput, storedOutput } from "./case.js";
 import { type outputCase, outputSuite } from "./spec.js";
 
 type CheckedCase = Checked<typeof outputCase>;
@@ -83,7 +84,7 @@ export interface AppFacts {
   checkVariants?(variants: unknown): void;
 }
 
-export function planOutputSuite(given: unknown, ports: Ports, external?: AppFacts): Plan {
+export function planOutputSuite(given: unknown, ports: Ports, external?: AppFacts): PlanOfSort["output"] {
   const suite = outputSuite(given, "");
   const { run, parse, dependsOn, timeout = 120, recordLatency = false } = suite;
   const redactor = createRedactor(ports.variables, { ...suite.redact, variables: external?.variables });
@@ -101,7 +102,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
     }),
   );
 
-  function planCase(each: CheckedCase): PlannedCase<Output> {
+  function planCase(each: CheckedCase): PlannedCase<Output, OutputSubject> {
     const { id, input, metadata, output, usage } = each;
     const assertions = assertionsOf(suite.assertions ?? [], each);
     if (!suite.judge && assertions.some(usesJudge)) {
@@ -146,7 +147,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
     };
   }
 
-  const cases = suite.cases.map((each) => within(`case "${each.id}"`, () => planCase(each))) as PlannedCase[];
+  const cases = suite.cases.map((each) => within(`case "${each.id}"`, () => planCase(each)));
   const isUnpinned = dependsOn === undefined && suite.cases.some(({ output }) => output === undefined);
   const notes = isUnpinned
     ? ["no dependsOn, so nothing shows that the app is unchanged since its outputs were recorded"]

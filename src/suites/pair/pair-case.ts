@@ -1,17 +1,17 @@
 // One source file with its tests, as evidence.
 
 import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, posix, resolve } from "node:path";
 import type { Pair } from "../../assertions/pair/pair.js";
 import { shownSource, WITHHELD } from "../../assertions/pair/survivor.js";
 import type { Scope } from "../../core/assertion.js";
 import type { Shown } from "../../core/attachment.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
-import type { Subject } from "../../core/evaluate.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { isOwn } from "../../host/typescript/resolve.js";
+import type { PairSubject } from "../sorts.js";
 import { playCoverage } from "./coverage-call.js";
 import type { PairSetup } from "./measurement.js";
 import { playMutation } from "./mutation-call.js";
@@ -60,7 +60,18 @@ async function shownPair(pair: Pair, { redactor }: Scope): Promise<Shown> {
   return { source: { file: pair.source, text: text.join("\n"), uncovered } };
 }
 
-export function pairSubject(setup: PairSetup, scope: Scope): Subject<Pair> {
-  const evidence = pairEvidence(setup, scope);
+/** Hides the files outside the root. Paths start at the root, so one that leaves it starts with `..` or is absolute. */
+function confined(pair: Pair): Pair {
+  const isInside = (path: string): boolean => !/^(?:\.\.(?:\/|$)|\/|[a-z]:)/i.test(posix.normalize(path));
+  return {
+    ...pair,
+    resolve: (...given) => pair.resolve(...given).filter(isInside),
+    read: (path) => (isInside(path) ? pair.read(path) : ""),
+  };
+}
+
+export function pairSubject(setup: PairSetup, scope: Scope, isConfined = false): PairSubject {
+  const pair = pairEvidence(setup, scope);
+  const evidence = isConfined ? confined(pair) : pair;
   return { evidence, show: async (wanted) => (wanted.includes("sources") ? shownPair(evidence, scope) : {}) };
 }

@@ -6,7 +6,7 @@ import { nameGlob } from "../../core/basics/glob.js";
 import { shortHash } from "../../core/basics/hash.js";
 import { suggest } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
-import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import { isFile } from "../../host/disk.js";
@@ -18,6 +18,7 @@ import { importGraph } from "../../tools/javascript/import-graph.js";
 import { TESTS } from "../../tools/javascript/runners/command.js";
 import type { ToolOptions } from "../../tools/runner.js";
 import { dependencyInputs, planOf } from "../common.js";
+import type { PairSubject, PlanOfSort } from "../sorts.js";
 import { withCriteriaFile } from "./judged-criteria.js";
 import { pairSubject } from "./pair-case.js";
 import { criteriaOf } from "./pair-criteria.js";
@@ -42,9 +43,11 @@ export interface TestSuiteContext {
    * its `runner`, if any, only names the framework to the judge.
    */
   runsTests?: boolean;
+  /** A stranger sent the files, so the assertions read nothing that they import from outside the root. */
+  isConfined?: boolean;
 }
 
-export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
+export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOfSort["test"] {
   const { root, ports, tools, runsTests = true } = context;
   const suite = testSuite(withCriteriaFile(given, context), "");
   const { config } = suite.mutation || {};
@@ -67,7 +70,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
   // What a suite has looked up is what `--output` may not write over.
   ports.files.glob(pairs.flatMap(({ source, tests }) => [source, ...tests]));
 
-  const cases = pairs.map(({ source, tests, home, runner, toolchain }): PlannedCase<Pair> => {
+  const cases = pairs.map(({ source, tests, home, runner, toolchain }): PlannedCase<Pair, PairSubject> => {
     const files = { source: resolve(root, source), tests: tests.map((test) => resolve(root, test)) };
     const setup = { ...shared, toolchain, job: { root, home, ...files, runner, nodeArgs: suite.nodeArgs, tools } };
     return {
@@ -76,12 +79,12 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): Plan {
       assertions: assertions.filter(({ id }) => appliesTo(id, { source, tests })),
       files: { app: [source, ...tests], tests },
       identity: () => [[source], tests].map((paths) => shortHash(ports, paths.map(hashes.toPaths).join())).join("/"),
-      gather: async (scope) => pairSubject(setup, scope),
+      gather: async (scope) => pairSubject(setup, scope, context.isConfined),
     };
   });
   const plan = planOf(suite, ports, {
     sort: "test",
-    cases: cases as PlannedCase[],
+    cases,
     notes: [...limitsOf(suite), ...gaps],
     redactor: createRedactor(ports.variables, suite.redact),
     timeout: 120,

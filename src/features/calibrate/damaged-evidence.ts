@@ -1,13 +1,15 @@
-// The damaged evidence of a case. It exists only in memory.
+// Damages a case's evidence, in memory only, in the ways that its criteria ought to notice.
 import { type Output, outputOf } from "../../assertions/output/output.js";
 import type { Pair } from "../../assertions/pair/pair.js";
 import type { CriterionCheck } from "../../assertions/pair/test-criteria.js";
-import { type AssertionOn, checksOf, type Placed, type Scope } from "../../core/assertion.js";
+import { type AssertionOn, checksOf } from "../../core/assertion.js";
 import { canonical, fingerprint, type Json } from "../../core/basics/json.js";
 import type { Unevaluable } from "../../core/verdict.js";
-import { contentOf } from "../audit/audit-case.js";
-import { wholeDamages } from "../audit/damage.js";
+import { wholeDamages } from "../damage/output-damages.js";
+import { contentOf, type Specimen } from "../damage/specimens.js";
+import type { Judged } from "./criteria.js";
 import {
+  type DamageName,
   fittingOutputDamages,
   fittingTestDamages,
   OUTPUT_DAMAGES,
@@ -16,8 +18,15 @@ import {
   type TestDamage,
   type Wanted,
 } from "./fitting.js";
-import type { Judged, Variant } from "./specimen.js";
 import { damageTests } from "./test-damage.js";
+
+export interface Damaged {
+  damage: DamageName;
+  /** The damaged evidence. It is absent where the damage has nothing to act on. */
+  evidence: object | Unevaluable | undefined;
+  /** The criteria that ought to mark it down. */
+  criteria: Judged[];
+}
 
 function damagedPair(pair: Pair, damage: TestDamage): Pair | Unevaluable | undefined {
   const texts = new Map<string, string>();
@@ -30,7 +39,7 @@ function damagedPair(pair: Pair, damage: TestDamage): Pair | Unevaluable | undef
   return texts.size === 0 ? undefined : { ...pair, read: (path) => texts.get(path) ?? pair.read(path) };
 }
 
-export function pairVariants(pair: Pair, judged: readonly Judged[], wanted: Wanted): Variant[] {
+export function damagedPairs(pair: Pair, judged: readonly Judged[], wanted: Wanted): Damaged[] {
   return TEST_DAMAGES.flatMap((damage) => {
     const criteria = judged.filter(({ check }) =>
       fittingTestDamages((check.assertion as CriterionCheck).criterion, wanted).includes(damage),
@@ -39,17 +48,11 @@ export function pairVariants(pair: Pair, judged: readonly Judged[], wanted: Want
   });
 }
 
-export interface OutputCase {
-  scope: Scope;
-  placed: readonly Placed<object>[];
-  evidence: Output;
-}
-
 const INVENTED = "This was confirmed in 1987 by a panel of 412 inspectors in Reykjavik.";
 
 const typeOf = ({ id }: AssertionOn<object>): string => id.replace(/\(.*/s, "");
 
-/** What an answer is held against. Where two cases have the same, a good answer to one is good for the other. */
+/** Gives what an answer is held against. Where two cases have the same, a good answer to one is good for the other. */
 function standardOf(assertion: AssertionOn<object>, { input }: Output): string {
   const { threshold: _threshold, ...params } = assertion.params as Record<string, unknown>;
   const type = typeOf(assertion);
@@ -64,20 +67,20 @@ function damagedValue(value: Json, damage: OutputDamage, other: Json | undefined
 }
 
 /** The damage is to what the judge reads, after `parse`: what a parser catches says nothing about the judge. */
-export function outputVariants(
-  { scope, evidence }: OutputCase,
-  partner: OutputCase | undefined,
+export function damagedOutputs(
+  { scope, evidence }: Specimen<Output>,
+  partner: Specimen<Output> | undefined,
   judged: readonly Judged[],
   wanted: Wanted,
-): Variant[] {
-  // Redacted first, since a secret that is cut in two is no longer found.
+): Damaged[] {
+  // The outputs are redacted first, since a secret that is cut in two is no longer found.
   const [value = null, other] = [evidence, partner?.evidence].map((each) => each && scope.redactor.json(each.data()));
   const origin = { input: evidence.input, metadata: evidence.metadata };
   const shared = partner?.placed
     .flatMap(checksOf)
     .filter(({ assertion }) => assertion.kind === "semantic")
     .map(({ assertion }) => standardOf(assertion, partner.evidence));
-  return OUTPUT_DAMAGES.flatMap((damage): Variant[] => {
+  return OUTPUT_DAMAGES.flatMap((damage): Damaged[] => {
     const fitting = judged.filter(({ check }) =>
       fittingOutputDamages(typeOf(check.assertion), wanted).includes(damage),
     );

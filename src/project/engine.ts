@@ -1,0 +1,117 @@
+// The one door to the engine. Every session is made here, and every command, server job and library function plays its
+// plans through these functions. This file imports nothing from Node.
+import { type Placed, place, type Scope } from "../core/assertion.js";
+import type { Play } from "../core/call.js";
+import { isPaid } from "../core/call-kinds.js";
+import { createLimiter, type Limiter, UNMETERED } from "../core/cost/limits.js";
+import { evaluate, type Subject } from "../core/evaluate.js";
+import type { Plan, PlannedCase } from "../core/plan.js";
+import { createPlayer } from "../core/play.js";
+import type { Ports } from "../core/ports.js";
+import { type CaseRun, runPlans } from "../core/run.js";
+import { startCase } from "../core/run-trial.js";
+import { createSession, type Session, type SessionOptions } from "../core/session.js";
+import type { Take } from "../core/trials.js";
+import type { Verdict } from "../core/verdict.js";
+import { type Budget, requireJudgePrices } from "./budget.js";
+
+export interface PlayOptions extends SessionOptions, Budget {}
+
+/** Makes a session that keeps to the budget. It throws, before anything is spent, where `maxCost` is given and a judge of the plans has no price. */
+function openSession(plans: readonly Plan[], ports: Ports, options: PlayOptions): Session {
+  const { mode, only, maxCost, shared } = options;
+  if (mode !== "replay" && maxCost !== undefined && (only?.includes("judge") ?? true)) requireJudgePrices(plans);
+  const limiter = shared ?? createLimiter(options);
+  // `record` can go on later from where it stopped. Elsewhere, stopping a free tool would waste what was paid for.
+  const countsTools = mode === "record" && !shared;
+  const withheld = new Map(plans.map((plan) => [plan.name, plan.withheld]));
+  const admit: Limiter = async (call) => {
+    const ban = withheld.get(call.suite);
+    if (ban?.kinds.includes(call.kind)) return { refused: ban.reason };
+    return countsTools || isPaid(call.kind) ? limiter(call) : UNMETERED;
+  };
+  return { ...createSession(ports, options), admit };
+}
+
+/** Plays every case of the plans and gives its results. The evidence is freed as each case ends. */
+export const playPlans = (plans: readonly Plan[], ports: Ports, options: PlayOptions): Promise<CaseRun[]> =>
+  runPlans(plans, openSession(plans, ports, options), (run) => run);
+
+export interface RunWithEvidence<S> extends CaseRun {
+  /** The subject of each trial, variant by variant. It holds the evidence that the results rest on. */
+  trials: (S & Take)[];
+}
+
+/** Plays the plans as `playPlans` does, and keeps the evidence, in the type that their sort gives it. */
+export function playWithEvidence<S extends Subject<object>>(
+  plans: readonly Plan<object, S>[],
+  ports: Ports,
+  options: PlayOptions,
+): Promise<RunWithEvidence<S>[]> {
+  return runPlans(plans, openSession(plans, ports, options), (run, trials) => ({
+    ...run,
+    trials: trials.map(({ subject, scope }) => ({ ...subject, trial: 0, ...scope.take })),
+  }));
+}
+
+/** A case whose evidence has been gathered, and whose assertions the caller evaluates as it needs them. */
+export interface OpenCase<E extends object = object, S extends Subject<object> = Subject<E>> {
+  planned: PlannedCase<E, S>;
+  scope: Scope;
+  placed: Placed<E>[];
+  subject: S;
+  /** Evaluates an assertion on any subject. Its own calls are replayed, unless `play` is given to make them. */
+  evaluate(placed: Placed<object>, subject: Subject<object>, play?: Play): Verdict | Promise<Verdict>;
+}
+
+/** Replays the first trial of each case, in its first variant. It makes no call and evaluates no assertion. */
+export async function openCases<E extends object, S extends Subject<object>>(
+  plan: Plan<E, S>,
+  ports: Ports,
+): Promise<OpenCase<E, S>[]> {
+  const session = openSession([plan], ports, { mode: "replay" });
+  const opened: OpenCase<E, S>[] = [];
+  for (const planned of plan.cases) {
+    const scope = startCase(plan, planned, session).scopeOf({ variant: planned.variants?.[0], trial: 0 });
+    const placed = place(planned.assertions, plan.redactor);
+    opened.push({
+      planned,
+      scope,
+      placed,
+      subject: await planned.gather(scope, placed),
+      evaluate: (each, subject, play) => evaluate(each, subject, play ? { ...scope, play } : scope),
+    });
+  }
+  return opened;
+}
+
+/** Evaluates assertions on evidence that belongs to no case. An assertion that tries to make a call is unevaluable. */
+export function evaluateOffline(
+  plan: Plan,
+  ports: Ports,
+  placed: readonly Placed<object>[],
+  evidence: object,
+): Promise<Verdict[]> {
+  const play = (): never => {
+    throw new Error("no call can be made here");
+  };
+  return Promise.all(placed.map((each) => evaluate(each, { evidence }, { ...plan, ports, play, howToRecord: "" })));
+}
+
+/** Makes calls that are no part of a case's run. They are limited, priced and reported like any other, and never stored. */
+export interface LiveCalls {
+  /** How many calls of one kind run at once. */
+  concurrency: number;
+  /** Gives a new `Play` for a case. One `Play` makes the call of a slot only once. */
+  playFor(plan: Pick<Plan, "name" | "redactor" | "prices">, caseId: string): Play;
+}
+
+/** `plans` are those whose judges the calls may ask. */
+export function openLiveCalls(plans: readonly Plan[], ports: Ports, options: Omit<PlayOptions, "mode">): LiveCalls {
+  const session = openSession(plans, ports, { ...options, mode: "live" });
+  return {
+    concurrency: session.concurrency,
+    playFor: ({ name, redactor, prices }, id) =>
+      createPlayer(session, { suite: name, case: id }, redactor, "", prices).play,
+  };
+}
