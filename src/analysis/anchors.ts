@@ -1,24 +1,14 @@
-// Places in a file as numbers of tokens, which a cosmetic edit leaves as they are.
-import { positionsIn, type Span } from "./positions.js";
+// An anchor gives a place in a file as the numbers of its tokens. A cosmetic edit moves lines and columns and leaves
+// those numbers as they are, so a recording that holds anchors can find its places again.
+import { firstWhere, positionsIn, type Span } from "./positions.js";
 
 export interface Anchors {
-  /** From `line:column-line:column` to `first-last`. */
+  /** Turns `line:column-line:column` into `first-last`, the numbers of the first and the last token. */
   ofRange(at: string): string;
   toRange(anchor: string): string;
-  /** From lines such as `4,10-12`. A line with no token has no anchor. */
+  /** Turns lines such as `4,10-12` into ranges of tokens. A line with no token has no anchor. */
   ofLines(lines: string): string;
   toLines(anchors: string): string;
-}
-
-/** The first index at which a condition holds that then holds to the end. */
-function firstWhere(length: number, holds: (index: number) => boolean): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (holds(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
 
 const numbersIn = (text: string): number[] => text.split(/[:-]/).map(Number);

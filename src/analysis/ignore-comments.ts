@@ -1,4 +1,4 @@
-// `// replaygate-ignore ID: REASON`, the comment that silences a finding.
+// Reads `// replaygate-ignore ID: REASON`, the comment that silences a finding.
 
 import type { CodeFile, StaticFinding } from "./language.js";
 import type { Span } from "./positions.js";
@@ -8,7 +8,7 @@ export const DIRECTIVE = "replaygate-ignore";
 export interface Silencer extends Span {
   ids: string[];
   hasReason: boolean;
-  /** The line of code that it follows, or else the next one. */
+  /** The line of code that the comment ends, or else the next line of code. */
   line: number;
 }
 
@@ -33,7 +33,10 @@ export function silencersIn({ text, comments, lineAt }: CodeFile): Silencer[] {
   });
 }
 
-/** A comment covers its line of code. Above or inside a test it covers that test, but never a group's tests. */
+/**
+ * Says whether a comment applies to a finding. It covers its own line of code. Above or inside a test it covers that
+ * test, but it never covers the tests of a group.
+ */
 export function covers(silencer: Silencer, { file: { lineAt }, offset, test, key }: StaticFinding): boolean {
   if (silencer.line === lineAt(offset) || key === "no-test") return true;
   if (test?.sort !== "test") return false;

@@ -16,7 +16,7 @@ export type TestCriterion =
   | "test-diversity"
   | "no-mocked-subject";
 
-/** These read the source too, and so need it in the language of the tests. */
+/** These criteria read the source too, and so need it to be in the language of the tests. */
 export type SourceCriterion = "error-paths" | "edge-values" | "basis-paths";
 
 export type CriterionId = TestCriterion | SourceCriterion;
@@ -25,7 +25,7 @@ export type CriterionId = TestCriterion | SourceCriterion;
 export interface CodeFile {
   path: string;
   text: string;
-  /** In the order of the text, each with its opening `//`, `/*` or `#`. */
+  /** The comments are in the order of the text, and each includes its opening `//`, `/*` or `#`. */
   comments: readonly Span[];
   lineAt(offset: number): number;
 }
@@ -34,7 +34,7 @@ export interface CodeFile {
 export interface Declared extends Span {
   sort: "test" | "group";
   title: string | undefined;
-  /** Stands for the title, also where that is computed. It goes into the identity of findings. */
+  /** The label stands for the title, even where that is computed. It goes into the ids of findings. */
   label: string;
   parent: Declared | undefined;
   /** The offset that a finding about the whole test points to, if that is not its start. */
@@ -46,7 +46,7 @@ export interface Declared extends Span {
 export interface FindingMessage {
   /** The key tells findings of one test or function apart. It goes into stored ids, so it never changes. */
   key: string;
-  /** What is wrong, to follow the name of the test or function. */
+  /** What is wrong, in words that follow the name of the test or function. */
   problem: string;
   fix: string;
 }
@@ -55,7 +55,7 @@ export interface FindingMessage {
 export interface StaticFinding extends FindingMessage {
   file: CodeFile;
   offset: number;
-  /** The test that it is about or lies in. */
+  /** The test that the finding is about, or lies in. */
   test?: Declared | undefined;
   /** Where there is no test, the name of the source's function. */
   name?: string | undefined;
@@ -67,13 +67,13 @@ export interface StaticFinding extends FindingMessage {
   since?: number | undefined;
 }
 
-/** Paths are from the project's root. */
+/** The project's files, by paths from its root. */
 export interface Files {
   /** Throws where there is no such file. */
   read(path: string): string;
   /** The project's own files that a JavaScript specifier may mean, the likeliest first. */
   resolve(specifier: string, fromPath: string): string[];
-  /** For a language whose files do not name each other. */
+  /** C# needs this to find test helpers, since its files do not import each other. */
   glob?(patterns: readonly string[]): string[];
 }
 
@@ -97,7 +97,7 @@ export type Inspector = (id: CriterionId, pair: PairPaths) => Inspection | Malfo
 export interface Language {
   name: string;
   has(path: string): boolean;
-  /** The criteria that have no meaning in it. */
+  /** The criteria that have no meaning in this language. */
   lacks: readonly CriterionId[];
   /** An inspector is made once for a plan, so what it reads for one criterion or pair serves all the others. */
   inspector(files: Files, assertionFunctions: readonly string[]): Inspector;

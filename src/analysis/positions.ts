@@ -20,19 +20,26 @@ export interface Unreadable extends Position {
   message: string;
 }
 
+/** Finds by binary search the first index at which a condition is true. It must then stay true to the end. */
+export function firstWhere(length: number, isTrue: (index: number) => boolean): number {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isTrue(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** Gives a function from offsets to positions. By default lines end as in JavaScript, so also at U+2028. */
 export function positionsIn(text: string, lineEnd = /\r\n?|[\n\u2028\u2029]/g): (offset: number) => Position {
   const starts = [0];
   while (lineEnd.test(text)) starts.push(lineEnd.lastIndex);
   return (offset) => {
-    let low = 0;
-    for (let high = starts.length; high - low > 1; ) {
-      const middle = (low + high) >>> 1;
-      if ((starts[middle] as number) <= offset) low = middle;
-      else high = middle;
-    }
-    return { line: low + 1, column: offset - (starts[low] as number) + 1 };
+    const line = firstWhere(starts.length, (index) => index > 0 && (starts[index] as number) > offset);
+    return { line, column: offset - (starts[line - 1] as number) + 1 };
   };
 }
 
+/** Whether one span lies wholly inside another. */
 export const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;

@@ -1,13 +1,14 @@
-// The rules that hold a source against the calls that its tests make, for any language.
+// The rules that compare a source with the calls that its tests make. Each language supplies the facts in its
+// `rules/source-facts.ts`.
 import type { CodeFile, CriterionId, FindingMessage, SourceCriterion, StaticFinding } from "./language.js";
 
-/** One call in a test file. What is costly to find out is a function. */
+/** The facts about one call in a test file. They are functions because they are costly to find out. */
 export interface CallFacts {
   /** Whether it is made by a test that expects an error. */
   expectsError(): boolean;
-  /** The number that it gives a parameter, where that is written out. NaN for a constant that is no number. */
+  /** The number that the call passes at this index, if it is a literal. Any other constant gives NaN. */
   numberAt(index: number): number | undefined;
-  /** It is in a test's own code, under no loop and no table. */
+  /** Whether the call is in a test's own code, and not in a loop or a table of cases. */
   runsOnce(): boolean;
 }
 
@@ -17,28 +18,31 @@ export interface CalledFacts {
   offset: number;
   complexity: number;
   calls: readonly CallFacts[];
-  /** Every call of it is in sight: the tests do not hand it on, and the source does not call it. */
+  /** `calls` has every call of the function: the tests do not pass it on, and the source does not call it. */
   isOnlyDirect: boolean;
-  /** Where it first throws an error of a known class that it does not catch, and that a caller could provoke. */
+  /** The offset of the first `throw` of a known class that the function does not catch and a caller could provoke. */
   throwsAt(): number | undefined;
-  /** Where a parameter that is never assigned to is ordered against a fixed number. */
+  /** The places where a parameter that is never assigned to is compared with a fixed number, as in `n < 10`. */
   limits(): { index: number; limit: number; offset: number }[];
   hasLoop(): boolean;
-  /** Its `if`, `case` and `?:`. Defaults such as `a || b` add paths too, though nobody writes a test for each. */
+  /** Counts its `if`, `case` and `?:`. Defaults such as `a || b` are left out, since nobody writes a test for each. */
   choices(): number;
 }
 
 export interface SourceFacts {
   file: CodeFile;
-  /** In the order of the text. */
+  /** The functions are in the order of the text. */
   called: readonly CalledFacts[];
   /** The tests also call other code of the project, which may lead to the source. */
   hasOtherWays: boolean;
-  /** `unattributed`: a test expects an error and calls none of `called`, or a file's tests are out of sight. */
+  /**
+   * Whether any test expects an error. It is `unattributed` if such a test calls none of `called`, or if the tests of
+   * some file cannot be seen.
+   */
   expectedErrors(): "none" | "attributed" | "unattributed";
 }
 
-/** Of the words of a `throw` that no test is meant to reach. */
+/** Matches the words of a `throw` that no test is meant to reach. */
 export const UNREACHABLE = /unreachable|never|impossible|internal|unexpected|exhaustive/i;
 
 const findingAt = (
@@ -85,7 +89,7 @@ function untestedLimits(source: SourceFacts): StaticFinding[] {
   });
 }
 
-/** Below this, one call can fairly cover a function. */
+/** A function with fewer basis paths than this can fairly be covered by one call. */
 const MANY_PATHS = 5;
 
 function thinlyTested(source: SourceFacts): StaticFinding[] {

@@ -2,7 +2,7 @@
 
 import { once } from "../../../core/basics/memo.js";
 import type { CodeFile } from "../../language.js";
-import { positionsIn, type Span, type Unreadable } from "../../positions.js";
+import { firstWhere, positionsIn, type Span, type Unreadable } from "../../positions.js";
 import { keyOf } from "../syntax/nodes.js";
 import { parse } from "../syntax/parse.js";
 import type { FunctionNode, Node, Of, Parameter, Pattern } from "../syntax/tree.js";
@@ -326,12 +326,7 @@ export function readModule(text: string, path: string): Module | Unreadable {
 }
 
 export function sitesIn({ sites }: Module, { start, end }: Span): Site[] {
-  let first = 0;
-  for (let high = sites.length; first < high; ) {
-    const middle = (first + high) >>> 1;
-    if ((sites[middle] as Site).node.start < start) first = middle + 1;
-    else high = middle;
-  }
+  let first = firstWhere(sites.length, (index) => (sites[index] as Site).node.start >= start);
   const found: Site[] = [];
   for (let site = sites[first]; site && site.node.start < end; site = sites[++first])
     if (site.node.end <= end) found.push(site);
