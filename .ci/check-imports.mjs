@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 
-const PORTABLE = ["core", "analysis", "formats", "assertions", "reports", "judges"];
+const PORTABLE = ["core", "analysis", "formats", "judges", "assertions", "reports"];
 const ORDER = [...PORTABLE, "host", "tools", "suites", "project", "features", "server", "cli", "e2e", "bench"];
 const IMPURE =
   /\bDate\.now\b|\bnew Date\(\)|\bperformance\.|\bMath\.random\b|\bset(?:Timeout|Interval)\(|\bglobalThis\b|(?<![.\w])fetch\(|\blocaleCompare\b|\btoLocale/;

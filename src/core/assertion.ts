@@ -3,7 +3,7 @@ import { shortHashOf } from "./basics/hash.js";
 import { shorten } from "./basics/text.js";
 import type { Play } from "./call.js";
 import type { Prices } from "./cost/prices.js";
-import type { JudgeSettings, Ports } from "./ports.js";
+import type { Judges, Ports } from "./ports.js";
 import type { Redactor } from "./redaction/redact.js";
 import { type Result, USUAL_TOLERANCE } from "./result.js";
 import type { Take } from "./trials.js";
@@ -17,7 +17,7 @@ export interface Scope {
   take?: Take;
   ports: Ports;
   redactor: Redactor;
-  judge: JudgeSettings | undefined;
+  judge: Judges | undefined;
   prices?: Prices | undefined;
   /** Seconds that a user's function may take. */
   timeout: number;

@@ -6,7 +6,7 @@ import type { Prices } from "./cost/prices.js";
 import type { Bill } from "./cost/usage.js";
 import type { Subject } from "./evaluate.js";
 import type { Aggregate, MetricRule } from "./gate/metric.js";
-import type { JudgeSettings } from "./ports.js";
+import type { Judges } from "./ports.js";
 import type { Redactor } from "./redaction/redact.js";
 import type { Movable } from "./store/case-file.js";
 import type { Gate } from "./trials.js";
@@ -82,7 +82,7 @@ export interface Plan<E extends object = object, S extends Subject<object> = Sub
   codeOf?(planned: PlannedCase): Promise<OwnCode>;
   /** The redactor hides more than the usual. */
   hasOwnRedaction?: boolean;
-  judge: JudgeSettings | undefined;
+  judge: Judges | undefined;
   prices?: Prices | undefined;
   /** Seconds that a user's function may take. */
   timeout: number;

@@ -41,11 +41,9 @@ export interface UserCode {
   ofCommand(command: string | readonly string[]): CodeHashes | undefined;
 }
 
-export type JudgeProvider = "openai" | "azure" | "anthropic" | "ollama" | "command";
-
-/** One model, and how it is asked. Keys and endpoints come from the environment. */
-export interface JudgeModel {
-  provider: JudgeProvider;
+/** One model, and how it is asked. Keys and endpoints come from the environment. `judges/` knows the providers. */
+export interface JudgeModel<ProviderName = string> {
+  provider: ProviderName;
   /** On Azure, the deployment's name. */
   model: string;
   /** For the provider `command`: a line for the shell, or a program with its arguments. */
@@ -61,9 +59,9 @@ export interface JudgeModel {
 }
 
 /** Who judges: a `model`, a `panel`, or both. */
-export interface JudgeSettings extends Partial<JudgeModel> {
+export interface Judges<ProviderName = string> extends Partial<JudgeModel<ProviderName>> {
   /** Models that judge together. Each takes the settings beside `panel` that it does not give itself. */
-  panel?: readonly (string | (Partial<JudgeModel> & { model: string }))[];
+  panel?: readonly (string | (Partial<JudgeModel<ProviderName>> & { model: string }))[];
   /** Samples from each model for each criterion. The median of all counts. Default 1. */
   runs?: number;
   /** How many samples may decide when the other calls failed. Default: all of them. */
@@ -75,7 +73,7 @@ export interface JudgeSettings extends Partial<JudgeModel> {
 /** A line for the shell, or a program with its arguments. */
 export type AdvisorCommand = string | readonly string[];
 
-export interface TestJudgeSettings extends JudgeSettings {
+export interface TestJudges<ProviderName = string> extends Judges<ProviderName> {
   /** A program whose facts ground the prompt in place of the source's profile, or `false` for neither. */
   advisor?: AdvisorCommand | false | undefined;
 }
@@ -100,7 +98,7 @@ export interface JudgeQuestion {
 
 /** What one request cost, by the provider's count. */
 export interface JudgeUsage {
-  provider: JudgeProvider;
+  provider: string;
   model: string;
   inputTokens: number;
   outputTokens: number;

@@ -1,8 +1,14 @@
-import { isJudgeAnswer } from "../assertions/judge/consult.js";
 import { CallError } from "../core/basics/errors.js";
 import { isRecord, parseJson } from "../core/basics/json.js";
 import type { JudgeAnswer, Material } from "../core/ports.js";
 import { embeddedJson } from "../formats/embedded-json.js";
+
+export const TOP_SCORE = 5;
+
+export function isJudgeAnswer(value: unknown): value is JudgeAnswer {
+  if (!isRecord(value) || typeof value.reason !== "string" || !Array.isArray(value.lines)) return false;
+  return typeof value.score === "number" && value.score >= 0 && value.score <= TOP_SCORE;
+}
 
 function withoutThinking(reply: string): string {
   const end = reply.indexOf("</think>");

@@ -2,6 +2,7 @@
 import { keyedEndpoint, urlFrom } from "./endpoint.js";
 import { ANSWER_SCHEMA } from "./prompt.js";
 import { cutOff, malformed, overHttp } from "./protocol.js";
+import { COMMON_OPTIONS } from "./provider.js";
 
 interface Message {
   content?: ({ type?: unknown; text?: unknown } | null)[];
@@ -19,6 +20,8 @@ const MAX_TOKENS = 8192;
 
 export const anthropic = overHttp<Message>(
   {
+    options: COMMON_OPTIONS,
+    variablePrefix: "ANTHROPIC_",
     endpoint(outside) {
       const base = outside.variable("ANTHROPIC_BASE_URL") || "https://api.anthropic.com";
       const url = urlFrom("ANTHROPIC_BASE_URL", base, (path) => `${path.replace(/\/v1$/, "")}/v1/messages`);

@@ -6,6 +6,7 @@ import { stop } from "./provider.js";
 
 export const azure = overHttp({
   ...CHAT,
+  variablePrefix: "AZURE_OPENAI_",
   endpoint(outside, { model }) {
     const base = outside.variable("AZURE_OPENAI_ENDPOINT");
     if (!base) throw stop("AZURE_OPENAI_ENDPOINT is not set. Give the resource's URL in the environment or in .env");

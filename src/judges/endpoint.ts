@@ -1,5 +1,4 @@
 // Addresses and keys, from the environment.
-import { GITHUB_RETIRED } from "../assertions/judge/settings.js";
 import { type Outside, stop } from "./provider.js";
 
 export interface Endpoint {
@@ -7,6 +6,7 @@ export interface Endpoint {
   headers: Record<string, string>;
 }
 
+export const GITHUB_RETIRED = "GitHub Models was retired on 2026-07-30";
 const GITHUB_MODELS = ["models.github.ai", "models.inference.ai.azure.com"];
 
 export function isLoopback({ hostname }: URL): boolean {

@@ -2,6 +2,7 @@
 import { credentialOf, urlFrom } from "./endpoint.js";
 import { ANSWER_SCHEMA, messagesOf } from "./prompt.js";
 import { cutOff, malformed, overHttp } from "./protocol.js";
+import { COMMON_OPTIONS } from "./provider.js";
 import { promptWasCut, seemsCut } from "./truncation.js";
 
 interface Chat {
@@ -22,6 +23,8 @@ function baseOf(host = ""): string {
 }
 
 export const ollama = overHttp<Chat>({
+  options: [...COMMON_OPTIONS, "temperature", "seed", "contextTokens"],
+  variablePrefix: "OLLAMA_",
   endpoint: (outside) => ({
     url: urlFrom("OLLAMA_HOST", baseOf(outside.variable("OLLAMA_HOST")), (path) => `${path}/api/chat`),
     headers: credentialOf(outside, { OLLAMA_API_KEY: "authorization" }),

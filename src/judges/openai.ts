@@ -3,6 +3,7 @@ import { usageIn } from "../formats/responses/usage.js";
 import { keyedEndpoint, urlFrom } from "./endpoint.js";
 import { ANSWER_SCHEMA, messagesOf } from "./prompt.js";
 import { cutOff, malformed, overHttp, type Protocol } from "./protocol.js";
+import { COMMON_OPTIONS } from "./provider.js";
 import { promptWasCut, seemsCut, seemsCutByOllama } from "./truncation.js";
 
 interface Completion {
@@ -12,6 +13,7 @@ interface Completion {
 }
 
 export const CHAT: Omit<Protocol<Completion>, "endpoint"> = {
+  options: [...COMMON_OPTIONS, "temperature", "seed"],
   // Sampling settings go only where they are configured: many models refuse them.
   request: (judge, prompt, url) => ({
     model: judge.model,
@@ -43,6 +45,7 @@ export const CHAT: Omit<Protocol<Completion>, "endpoint"> = {
 
 export const openai = overHttp<Completion>({
   ...CHAT,
+  variablePrefix: "OPENAI_",
   endpoint(outside) {
     const base = outside.variable("OPENAI_BASE_URL") || "https://api.openai.com/v1";
     const url = urlFrom("OPENAI_BASE_URL", base, (path) => `${path}/chat/completions`);

@@ -8,7 +8,7 @@ import type { Prompt } from "./prompt.js";
 import { type Outside, type Provider, secondsOf } from "./provider.js";
 
 /** `Body` is what the service documents. Nothing has checked that a reply keeps to it. */
-export interface Protocol<Body> {
+export interface Protocol<Body> extends Omit<Provider, "complete"> {
   endpoint(outside: Outside, judge: JudgeModel): Endpoint;
   request(judge: JudgeModel, prompt: Prompt, url: URL): unknown;
   tokens(body: Body): { input: unknown; output: unknown };
@@ -85,7 +85,7 @@ export function cutOff(maxTokens: number | undefined): CallError {
 
 export function overHttp<Body>(protocol: Protocol<Body>, fixedHeaders: Record<string, string> = {}): Provider {
   const { ifTooLong = "Use a model or server with a larger context, or judge less text" } = protocol;
-  return async (outside, judge, prompt) => {
+  const complete: Provider["complete"] = async (outside, judge, prompt) => {
     const endpoint = protocol.endpoint(outside, judge);
     const reply = await post(outside, {
       url: endpoint.url,
@@ -101,4 +101,5 @@ export function overHttp<Body>(protocol: Protocol<Body>, fixedHeaders: Record<st
       outside.onUsage?.({ provider: judge.provider, model: judge.model, inputTokens: input, outputTokens: output });
     return protocol.text(body, judge, prompt);
   };
+  return { ...protocol, complete };
 }

@@ -23,8 +23,22 @@ export interface Outside {
   onUsage?: ((usage: JudgeUsage) => void) | undefined;
 }
 
-/** Gives the text of a complete reply, or throws a `CallError`. */
-export type Provider = (outside: Outside, judge: JudgeModel, prompt: Prompt) => Promise<string>;
+/** A setting of a model, beside its name. */
+export type JudgeOption = Exclude<keyof JudgeModel, "provider" | "model">;
+
+export interface Provider {
+  /** The settings that it takes. A suite that gives it any other is refused. */
+  options: readonly JudgeOption[];
+  /**
+   * The start of the names of its variables, such as `OPENAI_`. Test runners and mutation tools get no such variable,
+   * and `--api-key` sets the one that goes on with `API_KEY`.
+   */
+  variablePrefix?: string;
+  /** Gives the text of a complete reply, or throws a `CallError`. */
+  complete(outside: Outside, judge: JudgeModel, prompt: Prompt): Promise<string>;
+}
+
+export const COMMON_OPTIONS: readonly JudgeOption[] = ["maxTokens", "reasoningEffort", "timeout"];
 
 export const secondsOf = ({ timeout = 120 }: JudgeModel): number => timeout;
 

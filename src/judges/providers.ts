@@ -1,5 +1,6 @@
+// The table of providers. Validation, flags, help and the environment of tools are all derived from it.
 import { CallError, isCallError } from "../core/basics/errors.js";
-import type { JudgeModel, JudgeProvider, Ports } from "../core/ports.js";
+import type { JudgeModel, Judges, Ports, TestJudges } from "../core/ports.js";
 import { readAnswer } from "./answer.js";
 import { anthropic } from "./anthropic.js";
 import { azure } from "./azure.js";
@@ -9,13 +10,25 @@ import { openai } from "./openai.js";
 import { type Prompt, promptOf } from "./prompt.js";
 import type { Outside, Provider } from "./provider.js";
 
+export type JudgeProvider = "openai" | "azure" | "anthropic" | "ollama" | "command";
+
 const PROVIDERS: Record<JudgeProvider, Provider> = { openai, azure, anthropic, ollama, command };
+
+export const PROVIDER_NAMES = Object.keys(PROVIDERS) as JudgeProvider[];
+
+/** Finds a provider by a name that a validator has already accepted. */
+export const providerNamed = (name: string): Provider => PROVIDERS[name as JudgeProvider];
+
+/** Who judges: a `model`, a `panel`, or both. */
+export interface JudgeSettings extends Judges<JudgeProvider> {}
+
+export interface TestJudgeSettings extends TestJudges<JudgeProvider> {}
 
 export type Completer = (model: JudgeModel, prompt: Prompt, onUsage?: Outside["onUsage"]) => Promise<string>;
 
-/** For one command: a provider that has stopped stays stopped. */
+/** Makes the completer of one command. Once a provider has failed for good, the command asks it nothing more. */
 export function createCompleter(outside: Outside): Completer {
-  const stopped = new Map<JudgeProvider, CallError>();
+  const stopped = new Map<string, CallError>();
   return async (judge, prompt, onUsage) => {
     const earlier = stopped.get(judge.provider);
     if (earlier) throw earlier;
@@ -27,7 +40,7 @@ export function createCompleter(outside: Outside): Completer {
       },
     };
     try {
-      return await PROVIDERS[judge.provider](heard, judge, prompt);
+      return await providerNamed(judge.provider).complete(heard, judge, prompt);
     } catch (error) {
       if (!isCallError(error) || !error.stopsKind) throw error;
       // Passed on as it is, it would stop the other providers of a panel too.

@@ -6,7 +6,7 @@ import { optional } from "../core/basics/validate.js";
 import type { Limiter } from "../core/cost/limits.js";
 import { METRICS_CASE } from "../core/gate/metric.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
-import type { AdvisorCommand, Ports, TestJudgeSettings } from "../core/ports.js";
+import type { AdvisorCommand, Ports, TestJudges } from "../core/ports.js";
 import type { Accepted } from "../core/result.js";
 import {
   type Filters,
@@ -134,7 +134,7 @@ const takesAdvisor = ({ sort, judge }: Plan): boolean => sort === "test" && judg
 
 function withAdvisor(plan: Plan, advisor: AdvisorCommand | undefined): Plan {
   if (advisor === undefined || !takesAdvisor(plan)) return plan;
-  const judge: TestJudgeSettings = { ...plan.judge, advisor };
+  const judge: TestJudges = { ...plan.judge, advisor };
   return { ...plan, judge };
 }
 

@@ -2,7 +2,7 @@
 import type { Json } from "../core/basics/json.js";
 import type { Limits as SpendingLimits } from "../core/cost/limits.js";
 import type { Prices } from "../core/cost/prices.js";
-import type { JudgeSettings } from "../core/ports.js";
+import type { JudgeSettings } from "../judges/providers.js";
 import type { IsolationName } from "../tools/sandbox/isolation.js";
 
 export interface Limits {

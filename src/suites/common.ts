@@ -26,10 +26,11 @@ import { type Prices, pricesValidator } from "../core/cost/prices.js";
 import type { Subject } from "../core/evaluate.js";
 import { isMetric, METRICS_CASE, metricId } from "../core/gate/metric.js";
 import type { Excuses, Metric, Plan, PlannedCase, Waiver } from "../core/plan.js";
-import type { JudgeSettings, Ports, TestJudgeSettings } from "../core/ports.js";
+import type { Ports } from "../core/ports.js";
 import { lastingId, type Redactor } from "../core/redaction/redact.js";
 import { withSafeTags, withTodaysExcuses } from "../core/store/former-names.js";
 import { KINDS } from "../core/verdict.js";
+import type { JudgeSettings, TestJudgeSettings } from "../judges/providers.js";
 import { type MetricSpec, metricSpecs, planMetrics } from "./metric-spec.js";
 
 export interface SuiteBase {

@@ -7,16 +7,10 @@ import type { Call, Hashes, Likeness } from "../../core/call.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
 import type { JudgeAnswer, JudgeModel, JudgeQuestion } from "../../core/ports.js";
 import { type Cause, isUnevaluable, scored, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
+import { isJudgeAnswer, TOP_SCORE } from "../../judges/answer.js";
 import { type Citations, citationsOf, type Exhibit } from "./citations.js";
 import { dependencies, withCode } from "./code.js";
 import { modelsOf, nameOf } from "./settings.js";
-
-export const TOP_SCORE = 5;
-
-export function isJudgeAnswer(value: unknown): value is JudgeAnswer {
-  if (!isRecord(value) || typeof value.reason !== "string" || !Array.isArray(value.lines)) return false;
-  return typeof value.score === "number" && value.score >= 0 && value.score <= TOP_SCORE;
-}
 
 /** Not every recording has `cited`, and `lines` alone do not say which file is meant. */
 type Recorded = JudgeAnswer & {

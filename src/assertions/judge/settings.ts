@@ -18,8 +18,17 @@ import {
   type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
-import type { AdvisorCommand, JudgeModel, JudgeProvider, JudgeSettings, TestJudgeSettings } from "../../core/ports.js";
+import type { AdvisorCommand, JudgeModel, Judges } from "../../core/ports.js";
 import { commandLine } from "../../formats/command-line.js";
+import { GITHUB_RETIRED } from "../../judges/endpoint.js";
+import type { JudgeOption } from "../../judges/provider.js";
+import {
+  type JudgeProvider,
+  type JudgeSettings,
+  PROVIDER_NAMES,
+  providerNamed,
+  type TestJudgeSettings,
+} from "../../judges/providers.js";
 
 const OPTION_RULES = {
   command: optional(commandLine),
@@ -30,24 +39,12 @@ const OPTION_RULES = {
   contextTokens: optional(wholeFrom(1)),
   timeout: optional(seconds),
 };
-type Option = keyof typeof OPTION_RULES;
-const OPTIONS = Object.keys(OPTION_RULES) as Option[];
+const OPTIONS = Object.keys(OPTION_RULES) as JudgeOption[];
 
-const USUAL: Option[] = ["maxTokens", "reasoningEffort", "timeout"];
-const TAKES: Record<JudgeProvider, readonly Option[]> = {
-  openai: [...USUAL, "temperature", "seed"],
-  azure: [...USUAL, "temperature", "seed"],
-  anthropic: USUAL,
-  ollama: [...USUAL, "temperature", "seed", "contextTokens"],
-  command: [...USUAL, "temperature", "seed", "command"],
-};
-
-export const GITHUB_RETIRED = "GitHub Models was retired on 2026-07-30";
-
-const knownProvider = oneOf(Object.keys(TAKES) as JudgeProvider[]);
+const knownProvider = oneOf(PROVIDER_NAMES);
 const provider: Validator<JudgeProvider> = (value, where) =>
   typeof value === "string" && /^github(?:[-_ ]?models)?$/i.test(value)
-    ? reject(where, `cannot be "${value}": ${GITHUB_RETIRED}. Use one of: ${Object.keys(TAKES).join(", ")}.`)
+    ? reject(where, `cannot be "${value}": ${GITHUB_RETIRED}. Use one of: ${PROVIDER_NAMES.join(", ")}.`)
     : knownProvider(value, where);
 
 export const panelMember = shape({ provider: optional(provider), model: text, ...OPTION_RULES });
@@ -64,16 +61,16 @@ const settingsShape = shape({
 
 type Member = Partial<JudgeModel> & { model: string };
 
-const membersOf = ({ panel = [] }: JudgeSettings): Member[] =>
+const membersOf = ({ panel = [] }: Judges): Member[] =>
   panel.map((member) => (typeof member === "string" ? { model: member } : member));
 
 export const nameOf = ({ provider, model }: Partial<JudgeModel>): string => `${provider}/${model}`;
 
 /** Every model that is asked, with the settings that apply to it, in an order that does not depend on the panel's. */
-export function modelsOf(settings: JudgeSettings): JudgeModel[] {
+export function modelsOf(settings: Judges): JudgeModel[] {
   const complete = (member: Member): JudgeModel => {
-    const provider = (member.provider ?? settings.provider) as JudgeProvider;
-    const options = TAKES[provider].map((key) => [key, member[key] ?? settings[key]]);
+    const provider = (member.provider ?? settings.provider) as string;
+    const options = providerNamed(provider).options.map((key) => [key, member[key] ?? settings[key]]);
     return { provider, model: member.model, ...Object.fromEntries(options.filter(([, value]) => value !== undefined)) };
   };
   const models = membersOf(settings).map(complete);
@@ -83,8 +80,10 @@ export function modelsOf(settings: JudgeSettings): JudgeModel[] {
 }
 
 /** A setting that reached no model would look as if it had an effect. */
-function checkTaken(given: Partial<JudgeModel>, providers: readonly JudgeProvider[], where: string): void {
-  const idle = OPTIONS.find((key) => given[key] !== undefined && !providers.some((name) => TAKES[name].includes(key)));
+function checkTaken(given: Partial<JudgeModel>, providers: readonly string[], where: string): void {
+  const idle = OPTIONS.find(
+    (key) => given[key] !== undefined && !providers.some((name) => providerNamed(name).options.includes(key)),
+  );
   if (idle) reject(`${where}.${idle}`, `is not taken by ${[...new Set(providers)].join(" or ")}. Leave it out.`);
 }
 

@@ -2,7 +2,7 @@
 import type { Scope } from "../../core/assertion.js";
 import { CallError } from "../../core/basics/errors.js";
 import { hashValue } from "../../core/basics/hash.js";
-import type { AdvisorCommand, TestJudgeSettings } from "../../core/ports.js";
+import type { AdvisorCommand, TestJudges } from "../../core/ports.js";
 import { sourceLines } from "../../formats/tool-reports/stryker-report.js";
 import type { Exhibit } from "../judge/citations.js";
 import { consult, type Question, verdictOfOpinion } from "../judge/consult.js";
@@ -23,7 +23,7 @@ async function questionOn(
   runner: string | undefined,
   scope: Scope,
 ): Promise<Question> {
-  const { advisor }: TestJudgeSettings = scope.judge ?? {};
+  const { advisor }: TestJudges = scope.judge ?? {};
   const { question, ratesSource = false } = criterion;
   const read = (path: string): PairFile => ({ path, text: pair.read(path) });
   const [source, tests] = [read(pair.source), pair.tests.map(read)];

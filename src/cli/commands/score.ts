@@ -1,5 +1,7 @@
 import { InputError } from "../../core/basics/errors.js";
+import { listChoices } from "../../core/basics/text.js";
 import { locate } from "../../host/project.js";
+import { PROVIDER_NAMES } from "../../judges/providers.js";
 import { formatJson } from "../../reports/json.js";
 import type { Command, Flag, Given } from "../command.js";
 import { asNumber, numberOf } from "../flags/arguments.js";
@@ -15,7 +17,10 @@ const FLAGS = {
   level: { value: "N", repeats: true, help: "only tasks of this level, from 0 to 4" },
   field: { value: "KEY", help: "the key of a row that holds its tests" },
   unfence: { help: "take the code of each row out of its Markdown fence" },
-  provider: { value: "NAME", help: "the model's provider: openai, azure, anthropic or ollama" },
+  provider: {
+    value: "NAME",
+    help: `the model's provider: ${listChoices(PROVIDER_NAMES.filter((name) => name !== "command"))}`,
+  },
   trials: { value: "N", help: "ask the model this often for each task" },
   ...PRICED_LIMIT_FLAGS,
   timeout: { value: "SECONDS", help: "processor time for one run of the tests (default 5)" },

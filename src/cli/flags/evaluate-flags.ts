@@ -1,4 +1,7 @@
 // The flags of `evaluate` and `validate`. Their names are those of unit-test-evaluator, so that its scripts work.
+
+import { listChoices } from "../../core/basics/text.js";
+import { PROVIDER_NAMES } from "../../judges/providers.js";
 import type { Flag, Given } from "../command.js";
 import { DOTNET_FLAGS } from "./dotnet-flags.js";
 import { PRICED_LIMIT_FLAGS } from "./limit-flags.js";
@@ -18,7 +21,7 @@ export const EVALUATE_FLAGS = {
     value: "FORMAT",
     help: "json, csv, or xlsx or excel for a workbook (default: by the ending of --output)",
   },
-  provider: { value: "NAME", help: "openai, azure, anthropic, ollama or command" },
+  provider: { value: "NAME", help: listChoices(PROVIDER_NAMES) },
   model: { value: "NAME", help: "the judge's model, or on Azure its deployment" },
   "judge-panel": { value: "MODELS", help: "several models, with commas, in place of --model" },
   "judge-runs": { value: "N", help: "samples from each model, whose median counts (default 1)" },

@@ -1,31 +1,26 @@
 // The judge that the flags of `evaluate` name, and its credentials.
-import { GITHUB_RETIRED } from "../../assertions/judge/settings.js";
 import { InputError } from "../../core/basics/errors.js";
 import { numberIn, oneOf, reject, seconds, wholeFrom } from "../../core/basics/validate.js";
-import type { JudgeProvider, Variables } from "../../core/ports.js";
+import type { Variables } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
 import type { EvaluationRequest } from "../../features/evaluate/request.js";
+import { GITHUB_RETIRED } from "../../judges/endpoint.js";
+import { type JudgeProvider, PROVIDER_NAMES, providerNamed } from "../../judges/providers.js";
 import type { Given } from "../command.js";
 import { numberOf } from "./arguments.js";
 import { type FlagName, textOf } from "./evaluate-flags.js";
 
-const AZURE = {
-  "api-key": "AZURE_OPENAI_API_KEY",
-  "access-token": "AZURE_OPENAI_ACCESS_TOKEN",
-  "azure-endpoint": "AZURE_OPENAI_ENDPOINT",
-};
-type AccessFlag = keyof typeof AZURE;
+const AZURE_VARIABLES = { "access-token": "AZURE_OPENAI_ACCESS_TOKEN", "azure-endpoint": "AZURE_OPENAI_ENDPOINT" };
+const ACCESS_FLAGS = ["api-key", "access-token", "azure-endpoint"] as const;
 
-/** The variable that each flag stands for. */
-const VARIABLES: Record<JudgeProvider, Partial<Record<AccessFlag, string>>> = {
-  openai: { "api-key": "OPENAI_API_KEY" },
-  azure: AZURE,
-  anthropic: { "api-key": "ANTHROPIC_API_KEY" },
-  ollama: { "api-key": "OLLAMA_API_KEY" },
-  command: {},
-};
-const PROVIDERS = Object.keys(VARIABLES) as JudgeProvider[];
-const CHOOSE = `Give --provider (${PROVIDERS.join(", ")}) and --model.`;
+/** The variable that a flag stands for, if the provider has one. */
+function variableFor(flag: (typeof ACCESS_FLAGS)[number], provider: JudgeProvider): string | undefined {
+  if (flag !== "api-key") return provider === "azure" ? AZURE_VARIABLES[flag] : undefined;
+  const { variablePrefix } = providerNamed(provider);
+  return variablePrefix && `${variablePrefix}API_KEY`;
+}
+
+const CHOOSE = `Give --provider (${PROVIDER_NAMES.join(", ")}) and --model.`;
 
 /** The credentials among the flags, under names that redaction looks for. */
 export const secretsIn = (given: Given): Variables =>
@@ -40,8 +35,8 @@ function providerOf(given: Given, environment: Variables): JudgeProvider {
   const named = textOf(given, "provider");
   if (given.has("github-token")) reject("--github-token", `has no use: ${GITHUB_RETIRED}. Leave it out. ${CHOOSE}`);
   if (named?.toLowerCase() === "github") reject("--provider", `cannot be github: ${GITHUB_RETIRED}. ${CHOOSE}`);
-  if (named !== undefined) return oneOf(PROVIDERS)(named, "--provider");
-  if (given.has("azure-endpoint") || variable(environment, AZURE["azure-endpoint"])) return "azure";
+  if (named !== undefined) return oneOf(PROVIDER_NAMES)(named, "--provider");
+  if (given.has("azure-endpoint") || variable(environment, AZURE_VARIABLES["azure-endpoint"])) return "azure";
   const why = variable(environment, "GITHUB_TOKEN") ? ` GITHUB_TOKEN is not used: ${GITHUB_RETIRED}.` : "";
   throw new InputError(`no judge is named.${why} ${CHOOSE}`);
 }
@@ -60,16 +55,16 @@ function modelsIn(given: Given): { model: string } | { panel: string[] } {
 function temperatureOf(given: Given, provider: JudgeProvider): number | undefined {
   if (textOf(given, "temperature") === "none") return undefined;
   const temperature = numberOf(given, "temperature", numberIn(0, 2));
-  if (provider !== "anthropic") return temperature ?? 0;
-  return temperature === undefined ? undefined : reject("--temperature", "is not taken by anthropic. Leave it out.");
+  if (providerNamed(provider).options.includes("temperature")) return temperature ?? 0;
+  return temperature === undefined ? undefined : reject("--temperature", `is not taken by ${provider}. Leave it out.`);
 }
 
 export function judgeOf(given: Given, environment: Variables): Pick<EvaluationRequest, "judge" | "variables"> {
   const provider = providerOf(given, environment);
   // A script's Azure key must not go to another service along with an endpoint that is passed over.
-  const variables = (Object.keys(AZURE) as AccessFlag[]).flatMap((flag) =>
+  const variables = ACCESS_FLAGS.flatMap((flag) =>
     (given.get(flag) ?? []).map((value) => {
-      const name = VARIABLES[provider][flag] ?? reject(`--${flag}`, `is not for ${provider}. Leave it out.`);
+      const name = variableFor(flag, provider) ?? reject(`--${flag}`, `is not for ${provider}. Leave it out.`);
       return [name, value] as const;
     }),
   );

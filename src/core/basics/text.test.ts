@@ -7,6 +7,7 @@ import {
   editDistance,
   escapeRegex,
   groupBy,
+  listChoices,
   listSome,
   nearest,
   normalizeLineEnds,
@@ -128,4 +129,13 @@ test("groups and their items keep their order", () => {
       ["a", ["a1"]],
     ],
   );
+});
+
+test("listChoices puts commas between the items, and a word before the last", () => {
+  assert.deepEqual([[], ["one"], ["one", "two"], ["one", "two", "three", "four"]].map(listChoices), [
+    "",
+    "one",
+    "one or two",
+    "one, two, three or four",
+  ]);
 });

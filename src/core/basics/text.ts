@@ -28,6 +28,11 @@ export function listSome(items: readonly string[], most = 5): string {
   return rest > 0 ? `${items.slice(0, most).join(", ")} and ${rest} more` : items.join(", ");
 }
 
+/** Lists choices, as in "a, b or c". */
+export function listChoices(items: readonly string[]): string {
+  return items.join(", ").replace(/, (?!.*, )/, " or ");
+}
+
 export function normalizeLineEnds(text: string): string {
   return text.replace(/\r\n?/g, "\n");
 }

@@ -4,7 +4,7 @@ import { nameGlob } from "../../core/basics/glob.js";
 import { listSome } from "../../core/basics/text.js";
 import { verdictOfError } from "../../core/evaluate.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
-import type { Ports, TestJudgeSettings } from "../../core/ports.js";
+import type { Ports, TestJudges } from "../../core/ports.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
 import { refuseTooDeep } from "../../formats/nesting.js";
 import type { CalibrationReport } from "../../reports/features/calibrate.js";
@@ -100,7 +100,7 @@ export async function sampleOf(plan: Plan, ports: Ports, { maxCases, criteria, d
   const reached = idsOf(cases.flatMap(({ damaged }) => damaged.flatMap((each) => each.criteria)));
   const unreached = idsOf(cases.flatMap(({ planned }) => criteriaOf(planned))).filter((id) => !reached.includes(id));
   const negated = idsOf([...judged.values()].flat().filter(({ isNegated }) => isNegated));
-  const { advisor }: TestJudgeSettings = plan.judge ?? {};
+  const { advisor }: TestJudges = plan.judge ?? {};
   const notes = [
     chosen.size < eligible.length && `${chosen.size} of ${eligible.length} cases were chosen. --max-cases takes more`,
     unreached.length > 0 && `not calibrated, since no damage fits: ${listSome(unreached, 10)}`,

@@ -1,11 +1,11 @@
 // The envelope's figures. Each average comes from unrounded values, and from every pair or not at all.
 
-import { TOP_SCORE } from "../../assertions/judge/consult.js";
 import { groupBy, listSome } from "../../core/basics/text.js";
 import { sum } from "../../core/gate/statistics.js";
 import { EPSILON } from "../../core/verdict.js";
 import type { FileCoverage, Tally } from "../../formats/tool-reports/coverage.js";
 import type { Mutant, MutantStatus } from "../../formats/tool-reports/stryker-report.js";
+import { TOP_SCORE } from "../../judges/answer.js";
 import {
   type Averages,
   type CoverageFigures,

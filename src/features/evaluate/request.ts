@@ -2,7 +2,8 @@
 import type { Weights } from "../../assertions/pair/combined-score.js";
 import type { Json } from "../../core/basics/json.js";
 import type { Prices } from "../../core/cost/prices.js";
-import type { JudgeSettings, Variables } from "../../core/ports.js";
+import type { Variables } from "../../core/ports.js";
+import type { JudgeSettings } from "../../judges/providers.js";
 import type { Budget } from "../../project/budget.js";
 import type { ProjectOptions } from "../../project/open.js";
 import type { DotnetKeys } from "../../tools/dotnet/projects.js";

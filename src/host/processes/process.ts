@@ -3,6 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
 import { CallError, codeOf } from "../../core/basics/errors.js";
+import { PROVIDER_NAMES, providerNamed } from "../../judges/providers.js";
 import { isFile } from "../disk.js";
 import { withoutLoaded } from "../dotenv.js";
 import { withCleanup } from "./cleanup.js";
@@ -33,11 +34,12 @@ export interface Finished {
 const LONGEST_LOG = 1_000_000;
 const LAST_OUTPUT_MS = 2000;
 
+const JUDGE_PREFIXES = PROVIDER_NAMES.flatMap((name) => providerNamed(name).variablePrefix ?? []).join("|");
 const OTHER_PROVIDERS =
   "AI_GATEWAY|AZURE|CEREBRAS|CLAUDE_CODE|CO|COHERE|DASHSCOPE|DEEPINFRA|DEEPSEEK|ELEVENLABS|FIREWORKS|GOOGLE|GOOGLE_GENERATIVE_AI|GROQ|MISTRAL|MOONSHOT|OPENROUTER|PERPLEXITY|REPLICATE|TOGETHER|TOGETHER_AI|VOYAGE|XAI";
 /** The keys with which a model can be paid, the token of our own server, and the switch that makes tests record. */
 const PROVIDER_VARIABLE = new RegExp(
-  "^(?:OPENAI|AZURE_OPENAI|ANTHROPIC|GEMINI|OLLAMA|COPILOT)_|^(?:AWS_BEARER_TOKEN_BEDROCK|REPLAYGATE_(?:TOKEN|RECORD))$" +
+  `^(?:${JUDGE_PREFIXES}|GEMINI_|COPILOT_)|^(?:AWS_BEARER_TOKEN_BEDROCK|REPLAYGATE_(?:TOKEN|RECORD))$` +
     `|^(?:${OTHER_PROVIDERS})_(?:API_KEY|API_TOKEN|OAUTH_TOKEN)`,
   "i",
 );

@@ -10,12 +10,12 @@ import { anything, optional, reject, seconds, shape, someOf, text } from "../../
 import type { Limiter, Limits } from "../../core/cost/limits.js";
 import { type Prices, pricesValidator } from "../../core/cost/prices.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
-import type { JudgeSettings } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
 import { caseIds, createRedactor } from "../../core/redaction/redact.js";
 import type { Result } from "../../core/result.js";
 import { unevaluable } from "../../core/verdict.js";
 import type { Usage } from "../../formats/responses/usage.js";
+import type { JudgeSettings } from "../../judges/providers.js";
 import { ASSERT_OUTPUT } from "../../suites/common.js";
 import { LIMIT_RULES } from "../budget.js";
 import { type Platform, reportOn } from "./run-suite.js";

@@ -7,7 +7,7 @@ import { isRecord } from "../../core/basics/json.js";
 import { METRICS_CASE, metricId } from "../../core/gate/metric.js";
 import type { CaseTerms, Term } from "../../core/gate/terms.js";
 import type { PlannedCase } from "../../core/plan.js";
-import type { TestJudgeSettings } from "../../core/ports.js";
+import type { TestJudges } from "../../core/ports.js";
 import { lastingId } from "../../core/redaction/redact.js";
 import type { LoadedSuite } from "../../core/selection.js";
 import type { Variant } from "../../suites/variants.js";
@@ -42,7 +42,7 @@ interface Aimed {
 
 function judgeTerms({ plan, ports, programOf, term }: Site): Term[] {
   if (!plan.judge) return [];
-  const { runs = 1, quorum, advisor, dependsOn = [] } = plan.judge as TestJudgeSettings;
+  const { runs = 1, quorum, advisor, dependsOn = [] } = plan.judge as TestJudges;
   const models = modelsOf(plan.judge).map(({ timeout: _timeout, contextTokens: _window, ...model }) => model);
   const programs = [...models.map(({ command }) => command), advisor].map(programOf);
   const files = dependencies(dependsOn, ports).map((path) => ports.files.hash(path));

@@ -1,8 +1,8 @@
-import { TOP_SCORE } from "../../assertions/judge/consult.js";
 import { count, groupBy, listSome } from "../../core/basics/text.js";
 import type { ExitCode } from "../../core/gate/exit-code.js";
 import type { CaseKey } from "../../core/store/case-file.js";
 import type { Cause } from "../../core/verdict.js";
+import { TOP_SCORE } from "../../judges/answer.js";
 import { type Paint, painter, printable } from "../terminal.js";
 import { indented, noticedLine, titled } from "../text-blocks.js";
 

@@ -2,7 +2,7 @@
 import type { EvalAssertionKind } from "../../assertions/agent/assert.js";
 import type { EvalCheck } from "../../assertions/agent/custom.js";
 import { isRecord } from "../../core/basics/json.js";
-import type { JudgeSettings } from "../../core/ports.js";
+import type { JudgeSettings } from "../../judges/providers.js";
 import type { SuiteBase } from "../common.js";
 
 export interface EvalOptions

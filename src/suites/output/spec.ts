@@ -28,8 +28,8 @@ import {
   wholeFrom,
 } from "../../core/basics/validate.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
-import type { JudgeSettings } from "../../core/ports.js";
 import { unfence } from "../../formats/markdown.js";
+import type { JudgeSettings } from "../../judges/providers.js";
 import { COMMON_RULES, type SuiteBase } from "../common.js";
 import { type Variants, variantsValidator } from "../variants.js";
 import type { AppCall, RunContext } from "./case.js";

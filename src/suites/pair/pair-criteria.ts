@@ -1,11 +1,11 @@
 // The assertions of a test suite.
 
-import { TOP_SCORE } from "../../assertions/judge/consult.js";
 import { combinedScore, type Weights } from "../../assertions/pair/combined-score.js";
 import { coverage, type Limits, mutationScore, type Pair, testsPass } from "../../assertions/pair/pair.js";
 import { staticCriteria } from "../../assertions/pair/static-criteria.js";
 import type { AssertionOn } from "../../core/assertion.js";
 import { reject } from "../../core/basics/validate.js";
+import { TOP_SCORE } from "../../judges/answer.js";
 import { judgedChecks } from "./judged-criteria.js";
 import type { CheckedTestSuite } from "./spec.js";
 

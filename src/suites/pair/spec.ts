@@ -1,5 +1,4 @@
 // The keys of a test suite.
-import { TOP_SCORE } from "../../assertions/judge/consult.js";
 import { isRecord } from "../../core/basics/json.js";
 import {
   flag,
@@ -16,6 +15,7 @@ import {
   type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
+import { TOP_SCORE } from "../../judges/answer.js";
 import { REPORT } from "../../tools/imported/report-commands.js";
 import { OUTPUT } from "../../tools/imported/report-run.js";
 import { TESTS } from "../../tools/javascript/runners/command.js";
