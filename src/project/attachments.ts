@@ -11,7 +11,7 @@ import { casePath, parseCaseFile } from "../core/store/case-file.js";
 import { isIntact } from "../core/store/recording.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { filesAt, knownRef } from "../host/git/git.js";
-import { shownOutput } from "../suites/output/case.js";
+import { outputForReport } from "../suites/output/case.js";
 import type { Project } from "./open.js";
 
 export interface Attaching {
@@ -51,7 +51,7 @@ function outputsOf(project: Project, runs: readonly CaseRun[], { diff, earlier }
     const recording = own(parseCaseFile(file, path).slots, slot)?.recording;
     const result = isIntact(ports, slot, recording) ? recording.result : undefined;
     // Redacted again, since the suite may hide more today.
-    const found = isRecord(result) ? shownOutput(result.output, redactors.get(at.suite) as Redactor) : undefined;
+    const found = isRecord(result) ? outputForReport(result.output, redactors.get(at.suite) as Redactor) : undefined;
     // Once a new recording is committed, HEAD no longer has the output that the baseline judged.
     const before = found === after && redone?.has(caseKey(at)) ? undefined : found;
     const isNews = news.has(caseKey(at)) || (before ?? after) !== after;

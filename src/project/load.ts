@@ -9,7 +9,7 @@ import type { Ports } from "../core/ports.js";
 import type { LoadedSuite } from "../core/selection.js";
 import { isFile, readUserText } from "../host/disk.js";
 import { type Location, projectFiles } from "../host/project.js";
-import type { Found } from "../suites/agent/load-evals.js";
+import type { DefinitionCache } from "../suites/agent/load-evals.js";
 import { readDataSuites } from "../suites/data-files.js";
 import { importSuites } from "../suites/import-suites.js";
 import { withCaseFiles } from "../suites/output/case-files.js";
@@ -59,7 +59,7 @@ async function planner(suite: Record<string, unknown>, context: LoadContext): Pr
   return () => planTestSuite(suite, context);
 }
 
-async function plansIn(file: string, context: LoadContext, found: Found): Promise<LoadedSuite[]> {
+async function plansIn(file: string, context: LoadContext, found: DefinitionCache): Promise<LoadedSuite[]> {
   if (EVAL_FILE.test(file)) return (await import("../suites/agent/load-evals.js")).loadEvals(file, context, found);
   const content = isCode(file) ? await importSuites(file, context) : readDataSuites(context, file);
   const suites: unknown[] = Array.isArray(content) ? content : [content];
@@ -80,7 +80,11 @@ function withCode(suite: LoadedSuite, { root, ports }: LoadContext): LoadedSuite
   return { ...suite, plan: { ...suite.plan, codeOf: async (planned) => (await reader())(planned) } };
 }
 
-export async function loadFile(file: string, context: LoadContext, found: Found = {}): Promise<LoadedSuite[]> {
+export async function loadFile(
+  file: string,
+  context: LoadContext,
+  found: DefinitionCache = {},
+): Promise<LoadedSuite[]> {
   return (await plansIn(file, context, found)).map((suite) => withCode(suite, context));
 }
 
@@ -106,7 +110,7 @@ export function suiteFiles(location: Location): string[] {
 export async function loadSuites(context: LoadContext): Promise<LoadedSuite[]> {
   const loaded: LoadedSuite[] = [];
   const problems = new Set<string>();
-  const found: Found = {};
+  const found: DefinitionCache = {};
   for (const file of suiteFiles(context)) {
     try {
       loaded.push(...(await loadFile(file, context, found)));

@@ -131,7 +131,7 @@ function checkExcuses(
   }
 }
 
-export function planOf<E extends object, S extends Subject<object>>(
+export function completePlan<E extends object, S extends Subject<object>>(
   suite: Common,
   ports: Ports,
   parts: Pick<Plan<E, S>, "sort" | "cases" | "notes" | "redactor" | "hasOwnRedaction" | "timeout" | "gate" | "k">,

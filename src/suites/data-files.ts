@@ -8,7 +8,7 @@ import type { Ports } from "../core/ports.js";
 import { readJsonc } from "../formats/jsonc.js";
 import { readYaml } from "../formats/yaml/read.js";
 import { readUserText } from "../host/disk.js";
-import { isAmong, type Layout } from "./output/case-rows.js";
+import { isAmongColumns, type Layout } from "./output/case-rows.js";
 
 /** With LF for every line end, or git's setting would make recordings stale. */
 export const readText = (root: string, file: string): string => normalizeLineEnds(readUserText(resolve(root, file)));
@@ -22,7 +22,7 @@ export function readData(root: string, file: string, columns: Layout["columns"] 
   if (/\.jsonc?$/i.test(file)) return readJsonc(content);
   if (!/\.ya?ml$/i.test(file)) return content;
   const compared = ["input", "output", "expected"].map((key) => columns[key] ?? key);
-  return readYaml(content, { textKeys: [columns.id ?? "id"], isComparedKey: (key) => isAmong(key, compared) });
+  return readYaml(content, { textKeys: [columns.id ?? "id"], isComparedKey: (key) => isAmongColumns(key, compared) });
 }
 
 const reference = shape({ $file: text });

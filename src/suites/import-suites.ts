@@ -26,14 +26,14 @@ function straySuite(loaded: unknown, suites: readonly unknown[]): string | undef
 }
 
 /** The line of a file that an error's stack shows. */
-export function lineIn(error: unknown, file: string): number | undefined {
+export function lineInStack(error: unknown, file: string): number | undefined {
   const stack = String((error as Error | undefined)?.stack);
   return Number(new RegExp(`${escapeRegex(basename(file))}:(\\d+)`).exec(stack)?.[1]) || undefined;
 }
 
 function importProblem(error: unknown, file: string, ports: Ports): InputError {
   const message = oneLine(ports.relativize(messageOf(error)).replace(/\nRequire stack:.*/s, ""));
-  const line = lineIn(error, file);
+  const line = lineInStack(error, file);
   const [, absent] = /Cannot find (?:package|module) '(replaygate|@?evalpilot)/.exec(message) ?? [];
   const fix = absent === "replaygate" ? "Install replaygate in this project." : 'Import Eval from "replaygate".';
   return new InputError(`${file}${line ? `:${line}` : ""}: ${message}${absent ? `. ${fix}` : ""}`);

@@ -1,4 +1,5 @@
-// The number that one trial gives a metric. This file imports nothing from Node.
+// A metric takes one number, its sample, from each trial of each case. This file has a sampler for each source of that
+// number: verdicts, usage, or a user's function. It imports nothing from Node.
 import { copyOf } from "../assertions/output/custom.js";
 import type { Output } from "../assertions/output/output.js";
 import { inTime, watched } from "../core/assertion.js";
@@ -15,12 +16,12 @@ import { type Decided, gravest, isUnevaluable, pass, scoreOf, unevaluable } from
 export interface MetricContext {
   id: string;
   variant: string | undefined;
-  /** Counts from 0. */
+  /** The trial's number counts from 0. */
   trial: number;
   input: unknown;
   metadata: unknown;
   usage: Usage;
-  /** Of this trial. If one is unevaluable, so is a metric that reads them. */
+  /** The results of this trial's assertions. If one is unevaluable, so is a metric that reads this field. */
   readonly results: { assertion: string; status: "pass" | "fail"; score?: number | undefined }[];
 }
 
@@ -39,19 +40,24 @@ export const FIGURES = {
     sent === undefined || got === undefined ? undefined : sent + got,
 };
 
-export function fromVerdicts(isScore: boolean, isNamed: ((id: string) => boolean) | undefined): Metric["sample"] {
+/**
+ * Samples the mean score of a trial's assertions, or else 1 if all of them pass and 0 if not. Without `isNamed`, the
+ * assertions that count are those that can block.
+ */
+export function sampleVerdicts(isScore: boolean, isNamed: ((id: string) => boolean) | undefined): Metric["sample"] {
   return ({ checks }) => {
     const counted = checks.filter(({ assertion, isExcused }) => (isNamed ? isNamed(assertion) : !isExcused));
-    // Advice counts as a pass. To leave it out instead would lower the mean score against a history that has it.
+    // A failure that is only advice counts as a pass. Leaving it out would lower the mean score against a history in
+    // which it passed.
     const verdicts = counted.map(({ verdict }) => (verdict.advisory && !isNamed ? pass() : verdict));
-    const gap = gravest(verdicts.filter(isUnevaluable));
-    if (gap || verdicts.length === 0) return gap;
+    const blocker = gravest(verdicts.filter(isUnevaluable));
+    if (blocker || verdicts.length === 0) return blocker;
     if (!isScore) return Number(verdicts.every(({ status }) => status === "pass"));
     return mean((verdicts as Decided[]).map(scoreOf));
   };
 }
 
-export function fromUsage(name: keyof typeof FIGURES): Metric["sample"] {
+export function sampleUsage(name: keyof typeof FIGURES): Metric["sample"] {
   return ({ usage, evidence }) => {
     const figure = FIGURES[name](usage);
     if (figure !== undefined) return figure;
@@ -62,12 +68,12 @@ export function fromUsage(name: keyof typeof FIGURES): Metric["sample"] {
   };
 }
 
-export function fromFunction(measure: MetricFunction): Metric<Partial<Output>>["sample"] {
+export function sampleFunction(measure: MetricFunction): Metric<Partial<Output>>["sample"] {
   return async ({ case: id, evidence, usage, checks }, scope) => {
     if (isUnevaluable(evidence)) return evidence;
     const { value, input, metadata } = evidence;
     const unknown = gravest(checks.map(({ verdict }) => verdict).filter(isUnevaluable));
-    let gap: typeof unknown;
+    let blocker: typeof unknown;
     const context: MetricContext = {
       id,
       variant: scope.take?.variant,
@@ -76,7 +82,7 @@ export function fromFunction(measure: MetricFunction): Metric<Partial<Output>>["
       metadata,
       usage: totalUsage([usage]),
       get results() {
-        gap = unknown;
+        blocker = unknown;
         return checks.flatMap(({ assertion, verdict }) =>
           isUnevaluable(verdict) ? [] : [{ assertion, status: verdict.status, score: verdict.score }],
         );
@@ -85,11 +91,11 @@ export function fromFunction(measure: MetricFunction): Metric<Partial<Output>>["
     try {
       const given = watched("a metric's function", scope, () => measure(copyOf(value), context));
       const sample = isThenable(given) ? await inTime("the metric's function", scope, given) : given;
-      if (gap || Number.isFinite(sample)) return gap ?? sample;
+      if (blocker || Number.isFinite(sample)) return blocker ?? sample;
       const what = typeof sample === "number" ? sample : tagOf(sample).toLowerCase();
       return unevaluable(sample === undefined ? "no-evidence" : "malformed", `the function returned ${what}`);
     } catch (error) {
-      return gap ?? verdictOfError(error, "the metric's function", scope);
+      return blocker ?? verdictOfError(error, "the metric's function", scope);
     }
   };
 }

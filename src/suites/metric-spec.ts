@@ -32,7 +32,7 @@ import type { Metric, Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import { lastingId } from "../core/redaction/redact.js";
 import { weakestKind } from "../core/verdict.js";
-import { FIGURES, fromFunction, fromUsage, fromVerdicts, type MetricFunction } from "./metric-samples.js";
+import { FIGURES, type MetricFunction, sampleFunction, sampleUsage, sampleVerdicts } from "./metric-samples.js";
 
 /**
  * A number over all cases of a suite, held to its history.
@@ -106,12 +106,12 @@ function sourceOf({ value, assertion }: Spec, where: string, plan: Planned): Pic
     // An advisory kind that the metric leaves out must not make the metric advisory.
     const excuseOf = excuser(plan);
     const kinds = placed.flatMap(({ id, path, kind }) => ((isNamed?.(path) ?? !excuseOf(id, path, kind)) ? kind : []));
-    return { kind: weakestKind(kinds), sample: fromVerdicts(value === "score", isNamed) };
+    return { kind: weakestKind(kinds), sample: sampleVerdicts(value === "score", isNamed) };
   }
   if (assertion) reject(`${where}.assertion`, 'goes with the value "pass-rate" or "score".');
-  if (typeof value === "function") return { kind: "custom", sample: fromFunction(value) };
+  if (typeof value === "function") return { kind: "custom", sample: sampleFunction(value) };
   if (plan.sort === "test") reject(`${where}.value`, `cannot be "${value}" in a test suite, which has no usage.`);
-  return { kind: "exact", sample: fromUsage(value) };
+  return { kind: "exact", sample: sampleUsage(value) };
 }
 
 export function planMetrics(specs: Record<string, Spec> = {}, plan: Planned, ports: Ports): Metric[] {

@@ -1,10 +1,11 @@
+// Lets a suite or an eval keep its `prices` in a file of their own.
 import { within } from "../core/basics/errors.js";
 import { reject } from "../core/basics/validate.js";
 import { pricesValidator } from "../core/cost/prices.js";
 import type { Ports } from "../core/ports.js";
 import { readData } from "./data-files.js";
 
-/** A suite as it was written, with the content of the file in place of a path under `prices`. */
+/** Where `prices` is a path, gives the suite with that file's content in its place. */
 export function withPriceFile(
   suite: Record<string, unknown>,
   { root, ports }: { root: string; ports: Ports },

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { count, shellWord } from "../../core/basics/text.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
-import { NO_RUNNER, pairsOf, type SuitePair } from "../../suites/pair/suite-pairs.js";
+import { findSuitePairs, NO_RUNNER, type SuitePair } from "../../suites/pair/suite-pairs.js";
 import type { DotnetKeys } from "../../tools/dotnet/projects.js";
 import { roughly, subsetWithin, totalOf } from "../../tools/estimate.js";
 import { homeOf } from "../../tools/javascript/find-pairs.js";
@@ -70,7 +70,7 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
   const graph = importGraph((file) => homeOf(root, file));
   const { include, exclude, dotnet } = subset;
   const project = { root, files, graph, suite: { dotnet } };
-  const { pairs, gaps } = pairsOf({ pairs: "auto", include, exclude, runner: dotnet && "dotnet" }, project);
+  const { pairs, gaps } = findSuitePairs({ pairs: "auto", include, exclude, runner: dotnet && "dotnet" }, project);
   const leftOut = gaps.map((gap) => `Left out: ${gap}.`);
   if (pairs.length === 0) return { remarks: leftOut };
 

@@ -9,9 +9,9 @@ import type { Cause } from "../../core/verdict.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { locate } from "../../host/project.js";
 import { promptFor } from "../../suites/generated-tests/prompt.js";
-import { sampleOf, unfenced } from "../../suites/generated-tests/samples.js";
+import { firstCodeBlock, readSample } from "../../suites/generated-tests/samples.js";
 import { RUN_RULES } from "../../suites/generated-tests/spec.js";
-import { atLevels, BUILT_IN, loadTasks, taskFinder } from "../../suites/generated-tests/tasks.js";
+import { BUILT_IN, loadTasks, taskFinder, tasksAtLevels } from "../../suites/generated-tests/tasks.js";
 import { withSafeText } from "../../tools/sandbox/execute.js";
 import { createExecutor } from "../../tools/sandbox/executor.js";
 import { type Isolation, type IsolationName, isolationOf } from "../../tools/sandbox/isolation.js";
@@ -56,7 +56,7 @@ export const scoreOptions = shape({
 }) as Validator<ScoreOptions>;
 
 export const tasksWithPrompts = ({ tasks = BUILT_IN, levels }: ScoreOptions): (ScoreTask & { prompt: string })[] =>
-  atLevels(loadTasks(tasks, process.cwd()), levels).map((task) => ({ ...task, prompt: promptFor(task) }));
+  tasksAtLevels(loadTasks(tasks, process.cwd()), levels).map((task) => ({ ...task, prompt: promptFor(task) }));
 
 export interface Scorer {
   /** How many rows are worked on at once. */
@@ -67,7 +67,7 @@ export interface Scorer {
 
 export function createScorer(options: ScoreOptions): Scorer {
   const root = process.cwd();
-  const find = taskFinder(atLevels(loadTasks(options.tasks ?? BUILT_IN, root), options.levels));
+  const find = taskFinder(tasksAtLevels(loadTasks(options.tasks ?? BUILT_IN, root), options.levels));
   const ports = nodePorts(locate(".").root);
   const redactor = createRedactor(ports.variables);
   const { width, execute, close } = createExecutor({ ...options, root });
@@ -77,9 +77,9 @@ export function createScorer(options: ScoreOptions): Scorer {
       isRecord(row) && ["string", "number"].includes(typeof row.id) ? { id: row.id as Json } : {};
     if (typeof named.id === "string") named.id = redactor.name(named.id);
     try {
-      const { task, tests } = sampleOf(row, find, options.field);
+      const { task, tests } = readSample(row, find, options.field);
       named.task = redactor.name(task.id);
-      const { execution, by } = await execute(task, options.unfence ? unfenced(tests) : tests);
+      const { execution, by } = await execute(task, options.unfence ? firstCodeBlock(tests) : tests);
       return { ...named, ...scoreExecution(withSafeText(execution, redactor.text)), isolation: isolationOf(by) };
     } catch (error) {
       const cause = isInputError(error) ? "bad-input" : isCallError(error) ? error.verdictCause : "threw";

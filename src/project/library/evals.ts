@@ -9,8 +9,8 @@ import { nodePorts } from "../../host/node-ports.js";
 import { type Location, locate } from "../../host/project.js";
 import type { EvalSpec } from "../../suites/agent/builder.js";
 import type { CheckedEval } from "../../suites/agent/eval-spec.js";
-import { type Found, loadEval } from "../../suites/agent/load-evals.js";
-import { checkRead, linesOfBuilt, readEvals, sharedSettings } from "../../suites/agent/read-evals.js";
+import { type DefinitionCache, loadEval } from "../../suites/agent/load-evals.js";
+import { builderLines, checkEvalInFile, readEvals, sharedSettings } from "../../suites/agent/read-evals.js";
 import { LIMIT_RULES } from "../budget.js";
 import { checkNames, EVAL_FILE, suiteFiles } from "../load.js";
 import { reportOn } from "./run-suite.js";
@@ -31,7 +31,7 @@ export async function evalsBelow(
         found.push({
           file,
           spec: read.spec,
-          checked: { ...sharedSettings(project, file), ...checkRead(file, read, project) },
+          checked: { ...sharedSettings(project, file), ...checkEvalInFile(file, read, project) },
         });
     } catch (error) {
       if (!isInputError(error)) throw error;
@@ -69,10 +69,10 @@ export async function play(evals: unknown, options: unknown): Promise<RunReport>
   const { mode = "replay", root: folder, ...calling } = runOptions(options, "runEvals: options");
   const { root } = locate(folder ?? given[0]?.file ?? ".");
   const project = { root, ports: nodePorts(root) };
-  const found: Found = {};
+  const found: DefinitionCache = {};
   const loaded = given.map(({ file: whole, ...spec }) => {
     const file = whole === undefined ? `eval "${spec.name}"`.replaceAll("/", " ") : pathFrom(root, resolve(whole));
-    return loadEval(file, { spec, lines: linesOfBuilt(spec, file) }, project, found);
+    return loadEval(file, { spec, lines: builderLines(spec, file) }, project, found);
   });
   checkNames(loaded);
   const plans = loaded.flatMap(({ plan }) => (plan.skipped ? [] : [plan]));

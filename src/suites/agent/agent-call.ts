@@ -1,4 +1,7 @@
-// How an eval comes by its evidence: the `agent` call.
+// The `agent` call, which runs an agent in a scratch workspace and gives an eval its evidence.
+//
+// A recording holds only the redacted run. Where redaction changed it, the recording also has `hidden`, the verdicts on
+// the raw run; see `core/redaction/raw-verdicts.ts`.
 
 import type { AgentCheck, AgentRun, Part } from "../../assertions/agent/run.js";
 import { comparedIn } from "../../assertions/judge/shared-markers.js";
@@ -15,9 +18,9 @@ import { hashFile } from "../../host/files.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { environmentOf } from "../../host/processes/user-command.js";
 import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
-import { shownOutput } from "../output/case.js";
+import { outputForReport } from "../output/case.js";
 import { type AgentRecord, changedParts, isAgentRecord, redacted } from "./agent-record.js";
-import { changesIn, keptCalls, LARGEST_TEXT } from "./capture.js";
+import { captureChanges, captureToolCalls, LARGEST_TEXT } from "./capture.js";
 import { copyInto, type Staging } from "./staging.js";
 import { omitted, recordedWorkspace } from "./workspaces.js";
 
@@ -46,13 +49,13 @@ function runAgent(task: AgentTask, { ports, take }: Scope): Promise<AgentRecord>
       ...facts,
       usage: task.recordLatency ? { ...usage, latency: Math.round(ports.now() - started) } : usage,
       output: answer.length > LARGEST_TEXT ? null : answer,
-      toolCalls: toolCalls && keptCalls(toolCalls),
-      ...changesIn(workspace, staged),
+      toolCalls: toolCalls && captureToolCalls(toolCalls),
+      ...captureChanges(workspace, staged),
     };
   });
 }
 
-function evidenceOf(record: AgentRecord, { root, staging }: AgentTask): AgentRun {
+function recordedRun(record: AgentRecord, { root, staging }: AgentTask): AgentRun {
   const { output, files, deleted, toolCalls, read, written, usage, models } = record;
   return {
     ...{ toolCalls, read, written, usage, models },
@@ -63,21 +66,25 @@ function evidenceOf(record: AgentRecord, { root, staging }: AgentTask): AgentRun
   };
 }
 
+/** Gives the run of an agent that did nothing, on which `lint` tries the assertions. */
 export function idleRun(task: AgentTask): AgentRun {
   const none = { paths: [], tried: [], unseen: [] };
-  return evidenceOf(
+  return recordedRun(
     { output: "", files: [], deleted: [], generated: [], toolCalls: [], read: none, written: none },
     task,
   );
 }
 
-/** An address in one file must not cost a new run for an assertion on another. */
-function restsOnAny(parts: readonly Part[], assertion: object, run: AgentRun): boolean {
+/**
+ * Says whether an assertion's verdict depends on one of the parts that redaction changed. If not, it can be edited with
+ * no new recording: an address in one file must not cost a new run for an assertion on another.
+ */
+function dependsOnParts(parts: readonly Part[], assertion: object, run: AgentRun): boolean {
   const own = (assertion as AgentCheck).restsOn?.(run);
   return !own || parts.includes("names") || own.some((part) => parts.includes(part));
 }
 
-async function subjectOf(
+async function recordedSubject(
   record: AgentRecord,
   task: AgentTask,
   scope: Scope,
@@ -85,7 +92,7 @@ async function subjectOf(
 ): Promise<Subject<AgentRun>> {
   const { hidden: stored, usage = {}, ...facts } = record;
   const hidden = stored && (await withoutEdited(stored, assertions, scope));
-  const evidence = evidenceOf(record, task);
+  const evidence = recordedRun(record, task);
   return {
     evidence,
     digest: shortHashOf(scope.ports, facts),
@@ -93,12 +100,14 @@ async function subjectOf(
     used: () => usedByAgent(record, task.model),
     async show(wanted) {
       const slot = slotIn(scope.take ?? { trial: 0 }, "agent");
-      return wanted.includes("outputs") ? { output: { slot, text: shownOutput(record.output, scope.redactor) } } : {};
+      return wanted.includes("outputs")
+        ? { output: { slot, text: outputForReport(record.output, scope.redactor) } }
+        : {};
     },
     settle:
       hidden &&
       ((check, verdict) =>
-        restsOnAny(hidden.parts, check.assertion, evidence)
+        dependsOnParts(hidden.parts, check.assertion, evidence)
           ? restoreVerdict(hidden, hidden.reached, check, verdict, scope)
           : verdict),
   };
@@ -106,15 +115,18 @@ async function subjectOf(
 
 function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<AgentRun>[]): Call<AgentRecord> {
   const { redactor, ports } = scope;
-  const safeFrom = (record: AgentRecord): AgentRecord => redacted(record, redactor, ports.relativize);
+  const redactForStore = (record: AgentRecord): AgentRecord => redacted(record, redactor, ports.relativize);
 
-  /** Adds the verdicts on the raw run. `stored` is given where the run is that of a recording. */
-  async function withHidden(record: AgentRecord, stored?: Subject<AgentRun>): Promise<AgentRecord> {
-    const safe = safeFrom(record);
+  /**
+   * Adds the verdicts on the raw run. `stored` is given where the run comes from an older recording which is being
+   * cleaned.
+   */
+  async function withRawVerdicts(record: AgentRecord, stored?: Subject<AgentRun>): Promise<AgentRecord> {
+    const safe = redactForStore(record);
     const parts = [...new Set([...(record.hidden?.parts ?? []), ...changedParts(record, safe)])];
     if (parts.length === 0) return record;
-    const [raw, redacted] = [evidenceOf(record, task), evidenceOf(safe, task)];
-    const exposed = assertions.filter(({ assertion }) => restsOnAny(parts, assertion, redacted));
+    const [raw, redacted] = [recordedRun(record, task), recordedRun(safe, task)];
+    const exposed = assertions.filter(({ assertion }) => dependsOnParts(parts, assertion, redacted));
     const hidden = await compareWithRaw(exposed, { raw, redacted, stored, sameShape: false, reached: "" }, scope);
     return { ...record, hidden: { ...hidden, parts, compared: comparedIn(assertions, raw, scope) } };
   }
@@ -127,7 +139,7 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
       async outdated(record) {
         if (task.recordLatency && record.usage?.latency === undefined) return "the recording has no duration";
         if (!record.hidden) return undefined;
-        const subject = await subjectOf(record, task, scope, assertions);
+        const subject = await recordedSubject(record, task, scope, assertions);
         if (record.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
           return "a judge's criteria have not been compared with the run before redaction";
         const offline = assertions.filter(({ assertion }) => (assertion as AgentCheck).reads !== "stored");
@@ -138,12 +150,12 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
     },
     stored: {
       isResult: isAgentRecord,
-      redact: safeFrom,
+      redact: redactForStore,
       async clean(stored) {
         if (changedParts(stored, redacted(stored, redactor)).length === 0) return undefined;
-        const before = await subjectOf(stored, task, scope, assertions);
-        const result = await withHidden(stored, before);
-        const after = await subjectOf(safeFrom(result), task, scope, assertions);
+        const before = await recordedSubject(stored, task, scope, assertions);
+        const result = await withRawVerdicts(stored, before);
+        const after = await recordedSubject(redactForStore(result), task, scope, assertions);
         return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
       },
     },
@@ -152,18 +164,19 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
       const result = await runAgent(task, scope);
       const provenance = task.runner.name;
       redactor.refresh();
-      return { result: await withHidden(result), provenance };
+      return { result: await withRawVerdicts(result), provenance };
     },
   };
 }
 
-export async function playedRun(
+/** Records or replays the agent's run. */
+export async function playAgentRun(
   task: AgentTask,
   scope: Scope,
   assertions: readonly Placed<AgentRun>[],
 ): Promise<Subject<AgentRun>> {
-  const played = await scope.play(agentCall(task, scope, assertions));
-  return isUnevaluable(played)
-    ? { evidence: played }
-    : asRecorded(await subjectOf(played.result, task, scope, assertions), played);
+  const outcome = await scope.play(agentCall(task, scope, assertions));
+  return isUnevaluable(outcome)
+    ? { evidence: outcome }
+    : asRecorded(await recordedSubject(outcome.result, task, scope, assertions), outcome);
 }

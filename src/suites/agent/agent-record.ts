@@ -10,11 +10,11 @@ export interface AgentRecord extends Omit<AgentFacts, "answer" | "toolCalls">, C
   /** The final answer, or null where it was too long to keep. */
   output: string | null;
   toolCalls?: KeptToolCall[] | undefined;
-  /** With the parts that redaction changed. */
+  /** The verdicts on the raw run, with the list of the parts that redaction changed. */
   hidden?: (Hidden & { parts: Part[] }) | undefined;
 }
 
-/** A check may put the files on disk again, so none may lie outside. */
+/** Checks a stored result. No path may hold `..`, since a custom check writes the recorded files to disk again. */
 export function isAgentRecord(value: unknown): boolean {
   if (!isRecord(value) || value.output === undefined || !Array.isArray(value.files)) return false;
   const isInside = ({ path }: { path?: unknown }): boolean =>
@@ -22,7 +22,7 @@ export function isAgentRecord(value: unknown): boolean {
   return value.files.every(isInside) && Array.isArray(value.deleted) && Array.isArray(value.generated);
 }
 
-/** `local` takes this machine's folders out of paths and arguments. */
+/** Redacts every text of a run. `local` takes this machine's folders out of paths and arguments. */
 export function redacted(
   record: AgentRecord,
   { text, json }: Scope["redactor"],
@@ -45,7 +45,7 @@ export function redacted(
   };
 }
 
-function partsOf({
+function recordParts({
   output,
   files,
   deleted,
@@ -65,8 +65,8 @@ function partsOf({
 }
 
 export function changedParts(raw: AgentRecord, safe: AgentRecord): Part[] {
-  const before = partsOf(raw);
-  return partsOf(safe).flatMap(([part, value], index) =>
+  const before = recordParts(raw);
+  return recordParts(safe).flatMap(([part, value], index) =>
     canonical(value) === canonical(before[index]?.[1]) ? [] : [part],
   );
 }

@@ -1,4 +1,5 @@
-// Evals as code. It only gathers the data that a Markdown eval holds, and imports nothing from Node.
+// The `Eval` builder, for evals that are written as code. It only gathers the data that a Markdown eval holds, and
+// imports nothing from Node.
 import type { EvalAssertionKind } from "../../assertions/agent/assert.js";
 import type { EvalCheck } from "../../assertions/agent/custom.js";
 import { isRecord } from "../../core/basics/json.js";
@@ -9,15 +10,15 @@ export interface EvalOptions
   extends Pick<SuiteBase, "tags" | "description" | "dependsOn" | "advisory" | "redact" | "prices"> {
   /** The name of the agent or skill under test. */
   target?: string | null;
-  /** Default `none`. */
+  /** What the target is. Default `none`. */
   kind?: "agent" | "skill" | "none";
   summary?: string;
   /** Seconds for the agent. Default 600. */
   timeout?: number;
-  /** Default `copilot`. */
+  /** The program that runs the agent. Default `copilot`. */
   runner?: "copilot" | "claude" | "scripted" | { command: string | readonly string[] } | { script: object };
   model?: string;
-  /** Default `["write"]`. */
+  /** What the agent may do. Default `["write"]`. */
   allow?: readonly ("write" | "shell" | "network" | "env" | `shell(${string})` | `env(${string})`)[];
   judge?: JudgeSettings;
   trials?: number;
@@ -42,19 +43,25 @@ export type MetricFunction = (run: { stdout: string; duration: number; judges: R
 export interface EvalMetricOptions {
   direction?: "higher_is_better" | "lower_is_better" | "neutral";
   unit?: string;
-  /** Default `last`. A number is a pinned value. */
+  /** What today's value is compared with. Default `last`. A number is a pinned value. */
   baseline?: "last" | "rolling_mean" | "best" | "pinned" | number;
   baselineValue?: number | null;
   window?: number;
   tolerance?: number;
-  /** A fraction: 0.1 is 10%. */
+  /** The tolerance as a fraction of the baseline: 0.1 is 10%. */
   tolerancePct?: number;
-  /** Without it, the metric reports and never blocks. */
+  /**
+   * Whether the metric blocks when it gets worse. By default it does, except for a duration, a length or a count that
+   * has no direction, baseline or tolerance.
+   */
   gate?: boolean;
   version?: string | number;
 }
 
-/** Holds, for each field, an error whose stack shows the line that wrote it. It also marks an eval, built or not. */
+/**
+ * Under this key an eval keeps, for each field, an error whose stack shows the line that wrote the field. The key also
+ * tells an eval, built or not, from a module's other exports.
+ */
 export const ORIGINS = Symbol.for("replaygate.eval");
 
 type Texts = string | readonly string[];
@@ -67,8 +74,8 @@ type Arguments = Search & { argsContain?: string };
 const withoutNulls = (options: object): object =>
   Object.fromEntries(Object.entries(options).filter(([key, value]) => value !== null || key === "equals"));
 
-/** `ignoreCase` as `ignore_case`. Unknown keys go along, to be refused with the rest. */
-function spelled(options: object): object {
+/** Respells keys such as `ignoreCase` as `ignore_case`. Unknown keys are kept, so that the validator rejects them. */
+function snakeCaseKeys(options: object): object {
   const snake = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   return Object.fromEntries(Object.entries(withoutNulls(options)).map(([key, value]) => [snake(key), value]));
 }
@@ -120,7 +127,7 @@ export class Eval {
   }
 
   stageAgent(agent: string, options: { includeSkills?: boolean } = {}): this {
-    return this.staged({ ...spelled(options), agent });
+    return this.staged({ ...snakeCaseKeys(options), agent });
   }
 
   stageSkill(skill: string): this {
@@ -162,19 +169,19 @@ export class Eval {
   }
 
   expectContains(text: Texts, options: InFile = {}): this {
-    return this.expect("contains", { ...spelled(options), text });
+    return this.expect("contains", { ...snakeCaseKeys(options), text });
   }
 
   expectNotContains(text: Texts, options: InFile = {}): this {
-    return this.expect("not_contains", { ...spelled(options), text });
+    return this.expect("not_contains", { ...snakeCaseKeys(options), text });
   }
 
   expectProse(text: Texts, options: InFile = {}): this {
-    return this.expect("prose_contains", { ...spelled(options), text });
+    return this.expect("prose_contains", { ...snakeCaseKeys(options), text });
   }
 
   expectStdout(text: Texts, options: Search = {}): this {
-    return this.expect("stdout_contains", { ...spelled(options), text });
+    return this.expect("stdout_contains", { ...snakeCaseKeys(options), text });
   }
 
   expectMatches(pattern: string | RegExp, options: Named & { path?: string; flags?: string } = {}): this {
@@ -187,11 +194,11 @@ export class Eval {
   }
 
   expectToolCalled(tool: string, options: Count & Arguments = {}): this {
-    return this.expect("tool_called", { ...spelled(options), tool });
+    return this.expect("tool_called", { ...snakeCaseKeys(options), tool });
   }
 
   expectToolNotCalled(tool: string, options: Arguments = {}): this {
-    return this.expect("tool_not_called", { ...spelled(options), tool });
+    return this.expect("tool_not_called", { ...snakeCaseKeys(options), tool });
   }
 
   expectFileRead(paths: Texts, options: Named = {}): this {
@@ -213,7 +220,7 @@ export class Eval {
   expectTokenBudget(
     limits: Named & { maxTotal?: number; maxInput?: number; maxOutput?: number; models?: Texts },
   ): this {
-    return this.expect("token_budget", spelled(limits));
+    return this.expect("token_budget", snakeCaseKeys(limits));
   }
 
   /** Your own function, run on every replay. Raise `version` when you change what it demands. */
@@ -225,12 +232,12 @@ export class Eval {
     criteria: string,
     options: Named & { artifact?: string | null; threshold?: number; tolerance?: number; golden?: Texts } = {},
   ): this {
-    return this.add("assert.judge", { ...spelled(options), criteria });
+    return this.add("assert.judge", { ...snakeCaseKeys(options), criteria });
   }
 
   /** `value` is a reference such as `$judge.score` or `$tokens.total`, a number, or a function. */
   metric(name: string, value: string | number | MetricFunction, options: EvalMetricOptions = {}): this {
-    return this.add("assert.metrics", { ...spelled(options), name, value });
+    return this.add("assert.metrics", { ...snakeCaseKeys(options), name, value });
   }
 
   build(): EvalSpec {

@@ -1,4 +1,5 @@
-// What is kept of a run: the files that differ from those staged, and the tool calls. Everything has a cap.
+// Captures what an agent did: the files that differ from those staged, and its tool calls. Everything has a size limit,
+// since the recording is committed.
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { KeptToolCall } from "../../assertions/agent/run.js";
@@ -8,31 +9,32 @@ import { normalizeLineEnds } from "../../core/basics/text.js";
 import { hashFile } from "../../host/files.js";
 import type { AgentToolCall } from "../../tools/agents/agent.js";
 import { fromWorkspace } from "../../tools/agents/workspace-paths.js";
-import { treeOf } from "./tree.js";
+import { listTree } from "./tree.js";
 
 const KIB = 1024;
 export const LARGEST_TEXT = 512 * KIB;
-const ALL_TEXTS = 4096 * KIB;
+const TOTAL_TEXT_BYTES = 4096 * KIB;
 const MOST_FILES = 2000;
 const LONGEST_ARGUMENT = 4 * KIB;
-const ALL_ARGUMENTS = 512 * KIB;
+const TOTAL_ARGUMENT_LENGTH = 512 * KIB;
 
 export type Omission = "too-large" | "binary" | "link" | "unreadable";
 
-/** A text is kept whole or not at all: half a secret would escape redaction. */
+/** A file's text is kept whole or not at all, since half a secret would escape redaction. */
 export type KeptFile = { path: string } & ({ text: string } | { omitted: Omission });
 
 export interface Changes {
-  /** Made or changed. */
+  /** The files that the agent made or changed. */
   files: KeptFile[];
   deleted: string[];
   /** Folders such as `node_modules`, which were not looked into. */
   generated: string[];
-  /** Some files are in no list. */
+  /** Some files are missing from these lists, because there were too many or a folder could not be read. */
   partial?: true | undefined;
 }
 
-export function readKept(file: string, largest: number): { text: string } | { omitted: Omission } {
+/** Reads a file as text, or says why it cannot be kept. */
+export function captureFile(file: string, largest: number): { text: string } | { omitted: Omission } {
   let bytes: Buffer;
   try {
     if (lstatSync(file).size > largest) return { omitted: "too-large" };
@@ -48,23 +50,24 @@ export function readKept(file: string, largest: number): { text: string } | { om
   }
 }
 
-/** `staged` has the hash of each file as it was put there. */
-export function changesIn(workspace: string, staged: ReadonlyMap<string, string>): Changes {
+/** Compares the workspace with `staged`, which has the hash of each file from before the agent ran. */
+export function captureChanges(workspace: string, staged: ReadonlyMap<string, string>): Changes {
   if (!lstatSync(workspace, { throwIfNoEntry: false })?.isDirectory())
     throw new CallError("the agent removed its workspace");
-  const { files, others, generated, closed } = treeOf(workspace);
+  const { files, others, generated, closed } = listTree(workspace);
   const present = new Set([...files, ...others]);
   const changed = files
     .filter((path) => !staged.has(path) || staged.get(path) !== hashFile(workspace, path))
     .map((path) => ({ path, size: lstatSync(join(workspace, path)).size }));
-  // The staged ones must be listed, or they would count as unchanged. Then small ones, so that the most fit.
+  // Changed files that were staged come first, since one that is not listed would count as unchanged. The small files
+  // come next, so that as many as possible fit.
   changed.sort((a, b) => Number(staged.has(b.path)) - Number(staged.has(a.path)) || a.size - b.size);
   const isListed = (path: string, index: number): boolean => index < MOST_FILES || staged.has(path);
-  let room = ALL_TEXTS;
+  let room = TOTAL_TEXT_BYTES;
   const kept = changed
     .filter(({ path }, index) => isListed(path, index))
     .map(({ path, size }): KeptFile => {
-      const content = readKept(join(workspace, path), Math.min(LARGEST_TEXT, room));
+      const content = captureFile(join(workspace, path), Math.min(LARGEST_TEXT, room));
       if (!("text" in content)) return { path, ...content };
       room -= size;
       return { path, text: fromWorkspace(workspace, { answer: content.text }).answer };
@@ -85,8 +88,9 @@ export function mapTexts(value: Json, change: (text: string) => Json): Json {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]));
 }
 
-export function keptCalls(calls: readonly AgentToolCall[]): KeptToolCall[] {
-  let room = ALL_ARGUMENTS;
+/** Drops the arguments that are too long to store, and marks such a call as `cut`. */
+export function captureToolCalls(calls: readonly AgentToolCall[]): KeptToolCall[] {
+  let room = TOTAL_ARGUMENT_LENGTH;
   return calls.map((call) => {
     const short = mapTexts(call.args, (text) => (text.length > LONGEST_ARGUMENT ? null : text));
     const { length } = canonical(short);

@@ -1,14 +1,14 @@
-// The agents and skills that a project defines.
+// Finds the agents and skills that a project defines.
 import { join, posix } from "node:path";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { statOf } from "../../host/disk.js";
 import { ignoredFolders } from "../../host/project.js";
-import { treeOf } from "./tree.js";
+import { listTree } from "./tree.js";
 
 export interface Definition {
   kind: "agent" | "skill";
   name: string;
-  /** From the root: an agent's file, or a skill's folder. */
+  /** The agent's file or the skill's folder, from the project's root. */
   path: string;
 }
 
@@ -21,15 +21,18 @@ export function definitionAt(file: string): Definition | undefined {
   return skill === undefined ? undefined : { kind: "skill", name: skill, path: posix.dirname(file) };
 }
 
-/** The shallowest first. Builds, other projects and other checkouts hold only copies. */
+/**
+ * Lists the definitions, those nearest the root first. Build output, nested projects and nested checkouts are skipped,
+ * since they hold only copies.
+ */
 export function findDefinitions(root: string): Definition[] {
   const isIgnored = ignoredFolders(root);
   const enters = (path: string, name: string): boolean =>
     ([".github", ".claude", ".agents"].includes(name) || !isIgnored(path)) &&
     !["_runs", "_templates"].includes(name) &&
     ![STORE_FOLDER, ".git", "pyvenv.cfg"].some((mark) => statOf(join(root, path, mark)));
-  const depthOf = ({ path }: Definition): number => path.split("/").length;
-  return treeOf(root, enters)
+  const depth = ({ path }: Definition): number => path.split("/").length;
+  return listTree(root, enters)
     .files.flatMap((file) => definitionAt(file) ?? [])
-    .sort((a, b) => depthOf(a) - depthOf(b));
+    .sort((a, b) => depth(a) - depth(b));
 }

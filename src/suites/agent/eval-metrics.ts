@@ -1,4 +1,4 @@
-// An eval's `metrics`, as the metrics that every suite has.
+// Translates an eval's `metrics`, with their references such as `$tokens.total`, into the metrics of a plan.
 import { judgeId } from "../../assertions/agent/judge.js";
 import { type AgentRun, unreported } from "../../assertions/agent/run.js";
 import { version } from "../../assertions/output/custom.js";
@@ -29,7 +29,7 @@ import { gravest, isUnevaluable, type Unevaluable, unevaluable, weakestKind } fr
 import type { MetricFunction } from "./builder.js";
 
 const DIRECTIONS = { higher_is_better: "higher", lower_is_better: "lower", neutral: "neutral" } as const;
-const slack = optional(numberIn(0, Number.MAX_SAFE_INTEGER));
+const nonNegative = optional(numberIn(0, Number.MAX_SAFE_INTEGER));
 const strategy = oneOf(["last", "rolling_mean", "best", "pinned"]);
 
 const metricKeys = shape({
@@ -41,8 +41,8 @@ const metricKeys = shape({
   baseline: optional((value, where) => (typeof value === "number" ? number : strategy)(value, where)),
   baseline_value: optional(number),
   window: optional(wholeFrom(0)),
-  tolerance: slack,
-  tolerance_pct: slack,
+  tolerance: nonNegative,
+  tolerance_pct: nonNegative,
   gate: optional(flag),
   version: optional(version),
 });
@@ -52,7 +52,7 @@ export type EvalMetric = Checked<typeof evalMetric>;
 
 type Figure = (run: AgentRun) => number | Unevaluable;
 
-const ofAnswer =
+const answerFigure =
   (measure: (answer: string) => number): Figure =>
   ({ answer }) =>
     typeof answer === "string" ? measure(answer) : answer;
@@ -76,9 +76,9 @@ const duration: Figure = ({ usage }, latency = usage?.latency) =>
 
 const FIGURES: Record<string, Figure> = {
   $duration: duration,
-  "$stdout.words": ofAnswer((answer) => answer.match(/\S+/g)?.length ?? 0),
-  "$stdout.chars": ofAnswer((answer) => answer.length),
-  "$stdout.lines": ofAnswer((answer) => answer.split("\n").length),
+  "$stdout.words": answerFigure((answer) => answer.match(/\S+/g)?.length ?? 0),
+  "$stdout.chars": answerFigure((answer) => answer.length),
+  "$stdout.lines": answerFigure((answer) => answer.split("\n").length),
   "$tokens.total": tokens("inputTokens", "outputTokens"),
   "$tokens.input": tokens("inputTokens"),
   "$tokens.output": tokens("outputTokens"),
@@ -90,13 +90,16 @@ type Checks = readonly Placed<AgentRun>[];
 
 const isJudge = ({ assertion }: Checks[number]): boolean => assertion.kind === "semantic";
 
-const onRun =
+const sampleFigure =
   (figure: Figure) =>
   ({ evidence }: MetricTrial<AgentRun>): number | Unevaluable =>
     isUnevaluable(evidence) ? evidence : figure(evidence);
 
-/** A judge with no file to read has no score, which is not a score of 0. */
-function ofVerdicts(some: Checks, isScore: boolean) {
+/**
+ * Samples the mean score or the pass rate of some assertions. A judge that had no file to read gives no score, which
+ * must not count as 0.
+ */
+function sampleVerdicts(some: Checks, isScore: boolean) {
   return ({ checks }: MetricTrial): number | Unevaluable => {
     const verdicts = checks
       .filter((each) => some.some(({ path }) => path === each.assertion))
@@ -111,11 +114,12 @@ function ofVerdicts(some: Checks, isScore: boolean) {
   };
 }
 
-function ofFunction(measure: MetricFunction, checks: Checks): Metric<AgentRun>["sample"] {
+/** Samples a user's function. It is unevaluable only if the function reads a field that is, hence the getters. */
+function sampleFunction(measure: MetricFunction, checks: Checks): Metric<AgentRun>["sample"] {
   return (trial, scope) => {
-    let gap: Unevaluable | undefined;
+    let blocker: Unevaluable | undefined;
     function known<T extends string | number>(given: T | Unevaluable): T {
-      if (typeof given === "object") gap ??= given;
+      if (typeof given === "object") blocker ??= given;
       return given as T;
     }
     const { evidence } = trial;
@@ -124,31 +128,31 @@ function ofFunction(measure: MetricFunction, checks: Checks): Metric<AgentRun>["
         return known(isUnevaluable(evidence) ? evidence : evidence.answer);
       },
       get duration() {
-        return known(onRun(duration)(trial));
+        return known(sampleFigure(duration)(trial));
       },
       get judges() {
         const named = (each: Checks[number]) => [
           each.path.replace(/^judge\((.*)\)$/, "$1"),
-          known(ofVerdicts([each], true)(trial)),
+          known(sampleVerdicts([each], true)(trial)),
         ];
         return Object.fromEntries(checks.filter(isJudge).map(named));
       },
     };
     try {
       const value = isUnevaluable(evidence) ? known<number>(evidence) : measure(context);
-      return gap ?? (Number.isFinite(value) ? value : unevaluable("malformed", "the function returned no number"));
+      return blocker ?? (Number.isFinite(value) ? value : unevaluable("malformed", "the function returned no number"));
     } catch (error) {
-      return gap ?? verdictOfError(error, "the metric's function", scope);
+      return blocker ?? verdictOfError(error, "the metric's function", scope);
     }
   };
 }
 
-function sourceOf({ value, where }: EvalMetric, checks: Checks, hasAgent: boolean): Source {
-  if (typeof value === "function") return { kind: "custom", sample: ofFunction(value, checks) };
+function metricSampler({ value, where }: EvalMetric, checks: Checks, hasAgent: boolean): Source {
+  if (typeof value === "function") return { kind: "custom", sample: sampleFunction(value, checks) };
   if (typeof value === "number") return { kind: "custom", sample: () => value };
   const figure = own(FIGURES, value) ?? (/^\$tools\.count\(.+\)$/.test(value) && calls(value.slice(13, -1).trim()));
   if (figure && !hasAgent) reject(`${where}.value`, "is about an agent's run, and the eval has no prompt.");
-  if (figure) return { kind: "exact", sample: onRun(figure) };
+  if (figure) return { kind: "exact", sample: sampleFigure(figure) };
   const judges = checks.filter(isJudge);
   const [isScore, name] = /^\$judge(?:\.(.+))?\.score$/.exec(value) ?? [];
   const rates = { "$assertions.pass_rate": checks.filter((each) => !isJudge(each)), "$checks.pass_rate": checks };
@@ -162,17 +166,23 @@ function sourceOf({ value, where }: EvalMetric, checks: Checks, hasAgent: boolea
     );
   if (some.length === 0)
     reject(`${where}.value`, `is ${value}, and the eval has no such ${isScore ? "judge" : "assertion"}.`);
-  return { kind: weakestKind(some.map(({ assertion }) => assertion.kind)), sample: ofVerdicts(some, Boolean(isScore)) };
+  return {
+    kind: weakestKind(some.map(({ assertion }) => assertion.kind)),
+    sample: sampleVerdicts(some, Boolean(isScore)),
+  };
 }
 
-function againstOf({ baseline, baseline_value: pinned, where }: EvalMetric): MetricRule["against"] {
+function referenceValue({ baseline, baseline_value: pinned, where }: EvalMetric): MetricRule["against"] {
   if (baseline === "pinned") return number(pinned, `${where}.baseline_value`);
   if (pinned !== undefined && baseline !== undefined)
     reject(`${where}.baseline_value`, 'goes with the baseline "pinned".');
   return baseline === "rolling_mean" ? "rolling-mean" : (baseline ?? pinned ?? "last");
 }
 
-/** A function is taken to want it if its text says so, since a duration makes every new recording differ. */
+/**
+ * Says whether a metric needs the agent's duration. That is stored only on demand, since it makes every new recording
+ * differ. A function counts as needing it if its source has the word.
+ */
 export const wantsDuration = ({ value }: EvalMetric): boolean => /\bduration\b/.test(String(value));
 
 const hasTolerance = ({ tolerance, tolerance_pct: share }: EvalMetric): boolean => (tolerance ?? share) !== undefined;
@@ -196,7 +206,7 @@ export function planEvalMetric(
   const direction = DIRECTIONS[spec.direction ?? "higher_is_better"];
   if (isGated(spec) && direction === "higher" && share >= 1)
     reject(`${where}.tolerance_pct`, "is a fraction, so nothing could fail. Write 0.1 for 10%.");
-  const against = againstOf(spec);
+  const against = referenceValue(spec);
   const rule: MetricRule = {
     name: lastingId(name, redactor, ports),
     measure: shortHash(ports, canonical({ value: typeof value === "string" ? value : "given", version })),
@@ -208,5 +218,5 @@ export function planEvalMetric(
     ...(value === "$duration" && !hasTolerance(spec) && typeof against !== "number" && durationNoise(1)),
     ...(unit && { unit: redactor.text(unit) }),
   };
-  return { rule, aggregate: "mean", ...sourceOf(spec, checks, hasAgent) };
+  return { rule, aggregate: "mean", ...metricSampler(spec, checks, hasAgent) };
 }

@@ -1,23 +1,33 @@
+// Loads a file of evals: reads each, adds the shared settings, and plans it.
 import type { LoadedSuite } from "../../core/selection.js";
 import { type Definition, findDefinitions } from "./definitions.js";
 import { planEval } from "./plan-eval.js";
-import { checkRead, located, type Project, type ReadEval, readEvals, sharedSettings } from "./read-evals.js";
+import {
+  checkEvalInFile,
+  type Project,
+  type ReadEval,
+  readEvals,
+  sharedSettings,
+  withFileAndLine,
+} from "./read-evals.js";
 
-/** What the evals of one command have found out, so that the project is searched once. */
-export interface Found {
+/** A cache that the evals of one command share, so that the project is searched for definitions only once. */
+export interface DefinitionCache {
   definitions?: Definition[];
 }
 
-export function loadEval(file: string, read: ReadEval, project: Project, found: Found): LoadedSuite {
-  const [shared, own] = [sharedSettings(project, file), checkRead(file, read, project)];
+export function loadEval(file: string, read: ReadEval, project: Project, cache: DefinitionCache): LoadedSuite {
+  const [shared, own] = [sharedSettings(project, file), checkEvalInFile(file, read, project)];
   function definitions(): Definition[] {
-    found.definitions ??= findDefinitions(project.root);
-    return found.definitions;
+    cache.definitions ??= findDefinitions(project.root);
+    return cache.definitions;
   }
-  const plan = located(file, read.lines, () => planEval({ ...shared, ...own }, own, { ...project, file, definitions }));
+  const plan = withFileAndLine(file, read.lines, () =>
+    planEval({ ...shared, ...own }, own, { ...project, file, definitions }),
+  );
   return { file, plan };
 }
 
-export async function loadEvals(file: string, project: Project, found: Found): Promise<LoadedSuite[]> {
-  return (await readEvals(file, project)).map((each) => loadEval(file, each, project, found));
+export async function loadEvals(file: string, project: Project, cache: DefinitionCache): Promise<LoadedSuite[]> {
+  return (await readEvals(file, project)).map((each) => loadEval(file, each, project, cache));
 }

@@ -1,4 +1,4 @@
-// An eval is a suite with one case.
+// Turns an eval into a plan with one case.
 import { join } from "node:path";
 import type { AgentRun } from "../../assertions/agent/run.js";
 import { place } from "../../core/assertion.js";
@@ -16,13 +16,13 @@ import { normalizePath } from "../../host/files.js";
 import { actionsIn } from "../../tools/agents/agent.js";
 import { whyNoAgent } from "../../tools/agents/environment.js";
 import { type AgentChoice, agentRunner } from "../../tools/agents/runners.js";
-import { dependencyInputs, planOf } from "../common.js";
-import { type AgentTask, idleRun, playedRun } from "./agent-call.js";
+import { completePlan, dependencyInputs } from "../common.js";
+import { type AgentTask, idleRun, playAgentRun } from "./agent-call.js";
 import type { Definition } from "./definitions.js";
 import { type EvalMetric, isGated, planEvalMetric, wantsDuration } from "./eval-metrics.js";
 import type { CheckedEval } from "./eval-spec.js";
-import { stagingOf } from "./staging.js";
-import { repository } from "./workspaces.js";
+import { planStaging } from "./staging.js";
+import { repositoryWorkspace } from "./workspaces.js";
 
 export interface EvalSite {
   root: string;
@@ -32,7 +32,10 @@ export interface EvalSite {
   definitions(): Definition[];
 }
 
-/** An agent that is a command has its own files too. Those that it only imports go under `dependsOn`. */
+/**
+ * Gives the project's files that a runner's command names as `./PATH`, which are inputs too. Files that those only
+ * import must be listed under `dependsOn`.
+ */
 function filesOfCommand(choice: AgentChoice, root: string): string[] {
   if (typeof choice === "string" || !("command" in choice)) return [];
   const words = typeof choice.command === "string" ? choice.command.split(/\s+/) : choice.command;
@@ -41,11 +44,11 @@ function filesOfCommand(choice: AgentChoice, root: string): string[] {
     .map((word) => normalizePath(root, word));
 }
 
-function taskOf(spec: CheckedEval, site: EvalSite): AgentTask {
+function agentTask(spec: CheckedEval, site: EvalSite): AgentTask {
   const { root, ports } = site;
   const { prompt = "", runner: choice = "copilot", model, allow = ["write"], timeout: seconds = 600 } = spec;
   const runner = agentRunner(choice);
-  const staging = stagingOf(spec, { ...site, runner });
+  const staging = planStaging(spec, { ...site, runner });
   const { agent, skill, definitions, copies } = staging;
   const layout = copies.size > 0 ? Object.fromEntries(copies) : undefined;
   const values = { prompt, runner: choice, model, allow: [...new Set(actionsIn(allow))].sort(), agent, skill, layout };
@@ -66,26 +69,29 @@ function taskOf(spec: CheckedEval, site: EvalSite): AgentTask {
   };
 }
 
-/** No stand-in answers in the agent's place, since its answer would be stored as the agent's. A script costs nothing. */
-function withheldFrom(task: AgentTask | undefined, ports: Ports): Plan["withheld"] {
+/**
+ * Gives the kinds of call that must not be made where the environment forbids running an agent. We do not mock the
+ * agent instead, since that answer would be stored as the agent's. A scripted runner is free, so it still runs.
+ */
+function withheldCalls(task: AgentTask | undefined, ports: Ports): Plan["withheld"] {
   const reason = whyNoAgent(ports.variables());
   if (reason === undefined) return undefined;
   return { kinds: task?.runner.name === "scripted" ? ["judge"] : ["agent", "judge"], reason };
 }
 
-function filesOf({ inputs, staging }: AgentTask): PlannedCase["files"] {
+function filesUnderTest({ inputs, staging }: AgentTask): PlannedCase["files"] {
   const copied = new Set(staging.copies.values());
   const all = Object.keys(inputs).flatMap((name) => (name.startsWith("file:") ? name.slice("file:".length) : []));
   return { app: all.filter((path) => !copied.has(path)), fixtures: Object.fromEntries(staging.copies) };
 }
 
-/** `own` is the eval alone, and `spec` has the shared settings too. */
+/** `own` has only the keys that the eval itself sets, and `spec` has the shared settings too. */
 export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): Plan {
   const { root, ports } = site;
   const { name, state, checks, tags } = spec;
   const redactor = createRedactor(ports.variables, spec.redact);
   const skipped = state === "stub" ? "stub" : tags.includes("skip") ? "tag" : undefined;
-  const task = state === "agent" && !skipped ? taskOf(spec, site) : undefined;
+  const task = state === "agent" && !skipped ? agentTask(spec, site) : undefined;
   const trials = state === "agent" ? (spec.trials ?? 1) : 1;
   if (state === "structural" && (own.trials ?? 1) > 1)
     reject("trials", "need a prompt. The repository is the same each time.");
@@ -97,12 +103,12 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     assertions: checks,
     trials,
     passRate: spec.passRate,
-    files: task && filesOf(task),
+    files: task && filesUnderTest(task),
     blank: task && (() => idleRun(task)),
     gather: async (scope, placed) =>
       task
-        ? playedRun(task, scope, placed)
-        : { evidence: { answer, files: repository(root, ports.files, site.file), touched: [] } },
+        ? playAgentRun(task, scope, placed)
+        : { evidence: { answer, files: repositoryWorkspace(root, ports.files, site.file), touched: [] } },
   };
   const notes = [
     skipped === "stub" && "[stub] it has no prompt and no assertions yet, and does not run",
@@ -114,14 +120,15 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
       "it asks a judge, and evals.config.yaml names none",
     task?.runner.name === "scripted" && "its runner is a script, so no agent is tested",
   ];
-  // What is shared may name an assertion that only other evals have.
+  // Only the eval's own `advisory` is checked for names that match nothing, since a shared one may name an assertion
+  // that only other evals have.
   const suite = {
     ...spec,
     metrics: undefined,
     advisory: own.advisory,
     waive: spec.waive.map((waiver) => ({ ...waiver, case: "*" })),
   };
-  const plan = planOf({ ...suite, $schema: undefined }, ports, {
+  const plan = completePlan({ ...suite, $schema: undefined }, ports, {
     sort: "eval",
     cases: [planned],
     notes: notes.flatMap((note) => (note ? [redactor.text(note)] : [])),
@@ -141,6 +148,6 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     ...(metrics.length > 0 && { metrics }),
     advisory,
     skipped,
-    withheld: withheldFrom(task, ports),
+    withheld: withheldCalls(task, ports),
   };
 }

@@ -5,7 +5,7 @@ import { isRecord } from "../../core/basics/json.js";
 import type { Ports } from "../../core/ports.js";
 import { dataOf, type Lines, readEvalMarkdown } from "../../formats/agents/eval-markdown.js";
 import { isFile, readUserText } from "../../host/disk.js";
-import { importModule, lineIn } from "../import-suites.js";
+import { importModule, lineInStack } from "../import-suites.js";
 import { withPriceFile } from "../price-file.js";
 import { type EvalSpec, ORIGINS } from "./builder.js";
 import { assertKeys, type CheckedEval, checkEval, evalSettings } from "./eval-spec.js";
@@ -18,7 +18,7 @@ export interface ReadEval {
 }
 
 /** Puts the file and line in front of a complaint. A field that is missing has the line of what should hold it. */
-export function located<T>(file: string, lines: Lines, read: () => T): T {
+export function withFileAndLine<T>(file: string, lines: Lines, read: () => T): T {
   try {
     return read();
   } catch (error) {
@@ -31,12 +31,12 @@ export function located<T>(file: string, lines: Lines, read: () => T): T {
   }
 }
 
-export const checkRead = (file: string, { spec, lines }: ReadEval, project: Project): CheckedEval =>
-  located(file, lines, () => checkEval(withPriceFile({ ...spec }, project)));
+export const checkEvalInFile = (file: string, { spec, lines }: ReadEval, project: Project): CheckedEval =>
+  withFileAndLine(file, lines, () => checkEval(withPriceFile({ ...spec }, project)));
 
-export function linesOfBuilt(spec: object, file: string): Lines {
+export function builderLines(spec: object, file: string): Lines {
   const origins = Object.entries((spec as { [ORIGINS]?: Record<string, Error> })[ORIGINS] ?? {});
-  return new Map(origins.map(([field, error]) => [field, () => lineIn(error, file)]));
+  return new Map(origins.map(([field, error]) => [field, () => lineInStack(error, file)]));
 }
 
 /** Any export may be an eval, built or not, or a list of them. */
@@ -50,7 +50,7 @@ function evalsIn(exported: unknown, depth = 0): EvalSpec[] {
 export async function readEvals(file: string, project: Project): Promise<ReadEval[]> {
   if (file.endsWith(".md")) {
     const lines: Lines = new Map();
-    const data = located(file, lines, () =>
+    const data = withFileAndLine(file, lines, () =>
       readEvalMarkdown(readUserText(join(project.root, file)), lines, assertKeys.keys),
     );
     return [{ spec: { name: basename(file, ".eval.md"), ...data }, lines }];
@@ -62,7 +62,7 @@ export async function readEvals(file: string, project: Project): Promise<ReadEva
     );
   return found
     .map((each) => ("build" in each ? (each as unknown as { build(): EvalSpec }).build() : each))
-    .map((spec) => ({ spec, lines: linesOfBuilt(spec, file) }));
+    .map((spec) => ({ spec, lines: builderLines(spec, file) }));
 }
 
 /** Those of the eval's folder and of each above it. The nearest has the last word on a key. */
@@ -78,5 +78,5 @@ export function sharedSettings(project: Project, file: string): Partial<ReturnTy
   const lines: Lines = new Map();
   const read = () =>
     evalSettings(withPriceFile(dataOf({ text: readUserText(join(root, config)), line: 0 }, "", lines), project), "");
-  return { ...above, ...located(config, lines, read) };
+  return { ...above, ...withFileAndLine(config, lines, read) };
 }

@@ -1,4 +1,5 @@
-// What goes into an eval's workspace.
+// Staging decides which of the project's files are copied into an eval's workspace: the definitions of agents and
+// skills, and the eval's fixtures.
 import { copyFileSync, mkdirSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { pathMatcher, plainGlob } from "../../assertions/agent/run.js";
@@ -10,7 +11,7 @@ import type { AgentRunner } from "../../tools/agents/agent.js";
 import { isOutside } from "../../tools/inside.js";
 import { type Definition, definitionAt } from "./definitions.js";
 import type { CheckedEval, Copy } from "./eval-spec.js";
-import { liesIn, treeOf } from "./tree.js";
+import { liesIn, listTree } from "./tree.js";
 
 /** For each path in the workspace, the project's file that is copied there. */
 export type Placement = Map<string, string>;
@@ -19,7 +20,7 @@ export interface Staging {
   /** The agents' and skills' own files. */
   definitions: Placement;
   copies: Placement;
-  /** The names that the runner is given. */
+  /** The names of the agent and the skill that the runner is told to use. */
   agent?: string | undefined;
   skill?: string | undefined;
   /** Why the eval cannot run: something that it names is not in the project. */
@@ -34,12 +35,15 @@ interface Site {
   definitions(): Definition[];
 }
 
-/** The files of a folder that match, by their paths from it. A link must lead to a file of the same folder. */
-function filesIn(root: string, folder: string, where: string, pattern = "**"): string[] {
+/**
+ * Lists the files of a folder that match a pattern, by their paths from that folder. A link must lead to a file in the
+ * same folder, so that nothing from outside reaches the agent.
+ */
+function matchingFiles(root: string, folder: string, where: string, pattern = "**"): string[] {
   const top = join(root, folder);
   if (!isFolder(top)) return [];
   if (!liesIn(root, top)) reject(where, `leads out of the project, through the link ${folder}.`);
-  const { files, others, closed } = treeOf(top, () => /\/|\*\*/.test(pattern));
+  const { files, others, closed } = listTree(top, () => /\/|\*\*/.test(pattern));
   const isWanted = pathMatcher(pattern, false);
   if (closed.length > 0) reject(where, `needs ${posix.join(folder, closed[0] as string)}, which cannot be read.`);
   const links = others.filter(isWanted);
@@ -49,7 +53,7 @@ function filesIn(root: string, folder: string, where: string, pattern = "**"): s
   return [...files.filter(isWanted), ...links];
 }
 
-function copied({ copy, dest, where }: Copy, { root, file }: Site): Placement {
+function placeFixture({ copy, dest, where }: Copy, { root, file }: Site): Placement {
   const source = posix.join(posix.dirname(file), copy);
   if (isOutside(source) || isOutside(copy.replace(/^(?:\.\.(?:\/|$))+/, "")))
     reject(where, `"${copy}" lies outside the project. Write it from the eval's folder.`);
@@ -59,20 +63,28 @@ function copied({ copy, dest, where }: Copy, { root, file }: Site): Placement {
   const globAt = isFile(join(root, source)) ? -1 : steps.findIndex((step) => isGlob(plainGlob(step)));
   const folder = isWhole ? source : steps.slice(0, globAt).join("/") || ".";
   const pattern = isWhole ? undefined : steps.slice(globAt).join("/");
-  for (const path of filesIn(root, folder, where, pattern)) {
+  for (const path of matchingFiles(root, folder, where, pattern)) {
     const [from, to] = [posix.join(folder, path), posix.join(dest, isWhole ? path : posix.basename(path))];
     if (placement.has(to)) reject(where, `would copy two files to ${to}. Name their folder, which keeps its layout.`);
-    // The eval itself holds the expected answers.
+    // The eval's own file is never copied, since it holds the expected answers.
     if (from !== file) placement.set(to, from);
   }
   return placement.size > 0 ? placement : reject(where, `"${copy}" matches no file. Paths start at the eval's folder.`);
 }
 
-/** An agent comes with the agents beside it, which it may call, and with the skills and instructions beside those. */
-function placed({ kind, name, path }: Definition, withSkills: boolean, where: string, site: Site): [string, string][] {
+/**
+ * Gives the files of a definition, each as `[to, from]`. An agent comes with the agents in its folder, which it may
+ * call, and by default with the `skills` and `instructions` folders next to that.
+ */
+function placeDefinition(
+  { kind, name, path }: Definition,
+  withSkills: boolean,
+  where: string,
+  site: Site,
+): [string, string][] {
   const { root, runner } = site;
   const folderAt = (from: string, to: string): [string, string][] =>
-    filesIn(root, from, where).map((each) => [posix.join(to, each), posix.join(from, each)]);
+    matchingFiles(root, from, where).map((each) => [posix.join(to, each), posix.join(from, each)]);
   if (kind === "skill") return folderAt(path, runner.skillFolder(name));
   const home = posix.dirname(path);
   const agents = folderAt(home, posix.dirname(runner.agentFile(name))).map(([to, from]): [string, string] => {
@@ -85,12 +97,12 @@ function placed({ kind, name, path }: Definition, withSkills: boolean, where: st
   return [...agents, ...support];
 }
 
-export function stagingOf(spec: CheckedEval, site: Site): Staging {
+export function planStaging(spec: CheckedEval, site: Site): Staging {
   const { stage, files } = spec.setup;
   const { all, include_skills: withSkills = true } = stage ?? {};
   const staging: Staging = {
     definitions: new Map(),
-    copies: new Map(files.flatMap((each) => [...copied(each, site)])),
+    copies: new Map(files.flatMap((each) => [...placeFixture(each, site)])),
   };
   const isSame = (a: Definition) => (b: Definition) => a.kind === b.kind && a.name === b.name;
   const chosen: { definition: Definition; where: string }[] = [];
@@ -109,7 +121,7 @@ export function stagingOf(spec: CheckedEval, site: Site): Staging {
               known.map((each) => each.name),
             )
           : `Write ${home}.`;
-      // A fixture may bring it along.
+      // The definition is not missing if a fixture puts it in its place.
       if (!staging.copies.has(home)) staging.missing ??= `the project has no ${kind} named "${name}". ${hint}`;
       return name;
     }
@@ -127,9 +139,10 @@ export function stagingOf(spec: CheckedEval, site: Site): Staging {
   for (const definition of all ? site.definitions() : []) {
     if (!chosen.some((each) => isSame(definition)(each.definition))) chosen.push({ definition, where: "setup.stage" });
   }
-  // What the eval names goes in last, over anything of the same name that came along with another.
+  // What the eval names is placed last, so that it replaces any file of the same name that came with another
+  // definition.
   for (const { definition, where } of chosen.reverse()) {
-    for (const [to, from] of placed(definition, withSkills, where, site)) staging.definitions.set(to, from);
+    for (const [to, from] of placeDefinition(definition, withSkills, where, site)) staging.definitions.set(to, from);
   }
   return staging;
 }

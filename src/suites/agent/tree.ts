@@ -1,32 +1,32 @@
-// Listings that never follow a link.
+// Lists the files below a folder without ever following a link.
 import { readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { diskError, pathFrom } from "../../host/disk.js";
 import { GENERATED } from "../../host/files.js";
 import { isInside } from "../../tools/inside.js";
 
-/** Sorted paths from the top. */
+/** Each list is sorted, and its paths start at the listed folder. */
 export interface Tree {
   files: string[];
   /** Links, pipes and the like. */
   others: string[];
-  /** What tools generate, such as `node_modules`. */
+  /** Folders that tools generate, such as `node_modules`. They are not entered. */
   generated: string[];
   /** Folders that could not be read. */
   closed: string[];
 }
 
-export function treeOf(top: string, enters: (path: string, name: string) => boolean = () => true): Tree {
+export function listTree(top: string, enters: (path: string, name: string) => boolean = () => true): Tree {
   const tree: Tree = { files: [], others: [], generated: [], closed: [] };
   function visit(folder: string): void {
-    for (const entry of entriesOf(folder)) {
+    for (const entry of readEntries(folder)) {
       const path = folder ? `${folder}/${entry.name}` : entry.name;
       if (GENERATED.has(entry.name)) tree.generated.push(path);
       else if (!entry.isDirectory()) (entry.isFile() ? tree.files : tree.others).push(path);
       else if (enters(path, entry.name)) visit(path);
     }
   }
-  function entriesOf(folder: string) {
+  function readEntries(folder: string) {
     try {
       return readdirSync(join(top, folder), { withFileTypes: true });
     } catch {

@@ -1,4 +1,5 @@
-// The files that assertions see: a recorded workspace, or the repository itself.
+// The files that an eval's assertions see: the workspace as recorded, or the repository itself for an eval with no
+// prompt.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
@@ -9,9 +10,9 @@ import type { Files } from "../../core/ports.js";
 import { type Unevaluable, unevaluable } from "../../core/verdict.js";
 import { GENERATED } from "../../host/files.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
-import { type Changes, type Omission, readKept } from "./capture.js";
+import { type Changes, captureFile, type Omission } from "./capture.js";
 import { copyInto, type Staging } from "./staging.js";
-import { liesIn, treeOf } from "./tree.js";
+import { liesIn, listTree } from "./tree.js";
 
 const LARGEST_ON_DISK = 64 * 1024 * 1024;
 
@@ -25,19 +26,20 @@ const OMISSIONS: Record<Omission, string> = {
 export const omitted = (what: string, why: Omission): Unevaluable =>
   unevaluable("no-evidence", `${what} ${OMISSIONS[why]}`);
 
-const textOf = (path: string, kept: ReturnType<typeof readKept>): string | Unevaluable =>
+const textOrReason = (path: string, kept: ReturnType<typeof captureFile>): string | Unevaluable =>
   "text" in kept ? kept.text : omitted(path, kept.omitted);
 
-/** Whether a pattern asks, in so many words, for something that no wildcard enters. */
+/** Says whether a pattern explicitly asks for a generated folder, such as `node_modules`, which no wildcard enters. */
 const asksFor = (pattern: string, name: string): boolean =>
   pattern.split(/[/{,}]/).includes(name) || (name === "__pycache__" && /\bpy(?:c\b|\[)/.test(pattern));
 
-const skippedFor = (pattern: string, generated: readonly string[]): string | undefined =>
+const skippedFolder = (pattern: string, generated: readonly string[]): string | undefined =>
   generated.find((path) => asksFor(pattern, posix.basename(path)));
 
-function gapOf(pattern: string, { files, generated, partial }: Changes): Unevaluable | undefined {
+/** Says why the recording may lack files that match the pattern, in which case "absent" must not pass. */
+function whyIncomplete(pattern: string, { files, generated, partial }: Changes): Unevaluable | undefined {
   if (partial) return unevaluable("no-evidence", "the agent left more files than could be listed");
-  const folder = skippedFor(pattern, generated);
+  const folder = skippedFolder(pattern, generated);
   if (folder !== undefined) return unevaluable("no-evidence", `what is in ${folder} is not recorded`);
   const link = files.find(
     (file) => "omitted" in file && file.omitted === "link" && pattern.startsWith(`${file.path}/`),
@@ -45,7 +47,10 @@ function gapOf(pattern: string, { files, generated, partial }: Changes): Unevalu
   return link && omitted(link.path, "link");
 }
 
-/** Staged files that the agent left alone are not in the recording. They are among its inputs, and so still on disk. */
+/**
+ * Rebuilds the workspace as the agent left it. Staged files that it did not touch are not in the recording. They are
+ * inputs of the recording, so while that is fresh they can be read from the project.
+ */
 export function recordedWorkspace(root: string, { definitions, copies }: Staging, changes: Changes): Workspace {
   const changed = new Map(changes.files.map((file) => [file.path, file]));
   const gone = new Set(changes.deleted);
@@ -53,7 +58,7 @@ export function recordedWorkspace(root: string, { definitions, copies }: Staging
   const all = [...changed.keys(), ...unchanged.keys()].sort();
   const isDefinition = (path: string): boolean => unchanged.has(path) && !copies.has(path);
   const text = remembered((path) =>
-    textOf(path, changed.get(path) ?? readKept(join(root, unchanged.get(path) as string), LARGEST_ON_DISK)),
+    textOrReason(path, changed.get(path) ?? captureFile(join(root, unchanged.get(path) as string), LARGEST_ON_DISK)),
   );
   function fill(folder: string): string {
     copyInto(folder, root, unchanged);
@@ -68,11 +73,11 @@ export function recordedWorkspace(root: string, { definitions, copies }: Staging
       // The agent's own file must not be what satisfies `**/*.md`.
       const isOpenEnded = pattern === "." || isGlob(pattern.split("/")[0] as string);
       const paths = all.filter(pathMatcher(pattern)).filter((path) => !isOpenEnded || !isDefinition(path));
-      return { paths, gap: gapOf(pattern, changes) };
+      return { paths, gap: whyIncomplete(pattern, changes) };
     },
     text,
     gap: (paths = all) =>
-      gapOf("", changes) ??
+      whyIncomplete("", changes) ??
       paths
         .filter((path) => changed.has(path))
         .map(text)
@@ -81,14 +86,16 @@ export function recordedWorkspace(root: string, { definitions, copies }: Staging
   };
 }
 
-/** Less the eval's own file, which holds every text that it looks for. */
-export function repository(root: string, files: Files, own: string): Workspace {
-  const generated = once(() => treeOf(root).generated);
+/**
+ * Gives the repository as a workspace. The eval's own file never matches, since it holds every text that it looks for.
+ */
+export function repositoryWorkspace(root: string, files: Files, own: string): Workspace {
+  const generated = once(() => listTree(root).generated);
   function gapFor(pattern: string): Unevaluable | undefined {
-    // What the steps before the first wildcard name is entered.
+    // A glob does enter a generated folder that is named before its first wildcard, so only the rest can leave a gap.
     const [, fixed = "", wild = ""] = /^((?:[^*?{[/]*\/)*)(.*[*?{[].*)$/.exec(pattern) ?? [];
     if (![...GENERATED].some((name) => asksFor(wild, name))) return undefined;
-    const skipped = skippedFor(
+    const skipped = skippedFolder(
       wild,
       generated().filter((path) => path.startsWith(fixed)),
     );
@@ -103,7 +110,10 @@ export function repository(root: string, files: Files, own: string): Workspace {
             gap: gapFor(pattern),
           },
     text: remembered((path) =>
-      textOf(path, liesIn(root, join(root, path)) ? readKept(join(root, path), LARGEST_ON_DISK) : { omitted: "link" }),
+      textOrReason(
+        path,
+        liesIn(root, join(root, path)) ? captureFile(join(root, path), LARGEST_ON_DISK) : { omitted: "link" },
+      ),
     ),
     gap: () => undefined,
     open: (use) => use(() => root),

@@ -5,7 +5,7 @@ import { project } from "../../e2e/support/project.js";
 import { jsonLines, SIGN_PY } from "../../e2e/support/score-samples.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { planScoreSuite } from "./plan.js";
-import { unfenced } from "./samples.js";
+import { firstCodeBlock } from "./samples.js";
 
 function planOf(t, suite, rows = [{ task: "clamp", tests: "" }]) {
   const { root } = project(t, { "rows.jsonl": jsonLines(rows) }, { linked: false });
@@ -72,5 +72,5 @@ test("the code of a reply", () => {
     ["```python\na\nb", "a\nb"],
     ["a", "a"],
   ])
-    assert.equal(unfenced(reply), code);
+    assert.equal(firstCodeBlock(reply), code);
 });

@@ -18,13 +18,13 @@ import { withSafeText } from "../../tools/sandbox/execute.js";
 import { createExecutor, DEFAULT_TIMEOUT } from "../../tools/sandbox/executor.js";
 import { isolationNotice } from "../../tools/sandbox/isolation.js";
 import type { ScoreTask } from "../../tools/sandbox/task.js";
-import { dependencyInputs, planOf } from "../common.js";
-import { shownOutput } from "../output/case.js";
+import { completePlan, dependencyInputs } from "../common.js";
+import { outputForReport } from "../output/case.js";
 import type { PlanOfSort, ScoreSubject } from "../sorts.js";
-import { unfenced } from "./samples.js";
+import { firstCodeBlock } from "./samples.js";
 import { scoreSuite } from "./spec.js";
-import { atLevels, BUILT_IN, loadTasks } from "./tasks.js";
-import { fileWriter, modelWriter, type Written } from "./writers.js";
+import { BUILT_IN, loadTasks, tasksAtLevels } from "./tasks.js";
+import { fileWriter, modelWriter, type WrittenTests } from "./writers.js";
 
 interface ScoreContext {
   root: string;
@@ -43,16 +43,17 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
       'it has no tests to score. Add "tests": a JSON Lines file, or "model": { "provider": "openai", "model": "MODEL" }.',
     );
   const all = loadTasks(suite.tasks, root);
-  // Globbing a file tells the host that no report may be written over it.
+  // The result is not needed. `project/open.ts` lists every file that a suite has globbed, and no report may overwrite
+  // those.
   for (const file of [suite.tasks, suite.tests].flat())
     if (typeof file === "string" && file !== BUILT_IN && !/^(?:\.\.|\/)/.test(file)) ports.files.glob([file]);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const executor = createExecutor({ ...suite, root, concurrency: context.concurrency });
-  // A reply must not be paid for unless its tests can be run.
+  // This is checked before a model is asked, so that no reply is paid for whose tests cannot be run.
   const checkRunnable = ({ language }: ScoreTask): Promise<unknown> => executor.check(language);
   const writer =
     suite.tests === undefined
-      ? modelWriter(suite, atLevels(all, suite.levels), dependencies, context, checkRunnable)
+      ? modelWriter(suite, tasksAtLevels(all, suite.levels), dependencies, context, checkRunnable)
       : fileWriter(suite, suite.tests, all, root);
   const fewest = Math.min(...writer.cases.map(({ trials }) => trials));
   const hasTrials = writer.cases.some(({ trials }) => trials > 1);
@@ -63,13 +64,17 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
   const variants = new Map(writer.variants?.map((name) => [lastingId(name, redactor, ports), name]));
   const turn = lane(executor.width);
 
-  async function scoreOf(task: ScoreTask, { raw, hash }: Written, scope: Scope): Promise<Scored | Unevaluable> {
-    const { level: _level, ...deciding } = task;
-    const played = await scope.play<Execution>({
+  async function executeAndScore(
+    task: ScoreTask,
+    { raw, hash }: WrittenTests,
+    scope: Scope,
+  ): Promise<Scored | Unevaluable> {
+    const { level: _level, ...hashedTask } = task;
+    const outcome = await scope.play<Execution>({
       kind: "coverage",
       slot: "execution",
       inputs: {
-        task: hashValue(ports, deciding),
+        task: hashValue(ports, hashedTask),
         tests: hash,
         options: hashValue(ports, { timeout, unfence }),
         ...dependencies,
@@ -88,12 +93,12 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
           throw new CallError(
             `part of the recorded tests is redacted, so they cannot be run again. Run: replaygate record --force --case=${shellWord(task.id)}`,
           );
-        const { execution, interpreter, by } = await executor.execute(task, unfence ? unfenced(raw) : raw);
+        const { execution, interpreter, by } = await executor.execute(task, unfence ? firstCodeBlock(raw) : raw);
         tools.notify(isolationNotice(by));
         return { result: execution, provenance: interpreter };
       },
     });
-    return isUnevaluable(played) ? played : scoreExecution(played.result);
+    return isUnevaluable(outcome) ? outcome : scoreExecution(outcome.result);
   }
 
   async function gather(task: ScoreTask, scope: Scope): Promise<ScoreSubject> {
@@ -102,13 +107,13 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
     if (isUnevaluable(written)) return { evidence: written, level: task.level };
     const { text, hash, used } = written;
     return {
-      evidence: await scoreOf(task, written, scope),
+      evidence: await executeAndScore(task, written, scope),
       level: task.level,
       digest: shortHash(ports, hash),
       ...(used && { used: () => used }),
       show: async (wanted) =>
         wanted.includes("outputs")
-          ? { output: { slot: slotIn(take, "output"), text: shownOutput(text, redactor) } }
+          ? { output: { slot: slotIn(take, "output"), text: outputForReport(text, redactor) } }
           : {},
     };
   }
@@ -126,11 +131,11 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
       gather: (scope) => gather(task, scope),
     };
   });
-  // The parts are in the score already, so one blocks by itself only where the suite gives it a limit.
-  const quiet = PART_NAMES.filter((name) => (thresholds[name] ?? suite.tolerance?.[name]) === undefined).map(
+  // The parts already count in the total score, so each is advisory unless the suite gives it a limit of its own.
+  const advisoryParts = PART_NAMES.filter((name) => (thresholds[name] ?? suite.tolerance?.[name]) === undefined).map(
     (name) => SCORE_PARTS[name].id,
   );
-  return planOf({ ...suite, judge: undefined, advisory: [...(suite.advisory ?? []), ...quiet] }, ports, {
+  return completePlan({ ...suite, judge: undefined, advisory: [...(suite.advisory ?? []), ...advisoryParts] }, ports, {
     sort: "score",
     cases,
     notes: writer.notes.map((note) => redactor.text(note)),

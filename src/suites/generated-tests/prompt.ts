@@ -1,4 +1,4 @@
-// What a model is asked. The text is an input of recordings, so an edit to it would make all of them stale.
+// The prompt that asks a model to write tests. It is an input of recordings, so an edit to it makes all of them stale.
 import { reject } from "../../core/basics/validate.js";
 import type { ScoreTask } from "../../tools/sandbox/task.js";
 

@@ -1,4 +1,4 @@
-// Generated tests as they are given: a row that names a task, with the text of its tests.
+// Reads generated tests that some other program wrote. Each is a sample: a row that names a task and holds its tests.
 import { within } from "../../core/basics/errors.js";
 import { own } from "../../core/basics/json.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
@@ -15,8 +15,8 @@ export interface Sample {
   variant?: string | undefined;
 }
 
-/** Other keys are passed over: the rows are what some other program wrote. */
-export function sampleOf(value: unknown, find: (id: string) => ScoreTask, field?: string): Sample {
+/** Reads one row. Unknown keys are ignored, since another program wrote it. */
+export function readSample(value: unknown, find: (id: string) => ScoreTask, field?: string): Sample {
   const row = record(value, "a row");
   const task = row.task ?? row.task_id;
   const key = field ?? ["tests", "test", "completion"].find((name) => row[name] !== undefined) ?? "tests";
@@ -39,7 +39,7 @@ export function readSamples(
   return within(file, () => {
     const samples = readJsonLines(readText(root, file)).map(({ line, value }) =>
       within(`line ${line}`, () => {
-        const sample = sampleOf(value, find, field);
+        const sample = readSample(value, find, field);
         return find(sample.task.id) === sample.task
           ? sample
           : reject("task", "must be an id here. Put the task itself among the tasks.");
@@ -52,8 +52,11 @@ export function readSamples(
   });
 }
 
-/** The first fenced block, which a cut-off reply leaves open. Text with no fence stays as it is. */
-export function unfenced(reply: string): string {
+/**
+ * Gives the first fenced code block of a reply, even if the reply was cut off before the closing fence. Text with no
+ * fence stays as it is.
+ */
+export function firstCodeBlock(reply: string): string {
   const answer = reply.replace(/^\s*<think>.*?<\/think>/s, "");
   const [, , body] = /^(`{3,})[\w+#-]*[ \t]*\n(.*?)(?:^\1|(?![\s\S]))/ms.exec(answer) ?? [];
   return body ?? reply;

@@ -1,4 +1,4 @@
-// Where tasks come from: the built-in ones, files, or the suite itself.
+// Loads the tasks of a score suite, which are built in, in files, or written in the suite itself.
 import { within } from "../../core/basics/errors.js";
 import { nearest } from "../../core/basics/text.js";
 import { anything, listOf, oneOrSome, reject } from "../../core/basics/validate.js";
@@ -29,13 +29,16 @@ export function loadTasks(sources: unknown, root: string): ScoreTask[] {
   return all;
 }
 
-export function atLevels(all: readonly ScoreTask[], levels: readonly number[] | undefined): ScoreTask[] {
+export function tasksAtLevels(all: readonly ScoreTask[], levels: readonly number[] | undefined): ScoreTask[] {
   const empty = levels?.find((wanted) => !all.some(({ level }) => level === wanted));
   if (empty !== undefined) reject("levels:", `no task has level ${empty}.`);
   return all.filter(({ level }) => !levels || levels.includes(level as number));
 }
 
-/** HumanEval's own ids name the same problems as HumanEvalPack's Python rows. */
+/**
+ * Gives a function that finds a task by its id. `HumanEval/N` also finds `Python/N`, which is HumanEvalPack's id for
+ * the same problem.
+ */
 export function taskFinder(tasks: readonly ScoreTask[]): (id: string) => ScoreTask {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   return (id) => {

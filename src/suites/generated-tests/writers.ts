@@ -16,9 +16,9 @@ import type { Variant } from "../variants.js";
 import { promptFor, SYSTEM } from "./prompt.js";
 import { readSamples } from "./samples.js";
 import { modelKeys, type ScoreSuite } from "./spec.js";
-import { atLevels, taskFinder } from "./tasks.js";
+import { taskFinder, tasksAtLevels } from "./tasks.js";
 
-export interface Written {
+export interface WrittenTests {
   /** As a report may show it, once redacted. */
   text: string;
   /** Of the text as it was written. */
@@ -28,18 +28,18 @@ export interface Written {
   used?: ModelUsage[];
 }
 
-export interface Writer {
+export interface TestWriter {
   variants: string[] | undefined;
   cases: { task: ScoreTask; trials: number }[];
   notes: string[];
-  write(task: ScoreTask, variant: string | undefined, scope: Scope): Promise<Written | Unevaluable>;
+  write(task: ScoreTask, variant: string | undefined, scope: Scope): Promise<WrittenTests | Unevaluable>;
 }
 
-export function fileWriter(suite: ScoreSuite, file: string, all: readonly ScoreTask[], root: string): Writer {
+export function fileWriter(suite: ScoreSuite, file: string, all: readonly ScoreTask[], root: string): TestWriter {
   const idle = (["model", "prompt", "variants", "trials"] as const).find((key) => suite[key] !== undefined);
   if (idle)
     reject(idle, 'cannot go with "tests". Rows name their own variant, and several rows for a task are its trials.');
-  const tasks = atLevels(all, suite.levels);
+  const tasks = tasksAtLevels(all, suite.levels);
   const samples = readSamples(root, file, taskFinder(all), suite.field);
   const byTask = new Map(
     [...groupBy(samples, ({ task }) => task.id)].map(([id, some]) => [
@@ -104,7 +104,7 @@ export function modelWriter(
   dependencies: Hashes,
   { root, ports }: { root: string; ports: Ports },
   checkRunnable: (task: ScoreTask) => Promise<unknown>,
-): Writer {
+): TestWriter {
   if (suite.field !== undefined)
     reject("field", 'names a key of the rows in "tests", and there is no such file. Leave it out.');
   const settings = new Map(
@@ -119,7 +119,11 @@ export function modelWriter(
   );
   const complete = nodeCompleter(root, ports.variables);
 
-  async function write(task: ScoreTask, variant: string | undefined, scope: Scope): Promise<Written | Unevaluable> {
+  async function write(
+    task: ScoreTask,
+    variant: string | undefined,
+    scope: Scope,
+  ): Promise<WrittenTests | Unevaluable> {
     const { model, template } = settings.get(variant) as ReturnType<typeof settingsOf>;
     const { timeout: _timeout, contextTokens: _window, ...deciding } = model;
     const prompt = promptFor(task, template);

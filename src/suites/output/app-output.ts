@@ -1,4 +1,4 @@
-// The bytes that a command prints or an endpoint sends.
+// Turns an external app's input into text, and the bytes that it prints or sends back into text again.
 import { inOwnOrder } from "../../assertions/templates.js";
 import { CallError } from "../../core/basics/errors.js";
 import { LARGEST_OUTPUT, TOO_LONG } from "./case.js";
@@ -7,9 +7,9 @@ export const inputAsText = (input: unknown): string =>
   typeof input === "string" ? input : input === undefined ? "" : inOwnOrder(input);
 
 export interface Collector {
-  /** Throws past the limit, so that an endless output cannot fill the memory. */
+  /** Adds a chunk. It throws past the size limit, so that an endless output cannot fill the memory. */
   add(bytes: Uint8Array): void;
-  /** Throws for bytes of another encoding, in which a forbidden word would go unseen. */
+  /** Decodes the bytes. It throws for any other encoding, in which an assertion would miss a forbidden word. */
   text(charset?: string): string;
 }
 

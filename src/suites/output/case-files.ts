@@ -1,4 +1,4 @@
-// Cases that a suite takes from other files.
+// Reads the cases that an output suite keeps in other files: JSON Lines, CSV, TSV, JSON or YAML.
 import { within } from "../../core/basics/errors.js";
 import { isRecord } from "../../core/basics/json.js";
 import { suggest } from "../../core/basics/text.js";
@@ -18,16 +18,16 @@ import { readJsonLines } from "../../formats/json-lines.js";
 import { readTable } from "../../formats/table/table.js";
 import { readData, readText } from "../data-files.js";
 import {
-  caseOf,
+  buildCase,
   cellValue,
   checkLayout,
-  isAmong,
+  columnTargets,
+  isAmongColumns,
   joinedId,
   knownTarget,
   type Layout,
   type Target,
-  targetOf,
-  targetsOf,
+  targetNamed,
 } from "./case-rows.js";
 import { outputCase } from "./spec.js";
 
@@ -53,10 +53,10 @@ function recordRow(place: string, value: unknown): Row {
 
 const isTable = (file: string): boolean => /\.[ct]sv$/i.test(file);
 
-function rowsIn(root: string, file: string, layout: Layout): Row[] {
+function readRows(root: string, file: string, layout: Layout): Row[] {
   if (isTable(file)) {
     const isKnownColumn = (name: string): boolean =>
-      knownTarget(name, layout) !== undefined || isAmong(name, layout.idParts);
+      knownTarget(name, layout) !== undefined || isAmongColumns(name, layout.idParts);
     const { columns, rows } = readTable(readText(root, file), { isKnownColumn });
     return rows.map(({ line, cells }) => ({ place: `line ${line}`, names: columns, values: cells }));
   }
@@ -69,22 +69,22 @@ function rowsIn(root: string, file: string, layout: Layout): Row[] {
   return items.map((value, index) => recordRow(`case ${index + 1}`, value));
 }
 
-function casesIn(root: string, file: string, layout: FileLayout): unknown[] {
-  const rows = rowsIn(root, file, layout);
+function readCases(root: string, file: string, layout: FileLayout): unknown[] {
+  const rows = readRows(root, file, layout);
   if (rows.length === 0) reject("", "the file has no cases.");
   checkLayout([...new Set(rows.flatMap(({ names }) => names))], layout);
   const byHeader = new Map<string, (Target | undefined)[]>();
   const places = new Map<string, string>();
   return rows.map(({ place, names, values }, index) => {
     const header = JSON.stringify(names);
-    const read = (): (Target | undefined)[] => targetsOf(names, layout);
+    const read = (): (Target | undefined)[] => columnTargets(names, layout);
     const targets = byHeader.get(header) ?? (isTable(file) ? read() : within(place, read));
     byHeader.set(header, targets);
     return within(place, () => {
       const cell = (target: Target | undefined, at: number): unknown =>
         target && cellValue(values[at] as string, names[at] as string, target, layout);
-      const built = caseOf(targets, isTable(file) ? targets.map(cell) : values);
-      // Left out, a forgotten cell would drop the row's check without a word.
+      const built = buildCase(targets, isTable(file) ? targets.map(cell) : values);
+      // A blank expectation is an error, since a forgotten cell would otherwise silently drop the row's check.
       if (built.expected === undefined && built.assertions === undefined) {
         const blank = names.find((_, at) => targets[at]?.[0] === "expected");
         if (blank !== undefined)
@@ -104,23 +104,23 @@ function casesIn(root: string, file: string, layout: FileLayout): unknown[] {
   });
 }
 
-function layoutOf({ columns = {}, ignore, json }: Checked<typeof caseFile>): Layout {
-  const stray = Object.keys(columns).find((key) => !targetOf(key));
+function columnLayout({ columns = {}, ignore, json }: Checked<typeof caseFile>): Layout {
+  const stray = Object.keys(columns).find((key) => !targetNamed(key));
   if (stray !== undefined)
     reject("cases.columns:", `"${stray}" is no key of a case. ${suggest(stray, outputCase.keys)}`);
   const { id = [], ...others } = columns;
   const taken = Object.values(others).flat();
-  const idParts = id.length > 1 || id.some((name) => name === "#" || isAmong(name, taken)) ? id : undefined;
+  const idParts = id.length > 1 || id.some((name) => name === "#" || isAmongColumns(name, taken)) ? id : undefined;
   const single = Object.entries(idParts ? others : columns);
   for (const [key, names] of single) {
     if (names.length > 1) reject(`cases.columns.${key}`, "must be one column.");
-    if (taken.filter((name) => isAmong(name, names)).length > 1)
+    if (taken.filter((name) => isAmongColumns(name, names)).length > 1)
       reject(`cases.columns.${key}`, "names a column that another key has too. Use a placeholder for it.");
   }
   return { columns: Object.fromEntries(single.map(([key, [name = ""]]) => [key, name])), idParts, ignore, json };
 }
 
-/** A suite's `cases`, with each file's cases in the place of its name. */
+/** Gives a suite's `cases` with each file name replaced by the cases in that file. */
 export function withCaseFiles(
   suite: Record<string, unknown>,
   { root, ports }: { root: string; ports: Ports },
@@ -132,9 +132,9 @@ export function withCaseFiles(
   return items.flatMap((item) => {
     if (!isFileName(item)) return [item];
     const source = caseFile(typeof item === "string" ? { file: item } : item, "cases");
-    const layout = { ...layoutOf(source), hasRun: suite.run !== undefined };
+    const layout = { ...columnLayout(source), hasRun: suite.run !== undefined };
     const files = ports.files.glob([source.file]);
     if (files.length === 0) reject("cases", `"${source.file}" matches no file. Paths start at the project's root.`);
-    return files.flatMap((file) => within(file, () => casesIn(root, file, layout)));
+    return files.flatMap((file) => within(file, () => readCases(root, file, layout)));
   });
 }

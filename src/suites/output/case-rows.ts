@@ -6,58 +6,73 @@ import { reject } from "../../core/basics/validate.js";
 import { readJsonc } from "../../formats/jsonc.js";
 import { outputCase } from "./spec.js";
 
+/** A suite's description of the columns of a case file. */
 export interface Layout {
-  /** The file's own name for a case's key. */
+  /** Maps a key of a case to the file's own name for that column. */
   columns?: Record<string, string> | undefined;
-  /** The columns whose values, joined, are the id. `#` is the number of the row. */
+  /** The columns whose values are joined to make the id. `#` is the number of the row. */
   idParts?: string[] | undefined;
   ignore?: string[] | undefined;
   json?: string[] | undefined;
 }
 
-/** A key of a case, or one field of it, as in `input.question`. */
+/** The place that a column fills: a key of a case, or one field of that key, as in `input.question`. */
 export type Target = [key: string, field?: string];
 
-const folded = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, "");
-export const isAmong = (name: string, names: readonly string[] = []): boolean =>
-  names.some((each) => folded(each) === folded(name));
+const normalizeColumn = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, "");
+/** Compares column names without regard to case, spaces, hyphens and underscores. */
+export const isAmongColumns = (name: string, names: readonly string[] = []): boolean =>
+  names.some((each) => normalizeColumn(each) === normalizeColumn(name));
 
-export function targetOf(name: string): Target | undefined {
+export function targetNamed(name: string): Target | undefined {
   const [, key = "", field] = /^([^.]*)(?:\.(.+))?$/s.exec(name) ?? [];
-  const known = outputCase.keys.find((each) => folded(each) === folded(key));
+  const known = outputCase.keys.find((each) => normalizeColumn(each) === normalizeColumn(key));
   if (field === undefined) return known === undefined ? undefined : [known];
-  return ["input", "expected", "metadata"].includes(folded(key)) ? [folded(key), field.trim()] : undefined;
+  return ["input", "expected", "metadata"].includes(normalizeColumn(key))
+    ? [normalizeColumn(key), field.trim()]
+    : undefined;
 }
 
+/** Gives the place that a column fills under the suite's `columns`, or nothing if it is no key of a case. */
 export function knownTarget(name: string, { columns = {} }: Layout): Target | undefined {
   const mapped = Object.entries(columns);
-  const [renamed] = mapped.find(([, column]) => folded(column) === folded(name)) ?? [];
+  const [renamed] = mapped.find(([, column]) => normalizeColumn(column) === normalizeColumn(name)) ?? [];
   // A column that only shares its name with a renamed key is not that key.
-  if (renamed === undefined && isAmong(name, Object.keys(columns))) return undefined;
-  return targetOf(renamed ?? name);
+  if (renamed === undefined && isAmongColumns(name, Object.keys(columns))) return undefined;
+  return targetNamed(renamed ?? name);
 }
 
-/** Taken for a field of the input, such a name would drop a check without a word. */
-function isSlip(name: string): string | undefined {
-  const word = folded(name);
+/**
+ * Gives the key that a column name looks like a misspelling of. If `expectd` were taken for a field of the input, its
+ * check would be dropped silently.
+ */
+function misspeltKey(name: string): string | undefined {
+  const word = normalizeColumn(name);
   const near = ["output", "expected", "assertions"].find((key) => editDistance(word.slice(0, 20), key) <= 2);
   return near ?? (word.startsWith("expect") ? "expected" : word.startsWith("assert") ? "assertions" : undefined);
 }
 
-/** Data sets have such columns too, so they are a case's keys only beside an `input` column, or under "columns". */
-const COUNTS = ["trials", "passRate"];
+/**
+ * Data sets often have columns with these names. So they are keys of a case only if the file has an `input` column, or
+ * if the suite lists them under `columns`.
+ */
+const TRIAL_KEYS = ["trials", "passRate"];
 
-/** Where each column goes. With no `input` column, the columns that are no key of a case are the input's fields. */
-export function targetsOf(names: readonly string[], layout: Layout): (Target | undefined)[] {
-  const used = names.filter((name) => !isAmong(name, layout.ignore));
+/**
+ * Gives the place that each column fills. In a file with no `input` column, every column that is no key of a case
+ * becomes a field of the input.
+ */
+export function columnTargets(names: readonly string[], layout: Layout): (Target | undefined)[] {
+  const used = names.filter((name) => !isAmongColumns(name, layout.ignore));
   const hasInput = used.some((name) => knownTarget(name, layout)?.join(".") === "input");
   const targets = names.map((name): Target | undefined => {
     if (!used.includes(name)) return undefined;
-    const isField = !hasInput && isAmong(name, COUNTS) && !isAmong(name, Object.values(layout.columns ?? {}));
+    const isField =
+      !hasInput && isAmongColumns(name, TRIAL_KEYS) && !isAmongColumns(name, Object.values(layout.columns ?? {}));
     const known = isField ? undefined : knownTarget(name, layout);
-    const slip = isSlip(name);
+    const slip = misspeltKey(name);
     if (known || !(hasInput || slip)) return known ?? ["input", name];
-    if (isAmong(name, layout.idParts)) return undefined;
+    if (isAmongColumns(name, layout.idParts)) return undefined;
     const hint = slip ? `Did you mean "${slip}"?` : suggest(name, outputCase.keys);
     return reject("", `unknown column "${name}". ${hint} To keep the name, give it under "columns" or "ignore".`);
   });
@@ -74,7 +89,10 @@ export function targetsOf(names: readonly string[], layout: Layout): (Target | u
   return targets;
 }
 
-export function caseOf(targets: readonly (Target | undefined)[], values: readonly unknown[]): Record<string, unknown> {
+export function buildCase(
+  targets: readonly (Target | undefined)[],
+  values: readonly unknown[],
+): Record<string, unknown> {
   const built: Record<string, unknown> = {};
   for (const [index, value] of values.entries()) {
     const [key, field] = targets[index] ?? [];
@@ -89,21 +107,24 @@ export function joinedId(
   row: { number: number; names: readonly string[]; values: readonly unknown[] },
 ): string {
   const values = parts.map((part) => {
-    const value = part === "#" ? row.number : row.values[row.names.findIndex((name) => isAmong(name, [part]))];
+    const value = part === "#" ? row.number : row.values[row.names.findIndex((name) => isAmongColumns(name, [part]))];
     const isUsable = (typeof value === "string" && value.trim() !== "") || typeof value === "number";
     return isUsable ? String(value).trim() : reject("", `"${part}" is part of the id, and must be text or a number.`);
   });
   return values.join("-");
 }
 
-/** A cell is text, unless its column is one that cannot be. A blank input is an input, and so is a blank output. */
+/**
+ * Reads a cell of a table. It is text, unless its column holds JSON. A blank cell counts as absent, except for an
+ * input, or the output in a suite with no `run`.
+ */
 export function cellValue(
   cell: string,
   column: string,
   [key]: Target,
   layout: Layout & { hasRun: boolean },
 ): Json | undefined {
-  const isJson = ["assertions", "usage", ...COUNTS].includes(key) || isAmong(column, layout.json);
+  const isJson = ["assertions", "usage", ...TRIAL_KEYS].includes(key) || isAmongColumns(column, layout.json);
   const mayBeBlank = !isJson && (key === "input" || (key === "output" && !layout.hasRun));
   if (cell.trim() === "" && !mayBeBlank) return undefined;
   if (key === "id") return cell.trim();
@@ -113,8 +134,8 @@ export function cellValue(
   return key === "assertions" ? [value].flat() : value;
 }
 
-/** Names in the layout that the file does not have. */
+/** Rejects a layout that names a column which the file does not have. */
 export function checkLayout(names: readonly string[], { columns = {}, json = [] }: Layout): void {
-  const absent = [...Object.values(columns), ...json].find((name) => !isAmong(name, names));
+  const absent = [...Object.values(columns), ...json].find((name) => !isAmongColumns(name, names));
   if (absent !== undefined) reject("", `there is no column "${absent}". ${suggest(absent, names)}`);
 }

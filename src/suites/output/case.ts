@@ -1,4 +1,8 @@
-// How a case of an output suite comes by its output. This file imports nothing from Node.
+// Gives a case of an output suite its evidence: the output that the suite stores, or that of the `output` call, which
+// runs the user's app.
+//
+// A recording holds only the redacted output. Where redaction changed it, the recording also has `hidden`, the verdicts
+// on the raw output; see `core/redaction/raw-verdicts.ts`. This file imports nothing from Node.
 
 import { comparedIn } from "../../assertions/judge/shared-markers.js";
 import { usageValidator } from "../../assertions/output/budget.js";
@@ -22,15 +26,15 @@ import { isTooDeep } from "../../formats/nesting.js";
 import { storableOutput, withoutTransport } from "../../formats/responses/transport.js";
 import type { OutputSubject } from "../sorts.js";
 import type { Variant } from "../variants.js";
-import { added, askedModel, type Reported, reportedIn, usedBy } from "./usage.js";
+import { askedModel, type Reported, summarizeReports, sumUsage, usageByModel } from "./usage.js";
 
 /** The second argument of a suite's `run`. */
 export interface RunContext {
-  /** Aborts when the suite's `timeout` has passed. */
+  /** The signal aborts when the suite's `timeout` has passed. */
   signal: AbortSignal;
-  /** Counts from 0. */
+  /** The trial's number counts from 0. */
   trial: number;
-  /** Where the suite has variants. */
+  /** The variant to run, in a suite that has variants. */
   variant: Variant | undefined;
   id: string;
   metadata: unknown;
@@ -52,16 +56,17 @@ export interface AppCall extends OutputSource {
   recordLatency: boolean;
 }
 
-interface Recorded extends Reported {
+interface RecordedOutput extends Reported {
   output: Json;
   hidden?: Hidden;
 }
 
-/** A recording is committed and read on every run. */
+/** An output has a limit, since its recording is committed and is read on every run. */
 export const LARGEST_OUTPUT = 16 * 1024 * 1024;
 export const TOO_LONG = "the output is longer than 16 MiB. Return only the part that the assertions need";
 
-async function evidenceOf(raw: unknown, source: OutputSource, scope: Scope): Promise<Output | Unevaluable> {
+/** Runs the suite's `parse`, if it has one. A parser that throws or returns nothing counts against the model. */
+async function parseOutput(raw: unknown, source: OutputSource, scope: Scope): Promise<Output | Unevaluable> {
   if (!source.parse) return outputOf(raw, source);
   try {
     const parsing = watched("parse()", scope, () => source.parse?.(raw));
@@ -75,13 +80,16 @@ async function evidenceOf(raw: unknown, source: OutputSource, scope: Scope): Pro
   }
 }
 
-/** A copy, so that a parser that changes its argument cannot change what is stored. */
-const copyOf = (output: Json): Json => (typeof output === "object" ? toJson(output) : output);
+/** The parser gets a copy, so that it cannot change what is stored. */
+const copyOutput = (output: Json): Json => (typeof output === "object" ? toJson(output) : output);
 
 const LONGEST_SHOWN = 100_000;
 
-/** A stored output can be any value, and one that is no JSON data is only named. */
-export function shownOutput(output: unknown, redactor: Redactor): string {
+/**
+ * Gives an output as redacted text for a report. An output that a suite stores can be any value, and one that is not
+ * JSON data is shown as the reason why not.
+ */
+export function outputForReport(output: unknown, redactor: Redactor): string {
   if (typeof output === "string") return shorten(redactor.text(output), LONGEST_SHOWN);
   try {
     return shorten(JSON.stringify(redactor.json(toJson(output)), null, 2), LONGEST_SHOWN);
@@ -90,16 +98,19 @@ export function shownOutput(output: unknown, redactor: Redactor): string {
   }
 }
 
-export async function storedOutput(output: unknown, source: OutputSource, scope: Scope): Promise<OutputSubject> {
-  // Before `parse`, which may change its argument.
-  const used = usedBy(output, source, scope.prices);
+/** Parses and prices an output that is at hand, whether from the suite itself or from a recording. */
+export async function outputSubject(output: unknown, source: OutputSource, scope: Scope): Promise<OutputSubject> {
+  // The usage is read first, since `parse` may change its argument.
+  const used = usageByModel(output, source, scope.prices);
   const { cost, unpriced } = billOf(used, scope.prices, scope.redactor);
-  const counted = used.length > 1 ? { ...source.usage, ...added(used) } : source.usage;
+  const counted = used.length > 1 ? { ...source.usage, ...sumUsage(used) } : source.usage;
   const priced = { ...source, usage: Object.assign({}, counted, { cost, unpriced }) };
-  const parse = (raw: unknown): Promise<Output | Unevaluable> => evidenceOf(raw, priced, scope);
+  const parse = (raw: unknown): Promise<Output | Unevaluable> => parseOutput(raw, priced, scope);
   const show: OutputSubject["show"] = async (wanted) =>
     wanted.includes("outputs")
-      ? { output: { slot: slotIn(scope.take ?? { trial: 0 }, "output"), text: shownOutput(output, scope.redactor) } }
+      ? {
+          output: { slot: slotIn(scope.take ?? { trial: 0 }, "output"), text: outputForReport(output, scope.redactor) },
+        }
       : {};
   const usage = (): Usage => usageOf(responseOf(output), counted);
   return { evidence: await parse(output), raw: { output, parse }, show, usage, used: () => used };
@@ -113,18 +124,21 @@ function skeleton(value: Json): Json {
     : typeOf(value);
 }
 
-/** The keys and types of the evidence, or why it has none. */
-function shapeOf(evidence: Output | Unevaluable): string {
+/** Describes the keys and types of the evidence, so that we can tell whether redaction changed them. */
+function describeShape(evidence: Output | Unevaluable): string {
   const json = isUnevaluable(evidence) ? undefined : evidence.json();
   if (json && isTooDeep(json.value)) return "too deep";
   return json ? canonical(skeleton(json.value)) : isUnevaluable(evidence) ? evidence.cause : "text";
 }
 
-/** Numbers the markers and parses again, since after redaction one address looks like the next. */
-async function reachedBy(redacted: Json, app: AppCall, scope: Scope): Promise<string> {
+/**
+ * Gives a hash of which redacted values come through the parser. After redaction one address looks like the next, so
+ * each marker gets a number before the output is parsed again. Another hash later means that `parse` was edited.
+ */
+async function hashParsedMarkers(redacted: Json, app: AppCall, scope: Scope): Promise<string> {
   let markers = 0;
   const numbered = JSON.parse(canonical(redacted).replace(MARKER, () => `[redacted:part-${++markers}]`)) as Json;
-  const evidence = await evidenceOf(numbered, app, scope);
+  const evidence = await parseOutput(numbered, app, scope);
   const json = isUnevaluable(evidence) ? undefined : evidence.json()?.value;
   const text = isUnevaluable(evidence)
     ? ""
@@ -133,7 +147,7 @@ async function reachedBy(redacted: Json, app: AppCall, scope: Scope): Promise<st
   return shortHash(scope.ports, [...new Set(numbers)].sort((a, b) => a - b).join());
 }
 
-async function callApp(app: AppCall, scope: Scope, reports: ModelUsage[]): Promise<Recorded> {
+async function callApp(app: AppCall, scope: Scope, reports: ModelUsage[]): Promise<RecordedOutput> {
   const { ports, take } = scope;
   const abort = new AbortController();
   function report(figures: ModelUsage): void {
@@ -150,43 +164,50 @@ async function callApp(app: AppCall, scope: Scope, reports: ModelUsage[]): Promi
   if ((typeof output === "string" ? output : canonical(output)).length > LARGEST_OUTPUT) {
     throw new CallError(TOO_LONG);
   }
-  return { output, ...reportedIn(reports) };
+  return { output, ...summarizeReports(reports) };
 }
 
-async function subjectOf(
-  { output, usage, byModel, hidden }: Recorded,
+async function recordedSubject(
+  { output, usage, byModel, hidden }: RecordedOutput,
   app: AppCall,
   scope: Scope,
   assertions: readonly Placed<Output>[],
 ): Promise<OutputSubject> {
-  const stored = await storedOutput(
-    copyOf(output),
+  const stored = await outputSubject(
+    copyOutput(output),
     { ...app, usage, byModel, isRedacted: true, compared: hidden?.compared },
     scope,
   );
   const subject = { ...stored, digest: shortHashOf(scope.ports, output) };
   if (!hidden) return subject;
-  const reached = await reachedBy(output, app, scope);
+  const reached = await hashParsedMarkers(output, app, scope);
   const known = await withoutEdited(hidden, assertions, scope);
   return { ...subject, settle: (check, verdict): Verdict => restoreVerdict(known, reached, check, verdict, scope) };
 }
 
-function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Output>[]): Call<Recorded> {
-  /** `undefined` where there is nothing to hide. */
-  function redactedFrom(output: Json): Json | undefined {
+function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Output>[]): Call<RecordedOutput> {
+  /** Gives the redacted output, or `undefined` where there is nothing to hide. */
+  function redactIfNeeded(output: Json): Json | undefined {
     const safe = scope.redactor.json(output);
     return canonical(safe) === canonical(output) ? undefined : safe;
   }
-  /** What must be kept of the raw output. `stored` is given where the output is that of a recording. */
-  async function hiddenOf({ output, hidden: earlier }: Recorded, safe: Json, stored?: OutputSubject): Promise<Hidden> {
-    const raw = await evidenceOf(copyOf(output), { ...app, compared: earlier?.compared }, scope);
-    const redacted = await evidenceOf(copyOf(safe), { ...app, isRedacted: true }, scope);
-    const sameShape = earlier?.sameShape !== false && shapeOf(raw) === shapeOf(redacted);
-    const sides = { raw, redacted, stored, sameShape, reached: await reachedBy(safe, app, scope) };
+  /**
+   * Works out a recording's `hidden` while the raw output is at hand. `stored` is given where that output comes from an
+   * older recording which is being cleaned.
+   */
+  async function rawVerdicts(
+    { output, hidden: earlier }: RecordedOutput,
+    safe: Json,
+    stored?: OutputSubject,
+  ): Promise<Hidden> {
+    const raw = await parseOutput(copyOutput(output), { ...app, compared: earlier?.compared }, scope);
+    const redacted = await parseOutput(copyOutput(safe), { ...app, isRedacted: true }, scope);
+    const sameShape = earlier?.sameShape !== false && describeShape(raw) === describeShape(redacted);
+    const sides = { raw, redacted, stored, sameShape, reached: await hashParsedMarkers(safe, app, scope) };
     return { ...(await compareWithRaw(assertions, sides, scope)), compared: comparedIn(assertions, raw, scope) };
   }
-  const usedFor = ({ output, usage, byModel }: Recorded): ModelUsage[] =>
-    usedBy(output, { ...app, usage, byModel }, scope.prices);
+  const recordedUsage = ({ output, usage, byModel }: RecordedOutput): ModelUsage[] =>
+    usageByModel(output, { ...app, usage, byModel }, scope.prices);
   return {
     kind: "output",
     slot: "output",
@@ -197,7 +218,7 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
       async outdated(recorded) {
         if (app.recordLatency && recorded.usage?.latency === undefined) return "the recording has no latency";
         if (!recorded.hidden) return undefined;
-        const subject = await subjectOf(recorded, app, scope, assertions);
+        const subject = await recordedSubject(recorded, app, scope, assertions);
         const offline = assertions.flatMap(checksOf).filter(({ assertion }) => assertion.reads !== "stored");
         const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
         if (recorded.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
@@ -216,32 +237,34 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
       async clean(stored) {
         const safe = scope.redactor.json(withoutTransport(stored.output));
         if (canonical(safe) === canonical(stored.output)) return undefined;
-        const before = await subjectOf(stored, app, scope, assertions);
-        const result = { ...stored, output: safe, hidden: await hiddenOf(stored, safe, before) };
-        const after = await subjectOf(result, app, scope, assertions);
+        const before = await recordedSubject(stored, app, scope, assertions);
+        const result = { ...stored, output: safe, hidden: await rawVerdicts(stored, safe, before) };
+        const after = await recordedSubject(result, app, scope, assertions);
         return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
       },
     },
-    billing: { model: askedModel(app), usage: usedFor },
+    billing: { model: askedModel(app), usage: recordedUsage },
     async perform({ spend }) {
       const reports: ModelUsage[] = [];
       const result = await callApp(app, scope, reports).finally(() => {
-        if (reports.length > 0) for (const used of usedFor({ output: null, ...reportedIn(reports) })) spend(used);
+        if (reports.length > 0)
+          for (const used of recordedUsage({ output: null, ...summarizeReports(reports) })) spend(used);
       });
       scope.redactor.refresh();
-      const safe = redactedFrom(result.output);
-      return { result: safe === undefined ? result : { ...result, hidden: await hiddenOf(result, safe) } };
+      const safe = redactIfNeeded(result.output);
+      return { result: safe === undefined ? result : { ...result, hidden: await rawVerdicts(result, safe) } };
     },
   };
 }
 
-export async function playedOutput(
+/** Records or replays the app's output. */
+export async function playOutput(
   app: AppCall,
   scope: Scope,
   assertions: readonly Placed<Output>[],
 ): Promise<OutputSubject> {
-  const played = await scope.play(outputCall(app, scope, assertions));
-  return isUnevaluable(played)
-    ? { evidence: played }
-    : asRecorded(await subjectOf(played.result, app, scope, assertions), played);
+  const outcome = await scope.play(outputCall(app, scope, assertions));
+  return isUnevaluable(outcome)
+    ? { evidence: outcome }
+    : asRecorded(await recordedSubject(outcome.result, app, scope, assertions), outcome);
 }

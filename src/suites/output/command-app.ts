@@ -1,4 +1,5 @@
-// An app that is a command. The input goes to standard input and never into the command, where a shell would run it.
+// Calls an app that is a command. The input goes to standard input and never into the command line, where a shell would
+// run it.
 import { CallError } from "../../core/basics/errors.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";

@@ -1,4 +1,4 @@
-// A `run` that is written as data.
+// Turns a `run` that is written as data, a command or an HTTP endpoint, into the function that calls the app.
 
 import { checkPlaceholders, fill, placeholdersIn, rootOf } from "../../assertions/templates.js";
 import { hashValue } from "../../core/basics/hash.js";
@@ -8,14 +8,17 @@ import type { Ports } from "../../core/ports.js";
 import { commandLine } from "../../formats/command-line.js";
 import type { AppCall } from "./case.js";
 import { commandApp } from "./command-app.js";
-import { credentialsOf, httpApp, httpSpec, identityOf } from "./http-app.js";
-import type { AppFacts } from "./suite.js";
+import { credentialVariables, httpApp, httpSpec, requestIdentity } from "./http-app.js";
+import type { ExternalAppInfo } from "./suite.js";
 
 export const commandSpec = shape({ command: commandLine });
 
-const IN_VARIANT = ["input", "metadata", "variant", "trial"];
+const VARIANT_PLACEHOLDERS = ["input", "metadata", "variant", "trial"];
 
-/** For each object whose keys are not sorted, the rank of each key. It does not change with the values. */
+/**
+ * Describes the order of the keys in a value: for each object whose keys are not sorted, its path and the rank of each
+ * key. The result does not depend on the values under those keys.
+ */
 function keyOrder(value: unknown, place = ""): [string, number[]][] {
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return [];
   const keys = Object.keys(value);
@@ -26,23 +29,26 @@ function keyOrder(value: unknown, place = ""): [string, number[]][] {
 }
 
 /**
- * Fills in a variant's placeholders, and ties the recording to the order of the keys that are sent. The hashes of
- * inputs ignore that order, so it is a traced input, which is compared only where a recording has it.
+ * Fills in a variant's placeholders, and makes the recording stale when the keys that are sent change their order,
+ * since the app may put them into a prompt. The usual hashes ignore that order. It is a traced input so that older
+ * recordings, which lack it, stay fresh.
  */
-function prepared(app: AppCall, body: unknown, ports: Ports): AppCall {
+function prepareCall(app: AppCall, body: unknown, ports: Ports): AppCall {
   const { input, metadata, variant, inputs } = app;
   const sendsMetadata = placeholdersIn([body, variant]).some((name) => rootOf(name) === "metadata");
   const order = (): string => hashValue(ports, keyOrder([body, input, variant, sendsMetadata && metadata]));
   const tracer = { trace: () => ({ "key order": order() }), rehash: order };
-  if (!variant || !placeholdersIn(variant).some((name) => IN_VARIANT.includes(rootOf(name)))) return { ...app, tracer };
+  if (!variant || !placeholdersIn(variant).some((name) => VARIANT_PLACEHOLDERS.includes(rootOf(name))))
+    return { ...app, tracer };
   return {
     ...app,
     tracer,
-    // A recording from a release that sent the placeholders as they stood answers another prompt.
+    // An earlier release sent these placeholders unfilled. The `filled` wrapper changes the hash, which makes its
+    // recordings stale, since they answer another prompt.
     inputs: { ...inputs, variant: hashValue(ports, { filled: variant }) },
     run(given, context) {
       const facts = { input, metadata, variant, trial: context.trial };
-      const filled = fill({ ...variant, name: "" }, facts, { keepsOrder: true, only: IN_VARIANT }) as object;
+      const filled = fill({ ...variant, name: "" }, facts, { keepsOrder: true, only: VARIANT_PLACEHOLDERS }) as object;
       return app.run(given, { ...context, variant: { ...filled, name: variant.name } });
     },
   };
@@ -51,18 +57,19 @@ function prepared(app: AppCall, body: unknown, ports: Ports): AppCall {
 export function externalApp(
   run: unknown,
   { root, ports }: { root: string; ports: Ports },
-): (AppFacts & Pick<AppCall, "run">) | undefined {
+): (ExternalAppInfo & Pick<AppCall, "run">) | undefined {
   if (typeof run !== "string" && !isRecord(run)) return undefined;
   const isHttp = typeof run === "string" ? /^https?:\/\//.test(run) : httpSpec.keys.some((key) => key in run);
   if (isHttp) {
     const spec = httpSpec(typeof run === "string" ? { url: run } : run, "run");
     return {
       run: httpApp(spec, ports),
-      prepare: (app) => prepared(app, spec.body, ports),
-      // A command may fill in placeholders of its own. An endpoint would get them as part of its prompt.
-      checkVariants: (variants) => checkPlaceholders(variants, IN_VARIANT, "variants"),
-      inputs: { run: hashValue(ports, identityOf(spec)) },
-      variables: credentialsOf(spec),
+      prepare: (app) => prepareCall(app, spec.body, ports),
+      // An endpoint would get an unknown placeholder as part of its prompt. A command is not checked, since it may fill
+      // in placeholders of its own.
+      checkVariants: (variants) => checkPlaceholders(variants, VARIANT_PLACEHOLDERS, "variants"),
+      inputs: { run: hashValue(ports, requestIdentity(spec)) },
+      variables: credentialVariables(spec),
     };
   }
   const { command } = commandSpec(typeof run === "string" ? { command: run } : run, "run");
@@ -70,7 +77,7 @@ export function externalApp(
     reject("run", "cannot hold a placeholder. The command gets the input on standard input.");
   return {
     run: commandApp(command, root, ports),
-    prepare: (app) => prepared(app, undefined, ports),
+    prepare: (app) => prepareCall(app, undefined, ports),
     inputs: { run: hashValue(ports, { command }) },
     variables: [],
   };

@@ -1,4 +1,4 @@
-// An app that is an HTTP endpoint.
+// Calls an app that is an HTTP endpoint.
 import { checkPlaceholders, fill, inOwnOrder } from "../../assertions/templates.js";
 import { CallError, isCallError } from "../../core/basics/errors.js";
 import { parseJson } from "../../core/basics/json.js";
@@ -20,14 +20,20 @@ type HttpSpec = Checked<typeof httpSpec>;
 
 const VARIABLE = /\$\{(\w+)\}/g;
 
-/** The variables in the headers and the query, whatever their names. An endpoint may echo them. */
-export function credentialsOf({ url, headers = {} }: HttpSpec): string[] {
+/**
+ * Gives the names of the environment variables in the headers and the query. They are treated as secrets whatever they
+ * are called, since an endpoint may echo them.
+ */
+export function credentialVariables({ url, headers = {} }: HttpSpec): string[] {
   const templates = [url.replace(/^[^?]*/, ""), ...Object.values(headers)];
   return templates.flatMap((template) => Array.from(template.matchAll(VARIABLE), (match) => match[1] as string));
 }
 
-/** With the path and query as written. Hosts, headers and variables' values are endpoints and keys, and never inputs. */
-export function identityOf({ url, method = "POST", body }: HttpSpec): object {
+/**
+ * Gives the parts of the request that make a recording stale: the path and query as written, the method and the body.
+ * The host, the headers and the values of variables differ between machines or are secret, so they stay out.
+ */
+export function requestIdentity({ url, method = "POST", body }: HttpSpec): object {
   return { route: url.replace(/^(?:https?:\/\/|\$\{\w+\})[^/?]*/, ""), method, body };
 }
 
@@ -63,7 +69,7 @@ export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
       });
     const inUrl = (placeholder: string): string =>
       encodeURIComponent(inputAsText(fill(placeholder, facts, { keepsOrder: true })));
-    // Variables first, so that an input cannot ask for one.
+    // Variables are filled in before the input, so that an input which holds `${KEY}` cannot read the environment.
     const address = withVariables(spec.url, true).replace(/\\?\{\{[^{}]*\}\}/g, inUrl);
     if (!URL.canParse(address)) throw new CallError("run.url is not a URL");
     const url = new URL(address);
@@ -85,8 +91,8 @@ export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
     });
     if (status >= 300)
       throw new CallError(`the endpoint answered HTTP ${status}: ${withoutEndpoint(answer, url, used)}`);
-    // As data it is stored key-sorted, and reads well in a diff.
-    // Not where that would round a long number.
+    // JSON is parsed, so that it is stored with sorted keys and reads well in a diff. A reply with a number of 16 or
+    // more digits stays text, since `JSON.parse` could round it.
     const json = type.includes("json") && !/[:,[]\s*-?\d{16}/.test(answer) ? parseJson(answer)?.value : undefined;
     return typeof json === "object" && json !== null ? json : answer;
   };

@@ -16,16 +16,19 @@ import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { caseIds, createRedactor, lastingId } from "../../core/redaction/redact.js";
 import { gateOf } from "../../core/trials.js";
-import { dependencyInputs, planOf } from "../common.js";
+import { completePlan, dependencyInputs } from "../common.js";
 import type { OutputSubject, PlanOfSort } from "../sorts.js";
-import { type AppCall, playedOutput, storedOutput } from "./case.js";
+import { type AppCall, outputSubject, playOutput } from "./case.js";
 import { type outputCase, outputSuite } from "./spec.js";
 
 type CheckedCase = Checked<typeof outputCase>;
 
 const EQUALS_EXPECTED: AssertionSpec = { type: "equals", value: "{{expected}}" };
 
-/** An id names the placeholders and not their values, so an edited value shows as a change and stays out of the store. */
+/**
+ * Gives the id of an assertion that has placeholders. The id names the placeholders and not their values. So an edited
+ * value shows as a change to the same assertion, and the value stays out of the store.
+ */
 function templateId(spec: AssertionSpec): string {
   const weighed = Array.isArray(spec.parts) ? spec.parts.map((part) => part?.assertion) : [];
   const parts = [spec.assertion, spec.assertions, weighed].flat().filter(isRecord) as AssertionSpec[];
@@ -35,7 +38,7 @@ function templateId(spec: AssertionSpec): string {
   return named ? `${spec.type}(${named})` : spec.type;
 }
 
-function filledIn(template: AssertionSpec, { input, metadata, expected }: CheckedCase): Assertion {
+function buildFromTemplate(template: AssertionSpec, { input, metadata, expected }: CheckedCase): Assertion {
   const id = templateId(template);
   const spec = fill(template, { input, metadata, expected });
   try {
@@ -46,14 +49,14 @@ function filledIn(template: AssertionSpec, { input, metadata, expected }: Checke
   }
 }
 
-const expectedIn = (assertions: readonly (Assertion | AssertionSpec)[]): string[] =>
+const expectedPlaceholders = (assertions: readonly (Assertion | AssertionSpec)[]): string[] =>
   placeholdersIn(assertions.filter((item) => !isAssertion(item))).filter((name) => name.startsWith("expected"));
 
-/** Fields of an expectation of which only others are compared. */
+/** Lists the fields of `expected` that no assertion uses, in the cases whose assertions use other fields of it. */
 function unusedFields({ assertions: shared = [], cases }: Checked<typeof outputSuite>): string[] {
   const unused = cases.flatMap(({ expected, assertions = [] }) => {
     const used = isRecord(expected)
-      ? expectedIn([...shared, ...assertions]).map((name) => path(name, "").steps[1])
+      ? expectedPlaceholders([...shared, ...assertions]).map((name) => path(name, "").steps[1])
       : [];
     if (used.length === 0 || used.some((step) => typeof step !== "string")) return [];
     return Object.keys(expected as object).filter((key) => !used.includes(key));
@@ -61,30 +64,30 @@ function unusedFields({ assertions: shared = [], cases }: Checked<typeof outputS
   return [...new Set(unused)].map((key) => `expected.${key}`);
 }
 
-function assertionsOf(shared: readonly (Assertion | AssertionSpec)[], each: CheckedCase): Assertion[] {
+function caseAssertions(shared: readonly (Assertion | AssertionSpec)[], each: CheckedCase): Assertion[] {
   const given = [...shared, ...(each.assertions ?? [])];
-  // An expectation that nothing compared would look like a check and be none.
-  if (each.expected !== undefined && expectedIn(given).length === 0) given.push(EQUALS_EXPECTED);
+  // If no assertion uses `expected`, the output must equal it. Otherwise it would look like a check and be none.
+  if (each.expected !== undefined && expectedPlaceholders(given).length === 0) given.push(EQUALS_EXPECTED);
   if (given.length === 0)
     reject("", "it has no assertions, so it would check nothing. Add one to the case or the suite.");
-  return given.map((item) => (isAssertion(item) ? item : filledIn(item, each)));
+  return given.map((item) => (isAssertion(item) ? item : buildFromTemplate(item, each)));
 }
 
 const usesJudge = (assertion: Assertion): boolean =>
   "parts" in assertion ? assertion.parts.some(usesJudge) : assertion.needsJudge === true;
 
-/** What a `run` that was written as data brings along. */
-export interface AppFacts {
+/** What the plan needs to know about a `run` that is a command or an endpoint. */
+export interface ExternalAppInfo {
   inputs: Hashes;
-  /** Variables that it sends as credentials. */
+  /** The environment variables that the app is sent as credentials. */
   variables: readonly string[];
-  /** Adds to a case's call what depends on the way in which the app is sent its input. */
+  /** Adapts a case's call to the way in which this app is sent its input. */
   prepare(app: AppCall): AppCall;
   /** Throws for variants that cannot be sent as they are written. */
   checkVariants?(variants: unknown): void;
 }
 
-export function planOutputSuite(given: unknown, ports: Ports, external?: AppFacts): PlanOfSort["output"] {
+export function planOutputSuite(given: unknown, ports: Ports, external?: ExternalAppInfo): PlanOfSort["output"] {
   const suite = outputSuite(given, "");
   const { run, parse, dependsOn, timeout = 120, recordLatency = false } = suite;
   const redactor = createRedactor(ports.variables, { ...suite.redact, variables: external?.variables });
@@ -104,7 +107,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
 
   function planCase(each: CheckedCase): PlannedCase<Output, OutputSubject> {
     const { id, input, metadata, output, usage } = each;
-    const assertions = assertionsOf(suite.assertions ?? [], each);
+    const assertions = caseAssertions(suite.assertions ?? [], each);
     if (!suite.judge && assertions.some(usesJudge)) {
       reject("", 'it asks a judge, but the suite has none. Add judge: { provider: "openai", model: "MODEL" }.');
     }
@@ -118,9 +121,9 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
     if (each.passRate !== undefined && trials === 1) reject("passRate", "needs more than one trial.");
     if (output !== undefined) {
       if ((each.trials ?? 1) > 1) reject("trials", "cannot go with a stored output, which is the same each time.");
-      // Under the statistical gate, an edited output is a new recording.
+      // The digest lets the statistical gate treat an edited output as a new recording.
       const gather = async (scope: Scope): Promise<OutputSubject> => ({
-        ...(await storedOutput(output, source, scope)),
+        ...(await outputSubject(output, source, scope)),
         digest: gate && shortHashOf(ports, output),
       });
       return { ...planned, gather };
@@ -143,7 +146,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
       variants: suite.variants && [...variants.keys()],
       trials,
       passRate: each.passRate ?? suite.passRate,
-      gather: (scope, placed) => playedOutput(appFor(scope), scope, placed),
+      gather: (scope, placed) => playOutput(appFor(scope), scope, placed),
     };
   }
 
@@ -154,7 +157,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: AppFact
     : [];
   const unused = unusedFields(suite);
   if (unused.length > 0) notes.push(redactor.text(`no assertion uses ${listSome(unused)}`));
-  return planOf(suite, ports, {
+  return completePlan(suite, ports, {
     sort: "output",
     gate,
     k: suite.k,

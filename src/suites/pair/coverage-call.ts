@@ -1,4 +1,4 @@
-// Runs a pair's tests, and measures their coverage or takes it from a report.
+// The coverage call of a pair. It runs the pair's tests, and measures their coverage or imports it from a report.
 import { IMPORTED, type TestFacts } from "../../assertions/pair/pair.js";
 import type { Scope } from "../../core/assertion.js";
 import { isCallError } from "../../core/basics/errors.js";
@@ -10,92 +10,110 @@ import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
 import type { FileCoverage, Tally } from "../../formats/tool-reports/coverage.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { outOfDate } from "../../tools/imported/report-files.js";
-import { differs, type PairSetup, toolCall } from "./measurement.js";
+import { type PairSetup, prepareMeasurement, reportDiffers } from "./measurement.js";
 
-interface Recorded extends TestFacts {
+interface RecordedCoverage extends TestFacts {
+  /** The hash of the source's exact text when this was recorded. */
   layout?: string;
-  /** The lines that never ran, as anchors. */
+  /** The uncovered lines as numbers of tokens, which a cosmetic edit leaves as they are. */
   missedTokens?: string | undefined;
   /** The hash of the report that the coverage was imported from. */
   report?: string;
 }
 
-const shareOf = (tally: Tally | undefined): number => (tally?.total ? tally.covered / tally.total : 0);
+const coveredShare = (tally: Tally | undefined): number => (tally?.total ? tally.covered / tally.total : 0);
 
-/** Says how today's run of the tests shows that an imported report was not made from them, if it does. */
-function contradiction(
-  now: Recorded,
-  own: FileCoverage | undefined,
-  earlier: Recorded | undefined,
+/**
+ * Gives the reason why an imported report cannot come from today's tests, if there is one. `ownCoverage` is what we
+ * measured ourselves, and `earlier` is the last recording.
+ */
+function whyReportIsStale(
+  now: RecordedCoverage,
+  ownCoverage: FileCoverage | undefined,
+  earlier: RecordedCoverage | undefined,
 ): string | undefined {
   const isOverstated = (metric: "lines" | "branches"): boolean =>
-    shareOf(now.coverage?.[metric]) > shareOf(own?.[metric]);
+    coveredShare(now.coverage?.[metric]) > coveredShare(ownCoverage?.[metric]);
   const hasFallen = (metric: "lines" | "branches"): boolean =>
-    isOverstated(metric) && shareOf(own?.[metric]) < shareOf(earlier?.witnessed?.[metric]);
+    isOverstated(metric) && coveredShare(ownCoverage?.[metric]) < coveredShare(earlier?.witnessed?.[metric]);
   if (earlier?.report === now.report && (hasFallen("lines") || hasFallen("branches")))
     return "is the same as at the last recording, although the tests now cover less";
-  const callsNothing = own && own.lines.covered > 0 && own.functions.total > 0 && own.functions.covered === 0;
-  return callsNothing && shareOf(now.coverage?.functions) > 0
+  const callsNothing =
+    ownCoverage &&
+    ownCoverage.lines.covered > 0 &&
+    ownCoverage.functions.total > 0 &&
+    ownCoverage.functions.covered === 0;
+  return callsNothing && coveredShare(now.coverage?.functions) > 0
     ? "says that functions of the source ran, and today's tests call none of them"
     : undefined;
 }
 
+/** Records or replays the call, and gives its uncovered lines as they are numbered in today's source. */
 export async function playCoverage(
   setup: PairSetup,
   { ports, redactor, play }: Scope,
 ): Promise<Performed<TestFacts> | Unevaluable> {
-  const isOn = setup.suite.coverage !== false;
+  const measuresCoverage = setup.suite.coverage !== false;
   const { report, command, timeout: seconds = 600 } = setup.suite.coverage || {};
-  const tool = toolCall(setup, ports, { coverage: isOn, report, command });
-  const imported = (path: string, replaces: readonly string[] | undefined): FileCoverage | undefined =>
-    setup.reports.coverage(path, { job: setup.job, needed: tool.needed(), replaces });
-  const anchored = (facts: TestFacts): Recorded =>
+  const measurement = prepareMeasurement(setup, ports, { coverage: measuresCoverage, report, command });
+  const readReport = (path: string, replaces: readonly string[] | undefined): FileCoverage | undefined =>
+    setup.reports.coverage(path, { job: setup.job, needed: measurement.needed(), replaces });
+  const withAnchors = (facts: TestFacts): RecordedCoverage =>
     facts.coverage?.missedLines
-      ? { ...facts, layout: tool.layout, missedTokens: tool.anchors()?.ofLines(facts.coverage.missedLines) }
+      ? {
+          ...facts,
+          layout: measurement.layout,
+          missedTokens: measurement.anchors()?.ofLines(facts.coverage.missedLines),
+        }
       : facts;
 
   const runTests = (coverage: boolean): Promise<Performed<TestFacts>> =>
     withScratchFolder((scratch) =>
-      setup.toolchain.runTests(setup.job, { coverage, seconds, scratch, needed: tool.needed }),
+      setup.toolchain.runTests(setup.job, { coverage, seconds, scratch, needed: measurement.needed }),
     );
 
-  /** A project may import its coverage just because the runner cannot measure it, so that is no failure here. */
-  async function runAsWitness(): Promise<Performed<TestFacts>> {
+  /**
+   * Runs the tests with our own coverage, against which the imported report is checked. A project may import a report
+   * because its runner cannot measure coverage, so after a failure the tests run again without it.
+   */
+  async function runToCheckReport(): Promise<Performed<TestFacts>> {
     const measured =
       typeof setup.job.runner === "string" &&
       (await runTests(true).catch((error) => (isCallError(error) ? undefined : Promise.reject(error))));
     return measured && measured.result.failures.length === 0 ? measured : runTests(false);
   }
 
-  async function importing(
+  async function importCoverage(
     path: string,
     replaces: readonly string[] | undefined,
-    earlier: Recorded | undefined,
-  ): Promise<Performed<Recorded>> {
-    const run = await runAsWitness();
+    earlier: RecordedCoverage | undefined,
+  ): Promise<Performed<RecordedCoverage>> {
+    const run = await runToCheckReport();
     if (run.result.failures.length > 0) return run;
-    const own = run.result.coverage;
-    const witnessed = own && { lines: own.lines, branches: own.branches };
+    const ownCoverage = run.result.coverage;
+    const witnessed = ownCoverage && { lines: ownCoverage.lines, branches: ownCoverage.branches };
     const result = {
-      ...anchored({ ...run.result, coverage: imported(path, replaces), witnessed }),
+      ...withAnchors({ ...run.result, coverage: readReport(path, replaces), witnessed }),
       report: setup.reports.hashOf(path),
     };
-    const why = contradiction(result, own, earlier);
+    const why = whyReportIsStale(result, ownCoverage, earlier);
     if (why) throw outOfDate(path, why);
     return { result, provenance: IMPORTED };
   }
 
-  const played = await play<Recorded>({
+  const outcome = await play<RecordedCoverage>({
     kind: "coverage",
     slot: "coverage",
-    inputs: tool.inputs,
+    inputs: measurement.inputs,
     freshness: {
-      ...tool.freshness,
+      ...measurement.freshness,
       hasPaths: ({ failures }) => failures.length > 0,
       async outdated({ failures, coverage }) {
         if (command !== undefined) return undefined;
         const isNewer =
-          report !== undefined && failures.length === 0 && differs(coverage, () => imported(report, []) ?? coverage);
+          report !== undefined &&
+          failures.length === 0 &&
+          reportDiffers(coverage, () => readReport(report, []) ?? coverage);
         return isNewer ? `${report} has other figures` : undefined;
       },
     },
@@ -113,18 +131,18 @@ export async function playCoverage(
       },
     },
     async perform({ replaces, earlier }) {
-      if (report !== undefined && command === undefined) return importing(report, replaces, earlier);
-      const run = await runTests(isOn && command === undefined);
+      if (report !== undefined && command === undefined) return importCoverage(report, replaces, earlier);
+      const run = await runTests(measuresCoverage && command === undefined);
       if (command !== undefined && run.result.failures.length === 0) {
         const measured = await setup.commands.coverage({ command, report, seconds }, setup.job);
-        return { result: anchored({ ...run.result, coverage: measured }), provenance: "command" };
+        return { result: withAnchors({ ...run.result, coverage: measured }), provenance: "command" };
       }
-      return { ...run, result: anchored(run.result) };
+      return { ...run, result: withAnchors(run.result) };
     },
   });
-  if (isUnevaluable(played)) return played;
-  const { coverage, layout, missedTokens } = played.result;
-  if (!coverage || missedTokens === undefined || layout === tool.layout) return played;
-  const missedLines = tool.anchors()?.toLines(missedTokens) ?? "";
-  return { ...played, result: { ...played.result, coverage: { ...coverage, missedLines } } };
+  if (isUnevaluable(outcome)) return outcome;
+  const { coverage, layout, missedTokens } = outcome.result;
+  if (!coverage || missedTokens === undefined || layout === measurement.layout) return outcome;
+  const missedLines = measurement.anchors()?.toLines(missedTokens) ?? "";
+  return { ...outcome, result: { ...outcome.result, coverage: { ...coverage, missedLines } } };
 }

@@ -1,7 +1,7 @@
 // The public type of a test suite. This file imports nothing from Node.
 import type { SuiteBase } from "../common.js";
 
-/** Percentages, except `judge`, which is from 0 to 5. */
+/** The limits are percentages, except for `judge`, which is from 0 to 5. */
 export interface TestLimits {
   mutation?: number;
   lines?: number;
@@ -24,24 +24,30 @@ export interface MutationOptions {
   timeout?: number;
   /** A mutation-testing report to import, in place of running Stryker. With a `command`, the one that it writes. */
   report?: string;
-  /** Writes that report. It may hold `{source}`, `{tests}`, `{report}` (a new file) and `{output}` (a new folder). */
+  /**
+   * A command that writes the report. It may hold `{source}`, `{tests}`, `{report}` (a new file) and `{output}` (a new
+   * folder).
+   */
   command?: string;
 }
 
 export interface TestSuite extends SuiteBase {
   /** Each source file with its test files, by paths from the project's root. */
   pairs: Readonly<Record<string, string | readonly string[]>> | "auto";
-  /** With `"auto"`: globs for the sources to take. */
+  /** With `"pairs": "auto"`, only the sources that match these globs are taken. */
   include?: string | readonly string[];
-  /** With `"auto"`: globs for sources and tests to leave out. */
+  /** With `"pairs": "auto"`, the sources and tests that match these globs are left out. */
   exclude?: string | readonly string[];
-  /** By default, found from the tests' imports and `package.json`. In a command, `{tests}` stands for a pair's tests. */
+  /**
+   * The test runner. By default it is found from the tests' imports and `package.json`. In a command, `{tests}` stands
+   * for a pair's tests.
+   */
   runner?: "dotnet" | "jasmine" | "jest" | "mocha" | "node" | "pytest" | "unittest" | "vitest" | { command: string };
   /** The Python that records: a program, or a virtual environment's folder. By default, the project's own. */
   python?: string;
   /** Flags for Node. By default, the loader flags of the package's test script. */
   nodeArgs?: readonly string[];
-  /** For C#. By default, the `.csproj` nearest above each file, and its newest target framework. */
+  /** The C# projects. By default they are the `.csproj` nearest above each file, with its newest target framework. */
   dotnet?: { project?: string; testProject?: string; framework?: string };
   /** Functions that the static criteria count as assertions, such as `"checkCart"` or `"t.plan*"`. */
   assertionFunctions?: readonly string[];
@@ -50,11 +56,11 @@ export interface TestSuite extends SuiteBase {
   mutation?: boolean | MutationOptions;
   /** `report` is an Istanbul JSON, LCOV or Cobertura file to import, or for `command` to write. `timeout` is in seconds, for one pair. */
   coverage?: boolean | { report?: string; command?: string; timeout?: number };
-  /** Default: mutation 60, lines 80, branches 70, judge 3. */
+  /** The lowest scores that pass. Default: mutation 60, lines 80, branches 70, judge 3. */
   thresholds?: TestLimits;
   /** A larger drop from the baseline blocks. Default: 2 points, and 1 for the judge. */
   tolerance?: TestLimits;
-  /** For `combined-score`. */
+  /** How much each part counts in `combined-score`. */
   weights?: { judge?: number; mutation?: number; coverage?: number };
 }
 

@@ -1,4 +1,4 @@
-// What a test suite asks its judge.
+// The criteria that a test suite asks its judge about: the built-in ones, or the suite's own.
 
 import { BUILT_IN_CRITERIA, type Criterion } from "../../assertions/pair/built-in-criteria.js";
 import { criteriaSpec } from "../../assertions/pair/criteria-spec.js";
@@ -10,7 +10,7 @@ import { reject } from "../../core/basics/validate.js";
 import type { Ports } from "../../core/ports.js";
 import { readData } from "../data-files.js";
 
-/** A suite as it was written, with the content of the file in place of a path under `judge.criteria`. */
+/** Where `judge.criteria` is a path, gives the suite with that file's content in its place. */
 export function withCriteriaFile(suite: unknown, { root, ports }: { root: string; ports: Ports }): unknown {
   if (!isRecord(suite) || !isRecord(suite.judge) || typeof suite.judge.criteria !== "string") return suite;
   const path = suite.judge.criteria;
@@ -18,7 +18,7 @@ export function withCriteriaFile(suite: unknown, { root, ports }: { root: string
   if (file === undefined || more.length > 0 || !/\.(?:jsonc?|ya?ml)$/i.test(file))
     reject("judge.criteria", `"${path}" must name one JSON or YAML file. Paths start at the project's root.`);
   const criteria = within(file, () => readData(root, file, { id: "name" }));
-  // Checked here too, so that a complaint names the file.
+  // The suite's validator checks this again. Checking it here puts the file's name into the error.
   within(file, () => criteriaSpec(criteria, isRecord(criteria) ? "" : "criteria"));
   return { ...suite, judge: { ...suite.judge, criteria } };
 }

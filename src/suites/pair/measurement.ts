@@ -1,4 +1,5 @@
-// What the coverage and mutation calls of a pair have in common.
+// A measurement is a pair's coverage call or its mutation call. This file works out what both need: the inputs that
+// make a recording stale, and the means to find recorded places in a source that was reformatted since.
 import { extname, resolve } from "node:path";
 import type { Anchors } from "../../analysis/anchors.js";
 import { isCode } from "../../analysis/javascript/imports.js";
@@ -14,6 +15,7 @@ import { commandInputs, type ReportCommands } from "../../tools/imported/report-
 import type { PairJob, Toolchain } from "../../tools/language.js";
 import type { CheckedTestSuite } from "./spec.js";
 
+/** Everything that the calls of one pair need. All but `job` and `toolchain` is shared by the whole suite. */
 export interface PairSetup {
   suite: Pick<CheckedTestSuite, "mutation" | "coverage">;
   job: PairJob;
@@ -24,25 +26,31 @@ export interface PairSetup {
   commands: ReportCommands;
 }
 
-export interface ToolCall {
+export interface Measurement {
   inputs: Hashes;
   freshness: Freshness;
-  /** The source's exact hash. Where a result has another, its places are found again by their anchors. */
+  /**
+   * The hash of the source's exact text. A fresh recording with another `layout` was made before a cosmetic edit, so
+   * its lines and columns must be found again through `anchors`.
+   */
   layout: string;
   anchors(): Anchors | undefined;
-  /** Every file that is an input. Absolute. */
+  /** Gives the absolute path of every file that is an input. */
   needed(): string[];
 }
 
-/** `options` are the suite's for this tool, and `configGlobs` name its own configuration files from the root. */
-export function toolCall(
+/**
+ * `options` are the suite's settings for this tool. `configGlobs` match the tool's own configuration files, from the
+ * project's root.
+ */
+export function prepareMeasurement(
   setup: PairSetup,
   ports: Ports,
   options: Record<string, unknown> & { command?: string | undefined; report?: string | undefined },
   configGlobs: readonly string[] = [],
-): ToolCall {
+): Measurement {
   const { job, toolchain, hashes, dependencies } = setup;
-  const short = (file: string): string => pathFrom(job.root, file);
+  const fromRoot = (file: string): string => pathFrom(job.root, file);
   const settings = {
     runner: hashValue(ports, { name: job.runner, nodeArgs: job.nodeArgs }),
     options: hashValue(ports, options),
@@ -51,20 +59,22 @@ export function toolCall(
   };
   const traced = toolchain.trace(job, { ports, hashes, settings, configGlobs, isTestRun: "coverage" in options });
   const { tracer } = traced;
-  const files = (): string[] => tracer.files().map(short);
+  const files = (): string[] => tracer.files().map(fromRoot);
   const { mutation, coverage } = setup.suite;
   const mayBuild = typeof job.runner === "object" || (coverage && coverage.command !== undefined);
   function rewrites(path: string): boolean {
-    // A mutation tool may work in place, tests may write their data again, and a command may build what they import.
+    // A mutation command may edit any file in place, as Stryker's `--inPlace` does
+    // (https://github.com/stryker-mutator/stryker/commit/2685a7eb86c808c363aad3151f2c67f273bdf314). Apart from that,
+    // tests may write their data files again, and a command may build the code that they import.
     if (mutation && mutation.command !== undefined) return true;
-    if ([job.source, ...job.tests].map(short).includes(path) || `file:${path}` in dependencies) return false;
+    if ([job.source, ...job.tests].map(fromRoot).includes(path) || `file:${path}` in dependencies) return false;
     return mayBuild || !(isCode(path) || extname(path) === extname(job.source));
   }
   return {
-    inputs: { ...settings, tests: hashValue(ports, job.tests.map(short)) },
+    inputs: { ...settings, tests: hashValue(ports, job.tests.map(fromRoot)) },
     freshness: { ...traced, files, rewrites },
-    layout: ports.files.hash(short(job.source)),
-    anchors: () => hashes.anchorsIn(short(job.source)),
+    layout: ports.files.hash(fromRoot(job.source)),
+    anchors: () => hashes.anchorsIn(fromRoot(job.source)),
     needed: () => [
       ...tracer.files(),
       ...Object.keys(dependencies).map((name) => resolve(job.root, name.slice("file:".length))),
@@ -72,8 +82,11 @@ export function toolCall(
   };
 }
 
-/** A report that is absent, or that does not fit today's files, is no reason to drop a fresh recording. */
-export function differs(recorded: unknown, reported: () => unknown): boolean {
+/**
+ * Says whether an imported report now has other figures than the recording. A report that is absent, or that does not
+ * fit today's files, counts as no difference, since it is no reason to drop a fresh recording.
+ */
+export function reportDiffers(recorded: unknown, reported: () => unknown): boolean {
   try {
     return canonical(reported() ?? null) !== canonical(recorded ?? null);
   } catch (error) {

@@ -1,4 +1,4 @@
-// Mutates a pair, or takes its mutants from a report.
+// The mutation call of a pair. It runs a mutation tool, or imports the mutants from a report.
 
 import { resolve } from "node:path";
 import { isTestPath } from "../../analysis/javascript/imports.js";
@@ -12,98 +12,118 @@ import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
 import { type Mutant, type MutationFacts, mutationFacts } from "../../formats/tool-reports/stryker-report.js";
 import { pathFrom, readUserText } from "../../host/disk.js";
 import type { Mutated, Mutator } from "../../tools/language.js";
-import { differs, type PairSetup, type ToolCall, toolCall } from "./measurement.js";
+import { type Measurement, type PairSetup, prepareMeasurement, reportDiffers } from "./measurement.js";
 
-interface Recorded extends MutationFacts {
-  /** `tokens` is the anchor of `at`. */
+interface RecordedMutation extends MutationFacts {
+  /** `tokens` is the mutant's place `at` as numbers of tokens, which a cosmetic edit leaves as they are. */
   mutants: (Mutant & { tokens?: string | undefined })[];
+  /** The hash of the source's exact text when this was recorded. */
   layout: string;
-  /** The hashes of an imported report, and of the test code whose text it does not hold. */
+  /**
+   * The hash of an imported report, and one of the test files whose text the report leaves out. If the tests change and
+   * the report does not, the report was not made again.
+   */
   imported?: { report: string; tests: string };
 }
 
-type Doing = Pick<Call<Recorded>, "queue" | "perform"> & Pick<Freshness<Recorded>, "outdated">;
+/** The fields of the call that depend on where its mutants come from. */
+type MutantSource = Pick<Call<RecordedMutation>, "queue" | "perform"> & Pick<Freshness<RecordedMutation>, "outdated">;
 
+/** Records or replays the call, and gives each mutant its place in today's source. */
 export async function playMutation(setup: PairSetup, scope: Scope): Promise<Performed<MutationFacts> | Unevaluable> {
-  const { call, tool } = mutationCall(setup, scope);
-  const played = await scope.play(call);
-  if (isUnevaluable(played) || played.result.layout === tool.layout) return played;
-  const anchors = tool.anchors();
-  const mutants = played.result.mutants.map((each) =>
+  const { call, measurement } = mutationCall(setup, scope);
+  const outcome = await scope.play(call);
+  if (isUnevaluable(outcome) || outcome.result.layout === measurement.layout) return outcome;
+  const anchors = measurement.anchors();
+  const mutants = outcome.result.mutants.map((each) =>
     each.tokens && anchors ? { ...each, at: anchors.toRange(each.tokens) } : each,
   );
-  return { ...played, result: { ...played.result, mutants } };
+  return { ...outcome, result: { ...outcome.result, mutants } };
 }
 
-function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Call<Recorded>; tool: ToolCall } {
+function mutationCall(
+  setup: PairSetup,
+  { ports, redactor }: Scope,
+): { call: Call<RecordedMutation>; measurement: Measurement } {
   const { excludedMutations, decorated, config, report, command, timeout: seconds = 3600 } = setup.suite.mutation || {};
-  const mutator = setup.toolchain.mutator(setup.job, (): string[] => tool.needed());
+  const mutator = setup.toolchain.mutator(setup.job, (): string[] => measurement.needed());
   const configGlobs = (report ?? command) === undefined ? mutator.configGlobs : [];
-  const tool = toolCall(setup, ports, { excludedMutations, decorated, config, report, command }, configGlobs);
+  const measurement = prepareMeasurement(
+    setup,
+    ports,
+    { excludedMutations, decorated, config, report, command },
+    configGlobs,
+  );
 
-  function factsOf({ file, provenance }: Mutated): Performed<Recorded> {
-    const anchors = tool.anchors();
+  function toRecording({ file, provenance }: Mutated): Performed<RecordedMutation> {
+    const anchors = measurement.anchors();
     const source = shownSource(file?.source ?? "", redactor.text);
     const mutants = (file ? mutationFacts(ports, file).mutants : []).map((each) => ({
       ...each,
       ...(source.isSecret(each.at) && { replacement: WITHHELD }),
       tokens: anchors?.ofRange(each.at),
     }));
-    return { result: { mutants, layout: tool.layout }, provenance };
+    return { result: { mutants, layout: measurement.layout }, provenance };
   }
 
-  function importing(path: string): Doing {
+  function fromReport(path: string): MutantSource {
     const { job, reports, hashes } = setup;
-    function perform(replaces: readonly string[] | undefined, earlier?: Recorded): Performed<Recorded> {
-      const needed = tool.needed();
+    function perform(replaces: readonly string[] | undefined, earlier?: RecordedMutation): Performed<RecordedMutation> {
+      const needed = measurement.needed();
       const mutated = reports.mutation(path, { job, needed, replaces });
-      const unheld = needed
+      const testsNotInReport = needed
         .filter(
           (file) => !mutated.held.includes(file) && (job.tests.includes(file) || isTestPath(pathFrom(job.root, file))),
         )
         .map((file) => pathFrom(job.root, file));
-      const tests = hashValue(ports, unheld.map((file) => hashes.toLayout(file) ?? ports.files.hash(file)).sort());
+      const tests = hashValue(
+        ports,
+        testsNotInReport.map((file) => hashes.toLayout(file) ?? ports.files.hash(file)).sort(),
+      );
       const imported = { report: reports.hashOf(path), tests };
       if (earlier?.imported?.report === imported.report && earlier.imported.tests !== tests) {
         const why = "is the same as at the last recording, although the tests have changed";
         throw new CallError(`${path} ${why}. Make the report again. If it comes out the same, add --force`, "stale");
       }
-      const { result, provenance } = factsOf(mutated);
-      return { result: { ...result, imported, ...(unheld.length === 0 && { holdsTests: true }) }, provenance };
+      const { result, provenance } = toRecording(mutated);
+      return {
+        result: { ...result, imported, ...(testsNotInReport.length === 0 && { holdsTests: true }) },
+        provenance,
+      };
     }
-    const statuses = ({ mutants }: Recorded): string[] => mutants.map(({ status }) => status);
+    const statuses = ({ mutants }: RecordedMutation): string[] => mutants.map(({ status }) => status);
     return {
       outdated: async (result) =>
-        differs(statuses(result), () => statuses(perform([]).result)) ? `${path} has other figures` : undefined,
+        reportDiffers(statuses(result), () => statuses(perform([]).result)) ? `${path} has other figures` : undefined,
       perform: async ({ replaces, earlier }) => perform(replaces, earlier),
     };
   }
 
-  function running(by: Omit<Mutator, "configGlobs">): Doing {
+  function fromMutator(by: Omit<Mutator, "configGlobs">): MutantSource {
     return {
       outdated: async (_result, provenance = "") => by.outdated?.(provenance),
       ...(by.queue && { queue: by.queue }),
-      perform: async () => factsOf(await by.mutate()),
+      perform: async () => toRecording(await by.mutate()),
     };
   }
 
-  function doing(): Doing {
+  function mutantSource(): MutantSource {
     if (command !== undefined)
-      return running({ mutate: () => setup.commands.mutation({ command, report, seconds }, setup.job) });
-    return report === undefined ? running(mutator) : importing(report);
+      return fromMutator({ mutate: () => setup.commands.mutation({ command, report, seconds }, setup.job) });
+    return report === undefined ? fromMutator(mutator) : fromReport(report);
   }
 
-  const { outdated, ...performing } = doing();
-  const call: Call<Recorded> = {
+  const { outdated, ...performing } = mutantSource();
+  const call: Call<RecordedMutation> = {
     kind: "mutation",
     slot: "mutation",
-    inputs: tool.inputs,
-    freshness: { ...tool.freshness, outdated },
+    inputs: measurement.inputs,
+    freshness: { ...measurement.freshness, outdated },
     stored: {
       isResult: (result) => isRecord(result) && Array.isArray(result.mutants),
       async clean(stored) {
         const source = shownSource(readUserText(resolve(setup.job.root, setup.job.source)), redactor.text);
-        const anchors = stored.layout === tool.layout ? undefined : tool.anchors();
+        const anchors = stored.layout === measurement.layout ? undefined : measurement.anchors();
         const mutants = stored.mutants.map((each) => {
           const at = each.tokens && anchors ? anchors.toRange(each.tokens) : each.at;
           return source.isSecret(at) ? { ...each, replacement: WITHHELD } : each;
@@ -117,5 +137,5 @@ function mutationCall(setup: PairSetup, { ports, redactor }: Scope): { call: Cal
     },
     ...performing,
   };
-  return { call, tool };
+  return { call, measurement };
 }

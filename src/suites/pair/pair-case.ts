@@ -1,4 +1,4 @@
-// One source file with its tests, as evidence.
+// The evidence of one case of a test suite: a source file with its tests, and the calls that measure them.
 
 import { readFileSync } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
@@ -18,17 +18,18 @@ import { playMutation } from "./mutation-call.js";
 
 function pairEvidence(setup: PairSetup, scope: Scope): Pair {
   const { job, toolchain, hashes } = setup;
-  const short = (file: string): string => pathFrom(job.root, file);
-  const [source, tests] = [short(job.source), job.tests.map(short)];
+  const fromRoot = (file: string): string => pathFrom(job.root, file);
+  const [source, tests] = [fromRoot(job.source), job.tests.map(fromRoot)];
   return {
     source,
     tests,
     read: (path) => readFileSync(resolve(job.root, path), "utf8"),
     resolve(specifier, from) {
-      // Most imports name their file in full. It is then the likeliest, and looking for others takes 40 system calls.
+      // Most imports give the file's full name. If that file exists we stop there, since a search for other candidates
+      // takes 40 system calls.
       const named = /^\.\.?\/.*\.[cm]?[jt]sx?$/.test(specifier) && resolve(job.root, dirname(from), specifier);
       const isFound = named && isOwn(named) && isFile(named);
-      return (isFound ? [named] : toolchain.resolve(specifier, resolve(job.root, from))).map(short);
+      return (isFound ? [named] : toolchain.resolve(specifier, resolve(job.root, from))).map(fromRoot);
     },
     glob: scope.ports.files.glob,
     likeness: {
@@ -47,8 +48,11 @@ function pairEvidence(setup: PairSetup, scope: Scope): Pair {
   };
 }
 
-/** Line by line, so that hiding a secret of several lines moves no finding. */
-async function shownPair(pair: Pair, { redactor }: Scope): Promise<Shown> {
+/**
+ * Gives the redacted source and its uncovered lines, for a report. Each line is redacted by itself, so that hiding a
+ * secret of several lines does not move the findings below it.
+ */
+async function sourceForReport(pair: Pair, { redactor }: Scope): Promise<Shown> {
   const { lines, redact, isKept } = shownSource(pair.read(pair.source), redactor.text);
   const text = lines.map((line) => redact(line)).map((line) => (isKept(line) ? line : WITHHELD));
   const run = await pair.testRun();
@@ -73,5 +77,5 @@ function confined(pair: Pair): Pair {
 export function pairSubject(setup: PairSetup, scope: Scope, isConfined = false): PairSubject {
   const pair = pairEvidence(setup, scope);
   const evidence = isConfined ? confined(pair) : pair;
-  return { evidence, show: async (wanted) => (wanted.includes("sources") ? shownPair(evidence, scope) : {}) };
+  return { evidence, show: async (wanted) => (wanted.includes("sources") ? sourceForReport(evidence, scope) : {}) };
 }

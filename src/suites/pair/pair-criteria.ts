@@ -1,4 +1,4 @@
-// The assertions of a test suite.
+// Builds the assertions of a test suite from its keys, with the default thresholds and tolerances.
 
 import { combinedScore, type Weights } from "../../assertions/pair/combined-score.js";
 import { coverage, type Limits, mutationScore, type Pair, testsPass } from "../../assertions/pair/pair.js";
@@ -12,19 +12,21 @@ import type { CheckedTestSuite } from "./spec.js";
 const THRESHOLDS = { mutation: 60, lines: 80, branches: 70, judge: 3 };
 const TOLERANCE = { mutation: 2, lines: 2, branches: 2, judge: 1 };
 
-export function criteriaOf(suite: CheckedTestSuite): AssertionOn<Pair>[] {
-  const limitsOf = (name: keyof typeof THRESHOLDS, top = 100): Limits => ({
+export function testSuiteAssertions(suite: CheckedTestSuite): AssertionOn<Pair>[] {
+  const limitsFor = (name: keyof typeof THRESHOLDS, top = 100): Limits => ({
     threshold: (suite.thresholds?.[name] ?? THRESHOLDS[name]) / top,
     tolerance: (suite.tolerance?.[name] ?? TOLERANCE[name]) / top,
   });
   const parts = {
-    mutation: suite.mutation ? [mutationScore(limitsOf("mutation"), suite.mutation.excludedMutations)] : [],
-    coverage: suite.coverage ? [coverage("lines", limitsOf("lines")), coverage("branches", limitsOf("branches"))] : [],
-    judge: judgedChecks(suite, limitsOf("judge", TOP_SCORE)),
+    mutation: suite.mutation ? [mutationScore(limitsFor("mutation"), suite.mutation.excludedMutations)] : [],
+    coverage: suite.coverage
+      ? [coverage("lines", limitsFor("lines")), coverage("branches", limitsFor("branches"))]
+      : [],
+    judge: judgedChecks(suite, limitsFor("judge", TOP_SCORE)),
   };
   const scoredParts = Object.values(parts).flat();
-  const read: AssertionOn<Pair>[] = staticCriteria(suite.assertionFunctions, suite.blockOn);
-  if (scoredParts.length === 0) return [testsPass(), ...read];
+  const staticChecks: AssertionOn<Pair>[] = staticCriteria(suite.assertionFunctions, suite.blockOn);
+  if (scoredParts.length === 0) return [testsPass(), ...staticChecks];
   const weights = suite.weights as Partial<Weights> | undefined;
   if (Object.entries(parts).every(([part, checks]) => checks.length === 0 || weights?.[part as keyof Weights] === 0)) {
     reject("weights", "are 0 for every part that is measured. Give one a weight.");
@@ -35,5 +37,12 @@ export function criteriaOf(suite: CheckedTestSuite): AssertionOn<Pair>[] {
     threshold: fraction(suite.thresholds?.combined),
     tolerance: fraction(suite.tolerance?.combined),
   };
-  return [testsPass(), ...parts.mutation, ...parts.coverage, ...read, ...parts.judge, combinedScore(parts, combined)];
+  return [
+    testsPass(),
+    ...parts.mutation,
+    ...parts.coverage,
+    ...staticChecks,
+    ...parts.judge,
+    combinedScore(parts, combined),
+  ];
 }

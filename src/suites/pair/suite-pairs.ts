@@ -1,4 +1,4 @@
-// Which pairs a test suite has, and what runs each.
+// Finds the pairs of a test suite, whether listed or "auto", and chooses the runner and the toolchain of each.
 import { resolve } from "node:path";
 import { pathGlob } from "../../core/basics/glob.js";
 import { listSome } from "../../core/basics/text.js";
@@ -11,22 +11,22 @@ import { HOW_TO_CHOOSE, openToolchains, tracedAlsoBy } from "../../tools/languag
 import type { CheckedTestSuite } from "./spec.js";
 
 export interface SuitePair {
-  /** From the root. */
+  /** The paths of `source` and `tests` start at the project's root. */
   source: string;
   tests: string[];
-  /** Absolute. */
+  /** The absolute path of the package that owns the source. */
   home: string;
   runner: RunnerChoice;
   toolchain: Toolchain;
 }
 
 type Candidate = Omit<SuitePair, "runner"> & Partial<SuitePair>;
-type Found = Omit<FoundPairs, "pairs"> & { pairs: Candidate[] };
+type SearchResult = Omit<FoundPairs, "pairs"> & { pairs: Candidate[] };
 
-type Choice = Pick<CheckedTestSuite, "pairs" | "include" | "exclude" | "runner">;
+type PairKeys = Pick<CheckedTestSuite, "pairs" | "include" | "exclude" | "runner">;
 
-/** Every pair has a runner, also one whose tests are only read. */
-const NEVER_STARTED = "node";
+/** Every pair needs a runner. One whose tests are only read gets this placeholder, which is never started. */
+const PLACEHOLDER_RUNNER = "node";
 const MOST_NAMED = 20;
 export const NO_RUNNER = "no runner was found for";
 
@@ -44,7 +44,7 @@ function listedPairs(pairs: Record<string, string[]>, { root, files }: Project):
   });
 }
 
-function matcher(key: string, patterns: readonly string[], { root, files }: Project): (path: string) => boolean {
+function pathFilter(key: string, patterns: readonly string[], { root, files }: Project): (path: string) => boolean {
   const globs = patterns.map((given) => {
     if (given.startsWith("!"))
       reject(key, `"${given}" starts with "!". Leave files out with "exclude" and a plain glob.`);
@@ -55,20 +55,23 @@ function matcher(key: string, patterns: readonly string[], { root, files }: Proj
   return (path) => globs.some((matches) => matches(path));
 }
 
-/** What the first language has whose pairs can be run. Failing that, the first that has a test. */
-function firstFound(toolchains: readonly Toolchain[], find: (toolchain: Toolchain) => Found): Found {
-  const tried: Found[] = [];
+/**
+ * Gives the pairs of the first language that has a runner for some of them. If none has, it gives what was found in the
+ * first language that has any test, so that the message can name those files.
+ */
+function searchLanguages(toolchains: readonly Toolchain[], find: (toolchain: Toolchain) => SearchResult): SearchResult {
+  const tried: SearchResult[] = [];
   for (const toolchain of toolchains) {
     const found = find(toolchain);
     if (found.pairs.some(({ runner }) => runner)) return found;
     tried.push(found);
   }
-  return tried.find(({ pairs, unpaired }) => pairs.length + unpaired.length > 0) ?? (tried[0] as Found);
+  return tried.find(({ pairs, unpaired }) => pairs.length + unpaired.length > 0) ?? (tried[0] as SearchResult);
 }
 
-/** `gaps` are sentences on what `"auto"` left out. */
-export function pairsOf(
-  suite: Choice,
+/** Gives a suite's pairs. `gaps` are notes for the report on the files that `"auto"` left out. */
+export function findSuitePairs(
+  suite: PairKeys,
   project: Project,
   { runsTests = true } = {},
 ): { pairs: SuitePair[]; gaps: string[] } {
@@ -81,10 +84,10 @@ export function pairsOf(
     const toolchain = isForeignCommand ? tracedAlsoBy(named, own) : named || own;
     const home = toolchain.homeOf(resolve(root, source));
     const files = tests.map((test) => resolve(root, test));
-    const runner = runsTests ? (suite.runner ?? toolchain.detectRunner(home, files)) : NEVER_STARTED;
+    const runner = runsTests ? (suite.runner ?? toolchain.detectRunner(home, files)) : PLACEHOLDER_RUNNER;
     return { source, tests, home, toolchain, ...(runner && { runner }) };
   }
-  const isRun = (pair: Partial<SuitePair>): pair is SuitePair => pair.runner !== undefined;
+  const hasRunner = (pair: Partial<SuitePair>): pair is SuitePair => pair.runner !== undefined;
 
   if (suite.pairs !== "auto") {
     if (suite.include || suite.exclude)
@@ -92,13 +95,13 @@ export function pairsOf(
     const pairs = listedPairs(suite.pairs, project).map(withRunner);
     const unknown = pairs.find(({ runner }) => !runner);
     if (unknown) reject("", `cannot tell what runs ${unknown.tests[0]}. ${HOW_TO_CHOOSE}`);
-    return { pairs: pairs.filter(isRun), gaps: [] };
+    return { pairs: pairs.filter(hasRunner), gaps: [] };
   }
 
-  const isIncluded = suite.include ? matcher("include", suite.include, project) : () => true;
-  const isExcluded = matcher("exclude", suite.exclude ?? [], project);
+  const isIncluded = suite.include ? pathFilter("include", suite.include, project) : () => true;
+  const isExcluded = pathFilter("exclude", suite.exclude ?? [], project);
   const searched = named && typeof suite.runner === "string" ? [named] : toolchains.all;
-  const { pairs, unpaired, untested } = firstFound(searched, (toolchain) => {
+  const { pairs, unpaired, untested } = searchLanguages(searched, (toolchain) => {
     const found = toolchain.findPairs({ isIncluded, isExcluded }, suite.runner);
     return { ...found, pairs: found.pairs.map(withRunner) };
   });
@@ -110,5 +113,5 @@ export function pairsOf(
   const gaps = sentences.flatMap(([start, paths]) =>
     paths.length > 0 ? [`${start} ${listSome(paths, MOST_NAMED)}`] : [],
   );
-  return { pairs: pairs.filter(isRun), gaps };
+  return { pairs: pairs.filter(hasRunner), gaps };
 }

@@ -1,4 +1,4 @@
-// Suites that check how good a project's tests are.
+// Turns a test suite, which checks how good a project's tests are, into a plan with one case for each source file.
 import { resolve } from "node:path";
 import { type Pair, testsPass } from "../../assertions/pair/pair.js";
 import { adviceUnder, appliesTo, STATIC_NAMES } from "../../assertions/pair/static-criteria.js";
@@ -17,15 +17,16 @@ import { homeOf } from "../../tools/javascript/find-pairs.js";
 import { importGraph } from "../../tools/javascript/import-graph.js";
 import { TESTS } from "../../tools/javascript/runners/command.js";
 import type { ToolOptions } from "../../tools/runner.js";
-import { dependencyInputs, planOf } from "../common.js";
+import { completePlan, dependencyInputs } from "../common.js";
 import type { PairSubject, PlanOfSort } from "../sorts.js";
 import { withCriteriaFile } from "./judged-criteria.js";
 import { pairSubject } from "./pair-case.js";
-import { criteriaOf } from "./pair-criteria.js";
+import { testSuiteAssertions } from "./pair-criteria.js";
 import { type CheckedTestSuite, testSuite } from "./spec.js";
-import { pairsOf } from "./suite-pairs.js";
+import { findSuitePairs } from "./suite-pairs.js";
 
-function limitsOf(suite: CheckedTestSuite): string[] {
+/** Gives the notes that tell a report's reader what this suite does not measure, or measures loosely. */
+function limitationNotes(suite: CheckedTestSuite): string[] {
   const imported = (["mutation", "coverage"] as const).flatMap((tool) => {
     const { report, command } = suite[tool] || {};
     const from = command === undefined ? report : !command.includes(TESTS) && `a command without ${TESTS}`;
@@ -57,17 +58,18 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
   if (stray !== undefined)
     reject("blockOn", `"${stray}" matches no static criterion or kind. ${suggest(stray, STATIC_NAMES)}`);
   const graph = importGraph((file) => homeOf(root, file));
-  const assertions = criteriaOf(suite).filter(({ id }) => runsTests || id !== testsPass().id);
+  const assertions = testSuiteAssertions(suite).filter(({ id }) => runsTests || id !== testsPass().id);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const hashes = codeHashes(root, ports, graph);
   const shared = { suite, hashes, dependencies, reports: importedReports(root), commands: reportCommands(root) };
   const project = { root, files: ports.files, graph, suite };
-  const { pairs, gaps } = pairsOf(suite, project, { runsTests });
+  const { pairs, gaps } = findSuitePairs(suite, project, { runsTests });
   if (pairs.length === 0) {
     const why = gaps.map((gap) => ` (${gap})`).join("");
     reject("pairs", `has no source with a test${why}. Write them as { "src/a.js": "test/a.test.js" }.`);
   }
-  // What a suite has looked up is what `--output` may not write over.
+  // The result is not needed. `project/open.ts` lists every file that a suite has globbed, and no report may overwrite
+  // those.
   ports.files.glob(pairs.flatMap(({ source, tests }) => [source, ...tests]));
 
   const cases = pairs.map(({ source, tests, home, runner, toolchain }): PlannedCase<Pair, PairSubject> => {
@@ -82,10 +84,10 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
       gather: async (scope) => pairSubject(setup, scope, context.isConfined),
     };
   });
-  const plan = planOf(suite, ports, {
+  const plan = completePlan(suite, ports, {
     sort: "test",
     cases,
-    notes: [...limitsOf(suite), ...gaps],
+    notes: [...limitationNotes(suite), ...gaps],
     redactor: createRedactor(ports.variables, suite.redact),
     timeout: 120,
   });
