@@ -17,7 +17,7 @@ import { auditPlans } from "../../src/features/audit/audit.js";
 import { readYaml } from "../../src/formats/yaml/read.js";
 import { timer } from "../../src/host/web-platform.js";
 import { formatPretty, runSuite, type Suite } from "../../src/index.js";
-import { formatAudit } from "../../src/reports/features/audit.js";
+import { auditVerdict, formatAudit } from "../../src/reports/features/audit.js";
 import { verdictLine } from "../../src/reports/next-step.js";
 import { findingLines, findingsOf, messagesOf, rowsOf, stateOf } from "../../src/reports/rows.js";
 import { planOutputSuite } from "../../src/suites/output/suite.js";
@@ -47,6 +47,7 @@ export interface Played {
   lines: Line[];
   terminal: string;
   audit: string;
+  auditVerdict: string;
   /** The output as the recording holds it. */
   recorded: string;
   folder: string;
@@ -111,6 +112,7 @@ async function gate(job: Job, baselines: Files): Promise<Played> {
   const diff = job.action === "run" ? changes : updateBaselines(ports, "all", { results, diff: changes, suites });
   const report = buildReport({ results, diff, notes, policy: job.policy });
   const rows = rowsOf(report);
+  const audit = await auditPlans([planOutputSuite(suite, ports)], ports, {});
   const filesIn = (folder: string): Files => [...store].filter(([path]) => path.startsWith(`${folder}/`));
   return {
     exitCode: report.exitCode,
@@ -124,7 +126,8 @@ async function gate(job: Job, baselines: Files): Promise<Played> {
       messages: [...messagesOf(row), ...findingsOf(row).flatMap(findingLines)],
     })),
     terminal: formatPretty(report, undefined, { colour: true }),
-    audit: formatAudit(await auditPlans([planOutputSuite(suite, ports)], ports, {}), true),
+    audit: formatAudit(audit, true),
+    auditVerdict: auditVerdict(audit, true),
     recorded: filesIn(RECORDINGS).map(outputIn).join(""),
     folder: STORE_FOLDER,
     recordings: filesIn(RECORDINGS),

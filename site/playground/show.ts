@@ -64,7 +64,7 @@ export function show(outcome: Played | Problem): void {
   byId("verdicts").replaceChildren(...outcome.lines.map(itemOf));
   fill("terminal", "What the command prints", coloured(outcome.terminal));
   fill("audit", "replaygate audit", coloured(outcome.audit));
-  byId("audit-gist").replaceChildren(coloured(outcome.audit.split("\n\n").at(-1)?.split("\n")[0] ?? ""));
+  byId("audit-gist").replaceChildren(coloured(outcome.auditVerdict));
   byId("recording-gist").replaceChildren(withMarkers(outcome.recorded));
   fillFile("recording", outcome.recordings, outcome.folder);
   fillFile("baseline", outcome.baselines, outcome.folder);

@@ -104,7 +104,7 @@ test("replay says what is stale and how to record it", async () => {
   const { play, observe } = bench("output");
   await play("record", { inputs: { "file:a.ts": "1" } });
   assert.deepEqual(await observe("replay", { inputs: {} }), {
-    outcome: unevaluable("stale", "recording is stale (a.ts changed). Record it."),
+    outcome: { ...unevaluable("stale", "recording is stale (a.ts changed). Record it."), needsRecording: true },
     heard: [],
   });
 });

@@ -11,7 +11,7 @@ import type { Redactor } from "./redaction/redact.js";
 import type { Session } from "./session.js";
 import { caseRecordings, type PlayedCase } from "./store/case-recordings.js";
 import type { Recording } from "./store/recording.js";
-import { isUnevaluable, type Unevaluable } from "./verdict.js";
+import { askToRecord, isUnevaluable, type Unevaluable } from "./verdict.js";
 
 export interface Player {
   /** Plays each slot once. A second call for the same slot gets the first one's outcome. */
@@ -40,11 +40,10 @@ export function createPlayer(
 
   async function replay(call: Call<unknown>): Outcome {
     if (recordings.isConflicted()) {
-      throw new InputError(`${recordings.path()} has a merge conflict. ${RECORD_COMMAND} --stale`);
+      throw new InputError(`${recordings.path()} has a merge conflict. Run: replaygate record --stale`);
     }
     const found = recordings.find(call);
-    if (!isUnevaluable(found)) return found;
-    return { ...found, message: `${found.message.replace(/\.$/, "")}. ${howToRecord}` };
+    return isUnevaluable(found) ? askToRecord(found, howToRecord) : found;
   }
 
   function playInMode(call: Call<unknown>): Outcome {
@@ -75,9 +74,7 @@ export function createPlayer(
   };
 }
 
-export const RECORD_COMMAND = "Run: replaygate record";
-
 /** Gives the advice to record one case, in a form that can be pasted into a shell. */
 export function recordHint(caseId: string): string {
-  return `${RECORD_COMMAND} --case${caseId.startsWith("-") ? "=" : " "}${shellWord(caseId)}`;
+  return `Run: replaygate record --case${caseId.startsWith("-") ? "=" : " "}${shellWord(caseId)}`;
 }

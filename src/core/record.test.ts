@@ -61,10 +61,10 @@ test("a failure of the app outweighs its fresh recording, and keeps its cause", 
     (await observe("record", { perform }, { redo: "all" })).outcome,
     unevaluable("timeout", "the output call failed: Too late."),
   );
-  assert.deepEqual(
-    (await observe("replay")).outcome,
-    unevaluable("timeout", "the output call failed: Too late. Record it."),
-  );
+  assert.deepEqual((await observe("replay")).outcome, {
+    ...unevaluable("timeout", "the output call failed: Too late. Record it."),
+    needsRecording: true,
+  });
 });
 
 test("a dry run surveys each call, with what its recording used and what changed since", async () => {

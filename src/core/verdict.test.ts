@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  askToRecord,
   CAUSES,
   EPSILON,
   fail,
@@ -64,3 +65,9 @@ test("the first cause is reported, but stale-import only where there is no other
 
 test("a verdict with no score counts as 1 or 0", () =>
   assert.deepEqual([pass(), fail(""), { status: "pass", score: 0 }].map(scoreOf), [1, 0, 0]));
+
+test("the advice to record is a sentence of its own, and a field", () => {
+  const asked = { ...unevaluable("stale", "a.ts changed. Record it."), needsRecording: true };
+  for (const message of ["a.ts changed", "a.ts changed."])
+    assert.deepEqual(askToRecord(unevaluable("stale", message), "Record it."), asked);
+});

@@ -72,6 +72,8 @@ export interface Unevaluable {
   status: "unevaluable";
   cause: Cause;
   message: string;
+  /** Replay found no recording that it could use, and the message says how to make one. */
+  needsRecording?: true;
   /** The output itself is malformed, which among trials counts against the model. It is in no report. */
   isModelsFault?: true;
   /** The criterion only gives advice, so the gate does not need its verdict. */
@@ -83,6 +85,11 @@ export type Verdict = Decided | Unevaluable;
 export const pass = (): Decided => ({ status: "pass" });
 export const fail = (message: string): Decided => ({ status: "fail", message });
 export const unevaluable = (cause: Cause, message: string): Unevaluable => ({ status: "unevaluable", cause, message });
+
+/** Adds the advice on how to record to a verdict whose recording could not be used. */
+export function askToRecord(verdict: Unevaluable, howToRecord: string): Unevaluable {
+  return { ...verdict, message: `${verdict.message.replace(/\.$/, "")}. ${howToRecord}`, needsRecording: true };
+}
 
 export function isUnevaluable(value: object): value is Unevaluable {
   return (value as { status?: unknown }).status === "unevaluable";

@@ -9,8 +9,16 @@ export function lineAt(text: string, offset: number): number {
   return line;
 }
 
+/** Bad input at a line of some text. A caller that knows the file can put its name beside the line. */
+export interface LineError extends InputError {
+  line: number;
+  problem: string;
+}
+
+export const isLineError = (error: InputError): error is LineError => "line" in error;
+
 export function stopAt(line: number, problem: string): never {
-  throw new InputError(`line ${line}: ${problem}`);
+  throw Object.assign(new InputError(`line ${line}: ${problem}`), { line, problem }) satisfies LineError;
 }
 
 /** Joining files or saving one twice can leave more than one mark. */

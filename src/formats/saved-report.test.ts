@@ -18,6 +18,16 @@ test("a report comes back with the same bytes, whatever keys it has", () => {
   }
 });
 
+test("a result of the first release needs a recording if its message says how to make one", () => {
+  const messages = ["the output call failed: down. Run: replaygate record --case a", "the output call failed: down"];
+  const results = messages.map((message, at) => result(`c${at}`, "unevaluable", { cause: "call-failed", message }));
+  const read = readReport(formatJson(reportOf(results)), "r.json");
+  assert.deepEqual(
+    read.results.map(({ needsRecording }) => needsRecording),
+    [true, undefined],
+  );
+});
+
 for (const [text, message] of [
   ["", /r\.json: it is not valid JSON/],
   [formatJson(sample()).slice(0, -9), /not valid JSON/],

@@ -89,6 +89,7 @@ const result = having({
   hash: someText,
   basis: someText,
   tolerance: optional(number),
+  needsRecording: mark,
   caveat: mark,
   doubted: optional(whole),
   external: mark,
@@ -264,6 +265,13 @@ function checkAgreement(report: RunReport): void {
     reject("exitCode", `is ${report.exitCode}, and the content gives ${exitCode}. ${EDITED}`);
 }
 
+/** The first release had no `needsRecording`. In its reports these words, which can no longer change, stand for it. */
+function markUnrecorded({ results }: RunReport): void {
+  for (const each of results) {
+    if (each.status === "unevaluable" && each.message?.includes("Run: replaygate record")) each.needsRecording = true;
+  }
+}
+
 /** `name` stands in front of any complaint. */
 export function readReport(text: string, name: string): RunReport {
   return within(name, () => {
@@ -277,6 +285,7 @@ export function readReport(text: string, name: string): RunReport {
     }
     const report = wholeReport(value, "") as RunReport;
     checkAgreement(report);
+    markUnrecorded(report);
     return report;
   });
 }

@@ -1,4 +1,4 @@
-// A ZIP file, as https://pkware.cachefly.net/webdocs/casestudies/APPNOTE.TXT describes it. A workbook is one.
+// Packs the files of a workbook into a ZIP file: each file behind its header, and then a directory of them all.
 import { crc32, deflateRawSync } from "node:zlib";
 import type { Archive } from "../reports/sheets/workbook.js";
 

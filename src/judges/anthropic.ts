@@ -41,11 +41,11 @@ export const anthropic = overHttp<Message>(
       const cached = (usage?.cache_creation_input_tokens ?? 0) + (usage?.cache_read_input_tokens ?? 0);
       return { input: (usage?.input_tokens ?? 0) + cached, output: usage?.output_tokens };
     },
-    text({ content, stop_reason: reason }, judge) {
-      if (!Array.isArray(content)) throw malformed("the judge's reply is not a message");
-      if (reason === "refusal") throw malformed("the judge refused to answer");
-      if (reason === "max_tokens") throw cutOff(judge.maxTokens ?? MAX_TOKENS);
-      if (reason !== "end_turn") throw malformed(`the judge stopped early (${reason})`);
+    text({ content, stop_reason: reason }, judge, role) {
+      if (!Array.isArray(content)) throw malformed(`the ${role}'s reply is not a message`);
+      if (reason === "refusal") throw malformed(`the ${role} refused to answer`);
+      if (reason === "max_tokens") throw cutOff(role, judge.maxTokens ?? MAX_TOKENS);
+      if (reason !== "end_turn") throw malformed(`the ${role} stopped early (${reason})`);
       return content.map((block) => (block?.type === "text" ? block.text : "")).join("");
     },
   },

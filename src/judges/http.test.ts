@@ -15,7 +15,14 @@ for (const [name, status, requests, message] of [
       if (milliseconds < 60_000) action();
       return () => {};
     }
-    const request = { url: new URL("http://127.0.0.1/v1"), headers: {}, body: {}, seconds: 60, isFinal: () => false };
+    const request = {
+      url: new URL("http://127.0.0.1/v1"),
+      headers: {},
+      body: {},
+      seconds: 60,
+      role: "judge",
+      isFinal: () => false,
+    };
     await assert.rejects(post({ fetch, timer, now: () => 0, variable: () => undefined }, request), message);
     assert.equal(fetch.mock.callCount(), requests);
   });

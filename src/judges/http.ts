@@ -1,6 +1,7 @@
 import { CallError, codeOf, isCallError, messageOf } from "../core/basics/errors.js";
 import { type Json, parseJson } from "../core/basics/json.js";
 import { isLoopback } from "./endpoint.js";
+import type { Role } from "./prompt.js";
 import { type Outside, stop } from "./provider.js";
 
 export interface Reply {
@@ -14,6 +15,7 @@ export interface Request {
   headers: Record<string, string>;
   body: unknown;
   seconds: number;
+  role: Role;
   /** An error that waiting will not cure, whatever its status. */
   isFinal(reply: Reply): boolean;
 }
@@ -58,11 +60,14 @@ async function send(outside: Outside, request: Request): Promise<Reply & { heade
     return { status: response.status, headers: response.headers, body: parseJson(await response.text())?.value };
   } catch (error) {
     if (networkProblem(error) === "UND_ERR_HEADERS_TIMEOUT")
-      throw new CallError("the judge gave no answer within the 300 s that Node's fetch waits", "timeout");
+      throw new CallError(`the ${request.role} gave no answer within the 300 s that Node's fetch waits`, "timeout");
     if (abort.signal.aborted)
-      throw new CallError(`the judge gave no answer within ${request.seconds} s (judge.timeout)`, "timeout");
+      throw new CallError(
+        `the ${request.role} gave no answer within ${request.seconds} s (${request.role}.timeout)`,
+        "timeout",
+      );
     // The model has done its work, so another try would be paid for again, unseen by --max-cost.
-    throw isAnswered ? new CallError("the connection broke in the middle of the judge's reply") : error;
+    throw isAnswered ? new CallError(`the connection broke in the middle of the ${request.role}'s reply`) : error;
   } finally {
     cancel();
   }
@@ -96,7 +101,7 @@ export async function post(outside: Outside, request: Request): Promise<Reply> {
       if (isCallError(error)) throw error;
       if (attempt === ATTEMPTS) {
         const problem = withoutEndpoint(networkProblem(error), request.url, []);
-        throw stop(`cannot reach the judge (${problem})${proxyAdvice(outside, request.url)}`);
+        throw stop(`cannot reach the ${request.role} (${problem})${proxyAdvice(outside, request.url)}`);
       }
     }
     await new Promise<void>((resume) => outside.timer(wait, resume));

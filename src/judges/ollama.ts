@@ -1,6 +1,6 @@
 // Ollama's own API. Unlike its OpenAI route, it can set the context, and refuse a prompt that does not fit.
 import { credentialOf, urlFrom } from "./endpoint.js";
-import { ANSWER_SCHEMA, messagesOf } from "./prompt.js";
+import { ANSWER_SCHEMA, messagesOf, type Role } from "./prompt.js";
 import { cutOff, malformed, overHttp } from "./protocol.js";
 import { COMMON_OPTIONS } from "./provider.js";
 import { promptWasCut, seemsCut } from "./truncation.js";
@@ -13,7 +13,7 @@ interface Chat {
   eval_count?: unknown;
 }
 
-const LARGER_WINDOW = "Raise judge.contextTokens, up to what the model holds";
+const largerWindow = (role: Role): string => `Raise ${role}.contextTokens, up to what the model holds`;
 
 /** As Ollama's own client reads it: `host`, `host:port`, `:port` or a URL. */
 function baseOf(host = ""): string {
@@ -46,19 +46,19 @@ export const ollama = overHttp<Chat>({
     },
   }),
   tokens: (body) => ({ input: body.prompt_eval_count, output: body.eval_count }),
-  text({ message, done, done_reason: reason, prompt_eval_count: read, eval_count: written }, judge, prompt) {
-    if (typeof message?.content !== "string") throw malformed("the judge's reply is not a chat message");
+  text({ message, done, done_reason: reason, prompt_eval_count: read, eval_count: written }, judge, role, prompt) {
+    if (typeof message?.content !== "string") throw malformed(`the ${role}'s reply is not a chat message`);
     // An older server does not know `truncate`.
-    if (seemsCut(prompt, read)) throw promptWasCut(read, LARGER_WINDOW);
+    if (seemsCut(prompt, read)) throw promptWasCut(read, largerWindow(role));
     if (reason === "length") {
       const isAtCap = judge.maxTokens !== undefined && !(Number(written) < judge.maxTokens);
       throw isAtCap
-        ? cutOff(judge.maxTokens)
-        : malformed(`the judge's reply was cut off at the end of its context. ${LARGER_WINDOW}`);
+        ? cutOff(role, judge.maxTokens)
+        : malformed(`the ${role}'s reply was cut off at the end of its context. ${largerWindow(role)}`);
     }
     if (done === false || (reason ?? "stop") !== "stop")
-      throw malformed(`the judge stopped early (${reason ?? "not done"})`);
+      throw malformed(`the ${role} stopped early (${reason ?? "not done"})`);
     return message.content;
   },
-  ifTooLong: LARGER_WINDOW,
+  ifTooLong: largerWindow,
 });

@@ -31,14 +31,14 @@ export const CHAT: Omit<Protocol<Completion>, "endpoint"> = {
     const { inputTokens, outputTokens } = usageIn(body);
     return { input: inputTokens, output: outputTokens };
   },
-  text({ choices }, judge) {
+  text({ choices }, judge, role) {
     const choice = choices?.[0];
-    if (!choice?.message) throw malformed("the judge's reply is not a chat completion");
+    if (!choice?.message) throw malformed(`the ${role}'s reply is not a chat completion`);
     const { content, refusal } = choice.message;
-    if (refusal) throw malformed("the judge refused to answer");
-    if (choice.finish_reason === "length") throw cutOff(judge.maxTokens);
+    if (refusal) throw malformed(`the ${role} refused to answer`);
+    if (choice.finish_reason === "length") throw cutOff(role, judge.maxTokens);
     if ((choice.finish_reason ?? "stop") !== "stop")
-      throw malformed(`the judge stopped early (${choice.finish_reason})`);
+      throw malformed(`the ${role} stopped early (${choice.finish_reason})`);
     return typeof content === "string" ? content : "";
   },
 };
@@ -51,11 +51,11 @@ export const openai = overHttp<Completion>({
     const url = urlFrom("OPENAI_BASE_URL", base, (path) => `${path}/chat/completions`);
     return keyedEndpoint(outside, url, { OPENAI_API_KEY: "authorization" });
   },
-  text(body, judge, prompt) {
+  text(body, judge, role, prompt) {
     const read = body.usage?.prompt_tokens;
     if (body.system_fingerprint === "fp_ollama" && seemsCutByOllama(prompt, read))
-      throw promptWasCut(read, 'Use the provider "ollama", with judge.contextTokens');
+      throw promptWasCut(read, `Use the provider "ollama", with ${role}.contextTokens`);
     if (seemsCut(prompt, read)) throw promptWasCut(read, "Give the server a larger context");
-    return CHAT.text(body, judge, prompt);
+    return CHAT.text(body, judge, role, prompt);
   },
 });

@@ -29,6 +29,11 @@ export interface Prompt {
   isFree?: true;
 }
 
+/** What messages call the model that is asked. It is also the suite's key that holds that model's settings. */
+export type Role = "judge" | "model";
+
+export const roleOf = ({ isFree }: Prompt): Role => (isFree ? "model" : "judge");
+
 function section({ label, text, firstLine = 1 }: Material): string {
   const lines = sourceLines(text).map((line, index) => `${firstLine + index}|${line}`);
   return `## Material: ${oneLine(label)}\n${lines.join("\n")}`;

@@ -4,7 +4,7 @@ import { isRecord } from "../core/basics/json.js";
 import type { JudgeModel } from "../core/ports.js";
 import type { Endpoint } from "./endpoint.js";
 import { post, type Reply, withoutEndpoint, withoutSecrets } from "./http.js";
-import type { Prompt } from "./prompt.js";
+import { type Prompt, type Role, roleOf } from "./prompt.js";
 import { type Outside, type Provider, secondsOf } from "./provider.js";
 
 /** `Body` is what the service documents. Nothing has checked that a reply keeps to it. */
@@ -13,9 +13,9 @@ export interface Protocol<Body> extends Omit<Provider, "complete"> {
   request(judge: JudgeModel, prompt: Prompt, url: URL): unknown;
   tokens(body: Body): { input: unknown; output: unknown };
   /** Throws unless the model read all of the prompt and ended its reply by itself. */
-  text(body: Body, judge: JudgeModel, prompt: Prompt): string;
+  text(body: Body, judge: JudgeModel, role: Role, prompt: Prompt): string;
   /** What to do about a prompt that is too long. */
-  ifTooLong?: string;
+  ifTooLong?(role: Role): string;
 }
 
 /** The error that a provider describes in the body of its reply. */
@@ -67,10 +67,10 @@ function scrubbed(value: unknown, endpoint: Endpoint, depth = 0): unknown {
     : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
 }
 
-function failureOf(reply: Reply, endpoint: Endpoint, ifTooLong: string): CallError {
+function failureOf(reply: Reply, endpoint: Endpoint, role: Role, ifTooLong: string): CallError {
   const error = providerError(reply) ?? { message: "", codes: "" };
   const said = error.message && `: ${withoutEndpoint(error.message, endpoint.url, keysOf(endpoint))}`;
-  const answered = `the judge answered HTTP ${reply.status}${said}`;
+  const answered = `the ${role} answered HTTP ${reply.status}${said}`;
   const advice = adviceOn(reply, error, ifTooLong);
   const message = advice ? `${answered.replace(/\.$/, "")}. ${advice}` : answered;
   return new CallError(message, "call-failed", reply.status === 401 || isSpendingLimit(reply));
@@ -78,28 +78,30 @@ function failureOf(reply: Reply, endpoint: Endpoint, ifTooLong: string): CallErr
 
 export const malformed = (message: string): CallError => new CallError(message, "malformed");
 
-export function cutOff(maxTokens: number | undefined): CallError {
+export function cutOff(role: Role, maxTokens: number | undefined): CallError {
   const cap = maxTokens === undefined ? "the server's token cap. Set" : `the cap of ${maxTokens} tokens. Raise`;
-  return malformed(`the judge's reply was cut off at ${cap} judge.maxTokens`);
+  return malformed(`the ${role}'s reply was cut off at ${cap} ${role}.maxTokens`);
 }
 
 export function overHttp<Body>(protocol: Protocol<Body>, fixedHeaders: Record<string, string> = {}): Provider {
-  const { ifTooLong = "Use a model or server with a larger context, or judge less text" } = protocol;
+  const { ifTooLong = () => "Use a model or server with a larger context, or judge less text" } = protocol;
   const complete: Provider["complete"] = async (outside, judge, prompt) => {
+    const role = roleOf(prompt);
     const endpoint = protocol.endpoint(outside, judge);
     const reply = await post(outside, {
       url: endpoint.url,
       headers: { ...fixedHeaders, ...endpoint.headers },
       body: protocol.request(judge, prompt, endpoint.url),
       seconds: secondsOf(judge),
+      role,
       isFinal: isSpendingLimit,
     });
-    if (reply.status !== 200 || providerError(reply)) throw failureOf(reply, endpoint, ifTooLong);
+    if (reply.status !== 200 || providerError(reply)) throw failureOf(reply, endpoint, role, ifTooLong(role));
     const body = (isRecord(reply.body) ? scrubbed(reply.body, endpoint) : {}) as Body;
     const { input, output } = protocol.tokens(body);
     if (typeof input === "number" && typeof output === "number")
       outside.onUsage?.({ provider: judge.provider, model: judge.model, inputTokens: input, outputTokens: output });
-    return protocol.text(body, judge, prompt);
+    return protocol.text(body, judge, role, prompt);
   };
   return { ...protocol, complete };
 }

@@ -3,7 +3,6 @@
 import { count, groupBy, shellWord } from "../core/basics/text.js";
 import { blocks, isForbidden, isUndecided, isUndecidedFlip } from "../core/gate/gate.js";
 import { isMetric } from "../core/gate/metric.js";
-import { RECORD_COMMAND } from "../core/play.js";
 import type { RunReport } from "../core/report.js";
 import type { Row } from "./rows.js";
 
@@ -76,7 +75,7 @@ export function nextStep(
   const { results, diff, base, policy, statistics } = report;
   const command = commandsFor(selection);
   const undecided = results.filter((result) => isUndecided(result, policy));
-  if (undecided.some(({ message }) => message?.includes(RECORD_COMMAND)))
+  if (undecided.some((result) => result.status === "unevaluable" && result.needsRecording))
     return { command: command("record", "--stale") };
   const blockers = diff.filter((entry) => blocks(entry, policy));
   const isUnexplained = base?.weakenings.some((weakening) => isForbidden(weakening, policy));

@@ -6,7 +6,7 @@ import { shortHash } from "../../core/basics/hash.js";
 import { own } from "../../core/basics/json.js";
 import type { Hidden } from "../../core/redaction/raw-verdicts.js";
 import { MARKER, type Redactor } from "../../core/redaction/redact.js";
-import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
+import { askToRecord, isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import type { Output } from "../output/output.js";
 import { type Opinion, verdictOfOpinion } from "./consult.js";
 
@@ -103,7 +103,7 @@ export function guardedVerdict(
       `${saw}, and the values differ. To let it compare them, list them under redact.allow`,
     );
   if (output.compared)
-    return unevaluable("stale", `recording is stale (${saw}, which is new or edited). ${scope.howToRecord}`);
+    return askToRecord(unevaluable("stale", `recording is stale (${saw}, which is new or edited)`), scope.howToRecord);
   const fix = "List the value under redact.allow, or run: replaygate record --force";
   return unevaluable("no-evidence", `${saw}, and the recording does not say whether they are the same. ${fix}`);
 }

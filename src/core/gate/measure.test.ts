@@ -125,3 +125,8 @@ test("the allowance for noise is in no hash, and raises the revision", () => {
   const [{ hash, revision }] = measureSuite(memoryPorts(), planOf({ metrics: [noisy] }), runsOf([1]))[0].results;
   assert.deepEqual([hash, revision], [SUBJECT.hash, 2]);
 });
+
+test("a metric needs a recording if the case that it lacks does", () => {
+  const needs = (gap) => measureSuite(memoryPorts(), planOf(), runsOf([gap]))[0].results[0].needsRecording;
+  assert.deepEqual([{ ...OLD, needsRecording: true }, OLD].map(needs), [true, undefined]);
+});

@@ -42,11 +42,10 @@ function folded(metric: Metric, runs: readonly CaseRun[], variant: string | unde
     return gap ? [{ ...gap, message: `case ${id}: ${gap.message}` }] : [];
   });
   const gap = gravest(gaps);
-  if (gap)
-    return unevaluable(
-      gap.cause,
-      `${cases.length - gaps.length} of ${count(cases.length, "case")} measured; ${gap.message}`,
-    );
+  if (gap) {
+    const message = `${cases.length - gaps.length} of ${count(cases.length, "case")} measured; ${gap.message}`;
+    return { ...unevaluable(gap.cause, message), ...(gap.needsRecording && { needsRecording: true }) };
+  }
   if (cases.length === 0) return unevaluable("no-evidence", "no case has an assertion that counts for it");
   const value = FOLDS[metric.aggregate](cases.map(({ trials }) => trials as number[]));
   return Number.isFinite(value) ? tidy(value) : unevaluable("malformed", "its total is too large for a number");

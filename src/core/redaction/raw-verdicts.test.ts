@@ -127,7 +127,10 @@ test("each part of a combination is checked, but no judge, and the list is sorte
   assert.deepEqual((await compare(checks.toReversed(), pass(), pass())).checked, expected);
 });
 
-const stale = (why) => unevaluable("stale", `recording is stale (part of it is redacted, and ${why}). Record it.`);
+const stale = (why) => ({
+  ...unevaluable("stale", `recording is stale (part of it is redacted, and ${why}). Record it.`),
+  needsRecording: true,
+});
 const NEW = stale("this assertion is new or edited");
 const MOVED = stale("parse() was edited");
 const DIFFERENT = stale("this assertion now reads it differently");

@@ -6,6 +6,7 @@ import { canonical, own } from "../basics/json.js";
 import { compareText } from "../basics/text.js";
 import { evaluate, type Subject } from "../evaluate.js";
 import {
+  askToRecord,
   type Decided,
   type Finding,
   isUnevaluable,
@@ -160,7 +161,7 @@ export function restoreVerdict<E>(
   const { reads, kind } = check.assertion;
   if (reads === "stored") return verdict;
   const stale = (why: string): Verdict =>
-    unevaluable("stale", `recording is stale (part of it is redacted, and ${why}). ${scope.howToRecord}`);
+    askToRecord(unevaluable("stale", `recording is stale (part of it is redacted, and ${why})`), scope.howToRecord);
   const keys = [check, { ...check, path: check.formerPath ?? check.path }].map((each) => keyOf(each, scope));
   const key = keys.find((each) => hidden.checked.includes(each));
   const isExempt = reads === "markers" || (reads === "shape" && hidden.sameShape);

@@ -114,7 +114,9 @@ export function runProcess(command: Command): Promise<Finished> {
     }
     // A program need not read its input.
     child.stdin.on("error", () => {}).end(command.input);
-    child.on("error", (error) => reject(new CallError(`cannot start ${name} (${codeOf(error)})`)));
+    child.on("error", (error) =>
+      reject(Object.assign(new CallError(`cannot start ${name} (${codeOf(error)})`), { cause: error })),
+    );
     // What the program left running would hold its pipes open, and a daemon has left the group.
     child.on("exit", () => {
       killTree(child);

@@ -50,11 +50,14 @@ function damageLines(damage: string, tallies: readonly DamageTally[], paint: Pai
   return [`  ${mark} ${damage}: ${noticed} of ${tried} noticed`, ...lines, ...rest];
 }
 
-function verdictLine({ score, min, summary, exitCode }: AuditReport): string {
+function verdictText({ score, min, summary, exitCode }: AuditReport): string {
   if (score === undefined) return `NO VERDICT: there was no output to damage (exit ${exitCode})`;
   const sentence = `the assertions noticed ${summary.noticed} of ${count(summary.tried, "damaged output")}`;
   return noticedLine(sentence, { score, min, exitCode }, exitCode === 3);
 }
+
+export const auditVerdict = (report: AuditReport, colour: boolean): string =>
+  painter(colour)(report.exitCode === 0 ? "bold" : "red", verdictText(report));
 
 /** What to do next, if anything. `selection` is the path and filters to repeat in its command. */
 export function stepAfterAudit({ damages, suggestions, exitCode }: AuditReport, selection: string): string | undefined {
@@ -68,7 +71,7 @@ export function stepAfterAudit({ damages, suggestions, exitCode }: AuditReport, 
 
 export function formatAudit(report: AuditReport, colour: boolean, selection = ""): string {
   const paint = painter(colour);
-  const { damages, unevaluable, notes, suggestions, exitCode } = report;
+  const { damages, unevaluable, notes, suggestions } = report;
   const blocks = [
     ...[...groupBy(damages, ({ suite }) => suite)].flatMap(([suite, tallies]) =>
       titled(
@@ -92,6 +95,5 @@ export function formatAudit(report: AuditReport, colour: boolean, selection = ""
     ),
   ];
   const next = stepAfterAudit(report, selection);
-  const verdict = paint(exitCode === 0 ? "bold" : "red", verdictLine(report));
-  return `${[...blocks, verdict].join("\n\n")}\n${next ? `Next: ${next}\n` : ""}`;
+  return `${[...blocks, auditVerdict(report, colour)].join("\n\n")}\n${next ? `Next: ${next}\n` : ""}`;
 }

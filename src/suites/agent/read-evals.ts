@@ -1,9 +1,11 @@
 // From an eval's file to its data, with what it takes to name the line of a fault.
+
 import { basename, join, posix } from "node:path";
 import { InputError, isInputError } from "../../core/basics/errors.js";
 import { isRecord } from "../../core/basics/json.js";
 import type { Ports } from "../../core/ports.js";
 import { dataOf, type Lines, readEvalMarkdown } from "../../formats/agents/eval-markdown.js";
+import { isLineError } from "../../formats/decode.js";
 import { isFile, readUserText } from "../../host/disk.js";
 import { importModule, lineInStack } from "../import-suites.js";
 import { withPriceFile } from "../price-file.js";
@@ -23,11 +25,11 @@ export function withFileAndLine<T>(file: string, lines: Lines, read: () => T): T
     return read();
   } catch (error) {
     if (!isInputError(error)) throw error;
-    let [, line, message = error.message]: (string | number | undefined)[] =
-      /^line (\d+): (.*)/s.exec(error.message) ?? [];
+    if (isLineError(error)) throw new InputError(`${file}:${error.line}: ${error.problem}`);
+    let line: number | undefined;
     const steps = error.field?.split(/(?=[.[])/) ?? [];
     for (let kept = steps.length; kept >= 0; kept--) line ??= lines.get(steps.slice(0, kept).join(""))?.();
-    throw new InputError(`${file}:${line ?? 1}: ${message}`);
+    throw new InputError(`${file}:${line ?? 1}: ${error.message}`);
   }
 }
 

@@ -1,7 +1,7 @@
 // How a case comes by its tests: from a file, or from a model.
 import { judgeSettings, modelsOf } from "../../assertions/judge/settings.js";
 import type { Scope } from "../../core/assertion.js";
-import { CallError, isCallError, within } from "../../core/basics/errors.js";
+import { within } from "../../core/basics/errors.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { isRecord } from "../../core/basics/json.js";
 import { count, groupBy, normalizeLineEnds } from "../../core/basics/text.js";
@@ -91,13 +91,6 @@ interface Reply {
   usage?: ModelUsage | undefined;
 }
 
-/** The adapters' messages speak of a judge. */
-function asModels(error: unknown): unknown {
-  return isCallError(error)
-    ? new CallError(error.message.replace(/\b(?:(the )judge\b|judge(?=\.\w))/g, "$1model"), error.verdictCause)
-    : error;
-}
-
 export function modelWriter(
   suite: ScoreSuite,
   tasks: readonly ScoreTask[],
@@ -153,7 +146,7 @@ export function modelWriter(
             usage = { inputTokens, outputTokens };
             spend({ ...usage, model: model.model });
           },
-        ).catch((error) => Promise.reject(asModels(error)));
+        );
         raw = normalizeLineEnds(reply);
         return { result: { output: raw, usage }, provenance: model.model };
       },
