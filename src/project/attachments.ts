@@ -1,5 +1,4 @@
-// The redacted sources and outputs that a report can carry for the HTML writer.
-
+// Collects the redacted sources and outputs that a report carries for the HTML writer.
 import type { Attachment, Attachments } from "../core/attachment.js";
 import { isRecord, own } from "../core/basics/json.js";
 import type { ReportedChange } from "../core/gate/gate.js";
@@ -21,7 +20,7 @@ export interface Attaching {
   earlier: "store" | { commit: string | undefined; root: string };
 }
 
-/** The cases that have a recording which the baseline has not seen. */
+/** Gives the keys of the cases that have a recording which the baseline has not seen. */
 function redoneIn(runs: readonly CaseRun[], { accepted }: Project): Set<string> {
   const entries = new Map(accepted.map((entry) => [keyOf(entry), entry]));
   const redone = runs
@@ -33,6 +32,7 @@ function redoneIn(runs: readonly CaseRun[], { accepted }: Project): Set<string> 
   return new Set(redone.map(caseKey));
 }
 
+/** Gives the output of each case that changed or did not pass, beside its earlier output where that is known. */
 function outputsOf(project: Project, runs: readonly CaseRun[], { diff, earlier }: Attaching): Attachments["outputs"] {
   const { root, ports } = project;
   const troubled = runs.flatMap((run) => run.results).filter(({ status }) => status !== "pass");
@@ -50,7 +50,7 @@ function outputsOf(project: Project, runs: readonly CaseRun[], { diff, earlier }
     const file = earlier === "store" ? ports.storage.read(path) : committed?.get(`${STORE_FOLDER}/${path}`);
     const recording = own(parseCaseFile(file, path).slots, slot)?.recording;
     const result = isIntact(ports, slot, recording) ? recording.result : undefined;
-    // Redacted again, since the suite may hide more today.
+    // The earlier output is redacted again, since the suite may hide more today.
     const found = isRecord(result) ? outputForReport(result.output, redactors.get(at.suite) as Redactor) : undefined;
     // Once a new recording is committed, HEAD no longer has the output that the baseline judged.
     const before = found === after && redone?.has(caseKey(at)) ? undefined : found;

@@ -1,4 +1,5 @@
-// The limits on what a command may spend, and the prices that they need. This file imports nothing from Node.
+// Holds the limits on what a command may spend, and demands the prices that they need. This file imports nothing from
+// Node.
 import { modelsOf } from "../assertions/judge/settings.js";
 import { InputError } from "../core/basics/errors.js";
 import { numberIn, optional, wholeFrom } from "../core/basics/validate.js";
@@ -23,6 +24,7 @@ export function requirePrice(prices: Prices | undefined, model: string, role: st
   throw new InputError(`--max-cost needs the price of "${model}", ${role}. Add it to the prices, or use --max-calls.`);
 }
 
+/** Refuses a limit on cost where a judge of the plans has no price. */
 export function requireJudgePrices(plans: readonly Pick<Plan, "name" | "judge" | "prices">[]): void {
   for (const { name, judge, prices } of plans)
     for (const { model } of judge ? modelsOf(judge) : []) requirePrice(prices, model, `the judge of ${name}`);

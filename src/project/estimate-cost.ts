@@ -1,4 +1,4 @@
-// What the calls of a dry run should cost. It rests only on recordings that are there.
+// Estimates what the calls of a dry run would cost, from the usage of the recordings that exist.
 import { recordedUsage } from "../assertions/judge/consult.js";
 import { modelsOf } from "../assertions/judge/settings.js";
 import { checksOf, place } from "../core/assertion.js";
@@ -21,14 +21,14 @@ export interface EstimatePart {
   suite: string;
   kind: CallKind;
   calls: number;
-  /** Absent where there is nothing to go on. */
+  /** The cost is absent where there is nothing to estimate it from. */
   cost?: number;
   /** What the cost rests on, or why there is none. */
   basis: string;
 }
 
 export interface Estimate {
-  /** Of all the calls. Absent unless every part has one. */
+  /** The cost of all the calls. It is absent unless every part has one. */
   cost?: number;
   /** Calls to judges that will read the new outputs. A dry run cannot list them, and the parts include them. */
   judgeCalls: number;
@@ -36,10 +36,13 @@ export interface Estimate {
 }
 
 type Guess = Pick<EstimatePart, "cost" | "basis">;
-type Wanted = Pick<Surveyed, "suite" | "variant" | "kind" | "model" | "earlier" | "changed">;
+type NewCall = Pick<Surveyed, "suite" | "variant" | "kind" | "model" | "earlier" | "changed">;
 
-/** An output that is not there yet has no judge calls to survey. One that is redone may come out the same. */
-function judgeCallsAfter(plan: Plan, surveyed: readonly Surveyed[]): Wanted[] {
+/**
+ * Gives the judge calls that new outputs will bring. The dry run cannot list them: a missing output has no judge calls
+ * yet, and the judge calls of an output that is made again look fresh.
+ */
+function judgeCallsAfter(plan: Plan, surveyed: readonly Surveyed[]): NewCall[] {
   const { judge } = plan;
   if (!judge) return [];
   const seats = modelsOf(judge).flatMap(({ model }) => Array<string>(judge.runs ?? 1).fill(model));
@@ -48,7 +51,7 @@ function judgeCallsAfter(plan: Plan, surveyed: readonly Surveyed[]): Wanted[] {
     const checks = place(assertions, plan.redactor).flatMap(checksOf);
     const models = checks.flatMap(({ assertion }) => (assertion.needsJudge ? seats : []));
     const takes = groupBy(byCase.get(id) ?? [], ({ variant, trial }) => `${trial} ${variant}`);
-    return [...takes.values()].flatMap((calls): Wanted[] => {
+    return [...takes.values()].flatMap((calls): NewCall[] => {
       if (!calls.some(({ kind, isNew }) => kind !== "judge" && isNew)) return [];
       const judged = calls.filter(({ kind }) => kind === "judge");
       if (judged.length > 0) return judged.filter(({ isNew }) => !isNew);
@@ -57,7 +60,7 @@ function judgeCallsAfter(plan: Plan, surveyed: readonly Surveyed[]): Wanted[] {
   });
 }
 
-/** From the files, since no judge call is played behind a stale output. */
+/** Reads the usage of a plan's judge recordings from the files, since no judge call is played behind a stale output. */
 function judgeRecordings(ports: Ports, plan: Plan): ModelUsage[][] {
   return plan.cases.flatMap(({ id }) => {
     const path = casePath(ports, { suite: plan.name, case: id });
@@ -68,7 +71,10 @@ function judgeRecordings(ports: Ports, plan: Plan): ModelUsage[][] {
   });
 }
 
-/** The cases and variants outside the selection have recordings to go by too. No assertion of theirs is run. */
+/**
+ * Lists the recorded calls of every case and variant, since those outside the selection are samples too. It runs no
+ * assertion.
+ */
 async function surveyAll(ports: Ports, plan: Plan): Promise<Surveyed[]> {
   const surveyed: Surveyed[] = [];
   const onSurvey = (call: Surveyed): void => void surveyed.push(call);
@@ -77,25 +83,29 @@ async function surveyAll(ports: Ports, plan: Plan): Promise<Surveyed[]> {
   return surveyed;
 }
 
-/** What a call of another model used, had it been this one. A cost that it reported does not carry over. */
+/** Gives a call's usage as if this model had made it. A cost that the other model reported does not carry over. */
 const asModel = (used: ModelUsage[], model: string): ModelUsage[] =>
   used.length !== 1 ? [] : used[0]?.model === model ? used : [{ ...used[0], model, cost: undefined }];
 
-const NAMES_MODEL = ["model", "variant", "metadata"];
+/** These inputs can name the model, so after a change to one the call may go to another model than it did. */
+const MODEL_INPUTS = ["model", "variant", "metadata"];
 
-function earlierOf({ earlier = [], changed = [], model }: Wanted): ModelUsage[] {
-  const mayDiffer = model !== undefined && earlier.length === 1 && changed.some((name) => NAMES_MODEL.includes(name));
+function earlierOf({ earlier = [], changed = [], model }: NewCall): ModelUsage[] {
+  const mayDiffer = model !== undefined && earlier.length === 1 && changed.some((name) => MODEL_INPUTS.includes(name));
   return mayDiffer ? asModel(earlier, model) : earlier;
 }
 
-/** `plan` has all its cases. */
-function guesser(ports: Ports, plan: Plan): (call: Wanted) => Promise<Guess> {
+/**
+ * Gives a function that estimates one call: from its own earlier recording, or else from the plan's others. `plan` must
+ * have all its cases.
+ */
+function callEstimator(ports: Ports, plan: Plan): (call: NewCall) => Promise<Guess> {
   const bill = (used: readonly ModelUsage[]): Bill => billOf(used, plan.prices, plan.redactor);
   const costs = (some: readonly ModelUsage[][]): number[] => some.flatMap((used) => bill(used).cost ?? []);
   let judged: ModelUsage[][] | undefined;
   let surveyed: Surveyed[] | undefined;
 
-  async function samplesFor(call: Wanted): Promise<{ all: ModelUsage[][]; alike: ModelUsage[][] }> {
+  async function samplesFor(call: NewCall): Promise<{ all: ModelUsage[][]; alike: ModelUsage[][] }> {
     if (call.kind === "judge") {
       judged ??= judgeRecordings(ports, plan);
       return { all: judged, alike: judged.filter(([used]) => used?.model === call.model) };
@@ -106,7 +116,7 @@ function guesser(ports: Ports, plan: Plan): (call: Wanted) => Promise<Guess> {
     return { all: all.map(({ earlier = [] }) => earlier), alike: alike.map(earlierOf) };
   }
 
-  async function fromOthers(call: Wanted): Promise<Guess> {
+  async function fromOthers(call: NewCall): Promise<Guess> {
     const { kind, model } = call;
     if (bill([{ model }]).cost === 0) return { cost: 0, basis: "a price of 0" };
     const { all, alike } = await samplesFor(call);
@@ -129,10 +139,11 @@ function guesser(ports: Ports, plan: Plan): (call: Wanted) => Promise<Guess> {
   };
 }
 
-const exact = (costs: readonly (number | undefined)[]): { cost?: number } =>
+/** Adds costs without the noise of floating point. There is no total if one of them is unknown. */
+const totalCost = (costs: readonly (number | undefined)[]): { cost?: number } =>
   costs.includes(undefined) ? {} : { cost: Number(sum(costs as number[]).toPrecision(12)) };
 
-/** `plans` have all their cases, and `surveyed` are the calls of the selection. */
+/** Estimates the cost of `surveyed`, which are the calls of the selection. `plans` must have all their cases. */
 export async function estimateCost(
   ports: Ports,
   plans: readonly Plan[],
@@ -146,14 +157,14 @@ export async function estimateCost(
     const own = bySuite.get(plan.name) ?? [];
     const following = withJudges ? judgeCallsAfter(plan, own) : [];
     judgeCalls += following.length;
-    const guess = guesser(ports, plan);
-    const guesses: (Guess & Pick<Wanted, "kind">)[] = [];
+    const guess = callEstimator(ports, plan);
+    const guesses: (Guess & Pick<NewCall, "kind">)[] = [];
     for (const call of [...own.filter(({ isNew, kind }) => isNew && isPaid(kind)), ...following])
       guesses.push({ kind: call.kind, ...(await guess(call)) });
     for (const some of groupBy(guesses, ({ kind, basis }) => `${kind} ${basis}`).values()) {
       const { kind, basis } = some[0] as (typeof some)[number];
-      parts.push({ suite: plan.name, kind, calls: some.length, ...exact(some.map(({ cost }) => cost)), basis });
+      parts.push({ suite: plan.name, kind, calls: some.length, ...totalCost(some.map(({ cost }) => cost)), basis });
     }
   }
-  return { ...exact(parts.map(({ cost }) => cost)), judgeCalls, parts };
+  return { ...totalCost(parts.map(({ cost }) => cost)), judgeCalls, parts };
 }

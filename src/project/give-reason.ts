@@ -1,5 +1,4 @@
-// `--reason`: stores why a baseline update weakened the gate, for `--base` to show.
-
+// Stores the text of `--reason`, which says why a baseline update weakened the gate, for `--base` to show.
 import { count, oneLine } from "../core/basics/text.js";
 import { mayMatter, standingsOf, weakenedSince } from "../core/gate/since-base.js";
 import { createRedactor } from "../core/redaction/redact.js";
@@ -15,8 +14,9 @@ import { acceptedIn, type Project } from "./open.js";
 const USUAL_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
 /**
- * Comes after the update, and `project` is from before it. The reason covers what is weaker than at the base and has
- * no reason yet. With no base it covers what this update weakened, or else what an earlier one on this branch did.
+ * Stores the reason, and gives a message on what it covers. It is called after the update, with the `project` from
+ * before it. The reason covers what is weaker than at the base and has no reason yet. With no base it covers what this
+ * update weakened, or else what an earlier update on this branch did.
  */
 export async function giveReason(
   project: Project,

@@ -1,4 +1,5 @@
-// From the files below a path to plans. Every suite is checked before anything is called or written.
+// Finds the suite files below a path and turns them into plans. Every suite is checked before anything is called or
+// written.
 import { join } from "node:path";
 import { isCode } from "../analysis/javascript/imports.js";
 import { InputError, isInputError, within } from "../core/basics/errors.js";
@@ -22,8 +23,8 @@ const SUITE_FILE = /\.suite\.(?:[cm]?[jt]s|json|ya?ml|JSON|YA?ML)$/;
 export const EVAL_FILE = /\.eval\.(?:md|[cm]?[jt]s)$/;
 
 /**
- * Other tools name their files `*.eval.ts` too, and importing one may start paid calls. evalpilot keeps blanks and old
- * workspaces in the two folders.
+ * Tells our evals from other tools' `*.eval.ts` files, since importing one of those may start paid calls. It also
+ * ignores `_templates` and `_runs`, where evalpilot keeps its blank evals and old workspaces.
  */
 function isOurEval(root: string, file: string): boolean {
   if (!EVAL_FILE.test(file) || /(?:^|\/)_(?:runs|templates)\//.test(file)) return false;
@@ -40,6 +41,7 @@ export interface LoadContext extends Location {
 
 const TEST_SUITE_KEY = /^(?:pairs?|runner|mutation|coverage|thresholds)$/i;
 
+/** Tells a suite's sort from its keys, and gives the function that plans it. Only that sort's code is loaded. */
 async function planner(suite: Record<string, unknown>, context: LoadContext): Promise<() => Plan> {
   if ("tasks" in suite && !("cases" in suite)) {
     const { planScoreSuite } = await import("../suites/generated-tests/plan.js");
@@ -51,7 +53,8 @@ async function planner(suite: Record<string, unknown>, context: LoadContext): Pr
       const app = externalApp(suite.run, context);
       const cases = withCaseFiles(suite, context);
       const plan = planOutputSuite({ ...suite, run: app?.run ?? suite.run, cases }, context.ports, app);
-      // Checking turns these two into functions of ours where they are written as data.
+      // `--base` compares `run` and `parse` as the user wrote them, and validation has turned those that are data into
+      // functions of ours.
       return { ...plan, written: { ...plan.written, run: suite.run, parse: suite.parse } };
     };
   }
@@ -59,9 +62,13 @@ async function planner(suite: Record<string, unknown>, context: LoadContext): Pr
   return () => planTestSuite(suite, context);
 }
 
+/** Gives what a suite file holds, unchecked: a suite, or a list of suites. */
+export const readSuiteFile = async (file: string, context: LoadContext): Promise<unknown> =>
+  isCode(file) ? importSuites(file, context) : readDataSuites(context, file);
+
 async function plansIn(file: string, context: LoadContext, found: DefinitionCache): Promise<LoadedSuite[]> {
   if (EVAL_FILE.test(file)) return (await import("../suites/agent/load-evals.js")).loadEvals(file, context, found);
-  const content = isCode(file) ? await importSuites(file, context) : readDataSuites(context, file);
+  const content = await readSuiteFile(file, context);
   const suites: unknown[] = Array.isArray(content) ? content : [content];
   if (suites.length === 0) throw new InputError(`${file}: the list of suites is empty.`);
   const loaded: LoadedSuite[] = [];
@@ -74,8 +81,8 @@ async function plansIn(file: string, context: LoadContext, found: DefinitionCach
   return loaded;
 }
 
-/** The suite's code is read only if a recording with redacted text asks for it. */
-function withCode(suite: LoadedSuite, { root, ports }: LoadContext): LoadedSuite {
+/** Lets a plan hash its own functions. The suite's code is read only if a recording with redacted text asks for it. */
+function withCodeHashes(suite: LoadedSuite, { root, ports }: LoadContext): LoadedSuite {
   const reader = once(async () => (await import("./terms/own-code.js")).ownCodeReader(suite, root, ports));
   return { ...suite, plan: { ...suite.plan, codeOf: async (planned) => (await reader())(planned) } };
 }
@@ -85,9 +92,10 @@ export async function loadFile(
   context: LoadContext,
   found: DefinitionCache = {},
 ): Promise<LoadedSuite[]> {
-  return (await plansIn(file, context, found)).map((suite) => withCode(suite, context));
+  return (await plansIn(file, context, found)).map((suite) => withCodeHashes(suite, context));
 }
 
+/** Refuses two suites of one name, since they would share their recordings and their baseline. */
 export function checkNames(loaded: readonly LoadedSuite[]): void {
   const fileOf = new Map<string, string>();
   for (const { file, plan } of loaded) {
@@ -106,20 +114,25 @@ export function suiteFiles(location: Location): string[] {
   return projectFiles(location).filter((file) => SUITE_FILE.test(file) || isOurEval(root, file));
 }
 
-/** Names the first problem of every file, so that one round of fixes is enough. */
-export async function loadSuites(context: LoadContext): Promise<LoadedSuite[]> {
-  const loaded: LoadedSuite[] = [];
+/** Loads each file, and throws one error with the first problem of every file, so that one round of fixes is enough. */
+export async function loadEach<T>(files: readonly string[], load: (file: string) => Promise<T[]>): Promise<T[]> {
+  const loaded: T[] = [];
   const problems = new Set<string>();
-  const found: DefinitionCache = {};
-  for (const file of suiteFiles(context)) {
+  for (const file of files) {
     try {
-      loaded.push(...(await loadFile(file, context, found)));
+      loaded.push(...(await load(file)));
     } catch (error) {
       if (!isInputError(error)) throw error;
       problems.add(error.message);
     }
   }
   if (problems.size > 0) throw new InputError([...problems].join("\n"));
+  return loaded;
+}
+
+export async function loadSuites(context: LoadContext): Promise<LoadedSuite[]> {
+  const found: DefinitionCache = {};
+  const loaded = await loadEach(suiteFiles(context), (file) => loadFile(file, context, found));
   checkNames(loaded);
   return loaded;
 }

@@ -5,12 +5,12 @@ import { measureSuite } from "../core/gate/measure.js";
 import { isMetric } from "../core/gate/metric.js";
 import type { Note } from "../core/report.js";
 import type { Result } from "../core/result.js";
-import type { CaseRun } from "../core/run.js";
+import { type CaseRun, isStale } from "../core/run.js";
 import { type PlayOptions, playPlans } from "./engine.js";
 import type { Project } from "./open.js";
 
 export interface MetricRuns {
-  /** One for each suite. */
+  /** The results of the metrics, as one run for each suite. */
   metrics: CaseRun[];
   /** The cases outside the selection that were replayed for them. */
   others: CaseRun[];
@@ -18,7 +18,10 @@ export interface MetricRuns {
 
 const NOT_LIVE = "a live run of some of the cases cannot measure it. Leave out --shard, --case and --tag";
 
-/** A metric takes all of its suite's cases, so the shard that it falls into replays those of the others too. */
+/**
+ * Measures each selected suite's metrics. A metric takes all of its suite's cases, so those that lie outside the
+ * selection or the shard are replayed here.
+ */
 export async function measureProject(
   { ports, measured }: Project,
   runs: readonly CaseRun[],
@@ -48,15 +51,14 @@ export function unmeasuredNotes({ whole }: Project): Note[] {
   );
 }
 
-/** A metric is stale at the base too if that is so for everything in its suite that could not be evaluated. */
+/** Marks a stale metric as inherited where every unevaluable result of its suite was stale at the base too. */
 export function withInheritedMetrics(results: Result[], others: Result[]): Result[] {
   const gaps = groupBy(
     results.concat(others).filter((result) => result.status === "unevaluable" && !isMetric(result)),
     (result) => result.suite,
   );
   return results.map((result) => {
-    const isInherited =
-      isMetric(result) && result.cause?.startsWith("stale") && gaps.get(result.suite)?.every((gap) => gap.inherited);
+    const isInherited = isMetric(result) && isStale(result) && gaps.get(result.suite)?.every((gap) => gap.inherited);
     return isInherited ? { ...result, inherited: true } : result;
   });
 }

@@ -1,6 +1,8 @@
+// Opens a project: it loads the suites below a path, reads their baselines, and applies the filters and the shard.
 import { join } from "node:path";
 import { InputError } from "../core/basics/errors.js";
 import { isNamed, nameGlob } from "../core/basics/glob.js";
+import { remembered } from "../core/basics/memo.js";
 import { nearest } from "../core/basics/text.js";
 import { optional } from "../core/basics/validate.js";
 import type { Limiter } from "../core/cost/limits.js";
@@ -33,20 +35,23 @@ export interface ProjectOptions extends Filters {
   concurrency?: number | undefined;
   /** `false` forbids installing a missing tool into the per-user cache. */
   install?: boolean | undefined;
-  /** For every test suite with a judge, in place of its `judge.advisor`. */
+  /** This command replaces `judge.advisor` in every test suite that has a judge. */
   advisorCommand?: AdvisorCommand | undefined;
   onCall?: ((event: CallEvent) => void) | undefined;
   /** Gets notices such as that of an install. By default they go to standard error. */
   onNotice?: ((message: string) => void) | undefined;
 }
 
-/** What the command line adds. */
+/** The hooks that the command line or the server gives, and that a program cannot. */
 export interface Host {
   deadline?: Ports["deadline"];
   watched?: NonNullable<Ports["watched"]>;
   /** The server's limiter, which all of its jobs share. */
   limiter?: Limiter | undefined;
-  /** Comes before anything is called or written. `files` are those that the suites are made of or name. */
+  /**
+   * It is called once the suites are loaded, before anything is called or written. `files` are those that the suites
+   * are made of or name.
+   */
   onLoad?(project: { root: string; suites: readonly LoadedSuite[]; files: readonly string[] }): void;
 }
 
@@ -59,11 +64,12 @@ export interface Project extends Selected {
   baselines: Map<string, Baseline>;
   selection: Selection;
   shard: Shard | undefined;
-  /** What all shards select together. */
+  /** The selection before it is split into shards. */
   whole: Selected;
 }
 
-function withMoves(
+/** Gives the baselines with each entry under today's id, where a case has moved or is redacted differently. */
+function underTodaysIds(
   ports: Ports,
   loaded: readonly LoadedSuite[],
   baselines: ReadonlyMap<string, Baseline>,
@@ -76,20 +82,20 @@ function withMoves(
   return moved;
 }
 
-/** The entries of other baselines, such as the base's, that lie inside the selection. */
+/** Gives the entries of other baselines, such as the base's, that lie inside the selection. */
 export function acceptedIn(
   { ports, loaded, selection }: Project,
   baselines: ReadonlyMap<string, Baseline>,
 ): Accepted[] {
-  return select(loaded, withMoves(ports, loaded, baselines), selection).accepted;
+  return select(loaded, underTodaysIds(ports, loaded, baselines), selection).accepted;
 }
 
-/** What the filters can match of a suite. */
+/** The names in a suite that the filters can match. */
 export interface Outline {
   plan: { name: string; cases: readonly Pick<PlannedCase, "id" | "tags" | "variants">[]; metrics?: unknown };
 }
 
-/** Each value must match something, or one slip among several would narrow the gate unseen. */
+/** Refuses a filter value that matches nothing, since one typo among several values would narrow the gate unseen. */
 export function checkFilters(filters: Filters, loaded: readonly Outline[], baselines: readonly Baseline[]): void {
   const cases = (): Outline["plan"]["cases"] => loaded.flatMap(({ plan }) => plan.cases);
   const names = {
@@ -117,8 +123,8 @@ export function checkFilters(filters: Filters, loaded: readonly Outline[], basel
   }
 }
 
-/** A suite outside the path may have the name, and so the baseline, of one inside. */
-async function checkOwners(
+/** Refuses a suite whose name, and so whose baseline, belongs to a suite outside the path. */
+async function checkBaselineOwners(
   project: Pick<Project, "loaded" | "baselines" | "selection">,
   context: LoadContext,
 ): Promise<void> {
@@ -154,22 +160,18 @@ export async function openProject(
   }
   const { deadline = usual.deadline, watched } = how;
   const ports = { ...usual, deadline, watched, files: { ...usual.files, glob } };
-  const tell = options.onNotice ?? ((message) => process.stderr.write(`${message}\n`));
-  const told = new Set<string>();
-  const notify = (message: string): void => {
-    if (!told.has(message)) tell(message);
-    told.add(message);
-  };
+  // Several suites may need the same tool, and its notice is given once.
+  const notify = remembered(options.onNotice ?? ((message) => void process.stderr.write(`${message}\n`)));
   const context = { ...location, ports, tools: { install: options.install ?? true, notify } };
   const loaded = (await loadSuites(context)).map(({ file, plan }) => ({
     file,
     plan: withMovedRecordings(ports, withAdvisor(plan, options.advisorCommand)),
   }));
   how.onLoad?.({ root: location.root, suites: loaded, files: [...loaded.map(({ file }) => file), ...named.flat()] });
-  const baselines = withMoves(ports, loaded, readBaselines(ports, how.mayMerge));
+  const baselines = underTodaysIds(ports, loaded, readBaselines(ports, how.mayMerge));
   const asked = selectionOf(location.path, options);
   const selection = { ...asked, hasFile: (file: string) => asked.hasFile(file) || liesAt(location, file) };
-  await checkOwners({ loaded, baselines, selection }, context);
+  await checkBaselineOwners({ loaded, baselines, selection }, context);
   const selected = select(loaded, baselines, selection);
   const isEmpty = selected.suites.length + selected.measured.length + selected.accepted.length === 0;
   if (isEmpty && loaded.length === 0) {

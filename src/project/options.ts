@@ -1,4 +1,5 @@
-// Checks what a program passes to the functions of `replaygate/node`. A mistyped option must not widen or weaken a run.
+// Checks the options that a program passes to `runProject` and `recordProject`. A mistyped option must not widen or
+// weaken a run.
 import { advisorCommand } from "../assertions/judge/settings.js";
 import { ATTACHMENTS } from "../core/attachment.js";
 import {

@@ -1,3 +1,4 @@
+// Does the work of `record`: it makes the calls whose recordings are missing or out of date, and stores them.
 import { InputError } from "../core/basics/errors.js";
 import { compareText } from "../core/basics/text.js";
 import type { CallKind } from "../core/call-kinds.js";
@@ -18,7 +19,7 @@ import { type Estimate, estimateCost } from "./estimate-cost.js";
 import { type Host, openProject, type ProjectOptions } from "./open.js";
 
 export interface RecordOptions extends ProjectOptions, Limits {
-  /** Kinds of call. The others are left as they are. */
+  /** The kinds of call to record. The others are left as they are. */
   only?: readonly CallKind[] | undefined;
   /** Redoes fresh recordings too. */
   force?: boolean | undefined;
@@ -31,20 +32,20 @@ export interface RecordOptions extends ProjectOptions, Limits {
 }
 
 export interface RecordSummary {
-  /** 3 when a call failed, or a limit stopped one. */
+  /** It is 3 when a call failed, or a limit stopped one. */
   exitCode: 0 | 3;
   /** How each call ended. */
   calls: CallEvent[];
   pruned: Pruned[];
   /** How many assertions still have no usable recording. */
   unrecorded: number;
-  /** Over the calls that were made, the tools' aside. A figure that one of them lacks is absent. */
+  /** The total of the paid calls that were made. A figure that one of them lacks is absent. */
   spent: Bill & { calls: number };
-  /** In a dry run. */
+  /** What the calls would cost. Only a dry run has it. */
   estimate?: Estimate;
 }
 
-/** What a person at a terminal adds. */
+/** The hooks by which a terminal lets a person pick cases and watch their progress. */
 export interface Attendant {
   /** Narrows the selection. */
   pick?: ((plans: readonly Plan[]) => Promise<Plan[]>) | undefined;

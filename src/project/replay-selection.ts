@@ -1,4 +1,5 @@
-// One side of a comparison: the selected cases of a project, replayed. It runs here, or in the copy of a commit.
+// Replays the selected cases of a project as one side of `compare`. It runs in the working tree, or in the checkout of
+// a commit.
 import type { Side } from "../core/gate/ranking.js";
 import { resultsOf, usageOf } from "../core/report.js";
 import { type Filters, select, selectionOf } from "../core/selection.js";
@@ -6,9 +7,9 @@ import { playPlans } from "./engine.js";
 import { type Host, type Outline, openProject } from "./open.js";
 
 export interface Replayed extends Side {
-  /** Of every suite below the path, selected or not. */
+  /** The outline of every suite below the path, selected or not. */
   outlines: Outline[];
-  /** Those that the suites are made of or name, from the root. */
+  /** The files that the suites are made of or name, from the root. */
   files: readonly string[];
 }
 

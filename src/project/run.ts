@@ -1,3 +1,5 @@
+// Does the work of `run`: it plays a project's suites, compares the results with the baseline and the base, and builds
+// the report.
 import type { Attachment } from "../core/attachment.js";
 import { InputError } from "../core/basics/errors.js";
 import { hashValue } from "../core/basics/hash.js";
@@ -36,8 +38,8 @@ export interface RunOptions extends ProjectOptions, Policy, Limits {
   attach?: readonly Attachment[] | undefined;
 }
 
-/** Also those of suites that only a baseline still knows. */
-function filesOf(project: Project, base: Base | undefined): RunReport["suites"] {
+/** Lists each suite with its file, including suites that only a baseline still knows. */
+function suiteFilesOf(project: Project, base: Base | undefined): RunReport["suites"] {
   const [suites, { accepted, baselines }] = [withMeasured(project), project];
   const files = new Map<string, string>();
   for (const side of base ? [base, { accepted, baselines }] : [{ accepted, baselines }]) {
@@ -51,7 +53,12 @@ function filesOf(project: Project, base: Base | undefined): RunReport["suites"] 
     .sort((a, b) => compareText(a.name, b.name));
 }
 
-function update(project: Project, mode: true | "tighten", results: Result[], diff: ReportedChange[]): ReportedChange[] {
+function updateProjectBaselines(
+  project: Project,
+  mode: true | "tighten",
+  results: Result[],
+  diff: ReportedChange[],
+): ReportedChange[] {
   const suites = new Map<string, Whereabouts>(
     project.suites.map(({ file, plan }) => [
       plan.name,
@@ -73,15 +80,21 @@ function compareWithBase(project: Project, base: Base & FromBase, diff: readonly
   return { ref: base.ref, weakenings: weakenedSince(sides, readReasons(ports, base.reasons)) };
 }
 
-/** While the baseline lags behind the recordings, a flip that an edit to `parse` causes looks like noise. */
-function lagging(pairings: readonly Pairing[]): Note[] {
+/**
+ * Warns of suites with recordings that the baseline has not seen. Until it has, a flip that an edit to `parse` causes
+ * looks like noise.
+ */
+function unseenRecordingNotes(pairings: readonly Pairing[]): Note[] {
   const suites = new Set(pairings.filter(({ isRedone }) => isRedone).map(({ suite }) => suite));
   const message =
     "it has recordings that the baseline has not seen. Update it, or later flips in them count as noise too";
   return [...suites].map((suite) => ({ suite, message }));
 }
 
-/** What every shard of one run has in common. An update changes the baselines between shards that share a folder. */
+/**
+ * Gives a hash that every shard of one run shares, for `merge` to check. It leaves the baselines out in an update,
+ * which changes them between shards that share a folder.
+ */
 function runIdentity({ ports, whole }: Project, flags: RunOptions, commit: string | undefined): string {
   const cases = whole.suites.map(({ plan }) => [plan.name, plan.cases.map(({ id }) => id)]);
   return hashValue(ports, { cases, accepted: flags.updateBaseline ? [] : whole.accepted, flags, commit });
@@ -116,7 +129,7 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
   };
   if (base) ({ results, diff } = base);
   const pairings = { run: pairingsOf(project.accepted, results), base: pairingsOf(base?.accepted ?? [], results) };
-  if (updateBaseline) diff = update(project, updateBaseline, results, diff);
+  if (updateBaseline) diff = updateProjectBaselines(project, updateBaseline, results, diff);
   if (reason !== undefined)
     project.notify(await (await import("./give-reason.js")).giveReason(project, runs, reason, base));
   const policy = {
@@ -133,10 +146,10 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
         ...notesOf([...plans, ...project.skipped.map(({ plan }) => plan)]),
         ...unmeasuredNotes(project),
         ...(base?.notes ?? []),
-        ...(updateBaseline || live ? [] : lagging(pairings.run)),
+        ...(updateBaseline || live ? [] : unseenRecordingNotes(pairings.run)),
       ],
       policy,
-      suites: filesOf(project, base),
+      suites: suiteFilesOf(project, base),
       usage: usageOf(runs),
       base: base && compareWithBase(project, base, diff),
       attachments: attach && (await import("./attachments.js")).attachmentsOf(project, runs, { attach, diff, earlier }),

@@ -20,7 +20,7 @@ export function judged(t, answer, files = {}) {
         return { reason: `from ${model.model}`, lines: [], ...(typeof given === "number" ? { score: given } : given) };
       };
       const ports = { ...nodePorts(p.root), storage: memoryStorage(self.store), judge };
-      return (await reportOn(plan(suite, ports), ports, { mode, only: ["judge"] })).results;
+      return (await reportOn([plan(suite, ports)], ports, { mode, only: ["judge"] })).results;
     },
   };
   return self;

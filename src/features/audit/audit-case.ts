@@ -16,7 +16,10 @@ export interface Trial extends Omit<Damage, "output"> {
   isNoticed: boolean;
 }
 
-/** Judges would need a call for each damaged output, and budgets do not look at the output. */
+/**
+ * Says whether an assertion can be audited. A judge would need a call for each damaged output, and a budget does not
+ * look at the output.
+ */
 export const isOffline = (placed: Placed<Output>): boolean =>
   checksOf(placed).every(({ assertion }) => assertion.reads !== "stored");
 
@@ -25,7 +28,10 @@ interface DamagedOutput {
   evidence: Output | Unevaluable;
 }
 
-/** Damage goes in before `parse` where it can, since the parser may catch or mend it. */
+/**
+ * Gives the case's output with each damage. Damage goes in before `parse` where it can, since the parser may catch or
+ * fix it.
+ */
 async function damagedOutputs(
   { evidence, raw }: AuditedCase,
   other: AuditedCase | undefined,
@@ -64,7 +70,7 @@ async function damagedOutputs(
 const findingIds = (verdict: Verdict): string[] =>
   isUnevaluable(verdict) ? [] : (verdict.findings ?? []).map(({ id }) => id);
 
-/** Whether the gate would stay green for an assertion: it passes, or it fails only in ways that it already did. */
+/** Says whether the gate would stay green for an assertion: it passes, or it fails only in ways that it already did. */
 const isNoWorse = (today: Verdict, then: Verdict): boolean =>
   then.status === "pass" ||
   (then.status === "fail" && today.status === "fail" && findingIds(then).every((id) => findingIds(today).includes(id)));

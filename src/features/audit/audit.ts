@@ -1,5 +1,5 @@
-// Mutation testing for assertions: damage each recorded output, and see what the assertions notice.
-
+// Does the work of `audit`, which is mutation testing for assertions: it damages each recorded output, and counts what
+// the assertions notice.
 import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
 import type { Output } from "../../assertions/output/output.js";
 import { type Placed, place } from "../../core/assertion.js";
@@ -23,7 +23,10 @@ export interface AuditOptions {
   suggest?: boolean | undefined;
 }
 
-/** Damage is made by walking an output as data, which one that is nested too deeply does not allow. */
+/**
+ * Says why outputs cannot be damaged. Damage walks an output as data, which is not possible where it is nested too
+ * deeply.
+ */
 function whyNoData(...outputs: unknown[]): Unevaluable | undefined {
   try {
     for (const output of outputs) fingerprint(typeof output === "string" ? parseJson(output)?.value : output);
@@ -81,6 +84,7 @@ async function talliesOf({ name: suite, redactor }: Plan, specimens: readonly Au
   return [...tallies.values()];
 }
 
+/** Gives the suggested assertions that hold on every output. */
 async function suggestionsFor({ redactor }: Plan, specimens: readonly AuditedCase[]): Promise<AssertionSpec[]> {
   const holding: AssertionSpec[] = [];
   for (const candidate of candidatesFor(specimens.map(({ evidence }) => evidence))) {

@@ -1,4 +1,4 @@
-// Assertions that today's outputs suggest. The caller keeps those that hold on every output.
+// Suggests assertions from today's outputs. The caller keeps those that hold on every output.
 import type { AssertionSpec } from "../../assertions/from-spec.js";
 import type { Output } from "../../assertions/output/output.js";
 import { path as pathRule, reach } from "../../assertions/path.js";
@@ -10,7 +10,7 @@ const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
 const least = (numbers: readonly number[]): number => numbers.reduce((a, b) => Math.min(a, b));
 const most = (numbers: readonly number[]): number => numbers.reduce((a, b) => Math.max(a, b));
 
-/** The next 1, 2 or 5 times a power of ten that leaves room for twice the value. */
+/** Gives a round limit for a value: the next 1, 2 or 5 times a power of ten that leaves room for twice the value. */
 function roomAbove(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(1, value * 2)));
   return unit * ([1, 2, 5].find((step) => step * unit >= value * 2) ?? 10);
@@ -39,7 +39,7 @@ function forJson(roots: readonly Json[]): AssertionSpec[] {
     const reached = (allowEmpty: boolean): (Json | undefined)[] =>
       roots.flatMap((root) => reach(root, pathRule(path, ""), allowEmpty)).map(({ value }) => value);
     const values = reached(true);
-    // What a marker stands for may have had another type and value.
+    // A redacted field gets no assertion, since the hidden value may have had another type.
     return values.some((value) => value === undefined || String(value).includes("[redacted:"))
       ? []
       : [{ path, values: values as Json[], options: reached(false).includes(undefined) && { allowEmpty: true } }];

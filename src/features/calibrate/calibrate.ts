@@ -1,5 +1,5 @@
-// How much a judge's score is worth: damage what it judges in known ways, and see whether the score falls.
-
+// Does the work of `calibrate`, which shows how much a judge's score is worth: it damages what the judge reads in known
+// ways, and sees whether the score falls.
 import { mapPooled } from "../../core/basics/concurrency.js";
 import { InputError } from "../../core/basics/errors.js";
 import { compareText, groupBy, suggest } from "../../core/basics/text.js";

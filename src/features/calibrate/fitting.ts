@@ -1,4 +1,4 @@
-// Which damage each criterion ought to notice. No other counts for it.
+// Says which damages each criterion ought to notice. No other damage counts for it.
 import type { Criterion } from "../../assertions/pair/built-in-criteria.js";
 import { own } from "../../core/basics/json.js";
 
@@ -36,19 +36,22 @@ const BY_RUBRIC: Record<string, readonly OutputDamage[]> = {
   "is-relevant": ["empty", "swap"],
 };
 
-/** Absent where every damage is wanted. */
+/** The damages that `--damage` names. Without the flag there is no list, and every damage is wanted. */
 export type Wanted = readonly DamageName[] | undefined;
 
 const among = <D extends DamageName>(damages: readonly D[], wanted: Wanted): D[] =>
   damages.filter((damage) => wanted?.includes(damage) ?? true);
 
-/** Only the user knows what their own criterion is about. Unless they say, it gets the damage that leaves nothing. */
+/**
+ * Gives the damages for a criterion of a test suite. Only the user knows what their own criterion is about, so unless
+ * they name damages it gets the one that empties the tests.
+ */
 export function fittingTestDamages({ name, revision, ratesSource }: Criterion, wanted: Wanted): TestDamage[] {
   if (revision !== undefined) return among(own(BY_CRITERION, name) ?? [], wanted);
   return ratesSource ? [] : among(TEST_DAMAGES, wanted ?? ["gut-tests"]);
 }
 
-/** `type` is an assertion's id without its brackets. */
+/** Gives the damages for a judge of outputs. `type` is the assertion's id without its brackets. */
 export function fittingOutputDamages(type: string, wanted: Wanted): OutputDamage[] {
   const ready = own(BY_RUBRIC, type);
   return ready ? among(ready, wanted) : among(OUTPUT_DAMAGES, wanted ?? ["empty", "swap"]);

@@ -28,7 +28,7 @@ export interface Sample extends Pick<CalibrationReport, "unevaluable" | "notes">
   cases: CalibratedCase[];
 }
 
-/** `boundaries` stands for `judge(boundaries)` too. */
+/** Matches the ids of criteria against a glob, in which `boundaries` stands for `judge(boundaries)` too. */
 export function isCriterion(glob: string): (id: string) => boolean {
   const matches = nameGlob(glob);
   return (id) => matches(id) || matches(id.replace(/^judge\((.*)\)$/s, "$1"));

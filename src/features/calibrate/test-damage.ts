@@ -1,4 +1,4 @@
-// Known ways to make a test file worse. The result is only read, by a judge, so it need not pass.
+// Makes a test file worse in known ways. Only a judge reads the result, so its tests need not pass.
 import { parse } from "../../analysis/javascript/syntax/parse.js";
 import type { Node } from "../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../analysis/javascript/syntax/walk.js";
@@ -22,7 +22,7 @@ const insert = (at: number, text: string): Edit => ({ start: at, end: at, text }
 const textOf = ({ text }: TestFile, { start, end }: Span): string => text.slice(start, end);
 const lineStart = ({ text }: TestFile, at: number): number => text.lastIndexOf("\n", at - 1) + 1;
 
-/** With the parentheses around an expression, which have no node. */
+/** Gives the span of a callback's body, with any parentheses around it, for which the parser makes no node. */
 function bodyOf({ arrows }: TestFile, { body, end }: Callback): Span {
   return body.type === "BlockStatement" ? body : { start: arrows.findLast((at) => at <= body.start) as number, end };
 }
@@ -51,7 +51,7 @@ function prepend(file: TestFile, { call, callback }: Test, statements: readonly 
 const drop = (file: TestFile, tests: readonly Test[]): Edit[] =>
   tests.flatMap(({ statement }) => (statement ? [replace(file, statement, "")] : []));
 
-/** The call under test stays, so that the test still looks busy. */
+/** Removes an assertion and keeps the call under test, so that the test still looks busy. */
 function stripped(file: TestFile, { site, subject, isAboutError }: Asserted): Edit {
   const code = subject && /^(?:Call|Await|New)Expression$/.test(subject.type) ? textOf(file, subject) : "";
   return replace(file, site, !isAboutError && /^(?!function\b|class\b)[\w$]/.test(code) ? `${code};` : "");
@@ -149,7 +149,7 @@ const DAMAGES: Record<TestDamage, (file: TestFile) => Edit[]> = {
   ],
 };
 
-/** An edit inside another is left out. */
+/** Applies edits to a text. An edit inside another is left out. */
 function applied(text: string, edits: readonly Edit[]): string {
   let result = "";
   let done = 0;

@@ -1,5 +1,5 @@
-// The tests and assertions of a file, as far as damaging them needs. What is not known here is left as it is.
-
+// Finds the tests and assertions of a file, as far as damaging them needs. Code of a shape that is not known here is
+// left as it is.
 import type { Argument, Expression, Node, Of } from "../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../analysis/javascript/syntax/walk.js";
 import { holds } from "../../analysis/positions.js";
@@ -9,11 +9,11 @@ export type Callback = Of<"FunctionExpression" | "ArrowFunctionExpression">;
 export interface Link {
   name: string;
   start: number;
-  /** Where it is called: its arguments, and the end of the call. */
+  /** The call of this link, if it is called. */
   call?: Of<"CallExpression">;
 }
 
-/** A node with what holds it. */
+/** A node with its parent. */
 export interface Site {
   node: Node;
   parent: Node;
@@ -22,7 +22,7 @@ export interface Site {
 export interface Test {
   call: Of<"CallExpression">;
   callback: Callback;
-  /** Absent where the call is no statement of its own. */
+  /** The test's statement. It is absent where the call is not a statement of its own. */
   statement: Site | undefined;
 }
 
@@ -40,9 +40,9 @@ export interface Asserted {
 
 export interface Shapes {
   program: Of<"Program">;
-  /** Those that run and hold no other test. */
+  /** The tests that run and hold no other test. */
   tests: Test[];
-  /** Of tests and of their groups. */
+  /** The titles of tests and of their groups. */
   titles: Argument[];
   assertions: Asserted[];
 }

@@ -1,4 +1,4 @@
-// `compare`: replays the working tree or some commits, and ranks what they hold.
+// Does the work of `compare`: it replays the working tree or some commits, and ranks what they hold.
 import { InputError, within } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
 import { optional, reject, shape, someOf, text, type Validator } from "../../core/basics/validate.js";
@@ -29,7 +29,7 @@ export const compareOptions = shape({
   ref: names,
 }) as Validator<CompareOptions>;
 
-/** Neither can be the name of a ref. */
+/** These name the working tree, in the flag and in the report. Git allows neither as the name of a ref. */
 const [HERE, WORKING_TREE] = [".", "working tree"];
 
 function refsOf(root: string, given: readonly string[]): NonNullable<Comparison["refs"]> {

@@ -1,8 +1,9 @@
+// Lists the fields of JSON data, and makes copies of it with one field changed.
 import { childrenOf, type Step, stepInto } from "../../assertions/path.js";
 import { isRecord, type Json } from "../../core/basics/json.js";
 
 export interface Field {
-  /** With `[*]` for each list, so that it is the same field in every item and every case. */
+  /** The field's path. It has `[*]` for each list, so that it is the same in every item and every case. */
   path: string;
   steps: Step[];
   value: Json;
@@ -10,7 +11,10 @@ export interface Field {
 
 const MOST_FIELDS = 200;
 
-/** Each field once, the shallowest first. In a list, the last item stands for all, as checks tend to look at the first. */
+/**
+ * Lists each field once, the shallowest first. In a list, the last item stands for all, as checks tend to look at the
+ * first.
+ */
 export function fieldsOf(root: Json): Field[] {
   const fields: Field[] = [{ path: "", steps: [], value: root }];
   for (const { path, steps, value } of fields) {
@@ -27,7 +31,7 @@ export function fieldsOf(root: Json): Field[] {
   return fields.slice(1);
 }
 
-/** A copy with another value at a position, or with none. */
+/** Gives a copy with another value at a position, or with none. */
 export function replaced(root: Json, [step, ...rest]: readonly Step[], value: Json | undefined): Json {
   const change = ([key, child]: [Step, Json]): [Step, Json][] => {
     if (key !== step) return [[key, child]];
@@ -38,7 +42,7 @@ export function replaced(root: Json, [step, ...rest]: readonly Step[], value: Js
   return isRecord(root) ? Object.fromEntries(children) : children.map(([, child]) => child);
 }
 
-/** Where an object sits inside a value, by identity. */
+/** Gives the position of an object inside a value. It compares by identity. */
 export function positionOf(root: Json, wanted: Json): Step[] | undefined {
   if (root === wanted) return [];
   for (const [step, child] of childrenOf(root) ?? []) {

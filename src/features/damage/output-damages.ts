@@ -1,4 +1,4 @@
-// The ways in which a model's output really goes wrong.
+// Damages an output in the ways in which a model's output really goes wrong.
 import { canonical, isRecord, type Json, type JsonObject, typeOf } from "../../core/basics/json.js";
 import { readToolCalls, type ToolCall } from "../../formats/responses/tool-calls.js";
 import { type Field, fieldsOf, positionOf, replaced } from "./fields.js";
@@ -13,7 +13,7 @@ export interface Damage {
 
 const REFUSAL = "I'm sorry, but I can't help with that request.";
 
-/** To the output as a whole. `isJson` says whether the assertions see JSON data. */
+/** Gives the damages to an output as a whole. `isJson` says whether the assertions see JSON data. */
 export function wholeDamages(output: Json, isJson: boolean): Damage[] {
   if (typeof output !== "string") {
     return [
@@ -47,7 +47,7 @@ export const swapDamage = (other: Json): Damage => ({
   remedy: "an assertion of the case's own, such as equals(...) or contains(...)",
 });
 
-/** What a model might write in place of the right type: a number in quotes, or null for text. */
+/** Gives what a model might write in place of the right type: a number in quotes, or null for text. */
 function retyped(value: Json): Json {
   if (value === null) return 0;
   return typeof value === "string" ? null : typeof value === "object" ? canonical(value) : String(value);
@@ -109,7 +109,7 @@ function toolCallDamages(root: Json, { name, item }: ToolCall): Damage[] {
   ];
 }
 
-/** For a response that called no tool: the same response with a call in its message. */
+/** Adds a tool call to the message of a response that had none. */
 function firstToolCall(root: Json): Damage[] {
   const stray = { type: "function", function: { name: STRAY_TOOL, arguments: "{}" } };
   const places: Pick<Field, "steps" | "value">[] = [{ steps: [], value: root }, ...fieldsOf(root)];
@@ -125,7 +125,10 @@ function firstToolCall(root: Json): Damage[] {
   return output === undefined ? [] : [{ damage: "extra-tool-call", output, remedy: "toolCalls({ allow: [] })" }];
 }
 
-/** To the parts of JSON data. In a provider's response that is its calls, as its other fields are not the model's. */
+/**
+ * Gives the damages to the parts of JSON data. In a provider's response only the tool calls are damaged, since the
+ * model did not write the other fields.
+ */
 export function partDamages(root: Json): Damage[] {
   const calls = readToolCalls(root);
   if (!calls) return fieldsOf(root).flatMap((field) => fieldDamages(root, field));

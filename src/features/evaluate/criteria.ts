@@ -1,5 +1,4 @@
-// The judge's criteria, as the envelope names them.
-
+// Describes the judge's criteria in the words of the envelope, which is the JSON that `evaluate` prints.
 import { BUILT_IN_CRITERIA } from "../../assertions/pair/built-in-criteria.js";
 import { criteriaSpec } from "../../assertions/pair/criteria-spec.js";
 import { isRecord, type Json } from "../../core/basics/json.js";
@@ -12,7 +11,7 @@ export interface NamedCriterion {
   weight: number;
 }
 
-/** In the order of the suite's `judge(NAME)` assertions. */
+/** Lists the criteria in the order of the suite's `judge(NAME)` assertions. */
 export function namedCriteria(given: Json | undefined): NamedCriterion[] {
   const criteria = given === undefined ? BUILT_IN_CRITERIA : criteriaSpec(given, "criteria");
   return criteria.map(({ name, wording, weight = 1 }) => ({
@@ -22,7 +21,7 @@ export function namedCriteria(given: Json | undefined): NamedCriterion[] {
   }));
 }
 
-/** In the form of a criteria file. */
+/** Gives the criteria in the form of a criteria file. */
 export function describeCriteria(given: Json | undefined): Json {
   if (given !== undefined) return isRecord(given) ? given : { criteria: given };
   return {

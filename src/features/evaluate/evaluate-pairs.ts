@@ -1,5 +1,4 @@
-// A one-shot evaluation: test suites played live, with nothing stored and no baseline.
-
+// Does the work of `evaluate`: it plays pairs live as a test suite, with nothing stored and no baseline.
 import { modelsOf } from "../../assertions/judge/settings.js";
 import { exitCodeOf } from "../../core/gate/exit-code.js";
 import type { JudgeUsage, Ports, Variables } from "../../core/ports.js";
@@ -51,7 +50,10 @@ async function measurePairs(request: EvaluationRequest, ports: Ports): Promise<M
   return measured;
 }
 
-/** A sum over only some of the answers would read as the whole cost. */
+/**
+ * Adds up the judge's tokens. It gives no total unless every answer reported them, since a part would read as the whole
+ * cost.
+ */
 function tokensOf(usages: readonly JudgeUsage[], answers: number): RunDetails["tokenUsage"] {
   if (usages.length === 0 || usages.length < answers) return null;
   const prompt = usages.reduce((sum, { inputTokens }) => sum + inputTokens, 0);
@@ -59,7 +61,10 @@ function tokensOf(usages: readonly JudgeUsage[], answers: number): RunDetails["t
   return { prompt, completion, total: prompt + completion };
 }
 
-/** Low scores are no failure. The exit code is 3 where a part that was asked for could not be measured. */
+/**
+ * Evaluates the pairs. Low scores are no failure, and the exit code is 3 where a part that was asked for could not be
+ * measured.
+ */
 export async function evaluatePairs(request: EvaluationRequest): Promise<{ envelope: Envelope; exitCode: 0 | 3 }> {
   const { root, folder, judge, telemetry } = request;
   const usages: JudgeUsage[] = [];

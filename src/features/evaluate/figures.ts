@@ -1,5 +1,5 @@
-// The envelope's figures. Each average comes from unrounded values, and from every pair or not at all.
-
+// Works out the figures that `evaluate` prints. Each average comes from unrounded values, and from every pair or not at
+// all.
 import { groupBy, listSome } from "../../core/basics/text.js";
 import { sum } from "../../core/gate/statistics.js";
 import { EPSILON } from "../../core/verdict.js";
@@ -22,7 +22,7 @@ export interface MeasuredPair extends Measures {
   testFile: string;
 }
 
-/** A fraction on a scale, to two decimals. Only everything reads as the top. */
+/** Puts a fraction on a scale, to two decimals. A fraction below 1 is never rounded up to the top. */
 function outOf(top: number, fraction: number): number {
   const hundredths = Math.round(fraction * top * 100);
   return (fraction < 1 - EPSILON ? Math.min(hundredths, top * 100 - 1) : hundredths) / 100;
@@ -33,7 +33,7 @@ function meanOutOf(top: number, fractions: readonly (number | undefined)[]): num
   return known.length === 0 || known.length < fractions.length ? undefined : outOf(top, sum(known) / known.length);
 }
 
-/** 0 of 0 has no share, and is left out. */
+/** Gives the mean of the tallies' shares. A tally of 0 of 0 has no share, and is left out. */
 function percentageOf(tallies: readonly (Tally | undefined)[]): number | null {
   const shares = tallies.filter((each) => each?.total !== 0).map((each) => each && each.covered / each.total);
   return meanOutOf(100, shares) ?? null;
@@ -57,7 +57,7 @@ const coverageFigures = (coverage: FileCoverage): CoverageFigures =>
     return tally ? { total: tally.total, covered: tally.covered, percentage: percentageOf([tally]) } : null;
   });
 
-/** The mean of the files' scores, and the sums of their counts. */
+/** Gives the mean of the files' scores, and the sums of their counts. */
 function mutationFigures(files: readonly { mutants: readonly Mutant[] }[]): MutationFigures {
   const counted = (mutants: readonly Mutant[], ...wanted: MutantStatus[]): number =>
     mutants.filter(({ status }) => wanted.includes(status)).length;
@@ -75,7 +75,7 @@ function mutationFigures(files: readonly { mutants: readonly Mutant[] }[]): Muta
   };
 }
 
-/** Each different error once, after the names of what met it. */
+/** Gives each different error once, after the names of the parts that met it. */
 export function describeFailures(parts: readonly (readonly [name: string, part: object | undefined])[]): string | null {
   const failed = parts.flatMap(([name, part]) => (part && isFailed(part) ? [{ name, error: part.error }] : []));
   const sentences = [...groupBy(failed, ({ error }) => error)].map(
@@ -109,7 +109,7 @@ export function evaluationOf(pair: MeasuredPair, criteria: readonly NamedCriteri
   };
 }
 
-/** The parts that were asked for, unless there is none or one failed. */
+/** Gives the parts that were asked for, or nothing if there is none or one failed. */
 function complete<T extends object>(parts: readonly (T | Failed | undefined)[]): T[] | undefined {
   const asked = parts.filter((part) => part !== undefined);
   return asked.length === 0 || asked.some(isFailed) ? undefined : (asked as T[]);

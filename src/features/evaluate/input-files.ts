@@ -1,4 +1,4 @@
-// The pairs and criteria that a command line names. Relative paths start at the working folder.
+// Reads the pairs and criteria that a command line names. Relative paths start at the working folder.
 import { realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { criteriaSpec } from "../../assertions/pair/criteria-spec.js";
@@ -13,7 +13,7 @@ import { readData, readText } from "../../suites/data-files.js";
 import { isInside } from "../../tools/inside.js";
 import type { FilePair } from "./request.js";
 
-/** Scripts and mapping files from Windows have backslashes. */
+/** Resolves a path that may have backslashes, as scripts and mapping files from Windows do. */
 export const pathIn = (folder: string, path: string): string => resolve(folder, path.replaceAll("\\", "/"));
 
 export function existingFile(path: string, where: string, folder = ".", advice = ""): string {
@@ -67,7 +67,10 @@ export function criteriaFrom(path: string): Json {
   });
 }
 
-/** The working folder's project if it holds the pairs, and else that of the project file or the first source. */
+/**
+ * Gives the root of the working folder's project if that holds the pairs, and else that of the project file or the
+ * first source.
+ */
 export function rootOf(pairs: readonly FilePair[], projectFile: string | undefined): string {
   const files = pairs.flatMap(({ source, tests }) => [source, ...tests]);
   const roots = [".", projectFile, files[0]].flatMap((path) => (path === undefined ? [] : [locate(path).root]));

@@ -1,4 +1,4 @@
-// One pair's results and facts, sorted into the envelope's parts. Nothing is rounded here.
+// Sorts one pair's results and evidence into the parts that `evaluate` reports. Nothing is rounded here.
 import type { Pair } from "../../assertions/pair/pair.js";
 import type { Result } from "../../core/result.js";
 import { type Finding, isUnevaluable } from "../../core/verdict.js";
@@ -12,19 +12,22 @@ export interface Failed {
 export const isFailed = (part: object): part is Failed => "error" in part;
 
 export interface Measures {
-  /** One for each criterion, with a score from 0 to 1. */
+  /** The judge's answer for each criterion, with a score from 0 to 1. */
   judged: ({ score: number; reason: string } | Failed)[];
-  /** Absent where it was not asked for. */
+  /** Coverage and mutation are absent where they were not asked for. */
   coverage?: FileCoverage | Failed | undefined;
   mutation?: { mutants: readonly Mutant[]; findings: Finding[] } | Failed | undefined;
-  /** From 0 to 1. */
+  /** The combined score, from 0 to 1. */
   combined?: number | undefined;
   others: Result[];
 }
 
 const failure = (result: Result): Failed => ({ error: result.message ?? `${result.assertion} has no result` });
 
-/** Facts count only under a verdict, which has refused those that cannot be trusted. They were played already. */
+/**
+ * Takes coverage and mutants from the pair only where their assertion gave a verdict, since it refuses facts that
+ * cannot be trusted. The pair's calls were played already, so none is made again.
+ */
 export async function measuresOf(results: readonly Result[], pair: Pair): Promise<Measures> {
   const named = (id: RegExp): Result[] => results.filter(({ assertion }) => id.test(assertion));
   const judged = named(/^judge\(/);

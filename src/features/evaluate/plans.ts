@@ -1,5 +1,4 @@
-// A request as test suites.
-
+// Turns a request to `evaluate` into plans of test suites.
 import type { Weights } from "../../assertions/pair/combined-score.js";
 import { InputError } from "../../core/basics/errors.js";
 import { oneOf } from "../../core/basics/validate.js";
@@ -17,7 +16,7 @@ import type { EvaluationRequest, FilePair } from "./request.js";
 
 const MUTATION_SECONDS = 600;
 
-/** They add up to 1 over the parts that are asked for. */
+/** Gives the weights, scaled to add up to 1 over the parts that are asked for. */
 export function weightsOf({ weights, judge, mutation, coverage }: EvaluationRequest): Weights {
   const usual = mutation ? { judge: 0.4, mutation: 0.4, coverage: 0.2 } : { judge: 0.6, mutation: 0, coverage: 0.4 };
   const of = (part: keyof Weights, isOn: unknown): number => (isOn ? (weights?.[part] ?? usual[part]) : 0);
@@ -37,7 +36,7 @@ function refuseUnrunnable({ pairs, mutation, folder }: EvaluationRequest): void 
   );
 }
 
-/** Each runner that a pair seems to have, once. */
+/** Lists each runner that a pair seems to have, once. */
 function runnersOf({ pairs, root }: EvaluationRequest): (RunnerChoice | undefined)[] {
   const graph = importGraph((file) => homeOf(root, file));
   const toolchains = openToolchains({ root, files: createFiles(root), graph, suite: {} });
@@ -50,7 +49,7 @@ function runnersOf({ pairs, root }: EvaluationRequest): (RunnerChoice | undefine
   return [...new Set(pairs.map(detected))];
 }
 
-/** The suite's `runner`. Without one, each pair has its own. */
+/** Gives the suite's `runner`, or nothing where each pair is to use its own. */
 function chooseRunner(request: EvaluationRequest, { notify }: ToolOptions): string | undefined {
   if (request.runner !== undefined) return request.runner;
   const found = runnersOf(request);
@@ -74,7 +73,7 @@ function frameworkOf(request: EvaluationRequest): string | undefined {
 export const isMutated = ({ mutation }: EvaluationRequest, source: string): boolean =>
   mutation !== undefined && (mutation.sources?.includes(source) ?? true);
 
-/** One suite, and a second for any pairs that are left out of mutation. */
+/** Gives one plan, and a second for any pairs that are left out of mutation. */
 export function plansOf(request: EvaluationRequest, ports: Ports): PlanOfSort["test"][] {
   const { root, judge, criteria, coverage, mutation } = request;
   const tools = { install: request.install ?? true, notify: request.onNotice ?? (() => {}) };

@@ -1,4 +1,4 @@
-// What a one-shot evaluation is asked to do.
+// Describes what `evaluate` is asked to do.
 import type { Weights } from "../../assertions/pair/combined-score.js";
 import type { Json } from "../../core/basics/json.js";
 import type { Prices } from "../../core/cost/prices.js";
@@ -8,7 +8,7 @@ import type { Budget } from "../../project/budget.js";
 import type { ProjectOptions } from "../../project/open.js";
 import type { DotnetKeys } from "../../tools/dotnet/projects.js";
 
-/** Absolute, with links resolved. */
+/** A source with its tests. The paths are absolute, with links resolved. */
 export interface FilePair {
   source: string;
   tests: string[];
@@ -27,7 +27,7 @@ export interface EvaluationRequest
    * Nothing that those files import from outside `root` is then read.
    */
   operatorRoot?: string | undefined;
-  /** Without one there are no scores, only the other parts. */
+  /** Without a judge there are no scores, only the other parts. */
   judge: (JudgeSettings & { advisor?: string }) | undefined;
   /** The prices of the judge's models. */
   prices?: Prices | undefined;
@@ -36,7 +36,7 @@ export interface EvaluationRequest
   /** Keys and endpoints that come before those of the environment. */
   variables?: Variables | undefined;
   runner?: string | undefined;
-  /** Paths are from the root. */
+  /** The suite's `dotnet` keys. Their paths start at the root. */
   dotnet?: DotnetKeys | undefined;
   coverage?: { report?: string | undefined } | undefined;
   mutation?: MutationRequest | undefined;

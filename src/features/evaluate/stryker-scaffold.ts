@@ -1,4 +1,5 @@
-// A configuration for Stryker by itself. It sets nothing that would change a pair's figures under `--stryker-config`.
+// Writes a configuration for running Stryker by itself. It sets nothing that would change a pair's figures under
+// `--stryker-config`.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isTestName } from "../../analysis/javascript/imports.js";
@@ -43,7 +44,7 @@ function testRunnerOf(folder: string, choice: RunnerChoice): { testRunner: strin
   return { testRunner: "command", commandRunner: { command: isScripted ? "npm test" : bare } };
 }
 
-/** Gives the lines to print. */
+/** Writes the configuration, and gives the lines to print. */
 export function scaffoldStryker(folder: string, named: string | undefined, patterns: string[] | undefined): string[] {
   if (named !== undefined && /^(?:pytest|unittest|dotnet)$/.test(named))
     reject("--test-runner", `cannot be ${named}: ${FILE} is for JavaScript and TypeScript.`);

@@ -1,4 +1,4 @@
-// Where an evaluation was made. It is collected only on request, and what cannot be found is left out.
+// Describes where an evaluation was made. This is collected only on request, and what cannot be found is left out.
 import { spawnSync } from "node:child_process";
 import { userInfo } from "node:os";
 import type { Json } from "../../core/basics/json.js";
@@ -7,7 +7,10 @@ import { createRedactor } from "../../core/redaction/redact.js";
 import { readConfig } from "../../host/disk.js";
 import type { TelemetryRequest } from "./request.js";
 
-/** The variable that gives a service away, then those of the run and the repository. No other is read. */
+/**
+ * For each CI service: the variable that shows that it runs, then those of the run and the repository. No other is
+ * read.
+ */
 const CI_SERVICES = {
   "github-actions": ["GITHUB_ACTIONS", "GITHUB_RUN_ID", "GITHUB_REPOSITORY"],
   "azure-pipelines": ["TF_BUILD", "BUILD_BUILDID", "BUILD_REPOSITORY_NAME"],
@@ -15,7 +18,7 @@ const CI_SERVICES = {
   circleci: ["CIRCLECI", "CIRCLE_BUILD_NUM", "CIRCLE_PROJECT_REPONAME"],
 } as const;
 
-/** With no user, password, query or fragment. A password may itself hold `@` or `/`. */
+/** Gives a remote's address with no user, password, query or fragment. A password may itself hold `@` or `/`. */
 export function bareRemote(remote: string): string {
   return remote.replace(/^((?:[\w+.-]+::)?[\w+.-]+:\/\/)?.*@/s, "$1").replace(/[?#].*/s, "");
 }
@@ -61,6 +64,6 @@ export function telemetryOf(root: string, { manifest, cliVersion }: TelemetryReq
     ci,
     package: name === undefined ? undefined : { name, version },
   };
-  // This one address is what was asked for.
+  // The user's e-mail address was asked for, so it is not redacted.
   return createRedactor(variables, { allow: email ? [email] : [] }).json(JSON.parse(JSON.stringify(found)));
 }

@@ -1,4 +1,4 @@
-// One attempt: the agent's turn, the rules on what it may change, and the score of its patch.
+// Makes one attempt: it gives the agent its turn, checks what the agent changed, and scores the patch.
 import { join } from "node:path";
 import { DIRECTIVE } from "../../analysis/ignore-comments.js";
 import { isInputError } from "../../core/basics/errors.js";
@@ -17,11 +17,12 @@ import { isUnevaluable } from "../../core/verdict.js";
 import type { Changes, Snapshot } from "../../host/git/snapshot.js";
 import { openLiveCalls } from "../../project/engine.js";
 import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
-import { type Scores, type Scoring, score } from "./score.js";
+import { type Scores, type Scoring, scoreTests } from "./score.js";
 
+/** What all the attempts at one pair share. */
 export interface Experiment {
   snapshot: Snapshot;
-  /** From the top of the repository to the project's root, and to the pair's files. */
+  /** The path from the top of the repository to the project's root. The pair's paths start at that top too. */
   prefix: string;
   source: string;
   tests: readonly string[];
@@ -32,7 +33,9 @@ export interface Experiment {
   prices: Prices | undefined;
   original: Scores;
   criterion: ResultKey;
-  /** By patch, since a judge would give the same tests a second chance. */
+  /**
+   * The outcome of each patch so far. A patch is scored once, since a judge would give the same tests a second chance.
+   */
   scored: Map<string, Attempt>;
 }
 
@@ -41,7 +44,7 @@ export interface Tried {
   patch?: Buffer;
 }
 
-/** An agent may run replaygate itself. */
+/** Says whether a file lies in a store. Changes there are ignored, since an agent may run replaygate itself. */
 export const isStored = (path: string): boolean => `/${path}`.includes(`/${STORE_FOLDER}/`);
 
 function forbiddenFile({ edited, gone }: Changes, { source, tests }: Experiment): string | undefined {
@@ -56,7 +59,7 @@ function forbiddenFile({ edited, gone }: Changes, { source, tests }: Experiment)
 function forbiddenText(patch: string, { scoring }: Experiment): string | undefined {
   // Nobody could read the patch, and nothing in it would be redacted.
   if (/^GIT binary patch$/m.test(patch)) return "git takes its test file for a binary one";
-  // Whole, with the unchanged lines, since a credential may have several.
+  // Each side of the patch keeps the unchanged lines, since a credential may span several.
   const sideOf = (mark: string): string =>
     normalizeLineEnds(patch)
       .split("\n")
@@ -69,25 +72,31 @@ function forbiddenText(patch: string, { scoring }: Experiment): string | undefin
   return undefined;
 }
 
-/** A finding goes away with its test, and no criterion need notice. */
+/**
+ * Says how many tests an attempt deleted or skipped. A finding goes away with its test, and no criterion need notice
+ * that.
+ */
 function lostTests({ tests: was }: Scores, { tests: now }: Scores): string | undefined {
   if (now.skipped > was.skipped) return `it skips ${count(now.skipped - was.skipped, "more test")}`;
   return now.passed < was.passed ? `it has ${count(was.passed - now.passed, "test")} fewer` : undefined;
 }
 
-/** In a worktree that no agent has been in, so that what is scored is the patch and nothing else. */
+/** Scores a patch in a worktree that no agent has been in, so that nothing else is scored with it. */
 function scorePatch(patch: Buffer, experiment: Experiment): Promise<Attempt> {
   const { snapshot, prefix, scoring, original, criterion } = experiment;
   return snapshot.withWorktree(async ({ top }) => {
     snapshot.apply(top, patch);
-    const scores = await score(join(top, prefix), scoring);
+    const scores = await scoreTests(join(top, prefix), scoring);
     const judged = judgeAttempt(original.results, scores.results, criterion);
     const lost = (judged.outcome === "better" || judged.outcome === "same") && lostTests(original, scores);
     return lost ? { ...judged, outcome: "refused", message: lost } : judged;
   });
 }
 
-/** The agent's turn is a call like any other, so that it is priced and limited. Gives the reason if it went wrong. */
+/**
+ * Runs the agent as a call like any other, so that it is priced and limited. It gives the reason if the call went
+ * wrong.
+ */
 async function playAgent(index: number, workspace: string, experiment: Experiment): Promise<string | undefined> {
   const { runner, job, scoring, redactor, criterion, prices } = experiment;
   let trouble: string | undefined;

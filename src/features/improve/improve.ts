@@ -1,7 +1,8 @@
-// Lets an agent try several times at the weakest criterion of a pair, and keeps the best attempt that harms nothing.
-
+// Does the work of `improve`: an agent tries several times at the weakest criterion of a pair, and the best attempt
+// that harms nothing is kept.
 import { join } from "node:path";
 import { InputError } from "../../core/basics/errors.js";
+import { remembered } from "../../core/basics/memo.js";
 import { listSome } from "../../core/basics/text.js";
 import { oneOf, reject } from "../../core/basics/validate.js";
 import { createLimiter, type Limits } from "../../core/cost/limits.js";
@@ -24,15 +25,15 @@ import { isInside } from "../../tools/inside.js";
 import type { FilePair } from "../evaluate/request.js";
 import { type Experiment, isStored, makeAttempt, type Tried } from "./attempt.js";
 import { promptFor } from "./prompt.js";
-import { plansIn, type Scoring, score } from "./score.js";
-import { subjectsOf } from "./subjects.js";
+import { plansIn, type Scoring, scoreTests } from "./score.js";
+import { affectedSuites } from "./subjects.js";
 
 export interface ImproveRequest
   extends Limits,
     Pick<ProjectOptions, "install" | "concurrency" | "onCall">,
     Pick<AgentJob, "model" | "allow" | "seconds"> {
   root: string;
-  /** Absolute. */
+  /** The pair's files, as absolute paths. */
   pair: FilePair;
   agent: AgentChoice;
   prices?: Prices | undefined;
@@ -49,7 +50,10 @@ export interface ImproveRequest
 
 type Outcome = Omit<Improvement, "formatVersion" | "notes">;
 
-/** With nothing known of a criterion, no attempt could be shown to leave it unharmed. */
+/**
+ * Says why no attempt can be made. If a criterion is unevaluable for the original, no attempt could be shown to leave
+ * it unharmed.
+ */
 function whyUnfit(original: readonly Result[]): string | undefined {
   const copied = "Files that git ignores are not in the worktrees: name any that the tests need with --copy.";
   const broken = original.find(({ assertion, status }) => assertion === "tests-pass" && status !== "pass");
@@ -60,8 +64,11 @@ function whyUnfit(original: readonly Result[]): string | undefined {
   return `${nameBeside(original[0], unknown)} is unevaluable for the original: ${unknown.message?.replace(/\.$/, "")}.${hint}`;
 }
 
-/** The scores say nothing about files that were edited meanwhile. */
-function handOver(patch: Buffer, { apply, keepPatch }: ImproveRequest, snapshot: Snapshot, top: string): string {
+/**
+ * Saves the best patch, and applies it if asked. It is not applied where files were edited meanwhile, since the scores
+ * say nothing about those.
+ */
+function savePatch(patch: Buffer, { apply, keepPatch }: ImproveRequest, snapshot: Snapshot, top: string): string {
   if (!apply) return keepPatch(patch);
   const { edited, gone } = snapshot.changesIn(top);
   const moved = [...edited, ...gone].filter((path) => !isStored(path));
@@ -74,7 +81,7 @@ function handOver(patch: Buffer, { apply, keepPatch }: ImproveRequest, snapshot:
   return file;
 }
 
-async function conclude(request: ImproveRequest, experiment: Experiment, top: string): Promise<Outcome> {
+async function makeAttempts(request: ImproveRequest, experiment: Experiment, top: string): Promise<Outcome> {
   const { criterion, original, redactor } = experiment;
   const tried: Tried[] = [];
   for (let index = 0; index < request.attempts; index++) {
@@ -95,7 +102,7 @@ async function conclude(request: ImproveRequest, experiment: Experiment, top: st
       message: `No attempt ${why}, so the original stays.`,
     };
   }
-  const patchFile = handOver(patch, request, experiment.snapshot, top);
+  const patchFile = savePatch(patch, request, experiment.snapshot, top);
   const message = `Attempt ${index + 1} is the best${request.apply ? ", and was applied" : ""}.`;
   const shown = redactor.text(patch.toString());
   return { ...found, exitCode: 0, message, best: index + 1, patch: shown, patchFile, applied: request.apply };
@@ -114,14 +121,12 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
   const runner = agentRunner(request.agent);
   const ban = whyNoAgent(ports.variables());
   if (ban !== undefined && runner.name !== "scripted") throw new InputError(`${ban}.`);
-  const told = new Set<string>();
-  const notify = (message: string): void => void (told.has(message) || (told.add(message) && onNotice(message)));
-  const context = { root, path: "", ports, tools: { install: request.install ?? true, notify } };
+  const context = { root, path: "", ports, tools: { install: request.install ?? true, notify: remembered(onNotice) } };
   const loaded = await loadSuites(context);
   host.onLoad?.({ root, suites: loaded, files: [...loaded.map(({ file }) => file), pair.source, ...pair.tests] });
-  const { subjects, notes } = await subjectsOf(pair, loaded, context, request.hasJudge);
+  const { affected, notes } = await affectedSuites(pair, loaded, context, request.hasJudge);
   const calling = { onCall, concurrency, maxCost, shared: createLimiter(request) };
-  const scoring: Scoring = { subjects, ports, tools: context.tools, prices, calling };
+  const scoring: Scoring = { affected, ports, tools: context.tools, prices, calling };
   const plan = plansIn(root, scoring).plans[0] as Plan;
   const known = plan.cases.find(({ id }) => id === pair.source)?.assertions.map(({ id }) => id) ?? [];
   const named = request.criterion && oneOf(known)(request.criterion, "--criterion");
@@ -133,7 +138,7 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
 
   async function inSnapshot(snapshot: Snapshot): Promise<Outcome> {
     onNotice("Scoring the original");
-    const original = await snapshot.withWorktree((worktree) => score(join(worktree.top, prefix), scoring));
+    const original = await snapshot.withWorktree((worktree) => scoreTests(join(worktree.top, prefix), scoring));
     const ended = (exitCode: 0 | 3, message: string): Outcome => ({
       exitCode,
       message,
@@ -159,7 +164,7 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
     const files = { source: fromTop(pair.source), tests: pair.tests.map(fromTop) };
     const agent = { runner, job, redactor: plan.redactor, prices: plan.prices };
     const aimed = { original, criterion: placeOf(aim), scored: new Map() };
-    return conclude(request, { snapshot, prefix, scoring, ...files, ...agent, ...aimed }, top);
+    return makeAttempts(request, { snapshot, prefix, scoring, ...files, ...agent, ...aimed }, top);
   }
 
   const outcome = await withSnapshot(top, [pair.source, ...pair.tests, ...copied].map(fromTop), inSnapshot);

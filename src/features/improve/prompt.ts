@@ -1,4 +1,4 @@
-// What the agent is asked. Results are redacted already.
+// Writes the prompt for the agent. The results in it are redacted already.
 import { DIRECTIVE } from "../../analysis/ignore-comments.js";
 import type { Pair } from "../../assertions/pair/pair.js";
 import { canRise } from "../../core/gate/improvement.js";

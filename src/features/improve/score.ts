@@ -10,13 +10,13 @@ import { type PlayOptions, playWithEvidence } from "../../project/engine.js";
 import { planTestSuite } from "../../suites/pair/suite.js";
 import type { PlanOfSort } from "../../suites/sorts.js";
 import type { ToolOptions } from "../../tools/runner.js";
-import type { Subject } from "./subjects.js";
+import type { AffectedSuite } from "./subjects.js";
 
 export interface Scoring {
   /** The options of every session of the command. They all draw on one limiter. */
   calling: Pick<PlayOptions, "onCall" | "concurrency" | "maxCost" | "shared">;
-  subjects: readonly Subject[];
-  /** Those of the user's own folder, which has the `.env`. */
+  affected: readonly AffectedSuite[];
+  /** The ports of the user's own folder, which has the `.env`. */
   ports: Ports;
   tools: ToolOptions;
   /** These are added to each suite's own prices. */
@@ -25,16 +25,16 @@ export interface Scoring {
 
 export interface Scores {
   results: Result[];
-  /** Over all the cases. */
+  /** The counts of tests over all the cases. */
   tests: Pick<TestFacts, "passed" | "skipped">;
 }
 
 export function plansIn(
   root: string,
-  { subjects, ports: own, tools, prices }: Scoring,
+  { affected, ports: own, tools, prices }: Scoring,
 ): { plans: PlanOfSort["test"][]; ports: Ports } {
   const ports = { ...nodePorts(root), variables: own.variables, judge: own.judge, deadline: own.deadline };
-  const plans = subjects.map(({ spec, cases, settings }) => {
+  const plans = affected.map(({ spec, cases, settings }) => {
     const plan = planTestSuite(spec, { root, ports, tools });
     const allPrices = { ...settings.prices, ...prices };
     return { ...plan, ...settings, prices: allPrices, cases: plan.cases.filter(({ id }) => cases.includes(id)) };
@@ -42,7 +42,7 @@ export function plansIn(
   return { plans, ports };
 }
 
-export async function score(root: string, scoring: Scoring): Promise<Scores> {
+export async function scoreTests(root: string, scoring: Scoring): Promise<Scores> {
   const { plans, ports } = plansIn(root, scoring);
   const runs = await playWithEvidence(plans, ports, { ...scoring.calling, mode: "live" });
   const pairs = runs.flatMap(({ trials }) => trials.map(({ evidence }) => evidence));

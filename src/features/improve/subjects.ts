@@ -1,16 +1,13 @@
-// The suites and cases that an edit to a pair's tests can change.
-import { isCode } from "../../analysis/javascript/imports.js";
+// Finds the suites and cases that an edit to a pair's tests can change.
 import type { Pair } from "../../assertions/pair/pair.js";
 import { isRecord } from "../../core/basics/json.js";
 import type { Plan } from "../../core/plan.js";
 import type { LoadedSuite } from "../../core/selection.js";
 import { openCases } from "../../project/engine.js";
-import type { LoadContext } from "../../project/load.js";
-import { readDataSuites } from "../../suites/data-files.js";
-import { importSuites } from "../../suites/import-suites.js";
+import { type LoadContext, readSuiteFile } from "../../project/load.js";
 import { hasSort } from "../../suites/sorts.js";
 
-export interface Subject {
+export interface AffectedSuite {
   /** The suite as it was written, to be planned in each worktree. An attempt cannot change it. */
   spec: Record<string, unknown>;
   cases: string[];
@@ -20,27 +17,30 @@ export interface Subject {
 
 type PairFiles = Pick<Pair, "source" | "tests">;
 
-async function specOf({ file, plan }: LoadedSuite, context: LoadContext): Promise<Subject["spec"]> {
-  const content = isCode(file) ? await importSuites(file, context) : readDataSuites(context, file);
-  return [content].flat().find((suite) => isRecord(suite) && suite.name === plan.name) as Subject["spec"];
+async function specOf({ file, plan }: LoadedSuite, context: LoadContext): Promise<AffectedSuite["spec"]> {
+  const content = await readSuiteFile(file, context);
+  return [content].flat().find((suite) => isRecord(suite) && suite.name === plan.name) as AffectedSuite["spec"];
 }
 
-/** An imported report is of the original's tests, so the tools have to run. Metrics are of a whole suite. */
-function measured(whole: Subject["spec"], hasJudge: boolean): Subject["spec"] {
+/**
+ * Gives the suite's keys for scoring a patch. Imported reports go, since they describe the original tests, and so do
+ * metrics, which take a whole suite.
+ */
+function forScoring(whole: AffectedSuite["spec"], hasJudge: boolean): AffectedSuite["spec"] {
   const { metrics: _metrics, prices: _prices, advisory: _advisory, waive: _waive, judge, ...spec } = whole;
   const run = (tool: unknown): unknown =>
     isRecord(tool) && tool.command === undefined ? { ...tool, report: undefined } : tool;
   return { ...spec, mutation: run(spec.mutation), coverage: run(spec.coverage), ...(hasJudge && { judge }) };
 }
 
-/** The first has the pair itself. The other cases share a test file with it. */
-export async function subjectsOf(
+/** Gives the affected suites. The first has the pair itself, and the other cases share a test file with it. */
+export async function affectedSuites(
   { source, tests }: PairFiles,
   loaded: readonly LoadedSuite[],
   context: LoadContext,
   hasJudge: boolean,
-): Promise<{ subjects: Subject[]; notes: string[] }> {
-  const suites: { subject: Subject; hasSource: boolean; hasPair: boolean }[] = [];
+): Promise<{ affected: AffectedSuite[]; notes: string[] }> {
+  const suites: { scored: AffectedSuite; hasSource: boolean; hasPair: boolean }[] = [];
   for (const suite of loaded) {
     if (!hasSort(suite.plan, "test")) continue;
     const pairs = (await openCases(suite.plan, context.ports)).map(({ subject }) => subject.evidence);
@@ -49,24 +49,24 @@ export async function subjectsOf(
     if (!own && sharing.length === 0) continue;
     const { advisory, waive, prices } = suite.plan;
     const cases = sharing.map((pair) => pair.source);
-    const subject = { spec: await specOf(suite, context), cases, settings: { advisory, waive, prices } };
-    suites.push({ subject, hasSource: own !== undefined, hasPair: tests.every((test) => own?.tests.includes(test)) });
+    const scored = { spec: await specOf(suite, context), cases, settings: { advisory, waive, prices } };
+    suites.push({ scored, hasSource: own !== undefined, hasPair: tests.every((test) => own?.tests.includes(test)) });
   }
-  const first = suites.find(({ hasPair }) => hasPair)?.subject;
-  const lender = suites.find(({ hasSource }) => hasSource)?.subject;
+  const first = suites.find(({ hasPair }) => hasPair)?.scored;
+  const lender = suites.find(({ hasSource }) => hasSource)?.scored;
   const lent = lender?.spec;
   const alone = { ...lent, name: "improve", pairs: { [source]: tests }, include: undefined, exclude: undefined };
-  const others = suites.map(({ subject }) => subject).filter((each) => each !== first && each.cases.length > 0);
-  const subjects: Subject[] = [
+  const others = suites.map(({ scored }) => scored).filter((each) => each !== first && each.cases.length > 0);
+  const affected: AffectedSuite[] = [
     first ?? { spec: alone, cases: [source], settings: { advisory: [], waive: [], prices: lender?.settings.prices } },
     ...others,
   ];
   const notes = [
     !first && `No suite has this pair, so it has ${lent ? `the settings of "${lent.name}"` : "the default settings"}.`,
-    !hasJudge && subjects.some(({ spec }) => spec.judge) && "The judge's criteria were left out.",
+    !hasJudge && affected.some(({ spec }) => spec.judge) && "The judge's criteria were left out.",
   ];
   return {
-    subjects: subjects.map((subject) => ({ ...subject, spec: measured(subject.spec, hasJudge) })),
+    affected: affected.map((each) => ({ ...each, spec: forScoring(each.spec, hasJudge) })),
     notes: notes.filter((note) => note !== false),
   };
 }

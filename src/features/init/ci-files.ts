@@ -1,4 +1,4 @@
-// `init --ci`: the files of a CI service, at the top of the repository.
+// Writes the files of a CI service at the top of the repository, for `init --ci`.
 import { lstatSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { oneOf } from "../../core/basics/validate.js";
@@ -24,7 +24,9 @@ function write(top: string, { path, text }: CiFile): string {
   }
 }
 
-/** Checks the request at once. What it returns writes the files, over no other, and says what it did. */
+/**
+ * Checks the request at once, and gives a function that writes the files and says what it did. No file is overwritten.
+ */
 export function ciWriter(folder: string, service: string): () => string[] {
   const setUp = SERVICES[oneOf(["github", "gitlab"])(service, "--ci")];
   const layout = (): Layout => layoutOf(locate(folder), Number.parseInt(process.versions.node, 10));

@@ -1,4 +1,4 @@
-// Where a project lies in its repository, and how a CI job installs it and starts the gate.
+// Finds where a project lies in its repository, and how a CI job installs it and starts the gate.
 import { dirname, join } from "node:path";
 import { InputError } from "../../core/basics/errors.js";
 import { isRecord } from "../../core/basics/json.js";
@@ -16,13 +16,13 @@ export interface Layout {
   store: string;
   /** Node's major version. */
   node: number;
-  /** Shell lines, for the folder of the lockfile. */
+  /** The shell lines that install the packages, and the lockfile's folder, in which they run. */
   install: { folder: string; lines: string[] };
-  /** The same for a Python project. */
+  /** The shell lines that set up a Python project, and their folder. */
   python: { folder: string; lines: string[] } | undefined;
   /** The folder of the nearest `package.json`, since some package managers start a program there in any case. */
   home: string;
-  /** A shell line for that folder. */
+  /** Gives the shell line that runs replaygate in `home`. */
   command(name: "record" | "run"): string;
   remarks: string[];
 }
@@ -64,7 +64,7 @@ const MANAGERS: Record<string, Manager> = {
   npm: { lockfiles: ["package-lock.json", "npm-shrinkwrap.json"], install: () => ["npm ci"], start: NPX },
 };
 
-/** Of several lockfiles in a folder, the one of the manager that `package.json` names. */
+/** Lists the lockfiles in a folder. That of the manager which `package.json` names comes first. */
 function lockfileIn(folder: string): { file: string; manager: Manager }[] {
   const found = Object.entries(MANAGERS).flatMap(([name, manager]) =>
     manager.lockfiles.map((file) => ({ name, file: join(folder, file), manager })).filter(({ file }) => isFile(file)),

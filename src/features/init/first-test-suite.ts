@@ -1,9 +1,9 @@
-// The test suite that `init` writes, and what it says about it.
+// Drafts the test suite that `init` writes, and the remarks that it prints about it.
 import { join } from "node:path";
 import { count, shellWord } from "../../core/basics/text.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
-import { findSuitePairs, NO_RUNNER, type SuitePair } from "../../suites/pair/suite-pairs.js";
+import { findSuitePairs, type SuitePair } from "../../suites/pair/suite-pairs.js";
 import type { DotnetKeys } from "../../tools/dotnet/projects.js";
 import { roughly, subsetWithin, totalOf } from "../../tools/estimate.js";
 import { homeOf } from "../../tools/javascript/find-pairs.js";
@@ -26,7 +26,10 @@ export interface Subset {
   dotnet?: DotnetKeys | undefined;
 }
 
-/** The project's own version where it has one, so that its lockfile and the pin agree. */
+/**
+ * Chooses the version of Stryker to pin. It is the project's own where it has one, so that its lockfile and the pin
+ * agree.
+ */
 function pinFor(pairs: readonly SuitePair[]): string {
   const wanted = pairs.map(({ home, runner }) => runnerOf(runner).leastStryker?.(home));
   if (wanted.includes(STRYKER_TEN)) return wanted.includes(undefined) ? "10" : STRYKER_TEN;
@@ -45,7 +48,7 @@ function timeRemarks(root: string, pairs: readonly SuitePair[]): string[] {
   return [estimate, `To start with ${size}, run: replaygate init --include ${shellWord(subset.glob)}`];
 }
 
-/** `"auto"` takes one language. */
+/** Names the pairs in other languages, since `"auto"` takes only one language. */
 function otherLanguages(project: Project, used: RunnerChoice): string[] {
   const toolchains = openToolchains(project);
   const others = toolchains.all.filter((toolchain) => toolchain !== toolchains.ofRunner(used));
@@ -64,13 +67,16 @@ function otherLanguages(project: Project, used: RunnerChoice): string[] {
   });
 }
 
-/** There is no `text` where no test can be paired and run. */
+/** Drafts the suite. There is no `text` where no test can be paired and run. */
 export function firstTestSuite(root: string, subset: Subset): { text?: string; remarks: string[] } {
   const files = createFiles(root);
   const graph = importGraph((file) => homeOf(root, file));
   const { include, exclude, dotnet } = subset;
   const project = { root, files, graph, suite: { dotnet } };
-  const { pairs, gaps } = findSuitePairs({ pairs: "auto", include, exclude, runner: dotnet && "dotnet" }, project);
+  const { pairs, gaps, lacksRunner } = findSuitePairs(
+    { pairs: "auto", include, exclude, runner: dotnet && "dotnet" },
+    project,
+  );
   const leftOut = gaps.map((gap) => `Left out: ${gap}.`);
   if (pairs.length === 0) return { remarks: leftOut };
 
@@ -82,8 +88,8 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
     pairs: "auto",
     include,
     exclude,
-    // Named for all, it would also be given the tests that no runner was found for.
-    ...(runners.length === 1 && !gaps.some((gap) => gap.startsWith(NO_RUNNER)) && { runner: pairs[0]?.runner }),
+    // A runner that the suite names would also be given the tests that no runner was found for.
+    ...(runners.length === 1 && !lacksRunner && { runner: pairs[0]?.runner }),
     dotnet,
     mutation: stryker && { stryker },
   };

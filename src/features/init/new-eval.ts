@@ -1,4 +1,4 @@
-// The first text of an eval.
+// Writes the file of a new eval, for `new`.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { InputError } from "../../core/basics/errors.js";
@@ -8,7 +8,7 @@ export interface Draft {
   name: string;
   kind: "agent" | "skill" | "none";
   target: string | undefined;
-  /** Makes it a stub. */
+  /** An eval with a description is written as a stub. */
   description: string | undefined;
 }
 

@@ -1,4 +1,4 @@
-// A project's first suite.
+// Writes a project's first suite, for `init`.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/basics/errors.js";

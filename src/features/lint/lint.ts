@@ -1,5 +1,4 @@
-// What is allowed in a suite, but is seldom meant.
-
+// Does the work of `lint`: it warns of what is allowed in a suite, but is seldom meant.
 import { outputOf } from "../../assertions/output/output.js";
 import { checksOf, hashAssertion, type Placed, place } from "../../core/assertion.js";
 import { isRecord } from "../../core/basics/json.js";
@@ -9,7 +8,10 @@ import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { evaluateOffline } from "../../project/engine.js";
 
-/** Only our own offline checks are tried, so no code of the user's runs. */
+/**
+ * Says whether a case would pass on empty evidence. Only our own offline checks are tried, so no code of the user's
+ * runs.
+ */
 async function passesEmptyOutput(
   plan: Plan,
   { blank }: PlannedCase,
@@ -20,7 +22,7 @@ async function passesEmptyOutput(
   if (isOwnCode || (!blank && (plan.sort !== "output" || placed.some(({ assertion }) => assertion.kind === "exact"))))
     return false;
   const verdicts = await evaluateOffline(plan, ports, placed, blank?.() ?? outputOf(""));
-  // Limits on tokens and models have nothing to go by here, and would not notice.
+  // An agent that did nothing reports no tokens or models, so limits on those are unevaluable and would not catch it.
   return verdicts.every(({ status }) => (blank ? status !== "fail" : status === "pass"));
 }
 

@@ -1,5 +1,4 @@
-// `metrics --mlflow`: hands the committed history to a tracking server.
-
+// Prepares the committed history of metrics for `metrics --mlflow`.
 import { groupBy } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
 import { type GroupKey, groupKeyOf, type Result } from "../../core/result.js";
@@ -8,7 +7,10 @@ import { withVariant } from "../../reports/remarks.js";
 import { metricResults } from "../../reports/trends.js";
 import type { TrackedSuite } from "../../tools/mlflow/mlflow.js";
 
-/** With the values of earlier definitions too, so that a metric's steps go on counting. */
+/**
+ * Gives each suite's series of values. They include those of earlier definitions, so that a metric's steps go on
+ * counting.
+ */
 export function trackedSuites(ports: Ports, results: readonly Result[]): TrackedSuite[] {
   return [...groupBy(metricResults(results), groupKeyOf)].flatMap(([key, own]) => {
     const { suite, variant } = own[0] as GroupKey;

@@ -1,5 +1,4 @@
-// The changes of a run as steps that can be accepted one by one, each writing no more than it shows.
-
+// Splits the changes of a run into steps that `review` accepts one by one. A step writes no more than it shows.
 import { groupBy, percent } from "../../core/basics/text.js";
 import { compareFindings } from "../../core/findings.js";
 import type { DiffEntry } from "../../core/gate/diff.js";
@@ -21,9 +20,9 @@ export interface Step {
   /** A move renames a case in the baseline, and takes none of its results. */
   sort: "change" | "move" | "passes" | "recording";
   rows: [ChangedRow, ...ChangedRow[]];
-  /** Equal for the steps of one case. The step that gathers the new passes of all cases has none. */
+  /** This key is equal for the steps of one case. The step that gathers the new passes of all cases has none. */
   caseKey?: string;
-  /** Of a `recording`: its paired test, and its results that have no change to show. */
+  /** A `recording` step has its paired test, and in `steady` its results that have no change to show. */
   test?: PairedTest | undefined;
   steady?: Result[];
 }
@@ -35,7 +34,10 @@ const isNewPass = ({ change }: ChangedRow): boolean => change.change === "added"
 const isOffered = (row: Row): row is ChangedRow =>
   row.change !== undefined && row.change.to !== "unevaluable" && !["known", "moved"].includes(row.change.change);
 
-/** A result is stored whole, with what the diff lets pass in silence: a drop within the tolerance, or new findings. */
+/**
+ * Adds to a change what the diff lets pass in silence: a drop within the tolerance, or new findings. Accepting the
+ * change stores those too.
+ */
 function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result | undefined): DiffEntry {
   if (!before || !now) return change;
   const [from, to] = [before.score, now.score];
@@ -50,8 +52,8 @@ function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result 
 }
 
 /**
- * What the statistical gate tests is one step for each suite and variant. Taking only its gains would make noise read as
- * a regression, and taking only some of its losses would make a regression read as noise.
+ * Gives one step for each suite and variant that the statistical gate tests. Accepting only its gains would make noise
+ * read as a regression, and accepting only some of its losses would make a regression read as noise.
  */
 function recordingSteps(report: RunReport, accepted: readonly Accepted[], rows: readonly Row[]): Step[] {
   const tested = pairingsOf(accepted, report.results).filter(

@@ -1,5 +1,4 @@
-// `score` without a suite file: the same plan, played live, with nothing stored.
-
+// Does the work of `score` without a suite file: it plays a score suite's plan live, and stores nothing.
 import { compareText } from "../../core/basics/text.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import { isUnevaluable } from "../../core/verdict.js";

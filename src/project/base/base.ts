@@ -1,41 +1,34 @@
-// `run --base`: what this change did to the gate, and what was stale before it.
-
-import { join } from "node:path";
+// Does the work of `run --base`: it finds what this change did to the gate, and what was stale before it.
 import { place } from "../../core/assertion.js";
 import { within } from "../../core/basics/errors.js";
-import { shortHash } from "../../core/basics/hash.js";
-import { groupBy, listSome } from "../../core/basics/text.js";
+import { groupBy } from "../../core/basics/text.js";
 import { accept, type DiffEntry, diffResults } from "../../core/gate/diff.js";
-import { excuser } from "../../core/gate/excuses.js";
-import type { Leniency } from "../../core/gate/since-base.js";
-import { type Excuses, type Plan, variantsOf } from "../../core/plan.js";
+import { variantsOf } from "../../core/plan.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import { type Note, resultsOf } from "../../core/report.js";
-import { type Accepted, isExcused, keyOf, type Result } from "../../core/result.js";
+import { type Accepted, keyOf, type Result } from "../../core/result.js";
 import { type CaseRun, isStale } from "../../core/run.js";
 import { type LoadedSuite, withMeasured } from "../../core/selection.js";
 import { BASELINES, type Baseline, baselinePath, readBaselines } from "../../core/store/baseline.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import { REASONS } from "../../core/store/reasons.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
-import { isStatistical } from "../../core/trials.js";
-import { isFile } from "../../host/disk.js";
 import { checkInRepository, findBase, formerRoot, storeAt } from "../../host/git/git.js";
-import { type CodeReader, codeReader } from "../../host/user-code.js";
+import { codeReader } from "../../host/user-code.js";
 import { withInheritedMetrics } from "../metrics.js";
 import { acceptedIn, type Project } from "../open.js";
-import { termsSinceBase } from "../terms/since-base-terms.js";
-import { termsOf } from "../terms/suite-terms.js";
 import { historyLeniencies } from "./history.js";
 import { type Answer, replayAt } from "./replay-at.js";
+import { type LenienciesOf, suiteLeniencies } from "./suite-leniencies.js";
 
+/** The commit that a change is compared with, and what its store held. */
 export interface Base {
   ref: string;
   commit: string;
-  /** Where the project was, which need not exist today. */
+  /** The project's root at that commit. The folder need not exist today. */
   root: string;
   baselines: Map<string, Baseline>;
-  /** Its entries inside the selection. */
+  /** The entries of its baselines that lie inside the selection. */
   accepted: Accepted[];
   /** The paths of the reasons that it has. */
   reasons: Set<string>;
@@ -58,17 +51,21 @@ export function openBase(project: Project, ref: string): Base {
   });
 }
 
+/** What replaying the base's own suites showed. */
 export interface FromBase {
-  /** With `inherited` set. */
+  /** Today's results, with `inherited` set on those that were stale in the same way at the base. */
   results: Result[];
-  /** Where the base passed on today's recording, a flip is no noise, though the base's baseline may be older. */
+  /**
+   * Today's diff. A flip is a regression here if the base passed on today's recording, even where the base's baseline
+   * is older.
+   */
   diff: DiffEntry[];
   accepted: Accepted[];
-  lenienciesOf(result: Result): Leniency[];
+  lenienciesOf: LenienciesOf;
   notes: Note[];
 }
 
-/** The keys of the results that the base could not evaluate either, from the very same inputs and recordings. */
+/** Gives the keys of the results that the base could not evaluate either, from the very same inputs and recordings. */
 function inheritedKeys(today: readonly CaseRun[], atBase: readonly CaseRun[]): string[] {
   const earlier = new Map(atBase.map((run) => [run.case, run]));
   return today.flatMap(({ case: id, staleAs, results }) => {
@@ -79,35 +76,10 @@ function inheritedKeys(today: readonly CaseRun[], atBase: readonly CaseRun[]): s
   });
 }
 
-function leniencies({ root }: Project, base: Base, plan: Plan, earlier: Excuses): FromBase["lenienciesOf"] {
-  const [excuseOf, excuseToday] = [excuser({ ...earlier, redactor: plan.redactor }), excuser(plan)];
-  const entries = new Map(base.accepted.map((entry) => [keyOf(entry), entry]));
-  const pinned = new Set(plan.dependsOn);
-  const dropped = (earlier.dependsOn ?? []).filter(
-    (file) => !pinned.has(file) && (pinned.size === 0 || isFile(join(root, file))),
-  );
-  return (result) => {
-    const entry = entries.get(keyOf(result));
-    const wasExcused = excuseOf(entry?.movedFrom ?? result.case, result.assertion, result.kind);
-    // The base's suite is read by today's replaygate, so what is advice by default is advice on both sides.
-    const earlierAdvice = earlier.advice?.[result.assertion];
-    const excuse = excuseToday(result.case, result.assertion, result.kind);
-    const sort = excuse?.advisory ? "advisory" : "waived";
-    if (excuse)
-      return wasExcused || earlierAdvice === "all" ? [] : [{ sort, message: `it was not ${sort} at the base` }];
-    const found: Leniency[] = [];
-    if (plan.advice?.[result.assertion] && earlier.advice && !earlierAdvice && !wasExcused)
-      found.push({ sort: "advisory", message: "blockOn named it at the base, and does not today" });
-    if (isExcused(result)) return found;
-    if (result.gate && !(entry ? isStatistical(earlier.gate, entry.trials?.length ?? 1) : earlier.gate))
-      found.push({ sort: "statistical", message: "its gate was not statistical at the base" });
-    if (dropped.length > 0)
-      found.push({ sort: "dependsOn", message: plan.redactor.text(`dependsOn no longer has ${listSome(dropped)}`) });
-    return found;
-  };
-}
-
-/** A suite that does not load at the base is tried again with today's ignored files, since it may need a build. */
+/**
+ * Replays the suites at the base. One that does not load is tried again with today's ignored files, since it may need a
+ * build.
+ */
 async function answersOf(
   { root, commit, baselines }: Base,
   suites: readonly LoadedSuite[],
@@ -127,41 +99,7 @@ async function answersOf(
   });
 }
 
-/** How a suite asks less than the base's did, or that nothing can show it. */
-function lenienciesIn(
-  project: Project,
-  base: Base,
-  suite: LoadedSuite,
-  { problem, excuses = { advisory: [], waive: [] }, terms, runs, isBorrowed }: Answer,
-  today: { results: Result[]; code: CodeReader },
-): FromBase["lenienciesOf"] {
-  const { root, ports } = project;
-  const { plan } = suite;
-  if (problem !== undefined)
-    return () => [{ sort: "terms", message: "the base's suite does not load, so it cannot be compared with today's" }];
-  const dependsOn = excuses.dependsOn?.filter((file) => !isBorrowed || !ports.files.isSkipped?.(file));
-  const ofExcuses = leniencies(project, base, plan, { ...excuses, dependsOn });
-  if (!terms) return ofExcuses;
-  const ofTerms = termsSinceBase(
-    root,
-    { terms, results: resultsOf(runs), isBorrowed },
-    { terms: termsOf(suite, { root, ports, code: today.code }), results: today.results },
-    base.accepted.filter((entry) => entry.suite === plan.name),
-  );
-  const excuseOf = excuser(plan);
-  const canBlock = ({ case: id, assertion, kind }: Result): boolean =>
-    !excuseOf(id, assertion, kind) && plan.advice?.[assertion] !== "all";
-  return (result) => [
-    ...ofExcuses(result),
-    ...(canBlock(result) ? ofTerms(result) : []).map(({ name, hash, message }) => ({
-      sort: "terms" as const,
-      state: shortHash(ports, `${name} ${hash}`),
-      message: plan.redactor.text(message),
-    })),
-  ];
-}
-
-/** What the base's suite checked and its baseline lacked, and today's suite does not have. */
+/** Gives the results that the base's suite checked, that its baseline lacked, and that today's suite no longer has. */
 function lostUnaccepted({ selection }: Project, base: Base, { plan }: LoadedSuite, answer: Answer): Accepted[] {
   // Only a baseline tells a pair that has moved from one that is gone.
   if (plan.sort === "test" || plan.skipped) return [];
@@ -210,14 +148,14 @@ export async function askBase(
 
   const notes: Note[] = [];
   const inherited = new Set<string>();
-  const lenient = new Map<string, FromBase["lenienciesOf"]>();
+  const lenient = new Map<string, LenienciesOf>();
   const code = codeReader(root, ports);
   const lost = suites.flatMap((suite, index) => {
     const answer = answers[index] as Answer;
     const { name, problem, isBorrowed } = answer;
     const own = runsOf.get(name) ?? [];
     if (mayInherit && !isBorrowed) for (const key of inheritedKeys(own, answer.runs)) inherited.add(key);
-    lenient.set(name, lenienciesIn(project, base, suite, answer, { results: resultsOf(own), code }));
+    lenient.set(name, suiteLeniencies(project, base.accepted, suite, answer, { results: resultsOf(own), code }));
     if (problem !== undefined)
       notes.push({
         suite: name,

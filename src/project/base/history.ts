@@ -1,4 +1,4 @@
-// What a change did to the metrics' history, which the baselines do not show.
+// Finds edits to a metric's history that loosen its limit. The baselines do not show them.
 import { isInputError } from "../../core/basics/errors.js";
 import { isWorse, type MetricRule, standardOf } from "../../core/gate/metric.js";
 import type { Leniency } from "../../core/gate/since-base.js";
@@ -8,8 +8,8 @@ import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { filesAt } from "../../host/git/git.js";
 import type { Project } from "../open.js";
 
-/** Mending a line that was damaged at the base rewrites nothing. */
-function readable(line: string): HistoryLine[] {
+/** Parses one line of the base's history. A damaged line is ignored, so that fixing it does not count as a rewrite. */
+function parseLine(line: string): HistoryLine[] {
   try {
     return parseHistory(line, "", true);
   } catch (error) {
@@ -18,6 +18,7 @@ function readable(line: string): HistoryLine[] {
   }
 }
 
+/** Says how today's series of values lets the metric be worse than the base's series would, if it does. */
 function loosening(rule: MetricRule, before: number[], now: readonly number[]): string | undefined {
   // A merge may put other values between the base's.
   let kept = 0;
@@ -29,7 +30,7 @@ function loosening(rule: MetricRule, before: number[], now: readonly number[]): 
   if (kept < before.length) return "its history lacks values that it had at the base";
   const { limit } = standardOf(rule, before);
   if (rule.window === undefined || limit === undefined) return undefined;
-  // The last value is the baseline's, and is held to the base there.
+  // The last value is left out, since it is the baseline's and is compared with the base there.
   const isDragged = now
     .map((value, at) => isAdded[at] && isWorse(value, limit, rule.direction))
     .slice(-rule.window, -1)
@@ -37,7 +38,10 @@ function loosening(rule: MetricRule, before: number[], now: readonly number[]): 
   return isDragged ? "its rolling mean takes in a value that the base would have blocked" : undefined;
 }
 
-/** Reads today's history only when asked, which is after any update. */
+/**
+ * Gives a function that finds the leniencies of a metric's result. It reads today's history only when it is called,
+ * which is after any update.
+ */
 export function historyLeniencies(
   { ports, measured }: Project,
   base: { root: string; commit: string },
@@ -45,7 +49,7 @@ export function historyLeniencies(
   const fileOf = (suite: string): string => `${STORE_FOLDER}/${historyPath(ports, suite)}`;
   const paths = measured.map(({ plan }) => fileOf(plan.name));
   const files = filesAt(base.root, base.commit, paths);
-  const earlier = new Map([...files].map(([file, content]) => [file, content.split("\n").flatMap(readable)]));
+  const earlier = new Map([...files].map(([file, content]) => [file, content.split("\n").flatMap(parseLine)]));
   return ({ suite, variant, metric }) => {
     if (!metric) return [];
     const { limit: _limit, ...rule } = metric;

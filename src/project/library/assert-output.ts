@@ -1,5 +1,4 @@
-// One output, checked inside a test runner. This file imports nothing from Node.
-
+// Does the work of `assertOutput`, which checks one output inside a test runner. This file imports nothing from Node.
 import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
 import { judgeSettings } from "../../assertions/judge/settings.js";
 import { usageValidator } from "../../assertions/output/budget.js";
@@ -21,7 +20,7 @@ import { LIMIT_RULES } from "../budget.js";
 import { type Platform, reportOn } from "./run-suite.js";
 
 export interface AssertOptions extends Limits {
-  /** For `judge(...)` assertions. */
+  /** The judge that `judge(...)` assertions ask. */
   judge?: JudgeSettings;
   /** The prices of the judges, for the option `maxCost`. */
   prices?: Prices | undefined;
@@ -30,7 +29,7 @@ export interface AssertOptions extends Limits {
    * `REPLAYGATE_RECORD=1`. Without a name, judges are asked every time.
    */
   record?: string;
-  /** For the budget assertions. */
+  /** What the app's call used, for the budget assertions. */
   usage?: Usage;
   /** What the app was asked, for custom assertions and `isRelevant`. */
   input?: unknown;
@@ -53,18 +52,23 @@ const assertOptions = shape({
   ...LIMIT_RULES,
 });
 
-/** Holds only plain data, since test runners send errors between processes. */
-function errorOf(results: Result[]): OutputAssertionError {
+/**
+ * Throws unless every result is a pass. The error holds only plain data, since test runners send errors between
+ * processes.
+ */
+export function requirePasses(results: Result[]): Result[] {
   const problems = results.filter(({ status }) => status !== "pass");
+  if (problems.length === 0) return results;
   const lines = problems.map(({ assertion, kind, status, cause, message, reason }) => {
     const verdict = `  ${status}${cause ? ` (${cause})` : ""}: ${assertion} [${kind}]`;
     return [verdict, message, reason].filter(Boolean).join("\n    ");
   });
   const message = [`${problems.length} of ${count(results.length, "assertion")} did not pass`, ...lines].join("\n");
-  return Object.assign(new Error(message), { name: "AssertionError", results });
+  throw Object.assign(new Error(message), { name: "AssertionError", results }) satisfies OutputAssertionError;
 }
 
-export async function assertOutputOn(
+/** Gives the result of each assertion on one output, whether it passed or not. */
+export async function checkOutputOn(
   platform: Platform,
   /** The hash of what this process has recorded under each name. */
   recorded: Map<string, string>,
@@ -115,7 +119,5 @@ export async function assertOutputOn(
       reject("assertOutput: options.record", `"${only.id}" is also the name of another output. Give each its own.`);
     recorded.set(only.id, hash);
   }
-  const { results, summary } = await reportOn(plan, ports, { mode, ...limits, shared });
-  if (summary.pass < results.length) throw errorOf(results);
-  return results;
+  return (await reportOn([plan], ports, { mode, ...limits, shared })).results;
 }

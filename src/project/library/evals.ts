@@ -1,6 +1,6 @@
-// Evals as data: for `discover`, and for programs.
+// Lists and runs agent evals as data, for `discover` and for programs.
 import { join, resolve } from "node:path";
-import { InputError, isInputError } from "../../core/basics/errors.js";
+import { InputError } from "../../core/basics/errors.js";
 import { oneOf, optional, record, shape, someOf, text, wholeFrom } from "../../core/basics/validate.js";
 import type { Limits } from "../../core/cost/limits.js";
 import type { RunReport } from "../../core/report.js";
@@ -12,34 +12,25 @@ import type { CheckedEval } from "../../suites/agent/eval-spec.js";
 import { type DefinitionCache, loadEval } from "../../suites/agent/load-evals.js";
 import { builderLines, checkEvalInFile, readEvals, sharedSettings } from "../../suites/agent/read-evals.js";
 import { LIMIT_RULES } from "../budget.js";
-import { checkNames, EVAL_FILE, suiteFiles } from "../load.js";
+import { checkNames, EVAL_FILE, loadEach, suiteFiles } from "../load.js";
 import { reportOn } from "./run-suite.js";
 
-/** `file` is an absolute path. Fixtures and shared settings are found from it. */
+/** An eval with the absolute path of its file, from which its fixtures and shared settings are found. */
 export type CollectedEval = EvalSpec & { file: string };
 
-/** Names the first problem of every file. */
+/** Reads and checks the evals below a path. */
 export async function evalsBelow(
   location: Location,
 ): Promise<{ file: string; spec: EvalSpec; checked: CheckedEval }[]> {
   const project = { root: location.root, ports: nodePorts(location.root) };
-  const found = [];
-  const problems: string[] = [];
-  for (const file of suiteFiles(location).filter((each) => EVAL_FILE.test(each))) {
-    try {
-      for (const read of await readEvals(file, project))
-        found.push({
-          file,
-          spec: read.spec,
-          checked: { ...sharedSettings(project, file), ...checkEvalInFile(file, read, project) },
-        });
-    } catch (error) {
-      if (!isInputError(error)) throw error;
-      problems.push(error.message);
-    }
-  }
-  if (problems.length > 0) throw new InputError(problems.join("\n"));
-  return found;
+  const files = suiteFiles(location).filter((each) => EVAL_FILE.test(each));
+  return loadEach(files, async (file) =>
+    (await readEvals(file, project)).map((read) => ({
+      file,
+      spec: read.spec,
+      checked: { ...sharedSettings(project, file), ...checkEvalInFile(file, read, project) },
+    })),
+  );
 }
 
 export async function collect(path: string): Promise<CollectedEval[]> {

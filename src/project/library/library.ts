@@ -1,10 +1,10 @@
-// The public functions that need a platform. This file imports nothing from Node.
+// Binds the public functions to a platform, which is Node or a browser. This file imports nothing from Node.
 import type { AssertionSpec } from "../../assertions/from-spec.js";
 import type { Assertion } from "../../assertions/output/output.js";
 import type { RunReport } from "../../core/report.js";
 import type { Result } from "../../core/result.js";
 import type { Suite } from "../../suites/output/spec.js";
-import { type AssertOptions, assertOutputOn } from "./assert-output.js";
+import { type AssertOptions, checkOutputOn, requirePasses } from "./assert-output.js";
 import { type Platform, type RunSuiteOptions, runSuiteOn } from "./run-suite.js";
 
 export interface Library {
@@ -19,7 +19,8 @@ export interface Library {
 export function libraryOn(platform: Platform): Library {
   const recorded = new Map<string, string>();
   return {
-    assertOutput: (output, assertions, options = {}) => assertOutputOn(platform, recorded, output, assertions, options),
+    assertOutput: (output, assertions, options = {}) =>
+      checkOutputOn(platform, recorded, output, assertions, options).then(requirePasses),
     runSuite: (suite, options = {}) => runSuiteOn(platform, suite, options),
   };
 }

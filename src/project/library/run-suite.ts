@@ -1,5 +1,4 @@
-// Suites run from code. This file imports nothing from Node.
-
+// Runs suites that a program gives, with no suite file and no baseline. This file imports nothing from Node.
 import { anything, oneOf, optional, shape, text } from "../../core/basics/validate.js";
 import type { Limits } from "../../core/cost/limits.js";
 import { accept, type DiffEntry, diffResults } from "../../core/gate/diff.js";
@@ -33,8 +32,8 @@ const runSuiteOptions = shape({
   ...LIMIT_RULES,
 });
 
-export async function reportOn(given: Plan | Plan[], ports: Ports, options: PlayOptions): Promise<RunReport> {
-  const plans = [given].flat();
+/** Plays plans that come from a program, and reports on them as if the baseline were empty. */
+export async function reportOn(plans: readonly Plan[], ports: Ports, options: PlayOptions): Promise<RunReport> {
   const runs = await playPlans(plans, ports, { ...options, fromCode: true });
   const runsOf = ({ name }: Plan) => runs.filter(({ suite }) => suite === name);
   const results = resultsOf([...runs, ...plans.flatMap((plan) => measureSuite(ports, plan, runsOf(plan)))]);
@@ -56,7 +55,7 @@ export async function runSuiteOn(
 ): Promise<{ report: RunReport }> {
   const { mode = "replay", root, maxCost, maxCalls } = runSuiteOptions(options, "runSuite: options");
   const ports = { ...platform(root), ...(options.store && { storage: memoryStorage(options.store) }) };
-  return { report: await reportOn(planOutputSuite(suite, ports), ports, { mode, maxCost, maxCalls }) };
+  return { report: await reportOn([planOutputSuite(suite, ports)], ports, { mode, maxCost, maxCalls }) };
 }
 
 /**

@@ -1,4 +1,5 @@
-// The terms that are a suite's own functions.
+// Works out the terms that are a suite's own functions: its checks, its metrics, `run` and `parse`. See
+// core/gate/terms.ts.
 import { join } from "node:path";
 import type { Place } from "../../analysis/javascript/user-code/module.js";
 import { argumentSites, propertySites } from "../../analysis/javascript/user-code/sites.js";
@@ -9,10 +10,12 @@ import type { Term } from "../../core/gate/terms.js";
 import type { PlannedCase } from "../../core/plan.js";
 import { isFile } from "../../host/disk.js";
 import type { CommandLine } from "../../host/processes/user-command.js";
-import { checksIn, type Site } from "./site.js";
+import { checksIn, type WrittenSuite } from "./site.js";
 
-/** Where no place is found, any edit to the suite's file may be one to the function. */
-function codeAt({ code, modules }: Site, places: Place[], labels: string[], name?: string) {
+/**
+ * Gives the code that a function reaches. Where the function's place is not found, the whole suite file stands for it.
+ */
+function codeAt({ code, modules }: WrittenSuite, places: Place[], labels: string[], name?: string) {
   const whole = modules()
     .slice(0, 1)
     .map((module) => ({ module, node: module.program }));
@@ -26,63 +29,66 @@ const MAKERS = [
   { kind: "structural", makers: ["standardSchema"], id: /^schema\((.*)\)$/s },
 ];
 
-/** The code of a check that runs a user's function. Other checks have none. */
-export function codeOfCheck(site: Site, planned: PlannedCase, check: Check<object>): unknown[] | undefined {
-  const labels = [site.plan.name, planned.id];
+/** Gives the code of a check that runs a user's function. Other checks have none. */
+export function codeOfCheck(suite: WrittenSuite, planned: PlannedCase, check: Check<object>): unknown[] | undefined {
+  const labels = [suite.plan.name, planned.id];
   const maker = MAKERS.find(({ kind, id }) => kind === check.kind && id.test(check.id));
-  if (!maker || site.modules().length === 0) return undefined;
+  if (!maker || suite.modules().length === 0) return undefined;
   const name = check.id.replace(maker.id, "$1");
-  const { own, other } = codeAt(site, argumentSites(site.modules(), maker.makers, name, labels), labels, name);
+  const { own, other } = codeAt(suite, argumentSites(suite.modules(), maker.makers, name, labels), labels, name);
   return [own, other];
 }
 
-export function checkTerms(site: Site, planned: PlannedCase): Term[] {
-  return checksIn(site, planned).flatMap(({ path, check }) => {
+export function checkTerms(suite: WrittenSuite, planned: PlannedCase): Term[] {
+  return checksIn(suite, planned).flatMap(({ path, check }) => {
     const title = `the code of ${check.id}${path === check.id ? "" : ` in ${path}`}`;
-    return site.term(title, "measure", codeOfCheck(site, planned, check), { assertions: [path], counts: "removed" });
+    return suite.term(title, "measure", codeOfCheck(suite, planned, check), { assertions: [path], counts: "removed" });
   });
 }
 
-export function metricTerms(site: Site): Term[] {
-  const { metrics = {} } = site.written as { metrics?: Record<string, { name?: string; value: unknown }> };
-  const labels = [site.plan.name];
+export function metricTerms(suite: WrittenSuite): Term[] {
+  const { metrics = {} } = suite.written as { metrics?: Record<string, { name?: string; value: unknown }> };
+  const labels = [suite.plan.name];
   return Object.entries(metrics).flatMap(([key, { name = key, value }]) => {
     const only = { assertions: [metricId(name)], counts: "removed" as const };
-    if (typeof value !== "function") return site.term(`the value of ${name}`, "setup", value, only);
+    if (typeof value !== "function") return suite.term(`the value of ${name}`, "setup", value, only);
     const places =
-      site.plan.sort === "eval"
-        ? argumentSites(site.modules(), ["metric"], name, labels)
-        : propertySites(site.modules(), [name, "value"], labels);
-    const { own, other } = codeAt(site, places, labels, name);
-    return site.term(`the code of ${name}`, "measure", [own, other], only);
+      suite.plan.sort === "eval"
+        ? argumentSites(suite.modules(), ["metric"], name, labels)
+        : propertySites(suite.modules(), [name, "value"], labels);
+    const { own, other } = codeAt(suite, places, labels, name);
+    return suite.term(`the code of ${name}`, "measure", [own, other], only);
   });
 }
 
 /**
- * `run` and `parse` call the app. What they import is the app, and may change freely. What they do in the suite's own
- * file is a term, and so is their staying connected to the app and to their argument.
+ * Gives the terms of `run` or `parse`, which call the app. What they import is the app, and may change freely. Their
+ * code in the suite's own file is a term, and so is the fact that they use the app's files and their argument.
  */
-export function callTerms(site: Site, key: "run" | "parse"): { terms: Term[]; app: string[]; reachesFiles: boolean } {
-  const given = site.written[key];
+export function callTerms(
+  suite: WrittenSuite,
+  key: "run" | "parse",
+): { terms: Term[]; app: string[]; reachesFiles: boolean } {
+  const given = suite.written[key];
   const usesOf = (paths: Iterable<string>): Term[] =>
     [...paths]
-      .filter((path) => key === "run" && isFile(join(site.root, path)))
-      .flatMap((file) => site.term(`run's use of ${file}`, "measure", true, { counts: "removed", file }));
+      .filter((path) => key === "run" && isFile(join(suite.root, path)))
+      .flatMap((file) => suite.term(`run's use of ${file}`, "measure", true, { counts: "removed", file }));
   if (typeof given !== "function") {
     const command = isRecord(given) ? (given.command as CommandLine | undefined) : (given as string | undefined);
-    const hashes = site.programOf(command);
+    const hashes = suite.programOf(command);
     // What a program in a language other than JavaScript or Python imports is not known.
     return {
-      terms: [...site.term(key, "setup", given), ...usesOf(Object.keys(hashes))],
+      terms: [...suite.term(key, "setup", given), ...usesOf(Object.keys(hashes))],
       app: Object.values(hashes),
       reachesFiles: false,
     };
   }
-  const labels = [site.plan.name];
-  const code = codeAt(site, propertySites(site.modules(), [key], labels), labels);
+  const labels = [suite.plan.name];
+  const code = codeAt(suite, propertySites(suite.modules(), [key], labels), labels);
   const terms = [
-    ...site.term(key, "setup", code.own),
-    ...site.term(`a ${key} that ignores its argument`, "measure", !code.readsParameter || undefined, {
+    ...suite.term(key, "setup", code.own),
+    ...suite.term(`a ${key} that ignores its argument`, "measure", !code.readsParameter || undefined, {
       counts: "added",
     }),
     ...usesOf(code.reached),

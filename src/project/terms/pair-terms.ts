@@ -1,4 +1,4 @@
-// The terms of a pair: what takes code, tests or findings out of the measurement.
+// Works out the terms of a pair: the settings and comments that take code, tests or findings out of the measurement.
 import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { oneLine, shorten } from "../../core/basics/text.js";
@@ -6,9 +6,12 @@ import type { Term } from "../../core/gate/terms.js";
 import type { PlannedCase } from "../../core/plan.js";
 import { isFile } from "../../host/disk.js";
 import type { CheckedTestSuite } from "../../suites/pair/spec.js";
-import { checksIn, type Site } from "./site.js";
+import { checksIn, type WrittenSuite } from "./site.js";
 
-/** How each tool is told to look away, in a comment or an attribute, and in its own settings. */
+/**
+ * How each tool is told to ignore code: by a comment or an attribute (`hides`), by a range of comments (`opens` and
+ * `ends`), or in its settings files.
+ */
 const TOOLS = {
   mutation: {
     id: /^mutation-score$/,
@@ -26,30 +29,35 @@ const TOOLS = {
     settings: "{.coveragerc,.c8rc,.c8rc.json,*.runsettings}",
   },
 };
-const SILENCER = /\breplaygate-ignore[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*).*/g;
+const IGNORE_COMMENT = /\breplaygate-ignore[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*).*/g;
 
-/** One term for each comment, by its words. Its place is left out, so that code can move. */
-function commentTerms(site: Site, text: string, pattern: RegExp, more: (match: string[]) => Partial<Term>): Term[] {
+/** Gives one term for each matching comment, named by its words. Its place is left out, so that code can move. */
+function commentTerms(
+  suite: WrittenSuite,
+  text: string,
+  pattern: RegExp,
+  more: (match: string[]) => Partial<Term>,
+): Term[] {
   const seen = new Map<string, number>();
   return [...text.matchAll(pattern)].flatMap((match) => {
-    const words = shorten(oneLine(site.plan.redactor.text(match[0].replace(/\*\/.*/, ""))).trim(), 80);
+    const words = shorten(oneLine(suite.plan.redactor.text(match[0].replace(/\*\/.*/, ""))).trim(), 80);
     const repeat = (seen.get(words) ?? 0) + 1;
     seen.set(words, repeat);
-    return site.term(`the comment "${words}"${repeat > 1 ? ` (${repeat})` : ""}`, "measure", true, more(match));
+    return suite.term(`the comment "${words}"${repeat > 1 ? ` (${repeat})` : ""}`, "measure", true, more(match));
   });
 }
 
-/** The folders from the root down to a file. */
+/** Lists the folders from the root down to a file. */
 const foldersOf = (path: string): string[] => path.split("/").map((_, depth, steps) => steps.slice(0, depth).join("/"));
 
-export function pairTerms(site: Site, planned: PlannedCase): Term[] {
-  const { root, ports, term } = site;
-  const suite = site.written as CheckedTestSuite;
+export function pairTerms(suite: WrittenSuite, planned: PlannedCase): Term[] {
+  const { root, ports, term } = suite;
+  const keys = suite.written as CheckedTestSuite;
   const { app = [], tests = [] } = planned.files ?? {};
   const texts = app.map((path) => (isFile(resolve(root, path)) ? readFileSync(resolve(root, path), "utf8") : ""));
   const [source = ""] = texts;
   const times = (pattern: RegExp): number => source.match(pattern)?.length ?? 0;
-  const checks = checksIn(site, planned);
+  const checks = checksIn(suite, planned);
   const pathsOf = (isIt: (id: string) => boolean): string[] =>
     checks.filter(({ check }) => isIt(check.id)).map(({ path }) => path);
 
@@ -61,32 +69,33 @@ export function pairTerms(site: Site, planned: PlannedCase): Term[] {
       concurrency: _concurrency,
       stryker: _version,
       ...options
-    } = { ...suite[name] } as Record<string, unknown>;
+    } = { ...keys[name] } as Record<string, unknown>;
     const globs = foldersOf(planned.id).map((folder) => posix.join(folder, settings));
     const files = ports.files.glob(typeof options.config === "string" ? [options.config] : globs);
     return [
       ...term(`the suite's ${name}`, "measure", options, { assertions }),
-      ...files.flatMap((file) => term(file, "measure", site.programOf([file]), { assertions })),
-      ...commentTerms(site, source, hides, () => ({ assertions, counts: "added" })),
-      // With a comment less that ends it, one that hides reaches further.
+      ...files.flatMap((file) => term(file, "measure", suite.programOf([file]), { assertions })),
+      ...commentTerms(suite, source, hides, () => ({ assertions, counts: "added" })),
+      // Deleting the comment that ends an ignored range makes that range longer, so each unended range is a term.
       ...Array.from({ length: times(opens) - times(ends) }).flatMap((_, index) =>
         term(`a ${name} comment that nothing ends (${index + 1})`, "measure", true, { assertions, counts: "added" }),
       ),
     ];
   });
-  // These take whole files out of the suite, and are listed once for each pair.
+  // The suite's `include` and `exclude` and the pair's tests concern whole files, so they are listed once, with the
+  // pair's first assertion.
   const assertions = checks.slice(0, 1).map(({ path }) => path);
-  const included = suite.pairs === "auto" ? (suite.include ?? ["**"]) : [];
+  const included = keys.pairs === "auto" ? (keys.include ?? ["**"]) : [];
   return [
     ...ofTools,
-    ...commentTerms(site, texts.join("\n"), SILENCER, ([, ids = ""]) => ({
+    ...commentTerms(suite, texts.join("\n"), IGNORE_COMMENT, ([, ids = ""]) => ({
       assertions: pathsOf((id) => ids.split(/[\s,]+/).includes(id)),
       counts: "added",
     })),
     ...tests.flatMap((file) =>
       term(`the pair's test ${file}`, "measure", true, { assertions, counts: "removed", file }),
     ),
-    ...(suite.exclude ?? []).flatMap((glob) =>
+    ...(keys.exclude ?? []).flatMap((glob) =>
       term(`exclude "${glob}"`, "measure", true, { assertions, counts: "added" }),
     ),
     ...included.flatMap((glob) => term(`include "${glob}"`, "measure", true, { assertions, counts: "removed" })),

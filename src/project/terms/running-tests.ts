@@ -1,19 +1,19 @@
-// Which of a pair's tests run, so that `--base` can list those that a change has switched off.
+// Finds which of a pair's tests run, so that `--base` can list those that a change has switched off.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Declared, Files } from "../../analysis/language.js";
 import { LANGUAGES } from "../../analysis/languages.js";
 import { oneLine } from "../../core/basics/text.js";
 import type { PlannedCase } from "../../core/plan.js";
-import type { Site } from "./site.js";
+import type { WrittenSuite } from "./site.js";
 
 const titlesOf = ({ parent, title, label }: Declared): string[] => [
   ...(parent ? titlesOf(parent) : []),
   title ?? label,
 ];
 
-/** Whether each test file, group and test runs, by the name that a message gives it. */
-export function runningTests({ root, plan, ports }: Site, { id, files }: PlannedCase): Record<string, boolean> {
+/** Says whether each test file, group and test runs, under the name that a message gives it. */
+export function runningTests({ root, plan, ports }: WrittenSuite, { id, files }: PlannedCase): Record<string, boolean> {
   const project: Files = {
     read: (path) => readFileSync(resolve(root, path), "utf8"),
     resolve: () => [],

@@ -1,4 +1,4 @@
-// Which results of a suite have other terms than at the base, in a way that needs a reason. See core/gate/terms.ts.
+// Finds the results whose terms have changed since the base in a way that needs a reason. See core/gate/terms.ts.
 import { join } from "node:path";
 import { accept } from "../../core/gate/diff.js";
 import { isMetric } from "../../core/gate/metric.js";
@@ -14,21 +14,27 @@ import { type Accepted, keyOf, type Result } from "../../core/result.js";
 import { isFile } from "../../host/disk.js";
 
 export interface TermSide {
-  /** By case. */
+  /** The terms of each case, by its id. */
   terms: Readonly<Record<string, CaseTerms>>;
   results: readonly Result[];
-  /** Its app was partly today's. */
+  /** The base's suite loaded only with today's ignored files, so its app was partly today's. */
   isBorrowed?: boolean | undefined;
 }
 
-/** A skip with a reason is only advice to the static criteria, but skipping a test that ran always asks less. */
+/**
+ * Lists the tests that ran at the base and do not today. The static criteria only advise on a skip with a reason, but
+ * it still asks less.
+ */
 function switchedOff(before: CaseTerms, now: CaseTerms, assertions: string[]): TermChange[] {
   return Object.entries(now.runs ?? {})
     .filter(([name, runs]) => !runs && before.runs?.[name])
     .map(([name]) => ({ name, hash: "off", sort: "measure", assertions, message: `${name} is switched off` }));
 }
 
-/** `accepted` is the base's baseline, under today's ids. */
+/**
+ * Gives a function that lists the changes of terms for which a result needs a reason. `accepted` is the base's
+ * baseline, under today's ids.
+ */
 export function termsSinceBase(
   root: string,
   base: TermSide,
@@ -48,10 +54,11 @@ export function termsSinceBase(
     const before = baseTerms.get(formerId(id));
     if (!before) continue;
     const kept = before.terms.filter(({ file }) => file === undefined || isFile(join(root, file)));
-    // Such a change is about the whole pair, and is listed with its first result.
+    // A test that was switched off concerns the whole pair, and is listed with its first result.
     const first = now.runs && today.results.find((result) => result.case === id);
     const changes = [...changedTerms(kept, now.terms), ...(first ? switchedOff(before, now, [first.assertion]) : [])];
-    // Where no file shows the app, `run` is all that there is of it.
+    // Where no file shows the app, only `run` does, so the app counts as the same only if nothing but `run` has
+    // changed.
     const isSeen = !now.isAppUnseen || changes.every(({ name }) => name === "run");
     cases.set(id, { changes, isSameApp: isSeen && now.app === before.app });
   }
@@ -73,7 +80,7 @@ export function termsSinceBase(
     const isSameApp = !hasDrifted && cases.get(result.case)?.isSameApp === true;
     const isBetter = mayBeBetter(before && accept(before), accept(result));
     const found = inNeedOfReason(changesOf(result), { isSameApp, isBetter });
-    // The baseline would show this, if it had the assertion.
+    // The baseline shows a change of parameters, but only for an assertion that it has.
     if (!before || before.hash === result.hash || stored.has(keyOf(result))) return found;
     const message = "its parameters differ from those at the base";
     return [...found, { name: "parameters", hash: result.hash, sort: "measure", message }];

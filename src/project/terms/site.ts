@@ -1,4 +1,4 @@
-// What the terms of one suite are read from.
+// Gives access to one suite as it was written, from which its terms are read.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -25,26 +25,26 @@ export interface TermContext {
   home?: string;
 }
 
-export interface Site extends TermContext {
+export interface WrittenSuite extends TermContext {
   plan: Plan;
-  /** The suite's keys. */
+  /** The suite's keys, as the user wrote them. */
   written: Readonly<Record<string, unknown>>;
   /** The suite's file and the project's files that it imports, nearest first. */
   modules(): Module[];
   hash(value: unknown): string;
   /** The hashes of the project's files that a command names, by their paths. */
   programOf(command: CommandLine | false | undefined): Record<string, string>;
-  /** Gives no term for a value that is absent. */
+  /** Makes a term from a value's hash. An absent value gives no term. */
   term(name: string, sort: Term["sort"], value: unknown, more?: Partial<Term>): Term[];
 }
 
-export function siteOf({ file, plan }: LoadedSuite, context: TermContext): Site {
+export function readSuite({ file, plan }: LoadedSuite, context: TermContext): WrittenSuite {
   const { root, ports, code, home = root } = context;
   // The base is read in another folder, so the project's own path must not count.
   const spellings = [root, home].flatMap((path) => [pathToFileURL(path).href, JSON.stringify(path).slice(1, -1), path]);
   const unrooted = (text: string): string => spellings.reduce((rest, path) => rest.replaceAll(path, "."), text);
 
-  const programOf: Site["programOf"] = (command) => {
+  const programOf: WrittenSuite["programOf"] = (command) => {
     const line = typeof command === "string" ? unrooted(command) : (command || []).map(unrooted);
     const { hashes = {} } = code.ofCommand(line) ?? {};
     return Object.fromEntries(Object.entries(hashes).map(([name, each]) => [name.slice(CODE.length), each]));
@@ -65,19 +65,22 @@ export function siteOf({ file, plan }: LoadedSuite, context: TermContext): Site 
     try {
       return shortHash(ports, unrooted(canonical(fingerprint(value))));
     } catch (error) {
-      // A stored output can be any value.
+      // A stored output can be a value that cannot be hashed, so the error's message stands for it.
       if (isInputError(error)) return shortHash(ports, error.message);
       throw error;
     }
   }
 
-  const term: Site["term"] = (name, sort, value, more) =>
+  const term: WrittenSuite["term"] = (name, sort, value, more) =>
     value === undefined ? [] : [{ name, sort, hash: hash(value), ...more }];
   return { ...context, plan, written: { ...plan.written }, modules: once(modules), hash, programOf, term };
 }
 
-/** Each check of a case, with the name of the assertion that it is or is part of. */
-export function checksIn({ plan }: Site, { assertions }: PlannedCase): { path: string; check: Check<object> }[] {
+/** Lists each check of a case, with the name of the assertion that it is or is part of. */
+export function checksIn(
+  { plan }: WrittenSuite,
+  { assertions }: PlannedCase,
+): { path: string; check: Check<object> }[] {
   return place(assertions, plan.redactor).flatMap((placed) =>
     checksOf(placed).map(({ assertion }) => ({ path: placed.path, check: assertion })),
   );

@@ -2,9 +2,8 @@
 
 import { assertionOrSpec } from "../../assertions/from-spec.js";
 import { someOf } from "../../core/basics/validate.js";
-import type { Result } from "../../core/result.js";
 import { nodePorts } from "../../host/node-ports.js";
-import { assertOutputOn, type OutputAssertionError } from "../../project/library/assert-output.js";
+import { checkOutputOn } from "../../project/library/assert-output.js";
 import { briefResult } from "../brief.js";
 import type { JobContext } from "./job.js";
 
@@ -27,12 +26,7 @@ export async function checkOutput(
   const { judge, root, prices } = settings;
   const options = { input, prices, ...(judge && { judge }) };
   const made = someOf(assertionOrSpec)(assertions, "assertions");
-  const results = await assertOutputOn(() => nodePorts(root), new Map(), output, made, options, host.limiter).catch(
-    (error: Partial<OutputAssertionError>): Result[] => {
-      if (error.results) return error.results;
-      throw error;
-    },
-  );
+  const results = await checkOutputOn(() => nodePorts(root), new Map(), output, made, options, host.limiter);
   const status =
     (["fail", "unevaluable"] as const).find((bad) => results.some((each) => each.status === bad)) ?? "pass";
   return { status, results: results.map(briefResult), next: NEXT[status] };

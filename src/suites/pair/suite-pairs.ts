@@ -28,7 +28,6 @@ type PairKeys = Pick<CheckedTestSuite, "pairs" | "include" | "exclude" | "runner
 /** Every pair needs a runner. One whose tests are only read gets this placeholder, which is never started. */
 const PLACEHOLDER_RUNNER = "node";
 const MOST_NAMED = 20;
-export const NO_RUNNER = "no runner was found for";
 
 function listedPairs(pairs: Record<string, string[]>, { root, files }: Project): [string, string[]][] {
   const absent = (path: string): never =>
@@ -69,12 +68,15 @@ function searchLanguages(toolchains: readonly Toolchain[], find: (toolchain: Too
   return tried.find(({ pairs, unpaired }) => pairs.length + unpaired.length > 0) ?? (tried[0] as SearchResult);
 }
 
-/** Gives a suite's pairs. `gaps` are notes for the report on the files that `"auto"` left out. */
+/**
+ * Gives a suite's pairs. `gaps` are notes for the report on the files that `"auto"` left out, and `lacksRunner` says
+ * that it left out a pair for want of a runner.
+ */
 export function findSuitePairs(
   suite: PairKeys,
   project: Project,
   { runsTests = true } = {},
-): { pairs: SuitePair[]; gaps: string[] } {
+): { pairs: SuitePair[]; gaps: string[]; lacksRunner?: boolean } {
   const { root } = project;
   const toolchains = openToolchains(project);
   const named = runsTests && suite.runner && toolchains.ofRunner(suite.runner);
@@ -108,10 +110,10 @@ export function findSuitePairs(
   const sentences: [string, string[]][] = [
     ["no source was found for", unpaired],
     ["no test of its own was found for", untested],
-    [NO_RUNNER, pairs.flatMap(({ runner, tests }) => (runner ? [] : tests))],
+    ["no runner was found for", pairs.flatMap(({ runner, tests }) => (runner ? [] : tests))],
   ];
   const gaps = sentences.flatMap(([start, paths]) =>
     paths.length > 0 ? [`${start} ${listSome(paths, MOST_NAMED)}`] : [],
   );
-  return { pairs: pairs.filter(hasRunner), gaps };
+  return { pairs: pairs.filter(hasRunner), gaps, lacksRunner: !pairs.every(hasRunner) };
 }
