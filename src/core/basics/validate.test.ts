@@ -1,12 +1,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { schemaOf } from "./schema-of.js";
 import {
+  aboveZero,
   anyText,
   anything,
   callable,
+  described,
+  either,
+  falseOr,
   flag,
+  isString,
   listOf,
   mapOf,
+  named,
+  notEmpty,
   number,
   numberIn,
   oneOf,
@@ -14,6 +22,7 @@ import {
   optional,
   present,
   record,
+  refine,
   regex,
   reject,
   seconds,
@@ -21,6 +30,8 @@ import {
   someOf,
   text,
   wholeFrom,
+  wholeIn,
+  withSchema,
 } from "./validate.js";
 
 const complaint = (message, field = "at") => ({ code: "REPLAYGATE_INPUT", message, field });
@@ -30,7 +41,7 @@ test("a complaint starts with its place, where there is one", () => {
   assert.throws(() => reject("", "is odd."), { message: "is odd.", field: undefined });
 });
 
-for (const [rule, expected, good, bad] of [
+for (const [validator, expected, good, bad] of [
   [present, "a value", [null, 0, ""], []],
   [anyText, "text", ["", "a"], [1, null]],
   [text, "text that is not empty", ["a", " "], ["", 1]],
@@ -44,20 +55,20 @@ for (const [rule, expected, good, bad] of [
   [oneOf(["pass", "fail"]), 'one of "pass", "fail"', ["pass", "fail"], [1, null]],
   [listOf(anything), "a list", [[], [1, undefined]], ["ab", {}]],
 ]) {
-  test(`a rule for ${expected} returns it, and asks for it in place of anything else`, () => {
+  test(`a validator for ${expected} returns it, and asks for it in place of anything else`, () => {
     assert.deepEqual(
-      good.map((value) => rule(value, "at")),
+      good.map((value) => validator(value, "at")),
       good,
     );
-    for (const value of bad) assert.throws(() => rule(value, "at"), complaint(`at must be ${expected}.`));
-    assert.throws(() => rule(undefined, "at"), complaint(`at is missing. Give ${expected}.`));
+    for (const value of bad) assert.throws(() => validator(value, "at"), complaint(`at must be ${expected}.`));
+    assert.throws(() => validator(undefined, "at"), complaint(`at is missing. Give ${expected}.`));
   });
 }
 
 const placed = (value, where) => `${value} at ${where}`;
 const person = shape({ name: text, age: optional(number) });
 
-for (const [name, rule, value, expected] of [
+for (const [name, validator, value, expected] of [
   ["an optional value can be absent", optional(text), undefined, undefined],
   ["an optional value is checked where it is given", optional(placed), null, "null at at"],
   ["each item of a list is checked at its index", listOf(placed), ["a", "b"], ["a at at[0]", "b at at[1]"]],
@@ -66,16 +77,31 @@ for (const [name, rule, value, expected] of [
   ["a lone value becomes a list", oneOrSome(placed), "a", ["a at at"]],
   ["a list stays a list", oneOrSome(placed), ["a"], ["a at at[0]"]],
   ["each member of a map is checked at its key", mapOf(placed), { a: 1, b: 2 }, { a: "1 at at.a", b: "2 at at.b" }],
+  ["a refinement gets what the first validator gave", refine(oneOrSome(text), placed), "a", "a at at"],
+  ["a value of the first form goes to the first validator", either(isString, placed, number), "a", "a at at"],
+  ["any other value goes to the second", either(isString, text, placed), 1, "1 at at"],
+  ["a name and a description change no check", named("a", described("b", placed)), 1, "1 at at"],
+  ["a number above 0 may be the maximum", aboveZero(2, "which is none."), 2, 2],
+  ["a whole number may be the maximum", wholeIn(1, 3), 3, 3],
+  ["an object with one key is not empty", notEmpty(record, "Add one."), { a: 1 }, { a: 1 }],
+  ["false turns a setting off", falseOr(placed), false, false],
+  ["any other setting is checked", falseOr(placed), true, "true at at"],
   ["a shape keeps what is given", person, { name: "Ann", age: 0 }, { name: "Ann", age: 0 }],
   ["a shape leaves out an absent option", person, { name: "Ann", age: undefined }, { name: "Ann" }],
-  ["a shape holds what its rules give", shape({ a: placed, b: anything }), {}, { a: "undefined at at.a" }],
+  ["a shape holds what its validators give", shape({ a: placed, b: anything }), {}, { a: "undefined at at.a" }],
 ])
-  test(name, () => assert.deepEqual(rule(value, "at"), expected));
+  test(name, () => assert.deepEqual(validator(value, "at"), expected));
 
-for (const [rule, value, message, field] of [
+for (const [validator, value, message, field] of [
   [oneOf(["pass", "fail"]), "pas", 'at cannot be "pas". Did you mean "pass"?'],
   [oneOf(["pass", "fail"]), "zzz", 'at cannot be "zzz". Use one of: pass, fail.'],
   [someOf(text), [], "at is empty. Give at least one."],
+  [refine(text, assert.fail), 1, "at must be text that is not empty."],
+  [aboveZero(2, "which is none."), 0, "at is 0, which is none."],
+  [aboveZero(2, "which is none."), 3, "at must be a number from 0 to 2."],
+  [wholeIn(1, 3), 1.5, "at must be a whole number, 1 or more."],
+  [wholeIn(1, 3), 4, "at must be a number from 1 to 3."],
+  [notEmpty(record, "Add one."), {}, "at is empty. Add one."],
   [mapOf(text), [], "at must be an object."],
   [person, {}, "at.name is missing. Give text that is not empty.", "at.name"],
   [person, { name: "Ann", age: "9" }, "at.age must be a number.", "at.age"],
@@ -86,7 +112,7 @@ for (const [rule, value, message, field] of [
   [regex, { pattern: "a", flags: 1 }, "at.flags must be text.", "at.flags"],
   [regex, "\bword", "at holds a backspace, which \\b means inside double quotes. Write \\\\b."],
 ])
-  test(`bad input is told: ${message}`, () => assert.throws(() => rule(value, "at"), complaint(message, field)));
+  test(`bad input is told: ${message}`, () => assert.throws(() => validator(value, "at"), complaint(message, field)));
 
 test("an empty list is not one or some", () => {
   assert.throws(() => oneOrSome(text)([], "at"), complaint("at is empty. Give at least one."));
@@ -97,11 +123,11 @@ test("at the top, a key is its own place", () => {
   assert.throws(() => person({ nme: "Ann" }, ""), complaint('unknown key "nme". Did you mean "name"?', "nme"));
 });
 
-test("a shape tells its keys, and an optional rule that it is one", () => {
+test("a shape tells its keys, and an optional validator that it is one", () => {
   assert.deepEqual([person.keys, optional(text).isOptional], [["name", "age"], true]);
 });
 
-test("a shape does not ask an optional rule about an absent key", () => {
+test("a shape does not ask an optional validator about an absent key", () => {
   const asked = shape({ a: Object.assign((value) => `asked about ${value}`, { isOptional: true }) });
   assert.deepEqual([asked({}, ""), asked({ a: 1 }, "")], [{}, { a: "asked about 1" }]);
 });
@@ -127,4 +153,41 @@ test("text between slashes is refused, and other slashes are literal", () => {
 
 test("a broken pattern is told with the engine's reason", () => {
   assert.throws(() => regex("(", "at"), complaint(/^at is not a regular expression\. Invalid regular expression: /));
+});
+
+const TEXT = { type: "string", minLength: 1 };
+const SOME_TEXTS = { type: "array", items: TEXT, minItems: 1 };
+const closed = (properties, required) => ({ type: "object", properties, required, additionalProperties: false });
+
+for (const [name, validator, schema] of [
+  ["anything", anything, {}],
+  ["present", present, {}],
+  ["anyText", anyText, { type: "string" }],
+  ["text", text, TEXT],
+  ["flag", flag, { type: "boolean" }],
+  ["number", number, { type: "number" }],
+  ["record", record, { type: "object" }],
+  ["numberIn", numberIn(1, 5), { type: "number", minimum: 1, maximum: 5 }],
+  ["aboveZero", aboveZero(5, ""), { type: "number", minimum: 0, exclusiveMinimum: 0, maximum: 5 }],
+  ["wholeFrom", wholeFrom(2), { type: "integer", minimum: 2 }],
+  ["wholeIn", wholeIn(2, 4), { type: "integer", minimum: 2, maximum: 4 }],
+  ["oneOf", oneOf(["a", "b"]), { type: "string", enum: ["a", "b"] }],
+  ["optional", optional(text), TEXT],
+  ["falseOr", falseOr(text), { anyOf: [{ const: false }, TEXT] }],
+  ["listOf", listOf(text), { type: "array", items: TEXT }],
+  ["someOf", someOf(text), SOME_TEXTS],
+  ["oneOrSome", oneOrSome(text), { anyOf: [SOME_TEXTS, TEXT] }],
+  ["mapOf", mapOf(text), { type: "object", additionalProperties: TEXT }],
+  ["notEmpty", notEmpty(record, ""), { type: "object", minProperties: 1 }],
+  ["shape", person, closed({ name: TEXT, age: { type: "number" } }, ["name"])],
+  ["regex", regex, { anyOf: [TEXT, closed({ pattern: TEXT, flags: { type: "string" } }, ["pattern"])] }],
+  ["described", described("A name.", text), { ...TEXT, description: "A name." }],
+  ["withSchema", withSchema({ const: 1 }, placed), { const: 1 }],
+])
+  test(`${name} carries the schema of what it accepts`, () => assert.deepEqual(schemaOf(validator, "at"), schema));
+
+test("a new schema leaves the shared validator as it was, and keeps a shape's keys and members", () => {
+  const { keys, members, schema } = named("person", person);
+  assert.deepEqual([keys, members.name, schema.definition], [["name", "age"], text, "person"]);
+  assert.deepEqual([person.schema.definition, regex.schema.definition], [undefined, "pattern"]);
 });

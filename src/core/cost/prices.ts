@@ -3,8 +3,10 @@
 import { isGlob, nameGlob } from "../basics/glob.js";
 import { own } from "../basics/json.js";
 import { compareText, listSome } from "../basics/text.js";
-import { mapOf, numberIn, reject, shape, type Validator } from "../basics/validate.js";
+
+import { mapOf, notEmpty, numberIn, shape, type Validator } from "../basics/validate.js";
 import type { CallKind } from "../call-kinds.js";
+
 import type { Redactor } from "../redaction/redact.js";
 import { type Bill, type ModelUsage, totalBill } from "./usage.js";
 
@@ -18,14 +20,11 @@ export interface Price {
 export type Prices = Readonly<Record<string, Price>>;
 
 const perMillion = numberIn(0, 1e12);
-const table = mapOf(shape({ input: perMillion, output: perMillion }));
 
-export const pricesValidator: Validator<Prices> = (value, where) => {
-  const prices = table(value, where);
-  return Object.keys(prices).length > 0
-    ? prices
-    : reject(where, 'is empty. Write it like { "MODEL": { "input": 2.5, "output": 10 } }, for a million tokens.');
-};
+export const pricesValidator: Validator<Prices> = notEmpty(
+  mapOf(shape({ input: perMillion, output: perMillion })),
+  'Write it like { "MODEL": { "input": 2.5, "output": 10 } }, for a million tokens.',
+);
 
 /** The exact name, or else the longest glob. Only `*` takes in a call that names no model. */
 export function priceOf(prices: Prices | undefined, model = ""): Price | undefined {
