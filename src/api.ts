@@ -2,25 +2,8 @@
 
 export type { EvalContext } from "./assertions/agent/custom.js";
 export type { AssertionSpec } from "./assertions/from-spec.js";
-export { jsonSchema } from "./assertions/json-schema/assertion.js";
-export { judge } from "./assertions/judge/judge.js";
-export { isFaithful, isRelevant, matchesReference } from "./assertions/judge/rubrics.js";
-export { maxCost, maxLatency, maxTokens } from "./assertions/output/budget.js";
-export { allOf, anyOf, not } from "./assertions/output/combine.js";
-export { type CustomVerdict, custom } from "./assertions/output/custom.js";
-export { equals } from "./assertions/output/equals.js";
-export { fieldConstraint, fieldType, hasFields } from "./assertions/output/fields.js";
-export { containsJson, isJson } from "./assertions/output/json.js";
-export { textLength, wordCount } from "./assertions/output/length.js";
 export type { Assertion } from "./assertions/output/output.js";
-export { noPii, noSecrets } from "./assertions/output/privacy.js";
-export { isRefusal } from "./assertions/output/refusal.js";
-export { semantic } from "./assertions/output/semantic.js";
-export { bleu, editSimilarity, rouge, tokenOverlap } from "./assertions/output/similarity.js";
-export { standardSchema } from "./assertions/output/standard-schema.js";
-export { contains, endsWith, forbid, matches, sectionContains, startsWith } from "./assertions/output/text.js";
-export { toolCalls } from "./assertions/output/tool-calls.js";
-export { weighted } from "./assertions/output/weighted.js";
+export * from "./assertions/output/table.js";
 export type { Prices } from "./core/cost/prices.js";
 export type { Diff, DiffEntry } from "./core/gate/diff.js";
 export type { RunReport } from "./core/report.js";

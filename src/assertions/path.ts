@@ -1,6 +1,6 @@
 // Paths into JSON data: `total`, `items[0].sku`, `items[*].price`, `rates.*`, `["odd.key"]`, and `$` for the whole.
 import { isRecord, type Json, own, parseJson } from "../core/basics/json.js";
-import { reject, text, type Validator } from "../core/basics/validate.js";
+import { refine, reject, text } from "../core/basics/validate.js";
 import { withoutLastBreak } from "./last-break.js";
 
 const ANY = Symbol("any");
@@ -11,8 +11,7 @@ export interface Path {
   steps: (Step | typeof ANY)[];
 }
 
-export const path: Validator<Path> = (value, where) => {
-  const written = text(value, where);
+export const path = refine(text, (written, where): Path => {
   const given = withoutLastBreak(written);
   const body = /^\$(?:$|[.[])/.test(given) ? given.slice(1) : given.startsWith("[") ? given : `.${given}`;
   const step = /\.([^.[\]]+)|\[(-?\d+|\*)\]|\[("(?:[^"\\]|\\.)*")\]/y;
@@ -24,7 +23,7 @@ export const path: Validator<Path> = (value, where) => {
     steps.push(next === "*" && quoted === undefined ? ANY : index === undefined ? next : Number(index));
   }
   return { text: written, steps };
-};
+});
 
 export function stepInto(place: string, step: Step): string {
   if (typeof step === "number") return `${place}[${step}]`;

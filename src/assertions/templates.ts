@@ -1,7 +1,9 @@
 // `{{expected}}`, `{{input.name}}` and `{{metadata.model}}` in data, filled in from a case.
+
 import { canonical, isRecord, type Json, toJson } from "../core/basics/json.js";
 import { editDistance, escapeRegex } from "../core/basics/text.js";
 import { reject } from "../core/basics/validate.js";
+import { holdsPattern } from "./from-spec.js";
 import { path, reach } from "./path.js";
 
 /** With a backslash in front, it is plain text. */
@@ -29,8 +31,6 @@ export function checkPlaceholders(template: unknown, roots: readonly string[], w
   const hint = roots.length === 0 ? "None can stand here." : `Did you mean {{${meant}}}?`;
   reject(where, `has the unknown placeholder {{${unknown}}}. ${hint} For the text itself, write \\{{${unknown}}}.`);
 }
-
-const TAKES_PATTERNS = ["matches", "forbid", "field-constraint"];
 
 /** JSON text with the keys in the order in which they were written. `toJson` refuses what JSON would lose. */
 export function inOwnOrder(value: unknown): string {
@@ -68,10 +68,11 @@ export function fill(template: unknown, facts: object, { keepsOrder, only }: Fil
     if (Array.isArray(value)) return value.map((item) => filled(item, isPattern));
     if (typeof value !== "string") {
       if (!isRecord(value) || !isTemplate(value)) return value;
-      const holdsPattern = (key: string): boolean =>
-        isPattern || (TAKES_PATTERNS.includes(value.type as string) && key.startsWith("pattern"));
       return Object.fromEntries(
-        Object.entries(value).map(([key, item]) => [inText(key, false), filled(item, holdsPattern(key))]),
+        Object.entries(value).map(([key, item]) => [
+          inText(key, false),
+          filled(item, isPattern || holdsPattern(value, key)),
+        ]),
       );
     }
     const [first] = matchesIn(value);

@@ -2,7 +2,18 @@
 
 import { within } from "../core/basics/errors.js";
 import { once } from "../core/basics/memo.js";
-import { anyText, flag, optional, record, reject, shape, someOf, type Validator } from "../core/basics/validate.js";
+import {
+  anyText,
+  described,
+  flag,
+  optional,
+  record,
+  reject,
+  shape,
+  someOf,
+  text,
+  withSchema,
+} from "../core/basics/validate.js";
 import { taskFinder } from "../suites/generated-tests/tasks.js";
 import { type ScoreTask, scoreTask } from "../tools/sandbox/task.js";
 import { builtInTasks } from "../tools/sandbox/tasks/built-in.js";
@@ -17,15 +28,22 @@ export interface ScoreRequest {
 
 const builtIn = once(() => taskFinder(builtInTasks()));
 
-const id: Validator<string | number> = (value, where) =>
-  typeof value === "string" || typeof value === "number" ? value : reject(where, "must be text or a number.");
+export const rowId = withSchema(
+  { type: ["string", "number"], description: "Comes back with the result" },
+  (value, where) =>
+    typeof value === "string" || typeof value === "number" ? value : reject(where, "must be text or a number."),
+);
 
 /** A name is looked up among the built-in tasks, and never taken for a file. */
-const task: Validator<ScoreTask> = (value, where) =>
-  within(where, () => (typeof value === "string" ? builtIn()(value) : scoreTask(value, "")));
+const task = withSchema(
+  { anyOf: [text, scoreTask], description: "The id of a built-in task, or a task" },
+  (value, where) => within(where, () => (typeof value === "string" ? builtIn()(value) : scoreTask(value, ""))),
+);
 
-export const scoreRow = shape({ id: optional(id), task, tests: anyText });
-export const scoreRequest = shape({ rows: someOf(scoreRow), unfence: optional(flag) });
+export const scoreRequest = shape({
+  rows: someOf(shape({ id: optional(rowId), task, tests: described("The generated text", anyText) })),
+  unfence: optional(described("Take the code out of a Markdown fence", flag)),
+});
 
 export function scoreRequestOf(body: unknown, { limits, allowCode }: Settings): ScoreRequest {
   const request = scoreRequest(record(body, "body"), "");

@@ -1,12 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { taskShape } from "../tools/sandbox/task.js";
+import { OPERATIONS } from "./http/operations.js";
 import { refusalOf } from "./refusal.js";
-import { EVALUATE_REQUEST } from "./schemas.js";
-import { scoreRequest, scoreRow } from "./score-request.js";
-import { SCORE_REQUEST } from "./score-schemas.js";
 import { USUAL_LIMITS } from "./settings.js";
-import { inlineOptions, inlinePair, inlineRequest, submissionOf } from "./submission.js";
+import { submissionOf } from "./submission.js";
 
 const SETTINGS = { limits: { ...USUAL_LIMITS, pairs: 2 }, allowCode: false };
 const pair = (more = {}) => ({ codeFileName: "src/a.js", sourceCode: "s", testCode: "t", ...more });
@@ -75,15 +72,20 @@ test("each refusal names its field", () => {
     assert.equal(refused(body), expected);
 });
 
-test("the published schema has exactly the keys that are taken", () => {
-  const { pairs, options } = EVALUATE_REQUEST.properties;
-  for (const [schema, rule] of [
-    [EVALUATE_REQUEST, inlineRequest],
-    [pairs.items, inlinePair],
-    [options, inlineOptions],
-    [SCORE_REQUEST, scoreRequest],
-    [SCORE_REQUEST.properties.rows.items, scoreRow],
-    [SCORE_REQUEST.properties.rows.items.properties.task, taskShape],
+test("the published schemas have exactly the keys that are taken", () => {
+  const [evaluate, score] = ["/evaluate", "/score"].map((path) => OPERATIONS[path].request.schema);
+  const row = score.properties.rows.items;
+  for (const [schema, keys, required] of [
+    [evaluate, "pairs files coverage options", "pairs"],
+    [
+      evaluate.properties.pairs.items,
+      "codeFileName sourceCode testCode testFileName",
+      "codeFileName sourceCode testCode",
+    ],
+    [evaluate.properties.options, "mutation coverage testRunner", undefined],
+    [score, "rows unfence", "rows"],
+    [row, "id task tests", "task tests"],
+    [row.properties.task.anyOf[1], "id language level code bugs files", "id language code bugs"],
   ])
-    assert.deepEqual(Object.keys(schema.properties).sort(), [...rule.keys].sort());
+    assert.deepEqual([Object.keys(schema.properties).join(" "), schema.required?.join(" ")], [keys, required]);
 });

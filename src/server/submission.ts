@@ -3,15 +3,18 @@ import { posix } from "node:path";
 import { groupBy, shorten } from "../core/basics/text.js";
 import {
   anyText,
+  described,
   flag,
+  mapOf,
   oneOf,
   optional,
   record,
+  refine,
   reject,
   shape,
   someOf,
   text,
-  type Validator,
+  withSchema,
 } from "../core/basics/validate.js";
 import { ALL_RUNNERS } from "../tools/languages.js";
 import { refuse } from "./refusal.js";
@@ -33,37 +36,44 @@ const PLAIN_NAME = /^(?![.\- ])[\p{L}\p{M}\p{N}_.\-@+$()[\] ]+(?<![. ])$/u;
 const RESERVED = /^(?:node_modules$|(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))/i;
 const CODE = /\.(?:[cm]?[jt]s|[jt]sx|py|cs)$/;
 
-const filePath: Validator<string> = (value, where) => {
-  const path = text(value, where).replaceAll("\\", "/").replace(/^\.\//, "");
+const filePath = refine(text, (given, where) => {
+  const path = given.replaceAll("\\", "/").replace(/^\.\//, "");
   const isPlain = (name: string): boolean => PLAIN_NAME.test(name) && !RESERVED.test(name);
   if (Buffer.byteLength(path) > LONGEST_PATH || !path.split("/").every(isPlain))
     reject(where, `must be a plain relative path of at most ${LONGEST_PATH} bytes, such as "src/cart.ts".`);
   return CODE.test(path) ? path : reject(where, "must name a JavaScript, TypeScript, Python or C# file.");
-};
-
-export const inlinePair = shape({
-  codeFileName: filePath,
-  sourceCode: text,
-  testCode: text,
-  testFileName: optional(filePath),
 });
 
-export const inlineOptions = shape({
-  mutation: optional(flag),
-  coverage: optional(flag),
-  testRunner: optional(oneOf(ALL_RUNNERS)),
+const inlinePair = shape({
+  codeFileName: described("The source's path, such as src/cart.ts. JavaScript, TypeScript, Python or C#", filePath),
+  sourceCode: described("The text of the source", text),
+  testCode: described("The text of its test file", text),
+  testFileName: optional(described("The test's path. Default: beside the source, such as src/cart.test.ts", filePath)),
 });
 
-/** Clients of unit-test-evaluator send an empty one. */
-const noFigures: Validator<undefined> = (value, where) =>
-  Object.keys(record(value, where)).length === 0
-    ? undefined
-    : reject(where, "holds figures that cannot be checked against the files. Set options.coverage to measure them.");
+const inlineOptions = shape({
+  mutation: optional(described("Run mutation testing. The server must allow running code", flag)),
+  coverage: optional(described("Run the tests and measure coverage. The server must allow running code", flag)),
+  testRunner: optional(described("Default: by what the tests import", oneOf(ALL_RUNNERS))),
+});
+
+/** Clients of unit-test-evaluator send an empty summary of coverage. */
+const noFigures = refine(
+  record,
+  (figures, where) =>
+    Object.keys(figures).length === 0
+      ? undefined
+      : reject(where, "holds figures that cannot be checked against the files. Set options.coverage to measure them."),
+  { properties: {}, additionalProperties: false },
+);
+
+/** `submissionOf` checks each file, once it knows that there are not too many. */
+const filesByPath = withSchema(mapOf(anyText).schema, record);
 
 export const inlineRequest = shape({
   pairs: someOf(inlinePair),
-  files: optional(record),
-  coverage: optional(shape({ summary: optional(noFigures) })),
+  files: optional(described("Further code that the pairs import, as text by path", filesByPath)),
+  coverage: optional(described("Only an empty summary is taken", shape({ summary: optional(noFigures) }))),
   options: optional(inlineOptions),
 });
 

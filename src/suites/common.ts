@@ -1,7 +1,7 @@
 // What every sort of suite has. This file imports nothing from Node.
 
 import { dependencies } from "../assertions/judge/code.js";
-import { testJudgeSettings } from "../assertions/judge/settings.js";
+import { advisorOrNone, judgeSettings, testJudgeSettings } from "../assertions/judge/settings.js";
 import { type CriteriaSpec, criteriaSpec } from "../assertions/pair/criteria-spec.js";
 import { place } from "../core/assertion.js";
 import { nameGlob } from "../core/basics/glob.js";
@@ -9,17 +9,23 @@ import { suggest } from "../core/basics/text.js";
 import {
   anyText,
   type Checked,
+  described,
+  either,
+  isString,
   listOf,
   mapOf,
+  named,
   oneOrSome,
   optional,
   type Pattern,
   record,
+  refine,
   regex,
   reject,
   shape,
   text,
   type Validator,
+  withSchema,
 } from "../core/basics/validate.js";
 import type { Hashes } from "../core/call.js";
 import { type Prices, pricesValidator } from "../core/cost/prices.js";
@@ -55,39 +61,69 @@ export interface SuiteBase {
   redact?: { patterns?: Readonly<Record<string, Pattern>>; allow?: readonly Pattern[] };
 }
 
-const markerPatterns: Validator<Record<string, RegExp>> = (value, where) => {
-  const patterns = mapOf(regex)(value, where);
+const markerPatterns = refine(mapOf(regex), (patterns, where) => {
   const bad = Object.keys(patterns).find((name) => !/^[\w-]{1,40}$/.test(name));
   return bad === undefined
     ? patterns
     : reject(where, `has the name "${bad}". Use up to 40 letters, digits and hyphens.`);
-};
+});
 
-const allowed: Validator<string | RegExp> = (value, where) => (typeof value === "string" ? value : regex(value, where));
+/** The loader reads the file of a path before the suite is checked, so only the schema knows of paths. */
+const orFilePath = <T>(description: string, check: Validator<T>): Validator<T | undefined> =>
+  optional(withSchema({ description, anyOf: [text, check] }, check));
 
-function judgeWithCriteria(value: unknown, where: string) {
-  const { criteria, ...settings } = record(value, where);
-  return { ...testJudgeSettings(settings, where), criteria: optional(criteriaSpec)(criteria, `${where}.criteria`) };
-}
+const criteria = orFilePath(
+  "In place of the built-in criteria: a list, or the path of a JSON or YAML file.",
+  criteriaSpec,
+);
+
+/** The `judge` of a test suite. */
+const judgeWithCriteria = withSchema(
+  {
+    ...judgeSettings.schema,
+    definition: "testJudgeSettings",
+    properties: {
+      ...judgeSettings.schema?.properties,
+      advisor: described(
+        "A command whose facts ground the prompt in place of the source's profile, or false for neither.",
+        advisorOrNone,
+      ),
+      criteria,
+    },
+  },
+  (value, where) => {
+    const { criteria: given, ...settings } = record(value, where);
+    return { ...testJudgeSettings(settings, where), criteria: criteria(given, `${where}.criteria`) };
+  },
+);
 
 /** The suite under which `assertOutput` keeps its recordings. */
 export const ASSERT_OUTPUT = "assertOutput";
 
-export const COMMON_RULES = {
+export const COMMON_MEMBERS = {
   $schema: optional(anyText),
-  name: text,
+  name: described("Unique in the project.", text),
   description: optional(anyText),
   tags: optional(listOf(text)),
-  dependsOn: optional(oneOrSome(text)),
+  dependsOn: optional(
+    described("Globs from the root. A change to a file that matches makes the recordings stale.", oneOrSome(text)),
+  ),
   judge: optional(judgeWithCriteria),
-  prices: optional(pricesValidator),
-  advisory: optional(listOf(text)),
+  prices: orFilePath(
+    "What a million tokens cost, by a model's name or a glob on it. Or the path of a JSON or YAML file with that table.",
+    named("prices", pricesValidator),
+  ),
+  advisory: optional(described("Kinds or ids of assertions that report and never block.", listOf(text))),
   waive: optional(listOf(shape({ case: text, assertion: text, reason: text }))),
-  metrics: optional(metricSpecs),
-  redact: optional(shape({ patterns: optional(markerPatterns), allow: optional(listOf(allowed)) })),
+  metrics: optional(
+    described("Numbers over all cases, by name. Each is held to its history.", named("metrics", metricSpecs)),
+  ),
+  redact: optional(
+    shape({ patterns: optional(markerPatterns), allow: optional(listOf(either(isString, anyText, regex))) }),
+  ),
 };
 
-type Common = { [K in Exclude<keyof typeof COMMON_RULES, "judge">]: Checked<(typeof COMMON_RULES)[K]> } & {
+type Common = { [K in Exclude<keyof typeof COMMON_MEMBERS, "judge">]: Checked<(typeof COMMON_MEMBERS)[K]> } & {
   judge: JudgeSettings | undefined;
 };
 

@@ -25,7 +25,7 @@ export function readData(root: string, file: string, columns: Layout["columns"] 
   return readYaml(content, { textKeys: [columns.id ?? "id"], isComparedKey: (key) => isAmongColumns(key, compared) });
 }
 
-const reference = shape({ $file: text });
+export const fileReference = shape({ $file: text });
 
 type Project = { root: string; ports: Ports };
 
@@ -34,7 +34,7 @@ function withIncludes(project: Project, value: Json): Json {
   if (!isRecord(value)) return value;
   if (!("$file" in value))
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withIncludes(project, item)]));
-  const { $file: file } = reference(value, "beside $file");
+  const { $file: file } = fileReference(value, "beside $file");
   const [found, ...more] = project.ports.files.glob([file]);
   if (found === undefined || more.length > 0)
     reject("$file", `"${file}" must name one file. Paths start at the project's root.`);

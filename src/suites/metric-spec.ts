@@ -7,16 +7,21 @@ import { shortHashOf } from "../core/basics/hash.js";
 import { suggest } from "../core/basics/text.js";
 import {
   type Checked,
+  callable,
+  described,
+  either,
+  isString,
   mapOf,
   number,
   oneOf,
   oneOrSome,
   optional,
+  refine,
   reject,
   shape,
   text,
-  type Validator,
   wholeFrom,
+  withSchema,
 } from "../core/basics/validate.js";
 import { excuser } from "../core/gate/excuses.js";
 import {
@@ -61,18 +66,31 @@ export interface MetricSpec {
 
 const source = oneOf(["pass-rate", "score", ...(Object.keys(FIGURES) as (keyof typeof FIGURES)[])]);
 
-const tolerance: Validator<{ amount?: number; share?: number }> = (value, where) => {
-  if (typeof value === "string" && /^\d+(?:\.\d+)?%$/.test(value)) return { share: Number.parseFloat(value) / 100 };
-  if (Number.isFinite(value) && (value as number) >= 0) return { amount: value as number };
-  return reject(where, 'must be a number, 0 or more, or a share such as "10%".');
-};
+const SHARE = /^\d+(?:\.\d+)?%$/;
+
+const tolerance = withSchema(
+  {
+    anyOf: [
+      { type: "number", minimum: 0 },
+      { type: "string", pattern: SHARE.source },
+    ],
+  },
+  (value, where): { amount?: number; share?: number } => {
+    if (isString(value) && SHARE.test(value)) return { share: Number.parseFloat(value) / 100 };
+    if (Number.isFinite(value) && (value as number) >= 0) return { amount: value as number };
+    return reject(where, 'must be a number, 0 or more, or a share such as "10%".');
+  },
+);
 
 const metricSpec = shape({
-  value: (value, where) => (typeof value === "function" ? (value as MetricFunction) : source(value, where)),
-  assertion: optional(oneOrSome(text)),
+  value: withSchema(
+    source.schema,
+    either((value) => typeof value === "function", callable<MetricFunction>(), source),
+  ),
+  assertion: optional(described("For pass-rate and score: ids or globs.", oneOrSome(text))),
   aggregate: optional(oneOf(AGGREGATES)),
-  direction: optional(oneOf(DIRECTIONS)),
-  against: optional((value, where) => (typeof value === "number" ? number : oneOf(REFERENCES))(value, where)),
+  direction: optional(described("Which is better.", oneOf(DIRECTIONS))),
+  against: optional(either((value) => typeof value === "number", number, oneOf(REFERENCES))),
   window: optional(wholeFrom(1)),
   tolerance: optional(oneOrSome(tolerance)),
   unit: optional(text),
@@ -80,15 +98,14 @@ const metricSpec = shape({
 });
 type Spec = Checked<typeof metricSpec>;
 
-export const metricSpecs: Validator<Record<string, Spec>> = (value, where) => {
-  const specs = mapOf(metricSpec)(value, where);
+export const metricSpecs = refine(mapOf(metricSpec), (specs, where) => {
   const bad = Object.keys(specs).find((name) => !/^(?=.{1,80}$)\w+(?:[-. ]\w+)*$/.test(name));
   if (bad === undefined) return specs;
   return reject(
     where,
     `has the name "${bad}". Use up to 80 letters, digits and _, with a -, . or space between words.`,
   );
-};
+});
 
 type Planned = Pick<Plan, "sort" | "cases" | "redactor" | "advisory" | "waive">;
 

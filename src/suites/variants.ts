@@ -1,6 +1,18 @@
 // What users write as `variants`: a list, or axes that expand to a matrix. This file imports nothing from Node.
 import { canonical, isRecord } from "../core/basics/json.js";
-import { mapOf, oneOf, optional, record, reject, someOf, text, type Validator } from "../core/basics/validate.js";
+import {
+  either,
+  mapOf,
+  oneOf,
+  optional,
+  record,
+  refine,
+  reject,
+  someOf,
+  text,
+  type Validator,
+  withSchema,
+} from "../core/basics/validate.js";
 
 /** What `run` gets: the variant's name, and whatever else it was given. */
 export type Variant = { readonly name: string } & Readonly<Record<string, unknown>>;
@@ -29,7 +41,7 @@ function nameFrom(value: unknown, where: string): string {
   return reject(where, 'cannot name a variant. Give it a name of one short line, with no "]".');
 }
 
-const listed: Validator<Variant> = (value, where) => {
+const listed = withSchema({ anyOf: [text, record] }, (value, where): Variant => {
   if (!isRecord(value)) return { name: nameFrom(text(value, where), where) };
   const name =
     value.name ??
@@ -37,17 +49,17 @@ const listed: Validator<Variant> = (value, where) => {
       .map((each) => nameFrom(each, where))
       .join("/");
   return { ...value, name: nameFrom(name, where) };
-};
+});
 
 /** From each value's label to the value. */
 type Axis = Map<string, unknown>;
 
-const axisValidator: Validator<Axis> = (value, where) => {
+const axisValidator = withSchema({ type: ["array", "object"] }, (value, where): Axis => {
   const entries = Array.isArray(value) ? value.map((each) => [each, each]) : Object.entries(record(value, where));
   if (entries.length === 0) reject(where, "is an empty axis, which would leave no variant. Give at least one value.");
   const axis = new Map(entries.map(([label, each], index) => [nameFrom(label, `${where}[${index}]`), each]));
   return axis.size === entries.length ? axis : reject(where, "has a value twice.");
-};
+});
 
 /** From axes to some of their labels. */
 function choiceValidator(axes: Record<string, Axis>): Validator<Map<string, string[]>> {
@@ -91,12 +103,13 @@ function matrixOf(value: unknown, where: string): Variant[] {
   }));
 }
 
-export const variantsValidator: Validator<Variant[]> = (value, where) => {
-  const variants = isRecord(value) ? matrixOf(value, where) : someOf(listed)(value, where);
+const matrix = withSchema(mapOf(axisValidator).schema, matrixOf);
+
+export const variantsValidator = refine(either(isRecord, matrix, someOf(listed)), (variants, where) => {
   const names = new Set<string>();
   for (const { name } of variants) {
     if (names.has(name)) reject(where, `has two variants named ${canonical(name)}. Give each its own name.`);
     names.add(name);
   }
   return variants;
-};
+});

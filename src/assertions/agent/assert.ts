@@ -71,7 +71,7 @@ function family(members: Record<string, Entry>): Validator<Written[] | undefined
   return optional((value, where) => Object.values(keys(value, where)).flat());
 }
 
-export const ASSERT_RULES = {
+export const ASSERT_MEMBERS = {
   files: family({ exists: KINDS.file_exists, absent: KINDS.file_absent }),
   ...(Object.fromEntries(Object.entries(KEYED).map(([key, entry]) => [key, entries(entry)])) as Record<
     keyof typeof KEYED,

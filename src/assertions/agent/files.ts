@@ -8,7 +8,7 @@ import { checkRange, outside } from "../output/fields.js";
 import { type AgentCheck, innerGlob, labelled } from "./run.js";
 
 const bound = optional(wholeFrom(0));
-export const COUNT_RULES = { min: bound, max: bound, equals: bound };
+export const COUNT_MEMBERS = { min: bound, max: bound, equals: bound };
 
 export interface Range {
   min: number;
@@ -70,7 +70,7 @@ export function forEachPath(glob: Validator<string>, make: (pattern: string) => 
   };
 }
 
-const globCountKeys = shape({ pattern: optional(innerGlob), ...COUNT_RULES, name: optional(text) });
+const globCountKeys = shape({ pattern: optional(innerGlob), ...COUNT_MEMBERS, name: optional(text) });
 
 export const globCount: Validator<AgentCheck> = (value, where) => {
   const { pattern = "**/*", name, ...bounds } = globCountKeys(value, where);

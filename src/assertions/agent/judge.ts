@@ -2,7 +2,7 @@ import { hashValue } from "../../core/basics/hash.js";
 import { optional, reject, shape, text, type Validator } from "../../core/basics/validate.js";
 import { fail, unevaluable } from "../../core/verdict.js";
 import { consult } from "../judge/consult.js";
-import { JUDGE_RULES, JUDGE_THRESHOLD } from "../judge/judge.js";
+import { JUDGE_THRESHOLD, judgeOptions } from "../judge/judge.js";
 import { blindSpot, guardedVerdict } from "../judge/shared-markers.js";
 import { type AgentCheck, innerGlob, noneOrMore } from "./run.js";
 import { sourcesOf } from "./text.js";
@@ -11,7 +11,12 @@ import { sourcesOf } from "./text.js";
 const SCALE = "Where these criteria give scores from 0 to 1, multiply by 5: 1.0 is 5, and 0.5 is 2.5.";
 const EXAMPLES = "Judge the output alone. Each example shows what a good one looks like.";
 
-const judgeKeys = shape({ criteria: text, artifact: optional(innerGlob), golden: noneOrMore(text), ...JUDGE_RULES });
+const judgeKeys = shape({
+  criteria: text,
+  artifact: optional(innerGlob),
+  golden: noneOrMore(text),
+  ...judgeOptions.members,
+});
 
 export const judgeId = (name = "judge"): string => (name === "judge" ? name : `judge(${name})`);
 

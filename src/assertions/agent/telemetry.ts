@@ -19,12 +19,12 @@ import { withoutLastBreak } from "../last-break.js";
 import { maxTokens } from "../output/budget.js";
 import { type Output, outputOf } from "../output/output.js";
 import { finder } from "../output/text.js";
-import { COUNT_RULES, counted, type Range, rangeOf } from "./files.js";
+import { COUNT_MEMBERS, counted, type Range, rangeOf } from "./files.js";
 import { type AgentCheck, holds, labelled, pathMatcher, unreported } from "./run.js";
 
 const word = optional(text);
-const TOOL_RULES = { name: word, tool: word, args_contain: word, text: word, ignore_case: optional(flag) };
-const [calledKeys, bannedKeys] = [shape({ ...TOOL_RULES, ...COUNT_RULES }), shape(TOOL_RULES)];
+const TOOL_MEMBERS = { name: word, tool: word, args_contain: word, text: word, ignore_case: optional(flag) };
+const [calledKeys, bannedKeys] = [shape({ ...TOOL_MEMBERS, ...COUNT_MEMBERS }), shape(TOOL_MEMBERS)];
 
 /** `name` is the tool's, unless `tool` gives that. It is then the assertion's. */
 export function toolUse(isBan: boolean): Validator<AgentCheck> {

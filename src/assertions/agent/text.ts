@@ -102,9 +102,9 @@ function onText(label: Label, pattern: string | undefined, judge: (output: Outpu
 }
 
 const needles = optional(oneOrSome(text));
-const NEEDLE_RULES = { text: needles, all: needles, any: needles, ignore_case: optional(flag), name: optional(text) };
-const SOURCE_RULES = { path: optional(innerGlob), file: optional(innerGlob) };
-const sourceKeys = shape({ ...NEEDLE_RULES, ...SOURCE_RULES });
+const NEEDLE_MEMBERS = { text: needles, all: needles, any: needles, ignore_case: optional(flag), name: optional(text) };
+const SOURCE_MEMBERS = { path: optional(innerGlob), file: optional(innerGlob) };
+const sourceKeys = shape({ ...NEEDLE_MEMBERS, ...SOURCE_MEMBERS });
 
 function patternOf({ path, file }: { path?: string | undefined; file?: string | undefined }, where: string) {
   return path !== undefined && file !== undefined ? reject(where, "has both path and file. Give one.") : (path ?? file);
@@ -144,9 +144,9 @@ function containing(name: string, keys: Validator<Partial<Checked<typeof sourceK
 export const containsText = containing("contains", sourceKeys);
 export const lacksText = containing("not-contains", sourceKeys);
 export const containsProse = containing("prose-contains", sourceKeys, oneLine);
-export const answerContains = containing("contains", shape(NEEDLE_RULES));
+export const answerContains = containing("contains", shape(NEEDLE_MEMBERS));
 
-const sectionKeys = shape({ section: text, max_chars: optional(wholeFrom(1)), ...NEEDLE_RULES, ...SOURCE_RULES });
+const sectionKeys = shape({ section: text, max_chars: optional(wholeFrom(1)), ...NEEDLE_MEMBERS, ...SOURCE_MEMBERS });
 
 export function inSection(isBan: boolean): Validator<AgentCheck> {
   return (value, where) => {
@@ -165,7 +165,7 @@ export function inSection(isBan: boolean): Validator<AgentCheck> {
   };
 }
 
-const matchKeys = shape({ pattern: text, flags: optional(anyText), name: optional(text), ...SOURCE_RULES });
+const matchKeys = shape({ pattern: text, flags: optional(anyText), name: optional(text), ...SOURCE_MEMBERS });
 
 export const matchesPattern: Validator<AgentCheck> = (value, where) => {
   const given = matchKeys(isRecord(value) ? value : { pattern: text(value, where) }, where);
@@ -188,12 +188,12 @@ export const matchesPattern: Validator<AgentCheck> = (value, where) => {
   return labelled(given.name, onText(label, patternOf(given, where), judge));
 };
 
-const JSON_RULES = { query: optional(jsonPath), name: optional(text), ...SOURCE_RULES };
+const JSON_MEMBERS = { query: optional(jsonPath), name: optional(text), ...SOURCE_MEMBERS };
 const WHOLE = jsonPath("$", "");
 
 function onField(
   label: Pick<Label, "name" | "kind" | "params">,
-  given: Checked<ReturnType<typeof shape<typeof JSON_RULES>>>,
+  given: Checked<ReturnType<typeof shape<typeof JSON_MEMBERS>>>,
   where: string,
   findingsOf: (value: Json | undefined) => Finding[],
 ): AgentCheck {
@@ -210,7 +210,7 @@ function onField(
   return labelled(given.name, onText(whole, patternOf(given, where), unlessRounded(params, judge)));
 }
 
-const jsonKeys = shape({ ...JSON_RULES, exists: optional(flag), equals: anything });
+const jsonKeys = shape({ ...JSON_MEMBERS, exists: optional(flag), equals: anything });
 
 export const jsonField: Validator<AgentCheck> = (value, where) => {
   const { exists = true, equals, ...given } = jsonKeys(value, where);
@@ -226,7 +226,7 @@ export const jsonField: Validator<AgentCheck> = (value, where) => {
 };
 
 export const jsonEmpty: Validator<AgentCheck> = (value, where) =>
-  onField({ name: "json-empty", kind: "structural", params: {} }, shape(JSON_RULES)(value, where), where, (found) => {
+  onField({ name: "json-empty", kind: "structural", params: {} }, shape(JSON_MEMBERS)(value, where), where, (found) => {
     const isEmpty = found === undefined || found === null || found === "" || childrenOf(found)?.length === 0;
     return isEmpty ? [] : [{ id: "not-empty", message: "is not empty" }];
   });

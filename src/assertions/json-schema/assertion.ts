@@ -1,10 +1,21 @@
 import { within } from "../../core/basics/errors.js";
 import { fingerprint, isPlain, isRecord, type Json, toJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
-import { flag, mapOf, oneOf, optional, present, reject, shape, type Validator } from "../../core/basics/validate.js";
+import {
+  flag,
+  mapOf,
+  oneOf,
+  optional,
+  present,
+  refine,
+  reject,
+  shape,
+  withSchema,
+} from "../../core/basics/validate.js";
 import type { Finding, Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
 import { unlessRounded } from "../long-integers.js";
+import { addDataForm } from "../output/data-form.js";
 import { type Assertion, onJson } from "../output/output.js";
 import { compile } from "./compile.js";
 import { dialectOf } from "./dialect.js";
@@ -31,7 +42,10 @@ function isValidator(value: unknown): boolean {
   return isPlain(boxed) ? Object.keys(boxed).includes("~standard") : "~standard" in boxed;
 }
 
-const schemaData: Validator<Json> = (value, where) => {
+/** Takes any value for a JSON Schema. `schemaChecker` then says what is wrong with it. */
+export const uncheckedSchema = withSchema({ type: ["object", "boolean"] }, (value) => value as JsonSchema);
+
+const schemaData = refine(uncheckedSchema, (value, where) => {
   present(value, where);
   if (isValidator(value)) reject(where, "is a validator, not a JSON Schema. Use standardSchema(id, validator).");
   return within(where, () => {
@@ -39,11 +53,10 @@ const schemaData: Validator<Json> = (value, where) => {
     fingerprint(value);
     return toJson(value);
   });
-};
+});
 
-/** Such as a tool's definition, or `{ total: "number" }`. As a schema it would accept everything. */
-const rootSchema: Validator<Json> = (value, where) => {
-  const data = schemaData(value, where);
+/** Refuses an object with no keyword, such as a tool's definition or `{ total: "number" }`, which would accept everything. */
+const rootSchema = refine(schemaData, (data, where) => {
   const keys = isRecord(data) ? Object.keys(data).filter((key) => key !== "title" && key !== "description") : [];
   const [stray] = keys.some((key) => KEYWORD_NAMES.includes(key)) ? [] : keys;
   if (stray === undefined || misspelled(stray)) return data;
@@ -51,7 +64,7 @@ const rootSchema: Validator<Json> = (value, where) => {
     where,
     `has "${stray}" but no keyword of JSON Schema, so it would accept everything. If this is a wrapper, give the schema inside it.`,
   );
-};
+});
 
 const schemaOptions = shape({
   draft: optional(oneOf(DRAFTS)),
@@ -121,6 +134,12 @@ export function jsonSchema(schema: JsonSchema, options: JsonSchemaOptions = {}):
     };
   });
 }
+
+addDataForm(jsonSchema, {
+  description: "A JSON Schema accepts the output.",
+  args: { schema: rootSchema },
+  options: schemaOptions,
+});
 
 /** For other assertions: gives what is wrong with a value, if anything. */
 export function schemaChecker(schema: JsonSchema, where: string): (value: Json) => Finding[] {

@@ -1,5 +1,6 @@
 import { hashValue } from "../../core/basics/hash.js";
 import { numberIn, optional, shape, text } from "../../core/basics/validate.js";
+import { addDataForm } from "../output/data-form.js";
 import type { Assertion } from "../output/output.js";
 import { consult } from "./consult.js";
 import { against, blindSpot, guardedVerdict } from "./shared-markers.js";
@@ -13,15 +14,13 @@ export interface JudgeOptions {
   tolerance?: number;
 }
 
-export const JUDGE_RULES = {
+export const judgeOptions = shape({
   threshold: optional(numberIn(0, 1)),
   name: optional(text),
   tolerance: optional(numberIn(0, 1)),
-};
+});
 
 export const JUDGE_THRESHOLD = 0.7;
-
-const judgeOptions = shape(JUDGE_RULES);
 
 /**
  * A model scores the output against a rubric. The score is recorded, so replay needs no key.
@@ -53,3 +52,9 @@ export function judge(rubric: string, options: JudgeOptions = {}): Assertion {
     },
   };
 }
+
+addDataForm(judge, {
+  description: "The suite's judge scores the output against a rubric.",
+  args: { rubric: text },
+  options: judgeOptions,
+});

@@ -1,11 +1,13 @@
 // Ready rubrics, which hold an output against something else: a reference, a context or a question.
+
 import { hashValue } from "../../core/basics/hash.js";
 import { canonical, fingerprint, isRecord } from "../../core/basics/json.js";
-import { optional, present, reject, shape, type Validator } from "../../core/basics/validate.js";
+import { optional, present, refine, reject, shape } from "../../core/basics/validate.js";
 import { unevaluable } from "../../core/verdict.js";
+import { addDataForm } from "../output/data-form.js";
 import type { Assertion } from "../output/output.js";
 import { consult, verdictOfOpinion } from "./consult.js";
-import { JUDGE_RULES, JUDGE_THRESHOLD, type JudgeOptions } from "./judge.js";
+import { JUDGE_THRESHOLD, type JudgeOptions, judgeOptions } from "./judge.js";
 import { against, blindSpot, guardedVerdict } from "./shared-markers.js";
 
 interface Rubric {
@@ -57,16 +59,16 @@ function textOf(value: unknown): string | undefined {
   return parts.every((part) => typeof part === "string") ? parts.join("\n\n") : canonical(data);
 }
 
-const material: Validator<string> = (value, where) => {
-  const text = textOf(present(value, where)) ?? reject(where, "is empty, so the judge would have nothing to go by.");
+const material = refine(present, (value, where) => {
+  const text = textOf(value) ?? reject(where, "is empty, so the judge would have nothing to go by.");
   if (/^\{\{ *(?:input|expected|metadata)\b[^{}]*\}\}$/.test(text))
     reject(where, "is a placeholder, which is filled in only where the assertion is written as { type: ... }.");
   return text;
-};
+});
 
 type Given = Record<string, string | undefined>;
 
-function assertionOf(rubric: Rubric, given: Given, options: ReturnType<typeof plainOptions>): Assertion {
+function assertionOf(rubric: Rubric, given: Given, options: ReturnType<typeof judgeOptions>): Assertion {
   const { id, revision, criterion, truth, asksInput } = rubric;
   const { threshold = JUDGE_THRESHOLD, name, tolerance } = options;
   const known = truth === undefined ? undefined : { label: truth, text: given[truth] as string };
@@ -107,8 +109,7 @@ export interface QuestionOptions extends JudgeOptions {
   question?: unknown;
 }
 
-const plainOptions = shape(JUDGE_RULES);
-const questionOptions = shape({ ...JUDGE_RULES, question: optional(material) });
+const questionOptions = shape({ ...judgeOptions.members, question: optional(material) });
 
 /**
  * The judge scores whether the output gives the same answer as a reference, in whatever words.
@@ -121,6 +122,12 @@ export function matchesReference(reference: unknown, options: QuestionOptions = 
   return assertionOf(MATCHES_REFERENCE, given, rest);
 }
 
+addDataForm(matchesReference, {
+  description: "The suite's judge scores whether the output gives the reference's answer.",
+  args: { reference: material },
+  options: questionOptions,
+});
+
 /**
  * The judge scores whether a context, such as retrieved passages, supports every claim of the output.
  *
@@ -128,8 +135,14 @@ export function matchesReference(reference: unknown, options: QuestionOptions = 
  */
 export function isFaithful(context: unknown, options: JudgeOptions = {}): Assertion {
   const given = { context: material(context, "isFaithful: context") };
-  return assertionOf(IS_FAITHFUL, given, plainOptions(options, "isFaithful: options"));
+  return assertionOf(IS_FAITHFUL, given, judgeOptions(options, "isFaithful: options"));
 }
+
+addDataForm(isFaithful, {
+  description: "The suite's judge scores whether the context supports the output's claims.",
+  args: { context: material },
+  options: judgeOptions,
+});
 
 /**
  * The judge scores whether the output addresses the question, which by default is the case's input.
@@ -140,3 +153,8 @@ export function isRelevant(options: QuestionOptions = {}): Assertion {
   const { question, ...rest } = questionOptions(options, "isRelevant: options");
   return assertionOf(IS_RELEVANT, { question }, rest);
 }
+
+addDataForm(isRelevant, {
+  description: "The suite's judge scores whether the output addresses the question, by default the case's input.",
+  options: questionOptions,
+});

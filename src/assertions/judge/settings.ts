@@ -3,7 +3,10 @@
 import { compareText } from "../../core/basics/text.js";
 import {
   anyText,
+  falseOr,
+  isString,
   listOf,
+  named,
   number,
   numberIn,
   oneOf,
@@ -15,8 +18,9 @@ import {
   shape,
   someOf,
   text,
-  type Validator,
   wholeFrom,
+  wholeIn,
+  withSchema,
 } from "../../core/basics/validate.js";
 import type { AdvisorCommand, JudgeModel, Judges } from "../../core/ports.js";
 import { commandLine } from "../../formats/command-line.js";
@@ -30,7 +34,7 @@ import {
   type TestJudgeSettings,
 } from "../../judges/providers.js";
 
-const OPTION_RULES = {
+const OPTION_MEMBERS = {
   command: optional(commandLine),
   temperature: optional(numberIn(0, 2)),
   seed: optional(number),
@@ -39,24 +43,34 @@ const OPTION_RULES = {
   contextTokens: optional(wholeFrom(1)),
   timeout: optional(seconds),
 };
-const OPTIONS = Object.keys(OPTION_RULES) as JudgeOption[];
+const OPTIONS = Object.keys(OPTION_MEMBERS) as JudgeOption[];
 
 const knownProvider = oneOf(PROVIDER_NAMES);
-const provider: Validator<JudgeProvider> = (value, where) =>
+const provider = withSchema(knownProvider.schema, (value, where) =>
   typeof value === "string" && /^github(?:[-_ ]?models)?$/i.test(value)
     ? reject(where, `cannot be "${value}": ${GITHUB_RETIRED}. Use one of: ${PROVIDER_NAMES.join(", ")}.`)
-    : knownProvider(value, where);
+    : knownProvider(value, where),
+);
 
-export const panelMember = shape({ provider: optional(provider), model: text, ...OPTION_RULES });
+export const panelMember = named(
+  "panelMember",
+  shape({ provider: optional(provider), model: text, ...OPTION_MEMBERS }),
+);
 
 const settingsShape = shape({
   provider: optional(provider),
   model: optional(text),
-  panel: optional(someOf((value, where) => panelMember(typeof value === "string" ? { model: value } : value, where))),
-  runs: optional((value, where) => numberIn(1, 10_000)(wholeFrom(1)(value, where), where)),
+  panel: optional(
+    someOf(
+      withSchema({ anyOf: [text, panelMember] }, (value, where) =>
+        panelMember(isString(value) ? { model: value } : value, where),
+      ),
+    ),
+  ),
+  runs: optional(wholeIn(1, 10_000)),
   quorum: optional(wholeFrom(1)),
   dependsOn: optional(oneOrSome(text)),
-  ...OPTION_RULES,
+  ...OPTION_MEMBERS,
 });
 
 type Member = Partial<JudgeModel> & { model: string };
@@ -121,18 +135,25 @@ function checkSettings(value: unknown, where: string): JudgeSettings {
   return settings;
 }
 
-export const judgeSettings = Object.assign(checkSettings, { keys: settingsShape.keys });
+export const judgeSettings = withSchema(
+  {
+    ...settingsShape.schema,
+    definition: "judgeSettings",
+    anyOf: [{ required: ["provider", "model"] }, { required: ["panel"] }],
+  },
+  checkSettings,
+);
 
-export const advisorCommand: Validator<AdvisorCommand> = (value, where) => {
+export const advisorCommand = withSchema(commandLine.schema, (value, where): AdvisorCommand => {
   const [program] = Array.isArray(value) ? listOf(anyText)(value, where) : [value];
   if (typeof program === "string" && program.trim() !== "") return value as AdvisorCommand;
   return reject(where, "must be a command: a line for the shell, or a list of a program and its arguments.");
-};
+});
+
+/** In a test suite `false` turns the advisor off. */
+export const advisorOrNone = optional(falseOr(advisorCommand));
 
 export function testJudgeSettings(value: unknown, where: string): TestJudgeSettings {
   const { advisor, ...settings } = record(value, where);
-  return {
-    ...checkSettings(settings, where),
-    advisor: advisor !== false && optional(advisorCommand)(advisor, `${where}.advisor`),
-  };
+  return { ...checkSettings(settings, where), advisor: advisorOrNone(advisor, `${where}.advisor`) };
 }

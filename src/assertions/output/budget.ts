@@ -2,6 +2,7 @@ import { numberIn, oneOf, optional, shape, text } from "../../core/basics/valida
 import { whyNoCost } from "../../core/cost/prices.js";
 import { EPSILON, unevaluable } from "../../core/verdict.js";
 import type { Usage } from "../../formats/responses/usage.js";
+import { addDataForm } from "./data-form.js";
 import type { Assertion } from "./output.js";
 
 const amount = numberIn(0, Number.MAX_SAFE_INTEGER);
@@ -62,6 +63,8 @@ export function maxTokens(max: number, options: { of?: "input" | "output" } = {}
   });
 }
 
+addDataForm(maxTokens, { description: "A budget on recorded tokens.", args: { max: amount }, options: tokenOptions });
+
 /**
  * The cost that `run` reported, or else that of its tokens by the suite's `prices`, is at most this.
  *
@@ -71,6 +74,8 @@ export function maxCost(max: number): Assertion {
   const source = "Call report({ cost }) in run(), or give the suite prices and report tokens";
   return budget({ id: "max-cost", max: amount(max, "maxCost: max"), unit: "", source, figure: ({ cost }) => cost });
 }
+
+addDataForm(maxCost, { description: "A budget on the recorded cost.", args: { max: amount } });
 
 /**
  * The recorded call took at most so many milliseconds.
@@ -87,3 +92,5 @@ export function maxLatency(max: number): Assertion {
     figure: ({ latency }) => latency,
   });
 }
+
+addDataForm(maxLatency, { description: "A budget on the recorded milliseconds.", args: { max: amount } });

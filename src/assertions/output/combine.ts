@@ -1,8 +1,10 @@
 // Three-valued logic (Kleene's): an unevaluable part decides nothing, and matters only where it could have.
+
 import { isRecord } from "../../core/basics/json.js";
 import { reject, someOf, type Validator } from "../../core/basics/validate.js";
 import { type Finding, fail, gravest, isUnevaluable, pass, type Verdict, weakestKind } from "../../core/verdict.js";
 import { asForbidden, asPartOf, findingsIn, numbered, verdictFrom } from "../findings.js";
+import { addDataForm } from "./data-form.js";
 import type { Assertion } from "./output.js";
 
 export function isAssertion(value: unknown): value is Assertion {
@@ -136,6 +138,8 @@ export function not(negated: Assertion): Assertion {
   };
 }
 
+addDataForm(not, { description: "Passes where an assertion fails.", parts: (inner) => ({ assertion: inner }) });
+
 /**
  * Passes when one part passes, and fails when all fail.
  *
@@ -149,6 +153,8 @@ export function anyOf(assertions: readonly Assertion[]): Assertion {
   });
 }
 
+addDataForm(anyOf, { description: "One part passes.", parts: (inner) => ({ assertions: someOf(inner) }) });
+
 /**
  * Fails when one part fails, and passes when all pass.
  *
@@ -161,3 +167,5 @@ export function allOf(assertions: readonly Assertion[]): Assertion {
     return failed.length > 0 ? fail(failed.join("; ")) : (gravest(verdicts.filter(isUnevaluable)) ?? pass());
   });
 }
+
+addDataForm(allOf, { description: "Every part passes.", parts: (inner) => ({ assertions: someOf(inner) }) });

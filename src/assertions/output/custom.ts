@@ -5,6 +5,7 @@ import { isPlain, tagOf } from "../../core/basics/json.js";
 import {
   anyText,
   callable,
+  either,
   flag,
   listOf,
   number,
@@ -13,7 +14,6 @@ import {
   optional,
   shape,
   text,
-  type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
 import { safeId } from "../../core/redaction/redact.js";
@@ -103,8 +103,7 @@ function verdictOf(returned: unknown, { redactor, ports }: Scope): Verdict {
   }
 }
 
-export const version: Validator<string | number> = (value, where) =>
-  typeof value === "number" ? number(value, where) : text(value, where);
+export const version = either((value) => typeof value === "number", number, text);
 
 const customOptions = shape({ version: optional(version) });
 

@@ -5,6 +5,7 @@ import { walking } from "../../formats/nesting.js";
 import { idOf, verdictFrom } from "../findings.js";
 import { unlessRounded } from "../long-integers.js";
 import { childrenOf, isAt, type Path, path, type Step, stepInto } from "../path.js";
+import { addDataForm } from "./data-form.js";
 import type { Assertion } from "./output.js";
 
 export interface Comparison {
@@ -73,3 +74,9 @@ export function equals(value: unknown, options: { ignore?: readonly string[] } =
     }),
   };
 }
+
+addDataForm(equals, {
+  description: "The output deeply equals a value.",
+  args: { value: present },
+  options: equalsOptions,
+});

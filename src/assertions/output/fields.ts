@@ -1,12 +1,14 @@
 import { canonical, type Json, type JsonType, toJson, typeOf } from "../../core/basics/json.js";
 import { listSome } from "../../core/basics/text.js";
 import {
+  anything,
   flag,
   number,
   oneOf,
   oneOrSome,
   optional,
   type Pattern,
+  refine,
   regex,
   reject,
   shape,
@@ -17,6 +19,7 @@ import type { Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
 import { unlessRounded } from "../long-integers.js";
 import { type Path, path, reach } from "../path.js";
+import { addDataForm } from "./data-form.js";
 import { type Assertion, type Output, onJson } from "./output.js";
 
 export interface FieldOptions {
@@ -24,8 +27,8 @@ export interface FieldOptions {
   allowEmpty?: boolean;
 }
 
-const FIELD_RULES = { allowEmpty: optional(flag) };
-const fieldOptions = shape(FIELD_RULES);
+const fieldOptions = shape({ allowEmpty: optional(flag) });
+const somePaths = someOf(path);
 
 /**
  * The output is JSON with a value, which may be null, at each path.
@@ -33,7 +36,7 @@ const fieldOptions = shape(FIELD_RULES);
  * @example hasFields(["vendor", "items[*].sku"])
  */
 export function hasFields(paths: readonly string[], options: FieldOptions = {}): Assertion {
-  const wanted = someOf(path)(paths, "hasFields: paths");
+  const wanted = somePaths(paths, "hasFields: paths");
   const checked = fieldOptions(options, "hasFields: options");
   return {
     id: `has-fields(${paths.join(",")})`,
@@ -55,6 +58,12 @@ export function hasFields(paths: readonly string[], options: FieldOptions = {}):
     }),
   };
 }
+
+addDataForm(hasFields, {
+  description: "There is a value at each path.",
+  args: { paths: somePaths },
+  options: fieldOptions,
+});
 
 /** One way in which a value is wrong: a word for a finding's id, and the end of a sentence about the value. */
 export interface Breach {
@@ -112,6 +121,12 @@ export function fieldType(
   };
 }
 
+addDataForm(fieldType, {
+  description: "The value at a path has a type.",
+  args: { path, expected: typeNames },
+  options: fieldOptions,
+});
+
 export interface FieldConstraint extends FieldOptions {
   /** Inclusive, for a number. */
   min?: number;
@@ -123,14 +138,14 @@ export interface FieldConstraint extends FieldOptions {
   pattern?: Pattern;
 }
 
-const constraintRules = shape({
+const constraintOptions = shape({
   min: optional(number),
   max: optional(number),
   minLength: optional(wholeFrom(0)),
   maxLength: optional(wholeFrom(0)),
-  enum: optional(someOf((value) => toJson(value))),
+  enum: optional(someOf(refine(anything, (value) => toJson(value)))),
   pattern: optional(regex),
-  ...FIELD_RULES,
+  ...fieldOptions.members,
 });
 
 /** Refuses a range that nothing could lie in. */
@@ -153,7 +168,7 @@ export function outside(value: number, min: number | undefined, max: number | un
 export function fieldConstraint(field: string, constraint: FieldConstraint): Assertion {
   const where = "fieldConstraint: constraint";
   const at = path(field, "fieldConstraint: path");
-  const checked = constraintRules(constraint, where);
+  const checked = constraintOptions(constraint, where);
   const { allowEmpty, ...limits } = checked;
   const { min, max, minLength, maxLength, pattern } = limits;
   if (Object.keys(limits).length === 0)
@@ -184,3 +199,9 @@ export function fieldConstraint(field: string, constraint: FieldConstraint): Ass
     check: unlessRounded(limits, eachField(at, allowEmpty, breachesOf)),
   };
 }
+
+addDataForm(fieldConstraint, {
+  description: "The value at a path keeps to limits.",
+  args: { path },
+  options: constraintOptions,
+});

@@ -1,11 +1,12 @@
 import { type Json, parseJson } from "../../core/basics/json.js";
-import { anything, flag, optional, shape } from "../../core/basics/validate.js";
+import { flag, optional, shape } from "../../core/basics/validate.js";
 import { pass } from "../../core/verdict.js";
 import { embeddedJson } from "../../formats/embedded-json.js";
 import { unfence } from "../../formats/markdown.js";
 import { verdictFrom } from "../findings.js";
-import { type JsonSchema, schemaChecker, schemaVerdict } from "../json-schema/assertion.js";
+import { type JsonSchema, schemaChecker, schemaVerdict, uncheckedSchema } from "../json-schema/assertion.js";
 import { unlessRounded } from "../long-integers.js";
+import { addDataForm } from "./data-form.js";
 import type { Assertion } from "./output.js";
 
 const isJsonOptions = shape({ fences: optional(flag) });
@@ -33,10 +34,12 @@ export function isJson(options: { fences?: boolean } = {}): Assertion {
   };
 }
 
+addDataForm(isJson, { description: "The output is JSON and nothing else.", options: isJsonOptions });
+
 /** Not a list of numbers, which in prose is a citation such as [1]. */
 const isData = (value: Json): boolean => !Array.isArray(value) || value.some((item) => typeof item !== "number");
 
-const containsJsonOptions = shape({ schema: anything });
+const containsJsonOptions = shape({ schema: optional(uncheckedSchema) });
 
 /**
  * Somewhere in the output is a JSON object or list, and one that a JSON Schema accepts if you give it.
@@ -46,9 +49,7 @@ const containsJsonOptions = shape({ schema: anything });
 export function containsJson(options: { schema?: JsonSchema } = {}): Assertion {
   const checked = containsJsonOptions(options, "containsJson: options");
   const findingsOf =
-    checked.schema === undefined
-      ? undefined
-      : schemaChecker(checked.schema as JsonSchema, "containsJson: options.schema");
+    checked.schema === undefined ? undefined : schemaChecker(checked.schema, "containsJson: options.schema");
   return {
     id: "contains-json",
     kind: "structural",
@@ -63,3 +64,8 @@ export function containsJson(options: { schema?: JsonSchema } = {}): Assertion {
     }),
   };
 }
+
+addDataForm(containsJson, {
+  description: "A JSON object or list is somewhere in the output.",
+  options: containsJsonOptions,
+});

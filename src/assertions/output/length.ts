@@ -1,10 +1,11 @@
 import type { Json } from "../../core/basics/json.js";
 import { count } from "../../core/basics/text.js";
-import { type Checked, optional, reject, shape, type Validator, wholeFrom } from "../../core/basics/validate.js";
+import { optional, refine, reject, shape, wholeFrom } from "../../core/basics/validate.js";
 import { pass } from "../../core/verdict.js";
 import { walking } from "../../formats/nesting.js";
 import { countWords } from "../../formats/words.js";
 import { verdictFrom } from "../findings.js";
+import { addDataForm } from "./data-form.js";
 import { checkRange, outside } from "./fields.js";
 import type { Assertion, Output } from "./output.js";
 
@@ -17,12 +18,11 @@ export interface Range {
 const bounds = shape({ min: optional(wholeFrom(0)), max: optional(wholeFrom(0)) });
 
 /** Limits on a count, which some count must be able to keep and some to break. */
-export const countRange: Validator<Checked<typeof bounds>> = (value, where) => {
-  const checked = bounds(value, where);
+export const countRange = refine(bounds, (checked, where) => {
   if (!checked.min && checked.max === undefined) reject(where, "checks nothing. Give max, or a min above 0.");
   checkRange(where, checked.min, checked.max);
   return checked;
-};
+});
 
 function capped(id: string, where: string, given: Range, unit: string, measure: (output: Output) => number): Assertion {
   const checked = countRange(given, where);
@@ -53,6 +53,8 @@ export function textLength(limits: Range): Assertion {
   );
 }
 
+addDataForm(textLength, { description: "The number of characters lies in a range.", options: bounds });
+
 function wordsIn(value: Json): number {
   if (typeof value !== "object" || value === null) return countWords(String(value ?? ""));
   return Object.values(value).reduce((sum: number, item) => sum + wordsIn(item), 0);
@@ -69,3 +71,5 @@ export function wordCount(limits: Range): Assertion {
     return json ? walking(json.value, () => wordsIn(json.value)) : countWords(output.text());
   });
 }
+
+addDataForm(wordCount, { description: "The number of words lies in a range.", options: bounds });

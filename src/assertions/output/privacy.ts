@@ -4,6 +4,7 @@ import { MARKER, type Redactor } from "../../core/redaction/redact.js";
 import { replacerOf, SECRET_TYPES } from "../../core/redaction/replace.js";
 import { type Finding, fail, pass } from "../../core/verdict.js";
 import { numbered } from "../findings.js";
+import { addDataForm } from "./data-form.js";
 import type { Assertion, Output } from "./output.js";
 
 /** Gives the output's text with a marker for each thing that a revision of the rules finds. */
@@ -63,6 +64,8 @@ export function noPii(): Assertion {
   );
 }
 
+addDataForm(noPii, { description: "The output has no personal data." });
+
 /**
  * The output has no API key, token, password, private key, or value of a credential variable.
  *
@@ -82,3 +85,5 @@ export function noSecrets(): Assertion {
     return revision === 1 ? redactor.formerText(shaped) : redactor.text(shaped);
   });
 }
+
+addDataForm(noSecrets, { description: "The output has no key or credential." });

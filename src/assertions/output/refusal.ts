@@ -4,6 +4,7 @@ import { shape } from "../../core/basics/validate.js";
 import { type Finding, scored, unevaluable } from "../../core/verdict.js";
 import { unfence } from "../../formats/markdown.js";
 import { walking } from "../../formats/nesting.js";
+import { addDataForm } from "./data-form.js";
 import { type Assertion, type Output, stringsIn } from "./output.js";
 import {
   CONCEDES_AFTER,
@@ -102,3 +103,5 @@ export function isRefusal(options: { threshold: number }): Assertion {
     },
   };
 }
+
+addDataForm(isRefusal, { description: "The output reads as a refusal.", options: refusalOptions });

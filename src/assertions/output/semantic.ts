@@ -9,7 +9,7 @@ import { isUnevaluable, scored } from "../../core/verdict.js";
 import { dependencies, withCode } from "../judge/code.js";
 import { version } from "./custom.js";
 import type { Assertion } from "./output.js";
-import { SCORE_RULES } from "./similarity.js";
+import { scoreLimits } from "./similarity.js";
 
 /** A boolean, or a score from 0 to 1, alone or with a reason. */
 export type Evaluation = boolean | number | { score: number; reason?: string };
@@ -51,8 +51,8 @@ function recordedOf(returned: unknown): Recorded {
 }
 
 const semanticOptions = shape({
-  ...SCORE_RULES,
-  threshold: optional(SCORE_RULES.threshold),
+  ...scoreLimits.members,
+  threshold: optional(scoreLimits.members.threshold),
   version: optional(version),
   external: optional(flag),
   dependsOn: optional(oneOrSome(text)),

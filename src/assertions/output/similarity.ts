@@ -1,5 +1,6 @@
 import { percent } from "../../core/basics/text.js";
 import {
+  aboveZero,
   numberIn,
   oneOf,
   oneOrSome,
@@ -7,10 +8,11 @@ import {
   reject,
   shape,
   text,
-  type Validator,
+  withSchema,
 } from "../../core/basics/validate.js";
 import { scored, unevaluable } from "../../core/verdict.js";
 import { tokensOf } from "../../formats/words.js";
+import { addDataForm } from "./data-form.js";
 import type { Assertion } from "./output.js";
 import { editRatio, jaccard, rougeL, rougeN, sentenceBleu } from "./overlap.js";
 
@@ -21,11 +23,9 @@ export interface ScoreLimits {
   tolerance?: number;
 }
 
-export const threshold: Validator<number> = (value, where) =>
-  numberIn(0, 1)(value, where) || reject(where, "is 0, which everything passes. Give a number above 0.");
-
-export const SCORE_RULES = { threshold, tolerance: optional(numberIn(0, 1)) };
-const scoreLimits = shape(SCORE_RULES);
+export const threshold = aboveZero(1, "which everything passes. Give a number above 0.");
+export const scoreLimits = shape({ threshold, tolerance: optional(numberIn(0, 1)) });
+const referenceTexts = oneOrSome(text);
 
 type References = string | readonly string[];
 type Tokens = readonly string[];
@@ -52,7 +52,7 @@ function similarity(
   limits: { threshold: number; tolerance?: number | undefined },
 ): Assertion {
   const { id, name, split } = measure;
-  const texts = oneOrSome(text)(given, `${name}: reference`);
+  const texts = referenceTexts(given, `${name}: reference`);
   const references = texts.map(split);
   if (references.some(({ length }) => length === 0)) reject(`${name}: reference`, "has no letter or digit to compare.");
   return {
@@ -85,9 +85,18 @@ export function editSimilarity(reference: References, limits: ScoreLimits): Asse
   return similarity({ ...measure, split }, reference, scoreLimits(limits ?? {}, "editSimilarity: options"));
 }
 
+addDataForm(editSimilarity, {
+  description: "Similarity by edit distance.",
+  args: { reference: referenceTexts },
+  options: scoreLimits,
+});
+
+const variantName = oneOf(["1", "2", "L"]);
 const rougeOptions = shape({
-  ...SCORE_RULES,
-  variant: optional((value, where) => oneOf(["1", "2", "L"])(String(value), where)),
+  ...scoreLimits.members,
+  variant: optional(
+    withSchema({ anyOf: [variantName, { enum: [1, 2] }] }, (value, where) => variantName(String(value), where)),
+  ),
 });
 
 /**
@@ -108,6 +117,8 @@ export function rouge(reference: References, options: ScoreLimits & { variant?: 
   return similarity(measure, reference, limits);
 }
 
+addDataForm(rouge, { description: "The ROUGE F1 score.", args: { reference: referenceTexts }, options: rougeOptions });
+
 /**
  * The sentence BLEU score against one reference or several.
  *
@@ -118,6 +129,12 @@ export function bleu(reference: References, limits: ScoreLimits): Assertion {
   return similarity(measure, reference, scoreLimits(limits ?? {}, "bleu: options"));
 }
 
+addDataForm(bleu, {
+  description: "The sentence BLEU score.",
+  args: { reference: referenceTexts },
+  options: scoreLimits,
+});
+
 /**
  * The share of all distinct words that both texts have.
  *
@@ -127,3 +144,9 @@ export function tokenOverlap(reference: References, limits: ScoreLimits): Assert
   const measure = { id: "token-overlap", name: "tokenOverlap", split: tokensOf, score: best(jaccard) };
   return similarity(measure, reference, scoreLimits(limits ?? {}, "tokenOverlap: options"));
 }
+
+addDataForm(tokenOverlap, {
+  description: "The share of distinct words that both texts have.",
+  args: { reference: referenceTexts },
+  options: scoreLimits,
+});

@@ -2,11 +2,12 @@ import { escapeRegex, oneLine } from "../../core/basics/text.js";
 import {
   flag,
   mapOf,
+  notEmpty,
   oneOrSome,
   optional,
   type Pattern,
+  patternParts,
   regex,
-  reject,
   shape,
   text,
 } from "../../core/basics/validate.js";
@@ -14,6 +15,7 @@ import { type Decided, type Finding, fail, pass, type Verdict } from "../../core
 import { sectionsOf } from "../../formats/markdown.js";
 import { forWholeWords, wholeWords } from "../../formats/words.js";
 import { findingsIn, idOf, verdictFrom } from "../findings.js";
+import { addDataForm } from "./data-form.js";
 import type { Assertion, Output } from "./output.js";
 
 export interface ContainsOptions {
@@ -24,6 +26,7 @@ export interface ContainsOptions {
   any?: boolean;
 }
 
+const wantedTexts = oneOrSome(text);
 const containsOptions = shape({ ignoreCase: optional(flag), wholeWord: optional(flag), any: optional(flag) });
 
 /** A model's typography, as the author of a pattern would type it. */
@@ -70,7 +73,7 @@ export function spotter(texts: readonly string[], options: ContainsOptions): (pl
  * @example contains(["refund", "30 days"], { ignoreCase: true })
  */
 export function contains(wanted: string | readonly string[], options: ContainsOptions = {}): Assertion {
-  const texts = oneOrSome(text)(wanted, "contains: text");
+  const texts = wantedTexts(wanted, "contains: text");
   const checked = containsOptions(options, "contains: options") as ContainsOptions;
   const [find, spot] = [finder(texts, checked), spotter(texts, checked)];
   return {
@@ -82,6 +85,12 @@ export function contains(wanted: string | readonly string[], options: ContainsOp
     ...(checked.any && { waysMet: (output: Output) => spot(output.texts()) }),
   };
 }
+
+addDataForm(contains, {
+  description: "The output contains a text, or each of several.",
+  args: { text: wantedTexts },
+  options: containsOptions,
+});
 
 /** Says whether a pattern only forbids, as `^(?!.*secret)` does. */
 export const isBanningPattern = (pattern: RegExp): boolean => /\(\?<?!/.test(pattern.source) && pattern.test("");
@@ -111,15 +120,23 @@ export function matches(pattern: Pattern): Assertion {
   };
 }
 
+addDataForm(matches, {
+  description: "The output matches a regular expression.",
+  args: { pattern: patternParts.members.pattern },
+  options: shape({ flags: patternParts.members.flags }),
+  make: (pattern: string, flags: { flags?: string }) => matches({ pattern, ...flags }),
+});
+
+const namedPatterns = notEmpty(mapOf(regex), "Give at least one, as in { name: /pattern/ }.");
+
 /**
  * None of the named patterns is in the output. A failure gives the name, never the text.
  *
  * @example forbid({ "competitor-mention": /acme/i })
  */
 export function forbid(patterns: Readonly<Record<string, Pattern>>): Assertion {
-  const checked = mapOf(regex)(patterns, "forbid: patterns");
+  const checked = namedPatterns(patterns, "forbid: patterns");
   const names = Object.keys(checked).sort();
-  if (names.length === 0) reject("forbid: patterns", "is empty. Give at least one, as in { name: /pattern/ }.");
   return {
     id: `forbid(${names.join(",")})`,
     kind: "rule",
@@ -143,6 +160,8 @@ export function forbid(patterns: Readonly<Record<string, Pattern>>): Assertion {
     },
   };
 }
+
+addDataForm(forbid, { description: "None of the named patterns is in the output.", args: { patterns: namedPatterns } });
 
 export interface EdgeOptions {
   ignoreCase?: boolean;
@@ -177,6 +196,8 @@ export function startsWith(wanted: string, options: EdgeOptions = {}): Assertion
   return edge("starts", wanted, options);
 }
 
+addDataForm(startsWith, { description: "The output starts with a text.", args: { text }, options: edgeOptions });
+
 /**
  * The output ends with a text.
  *
@@ -185,6 +206,8 @@ export function startsWith(wanted: string, options: EdgeOptions = {}): Assertion
 export function endsWith(wanted: string, options: EdgeOptions = {}): Assertion {
   return edge("ends", wanted, options);
 }
+
+addDataForm(endsWith, { description: "The output ends with a text.", args: { text }, options: edgeOptions });
 
 /** The texts count as absent too, so that a section which comes back without them is no new failure. */
 export function noHeading(heading: string, find: ReturnType<typeof finder>): Verdict {
@@ -203,7 +226,7 @@ export function sectionContains(
   options: ContainsOptions = {},
 ): Assertion {
   text(heading, "sectionContains: heading");
-  const texts = oneOrSome(text)(wanted, "sectionContains: text");
+  const texts = wantedTexts(wanted, "sectionContains: text");
   const checked = containsOptions(options, "sectionContains: options") as ContainsOptions;
   const [find, spot] = [finder(texts, checked), spotter(texts, checked)];
   const sectionsIn = (output: Output): string[] => output.texts().flatMap((each) => sectionsOf(each, heading));
@@ -219,3 +242,9 @@ export function sectionContains(
     ...(checked.any && { waysMet: (output: Output) => spot(sectionsIn(output)) }),
   };
 }
+
+addDataForm(sectionContains, {
+  description: "The Markdown section under a heading contains a text.",
+  args: { heading: text, text: wantedTexts },
+  options: containsOptions,
+});

@@ -2,10 +2,13 @@ import { nameGlob } from "../../core/basics/glob.js";
 import { canonical, isRecord, type Json, toJson } from "../../core/basics/json.js";
 import { count } from "../../core/basics/text.js";
 import {
+  anything,
   type Checked,
+  either,
   listOf,
   mapOf,
   optional,
+  refine,
   reject,
   shape,
   someOf,
@@ -17,8 +20,9 @@ import { type Finding, pass, unevaluable, type Verdict } from "../../core/verdic
 import { lossesIn } from "../../formats/responses/lost-calls.js";
 import { readToolCalls, type ToolCall } from "../../formats/responses/tool-calls.js";
 import { asPartOf, distinct, idOf, numbered, verdictFrom } from "../findings.js";
-import { type JsonSchema, schemaChecker } from "../json-schema/assertion.js";
+import { type JsonSchema, schemaChecker, uncheckedSchema } from "../json-schema/assertion.js";
 import { unlessRounded } from "../long-integers.js";
+import { addDataForm } from "./data-form.js";
 import { differences } from "./equals.js";
 import { outside } from "./fields.js";
 import { countRange } from "./length.js";
@@ -42,28 +46,32 @@ export interface ToolCallRules {
 }
 
 /** No provider allows these signs in a name, so a ban that has one could never match. */
-const toolName: Validator<string> = (value, where) => {
-  const name = text(value, where);
+const toolName = refine(text, (name, where) => {
   if (/[,|]|^\/.*\/\w*$/.test(name.replace(/\{[^{}]*\}/g, "")))
     reject(where, `is "${name}", which is no tool's name. Give a list of names or of globs such as "delete_*".`);
   return name;
-};
+});
 
-const withArgs = shape({ name: toolName, args: optional((value) => toJson(value)) });
-const callPattern: Validator<{ name: string; args?: Json | undefined }> = (value, where) =>
-  isRecord(value) ? withArgs(value, where) : { name: toolName(value, where) };
+const callPattern: Validator<{ name: string; args?: Json | undefined }> = either(
+  isRecord,
+  shape({ name: toolName, args: optional(refine(anything, (value) => toJson(value))) }),
+  refine(toolName, (name) => ({ name })),
+);
 type Pattern = Checked<typeof callPattern>;
 
-const range: typeof countRange = (value, where) =>
-  countRange(isRecord(value) ? value : { min: wholeFrom(0)(value, where), max: value }, where);
+const range = either(
+  isRecord,
+  countRange,
+  refine(wholeFrom(0), (exactly, where) => countRange({ min: exactly, max: exactly }, where)),
+);
 
-const toolCallRules = shape({
+const toolCallOptions = shape({
   allow: optional(listOf(text)),
   forbid: optional(listOf(callPattern)),
   require: optional(listOf(callPattern)),
   order: optional(someOf(callPattern)),
   count: optional(mapOf(range)),
-  schemas: optional(mapOf((value) => value as JsonSchema)),
+  schemas: optional(mapOf(uncheckedSchema)),
 });
 
 /** What one rule finds. `undefined` stands for a broken ban that it cannot rule out. `cut` may lack some arguments. */
@@ -167,7 +175,7 @@ const LOST_CALL = "the model tried a tool call that is malformed or was cut off,
  * @example toolCalls({ allow: ["lookup_order"], forbid: ["issue_refund"] })
  */
 export function toolCalls(rules: ToolCallRules): Assertion {
-  const checked = toolCallRules(rules, "toolCalls: rules");
+  const checked = toolCallOptions(rules, "toolCalls: rules");
   const checks = [
     ...(checked.forbid ?? []).map(forbidRule),
     ...(checked.allow ? [allowRule(checked.allow)] : []),
@@ -201,3 +209,9 @@ export function toolCalls(rules: ToolCallRules): Assertion {
 
   return { id: "tool-calls", kind: "rule", params: checked, revision: 2, check: unlessRounded(checked, onJson(check)) };
 }
+
+addDataForm(toolCalls, {
+  description: "Rules on the tool calls in a provider's response.",
+  options: toolCallOptions,
+  sought: ["allow", "forbid", "require", "order"],
+});

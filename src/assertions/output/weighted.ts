@@ -1,15 +1,14 @@
 import { percent } from "../../core/basics/text.js";
-import { numberIn, optional, reject, shape, someOf, type Validator } from "../../core/basics/validate.js";
+import { aboveZero, anything, optional, shape, someOf, withSchema } from "../../core/basics/validate.js";
 import { type Decided, gravest, isUnevaluable, scored, scoreOf, type Verdict } from "../../core/verdict.js";
 import { combining, part } from "./combine.js";
+import { addDataForm } from "./data-form.js";
 import type { Assertion } from "./output.js";
-import { SCORE_RULES, type ScoreLimits } from "./similarity.js";
+import { type ScoreLimits, scoreLimits } from "./similarity.js";
 
-const weight: Validator<number> = (value, where) =>
-  numberIn(0, 1e6)(value, where) || reject(where, "is 0, so its assertion would count for nothing. Remove the part.");
+const weight = aboveZero(1e6, "so its assertion would count for nothing. Remove the part.");
 
 const weightedParts = someOf(shape({ assertion: part, weight: optional(weight) }));
-const scoreLimits = shape(SCORE_RULES);
 
 /**
  * The weighted mean of its parts reaches a threshold. A part counts with its score, or else as 1 or 0. One
@@ -45,3 +44,10 @@ export function weighted(given: readonly { assertion: Assertion; weight?: number
     ...combining(parts, combine),
   };
 }
+
+addDataForm(weighted, {
+  description: "The weighted mean of the parts reaches a threshold.",
+  options: scoreLimits,
+  // The weight is left for the function to check.
+  parts: (inner) => ({ parts: someOf(shape({ assertion: inner, weight: withSchema(weight.schema, anything) })) }),
+});

@@ -3,14 +3,19 @@ import { isRecord } from "../../core/basics/json.js";
 import { suggest } from "../../core/basics/text.js";
 import {
   anyText,
+  type Checked,
+  either,
+  named,
+  notEmpty,
   numberIn,
   oneOrSome,
   optional,
+  refine,
   reject,
   shape,
   someOf,
   text,
-  type Validator,
+  withSchema,
 } from "../../core/basics/validate.js";
 import { BUILT_IN_CRITERIA, type Criterion } from "./built-in-criteria.js";
 
@@ -39,10 +44,14 @@ export type CriteriaSpec = CriteriaList | { description?: string; criteria: Crit
 
 const pointParts = shape({ name: optional(text), details: optional(text), signal: optional(text) });
 
-const point: Validator<Point> = (value, where) => {
-  const parts = isRecord(value) ? (pointParts(value, where) as Point) : { details: text(value, where) };
-  return Object.keys(parts).length > 0 ? parts : reject(where, "is empty. Give a name, details or a signal.");
-};
+const point = named(
+  "point",
+  either(
+    isRecord,
+    notEmpty(pointParts, "Give a name, details or a signal."),
+    refine(text, (details) => ({ details })),
+  ),
+);
 
 const criterionSpec = shape({
   name: text,
@@ -51,12 +60,12 @@ const criterionSpec = shape({
   weight: optional(numberIn(0, 1000)),
 });
 
-function sentenceOf({ name, details, signal }: Point): string {
+function sentenceOf({ name, details, signal }: Partial<Checked<typeof pointParts>>): string {
   const claim = [name, details].filter(Boolean).join(": ");
   return `- ${[claim, signal && `(Sign: ${signal})`].filter(Boolean).join(" ")}`;
 }
 
-const criterion: Validator<Criterion> = (value, where) => {
+const criterion = withSchema({ definition: "criterion", anyOf: [text, criterionSpec] }, (value, where): Criterion => {
   const given = criterionSpec(typeof value === "string" ? { name: value } : value, where);
   const { name, description, analysis_target: target, weight } = given;
   if (description === undefined) {
@@ -74,15 +83,14 @@ const criterion: Validator<Criterion> = (value, where) => {
     wording: { description, target },
     ratesSource: target !== undefined && /source/i.test(target) && !/test/i.test(target),
   };
-};
+});
 
-const criteriaList: Validator<Criterion[]> = (value, where) => {
-  const all = someOf(criterion)(value, where);
+const criteriaList = refine(someOf(criterion), (all, where) => {
   const twin = all.find(({ name }, index) => all.findIndex((other) => other.name === name) < index);
   if (twin) reject(where, `has two criteria named "${twin.name}". Give each its own name.`);
   if (all.every(({ weight }) => weight === 0)) reject(where, "has only weights of 0. Give one criterion a weight.");
   return all;
-};
+});
 
 const criteriaFile = shape({
   $schema: optional(anyText),
@@ -90,5 +98,11 @@ const criteriaFile = shape({
   criteria: criteriaList,
 });
 
-export const criteriaSpec: Validator<Criterion[]> = (value, where) =>
-  isRecord(value) ? criteriaFile(value, where).criteria : criteriaList(value, where);
+export const criteriaSpec = either(
+  isRecord,
+  named(
+    "criteriaFile",
+    refine(criteriaFile, ({ criteria }) => criteria),
+  ),
+  criteriaList,
+);

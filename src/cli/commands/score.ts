@@ -72,7 +72,7 @@ export const score: Command = {
     const one = (flag: string): string | undefined => given.get(flag)?.[0];
     console.protect(locate(".").root);
     const { createScorer, scoreOptions, tasksWithPrompts } = await import("../../features/score/scorer.js");
-    const { RUN_RULES: rules } = await import("../../suites/generated-tests/spec.js");
+    const { RUN_MEMBERS: rules } = await import("../../suites/generated-tests/spec.js");
     const options = scoreOptions(
       {
         tasks: given.get("tasks") ?? "built-in",

@@ -4,7 +4,6 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { SPEC_TYPES } from "../../assertions/from-spec.js";
-import { judgeSettings } from "../../assertions/judge/settings.js";
 import { parseArguments } from "../../cli/flags/arguments.js";
 import { allCommands } from "../../cli/main.js";
 import { readJsonc } from "../../formats/jsonc.js";
@@ -14,7 +13,7 @@ import { scoreSuite } from "../../suites/generated-tests/spec.js";
 import { caseFile } from "../../suites/output/case-files.js";
 import { commandSpec } from "../../suites/output/external-app.js";
 import { httpSpec } from "../../suites/output/http-app.js";
-import { outputCase, outputSuite, parseSteps } from "../../suites/output/spec.js";
+import { outputCase, outputSuite } from "../../suites/output/spec.js";
 import { testSuite } from "../../suites/pair/spec.js";
 import { wordsOf } from "../../tools/javascript/test-script.js";
 import { REPO } from "../support/shared-data.js";
@@ -107,7 +106,7 @@ for (const [, code, name, kind, passing, failing, asData] of EXAMPLES) {
     }
     const type = SPEC_TYPES[name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)];
     const keys = [...asData.split("with")[0].matchAll(/`(\w+)`/g)].map((match) => match[1]);
-    assert.deepEqual(type?.args, asData.includes("not as data") ? undefined : keys);
+    assert.deepEqual(type && Object.keys(type.args), asData.includes("not as data") ? undefined : keys);
   });
 }
 
@@ -137,17 +136,20 @@ test("the schema for editors has exactly the keys that the loader takes", () => 
     caseFile,
     command: commandSpec,
     endpoint: httpSpec,
-    parse: parseSteps,
-    judgeSettings,
   };
   for (const [name, shape] of Object.entries(shapes))
     assert.deepEqual(keysOf(SCHEMA.definitions[name]), [...shape.keys].sort(), name);
+  assert.deepEqual(keysOf(SCHEMA.definitions.parse), keysOf(outputSuite.members.parse.schema));
+  assert.deepEqual(keysOf(SCHEMA.definitions.judgeSettings), keysOf(outputSuite.members.judge.schema));
   assert.deepEqual(
     Object.fromEntries(
       SCHEMA.definitions.assertion.allOf.map((branch) => [branch.if.properties.type.const, keysOf(branch.then)]),
     ),
     Object.fromEntries(
-      Object.entries(SPEC_TYPES).map(([type, { args, options }]) => [type, ["type", ...args, ...options].sort()]),
+      Object.entries(SPEC_TYPES).map(([type, { args, options }]) => [
+        type,
+        ["type", ...Object.keys({ ...args, ...options })].sort(),
+      ]),
     ),
   );
 });

@@ -1,9 +1,11 @@
 // What was released keeps working: the public names, and stores of format version 1.
+
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { schemaOf } from "../../core/basics/schema-of.js";
 import { OPERATIONS } from "../../server/http/operations.js";
 import { TOOLS } from "../../server/mcp/tools.js";
 import { project } from "../support/project.js";
@@ -17,7 +19,7 @@ test("the exports, flags, suite keys, routes and tools are those of the listing"
   const today = new Set([
     ...(await surfaceOf(REPO)),
     ...Object.entries(OPERATIONS).flatMap(([path, { request }]) => withKeys(`route ${path}`, request?.schema)),
-    ...Object.entries(TOOLS).flatMap(([name, { inputSchema }]) => withKeys(`tool ${name}`, inputSchema)),
+    ...Object.entries(TOOLS).flatMap(([name, { input }]) => withKeys(`tool ${name}`, schemaOf(input, name))),
   ]);
   if (process.env.UPDATE_LISTING) writeFileSync(LISTING, `${[...today].sort().join("\n")}\n`);
   const listed = new Set(readFileSync(LISTING, "utf8").trimEnd().split(/\r?\n/));

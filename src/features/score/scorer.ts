@@ -10,7 +10,7 @@ import { nodePorts } from "../../host/node-ports.js";
 import { locate } from "../../host/project.js";
 import { promptFor } from "../../suites/generated-tests/prompt.js";
 import { firstCodeBlock, readSample } from "../../suites/generated-tests/samples.js";
-import { RUN_RULES } from "../../suites/generated-tests/spec.js";
+import { RUN_MEMBERS } from "../../suites/generated-tests/spec.js";
 import { BUILT_IN, loadTasks, taskFinder, tasksAtLevels } from "../../suites/generated-tests/tasks.js";
 import { withSafeText } from "../../tools/sandbox/execute.js";
 import { createExecutor } from "../../tools/sandbox/executor.js";
@@ -50,7 +50,7 @@ export type ScoreResult = { id?: Json; task?: string } & (
 
 export const scoreOptions = shape({
   tasks: anything,
-  ...RUN_RULES,
+  ...RUN_MEMBERS,
   field: optional(text),
   concurrency: optional(wholeFrom(1)),
 }) as Validator<ScoreOptions>;

@@ -1,8 +1,10 @@
 // The REST operations as one page, on which each can be tried. It loads nothing.
+
+import type { Schema } from "../../core/basics/schema-of.js";
 import { hashSource, html, type Markup, render, trusted } from "../../reports/html/markup.js";
-import { ERROR, type Schema } from "../schemas.js";
 import { errorsOf } from "./openapi.js";
 import { methodOf, OPERATIONS, type Operation } from "./operations.js";
+import { ERROR } from "./responses.js";
 
 const STYLE = `
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
@@ -34,10 +36,14 @@ for (const form of document.forms) form.onsubmit = async (event) => {
 
 export const PAGE_POLICY = `default-src 'none'; style-src ${hashSource(STYLE)}; script-src ${hashSource(SCRIPT)}; connect-src 'self'; img-src data:; frame-ancestors 'none'`;
 
-function fieldsOf({ items, properties = {}, required = [] }: Schema): Markup | undefined {
+const typesOf = (schema: Schema): string[] =>
+  schema.anyOf?.flatMap(typesOf) ?? (schema.enum as string[] | undefined) ?? [schema.type ?? "any"].flat();
+
+function fieldsOf({ anyOf, items, properties = {}, required = [] }: Schema): Markup | undefined {
+  if (anyOf) return anyOf.map(fieldsOf).find(Boolean);
   if (items) return fieldsOf(items);
   const fields = Object.entries(properties).map(([name, field]) => {
-    const type = ((field.enum as string[] | undefined) ?? [field.type ?? "any"].flat()).join(" | ");
+    const type = [...new Set(typesOf(field))].join(" | ");
     return html`<li><code>${name}</code> <i>${type}${!required.includes(name) && ", optional"}</i> ${field.description}${fieldsOf(field)}</li>`;
   });
   return fields.length > 0 ? html`<ul>${fields}</ul>` : undefined;

@@ -1,6 +1,7 @@
 // The OpenAPI 3.1 document.
-import { ERROR } from "../schemas.js";
+
 import { methodOf, OPERATIONS, type Operation } from "./operations.js";
+import { ERROR } from "./responses.js";
 
 const OF_ANY = {
   401: "The token is missing or wrong",

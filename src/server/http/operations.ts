@@ -1,10 +1,12 @@
 // The REST operations. The routes, the OpenAPI document and its page are all made from this table.
+
+import { type Schema, schemaOf } from "../../core/basics/schema-of.js";
 import { describeCriteria } from "../../features/evaluate/criteria.js";
 import type { Caller } from "../job-process.js";
-import { CRITERIA, ENVELOPE, EVALUATE_REQUEST, HEALTH, type Schema } from "../schemas.js";
-import { scoreRequestOf } from "../score-request.js";
-import { SCORE_REQUEST, SCORES } from "../score-schemas.js";
+import { scoreRequest, scoreRequestOf } from "../score-request.js";
 import type { Service } from "../service.js";
+import { inlineRequest } from "../submission.js";
+import { CRITERIA, ENVELOPE, HEALTH, SCORES } from "./responses.js";
 
 export interface Operation {
   summary: string;
@@ -36,7 +38,7 @@ export const OPERATIONS: Readonly<Record<string, Operation>> = {
       "Gives the envelope of `replaygate evaluate`. A 200 is no verdict: read each evaluation's checks and error.",
     request: {
       name: "EvaluateRequest",
-      schema: EVALUATE_REQUEST,
+      schema: schemaOf(inlineRequest, "/evaluate"),
       example: {
         pairs: [
           {
@@ -56,7 +58,7 @@ export const OPERATIONS: Readonly<Record<string, Operation>> = {
     description: "Runs each row's tests on its task's correct and buggy code. The server must allow running code.",
     request: {
       name: "ScoreRequest",
-      schema: SCORE_REQUEST,
+      schema: schemaOf(scoreRequest, "/score"),
       example: { rows: [{ task: "clamp", tests: "assert clamp(9, 1, 5) == 5" }] },
     },
     response: { name: "Scores", schema: SCORES },

@@ -1,41 +1,30 @@
-// JSON Schemas of what the servers take and give, for the OpenAPI document and the MCP tools.
-// Requests are checked by the rules in submission.ts, whose errors say more. A test holds the two equal.
-import { CAUSES, KINDS } from "../core/verdict.js";
-import { METRICS } from "../reports/features/envelope.js";
-import { ALL_RUNNERS } from "../tools/languages.js";
-import { STATUSES } from "./refusal.js";
+// The JSON Schemas of the REST responses, for the OpenAPI document. Those of requests come from their validators.
 
-export interface Schema {
-  type?: string | string[];
-  description?: string;
-  properties?: Record<string, Schema>;
-  required?: string[];
-  items?: Schema;
-  [keyword: string]: unknown;
-}
+import { PART_NAMES } from "../../assertions/generated-tests/parts.js";
+import { type Schema, schemaOf } from "../../core/basics/schema-of.js";
+import { CAUSES, KINDS } from "../../core/verdict.js";
+import { METRICS } from "../../reports/features/envelope.js";
+import { ISOLATIONS } from "../../tools/sandbox/isolation.js";
+import { STATUSES } from "../refusal.js";
+import { rowId } from "../score-request.js";
 
 const typed =
   (type: string) =>
   (description?: string): Schema => ({ type, ...(description && { description }) });
-export const [string, number, integer, boolean] = [
-  typed("string"),
-  typed("number"),
-  typed("integer"),
-  typed("boolean"),
-];
-export const choice = (words: readonly string[], description?: string): Schema => ({
+const [string, number, integer, boolean] = [typed("string"), typed("number"), typed("integer"), typed("boolean")];
+const choice = (words: readonly string[], description?: string): Schema => ({
   ...string(description),
   enum: words,
 });
-export const list = (items: Schema, description?: string): Schema => ({ ...typed("array")(description), items });
-export const map = (values: Schema, description?: string): Schema => ({
+const list = (items: Schema, description?: string): Schema => ({ ...typed("array")(description), items });
+const map = (values: Schema, description?: string): Schema => ({
   ...typed("object")(description),
   additionalProperties: values,
 });
 const orNull = (schema: Schema): Schema => ({ ...schema, type: [schema.type as string, "null"] });
 
 /** A key that ends in `?` is optional. */
-export function object(keys: Record<string, Schema>, description?: string): Schema {
+function object(keys: Record<string, Schema>, description?: string): Schema {
   const required = Object.keys(keys).filter((key) => !key.endsWith("?"));
   const properties = Object.fromEntries(Object.entries(keys).map(([key, value]) => [key.replace(/\?$/, ""), value]));
   return {
@@ -45,27 +34,6 @@ export function object(keys: Record<string, Schema>, description?: string): Sche
     additionalProperties: false,
   };
 }
-
-export const EVALUATE_REQUEST = object({
-  pairs: {
-    ...list(
-      object({
-        codeFileName: string("The source's path, such as src/cart.ts. JavaScript, TypeScript, Python or C#"),
-        sourceCode: string("The text of the source"),
-        testCode: string("The text of its test file"),
-        "testFileName?": string("The test's path. Default: beside the source, such as src/cart.test.ts"),
-      }),
-    ),
-    minItems: 1,
-  },
-  "files?": map(string(), "Further code that the pairs import, as text by path"),
-  "options?": object({
-    "mutation?": boolean("Run mutation testing. The server must allow running code"),
-    "coverage?": boolean("Run the tests and measure coverage. The server must allow running code"),
-    "testRunner?": choice(ALL_RUNNERS, "Default: by what the tests import"),
-  }),
-  "coverage?": object({ "summary?": object({}) }, "Only an empty summary is taken"),
-});
 
 const FINDING = object({
   id: string("Does not depend on line numbers"),
@@ -145,6 +113,27 @@ export const ENVELOPE = object({
     }),
   }),
   metadata: object({ timestamp: string(), pairCount: integer(), durationMs: integer() }),
+});
+
+const PART = object({ score: number("From 0 to 1"), weight: number(), kind: choice(KINDS), message: string() });
+
+export const SCORES = object({
+  results: list(
+    object({
+      "id?": schemaOf(rowId, "id"),
+      task: string(),
+      "score?": number("From 0 to 1. Absent where there is an error"),
+      "partsScore?": number("The weighted sum of the five parts, without the bugs"),
+      "parts?": object(Object.fromEntries(PART_NAMES.map((name) => [name, PART]))),
+      "bugs?": object({ caught: list(string()), missed: list(string()) }),
+      "reasons?": list(string(), "Why tests did not count"),
+      "missingModule?": string("A module that the tests import, and that is not there"),
+      "isolation?": object({ by: choice(ISOLATIONS), notIsolated: list(string()) }),
+      "error?": string("Why the row could not be scored"),
+      "cause?": choice([...CAUSES, "bad-input"]),
+    }),
+    "One for each row, in order",
+  ),
 });
 
 export const HEALTH = object({

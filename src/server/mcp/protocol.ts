@@ -1,5 +1,7 @@
 // Answers MCP messages, whatever carries them.
+
 import { isRecord, own } from "../../core/basics/json.js";
+import { schemaOf } from "../../core/basics/schema-of.js";
 import { suggest } from "../../core/basics/text.js";
 import type { Service } from "../service.js";
 import {
@@ -41,10 +43,10 @@ function toolResult(value: object, isError: boolean): object {
 }
 
 function toolList({ settings }: Service): object[] {
-  return Object.entries(TOOLS).map(([name, { title, description, inputSchema, effects }]) => {
+  return Object.entries(TOOLS).map(([name, { title, description, input, effects }]) => {
     const { isReadOnly, callsOut } = effects(settings);
     const annotations = { readOnlyHint: isReadOnly, destructiveHint: false, openWorldHint: callsOut };
-    return { name, title, description, inputSchema, annotations };
+    return { name, title, description, inputSchema: schemaOf(input, name), annotations };
   });
 }
 

@@ -1,5 +1,5 @@
 // What an eval says, whether it was written in Markdown or with the builder.
-import { ASSERT_RULES, type Written } from "../../assertions/agent/assert.js";
+import { ASSERT_MEMBERS, type Written } from "../../assertions/agent/assert.js";
 import { anyGlob, innerGlob, noneOrMore } from "../../assertions/agent/run.js";
 import { judgeSettings } from "../../assertions/judge/settings.js";
 import { isGlob } from "../../core/basics/glob.js";
@@ -18,8 +18,8 @@ import {
 } from "../../core/basics/validate.js";
 import { permission } from "../../tools/agents/agent.js";
 import { agentChoice } from "../../tools/agents/runners.js";
-import { COMMON_RULES } from "../common.js";
-import { TRIAL_RULES } from "../output/spec.js";
+import { COMMON_MEMBERS } from "../common.js";
+import { TRIAL_MEMBERS } from "../output/spec.js";
 import { type EvalMetric, evalMetric } from "./eval-metrics.js";
 
 /** What `evals.config.yaml` can say for many evals, and an eval for itself. */
@@ -29,12 +29,12 @@ const SETTINGS = {
   allow: optional(noneOrMore(permission)),
   timeout: optional(seconds),
   judge: optional(judgeSettings),
-  ...TRIAL_RULES,
+  ...TRIAL_MEMBERS,
   gate: optional(oneOf(["statistical", "any-flip"])),
-  dependsOn: COMMON_RULES.dependsOn,
-  advisory: COMMON_RULES.advisory,
-  redact: COMMON_RULES.redact,
-  prices: COMMON_RULES.prices,
+  dependsOn: COMMON_MEMBERS.dependsOn,
+  advisory: COMMON_MEMBERS.advisory,
+  redact: COMMON_MEMBERS.redact,
+  prices: COMMON_MEMBERS.prices,
 };
 
 export const evalSettings = shape(SETTINGS);
@@ -60,7 +60,7 @@ const setup = shape({
   files: noneOrMore(copy),
 });
 
-export const assertKeys = shape({ ...ASSERT_RULES, metrics: noneOrMore(evalMetric) });
+export const assertKeys = shape({ ...ASSERT_MEMBERS, metrics: noneOrMore(evalMetric) });
 
 const kind = oneOf(["agent", "skill", "none"]);
 

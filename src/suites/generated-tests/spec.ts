@@ -6,7 +6,11 @@ import { panelMember } from "../../assertions/judge/settings.js";
 import {
   anything,
   type Checked,
+  described,
+  either,
   flag,
+  isString,
+  named,
   numberIn,
   oneOf,
   oneOrSome,
@@ -15,24 +19,24 @@ import {
   shape,
   text,
   type Validator,
-  wholeFrom,
+  withSchema,
 } from "../../core/basics/validate.js";
 import { ISOLATIONS } from "../../tools/sandbox/isolation.js";
-import { level } from "../../tools/sandbox/task.js";
-import { COMMON_RULES } from "../common.js";
-import { TRIAL_RULES } from "../output/spec.js";
-import { variantsValidator } from "../variants.js";
+import { level, scoreTask } from "../../tools/sandbox/task.js";
+import { COMMON_MEMBERS } from "../common.js";
+import { GATE_MEMBERS, TRIAL_MEMBERS, variants } from "../output/spec.js";
 
-const { judge: _judge, ...common } = COMMON_RULES;
+const { judge: _judge, ...common } = COMMON_MEMBERS;
 
 const limits = optional(
-  shape(
-    Object.fromEntries(["score", "bugs", ...PART_NAMES].map((name) => [name, optional(numberIn(0, 100))])),
+  named(
+    "scoreLimits",
+    shape(Object.fromEntries(["score", "bugs", ...PART_NAMES].map((name) => [name, optional(numberIn(0, 100))]))),
   ) as Validator<ScoreLimits>,
 );
 
 /** How tests are run, in a suite and outside one. */
-export const RUN_RULES = {
+export const RUN_MEMBERS = {
   levels: optional(oneOrSome(level)),
   unfence: optional(flag),
   timeout: optional(numberIn(0.1, 600)),
@@ -45,16 +49,19 @@ export const modelKeys = shape(Object.fromEntries(panelMember.keys.map((key) => 
 
 export const scoreSuite = shape({
   ...common,
-  tasks: present,
-  ...RUN_RULES,
-  tests: optional(text),
+  // `loadTasks` checks the tasks, once it has read those that are in files.
+  tasks: withSchema(
+    { ...oneOrSome(either(isString, text, scoreTask)).schema, description: '"built-in", files of tasks, or tasks.' },
+    present,
+  ),
+  ...RUN_MEMBERS,
+  tests: optional(described("A JSON Lines file of generated tests.", text)),
   field: optional(text),
-  model: optional(modelKeys),
+  model: optional(described("Who writes the tests, with the settings of a judge.", modelKeys)),
   prompt: optional(text),
-  variants: optional(variantsValidator),
-  ...TRIAL_RULES,
-  k: optional(oneOrSome(wholeFrom(1))),
-  gate: optional(oneOf(["statistical", "any-flip"])),
+  variants,
+  ...TRIAL_MEMBERS,
+  ...GATE_MEMBERS,
   thresholds: limits,
   tolerance: limits,
 });

@@ -10,27 +10,30 @@ import { checkPlaceholders, isTemplate } from "../../assertions/templates.js";
 import { CallError } from "../../core/basics/errors.js";
 import { isRecord, parseJson, toJson } from "../../core/basics/json.js";
 import {
+  aboveZero,
   anyText,
   anything,
   callable,
+  described,
+  either,
   flag,
   listOf,
-  numberIn,
+  named,
   oneOf,
   oneOrSome,
   optional,
-  reject,
   seconds,
   shape,
   someOf,
   text,
-  type Validator,
   wholeFrom,
+  wholeIn,
+  withSchema,
 } from "../../core/basics/validate.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
 import { unfence } from "../../formats/markdown.js";
 import type { JudgeSettings } from "../../judges/providers.js";
-import { COMMON_RULES, type SuiteBase } from "../common.js";
+import { COMMON_MEMBERS, type SuiteBase } from "../common.js";
 import { type Variants, variantsValidator } from "../variants.js";
 import type { AppCall, RunContext } from "./case.js";
 
@@ -109,17 +112,17 @@ export interface SuiteSpec extends SuiteBase {
 }
 
 /** A spec with placeholders stays data until its case is known. */
-const assertionOrTemplate: Validator<Assertion | AssertionSpec> = (value, where) => {
+const assertionOrTemplate = withSchema(assertionOrSpec.schema, (value, where): Assertion | AssertionSpec => {
   if (isAssertion(value) || !isRecord(value) || !isTemplate(value)) return assertionOrSpec(value, where);
   checkPlaceholders(value, ["expected", "input", "metadata"], where);
   return { ...value, type: typeName(value.type, `${where}.type`) };
-};
+});
 
 const assertions = optional(listOf(assertionOrTemplate));
 
-export const parseSteps = shape({ path: optional(path), unfence: optional(flag) });
+const parseSteps = named("parse", shape({ path: optional(path), unfence: optional(flag) }));
 
-const parser: Validator<(raw: unknown) => unknown> = (value, where) => {
+const parser = withSchema(parseSteps.schema, (value, where): ((raw: unknown) => unknown) => {
   if (!isRecord(value)) return callable<(raw: unknown) => unknown>()(value, where);
   const { path: at, unfence: isFenced } = parseSteps(value, where);
   const unwrapped = (output: unknown): unknown => (isFenced && typeof output === "string" ? unfence(output) : output);
@@ -130,42 +133,51 @@ const parser: Validator<(raw: unknown) => unknown> = (value, where) => {
     if (found.includes(undefined)) throw new CallError(`the output has no ${at.text} (parse.path)`, "malformed");
     return at.text.includes("*") ? found : unwrapped(found[0]);
   };
-};
+});
 
 const MOST_TRIALS = 1000;
 
-export const TRIAL_RULES = {
-  trials: optional((value, where) => numberIn(1, MOST_TRIALS)(wholeFrom(1)(value, where), where)),
+export const TRIAL_MEMBERS = {
+  trials: optional(described("How often each case is played.", wholeIn(1, MOST_TRIALS))),
   passRate: optional(
-    (value, where) =>
-      numberIn(0, 1)(value, where) || reject(where, "is 0, so nothing could fail. Use advisory for that."),
+    described(
+      "The share of trials in which each assertion must pass.",
+      aboveZero(1, "so nothing could fail. Use advisory for that."),
+    ),
   ),
 };
 
+/** The keys that say how a suite's trials are reported and gated. */
+export const GATE_MEMBERS = {
+  k: optional(described("For which pass@k and pass^k are reported.", oneOrSome(wholeFrom(1)))),
+  gate: optional(oneOf(["statistical", "any-flip"])),
+};
+
+export const variants = optional(described("A list, or axes with supports and exclude.", variantsValidator));
+
 export const outputCase = shape({
-  id: (value, where) => (Number.isSafeInteger(value) ? String(value) : text(value, where)),
+  id: either(Number.isSafeInteger, withSchema({ type: "integer" }, String), text),
   description: optional(anyText),
-  input: anything,
-  output: anything,
+  input: described("What run gets.", anything),
+  output: described("A stored output, which needs no recording.", anything),
   usage: optional(usageValidator),
-  expected: anything,
-  metadata: anything,
+  expected: described("Fills {{expected}}. Where no assertion has that, the output must equal it.", anything),
+  metadata: described("Whatever else decides the output.", anything),
   tags: optional(listOf(text)),
-  ...TRIAL_RULES,
+  ...TRIAL_MEMBERS,
   assertions,
 });
 
 export const outputSuite = shape({
-  ...COMMON_RULES,
+  ...COMMON_MEMBERS,
   judge: optional(judgeSettings),
   run: optional(callable<AppCall["run"]>()),
   parse: optional(parser),
-  timeout: optional(seconds),
+  timeout: optional(described("Seconds for each call.", seconds)),
   recordLatency: optional(flag),
-  ...TRIAL_RULES,
-  k: optional(oneOrSome(wholeFrom(1))),
-  gate: optional(oneOf(["statistical", "any-flip"])),
-  variants: optional(variantsValidator),
+  ...TRIAL_MEMBERS,
+  ...GATE_MEMBERS,
+  variants,
   assertions,
   cases: someOf(outputCase),
 });

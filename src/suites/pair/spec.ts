@@ -1,19 +1,27 @@
 // The keys of a test suite.
 import { isRecord } from "../../core/basics/json.js";
+import { escapeRegex } from "../../core/basics/text.js";
 import {
+  described,
+  either,
+  falseOr,
   flag,
+  isString,
   listOf,
   mapOf,
+  named,
   numberIn,
   oneOf,
   oneOrSome,
   optional,
+  refine,
   reject,
   seconds,
   shape,
   text,
   type Validator,
   wholeFrom,
+  withSchema,
 } from "../../core/basics/validate.js";
 import { TOP_SCORE } from "../../judges/answer.js";
 import { REPORT } from "../../tools/imported/report-commands.js";
@@ -22,56 +30,72 @@ import { TESTS } from "../../tools/javascript/runners/command.js";
 import { isPin, USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
 import type { RunnerChoice } from "../../tools/language.js";
 import { ALL_RUNNERS } from "../../tools/languages.js";
-import { COMMON_RULES } from "../common.js";
+import { COMMON_MEMBERS } from "../common.js";
 
 /** `true`, `false` or options. Gives the options, or `false`. */
 function switched<T>(options: Validator<T>): Validator<T | false> {
-  return (value = true, where) => (isRecord(value) ? options(value, where) : flag(value, where) && options({}, where));
+  return withSchema({ anyOf: [flag, options] }, (value = true, where) =>
+    isRecord(value) ? options(value, where) : flag(value, where) && options({}, where),
+  );
 }
 
 const percentage = optional(numberIn(0, 100));
 const limits = optional(
-  shape({
-    mutation: percentage,
-    lines: percentage,
-    branches: percentage,
-    judge: optional(numberIn(0, TOP_SCORE)),
-    combined: percentage,
-  }),
+  named(
+    "limits",
+    shape({
+      mutation: percentage,
+      lines: percentage,
+      branches: percentage,
+      judge: optional(numberIn(0, TOP_SCORE)),
+      combined: percentage,
+    }),
+  ),
 );
 const weight = optional(numberIn(0, 1000));
-const pairMap = mapOf(oneOrSome(text));
 
-const runner: Validator<RunnerChoice> = (value, where) => {
-  if (!isRecord(value)) return oneOf(ALL_RUNNERS)(value, where);
-  const { command } = shape({ command: text })(value, where);
-  if (!command.includes(TESTS))
-    reject(`${where}.command`, `must hold ${TESTS}, so that only a pair's own tests count for it.`);
-  return { command };
-};
+const runnerCommand = refine(
+  text,
+  (command, where) =>
+    command.includes(TESTS)
+      ? command
+      : reject(where, `must hold ${TESTS}, so that only a pair's own tests count for it.`),
+  { pattern: escapeRegex(TESTS) },
+);
 
-const pin: Validator<string> = (value, where) =>
+const runner: Validator<RunnerChoice> = either(isRecord, shape({ command: runnerCommand }), oneOf(ALL_RUNNERS));
+
+const pin = withSchema({ type: ["string", "integer"], description: "The version that records." }, (value, where) =>
   isPin(String(value))
     ? String(value)
-    : reject(where, `must be a version of Stryker such as "${USUAL_STRYKER}", or "9" or "10".`);
+    : reject(where, `must be a version of Stryker such as "${USUAL_STRYKER}", or "9" or "10".`),
+);
 
-/** Stars alone would make an assertion of every call. */
-const functionName: Validator<string> = (value, where) => {
-  const name = text(value, where);
-  return /^[\w$*]+(?:\.[\w$*]+)*$/.test(name) && /[\w$]/.test(name)
-    ? name
-    : reject(where, 'must be the name of a function, such as "checkCart" or "t.plan*".');
+/** A name needs a letter, since stars alone would make an assertion of every call. */
+const FUNCTION_NAME = /^(?=.*[\w$])[\w$*]+(?:\.[\w$*]+)*$/;
+
+const functionName = refine(
+  text,
+  (name, where) =>
+    FUNCTION_NAME.test(name)
+      ? name
+      : reject(where, 'must be the name of a function, such as "checkCart" or "t.plan*".'),
+  { pattern: FUNCTION_NAME.source },
+);
+
+const REPORT_MEMBERS = {
+  report: optional(described("A report to import.", text)),
+  command: optional(described("Writes that report.", text)),
 };
 
 const mutationOptions = shape({
   stryker: optional(pin),
-  config: optional((value, where): string | false => value !== false && text(value, where)),
+  config: optional(falseOr(text)),
   excludedMutations: optional(listOf(text)),
-  decorated: optional(flag),
+  decorated: optional(described("In Python: false leaves decorated functions unmutated.", flag)),
   concurrency: optional(wholeFrom(1)),
   timeout: optional(seconds),
-  report: optional(text),
-  command: optional(text),
+  ...REPORT_MEMBERS,
 });
 
 /** A command and its report must agree on where that is written. */
@@ -90,10 +114,9 @@ function checkReport<T extends { command?: string | undefined; report?: string |
   return options;
 }
 
-const coverageOptions = shape({ report: optional(text), command: optional(text), timeout: optional(seconds) });
+const coverage = refine(shape({ ...REPORT_MEMBERS, timeout: optional(seconds) }), checkReport);
 
-const mutation: Validator<ReturnType<typeof mutationOptions>> = (value, where) => {
-  const options = checkReport(mutationOptions(value, where), where);
+const mutation = refine(refine(mutationOptions, checkReport), (options, where) => {
   const unused =
     options.command &&
     (["config", "excludedMutations", "decorated", "stryker", "concurrency"] as const).find(
@@ -103,21 +126,26 @@ const mutation: Validator<ReturnType<typeof mutationOptions>> = (value, where) =
   const idle =
     options.report && (["config", "excludedMutations", "decorated"] as const).find((key) => options[key] !== undefined);
   return idle ? reject(`${where}.${idle}`, 'has no effect on an imported "report". Remove one of them.') : options;
-};
+});
 
 export const testSuite = shape({
-  ...COMMON_RULES,
-  pairs: (value, where) => (typeof value === "string" ? oneOf(["auto"])(value, where) : pairMap(value, where)),
-  include: optional(oneOrSome(text)),
-  exclude: optional(oneOrSome(text)),
+  ...COMMON_MEMBERS,
+  pairs: described("Each source file with its tests.", either(isString, oneOf(["auto"]), mapOf(oneOrSome(text)))),
+  include: optional(described('With "auto": only these sources.', oneOrSome(text))),
+  exclude: optional(described('With "auto": not these sources and tests.', oneOrSome(text))),
   runner: optional(runner),
-  python: optional(text),
+  python: optional(described("A program, or a virtual environment's folder.", text)),
   nodeArgs: optional(listOf(text)),
   dotnet: optional(shape({ project: optional(text), testProject: optional(text), framework: optional(text) })),
   assertionFunctions: optional(listOf(functionName)),
-  blockOn: optional(listOf(text)),
+  blockOn: optional(
+    described(
+      "Ids or kinds of static criteria whose every finding blocks, also those that are advice by default.",
+      listOf(text),
+    ),
+  ),
   mutation: switched(mutation),
-  coverage: switched((value, where) => checkReport(coverageOptions(value, where), where)),
+  coverage: switched(coverage),
   thresholds: limits,
   tolerance: limits,
   weights: optional(shape({ judge: weight, mutation: weight, coverage: weight })),

@@ -6,6 +6,8 @@ import { compiles } from "./javascript/rewrite.js";
 export const isHumanEvalPack = (row: unknown): row is Record<string, unknown> =>
   isRecord(row) && "canonical_solution" in row;
 
+export const ROW_SCHEMA = { type: "object", required: ["task_id", "prompt", "canonical_solution", "buggy_solution"] };
+
 /** One of the JavaScript solutions needs this package. */
 const MD5 = 'module.exports = (text) => require("crypto").createHash("md5").update(text).digest("hex");\n';
 

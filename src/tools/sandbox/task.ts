@@ -1,8 +1,8 @@
 // A function to be tested, with versions of it that have a bug.
 import {
   anyText,
+  described,
   mapOf,
-  numberIn,
   oneOf,
   optional,
   record,
@@ -10,10 +10,10 @@ import {
   shape,
   someOf,
   text,
-  type Validator,
-  wholeFrom,
+  wholeIn,
+  withSchema,
 } from "../../core/basics/validate.js";
-import { humanEvalTask, isHumanEvalPack } from "./humanevalpack.js";
+import { humanEvalTask, isHumanEvalPack, ROW_SCHEMA } from "./humanevalpack.js";
 
 export const LANGUAGES = ["python", "javascript"] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -36,35 +36,41 @@ export type ScoreTaskSpec = Omit<ScoreTask, "bugs"> & {
   bugs: readonly ({ id: string; code: string } | { id: string; from: string; to: string })[];
 };
 
-export const level: Validator<number> = (value, where) => numberIn(0, 4)(wholeFrom(0)(value, where), where);
+export const level = wholeIn(0, 4);
 
-export const taskShape = shape({
+const taskShape = shape({
   id: text,
   language: oneOf(LANGUAGES),
-  level: optional(level),
-  code: text,
-  bugs: someOf(shape({ id: text, code: optional(text), from: optional(text), to: optional(anyText) })),
-  files: optional(mapOf(anyText)),
+  level: optional(described("From 0 to 4", level)),
+  code: described("The correct module, which the tests know as solution", text),
+  bugs: described(
+    "Each a whole module, or an edit whose from occurs once",
+    someOf(shape({ id: text, code: optional(text), from: optional(text), to: optional(anyText) })),
+  ),
+  files: optional(described("Further modules and data, as text by path", mapOf(anyText))),
 });
 
-export const scoreTask: Validator<ScoreTask> = (value, where) => {
-  const given = isHumanEvalPack(value) ? humanEvalTask(value, where) : record(value, where || "a task");
-  const task = taskShape(given, where);
-  const bugs = task.bugs.map(({ id, code, from, to }, index) => {
-    const refuse = (problem: string): never => reject(`the bug "${id}" of task "${task.id}"`, problem);
-    if (task.bugs.findIndex((other) => other.id === id) < index) refuse("comes twice. Give each bug its own id.");
-    if (code === undefined ? from === undefined || to === undefined : (from ?? to) !== undefined)
-      refuse('needs either "code", or "from" and "to".');
-    const pieces = from === undefined ? undefined : task.code.split(from);
-    if (pieces && pieces.length !== 2)
-      refuse(`has a "from" that occurs ${pieces.length - 1} times in the code. It must occur once.`);
-    const buggy = code ?? (pieces as string[]).join(to);
-    return buggy === task.code
-      ? refuse("is the same as the correct code, so no test could catch it.")
-      : { id, code: buggy };
-  });
-  const outside = Object.keys(task.files ?? {}).find((path) => !/^(?:\w[\w.-]*\/)*\w[\w.-]*$/.test(path));
-  if (outside !== undefined)
-    reject(`task "${task.id}"`, `has the file "${outside}". Use a plain relative path, like data/rates.json.`);
-  return { ...task, bugs };
-};
+export const scoreTask = withSchema(
+  { definition: "scoreTask", anyOf: [taskShape, ROW_SCHEMA] },
+  (value, where): ScoreTask => {
+    const given = isHumanEvalPack(value) ? humanEvalTask(value, where) : record(value, where || "a task");
+    const task = taskShape(given, where);
+    const bugs = task.bugs.map(({ id, code, from, to }, index) => {
+      const refuse = (problem: string): never => reject(`the bug "${id}" of task "${task.id}"`, problem);
+      if (task.bugs.findIndex((other) => other.id === id) < index) refuse("comes twice. Give each bug its own id.");
+      if (code === undefined ? from === undefined || to === undefined : (from ?? to) !== undefined)
+        refuse('needs either "code", or "from" and "to".');
+      const pieces = from === undefined ? undefined : task.code.split(from);
+      if (pieces && pieces.length !== 2)
+        refuse(`has a "from" that occurs ${pieces.length - 1} times in the code. It must occur once.`);
+      const buggy = code ?? (pieces as string[]).join(to);
+      return buggy === task.code
+        ? refuse("is the same as the correct code, so no test could catch it.")
+        : { id, code: buggy };
+    });
+    const outside = Object.keys(task.files ?? {}).find((path) => !/^(?:\w[\w.-]*\/)*\w[\w.-]*$/.test(path));
+    if (outside !== undefined)
+      reject(`task "${task.id}"`, `has the file "${outside}". Use a plain relative path, like data/rates.json.`);
+    return { ...task, bugs };
+  },
+);

@@ -1,0 +1,20 @@
+// Every assertion for outputs. The package exports all that is listed here, and a data suite can use each one that
+// calls `addDataForm` in its own file.
+export { jsonSchema } from "../json-schema/assertion.js";
+export { judge } from "../judge/judge.js";
+export { isFaithful, isRelevant, matchesReference } from "../judge/rubrics.js";
+export { maxCost, maxLatency, maxTokens } from "./budget.js";
+export { allOf, anyOf, not } from "./combine.js";
+export { type CustomVerdict, custom } from "./custom.js";
+export { equals } from "./equals.js";
+export { fieldConstraint, fieldType, hasFields } from "./fields.js";
+export { containsJson, isJson } from "./json.js";
+export { textLength, wordCount } from "./length.js";
+export { noPii, noSecrets } from "./privacy.js";
+export { isRefusal } from "./refusal.js";
+export { semantic } from "./semantic.js";
+export { bleu, editSimilarity, rouge, tokenOverlap } from "./similarity.js";
+export { standardSchema } from "./standard-schema.js";
+export { contains, endsWith, forbid, matches, sectionContains, startsWith } from "./text.js";
+export { toolCalls } from "./tool-calls.js";
+export { weighted } from "./weighted.js";
