@@ -26,13 +26,7 @@ import type { AdvisorCommand, JudgeModel, Judges } from "../../core/ports.js";
 import { commandLine } from "../../formats/command-line.js";
 import { GITHUB_RETIRED } from "../../judges/endpoint.js";
 import type { JudgeOption } from "../../judges/provider.js";
-import {
-  type JudgeProvider,
-  type JudgeSettings,
-  PROVIDER_NAMES,
-  providerNamed,
-  type TestJudgeSettings,
-} from "../../judges/providers.js";
+import { type JudgeSettings, PROVIDER_NAMES, providerNamed, type TestJudgeSettings } from "../../judges/providers.js";
 
 const OPTION_MEMBERS = {
   command: optional(commandLine),
