@@ -1,35 +1,45 @@
 import { defineConfig, type Options } from "tsup";
-import { asCommonJs } from "./.ci/common-js.mjs";
+import { TEXT_LOADERS } from "./.ci/text-files.mjs";
 
-const library = { index: "src/index.ts", "index.node": "src/index.node.ts" };
+const browser = { index: "src/index.ts" };
+const node = { "index.node": "src/index.node.ts", node: "src/node.ts" };
+
 const shared: Options = {
-  format: "esm",
   target: "node20",
+  loader: TEXT_LOADERS,
   removeNodeProtocol: false,
   silent: true,
   minify: true,
+  // A stack trace names our functions.
+  keepNames: true,
   // Node prints the whole line of an error that nobody catches.
   esbuildOptions: (options) => Object.assign(options, { lineLimit: 200 }),
 };
 
-export default defineConfig([
-  // All of the code, once. build.mjs adds the ES entries that lead here.
+const code: Options[] = [
+  // The command, its child processes and the library on Node, which share their code.
   {
     ...shared,
-    entry: {
-      ...library,
-      node: "src/node.ts",
-      bin: "src/bin.ts",
-      "replay-child": "src/replay-child.ts",
-      "job-child": "src/job-child.ts",
-    },
-    outExtension: () => ({ js: ".cjs" }),
-    plugins: [{ name: "common-js", renderChunk: (code) => ({ code: asCommonJs(code) }) }],
+    format: "esm",
+    entry: { ...node, bin: "src/bin.ts", "replay-child": "src/replay-child.ts", "job-child": "src/job-child.ts" },
+    // esbuild makes a chunk for each set of entries that share code, and Node is slow to load fifty modules.
+    // What is injected belongs to every entry, and so becomes one chunk.
+    inject: ["src/start-up.ts"],
   },
-  // What a browser, a bundler or Node's loader needs as real ES modules.
+  // The library for browsers, and the two files that Node's module loader takes.
   {
     ...shared,
-    entry: { ...library, hooks: "src/host/typescript/hooks.ts", register: "src/host/typescript/register.ts" },
+    format: "esm",
+    entry: { ...browser, hooks: "src/host/typescript/hooks.ts", register: "src/host/typescript/register.ts" },
   },
-  { ...shared, format: ["esm", "cjs"], entry: { index: library.index, node: "src/node.ts" }, dts: { only: true } },
-]);
+  { ...shared, format: "cjs", entry: { ...browser, ...node }, define: { "import.meta.dirname": "__dirname" } },
+];
+
+const types: Options = {
+  ...shared,
+  format: ["esm", "cjs"],
+  entry: { ...browser, node: node.node },
+  dts: { only: true },
+};
+
+export default defineConfig(({ dts }) => (dts === false ? code : [...code, types]));

@@ -1,9 +1,12 @@
 // `replaygate/node`: the commands as functions.
+
 import type { Comparison } from "./core/gate/ranking.js";
 import type { RunReport } from "./core/report.js";
 import { type CompareOptions, compareOptions, compareSuites } from "./features/compare/compare.js";
 import type { ScoreOptions, ScoreResult, ScoreRow } from "./features/score/scorer.js";
+import { scoreRows } from "./features/score/scorer.js";
 import type { CollectedEval, RunEvalsOptions } from "./project/library/evals.js";
+import { collect, play } from "./project/library/evals.js";
 import { recordOptions, runOptions } from "./project/options.js";
 import { type RecordOptions, type RecordSummary, recordCalls } from "./project/record.js";
 import { gateProject, type RunOptions } from "./project/run.js";
@@ -56,7 +59,6 @@ export async function compareProject(path = ".", options: CompareOptions = {}): 
  * @example const [{ score }] = await scoreTests([{ task: "clamp", tests: "assert clamp(9, 1, 5) == 5" }])
  */
 export async function scoreTests(rows: readonly ScoreRow[], options: ScoreOptions = {}): Promise<ScoreResult[]> {
-  const { scoreRows } = await import("./features/score/scorer.js");
   return scoreRows(rows, options);
 }
 
@@ -66,7 +68,7 @@ export async function scoreTests(rows: readonly ScoreRow[], options: ScoreOption
  * @example const smoke = (await collectEvals("evals")).filter(({ tags }) => tags?.includes("smoke"))
  */
 export async function collectEvals(path = "."): Promise<CollectedEval[]> {
-  return (await import("./project/library/evals.js")).collect(path);
+  return collect(path);
 }
 
 /**
@@ -75,5 +77,5 @@ export async function collectEvals(path = "."): Promise<CollectedEval[]> {
  * @example const { exitCode } = await runEvals(await collectEvals("evals"), { mode: "record" })
  */
 export async function runEvals(evals: readonly EvalSpec[], options: RunEvalsOptions = {}): Promise<RunReport> {
-  return (await import("./project/library/evals.js")).play(evals, options);
+  return play(evals, options);
 }

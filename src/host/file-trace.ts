@@ -1,5 +1,4 @@
-// Which files a process reads and writes, for the watcher that started it. Code of ours that is loaded before the
-// trace starts must call `fs.readFileSync` and the like through the module, since the build binds named imports once.
+// Which files a process reads and writes, for the watcher that started it.
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { resolve } from "node:path";

@@ -1,7 +1,9 @@
 // A user's program that works out facts about a pair, for the judge's prompt.
+
 import { CallError } from "../core/basics/errors.js";
 import { parseJson } from "../core/basics/json.js";
 import type { Advisor, AdvisorCommand } from "../core/ports.js";
+import { toolEnvironment } from "./processes/process.js";
 import { quoted, runUserCommand } from "./processes/user-command.js";
 
 /** The answer goes into every prompt of the pair, and is never cut. */
@@ -10,7 +12,6 @@ const LONGEST_ANSWER = 32 * 1024;
 const notAFlag = (path: string): string => (path.startsWith("-") ? `./${path}` : path);
 
 async function run(root: string, command: AdvisorCommand, words: readonly string[], seconds: number): Promise<string> {
-  const { toolEnvironment } = await import("./processes/process.js");
   const printed = await runUserCommand({
     name: "the advisor",
     command: typeof command === "string" ? [command.trim(), ...words.map(quoted)].join(" ") : [...command, ...words],

@@ -4,7 +4,6 @@ import { spawn } from "node:child_process";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { codeOf } from "../core/basics/errors.js";
 import type { Limiter } from "../core/cost/limits.js";
 import { killTree } from "../host/processes/process.js";
@@ -32,7 +31,7 @@ function outcomeIn(folder: string, order: Asked, caller: Caller, limiter: Limite
   const { settings, isStrangers } = order;
   const variables = Object.entries(process.env as Record<string, string>).filter(([name]) => name !== TOKEN_VARIABLE);
   const inherited = variables.filter(([name]) => !isStrangers || HARMLESS.test(name));
-  const child = spawn(process.execPath, [fileURLToPath(new URL("./job-child.cjs", import.meta.url))], {
+  const child = spawn(process.execPath, [join(import.meta.dirname, "job-child.js")], {
     cwd: settings.root,
     env: { ...Object.fromEntries(inherited), TMPDIR: folder, TMP: folder, TEMP: folder },
     // Standard output may be the protocol's.

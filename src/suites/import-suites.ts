@@ -1,4 +1,5 @@
 // Suites that are written as code.
+
 import { basename, dirname, join } from "node:path";
 import { isTypeScript } from "../analysis/javascript/imports.js";
 import { withDeadline } from "../core/basics/concurrency.js";
@@ -6,6 +7,7 @@ import { InputError, messageOf } from "../core/basics/errors.js";
 import { isRecord } from "../core/basics/json.js";
 import { escapeRegex, oneLine } from "../core/basics/text.js";
 import type { Ports } from "../core/ports.js";
+import { importFile, typeScriptImporter } from "../host/typescript/loader.js";
 
 /** The default export, which a CommonJS module that was compiled from an ES one holds a level further down. */
 function defaultOf(loaded: unknown): unknown {
@@ -47,7 +49,6 @@ export async function importModule<T>(
   read: (loaded: unknown) => T,
 ): Promise<T> {
   const path = join(root, file);
-  const { importFile, typeScriptImporter } = await import("../host/typescript/loader.js");
   try {
     const load = isTypeScript(file) ? await typeScriptImporter(dirname(path)) : importFile;
     return read(await withDeadline(load(path), { deadline: ports.deadline, seconds: 120, what: "the file" }));

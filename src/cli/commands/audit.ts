@@ -1,3 +1,5 @@
+import { auditPlans } from "../../features/audit/audit.js";
+import { formatAudit, stepAfterAudit } from "../../reports/features/audit.js";
 import { formatJson } from "../../reports/json.js";
 import type { Command } from "../command.js";
 import {
@@ -29,10 +31,6 @@ export const audit: Command = {
     const asJson = wantsJson(given);
     const { selection, remind } = enterProject(path, given, console);
     const { suites, ports } = await openSelection(path, given, console);
-    const [{ auditPlans }, { formatAudit, stepAfterAudit }] = [
-      await import("../../features/audit/audit.js"),
-      await import("../../reports/features/audit.js"),
-    ];
     const report = await auditPlans(
       suites.map(({ plan }) => plan),
       ports,

@@ -1,5 +1,7 @@
 import { count } from "../../core/basics/text.js";
+import { calibratePlans } from "../../features/calibrate/calibrate.js";
 import { OUTPUT_DAMAGES, TEST_DAMAGES } from "../../features/calibrate/fitting.js";
+import { formatCalibration } from "../../reports/features/calibrate.js";
 import { formatJson } from "../../reports/json.js";
 import type { Command } from "../command.js";
 import { wordsOf } from "../flags/arguments.js";
@@ -52,10 +54,6 @@ export const calibrate: Command = {
     };
     const asJson = wantsJson(given);
     const { suites, ports } = await openSelection(path, given, console);
-    const [{ calibratePlans }, { formatCalibration }] = [
-      await import("../../features/calibrate/calibrate.js"),
-      await import("../../reports/features/calibrate.js"),
-    ];
     const report = await calibratePlans(
       suites.map(({ plan }) => plan),
       ports,

@@ -1,4 +1,5 @@
 import { oneOf, optional, reject } from "../../core/basics/validate.js";
+import { compareSuites } from "../../features/compare/compare.js";
 import type { Host } from "../../project/open.js";
 import { COMPARISON_WRITERS as writers } from "../../reports/ranking/comparison.js";
 import { WRITERS } from "../../reports/writers.js";
@@ -45,7 +46,6 @@ export const compare: Command = {
   async execute(path, given, console) {
     const targets = ownTargets(given);
     enterProject(path, given, console);
-    const { compareSuites } = await import("../../features/compare/compare.js");
     const onLoad: Host["onLoad"] = (project) => {
       spareProject(targets, project.root, project.files);
       console.host.onLoad(project);

@@ -1,8 +1,10 @@
 import { createRedactor } from "../../core/redaction/redact.js";
 import { variablesOf } from "../../host/node-ports.js";
 import { locate } from "../../host/project.js";
+import { evalsBelow } from "../../project/library/evals.js";
 import { GAP, tableLines } from "../../reports/columns.js";
 import { formatJson } from "../../reports/json.js";
+import { findDefinitions } from "../../suites/agent/definitions.js";
 import type { Command } from "../command.js";
 import { LISTING_FLAGS, wantsJson } from "../flags/shared-flags.js";
 import { printLines } from "../terminal/print-lines.js";
@@ -25,8 +27,6 @@ export const discover: Command = {
     const asJson = wantsJson(given);
     const location = locate(path);
     console.protect(location.root);
-    const { evalsBelow } = await import("../../project/library/evals.js");
-    const { findDefinitions } = await import("../../suites/agent/definitions.js");
     const found = await evalsBelow(location);
     const evals = found.map(({ file, checked: { name, state, agent, skill, tags, summary, redact } }) => {
       const { text } = createRedactor(variablesOf(location.root), redact);

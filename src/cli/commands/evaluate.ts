@@ -1,7 +1,11 @@
+import { evaluatePairs } from "../../features/evaluate/evaluate-pairs.js";
 import { envelopeSummary } from "../../reports/features/envelope-summary.js";
 import type { Command } from "../command.js";
 import { EVALUATE_FLAGS } from "../flags/evaluate-flags.js";
+import { requestOf } from "../flags/evaluate-request.js";
 import { spendingOf } from "../flags/limit-flags.js";
+import { removeEarlierReport } from "../output/earlier-reports.js";
+import { defaultOutput, outputOf } from "../output/evaluate-output.js";
 
 export const evaluate: Command = {
   summary: "Score tests once by judge, coverage and mutation, with no suite and no store",
@@ -14,10 +18,7 @@ export const evaluate: Command = {
   ],
 
   async execute(_path, given, console) {
-    const { requestOf } = await import("../flags/evaluate-request.js");
-    const { defaultOutput, outputOf } = await import("../output/evaluate-output.js");
-    const { evaluatePairs } = await import("../../features/evaluate/evaluate-pairs.js");
-    if (!given.has("output")) (await import("../output/earlier-reports.js")).removeEarlierReport(defaultOutput(given));
+    if (!given.has("output")) removeEarlierReport(defaultOutput(given));
     const request = requestOf(given, console, { needsJudge: true });
     const output = outputOf(given, request);
     const spending = spendingOf(given, console);

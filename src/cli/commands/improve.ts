@@ -1,4 +1,5 @@
 import type { Command } from "../command.js";
+import { runImprove } from "../flags/improve-request.js";
 import { PRICED_LIMIT_FLAGS } from "../flags/limit-flags.js";
 import { CALL_FLAGS, JUDGE_CONCURRENCY, LISTING_FLAGS } from "../flags/shared-flags.js";
 
@@ -29,7 +30,6 @@ export const improve: Command = {
   ],
 
   async execute(_path, given, console) {
-    const { runImprove } = await import("../flags/improve-request.js");
     return runImprove(given, console);
   },
 };

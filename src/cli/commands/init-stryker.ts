@@ -1,3 +1,4 @@
+import { scaffoldStryker } from "../../features/evaluate/stryker-scaffold.js";
 import type { Command } from "../command.js";
 import { printLines } from "../terminal/print-lines.js";
 
@@ -12,7 +13,6 @@ export const initStryker: Command = {
   examples: [["init-stryker --test-runner jest --mutate 'src/**/*.ts'", "for Stryker itself, and --stryker-config"]],
 
   async execute(_path, given, console) {
-    const { scaffoldStryker } = await import("../../features/evaluate/stryker-scaffold.js");
     const lines = scaffoldStryker(process.cwd(), given.get("test-runner")?.[0], given.get("mutate"));
     printLines(console, lines);
     return 0;

@@ -1,7 +1,10 @@
 import { InputError } from "../../core/basics/errors.js";
 import { shellWord } from "../../core/basics/text.js";
+import { ciWriter } from "../../features/init/ci-files.js";
+import { isPartial, scaffold } from "../../features/init/scaffold.js";
 import { isFolder } from "../../host/disk.js";
 import { locate } from "../../host/project.js";
+import { suiteFiles } from "../../project/load.js";
 import type { Command } from "../command.js";
 import { DOTNET_FLAGS, dotnetKeys } from "../flags/dotnet-flags.js";
 import { printLines } from "../terminal/print-lines.js";
@@ -24,14 +27,11 @@ export const init: Command = {
   async execute(path, given, console) {
     const location = locate(path);
     if (!isFolder(path)) throw new InputError(`${path} is a file. Give init a folder.`);
-    const { isPartial, scaffold } = await import("../../features/init/scaffold.js");
-    const { suiteFiles } = await import("../../project/load.js");
     const where = path === "." ? "" : ` ${shellWord(path)}`;
     const next = `Next: replaygate record${where}, then replaygate run${where} --update-baseline, then commit the suite and .m2aitestkit`;
     const subset = { include: given.get("include"), exclude: given.get("exclude"), dotnet: dotnetKeys(given, path) };
     const [service] = given.get("ci") ?? [];
-    const writeCi =
-      service === undefined ? undefined : (await import("../../features/init/ci-files.js")).ciWriter(path, service);
+    const writeCi = service === undefined ? undefined : ciWriter(path, service);
     const isCiOnly = writeCi && !isPartial(subset) && suiteFiles(location).length > 0;
     const lines = isCiOnly ? writeCi() : [...scaffold(path, subset), ...(writeCi?.() ?? []), next];
     printLines(console, lines);

@@ -1,5 +1,6 @@
 import { count } from "../../core/basics/text.js";
 import { exitCodeOf } from "../../core/gate/exit-code.js";
+import { warningsOf } from "../../features/lint/lint.js";
 import { printable } from "../../reports/terminal.js";
 import type { Command } from "../command.js";
 import { FILTER_FLAGS, openSelection } from "../flags/shared-flags.js";
@@ -15,7 +16,6 @@ export const lint: Command = {
 
   async execute(path, given, console) {
     const { suites, skipped, ports } = await openSelection(path, given, console);
-    const { warningsOf } = await import("../../features/lint/lint.js");
     const warnings: string[] = [];
     for (const { file, plan } of suites) {
       for (const warning of await warningsOf(plan, ports)) warnings.push(printable(`${file}: warning: ${warning}`));

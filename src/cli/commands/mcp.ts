@@ -1,5 +1,7 @@
+import { serveStreams } from "../../server/mcp/stdio.js";
 import type { Command } from "../command.js";
 import { SERVER_FLAGS } from "../flags/server-flags.js";
+import { onStop, serviceOf } from "../flags/server-settings.js";
 
 export const mcp: Command = {
   summary: "Serve the gate to a coding agent, as MCP tools on standard input and output",
@@ -11,8 +13,6 @@ export const mcp: Command = {
   ],
 
   async execute(path, given, console) {
-    const { onStop, serviceOf } = await import("../flags/server-settings.js");
-    const { serveStreams } = await import("../../server/mcp/stdio.js");
     const service = serviceOf(path, given, console);
     const stop = new AbortController();
     onStop(() => stop.abort());

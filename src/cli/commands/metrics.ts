@@ -4,7 +4,12 @@ import { text } from "../../core/basics/validate.js";
 import { exitCodeOf } from "../../core/gate/exit-code.js";
 import { METRICS_CASE } from "../../core/gate/metric.js";
 import type { Result } from "../../core/result.js";
+import { trackedSuites } from "../../features/metrics/export-metrics.js";
 import type { Host, Project } from "../../project/open.js";
+import { gateProject } from "../../project/run.js";
+import { formatTrends } from "../../reports/features/trend-table.js";
+import { mlflowAt } from "../../tools/mlflow/client.js";
+import { logToMlflow } from "../../tools/mlflow/mlflow.js";
 import type { Command, Console, Flag, Given } from "../command.js";
 import { policyOf } from "../flags/run-again.js";
 import { enterProject, FILTER_FLAGS, projectOptions } from "../flags/shared-flags.js";
@@ -21,9 +26,6 @@ function checkFlags(given: Given): void {
 
 /** Checks the address and the credentials at once. What it gives says whether the server has the whole history. */
 async function exporter(address: string, { ports }: Project, given: Given, console: Console) {
-  const { mlflowAt } = await import("../../tools/mlflow/client.js");
-  const { logToMlflow } = await import("../../tools/mlflow/mlflow.js");
-  const { trackedSuites } = await import("../../features/metrics/export-metrics.js");
   const server = mlflowAt(address, ports.variables());
   const experiment = text(given.get("experiment")?.[0] ?? "replaygate", "--experiment");
   return async (results: readonly Result[]): Promise<boolean> => {
@@ -82,7 +84,6 @@ export const metrics: Command = {
     const onRun = (opened: Project): void => {
       project = opened;
     };
-    const { gateProject } = await import("../../project/run.js");
     const report = await gateProject(path, options, { ...console.host, onLoad, onRun });
     const [address] = given.get("mlflow") ?? [];
     const log = address === undefined ? undefined : await exporter(address, project, given, console);
@@ -90,7 +91,6 @@ export const metrics: Command = {
     if (given.has("check") || given.has("output") || output.formats.some((format) => format !== "pretty")) {
       if (output.write(report, selection)) remind();
     } else {
-      const { formatTrends } = await import("../../reports/features/trend-table.js");
       console.print(formatTrends(report, console.hasColour("stdout")));
     }
     const isLogged = (await log?.(report.results)) ?? true;

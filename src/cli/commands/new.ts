@@ -3,8 +3,10 @@ import { join, posix } from "node:path";
 import { InputError } from "../../core/basics/errors.js";
 import { shellWord } from "../../core/basics/text.js";
 import { oneOf, optional } from "../../core/basics/validate.js";
+import { writeEval } from "../../features/init/new-eval.js";
 import { pathFrom } from "../../host/disk.js";
 import { locate } from "../../host/project.js";
+import { findDefinitions } from "../../suites/agent/definitions.js";
 import type { Command } from "../command.js";
 import { printLines } from "../terminal/print-lines.js";
 
@@ -38,8 +40,6 @@ export const newEval: Command = {
         `--kind ${asked} ${target === undefined ? "needs a" : "takes no"} --target. See: replaygate discover`,
       );
     const { root } = locate(".");
-    const { findDefinitions } = await import("../../suites/agent/definitions.js");
-    const { writeEval } = await import("../../features/init/new-eval.js");
     const defined = findDefinitions(root).find((each) => each.name === target && each.kind === (asked ?? each.kind));
     const kind = target === undefined ? "none" : (asked ?? defined?.kind ?? "agent");
     const file = `${wanted === name ? pathFrom(realpathSync("."), join(root, "evals", name)) : wanted}.eval.${format}`;

@@ -1,4 +1,6 @@
+import { LANGUAGES, languageOf, namesOf } from "../../analysis/languages.js";
 import type { Profile } from "../../analysis/profile.js";
+import { profileLines } from "../../analysis/profile.js";
 import { InputError, within } from "../../core/basics/errors.js";
 import { isFile, isFolder, readUserText } from "../../host/disk.js";
 import { locate } from "../../host/project.js";
@@ -11,7 +13,6 @@ import { LISTING_FLAGS, wantsJson } from "../flags/shared-flags.js";
 async function profileOfFile(path: string, shown: string): Promise<Profile> {
   const example = "Name one source file, as in: replaygate profile src/cart.ts";
   if (!isFile(path)) throw new InputError(`${path} is ${isFolder(path) ? "a folder" : "not a file"}. ${example}`);
-  const { LANGUAGES, languageOf, namesOf } = await import("../../analysis/languages.js");
   const profileOf = languageOf(shown)?.profile;
   if (!profileOf) {
     const known = namesOf(LANGUAGES.filter((each) => each.profile));
@@ -42,7 +43,6 @@ export const profile: Command = {
     const facts: Profile = JSON.parse(JSON.stringify(await profileOfFile(path, location.path)), (_, value) =>
       typeof value === "string" ? console.redact(value) : value,
     );
-    const { profileLines } = await import("../../analysis/profile.js");
     const lines = [facts.path, ...profileLines(facts, Number.POSITIVE_INFINITY)];
     console.print(asJson ? formatJson({ formatVersion: 1, ...facts }) : `${lines.map(printable).join("\n")}\n`);
     return 0;

@@ -2,20 +2,22 @@ import { InputError } from "../../core/basics/errors.js";
 import { count } from "../../core/basics/text.js";
 import type { ReportedChange } from "../../core/gate/gate.js";
 import type { CaseRun } from "../../core/run.js";
+import { acceptStep, stepsOf } from "../../features/review/steps.js";
+import { withKeys } from "../../host/keyboard.js";
+import { rerun } from "../../host/processes/rerun.js";
+import { giveReason } from "../../project/give-reason.js";
 import type { Project } from "../../project/open.js";
+import { gateProject } from "../../project/run.js";
 import { commandsFor } from "../../reports/next-step.js";
 import type { Command, Console, Flag, Given } from "../command.js";
 import { policyOf, runWords } from "../flags/run-again.js";
 import { enterProject, FILTER_FLAGS, projectOptions } from "../flags/shared-flags.js";
+import { stepThrough } from "../terminal/review-dialogue.js";
 import { run } from "./run.js";
 
 /** Returns the changes that were accepted, all of which are in the baseline by then. */
 async function reviewChanges(path: string, given: Given, console: Console): Promise<ReportedChange[]> {
   const options = { ...projectOptions(given, console), ...policyOf(given) };
-  const { gateProject } = await import("../../project/run.js");
-  const { acceptStep, stepsOf } = await import("../../features/review/steps.js");
-  const { stepThrough } = await import("../terminal/review-dialogue.js");
-  const { withKeys } = await import("../../host/keyboard.js");
   let project!: Project;
   let runs!: readonly CaseRun[];
   const onRun = (opened: Project, played: readonly CaseRun[]): void => {
@@ -31,7 +33,6 @@ async function reviewChanges(path: string, given: Given, console: Console): Prom
   console.print("\n");
   const [reason] = given.get("reason") ?? [];
   if (reason?.trim() && accepted.length > 0) {
-    const { giveReason } = await import("../../project/give-reason.js");
     console.tell(await giveReason(project, runs, reason));
   }
   return accepted.flat();
@@ -64,7 +65,6 @@ export const review: Command = {
         : `Wrote ${count(accepted.length, "change")} to the baseline. Commit .m2aitestkit.\n\n`,
     );
     // Files may have been edited while the review waited.
-    const { rerun } = await import("../../host/processes/rerun.js");
     return rerun(runWords(path, given, ["reason"]));
   },
 };

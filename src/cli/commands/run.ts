@@ -1,6 +1,7 @@
 import { ATTACHMENTS } from "../../core/attachment.js";
 import { InputError } from "../../core/basics/errors.js";
 import type { Host } from "../../project/open.js";
+import { gateProject } from "../../project/run.js";
 import { WRITERS } from "../../reports/writers.js";
 import type { Command } from "../command.js";
 import { wordsOf } from "../flags/arguments.js";
@@ -66,7 +67,6 @@ export const run: Command = {
       attach: gathered.length > 0 ? gathered : undefined,
     };
     const { selection, remind } = enterProject(path, given, console);
-    const { gateProject } = await import("../../project/run.js");
     const onLoad: Host["onLoad"] = (project) => {
       output.spare(project);
       console.host.onLoad(project);

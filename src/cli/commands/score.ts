@@ -1,12 +1,18 @@
 import { InputError } from "../../core/basics/errors.js";
 import { listChoices } from "../../core/basics/text.js";
+import { scoreOnce } from "../../features/score/once.js";
+import { createScorer, scoreOptions, tasksWithPrompts } from "../../features/score/scorer.js";
 import { locate } from "../../host/project.js";
 import { PROVIDER_NAMES } from "../../judges/providers.js";
+import { formatScores, scoreReport } from "../../reports/features/score.js";
 import { formatJson } from "../../reports/json.js";
+import { RUN_MEMBERS as rules } from "../../suites/generated-tests/spec.js";
 import type { Command, Flag, Given } from "../command.js";
 import { asNumber, numberOf } from "../flags/arguments.js";
 import { PRICED_LIMIT_FLAGS, spendingOf } from "../flags/limit-flags.js";
+import { pricesOf } from "../flags/prices-flag.js";
 import { LISTING_FLAGS, minimumOf, wantsJson, wholeOf } from "../flags/shared-flags.js";
+import { filterScores } from "../score-filter.js";
 
 const FLAGS = {
   tests: { value: "FILE", help: "score the rows of this JSON Lines file" },
@@ -71,8 +77,6 @@ export const score: Command = {
     const mode = modeOf(given);
     const one = (flag: string): string | undefined => given.get(flag)?.[0];
     console.protect(locate(".").root);
-    const { createScorer, scoreOptions, tasksWithPrompts } = await import("../../features/score/scorer.js");
-    const { RUN_MEMBERS: rules } = await import("../../suites/generated-tests/spec.js");
     const options = scoreOptions(
       {
         tasks: given.get("tasks") ?? "built-in",
@@ -98,19 +102,16 @@ export const score: Command = {
       return 0;
     }
     if (mode === "filter") {
-      const { filterScores } = await import("../score-filter.js");
       const scorer = createScorer(options);
       return filterScores(process.stdin, scorer, console.print).finally(scorer.close);
     }
     const [isJson, min] = [wantsJson(given), minimumOf(given)];
-    const { scoreOnce } = await import("../../features/score/once.js");
-    const { formatScores, scoreReport } = await import("../../reports/features/score.js");
     const { concurrency, ...shared } = options;
     const source =
       mode === "tests"
         ? { tests: one("tests") }
         : { model: { provider: one("provider") }, variants: given.get("model"), trials: wholeOf(given, "trials", 1) };
-    const prices = (await import("../flags/prices-flag.js")).pricesOf(given, given.get("model"));
+    const prices = pricesOf(given, given.get("model"));
     const spending = spendingOf(given, console, mode === "model");
     const { samples, notes } = await scoreOnce({ ...shared, ...source, prices }, { concurrency, ...spending.options });
     await spending.tell();

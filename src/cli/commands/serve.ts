@@ -1,9 +1,11 @@
 import { numberIn } from "../../core/basics/validate.js";
 import { variable } from "../../core/redaction/credentials.js";
 import { variablesOf } from "../../host/node-ports.js";
+import { listen } from "../../server/http/server.js";
 import { TOKEN_VARIABLE } from "../../server/settings.js";
 import type { Command } from "../command.js";
 import { SERVER_FLAGS } from "../flags/server-flags.js";
+import { onStop, serviceOf } from "../flags/server-settings.js";
 import { wholeOf } from "../flags/shared-flags.js";
 
 const USUAL_PORT = 4747;
@@ -24,8 +26,6 @@ export const serve: Command = {
   ],
 
   async execute(path, given, console) {
-    const { onStop, serviceOf } = await import("../flags/server-settings.js");
-    const { listen } = await import("../../server/http/server.js");
     const service = serviceOf(path, given, console);
     const access = {
       host: given.get("host")?.[0] ?? "127.0.0.1",

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { InputError } from "../../core/basics/errors.js";
 import { diskError, isFolder } from "../../host/disk.js";
+import { openInBrowser } from "../../host/processes/open-in-browser.js";
 import type { Command, Given } from "../command.js";
 import { OUTPUT_FLAGS, reportOutput } from "../output/report-output.js";
 import { STANDARD_OUTPUT, type Target, targetsOf } from "../output/report-targets.js";
@@ -46,7 +47,6 @@ export const show: Command = {
     output.spare(projectOf(report, path));
     output.write(report, "");
     if (page !== undefined) {
-      const { openInBrowser } = await import("../../host/processes/open-in-browser.js");
       console.tell((await openInBrowser(page)) ? `Opened ${page}` : `No browser opened. Set BROWSER, or open ${page}`);
     }
     return 0;

@@ -1,7 +1,12 @@
 import { count } from "../../core/basics/text.js";
+import { namedCriteria } from "../../features/evaluate/criteria.js";
+import { checkRequest } from "../../features/evaluate/evaluate-pairs.js";
 import { pathFrom } from "../../host/disk.js";
 import type { Command } from "../command.js";
 import { EVALUATE_FLAGS } from "../flags/evaluate-flags.js";
+import { namesJudge } from "../flags/evaluate-judge.js";
+import { requestOf } from "../flags/evaluate-request.js";
+import { outputOf } from "../output/evaluate-output.js";
 import { printLines } from "../terminal/print-lines.js";
 
 export const validate: Command = {
@@ -12,11 +17,6 @@ export const validate: Command = {
   examples: [["validate --mapping pairs.json --criteria criteria.json", "exit 2 names the first problem"]],
 
   async execute(_path, given, console) {
-    const { namesJudge } = await import("../flags/evaluate-judge.js");
-    const { requestOf } = await import("../flags/evaluate-request.js");
-    const { outputOf } = await import("../output/evaluate-output.js");
-    const { namedCriteria } = await import("../../features/evaluate/criteria.js");
-    const { checkRequest } = await import("../../features/evaluate/evaluate-pairs.js");
     const request = requestOf(given, console, { needsJudge: namesJudge(given) });
     outputOf(given, request);
     checkRequest(request);

@@ -1,9 +1,13 @@
 import { InputError } from "../../core/basics/errors.js";
+import { traceInto } from "../../host/file-trace.js";
+import { rerun } from "../../host/processes/rerun.js";
 import { locate } from "../../host/project.js";
 import type { Command } from "../command.js";
 import { policyOf, runWords } from "../flags/run-again.js";
 import { enterProject, projectOptions } from "../flags/shared-flags.js";
 import { reportOutput } from "../output/report-output.js";
+import { watchRounds } from "../watch-rounds.js";
+import { run } from "./run.js";
 
 /** Set for a round by its watcher, and by nothing else. */
 const TRACE_VARIABLE = "REPLAYGATE_WATCH_TRACE";
@@ -15,34 +19,30 @@ const REFUSED = {
 };
 
 /** `run`, with `--watch` as well. */
-export function watchable(run: Command): Command {
-  return {
-    ...run,
-    flags: { ...run.flags, watch: { help: "run again whenever a file changes" } },
-    examples: [...run.examples, ["run --watch", "see the verdict as you edit"]],
+export const watchableRun: Command = {
+  ...run,
+  flags: { ...run.flags, watch: { help: "run again whenever a file changes" } },
+  examples: [...run.examples, ["run --watch", "see the verdict as you edit"]],
 
-    async execute(path, given, console, paths) {
-      const traceFile = process.env[TRACE_VARIABLE];
-      delete process.env[TRACE_VARIABLE];
-      if (traceFile) (await import("../../host/file-trace.js")).traceInto(traceFile);
-      if (!given.has("watch")) return run.execute(path, given, console, paths);
+  async execute(path, given, console, paths) {
+    const traceFile = process.env[TRACE_VARIABLE];
+    delete process.env[TRACE_VARIABLE];
+    if (traceFile) traceInto(traceFile);
+    if (!given.has("watch")) return run.execute(path, given, console, paths);
 
-      for (const [flag, why] of Object.entries(REFUSED))
-        if (given.has(flag)) throw new InputError(`--watch does not go with --${flag}: ${why}.`);
-      // No edit can mend a bad flag, so it ends the command here.
-      reportOutput(given, console);
-      projectOptions(given, console);
-      policyOf(given);
-      enterProject(path, given, console);
-      const { rerun } = await import("../../host/processes/rerun.js");
-      const { watchRounds } = await import("../watch-rounds.js");
-      const words = runWords(path, given, ["watch"]);
-      return watchRounds({
-        location: locate(path),
-        outputs: given.get("output") ?? [],
-        round: (file, stop) => rerun(words, { [TRACE_VARIABLE]: file }, stop),
-        tell: console.tell,
-      });
-    },
-  };
-}
+    for (const [flag, why] of Object.entries(REFUSED))
+      if (given.has(flag)) throw new InputError(`--watch does not go with --${flag}: ${why}.`);
+    // No edit can mend a bad flag, so it ends the command here.
+    reportOutput(given, console);
+    projectOptions(given, console);
+    policyOf(given);
+    enterProject(path, given, console);
+    const words = runWords(path, given, ["watch"]);
+    return watchRounds({
+      location: locate(path),
+      outputs: given.get("output") ?? [],
+      round: (file, stop) => rerun(words, { [TRACE_VARIABLE]: file }, stop),
+      tell: console.tell,
+    });
+  },
+};

@@ -1,9 +1,11 @@
 // `--max-cost`, `--max-calls` and `--prices`, for every command that may pay for a call.
+
 import { InputError } from "../../core/basics/errors.js";
 import type { Limits } from "../../core/cost/limits.js";
 import type { CallEvent } from "../../core/session.js";
 import type { Console, Flag, Given } from "../command.js";
 import { progressOn } from "../terminal/progress.js";
+import { spentLines, stoppedLines } from "../terminal/spending.js";
 import { wholeOf } from "./shared-flags.js";
 
 export const LIMIT_FLAGS = {
@@ -58,7 +60,6 @@ export function spendingOf(given: Given, console: Console, mayPay = true): Spend
     options: { ...limits, onCall },
     async tell() {
       if (calls.length === 0) return;
-      const { spentLines, stoppedLines } = await import("../terminal/spending.js");
       const hasCosts = limits.maxCost !== undefined || given.has("prices");
       for (const line of [...(hasCosts ? spentLines(calls) : []), ...stoppedLines(calls)]) console.tell(line);
     },

@@ -1,4 +1,5 @@
 // What the commands that read suites have in common.
+
 import { realpathSync } from "node:fs";
 import { advisorCommand } from "../../assertions/judge/settings.js";
 import { InputError } from "../../core/basics/errors.js";
@@ -7,6 +8,7 @@ import { numberIn, oneOf, optional, wholeFrom } from "../../core/basics/validate
 import { pathFrom } from "../../host/disk.js";
 import { locate } from "../../host/project.js";
 import type { Project, ProjectOptions } from "../../project/open.js";
+import { openProject } from "../../project/open.js";
 import type { Console, Flag, Given } from "../command.js";
 import { progressOn } from "../terminal/progress.js";
 import { asNumber, numberOf } from "./arguments.js";
@@ -94,6 +96,5 @@ export const wantsJson = (given: Given): boolean =>
 /** For the commands that only read. */
 export async function openSelection(path: string, given: Given, console: Console): Promise<Project> {
   enterProject(path, given, console);
-  const { openProject } = await import("../../project/open.js");
   return openProject(path, projectOptions(given, console), { mayMerge: false, takesSkipped: true, ...console.host });
 }

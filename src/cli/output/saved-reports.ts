@@ -1,14 +1,15 @@
 // For the commands that start from a saved JSON report.
+
 import { join } from "node:path";
 import { InputError, within } from "../../core/basics/errors.js";
 import type { RunReport } from "../../core/report.js";
+import { readReport } from "../../formats/saved-report.js";
 import { isFile, readUserText } from "../../host/disk.js";
 import { locate } from "../../host/project.js";
 import { identityOf } from "./file-identity.js";
 import { STANDARD_OUTPUT, type Target } from "./report-targets.js";
 
 export async function loadReport(path: string, targets: readonly Target[]): Promise<RunReport> {
-  const { readReport } = await import("../../formats/saved-report.js");
   const text = within(path, () => readUserText(path));
   const over = targets.find(({ file }) => file !== STANDARD_OUTPUT && identityOf(file) === identityOf(path));
   if (over) throw new InputError(`--output ${over.file} is the report itself. Name another file.`);

@@ -4,8 +4,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { SPEC_TYPES } from "../../assertions/from-spec.js";
+import { COMMANDS } from "../../cli/command-table.js";
 import { parseArguments } from "../../cli/flags/arguments.js";
-import { allCommands } from "../../cli/main.js";
 import { readJsonc } from "../../formats/jsonc.js";
 import { readYaml } from "../../formats/yaml/read.js";
 import * as r from "../../index.node.js";
@@ -169,7 +169,7 @@ test("the schema for editors takes the manual's suites, and refuses a slip", asy
 });
 
 test("every command line in the manual and in --help has a command and flags that exist", async () => {
-  const commands = await allCommands();
+  const commands = COMMANDS;
   const inPages = PAGES.flatMap((page) =>
     ["sh", "yaml"]
       .flatMap((language) => blocksIn(page, language))

@@ -4,6 +4,7 @@ import { CallError } from "../../core/basics/errors.js";
 import { shellWord } from "../../core/basics/text.js";
 import type { Variables } from "../../core/ports.js";
 import type { Command } from "./process.js";
+import { runProcess } from "./process.js";
 
 /** A line for the shell, or a program with its arguments. */
 export type CommandLine = string | readonly string[];
@@ -33,7 +34,6 @@ const LONGEST_LOG = 16 * 1024 * 1024;
 
 /** What the program printed on standard output. Any exit code but 0 is a `CallError`. */
 export async function runUserCommand({ command, longest, tooLong, explain, ...rest }: UserCommand): Promise<Buffer> {
-  const { runProcess } = await import("./process.js");
   const size = longest < 1024 ** 2 ? `${longest / 1024} KiB` : `${longest / 1024 ** 2} MiB`;
   const printed = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   const room = { stdout: longest, stderr: LONGEST_LOG };

@@ -1,6 +1,6 @@
 import Module, { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { InputError } from "../../core/basics/errors.js";
 import { findUp } from "../disk.js";
 import { builtInCompiler, type Compiler, projectCompiler } from "./compiler.js";
@@ -10,6 +10,8 @@ import { installedPackage } from "./resolve.js";
 export type Importer = (file: string) => Promise<unknown>;
 
 export const importFile: Importer = (file) => import(pathToFileURL(file).href);
+
+const ownFileUrl = (name: string): string => pathToFileURL(join(import.meta.dirname, name)).href;
 
 async function withTsx(folder: string): Promise<Importer> {
   const tsconfig = findUp(folder, "tsconfig.json");
@@ -33,7 +35,7 @@ function withHooks(compiler: Compiler, folder: string): Importer {
   hookRequire(compiler);
   const { registerHooks } = Module as { registerHooks?: (hooks: Hooks) => void };
   if (registerHooks) registerHooks(createHooks(compiler));
-  else Module.register(new URL("./hooks.js", import.meta.url), { data: folder });
+  else Module.register(ownFileUrl("hooks.js"), { data: folder });
   return async (file) => (compiler.formatOf(file) === "commonjs" ? createRequire(file)(file) : importFile(file));
 }
 
@@ -56,9 +58,10 @@ const CHOSEN = Symbol.for("replaygate.typescript");
 /** Hooks belong to the process and cannot be taken back, so the first choice stands for the whole process. */
 export function typeScriptImporter(folder: string): Promise<Importer> {
   const shared = globalThis as { [CHOSEN]?: Promise<Importer> };
-  shared[CHOSEN] ??= choose([folder, dirname(fileURLToPath(import.meta.url))]);
+  // A user's CommonJS bundle of this package has an empty `import.meta`.
+  shared[CHOSEN] ??= choose([folder, import.meta.dirname ?? folder]);
   return shared[CHOSEN];
 }
 
 /** What `node --import` takes to run TypeScript in the same way. */
-export const registerUrl = (): string => new URL("./register.js", import.meta.url).href;
+export const registerUrl = (): string => ownFileUrl("register.js");

@@ -2,7 +2,6 @@
 // and the environment that today's suites have set up would otherwise stand in for the commit's.
 import { mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { isCallError, messageOf } from "../../core/basics/errors.js";
 import type { CaseTerms } from "../../core/gate/terms.js";
 import type { Excuses } from "../../core/plan.js";
@@ -126,7 +125,7 @@ function ask<T>(
       const { log } = await runProcess({
         name: "the replay",
         program: process.execPath,
-        args: [fileURLToPath(new URL("./replay-child.cjs", import.meta.url)), file],
+        args: [join(import.meta.dirname, "replay-child.js"), file],
         cwd: copy,
         env,
         seconds: 600,

@@ -1,20 +1,27 @@
-// The work that a job's process can do. Each loads only its own code.
+// The work that a job's process can do.
+
+import { checkOutput } from "./check.js";
+import { evaluateSubmission } from "./evaluate.js";
+import { listFindings } from "./findings.js";
+import { runGate } from "./gate.js";
 import type { JobContext } from "./job.js";
+import { recordStale } from "./record.js";
+import { scoreSubmission } from "./score.js";
 
 const JOBS = {
-  evaluate: async () => (await import("./evaluate.js")).evaluateSubmission,
-  score: async () => (await import("./score.js")).scoreSubmission,
-  check: async () => (await import("./check.js")).checkOutput,
-  gate: async () => (await import("./gate.js")).runGate,
-  findings: async () => (await import("./findings.js")).listFindings,
-  record: async () => (await import("./record.js")).recordStale,
+  evaluate: evaluateSubmission,
+  score: scoreSubmission,
+  check: checkOutput,
+  gate: runGate,
+  findings: listFindings,
+  record: recordStale,
 };
 
 export type JobName = keyof typeof JOBS;
-type JobOf<N extends JobName> = Awaited<ReturnType<(typeof JOBS)[N]>>;
+type JobOf<N extends JobName> = (typeof JOBS)[N];
 export type JobInput<N extends JobName> = Parameters<JobOf<N>>[0];
 export type JobResult<N extends JobName> = Awaited<ReturnType<JobOf<N>>>;
 
 export async function doJob(name: string, input: unknown, context: JobContext): Promise<unknown> {
-  return (await JOBS[name as JobName]())(input as never, context);
+  return JOBS[name as JobName](input as never, context);
 }

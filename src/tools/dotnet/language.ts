@@ -1,4 +1,5 @@
-// C#: `dotnet test` with coverlet, and Stryker.NET. What only `record` needs is loaded then.
+// C#: `dotnet test` with coverlet, and Stryker.NET.
+
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
@@ -12,6 +13,8 @@ import { dotnetTracer } from "./inputs.js";
 import { neighboursIn } from "./neighbours.js";
 import { findDotnetPairs } from "./pairs.js";
 import { type DotnetKeys, folderOf, projectsIn } from "./projects.js";
+import { runDotnetTests } from "./run-tests.js";
+import { mutateDotnet } from "./stryker-net.js";
 import type { Workspace } from "./target.js";
 
 const CONFIG = "stryker-config.{json,yml,yaml}";
@@ -47,7 +50,7 @@ function open({ root, files, suite }: Project): Toolchain {
       const pair = { root, source: short(job.source), tests: job.tests.map(short), keys, configGlobs };
       return dotnetTracer(tracing, projects, neighbours, pair);
     },
-    runTests: async (job, options) => (await import("./run-tests.js")).runDotnetTests(workspace, job, options),
+    runTests: (job, options) => runDotnetTests(workspace, job, options),
     mutator(job) {
       const options = suite.mutation || {};
       const testProject = keys.testProject ?? projects.around(short(job.tests[0] as string))[0] ?? "";
@@ -56,7 +59,7 @@ function open({ root, files, suite }: Project): Toolchain {
       const [config] = configGlobs.flatMap((glob) => files.glob([glob]));
       return {
         configGlobs,
-        mutate: async () => (await import("./stryker-net.js")).mutateDotnet(workspace, job, options, config),
+        mutate: () => mutateDotnet(workspace, job, options, config),
       };
     },
   };

@@ -6,11 +6,14 @@ import { remembered } from "../../core/basics/memo.js";
 import { WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
 import type { Language, PairJob, Project, Toolchain } from "../language.js";
 import type { Environment } from "./environment.js";
+import { inspect } from "./environment.js";
 import { pythonGraph } from "./graph.js";
 import { pythonTracer } from "./inputs.js";
 import { homeOf } from "./layout.js";
 import { pythonLikeness } from "./likeness.js";
+import { mutate } from "./mutate.js";
 import { detectPythonRunner, findPythonPairs } from "./pairs.js";
+import { runTests } from "./run-tests.js";
 import type { PythonJob } from "./sandbox.js";
 
 // Fitted to the projects in docs/measured-projects.md.
@@ -27,9 +30,7 @@ const OUTSIDE_FUNCTIONS = /^(?:(?!__)\w+(?::.*)? *=|if |try:|class .*\s+\w+(?::.
 function open(project: Project): Toolchain {
   const { root, suite } = project;
   const graph = pythonGraph(root);
-  const environmentOf = remembered(
-    async (home): Promise<Environment> => (await import("./environment.js")).inspect(root, home, suite.python),
-  );
+  const environmentOf = remembered((home): Promise<Environment> => inspect(root, home, suite.python));
   const prepared = async (job: PairJob, needed: string[]): Promise<PythonJob> => ({
     ...job,
     graph,
@@ -54,8 +55,7 @@ function open(project: Project): Toolchain {
       const tracer = pythonTracer(tracing.ports, graph, job);
       return { tracer, likeness: pythonLikeness(job, graph, tracer, tracing) };
     },
-    runTests: async (job, options) =>
-      (await import("./run-tests.js")).runTests(await prepared(job, options.needed()), options),
+    runTests: async (job, options) => runTests(await prepared(job, options.needed()), options),
     mutator: (job, needed) => ({
       configGlobs: [],
       outdated(provenance) {
@@ -65,7 +65,7 @@ function open(project: Project): Toolchain {
         const isDecoratedLeftOut = decorated === undefined && DECORATOR.test(text);
         return isDecoratedLeftOut || OUTSIDE_FUNCTIONS.test(text) ? "part of the source was not mutated" : undefined;
       },
-      mutate: async () => (await import("./mutate.js")).mutate(await prepared(job, needed()), suite.mutation || {}),
+      mutate: async () => mutate(await prepared(job, needed()), suite.mutation || {}),
     }),
   };
 }
