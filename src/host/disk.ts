@@ -1,6 +1,6 @@
 // Small questions to the file system.
 import fs, { type Stats, statSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { codeOf, InputError, within } from "../core/basics/errors.js";
 import { isRecord } from "../core/basics/json.js";
 import { decodeText } from "../formats/decode.js";
@@ -19,6 +19,12 @@ export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?
 
 /** A path from `root`, with `/` on every system. */
 export const pathFrom = (root: string, path: string): string => relative(root, path).split(sep).join("/");
+
+/** Says whether a path from some folder leaves that folder. A path to another drive of Windows is absolute. */
+export const isOutside = (path: string): boolean => path === ".." || path.startsWith("../") || isAbsolute(path);
+
+/** Says whether a path is a folder or lies below it. It looks only at the names, and follows no link. */
+export const isInside = (folder: string, path: string): boolean => !isOutside(pathFrom(folder, path));
 
 /** A folder, then each folder above it. */
 export function upwards(folder: string): string[] {

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { dirname, join, posix, relative, resolve } from "node:path";
 import { InputError } from "../core/basics/errors.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
-import { isFile, isFolder, pathFrom, readUserText, statOf, upwards, walk } from "./disk.js";
+import { isFile, isFolder, isInside, pathFrom, readUserText, statOf, upwards, walk } from "./disk.js";
 
 export interface Location {
   /** Absolute, with links resolved, as the tools report paths. */
@@ -40,7 +40,7 @@ function realPath(path: string): string {
 
 /** Whether a file, which need not exist, lies at or below a location, under whatever names links give the two. */
 export function liesAt({ root, path }: Location, file: string): boolean {
-  return pathFrom(realPath(join(root, path)), realPath(join(root, file))).split("/")[0] !== "..";
+  return isInside(realPath(join(root, path)), realPath(join(root, file)));
 }
 
 /**

@@ -12,7 +12,7 @@ import { canonical } from "../core/basics/json.js";
 import { remembered } from "../core/basics/memo.js";
 import { CODE, type Hashes } from "../core/call.js";
 import type { CodeHashes, Ports, UserCode } from "../core/ports.js";
-import { isFile, pathFrom } from "./disk.js";
+import { isFile, isInside, pathFrom } from "./disk.js";
 import { commitOfFile, sourcesAt } from "./git/code-history.js";
 import { isGitIgnored } from "./git/ignored.js";
 import { importedBy, pythonModules } from "./python-modules.js";
@@ -146,7 +146,7 @@ function readerOf(
       const named = (words ?? []).flatMap((word, index) => {
         const file = resolve(root, word.replace(/^(["'])(.*)\1$/s, "$2").replace(/^--?[\w-]+=/, ""));
         const isWritten = `${` ${words?.[index - 1]} ${word}`}`.search(WRITTEN) >= 0;
-        const isElsewhere = isAbsolute(word) && pathFrom(root, file).startsWith("../");
+        const isElsewhere = isAbsolute(word) && !isInside(root, file);
         return isWritten || isElsewhere || word.includes("\0") ? [] : (committed(file) ?? []);
       });
       const paths = [...named, ...pythonModuleIn(words ?? [])];

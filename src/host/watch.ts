@@ -1,10 +1,10 @@
 // Watches folders and never files, since an editor that saves by renaming replaces the file.
 // Node's own recursive watch cannot leave out node_modules.
 import { type Dirent, type FSWatcher, lstatSync, readdirSync, realpathSync, watch } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { codeOf, InputError } from "../core/basics/errors.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
-import { isFolder, statOf } from "./disk.js";
+import { isFolder, isInside, statOf } from "./disk.js";
 
 export interface Watcher {
   /** Also watches these files and the entries of these folders, wherever they lie, in place of those given before. */
@@ -57,7 +57,7 @@ export function watchTree(root: string, onChange: (path: string) => void, onErro
 
   function leave(top: string): void {
     for (const [folder, watcher] of tree.has(top) ? tree : []) {
-      if (folder !== top && !folder.startsWith(top + sep)) continue;
+      if (!isInside(top, folder)) continue;
       watcher?.close();
       tree.delete(folder);
     }

@@ -17,7 +17,7 @@ import { withCaseFiles } from "../suites/output/case-files.js";
 import { externalApp } from "../suites/output/external-app.js";
 import { planOutputSuite } from "../suites/output/suite.js";
 import { withPriceFile } from "../suites/price-file.js";
-import type { ToolOptions } from "../tools/runner.js";
+import type { ToolOptions } from "../tools/job.js";
 
 const SUITE_FILE = /\.suite\.(?:[cm]?[jt]s|json|ya?ml|JSON|YA?ML)$/;
 export const EVAL_FILE = /\.eval\.(?:md|[cm]?[jt]s)$/;

@@ -16,7 +16,7 @@ import {
   text,
   withSchema,
 } from "../core/basics/validate.js";
-import { ALL_RUNNERS } from "../tools/languages.js";
+import { ALL_RUNNERS } from "../tools/runner-names.js";
 import { refuse } from "./refusal.js";
 import type { Settings } from "./settings.js";
 

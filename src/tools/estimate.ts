@@ -1,7 +1,6 @@
 // How long a first `record` takes, from the size of the sources. The figures are for two cores.
 import { posix } from "node:path";
 import { compareText } from "../core/basics/text.js";
-import type { Runner } from "./runner.js";
 
 // These and each runner's `secondsPerMutant` are fitted to the projects in docs/measured-projects.md.
 const SECONDS_TO_START = 3;
@@ -13,7 +12,7 @@ const BLOCK_COMMENT = /^[ \t]*\/\*[\s\S]*?(?:\*\/|(?![\s\S]))/gm;
 /** Lines that hold more than a comment, an import or brackets. */
 const CODE_LINE = /^[ \t]*(?![ \t]|\/\/|\/?\*|import\b)[^\n]*\w/gm;
 
-export function secondsFor(source: string, tests: readonly string[], runner: Pick<Runner, "secondsPerMutant">): number {
+export function secondsFor(source: string, tests: readonly string[], runner: { secondsPerMutant: number }): number {
   const mutants = (source.replace(BLOCK_COMMENT, "").match(CODE_LINE)?.length ?? 0) * MUTANTS_PER_LINE;
   const factor = tests.some((test) => /\.[jt]sx$/.test(test)) ? JSX_FACTOR : 1;
   return SECONDS_TO_START + mutants * runner.secondsPerMutant * factor;

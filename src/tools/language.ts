@@ -5,10 +5,9 @@ import type { Hashes, Likeness, Performed, Tracer } from "../core/call.js";
 import type { Files, Ports } from "../core/ports.js";
 import type { ReportedFile } from "../formats/tool-reports/stryker-report.js";
 import type { CodeHashes } from "./code-hashes.js";
-import type { DotnetKeys } from "./dotnet/projects.js";
-import type { FoundPairs, PairFilter } from "./javascript/find-pairs.js";
+import type { FoundPairs, PairFilter } from "./found-pairs.js";
 import type { ImportGraph } from "./javascript/import-graph.js";
-import type { Job, Limits } from "./runner.js";
+import type { Job, Limits } from "./job.js";
 
 /** A suite's `runner`. */
 export type RunnerChoice = string | { command: string };
@@ -20,6 +19,13 @@ export interface MutationKeys {
   decorated?: boolean | undefined;
   concurrency?: number | undefined;
   timeout?: number | undefined;
+}
+
+/** A suite's `dotnet`. */
+export interface DotnetKeys {
+  project?: string | undefined;
+  testProject?: string | undefined;
+  framework?: string | undefined;
 }
 
 /** The keys of a suite that its tools read. */

@@ -1,13 +1,12 @@
 import { dotnet } from "./dotnet/language.js";
 import { javascript } from "./javascript/language.js";
-import { TESTS } from "./javascript/runners/command.js";
+import { TESTS } from "./job.js";
 import type { Language, Project, RunnerChoice, Toolchain } from "./language.js";
 import { python } from "./python/language.js";
+import { ALL_RUNNERS } from "./runner-names.js";
 
 /** With `"pairs": "auto"` and no runner, a suite is for the first of these that has pairs. */
 const LANGUAGES: readonly Language[] = [javascript, python, dotnet];
-
-export const ALL_RUNNERS = LANGUAGES.flatMap(({ runners }) => runners);
 
 export const HOW_TO_CHOOSE = `Set "runner" to ${ALL_RUNNERS.join(", ")} or { "command": "PROGRAM ${TESTS}" }.`;
 

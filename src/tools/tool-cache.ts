@@ -5,7 +5,7 @@ import { CallError } from "../core/basics/errors.js";
 import { isFolder } from "../host/disk.js";
 import { withScratchFolder } from "../host/processes/cleanup.js";
 import { errorLines, runProcess, toolEnvironment } from "../host/processes/process.js";
-import type { ToolOptions } from "./runner.js";
+import type { ToolOptions } from "./job.js";
 
 function cacheFolder(): string {
   const { REPLAYGATE_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;

@@ -1,4 +1,6 @@
+import { listChoices } from "../../core/basics/text.js";
 import { scaffoldStryker } from "../../features/evaluate/stryker-scaffold.js";
+import { JAVASCRIPT_RUNNERS } from "../../tools/javascript/runners/names.js";
 import type { Command } from "../command.js";
 import { printLines } from "../terminal/print-lines.js";
 
@@ -7,7 +9,7 @@ export const initStryker: Command = {
   topic: "Tests",
   takesNoPath: true,
   flags: {
-    "test-runner": { value: "NAME", help: "jest, vitest, mocha, jasmine or node (default: detected)" },
+    "test-runner": { value: "NAME", help: `${listChoices(JAVASCRIPT_RUNNERS)} (default: detected)` },
     mutate: { value: "GLOB", repeats: true, takesWords: true, help: "what Stryker mutates when it runs by itself" },
   },
   examples: [["init-stryker --test-runner jest --mutate 'src/**/*.ts'", "for Stryker itself, and --stryker-config"]],

@@ -2,6 +2,7 @@
 
 import { listChoices } from "../../core/basics/text.js";
 import { PROVIDER_NAMES } from "../../judges/providers.js";
+import { ALL_RUNNERS } from "../../tools/runner-names.js";
 import type { Flag, Given } from "../command.js";
 import { DOTNET_FLAGS } from "./dotnet-flags.js";
 import { PRICED_LIMIT_FLAGS } from "./limit-flags.js";
@@ -39,10 +40,7 @@ export const EVALUATE_FLAGS = {
   "stryker-config": { value: "FILE", help: "a Stryker configuration (default: none)" },
   "mutation-timeout": { value: "SECONDS", help: "for one start of Stryker (default 600)" },
   "max-concurrency": { value: "N", help: "how many test runners Stryker starts" },
-  "test-runner": {
-    value: "NAME",
-    help: "jest, vitest, mocha, jasmine, node, pytest, unittest or dotnet (default: detected)",
-  },
+  "test-runner": { value: "NAME", help: `${listChoices(ALL_RUNNERS)} (default: detected)` },
   ...DOTNET_FLAGS,
   "llm-weight": { value: "N", help: "the judge's share of the combined score (default 0.4, or 0.6 without mutation)" },
   "mutation-weight": { value: "N", help: "mutation's share (default 0.4)" },

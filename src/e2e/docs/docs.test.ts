@@ -15,7 +15,6 @@ import { commandSpec } from "../../suites/output/external-app.js";
 import { httpSpec } from "../../suites/output/http-app.js";
 import { outputCase, outputSuite } from "../../suites/output/spec.js";
 import { testSuite } from "../../suites/pair/spec.js";
-import { wordsOf } from "../../tools/javascript/test-script.js";
 import { REPO } from "../support/shared-data.js";
 import { scoreOf, standIn } from "../support/stand-in.js";
 import { resultOf } from "../support/verdicts.js";

@@ -7,10 +7,9 @@ import { isRecord, type Json } from "../../core/basics/json.js";
 import { groupBy } from "../../core/basics/text.js";
 import { oneOrSome, reject, text } from "../../core/basics/validate.js";
 import { readJsonc } from "../../formats/jsonc.js";
-import { isFile, pathFrom } from "../../host/disk.js";
+import { isFile, isInside, pathFrom } from "../../host/disk.js";
 import { locate } from "../../host/project.js";
 import { readData, readText } from "../../suites/data-files.js";
-import { isInside } from "../../tools/inside.js";
 import type { FilePair } from "./request.js";
 
 /** Resolves a path that may have backslashes, as scripts and mapping files from Windows do. */

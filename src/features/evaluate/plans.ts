@@ -9,9 +9,10 @@ import { planTestSuite } from "../../suites/pair/suite.js";
 import type { PlanOfSort } from "../../suites/sorts.js";
 import { homeOf } from "../../tools/javascript/find-pairs.js";
 import { importGraph } from "../../tools/javascript/import-graph.js";
+import type { ToolOptions } from "../../tools/job.js";
 import type { RunnerChoice } from "../../tools/language.js";
-import { ALL_RUNNERS, describeRunner, languageOfFile, openToolchains } from "../../tools/languages.js";
-import type { ToolOptions } from "../../tools/runner.js";
+import { describeRunner, languageOfFile, openToolchains } from "../../tools/languages.js";
+import { ALL_RUNNERS } from "../../tools/runner-names.js";
 import type { EvaluationRequest, FilePair } from "./request.js";
 
 const MUTATION_SECONDS = 600;

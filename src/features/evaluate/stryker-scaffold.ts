@@ -7,23 +7,18 @@ import { oneOf, reject } from "../../core/basics/validate.js";
 import { diskError } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
 import { installedPackage } from "../../host/typescript/resolve.js";
-import { detectRunner, RUNNER_NAMES, runnerOf } from "../../tools/javascript/runners/runners.js";
+import { JAVASCRIPT_RUNNERS } from "../../tools/javascript/runners/names.js";
+import { pluginFits } from "../../tools/javascript/runners/runner.js";
+import { detectRunner, runnerOf } from "../../tools/javascript/runners/runners.js";
 import { STRYKER_CONFIG } from "../../tools/javascript/stryker/config.js";
 import { USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
 import { testScript } from "../../tools/javascript/test-script.js";
 import type { RunnerChoice } from "../../tools/language.js";
 import { describeRunner } from "../../tools/languages.js";
+import { ALL_RUNNERS } from "../../tools/runner-names.js";
 
 const FILE = "stryker.conf.json";
 const NO_TESTS = ["!**/*.{test,spec}.*", "!**/__tests__/**"];
-
-/** The major versions of each runner that Stryker's plugin gives right answers with. */
-const PLUGINS: Readonly<Record<string, [least: number, most: number]>> = {
-  jest: [22, Number.POSITIVE_INFINITY],
-  vitest: [2, Number.POSITIVE_INFINITY],
-  mocha: [8, 11],
-  jasmine: [4, 6],
-};
 
 /** Words of a test script that change neither which tests run nor how they load. */
 const HARMLESS = /^(?:run|--run|--ci|--coverage|--verbose|--silent|--runInBand|--passWithNoTests)$/;
@@ -35,23 +30,22 @@ function testRunnerOf(folder: string, choice: RunnerChoice): { testRunner: strin
   const isScripted = runner.isUsed({ script, testImports: [] });
   const [program, ...words] = script.split(/\s+/);
   const isPlain = !isScripted || (program === runner.package && words.every((word) => HARMLESS.test(word)));
-  const majors = PLUGINS[runner.package];
   const version = installedPackage(runner.package, folder)?.version;
-  const major = Number.parseInt(version ?? "", 10);
-  const fits = majors !== undefined && (version === undefined || (major >= majors[0] && major <= majors[1]));
+  const fits = version === undefined ? runner.pluginMajors !== undefined : pluginFits(runner, version);
   if (fits && isPlain) return { testRunner: runner.package };
-  const bare = choice === "node" ? "node --test" : `npx ${runner.package}`;
+  const bare = runner.plainCommand ?? `npx ${runner.package}`;
   return { testRunner: "command", commandRunner: { command: isScripted ? "npm test" : bare } };
 }
 
 /** Writes the configuration, and gives the lines to print. */
 export function scaffoldStryker(folder: string, named: string | undefined, patterns: string[] | undefined): string[] {
-  if (named !== undefined && /^(?:pytest|unittest|dotnet)$/.test(named))
+  const isNamed = (name: string): boolean => name === named;
+  if (ALL_RUNNERS.some(isNamed) && !JAVASCRIPT_RUNNERS.some(isNamed))
     reject("--test-runner", `cannot be ${named}: ${FILE} is for JavaScript and TypeScript.`);
   // Stryker would prefer the new file to one of another name.
   const [existing] = createFiles(folder).glob([STRYKER_CONFIG]);
   if (existing) reject(existing, "is there already, and nothing was written. Edit it, or remove it first.");
-  const found = named === undefined ? detectRunner(folder, []) : oneOf(RUNNER_NAMES)(named, "--test-runner");
+  const found = named === undefined ? detectRunner(folder, []) : oneOf(JAVASCRIPT_RUNNERS)(named, "--test-runner");
   const choice = found ?? "jest";
   const matched = createFiles(folder).glob(patterns ?? []);
   const running = testRunnerOf(folder, choice);

@@ -1,10 +1,10 @@
 // Describes where an evaluation was made. This is collected only on request, and what cannot be found is left out.
-import { spawnSync } from "node:child_process";
 import { userInfo } from "node:os";
 import type { Json } from "../../core/basics/json.js";
 import type { Ports } from "../../core/ports.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import { readConfig } from "../../host/disk.js";
+import { askGit } from "../../host/git/git.js";
 import type { TelemetryRequest } from "./request.js";
 
 /**
@@ -32,14 +32,7 @@ function attempt<T>(find: () => T): T | undefined {
 }
 
 export function telemetryOf(root: string, { manifest, cliVersion }: TelemetryRequest, { variables }: Ports): Json {
-  function git(...args: string[]): string | undefined {
-    const { status, stdout } = spawnSync("git", ["--no-optional-locks", ...args], {
-      cwd: root,
-      encoding: "utf8",
-      timeout: 10_000,
-    });
-    return status === 0 ? stdout.trim() : undefined;
-  }
+  const git = (...args: string[]) => askGit(root, ["--no-optional-locks", ...args], { timeout: 10_000 });
   function repository(): object {
     if (git("rev-parse", "--git-dir") === undefined) return { isRepo: false };
     const [changes, remote] = [git("status", "--porcelain"), git("config", "remote.origin.url")];

@@ -9,7 +9,7 @@ import { nodePorts } from "../../host/node-ports.js";
 import { type PlayOptions, playWithEvidence } from "../../project/engine.js";
 import { planTestSuite } from "../../suites/pair/suite.js";
 import type { PlanOfSort } from "../../suites/sorts.js";
-import type { ToolOptions } from "../../tools/runner.js";
+import type { ToolOptions } from "../../tools/job.js";
 import type { AffectedSuite } from "./subjects.js";
 
 export interface Scoring {

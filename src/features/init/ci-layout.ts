@@ -4,7 +4,7 @@ import { InputError } from "../../core/basics/errors.js";
 import { isRecord } from "../../core/basics/json.js";
 import { shellWord } from "../../core/basics/text.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
-import { findUp, isFile, pathFrom, readConfig, readUserText, upwards } from "../../host/disk.js";
+import { findUp, isFile, isInside, pathFrom, readConfig, readUserText, upwards } from "../../host/disk.js";
 import type { Location } from "../../host/project.js";
 import { PYTHON_REMARK, pythonInstall, standalone } from "./ci-python.js";
 
@@ -84,8 +84,7 @@ function dependencyRemarks(folders: readonly string[], top: string): string[] {
       return ["package.json takes replaygate from a registry, where it is not published. Use a tarball or a git URL."];
     const path = /^(?:file:|link:|(?=[./~]))(.*)/.exec(source)?.[1];
     if (path === undefined) return [];
-    const isOutside = /^[/~]/.test(path) || pathFrom(top, join(folder, path)).split("/")[0] === "..";
-    return isOutside
+    return /^[/~]/.test(path) || !isInside(top, join(folder, path))
       ? ["CI cannot install replaygate from outside the repository. Commit its tarball, or use a git URL."]
       : [];
   }

@@ -4,7 +4,6 @@ import { count, shellWord } from "../../core/basics/text.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
 import { findSuitePairs, type SuitePair } from "../../suites/pair/suite-pairs.js";
-import type { DotnetKeys } from "../../tools/dotnet/projects.js";
 import { roughly, subsetWithin, totalOf } from "../../tools/estimate.js";
 import { homeOf } from "../../tools/javascript/find-pairs.js";
 import { importGraph } from "../../tools/javascript/import-graph.js";
@@ -13,7 +12,7 @@ import { runnerOf } from "../../tools/javascript/runners/runners.js";
 import { STRYKER_CONFIG } from "../../tools/javascript/stryker/config.js";
 import { ownStryker } from "../../tools/javascript/stryker/find.js";
 import { STRYKER_TEN, USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
-import type { Project, RunnerChoice } from "../../tools/language.js";
+import type { DotnetKeys, Project, RunnerChoice } from "../../tools/language.js";
 import { describeRunner, HOW_TO_CHOOSE, languageOfRunner, openToolchains } from "../../tools/languages.js";
 
 const SCHEMA = "./node_modules/replaygate/docs/suite.schema.json";

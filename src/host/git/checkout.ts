@@ -1,9 +1,9 @@
 // A throw-away copy of the repository at a commit, which uses today's installed packages.
 import { mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { findUp, isFile, isFolder, statOf } from "../disk.js";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { findUp, isFile, isFolder, isInside, statOf } from "../disk.js";
 import { withScratchFolder } from "../processes/cleanup.js";
-import { git, placeInRepository } from "./git.js";
+import { git, pathsIn, placeInRepository } from "./git.js";
 
 /** A package of the same repository must lead into the copy, or today's code would pass for the commit's. */
 function linkPackages(from: string, to: string, top: string, copy: string): void {
@@ -17,7 +17,7 @@ function linkPackages(from: string, to: string, top: string, copy: string): void
     }
     const real = realpathSync(path);
     const inside = relative(top, real);
-    const isOwn = !/^\.\.(?:[/\\]|$)|node_modules/.test(inside) && !isAbsolute(inside);
+    const isOwn = isInside(top, real) && !inside.includes("node_modules");
     symlinkSync(isOwn ? join(copy, inside) : real, join(to, name), "junction");
   }
 }
@@ -26,8 +26,7 @@ function linkPackages(from: string, to: string, top: string, copy: string): void
 export const UNTRACKED = ["ls-files", "-z", "--others", "--directory"];
 
 /** Links node_modules and Python's environments. Packages from above the repository go beside the copy. */
-export function linkInstalled(top: string, copy: string, listing: Buffer): void {
-  const untracked = listing.toString().split("\0");
+export function linkInstalled(top: string, copy: string, untracked: readonly string[]): void {
   for (const folder of untracked.filter((path) => isFolder(join(top, path)))) {
     const [from, to] = [resolve(top, folder), resolve(copy, folder)];
     if (basename(folder) === "node_modules") linkPackages(from, to, top, copy);
@@ -41,7 +40,7 @@ export function linkInstalled(top: string, copy: string, listing: Buffer): void 
 /** Links what git ignores, such as a build, where the copy has the folder for it. */
 function linkIgnored(top: string, copy: string): void {
   const listing = git(top, [...UNTRACKED, "--ignored", "--exclude-standard"]);
-  for (const path of listing.toString().split("\0").filter(Boolean)) {
+  for (const path of pathsIn(listing)) {
     const [from, to] = [resolve(top, path), resolve(copy, path)];
     if (statOf(to) || !isFolder(dirname(to))) continue;
     if (isFolder(from)) symlinkSync(from, to, "junction");
@@ -65,7 +64,7 @@ export function withCheckout<T>(
     const env = { GIT_INDEX_FILE: join(scratch, "index") };
     git(top, ["read-tree", "--no-sparse-checkout", commit], { env });
     git(top, ["checkout-index", "--all", `--prefix=${copy}/`], { env });
-    linkInstalled(top, copy, git(top, UNTRACKED));
+    linkInstalled(top, copy, pathsIn(git(top, UNTRACKED)));
     if (withIgnored) linkIgnored(top, copy);
     return action(resolve(copy, prefix), scratch);
   });

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { codeOf, InputError } from "../../core/basics/errors.js";
 import { groupBy, oneLine, shellWord } from "../../core/basics/text.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
-import { findUp, isFile, isFolder, pathFrom, statOf, upwards } from "../disk.js";
+import { findUp, isFile, isFolder, isInside, pathFrom, statOf, upwards } from "../disk.js";
 
 /** Set for a git hook, these would make git take the working folder for the repository's top. */
 export const HOOK_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX)$/;
@@ -13,38 +13,41 @@ export const HOOK_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX)$/;
 interface GitOptions {
   input?: string | Buffer | undefined;
   env?: Record<string, string>;
+  /** In milliseconds. By default git may take as long as it needs. */
+  timeout?: number;
 }
 
-export const gitEnvironment = (): NodeJS.ProcessEnv =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !HOOK_VARIABLE.test(name)));
-
-function attempt(cwd: string, args: readonly string[], { input = "", env }: GitOptions = {}) {
-  const options = { cwd, input, env: { ...gitEnvironment(), ...env }, maxBuffer: 2 ** 31 };
-  const outcome = spawnSync("git", args, options);
-  if (outcome.error) throw new InputError(`git cannot be started (${codeOf(outcome.error)}). Install it.`);
-  return outcome;
+/** Starts git. Every use of git goes through here, so that none sees the variables of a hook. */
+function spawnGit(cwd: string, args: readonly string[], { input = "", env, timeout }: GitOptions = {}) {
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !HOOK_VARIABLE.test(name)));
+  return spawnSync("git", args, { cwd, input, timeout, env: { ...inherited, ...env }, maxBuffer: 2 ** 31 });
 }
 
+/** Gives what git prints. It is bad input if git fails or is not installed. */
 export function git(cwd: string, args: readonly string[], options?: GitOptions): Buffer {
-  const { status, stdout, stderr } = attempt(cwd, args, options);
+  const { error, status, stdout, stderr } = spawnGit(cwd, args, options);
+  if (error) throw new InputError(`git cannot be started (${codeOf(error)}). Install it.`);
   if (status !== 0) throw new InputError(`git failed: ${oneLine(stderr.toString())}`);
   return stdout;
 }
 
-/** The line that git prints, or nothing where it fails. */
-function answer(cwd: string, ...args: string[]): string | undefined {
-  const { status, stdout } = attempt(cwd, args);
-  return status === 0 ? stdout.toString().trim() : undefined;
+/** Gives what git prints without its last line break, or nothing if git fails or is not installed. */
+export function askGit(cwd: string, args: readonly string[], options?: GitOptions): string | undefined {
+  const { status, stdout } = spawnGit(cwd, args, options);
+  return status === 0 ? stdout.toString().trimEnd() : undefined;
 }
 
+/** Splits what git prints under `-z`. */
+export const pathsIn = (listing: Buffer | string = ""): string[] => listing.toString().split("\0").filter(Boolean);
+
 const commitOf = (root: string, ref: string): string | undefined =>
-  ref.startsWith("-") ? undefined : answer(root, "rev-parse", "--verify", "--quiet", `${ref}^{commit}`);
+  ref.startsWith("-") ? undefined : askGit(root, ["rev-parse", "--verify", "--quiet", `${ref}^{commit}`]);
 
 const isShallow = (root: string): boolean => git(root, ["rev-parse", "--is-shallow-repository"]).includes("true");
 
 /** A CI checkout often has one commit of one branch, and fetches no other branch unless it is named. */
 function fetchCommand(root: string, ref: string): string {
-  const remotes = answer(root, "remote")?.split("\n").filter(Boolean) ?? [];
+  const remotes = askGit(root, ["remote"])?.split("\n").filter(Boolean) ?? [];
   const name = ref.replace(/[~^].*/s, "").replace(/^refs\/remotes\//, "");
   const remote = remotes.find((each) => name.startsWith(`${each}/`));
   const isBranch = name !== "HEAD" && !/^[0-9a-f]{7,64}$/.test(name) && !commitOf(root, name);
@@ -69,18 +72,14 @@ export function findCommit(root: string, ref: string): string {
 export function findBase(root: string, ref: string): string {
   const commit = findCommit(root, ref);
   const heads = ["HEAD", "MERGE_HEAD"].flatMap((head) => commitOf(root, head) ?? []);
-  const shared = heads.length > 0 ? answer(root, "merge-base", commit, ...heads) : undefined;
+  const shared = heads.length > 0 ? askGit(root, ["merge-base", commit, ...heads]) : undefined;
   if (shared !== undefined || !isShallow(root)) return shared ?? commit;
   throw new InputError(`this shallow clone lacks the commit where it left "${ref}". Run: ${fetchCommand(root, ref)}`);
 }
 
 /** The first of the names that is a commit. Outside a repository, or with no git, there is none. */
 export function knownRef(root: string, names: readonly string[]): string | undefined {
-  try {
-    return names.find((name) => commitOf(root, name));
-  } catch {
-    return undefined;
-  }
+  return names.find((name) => commitOf(root, name));
 }
 
 /** The top of the repository, and the way from there to a folder that need not exist. */
@@ -92,7 +91,7 @@ export function placeInRepository(folder: string): { top: string; prefix: string
 
 function namesAt(top: string, commit: string, ...folders: string[]): string[] {
   const listing = git(top, ["--literal-pathspecs", "ls-tree", "-r", "-z", "--name-only", commit, "--", ...folders]);
-  return listing.toString().split("\0").filter(Boolean);
+  return pathsIn(listing);
 }
 
 /**
@@ -117,7 +116,7 @@ export function checkInRepository(root: string, paths: readonly string[]): void 
   const { top } = placeInRepository(root);
   for (const path of paths.filter((each) => statOf(join(root, each)))) {
     const owner = findUp(realpathSync(join(root, path)), ".git");
-    if (owner === undefined ? pathFrom(top, realpathSync(join(root, path))).startsWith("../") : dirname(owner) !== top)
+    if (owner === undefined ? !isInside(top, realpathSync(join(root, path))) : dirname(owner) !== top)
       throw outsideRepository(path);
   }
 }

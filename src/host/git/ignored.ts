@@ -1,22 +1,18 @@
 // Which files git ignores. Outside a repository, or where git is not installed, it knows none and ignores none.
-import { spawnSync } from "node:child_process";
-import { gitEnvironment } from "./git.js";
-
-function listed(folder: string, args: readonly string[], input = ""): string[] {
-  const { stdout } = spawnSync("git", args, { cwd: folder, input, env: gitEnvironment(), maxBuffer: 2 ** 31 });
-  return stdout?.toString().split("\0").filter(Boolean) ?? [];
-}
+import { askGit, pathsIn } from "./git.js";
 
 /** Git and the disk can spell one name in different ways. */
 const folded = (path: string): string => path.normalize().toLowerCase().replace(/\/$/, "");
 
 /** Tells the files below a folder that git tracks or would add, by their paths from it. */
 export function knownBelow(folder: string): (path: string) => boolean {
-  const known = new Set(listed(folder, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).map(folded));
+  const known = new Set(
+    pathsIn(askGit(folder, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])).map(folded),
+  );
   // Git lists a symbolic link or a submodule, and not the files behind it.
   return (path) => [...path.matchAll(/\/|$/g)].some(({ index }) => known.has(folded(path.slice(0, index))));
 }
 
 /** Whether git ignores a file, which need not exist. */
 export const isGitIgnored = (root: string, path: string): boolean =>
-  listed(root, ["check-ignore", "-z", "--stdin"], `${path}\0`).length > 0;
+  pathsIn(askGit(root, ["check-ignore", "-z", "--stdin"], { input: `${path}\0` })).length > 0;

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { statOf } from "../disk.js";
 import { withScratchFolder } from "../processes/cleanup.js";
 import { linkInstalled, UNTRACKED } from "./checkout.js";
-import { git } from "./git.js";
+import { git, pathsIn } from "./git.js";
 
 /** Paths are from the top of the repository. */
 export interface Changes {
@@ -33,12 +33,10 @@ export interface Snapshot {
   apply(top: string, patch: Buffer): void;
 }
 
-const listed = (bytes: Buffer): string[] => bytes.toString().split("\0").filter(Boolean);
-
 /** Tracked and untracked, but not ignored. Git lists a submodule as one entry. */
 function presentFiles(top: string, prefix = ""): string[] {
   const args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--exclude=node_modules"];
-  return listed(git(join(top, prefix), args)).flatMap((name) => {
+  return pathsIn(git(join(top, prefix), args)).flatMap((name) => {
     const path = prefix + name.replace(/\/$/, "");
     const stats =
       statOf(dirname(join(top, path)))?.isDirectory() && lstatSync(join(top, path), { throwIfNoEntry: false });
@@ -80,14 +78,14 @@ export function withSnapshot<T>(
     over(top, ["update-index", "--add", "-z", "--stdin"], [...presentFiles(top), ...also, ""].join("\0"));
     const commit = bare("commit-tree", "-m", "The working tree", bare("write-tree"));
     // By the user's own index, a new folder would be one entry, with its node_modules out of sight.
-    const untracked = over(top, UNTRACKED);
+    const untracked = pathsIn(over(top, UNTRACKED));
 
     const diff = (folder: string, ...args: string[]): Buffer =>
       over(folder, ["-c", "core.fileMode=false", "diff", "--no-ext-diff", "--no-renames", ...args]);
 
     function changesIn(folder: string): Changes {
-      const names = (filter: string): string[] => listed(diff(folder, "--name-only", "-z", `--diff-filter=${filter}`));
-      const added = listed(over(folder, ["ls-files", "-z", "--others", "--exclude-standard"]));
+      const names = (filter: string): string[] => pathsIn(diff(folder, "--name-only", "-z", `--diff-filter=${filter}`));
+      const added = pathsIn(over(folder, ["ls-files", "-z", "--others", "--exclude-standard"]));
       return { edited: names("M"), gone: names("m"), added };
     }
 

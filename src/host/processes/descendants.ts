@@ -1,6 +1,7 @@
 // An agent starts its shells in sessions of their own, where a signal to its process group does not reach them.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { reachable } from "../../core/basics/reachable.js";
 
 type Row = readonly [pid: number, parent: number];
 
@@ -25,7 +26,5 @@ function processTable(): Row[] {
 /** A running process, and all that descend from it. */
 export function familyOf(pid: number): number[] {
   const table = processTable();
-  const family = new Set([pid]);
-  for (const member of family) for (const [child, parent] of table) if (parent === member) family.add(child);
-  return [...family];
+  return [...reachable([pid], (member) => table.flatMap(([child, parent]) => (parent === member ? child : [])))];
 }

@@ -1,8 +1,11 @@
 // The recording of an agent's run, and what redaction does to it.
+
+import { posix } from "node:path";
 import type { KeptToolCall, Part } from "../../assertions/agent/run.js";
 import type { Scope } from "../../core/assertion.js";
 import { canonical, isRecord } from "../../core/basics/json.js";
 import type { Hidden } from "../../core/redaction/raw-verdicts.js";
+import { isOutside } from "../../host/disk.js";
 import type { AgentFacts, FileAccess } from "../../tools/agents/agent.js";
 import { type Changes, mapTexts } from "./capture.js";
 
@@ -17,9 +20,9 @@ export interface AgentRecord extends Omit<AgentFacts, "answer" | "toolCalls">, C
 /** Checks a stored result. No path may hold `..`, since a custom check writes the recorded files to disk again. */
 export function isAgentRecord(value: unknown): boolean {
   if (!isRecord(value) || value.output === undefined || !Array.isArray(value.files)) return false;
-  const isInside = ({ path }: { path?: unknown }): boolean =>
-    typeof path === "string" && !path.split(/[/\\]/).includes("..");
-  return value.files.every(isInside) && Array.isArray(value.deleted) && Array.isArray(value.generated);
+  const staysInside = ({ path }: { path?: unknown }): boolean =>
+    typeof path === "string" && !isOutside(posix.join(".", path.replaceAll("\\", "/")));
+  return value.files.every(staysInside) && Array.isArray(value.deleted) && Array.isArray(value.generated);
 }
 
 /** Redacts every text of a run. `local` takes this machine's folders out of paths and arguments. */

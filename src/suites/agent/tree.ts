@@ -1,9 +1,8 @@
 // Lists the files below a folder without ever following a link.
 import { readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { diskError, pathFrom } from "../../host/disk.js";
+import { diskError, isInside, pathFrom } from "../../host/disk.js";
 import { GENERATED } from "../../host/files.js";
-import { isInside } from "../../tools/inside.js";
 
 /** Each list is sorted, and its paths start at the listed folder. */
 export interface Tree {

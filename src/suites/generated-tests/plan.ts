@@ -14,6 +14,7 @@ import type { Ports } from "../../core/ports.js";
 import { createRedactor, lastingId } from "../../core/redaction/redact.js";
 import { gateOf, slotIn } from "../../core/trials.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
+import { isOutside } from "../../host/disk.js";
 import { withSafeText } from "../../tools/sandbox/execute.js";
 import { createExecutor, DEFAULT_TIMEOUT } from "../../tools/sandbox/executor.js";
 import { isolationNotice } from "../../tools/sandbox/isolation.js";
@@ -46,7 +47,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
   // The result is not needed. `project/open.ts` lists every file that a suite has globbed, and no report may overwrite
   // those.
   for (const file of [suite.tasks, suite.tests].flat())
-    if (typeof file === "string" && file !== BUILT_IN && !/^(?:\.\.|\/)/.test(file)) ports.files.glob([file]);
+    if (typeof file === "string" && file !== BUILT_IN && !isOutside(file)) ports.files.glob([file]);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const executor = createExecutor({ ...suite, root, concurrency: context.concurrency });
   // This is checked before a model is asked, so that no reply is paid for whose tests cannot be run.

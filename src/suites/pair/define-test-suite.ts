@@ -1,4 +1,6 @@
 // The public type of a test suite. This file imports nothing from Node.
+
+import type { ALL_RUNNERS } from "../../tools/runner-names.js";
 import type { SuiteBase } from "../common.js";
 
 /** The limits are percentages, except for `judge`, which is from 0 to 5. */
@@ -42,7 +44,7 @@ export interface TestSuite extends SuiteBase {
    * The test runner. By default it is found from the tests' imports and `package.json`. In a command, `{tests}` stands
    * for a pair's tests.
    */
-  runner?: "dotnet" | "jasmine" | "jest" | "mocha" | "node" | "pytest" | "unittest" | "vitest" | { command: string };
+  runner?: (typeof ALL_RUNNERS)[number] | { command: string };
   /** The Python that records: a program, or a virtual environment's folder. By default, the project's own. */
   python?: string;
   /** Flags for Node. By default, the loader flags of the package's test script. */

@@ -26,10 +26,10 @@ import {
 import { TOP_SCORE } from "../../judges/answer.js";
 import { REPORT } from "../../tools/imported/report-commands.js";
 import { OUTPUT } from "../../tools/imported/report-run.js";
-import { TESTS } from "../../tools/javascript/runners/command.js";
 import { isPin, USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
+import { TESTS } from "../../tools/job.js";
 import type { RunnerChoice } from "../../tools/language.js";
-import { ALL_RUNNERS } from "../../tools/languages.js";
+import { ALL_RUNNERS } from "../../tools/runner-names.js";
 import { COMMON_MEMBERS } from "../common.js";
 
 /** `true`, `false` or options. Gives the options, or `false`. */

@@ -5,7 +5,7 @@ import { listSome } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
 import { isFile, isFolder } from "../../host/disk.js";
 import { normalizePath } from "../../host/files.js";
-import type { FoundPairs } from "../../tools/javascript/find-pairs.js";
+import type { FoundPairs } from "../../tools/found-pairs.js";
 import type { Project, RunnerChoice, Toolchain } from "../../tools/language.js";
 import { HOW_TO_CHOOSE, openToolchains, tracedAlsoBy } from "../../tools/languages.js";
 import type { CheckedTestSuite } from "./spec.js";

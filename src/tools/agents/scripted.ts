@@ -4,8 +4,7 @@ import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node
 import { dirname, resolve } from "node:path";
 import { CallError } from "../../core/basics/errors.js";
 import { anyText, type Checked, listOf, mapOf, optional, shape, text } from "../../core/basics/validate.js";
-import { upwards } from "../../host/disk.js";
-import { isInside } from "../inside.js";
+import { isInside, upwards } from "../../host/disk.js";
 import { type AgentJob, type AgentRunner, GITHUB_LAYOUT } from "./agent.js";
 import { factsFrom, STATED } from "./stated-facts.js";
 

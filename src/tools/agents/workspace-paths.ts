@@ -2,8 +2,7 @@
 
 import { resolve, sep } from "node:path";
 import { escapeRegex } from "../../core/basics/text.js";
-import { pathFrom } from "../../host/disk.js";
-import { isOutside } from "../inside.js";
+import { isOutside, pathFrom } from "../../host/disk.js";
 import type { AgentFacts, FileAccess } from "./agent.js";
 
 function spelled(workspace: string, paths: readonly string[]): string[] {

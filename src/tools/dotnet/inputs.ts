@@ -11,9 +11,10 @@ import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
 import { type Hashes, IMPORT, type Likeness } from "../../core/call.js";
 import { isFile } from "../../host/disk.js";
-import type { PairTracer, Tracing } from "../language.js";
+import { parseInputName } from "../file-inputs.js";
+import type { DotnetKeys, PairTracer, Tracing } from "../language.js";
 import type { Neighbours } from "./neighbours.js";
-import { type DotnetKeys, folderOf, type Projects } from "./projects.js";
+import { folderOf, type Projects } from "./projects.js";
 
 /** Paths are from the root. */
 export interface Traced {
@@ -49,7 +50,7 @@ export function dotnetTracer(
   }
 
   function rehash(name: string): string {
-    const [, scheme = "", subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
+    const { scheme, subject } = parseInputName(name);
     if (scheme === "file") return ports.files.hash(subject);
     if (scheme === "dotnet") return hashValue(ports, keys);
     const files = behind(scheme, subject);
@@ -87,7 +88,7 @@ export function dotnetTracer(
 
   /** The same after an edit to the layout or the comments of C# files. */
   function rehashCode(name: string): string | undefined {
-    const [, scheme = "", subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
+    const { scheme, subject } = parseInputName(name);
     if (scheme === "file") return hashCode(subject);
     const files = behind(scheme, subject);
     return (
@@ -104,7 +105,7 @@ export function dotnetTracer(
     trace: (): Hashes => Object.fromEntries(names().map((name) => [name, rehash(name)])),
     files() {
       const paths = names().flatMap((name) => {
-        const [, scheme = "", subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
+        const { scheme, subject } = parseInputName(name);
         return scheme === "file" ? subject : (behind(scheme, subject) ?? []);
       });
       return [...new Set(paths)].map((path) => resolve(root, path)).filter(isFile);

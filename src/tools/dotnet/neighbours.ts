@@ -4,6 +4,7 @@ import { readUnit, type Unit } from "../../analysis/csharp/declarations.js";
 import { isCSharp } from "../../analysis/csharp/support.js";
 import { testsIn } from "../../analysis/csharp/tests.js";
 import { remembered } from "../../core/basics/memo.js";
+import { reachable } from "../../core/basics/reachable.js";
 import { groupBy } from "../../core/basics/text.js";
 import type { Projects } from "./projects.js";
 
@@ -56,11 +57,11 @@ export function neighboursIn({ textOf, filesIn }: Projects): Neighbours {
   function related(tests: readonly string[], folder: string): Set<string> {
     const { all, usesOf, scans } = linksIn(folder);
     // A class that derives from one of the pair's, or is another part of it, runs its tests too.
-    const family = new Set(tests.map(neighbourAt));
-    for (const { declares } of family)
-      for (const other of all) if (other.isApart && declares.some((name) => other.words.has(name))) family.add(other);
-    const kept = new Set([...family, ...all.filter(({ isApart }) => !isApart)].map(({ path }) => path));
-    for (const path of kept) for (const { file } of usesOf(path)) kept.add(file.path);
+    const family = reachable(tests.map(neighbourAt), ({ declares }) =>
+      all.filter((other) => other.isApart && declares.some((name) => other.words.has(name))),
+    );
+    const starts = [...family, ...all.filter(({ isApart }) => !isApart)].map(({ path }) => path);
+    const kept = reachable(starts, (path) => usesOf(path).map(({ file }) => file.path));
     return [...kept].some(scans) ? new Set(all.map(({ path }) => path)) : kept;
   }
   const relatedOnce = remembered((key) => related(...(JSON.parse(key) as [string[], string])));

@@ -1,6 +1,7 @@
 // A pair's own tests as a filter. The tools choose tests by name, and a pair names files.
 import type { Member, Type, Unit } from "../../analysis/csharp/declarations.js";
 import { testsIn } from "../../analysis/csharp/tests.js";
+import { reachable } from "../../core/basics/reachable.js";
 import { groupBy } from "../../core/basics/text.js";
 import type { TrxTest } from "../../formats/tool-reports/trx.js";
 
@@ -38,8 +39,7 @@ function classesIn(units: readonly Unit[], isOurs: (type: Type) => boolean): Tes
   }
   return [...groupBy(types, ({ fullName }) => fullName)].flatMap(([name, parts]): TestClass[] => {
     if (parts.some(({ before }) => before.includes("abstract") && !before.includes("interface"))) return [];
-    const bases = new Set(parts.flatMap(basesOf));
-    for (const base of bases) for (const further of basesOf(base)) bases.add(further);
+    const bases = reachable(parts.flatMap(basesOf), basesOf);
     const ours = parts.find(isOurs);
     const inherited = testsIn({ types: [...bases] });
     const all = [...testsIn({ types: parts }), ...inherited];

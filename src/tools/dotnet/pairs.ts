@@ -4,8 +4,9 @@ import { posix } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
 import { remembered } from "../../core/basics/memo.js";
 import { compareText, groupBy } from "../../core/basics/text.js";
-import type { FoundPairs, PairFilter } from "../javascript/find-pairs.js";
-import { type DotnetKeys, folderOf, type Projects } from "./projects.js";
+import type { FoundPairs, PairFilter } from "../found-pairs.js";
+import type { DotnetKeys } from "../language.js";
+import { folderOf, type Projects } from "./projects.js";
 
 const DECLARES_TEST =
   /(?:^|[{};\]])[ \t]*\[(?:[^\n\]]*[ ,])?(?:[\w.]*(?:Fact|Theory|TestMethod)\w*|(?:[\w.]+\.)?Test(?:Case\w*)?)\s*[\](,]/m;

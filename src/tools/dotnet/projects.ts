@@ -6,16 +6,11 @@ import { isCSharp, isTestFolder } from "../../analysis/csharp/support.js";
 import { CallError } from "../../core/basics/errors.js";
 import { isGlob } from "../../core/basics/glob.js";
 import { remembered } from "../../core/basics/memo.js";
+import { reachable } from "../../core/basics/reachable.js";
 import type { Files } from "../../core/ports.js";
 import { type Named, namedIn } from "../../formats/tool-reports/msbuild.js";
-import { isFile, walk } from "../../host/disk.js";
-
-/** A suite's `dotnet`. */
-export interface DotnetKeys {
-  project?: string | undefined;
-  testProject?: string | undefined;
-  framework?: string | undefined;
-}
+import { isFile, isOutside, walk } from "../../host/disk.js";
+import type { DotnetKeys } from "../language.js";
 
 export interface Build {
   /** The MSBuild files that it reads, or would read if they were there. */
@@ -62,7 +57,7 @@ export function projectsIn(root: string, files: Files, keys: DotnetKeys): Projec
     walk(join(root, folder), () => false).flatMap((name) => (/\.\w+proj$/.test(name) ? posix.join(folder, name) : [])),
   );
   const foldersAbove = (path: string): string[] =>
-    path === "" || path.startsWith("../") ? [] : [folderOf(path), ...foldersAbove(folderOf(path))];
+    path === "" || isOutside(path) ? [] : [folderOf(path), ...foldersAbove(folderOf(path))];
 
   const filesIn = remembered((folder) => {
     // Elsewhere a folder of these names is compiled like any other.
@@ -124,11 +119,7 @@ export function projectsIn(root: string, files: Files, keys: DotnetKeys): Projec
       const problem = only === undefined ? "no .csproj lies above" : "several projects lie above";
       throw new CallError(`${problem} ${path}. Name its project in "dotnet": { "${key}": ... }`);
     },
-    closureOf(project) {
-      const all = new Set([project]);
-      for (const each of all) for (const reference of buildOf(each).references) all.add(reference);
-      return [...all];
-    },
+    closureOf: (project) => [...reachable([project], (each) => buildOf(each).references)],
     isForTests: (project) =>
       project === keys.testProject || project.split("/").some(isTestFolder) || TEST_PACKAGE.test(textOf(project)),
   };

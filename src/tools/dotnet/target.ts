@@ -5,10 +5,11 @@ import { CallError, codeOf, isCallError } from "../../core/basics/errors.js";
 import { isRecord, parseJson } from "../../core/basics/json.js";
 import { findUp, readConfig } from "../../host/disk.js";
 import { type ReportCommand, type ReportRun, runForReports } from "../imported/report-run.js";
-import type { Limits } from "../runner.js";
+import type { Limits } from "../job.js";
+import type { DotnetKeys } from "../language.js";
 import type { Neighbours } from "./neighbours.js";
 import { type OwnTests, ownTests } from "./own-tests.js";
-import { type DotnetKeys, folderOf, type Projects } from "./projects.js";
+import { folderOf, type Projects } from "./projects.js";
 
 export interface Workspace {
   root: string;

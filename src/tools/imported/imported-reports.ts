@@ -6,11 +6,10 @@ import { resolve } from "node:path";
 import { CallError } from "../../core/basics/errors.js";
 import { remembered } from "../../core/basics/memo.js";
 import type { FileCoverage } from "../../formats/tool-reports/coverage.js";
-import { isFile, pathFrom, statOf, upwards } from "../../host/disk.js";
+import { isFile, isInside, pathFrom, statOf, upwards } from "../../host/disk.js";
 import { hashFile } from "../../host/files.js";
-import { isInside } from "../inside.js";
+import type { Job } from "../job.js";
 import type { Mutated } from "../language.js";
-import type { Job } from "../runner.js";
 import { coverageIn, mutantsIn, outOfDate, type ReportFile } from "./report-files.js";
 
 export interface Import {

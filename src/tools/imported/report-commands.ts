@@ -3,14 +3,13 @@ import { posix, resolve } from "node:path";
 import { hashValue } from "../../core/basics/hash.js";
 import type { Hashes } from "../../core/call.js";
 import type { Ports } from "../../core/ports.js";
+import { wordsOf } from "../../formats/command-line.js";
 import type { FileCoverage } from "../../formats/tool-reports/coverage.js";
 import { isFile, pathFrom, readConfig } from "../../host/disk.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { quoted } from "../../host/processes/user-command.js";
-import { TESTS } from "../javascript/runners/command.js";
-import { wordsOf } from "../javascript/test-script.js";
+import { type Job, TESTS } from "../job.js";
 import type { Mutated } from "../language.js";
-import type { Job } from "../runner.js";
 import { type CoverageIn, coverageIn, type MutantsIn, mutantsIn, type ReportFile } from "./report-files.js";
 import { OUTPUT, runForReports } from "./report-run.js";
 

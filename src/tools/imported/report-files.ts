@@ -12,7 +12,7 @@ import { readIstanbul } from "../../formats/tool-reports/istanbul.js";
 import { readLcov } from "../../formats/tool-reports/lcov.js";
 import { parseStrykerReport, type ReportedFile, sourceLines } from "../../formats/tool-reports/stryker-report.js";
 import { pathFrom, readUserText } from "../../host/disk.js";
-import type { Job } from "../runner.js";
+import type { Job } from "../job.js";
 import { mapPaths } from "./report-paths.js";
 
 /** Paths are absolute. */

@@ -9,52 +9,10 @@ import {
   isTestPath,
 } from "../../analysis/javascript/imports.js";
 import { remembered } from "../../core/basics/memo.js";
-import { compareText } from "../../core/basics/text.js";
-import { findUp, pathFrom } from "../../host/disk.js";
+import { findUp, isInside, pathFrom } from "../../host/disk.js";
 import { projectFiles } from "../../host/project.js";
-import { isInside } from "../inside.js";
+import { type FoundPairs, gatherPairs, type PairFilter } from "../found-pairs.js";
 import type { ImportGraph } from "./import-graph.js";
-
-export interface FoundPairs {
-  pairs: [source: string, tests: string[]][];
-  /** Tests whose subject is not clear. */
-  unpaired: string[];
-  /** Sources that define something and have no test of their own. */
-  untested: string[];
-}
-
-export interface PairFilter {
-  /** For sources. */
-  isIncluded(path: string): boolean;
-  /** For sources and tests. */
-  isExcluded(path: string): boolean;
-}
-
-/** What a language finds out about a test. */
-interface Traced {
-  test: string;
-  /** Absent where it is not clear. */
-  source: string | undefined;
-  /** The sources that it leads to. */
-  reached: readonly string[];
-}
-
-export function gatherPairs(
-  tests: readonly Traced[],
-  sources: ReadonlySet<string>,
-  hasDefinitions: (path: string) => boolean,
-  { isIncluded, isExcluded }: PairFilter,
-): FoundPairs {
-  const isWanted = (path: string): boolean => isIncluded(path) && !isExcluded(path);
-  const pairs = new Map<string, string[]>();
-  const unpaired: string[] = [];
-  for (const { test, source, reached } of tests) {
-    if (source === undefined && (isIncluded(test) || reached.some(isWanted))) unpaired.push(test);
-    if (source !== undefined && isWanted(source)) pairs.set(source, [...(pairs.get(source) ?? []), test]);
-  }
-  const untested = [...sources].filter((path) => isWanted(path) && !pairs.has(path) && hasDefinitions(path));
-  return { pairs: [...pairs].sort(([a], [b]) => compareText(a, b)), unpaired, untested };
-}
 
 /** The folder of the nearest `package.json` inside the root. */
 export function homeOf(root: string, file: string): string {

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, resolve } from "node:path";
 import { isCode, isTestPath, type References, referencesIn } from "../../analysis/javascript/imports.js";
+import { remembered } from "../../core/basics/memo.js";
+import { reachable } from "../../core/basics/reachable.js";
 import { isFile, pathFrom, walk } from "../../host/disk.js";
 import { filesAt, isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
 import { type Tsconfig, tsconfigReader } from "../../host/typescript/tsconfig.js";
@@ -43,7 +45,6 @@ function usualAlias(specifier: string, home: string): string[] | undefined {
 
 export function importGraph(homeOf: (file: string) => string): ImportGraph {
   const tsconfigIn = tsconfigReader();
-  const known = new Map<string, Links>();
 
   function read(file: string): Links {
     const references = referencesIn(isCode(file) ? readFileSync(file, "utf8") : "");
@@ -72,16 +73,6 @@ export function importGraph(homeOf: (file: string) => string): ImportGraph {
     };
   }
 
-  function linksOf(file: string): Links {
-    if (!known.has(file)) known.set(file, read(file));
-    return known.get(file) as Links;
-  }
-
-  function reach(files: readonly string[], follow: (links: Links) => string[]): Set<string> {
-    const reached = new Set(files);
-    for (const file of reached) for (const next of follow(linksOf(file))) reached.add(next);
-    return reached;
-  }
-
-  return { linksOf, tsconfigIn, reach };
+  const linksOf = remembered(read);
+  return { linksOf, tsconfigIn, reach: (files, follow) => reachable(files, (file) => follow(linksOf(file))) };
 }

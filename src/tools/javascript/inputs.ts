@@ -14,12 +14,13 @@ import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
 import { type Hashes, IMPORT } from "../../core/call.js";
 import type { Ports } from "../../core/ports.js";
-import { isFile, pathFrom, readConfig } from "../../host/disk.js";
+import { isFile, isInside, pathFrom, readConfig } from "../../host/disk.js";
 import { filesAt } from "../../host/typescript/resolve.js";
-import { MODE_INPUT, modeInputs, rehashMode } from "../executables.js";
+import { modeInputs, parseInputName, rehashFile } from "../file-inputs.js";
+import type { Job } from "../job.js";
 import type { PairTracer } from "../language.js";
-import type { Job, Runner } from "../runner.js";
 import type { ImportGraph, Links } from "./import-graph.js";
+import type { Runner } from "./runners/runner.js";
 import { testScript, variablesIn } from "./test-script.js";
 
 const PATH_WORD = /[\w./-]*[./][\w./-]*\w/g;
@@ -43,9 +44,9 @@ export function pairTracer(
   const matching = (globs: readonly string[]): string[] => ports.files.glob(globs).map((path) => resolve(root, path));
 
   function rehash(name: string): string {
-    const [, scheme, subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
-    if (scheme === "file" || scheme === "import") return ports.files.hash(subject);
-    if (MODE_INPUT.test(name)) return rehashMode(root, name);
+    const hash = rehashFile(root, ports.files, name);
+    if (hash !== undefined) return hash;
+    const { scheme, subject } = parseInputName(name);
     if (scheme === "list") return hashValue(ports, ports.files.glob([subject]));
     if (scheme === "flags" || scheme === "env") {
       const script = testScript(dirname(resolve(root, subject)));
@@ -134,7 +135,7 @@ export function pairTracer(
     if ([...names.keys()].some(isTypeScript)) {
       const configs = graph
         .tsconfigIn(dirname(source))
-        .files.filter((file) => !/^\.\.\/|node_modules/.test(short(file)));
+        .files.filter((file) => isInside(root, file) && !short(file).includes("node_modules"));
       for (const file of configs) names.set(file, `file:${short(file)}`);
     }
     return names;

@@ -7,12 +7,13 @@ import { remembered } from "../../core/basics/memo.js";
 import { pathFrom } from "../../host/disk.js";
 import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
 import { secondsFor } from "../estimate.js";
+import type { Job } from "../job.js";
 import type { Language, Mutated, Mutator, PairJob, Project, RunnerChoice, Toolchain } from "../language.js";
-import type { Job } from "../runner.js";
 import { findPairs, homeOf } from "./find-pairs.js";
 import { pairTracer } from "./inputs.js";
 import { pairLikeness } from "./likeness.js";
-import { detectRunner, RUNNER_NAMES, runnerOf } from "./runners/runners.js";
+import { JAVASCRIPT_RUNNERS } from "./runners/names.js";
+import { detectRunner, runnerOf } from "./runners/runners.js";
 import { STRYKER_CONFIG } from "./stryker/config.js";
 import { type MutationJob, type MutationQueue, mutationQueue, mutator } from "./stryker/stryker.js";
 import { meetsPin } from "./stryker/version.js";
@@ -67,12 +68,12 @@ function open(project: Project): Toolchain {
       tests.flatMap((test) => graph.linksOf(test).modules),
     );
 
-  /** Other runners take a plain script of assertions for a test, and these two refuse it. */
+  /** A file such as `test-utils.js` that declares no test is a helper, under a runner that would refuse it as a test. */
   function isSupport(path: string, runner: RunnerChoice | undefined): boolean {
     const file = resolve(root, path);
     if (!hasTestPrefixOnly(path) || declaresTests(readFileSync(file, "utf8"))) return false;
     const used = runner ?? runnerFor(homeOf(root, file), [file]);
-    return used === "jest" || used === "vitest";
+    return used !== undefined && runnerOf(used).needsDeclaredTests === true;
   }
 
   /** Most pairs have the same settings among their inputs, and a name's hash depends on the runner, not on the pair. */
@@ -99,4 +100,4 @@ function open(project: Project): Toolchain {
   };
 }
 
-export const javascript: Language = { runners: RUNNER_NAMES, owns: isCode, open };
+export const javascript: Language = { runners: JAVASCRIPT_RUNNERS, owns: isCode, open };

@@ -9,9 +9,9 @@ import type { Hashes, Likeness } from "../../core/call.js";
 import type { Ports } from "../../core/ports.js";
 import { pathFrom } from "../../host/disk.js";
 import type { CodeHashes } from "../code-hashes.js";
-import { MODE_INPUT } from "../executables.js";
+import { FILE_INPUT, MODE_INPUT } from "../file-inputs.js";
+import type { Job } from "../job.js";
 import type { PairTracer } from "../language.js";
-import type { Job } from "../runner.js";
 import type { ImportGraph } from "./import-graph.js";
 
 interface Parts {
@@ -25,7 +25,6 @@ interface Parts {
   isPinned: boolean;
 }
 
-const FILE_INPUT = /^(?:file|import):/;
 const OWN_PLACE =
   /\b(?:__dirname|__filename|import\.meta\.(?!env|hot|vitest)|require\.(?:resolve|context)|module\.(?:path|filename))/;
 

@@ -1,8 +1,9 @@
 // What a package's test script tells its runner.
 import { join } from "node:path";
 import { isRecord } from "../../core/basics/json.js";
+import { wordsOf } from "../../formats/command-line.js";
 import { readConfig } from "../../host/disk.js";
-import type { Runner } from "../runner.js";
+import type { Runner } from "./runners/runner.js";
 
 /** A package's test script, with the scripts that it runs written out. */
 export function testScript(home: string): string {
@@ -19,8 +20,6 @@ export function testScript(home: string): string {
 }
 
 const commandsOf = (script: string): string[] => script.split(/&&|\|\||;/);
-export const wordsOf = (command: string): string[] =>
-  (command.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? []).map((word) => word.replace(/["']/g, ""));
 
 /** The `NAME=value` words in front of the runner's command, with or without `cross-env`. */
 export function variablesIn(script: string, runner: Pick<Runner, "isUsed">): Record<string, string> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { CallError, isCallError } from "../../core/basics/errors.js";
 import { shellWord } from "../../core/basics/text.js";
 import { errorLines, type Finished, runProcess, toolEnvironment } from "../../host/processes/process.js";
-import type { ToolOptions } from "../runner.js";
+import type { ToolOptions } from "../job.js";
 import { cachedFolder } from "../tool-cache.js";
 import { findPython, minorOf, type Python } from "./interpreter.js";
 import { foldersAbove } from "./layout.js";

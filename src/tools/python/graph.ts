@@ -5,10 +5,10 @@ import { basename, dirname, resolve } from "node:path";
 import { isPython, type PythonImport, pythonImports } from "../../analysis/python/imports.js";
 import { stringValue, type Token, tokenize } from "../../analysis/python/syntax/tokens.js";
 import { once, remembered } from "../../core/basics/memo.js";
-import { isFile, isFolder, pathFrom, walk } from "../../host/disk.js";
+import { reachable } from "../../core/basics/reachable.js";
+import { isFile, isFolder, isInside, pathFrom, walk } from "../../host/disk.js";
 import { ignoredFolders } from "../../host/project.js";
 import { type Modules, pythonModules } from "../../host/python-modules.js";
-import { isInside } from "../inside.js";
 import { foldersAbove, homeOf, isForTests } from "./layout.js";
 
 export interface PythonLinks {
@@ -95,12 +95,5 @@ export function pythonGraph(root: string): PythonGraph {
   }
 
   const linksOf = remembered(read);
-
-  function reach(files: readonly string[], follow: (links: PythonLinks) => string[]): Set<string> {
-    const reached = new Set(files);
-    for (const file of reached) for (const next of follow(linksOf(file))) reached.add(next);
-    return reached;
-  }
-
-  return { modules, linksOf, named, reach };
+  return { modules, linksOf, named, reach: (files, follow) => reachable(files, (file) => follow(linksOf(file))) };
 }

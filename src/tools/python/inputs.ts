@@ -14,7 +14,7 @@ import { IMPORT } from "../../core/call.js";
 import type { Ports } from "../../core/ports.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, isFolder, pathFrom } from "../../host/disk.js";
-import { MODE_INPUT, modeInputs, rehashMode } from "../executables.js";
+import { modeInputs, parseInputName, rehashFile } from "../file-inputs.js";
 import type { PairJob, PairTracer } from "../language.js";
 import type { PythonGraph, PythonLinks } from "./graph.js";
 import { COVERAGE_SETTINGS, foldersAbove, isForTests, PYTEST_SETTINGS, SHARED_SETTINGS } from "./layout.js";
@@ -49,9 +49,9 @@ export function pythonTracer(ports: Ports, graph: PythonGraph, job: PairJob): Pa
   const textOf = (file: string): string => (isFile(file) ? readFileSync(file, "utf8") : "");
 
   function rehash(name: string): string {
-    const [, scheme, subject = ""] = /^(\w+):(.*)/s.exec(name) ?? [];
-    if (scheme === "file" || scheme === "import") return ports.files.hash(subject);
-    if (MODE_INPUT.test(name)) return rehashMode(root, name);
+    const hash = rehashFile(root, ports.files, name);
+    if (hash !== undefined) return hash;
+    const { scheme, subject } = parseInputName(name);
     if (scheme === "list") return hashValue(ports, ports.files.glob([subject]).filter(isShown));
     if (scheme !== "sections") return "unknown";
     const split = subject.lastIndexOf("#");

@@ -8,11 +8,11 @@ import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
 import type { Likeness } from "../../core/call.js";
 import { isFile, pathFrom } from "../../host/disk.js";
+import { FILE_INPUT } from "../file-inputs.js";
 import type { PairJob, PairTracer, Tracing } from "../language.js";
 import type { PythonGraph } from "./graph.js";
 import { COVERAGE_SETTINGS, isForTests, SHARED_SETTINGS } from "./layout.js";
 
-const FILE_INPUT = /^(?:file|import):/;
 /** In any file, these read the text or the line numbers of code. */
 const READS_CODE =
   /\b(?:getsource(?:lines)?|findsource|getcomments|linecache|co_firstlineno)\b|open\([\w.]*__file__\s*[,)]/;

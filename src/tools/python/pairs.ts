@@ -6,7 +6,7 @@ import { tokenize } from "../../analysis/python/syntax/tokens.js";
 import { remembered } from "../../core/basics/memo.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, pathFrom } from "../../host/disk.js";
-import { type FoundPairs, gatherPairs, type PairFilter } from "../javascript/find-pairs.js";
+import { type FoundPairs, gatherPairs, type PairFilter } from "../found-pairs.js";
 import type { Project } from "../language.js";
 import type { PythonGraph } from "./graph.js";
 import { foldersAbove, isForTests, isTestName, PYTEST_SETTINGS, SHARED_SETTINGS } from "./layout.js";

@@ -3,10 +3,9 @@
 import { constants, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
-import { isFile, isFolder, pathFrom, walk } from "../../host/disk.js";
+import { isFile, isFolder, isInside, pathFrom, walk } from "../../host/disk.js";
 import { type Finished, runProcess } from "../../host/processes/process.js";
 import { ignoredFolders, isPythonEnvironment } from "../../host/project.js";
-import { isInside } from "../inside.js";
 import type { PairJob } from "../language.js";
 import { type Environment, pythonVariables } from "./environment.js";
 import type { PythonGraph } from "./graph.js";

@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import type { FileCoverage } from "../../../formats/tool-reports/coverage.js";
 import { type InstalledPackage, installedPackage } from "../../../host/typescript/resolve.js";
-import { binOf, type Job } from "../../runner.js";
+import type { Job } from "../../job.js";
 import { cachedPackages } from "../../tool-cache.js";
+import { binOf } from "./runner.js";
 import { sourceCoverage } from "./test-results.js";
 
 const C8 = "c8@10.1.3";

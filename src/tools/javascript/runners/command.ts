@@ -3,14 +3,14 @@ import { basename, delimiter, join } from "node:path";
 import type { TestFacts } from "../../../assertions/pair/pair.js";
 import { CallError } from "../../../core/basics/errors.js";
 import { escapeRegex, shellWord } from "../../../core/basics/text.js";
+import { wordsOf } from "../../../formats/command-line.js";
 import { readTap } from "../../../formats/tool-reports/tap.js";
 import { pathFrom, upwards } from "../../../host/disk.js";
 import { errorLines, type Finished, toolEnvironment } from "../../../host/processes/process.js";
-import { type Job, type Runner, runTool } from "../../runner.js";
-import { commandWith, wordsOf } from "../test-script.js";
+import { type Job, TESTS } from "../../job.js";
+import { commandWith } from "../test-script.js";
 import { c8Meter } from "./c8.js";
-
-export const TESTS = "{tests}";
+import { type Runner, runTool } from "./runner.js";
 
 /** The exit codes with which a shell says that it could not start the program. */
 const NOT_STARTED = [126, 127];

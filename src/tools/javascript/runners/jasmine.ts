@@ -5,9 +5,10 @@ import { parse } from "../../../analysis/javascript/syntax/parse.js";
 import type { Node } from "../../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../../analysis/javascript/syntax/walk.js";
 import { isFile, pathFrom } from "../../../host/disk.js";
-import { binOf, commandSetup, type Job, type Limits, literalGlob, packageOf, type Runner } from "../../runner.js";
+import { type Job, type Limits, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf, variablesIn } from "../test-script.js";
 import { c8Meter } from "./c8.js";
+import { binOf, commandSetup, packageOf, pluginFits, type Runner } from "./runner.js";
 import { factsOfEvents, runReporting } from "./test-events.js";
 
 const JASMINE = /(?:^|\/)jasmine(?:\.js)?$/;
@@ -127,6 +128,8 @@ export const jasmine: Runner = {
   flagsIn,
   supportGlobs,
   secondsPerMutant: 0.25,
+  timeoutMessage: /did not complete within \d/,
+  pluginMajors: { least: 4, most: 6 },
 
   async runTests(job, { coverage, ...limits }) {
     const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
@@ -142,13 +145,13 @@ export const jasmine: Runner = {
 
   async stryker(job, limits) {
     const { scratch } = limits;
-    const major = majorOf(job);
     // Older versions spell the flag differently, or refuse it.
-    const failFast = major < 4 ? [] : ["--fail-fast"];
-    if (major < 4 || major > 6 || !(await keepsReporters(job, limits)))
+    const failFast = majorOf(job) < 4 ? [] : ["--fail-fast"];
+    if (!pluginFits(jasmine, packageOf("jasmine", job).version) || !(await keepsReporters(job, limits)))
       return commandSetup([process.execPath, ...commandOf(job, scratch), ...failFast]);
     return {
       plugin: "@stryker-mutator/jasmine-runner",
+      newestTen: "10.0.0",
       borrows: "jasmine",
       config: {
         testRunner: "jasmine",

@@ -3,8 +3,9 @@ import { CallError } from "../../../core/basics/errors.js";
 import { pathFrom } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { installedPackage } from "../../../host/typescript/resolve.js";
-import { type Job, literalGlob, packageOf, type Runner, runTool } from "../../runner.js";
+import { type Job, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
+import { packageOf, type Runner, runTool } from "./runner.js";
 import { checkAllRan, factsOf, readResults, sourceCoverage } from "./test-results.js";
 
 const JEST = /(?:^|\/)jest(?:\.js)?$/;
@@ -54,6 +55,10 @@ export const jest: Runner = {
   isolatesFiles: true,
   filtersFiles: true,
   secondsPerMutant: 0.25,
+  needsDeclaredTests: true,
+  timeoutMessage: /Exceeded timeout of \d/,
+  strykerKey: "jest",
+  pluginMajors: { least: 22 },
 
   async runTests(job, { coverage, seconds, scratch }) {
     const { folder, version } = packageOf("jest", job);

@@ -4,9 +4,10 @@ import { declaresTests, isCode, isTestPath } from "../../../analysis/javascript/
 import { CallError } from "../../../core/basics/errors.js";
 import { pathFrom, walk } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
-import { binOf, commandSetup, type Job, type Limits, literalGlob, packageOf, type Runner } from "../../runner.js";
+import { type Job, type Limits, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
 import { c8Meter } from "./c8.js";
+import { binOf, commandSetup, packageOf, pluginFits, type Runner } from "./runner.js";
 import { factsOfEvents, type Reported, runReporting, type TestEvent } from "./test-events.js";
 
 const MOCHA = /(?:^|\/)_?mocha(?:\.js)?$/;
@@ -87,6 +88,9 @@ export const mocha: Runner = {
   companions,
   filtersFiles: true,
   secondsPerMutant: 0.3,
+  timeoutMessage: /Timeout of \d+ms exceeded/,
+  strykerKey: "mochaOptions",
+  pluginMajors: { least: 8, most: 11 },
 
   async runTests(job, { coverage, ...limits }) {
     const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
@@ -121,8 +125,7 @@ export const mocha: Runner = {
     const values = (name: RegExp): string[] | undefined =>
       valuesOf(flags, name).length > 0 ? valuesOf(flags, name) : undefined;
     // Stryker's plugin loads mocha into its own process. It knows neither mocha 12 nor flags that are meant for Node.
-    const major = Number.parseInt(version, 10);
-    if (major >= 12 || major < 8 || job.nodeArgs || values(/^(?:--import|--loader|--node-option|-n)$/)) {
+    if (!pluginFits(mocha, version) || job.nodeArgs || values(/^(?:--import|--loader|--node-option|-n)$/)) {
       return commandSetup([process.execPath, ...commandOf(job, await otherTests(job, limits)), "--bail"]);
     }
     const mochaOptions = {

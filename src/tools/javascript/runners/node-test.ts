@@ -8,8 +8,9 @@ import { readLcov } from "../../../formats/tool-reports/lcov.js";
 import { isFile, pathFrom } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { registerUrl } from "../../../host/typescript/loader.js";
-import { type Job, literalGlob, type Runner, runTool } from "../../runner.js";
+import { type Job, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript } from "../test-script.js";
+import { type Runner, runTool } from "./runner.js";
 
 const REPORTER = `export default async function* (events) {
   for await (const { type, data } of events) {
@@ -85,6 +86,9 @@ export const nodeTest: Runner = {
   flagsIn,
   isolatesFiles: true,
   secondsPerMutant: 0.25,
+  timeoutMessage: /timed out after \d/,
+  plainCommand: "node --test",
+  strykerKey: "tap",
 
   async runTests(job, { coverage, seconds, scratch }) {
     const [reporter, eventFile, lcov] = [join(scratch, "reporter.mjs"), join(scratch, "events"), join(scratch, "lcov")];
@@ -125,6 +129,7 @@ export const nodeTest: Runner = {
 
   stryker: async (job) => ({
     plugin: "@stryker-mutator/tap-runner",
+    newestTen: "10.0.0",
     config: {
       testRunner: "tap",
       tap: {

@@ -1,19 +1,22 @@
+// The table of JavaScript test runners, and how to tell which one a project uses.
 import { join } from "node:path";
 import { isRecord } from "../../../core/basics/json.js";
 import { readConfig } from "../../../host/disk.js";
+import { TESTS } from "../../job.js";
 import type { RunnerChoice } from "../../language.js";
-import type { Runner } from "../../runner.js";
 import { testScript } from "../test-script.js";
-import { commandRunner, TESTS } from "./command.js";
+import { commandRunner } from "./command.js";
 import { jasmine } from "./jasmine.js";
 import { jest } from "./jest.js";
 import { mocha } from "./mocha.js";
+import { JAVASCRIPT_RUNNERS } from "./names.js";
 import { nodeTest } from "./node-test.js";
+import type { Runner } from "./runner.js";
 import { vitest } from "./vitest.js";
 
-const RUNNERS = { vitest, jest, mocha, jasmine, node: nodeTest } satisfies Record<string, Runner>;
-type RunnerName = keyof typeof RUNNERS;
-export const RUNNER_NAMES = Object.keys(RUNNERS) as RunnerName[];
+type RunnerName = (typeof JAVASCRIPT_RUNNERS)[number];
+
+export const RUNNERS: Record<RunnerName, Runner> = { vitest, jest, mocha, jasmine, node: nodeTest };
 
 /** Runners that need nothing but a command line. Recordings hold its hash, so these must not change. */
 const COMMANDS = ["ava --tap", "tape", "qunit"].map((start) => ({ command: `${start} ${TESTS}` }));
@@ -25,11 +28,11 @@ export const runnerOf = (choice: RunnerChoice): Runner =>
 export function detectRunner(home: string, testImports: readonly string[]): RunnerChoice | undefined {
   const manifest = readConfig(join(home, "package.json"));
   const dependencies = [manifest.dependencies, manifest.devDependencies].filter(isRecord).flatMap(Object.keys);
-  const choices: RunnerChoice[] = [...RUNNER_NAMES, ...COMMANDS];
+  const choices: RunnerChoice[] = [...JAVASCRIPT_RUNNERS, ...COMMANDS];
   const installed = choices.filter((choice) => dependencies.includes(runnerOf(choice).package));
   const script = testScript(home);
   return (
-    RUNNER_NAMES.find((name) => RUNNERS[name].isUsed({ script: "", testImports })) ??
+    JAVASCRIPT_RUNNERS.find((name) => RUNNERS[name].isUsed({ script: "", testImports })) ??
     choices.find((choice) => runnerOf(choice).isUsed({ script, testImports: [] })) ??
     COMMANDS.find((choice) => testImports.includes(runnerOf(choice).package)) ??
     (installed.length === 1 ? installed[0] : undefined)

@@ -4,7 +4,8 @@ import { join, resolve } from "node:path";
 import type { TestFacts } from "../../../assertions/pair/pair.js";
 import { isFile, pathFrom } from "../../../host/disk.js";
 import { errorLines, type Finished } from "../../../host/processes/process.js";
-import { type Job, type Limits, runTool } from "../../runner.js";
+import type { Job, Limits } from "../../job.js";
+import { runTool } from "./runner.js";
 
 export interface TestEvent {
   type: "load" | "pass" | "fail" | "pending" | "end";

@@ -7,7 +7,7 @@ import type { FileCoverage } from "../../../formats/tool-reports/coverage.js";
 import { readIstanbul } from "../../../formats/tool-reports/istanbul.js";
 import { isFile, pathFrom } from "../../../host/disk.js";
 import { errorLines, type Finished } from "../../../host/processes/process.js";
-import type { Job } from "../../runner.js";
+import type { Job } from "../../job.js";
 
 export interface FileResult {
   name: string;

@@ -5,18 +5,11 @@ import { CallError } from "../../../core/basics/errors.js";
 import { pathFrom } from "../../../host/disk.js";
 import { errorLines, type Finished } from "../../../host/processes/process.js";
 import { installedPackage } from "../../../host/typescript/resolve.js";
-import {
-  commandSetup,
-  type Job,
-  literalGlob,
-  packageOf,
-  type Runner,
-  runTool,
-  type StrykerSetup,
-} from "../../runner.js";
+import { type Job, literalGlob } from "../../job.js";
 import { cachedPackages } from "../../tool-cache.js";
 import { isAtLeast, STRYKER_TEN } from "../stryker/version.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
+import { commandSetup, packageOf, pluginFits, type Runner, runTool, type StrykerSetup } from "./runner.js";
 import { checkAllRan, type FileResult, factsOf, readResults, sourceCoverage, strangersIn } from "./test-results.js";
 
 const V8_PROVIDER = "@vitest/coverage-v8";
@@ -77,6 +70,10 @@ export const vitest: Runner = {
   isolatesFiles: true,
   filtersFiles: true,
   secondsPerMutant: 0.25,
+  needsDeclaredTests: true,
+  timeoutMessage: /timed out in \d/,
+  strykerKey: "vitest",
+  pluginMajors: { least: 2 },
   // Before 10.1, Stryker runs no test inside a `describe` of vitest 5, and reports survivors.
   leastStryker: (home) => (isAtLeast(installedPackage("vitest", home)?.version ?? "0", "5") ? STRYKER_TEN : undefined),
 
@@ -135,7 +132,7 @@ export const vitest: Runner = {
 
   async stryker(job, { related }) {
     const { version } = packageOf("vitest", job);
-    if (Number.parseInt(version, 10) < 2) return asCommand(job);
+    if (!pluginFits(vitest, version)) return asCommand(job);
     return {
       plugin: "@stryker-mutator/vitest-runner",
       borrows: "vitest",

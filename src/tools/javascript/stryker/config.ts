@@ -6,10 +6,11 @@ import { pathToFileURL } from "node:url";
 import { CallError } from "../../../core/basics/errors.js";
 import { isRecord } from "../../../core/basics/json.js";
 import { STORE_FOLDER } from "../../../core/store/stored-json.js";
-import { isFile, pathFrom, readConfig } from "../../../host/disk.js";
+import { isFile, isInside, pathFrom, readConfig } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
-import { isInside } from "../../inside.js";
-import { type Job, type Limits, literalGlob, runTool, type StrykerSetup } from "../../runner.js";
+import { type Job, type Limits, literalGlob } from "../../job.js";
+import { runTool, type StrykerSetup } from "../runners/runner.js";
+import { RUNNERS } from "../runners/runners.js";
 import type { Stryker } from "./find.js";
 
 export type Config = Record<string, unknown>;
@@ -20,7 +21,7 @@ export const STRYKER_CONFIG = "{,.}stryker.{conf,config}.{json,js,mjs,cjs}";
 const RESPECTED = [
   ...["buildCommand", "concurrency", "coverageAnalysis", "disableTypeChecks", "dryRunTimeoutMinutes", "ignoreStatic"],
   ...["maxTestRunnerReuse", "mutator", "testRunnerNodeArgs", "timeoutFactor", "timeoutMS"],
-  ...["jest", "mochaOptions", "tap", "vitest"],
+  ...Object.values(RUNNERS).flatMap(({ strykerKey }) => strykerKey ?? []),
 ];
 /** These load plugins, which only the project's own Stryker finds. */
 const WITH_PLUGINS = ["checkers", "checkerNodeArgs", "ignorers", "typescriptChecker", "tsconfigFile", "appendPlugins"];

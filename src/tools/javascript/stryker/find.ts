@@ -3,8 +3,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type InstalledPackage, installedPackage } from "../../../host/typescript/resolve.js";
-import { type Job, packageOf, type StrykerSetup } from "../../runner.js";
+import type { Job } from "../../job.js";
 import { cachedPackages } from "../../tool-cache.js";
+import { packageOf, type StrykerSetup } from "../runners/runner.js";
 import { isAtLeast, meetsPin, versionToInstall } from "./version.js";
 
 const CORE = "@stryker-mutator/core";
@@ -46,7 +47,7 @@ export async function findStryker(
     meetsPin(inProject.version, pin ?? inProject.version)
   )
     return { ...inProject, plugins, isOwn: true };
-  const version = versionToInstall(pin, setup.plugin, setup.least);
+  const version = versionToInstall(pin, setup.newestTen, setup.least);
   const cache = await cachedPackages(
     [CORE, ...plugins].map((name) => `${name}@${version}`),
     job.tools,

@@ -1,8 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { isFile, isFolder, statOf, upwards } from "../../../host/disk.js";
-import { isInside } from "../../inside.js";
-import type { Job } from "../../runner.js";
+import { isFile, isFolder, isInside, statOf, upwards } from "../../../host/disk.js";
+import type { Job } from "../../job.js";
 
 /** Manifests and the configuration that tools look for in the folders above a file. */
 const SETTINGS = /^(?!package-lock).*\.json$|\.config\.\w+$|^\.\w+rc(?:\.\w+)?$/;

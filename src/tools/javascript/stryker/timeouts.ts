@@ -3,21 +3,18 @@ import { availableParallelism, loadavg } from "node:os";
 import { CallError } from "../../../core/basics/errors.js";
 import { own } from "../../../core/basics/json.js";
 import type { ReportedFile, ReportedMutant } from "../../../formats/tool-reports/stryker-report.js";
+import { RUNNERS } from "../runners/runners.js";
 import type { Launcher } from "./process.js";
 
 /** Stryker's own limit for a mutant is its tests' time × 1.5 + 5 s. */
 const RETRY = { concurrency: 1, timeoutFactor: 3, timeoutMS: 15_000 };
 const MOST_LOAD = 8;
 
-/** How jest, vitest, mocha, jasmine and node:test say that a test passed their own limit. */
-const RUNNER_LIMIT =
-  /Exceeded timeout of \d|timed out (?:in|after) \d|Timeout of \d+ms exceeded|did not complete within \d/;
-
 /** Stryker's loop guard counts steps and not time, so load cannot trip it. */
 export function isTimedOut({ status, statusReason = "" }: ReportedMutant): boolean {
   return status === "Timeout"
     ? !statusReason.startsWith("Hit limit")
-    : status === "Killed" && RUNNER_LIMIT.test(statusReason);
+    : status === "Killed" && Object.values(RUNNERS).some(({ timeoutMessage }) => timeoutMessage?.test(statusReason));
 }
 
 const keyOf = ({ location: { start, end }, mutatorName, replacement }: ReportedMutant): string =>

@@ -6,9 +6,6 @@ import { own } from "../../../core/basics/json.js";
 export const USUAL_STRYKER = "9.6.1";
 export const STRYKER_TEN = "10.1.1";
 
-/** A plugin needs the core of its own version, and these two have no 10.1. */
-const BEHIND = ["@stryker-mutator/tap-runner", "@stryker-mutator/jasmine-runner"];
-
 export const isPin = (text: string): boolean => /^(?:9|10|\d+\.\d+\.\d+)$/.test(text);
 
 export const meetsPin = (version: string, pin: string): boolean => version === pin || version.startsWith(`${pin}.`);
@@ -19,8 +16,8 @@ export function isAtLeast(version: string, least: string): boolean {
 }
 
 /** `least` is the oldest Stryker that gives right answers with the project's runner. */
-export function versionToInstall(pin: string | undefined, plugin = "", least = "0"): string {
-  const majors = { 9: USUAL_STRYKER, 10: BEHIND.includes(plugin) ? "10.0.0" : STRYKER_TEN };
+export function versionToInstall(pin: string | undefined, newestTen = STRYKER_TEN, least = "0"): string {
+  const majors = { 9: USUAL_STRYKER, 10: newestTen };
   const version =
     pin === undefined ? (isAtLeast(USUAL_STRYKER, least) ? USUAL_STRYKER : least) : (own(majors, pin) ?? pin);
   if (!isAtLeast(version, least)) {

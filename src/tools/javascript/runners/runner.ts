@@ -1,46 +1,23 @@
+// What a JavaScript test runner is, and what the runners share. `runners.ts` lists them.
 import { join } from "node:path";
-import type { TestFacts } from "../assertions/pair/pair.js";
-import { CallError } from "../core/basics/errors.js";
-import { shellWord } from "../core/basics/text.js";
-import type { Performed } from "../core/call.js";
-import { readConfig } from "../host/disk.js";
-import { type Command, type Finished, runProcess, toolEnvironment } from "../host/processes/process.js";
-import { type InstalledPackage, installedPackage } from "../host/typescript/resolve.js";
-
-/** What `record` lets the tools do, and how they tell the user. */
-export interface ToolOptions {
-  /** Whether a missing tool may be installed into the per-user cache. */
-  install: boolean;
-  notify(message: string): void;
-}
-
-/** One pair, as the tools see it. All paths are absolute. */
-export interface Job {
-  root: string;
-  /** The folder of the package that owns the pair. The tools run there. */
-  home: string;
-  source: string;
-  tests: readonly string[];
-  /** Flags for Node that the suite gives in place of those in the test script. */
-  nodeArgs: readonly string[] | undefined;
-  /** The variables that the test script sets for the runner. */
-  env: Readonly<Record<string, string>>;
-  tools: ToolOptions;
-}
+import type { TestFacts } from "../../../assertions/pair/pair.js";
+import { CallError } from "../../../core/basics/errors.js";
+import { shellWord } from "../../../core/basics/text.js";
+import type { Performed } from "../../../core/call.js";
+import { readConfig } from "../../../host/disk.js";
+import { type Command, type Finished, runProcess, toolEnvironment } from "../../../host/processes/process.js";
+import { type InstalledPackage, installedPackage } from "../../../host/typescript/resolve.js";
+import type { Job, Limits } from "../../job.js";
 
 export interface StrykerSetup {
   /** The runner plugin's package. The command runner has none. */
   plugin?: string;
+  /** The newest Stryker 10 that has the plugin, if that is not the usual one. Core and plugin must be of one version. */
+  newestTen?: string;
   /** The project's package that the plugin imports. */
   borrows?: string;
   config: Record<string, unknown>;
   env?: NodeJS.ProcessEnv;
-}
-
-export interface Limits {
-  seconds: number;
-  /** A folder for reports and the like. It is removed afterwards. */
-  scratch: string;
 }
 
 /** A test runner. */
@@ -64,6 +41,16 @@ export interface Runner {
   secondsPerMutant: number;
   /** Its configuration can keep it from running a test file that it is given. */
   filtersFiles?: true;
+  /** It fails a file that declares no test, where other runners take a plain script of assertions for a test. */
+  needsDeclaredTests?: true;
+  /** How it says that a test passed the runner's own time limit. Such a mutant is tried again. */
+  timeoutMessage?: RegExp;
+  /** The command that runs all of a project's tests. By default it is `npx` and the package. */
+  plainCommand?: string;
+  /** The key of Stryker's configuration that holds the settings of its plugin. A project's own value is kept. */
+  strykerKey?: string;
+  /** The major versions of it with which `@stryker-mutator/PACKAGE-runner` gives right answers, if there is one. */
+  pluginMajors?: { least: number; most?: number };
   /** The oldest Stryker that gives right answers with the project's version of the runner. */
   leastStryker?(home: string): string | undefined;
   runTests(job: Job, options: Limits & { coverage: boolean }): Promise<Performed<TestFacts>>;
@@ -94,10 +81,13 @@ export function binOf({ folder }: InstalledPackage, name: string): string {
   return join(folder, typeof bin === "string" ? bin : String((bin as Record<string, string>)[name]));
 }
 
+/** Says whether Stryker's plugin for a runner works with this version of the runner. */
+export function pluginFits({ pluginMajors }: Runner, version: string): boolean {
+  const major = Number.parseInt(version, 10);
+  return pluginMajors !== undefined && major >= pluginMajors.least && major <= (pluginMajors.most ?? major);
+}
+
 /** For a version of a runner that Stryker has no plugin for. */
 export const commandSetup = (words: readonly string[]): StrykerSetup => ({
   config: { testRunner: "command", commandRunner: { command: words.map(shellWord).join(" ") } },
 });
-
-/** A path as a glob that matches only itself, in the dialects of Node, Stryker and the runners. */
-export const literalGlob = (path: string): string => path.replace(/[[(*?]/g, "[$&]");

@@ -1,0 +1,34 @@
+// What every tool is given to work on, whatever its language.
+
+/** What `record` lets the tools do, and how they tell the user. */
+export interface ToolOptions {
+  /** Whether a missing tool may be installed into the per-user cache. */
+  install: boolean;
+  notify(message: string): void;
+}
+
+/** One pair, as the tools see it. All paths are absolute. */
+export interface Job {
+  root: string;
+  /** The folder of the package that owns the pair. The tools run there. */
+  home: string;
+  source: string;
+  tests: readonly string[];
+  /** Flags for Node that the suite gives in place of those in the test script. */
+  nodeArgs: readonly string[] | undefined;
+  /** The variables that the test script sets for the runner. */
+  env: Readonly<Record<string, string>>;
+  tools: ToolOptions;
+}
+
+export interface Limits {
+  seconds: number;
+  /** A folder for reports and the like. It is removed afterwards. */
+  scratch: string;
+}
+
+/** In a command, this stands for the test files of a pair. */
+export const TESTS = "{tests}";
+
+/** A path as a glob that matches only itself, in the dialects of Node, Stryker and the runners. */
+export const literalGlob = (path: string): string => path.replace(/[[(*?]/g, "[$&]");
