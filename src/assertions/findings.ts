@@ -2,7 +2,7 @@
 // failure cannot hide a new one. An id names the way, never a limit or a value, and holds text only as a hash.
 import { sha256 } from "../core/basics/sha256.js";
 import { listSome } from "../core/basics/text.js";
-import { type Decided, type Finding, pass } from "../core/verdict.js";
+import { type Decided, type Finding, isUnevaluable, pass, type Verdict } from "../core/verdict.js";
 
 /** The id of a finding about a text, which may come from the output or be a secret. */
 export const idOf = (way: string, about: string): string => `${way}:${sha256(about).slice(0, 12)}`;
@@ -54,6 +54,12 @@ export const asPartOf = (part: string, label: string, finding: Finding): Finding
   message: `${label}: ${finding.message}`,
 });
 
-/** The findings of a failure. One that lists none is itself the finding. */
-export const findingsIn = ({ findings, message = "failed" }: Decided): Finding[] =>
-  findings?.length ? findings : [{ id: "failed", message, inMessage: true }];
+/**
+ * The findings of a verdict that did not pass. A failure that lists none is itself the finding. So is a part that could
+ * not be evaluated, since a known failure of another part would otherwise hide it.
+ */
+export function findingsIn(verdict: Verdict): Finding[] {
+  if (isUnevaluable(verdict)) return [{ id: "unevaluable", message: verdict.message }];
+  const { findings, message = "failed" } = verdict;
+  return findings?.length ? findings : [{ id: "failed", message, inMessage: true }];
+}

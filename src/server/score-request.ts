@@ -4,6 +4,7 @@ import { within } from "../core/basics/errors.js";
 import { once } from "../core/basics/memo.js";
 import {
   anyText,
+  type Checked,
   described,
   flag,
   optional,
@@ -15,16 +16,11 @@ import {
   withSchema,
 } from "../core/basics/validate.js";
 import { taskFinder } from "../suites/generated-tests/tasks.js";
-import { type ScoreTask, scoreTask } from "../tools/sandbox/task.js";
+import { scoreTask } from "../tools/sandbox/task.js";
 import { builtInTasks } from "../tools/sandbox/tasks/built-in.js";
 import { refuse } from "./refusal.js";
 import type { Settings } from "./settings.js";
 import { refuseCode } from "./submission.js";
-
-export interface ScoreRequest {
-  rows: { id?: string | number | undefined; task: ScoreTask; tests: string }[];
-  unfence?: boolean | undefined;
-}
 
 const builtIn = once(() => taskFinder(builtInTasks()));
 
@@ -44,6 +40,8 @@ export const scoreRequest = shape({
   rows: someOf(shape({ id: optional(rowId), task, tests: described("The generated text", anyText) })),
   unfence: optional(described("Take the code out of a Markdown fence", flag)),
 });
+
+export type ScoreRequest = Checked<typeof scoreRequest>;
 
 export function scoreRequestOf(body: unknown, { limits, allowCode }: Settings): ScoreRequest {
   const request = scoreRequest(record(body, "body"), "");

@@ -27,7 +27,17 @@ export function readData(root: string, file: string, columns: Layout["columns"] 
 
 export const fileReference = shape({ $file: text });
 
-type Project = { root: string; ports: Ports };
+/** What is needed to find and read the files that a suite names. */
+export type Project = { root: string; ports: Ports };
+
+export const isDataFile = (file: string): boolean => /\.(?:jsonc?|ya?ml)$/i.test(file);
+
+/** The one JSON or YAML file that the path or glob under a suite's key names. */
+export function findDataFile({ ports }: Project, path: string, where: string): string {
+  const [file, ...more] = ports.files.glob([path]);
+  if (file !== undefined && more.length === 0 && isDataFile(file)) return file;
+  return reject(where, `"${path}" must name one JSON or YAML file. Paths start at the project's root.`);
+}
 
 function withIncludes(project: Project, value: Json): Json {
   if (Array.isArray(value)) return value.map((item) => withIncludes(project, item));

@@ -2,7 +2,7 @@
 
 import type { Check } from "../../core/assertion.js";
 import { isGlob, pathGlob } from "../../core/basics/glob.js";
-import { listOf, reject, text, type Validator } from "../../core/basics/validate.js";
+import { listOf, refine, reject, text, type Validator } from "../../core/basics/validate.js";
 import type { Hidden } from "../../core/redaction/raw-verdicts.js";
 import { fail, pass, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import type { AgentFacts, AgentToolCall } from "../../formats/agents/facts.js";
@@ -95,9 +95,6 @@ export const anyGlob: Validator<string> = (value, where) => {
 
 export const leavesFolder = (path: string): boolean => /^(?:\/|[a-z]:)|(?:^|[/{,])\.\.(?:[/,}]|$)/i.test(path);
 
-export const innerGlob: Validator<string> = (value, where) => {
-  const pattern = anyGlob(value, where);
-  return leavesFolder(pattern)
-    ? reject(where, `"${pattern}" leads outside. Write it from the top, with no "..".`)
-    : pattern;
-};
+export const innerGlob = refine(anyGlob, (pattern, where) =>
+  leavesFolder(pattern) ? reject(where, `"${pattern}" leads outside. Write it from the top, with no "..".`) : pattern,
+);

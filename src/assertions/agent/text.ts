@@ -19,12 +19,12 @@ import {
 import { type Finding, fail, isUnevaluable, pass, type Unevaluable, type Verdict } from "../../core/verdict.js";
 import { sectionsOf } from "../../formats/markdown.js";
 import { asForbidden, asPartOf, findingsIn, idAt, verdictFrom } from "../findings.js";
+import { childrenOf, path as jsonPath, reach as valuesAt } from "../json-path.js";
 import { withoutLastBreak } from "../last-break.js";
 import { unlessRounded } from "../long-integers.js";
 import { differences } from "../output/equals.js";
 import { type Output, onJson, outputOf } from "../output/output.js";
 import { finder, isBanningPattern, noHeading, spotter, unmatched } from "../output/text.js";
-import { childrenOf, path as jsonPath, reach as valuesAt } from "../path.js";
 import { type AgentCheck, type AgentRun, innerGlob, labelled, type Part } from "./run.js";
 
 type Source = { place: string; text: string | Unevaluable };
@@ -80,12 +80,10 @@ function onText(label: Label, pattern: string | undefined, judge: (output: Outpu
         const isLater = reach === "each" && index > 0;
         const found = verdictOn(source);
         const verdict = isLater && isUnevaluable(found) ? fail(found.message) : found;
-        // A text that was not kept is a finding too, or a known failure in another file would hide it.
-        const own = isUnevaluable(verdict) ? [{ id: "unevaluable", message: verdict.message }] : findingsIn(verdict);
         // The first file that matches may have any name, except under a ban.
         const part = isBan || isLater ? place : "";
         if (verdict.status !== "pass")
-          for (const finding of own)
+          for (const finding of findingsIn(verdict))
             findings.push(asPartOf(part, `in ${place}`, { ...finding, ...(isLater && { since: 2 }) }));
         return verdict.message && verdict !== text
           ? { ...verdict, message: `in ${place}: ${verdict.message}` }
@@ -188,12 +186,12 @@ export const matchesPattern: Validator<AgentCheck> = (value, where) => {
   return labelled(given.name, onText(label, patternOf(given, where), judge));
 };
 
-const JSON_MEMBERS = { query: optional(jsonPath), name: optional(text), ...SOURCE_MEMBERS };
+const fieldKeys = shape({ query: optional(jsonPath), name: optional(text), ...SOURCE_MEMBERS });
 const WHOLE = jsonPath("$", "");
 
 function onField(
   label: Pick<Label, "name" | "kind" | "params">,
-  given: Checked<ReturnType<typeof shape<typeof JSON_MEMBERS>>>,
+  given: Checked<typeof fieldKeys>,
   where: string,
   findingsOf: (value: Json | undefined) => Finding[],
 ): AgentCheck {
@@ -210,7 +208,7 @@ function onField(
   return labelled(given.name, onText(whole, patternOf(given, where), unlessRounded(params, judge)));
 }
 
-const jsonKeys = shape({ ...JSON_MEMBERS, exists: optional(flag), equals: anything });
+const jsonKeys = shape({ ...fieldKeys.members, exists: optional(flag), equals: anything });
 
 export const jsonField: Validator<AgentCheck> = (value, where) => {
   const { exists = true, equals, ...given } = jsonKeys(value, where);
@@ -226,7 +224,7 @@ export const jsonField: Validator<AgentCheck> = (value, where) => {
 };
 
 export const jsonEmpty: Validator<AgentCheck> = (value, where) =>
-  onField({ name: "json-empty", kind: "structural", params: {} }, shape(JSON_MEMBERS)(value, where), where, (found) => {
+  onField({ name: "json-empty", kind: "structural", params: {} }, fieldKeys(value, where), where, (found) => {
     const isEmpty = found === undefined || found === null || found === "" || childrenOf(found)?.length === 0;
     return isEmpty ? [] : [{ id: "not-empty", message: "is not empty" }];
   });

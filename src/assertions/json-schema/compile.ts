@@ -2,7 +2,7 @@
 // so every reference is settled here: nothing is looked up while validating, and every loop shows in advance.
 import type { JsonObject } from "../../core/basics/json.js";
 import { reject } from "../../core/basics/validate.js";
-import { type Step, stepInto } from "../path.js";
+import { type Step, stepInto } from "../json-path.js";
 import { arrayChecks, unevaluatedItems } from "./arrays.js";
 import type { Located } from "./document.js";
 import { delegate, logicChecks } from "./logic.js";

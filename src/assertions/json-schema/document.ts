@@ -1,7 +1,7 @@
 // One pass over a schema document: refuses what is malformed, and notes what a reference can name.
 import { type Json, type JsonObject, own } from "../../core/basics/json.js";
 import { reject } from "../../core/basics/validate.js";
-import { stepInto } from "../path.js";
+import { stepInto } from "../json-path.js";
 import type { Dialect } from "./dialect.js";
 import { isSchema, SCHEMA } from "./shapes.js";
 import { resolveUri } from "./uri.js";

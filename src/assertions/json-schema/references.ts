@@ -3,7 +3,7 @@ import { isInputError } from "../../core/basics/errors.js";
 import { isRecord, type Json, own } from "../../core/basics/json.js";
 import { nearest } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
-import { stepInto } from "../path.js";
+import { stepInto } from "../json-path.js";
 import { type Dialect, declaredDialect, officialDialect } from "./dialect.js";
 import { type Located, locate, type Resource, readDocument } from "./document.js";
 import { resolveUri } from "./uri.js";

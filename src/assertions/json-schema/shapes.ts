@@ -1,6 +1,6 @@
 // What a keyword's value must look like. These refuse a malformed schema, and stand in for the official metaschemas.
 import { isRecord, type Json, type JsonObject } from "../../core/basics/json.js";
-import type { Step } from "../path.js";
+import type { Step } from "../json-path.js";
 import { firstRepeat } from "./identity.js";
 
 export interface Shape {

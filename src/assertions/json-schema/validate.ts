@@ -1,7 +1,7 @@
 // What a schema compiles to. A value is first run with no trace, which builds no paths and stops at the first
 // failure. Only a value that fails is run again to say why.
 import type { Json, JsonObject } from "../../core/basics/json.js";
-import { type Step, stepInto } from "../path.js";
+import { type Step, stepInto } from "../json-path.js";
 
 export interface Failure {
   place: string;

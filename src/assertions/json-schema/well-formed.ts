@@ -1,7 +1,7 @@
 import { isRecord, type Json, type JsonObject, own } from "../../core/basics/json.js";
 import { suggest } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
-import { stepInto } from "../path.js";
+import { stepInto } from "../json-path.js";
 import { type Dialect, dialectOf } from "./dialect.js";
 import { patternOf } from "./pattern.js";
 import { TYPES } from "./shapes.js";

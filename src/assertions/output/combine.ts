@@ -32,17 +32,13 @@ const NEGATED = "the negated assertion passed";
 
 type Combine = (verdicts: Verdict[]) => Verdict;
 
-/**
- * A part that could not be evaluated is a finding too, or a known failure of another part would hide it. `areQuoted`
- * says that the whole's message is made of the parts' messages.
- */
+/** The findings of the parts that did not pass. `areQuoted` says that the whole's message is made of their messages. */
 function findingsOfParts(parts: readonly Assertion[], verdicts: readonly Verdict[], areQuoted: boolean): Finding[] {
   const names = numbered(parts.map(({ id }) => ({ id, message: id })));
   return names.flatMap(({ id, message: label }, index) => {
     const verdict = verdicts[index] as Verdict;
     if (verdict.status === "pass") return [];
-    const own = isUnevaluable(verdict) ? [{ id: "unevaluable", message: verdict.message }] : findingsIn(verdict);
-    return own.map(({ inMessage, sole: _ofThePart, ...finding }: Finding) =>
+    return findingsIn(verdict).map(({ inMessage, sole: _ofThePart, ...finding }: Finding) =>
       asPartOf(id, label, { ...finding, ...(areQuoted && inMessage && { inMessage }) }),
     );
   });

@@ -3,8 +3,8 @@ import { optional, present, reject, shape, someOf } from "../../core/basics/vali
 import type { Finding } from "../../core/verdict.js";
 import { walking } from "../../formats/nesting.js";
 import { idOf, verdictFrom } from "../findings.js";
+import { childrenOf, isAt, type Path, path, type Step, stepInto } from "../json-path.js";
 import { unlessRounded } from "../long-integers.js";
-import { childrenOf, isAt, type Path, path, type Step, stepInto } from "../path.js";
 import { addDataForm } from "./data-form.js";
 import type { Assertion } from "./output.js";
 

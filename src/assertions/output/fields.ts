@@ -17,8 +17,8 @@ import {
 } from "../../core/basics/validate.js";
 import type { Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
+import { type Path, path, reach } from "../json-path.js";
 import { unlessRounded } from "../long-integers.js";
-import { type Path, path, reach } from "../path.js";
 import { addDataForm } from "./data-form.js";
 import { type Assertion, type Output, onJson } from "./output.js";
 

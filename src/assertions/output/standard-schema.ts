@@ -5,8 +5,8 @@ import { listSome } from "../../core/basics/text.js";
 import { optional, reject, shape, text, type Validator } from "../../core/basics/validate.js";
 import { type Finding, pass, unevaluable, type Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
+import { stepInto } from "../json-path.js";
 import { outlineOf } from "../json-schema/outline.js";
-import { stepInto } from "../path.js";
 import { version } from "./custom.js";
 import { type Assertion, NOT_JSON } from "./output.js";
 

@@ -11,7 +11,7 @@ import {
   shape,
   text,
 } from "../../core/basics/validate.js";
-import { type Decided, type Finding, fail, pass, type Verdict } from "../../core/verdict.js";
+import { type Finding, fail, pass, type Verdict } from "../../core/verdict.js";
 import { sectionsOf } from "../../formats/markdown.js";
 import { forWholeWords, wholeWords } from "../../formats/words.js";
 import { findingsIn, idOf, verdictFrom } from "../findings.js";
@@ -212,7 +212,7 @@ addDataForm(endsWith, { description: "The output ends with a text.", args: { tex
 /** The texts count as absent too, so that a section which comes back without them is no new failure. */
 export function noHeading(heading: string, find: ReturnType<typeof finder>): Verdict {
   const message = `there is no heading "${heading}"`;
-  return verdictFrom([{ id: "no-heading", message }, ...findingsIn(find([]) as Decided)], message);
+  return verdictFrom([{ id: "no-heading", message }, ...findingsIn(find([]))], message);
 }
 
 /**

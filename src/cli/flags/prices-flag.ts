@@ -3,7 +3,7 @@ import { reject } from "../../core/basics/validate.js";
 import { type Prices, pricesValidator } from "../../core/cost/prices.js";
 import { existingFile } from "../../features/evaluate/input-files.js";
 import { requirePrice } from "../../project/budget.js";
-import { readData } from "../../suites/data-files.js";
+import { isDataFile, readData } from "../../suites/data-files.js";
 import type { Given } from "../command.js";
 
 /** The table that `--prices` names. Under `--max-cost` it must have each of `models`. */
@@ -18,7 +18,7 @@ export function pricesOf(given: Given, models: readonly string[] = []): Prices |
       `needs --prices FILE, with a table like ${table} for a million tokens. Or use --max-calls.`,
     );
   }
-  if (!/\.(?:jsonc?|ya?ml)$/i.test(path)) reject("--prices", `"${path}" must name a JSON or YAML file.`);
+  if (!isDataFile(path)) reject("--prices", `"${path}" must name a JSON or YAML file.`);
   const file = existingFile(path, "--prices");
   const prices = within(path, () => pricesValidator(readData(".", file), "prices"));
   for (const model of needed) requirePrice(prices, model, `which ${path} lacks`);

@@ -1,7 +1,7 @@
 // Suggests assertions from today's outputs. The caller keeps those that hold on every output.
 import type { AssertionSpec } from "../../assertions/from-spec.js";
+import { path as pathRule, reach } from "../../assertions/json-path.js";
 import type { Output } from "../../assertions/output/output.js";
-import { path as pathRule, reach } from "../../assertions/path.js";
 import { type Json, typeOf } from "../../core/basics/json.js";
 import { readToolCalls } from "../../formats/responses/tool-calls.js";
 import { fieldsOf } from "../damage/fields.js";

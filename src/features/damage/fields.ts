@@ -1,5 +1,5 @@
 // Lists the fields of JSON data, and makes copies of it with one field changed.
-import { childrenOf, type Step, stepInto } from "../../assertions/path.js";
+import { childrenOf, type Step, stepInto } from "../../assertions/json-path.js";
 import { isRecord, type Json } from "../../core/basics/json.js";
 
 export interface Field {

@@ -1,4 +1,5 @@
 // The MCP tools. None of them writes a baseline.
+
 import { SPEC_TYPES, typeName } from "../../assertions/from-spec.js";
 import {
   anything,
@@ -15,6 +16,7 @@ import {
   withSchema,
 } from "../../core/basics/validate.js";
 import type { Caller } from "../job-process.js";
+import type { JobInput, JobName } from "../jobs/table.js";
 import type { Service } from "../service.js";
 import type { Settings } from "../settings.js";
 import { inlineRequest } from "../submission.js";
@@ -67,6 +69,12 @@ const checkArguments = shape({
   input: textOrData("What the app was asked, for is-relevant", anything),
 });
 
+/** The part of a tool that checks its arguments and hands them to a job. */
+const runsJob = <N extends JobName>(job: N, input: Validator<JobInput<N>>): Pick<Tool, "input" | "call"> => ({
+  input,
+  call: (args, service, caller) => service.perform(job, input(args, ""), caller),
+});
+
 const offline: Tool["effects"] = () => ({ isReadOnly: true, callsOut: false });
 
 export const TOOLS: Readonly<Record<string, Tool>> = {
@@ -75,35 +83,31 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     description:
       "Replays the project's recordings offline and compares with its baseline, as CI does. Call it before you finish a change. " +
       "exitCode 0 is green, 1 is blocked, and 3 means that something could not be evaluated, which is no pass.",
-    input: gateArguments,
+    ...runsJob("gate", gateArguments),
     effects: offline,
-    call: (args, service, caller) => service.perform("gate", gateArguments(args, ""), caller),
   },
   list_findings: {
     title: "What is weak in a file's tests",
     description:
       "Lists the surviving mutants, with their diffs, and the other findings for a source or test file of the project, with its scores. " +
       "Call it before you write tests for a file.",
-    input: findingsArguments,
+    ...runsJob("findings", findingsArguments),
     effects: offline,
-    call: (args, service, caller) => service.perform("findings", findingsArguments(args, ""), caller),
   },
   record_stale: {
     title: "Record what is stale",
     description:
       "Redoes the recordings that an edit made stale: it runs the tests, coverage and mutation testing, which can take minutes. " +
       "It calls the app or a judge only if the server allows paid calls. If it is cut short, it keeps what it finished.",
-    input: recordArguments,
+    ...runsJob("record", recordArguments),
     effects: ({ allowPaid }) => ({ isReadOnly: false, callsOut: allowPaid }),
-    call: (args, service, caller) => service.perform("record", recordArguments(args, ""), caller),
   },
   check_output: {
     title: "Check an output",
     description:
       'Applies assertions to one output, and stores nothing. Example: { "output": "{\\"total\\":3}", "assertions": [{ "type": "has-fields", "paths": ["total"] }] }',
-    input: checkArguments,
+    ...runsJob("check", checkArguments),
     effects: ({ judge }) => ({ isReadOnly: true, callsOut: judge !== undefined }),
-    call: (args, service, caller) => service.perform("check", checkArguments(args, ""), caller),
   },
   evaluate_tests: {
     title: "Evaluate inline tests",

@@ -10,16 +10,16 @@ import {
   flag,
   oneOf,
   optional,
+  refine,
   reject,
   seconds,
   shape,
   text,
-  type Validator,
 } from "../../core/basics/validate.js";
 import { permission } from "../../tools/agents/agent.js";
 import { agentChoice } from "../../tools/agents/runners.js";
 import { COMMON_MEMBERS } from "../common.js";
-import { TRIAL_MEMBERS } from "../output/spec.js";
+import { GATE_MEMBERS, TRIAL_MEMBERS } from "../output/spec.js";
 import { type EvalMetric, evalMetric } from "./eval-metrics.js";
 
 /** What `evals.config.yaml` can say for many evals, and an eval for itself. */
@@ -30,7 +30,7 @@ const SETTINGS = {
   timeout: optional(seconds),
   judge: optional(judgeSettings),
   ...TRIAL_MEMBERS,
-  gate: optional(oneOf(["statistical", "any-flip"])),
+  gate: GATE_MEMBERS.gate,
   dependsOn: COMMON_MEMBERS.dependsOn,
   advisory: COMMON_MEMBERS.advisory,
   redact: COMMON_MEMBERS.redact,
@@ -39,10 +39,9 @@ const SETTINGS = {
 
 export const evalSettings = shape(SETTINGS);
 
-const folder: Validator<string> = (value, where) => {
-  const path = innerGlob(value, where);
-  return isGlob(path) ? reject(where, "must be a folder, not a glob.") : path;
-};
+const folder = refine(innerGlob, (path, where) =>
+  isGlob(path) ? reject(where, "must be a folder, not a glob.") : path,
+);
 
 const copyKeys = shape({ copy: anyGlob, dest: optional(folder) });
 

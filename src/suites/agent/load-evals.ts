@@ -1,15 +1,10 @@
 // Loads a file of evals: reads each, adds the shared settings, and plans it.
+
 import type { LoadedSuite } from "../../core/selection.js";
+import type { Project } from "../data-files.js";
 import { type Definition, findDefinitions } from "./definitions.js";
 import { planEval } from "./plan-eval.js";
-import {
-  checkEvalInFile,
-  type Project,
-  type ReadEval,
-  readEvals,
-  sharedSettings,
-  withFileAndLine,
-} from "./read-evals.js";
+import { checkEvalInFile, type ReadEval, readEvals, sharedSettings, withFileAndLine } from "./read-evals.js";
 
 /** A cache that the evals of one command share, so that the project is searched for definitions only once. */
 export interface DefinitionCache {

@@ -3,16 +3,14 @@
 import { basename, join, posix } from "node:path";
 import { InputError, isInputError } from "../../core/basics/errors.js";
 import { isRecord } from "../../core/basics/json.js";
-import type { Ports } from "../../core/ports.js";
 import { dataOf, type Lines, readEvalMarkdown } from "../../formats/agents/eval-markdown.js";
 import { isLineError } from "../../formats/decode.js";
 import { isFile, readUserText } from "../../host/disk.js";
+import type { Project } from "../data-files.js";
 import { importModule, lineInStack } from "../import-suites.js";
 import { withPriceFile } from "../price-file.js";
 import { type EvalSpec, ORIGINS } from "./builder.js";
 import { assertKeys, type CheckedEval, checkEval, evalSettings } from "./eval-spec.js";
-
-export type Project = { root: string; ports: Ports };
 
 export interface ReadEval {
   spec: EvalSpec;

@@ -5,12 +5,12 @@ import { anything, listOf, oneOrSome, reject } from "../../core/basics/validate.
 import { readJsonLines } from "../../formats/json-lines.js";
 import { type ScoreTask, scoreTask } from "../../tools/sandbox/task.js";
 import { builtInTasks } from "../../tools/sandbox/tasks/built-in.js";
-import { readData, readText } from "../data-files.js";
+import { isDataFile, readData, readText } from "../data-files.js";
 
 export const BUILT_IN = "built-in";
 
 function tasksInFile(root: string, file: string): ScoreTask[] {
-  if (/\.(?:jsonc?|ya?ml)$/i.test(file)) return listOf(scoreTask)([readData(root, file)].flat(), "tasks");
+  if (isDataFile(file)) return listOf(scoreTask)([readData(root, file)].flat(), "tasks");
   return readJsonLines(readText(root, file)).map(({ line, value }) =>
     within(`line ${line}`, () => scoreTask(value, "")),
   );

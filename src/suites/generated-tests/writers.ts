@@ -1,4 +1,5 @@
 // How a case comes by its tests: from a file, or from a model.
+
 import { judgeSettings, modelsOf } from "../../assertions/judge/settings.js";
 import type { Scope } from "../../core/assertion.js";
 import { within } from "../../core/basics/errors.js";
@@ -8,10 +9,11 @@ import { count, groupBy, normalizeLineEnds } from "../../core/basics/text.js";
 import { optional, reject, text } from "../../core/basics/validate.js";
 import type { Hashes } from "../../core/call.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
-import type { JudgeModel, Ports } from "../../core/ports.js";
+import type { JudgeModel } from "../../core/ports.js";
 import { isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict.js";
 import { nodeCompleter } from "../../host/node-judge.js";
 import type { ScoreTask } from "../../tools/sandbox/task.js";
+import type { Project } from "../data-files.js";
 import type { Variant } from "../variants.js";
 import { promptFor, SYSTEM } from "./prompt.js";
 import { readSamples } from "./samples.js";
@@ -95,7 +97,7 @@ export function modelWriter(
   suite: ScoreSuite,
   tasks: readonly ScoreTask[],
   dependencies: Hashes,
-  { root, ports }: { root: string; ports: Ports },
+  { root, ports }: Project,
   checkRunnable: (task: ScoreTask) => Promise<unknown>,
 ): TestWriter {
   if (suite.field !== undefined)

@@ -1,5 +1,5 @@
 // Turns an external app's input into text, and the bytes that it prints or sends back into text again.
-import { inOwnOrder } from "../../assertions/templates.js";
+import { inOwnOrder } from "../../assertions/placeholders.js";
 import { CallError } from "../../core/basics/errors.js";
 import { LARGEST_OUTPUT, TOO_LONG } from "./case.js";
 

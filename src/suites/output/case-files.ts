@@ -13,10 +13,9 @@ import {
   shape,
   text,
 } from "../../core/basics/validate.js";
-import type { Ports } from "../../core/ports.js";
 import { readJsonLines } from "../../formats/json-lines.js";
 import { readTable } from "../../formats/table/table.js";
-import { readData, readText } from "../data-files.js";
+import { type Project, readData, readText } from "../data-files.js";
 import {
   buildCase,
   cellValue,
@@ -121,10 +120,7 @@ function columnLayout({ columns = {}, ignore, json }: Checked<typeof caseFile>):
 }
 
 /** Gives a suite's `cases` with each file name replaced by the cases in that file. */
-export function withCaseFiles(
-  suite: Record<string, unknown>,
-  { root, ports }: { root: string; ports: Ports },
-): unknown {
+export function withCaseFiles(suite: Record<string, unknown>, { root, ports }: Project): unknown {
   const isFileName = (item: unknown): boolean =>
     typeof item === "string" || (isRecord(item) && "file" in item && !("id" in item));
   const items: unknown[] = Array.isArray(suite.cases) ? suite.cases : [suite.cases];

@@ -1,11 +1,12 @@
 // Turns a `run` that is written as data, a command or an HTTP endpoint, into the function that calls the app.
 
-import { checkPlaceholders, fill, placeholdersIn, rootOf } from "../../assertions/templates.js";
+import { checkPlaceholders, fill, placeholdersIn, rootOf } from "../../assertions/placeholders.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { isRecord } from "../../core/basics/json.js";
 import { reject, shape } from "../../core/basics/validate.js";
 import type { Ports } from "../../core/ports.js";
 import { commandLine } from "../../formats/command-line.js";
+import type { Project } from "../data-files.js";
 import type { AppCall } from "./case.js";
 import { commandApp } from "./command-app.js";
 import { credentialVariables, httpApp, httpSpec, requestIdentity } from "./http-app.js";
@@ -56,7 +57,7 @@ function prepareCall(app: AppCall, body: unknown, ports: Ports): AppCall {
 
 export function externalApp(
   run: unknown,
-  { root, ports }: { root: string; ports: Ports },
+  { root, ports }: Project,
 ): (ExternalAppInfo & Pick<AppCall, "run">) | undefined {
   if (typeof run !== "string" && !isRecord(run)) return undefined;
   const isHttp = typeof run === "string" ? /^https?:\/\//.test(run) : httpSpec.keys.some((key) => key in run);

@@ -1,5 +1,5 @@
 // Calls an app that is an HTTP endpoint.
-import { checkPlaceholders, fill, inOwnOrder } from "../../assertions/templates.js";
+import { checkPlaceholders, fill, inOwnOrder } from "../../assertions/placeholders.js";
 import { CallError, isCallError } from "../../core/basics/errors.js";
 import { parseJson } from "../../core/basics/json.js";
 import { anything, type Checked, mapOf, oneOf, optional, reject, shape, text } from "../../core/basics/validate.js";

@@ -1,12 +1,12 @@
 // What users write as an output suite. This file imports nothing from Node.
 
 import { type AssertionSpec, assertionOrSpec, typeName } from "../../assertions/from-spec.js";
+import { path, reach } from "../../assertions/json-path.js";
 import { judgeSettings } from "../../assertions/judge/settings.js";
 import { usageValidator } from "../../assertions/output/budget.js";
 import { isAssertion } from "../../assertions/output/combine.js";
 import type { Assertion } from "../../assertions/output/output.js";
-import { path, reach } from "../../assertions/path.js";
-import { checkPlaceholders, isTemplate } from "../../assertions/templates.js";
+import { checkPlaceholders, isTemplate } from "../../assertions/placeholders.js";
 import { CallError } from "../../core/basics/errors.js";
 import { isRecord, parseJson, toJson } from "../../core/basics/json.js";
 import {

@@ -1,10 +1,10 @@
 // Turns an output suite into a plan. This file imports nothing from Node.
 
 import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
+import { path } from "../../assertions/json-path.js";
 import { isAssertion } from "../../assertions/output/combine.js";
 import type { Assertion, Output } from "../../assertions/output/output.js";
-import { path } from "../../assertions/path.js";
-import { fill, placeholdersIn } from "../../assertions/templates.js";
+import { fill, placeholdersIn } from "../../assertions/placeholders.js";
 import type { Scope } from "../../core/assertion.js";
 import { InputError, isInputError, within } from "../../core/basics/errors.js";
 import { hashValue, shortHashOf } from "../../core/basics/hash.js";

@@ -6,18 +6,13 @@ import type { Limits, PairCheck } from "../../assertions/pair/pair.js";
 import { criterionCheck } from "../../assertions/pair/test-criteria.js";
 import { within } from "../../core/basics/errors.js";
 import { isRecord } from "../../core/basics/json.js";
-import { reject } from "../../core/basics/validate.js";
-import type { Ports } from "../../core/ports.js";
-import { readData } from "../data-files.js";
+import { findDataFile, type Project, readData } from "../data-files.js";
 
 /** Where `judge.criteria` is a path, gives the suite with that file's content in its place. */
-export function withCriteriaFile(suite: unknown, { root, ports }: { root: string; ports: Ports }): unknown {
+export function withCriteriaFile(suite: unknown, project: Project): unknown {
   if (!isRecord(suite) || !isRecord(suite.judge) || typeof suite.judge.criteria !== "string") return suite;
-  const path = suite.judge.criteria;
-  const [file, ...more] = ports.files.glob([path]);
-  if (file === undefined || more.length > 0 || !/\.(?:jsonc?|ya?ml)$/i.test(file))
-    reject("judge.criteria", `"${path}" must name one JSON or YAML file. Paths start at the project's root.`);
-  const criteria = within(file, () => readData(root, file, { id: "name" }));
+  const file = findDataFile(project, suite.judge.criteria, "judge.criteria");
+  const criteria = within(file, () => readData(project.root, file, { id: "name" }));
   // The suite's validator checks this again. Checking it here puts the file's name into the error.
   within(file, () => criteriaSpec(criteria, isRecord(criteria) ? "" : "criteria"));
   return { ...suite, judge: { ...suite.judge, criteria } };

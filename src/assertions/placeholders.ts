@@ -4,7 +4,7 @@ import { canonical, isRecord, type Json, toJson } from "../core/basics/json.js";
 import { editDistance, escapeRegex } from "../core/basics/text.js";
 import { reject } from "../core/basics/validate.js";
 import { holdsPattern } from "./from-spec.js";
-import { path, reach } from "./path.js";
+import { path, reach } from "./json-path.js";
 
 /** With a backslash in front, it is plain text. */
 const PLACEHOLDER = /(\\?)\{\{ *([A-Za-z_][^{}\n]{0,200}?) *\}\}/g;
