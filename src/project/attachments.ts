@@ -10,7 +10,7 @@ import { casePath, parseCaseFile } from "../core/store/case-file.js";
 import { isIntact } from "../core/store/recording.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { filesAt, knownRef } from "../host/git/git.js";
-import { outputForReport } from "../suites/output/case.js";
+import { outputForReport } from "../suites/subjects.js";
 import type { Project } from "./open.js";
 
 export interface Attaching {

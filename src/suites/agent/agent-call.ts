@@ -9,16 +9,15 @@ import type { Placed, Scope } from "../../core/assertion.js";
 import { CallError } from "../../core/basics/errors.js";
 import { shortHashOf } from "../../core/basics/hash.js";
 import type { Call, Hashes } from "../../core/call.js";
-import { evaluate, type Subject } from "../../core/evaluate.js";
+import type { Subject } from "../../core/evaluate.js";
 import { asRecorded, hashesAcross } from "../../core/redaction/cleaning.js";
 import { compareWithRaw, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
-import { slotIn } from "../../core/trials.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { hashFile } from "../../host/files.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { environmentOf } from "../../host/processes/user-command.js";
 import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
-import { outputForReport } from "../output/case.js";
+import { hasStaleVerdict, showOutput } from "../subjects.js";
 import { type AgentRecord, changedParts, isAgentRecord, redacted } from "./agent-record.js";
 import { captureChanges, captureToolCalls, LARGEST_TEXT } from "./capture.js";
 import { copyInto, type Staging } from "./staging.js";
@@ -98,12 +97,7 @@ async function recordedSubject(
     digest: shortHashOf(scope.ports, facts),
     usage: () => usage,
     used: () => usedByAgent(record, task.model),
-    async show(wanted) {
-      const slot = slotIn(scope.take ?? { trial: 0 }, "agent");
-      return wanted.includes("outputs")
-        ? { output: { slot, text: outputForReport(record.output, scope.redactor) } }
-        : {};
-    },
+    show: showOutput(record.output, "agent", scope),
     settle:
       hidden &&
       ((check, verdict) =>
@@ -142,9 +136,7 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
         const subject = await recordedSubject(record, task, scope, assertions);
         if (record.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
           return "a judge's criteria have not been compared with the run before redaction";
-        const offline = assertions.filter(({ assertion }) => (assertion as AgentCheck).reads !== "stored");
-        const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
-        const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
+        const isStale = await hasStaleVerdict(assertions, subject, scope);
         return isStale ? "an assertion has not seen the run before redaction" : undefined;
       },
     },

@@ -12,7 +12,7 @@ import { reject } from "../../core/basics/validate.js";
 import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { createRedactor, lastingId } from "../../core/redaction/redact.js";
-import { gateOf, slotIn } from "../../core/trials.js";
+import { gateOf } from "../../core/trials.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
 import { isOutside } from "../../host/disk.js";
 import { withSafeText } from "../../tools/sandbox/execute.js";
@@ -20,8 +20,8 @@ import { createExecutor, DEFAULT_TIMEOUT } from "../../tools/sandbox/executor.js
 import { isolationNotice } from "../../tools/sandbox/isolation.js";
 import type { ScoreTask } from "../../tools/sandbox/task.js";
 import { completePlan, dependencyInputs } from "../common.js";
-import { outputForReport } from "../output/case.js";
 import type { PlanOfSort, ScoreSubject } from "../sorts.js";
+import { showOutput } from "../subjects.js";
 import { firstCodeBlock } from "./samples.js";
 import { scoreSuite } from "./spec.js";
 import { BUILT_IN, loadTasks, tasksAtLevels } from "./tasks.js";
@@ -103,8 +103,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
   }
 
   async function gather(task: ScoreTask, scope: Scope): Promise<ScoreSubject> {
-    const { take = { trial: 0 } } = scope;
-    const written = await writer.write(task, variants.get(take.variant as string), scope);
+    const written = await writer.write(task, variants.get(scope.take?.variant as string), scope);
     if (isUnevaluable(written)) return { evidence: written, level: task.level };
     const { text, hash, used } = written;
     return {
@@ -112,10 +111,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
       level: task.level,
       digest: shortHash(ports, hash),
       ...(used && { used: () => used }),
-      show: async (wanted) =>
-        wanted.includes("outputs")
-          ? { output: { slot: slotIn(take, "output"), text: outputForReport(text, redactor) } }
-          : {},
+      show: showOutput(text, "output", scope),
     };
   }
 

@@ -7,24 +7,23 @@
 import { comparedIn } from "../../assertions/judge/shared-markers.js";
 import { usageValidator } from "../../assertions/output/budget.js";
 import { type Origin, type Output, outputOf, responseOf, usageOf } from "../../assertions/output/output.js";
-import { checksOf, inTime, type Placed, type Scope, watched } from "../../core/assertion.js";
+import { inTime, type Placed, type Scope, watched } from "../../core/assertion.js";
 import { isThenable } from "../../core/basics/concurrency.js";
-import { CallError, messageOf } from "../../core/basics/errors.js";
+import { CallError } from "../../core/basics/errors.js";
 import { shortHash, shortHashOf } from "../../core/basics/hash.js";
 import { canonical, isRecord, type Json, toJson, typeOf } from "../../core/basics/json.js";
-import { shorten } from "../../core/basics/text.js";
 import type { Call, Hashes, Tracer } from "../../core/call.js";
 import { billOf } from "../../core/cost/prices.js";
 import type { ModelUsage, Usage } from "../../core/cost/usage.js";
-import { evaluate, verdictOfError } from "../../core/evaluate.js";
+import { verdictOfError } from "../../core/evaluate.js";
 import { asRecorded, hashesAcross } from "../../core/redaction/cleaning.js";
 import { compareWithRaw, type Hidden, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
-import { MARKER, type Redactor } from "../../core/redaction/redact.js";
-import { slotIn } from "../../core/trials.js";
+import { MARKER } from "../../core/redaction/redact.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import { isTooDeep } from "../../formats/nesting.js";
 import { storableOutput, withoutTransport } from "../../formats/responses/transport.js";
 import type { OutputSubject } from "../sorts.js";
+import { hasStaleVerdict, showOutput } from "../subjects.js";
 import type { Variant } from "../variants.js";
 import { askedModel, type Reported, summarizeReports, sumUsage, usageByModel } from "./usage.js";
 
@@ -83,21 +82,6 @@ async function parseOutput(raw: unknown, source: OutputSource, scope: Scope): Pr
 /** The parser gets a copy, so that it cannot change what is stored. */
 const copyOutput = (output: Json): Json => (typeof output === "object" ? toJson(output) : output);
 
-const LONGEST_SHOWN = 100_000;
-
-/**
- * Gives an output as redacted text for a report. An output that a suite stores can be any value, and one that is not
- * JSON data is shown as the reason why not.
- */
-export function outputForReport(output: unknown, redactor: Redactor): string {
-  if (typeof output === "string") return shorten(redactor.text(output), LONGEST_SHOWN);
-  try {
-    return shorten(JSON.stringify(redactor.json(toJson(output)), null, 2), LONGEST_SHOWN);
-  } catch (error) {
-    return `(${redactor.text(messageOf(error))})`;
-  }
-}
-
 /** Parses and prices an output that is at hand, whether from the suite itself or from a recording. */
 export async function outputSubject(output: unknown, source: OutputSource, scope: Scope): Promise<OutputSubject> {
   // The usage is read first, since `parse` may change its argument.
@@ -106,12 +90,7 @@ export async function outputSubject(output: unknown, source: OutputSource, scope
   const counted = used.length > 1 ? { ...source.usage, ...sumUsage(used) } : source.usage;
   const priced = { ...source, usage: Object.assign({}, counted, { cost, unpriced }) };
   const parse = (raw: unknown): Promise<Output | Unevaluable> => parseOutput(raw, priced, scope);
-  const show: OutputSubject["show"] = async (wanted) =>
-    wanted.includes("outputs")
-      ? {
-          output: { slot: slotIn(scope.take ?? { trial: 0 }, "output"), text: outputForReport(output, scope.redactor) },
-        }
-      : {};
+  const show = showOutput(output, "output", scope);
   const usage = (): Usage => usageOf(responseOf(output), counted);
   return { evidence: await parse(output), raw: { output, parse }, show, usage, used: () => used };
 }
@@ -219,11 +198,9 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
         if (app.recordLatency && recorded.usage?.latency === undefined) return "the recording has no latency";
         if (!recorded.hidden) return undefined;
         const subject = await recordedSubject(recorded, app, scope, assertions);
-        const offline = assertions.flatMap(checksOf).filter(({ assertion }) => assertion.reads !== "stored");
-        const verdicts = await Promise.all(offline.map((check) => evaluate(check, subject, scope)));
         if (recorded.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
           return "a judge's reference has not been compared with the output before redaction";
-        const isStale = verdicts.some((verdict) => isUnevaluable(verdict) && verdict.cause === "stale");
+        const isStale = await hasStaleVerdict(assertions, subject, scope);
         return isStale ? "an assertion has not seen the output before redaction" : undefined;
       },
     },

@@ -14,13 +14,15 @@ import { pathFrom, readUserText } from "../../host/disk.js";
 import type { Mutated, Mutator } from "../../tools/language.js";
 import { type Measurement, type PairSetup, prepareMeasurement, reportDiffers } from "./measurement.js";
 
+/** `tokens` is the mutant's place `at` as numbers of tokens, which a cosmetic edit leaves as they are. */
+type RecordedMutant = Mutant & { tokens?: string | undefined };
+
 interface RecordedMutation extends MutationFacts {
-  /** `tokens` is the mutant's place `at` as numbers of tokens, which a cosmetic edit leaves as they are. */
-  mutants: (Mutant & { tokens?: string | undefined })[];
+  mutants: RecordedMutant[];
   /** The hash of the source's exact text when this was recorded. */
   layout: string;
   /**
-   * The hash of an imported report, and one of the test files whose text the report leaves out. If the tests change and
+   * The hash of an imported report, and a hash of the test files whose text it leaves out. If the tests change and
    * the report does not, the report was not made again.
    */
   imported?: { report: string; tests: string };
@@ -29,15 +31,19 @@ interface RecordedMutation extends MutationFacts {
 /** The fields of the call that depend on where its mutants come from. */
 type MutantSource = Pick<Call<RecordedMutation>, "queue" | "perform"> & Pick<Freshness<RecordedMutation>, "outdated">;
 
+/** Gives a function that finds a recorded mutant in today's source, which may have been reformatted since. */
+function placesToday({ layout }: RecordedMutation, measurement: Measurement): (mutant: RecordedMutant) => string {
+  const anchors = layout === measurement.layout ? undefined : measurement.anchors();
+  return ({ at, tokens }) => (tokens && anchors ? anchors.toRange(tokens) : at);
+}
+
 /** Records or replays the call, and gives each mutant its place in today's source. */
 export async function playMutation(setup: PairSetup, scope: Scope): Promise<Performed<MutationFacts> | Unevaluable> {
   const { call, measurement } = mutationCall(setup, scope);
   const outcome = await scope.play(call);
-  if (isUnevaluable(outcome) || outcome.result.layout === measurement.layout) return outcome;
-  const anchors = measurement.anchors();
-  const mutants = outcome.result.mutants.map((each) =>
-    each.tokens && anchors ? { ...each, at: anchors.toRange(each.tokens) } : each,
-  );
+  if (isUnevaluable(outcome)) return outcome;
+  const placeToday = placesToday(outcome.result, measurement);
+  const mutants = outcome.result.mutants.map((each) => ({ ...each, at: placeToday(each) }));
   return { ...outcome, result: { ...outcome.result, mutants } };
 }
 
@@ -123,11 +129,10 @@ function mutationCall(
       isResult: (result) => isRecord(result) && Array.isArray(result.mutants),
       async clean(stored) {
         const source = shownSource(readUserText(resolve(setup.job.root, setup.job.source)), redactor.text);
-        const anchors = stored.layout === measurement.layout ? undefined : measurement.anchors();
-        const mutants = stored.mutants.map((each) => {
-          const at = each.tokens && anchors ? anchors.toRange(each.tokens) : each.at;
-          return source.isSecret(at) ? { ...each, replacement: WITHHELD } : each;
-        });
+        const placeToday = placesToday(stored, measurement);
+        const mutants = stored.mutants.map((each) =>
+          source.isSecret(placeToday(each)) ? { ...each, replacement: WITHHELD } : each,
+        );
         return { result: { ...stored, mutants } };
       },
       redact: (facts) => ({
