@@ -1,3 +1,6 @@
+// An assertion is a check of a case's evidence, or a combination of other assertions. This file defines both, and gives
+// each the name under which its result and its recordings are stored.
+
 import { withDeadline } from "./basics/concurrency.js";
 import { shortHashOf } from "./basics/hash.js";
 import { shorten } from "./basics/text.js";
@@ -9,70 +12,73 @@ import { type Result, USUAL_TOLERANCE } from "./result.js";
 import type { Take } from "./trials.js";
 import type { Kind, Verdict } from "./verdict.js";
 
-/** What the assertions of one case share. */
+/** What an assertion may use while it checks one trial of a case. */
 export interface Scope {
   play: Play;
   case?: string;
-  /** Absent where a case is played only once. */
+  /** The variant and trial that are being played. It is absent where a case is played only once. */
   take?: Take;
   ports: Ports;
   redactor: Redactor;
   judge: Judges | undefined;
   prices?: Prices | undefined;
-  /** Seconds that a user's function may take. */
+  /** The number of seconds that a user's function may take. */
   timeout: number;
   /** The sentence that tells a user how to record this case. */
   howToRecord: string;
-  /** Absent where the suite comes from no file. */
+  /** Gives hashes of the suite's own functions. Only a suite that comes from a file has it. */
   code?: (() => Promise<OwnCode>) | undefined;
 }
 
-/** Hashes of a suite's own functions, which their layout does not change. */
+/** Hashes of the functions that a user wrote in a suite. Reformatting a function does not change its hash. */
 export interface OwnCode {
   parse: string;
-  /** By the id of each check that runs a user's function. */
+  /** The hash of each check that runs a user's function, by the check's id. */
   checks: Record<string, string>;
 }
 
-/** For a user's function, or a check that may hold a user's pattern. */
+/** Runs code that may never return, such as a user's function or pattern, so that the host can end a hung command. */
 export function watched<T>(what: string, scope: Scope, action: () => T): T {
   return scope.ports.watched ? scope.ports.watched(what, scope, action) : action();
 }
 
-/** Gives what a user's function promised the suite's `timeout`. */
+/** Waits for the promise of a user's function, and rejects once the suite's `timeout` has passed. */
 export function inTime<T>(what: string, scope: Scope, pending: PromiseLike<T>, onLate?: () => void): Promise<T> {
   return withDeadline(pending, { deadline: scope.ports.deadline, seconds: scope.timeout, what, onLate });
 }
 
+/** What checks and combinations have in common. */
 interface Labelled {
-  /** Leaves out limits and thresholds, so that loosening one shows as a change and not as a new assertion. */
+  /** The id leaves out limits and thresholds, so that loosening one shows as a change and not as a new assertion. */
   readonly id: string;
   readonly kind: Kind;
   /** Everything that decides the verdict besides the evidence. Options that were not given stay out. */
   readonly params: unknown;
-  /** A larger drop of the score from the baseline is a regression. Judges and known failures have a default. */
+  /** How far the score may fall below the baseline's without being a regression. See `USUAL_TOLERANCE`. */
   readonly tolerance?: number | undefined;
-  /** Its score is so noisy that a drop within the tolerance does not block even where it crosses the threshold. */
+  /** The score is so noisy that a drop within the tolerance does not block, even where it crosses the threshold. */
   readonly toleratesFlip?: boolean;
-  /** Raised, from 1, when a release teaches the assertion to find more. See `Finding.since`. It is in no hash. */
+  /** Starts at 1, and is raised when a release makes the assertion find more. It is in no hash. See `Finding.since`. */
   readonly revision?: number | undefined;
 }
 
 export interface Check<E> extends Labelled {
   /**
-   * Where it is less than the whole text, what the verdict rests on: keys and types, redaction's markers, or only the
-   * text as stored, as for a judge.
+   * Says what the check reads, where that is less than the raw text, so that redaction knows if it can change the
+   * verdict. `shape` is keys and types, `markers` is also the markers that redaction leaves, and `stored` is only what
+   * the recording holds, as for a judge. See redaction/raw-verdicts.ts.
    */
   readonly reads?: "shape" | "markers" | "stored";
-  /** For a judge: the text that it reads, and the reference or rubric that it holds that against. */
+  /** Gives the text that a judge reads, and the reference or rubric that the judge compares it with. */
   compares?(evidence: E): { text: string | undefined; truth: string | undefined };
   readonly needsJudge?: boolean;
-  /** It sends the evidence to an outside service of the user's own choosing. */
+  /** The check sends the evidence to an outside service that the user chose. */
   readonly external?: boolean;
-  /** `path` is the id within the case, which also names the slots of the assertion's own calls. */
+  /** `path` is the assertion's name within the case. The slots of the assertion's own calls are named after it. */
   check(evidence: E, scope: Scope, path: string): Verdict | Promise<Verdict>;
 }
 
+/** An assertion such as `allOf`, whose verdict is made from the verdicts of its parts. */
 export interface Combination<E> extends Labelled {
   readonly parts: readonly AssertionOn<E>[];
   combine(verdicts: Verdict[]): Verdict;
@@ -80,18 +86,18 @@ export interface Combination<E> extends Labelled {
 
 export type AssertionOn<E> = Check<E> | Combination<E>;
 
-/** An assertion under the name that it has in its case. */
+/** An assertion with its `path`: its redacted id, made unique within its case. */
 export interface Placed<E, A = AssertionOn<E>> {
   path: string;
-  /** The path under the first revision of redaction, where that is another. Older stores have it. */
+  /** The path under the first revision of redaction, if that differs. Older stores use it. */
   formerPath?: string;
   assertion: A;
   parts?: Placed<E>[];
 }
 
 /**
- * Gives a repeated id a suffix: `judge`, `judge#2`. A part of a combination is named by its own id too, so that its
- * recordings outlast an edit to the other parts.
+ * Names the assertions of a case. A repeated id gets a suffix: `judge`, `judge#2`. A part of a combination is named by
+ * its own id and not by its position, so that its recordings survive an edit to the other parts.
  */
 export function place<E>(assertions: readonly AssertionOn<E>[], redactor: Redactor): Placed<E>[] {
   const [taken, formerlyTaken] = [new Set<string>(), new Set<string>()];
@@ -112,7 +118,7 @@ export function place<E>(assertions: readonly AssertionOn<E>[], redactor: Redact
   return assertions.map(named).map(withParts);
 }
 
-/** The checks at the tips of any combinations. */
+/** Lists the checks inside an assertion, at any depth of combinations. */
 export function checksOf<E>(placed: Placed<E>): Placed<E, Check<E>>[] {
   return placed.parts ? placed.parts.flatMap(checksOf) : [placed as Placed<E, Check<E>>];
 }

@@ -1,11 +1,13 @@
-// Inputs are hashed before a call is made. If one is edited meanwhile, its hash would vouch for a result that is not its.
+// Notices an input file that is edited while its call is being recorded. Inputs are hashed before the call is made, so
+// the recording would otherwise pair the old file's hash with the new file's result.
+
 import type { Freshness, Hashes } from "./call.js";
 import type { Files } from "./ports.js";
 
 /** The names of inputs that stand for a file start with one of these. */
 const FILE_INPUT = /^(?:file|import|code):/;
 
-/** The first file among a call's inputs that was written to since it was hashed, even if it was then put back. */
+/** Gives the first of a call's input files that was written to since it was hashed, even if it was then restored. */
 export function editedInput(
   files: Files | undefined,
   call: Freshness,

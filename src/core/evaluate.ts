@@ -1,3 +1,5 @@
+// Evaluates one assertion on the evidence of one trial. Whatever an assertion throws becomes an unevaluable verdict.
+
 import { type Check, type Placed, type Scope, watched } from "./assertion.js";
 import type { Attachment, Shown } from "./attachment.js";
 import { isThenable } from "./basics/concurrency.js";
@@ -10,7 +12,7 @@ import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./ve
 /** The evidence of one trial, with what the engine needs to know about it. */
 export interface Subject<E> {
   evidence: E | Unevaluable;
-  /** A hash of what the app gave, where a new recording may differ by chance. */
+  /** A hash of the app's answer, for evidence that may differ by chance from one recording to the next. */
   digest?: string | undefined;
   /** Where a recording was redacted again, the input hashes that count as equal. See `redaction/cleaning.ts`. */
   sameAs?: Hashes | undefined;
@@ -18,13 +20,13 @@ export interface Subject<E> {
   usage?(): Usage;
   /** Gives the usage of each model, for pricing. */
   used?(): ModelUsage[];
-  /** The evidence as a report may show it, if it is of a sort that is wanted. */
+  /** Gives the evidence for a report, if the report wants that sort of attachment. */
   show?(wanted: readonly Attachment[]): Promise<Shown>;
-  /** Has the last word on each check's verdict. */
+  /** May replace a check's verdict, as when the recording holds the verdict on the evidence before redaction. */
   settle?(check: Placed<E, Check<E>>, verdict: Verdict): Verdict;
 }
 
-/** Trouble while evaluating is a verdict, not an exception. */
+/** Turns what was thrown during an evaluation into an unevaluable verdict with a redacted message. */
 export function verdictOfError(error: unknown, what: string, scope: Scope): Unevaluable {
   const message = describeError(error, scope.ports, scope.redactor);
   return isCallError(error)
@@ -32,10 +34,11 @@ export function verdictOfError(error: unknown, what: string, scope: Scope): Unev
     : unevaluable("threw", `${what} threw: ${message}`);
 }
 
+/** Lets the evidence replace the verdict, and marks a verdict that is unevaluable because the output is malformed. */
 function settled<E extends object>(placed: Placed<E, Check<E>>, subject: Subject<E>, given: Verdict): Verdict {
   const verdict = subject.settle?.(placed, given) ?? given;
   const { kind } = placed.assertion;
-  // A judge's or a custom assertion's own answer can be malformed too, and that says nothing about the output.
+  // A judge's or a custom assertion's own answer can be malformed too, which says nothing about the output.
   const readsOutput = verdict !== subject.evidence && kind !== "semantic" && kind !== "custom";
   return readsOutput && isUnevaluable(verdict) && verdict.cause === "malformed"
     ? { ...verdict, isModelsFault: true }
@@ -48,10 +51,10 @@ export function evaluate<E extends object>(
   subject: Subject<E>,
   scope: Scope,
 ): Verdict | Promise<Verdict> {
-  // A judge's recordings stay in the slots where an older store has them.
+  // Slots are named after the former path, because older stores hold a judge's recordings there.
   const { path, formerPath: slots = path, assertion, parts } = placed;
   if ("parts" in assertion) {
-    // Every part runs, with no short cut, so that each part's calls are recorded.
+    // Every part runs, even once the outcome is certain, so that each part's calls are recorded.
     const verdicts = Promise.all((parts as Placed<E>[]).map((part) => evaluate(part, subject, scope)));
     return verdicts.then((all) => assertion.combine(all));
   }

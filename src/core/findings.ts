@@ -1,5 +1,10 @@
-// Matches findings across edits. An id may read `family/place/occurrence`: for a mutant, what was changed, the text
-// of its line, and which of the identical ones it is. It may end in `~kin`, a wider family that outlasts formatting.
+// Matches the findings of two runs, although the code may have been edited in between.
+//
+// An id may have the form `family/place/occurrence~kin`. For a mutant, the family is what was changed, the place is the
+// text of its line, and the occurrence numbers identical ones. The optional kin is a wider family that survives
+// reformatting. Findings are matched by their exact id where a place has as many as before, and otherwise only counted
+// by family. An id of any other form is matched whole.
+
 import { groupBy } from "./basics/text.js";
 
 export interface FindingIds {
@@ -10,11 +15,11 @@ export interface FindingIds {
 }
 
 export interface FindingComparison {
-  /** Findings that were sound before. */
+  /** The findings that were checked and cleared before, such as mutants that used to be detected. */
   reopened: string[];
-  /** Findings that have no counterpart before. */
+  /** The findings that have no earlier counterpart. */
   fresh: string[];
-  /** How many earlier findings are sound now. */
+  /** The number of earlier findings that are cleared now. */
   mended: number;
 }
 
@@ -53,7 +58,7 @@ export function compareFindings(before: FindingIds, now: FindingIds): FindingCom
   const changes: FindingComparison = { reopened: [], fresh: [], mended: 0 };
   const moved: TrackedFinding[] = [];
   for (const group of groupBy([...tracked(before, true), ...tracked(now, false)], placeKey).values()) {
-    // With a twin added or taken away, or the line edited, occurrence numbers no longer line up.
+    // Occurrence numbers no longer line up once the line is edited, or an identical item is added or removed.
     if (group.filter(({ isOld }) => isOld).length * 2 !== group.length)
       for (const finding of group) moved.push(finding);
     else for (const same of groupBy(group, exactId).values()) compareCounts(same, changes);

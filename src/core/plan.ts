@@ -1,4 +1,4 @@
-// Every sort of suite becomes a plan: cases that gather evidence, and assertions on that evidence.
+// A plan is what the engine runs. Every sort of suite becomes one: cases that gather evidence, and assertions on it.
 
 import type { AssertionOn, OwnCode, Placed, Scope } from "./assertion.js";
 import type { CallKind } from "./call-kinds.js";
@@ -23,9 +23,9 @@ export interface PlannedCase<E extends object = object, S extends Subject<object
   trials?: number;
   /** The share of trials in which each assertion must pass. Default 1. */
   passRate?: number | undefined;
-  /** For `--base`: the files under test, of which `tests` are a part, and an eval's fixtures by their places. */
+  /** The files that `--base` compares: those under test, the `tests` among them, and an eval's fixtures. */
   files?: { app: readonly string[]; tests?: readonly string[]; fixtures?: Record<string, string> } | undefined;
-  /** For `lint`: the evidence of an agent that did nothing. */
+  /** Gives the evidence of an agent that did nothing, on which `lint` tries the checks. */
   blank?: (() => E) | undefined;
   gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<S>;
 }
@@ -58,12 +58,12 @@ export interface Waiver {
   reason: string;
 }
 
-/** How much a suite asks, besides its assertions. */
+/** The settings that make a suite more or less strict, apart from its assertions. */
 export interface Excuses {
-  /** Kinds or ids of assertions that report and never block. */
+  /** The kinds or ids of assertions that report and never block. */
   advisory: readonly string[];
   waive: readonly Waiver[];
-  /** The static criteria that give some or all of their findings as advice, which are those that `blockOn` leaves out. */
+  /** The static criteria that `blockOn` leaves out, each with whether some or all of its findings are only advice. */
   advice?: Readonly<Partial<Record<string, "some" | "all">>> | undefined;
   gate?: Gate;
   /** The files that `dependsOn` matches. */
@@ -80,22 +80,22 @@ export interface Plan<E extends object = object, S extends Subject<object> = Sub
   redactor: Redactor;
   /** Gives hashes of the suite's own functions. Only a suite that comes from a file has it. */
   codeOf?(planned: PlannedCase): Promise<OwnCode>;
-  /** The redactor hides more than the usual. */
+  /** The suite has its own rules of redaction, beside the built-in ones. */
   hasOwnRedaction?: boolean;
   judge: Judges | undefined;
   prices?: Prices | undefined;
-  /** Seconds that a user's function may take. */
+  /** The number of seconds that a user's function may take. */
   timeout: number;
   /** The values of k for which pass@k and pass^k are reported. */
   k?: readonly number[] | undefined;
   /** A suite with no metrics has no list. */
   metrics?: readonly Metric[] | undefined;
-  /** The suite's own keys, from which `--base` works out the terms. See terms.ts. */
+  /** The suite's keys as the user wrote them, from which `--base` works out the terms. See gate/terms.ts. */
   written?: object | undefined;
   /** What a reader of the report should know about this suite's limits. */
   notes: readonly string[];
-  /** Kinds of call that must not be made today, and why. Their recordings still replay. */
+  /** The kinds of call that must not be made in this run, with the reason. Their recordings still replay. */
   withheld?: { kinds: readonly CallKind[]; reason: string } | undefined;
-  /** Replaces the usual `replaygate record` in messages. */
+  /** The advice that messages give in place of the usual `replaygate record`. */
   howToRecord?: string;
 }

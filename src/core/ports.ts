@@ -1,40 +1,40 @@
-// What the core needs from outside. An entry file supplies these for Node or for a browser.
+// Ports are everything that the core needs from outside. An entry file supplies them for Node or for a browser.
 
 /** The store, as text files named by `/`-separated paths. */
 export interface Storage {
   read(path: string): string | undefined;
   /** Replaces a file with `change(its present text)` as one atomic step. `undefined` stands for no file. */
   update(path: string, change: (text: string | undefined) => string | undefined): void;
-  /** Waits until `update` need not block for another writer of that file. A store with one writer does not have it. */
+  /** Waits until no other writer holds the file, so that `update` will not block. A store with one writer lacks it. */
   whenFree?(path: string): Promise<void>;
-  /** The `.json` files at any depth below a folder, sorted. */
+  /** Lists the `.json` files at any depth below a folder, sorted. */
   list(folder: string): string[];
 }
 
-/** The project's own files, by path from the root. */
+/** The project's own files. Paths are relative to the project's root. */
 export interface Files {
   /**
-   * The files that match, sorted. A pattern that starts with `!` takes matches away. With `skipsIgnored`, a folder or a
-   * glob leaves out the files that git ignores, unless it matches no others.
+   * Lists the files that match, sorted. A pattern that starts with `!` removes matches. With `skipsIgnored`, a folder
+   * or a glob leaves out the files that git ignores, unless it matches only such files.
    */
   glob(patterns: readonly string[], skipsIgnored?: boolean): string[];
-  /** Whether `skipsIgnored` leaves out a file of this name, which need not exist. */
+  /** Says whether `skipsIgnored` would leave out a file with this path. The file need not exist. */
   isSkipped?(path: string): boolean;
-  /** Whether a file was written to since it was hashed. With `byContent`, one that has its old content again was not. */
+  /** Says whether a file was written to since it was hashed. With `byContent`, only a different content counts. */
   wasEdited?(path: string, byContent: boolean): boolean;
-  /** The content's hash with its scheme in front, or `absent`. */
+  /** Gives the hash of a file's content with the scheme in front, or `absent` if there is no such file. */
   hash(path: string): string;
 }
 
-/** Hashes of a user's code by the names that they have as inputs, and the files that it was read from. */
+/** The hashes of a user's code, by input name, and the files from which the code was read. */
 export interface CodeHashes {
   hashes: Record<string, string>;
   files: readonly string[];
-  /** Whether git shows that the code has changed since it last took a file. The path is from the root. */
+  /** Says whether git shows a change to the code since the file at `path`, from the root, was last committed. */
   wasEditedSince?: ((path: string) => boolean) | undefined;
 }
 
-/** Reads the code with which a suite judges. Each gives nothing where the project's files do not hold it. */
+/** Hashes the code of a user's own evaluator or judge. Each method gives nothing for code outside the project. */
 export interface UserCode {
   /** `stack` is the stack trace of the call to `semantic`. `labels` has the id of the case. */
   ofEvaluator(stack: string, name: string, labels: readonly string[]): CodeHashes | undefined;
@@ -46,15 +46,15 @@ export interface JudgeModel<ProviderName = string> {
   provider: ProviderName;
   /** On Azure, the deployment's name. */
   model: string;
-  /** For the provider `command`: a line for the shell, or a program with its arguments. */
+  /** The line for the shell, or the program with its arguments, that the provider `command` runs. */
   command?: string | readonly string[];
   temperature?: number;
   seed?: number;
   maxTokens?: number;
   reasoningEffort?: string;
-  /** For Ollama: the window that must hold the prompt and the reply. */
+  /** The size of Ollama's context window, which must hold the prompt and the reply. */
   contextTokens?: number;
-  /** Seconds for one request. Default 120. */
+  /** The number of seconds that one request may take. Default 120. */
   timeout?: number;
 }
 
@@ -62,11 +62,11 @@ export interface JudgeModel<ProviderName = string> {
 export interface Judges<ProviderName = string> extends Partial<JudgeModel<ProviderName>> {
   /** Models that judge together. Each takes the settings beside `panel` that it does not give itself. */
   panel?: readonly (string | (Partial<JudgeModel<ProviderName>> & { model: string }))[];
-  /** Samples from each model for each criterion. The median of all counts. Default 1. */
+  /** The number of samples from each model for each criterion. The score is the median of all. Default 1. */
   runs?: number;
-  /** How many samples may decide when the other calls failed. Default: all of them. */
+  /** The fewest samples that may decide a verdict when the other calls failed. Default: all of them. */
   quorum?: number;
-  /** For the provider `command`: globs for the files that decide its answers, besides those that it names or imports. */
+  /** Globs for the files that decide the answers of the provider `command`, beyond those that it names or imports. */
   dependsOn?: readonly string[];
 }
 
@@ -74,13 +74,14 @@ export interface Judges<ProviderName = string> extends Partial<JudgeModel<Provid
 export type AdvisorCommand = string | readonly string[];
 
 export interface TestJudges<ProviderName = string> extends Judges<ProviderName> {
-  /** A program whose facts ground the prompt in place of the source's profile, or `false` for neither. */
+  /** A program that gives the judge facts about the source, in place of the built-in profile. `false` gives none. */
   advisor?: AdvisorCommand | false | undefined;
 }
 
-/** Gives JSON text, not yet redacted, or throws a `CallError`. Paths are from the root. */
+/** Runs an advisor, and gives its JSON text unredacted or throws a `CallError`. Paths are from the root. */
 export type Advisor = (command: AdvisorCommand, pair: { source: string; tests: readonly string[] }) => Promise<string>;
 
+/** A text that a judge is shown, such as a source file or an output. */
 export interface Material {
   label: string;
   text: string;
@@ -88,15 +89,15 @@ export interface Material {
   firstLine?: number;
 }
 
-/** Already redacted. */
+/** What a judge is asked. Every text in it is redacted already. */
 export interface JudgeQuestion {
   criterion: string;
   material: Material[];
-  /** What we worked out about the material, a sentence each. */
+  /** Facts that static analysis found about the material, as one sentence each. */
   facts?: string[];
 }
 
-/** What one request cost, by the provider's count. */
+/** The tokens that one request used, as the provider counted them. */
 export interface JudgeUsage {
   provider: string;
   model: string;
@@ -107,35 +108,35 @@ export interface JudgeUsage {
 export interface JudgeAnswer {
   reason: string;
   lines: number[];
-  /** From 0 to 5. */
+  /** The score runs from 0 to 5. */
   score: number;
 }
 
 /** Calls `action` after a delay, unless the returned function is called first. */
 export type Timer = (milliseconds: number, action: () => void) => () => void;
 
-/** Where a name comes twice, the first counts. */
+/** Environment variables. Where a name comes twice, the first value counts. */
 export type Variables = readonly (readonly [name: string, value: string])[];
 
 export interface Ports {
-  /** Lower-case hex of the SHA-256 of the text's UTF-8 bytes. */
+  /** Gives the SHA-256 of the text's UTF-8 bytes, in lower-case hex. */
   sha256(text: string): string;
   /** Sets a time limit. */
   deadline: Timer;
-  /** Runs what may never return, under the eye of a host that can end the command then. */
+  /** Runs code that may never return, while a host watches it and ends the command if it hangs. */
   watched?: (<T>(what: string, scope: { case?: string; timeout: number }, action: () => T) => T) | undefined;
-  /** Milliseconds on a clock that only moves forward. */
+  /** Gives the milliseconds on a clock that only moves forward. */
   now(): number;
-  /** The environment as it is now: a suite or an app may load more of it. */
+  /** Gives the environment as it is now, since a suite or an app may add to it. */
   variables(): Variables;
   /** Takes this machine's folders out of an error message. */
   relativize(message: string): string;
   storage: Storage;
   files: Files;
-  /** `onUsage` also hears of a reply that has no verdict in it. */
+  /** Asks a judge one question. `onUsage` is called even for a reply that has no verdict in it. */
   judge(model: JudgeModel, question: JudgeQuestion, onUsage?: (usage: JudgeUsage) => void): Promise<JudgeAnswer>;
-  /** Absent in a browser. */
+  /** A browser has no advisor. */
   advisor?: Advisor;
-  /** Absent in a browser. */
+  /** A browser cannot read the user's code. */
   userCode?(): Promise<UserCode>;
 }

@@ -1,3 +1,5 @@
+// The report of a run. Every writer and the exit code are made from it.
+
 import type { Attachment, Attachments } from "./attachment.js";
 import { compareText } from "./basics/text.js";
 import type { CaseUsage } from "./cost/usage.js";
@@ -18,20 +20,22 @@ export interface Note {
   message: string;
 }
 
-/** With today's baseline, and with the base's. */
+/** The changes of the trials against today's baseline (`run`), and against the baseline at `--base` (`base`). */
 export interface Pairings {
   run: Pairing[];
   base: Pairing[];
 }
 
+/** Says which part of a sharded run a report covers, with what `merge` needs to join the parts. */
 export interface ShardOfRun {
-  /** From 1. */
+  /** The shard's number, from 1. */
   index: number;
   count: number;
-  /** The same for all shards of one run. */
+  /** A hash that all shards of one run share. */
   run: string;
+  /** The input of the statistical gate, which `merge` applies once it has all shards. */
   pairings?: Pairings;
-  /** For `merge`: the path and filters as they were typed, and what `--attach` asked for. */
+  /** The path and filters as they were typed, and what `--attach` asked for. */
   typed?: { selection: string; attach: readonly Attachment[] };
 }
 
@@ -44,12 +48,12 @@ export interface RunReport {
   diff: ReportedChange[];
   notes: Note[];
   policy: Policy;
-  /** With each one's file, from the root. A suite that is run from code has none. */
+  /** The suites, each with its file's path from the root. A suite that is run from code has no file. */
   suites?: { name: string; file?: string; k?: readonly number[] }[];
   trials?: TrialSummary[];
   /** One paired test for each suite and variant under the statistical gate that has a new recording. */
   statistics?: PairedTest[];
-  /** For each case and variant whose calls reported any figure. */
+  /** The usage of each case and variant whose calls reported any. */
   usage?: CaseUsage[];
   base?: BaseComparison;
   attachments?: Attachments;
@@ -58,7 +62,7 @@ export interface RunReport {
 
 export function resultsOf(runs: readonly CaseRun[]): Result[] {
   const results: Result[] = [];
-  // Cases are fewer than results, which makes the second sort a single pass.
+  // The cases are sorted first because they are fewer. Sorting their results then takes a single pass.
   for (const run of [...runs].sort(compareCases)) for (const result of run.results) results.push(result);
   return results.sort(compareCases);
 }
@@ -75,7 +79,9 @@ type Derived = "formatVersion" | "exitCode" | "summary" | "trials";
 
 const nonEmpty = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
 
-/** With `pairings` it gives the statistical verdicts, or in a shard leaves them to `merge`. */
+/**
+ * Builds a report, and applies the statistical gate to it. A shard leaves that gate to `merge`, which sees all cases.
+ */
 export function buildReport(parts: Omit<RunReport, Derived>, pairings: Pairings = { run: [], base: [] }): RunReport {
   const { results, notes, policy, suites, usage, attachments, shard } = parts;
   const tests = shard ? [] : pairedTests(pairings.run);

@@ -1,3 +1,6 @@
+// A result is the verdict of one assertion on one case, with the labels that the diff needs. This file defines results,
+// the entries that a baseline keeps of them, and the keys that identify both.
+
 import { compareText } from "./basics/text.js";
 import type { AcceptedMetric, Measured } from "./gate/metric.js";
 import type { Trials } from "./trials.js";
@@ -42,27 +45,27 @@ export type Result = DecidedResult | UnevaluableResult;
 /** What every result has beside its verdict. */
 interface ResultLabels extends ResultKey, Excuse {
   kind: Kind;
-  /** Covers the assertion's parameters. */
+  /** A hash of the assertion's id, parameters and tolerance. */
   hash: string;
   tolerance?: number;
   /** A drop within the tolerance does not block even where it crosses the threshold. */
   toleratesFlip?: true;
   /** The assertion's revision, if it has one. */
   revision?: number;
-  /** An evaluator behind it uses an outside service. */
+  /** An evaluator behind the assertion uses an outside service. */
   external?: true;
-  /** Stale in just the same way at `--base`, so it only warns. */
+  /** The result was stale in the same way at `--base`, so it only warns. */
   inherited?: true;
-  /** Where there are several. */
+  /** The outcomes of the trials, if there are several. */
   trials?: Trials;
-  /** A hash for each trial of the output and the judges' answers, which tells a new recording from an old one. */
+  /** A hash of the output and the judges' answers for each trial. It tells a new recording from an old one. */
   recorded?: string;
   gate?: "statistical";
-  /** Where the case is `(metrics)`. */
+  /** The metric's figures. Only the results of the case `(metrics)` have them. */
   metric?: Measured;
 }
 
-/** What the baseline keeps of a result. Not its excuse: only today's suite can excuse anything. */
+/** A baseline's entry, which is what it keeps of a result. It has no excuse, since only today's suite can give one. */
 export interface Accepted extends ResultKey {
   kind: Kind;
   status: "pass" | "fail";
@@ -70,22 +73,23 @@ export interface Accepted extends ResultKey {
   score?: number;
   basis?: string;
   revision?: number;
-  /** Ids only. A failure has no list only if it was accepted before its assertion listed findings. */
+  /** The ids of the findings. A failure lacks the list only if it was accepted before its assertion listed findings. */
   findings?: string[];
-  /** Those of the findings that were uncertain. */
+  /** The ids of the findings that were uncertain. */
   uncertain?: string[];
   cleared?: string[];
-  /** A letter for each trial, where there are several. */
+  /** A letter for each trial, `P` or `F`, if there are several trials. */
   trials?: string;
-  /** The score of each trial, and its number of findings. `Trials` says when they are there. */
+  /** The score of each trial. This and `found` are copied from `Trials`. */
   scores?: string;
   found?: string;
   recorded?: string;
   metric?: AcceptedMetric;
-  /** The case id that the baseline's file still has. Never stored. */
+  /** The id that the baseline's file still has for a case that has moved. This member is never stored. */
   movedFrom?: string;
 }
 
+/** This and the next two functions join a key's parts into one text, for use in a map or a set. */
 export const groupKeyOf = ({ suite, variant = "" }: GroupKey): string => `${suite}\0${variant}`;
 
 export const caseKey = (key: PlayedKey): string => `${groupKeyOf(key)}\0${key.case}`;
@@ -93,13 +97,13 @@ export const caseKey = (key: PlayedKey): string => `${groupKeyOf(key)}\0${key.ca
 export const keyOf = (key: ResultKey): string => `${caseKey(key)}\0${key.assertion}`;
 
 export interface KeyIndex<T> {
-  /** Gives an item only once. */
+  /** Gives the item with this key, and removes it from the index. */
   take(key: ResultKey): T | undefined;
-  /** Those that were not taken, in their order. */
+  /** Gives the items that were not taken, in their original order. */
   rest(): T[];
 }
 
-/** It builds no text for each key, which for many results would take longer than comparing them. */
+/** Indexes items by their keys. It does not use `keyText`, because building a text for each of many results is slow. */
 export function indexByKey<T extends ResultKey>(items: readonly T[]): KeyIndex<T> {
   const bySuite = new Map<string, Map<string, number[]>>();
   items.forEach(({ suite, case: id }, at) => {
@@ -120,6 +124,7 @@ export function indexByKey<T extends ResultKey>(items: readonly T[]): KeyIndex<T
   };
 }
 
+/** This and the next two functions copy only the key out of a larger object, such as a result. */
 export const groupOf = ({ suite, variant }: GroupKey): GroupKey =>
   variant === undefined ? { suite } : { suite, variant };
 
@@ -135,7 +140,7 @@ export const subjectOf = ({
 }: ResultKey & { kind: Kind }): ResultKey & { kind: Kind } =>
   variant === undefined ? { suite, case: id, assertion, kind } : { suite, case: id, variant, assertion, kind };
 
-/** This is one point of a judge's five. It holds for a judge, and for a known failure, where no tolerance is given. */
+/** The tolerance of a judge and of a known failure, where the suite gives none. It is one of a judge's five points. */
 export const USUAL_TOLERANCE = 0.2;
 
 /** Gives the drop of the score that a result is allowed, or nothing if its score is not compared. */
@@ -148,7 +153,9 @@ export function toleranceOf(before: Accepted, now: Result): number | undefined {
 
 export const isExcused = (item: Excuse): boolean => item.advisory === true || item.waived !== undefined;
 
-/** By suite, case and variant. A stable sort leaves the assertions of a case in the order in which they were written. */
+/**
+ * Orders by suite, case and variant. A stable sort keeps a case's assertions in the order that they were written in.
+ */
 export function compareCases(a: PlayedKey, b: PlayedKey): number {
   return compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.variant ?? "", b.variant ?? "");
 }

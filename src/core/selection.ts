@@ -1,17 +1,19 @@
+// Works out which cases, variants, metrics and baseline entries a command covers, from its path and its filters.
+
 import { isNamed, nameGlob } from "./basics/glob.js";
 import { METRICS_CASE } from "./gate/metric.js";
 import type { Plan, PlannedCase } from "./plan.js";
 import type { Accepted } from "./result.js";
 import type { Baseline } from "./store/baseline.js";
 
-/** Several values of one filter widen it. Different filters must all hold. */
+/** A case must pass every filter, and passes a filter if it matches any of its values. */
 export interface Filters {
   /** Globs on suite names. */
   suite?: readonly string[] | undefined;
   /** Globs on case ids. */
   case?: readonly string[] | undefined;
   tag?: readonly string[] | undefined;
-  /** Globs on variants' names. What has no variant then lies outside. */
+  /** Globs on the names of variants. With any, a case that has no variants is left out. */
   variant?: readonly string[] | undefined;
 }
 
@@ -22,12 +24,12 @@ export interface Selection {
 }
 
 export interface LoadedSuite {
-  /** From the root. */
+  /** The path of the suite's file from the root. */
   file: string;
   plan: Plan;
 }
 
-/** `path` is a file or folder from the root, or "" for all of it. */
+/** `path` is a file or a folder from the root, or "" for the whole project. */
 export function selectionOf(path: string, filters: Filters): Selection {
   const anyGlob = (patterns: readonly string[] = []): ((name: string) => boolean) => {
     const globs = patterns.map(nameGlob);
@@ -44,22 +46,22 @@ export function selectionOf(path: string, filters: Filters): Selection {
 }
 
 export interface Selected {
-  /** With only their selected cases. */
+  /** The suites that have a selected case, each with only those cases. */
   suites: LoadedSuite[];
-  /** Those whose metrics are selected, with all their cases. */
+  /** The suites whose metrics are selected, each with all of its cases, since a metric needs them all. */
   measured: LoadedSuite[];
-  /** Those that would be selected, if they were not skipped. */
+  /** The suites that would be selected if they were not skipped. */
   skipped: LoadedSuite[];
   /** The baseline entries inside the selection. */
   accepted: Accepted[];
 }
 
-/** The selected suites, with all their cases where their metrics are selected. */
+/** Lists the suites to play. One whose metrics are selected comes with all of its cases. */
 export const withMeasured = ({ suites, measured }: Pick<Selected, "suites" | "measured">): LoadedSuite[] => [
   ...new Map([...suites, ...measured].map((each) => [each.plan.name, each])).values(),
 ];
 
-/** A suite's metrics are selected like a case that has the tags that all its cases have. */
+/** Gives the tags by which a suite's metrics are selected, which are those that all of its cases have. */
 export function tagsOfMetrics({ cases }: Plan): readonly string[] {
   return (cases[0]?.tags ?? []).filter((tag) => cases.every(({ tags }) => tags.includes(tag)));
 }
@@ -92,7 +94,7 @@ export function select(
     if (!plan.metrics || !selection.hasCase(plan.name, METRICS_CASE, [...tagsOfMetrics(plan), ...before])) return [];
     chosen.get(plan.name)?.add(METRICS_CASE);
     if (plan.cases.flatMap(narrowed).length === 0) return [];
-    // A case with no variants counts in each.
+    // A case with no variants counts in the metric of every variant.
     const cases = plan.cases.flatMap((planned) => (planned.variants ? narrowed(planned) : [planned]));
     return [{ file, plan: { ...plan, cases } }];
   });

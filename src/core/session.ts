@@ -1,3 +1,5 @@
+// A session is what the cases of one command share: the mode, the limits, the lanes for calls and the observers.
+
 import type { Attachment } from "./attachment.js";
 import { type Lane, lane } from "./basics/concurrency.js";
 import type { CallKind } from "./call-kinds.js";
@@ -11,6 +13,7 @@ import type { CaseKey, Failure } from "./store/case-file.js";
 /** `record` performs calls and stores them, `replay` only reads, and `live` performs them and stores nothing. */
 export type Mode = "record" | "replay" | "live";
 
+/** One step in the progress of a call. */
 export interface CallEvent extends CaseKey {
   kind: CallKind;
   slot: string;
@@ -22,7 +25,7 @@ export interface CallEvent extends CaseKey {
   step: "planned" | "started" | "done" | "failed" | "kept" | "skipped";
   /** Why the call is made, or why it failed or was skipped. */
   message?: string;
-  /** A skipped call whose earlier recording is still fresh, so that `--stale` passes it over. */
+  /** The call was skipped, but its earlier recording is still fresh, so `--stale` would not make it either. */
   fresh?: true;
   /** What a call that has ended used, as far as that is known. */
   usage?: Bill;
@@ -31,31 +34,33 @@ export interface CallEvent extends CaseKey {
 export const wasPaidFor = ({ step, kind }: CallEvent): boolean =>
   (step === "done" || step === "failed") && isPaid(kind);
 
-/** A call as a dry run finds it. */
+/** What a dry run learns about a call, from which the cost of recording is estimated. */
 export interface Surveyed extends CaseKey, Limited {
   trial: number;
-  /** It would be made. */
+  /** A real run would make the call. */
   isNew: boolean;
-  /** What its recording used, even a stale one. */
+  /** The usage in the call's present recording, even if that is stale. */
   earlier?: ModelUsage[] | undefined;
-  /** The names of the inputs that have changed since. */
+  /** The names of the inputs that have changed since that recording. */
   changed?: string[];
 }
 
 export interface Observer {
   onCall?: ((event: CallEvent) => void) | undefined;
   onCase?: ((run: CaseKey & { results: readonly Result[] }) => void) | undefined;
-  /** Awaited before a call is made and before its failure is stored, so that an interruption is heard in time. */
+  /**
+   * This is awaited before a call is made and before its failure is stored, so that an interruption is heard in time.
+   */
   pause?: (() => Promise<void>) | undefined;
 }
 
 export interface SessionOptions extends Limits, Observer {
   mode: Mode;
-  /** While recording, other kinds of call are replayed. */
+  /** The kinds of call to record. Other kinds are replayed. */
   only?: readonly CallKind[] | undefined;
-  /** `all` redoes fresh recordings too. `stale` spares fresh outputs of a suite that has no `dependsOn`. */
+  /** `all` records fresh recordings again too. `stale` records only what is missing or out of date. */
   redo?: "all" | "stale" | undefined;
-  /** The suite comes from a program, and from no file. */
+  /** The suite was passed in by a program, and has no suite file. */
   fromCode?: true;
   dryRun?: boolean | undefined;
   /** How many calls to the app, and how many to the judge, run at once. */
@@ -64,14 +69,13 @@ export interface SessionOptions extends Limits, Observer {
   attach?: readonly Attachment[] | undefined;
 }
 
-/** What the cases of one command share. */
 export interface Session extends SessionOptions {
   ports: Ports;
   concurrency: number;
   /** `cleaning` takes one recording at a time, so that calls start in the order in which they were played. */
   lanes: Record<CallTarget | "cleaning", Lane>;
   admit: Limiter;
-  /** Kinds of call that are no longer tried, such as the judge after a spending limit. */
+  /** The kinds of call that are no longer tried, such as the judge's after its provider refused to spend more. */
   stopped: Map<CallKind, Failure>;
 }
 

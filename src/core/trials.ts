@@ -13,13 +13,14 @@ import {
   type Verdict,
 } from "./verdict.js";
 
+/** Identifies one trial of a case. */
 export interface Take {
   variant?: string | undefined;
-  /** From 0. */
+  /** The trial's number, from 0. */
   trial: number;
 }
 
-/** The first trial keeps the plain name, so that asking for more trials records only the new ones. */
+/** Names a slot within a trial. The first trial keeps the plain name, so adding trials records only the new ones. */
 export function slotIn({ variant, trial }: Take, slot: string): string {
   return `${variant === undefined ? "" : `[${variant}]/`}${trial === 0 ? "" : `trial-${trial + 1}/`}${slot}`;
 }
@@ -27,7 +28,7 @@ export function slotIn({ variant, trial }: Take, slot: string): string {
 /** Which cases of a suite are under the statistical gate: all of them, or those that have several trials. */
 export type Gate = "statistical" | "with-trials" | undefined;
 
-/** Reads a suite's `gate` key. */
+/** Reads a suite's `gate` key. With no key, the cases that have several trials are under the statistical gate. */
 export function gateOf(key: "statistical" | "any-flip" | undefined, hasTrials: boolean): Gate {
   if (key === "statistical") return key;
   return key === undefined && hasTrials ? "with-trials" : undefined;
@@ -51,7 +52,7 @@ export interface Trials {
 
 export const passesIn = (outcomes: string): number => outcomes.split("P").length - 1;
 
-/** Reports show no more digits than these, and they keep a report's bytes free of rounding errors. */
+/** Rounds to the six digits that reports show, which keeps rounding errors out of a report's bytes. */
 export const rounded = (value: number): number => Number(value.toPrecision(6));
 
 export const intervalText = ([low, high]: readonly [number, number]): string =>
@@ -59,11 +60,14 @@ export const intervalText = ([low, high]: readonly [number, number]): string =>
 
 export const LETTERS = { pass: "P", fail: "F", unevaluable: "?" };
 
-/** A letter for each trial of a result, also where it has only one. */
+/** Gives a letter for each trial of a result, even if it has only one. */
 export const outcomesOf = ({ trials, status }: { trials?: Trials; status: Status }): string =>
   trials?.outcomes ?? LETTERS[status];
 
-/** `passRate` is the share of trials that must pass. One unevaluable trial leaves no verdict, and no smaller total. */
+/**
+ * Folds the verdicts of several trials into one. `passRate` is the share of them that must pass. A single unevaluable
+ * trial makes the whole unevaluable, since leaving it out could hide a failure.
+ */
 export function foldTrials(verdicts: readonly Verdict[], passRate: number): Verdict & { trials: Trials } {
   const outcomes = verdicts.map(({ status }) => LETTERS[status]).join("");
   const [passed, total] = [passesIn(outcomes), outcomes.length];

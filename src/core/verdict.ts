@@ -1,7 +1,10 @@
-/** From the strongest evidence to the weakest. */
+// A verdict is an assertion's answer: pass, fail or unevaluable. Nothing turns unevaluable into a pass or a zero.
+
+/** The kinds of assertion, from the strongest evidence to the weakest. */
 export const KINDS = ["exact", "structural", "rule", "heuristic", "semantic", "custom"] as const;
 export type Kind = (typeof KINDS)[number];
 
+/** The reasons why a verdict can be unevaluable. */
 export const CAUSES = [
   "missing",
   "stale",
@@ -17,7 +20,7 @@ export type Cause = (typeof CAUSES)[number];
 
 export type Status = "pass" | "fail" | "unevaluable";
 
-/** One located item under a verdict. Its id does not depend on line numbers. */
+/** One problem that a verdict lists, with its location if it has one. Its id does not depend on line numbers. */
 export interface Finding {
   id: string;
   file?: string;
@@ -44,12 +47,13 @@ export interface Finding {
   uncertain?: true;
 }
 
+/** A verdict that is a pass or a failure. */
 export interface Decided {
   status: "pass" | "fail";
-  /** From 0 to 1. */
+  /** The score runs from 0 to 1. */
   score?: number;
   message?: string;
-  /** A pass that left something unchecked, which its message names. Reports do not fold it away. */
+  /** The check passed but left something unchecked, which its message names. Reports always show such a pass. */
   caveat?: true;
   /** The number of tests that a static criterion could not see into, and so gave the benefit of the doubt. */
   doubted?: number;
@@ -58,13 +62,13 @@ export interface Decided {
   /** A judge's own words. */
   reason?: string;
   findings?: Finding[];
-  /** Ids of items that were checked and are no finding, such as detected mutants. One that turns up later regresses. */
+  /** The ids of items that were checked and found sound, such as detected mutants. Losing one is a regression. */
   cleared?: string[];
   /** The tool or model behind the score. Scores with different bases are not compared. */
   basis?: string;
-  /** The verdict by an earlier release's measure, for a baseline that has its basis. See narrower.ts. */
+  /** The verdict by an earlier release's measure, for a baseline that was written with it. See gate/narrower.ts. */
   narrower?: Pick<Decided, "status" | "score" | "basis">;
-  /** It is given where this verdict's evidence is weaker than the assertion's kind says. */
+  /** Replaces the assertion's kind, where this verdict rests on weaker evidence than that kind promises. */
   kind?: Kind;
 }
 
@@ -74,7 +78,7 @@ export interface Unevaluable {
   message: string;
   /** Replay found no recording that it could use, and the message says how to make one. */
   needsRecording?: true;
-  /** The output itself is malformed, which among trials counts against the model. It is in no report. */
+  /** The output itself is malformed. Among trials, that counts as the model's failure. No report has this member. */
   isModelsFault?: true;
   /** The criterion only gives advice, so the gate does not need its verdict. */
   advisory?: true;
@@ -95,18 +99,19 @@ export function isUnevaluable(value: object): value is Unevaluable {
   return (value as { status?: unknown }).status === "unevaluable";
 }
 
-/** Whether `record` is the remedy. */
+/** Says whether a result is unevaluable for a reason that `record` can fix. */
 export const lacksRecording = ({ cause = "" }: { cause?: string | undefined }): boolean =>
   ["missing", "stale", "stale-import", "corrupt"].includes(cause);
 
-/** Far below any real difference between scores, and far above the rounding error of a division. */
+/** The margin for comparing scores. It is far below any real difference, and far above a division's rounding error. */
 export const EPSILON = 1e-9;
 
+/** Gives a verdict that passes if the score reaches the threshold. */
 export function scored(score: number, threshold: number, message: string): Decided {
   return { status: score + EPSILON >= threshold ? "pass" : "fail", score, message };
 }
 
-/** For a mean: a verdict with no score counts as 1 or 0. */
+/** Gives a verdict's score for use in a mean. A verdict with no score counts as 1 if it passed, and as 0 if not. */
 export const scoreOf = ({ score, status }: { score?: number; status: Status }): number =>
   score ?? Number(status === "pass");
 
@@ -114,7 +119,7 @@ export function weakestKind(kinds: readonly Kind[]): Kind {
   return kinds.reduce((weakest, kind) => (KINDS.indexOf(kind) > KINDS.indexOf(weakest) ? kind : weakest), "exact");
 }
 
-/** The cause to report for several. `stale-import` comes last: waiving it must not waive anything else. */
+/** Picks the verdict to report for several. `stale-import` comes last, so that allowing it allows no other cause. */
 export function gravest(verdicts: readonly Unevaluable[]): Unevaluable | undefined {
   return verdicts.find((verdict) => verdict.cause !== "stale-import") ?? verdicts[0];
 }

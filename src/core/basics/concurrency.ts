@@ -1,6 +1,9 @@
+// Limits on how many tasks run at once, and on how long one may take.
+
 import type { Timer } from "../ports.js";
 import { CallError } from "./errors.js";
 
+/** A queue that runs each task once there is room for it. */
 export type Lane = <T>(task: () => Promise<T>) => Promise<T>;
 
 /** Runs at most `width` tasks at once, in order of arrival. */
@@ -20,7 +23,7 @@ export function lane(width: number): Lane {
   };
 }
 
-/** Maps `width` items at a time, keeping their order. After an error it starts no more, and lets the rest finish. */
+/** Maps `width` items at a time, in order. After an error it starts no more, waits for those that run, and throws. */
 export async function mapPooled<T, R>(items: readonly T[], width: number, map: (item: T) => Promise<R>): Promise<R[]> {
   const results = new Array<R>(items.length);
   const errors: unknown[] = [];

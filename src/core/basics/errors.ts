@@ -1,10 +1,12 @@
+// The two errors that replaygate throws on purpose, and ways to read anything that was thrown.
+
 import type { Cause } from "../verdict.js";
 
 /** Bad input from the user. The command line prints the message alone and exits 2. */
 export class InputError extends Error {
   override readonly name = "InputError";
   readonly code = "REPLAYGATE_INPUT";
-  /** Where in the input, such as `pairs[0].testCode`. */
+  /** The place of the mistake in the input, such as `pairs[0].testCode`. */
   readonly field: string | undefined;
 
   constructor(message: string, field?: string) {
@@ -35,17 +37,18 @@ export function codeOf(error: unknown): unknown {
 export const isInputError = (error: unknown): error is InputError => codeOf(error) === "REPLAYGATE_INPUT";
 export const isCallError = (error: unknown): error is CallError => codeOf(error) === "REPLAYGATE_CALL";
 
-/** The message of anything thrown, without a stack. */
+/** Gives the message of anything that was thrown, without its stack. */
 export function messageOf(error: unknown): string {
   if (typeof error !== "object" || error === null) return String(error);
   const { message, name } = error as { message?: unknown; name?: unknown };
   if (typeof message !== "string") return "a value that is not an Error was thrown";
-  // V8 quotes a fragment of the text that it could not parse, and a fragment of a secret escapes redaction.
+  // V8's JSON.parse quotes a fragment of the text, and redaction cannot recognise a fragment of a secret. The error has
+  // no code, so only its wording tells it from other syntax errors.
   if (name === "SyntaxError" && message.endsWith("is not valid JSON")) return "the text is not valid JSON";
   return message || String(name);
 }
 
-/** Runs `read`, and puts `place` in front of any complaint about bad input. */
+/** Runs `read`, and puts `place` in front of the message of any `InputError` that it throws. */
 export function within<T>(place: string, read: () => T): T {
   try {
     return read();

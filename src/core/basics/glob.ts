@@ -1,3 +1,5 @@
+// Glob patterns for paths, and for the names of suites, cases and assertions.
+
 import { sha256 } from "./sha256.js";
 import { escapeRegex } from "./text.js";
 
@@ -23,13 +25,13 @@ function matcher(pattern: string, anyChar: string): (text: string) => boolean {
 /** Matches paths with `*`, `**`, `?` and `{a,b}`. Brackets are plain characters, as in `pages/[id].ts`. */
 export const pathGlob = (pattern: string): ((path: string) => boolean) => matcher(pattern, "[^/]");
 
-/** Matches an id or a tag by what the user calls it. One that was redacted ends in a hash of that. */
+/** Matches an id or a tag with the name that the user typed. A redacted id ends in a hash of that name. */
 export const isNamed =
   (given: string) =>
   (name: string): boolean =>
     name === given || (name.includes("[redacted:") && name.endsWith(`~${sha256(given).slice(0, 12)}`));
 
-/** Like `pathGlob` for names and ids, in which `*` also crosses a slash. */
+/** Matches names and ids as `pathGlob` matches paths, except that `*` and `?` also match a slash. */
 export function nameGlob(pattern: string): (name: string) => boolean {
   const [matches, isIt] = [matcher(pattern, "."), isNamed(pattern)];
   return (name) => matches(name) || isIt(name);

@@ -1,17 +1,19 @@
-// Every stored hash names its scheme, so that a later version can add a scheme and still check the old ones.
+// Hashes of texts and values. A stored hash of an input starts with its scheme, so that a later version can add a
+// scheme and still check the old ones.
 
 import type { Ports } from "../ports.js";
 import { canonical, fingerprint } from "./json.js";
 
 type Hasher = Pick<Ports, "sha256">;
 
+/** Stands in place of the hash of a file that does not exist. */
 export const ABSENT = "absent";
 
 export function hashValue(ports: Hasher, value: unknown): string {
   return `json-sha256:${ports.sha256(canonical(fingerprint(value)))}`;
 }
 
-/** For identities that people read in diffs. Twelve digits are too few to pass for a card number. */
+/** Gives a hash that is short enough to read in a diff. Twelve digits are too few to be redacted as a card number. */
 export function shortHash(ports: Hasher, text: string): string {
   return ports.sha256(text).slice(0, 12);
 }

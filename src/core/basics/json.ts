@@ -1,3 +1,5 @@
+// Reads JSON, turns any value into JSON data, and writes that data in one canonical form for hashing.
+
 import { InputError } from "./errors.js";
 import { compareText } from "./text.js";
 
@@ -11,11 +13,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Reads a key that a user chose, so `constructor` and `__proto__` are keys like any other. */
+/** Reads a key that a user chose. It ignores inherited members, so `constructor` and `__proto__` are ordinary keys. */
 export function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return record !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
+/** Gives nothing for text that is not JSON. */
 export function parseJson(text: string): { value: Json } | undefined {
   try {
     return { value: JSON.parse(text) as Json };
@@ -24,7 +27,7 @@ export function parseJson(text: string): { value: Json } | undefined {
   }
 }
 
-/** RFC 8785 text: sorted keys, no white space. Keys whose value is `undefined` are left out. */
+/** Writes a value as RFC 8785 says, with sorted keys and no white space. Members that are `undefined` are left out. */
 export function canonical(value: unknown): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
@@ -36,16 +39,17 @@ export function canonical(value: unknown): string {
   return `{${members}}`;
 }
 
-/** The built-in class of a value. Unlike `instanceof`, it holds for objects of another realm, as under jest. */
+/** Names a value's built-in class. Unlike `instanceof`, it works for objects of another realm, as under jest. */
 export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
-/** Made by `{}` in any realm, and not by a class. */
+/** Says whether an object was made by `{}`, in any realm, and not by a class. */
 export function isPlain(value: object): boolean {
   return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null;
 }
 
+/** Converts a value that JSON has no form for, such as a Map or a function. `inner` converts its members. */
 type Exotic = (value: unknown, inner: (value: unknown) => Json) => Json | undefined;
 
 function convert(value: unknown, exotic: Exotic, depth: number): Json | undefined {
@@ -73,7 +77,9 @@ function refuse(value: unknown): never {
   throw new InputError(`${typeof value === "number" ? value : `a value of type ${tagOf(value)}`} is not JSON data`);
 }
 
-/** A key-sorted copy as JSON data. Where `JSON.stringify` would silently lose data (a Map, NaN), this throws. */
+/**
+ * Copies a value as JSON data with sorted keys. It throws where `JSON.stringify` would lose data, as of a Map or NaN.
+ */
 export function toJson(value: unknown): Json {
   const dropMethods: Exotic = (item) => (typeof item === "function" ? undefined : refuse(item));
   const json = convert(value, dropMethods, 0);
@@ -91,7 +97,9 @@ const describeExotic: Exotic = (value, inner) => {
   return refuse(value);
 };
 
-/** JSON data that tells values apart, for hashing and comparing. It also covers BigInt, RegExp, Map and Set. */
+/**
+ * Turns a value into JSON data for hashing and comparing. Unlike `toJson`, it takes BigInt, RegExp, Map and Set too.
+ */
 export function fingerprint(value: unknown): Json {
   return convert(value, describeExotic, 0) ?? null;
 }

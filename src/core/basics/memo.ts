@@ -1,3 +1,5 @@
+// Functions that remember what they have computed.
+
 /** Computes the value for each key once. */
 export function remembered<V, K = string>(compute: (key: K) => V): (key: K) => V {
   const known = new Map<K, V>();

@@ -1,3 +1,5 @@
+// Small functions for ordering, counting and wording text.
+
 /** Orders by UTF-16 code unit, which is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
@@ -12,7 +14,7 @@ export function percent(fraction: number): string {
   return `${Math.floor(fraction * 1000 + 1e-7) / 10}%`;
 }
 
-/** Cuts text to `max` code points. Redact first: half a secret no longer looks like one. */
+/** Cuts text to `max` code points. Redact it first, because half a secret no longer looks like one. */
 export function shorten(text: string, max: number): string {
   if (text.length <= max) return text;
   const points = Array.from(text.slice(0, max * 2 + 2));
@@ -41,12 +43,12 @@ export function escapeRegex(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }
 
-/** An argument as it must be typed in a POSIX shell. */
+/** Quotes an argument, if need be, so that it can be pasted into a POSIX shell. */
 export function shellWord(word: string): string {
   return /^[\w./@:=+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** Levenshtein distance. */
+/** Gives the Levenshtein distance: the fewest insertions, deletions and replacements that turn `a` into `b`. */
 export function editDistance<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
   const row = Uint32Array.from({ length: b.length + 1 }, (_, column) => column);
   for (let i = 1; i <= a.length; i++) {
@@ -63,7 +65,7 @@ export function editDistance<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
   return row[b.length] as number;
 }
 
-/** The known word that `word` is most likely a slip for. */
+/** Gives the known word of which `word` is most likely a typo, if any is close enough. */
 export function nearest(word: string, known: readonly string[]): string | undefined {
   const typed = word.slice(0, 80).toLowerCase();
   let best: string | undefined;
@@ -75,7 +77,7 @@ export function nearest(word: string, known: readonly string[]): string | undefi
   return best;
 }
 
-/** The end of a message about an unknown word. */
+/** Gives the advice that ends a message about an unknown word. */
 export function suggest(word: string, known: readonly string[]): string {
   const match = nearest(word, known);
   return match === undefined ? `Use one of: ${known.join(", ")}.` : `Did you mean "${match}"?`;

@@ -1,4 +1,5 @@
-// What the recordings of one case and variant cost, at today's prices.
+// Adds up what the recordings of one case and variant cost, at today's prices.
+
 import type { Subject } from "../evaluate.js";
 import type { Plan } from "../plan.js";
 import type { PlayedKey } from "../result.js";
@@ -6,7 +7,7 @@ import { isUnevaluable } from "../verdict.js";
 import { billOf } from "./prices.js";
 import { type Bill, type CaseUsage, type ModelUsage, totalBill } from "./usage.js";
 
-/** `judged` has what each call to a judge used. */
+/** Gives one item, or none if no usage is known. `judged` has what each call to a judge used. */
 export function caseUsage(
   { prices, redactor }: Plan,
   at: PlayedKey,
@@ -16,7 +17,7 @@ export function caseUsage(
   function billOfTrial({ usage, used }: Subject<object>): Bill {
     if (!used) return usage?.() ?? {};
     const { cost, unpriced, ...tokens } = billOf(used(), prices, redactor);
-    // A suite with no prices has not asked what anything costs.
+    // A suite with no prices did not ask for costs, so it is not told which models lack a price.
     return { ...tokens, ...usage?.(), cost, unpriced: prices && unpriced };
   }
   const totals = totalBill(subjects.map(billOfTrial));

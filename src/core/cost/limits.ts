@@ -6,12 +6,13 @@ import { money, whyNoCost } from "./prices.js";
 import type { Bill } from "./usage.js";
 
 export interface Limits {
-  /** The most that the calls may cost together. Paid calls then run one at a time, and at most one passes it. */
+  /** The most that the calls may cost together. Paid calls then run one at a time, and only the last can exceed it. */
   maxCost?: number | undefined;
-  /** Makes at most so many calls. */
+  /** The most calls that may be made. */
   maxCalls?: number | undefined;
 }
 
+/** What the limiter needs to know about a call. */
 export interface Limited {
   suite: string;
   variant?: string | undefined;
@@ -30,17 +31,17 @@ export type Limiter = (call: Limited) => Promise<Admission>;
 /** Admits a call whose cost does not count. */
 export const UNMETERED: Admission = { settle() {} };
 
-/** Calls that should cost about the same. */
+/** Gives a key that is equal for calls that should cost about the same. */
 export const sortOf = ({ suite, variant, kind, model }: Limited): string =>
   JSON.stringify([suite, variant, kind, model]);
 
-/** One failure may be chance. An app that always throws after it has paid must not go on. */
+/** Calls stop after this many fail with no known cost. One may be chance, but an app may always pay and then throw. */
 const MOST_BLIND_FAILURES = 3;
 
 /**
  * A call's cost is known only afterwards, and earlier calls set no bound on it. So under `maxCost` the paid calls run
- * one at a time, which is the only way to keep the total within one call of the limit. To pass the limit less often,
- * a call starts only if there is room for the dearest call of its sort so far.
+ * one at a time, which is the only way to keep the total within one call of the limit. To exceed the limit less often,
+ * a call starts only if there is room for the most expensive call of its group so far.
  */
 export function createLimiter({ maxCost, maxCalls = Number.POSITIVE_INFINITY }: Limits): Limiter {
   const dearest = new Map<string, number>();

@@ -1,4 +1,5 @@
-// From tokens to cost, by a table that the user supplies. A price is no input of any recording.
+// Turns tokens into cost, by a table that the user supplies. Prices are no input of a recording, so changing one makes
+// nothing stale.
 
 import { isGlob, nameGlob } from "../basics/glob.js";
 import { own } from "../basics/json.js";
@@ -10,13 +11,13 @@ import type { CallKind } from "../call-kinds.js";
 import type { Redactor } from "../redaction/redact.js";
 import { type Bill, type ModelUsage, totalBill } from "./usage.js";
 
-/** For a million tokens. */
+/** The price of a million tokens. */
 export interface Price {
   input: number;
   output: number;
 }
 
-/** By a model's name, or a glob on it. */
+/** Prices by the name of a model, or by a glob on the name. */
 export type Prices = Readonly<Record<string, Price>>;
 
 const perMillion = numberIn(0, 1e12);
@@ -26,7 +27,9 @@ export const pricesValidator: Validator<Prices> = notEmpty(
   'Write it like { "MODEL": { "input": 2.5, "output": 10 } }, for a million tokens.',
 );
 
-/** The exact name, or else the longest glob. Only `*` takes in a call that names no model. */
+/**
+ * Finds a model's price by its exact name, or else by the longest glob. Only `*` matches a call that names no model.
+ */
 export function priceOf(prices: Prices | undefined, model = ""): Price | undefined {
   const exact = own(prices, model);
   if (exact || !prices) return exact;
@@ -48,19 +51,19 @@ function billOfOne({ model, ...usage }: ModelUsage, prices: Prices | undefined, 
     const isNamed = model !== undefined || inputTokens !== undefined || outputTokens !== undefined;
     return isNamed ? { ...usage, unpriced: [model === undefined ? UNNAMED : redactor.name(model)] } : usage;
   }
-  // What is free needs no count.
+  // A price of 0 needs no count of tokens.
   const charge = (tokens: number | undefined, rate: number): number =>
     rate === 0 ? 0 : isCount(tokens) ? (tokens * rate) / 1e6 : Number.NaN;
   const cost = charge(inputTokens, price.input) + charge(outputTokens, price.output);
   return Number.isNaN(cost) ? usage : { ...usage, cost };
 }
 
-/** What one call cost, from what it used of each model. A cost that was reported stands. */
+/** Gives what one call cost, from what it used of each model. A cost that the call reported is kept as it is. */
 export function billOf(used: readonly ModelUsage[], prices: Prices | undefined, redactor: Redactor): Bill {
   return totalBill(used.map((each) => billOfOne(each, prices, redactor)));
 }
 
-/** Why a bill has no cost, and what to do about it. */
+/** Says why a bill has no cost, and what to do about it. */
 export function whyNoCost({ unpriced = [] }: Bill, kind: CallKind = "output"): string {
   const named = unpriced.filter((model) => model !== UNNAMED).map((model) => `"${model}"`);
   if (named.length > 0) return `no price for ${listSome(named)}. Add ${named.length > 1 ? "them" : "it"} to prices`;
@@ -70,7 +73,7 @@ export function whyNoCost({ unpriced = [] }: Bill, kind: CallKind = "output"): s
     : "no tokens or cost were reported. Return the provider's whole response from run(), or call report({ cost })";
 }
 
-/** Three digits or two decimals, whichever says more. It has no sign, since the currency is the table's. */
+/** Writes a cost with three digits or two decimals, whichever says more. The currency is unknown, so it has no sign. */
 export function money(cost: number): string {
   if (cost === 0) return "0";
   const decimals = Math.min(12, Math.max(2, 2 - Math.floor(Math.log10(cost))));

@@ -1,37 +1,39 @@
+// Usage is what a call consumed: tokens, money and time.
+
 import { sum } from "../gate/statistics.js";
 import type { PlayedKey } from "../result.js";
 
-/** What one output cost. A figure that nobody gave is absent, never 0. */
+/** What one call used. A figure that nobody reported is absent, never 0. */
 export interface Usage {
   inputTokens?: number | undefined;
   outputTokens?: number | undefined;
-  /** In whatever currency the suite counts in. */
+  /** The cost, in whatever currency the suite uses. */
   cost?: number | undefined;
-  /** Milliseconds. */
+  /** The duration in milliseconds. */
   latency?: number | undefined;
 }
 
 export const USAGE_FIGURES = ["inputTokens", "outputTokens", "cost", "latency"] as const;
 
-/** With the model whose price applies. */
+/** Usage with the model whose price applies to it. */
 export interface ModelUsage extends Usage {
   model?: string | undefined;
 }
 
 /** Usage at today's prices. */
 export interface Bill extends Usage {
-  /** The models that have no price, and so leave it with no cost. */
+  /** The models that have no price, and so leave the bill with no cost. */
   unpriced?: string[] | undefined;
 }
 
 /** The totals over a case's trials. */
 export interface CaseUsage extends PlayedKey, Bill {
   calls: number;
-  /** In a suite with prices, the calls to judges. The figures beside it leave them out. */
+  /** The total of the calls to judges, in a suite that has prices. The case's other figures leave them out. */
   judge?: Bill & { calls: number };
 }
 
-/** A figure that one of them lacks has no total. */
+/** Adds up each figure. A figure that any of the usages lacks has no total. */
 export function totalUsage(usages: readonly Usage[]): Usage {
   const totals: Usage = {};
   for (const name of USAGE_FIGURES) {

@@ -1,24 +1,26 @@
-// What several variants or refs can fairly be compared on: the assertions that all of them have in the same form.
+// Finds what several variants or git refs can fairly be compared on: the assertions that all of them have in the same
+// form. Each variant or ref is an entry of the ranking.
 
 import { compareText, groupBy } from "../basics/text.js";
 import { isExcused, type Result } from "../result.js";
 
+/** A case or an assertion that the comparison does not count. */
 export interface LeftOut {
   case: string;
-  /** Absent where the whole case is left out, for this one reason. */
+  /** It is absent where the whole case is left out for one reason. */
   assertion?: string;
   reason: "not-shared" | "changed" | "incomparable" | "excused";
 }
 
 export interface CommonGround {
-  /** By entry, then by case. Cases and assertions are in the same order for every entry. */
+  /** The results by entry, then by case. Cases and assertions are in the same order for every entry. */
   cases: Result[][][];
   leftOut: LeftOut[];
 }
 
 const keyOf = (result: Result): string => `${result.case}\0${result.assertion}`;
 
-/** Being unevaluable is no reason: such a result must not drop out. */
+/** Says why the entries' results of one assertion cannot be compared. An unevaluable result must not drop out. */
 function reasonAgainst(alike: readonly (Result | undefined)[]): LeftOut["reason"] | undefined {
   const found = alike.filter((result) => result !== undefined);
   if (found.length < alike.length) return "not-shared";
@@ -28,7 +30,7 @@ function reasonAgainst(alike: readonly (Result | undefined)[]): LeftOut["reason"
   return isDecided && new Set(found.flatMap(({ basis }) => basis ?? [])).size > 1 ? "incomparable" : undefined;
 }
 
-/** `all` also has the suite's results that belong to no entry. */
+/** `entries` has the results of each entry. `all` has all of the suite's results, even those of no entry. */
 export function commonGround(entries: readonly (readonly Result[])[], all: readonly Result[]): CommonGround {
   const byKey = entries.map((results) => new Map(results.map((result) => [keyOf(result), result])));
   const cases = entries.map((): Result[][] => []);
@@ -40,7 +42,7 @@ export function commonGround(entries: readonly (readonly Result[])[], all: reado
     const kept = assertions.filter(({ reason }) => reason === undefined);
     if (kept.length > 0)
       for (const [at, results] of byKey.entries()) cases[at]?.push(kept.map(({ key }) => results.get(key) as Result));
-    // What blocks nowhere was never part of a score, and is worth a word only if its case goes with it.
+    // An assertion that is excused everywhere never counted, so it is listed only if its whole case is left out.
     const lost = assertions.flatMap(({ some, reason }) =>
       reason && (kept.length === 0 || !some.every(isExcused))
         ? [{ case: id, assertion: (some[0] as Result).assertion, reason }]

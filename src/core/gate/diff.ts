@@ -1,3 +1,9 @@
+// Compares today's results with the baseline. The diff only says what changed; gate.ts says which changes block.
+//
+// A result is compared in layers. `compareDecided` looks at the status, the findings and the score. `compareTrials` and
+// `compareMetric` refine that for trials and for metrics. `compareMeasures` allows for a baseline that an earlier
+// release wrote with a narrower measure.
+
 import { count, percent } from "../basics/text.js";
 import {
   type Accepted,
@@ -25,8 +31,9 @@ import { narrowed } from "./narrower.js";
 import { pairUp, shiftOf, stratumOf } from "./trial-changes.js";
 
 /**
- * `improved` is a better score or a mended finding. `incomparable` is a score from another tool version or model.
- * `flipped` is a drop after a new recording that may be noise. The statistical gate has the last word on it.
+ * The ways in which a result can differ from the baseline. `known` is a failure that the baseline has too. `improved`
+ * is a better score or a fixed finding. `incomparable` is a score from another tool version or model. `flipped` is a
+ * drop after a new recording that may be noise, which the statistical gate then decides.
  */
 export type Change =
   "added" | "regressed" | "known" | "fixed" | "changed" | "removed" | "improved" | "incomparable" | "moved" | "flipped";
@@ -39,7 +46,7 @@ export interface DiffEntry extends ResultKey, Excuse {
   to?: Status;
   /** The case's id in the baseline. Where nothing else has changed, the change is `moved`. */
   movedFrom?: string;
-  /** What the statuses alone do not say. */
+  /** Explains the change, where the two statuses do not. */
   message?: string;
   /** The findings that the baseline does not have. */
   findings: Finding[];
@@ -49,6 +56,7 @@ export interface DiffEntry extends ResultKey, Excuse {
 
 export type Diff = DiffEntry[];
 
+/** Gives the entry that a baseline would keep for a result. An unevaluable result is never kept. */
 export function accept(result: Result): Accepted | undefined {
   const { status, hash, score, basis, revision, findings = [], cleared, trials, recorded, metric } = result;
   if (status === "unevaluable") return undefined;
@@ -76,7 +84,7 @@ type Judged = Pick<DiffEntry, "change" | "message"> & { findings?: Finding[] };
 const REVEALED = "this version of replaygate finds more than the one that wrote the baseline";
 const UNLISTED = "the recording is new, and the baseline is too old to say what was found before";
 
-/** Gives the rows of the gate's table for two decided results, the worst first. */
+/** Compares the status, findings, score and parameters of a result that passed or failed. The worst change wins. */
 function compareDecided(before: Accepted, now: Result): Judged | undefined {
   const { reopened, fresh, mended, isRevealed } = findingChanges(before, now);
   const sameBasis = before.basis === now.basis;
@@ -115,7 +123,7 @@ function compareDecided(before: Accepted, now: Result): Judged | undefined {
 
 const NOISE_HINT = 'the recording is new, so this may be noise. gate: "statistical" or trials would tell';
 
-/** Refines those rows where trials are counted, or it is known whether the recording is new. */
+/** Refines the `plain` comparison by the number of trials that passed, and by whether the recording is new. */
 function compareTrials(before: Accepted, now: Result, plain: Judged | undefined): Judged | undefined {
   const isPlain = !before.trials && !now.trials && !now.gate;
   if (isPlain && plain?.change !== "regressed") return plain;
@@ -144,7 +152,7 @@ function compareTrials(before: Accepted, now: Result, plain: Judged | undefined)
   return isBetter ? as("improved", tallies) : plain;
 }
 
-/** The baseline's limit counts too, so an edit to the history alone cannot make a regression pass. */
+/** Holds a metric to the limit in the baseline too, so that an edit to the history cannot make a regression pass. */
 function compareMetric(before: Accepted, stored: AcceptedMetric, now: Result, is: Measured): Judged | undefined {
   const plain = compareDecided(before, now);
   if (before.hash !== now.hash) return plain;
@@ -172,7 +180,9 @@ function compare(before: Accepted | undefined, now: Result): Judged | undefined 
 
 const WIDER = "this version of replaygate measures more than the one that wrote the baseline";
 
-/** Against an old baseline, only what its own measure shows can block. */
+/**
+ * Compares by the measure that the baseline was written with, so that measuring more blocks nothing. See narrower.ts.
+ */
 function compareMeasures(before: Accepted | undefined, now: Result): Judged | undefined {
   const narrow = before && narrowed(before, now);
   const judged = compare(before, narrow ?? now);
@@ -196,7 +206,7 @@ function entryOf(before: Accepted | undefined, now: Result | undefined, judged: 
   };
 }
 
-/** The one diff. `baseline` must hold only what lies inside the selection, since the rest of it reads as removed. */
+/** Lists how the results differ from the baseline. Pass only the selected entries, or the rest will read as removed. */
 export function diffResults(baseline: readonly Accepted[], results: readonly Result[]): DiffEntry[] {
   const unmatched = indexByKey(baseline);
   const entries: DiffEntry[] = [];

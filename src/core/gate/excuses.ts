@@ -1,3 +1,5 @@
+// A waiver or `advisory` excuses an assertion, so that its result is reported and does not block.
+
 import { nameGlob } from "../basics/glob.js";
 import type { Excuses, Plan } from "../plan.js";
 import type { Excuse } from "../result.js";

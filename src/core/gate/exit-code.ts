@@ -1,7 +1,9 @@
+// Turns what a command found into its exit code.
+
 /** 0: nothing got worse. 1: blocked. 2: bad input. 3: something could not be evaluated. */
 export type ExitCode = 0 | 1 | 2 | 3;
 
-/** What a command found. */
+/** What a command found, as far as its exit code depends on it. */
 export interface Standing {
   /** Something regressed, or is below its minimum. */
   isBlocked?: boolean;

@@ -1,5 +1,6 @@
-// Says which of a result's findings are news to the baseline. A release that lists or looks for more than the one
-// that wrote the baseline must not turn the gate red by that alone, so such findings are kept apart.
+// Says which of a result's findings are new since the baseline. A release may look for more than the one that wrote the
+// baseline. That alone must not turn the gate red, so such findings are not counted as new.
+
 import { compareFindings } from "../findings.js";
 import type { Accepted, Result } from "../result.js";
 import type { Finding } from "../verdict.js";
@@ -9,19 +10,19 @@ export interface FindingChanges {
   reopened: Finding[];
   /** The other findings that the baseline does not have. */
   fresh: Finding[];
-  /** The number of the baseline's findings that are sound now. */
+  /** The number of the baseline's findings that are fixed now. */
   mended: number;
-  /** The only news are findings that the assertion did not look for when the baseline was written. */
+  /** There are new findings, but the assertion looked for none of them when the baseline was written. */
   isRevealed: boolean;
 }
 
 const NO_CHANGES: FindingChanges = { reopened: [], fresh: [], mended: 0, isRevealed: false };
 
-/** Says whether an entry failed at a time when its assertion did not say how. */
+/** Says whether an entry is a failure from before its assertion listed findings. */
 export const listsNoFindings = ({ status, trials = "", findings }: Accepted): boolean =>
   findings === undefined && (status === "fail" || trials.includes("F"));
 
-/** Gives the ids of the certain findings that the baseline has, at most, as uncertain ones. */
+/** Gives the ids of the findings that are certain now, and that the baseline lacks or has only as uncertain. */
 function confirmed({ findings: known, uncertain }: Accepted, findings: readonly Finding[]): string[] {
   if (!known || !uncertain) return [];
   return compareFindings(
@@ -47,7 +48,7 @@ export function findingChanges(before: Accepted, now: Result): FindingChanges {
   const foreseen = unknown.filter((finding) => !isUnforeseen(finding));
   return {
     reopened: hasMutants ? among(changes.reopened) : [],
-    // Nobody knows how such an entry failed. A leak in a new recording does not get the benefit of that doubt.
+    // Such an entry may have failed in any way, so no finding counts as new, except a leak in a new recording.
     fresh: listsNoFindings(before)
       ? foreseen.filter(({ forbidden, sole }) => forbidden && !sole && isNewRecording)
       : foreseen,

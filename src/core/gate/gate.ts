@@ -1,34 +1,37 @@
+// The gate's rules: which changes block a run, and which results leave it without an answer.
+
 import { isExcused, type Result, type ResultKey } from "../result.js";
 import type { Cause, Finding, Kind, Status } from "../verdict.js";
 import type { DiffEntry } from "./diff.js";
 import type { Standing } from "./exit-code.js";
 
+/** The options with which a user makes the gate more or less strict. */
 export interface Policy {
   /** Known failures block too. */
   strict?: boolean;
   /** All unevaluable results, or those of these kinds or causes, are let through. */
   allowUnevaluable?: true | (Kind | Cause)[];
-  /** What was weakened since the base blocks, unless it has a reason. */
+  /** A weakening since the base blocks, unless it has a reason. */
   forbidWeakening?: boolean;
 }
 
 /** A diff entry in a report. `accepted` means that this very run wrote it into the baseline. */
 export type ReportedChange = DiffEntry & { accepted?: true };
 
-/** How an entry is weaker than at `--base`. */
+/** One way in which the gate asks less of an assertion than it did at `--base`. */
 export interface Weakening extends ResultKey {
   kind: Kind;
   /** `lowered` is a drop within the tolerance. `excused` is a new waiver, advisory or statistical gate. */
   change: "regressed" | "added" | "changed" | "removed" | "lowered" | "excused" | "flipped";
-  /** In the base's baseline, and in today's. */
+  /** `from` is the status in the base's baseline, and `to` is the status in today's. */
   from?: Status;
   to?: Status;
   message: string;
-  /** Those that the base's baseline does not have. */
+  /** The findings that the base's baseline does not have. */
   findings: Finding[];
   /** The same change would not have blocked a run either, so it needs no reason. */
   minor?: true;
-  /** What `--reason` said. */
+  /** The reason that was given with `--reason`. */
   reason?: string;
 }
 

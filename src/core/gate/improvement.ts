@@ -1,4 +1,4 @@
-// Which criterion of a pair is the weakest, and whether an attempt at it did any good.
+// The decisions of `improve`: which criterion of a pair is the weakest, and whether an agent's attempt improved it.
 
 import { isExcused, keyOf, type Result, type ResultKey } from "../result.js";
 import { EPSILON } from "../verdict.js";
@@ -7,12 +7,12 @@ import { accept, diffResults } from "./diff.js";
 export type Shift = "better" | "worse" | "same" | "unevaluable";
 
 export interface Attempt {
-  /** `failed`: the agent did. `refused`: its change was not allowed. `unproven`: some criterion was unevaluable. */
+  /** `failed`: the agent failed. `refused`: its change was not allowed. `unproven`: a criterion was unevaluable. */
   outcome: "better" | "same" | "worse" | "unproven" | "refused" | "failed";
   message: string;
-  /** Where it was scored: each of the original's criteria that it still has, with how that moved. */
+  /** The results of an attempt that was scored, each with how it moved from the original's. */
   results?: (Result & { shift: Shift })[];
-  /** Files that it made, which are neither scored nor in its patch. */
+  /** The files that the agent made which are neither scored nor in its patch. */
   leftOut?: string[];
 }
 
@@ -26,7 +26,7 @@ export interface Improvement {
   attempts: Attempt[];
   /** The number of the best attempt, from 1. */
   best?: number;
-  /** Redacted, and so for reading. `patchFile` has the exact one. */
+  /** The redacted patch, which is only for reading. `patchFile` holds the exact one. */
   patch?: string;
   patchFile?: string;
   applied: boolean;
@@ -35,21 +35,24 @@ export interface Improvement {
 
 const findingsIn = ({ findings = [] }: Result): number => findings.length;
 
-/** From 0 to 1. A criterion with no score falls with each finding. */
+/** Rates a result from 0 to 1. A criterion with no score is rated lower with each finding. */
 const levelOf = (result: Result): number => result.score ?? 1 / (1 + findingsIn(result));
 
 export const canRise = (result: Result): boolean => result.status === "fail" || levelOf(result) < 1 - EPSILON;
 
 const isDerived = ({ assertion }: Result): boolean => assertion === "combined-score";
 
-/** What blocks comes first, then what fails, then the lowest. */
+/** Picks the criterion to improve. Those that can block come first, then those that fail, then the lowest rating. */
 export function weakest(results: readonly Result[]): Result | undefined {
   const rank = (result: Result): number => (isExcused(result) ? 2 : 0) + (result.status === "fail" ? 0 : 1);
   const open = results.filter((result) => canRise(result) && !isDerived(result));
   return open.sort((a, b) => rank(a) - rank(b) || levelOf(a) - levelOf(b))[0];
 }
 
-/** By the gate's own diff, with no tolerance. The diff of an advisory result counts advisory findings too. */
+/**
+ * Says how a criterion moved, by the gate's own diff with no tolerance. The result is marked as advisory, because the
+ * diff then counts advisory findings too.
+ */
 export function shiftOf(before: Result, now: Result | undefined): Shift {
   const accepted = accept(before);
   if (!accepted || !now || now.status === "unevaluable") return "unevaluable";
@@ -64,7 +67,7 @@ export function shiftOf(before: Result, now: Result | undefined): Shift {
 export const sameAs = <T extends ResultKey>(results: readonly T[], key: ResultKey): T | undefined =>
   results.find((result) => keyOf(result) === keyOf(key));
 
-/** A criterion's name, with its case where that is not the pair's own. */
+/** Gives a criterion's name, with its suite and case if they are not those of the pair that is being improved. */
 export const nameBeside = (own: ResultKey | undefined, { suite, case: id, assertion }: ResultKey): string =>
   !own || (suite === own.suite && id === own.case) ? assertion : `${suite} › ${id}: ${assertion}`;
 
@@ -88,7 +91,7 @@ export function judgeAttempt(original: readonly Result[], scored: readonly Resul
     : { outcome: "same", message: `${criterion.assertion} is no better`, results };
 }
 
-/** The highest on the criterion, then on all of them together, then the first. */
+/** Picks the attempt that rates highest on the criterion. Ties go to the sum of all criteria, then to the earliest. */
 export function bestOf(attempts: readonly Attempt[], criterion: ResultKey): Attempt | undefined {
   const onIt = ({ results = [] }: Attempt): number => levelOf(sameAs(results, criterion) as Result);
   const onAll = ({ results = [] }: Attempt): number => results.reduce((sum, result) => sum + levelOf(result), 0);

@@ -13,7 +13,7 @@ import { mean, sum } from "./statistics.js";
 
 const ascending = (cases: number[][]): number[] => cases.flat().sort((a, b) => a - b);
 
-/** Each case has a number for each trial. A mean or a sum takes their mean, so that more trials do not move it. */
+/** Each case has a number for each trial. `mean` and `sum` average a case's trials, so more trials do not move them. */
 const FOLDS: Record<Aggregate, (cases: number[][]) => number> = {
   mean: (cases) => mean(cases.map(mean)),
   sum: (cases) => sum(cases.map(mean)),
@@ -29,7 +29,7 @@ const FOLDS: Record<Aggregate, (cases: number[][]) => number> = {
   },
 };
 
-/** A case with a stored output has no variant, and counts in each. */
+/** Gives a metric's value in one variant. A case with a stored output has no variant, and counts in every one. */
 function folded(metric: Metric, runs: readonly CaseRun[], variant: string | undefined): number | Unevaluable {
   const cases = runs.flatMap(({ case: id, samples = [] }) =>
     samples
@@ -52,13 +52,13 @@ function folded(metric: Metric, runs: readonly CaseRun[], variant: string | unde
 }
 
 export interface Measuring {
-  /** An update goes on past a merge conflict in the history. */
+  /** Reads both sides of a merge conflict in the history, as a baseline update must. */
   mayMerge?: boolean;
-  /** Why some of the suite's cases were not played. */
+  /** The reason why some of the suite's cases were not played, which makes its metrics unevaluable. */
   gap?: string | undefined;
 }
 
-/** `runs` are of every case of the suite, in the plan's variants. */
+/** Gives the results of a suite's metrics, as the run of the case `(metrics)`. `runs` must cover every case. */
 export function measureSuite(ports: Ports, plan: Plan, runs: readonly CaseRun[], how: Measuring = {}): CaseRun[] {
   if (!plan.metrics) return [];
   const lines = readHistory(ports, plan.name, how.mayMerge === true);
@@ -69,6 +69,7 @@ export function measureSuite(ports: Ports, plan: Plan, runs: readonly CaseRun[],
     (plan.metrics ?? []).map((metric): Result => {
       const { rule, kind } = metric;
       const { unit: _unit, allowsNoise, ...params } = rule;
+      // The built-in allowance for noise stays out of the hash, so that baselines from before it still match.
       const { relativeTolerance: _share, ...asGiven } = { ...params, tolerance: 0 };
       const [assertion, history] = [metricId(rule.name), seriesIn(lines, rule, variant)];
       const value = how.gap ? unevaluable("no-evidence", how.gap) : folded(metric, runs, variant);

@@ -13,20 +13,21 @@ export const REFERENCES = ["last", "rolling-mean", "best"] as const;
 export const AGGREGATES = ["mean", "sum", "min", "max", "median", "p95"] as const;
 export type Aggregate = (typeof AGGREGATES)[number];
 
-/** What a value is held to. */
+/** The rule by which a metric's value passes or fails. */
 export interface MetricRule {
   name: string;
-  /** A hash of what is measured and how. Values with different ones are never compared. */
+  /** A hash of what is measured and how. Values whose hashes differ are never compared. */
   measure: string;
-  /** Which is better. */
+  /** Says whether a higher or a lower value is better. */
   direction: Direction;
-  /** A number is a pinned value. */
+  /** What the value is compared with: a reference from its history, or a fixed number. */
   against: (typeof REFERENCES)[number] | number;
+  /** The number of latest values that make up a rolling mean. */
   window?: number;
   tolerance: number;
-  /** A share of the reference. The larger tolerance counts. */
+  /** A tolerance as a share of the reference. The larger of the two tolerances counts. */
   relativeTolerance?: number;
-  /** The suite gave no tolerance, and these two are the product's allowance for noise. They are in no hash. */
+  /** The suite gave no tolerance, so the two above are the built-in allowance for noise. They are then in no hash. */
   allowsNoise?: true;
   unit?: string;
 }
@@ -41,9 +42,9 @@ export const durationNoise = (second: number): Pick<MetricRule, "tolerance" | "r
   allowsNoise: true,
 });
 
-/** The `metric` of a result. */
+/** A metric's rule with its figures, as a result carries them. */
 export interface Measured extends MetricRule {
-  /** Absent where it could not be measured. */
+  /** It is absent where the metric could not be measured. */
   value?: number;
   reference?: number;
   /** The worst value that passes. */
@@ -52,7 +53,7 @@ export interface Measured extends MetricRule {
   history: number[];
 }
 
-/** What the baseline keeps of that. */
+/** What the baseline keeps of a metric's figures. */
 export interface AcceptedMetric {
   value: number;
   direction: Direction;
@@ -71,13 +72,13 @@ export function isWorse(value: number, than: number, direction: Direction): bool
   return loss > EPSILON * Math.max(Math.abs(value), Math.abs(than));
 }
 
-/** The worst value that is within the tolerance of `reference`. */
+/** Gives the worst value that is within the tolerance of `reference`. */
 export function limitFrom(reference: number, { direction, tolerance, relativeTolerance = 0 }: MetricRule): number {
   const slack = Math.max(tolerance, Math.abs(reference) * relativeTolerance);
   return tidy(direction === "lower" ? reference + slack : reference - slack);
 }
 
-/** Whether a limit lets through what the earlier one did not. */
+/** Says whether a limit lets through a value that the earlier limit did not. */
 export function isLooser(limit: number | undefined, before: AcceptedMetric): boolean {
   return before.limit !== undefined && (limit === undefined || isWorse(limit, before.limit, before.direction));
 }
@@ -89,7 +90,7 @@ function referenceOf({ against, direction, window = 1 }: MetricRule, history: re
   return tidy(mean(history.slice(-window)));
 }
 
-/** Six digits, or all of them where `other` would read the same. */
+/** Writes a value with six digits, or with all of them where it would otherwise read the same as `other`. */
 export function amount(value: number, unit?: string, other?: number): string {
   const short = (each: number): number => (Math.abs(each) >= 1e5 ? Math.round(each) : Number(each.toPrecision(6)));
   const shown = other !== undefined && short(other) === short(value) ? value : short(value);
@@ -110,13 +111,13 @@ export const referenceText = ({ against, reference }: Measured): string =>
 export const limitText = ({ direction, limit, value }: Measured): string =>
   limit === undefined ? "" : `${direction === "lower" ? "maximum" : "minimum"} ${amount(limit, undefined, value)}`;
 
-/** The rule, with the reference and the limit that this history gives. */
+/** Adds to a rule the reference and the limit that follow from its history. */
 export function standardOf(rule: MetricRule, history: number[]): Measured {
   const reference = referenceOf(rule, history);
   if (reference === undefined) return { ...rule, history };
   if (rule.direction === "neutral") return { ...rule, reference, history };
   const [limit, last] = [limitFrom(reference, rule), history.at(-1) as number];
-  // A mean lags behind a value that was accepted, and would go on failing it.
+  // A rolling mean lags behind a step that was accepted, so the last accepted value always passes.
   const isLagging = rule.against === "rolling-mean" && isWorse(last, limit, rule.direction);
   return { ...rule, reference, limit: isLagging ? last : limit, history };
 }

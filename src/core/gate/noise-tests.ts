@@ -32,7 +32,7 @@ const SHARES_WITH_FEW_TRIALS = { total: 0.9, collapse: 0, masked: 0.05 };
 const LARGE_DROP = 0.2;
 /** Above this p, the gains of other cases show that the suite is noisy enough to explain even a large drop. */
 const PLAINLY_NOISE = 0.125;
-/** A suite that could miss a larger drop than this does not get to say "no regression". */
+/** A suite that could miss a larger drop than this is reported as `too-few`, and not as `no-regression`. */
 const LARGEST_BLIND_SPOT = 0.3;
 const ADVISED_TRIALS = [3, 5, 10, 20, 50, 100];
 
@@ -57,11 +57,11 @@ export interface PairedTest extends GroupKey {
   dropped?: string[];
   /** The cases that got worse did so significantly, though the gains of others hide that in the total. */
   masked?: true;
-  /** If undecided: with this many trials the drop would block, should the pass rates stay as they are. */
+  /** For an undecided test, the number of trials with which the drop would block if the pass rates stayed the same. */
   trialsNeeded?: number;
 }
 
-/** Gives what the gate needs of each result that it applies to. Shards hand these to `merge`. */
+/** Lists how the trials changed for each result that is under the statistical gate. Shards hand these to `merge`. */
 export function pairingsOf(baseline: readonly Accepted[], results: readonly Result[]): Pairing[] {
   const gated = results.filter((result) => result.gate && !isExcused(result));
   const accepted = new Map(gated.length > 0 ? baseline.map((entry) => [keyOf(entry), entry]) : []);
@@ -77,13 +77,13 @@ const worstOf = ({ before, now }: Stratum): Stratum => failed({ before: [before[
 const dropOf = (strata: readonly Stratum[], cases: number): number => -sum(strata.map(shiftOf)) / cases;
 
 /**
- * Gives the level of the test of the whole suite. Where no deal of the trials can reach the usual level, the other
- * tests cannot reach theirs either, so it gets the whole share. That is how 3 of 3 to 0 of 3 blocks, at p = 0.05.
+ * Gives the significance level for the whole suite. Where no outcome of the trials can reach the usual level, the other
+ * tests cannot reach theirs either, so this one gets the whole share. That is how 3 of 3 to 0 of 3 blocks, at p = 0.05.
  */
 const levelFor = (least: number, usual: number, share: number): number =>
   least > usual && least <= share + EPSILON ? share : usual;
 
-/** Assertions of a case that always agree, as all do on a malformed output, are one test. */
+/** Lists the cases that dropped significantly. Assertions that agree in every trial of a case count as one test. */
 function collapsedAmong(cases: readonly Pairing[][], alpha: number): string[] {
   const tests = cases.flatMap((own) =>
     [...groupBy(own, ({ before, now, scores, found }) => JSON.stringify([before, now, scores, found])).values()].map(
@@ -107,7 +107,7 @@ function testAssertions(cases: readonly Pairing[][]): { id: string; drop: number
     });
 }
 
-/** Lets the cases fail wholly, those with the most to lose first, until the drop would block. */
+/** Finds the smallest drop that would block, by failing more and more cases, those with the most to lose first. */
 function detectableDrop(strata: readonly Stratum[], blocks: (strata: Stratum[]) => boolean): number | undefined {
   const ordered = [...strata].sort((a, b) => rateOf(b.before) + rateOf(b.now) - rateOf(a.before) - rateOf(a.now));
   const after = (turned: number): Stratum[] => ordered.map((each, index) => (index < turned ? failed(each) : each));
@@ -132,7 +132,9 @@ function trialsNeeded(strata: readonly Stratum[], share: number): number | undef
   );
 }
 
-/** A suite with several trials in which none ever disagree has shown no noise that could explain a flip. */
+/**
+ * Says whether there are several trials and none ever disagree, so that no noise was seen that could explain a flip.
+ */
 const showsNoNoise = (pairings: readonly Pairing[]): boolean =>
   pairings.every(({ before, now }) => now.length > 1 && new Set(before).size + new Set(now).size === 2);
 

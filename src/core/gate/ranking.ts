@@ -11,7 +11,7 @@ import { exitCodeOf } from "./exit-code.js";
 import { mean, signFlip, sum, wilson } from "./statistics.js";
 import { caseOutcomes } from "./trial-summary.js";
 
-/** What one replay found: that of the working tree, or of a ref. */
+/** The results of one replay: of the working tree, or of a git ref. */
 export interface Side extends Pick<RunReport, "results" | "usage"> {
   ref?: string;
 }
@@ -19,19 +19,19 @@ export interface Side extends Pick<RunReport, "results" | "usage"> {
 export interface RankedEntry {
   ref?: string;
   variant?: string;
-  /** From 1, and shared by equal scores. With an unevaluable case there is no rank, score or pass rate. */
+  /** The rank starts at 1, and equal scores share one. An entry with an unevaluable case has no rank, score or rate. */
   rank?: number;
   score?: number;
   /** Wilson's 95% interval of the score, with the case as the unit. */
   interval?: [number, number];
   passRate?: number;
-  /** The mean of one call. A figure that any case lacks is absent. */
+  /** The mean usage of one call. A figure that any case lacks is absent. */
   perCall: Usage;
-  /** The models that leave it with no cost. */
+  /** The models that have no price, and so leave the entry with no cost. */
   unpriced?: string[];
-  /** Only `behind` is told apart from the leader. With `too-few` cases, no gap could have been. */
+  /** Only `behind` is significantly worse than the leader. `too-few` means that no gap could have been significant. */
   standing?: "leader" | "behind" | "unclear" | "too-few";
-  /** In how many cases it scores below and above the leader. `p` is two-sided and corrected. */
+  /** The numbers of cases that score below and above the leader. `p` is two-sided, and corrected for many pairs. */
   againstLeader?: { worse: number; better: number; p: number };
   unevaluable: { case: string; cause?: Cause }[];
 }
@@ -39,7 +39,7 @@ export interface RankedEntry {
 export interface Ranking {
   suite: string;
   cases: number;
-  /** The best first, and those with no rank last. */
+  /** The entries, with the best first and those with no rank last. */
   entries: RankedEntry[];
   leftOut: LeftOut[];
 }
@@ -48,21 +48,22 @@ export interface Ranking {
 export interface Comparison {
   formatVersion: 1;
   exitCode: 0 | 3;
-  /** The working tree has no commit. */
+  /** The refs that were compared. The working tree has no `commit`. */
   refs?: { ref: string; commit?: string }[];
   rankings: Ranking[];
-  /** Suites with nothing to rank. */
+  /** The suites that have nothing to rank. */
   skipped: { suite: string; message: string }[];
 }
 
-/** For each suite, the chance of telling any two equal entries apart. */
+/** The greatest chance, for each suite, that two equally good entries are reported as different. */
 const FALSE_ALARMS = 0.05;
 
+/** Rounds a share so that only a perfect one reads as 1. */
 const roundedShare = (value: number): number => (value < 1 ? Math.min(rounded(value), 0.999999) : 1);
 
 interface Measured {
   entry: RankedEntry;
-  /** For each case, in the same order for every entry. */
+  /** The score of each case, in the same order for every entry. */
   scores: number[];
 }
 
@@ -99,7 +100,7 @@ function measure(cases: readonly Result[][], ref: string | undefined, usage: Map
 function ranked(measured: readonly Measured[]): RankedEntry[] {
   const overall = ({ entry }: Measured): number => entry.score as number;
   const scored = measured.filter(({ entry }) => entry.score !== undefined).sort((a, b) => overall(b) - overall(a));
-  // The scores chose the leader, so any pair could have been the one tested, and all of them count.
+  // The leader was chosen by its score, so any pair might have been tested. The correction counts all pairs.
   const pairs = (scored.length * (scored.length - 1)) / 2;
   const corrected = (oneSided: number): number => Math.min(1, 2 * oneSided * pairs);
   const entries = scored.map((each, index): RankedEntry => {
@@ -115,7 +116,7 @@ function ranked(measured: readonly Measured[]): RankedEntry[] {
   return [...entries, ...measured.flatMap(({ entry }) => (entry.score === undefined ? [entry] : []))];
 }
 
-/** One ranking for each suite that has two entries or more. */
+/** Gives a ranking for each suite that has two entries or more. */
 export function compareSides(sides: readonly Side[]): Comparison {
   const indexed = sides.map(({ ref, results, usage = [] }) => ({
     ref,
@@ -123,13 +124,12 @@ export function compareSides(sides: readonly Side[]): Comparison {
     usage: new Map(usage.map((each) => [caseKey(each), each])),
   }));
 
-  /** Or why there is none. */
   function rankingOf(suite: string): Ranking | string {
     const lacking = indexed.filter(({ suites }) => !suites.has(suite)).map(({ ref }) => ref);
     if (lacking.length > 0) return `it is not in ${lacking.join(" or ")}`;
     const entries = indexed.flatMap(({ ref, suites, usage }) => {
       const variants = groupBy(suites.get(suite) ?? [], ({ variant = "" }) => variant);
-      // A stored output among variants belongs to none of them.
+      // A case with a stored output has no variant, so in a suite with variants it belongs to no entry.
       if (variants.size > 1) variants.delete("");
       return [...variants].sort(([a], [b]) => compareText(a, b)).map(([, results]) => ({ ref, usage, results }));
     });

@@ -1,4 +1,10 @@
-// Sets today's gate beside the one at the base: the baselines, the excuses, and the reasons that were given.
+// `--base` shows how a change weakened the gate itself, and this file lists those weakenings. They have three sources:
+// - Today's baseline asks less than the base's. weakening.ts compares the two.
+// - Today's results are worse than the base's baseline, although today's baseline lets them pass.
+// - Today's suite is more lenient in a way that no baseline shows, as with a new waiver or new terms (terms.ts).
+//
+// `--reason` stores a reason with the state in which it left each assertion (store/reasons.ts). The reason covers a
+// weakening until that assertion gets weaker still.
 
 import { groupBy } from "../basics/text.js";
 import {
@@ -18,18 +24,18 @@ import { blocks, type ReportedChange, type Weakening } from "./gate.js";
 import { narrowed } from "./narrower.js";
 import { weakeningsOf } from "./weakening.js";
 
-/** A way in which today's suite asks less than the base's did. No baseline shows it. */
+/** A way in which today's suite asks less than the base's did, and which no baseline shows. */
 export interface Leniency {
   sort: "waived" | "advisory" | "statistical" | "dependsOn" | "history" | "terms";
   message: string;
-  /** A hash of what it was changed to, where a reason must not cover a further change. */
+  /** A hash of the new setting, so that a reason for this change does not cover a further one. */
   state?: string;
 }
 
 const excuseOf = ({ sort, state }: Leniency): string => (state === undefined ? sort : `${sort}:${state}`);
 
 export interface Sides {
-  /** The entries inside the selection, at the base and today. */
+  /** The selected entries of the baseline at the base. `after` has those of today's baseline. */
   before: readonly Accepted[];
   after: readonly Accepted[];
   results: readonly Result[];
@@ -37,7 +43,7 @@ export interface Sides {
   lenienciesOf(result: Result): Leniency[];
 }
 
-/** A weakening with the state that a reason must have been given for. */
+/** A weakening, with the entry and the leniencies that a reason must have been given for. */
 interface Found {
   weakening: Weakening;
   entry: Accepted | undefined;
@@ -55,7 +61,7 @@ function find({ before, after, results, diff, lenienciesOf }: Sides, today: Read
   for (const weakening of weakeningsOf(before, after, today)) {
     found.set(keyOf(weakening), { weakening, entry: stored.get(keyOf(weakening)) });
   }
-  // Two steps within the tolerance, or an entry that was edited by hand, show only against the results.
+  // Two drops that are each within the tolerance, or an entry that was edited by hand, show only in the results.
   const blocked = byKey(diff.filter((entry) => blocks(entry, {})));
   const isOpen = (result: Result): boolean => !blocked.has(keyOf(result)) && !isExcused(result);
   // An earlier release may have measured less, and measuring more weakens nothing.
@@ -74,7 +80,7 @@ function find({ before, after, results, diff, lenienciesOf }: Sides, today: Read
     const key = keyOf(result);
     const [news, listed, from] = [lenienciesOf(result), found.get(key), earlier.get(key)?.status];
     if (news.length === 0) {
-      // Such a result never blocks. Its removal from the baseline still does, as in a run.
+      // An excused result never blocks, so its weakening is minor. Removing it from the baseline is not.
       if (listed && isExcused(result) && listed.weakening.change !== "removed") listed.weakening.minor = true;
     } else if (from !== undefined || result.status !== "pass" || news.some(isChange)) {
       const excused = { ...subjectOf(result), change: "excused" as const, ...(from && { from }), findings: [] };
@@ -88,10 +94,10 @@ function find({ before, after, results, diff, lenienciesOf }: Sides, today: Read
   return [...found.values()].sort((a, b) => compareKeys(a.weakening, b.weakening));
 }
 
-/** Flips are minor one by one, and may be a regression together. */
+/** Says whether a weakening may need a reason. Flips are minor one by one, but may be a regression together. */
 export const mayMatter = ({ change, minor }: Weakening): boolean => !minor || change === "flipped";
 
-/** A reason holds for as long as nothing is weaker than what it was given for. */
+/** Says whether a reason covers a weakening. It does while nothing is weaker than the state that it was given for. */
 function holds(
   given: Standing,
   { weakening, entry, excuses = [] }: Found,
@@ -103,6 +109,7 @@ function holds(
   return !weakeningsOf(earlier, entry ? [entry] : [], today).some(mayMatter);
 }
 
+/** Lists the weakenings since the base, each with the reasons that cover it. */
 export function weakenedSince(sides: Sides, reasons: readonly Reason[]): Weakening[] {
   const today = byKey(sides.results);
   const given = groupBy(
@@ -116,7 +123,7 @@ export function weakenedSince(sides: Sides, reasons: readonly Reason[]): Weakeni
   });
 }
 
-/** What to store with a reason for these weakenings. */
+/** Gives the states to store with a reason for these weakenings. */
 export function standingsOf(weakenings: readonly Weakening[], { after, results, lenienciesOf }: Sides): Standing[] {
   const [stored, today] = [byKey(after), byKey(results)];
   return weakenings.map((weakening) => {

@@ -1,8 +1,9 @@
-// Intervals and tests for counts of passes. Only +, -, *, / and sqrt, whose results are the same on every machine.
+// Intervals and tests for counts of passes. They use only +, -, *, / and sqrt, whose results are the same on every
+// machine.
 
 const Z_95 = 1.959963984540054;
 
-/** Wilson's 95% interval. `passed` may be a fraction, as a sum of cases' pass rates is. */
+/** Gives Wilson's 95% interval. `passed` may be a fraction, as a sum of cases' pass rates is. */
 export function wilson(passed: number, total: number): [low: number, high: number] {
   const rate = passed / total;
   const spread = (Z_95 * Z_95) / total;
@@ -11,20 +12,23 @@ export function wilson(passed: number, total: number): [low: number, high: numbe
   return [passed === 0 ? 0 : centre - half, passed === total ? 1 : centre + half];
 }
 
-/** pass^k: the chance that k trials, drawn from these, all pass. */
+/** Gives pass^k: the chance that k trials, drawn from these, all pass. */
 export function passAll(passed: number, total: number, k: number): number {
   let chance = 1;
   for (let drawn = 0; drawn < k; drawn++) chance *= Math.max(0, passed - drawn) / (total - drawn);
   return chance;
 }
 
-/** pass@k: the chance that at least one of them does. */
+/** Gives pass@k: the chance that at least one of k trials, drawn from these, passes. */
 export const passAny = (passed: number, total: number, k: number): number => 1 - passAll(total - passed, total, k);
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
-/** Chances from the ratio of each to the one before. They start at the likeliest, so that none overflows. */
+/**
+ * Gives the chances of the values 0 to `last`, from the ratio of each chance to the one before. It works outwards from
+ * the likeliest value, so that no weight overflows.
+ */
 function chances(last: number, ratio: (value: number) => number): number[] {
   let mode = 0;
   while (mode < last && ratio(mode + 1) > 1) mode++;
@@ -38,8 +42,8 @@ function chances(last: number, ratio: (value: number) => number): number[] {
 export type Tally = readonly [passed: number, total: number];
 
 /**
- * Deals the passes of both tallies between them at random. `chances[i]` is the chance that `now` gets i passes more
- * than the fewest that it can get, and `seen` is the i that it really has.
+ * Gives the hypergeometric distribution of sharing out the passes of both tallies at random. `chances[i]` is the chance
+ * that `now` gets i passes more than the fewest that it can get, and `seen` is the i that it really has.
  */
 export function passChances(before: Tally, now: Tally): { chances: number[]; seen: number } {
   const passes = before[0] + now[0];
@@ -52,9 +56,9 @@ export function passChances(before: Tally, now: Tally): { chances: number[]; see
 }
 
 /**
- * Which tests reject, so that where nothing changed the chance of any is at most `alpha`. The k-th smallest of m
- * p-values is held to k/m of the level (Simes), so one more collapse can never undo a rejection, as it can under Holm's
- * method. A test that could not give so small a p, whatever its outcome, is not among the m (Tarone).
+ * Picks the significant tests, so that where nothing changed the chance of picking any is at most `alpha`. The k-th
+ * smallest of m p-values is held to k/m of the level (Simes), so one more collapse can never undo a rejection, as it
+ * can under Holm's method. A test that could not give so small a p, whatever its outcome, is not among the m (Tarone).
  */
 export function rejected<T extends { p: number; least: number }>(tests: readonly T[], alpha: number): T[] {
   const floors = tests.map(({ least }) => least).sort((a, b) => a - b);
@@ -68,13 +72,13 @@ export function rejected<T extends { p: number; least: number }>(tests: readonly
   return sorted.slice(0, last);
 }
 
-/** Every fraction with a denominator up to 10 is a whole number of these. */
+/** Sizes are counted in this many steps, because every denominator up to 10 divides it. */
 const STEPS = 2520;
 const MOST_WORK = 20_000_000;
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
-/** The chance of at most `heads` in so many fair tosses. */
+/** Gives the chance of at most `heads` heads in so many tosses of a fair coin. */
 function binomialTail(heads: number, tosses: number): number {
   return Math.min(1, sum(chances(tosses, (value) => (tosses - value + 1) / value).slice(0, heads + 1)));
 }

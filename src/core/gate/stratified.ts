@@ -1,6 +1,7 @@
 // Exact permutation tests over trials, stratified by case. If nothing changed, the trials of one case could have been
-// dealt between the baseline and the new recording in any way, and each case independently of the others. A p-value
-// is the share of those deals that look at least as bad as the real one.
+// split between the baseline and the new recording in any way, and each case independently of the others. A p-value is
+// the share of those splits that look at least as bad as the real one.
+
 import { passChances, sum, type Tally } from "./statistics.js";
 
 /** The good trials of one case, in the baseline and in the new recording. */
@@ -11,11 +12,11 @@ export interface Stratum {
 
 export interface Significance {
   p: number;
-  /** The smallest p that any deal of these trials gives. */
+  /** The smallest p that any split of these trials gives. */
   least: number;
 }
 
-/** Totals that fail this are dropped, which keeps the work for many cases far below their square. */
+/** Totals with a negligible chance are dropped, which keeps the work far below the square of the number of cases. */
 const isPossible = (chance: number): boolean => chance > 1e-30;
 
 /** Rates how bad a case looks with `passes` more good trials than the fewest possible, as a whole number from 0. */

@@ -8,7 +8,7 @@ import type { Accepted, Result } from "../result.js";
 import { EPSILON } from "../verdict.js";
 
 export interface Term {
-  /** As a message names it. */
+  /** The term's name in messages. */
   name: string;
   hash: string;
   /**
@@ -16,22 +16,22 @@ export interface Term {
    * judges all later answers too, so a change to it always needs a reason, as one to an assertion's parameters does.
    */
   sort: "question" | "setup" | "measure";
-  /** Only its coming, or only its going, asks less. A new hash is both. */
+  /** Only adding the term, or only removing it, asks less. A changed hash counts in either case. */
   counts?: "added" | "removed" | undefined;
-  /** The only assertions, and the only variant, that it bears on. */
+  /** The assertions that the term affects, if not all. `variant` limits it in the same way. */
   assertions?: readonly string[] | undefined;
   variant?: string | undefined;
-  /** The file that it is about. The term's going does not count where the file has gone too, as in a move. */
+  /** The file that the term is about. Removing the term does not count if the file is gone too, as after a move. */
   file?: string | undefined;
 }
 
 export interface CaseTerms {
   /** A hash of the app's files. */
   app?: string | undefined;
-  /** No file shows what the app is, so it may have changed all the same. */
+  /** No file shows what the app is, so it may have changed although its hash has not. */
   isAppUnseen?: boolean | undefined;
   terms: Term[];
-  /** For a pair: whether each of its test files, groups and tests runs. */
+  /** Says whether each test file, group and test of a pair runs. */
   runs?: Record<string, boolean> | undefined;
 }
 
@@ -60,7 +60,7 @@ export const bearsOn = ({ assertions, variant }: Term, result: Pick<Result, "ass
 
 const passRate = (trials = "F"): number => trials.replaceAll("F", "").length / trials.length;
 
-/** Whether a result may be better than it was. One that the base could not evaluate may. */
+/** Says whether a result may be better than at the base. One that the base could not evaluate may be. */
 export function mayBeBetter(before: Accepted | undefined, now: Accepted | undefined): boolean {
   if (before?.status !== "fail") return before === undefined;
   if (now?.status !== "fail") return true;
@@ -71,7 +71,7 @@ export function mayBeBetter(before: Accepted | undefined, now: Accepted | undefi
   );
 }
 
-/** Of the changes that bear on one result, those that need a reason. */
+/** Picks, from the changes that affect one result, those that need a reason. */
 export function inNeedOfReason(
   changes: readonly TermChange[],
   { isSameApp, isBetter }: { isSameApp: boolean; isBetter: boolean },

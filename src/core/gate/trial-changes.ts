@@ -1,10 +1,13 @@
-// Sets one assertion's trials beside those in the baseline, and says which trials of a case count as good.
+// Compares the trials of one assertion with those in the baseline, and counts the good trials of a case. The
+// statistical gate (noise-tests.ts) tests those counts.
+
 import { type Accepted, placeOf, type Result, type ResultKey, toleranceOf } from "../result.js";
 import { LETTERS, outcomesOf } from "../trials.js";
 import { EPSILON } from "../verdict.js";
 import { sum, type Tally } from "./statistics.js";
 import type { Stratum } from "./stratified.js";
 
+/** The trials of one assertion on one case, in the baseline and now. */
 export interface Pairing extends ResultKey {
   /**
    * A letter for each trial, with a `?` where one is unevaluable. A trial that kept its recording has today's letter
@@ -22,6 +25,7 @@ export interface Pairing extends ResultKey {
   found?: Sides;
 }
 
+/** A number for each trial, in the baseline and now. */
 type Sides = { before: number[]; now: number[] };
 
 /** Where either side lacks the score of each trial, the two means are compared as if each were one trial. */
@@ -76,7 +80,7 @@ function totalsOf(assertions: readonly Sides[]): Sides {
   return { before: side("before"), now: side("now") };
 }
 
-/** Calls the better half of all the trials good, or as near to half as ties allow. Equal trials give nothing. */
+/** Counts the better half of all the trials as good, or as near to half as ties allow. It gives nothing if all tie. */
 function split({ before, now }: Sides): Stratum | undefined {
   const sorted = [...before, ...now].sort((a, b) => a - b);
   const offCentre = (index: number): number => Math.abs(2 * index - sorted.length);

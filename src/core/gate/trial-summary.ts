@@ -1,4 +1,4 @@
-// How reliable each variant of a suite is. The case is the unit: its trials are averaged first.
+// Sums up how reliable each variant of a suite is. A case's trials are averaged first, so each case counts once.
 
 import { compareText, groupBy } from "../basics/text.js";
 import { type GroupKey, groupKeyOf, groupOf, isExcused, type Result } from "../result.js";
@@ -7,7 +7,7 @@ import { mean, passAll, passAny, sum, wilson } from "./statistics.js";
 
 export interface TrialSummary extends GroupKey {
   cases: number;
-  /** Cases with an unevaluable trial. With any, there are no rates. */
+  /** The number of cases that have an unevaluable trial. If there are any, the summary has no rates. */
   unmeasured: number;
   /** The share of trials in which every assertion that can block passes. */
   passRate?: number;
@@ -15,11 +15,11 @@ export interface TrialSummary extends GroupKey {
   /** pass@k and pass^k, by k. */
   passAtK?: Record<string, number>;
   passHatK?: Record<string, number>;
-  /** Cases that pass in some trials and fail in others. */
+  /** The cases that pass in some trials and fail in others. */
   flaky: string[];
 }
 
-/** A letter for each trial of one case, from the results of its assertions. */
+/** Gives a letter for each trial of one case, which is the worst letter of its assertions in that trial. */
 export function caseOutcomes(results: readonly Result[]): string {
   const counted = results.every(isExcused) ? results : results.filter((result) => !isExcused(result));
   const all = counted.map(outcomesOf);
@@ -56,7 +56,7 @@ function summaryOf(results: readonly Result[], wanted: readonly number[] | undef
   };
 }
 
-/** For each suite that has trials or variants. */
+/** Gives a summary for each suite and variant, except for suites that have neither trials nor variants. */
 export function trialSummaries(
   results: readonly Result[],
   kOf: (suite: string) => readonly number[] | undefined,

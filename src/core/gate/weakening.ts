@@ -1,4 +1,5 @@
-// What a change did to the gate itself, seen from the baseline at an earlier commit.
+// Lists the ways in which one baseline asks less than an earlier one. The later entries are turned back into results
+// and put through the gate's own diff, so whatever would block a run counts as a weakening.
 
 import { percent } from "../basics/text.js";
 import { type Accepted, keyOf, type Result, subjectOf } from "../result.js";
@@ -9,12 +10,12 @@ import { blocks, type Weakening } from "./gate.js";
 import { type AcceptedMetric, isLooser, isWorse, type Measured, movement } from "./metric.js";
 
 export interface BaseComparison {
-  /** As it was given to `--base`. */
+  /** The git ref as it was given to `--base`. */
   ref: string;
   weakenings: Weakening[];
 }
 
-/** An entry's limit moves with each value that is accepted, so its value is held to the earlier entry's. */
+/** Rebuilds a metric's figures with the earlier entry's limit, since its own limit moves with each accepted value. */
 function asMeasured(metric: AcceptedMetric, earlier: Accepted | undefined, today: Result | undefined): Measured {
   const { value, direction } = metric;
   const limit = earlier?.metric?.limit;
@@ -22,7 +23,7 @@ function asMeasured(metric: AcceptedMetric, earlier: Accepted | undefined, today
   return { ...rule, value, direction, ...(limit !== undefined && { limit }) };
 }
 
-/** A drop that would not have blocked. */
+/** Describes a drop that is too small to block a run, if there is one. */
 function lowering(before: Accepted, after: Accepted, tolerance: number | undefined): string | undefined {
   const [was, is] = [before.metric, after.metric];
   if (was && is && before.hash === after.hash) {
@@ -34,7 +35,7 @@ function lowering(before: Accepted, after: Accepted, tolerance: number | undefin
   return `score ${percent(before.score as number)} → ${percent(after.score as number)}, within the tolerance`;
 }
 
-/** An entry as a result. Without its basis, so that a new tool version cannot hide a drop. */
+/** Turns an entry back into a result. It leaves out the basis, so that a new tool version cannot hide a drop. */
 function asResult(
   { findings = [], uncertain, basis: _basis, trials, scores, found, metric, ...entry }: Accepted,
   earlier: Accepted | undefined,
@@ -63,7 +64,7 @@ const PLAIN_MESSAGES: Partial<Record<Change, string>> = {
   removed: "the base's baseline has it, and today's does not",
 };
 
-/** How `after` is weaker than `before`, by the one diff. `today` supplies the tolerances and the findings' words. */
+/** Lists how `after` is weaker than `before`. `today` supplies the tolerances and the findings' messages. */
 export function weakeningsOf(
   before: readonly Accepted[],
   after: readonly Accepted[],
@@ -90,7 +91,7 @@ export function weakeningsOf(
       ...(to && { to }),
       message: (change !== "changed" && entry.message) || plain,
       findings,
-      // Removing a known failure blocks no run, and makes a red case go away.
+      // Removing a known failure blocks no run, but it makes a red case go away, so it is never minor.
       ...(!blocks(entry, {}) && change !== "removed" && { minor: true }),
     });
   }

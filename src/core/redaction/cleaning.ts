@@ -1,8 +1,9 @@
-// Cleaning a recording that holds text which is now redacted, with no new call.
+// Cleaning redacts a stored recording again by today's rules, with no new call.
 //
 // Hashes of the old text live on elsewhere: among the inputs of judges' recordings, and under `recorded` in the
-// baseline. So a cleaned recording has `sameAs`, which leads from each hash of the cleaned text to the hash that it
-// replaces. Judges' recordings then stay fresh, and the statistical gate sees no new recording.
+// baseline. So a cleaned recording has `sameAs`, which maps each hash of the cleaned text to the hash that it replaces.
+// Judges' recordings then stay fresh, and the statistical gate sees no new recording.
+
 import { checksOf, type Placed, type Scope } from "../assertion.js";
 import { shortHash } from "../basics/hash.js";
 import { canonical, own } from "../basics/json.js";
@@ -10,10 +11,10 @@ import type { Call, Hashes, Performed, Play } from "../call.js";
 import { evaluate, type Subject } from "../evaluate.js";
 import { type Unevaluable, unevaluable } from "../verdict.js";
 
-/** Names an input with its value, since two inputs of one call can have the same hash. */
+/** Joins an input's name and hash, since two inputs of one call can have the same hash. */
 const keyOf = (name: string, hash: string): string => `${name} ${hash}`;
 
-/** The inputs of each call that the judges among the assertions would make about this evidence. */
+/** Gives, by slot, the inputs of the calls that the judges would make about this evidence. It makes no call. */
 async function askedAbout<E extends object>(
   assertions: readonly Placed<E>[],
   evidence: E | Unevaluable,
@@ -29,7 +30,7 @@ async function askedAbout<E extends object>(
   return asked;
 }
 
-/** The `sameAs` of an output or an agent's run. */
+/** Pairs each hash of a cleaned output or agent's run with the hash that it had before. The pairs become `sameAs`. */
 export async function hashesAcross<E extends object>(
   assertions: readonly Placed<E>[],
   { before, after }: { before: Subject<E>; after: Subject<E> },
@@ -46,7 +47,7 @@ export async function hashesAcross<E extends object>(
   return pairs;
 }
 
-/** The subject with the digest that it had before its recording was cleaned. */
+/** Gives the evidence with the digest that it had before its recording was cleaned. */
 export function asRecorded<S extends Pick<Subject<object>, "digest" | "sameAs">>(
   subject: S,
   { sameAs }: Performed<unknown>,
@@ -54,7 +55,7 @@ export function asRecorded<S extends Pick<Subject<object>, "digest" | "sameAs">>
   return sameAs ? { ...subject, sameAs, digest: own(sameAs, subject.digest as string) ?? subject.digest } : subject;
 }
 
-/** The call as it was asked before its subject was cleaned. */
+/** Gives a judge's call with the inputs that it had before the evidence was cleaned. */
 export function withEarlierInputs<R>(call: Call<R>, sameAs: Hashes | undefined): Call<R> {
   if (!sameAs) return call;
   const inputs = Object.entries(call.inputs).map(([name, hash]) => [
@@ -66,7 +67,10 @@ export function withEarlierInputs<R>(call: Call<R>, sameAs: Hashes | undefined):
 
 export type Answer = Performed<unknown> & { slot: string };
 
-/** A hash of all that a verdict rests on: the subject, the judges' answers and any further facts. */
+/**
+ * Gives a result's `recorded`, which is a hash of the evidence's digest, the judges' answers and any further facts. If
+ * an answer was cleaned, it gives the hash from before that, and stores the link between the two for later runs.
+ */
 export function recordedHash(ports: Scope["ports"], digest: string, answers: Answer[], facts: string[]): string {
   function hashOf(resultOf: (answer: Answer) => unknown): string {
     const parts = [...facts, ...answers.map((answer) => canonical([answer.slot, resultOf(answer)]))];

@@ -1,17 +1,20 @@
+// Finds the credentials in the environment, so that their values are redacted wherever they turn up.
+
 import { escapeRegex } from "../basics/text.js";
 import type { Variables } from "../ports.js";
 import type { Revision } from "./detectors.js";
 import type { Detector } from "./spans.js";
 import { isPlainWords, isStandIn } from "./values.js";
 
+/** Gives the first value of a variable that is not empty. */
 export function variable(variables: Variables, wanted: string): string | undefined {
   return variables.find(([name, value]) => name === wanted && value !== "")?.[1];
 }
 
 const ENDS_LIKE_CREDENTIAL = /(?:KEY|TOKEN|SECRET|PASSWORD)$/i;
-/** `MYSQL_PWD` and `DB_PASS`. `PWD` alone is the working folder. */
+/** Matches `MYSQL_PWD` and `DB_PASS`, but not `PWD` alone, which is the working folder. */
 const ENDS_LIKE_PASSWORD = /_(?:PWD|PASS|PW)$|PASSWD$|PASSPHRASE$/i;
-/** `OPENAI_API_KEY_2` and `SECRET_KEY_BASE`, but neither `TOKEN_URL` nor `KEY_FILE`. */
+/** Matches `OPENAI_API_KEY_2` and `SECRET_KEY_BASE`. The next pattern then rules out `TOKEN_URL` and `KEY_FILE`. */
 const HAS_CREDENTIAL_WORD = /(?:^|_)(?:(?:API)?KEYS?|TOKEN|SECRET|PASSWORD|CREDENTIALS?|AUTH|PAT|SALT)(?:_|\d|$)/i;
 const NAMES_A_SETTING = /_(?:URL|URI|ENDPOINT|HOST|DOMAIN|FILE|PATH|DIR|SOCK|NAME|ID|ARN|MODEL)$/i;
 const NAMES_A_FIELD = /(?:SORT|CACHE|PARTITION|PRIMARY|PROJECT|STORAGE)_KEY$/i;
@@ -22,7 +25,7 @@ function isCredential(name: string, value: string): boolean {
   return HAS_CREDENTIAL_WORD.test(name) && !NAMES_A_SETTING.test(name) && !isPlainWords(value) && /\d/.test(value);
 }
 
-/** The password of a URL or of a connection string, as it is written and as it is meant. */
+/** Gives the password of a URL or a connection string, both as written and with its percent escapes decoded. */
 function passwordsIn(value: string): string[] {
   const written = (/^[\w+:]+:\/\/[^\s:/]*:(?!\d+\/)(\S+)@/.exec(value) ??
     /(?:^|;) ?(?:Password|Pwd|AccountKey)=([^;]+)/i.exec(value))?.[1];
@@ -34,8 +37,8 @@ function passwordsIn(value: string): string[] {
 }
 
 /**
- * The values of variables that are named like credentials or are among `also`, and the passwords inside any value. A
- * default such as `password` is left out: it is no secret, and hiding it would damage ordinary sentences.
+ * Lists the values of variables that are named like credentials or are among `also`, and the passwords inside any
+ * value. A default such as `password` is left out: it is no secret, and hiding it would damage ordinary sentences.
  */
 export function credentialValues(variables: Variables, also: readonly string[] = [], revision: Revision = 2): string[] {
   const values = variables.flatMap(([name, given]) => {
@@ -47,7 +50,7 @@ export function credentialValues(variables: Variables, also: readonly string[] =
   return [...new Set(values)].filter((value) => value.length >= 8);
 }
 
-/** Base64 of the value alone, and the digits that it fixes at each of the three offsets inside longer data. */
+/** Gives a value in base64: alone, and as it appears at each of the three possible offsets inside longer data. */
 function base64Forms(bytes: string): string[] {
   const whole = btoa(bytes);
   const inner = [0, 1, 2].map((offset) =>
@@ -75,7 +78,7 @@ function encodings(value: string): string[] {
   ];
 }
 
-/** Finds each value, as it is and in its usual encodings. */
+/** Gives a detector for each value, which finds it as it is and in its usual encodings. */
 export function credentialDetectors(values: readonly string[]): Detector[] {
   return values.map((value) => {
     const longestFirst = [...new Set(encodings(value))].sort((a, b) => b.length - a.length);

@@ -1,4 +1,5 @@
-// The one table of what is sensitive. Redaction hides all of it, `noSecrets` reads the first half and `noPii` the second.
+// The one table of what is sensitive. Redaction hides all of it. `noSecrets` uses the detectors of secrets, and `noPii`
+// those of personal data.
 //
 // Stores that were written under the first revision of these rules hold ids that it redacted, and verdicts that it
 // gave. So that revision must stay reproducible: it is the detectors with no `since`, without their `unless`. To find

@@ -1,5 +1,6 @@
-// Secrets that are only guessed from their look. Ids, hashes and encoded files look much the same, so most of this file is
-// about leaving those alone. Hex, UUIDs and other text in one case count only near a word such as "key".
+// Detects secrets that can only be guessed from how they look. Ids, hashes and encoded files look much the same, so
+// most of this file is about leaving those alone. Hex and other text in one case counts only near a word such as "key".
+
 import type { Detector } from "./spans.js";
 import { isCode, isScrambled } from "./values.js";
 
@@ -18,7 +19,7 @@ function isEncodedText(found: string): boolean {
   return /^[\t-~]+$/.test(atob(digits));
 }
 
-/** A step of a URL or path, a parameter of a query, a file's name, or a line of a longer block of base64. */
+/** Says whether the text is part of a URL, a path, a query, a file's name or a longer block of base64. */
 function isPartOfMore(found: string, before: string, after: string): boolean {
   if (/\w\.$/.test(before) && found.includes("/")) return true;
   if (/[?&#][\w-]+=$|:\d+$|[\w+/]{40}\r?\n$/.test(before)) return true;
@@ -29,14 +30,14 @@ function isRandom(found: string): boolean {
   const body = found.replace(/^(?:[a-z]+\d?[_-])+/, "");
   if (body.length < 32 || found.length > 200) return false;
   const runs = body.match(/[A-Za-z0-9]{12,}/g) ?? [];
-  // A list of the alphabet and hex in both cases are not random, and a long name in code has no scrambled part.
+  // The alphabet and hex in mixed case are not random, and a long name in code has no scrambled part.
   return /\d/.test(body) && !/abcdef|^[\da-f-]+$/i.test(body) && runs.some(isScrambled) && isScrambled(body);
 }
 
 const SCRAMBLED: Detector = {
   type: "credential",
   since: 2,
-  // It starts at a word, or after a colour code.
+  // A match starts at the start of a word, or after a terminal's colour code.
   pattern: /(?:(?<![\w+/-])(?![\d;]{1,12}(?<=\[[\d;]{1,12})m)|(?<=\[[\d;]{1,12}m))[\w+/-]{32,}={0,2}/g,
   accepts: isRandom,
   unless: (found, before, after) =>
@@ -62,10 +63,10 @@ const IN_ONE_CASE: Detector = {
 
 const HINTS_AT_PASSWORD =
   /pass(?!ed|ing|enger|port)|pwd|psk|log ?[io]n|sign.?in|creds|credential|secur|secret|admin|root|user|auth(?!or\b)|\s-p /i;
-/** A name that is too short or too odd for the detectors that go by names. */
+/** Matches a name for a password that is too short or too odd for the detectors in named-secrets.ts. */
 const OPENS_PASSWORD = /(?:(?:pass|pw|psk|creds)["'*]{0,2} ?[:=]|\wpass| -p)[ "'*\x60]{0,4}$/i;
 
-/** A word that meets the usual rules for a password, near a word about signing in. */
+/** Finds a word that meets the usual rules for a password, near a word about signing in. */
 const STRONG_PASSWORD: Detector = {
   type: "credential",
   since: 2,
@@ -78,7 +79,7 @@ const STRONG_PASSWORD: Detector = {
   },
 };
 
-/** One with no capital needs a sign, and the word "password" or a tool's option for one before it. */
+/** Finds a password with no capital. It must have a symbol, and follow "password" or a tool's option for one. */
 const LOWER_CASE_PASSWORD: Detector = {
   ...STRONG_PASSWORD,
   accepts: (found) => /[a-z]{3}/.test(found) && /\d[!@#$*]+[a-z\d]|[!$]\d/.test(found),

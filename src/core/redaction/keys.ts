@@ -1,4 +1,5 @@
-// Secrets that their own shape gives away. The formats are those that gitleaks, TruffleHog and Secretlint look for.
+// Detects secrets by their own format. The formats are those that gitleaks, TruffleHog and Secretlint look for.
+
 import type { Detector } from "./spans.js";
 import { isPlaceholder, isScrambled } from "./values.js";
 
@@ -6,7 +7,7 @@ import { isPlaceholder, isScrambled } from "./values.js";
 const isNotProse = (found: string): boolean =>
   found.split(/[-_]/).some((part) => !/^(?:[a-z]{0,14}|\d{1,4})$/.test(part));
 
-/** Not inside a word, though after a percent escape or a colour code. */
+/** A key does not start inside a word, but may start after a percent escape or a terminal's colour code. */
 const START = String.raw`(?:(?<![A-Za-z0-9])|(?<=%[0-9A-Fa-f]{2}|\[[\d;]{1,12}m))`;
 
 const SHAPES = [
@@ -24,14 +25,14 @@ const SHAPES = [
   String.raw`${START}SG\.[\w-]{16,64}\.[\w-]{16,}`,
 ];
 
-/** Each is followed by 20 characters or more, which must not be words. */
+/** The prefixes of vendors' keys. One must be followed by 20 characters or more that are not words. */
 const PREFIXES = `lsv2_ ABSK bedrock-api-key- GOCSPX- 1//0 pcsk_ tvly- csk- fw_ jina_ tgp_v1_ api_org_ sk_ wandb_v1_
   xapp- xoxc- xoxd- xoxo- gldt- glrt- glptt- gloas- glcbt- glsa_ glc_ dop_v1_ doo_v1_ dor_v1_ dp.pt. dp.st. dckr_pat_
   dckr_oat_ hvs. hvb. sbp_ sb_secret_ pscale_ shpat_ shpca_ shppa_ shpss_ sq0atp- sq0csp- lin_api_ ntn_ secret_ figd_
   figp_ PMAK- NRAK- ATATT ATCTT AKCp CCIPAT_ CFPAT- bkua_ pul- rubygems_ sntrys_ sntryu_ phx_ sgp_ tskey- xkeysib-
   HRKU- fo1_ fm2_ nfp_ vcp_ ops_eyJ apify_api_ pat-na1- pat-eu1- sk.eyJ sha256~ AGE-SECRET-KEY-`.split(/\s+/);
 
-/** Keys that a prefix alone does not describe. */
+/** The formats of keys that a prefix alone does not describe. */
 const OTHER_SHAPES = {
   "Azure AI": "[A-Za-z0-9]{52}JQQJ99[A-Za-z0-9]{26}",
   "Microsoft Entra": String.raw`[\w~.]{3}\dQ~[\w~.-]{31,34}`,
@@ -46,7 +47,7 @@ const OTHER_SHAPES = {
   "any vendor": "(?!pk_|cs_)[a-z][a-z0-9]{1,11}[_-](?:live|sk|key|secret|token|pat)[_-][A-Za-z0-9]{24,200}",
 };
 
-/** Whoever knows the rest of such a URL can use it. */
+/** The starts of URLs whose remainder is a secret, since whoever knows it can use the service. */
 const WEBHOOKS = [
   String.raw`hooks\.slack\.com/(?:services|workflows|triggers)`,
   String.raw`discord(?:app)?\.com/api/webhooks`,

@@ -1,4 +1,5 @@
-// Secrets that only their place gives away: after a name, in a header, in a URL or on a command line.
+// Detects secrets by where they stand: after a name, in a header, in a URL or on a command line.
+
 import { ASSIGNS, IS, labelled, OPENS } from "./labels.js";
 import type { Detector } from "./spans.js";
 import { isCode, isPlaceholder, isPlainWords, isScrambled, looksRandom } from "./values.js";
@@ -20,7 +21,7 @@ const BARE = String.raw`(?<hide>(?:[^\s"'\x60,;&<\\]|[,;&](?![\w ]{1,30}=|[\s"']
 const QUOTED = String.raw`(?<quote>["'\x60])(?<hide>(?![,)\]}+])(?:(?!\k<quote>)\S){4,256})(?=\k<quote>)`;
 
 const isMixed = (found: string): boolean => /[A-Za-z]/.test(found) && /\d/.test(found);
-/** Such as `payment-service-v2`, `AZ-900-certified` a date or a link. */
+/** Says whether a value is words such as `payment-service-v2` or `AZ-900-certified`, a date or a link. */
 const isWords = (found: string): boolean =>
   /^\d{4}-\d\d-\d\dT|^https?:/.test(found) || (/[-_.:/]/.test(found) && isPlainWords(found.replace(/^[A-Z]+/, "")));
 const couldBeKey = (found: string): boolean =>
@@ -31,15 +32,15 @@ const couldBePassword = (found: string): boolean =>
   (isMixed(found) || /^\d+$|\w[!@#$%^&*]+(?:\w|$)|^[a-z]+(?:-[a-z]+){3}/i.test(found) || couldBeKey(found));
 /** Where nothing but a password can stand, a word is one too. */
 const isOneWord = (found: string): boolean => /^\S{6,}$/.test(found) && /[A-Za-z\d]/.test(found);
-/** A message about a password may hold a digit too, but then it tells a rule. */
+/** Says whether a value may be a passphrase. A message such as "must have 8 characters" has a digit too, and is not. */
 const isPassphrase = (found: string): boolean =>
   /^.{8,40}$/.test(found) && /\d/.test(found) && !/must|least|char|requir/i.test(found);
 
 const isHarmless = (found: string): boolean => isPlaceholder(found) || isCode(found);
-/** Only a value with no quotes can be code. */
+/** Says whether a value is a placeholder or code. Only a value with no quotes can be code. */
 const isHarmlessHere = (found: string, before: string, after: string): boolean =>
   /["']$/.test(before) ? isPlaceholder(found) : isHarmless(found + (/^[([]/.test(after) ? "(" : ""));
-/** "The password is base64-encoded", "the token is SHA-256". */
+/** Recognises a technical term, as in "the password is base64-encoded" and "the token is SHA-256". */
 const isTerm = (found: string): boolean =>
   /^\w+(?:-\d+)?-(?:[a-z]+|[A-Z]+)$/.test(found) ||
   /^\d{4}-\d\d-\d\d|^https?:|^(?:sha|aes|base|pbkdf|argon|oauth|erc)-?\d/i.test(found);
@@ -116,7 +117,7 @@ const IN_URLS: readonly Detector[] = [
       String.raw`://[^\s:/?#"'[]{0,128}:(?<hide>[^\s"'@]{1,256}(?:@[^\s"'@/,]{0,64}){0,4})(?=@)`,
       Boolean,
     ),
-    // A port, and a path or query that has an `@`.
+    // A port that is followed by a path or a query with an `@` only looks like a password.
     unless: (found) => /^\d+[/?#]/.test(found) || isPlaceholder(found),
   },
   rule("credential", String.raw`://(?<hide>[\w-]{20,200})(?=@)`, couldBeKey),
@@ -135,7 +136,7 @@ const IN_URLS: readonly Detector[] = [
 const IN_COMMANDS: readonly Detector[] = [
   rule("credential", `IDENTIFIED BY ${QUOTED}`, isOneWord, "g"),
   rule("credential", String.raw`(?:wandb|vault) login (?=\S{20})${BARE}`, couldBeKey),
-  // A name and its value as two arguments, or Twilio's account and its token.
+  // This finds a name and its value as two arguments, or a Twilio account and its token.
   rule(
     "credential",
     String.raw`\(["'](?:[\w.-]{0,40}(?:${PASSWORD}|${KEY})|AC[\da-f]{32})["'], ?${QUOTED}`,
@@ -189,7 +190,7 @@ const AFTER_NAMES: readonly Detector[] = [
     (found) => /\d/.test(found) && found.length >= 6,
   ),
   rule("credential", `${PASSWORD}${ASSIGNS}${OPENS}${BARE}`, couldBePassword),
-  // A variable's line or a connection string.
+  // This finds a password in a variable's line or in a connection string.
   rule("credential", `(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|; ?(?:Password|Pwd|PWD))=${BARE}`, isOneWord, "g"),
   {
     ...rule("credential", `${KEY}${ASSIGNS}${OPENS}${BARE}`, couldBeKey),

@@ -1,4 +1,5 @@
-// Personal data: email addresses, and the numbers of cards, accounts, phones and people.
+// Detects personal data: email addresses, and the numbers of cards, accounts, phones and people.
+
 import { ASSIGNS, IS, labelled, OPENS } from "./labels.js";
 import type { Detector } from "./spans.js";
 
@@ -12,7 +13,7 @@ function passesLuhn(found: string): boolean {
 /** The prefixes and lengths that card networks issue. One in ten other numbers passes the checksum alone. */
 const CARD_NUMBER = /^(?:4\d{12}(?:\d{3}){0,2}|(?:5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[0689]\d{12})$/;
 
-/** Whether the text before a number says that it belongs to a thing. */
+/** Says whether the text before a number names a thing, such as an order or a part, and not a person. */
 const isOfThing = (_found: string, before: string): boolean =>
   /(?<![a-z])(?:order|invoice|tracking|serial|part|model|ticket|sku|isbn|imei)[ _]?(?:number|no\.?|id)?(?: is)?["'*:#= ]{1,6}$/i.test(
     before,
@@ -27,14 +28,14 @@ const LOCAL = `[${LETTER}0-9._%+-]`;
 const DOMAIN = String.raw`(?:[${LETTER}0-9-]{1,63}\.){1,8}[${LETTER}]{2,24}`;
 /** `logo@2x.png`, `types@1.d.ts` and `git@host.com` have an address's form. */
 const NOT_AN_ADDRESS = /^git@|\.(?:png|jpe?g|gif|svg|webp|avif|[cm]?[jt]sx?|json|css|tgz|patch)$/i;
-/** So have other files, versions, and products of matrices such as `x@self.weight`. */
+/** Other file names, versions, and products of matrices such as `x@self.weight` have that form too. */
 const NOR_THESE = [
   /\.(?:pdf|txt|csv|docx?|xlsx?|pptx?|html|xml|ya?ml|log|zip|gz|service|weights?|bias|shape|values)$/i,
   /@v?\d+\.(?!com|net|org|cn)/,
   /@(?:self|this|np|torch)\.(?!com|net|org)/,
 ];
 
-/** The user of a URL or of a remote shell stands before a host, and makes no address with it. */
+/** In a URL or a remote shell's command, `user@host` is not an email address. */
 const BEFORE_HOST = /(?<!mailto):\/\/(?:[^\s/]*:[^\s/?=]*)?$|\b(?:ssh|sftp)(?: -\w \S+)* $/;
 
 function isNoAddress(found: string, before: string, after: string): boolean {
@@ -65,16 +66,18 @@ const IBANS = Object.entries(IBAN_LENGTHS).map(
   ([length, countries]) => String.raw`(?:${countries})\d\d(?:[ -]?[A-Z\d]){${+length - 4}}`,
 );
 
-/** ISO 13616: with its first four characters moved to the end and letters read as 10 to 35, it leaves 1 after 97. */
+/**
+ * Checks ISO 13616: with its first four characters moved to the end and letters read as 10 to 35, it is 1 modulo 97.
+ */
 function isIban(found: string): boolean {
   const plain = found.replace(/[ -]/g, "");
   const digits = [...plain.slice(4), ...plain.slice(0, 4)].map((sign) => Number.parseInt(sign, 36)).join("");
   return BigInt(digits) % 97n === 1n;
 }
 
-/** No other group of digits stands beside the number. */
+/** Matches a number that has no other group of digits beside it. */
 const alone = (number: string): RegExp => new RegExp(String.raw`(?<![\w.+-]|\d )(?:${number})(?!\w|[ .-]\d)`, "g");
-/** So many digits, in any groups. */
+/** Matches from `least` to `most` digits, in any grouping. */
 const digits = (least: number, most: number): string =>
   String.raw`\(?\d(?:[ ()./-]{0,2}\d){${least - 1},${most - 1}}(?!\w|[.-]\d)`;
 const isNoDate = (found: string): boolean =>
@@ -106,7 +109,7 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
     type: "iban",
     since: 2,
     pattern: new RegExp(String.raw`\b(?:${IBANS.join("|")})\b`, "gi"),
-    // One with a slip in it is still somebody's account.
+    // A number that is labelled as an IBAN is hidden even with a typo, since it is still somebody's account.
     unless: (found, before) => !isIban(found) && !/iban\W{1,8}(?:is )?$/i.test(before),
   },
   {
@@ -141,7 +144,7 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
   {
     type: "phone",
     since: 2,
-    // As dialled within Britain, Australia, Japan, France, Germany and others.
+    // These are numbers as they are dialled within Britain, Australia, Japan, France, Germany and other countries.
     pattern: alone(
       String.raw`0[2-9]\d?[ -]\d{4}[ -]\d{4}|0[1-9]\d\d \d{3} \d{3,4}|0[17]\d{3} \d{3} ?\d{3}|0[67](?:[ .]\d\d){4}|01[5-7]\d[ /]\d{7,8}`,
     ),
@@ -166,7 +169,7 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
     pattern:
       /\b(?:\d{3}\.\d{3}\.\d{3}-\d\d|[A-Z]{6}\d\d[A-EHLMPRST]\d\d[A-Z]\d{3}[A-Z]|[A-Z]{4}\d{6}[HM][A-Z]{5}\w\d|[A-Z]{3}P[A-Z]\d{4}[A-Z])\b/g,
   },
-  // In lower case these are words of German and Spanish.
+  // SIN, EIN and NIE must be in capitals, because in lower case they are words of Spanish and German.
   {
     type: "id-number",
     since: 2,

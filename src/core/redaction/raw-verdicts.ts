@@ -1,5 +1,10 @@
-// Redaction never changes a verdict. While recording, each check also sees the raw evidence, and its verdict is kept
-// wherever the redacted evidence gives another.
+// Redaction must never change a verdict, although replay sees only redacted evidence.
+//
+// So while recording, each check is run on both the raw and the redacted evidence, and where the two verdicts differ,
+// both are stored under the recording's `hidden` key. On replay, the check runs on the redacted evidence. If it gives
+// the stored redacted verdict, the raw verdict takes its place. A check that is new or edited never saw the raw
+// evidence, so its result is stale, unless it reads nothing that redaction changed.
+
 import { type Check, checksOf, hashAssertion, type Placed, type Scope } from "../assertion.js";
 import { shortHash } from "../basics/hash.js";
 import { canonical, own } from "../basics/json.js";
@@ -17,23 +22,25 @@ import {
 } from "../verdict.js";
 import { safeId } from "./redact.js";
 
+/** What a recording keeps, under `hidden`, about its evidence before redaction. */
 export interface Hidden {
-  /** Hashes of the checks that saw the raw evidence. */
+  /** The keys of the checks that saw the raw evidence. */
   checked: string[];
+  /** Both verdicts of each check for which they differ, by the check's key. */
   differing: Record<string, { raw: Verdict; redacted: Verdict }>;
   /** Redaction changed no key and no type. */
   sameShape: boolean;
-  /** Tells which of the redacted parts came through the parser. */
+  /** Tells which of the redacted parts were left after `parse`, so that an edit to `parse` shows. */
   reached: string;
-  /** Hashes of the user's functions that saw the raw evidence: `parse`, and each check under its key. */
+  /** The hashes of the user's functions that saw the raw evidence: `parse`, and each check under its key. */
   code?: Record<string, string> | undefined;
-  /** By the hash of a judge's reference, whether the values behind the markers were those of the reference. */
+  /** Says, by the hash of a judge's reference, whether the redacted values were the same as those in the reference. */
   compared?: Record<string, boolean> | undefined;
 }
 
 type PlacedCheck<E> = Placed<E, Check<E>>;
 
-/** With the path, since two custom checks can have one id and different functions. */
+/** Gives a check's key. It includes the path, since two custom checks can have one id and different functions. */
 function keyOf<E>({ path, assertion }: PlacedCheck<E>, { ports }: Scope): string {
   return shortHash(ports, `${path}\n${hashAssertion(ports, assertion)}`);
 }
@@ -49,8 +56,8 @@ function agree(a: Verdict, b: Verdict): boolean {
 const WITHHELD = "on the output before redaction (the message is not stored)";
 
 /**
- * A verdict with none of its words. A finding of a built-in check keeps its id, so that a baseline knows it whether or
- * not the next recording is redacted. An id that a user gave may hold raw text, so it is hashed.
+ * Gives a verdict without its messages. A finding of a built-in check keeps its id, so that a baseline knows it whether
+ * or not the next recording is redacted. An id that a user gave may hold raw text, so it is hashed.
  */
 function outline(verdict: Verdict, hashesIds: boolean, { ports, redactor }: Scope, say = withheld): Verdict {
   if (isUnevaluable(verdict)) return unevaluable(verdict.cause, `no verdict ${WITHHELD}`);
@@ -73,7 +80,10 @@ function outline(verdict: Verdict, hashesIds: boolean, { ports, redactor }: Scop
 
 const withheld = (_message: string, what: string): string => `${what} ${WITHHELD}`;
 
-/** A user's message may hold raw text in a form that redaction cannot know, and one of ours may quote an input. */
+/**
+ * Gives a raw verdict with only the messages that are safe to store. A user's message may hold raw text in a form that
+ * redaction cannot recognise, and so may one of ours that has a quotation in it.
+ */
 function storable(verdict: Verdict, kind: Kind, hashesIds: boolean, scope: Scope): Verdict {
   const { status, message } = verdict;
   const isOurs = kind !== "custom" && !(isUnevaluable(verdict) && verdict.cause === "threw");
@@ -82,7 +92,7 @@ function storable(verdict: Verdict, kind: Kind, hashesIds: boolean, scope: Scope
   return { ...outline(verdict, hashesIds, scope, say), ...(message && { message: say(message, status) }) };
 }
 
-/** A marker can show a leak, such as a match of the suite's own pattern, that the check does not see in the raw text. */
+/** Adds the leaks that only the markers show, such as a match of the suite's own pattern, to the raw verdict. */
 function withMarked(raw: Verdict, redacted: Verdict): Verdict {
   if (redacted.status !== "fail") return raw;
   if (raw.status !== "fail") return redacted;
@@ -94,10 +104,11 @@ function withMarked(raw: Verdict, redacted: Verdict): Verdict {
 export interface Sides<E> extends Pick<Hidden, "sameShape" | "reached"> {
   raw: E | Unevaluable;
   redacted: E | Unevaluable;
-  /** Where the raw evidence is that of a recording which is being cleaned: how its verdicts were settled. */
+  /** Restores the verdicts of a recording that is being cleaned, since its "raw" evidence was redacted once already. */
   stored?: Pick<Subject<E>, "settle"> | undefined;
 }
 
+/** Runs each check on the raw and on the redacted evidence, and gives what the recording must keep of that. */
 export async function compareWithRaw<E extends object>(
   assertions: readonly Placed<E>[],
   evidence: Sides<E>,
@@ -115,7 +126,7 @@ export async function compareWithRaw<E extends object>(
     const redacted = outline(marked, isUsers, scope);
     const key = keyOf(check, scope);
     hidden.checked.push(key);
-    // A baseline has the findings of a stored recording under the ids that they have now.
+    // When a recording is cleaned, its findings keep their ids unhashed, because the baseline has those ids.
     if (!agree(outline(raw, isUsers, scope), redacted))
       hidden.differing[key] = { raw: storable(raw, kind, isUsers && !evidence.stored, scope), redacted };
   }
@@ -134,7 +145,7 @@ async function codeOf<E>(assertions: readonly Placed<E>[], scope: Scope): Promis
   return { parse: code.parse, ...Object.fromEntries(checks) };
 }
 
-/** What still holds of a recording's `hidden`, now that some of the user's functions may have been edited. */
+/** Drops from a recording's raw verdicts whatever rests on a user's function that has been edited since. */
 export async function withoutEdited<H extends Hidden, E>(
   hidden: H,
   assertions: readonly Placed<E>[],
@@ -150,7 +161,7 @@ export async function withoutEdited<H extends Hidden, E>(
   };
 }
 
-/** The verdict on the raw evidence, or `stale` where the recording cannot tell what that would be. */
+/** Gives the verdict on the raw evidence, or `stale` where the recording cannot tell what that would be. */
 export function restoreVerdict<E>(
   hidden: Hidden,
   reached: string,
@@ -167,7 +178,7 @@ export function restoreVerdict<E>(
   const isExempt = reads === "markers" || (reads === "shape" && hidden.sameShape);
   if (key === undefined) return isExempt ? verdict : stale("this assertion is new or edited");
   const both = own(hidden.differing, key);
-  // A failure blocks whatever the raw text would say, and shows what is wrong with the parser.
+  // After an edit to `parse`, a plain failure stands: it blocks anyway, and shows what is wrong with the parser.
   const isMoved = reached !== hidden.reached && !isExempt && (both !== undefined || verdict.status === "pass");
   if (isMoved) return stale("parse() was edited");
   if (both === undefined) return verdict;

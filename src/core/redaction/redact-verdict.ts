@@ -1,3 +1,5 @@
+// Redacts a verdict before it becomes a result, since its messages may quote the evidence.
+
 import { type Finding, isUnevaluable, type Verdict } from "../verdict.js";
 import type { Redactor } from "./redact.js";
 

@@ -1,3 +1,6 @@
+// The redactor makes text safe to store, print or send to a judge, by putting markers in place of secrets and personal
+// data. detectors.ts says what is sensitive, and replace.ts does the replacing.
+
 import { shortHash } from "../basics/hash.js";
 import { once } from "../basics/memo.js";
 import type { Ports, Variables } from "../ports.js";
@@ -9,30 +12,32 @@ import { isPlainWords } from "./values.js";
 export { MARKER } from "./replace.js";
 
 export interface RedactionRules {
-  /** Further things to hide. The key goes into the marker. */
+  /** Patterns for further things to hide. A pattern's key is the word in its marker. */
   patterns?: Record<string, RegExp> | undefined;
-  /** Text that stays although it looks sensitive: the exact text, or a pattern found in it. */
+  /** Text that is not hidden although it looks sensitive: the exact text, or a pattern that is found in it. */
   allow?: (string | RegExp)[] | undefined;
-  /** Names of further variables that hold credentials. */
+  /** The names of further variables that hold credentials. */
   variables?: readonly string[] | undefined;
 }
 
 export interface Redactor extends Replacer {
-  /** For ids, which must be the same on every machine: a credential of plain words is not looked for. */
+  /** Redacts an id. Ids must be the same on every machine, so a credential made of plain words is not looked for. */
   name(name: string): string;
-  /** The name as the first revision of the rules redacted it, and so as an older store holds it. */
+  /** Redacts an id as the first revision of the rules did, which is how an older store holds it. */
   formerName(name: string): string;
-  /** The text as the first revision of the rules redacted it. */
+  /** Redacts a text as the first revision of the rules did. */
   formerText(text: string): string;
-  /** The values that redaction of the text hides, each with the word of its marker. */
+  /** Lists the values that redaction would hide in a text, each with the word of its marker. */
   hiddenIn(text: string): [type: string, value: string][];
   /** The suite's `redact.allow`. */
   allow: RedactionRules["allow"];
-  /** Takes in credentials that a user's code has put into the environment meanwhile. */
+  /** Reads the environment again, for credentials that a user's code has put there since. */
   refresh(): void;
 }
 
-/** Gives the environment. `unused` are variables that no call gets and that are still hidden, as those of `.env.local`. */
+/**
+ * Gives the environment. `unused` has variables that no call gets but that are hidden too, as those of `.env.local`.
+ */
 export type VariableSource = Ports["variables"] & { unused?: Variables | undefined };
 
 const SHAPES = {
@@ -41,7 +46,6 @@ const SHAPES = {
   2: [...SECRET_DETECTORS, ...PERSONAL_DETECTORS],
 };
 
-/** The one place where text is made safe to write, print or send to a judge. */
 export function createRedactor(variables: VariableSource, rules: RedactionRules = {}): Redactor {
   const valuesAt = (revision: Revision): string[] =>
     credentialValues([...variables(), ...((revision === 2 && variables.unused) || [])], rules.variables, revision);
@@ -89,17 +93,17 @@ type Hasher = Pick<Ports, "sha256">;
 const withHash = (id: string, safe: string, ports: Hasher): string =>
   safe === id ? id : `${safe}~${shortHash(ports, id)}`;
 
-/** An id is written and printed, so it is redacted too. The hash keeps two such ids apart. */
+/** Redacts an id, since ids are stored and printed. A redacted id ends in a hash, which keeps two such ids apart. */
 export const safeId = (id: string, redactor: Redactor, ports: Hasher): string => withHash(id, redactor.name(id), ports);
 
 /**
- * The name of a suite, a variant or a metric. Folders, slots and histories go by these, and an author chooses them, so
- * they stay as the first revision of the rules redacted them.
+ * Redacts the name of a suite, a variant or a metric. Folders, slots and histories are named after these, so they
+ * always keep the form that the first revision of the rules gave them.
  */
 export const lastingId = (id: string, redactor: Redactor, ports: Hasher): string =>
   withHash(id, redactor.formerName(id), ports);
 
-/** A case's id, with the one that an older store has for it where that is another. */
+/** Gives a case's redacted id, and the id that an older store has for it if that differs. */
 export function caseIds(given: string, redactor: Redactor, ports: Hasher): { id: string; recordedAs?: string } {
   const [id, formerId] = [safeId(given, redactor, ports), lastingId(given, redactor, ports)];
   return id === formerId ? { id } : { id, recordedAs: formerId };

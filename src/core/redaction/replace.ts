@@ -49,7 +49,7 @@ function betweenMarkers(text: string, lead: string, change: (piece: string, lead
 const withPlainSigns = (text: string): string =>
   text.replace(/[\u00a0\u2007\u2009\u202f]/g, " ").replace(/[\u2010-\u2013\u2212]/g, "-");
 
-/** The end of the string or number that starts at `start` in valid JSON. */
+/** Finds the end of the string or number that starts at `start` in valid JSON. */
 function endOfToken(json: string, start: number): number {
   let at = start + 1;
   if (json[start] === '"') {
@@ -65,9 +65,9 @@ const [NAME, VALUE] = [/^(?:name|key)$/i, /^value$/i];
 
 /** Where a value stands in JSON. */
 interface Place {
-  /** Its own key. An item of a list has none. */
+  /** The value's own key. An item of a list has none. */
   key: string;
-  /** What describes it: its key, the key of its list, or the name beside it. */
+  /** The word that describes the value: its key, the key of its list, or the `name` beside it. */
   label: string;
 }
 
@@ -101,13 +101,13 @@ function rewriteJsonText(json: string, rewrite: (value: string | number, place: 
 
 export interface Search {
   revision: Revision;
-  /** Built-in detectors. */
+  /** The built-in detectors to use. */
   shapes: readonly Detector[];
   /** The values of credential variables. */
   credentials?: readonly string[];
   patterns?: Record<string, RegExp> | undefined;
   allow?: readonly (string | RegExp)[] | undefined;
-  /** Hears each value that a marker replaces. */
+  /** This is called with each value that a marker replaces. */
   onHide?: ((type: string, value: string) => void) | undefined;
 }
 
@@ -130,7 +130,8 @@ export function replacerOf({
     ([type, { source, flags }]): Detector => ({ type, pattern: new RegExp(source, `${flags}g`) }),
   );
   const literal = [...credentialDetectors(credentials), ...own];
-  // Where two spans start together, the earlier detector names the marker: a known key, a variable, a mere look.
+  // Where two spans start together, the earlier detector names the marker. So known formats of keys come first, then
+  // the values of variables, and guesses last.
   const isFirst = ({ type, since }: Detector): boolean => SECRET_TYPES.includes(type) && (type === "key" || !since);
   const detectors = [
     ...builtIn.filter(isFirst),
@@ -155,14 +156,14 @@ export function replacerOf({
 
   const plain = (piece: string, lead: string): string => edited(piece, editsOf(piece, spansIn(piece, lead), onHide));
 
-  /** Markers are blanked, so that they are not found again. */
+  /** Searches the joined pieces of a stream. Markers are blanked first, so that they are not found again. */
   const spansInJoined = (joined: string): Span[] =>
     spansIn(joined.replace(MARKER, ({ length }) => "\n".repeat(length)));
   const isSensitive = (joined: string): boolean => revision === 2 && spansInJoined(joined).length > 0;
   const inStream = (given: string): string =>
     revision === 1 ? given : acrossChunks(given, (joined) => editsOf(joined, spansInJoined(joined), onHide));
 
-  /** Hiding one thing can bare the start of the next, as in two keys written with nothing between them. */
+  /** Redacts until nothing changes. Hiding one key can expose the start of another that follows it with no gap. */
   function settled(text: string, lead: string): string {
     let current = text;
     for (let round = 0; round < 8; round++) {
@@ -173,7 +174,7 @@ export function replacerOf({
     return current;
   }
 
-  /** What a value is by its key alone. */
+  /** Gives the type of secret that a value is because of the key that it stands under, if any. */
   function typeByKey(key: string, given: string): string | undefined {
     const value = plainSigns(given);
     const isOfType = ({ member, unless }: Detector): boolean =>

@@ -4,14 +4,15 @@
 export interface Detector {
   /** The word in the marker, as in `[redacted:email]`. */
   type: string;
-  /** Global. A group named `hide` ends the match and is the only part to hide. */
+  /** A pattern with the `g` flag. If it has a group named `hide`, that must end the match, and only it is hidden. */
   pattern: RegExp;
-  /** A small pattern that every match contains. It spares most runs the time to compile a large one. */
+  /** A small pattern that every match contains. It is tried first, so that most runs never compile the large one. */
   cue?: RegExp | undefined;
+  /** Checks a match further, as by its checksum. */
   accepts?: (found: string) => boolean;
-  /** Whether a whole value of JSON is of this type because of the key that it stands under. */
+  /** Says whether a whole JSON value is of this type because of the key that it stands under. */
   member?: (key: string, value: string) => boolean;
-  /** Lets harmless text go. It gets the text on both sides of what was found, up to `CONTEXT` characters of each. */
+  /** Rules out a harmless match. It also gets up to `CONTEXT` characters from each side of the match. */
   unless?: (found: string, before: string, after: string) => boolean;
   /** Marks a detector that came with the second revision of the rules. */
   since?: 2;
@@ -30,7 +31,7 @@ export function findSpans(text: string, detectors: readonly Detector[], lead = "
   const spans: Span[] = [];
   for (const { type, pattern, cue, accepts, unless } of detectors) {
     if (cue?.test(text) === false) continue;
-    // Not `matchAll`, which compiles the pattern anew for each text.
+    // This avoids `matchAll`, which copies the pattern and so compiles it again for each text.
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       if (match[0] === "") pattern.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;

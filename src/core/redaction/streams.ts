@@ -1,8 +1,10 @@
-// A streamed reply holds its text in small pieces, none of which looks like a secret by itself. So do log probabilities.
+// Redacts streamed replies and log probabilities. They hold their text in small pieces, none of which looks like a
+// secret by itself, so the pieces are joined before they are searched.
+
 import { isRecord, type Json } from "../basics/json.js";
 import { groupBy } from "../basics/text.js";
 
-/** Server-sent events, and the chunks of OpenAI, Anthropic, the Vercel AI SDK, Gemini and Ollama. */
+/** Recognises server-sent events, and the chunks of OpenAI, Anthropic, the Vercel AI SDK, Gemini and Ollama. */
 const STREAM = /^data: ?\{|"delta": ?[{"]|"text-delta"|"candidates":|"done": ?false/m;
 const PIECE =
   /"(content|text|delta|textDelta|token|response|answer|arguments|partial_json|thinking|reasoning_content)": ?("(?:[ !#-[\]-\uffff]|\\["\\/bfnrt]|\\u[\da-fA-F]{4}){0,2000}")/g;

@@ -1,10 +1,10 @@
 // Tells a credential from the words, placeholders and code that stand in the same places.
 
-/** Whether a value has 8 characters or more, a letter and a digit, and no space or bracket. */
+/** Says whether a value has 8 characters or more, a letter and a digit, and no space or bracket. */
 export const looksRandom = (value: string): boolean =>
   /^[^\s()<>[\]{}]{8,}$/.test(value) && /\d/.test(value) && /[A-Za-z]/.test(value);
 
-/** Whether a value is made of short words, as `postgres` and `checkout-v2` are. */
+/** Says whether a value is made of short words, as `postgres` and `checkout-v2` are. */
 export const isPlainWords = (value: string): boolean =>
   value.split(/[-_.:/ ]/).every((word) => /^[A-Z]?[a-z]{0,14}\d{0,4}$/.test(word));
 
@@ -14,16 +14,16 @@ const STAND_INS =
   example default changeme development localhost true false null none undefined string text required optional missing
   invalid incorrect wrong weak strong hidden redacted`.split(/\s+/);
 
-/** `${NAME}`, `{{name}}`, `$(command)`, `<name>`, `[name]`, `$NAME`, `%NAME%` and `%s`. */
+/** Matches a reference: `${NAME}`, `{{name}}`, `$(command)`, `<name>`, `[name]`, `$NAME`, `%NAME%` or `%s`. */
 const REFERENCE = /^(?:[$#]?\{[{\w]|\$\(|<[\w -]+>?$|\[[\w -]+\]?$|\$(?:[A-Z_]+\d?|[a-z_]+|\d)$|%\w+%$|%s$)/;
 const MASK = /\*{3}|•|…|\.{3}|x{6}|^x+$/i;
 const PATH = /^(?:~|\.{0,2})\/(?:[a-z._-]+|Users)(?:\/|$)/;
 const NAMES_ITSELF = /your|here$|^(?:my|insert|replace|example|sample|dummy|placeholder)[-_]/i;
 
-/** Whether a value is a word such as `password`, or the path of a file. */
+/** Says whether a value is a word such as `password`, or the path of a file. */
 export const isStandIn = (value: string): boolean => STAND_INS.includes(value.toLowerCase()) || PATH.test(value);
 
-/** Whether a value only shows where a credential would go. */
+/** Says whether a value only shows where a credential would go. */
 export function isPlaceholder(value: string): boolean {
   if (isStandIn(value) || REFERENCE.test(value) || MASK.test(value)) return true;
   const isVariable = /^[A-Z]+\d?(?:_[A-Z]*\d{0,2})+$/.test(value);
@@ -31,7 +31,9 @@ export function isPlaceholder(value: string): boolean {
 }
 
 const NAME = String.raw`(?:[A-Za-z_$]+\d{0,3}|[A-Za-z_$]{1,9}\d{1,5}[A-Z_]?[a-z]{2}[A-Za-z_]*)`;
-/** `hashlib.sha256`, `read(file1)`, `args[1]`, `Kind.API_KEY`, `new_password2` and `Uint8Array`. */
+/**
+ * Matches code such as `hashlib.sha256`, `read(file1)`, `args[1]`, `Kind.API_KEY`, `new_password2` and `Uint8Array`.
+ */
 const CODE = new RegExp(
   [
     String.raw`^[a-z_$]\w*(?:\??\.${NAME})+(?:$|[([])`,
@@ -42,11 +44,11 @@ const CODE = new RegExp(
   ].join("|"),
 );
 
-/** Whether a value that stands in no quotes is an expression. */
+/** Says whether a value that has no quotes is an expression. */
 export const isCode = (value: string): boolean =>
   CODE.test(value.slice(0, 64)) && !(value.match(/[A-Za-z\d]{20,}/g) ?? []).some(isScrambled);
 
-/** Whether most of a text is not words, as in `Zx9Qw3Er7Ty1` and unlike in `parseHttp2ResponseHeaders`. */
+/** Says whether most of a text is not words, as in `Zx9Qw3Er7Ty1` and unlike in `parseHttp2ResponseHeaders`. */
 export function isScrambled(text: string): boolean {
   const words = (text.match(/[A-Z]?[a-z]{3,}/g) ?? []).filter((word) => /[aeiou]/i.test(word));
   const share = (letters: RegExp): number => (text.match(letters)?.length ?? 0) / text.length;

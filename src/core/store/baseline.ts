@@ -1,4 +1,5 @@
-// The file that holds the accepted results of one suite.
+// Reads and writes a baseline, which is the file that holds the accepted results of one suite.
+
 import { InputError, isInputError } from "../basics/errors.js";
 import { isRecord } from "../basics/json.js";
 import { compareText, groupBy } from "../basics/text.js";
@@ -26,7 +27,7 @@ export const BASELINES = "baselines";
 
 export interface Baseline {
   suite: string;
-  /** The suite's file, from the root. With the tags, it says whether a deleted case lies inside a selection. */
+  /** The suite's file, from the root. With the tags, it tells whether a case that was deleted is still selected. */
   file: string;
   tags: Map<string, readonly string[]>;
   entries: Accepted[];
@@ -56,13 +57,16 @@ export const storedEntry = shape({
   metric: optional(shape({ value: number, direction: oneOf(DIRECTIONS), limit: optional(number) })),
 });
 
-/** `recorded` here holds for each entry that has none of its own. */
+/** A case's or a variant's `recorded` applies to each of its entries that has none of its own. */
 const GROUP_RULES = { assertions: record, recorded: optional(text) };
 const storedVariant = shape(GROUP_RULES);
 const storedCase = shape({ ...GROUP_RULES, tags: optional(listOf(text)), variants: optional(mapOf(storedVariant)) });
 const storedBaseline = shape({ formatVersion: number, suite: text, file: text, cases: record });
 
-/** Nearly all of a large baseline's entries have only what they must, and this spares them the rule's copy. */
+/**
+ * Recognises a valid entry that has only the three required members. It is here only for speed: nearly all entries of a
+ * large baseline are like this, and `storedEntry` would check every optional member and copy each entry.
+ */
 function isBare(entry: unknown): entry is Pick<Accepted, "kind" | "status" | "hash"> {
   if (!isRecord(entry) || Object.keys(entry).length !== 3) return false;
   const { kind, status, hash } = entry;
@@ -79,6 +83,7 @@ function addEntries(
 ): void {
   for (const assertion of Object.keys(assertions)) {
     const stored = assertions[assertion];
+    // The commonest entry is built as one literal, which is faster than the general way below.
     if (isBare(stored) && recorded && !variant) {
       const { kind, status, hash } = stored;
       entries.push({ suite, case: id, assertion, kind, status, hash, recorded });
@@ -119,7 +124,7 @@ function parseSide(content: string, path: string): Baseline {
   }
 }
 
-/** Where both sides have an entry, the more demanding one stays. */
+/** Merges the two sides of a git conflict. Where both have an entry, the more demanding one stays. */
 function mergeSides(ours: Baseline, theirs: Baseline): Baseline {
   const demand = ({ status, score = 0 }: Accepted): number => (status === "pass" ? 2 : 0) + score;
   const asksMore = (entry: Accepted, kept: Accepted): boolean =>
@@ -132,6 +137,7 @@ function mergeSides(ours: Baseline, theirs: Baseline): Baseline {
   return { ...ours, tags: new Map([...theirs.tags, ...ours.tags]), entries };
 }
 
+/** With `mayMerge`, a merge conflict is resolved. Without it, a conflict is an error. */
 export function parseBaseline(content: string, path: string, mayMerge: boolean): Baseline {
   const sides = conflictSides(content);
   if (!sides) return parseSide(content, path);
@@ -153,6 +159,7 @@ export function readBaselines(ports: Ports, mayMerge: boolean): Map<string, Base
   return baselines;
 }
 
+/** Gives an entry without its key, since a file shows the key by where the entry stands. */
 export function storedPart(accepted: Accepted): Omit<Accepted, keyof ResultKey> {
   const {
     suite: _suite,
@@ -165,7 +172,7 @@ export function storedPart(accepted: Accepted): Omit<Accepted, keyof ResultKey> 
   return entry;
 }
 
-/** Most entries of a case rest on the output alone, so their `recorded` is written once. */
+/** Lays out a case's or a variant's entries. Most share their `recorded` hash, so the commonest is written once. */
 function storedGroup(entries: readonly Accepted[]): object {
   const alike = [...groupBy(entries, ({ recorded = "" }) => recorded)];
   const [common] = alike.sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))[0] ?? [];
@@ -177,7 +184,7 @@ function storedGroup(entries: readonly Accepted[]): object {
   return { assertions: Object.fromEntries(assertions), recorded };
 }
 
-/** No totals, and unchanged lines around each case, so that git merges changes to different cases. */
+/** Writes a baseline with no totals and with fixed lines around each case, so git merges changes to different cases. */
 export function formatBaseline({ suite, file, tags, entries }: Baseline): string {
   const cases = [...groupBy(entries, (entry) => entry.case)].map(([id, group]) => {
     const { "": plain = { assertions: {} }, ...variants } = Object.fromEntries(

@@ -1,4 +1,5 @@
-// The file that holds all recordings of one case.
+// Reads and writes the file that holds all recordings of one case. Each call of the case has a slot in it.
+
 import { canonical, isRecord, own } from "../basics/json.js";
 import type { Ports } from "../ports.js";
 import { CAUSES, type Cause } from "../verdict.js";
@@ -12,19 +13,19 @@ export interface CaseKey {
 }
 
 export interface StoredKey extends CaseKey {
-  /** Marks what `runSuite` and `assertOutput` record. No suite file shows whether that is still in use. */
+  /** `runSuite` or `assertOutput` made the recordings, so no suite file shows whether they are still in use. */
   fromCode?: boolean | undefined;
-  /** What the case is known by after a move. */
+  /** The hashes by which the case is recognised after a move. See `Movable`. */
   identity?: string | undefined;
-  /** The ids that it had before, the latest first. A baseline may still use one. */
+  /** The ids that the case had before, with the latest first. A baseline may still use one. */
   formerly?: string[] | undefined;
 }
 
-/** For a case whose id is a file's path. */
+/** Lets a case whose id is a file's path keep its recordings when the file moves. See moves.ts. */
 export interface Movable {
-  /** `main/rest`: hashes that a move leaves as they are. The second only tells apart cases that share the first. */
+  /** Gives two hashes that a move does not change, as `main/rest`. `rest` tells apart cases that share `main`. */
   identity?: (() => string) | undefined;
-  /** The id under which its recordings still lie after such a move. */
+  /** The former id under which the case's recordings are still stored. */
   recordedAs?: string | undefined;
 }
 
@@ -39,9 +40,11 @@ interface StoredFailure extends Failure {
 }
 
 export interface Slot {
-  /** Unchecked: see `isIntact`. */
+  /** The recording as it was read. `isIntact` must check it before use. */
   recording?: unknown;
-  /** Why the latest call gave no result. It stands beside the last good recording and never replaces it. */
+  /**
+   * The reason why the latest call gave no result. It is kept beside the last good recording, and never replaces it.
+   */
   failure?: StoredFailure | undefined;
   /** The other side of a merge conflict, kept until the slot is played and shows which side matches today's files. */
   rival?: Slot | undefined;
@@ -115,7 +118,7 @@ export function updateSlots(ports: Ports, key: StoredKey, change: (file: CaseFil
 
 export function writeFailure(ports: Ports, key: StoredKey, slot: string, failure: StoredFailure): void {
   updateSlots(ports, key, ({ state, slots }) =>
-    // A damaged or conflicted file may still be mended, so a failure is not reason enough to write over it.
+    // A damaged or conflicted file may still be repaired, so a failure must not overwrite it.
     state === "damaged" || state === "conflicted" ? undefined : { ...slots, [slot]: { ...own(slots, slot), failure } },
   );
 }

@@ -1,4 +1,4 @@
-// One case's recordings: whether one still answers a call, and the storing of a new one.
+// The recordings of one case. This file decides whether a recording still answers its call, and stores new ones.
 
 import { hashValue } from "../basics/hash.js";
 import { own } from "../basics/json.js";
@@ -49,7 +49,7 @@ export interface CaseRecordings {
   state(calls: readonly Call<unknown>[]): string | undefined;
 }
 
-/** An earlier release took in the files that git ignores, which a fresh clone does not have. */
+/** Drops a recording's inputs that git ignores. An earlier release hashed them, and a fresh clone lacks them. */
 function withoutSkipped({ files }: Ports, { inputs }: Call<unknown>, recording: Recording): Recording {
   const isSkipped = (name: string): boolean | undefined =>
     name.startsWith("file:") && !Object.hasOwn(inputs, name) && files?.isSkipped?.(name.slice("file:".length));
@@ -59,10 +59,11 @@ function withoutSkipped({ files }: Ports, { inputs }: Call<unknown>, recording: 
   };
 }
 
-/** The hashes of the user's own judge or evaluator that a recording holds. */
+/** Lists the hashes of the user's own judge or evaluator that a recording holds. */
 const codeIn = ({ traced = {} }: Recording): [string, string][] =>
   Object.entries(traced).filter(([name]) => name.startsWith(CODE));
 
+/** Gives the recording if it is intact and fresh. If its files only moved, it comes with today's hashes. */
 function checkRecording(ports: Ports, call: Call<unknown>, recording: unknown): Recording | Unevaluable {
   if (recording === undefined) return unevaluable("missing", `no ${call.kind} recording`);
   if (!isIntact(ports, call.slot, recording) || !call.stored.isResult(recording.result)) {
@@ -79,6 +80,7 @@ function checkRecording(ports: Ports, call: Call<unknown>, recording: unknown): 
 export const failedCall = (call: Call<unknown>, { cause, message }: Failure): Unevaluable =>
   unevaluable(cause, `the ${call.kind} call failed: ${message}`);
 
+/** Reads a slot. A stored failure of the app outranks a recording, and another failure only explains a lack of one. */
 function lookUp(ports: Ports, call: Call<unknown>, slot: Slot | undefined): Recording | Unevaluable {
   const found = checkRecording(ports, call, slot?.recording);
   const failure = slot?.failure;
@@ -141,7 +143,7 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     const takesHash = call.kind === "judge" && codeIn(found).length === 0 && !predatesCode(call, found);
     const traced = takesHash ? call.freshness?.tracer?.trace() : undefined;
     if (traced) store(call, seal(ports, call.slot, { ...found, traced }));
-    // One side of a conflict, a recording whose files have moved, or one that could not be found after a move.
+    // Otherwise the file is rewritten to settle a conflict, to take new hashes or redaction, or to add the identity.
     else if (hasRival || found !== slot?.recording || (identity && !file().key?.identity)) store(call, found);
   }
 

@@ -15,15 +15,15 @@ export const withSafeTags = <Case extends PlannedCase>(planned: Case, redactor: 
   tags: planned.tags.map((tag) => safeId(tag, redactor, ports)),
 });
 
-/** A case with an identity is a file, whose `recordedAs` tells of a move. */
+/** Gives a case's id under the first revision. For a case that is a file, `recordedAs` means a move and is ignored. */
 const formerIdOf = ({ id, identity, recordedAs = id }: PlannedCase): string => (identity ? id : recordedAs);
 
-/** Whether the case or one of its assertions had another id. */
+/** Says whether the case or one of its assertions had another id under the first revision. */
 const isRenamed = (planned: PlannedCase, redactor: Redactor): boolean =>
   formerIdOf(planned) !== planned.id ||
   planned.assertions.some(({ id }) => redactor.name(id) !== redactor.formerName(id));
 
-/** Each assertion of the cases, with its ids of today and of before. */
+/** Lists each assertion of the cases, with the present and former names of it and of its case. */
 function namesIn(
   cases: readonly PlannedCase[],
   redactor: Redactor,
@@ -34,7 +34,7 @@ function namesIn(
   });
 }
 
-/** The id of a custom assertion's finding or of a failing test is the user's own text. Others are hashes. */
+/** Redacts the ids of findings that are the user's own text: a custom assertion's, and the names of failing tests. */
 function withSafeFindings(entry: Accepted, redactor: Redactor, ports: Hasher): Accepted {
   const { findings, kind, assertion } = entry;
   if (findings && kind === "custom") return { ...entry, findings: findings.map((id) => safeId(id, redactor, ports)) };
@@ -69,7 +69,7 @@ export function withTodaysNames(ports: Hasher, { cases, redactor }: Plan, baseli
   return { ...baseline, tags: new Map(tags), entries };
 }
 
-/** Gives any baseline of a project with today's names. */
+/** Gives a function that puts today's names into any baseline of the project. */
 export const renamerOf =
   ({ ports, loaded }: { ports: Hasher; loaded: readonly { plan: Plan }[] }) =>
   (baseline: Baseline): Baseline => {
@@ -77,7 +77,7 @@ export const renamerOf =
     return plan ? withTodaysNames(ports, plan, baseline) : baseline;
   };
 
-/** Where an excuse names former ids, it gets today's in their place. */
+/** Rewrites the `advisory` and `waive` patterns that match former ids, so that they match today's ids. */
 export function withTodaysExcuses(
   { advisory = [], waive = [] }: { [K in "advisory" | "waive"]?: Excuses[K] | undefined },
   cases: readonly PlannedCase[],
@@ -85,7 +85,7 @@ export function withTodaysExcuses(
 ): Pick<Excuses, "advisory" | "waive"> {
   if (advisory.length + waive.length === 0) return { advisory, waive };
   const renamed = namesIn(cases, redactor);
-  /** The ids that a pattern matches only by their former names, and the pattern itself while it matches any. */
+  /** Lists the ids that a pattern matches only by former name. The pattern stays, unless it matches only those. */
   function widened(pattern: string, names: (readonly [today: string, former: string])[]): string[] {
     const matches = nameGlob(pattern);
     const lost = names.flatMap(([today, former]) => (matches(former) && !matches(today) ? today : []));

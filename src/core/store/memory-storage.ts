@@ -1,6 +1,7 @@
+// A store that lives in a map from path to text, for runs that must write no files.
+
 import type { Storage } from "../ports.js";
 
-/** A store that lives in a map from path to text. */
 export function memoryStorage(files: Map<string, string> = new Map()): Storage {
   return {
     read: (path) => files.get(path),

@@ -1,4 +1,5 @@
-// The values that baseline updates accepted: JSON Lines, a file for each suite, oldest first.
+// The history of a suite's metrics: the values that baseline updates accepted, oldest first, in a JSON Lines file.
+
 import { InputError, isInputError } from "../basics/errors.js";
 import { number, optional, reject, shape, text } from "../basics/validate.js";
 import { judgeMetric, type Measured, type MetricRule } from "../gate/metric.js";
@@ -34,7 +35,7 @@ function parseLine(line: string, path: string): HistoryLine {
   }
 }
 
-/** `mayMerge` takes both sides of a git conflict, one after the other. */
+/** With `mayMerge`, both sides of a git conflict are read, one after the other. Without it, a conflict is an error. */
 export function parseHistory(content: string, path: string, mayMerge: boolean): HistoryLine[] {
   let section = "";
   return content.split("\n").flatMap((line, index) => {
@@ -53,6 +54,7 @@ export function readHistory(ports: Ports, suite: string, mayMerge: boolean): His
   return parseHistory(ports.storage.read(path) ?? "", path, mayMerge);
 }
 
+/** Lists the values of one metric in one variant, leaving out those that were measured in another way. */
 export function seriesIn(
   lines: readonly HistoryLine[],
   { name, measure }: Pick<MetricRule, "name" | "measure">,
@@ -66,7 +68,7 @@ export function seriesIn(
 const isNew = (value: number | undefined, history: readonly number[]): value is number =>
   value !== undefined && value !== history.at(-1);
 
-/** A metric's result as the next run will have it, once its value is in the history. */
+/** Gives a metric's result as the next run will see it, once its value is in the history. */
 export function onceAccepted(result: Result): Result {
   const { metric } = result;
   if (!metric || result.status === "unevaluable" || !isNew(metric.value, metric.history)) return result;
@@ -76,7 +78,7 @@ export function onceAccepted(result: Result): Result {
 const formatLine = ({ measure, metric, value, variant }: HistoryLine): string =>
   `${JSON.stringify({ formatVersion: 1, measure, metric, value, variant })}\n`;
 
-/** Also mends a merge conflict. */
+/** Adds the values of these metrics' results to the history, and resolves any merge conflict in the file. */
 export function appendHistory(ports: Ports, suite: string, accepted: readonly Result[]): void {
   const path = historyPath(ports, suite);
   ports.storage.update(path, (content) => {

@@ -1,4 +1,5 @@
-// Cases that have a new id and are otherwise the same, such as a source file that was renamed.
+// Follows a case that has a new id and is otherwise the same, as when a source file is renamed. The case keeps its
+// recordings and its baseline entries. It is recognised by its `identity`, which does not depend on paths.
 
 import { ABSENT } from "../basics/hash.js";
 import { groupBy } from "../basics/text.js";
@@ -9,7 +10,7 @@ import { type CaseFile, casePath, parseCaseFile, suiteFolder, updateSlots } from
 
 const read = (ports: Ports, path: string): CaseFile => parseCaseFile(ports.storage.read(path), path);
 
-/** Gives a case that has no recordings those of a case that is gone and had its identity. */
+/** Points each case that has no recordings to those of a case that is gone and had the same identity. */
 export function withMovedRecordings(ports: Ports, plan: Plan): Plan {
   if (!plan.cases.some(({ identity }) => identity)) return plan;
   const strayPaths = new Set(ports.storage.list(suiteFolder(ports, plan.name)));
@@ -19,7 +20,7 @@ export function withMovedRecordings(ports: Ports, plan: Plan): Plan {
   if (newcomers.size === 0) return plan;
   const strays = [...strayPaths]
     .map((path) => read(ports, path))
-    // While the old file exists, the new one is a copy, and dropping the old pair is a removal.
+    // If the old source file still exists, the new one is a copy, and the old case was removed and not moved.
     .flatMap(({ state, key }) =>
       state === "sound" && key?.identity && ports.files.hash(key.case) === ABSENT ? [key] : [],
     );
@@ -32,10 +33,11 @@ export function withMovedRecordings(ports: Ports, plan: Plan): Plan {
     })),
   ]);
   const recordedAs = new Map<string, string>();
+  // Cases are matched by their whole identity first, and then by its main part alone.
   for (const parts of [2, 1]) {
     for (const alike of groupBy(unmatched, ({ identity }) => identity.split("/", parts).join()).values()) {
       const [before, after] = [alike.filter(({ isOld }) => isOld), alike.filter(({ isOld }) => !isOld)];
-      // Among cases that differ in the rest, a guess could hand one of them a weaker baseline.
+      // The main part must match exactly one pair, because a guess could give a case a weaker baseline.
       if (parts === 1 && alike.length > 2) continue;
       for (const [index, old] of before.entries()) {
         const now = after[index];
@@ -47,14 +49,14 @@ export function withMovedRecordings(ports: Ports, plan: Plan): Plan {
   return { ...plan, cases };
 }
 
-/** The new file comes first, so that an interruption loses nothing. */
+/** Moves recordings to the files of their new ids. The new file is written first, so an interruption loses nothing. */
 export function moveRecordings(ports: Ports, plan: Plan): void {
   for (const { id, recordedAs } of plan.cases) {
     if (recordedAs === undefined) continue;
     const from = { suite: plan.name, case: recordedAs };
     const { key, slots } = read(ports, casePath(ports, from));
     if (!key) continue;
-    // Only a moved file's path is noted. Another former id may hold what is now redacted.
+    // Only a moved file's path is noted, since any other former id may hold text that is now redacted.
     const formerly =
       key.identity === undefined ? undefined : [recordedAs, ...(key.formerly ?? [])].filter((each) => each !== id);
     updateSlots(ports, { ...key, suite: plan.name, case: id, formerly }, (file) => ({ ...slots, ...file.slots }));
@@ -74,7 +76,7 @@ export function renameCases(baseline: Baseline, moves: ReadonlyMap<string, strin
   };
 }
 
-/** The baseline with the entries of moved cases under today's ids. */
+/** Gives the baseline with the entries of moved cases under today's ids. */
 export function withMovedEntries(ports: Ports, plan: Plan, baseline: Baseline): Baseline {
   const gone = new Set(baseline.tags.keys());
   const newcomers = plan.cases.filter(({ id, identity }) => !gone.delete(id) && identity);

@@ -1,3 +1,5 @@
+// `record --prune` finds the recordings that nothing uses any more, and deletes them.
+
 import type { Ports } from "../ports.js";
 import type { CaseRun } from "../run.js";
 import type { LoadedSuite, Selection } from "../selection.js";
@@ -14,15 +16,16 @@ interface Survey {
   selection: Selection;
 }
 
-/** The recordings inside the selection that nothing uses. When in doubt, a recording stays. */
+/** Lists the selected recordings that nothing uses. When in doubt, a recording stays. */
 export function unusedRecordings(ports: Ports, { loaded, runs, baselines, selection }: Survey): Pruned[] {
-  // A slot does not say reliably whose it is, so a filter on variants prunes nothing.
+  // A slot's name does not show reliably which variant it belongs to, so a filter on variants prunes nothing.
   if (!selection.hasVariant(undefined)) return [];
   const casesOf = new Map(
     loaded.map(({ plan }) => [plan.name, new Set(plan.cases.flatMap(({ id, recordedAs }) => [id, recordedAs]))]),
   );
   const runOf = new Map(runs.map((run) => [casePath(ports, run), run]));
 
+  /** Gives nothing where that is unknown or the case is not selected. All of its slots then stay. */
   function slotsInUse(key: StoredKey, path: string): readonly string[] | undefined {
     const cases = casesOf.get(key.suite);
     if (cases?.has(key.case)) return runOf.get(path)?.slots;

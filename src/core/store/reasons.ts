@@ -1,4 +1,5 @@
-// Why a weakening was accepted. Each reason is a file of its own, so that two branches never conflict over them.
+// Reads and writes the reasons that `--reason` gives for weakening the gate. Each reason is a file of its own, so that
+// two branches never conflict over them.
 
 import { InputError, within } from "../basics/errors.js";
 import { canonical } from "../basics/json.js";
@@ -10,9 +11,9 @@ import { formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json
 
 export const REASONS = "reasons";
 
-/** What an assertion was left as. */
+/** The state in which an assertion was left when a reason was given for it. */
 export interface Standing extends ResultKey {
-  /** Absent where it was removed. */
+  /** The baseline's entry. It is absent where the assertion was removed. */
   entry?: Omit<Accepted, keyof ResultKey> | undefined;
   /** The new leniencies that the reason was given for. */
   excuses?: string[] | undefined;
@@ -38,7 +39,7 @@ const storedReason = shape({
   ),
 });
 
-/** `known` are the paths that the base has. Those reasons were given for earlier changes. */
+/** Reads the reasons that are new since the base. `known` are the base's files, which are about earlier changes. */
 export function readReasons({ storage }: Ports, known: ReadonlySet<string>): Reason[] {
   const paths = storage.list(REASONS).filter((path) => !known.has(path));
   return paths.map((path) =>
@@ -50,7 +51,10 @@ export function readReasons({ storage }: Ports, known: ReadonlySet<string>): Rea
   );
 }
 
-/** The same words for the same change may come again, after it was undone, and then need a file that is new. */
+/**
+ * Writes a reason to a new file, and gives its path. If a change is undone and made again with the same words, the base
+ * already has the first file, so the second needs another name.
+ */
 export function writeReason(ports: Ports, reason: Reason): string {
   const words = safeName(ports, reason.reason.slice(0, 40)).replace(/--.*/, "");
   const stem = `${REASONS}/${words}-${ports.sha256(canonical(reason)).slice(0, 12)}`;

@@ -1,3 +1,6 @@
+// A recording is the redacted result of one call, with the hashes of the call's inputs and a digest of both. The digest
+// shows whether the recording was edited, and the hashes show whether it is stale.
+
 import { canonical, isRecord, type Json, own, toJson } from "../basics/json.js";
 import { listSome } from "../basics/text.js";
 import { type Call, type Hashes, IMPORT } from "../call.js";
@@ -8,12 +11,14 @@ import { type Unevaluable, unevaluable } from "../verdict.js";
 export interface Recording {
   digest: string;
   inputs: Hashes;
+  /** The hashes of the inputs that were found by tracing. See `Tracer`. */
   traced?: Hashes | undefined;
-  /** Second hashes of some inputs. See `Likeness`. */
+  /** Second hashes of some inputs, which a cosmetic edit does not change. See `Likeness`. */
   alike?: Hashes | undefined;
+  /** One hash of all inputs, which a move of their files does not change. */
   portable?: string | undefined;
   provenance?: string | undefined;
-  /** See `cleaning.ts`. */
+  /** Maps hashes of a cleaned recording to those from before it was cleaned. See redaction/cleaning.ts. */
   sameAs?: Hashes | undefined;
   result: Json;
 }
@@ -31,11 +36,11 @@ export function seal(ports: Pick<Ports, "sha256">, slot: string, content: Conten
 
 export function isIntact(ports: Pick<Ports, "sha256">, slot: string, value: unknown): value is Recording {
   if (!isRecord(value) || !isRecord(value.inputs)) return false;
-  // A stored file's keys are sorted already, so unless some are numbers the engine's quicker writer gives the same text.
+  // JSON.stringify is faster. A stored file's keys are sorted, so it gives the same text unless a key is a number.
   return [JSON.stringify, canonical].some((write) => value.digest === digestOf(ports, slot, value as Content, write));
 }
 
-/** The recording without the text that today's rules redact. Where it has none, it is the same object. */
+/** Redacts a recording by today's rules. If that changes nothing, it gives the same object. */
 export async function cleaned(
   ports: Pick<Ports, "sha256">,
   call: Call<unknown>,
@@ -53,7 +58,7 @@ export async function cleaned(
   });
 }
 
-/** `file:src/a.ts` reads as `src/a.ts`. */
+/** Gives an input's name for a message, so that `file:src/a.ts` reads as `src/a.ts`. */
 const label = (name: string): string => name.replace(/^[a-z]+:/, "");
 
 /** Says which inputs differ from those of the recording, if any do. */
@@ -69,7 +74,7 @@ export function staleness(
   if (differing.length === 0) return undefined;
   const changed = differing.filter((name) => {
     const before = own(recording.alike, name);
-    // A file that is no longer an input may still be the same.
+    // A file that is no longer an input counts as a change, even if its content is the same.
     const isInput = Object.hasOwn(today.inputs, name) || own(recording.traced, name) !== undefined;
     return before === undefined || !isInput || before !== likeness?.rehash(name);
   });
@@ -78,7 +83,7 @@ export function staleness(
   return unevaluable(cause, `recording is stale (${listSome([...new Set(changed.map(label))].sort())} changed)`);
 }
 
-/** The hashes that a recording of this call would hold today. */
+/** Gives the hashes that a recording of this call would hold today. */
 export function hashesOf({
   inputs,
   freshness: { tracer, likeness } = {},

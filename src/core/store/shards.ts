@@ -17,7 +17,7 @@ export const shardValidator: Validator<Shard> = (value, where) => {
   return reject(where, "must be I/N with I from 1 to N, as in 2/4.");
 };
 
-/** By a hash of the names alone, so that a case stays in its shard when others come and go. */
+/** Assigns a case to a shard by a hash of its names alone, so that it stays there when other cases come and go. */
 export function isInShard(ports: Pick<Ports, "sha256">, shard: Shard, key: CaseKey): boolean {
   const hash = Number.parseInt(ports.sha256(JSON.stringify([key.suite, key.case])).slice(0, 8), 16);
   return hash % shard.count === shard.index - 1;
@@ -28,6 +28,7 @@ export interface NamedReport {
   report: RunReport;
 }
 
+/** Throws unless the reports are all the shards of one run, each of them once. */
 function checkWhole(parts: readonly NamedReport[]): void {
   const stray = parts.find(({ report }) => !report.shard);
   if (stray) throw new InputError(`${stray.name} is not a shard's report. Make each with: replaygate run --shard I/N`);
@@ -55,7 +56,7 @@ const distinct = <T>(items: readonly T[]): T[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
 ];
 
-/** The report that one run would have given. */
+/** Joins the reports of all shards into the report that a single run would have given. */
 export function mergeShards(parts: readonly NamedReport[]): RunReport {
   checkWhole(parts);
   const reports = parts.map(({ report }) => report);

@@ -1,3 +1,6 @@
+// `--update-baseline` writes today's results into the baselines. With `tighten`, it writes only those that make the
+// gate more demanding.
+
 import { groupBy } from "../basics/text.js";
 import { accept, type DiffEntry } from "../gate/diff.js";
 import type { ReportedChange } from "../gate/gate.js";
@@ -13,11 +16,11 @@ export type UpdateMode = "all" | "tighten";
 
 /** A suite's file, and the tags of its selected cases, as they are today. */
 export interface Whereabouts extends Pick<Baseline, "file" | "tags"> {
-  /** Its gate is statistical. */
+  /** The suite is under the statistical gate. */
   isNoisy?: boolean;
 }
 
-/** Whether taking a result can only make the gate more demanding. */
+/** Says whether accepting a result can only make the gate more demanding. */
 function tightens(
   entry: DiffEntry | undefined,
   before: Accepted | undefined,
@@ -39,7 +42,7 @@ function tightens(
   return before.basis === now.basis && (now.score ?? 0) >= (before.score ?? 0);
 }
 
-/** Writes the results into the baselines, and marks the changes that were taken. Unevaluable ones never are. */
+/** Writes the results into the baselines, and marks the changes that it accepted. It accepts no unevaluable result. */
 export function updateBaselines(
   ports: Ports,
   mode: UpdateMode,
@@ -84,7 +87,7 @@ export function updateBaselines(
       }
       return formatBaseline({ suite, file, tags, entries: [...entries.values()] });
     });
-    // After the baseline: if the update is cut short here, the next run is no less strict than the last.
+    // The history is written after the baseline, so that an interruption leaves the gate no less strict than it was.
     const metrics = items.filter((item): item is Result => "metric" in item);
     if (metrics.length > 0)
       appendHistory(
@@ -94,7 +97,7 @@ export function updateBaselines(
       );
   }
   return run.diff.flatMap((entry): ReportedChange[] => {
-    // Its new parameters wait for a verdict, and that is all that is wrong with it now.
+    // New parameters cannot be accepted without a verdict, so the entry is reported only as unevaluable.
     if (entry.change === "changed" && entry.to === "unevaluable")
       return entry.from === "pass" ? [{ ...entry, change: "regressed" }] : [];
     const isAccepted =
