@@ -2,7 +2,7 @@
 // each the name under which its result and its recordings are stored.
 
 import { withDeadline } from "./basics/concurrency.js";
-import { shortHashOf } from "./basics/hash.js";
+import { type Hasher, shortHashOf } from "./basics/hash.js";
 import { shorten } from "./basics/text.js";
 import type { Play } from "./call.js";
 import type { Prices } from "./cost/prices.js";
@@ -130,6 +130,6 @@ export function scoreRulesOf<E>(assertion: AssertionOn<E>): Pick<Result, "tolera
   return { ...(tolerance !== undefined && { tolerance }), ...(toleratesFlip && { toleratesFlip }) };
 }
 
-export function hashAssertion<E>(ports: Pick<Ports, "sha256">, { id, params, tolerance }: AssertionOn<E>): string {
+export function hashAssertion<E>(ports: Hasher, { id, params, tolerance }: AssertionOn<E>): string {
   return shortHashOf(ports, { id, params, tolerance });
 }

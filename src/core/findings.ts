@@ -7,7 +7,7 @@
 
 import { groupBy } from "./basics/text.js";
 
-export interface FindingIds {
+interface FindingIds {
   /** The ids of the findings. */
   open: readonly string[];
   /** The ids that findings would have where the check found nothing wrong, such as those of detected mutants. */

@@ -29,7 +29,7 @@ export interface Excuse {
 }
 
 /** A result that passed or failed. */
-interface DecidedResult extends ResultLabels, Omit<Decided, "kind"> {
+export interface DecidedResult extends ResultLabels, Omit<Decided, "kind"> {
   cause?: undefined;
 }
 
@@ -96,7 +96,7 @@ export const caseKey = (key: PlayedKey): string => `${groupKeyOf(key)}\0${key.ca
 
 export const keyOf = (key: ResultKey): string => `${caseKey(key)}\0${key.assertion}`;
 
-export interface KeyIndex<T> {
+interface KeyIndex<T> {
   /** Gives the item with this key, and removes it from the index. */
   take(key: ResultKey): T | undefined;
   /** Gives the items that were not taken, in their original order. */

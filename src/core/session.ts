@@ -2,8 +2,7 @@
 
 import type { Attachment } from "./attachment.js";
 import { type Lane, lane } from "./basics/concurrency.js";
-import type { CallKind } from "./call-kinds.js";
-import { type CallTarget, isPaid } from "./call-kinds.js";
+import { type CallKind, type CallTarget, isPaid } from "./call-kinds.js";
 import { createLimiter, type Limited, type Limiter, type Limits } from "./cost/limits.js";
 import type { Bill, ModelUsage } from "./cost/usage.js";
 import type { Ports } from "./ports.js";
@@ -75,7 +74,7 @@ export interface Session extends SessionOptions {
   /** `cleaning` takes one recording at a time, so that calls start in the order in which they were played. */
   lanes: Record<CallTarget | "cleaning", Lane>;
   admit: Limiter;
-  /** The kinds of call that are no longer tried, such as the judge's after its provider refused to spend more. */
+  /** The kinds of call that are no longer tried, such as the judge's after a missing key or a spending limit. */
   stopped: Map<CallKind, Failure>;
 }
 

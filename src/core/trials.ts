@@ -2,16 +2,7 @@
 
 import { percent } from "./basics/text.js";
 import { mean, wilson } from "./gate/statistics.js";
-import {
-  type Decided,
-  EPSILON,
-  gravest,
-  isUnevaluable,
-  type Status,
-  scoreOf,
-  type Unevaluable,
-  type Verdict,
-} from "./verdict.js";
+import { type Decided, EPSILON, gravest, isUnevaluable, type Status, scoreOf, type Verdict } from "./verdict.js";
 
 /** Identifies one trial of a case. */
 export interface Take {
@@ -52,6 +43,10 @@ export interface Trials {
 
 export const passesIn = (outcomes: string): number => outcomes.split("P").length - 1;
 
+export function trialsFromLetters(outcomes: string): Trials {
+  return { passed: passesIn(outcomes), total: outcomes.length, outcomes };
+}
+
 /** Rounds to the six digits that reports show, which keeps rounding errors out of a report's bytes. */
 export const rounded = (value: number): number => Number(value.toPrecision(6));
 
@@ -69,13 +64,13 @@ export const outcomesOf = ({ trials, status }: { trials?: Trials; status: Status
  * trial makes the whole unevaluable, since leaving it out could hide a failure.
  */
 export function foldTrials(verdicts: readonly Verdict[], passRate: number): Verdict & { trials: Trials } {
-  const outcomes = verdicts.map(({ status }) => LETTERS[status]).join("");
-  const [passed, total] = [passesIn(outcomes), outcomes.length];
+  const trials = trialsFromLetters(verdicts.map(({ status }) => LETTERS[status]).join(""));
+  const { passed, total, outcomes } = trials;
   const absent = verdicts.filter(isUnevaluable);
-  if (absent.length > 0) {
-    const worst = gravest(absent) as Unevaluable;
+  const worst = gravest(absent);
+  if (worst) {
     const message = `${total - absent.length} of ${total} trials evaluated; trial ${verdicts.indexOf(worst) + 1}: ${worst.message}`;
-    return { ...worst, message, trials: { passed, total, outcomes } };
+    return { ...worst, message, trials };
   }
   const decided = verdicts as readonly Decided[];
   const interval = wilson(passed, total).map(rounded) as [number, number];
@@ -97,6 +92,6 @@ export function foldTrials(verdicts: readonly Verdict[], passRate: number): Verd
     ...(findings.length > 0 && { findings }),
     ...(decided.some(({ caveat }) => caveat) && { caveat: true }),
     ...(basis !== undefined && { basis }),
-    trials: { passed, total, outcomes, interval, ...(scores && { scores }), ...(found && { found }) },
+    trials: { ...trials, interval, ...(scores && { scores }), ...(found && { found }) },
   };
 }

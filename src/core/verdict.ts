@@ -100,8 +100,8 @@ export function isUnevaluable(value: object): value is Unevaluable {
 }
 
 /** Says whether a result is unevaluable for a reason that `record` can fix. */
-export const lacksRecording = ({ cause = "" }: { cause?: string | undefined }): boolean =>
-  ["missing", "stale", "stale-import", "corrupt"].includes(cause);
+export const lacksRecording = ({ cause }: { cause?: Cause | undefined }): boolean =>
+  cause === "missing" || cause === "stale" || cause === "stale-import" || cause === "corrupt";
 
 /** The margin for comparing scores. It is far below any real difference, and far above a division's rounding error. */
 export const EPSILON = 1e-9;

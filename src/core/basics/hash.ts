@@ -4,7 +4,7 @@
 import type { Ports } from "../ports.js";
 import { canonical, fingerprint } from "./json.js";
 
-type Hasher = Pick<Ports, "sha256">;
+export type Hasher = Pick<Ports, "sha256">;
 
 /** Stands in place of the hash of a file that does not exist. */
 export const ABSENT = "absent";

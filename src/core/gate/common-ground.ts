@@ -12,7 +12,7 @@ export interface LeftOut {
   reason: "not-shared" | "changed" | "incomparable" | "excused";
 }
 
-export interface CommonGround {
+interface CommonGround {
   /** The results by entry, then by case. Cases and assertions are in the same order for every entry. */
   cases: Result[][][];
   leftOut: LeftOut[];

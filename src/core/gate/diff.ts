@@ -8,6 +8,7 @@ import { count, percent } from "../basics/text.js";
 import {
   type Accepted,
   compareCases,
+  type DecidedResult,
   type Excuse,
   indexByKey,
   type Result,
@@ -28,7 +29,7 @@ import {
   movement,
 } from "./metric.js";
 import { narrowed } from "./narrower.js";
-import { pairUp, shiftOf, stratumOf } from "./trial-changes.js";
+import { hasDropped, pairUp } from "./trial-changes.js";
 
 /**
  * The ways in which a result can differ from the baseline. `known` is a failure that the baseline has too. `improved`
@@ -81,17 +82,19 @@ export function accept(result: Result): Accepted | undefined {
 
 type Judged = Pick<DiffEntry, "change" | "message"> & { findings?: Finding[] };
 
+const CHANGED: Judged = { change: "changed", message: "its parameters differ from the baseline's" };
 const REVEALED = "this version of replaygate finds more than the one that wrote the baseline";
 const UNLISTED = "the recording is new, and the baseline is too old to say what was found before";
 
 /** Compares the status, findings, score and parameters of a result that passed or failed. The worst change wins. */
-function compareDecided(before: Accepted, now: Result): Judged | undefined {
+function compareDecided(before: Accepted, now: DecidedResult): Judged | undefined {
   const { reopened, fresh, mended, isRevealed } = findingChanges(before, now);
   const sameBasis = before.basis === now.basis;
-  const hasScores = before.score !== undefined && now.score !== undefined;
+  const [was, is] = [before.score, now.score];
+  const hasScores = was !== undefined && is !== undefined;
   const tolerance = toleranceOf(before, now);
-  const gain = hasScores && tolerance !== undefined ? (now.score as number) - (before.score as number) : 0;
-  const scores = hasScores ? `score ${percent(before.score as number)} → ${percent(now.score as number)}` : "";
+  const gain = hasScores && tolerance !== undefined ? is - was : 0;
+  const scores = hasScores ? `score ${percent(was)} → ${percent(is)}` : "";
   const dropped = sameBasis && -gain > (tolerance ?? 0) + EPSILON;
   const blocking = fresh.filter(
     ({ forbidden, advisory }) => forbidden || (now.status === "fail" && (now.advisory || !advisory)),
@@ -114,7 +117,7 @@ function compareDecided(before: Accepted, now: Result): Judged | undefined {
     const findings = (now.findings ?? []).filter((finding) => reopened.includes(finding) || fresh.includes(finding));
     return { change: "regressed", ...(message && { message }), findings };
   }
-  if (isChanged) return { change: "changed", message: "its parameters differ from the baseline's" };
+  if (isChanged) return CHANGED;
   if (before.status === "fail") return { change: now.status === "fail" ? "known" : "fixed" };
   if (!sameBasis && hasScores) return { change: "incomparable", message: `${scores}; ${before.basis} → ${now.basis}` };
   if (gain > EPSILON) return { change: "improved", message: scores };
@@ -124,7 +127,7 @@ function compareDecided(before: Accepted, now: Result): Judged | undefined {
 const NOISE_HINT = 'the recording is new, so this may be noise. gate: "statistical" or trials would tell';
 
 /** Refines the `plain` comparison by the number of trials that passed, and by whether the recording is new. */
-function compareTrials(before: Accepted, now: Result, plain: Judged | undefined): Judged | undefined {
+function compareTrials(before: Accepted, now: DecidedResult, plain: Judged | undefined): Judged | undefined {
   const isPlain = !before.trials && !now.trials && !now.gate;
   if (isPlain && plain?.change !== "regressed") return plain;
   const pairing = pairUp(before, now);
@@ -143,22 +146,22 @@ function compareTrials(before: Accepted, now: Result, plain: Judged | undefined)
   const why = before.recorded ? "with no new recording" : "against a baseline that is too old to show a new recording";
   if (pairing.broken > 0) return as("regressed", tallies, `${count(pairing.broken, "flip")} ${why}`);
   const isLower = passesIn(is) * was.length < passesIn(was) * is.length;
-  const isWorse = plain?.change === "regressed" || (isLower && now.status === "fail");
-  if (now.gate && mayBeNoise && !hasFewer && (isWorse || isLower || shiftOf(stratumOf([pairing])) < 0))
+  const hasRegressed = plain?.change === "regressed" || (isLower && now.status === "fail");
+  if (now.gate && mayBeNoise && !hasFewer && (hasRegressed || isLower || hasDropped(pairing)))
     return as("flipped", tallies, "after a new recording");
-  if (isWorse) return as("regressed", tallies, !now.gate && mayBeNoise && NOISE_HINT);
+  if (hasRegressed) return as("regressed", tallies, !now.gate && mayBeNoise && NOISE_HINT);
   if (hasFewer) return as("changed", `it has fewer trials than the baseline's ${was.length}`);
   const isBetter = plain === undefined && passesIn(is) * was.length > passesIn(was) * is.length;
   return isBetter ? as("improved", tallies) : plain;
 }
 
 /** Holds a metric to the limit in the baseline too, so that an edit to the history cannot make a regression pass. */
-function compareMetric(before: Accepted, stored: AcceptedMetric, now: Result, is: Measured): Judged | undefined {
+function compareMetric(before: Accepted, stored: AcceptedMetric, now: DecidedResult, is: Measured): Judged | undefined {
   const plain = compareDecided(before, now);
   if (before.hash !== now.hash) return plain;
   // The limit that an earlier revision stored has no allowance for noise.
-  const isTight = stored.limit !== undefined && (before.revision ?? 1) < (now.revision ?? 1);
-  const was = isTight ? { ...stored, limit: limitFrom(stored.limit as number, is) } : stored;
+  const isOlder = (before.revision ?? 1) < (now.revision ?? 1);
+  const was = isOlder && stored.limit !== undefined ? { ...stored, limit: limitFrom(stored.limit, is) } : stored;
   const value = is.value as number;
   const message = movement(was.value, value);
   // Under a known failure, or with no history, the earlier value takes the reference's place.
@@ -171,10 +174,12 @@ function compareMetric(before: Accepted, stored: AcceptedMetric, now: Result, is
 
 function compare(before: Accepted | undefined, now: Result): Judged | undefined {
   if (!before) return { change: "added", findings: now.status === "fail" ? (now.findings ?? []) : [] };
-  if (now.status !== "unevaluable" && before.metric && now.metric)
-    return compareMetric(before, before.metric, now, now.metric);
-  if (now.status !== "unevaluable") return compareTrials(before, now, compareDecided(before, now));
-  if (before.hash !== now.hash) return { change: "changed", message: "its parameters differ from the baseline's" };
+  if (now.status !== "unevaluable") {
+    return before.metric && now.metric
+      ? compareMetric(before, before.metric, now, now.metric)
+      : compareTrials(before, now, compareDecided(before, now));
+  }
+  if (before.hash !== now.hash) return CHANGED;
   return before.status === "pass" ? { change: "regressed" } : undefined;
 }
 

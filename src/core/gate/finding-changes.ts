@@ -1,11 +1,11 @@
 // Says which of a result's findings are new since the baseline. A release may look for more than the one that wrote the
 // baseline. That alone must not turn the gate red, so such findings are not counted as new.
 
-import { compareFindings } from "../findings.js";
+import { compareFindings, type FindingComparison } from "../findings.js";
 import type { Accepted, Result } from "../result.js";
 import type { Finding } from "../verdict.js";
 
-export interface FindingChanges {
+interface FindingChanges {
   /** The surviving mutants that the baseline detected. */
   reopened: Finding[];
   /** The other findings that the baseline does not have. */
@@ -31,13 +31,18 @@ function confirmed({ findings: known, uncertain }: Accepted, findings: readonly 
   ).fresh;
 }
 
+/** Compares the ids of a result's findings with those in the baseline, with no allowance for an older baseline. */
+export function compareFindingIds(before: Accepted, { findings = [], cleared = [] }: Result): FindingComparison {
+  return compareFindings(
+    { open: before.findings ?? [], cleared: before.cleared ?? [] },
+    { open: findings.map(({ id }) => id), cleared },
+  );
+}
+
 export function findingChanges(before: Accepted, now: Result): FindingChanges {
   const { findings = [] } = now;
   if (findings.length === 0 && !before.findings) return NO_CHANGES;
-  const changes = compareFindings(
-    { open: before.findings ?? [], cleared: before.cleared ?? [] },
-    { open: findings.map(({ id }) => id), cleared: now.cleared ?? [] },
-  );
+  const changes = compareFindingIds(before, now);
   const among = (ids: string[], wanted = new Set(ids)): Finding[] => findings.filter(({ id }) => wanted.has(id));
   const isNewRecording =
     before.recorded !== undefined && now.recorded !== undefined && before.recorded !== now.recorded;

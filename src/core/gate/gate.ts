@@ -59,7 +59,7 @@ export function isForbidden({ minor, reason }: Weakening, policy: Policy): boole
   return policy.forbidWeakening === true && !minor && reason === undefined;
 }
 
-const isLetThrough = ({ allowUnevaluable: allowed }: Policy, kind: Kind, cause: Cause | undefined): boolean =>
+const isLetThrough = ({ allowUnevaluable: allowed }: Policy, kind: Kind, cause: Cause): boolean =>
   allowed === true || allowed?.some((word) => word === kind || word === cause) === true;
 
 /** Says whether a result leaves the gate without an answer. */

@@ -51,7 +51,7 @@ function folded(metric: Metric, runs: readonly CaseRun[], variant: string | unde
   return Number.isFinite(value) ? tidy(value) : unevaluable("malformed", "its total is too large for a number");
 }
 
-export interface Measuring {
+interface Measuring {
   /** Reads both sides of a merge conflict in the history, as a baseline update must. */
   mayMerge?: boolean;
   /** The reason why some of the suite's cases were not played, which makes its metrics unevaluable. */

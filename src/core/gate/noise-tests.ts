@@ -21,7 +21,7 @@ import { EPSILON } from "../verdict.js";
 import { narrowed } from "./narrower.js";
 import { mean, rejected, sum, type Tally } from "./statistics.js";
 import { type Stratum, testLosses, testTotal } from "./stratified.js";
-import { type Pairing, pairUp, rateOf, shiftOf, stratumOf } from "./trial-changes.js";
+import { hasDropped, type Pairing, pairUp, rateOf, shiftOf, stratumOf } from "./trial-changes.js";
 
 /** The chance of a false alarm in one run. Its suites and variants with a new recording share it equally. */
 const FALSE_ALARMS = 0.05;
@@ -71,17 +71,32 @@ export function pairingsOf(baseline: readonly Accepted[], results: readonly Resu
   });
 }
 
-const isWorse = (stratum: Stratum): boolean => shiftOf(stratum) < -EPSILON;
 const failed = ({ before, now }: Stratum): Stratum => ({ before, now: [0, now[1]] });
 const worstOf = ({ before, now }: Stratum): Stratum => failed({ before: [before[1], before[1]], now });
 const dropOf = (strata: readonly Stratum[], cases: number): number => -sum(strata.map(shiftOf)) / cases;
 
+/** The significance level of each test of a suite, and the `share` of false alarms that they divide. */
+type Levels = Record<keyof typeof SHARES | "share", number>;
+
+/** The levels go by the numbers of trials alone, since they must not depend on which side did better. */
+function significanceLevels(strata: readonly Stratum[], share: number): Levels {
+  const mayCollapse = strata.some((each) => testTotal([worstOf(each)]).p <= share * SHARES.collapse);
+  const { total, collapse, masked } = mayCollapse ? SHARES : SHARES_WITH_FEW_TRIALS;
+  return { share, total: share * total, collapse: share * collapse, masked: share * masked };
+}
+
 /**
- * Gives the significance level for the whole suite. Where no outcome of the trials can reach the usual level, the other
- * tests cannot reach theirs either, so this one gets the whole share. That is how 3 of 3 to 0 of 3 blocks, at p = 0.05.
+ * Tests the whole suite. Where no outcome of the trials can reach the usual level, the other tests cannot reach theirs
+ * either, so this one gets the whole share. That is how 3 of 3 to 0 of 3 blocks, at p = 0.05.
  */
-const levelFor = (least: number, usual: number, share: number): number =>
-  least > usual && least <= share + EPSILON ? share : usual;
+function testSuite(
+  strata: readonly Stratum[],
+  { share, total }: Levels,
+): { p: number; alpha: number; blocks: boolean } {
+  const { p, least } = testTotal(strata);
+  const alpha = rounded(least > total && least <= share + EPSILON ? share : total);
+  return { p: rounded(p), alpha, blocks: rounded(p) <= alpha };
+}
 
 /** Lists the cases that dropped significantly. Assertions that agree in every trial of a case count as one test. */
 function collapsedAmong(cases: readonly Pairing[][], alpha: number): string[] {
@@ -108,17 +123,18 @@ function testAssertions(cases: readonly Pairing[][]): { id: string; drop: number
 }
 
 /** Finds the smallest drop that would block, by failing more and more cases, those with the most to lose first. */
-function detectableDrop(strata: readonly Stratum[], blocks: (strata: Stratum[]) => boolean): number | undefined {
+function detectableDrop(strata: readonly Stratum[], levels: Levels): number | undefined {
   const ordered = [...strata].sort((a, b) => rateOf(b.before) + rateOf(b.now) - rateOf(a.before) - rateOf(a.now));
   const after = (turned: number): Stratum[] => ordered.map((each, index) => (index < turned ? failed(each) : each));
+  const blocks = (turned: number): boolean => testSuite(after(turned), levels).blocks;
   let [low, high] = [-1, 1];
-  for (; !blocks(after(high)); high *= 2) {
+  for (; !blocks(high); high *= 2) {
     if (high >= ordered.length) return undefined;
     low = high;
   }
   while (high - low > 1) {
     const middle = (low + high) >> 1;
-    if (blocks(after(middle))) high = middle;
+    if (blocks(middle)) high = middle;
     else low = middle;
   }
   return rounded(Math.max(0, dropOf(after(high), strata.length)));
@@ -138,47 +154,48 @@ function trialsNeeded(strata: readonly Stratum[], share: number): number | undef
 const showsNoNoise = (pairings: readonly Pairing[]): boolean =>
   pairings.every(({ before, now }) => now.length > 1 && new Set(before).size + new Set(now).size === 2);
 
-function testGroup(pairings: readonly Pairing[], share: number): PairedTest {
-  const all = [...groupBy(pairings, (pairing) => pairing.case).values()];
-  const cases = all.map((own) => own.filter(({ now }) => !now.includes("?"))).filter((own) => own.length > 0);
-  const strata = cases.map(stratumOf);
-  // The shares go by the numbers of trials alone, since a level must not depend on which side did better.
-  const mayCollapse = strata.some((each) => testTotal([worstOf(each)]).p <= share * SHARES.collapse);
-  const shares = mayCollapse ? SHARES : SHARES_WITH_FEW_TRIALS;
-  const test = (some: Stratum[]): { p: number; alpha: number; blocks: boolean } => {
-    const { p, least } = testTotal(some);
-    const alpha = rounded(levelFor(least, share * shares.total, share));
-    return { p: rounded(p), alpha, blocks: rounded(p) <= alpha };
-  };
-  const { p, alpha, blocks } = test(strata);
-  const collapsed = collapsedAmong(cases, share * shares.collapse);
-  const assertions = testAssertions(cases);
-  const dropped = rejected(assertions, share * shares.masked).map(({ id }) => id);
-  const masked = !blocks && testLosses(strata).p <= share * shares.masked;
-  const isRegression = blocks || masked || collapsed.length + dropped.length > 0;
+type Figures = Pick<PairedTest, "better" | "change" | "p" | "detectable">;
 
+/** Says whether the suite dropped by too much, or could see too little, for the drop to be called noise. */
+function isDropUnexplained({ better, change, p, detectable }: Figures): boolean {
+  const isSerious = change < 0 && (detectable === undefined || -change >= LARGE_DROP);
+  return isSerious && (better === 0 || p <= PLAINLY_NOISE);
+}
+
+/** Tests the cases of one suite and variant. Each case has the changes of those assertions that could be evaluated. */
+function testCases(cases: readonly Pairing[][], share: number, unevaluable: number): Omit<PairedTest, keyof GroupKey> {
+  const strata = cases.map(stratumOf);
+  const levels = significanceLevels(strata, share);
+  const { p, alpha, blocks } = testSuite(strata, levels);
+  const collapsed = collapsedAmong(cases, levels.collapse);
+  const assertions = testAssertions(cases);
+  const dropped = rejected(assertions, levels.masked).map(({ id }) => id);
+  const masked = !blocks && testLosses(strata).p <= levels.masked;
+  const detectable = detectableDrop(strata, levels);
   const shifts = strata.map(shiftOf);
   const change = shifts.length > 0 ? Number(mean(shifts).toFixed(6)) || 0 : 0;
   const better = shifts.filter((shift) => shift > EPSILON).length;
-  const detectable = detectableDrop(strata, (some) => test(some).blocks);
-  const isTooSmall = detectable === undefined && !test(strata.map(worstOf)).blocks;
-  const isDropOpen = change < 0 && (detectable === undefined || -change >= LARGE_DROP);
-  const isUndecided =
-    !isRegression &&
-    cases.flat().some((pairing) => isWorse(stratumOf([pairing]))) &&
-    (isTooSmall ||
+
+  function decide(): PairedTest["verdict"] {
+    if (blocks || masked || collapsed.length + dropped.length > 0) return "regression";
+    const canNeverBlock = detectable === undefined && !testSuite(strata.map(worstOf), levels).blocks;
+    const mayNotBeNoise =
+      canNeverBlock ||
       showsNoNoise(cases.flat()) ||
-      (isDropOpen && (better === 0 || p <= PLAINLY_NOISE)) ||
-      assertions.some((each) => rounded(each.drop) >= LARGE_DROP && rounded(each.p) <= share));
-  const quiet = detectable === undefined || detectable > LARGEST_BLIND_SPOT ? "too-few" : "no-regression";
-  const needed = isUndecided ? trialsNeeded(strata, share) : undefined;
+      isDropUnexplained({ better, change, p, detectable }) ||
+      assertions.some((each) => rounded(each.drop) >= LARGE_DROP && rounded(each.p) <= share);
+    if (mayNotBeNoise && cases.flat().some(hasDropped)) return "undecided";
+    return detectable === undefined || detectable > LARGEST_BLIND_SPOT ? "too-few" : "no-regression";
+  }
+
+  const verdict = decide();
+  const needed = verdict === "undecided" ? trialsNeeded(strata, share) : undefined;
   return {
-    ...groupOf(pairings[0] as Pairing),
-    verdict: isRegression ? "regression" : isUndecided ? "undecided" : quiet,
+    verdict,
     cases: cases.length,
-    worse: strata.filter(isWorse).length,
+    worse: shifts.filter((shift) => shift < -EPSILON).length,
     better,
-    unevaluable: all.filter((own) => own.some(({ now }) => now.includes("?"))).length,
+    unevaluable,
     change,
     p,
     alpha,
@@ -188,6 +205,16 @@ function testGroup(pairings: readonly Pairing[], share: number): PairedTest {
     ...(masked && { masked }),
     ...(needed !== undefined && { trialsNeeded: needed }),
   };
+}
+
+const isEvaluated = ({ now }: Pairing): boolean => !now.includes("?");
+
+/** Tests one suite and variant. An assertion with an unevaluable trial is left out, and its case is counted. */
+function testGroup(pairings: readonly Pairing[], share: number): PairedTest {
+  const all = [...groupBy(pairings, (pairing) => pairing.case).values()];
+  const cases = all.map((own) => own.filter(isEvaluated)).filter((own) => own.length > 0);
+  const unevaluable = all.filter((own) => !own.every(isEvaluated)).length;
+  return { ...groupOf(pairings[0] as Pairing), ...testCases(cases, share, unevaluable) };
 }
 
 /** Gives one test for each suite and variant that has a new recording. */

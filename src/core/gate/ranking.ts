@@ -67,6 +67,8 @@ interface Measured {
   scores: number[];
 }
 
+type Skipped = Comparison["skipped"][number];
+
 function perCallOf(usages: readonly (CaseUsage | undefined)[]): Usage {
   const calls = sum(usages.map((usage) => usage?.calls ?? 0));
   const totals = calls > 0 ? totalUsage(usages.map((usage) => usage ?? {})) : {};
@@ -85,7 +87,7 @@ function measure(cases: readonly Result[][], ref: string | undefined, usage: Map
   };
   const perCall = perCallOf(usages);
   const unevaluable = cases
-    .flatMap((own) => own.find(({ status }) => status === "unevaluable") ?? [])
+    .flatMap((own) => own.find((result) => result.status === "unevaluable") ?? [])
     .map(({ case: id, cause }) => ({ case: id, ...(cause && { cause }) }));
   if (unevaluable.length > 0) return { entry: { ...name, perCall, unevaluable }, scores: [] };
   const scores = cases.map((own) => mean(own.map(scoreOf)));
@@ -124,34 +126,30 @@ export function compareSides(sides: readonly Side[]): Comparison {
     usage: new Map(usage.map((each) => [caseKey(each), each])),
   }));
 
-  function rankingOf(suite: string): Ranking | string {
+  function rankingOf(suite: string): Ranking | Skipped {
     const lacking = indexed.filter(({ suites }) => !suites.has(suite)).map(({ ref }) => ref);
-    if (lacking.length > 0) return `it is not in ${lacking.join(" or ")}`;
+    if (lacking.length > 0) return { suite, message: `it is not in ${lacking.join(" or ")}` };
     const entries = indexed.flatMap(({ ref, suites, usage }) => {
       const variants = groupBy(suites.get(suite) ?? [], ({ variant = "" }) => variant);
       // A case with a stored output has no variant, so in a suite with variants it belongs to no entry.
       if (variants.size > 1) variants.delete("");
       return [...variants].sort(([a], [b]) => compareText(a, b)).map(([, results]) => ({ ref, usage, results }));
     });
-    if (entries.length < 2) return "it has fewer than two variants";
+    if (entries.length < 2) return { suite, message: "it has fewer than two variants" };
     const all = indexed.flatMap(({ suites }) => suites.get(suite) ?? []);
     const { cases, leftOut } = commonGround(
       entries.map(({ results }) => results),
       all,
     );
     const size = cases[0]?.length ?? 0;
-    if (size === 0) return "no assertion that can block is the same in all entries";
+    if (size === 0) return { suite, message: "no assertion that can block is the same in all entries" };
     const measured = entries.map(({ ref, usage }, at) => measure(cases[at] as Result[][], ref, usage));
     return { suite, cases: size, entries: ranked(measured), leftOut };
   }
 
-  const rankings: Ranking[] = [];
-  const skipped: Comparison["skipped"] = [];
-  for (const suite of [...new Set(indexed.flatMap(({ suites }) => [...suites.keys()]))].sort(compareText)) {
-    const ranking = rankingOf(suite);
-    if (typeof ranking === "string") skipped.push({ suite, message: ranking });
-    else rankings.push(ranking);
-  }
+  const outcomes = [...new Set(indexed.flatMap(({ suites }) => [...suites.keys()]))].sort(compareText).map(rankingOf);
+  const rankings = outcomes.filter((outcome) => "entries" in outcome);
+  const skipped = outcomes.filter((outcome) => "message" in outcome);
   const isWhole = rankings.every(({ entries }) => entries.every(({ rank }) => rank !== undefined));
   return { formatVersion: 1, exitCode: exitCodeOf({ isUndecided: !isWhole }), rankings, skipped };
 }

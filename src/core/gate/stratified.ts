@@ -10,7 +10,7 @@ export interface Stratum {
   now: Tally;
 }
 
-export interface Significance {
+interface Significance {
   p: number;
   /** The smallest p that any split of these trials gives. */
   least: number;

@@ -129,3 +129,6 @@ export const rateOf = ([good, total]: Tally): number => good / total;
 
 /** The change of the share of good trials, from -1 to 1. */
 export const shiftOf = ({ before, now }: Stratum): number => rateOf(now) - rateOf(before);
+
+/** Says whether a smaller share of one assertion's trials is good than in the baseline. */
+export const hasDropped = (pairing: Pairing): boolean => shiftOf(stratumOf([pairing])) < -EPSILON;

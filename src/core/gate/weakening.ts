@@ -3,7 +3,7 @@
 
 import { percent } from "../basics/text.js";
 import { type Accepted, keyOf, type Result, subjectOf } from "../result.js";
-import { passesIn } from "../trials.js";
+import { trialsFromLetters } from "../trials.js";
 import { EPSILON } from "../verdict.js";
 import { type Change, diffResults } from "./diff.js";
 import { blocks, type Weakening } from "./gate.js";
@@ -48,7 +48,7 @@ function asResult(
       ...(known.get(id) ?? { id, message: `a finding that only the baseline has (${id})` }),
       ...(uncertain?.includes(id) && { uncertain: true as const }),
     })),
-    ...(trials && { trials: { passed: passesIn(trials), total: trials.length, outcomes: trials, scores, found } }),
+    ...(trials && { trials: { ...trialsFromLetters(trials), scores, found } }),
     ...(metric && { metric: asMeasured(metric, earlier, today) }),
     ...(today?.toleratesFlip && { toleratesFlip: true }),
     ...(today?.gate && { gate: today.gate }),

@@ -45,7 +45,7 @@ function keyOf<E>({ path, assertion }: PlacedCheck<E>, { ports }: Scope): string
   return shortHash(ports, `${path}\n${hashAssertion(ports, assertion)}`);
 }
 
-const findingsOf = (verdict: Verdict): Finding[] => (verdict as Decided).findings ?? [];
+const findingsOf = (verdict: Verdict): Finding[] => (isUnevaluable(verdict) ? [] : (verdict.findings ?? []));
 
 function agree(a: Verdict, b: Verdict): boolean {
   if (isUnevaluable(a) || isUnevaluable(b)) return a.status === b.status;

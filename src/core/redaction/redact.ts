@@ -1,7 +1,7 @@
 // The redactor makes text safe to store, print or send to a judge, by putting markers in place of secrets and personal
 // data. detectors.ts says what is sensitive, and replace.ts does the replacing.
 
-import { shortHash } from "../basics/hash.js";
+import { type Hasher, shortHash } from "../basics/hash.js";
 import { once } from "../basics/memo.js";
 import type { Ports, Variables } from "../ports.js";
 import { credentialValues } from "./credentials.js";
@@ -87,8 +87,6 @@ export function createRedactor(variables: VariableSource, rules: RedactionRules 
     },
   };
 }
-
-type Hasher = Pick<Ports, "sha256">;
 
 const withHash = (id: string, safe: string, ports: Hasher): string =>
   safe === id ? id : `${safe}~${shortHash(ports, id)}`;

@@ -1,6 +1,7 @@
 // Reads and writes a baseline, which is the file that holds the accepted results of one suite.
 
 import { InputError, isInputError } from "../basics/errors.js";
+import type { Hasher } from "../basics/hash.js";
 import { isRecord } from "../basics/json.js";
 import { compareText, groupBy } from "../basics/text.js";
 import {
@@ -97,7 +98,7 @@ function addEntries(
   }
 }
 
-export function baselinePath(ports: Pick<Ports, "sha256">, suite: string): string {
+export function baselinePath(ports: Hasher, suite: string): string {
   return `${BASELINES}/${safeName(ports, suite)}.json`;
 }
 

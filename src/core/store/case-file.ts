@@ -1,5 +1,6 @@
 // Reads and writes the file that holds all recordings of one case. Each call of the case has a slot in it.
 
+import type { Hasher } from "../basics/hash.js";
 import { canonical, isRecord, own } from "../basics/json.js";
 import type { Ports } from "../ports.js";
 import { CAUSES, type Cause } from "../verdict.js";
@@ -50,7 +51,7 @@ export interface Slot {
   rival?: Slot | undefined;
 }
 
-export type Slots = Record<string, Slot>;
+type Slots = Record<string, Slot>;
 
 export interface CaseFile {
   state: "absent" | "sound" | "damaged" | "conflicted";
@@ -58,10 +59,9 @@ export interface CaseFile {
   slots: Slots;
 }
 
-export const suiteFolder = (ports: Pick<Ports, "sha256">, suite: string): string =>
-  `${RECORDINGS}/${safeName(ports, suite)}`;
+export const suiteFolder = (ports: Hasher, suite: string): string => `${RECORDINGS}/${safeName(ports, suite)}`;
 
-export function casePath(ports: Pick<Ports, "sha256">, key: CaseKey): string {
+export function casePath(ports: Hasher, key: CaseKey): string {
   return `${suiteFolder(ports, key.suite)}/${safeName(ports, key.case)}.json`;
 }
 

@@ -1,14 +1,13 @@
 // Ids and tags are redacted, so a change to the rules of redaction changes some of them. Baselines and waivers that
 // were written under the first revision of the rules are read here as if they had today's ids.
+
 import { place } from "../assertion.js";
 import { nameGlob } from "../basics/glob.js";
+import type { Hasher } from "../basics/hash.js";
 import type { Excuses, Plan, PlannedCase } from "../plan.js";
-import type { Ports } from "../ports.js";
 import { type Redactor, safeId } from "../redaction/redact.js";
 import type { Accepted } from "../result.js";
 import type { Baseline } from "./baseline.js";
-
-type Hasher = Pick<Ports, "sha256">;
 
 export const withSafeTags = <Case extends PlannedCase>(planned: Case, redactor: Redactor, ports: Hasher): Case => ({
   ...planned,

@@ -1,6 +1,7 @@
 // The history of a suite's metrics: the values that baseline updates accepted, oldest first, in a JSON Lines file.
 
 import { InputError, isInputError } from "../basics/errors.js";
+import type { Hasher } from "../basics/hash.js";
 import { number, optional, reject, shape, text } from "../basics/validate.js";
 import { judgeMetric, type Measured, type MetricRule } from "../gate/metric.js";
 import type { Ports } from "../ports.js";
@@ -22,8 +23,7 @@ const storedLine = shape({
   variant: optional(text),
 });
 
-export const historyPath = (ports: Pick<Ports, "sha256">, suite: string): string =>
-  `history/${safeName(ports, suite)}.jsonl`;
+export const historyPath = (ports: Hasher, suite: string): string => `history/${safeName(ports, suite)}.jsonl`;
 
 function parseLine(line: string, path: string): HistoryLine {
   const stored = parseStored(line, path);

@@ -1,10 +1,10 @@
 // A recording is the redacted result of one call, with the hashes of the call's inputs and a digest of both. The digest
 // shows whether the recording was edited, and the hashes show whether it is stale.
 
+import type { Hasher } from "../basics/hash.js";
 import { canonical, isRecord, type Json, own, toJson } from "../basics/json.js";
 import { listSome } from "../basics/text.js";
 import { type Call, type Hashes, IMPORT } from "../call.js";
-import type { Ports } from "../ports.js";
 import type { Redactor } from "../redaction/redact.js";
 import { type Unevaluable, unevaluable } from "../verdict.js";
 
@@ -25,16 +25,16 @@ export interface Recording {
 
 type Content = Omit<Recording, "digest">;
 
-function digestOf(ports: Pick<Ports, "sha256">, slot: string, content: Content, write = canonical): string {
+function digestOf(ports: Hasher, slot: string, content: Content, write = canonical): string {
   const { inputs, traced, alike, portable, provenance, result, sameAs } = content;
   return `json-sha256:${ports.sha256(write({ alike, inputs, portable, provenance, result, sameAs, slot, traced }))}`;
 }
 
-export function seal(ports: Pick<Ports, "sha256">, slot: string, content: Content): Recording {
+export function seal(ports: Hasher, slot: string, content: Content): Recording {
   return { ...content, digest: digestOf(ports, slot, content) };
 }
 
-export function isIntact(ports: Pick<Ports, "sha256">, slot: string, value: unknown): value is Recording {
+export function isIntact(ports: Hasher, slot: string, value: unknown): value is Recording {
   if (!isRecord(value) || !isRecord(value.inputs)) return false;
   // JSON.stringify is faster. A stored file's keys are sorted, so it gives the same text unless a key is a number.
   return [JSON.stringify, canonical].some((write) => value.digest === digestOf(ports, slot, value as Content, write));
@@ -42,7 +42,7 @@ export function isIntact(ports: Pick<Ports, "sha256">, slot: string, value: unkn
 
 /** Redacts a recording by today's rules. If that changes nothing, it gives the same object. */
 export async function cleaned(
-  ports: Pick<Ports, "sha256">,
+  ports: Hasher,
   call: Call<unknown>,
   recording: Recording,
   redactor: Redactor,

@@ -2,9 +2,9 @@
 
 import type { Attachments } from "../attachment.js";
 import { InputError } from "../basics/errors.js";
+import type { Hasher } from "../basics/hash.js";
 import { compareText, count, groupBy, listSome } from "../basics/text.js";
 import { reject, type Validator } from "../basics/validate.js";
-import type { Ports } from "../ports.js";
 import { buildReport, type RunReport, type ShardOfRun } from "../report.js";
 import { compareCases, compareKeys } from "../result.js";
 import type { CaseKey } from "./case-file.js";
@@ -18,12 +18,12 @@ export const shardValidator: Validator<Shard> = (value, where) => {
 };
 
 /** Assigns a case to a shard by a hash of its names alone, so that it stays there when other cases come and go. */
-export function isInShard(ports: Pick<Ports, "sha256">, shard: Shard, key: CaseKey): boolean {
+export function isInShard(ports: Hasher, shard: Shard, key: CaseKey): boolean {
   const hash = Number.parseInt(ports.sha256(JSON.stringify([key.suite, key.case])).slice(0, 8), 16);
   return hash % shard.count === shard.index - 1;
 }
 
-export interface NamedReport {
+interface NamedReport {
   name: string;
   report: RunReport;
 }

@@ -1,7 +1,8 @@
 // The layout of the files in the store: sorted, stable, and made for reading in a diff.
+
 import { InputError } from "../basics/errors.js";
+import type { Hasher } from "../basics/hash.js";
 import { isRecord, type Json, type JsonObject, parseJson } from "../basics/json.js";
-import type { Ports } from "../ports.js";
 
 export const STORE_FOLDER = ".m2aitestkit";
 const FORMAT_VERSION = 1;
@@ -78,7 +79,7 @@ export function conflictSides(text: string): [ours: string, theirs: string] | un
 }
 
 /** A file name that is safe and distinct on every system, also where upper and lower case are the same. */
-export function safeName(ports: Pick<Ports, "sha256">, id: string): string {
+export function safeName(ports: Hasher, id: string): string {
   const isPlain = id.length <= 48 && /^[a-z0-9]+(?:[_-][a-z0-9]+)*$/.test(id);
   if (isPlain && !/^(?:con|prn|aux|nul|com\d|lpt\d)$/.test(id)) return id;
   const slug = id.replace(/[^A-Za-z0-9]+/g, "-").toLowerCase();

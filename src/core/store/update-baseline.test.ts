@@ -204,3 +204,11 @@ test("the stored baseline is renamed before it is written to", () => {
   updateBaselines(ports, "all", { results: [pass()], diff: [], suites: todayOf(), renamed });
   assert.deepEqual(baselineIn(ports).entries, [accept(pass())]);
 });
+
+test("a move with no result renames the case and keeps its entries", () => {
+  const ports = portsWith([fail()]);
+  const move = { ...SUBJECT, case: "d", change: "moved", movedFrom: "c", findings: [] };
+  const changes = updateBaselines(ports, "all", { results: [], diff: [move], suites: todayOf() });
+  assert.deepEqual(changes, [{ ...move, accepted: true }]);
+  assert.deepEqual(readBaselines(ports, false).get("s").entries, [accept(fail({ case: "d" }))]);
+});

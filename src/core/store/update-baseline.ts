@@ -12,7 +12,7 @@ import { type Baseline, baselinePath, formatBaseline, parseBaseline } from "./ba
 import { appendHistory, onceAccepted } from "./metric-history.js";
 import { renameCases } from "./moves.js";
 
-export type UpdateMode = "all" | "tighten";
+type UpdateMode = "all" | "tighten";
 
 /** A suite's file, and the tags of its selected cases, as they are today. */
 export interface Whereabouts extends Pick<Baseline, "file" | "tags"> {
@@ -58,8 +58,11 @@ export function updateBaselines(
   const { renamed = (baseline) => baseline } = run;
   const taken = new Set<string>();
   const removed = run.diff.filter(({ change }) => change === "removed");
+  const bySuite = groupBy([...run.results, ...removed], (item) => item.suite);
+  // A move can be accepted with no result, which only renames the case.
+  for (const { suite, movedFrom } of run.diff) if (movedFrom && !bySuite.has(suite)) bySuite.set(suite, []);
 
-  for (const [suite, items] of groupBy([...run.results, ...removed], (item) => item.suite)) {
+  for (const [suite, items] of bySuite) {
     const path = baselinePath(ports, suite);
     const today = run.suites.get(suite);
     const moves = new Map(

@@ -1,7 +1,7 @@
 // Splits the changes of a run into steps that `review` accepts one by one. A step writes no more than it shows.
 import { groupBy, percent } from "../../core/basics/text.js";
-import { compareFindings } from "../../core/findings.js";
 import type { DiffEntry } from "../../core/gate/diff.js";
+import { compareFindingIds } from "../../core/gate/finding-changes.js";
 import type { ReportedChange } from "../../core/gate/gate.js";
 import { METRICS_CASE } from "../../core/gate/metric.js";
 import { type PairedTest, pairingsOf } from "../../core/gate/noise-tests.js";
@@ -10,7 +10,6 @@ import { type Accepted, groupKeyOf, keyOf, type Result, type ResultKey, subjectO
 import { tagsOfMetrics } from "../../core/selection.js";
 import { renamerOf } from "../../core/store/former-names.js";
 import { updateBaselines, type Whereabouts } from "../../core/store/update-baseline.js";
-import { unevaluable } from "../../core/verdict.js";
 import type { Project } from "../../project/open.js";
 import { type Row, rowsOf } from "../../reports/rows.js";
 
@@ -43,10 +42,7 @@ function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result 
   const [from, to] = [before.score, now.score];
   const scores = from !== undefined && to !== undefined && from !== to ? `score ${percent(from)} → ${percent(to)}` : "";
   const message = [change.message, !change.message?.includes(scores) && scores].filter(Boolean).join("; ");
-  const { fresh, reopened } = compareFindings(
-    { open: before.findings ?? [], cleared: before.cleared ?? [] },
-    { open: (now.findings ?? []).map(({ id }) => id), cleared: now.cleared ?? [] },
-  );
+  const { fresh, reopened } = compareFindingIds(before, now);
   const ids = new Set([...fresh, ...reopened]);
   return { ...change, ...(message && { message }), findings: (now.findings ?? []).filter(({ id }) => ids.has(id)) };
 }
@@ -127,9 +123,5 @@ export function acceptStep({ sort, rows, steady = [] }: Step, project: Reviewed)
     );
   // With no verdict to store, the case is renamed and its entries stay as they are.
   const { movedFrom } = rows[0].change;
-  const subject = subjectOf(rows[0]);
-  return write(
-    [{ ...subject, ...unevaluable("no-evidence", "the case only moved"), hash: "" }],
-    [{ ...subject, change: "moved", movedFrom: movedFrom as string, findings: [] }],
-  );
+  return write([], [{ ...subjectOf(rows[0]), change: "moved", movedFrom, findings: [] }]);
 }
