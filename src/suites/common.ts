@@ -1,4 +1,5 @@
-// What every sort of suite has. This file imports nothing from Node.
+// The keys that every sort of suite has, and the last step of turning any suite into a plan. This file imports nothing
+// from Node.
 
 import { dependencies } from "../assertions/judge/code.js";
 import { advisorOrNone, judgeSettings, testJudgeSettings } from "../assertions/judge/settings.js";
@@ -40,14 +41,14 @@ import type { JudgeSettings, TestJudgeSettings } from "../judges/providers.js";
 import { type MetricSpec, metricSpecs, planMetrics } from "./metric-spec.js";
 
 export interface SuiteBase {
-  /** Unique in the project. It names the suite's files in the store. */
+  /** The name is unique in the project. It names the suite's files in the store. */
   name: string;
   description?: string;
   tags?: readonly string[];
   /** Globs from the project's root. A change to a file that matches makes the recordings stale. */
   dependsOn?: readonly string[];
   judge?: TestJudgeSettings & {
-    /** In a test suite, in place of the built-in criteria: a list, or the path of a JSON or YAML file. */
+    /** A test suite's own criteria, which replace the built-in ones: a list, or the path of a JSON or YAML file. */
     criteria?: string | CriteriaSpec;
   };
   /** What a million tokens of each model cost, or the path of a JSON or YAML file that says so. */
@@ -55,9 +56,11 @@ export interface SuiteBase {
   /** Kinds or ids of assertions that report and never block. */
   advisory?: readonly string[];
   waive?: readonly Waiver[];
-  /** Numbers over all cases, by name. Each is held to its history. */
+  /** Numbers that are measured over all cases, by name. Each is compared with its own history. */
   metrics?: Readonly<Record<string, MetricSpec>>;
-  /** Further patterns to hide, by the name for their marker, and text to leave as it is. */
+  /**
+   * `patterns` are further things to hide, each under the name for its marker. `allow` is text that is never hidden.
+   */
   redact?: { patterns?: Readonly<Record<string, Pattern>>; allow?: readonly Pattern[] };
 }
 
@@ -127,11 +130,15 @@ type Common = { [K in Exclude<keyof typeof COMMON_MEMBERS, "judge">]: Checked<(t
   judge: JudgeSettings | undefined;
 };
 
+/** Hashes the files that a suite's `dependsOn` matches, as inputs of its calls. */
 export function dependencyInputs(patterns: readonly string[] = [], { files }: Ports): Hashes {
   return Object.fromEntries(dependencies(patterns, { files }).map((path) => [`file:${path}`, files.hash(path)]));
 }
 
-/** An excuse that names nothing is a slip, or is left over and would excuse some later assertion. */
+/**
+ * Rejects an entry of `advisory` or `waive` that matches nothing. It is a typing mistake, or a leftover that would
+ * silently excuse some later assertion.
+ */
 function checkExcuses(
   { advisory, waive }: Excuses,
   planned: readonly PlannedCase[],
@@ -144,29 +151,31 @@ function checkExcuses(
     paths: place(assertions, redactor).map(({ path }) => path),
   }));
   if (metrics.length > 0) cases.push({ id: METRICS_CASE, paths: metrics.map(({ rule }) => metricId(rule.name)) });
-  const idsIn = (some: typeof cases): string[] => [...new Set(some.flatMap(({ paths }) => paths))];
-  const demand = (where: string, pattern: string, known: readonly string[], noun: string): void => {
+  const assertionIds = (some: typeof cases): string[] => [...new Set(some.flatMap(({ paths }) => paths))];
+  const requireMatch = (where: string, pattern: string, known: readonly string[], noun: string): void => {
     if (!known.some(nameGlob(pattern)))
       reject(where, `"${pattern}" matches no ${noun}. ${suggest(pattern, known.slice(0, 200))}`);
   };
-  for (const pattern of advisory) demand("advisory", pattern, [...KINDS, ...idsIn(cases)], "kind or assertion");
+  for (const pattern of advisory)
+    requireMatch("advisory", pattern, [...KINDS, ...assertionIds(cases)], "kind or assertion");
   for (const [index, waiver] of waive.entries()) {
-    demand(
+    requireMatch(
       `waive[${index}].case`,
       waiver.case,
       cases.map(({ id }) => id),
       "case",
     );
     const hasCase = nameGlob(waiver.case);
-    demand(
+    requireMatch(
       `waive[${index}].assertion`,
       waiver.assertion,
-      idsIn(cases.filter(({ id }) => hasCase(id))),
+      assertionIds(cases.filter(({ id }) => hasCase(id))),
       "assertion of that case",
     );
   }
 }
 
+/** Adds the common keys to the parts of a plan that each sort of suite makes, and checks the two against each other. */
 export function completePlan<E extends object, S extends Subject<object>>(
   suite: Common,
   ports: Ports,

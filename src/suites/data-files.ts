@@ -1,4 +1,4 @@
-// Suites that are written as JSON or YAML.
+// Reads the data files of suites: a suite in JSON or YAML, and the files that a suite names.
 import { resolve } from "node:path";
 import { within } from "../core/basics/errors.js";
 import { isRecord, type Json } from "../core/basics/json.js";
@@ -10,12 +10,15 @@ import { readYaml } from "../formats/yaml/read.js";
 import { readUserText } from "../host/disk.js";
 import { isAmongColumns, type Layout } from "./output/case-rows.js";
 
-/** With LF for every line end, or git's setting would make recordings stale. */
+/**
+ * Reads a file with LF line ends. Git's `core.autocrlf` changes line ends on checkout, which would otherwise make
+ * recordings stale on another machine (https://git-scm.com/docs/gitattributes).
+ */
 export const readText = (root: string, file: string): string => normalizeLineEnds(readUserText(resolve(root, file)));
 
 /**
- * JSON or YAML as data, and any other file as text. `columns` has the file's own names for the keys of a case, since
- * in YAML an id such as `007` must stay text, and an expectation such as `3.10` must not silently become 3.1.
+ * Reads JSON or YAML as data, and any other file as text. In YAML an id such as `007` must stay text, and an
+ * expectation such as `3.10` must not silently become 3.1. So `columns` gives the file's own names for those keys.
  */
 export function readData(root: string, file: string, columns: Layout["columns"] = {}): Json {
   const content = readText(root, file);
@@ -51,7 +54,7 @@ function withIncludes(project: Project, value: Json): Json {
   return within(found, () => readData(project.root, found));
 }
 
-/** `{ "$file": PATH }` anywhere in the suite stands for that file's content. */
+/** Reads a file of suites. `{ "$file": PATH }` anywhere in it is replaced by that file's content. */
 export function readDataSuites(project: Project, file: string): Json {
   return within(file, () => withIncludes(project, readData(project.root, file)));
 }

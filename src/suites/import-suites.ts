@@ -1,4 +1,4 @@
-// Suites that are written as code.
+// Imports the suites and evals that are written in JavaScript or TypeScript.
 
 import { basename, dirname, join } from "node:path";
 import { isTypeScript } from "../analysis/javascript/imports.js";
@@ -9,15 +9,18 @@ import { escapeRegex, oneLine } from "../core/basics/text.js";
 import type { Ports } from "../core/ports.js";
 import { importFile, typeScriptImporter } from "../host/typescript/loader.js";
 
-/** The default export, which a CommonJS module that was compiled from an ES one holds a level further down. */
-function defaultOf(loaded: unknown): unknown {
+/**
+ * Gives a module's default export. Node imports an ES module that was compiled to CommonJS as `default.default`, so we
+ * follow the chain (https://typescriptlang.org/docs/handbook/modules/appendices/esm-cjs-interop.html).
+ */
+function defaultExport(loaded: unknown): unknown {
   let value = loaded;
   while (isRecord(value) && "default" in value && value.default !== value) value = value.default;
   return value;
 }
 
-/** The name under which a module exports a suite that its default export leaves out. */
-function straySuite(loaded: unknown, suites: readonly unknown[]): string | undefined {
+/** Finds a named export that looks like a suite and is not in the default export, and so would silently never run. */
+function forgottenSuite(loaded: unknown, suites: readonly unknown[]): string | undefined {
   const names = suites.map((suite) => (isRecord(suite) ? suite.name : undefined));
   const isStray = (value: unknown): boolean =>
     isRecord(value) &&
@@ -27,13 +30,13 @@ function straySuite(loaded: unknown, suites: readonly unknown[]): string | undef
   return Object.entries(isRecord(loaded) ? loaded : {}).find(([, value]) => isStray(value))?.[0];
 }
 
-/** The line of a file that an error's stack shows. */
+/** Gives the first line number that an error's stack shows for this file. */
 export function lineInStack(error: unknown, file: string): number | undefined {
   const stack = String((error as Error | undefined)?.stack);
   return Number(new RegExp(`${escapeRegex(basename(file))}:(\\d+)`).exec(stack)?.[1]) || undefined;
 }
 
-function importProblem(error: unknown, file: string, ports: Ports): InputError {
+function importError(error: unknown, file: string, ports: Ports): InputError {
   const message = oneLine(ports.relativize(messageOf(error)).replace(/\nRequire stack:.*/s, ""));
   const line = lineInStack(error, file);
   const [, absent] = /Cannot find (?:package|module) '(replaygate|@?evalpilot)/.exec(message) ?? [];
@@ -43,6 +46,7 @@ function importProblem(error: unknown, file: string, ports: Ports): InputError {
 
 type Project = { root: string; ports: Ports };
 
+/** Imports a user's file and passes its exports to `read`. Any error becomes bad input that names the file. */
 export async function importModule<T>(
   file: string,
   { root, ports }: Project,
@@ -53,18 +57,18 @@ export async function importModule<T>(
     const load = isTypeScript(file) ? await typeScriptImporter(dirname(path)) : importFile;
     return read(await withDeadline(load(path), { deadline: ports.deadline, seconds: 120, what: "the file" }));
   } catch (error) {
-    throw importProblem(error, file, ports);
+    throw importError(error, file, ports);
   }
 }
 
 export function importSuites(file: string, project: Project): Promise<unknown> {
   return importModule(file, project, (loaded) => {
-    const exported = defaultOf(loaded);
+    const exported = defaultExport(loaded);
     // A module with no default export is an object with no prototype, or in CommonJS an empty one.
     const isSuite = isRecord(exported) && Object.getPrototypeOf(exported) && Object.keys(exported).length > 0;
     if (!isSuite && !Array.isArray(exported))
       throw new InputError("it exports no suite. Write: export default defineSuite({ ... })");
-    const stray = straySuite(loaded, [exported].flat());
+    const stray = forgottenSuite(loaded, [exported].flat());
     if (stray === undefined) return exported;
     throw new InputError(
       `the suite exported as "${stray}" would not run. Put it in the default export, which can be a list.`,

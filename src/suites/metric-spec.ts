@@ -1,4 +1,4 @@
-// The `metrics` key of a suite. This file imports nothing from Node.
+// Validates the `metrics` key of a suite, and turns it into the metrics of a plan. This file imports nothing from Node.
 
 import { version } from "../assertions/output/custom.js";
 import { place } from "../core/assertion.js";
@@ -45,19 +45,22 @@ import { FIGURES, type MetricFunction, sampleFunction, sampleUsage, sampleVerdic
  * @example metrics: { spend: { value: "cost", aggregate: "sum", against: "best", tolerance: "10%" } }
  */
 export interface MetricSpec {
-  /** What each trial of each case gives. */
+  /** The number that each trial of each case contributes. */
   value: "pass-rate" | "score" | keyof typeof FIGURES | MetricFunction;
-  /** For `pass-rate` and `score`: ids or globs. Default: every assertion that can block. */
+  /** The ids or globs of the assertions that `pass-rate` or `score` counts. Default: every assertion that can block. */
   assertion?: string | readonly string[];
-  /** Default `mean`. */
+  /** How the numbers of all trials are combined. Default `mean`. */
   aggregate?: Aggregate;
-  /** Which is better. A function needs it. `neutral` never blocks. */
+  /** Whether higher or lower is better. A function needs it. `neutral` never blocks. */
   direction?: Direction;
-  /** Default `last`. A number is a pinned value. */
+  /** What today's value is compared with. Default `last`. A number is a pinned value. */
   against?: MetricRule["against"];
-  /** For `rolling-mean`. Default 5. */
+  /** How many earlier values `rolling-mean` takes. Default 5. */
   window?: number;
-  /** An amount, or a share of the reference such as `"10%"`. Of several, the largest counts. Default 0, but for latency. */
+  /**
+   * How much worse the value may get: an amount, or a share of the reference such as `"10%"`. Of several, the largest
+   * counts. The default is 0, except for latency.
+   */
   tolerance?: number | `${number}%` | readonly (number | `${number}%`)[];
   unit?: string;
   /** Raise it to start a new history, as when the function's meaning changes. */
@@ -109,7 +112,7 @@ export const metricSpecs = refine(mapOf(metricSpec), (specs, where) => {
 
 type Planned = Pick<Plan, "sort" | "cases" | "redactor" | "advisory" | "waive">;
 
-function sourceOf({ value, assertion }: Spec, where: string, plan: Planned): Pick<Metric, "kind" | "sample"> {
+function metricSampler({ value, assertion }: Spec, where: string, plan: Planned): Pick<Metric, "kind" | "sample"> {
   if (value === "pass-rate" || value === "score") {
     const placed = plan.cases.flatMap(({ id, assertions }) =>
       place(assertions, plan.redactor).map(({ path, assertion: { kind } }) => ({ id, path, kind })),
@@ -162,6 +165,6 @@ export function planMetrics(specs: Record<string, Spec> = {}, plan: Planned, por
       ...(value === "latency" && !spec.tolerance && typeof against !== "number" && durationNoise(1000)),
       ...(unit !== undefined && { unit: plan.redactor.text(unit) }),
     };
-    return { rule, aggregate, ...sourceOf(spec, where, plan) };
+    return { rule, aggregate, ...metricSampler(spec, where, plan) };
   });
 }

@@ -1,4 +1,5 @@
-// What users write as `variants`: a list, or axes that expand to a matrix. This file imports nothing from Node.
+// Validates a suite's `variants`, which are a list, or axes that expand to a matrix. This file imports nothing from
+// Node.
 import { canonical, isRecord } from "../core/basics/json.js";
 import {
   either,
@@ -14,15 +15,18 @@ import {
   withSchema,
 } from "../core/basics/validate.js";
 
-/** What `run` gets: the variant's name, and whatever else it was given. */
+/** A variant as `run` gets it: its name, and whatever other keys the suite gave it. */
 export type Variant = { readonly name: string } & Readonly<Record<string, unknown>>;
 
 type Label = string | number | boolean | null;
 type Choice = Readonly<Record<string, Label | readonly Label[]>>;
 
-/** Each other key is an axis: a list of values, or long values by name. */
+/**
+ * A matrix of variants. Every key but `supports` and `exclude` is an axis: a list of values, or an object that gives
+ * long values short names.
+ */
 export interface VariantAxes {
-  /** By model, the only values that it takes of some axes. With an empty list it goes without that axis. */
+  /** Limits a model to some values of an axis. With an empty list, that model goes without the axis. */
   supports?: Readonly<Record<string, Choice>>;
   /** Combinations to leave out. */
   exclude?: readonly Choice[];
@@ -35,33 +39,33 @@ const MOST_VARIANTS = 1000;
 
 const isLabel = (value: unknown): boolean => value === null || ["string", "number", "boolean"].includes(typeof value);
 
-function nameFrom(value: unknown, where: string): string {
+function variantName(value: unknown, where: string): string {
   const name = isLabel(value) ? String(value) : "";
   if (/^[^\]\p{Cc}]{1,100}$/u.test(name)) return name;
   return reject(where, 'cannot name a variant. Give it a name of one short line, with no "]".');
 }
 
-const listed = withSchema({ anyOf: [text, record] }, (value, where): Variant => {
-  if (!isRecord(value)) return { name: nameFrom(text(value, where), where) };
+const listedVariant = withSchema({ anyOf: [text, record] }, (value, where): Variant => {
+  if (!isRecord(value)) return { name: variantName(text(value, where), where) };
   const name =
     value.name ??
     Object.values(value)
-      .map((each) => nameFrom(each, where))
+      .map((each) => variantName(each, where))
       .join("/");
-  return { ...value, name: nameFrom(name, where) };
+  return { ...value, name: variantName(name, where) };
 });
 
-/** From each value's label to the value. */
+/** An axis maps each label, which goes into the names of variants, to its value. */
 type Axis = Map<string, unknown>;
 
 const axisValidator = withSchema({ type: ["array", "object"] }, (value, where): Axis => {
   const entries = Array.isArray(value) ? value.map((each) => [each, each]) : Object.entries(record(value, where));
   if (entries.length === 0) reject(where, "is an empty axis, which would leave no variant. Give at least one value.");
-  const axis = new Map(entries.map(([label, each], index) => [nameFrom(label, `${where}[${index}]`), each]));
+  const axis = new Map(entries.map(([label, each], index) => [variantName(label, `${where}[${index}]`), each]));
   return axis.size === entries.length ? axis : reject(where, "has a value twice.");
 });
 
-/** From axes to some of their labels. */
+/** Validates an entry of `supports` or `exclude`, which maps some axes to some of their labels. */
 function choiceValidator(axes: Record<string, Axis>): Validator<Map<string, string[]>> {
   return (value, where) =>
     new Map(
@@ -72,7 +76,7 @@ function choiceValidator(axes: Record<string, Axis>): Validator<Map<string, stri
     );
 }
 
-function matrixOf(value: unknown, where: string): Variant[] {
+function expandMatrix(value: unknown, where: string): Variant[] {
   const { supports, exclude, ...rest } = record(value, where);
   const axes = mapOf(axisValidator)(rest, where);
   if (Object.keys(axes).length === 0) reject(where, 'has no axis. Write it like { "model": ["a", "b"] }.');
@@ -103,9 +107,9 @@ function matrixOf(value: unknown, where: string): Variant[] {
   }));
 }
 
-const matrix = withSchema(mapOf(axisValidator).schema, matrixOf);
+const matrix = withSchema(mapOf(axisValidator).schema, expandMatrix);
 
-export const variantsValidator = refine(either(isRecord, matrix, someOf(listed)), (variants, where) => {
+export const variantsValidator = refine(either(isRecord, matrix, someOf(listedVariant)), (variants, where) => {
   const names = new Set<string>();
   for (const { name } of variants) {
     if (names.has(name)) reject(where, `has two variants named ${canonical(name)}. Give each its own name.`);

@@ -1,4 +1,4 @@
-// What an eval says, whether it was written in Markdown or with the builder.
+// The validator of an eval, whether it was written in Markdown or with the builder.
 import { ASSERT_MEMBERS, type Written } from "../../assertions/agent/assert.js";
 import { anyGlob, innerGlob, noneOrMore } from "../../assertions/agent/run.js";
 import { judgeSettings } from "../../assertions/judge/settings.js";
@@ -22,7 +22,7 @@ import { COMMON_MEMBERS } from "../common.js";
 import { GATE_MEMBERS, TRIAL_MEMBERS } from "../output/spec.js";
 import { type EvalMetric, evalMetric } from "./eval-metrics.js";
 
-/** What `evals.config.yaml` can say for many evals, and an eval for itself. */
+/** The keys that `evals.config.yaml` can set for many evals. An eval can set them for itself too. */
 const SETTINGS = {
   runner: optional(agentChoice),
   model: optional(text),
@@ -88,7 +88,7 @@ export type CheckedEval = Omit<Checked<typeof evalKeys>, "assert"> & {
   state: "stub" | "structural" | "agent";
 };
 
-function stateOf(spec: Omit<CheckedEval, "state">): CheckedEval["state"] {
+function classifyEval(spec: Omit<CheckedEval, "state">): CheckedEval["state"] {
   const { prompt, checks, metrics, kind = "none", setup } = spec;
   if (prompt === undefined && checks.length + metrics.length === 0) return "stub";
   if (checks.length === 0 && !metrics.some(({ gate }) => gate))
@@ -112,10 +112,10 @@ export function checkEval(given: unknown): CheckedEval {
   if (twin) reject(`${twin.where}.name`, "is that of an earlier metric. Give each its own.");
   const { kind = "none", target } = rest;
   const spec = { ...rest, metrics, checks: Object.values(assert).flatMap((checks) => checks ?? []) };
-  const state = stateOf(spec);
+  const state = classifyEval(spec);
   if (state !== "agent") return { ...spec, state };
   if (kind === "none") {
-    // The bare model would answer, and pass for the target.
+    // With no kind the target would not be staged, and the bare model's answer would pass for the target's.
     if (target !== undefined && (spec.kind ?? spec.agent ?? spec.skill) === undefined)
       reject("target", 'needs a kind. Add "agent" or "skill" as the kind.');
     return { ...spec, state };

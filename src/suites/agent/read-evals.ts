@@ -1,4 +1,4 @@
-// From an eval's file to its data, with what it takes to name the line of a fault.
+// Reads evals and their shared settings from files. It keeps the line of each field, so that an error can name it.
 
 import { basename, join, posix } from "node:path";
 import { InputError, isInputError } from "../../core/basics/errors.js";
@@ -17,7 +17,10 @@ export interface ReadEval {
   lines: Lines;
 }
 
-/** Puts the file and line in front of a complaint. A field that is missing has the line of what should hold it. */
+/**
+ * Runs `read`, and puts the file and line in front of an error about bad input. A missing field gets the line of the
+ * field that should hold it.
+ */
 export function withFileAndLine<T>(file: string, lines: Lines, read: () => T): T {
   try {
     return read();
@@ -34,17 +37,18 @@ export function withFileAndLine<T>(file: string, lines: Lines, read: () => T): T
 export const checkEvalInFile = (file: string, { spec, lines }: ReadEval, project: Project): CheckedEval =>
   withFileAndLine(file, lines, () => checkEval(withPriceFile({ ...spec }, project)));
 
+/** Gives the line that wrote each field of an eval that was made with the builder. */
 export function builderLines(spec: object, file: string): Lines {
   const origins = Object.entries((spec as { [ORIGINS]?: Record<string, Error> })[ORIGINS] ?? {});
   return new Map(origins.map(([field, error]) => [field, () => lineInStack(error, file)]));
 }
 
 /** Any export may be an eval, built or not, or a list of them. */
-function evalsIn(exported: unknown, depth = 0): EvalSpec[] {
-  if (Array.isArray(exported)) return depth > 4 ? [] : exported.flatMap((item) => evalsIn(item, depth + 1));
+function exportedEvals(exported: unknown, depth = 0): EvalSpec[] {
+  if (Array.isArray(exported)) return depth > 4 ? [] : exported.flatMap((item) => exportedEvals(item, depth + 1));
   if (!isRecord(exported)) return [];
   if (ORIGINS in exported) return [exported as unknown as EvalSpec];
-  return depth > 2 ? [] : Object.values(exported).flatMap((item) => evalsIn(item, depth + 1));
+  return depth > 2 ? [] : Object.values(exported).flatMap((item) => exportedEvals(item, depth + 1));
 }
 
 export async function readEvals(file: string, project: Project): Promise<ReadEval[]> {
@@ -55,7 +59,7 @@ export async function readEvals(file: string, project: Project): Promise<ReadEva
     );
     return [{ spec: { name: basename(file, ".eval.md"), ...data }, lines }];
   }
-  const found = [...new Set(await importModule(file, project, evalsIn))];
+  const found = [...new Set(await importModule(file, project, exportedEvals))];
   if (found.length === 0)
     throw new InputError(
       `${file}:1: it exports no eval. Import Eval from "replaygate", and write: export default new Eval(...).build()`,
@@ -65,7 +69,9 @@ export async function readEvals(file: string, project: Project): Promise<ReadEva
     .map((spec) => ({ spec, lines: builderLines(spec, file) }));
 }
 
-/** Those of the eval's folder and of each above it. The nearest has the last word on a key. */
+/**
+ * Merges the `evals.config` files of the eval's folder and of each folder above it. For each key the nearest one wins.
+ */
 export function sharedSettings(project: Project, file: string): Partial<ReturnType<typeof evalSettings>> {
   const { root } = project;
   const folder = posix.dirname(file);

@@ -1,4 +1,4 @@
-// What users write for a score suite.
+// The validator of a score suite, which scores generated tests.
 
 import { PART_NAMES } from "../../assertions/generated-tests/parts.js";
 import type { ScoreLimits } from "../../assertions/generated-tests/score.js";
@@ -35,7 +35,7 @@ const limits = optional(
   ) as Validator<ScoreLimits>,
 );
 
-/** How tests are run, in a suite and outside one. */
+/** The keys that say how tests are run. They are also options of the scorer, outside any suite. */
 export const RUN_MEMBERS = {
   levels: optional(oneOrSome(level)),
   unfence: optional(flag),
@@ -44,7 +44,7 @@ export const RUN_MEMBERS = {
   isolation: optional(oneOf(ISOLATIONS)),
 };
 
-/** The values are checked once a variant has added its own. */
+/** Checks only the keys of `model`. Its values are checked later, once a variant has added its own. */
 export const modelKeys = shape(Object.fromEntries(panelMember.keys.map((key) => [key, anything])));
 
 export const scoreSuite = shape({

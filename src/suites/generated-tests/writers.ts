@@ -1,4 +1,4 @@
-// How a case comes by its tests: from a file, or from a model.
+// The two sources of the tests that a score suite scores: the rows of a file, or a model that is asked to write them.
 
 import { judgeSettings, modelsOf } from "../../assertions/judge/settings.js";
 import type { Scope } from "../../core/assertion.js";
@@ -21,11 +21,11 @@ import { modelKeys, type ScoreSuite } from "./spec.js";
 import { taskFinder, tasksAtLevels } from "./tasks.js";
 
 export interface WrittenTests {
-  /** As a report may show it, once redacted. */
+  /** The text for a report, which still has to be redacted. */
   text: string;
-  /** Of the text as it was written. */
+  /** The hash of the tests before redaction. */
   hash: string;
-  /** Absent where only a redacted recording of it is left. */
+  /** The tests before redaction, which can be run. They are absent where only a redacted recording is left. */
   raw: string | undefined;
   used?: ModelUsage[];
 }
@@ -72,8 +72,8 @@ export function fileWriter(suite: ScoreSuite, file: string, all: readonly ScoreT
   };
 }
 
-/** A variant that is only a name is the name of a model. */
-function settingsOf(
+/** Gives the model and the prompt template of a variant. A variant that is only a name names a model. */
+function variantSettings(
   suite: ScoreSuite,
   variant: Variant | undefined,
 ): { model: JudgeModel; template: string | undefined } {
@@ -88,7 +88,7 @@ function settingsOf(
 
 interface Reply {
   output: string;
-  /** Of the reply before redaction, where that changed it. */
+  /** The hash of the reply before redaction. It is present only where redaction changed the reply. */
   rawHash?: string;
   usage?: ModelUsage | undefined;
 }
@@ -105,7 +105,7 @@ export function modelWriter(
   const settings = new Map(
     (suite.variants ?? [undefined]).map((variant) => {
       const check = () => {
-        const own = settingsOf(suite, variant);
+        const own = variantSettings(suite, variant);
         promptFor(tasks[0] as ScoreTask, own.template);
         return own;
       };
@@ -119,15 +119,15 @@ export function modelWriter(
     variant: string | undefined,
     scope: Scope,
   ): Promise<WrittenTests | Unevaluable> {
-    const { model, template } = settings.get(variant) as ReturnType<typeof settingsOf>;
-    const { timeout: _timeout, contextTokens: _window, ...deciding } = model;
+    const { model, template } = settings.get(variant) as ReturnType<typeof variantSettings>;
+    const { timeout: _timeout, contextTokens: _window, ...hashedSettings } = model;
     const prompt = promptFor(task, template);
-    const usedFor = ({ usage }: Reply): ModelUsage[] => [{ ...usage, model: model.model }];
+    const replyUsage = ({ usage }: Reply): ModelUsage[] => [{ ...usage, model: model.model }];
     let raw: string | undefined;
-    const played = await scope.play<Reply>({
+    const outcome = await scope.play<Reply>({
       kind: "output",
       slot: "output",
-      inputs: { model: hashValue(ports, deciding), prompt: hashValue(ports, prompt), ...dependencies },
+      inputs: { model: hashValue(ports, hashedSettings), prompt: hashValue(ports, prompt), ...dependencies },
       stored: {
         isResult: (result) => isRecord(result) && typeof result.output === "string",
         redact(result, redactor) {
@@ -135,10 +135,10 @@ export function modelWriter(
           return output === result.output ? result : { ...result, output, rawHash: hashValue(ports, result.output) };
         },
       },
-      billing: { model: model.model, usage: usedFor },
+      billing: { model: model.model, usage: replyUsage },
       async perform({ spend }) {
         await checkRunnable(task);
-        // One seed would make every trial the same.
+        // Each trial gets a seed of its own, or all trials would give the same reply.
         const seeded = model.seed === undefined ? model : { ...model, seed: model.seed + (scope.take?.trial ?? 0) };
         let usage: ModelUsage | undefined;
         const reply = await complete(
@@ -153,13 +153,13 @@ export function modelWriter(
         return { result: { output: raw, usage }, provenance: model.model };
       },
     });
-    if (isUnevaluable(played)) return played;
-    const { output, rawHash } = played.result;
+    if (isUnevaluable(outcome)) return outcome;
+    const { output, rawHash } = outcome.result;
     return {
       text: output,
       hash: rawHash ?? hashValue(ports, output),
       raw: rawHash ? raw : output,
-      used: usedFor(played.result),
+      used: replyUsage(outcome.result),
     };
   }
   return {

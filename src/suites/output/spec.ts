@@ -1,4 +1,4 @@
-// What users write as an output suite. This file imports nothing from Node.
+// The public types of an output suite, and the validators of its keys. This file imports nothing from Node.
 
 import { type AssertionSpec, assertionOrSpec, typeName } from "../../assertions/from-spec.js";
 import { path, reach } from "../../assertions/json-path.js";
@@ -38,7 +38,7 @@ import { type Variants, variantsValidator } from "../variants.js";
 import type { AppCall, RunContext } from "./case.js";
 
 export interface Case<Input = unknown> {
-  /** Unique in the suite. */
+  /** The id is unique in the suite. */
   id: string;
   description?: string;
   /** What `run` gets. Only its hash is stored. */
@@ -52,7 +52,7 @@ export interface Case<Input = unknown> {
   /** Whatever else decides the output, such as a model's name. A change makes the recording stale. */
   metadata?: unknown;
   tags?: readonly string[];
-  /** In place of the suite's. */
+  /** `trials` and `passRate` override those of the suite. */
   trials?: number;
   passRate?: number;
   assertions?: readonly (Assertion | AssertionSpec)[];
@@ -80,7 +80,10 @@ export interface Suite<Input = unknown, Raw = unknown> extends SuiteBase {
   judge?: JudgeSettings;
   /** Calls the app. Only `record` and `run --live` use it, so import the app inside it. */
   run?: ((input: Input, context: RunContext) => Raw | PromiseLike<Raw>) | ExternalApp;
-  /** Runs on every replay, so an edit to the parser is gated with no key. */
+  /**
+   * Turns the raw output into what the assertions see. It runs on every replay, so an edit to it is checked with no API
+   * key.
+   */
   parse?: ((raw: Raw) => unknown) | { path?: string; unfence?: boolean };
   /** Seconds for each call of `run`, `parse` or a custom assertion. Default 120. */
   timeout?: number;
@@ -90,13 +93,13 @@ export interface Suite<Input = unknown, Raw = unknown> extends SuiteBase {
   trials?: number;
   /** The share of its trials in which each assertion must pass, from 0 to 1. Default 1. */
   passRate?: number;
-  /** For which pass@k and pass^k are reported. Default: up to 5, and the number of trials. */
+  /** The values of k for which pass@k and pass^k are reported. Default: up to 5, and the number of trials. */
   k?: number | readonly number[];
   /** `statistical` blocks flips after a new recording only if they are more than noise. It is the default with trials. */
   gate?: "statistical" | "any-flip";
-  /** Each case is played with each of them. `run` gets it as `variant`. */
+  /** Each case is played once with each variant, which `run` gets as `variant`. */
   variants?: Variants;
-  /** For every case. */
+  /** These assertions apply to every case. */
   assertions?: readonly (Assertion | AssertionSpec)[];
   cases: readonly (Case<Input> | CaseFile)[] | CaseFile;
 }
@@ -111,7 +114,9 @@ export interface SuiteSpec extends SuiteBase {
   cases: readonly (Omit<Case, "assertions"> & { assertions?: readonly AssertionSpec[] })[];
 }
 
-/** A spec with placeholders stays data until its case is known. */
+/**
+ * An assertion that has placeholders stays data here. It is built later, once for each case, with that case's values.
+ */
 const assertionOrTemplate = withSchema(assertionOrSpec.schema, (value, where): Assertion | AssertionSpec => {
   if (isAssertion(value) || !isRecord(value) || !isTemplate(value)) return assertionOrSpec(value, where);
   checkPlaceholders(value, ["expected", "input", "metadata"], where);

@@ -1,4 +1,4 @@
-// The keys of a test suite.
+// The validator of a test suite's keys. `define-test-suite.ts` has the same keys as a documented type.
 import { isRecord } from "../../core/basics/json.js";
 import { escapeRegex } from "../../core/basics/text.js";
 import {
@@ -32,8 +32,8 @@ import type { RunnerChoice } from "../../tools/language.js";
 import { ALL_RUNNERS } from "../../tools/runner-names.js";
 import { COMMON_MEMBERS } from "../common.js";
 
-/** `true`, `false` or options. Gives the options, or `false`. */
-function switched<T>(options: Validator<T>): Validator<T | false> {
+/** Validates a key that takes `true`, `false` or options, and is on by default. It gives the options, or `false`. */
+function switchOrOptions<T>(options: Validator<T>): Validator<T | false> {
   return withSchema({ anyOf: [flag, options] }, (value = true, where) =>
     isRecord(value) ? options(value, where) : flag(value, where) && options({}, where),
   );
@@ -65,10 +65,12 @@ const runnerCommand = refine(
 
 const runner: Validator<RunnerChoice> = either(isRecord, shape({ command: runnerCommand }), oneOf(ALL_RUNNERS));
 
-const pin = withSchema({ type: ["string", "integer"], description: "The version that records." }, (value, where) =>
-  isPin(String(value))
-    ? String(value)
-    : reject(where, `must be a version of Stryker such as "${USUAL_STRYKER}", or "9" or "10".`),
+const strykerVersion = withSchema(
+  { type: ["string", "integer"], description: "The version that records." },
+  (value, where) =>
+    isPin(String(value))
+      ? String(value)
+      : reject(where, `must be a version of Stryker such as "${USUAL_STRYKER}", or "9" or "10".`),
 );
 
 /** A name needs a letter, since stars alone would make an assertion of every call. */
@@ -89,7 +91,7 @@ const REPORT_MEMBERS = {
 };
 
 const mutationOptions = shape({
-  stryker: optional(pin),
+  stryker: optional(strykerVersion),
   config: optional(falseOr(text)),
   excludedMutations: optional(listOf(text)),
   decorated: optional(described("In Python: false leaves decorated functions unmutated.", flag)),
@@ -144,8 +146,8 @@ export const testSuite = shape({
       listOf(text),
     ),
   ),
-  mutation: switched(mutation),
-  coverage: switched(coverage),
+  mutation: switchOrOptions(mutation),
+  coverage: switchOrOptions(coverage),
   thresholds: limits,
   tolerance: limits,
   weights: optional(shape({ judge: weight, mutation: weight, coverage: weight })),
