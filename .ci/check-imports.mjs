@@ -5,6 +5,10 @@ import { posix } from "node:path";
 
 const PORTABLE = ["core", "analysis", "formats", "judges", "assertions", "reports"];
 const ORDER = [...PORTABLE, "host", "tools", "suites", "project", "features", "server", "cli", "e2e", "bench"];
+// project/engine.ts is the one door to the engine. The layers above it may import only types from the engine's files.
+const CLIENTS = ["features", "server", "cli"];
+const ENGINE = /^core\/(?:evaluate|perform|play|record|report|run|run-trial|session|trial-results|trial-samples)\.ts$/;
+const VALUE_IMPORT = /(?:^(?:import|export) (?!type )[^;=]*? from |\bimport\()"(\.[^"]+)"/gm;
 const IMPURE =
   /\bDate\.now\b|\bnew Date\(\)|\bperformance\.|\bMath\.random\b|\bset(?:Timeout|Interval)\(|\bglobalThis\b|(?<![.\w])fetch\(|\blocaleCompare\b|\btoLocale/;
 
@@ -27,6 +31,10 @@ for (const file of files) {
   graph.set(file, targets);
   if (folder !== undefined && !ORDER.includes(folder)) problems.push(`${file}: ${folder}/ has no place in the order`);
   if (PORTABLE.includes(folder) && IMPURE.test(text)) problems.push(`${file} uses ${IMPURE.exec(text)[0]}`);
+  for (const [, name] of CLIENTS.includes(folder) ? text.matchAll(VALUE_IMPORT) : []) {
+    const target = posix.join(file, "..", name.replace(/\.js$/, ".ts"));
+    if (ENGINE.test(target)) problems.push(`${file} imports ${target}. Use project/engine.ts, or import only types`);
+  }
   if (folder === "e2e" || folder === "bench") continue;
   for (const name of specifiers.filter((each) => !each.startsWith("."))) {
     if (PORTABLE.includes(folder) || !name.startsWith("node:")) problems.push(`${file} imports ${name}`);

@@ -6,8 +6,8 @@ import { type CompareOptions, compareOptions, compareSuites } from "./features/c
 import type { ScoreOptions, ScoreResult, ScoreRow } from "./features/score/scorer.js";
 import { scoreRows } from "./features/score/scorer.js";
 import type { CollectedEval, RunEvalsOptions } from "./project/library/evals.js";
-import { collect, play } from "./project/library/evals.js";
-import { recordOptions, runOptions } from "./project/options.js";
+import { collectEvalsBelow, playEvals } from "./project/library/evals.js";
+import { recordOptions, runOptions } from "./project/library/project-options.js";
 import { type RecordOptions, type RecordSummary, recordCalls } from "./project/record.js";
 import { gateProject, type RunOptions } from "./project/run.js";
 import type { EvalSpec } from "./suites/agent/builder.js";
@@ -40,7 +40,7 @@ export async function recordProject(path = ".", options: RecordOptions = {}): Pr
  * @example const { exitCode, diff } = await runProject(".", { suite: ["unit"] })
  */
 export async function runProject(path = ".", options: RunOptions = {}): Promise<RunReport> {
-  return gateProject(path, runOptions(options, "runProject: options"));
+  return (await gateProject(path, runOptions(options, "runProject: options"))).report;
 }
 
 /**
@@ -68,7 +68,7 @@ export async function scoreTests(rows: readonly ScoreRow[], options: ScoreOption
  * @example const smoke = (await collectEvals("evals")).filter(({ tags }) => tags?.includes("smoke"))
  */
 export async function collectEvals(path = "."): Promise<CollectedEval[]> {
-  return collect(path);
+  return collectEvalsBelow(path);
 }
 
 /**
@@ -77,5 +77,5 @@ export async function collectEvals(path = "."): Promise<CollectedEval[]> {
  * @example const { exitCode } = await runEvals(await collectEvals("evals"), { mode: "record" })
  */
 export async function runEvals(evals: readonly EvalSpec[], options: RunEvalsOptions = {}): Promise<RunReport> {
-  return play(evals, options);
+  return playEvals(evals, options);
 }

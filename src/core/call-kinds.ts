@@ -31,3 +31,7 @@ export const isPaid = (kind: CallKind): boolean => targetOf(kind) !== "tool";
  * An outage of a judge or a tool says nothing about an earlier recording.
  */
 export const reachesApp = (kind: CallKind): boolean => targetOf(kind) === "app";
+
+/** Says whether a call's event is the end of a call that may have cost something. */
+export const wasPaidFor = ({ step, kind }: { step: string; kind: CallKind }): boolean =>
+  (step === "done" || step === "failed") && isPaid(kind);

@@ -3,11 +3,11 @@
 import { type Check, type Placed, type Scope, watched } from "./assertion.js";
 import type { Attachment, Shown } from "./attachment.js";
 import { isThenable } from "./basics/concurrency.js";
-import { isCallError, isInputError } from "./basics/errors.js";
+import { isInputError } from "./basics/errors.js";
 import type { Hashes } from "./call.js";
 import type { ModelUsage, Usage } from "./cost/usage.js";
-import { describeError } from "./redaction/describe-error.js";
-import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "./verdict.js";
+import { verdictOfError } from "./error-verdict.js";
+import { isUnevaluable, type Unevaluable, type Verdict } from "./verdict.js";
 
 /** The evidence of one trial, with what the engine needs to know about it. */
 export interface Subject<E> {
@@ -24,14 +24,6 @@ export interface Subject<E> {
   show?(wanted: readonly Attachment[]): Promise<Shown>;
   /** May replace a check's verdict, as when the recording holds the verdict on the evidence before redaction. */
   settle?(check: Placed<E, Check<E>>, verdict: Verdict): Verdict;
-}
-
-/** Turns what was thrown during an evaluation into an unevaluable verdict with a redacted message. */
-export function verdictOfError(error: unknown, what: string, scope: Scope): Unevaluable {
-  const message = describeError(error, scope.ports, scope.redactor);
-  return isCallError(error)
-    ? unevaluable(error.verdictCause, message)
-    : unevaluable("threw", `${what} threw: ${message}`);
 }
 
 /** Lets the evidence replace the verdict, and marks a verdict that is unevaluable because the output is malformed. */

@@ -1,16 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { targetOf } from "./call-kinds.js";
-import { createSession, wasPaidFor } from "./session.js";
-
-test("a call is paid for once it has ended, unless it is a tool's", () => {
-  const steps = ["planned", "started", "done", "failed", "kept", "skipped"];
-  assert.deepEqual(
-    steps.filter((step) => wasPaidFor({ step, kind: "judge" })),
-    ["done", "failed"],
-  );
-  assert.equal(wasPaidFor({ step: "done", kind: "mutation" }), false);
-});
+import { createSession } from "./session.js";
 
 test("a session has its options, its limits and no stopped kind", async () => {
   const { lanes: _lanes, admit, ...rest } = createSession("ports", { mode: "live", maxCalls: 0 });

@@ -2,7 +2,7 @@
 
 import type { Attachment } from "./attachment.js";
 import { type Lane, lane } from "./basics/concurrency.js";
-import { type CallKind, type CallTarget, isPaid } from "./call-kinds.js";
+import type { CallKind, CallTarget } from "./call-kinds.js";
 import { createLimiter, type Limited, type Limiter, type Limits } from "./cost/limits.js";
 import type { Bill, ModelUsage } from "./cost/usage.js";
 import type { Ports } from "./ports.js";
@@ -29,9 +29,6 @@ export interface CallEvent extends CaseKey {
   /** What a call that has ended used, as far as that is known. */
   usage?: Bill;
 }
-
-export const wasPaidFor = ({ step, kind }: CallEvent): boolean =>
-  (step === "done" || step === "failed") && isPaid(kind);
 
 /** What a dry run learns about a call, from which the cost of recording is estimated. */
 export interface Surveyed extends CaseKey, Limited {

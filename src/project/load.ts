@@ -83,7 +83,7 @@ async function plansIn(file: string, context: LoadContext, found: DefinitionCach
 
 /** Lets a plan hash its own functions. The suite's code is read only if a recording with redacted text asks for it. */
 function withCodeHashes(suite: LoadedSuite, { root, ports }: LoadContext): LoadedSuite {
-  const reader = once(async () => (await import("./terms/own-code.js")).ownCodeReader(suite, root, ports));
+  const reader = once(async () => (await import("./terms/function-hashes.js")).functionHasher(suite, root, ports));
   return { ...suite, plan: { ...suite.plan, codeOf: async (planned) => (await reader())(planned) } };
 }
 

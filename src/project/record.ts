@@ -2,6 +2,7 @@
 import { InputError } from "../core/basics/errors.js";
 import { compareText } from "../core/basics/text.js";
 import type { CallKind } from "../core/call-kinds.js";
+import { wasPaidFor } from "../core/call-kinds.js";
 import type { Limits } from "../core/cost/limits.js";
 import { type Bill, totalBill } from "../core/cost/usage.js";
 import { exitCodeOf } from "../core/gate/exit-code.js";
@@ -9,7 +10,7 @@ import { METRICS_CASE } from "../core/gate/metric.js";
 import type { Plan } from "../core/plan.js";
 import type { CaseRun } from "../core/run.js";
 import { withMeasured } from "../core/selection.js";
-import { type CallEvent, type Observer, type Surveyed, wasPaidFor } from "../core/session.js";
+import type { CallEvent, Observer, Surveyed } from "../core/session.js";
 import { moveRecordings } from "../core/store/moves.js";
 import { type Pruned, prune, unusedRecordings } from "../core/store/prune.js";
 import { lacksRecording } from "../core/verdict.js";
@@ -46,7 +47,7 @@ export interface RecordSummary {
 }
 
 /** The hooks by which a terminal lets a person pick cases and watch their progress. */
-export interface Attendant {
+export interface TerminalHooks {
   /** Narrows the selection. */
   pick?: ((plans: readonly Plan[]) => Promise<Plan[]>) | undefined;
   watch?: (<T>(plans: readonly Plan[], play: (observer: Observer) => Promise<T>) => Promise<T>) | undefined;
@@ -55,7 +56,7 @@ export interface Attendant {
 export async function recordCalls(
   path: string,
   options: RecordOptions,
-  { pick, watch, ...host }: Host & Attendant = {},
+  { pick, watch, ...host }: Host & TerminalHooks = {},
 ): Promise<RecordSummary> {
   const { only, force, stale, dryRun, concurrency, maxCost, maxCalls } = options;
   if (force && stale) throw new InputError("--force redoes every recording and --stale only some. Give one of them.");

@@ -20,9 +20,9 @@ import { readBaselines } from "../core/store/baseline.js";
 import { renamerOf } from "../core/store/former-names.js";
 import { readReasons } from "../core/store/reasons.js";
 import { updateBaselines, type Whereabouts } from "../core/store/update-baseline.js";
-import type { Base, FromBase } from "./base/base.js";
+import type { Base, ReplayedBase } from "./base/base.js";
 import { type PlayOptions, playPlans } from "./engine.js";
-import { measureProject, unmeasuredNotes } from "./metrics.js";
+import { measureProject, unmeasuredNotes } from "./measure-metrics.js";
 import { acceptedIn, type Host, openProject, type Project, type ProjectOptions } from "./open.js";
 
 export interface RunOptions extends ProjectOptions, Policy, Limits {
@@ -73,7 +73,7 @@ function updateProjectBaselines(
   return updateBaselines(project.ports, mode === "tighten" ? "tighten" : "all", run);
 }
 
-function compareWithBase(project: Project, base: Base & FromBase, diff: readonly ReportedChange[]): BaseComparison {
+function compareWithBase(project: Project, base: Base & ReplayedBase, diff: readonly ReportedChange[]): BaseComparison {
   const { ports } = project;
   const after = acceptedIn(project, readBaselines(ports, true));
   const sides = { before: base.accepted, after, results: base.results, diff, lenienciesOf: base.lenienciesOf };
@@ -100,9 +100,14 @@ function runIdentity({ ports, whole }: Project, flags: RunOptions, commit: strin
   return hashValue(ports, { cases, accepted: flags.updateBaseline ? [] : whole.accepted, flags, commit });
 }
 
-type GateHost = Host & { onRun?(project: Project, runs: readonly CaseRun[]): void };
+/** A run's report, with what it was made from, for the commands that go on to write the baseline or read the history. */
+export interface GatedProject {
+  report: RunReport;
+  project: Project;
+  runs: CaseRun[];
+}
 
-export async function gateProject(path: string, options: RunOptions, host: GateHost = {}): Promise<RunReport> {
+export async function gateProject(path: string, options: RunOptions, host: Host = {}): Promise<GatedProject> {
   const { live, updateBaseline, reason, strict, allowUnevaluable, forbidWeakening, attach, concurrency, onCall } =
     options;
   if (forbidWeakening && options.base === undefined)
@@ -118,20 +123,19 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
   const played = await playPlans(plans, project.ports, playing);
   const { metrics, others } = await measureProject(project, played, playing, Boolean(updateBaseline));
   const runs = played.concat(metrics);
-  host.onRun?.(project, runs);
   let results = resultsOf(runs);
   let diff: ReportedChange[] = diffResults(project.accepted, results);
   const base = opened && {
     ...opened,
     ...(await (
       await import("./base/base.js")
-    ).askBase(project, opened, runs, { diff, others, mayInherit: !forbidWeakening })),
+    ).replayBase(project, opened, runs, { diff, others, mayInherit: !forbidWeakening })),
   };
   if (base) ({ results, diff } = base);
   const pairings = { run: pairingsOf(project.accepted, results), base: pairingsOf(base?.accepted ?? [], results) };
   if (updateBaseline) diff = updateProjectBaselines(project, updateBaseline, results, diff);
   if (reason !== undefined)
-    project.notify(await (await import("./give-reason.js")).giveReason(project, runs, reason, base));
+    project.notify(await (await import("./base/store-reason.js")).storeReason(project, runs, reason, base));
   const policy = {
     ...(strict && { strict }),
     ...(allowUnevaluable && { allowUnevaluable }),
@@ -165,7 +169,7 @@ export async function gateProject(path: string, options: RunOptions, host: GateH
     pairings,
   );
   if (project.whole.suites.length + project.whole.measured.length > 0 || report.exitCode !== 0 || updateBaseline)
-    return report;
+    return { report, project, runs };
   throw new InputError(
     "there is nothing to check: the selected suites are gone. If that is intended: replaygate run --update-baseline",
   );

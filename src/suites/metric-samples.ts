@@ -7,7 +7,7 @@ import { isThenable } from "../core/basics/concurrency.js";
 import { tagOf } from "../core/basics/json.js";
 import { whyNoCost } from "../core/cost/prices.js";
 import { totalUsage, type Usage } from "../core/cost/usage.js";
-import { verdictOfError } from "../core/evaluate.js";
+import { verdictOfError } from "../core/error-verdict.js";
 import { mean } from "../core/gate/statistics.js";
 import type { Metric } from "../core/plan.js";
 import { type Decided, gravest, isUnevaluable, pass, scoreOf, unevaluable } from "../core/verdict.js";

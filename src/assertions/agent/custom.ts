@@ -3,7 +3,7 @@ import type { Check } from "../../core/assertion.js";
 import { isCallError, messageOf } from "../../core/basics/errors.js";
 import { toJson } from "../../core/basics/json.js";
 import { callable, optional, shape, text, type Validator } from "../../core/basics/validate.js";
-import { verdictOfError } from "../../core/evaluate.js";
+import { verdictOfError } from "../../core/error-verdict.js";
 import type { Unevaluable } from "../../core/verdict.js";
 import type { AgentToolCall } from "../../formats/agents/facts.js";
 import { type CustomVerdict, custom, version } from "../output/custom.js";

@@ -1,6 +1,6 @@
 import { count } from "../../core/basics/text.js";
 import { calibratePlans } from "../../features/calibrate/calibrate.js";
-import { OUTPUT_DAMAGES, TEST_DAMAGES } from "../../features/calibrate/fitting.js";
+import { OUTPUT_DAMAGES, TEST_DAMAGES } from "../../features/calibrate/fitting-damages.js";
 import { formatCalibration } from "../../reports/features/calibrate.js";
 import { formatJson } from "../../reports/json.js";
 import type { Command } from "../command.js";

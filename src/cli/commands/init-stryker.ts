@@ -1,5 +1,5 @@
 import { listChoices } from "../../core/basics/text.js";
-import { scaffoldStryker } from "../../features/evaluate/stryker-scaffold.js";
+import { writeStrykerConfig } from "../../features/init/stryker-config.js";
 import { JAVASCRIPT_RUNNERS } from "../../tools/javascript/runners/names.js";
 import type { Command } from "../command.js";
 import { printLines } from "../terminal/print-lines.js";
@@ -15,7 +15,7 @@ export const initStryker: Command = {
   examples: [["init-stryker --test-runner jest --mutate 'src/**/*.ts'", "for Stryker itself, and --stryker-config"]],
 
   async execute(_path, given, console) {
-    const lines = scaffoldStryker(process.cwd(), given.get("test-runner")?.[0], given.get("mutate"));
+    const lines = writeStrykerConfig(process.cwd(), given.get("test-runner")?.[0], given.get("mutate"));
     printLines(console, lines);
     return 0;
   },

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/basics/errors.js";
 import { shellWord } from "../../core/basics/text.js";
 import { ciWriter } from "../../features/init/ci-files.js";
-import { isPartial, scaffold } from "../../features/init/scaffold.js";
+import { isPartial, writeFirstSuite } from "../../features/init/first-suite.js";
 import { isFolder } from "../../host/disk.js";
 import { locate } from "../../host/project.js";
 import { suiteFiles } from "../../project/load.js";
@@ -33,7 +33,7 @@ export const init: Command = {
     const [service] = given.get("ci") ?? [];
     const writeCi = service === undefined ? undefined : ciWriter(path, service);
     const isCiOnly = writeCi && !isPartial(subset) && suiteFiles(location).length > 0;
-    const lines = isCiOnly ? writeCi() : [...scaffold(path, subset), ...(writeCi?.() ?? []), next];
+    const lines = isCiOnly ? writeCi() : [...writeFirstSuite(path, subset), ...(writeCi?.() ?? []), next];
     printLines(console, lines);
     return 0;
   },

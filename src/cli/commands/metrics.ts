@@ -80,11 +80,7 @@ export const metrics: Command = {
       const example = 'metrics: { accuracy: { value: "pass-rate" } }';
       throw new InputError(`no suite in ${path} has metrics. Give one some, as in ${example}`);
     };
-    let project!: Project;
-    const onRun = (opened: Project): void => {
-      project = opened;
-    };
-    const report = await gateProject(path, options, { ...console.host, onLoad, onRun });
+    const { report, project } = await gateProject(path, options, { ...console.host, onLoad });
     const [address] = given.get("mlflow") ?? [];
     const log = address === undefined ? undefined : await exporter(address, project, given, console);
 

@@ -8,7 +8,7 @@ import { wordsOf } from "../flags/arguments.js";
 import { LIMIT_FLAGS, limitsOf } from "../flags/limit-flags.js";
 import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } from "../flags/shared-flags.js";
 import { formatRecorded } from "../terminal/record-summary.js";
-import { attendantOf } from "../terminal/record-terminal.js";
+import { terminalHooks } from "../terminal/record-terminal.js";
 
 /** Without these, the next command would spend or install more, or score what this one refused to. */
 function flagsToGoOn(given: Given, console: Console): string {
@@ -53,7 +53,7 @@ export const record: Command = {
     };
     const { selection, remind } = enterProject(path, given, console);
     const again = flagsToGoOn(given, console);
-    const attendant = attendantOf(given, console, commandsFor(selection)("record", again));
+    const attendant = terminalHooks(given, console, commandsFor(selection)("record", again));
     const summary = await recordCalls(path, options, { ...console.host, ...attendant });
     console.print(formatRecorded(summary, options.dryRun, selection, again));
     if (!options.dryRun) remind();

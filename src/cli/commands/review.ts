@@ -1,12 +1,10 @@
 import { InputError } from "../../core/basics/errors.js";
 import { count } from "../../core/basics/text.js";
 import type { ReportedChange } from "../../core/gate/gate.js";
-import type { CaseRun } from "../../core/run.js";
 import { acceptStep, stepsOf } from "../../features/review/steps.js";
 import { withKeys } from "../../host/keyboard.js";
 import { rerun } from "../../host/processes/rerun.js";
-import { giveReason } from "../../project/give-reason.js";
-import type { Project } from "../../project/open.js";
+import { storeReason } from "../../project/base/store-reason.js";
 import { gateProject } from "../../project/run.js";
 import { commandsFor } from "../../reports/next-step.js";
 import type { Command, Console, Flag, Given } from "../command.js";
@@ -18,12 +16,8 @@ import { run } from "./run.js";
 /** Returns the changes that were accepted, all of which are in the baseline by then. */
 async function reviewChanges(path: string, given: Given, console: Console): Promise<ReportedChange[]> {
   const options = { ...projectOptions(given, console), ...policyOf(given) };
-  let project!: Project;
-  let runs!: readonly CaseRun[];
-  const onRun = (opened: Project, played: readonly CaseRun[]): void => {
-    [project, runs] = [opened, played];
-  };
-  const steps = stepsOf(await gateProject(path, options, { ...console.host, onRun }), project);
+  const { report, project, runs } = await gateProject(path, options, console.host);
+  const steps = stepsOf(report, project);
   if (steps.length === 0) return [];
   const accepted: ReportedChange[][] = [];
   const looks = { print: console.print, colour: console.hasColour("stdout"), verbose: given.has("verbose") };
@@ -33,7 +27,7 @@ async function reviewChanges(path: string, given: Given, console: Console): Prom
   console.print("\n");
   const [reason] = given.get("reason") ?? [];
   if (reason?.trim() && accepted.length > 0) {
-    console.tell(await giveReason(project, runs, reason));
+    console.tell(await storeReason(project, runs, reason));
   }
   return accepted.flat();
 }

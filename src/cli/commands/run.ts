@@ -71,7 +71,7 @@ export const run: Command = {
       output.spare(project);
       console.host.onLoad(project);
     };
-    const report = await gateProject(path, options, { ...console.host, onLoad });
+    const { report } = await gateProject(path, options, { ...console.host, onLoad });
     await spending.tell();
     if (report.shard) report.shard.typed = { selection, attach };
     if (output.write(report, selection, attach)) remind();

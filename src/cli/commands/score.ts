@@ -1,6 +1,6 @@
 import { InputError } from "../../core/basics/errors.js";
 import { listChoices } from "../../core/basics/text.js";
-import { scoreOnce } from "../../features/score/once.js";
+import { scoreLive } from "../../features/score/score-live.js";
 import { createScorer, scoreOptions, tasksWithPrompts } from "../../features/score/scorer.js";
 import { locate } from "../../host/project.js";
 import { PROVIDER_NAMES } from "../../judges/providers.js";
@@ -113,7 +113,7 @@ export const score: Command = {
         : { model: { provider: one("provider") }, variants: given.get("model"), trials: wholeOf(given, "trials", 1) };
     const prices = pricesOf(given, given.get("model"));
     const spending = spendingOf(given, console, mode === "model");
-    const { samples, notes } = await scoreOnce({ ...shared, ...source, prices }, { concurrency, ...spending.options });
+    const { samples, notes } = await scoreLive({ ...shared, ...source, prices }, { concurrency, ...spending.options });
     await spending.tell();
     const report = scoreReport(samples, notes, min);
     console.print(

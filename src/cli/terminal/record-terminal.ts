@@ -3,7 +3,7 @@ import { InputError } from "../../core/basics/errors.js";
 import type { Plan } from "../../core/plan.js";
 import { withKeys } from "../../host/keyboard.js";
 import { withCleanup } from "../../host/processes/cleanup.js";
-import type { Attendant } from "../../project/record.js";
+import type { TerminalHooks } from "../../project/record.js";
 import { painter } from "../../reports/terminal.js";
 import type { Console, Given } from "../command.js";
 import { withLiveTable } from "./live-table.js";
@@ -34,7 +34,7 @@ function pickOn(console: Console, plans: readonly Plan[]): Promise<Plan[]> {
 }
 
 /** `on` is the command that goes on after an interruption. */
-export function attendantOf(given: Given, console: Console, on: string): Attendant {
+export function terminalHooks(given: Given, console: Console, on: string): TerminalHooks {
   const picks = given.has("pick");
   if (picks && given.has("prune"))
     throw new InputError("--prune would take what was not picked for unused. Give --pick or --prune.");

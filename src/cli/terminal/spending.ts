@@ -1,10 +1,11 @@
 // What the commands say about money.
 
 import { count, groupBy } from "../../core/basics/text.js";
+import { wasPaidFor } from "../../core/call-kinds.js";
 import { money, whyNoCost } from "../../core/cost/prices.js";
 import { totalBill, type Usage } from "../../core/cost/usage.js";
 import { sum } from "../../core/gate/statistics.js";
-import { type CallEvent, wasPaidFor } from "../../core/session.js";
+import type { CallEvent } from "../../core/session.js";
 import type { Estimate } from "../../project/estimate-cost.js";
 import { printable } from "../../reports/terminal.js";
 

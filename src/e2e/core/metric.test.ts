@@ -184,9 +184,8 @@ test("under the statistical gate, tighten keeps no lucky value", async (t) => {
 test("review accepts a metric into the baseline and the history", async (t) => {
   const app = meteredProject(t);
   app.set(5);
-  const seen = [];
-  const report = await gateProject(app.root, { case: ["(metrics)"] }, { onRun: (project) => seen.push(project) });
-  for (const step of stepsOf(report, seen[0])) acceptStep(step, seen[0]);
+  const { report, project: opened } = await gateProject(app.root, { case: ["(metrics)"] });
+  for (const step of stepsOf(report, opened)) acceptStep(step, opened);
   assert.deepEqual([outcomeOf(await app.run()), app.history()], ["0", [5]]);
 });
 

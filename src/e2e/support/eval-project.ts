@@ -26,7 +26,7 @@ export function evalProject(t, script, files = {}, settings = {}) {
     ...p,
     set: (assert, options) => p.write({ "evals/demo.eval.md": evalText(assert, options) }),
     record: (options = {}) => recordCalls(p.root, options),
-    run: (options = {}) => gateProject(p.root, options),
+    run: async (options = {}) => (await gateProject(p.root, options)).report,
     /** For each assertion, `pass`, `fail` or the cause. */
     async verdicts() {
       const { results } = await self.run();

@@ -13,8 +13,8 @@ import { EPSILON } from "../../core/verdict.js";
 import { type LiveCalls, openLiveCalls } from "../../project/engine.js";
 import { type CalibrationReport, type CriterionTally, type Trial, tallyOf } from "../../reports/features/calibrate.js";
 import { calibrateCase, countCalls } from "./calibrate-case.js";
+import { type Choice, type ChosenCases, chooseCases, isCriterion } from "./choose-cases.js";
 import { judgedIn } from "./criteria.js";
-import { type Choice, isCriterion, type Sample, sampleOf } from "./sample.js";
 
 export interface CalibrateOptions extends Choice, Limits {
   /** How often the undamaged text is judged again. */
@@ -37,7 +37,7 @@ function checkChoice(plans: readonly Plan[], { criteria = [] }: Choice): void {
     throw new InputError(`--criterion "${stray}" matches no criterion. ${suggest(stray, ids.slice(0, 200))}`);
 }
 
-async function criteriaOf({ plan, cases }: Sample, calls: LiveCalls, repeats: number): Promise<CriterionTally[]> {
+async function criteriaOf({ plan, cases }: ChosenCases, calls: LiveCalls, repeats: number): Promise<CriterionTally[]> {
   const { name: suite, redactor } = plan;
   const excuseOf = excuser(plan);
   const byCase = await mapPooled(cases, calls.concurrency, async (chosen) => {
@@ -69,10 +69,10 @@ export async function calibratePlans(
   const { repeats, min, dryRun, concurrency, maxCost, maxCalls } = options;
   const plans = all.toSorted((a, b) => compareText(a.name, b.name));
   checkChoice(plans, options);
-  const samples: Sample[] = [];
+  const samples: ChosenCases[] = [];
   const cases: CalibrationReport["cases"] = [];
   for (const plan of plans) {
-    const sample = await sampleOf(plan, ports, options);
+    const sample = await chooseCases(plan, ports, options);
     samples.push(sample);
     for (const chosen of sample.cases)
       cases.push({ suite: plan.name, case: chosen.planned.id, calls: await countCalls(chosen, repeats) });

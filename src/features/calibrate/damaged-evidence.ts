@@ -17,7 +17,7 @@ import {
   TEST_DAMAGES,
   type TestDamage,
   type Wanted,
-} from "./fitting.js";
+} from "./fitting-damages.js";
 import { damageTests } from "./test-damage.js";
 
 export interface Damaged {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { oneLine } from "../../core/basics/text.js";
 import { REPO } from "../../e2e/support/shared-data.js";
-import { TEST_DAMAGES } from "./fitting.js";
+import { TEST_DAMAGES } from "./fitting-damages.js";
 import { damageTests } from "./test-damage.js";
 
 const inTest = (body) => `it("a", async (t) => { ${body} });`;

@@ -4,7 +4,7 @@ import type { Node } from "../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../analysis/javascript/syntax/walk.js";
 import { holds, type Span } from "../../analysis/positions.js";
 import { type Unevaluable, unevaluable } from "../../core/verdict.js";
-import type { TestDamage } from "./fitting.js";
+import type { TestDamage } from "./fitting-damages.js";
 import { type Asserted, type Callback, type Shapes, type Site, shapesOf, type Test } from "./test-shapes.js";
 
 interface Edit extends Span {

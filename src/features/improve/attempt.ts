@@ -17,7 +17,7 @@ import { isUnevaluable } from "../../core/verdict.js";
 import type { Changes, Snapshot } from "../../host/git/snapshot.js";
 import { openLiveCalls } from "../../project/engine.js";
 import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
-import { type Scores, type Scoring, scoreTests } from "./score.js";
+import { type Scores, type Scoring, scoreTests } from "./score-tests.js";
 
 /** What all the attempts at one pair share. */
 export interface Experiment {

@@ -22,10 +22,10 @@ import type { AgentJob } from "../../tools/agents/agent.js";
 import { whyNoAgent } from "../../tools/agents/environment.js";
 import { type AgentChoice, agentRunner } from "../../tools/agents/runners.js";
 import type { FilePair } from "../evaluate/request.js";
+import { affectedSuites } from "./affected-suites.js";
 import { type Experiment, isStored, makeAttempt, type Tried } from "./attempt.js";
 import { promptFor } from "./prompt.js";
-import { plansIn, type Scoring, scoreTests } from "./score.js";
-import { affectedSuites } from "./subjects.js";
+import { plansIn, type Scoring, scoreTests } from "./score-tests.js";
 
 export interface ImproveRequest
   extends Limits,

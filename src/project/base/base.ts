@@ -15,10 +15,10 @@ import { REASONS } from "../../core/store/reasons.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { checkInRepository, findBase, formerRoot, storeAt } from "../../host/git/git.js";
 import { codeReader } from "../../host/user-code.js";
-import { withInheritedMetrics } from "../metrics.js";
+import { withInheritedMetrics } from "../measure-metrics.js";
 import { acceptedIn, type Project } from "../open.js";
-import { historyLeniencies } from "./history.js";
-import { type Answer, replayAt } from "./replay-at.js";
+import { historyLeniencies } from "./history-leniencies.js";
+import { type ReplayedSuite, replayAt } from "./replay-at.js";
 import { type LenienciesOf, suiteLeniencies } from "./suite-leniencies.js";
 
 /** The commit that a change is compared with, and what its store held. */
@@ -52,7 +52,7 @@ export function openBase(project: Project, ref: string): Base {
 }
 
 /** What replaying the base's own suites showed. */
-export interface FromBase {
+export interface ReplayedBase {
   /** Today's results, with `inherited` set on those that were stale in the same way at the base. */
   results: Result[];
   /**
@@ -80,11 +80,11 @@ function inheritedKeys(today: readonly CaseRun[], atBase: readonly CaseRun[]): s
  * Replays the suites at the base. One that does not load is tried again with today's ignored files, since it may need a
  * build.
  */
-async function answersOf(
+async function replaySuites(
   { root, commit, baselines }: Base,
   suites: readonly LoadedSuite[],
   home: string,
-): Promise<Answer[]> {
+): Promise<ReplayedSuite[]> {
   const questions = suites.map(({ file, plan: { name } }) => ({
     name,
     files: [...new Set([file, baselines.get(name)?.file ?? file])],
@@ -100,7 +100,7 @@ async function answersOf(
 }
 
 /** Gives the results that the base's suite checked, that its baseline lacked, and that today's suite no longer has. */
-function lostUnaccepted({ selection }: Project, base: Base, { plan }: LoadedSuite, answer: Answer): Accepted[] {
+function lostUnaccepted({ selection }: Project, base: Base, { plan }: LoadedSuite, answer: ReplayedSuite): Accepted[] {
   // Only a baseline tells a pair that has moved from one that is gone.
   if (plan.sort === "test" || plan.skipped) return [];
   const known = new Set(base.accepted.map(keyOf));
@@ -117,7 +117,7 @@ function lostUnaccepted({ selection }: Project, base: Base, { plan }: LoadedSuit
     .flatMap((result) => accept(result) ?? []);
 }
 
-export interface Asking {
+export interface BaseOptions {
   diff?: readonly DiffEntry[];
   /** Cases outside the selection on which its metrics rest. */
   others?: readonly CaseRun[];
@@ -126,12 +126,12 @@ export interface Asking {
 }
 
 /** Replays the base's own suites in a checkout, and sets them beside today's. */
-export async function askBase(
+export async function replayBase(
   project: Project,
   base: Base,
   runs: readonly CaseRun[],
-  { diff = [], others = [], mayInherit = false }: Asking = {},
-): Promise<FromBase> {
+  { diff = [], others = [], mayInherit = false }: BaseOptions = {},
+): Promise<ReplayedBase> {
   const { root, ports } = project;
   const selected = new Set(withMeasured(project).map(({ plan }) => plan.name));
   const suites = project.loaded.filter(({ plan }) => selected.has(plan.name));
@@ -144,14 +144,14 @@ export async function askBase(
     ),
   ];
   const flipped = new Set(moves.filter(({ change }) => change === "flipped").map(keyOf));
-  const answers = await answersOf(base, suites, root);
+  const answers = await replaySuites(base, suites, root);
 
   const notes: Note[] = [];
   const inherited = new Set<string>();
   const lenient = new Map<string, LenienciesOf>();
   const code = codeReader(root, ports);
   const lost = suites.flatMap((suite, index) => {
-    const answer = answers[index] as Answer;
+    const answer = answers[index] as ReplayedSuite;
     const { name, problem, isBorrowed } = answer;
     const own = runsOf.get(name) ?? [];
     if (mayInherit && !isBorrowed) for (const key of inheritedKeys(own, answer.runs)) inherited.add(key);

@@ -18,9 +18,10 @@ import { loadFile, suiteFiles } from "../load.js";
 import { nothingReplayed, type Replayed, replaySelection } from "../replay-selection.js";
 import { termsOf } from "../terms/suite-terms.js";
 
-export interface Question {
+/** Asks for one suite, by its name, as it was at the commit. */
+export interface SuiteRequest {
   name: string;
-  /** Where the suite may have been. */
+  /** The files in which the suite may have been. */
   files: string[];
   /** The cases to replay. Without a list, all. */
   cases?: string[] | undefined;
@@ -28,33 +29,33 @@ export interface Question {
   home?: string;
 }
 
-export interface Answer {
+export interface ReplayedSuite {
   name: string;
-  /** Why it could not be loaded or replayed. */
+  /** Why the suite could not be loaded or replayed. The text is not redacted yet. */
   problem?: string;
-  /** Absent where the commit has no such suite. */
+  /** The suite's excuses. They are absent where the commit has no such suite. */
   excuses?: Excuses;
   runs: CaseRun[];
   terms?: Record<string, CaseTerms> | undefined;
-  /** It loaded only with today's ignored files, so its runs say nothing about the commit's app. */
+  /** The suite loaded only with today's ignored files, so its runs say nothing about the commit's app. */
   isBorrowed?: true;
 }
 
 /** Asks for whatever suites the commit has below `path`, which is from the root. */
-export interface Search {
+export interface SelectionRequest {
   path: string;
   filters: Filters;
 }
 
-/** Its text is not redacted yet. */
+/** Why the suites could not be loaded or replayed. The text is not redacted yet. */
 interface Problem {
   problem: string;
 }
 
-async function searchIn(root: string, { path, filters }: Search): Promise<Replayed | Problem> {
+async function replayBelow(root: string, { path, filters }: SelectionRequest): Promise<Replayed | Problem> {
   try {
     if (!statOf(join(root, path)) || suiteFiles({ root, path }).length === 0) return nothingReplayed();
-    // The copy has no `.git`, and may have no store yet, so nothing else need mark it as the root.
+    // The checkout has no `.git`, and may have no store yet, so the store's folder is made to mark it as the root.
     mkdirSync(join(root, STORE_FOLDER), { recursive: true });
     return await replaySelection(join(root, path), filters);
   } catch (error) {
@@ -62,12 +63,12 @@ async function searchIn(root: string, { path, filters }: Search): Promise<Replay
   }
 }
 
-async function answerEach(root: string, questions: readonly Question[], scratch: string): Promise<Answer[]> {
+async function replayEach(root: string, questions: readonly SuiteRequest[], scratch: string): Promise<ReplayedSuite[]> {
   const ports = nodePorts(root);
   const isTodays = (path: string): boolean => !isInside(realpathSync(scratch), realpathSync(join(root, path)));
   const code = codeReader(root, ports, isTodays);
   const context = { root, path: "", ports, tools: { install: false, notify: () => {} } };
-  async function answer({ name, files, cases, home }: Question): Promise<Answer> {
+  async function answer({ name, files, cases, home }: SuiteRequest): Promise<ReplayedSuite> {
     for (const file of files.filter((each) => isFile(join(root, each)))) {
       if (isTodays(file))
         return { name, problem: `${file} lies behind a link out of the checkout. Make the link relative`, runs: [] };
@@ -92,9 +93,9 @@ async function answerEach(root: string, questions: readonly Question[], scratch:
     }
     return { name, runs: [] };
   }
-  const answers: Answer[] = [];
+  const answers: ReplayedSuite[] = [];
   for (const question of questions) {
-    const failed = (error: unknown): Answer => ({
+    const failed = (error: unknown): ReplayedSuite => ({
       name: question.name,
       problem: ports.relativize(messageOf(error)),
       runs: [],
@@ -104,16 +105,23 @@ async function answerEach(root: string, questions: readonly Question[], scratch:
   return answers;
 }
 
-/** The part that runs in the other process. */
-export function answerIn(root: string, request: readonly Question[] | Search, scratch: string): Promise<unknown> {
-  return "path" in request ? searchIn(root, request) : answerEach(root, request, scratch);
+/** Answers a request. This is the part that runs in the child process. */
+export function replayInChild(
+  root: string,
+  request: readonly SuiteRequest[] | SelectionRequest,
+  scratch: string,
+): Promise<unknown> {
+  return "path" in request ? replayBelow(root, request) : replayEach(root, request, scratch);
 }
 
-/** Gives nothing where the commit lacks the project's folder. */
-function ask<T>(
+/**
+ * Checks the commit out, and has a child process answer the request there. It gives nothing where the commit lacks the
+ * project's folder.
+ */
+function askChild<T>(
   root: string,
   commit: string,
-  request: readonly Question[] | Search,
+  request: readonly SuiteRequest[] | SelectionRequest,
   withIgnored = false,
 ): Promise<T | Problem | undefined> {
   async function inCopy(copy: string, scratch: string): Promise<T | Problem | undefined> {
@@ -139,17 +147,21 @@ function ask<T>(
   return withCheckout(root, commit, inCopy, withIgnored);
 }
 
-/** A problem's text is not redacted yet. */
+/** Replays the named suites as they were at a commit. */
 export async function replayAt(
   root: string,
   commit: string,
-  questions: readonly Question[],
+  questions: readonly SuiteRequest[],
   withIgnored = false,
-): Promise<Answer[]> {
-  const answers = await ask<Answer[]>(root, commit, questions, withIgnored);
+): Promise<ReplayedSuite[]> {
+  const answers = await askChild<ReplayedSuite[]>(root, commit, questions, withIgnored);
   return Array.isArray(answers) ? answers : questions.map(({ name }) => ({ name, ...answers, runs: [] }));
 }
 
-export async function replaySelectionAt(root: string, commit: string, search: Search): Promise<Replayed | Problem> {
-  return (await ask<Replayed>(root, commit, search)) ?? nothingReplayed();
+export async function replaySelectionAt(
+  root: string,
+  commit: string,
+  search: SelectionRequest,
+): Promise<Replayed | Problem> {
+  return (await askChild<Replayed>(root, commit, search)) ?? nothingReplayed();
 }

@@ -14,7 +14,7 @@ import type { CodeReader } from "../../host/user-code.js";
 import type { Project } from "../open.js";
 import { termsSinceBase } from "../terms/since-base-terms.js";
 import { termsOf } from "../terms/suite-terms.js";
-import type { Answer } from "./replay-at.js";
+import type { ReplayedSuite } from "./replay-at.js";
 
 export type LenienciesOf = (result: Result) => Leniency[];
 
@@ -57,7 +57,7 @@ export function suiteLeniencies(
   project: Project,
   accepted: readonly Accepted[],
   suite: LoadedSuite,
-  { problem, excuses = { advisory: [], waive: [] }, terms, runs, isBorrowed }: Answer,
+  { problem, excuses = { advisory: [], waive: [] }, terms, runs, isBorrowed }: ReplayedSuite,
   today: { results: Result[]; code: CodeReader },
 ): LenienciesOf {
   const { root, ports } = project;

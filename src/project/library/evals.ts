@@ -33,7 +33,7 @@ export async function evalsBelow(
   );
 }
 
-export async function collect(path: string): Promise<CollectedEval[]> {
+export async function collectEvalsBelow(path: string): Promise<CollectedEval[]> {
   const location = locate(path);
   const found = await evalsBelow(location);
   return found.map(({ file, spec, checked }) => ({ ...spec, tags: checked.tags, file: join(location.root, file) }));
@@ -55,7 +55,7 @@ const runOptions = shape({
   ...LIMIT_RULES,
 });
 
-export async function play(evals: unknown, options: unknown): Promise<RunReport> {
+export async function playEvals(evals: unknown, options: unknown): Promise<RunReport> {
   const given = someOf(record)(evals, "runEvals: evals") as unknown as (EvalSpec & { file?: string })[];
   const { mode = "replay", root: folder, ...calling } = runOptions(options, "runEvals: options");
   const { root } = locate(folder ?? given[0]?.file ?? ".");

@@ -10,7 +10,7 @@ import type { Term } from "../../core/gate/terms.js";
 import type { PlannedCase } from "../../core/plan.js";
 import { isFile } from "../../host/disk.js";
 import type { CommandLine } from "../../host/processes/user-command.js";
-import { checksIn, type WrittenSuite } from "./site.js";
+import { checksIn, type WrittenSuite } from "./written-suite.js";
 
 /**
  * Gives the code that a function reaches. Where the function's place is not found, the whole suite file stands for it.

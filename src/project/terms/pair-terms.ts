@@ -6,7 +6,7 @@ import type { Term } from "../../core/gate/terms.js";
 import type { PlannedCase } from "../../core/plan.js";
 import { isFile } from "../../host/disk.js";
 import type { CheckedTestSuite } from "../../suites/pair/spec.js";
-import { checksIn, type WrittenSuite } from "./site.js";
+import { checksIn, type WrittenSuite } from "./written-suite.js";
 
 /**
  * How each tool is told to ignore code: by a comment or an attribute (`hides`), by a range of comments (`opens` and

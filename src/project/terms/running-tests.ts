@@ -5,7 +5,7 @@ import type { Declared, Files } from "../../analysis/language.js";
 import { LANGUAGES } from "../../analysis/languages.js";
 import { oneLine } from "../../core/basics/text.js";
 import type { PlannedCase } from "../../core/plan.js";
-import type { WrittenSuite } from "./site.js";
+import type { WrittenSuite } from "./written-suite.js";
 
 const titlesOf = ({ parent, title, label }: Declared): string[] => [
   ...(parent ? titlesOf(parent) : []),

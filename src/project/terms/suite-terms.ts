@@ -14,7 +14,7 @@ import type { Variant } from "../../suites/variants.js";
 import { callTerms, checkTerms, metricTerms } from "./code-terms.js";
 import { pairTerms } from "./pair-terms.js";
 import { runningTests } from "./running-tests.js";
-import { checksIn, readSuite, type TermContext, type WrittenSuite } from "./site.js";
+import { checksIn, readSuite, type TermContext, type WrittenSuite } from "./written-suite.js";
 
 const NOT_TERMS = new Set([
   // These decide no verdict.

@@ -39,7 +39,7 @@ function nextOf({ exitCode, diff }: RunReport, undecided: readonly Row[]): strin
 }
 
 export async function runGate(filters: Filters, { settings, host, calling }: JobContext): Promise<object> {
-  const report = await gateProject(settings.path, { ...filters, ...calling }, host);
+  const { report } = await gateProject(settings.path, { ...filters, ...calling }, host);
   const rows = rowsOf(report);
   const undecided = rows.filter((row) => !row.blocks && lacksVerdict(row, report.policy));
   const pressing = new Set([...rows.filter(({ blocks }) => blocks), ...undecided]);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { evalProject, nodeAgent } from "../../e2e/support/eval-project.js";
 import { FAKE_SECRETS, SECRET_BODY } from "../../e2e/support/fake-secrets.js";
-import { play } from "../../project/library/evals.js";
+import { playEvals } from "../../project/library/evals.js";
 import { Eval } from "./builder.js";
 
 const PACK = {
@@ -235,7 +235,7 @@ test("a check sees the recorded workspace on disk, and cannot pass on what is no
     .check("root", ({ root }) => !existsSync(join(root, "b.bin")));
   p.write({ "logo.png": Buffer.from([0]) });
   const repo = new Eval("repo").check("lists", ({ glob }) => glob("*.png")[0] === p.path("logo.png"));
-  const { results } = await play([whole.build(), cut.build(), repo.build()], { mode: "record", root: p.root });
+  const { results } = await playEvals([whole.build(), cut.build(), repo.build()], { mode: "record", root: p.root });
   assert.deepEqual(
     results.map(
       (each) => `${each.suite} ${each.assertion}: ${each.cause ?? each.metric?.value ?? each.message ?? each.status}`,

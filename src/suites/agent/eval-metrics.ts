@@ -19,7 +19,7 @@ import {
   text,
   wholeFrom,
 } from "../../core/basics/validate.js";
-import { verdictOfError } from "../../core/evaluate.js";
+import { verdictOfError } from "../../core/error-verdict.js";
 import { durationNoise, type MetricRule } from "../../core/gate/metric.js";
 import { mean } from "../../core/gate/statistics.js";
 import type { Metric, MetricTrial } from "../../core/plan.js";

@@ -15,7 +15,7 @@ import { canonical, isRecord, type Json, toJson, typeOf } from "../../core/basic
 import type { Call, Hashes, Tracer } from "../../core/call.js";
 import { billOf } from "../../core/cost/prices.js";
 import type { ModelUsage, Usage } from "../../core/cost/usage.js";
-import { verdictOfError } from "../../core/evaluate.js";
+import { verdictOfError } from "../../core/error-verdict.js";
 import { asRecorded, hashesAcross } from "../../core/redaction/cleaning.js";
 import { compareWithRaw, type Hidden, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
 import { MARKER } from "../../core/redaction/redact.js";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { project } from "../../e2e/support/project.js";
 import { ciWriter } from "../../features/init/ci-files.js";
-import { scaffold } from "../../features/init/scaffold.js";
+import { scaffold } from "../../features/init/first-suite.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { readYaml } from "../../formats/yaml/read.js";
 import { nodePorts } from "../../host/node-ports.js";
@@ -148,7 +148,7 @@ for (const [change, edit, causes] of [
   test(`after a change to ${change}, the fixture's recordings are ${causes.map((each) => each ?? "fresh")}`, async (t) => {
     const p = project(t, {}, { fixture: "python", linked: false });
     edit(p);
-    const report = await gateProject(p.root, {});
+    const { report } = await gateProject(p.root, {});
     const scores = report.results.filter(({ assertion }) => assertion === "mutation-score");
     assert.deepEqual(
       scores.map(({ cause, score }) => cause ?? score),

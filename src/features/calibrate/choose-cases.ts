@@ -2,7 +2,7 @@
 import type { Output } from "../../assertions/output/output.js";
 import { nameGlob } from "../../core/basics/glob.js";
 import { listSome } from "../../core/basics/text.js";
-import { verdictOfError } from "../../core/evaluate.js";
+import { verdictOfError } from "../../core/error-verdict.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports, TestJudges } from "../../core/ports.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
@@ -13,7 +13,7 @@ import { openSpecimens, partnersOf, type Specimen, type Unfit, unfitCase } from 
 import type { CalibratedCase } from "./calibrate-case.js";
 import { type Judged, judgedIn } from "./criteria.js";
 import { type Damaged, damagedOutputs, damagedPairs } from "./damaged-evidence.js";
-import type { Wanted } from "./fitting.js";
+import type { Wanted } from "./fitting-damages.js";
 
 export interface Choice {
   /** The most cases to take of each suite. */
@@ -23,7 +23,7 @@ export interface Choice {
   damages?: Wanted;
 }
 
-export interface Sample extends Pick<CalibrationReport, "unevaluable" | "notes"> {
+export interface ChosenCases extends Pick<CalibrationReport, "unevaluable" | "notes"> {
   plan: Plan;
   cases: CalibratedCase[];
 }
@@ -79,7 +79,11 @@ async function damageChosen(
   return { cases: damage(specimens, ({ evidence }, criteria) => damagedPairs(evidence, criteria, wanted)), unfit };
 }
 
-export async function sampleOf(plan: Plan, ports: Ports, { maxCases, criteria, damages }: Choice): Promise<Sample> {
+export async function chooseCases(
+  plan: Plan,
+  ports: Ports,
+  { maxCases, criteria, damages }: Choice,
+): Promise<ChosenCases> {
   const wanted = (criteria ?? ["*"]).map(isCriterion);
   const judged = new Map(
     plan.cases.map((planned) => [

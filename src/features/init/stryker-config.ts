@@ -38,7 +38,11 @@ function testRunnerOf(folder: string, choice: RunnerChoice): { testRunner: strin
 }
 
 /** Writes the configuration, and gives the lines to print. */
-export function scaffoldStryker(folder: string, named: string | undefined, patterns: string[] | undefined): string[] {
+export function writeStrykerConfig(
+  folder: string,
+  named: string | undefined,
+  patterns: string[] | undefined,
+): string[] {
   const isNamed = (name: string): boolean => name === named;
   if (ALL_RUNNERS.some(isNamed) && !JAVASCRIPT_RUNNERS.some(isNamed))
     reject("--test-runner", `cannot be ${named}: ${FILE} is for JavaScript and TypeScript.`);

@@ -49,7 +49,7 @@ function draftFor(root: string, subset: Subset): Draft {
 }
 
 /** Makes a folder a project, and says what it did. It writes over no file but its own unedited first suite. */
-export function scaffold(folder: string, subset: Subset): string[] {
+export function writeFirstSuite(folder: string, subset: Subset): string[] {
   const location = locate(folder);
   const root = join(location.root, location.path);
   const existing = suiteFiles({ root, path: "" });

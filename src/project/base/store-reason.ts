@@ -1,15 +1,15 @@
 // Stores the text of `--reason`, which says why a baseline update weakened the gate, for `--base` to show.
-import { count, oneLine } from "../core/basics/text.js";
-import { mayMatter, standingsOf, weakenedSince } from "../core/gate/since-base.js";
-import { createRedactor } from "../core/redaction/redact.js";
-import { resultsOf } from "../core/report.js";
-import type { CaseRun } from "../core/run.js";
-import { readBaselines } from "../core/store/baseline.js";
-import { type Reason, readReasons, writeReason } from "../core/store/reasons.js";
-import { STORE_FOLDER } from "../core/store/stored-json.js";
-import { knownRef } from "../host/git/git.js";
-import { askBase, type Base, type FromBase, openBase } from "./base/base.js";
-import { acceptedIn, type Project } from "./open.js";
+import { count, oneLine } from "../../core/basics/text.js";
+import { mayMatter, standingsOf, weakenedSince } from "../../core/gate/since-base.js";
+import { createRedactor } from "../../core/redaction/redact.js";
+import { resultsOf } from "../../core/report.js";
+import type { CaseRun } from "../../core/run.js";
+import { readBaselines } from "../../core/store/baseline.js";
+import { type Reason, readReasons, writeReason } from "../../core/store/reasons.js";
+import { STORE_FOLDER } from "../../core/store/stored-json.js";
+import { knownRef } from "../../host/git/git.js";
+import { acceptedIn, type Project } from "../open.js";
+import { type Base, openBase, type ReplayedBase, replayBase } from "./base.js";
 
 const USUAL_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
@@ -18,15 +18,15 @@ const USUAL_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "mas
  * before it. The reason covers what is weaker than at the base and has no reason yet. With no base it covers what this
  * update weakened, or else what an earlier update on this branch did.
  */
-export async function giveReason(
+export async function storeReason(
   project: Project,
   runs: readonly CaseRun[],
   words: string,
-  given?: Base & FromBase,
+  given?: Base & ReplayedBase,
 ): Promise<string> {
   const { ports, root, suites } = project;
   const today = { after: acceptedIn(project, readBaselines(ports, true)), results: resultsOf(runs), diff: [] };
-  function since(before: Pick<Base & FromBase, "accepted" | "lenienciesOf">, reasons: readonly Reason[]) {
+  function since(before: Pick<Base & ReplayedBase, "accepted" | "lenienciesOf">, reasons: readonly Reason[]) {
     const sides = { ...today, before: before.accepted, lenienciesOf: before.lenienciesOf };
     return {
       sides,
@@ -36,7 +36,7 @@ export async function giveReason(
   const own = since({ accepted: project.accepted, lenienciesOf: () => [] }, []);
   const ref = given || own.open.some(({ minor }) => !minor) ? undefined : knownRef(root, USUAL_BASES);
   const opened = ref === undefined ? undefined : openBase(project, ref);
-  const base = given ?? (opened && { ...opened, ...(await askBase(project, opened, runs)) });
+  const base = given ?? (opened && { ...opened, ...(await replayBase(project, opened, runs)) });
   const { sides, open } = base ? since(base, readReasons(ports, base.reasons)) : own;
   const where = base ? ` since ${base.ref}` : "";
   if (open.length === 0) return `The reason was not stored: nothing that was weakened${where} lacks one.`;

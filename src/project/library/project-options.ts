@@ -1,7 +1,7 @@
 // Checks the options that a program passes to `runProject` and `recordProject`. A mistyped option must not widen or
 // weaken a run.
-import { advisorCommand } from "../assertions/judge/settings.js";
-import { ATTACHMENTS } from "../core/attachment.js";
+import { advisorCommand } from "../../assertions/judge/settings.js";
+import { ATTACHMENTS } from "../../core/attachment.js";
 import {
   callable,
   flag,
@@ -13,12 +13,12 @@ import {
   text,
   type Validator,
   wholeFrom,
-} from "../core/basics/validate.js";
-import { CALL_KINDS } from "../core/call-kinds.js";
-import { CAUSES, KINDS } from "../core/verdict.js";
-import { LIMIT_RULES } from "./budget.js";
-import type { RecordOptions } from "./record.js";
-import type { RunOptions } from "./run.js";
+} from "../../core/basics/validate.js";
+import { CALL_KINDS } from "../../core/call-kinds.js";
+import { CAUSES, KINDS } from "../../core/verdict.js";
+import { LIMIT_RULES } from "../budget.js";
+import type { RecordOptions } from "../record.js";
+import type { RunOptions } from "../run.js";
 
 const switchRule = optional(flag);
 const names = optional(someOf(text));

@@ -6,9 +6,9 @@ import type { Ports } from "../../core/ports.js";
 import type { LoadedSuite } from "../../core/selection.js";
 import { codeReader } from "../../host/user-code.js";
 import { callTerms, codeOfCheck } from "./code-terms.js";
-import { checksIn, readSuite } from "./site.js";
+import { checksIn, readSuite } from "./written-suite.js";
 
-export function ownCodeReader(loaded: LoadedSuite, root: string, ports: Ports): (planned: PlannedCase) => OwnCode {
+export function functionHasher(loaded: LoadedSuite, root: string, ports: Ports): (planned: PlannedCase) => OwnCode {
   const suite = readSuite(loaded, { root, ports, code: codeReader(root, ports) });
   const { terms, app } = callTerms(suite, "parse");
   const parse = suite.hash([terms[0]?.hash ?? null, app]);

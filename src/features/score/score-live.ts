@@ -8,7 +8,7 @@ import { type PlayOptions, playWithEvidence } from "../../project/engine.js";
 import type { ScoredSample } from "../../reports/features/score.js";
 import { planScoreSuite } from "../../suites/generated-tests/plan.js";
 
-export async function scoreOnce(
+export async function scoreLive(
   suite: object,
   { concurrency, ...calling }: Pick<PlayOptions, "concurrency" | "onCall" | "maxCost" | "maxCalls">,
 ): Promise<{ samples: ScoredSample[]; notes: string[] }> {

@@ -10,7 +10,7 @@ import { type PlayOptions, playWithEvidence } from "../../project/engine.js";
 import { planTestSuite } from "../../suites/pair/suite.js";
 import type { PlanOfSort } from "../../suites/sorts.js";
 import type { ToolOptions } from "../../tools/job.js";
-import type { AffectedSuite } from "./subjects.js";
+import type { AffectedSuite } from "./affected-suites.js";
 
 export interface Scoring {
   /** The options of every session of the command. They all draw on one limiter. */
