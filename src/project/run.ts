@@ -73,7 +73,7 @@ function updateProjectBaselines(
   return updateBaselines(project.ports, mode === "tighten" ? "tighten" : "all", run);
 }
 
-function compareWithBase(project: Project, base: Base & ReplayedBase, diff: readonly ReportedChange[]): BaseComparison {
+function compareWithBase(project: Project, base: ReplayedBase, diff: readonly ReportedChange[]): BaseComparison {
   const { ports } = project;
   const after = acceptedIn(project, readBaselines(ports, true));
   const sides = { before: base.accepted, after, results: base.results, diff, lenienciesOf: base.lenienciesOf };
@@ -115,8 +115,9 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
   if (reason !== undefined && (!updateBaseline || reason.trim() === ""))
     throw new InputError('--reason goes with an update, as in --update-baseline --reason "the feature is gone".');
   const project = await openProject(path, options, { mayMerge: Boolean(updateBaseline), ...host });
-  const opened =
-    options.base === undefined ? undefined : (await import("./base/base.js")).openBase(project, options.base);
+  // The code that compares with a base is large, and most runs have no base.
+  const bases = options.base === undefined ? undefined : await import("./base/base.js");
+  const opened = options.base === undefined ? undefined : bases?.openBase(project, options.base);
   const plans = project.suites.map(({ plan }) => plan);
   const { maxCost, maxCalls } = options;
   const playing: PlayOptions = { mode: live ? "live" : "replay", concurrency, onCall, attach, maxCost, maxCalls };
@@ -125,12 +126,8 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
   const runs = played.concat(metrics);
   let results = resultsOf(runs);
   let diff: ReportedChange[] = diffResults(project.accepted, results);
-  const base = opened && {
-    ...opened,
-    ...(await (
-      await import("./base/base.js")
-    ).replayBase(project, opened, runs, { diff, others, mayInherit: !forbidWeakening })),
-  };
+  const base =
+    opened && (await bases?.replayBase(project, opened, runs, { diff, others, mayInherit: !forbidWeakening }));
   if (base) ({ results, diff } = base);
   const pairings = { run: pairingsOf(project.accepted, results), base: pairingsOf(base?.accepted ?? [], results) };
   if (updateBaseline) diff = updateProjectBaselines(project, updateBaseline, results, diff);

@@ -1,3 +1,4 @@
+// Writes the text of the GitHub Actions workflows, for `init --ci github`.
 import type { Layout } from "./ci-layout.js";
 import { type CiSetup, commitLines, gateLines, indented, quoted, refreshLines } from "./ci-steps.js";
 

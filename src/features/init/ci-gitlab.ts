@@ -1,3 +1,4 @@
+// Writes the text of the GitLab CI jobs, for `init --ci gitlab`.
 import { join } from "node:path";
 import { shellWord } from "../../core/basics/text.js";
 import { isFile, readUserText } from "../../host/disk.js";

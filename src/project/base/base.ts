@@ -51,8 +51,8 @@ export function openBase(project: Project, ref: string): Base {
   });
 }
 
-/** What replaying the base's own suites showed. */
-export interface ReplayedBase {
+/** The base, with what replaying its own suites showed. */
+export interface ReplayedBase extends Base {
   /** Today's results, with `inherited` set on those that were stale in the same way at the base. */
   results: Result[];
   /**
@@ -60,6 +60,7 @@ export interface ReplayedBase {
    * is older.
    */
   diff: DiffEntry[];
+  /** The base's entries, with those added that only its replay could show. */
   accepted: Accepted[];
   lenienciesOf: LenienciesOf;
   notes: Note[];
@@ -177,6 +178,7 @@ export async function replayBase(
     some.map((result) => (inherited.has(keyOf(result)) ? { ...result, inherited: true } : result));
   const ofHistory = historyLeniencies(project, base);
   return {
+    ...base,
     diff: diff.map((entry) => (entry.change === "flipped" && broken.get(keyOf(entry))) || entry),
     accepted: [...base.accepted.map((entry) => proof.get(keyOf(entry)) ?? entry), ...lost],
     results: withInheritedMetrics(marked(results), marked(resultsOf(others))),

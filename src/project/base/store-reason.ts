@@ -9,7 +9,7 @@ import { type Reason, readReasons, writeReason } from "../../core/store/reasons.
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { knownRef } from "../../host/git/git.js";
 import { acceptedIn, type Project } from "../open.js";
-import { type Base, openBase, type ReplayedBase, replayBase } from "./base.js";
+import { openBase, type ReplayedBase, replayBase } from "./base.js";
 
 const USUAL_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
@@ -22,11 +22,11 @@ export async function storeReason(
   project: Project,
   runs: readonly CaseRun[],
   words: string,
-  given?: Base & ReplayedBase,
+  given?: ReplayedBase,
 ): Promise<string> {
   const { ports, root, suites } = project;
   const today = { after: acceptedIn(project, readBaselines(ports, true)), results: resultsOf(runs), diff: [] };
-  function since(before: Pick<Base & ReplayedBase, "accepted" | "lenienciesOf">, reasons: readonly Reason[]) {
+  function since(before: Pick<ReplayedBase, "accepted" | "lenienciesOf">, reasons: readonly Reason[]) {
     const sides = { ...today, before: before.accepted, lenienciesOf: before.lenienciesOf };
     return {
       sides,
@@ -36,7 +36,7 @@ export async function storeReason(
   const own = since({ accepted: project.accepted, lenienciesOf: () => [] }, []);
   const ref = given || own.open.some(({ minor }) => !minor) ? undefined : knownRef(root, USUAL_BASES);
   const opened = ref === undefined ? undefined : openBase(project, ref);
-  const base = given ?? (opened && { ...opened, ...(await replayBase(project, opened, runs)) });
+  const base = given ?? (opened && (await replayBase(project, opened, runs)));
   const { sides, open } = base ? since(base, readReasons(ports, base.reasons)) : own;
   const where = base ? ` since ${base.ref}` : "";
   if (open.length === 0) return `The reason was not stored: nothing that was weakened${where} lacks one.`;
