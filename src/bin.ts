@@ -2,7 +2,7 @@
 import { withHangGuard } from "./cli/hang-guard.js";
 import { main } from "./cli/main.js";
 import { takeConsole } from "./cli/terminal/console.js";
-import { isInputError, messageOf } from "./core/basics/errors.js";
+import { errorMessage, isInputError } from "./core/basics/errors.js";
 import type { ExitCode } from "./core/gate/exit-code.js";
 
 const console = takeConsole();
@@ -36,7 +36,7 @@ function giveUp(): never {
 }
 
 process.on("uncaughtException", (error) => {
-  console.tell(`replaygate: a suite's code threw outside any call: ${messageOf(error)}`);
+  console.tell(`replaygate: a suite's code threw outside any call: ${errorMessage(error)}`);
   finish(2);
 });
 

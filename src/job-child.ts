@@ -1,7 +1,7 @@
 // The process in which a server runs one job.
 import { rmSync } from "node:fs";
 import { takeConsole } from "./cli/terminal/console.js";
-import { messageOf } from "./core/basics/errors.js";
+import { errorMessage } from "./core/basics/errors.js";
 import type { CallEvent } from "./core/session.js";
 import type { Order, Word } from "./server/jobs/job.js";
 import { doJob } from "./server/jobs/table.js";
@@ -51,7 +51,7 @@ process.once("message", async (order: Order) => {
   process.on("disconnect", () => process.exit());
   process.on("exit", () => rmSync(order.folder, { recursive: true, force: true, maxRetries: 5 }));
   process.on("uncaughtException", (error) => {
-    const message = console.redact(`a suite's code threw outside any call: ${messageOf(error)}`);
+    const message = console.redact(`a suite's code threw outside any call: ${errorMessage(error)}`);
     answer({ refusal: { code: "bad-request", message } });
   });
   process.on("message", hear);

@@ -1,6 +1,6 @@
 // `record`, `run` and `audit` on one case, in memory. Every rule is the library's own.
 
-import { CallError, isInputError, messageOf } from "../../src/core/basics/errors.js";
+import { CallError, errorMessage, isInputError } from "../../src/core/basics/errors.js";
 import { sha256 } from "../../src/core/basics/sha256.js";
 import { anything, shape } from "../../src/core/basics/validate.js";
 import { diffResults } from "../../src/core/gate/diff.js";
@@ -139,7 +139,7 @@ export async function play(job: Job, baselines: Files): Promise<Played | Problem
   try {
     return await gate(job, baselines);
   } catch (error) {
-    const problem = messageOf(error);
+    const problem = errorMessage(error);
     return isInputError(error) ? { exitCode: 2, verdict: "BAD INPUT", problem } : { verdict: "CRASHED", problem };
   }
 }

@@ -1,5 +1,5 @@
 // Paths into JSON data: `total`, `items[0].sku`, `items[*].price`, `rates.*`, `["odd.key"]`, and `$` for the whole.
-import { isRecord, type Json, own, parseJson } from "../core/basics/json.js";
+import { isRecord, type Json, ownValue, parseJson } from "../core/basics/json.js";
 import { refine, reject, text } from "../core/basics/validate.js";
 import { withoutLastBreak } from "./last-break.js";
 
@@ -45,7 +45,7 @@ export function childrenOf(value: Json | undefined): [Step, Json][] | undefined 
 
 function child(value: Json | undefined, step: Step): Json | undefined {
   if (Array.isArray(value)) return /^-?\d+$/.test(String(step)) ? value.at(Number(step)) : undefined;
-  return isRecord(value) ? own(value, String(step)) : undefined;
+  return isRecord(value) ? ownValue(value, String(step)) : undefined;
 }
 
 /** A wildcard over an empty list reaches a missing value, unless `allowEmpty`: checking nothing is no pass. */

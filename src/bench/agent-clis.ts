@@ -9,7 +9,7 @@ import { networkInterfaces } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { messageOf } from "../core/basics/errors.js";
+import { errorMessage } from "../core/basics/errors.js";
 import { shellWord } from "../core/basics/text.js";
 import { withScratchFolder } from "../host/processes/cleanup.js";
 import type { AgentFacts } from "../tools/agents/agent.js";
@@ -103,7 +103,7 @@ async function playAll(home: string): Promise<void> {
   const workspace = join(home, "tmp", "workspace");
   for (const vendor of ["claude", "copilot"] as const) {
     for (const scenario of scenariosFor(vendor, workspace)) {
-      const problem = await play(vendor, scenario, home, workspace).catch(messageOf);
+      const problem = await play(vendor, scenario, home, workspace).catch(errorMessage);
       console.log(`${problem ? "FAILED" : "ok"}  ${vendor}: ${scenario.name}${problem ? `\n${problem}` : ""}`);
       if (problem) process.exitCode = 1;
     }

@@ -1,6 +1,6 @@
 // Suites whose true pass rates are known, put through the real diff and gate.
-import { accept, diffResults } from "../core/gate/diff.js";
-import { pairingsOf } from "../core/gate/noise-tests.js";
+import { baselineEntry, diffResults } from "../core/gate/diff.js";
+import { gatedTrialChanges } from "../core/gate/noise-tests.js";
 import { mean } from "../core/gate/statistics.js";
 import { buildReport } from "../core/report.js";
 import type { Result } from "../core/result.js";
@@ -59,14 +59,14 @@ export function simulate({ population, cases, trials, trialsBefore = trials, dro
   for (let suite = 0; suite < suites; suite++) {
     const rates = Array.from({ length: cases }, () => POPULATIONS[population](random()));
     const kept = Math.max(0, 1 - drop / mean(rates));
-    const baseline = recorded(rates, trialsBefore, "old").flatMap((result) => accept(result) ?? []);
+    const baseline = recorded(rates, trialsBefore, "old").flatMap((result) => baselineEntry(result) ?? []);
     const results = recorded(
       rates.map((rate) => rate * kept),
       trials,
       "new",
     );
     const parts = { results, diff: diffResults(baseline, results), notes: [], policy: {} };
-    const { exitCode } = buildReport(parts, { run: pairingsOf(baseline, results), base: [] });
+    const { exitCode } = buildReport(parts, { run: gatedTrialChanges(baseline, results), base: [] });
     if (exitCode === 1) blocked++;
     if (exitCode !== 0) nonZero++;
   }

@@ -6,7 +6,7 @@ import { basename, dirname, resolve } from "node:path";
 import { isTestName, isTestPath } from "../analysis/javascript/imports.js";
 import { type PairFiles, staticCriteria } from "../assertions/pair/static-criteria.js";
 import type { Scope } from "../core/assertion.js";
-import { remembered } from "../core/basics/memo.js";
+import { memoize } from "../core/basics/memo.js";
 import { groupBy } from "../core/basics/text.js";
 import type { Finding, Verdict } from "../core/verdict.js";
 import { pathFrom } from "../host/disk.js";
@@ -55,7 +55,7 @@ function pythonPairs(root: string): [string, string[]][] {
 function projectAt(folder: string, name: string): Project {
   const root = resolve(folder, name);
   const graph = importGraph((file) => homeOf(root, file));
-  const read = remembered((path) => readFileSync(resolve(root, path), "utf8"));
+  const read = memoize((path) => readFileSync(resolve(root, path), "utf8"));
   const resolveFrom = (specifier: string, from: string): string[] => {
     const at = dirname(resolve(root, from));
     return (resolveAnywhere(specifier, at, graph.tsconfigIn(at)) ?? []).map((file) => pathFrom(root, file));

@@ -37,7 +37,7 @@ export function withHangGuard(console: Console, exit: () => never): Console {
       watchdog().allow(usual);
       console.host.onLoad(project);
     },
-    watched(what, scope, action) {
+    guardAgainstHang(what, scope, action) {
       const { reset, allow } = watchdog();
       culprit = { what, case: scope.case };
       reset();

@@ -1,5 +1,5 @@
 import { InputError } from "../core/basics/errors.js";
-import { own } from "../core/basics/json.js";
+import { ownValue } from "../core/basics/json.js";
 import { suggest } from "../core/basics/text.js";
 import type { ExitCode } from "../core/gate/exit-code.js";
 import type { Command, Console } from "./command.js";
@@ -17,7 +17,7 @@ const isHelp = (word: string): boolean => word === "--help" || word === "-h";
 async function commandNamed(name: string): Promise<Command> {
   if (name === "run") return watchableRun;
   const commands = await allCommands();
-  const command = own(commands, name);
+  const command = ownValue(commands, name);
   if (!command) throw new InputError(`there is no command "${name}". ${suggest(name, Object.keys(commands))}`);
   return command;
 }

@@ -2,14 +2,14 @@
 // each the name under which its result and its recordings are stored.
 
 import { withDeadline } from "./basics/concurrency.js";
-import { type Hasher, shortHashOf } from "./basics/hash.js";
+import { type Hasher, shortValueHash } from "./basics/hash.js";
 import { shorten } from "./basics/text.js";
 import type { Play } from "./call.js";
 import type { Prices } from "./cost/prices.js";
 import type { Judges, Ports } from "./ports.js";
 import type { Redactor } from "./redaction/redact.js";
 import { type Result, USUAL_TOLERANCE } from "./result.js";
-import type { Take } from "./trials.js";
+import type { TrialKey } from "./trials.js";
 import type { Kind, Verdict } from "./verdict.js";
 
 /** What an assertion may use while it checks one trial of a case. */
@@ -17,7 +17,7 @@ export interface Scope {
   play: Play;
   case?: string;
   /** The variant and trial that are being played. It is absent where a case is played only once. */
-  take?: Take;
+  trialKey?: TrialKey;
   ports: Ports;
   redactor: Redactor;
   judge: Judges | undefined;
@@ -27,28 +27,28 @@ export interface Scope {
   /** The sentence that tells a user how to record this case. */
   howToRecord: string;
   /** Gives hashes of the suite's own functions. Only a suite that comes from a file has it. */
-  code?: (() => Promise<OwnCode>) | undefined;
+  code?: (() => Promise<SuiteCodeHashes>) | undefined;
 }
 
 /** Hashes of the functions that a user wrote in a suite. Reformatting a function does not change its hash. */
-export interface OwnCode {
+export interface SuiteCodeHashes {
   parse: string;
   /** The hash of each check that runs a user's function, by the check's id. */
   checks: Record<string, string>;
 }
 
 /** Runs code that may never return, such as a user's function or pattern, so that the host can end a hung command. */
-export function watched<T>(what: string, scope: Scope, action: () => T): T {
-  return scope.ports.watched ? scope.ports.watched(what, scope, action) : action();
+export function guardAgainstHang<T>(what: string, scope: Scope, action: () => T): T {
+  return scope.ports.guardAgainstHang ? scope.ports.guardAgainstHang(what, scope, action) : action();
 }
 
 /** Waits for the promise of a user's function, and rejects once the suite's `timeout` has passed. */
-export function inTime<T>(what: string, scope: Scope, pending: PromiseLike<T>, onLate?: () => void): Promise<T> {
+export function withinTimeout<T>(what: string, scope: Scope, pending: PromiseLike<T>, onLate?: () => void): Promise<T> {
   return withDeadline(pending, { deadline: scope.ports.deadline, seconds: scope.timeout, what, onLate });
 }
 
 /** What checks and combinations have in common. */
-interface Labelled {
+interface AssertionBase {
   /** The id leaves out limits and thresholds, so that loosening one shows as a change and not as a new assertion. */
   readonly id: string;
   readonly kind: Kind;
@@ -62,7 +62,7 @@ interface Labelled {
   readonly revision?: number | undefined;
 }
 
-export interface Check<E> extends Labelled {
+export interface Check<E> extends AssertionBase {
   /**
    * Says what the check reads, where that is less than the raw text, so that redaction knows if it can change the
    * verdict. `shape` is keys and types, `markers` is also the markers that redaction leaves, and `stored` is only what
@@ -79,7 +79,7 @@ export interface Check<E> extends Labelled {
 }
 
 /** An assertion such as `allOf`, whose verdict is made from the verdicts of its parts. */
-export interface Combination<E> extends Labelled {
+export interface Combination<E> extends AssertionBase {
   readonly parts: readonly AssertionOn<E>[];
   combine(verdicts: Verdict[]): Verdict;
 }
@@ -87,19 +87,19 @@ export interface Combination<E> extends Labelled {
 export type AssertionOn<E> = Check<E> | Combination<E>;
 
 /** An assertion with its `path`: its redacted id, made unique within its case. */
-export interface Placed<E, A = AssertionOn<E>> {
+export interface NamedAssertion<E, A = AssertionOn<E>> {
   path: string;
   /** The path under the first revision of redaction, if that differs. Older stores use it. */
   formerPath?: string;
   assertion: A;
-  parts?: Placed<E>[];
+  parts?: NamedAssertion<E>[];
 }
 
 /**
  * Names the assertions of a case. A repeated id gets a suffix: `judge`, `judge#2`. A part of a combination is named by
  * its own id and not by its position, so that its recordings survive an edit to the other parts.
  */
-export function place<E>(assertions: readonly AssertionOn<E>[], redactor: Redactor): Placed<E>[] {
+export function nameAssertions<E>(assertions: readonly AssertionOn<E>[], redactor: Redactor): NamedAssertion<E>[] {
   const [taken, formerlyTaken] = [new Set<string>(), new Set<string>()];
   function free(name: string, among: Set<string>): string {
     const id = shorten(name, 120);
@@ -108,19 +108,19 @@ export function place<E>(assertions: readonly AssertionOn<E>[], redactor: Redact
     among.add(path);
     return path;
   }
-  function named(assertion: AssertionOn<E>): Placed<E> {
+  function withPath(assertion: AssertionOn<E>): NamedAssertion<E> {
     const path = free(redactor.name(assertion.id), taken);
     const formerPath = free(redactor.formerName(assertion.id), formerlyTaken);
     return path === formerPath ? { path, assertion } : { path, formerPath, assertion };
   }
-  const withParts = (placed: Placed<E>): Placed<E> =>
-    "parts" in placed.assertion ? { ...placed, parts: placed.assertion.parts.map(named).map(withParts) } : placed;
-  return assertions.map(named).map(withParts);
+  const withParts = (named: NamedAssertion<E>): NamedAssertion<E> =>
+    "parts" in named.assertion ? { ...named, parts: named.assertion.parts.map(withPath).map(withParts) } : named;
+  return assertions.map(withPath).map(withParts);
 }
 
 /** Lists the checks inside an assertion, at any depth of combinations. */
-export function checksOf<E>(placed: Placed<E>): Placed<E, Check<E>>[] {
-  return placed.parts ? placed.parts.flatMap(checksOf) : [placed as Placed<E, Check<E>>];
+export function leafChecks<E>(named: NamedAssertion<E>): NamedAssertion<E, Check<E>>[] {
+  return named.parts ? named.parts.flatMap(leafChecks) : [named as NamedAssertion<E, Check<E>>];
 }
 
 /** Says how the diff compares an assertion's scores. A judge's default tolerance is in no hash. */
@@ -131,5 +131,5 @@ export function scoreRulesOf<E>(assertion: AssertionOn<E>): Pick<Result, "tolera
 }
 
 export function hashAssertion<E>(ports: Hasher, { id, params, tolerance }: AssertionOn<E>): string {
-  return shortHashOf(ports, { id, params, tolerance });
+  return shortValueHash(ports, { id, params, tolerance });
 }

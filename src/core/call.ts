@@ -5,7 +5,7 @@ import type { Lane } from "./basics/concurrency.js";
 import type { CallKind } from "./call-kinds.js";
 import type { ModelUsage } from "./cost/usage.js";
 import type { Redactor } from "./redaction/redact.js";
-import type { Take } from "./trials.js";
+import type { TrialKey } from "./trials.js";
 import type { Unevaluable } from "./verdict.js";
 
 /** One hash for each named input. */
@@ -104,7 +104,7 @@ export interface Call<R> {
   /** Names the recording within its case. */
   slot: string;
   /** The variant and trial that the call is played for. */
-  take?: Take;
+  trialKey?: TrialKey;
   /** The recording is stale once one of these changes. */
   inputs: Hashes;
   freshness?: Freshness<R>;

@@ -1,7 +1,7 @@
 // Evaluates one assertion on the evidence of one trial. Whatever an assertion throws becomes an unevaluable verdict.
 
-import { type Check, type Placed, type Scope, watched } from "./assertion.js";
-import type { Attachment, Shown } from "./attachment.js";
+import { type Check, guardAgainstHang, type NamedAssertion, type Scope } from "./assertion.js";
+import type { Attachment, ShownEvidence } from "./attachment.js";
 import { isThenable } from "./basics/concurrency.js";
 import { isInputError } from "./basics/errors.js";
 import type { Hashes } from "./call.js";
@@ -10,7 +10,7 @@ import { verdictOfError } from "./error-verdict.js";
 import { isUnevaluable, type Unevaluable, type Verdict } from "./verdict.js";
 
 /** The evidence of one trial, with what the engine needs to know about it. */
-export interface Subject<E> {
+export interface Gathered<E> {
   evidence: E | Unevaluable;
   /** A hash of the app's answer, for evidence that may differ by chance from one recording to the next. */
   digest?: string | undefined;
@@ -21,17 +21,21 @@ export interface Subject<E> {
   /** Gives the usage of each model, for pricing. */
   used?(): ModelUsage[];
   /** Gives the evidence for a report, if the report wants that sort of attachment. */
-  show?(wanted: readonly Attachment[]): Promise<Shown>;
+  show?(wanted: readonly Attachment[]): Promise<ShownEvidence>;
   /** May replace a check's verdict, as when the recording holds the verdict on the evidence before redaction. */
-  settle?(check: Placed<E, Check<E>>, verdict: Verdict): Verdict;
+  settle?(check: NamedAssertion<E, Check<E>>, verdict: Verdict): Verdict;
 }
 
 /** Lets the evidence replace the verdict, and marks a verdict that is unevaluable because the output is malformed. */
-function settled<E extends object>(placed: Placed<E, Check<E>>, subject: Subject<E>, given: Verdict): Verdict {
-  const verdict = subject.settle?.(placed, given) ?? given;
-  const { kind } = placed.assertion;
+function finalVerdict<E extends object>(
+  named: NamedAssertion<E, Check<E>>,
+  gathered: Gathered<E>,
+  given: Verdict,
+): Verdict {
+  const verdict = gathered.settle?.(named, given) ?? given;
+  const { kind } = named.assertion;
   // A judge's or a custom assertion's own answer can be malformed too, which says nothing about the output.
-  const readsOutput = verdict !== subject.evidence && kind !== "semantic" && kind !== "custom";
+  const readsOutput = verdict !== gathered.evidence && kind !== "semantic" && kind !== "custom";
   return readsOutput && isUnevaluable(verdict) && verdict.cause === "malformed"
     ? { ...verdict, isModelsFault: true }
     : verdict;
@@ -39,31 +43,33 @@ function settled<E extends object>(placed: Placed<E, Check<E>>, subject: Subject
 
 /** Evaluates one assertion. It gives a promise only where the assertion does, since most take less time than a promise. */
 export function evaluate<E extends object>(
-  placed: Placed<E>,
-  subject: Subject<E>,
+  named: NamedAssertion<E>,
+  gathered: Gathered<E>,
   scope: Scope,
 ): Verdict | Promise<Verdict> {
   // Slots are named after the former path, because older stores hold a judge's recordings there.
-  const { path, formerPath: slots = path, assertion, parts } = placed;
+  const { path, formerPath: slots = path, assertion, parts } = named;
   if ("parts" in assertion) {
     // Every part runs, even once the outcome is certain, so that each part's calls are recorded.
-    const verdicts = Promise.all((parts as Placed<E>[]).map((part) => evaluate(part, subject, scope)));
+    const verdicts = Promise.all((parts as NamedAssertion<E>[]).map((part) => evaluate(part, gathered, scope)));
     return verdicts.then((all) => assertion.combine(all));
   }
-  const { evidence } = subject;
-  const check = placed as Placed<E, Check<E>>;
+  const { evidence } = gathered;
+  const check = named as NamedAssertion<E, Check<E>>;
   let answer: Verdict | Promise<Verdict>;
   try {
-    answer = isUnevaluable(evidence) ? evidence : watched(path, scope, () => assertion.check(evidence, scope, slots));
+    answer = isUnevaluable(evidence)
+      ? evidence
+      : guardAgainstHang(path, scope, () => assertion.check(evidence, scope, slots));
   } catch (error) {
     answer = Promise.reject(error);
   }
-  if (!isThenable(answer)) return settled(check, subject, answer);
+  if (!isThenable(answer)) return finalVerdict(check, gathered, answer);
   return answer
     .catch((error) => {
       // An unreadable or unwritable store stops the command.
       if (isInputError(error)) throw error;
       return verdictOfError(error, "the assertion", scope);
     })
-    .then((verdict) => settled(check, subject, verdict));
+    .then((verdict) => finalVerdict(check, gathered, verdict));
 }

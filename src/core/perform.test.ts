@@ -20,7 +20,11 @@ test("a live call that a limit does not allow is missing", async () =>
 
 test("an event names its call's place and variant", async () => {
   const heard = [];
-  await bench("judge").play("live", { slot: "x", take: { variant: "v" } }, { onCall: (event) => heard.push(event) });
+  await bench("judge").play(
+    "live",
+    { slot: "x", trialKey: { variant: "v" } },
+    { onCall: (event) => heard.push(event) },
+  );
   const place = { suite: "s", case: "c", kind: "judge", slot: "x", variant: "v" };
   assert.deepEqual(heard, [
     { ...place, step: "started" },
@@ -66,7 +70,7 @@ for (const [title, more, bill, hasFailed] of [
     const seen = [];
     const session = createSession(ports, { mode: "live", onCall: ({ usage = {} }) => seen.push(usage) });
     session.admit = async (limited) => ({ settle: (...settled) => seen.push([limited, ...settled]) });
-    await player(session).play(call({ model: "free", take: { variant: "v" }, ...more }));
+    await player(session).play(call({ model: "free", trialKey: { variant: "v" }, ...more }));
     assert.deepEqual(seen, [{}, [{ suite: "s", variant: "v", kind: "judge", model: "free" }, bill, hasFailed], bill]);
   });
 }

@@ -12,7 +12,7 @@ import type { Redactor } from "./redaction/redact.js";
 import type { CallEvent, Session } from "./session.js";
 import type { CaseKey, Failure } from "./store/case-file.js";
 import { type CaseRecordings, failedCall } from "./store/case-recordings.js";
-import { hashesOf, type Recording, seal } from "./store/recording.js";
+import { currentHashes, type Recording, seal } from "./store/recording.js";
 import { isUnevaluable, type Unevaluable, unevaluable } from "./verdict.js";
 
 /** What the calls of one case share. */
@@ -42,11 +42,11 @@ type Turn = (Attempt & { bill: Bill }) | { status: "refused"; reason: string };
 /** Tells the session's observer how far a call has come. */
 export function reportStep(
   { session, key }: CaseContext,
-  { kind, slot, take }: Call<unknown>,
+  { kind, slot, trialKey }: Call<unknown>,
   step: CallEvent["step"],
   more: Partial<CallEvent> = {},
 ): void {
-  const given = Object.entries({ variant: take?.variant, ...more }).filter(([, value]) => value !== undefined);
+  const given = Object.entries({ variant: trialKey?.variant, ...more }).filter(([, value]) => value !== undefined);
   session.onCall?.({ ...key, kind, slot, step, ...Object.fromEntries(given) });
 }
 
@@ -59,7 +59,7 @@ async function attempt(
   const { ports } = session;
   const { freshness = {} } = call;
 
-  function disturbance(hashes: ReturnType<typeof hashesOf>): Attempt | undefined {
+  function disturbance(hashes: ReturnType<typeof currentHashes>): Attempt | undefined {
     const edited = recordings && editedInput(ports.files, freshness, hashes);
     if (!edited) return undefined;
     const advice = "Record again. If the app or the tests write it, have them use a temporary folder";
@@ -68,7 +68,7 @@ async function attempt(
   }
 
   try {
-    const hashes = hashesOf(call);
+    const hashes = currentHashes(call);
     const before = disturbance(hashes);
     if (before) return before;
     const last = recordings?.intact(call);
@@ -95,10 +95,10 @@ async function attempt(
 
 async function takeTurn(context: CaseContext, call: Call<unknown>, replacing: Replacing | undefined): Promise<Turn> {
   const { session, key, prices, redactor } = context;
-  const { kind, take, billing: { model, usage } = {} } = call;
+  const { kind, trialKey, billing: { model, usage } = {} } = call;
   const stopped = session.stopped.get(kind);
   if (stopped) return { status: "failed", failure: stopped, bill: {} };
-  const admission = await session.admit({ suite: key.suite, variant: take?.variant, kind, model });
+  const admission = await session.admit({ suite: key.suite, variant: trialKey?.variant, kind, model });
   if ("refused" in admission) return { status: "refused", reason: admission.refused };
   let bill: Bill = {};
   let isDone = false;

@@ -1,10 +1,10 @@
 // A plan is what the engine runs. Every sort of suite becomes one: cases that gather evidence, and assertions on it.
 
-import type { AssertionOn, OwnCode, Placed, Scope } from "./assertion.js";
+import type { AssertionOn, NamedAssertion, Scope, SuiteCodeHashes } from "./assertion.js";
 import type { CallKind } from "./call-kinds.js";
 import type { Prices } from "./cost/prices.js";
 import type { Bill } from "./cost/usage.js";
-import type { Subject } from "./evaluate.js";
+import type { Gathered } from "./evaluate.js";
 import type { Aggregate, MetricRule } from "./gate/metric.js";
 import type { Judges } from "./ports.js";
 import type { Redactor } from "./redaction/redact.js";
@@ -12,8 +12,8 @@ import type { Movable } from "./store/case-file.js";
 import type { Gate } from "./trials.js";
 import type { Kind, Unevaluable, Verdict } from "./verdict.js";
 
-/** `E` is the evidence that the assertions check, and `S` is the subject that carries it. */
-export interface PlannedCase<E extends object = object, S extends Subject<object> = Subject<E>> extends Movable {
+/** `E` is the evidence that the assertions check, and `S` is what `gather` wraps it in. */
+export interface PlannedCase<E extends object = object, S extends Gathered<object> = Gathered<E>> extends Movable {
   id: string;
   /** The case's own tags, and those of its suite. */
   tags: readonly string[];
@@ -27,7 +27,7 @@ export interface PlannedCase<E extends object = object, S extends Subject<object
   files?: { app: readonly string[]; tests?: readonly string[]; fixtures?: Record<string, string> } | undefined;
   /** Gives the evidence of an agent that did nothing, on which `lint` tries the checks. */
   blank?: (() => E) | undefined;
-  gather(scope: Scope, assertions: readonly Placed<E>[]): Promise<S>;
+  gather(scope: Scope, assertions: readonly NamedAssertion<E>[]): Promise<S>;
 }
 
 /** One trial of one case, as a metric sees it. */
@@ -70,7 +70,7 @@ export interface Excuses {
   dependsOn?: readonly string[] | undefined;
 }
 
-export interface Plan<E extends object = object, S extends Subject<object> = Subject<E>> extends Excuses {
+export interface Plan<E extends object = object, S extends Gathered<object> = Gathered<E>> extends Excuses {
   name: string;
   /** The sort decides the type of the evidence. See `suites/sorts.ts`. */
   sort: "output" | "test" | "score" | "eval";
@@ -79,7 +79,7 @@ export interface Plan<E extends object = object, S extends Subject<object> = Sub
   cases: readonly PlannedCase<E, S>[];
   redactor: Redactor;
   /** Gives hashes of the suite's own functions. Only a suite that comes from a file has it. */
-  codeOf?(planned: PlannedCase): Promise<OwnCode>;
+  codeOf?(planned: PlannedCase): Promise<SuiteCodeHashes>;
   /** The suite has its own rules of redaction, beside the built-in ones. */
   hasOwnRedaction?: boolean;
   judge: Judges | undefined;

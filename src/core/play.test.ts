@@ -118,7 +118,7 @@ test("a slot is played once, and what each judge used is kept by variant", async
     { slot: "bare", model: "m" },
     { slot: "failed", perform: crash },
     { slot: "app", kind: "output" },
-    { slot: "varied", model: "n", take: { variant: "v" } },
+    { slot: "varied", model: "n", trialKey: { variant: "v" } },
   ]) {
     await play(call(more));
   }

@@ -52,7 +52,7 @@ export function createPlayer(
   }
 
   function judged(variant: string | undefined): Promise<ModelUsage[][]> {
-    const ofJudges = calls.filter(({ kind, take }) => kind === "judge" && take?.variant === variant);
+    const ofJudges = calls.filter(({ kind, trialKey }) => kind === "judge" && trialKey?.variant === variant);
     return Promise.all(
       ofJudges.map(async ({ slot, billing = {} }) => {
         const outcome = await (played.get(slot) as Outcome);

@@ -124,7 +124,7 @@ export interface Ports {
   /** Sets a time limit. */
   deadline: Timer;
   /** Runs code that may never return, while a host watches it and ends the command if it hangs. */
-  watched?: (<T>(what: string, scope: { case?: string; timeout: number }, action: () => T) => T) | undefined;
+  guardAgainstHang?: (<T>(what: string, scope: { case?: string; timeout: number }, action: () => T) => T) | undefined;
   /** Gives the milliseconds on a clock that only moves forward. */
   now(): number;
   /** Gives the environment as it is now, since a suite or an app may add to it. */

@@ -72,7 +72,7 @@ test("a dry run surveys each call, with what its recording used and what changed
   const surveyed = [];
   const onSurvey = (each) => surveyed.push(each);
   const dry = (more) => play("record", { model: "m", ...more }, { dryRun: true, onSurvey });
-  await dry({ take: { variant: "v", trial: 1 } });
+  await dry({ trialKey: { variant: "v", trial: 1 } });
   await play("record", {}, { onSurvey });
   await dry({});
   await dry({ inputs: { a: "1", b: "2" }, usage: (result) => [result] });

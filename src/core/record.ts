@@ -1,11 +1,11 @@
 // What `record` does with one call: it keeps the recording if that still holds, and performs the call if not.
 
-import { own } from "./basics/json.js";
+import { ownValue } from "./basics/json.js";
 import type { Call, Hashes } from "./call.js";
 import { reachesApp } from "./call-kinds.js";
 import { type CaseContext, performCall, reportStep } from "./perform.js";
 import type { CaseRecordings } from "./store/case-recordings.js";
-import { cleaned, type Recording } from "./store/recording.js";
+import { cleanRecording, type Recording } from "./store/recording.js";
 import { isUnevaluable, type Unevaluable } from "./verdict.js";
 
 type Found = Recording | Unevaluable;
@@ -23,7 +23,7 @@ export async function recordCall(
     recordings.cleanFailure(call, redactor.text);
   }
   const found = await session.lanes.cleaning(async () =>
-    isUnevaluable(stored) ? stored : cleaned(session.ports, call, stored, redactor),
+    isUnevaluable(stored) ? stored : cleanRecording(session.ports, call, stored, redactor),
   );
   const outcome = await keepOrPerform(context, recordings, call, found);
   if (isUnevaluable(stored) || found === stored || outcome !== found || session.dryRun) return outcome;
@@ -65,11 +65,11 @@ async function keepOrPerform(
 
 /** Tells a dry run's observer about the call, so that it can estimate the cost. */
 function survey({ session, key }: CaseContext, call: Call<unknown>, last: Recording | undefined, isNew: boolean): void {
-  const { kind, inputs, take, billing = {} } = call;
+  const { kind, inputs, trialKey, billing = {} } = call;
   const before = last &&
     call.stored.isResult(last.result) && {
       earlier: billing.usage?.(last.result),
-      changed: Object.keys(inputs).filter((name) => own(last.inputs, name) !== inputs[name]),
+      changed: Object.keys(inputs).filter((name) => ownValue(last.inputs, name) !== inputs[name]),
     };
-  session.onSurvey?.({ ...key, trial: 0, ...take, kind, model: billing.model, isNew, ...before });
+  session.onSurvey?.({ ...key, trial: 0, ...trialKey, kind, model: billing.model, isNew, ...before });
 }

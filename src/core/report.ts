@@ -4,10 +4,10 @@ import type { Attachment, Attachments } from "./attachment.js";
 import { compareText } from "./basics/text.js";
 import type { CaseUsage } from "./cost/usage.js";
 import { type ExitCode, exitCodeOf } from "./gate/exit-code.js";
-import { gateStanding, type Policy, type ReportedChange } from "./gate/gate.js";
+import { gateOutcome, type Policy, type ReportedChange } from "./gate/gate.js";
 import { isMetric } from "./gate/metric.js";
-import { type PairedTest, pairedTests, withVerdicts } from "./gate/noise-tests.js";
-import type { Pairing } from "./gate/trial-changes.js";
+import { applyPairedTests, type PairedTest, pairedTests } from "./gate/noise-tests.js";
+import type { TrialChange } from "./gate/trial-changes.js";
 import { type TrialSummary, trialSummaries } from "./gate/trial-summary.js";
 import type { BaseComparison } from "./gate/weakening.js";
 import type { Plan } from "./plan.js";
@@ -21,9 +21,9 @@ export interface Note {
 }
 
 /** The changes of the trials against today's baseline (`run`), and against the baseline at `--base` (`base`). */
-export interface Pairings {
-  run: Pairing[];
-  base: Pairing[];
+export interface TrialChanges {
+  run: TrialChange[];
+  base: TrialChange[];
 }
 
 /** Says which part of a sharded run a report covers, with what `merge` needs to join the parts. */
@@ -34,7 +34,7 @@ export interface ShardOfRun {
   /** A hash that all shards of one run share. */
   run: string;
   /** The input of the statistical gate, which `merge` applies once it has all shards. */
-  pairings?: Pairings;
+  pairings?: TrialChanges;
   /** The path and filters as they were typed, and what `--attach` asked for. */
   typed?: { selection: string; attach: readonly Attachment[] };
 }
@@ -82,13 +82,16 @@ const nonEmpty = <T>(items: T[] | undefined): T[] | undefined => (items?.length 
 /**
  * Builds a report, and applies the statistical gate to it. A shard leaves that gate to `merge`, which sees all cases.
  */
-export function buildReport(parts: Omit<RunReport, Derived>, pairings: Pairings = { run: [], base: [] }): RunReport {
+export function buildReport(
+  parts: Omit<RunReport, Derived>,
+  pairings: TrialChanges = { run: [], base: [] },
+): RunReport {
   const { results, notes, policy, suites, usage, attachments, shard } = parts;
   const tests = shard ? [] : pairedTests(pairings.run);
-  const diff = withVerdicts(parts.diff, tests);
+  const diff = applyPairedTests(parts.diff, tests);
   const base = parts.base && {
     ...parts.base,
-    weakenings: withVerdicts(parts.base.weakenings, shard ? [] : pairedTests(pairings.base)),
+    weakenings: applyPairedTests(parts.base.weakenings, shard ? [] : pairedTests(pairings.base)),
   };
   const summary = { pass: 0, fail: 0, unevaluable: 0 };
   for (const { status } of results) summary[status]++;
@@ -108,7 +111,7 @@ export function buildReport(parts: Omit<RunReport, Derived>, pairings: Pairings 
   };
   return {
     formatVersion: 1,
-    exitCode: exitCodeOf(gateStanding(results, diff, policy, base?.weakenings)),
+    exitCode: exitCodeOf(gateOutcome(results, diff, policy, base?.weakenings)),
     summary,
     results,
     diff,

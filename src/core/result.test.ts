@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  caseKey,
+  caseKeyText,
   compareCases,
   compareKeys,
-  groupKeyOf,
-  groupOf,
+  groupKeyText,
   indexByKey,
   isExcused,
-  keyOf,
-  placeOf,
-  subjectOf,
+  keyText,
+  pickGroupKey,
+  pickKeyAndKind,
+  pickResultKey,
   toleranceOf,
 } from "./result.js";
 
@@ -18,17 +18,17 @@ const KEY = { suite: "s", case: "c", assertion: "a" };
 const key = (more = {}) => ({ ...KEY, ...more });
 
 test("a key keeps its parts apart, also where there is no variant", () => {
-  const keys = (each) => [groupKeyOf(each), caseKey(each), keyOf(each)];
+  const keys = (each) => [groupKeyText(each), caseKeyText(each), keyText(each)];
   assert.deepEqual(keys(KEY), ["s\0", "s\0\0c", "s\0\0c\0a"]);
   assert.deepEqual(keys(key({ variant: "v" })), ["s\0v", "s\0v\0c", "s\0v\0c\0a"]);
 });
 
 for (const variant of [{}, { variant: "v" }]) {
-  test(`the group, place and subject of a result with ${JSON.stringify(variant)} hold nothing else`, () => {
+  test(`the keys picked from a result with ${JSON.stringify(variant)} hold nothing else`, () => {
     const result = key({ ...variant, kind: "exact", status: "pass" });
-    assert.deepEqual(groupOf(result), { suite: "s", ...variant });
-    assert.deepEqual(placeOf(result), key(variant));
-    assert.deepEqual(subjectOf(result), key({ ...variant, kind: "exact" }));
+    assert.deepEqual(pickGroupKey(result), { suite: "s", ...variant });
+    assert.deepEqual(pickResultKey(result), key(variant));
+    assert.deepEqual(pickKeyAndKind(result), key({ ...variant, kind: "exact" }));
   });
 }
 

@@ -13,11 +13,11 @@ export interface GroupKey {
 }
 
 /** A case, in one of its variants. */
-export interface PlayedKey extends GroupKey {
+export interface CaseVariantKey extends GroupKey {
   case: string;
 }
 
-export interface ResultKey extends PlayedKey {
+export interface ResultKey extends CaseVariantKey {
   assertion: string;
 }
 
@@ -90,11 +90,11 @@ export interface Accepted extends ResultKey {
 }
 
 /** This and the next two functions join a key's parts into one text, for use in a map or a set. */
-export const groupKeyOf = ({ suite, variant = "" }: GroupKey): string => `${suite}\0${variant}`;
+export const groupKeyText = ({ suite, variant = "" }: GroupKey): string => `${suite}\0${variant}`;
 
-export const caseKey = (key: PlayedKey): string => `${groupKeyOf(key)}\0${key.case}`;
+export const caseKeyText = (key: CaseVariantKey): string => `${groupKeyText(key)}\0${key.case}`;
 
-export const keyOf = (key: ResultKey): string => `${caseKey(key)}\0${key.assertion}`;
+export const keyText = (key: ResultKey): string => `${caseKeyText(key)}\0${key.assertion}`;
 
 interface KeyIndex<T> {
   /** Gives the item with this key, and removes it from the index. */
@@ -125,13 +125,13 @@ export function indexByKey<T extends ResultKey>(items: readonly T[]): KeyIndex<T
 }
 
 /** This and the next two functions copy only the key out of a larger object, such as a result. */
-export const groupOf = ({ suite, variant }: GroupKey): GroupKey =>
+export const pickGroupKey = ({ suite, variant }: GroupKey): GroupKey =>
   variant === undefined ? { suite } : { suite, variant };
 
-export const placeOf = ({ suite, case: id, variant, assertion }: ResultKey): ResultKey =>
+export const pickResultKey = ({ suite, case: id, variant, assertion }: ResultKey): ResultKey =>
   variant === undefined ? { suite, case: id, assertion } : { suite, case: id, variant, assertion };
 
-export const subjectOf = ({
+export const pickKeyAndKind = ({
   suite,
   case: id,
   variant,
@@ -156,7 +156,7 @@ export const isExcused = (item: Excuse): boolean => item.advisory === true || it
 /**
  * Orders by suite, case and variant. A stable sort keeps a case's assertions in the order that they were written in.
  */
-export function compareCases(a: PlayedKey, b: PlayedKey): number {
+export function compareCases(a: CaseVariantKey, b: CaseVariantKey): number {
   return compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.variant ?? "", b.variant ?? "");
 }
 

@@ -15,7 +15,7 @@ import {
   short,
   usage,
 } from "../e2e/support/small-plans.js";
-import { place } from "./assertion.js";
+import { nameAssertions } from "./assertion.js";
 import { runTrial, startCase } from "./run-trial.js";
 import { fail, pass } from "./verdict.js";
 
@@ -35,7 +35,7 @@ test("a combination with no budget rests on the output alone", async () => {
 const budget = checkOf(pass, { reads: "stored", kind: "rule" });
 const down = callOf("z", { perform: () => Promise.reject(new Error("down")) });
 
-for (const [title, assertion, subject, expected] of [
+for (const [title, assertion, gathered, expected] of [
   ["nothing where the output has no digest", allOf(budget, asking(callOf("x"))), { usage }, undefined],
   ["the output", checkOf(pass, { kind: "rule" }), { digest: "d", usage }, "d"],
   ["no usage for a judge", checkOf(pass, { reads: "stored", kind: "semantic" }), { digest: "d", usage }, "d"],
@@ -49,7 +49,7 @@ for (const [title, assertion, subject, expected] of [
   ["an unknown usage for a budget", budget, { digest: "d" }, short("d,{}")],
 ]) {
   test(`a result is known to rest on ${title}`, async () => {
-    const { status, recorded } = await resultOf(assertion, { gather: gathering(subject) });
+    const { status, recorded } = await resultOf(assertion, { gather: gathering(gathered) });
     assert.deepEqual([status, recorded], ["pass", expected]);
   });
 }
@@ -57,21 +57,21 @@ for (const [title, assertion, subject, expected] of [
 test("a trial gathers its evidence in its own scope", async () => {
   const session = sessionOf();
   const settings = { judge: { model: "m" }, prices: {}, timeout: 5 };
-  const planned = caseOf({ variants: ["v", "w"], gather: async (scope, placed) => ({ evidence: [scope, placed] }) });
-  const placed = place(planned.assertions, redactor);
+  const planned = caseOf({ variants: ["v", "w"], gather: async (scope, named) => ({ evidence: [scope, named] }) });
+  const named = nameAssertions(planned.assertions, redactor);
   const { scopeOf } = startCase(planOf([], settings), planned, session);
-  const { scope, subject } = await runTrial(planned, placed, scopeOf({ variant: "v", trial: 0 }));
+  const { scope, gathered } = await runTrial(planned, named, scopeOf({ variant: "v", trial: 0 }));
   assert.deepEqual(scope, {
     ...settings,
     play: scope.play,
     case: "c",
-    take: { variant: "v", trial: 0 },
+    trialKey: { variant: "v", trial: 0 },
     ports: session.ports,
     redactor,
     howToRecord: "Run: replaygate record --case c",
   });
-  assert.deepEqual(placed, [{ path: "a", assertion: planned.assertions[0] }]);
-  assert.deepEqual(subject, { evidence: [scope, placed] });
+  assert.deepEqual(named, [{ path: "a", assertion: planned.assertions[0] }]);
+  assert.deepEqual(gathered, { evidence: [scope, named] });
 });
 
 for (const [howToRecord, hint] of [

@@ -52,8 +52,8 @@ test("each variant and trial has its own slots, and each variant its own usage",
 });
 
 test("one unevaluable trial leaves the slots unknown", async () => {
-  const check = checkOf((_evidence, { take }) =>
-    take.variant === "w" && take.trial === 1 ? unevaluable("threw", "bug") : pass(),
+  const check = checkOf((_evidence, { trialKey }) =>
+    trialKey.variant === "w" && trialKey.trial === 1 ? unevaluable("threw", "bug") : pass(),
   );
   assert.equal((await runOf({ assertions: [checkOf(pass), check], variants: ["v", "w"], trials: 2 })).slots, undefined);
 });
@@ -70,10 +70,12 @@ for (const [mode, cause, expected] of [
 }
 
 test("a report shows each variant's first trial that did not pass, or else its first", async () => {
-  const check = checkOf((_evidence, { take }) => (take.variant === "w" && take.trial > 0 ? fail("no") : pass()));
-  const gather = async ({ take }) => ({
+  const check = checkOf((_evidence, { trialKey }) =>
+    trialKey.variant === "w" && trialKey.trial > 0 ? fail("no") : pass(),
+  );
+  const gather = async ({ trialKey }) => ({
     evidence: {},
-    show: async (wanted) => ({ output: `${wanted} of ${take.trial}` }),
+    show: async (wanted) => ({ output: `${wanted} of ${trialKey.trial}` }),
   });
   const attach = ["outputs"];
   const { shown } = await runOf(
@@ -116,7 +118,7 @@ test("each case keeps what is asked for of its run and its trials", async () => 
   const plans = [planOf([caseOf({ variants: ["v", "w"], trials: 2 })])];
   const keep = (run, trials) => [
     run.case,
-    ...trials.map(({ subject: { evidence } }) => `${evidence.variant}${evidence.trial}`),
+    ...trials.map(({ gathered: { evidence } }) => `${evidence.variant}${evidence.trial}`),
   ];
   assert.deepEqual(await runPlans(plans, sessionOf(), keep), [["c", "v0", "v1", "w0", "w1"]]);
 });

@@ -1,13 +1,13 @@
 // Runs the cases of plans, each in all of its variants and trials.
-import { place } from "./assertion.js";
-import type { Shown } from "./attachment.js";
+import { nameAssertions } from "./assertion.js";
+import type { ShownEvidence } from "./attachment.js";
 import { mapPooled } from "./basics/concurrency.js";
 import { caseUsage } from "./cost/case-usage.js";
 import type { CaseUsage } from "./cost/usage.js";
-import type { Subject } from "./evaluate.js";
+import type { Gathered } from "./evaluate.js";
 import { type Plan, type PlannedCase, variantsOf } from "./plan.js";
-import type { PlayedKey, Result } from "./result.js";
-import { type Outcome, runTrial, startCase, type Trial } from "./run-trial.js";
+import type { CaseVariantKey, Result } from "./result.js";
+import { type Evaluation, runTrial, startCase, type Trial } from "./run-trial.js";
 import type { Session } from "./session.js";
 import type { CaseKey } from "./store/case-file.js";
 import { resultMaker } from "./trial-results.js";
@@ -25,45 +25,46 @@ export interface CaseRun extends CaseKey {
   /** A hash of a stale case's recordings and inputs. `--base` compares it to see whether the base was stale in the same way. */
   staleAs?: string | undefined;
   /** The evidence that a report shows: for each variant, that of its first trial that did not pass, or else of its first. */
-  shown: (Shown & { at: PlayedKey })[];
+  shown: (ShownEvidence & { at: CaseVariantKey })[];
 }
 
 export const isStale = ({ cause }: Result): boolean => cause === "stale" || cause === "stale-import";
 
-const has = ({ outcomes }: Trial, test: (verdict: Verdict) => boolean): boolean =>
-  outcomes.some(({ verdict }) => test(verdict));
+const hasVerdict = ({ evaluations }: Trial, test: (verdict: Verdict) => boolean): boolean =>
+  evaluations.some(({ verdict }) => test(verdict));
 
-function caseRunner<S extends Subject<object>>(plan: Plan<object, S>, session: Session) {
+function caseRunner<S extends Gathered<object>>(plan: Plan<object, S>, session: Session) {
   const resultOf = resultMaker(plan, session.ports);
   const samplesOf = sampler(plan);
   return async (planned: PlannedCase<object, S>): Promise<{ run: CaseRun; trials: Trial<S>[] }> => {
     const { player, scopeOf } = startCase(plan, planned, session);
-    const placed = place(planned.assertions, plan.redactor);
+    const named = nameAssertions(planned.assertions, plan.redactor);
     const variants = variantsOf(planned);
     const { trials: times = 1 } = planned;
     const started: Promise<Trial<S>>[] = [];
     for (const variant of variants) {
-      for (let trial = 0; trial < times; trial++) started.push(runTrial(planned, placed, scopeOf({ variant, trial })));
+      for (let trial = 0; trial < times; trial++) started.push(runTrial(planned, named, scopeOf({ variant, trial })));
     }
     const all = await Promise.all(started);
     const run: CaseRun = { suite: plan.name, case: planned.id, results: [], usage: [], slots: undefined, shown: [] };
     for (const [index, variant] of variants.entries()) {
       const trials = all.slice(index * times, (index + 1) * times);
-      const at: PlayedKey = { suite: plan.name, case: planned.id };
+      const at: CaseVariantKey = { suite: plan.name, case: planned.id };
       if (variant !== undefined) at.variant = variant;
-      placed.forEach((each, position) => {
-        const outcomes = trials.map(({ outcomes }) => outcomes[position] as Outcome);
-        run.results.push(resultOf(planned, variant, each, outcomes));
+      named.forEach((each, position) => {
+        const evaluations = trials.map(({ evaluations }) => evaluations[position] as Evaluation);
+        run.results.push(resultOf(planned, variant, each, evaluations));
       });
-      const subjects = trials.map(({ subject }) => subject);
+      const subjects = trials.map(({ gathered }) => gathered);
       run.usage.push(...caseUsage(plan, at, subjects, plan.prices ? await player.judged(variant) : []));
       if (session.attach) {
-        const telling = trials.find((trial) => has(trial, ({ status }) => status !== "pass")) ?? (trials[0] as Trial);
-        run.shown.push({ at, ...(await telling.subject.show?.(session.attach)) });
+        const telling =
+          trials.find((trial) => hasVerdict(trial, ({ status }) => status !== "pass")) ?? (trials[0] as Trial);
+        run.shown.push({ at, ...(await telling.gathered.show?.(session.attach)) });
       }
-      if (samplesOf) run.samples = [...(run.samples ?? []), ...(await samplesOf(planned, variant, placed, trials))];
+      if (samplesOf) run.samples = [...(run.samples ?? []), ...(await samplesOf(planned, variant, named, trials))];
     }
-    if (!all.some((trial) => has(trial, isUnevaluable))) run.slots = [...player.played.keys()];
+    if (!all.some((trial) => hasVerdict(trial, isUnevaluable))) run.slots = [...player.played.keys()];
     else if (session.mode === "replay" && run.results.some(isStale)) run.staleAs = player.state();
     return { run, trials: all };
   };
@@ -73,7 +74,7 @@ function caseRunner<S extends Subject<object>>(plan: Plan<object, S>, session: S
  * Plays every case of the plans, and evaluates its assertions. `keep` says what is returned for a case. Whatever it
  * leaves out of the trials is freed as the case ends, so a large suite need not hold all of its evidence.
  */
-export function runPlans<S extends Subject<object>, Kept>(
+export function runPlans<S extends Gathered<object>, Kept>(
   plans: readonly Plan<object, S>[],
   session: Session,
   keep: (run: CaseRun, trials: Trial<S>[]) => Kept,

@@ -1,19 +1,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { select, selectionOf, tagsOfMetrics, withMeasured } from "./selection.js";
+import { createSelection, select, suitesToPlay, tagsOfMetrics } from "./selection.js";
 
 const METRICS = "(metrics)";
 const caseOf = (id, tags = [], variants = undefined) => ({ id, tags, variants });
 const suiteOf = (cases, more) => ({ file: "dir/s.json", plan: { name: "s", cases, ...more } });
 const baselineOf = (entries, tags = {}) =>
   new Map([["s", { suite: "s", file: "dir/s.json", tags: new Map(Object.entries(tags)), entries }]]);
-const selected = (all, filters, baselines = new Map(), path = "") => select(all, baselines, selectionOf(path, filters));
+const selected = (all, filters, baselines = new Map(), path = "") =>
+  select(all, baselines, createSelection(path, filters));
 const NOTHING = { suites: [], measured: [], skipped: [], accepted: [] };
 
 test("a path takes itself and what lies below it, and the root takes everything", () => {
   const files = ["a", "a/b", "ab", "b/a/"];
-  assert.deepEqual(files.filter(selectionOf("a", {}).hasFile), ["a", "a/b"]);
-  assert.deepEqual(files.filter(selectionOf("", {}).hasFile), files);
+  assert.deepEqual(files.filter(createSelection("a", {}).hasFile), ["a", "a/b"]);
+  assert.deepEqual(files.filter(createSelection("", {}).hasFile), files);
 });
 
 for (const [filters, expected] of [
@@ -26,12 +27,12 @@ for (const [filters, expected] of [
   [{ case: ["*"], tag: ["x"] }, false],
 ]) {
   test(`${JSON.stringify(filters)} ${expected ? "takes" : "leaves"} a case`, () =>
-    assert.equal(selectionOf("", filters).hasCase("s", "src/a.ts", ["t", "u"]), expected));
+    assert.equal(createSelection("", filters).hasCase("s", "src/a.ts", ["t", "u"]), expected));
 }
 
 test("a filter on variants leaves out what has none", () => {
   const names = [undefined, "big", "small"];
-  const taken = (variant) => names.filter(selectionOf("", { variant }).hasVariant);
+  const taken = (variant) => names.filter(createSelection("", { variant }).hasVariant);
   assert.deepEqual([undefined, [], ["b*"], ["*"]].map(taken), [names, names, ["big"], ["big", "small"]]);
 });
 
@@ -42,7 +43,7 @@ test("metrics have the tags that all cases have", () => {
 
 test("a measured suite takes the place of its selected part", () => {
   const [part, whole, other] = [suiteOf([1]), suiteOf([1, 2]), suiteOf([], { name: "other" })];
-  assert.deepEqual(withMeasured({ suites: [part, other], measured: [whole] }), [whole, other]);
+  assert.deepEqual(suitesToPlay({ suites: [part, other], measured: [whole] }), [whole, other]);
 });
 
 const [a, b] = [caseOf("a", ["t"]), caseOf("b")];

@@ -30,7 +30,7 @@ export interface LoadedSuite {
 }
 
 /** `path` is a file or a folder from the root, or "" for the whole project. */
-export function selectionOf(path: string, filters: Filters): Selection {
+export function createSelection(path: string, filters: Filters): Selection {
   const anyGlob = (patterns: readonly string[] = []): ((name: string) => boolean) => {
     const globs = patterns.map(nameGlob);
     return (name) => globs.length === 0 || globs.some((matches) => matches(name));
@@ -57,7 +57,7 @@ export interface Selected {
 }
 
 /** Lists the suites to play. One whose metrics are selected comes with all of its cases. */
-export const withMeasured = ({ suites, measured }: Pick<Selected, "suites" | "measured">): LoadedSuite[] => [
+export const suitesToPlay = ({ suites, measured }: Pick<Selected, "suites" | "measured">): LoadedSuite[] => [
   ...new Map([...suites, ...measured].map((each) => [each.plan.name, each])).values(),
 ];
 

@@ -3,7 +3,7 @@
 import type { Attachment } from "./attachment.js";
 import { type Lane, lane } from "./basics/concurrency.js";
 import type { CallKind, CallTarget } from "./call-kinds.js";
-import { createLimiter, type Limited, type Limiter, type Limits } from "./cost/limits.js";
+import { createLimiter, type LimitedCall, type Limiter, type Limits } from "./cost/limits.js";
 import type { Bill, ModelUsage } from "./cost/usage.js";
 import type { Ports } from "./ports.js";
 import type { Result } from "./result.js";
@@ -31,7 +31,7 @@ export interface CallEvent extends CaseKey {
 }
 
 /** What a dry run learns about a call, from which the cost of recording is estimated. */
-export interface Surveyed extends CaseKey, Limited {
+export interface SurveyedCall extends CaseKey, LimitedCall {
   trial: number;
   /** A real run would make the call. */
   isNew: boolean;
@@ -61,7 +61,7 @@ export interface SessionOptions extends Limits, Observer {
   dryRun?: boolean | undefined;
   /** How many calls to the app, and how many to the judge, run at once. */
   concurrency?: number | undefined;
-  onSurvey?: ((call: Surveyed) => void) | undefined;
+  onSurvey?: ((call: SurveyedCall) => void) | undefined;
   attach?: readonly Attachment[] | undefined;
 }
 

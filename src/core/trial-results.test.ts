@@ -74,7 +74,7 @@ for (const [trials, passRate, status, hash] of [
 }
 
 test("what a result rests on is listed only where it is known for every trial", async () => {
-  const gather = async ({ take }) => ({ evidence: {}, digest: ["d", "e"][take.trial] });
+  const gather = async ({ trialKey }) => ({ evidence: {}, digest: ["d", "e"][trialKey.trial] });
   assert.equal((await resultOf(checkOf(pass), { gather, trials: 2 })).recorded, "d e");
   assert.equal((await resultOf(checkOf(pass), { gather, trials: 3 })).recorded, undefined);
 });

@@ -1,16 +1,16 @@
-// Turns the outcomes of a case's trials into one result for each assertion.
-import { type AssertionOn, checksOf, hashAssertion, type Placed, scoreRulesOf } from "./assertion.js";
+// Turns the evaluations of a case's trials into one result for each assertion.
+import { type AssertionOn, hashAssertion, leafChecks, type NamedAssertion, scoreRulesOf } from "./assertion.js";
 import { shortHash } from "./basics/hash.js";
-import { excuser } from "./gate/excuses.js";
+import { excuseFinder } from "./gate/excuses.js";
 import type { Plan, PlannedCase } from "./plan.js";
 import type { Ports } from "./ports.js";
 import { redactVerdict } from "./redaction/redact-verdict.js";
-import { type Result, subjectOf } from "./result.js";
-import type { Outcome } from "./run-trial.js";
+import { pickKeyAndKind, type Result } from "./result.js";
+import type { Evaluation } from "./run-trial.js";
 import { foldTrials, isStatistical } from "./trials.js";
 import { fail, isUnevaluable, unevaluable, type Verdict } from "./verdict.js";
 
-function withoutFault(verdict: Verdict, countsAgainstModel: boolean): Verdict {
+function settleMalformed(verdict: Verdict, countsAgainstModel: boolean): Verdict {
   if (!isUnevaluable(verdict) || !verdict.isModelsFault) return verdict;
   if (!countsAgainstModel) return unevaluable(verdict.cause, verdict.message);
   const message = `malformed output: ${verdict.message}`;
@@ -28,58 +28,63 @@ export function countedVerdict(
   variant: string | undefined,
 ): Verdict {
   const isSampled = trials > 1 || variant !== undefined || plan.gate !== undefined;
-  return redactVerdict(withoutFault(verdict, isSampled), plan.redactor);
+  return redactVerdict(settleMalformed(verdict, isSampled), plan.redactor);
 }
 
 /** The fields of a result that come from its assertion alone. */
 type Labels = Pick<Result, "hash" | "tolerance" | "toleratesFlip" | "revision" | "external">;
 
-/** Gives a function that makes the result of one assertion on one case and variant, from an outcome for each trial. */
+/** Gives a function that makes the result of one assertion on one case and variant, from an evaluation for each trial. */
 export function resultMaker(
   plan: Plan,
   ports: Ports,
-): (planned: PlannedCase, variant: string | undefined, placed: Placed<object>, outcomes: Outcome[]) => Result {
-  const excuseOf = excuser(plan);
+): (
+  planned: PlannedCase,
+  variant: string | undefined,
+  named: NamedAssertion<object>,
+  evaluations: Evaluation[],
+) => Result {
+  const excuseOf = excuseFinder(plan);
   // Cases share their assertions, so each assertion is hashed once.
   const labels = new Map<AssertionOn<object>, Labels>();
 
-  function labelsOf(placed: Placed<object>): Labels {
-    const { assertion } = placed;
+  function labelsOf(named: NamedAssertion<object>): Labels {
+    const { assertion } = named;
     const known = labels.get(assertion);
     if (known) return known;
-    const revision = Math.max(...checksOf(placed).map((check) => check.assertion.revision ?? 1));
+    const revision = Math.max(...leafChecks(named).map((check) => check.assertion.revision ?? 1));
     const made: Labels = {
       hash: hashAssertion(ports, assertion),
       ...scoreRulesOf(assertion),
       ...(revision > 1 && { revision }),
-      ...(checksOf(placed).some((check) => check.assertion.external) && { external: true }),
+      ...(leafChecks(named).some((check) => check.assertion.external) && { external: true }),
     };
     labels.set(assertion, made);
     return made;
   }
 
-  return (planned, variant, placed, outcomes) => {
-    const { path, assertion } = placed;
-    const { verdict, recorded } = outcomes[0] as Outcome;
-    const result = subjectOf({
+  return (planned, variant, named, evaluations) => {
+    const { path, assertion } = named;
+    const { verdict, recorded } = evaluations[0] as Evaluation;
+    const result = pickKeyAndKind({
       suite: plan.name,
       case: planned.id,
       variant,
       assertion: path,
       kind: assertion.kind,
     }) as Result;
-    if (outcomes.length === 1) {
-      Object.assign(result, countedVerdict(verdict, plan, planned, variant), labelsOf(placed));
+    if (evaluations.length === 1) {
+      Object.assign(result, countedVerdict(verdict, plan, planned, variant), labelsOf(named));
       if (recorded !== undefined) result.recorded = recorded;
     } else {
       const { passRate = 1 } = planned;
-      const verdicts = outcomes.map((outcome) => countedVerdict(outcome.verdict, plan, planned, variant));
-      const hashes = outcomes.map((outcome) => outcome.recorded);
-      Object.assign(result, foldTrials(verdicts, passRate), labelsOf(placed));
+      const verdicts = evaluations.map((evaluation) => countedVerdict(evaluation.verdict, plan, planned, variant));
+      const hashes = evaluations.map((evaluation) => evaluation.recorded);
+      Object.assign(result, foldTrials(verdicts, passRate), labelsOf(named));
       if (passRate < 1) result.hash = shortHash(ports, `${result.hash} ${passRate}`);
       if (!hashes.includes(undefined)) result.recorded = hashes.join(" ");
     }
-    if (isStatistical(plan.gate, outcomes.length)) result.gate = "statistical";
+    if (isStatistical(plan.gate, evaluations.length)) result.gate = "statistical";
     return Object.assign(result, excuseOf(planned.id, path, assertion.kind));
   };
 }

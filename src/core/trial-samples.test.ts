@@ -5,9 +5,9 @@ import { sampler } from "./trial-samples.js";
 import { pass } from "./verdict.js";
 
 test("a metric samples each trial's evidence, usage and verdicts", async () => {
-  const metrics = [{ rule: { name: "m" }, sample: async (trial, scope) => ({ ...trial, take: scope.take }) }];
+  const metrics = [{ rule: { name: "m" }, sample: async (trial, scope) => ({ ...trial, trialKey: scope.trialKey }) }];
   const assertions = [giving(malformed, pass()), checkOf(pass, { id: "b" })];
-  const gather = async ({ take }) => ({ evidence: { n: take.trial }, ...(take.trial === 0 && { usage }) });
+  const gather = async ({ trialKey }) => ({ evidence: { n: trialKey.trial }, ...(trialKey.trial === 0 && { usage }) });
   const { samples } = await runOf({ assertions, gather, variants: ["v"], trials: 2 }, { metrics, advisory: ["b"] });
   const sampled = (trial, used, verdict) => ({
     case: "c",
@@ -17,7 +17,7 @@ test("a metric samples each trial's evidence, usage and verdicts", async () => {
       { assertion: "a", verdict, isExcused: false },
       { assertion: "b", verdict: pass(), isExcused: true },
     ],
-    take: { variant: "v", trial },
+    trialKey: { variant: "v", trial },
   });
   const trials = [sampled(0, { ...KEY, calls: 1, cost: 2 }, BLAME), sampled(1, {}, pass())];
   assert.deepEqual(samples, [{ metric: "m", variant: "v", trials }]);

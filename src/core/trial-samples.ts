@@ -1,9 +1,9 @@
 // Takes the samples that a case's trials give to the metrics of its suite. `gate/measure.ts` folds them.
-import type { Placed } from "./assertion.js";
+import type { NamedAssertion } from "./assertion.js";
 import { caseUsage } from "./cost/case-usage.js";
-import { excuser } from "./gate/excuses.js";
+import { excuseFinder } from "./gate/excuses.js";
 import type { Plan, PlannedCase, Sample } from "./plan.js";
-import type { Outcome, Trial } from "./run-trial.js";
+import type { Evaluation, Trial } from "./run-trial.js";
 import { countedVerdict } from "./trial-results.js";
 
 /** One metric's sample from each trial of a case, in one variant. */
@@ -16,7 +16,7 @@ export interface Samples {
 type Sampler = (
   planned: PlannedCase,
   variant: string | undefined,
-  placed: Placed<object>[],
+  named: NamedAssertion<object>[],
   trials: Trial[],
 ) => Promise<Samples[]>;
 
@@ -24,16 +24,16 @@ type Sampler = (
 export function sampler(plan: Plan): Sampler | undefined {
   const { metrics } = plan;
   if (!metrics) return undefined;
-  const excuseOf = excuser(plan);
-  return (planned, variant, placed, trials) => {
-    const seen = trials.map(({ scope, subject, outcomes }) => {
-      const checks = placed.map(({ path, assertion }, index) => ({
+  const excuseOf = excuseFinder(plan);
+  return (planned, variant, named, trials) => {
+    const seen = trials.map(({ scope, gathered, evaluations }) => {
+      const checks = named.map(({ path, assertion }, index) => ({
         assertion: path,
-        verdict: countedVerdict((outcomes[index] as Outcome).verdict, plan, planned, variant),
+        verdict: countedVerdict((evaluations[index] as Evaluation).verdict, plan, planned, variant),
         isExcused: excuseOf(planned.id, path, assertion.kind) !== undefined,
       }));
-      const [usage = {}] = caseUsage(plan, { suite: plan.name, case: planned.id }, [subject], []);
-      return { scope, trial: { case: planned.id, evidence: subject.evidence, usage, checks } };
+      const [usage = {}] = caseUsage(plan, { suite: plan.name, case: planned.id }, [gathered], []);
+      return { scope, trial: { case: planned.id, evidence: gathered.evidence, usage, checks } };
     });
     return Promise.all(
       metrics.map(async ({ rule, sample }) => ({

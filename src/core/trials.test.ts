@@ -1,18 +1,27 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { foldTrials, gateOf, intervalText, isStatistical, outcomesOf, passesIn, rounded, slotIn } from "./trials.js";
+import {
+  countPasses,
+  foldTrials,
+  gateFromSetting,
+  intervalText,
+  isStatistical,
+  rounded,
+  trialLetters,
+  trialSlot,
+} from "./trials.js";
 import { fail, pass, unevaluable } from "./verdict.js";
 
-for (const [take, slot] of [
+for (const [trialKey, slot] of [
   [{ trial: 0 }, "output"],
   [{ trial: 1 }, "trial-2/output"],
   [{ variant: "large", trial: 0 }, "[large]/output"],
   [{ variant: "large", trial: 2 }, "[large]/trial-3/output"],
 ]) {
-  test(`${JSON.stringify(take)} is recorded in ${slot}`, () => assert.equal(slotIn(take, "output"), slot));
+  test(`${JSON.stringify(trialKey)} is recorded in ${slot}`, () => assert.equal(trialSlot(trialKey, "output"), slot));
 }
 
-test("only P is a pass", () => assert.deepEqual(["", "F?", "PFP?P"].map(passesIn), [0, 0, 3]));
+test("only P is a pass", () => assert.deepEqual(["", "F?", "PFP?P"].map(countPasses), [0, 0, 3]));
 
 test("figures keep six digits", () => assert.deepEqual([2 / 3, 0.1 + 0.2].map(rounded), [0.666667, 0.3]));
 
@@ -88,7 +97,7 @@ test("of several unevaluable trials the gravest is named", () => {
 });
 
 test("a result has a letter for each trial, also where it has only one", () =>
-  assert.deepEqual([pass(), { status: "pass", trials: { outcomes: "PF" } }].map(outcomesOf), ["P", "PF"]));
+  assert.deepEqual([pass(), { status: "pass", trials: { outcomes: "PF" } }].map(trialLetters), ["P", "PF"]));
 
 test("the trials' scores and numbers of findings are kept only where they tell something", () => {
   const failing = (count, score) => ({ status: "fail", score, findings: new Array(count).fill({ id: "x" }) });
@@ -109,7 +118,7 @@ for (const [key, hasTrials, withOne, withTwo] of [
 ]) {
   test(`with the gate ${key} and ${hasTrials ? "some" : "no"} trials, which cases are under the statistical gate`, () =>
     assert.deepEqual(
-      [1, 2].map((trials) => isStatistical(gateOf(key, hasTrials), trials)),
+      [1, 2].map((trials) => isStatistical(gateFromSetting(key, hasTrials), trials)),
       [withOne, withTwo],
     ));
 }

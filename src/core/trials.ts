@@ -5,14 +5,14 @@ import { mean, wilson } from "./gate/statistics.js";
 import { type Decided, EPSILON, gravest, isUnevaluable, type Status, scoreOf, type Verdict } from "./verdict.js";
 
 /** Identifies one trial of a case. */
-export interface Take {
+export interface TrialKey {
   variant?: string | undefined;
   /** The trial's number, from 0. */
   trial: number;
 }
 
 /** Names a slot within a trial. The first trial keeps the plain name, so adding trials records only the new ones. */
-export function slotIn({ variant, trial }: Take, slot: string): string {
+export function trialSlot({ variant, trial }: TrialKey, slot: string): string {
   return `${variant === undefined ? "" : `[${variant}]/`}${trial === 0 ? "" : `trial-${trial + 1}/`}${slot}`;
 }
 
@@ -20,7 +20,7 @@ export function slotIn({ variant, trial }: Take, slot: string): string {
 export type Gate = "statistical" | "with-trials" | undefined;
 
 /** Reads a suite's `gate` key. With no key, the cases that have several trials are under the statistical gate. */
-export function gateOf(key: "statistical" | "any-flip" | undefined, hasTrials: boolean): Gate {
+export function gateFromSetting(key: "statistical" | "any-flip" | undefined, hasTrials: boolean): Gate {
   if (key === "statistical") return key;
   return key === undefined && hasTrials ? "with-trials" : undefined;
 }
@@ -41,10 +41,10 @@ export interface Trials {
   found?: string;
 }
 
-export const passesIn = (outcomes: string): number => outcomes.split("P").length - 1;
+export const countPasses = (outcomes: string): number => outcomes.split("P").length - 1;
 
 export function trialsFromLetters(outcomes: string): Trials {
-  return { passed: passesIn(outcomes), total: outcomes.length, outcomes };
+  return { passed: countPasses(outcomes), total: outcomes.length, outcomes };
 }
 
 /** Rounds to the six digits that reports show, which keeps rounding errors out of a report's bytes. */
@@ -56,7 +56,7 @@ export const intervalText = ([low, high]: readonly [number, number]): string =>
 export const LETTERS = { pass: "P", fail: "F", unevaluable: "?" };
 
 /** Gives a letter for each trial of a result, even if it has only one. */
-export const outcomesOf = ({ trials, status }: { trials?: Trials; status: Status }): string =>
+export const trialLetters = ({ trials, status }: { trials?: Trials; status: Status }): string =>
   trials?.outcomes ?? LETTERS[status];
 
 /**

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { createContext, runInContext } from "node:vm";
-import { remembered } from "../core/basics/memo.js";
+import { memoize } from "../core/basics/memo.js";
 import { execute, project, suiteSource } from "./support/project.js";
 import { REPO } from "./support/shared-data.js";
 import { installed } from "./support/tarball.js";
@@ -50,7 +50,7 @@ test("it installs as one package with a command, the same exports everywhere, an
     clearTimeout,
   });
   // It finds the package's own files, and no module of Node.
-  const required = remembered((file) => {
+  const required = memoize((file) => {
     const module = {};
     runInContext(`(module, require) => {${p.read(`node_modules/replaygate/dist/${file}`)}\n}`, browser)(
       module,

@@ -23,7 +23,7 @@ import type { Change } from "../core/gate/diff.js";
 import type { Weakening } from "../core/gate/gate.js";
 import { DIRECTIONS, REFERENCES } from "../core/gate/metric.js";
 import { buildReport, type RunReport, type ShardOfRun } from "../core/report.js";
-import { keyOf, type ResultKey } from "../core/result.js";
+import { keyText, type ResultKey } from "../core/result.js";
 import { shardValidator } from "../core/store/shards.js";
 import { CAUSES, KINDS, type Status } from "../core/verdict.js";
 import { withoutByteOrderMark } from "./decode.js";
@@ -236,8 +236,8 @@ const EDITED = "The report was edited or damaged. Make it again with: replaygate
 function byKey<T extends ResultKey>(items: readonly T[], where: string): Map<string, T> {
   const found = new Map<string, T>();
   for (const [index, item] of items.entries()) {
-    if (found.has(keyOf(item))) reject(`${where}[${index}]`, `repeats an earlier entry. ${EDITED}`);
-    found.set(keyOf(item), item);
+    if (found.has(keyText(item))) reject(`${where}[${index}]`, `repeats an earlier entry. ${EDITED}`);
+    found.set(keyText(item), item);
   }
   return found;
 }
@@ -252,7 +252,7 @@ function checkAgreement(report: RunReport): void {
       reject(`results[${index}].cause`, `does not fit its status. ${EDITED}`);
   }
   for (const [index, entry] of report.diff.entries()) {
-    const now = results.get(keyOf(entry))?.status;
+    const now = results.get(keyText(entry))?.status;
     if (entry.to !== now || (entry.change === "removed") !== (now === undefined))
       reject(`diff[${index}]`, `does not fit the results. ${EDITED}`);
   }

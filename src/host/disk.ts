@@ -1,7 +1,7 @@
 // Small questions to the file system.
 import fs, { type Stats, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import { codeOf, InputError, within } from "../core/basics/errors.js";
+import { errorCode, InputError, within } from "../core/basics/errors.js";
 import { isRecord } from "../core/basics/json.js";
 import { decodeText } from "../formats/decode.js";
 import { readJsonc } from "../formats/jsonc.js";
@@ -51,7 +51,7 @@ const PROBLEMS: Record<string, string> = {
 
 /** An error of the file system as a message for the user. Any other error comes back as it is. */
 export function diskError(error: unknown, action: string): unknown {
-  const code = codeOf(error);
+  const code = errorCode(error);
   if (typeof code !== "string" || !/^E[A-Z]+$/.test(code)) return error;
   return new InputError(`cannot ${action}: ${PROBLEMS[code] ?? code}.`);
 }

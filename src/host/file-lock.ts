@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { codeOf } from "../core/basics/errors.js";
+import { errorCode } from "../core/basics/errors.js";
 import { statOf } from "./disk.js";
 
 /** A lock is held for one read and one write, so an older one belongs to a process that was killed. */
@@ -17,7 +17,7 @@ function hasDeadOwner(lock: string): boolean {
     if (host === hostname()) process.kill(Number(pid), 0);
     return false;
   } catch (error) {
-    return codeOf(error) === "ESRCH";
+    return errorCode(error) === "ESRCH";
   }
 }
 
@@ -41,9 +41,9 @@ export function withLock(path: string, action: () => void): void {
       writeFileSync(lock, `${process.pid} ${hostname()}\n`, { flag: "wx" });
       break;
     } catch (error) {
-      if (codeOf(error) !== "EEXIST") {
+      if (errorCode(error) !== "EEXIST") {
         // On a full disk the lock may be there, with nothing in it.
-        if (codeOf(error) === "ENOSPC") rmSync(lock, { force: true });
+        if (errorCode(error) === "ENOSPC") rmSync(lock, { force: true });
         throw error;
       }
       if (stateOf(lock) === "abandoned") rmSync(lock, { force: true });

@@ -1,6 +1,6 @@
 import fs, { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../core/basics/errors.js";
+import { errorCode } from "../core/basics/errors.js";
 import type { Storage } from "../core/ports.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { writeAtomically } from "./atomic-write.js";
@@ -22,7 +22,7 @@ export function fileStorage(root: string): Storage {
     try {
       return fs.readFileSync(`${folder}/${path}`, "utf8");
     } catch (error) {
-      if (codeOf(error) === "ENOENT") return undefined;
+      if (errorCode(error) === "ENOENT") return undefined;
       throw diskError(error, `read ${STORE_FOLDER}/${path}`);
     }
   }

@@ -1,6 +1,6 @@
 import { posix, resolve } from "node:path";
 import { isGlob, pathGlob } from "../core/basics/glob.js";
-import { remembered } from "../core/basics/memo.js";
+import { memoize } from "../core/basics/memo.js";
 import type { Files } from "../core/ports.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { isFile, isFolder, pathFrom, statOf, walk } from "./disk.js";
@@ -49,19 +49,19 @@ function stampOf(file: string): string {
 
 /** Reads each file and folder once, so one command sees one state of the project. */
 export function createFiles(root: string): Required<Files> {
-  const filesIn: Lister = remembered((folder) =>
-    remembered((depth: number) =>
+  const filesIn: Lister = memoize((folder) =>
+    memoize((depth: number) =>
       walk(folder, (path, name) => !GENERATED.has(name) && path.split("/").length < depth).filter(
         (file) => !GENERATED.has(posix.basename(file)),
       ),
     ),
   );
-  const expanded = remembered((pattern) => expand(root, pattern, filesIn));
+  const expanded = memoize((pattern) => expand(root, pattern, filesIn));
   const matching = (pattern: string): string[] => expanded(pattern).files;
-  const knownIn = remembered((base) => knownBelow(resolve(root, base)));
+  const knownIn = memoize((base) => knownBelow(resolve(root, base)));
   /** The folders of patterns that match only ignored files, such as a build's, and so are meant to take them. */
   const meant = new Set<string>();
-  const unignored = remembered((pattern) => {
+  const unignored = memoize((pattern) => {
     const { files, base } = expanded(pattern);
     if (base === undefined || files.length === 0) return files;
     const kept = files.filter((file) => knownIn(base)(file.slice(base ? base.length + 1 : 0)));
@@ -69,7 +69,7 @@ export function createFiles(root: string): Required<Files> {
     return kept.length > 0 ? kept : files;
   });
   const stamps = new Map<string, string>();
-  const hash = remembered((path) => {
+  const hash = memoize((path) => {
     stamps.set(path, stampOf(resolve(root, path)));
     return hashFile(root, path);
   });
@@ -83,7 +83,7 @@ export function createFiles(root: string): Required<Files> {
   return {
     hash,
     glob: (patterns, skipsIgnored) => glob(patterns, skipsIgnored ? unignored : matching),
-    isSkipped: remembered((path) => ![...meant].some((base) => path.startsWith(base)) && isGitIgnored(root, path)),
+    isSkipped: memoize((path) => ![...meant].some((base) => path.startsWith(base)) && isGitIgnored(root, path)),
     wasEdited(path, byContent) {
       const known = hash(path);
       if (stampOf(resolve(root, path)) === stamps.get(path)) return false;

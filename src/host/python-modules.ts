@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { isPython, type PythonImport, pythonImports } from "../analysis/python/imports.js";
-import { once, remembered } from "../core/basics/memo.js";
+import { memoize, once } from "../core/basics/memo.js";
 import { groupBy } from "../core/basics/text.js";
 import { isFile, isFolder, upwards } from "./disk.js";
 import { PYTHON_MANIFESTS, projectFiles } from "./project.js";
@@ -36,12 +36,12 @@ export const homeOf = (root: string, file: string): string =>
 
 export function pythonModules(root: string): Modules {
   // Some file systems would find `Cart.py` for `cart.py`, and a recording must hold on the others too.
-  const namesIn = remembered((folder) => new Set(isFolder(folder) ? readdirSync(folder) : []));
+  const namesIn = memoize((folder) => new Set(isFolder(folder) ? readdirSync(folder) : []));
   const isPackage = (folder: string): boolean => namesIn(folder).has(INIT);
   const all = once(() =>
     projectFiles({ root, path: "" }).filter((path) => isPython(path) && !/(?:^|\/)build\/lib[^/]*\//.test(path)),
   );
-  const home = remembered((folder) => homeOf(root, join(folder, INIT)));
+  const home = memoize((folder) => homeOf(root, join(folder, INIT)));
 
   /** For each name, the folders from which it could be imported, had someone put them on the path. */
   const elsewhere = once(() => {

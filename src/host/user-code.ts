@@ -9,7 +9,7 @@ import { argumentSites } from "../analysis/javascript/user-code/sites.js";
 import { isPython } from "../analysis/python/imports.js";
 import { ABSENT } from "../core/basics/hash.js";
 import { canonical } from "../core/basics/json.js";
-import { remembered } from "../core/basics/memo.js";
+import { memoize } from "../core/basics/memo.js";
 import { CODE, type Hashes } from "../core/call.js";
 import type { CodeHashes, Ports, UserCode } from "../core/ports.js";
 import { isFile, isInside, pathFrom } from "./disk.js";
@@ -43,12 +43,12 @@ export function codeReader(
   const { files } = ports;
   const tsconfigIn = tsconfigReader();
   /** The path from the root of a file that a fresh clone has too. */
-  const committed = remembered((file): string | undefined => {
+  const committed = memoize((file): string | undefined => {
     const path = pathFrom(root, file);
     return isFile(file) && isOwn(file) && !NO_INPUT.test(path) && !isBuilt(path) ? path : undefined;
   });
   const sources: Sources = {
-    moduleAt: remembered((path) =>
+    moduleAt: memoize((path) =>
       files.hash(path) === ABSENT ? undefined : readModule(path, readFileSync(resolve(root, path), "utf8")),
     ),
     imported(specifier, from) {
@@ -67,8 +67,8 @@ export function codeReader(
     hash: files.hash,
   };
   const reader = readerOf(root, ports, sources, committed);
-  const readerAt = remembered((commit) => readerOf(root, ports, sourcesAt(root, commit, sources), committed));
-  const commitOf = remembered((path) => commitOfFile(root, path));
+  const readerAt = memoize((commit) => readerOf(root, ports, sourcesAt(root, commit, sources), committed));
+  const commitOf = memoize((path) => commitOfFile(root, path));
 
   function withHistory(read: (from: UserCode) => CodeHashes | undefined): CodeHashes | undefined {
     const today = read(reader);
@@ -102,7 +102,7 @@ function readerOf(
   const hashOf = ({ own, other }: Closure): string => `code-sha256:${sha256(JSON.stringify([own, other]))}`;
 
   /** The user's files that led to a call of ours. The frames after them are the loader's, and differ with it. */
-  const callersIn = remembered((stack): Module[] => {
+  const callersIn = memoize((stack): Module[] => {
     const frames = stack.split("\n").flatMap((line) => FRAME.exec(line)?.[1] ?? []);
     const paths = frames.slice(1).map((frame) => (frame.startsWith("file:") ? fileURLToPath(frame) : frame));
     const end = paths.findIndex((path) => !isAbsolute(path) || !isOwn(path));
@@ -111,7 +111,7 @@ function readerOf(
   });
 
   const python = pythonModules(root);
-  const programHash = remembered((path): { hash: string; files: string[] } => {
+  const programHash = memoize((path): { hash: string; files: string[] } => {
     if (isPython(path)) {
       const files = importedBy(resolve(root, path), python)
         .flatMap((file) => committed(file) ?? [])

@@ -2,7 +2,7 @@
 // Node's own recursive watch cannot leave out node_modules.
 import { type Dirent, type FSWatcher, lstatSync, readdirSync, realpathSync, watch } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { codeOf, InputError } from "../core/basics/errors.js";
+import { errorCode, InputError } from "../core/basics/errors.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { isFolder, isInside, statOf } from "./disk.js";
 
@@ -28,7 +28,7 @@ export function realPathOf(path: string): string {
 }
 
 /** A folder may go at any moment, and one that is closed to us is closed to a run too. */
-const isOutOfReach = (error: unknown): boolean => /^(?:ENOENT|ENOTDIR|EACCES|EPERM)$/.test(String(codeOf(error)));
+const isOutOfReach = (error: unknown): boolean => /^(?:ENOENT|ENOTDIR|EACCES|EPERM)$/.test(String(errorCode(error)));
 
 function watchFolder(folder: string, onEntry: (name: string, event: string) => void): FSWatcher | undefined {
   try {
@@ -36,7 +36,7 @@ function watchFolder(folder: string, onEntry: (name: string, event: string) => v
   } catch (error) {
     if (isOutOfReach(error)) return undefined;
     throw new InputError(
-      `cannot watch ${folder} (${codeOf(error)}). Raise the system's limit on watches: on Linux, fs.inotify.max_user_watches.`,
+      `cannot watch ${folder} (${errorCode(error)}). Raise the system's limit on watches: on Linux, fs.inotify.max_user_watches.`,
     );
   }
 }

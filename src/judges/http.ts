@@ -1,4 +1,4 @@
-import { CallError, codeOf, isCallError, messageOf } from "../core/basics/errors.js";
+import { CallError, errorCode, errorMessage, isCallError } from "../core/basics/errors.js";
 import { type Json, parseJson } from "../core/basics/json.js";
 import { isLoopback } from "./endpoint.js";
 import type { Role } from "./prompt.js";
@@ -33,7 +33,7 @@ function askedWait(headers: Headers, now: number): number {
 /** By its code where there is one: the message has the host and port, which must not be stored. */
 export function networkProblem(error: unknown): string {
   const { cause } = error as { cause?: unknown };
-  return String(codeOf(cause) ?? messageOf(cause ?? error));
+  return String(errorCode(cause) ?? errorMessage(cause ?? error));
 }
 
 /** Servers echo the request in their errors, and a gateway's key can be in the URL under any name. */

@@ -1,17 +1,17 @@
 // The one door to the engine. Every session is made here, and every command, server job and library function plays its
 // plans through these functions. This file imports nothing from Node.
-import { type Placed, place, type Scope } from "../core/assertion.js";
+import { type NamedAssertion, nameAssertions, type Scope } from "../core/assertion.js";
 import type { Play } from "../core/call.js";
 import { isPaid } from "../core/call-kinds.js";
 import { createLimiter, type Limiter, UNMETERED } from "../core/cost/limits.js";
-import { evaluate, type Subject } from "../core/evaluate.js";
+import { evaluate, type Gathered } from "../core/evaluate.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import { createPlayer } from "../core/play.js";
 import type { Ports } from "../core/ports.js";
 import { type CaseRun, runPlans } from "../core/run.js";
 import { startCase } from "../core/run-trial.js";
 import { createSession, type Session, type SessionOptions } from "../core/session.js";
-import type { Take } from "../core/trials.js";
+import type { TrialKey } from "../core/trials.js";
 import type { Verdict } from "../core/verdict.js";
 import { type Budget, requireJudgePrices } from "./budget.js";
 
@@ -38,34 +38,34 @@ export const playPlans = (plans: readonly Plan[], ports: Ports, options: PlayOpt
   runPlans(plans, openSession(plans, ports, options), (run) => run);
 
 export interface RunWithEvidence<S> extends CaseRun {
-  /** The subject of each trial, variant by variant. It holds the evidence that the results rest on. */
-  trials: (S & Take)[];
+  /** The evidence that the results rest on, for each trial, variant by variant. */
+  trials: (S & TrialKey)[];
 }
 
 /** Plays the plans as `playPlans` does, and keeps the evidence, in the type that their sort gives it. */
-export function playWithEvidence<S extends Subject<object>>(
+export function playWithEvidence<S extends Gathered<object>>(
   plans: readonly Plan<object, S>[],
   ports: Ports,
   options: PlayOptions,
 ): Promise<RunWithEvidence<S>[]> {
   return runPlans(plans, openSession(plans, ports, options), (run, trials) => ({
     ...run,
-    trials: trials.map(({ subject, scope }) => ({ ...subject, trial: 0, ...scope.take })),
+    trials: trials.map(({ gathered, scope }) => ({ ...gathered, trial: 0, ...scope.trialKey })),
   }));
 }
 
 /** A case whose evidence has been gathered, and whose assertions the caller evaluates as it needs them. */
-export interface OpenCase<E extends object = object, S extends Subject<object> = Subject<E>> {
+export interface OpenCase<E extends object = object, S extends Gathered<object> = Gathered<E>> {
   planned: PlannedCase<E, S>;
   scope: Scope;
-  placed: Placed<E>[];
-  subject: S;
-  /** Evaluates an assertion on any subject. Its own calls are replayed, unless `play` is given to make them. */
-  evaluate(placed: Placed<object>, subject: Subject<object>, play?: Play): Verdict | Promise<Verdict>;
+  named: NamedAssertion<E>[];
+  gathered: S;
+  /** Evaluates an assertion on any evidence. Its own calls are replayed, unless `play` is given to make them. */
+  evaluate(named: NamedAssertion<object>, gathered: Gathered<object>, play?: Play): Verdict | Promise<Verdict>;
 }
 
 /** Replays the first trial of each case, in its first variant. It makes no call and evaluates no assertion. */
-export async function openCases<E extends object, S extends Subject<object>>(
+export async function openCases<E extends object, S extends Gathered<object>>(
   plan: Plan<E, S>,
   ports: Ports,
 ): Promise<OpenCase<E, S>[]> {
@@ -73,13 +73,13 @@ export async function openCases<E extends object, S extends Subject<object>>(
   const opened: OpenCase<E, S>[] = [];
   for (const planned of plan.cases) {
     const scope = startCase(plan, planned, session).scopeOf({ variant: planned.variants?.[0], trial: 0 });
-    const placed = place(planned.assertions, plan.redactor);
+    const named = nameAssertions(planned.assertions, plan.redactor);
     opened.push({
       planned,
       scope,
-      placed,
-      subject: await planned.gather(scope, placed),
-      evaluate: (each, subject, play) => evaluate(each, subject, play ? { ...scope, play } : scope),
+      named,
+      gathered: await planned.gather(scope, named),
+      evaluate: (each, gathered, play) => evaluate(each, gathered, play ? { ...scope, play } : scope),
     });
   }
   return opened;
@@ -89,13 +89,13 @@ export async function openCases<E extends object, S extends Subject<object>>(
 export function evaluateOffline(
   plan: Plan,
   ports: Ports,
-  placed: readonly Placed<object>[],
+  named: readonly NamedAssertion<object>[],
   evidence: object,
 ): Promise<Verdict[]> {
   const play = (): never => {
     throw new Error("no call can be made here");
   };
-  return Promise.all(placed.map((each) => evaluate(each, { evidence }, { ...plan, ports, play, howToRecord: "" })));
+  return Promise.all(named.map((each) => evaluate(each, { evidence }, { ...plan, ports, play, howToRecord: "" })));
 }
 
 /** Makes calls that are no part of a case's run. They are limited, priced and reported like any other, and never stored. */

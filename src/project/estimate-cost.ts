@@ -1,18 +1,18 @@
 // Estimates what the calls of a dry run would cost, from the usage of the recordings that exist.
 import { recordedUsage } from "../assertions/judge/consult.js";
 import { modelsOf } from "../assertions/judge/settings.js";
-import { checksOf, place } from "../core/assertion.js";
+import { leafChecks, nameAssertions } from "../core/assertion.js";
 import { isRecord } from "../core/basics/json.js";
 import { groupBy } from "../core/basics/text.js";
 import type { CallKind } from "../core/call-kinds.js";
 import { isPaid } from "../core/call-kinds.js";
-import { sortOf } from "../core/cost/limits.js";
+import { costGroup } from "../core/cost/limits.js";
 import { billOf, whyNoCost } from "../core/cost/prices.js";
 import { type Bill, type ModelUsage, totalBill } from "../core/cost/usage.js";
 import { mean, sum } from "../core/gate/statistics.js";
 import type { Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
-import type { Surveyed } from "../core/session.js";
+import type { SurveyedCall } from "../core/session.js";
 import { casePath, parseCaseFile } from "../core/store/case-file.js";
 import { playPlans } from "./engine.js";
 
@@ -36,19 +36,19 @@ export interface Estimate {
 }
 
 type Guess = Pick<EstimatePart, "cost" | "basis">;
-type NewCall = Pick<Surveyed, "suite" | "variant" | "kind" | "model" | "earlier" | "changed">;
+type NewCall = Pick<SurveyedCall, "suite" | "variant" | "kind" | "model" | "earlier" | "changed">;
 
 /**
  * Gives the judge calls that new outputs will bring. The dry run cannot list them: a missing output has no judge calls
  * yet, and the judge calls of an output that is made again look fresh.
  */
-function judgeCallsAfter(plan: Plan, surveyed: readonly Surveyed[]): NewCall[] {
+function judgeCallsAfter(plan: Plan, surveyed: readonly SurveyedCall[]): NewCall[] {
   const { judge } = plan;
   if (!judge) return [];
   const seats = modelsOf(judge).flatMap(({ model }) => Array<string>(judge.runs ?? 1).fill(model));
   const byCase = groupBy(surveyed, (each) => each.case);
   return plan.cases.flatMap(({ id, assertions }) => {
-    const checks = place(assertions, plan.redactor).flatMap(checksOf);
+    const checks = nameAssertions(assertions, plan.redactor).flatMap(leafChecks);
     const models = checks.flatMap(({ assertion }) => (assertion.needsJudge ? seats : []));
     const takes = groupBy(byCase.get(id) ?? [], ({ variant, trial }) => `${trial} ${variant}`);
     return [...takes.values()].flatMap((calls): NewCall[] => {
@@ -75,9 +75,9 @@ function judgeRecordings(ports: Ports, plan: Plan): ModelUsage[][] {
  * Lists the recorded calls of every case and variant, since those outside the selection are samples too. It runs no
  * assertion.
  */
-async function surveyAll(ports: Ports, plan: Plan): Promise<Surveyed[]> {
-  const surveyed: Surveyed[] = [];
-  const onSurvey = (call: Surveyed): void => void surveyed.push(call);
+async function surveyAll(ports: Ports, plan: Plan): Promise<SurveyedCall[]> {
+  const surveyed: SurveyedCall[] = [];
+  const onSurvey = (call: SurveyedCall): void => void surveyed.push(call);
   const cases = plan.cases.map((planned) => ({ ...planned, assertions: [] }));
   await playPlans([{ ...plan, cases }], ports, { mode: "record", dryRun: true, only: [], onSurvey });
   return surveyed;
@@ -103,7 +103,7 @@ function callEstimator(ports: Ports, plan: Plan): (call: NewCall) => Promise<Gue
   const bill = (used: readonly ModelUsage[]): Bill => billOf(used, plan.prices, plan.redactor);
   const costs = (some: readonly ModelUsage[][]): number[] => some.flatMap((used) => bill(used).cost ?? []);
   let judged: ModelUsage[][] | undefined;
-  let surveyed: Surveyed[] | undefined;
+  let surveyed: SurveyedCall[] | undefined;
 
   async function samplesFor(call: NewCall): Promise<{ all: ModelUsage[][]; alike: ModelUsage[][] }> {
     if (call.kind === "judge") {
@@ -133,8 +133,8 @@ function callEstimator(ports: Ports, plan: Plan): (call: NewCall) => Promise<Gue
   return async (call) => {
     const { cost } = bill(earlierOf(call));
     if (cost !== undefined) return { cost, basis: "their earlier recordings" };
-    const guess = bySort.get(sortOf(call)) ?? (await fromOthers(call));
-    bySort.set(sortOf(call), guess);
+    const guess = bySort.get(costGroup(call)) ?? (await fromOthers(call));
+    bySort.set(costGroup(call), guess);
     return guess;
   };
 }
@@ -147,7 +147,7 @@ const totalCost = (costs: readonly (number | undefined)[]): { cost?: number } =>
 export async function estimateCost(
   ports: Ports,
   plans: readonly Plan[],
-  surveyed: readonly Surveyed[],
+  surveyed: readonly SurveyedCall[],
   withJudges: boolean,
 ): Promise<Estimate> {
   const bySuite = groupBy(surveyed, ({ suite }) => suite);

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { InputError } from "../core/basics/errors.js";
 import { isNamed, nameGlob } from "../core/basics/glob.js";
-import { remembered } from "../core/basics/memo.js";
+import { memoize } from "../core/basics/memo.js";
 import { nearest } from "../core/basics/text.js";
 import { optional } from "../core/basics/validate.js";
 import type { Limiter } from "../core/cost/limits.js";
@@ -11,12 +11,12 @@ import type { Plan, PlannedCase } from "../core/plan.js";
 import type { AdvisorCommand, Ports, TestJudges } from "../core/ports.js";
 import type { Accepted } from "../core/result.js";
 import {
+  createSelection,
   type Filters,
   type LoadedSuite,
   type Selected,
   type Selection,
   select,
-  selectionOf,
 } from "../core/selection.js";
 import type { CallEvent } from "../core/session.js";
 import { type Baseline, readBaselines } from "../core/store/baseline.js";
@@ -45,7 +45,7 @@ export interface ProjectOptions extends Filters {
 /** The hooks that the command line or the server gives, and that a program cannot. */
 export interface Host {
   deadline?: Ports["deadline"];
-  watched?: NonNullable<Ports["watched"]>;
+  guardAgainstHang?: NonNullable<Ports["guardAgainstHang"]>;
   /** The server's limiter, which all of its jobs share. */
   limiter?: Limiter | undefined;
   /**
@@ -158,10 +158,10 @@ export async function openProject(
     named.push(files);
     return files;
   }
-  const { deadline = usual.deadline, watched } = how;
-  const ports = { ...usual, deadline, watched, files: { ...usual.files, glob } };
+  const { deadline = usual.deadline, guardAgainstHang } = how;
+  const ports = { ...usual, deadline, guardAgainstHang, files: { ...usual.files, glob } };
   // Several suites may need the same tool, and its notice is given once.
-  const notify = remembered(options.onNotice ?? ((message) => void process.stderr.write(`${message}\n`)));
+  const notify = memoize(options.onNotice ?? ((message) => void process.stderr.write(`${message}\n`)));
   const context = { ...location, ports, tools: { install: options.install ?? true, notify } };
   const loaded = (await loadSuites(context)).map(({ file, plan }) => ({
     file,
@@ -169,7 +169,7 @@ export async function openProject(
   }));
   how.onLoad?.({ root: location.root, suites: loaded, files: [...loaded.map(({ file }) => file), ...named.flat()] });
   const baselines = underTodaysIds(ports, loaded, readBaselines(ports, how.mayMerge));
-  const asked = selectionOf(location.path, options);
+  const asked = createSelection(location.path, options);
   const selection = { ...asked, hasFile: (file: string) => asked.hasFile(file) || liesAt(location, file) };
   await checkBaselineOwners({ loaded, baselines, selection }, context);
   const selected = select(loaded, baselines, selection);

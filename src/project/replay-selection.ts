@@ -1,12 +1,12 @@
 // Replays the selected cases of a project as one side of `compare`. It runs in the working tree, or in the checkout of
 // a commit.
-import type { Side } from "../core/gate/ranking.js";
+import type { ComparedRun } from "../core/gate/ranking.js";
 import { resultsOf, usageOf } from "../core/report.js";
-import { type Filters, select, selectionOf } from "../core/selection.js";
+import { createSelection, type Filters, select } from "../core/selection.js";
 import { playPlans } from "./engine.js";
 import { type Host, type Outline, openProject } from "./open.js";
 
-export interface Replayed extends Side {
+export interface Replayed extends ComparedRun {
   /** The outline of every suite below the path, selected or not. */
   outlines: Outline[];
   /** The files that the suites are made of or name, from the root. */
@@ -23,7 +23,7 @@ export async function replaySelection(path: string, filters: Filters, host: Host
     host.onLoad?.(project);
   };
   const { loaded, ports } = await openProject(path, { install: false }, { ...host, onLoad, mayMerge: true });
-  const plans = select(loaded, new Map(), selectionOf("", filters)).suites.map(({ plan }) => plan);
+  const plans = select(loaded, new Map(), createSelection("", filters)).suites.map(({ plan }) => plan);
   const runs = await playPlans(plans, ports, { mode: "replay" });
   const outlines = loaded.map(({ plan: { name, cases } }) => ({
     plan: { name, cases: cases.map(({ id, tags, variants }) => ({ id, tags, variants })) },

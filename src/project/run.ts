@@ -8,18 +8,18 @@ import type { Limits } from "../core/cost/limits.js";
 import { diffResults } from "../core/gate/diff.js";
 import type { Policy, ReportedChange } from "../core/gate/gate.js";
 import { METRICS_CASE } from "../core/gate/metric.js";
-import { pairingsOf } from "../core/gate/noise-tests.js";
+import { gatedTrialChanges } from "../core/gate/noise-tests.js";
 import { weakenedSince } from "../core/gate/since-base.js";
-import type { Pairing } from "../core/gate/trial-changes.js";
+import type { TrialChange } from "../core/gate/trial-changes.js";
 import type { BaseComparison } from "../core/gate/weakening.js";
 import { buildReport, type Note, notesOf, type RunReport, resultsOf, usageOf } from "../core/report.js";
 import type { Result } from "../core/result.js";
 import type { CaseRun } from "../core/run.js";
-import { tagsOfMetrics, withMeasured } from "../core/selection.js";
+import { suitesToPlay, tagsOfMetrics } from "../core/selection.js";
 import { readBaselines } from "../core/store/baseline.js";
-import { renamerOf } from "../core/store/former-names.js";
+import { baselineRenamer } from "../core/store/former-names.js";
 import { readReasons } from "../core/store/reasons.js";
-import { updateBaselines, type Whereabouts } from "../core/store/update-baseline.js";
+import { type SuiteLocation, updateBaselines } from "../core/store/update-baseline.js";
 import type { Base, ReplayedBase } from "./base/base.js";
 import { type PlayOptions, playPlans } from "./engine.js";
 import { measureProject, unmeasuredNotes } from "./measure-metrics.js";
@@ -40,7 +40,7 @@ export interface RunOptions extends ProjectOptions, Policy, Limits {
 
 /** Lists each suite with its file, including suites that only a baseline still knows. */
 function suiteFilesOf(project: Project, base: Base | undefined): RunReport["suites"] {
-  const [suites, { accepted, baselines }] = [withMeasured(project), project];
+  const [suites, { accepted, baselines }] = [suitesToPlay(project), project];
   const files = new Map<string, string>();
   for (const side of base ? [base, { accepted, baselines }] : [{ accepted, baselines }]) {
     for (const { suite } of side.accepted) files.set(suite, side.baselines.get(suite)?.file as string);
@@ -59,7 +59,7 @@ function updateProjectBaselines(
   results: Result[],
   diff: ReportedChange[],
 ): ReportedChange[] {
-  const suites = new Map<string, Whereabouts>(
+  const suites = new Map<string, SuiteLocation>(
     project.suites.map(({ file, plan }) => [
       plan.name,
       { file, tags: new Map(plan.cases.map(({ id, tags }) => [id, tags])) },
@@ -69,7 +69,7 @@ function updateProjectBaselines(
     const tags = new Map(suites.get(plan.name)?.tags).set(METRICS_CASE, tagsOfMetrics(plan));
     suites.set(plan.name, { file, tags, isNoisy: plan.gate !== undefined });
   }
-  const run = { results, diff, suites, renamed: renamerOf(project) };
+  const run = { results, diff, suites, renamed: baselineRenamer(project) };
   return updateBaselines(project.ports, mode === "tighten" ? "tighten" : "all", run);
 }
 
@@ -84,7 +84,7 @@ function compareWithBase(project: Project, base: ReplayedBase, diff: readonly Re
  * Warns of suites with recordings that the baseline has not seen. Until it has, a flip that an edit to `parse` causes
  * looks like noise.
  */
-function unseenRecordingNotes(pairings: readonly Pairing[]): Note[] {
+function unseenRecordingNotes(pairings: readonly TrialChange[]): Note[] {
   const suites = new Set(pairings.filter(({ isRedone }) => isRedone).map(({ suite }) => suite));
   const message =
     "it has recordings that the baseline has not seen. Update it, or later flips in them count as noise too";
@@ -129,7 +129,10 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
   const base =
     opened && (await bases?.replayBase(project, opened, runs, { diff, others, mayInherit: !forbidWeakening }));
   if (base) ({ results, diff } = base);
-  const pairings = { run: pairingsOf(project.accepted, results), base: pairingsOf(base?.accepted ?? [], results) };
+  const pairings = {
+    run: gatedTrialChanges(project.accepted, results),
+    base: gatedTrialChanges(base?.accepted ?? [], results),
+  };
   if (updateBaseline) diff = updateProjectBaselines(project, updateBaseline, results, diff);
   if (reason !== undefined)
     project.notify(await (await import("./base/store-reason.js")).storeReason(project, runs, reason, base));

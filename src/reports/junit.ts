@@ -1,4 +1,4 @@
-import { remembered } from "../core/basics/memo.js";
+import { memoize } from "../core/basics/memo.js";
 import { groupBy } from "../core/basics/text.js";
 import type { RunReport } from "../core/report.js";
 import { compareCases, isExcused } from "../core/result.js";
@@ -49,7 +49,7 @@ const ROWS_A_PIECE = 200;
 /** Times are all 0: a replay takes none worth showing, and two replays give the same bytes. */
 export function* junitPieces(report: RunReport): Iterable<string> {
   const rows = rowsOf(report);
-  const nameEnd = remembered((assertion) => ` › ${xmlAttribute(assertion)}" time="0"`);
+  const nameEnd = memoize((assertion) => ` › ${xmlAttribute(assertion)}" time="0"`);
   yield `${XML_DECLARATION}<testsuites name="replaygate" ${totals(rows, false)}>\n`;
   for (const [suite, some] of groupBy(rows, (row) => row.suite)) {
     yield `  <testsuite name="${xmlAttribute(suite)}" ${totals(some, true)}>\n`;

@@ -1,7 +1,7 @@
 // The last lines of the pretty report: the verdict, and the command to type.
 
 import { count, groupBy, shellWord } from "../core/basics/text.js";
-import { blocks, isForbidden, isUndecided, isUndecidedFlip } from "../core/gate/gate.js";
+import { blocks, isUndecided, isUndecidedFlip, weakeningBlocks } from "../core/gate/gate.js";
 import { isMetric } from "../core/gate/metric.js";
 import type { RunReport } from "../core/report.js";
 import type { Row } from "./rows.js";
@@ -78,7 +78,7 @@ export function nextStep(
   if (undecided.some((result) => result.status === "unevaluable" && result.needsRecording))
     return { command: command("record", "--stale") };
   const blockers = diff.filter((entry) => blocks(entry, policy));
-  const isUnexplained = base?.weakenings.some((weakening) => isForbidden(weakening, policy));
+  const isUnexplained = base?.weakenings.some((weakening) => weakeningBlocks(weakening, policy));
   const why = base && policy.forbidWeakening ? ` --base ${shellWord(base.ref)} --reason "WHY"` : "";
   const accepting = command("run", `--update-baseline${why}`);
   if (isUnexplained || blockers.some(({ change }) => change !== "known"))

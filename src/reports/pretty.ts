@@ -1,7 +1,7 @@
 import { count, groupBy, listSome, shorten } from "../core/basics/text.js";
 import type { ReportedChange } from "../core/gate/gate.js";
 import { buildReport, type RunReport } from "../core/report.js";
-import { caseKey } from "../core/result.js";
+import { caseKeyText } from "../core/result.js";
 import { KINDS } from "../core/verdict.js";
 import { nextStep, stepText, verdictLine } from "./next-step.js";
 import { remarksOf, remarkText, TOPICS } from "./remarks.js";
@@ -95,7 +95,7 @@ function advisoryLines(rows: readonly Row[], paint: Paint): string[] {
 }
 
 function listed(rows: readonly Row[], paint: Paint, most: number, linesOf: (rows: Row[]) => string[]): string[] {
-  const cases = [...groupBy(rows, caseKey).values()];
+  const cases = [...groupBy(rows, caseKeyText).values()];
   const rest = cases.length - most;
   const title = (row: Row): string => `  ${paint("bold", printable(caseTitle(row)))}`;
   const lines = cases.slice(0, most).flatMap((some) => [title(some[0] as Row), ...linesOf(some)]);

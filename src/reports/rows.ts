@@ -1,15 +1,15 @@
 // What every writer shows of a report: a row for each assertion, with its section, its state and its messages.
 import {
   blocks,
-  isForbidden,
   isUndecided,
   isUndecidedFlip,
   type Policy,
   type ReportedChange,
   type Weakening,
+  weakeningBlocks,
 } from "../core/gate/gate.js";
 import type { RunReport } from "../core/report.js";
-import { compareCases, indexByKey, type PlayedKey, type Result, type ResultKey } from "../core/result.js";
+import { type CaseVariantKey, compareCases, indexByKey, type Result, type ResultKey } from "../core/result.js";
 import type { Finding, Kind } from "../core/verdict.js";
 import { withVariant } from "./remarks.js";
 
@@ -32,7 +32,7 @@ export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
     const { suite, case: id, variant, assertion, kind } = subject;
     const change = changes.take(subject);
     const weakening = weakenings.take(subject);
-    const isBlocking = Boolean((change && blocks(change, policy)) || (weakening && isForbidden(weakening, policy)));
+    const isBlocking = Boolean((change && blocks(change, policy)) || (weakening && weakeningBlocks(weakening, policy)));
     const made: Row = { suite, case: id, assertion, kind, result, change, weakening, blocks: isBlocking };
     if (variant !== undefined) made.variant = variant;
     return made;
@@ -47,7 +47,7 @@ export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
 export const lacksVerdict = ({ result, change }: Row, policy: Policy): boolean =>
   Boolean((result && isUndecided(result, policy)) || (change && isUndecidedFlip(change, policy)));
 
-export const caseTitle = (key: PlayedKey): string => withVariant(`${key.suite} › ${key.case}`, key);
+export const caseTitle = (key: CaseVariantKey): string => withVariant(`${key.suite} › ${key.case}`, key);
 
 /** The titles, the most pressing first. */
 export const SECTIONS = {

@@ -3,7 +3,7 @@
 import { sha256 } from "../core/basics/sha256.js";
 import { groupBy, shorten } from "../core/basics/text.js";
 import type { RunReport } from "../core/report.js";
-import { keyOf } from "../core/result.js";
+import { keyText } from "../core/result.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
 import type { Finding } from "../core/verdict.js";
 import {
@@ -44,7 +44,7 @@ function alertsOf(row: Row, level: Level): Alert[] {
   return [...pressing, ...known].map((finding, turn) => {
     const occurrence = (seen.get(finding?.id) ?? 0) + 1;
     seen.set(finding?.id, occurrence);
-    const identity = JSON.stringify([keyOf(row), finding?.id, occurrence]);
+    const identity = JSON.stringify([keyText(row), finding?.id, occurrence]);
     return { row, level: turn < pressing.length ? level : "note", finding, turn, identity };
   });
 }

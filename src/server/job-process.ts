@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { codeOf } from "../core/basics/errors.js";
+import { errorCode } from "../core/basics/errors.js";
 import type { Limiter } from "../core/cost/limits.js";
 import { killTree } from "../host/processes/process.js";
 import type { Order, Word } from "./jobs/job.js";
@@ -67,7 +67,7 @@ function outcomeIn(folder: string, order: Asked, caller: Caller, limiter: Limite
       else if ("refusal" in word) fail(word.refusal);
       else end(() => resolve(word.result));
     });
-    child.on("error", (error) => finish(`failed (${codeOf(error)})`));
+    child.on("error", (error) => finish(`failed (${errorCode(error)})`));
     child.on("exit", () => finish("ended"));
     // A process that is gone already is reported above.
     child.send?.({ ...order, folder, variables } satisfies Order, () => {});

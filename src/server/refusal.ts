@@ -1,5 +1,5 @@
 // Why a request gets no result.
-import { codeOf, isInputError } from "../core/basics/errors.js";
+import { errorCode, isInputError } from "../core/basics/errors.js";
 
 /** Each code with its HTTP status. */
 export const STATUSES = {
@@ -35,7 +35,7 @@ export function refuse(code: Refusal["code"], message: string, field?: string): 
 
 /** An error of our own making goes to `log`, and the caller learns only that there was one. */
 export function refusalOf(error: unknown, log: (line: string) => void): Refusal {
-  if (codeOf(error) === REFUSED) return (error as { refusal: Refusal }).refusal;
+  if (errorCode(error) === REFUSED) return (error as { refusal: Refusal }).refusal;
   if (isInputError(error)) return { code: "bad-request", message: error.message, field: error.field };
   log(`replaygate: internal error, please report it: ${(error as Error | undefined)?.stack ?? String(error)}`);
   return { code: "failed", message: "internal error. The server's log has the details." };

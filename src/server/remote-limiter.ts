@@ -1,8 +1,8 @@
 // One limiter counts for the whole server. It lives in the server's process, and a job asks it before each paid call.
-import type { Admission, Limited, Limiter, Settle } from "../core/cost/limits.js";
+import type { Admission, LimitedCall, Limiter, Settle } from "../core/cost/limits.js";
 
 /** From a job to the server. `id` names one call of that job. */
-export type LimiterRequest = { id: number; call: Limited } | { id: number; ended: Parameters<Settle> };
+export type LimiterRequest = { id: number; call: LimitedCall } | { id: number; ended: Parameters<Settle> };
 
 /** From the server to a job. With no `refusal`, the call may start. */
 export interface LimiterReply {
@@ -17,7 +17,7 @@ export function serveLimiter(
 ): { hear(request: LimiterRequest): void; close(): void } {
   const open = new Map<number, Settle>();
   let isClosed = false;
-  async function admit(id: number, call: Limited): Promise<void> {
+  async function admit(id: number, call: LimitedCall): Promise<void> {
     const answer = await limiter(call);
     if ("refused" in answer) return reply({ id, refusal: answer.refused });
     // The job ended while this call waited for its turn, so the call was never made.

@@ -4,7 +4,7 @@
 import { dependencies } from "../assertions/judge/code.js";
 import { advisorOrNone, judgeSettings, testJudgeSettings } from "../assertions/judge/settings.js";
 import { type CriteriaSpec, criteriaSpec } from "../assertions/pair/criteria-spec.js";
-import { place } from "../core/assertion.js";
+import { nameAssertions } from "../core/assertion.js";
 import { nameGlob } from "../core/basics/glob.js";
 import { suggest } from "../core/basics/text.js";
 import {
@@ -30,11 +30,11 @@ import {
 } from "../core/basics/validate.js";
 import type { Hashes } from "../core/call.js";
 import { type Prices, pricesValidator } from "../core/cost/prices.js";
-import type { Subject } from "../core/evaluate.js";
+import type { Gathered } from "../core/evaluate.js";
 import { isMetric, METRICS_CASE, metricId } from "../core/gate/metric.js";
 import type { Excuses, Metric, Plan, PlannedCase, Waiver } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
-import { lastingId, type Redactor } from "../core/redaction/redact.js";
+import { firstRevisionId, type Redactor } from "../core/redaction/redact.js";
 import { withSafeTags, withTodaysExcuses } from "../core/store/former-names.js";
 import { KINDS } from "../core/verdict.js";
 import type { JudgeSettings, TestJudgeSettings } from "../judges/providers.js";
@@ -148,7 +148,7 @@ function checkExcuses(
   if (advisory.length + waive.length === 0) return;
   const cases = planned.map(({ id, assertions }) => ({
     id,
-    paths: place(assertions, redactor).map(({ path }) => path),
+    paths: nameAssertions(assertions, redactor).map(({ path }) => path),
   }));
   if (metrics.length > 0) cases.push({ id: METRICS_CASE, paths: metrics.map(({ rule }) => metricId(rule.name)) });
   const assertionIds = (some: typeof cases): string[] => [...new Set(some.flatMap(({ paths }) => paths))];
@@ -176,7 +176,7 @@ function checkExcuses(
 }
 
 /** Adds the common keys to the parts of a plan that each sort of suite makes, and checks the two against each other. */
-export function completePlan<E extends object, S extends Subject<object>>(
+export function completePlan<E extends object, S extends Gathered<object>>(
   suite: Common,
   ports: Ports,
   parts: Pick<Plan<E, S>, "sort" | "cases" | "notes" | "redactor" | "hasOwnRedaction" | "timeout" | "gate" | "k">,
@@ -196,7 +196,7 @@ export function completePlan<E extends object, S extends Subject<object>>(
   const dependsOn = suite.dependsOn && ports.files.glob(suite.dependsOn, true);
   const hasOwnRedaction = parts.hasOwnRedaction || suite.redact?.patterns !== undefined;
   return {
-    name: lastingId(suite.name, parts.redactor, ports),
+    name: firstRevisionId(suite.name, parts.redactor, ports),
     advisory,
     waive,
     judge,

@@ -3,7 +3,7 @@
 import { basename, dirname, join } from "node:path";
 import { isTypeScript } from "../analysis/javascript/imports.js";
 import { withDeadline } from "../core/basics/concurrency.js";
-import { InputError, messageOf } from "../core/basics/errors.js";
+import { errorMessage, InputError } from "../core/basics/errors.js";
 import { isRecord } from "../core/basics/json.js";
 import { escapeRegex, oneLine } from "../core/basics/text.js";
 import type { Ports } from "../core/ports.js";
@@ -37,7 +37,7 @@ export function lineInStack(error: unknown, file: string): number | undefined {
 }
 
 function importError(error: unknown, file: string, ports: Ports): InputError {
-  const message = oneLine(ports.relativize(messageOf(error)).replace(/\nRequire stack:.*/s, ""));
+  const message = oneLine(ports.relativize(errorMessage(error)).replace(/\nRequire stack:.*/s, ""));
   const line = lineInStack(error, file);
   const [, absent] = /Cannot find (?:package|module) '(replaygate|@?evalpilot)/.exec(message) ?? [];
   const fix = absent === "replaygate" ? "Install replaygate in this project." : 'Import Eval from "replaygate".';

@@ -2,9 +2,9 @@
 // number: verdicts, usage, or a user's function. It imports nothing from Node.
 import { copyOf } from "../assertions/output/custom.js";
 import type { Output } from "../assertions/output/output.js";
-import { inTime, watched } from "../core/assertion.js";
+import { guardAgainstHang, withinTimeout } from "../core/assertion.js";
 import { isThenable } from "../core/basics/concurrency.js";
-import { tagOf } from "../core/basics/json.js";
+import { builtInClass } from "../core/basics/json.js";
 import { whyNoCost } from "../core/cost/prices.js";
 import { totalUsage, type Usage } from "../core/cost/usage.js";
 import { verdictOfError } from "../core/error-verdict.js";
@@ -76,8 +76,8 @@ export function sampleFunction(measure: MetricFunction): Metric<Partial<Output>>
     let blocker: typeof unknown;
     const context: MetricContext = {
       id,
-      variant: scope.take?.variant,
-      trial: scope.take?.trial ?? 0,
+      variant: scope.trialKey?.variant,
+      trial: scope.trialKey?.trial ?? 0,
       input,
       metadata,
       usage: totalUsage([usage]),
@@ -89,10 +89,10 @@ export function sampleFunction(measure: MetricFunction): Metric<Partial<Output>>
       },
     };
     try {
-      const given = watched("a metric's function", scope, () => measure(copyOf(value), context));
-      const sample = isThenable(given) ? await inTime("the metric's function", scope, given) : given;
+      const given = guardAgainstHang("a metric's function", scope, () => measure(copyOf(value), context));
+      const sample = isThenable(given) ? await withinTimeout("the metric's function", scope, given) : given;
       if (blocker || Number.isFinite(sample)) return blocker ?? sample;
-      const what = typeof sample === "number" ? sample : tagOf(sample).toLowerCase();
+      const what = typeof sample === "number" ? sample : builtInClass(sample).toLowerCase();
       return unevaluable(sample === undefined ? "no-evidence" : "malformed", `the function returned ${what}`);
     } catch (error) {
       return blocker ?? verdictOfError(error, "the metric's function", scope);

@@ -1,9 +1,9 @@
 // Validates the `metrics` key of a suite, and turns it into the metrics of a plan. This file imports nothing from Node.
 
 import { version } from "../assertions/output/custom.js";
-import { place } from "../core/assertion.js";
+import { nameAssertions } from "../core/assertion.js";
 import { nameGlob } from "../core/basics/glob.js";
-import { shortHashOf } from "../core/basics/hash.js";
+import { shortValueHash } from "../core/basics/hash.js";
 import { suggest } from "../core/basics/text.js";
 import {
   type Checked,
@@ -23,7 +23,7 @@ import {
   wholeFrom,
   withSchema,
 } from "../core/basics/validate.js";
-import { excuser } from "../core/gate/excuses.js";
+import { excuseFinder } from "../core/gate/excuses.js";
 import {
   AGGREGATES,
   type Aggregate,
@@ -35,7 +35,7 @@ import {
 } from "../core/gate/metric.js";
 import type { Metric, Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
-import { lastingId } from "../core/redaction/redact.js";
+import { firstRevisionId } from "../core/redaction/redact.js";
 import { weakestKind } from "../core/verdict.js";
 import { FIGURES, type MetricFunction, sampleFunction, sampleUsage, sampleVerdicts } from "./metric-samples.js";
 
@@ -114,18 +114,18 @@ type Planned = Pick<Plan, "sort" | "cases" | "redactor" | "advisory" | "waive">;
 
 function metricSampler({ value, assertion }: Spec, where: string, plan: Planned): Pick<Metric, "kind" | "sample"> {
   if (value === "pass-rate" || value === "score") {
-    const placed = plan.cases.flatMap(({ id, assertions }) =>
-      place(assertions, plan.redactor).map(({ path, assertion: { kind } }) => ({ id, path, kind })),
+    const named = plan.cases.flatMap(({ id, assertions }) =>
+      nameAssertions(assertions, plan.redactor).map(({ path, assertion: { kind } }) => ({ id, path, kind })),
     );
-    const ids = [...new Set(placed.map(({ path }) => path))];
+    const ids = [...new Set(named.map(({ path }) => path))];
     const stray = assertion?.find((pattern) => !ids.some(nameGlob(pattern)));
     if (stray !== undefined)
       reject(`${where}.assertion`, `"${stray}" matches no assertion. ${suggest(stray, ids.slice(0, 200))}`);
     const globs = assertion?.map(nameGlob);
     const isNamed = globs && ((id: string): boolean => globs.some((matches) => matches(id)));
     // An advisory kind that the metric leaves out must not make the metric advisory.
-    const excuseOf = excuser(plan);
-    const kinds = placed.flatMap(({ id, path, kind }) => ((isNamed?.(path) ?? !excuseOf(id, path, kind)) ? kind : []));
+    const excuseOf = excuseFinder(plan);
+    const kinds = named.flatMap(({ id, path, kind }) => ((isNamed?.(path) ?? !excuseOf(id, path, kind)) ? kind : []));
     return { kind: weakestKind(kinds), sample: sampleVerdicts(value === "score", isNamed) };
   }
   if (assertion) reject(`${where}.assertion`, 'goes with the value "pass-rate" or "score".');
@@ -155,8 +155,8 @@ export function planMetrics(specs: Record<string, Spec> = {}, plan: Planned, por
     const { unit = value === "latency" ? "ms" : undefined } = spec;
     const measured = { value: isFunction ? "function" : value, assertion, aggregate, version };
     const rule: MetricRule = {
-      name: lastingId(name, plan.redactor, ports),
-      measure: shortHashOf(ports, measured),
+      name: firstRevisionId(name, plan.redactor, ports),
+      measure: shortValueHash(ports, measured),
       direction,
       against,
       ...(against === "rolling-mean" && { window: spec.window ?? 5 }),

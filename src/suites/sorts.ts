@@ -3,29 +3,29 @@ import type { AgentRun } from "../assertions/agent/run.js";
 import type { Scored } from "../assertions/generated-tests/parts.js";
 import type { Output } from "../assertions/output/output.js";
 import type { Pair } from "../assertions/pair/pair.js";
-import type { Subject } from "../core/evaluate.js";
+import type { Gathered } from "../core/evaluate.js";
 import type { Plan } from "../core/plan.js";
 import type { Unevaluable } from "../core/verdict.js";
 
-export interface OutputSubject extends Subject<Output> {
+export interface GatheredOutput extends Gathered<Output> {
   /** The output before `parse`, with the parser, so that `audit` can try other outputs in its place. */
   raw?: { output: unknown; parse(other: unknown): Promise<Output | Unevaluable> };
 }
 
 /** A pair's evidence is never unevaluable, since its calls are played only when an assertion asks for them. */
-export interface PairSubject extends Subject<Pair> {
+export interface GatheredPair extends Gathered<Pair> {
   evidence: Pair;
 }
 
-export interface ScoreSubject extends Subject<Scored> {
+export interface GatheredScore extends Gathered<Scored> {
   /** The level of the task. */
   level: number | undefined;
 }
 
 export interface PlanOfSort {
-  output: Plan<Output, OutputSubject>;
-  test: Plan<Pair, PairSubject>;
-  score: Plan<Scored, ScoreSubject>;
+  output: Plan<Output, GatheredOutput>;
+  test: Plan<Pair, GatheredPair>;
+  score: Plan<Scored, GatheredScore>;
   eval: Plan<AgentRun>;
 }
 

@@ -7,7 +7,7 @@ import { csharpFingerprint } from "../analysis/csharp/fingerprint.js";
 import type { Fingerprint } from "../analysis/fingerprint.js";
 import { fingerprintOf } from "../analysis/javascript/fingerprint/fingerprint.js";
 import { pythonFingerprint } from "../analysis/python/fingerprint.js";
-import { remembered } from "../core/basics/memo.js";
+import { memoize } from "../core/basics/memo.js";
 import type { Ports } from "../core/ports.js";
 import { isFile } from "../host/disk.js";
 import { resolveAnywhere } from "../host/typescript/resolve.js";
@@ -36,7 +36,7 @@ const fingerprintIn = (text: string, path: string, comments: boolean): Fingerpri
   OTHER_LANGUAGES[extname(path)]?.(text, { comments }) ?? fingerprintOf(text, path, { comments });
 
 export function codeHashes(root: string, ports: Ports, graph: ImportGraph): CodeHashes {
-  const textOf = remembered((path) =>
+  const textOf = memoize((path) =>
     isFile(resolve(root, path)) ? readFileSync(resolve(root, path), "utf8") : undefined,
   );
 
@@ -69,8 +69,8 @@ export function codeHashes(root: string, ports: Ports, graph: ImportGraph): Code
       return fingerprint && `tokens-sha256:${ports.sha256(`${extname(path)}\n${fingerprint.text}`)}`;
     }
     return {
-      toLayout: remembered((path) => hash(path, false)),
-      toPaths: remembered((path) => hash(path, true) ?? `${extname(path)} ${ports.files.hash(path)}`),
+      toLayout: memoize((path) => hash(path, false)),
+      toPaths: memoize((path) => hash(path, true) ?? `${extname(path)} ${ports.files.hash(path)}`),
     };
   }
 

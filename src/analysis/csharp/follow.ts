@@ -1,5 +1,5 @@
 // Whether a member asserts, by itself or through the helpers that it calls.
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { listedPattern } from "../assertion-functions.js";
 import { type Body, bodyOf, type Chain, isDead, type Statement } from "./body.js";
 import { type Check, checkOf, isEffective } from "./checks.js";
@@ -46,12 +46,12 @@ const isByHand = ({ run, frames }: Statement): boolean =>
 
 export function readerOf(units: Units, assertionFunctions: readonly string[]): Reader {
   const listed = listedPattern(assertionFunctions);
-  const body = remembered(bodyOf);
-  const checksOf = remembered((member: Member) => body(member).chains.flatMap((chain) => checkOf(chain) ?? []));
+  const body = memoize(bodyOf);
+  const checksOf = memoize((member: Member) => body(member).chains.flatMap((chain) => checkOf(chain) ?? []));
   const throwsOf = (member: Member): Statement[] => body(member).statements.filter(isByHand);
   const typesNamed = ({ unit }: Type, name: string): Type[] => units.supportOf(unit).typesNamed(name);
 
-  const familyOf = remembered((type: Type): Type[] => {
+  const familyOf = memoize((type: Type): Type[] => {
     const family = new Set(enclosing(type));
     for (const each of family) {
       const parts = each.before.includes("partial") ? typesNamed(each, each.name) : [];
@@ -64,7 +64,7 @@ export function readerOf(units: Units, assertionFunctions: readonly string[]): R
     types.flatMap(familyOf).flatMap(({ members }) => members.filter((each) => each.name === name));
 
   /** The types of test support that a member names, itself or by a field or method of its family that it uses. */
-  const typesAround = remembered((member: Member): Type[] => {
+  const typesAround = memoize((member: Member): Type[] => {
     const wordsOf = (each: Member): string[] => [
       ...each.before,
       ...flat([...(each.parameters?.flat() ?? []), ...each.body]).map(({ text }) => text),
@@ -118,7 +118,7 @@ export function readerOf(units: Units, assertionFunctions: readonly string[]): R
     said: boolean | undefined;
   }
 
-  const callsOf = remembered((member: Member): Call[] => {
+  const callsOf = memoize((member: Member): Call[] => {
     const checked = new Set(checksOf(member).map(({ chain }) => chain));
     const chains = body(member).chains.filter((chain) => !checked.has(chain));
     return chains.flatMap((chain) =>
@@ -142,7 +142,7 @@ export function readerOf(units: Units, assertionFunctions: readonly string[]): R
   });
 
   /** True where one of the members surely asserts, and false where one may. */
-  const reach = remembered((start: Member): boolean | undefined => {
+  const reach = memoize((start: Member): boolean | undefined => {
     const seen = new Map([[start, true]]);
     let found: boolean | undefined;
     for (const [member, isSure] of seen) {
@@ -157,7 +157,7 @@ export function readerOf(units: Units, assertionFunctions: readonly string[]): R
     return found;
   });
 
-  const leadsOf = remembered((member: Member): Lead[] =>
+  const leadsOf = memoize((member: Member): Lead[] =>
     callsOf(member).flatMap(({ guessed, said, ...call }) => {
       const reached = call.helpers.filter((helper) => helper !== member).map(reach);
       if (said === undefined && reached.every((each) => each === undefined)) return [];

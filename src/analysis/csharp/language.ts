@@ -1,5 +1,5 @@
 // C# as an entry of the table of languages.
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import type { Files, Inspector, Language, TestCriterion } from "../language.js";
 import { isSourceCriterion, SOURCE_RULES } from "../source-rules.js";
 import type { Unit } from "./declarations.js";
@@ -29,7 +29,7 @@ const RULES: Partial<Record<TestCriterion, Rule>> = {
 
 function inspector(files: Files, assertionFunctions: readonly string[]): Inspector {
   const reader = readerOf(unitsIn(files), assertionFunctions);
-  const running = remembered((unit: Unit) => testsIn(unit).filter((test) => !isOff(test, reader)));
+  const running = memoize((unit: Unit) => testsIn(unit).filter((test) => !isOff(test, reader)));
   return (id, pair) => {
     const units: Unit[] = [];
     for (const path of pair.tests) {

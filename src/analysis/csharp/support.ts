@@ -1,5 +1,5 @@
 // The test code around a file. C# has no imports of files, so helpers are found by the names of their types.
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { groupBy } from "../../core/basics/text.js";
 import type { Files } from "../language.js";
 import type { Unreadable } from "../positions.js";
@@ -34,11 +34,11 @@ const DECLARES =
 const isExtension = ({ parameters }: Member): boolean => parameters?.[0]?.some(({ text }) => text === "this") ?? false;
 
 export function unitsIn(files: Files): Units {
-  const textAt = remembered(files.read);
-  const unitAt = remembered((path: string) => readUnit(path, textAt(path)));
+  const textAt = memoize(files.read);
+  const unitAt = memoize((path: string) => readUnit(path, textAt(path)));
 
   /** By each name that it seems to declare, the files in the test folders directly inside `parent`. */
-  const indexOf = remembered((parent: string) => {
+  const indexOf = memoize((parent: string) => {
     const paths = (files.glob?.(["**/*.cs"]) ?? []).filter((path) => {
       const [first = ""] = path.slice(parent.length).split("/");
       return path.startsWith(parent) && isTestFolder(first) && !isBuilt(path.slice(parent.length));
@@ -49,7 +49,7 @@ export function unitsIn(files: Files): Units {
     return groupBy(entries, ({ name }) => name);
   });
 
-  const supportOf = remembered((own: Unit): Support => {
+  const supportOf = memoize((own: Unit): Support => {
     const folders = own.path.split("/");
     const parent = folders.slice(0, folders.findIndex(isTestFolder)).map((name) => `${name}/`);
     const declaring = (name: string): (Unit | Unreadable)[] => {
@@ -58,8 +58,8 @@ export function unitsIn(files: Files): Units {
     };
     const typesIn = (name: string): Type[] => declaring(name).flatMap((it) => (it.status === "parsed" ? it.types : []));
     return {
-      typesNamed: remembered((name: string) => typesIn(name).filter((type) => type.name === name)),
-      extensionsNamed: remembered((name: string) =>
+      typesNamed: memoize((name: string) => typesIn(name).filter((type) => type.name === name)),
+      extensionsNamed: memoize((name: string) =>
         typesIn(name).flatMap(({ members }) => members.filter((each) => each.name === name && isExtension(each))),
       ),
       isUnreadable: (name) => declaring(name).some(({ status }) => status !== "parsed"),

@@ -1,5 +1,5 @@
 // JavaScript, TypeScript and JSX as an entry of the table of languages.
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { escapeRegex } from "../../core/basics/text.js";
 import type {
   CriterionId,
@@ -71,7 +71,7 @@ function pairInspector(
     isInSource: (name) => isScript(pair.source) && defines(project.textAt(pair.source), name),
     onlyComputes: (name) => isScript(pair.source) && onlyComputes(reader.moduleAt(pair.source), name),
   };
-  const factsOf = remembered((source: Module) => sourceFactsOf(subjectOf(source, files, isSource), source.file));
+  const factsOf = memoize((source: Module) => sourceFactsOf(subjectOf(source, files, isSource), source.file));
   const tests = files.flatMap((file) => file.tests);
   const found = (findings: StaticFinding[]): Inspection => ({ findings, declared: () => tests.map(declared) });
   return (id) => {

@@ -1,5 +1,5 @@
 // Whether a test asserts through the functions that it uses, or may do so out of sight.
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { type Check, isReal } from "./checks.js";
 import { codeOf, dottedOf, moduleOf, ownerOf } from "./module.js";
 import {
@@ -54,8 +54,8 @@ export function helpersOf({ targetOf, checksIn }: Reader): Helpers {
     const target = check.isGuessed ? targetOf(calleeOf(check.node)) : undefined;
     return isReal(check) && (target?.kind !== "function" || isAbstract(target.node) || raises(target.node));
   }
-  const helps = remembered((code: Node): boolean => checksIn(code).some((check) => counts(check) && !isGuard(check)));
-  const assertingNames = remembered(
+  const helps = memoize((code: Node): boolean => checksIn(code).some((check) => counts(check) && !isGuard(check)));
+  const assertingNames = memoize(
     (root: Node) =>
       new Set(moduleOf(root).nodes.flatMap((node) => (node.type === "FunctionDef" && helps(node) ? [node.name] : []))),
   );
@@ -80,7 +80,7 @@ export function helpersOf({ targetOf, checksIn }: Reader): Helpers {
       : func.type === "Name" && isCommand(call) && !dottedOf(func);
   }
 
-  const linksOf = remembered((code: Node): { helpers: Node[]; isOpen: boolean } => {
+  const linksOf = memoize((code: Node): { helpers: Node[]; isOpen: boolean } => {
     const helpers: Node[] = [];
     const known = new Set(
       checksIn(code)

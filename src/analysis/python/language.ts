@@ -1,5 +1,5 @@
 // Python, with pytest or unittest, as an entry of the table of languages.
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import type { Files, Inspector, Language, PairPaths, StaticFinding, TestCriterion } from "../language.js";
 import { isSourceCriterion, SOURCE_RULES, type SourceFacts } from "../source-rules.js";
 import { type Helpers, helpersOf } from "./helpers.js";
@@ -33,7 +33,7 @@ function inspector(project: Files, assertionFunctions: readonly string[]): Inspe
   const reader = readerOf(project, assertionFunctions);
   const { moduleAt } = reader.project;
   const helpers = helpersOf(reader);
-  const testsIn = remembered((module: TestFile["module"]) => testFileOf(module, reader));
+  const testsIn = memoize((module: TestFile["module"]) => testFileOf(module, reader));
   const subjects = new WeakMap<PairPaths, SourceFacts>();
   return (id, pair) => {
     const files: TestFile[] = [];

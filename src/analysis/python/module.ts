@@ -1,5 +1,5 @@
 // A parsed file with what each name in it stands for.
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { holds, type Unreadable } from "../positions.js";
 import { type Parsed, parsePython } from "./syntax/parse.js";
 import {
@@ -112,14 +112,14 @@ export function readModule(text: string, path: string): Module | Unreadable {
   const stars = nodes.flatMap((node) =>
     node.type === "ImportFrom" && node.aliases[0]?.name === "*" ? [node.module] : [],
   );
-  const fixtures = remembered((scope: Node) => ownCode(scope).filter((node): node is Def => isFixture(node)));
+  const fixtures = memoize((scope: Node) => ownCode(scope).filter((node): node is Def => isFixture(node)));
   const declarations = nodes.filter((node) => is(node, "Global", "Nonlocal"));
   const module = {
     ...parsed,
     nodes,
     stars,
-    namesIn: remembered((scope: Node) => namesIn(scope, declarations)),
-    attributes: remembered(attributes),
+    namesIn: memoize((scope: Node) => namesIn(scope, declarations)),
+    attributes: memoize(attributes),
     fixtures,
   };
   Object.assign(parsed.root, { module });

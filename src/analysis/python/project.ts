@@ -1,5 +1,5 @@
 // The files that a Python test can reach: what its imports lead to, and its `conftest.py` files.
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import type { Files } from "../language.js";
 import type { Unreadable } from "../positions.js";
 import { pythonImports } from "./imports.js";
@@ -27,8 +27,8 @@ const foldersAbove = (path: string): string[] =>
     .concat("");
 
 export function projectOf({ read }: Files): Project {
-  const mustRead = remembered(read);
-  const textAt = remembered((path: string): string | undefined => {
+  const mustRead = memoize(read);
+  const textAt = memoize((path: string): string | undefined => {
     try {
       return mustRead(path);
     } catch {
@@ -39,7 +39,7 @@ export function projectOf({ read }: Files): Project {
   const exists = (path: string): boolean => textAt(path) !== undefined;
 
   // Python's search path is only known at run time. It has no package, and mostly these.
-  const basesOf = remembered((from: string): string[] =>
+  const basesOf = memoize((from: string): string[] =>
     foldersAbove(from)
       .filter((folder) => !folder || !exists(`${folder}__init__.py`))
       .flatMap((folder) => [folder, `${folder}src/`]),
@@ -58,20 +58,20 @@ export function projectOf({ read }: Files): Project {
     return undefined;
   }
 
-  const isSupport = remembered((path: string) => SUPPORT_PATH.test(path) || TEST_LIBRARY.test(textAt(path) ?? ""));
-  const withPlugins = remembered((path: string): string[] => {
+  const isSupport = memoize((path: string) => SUPPORT_PATH.test(path) || TEST_LIBRARY.test(textAt(path) ?? ""));
+  const withPlugins = memoize((path: string): string[] => {
     const text = textAt(path) ?? "";
     const named = text.includes("pytest_plugins") ? pythonImports(text) : [];
     const paths = named.flatMap(({ module, level }) => (level === 0 && locate(module, path)?.path) || []);
     return [path, ...paths.filter(isSupport)];
   });
-  const locator = remembered((from: string) => remembered((dotted: string) => locate(dotted, from)));
+  const locator = memoize((from: string) => memoize((dotted: string) => locate(dotted, from)));
   return {
     textAt,
-    moduleAt: remembered((path) => readModule(mustRead(path), path)),
+    moduleAt: memoize((path) => readModule(mustRead(path), path)),
     locate: (dotted, from) => locator(from)(dotted),
     isSupport,
-    pluginsOf: remembered((path) =>
+    pluginsOf: memoize((path) =>
       [path, ...foldersAbove(path).map((folder) => `${folder}conftest.py`)].filter(exists).flatMap(withPlugins),
     ),
   };

@@ -1,5 +1,5 @@
 // A test file as the tests that pytest or unittest would collect, each with the checks that it makes.
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { commentsIn } from "../comments.js";
 import type { Declared, Files, FindingMessage, StaticFinding } from "../language.js";
 import { asWords } from "../titles.js";
@@ -40,7 +40,7 @@ export interface TestFile {
 export function readerOf(files: Files, assertionFunctions: readonly string[]): Reader {
   const project = projectOf(files);
   const isListed = listedIn(assertionFunctions);
-  const checksIn = remembered((scope: Node) => below(scope).flatMap((node) => checkAt(node, isListed) ?? []));
+  const checksIn = memoize((scope: Node) => below(scope).flatMap((node) => checkAt(node, isListed) ?? []));
   return { ...followerOf(project), project, checksIn };
 }
 

@@ -1,6 +1,6 @@
 // The builder's `check(name, fn)`.
 import type { Check } from "../../core/assertion.js";
-import { isCallError, messageOf } from "../../core/basics/errors.js";
+import { errorMessage, isCallError } from "../../core/basics/errors.js";
 import { toJson } from "../../core/basics/json.js";
 import { callable, optional, shape, text, type Validator } from "../../core/basics/validate.js";
 import { verdictOfError } from "../../core/error-verdict.js";
@@ -90,7 +90,9 @@ export const ownCheck: Validator<AgentCheck> = (value, where) => {
           const verdict = await check(outputOf(""), scope, path);
           return gaps[0] ?? (verdict.message ? { ...verdict, message: steady(verdict.message) } : verdict);
         } catch (error) {
-          return gaps[0] ?? verdictOfError(isCallError(error) ? error : steady(messageOf(error)), "the check", scope);
+          return (
+            gaps[0] ?? verdictOfError(isCallError(error) ? error : steady(errorMessage(error)), "the check", scope)
+          );
         }
       }),
   };

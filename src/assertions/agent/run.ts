@@ -3,7 +3,7 @@
 import type { Check } from "../../core/assertion.js";
 import { isGlob, pathGlob } from "../../core/basics/glob.js";
 import { listOf, refine, reject, text, type Validator } from "../../core/basics/validate.js";
-import type { Hidden } from "../../core/redaction/raw-verdicts.js";
+import type { RawVerdicts } from "../../core/redaction/raw-verdicts.js";
 import { fail, pass, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import type { AgentFacts, AgentToolCall } from "../../formats/agents/facts.js";
 import { withoutLastBreak } from "../last-break.js";
@@ -30,7 +30,7 @@ export interface AgentRun extends Omit<AgentFacts, "answer" | "toolCalls"> {
   /** What was made, changed or deleted, as the workspace itself shows. */
   touched: string[];
   /** What its recording knows about the values behind markers. See `shared-markers.ts`. */
-  compared?: Hidden["compared"];
+  compared?: RawVerdicts["compared"];
 }
 
 /** A part of a run that redaction can change. `names` are those of files, tools and models. */

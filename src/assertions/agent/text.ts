@@ -1,6 +1,6 @@
 // The text of the answer or of a file, held to the assertions that outputs have.
 
-import { fingerprint, isRecord, type Json } from "../../core/basics/json.js";
+import { comparableJson, isRecord, type Json } from "../../core/basics/json.js";
 import { listSome, oneLine } from "../../core/basics/text.js";
 import {
   anyText,
@@ -212,7 +212,7 @@ const jsonKeys = shape({ ...fieldKeys.members, exists: optional(flag), equals: a
 
 export const jsonField: Validator<AgentCheck> = (value, where) => {
   const { exists = true, equals, ...given } = jsonKeys(value, where);
-  const expected = equals === undefined ? undefined : fingerprint(equals);
+  const expected = equals === undefined ? undefined : comparableJson(equals);
   if (!exists && expected !== undefined) reject(where, "has equals beside exists: false. Give one.");
   const kind = expected === undefined ? "structural" : "exact";
   return onField({ name: "json-path", kind, params: { exists, expected } }, given, where, (found) => {

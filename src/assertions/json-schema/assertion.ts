@@ -1,5 +1,5 @@
 import { within } from "../../core/basics/errors.js";
-import { fingerprint, isPlain, isRecord, type Json, toJson } from "../../core/basics/json.js";
+import { comparableJson, isPlain, isRecord, type Json, toJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
 import {
   flag,
@@ -50,7 +50,7 @@ const schemaData = refine(uncheckedSchema, (value, where) => {
   if (isValidator(value)) reject(where, "is a validator, not a JSON Schema. Use standardSchema(id, validator).");
   return within(where, () => {
     // This refuses a function, as in `{ properties: { name: String } }`, which `toJson` would drop.
-    fingerprint(value);
+    comparableJson(value);
     return toJson(value);
   });
 });

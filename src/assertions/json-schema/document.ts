@@ -1,5 +1,5 @@
 // One pass over a schema document: refuses what is malformed, and notes what a reference can name.
-import { type Json, type JsonObject, own } from "../../core/basics/json.js";
+import { type Json, type JsonObject, ownValue } from "../../core/basics/json.js";
 import { reject } from "../../core/basics/validate.js";
 import { stepInto } from "../json-path.js";
 import type { Dialect } from "./dialect.js";
@@ -82,7 +82,7 @@ export function locate(schema: Json, place: string, outer: Surroundings): Locate
   if (known) return known;
   if (!isSchema(schema)) reject(place, `must be ${SCHEMA.expected}.`);
   const members = typeof schema === "boolean" ? {} : schema;
-  const declared = own(members, "$schema");
+  const declared = ownValue(members, "$schema");
   const dialect = typeof declared === "string" ? document.dialectFor(declared, `${place}.$schema`) : outer.dialect;
   checkKeywords(members, dialect, place);
   const active = activeIn(members, dialect);

@@ -1,5 +1,5 @@
 // An official metaschema, served from the keyword table: the output is itself a schema.
-import { type Json, type JsonObject, own } from "../../core/basics/json.js";
+import { type Json, type JsonObject, ownValue } from "../../core/basics/json.js";
 import { FORMATS } from "./formats.js";
 import type { Keywords } from "./keywords.js";
 import { isSchema, SCHEMA } from "./shapes.js";
@@ -18,7 +18,7 @@ const FORMAT_OF: Record<string, keyof typeof FORMATS> = {
 };
 
 function brokenFormat(key: string, value: Json): string | undefined {
-  const format = own(FORMAT_OF, key);
+  const format = ownValue(FORMAT_OF, key);
   if (format === undefined) return undefined;
   const texts = typeof value === "string" ? [value] : Object.keys(value as JsonObject);
   return texts.every((text) => FORMATS[format](text)) ? undefined : format;

@@ -1,6 +1,6 @@
 // What a validator demands, read from the JSON Schema that its library writes. Libraries change that text between
 // releases, so this keeps what the user chose and drops how the library put it.
-import { canonical, isRecord, type Json, type JsonObject, own } from "../../core/basics/json.js";
+import { canonical, isRecord, type Json, type JsonObject, ownValue } from "../../core/basics/json.js";
 
 const LIMITS = `minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems
   minContains maxContains minProperties maxProperties uniqueItems contentEncoding dependentRequired`.split(/\s+/);
@@ -21,7 +21,7 @@ function pointedAt(root: Json, reference: string): Json | undefined {
   const keys = reference.split("/").slice(1);
   return keys.reduce<Json | undefined>(
     (value, key) =>
-      own((value ?? undefined) as JsonObject | undefined, key.replaceAll("~1", "/").replaceAll("~0", "~")),
+      ownValue((value ?? undefined) as JsonObject | undefined, key.replaceAll("~1", "/").replaceAll("~0", "~")),
     root,
   );
 }

@@ -1,6 +1,6 @@
 // Finds what a reference names: in its own document, the main schema, `schemas`, or an official metaschema.
 import { isInputError } from "../../core/basics/errors.js";
-import { isRecord, type Json, own } from "../../core/basics/json.js";
+import { isRecord, type Json, ownValue } from "../../core/basics/json.js";
 import { nearest } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
 import { stepInto } from "../json-path.js";
@@ -35,7 +35,7 @@ function walk(start: Located, pointer: string, refuse: (why: string) => never): 
   for (const token of pointer.split("/").slice(1)) {
     const key = token.replaceAll("~1", "/").replaceAll("~0", "~");
     const members = (typeof value === "object" && value !== null ? value : {}) as Record<string, Json>;
-    const next = own(members, key);
+    const next = ownValue(members, key);
     if (next === undefined) refuse(`${place} has no "${key}". ${didYouMean(key, Object.keys(members))}`);
     place = stepInto(place, Array.isArray(value) ? Number(key) : key);
     value = next;

@@ -1,5 +1,5 @@
 // The keywords with no subschema: types, allowed values, numbers and strings.
-import { isRecord, type Json, own, typeOf } from "../../core/basics/json.js";
+import { isRecord, type Json, jsonType, ownValue } from "../../core/basics/json.js";
 import { count, nearest } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
 import { MARKER } from "../../core/redaction/redact.js";
@@ -26,7 +26,7 @@ function type({ keywords }: Site): Validate | undefined {
   const names = [keywords.type].flat() as (keyof typeof IS)[];
   const fits = names.map((name): Test => IS[name]).reduce((a, b) => (value) => a(value) || b(value));
   const expected = names.join(" or ");
-  return (value, trace) => fits(value) || failed(trace, "type", `has type ${typeOf(value)}, expected ${expected}`);
+  return (value, trace) => fits(value) || failed(trace, "type", `has type ${jsonType(value)}, expected ${expected}`);
 }
 
 function among(allowed: readonly Json[], keyword: string, problem: string): Validate {
@@ -83,7 +83,7 @@ const HINTS =
 function format({ keywords, place, checksFormats }: Site): Validate<string> | undefined {
   const name = keywords.format;
   if (typeof name !== "string" || checksFormats === false) return undefined;
-  const fits = own(FORMATS, own(ALIASES, name) ?? name);
+  const fits = ownValue(FORMATS, ownValue(ALIASES, name) ?? name);
   if (!fits) {
     const isText = [keywords.type ?? "string"].flat().includes("string");
     const isCheckedOtherwise = (keywords.pattern ?? keywords.enum ?? keywords.const) !== undefined;

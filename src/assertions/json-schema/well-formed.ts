@@ -1,4 +1,4 @@
-import { isRecord, type Json, type JsonObject, own } from "../../core/basics/json.js";
+import { isRecord, type Json, type JsonObject, ownValue } from "../../core/basics/json.js";
 import { suggest } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
 import { stepInto } from "../json-path.js";
@@ -42,7 +42,7 @@ const OF_NEWER_DRAFTS =
   /^(?:unevaluated(?:Items|Properties)|dependent(?:Schemas|Required)|m(?:in|ax)Contains|\$dynamicRef)$/;
 
 function checkUnknown(key: string, value: Json, place: string, { draft }: Dialect): void {
-  const fix = own(ELSEWHERE, key) ?? (OF_NEWER_DRAFTS.test(key) ? "Use draft 2020-12." : undefined);
+  const fix = ownValue(ELSEWHERE, key) ?? (OF_NEWER_DRAFTS.test(key) ? "Use draft 2020-12." : undefined);
   // A custom metaschema may leave out a keyword of its draft on purpose.
   if (fix && !dialectOf(draft).keywords.has(key))
     reject(`${place}:`, `"${key}" is no keyword of draft ${draft}, so it would check nothing. ${fix}`);

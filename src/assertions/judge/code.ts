@@ -1,7 +1,7 @@
 // What a judge's recording rests on where the judge is the user's own: its code, and the files that it declares.
 
 import { ABSENT, hashValue } from "../../core/basics/hash.js";
-import { own } from "../../core/basics/json.js";
+import { ownValue } from "../../core/basics/json.js";
 import { reject } from "../../core/basics/validate.js";
 import type { Call } from "../../core/call.js";
 import type { CodeHashes, Ports } from "../../core/ports.js";
@@ -35,7 +35,7 @@ export function withCode<R>(call: Call<R>, ports: Ports, code: CodeHashes | unde
       ...call.freshness,
       tracer: code && {
         trace: () => code.hashes,
-        rehash: (name) => own(code.hashes, name) ?? ABSENT,
+        rehash: (name) => ownValue(code.hashes, name) ?? ABSENT,
         wasEditedSince: code.wasEditedSince,
       },
       files: () => [...declared, ...(code?.files ?? [])],

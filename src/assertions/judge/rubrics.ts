@@ -1,7 +1,7 @@
 // Ready rubrics, which hold an output against something else: a reference, a context or a question.
 
 import { hashValue } from "../../core/basics/hash.js";
-import { canonical, fingerprint, isRecord } from "../../core/basics/json.js";
+import { canonical, comparableJson, isRecord } from "../../core/basics/json.js";
 import { optional, present, refine, reject, shape } from "../../core/basics/validate.js";
 import { unevaluable } from "../../core/verdict.js";
 import { addDataForm } from "../output/data-form.js";
@@ -53,7 +53,7 @@ function isBlank(value: unknown): boolean {
 
 /** As text: a list of passages with blank lines between them, and other data as JSON. */
 function textOf(value: unknown): string | undefined {
-  const data = fingerprint(value);
+  const data = comparableJson(value);
   if (isBlank(data)) return undefined;
   const parts = [data].flat();
   return parts.every((part) => typeof part === "string") ? parts.join("\n\n") : canonical(data);

@@ -1,10 +1,10 @@
 // After redaction one address looks like the next. Where the output and the text that it is held against have the same
 // marker, a judge would take a wrong value for the right one. So its pass stands only if the raw values were the same.
 // `record` compares them while it has the raw output, and stores yes or no: a hash of a number could be guessed.
-import { type Check, checksOf, type Placed, type Scope } from "../../core/assertion.js";
+import { type Check, leafChecks, type NamedAssertion, type Scope } from "../../core/assertion.js";
 import { shortHash } from "../../core/basics/hash.js";
-import { own } from "../../core/basics/json.js";
-import type { Hidden } from "../../core/redaction/raw-verdicts.js";
+import { ownValue } from "../../core/basics/json.js";
+import type { RawVerdicts } from "../../core/redaction/raw-verdicts.js";
 import { MARKER, type Redactor } from "../../core/redaction/redact.js";
 import { askToRecord, isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import type { Output } from "../output/output.js";
@@ -17,7 +17,7 @@ export interface Truth {
   text: string;
 }
 
-type Judged = { text(): string; compared?: Hidden["compared"] };
+type Judged = { text(): string; compared?: RawVerdicts["compared"] };
 
 function sharedMarkers(truth: string, output: string, redact: (text: string) => string): string[] {
   const markersIn = (text: string): string[] => redact(text).match(MARKER) ?? [];
@@ -48,18 +48,18 @@ function hasSameValues(truth: string, output: string, redactor: Redactor): boole
 }
 
 function compare(truth: string, output: Judged, { ports, redactor }: Scope): boolean | undefined {
-  return own(output.compared, shortHash(ports, truth)) ?? hasSameValues(truth, output.text(), redactor);
+  return ownValue(output.compared, shortHash(ports, truth)) ?? hasSameValues(truth, output.text(), redactor);
 }
 
 /** What a recording keeps under `compared`. There is nothing where some answer can no longer be known. */
 export function comparedIn<E extends Pick<Judged, "compared">>(
-  assertions: readonly Placed<E>[],
+  assertions: readonly NamedAssertion<E>[],
   evidence: E | Unevaluable,
   scope: Scope,
-): Hidden["compared"] {
+): RawVerdicts["compared"] {
   const compared: Record<string, boolean> = {};
   if (isUnevaluable(evidence)) return compared;
-  for (const { assertion } of assertions.flatMap(checksOf)) {
+  for (const { assertion } of assertions.flatMap(leafChecks)) {
     const { truth, text } = assertion.compares?.(evidence) ?? {};
     if (truth === undefined || text === undefined || blindSpot(truth, text, scope.redactor) === undefined) continue;
     const isSame = compare(truth, { text: () => text, compared: evidence.compared }, scope);

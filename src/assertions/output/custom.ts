@@ -1,7 +1,7 @@
-import { inTime, type Scope } from "../../core/assertion.js";
+import { type Scope, withinTimeout } from "../../core/assertion.js";
 import { isThenable } from "../../core/basics/concurrency.js";
 import { isInputError } from "../../core/basics/errors.js";
-import { isPlain, tagOf } from "../../core/basics/json.js";
+import { builtInClass, isPlain } from "../../core/basics/json.js";
 import {
   anyText,
   callable,
@@ -16,7 +16,7 @@ import {
   text,
   wholeFrom,
 } from "../../core/basics/validate.js";
-import { safeId } from "../../core/redaction/redact.js";
+import { redactedId } from "../../core/redaction/redact.js";
 import {
   CAUSES,
   type Cause,
@@ -89,7 +89,7 @@ function verdictOf(returned: unknown, { redactor, ports }: Scope): Verdict {
   try {
     const { cause = "no-evidence", ...verdict } = customVerdict(returned, "the result");
     for (const finding of verdict.findings ?? []) {
-      finding.id = safeId(finding.id, redactor, ports);
+      finding.id = redactedId(finding.id, redactor, ports);
       if (!finding.forbidden) delete finding.forbidden;
       if (finding.file) finding.file = redactor.text(finding.file);
     }
@@ -98,7 +98,8 @@ function verdictOf(returned: unknown, { redactor, ports }: Scope): Verdict {
     return unevaluable(cause, verdict.message ?? "the function could not tell");
   } catch (error) {
     if (!isInputError(error)) throw error;
-    const problem = tagOf(returned) === "Object" ? error.message : `it returned ${tagOf(returned).toLowerCase()}`;
+    const problem =
+      builtInClass(returned) === "Object" ? error.message : `it returned ${builtInClass(returned).toLowerCase()}`;
     return unevaluable("malformed", `the function must return a boolean or a verdict: ${problem}`);
   }
 }
@@ -128,7 +129,7 @@ export function custom<T = any>(
     check({ value, input, metadata }, scope) {
       const returned = check(copyOf(value) as T, { input, metadata });
       if (!isThenable(returned)) return verdictOf(returned, scope);
-      return inTime("the function", scope, returned).then((settled) => verdictOf(settled, scope));
+      return withinTimeout("the function", scope, returned).then((settled) => verdictOf(settled, scope));
     },
   };
 }

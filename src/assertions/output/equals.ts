@@ -1,4 +1,4 @@
-import { canonical, fingerprint, isRecord, type Json, typeOf } from "../../core/basics/json.js";
+import { canonical, comparableJson, isRecord, type Json, jsonType } from "../../core/basics/json.js";
 import { optional, present, reject, shape, someOf } from "../../core/basics/validate.js";
 import type { Finding } from "../../core/verdict.js";
 import { walking } from "../../formats/nesting.js";
@@ -18,7 +18,7 @@ export interface Comparison {
 function sortOf(value: Json): string {
   const [key, other] = isRecord(value) ? Object.keys(value) : [];
   return (
-    (other === undefined && /^\$(BigInt|Number|RegExp|Map|Set)$/.exec(key ?? "")?.[1]?.toLowerCase()) || typeOf(value)
+    (other === undefined && /^\$(BigInt|Number|RegExp|Map|Set)$/.exec(key ?? "")?.[1]?.toLowerCase()) || jsonType(value)
   );
 }
 
@@ -59,7 +59,7 @@ const equalsOptions = shape({ ignore: optional(someOf(path)) });
  * @example equals({ status: "paid" }, { ignore: ["createdAt"] })
  */
 export function equals(value: unknown, options: { ignore?: readonly string[] } = {}): Assertion {
-  const expected = fingerprint(present(value, "equals: value"));
+  const expected = comparableJson(present(value, "equals: value"));
   const { ignore } = equalsOptions(options, "equals: options");
   if (ignore?.some(({ steps }) => steps.length === 0)) reject("equals: options.ignore", "leaves nothing to compare.");
   return {

@@ -1,4 +1,4 @@
-import { canonical, type Json, type JsonType, toJson, typeOf } from "../../core/basics/json.js";
+import { canonical, type Json, type JsonType, jsonType, toJson } from "../../core/basics/json.js";
 import { listSome } from "../../core/basics/text.js";
 import {
   anything,
@@ -72,8 +72,8 @@ export interface Breach {
 }
 
 const wrongType = (value: Json, expected: string): Breach => ({
-  way: `is-${typeOf(value)}`,
-  how: `has type ${typeOf(value)}, expected ${expected}`,
+  way: `is-${jsonType(value)}`,
+  how: `has type ${jsonType(value)}, expected ${expected}`,
 });
 
 function eachField(
@@ -115,7 +115,7 @@ export function fieldType(
     params: { path: field, types, ...checked },
     reads: "shape",
     check: eachField(at, checked.allowEmpty, (value) => {
-      const fits = types.includes(typeOf(value)) || (types.includes("integer") && Number.isInteger(value));
+      const fits = types.includes(jsonType(value)) || (types.includes("integer") && Number.isInteger(value));
       return fits ? [] : [wrongType(value, types.join(" or "))];
     }),
   };

@@ -1,9 +1,9 @@
 import type { AssertionOn } from "../../core/assertion.js";
-import { CallError, messageOf } from "../../core/basics/errors.js";
-import { canonical, fingerprint, isRecord, type Json, parseJson, toJson } from "../../core/basics/json.js";
+import { CallError, errorMessage } from "../../core/basics/errors.js";
+import { canonical, comparableJson, isRecord, type Json, parseJson, toJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
 import type { Bill } from "../../core/cost/usage.js";
-import type { Hidden } from "../../core/redaction/raw-verdicts.js";
+import type { RawVerdicts } from "../../core/redaction/raw-verdicts.js";
 import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import { unfence } from "../../formats/markdown.js";
 import { walking } from "../../formats/nesting.js";
@@ -26,7 +26,7 @@ export interface Output extends CaseFacts {
   /** It comes from a recording, so its secrets are markers already. */
   isRedacted: boolean;
   /** What its recording knows about the values behind those markers. See `shared-markers.ts`. */
-  compared: Hidden["compared"];
+  compared: RawVerdicts["compared"];
   /** For comparing and hashing. */
   data(): Json;
   /** A string as it is, and any other value as key-sorted JSON. */
@@ -62,9 +62,9 @@ function asJson(value: unknown): { value: Json } | undefined {
 
 function dataOf(value: unknown): Json {
   try {
-    return fingerprint(value);
+    return comparableJson(value);
   } catch (error) {
-    throw new CallError(`the output cannot be read: ${messageOf(error)}`, "malformed");
+    throw new CallError(`the output cannot be read: ${errorMessage(error)}`, "malformed");
   }
 }
 
@@ -100,7 +100,7 @@ export interface Origin extends CaseFacts {
   /** The output before `parse`. */
   raw?: unknown;
   isRedacted?: boolean;
-  compared?: Hidden["compared"];
+  compared?: RawVerdicts["compared"];
 }
 
 /** An output as the provider's response that it may be. */

@@ -1,7 +1,7 @@
 import { PERSONAL_DETECTORS, type Revision, SECRET_DETECTORS } from "../../core/redaction/detectors.js";
 import { GUESSING_DETECTORS } from "../../core/redaction/guesses.js";
 import { MARKER, type Redactor } from "../../core/redaction/redact.js";
-import { replacerOf, SECRET_TYPES } from "../../core/redaction/replace.js";
+import { createReplacer, SECRET_TYPES } from "../../core/redaction/replace.js";
 import { type Finding, fail, pass } from "../../core/verdict.js";
 import { numbered } from "../findings.js";
 import { addDataForm } from "./data-form.js";
@@ -60,7 +60,7 @@ function prohibition(id: string, isSecret: boolean, marked: Marking): Assertion 
  */
 export function noPii(): Assertion {
   return prohibition("no-pii", false, (output, { allow }, revision) =>
-    replacerOf({ revision, shapes: PERSONAL_DETECTORS, allow }).text(output.text()),
+    createReplacer({ revision, shapes: PERSONAL_DETECTORS, allow }).text(output.text()),
   );
 }
 
@@ -75,11 +75,11 @@ export function noSecrets(): Assertion {
   return prohibition("no-secrets", true, (output, redactor, revision) => {
     // By shape first, since a suite's allow-list says what may be stored, not what may be said. A random token alone is
     // only a guess, which the list can overrule.
-    const shaped = replacerOf({
+    const shaped = createReplacer({
       revision,
       shapes: SECRET_DETECTORS.filter((each) => !GUESSING_DETECTORS.includes(each)),
     }).text(output.text());
-    const guessed = replacerOf({ revision, shapes: GUESSING_DETECTORS, allow: redactor.allow }).text(shaped);
+    const guessed = createReplacer({ revision, shapes: GUESSING_DETECTORS, allow: redactor.allow }).text(shaped);
     // A recording's verdict must not depend on the variables of the machine that replays it.
     if (output.isRedacted) return guessed;
     return revision === 1 ? redactor.formerText(shaped) : redactor.text(shaped);

@@ -1,7 +1,7 @@
-import { inTime } from "../../core/assertion.js";
+import { withinTimeout } from "../../core/assertion.js";
 import { CallError, within } from "../../core/basics/errors.js";
 import { hashValue } from "../../core/basics/hash.js";
-import { fingerprint, isRecord } from "../../core/basics/json.js";
+import { comparableJson, isRecord } from "../../core/basics/json.js";
 import { percent } from "../../core/basics/text.js";
 import { callable, flag, oneOrSome, optional, shape, text } from "../../core/basics/validate.js";
 import type { Call } from "../../core/call.js";
@@ -56,7 +56,7 @@ const semanticOptions = shape({
   version: optional(version),
   external: optional(flag),
   dependsOn: optional(oneOrSome(text)),
-  inputs: (value, where) => (value === undefined ? undefined : within(where, () => fingerprint(value))),
+  inputs: (value, where) => (value === undefined ? undefined : within(where, () => comparableJson(value))),
 });
 
 /**
@@ -105,11 +105,11 @@ export function semantic<T = any>(id: string, evaluator: Evaluator<T>, options: 
         async perform() {
           const abort = new AbortController();
           const context = {
-            input: input === undefined ? input : redactor.json(fingerprint(input)),
+            input: input === undefined ? input : redactor.json(comparableJson(input)),
             signal: abort.signal,
           };
           const pending = Promise.resolve(evaluator(redactor.json(data()) as T, context));
-          return { result: recordedOf(await inTime("the evaluator", scope, pending, () => abort.abort())) };
+          return { result: recordedOf(await withinTimeout("the evaluator", scope, pending, () => abort.abort())) };
         },
       };
       const played = await play(withCode(call, ports, code, declared));

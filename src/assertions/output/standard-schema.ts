@@ -1,4 +1,4 @@
-import { inTime } from "../../core/assertion.js";
+import { withinTimeout } from "../../core/assertion.js";
 import { isThenable } from "../../core/basics/concurrency.js";
 import { isRecord, type Json, parseJson, toJson } from "../../core/basics/json.js";
 import { listSome } from "../../core/basics/text.js";
@@ -104,7 +104,7 @@ export function standardSchema(
       try {
         const result = standard.validate(json.value);
         if (!isThenable(result)) return verdictOf(result);
-        return inTime("the validator", scope, Promise.resolve(result).then(verdictOf, verdictOfThrow));
+        return withinTimeout("the validator", scope, Promise.resolve(result).then(verdictOf, verdictOfThrow));
       } catch (error) {
         return verdictOfThrow(error);
       }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { place } from "../../core/assertion.js";
+import { nameAssertions } from "../../core/assertion.js";
 import { evaluate } from "../../core/evaluate.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import { combinedScore } from "./combined-score.js";
@@ -27,7 +27,7 @@ function verdictOf(assertion, tests, statuses = []) {
     testRun: async () => ({ result: tests }),
     mutation: async () => ({ result: { mutants } }),
   };
-  return evaluate(place([assertion], redactor)[0], { evidence }, { redactor, ports: {} });
+  return evaluate(nameAssertions([assertion], redactor)[0], { evidence }, { redactor, ports: {} });
 }
 
 const TABLE = [

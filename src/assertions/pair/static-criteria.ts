@@ -15,7 +15,7 @@ import { isSourceCriterion } from "../../analysis/source-rules.js";
 import type { Check, Scope } from "../../core/assertion.js";
 import { nameGlob } from "../../core/basics/glob.js";
 import { shortHash } from "../../core/basics/hash.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { count, groupBy, listSome, oneLine, shorten } from "../../core/basics/text.js";
 import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import type { Pair } from "./pair.js";
@@ -113,9 +113,9 @@ export function staticCriteria(
   const advice = adviceUnder(blockOn);
   const listed = [...new Set(assertionFunctions)].sort();
   let project: Files | undefined;
-  const inspectorOf = remembered((language: Language) => language.inspector(project as Files, listed));
+  const inspectorOf = memoize((language: Language) => language.inspector(project as Files, listed));
   const partsOf = new WeakMap<PairFiles, (language: Language) => PairPaths>();
-  const silencersOf = remembered(silencersIn);
+  const silencersOf = memoize(silencersIn);
 
   function inspect(id: CriterionId, pair: PairFiles): Inspection | Unevaluable {
     const languages = languagesFor(id, pair);
@@ -125,7 +125,7 @@ export function staticCriteria(
     }
     project ??= pair;
     const { source, tests } = pair;
-    const partOf = partsOf.get(pair) ?? remembered(({ has }: Language) => ({ source, tests: tests.filter(has) }));
+    const partOf = partsOf.get(pair) ?? memoize(({ has }: Language) => ({ source, tests: tests.filter(has) }));
     partsOf.set(pair, partOf);
     const found = languages.map((language) => inspectorOf(language)(id, partOf(language)));
     const bad = found.find((each) => "status" in each);

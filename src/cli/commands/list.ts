@@ -1,4 +1,4 @@
-import { place } from "../../core/assertion.js";
+import { nameAssertions } from "../../core/assertion.js";
 import { count } from "../../core/basics/text.js";
 import type { LoadedSuite } from "../../core/selection.js";
 import type { Kind } from "../../core/verdict.js";
@@ -17,7 +17,10 @@ function listed({ file, plan }: LoadedSuite): Listed {
   const cases = plan.cases.map(({ id, tags, assertions }) => ({
     id,
     tags,
-    assertions: place(assertions, plan.redactor).map(({ path, assertion }) => ({ id: path, kind: assertion.kind })),
+    assertions: nameAssertions(assertions, plan.redactor).map(({ path, assertion }) => ({
+      id: path,
+      kind: assertion.kind,
+    })),
   }));
   return { name: plan.name, file, cases };
 }

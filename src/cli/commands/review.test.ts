@@ -1,8 +1,8 @@
 // The stepping of `review`, with scripted keys and a store in memory.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { accept, diffResults } from "../../core/gate/diff.js";
-import { pairingsOf } from "../../core/gate/noise-tests.js";
+import { baselineEntry, diffResults } from "../../core/gate/diff.js";
+import { gatedTrialChanges } from "../../core/gate/noise-tests.js";
 import { buildReport } from "../../core/report.js";
 import { formatBaseline, parseBaseline } from "../../core/store/baseline.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
@@ -19,7 +19,7 @@ function result(text, more = {}) {
 }
 
 async function review(before, now, keys, { moves = {}, oldTags = {}, tags = {} } = {}) {
-  const entries = before.map(accept);
+  const entries = before.map(baselineEntry);
   const stored = formatBaseline({ suite: "s", file: "s.suite.json", tags: new Map(Object.entries(oldTags)), entries });
   const files = new Map([[FILE, stored]]);
   const read = () => parseBaseline(files.get(FILE), FILE, false);
@@ -35,7 +35,7 @@ async function review(before, now, keys, { moves = {}, oldTags = {}, tags = {} }
   };
   const report = buildReport(
     { results: now, diff: diffResults(baseline.entries, now), notes: [], policy: {} },
-    { run: pairingsOf(baseline.entries, now), base: [] },
+    { run: gatedTrialChanges(baseline.entries, now), base: [] },
   );
   const [left, accepted, atEachKey] = [[...keys], [], []];
   let screen = "";

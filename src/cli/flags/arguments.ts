@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { InputError } from "../../core/basics/errors.js";
-import { own } from "../../core/basics/json.js";
+import { ownValue } from "../../core/basics/json.js";
 import { nearest } from "../../core/basics/text.js";
 import { oneOf, type Validator } from "../../core/basics/validate.js";
 import type { Command, Flag, Given } from "../command.js";
@@ -49,7 +49,7 @@ export function parseArguments(
       continue;
     }
     const { name: key, rawName, inlineValue } = token;
-    const flag = own(flags, key) ?? refuseUnknown(word);
+    const flag = ownValue(flags, key) ?? refuseUnknown(word);
     // Node keeps the = of -o=FILE as part of the value.
     const value = inlineValue && rawName === `-${flag.short}` ? token.value.replace(/^=/, "") : token.value;
     if (!flag.value && value !== undefined) throw new InputError(`--${key} takes no value.`);

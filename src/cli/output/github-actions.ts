@@ -1,6 +1,6 @@
 // What a job of GitHub Actions gets without a flag.
 import { appendFileSync, fstatSync } from "node:fs";
-import { messageOf } from "../../core/basics/errors.js";
+import { errorMessage } from "../../core/basics/errors.js";
 import type { RunReport } from "../../core/report.js";
 import { diskError, statOf } from "../../host/disk.js";
 import { formatGithub } from "../../reports/github.js";
@@ -52,6 +52,6 @@ export function tellJob(
   try {
     if (!targets.some((target) => goesTo(summaryFile, target))) appendSummary(summaryFile, report, options);
   } catch (error) {
-    console.tell(`replaygate: no job summary: ${messageOf(diskError(error, "write GITHUB_STEP_SUMMARY"))}`);
+    console.tell(`replaygate: no job summary: ${errorMessage(diskError(error, "write GITHUB_STEP_SUMMARY"))}`);
   }
 }

@@ -1,5 +1,5 @@
 import { fstatSync, writeFileSync } from "node:fs";
-import { codeOf, messageOf } from "../../core/basics/errors.js";
+import { errorCode, errorMessage } from "../../core/basics/errors.js";
 import { shorten } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
 import { createRedactor, type Redactor } from "../../core/redaction/redact.js";
@@ -77,7 +77,7 @@ export function takeConsole(): OwnConsole {
 
   function noteLoss(error: unknown): void {
     // A reader such as `head` may close the pipe early. The exit code still stands.
-    if (error && !["EPIPE", "ECONNRESET", "EOF", "ERR_STREAM_DESTROYED"].includes(String(codeOf(error))))
+    if (error && !["EPIPE", "ECONNRESET", "EOF", "ERR_STREAM_DESTROYED"].includes(String(errorCode(error))))
       loss ??= error;
   }
 
@@ -122,7 +122,7 @@ export function takeConsole(): OwnConsole {
     async flush() {
       emit(unfinished && `${unfinished}\n`);
       await new Promise((resume) => writeOut("", resume));
-      if (loss) emit(`replaygate: ${messageOf(diskError(loss, "write to standard output"))}\n`);
+      if (loss) emit(`replaygate: ${errorMessage(diskError(loss, "write to standard output"))}\n`);
       await new Promise((resume) => writeErr("", resume));
       return !loss;
     },

@@ -3,7 +3,7 @@
 import { groupBy } from "../../core/basics/text.js";
 import { isPaid, reachesApp } from "../../core/call-kinds.js";
 import { type Plan, variantsOf } from "../../core/plan.js";
-import { caseKey, groupKeyOf, isExcused, type Result } from "../../core/result.js";
+import { caseKeyText, groupKeyText, isExcused, type Result } from "../../core/result.js";
 import type { CallEvent } from "../../core/session.js";
 import type { CaseKey } from "../../core/store/case-file.js";
 import type { Status } from "../../core/verdict.js";
@@ -64,18 +64,18 @@ export function createBoard(plans: readonly Plan[]): Board {
   const sheets = plans.map(({ name: suite, cases }): Sheet => {
     const names = [...new Set(cases.flatMap(variantsOf))];
     const own = names.map((variant) => ({ suite, variant, cases: 0, finished: 0, passed: 0, calls: 0, failed: 0 }));
-    for (const column of own) columns.set(groupKeyOf(column), column);
+    for (const column of own) columns.set(groupKeyText(column), column);
     const lines = cases.map((planned) => {
       const { id, trials = 1 } = planned;
       const played = own.map((column) => {
         if (!variantsOf(planned).includes(column.variant)) return undefined;
         const cell = { trials, isStarted: false, answered: 0 };
-        cells.set(caseKey({ ...column, case: id }), cell);
+        cells.set(caseKeyText({ ...column, case: id }), cell);
         column.cases++;
         return cell;
       });
       const row = { id, isFinished: false, cells: played };
-      rows.set(caseKey({ suite, case: id }), row);
+      rows.set(caseKeyText({ suite, case: id }), row);
       return row;
     });
     return { columns: own, rows: lines };
@@ -83,9 +83,9 @@ export function createBoard(plans: readonly Plan[]): Board {
 
   function onCall(event: CallEvent): void {
     const { kind, slot, step, usage } = event;
-    const [column, cell] = [columns.get(groupKeyOf(event)), cells.get(caseKey(event))];
+    const [column, cell] = [columns.get(groupKeyText(event)), cells.get(caseKeyText(event))];
     if (!column || !cell) return;
-    const call = `${caseKey(event)}\0${slot}`;
+    const call = `${caseKeyText(event)}\0${slot}`;
     if (step === "started") {
       cell.isStarted = true;
       running.add(call);
@@ -101,14 +101,14 @@ export function createBoard(plans: readonly Plan[]): Board {
   }
 
   function onCase(run: Finished): void {
-    for (const [key, results] of groupBy(run.results, caseKey)) {
-      const [column, cell] = [columns.get(groupKeyOf(results[0] as Result)), cells.get(key)];
+    for (const [key, results] of groupBy(run.results, caseKeyText)) {
+      const [column, cell] = [columns.get(groupKeyText(results[0] as Result)), cells.get(key)];
       if (!column || !cell) continue;
       cell.outcome = outcomeOf(results, cell.trials);
       if (cell.outcome.status !== "unevaluable") column.finished++;
       if (cell.outcome.status === "pass") column.passed++;
     }
-    const row = rows.get(caseKey(run));
+    const row = rows.get(caseKeyText(run));
     if (row) row.isFinished = true;
   }
 

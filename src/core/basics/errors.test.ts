@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CallError, codeOf, InputError, isCallError, isInputError, messageOf, within } from "./errors.js";
+import { CallError, errorCode, errorMessage, InputError, isCallError, isInputError, within } from "./errors.js";
 
 const fieldsOf = (error) => ({ ...error, message: error.message });
 const throwing = (error) => () => {
@@ -25,7 +25,7 @@ test("a failed call stops nothing else, unless it says so", () => {
 
 test("errors are known by their code, and not by their class", () => {
   const thrown = [{ code: "REPLAYGATE_INPUT" }, { code: "REPLAYGATE_CALL" }, { code: "ENOENT" }, null];
-  assert.deepEqual(thrown.map(codeOf), ["REPLAYGATE_INPUT", "REPLAYGATE_CALL", "ENOENT", undefined]);
+  assert.deepEqual(thrown.map(errorCode), ["REPLAYGATE_INPUT", "REPLAYGATE_CALL", "ENOENT", undefined]);
   assert.deepEqual(thrown.map(isInputError), [true, false, false, false]);
   assert.deepEqual(thrown.map(isCallError), [false, true, false, false]);
 });
@@ -41,7 +41,7 @@ for (const [title, error, message] of [
   ["another syntax error", new SyntaxError("Unexpected end"), "Unexpected end"],
   ["a user's own words on JSON", new Error("it is not valid JSON"), "it is not valid JSON"],
 ]) {
-  test(`the message of ${title} is: ${message}`, () => assert.equal(messageOf(error), message));
+  test(`the message of ${title} is: ${message}`, () => assert.equal(errorMessage(error), message));
 }
 
 test("a complaint about bad input gains its place, and nothing else does", () => {

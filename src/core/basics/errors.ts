@@ -29,16 +29,16 @@ export class CallError extends Error {
   }
 }
 
-export function codeOf(error: unknown): unknown {
+export function errorCode(error: unknown): unknown {
   return (error as { code?: unknown } | null | undefined)?.code;
 }
 
 // The ESM and CommonJS builds can both be loaded, so errors are known by a field and not by their class.
-export const isInputError = (error: unknown): error is InputError => codeOf(error) === "REPLAYGATE_INPUT";
-export const isCallError = (error: unknown): error is CallError => codeOf(error) === "REPLAYGATE_CALL";
+export const isInputError = (error: unknown): error is InputError => errorCode(error) === "REPLAYGATE_INPUT";
+export const isCallError = (error: unknown): error is CallError => errorCode(error) === "REPLAYGATE_CALL";
 
 /** Gives the message of anything that was thrown, without its stack. */
-export function messageOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   if (typeof error !== "object" || error === null) return String(error);
   const { message, name } = error as { message?: unknown; name?: unknown };
   if (typeof message !== "string") return "a value that is not an Error was thrown";

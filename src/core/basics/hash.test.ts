@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../../e2e/support/memory-ports.js";
-import { ABSENT, hashValue, shortHash, shortHashOf } from "./hash.js";
+import { ABSENT, hashValue, shortHash, shortValueHash } from "./hash.js";
 
 test("a value's hash names its scheme, and is taken of canonical JSON", () => {
   const ports = { sha256: (text) => `<${text}>` };
@@ -9,7 +9,7 @@ test("a value's hash names its scheme, and is taken of canonical JSON", () => {
 });
 
 test("a value's short hash is taken of the same text", () =>
-  assert.equal(shortHashOf({ sha256: (text) => text }, { b: 2n, a: 1 }), '{"a":1,"b":{'));
+  assert.equal(shortValueHash({ sha256: (text) => text }, { b: 2n, a: 1 }), '{"a":1,"b":{'));
 
 test("a short hash is the first twelve digits", () => assert.equal(shortHash(memoryPorts(), "abc"), "ba7816bf8f01"));
 

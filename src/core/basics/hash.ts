@@ -2,7 +2,7 @@
 // scheme and still check the old ones.
 
 import type { Ports } from "../ports.js";
-import { canonical, fingerprint } from "./json.js";
+import { canonical, comparableJson } from "./json.js";
 
 export type Hasher = Pick<Ports, "sha256">;
 
@@ -10,7 +10,7 @@ export type Hasher = Pick<Ports, "sha256">;
 export const ABSENT = "absent";
 
 export function hashValue(ports: Hasher, value: unknown): string {
-  return `json-sha256:${ports.sha256(canonical(fingerprint(value)))}`;
+  return `json-sha256:${ports.sha256(canonical(comparableJson(value)))}`;
 }
 
 /** Gives a hash that is short enough to read in a diff. Twelve digits are too few to be redacted as a card number. */
@@ -18,4 +18,5 @@ export function shortHash(ports: Hasher, text: string): string {
   return ports.sha256(text).slice(0, 12);
 }
 
-export const shortHashOf = (ports: Hasher, value: unknown): string => shortHash(ports, canonical(fingerprint(value)));
+export const shortValueHash = (ports: Hasher, value: unknown): string =>
+  shortHash(ports, canonical(comparableJson(value)));

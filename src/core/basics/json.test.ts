@@ -1,6 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { canonical, fingerprint, isPlain, isRecord, own, parseJson, tagOf, toJson, typeOf } from "./json.js";
+import {
+  builtInClass,
+  canonical,
+  comparableJson,
+  isPlain,
+  isRecord,
+  jsonType,
+  ownValue,
+  parseJson,
+  toJson,
+} from "./json.js";
 
 test("keys are sorted by code unit, numeric ones too", () => {
   assert.equal(canonical({ zon: 1, ärm: 1, Bil: 1, 10: 1, 9: 1 }), '{"10":1,"9":1,"Bil":1,"zon":1,"ärm":1}');
@@ -20,21 +30,26 @@ test("fingerprint tells apart values that JSON.stringify would not", () => {
     Number.NaN,
     Uint8Array.of(1),
   ];
-  assert.equal(new Set(values.map((value) => canonical(fingerprint(value)))).size, values.length);
-  assert.throws(() => fingerprint({ tool() {} }), /type Function is not JSON data/);
+  assert.equal(new Set(values.map((value) => canonical(comparableJson(value)))).size, values.length);
+  assert.throws(() => comparableJson({ tool() {} }), /type Function is not JSON data/);
 });
 
 const inputError = (message) => ({ code: "REPLAYGATE_INPUT", message });
 
 test("each JSON value has its type, and only an object is a record", () => {
   const values = [null, true, 1, "a", [], {}];
-  assert.deepEqual(values.map(typeOf), ["null", "boolean", "number", "string", "array", "object"]);
+  assert.deepEqual(values.map(jsonType), ["null", "boolean", "number", "string", "array", "object"]);
   assert.deepEqual(values.map(isRecord), [false, false, false, false, false, true]);
 });
 
 test("only a record's own keys are read", () => {
   assert.deepEqual(
-    [own({ a: 1 }, "a"), own({}, "constructor"), own(undefined, "a"), own(JSON.parse('{"__proto__":2}'), "__proto__")],
+    [
+      ownValue({ a: 1 }, "a"),
+      ownValue({}, "constructor"),
+      ownValue(undefined, "a"),
+      ownValue(JSON.parse('{"__proto__":2}'), "__proto__"),
+    ],
     [1, undefined, undefined, 2],
   );
 });
@@ -54,7 +69,7 @@ test("canonical JSON has no white space and no undefined members", () => {
 });
 
 test("a tag is the name of the built-in class", () => {
-  assert.deepEqual([{}, null, /a/, new Map()].map(tagOf), ["Object", "Null", "RegExp", "Map"]);
+  assert.deepEqual([{}, null, /a/, new Map()].map(builtInClass), ["Object", "Null", "RegExp", "Map"]);
 });
 
 class Point {
@@ -132,12 +147,12 @@ for (const [name, value, expected] of [
   ["a typed array", Float64Array.of(1, Number.NaN), { $Float64Array: [1, { $Number: "NaN" }] }],
   ["a Buffer", Buffer.from("a"), { $Uint8Array: [97] }],
 ])
-  test(`the fingerprint of ${name}`, () => assert.deepEqual(fingerprint(value), expected));
+  test(`the fingerprint of ${name}`, () => assert.deepEqual(comparableJson(value), expected));
 
 test("what has no readable content has no fingerprint", () => {
   for (const [value, type] of [
     [new DataView(new ArrayBuffer(1)), "DataView"],
     [new WeakMap(), "WeakMap"],
   ])
-    assert.throws(() => fingerprint(value), inputError(`a value of type ${type} is not JSON data`));
+    assert.throws(() => comparableJson(value), inputError(`a value of type ${type} is not JSON data`));
 });

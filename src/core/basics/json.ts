@@ -14,7 +14,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** Reads a key that a user chose. It ignores inherited members, so `constructor` and `__proto__` are ordinary keys. */
-export function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+export function ownValue<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return record !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
@@ -40,7 +40,7 @@ export function canonical(value: unknown): string {
 }
 
 /** Names a value's built-in class. Unlike `instanceof`, it works for objects of another realm, as under jest. */
-export function tagOf(value: unknown): string {
+export function builtInClass(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
@@ -61,7 +61,7 @@ function convert(value: unknown, exotic: Exotic, depth: number): Json | undefine
   if (typeof value !== "object" || ArrayBuffer.isView(value)) return exotic(value, inner);
   const { toJSON } = value as { toJSON?: unknown };
   if (typeof toJSON === "function") return inner(toJSON.call(value));
-  if (tagOf(value) !== "Object") return exotic(value, inner);
+  if (builtInClass(value) !== "Object") return exotic(value, inner);
   if (!isPlain(value) && Object.keys(value).length === 0) {
     throw new InputError("an instance of a class with only private fields is not JSON data. Give it a toJSON method");
   }
@@ -74,7 +74,9 @@ function convert(value: unknown, exotic: Exotic, depth: number): Json | undefine
 }
 
 function refuse(value: unknown): never {
-  throw new InputError(`${typeof value === "number" ? value : `a value of type ${tagOf(value)}`} is not JSON data`);
+  throw new InputError(
+    `${typeof value === "number" ? value : `a value of type ${builtInClass(value)}`} is not JSON data`,
+  );
 }
 
 /**
@@ -87,7 +89,7 @@ export function toJson(value: unknown): Json {
 }
 
 const describeExotic: Exotic = (value, inner) => {
-  const tag = tagOf(value);
+  const tag = builtInClass(value);
   if (tag === "BigInt" || tag === "Number" || tag === "RegExp") return { [`$${tag}`]: String(value) };
   if (tag === "Map" || tag === "Set") {
     const items = Array.from(value as Iterable<unknown>, (item) => canonical(inner(item)));
@@ -100,12 +102,12 @@ const describeExotic: Exotic = (value, inner) => {
 /**
  * Turns a value into JSON data for hashing and comparing. Unlike `toJson`, it takes BigInt, RegExp, Map and Set too.
  */
-export function fingerprint(value: unknown): Json {
+export function comparableJson(value: unknown): Json {
   return convert(value, describeExotic, 0) ?? null;
 }
 
 export type JsonType = "null" | "boolean" | "number" | "string" | "array" | "object";
 
-export function typeOf(value: Json): JsonType {
+export function jsonType(value: Json): JsonType {
   return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as JsonType);
 }

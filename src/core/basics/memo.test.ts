@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { once, remembered } from "./memo.js";
+import { memoize, once } from "./memo.js";
 
 test("the value of each key is computed once, also where it is undefined", () => {
   const asked = [];
-  const lookUp = remembered((key) => {
+  const lookUp = memoize((key) => {
     asked.push(key);
     return { a: 1, b: 0 }[key];
   });

@@ -1,7 +1,7 @@
 // Functions that remember what they have computed.
 
 /** Computes the value for each key once. */
-export function remembered<V, K = string>(compute: (key: K) => V): (key: K) => V {
+export function memoize<V, K = string>(compute: (key: K) => V): (key: K) => V {
   const known = new Map<K, V>();
   return (key) => {
     const found = known.get(key);

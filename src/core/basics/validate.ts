@@ -1,7 +1,7 @@
 // Validators check what users write: suites, assertion options, requests and stored files. Each one also carries the
 // JSON Schema of what it accepts, from which `schemaOf` makes the schemas for editors and for the server's clients.
-import { InputError, messageOf } from "./errors.js";
-import { isRecord, tagOf } from "./json.js";
+import { errorMessage, InputError } from "./errors.js";
+import { builtInClass, isRecord } from "./json.js";
 import { suggest } from "./text.js";
 
 /** A validator returns the value, which it may convert, or throws an `InputError` that starts with `where`. */
@@ -213,12 +213,12 @@ export const patternParts = shape({ pattern: text, flags: optional(anyText) });
 /** Compiles a `Pattern`. It drops the `g` and `y` flags, with which one test would change the answer of the next. */
 export const regex = withSchema({ definition: "pattern", anyOf: [text, patternParts] }, (value, where): RegExp => {
   const { pattern, flags = "" } =
-    tagOf(value) === "RegExp"
+    builtInClass(value) === "RegExp"
       ? { pattern: (value as RegExp).source, flags: (value as RegExp).flags }
       : isRecord(value)
         ? patternParts(value, where)
         : { pattern: text(value, where) };
-  if (tagOf(value) !== "RegExp" && /^\/.+\/[dgimsuvy]*$/s.test(pattern)) {
+  if (builtInClass(value) !== "RegExp" && /^\/.+\/[dgimsuvy]*$/s.test(pattern)) {
     reject(
       where,
       'is written between slashes, which text takes literally. Write { "pattern": "a", "flags": "i" }, or [/] for a slash.',
@@ -228,6 +228,6 @@ export const regex = withSchema({ definition: "pattern", anyOf: [text, patternPa
   try {
     return new RegExp(pattern, flags.replace(/[gy]/g, ""));
   } catch (error) {
-    return reject(where, `is not a regular expression. ${messageOf(error)}`);
+    return reject(where, `is not a regular expression. ${errorMessage(error)}`);
   }
 });

@@ -32,10 +32,10 @@ const USAGE = [
     { calls: 2, latency: 14 },
   ],
 ];
-for (const [title, table, subjects, judged, expected] of USAGE) {
+for (const [title, table, trials, judged, expected] of USAGE) {
   test(title, () =>
     assert.deepEqual(
-      caseUsage({ prices: table, redactor }, at, subjects, judged),
+      caseUsage({ prices: table, redactor }, at, trials, judged),
       expected ? [{ ...at, ...expected }] : [],
     ),
   );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { createLimiter, sortOf } from "./limits.js";
+import { costGroup, createLimiter } from "./limits.js";
 
 const FAILS = null;
 
@@ -73,7 +73,7 @@ for (const [name, limits, calls, atOnce] of [
 }
 
 test("calls are of one sort by suite, variant, kind and model", () =>
-  assert.equal(sortOf({ suite: "s", variant: "v", kind: "judge", model: "m", case: "c" }), '["s","v","judge","m"]'));
+  assert.equal(costGroup({ suite: "s", variant: "v", kind: "judge", model: "m", case: "c" }), '["s","v","judge","m"]'));
 
 const CALL = { suite: "s", kind: "output" };
 const CANNOT = "--max-cost cannot tell what the output calls of s cost";

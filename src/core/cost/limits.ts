@@ -13,7 +13,7 @@ export interface Limits {
 }
 
 /** What the limiter needs to know about a call. */
-export interface Limited {
+export interface LimitedCall {
   suite: string;
   variant?: string | undefined;
   kind: CallKind;
@@ -26,17 +26,17 @@ export type Settle = (bill: Bill, hasFailed: boolean) => void;
 export type Admission = { settle: Settle } | { refused: string };
 
 /** Waits until the call may start, or refuses it. */
-export type Limiter = (call: Limited) => Promise<Admission>;
+export type Limiter = (call: LimitedCall) => Promise<Admission>;
 
 /** Admits a call whose cost does not count. */
 export const UNMETERED: Admission = { settle() {} };
 
 /** Gives a key that is equal for calls that should cost about the same. */
-export const sortOf = ({ suite, variant, kind, model }: Limited): string =>
+export const costGroup = ({ suite, variant, kind, model }: LimitedCall): string =>
   JSON.stringify([suite, variant, kind, model]);
 
 /** Calls stop after this many fail with no known cost. One may be chance, but an app may always pay and then throw. */
-const MOST_BLIND_FAILURES = 3;
+const MOST_FAILURES_WITHOUT_COST = 3;
 
 /**
  * A call's cost is known only afterwards, and earlier calls set no bound on it. So under `maxCost` the paid calls run
@@ -51,24 +51,24 @@ export function createLimiter({ maxCost, maxCalls = Number.POSITIVE_INFINITY }: 
   let blindFailures = 0;
   let stop: string | undefined;
 
-  function whyNotAffordable(call: Limited, limit: number): string | undefined {
-    const expected = dearest.get(sortOf(call));
+  function whyNotAffordable(call: LimitedCall, limit: number): string | undefined {
+    const expected = dearest.get(costGroup(call));
     if (expected === undefined ? spent < limit : spent + expected <= limit * (1 + 1e-9)) return undefined;
     return spent >= limit
       ? `--max-cost ${limit} is reached`
       : `--max-cost ${limit} leaves no room for a call that may cost ${money(expected as number)}`;
   }
 
-  function charge(call: Limited, bill: Bill, hasFailed: boolean): void {
-    const before = dearest.get(sortOf(call)) ?? 0;
+  function charge(call: LimitedCall, bill: Bill, hasFailed: boolean): void {
+    const before = dearest.get(costGroup(call)) ?? 0;
     const cannot = `--max-cost cannot tell what the ${call.kind} calls of ${call.suite} cost`;
     if (bill.cost !== undefined) {
       spent += bill.cost;
-      dearest.set(sortOf(call), Math.max(before, bill.cost));
+      dearest.set(costGroup(call), Math.max(before, bill.cost));
     } else if (hasFailed && !bill.unpriced) {
       // A request that timed out may be charged all the same.
       spent += before;
-      if (++blindFailures >= MOST_BLIND_FAILURES) stop = `${cannot}: they fail before they report it`;
+      if (++blindFailures >= MOST_FAILURES_WITHOUT_COST) stop = `${cannot}: they fail before they report it`;
     } else {
       stop = `${cannot}: ${whyNoCost(bill, call.kind)}`;
     }

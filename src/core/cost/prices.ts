@@ -2,7 +2,7 @@
 // nothing stale.
 
 import { isGlob, nameGlob } from "../basics/glob.js";
-import { own } from "../basics/json.js";
+import { ownValue } from "../basics/json.js";
 import { compareText, listSome } from "../basics/text.js";
 
 import { mapOf, notEmpty, numberIn, shape, type Validator } from "../basics/validate.js";
@@ -31,7 +31,7 @@ export const pricesValidator: Validator<Prices> = notEmpty(
  * Finds a model's price by its exact name, or else by the longest glob. Only `*` matches a call that names no model.
  */
 export function priceOf(prices: Prices | undefined, model = ""): Price | undefined {
-  const exact = own(prices, model);
+  const exact = ownValue(prices, model);
   if (exact || !prices) return exact;
   const [glob] = Object.keys(prices)
     .filter((name) => isGlob(name) && nameGlob(name)(model))

@@ -1,7 +1,7 @@
 // Usage is what a call consumed: tokens, money and time.
 
 import { sum } from "../gate/statistics.js";
-import type { PlayedKey } from "../result.js";
+import type { CaseVariantKey } from "../result.js";
 
 /** What one call used. A figure that nobody reported is absent, never 0. */
 export interface Usage {
@@ -27,7 +27,7 @@ export interface Bill extends Usage {
 }
 
 /** The totals over a case's trials. */
-export interface CaseUsage extends PlayedKey, Bill {
+export interface CaseUsage extends CaseVariantKey, Bill {
   calls: number;
   /** The total of the calls to judges, in a suite that has prices. The case's other figures leave them out. */
   judge?: Bill & { calls: number };

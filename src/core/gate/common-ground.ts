@@ -18,10 +18,10 @@ interface CommonGround {
   leftOut: LeftOut[];
 }
 
-const keyOf = (result: Result): string => `${result.case}\0${result.assertion}`;
+const assertionKey = (result: Result): string => `${result.case}\0${result.assertion}`;
 
 /** Says why the entries' results of one assertion cannot be compared. An unevaluable result must not drop out. */
-function reasonAgainst(alike: readonly (Result | undefined)[]): LeftOut["reason"] | undefined {
+function whyNotComparable(alike: readonly (Result | undefined)[]): LeftOut["reason"] | undefined {
   const found = alike.filter((result) => result !== undefined);
   if (found.length < alike.length) return "not-shared";
   if (found.some(isExcused)) return "excused";
@@ -32,13 +32,13 @@ function reasonAgainst(alike: readonly (Result | undefined)[]): LeftOut["reason"
 
 /** `entries` has the results of each entry. `all` has all of the suite's results, even those of no entry. */
 export function commonGround(entries: readonly (readonly Result[])[], all: readonly Result[]): CommonGround {
-  const byKey = entries.map((results) => new Map(results.map((result) => [keyOf(result), result])));
+  const byKey = entries.map((results) => new Map(results.map((result) => [assertionKey(result), result])));
   const cases = entries.map((): Result[][] => []);
   const leftOut: LeftOut[] = [];
-  for (const [id, own] of [...groupBy(all, (result) => result.case)].sort(([a], [b]) => compareText(a, b))) {
-    const assertions = [...groupBy(own, keyOf)]
+  for (const [id, caseResults] of [...groupBy(all, (result) => result.case)].sort(([a], [b]) => compareText(a, b))) {
+    const assertions = [...groupBy(caseResults, assertionKey)]
       .sort(([a], [b]) => compareText(a, b))
-      .map(([key, some]) => ({ key, some, reason: reasonAgainst(byKey.map((results) => results.get(key))) }));
+      .map(([key, some]) => ({ key, some, reason: whyNotComparable(byKey.map((results) => results.get(key))) }));
     const kept = assertions.filter(({ reason }) => reason === undefined);
     if (kept.length > 0)
       for (const [at, results] of byKey.entries()) cases[at]?.push(kept.map(({ key }) => results.get(key) as Result));

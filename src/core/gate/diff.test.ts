@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { accept, diffResults } from "./diff.js";
+import { baselineEntry, diffResults } from "./diff.js";
 
 const KEY = { suite: "s", case: "c", assertion: "a", kind: "exact" };
 const result = (status, more = {}) => ({ ...KEY, hash: "h", status, ...more });
@@ -204,12 +204,12 @@ for (const [name, before, now, expected] of TABLE) {
       findings: [],
       ...expected,
     };
-    assert.deepEqual(diffResults(before ? [accept(before)] : [], now ? [now] : []), expected ? [entry] : []);
+    assert.deepEqual(diffResults(before ? [baselineEntry(before)] : [], now ? [now] : []), expected ? [entry] : []);
   });
 }
 
 test("entries are in order of suite and case, removed ones too", () => {
-  const diff = diffResults([accept(result("pass", { case: "a" }))], [result("pass", { case: "b" })]);
+  const diff = diffResults([baselineEntry(result("pass", { case: "a" }))], [result("pass", { case: "b" })]);
   assert.deepEqual(
     diff.map((entry) => entry.case),
     ["a", "b"],
@@ -219,24 +219,26 @@ test("entries are in order of suite and case, removed ones too", () => {
 test("the baseline keeps sorted ids and no prose, and nothing unevaluable", () => {
   const full = scored(0.5, { basis: "v1", message: "m", findings: found("y", "x"), cleared: ["b", "a"] });
   assert.deepEqual(
-    accept(full),
+    baselineEntry(full),
     result("pass", { score: 0.5, basis: "v1", findings: ["x", "y"], cleared: ["a", "b"] }),
   );
-  assert.deepEqual(accept(result("fail", { findings: [], cleared: [] })), result("fail", { findings: [] }));
-  assert.deepEqual(accept(result("pass", { findings: [] })), result("pass"));
+  assert.deepEqual(baselineEntry(result("fail", { findings: [], cleared: [] })), result("fail", { findings: [] }));
+  assert.deepEqual(baselineEntry(result("pass", { findings: [] })), result("pass"));
   assert.deepEqual(
-    accept(result("pass", { revision: 2, trials: { outcomes: "PF", scores: "1 0", found: "0 2" } })),
+    baselineEntry(result("pass", { revision: 2, trials: { outcomes: "PF", scores: "1 0", found: "0 2" } })),
     result("pass", { revision: 2, findings: [], trials: "PF", scores: "1 0", found: "0 2" }),
   );
   assert.deepEqual(
-    accept(result("fail", { findings: [{ id: "z", uncertain: true }, { id: "y" }, { id: "x", uncertain: true }] })),
+    baselineEntry(
+      result("fail", { findings: [{ id: "z", uncertain: true }, { id: "y" }, { id: "x", uncertain: true }] }),
+    ),
     result("fail", { findings: ["x", "y", "z"], uncertain: ["x", "z"] }),
   );
-  assert.equal(accept(result("unevaluable")), undefined);
+  assert.equal(baselineEntry(result("unevaluable")), undefined);
 });
 
 test("a moved case is `moved` unless something else happened to it, and says where from", () => {
-  const before = { ...accept(result("pass")), movedFrom: "old" };
+  const before = { ...baselineEntry(result("pass")), movedFrom: "old" };
   const changes = ["pass", "fail"].flatMap((status) => diffResults([before], [result(status)]));
   assert.deepEqual(
     changes.map(({ change, movedFrom }) => `${change} ${movedFrom}`),
@@ -326,7 +328,7 @@ for (const [before, now, expected] of [
   const name = ({ trials, status, recorded, gate }) =>
     [trials?.outcomes, status, recorded, gate].filter(Boolean).join(" ");
   test(`${name(before)}, then ${name(now)}: ${expected}`, () => {
-    const entries = diffResults([accept(before)], [now]);
+    const entries = diffResults([baselineEntry(before)], [now]);
     assert.deepEqual(
       entries.map(({ change, message }) => (message === undefined ? change : `${change}: ${message}`)),
       expected ? [expected] : [],
@@ -385,12 +387,12 @@ for (const [name, before, now, expected] of [
   test(`a metric with ${name}: ${expected ?? "no change"}`, () => {
     const [change, message] = expected?.split(": ") ?? [];
     const entry = { ...KEY, change, from: before.status, to: now.status, ...(message && { message }), findings: [] };
-    assert.deepEqual(diffResults([accept(before)], [now]), expected ? [entry] : []);
+    assert.deepEqual(diffResults([baselineEntry(before)], [now]), expected ? [entry] : []);
   });
 }
 
 test("the baseline keeps of a metric its value, direction and limit", () =>
   assert.deepEqual(
-    accept(spent("pass", 5, 6)),
+    baselineEntry(spent("pass", 5, 6)),
     result("pass", { metric: { value: 5, direction: "lower", limit: 6 } }),
   ));

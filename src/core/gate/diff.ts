@@ -11,12 +11,12 @@ import {
   type DecidedResult,
   type Excuse,
   indexByKey,
+  pickKeyAndKind,
   type Result,
   type ResultKey,
-  subjectOf,
   toleranceOf,
 } from "../result.js";
-import { LETTERS, outcomesOf, passesIn } from "../trials.js";
+import { countPasses, LETTERS, trialLetters } from "../trials.js";
 import { EPSILON, type Finding, type Kind, type Status } from "../verdict.js";
 import { findingChanges, listsNoFindings } from "./finding-changes.js";
 import {
@@ -26,10 +26,10 @@ import {
   isWorse,
   limitFrom,
   type Measured,
-  movement,
+  movementText,
 } from "./metric.js";
-import { narrowed } from "./narrower.js";
-import { hasDropped, pairUp } from "./trial-changes.js";
+import { byEarlierMeasure } from "./narrower.js";
+import { hasDropped, trialChange } from "./trial-changes.js";
 
 /**
  * The ways in which a result can differ from the baseline. `known` is a failure that the baseline has too. `improved`
@@ -58,18 +58,20 @@ export interface DiffEntry extends ResultKey, Excuse {
 export type Diff = DiffEntry[];
 
 /** Gives the entry that a baseline would keep for a result. An unevaluable result is never kept. */
-export function accept(result: Result): Accepted | undefined {
+export function baselineEntry(result: Result): Accepted | undefined {
   const { status, hash, score, basis, revision, findings = [], cleared, trials, recorded, metric } = result;
   if (status === "unevaluable") return undefined;
   const uncertain = findings.filter((finding) => finding.uncertain).map(({ id }) => id);
   return {
-    ...subjectOf(result),
+    ...pickKeyAndKind(result),
     status,
     hash,
     ...(score !== undefined && { score }),
     ...(basis !== undefined && { basis }),
     ...(revision !== undefined && { revision }),
-    ...((findings.length > 0 || outcomesOf(result).includes("F")) && { findings: findings.map(({ id }) => id).sort() }),
+    ...((findings.length > 0 || trialLetters(result).includes("F")) && {
+      findings: findings.map(({ id }) => id).sort(),
+    }),
     ...(uncertain.length > 0 && { uncertain: uncertain.sort() }),
     ...(cleared?.length && { cleared: [...cleared].sort() }),
     ...(trials && { trials: trials.outcomes }),
@@ -80,14 +82,14 @@ export function accept(result: Result): Accepted | undefined {
   };
 }
 
-type Judged = Pick<DiffEntry, "change" | "message"> & { findings?: Finding[] };
+type Difference = Pick<DiffEntry, "change" | "message"> & { findings?: Finding[] };
 
-const CHANGED: Judged = { change: "changed", message: "its parameters differ from the baseline's" };
+const CHANGED: Difference = { change: "changed", message: "its parameters differ from the baseline's" };
 const REVEALED = "this version of replaygate finds more than the one that wrote the baseline";
 const UNLISTED = "the recording is new, and the baseline is too old to say what was found before";
 
 /** Compares the status, findings, score and parameters of a result that passed or failed. The worst change wins. */
-function compareDecided(before: Accepted, now: DecidedResult): Judged | undefined {
+function compareDecided(before: Accepted, now: DecidedResult): Difference | undefined {
   const { reopened, fresh, mended, isRevealed } = findingChanges(before, now);
   const sameBasis = before.basis === now.basis;
   const [was, is] = [before.score, now.score];
@@ -127,43 +129,49 @@ function compareDecided(before: Accepted, now: DecidedResult): Judged | undefine
 const NOISE_HINT = 'the recording is new, so this may be noise. gate: "statistical" or trials would tell';
 
 /** Refines the `plain` comparison by the number of trials that passed, and by whether the recording is new. */
-function compareTrials(before: Accepted, now: DecidedResult, plain: Judged | undefined): Judged | undefined {
+function compareTrials(before: Accepted, now: DecidedResult, plain: Difference | undefined): Difference | undefined {
   const isPlain = !before.trials && !now.trials && !now.gate;
   if (isPlain && plain?.change !== "regressed") return plain;
-  const pairing = pairUp(before, now);
-  const [was, is] = [before.trials ?? LETTERS[before.status], pairing.now];
-  const as = (change: Change, ...words: (string | false)[]): Judged => {
+  const trials = trialChange(before, now);
+  const [was, is] = [before.trials ?? LETTERS[before.status], trials.now];
+  const as = (change: Change, ...words: (string | false)[]): Difference => {
     const message = [plain?.message, ...words].filter(Boolean).join("; ");
     return { ...plain, change, ...(message && { message }) };
   };
   const isForbidden = plain?.findings?.some(({ forbidden }) => forbidden) === true;
-  const mayBeNoise = pairing.isRedone && before.hash === now.hash && !isForbidden;
+  const mayBeNoise = trials.isRedone && before.hash === now.hash && !isForbidden;
   if (isPlain) return as("regressed", mayBeNoise && NOISE_HINT);
   const hasFewer = is.length < was.length;
   if (plain?.change !== "regressed" && !hasFewer && findingChanges(before, now).isRevealed) return plain;
   const tallies =
-    is.length + was.length > 2 && `${passesIn(was)} of ${was.length} → ${passesIn(is)} of ${count(is.length, "trial")}`;
+    is.length + was.length > 2 &&
+    `${countPasses(was)} of ${was.length} → ${countPasses(is)} of ${count(is.length, "trial")}`;
   const why = before.recorded ? "with no new recording" : "against a baseline that is too old to show a new recording";
-  if (pairing.broken > 0) return as("regressed", tallies, `${count(pairing.broken, "flip")} ${why}`);
-  const isLower = passesIn(is) * was.length < passesIn(was) * is.length;
+  if (trials.broken > 0) return as("regressed", tallies, `${count(trials.broken, "flip")} ${why}`);
+  const isLower = countPasses(is) * was.length < countPasses(was) * is.length;
   const hasRegressed = plain?.change === "regressed" || (isLower && now.status === "fail");
-  if (now.gate && mayBeNoise && !hasFewer && (hasRegressed || isLower || hasDropped(pairing)))
+  if (now.gate && mayBeNoise && !hasFewer && (hasRegressed || isLower || hasDropped(trials)))
     return as("flipped", tallies, "after a new recording");
   if (hasRegressed) return as("regressed", tallies, !now.gate && mayBeNoise && NOISE_HINT);
   if (hasFewer) return as("changed", `it has fewer trials than the baseline's ${was.length}`);
-  const isBetter = plain === undefined && passesIn(is) * was.length > passesIn(was) * is.length;
+  const isBetter = plain === undefined && countPasses(is) * was.length > countPasses(was) * is.length;
   return isBetter ? as("improved", tallies) : plain;
 }
 
 /** Holds a metric to the limit in the baseline too, so that an edit to the history cannot make a regression pass. */
-function compareMetric(before: Accepted, stored: AcceptedMetric, now: DecidedResult, is: Measured): Judged | undefined {
+function compareMetric(
+  before: Accepted,
+  stored: AcceptedMetric,
+  now: DecidedResult,
+  is: Measured,
+): Difference | undefined {
   const plain = compareDecided(before, now);
   if (before.hash !== now.hash) return plain;
   // The limit that an earlier revision stored has no allowance for noise.
   const isOlder = (before.revision ?? 1) < (now.revision ?? 1);
   const was = isOlder && stored.limit !== undefined ? { ...stored, limit: limitFrom(stored.limit, is) } : stored;
   const value = is.value as number;
-  const message = movement(was.value, value);
+  const message = movementText(was.value, value);
   // Under a known failure, or with no history, the earlier value takes the reference's place.
   const limit = before.status === "fail" || was.limit === undefined ? limitFrom(was.value, is) : was.limit;
   if (plain?.change === "regressed" || isWorse(value, limit, was.direction)) return { change: "regressed", message };
@@ -172,7 +180,7 @@ function compareMetric(before: Accepted, stored: AcceptedMetric, now: DecidedRes
   return plain ?? (isWorse(was.value, value, was.direction) ? { change: "improved", message } : undefined);
 }
 
-function compare(before: Accepted | undefined, now: Result): Judged | undefined {
+function compare(before: Accepted | undefined, now: Result): Difference | undefined {
   if (!before) return { change: "added", findings: now.status === "fail" ? (now.findings ?? []) : [] };
   if (now.status !== "unevaluable") {
     return before.metric && now.metric
@@ -188,18 +196,18 @@ const WIDER = "this version of replaygate measures more than the one that wrote 
 /**
  * Compares by the measure that the baseline was written with, so that measuring more blocks nothing. See narrower.ts.
  */
-function compareMeasures(before: Accepted | undefined, now: Result): Judged | undefined {
-  const narrow = before && narrowed(before, now);
+function compareMeasures(before: Accepted | undefined, now: Result): Difference | undefined {
+  const narrow = before && byEarlierMeasure(before, now);
   const judged = compare(before, narrow ?? now);
   if (!narrow || ["regressed", "changed", "flipped"].includes(judged?.change as Change)) return judged;
   if (now.status === "fail") return { change: "known", message: WIDER };
   return before.status === "fail" ? { change: "fixed" } : { change: "incomparable", message: WIDER };
 }
 
-function entryOf(before: Accepted | undefined, now: Result | undefined, judged: Judged): DiffEntry {
-  const subject = (now ?? before) as Result | Accepted;
+function diffEntry(before: Accepted | undefined, now: Result | undefined, judged: Difference): DiffEntry {
+  const either = (now ?? before) as Result | Accepted;
   return {
-    ...subjectOf(subject),
+    ...pickKeyAndKind(either),
     change: judged.change,
     ...(before && { from: before.status }),
     ...(now && { to: now.status }),
@@ -218,8 +226,8 @@ export function diffResults(baseline: readonly Accepted[], results: readonly Res
   for (const result of results) {
     const before = unmatched.take(result);
     const judged = compareMeasures(before, result);
-    if (judged || before?.movedFrom) entries.push(entryOf(before, result, judged ?? { change: "moved" }));
+    if (judged || before?.movedFrom) entries.push(diffEntry(before, result, judged ?? { change: "moved" }));
   }
-  for (const before of unmatched.rest()) entries.push(entryOf(before, undefined, { change: "removed" }));
+  for (const before of unmatched.rest()) entries.push(diffEntry(before, undefined, { change: "removed" }));
   return entries.sort(compareCases);
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { redactor } from "../../e2e/support/small-plans.js";
-import { excuser } from "./excuses.js";
+import { excuseFinder } from "./excuses.js";
 
 for (const [id, assertion, kind, expected] of [
   ["src/a", "judge(x)", "semantic", { waived: "a [x]" }],
@@ -11,14 +11,14 @@ for (const [id, assertion, kind, expected] of [
 ]) {
   test(`${assertion} of ${id} has the excuse ${JSON.stringify(expected)}`, () => {
     const waive = [{ case: "src*", assertion: "judge*", reason: "a secret" }];
-    assert.deepEqual(excuser({ advisory: ["semantic", "max-*"], waive, redactor })(id, assertion, kind), expected);
+    assert.deepEqual(excuseFinder({ advisory: ["semantic", "max-*"], waive, redactor })(id, assertion, kind), expected);
   });
 }
 
 test("one advisory beside one waiver still excuses", () => {
   const waive = [{ case: "c", assertion: "b", reason: "why" }];
-  assert.deepEqual(excuser({ advisory: ["a"], waive, redactor })("c", "a", "exact"), { advisory: true });
+  assert.deepEqual(excuseFinder({ advisory: ["a"], waive, redactor })("c", "a", "exact"), { advisory: true });
 });
 
 test("a suite with no excuses excuses nothing", () =>
-  assert.equal(excuser({ advisory: [], waive: [], redactor })("c", "a", "exact"), undefined));
+  assert.equal(excuseFinder({ advisory: [], waive: [], redactor })("c", "a", "exact"), undefined));

@@ -6,7 +6,7 @@ import type { Excuse } from "../result.js";
 import type { Kind } from "../verdict.js";
 
 /** Gives a function that says why an assertion of a case does not block, if so. A waiver comes before `advisory`. */
-export function excuser(
+export function excuseFinder(
   plan: Excuses & Pick<Plan, "redactor">,
 ): (caseId: string, id: string, kind: Kind) => Excuse | undefined {
   const advisory = plan.advisory.map(nameGlob);

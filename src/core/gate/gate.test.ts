@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { exitCodeOf } from "./exit-code.js";
-import { gateStanding } from "./gate.js";
+import { gateOutcome } from "./gate.js";
 
-const codeOf = (...found) => exitCodeOf(gateStanding(...found));
+const codeOf = (...found) => exitCodeOf(gateOutcome(...found));
 
 const stale = { status: "unevaluable", kind: "exact", cause: "stale" };
 

@@ -3,7 +3,7 @@
 import { isExcused, type Result, type ResultKey } from "../result.js";
 import type { Cause, Finding, Kind, Status } from "../verdict.js";
 import type { DiffEntry } from "./diff.js";
-import type { Standing } from "./exit-code.js";
+import type { CommandOutcome } from "./exit-code.js";
 
 /** The options with which a user makes the gate more or less strict. */
 export interface Policy {
@@ -55,7 +55,7 @@ export function blocks(entry: ReportedChange, policy: Policy): boolean {
   }
 }
 
-export function isForbidden({ minor, reason }: Weakening, policy: Policy): boolean {
+export function weakeningBlocks({ minor, reason }: Weakening, policy: Policy): boolean {
   return policy.forbidWeakening === true && !minor && reason === undefined;
 }
 
@@ -75,14 +75,14 @@ export function isUndecidedFlip(entry: ReportedChange, policy: Policy): boolean 
 }
 
 /** Says whether anything blocks the gate, and whether anything leaves it without an answer. */
-export function gateStanding(
+export function gateOutcome(
   results: readonly Result[],
   diff: readonly ReportedChange[],
   policy: Policy,
   weakenings: readonly Weakening[] = [],
-): Standing {
+): CommandOutcome {
   return {
-    isBlocked: diff.some((entry) => blocks(entry, policy)) || weakenings.some((each) => isForbidden(each, policy)),
+    isBlocked: diff.some((entry) => blocks(entry, policy)) || weakenings.some((each) => weakeningBlocks(each, policy)),
     isUndecided:
       results.some((each) => isUndecided(each, policy)) || diff.some((each) => isUndecidedFlip(each, policy)),
   };

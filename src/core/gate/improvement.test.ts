@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bestOf, canRise, judgeAttempt, nameBeside, sameAs, shiftOf, weakest } from "./improvement.js";
+import {
+  bestAttempt,
+  canRise,
+  criterionLabel,
+  criterionShift,
+  findByKey,
+  judgeAttempt,
+  weakestCriterion,
+} from "./improvement.js";
 
 const result = (assertion, status, more = {}) => ({
   suite: "s",
@@ -53,13 +61,13 @@ for (const [name, before, now, shift] of [
   ["a mended finding with less doubt", { ...weak("a"), ...doubts(10) }, { ...weak(), ...doubts(9) }, "better"],
   ["a mended finding with more doubt", { ...weak("a"), ...doubts(9) }, { ...weak(), ...doubts(10) }, "same"],
 ])
-  test(`${name} is ${shift}`, () => assert.equal(shiftOf(before, now), shift));
+  test(`${name} is ${shift}`, () => assert.equal(criterionShift(before, now), shift));
 
 test("the weakest criterion fails before it is low, and blocks before it fails", () => {
   const [low, failing, waived] = [mutation(0.7, "a", []), weak("a"), { ...lines(0), status: "fail", waived: "why" }];
-  assert.equal(weakest([waived, low, failing]), failing);
-  assert.equal(weakest([waived, lines(0.8), low]), low);
-  assert.equal(weakest([lines(1), weak(), result("combined-score", "pass", { score: 0.5 })]), undefined);
+  assert.equal(weakestCriterion([waived, low, failing]), failing);
+  assert.equal(weakestCriterion([waived, lines(0.8), low]), low);
+  assert.equal(weakestCriterion([lines(1), weak(), result("combined-score", "pass", { score: 0.5 })]), undefined);
 });
 
 test("the best attempt is the highest on the criterion among those that harm nothing", () => {
@@ -76,8 +84,8 @@ test("the best attempt is the highest on the criterion among those that harm not
     attempts.map(({ outcome }) => outcome),
     ["worse", "unproven", "same", "better", "better", "better"],
   );
-  assert.equal(bestOf(attempts, original[0]), attempts[5]);
-  assert.equal(bestOf(attempts.slice(0, 3), original[0]), undefined);
+  assert.equal(bestAttempt(attempts, original[0]), attempts[5]);
+  assert.equal(bestAttempt(attempts.slice(0, 3), original[0]), undefined);
 });
 
 test("a criterion can rise if it fails, is short of 1, or has a finding and no score", () => {
@@ -98,22 +106,22 @@ test("of any two criteria, in either order, the weaker is chosen", () => {
   ];
   for (const [at, next] of weakestFirst.slice(1).entries()) {
     const weaker = weakestFirst[at];
-    assert.deepEqual([weakest([weaker, next]), weakest([next, weaker])], [weaker, weaker]);
+    assert.deepEqual([weakestCriterion([weaker, next]), weakestCriterion([next, weaker])], [weaker, weaker]);
   }
 });
 
 test("a criterion is found by its suite, case and name", () => {
   const results = [lines(0.1, { case: "b.js" }), weak(), lines(0.2)];
-  assert.deepEqual([sameAs(results, lines(1)), sameAs(results, bare("pass"))], [results[2], undefined]);
+  assert.deepEqual([findByKey(results, lines(1)), findByKey(results, bare("pass"))], [results[2], undefined]);
 });
 
 test("a criterion is named with its case only where that is another", () => {
   const others = [bare("pass"), bare("pass", { case: "b.js" }), bare("pass", { suite: "t" })];
   assert.deepEqual(
-    others.map((other) => nameBeside(lines(1), other)),
+    others.map((other) => criterionLabel(lines(1), other)),
     ["tests-pass", "s › b.js: tests-pass", "t › a.js: tests-pass"],
   );
-  assert.equal(nameBeside(undefined, others[1]), "tests-pass");
+  assert.equal(criterionLabel(undefined, others[1]), "tests-pass");
 });
 
 const elsewhere = (status, more) => bare(status, { case: "b.js", ...more });
@@ -148,6 +156,6 @@ test("the criterion outweighs all the rest, and of equal attempts the first is b
   const attempt = (...results) => ({ outcome: "better", results });
   const [high, twin] = [attempt(lines(0.7), weak("a")), attempt(lines(0.7), weak("a"))];
   const broad = attempt(lines(0.6), weak());
-  assert.equal(bestOf([broad, high, twin], lines(0)), high);
-  assert.equal(bestOf([twin, high, broad], lines(0)), twin);
+  assert.equal(bestAttempt([broad, high, twin], lines(0)), high);
+  assert.equal(bestAttempt([twin, high, broad], lines(0)), twin);
 });

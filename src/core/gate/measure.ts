@@ -1,5 +1,5 @@
 // Folds the samples of all of a suite's cases into one result for each metric and variant.
-import { shortHashOf } from "../basics/hash.js";
+import { shortValueHash } from "../basics/hash.js";
 import { count } from "../basics/text.js";
 import type { Metric, Plan } from "../plan.js";
 import type { Ports } from "../ports.js";
@@ -7,8 +7,15 @@ import type { Result } from "../result.js";
 import type { CaseRun } from "../run.js";
 import { readHistory, seriesIn } from "../store/metric-history.js";
 import { gravest, type Unevaluable, unevaluable } from "../verdict.js";
-import { excuser } from "./excuses.js";
-import { type Aggregate, judgeMetric, METRICS_CASE, metricId, standardOf, tidy } from "./metric.js";
+import { excuseFinder } from "./excuses.js";
+import {
+  type Aggregate,
+  judgeMetric,
+  METRICS_CASE,
+  metricId,
+  withoutRoundingError,
+  withReferenceAndLimit,
+} from "./metric.js";
 import { mean, sum } from "./statistics.js";
 
 const ascending = (cases: number[][]): number[] => cases.flat().sort((a, b) => a - b);
@@ -30,7 +37,7 @@ const FOLDS: Record<Aggregate, (cases: number[][]) => number> = {
 };
 
 /** Gives a metric's value in one variant. A case with a stored output has no variant, and counts in every one. */
-function folded(metric: Metric, runs: readonly CaseRun[], variant: string | undefined): number | Unevaluable {
+function metricValue(metric: Metric, runs: readonly CaseRun[], variant: string | undefined): number | Unevaluable {
   const cases = runs.flatMap(({ case: id, samples = [] }) =>
     samples
       .filter((each) => each.metric === metric.rule.name && (each.variant ?? variant) === variant)
@@ -48,10 +55,12 @@ function folded(metric: Metric, runs: readonly CaseRun[], variant: string | unde
   }
   if (cases.length === 0) return unevaluable("no-evidence", "no case has an assertion that counts for it");
   const value = FOLDS[metric.aggregate](cases.map(({ trials }) => trials as number[]));
-  return Number.isFinite(value) ? tidy(value) : unevaluable("malformed", "its total is too large for a number");
+  return Number.isFinite(value)
+    ? withoutRoundingError(value)
+    : unevaluable("malformed", "its total is too large for a number");
 }
 
-interface Measuring {
+interface MeasureOptions {
   /** Reads both sides of a merge conflict in the history, as a baseline update must. */
   mayMerge?: boolean;
   /** The reason why some of the suite's cases were not played, which makes its metrics unevaluable. */
@@ -59,10 +68,10 @@ interface Measuring {
 }
 
 /** Gives the results of a suite's metrics, as the run of the case `(metrics)`. `runs` must cover every case. */
-export function measureSuite(ports: Ports, plan: Plan, runs: readonly CaseRun[], how: Measuring = {}): CaseRun[] {
+export function measureSuite(ports: Ports, plan: Plan, runs: readonly CaseRun[], how: MeasureOptions = {}): CaseRun[] {
   if (!plan.metrics) return [];
   const lines = readHistory(ports, plan.name, how.mayMerge === true);
-  const excuseOf = excuser(plan);
+  const excuseOf = excuseFinder(plan);
   const key = { suite: plan.name, case: METRICS_CASE };
   const variants = [...new Set(plan.cases.flatMap(({ variants = [] }) => variants))];
   const results = (variants.length > 0 ? variants : [undefined]).flatMap((variant) =>
@@ -72,7 +81,7 @@ export function measureSuite(ports: Ports, plan: Plan, runs: readonly CaseRun[],
       // The built-in allowance for noise stays out of the hash, so that baselines from before it still match.
       const { relativeTolerance: _share, ...asGiven } = { ...params, tolerance: 0 };
       const [assertion, history] = [metricId(rule.name), seriesIn(lines, rule, variant)];
-      const value = how.gap ? unevaluable("no-evidence", how.gap) : folded(metric, runs, variant);
+      const value = how.gap ? unevaluable("no-evidence", how.gap) : metricValue(metric, runs, variant);
       return {
         ...key,
         ...(variant !== undefined && { variant }),
@@ -80,8 +89,8 @@ export function measureSuite(ports: Ports, plan: Plan, runs: readonly CaseRun[],
         kind,
         ...(typeof value === "number"
           ? judgeMetric(rule, value, history)
-          : { ...value, message: plan.redactor.text(value.message), metric: standardOf(rule, history) }),
-        hash: shortHashOf(ports, allowsNoise ? asGiven : params),
+          : { ...value, message: plan.redactor.text(value.message), metric: withReferenceAndLimit(rule, history) }),
+        hash: shortValueHash(ports, allowsNoise ? asGiven : params),
         ...(allowsNoise && { revision: 2 }),
         ...excuseOf(METRICS_CASE, assertion, kind),
       };

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import {
   AGGREGATES,
   acceptedMetric,
-  amount,
+  amountText,
   DIRECTIONS,
   durationNoise,
   isLooser,
@@ -12,11 +12,11 @@ import {
   judgeMetric,
   limitFrom,
   metricId,
-  movement,
+  movementText,
   REFERENCES,
-  standardOf,
-  tidy,
   valueText,
+  withoutRoundingError,
+  withReferenceAndLimit,
 } from "./metric.js";
 
 const RULE = { name: "spend", measure: "m", direction: "lower", against: "last", tolerance: 0 };
@@ -34,7 +34,7 @@ test("a metric is the assertion metric(NAME) of the case (metrics)", () => {
 });
 
 test("a value keeps twelve digits, and zero has no sign", () =>
-  assert.deepEqual([0.1 + 0.2, 1 / 3, -0].map(tidy), [0.3, 0.333333333333, 0]));
+  assert.deepEqual([0.1 + 0.2, 1 / 3, -0].map(withoutRoundingError), [0.3, 0.333333333333, 0]));
 
 for (const [value, than, direction, expected] of [
   [1, 2, "higher", true],
@@ -81,11 +81,14 @@ for (const [given, text] of [
   [[1.23456789, undefined, 2], "1.23457"],
   [[1.23456789, undefined, 1.234567], "1.23456789"],
 ]) {
-  test(`${JSON.stringify(given)} reads ${text}`, () => assert.equal(amount(...given), text));
+  test(`${JSON.stringify(given)} reads ${text}`, () => assert.equal(amountText(...given), text));
 }
 
 test("a movement shows enough digits to tell its ends apart", () =>
-  assert.deepEqual([movement(1 / 3, 2), movement(2.0000001, 2.0000002)], ["0.333333 → 2", "2.0000001 → 2.0000002"]));
+  assert.deepEqual(
+    [movementText(1 / 3, 2), movementText(2.0000001, 2.0000002)],
+    ["0.333333 → 2", "2.0000001 → 2.0000002"],
+  ));
 
 test("an absent value reads as not measured", () => assert.equal(valueText({ unit: "USD" }), "not measured"));
 
@@ -105,7 +108,7 @@ for (const [spec, history, value, status, message, standard] of [
 ]) {
   test(`${JSON.stringify(spec)} after [${history}] gives ${message}`, () => {
     const rule = { ...RULE, ...spec };
-    assert.deepEqual(standardOf(rule, history), { ...rule, ...standard, history });
+    assert.deepEqual(withReferenceAndLimit(rule, history), { ...rule, ...standard, history });
     assert.deepEqual(judgeMetric(rule, value, history), {
       status,
       message,

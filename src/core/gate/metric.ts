@@ -65,7 +65,7 @@ export const metricId = (name: string): string => `metric(${name})`;
 export const isMetric = (key: { case: string }): boolean => key.case === METRICS_CASE;
 
 /** Drops the rounding errors of a sum, so that equal facts give equal bytes. */
-export const tidy = (value: number): number => Number(value.toPrecision(12)) || 0;
+export const withoutRoundingError = (value: number): number => Number(value.toPrecision(12)) || 0;
 
 export function isWorse(value: number, than: number, direction: Direction): boolean {
   const loss = { higher: than - value, lower: value - than, neutral: 0 }[direction];
@@ -75,7 +75,7 @@ export function isWorse(value: number, than: number, direction: Direction): bool
 /** Gives the worst value that is within the tolerance of `reference`. */
 export function limitFrom(reference: number, { direction, tolerance, relativeTolerance = 0 }: MetricRule): number {
   const slack = Math.max(tolerance, Math.abs(reference) * relativeTolerance);
-  return tidy(direction === "lower" ? reference + slack : reference - slack);
+  return withoutRoundingError(direction === "lower" ? reference + slack : reference - slack);
 }
 
 /** Says whether a limit lets through a value that the earlier limit did not. */
@@ -87,32 +87,32 @@ function referenceOf({ against, direction, window = 1 }: MetricRule, history: re
   if (typeof against === "number") return against;
   if (history.length === 0) return undefined;
   if (against === "best") return history.reduce((best, value) => (isWorse(best, value, direction) ? value : best));
-  return tidy(mean(history.slice(-window)));
+  return withoutRoundingError(mean(history.slice(-window)));
 }
 
 /** Writes a value with six digits, or with all of them where it would otherwise read the same as `other`. */
-export function amount(value: number, unit?: string, other?: number): string {
+export function amountText(value: number, unit?: string, other?: number): string {
   const short = (each: number): number => (Math.abs(each) >= 1e5 ? Math.round(each) : Number(each.toPrecision(6)));
   const shown = other !== undefined && short(other) === short(value) ? value : short(value);
   return unit === undefined ? String(shown) : `${shown} ${unit}`;
 }
 
-export const movement = (from: number, to: number): string =>
-  `${amount(from, undefined, to)} → ${amount(to, undefined, from)}`;
+export const movementText = (from: number, to: number): string =>
+  `${amountText(from, undefined, to)} → ${amountText(to, undefined, from)}`;
 
 export const valueText = ({ value, unit, limit }: Measured): string =>
-  value === undefined ? "not measured" : amount(value, unit, limit);
+  value === undefined ? "not measured" : amountText(value, unit, limit);
 
 export const referenceText = ({ against, reference }: Measured): string =>
   reference === undefined
     ? "no history yet"
-    : `${typeof against === "number" ? "pinned" : against.replace("-", " ")} ${amount(reference)}`;
+    : `${typeof against === "number" ? "pinned" : against.replace("-", " ")} ${amountText(reference)}`;
 
 export const limitText = ({ direction, limit, value }: Measured): string =>
-  limit === undefined ? "" : `${direction === "lower" ? "maximum" : "minimum"} ${amount(limit, undefined, value)}`;
+  limit === undefined ? "" : `${direction === "lower" ? "maximum" : "minimum"} ${amountText(limit, undefined, value)}`;
 
 /** Adds to a rule the reference and the limit that follow from its history. */
-export function standardOf(rule: MetricRule, history: number[]): Measured {
+export function withReferenceAndLimit(rule: MetricRule, history: number[]): Measured {
   const reference = referenceOf(rule, history);
   if (reference === undefined) return { ...rule, history };
   if (rule.direction === "neutral") return { ...rule, reference, history };
@@ -123,7 +123,7 @@ export function standardOf(rule: MetricRule, history: number[]): Measured {
 }
 
 export function judgeMetric(rule: MetricRule, value: number, history: number[]): Decided & { metric: Measured } {
-  const metric = { ...standardOf(rule, history), value };
+  const metric = { ...withReferenceAndLimit(rule, history), value };
   const message = [valueText(metric), referenceText(metric), limitText(metric)];
   const fails = metric.limit !== undefined && isWorse(value, metric.limit, rule.direction);
   return { status: fails ? "fail" : "pass", message: message.filter(Boolean).join(", "), metric };

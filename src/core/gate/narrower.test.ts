@@ -1,21 +1,25 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { narrowed } from "./narrower.js";
+import { byEarlierMeasure } from "./narrower.js";
 
 const [old, added] = [{ id: "old" }, { id: "added", wider: true }];
 const NOW = { hash: "h", status: "fail", score: 0.2, basis: "wide" };
 
 test("an entry of the earlier basis gets the earlier verdict, without the findings that it did not look for", () => {
   const narrower = { status: "pass", score: 1, basis: "narrow" };
-  assert.deepEqual(narrowed({ basis: "narrow" }, { ...NOW, narrower, findings: [old, added] }), {
+  assert.deepEqual(byEarlierMeasure({ basis: "narrow" }, { ...NOW, narrower, findings: [old, added] }), {
     hash: "h",
     ...narrower,
     findings: [old],
   });
-  assert.deepEqual(narrowed({}, { ...NOW, narrower: { status: "pass" } }), { hash: "h", status: "pass", findings: [] });
+  assert.deepEqual(byEarlierMeasure({}, { ...NOW, narrower: { status: "pass" } }), {
+    hash: "h",
+    status: "pass",
+    findings: [],
+  });
 });
 
 test("any other entry is compared with today's verdict", () => {
-  assert.equal(narrowed({ basis: "wide" }, { ...NOW, narrower: { status: "pass" } }), undefined);
-  assert.equal(narrowed({}, NOW), undefined);
+  assert.equal(byEarlierMeasure({ basis: "wide" }, { ...NOW, narrower: { status: "pass" } }), undefined);
+  assert.equal(byEarlierMeasure({}, NOW), undefined);
 });

@@ -5,7 +5,7 @@
 import type { Accepted, Result } from "../result.js";
 
 /** Gives the result by the measure of the baseline's entry, or nothing if that is today's measure. */
-export function narrowed(before: Accepted, now: Result): Result | undefined {
+export function byEarlierMeasure(before: Accepted, now: Result): Result | undefined {
   if (now.status === "unevaluable") return undefined;
   const { narrower, score: _score, basis: _basis, findings = [], ...rest } = now;
   if (!narrower || narrower.basis !== before.basis) return undefined;

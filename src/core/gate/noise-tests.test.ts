@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pairedTests, pairingsOf, withVerdicts } from "./noise-tests.js";
+import { applyPairedTests, gatedTrialChanges, pairedTests } from "./noise-tests.js";
 
 const KEY = { suite: "s", case: "c", assertion: "a" };
 const pairing = (id, before, now, more = {}) => ({ ...KEY, case: id, before, now, isRedone: true, broken: 0, ...more });
@@ -13,7 +13,7 @@ const ACCEPTED = { ...KEY, status: "pass", hash: "h", recorded: "old" };
 const GATED = { ...KEY, status: "fail", hash: "h", recorded: "new", gate: "statistical" };
 
 test("a result under the gate is paired with its entry", () =>
-  assert.deepEqual(pairingsOf([{ ...ACCEPTED, case: "other" }, ACCEPTED], [GATED]), [pairing("c", "P", "F")]));
+  assert.deepEqual(gatedTrialChanges([{ ...ACCEPTED, case: "other" }, ACCEPTED], [GATED]), [pairing("c", "P", "F")]));
 
 for (const [name, more] of [
   ["is not under the gate", { gate: undefined }],
@@ -22,7 +22,7 @@ for (const [name, more] of [
   ["has other parameters", { hash: "i" }],
 ]) {
   test(`a result that ${name} is not paired`, () =>
-    assert.deepEqual(pairingsOf([ACCEPTED], [{ ...GATED, ...more }]), []));
+    assert.deepEqual(gatedTrialChanges([ACCEPTED], [{ ...GATED, ...more }]), []));
 }
 
 const STEADY = { suite: "s", worse: 0, better: 0, unevaluable: 0, change: 0, p: 1, alpha: 0.045, collapsed: [] };
@@ -256,13 +256,13 @@ for (const [name, outcome, why] of [
   ["losses that gains hide", { masked: true }, "the cases that got worse fell by more than noise"],
 ]) {
   test(`a flip regresses by ${name}`, () =>
-    assert.deepEqual(withVerdicts([FLIP], [{ ...FAILED, ...outcome }]), [
+    assert.deepEqual(applyPairedTests([FLIP], [{ ...FAILED, ...outcome }]), [
       { ...KEY, change: "regressed", message: `it flipped; ${why}` },
     ]));
 }
 
 test("a flip that cannot be told from noise is marked, and is not minor", () =>
-  assert.deepEqual(withVerdicts([FLIP], [{ ...FAILED, verdict: "undecided" }]), [
+  assert.deepEqual(applyPairedTests([FLIP], [{ ...FAILED, verdict: "undecided" }]), [
     { ...KEY, change: "flipped", undecided: true, message: "it flipped; too few trials to tell this from noise" },
   ]));
 
@@ -273,5 +273,6 @@ for (const [name, entry, outcome] of [
   ["a flip in a suite that did not regress", FLIP, { verdict: "no-regression" }],
   ["a change that is no flip", { ...FLIP, change: "known" }, { p: 0.01 }],
 ]) {
-  test(`${name} stays as it is`, () => assert.deepEqual(withVerdicts([entry], [{ ...FAILED, ...outcome }]), [entry]));
+  test(`${name} stays as it is`, () =>
+    assert.deepEqual(applyPairedTests([entry], [{ ...FAILED, ...outcome }]), [entry]));
 }

@@ -9,19 +9,19 @@ import { compareText, groupBy } from "../basics/text.js";
 import {
   type Accepted,
   type GroupKey,
-  groupKeyOf,
-  groupOf,
+  groupKeyText,
   isExcused,
-  keyOf,
+  keyText,
+  pickGroupKey,
   type Result,
   type ResultKey,
 } from "../result.js";
 import { rounded } from "../trials.js";
 import { EPSILON } from "../verdict.js";
-import { narrowed } from "./narrower.js";
-import { mean, rejected, sum, type Tally } from "./statistics.js";
+import { byEarlierMeasure } from "./narrower.js";
+import { mean, significantTests, sum, type Tally } from "./statistics.js";
 import { type Stratum, testLosses, testTotal } from "./stratified.js";
-import { hasDropped, type Pairing, pairUp, rateOf, shiftOf, stratumOf } from "./trial-changes.js";
+import { goodShare, goodTrials, hasDropped, shareChange, type TrialChange, trialChange } from "./trial-changes.js";
 
 /** The chance of a false alarm in one run. Its suites and variants with a new recording share it equally. */
 const FALSE_ALARMS = 0.05;
@@ -62,25 +62,25 @@ export interface PairedTest extends GroupKey {
 }
 
 /** Lists how the trials changed for each result that is under the statistical gate. Shards hand these to `merge`. */
-export function pairingsOf(baseline: readonly Accepted[], results: readonly Result[]): Pairing[] {
+export function gatedTrialChanges(baseline: readonly Accepted[], results: readonly Result[]): TrialChange[] {
   const gated = results.filter((result) => result.gate && !isExcused(result));
-  const accepted = new Map(gated.length > 0 ? baseline.map((entry) => [keyOf(entry), entry]) : []);
+  const accepted = new Map(gated.length > 0 ? baseline.map((entry) => [keyText(entry), entry]) : []);
   return gated.flatMap((result) => {
-    const before = accepted.get(keyOf(result));
-    return before?.hash === result.hash ? [pairUp(before, narrowed(before, result) ?? result)] : [];
+    const before = accepted.get(keyText(result));
+    return before?.hash === result.hash ? [trialChange(before, byEarlierMeasure(before, result) ?? result)] : [];
   });
 }
 
-const failed = ({ before, now }: Stratum): Stratum => ({ before, now: [0, now[1]] });
-const worstOf = ({ before, now }: Stratum): Stratum => failed({ before: [before[1], before[1]], now });
-const dropOf = (strata: readonly Stratum[], cases: number): number => -sum(strata.map(shiftOf)) / cases;
+const allFailing = ({ before, now }: Stratum): Stratum => ({ before, now: [0, now[1]] });
+const worstCase = ({ before, now }: Stratum): Stratum => allFailing({ before: [before[1], before[1]], now });
+const meanDrop = (strata: readonly Stratum[], cases: number): number => -sum(strata.map(shareChange)) / cases;
 
 /** The significance level of each test of a suite, and the `share` of false alarms that they divide. */
 type Levels = Record<keyof typeof SHARES | "share", number>;
 
 /** The levels go by the numbers of trials alone, since they must not depend on which side did better. */
 function significanceLevels(strata: readonly Stratum[], share: number): Levels {
-  const mayCollapse = strata.some((each) => testTotal([worstOf(each)]).p <= share * SHARES.collapse);
+  const mayCollapse = strata.some((each) => testTotal([worstCase(each)]).p <= share * SHARES.collapse);
   const { total, collapse, masked } = mayCollapse ? SHARES : SHARES_WITH_FEW_TRIALS;
   return { share, total: share * total, collapse: share * collapse, masked: share * masked };
 }
@@ -99,33 +99,35 @@ function testSuite(
 }
 
 /** Lists the cases that dropped significantly. Assertions that agree in every trial of a case count as one test. */
-function collapsedAmong(cases: readonly Pairing[][], alpha: number): string[] {
-  const tests = cases.flatMap((own) =>
-    [...groupBy(own, ({ before, now, scores, found }) => JSON.stringify([before, now, scores, found])).values()].map(
-      (alike) => ({
-        id: (alike[0] as Pairing).case,
-        ...testTotal([stratumOf(alike)]),
-      }),
-    ),
+function collapsedAmong(cases: readonly TrialChange[][], alpha: number): string[] {
+  const tests = cases.flatMap((changes) =>
+    [
+      ...groupBy(changes, ({ before, now, scores, found }) => JSON.stringify([before, now, scores, found])).values(),
+    ].map((alike) => ({
+      id: (alike[0] as TrialChange).case,
+      ...testTotal([goodTrials(alike)]),
+    })),
   );
-  return [...new Set(rejected(tests, alpha).map(({ id }) => id))].sort();
+  return [...new Set(significantTests(tests, alpha).map(({ id }) => id))].sort();
 }
 
 /** Tests each assertion that several cases have. A suite's only assertion needs no test beside the suite's. */
-function testAssertions(cases: readonly Pairing[][]): { id: string; drop: number; p: number; least: number }[] {
+function testAssertions(cases: readonly TrialChange[][]): { id: string; drop: number; p: number; least: number }[] {
   const assertions = [...groupBy(cases.flat(), ({ assertion }) => assertion)];
   return assertions
-    .filter(([, own]) => own.length > 1 && assertions.length > 1)
-    .map(([id, own]) => {
-      const strata = own.map((pairing) => stratumOf([pairing]));
-      return { id, drop: dropOf(strata, cases.length), ...testTotal(strata) };
+    .filter(([, changes]) => changes.length > 1 && assertions.length > 1)
+    .map(([id, changes]) => {
+      const strata = changes.map((each) => goodTrials([each]));
+      return { id, drop: meanDrop(strata, cases.length), ...testTotal(strata) };
     });
 }
 
 /** Finds the smallest drop that would block, by failing more and more cases, those with the most to lose first. */
 function detectableDrop(strata: readonly Stratum[], levels: Levels): number | undefined {
-  const ordered = [...strata].sort((a, b) => rateOf(b.before) + rateOf(b.now) - rateOf(a.before) - rateOf(a.now));
-  const after = (turned: number): Stratum[] => ordered.map((each, index) => (index < turned ? failed(each) : each));
+  const ordered = [...strata].sort(
+    (a, b) => goodShare(b.before) + goodShare(b.now) - goodShare(a.before) - goodShare(a.now),
+  );
+  const after = (turned: number): Stratum[] => ordered.map((each, index) => (index < turned ? allFailing(each) : each));
   const blocks = (turned: number): boolean => testSuite(after(turned), levels).blocks;
   let [low, high] = [-1, 1];
   for (; !blocks(high); high *= 2) {
@@ -137,12 +139,12 @@ function detectableDrop(strata: readonly Stratum[], levels: Levels): number | un
     if (blocks(middle)) high = middle;
     else low = middle;
   }
-  return rounded(Math.max(0, dropOf(after(high), strata.length)));
+  return rounded(Math.max(0, meanDrop(after(high), strata.length)));
 }
 
 function trialsNeeded(strata: readonly Stratum[], share: number): number | undefined {
   const withTrials = (trials: number): Stratum[] =>
-    strata.map(({ before, now }) => ({ before, now: [Math.round(rateOf(now) * trials), trials] as Tally }));
+    strata.map(({ before, now }) => ({ before, now: [Math.round(goodShare(now) * trials), trials] as Tally }));
   return ADVISED_TRIALS.find(
     (trials) => strata.every(({ now }) => now[1] < trials) && testTotal(withTrials(trials)).p <= share * SHARES.total,
   );
@@ -151,8 +153,8 @@ function trialsNeeded(strata: readonly Stratum[], share: number): number | undef
 /**
  * Says whether there are several trials and none ever disagree, so that no noise was seen that could explain a flip.
  */
-const showsNoNoise = (pairings: readonly Pairing[]): boolean =>
-  pairings.every(({ before, now }) => now.length > 1 && new Set(before).size + new Set(now).size === 2);
+const showsNoNoise = (trialChanges: readonly TrialChange[]): boolean =>
+  trialChanges.every(({ before, now }) => now.length > 1 && new Set(before).size + new Set(now).size === 2);
 
 type Figures = Pick<PairedTest, "better" | "change" | "p" | "detectable">;
 
@@ -163,22 +165,26 @@ function isDropUnexplained({ better, change, p, detectable }: Figures): boolean 
 }
 
 /** Tests the cases of one suite and variant. Each case has the changes of those assertions that could be evaluated. */
-function testCases(cases: readonly Pairing[][], share: number, unevaluable: number): Omit<PairedTest, keyof GroupKey> {
-  const strata = cases.map(stratumOf);
+function testCases(
+  cases: readonly TrialChange[][],
+  share: number,
+  unevaluable: number,
+): Omit<PairedTest, keyof GroupKey> {
+  const strata = cases.map(goodTrials);
   const levels = significanceLevels(strata, share);
   const { p, alpha, blocks } = testSuite(strata, levels);
   const collapsed = collapsedAmong(cases, levels.collapse);
   const assertions = testAssertions(cases);
-  const dropped = rejected(assertions, levels.masked).map(({ id }) => id);
+  const dropped = significantTests(assertions, levels.masked).map(({ id }) => id);
   const masked = !blocks && testLosses(strata).p <= levels.masked;
   const detectable = detectableDrop(strata, levels);
-  const shifts = strata.map(shiftOf);
+  const shifts = strata.map(shareChange);
   const change = shifts.length > 0 ? Number(mean(shifts).toFixed(6)) || 0 : 0;
   const better = shifts.filter((shift) => shift > EPSILON).length;
 
   function decide(): PairedTest["verdict"] {
     if (blocks || masked || collapsed.length + dropped.length > 0) return "regression";
-    const canNeverBlock = detectable === undefined && !testSuite(strata.map(worstOf), levels).blocks;
+    const canNeverBlock = detectable === undefined && !testSuite(strata.map(worstCase), levels).blocks;
     const mayNotBeNoise =
       canNeverBlock ||
       showsNoNoise(cases.flat()) ||
@@ -207,22 +213,22 @@ function testCases(cases: readonly Pairing[][], share: number, unevaluable: numb
   };
 }
 
-const isEvaluated = ({ now }: Pairing): boolean => !now.includes("?");
+const isEvaluated = ({ now }: TrialChange): boolean => !now.includes("?");
 
 /** Tests one suite and variant. An assertion with an unevaluable trial is left out, and its case is counted. */
-function testGroup(pairings: readonly Pairing[], share: number): PairedTest {
-  const all = [...groupBy(pairings, (pairing) => pairing.case).values()];
-  const cases = all.map((own) => own.filter(isEvaluated)).filter((own) => own.length > 0);
-  const unevaluable = all.filter((own) => !own.every(isEvaluated)).length;
-  return { ...groupOf(pairings[0] as Pairing), ...testCases(cases, share, unevaluable) };
+function testGroup(trialChanges: readonly TrialChange[], share: number): PairedTest {
+  const all = [...groupBy(trialChanges, (each) => each.case).values()];
+  const cases = all.map((changes) => changes.filter(isEvaluated)).filter((changes) => changes.length > 0);
+  const unevaluable = all.filter((changes) => !changes.every(isEvaluated)).length;
+  return { ...pickGroupKey(trialChanges[0] as TrialChange), ...testCases(cases, share, unevaluable) };
 }
 
 /** Gives one test for each suite and variant that has a new recording. */
-export function pairedTests(pairings: readonly Pairing[]): PairedTest[] {
-  const groups = [...groupBy(pairings, groupKeyOf)]
-    .filter(([, own]) => own.some(({ isRedone }) => isRedone))
+export function pairedTests(trialChanges: readonly TrialChange[]): PairedTest[] {
+  const groups = [...groupBy(trialChanges, groupKeyText)]
+    .filter(([, changes]) => changes.some(({ isRedone }) => isRedone))
     .sort(([a], [b]) => compareText(a, b));
-  return groups.map(([, own]) => testGroup(own, FALSE_ALARMS / groups.length));
+  return groups.map(([, changes]) => testGroup(changes, FALSE_ALARMS / groups.length));
 }
 
 function whySignificant(test: PairedTest, entry: ResultKey): string | undefined {
@@ -233,13 +239,13 @@ function whySignificant(test: PairedTest, entry: ResultKey): string | undefined 
 }
 
 /** Turns the flips that a test found significant into regressions, and marks those that nobody can tell from noise. */
-export function withVerdicts<T extends ResultKey & { change: string; message?: string; minor?: true }>(
+export function applyPairedTests<T extends ResultKey & { change: string; message?: string; minor?: true }>(
   entries: readonly T[],
   tests: readonly PairedTest[],
 ): T[] {
-  const testOf = new Map(tests.map((test) => [groupKeyOf(test), test]));
+  const testOf = new Map(tests.map((test) => [groupKeyText(test), test]));
   return entries.map((entry) => {
-    const test = entry.change === "flipped" ? testOf.get(groupKeyOf(entry)) : undefined;
+    const test = entry.change === "flipped" ? testOf.get(groupKeyText(entry)) : undefined;
     if (!test) return entry;
     const { minor: _minor, ...rest } = entry;
     const why = whySignificant(test, entry);

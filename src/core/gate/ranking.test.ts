@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compareSides } from "./ranking.js";
+import { rankRuns } from "./ranking.js";
 
 const resultOf = (fields) => ({
   suite: "s",
@@ -18,7 +18,7 @@ const LETTERS = { P: { status: "pass" }, F: { status: "fail" }, "?": { status: "
 const played = (letters, more = {}) =>
   Array.from(letters, (letter, at) => resultOf({ case: `c${at}`, ...LETTERS[letter], ...more }));
 const resultsOf = (variants) => Object.entries(variants).flatMap(([variant, letters]) => played(letters, { variant }));
-const entriesOf = (results, usage) => compareSides([{ results, usage }]).rankings[0].entries;
+const entriesOf = (results, usage) => rankRuns([{ results, usage }]).rankings[0].entries;
 const passes = (passed, total) => "P".repeat(passed).padEnd(total, "F");
 
 for (const [passed, total, interval] of [
@@ -59,7 +59,7 @@ for (const [name, variants, expected] of [
 }
 
 test("an entry with an unevaluable case has no figure from the rest, and the exit code is 3", () => {
-  const { exitCode, rankings } = compareSides([{ results: resultsOf({ a: "P?", b: "PF" }) }]);
+  const { exitCode, rankings } = rankRuns([{ results: resultsOf({ a: "P?", b: "PF" }) }]);
   assert.deepEqual(
     [exitCode, rankings[0].cases, rankings[0].entries[1]],
     [3, 2, { variant: "a", perCall: {}, unevaluable: [{ case: "c1", cause: "missing" }] }],
@@ -74,7 +74,7 @@ test("a case weighs the same whatever its assertions and trials, and what cannot
     resultOf({ variant, case: "y", status: "fail", score: 0.25, trials: { passed: 1, total: 4, outcomes: "FPFF" } }),
     resultOf({ variant, case: "z", status: "fail", waived: "odd" }),
   ]);
-  const [{ entries, leftOut }] = compareSides([{ results: [...results, resultOf({ case: "stored" })] }]).rankings;
+  const [{ entries, leftOut }] = rankRuns([{ results: [...results, resultOf({ case: "stored" })] }]).rankings;
   assert.deepEqual([entries.length, entries[0].score, entries[0].passRate], [2, 0.5, 0.625]);
   assert.deepEqual(leftOut, [
     { case: "stored", reason: "not-shared" },
@@ -110,7 +110,7 @@ for (const [reason, change] of [
 ]) {
   test(`between refs, an assertion is left out on both sides as ${reason}`, () => {
     const failing = resultOf({ assertion: "b", status: "fail", basis: "judge" });
-    const [{ entries, leftOut }] = compareSides([
+    const [{ entries, leftOut }] = rankRuns([
       { ref: "old", results: [resultOf({}), failing] },
       { ref: "new", results: [resultOf({}), ...(change ? [{ ...failing, ...change }] : [])] },
     ]).rankings;
@@ -120,12 +120,12 @@ for (const [reason, change] of [
 
 test("the order of the results changes nothing", () => {
   const results = resultsOf({ b: "PFP?", a: "PPFF", c: "FFPP" });
-  assert.deepEqual(compareSides([{ results: results.toReversed() }]), compareSides([{ results }]));
+  assert.deepEqual(rankRuns([{ results: results.toReversed() }]), rankRuns([{ results }]));
 });
 
 test("a comparison has each entry's figures, and how it stands to the leader", () => {
   const entry = { perCall: {}, unevaluable: [] };
-  assert.deepEqual(compareSides([{ results: resultsOf({ a: "FFFFPFFFFF", b: "PPPPFPPPPP" }) }]), {
+  assert.deepEqual(rankRuns([{ results: resultsOf({ a: "FFFFPFFFFF", b: "PPPPFPPPPP" }) }]), {
     formatVersion: 1,
     exitCode: 0,
     rankings: [
@@ -182,7 +182,7 @@ test("four entries need eight cases, and those with no score do not count", () =
 });
 
 test("refs are ranked under their names, and an unevaluable case may have no cause", () => {
-  const [{ entries }] = compareSides([
+  const [{ entries }] = rankRuns([
     { ref: "old", results: [resultOf({}), resultOf({ assertion: "b", status: "unevaluable" })] },
     { ref: "new", results: [resultOf({}), resultOf({ assertion: "b" })] },
   ]).rankings;
@@ -203,7 +203,7 @@ test("refs are ranked under their names, and an unevaluable case may have no cau
 
 test("a ref's only variant is an entry", () => {
   const sides = ["old", "new"].map((ref) => ({ ref, results: [resultOf({ variant: "v" })] }));
-  const [{ entries }] = compareSides(sides).rankings;
+  const [{ entries }] = rankRuns(sides).rankings;
   assert.deepEqual(
     entries.map(({ ref, variant }) => `${ref} ${variant}`),
     ["old v", "new v"],
@@ -227,7 +227,7 @@ test("an entry names the models that leave it with no cost, and has no usage wit
 test("suites come by name, and one entry with no rank in any of them is exit 3", () => {
   const inSuite = (suite, variants) => resultsOf(variants).map((result) => ({ ...result, suite }));
   const results = [...inSuite("z", { a: "P", b: "?" }), ...inSuite("y", { a: "P", b: "F" })];
-  const { exitCode, rankings } = compareSides([{ results }]);
+  const { exitCode, rankings } = rankRuns([{ results }]);
   assert.deepEqual([exitCode, rankings.map(({ suite }) => suite)], [3, ["y", "z"]]);
 });
 
@@ -247,7 +247,7 @@ for (const [message, sides] of [
   ],
 ]) {
   test(`a suite is skipped where ${message}`, () => {
-    assert.deepEqual(compareSides(sides), {
+    assert.deepEqual(rankRuns(sides), {
       formatVersion: 1,
       exitCode: 0,
       rankings: [],

@@ -3,16 +3,16 @@
 import { compareText, groupBy } from "../basics/text.js";
 import { type CaseUsage, totalBill, totalUsage, type Usage } from "../cost/usage.js";
 import type { RunReport } from "../report.js";
-import { caseKey, type Result } from "../result.js";
-import { passesIn, rounded } from "../trials.js";
+import { caseKeyText, type Result } from "../result.js";
+import { countPasses, rounded } from "../trials.js";
 import { type Cause, EPSILON, scoreOf } from "../verdict.js";
 import { commonGround, type LeftOut } from "./common-ground.js";
 import { exitCodeOf } from "./exit-code.js";
 import { mean, signFlip, sum, wilson } from "./statistics.js";
-import { caseOutcomes } from "./trial-summary.js";
+import { caseLetters } from "./trial-summary.js";
 
 /** The results of one replay: of the working tree, or of a git ref. */
-export interface Side extends Pick<RunReport, "results" | "usage"> {
+export interface ComparedRun extends Pick<RunReport, "results" | "usage"> {
   ref?: string;
 }
 
@@ -61,7 +61,7 @@ const FALSE_ALARMS = 0.05;
 /** Rounds a share so that only a perfect one reads as 1. */
 const roundedShare = (value: number): number => (value < 1 ? Math.min(rounded(value), 0.999999) : 1);
 
-interface Measured {
+interface ScoredEntry {
   entry: RankedEntry;
   /** The score of each case, in the same order for every entry. */
   scores: number[];
@@ -69,38 +69,38 @@ interface Measured {
 
 type Skipped = Comparison["skipped"][number];
 
-function perCallOf(usages: readonly (CaseUsage | undefined)[]): Usage {
+function usagePerCall(usages: readonly (CaseUsage | undefined)[]): Usage {
   const calls = sum(usages.map((usage) => usage?.calls ?? 0));
   const totals = calls > 0 ? totalUsage(usages.map((usage) => usage ?? {})) : {};
   return Object.fromEntries(Object.entries(totals).map(([name, total]) => [name, rounded(total / calls)]));
 }
 
-function measure(cases: readonly Result[][], ref: string | undefined, usage: Map<string, CaseUsage>): Measured {
-  const firsts = cases.map((own) => own[0] as Result);
+function scoreEntry(cases: readonly Result[][], ref: string | undefined, usage: Map<string, CaseUsage>): ScoredEntry {
+  const firsts = cases.map((caseResults) => caseResults[0] as Result);
   const { variant } = firsts[0] as Result;
-  const usages = firsts.map((first) => usage.get(caseKey(first)));
+  const usages = firsts.map((first) => usage.get(caseKeyText(first)));
   const { unpriced } = totalBill(usages.map((each) => each ?? {}));
   const name = {
     ...(ref !== undefined && { ref }),
     ...(variant !== undefined && { variant }),
     ...(unpriced && { unpriced }),
   };
-  const perCall = perCallOf(usages);
+  const perCall = usagePerCall(usages);
   const unevaluable = cases
-    .flatMap((own) => own.find((result) => result.status === "unevaluable") ?? [])
+    .flatMap((caseResults) => caseResults.find((result) => result.status === "unevaluable") ?? [])
     .map(({ case: id, cause }) => ({ case: id, ...(cause && { cause }) }));
   if (unevaluable.length > 0) return { entry: { ...name, perCall, unevaluable }, scores: [] };
-  const scores = cases.map((own) => mean(own.map(scoreOf)));
+  const scores = cases.map((caseResults) => mean(caseResults.map(scoreOf)));
   const figures = {
     score: roundedShare(mean(scores)),
     interval: wilson(sum(scores), scores.length).map(roundedShare) as [number, number],
-    passRate: roundedShare(mean(cases.map(caseOutcomes).map((letters) => passesIn(letters) / letters.length))),
+    passRate: roundedShare(mean(cases.map(caseLetters).map((letters) => countPasses(letters) / letters.length))),
   };
   return { entry: { ...name, ...figures, perCall, unevaluable }, scores };
 }
 
-function ranked(measured: readonly Measured[]): RankedEntry[] {
-  const overall = ({ entry }: Measured): number => entry.score as number;
+function ranked(measured: readonly ScoredEntry[]): RankedEntry[] {
+  const overall = ({ entry }: ScoredEntry): number => entry.score as number;
   const scored = measured.filter(({ entry }) => entry.score !== undefined).sort((a, b) => overall(b) - overall(a));
   // The leader was chosen by its score, so any pair might have been tested. The correction counts all pairs.
   const pairs = (scored.length * (scored.length - 1)) / 2;
@@ -119,11 +119,11 @@ function ranked(measured: readonly Measured[]): RankedEntry[] {
 }
 
 /** Gives a ranking for each suite that has two entries or more. */
-export function compareSides(sides: readonly Side[]): Comparison {
-  const indexed = sides.map(({ ref, results, usage = [] }) => ({
+export function rankRuns(runs: readonly ComparedRun[]): Comparison {
+  const indexed = runs.map(({ ref, results, usage = [] }) => ({
     ref,
     suites: groupBy(results, ({ suite }) => suite),
-    usage: new Map(usage.map((each) => [caseKey(each), each])),
+    usage: new Map(usage.map((each) => [caseKeyText(each), each])),
   }));
 
   function rankingOf(suite: string): Ranking | Skipped {
@@ -143,13 +143,13 @@ export function compareSides(sides: readonly Side[]): Comparison {
     );
     const size = cases[0]?.length ?? 0;
     if (size === 0) return { suite, message: "no assertion that can block is the same in all entries" };
-    const measured = entries.map(({ ref, usage }, at) => measure(cases[at] as Result[][], ref, usage));
+    const measured = entries.map(({ ref, usage }, at) => scoreEntry(cases[at] as Result[][], ref, usage));
     return { suite, cases: size, entries: ranked(measured), leftOut };
   }
 
   const outcomes = [...new Set(indexed.flatMap(({ suites }) => [...suites.keys()]))].sort(compareText).map(rankingOf);
-  const rankings = outcomes.filter((outcome) => "entries" in outcome);
-  const skipped = outcomes.filter((outcome) => "message" in outcome);
+  const rankings = outcomes.filter((each) => "entries" in each);
+  const skipped = outcomes.filter((each) => "message" in each);
   const isWhole = rankings.every(({ entries }) => entries.every(({ rank }) => rank !== undefined));
   return { formatVersion: 1, exitCode: exitCodeOf({ isUndecided: !isWhole }), rankings, skipped };
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { accept } from "./diff.js";
-import { mayMatter, standingsOf, weakenedSince } from "./since-base.js";
+import { baselineEntry } from "./diff.js";
+import { acceptedStates, mayMatter, weakenedSince } from "./since-base.js";
 
 const result = (status, more = {}) => ({
   suite: "s",
@@ -18,8 +18,8 @@ const OLD = scored(0.9, { basis: "part" });
 const wider = (score) => scored(0.5, { basis: "whole", narrower: { status: "pass", score, basis: "part" } });
 
 const sidesOf = (base, baseline, now = baseline) => ({
-  before: base ? [accept(base)] : [],
-  after: baseline ? [accept(baseline)] : [],
+  before: base ? [baselineEntry(base)] : [],
+  after: baseline ? [baselineEntry(baseline)] : [],
   results: now ? [now] : [],
   diff: [],
   lenienciesOf: () => [],
@@ -62,7 +62,7 @@ for (const [what, sides, expected] of [
 
 test("a reason outlasts an improvement, and not a further drop", () => {
   const given = sidesOf(scored(0.9), scored(0.7));
-  const reasons = [{ reason: "why", accepted: standingsOf(weakenedSince(given, []), given) }];
+  const reasons = [{ reason: "why", accepted: acceptedStates(weakenedSince(given, []), given) }];
   const at = (score) => brief(weakenedSince(sidesOf(scored(0.9), scored(score)), reasons));
   assert.deepEqual([0.7, 0.8, 0.6].map(at), ["regressed why", "regressed why", "regressed"]);
   assert.equal(brief(weakenedSince(sidesOf(scored(0.9), undefined), reasons)), "removed");
@@ -80,7 +80,7 @@ test("a reason for the statistical gate, or for one flip, covers no later drop a
     lenienciesOf: () => sorts.map((sort) => ({ sort, message: sort })),
   });
   const given = sides(tried("PF", "b"), "statistical");
-  const reasons = [{ reason: "why", accepted: standingsOf(weakenedSince(given, []), given) }];
+  const reasons = [{ reason: "why", accepted: acceptedStates(weakenedSince(given, []), given) }];
   const later = [given, sides(tried("FF", "c"), "statistical"), sides(tried("PF", "b"), "statistical", "advisory")];
   assert.deepEqual(
     later.map((each) => weakenedSince(each, reasons)[0].reason),
@@ -206,7 +206,7 @@ for (const [what, sides, standing] of [
   ["only the key of what is gone", lenient(sidesOf(PASS, undefined), "waived"), { entry: undefined }],
 ]) {
   test(`a reason is stored with ${what}`, () =>
-    assert.deepEqual(standingsOf(weakenedSince(sides, []), sides), [{ ...KEY, ...standing }]));
+    assert.deepEqual(acceptedStates(weakenedSince(sides, []), sides), [{ ...KEY, ...standing }]));
 }
 
 const withTerms = (sides, state) => ({ ...sides, lenienciesOf: () => [{ sort: "terms", message: "other", state }] });
@@ -216,7 +216,7 @@ test("other terms are a change, also to a pass that no baseline has", () =>
 
 test("a reason for other terms covers no further change to them", () => {
   const sides = withTerms(sidesOf(PASS, PASS), "1");
-  const accepted = standingsOf(weakenedSince(sides, []), sides);
+  const accepted = acceptedStates(weakenedSince(sides, []), sides);
   assert.deepEqual(accepted[0].excuses, ["terms:1"]);
   assert.deepEqual(
     ["1", "2"].map((state) => brief(weakenedSince(withTerms(sides, state), [{ reason: "why", accepted }]))),

@@ -11,18 +11,18 @@ import {
   type Accepted,
   compareKeys,
   isExcused,
-  keyOf,
-  placeOf,
+  keyText,
+  pickKeyAndKind,
+  pickResultKey,
   type Result,
   type ResultKey,
-  subjectOf,
 } from "../result.js";
 import { storedPart } from "../store/baseline.js";
-import type { Reason, Standing } from "../store/reasons.js";
-import { accept } from "./diff.js";
+import type { AcceptedState, Reason } from "../store/reasons.js";
+import { baselineEntry } from "./diff.js";
 import { blocks, type ReportedChange, type Weakening } from "./gate.js";
-import { narrowed } from "./narrower.js";
-import { weakeningsOf } from "./weakening.js";
+import { byEarlierMeasure } from "./narrower.js";
+import { weakeningsBetween } from "./weakening.js";
 
 /** A way in which today's suite asks less than the base's did, and which no baseline shows. */
 export interface Leniency {
@@ -32,9 +32,9 @@ export interface Leniency {
   state?: string;
 }
 
-const excuseOf = ({ sort, state }: Leniency): string => (state === undefined ? sort : `${sort}:${state}`);
+const leniencyKey = ({ sort, state }: Leniency): string => (state === undefined ? sort : `${sort}:${state}`);
 
-export interface Sides {
+export interface BaseAndToday {
   /** The selected entries of the baseline at the base. `after` has those of today's baseline. */
   before: readonly Accepted[];
   after: readonly Accepted[];
@@ -44,51 +44,54 @@ export interface Sides {
 }
 
 /** A weakening, with the entry and the leniencies that a reason must have been given for. */
-interface Found {
+interface FoundWeakening {
   weakening: Weakening;
   entry: Accepted | undefined;
   excuses?: string[];
 }
 
 const byKey = <T extends ResultKey>(items: readonly T[]): Map<string, T> =>
-  new Map(items.map((item) => [keyOf(item), item]));
+  new Map(items.map((item) => [keyText(item), item]));
 
 const isChange = ({ sort }: Leniency): boolean => sort === "history" || sort === "terms";
 
-function find({ before, after, results, diff, lenienciesOf }: Sides, today: ReadonlyMap<string, Result>): Found[] {
+function findWeakenings(
+  { before, after, results, diff, lenienciesOf }: BaseAndToday,
+  today: ReadonlyMap<string, Result>,
+): FoundWeakening[] {
   const [earlier, stored] = [byKey(before), byKey(after)];
-  const found = new Map<string, Found>();
-  for (const weakening of weakeningsOf(before, after, today)) {
-    found.set(keyOf(weakening), { weakening, entry: stored.get(keyOf(weakening)) });
+  const found = new Map<string, FoundWeakening>();
+  for (const weakening of weakeningsBetween(before, after, today)) {
+    found.set(keyText(weakening), { weakening, entry: stored.get(keyText(weakening)) });
   }
   // Two drops that are each within the tolerance, or an entry that was edited by hand, show only in the results.
   const blocked = byKey(diff.filter((entry) => blocks(entry, {})));
-  const isOpen = (result: Result): boolean => !blocked.has(keyOf(result)) && !isExcused(result);
+  const isOpen = (result: Result): boolean => !blocked.has(keyText(result)) && !isExcused(result);
   // An earlier release may have measured less, and measuring more weakens nothing.
   const asAtBase = (result: Result): Result => {
-    const entry = earlier.get(keyOf(result));
-    return (entry && narrowed(entry, result)) ?? result;
+    const entry = earlier.get(keyText(result));
+    return (entry && byEarlierMeasure(entry, result)) ?? result;
   };
-  const decided = byKey(results.filter(isOpen).flatMap((result) => accept(asAtBase(result)) ?? []));
-  const reached = before.filter((entry) => decided.has(keyOf(entry)));
-  for (const weakening of weakeningsOf(reached, [...decided.values()], today)) {
-    const key = keyOf(weakening);
+  const decided = byKey(results.filter(isOpen).flatMap((result) => baselineEntry(asAtBase(result)) ?? []));
+  const reached = before.filter((entry) => decided.has(keyText(entry)));
+  for (const weakening of weakeningsBetween(reached, [...decided.values()], today)) {
+    const key = keyText(weakening);
     const isListed = found.has(key) && !found.get(key)?.weakening.minor;
     if (!weakening.minor && !isListed) found.set(key, { weakening, entry: decided.get(key) });
   }
   for (const result of results) {
-    const key = keyOf(result);
+    const key = keyText(result);
     const [news, listed, from] = [lenienciesOf(result), found.get(key), earlier.get(key)?.status];
     if (news.length === 0) {
       // An excused result never blocks, so its weakening is minor. Removing it from the baseline is not.
       if (listed && isExcused(result) && listed.weakening.change !== "removed") listed.weakening.minor = true;
     } else if (from !== undefined || result.status !== "pass" || news.some(isChange)) {
-      const excused = { ...subjectOf(result), change: "excused" as const, ...(from && { from }), findings: [] };
+      const excused = { ...pickKeyAndKind(result), change: "excused" as const, ...(from && { from }), findings: [] };
       const { minor: _minor, ...weakening }: Omit<Weakening, "message"> = listed?.weakening ?? excused;
       if (news.some(isChange) && (!listed || listed.weakening.minor)) weakening.change = "changed";
       const message = [...(listed ? [listed.weakening] : []), ...news].map((each) => each.message).join("; ");
       const entry = listed ? listed.entry : stored.get(key);
-      found.set(key, { weakening: { ...weakening, message }, entry, excuses: news.map(excuseOf) });
+      found.set(key, { weakening: { ...weakening, message }, entry, excuses: news.map(leniencyKey) });
     }
   }
   return [...found.values()].sort((a, b) => compareKeys(a.weakening, b.weakening));
@@ -98,37 +101,40 @@ function find({ before, after, results, diff, lenienciesOf }: Sides, today: Read
 export const mayMatter = ({ change, minor }: Weakening): boolean => !minor || change === "flipped";
 
 /** Says whether a reason covers a weakening. It does while nothing is weaker than the state that it was given for. */
-function holds(
-  given: Standing,
-  { weakening, entry, excuses = [] }: Found,
+function reasonCovers(
+  given: AcceptedState,
+  { weakening, entry, excuses = [] }: FoundWeakening,
   today: ReadonlyMap<string, Result>,
 ): boolean {
   if (!excuses.every((sort) => given.excuses?.includes(sort))) return false;
   if (excuses.includes("waived") || excuses.includes("advisory")) return true;
-  const earlier = given.entry ? [{ ...placeOf(weakening), ...given.entry }] : [];
-  return !weakeningsOf(earlier, entry ? [entry] : [], today).some(mayMatter);
+  const earlier = given.entry ? [{ ...pickResultKey(weakening), ...given.entry }] : [];
+  return !weakeningsBetween(earlier, entry ? [entry] : [], today).some(mayMatter);
 }
 
 /** Lists the weakenings since the base, each with the reasons that cover it. */
-export function weakenedSince(sides: Sides, reasons: readonly Reason[]): Weakening[] {
-  const today = byKey(sides.results);
+export function weakenedSince(gates: BaseAndToday, reasons: readonly Reason[]): Weakening[] {
+  const today = byKey(gates.results);
   const given = groupBy(
-    reasons.flatMap(({ reason, accepted }) => accepted.map((standing) => ({ ...standing, reason }))),
-    keyOf,
+    reasons.flatMap(({ reason, accepted }) => accepted.map((state) => ({ ...state, reason }))),
+    keyText,
   );
-  return find(sides, today).map((found) => {
-    const holding = given.get(keyOf(found.weakening))?.filter((standing) => holds(standing, found, today)) ?? [];
+  return findWeakenings(gates, today).map((found) => {
+    const holding = given.get(keyText(found.weakening))?.filter((state) => reasonCovers(state, found, today)) ?? [];
     const reason = [...new Set(holding.map((each) => each.reason))].join("; ");
     return reason ? { ...found.weakening, reason } : found.weakening;
   });
 }
 
 /** Gives the states to store with a reason for these weakenings. */
-export function standingsOf(weakenings: readonly Weakening[], { after, results, lenienciesOf }: Sides): Standing[] {
+export function acceptedStates(
+  weakenings: readonly Weakening[],
+  { after, results, lenienciesOf }: BaseAndToday,
+): AcceptedState[] {
   const [stored, today] = [byKey(after), byKey(results)];
   return weakenings.map((weakening) => {
-    const [entry, result] = [stored.get(keyOf(weakening)), today.get(keyOf(weakening))];
-    const excuses = result ? lenienciesOf(result).map(excuseOf) : [];
-    return { ...placeOf(weakening), entry: entry && storedPart(entry), ...(excuses.length > 0 && { excuses }) };
+    const [entry, result] = [stored.get(keyText(weakening)), today.get(keyText(weakening))];
+    const excuses = result ? lenienciesOf(result).map(leniencyKey) : [];
+    return { ...pickResultKey(weakening), entry: entry && storedPart(entry), ...(excuses.length > 0 && { excuses }) };
   });
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { mean, passAll, passAny, rejected, signFlip, sum, wilson } from "./statistics.js";
+import { mean, passAll, passAny, signFlip, significantTests, sum, wilson } from "./statistics.js";
 import { testTotal } from "./stratified.js";
 
 const fisher = (before, now) => testTotal([{ before, now }]);
@@ -50,7 +50,7 @@ test("with differences of one size, the sign-flip test is half the exact two-sid
 
 test("one collapse in five trials is significant among 12 cases that could collapse, and not among 13", () => {
   const collapse = fisher([5, 5], [0, 5]);
-  const among = (other, others) => rejected([collapse, ...repeat(other, others)], 0.0505).length;
+  const among = (other, others) => significantTests([collapse, ...repeat(other, others)], 0.0505).length;
   assert.deepEqual(
     [11, 12].map((others) => among(fisher([3, 5], [2, 5]), others)),
     [1, 0],
@@ -60,7 +60,7 @@ test("one collapse in five trials is significant among 12 cases that could colla
 
 test("more collapses never undo a rejection", () => {
   for (let collapses = 1; collapses <= 10; collapses++)
-    assert.equal(rejected(repeat(fisher([5, 5], [0, 5]), collapses), 0.005).length, collapses);
+    assert.equal(significantTests(repeat(fisher([5, 5], [0, 5]), collapses), 0.005).length, collapses);
 });
 
 const digits = (value) => Number(value.toPrecision(9));
@@ -161,7 +161,7 @@ for (const [name, tests, expected] of [
   ],
 ]) {
   test(name, () => {
-    const found = rejected(
+    const found = significantTests(
       tests.map(([p, least]) => ({ p, least })),
       0.5,
     );

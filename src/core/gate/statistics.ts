@@ -60,7 +60,7 @@ export function passChances(before: Tally, now: Tally): { chances: number[]; see
  * smallest of m p-values is held to k/m of the level (Simes), so one more collapse can never undo a rejection, as it
  * can under Holm's method. A test that could not give so small a p, whatever its outcome, is not among the m (Tarone).
  */
-export function rejected<T extends { p: number; least: number }>(tests: readonly T[], alpha: number): T[] {
+export function significantTests<T extends { p: number; least: number }>(tests: readonly T[], alpha: number): T[] {
   const floors = tests.map(({ least }) => least).sort((a, b) => a - b);
   const sorted = tests.filter(({ p }) => p <= alpha).sort((a, b) => a.p - b.p);
   let [family, last] = [0, 0];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pairUp, shiftOf, stratumOf } from "./trial-changes.js";
+import { goodTrials, shareChange, trialChange } from "./trial-changes.js";
 
 const KEY = { suite: "s", case: "c", variant: "v", assertion: "a" };
 
@@ -23,7 +23,7 @@ for (const [name, accepted, was, now, is, before, isRedone, broken] of [
   ["fewer trials with no hashes", "PPP", "", "PP", "", "PPP", false, 0],
 ]) {
   test(name, () =>
-    assert.deepEqual(pairUp(side(was, { trials: accepted }), side(is, { trials: { outcomes: now } })), {
+    assert.deepEqual(trialChange(side(was, { trials: accepted }), side(is, { trials: { outcomes: now } })), {
       ...KEY,
       before,
       now,
@@ -35,7 +35,7 @@ for (const [name, accepted, was, now, is, before, isRedone, broken] of [
 
 test("a single trial takes its letter from the status", () => {
   const letters = (from, to) => {
-    const { before, now } = pairUp(side("a", { status: from }), side("b", { status: to }));
+    const { before, now } = trialChange(side("a", { status: from }), side("b", { status: to }));
     return before + now;
   };
   assert.deepEqual(
@@ -45,7 +45,7 @@ test("a single trial takes its letter from the status", () => {
 });
 
 test("hashes are compared whole", () => {
-  const pairing = pairUp(
+  const pairing = trialChange(
     { ...KEY, trials: "PP", recorded: "aa bb" },
     { ...KEY, trials: { outcomes: "PF" }, recorded: "aa bc" },
   );
@@ -82,7 +82,7 @@ for (const [name, before, now, scores] of [
 ]) {
   test(name, () => {
     const accepted = side("a", { status: "pass", score: 0.75, ...before });
-    assert.deepEqual(pairUp(accepted, side("b", { status: "pass", tolerance: 0.125, ...now })).scores, scores);
+    assert.deepEqual(trialChange(accepted, side("b", { status: "pass", tolerance: 0.125, ...now })).scores, scores);
   });
 }
 
@@ -109,7 +109,7 @@ for (const [name, before, now, found] of [
     { before: [2, 0, 1], now: [1] },
   ],
 ]) {
-  test(name, () => assert.deepEqual(pairUp(side("a", before), side("b", now)).found, found));
+  test(name, () => assert.deepEqual(trialChange(side("a", before), side("b", now)).found, found));
 }
 
 const pairing = (before, now, more) => ({ before, now, isRedone: true, ...more });
@@ -130,8 +130,8 @@ for (const [name, pairings, before, now] of [
   ["findings rank the trials last", [pairing("FF", "FF", { found: { before: [1, 1], now: [2, 1] } })], [2, 2], [1, 2]],
   ["passes come before scores", [scored([0, 0], [1, 1]), pairing("PP", "PF")], [2, 2], [1, 2]],
 ]) {
-  test(name, () => assert.deepEqual(stratumOf(pairings), { before, now }));
+  test(name, () => assert.deepEqual(goodTrials(pairings), { before, now }));
 }
 
 test("a shift is the change of the share of good trials", () =>
-  assert.equal(shiftOf({ before: [3, 4], now: [1, 2] }), -0.25));
+  assert.equal(shareChange({ before: [3, 4], now: [1, 2] }), -0.25));

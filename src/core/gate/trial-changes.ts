@@ -1,14 +1,14 @@
 // Compares the trials of one assertion with those in the baseline, and counts the good trials of a case. The
 // statistical gate (noise-tests.ts) tests those counts.
 
-import { type Accepted, placeOf, type Result, type ResultKey, toleranceOf } from "../result.js";
-import { LETTERS, outcomesOf } from "../trials.js";
+import { type Accepted, pickResultKey, type Result, type ResultKey, toleranceOf } from "../result.js";
+import { LETTERS, trialLetters } from "../trials.js";
 import { EPSILON } from "../verdict.js";
 import { sum, type Tally } from "./statistics.js";
 import type { Stratum } from "./stratified.js";
 
 /** The trials of one assertion on one case, in the baseline and now. */
-export interface Pairing extends ResultKey {
+export interface TrialChange extends ResultKey {
   /**
    * A letter for each trial, with a `?` where one is unevaluable. A trial that kept its recording has today's letter
    * on both sides, because a change on the same recording is not chance and must not enter a test.
@@ -20,48 +20,48 @@ export interface Pairing extends ResultKey {
   /** The number of trials that passed and now fail, on a recording that is the same or not known to differ. */
   broken: number;
   /** The trials' scores, where some two of them lie further apart than the tolerance. */
-  scores?: Sides;
+  scores?: TrialFigures;
   /** The number of findings in each trial of a known failure, where some trial has several. */
-  found?: Sides;
+  found?: TrialFigures;
 }
 
 /** A number for each trial, in the baseline and now. */
-type Sides = { before: number[]; now: number[] };
+type TrialFigures = { before: number[]; now: number[] };
 
 /** Where either side lacks the score of each trial, the two means are compared as if each were one trial. */
-function scoresOf(accepted: Accepted, result: Result): Sides | undefined {
+function trialScores(accepted: Accepted, result: Result): TrialFigures | undefined {
   const tolerance = toleranceOf(accepted, result);
   if (tolerance === undefined || accepted.basis !== result.basis) return undefined;
   if (accepted.score === undefined || result.score === undefined) return undefined;
   const each = ({ length }: string, mean: number, scores?: string): number[] | undefined =>
     length === 1 ? [mean] : scores?.split(" ").map(Number);
   const before = each(accepted.trials ?? "P", accepted.score, accepted.scores);
-  const now = each(outcomesOf(result), result.score, result.trials?.scores);
+  const now = each(trialLetters(result), result.score, result.trials?.scores);
   const sides = before && now ? { before, now } : { before: [accepted.score], now: [result.score] };
   const all = [...sides.before, ...sides.now];
   return Math.max(...all) - Math.min(...all) > tolerance + EPSILON ? sides : undefined;
 }
 
-function foundOf(accepted: Accepted, result: Result): Sides | undefined {
+function findingCounts(accepted: Accepted, result: Result): TrialFigures | undefined {
   if (accepted.findings === undefined || accepted.status === "pass" || result.status !== "fail") return undefined;
   const each = (letters: string, { length }: readonly unknown[] = [], found?: string): number[] =>
     found?.split(" ").map(Number) ??
     [...letters].map((letter) => (letters.length > 1 ? Number(letter === "F") : length));
   const before = each(accepted.trials ?? "F", accepted.findings, accepted.found);
-  const now = each(outcomesOf(result), result.findings, result.trials?.found);
+  const now = each(trialLetters(result), result.findings, result.trials?.found);
   return [...before, ...now].some((found) => found > 1) ? { before, now } : undefined;
 }
 
-export function pairUp(accepted: Accepted, result: Result): Pairing {
+export function trialChange(accepted: Accepted, result: Result): TrialChange {
   const letters = [...(accepted.trials ?? LETTERS[accepted.status])];
-  const now = outcomesOf(result);
+  const now = trialLetters(result);
   const [was, is] = [accepted.recorded?.split(" "), result.recorded?.split(" ")];
   const isNew = (trial: number): boolean => was !== undefined && is !== undefined && was[trial] !== is[trial];
   const isKept = (trial: number): boolean => trial < now.length && !isNew(trial);
   const isRedone = [...now].some((_, trial) => isNew(trial));
-  const [scores, found] = isRedone ? [scoresOf(accepted, result), foundOf(accepted, result)] : [];
+  const [scores, found] = isRedone ? [trialScores(accepted, result), findingCounts(accepted, result)] : [];
   return {
-    ...placeOf(result),
+    ...pickResultKey(result),
     before: letters.map((letter, trial) => (isKept(trial) ? now[trial] : letter)).join(""),
     now,
     isRedone,
@@ -72,8 +72,8 @@ export function pairUp(accepted: Accepted, result: Result): Pairing {
 }
 
 /** Adds up the assertions' figures for each trial that all of them have. */
-function totalsOf(assertions: readonly Sides[]): Sides {
-  const side = (name: keyof Sides): number[] =>
+function sumByTrial(assertions: readonly TrialFigures[]): TrialFigures {
+  const side = (name: keyof TrialFigures): number[] =>
     Array.from({ length: Math.min(...assertions.map((each) => each[name].length)) }, (_, trial) =>
       sum(assertions.map((each) => each[name][trial] as number)),
     );
@@ -81,7 +81,7 @@ function totalsOf(assertions: readonly Sides[]): Sides {
 }
 
 /** Counts the better half of all the trials as good, or as near to half as ties allow. It gives nothing if all tie. */
-function split({ before, now }: Sides): Stratum | undefined {
+function splitAtMedian({ before, now }: TrialFigures): Stratum | undefined {
   const sorted = [...before, ...now].sort((a, b) => a - b);
   const offCentre = (index: number): number => Math.abs(2 * index - sorted.length);
   const [cut] = [...sorted.keys()]
@@ -95,12 +95,12 @@ function split({ before, now }: Sides): Stratum | undefined {
   return { before: tally(before), now: tally(now) };
 }
 
-const negated = ({ before, now }: Sides): Sides => ({
+const negated = ({ before, now }: TrialFigures): TrialFigures => ({
   before: before.map((each) => -each),
   now: now.map((each) => -each),
 });
 
-const passesOf = ({ before, now }: Pairing): Sides => {
+const passFigures = ({ before, now }: TrialChange): TrialFigures => {
   const figures = (letters: string): number[] => [...letters].map((letter) => Number(letter === "P"));
   return { before: figures(before), now: figures(now) };
 };
@@ -110,25 +110,25 @@ const passesOf = ({ before, now }: Pairing): Sides => {
  * or else by their scores, or else by how few findings they have. So for one assertion a good trial is usually one that
  * passes. The ranking does not look at which side a trial is on, and that keeps the tests exact.
  */
-export function stratumOf(pairings: readonly Pairing[]): Stratum {
-  const redone = pairings.filter(({ isRedone }) => isRedone);
+export function goodTrials(changes: readonly TrialChange[]): Stratum {
+  const redone = changes.filter(({ isRedone }) => isRedone);
   const ranked = [
-    redone.map(passesOf),
+    redone.map(passFigures),
     redone.flatMap(({ scores }) => scores ?? []),
     redone.flatMap(({ found }) => (found ? negated(found) : [])),
   ]
-    .map((figures) => (figures.length > 0 ? split(totalsOf(figures)) : undefined))
+    .map((figures) => (figures.length > 0 ? splitAtMedian(sumByTrial(figures)) : undefined))
     .find(Boolean);
-  const { before, now } = pairings[0] as Pairing;
-  const canDrop = pairings.some((pairing) => pairing.before.includes("P"));
+  const { before, now } = changes[0] as TrialChange;
+  const canDrop = changes.some((change) => change.before.includes("P"));
   const steady = ({ length }: string): Tally => [canDrop ? length : 0, length];
   return ranked ?? { before: steady(before), now: steady(now) };
 }
 
-export const rateOf = ([good, total]: Tally): number => good / total;
+export const goodShare = ([good, total]: Tally): number => good / total;
 
 /** The change of the share of good trials, from -1 to 1. */
-export const shiftOf = ({ before, now }: Stratum): number => rateOf(now) - rateOf(before);
+export const shareChange = ({ before, now }: Stratum): number => goodShare(now) - goodShare(before);
 
 /** Says whether a smaller share of one assertion's trials is good than in the baseline. */
-export const hasDropped = (pairing: Pairing): boolean => shiftOf(stratumOf([pairing])) < -EPSILON;
+export const hasDropped = (change: TrialChange): boolean => shareChange(goodTrials([change])) < -EPSILON;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { caseOutcomes, trialSummaries } from "./trial-summary.js";
+import { caseLetters, trialSummaries } from "./trial-summary.js";
 
 const tried = (id, outcomes, more = {}) => ({ suite: "s", case: id, trials: { outcomes }, ...more });
 const once = (status, more = {}) => ({ suite: "s", case: "c", status, ...more });
@@ -19,7 +19,7 @@ for (const [name, results, outcomes] of [
     "F?",
   ],
 ]) {
-  test(name, () => assert.equal(caseOutcomes(results), outcomes));
+  test(name, () => assert.equal(caseLetters(results), outcomes));
 }
 
 test("rates average each case first, up to the fewest trials", () => {

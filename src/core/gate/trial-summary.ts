@@ -1,8 +1,8 @@
 // Sums up how reliable each variant of a suite is. A case's trials are averaged first, so each case counts once.
 
 import { compareText, groupBy } from "../basics/text.js";
-import { type GroupKey, groupKeyOf, groupOf, isExcused, type Result } from "../result.js";
-import { outcomesOf, passesIn, rounded } from "../trials.js";
+import { type GroupKey, groupKeyText, isExcused, pickGroupKey, type Result } from "../result.js";
+import { countPasses, rounded, trialLetters } from "../trials.js";
 import { mean, passAll, passAny, sum, wilson } from "./statistics.js";
 
 export interface TrialSummary extends GroupKey {
@@ -20,24 +20,24 @@ export interface TrialSummary extends GroupKey {
 }
 
 /** Gives a letter for each trial of one case, which is the worst letter of its assertions in that trial. */
-export function caseOutcomes(results: readonly Result[]): string {
+export function caseLetters(results: readonly Result[]): string {
   const counted = results.every(isExcused) ? results : results.filter((result) => !isExcused(result));
-  const all = counted.map(outcomesOf);
+  const all = counted.map(trialLetters);
   const letterAt = (trial: number): string =>
     ["?", "F"].find((letter) => all.some((each) => each[trial] === letter)) ?? "P";
   return Array.from(all[0] ?? "", (_, trial) => letterAt(trial)).join("");
 }
 
 function summaryOf(results: readonly Result[], wanted: readonly number[] | undefined): TrialSummary {
-  const cases = [...groupBy(results, (result) => result.case)].map(([id, own]) => ({
+  const cases = [...groupBy(results, (result) => result.case)].map(([id, group]) => ({
     id,
-    outcomes: caseOutcomes(own),
+    outcomes: caseLetters(group),
   }));
   const unmeasured = cases.filter(({ outcomes }) => outcomes.includes("?")).length;
   const flaky = cases.filter(({ outcomes }) => outcomes.includes("P") && outcomes.includes("F")).map(({ id }) => id);
-  const counts = { ...groupOf(results[0] as Result), cases: cases.length, unmeasured };
+  const counts = { ...pickGroupKey(results[0] as Result), cases: cases.length, unmeasured };
   if (unmeasured > 0) return { ...counts, flaky };
-  const tallies = cases.map(({ outcomes }) => [passesIn(outcomes), outcomes.length] as const);
+  const tallies = cases.map(({ outcomes }) => [countPasses(outcomes), outcomes.length] as const);
   const fewest = tallies.reduce((least, [, total]) => Math.min(least, total), Number.POSITIVE_INFINITY);
   const byK = (chance: typeof passAll): Record<string, number> =>
     Object.fromEntries(
@@ -61,10 +61,10 @@ export function trialSummaries(
   results: readonly Result[],
   kOf: (suite: string) => readonly number[] | undefined,
 ): TrialSummary[] {
-  const sampled = new Set(results.filter(({ trials, variant }) => trials || variant !== undefined).map(groupKeyOf));
+  const sampled = new Set(results.filter(({ trials, variant }) => trials || variant !== undefined).map(groupKeyText));
   if (sampled.size === 0) return [];
-  return [...groupBy(results, groupKeyOf)]
+  return [...groupBy(results, groupKeyText)]
     .filter(([key]) => sampled.has(key))
     .sort(([a], [b]) => compareText(a, b))
-    .map(([, own]) => summaryOf(own, kOf((own[0] as Result).suite)));
+    .map(([, group]) => summaryOf(group, kOf((group[0] as Result).suite)));
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { keyOf } from "../result.js";
-import { weakeningsOf } from "./weakening.js";
+import { keyText } from "../result.js";
+import { weakeningsBetween } from "./weakening.js";
 
 const SUBJECT = { suite: "s", case: "c", assertion: "a", kind: "exact" };
 const pass = (more = {}) => ({ ...SUBJECT, status: "pass", hash: "h", ...more });
@@ -100,9 +100,9 @@ for (const [name, before, after, today, expected] of [
 ]) {
   test(`${name}: ${expected?.change ?? "no weakening"}`, () => {
     const states = { ...(before && { from: before.status }), ...(after && { to: after.status }) };
-    const results = new Map(today ? [[keyOf(SUBJECT), pass(today)]] : []);
+    const results = new Map(today ? [[keyText(SUBJECT), pass(today)]] : []);
     assert.deepEqual(
-      weakeningsOf(before ? [before] : [], after ? [after] : [], results),
+      weakeningsBetween(before ? [before] : [], after ? [after] : [], results),
       expected ? [{ ...SUBJECT, ...states, findings: [], ...expected }] : [],
     );
   });

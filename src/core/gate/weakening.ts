@@ -2,12 +2,12 @@
 // and put through the gate's own diff, so whatever would block a run counts as a weakening.
 
 import { percent } from "../basics/text.js";
-import { type Accepted, keyOf, type Result, subjectOf } from "../result.js";
+import { type Accepted, keyText, pickKeyAndKind, type Result } from "../result.js";
 import { trialsFromLetters } from "../trials.js";
 import { EPSILON } from "../verdict.js";
 import { type Change, diffResults } from "./diff.js";
 import { blocks, type Weakening } from "./gate.js";
-import { type AcceptedMetric, isLooser, isWorse, type Measured, movement } from "./metric.js";
+import { type AcceptedMetric, isLooser, isWorse, type Measured, movementText } from "./metric.js";
 
 export interface BaseComparison {
   /** The git ref as it was given to `--base`. */
@@ -24,12 +24,15 @@ function asMeasured(metric: AcceptedMetric, earlier: Accepted | undefined, today
 }
 
 /** Describes a drop that is too small to block a run, if there is one. */
-function lowering(before: Accepted, after: Accepted, tolerance: number | undefined): string | undefined {
+function describeSmallDrop(before: Accepted, after: Accepted, tolerance: number | undefined): string | undefined {
   const [was, is] = [before.metric, after.metric];
   if (was && is && before.hash === after.hash) {
-    if (isWorse(is.value, was.value, was.direction)) return `${movement(was.value, is.value)}, within the tolerance`;
+    if (isWorse(is.value, was.value, was.direction))
+      return `${movementText(was.value, is.value)}, within the tolerance`;
     if (isLooser(is.limit, was))
-      return is.limit === undefined ? "it has no limit" : `its limit moved: ${movement(was.limit as number, is.limit)}`;
+      return is.limit === undefined
+        ? "it has no limit"
+        : `its limit moved: ${movementText(was.limit as number, is.limit)}`;
   }
   if (tolerance === undefined || (after.score ?? 1) + EPSILON >= (before.score ?? 0)) return undefined;
   return `score ${percent(before.score as number)} → ${percent(after.score as number)}, within the tolerance`;
@@ -65,27 +68,27 @@ const PLAIN_MESSAGES: Partial<Record<Change, string>> = {
 };
 
 /** Lists how `after` is weaker than `before`. `today` supplies the tolerances and the findings' messages. */
-export function weakeningsOf(
+export function weakeningsBetween(
   before: readonly Accepted[],
   after: readonly Accepted[],
   today: ReadonlyMap<string, Result>,
 ): Weakening[] {
-  const earlier = new Map(before.map(({ basis: _basis, ...entry }) => [keyOf(entry), entry]));
-  const results = after.map((entry) => asResult(entry, earlier.get(keyOf(entry)), today.get(keyOf(entry))));
+  const earlier = new Map(before.map(({ basis: _basis, ...entry }) => [keyText(entry), entry]));
+  const results = after.map((entry) => asResult(entry, earlier.get(keyText(entry)), today.get(keyText(entry))));
   const found = new Map<string, Weakening>();
   for (const entry of after) {
-    const was = earlier.get(keyOf(entry));
-    const message = was && lowering(was, entry, today.get(keyOf(entry))?.tolerance);
+    const was = earlier.get(keyText(entry));
+    const message = was && describeSmallDrop(was, entry, today.get(keyText(entry))?.tolerance);
     if (!message) continue;
     const states = { from: was.status, to: entry.status, findings: [] };
-    found.set(keyOf(entry), { ...subjectOf(entry), change: "lowered", ...states, message, minor: true });
+    found.set(keyText(entry), { ...pickKeyAndKind(entry), change: "lowered", ...states, message, minor: true });
   }
   for (const entry of diffResults([...earlier.values()], results)) {
     const { change, from, to, findings } = entry;
     const plain = PLAIN_MESSAGES[change];
     if (plain === undefined || (change === "added" && to === "pass")) continue;
-    found.set(keyOf(entry), {
-      ...subjectOf(entry),
+    found.set(keyText(entry), {
+      ...pickKeyAndKind(entry),
       change: change as Weakening["change"],
       ...(from && { from }),
       ...(to && { to }),

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sha256 } from "../basics/sha256.js";
-import { asRecorded, hashesAcross, recordedHash, withEarlierInputs } from "./cleaning.js";
+import { hashesAcrossCleaning, recordedHash, withEarlierDigest, withEarlierInputs } from "./cleaning.js";
 
 const ports = { sha256 };
 const short = (text) => sha256(text).slice(0, 12);
@@ -23,21 +23,21 @@ test("the digest and each input of a judge that cleaning changes lead to what th
   });
   const assertions = [{ parts: [asking("a", "stored"), asking("b", undefined)] }, asking("c", "stored")];
   const [before, after] = ["old", "new"].map((text) => ({ evidence: { text }, digest: text }));
-  assert.deepEqual(await hashesAcross(assertions, { before, after }, { ports }), [
+  assert.deepEqual(await hashesAcrossCleaning(assertions, { before, after }, { ports }), [
     ["new", "old"],
     ["output anew", "output aold"],
     ["output cnew", "output cold"],
   ]);
 });
 
-test("a subject has the digest from before its cleaning", () => {
-  const subject = { digest: "new" };
-  const digests = [{ new: "old" }, { other: "old" }].map((sameAs) => asRecorded(subject, { sameAs }));
+test("evidence has the digest from before its cleaning", () => {
+  const gathered = { digest: "new" };
+  const digests = [{ new: "old" }, { other: "old" }].map((sameAs) => withEarlierDigest(gathered, { sameAs }));
   assert.deepEqual(digests, [
     { digest: "old", sameAs: { new: "old" } },
     { digest: "new", sameAs: { other: "old" } },
   ]);
-  assert.equal(asRecorded(subject, {}), subject);
+  assert.equal(withEarlierDigest(gathered, {}), gathered);
 });
 
 test("a call has the earlier hash of an input, and not of another input with the same hash", () => {

@@ -4,19 +4,19 @@
 // baseline. So a cleaned recording has `sameAs`, which maps each hash of the cleaned text to the hash that it replaces.
 // Judges' recordings then stay fresh, and the statistical gate sees no new recording.
 
-import { checksOf, type Placed, type Scope } from "../assertion.js";
+import { leafChecks, type NamedAssertion, type Scope } from "../assertion.js";
 import { shortHash } from "../basics/hash.js";
-import { canonical, own } from "../basics/json.js";
+import { canonical, ownValue } from "../basics/json.js";
 import type { Call, Hashes, Performed, Play } from "../call.js";
-import { evaluate, type Subject } from "../evaluate.js";
+import { evaluate, type Gathered } from "../evaluate.js";
 import { type Unevaluable, unevaluable } from "../verdict.js";
 
 /** Joins an input's name and hash, since two inputs of one call can have the same hash. */
-const keyOf = (name: string, hash: string): string => `${name} ${hash}`;
+const inputKey = (name: string, hash: string): string => `${name} ${hash}`;
 
 /** Gives, by slot, the inputs of the calls that the judges would make about this evidence. It makes no call. */
-async function askedAbout<E extends object>(
-  assertions: readonly Placed<E>[],
+async function judgeInputs<E extends object>(
+  assertions: readonly NamedAssertion<E>[],
   evidence: E | Unevaluable,
   scope: Scope,
 ): Promise<Map<string, Hashes>> {
@@ -25,34 +25,36 @@ async function askedAbout<E extends object>(
     asked.set(slot, inputs);
     return unevaluable("missing", slot);
   };
-  for (const check of assertions.flatMap(checksOf))
+  for (const check of assertions.flatMap(leafChecks))
     if (check.assertion.reads === "stored") await evaluate(check, { evidence }, { ...scope, play });
   return asked;
 }
 
 /** Pairs each hash of a cleaned output or agent's run with the hash that it had before. The pairs become `sameAs`. */
-export async function hashesAcross<E extends object>(
-  assertions: readonly Placed<E>[],
-  { before, after }: { before: Subject<E>; after: Subject<E> },
+export async function hashesAcrossCleaning<E extends object>(
+  assertions: readonly NamedAssertion<E>[],
+  { before, after }: { before: Gathered<E>; after: Gathered<E> },
   scope: Scope,
 ): Promise<[now: string, earlier: string][]> {
-  const earlier = await askedAbout(assertions, before.evidence, scope);
+  const earlier = await judgeInputs(assertions, before.evidence, scope);
   const pairs: [string, string][] = [[after.digest as string, before.digest as string]];
-  for (const [slot, inputs] of await askedAbout(assertions, after.evidence, scope)) {
+  for (const [slot, inputs] of await judgeInputs(assertions, after.evidence, scope)) {
     for (const [name, hash] of Object.entries(inputs)) {
-      const old = own(earlier.get(slot), name) ?? hash;
-      if (old !== hash) pairs.push([keyOf(name, hash), keyOf(name, old)]);
+      const old = ownValue(earlier.get(slot), name) ?? hash;
+      if (old !== hash) pairs.push([inputKey(name, hash), inputKey(name, old)]);
     }
   }
   return pairs;
 }
 
 /** Gives the evidence with the digest that it had before its recording was cleaned. */
-export function asRecorded<S extends Pick<Subject<object>, "digest" | "sameAs">>(
-  subject: S,
+export function withEarlierDigest<S extends Pick<Gathered<object>, "digest" | "sameAs">>(
+  gathered: S,
   { sameAs }: Performed<unknown>,
 ): S {
-  return sameAs ? { ...subject, sameAs, digest: own(sameAs, subject.digest as string) ?? subject.digest } : subject;
+  return sameAs
+    ? { ...gathered, sameAs, digest: ownValue(sameAs, gathered.digest as string) ?? gathered.digest }
+    : gathered;
 }
 
 /** Gives a judge's call with the inputs that it had before the evidence was cleaned. */
@@ -60,7 +62,7 @@ export function withEarlierInputs<R>(call: Call<R>, sameAs: Hashes | undefined):
   if (!sameAs) return call;
   const inputs = Object.entries(call.inputs).map(([name, hash]) => [
     name,
-    own(sameAs, keyOf(name, hash))?.slice(name.length + 1) ?? hash,
+    ownValue(sameAs, inputKey(name, hash))?.slice(name.length + 1) ?? hash,
   ]);
   return { ...call, inputs: Object.fromEntries(inputs) };
 }
@@ -79,7 +81,7 @@ export function recordedHash(ports: Scope["ports"], digest: string, answers: Ans
   const today = hashOf(({ result }) => result);
   const uncleaned = answers.find((answer) => answer.uncleaned)?.uncleaned;
   const stored = uncleaned ? hashOf((answer) => (answer.uncleaned ?? answer).result) : today;
-  const earliest = answers.map(({ sameAs }) => own(sameAs, stored)).find(Boolean) ?? stored;
+  const earliest = answers.map(({ sameAs }) => ownValue(sameAs, stored)).find(Boolean) ?? stored;
   uncleaned?.remember({ [today]: earliest });
   return earliest;
 }

@@ -5,11 +5,11 @@
 // the stored redacted verdict, the raw verdict takes its place. A check that is new or edited never saw the raw
 // evidence, so its result is stale, unless it reads nothing that redaction changed.
 
-import { type Check, checksOf, hashAssertion, type Placed, type Scope } from "../assertion.js";
+import { type Check, hashAssertion, leafChecks, type NamedAssertion, type Scope } from "../assertion.js";
 import { shortHash } from "../basics/hash.js";
-import { canonical, own } from "../basics/json.js";
+import { canonical, ownValue } from "../basics/json.js";
 import { compareText } from "../basics/text.js";
-import { evaluate, type Subject } from "../evaluate.js";
+import { evaluate, type Gathered } from "../evaluate.js";
 import {
   askToRecord,
   type Decided,
@@ -20,10 +20,10 @@ import {
   unevaluable,
   type Verdict,
 } from "../verdict.js";
-import { safeId } from "./redact.js";
+import { redactedId } from "./redact.js";
 
 /** What a recording keeps, under `hidden`, about its evidence before redaction. */
-export interface Hidden {
+export interface RawVerdicts {
   /** The keys of the checks that saw the raw evidence. */
   checked: string[];
   /** Both verdicts of each check for which they differ, by the check's key. */
@@ -38,10 +38,10 @@ export interface Hidden {
   compared?: Record<string, boolean> | undefined;
 }
 
-type PlacedCheck<E> = Placed<E, Check<E>>;
+type NamedCheck<E> = NamedAssertion<E, Check<E>>;
 
 /** Gives a check's key. It includes the path, since two custom checks can have one id and different functions. */
-function keyOf<E>({ path, assertion }: PlacedCheck<E>, { ports }: Scope): string {
+function checkKey<E>({ path, assertion }: NamedCheck<E>, { ports }: Scope): string {
   return shortHash(ports, `${path}\n${hashAssertion(ports, assertion)}`);
 }
 
@@ -59,11 +59,11 @@ const WITHHELD = "on the output before redaction (the message is not stored)";
  * Gives a verdict without its messages. A finding of a built-in check keeps its id, so that a baseline knows it whether
  * or not the next recording is redacted. An id that a user gave may hold raw text, so it is hashed.
  */
-function outline(verdict: Verdict, hashesIds: boolean, { ports, redactor }: Scope, say = withheld): Verdict {
+function withoutMessages(verdict: Verdict, hashesIds: boolean, { ports, redactor }: Scope, say = withheld): Verdict {
   if (isUnevaluable(verdict)) return unevaluable(verdict.cause, `no verdict ${WITHHELD}`);
   const { status, score } = verdict;
   const findings = findingsOf(verdict).map(({ id, message, forbidden, sole, since, advisory, inMessage }) => ({
-    id: hashesIds && !inMessage ? shortHash(ports, id) : safeId(id, redactor, ports),
+    id: hashesIds && !inMessage ? shortHash(ports, id) : redactedId(id, redactor, ports),
     message: say(message, "a finding"),
     ...(forbidden && { forbidden }),
     ...(sole && { sole }),
@@ -89,7 +89,7 @@ function storable(verdict: Verdict, kind: Kind, hashesIds: boolean, scope: Scope
   const isOurs = kind !== "custom" && !(isUnevaluable(verdict) && verdict.cause === "threw");
   const say = (words: string, what: string): string =>
     isOurs && !words.includes('"') ? scope.redactor.text(words) : withheld(words, what);
-  return { ...outline(verdict, hashesIds, scope, say), ...(message && { message: say(message, status) }) };
+  return { ...withoutMessages(verdict, hashesIds, scope, say), ...(message && { message: say(message, status) }) };
 }
 
 /** Adds the leaks that only the markers show, such as a match of the suite's own pattern, to the raw verdict. */
@@ -101,21 +101,21 @@ function withMarked(raw: Verdict, redacted: Verdict): Verdict {
   return { ...raw, message, findings: [...findingsOf(raw), ...more] };
 }
 
-export interface Sides<E> extends Pick<Hidden, "sameShape" | "reached"> {
+export interface RawAndRedacted<E> extends Pick<RawVerdicts, "sameShape" | "reached"> {
   raw: E | Unevaluable;
   redacted: E | Unevaluable;
   /** Restores the verdicts of a recording that is being cleaned, since its "raw" evidence was redacted once already. */
-  stored?: Pick<Subject<E>, "settle"> | undefined;
+  stored?: Pick<Gathered<E>, "settle"> | undefined;
 }
 
 /** Runs each check on the raw and on the redacted evidence, and gives what the recording must keep of that. */
 export async function compareWithRaw<E extends object>(
-  assertions: readonly Placed<E>[],
-  evidence: Sides<E>,
+  assertions: readonly NamedAssertion<E>[],
+  evidence: RawAndRedacted<E>,
   scope: Scope,
-): Promise<Hidden> {
-  const hidden: Hidden = { checked: [], differing: {}, sameShape: evidence.sameShape, reached: evidence.reached };
-  for (const check of assertions.flatMap(checksOf)) {
+): Promise<RawVerdicts> {
+  const hidden: RawVerdicts = { checked: [], differing: {}, sameShape: evidence.sameShape, reached: evidence.reached };
+  for (const check of assertions.flatMap(leafChecks)) {
     const { reads, kind } = check.assertion;
     if (reads === "stored") continue;
     const given = await evaluate(check, { evidence: evidence.raw, settle: evidence.stored?.settle }, scope);
@@ -123,37 +123,37 @@ export async function compareWithRaw<E extends object>(
     const marked = await evaluate(check, { evidence: evidence.redacted }, scope);
     const raw = reads === "markers" ? withMarked(given, marked) : given;
     const isUsers = kind === "custom";
-    const redacted = outline(marked, isUsers, scope);
-    const key = keyOf(check, scope);
+    const redacted = withoutMessages(marked, isUsers, scope);
+    const key = checkKey(check, scope);
     hidden.checked.push(key);
     // When a recording is cleaned, its findings keep their ids unhashed, because the baseline has those ids.
-    if (!agree(outline(raw, isUsers, scope), redacted))
+    if (!agree(withoutMessages(raw, isUsers, scope), redacted))
       hidden.differing[key] = { raw: storable(raw, kind, isUsers && !evidence.stored, scope), redacted };
   }
   hidden.checked.sort();
-  const code = await codeOf(assertions, scope);
+  const code = await userCodeHashes(assertions, scope);
   return code ? { ...hidden, code } : hidden;
 }
 
-async function codeOf<E>(assertions: readonly Placed<E>[], scope: Scope): Promise<Hidden["code"]> {
+async function userCodeHashes<E>(assertions: readonly NamedAssertion<E>[], scope: Scope): Promise<RawVerdicts["code"]> {
   const code = await scope.code?.();
   if (!code) return undefined;
-  const checks = assertions.flatMap(checksOf).flatMap((check) => {
-    const hash = own(code.checks, check.assertion.id);
-    return hash === undefined ? [] : [[keyOf(check, scope), hash]];
+  const checks = assertions.flatMap(leafChecks).flatMap((check) => {
+    const hash = ownValue(code.checks, check.assertion.id);
+    return hash === undefined ? [] : [[checkKey(check, scope), hash]];
   });
   return { parse: code.parse, ...Object.fromEntries(checks) };
 }
 
 /** Drops from a recording's raw verdicts whatever rests on a user's function that has been edited since. */
-export async function withoutEdited<H extends Hidden, E>(
+export async function withoutEdited<H extends RawVerdicts, E>(
   hidden: H,
-  assertions: readonly Placed<E>[],
+  assertions: readonly NamedAssertion<E>[],
   scope: Scope,
 ): Promise<H> {
-  const today = hidden.code && (await codeOf(assertions, scope));
+  const today = hidden.code && (await userCodeHashes(assertions, scope));
   if (!today) return hidden;
-  const isEdited = (key: string): boolean => own(hidden.code, key) !== own(today, key);
+  const isEdited = (key: string): boolean => ownValue(hidden.code, key) !== ownValue(today, key);
   return {
     ...hidden,
     checked: hidden.checked.filter((key) => !isEdited(key)),
@@ -163,9 +163,9 @@ export async function withoutEdited<H extends Hidden, E>(
 
 /** Gives the verdict on the raw evidence, or `stale` where the recording cannot tell what that would be. */
 export function restoreVerdict<E>(
-  hidden: Hidden,
+  hidden: RawVerdicts,
   reached: string,
-  check: PlacedCheck<E>,
+  check: NamedCheck<E>,
   verdict: Verdict,
   scope: Scope,
 ): Verdict {
@@ -173,17 +173,17 @@ export function restoreVerdict<E>(
   if (reads === "stored") return verdict;
   const stale = (why: string): Verdict =>
     askToRecord(unevaluable("stale", `recording is stale (part of it is redacted, and ${why})`), scope.howToRecord);
-  const keys = [check, { ...check, path: check.formerPath ?? check.path }].map((each) => keyOf(each, scope));
+  const keys = [check, { ...check, path: check.formerPath ?? check.path }].map((each) => checkKey(each, scope));
   const key = keys.find((each) => hidden.checked.includes(each));
   const isExempt = reads === "markers" || (reads === "shape" && hidden.sameShape);
   if (key === undefined) return isExempt ? verdict : stale("this assertion is new or edited");
-  const both = own(hidden.differing, key);
+  const both = ownValue(hidden.differing, key);
   // After an edit to `parse`, a plain failure stands: it blocks anyway, and shows what is wrong with the parser.
   const isMoved = reached !== hidden.reached && !isExempt && (both !== undefined || verdict.status === "pass");
   if (isMoved) return stale("parse() was edited");
   if (both === undefined) return verdict;
   // A recording from before a check listed findings has none to compare.
   const isListed = findingsOf(both.redacted).length > 0;
-  const today = { ...outline(verdict, kind === "custom", scope), ...(!isListed && { findings: [] }) };
+  const today = { ...withoutMessages(verdict, kind === "custom", scope), ...(!isListed && { findings: [] }) };
   return agree(both.redacted, today) ? both.raw : stale("this assertion now reads it differently");
 }

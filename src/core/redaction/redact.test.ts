@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { FAKE_SECRETS, SECRET_BODY } from "../../e2e/support/fake-secrets.js";
-import { caseIds, createRedactor, lastingId, safeId } from "./redact.js";
+import { caseIds, createRedactor, firstRevisionId, redactedId } from "./redact.js";
 
 const { text } = createRedactor(() => []);
 
@@ -115,7 +115,7 @@ test("only an id that was redacted gets a hash, of the id as given", () => {
   const ports = { sha256: (id) => Buffer.from(id).toString("hex") };
   const redactor = createRedactor(() => []);
   assert.deepEqual(
-    ["refund", "a@x.test", "b@x.test", "a@x.test"].map((id) => safeId(id, redactor, ports)),
+    ["refund", "a@x.test", "b@x.test", "a@x.test"].map((id) => redactedId(id, redactor, ports)),
     ["refund", "[redacted:email]~6140782e7465", "[redacted:email]~6240782e7465", "[redacted:email]~6140782e7465"],
   );
 });
@@ -175,5 +175,5 @@ test("a case has a former id only where the first revision gave another", () => 
       { id: "x@self.weight", recordedAs: "[redacted:email]~hash" },
     ],
   );
-  assert.equal(lastingId(SSN, redactor, ports), SSN);
+  assert.equal(firstRevisionId(SSN, redactor, ports), SSN);
 });

@@ -6,7 +6,7 @@ import { once } from "../basics/memo.js";
 import type { Ports, Variables } from "../ports.js";
 import { credentialValues } from "./credentials.js";
 import { PERSONAL_DETECTORS, type Revision, SECRET_DETECTORS } from "./detectors.js";
-import { type Replacer, replacerOf, type Search } from "./replace.js";
+import { createReplacer, type Replacer, type ReplacerOptions } from "./replace.js";
 import { isPlainWords } from "./values.js";
 
 export { MARKER } from "./replace.js";
@@ -49,8 +49,8 @@ const SHAPES = {
 export function createRedactor(variables: VariableSource, rules: RedactionRules = {}): Redactor {
   const valuesAt = (revision: Revision): string[] =>
     credentialValues([...variables(), ...((revision === 2 && variables.unused) || [])], rules.variables, revision);
-  const replacer = (revision: Revision, credentials: readonly string[], onHide?: Search["onHide"]): Replacer =>
-    replacerOf({ ...rules, revision, shapes: SHAPES[revision], credentials, onHide });
+  const replacer = (revision: Revision, credentials: readonly string[], onHide?: ReplacerOptions["onHide"]): Replacer =>
+    createReplacer({ ...rules, revision, shapes: SHAPES[revision], credentials, onHide });
 
   function forNames(revision: Revision): (name: string) => string {
     const credentials = valuesAt(revision).filter((value) => !isPlainWords(value));
@@ -92,17 +92,18 @@ const withHash = (id: string, safe: string, ports: Hasher): string =>
   safe === id ? id : `${safe}~${shortHash(ports, id)}`;
 
 /** Redacts an id, since ids are stored and printed. A redacted id ends in a hash, which keeps two such ids apart. */
-export const safeId = (id: string, redactor: Redactor, ports: Hasher): string => withHash(id, redactor.name(id), ports);
+export const redactedId = (id: string, redactor: Redactor, ports: Hasher): string =>
+  withHash(id, redactor.name(id), ports);
 
 /**
  * Redacts the name of a suite, a variant or a metric. Folders, slots and histories are named after these, so they
  * always keep the form that the first revision of the rules gave them.
  */
-export const lastingId = (id: string, redactor: Redactor, ports: Hasher): string =>
+export const firstRevisionId = (id: string, redactor: Redactor, ports: Hasher): string =>
   withHash(id, redactor.formerName(id), ports);
 
 /** Gives a case's redacted id, and the id that an older store has for it if that differs. */
 export function caseIds(given: string, redactor: Redactor, ports: Hasher): { id: string; recordedAs?: string } {
-  const [id, formerId] = [safeId(given, redactor, ports), lastingId(given, redactor, ports)];
+  const [id, formerId] = [redactedId(given, redactor, ports), firstRevisionId(given, redactor, ports)];
   return id === formerId ? { id } : { id, recordedAs: formerId };
 }

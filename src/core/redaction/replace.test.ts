@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { FAKE_SECRETS, SECRET_BODY } from "../../e2e/support/fake-secrets.js";
 import { PERSONAL_DETECTORS, SECRET_DETECTORS } from "./detectors.js";
-import { replacerOf, SECRET_TYPES } from "./replace.js";
+import { createReplacer, SECRET_TYPES } from "./replace.js";
 
 const replacer = (search) =>
-  replacerOf({ revision: 2, shapes: [...SECRET_DETECTORS, ...PERSONAL_DETECTORS], ...search });
+  createReplacer({ revision: 2, shapes: [...SECRET_DETECTORS, ...PERSONAL_DETECTORS], ...search });
 const { text, json } = replacer({});
 
 test("a value that only its key gives away goes, in data and in JSON text", () => {

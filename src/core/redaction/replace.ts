@@ -4,7 +4,7 @@ import { type Json, parseJson } from "../basics/json.js";
 import { credentialDetectors } from "./credentials.js";
 import { atRevision, type Revision } from "./detectors.js";
 import { CONTEXT, type Detector, findEscapedSpans, findSpans, type Span } from "./spans.js";
-import { acrossChunks, type Edit, edited, withoutSpelling } from "./streams.js";
+import { acrossChunks, applyEdits, type Edit, withoutSpelling } from "./streams.js";
 
 export const MARKER = /\[redacted:([\w-]{1,40})\]/g;
 /** The markers of secrets. Every other marker stands for personal data. */
@@ -26,7 +26,7 @@ function merged(spans: Span[]): Span[] {
   return apart;
 }
 
-function editsOf(text: string, spans: Span[], onHide: Search["onHide"]): Edit[] {
+function editsOf(text: string, spans: Span[], onHide: ReplacerOptions["onHide"]): Edit[] {
   return merged(spans).map((span) => {
     onHide?.(span.type, text.slice(span.start, span.end));
     const marker = markerOf(span.type);
@@ -99,7 +99,7 @@ function rewriteJsonText(json: string, rewrite: (value: string | number, place: 
   return result + json.slice(done);
 }
 
-export interface Search {
+export interface ReplacerOptions {
   revision: Revision;
   /** The built-in detectors to use. */
   shapes: readonly Detector[];
@@ -116,20 +116,20 @@ export interface Replacer {
   json(value: Json): Json;
 }
 
-export function replacerOf({
+export function createReplacer({
   revision,
   shapes,
   credentials = [],
   patterns = {},
   allow = [],
   onHide,
-}: Search): Replacer {
+}: ReplacerOptions): Replacer {
   const builtIn = atRevision(revision, shapes);
   const byKey = builtIn.filter(({ member }) => member);
-  const own = Object.entries(patterns).map(
+  const userDetectors = Object.entries(patterns).map(
     ([type, { source, flags }]): Detector => ({ type, pattern: new RegExp(source, `${flags}g`) }),
   );
-  const literal = [...credentialDetectors(credentials), ...own];
+  const literal = [...credentialDetectors(credentials), ...userDetectors];
   // Where two spans start together, the earlier detector names the marker. So known formats of keys come first, then
   // the values of variables, and guesses last.
   const isFirst = ({ type, since }: Detector): boolean => SECRET_TYPES.includes(type) && (type === "key" || !since);
@@ -137,7 +137,7 @@ export function replacerOf({
     ...builtIn.filter(isFirst),
     ...literal.slice(0, credentials.length),
     ...builtIn.filter((each) => !isFirst(each) && !each.since),
-    ...own,
+    ...userDetectors,
     ...builtIn.filter((each) => !isFirst(each) && each.since),
   ];
   const plainSigns = revision === 1 ? String : withPlainSigns;
@@ -154,7 +154,8 @@ export function replacerOf({
     return all.filter(({ start, end }) => !isAllowed(piece.slice(start, end)));
   }
 
-  const plain = (piece: string, lead: string): string => edited(piece, editsOf(piece, spansIn(piece, lead), onHide));
+  const plain = (piece: string, lead: string): string =>
+    applyEdits(piece, editsOf(piece, spansIn(piece, lead), onHide));
 
   /** Searches the joined pieces of a stream. Markers are blanked first, so that they are not found again. */
   const spansInJoined = (joined: string): Span[] =>
@@ -184,10 +185,11 @@ export function replacerOf({
 
   /** A user's pattern may span a key and its value, as `/"mrn": ?"\w+"/` does. */
   function typeByPattern(key: string, raw: string): string | undefined {
-    const members = own.length === 0 || key === "" ? [] : [":", ": "].map((colon) => JSON.stringify(key) + colon + raw);
+    const members =
+      userDetectors.length === 0 || key === "" ? [] : [":", ": "].map((colon) => JSON.stringify(key) + colon + raw);
     return members.flatMap((member) => {
       const valueAt = member.length - raw.length;
-      return findSpans(member, own).filter(({ start, end }) => start < valueAt - 1 && end > valueAt);
+      return findSpans(member, userDetectors).filter(({ start, end }) => start < valueAt - 1 && end > valueAt);
     })[0]?.type;
   }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { acrossChunks, edited, withoutSpelling } from "./streams.js";
+import { acrossChunks, applyEdits, withoutSpelling } from "./streams.js";
 
 const editsFor = (joined) =>
   Array.from(joined.matchAll(/secret/g), ({ index }) => ({ start: index, end: index + 6, text: "#" }));
@@ -46,7 +46,7 @@ test("edits keep the text around them", () => {
     { start: 3, end: 5, text: "" },
     { start: 6, end: 7, text: "YY" },
   ];
-  assert.deepEqual([edited("abcdefgh", edits), edited("abc", [])], ["aXcfYYh", "abc"]);
+  assert.deepEqual([applyEdits("abcdefgh", edits), applyEdits("abc", [])], ["aXcfYYh", "abc"]);
 });
 
 test("log probabilities lose their tokens only where those spell something sensitive", () => {

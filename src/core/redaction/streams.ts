@@ -17,7 +17,7 @@ export interface Edit {
 }
 
 /** Applies edits that are in order and do not overlap. */
-export function edited(text: string, edits: readonly Edit[]): string {
+export function applyEdits(text: string, edits: readonly Edit[]): string {
   const parts = edits.map((edit, index) => text.slice(edits[index - 1]?.end ?? 0, edit.start) + edit.text);
   return parts.join("") + text.slice(edits.at(-1)?.end ?? 0);
 }
@@ -44,7 +44,7 @@ export function acrossChunks(text: string, editsFor: (joined: string) => Edit[])
       return changed[turn] === pieces[turn] ? [] : { start, end, text: JSON.stringify(changed[turn]) };
     });
   });
-  return edited(
+  return applyEdits(
     text,
     edits.sort((a, b) => a.start - b.start),
   );

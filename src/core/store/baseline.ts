@@ -20,9 +20,9 @@ import {
 } from "../basics/validate.js";
 import { DIRECTIONS, isLooser } from "../gate/metric.js";
 import type { Ports } from "../ports.js";
-import { type Accepted, keyOf, type ResultKey } from "../result.js";
+import { type Accepted, keyText, type ResultKey } from "../result.js";
 import { KINDS, type Kind } from "../verdict.js";
-import { conflictSides, formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
+import { conflictSides, formatStored, parseStored, STORE_FOLDER, safeFileName } from "./stored-json.js";
 
 export const BASELINES = "baselines";
 
@@ -99,7 +99,7 @@ function addEntries(
 }
 
 export function baselinePath(ports: Hasher, suite: string): string {
-  return `${BASELINES}/${safeName(ports, suite)}.json`;
+  return `${BASELINES}/${safeFileName(ports, suite)}.json`;
 }
 
 function damaged(path: string, problem: string): InputError {
@@ -114,10 +114,10 @@ function parseSide(content: string, path: string): Baseline {
     const { suite, file, cases } = storedBaseline(stored, "");
     const baseline: Baseline = { suite, file, tags: new Map(), entries: [] };
     for (const id of Object.keys(cases)) {
-      const own = storedCase(cases[id], `cases.${id}`);
-      baseline.tags.set(id, own.tags ?? []);
-      addEntries(baseline, id, "", own);
-      for (const variant in own.variants) addEntries(baseline, id, variant, own.variants[variant] as typeof own);
+      const part = storedCase(cases[id], `cases.${id}`);
+      baseline.tags.set(id, part.tags ?? []);
+      addEntries(baseline, id, "", part);
+      for (const variant in part.variants) addEntries(baseline, id, variant, part.variants[variant] as typeof part);
     }
     return baseline;
   } catch (error) {
@@ -132,7 +132,7 @@ function mergeSides(ours: Baseline, theirs: Baseline): Baseline {
     demand(entry) === demand(kept) && entry.metric
       ? isLooser(kept.metric?.limit, entry.metric)
       : demand(entry) > demand(kept);
-  const entries = [...groupBy([...ours.entries, ...theirs.entries], keyOf).values()].map((both) =>
+  const entries = [...groupBy([...ours.entries, ...theirs.entries], keyText).values()].map((both) =>
     both.reduce((kept, entry) => (asksMore(entry, kept) ? entry : kept)),
   );
   return { ...ours, tags: new Map([...theirs.tags, ...ours.tags]), entries };
@@ -189,7 +189,7 @@ function storedGroup(entries: readonly Accepted[]): object {
 export function formatBaseline({ suite, file, tags, entries }: Baseline): string {
   const cases = [...groupBy(entries, (entry) => entry.case)].map(([id, group]) => {
     const { "": plain = { assertions: {} }, ...variants } = Object.fromEntries(
-      [...groupBy(group, ({ variant = "" }) => variant)].map(([variant, own]) => [variant, storedGroup(own)]),
+      [...groupBy(group, ({ variant = "" }) => variant)].map(([variant, part]) => [variant, storedGroup(part)]),
     );
     const caseTags = [...(tags.get(id) ?? [])].sort();
     return [

@@ -1,10 +1,10 @@
 // Reads and writes the file that holds all recordings of one case. Each call of the case has a slot in it.
 
 import type { Hasher } from "../basics/hash.js";
-import { canonical, isRecord, own } from "../basics/json.js";
+import { canonical, isRecord, ownValue } from "../basics/json.js";
 import type { Ports } from "../ports.js";
 import { CAUSES, type Cause } from "../verdict.js";
-import { conflictSides, formatStored, parseStored, safeName } from "./stored-json.js";
+import { conflictSides, formatStored, parseStored, safeFileName } from "./stored-json.js";
 
 export const RECORDINGS = "recordings";
 
@@ -59,10 +59,10 @@ export interface CaseFile {
   slots: Slots;
 }
 
-export const suiteFolder = (ports: Hasher, suite: string): string => `${RECORDINGS}/${safeName(ports, suite)}`;
+export const suiteFolder = (ports: Hasher, suite: string): string => `${RECORDINGS}/${safeFileName(ports, suite)}`;
 
 export function casePath(ports: Hasher, key: CaseKey): string {
-  return `${suiteFolder(ports, key.suite)}/${safeName(ports, key.case)}.json`;
+  return `${suiteFolder(ports, key.suite)}/${safeFileName(ports, key.case)}.json`;
 }
 
 function isSlot(slot: unknown): boolean {
@@ -97,7 +97,7 @@ export function parseCaseFile(text: string | undefined, path: string): CaseFile 
   const [ours, theirs] = [parseSide(sides[0], path), parseSide(sides[1], path)];
   const slots = { ...theirs.slots };
   for (const [name, slot] of Object.entries(ours.slots)) {
-    const rival = own(theirs.slots, name);
+    const rival = ownValue(theirs.slots, name);
     slots[name] = canonical(rival ?? slot) === canonical(slot) ? slot : { ...slot, rival };
   }
   return { ...theirs, ...ours, state: "conflicted", slots };
@@ -119,6 +119,8 @@ export function updateSlots(ports: Ports, key: StoredKey, change: (file: CaseFil
 export function writeFailure(ports: Ports, key: StoredKey, slot: string, failure: StoredFailure): void {
   updateSlots(ports, key, ({ state, slots }) =>
     // A damaged or conflicted file may still be repaired, so a failure must not overwrite it.
-    state === "damaged" || state === "conflicted" ? undefined : { ...slots, [slot]: { ...own(slots, slot), failure } },
+    state === "damaged" || state === "conflicted"
+      ? undefined
+      : { ...slots, [slot]: { ...ownValue(slots, slot), failure } },
   );
 }

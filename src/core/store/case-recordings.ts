@@ -1,7 +1,7 @@
 // The recordings of one case. This file decides whether a recording still answers its call, and stores new ones.
 
 import { hashValue } from "../basics/hash.js";
-import { own } from "../basics/json.js";
+import { ownValue } from "../basics/json.js";
 import { type Call, CODE, type Hashes } from "../call.js";
 import { reachesApp } from "../call-kinds.js";
 import type { Ports } from "../ports.js";
@@ -18,7 +18,7 @@ import {
   updateSlots,
   writeFailure,
 } from "./case-file.js";
-import { hashesOf, isIntact, type Recording, seal, staleness } from "./recording.js";
+import { currentHashes, isIntact, type Recording, seal, staleness } from "./recording.js";
 import { STORE_FOLDER } from "./stored-json.js";
 
 export type PlayedCase = CaseKey & Movable;
@@ -74,7 +74,7 @@ function checkRecording(ports: Ports, call: Call<unknown>, recording: unknown): 
   if (codeIn(recording).some(([name, hash]) => call.freshness?.tracer?.rehash(name) !== hash)) return stale;
   if (recording.portable === undefined || recording.portable !== call.freshness?.likeness?.portable(call.inputs))
     return stale;
-  return seal(ports, call.slot, { ...hashesOf(call), provenance: recording.provenance, result: recording.result });
+  return seal(ports, call.slot, { ...currentHashes(call), provenance: recording.provenance, result: recording.result });
 }
 
 export const failedCall = (call: Call<unknown>, { cause, message }: Failure): Unevaluable =>
@@ -107,14 +107,14 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
   }
 
   function intact({ slot }: Call<unknown>): Recording | undefined {
-    const recording = own(file().slots, slot)?.recording;
+    const recording = ownValue(file().slots, slot)?.recording;
     return isIntact(ports, slot, recording) ? recording : undefined;
   }
 
   function find(call: Call<unknown>): Recording | Unevaluable {
     const { state, slots } = file();
     if (state === "damaged") return unevaluable("corrupt", `${path()} is damaged`);
-    const slot = own(slots, call.slot);
+    const slot = ownValue(slots, call.slot);
     const found = lookUp(ports, call, slot);
     const other = isUnevaluable(found) ? lookUp(ports, call, slot?.rival) : found;
     return isUnevaluable(other) ? found : other;
@@ -137,7 +137,7 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     codeIn(found).length === 0 && call.freshness?.tracer?.wasEditedSince?.(path()) === true;
 
   function rewriteIfChanged(call: Call<unknown>, found: Recording): void {
-    const slot = own(file().slots, call.slot);
+    const slot = ownValue(file().slots, call.slot);
     const hasRival = isConflicted() || slot?.rival !== undefined;
     // A judge's recording that has no hash of the judge's code gets today's, so that the next edit shows.
     const takesHash = call.kind === "judge" && codeIn(found).length === 0 && !predatesCode(call, found);
@@ -149,14 +149,14 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
 
   function remember({ slot }: Call<unknown>, sameAs: Hashes): void {
     updateSlots(ports, { ...key, fromCode }, ({ slots }) => {
-      const recording = own(slots, slot)?.recording;
+      const recording = ownValue(slots, slot)?.recording;
       if (!isIntact(ports, slot, recording)) return undefined;
       return { ...slots, [slot]: { recording: seal(ports, slot, { ...recording, sameAs }) } };
     });
   }
 
   function cleanFailure({ slot }: Call<unknown>, redact: (text: string) => string): void {
-    const failure = own(file().slots, slot)?.failure;
+    const failure = ownValue(file().slots, slot)?.failure;
     const message = failure && redact(failure.message);
     if (failure && message !== failure.message)
       writeFailure(ports, { ...key, fromCode }, slot, { ...failure, message: message as string });

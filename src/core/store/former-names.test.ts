@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { renamerOf, withSafeTags, withTodaysExcuses, withTodaysNames } from "./former-names.js";
+import { baselineRenamer, withSafeTags, withTodaysExcuses, withTodaysNames } from "./former-names.js";
 
 const ports = { sha256: () => "h" };
 const redactor = { name: (id) => id.replace(/secret\d?/, "[x]"), formerName: String };
@@ -71,7 +71,7 @@ test("findings whose ids are the user's text are redacted", () => {
 });
 
 test("a project renames the baselines of the suites that it has", () => {
-  const renamed = renamerOf({ ports, loaded: [{ plan: { name: "other" } }, { plan: PLAN }] });
+  const renamed = baselineRenamer({ ports, loaded: [{ plan: { name: "other" } }, { plan: PLAN }] });
   const stray = { ...OLD, suite: "gone" };
   assert.deepEqual([renamed(OLD), renamed(stray)], [NEW, stray]);
 });

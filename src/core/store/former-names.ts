@@ -1,17 +1,17 @@
 // Ids and tags are redacted, so a change to the rules of redaction changes some of them. Baselines and waivers that
 // were written under the first revision of the rules are read here as if they had today's ids.
 
-import { place } from "../assertion.js";
+import { nameAssertions } from "../assertion.js";
 import { nameGlob } from "../basics/glob.js";
 import type { Hasher } from "../basics/hash.js";
 import type { Excuses, Plan, PlannedCase } from "../plan.js";
-import { type Redactor, safeId } from "../redaction/redact.js";
+import { type Redactor, redactedId } from "../redaction/redact.js";
 import type { Accepted } from "../result.js";
 import type { Baseline } from "./baseline.js";
 
 export const withSafeTags = <Case extends PlannedCase>(planned: Case, redactor: Redactor, ports: Hasher): Case => ({
   ...planned,
-  tags: planned.tags.map((tag) => safeId(tag, redactor, ports)),
+  tags: planned.tags.map((tag) => redactedId(tag, redactor, ports)),
 });
 
 /** Gives a case's id under the first revision. For a case that is a file, `recordedAs` means a move and is ignored. */
@@ -29,14 +29,19 @@ function namesIn(
 ): Record<"id" | "formerId" | "path" | "formerPath", string>[] {
   return cases.flatMap((planned) => {
     const ids = { id: planned.id, formerId: formerIdOf(planned) };
-    return place(planned.assertions, redactor).map(({ path, formerPath = path }) => ({ ...ids, path, formerPath }));
+    return nameAssertions(planned.assertions, redactor).map(({ path, formerPath = path }) => ({
+      ...ids,
+      path,
+      formerPath,
+    }));
   });
 }
 
 /** Redacts the ids of findings that are the user's own text: a custom assertion's, and the names of failing tests. */
 function withSafeFindings(entry: Accepted, redactor: Redactor, ports: Hasher): Accepted {
   const { findings, kind, assertion } = entry;
-  if (findings && kind === "custom") return { ...entry, findings: findings.map((id) => safeId(id, redactor, ports)) };
+  if (findings && kind === "custom")
+    return { ...entry, findings: findings.map((id) => redactedId(id, redactor, ports)) };
   return findings && assertion === "tests-pass" ? { ...entry, findings: findings.map(redactor.name) } : entry;
 }
 
@@ -63,13 +68,13 @@ export function withTodaysNames(ports: Hasher, { cases, redactor }: Plan, baseli
     return withSafeFindings({ ...entry, case: id, assertion }, redactor, ports);
   });
   const tags = [...baseline.tags].map(
-    ([id, own]) => [idOf(id), own.map((tag) => safeId(tag, redactor, ports))] as const,
+    ([id, caseTags]) => [idOf(id), caseTags.map((tag) => redactedId(tag, redactor, ports))] as const,
   );
   return { ...baseline, tags: new Map(tags), entries };
 }
 
 /** Gives a function that puts today's names into any baseline of the project. */
-export const renamerOf =
+export const baselineRenamer =
   ({ ports, loaded }: { ports: Hasher; loaded: readonly { plan: Plan }[] }) =>
   (baseline: Baseline): Baseline => {
     const plan = loaded.find((each) => each.plan.name === baseline.suite)?.plan;

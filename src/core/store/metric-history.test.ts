@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../../e2e/support/memory-ports.js";
-import { judgeMetric, standardOf } from "../gate/metric.js";
+import { judgeMetric, withReferenceAndLimit } from "../gate/metric.js";
 import { appendHistory, historyPath, onceAccepted, parseHistory, readHistory, seriesIn } from "./metric-history.js";
 
 const PATH = "history/shop.jsonl";
@@ -65,7 +65,7 @@ test("once accepted, a value is its own reference", () => {
 
 for (const [name, result] of [
   ["is no metric", { status: "pass" }],
-  ["has no value", { status: "unevaluable", metric: standardOf(RULE, [1]) }],
+  ["has no value", { status: "unevaluable", metric: withReferenceAndLimit(RULE, [1]) }],
   ["repeats the last value", judgeMetric(RULE, 3, [1, 2, 3])],
 ]) {
   test(`a result that ${name} stays as it is`, () => assert.equal(onceAccepted(result), result));

@@ -6,7 +6,7 @@ import { number, optional, reject, shape, text } from "../basics/validate.js";
 import { judgeMetric, type Measured, type MetricRule } from "../gate/metric.js";
 import type { Ports } from "../ports.js";
 import type { Result } from "../result.js";
-import { parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
+import { parseStored, STORE_FOLDER, safeFileName } from "./stored-json.js";
 
 export interface HistoryLine {
   metric: string;
@@ -23,7 +23,7 @@ const storedLine = shape({
   variant: optional(text),
 });
 
-export const historyPath = (ports: Hasher, suite: string): string => `history/${safeName(ports, suite)}.jsonl`;
+export const historyPath = (ports: Hasher, suite: string): string => `history/${safeFileName(ports, suite)}.jsonl`;
 
 function parseLine(line: string, path: string): HistoryLine {
   const stored = parseStored(line, path);
@@ -60,8 +60,8 @@ export function seriesIn(
   { name, measure }: Pick<MetricRule, "name" | "measure">,
   variant: string | undefined,
 ): number[] {
-  const own = lines.filter((line) => line.metric === name && line.measure === measure && line.variant === variant);
-  return own.map(({ value }) => value);
+  const series = lines.filter((line) => line.metric === name && line.measure === measure && line.variant === variant);
+  return series.map(({ value }) => value);
 }
 
 /** A value that repeats the last one adds no line. */

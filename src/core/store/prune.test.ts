@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../../e2e/support/memory-ports.js";
-import { selectionOf } from "../selection.js";
+import { createSelection } from "../selection.js";
 import { prune, unusedRecordings } from "./prune.js";
 
 const KEY = { suite: "s", case: "c" };
@@ -17,7 +17,7 @@ function portsWith(text, path = PATH) {
 }
 
 function unusedIn(ports, { path = "", filters = {}, ...more }) {
-  const survey = { loaded: [], runs: [], baselines: new Map(), selection: selectionOf(path, filters), ...more };
+  const survey = { loaded: [], runs: [], baselines: new Map(), selection: createSelection(path, filters), ...more };
   return unusedRecordings(ports, survey);
 }
 

@@ -8,7 +8,7 @@ import { casePath, parseCaseFile, RECORDINGS, type StoredKey, updateSlots } from
 
 export type Pruned = Pick<StoredKey, "suite" | "case" | "fromCode"> & { slot: string };
 
-interface Survey {
+interface PruneInput {
   /** Every suite below the path, with all its cases. */
   loaded: readonly LoadedSuite[];
   runs: readonly CaseRun[];
@@ -17,7 +17,7 @@ interface Survey {
 }
 
 /** Lists the selected recordings that nothing uses. When in doubt, a recording stays. */
-export function unusedRecordings(ports: Ports, { loaded, runs, baselines, selection }: Survey): Pruned[] {
+export function unusedRecordings(ports: Ports, { loaded, runs, baselines, selection }: PruneInput): Pruned[] {
   // A slot's name does not show reliably which variant it belongs to, so a filter on variants prunes nothing.
   if (!selection.hasVariant(undefined)) return [];
   const casesOf = new Map(

@@ -7,12 +7,12 @@ import { listOf, number, optional, shape, text } from "../basics/validate.js";
 import type { Ports } from "../ports.js";
 import type { Accepted, ResultKey } from "../result.js";
 import { storedEntry } from "./baseline.js";
-import { formatStored, parseStored, STORE_FOLDER, safeName } from "./stored-json.js";
+import { formatStored, parseStored, STORE_FOLDER, safeFileName } from "./stored-json.js";
 
 export const REASONS = "reasons";
 
 /** The state in which an assertion was left when a reason was given for it. */
-export interface Standing extends ResultKey {
+export interface AcceptedState extends ResultKey {
   /** The baseline's entry. It is absent where the assertion was removed. */
   entry?: Omit<Accepted, keyof ResultKey> | undefined;
   /** The new leniencies that the reason was given for. */
@@ -21,7 +21,7 @@ export interface Standing extends ResultKey {
 
 export interface Reason {
   reason: string;
-  accepted: Standing[];
+  accepted: AcceptedState[];
 }
 
 const storedReason = shape({
@@ -56,7 +56,7 @@ export function readReasons({ storage }: Ports, known: ReadonlySet<string>): Rea
  * already has the first file, so the second needs another name.
  */
 export function writeReason(ports: Ports, reason: Reason): string {
-  const words = safeName(ports, reason.reason.slice(0, 40)).replace(/--.*/, "");
+  const words = safeFileName(ports, reason.reason.slice(0, 40)).replace(/--.*/, "");
   const stem = `${REASONS}/${words}-${ports.sha256(canonical(reason)).slice(0, 12)}`;
   let path = `${stem}.json`;
   for (let repeat = 2; ports.storage.read(path) !== undefined; repeat++) path = `${stem}-${repeat}.json`;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sha256 } from "../basics/sha256.js";
-import { cleaned, hashesOf, isIntact, seal, staleness } from "./recording.js";
+import { cleanRecording, currentHashes, isIntact, seal, staleness } from "./recording.js";
 
 const ports = { sha256 };
 const traced = { "import:src/b.js": "1", "file:test/a.js": "1" };
@@ -88,9 +88,9 @@ test("a second hash forgives a change only to an input that has one, and still i
 
 test("a call's hashes", () => {
   const inputs = { a: "1" };
-  assert.deepEqual(hashesOf({ inputs }), { inputs, traced: undefined, alike: undefined, portable: undefined });
+  assert.deepEqual(currentHashes({ inputs }), { inputs, traced: undefined, alike: undefined, portable: undefined });
   const likeness = { names: () => ["a", "b"], rehash: (name) => ({ a: "x" })[name], portable: () => "p" };
-  assert.deepEqual(hashesOf({ inputs, freshness: { tracer: { trace: () => traced }, likeness } }), {
+  assert.deepEqual(currentHashes({ inputs, freshness: { tracer: { trace: () => traced }, likeness } }), {
     inputs,
     traced,
     alike: { a: "x" },
@@ -105,9 +105,9 @@ test("a recording with nothing to hide is not cleaned, and another keeps all but
   const [plain, leaking] = ["a", "a secret"].map((result) =>
     seal(ports, "slot", { inputs: { a: "1" }, provenance: "v1", result }),
   );
-  assert.equal(await cleaned(ports, hiding(), plain, REDACTOR), plain);
+  assert.equal(await cleanRecording(ports, hiding(), plain, REDACTOR), plain);
   assert.deepEqual(
-    await cleaned(ports, hiding(), leaking, REDACTOR),
+    await cleanRecording(ports, hiding(), leaking, REDACTOR),
     seal(ports, "slot", { ...leaking, result: "a [x]" }),
   );
 });
@@ -121,7 +121,7 @@ test("a cleaned recording leads from its hashes to the earliest ones, under its 
       ["e", "d"],
     ],
   });
-  const twice = await cleaned(ports, hiding({ clean }), once, REDACTOR);
+  const twice = await cleanRecording(ports, hiding({ clean }), once, REDACTOR);
   assert.deepEqual([twice.result, twice.sameAs], ["[x]!", { c: "a", e: "d" }]);
   assert.deepEqual(
     [twice, { ...twice, sameAs: {} }].map((each) => isIntact(ports, "slot", each)),

@@ -2,7 +2,7 @@
 // shows whether the recording was edited, and the hashes show whether it is stale.
 
 import type { Hasher } from "../basics/hash.js";
-import { canonical, isRecord, type Json, own, toJson } from "../basics/json.js";
+import { canonical, isRecord, type Json, ownValue, toJson } from "../basics/json.js";
 import { listSome } from "../basics/text.js";
 import { type Call, type Hashes, IMPORT } from "../call.js";
 import type { Redactor } from "../redaction/redact.js";
@@ -41,7 +41,7 @@ export function isIntact(ports: Hasher, slot: string, value: unknown): value is 
 }
 
 /** Redacts a recording by today's rules. If that changes nothing, it gives the same object. */
-export async function cleaned(
+export async function cleanRecording(
   ports: Hasher,
   call: Call<unknown>,
   recording: Recording,
@@ -50,7 +50,7 @@ export async function cleaned(
   const { result = recording.result, pairs = [] } = (await call.stored.clean?.(recording.result)) ?? {};
   const safe = toJson(call.stored.redact(result, redactor));
   if (canonical(safe) === canonical(recording.result)) return recording;
-  const sameAs = pairs.map(([now, earlier]) => [now, own(recording.sameAs, earlier) ?? earlier]);
+  const sameAs = pairs.map(([now, earlier]) => [now, ownValue(recording.sameAs, earlier) ?? earlier]);
   return seal(ports, call.slot, {
     ...recording,
     result: safe,
@@ -68,14 +68,14 @@ export function staleness(
 ): Unevaluable | undefined {
   const { tracer, likeness } = today.freshness ?? {};
   const differing: string[] = [];
-  for (const name in today.inputs) if (own(recording.inputs, name) !== today.inputs[name]) differing.push(name);
+  for (const name in today.inputs) if (ownValue(recording.inputs, name) !== today.inputs[name]) differing.push(name);
   for (const name in recording.inputs) if (!Object.hasOwn(today.inputs, name)) differing.push(name);
   for (const name in recording.traced) if (tracer?.rehash(name) !== recording.traced[name]) differing.push(name);
   if (differing.length === 0) return undefined;
   const changed = differing.filter((name) => {
-    const before = own(recording.alike, name);
+    const before = ownValue(recording.alike, name);
     // A file that is no longer an input counts as a change, even if its content is the same.
-    const isInput = Object.hasOwn(today.inputs, name) || own(recording.traced, name) !== undefined;
+    const isInput = Object.hasOwn(today.inputs, name) || ownValue(recording.traced, name) !== undefined;
     return before === undefined || !isInput || before !== likeness?.rehash(name);
   });
   if (changed.length === 0) return undefined;
@@ -84,7 +84,7 @@ export function staleness(
 }
 
 /** Gives the hashes that a recording of this call would hold today. */
-export function hashesOf({
+export function currentHashes({
   inputs,
   freshness: { tracer, likeness } = {},
 }: Call<unknown>): Omit<Content, "provenance" | "result" | "sameAs"> {

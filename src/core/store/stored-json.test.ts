@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../../e2e/support/memory-ports.js";
-import { conflictSides, formatStored, parseStored, safeName } from "./stored-json.js";
+import { conflictSides, formatStored, parseStored, safeFileName } from "./stored-json.js";
 
 test("a changed line of a long text is a one-line diff", () => {
   const [before, after] = ["two", "2"].map((word) =>
@@ -54,7 +54,7 @@ test("any id gives a safe and distinct file name", () => {
     "x".repeat(300),
     "x".repeat(301),
   ];
-  const names = ids.map((id) => safeName(memoryPorts(), id));
+  const names = ids.map((id) => safeFileName(memoryPorts(), id));
   assert.equal(new Set(names).size, ids.length);
   for (const name of names) assert.match(name, /^(?!con$)[a-z0-9][a-z0-9_-]{0,60}$/);
 });
@@ -148,7 +148,7 @@ test("a conflict marker is seven signs at the start of a line", () => {
 test("a short id of lower-case words is its own file name", () => {
   const ids = ["a", "ab-cd_12", "x".repeat(48), "icon", "console", "coma", "lptx", "com10"];
   assert.deepEqual(
-    ids.map((id) => safeName(memoryPorts(), id)),
+    ids.map((id) => safeFileName(memoryPorts(), id)),
     ids,
   );
 });
@@ -166,6 +166,6 @@ for (const [id, slug] of [
 ]) {
   test(`"${id}" is stored as ${slug} with a hash`, () => {
     const ports = memoryPorts();
-    assert.equal(safeName(ports, id), `${slug}--${ports.sha256(`"${id}"`).slice(0, 16)}`);
+    assert.equal(safeFileName(ports, id), `${slug}--${ports.sha256(`"${id}"`).slice(0, 16)}`);
   });
 }

@@ -79,7 +79,7 @@ export function conflictSides(text: string): [ours: string, theirs: string] | un
 }
 
 /** A file name that is safe and distinct on every system, also where upper and lower case are the same. */
-export function safeName(ports: Hasher, id: string): string {
+export function safeFileName(ports: Hasher, id: string): string {
   const isPlain = id.length <= 48 && /^[a-z0-9]+(?:[_-][a-z0-9]+)*$/.test(id);
   if (isPlain && !/^(?:con|prn|aux|nul|com\d|lpt\d)$/.test(id)) return id;
   const slug = id.replace(/[^A-Za-z0-9]+/g, "-").toLowerCase();

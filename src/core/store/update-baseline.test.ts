@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../../e2e/support/memory-ports.js";
-import { accept, diffResults } from "../gate/diff.js";
+import { baselineEntry, diffResults } from "../gate/diff.js";
 import { judgeMetric } from "../gate/metric.js";
 import { formatBaseline, readBaselines } from "./baseline.js";
 import { readHistory } from "./metric-history.js";
@@ -20,7 +20,7 @@ const todayOf = (more = {}) => new Map([["s", { file: "today.json", tags: tagsOf
 function portsWith(results, tags) {
   const ports = memoryPorts();
   for (const suite of new Set(results.map((each) => each.suite))) {
-    const entries = results.filter((each) => each.suite === suite).map(accept);
+    const entries = results.filter((each) => each.suite === suite).map(baselineEntry);
     ports.stored.set(
       `baselines/${suite}.json`,
       formatBaseline({ suite, file: "old.json", tags: tagsOf(tags), entries }),
@@ -35,7 +35,7 @@ function update(
   mode,
   before,
   results,
-  { suites = todayOf(), tags, diff = diffResults(before.map(accept), results) } = {},
+  { suites = todayOf(), tags, diff = diffResults(before.map(baselineEntry), results) } = {},
 ) {
   const ports = portsWith(before, tags);
   const changes = updateBaselines(ports, mode, { results, diff, suites });
@@ -76,22 +76,22 @@ for (const [name, before, now, change, isTighter] of [
       const { entries, changes } = update(mode, listOf(before), listOf(now));
       return [entries, changes];
     };
-    const taken = [listOf(now).map(accept), listOf(change && `${change}, accepted`)];
+    const taken = [listOf(now).map(baselineEntry), listOf(change && `${change}, accepted`)];
     assert.deepEqual(outcomeOf("all"), taken);
-    assert.deepEqual(outcomeOf("tighten"), isTighter ? taken : [listOf(before).map(accept), listOf(change)]);
+    assert.deepEqual(outcomeOf("tighten"), isTighter ? taken : [listOf(before).map(baselineEntry), listOf(change)]);
   });
 }
 
 test("tighten takes a known failure's mended findings, and does not accept the failure", () => {
   const [before, now] = [fail(found("x", "y")), fail(found("x"))];
   const { entries, changes } = update("tighten", [before], [now]);
-  assert.deepEqual([entries, changes], [[accept(now)], ["known"]]);
+  assert.deepEqual([entries, changes], [[baselineEntry(now)], ["known"]]);
   assert.deepEqual(update("all", [before], [now]).changes, ["known, accepted"]);
 });
 
 test("tighten takes no lucky trial", () =>
   assert.deepEqual(update("tighten", [tried("FF", "a b")], [tried("PF", "c d")]).entries, [
-    accept(tried("FF", "a b")),
+    baselineEntry(tried("FF", "a b")),
   ]));
 
 for (const [name, before, now, changes] of [
@@ -103,7 +103,7 @@ for (const [name, before, now, changes] of [
 ]) {
   test(`an unevaluable result does not replace ${name}`, () => {
     const outcome = update("all", listOf(before), [now]);
-    assert.deepEqual([outcome.entries, outcome.changes], [listOf(before).map(accept), changes]);
+    assert.deepEqual([outcome.entries, outcome.changes], [listOf(before).map(baselineEntry), changes]);
   });
 }
 
@@ -159,9 +159,9 @@ for (const [score, kept] of [
   test(`tighten renames a moved case that scores ${score}, in its own suite alone`, () => {
     const [before, other] = [scored(0.9, { case: "old" }), pass({ suite: "t", case: "old" })];
     const results = [scored(score, NEW), other];
-    const diff = diffResults([{ ...accept(scored(0.9)), movedFrom: "old" }, other], results);
+    const diff = diffResults([{ ...baselineEntry(scored(0.9)), movedFrom: "old" }, other], results);
     const { ports, entries, changes } = update("tighten", [before, other], results, { diff });
-    assert.deepEqual([entries, changes], [[accept(kept)], ["moved, accepted"]]);
+    assert.deepEqual([entries, changes], [[baselineEntry(kept)], ["moved, accepted"]]);
     assert.deepEqual(baselineIn(ports, "t"), {
       suite: "t",
       file: "old.json",
@@ -202,7 +202,7 @@ test("the stored baseline is renamed before it is written to", () => {
   const ports = portsWith([pass({ case: "old" })]);
   const renamed = (baseline) => ({ ...baseline, entries: baseline.entries.map((entry) => ({ ...entry, case: "c" })) });
   updateBaselines(ports, "all", { results: [pass()], diff: [], suites: todayOf(), renamed });
-  assert.deepEqual(baselineIn(ports).entries, [accept(pass())]);
+  assert.deepEqual(baselineIn(ports).entries, [baselineEntry(pass())]);
 });
 
 test("a move with no result renames the case and keeps its entries", () => {
@@ -210,5 +210,5 @@ test("a move with no result renames the case and keeps its entries", () => {
   const move = { ...SUBJECT, case: "d", change: "moved", movedFrom: "c", findings: [] };
   const changes = updateBaselines(ports, "all", { results: [], diff: [move], suites: todayOf() });
   assert.deepEqual(changes, [{ ...move, accepted: true }]);
-  assert.deepEqual(readBaselines(ports, false).get("s").entries, [accept(fail({ case: "d" }))]);
+  assert.deepEqual(readBaselines(ports, false).get("s").entries, [baselineEntry(fail({ case: "d" }))]);
 });

@@ -2,12 +2,12 @@
 // gate more demanding.
 
 import { groupBy } from "../basics/text.js";
-import { accept, type DiffEntry } from "../gate/diff.js";
+import { baselineEntry, type DiffEntry } from "../gate/diff.js";
 import type { ReportedChange } from "../gate/gate.js";
 import { isLooser, isWorse } from "../gate/metric.js";
 import type { Ports } from "../ports.js";
-import { type Accepted, keyOf, type Result } from "../result.js";
-import { passesIn } from "../trials.js";
+import { type Accepted, keyText, type Result } from "../result.js";
+import { countPasses } from "../trials.js";
 import { type Baseline, baselinePath, formatBaseline, parseBaseline } from "./baseline.js";
 import { appendHistory, onceAccepted } from "./metric-history.js";
 import { renameCases } from "./moves.js";
@@ -15,7 +15,7 @@ import { renameCases } from "./moves.js";
 type UpdateMode = "all" | "tighten";
 
 /** A suite's file, and the tags of its selected cases, as they are today. */
-export interface Whereabouts extends Pick<Baseline, "file" | "tags"> {
+export interface SuiteLocation extends Pick<Baseline, "file" | "tags"> {
   /** The suite is under the statistical gate. */
   isNoisy?: boolean;
 }
@@ -30,8 +30,8 @@ function tightens(
   if (!now) return before?.status === "fail";
   if (!before) return now.status === "pass";
   // Keeping the luckier of two recordings would make the next one look like a regression.
-  const standing = ({ status, score, trials = "" }: Accepted): string => `${status} ${score} ${passesIn(trials)}`;
-  if (isNoisy && before.recorded !== now.recorded && standing(before) !== standing(now)) return false;
+  const figures = ({ status, score, trials = "" }: Accepted): string => `${status} ${score} ${countPasses(trials)}`;
+  if (isNoisy && before.recorded !== now.recorded && figures(before) !== figures(now)) return false;
   if (entry && !["fixed", "improved", "known", "moved"].includes(entry.change)) return false;
   if (before.metric && now.metric) {
     const { value, direction } = before.metric;
@@ -49,12 +49,12 @@ export function updateBaselines(
   run: {
     results: readonly Result[];
     diff: readonly DiffEntry[];
-    suites: ReadonlyMap<string, Whereabouts>;
+    suites: ReadonlyMap<string, SuiteLocation>;
     /** Gives a stored baseline with its ids and tags as they are redacted today. */
     renamed?(baseline: Baseline): Baseline;
   },
 ): ReportedChange[] {
-  const changes = new Map(run.diff.map((entry) => [keyOf(entry), entry]));
+  const changes = new Map(run.diff.map((entry) => [keyText(entry), entry]));
   const { renamed = (baseline) => baseline } = run;
   const taken = new Set<string>();
   const removed = run.diff.filter(({ change }) => change === "removed");
@@ -70,11 +70,11 @@ export function updateBaselines(
     );
     ports.storage.update(path, (text) => {
       const old = text === undefined ? undefined : renameCases(renamed(parseBaseline(text, path, true)), moves);
-      const entries = new Map(old?.entries.map((entry) => [keyOf(entry), entry]));
+      const entries = new Map(old?.entries.map((entry) => [keyText(entry), entry]));
       for (const item of items) {
         if ("status" in item && item.status === "unevaluable") continue;
-        const key = keyOf(item);
-        const now = "status" in item ? accept(onceAccepted(item)) : undefined;
+        const key = keyText(item);
+        const now = "status" in item ? baselineEntry(onceAccepted(item)) : undefined;
         const isNoisy = "gate" in item || ("metric" in item && today?.isNoisy === true);
         if (mode === "tighten" && !tightens(changes.get(key), entries.get(key), now, isNoisy)) continue;
         if (now) entries.set(key, now);
@@ -96,7 +96,7 @@ export function updateBaselines(
       appendHistory(
         ports,
         suite,
-        metrics.filter((item) => taken.has(keyOf(item))),
+        metrics.filter((item) => taken.has(keyText(item))),
       );
   }
   return run.diff.flatMap((entry): ReportedChange[] => {
@@ -104,7 +104,7 @@ export function updateBaselines(
     if (entry.change === "changed" && entry.to === "unevaluable")
       return entry.from === "pass" ? [{ ...entry, change: "regressed" }] : [];
     const isAccepted =
-      (taken.has(keyOf(entry)) || entry.change === "moved") && !(mode === "tighten" && entry.change === "known");
+      (taken.has(keyText(entry)) || entry.change === "moved") && !(mode === "tighten" && entry.change === "known");
     return [isAccepted ? { ...entry, accepted: true } : entry];
   });
 }

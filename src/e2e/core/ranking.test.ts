@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compareSides } from "../../core/gate/ranking.js";
+import { rankRuns } from "../../core/gate/ranking.js";
 import { resultOf } from "../support/sample-pages.js";
 
 const STATUSES = { P: "pass", F: "fail" };
@@ -8,7 +8,7 @@ const resultsOf = (variants) =>
   Object.entries(variants).flatMap(([variant, letters]) =>
     letters.map((letter, at) => resultOf({ case: `c${at}`, status: STATUSES[letter], variant })),
   );
-const entriesOf = (results) => compareSides([{ results }]).rankings[0].entries;
+const entriesOf = (results) => rankRuns([{ results }]).rankings[0].entries;
 
 test("of 1,000 suites with six equal variants, at most 5% tell any apart", () => {
   let state = 7;

@@ -1,13 +1,13 @@
 // Rankings of real answers: three models that differ, and one model four times.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compareSides } from "../../core/gate/ranking.js";
+import { rankRuns } from "../../core/gate/ranking.js";
 import * as r from "../../index.js";
 import { needsData, readJsonLines } from "../support/shared-data.js";
 
 async function entriesOf(suite) {
   const { report } = await r.runSuite(suite, { mode: "live" });
-  return compareSides([report]).rankings[0].entries;
+  return rankRuns([report]).rankings[0].entries;
 }
 
 const KINDS = {

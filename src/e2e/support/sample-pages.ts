@@ -1,5 +1,5 @@
 // Made-up reports for the tests and the benchmark of the HTML report.
-import { accept, diffResults } from "../../core/gate/diff.js";
+import { baselineEntry, diffResults } from "../../core/gate/diff.js";
 import { buildReport, type RunReport } from "../../core/report.js";
 import type { Result } from "../../core/result.js";
 import { KINDS, type Kind } from "../../core/verdict.js";
@@ -11,7 +11,7 @@ export function resultOf(fields: Partial<Result>): Result {
 /** Against a baseline in which everything passed. */
 export function reportOf(results: Result[], more: Partial<RunReport> = {}): RunReport {
   const baseline = results.flatMap(
-    (result) => accept({ ...result, cause: undefined, status: "pass", findings: [] }) ?? [],
+    (result) => baselineEntry({ ...result, cause: undefined, status: "pass", findings: [] }) ?? [],
   );
   return buildReport({ results, diff: diffResults(baseline, results), notes: [], policy: {}, ...more });
 }

@@ -1,5 +1,5 @@
 // Reports for the tests of the writers, made by the real diff and gate.
-import { accept, diffResults } from "../../core/gate/diff.js";
+import { baselineEntry, diffResults } from "../../core/gate/diff.js";
 import { buildReport } from "../../core/report.js";
 
 export const result = (id, status = "pass", more = {}) => ({
@@ -29,7 +29,7 @@ export const weakening = (id, more = {}) => ({
 export function reportOf(results, { before = [], weakenings = undefined, ...more } = {}) {
   return buildReport({
     results,
-    diff: diffResults(before.map(accept), results),
+    diff: diffResults(before.map(baselineEntry), results),
     notes: [],
     policy: {},
     suites: [{ name: "unit", file: "unit.suite.json" }],

@@ -19,11 +19,11 @@ export const HASH = hashAssertion(hasher, { id: "a" });
 export const RESULT = { ...KEY, assertion: "a", kind: "exact", hash: HASH };
 
 export const checkOf = (check, more) => ({ id: "a", kind: "exact", check, ...more });
-export const giving = (...verdicts) => checkOf((_evidence, { take }) => verdicts[take.trial]);
+export const giving = (...verdicts) => checkOf((_evidence, { trialKey }) => verdicts[trialKey.trial]);
 export const allOf = (...parts) => ({ id: "all", kind: "exact", parts, combine: pass });
 export const gathering =
   (more) =>
-  async ({ take }) => ({ evidence: take, ...more });
+  async ({ trialKey }) => ({ evidence: trialKey, ...more });
 export const caseOf = (more) => ({ id: "c", assertions: [checkOf(pass)], gather: gathering(), ...more });
 export const planOf = (cases, more) => ({ name: "s", cases, redactor, advisory: [], waive: [], ...more });
 export const sessionOf = (options) => createSession(memoryPorts(), { mode: "live", ...options });

@@ -1,8 +1,8 @@
 /** Builds a call from a flat list of its options, which keeps the rows of a test's table short. */
 export function testCall({ isResult = () => true, redact = (result) => result, clean, model, usage, ...rest }) {
-  const { kind, slot, take, inputs, queue, perform, ...freshness } = rest;
+  const { kind, slot, trialKey, inputs, queue, perform, ...freshness } = rest;
   return {
-    ...{ kind, slot, take, inputs, queue, perform },
+    ...{ kind, slot, trialKey, inputs, queue, perform },
     stored: { isResult, redact, clean },
     ...(Object.keys(freshness).length > 0 && { freshness }),
     ...((model ?? usage) && { billing: { model, usage } }),

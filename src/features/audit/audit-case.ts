@@ -1,15 +1,15 @@
 // Audits one case: it damages the output in each way, and sees whether the gate would stay green.
 import { type Output, outputOf } from "../../assertions/output/output.js";
-import { checksOf, type Placed } from "../../core/assertion.js";
-import { canonical, fingerprint, type Json, parseJson } from "../../core/basics/json.js";
+import { leafChecks, type NamedAssertion } from "../../core/assertion.js";
+import { canonical, comparableJson, type Json, parseJson } from "../../core/basics/json.js";
 import { isUnevaluable, type Unevaluable, type Verdict } from "../../core/verdict.js";
-import type { OutputSubject } from "../../suites/sorts.js";
+import type { GatheredOutput } from "../../suites/sorts.js";
 import { type Damage, partDamages, swapDamage, wholeDamages } from "../damage/output-damages.js";
 import { contentOf, type Specimen } from "../damage/specimens.js";
 import { tryDamages } from "../damage/try-damages.js";
 
-export interface AuditedCase extends Specimen<Output, OutputSubject> {
-  raw: NonNullable<OutputSubject["raw"]>;
+export interface AuditedCase extends Specimen<Output, GatheredOutput> {
+  raw: NonNullable<GatheredOutput["raw"]>;
 }
 
 export interface Trial extends Omit<Damage, "output"> {
@@ -20,8 +20,8 @@ export interface Trial extends Omit<Damage, "output"> {
  * Says whether an assertion can be audited. A judge would need a call for each damaged output, and a budget does not
  * look at the output.
  */
-export const isOffline = (placed: Placed<Output>): boolean =>
-  checksOf(placed).every(({ assertion }) => assertion.reads !== "stored");
+export const isOffline = (named: NamedAssertion<Output>): boolean =>
+  leafChecks(named).every(({ assertion }) => assertion.reads !== "stored");
 
 interface DamagedOutput {
   damage: Damage;
@@ -36,7 +36,7 @@ async function damagedOutputs(
   { evidence, raw }: AuditedCase,
   other: AuditedCase | undefined,
 ): Promise<DamagedOutput[]> {
-  const recorded = fingerprint(raw.output);
+  const recorded = comparableJson(raw.output);
   const json = evidence.json()?.value;
   const rawJson = typeof recorded === "string" ? parseJson(recorded)?.value : recorded;
   const inFormOf = (model: unknown, damage: Damage): Json =>
@@ -63,7 +63,7 @@ async function damagedOutputs(
         ? beforeParse(damage, inFormOf(recorded, damage))
         : afterParse(damage, inFormOf(evidence.value, damage)),
     ),
-    ...(other ? [beforeParse(swapDamage(fingerprint(other.raw.output)))] : []),
+    ...(other ? [beforeParse(swapDamage(comparableJson(other.raw.output)))] : []),
   ]);
 }
 
@@ -77,10 +77,10 @@ const isNoWorse = (today: Verdict, then: Verdict): boolean =>
 
 /** Damage is noticed when the gate would not stay green. `other` lends its output for a swap. */
 export async function auditCase(audited: AuditedCase, other: AuditedCase | undefined): Promise<Trial[]> {
-  const { placed, subject, evidence, evaluate } = audited;
-  const undamaged = new Map<Placed<object>, Verdict>();
-  for (const each of placed.filter(isOffline)) {
-    const today = await evaluate(each, subject);
+  const { named, gathered, evidence, evaluate } = audited;
+  const undamaged = new Map<NamedAssertion<object>, Verdict>();
+  for (const each of named.filter(isOffline)) {
+    const today = await evaluate(each, gathered);
     // An assertion that passes only on the text before redaction would seem to notice everything.
     if (!isUnevaluable(today) && isNoWorse(today, await evaluate(each, { evidence }))) undamaged.set(each, today);
   }

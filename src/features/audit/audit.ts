@@ -2,11 +2,11 @@
 // the assertions notice.
 import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
 import type { Output } from "../../assertions/output/output.js";
-import { type Placed, place } from "../../core/assertion.js";
+import { type NamedAssertion, nameAssertions } from "../../core/assertion.js";
 import { InputError, isInputError } from "../../core/basics/errors.js";
-import { fingerprint, parseJson, toJson } from "../../core/basics/json.js";
+import { comparableJson, parseJson, toJson } from "../../core/basics/json.js";
 import { compareText } from "../../core/basics/text.js";
-import { excuser } from "../../core/gate/excuses.js";
+import { excuseFinder } from "../../core/gate/excuses.js";
 import { exitCodeOf } from "../../core/gate/exit-code.js";
 import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
@@ -29,7 +29,7 @@ export interface AuditOptions {
  */
 function whyNoData(...outputs: unknown[]): Unevaluable | undefined {
   try {
-    for (const output of outputs) fingerprint(typeof output === "string" ? parseJson(output)?.value : output);
+    for (const output of outputs) comparableJson(typeof output === "string" ? parseJson(output)?.value : output);
     return undefined;
   } catch (error) {
     if (!isInputError(error)) throw error;
@@ -42,22 +42,22 @@ async function casesToAudit(
   plan: PlanOfSort["output"],
   ports: Ports,
 ): Promise<{ cases: AuditedCase[]; unfit: Unfit[] }> {
-  const excuseOf = excuser(plan);
-  const blocking = ({ planned, placed }: Specimen<Output>): Placed<Output>[] =>
-    placed.filter(({ path, assertion }) => !excuseOf(planned.id, path, assertion.kind));
+  const excuseOf = excuseFinder(plan);
+  const blocking = ({ planned, named }: Specimen<Output>): NamedAssertion<Output>[] =>
+    named.filter(({ path, assertion }) => !excuseOf(planned.id, path, assertion.kind));
   const { specimens, unfit } = await openSpecimens(plan, ports, async (specimen) => {
-    const { subject, evidence, evaluate } = specimen;
+    const { gathered, evidence, evaluate } = specimen;
     const verdicts = await Promise.all(
       blocking(specimen)
         .filter(isOffline)
-        .map((each) => evaluate(each, subject)),
+        .map((each) => evaluate(each, gathered)),
     );
     const stale = verdicts.filter(isUnevaluable).find(({ cause }) => cause === "stale");
-    return stale ?? whyNoData(subject.raw?.output, evidence.value);
+    return stale ?? whyNoData(gathered.raw?.output, evidence.value);
   });
   const cases = specimens.flatMap((specimen) => {
-    const { raw } = specimen.subject;
-    return raw ? [{ ...specimen, placed: blocking(specimen), raw }] : [];
+    const { raw } = specimen.gathered;
+    return raw ? [{ ...specimen, named: blocking(specimen), raw }] : [];
   });
   return { cases, unfit };
 }
@@ -89,8 +89,8 @@ async function suggestionsFor({ redactor }: Plan, specimens: readonly AuditedCas
   const holding: AssertionSpec[] = [];
   for (const candidate of candidatesFor(specimens.map(({ evidence }) => evidence))) {
     const spec = { type: candidate.type, ...(redactor.json(toJson(candidate)) as object) };
-    const placed = place([assertionOrSpec(spec, "")], redactor)[0] as Placed<Output>;
-    const verdicts = await Promise.all(specimens.map(({ evidence, evaluate }) => evaluate(placed, { evidence })));
+    const named = nameAssertions([assertionOrSpec(spec, "")], redactor)[0] as NamedAssertion<Output>;
+    const verdicts = await Promise.all(specimens.map(({ evidence, evaluate }) => evaluate(named, { evidence })));
     if (verdicts.every(({ status }) => status === "pass")) holding.push(spec);
   }
   return holding;
@@ -111,10 +111,10 @@ export async function auditPlans(
     const { cases: specimens, unfit } = await casesToAudit(plan, ports);
     absent = absent.concat(unfit);
     for (const tally of await talliesOf(plan, specimens)) damages.push(tally);
-    if (specimens.some(({ placed }) => placed.some(({ assertion }) => assertion.kind === "semantic"))) {
+    if (specimens.some(({ named }) => named.some(({ assertion }) => assertion.kind === "semantic"))) {
       notes.push(`${plan.name}: semantic assertions are not counted, since each damaged output would need a call`);
     }
-    if (specimens.some(({ subject }) => subject.settle)) {
+    if (specimens.some(({ gathered }) => gathered.settle)) {
       notes.push(`${plan.name}: an assertion that passes only on the text before redaction is not counted`);
     }
     if (suggest && specimens.length > 0)

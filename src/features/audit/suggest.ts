@@ -2,7 +2,7 @@
 import type { AssertionSpec } from "../../assertions/from-spec.js";
 import { path as pathRule, reach } from "../../assertions/json-path.js";
 import type { Output } from "../../assertions/output/output.js";
-import { type Json, typeOf } from "../../core/basics/json.js";
+import { type Json, jsonType } from "../../core/basics/json.js";
 import { readToolCalls } from "../../formats/responses/tool-calls.js";
 import { fieldsOf } from "../damage/fields.js";
 
@@ -45,7 +45,7 @@ function forJson(roots: readonly Json[]): AssertionSpec[] {
       : [{ path, values: values as Json[], options: reached(false).includes(undefined) && { allowEmpty: true } }];
   });
   const perField = common.flatMap(({ path, values, options }): AssertionSpec[] => {
-    const types = distinct(values.map(typeOf)).sort();
+    const types = distinct(values.map(jsonType)).sort();
     const constraint = constraintOn(values);
     const typed = { type: "field-type", path, expected: types.length === 1 ? types[0] : types, ...options };
     return constraint ? [typed, { type: "field-constraint", path, ...constraint, ...options }] : [typed];

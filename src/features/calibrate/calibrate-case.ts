@@ -1,7 +1,7 @@
 // Asks the judge about one case: undamaged, undamaged again, and with each damage.
-import { checksOf, type Placed, scoreRulesOf } from "../../core/assertion.js";
+import { leafChecks, type NamedAssertion, scoreRulesOf } from "../../core/assertion.js";
 import type { Play } from "../../core/call.js";
-import { accept, diffResults } from "../../core/gate/diff.js";
+import { baselineEntry, diffResults } from "../../core/gate/diff.js";
 import { blocks } from "../../core/gate/gate.js";
 import type { Result } from "../../core/result.js";
 import { type Decided, EPSILON, isUnevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
@@ -51,8 +51,8 @@ export async function countCalls(chosen: CalibratedCase, repeats: number): Promi
   return calls;
 }
 
-function combined(placed: Placed<object>, verdictOf: (path: string) => Verdict): Verdict {
-  const { assertion, parts = [], path } = placed;
+function combined(named: NamedAssertion<object>, verdictOf: (path: string) => Verdict): Verdict {
+  const { assertion, parts = [], path } = named;
   return "parts" in assertion ? assertion.combine(parts.map((part) => combined(part, verdictOf))) : verdictOf(path);
 }
 
@@ -67,7 +67,7 @@ function wouldBlock({ check, top }: Judged, now: Verdict, undamaged: ReadonlyMap
       ...combined(top, verdictOf),
     }),
   ) as [Result, Result];
-  const accepted = accept(was);
+  const accepted = baselineEntry(was);
   return accepted !== undefined && diffResults([accepted], [is]).some((entry) => blocks(entry, {}));
 }
 
@@ -95,8 +95,8 @@ export async function calibrateCase(chosen: CalibratedCase, repeats: number, new
 
   const undamaged = new Map(asked.map((each) => [each.check.path, undamagedOf(each)[0] as Verdict]));
   // The verdicts of the other parts of a combination come from the recordings.
-  for (const part of asked.flatMap(({ top }) => checksOf(top)))
-    if (!undamaged.has(part.path)) undamaged.set(part.path, await chosen.evaluate(part, chosen.subject));
+  for (const part of asked.flatMap(({ top }) => leafChecks(top)))
+    if (!undamaged.has(part.path)) undamaged.set(part.path, await chosen.evaluate(part, chosen.gathered));
 
   function compare(judged: Judged, damage: string, before: readonly Verdict[], now: Verdict | undefined): void {
     outcomes.push({ ...judged, trial: { damage, ...changeOf(judged, before, now as Verdict, undamaged) } });

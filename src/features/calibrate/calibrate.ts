@@ -4,7 +4,7 @@ import { mapPooled } from "../../core/basics/concurrency.js";
 import { InputError } from "../../core/basics/errors.js";
 import { compareText, groupBy, suggest } from "../../core/basics/text.js";
 import type { Limits } from "../../core/cost/limits.js";
-import { excuser } from "../../core/gate/excuses.js";
+import { excuseFinder } from "../../core/gate/excuses.js";
 import { exitCodeOf } from "../../core/gate/exit-code.js";
 import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
@@ -39,7 +39,7 @@ function checkChoice(plans: readonly Plan[], { criteria = [] }: Choice): void {
 
 async function criteriaOf({ plan, cases }: ChosenCases, calls: LiveCalls, repeats: number): Promise<CriterionTally[]> {
   const { name: suite, redactor } = plan;
-  const excuseOf = excuser(plan);
+  const excuseOf = excuseFinder(plan);
   const byCase = await mapPooled(cases, calls.concurrency, async (chosen) => {
     const { id } = chosen.planned;
     return (await calibrateCase(chosen, repeats, () => calls.playFor(plan, id))).map(({ check, top, trial }) => {

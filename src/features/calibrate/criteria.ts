@@ -1,23 +1,23 @@
 // The criteria of a case that ask a judge, and so can be calibrated.
-import { type Check, checksOf, type Placed, place } from "../../core/assertion.js";
+import { type Check, leafChecks, type NamedAssertion, nameAssertions } from "../../core/assertion.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 
 export interface Judged {
-  check: Placed<object, Check<object>>;
+  check: NamedAssertion<object, Check<object>>;
   /** What the gate looks at: the check itself, or the combination that it is part of. */
-  top: Placed<object>;
+  top: NamedAssertion<object>;
 }
 
 /** Gives the checks that stand under no `not`. Damage is meant to lower a score, which under `not` would be a gain. */
-const unnegated = (placed: Placed<object>): Placed<object>[] =>
-  !placed.parts ? [placed] : placed.assertion.id.startsWith("not(") ? [] : placed.parts.flatMap(unnegated);
+const unnegated = (named: NamedAssertion<object>): NamedAssertion<object>[] =>
+  !named.parts ? [named] : named.assertion.id.startsWith("not(") ? [] : named.parts.flatMap(unnegated);
 
 /** Lists a case's judged checks. It leaves out `combined-score`, which only repeats a test suite's criteria, and would need the tools. */
 export function judgedIn({ sort, redactor }: Plan, planned: PlannedCase): (Judged & { isNegated: boolean })[] {
-  return place(planned.assertions, redactor)
+  return nameAssertions(planned.assertions, redactor)
     .filter(({ parts }) => sort === "output" || (sort === "test" && !parts))
     .flatMap((top) =>
-      checksOf(top)
+      leafChecks(top)
         .filter(({ assertion }) => assertion.kind === "semantic")
         .map((check) => ({ check, top, isNegated: !unnegated(top).includes(check) })),
     );

@@ -2,8 +2,8 @@
 import { type Output, outputOf } from "../../assertions/output/output.js";
 import type { Pair } from "../../assertions/pair/pair.js";
 import type { CriterionCheck } from "../../assertions/pair/test-criteria.js";
-import { type AssertionOn, checksOf } from "../../core/assertion.js";
-import { canonical, fingerprint, type Json } from "../../core/basics/json.js";
+import { type AssertionOn, leafChecks } from "../../core/assertion.js";
+import { canonical, comparableJson, type Json } from "../../core/basics/json.js";
 import type { Unevaluable } from "../../core/verdict.js";
 import { wholeDamages } from "../damage/output-damages.js";
 import { contentOf, type Specimen } from "../damage/specimens.js";
@@ -57,7 +57,9 @@ function standardOf(assertion: AssertionOn<object>, { input }: Output): string {
   const { threshold: _threshold, ...params } = assertion.params as Record<string, unknown>;
   const type = typeOf(assertion);
   const asksInput = type === "is-relevant" && params.question === undefined;
-  return canonical(fingerprint({ type, params, id: type === "semantic" && assertion.id, input: asksInput && input }));
+  return canonical(
+    comparableJson({ type, params, id: type === "semantic" && assertion.id, input: asksInput && input }),
+  );
 }
 
 function damagedValue(value: Json, damage: OutputDamage, other: Json | undefined): Json | undefined {
@@ -76,8 +78,8 @@ export function damagedOutputs(
   // The outputs are redacted first, since a secret that is cut in two is no longer found.
   const [value = null, other] = [evidence, partner?.evidence].map((each) => each && scope.redactor.json(each.data()));
   const origin = { input: evidence.input, metadata: evidence.metadata };
-  const shared = partner?.placed
-    .flatMap(checksOf)
+  const shared = partner?.named
+    .flatMap(leafChecks)
     .filter(({ assertion }) => assertion.kind === "semantic")
     .map(({ assertion }) => standardOf(assertion, partner.evidence));
   return OUTPUT_DAMAGES.flatMap((damage): Damaged[] => {

@@ -1,6 +1,6 @@
 // Says which damages each criterion ought to notice. No other damage counts for it.
 import type { Criterion } from "../../assertions/pair/built-in-criteria.js";
-import { own } from "../../core/basics/json.js";
+import { ownValue } from "../../core/basics/json.js";
 
 export const TEST_DAMAGES = [
   "strip-assertions",
@@ -47,12 +47,12 @@ const among = <D extends DamageName>(damages: readonly D[], wanted: Wanted): D[]
  * they name damages it gets the one that empties the tests.
  */
 export function fittingTestDamages({ name, revision, ratesSource }: Criterion, wanted: Wanted): TestDamage[] {
-  if (revision !== undefined) return among(own(BY_CRITERION, name) ?? [], wanted);
+  if (revision !== undefined) return among(ownValue(BY_CRITERION, name) ?? [], wanted);
   return ratesSource ? [] : among(TEST_DAMAGES, wanted ?? ["gut-tests"]);
 }
 
 /** Gives the damages for a judge of outputs. `type` is the assertion's id without its brackets. */
 export function fittingOutputDamages(type: string, wanted: Wanted): OutputDamage[] {
-  const ready = own(BY_RUBRIC, type);
+  const ready = ownValue(BY_RUBRIC, type);
   return ready ? among(ready, wanted) : among(OUTPUT_DAMAGES, wanted ?? ["empty", "swap"]);
 }

@@ -2,7 +2,7 @@
 import { InputError, within } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
 import { optional, reject, shape, someOf, text, type Validator } from "../../core/basics/validate.js";
-import { type Comparison, compareSides } from "../../core/gate/ranking.js";
+import { type Comparison, rankRuns } from "../../core/gate/ranking.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import type { Filters } from "../../core/selection.js";
@@ -74,7 +74,7 @@ export async function compareSuites(path: string, options: CompareOptions, host:
   }
   const outlines = sides.flatMap((side) => side.outlines);
   checkFilters(filters, outlines, []);
-  const { rankings, skipped, ...head } = compareSides(sides);
+  const { rankings, skipped, ...head } = rankRuns(sides);
   const comparison = { ...head, ...(refs && { refs }), rankings, skipped };
   if (rankings.length > 0) return comparison;
   throw new InputError(`there is nothing to compare: ${whyNothing(comparison, path, outlines.length > 0)}`);

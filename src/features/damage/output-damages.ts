@@ -1,5 +1,5 @@
 // Damages an output in the ways in which a model's output really goes wrong.
-import { canonical, isRecord, type Json, type JsonObject, typeOf } from "../../core/basics/json.js";
+import { canonical, isRecord, type Json, type JsonObject, jsonType } from "../../core/basics/json.js";
 import { readToolCalls, type ToolCall } from "../../formats/responses/tool-calls.js";
 import { type Field, fieldsOf, positionOf, replaced } from "./fields.js";
 
@@ -70,7 +70,7 @@ function fieldDamages(root: Json, { path, steps, value }: Field): Damage[] {
   const wrong = altered(value);
   return [
     ...(typeof steps.at(-1) === "string" ? [at("drop-field", undefined, `hasFields([${quoted}])`)] : []),
-    at("retype-field", retyped(value), `fieldType(${quoted}, "${typeOf(value)}")`),
+    at("retype-field", retyped(value), `fieldType(${quoted}, "${jsonType(value)}")`),
     ...(wrong === undefined ? [] : [at("wrong-value", wrong, `fieldConstraint(${quoted}, { ... }), or equals(...)`)]),
   ];
 }

@@ -1,7 +1,7 @@
 // The replayed cases that `audit` and `calibrate` damage. This file imports nothing from Node.
 import type { Output } from "../../assertions/output/output.js";
 import { canonical } from "../../core/basics/json.js";
-import type { Subject } from "../../core/evaluate.js";
+import type { Gathered } from "../../core/evaluate.js";
 import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
@@ -9,7 +9,7 @@ import { type OpenCase, openCases } from "../../project/engine.js";
 import type { AuditReport } from "../../reports/features/audit.js";
 
 /** A replayed case that has evidence to damage. */
-export interface Specimen<E extends object = object, S extends Subject<object> = Subject<E>> extends OpenCase<E, S> {
+export interface Specimen<E extends object = object, S extends Gathered<object> = Gathered<E>> extends OpenCase<E, S> {
   evidence: E;
 }
 
@@ -21,7 +21,7 @@ export function unfitCase({ name, redactor }: Plan, id: string, { cause, message
 }
 
 /** Replays a plan's cases. A case is unfit if it has no evidence, or if `whyUnfit` gives a reason. */
-export async function openSpecimens<E extends object, S extends Subject<E>>(
+export async function openSpecimens<E extends object, S extends Gathered<E>>(
   plan: Plan<E, S>,
   ports: Ports,
   whyUnfit?: (specimen: Specimen<E, S>) => Unevaluable | undefined | Promise<Unevaluable | undefined>,
@@ -29,7 +29,7 @@ export async function openSpecimens<E extends object, S extends Subject<E>>(
   const specimens: Specimen<E, S>[] = [];
   const unfit: Unfit[] = [];
   for (const opened of await openCases(plan, ports)) {
-    const { evidence }: Subject<E> = opened.subject;
+    const { evidence }: Gathered<E> = opened.gathered;
     const problem = isUnevaluable(evidence) ? evidence : await whyUnfit?.({ ...opened, evidence });
     if (problem) unfit.push(unfitCase(plan, opened.planned.id, problem));
     else if (!isUnevaluable(evidence)) specimens.push({ ...opened, evidence });

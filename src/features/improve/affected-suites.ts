@@ -43,7 +43,7 @@ export async function affectedSuites(
   const suites: { scored: AffectedSuite; hasSource: boolean; hasPair: boolean }[] = [];
   for (const suite of loaded) {
     if (!hasSort(suite.plan, "test")) continue;
-    const pairs = (await openCases(suite.plan, context.ports)).map(({ subject }) => subject.evidence);
+    const pairs = (await openCases(suite.plan, context.ports)).map(({ gathered }) => gathered.evidence);
     const sharing = pairs.filter((pair) => pair.tests.some((test) => tests.includes(test)));
     const own = pairs.find((pair) => pair.source === source);
     if (!own && sharing.length === 0) continue;

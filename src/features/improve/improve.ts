@@ -2,15 +2,21 @@
 // that harms nothing is kept.
 import { join } from "node:path";
 import { InputError } from "../../core/basics/errors.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { listSome } from "../../core/basics/text.js";
 import { oneOf, reject } from "../../core/basics/validate.js";
 import { createLimiter, type Limits } from "../../core/cost/limits.js";
 import type { Prices } from "../../core/cost/prices.js";
 import { exitCodeOf } from "../../core/gate/exit-code.js";
-import { bestOf, canRise, type Improvement, nameBeside, weakest } from "../../core/gate/improvement.js";
+import {
+  bestAttempt,
+  canRise,
+  criterionLabel,
+  type Improvement,
+  weakestCriterion,
+} from "../../core/gate/improvement.js";
 import type { Plan } from "../../core/plan.js";
-import { placeOf, type Result } from "../../core/result.js";
+import { pickResultKey, type Result } from "../../core/result.js";
 import { isInside, pathFrom, statOf, upwards } from "../../host/disk.js";
 import { HOOK_VARIABLE, placeInRepository } from "../../host/git/git.js";
 import { type Snapshot, withSnapshot } from "../../host/git/snapshot.js";
@@ -60,7 +66,7 @@ function whyUnfit(original: readonly Result[]): string | undefined {
   const unknown = original.find(({ status }) => status === "unevaluable");
   if (!unknown) return undefined;
   const hint = unknown.kind === "semantic" ? " --no-judge leaves the judge's criteria out." : "";
-  return `${nameBeside(original[0], unknown)} is unevaluable for the original: ${unknown.message?.replace(/\.$/, "")}.${hint}`;
+  return `${criterionLabel(original[0], unknown)} is unevaluable for the original: ${unknown.message?.replace(/\.$/, "")}.${hint}`;
 }
 
 /**
@@ -89,7 +95,7 @@ async function makeAttempts(request: ImproveRequest, experiment: Experiment, top
   }
   const attempts = tried.map(({ attempt }) => attempt);
   const found = { criterion, original: original.results, attempts, applied: false };
-  const winner = bestOf(attempts, criterion);
+  const winner = bestAttempt(attempts, criterion);
   const index = winner ? attempts.indexOf(winner) : -1;
   const patch = tried[index]?.patch;
   if (!patch) {
@@ -120,7 +126,7 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
   const runner = agentRunner(request.agent);
   const ban = whyNoAgent(ports.variables());
   if (ban !== undefined && runner.name !== "scripted") throw new InputError(`${ban}.`);
-  const context = { root, path: "", ports, tools: { install: request.install ?? true, notify: remembered(onNotice) } };
+  const context = { root, path: "", ports, tools: { install: request.install ?? true, notify: memoize(onNotice) } };
   const loaded = await loadSuites(context);
   host.onLoad?.({ root, suites: loaded, files: [...loaded.map(({ file }) => file), pair.source, ...pair.tests] });
   const { affected, notes } = await affectedSuites(pair, loaded, context, request.hasJudge);
@@ -148,7 +154,7 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
     const unfit = whyUnfit(original.results);
     if (unfit) return ended(3, `No attempt was made, because ${unfit}`);
     const own = original.results.filter((result) => result.suite === plan.name && result.case === pair.source);
-    const aim = named ? own.find(({ assertion }) => assertion === named) : weakest(own);
+    const aim = named ? own.find(({ assertion }) => assertion === named) : weakestCriterion(own);
     if (!aim || !canRise(aim))
       return ended(0, `There is nothing to improve: ${named ?? "every criterion"} is at its top.`);
     const variables = ports.variables().filter(([name]) => !HOOK_VARIABLE.test(name));
@@ -162,7 +168,7 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
     };
     const files = { source: fromTop(pair.source), tests: pair.tests.map(fromTop) };
     const agent = { runner, job, redactor: plan.redactor, prices: plan.prices };
-    const aimed = { original, criterion: placeOf(aim), scored: new Map() };
+    const aimed = { original, criterion: pickResultKey(aim), scored: new Map() };
     return makeAttempts(request, { snapshot, prefix, scoring, ...files, ...agent, ...aimed }, top);
   }
 

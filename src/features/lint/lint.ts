@@ -1,9 +1,9 @@
 // Does the work of `lint`: it warns of what is allowed in a suite, but is seldom meant.
 import { outputOf } from "../../assertions/output/output.js";
-import { checksOf, hashAssertion, type Placed, place } from "../../core/assertion.js";
+import { hashAssertion, leafChecks, type NamedAssertion, nameAssertions } from "../../core/assertion.js";
 import { isRecord } from "../../core/basics/json.js";
 import { groupBy, listSome } from "../../core/basics/text.js";
-import { excuser } from "../../core/gate/excuses.js";
+import { excuseFinder } from "../../core/gate/excuses.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { evaluateOffline } from "../../project/engine.js";
@@ -15,23 +15,23 @@ import { evaluateOffline } from "../../project/engine.js";
 async function passesEmptyOutput(
   plan: Plan,
   { blank }: PlannedCase,
-  placed: readonly Placed<object>[],
+  named: readonly NamedAssertion<object>[],
   ports: Ports,
 ): Promise<boolean> {
-  const isOwnCode = placed.flatMap(checksOf).some(({ assertion }) => ["custom", "semantic"].includes(assertion.kind));
-  if (isOwnCode || (!blank && (plan.sort !== "output" || placed.some(({ assertion }) => assertion.kind === "exact"))))
+  const isOwnCode = named.flatMap(leafChecks).some(({ assertion }) => ["custom", "semantic"].includes(assertion.kind));
+  if (isOwnCode || (!blank && (plan.sort !== "output" || named.some(({ assertion }) => assertion.kind === "exact"))))
     return false;
-  const verdicts = await evaluateOffline(plan, ports, placed, blank?.() ?? outputOf(""));
+  const verdicts = await evaluateOffline(plan, ports, named, blank?.() ?? outputOf(""));
   // An agent that did nothing reports no tokens or models, so limits on those are unevaluable and would not catch it.
   return verdicts.every(({ status }) => (blank ? status !== "fail" : status === "pass"));
 }
 
 async function problemsOf(plan: Plan, planned: PlannedCase, ports: Ports): Promise<string[]> {
-  const placed = place(planned.assertions, plan.redactor);
-  const excuseOf = excuser(plan);
+  const named = nameAssertions(planned.assertions, plan.redactor);
+  const excuseOf = excuseFinder(plan);
   const twins = [
     ...groupBy(
-      placed.filter(({ assertion }) => assertion.kind !== "custom"),
+      named.filter(({ assertion }) => assertion.kind !== "custom"),
       ({ assertion }) => hashAssertion(ports, assertion),
     ).values(),
   ];
@@ -39,13 +39,13 @@ async function problemsOf(plan: Plan, planned: PlannedCase, ports: Ports): Promi
     isRecord(params) && params.threshold === 0 && tolerance === undefined;
   return [
     ...twins.flatMap(([, twin]) => (twin ? [`${twin.path} repeats an earlier assertion`] : [])),
-    ...placed.flatMap(({ path, assertion }) =>
+    ...named.flatMap(({ path, assertion }) =>
       isToothless(assertion) ? [`${path} has a threshold of 0, so it cannot fail`] : [],
     ),
-    ...(placed.every(({ path, assertion }) => excuseOf(planned.id, path, assertion.kind))
+    ...(named.every(({ path, assertion }) => excuseOf(planned.id, path, assertion.kind))
       ? ["every assertion is advisory or waived"]
       : []),
-    ...((await passesEmptyOutput(plan, planned, placed, ports))
+    ...((await passesEmptyOutput(plan, planned, named, ports))
       ? [
           `${planned.blank ? "an agent that did nothing" : "an empty output"} would pass. Add an assertion on what must be there`,
         ]

@@ -1,7 +1,7 @@
 // Prepares the committed history of metrics for `metrics --mlflow`.
 import { groupBy } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
-import { type GroupKey, groupKeyOf, type Result } from "../../core/result.js";
+import { type GroupKey, groupKeyText, type Result } from "../../core/result.js";
 import { readHistory } from "../../core/store/metric-history.js";
 import { withVariant } from "../../reports/remarks.js";
 import { metricResults } from "../../reports/trends.js";
@@ -12,7 +12,7 @@ import type { TrackedSuite } from "../../tools/mlflow/mlflow.js";
  * counting.
  */
 export function trackedSuites(ports: Ports, results: readonly Result[]): TrackedSuite[] {
-  return [...groupBy(metricResults(results), groupKeyOf)].flatMap(([key, own]) => {
+  return [...groupBy(metricResults(results), groupKeyText)].flatMap(([key, own]) => {
     const { suite, variant } = own[0] as GroupKey;
     const names = new Set(own.map(({ metric }) => metric.name));
     const lines = readHistory(ports, suite, false).filter((line) => line.variant === variant && names.has(line.metric));

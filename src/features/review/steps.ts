@@ -4,12 +4,19 @@ import type { DiffEntry } from "../../core/gate/diff.js";
 import { compareFindingIds } from "../../core/gate/finding-changes.js";
 import type { ReportedChange } from "../../core/gate/gate.js";
 import { METRICS_CASE } from "../../core/gate/metric.js";
-import { type PairedTest, pairingsOf } from "../../core/gate/noise-tests.js";
+import { gatedTrialChanges, type PairedTest } from "../../core/gate/noise-tests.js";
 import type { RunReport } from "../../core/report.js";
-import { type Accepted, groupKeyOf, keyOf, type Result, type ResultKey, subjectOf } from "../../core/result.js";
+import {
+  type Accepted,
+  groupKeyText,
+  keyText,
+  pickKeyAndKind,
+  type Result,
+  type ResultKey,
+} from "../../core/result.js";
 import { tagsOfMetrics } from "../../core/selection.js";
-import { renamerOf } from "../../core/store/former-names.js";
-import { updateBaselines, type Whereabouts } from "../../core/store/update-baseline.js";
+import { baselineRenamer } from "../../core/store/former-names.js";
+import { type SuiteLocation, updateBaselines } from "../../core/store/update-baseline.js";
 import type { Project } from "../../project/open.js";
 import { type Row, rowsOf } from "../../reports/rows.js";
 
@@ -52,22 +59,22 @@ function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result 
  * read as a regression, and accepting only some of its losses would make a regression read as noise.
  */
 function recordingSteps(report: RunReport, accepted: readonly Accepted[], rows: readonly Row[]): Step[] {
-  const tested = pairingsOf(accepted, report.results).filter(
+  const tested = gatedTrialChanges(accepted, report.results).filter(
     ({ isRedone, broken, before, now }) =>
       isRedone && broken === 0 && !now.includes("?") && now.length >= before.length,
   );
-  const keys = new Set(tested.map(keyOf));
-  const own = rows.filter((row) => keys.has(keyOf(row)));
-  return [...groupBy(own, groupKeyOf)].flatMap(([group, some]): Step[] => {
+  const keys = new Set(tested.map(keyText));
+  const own = rows.filter((row) => keys.has(keyText(row)));
+  return [...groupBy(own, groupKeyText)].flatMap(([group, some]): Step[] => {
     const [first, ...rest] = some.filter(isOffered);
     const steady = some.flatMap((row) => (isOffered(row) ? [] : (row.result ?? [])));
-    const test = report.statistics?.find((each) => groupKeyOf(each) === group);
+    const test = report.statistics?.find((each) => groupKeyText(each) === group);
     return first ? [{ sort: "recording", rows: [first, ...rest], caseKey: `\0${group}`, test, steady }] : [];
   });
 }
 
 export function stepsOf(report: RunReport, { accepted }: Reviewed): Step[] {
-  const before = new Map(accepted.map((entry) => [keyOf(entry), entry]));
+  const before = new Map(accepted.map((entry) => [keyText(entry), entry]));
   const everyRow = rowsOf(report);
   const steps = recordingSteps(report, accepted, everyRow);
   const together = new Set<Row>(steps.flatMap(({ rows }) => rows));
@@ -82,7 +89,7 @@ export function stepsOf(report: RunReport, { accepted }: Reviewed): Step[] {
     const move = moved && { movedFrom: moved.change.movedFrom as string };
     const rows = all.filter(isOffered).map((row) => ({
       ...row,
-      change: { ...disclosed(row.change, before.get(keyOf(row)), row.result), ...move },
+      change: { ...disclosed(row.change, before.get(keyText(row)), row.result), ...move },
     }));
     if (moved) add("move", [moved], caseKey);
     for (const row of rows) if (!isNewPass(row)) add("change", [row], caseKey);
@@ -94,7 +101,7 @@ export function stepsOf(report: RunReport, { accepted }: Reviewed): Step[] {
 }
 
 /** A case keeps the tags that the baseline has for it, since no step shows a change of tags. */
-function whereaboutsOf(rows: readonly Row[], { suites, measured, baselines }: Reviewed): Map<string, Whereabouts> {
+function suiteLocations(rows: readonly Row[], { suites, measured, baselines }: Reviewed): Map<string, SuiteLocation> {
   const touched = new Set(rows.map(caseKeyOf));
   return new Map(
     [...suites, ...measured].map(({ file, plan }) => {
@@ -113,8 +120,8 @@ export function acceptStep({ sort, rows, steady = [] }: Step, project: Reviewed)
     updateBaselines(project.ports, "all", {
       results,
       diff,
-      suites: whereaboutsOf(rows, project),
-      renamed: renamerOf(project),
+      suites: suiteLocations(rows, project),
+      renamed: baselineRenamer(project),
     });
   if (sort !== "move")
     return write(
@@ -123,5 +130,5 @@ export function acceptStep({ sort, rows, steady = [] }: Step, project: Reviewed)
     );
   // With no verdict to store, the case is renamed and its entries stay as they are.
   const { movedFrom } = rows[0].change;
-  return write([], [{ ...subjectOf(rows[0]), change: "moved", movedFrom, findings: [] }]);
+  return write([], [{ ...pickKeyAndKind(rows[0]), change: "moved", movedFrom, findings: [] }]);
 }

@@ -1,5 +1,5 @@
 // What the readers of agents' event streams share.
-import { isRecord, type Json, type JsonObject, own, parseJson } from "../../core/basics/json.js";
+import { isRecord, type Json, type JsonObject, ownValue, parseJson } from "../../core/basics/json.js";
 import type { AgentFacts, FileAccess } from "./facts.js";
 
 export type Reading =
@@ -63,7 +63,7 @@ export function toolFacts(steps: readonly Step[], tools: Tools): Pick<AgentFacts
   function access(side: keyof Reach): FileAccess {
     const found: FileAccess = { paths: [], tried: [], unseen: [] };
     for (const { name, args, outcome, isHidden } of steps) {
-      const paths = isHidden ? undefined : own(tools, name)?.(args)[side];
+      const paths = isHidden ? undefined : ownValue(tools, name)?.(args)[side];
       found[outcome === "done" ? "paths" : "tried"].push(...(paths ?? []));
       const isUnseen = paths ? outcome === "unfinished" && paths.length > 0 : outcome !== "refused";
       if (isUnseen && !found.unseen.includes(name)) found.unseen.push(name);

@@ -1,6 +1,6 @@
 // An SDK's result holds more than the model's answer: the request with its system prompt, and HTTP headers with their
 // cookies. None of that may be stored. Each SDK is known by its shape, so a user's own `request` or `headers` stays.
-import { isRecord, type Json, parseJson, tagOf, toJson } from "../../core/basics/json.js";
+import { builtInClass, isRecord, type Json, parseJson, toJson } from "../../core/basics/json.js";
 import { isTooDeep } from "../nesting.js";
 
 type Fields = Record<string, unknown>;
@@ -34,7 +34,7 @@ const SHAPES: Record<string, Shape> = {
     omit: ["instructions", "prompt", "tools", "user", "safety_identifier"],
   },
   "withResponse() of OpenAI and Anthropic": {
-    matches: (value) => hasAll(value, "data") && tagOf(value.response) === "Response",
+    matches: (value) => hasAll(value, "data") && builtInClass(value.response) === "Response",
     omit: ["response", "workspace_id"],
   },
   axios: { matches: isAxiosResponse, omit: ["headers", "config", "request", "duration"] },

@@ -1,7 +1,7 @@
 // Reads the mutation-testing report schema, and keeps only what is the same from run to run.
 import { CallError } from "../../core/basics/errors.js";
 import { shortHash } from "../../core/basics/hash.js";
-import { isRecord, own, parseJson } from "../../core/basics/json.js";
+import { isRecord, ownValue, parseJson } from "../../core/basics/json.js";
 import { compareText, normalizeLineEnds, oneLine } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
 
@@ -106,7 +106,7 @@ export function textAt(lines: readonly string[], at: string): string {
 }
 
 function statusOf(mutant: ReportedMutant): MutantStatus {
-  const status = own(STATUSES, mutant.status);
+  const status = ownValue(STATUSES, mutant.status);
   if (status === undefined)
     throw new CallError(`Stryker left a mutant with the status "${mutant.status}"`, "malformed");
   if (status !== "survived" || mutant.testsCompleted !== 0) return status;

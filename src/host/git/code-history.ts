@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { readModule, type Sources } from "../../analysis/javascript/user-code/module.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
 import { filesAt, git, knownRef } from "./git.js";
 
@@ -18,10 +18,10 @@ export function commitOfFile(root: string, path: string): string | undefined {
 
 /** Imports lead where they do today. A file that the commit lacks, as before a move, reads as it does today. */
 export function sourcesAt(root: string, commit: string, today: Sources): Sources {
-  const textOf = remembered((path) => filesAt(root, commit, [path]).get(path));
+  const textOf = memoize((path) => filesAt(root, commit, [path]).get(path));
   return {
     ...today,
-    moduleAt: remembered((path) => {
+    moduleAt: memoize((path) => {
       const text = textOf(path);
       return text === undefined ? today.moduleAt(path) : readModule(path, text);
     }),

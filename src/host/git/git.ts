@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { codeOf, InputError } from "../../core/basics/errors.js";
+import { errorCode, InputError } from "../../core/basics/errors.js";
 import { groupBy, oneLine, shellWord } from "../../core/basics/text.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { findUp, isFile, isFolder, isInside, pathFrom, statOf, upwards } from "../disk.js";
@@ -26,7 +26,7 @@ function spawnGit(cwd: string, args: readonly string[], { input = "", env, timeo
 /** Gives what git prints. It is bad input if git fails or is not installed. */
 export function git(cwd: string, args: readonly string[], options?: GitOptions): Buffer {
   const { error, status, stdout, stderr } = spawnGit(cwd, args, options);
-  if (error) throw new InputError(`git cannot be started (${codeOf(error)}). Install it.`);
+  if (error) throw new InputError(`git cannot be started (${errorCode(error)}). Install it.`);
   if (status !== 0) throw new InputError(`git failed: ${oneLine(stderr.toString())}`);
   return stdout;
 }

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { delimiter, dirname, join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
-import { CallError, codeOf } from "../../core/basics/errors.js";
+import { CallError, errorCode } from "../../core/basics/errors.js";
 import { PROVIDER_NAMES, providerNamed } from "../../judges/providers.js";
 import { isFile } from "../disk.js";
 import { withoutLoaded } from "../dotenv.js";
@@ -78,7 +78,7 @@ function kill(target: number): void {
   try {
     process.kill(target, "SIGKILL");
   } catch (error) {
-    if (codeOf(error) !== "ESRCH" && codeOf(error) !== "EPERM") throw error;
+    if (errorCode(error) !== "ESRCH" && errorCode(error) !== "EPERM") throw error;
   }
 }
 
@@ -115,7 +115,7 @@ export function runProcess(command: Command): Promise<Finished> {
     // A program need not read its input.
     child.stdin.on("error", () => {}).end(command.input);
     child.on("error", (error) =>
-      reject(Object.assign(new CallError(`cannot start ${name} (${codeOf(error)})`), { cause: error })),
+      reject(Object.assign(new CallError(`cannot start ${name} (${errorCode(error)})`), { cause: error })),
     );
     // What the program left running would hold its pipes open, and a daemon has left the group.
     child.on("exit", () => {

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { isRecord } from "../../core/basics/json.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { findUp, isFile, readConfig } from "../disk.js";
 
 export interface Tsconfig {
@@ -46,7 +46,7 @@ function read(file: string, below: readonly string[]): Tsconfig {
 
 /** Gives the configuration that applies in a folder, reading each file once. */
 export function tsconfigReader(): (folder: string) => Tsconfig {
-  return remembered((folder) => {
+  return memoize((folder) => {
     const file = findUp(folder, "tsconfig.json");
     return file === undefined ? { files: [], compilerOptions: {} } : read(file, [file]);
   });

@@ -1,14 +1,14 @@
 // Does the work of `run --base`: it finds what this change did to the gate, and what was stale before it.
-import { place } from "../../core/assertion.js";
+import { nameAssertions } from "../../core/assertion.js";
 import { within } from "../../core/basics/errors.js";
 import { groupBy } from "../../core/basics/text.js";
-import { accept, type DiffEntry, diffResults } from "../../core/gate/diff.js";
+import { baselineEntry, type DiffEntry, diffResults } from "../../core/gate/diff.js";
 import { variantsOf } from "../../core/plan.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import { type Note, resultsOf } from "../../core/report.js";
-import { type Accepted, keyOf, type Result } from "../../core/result.js";
+import { type Accepted, keyText, type Result } from "../../core/result.js";
 import { type CaseRun, isStale } from "../../core/run.js";
-import { type LoadedSuite, withMeasured } from "../../core/selection.js";
+import { type LoadedSuite, suitesToPlay } from "../../core/selection.js";
 import { BASELINES, type Baseline, baselinePath, readBaselines } from "../../core/store/baseline.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import { REASONS } from "../../core/store/reasons.js";
@@ -72,8 +72,8 @@ function inheritedKeys(today: readonly CaseRun[], atBase: readonly CaseRun[]): s
   return today.flatMap(({ case: id, staleAs, results }) => {
     const before = earlier.get(id);
     if (staleAs === undefined || before?.staleAs !== staleAs) return [];
-    const hashes = new Map(before.results.filter(isStale).map((result) => [keyOf(result), result.hash]));
-    return results.filter((result) => isStale(result) && hashes.get(keyOf(result)) === result.hash).map(keyOf);
+    const hashes = new Map(before.results.filter(isStale).map((result) => [keyText(result), result.hash]));
+    return results.filter((result) => isStale(result) && hashes.get(keyText(result)) === result.hash).map(keyText);
   });
 }
 
@@ -104,18 +104,18 @@ async function replaySuites(
 function lostUnaccepted({ selection }: Project, base: Base, { plan }: LoadedSuite, answer: ReplayedSuite): Accepted[] {
   // Only a baseline tells a pair that has moved from one that is gone.
   if (plan.sort === "test" || plan.skipped) return [];
-  const known = new Set(base.accepted.map(keyOf));
+  const known = new Set(base.accepted.map(keyText));
   for (const planned of plan.cases) {
-    for (const { path: assertion } of place(planned.assertions, plan.redactor))
+    for (const { path: assertion } of nameAssertions(planned.assertions, plan.redactor))
       for (const variant of variantsOf(planned))
-        known.add(keyOf({ suite: plan.name, case: planned.id, variant, assertion }));
+        known.add(keyText({ suite: plan.name, case: planned.id, variant, assertion }));
   }
   return resultsOf(answer.runs)
     .filter(
       (each) =>
-        !known.has(keyOf(each)) && selection.hasCase(each.suite, each.case, []) && selection.hasVariant(each.variant),
+        !known.has(keyText(each)) && selection.hasCase(each.suite, each.case, []) && selection.hasVariant(each.variant),
     )
-    .flatMap((result) => accept(result) ?? []);
+    .flatMap((result) => baselineEntry(result) ?? []);
 }
 
 export interface BaseOptions {
@@ -134,7 +134,7 @@ export async function replayBase(
   { diff = [], others = [], mayInherit = false }: BaseOptions = {},
 ): Promise<ReplayedBase> {
   const { root, ports } = project;
-  const selected = new Set(withMeasured(project).map(({ plan }) => plan.name));
+  const selected = new Set(suitesToPlay(project).map(({ plan }) => plan.name));
   const suites = project.loaded.filter(({ plan }) => selected.has(plan.name));
   const [results, runsOf] = [resultsOf(runs), groupBy([...runs, ...others], (run) => run.suite)];
   const moves = [
@@ -144,7 +144,7 @@ export async function replayBase(
       results.filter(({ gate }) => gate),
     ),
   ];
-  const flipped = new Set(moves.filter(({ change }) => change === "flipped").map(keyOf));
+  const flipped = new Set(moves.filter(({ change }) => change === "flipped").map(keyText));
   const answers = await replaySuites(base, suites, root);
 
   const notes: Note[] = [];
@@ -167,20 +167,22 @@ export async function replayBase(
   if (base.baselines.size === 0)
     notes.push({ suite: "--base", message: "it has no baseline of this project, so everything here is new" });
 
-  const replayed = answers.flatMap((answer) => resultsOf(answer.runs)).flatMap((result) => accept(result) ?? []);
+  const replayed = answers.flatMap((answer) => resultsOf(answer.runs)).flatMap((result) => baselineEntry(result) ?? []);
   const suspects = diffResults(
     replayed,
-    results.filter((result) => flipped.has(keyOf(result))),
+    results.filter((result) => flipped.has(keyText(result))),
   );
-  const broken = new Map(suspects.filter(({ change }) => change === "regressed").map((entry) => [keyOf(entry), entry]));
-  const proof = new Map(replayed.filter((entry) => broken.has(keyOf(entry))).map((entry) => [keyOf(entry), entry]));
+  const broken = new Map(
+    suspects.filter(({ change }) => change === "regressed").map((entry) => [keyText(entry), entry]),
+  );
+  const proof = new Map(replayed.filter((entry) => broken.has(keyText(entry))).map((entry) => [keyText(entry), entry]));
   const marked = (some: Result[]): Result[] =>
-    some.map((result) => (inherited.has(keyOf(result)) ? { ...result, inherited: true } : result));
+    some.map((result) => (inherited.has(keyText(result)) ? { ...result, inherited: true } : result));
   const ofHistory = historyLeniencies(project, base);
   return {
     ...base,
-    diff: diff.map((entry) => (entry.change === "flipped" && broken.get(keyOf(entry))) || entry),
-    accepted: [...base.accepted.map((entry) => proof.get(keyOf(entry)) ?? entry), ...lost],
+    diff: diff.map((entry) => (entry.change === "flipped" && broken.get(keyText(entry))) || entry),
+    accepted: [...base.accepted.map((entry) => proof.get(keyText(entry)) ?? entry), ...lost],
     results: withInheritedMetrics(marked(results), marked(resultsOf(others))),
     lenienciesOf: (result) => [...(lenient.get(result.suite)?.(result) ?? []), ...ofHistory(result)],
     notes,

@@ -1,6 +1,6 @@
 // Finds edits to a metric's history that loosen its limit. The baselines do not show them.
 import { isInputError } from "../../core/basics/errors.js";
-import { isWorse, type MetricRule, standardOf } from "../../core/gate/metric.js";
+import { isWorse, type MetricRule, withReferenceAndLimit } from "../../core/gate/metric.js";
 import type { Leniency } from "../../core/gate/since-base.js";
 import type { Result } from "../../core/result.js";
 import { type HistoryLine, historyPath, parseHistory, readHistory, seriesIn } from "../../core/store/metric-history.js";
@@ -28,7 +28,7 @@ function loosening(rule: MetricRule, before: number[], now: readonly number[]): 
     return !isKept;
   });
   if (kept < before.length) return "its history lacks values that it had at the base";
-  const { limit } = standardOf(rule, before);
+  const { limit } = withReferenceAndLimit(rule, before);
   if (rule.window === undefined || limit === undefined) return undefined;
   // The last value is left out, since it is the baseline's and is compared with the base there.
   const isDragged = now

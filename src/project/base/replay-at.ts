@@ -2,7 +2,7 @@
 // and the environment that today's suites have set up would otherwise stand in for the commit's.
 import { mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { isCallError, messageOf } from "../../core/basics/errors.js";
+import { errorMessage, isCallError } from "../../core/basics/errors.js";
 import type { CaseTerms } from "../../core/gate/terms.js";
 import type { Excuses } from "../../core/plan.js";
 import type { CaseRun } from "../../core/run.js";
@@ -59,7 +59,7 @@ async function replayBelow(root: string, { path, filters }: SelectionRequest): P
     mkdirSync(join(root, STORE_FOLDER), { recursive: true });
     return await replaySelection(join(root, path), filters);
   } catch (error) {
-    return { problem: nodePorts(root).relativize(messageOf(error)) };
+    return { problem: nodePorts(root).relativize(errorMessage(error)) };
   }
 }
 
@@ -97,7 +97,7 @@ async function replayEach(root: string, questions: readonly SuiteRequest[], scra
   for (const question of questions) {
     const failed = (error: unknown): ReplayedSuite => ({
       name: question.name,
-      problem: ports.relativize(messageOf(error)),
+      problem: ports.relativize(errorMessage(error)),
       runs: [],
     });
     answers.push(await answer(question).catch(failed));

@@ -1,6 +1,6 @@
 // Stores the text of `--reason`, which says why a baseline update weakened the gate, for `--base` to show.
 import { count, oneLine } from "../../core/basics/text.js";
-import { mayMatter, standingsOf, weakenedSince } from "../../core/gate/since-base.js";
+import { acceptedStates, mayMatter, weakenedSince } from "../../core/gate/since-base.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import { resultsOf } from "../../core/report.js";
 import type { CaseRun } from "../../core/run.js";
@@ -42,6 +42,6 @@ export async function storeReason(
   if (open.length === 0) return `The reason was not stored: nothing that was weakened${where} lacks one.`;
   const redactors = [createRedactor(ports.variables), ...suites.map(({ plan }) => plan.redactor)];
   const reason = oneLine(redactors.reduce((text, redactor) => redactor.text(text), words));
-  const path = writeReason(ports, { reason, accepted: standingsOf(open, sides) });
+  const path = writeReason(ports, { reason, accepted: acceptedStates(open, sides) });
   return `The reason for ${count(open.length, "change")}${where} is in ${STORE_FOLDER}/${path}`;
 }

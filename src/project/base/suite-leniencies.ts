@@ -2,11 +2,11 @@
 import { join } from "node:path";
 import { shortHash } from "../../core/basics/hash.js";
 import { listSome } from "../../core/basics/text.js";
-import { excuser } from "../../core/gate/excuses.js";
+import { excuseFinder } from "../../core/gate/excuses.js";
 import type { Leniency } from "../../core/gate/since-base.js";
 import type { Excuses, Plan } from "../../core/plan.js";
 import { resultsOf } from "../../core/report.js";
-import { type Accepted, isExcused, keyOf, type Result } from "../../core/result.js";
+import { type Accepted, isExcused, keyText, type Result } from "../../core/result.js";
 import type { LoadedSuite } from "../../core/selection.js";
 import { isStatistical } from "../../core/trials.js";
 import { isFile } from "../../host/disk.js";
@@ -25,14 +25,14 @@ function excuseLeniencies(
   plan: Plan,
   earlier: Excuses,
 ): LenienciesOf {
-  const [excuseOf, excuseToday] = [excuser({ ...earlier, redactor: plan.redactor }), excuser(plan)];
-  const entries = new Map(accepted.map((entry) => [keyOf(entry), entry]));
+  const [excuseOf, excuseToday] = [excuseFinder({ ...earlier, redactor: plan.redactor }), excuseFinder(plan)];
+  const entries = new Map(accepted.map((entry) => [keyText(entry), entry]));
   const pinned = new Set(plan.dependsOn);
   const dropped = (earlier.dependsOn ?? []).filter(
     (file) => !pinned.has(file) && (pinned.size === 0 || isFile(join(root, file))),
   );
   return (result) => {
-    const entry = entries.get(keyOf(result));
+    const entry = entries.get(keyText(result));
     const wasExcused = excuseOf(entry?.movedFrom ?? result.case, result.assertion, result.kind);
     // The base's suite is read by today's replaygate, so what is advice by default is advice on both sides.
     const earlierAdvice = earlier.advice?.[result.assertion];
@@ -73,7 +73,7 @@ export function suiteLeniencies(
     { terms: termsOf(suite, { root, ports, code: today.code }), results: today.results },
     accepted.filter((entry) => entry.suite === plan.name),
   );
-  const excuseOf = excuser(plan);
+  const excuseOf = excuseFinder(plan);
   const canBlock = ({ case: id, assertion, kind }: Result): boolean =>
     !excuseOf(id, assertion, kind) && plan.advice?.[assertion] !== "all";
   return (result) => [

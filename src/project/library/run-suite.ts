@@ -1,9 +1,9 @@
 // Runs suites that a program gives, with no suite file and no baseline. This file imports nothing from Node.
 import { anything, oneOf, optional, shape, text } from "../../core/basics/validate.js";
 import type { Limits } from "../../core/cost/limits.js";
-import { accept, type DiffEntry, diffResults } from "../../core/gate/diff.js";
+import { baselineEntry, type DiffEntry, diffResults } from "../../core/gate/diff.js";
 import { measureSuite } from "../../core/gate/measure.js";
-import { pairedTests, pairingsOf, withVerdicts } from "../../core/gate/noise-tests.js";
+import { applyPairedTests, gatedTrialChanges, pairedTests } from "../../core/gate/noise-tests.js";
 import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { buildReport, notesOf, type RunReport, resultsOf, usageOf } from "../../core/report.js";
@@ -64,6 +64,9 @@ export async function runSuiteOn(
  * @example diffReports(before, after).filter(({ change }) => change === "regressed")
  */
 export function diffReports(before: RunReport, after: RunReport): DiffEntry[] {
-  const accepted = before.results.flatMap((result) => accept(result) ?? []);
-  return withVerdicts(diffResults(accepted, after.results), pairedTests(pairingsOf(accepted, after.results)));
+  const accepted = before.results.flatMap((result) => baselineEntry(result) ?? []);
+  return applyPairedTests(
+    diffResults(accepted, after.results),
+    pairedTests(gatedTrialChanges(accepted, after.results)),
+  );
 }

@@ -1,6 +1,6 @@
 // Hashes a suite's `parse` and its custom checks. A recording with redacted text keeps these hashes, since replay
 // cannot show what an edited function would make of the raw output.
-import type { OwnCode } from "../../core/assertion.js";
+import type { SuiteCodeHashes } from "../../core/assertion.js";
 import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import type { LoadedSuite } from "../../core/selection.js";
@@ -8,7 +8,11 @@ import { codeReader } from "../../host/user-code.js";
 import { callTerms, codeOfCheck } from "./code-terms.js";
 import { checksIn, readSuite } from "./written-suite.js";
 
-export function functionHasher(loaded: LoadedSuite, root: string, ports: Ports): (planned: PlannedCase) => OwnCode {
+export function functionHasher(
+  loaded: LoadedSuite,
+  root: string,
+  ports: Ports,
+): (planned: PlannedCase) => SuiteCodeHashes {
   const suite = readSuite(loaded, { root, ports, code: codeReader(root, ports) });
   const { terms, app } = callTerms(suite, "parse");
   const parse = suite.hash([terms[0]?.hash ?? null, app]);

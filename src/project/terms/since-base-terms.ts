@@ -1,6 +1,6 @@
 // Finds the results whose terms have changed since the base in a way that needs a reason. See core/gate/terms.ts.
 import { join } from "node:path";
-import { accept } from "../../core/gate/diff.js";
+import { baselineEntry } from "../../core/gate/diff.js";
 import { isMetric } from "../../core/gate/metric.js";
 import {
   bearsOn,
@@ -10,7 +10,7 @@ import {
   mayBeBetter,
   type TermChange,
 } from "../../core/gate/terms.js";
-import { type Accepted, keyOf, type Result } from "../../core/result.js";
+import { type Accepted, keyText, type Result } from "../../core/result.js";
 import { isFile } from "../../host/disk.js";
 
 export interface TermSide {
@@ -41,12 +41,12 @@ export function termsSinceBase(
   today: TermSide,
   accepted: readonly Accepted[],
 ): (result: Result) => TermChange[] {
-  const stored = new Map(accepted.map((entry) => [keyOf(entry), entry]));
+  const stored = new Map(accepted.map((entry) => [keyText(entry), entry]));
   const formerly = new Map(accepted.map((entry) => [entry.case, entry.movedFrom]));
   const formerId = (id: string): string => formerly.get(id) ?? id;
-  const replayed = new Map(base.results.map((result) => [keyOf(result), result]));
+  const replayed = new Map(base.results.map((result) => [keyText(result), result]));
   const atBase = (result: Result): Result | undefined =>
-    replayed.get(keyOf({ ...result, case: formerId(result.case) }));
+    replayed.get(keyText({ ...result, case: formerId(result.case) }));
   const baseTerms = new Map(Object.entries(base.terms));
 
   const cases = new Map<string, { changes: TermChange[]; isSameApp: boolean }>();
@@ -76,19 +76,19 @@ export function termsSinceBase(
 
   function ofAssertion(result: Result): TermChange[] {
     const before = atBase(result);
-    if (!before && !stored.has(keyOf(result))) return [];
+    if (!before && !stored.has(keyText(result))) return [];
     const isSameApp = !hasDrifted && cases.get(result.case)?.isSameApp === true;
-    const isBetter = mayBeBetter(before && accept(before), accept(result));
+    const isBetter = mayBeBetter(before && baselineEntry(before), baselineEntry(result));
     const found = inNeedOfReason(changesOf(result), { isSameApp, isBetter });
     // The baseline shows a change of parameters, but only for an assertion that it has.
-    if (!before || before.hash === result.hash || stored.has(keyOf(result))) return found;
+    if (!before || before.hash === result.hash || stored.has(keyText(result))) return found;
     const message = "its parameters differ from those at the base";
     return [...found, { name: "parameters", hash: result.hash, sort: "measure", message }];
   }
 
   /** A metric rests on every case, also on results that are advisory and so need no reason of their own. */
   function ofMetric(result: Result): TermChange[] {
-    const before = stored.get(keyOf(result));
+    const before = stored.get(keyText(result));
     if (!before) return [];
     const isBetter = before.status === "fail" && result.status !== "fail";
     const isSameApp = !hasDrifted && [...cases.values()].every((each) => each.isSameApp);

@@ -8,7 +8,7 @@ import { METRICS_CASE, metricId } from "../../core/gate/metric.js";
 import type { CaseTerms, Term } from "../../core/gate/terms.js";
 import type { PlannedCase } from "../../core/plan.js";
 import type { TestJudges } from "../../core/ports.js";
-import { lastingId } from "../../core/redaction/redact.js";
+import { firstRevisionId } from "../../core/redaction/redact.js";
 import type { LoadedSuite } from "../../core/selection.js";
 import type { Variant } from "../../suites/variants.js";
 import { callTerms, checkTerms, metricTerms } from "./code-terms.js";
@@ -87,7 +87,7 @@ export function termsOf(loaded: LoadedSuite, context: TermContext): Record<strin
   const hashesOf = (paths: readonly string[] = []): string[] => paths.map((path) => ports.files.hash(path));
   const [run, parse] = [callTerms(suite, "run"), callTerms(suite, "parse")];
   const variants = ((written.variants ?? []) as Variant[]).flatMap((values) => {
-    const variant = lastingId(values.name, plan.redactor, ports);
+    const variant = firstRevisionId(values.name, plan.redactor, ports);
     return term(`the variant ${variant}`, "setup", values, { variant, counts: "removed" });
   });
   const shared = [...keyTerms(suite, written), ...parse.terms];

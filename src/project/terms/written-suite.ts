@@ -4,10 +4,10 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isCode, referencesIn } from "../../analysis/javascript/imports.js";
 import type { Module } from "../../analysis/javascript/user-code/module.js";
-import { type Check, checksOf, place } from "../../core/assertion.js";
+import { type Check, leafChecks, nameAssertions } from "../../core/assertion.js";
 import { isInputError } from "../../core/basics/errors.js";
 import { shortHash } from "../../core/basics/hash.js";
-import { canonical, fingerprint } from "../../core/basics/json.js";
+import { canonical, comparableJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
 import { CODE } from "../../core/call.js";
 import type { Term } from "../../core/gate/terms.js";
@@ -63,7 +63,7 @@ export function readSuite({ file, plan }: LoadedSuite, context: TermContext): Wr
 
   function hash(value: unknown): string {
     try {
-      return shortHash(ports, unrooted(canonical(fingerprint(value))));
+      return shortHash(ports, unrooted(canonical(comparableJson(value))));
     } catch (error) {
       // A stored output can be a value that cannot be hashed, so the error's message stands for it.
       if (isInputError(error)) return shortHash(ports, error.message);
@@ -81,7 +81,7 @@ export function checksIn(
   { plan }: WrittenSuite,
   { assertions }: PlannedCase,
 ): { path: string; check: Check<object> }[] {
-  return place(assertions, plan.redactor).flatMap((placed) =>
-    checksOf(placed).map(({ assertion }) => ({ path: placed.path, check: assertion })),
+  return nameAssertions(assertions, plan.redactor).flatMap((named) =>
+    leafChecks(named).map(({ assertion }) => ({ path: named.path, check: assertion })),
   );
 }

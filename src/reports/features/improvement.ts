@@ -1,7 +1,7 @@
 // The report of `improve`: the matrix of changes, each attempt's fate, and the patch.
 
 import { count, listSome, percent } from "../../core/basics/text.js";
-import { type Improvement, nameBeside, type Shift, sameAs } from "../../core/gate/improvement.js";
+import { criterionLabel, findByKey, type Improvement, type Shift } from "../../core/gate/improvement.js";
 import type { Result } from "../../core/result.js";
 import { type TableCell, tableLines } from "../columns.js";
 import { type Colour, type Paint, painter, printable } from "../terminal.js";
@@ -25,10 +25,10 @@ function matrix({ criterion, original, attempts }: Improvement, paint: Paint): s
   );
   const head = ["  Criterion", "Original", ...scored.map(({ title }) => title)];
   const rows = original.map((before): TableCell[] => [
-    `${criterion && sameAs([before], criterion) ? ">" : " "} ${printable(nameBeside(criterion ?? original[0], before))}`,
+    `${criterion && findByKey([before], criterion) ? ">" : " "} ${printable(criterionLabel(criterion ?? original[0], before))}`,
     figureOf(before),
     ...scored.map(({ results }) => {
-      const now = sameAs(results, before);
+      const now = findByKey(results, before);
       const { sign, colour } = MARKS[now?.shift ?? "unevaluable"];
       return { text: now ? figureOf(now) + sign : "gone", colour };
     }),

@@ -3,7 +3,7 @@
 import { groupBy } from "../../core/basics/text.js";
 import { limitText, referenceText, valueText } from "../../core/gate/metric.js";
 import type { RunReport } from "../../core/report.js";
-import { groupKeyOf } from "../../core/result.js";
+import { groupKeyText } from "../../core/result.js";
 import { type TableCell, tableLines } from "../columns.js";
 import { withVariant } from "../remarks.js";
 import { type Row, rowsOf, stateOf } from "../rows.js";
@@ -27,7 +27,7 @@ function colourOf({ result, blocks }: Row): Colour {
 
 export function formatTrends(report: RunReport, colour: boolean): string {
   const paint = painter(colour);
-  const tables = [...groupBy(rowsOf(report), groupKeyOf).values()].map((rows) => {
+  const tables = [...groupBy(rowsOf(report), groupKeyText).values()].map((rows) => {
     const [titles, ...figures] = tableLines([TITLES, ...rows.map(cellsOf)], { paint });
     const lines = rows.flatMap((row, at) => [
       `  ${figures[at]}`,

@@ -1,7 +1,7 @@
 // A case as a card, and an assertion as a line of it. The page's script puts the same pieces together.
 
 import { percent } from "../../core/basics/text.js";
-import type { PlayedKey } from "../../core/result.js";
+import type { CaseVariantKey } from "../../core/result.js";
 import type { Finding } from "../../core/verdict.js";
 import { withVariant } from "../remarks.js";
 import { findingsOf, findingText, messagesOf, type Row, stateOf, untoldFindings } from "../rows.js";
@@ -17,7 +17,7 @@ export interface Panel {
 const MOST_FINDINGS = 5;
 export const MARKS = { pass: "✓", fail: "✗", unevaluable: "?", gone: "–", weakened: "!" };
 
-export function caseTitle(key: PlayedKey): Markup {
+export function caseTitle(key: CaseVariantKey): Markup {
   return html`<bdi class="suite">${key.suite}</bdi> › <bdi>${withVariant(key.case, key)}</bdi>`;
 }
 

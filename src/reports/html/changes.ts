@@ -1,7 +1,7 @@
 // The rows that are in the page itself, so that they can be read with scripts off.
 
 import { groupBy } from "../../core/basics/text.js";
-import { caseKey } from "../../core/result.js";
+import { caseKeyText } from "../../core/result.js";
 import { caseTitle, messagesOf, type Row, SECTIONS, type Section, sectionOf, stateOf } from "../rows.js";
 import { card } from "./cards.js";
 import type { Evidence } from "./evidence.js";
@@ -39,7 +39,7 @@ export function sectionsOf(rows: readonly Row[], evidence: Evidence): Content {
   return Object.entries(SECTIONS).map(([section, title]) => {
     const all = bySection.get(section);
     if (!all) return undefined;
-    const cases = [...groupBy(all.slice(0, MOST_ROWS), caseKey).values()].slice(0, MOST_CASES);
+    const cases = [...groupBy(all.slice(0, MOST_ROWS), caseKeyText).values()].slice(0, MOST_CASES);
     const cards = cases.map((some, at) => {
       const first = some[0] as Row;
       return card(some, evidence.fileOf(first), evidence.panelsOf(first, at < OPEN_OUTPUTS));

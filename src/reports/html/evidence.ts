@@ -2,8 +2,8 @@
 
 import { groupBy } from "../../core/basics/text.js";
 import type { RunReport } from "../../core/report.js";
-import type { PlayedKey } from "../../core/result.js";
-import { caseKey } from "../../core/result.js";
+import type { CaseVariantKey } from "../../core/result.js";
+import { caseKeyText } from "../../core/result.js";
 import type { Row } from "../rows.js";
 import { caseTitle, type Panel } from "./cards.js";
 import { type Content, html, type Markup } from "./markup.js";
@@ -12,9 +12,9 @@ import { sourcePanel } from "./source.js";
 
 export interface Evidence {
   /** The file whose source the case has. */
-  fileOf(key: PlayedKey): string | undefined;
+  fileOf(key: CaseVariantKey): string | undefined;
   /** With `showOutput`, a short output is open and in the page itself. */
-  panelsOf(key: PlayedKey, showOutput?: boolean): Content;
+  panelsOf(key: CaseVariantKey, showOutput?: boolean): Content;
   /** Every source, under its case's name. */
   sources: Markup[];
   /** By the number in `data-panel`. */
@@ -25,7 +25,7 @@ const LONGEST_OPEN = 20_000;
 
 export function evidenceOf({ attachments }: RunReport, rows: readonly Row[]): Evidence {
   const { sources = [], outputs = [] } = attachments ?? {};
-  const rowsByCase = groupBy(sources.length > 0 ? rows : [], caseKey);
+  const rowsByCase = groupBy(sources.length > 0 ? rows : [], caseKeyText);
   const bodies: string[] = [];
   const numbered = (panel: Panel): Panel & { id: number } => ({ ...panel, id: bodies.push(panel.body.markup) - 1 });
   const summary = (title: Content, note: string): Markup =>
@@ -35,20 +35,20 @@ export function evidenceOf({ attachments }: RunReport, rows: readonly Row[]): Ev
 
   const sourceOf = new Map(
     sources.map((source) => {
-      const panel = numbered(sourcePanel(source, rowsByCase.get(caseKey(source)) ?? []));
-      return [caseKey(source), { source, panel }];
+      const panel = numbered(sourcePanel(source, rowsByCase.get(caseKeyText(source)) ?? []));
+      return [caseKeyText(source), { source, panel }];
     }),
   );
   const outputOf = new Map(
     outputs.map((output) => {
       const panel = outputPanel(output);
-      return [caseKey(output), panel && numbered(panel)];
+      return [caseKeyText(output), panel && numbered(panel)];
     }),
   );
   return {
-    fileOf: (key) => sourceOf.get(caseKey(key))?.source.file,
+    fileOf: (key) => sourceOf.get(caseKeyText(key))?.source.file,
     panelsOf(key, showOutput) {
-      const [source, output] = [sourceOf.get(caseKey(key)), outputOf.get(caseKey(key))];
+      const [source, output] = [sourceOf.get(caseKeyText(key)), outputOf.get(caseKeyText(key))];
       const open = output && showOutput && output.body.markup.length <= LONGEST_OPEN;
       return [
         source && closed(source.panel),

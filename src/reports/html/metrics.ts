@@ -1,5 +1,5 @@
 // A card for each metric, with its accepted values, today's value and the limit on one plot.
-import { amount, limitText, type Measured, referenceText, valueText } from "../../core/gate/metric.js";
+import { amountText, limitText, type Measured, referenceText, valueText } from "../../core/gate/metric.js";
 import { withVariant } from "../remarks.js";
 import { type Row, stateOf } from "../rows.js";
 import { unaccepted } from "../trends.js";
@@ -26,15 +26,15 @@ function plot(metric: Measured): Content {
   const level = (kind: string, at: number): Markup =>
     html`<line class="${kind}" x1="${PLOT.left}" x2="${PLOT.right + 6}" y1="${y(at)}" y2="${y(at)}"/>`;
   const scale = [...new Set([low, high])].map(
-    (end) => html`${level("tick", end)}<text x="${PLOT.left - 5}" y="${y(end)}">${amount(end)}</text>`,
+    (end) => html`${level("tick", end)}<text x="${PLOT.left - 5}" y="${y(end)}">${amountText(end)}</text>`,
   );
   const dots = values.map((each, at) => {
     const isToday = value !== undefined && at === values.length - 1;
     const name = at < accepted.length ? `Update ${history.length - accepted.length + at + 1}` : "This run";
-    return html`<circle class="${isToday ? "today" : "earlier"}" cx="${x(at)}" cy="${y(each)}" r="${isToday ? 5 : 2.5}"><title>${name}: ${amount(each, unit)}</title></circle>`;
+    return html`<circle class="${isToday ? "today" : "earlier"}" cx="${x(at)}" cy="${y(each)}" r="${isToday ? 5 : 2.5}"><title>${name}: ${amountText(each, unit)}</title></circle>`;
   });
   const line = values.map((each, at) => `${x(at)},${y(each)}`).join(" ");
-  const label = `Values, oldest first: ${values.map((each) => amount(each)).join(", ")}`;
+  const label = `Values, oldest first: ${values.map((each) => amountText(each)).join(", ")}`;
   return html`<svg viewBox="0 0 320 110" role="img" aria-label="${label}">${scale}${limit !== undefined && level("limit", limit)}<polyline points="${line}"/>${dots}</svg>`;
 }
 

@@ -1,6 +1,6 @@
 // Each ranking as a table, with a column that plots the scores and their intervals on one axis.
 import { isMetric } from "../../core/gate/metric.js";
-import { compareSides, type RankedEntry, type Ranking } from "../../core/gate/ranking.js";
+import { type RankedEntry, type Ranking, rankRuns } from "../../core/gate/ranking.js";
 import { COLUMNS, caveatsOf, findingOf, headingOf, LEGEND, nameOf, rankOf } from "../ranking/ranking.js";
 import { html, type Markup } from "./markup.js";
 import type { Part, View } from "./view.js";
@@ -65,7 +65,7 @@ export function rankingCharts(rankings: readonly Ranking[], footnotes: readonly 
 /** A shard has only some of the cases, and leaves the ranking to `merge`. */
 export function ranking({ report: { results, usage, shard } }: View): Part | undefined {
   if (shard || results.every(({ variant }) => variant === undefined)) return undefined;
-  const { rankings } = compareSides([{ results: results.filter((result) => !isMetric(result)), usage }]);
+  const { rankings } = rankRuns([{ results: results.filter((result) => !isMetric(result)), usage }]);
   return rankings.length > 0
     ? { id: "variants", title: "Variants", body: rankingCharts(rankings, [LEGEND]) }
     : undefined;

@@ -1,7 +1,7 @@
 // Every row as compact data, and the form that filters it. page/script.js reads both.
 
 import { groupBy } from "../../core/basics/text.js";
-import { caseKey } from "../../core/result.js";
+import { caseKeyText } from "../../core/result.js";
 import { KINDS } from "../../core/verdict.js";
 import { withVariant } from "../remarks.js";
 import { type Row, SECTIONS, sectionOf } from "../rows.js";
@@ -52,7 +52,7 @@ export function results({ rows, evidence }: View): Part {
     filter.counts[option] = (filter.counts[option] ?? 0) + 1;
     return option;
   }
-  const cases = [...groupBy(rows, caseKey).values()].map((some) => {
+  const cases = [...groupBy(rows, caseKeyText).values()].map((some) => {
     const first = some[0] as Row;
     const file = evidence.fileOf(first);
     const packed = some.map((row) => [

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compareSides } from "../../core/gate/ranking.js";
+import { rankRuns } from "../../core/gate/ranking.js";
 import { HOSTILE, reportOf, resultOf } from "../../e2e/support/sample-pages.js";
 import { formatHtml } from "../html/html.js";
 import { COMPARISON_WRITERS as writers } from "./comparison.js";
@@ -21,7 +21,7 @@ const usageOf = (results, variant) =>
 
 test("the table shows each figure, and a dash for a missing one", () => {
   const results = resultsOf({ big: 0, mid: 1, small: 9, stale: -1 });
-  assert.deepEqual(writers.pretty(compareSides([{ results, usage: usageOf(results, "big") }])).split("\n", 7), [
+  assert.deepEqual(writers.pretty(rankRuns([{ results, usage: usageOf(results, "big") }])).split("\n", 7), [
     "s: big leads, but cannot be told apart from mid (10 cases).",
     "#  Variant   Score    Interval  Vs leader      p    Pass       Cost       Tokens  Latency",
     "1  big      100.0%  72.2–100.0     leader      –  100.0%  0.0000123  120001/4500   1.25 s",
@@ -41,7 +41,7 @@ for (const [failures, size, expected] of [
   [{ a: -1, b: -1 }, 10, "No comparison: no entry has a score."],
 ]) {
   test(`every format for people says: ${expected}`, () => {
-    const comparison = compareSides([{ results: resultsOf(failures, size) }]);
+    const comparison = rankRuns([{ results: resultsOf(failures, size) }]);
     for (const format of ["pretty", "markdown", "html"]) {
       const text = writers[format](comparison);
       assert.ok(text.includes(expected) && !/NaN|Infinity|undefined/.test(text), format);
@@ -50,14 +50,14 @@ for (const [failures, size, expected] of [
 }
 
 test("one failure in 10,000 is not 100%", () => {
-  const comparison = compareSides([{ results: resultsOf({ a: 1, b: 2 }, 10_000) }]);
+  const comparison = rankRuns([{ results: resultsOf({ a: 1, b: 2 }, 10_000) }]);
   assert.match(writers.pretty(comparison), /1 {2}a +99\.9% +99\.9–99\.9 +leader +– +99\.9%/);
 });
 
 test("long and wide names are whole, in 100 columns", () => {
   const names = ["x".repeat(99), "模".repeat(60), "openai/large/low/terse", "模型"];
   const results = resultsOf(Object.fromEntries(names.map((name, at) => [name, at - 1])));
-  const text = writers.pretty(compareSides([{ results, usage: usageOf(results, "模型") }]));
+  const text = writers.pretty(rankRuns([{ results, usage: usageOf(results, "模型") }]));
   for (const line of text.split("\n")) assert.ok(line.replace(/[模型]/g, "..").length <= 100, line);
   for (const name of names) assert.ok(text.replace(/\n */g, "").includes(name));
 });
@@ -66,7 +66,7 @@ test("users' text stays text", () => {
   const comparisonOf = (text) => {
     const results = resultsOf({ [`1${text}`]: 0, [`2${text}`]: -1 }, 10, text);
     const sides = [`a${text}`, `b${text}`].map((ref) => ({ ref, results }));
-    return { ...compareSides(sides), refs: [{ ref: text, commit: "0" }], skipped: [{ suite: text, message: text }] };
+    return { ...rankRuns(sides), refs: [{ ref: text, commit: "0" }], skipped: [{ suite: text, message: text }] };
   };
   const tags = (text) => writers.html(comparisonOf(text)).match(/<[!/]?[\w-]*/g);
   assert.deepEqual(tags(HOSTILE), tags("harmless"));
@@ -81,7 +81,7 @@ test("a run's page has the same chart, unless it is a shard's or has one variant
   const chartIn = (page) => /<div class="ranking">.*?<\/table>/s.exec(page)?.[0];
   const chart = chartIn(formatHtml(reportOf(results)));
   assert.match(chart, /<line x1="1.79%" x2="40.4\d%".*<circle cx="10.00%"/);
-  assert.equal(chartIn(writers.html(compareSides([{ results }]))), chart);
+  assert.equal(chartIn(writers.html(rankRuns([{ results }]))), chart);
   assert.equal(chartIn(formatHtml(reportOf(results, { shard: { index: 1, count: 2, run: "r" } }))), undefined);
   assert.equal(chartIn(formatHtml(reportOf(resultsOf({ a: 0 })))), undefined);
 });

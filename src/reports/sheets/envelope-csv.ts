@@ -1,4 +1,4 @@
-import { own } from "../../core/basics/json.js";
+import { ownValue } from "../../core/basics/json.js";
 import { type Envelope, type Evaluation, METRICS, type Metric, type MutationFigures } from "../features/envelope.js";
 import { type Cell, csvOf } from "./cells.js";
 
@@ -61,7 +61,7 @@ export function envelopeTable({ results }: Envelope): Cell[][] {
     "OVERALL AVERAGE": { "Average Score": results.overallAverage, "COMBINED SCORE": results.combinedOverallScore },
   };
   const rows: Row[] = [...pairs, ...Object.entries(averages).map(([label, row]) => ({ "Source File": label, ...row }))];
-  return [columns, ...rows.map((row) => columns.map((column) => own(row, column)))];
+  return [columns, ...rows.map((row) => columns.map((column) => ownValue(row, column)))];
 }
 
 export const envelopeCsv = (envelope: Envelope): string => csvOf(envelopeTable(envelope));

@@ -1,4 +1,4 @@
-import { own } from "../../core/basics/json.js";
+import { ownValue } from "../../core/basics/json.js";
 import { type Envelope, type Evaluation, METRICS } from "../features/envelope.js";
 import type { Cell } from "./cells.js";
 import { envelopeTable, judgedColumns } from "./envelope-csv.js";
@@ -48,7 +48,7 @@ function summarySheet({ results }: Envelope): Sheet {
       ["Time", metadata.timestamp],
       [],
       headerRow(["Criterion", "Average Score"]),
-      ...criteria.map((criterion) => [criterion, judged(own(criteriaAverages, criterion))]),
+      ...criteria.map((criterion) => [criterion, judged(ownValue(criteriaAverages, criterion))]),
       [],
       headerRow(["Source File", "Rank", "Combined Score", "Average Score"]),
       ...ranking(evaluations),

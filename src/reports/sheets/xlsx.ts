@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/basics/text.js";
 import type { RunReport } from "../../core/report.js";
-import { groupKeyOf } from "../../core/result.js";
+import { groupKeyText } from "../../core/result.js";
 import type { Status } from "../../core/verdict.js";
 import { nextStep, stepText, verdictLine } from "../next-step.js";
 import { remarksOf, remarkText, TOPICS, withVariant } from "../remarks.js";
@@ -75,7 +75,7 @@ function scoresOf(rows: readonly Row[]): Cell[] {
 }
 
 function criteriaSheet(rows: readonly Row[]): Sheet {
-  const criteria = [...groupBy(rows, (row) => `${groupKeyOf(row)}\0${row.assertion}\0${row.kind}`).values()].map(
+  const criteria = [...groupBy(rows, (row) => `${groupKeyText(row)}\0${row.assertion}\0${row.kind}`).values()].map(
     (some) => {
       const row = some[0] as Row;
       return [withVariant(row.suite, row), row.assertion, row.kind, ...tally(some), ...scoresOf(some)];

@@ -2,8 +2,8 @@
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
-import { codeOf } from "../../core/basics/errors.js";
-import { own } from "../../core/basics/json.js";
+import { errorCode } from "../../core/basics/errors.js";
+import { ownValue } from "../../core/basics/json.js";
 import { reject } from "../../core/basics/validate.js";
 import { refuse, STATUSES } from "../refusal.js";
 import type { Service } from "../service.js";
@@ -35,7 +35,7 @@ const PREFLIGHT = {
 };
 
 function answerGarbage(error: Error, socket: Duplex): void {
-  const isLate = codeOf(error) === "ERR_HTTP_REQUEST_TIMEOUT";
+  const isLate = errorCode(error) === "ERR_HTTP_REQUEST_TIMEOUT";
   const message = isLate
     ? "the request did not arrive in time."
     : "the request is not HTTP, or its headers are too long.";
@@ -71,7 +71,7 @@ export async function listen(service: Service, access: Access, port: number): Pr
       response.setHeader("access-control-expose-headers", "mcp-session-id, retry-after");
       if (request.method === "OPTIONS") return void response.writeHead(204, PREFLIGHT).end();
     }
-    const found = own(routes, path);
+    const found = ownValue(routes, path);
     // MCP clients look here for OAuth, and a 401 would make them think that there is some.
     if (!found) refuse("not-found", `there is no such path. There are: ${Object.keys(routes).join(", ")}`, "path");
     if (!found.needsNoToken) guard.checkToken(request.headers);
@@ -100,7 +100,7 @@ export async function listen(service: Service, access: Access, port: number): Pr
     clearTimeout(unread);
     const outcome = hangUp.signal.aborted ? "dropped" : response.statusCode;
     // Only our own words: a path or a query could hold a secret.
-    const line = `${request.method} ${own(routes, path) ? path : "(unknown path)"} ${outcome}`;
+    const line = `${request.method} ${ownValue(routes, path) ? path : "(unknown path)"} ${outcome}`;
     if (path !== "/health" || outcome !== 200) service.log.tell(`${line} ${Math.round(performance.now() - start)} ms`);
   }
 
@@ -112,11 +112,11 @@ export async function listen(service: Service, access: Access, port: number): Pr
   server.on("clientError", answerGarbage);
   const host = access.host.replace(/^\[|\]$/g, "");
   await new Promise<void>((ready, failed) => server.once("error", failed).listen(port, host, ready)).catch((error) =>
-    codeOf(error) === "EADDRINUSE"
+    errorCode(error) === "EADDRINUSE"
       ? reject("--port", `${port} is in use. Give another, or 0 for any that is free.`)
-      : reject("", `cannot listen on ${access.host}, port ${port} (${codeOf(error)}).`),
+      : reject("", `cannot listen on ${access.host}, port ${port} (${errorCode(error)}).`),
   );
-  server.on("error", (error) => service.log.tell(`replaygate: cannot take a connection (${codeOf(error)})`));
+  server.on("error", (error) => service.log.tell(`replaygate: cannot take a connection (${errorCode(error)})`));
   const bound = server.address() as AddressInfo;
   return {
     url: `http://${bound.family === "IPv6" ? `[${bound.address}]` : bound.address}:${bound.port}`,

@@ -21,8 +21,8 @@ async function pairsWith(file: string, plans: readonly Plan[], ports: Ports): Pr
   const known: string[] = [];
   const narrowed: Plan[] = [];
   for (const plan of plans.filter((each) => hasSort(each, "test"))) {
-    for (const { planned, subject } of await openCases(plan, ports)) {
-      const { source, tests } = subject.evidence;
+    for (const { planned, gathered } of await openCases(plan, ports)) {
+      const { source, tests } = gathered.evidence;
       known.push(source, ...tests);
       if (source === file || tests.includes(file)) narrowed.push({ ...plan, cases: [planned] });
     }

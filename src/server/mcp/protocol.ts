@@ -1,6 +1,6 @@
 // Answers MCP messages, whatever carries them.
 
-import { isRecord, own } from "../../core/basics/json.js";
+import { isRecord, ownValue } from "../../core/basics/json.js";
 import { schemaOf } from "../../core/basics/schema-of.js";
 import { suggest } from "../../core/basics/text.js";
 import type { Service } from "../service.js";
@@ -104,7 +104,7 @@ export function createMcp(service: Service): Mcp {
     if (method !== "tools/call") return failure(id, CODES.method, "there is no such method");
     const { name } = params;
     if (typeof name !== "string") return failure(id, CODES.params, "params.name must be the name of a tool");
-    if (!own(TOOLS, name))
+    if (!ownValue(TOOLS, name))
       return failure(id, CODES.params, `params.name is no tool. ${suggest(name.slice(0, 128), Object.keys(TOOLS))}`);
     if (!isRecord(params.arguments ?? {})) return failure(id, CODES.params, "params.arguments must be an object");
     const result = await callTool(name, message, channel);

@@ -5,19 +5,19 @@
 
 import type { AgentCheck, AgentRun, Part } from "../../assertions/agent/run.js";
 import { comparedIn } from "../../assertions/judge/shared-markers.js";
-import type { Placed, Scope } from "../../core/assertion.js";
+import type { NamedAssertion, Scope } from "../../core/assertion.js";
 import { CallError } from "../../core/basics/errors.js";
-import { shortHashOf } from "../../core/basics/hash.js";
+import { shortValueHash } from "../../core/basics/hash.js";
 import type { Call, Hashes } from "../../core/call.js";
-import type { Subject } from "../../core/evaluate.js";
-import { asRecorded, hashesAcross } from "../../core/redaction/cleaning.js";
+import type { Gathered } from "../../core/evaluate.js";
+import { hashesAcrossCleaning, withEarlierDigest } from "../../core/redaction/cleaning.js";
 import { compareWithRaw, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { hashFile } from "../../host/files.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { environmentOf } from "../../host/processes/user-command.js";
 import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
-import { hasStaleVerdict, showOutput } from "../subjects.js";
+import { hasStaleVerdict, showOutput } from "../gathering.js";
 import { type AgentRecord, changedParts, isAgentRecord, redacted } from "./agent-record.js";
 import { captureChanges, captureToolCalls, LARGEST_TEXT } from "./capture.js";
 import { copyInto, type Staging } from "./staging.js";
@@ -30,7 +30,7 @@ export interface AgentTask extends Pick<AgentJob, "prompt" | "root" | "model" | 
   recordLatency: boolean;
 }
 
-function runAgent(task: AgentTask, { ports, take }: Scope): Promise<AgentRecord> {
+function runAgent(task: AgentTask, { ports, trialKey }: Scope): Promise<AgentRecord> {
   const { runner, staging, prompt, root, model, allow, seconds } = task;
   const { agent, skill, missing } = staging;
   if (missing) throw new CallError(missing);
@@ -41,7 +41,7 @@ function runAgent(task: AgentTask, { ports, take }: Scope): Promise<AgentRecord>
     const edited = [...placement].find(([to, from]) => staged.get(to) !== task.inputs[`file:${from}`]);
     if (edited) throw new CallError(`${edited[1]} changed while replaygate was running`);
     const env = environmentOf(ports.variables());
-    const job = { prompt, root, model, allow, seconds, agent, skill, workspace, env, attempt: take?.trial ?? 0 };
+    const job = { prompt, root, model, allow, seconds, agent, skill, workspace, env, attempt: trialKey?.trial ?? 0 };
     const started = ports.now();
     const { answer, toolCalls, usage, ...facts } = await runner.run(job);
     return {
@@ -83,18 +83,18 @@ function dependsOnParts(parts: readonly Part[], assertion: object, run: AgentRun
   return !own || parts.includes("names") || own.some((part) => parts.includes(part));
 }
 
-async function recordedSubject(
+async function gatherRecorded(
   record: AgentRecord,
   task: AgentTask,
   scope: Scope,
-  assertions: readonly Placed<AgentRun>[],
-): Promise<Subject<AgentRun>> {
+  assertions: readonly NamedAssertion<AgentRun>[],
+): Promise<Gathered<AgentRun>> {
   const { hidden: stored, usage = {}, ...facts } = record;
   const hidden = stored && (await withoutEdited(stored, assertions, scope));
   const evidence = recordedRun(record, task);
   return {
     evidence,
-    digest: shortHashOf(scope.ports, facts),
+    digest: shortValueHash(scope.ports, facts),
     usage: () => usage,
     used: () => usedByAgent(record, task.model),
     show: showOutput(record.output, "agent", scope),
@@ -107,7 +107,7 @@ async function recordedSubject(
   };
 }
 
-function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<AgentRun>[]): Call<AgentRecord> {
+function agentCall(task: AgentTask, scope: Scope, assertions: readonly NamedAssertion<AgentRun>[]): Call<AgentRecord> {
   const { redactor, ports } = scope;
   const redactForStore = (record: AgentRecord): AgentRecord => redacted(record, redactor, ports.relativize);
 
@@ -115,7 +115,7 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
    * Adds the verdicts on the raw run. `stored` is given where the run comes from an older recording which is being
    * cleaned.
    */
-  async function withRawVerdicts(record: AgentRecord, stored?: Subject<AgentRun>): Promise<AgentRecord> {
+  async function withRawVerdicts(record: AgentRecord, stored?: Gathered<AgentRun>): Promise<AgentRecord> {
     const safe = redactForStore(record);
     const parts = [...new Set([...(record.hidden?.parts ?? []), ...changedParts(record, safe)])];
     if (parts.length === 0) return record;
@@ -133,10 +133,10 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
       async outdated(record) {
         if (task.recordLatency && record.usage?.latency === undefined) return "the recording has no duration";
         if (!record.hidden) return undefined;
-        const subject = await recordedSubject(record, task, scope, assertions);
-        if (record.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
+        const gathered = await gatherRecorded(record, task, scope, assertions);
+        if (record.hidden.compared && !comparedIn(assertions, gathered.evidence, scope))
           return "a judge's criteria have not been compared with the run before redaction";
-        const isStale = await hasStaleVerdict(assertions, subject, scope);
+        const isStale = await hasStaleVerdict(assertions, gathered, scope);
         return isStale ? "an assertion has not seen the run before redaction" : undefined;
       },
     },
@@ -145,10 +145,10 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
       redact: redactForStore,
       async clean(stored) {
         if (changedParts(stored, redacted(stored, redactor)).length === 0) return undefined;
-        const before = await recordedSubject(stored, task, scope, assertions);
+        const before = await gatherRecorded(stored, task, scope, assertions);
         const result = await withRawVerdicts(stored, before);
-        const after = await recordedSubject(redactForStore(result), task, scope, assertions);
-        return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
+        const after = await gatherRecorded(redactForStore(result), task, scope, assertions);
+        return { result, pairs: await hashesAcrossCleaning(assertions, { before, after }, scope) };
       },
     },
     billing: { model: task.model, usage: (record) => usedByAgent(record, task.model) },
@@ -165,10 +165,10 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly Placed<Ag
 export async function playAgentRun(
   task: AgentTask,
   scope: Scope,
-  assertions: readonly Placed<AgentRun>[],
-): Promise<Subject<AgentRun>> {
+  assertions: readonly NamedAssertion<AgentRun>[],
+): Promise<Gathered<AgentRun>> {
   const outcome = await scope.play(agentCall(task, scope, assertions));
   return isUnevaluable(outcome)
     ? { evidence: outcome }
-    : asRecorded(await recordedSubject(outcome.result, task, scope, assertions), outcome);
+    : withEarlierDigest(await gatherRecorded(outcome.result, task, scope, assertions), outcome);
 }

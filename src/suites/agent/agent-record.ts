@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import type { KeptToolCall, Part } from "../../assertions/agent/run.js";
 import type { Scope } from "../../core/assertion.js";
 import { canonical, isRecord } from "../../core/basics/json.js";
-import type { Hidden } from "../../core/redaction/raw-verdicts.js";
+import type { RawVerdicts } from "../../core/redaction/raw-verdicts.js";
 import { isOutside } from "../../host/disk.js";
 import type { AgentFacts, FileAccess } from "../../tools/agents/agent.js";
 import { type Changes, mapTexts } from "./capture.js";
@@ -14,7 +14,7 @@ export interface AgentRecord extends Omit<AgentFacts, "answer" | "toolCalls">, C
   output: string | null;
   toolCalls?: KeptToolCall[] | undefined;
   /** The verdicts on the raw run, with the list of the parts that redaction changed. */
-  hidden?: (Hidden & { parts: Part[] }) | undefined;
+  hidden?: (RawVerdicts & { parts: Part[] }) | undefined;
 }
 
 /** Checks a stored result. No path may hold `..`, since a custom check writes the recorded files to disk again. */

@@ -2,9 +2,9 @@
 import { judgeId } from "../../assertions/agent/judge.js";
 import { type AgentRun, unreported } from "../../assertions/agent/run.js";
 import { version } from "../../assertions/output/custom.js";
-import type { Placed } from "../../core/assertion.js";
+import type { NamedAssertion } from "../../core/assertion.js";
 import { shortHash } from "../../core/basics/hash.js";
-import { canonical, own } from "../../core/basics/json.js";
+import { canonical, ownValue } from "../../core/basics/json.js";
 import { suggest } from "../../core/basics/text.js";
 import {
   anyText,
@@ -24,7 +24,7 @@ import { durationNoise, type MetricRule } from "../../core/gate/metric.js";
 import { mean } from "../../core/gate/statistics.js";
 import type { Metric, MetricTrial } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
-import { lastingId, type Redactor } from "../../core/redaction/redact.js";
+import { firstRevisionId, type Redactor } from "../../core/redaction/redact.js";
 import { gravest, isUnevaluable, type Unevaluable, unevaluable, weakestKind } from "../../core/verdict.js";
 import type { MetricFunction } from "./builder.js";
 
@@ -86,7 +86,7 @@ const FIGURES: Record<string, Figure> = {
 };
 
 type Source = Pick<Metric, "kind" | "sample">;
-type Checks = readonly Placed<AgentRun>[];
+type Checks = readonly NamedAssertion<AgentRun>[];
 
 const isJudge = ({ assertion }: Checks[number]): boolean => assertion.kind === "semantic";
 
@@ -150,7 +150,8 @@ function sampleFunction(measure: MetricFunction, checks: Checks): Metric<AgentRu
 function metricSampler({ value, where }: EvalMetric, checks: Checks, hasAgent: boolean): Source {
   if (typeof value === "function") return { kind: "custom", sample: sampleFunction(value, checks) };
   if (typeof value === "number") return { kind: "custom", sample: () => value };
-  const figure = own(FIGURES, value) ?? (/^\$tools\.count\(.+\)$/.test(value) && calls(value.slice(13, -1).trim()));
+  const figure =
+    ownValue(FIGURES, value) ?? (/^\$tools\.count\(.+\)$/.test(value) && calls(value.slice(13, -1).trim()));
   if (figure && !hasAgent) reject(`${where}.value`, "is about an agent's run, and the eval has no prompt.");
   if (figure) return { kind: "exact", sample: sampleFigure(figure) };
   const judges = checks.filter(isJudge);
@@ -158,7 +159,7 @@ function metricSampler({ value, where }: EvalMetric, checks: Checks, hasAgent: b
   const rates = { "$assertions.pass_rate": checks.filter((each) => !isJudge(each)), "$checks.pass_rate": checks };
   const some = isScore
     ? judges.filter(({ path }) => name === undefined || path === judgeId(name)).slice(0, 1)
-    : own(rates, value);
+    : ownValue(rates, value);
   if (!some)
     reject(
       `${where}.value`,
@@ -208,7 +209,7 @@ export function planEvalMetric(
     reject(`${where}.tolerance_pct`, "is a fraction, so nothing could fail. Write 0.1 for 10%.");
   const against = referenceValue(spec);
   const rule: MetricRule = {
-    name: lastingId(name, redactor, ports),
+    name: firstRevisionId(name, redactor, ports),
     measure: shortHash(ports, canonical({ value: typeof value === "string" ? value : "given", version })),
     direction,
     against,

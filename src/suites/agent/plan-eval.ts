@@ -1,15 +1,15 @@
 // Turns an eval into a plan with one case.
 import { join } from "node:path";
 import type { AgentRun } from "../../assertions/agent/run.js";
-import { place } from "../../core/assertion.js";
+import { nameAssertions } from "../../core/assertion.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { reject } from "../../core/basics/validate.js";
 import type { Hashes } from "../../core/call.js";
 import { metricId } from "../../core/gate/metric.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
-import { createRedactor, lastingId } from "../../core/redaction/redact.js";
-import { gateOf } from "../../core/trials.js";
+import { createRedactor, firstRevisionId } from "../../core/redaction/redact.js";
+import { gateFromSetting } from "../../core/trials.js";
 import { unevaluable } from "../../core/verdict.js";
 import { isFile } from "../../host/disk.js";
 import { normalizePath } from "../../host/files.js";
@@ -98,16 +98,16 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
   if (state !== "stub" && own.passRate !== undefined && trials === 1) reject("passRate", "needs more than one trial.");
   const answer = unevaluable("no-evidence", "the eval has no prompt, and so no answer");
   const planned: PlannedCase<AgentRun> = {
-    id: lastingId(name, redactor, ports),
+    id: firstRevisionId(name, redactor, ports),
     tags,
     assertions: checks,
     trials,
     passRate: spec.passRate,
     files: task && filesUnderTest(task),
     blank: task && (() => idleRun(task)),
-    gather: async (scope, placed) =>
+    gather: async (scope, named) =>
       task
-        ? playAgentRun(task, scope, placed)
+        ? playAgentRun(task, scope, named)
         : { evidence: { answer, files: repositoryWorkspace(root, ports.files, site.file), touched: [] } },
   };
   const notes = [
@@ -134,9 +134,9 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     notes: notes.flatMap((note) => (note ? [redactor.text(note)] : [])),
     redactor,
     timeout: 120,
-    gate: task && gateOf(spec.gate, trials > 1),
+    gate: task && gateFromSetting(spec.gate, trials > 1),
   });
-  const measured = { checks: place(checks, redactor), hasAgent: state === "agent", redactor };
+  const measured = { checks: nameAssertions(checks, redactor), hasAgent: state === "agent", redactor };
   const metrics = spec.metrics.map((each) => planEvalMetric(each, measured, ports));
   const ungated = metrics.flatMap(({ rule }, index) =>
     isGated(spec.metrics[index] as EvalMetric) ? [] : [metricId(rule.name)],

@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { leavesFolder, pathMatcher, plainGlob, type Workspace } from "../../assertions/agent/run.js";
 import { isGlob } from "../../core/basics/glob.js";
-import { once, remembered } from "../../core/basics/memo.js";
+import { memoize, once } from "../../core/basics/memo.js";
 import type { Files } from "../../core/ports.js";
 import { type Unevaluable, unevaluable } from "../../core/verdict.js";
 import { GENERATED } from "../../host/files.js";
@@ -57,7 +57,7 @@ export function recordedWorkspace(root: string, { definitions, copies }: Staging
   const unchanged = new Map([...definitions, ...copies].filter(([path]) => !changed.has(path) && !gone.has(path)));
   const all = [...changed.keys(), ...unchanged.keys()].sort();
   const isDefinition = (path: string): boolean => unchanged.has(path) && !copies.has(path);
-  const text = remembered((path) =>
+  const text = memoize((path) =>
     textOrReason(path, changed.get(path) ?? captureFile(join(root, unchanged.get(path) as string), LARGEST_ON_DISK)),
   );
   function fill(folder: string): string {
@@ -109,7 +109,7 @@ export function repositoryWorkspace(root: string, files: Files, own: string): Wo
             paths: files.glob([...new Set([pattern, plainGlob(pattern)])]).filter((path) => path !== own),
             gap: gapFor(pattern),
           },
-    text: remembered((path) =>
+    text: memoize((path) =>
       textOrReason(
         path,
         liesIn(root, join(root, path)) ? captureFile(join(root, path), LARGEST_ON_DISK) : { omitted: "link" },

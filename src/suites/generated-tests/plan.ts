@@ -11,8 +11,8 @@ import { count, shellWord } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
 import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
-import { createRedactor, lastingId } from "../../core/redaction/redact.js";
-import { gateOf } from "../../core/trials.js";
+import { createRedactor, firstRevisionId } from "../../core/redaction/redact.js";
+import { gateFromSetting } from "../../core/trials.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
 import { isOutside } from "../../host/disk.js";
 import { withSafeText } from "../../tools/sandbox/execute.js";
@@ -20,8 +20,8 @@ import { createExecutor, DEFAULT_TIMEOUT } from "../../tools/sandbox/executor.js
 import { isolationNotice } from "../../tools/sandbox/isolation.js";
 import type { ScoreTask } from "../../tools/sandbox/task.js";
 import { completePlan, dependencyInputs } from "../common.js";
-import type { PlanOfSort, ScoreSubject } from "../sorts.js";
-import { showOutput } from "../subjects.js";
+import { showOutput } from "../gathering.js";
+import type { GatheredScore, PlanOfSort } from "../sorts.js";
 import { firstCodeBlock } from "./samples.js";
 import { scoreSuite } from "./spec.js";
 import { BUILT_IN, loadTasks, tasksAtLevels } from "./tasks.js";
@@ -62,7 +62,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
     reject("k", `cannot be more than the ${count(fewest, "trial")} that every task has.`);
   if (suite.passRate !== undefined && !hasTrials) reject("passRate", "needs more than one trial.");
   const redactor = createRedactor(ports.variables, suite.redact);
-  const variants = new Map(writer.variants?.map((name) => [lastingId(name, redactor, ports), name]));
+  const variants = new Map(writer.variants?.map((name) => [firstRevisionId(name, redactor, ports), name]));
   const turn = lane(executor.width);
 
   async function executeAndScore(
@@ -102,8 +102,8 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
     return isUnevaluable(outcome) ? outcome : scoreExecution(outcome.result);
   }
 
-  async function gather(task: ScoreTask, scope: Scope): Promise<ScoreSubject> {
-    const written = await writer.write(task, variants.get(scope.take?.variant as string), scope);
+  async function gather(task: ScoreTask, scope: Scope): Promise<GatheredScore> {
+    const written = await writer.write(task, variants.get(scope.trialKey?.variant as string), scope);
     if (isUnevaluable(written)) return { evidence: written, level: task.level };
     const { text, hash, used } = written;
     return {
@@ -116,8 +116,8 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
   }
 
   const assertions = scoreAssertions(thresholds, suite.tolerance);
-  const cases = writer.cases.map(({ task, trials }): PlannedCase<Scored, ScoreSubject> => {
-    const id = lastingId(task.id, redactor, ports);
+  const cases = writer.cases.map(({ task, trials }): PlannedCase<Scored, GatheredScore> => {
+    const id = firstRevisionId(task.id, redactor, ports);
     return {
       id,
       tags: [...(suite.tags ?? []), task.language, ...(task.level === undefined ? [] : [`level-${task.level}`])],
@@ -138,7 +138,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
     notes: writer.notes.map((note) => redactor.text(note)),
     redactor,
     timeout: 120,
-    gate: gateOf(suite.gate, hasTrials),
+    gate: gateFromSetting(suite.gate, hasTrials),
     k: suite.k,
   });
 }

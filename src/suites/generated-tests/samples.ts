@@ -1,6 +1,6 @@
 // Reads generated tests that some other program wrote. Each is a sample: a row that names a task and holds its tests.
 import { within } from "../../core/basics/errors.js";
-import { own } from "../../core/basics/json.js";
+import { ownValue } from "../../core/basics/json.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
 import { anyText, optional, record, reject, text } from "../../core/basics/validate.js";
 import { readJsonLines } from "../../formats/json-lines.js";
@@ -22,7 +22,7 @@ export function readSample(value: unknown, find: (id: string) => ScoreTask, fiel
   const key = field ?? ["tests", "test", "completion"].find((name) => row[name] !== undefined) ?? "tests";
   const variant = optional(text)(row.variant, "variant");
   if (variant !== undefined) variantsValidator([variant], "variant");
-  const tests = normalizeLineEnds(anyText(own(row, key), key));
+  const tests = normalizeLineEnds(anyText(ownValue(row, key), key));
   return {
     task: typeof task === "object" && task !== null ? scoreTask(task, "task") : find(text(task, "task")),
     tests: isHumanEvalPack(row) ? humanEvalTests(tests) : tests,

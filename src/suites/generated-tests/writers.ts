@@ -60,8 +60,8 @@ export function fileWriter(suite: ScoreSuite, file: string, all: readonly ScoreT
     variants: variants.length > 0 ? variants : undefined,
     cases,
     notes: left > 0 ? [`${left} of ${count(tasks.length, "task")} left out, with no row in ${file}`] : [],
-    async write(task, variant, { ports, take }) {
-      const tests = byTask.get(task.id)?.get(variant ?? "")?.[take?.trial ?? 0]?.tests;
+    async write(task, variant, { ports, trialKey }) {
+      const tests = byTask.get(task.id)?.get(variant ?? "")?.[trialKey?.trial ?? 0]?.tests;
       if (tests === undefined)
         return unevaluable(
           "no-evidence",
@@ -139,7 +139,7 @@ export function modelWriter(
       async perform({ spend }) {
         await checkRunnable(task);
         // Each trial gets a seed of its own, or all trials would give the same reply.
-        const seeded = model.seed === undefined ? model : { ...model, seed: model.seed + (scope.take?.trial ?? 0) };
+        const seeded = model.seed === undefined ? model : { ...model, seed: model.seed + (scope.trialKey?.trial ?? 0) };
         let usage: ModelUsage | undefined;
         const reply = await complete(
           seeded,

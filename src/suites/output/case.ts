@@ -7,23 +7,23 @@
 import { comparedIn } from "../../assertions/judge/shared-markers.js";
 import { usageValidator } from "../../assertions/output/budget.js";
 import { type Origin, type Output, outputOf, responseOf, usageOf } from "../../assertions/output/output.js";
-import { inTime, type Placed, type Scope, watched } from "../../core/assertion.js";
+import { guardAgainstHang, type NamedAssertion, type Scope, withinTimeout } from "../../core/assertion.js";
 import { isThenable } from "../../core/basics/concurrency.js";
 import { CallError } from "../../core/basics/errors.js";
-import { shortHash, shortHashOf } from "../../core/basics/hash.js";
-import { canonical, isRecord, type Json, toJson, typeOf } from "../../core/basics/json.js";
+import { shortHash, shortValueHash } from "../../core/basics/hash.js";
+import { canonical, isRecord, type Json, jsonType, toJson } from "../../core/basics/json.js";
 import type { Call, Hashes, Tracer } from "../../core/call.js";
 import { billOf } from "../../core/cost/prices.js";
 import type { ModelUsage, Usage } from "../../core/cost/usage.js";
 import { verdictOfError } from "../../core/error-verdict.js";
-import { asRecorded, hashesAcross } from "../../core/redaction/cleaning.js";
-import { compareWithRaw, type Hidden, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
+import { hashesAcrossCleaning, withEarlierDigest } from "../../core/redaction/cleaning.js";
+import { compareWithRaw, type RawVerdicts, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
 import { MARKER } from "../../core/redaction/redact.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import { isTooDeep } from "../../formats/nesting.js";
 import { storableOutput, withoutTransport } from "../../formats/responses/transport.js";
-import type { OutputSubject } from "../sorts.js";
-import { hasStaleVerdict, showOutput } from "../subjects.js";
+import { hasStaleVerdict, showOutput } from "../gathering.js";
+import type { GatheredOutput } from "../sorts.js";
 import type { Variant } from "../variants.js";
 import { askedModel, type Reported, summarizeReports, sumUsage, usageByModel } from "./usage.js";
 
@@ -57,7 +57,7 @@ export interface AppCall extends OutputSource {
 
 interface RecordedOutput extends Reported {
   output: Json;
-  hidden?: Hidden;
+  hidden?: RawVerdicts;
 }
 
 /** An output has a limit, since its recording is committed and is read on every run. */
@@ -68,8 +68,8 @@ export const TOO_LONG = "the output is longer than 16 MiB. Return only the part 
 async function parseOutput(raw: unknown, source: OutputSource, scope: Scope): Promise<Output | Unevaluable> {
   if (!source.parse) return outputOf(raw, source);
   try {
-    const parsing = watched("parse()", scope, () => source.parse?.(raw));
-    const value = isThenable(parsing) ? await inTime("parse()", scope, parsing) : parsing;
+    const parsing = guardAgainstHang("parse()", scope, () => source.parse?.(raw));
+    const value = isThenable(parsing) ? await withinTimeout("parse()", scope, parsing) : parsing;
     return value === undefined
       ? { ...unevaluable("malformed", "parse() returned undefined"), isModelsFault: true }
       : outputOf(value, { ...source, raw });
@@ -83,7 +83,7 @@ async function parseOutput(raw: unknown, source: OutputSource, scope: Scope): Pr
 const copyOutput = (output: Json): Json => (typeof output === "object" ? toJson(output) : output);
 
 /** Parses and prices an output that is at hand, whether from the suite itself or from a recording. */
-export async function outputSubject(output: unknown, source: OutputSource, scope: Scope): Promise<OutputSubject> {
+export async function gatherOutput(output: unknown, source: OutputSource, scope: Scope): Promise<GatheredOutput> {
   // The usage is read first, since `parse` may change its argument.
   const used = usageByModel(output, source, scope.prices);
   const { cost, unpriced } = billOf(used, scope.prices, scope.redactor);
@@ -100,7 +100,7 @@ function skeleton(value: Json): Json {
   if (Number.isInteger(value)) return "integer";
   return isRecord(value)
     ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, skeleton(item)]))
-    : typeOf(value);
+    : jsonType(value);
 }
 
 /** Describes the keys and types of the evidence, so that we can tell whether redaction changed them. */
@@ -127,15 +127,17 @@ async function hashParsedMarkers(redacted: Json, app: AppCall, scope: Scope): Pr
 }
 
 async function callApp(app: AppCall, scope: Scope, reports: ModelUsage[]): Promise<RecordedOutput> {
-  const { ports, take } = scope;
+  const { ports, trialKey } = scope;
   const abort = new AbortController();
   function report(figures: ModelUsage): void {
     reports.push(usageValidator(figures, "report"));
   }
   const { id, metadata, variant } = app;
-  const context = { signal: abort.signal, trial: take?.trial ?? 0, variant, id, metadata, report };
+  const context = { signal: abort.signal, trial: trialKey?.trial ?? 0, variant, id, metadata, report };
   const started = ports.now();
-  const returned = await inTime("run()", scope, Promise.resolve(app.run(app.input, context)), () => abort.abort());
+  const returned = await withinTimeout("run()", scope, Promise.resolve(app.run(app.input, context)), () =>
+    abort.abort(),
+  );
   if (app.recordLatency && reports.every(({ latency }) => latency === undefined))
     reports.push({ latency: Math.round(ports.now() - started) });
   if (returned === undefined) throw new CallError("run() returned undefined");
@@ -146,25 +148,25 @@ async function callApp(app: AppCall, scope: Scope, reports: ModelUsage[]): Promi
   return { output, ...summarizeReports(reports) };
 }
 
-async function recordedSubject(
+async function gatherRecorded(
   { output, usage, byModel, hidden }: RecordedOutput,
   app: AppCall,
   scope: Scope,
-  assertions: readonly Placed<Output>[],
-): Promise<OutputSubject> {
-  const stored = await outputSubject(
+  assertions: readonly NamedAssertion<Output>[],
+): Promise<GatheredOutput> {
+  const stored = await gatherOutput(
     copyOutput(output),
     { ...app, usage, byModel, isRedacted: true, compared: hidden?.compared },
     scope,
   );
-  const subject = { ...stored, digest: shortHashOf(scope.ports, output) };
-  if (!hidden) return subject;
+  const gathered = { ...stored, digest: shortValueHash(scope.ports, output) };
+  if (!hidden) return gathered;
   const reached = await hashParsedMarkers(output, app, scope);
   const known = await withoutEdited(hidden, assertions, scope);
-  return { ...subject, settle: (check, verdict): Verdict => restoreVerdict(known, reached, check, verdict, scope) };
+  return { ...gathered, settle: (check, verdict): Verdict => restoreVerdict(known, reached, check, verdict, scope) };
 }
 
-function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Output>[]): Call<RecordedOutput> {
+function outputCall(app: AppCall, scope: Scope, assertions: readonly NamedAssertion<Output>[]): Call<RecordedOutput> {
   /** Gives the redacted output, or `undefined` where there is nothing to hide. */
   function redactIfNeeded(output: Json): Json | undefined {
     const safe = scope.redactor.json(output);
@@ -177,8 +179,8 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
   async function rawVerdicts(
     { output, hidden: earlier }: RecordedOutput,
     safe: Json,
-    stored?: OutputSubject,
-  ): Promise<Hidden> {
+    stored?: GatheredOutput,
+  ): Promise<RawVerdicts> {
     const raw = await parseOutput(copyOutput(output), { ...app, compared: earlier?.compared }, scope);
     const redacted = await parseOutput(copyOutput(safe), { ...app, isRedacted: true }, scope);
     const sameShape = earlier?.sameShape !== false && describeShape(raw) === describeShape(redacted);
@@ -197,10 +199,10 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
       async outdated(recorded) {
         if (app.recordLatency && recorded.usage?.latency === undefined) return "the recording has no latency";
         if (!recorded.hidden) return undefined;
-        const subject = await recordedSubject(recorded, app, scope, assertions);
-        if (recorded.hidden.compared && !comparedIn(assertions, subject.evidence, scope))
+        const gathered = await gatherRecorded(recorded, app, scope, assertions);
+        if (recorded.hidden.compared && !comparedIn(assertions, gathered.evidence, scope))
           return "a judge's reference has not been compared with the output before redaction";
-        const isStale = await hasStaleVerdict(assertions, subject, scope);
+        const isStale = await hasStaleVerdict(assertions, gathered, scope);
         return isStale ? "an assertion has not seen the output before redaction" : undefined;
       },
     },
@@ -214,10 +216,10 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
       async clean(stored) {
         const safe = scope.redactor.json(withoutTransport(stored.output));
         if (canonical(safe) === canonical(stored.output)) return undefined;
-        const before = await recordedSubject(stored, app, scope, assertions);
+        const before = await gatherRecorded(stored, app, scope, assertions);
         const result = { ...stored, output: safe, hidden: await rawVerdicts(stored, safe, before) };
-        const after = await recordedSubject(result, app, scope, assertions);
-        return { result, pairs: await hashesAcross(assertions, { before, after }, scope) };
+        const after = await gatherRecorded(result, app, scope, assertions);
+        return { result, pairs: await hashesAcrossCleaning(assertions, { before, after }, scope) };
       },
     },
     billing: { model: askedModel(app), usage: recordedUsage },
@@ -238,10 +240,10 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly Placed<Outp
 export async function playOutput(
   app: AppCall,
   scope: Scope,
-  assertions: readonly Placed<Output>[],
-): Promise<OutputSubject> {
+  assertions: readonly NamedAssertion<Output>[],
+): Promise<GatheredOutput> {
   const outcome = await scope.play(outputCall(app, scope, assertions));
   return isUnevaluable(outcome)
     ? { evidence: outcome }
-    : asRecorded(await recordedSubject(outcome.result, app, scope, assertions), outcome);
+    : withEarlierDigest(await gatherRecorded(outcome.result, app, scope, assertions), outcome);
 }

@@ -7,18 +7,18 @@ import type { Assertion, Output } from "../../assertions/output/output.js";
 import { fill, placeholdersIn } from "../../assertions/placeholders.js";
 import type { Scope } from "../../core/assertion.js";
 import { InputError, isInputError, within } from "../../core/basics/errors.js";
-import { hashValue, shortHashOf } from "../../core/basics/hash.js";
+import { hashValue, shortValueHash } from "../../core/basics/hash.js";
 import { isRecord } from "../../core/basics/json.js";
 import { count, listSome } from "../../core/basics/text.js";
 import { type Checked, reject } from "../../core/basics/validate.js";
 import type { Hashes } from "../../core/call.js";
 import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
-import { caseIds, createRedactor, lastingId } from "../../core/redaction/redact.js";
-import { gateOf } from "../../core/trials.js";
+import { caseIds, createRedactor, firstRevisionId } from "../../core/redaction/redact.js";
+import { gateFromSetting } from "../../core/trials.js";
 import { completePlan, dependencyInputs } from "../common.js";
-import type { OutputSubject, PlanOfSort } from "../sorts.js";
-import { type AppCall, outputSubject, playOutput } from "./case.js";
+import type { GatheredOutput, PlanOfSort } from "../sorts.js";
+import { type AppCall, gatherOutput, playOutput } from "./case.js";
 import { type outputCase, outputSuite } from "./spec.js";
 
 type CheckedCase = Checked<typeof outputCase>;
@@ -96,16 +96,16 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: Externa
   if (!run && (suite.variants || (suite.trials ?? 1) > 1))
     reject(suite.variants ? "variants" : "trials", "need a run, since a stored output is the same each time.");
   if (suite.passRate !== undefined && !hasTrials) reject("passRate", "needs more than one trial.");
-  const gate = gateOf(suite.gate, hasTrials);
+  const gate = gateFromSetting(suite.gate, hasTrials);
   external?.checkVariants?.(suite.variants);
   const variants = new Map(
     suite.variants?.map((variant) => {
       const hash = within(`variant "${variant.name}"`, () => hashValue(ports, variant));
-      return [lastingId(variant.name, redactor, ports), { variant, hash }];
+      return [firstRevisionId(variant.name, redactor, ports), { variant, hash }];
     }),
   );
 
-  function planCase(each: CheckedCase): PlannedCase<Output, OutputSubject> {
+  function planCase(each: CheckedCase): PlannedCase<Output, GatheredOutput> {
     const { id, input, metadata, output, usage } = each;
     const assertions = caseAssertions(suite.assertions ?? [], each);
     if (!suite.judge && assertions.some(usesJudge)) {
@@ -122,9 +122,9 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: Externa
     if (output !== undefined) {
       if ((each.trials ?? 1) > 1) reject("trials", "cannot go with a stored output, which is the same each time.");
       // The digest lets the statistical gate treat an edited output as a new recording.
-      const gather = async (scope: Scope): Promise<OutputSubject> => ({
-        ...(await outputSubject(output, source, scope)),
-        digest: gate && shortHashOf(ports, output),
+      const gather = async (scope: Scope): Promise<GatheredOutput> => ({
+        ...(await gatherOutput(output, source, scope)),
+        digest: gate && shortValueHash(ports, output),
       });
       return { ...planned, gather };
     }
@@ -136,8 +136,8 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: Externa
       ...sharedInputs,
     };
     const app = { ...source, run, inputs, recordLatency, unpinned: dependsOn === undefined };
-    const appFor = ({ take }: Scope): AppCall => {
-      const { variant, hash } = variants.get(take?.variant as string) ?? {};
+    const appFor = ({ trialKey }: Scope): AppCall => {
+      const { variant, hash } = variants.get(trialKey?.variant as string) ?? {};
       const call = { ...app, variant, inputs: hash === undefined ? inputs : { ...inputs, variant: hash } };
       return external ? external.prepare(call) : call;
     };
@@ -146,7 +146,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: Externa
       variants: suite.variants && [...variants.keys()],
       trials,
       passRate: each.passRate ?? suite.passRate,
-      gather: (scope, placed) => playOutput(appFor(scope), scope, placed),
+      gather: (scope, named) => playOutput(appFor(scope), scope, named),
     };
   }
 

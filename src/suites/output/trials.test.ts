@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { accept } from "../../core/gate/diff.js";
+import { baselineEntry } from "../../core/gate/diff.js";
 import { formatBaseline, parseBaseline } from "../../core/store/baseline.js";
 import { needsData, readJsonLines } from "../../e2e/support/shared-data.js";
 import * as r from "../../index.js";
@@ -151,7 +151,7 @@ test("a baseline keeps variants, trials and each entry's recordings", async () =
     return "{}";
   };
   const report = await live(scripted({ a: "PF" }, { run, assertions, variants: ["__proto__", "large"] }));
-  const entries = report.results.map(accept);
+  const entries = report.results.map(baselineEntry);
   const text = formatBaseline({ suite: "bot", file: "bot.suite.ts", tags: new Map(), entries });
   assert.deepEqual(new Set(parseBaseline(text, "bot.json", false).entries), new Set(entries));
   assert.equal(text.match(/"recorded"/g).length, 4);

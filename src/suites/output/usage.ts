@@ -1,7 +1,7 @@
 // Works out the tokens and the cost of an output, for each model, from the provider's response and from what `run`
 // passed to `report()`. This file imports nothing from Node.
 import { type Origin, responseOf, usageOf } from "../../assertions/output/output.js";
-import { isRecord, own } from "../../core/basics/json.js";
+import { isRecord, ownValue } from "../../core/basics/json.js";
 import { compareText, groupBy } from "../../core/basics/text.js";
 import type { Prices } from "../../core/cost/prices.js";
 import { type ModelUsage, USAGE_FIGURES, type Usage } from "../../core/cost/usage.js";
@@ -44,7 +44,9 @@ const DATED = /^(.+)-(?:\d{4}-\d\d-\d\d|\d{8}|\d{4})$/;
  */
 function pricedModel(answered: string | undefined, asked: string | undefined, prices: Prices | undefined) {
   if (answered === undefined || asked === undefined) return answered ?? asked;
-  return DATED.exec(answered)?.[1] === asked && !own(prices, answered) && own(prices, asked) ? asked : answered;
+  return DATED.exec(answered)?.[1] === asked && !ownValue(prices, answered) && ownValue(prices, asked)
+    ? asked
+    : answered;
 }
 
 const hasFigures = ({ inputTokens, outputTokens, cost }: Usage): boolean =>

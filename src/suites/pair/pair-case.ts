@@ -5,13 +5,13 @@ import { dirname, posix, resolve } from "node:path";
 import type { Pair } from "../../assertions/pair/pair.js";
 import { shownSource, WITHHELD } from "../../assertions/pair/survivor.js";
 import type { Scope } from "../../core/assertion.js";
-import type { Shown } from "../../core/attachment.js";
+import type { ShownEvidence } from "../../core/attachment.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { isOwn } from "../../host/typescript/resolve.js";
-import type { PairSubject } from "../sorts.js";
+import type { GatheredPair } from "../sorts.js";
 import { playCoverage } from "./coverage-call.js";
 import type { PairSetup } from "./measurement.js";
 import { playMutation } from "./mutation-call.js";
@@ -52,7 +52,7 @@ function pairEvidence(setup: PairSetup, scope: Scope): Pair {
  * Gives the redacted source and its uncovered lines, for a report. Each line is redacted by itself, so that hiding a
  * secret of several lines does not move the findings below it.
  */
-async function sourceForReport(pair: Pair, { redactor }: Scope): Promise<Shown> {
+async function sourceForReport(pair: Pair, { redactor }: Scope): Promise<ShownEvidence> {
   const { lines, redact, isKept } = shownSource(pair.read(pair.source), redactor.text);
   const text = lines.map((line) => redact(line)).map((line) => (isKept(line) ? line : WITHHELD));
   const run = await pair.testRun();
@@ -74,7 +74,7 @@ function confined(pair: Pair): Pair {
   };
 }
 
-export function pairSubject(setup: PairSetup, scope: Scope, isConfined = false): PairSubject {
+export function gatherPair(setup: PairSetup, scope: Scope, isConfined = false): GatheredPair {
   const pair = pairEvidence(setup, scope);
   const evidence = isConfined ? confined(pair) : pair;
   return { evidence, show: async (wanted) => (wanted.includes("sources") ? sourceForReport(evidence, scope) : {}) };

@@ -17,9 +17,9 @@ import { homeOf } from "../../tools/javascript/find-pairs.js";
 import { importGraph } from "../../tools/javascript/import-graph.js";
 import { TESTS, type ToolOptions } from "../../tools/job.js";
 import { completePlan, dependencyInputs } from "../common.js";
-import type { PairSubject, PlanOfSort } from "../sorts.js";
+import type { GatheredPair, PlanOfSort } from "../sorts.js";
 import { withCriteriaFile } from "./judged-criteria.js";
-import { pairSubject } from "./pair-case.js";
+import { gatherPair } from "./pair-case.js";
 import { testSuiteAssertions } from "./pair-criteria.js";
 import { type CheckedTestSuite, testSuite } from "./spec.js";
 import { findSuitePairs } from "./suite-pairs.js";
@@ -71,7 +71,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
   // those.
   ports.files.glob(pairs.flatMap(({ source, tests }) => [source, ...tests]));
 
-  const cases = pairs.map(({ source, tests, home, runner, toolchain }): PlannedCase<Pair, PairSubject> => {
+  const cases = pairs.map(({ source, tests, home, runner, toolchain }): PlannedCase<Pair, GatheredPair> => {
     const files = { source: resolve(root, source), tests: tests.map((test) => resolve(root, test)) };
     const setup = { ...shared, toolchain, job: { root, home, ...files, runner, nodeArgs: suite.nodeArgs, tools } };
     return {
@@ -80,7 +80,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
       assertions: assertions.filter(({ id }) => appliesTo(id, { source, tests })),
       files: { app: [source, ...tests], tests },
       identity: () => [[source], tests].map((paths) => shortHash(ports, paths.map(hashes.toPaths).join())).join("/"),
-      gather: async (scope) => pairSubject(setup, scope, context.isConfined),
+      gather: async (scope) => gatherPair(setup, scope, context.isConfined),
     };
   });
   const plan = completePlan(suite, ports, {

@@ -3,7 +3,7 @@
 import { readUnit, type Unit } from "../../analysis/csharp/declarations.js";
 import { isCSharp } from "../../analysis/csharp/support.js";
 import { testsIn } from "../../analysis/csharp/tests.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import { groupBy } from "../../core/basics/text.js";
 import type { Projects } from "./projects.js";
@@ -31,12 +31,12 @@ interface Neighbour {
 }
 
 export function neighboursIn({ textOf, filesIn }: Projects): Neighbours {
-  const unitAt = remembered((path) => {
+  const unitAt = memoize((path) => {
     const unit = readUnit(path, textOf(path));
     return unit.status === "parsed" ? unit : undefined;
   });
 
-  const neighbourAt = remembered((path): Neighbour => {
+  const neighbourAt = memoize((path): Neighbour => {
     const [text, unit] = [textOf(path), unitAt(path)];
     // An attribute is used without the end of its name.
     const declares = (unit?.types ?? []).flatMap(({ name, outer }) =>
@@ -46,12 +46,12 @@ export function neighboursIn({ textOf, filesIn }: Projects): Neighbours {
     return { path, words: new Set(text.match(/[\p{L}\p{N}_]+/gu)), declares, isApart };
   });
 
-  const linksIn = remembered((folder) => {
+  const linksIn = memoize((folder) => {
     const all = filesIn(folder).filter(isCSharp).map(neighbourAt);
     const declared = all.flatMap((file) => (file.isApart ? file.declares.map((name) => ({ name, file })) : []));
     const byName = groupBy(declared, ({ name }) => name);
-    const usesOf = remembered((path) => [...neighbourAt(path).words].flatMap((word) => byName.get(word) ?? []));
-    return { all, usesOf, scans: remembered((path) => SCANS.test(textOf(path))) };
+    const usesOf = memoize((path) => [...neighbourAt(path).words].flatMap((word) => byName.get(word) ?? []));
+    return { all, usesOf, scans: memoize((path) => SCANS.test(textOf(path))) };
   });
 
   function related(tests: readonly string[], folder: string): Set<string> {
@@ -64,7 +64,7 @@ export function neighboursIn({ textOf, filesIn }: Projects): Neighbours {
     const kept = reachable(starts, (path) => usesOf(path).map(({ file }) => file.path));
     return [...kept].some(scans) ? new Set(all.map(({ path }) => path)) : kept;
   }
-  const relatedOnce = remembered((key) => related(...(JSON.parse(key) as [string[], string])));
+  const relatedOnce = memoize((key) => related(...(JSON.parse(key) as [string[], string])));
 
   return {
     unitAt,

@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { compareText, groupBy } from "../../core/basics/text.js";
 import type { FoundPairs, PairFilter } from "../found-pairs.js";
 import type { DotnetKeys } from "../language.js";
@@ -44,8 +44,8 @@ export function findDotnetPairs(
     return (byProject.get(project) ?? []).filter((path) => kept.has(path));
   };
   const isTest = (path: string): boolean => DECLARES_TEST.test(projects.textOf(path));
-  const holdsTests = remembered((project) => projects.isForTests(project) && codeOf(project).some(isTest));
-  const sourcesOf = remembered((project) => {
+  const holdsTests = memoize((project) => projects.isForTests(project) && codeOf(project).some(isTest));
+  const sourcesOf = memoize((project) => {
     const used =
       keys.project === undefined ? projects.closureOf(project).filter((each) => !holdsTests(each)) : [keys.project];
     // One that refers to no other holds the code beside its tests.

@@ -5,7 +5,7 @@ import { join, posix } from "node:path";
 import { isCSharp, isTestFolder } from "../../analysis/csharp/support.js";
 import { CallError } from "../../core/basics/errors.js";
 import { isGlob } from "../../core/basics/glob.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import type { Files } from "../../core/ports.js";
 import { type Named, namedIn } from "../../formats/tool-reports/msbuild.js";
@@ -52,14 +52,14 @@ const TEST_PACKAGE = /(?:Include|Sdk)="(?:xunit|nunit|mstest|Microsoft\.NET\.Tes
 const isKept = (path: string): boolean => isCSharp(path) || !LEFT_FILE.test(posix.basename(path));
 
 export function projectsIn(root: string, files: Files, keys: DotnetKeys): Projects {
-  const textOf = remembered((path) => (isFile(join(root, path)) ? readFileSync(join(root, path), "utf8") : ""));
-  const projectsAt = remembered((folder) =>
+  const textOf = memoize((path) => (isFile(join(root, path)) ? readFileSync(join(root, path), "utf8") : ""));
+  const projectsAt = memoize((folder) =>
     walk(join(root, folder), () => false).flatMap((name) => (/\.\w+proj$/.test(name) ? posix.join(folder, name) : [])),
   );
   const foldersAbove = (path: string): string[] =>
     path === "" || isOutside(path) ? [] : [folderOf(path), ...foldersAbove(folderOf(path))];
 
-  const filesIn = remembered((folder) => {
+  const filesIn = memoize((folder) => {
     // Elsewhere a folder of these names is compiled like any other.
     const isOutput = (path: string, name: string): boolean =>
       /^(?:bin|obj)$/.test(name) && projectsAt(folderOf(posix.join(folder, path))).length > 0;
@@ -77,7 +77,7 @@ export function projectsIn(root: string, files: Files, keys: DotnetKeys): Projec
       .map((folder) => projectsAt(folder).filter((project) => project.endsWith(".csproj")))
       .find(({ length }) => length > 0) ?? [];
 
-  const buildOf = remembered((project): Build => {
+  const buildOf = memoize((project): Build => {
     const home = folderOf(project);
     const above = foldersAbove(project).flatMap((folder) => IMPLICIT.map((name) => posix.join(folder, name)));
     const settings = new Set([project, ...above]);

@@ -1,7 +1,7 @@
 // What both tools are pointed at for a pair, and how the SDK is started.
 import { join } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
-import { CallError, codeOf, isCallError } from "../../core/basics/errors.js";
+import { CallError, errorCode, isCallError } from "../../core/basics/errors.js";
 import { isRecord, parseJson } from "../../core/basics/json.js";
 import { findUp, readConfig } from "../../host/disk.js";
 import { type ReportCommand, type ReportRun, runForReports } from "../imported/report-run.js";
@@ -48,7 +48,7 @@ export async function runDotnet<Name extends string>(
   try {
     return await runForReports({ ...rest, name: `dotnet ${args[0]}`, command: ["dotnet", ...args], env: ENVIRONMENT });
   } catch (error) {
-    if (!isCallError(error) || codeOf(error.cause) !== "ENOENT") throw error;
+    if (!isCallError(error) || errorCode(error.cause) !== "ENOENT") throw error;
     throw new CallError("dotnet is not on the PATH. Install the .NET SDK, version 8 or later: https://dot.net");
   }
 }

@@ -4,7 +4,7 @@
 
 import { resolve } from "node:path";
 import { CallError } from "../../core/basics/errors.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import type { FileCoverage } from "../../formats/tool-reports/coverage.js";
 import { isFile, isInside, pathFrom, statOf, upwards } from "../../host/disk.js";
 import { hashFile } from "../../host/files.js";
@@ -60,11 +60,11 @@ export function importedReports(root: string): ImportedReports {
       isShared: !isInside(root, file),
     };
   }
-  const coverageAt = remembered((report) => coverageIn(located(report)));
-  const mutantsAt = remembered((report) => mutantsIn(located(report)));
+  const coverageAt = memoize((report) => coverageIn(located(report)));
+  const mutantsAt = memoize((report) => mutantsIn(located(report)));
 
   return {
-    hashOf: remembered((report) => hashFile(root, report)),
+    hashOf: memoize((report) => hashFile(root, report)),
     coverage(report, what) {
       const coverageOf = coverageAt(report);
       checkAge(report, what, []);

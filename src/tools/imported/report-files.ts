@@ -4,7 +4,7 @@ import { isCSharp } from "../../analysis/csharp/support.js";
 import { parse } from "../../analysis/javascript/syntax/parse.js";
 import { walk } from "../../analysis/javascript/syntax/walk.js";
 import { CallError } from "../../core/basics/errors.js";
-import { own } from "../../core/basics/json.js";
+import { ownValue } from "../../core/basics/json.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
 import { readCobertura } from "../../formats/tool-reports/cobertura.js";
 import type { CoverageReport, FileCoverage } from "../../formats/tool-reports/coverage.js";
@@ -107,17 +107,17 @@ export function mutantsIn({ root, file: report, label, bases, isShared = false }
   const paths = mapPaths([files, testFiles ?? {}].flatMap(Object.keys), bases, isShared);
   const tool = [framework?.name, framework?.version].filter((word) => typeof word === "string");
   return ({ source, tests }, mayBeEmpty = false) => {
-    const file = own(files, paths.get(source) ?? "");
+    const file = ownValue(files, paths.get(source) ?? "");
     if (!file || (file.mutants.length === 0 && !(mayBeEmpty && isSameText(file.source, source))))
       throw new CallError(`${pathFrom(root, source)} is not in ${label}`, "no-evidence");
     const held = [source, ...tests].flatMap((path) => {
-      const text = path === source ? file.source : own(testFiles, paths.get(path) ?? "")?.source;
+      const text = path === source ? file.source : ownValue(testFiles, paths.get(path) ?? "")?.source;
       if (text !== undefined && !isSameText(text, path))
         throw outOfDate(label, `was made from another version of ${pathFrom(root, path)}`);
       return text === undefined ? [] : [path];
     });
     const killed = new Set(file.mutants.flatMap(({ killedBy }) => killedBy ?? []));
-    const killers = [...paths].filter(([, path]) => own(testFiles, path)?.tests?.some(({ id }) => killed.has(id)));
+    const killers = [...paths].filter(([, path]) => ownValue(testFiles, path)?.tests?.some(({ id }) => killed.has(id)));
     return { file, tool, held, killers: killers.map(([path]) => path) };
   };
 }

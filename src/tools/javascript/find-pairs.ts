@@ -8,7 +8,7 @@ import {
   isTestName,
   isTestPath,
 } from "../../analysis/javascript/imports.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { findUp, isInside, pathFrom } from "../../host/disk.js";
 import { projectFiles } from "../../host/project.js";
 import { type FoundPairs, gatherPairs, type PairFilter } from "../found-pairs.js";
@@ -45,7 +45,7 @@ export function findPairs(root: string, graph: ImportGraph, filter: PairFilter):
   );
   const sourcesAmong = (absolute: Iterable<string>): string[] =>
     [...new Set(absolute)].map((file) => pathFrom(root, file)).filter((path) => sources.has(path));
-  const definitionsIn = remembered((path) => new Set(definedNames(read(path))));
+  const definitionsIn = memoize((path) => new Set(definedNames(read(path))));
 
   function behind(entry: string, test: string, reached: readonly string[]): string | undefined {
     const wanted = importedNames(read(test));

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, resolve } from "node:path";
 import { isCode, isTestPath, type References, referencesIn } from "../../analysis/javascript/imports.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import { isFile, pathFrom, walk } from "../../host/disk.js";
 import { filesAt, isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
@@ -73,6 +73,6 @@ export function importGraph(homeOf: (file: string) => string): ImportGraph {
     };
   }
 
-  const linksOf = remembered(read);
+  const linksOf = memoize(read);
   return { linksOf, tsconfigIn, reach: (files, follow) => reachable(files, (file) => follow(linksOf(file))) };
 }

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
 import { declaresTests, hasTestPrefixOnly, isCode } from "../../analysis/javascript/imports.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { pathFrom } from "../../host/disk.js";
 import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
 import { secondsFor } from "../estimate.js";
@@ -90,7 +90,7 @@ function open(project: Project): Toolchain {
     trace(job, { ports, hashes, settings, configGlobs, isTestRun }) {
       const own = pairTracer(ports, graph, job, runnerOf(job.runner), configGlobs);
       const runner = JSON.stringify(job.runner);
-      const tracer = { ...own, rehash: rehashers.get(runner) ?? remembered(own.rehash) };
+      const tracer = { ...own, rehash: rehashers.get(runner) ?? memoize(own.rehash) };
       rehashers.set(runner, tracer.rehash);
       const isPinned = isTestRun && runnerOf(job.runner).filtersFiles === true;
       return { tracer, likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings, isPinned }) };

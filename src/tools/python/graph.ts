@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { isPython, type PythonImport, pythonImports } from "../../analysis/python/imports.js";
 import { stringValue, type Token, tokenize } from "../../analysis/python/syntax/tokens.js";
-import { once, remembered } from "../../core/basics/memo.js";
+import { memoize, once } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import { isFile, isFolder, isInside, pathFrom, walk } from "../../host/disk.js";
 import { ignoredFolders } from "../../host/project.js";
@@ -94,6 +94,6 @@ export function pythonGraph(root: string): PythonGraph {
     };
   }
 
-  const linksOf = remembered(read);
+  const linksOf = memoize(read);
   return { modules, linksOf, named, reach: (files, follow) => reachable(files, (file) => follow(linksOf(file))) };
 }

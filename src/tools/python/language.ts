@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { isPython } from "../../analysis/python/imports.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
 import type { Language, PairJob, Project, Toolchain } from "../language.js";
 import type { Environment } from "./environment.js";
@@ -30,7 +30,7 @@ const OUTSIDE_FUNCTIONS = /^(?:(?!__)\w+(?::.*)? *=|if |try:|class .*\s+\w+(?::.
 function open(project: Project): Toolchain {
   const { root, suite } = project;
   const graph = pythonGraph(root);
-  const environmentOf = remembered((home): Promise<Environment> => inspect(root, home, suite.python));
+  const environmentOf = memoize((home): Promise<Environment> => inspect(root, home, suite.python));
   const prepared = async (job: PairJob, needed: string[]): Promise<PythonJob> => ({
     ...job,
     graph,

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { tokenize } from "../../analysis/python/syntax/tokens.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { type FoundPairs, gatherPairs, type PairFilter } from "../found-pairs.js";
@@ -40,11 +40,11 @@ export function findPythonPairs(root: string, graph: PythonGraph, filter: PairFi
   const sources = new Set(files.filter((path) => !isForTests(path) && !tests.includes(path)));
   const sourcesAmong = (absolute: Iterable<string>): string[] =>
     [...absolute].map((file) => pathFrom(root, file)).filter((path) => sources.has(path));
-  const definedIn = remembered((path) => new Set(Array.from(read(path).matchAll(DEFINITION), ([, name]) => name)));
+  const definedIn = memoize((path) => new Set(Array.from(read(path).matchAll(DEFINITION), ([, name]) => name)));
 
   function sourceOf(test: string, reached: readonly string[]): string | undefined {
     const words = tokenize(read(test)).tokens.flatMap(({ kind, text }) => (kind === "name" ? [text] : []));
-    const uses = remembered((path) => words.filter((word) => definedIn(path).has(word)).length);
+    const uses = memoize((path) => words.filter((word) => definedIn(path).has(word)).length);
     const direct = sourcesAmong(graph.linksOf(resolve(root, test)).imported);
     // A package's `__init__.py` may only pass on what another file defines.
     const named = reached.filter(

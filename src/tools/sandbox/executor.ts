@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { availableParallelism } from "node:os";
 import type { Execution } from "../../assertions/generated-tests/facts.js";
 import { lane } from "../../core/basics/concurrency.js";
-import { remembered } from "../../core/basics/memo.js";
+import { memoize } from "../../core/basics/memo.js";
 import type { Engine } from "./engine.js";
 import { execute, type Runner } from "./execute.js";
 import { findIsolation, type IsolationName } from "./isolation.js";
@@ -52,7 +52,7 @@ export function createExecutor(options: ExecutorOptions): Executor {
     return { engine, by: await findIsolation(engine, isolation) };
   }
 
-  const found = remembered((language) => find(language as Language));
+  const found = memoize((language) => find(language as Language));
 
   let rest: NodeJS.Timeout | undefined;
   async function close(): Promise<void> {

@@ -1,5 +1,5 @@
 // Structural rules on how tests are declared.
-import { remembered } from "../../../core/basics/memo.js";
+import { memoize } from "../../../core/basics/memo.js";
 import { isUnwantedSkip } from "../../certainty.js";
 import { commentsBeside } from "../../comments.js";
 import type { FindingMessage, StaticFinding } from "../../language.js";
@@ -153,7 +153,7 @@ function conditionOf({ marks, args, site }: Test): string {
 export function repeats(file: TestFile, keyOf: (test: Test) => string | undefined): { test: Test; earlier: Test }[] {
   const found = [];
   const seen = new Map<string, Test[]>();
-  const circles = remembered((test: Test) => circleOf(test, file));
+  const circles = memoize((test: Test) => circleOf(test, file));
   for (const test of runningTests(file)) {
     const key = keyOf(test);
     if (key === undefined) continue;

@@ -1,5 +1,5 @@
 // What the rules on a source ask, answered for JavaScript.
-import { remembered } from "../../../core/basics/memo.js";
+import { memoize } from "../../../core/basics/memo.js";
 import type { CodeFile } from "../../language.js";
 import { holds } from "../../positions.js";
 import { type CalledFacts, type SourceFacts, UNREACHABLE } from "../../source-rules.js";
@@ -98,7 +98,7 @@ function choicesIn({ body }: FunctionNode): number {
 
 export function sourceFactsOf(subject: Subject, file: CodeFile): SourceFacts {
   const { source, files, called, hasOtherWays } = subject;
-  const isExpecting = remembered((test: Test) => test.sort === "test" && !test.isOff && expectsError(test));
+  const isExpecting = memoize((test: Test) => test.sort === "test" && !test.isOff && expectsError(test));
   const factsOf = (each: Called): CalledFacts => ({
     name: each.name,
     offset: each.node.start,

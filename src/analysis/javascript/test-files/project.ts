@@ -1,5 +1,5 @@
 // The files that tests can reach: what their imports lead to, and which of that is test support.
-import { remembered } from "../../../core/basics/memo.js";
+import { memoize } from "../../../core/basics/memo.js";
 import type { Files } from "../../language.js";
 import type { Unreadable } from "../../positions.js";
 import { isCode, isTestPath } from "../imports.js";
@@ -19,21 +19,21 @@ const TEST_LIBRARY = /["'](?:node:test|vitest|@jest\/globals|chai|ava|tape?|supe
 const SUPPORT_NAME = /(?:^|[/._-])(?:test(?:s|ing)?|specs?)[/._A-Z-]/;
 
 export function projectOf(files: Files): Project {
-  const textAt = remembered(files.read);
+  const textAt = memoize(files.read);
   const support = new Map<string, Module | Unreadable>();
   const moduleAt = (path: string): Module | Unreadable => support.get(path) ?? readModule(textAt(path), path);
 
   // Production code throws and asserts too, and that is no check of a test's.
-  const targetAt = remembered((path: string): ReturnType<Loader> => {
+  const targetAt = memoize((path: string): ReturnType<Loader> => {
     if (!isTestPath(path) && !SUPPORT_NAME.test(path) && !TEST_LIBRARY.test(textAt(path))) return "own";
     const module = moduleAt(path);
     support.set(path, module);
     return module.status === "parsed" ? module : "unread";
   });
 
-  const resolverFor = remembered((from: string) => remembered((specifier: string) => files.resolve(specifier, from)));
-  const loaderFor = remembered((from: string) =>
-    remembered((specifier: string): ReturnType<Loader> => {
+  const resolverFor = memoize((from: string) => memoize((specifier: string) => files.resolve(specifier, from)));
+  const loaderFor = memoize((from: string) =>
+    memoize((specifier: string): ReturnType<Loader> => {
       const path = resolverFor(from)(specifier).find(isCode);
       return path !== undefined ? targetAt(path) : specifier.startsWith(".") ? "own" : undefined;
     }),

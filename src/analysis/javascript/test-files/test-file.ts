@@ -1,5 +1,5 @@
 // A test file as its tests, each with the checks that it makes.
-import { remembered } from "../../../core/basics/memo.js";
+import { memoize } from "../../../core/basics/memo.js";
 import { holds, type Unreadable } from "../../positions.js";
 import { isFunction, optionOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
@@ -49,7 +49,7 @@ export interface TestReader {
 
 /** As `remembered`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */
 function rememberBySite<V>(make: (site: Site) => V): (site: Site) => V {
-  const listOf = remembered(({ sites }: Module) => new Array<V | null>(sites.length).fill(null));
+  const listOf = memoize(({ sites }: Module) => new Array<V | null>(sites.length).fill(null));
   let module: Module | undefined;
   let list: (V | null)[] = [];
   return (site) => {
@@ -67,7 +67,7 @@ const CONTEXT_NAME = /^(?:t|st|tt|t\d|assert)$/;
 
 export function testReader(project: Project, isListed: IsListed): TestReader {
   const { load } = project;
-  const moduleAt = remembered(project.moduleAt);
+  const moduleAt = memoize(project.moduleAt);
   const followed = rememberBySite((site: Site) => follow(site.root, site.steps, site, load));
 
   /** The functions that a runner calls with a context or a `done`. */
@@ -139,7 +139,7 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
     return checks;
   }
 
-  const declaredBy = remembered(({ node, module }: Helper): Declaration["sort"] | undefined => {
+  const declaredBy = memoize(({ node, module }: Helper): Declaration["sort"] | undefined => {
     for (const site of sitesIn(module, node)) {
       const found = declarationAt(site, followed(site), false);
       if (found) return found.sort;
@@ -216,7 +216,7 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
     return handed.length > 0 ? handed.flatMap(checksIn).filter(isReal) : [];
   }
 
-  const testsAt = remembered((path: string): TestFile | Unreadable => {
+  const testsAt = memoize((path: string): TestFile | Unreadable => {
     const module = moduleAt(path);
     if (module.status !== "parsed") return module;
     const known = testsIn(module, declarationOf);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { pathGlob } from "../../../core/basics/glob.js";
-import { remembered } from "../../../core/basics/memo.js";
+import { memoize } from "../../../core/basics/memo.js";
 import { closureOf } from "./closure.js";
 import { readModule } from "./module.js";
 import { argumentSites } from "./sites.js";
@@ -10,7 +10,7 @@ import { argumentSites } from "./sites.js";
 /** The text for the evaluator "near" of the case "a". */
 function textFor(files) {
   const find = (name) => (name.replace("./", "") in files ? name.replace("./", "") : undefined);
-  const moduleAt = remembered((path) => readModule(path, files[path]));
+  const moduleAt = memoize((path) => readModule(path, files[path]));
   const named = (path) => Object.keys(files).filter(pathGlob(path));
   const sources = { moduleAt, imported: find, named, hash: (path) => files[path] };
   const modules = [moduleAt("s.ts")];

@@ -1,5 +1,5 @@
 // What the rules on a source ask, answered for Python.
-import { remembered } from "../../../core/basics/memo.js";
+import { memoize } from "../../../core/basics/memo.js";
 import { holds } from "../../positions.js";
 import { type CalledFacts, type CallFacts, type SourceFacts, UNREACHABLE } from "../../source-rules.js";
 import { codeOf, dottedOf, type Module, moduleOf, ownerOf, soleValueOf } from "../module.js";
@@ -71,7 +71,7 @@ function numberAt({ args, keywords }: Call, { params }: Def, index: number): num
 
 export function sourceFactsOf(source: Module, files: readonly TestFile[], reader: Reader): SourceFacts {
   const tests = files.flatMap(({ running }) => running);
-  const isExpecting = remembered((test: Test) => expectsError(test, reader));
+  const isExpecting = memoize((test: Test) => expectsError(test, reader));
   const testAt = (node: Node): Test | undefined =>
     tests.find((test) => holds(test.node, node) && moduleOf(node) === moduleOf(test.node));
   const isPublic = (node: Node): node is Def =>

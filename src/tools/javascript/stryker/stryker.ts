@@ -1,7 +1,7 @@
 // Mutation testing of pairs. Several share one start of Stryker where that cannot change a result.
 import { resolve } from "node:path";
 import { CallError } from "../../../core/basics/errors.js";
-import { canonical, own, toJson } from "../../../core/basics/json.js";
+import { canonical, ownValue, toJson } from "../../../core/basics/json.js";
 import { count } from "../../../core/basics/text.js";
 import type { ReportedFile, StrykerReport } from "../../../formats/tool-reports/stryker-report.js";
 import { pathFrom } from "../../../host/disk.js";
@@ -76,7 +76,7 @@ const pathOf = ({ job }: MutationJob): string => pathFrom(job.home, job.source);
 function mutateAlone(pair: MutationJob): Promise<Mutated> {
   return withLauncher([pair], async ({ run, provenance }) => {
     const { files } = await run();
-    const file = own(files, pathOf(pair));
+    const file = ownValue(files, pathOf(pair));
     if (!file && Object.keys(files).length > 0)
       throw new CallError("Stryker's report is about another file", "malformed");
     return { file, provenance };
@@ -88,8 +88,10 @@ function mutateTogether(group: readonly MutationJob[]): Promise<Map<MutationJob,
   const isAlike = group.every((each) => hasSameTests(each, group[0] as MutationJob));
   return withLauncher(group, async ({ run, provenance }) => {
     const report = await run();
-    const sound = group.filter((pair) => isAlike || isOwnResult(report, own(report.files, pathOf(pair)), pair.job));
-    return new Map(sound.map((pair) => [pair, { file: own(report.files, pathOf(pair)), provenance }]));
+    const sound = group.filter(
+      (pair) => isAlike || isOwnResult(report, ownValue(report.files, pathOf(pair)), pair.job),
+    );
+    return new Map(sound.map((pair) => [pair, { file: ownValue(report.files, pathOf(pair)), provenance }]));
   }).catch(() => new Map());
 }
 

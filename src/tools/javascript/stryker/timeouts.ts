@@ -1,7 +1,7 @@
 // A time-out counts as a kill, and a busy machine makes survivors time out. So each gets a second, fairer trial.
 import { availableParallelism, loadavg } from "node:os";
 import { CallError } from "../../../core/basics/errors.js";
-import { own } from "../../../core/basics/json.js";
+import { ownValue } from "../../../core/basics/json.js";
 import type { ReportedFile, ReportedMutant } from "../../../formats/tool-reports/stryker-report.js";
 import { RUNNERS } from "../runners/runners.js";
 import type { Launcher } from "./process.js";
@@ -36,7 +36,7 @@ export async function retryTimeouts(file: ReportedFile, path: string, launcher: 
     // Stryker takes no range on a path that has to be escaped.
     mutate: /[[(*?{]/.test(path) ? undefined : [...new Set(ranges)],
   });
-  const again = new Map(own(report.files, path)?.mutants.map((mutant) => [keyOf(mutant), mutant]));
+  const again = new Map(ownValue(report.files, path)?.mutants.map((mutant) => [keyOf(mutant), mutant]));
   const mutants = file.mutants.map((mutant) => (isTimedOut(mutant) ? again.get(keyOf(mutant)) : mutant));
   if (mutants.includes(undefined))
     throw new CallError("a mutant timed out, and Stryker did not try it again", "timeout");

@@ -1,6 +1,6 @@
 // Which Stryker records a pair. A suite's pin is an exact version, or a major one, which means the release below.
 import { CallError } from "../../../core/basics/errors.js";
-import { own } from "../../../core/basics/json.js";
+import { ownValue } from "../../../core/basics/json.js";
 
 /** The newest that runs on Node 20. */
 export const USUAL_STRYKER = "9.6.1";
@@ -19,7 +19,7 @@ export function isAtLeast(version: string, least: string): boolean {
 export function versionToInstall(pin: string | undefined, newestTen = STRYKER_TEN, least = "0"): string {
   const majors = { 9: USUAL_STRYKER, 10: newestTen };
   const version =
-    pin === undefined ? (isAtLeast(USUAL_STRYKER, least) ? USUAL_STRYKER : least) : (own(majors, pin) ?? pin);
+    pin === undefined ? (isAtLeast(USUAL_STRYKER, least) ? USUAL_STRYKER : least) : (ownValue(majors, pin) ?? pin);
   if (!isAtLeast(version, least)) {
     throw new CallError(
       `Stryker ${version} gives wrong results with this version of the test runner. Set "mutation": { "stryker": "${least}" }`,
