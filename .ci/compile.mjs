@@ -2,14 +2,22 @@
 import { readdirSync, rmSync } from "node:fs";
 // esbuild is the compiler that tsup brings.
 import { buildSync } from "esbuild";
+import { TEXT_LOADERS } from "./text-files.mjs";
 
 export function compile() {
   rmSync(".build", { recursive: true, force: true });
   buildSync({
     entryPoints: readdirSync("src", { recursive: true })
-      .filter((file) => file.endsWith(".ts"))
+      .filter((file) => file.endsWith(".ts") && !file.endsWith(".d.ts"))
       .map((file) => `src/${file}`),
     outdir: ".build",
+    // Only the files that are imported as text are bundled in.
+    bundle: true,
+    external: ["*.js"],
+    packages: "external",
+    loader: TEXT_LOADERS,
+    platform: "node",
+    format: "esm",
     target: "es2022",
     sourcemap: true,
     logLevel: "error",

@@ -1,10 +1,11 @@
-import { STYLE } from "./assets.js";
 import { hashSource, html, type Markup, trusted } from "./markup.js";
+import { pageStyle } from "./page-files.js";
 
 /** A whole file, which may load nothing and run no script but this one. */
 export function documentOf(title: string, body: Markup, script?: string): string {
+  const style = pageStyle();
   const scripts = script === undefined ? "" : ` script-src ${hashSource(script)};`;
-  const policy = `default-src 'none';${scripts} style-src ${hashSource(STYLE)}; img-src data:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none';${scripts} style-src ${hashSource(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -14,7 +15,7 @@ export function documentOf(title: string, body: Markup, script?: string): string
 <meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,">
 <title>${title}</title>
-<style>${trusted(STYLE)}</style>
+<style>${trusted(style)}</style>
 </head>
 <body>
 ${body}

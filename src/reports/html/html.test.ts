@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { HOSTILE, largeReport, reportFullOf, reportOf, resultOf } from "../../e2e/support/sample-pages.js";
 import { formatHtml } from "./html.js";
@@ -13,11 +13,16 @@ const topOf = (report) =>
     .replace(/<[^>]*>/g, " ")
     .replace(/ +/g, " ");
 
-test("assets.ts is what page/embed.mjs makes of today's script and styles", async () => {
-  const folder = new URL("../../../src/reports/html/", import.meta.url);
-  const { assets } = await import(new URL("page/embed.mjs", folder).href);
-  const stored = readFileSync(new URL("assets.ts", folder), "utf8").replaceAll("\r\n", "\n");
-  assert.ok(stored === assets(), "Run: node src/reports/html/page/embed.mjs");
+test("the page has every file of page/, without its comments", () => {
+  const folder = new URL("../../../src/reports/html/page/", import.meta.url);
+  const squeezed = (text) => text.replace(/[\s;]/g, "");
+  const page = squeezed(formatHtml(reportOf([resultOf({})])));
+  const files = readdirSync(folder).filter((file) => /\.(?:css|js)$/.test(file));
+  assert.ok(files.includes("script.js"));
+  for (const file of files) {
+    const code = readFileSync(new URL(file, folder), "utf8").replace(/\/\*.*?\*\/|^ *\/\/.*/gm, "");
+    assert.ok(page.includes(squeezed(code)), file);
+  }
 });
 
 test("the policy allows the page's own script and styles, and no address", () => {

@@ -5,12 +5,12 @@ import { verdictLine } from "../next-step.js";
 import type { PrettyOptions } from "../pretty.js";
 import { remarksOf, TOPICS } from "../remarks.js";
 import { rowsOf } from "../rows.js";
-import { SCRIPT } from "./assets.js";
 import { changes } from "./changes.js";
 import { documentOf } from "./document.js";
 import { evidenceOf } from "./evidence.js";
 import { html, jsonScript } from "./markup.js";
 import { metrics } from "./metrics.js";
+import { pageScript } from "./page-files.js";
 import { ranking } from "./ranking.js";
 import { results } from "./results.js";
 import { verdict } from "./verdict.js";
@@ -50,5 +50,5 @@ export function formatHtml(report: RunReport, options: PrettyOptions = {}): stri
 ${verdict(view)}
 ${parts.map(({ id, title, body }) => html`<section id="${id}" tabindex="-1"><h2>${title}</h2>${body}</section>\n`)}</main>
 ${jsonScript("panels", view.evidence.bodies)}`;
-  return documentOf(`${verdictLine(report, rows)} · replaygate`, body, SCRIPT);
+  return documentOf(`${verdictLine(report, rows)} · replaygate`, body, pageScript());
 }

@@ -2,37 +2,11 @@
 
 import type { Schema } from "../../core/basics/schema-of.js";
 import { hashSource, html, type Markup, render, trusted } from "../../reports/html/markup.js";
+import STYLE from "./docs-page.css?raw";
+import SCRIPT from "./docs-page-forms.js?raw";
 import { errorsOf } from "./openapi.js";
 import { methodOf, OPERATIONS, type Operation } from "./operations.js";
 import { ERROR } from "./responses.js";
-
-const STYLE = `
-:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
-body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
-section { border-top: 1px solid #8886; margin-top: 2rem }
-code, pre, textarea { font: 0.875rem/1.4 ui-monospace, monospace; overflow-wrap: anywhere }
-h2 code { font-size: inherit }
-pre, textarea { box-sizing: border-box; width: 100%; padding: 0.75rem; background: #8881; border-radius: 6px; white-space: pre-wrap }
-pre:empty { display: none }
-button, input { font: inherit; padding: 0.25rem 0.75rem }
-summary { cursor: pointer; font-weight: 600; margin: 0.5rem 0 }
-ul ul { border-left: 1px solid #8884 }
-ul { list-style: none; padding-left: 1rem }
-i { opacity: 0.75 }`;
-
-const SCRIPT = `
-for (const form of document.forms) form.onsubmit = async (event) => {
-  event.preventDefault();
-  const [shown, token] = [form.querySelector("pre"), document.getElementById("token")?.value];
-  const headers = { "content-type": "application/json", ...(token && { authorization: "Bearer " + token }) };
-  shown.textContent = "Waiting…";
-  try {
-    const response = await fetch(form.dataset.path, { method: form.dataset.method, headers, body: form.elements.body?.value });
-    shown.textContent = response.status + "\\n" + JSON.stringify(await response.json(), null, 2);
-  } catch (error) {
-    shown.textContent = error.message;
-  }
-};`;
 
 export const PAGE_POLICY = `default-src 'none'; style-src ${hashSource(STYLE)}; script-src ${hashSource(SCRIPT)}; connect-src 'self'; img-src data:; frame-ancestors 'none'`;
 

@@ -7,6 +7,7 @@ import type { ToolOptions } from "../job.js";
 import { cachedFolder } from "../tool-cache.js";
 import { findPython, minorOf, type Python } from "./interpreter.js";
 import { foldersAbove } from "./layout.js";
+import DESCRIBE_ENVIRONMENT from "./scripts/describe_environment.py?raw";
 
 export interface Environment extends Python {
   /** Says which compiled packages fit, as in `cpython-311-linux-x86_64`. */
@@ -20,21 +21,6 @@ export interface Environment extends Python {
 }
 
 const OLDEST = 9;
-
-const ASK = `
-import json, sys, sysconfig
-from importlib import metadata
-def version(name):
-    try:
-        return {name: metadata.version(name)}
-    except Exception:
-        return {}
-print("environment|" + json.dumps({
-    "tag": sys.implementation.cache_tag + getattr(sys, "abiflags", "") + "-" + sysconfig.get_platform(),
-    "base": getattr(sys, "_base_executable", sys.executable),
-    "path": [each for each in sys.path[1:] if "-packages" not in each and not each.startswith(sys.base_prefix)],
-    "packages": {k: v for name in ("pytest", "coverage", "mutmut", "pip") for k, v in version(name).items()},
-}))`;
 
 /** Settings of one machine or of a parent run, which would change what the tests do. */
 const FOREIGN_VARIABLE =
@@ -54,7 +40,7 @@ export async function inspect(root: string, home: string, chosen: string | undef
     throw new CallError(
       `${program} is Python ${version}, and 3.${OLDEST} is the oldest that works. Set "python" to another`,
     );
-  const args = ["-c", ASK];
+  const args = ["-c", DESCRIBE_ENVIRONMENT];
   const { log } = await runProcess({ name: "Python", program, args, cwd: home, env: pythonVariables(), seconds: 60 });
   const answer = /^environment\|(.*)/m.exec(log)?.[1];
   if (answer === undefined) throw new CallError(`${program} failed: ${errorLines(log, root)}`);

@@ -13,10 +13,10 @@ import { runProcess } from "../../host/processes/process.js";
 import type { Mutated, MutationKeys } from "../language.js";
 import { cachedPackages, pythonVariables } from "./environment.js";
 import { minorOf } from "./interpreter.js";
-import { MUTANTS_SCRIPT } from "./mutants-script.js";
 import { requireRunner } from "./run-tests.js";
 import { makeSandbox, type PythonJob } from "./sandbox.js";
-import { TRIALS_SCRIPT } from "./trials-script.js";
+import MUTANTS_SCRIPT from "./scripts/mutants.py?raw";
+import TRIALS_SCRIPT from "./scripts/trials.py?raw";
 
 interface Edit {
   start: number;
@@ -36,7 +36,7 @@ interface Made extends Edit {
   compiles: boolean;
 }
 
-/** What `MUTANTS_SCRIPT` writes. */
+/** What scripts/mutants.py writes. */
 interface Mutants {
   text: string;
   encoding: string;
@@ -46,7 +46,7 @@ interface Mutants {
   tripwires: Edit[];
 }
 
-/** What `TRIALS_SCRIPT` writes. */
+/** What scripts/trials.py writes. */
 type Trials = { outcomes: string[] } | { problem: "red" | "spoiled" | "unloaded"; failures?: TestFailure[] };
 
 const MUTMUT = "3.10.0";

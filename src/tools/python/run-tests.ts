@@ -14,7 +14,7 @@ import { cachedPackages, installCommand } from "./environment.js";
 import { minorOf } from "./interpreter.js";
 import { makeSandbox, type PythonJob } from "./sandbox.js";
 
-/** What `TESTS_SCRIPT` writes. Its paths are those of the copy. */
+/** What scripts/replaygate_tests.py writes. Its paths are those of the copy. */
 interface Answer extends Pick<TestFacts, "passed" | "skipped" | "failures"> {
   /** pytest refused its arguments or settings, or crashed. */
   broken?: true;

@@ -10,7 +10,7 @@ import type { PairJob } from "../language.js";
 import { type Environment, pythonVariables } from "./environment.js";
 import type { PythonGraph } from "./graph.js";
 import { foldersAbove, isForTests, SHARED_SETTINGS } from "./layout.js";
-import { TESTS_SCRIPT } from "./tests-script.js";
+import TESTS_SCRIPT from "./scripts/replaygate_tests.py?raw";
 
 export interface PythonJob extends PairJob {
   graph: PythonGraph;

@@ -41,6 +41,8 @@ export interface Engine {
   prefix: string;
   /** They start a worker, which answers each line of its input with one line. */
   args: readonly string[];
+  /** The files that the worker needs in its working folder, by their paths. It sees no other file of ours. */
+  files?: Readonly<Record<string, string>>;
   prepare(
     task: ScoreTask,
     tests: string,

@@ -1,5 +1,5 @@
 // The operating system's walls around a worker, where it has some.
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CallError, isCallError } from "../../core/basics/errors.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
@@ -70,6 +70,10 @@ export function isolated(
 ): { program: string; args: string[]; cwd: string } {
   const [cwd, root] = [join(scratch, "work"), join(scratch, "root")];
   for (const folder of [cwd, root]) mkdirSync(folder);
+  for (const [path, text] of Object.entries(engine.files ?? {})) {
+    mkdirSync(dirname(join(cwd, path)), { recursive: true });
+    writeFileSync(join(cwd, path), text);
+  }
   if (by === "none") return { program: engine.program, args: [...args], cwd };
   const twice = (flag: string, paths: readonly string[]): string[] => paths.flatMap((path) => [flag, path, path]);
   const walls =

@@ -6,7 +6,7 @@ import { CallError } from "../../core/basics/errors.js";
 import { isRecord, parseJson } from "../../core/basics/json.js";
 import { withCleanup, withScratchFolder } from "../../host/processes/cleanup.js";
 import { killTree } from "../../host/processes/process.js";
-import type { Engine, Run } from "./engine.js";
+import { type Engine, LIMITS, type Run } from "./engine.js";
 import { ENVIRONMENT, type IsolationName, isolated } from "./isolation.js";
 
 export interface Answer {
@@ -58,7 +58,7 @@ export function startWorker(engine: Engine, by: IsolationName): Worker {
         hold("ref");
         const patience = patienceOf(run.seconds);
         const limit = setTimeout(end, (patience + SECONDS_TO_ANSWER) * 1000);
-        child.stdin.write(`${JSON.stringify({ ...run, token, patience })}\n`);
+        child.stdin.write(`${JSON.stringify({ ...run, token, patience, limits: LIMITS })}\n`);
         const answer = parseJson((await lines.next()).value ?? "")?.value;
         clearTimeout(limit);
         hold("unref");

@@ -9,6 +9,11 @@ import { type Job, type Limits, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf, variablesIn } from "../test-script.js";
 import { c8Meter } from "./c8.js";
 import { binOf, commandSetup, packageOf, pluginFits, type Runner } from "./runner.js";
+import COMMON_JS_CONFIG from "./scripts/jasmine-config.cjs?raw";
+import MODULE_CONFIG from "./scripts/jasmine-config.mjs?raw";
+import PAIR from "./scripts/jasmine-pair.cjs?raw";
+import PROBE from "./scripts/jasmine-probe.cjs?raw";
+import REPORTER from "./scripts/jasmine-reporter.cjs?raw";
 import { factsOfEvents, runReporting } from "./test-events.js";
 
 const JASMINE = /(?:^|\/)jasmine(?:\.js)?$/;
@@ -19,16 +24,6 @@ const LOADERS: Record<string, string[]> = {
   tsx: ["--import", "tsx"],
   "babel-node": ["-r", "@babel/register"],
 };
-
-/** Loaded after the tests, since a helper that sets up another reporter usually clears those that are there. */
-const REPORTER = `const TYPES = { passed: "pass", failed: "fail" };
-const blame = (name, { failedExpectations = [] }) => failedExpectations.length > 0 && events.push({ type: "fail", name });
-jasmine.getEnv().addReporter({
-  jasmineStarted() { start(); },
-  specDone({ status, fullName }) { events.push({ type: TYPES[status] ?? "pending", name: fullName }); },
-  suiteDone(suite) { blame(suite.fullName + ", outside any test", suite); },
-  jasmineDone(run) { blame("an error outside any test", run); events.push({ type: "end" }); },
-});`;
 
 function flagsIn(script: string): string[] {
   const words = commandWith(script, JASMINE, PROGRAM);
@@ -78,28 +73,22 @@ function supportGlobs(home: string): string[] {
 
 const majorOf = (job: Job): number => Number.parseInt(packageOf("jasmine", job).version, 10);
 
-/** The project's configuration with only the pair's tests. Its paths start at the working folder, wherever that is. */
+/** Writes the project's configuration with only the pair's tests, followed by the files in `last`. Gives its path. */
 function writeConfig(job: Job, scratch: string, last: readonly string[] = []): string {
   const flags = flagsIn(testScript(job.home));
-  const own = configFileOf(job.home);
-  const path = `resolve(${JSON.stringify(own)})`;
-  const isModule = majorOf(job) >= 4 && own !== undefined && !own.endsWith(".json");
-  const loaded = isModule ? `(await import(pathToFileURL(${path}))).default` : own ? `require(${path})` : "{}";
-  const given = (flag: RegExp): string => JSON.stringify(valuesOf(flags, flag));
-  const tests = JSON.stringify(job.tests.map((test) => literalGlob(pathFrom(job.home, test))));
+  const configFile = configFileOf(job.home);
+  const pair = {
+    configFile,
+    tests: job.tests.map((test) => literalGlob(pathFrom(job.home, test))),
+    last: last.map(literalGlob),
+    helpers: valuesOf(flags, /^--helper$/),
+    requires: valuesOf(flags, /^--require$/),
+  };
+  writeFileSync(join(scratch, "jasmine-pair.json"), JSON.stringify(pair));
+  writeFileSync(join(scratch, "jasmine-pair.cjs"), PAIR);
+  const isModule = majorOf(job) >= 4 && configFile !== undefined && !configFile.endsWith(".json");
   const file = join(scratch, isModule ? "jasmine.mjs" : "jasmine.cjs");
-  writeFileSync(
-    file,
-    `${isModule ? 'import { posix, resolve } from "path"; import { pathToFileURL } from "url";' : 'const { posix, resolve } = require("path");'}
-const own = ${loaded};
-${isModule ? "export default" : "module.exports ="} {
-  ...own,
-  spec_files: [...${tests}.map((test) => posix.relative(own.spec_dir ?? ".", test)), ...${JSON.stringify(last.map(literalGlob))}],
-  helpers: [...(own.helpers ?? []), ...${given(/^--helper$/)}],
-  requires: [...(own.requires ?? []), ...${given(/^--require$/)}.map((name) => (name[0] === "." ? resolve(name) : name))],
-  reporters: [],
-};`,
-  );
+  writeFileSync(file, isModule ? MODULE_CONFIG : COMMON_JS_CONFIG);
   return file;
 }
 
@@ -115,9 +104,8 @@ const commandOf = (job: Job, scratch: string, last?: readonly string[]): string[
 
 /** Stryker's plugin hears of results through a reporter that it adds before any file loads. No test is run here. */
 async function keepsReporters(job: Job, limits: Limits): Promise<boolean> {
-  const reporter = "module.exports = class { jasmineStarted() { start(); } };";
   const args = (file: string): string[] => [...commandOf(job, limits.scratch), "--filter=(?!)", `--reporter=${file}`];
-  return (await runReporting(job, { name: "jasmine", reporter, args }, limits)).events !== undefined;
+  return (await runReporting(job, { name: "jasmine", reporter: PROBE, args }, limits)).events !== undefined;
 }
 
 export const jasmine: Runner = {

@@ -8,28 +8,10 @@ import { type Job, type Limits, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
 import { c8Meter } from "./c8.js";
 import { binOf, commandSetup, packageOf, pluginFits, type Runner } from "./runner.js";
+import REPORTER from "./scripts/mocha-reporter.cjs?raw";
 import { factsOfEvents, type Reported, runReporting, type TestEvent } from "./test-events.js";
 
 const MOCHA = /(?:^|\/)_?mocha(?:\.js)?$/;
-
-/** After the last test, mocha may swallow an error. A timer or a socket that is left open gets two seconds. */
-const REPORTER = `const realTimeout = require("timers").setTimeout;
-module.exports = function (runner, options) {
-  start();
-  for (const file of options.files) events.push({ type: "load", file });
-  for (const type of ["pass", "fail", "pending"]) {
-    runner.on(type, (test) => events.push({ type, name: test.fullTitle(), file: test.file }));
-  }
-  runner.on("end", () => {
-    events.push({ type: "end" });
-    function late() {
-      events.push({ type: "fail", name: "an unhandled error after the last test" });
-      process.exit(1);
-    }
-    process.once("uncaughtExceptionMonitor", late).prependOnceListener("unhandledRejection", late);
-    realTimeout(() => process.exit(), 2000).unref();
-  });
-};`;
 
 function flagsIn(script: string): string[] {
   const withValue = /^(?:--require|-r|--ui|-u|--config|--opts|--file|--timeout|-t|--import|--loader|--node-option|-n)$/;

@@ -11,14 +11,7 @@ import { registerUrl } from "../../../host/typescript/loader.js";
 import { type Job, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript } from "../test-script.js";
 import { type Runner, runTool } from "./runner.js";
-
-const REPORTER = `export default async function* (events) {
-  for await (const { type, data } of events) {
-    const { name, file, skip, todo, message, details } = data ?? {};
-    const event = { type, name, file, skip, todo, message, is: details?.type, why: details?.error?.failureType };
-    if (/^test:(pass|fail|stderr)$/.test(type)) yield JSON.stringify(event) + "\\n";
-  }
-}`;
+import REPORTER from "./scripts/node-test-reporter.mjs?raw";
 
 interface TestEvent {
   type: "test:pass" | "test:fail" | "test:stderr";

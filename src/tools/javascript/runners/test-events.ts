@@ -6,6 +6,7 @@ import { isFile, pathFrom } from "../../../host/disk.js";
 import { errorLines, type Finished } from "../../../host/processes/process.js";
 import type { Job, Limits } from "../../job.js";
 import { runTool } from "./runner.js";
+import EVENTS from "./scripts/events.cjs?raw";
 
 export interface TestEvent {
   type: "load" | "pass" | "fail" | "pending" | "end";
@@ -18,7 +19,7 @@ export type Reported = Finished & { events: TestEvent[] | undefined };
 
 export interface Reporting {
   name: string;
-  /** A CommonJS module. It pushes to `events`, and calls `start()` when the runner takes it into use. */
+  /** The text of a CommonJS module, which reports through scripts/events.cjs. */
   reporter: string;
   /** The arguments for Node, given the reporter's path. */
   args(reporter: string): readonly string[];
@@ -26,9 +27,8 @@ export interface Reporting {
 
 export async function runReporting(job: Job, { name, reporter, args }: Reporting, limits: Limits): Promise<Reported> {
   const [module, eventFile] = [join(limits.scratch, "reporter.cjs"), join(limits.scratch, "events.json")];
-  const prelude = `const events = [], { writeFileSync } = require("fs");
-const start = () => process.on("exit", () => writeFileSync(${JSON.stringify(eventFile)}, JSON.stringify(events)));`;
-  writeFileSync(module, `${prelude}\n${reporter}`);
+  writeFileSync(join(limits.scratch, "events.cjs"), EVENTS);
+  writeFileSync(module, reporter);
   rmSync(eventFile, { force: true });
   const finished = await runTool(job, { name, args: args(module), seconds: limits.seconds });
   return { ...finished, events: isFile(eventFile) ? JSON.parse(readFileSync(eventFile, "utf8")) : undefined };

@@ -10,6 +10,8 @@ import { cachedPackages } from "../../tool-cache.js";
 import { isAtLeast, STRYKER_TEN } from "../stryker/version.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
 import { commandSetup, packageOf, pluginFits, type Runner, runTool, type StrykerSetup } from "./runner.js";
+import REGISTER_HOOKS from "./scripts/register-hooks.mjs?raw";
+import HOOKS from "./scripts/vitest-hooks.mjs?raw";
 import { checkAllRan, type FileResult, factsOf, readResults, sourceCoverage, strangersIn } from "./test-results.js";
 
 const V8_PROVIDER = "@vitest/coverage-v8";
@@ -30,14 +32,15 @@ async function coverageProvider(job: Job): Promise<{ name: string; args: string[
   const { version, folder } = packageOf("vitest", job);
   const cache = realpathSync(await cachedPackages([`${V8_PROVIDER}@${version}`], job.tools));
   const provider = join(cache, "node_modules", V8_PROVIDER, "dist/index.js");
-  const urlOf = (path: string): string => JSON.stringify(pathToFileURL(path).href);
-  // The workers import it by name whatever the configuration says, and it must find the project's vitest in turn.
-  const hook = `export function resolve(name, context, next) {
-    if (name === "${V8_PROVIDER}") return next(${urlOf(provider)}, context);
-    const isPeer = /^vite(st)?(\\/|$)/.test(name) && context.parentURL?.startsWith(${urlOf(cache)});
-    return next(name, isPeer ? { ...context, parentURL: ${urlOf(join(folder, "package.json"))} } : context);
-  }`;
-  const preload = asModule(`import { register } from "node:module"; register(${JSON.stringify(asModule(hook))});`);
+  const urlOf = (path: string): string => pathToFileURL(path).href;
+  const parameters = new URLSearchParams({
+    hooks: asModule(HOOKS),
+    name: V8_PROVIDER,
+    provider: urlOf(provider),
+    cache: urlOf(cache),
+    vitest: urlOf(join(folder, "package.json")),
+  });
+  const preload = `${asModule(REGISTER_HOOKS)}#${parameters}`;
   return {
     name: "v8",
     args: ["--coverage.provider=custom", `--coverage.customProviderModule=${provider}`],

@@ -11,6 +11,7 @@ import { errorLines } from "../../../host/processes/process.js";
 import { type Job, type Limits, literalGlob } from "../../job.js";
 import { runTool, type StrykerSetup } from "../runners/runner.js";
 import { RUNNERS } from "../runners/runners.js";
+import COPY_CONFIG from "./copy-config.mjs?raw";
 import type { Stryker } from "./find.js";
 
 export type Config = Record<string, unknown>;
@@ -30,11 +31,9 @@ const WITH_PLUGINS = ["checkers", "checkerNodeArgs", "ignorers", "typescriptChec
 export async function readOwnConfig(file: string | undefined, job: Job, { scratch, seconds }: Limits): Promise<Config> {
   if (file === undefined || file.endsWith(".json")) return readConfig(file);
   const copy = join(scratch, "own-config.json");
-  const code = `const { default: config } = await import(${JSON.stringify(pathToFileURL(file).href)});
-    (await import("node:fs")).writeFileSync(${JSON.stringify(copy)}, JSON.stringify(config ?? null));`;
   const { log } = await runTool(job, {
     name: "Stryker's configuration",
-    args: ["--input-type=module", "--eval", code],
+    args: ["--input-type=module", "--eval", COPY_CONFIG, pathToFileURL(file).href, copy],
     seconds,
   });
   const config: unknown = isFile(copy) ? JSON.parse(readFileSync(copy, "utf8")) : undefined;

@@ -7,8 +7,17 @@ import type { Engine, Prepared } from "../engine.js";
 import type { ScoreTask } from "../task.js";
 import { instrumentCode } from "./instrument-code.js";
 import { brokenRule, instrumentTests } from "./instrument-tests.js";
-import { JAVASCRIPT_WORKER } from "./program.js";
 import { compiles } from "./rewrite.js";
+import collect from "./worker/collect.cjs?raw";
+import expect from "./worker/expect.cjs?raw";
+import report from "./worker/report.cjs?raw";
+import run from "./worker/run.cjs?raw";
+import steps from "./worker/steps.cjs?raw";
+import supervisor from "./worker/supervisor.cjs?raw";
+import wait from "./worker/wait.cjs?raw";
+import watch from "./worker/watch.cjs?raw";
+
+const WORKER = { supervisor, run, report, watch, steps, wait, expect, collect };
 
 const NO_PROGRAM = "throw new SyntaxError()";
 
@@ -39,7 +48,8 @@ export function javascriptEngine(): Engine {
     name: `Node ${Number.parseInt(process.versions.node, 10)}`,
     program,
     prefix: dirname(dirname(program)),
-    args: ["-e", JAVASCRIPT_WORKER],
+    args: ["worker/supervisor.cjs"],
+    files: Object.fromEntries(Object.entries(WORKER).map(([name, text]) => [`worker/${name}.cjs`, text])),
     prepare: async (task, tests) => prepare(task, tests),
   };
 }

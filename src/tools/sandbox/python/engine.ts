@@ -2,11 +2,18 @@ import { CallError } from "../../../core/basics/errors.js";
 import { runProcess } from "../../../host/processes/process.js";
 import { findPython, minorOf } from "../../python/interpreter.js";
 import type { Engine } from "../engine.js";
-import { PYTHON_WORKER } from "./program.js";
+import BASE_PYTHON from "./base_python.py?raw";
+import background from "./worker/background.py?raw";
+import collect from "./worker/collect.py?raw";
+import fork from "./worker/fork.py?raw";
+import instrument from "./worker/instrument.py?raw";
+import own_pytest from "./worker/own_pytest.py?raw";
+import start from "./worker/start.py?raw";
+import supervisor from "./worker/supervisor.py?raw";
+import watch from "./worker/watch.py?raw";
 
-/** A virtual environment's packages are not used, so it is the Python behind it that runs. */
-const ASK_BASE = `import os, sys
-for path in getattr(sys, "_base_executable", sys.executable), sys.base_prefix: print(os.path.realpath(path))`;
+/** The modules of the worker. Each comes after those that it imports. */
+const MODULES = { instrument, watch, own_pytest, collect, background, fork, supervisor };
 
 export async function pythonEngine(root: string, chosen: string | undefined): Promise<Engine> {
   if (process.platform === "win32")
@@ -21,7 +28,7 @@ export async function pythonEngine(root: string, chosen: string | undefined): Pr
   const { log } = await runProcess({
     name: "Python",
     program: found,
-    args: ["-I", "-c", ASK_BASE],
+    args: ["-I", "-c", BASE_PYTHON],
     cwd: root,
     env: {},
     seconds: 60,
@@ -31,7 +38,7 @@ export async function pythonEngine(root: string, chosen: string | undefined): Pr
     name: `Python 3.${minor}`,
     program,
     prefix,
-    args: ["-S", "-B", "-c", PYTHON_WORKER],
+    args: ["-S", "-B", "-c", start, JSON.stringify(MODULES)],
     prepare: async ({ code }, tests, inspect) => ({
       ...(await inspect({ inspect: true, code, tests, files: {} })),
       runOn: (version) => ({ code: version, tests }),

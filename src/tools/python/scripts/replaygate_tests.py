@@ -1,6 +1,9 @@
-/** Runs a pair's tests with pytest or unittest, under coverage.py if asked to, and writes what happened. */
-export const TESTS_SCRIPT = String.raw`
-import json, os, re, sys
+"""Runs a pair's tests with pytest or unittest, under coverage.py if asked to, and writes what happened."""
+
+import json
+import os
+import re
+import sys
 
 
 def describe(error):
@@ -29,7 +32,9 @@ def run_pytest(job, facts, quick):
 
     wanted = {os.path.normcase(test): test for test in job["tests"]}
     files, outcomes = {}, {}
-    file_of = lambda node: wanted.get(os.path.normcase(str(getattr(node, "path", None) or node.fspath)))
+
+    def file_of(node):
+        return wanted.get(os.path.normcase(str(getattr(node, "path", None) or node.fspath)))
 
     class Witness:
         @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -177,4 +182,3 @@ def read_request():
 if __name__ == "__main__":
     request = read_request()
     run(request, request.get("quick", False))
-`;

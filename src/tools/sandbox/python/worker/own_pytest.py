@@ -1,5 +1,21 @@
-// Python, run inside the sandbox: the part of pytest's interface that unit tests use, so that nothing is installed.
-export const PYTEST: string = `
+"""The part of pytest's interface that unit tests use, so that nothing has to be installed."""
+
+import collections
+import contextlib
+import inspect
+import io
+import math
+import numbers
+import os
+import pathlib
+import re
+import sys
+import tempfile
+import types
+import warnings
+from unittest import mock
+
+
 class Failed(BaseException):
     pass
 
@@ -11,6 +27,7 @@ class Skipped(BaseException):
 def throw(sort):
     def thrower(*_, **__):
         raise sort()
+
     return thrower
 
 
@@ -66,6 +83,7 @@ class Approx:
             if a != a or b != b or abs(b) == math.inf:
                 return self.nan_ok and a != a and b != b
             return abs(a - b) <= max(self.rel * float(abs(b)), self.abs)
+
         return is_near(actual, self.expected)
 
 
@@ -127,21 +145,36 @@ class MonkeyPatch:
 
 
 def capsys(stack):
-    streams = [stack.enter_context(to(io.StringIO())) for to in (contextlib.redirect_stdout, contextlib.redirect_stderr)]
+    streams = [
+        stack.enter_context(to(io.StringIO())) for to in (contextlib.redirect_stdout, contextlib.redirect_stderr)
+    ]
+
     def readouterr():
         texts = [stream.getvalue() for stream in streams]
         for stream in streams:
             stream.seek(0)
             stream.truncate()
         return collections.namedtuple("Captured", "out err")(*texts)
+
     return types.SimpleNamespace(readouterr=readouterr)
 
 
-BUILT_IN_FIXTURES = {"tmp_path": lambda _: pathlib.Path(tempfile.mkdtemp()), "monkeypatch": MonkeyPatch, "capsys": capsys}
+BUILT_IN_FIXTURES = {
+    "tmp_path": lambda _: pathlib.Path(tempfile.mkdtemp()),
+    "monkeypatch": MonkeyPatch,
+    "capsys": capsys,
+}
 
 pytest = sys.modules["pytest"] = types.ModuleType("pytest")
 vars(pytest).update(
-    raises=raises, warns=warns, approx=Approx, mark=Mark(), param=Param, fixture=fixture, MonkeyPatch=MonkeyPatch,
-    fail=throw(Failed), skip=throw(Skipped), xfail=throw(Skipped),
+    raises=raises,
+    warns=warns,
+    approx=Approx,
+    mark=Mark(),
+    param=Param,
+    fixture=fixture,
+    MonkeyPatch=MonkeyPatch,
+    fail=throw(Failed),
+    skip=throw(Skipped),
+    xfail=throw(Skipped),
 )
-`;

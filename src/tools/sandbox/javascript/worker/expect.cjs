@@ -1,11 +1,18 @@
-// JavaScript, run inside the sandbox: the part of jest's and vitest's interface that unit tests use.
-export const EXPECT: string = `
+// The part of jest's and vitest's interface that unit tests use.
+"use strict";
+// The tests may replace any global, so these are taken before the tests run.
+const { Array, Error, Number, Object, Promise, String } = globalThis;
+const assert = require("node:assert");
+const { isDeepStrictEqual } = require("node:util");
+const { tally } = require("./steps.cjs");
+
 const MATCHER = Symbol();
 const matcher = (accepts) => ({ [MATCHER]: accepts });
 
 function alike(a, b, isPart) {
   if (b?.[MATCHER]) return b[MATCHER](a);
-  const isPlain = (value) => typeof value === "object" && value !== null && /Object|Array]/.test({}.toString.call(value));
+  const isPlain = (value) =>
+    typeof value === "object" && value !== null && /Object|Array]/.test({}.toString.call(value));
   if (!isPlain(a) || !isPlain(b)) return isDeepStrictEqual(a, b);
   if (Array.isArray(a) !== Array.isArray(b) || (Array.isArray(a) && a.length !== b.length)) return false;
   return [...(isPart ? [] : Object.keys(a)), ...Object.keys(b)].every((key) => alike(a[key], b[key], isPart));
@@ -61,15 +68,6 @@ const MATCHERS = {
   toHaveBeenNthCalledWith: (a, nth, ...args) => alike(a.mock.calls[nth - 1], args),
 };
 
-/** Of the test that is running. */
-let tally = { made: 0 };
-
-function checkTally() {
-  const { made, isRight } = tally;
-  tally = { made: 0 };
-  if (isRight && !isRight(made)) fail(new assert.AssertionError({ message: "another number of assertions" }));
-}
-
 function expect(actual) {
   tally.made++;
   const matchers = (give) => {
@@ -82,7 +80,8 @@ function expect(actual) {
       );
     return { ...all(true), not: all(false) };
   };
-  const thrown = (name, error) => (name.startsWith("toThrow") ? () => assert.fail(error instanceof Error ? error : String(error)) : error);
+  const thrown = (name, error) =>
+    name.startsWith("toThrow") ? () => assert.fail(error instanceof Error ? error : String(error)) : error;
   return {
     ...matchers((_, check) => check(actual)),
     get resolves() {
@@ -90,13 +89,22 @@ function expect(actual) {
     },
     get rejects() {
       const promise = typeof actual === "function" ? actual() : actual;
-      return matchers((name, check) => promise.then(() => assert.fail(), (error) => check(thrown(name, error))));
+      return matchers((name, check) =>
+        promise.then(
+          () => assert.fail(),
+          (error) => check(thrown(name, error)),
+        ),
+      );
     },
   };
 }
 Object.assign(expect, {
-  assertions: (wanted) => void (tally.isRight = (made) => made === wanted),
-  hasAssertions: () => void (tally.isRight = (made) => made > 0),
+  assertions: (wanted) => {
+    tally.isRight = (made) => made === wanted;
+  },
+  hasAssertions: () => {
+    tally.isRight = (made) => made > 0;
+  },
   anything: () => matcher((a) => a !== null && a !== undefined),
   any: (type) => matcher((a) => a !== null && a !== undefined && Object(a) instanceof type),
   objectContaining: (b) => matcher((a) => alike(a, b, true)),
@@ -118,18 +126,36 @@ function fn(usual) {
     RejectedValue: (error) => () => Promise.reject(error),
   };
   for (const [name, make] of Object.entries(makers)) {
-    spy["mock" + name] = (given) => ((usual = make(given)), spy);
-    spy["mock" + name + "Once"] = (given) => (queue.push(make(given)), spy);
+    spy[`mock${name}`] = (given) => {
+      usual = make(given);
+      return spy;
+    };
+    spy[`mock${name}Once`] = (given) => {
+      queue.push(make(given));
+      return spy;
+    };
   }
-  return Object.assign(spy, { mock: { calls: [] }, mockClear: () => void (spy.mock.calls = []) });
+  return Object.assign(spy, {
+    mock: { calls: [] },
+    mockClear() {
+      spy.mock.calls = [];
+    },
+  });
 }
 const jest = {
   fn,
   spyOn(owner, key) {
     const real = owner[key];
-    restorers.push(() => (owner[key] = real));
-    return (owner[key] = Object.assign(fn(real), { mockRestore: restorers.at(-1) }));
+    restorers.push(() => {
+      owner[key] = real;
+    });
+    const spy = Object.assign(fn(real), { mockRestore: restorers.at(-1) });
+    owner[key] = spy;
+    return spy;
   },
-  restoreAllMocks: () => restorers.splice(0).reverse().forEach((restore) => restore()),
+  restoreAllMocks() {
+    for (const restore of restorers.splice(0).reverse()) restore();
+  },
 };
-`;
+
+module.exports = { expect, jest };

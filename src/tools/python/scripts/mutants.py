@@ -1,12 +1,18 @@
-/**
- * Asks mutmut for the mutants of one file, each as an edit to its text. It uses mutmut's insides, so it holds for the
- * pinned version only. Offsets count code points.
- *
- * mutmut by itself leaves out much code, because it wraps each function in a switch between its mutants. Here each
- * mutant is written to the file, so the visitor Wide takes that code back in.
- */
-export const MUTANTS_SCRIPT = String.raw`
-import dataclasses, json, os, re, sys, tokenize, warnings
+"""Asks mutmut for the mutants of one file, each as an edit to its text.
+
+It uses mutmut's insides, so it holds for the pinned version only. Offsets count code points.
+
+mutmut by itself leaves out much code, because it wraps each function in a switch between its mutants. Here each
+mutant is written to the file, so the visitor Wide takes that code back in.
+"""
+
+import dataclasses
+import json
+import os
+import re
+import sys
+import tokenize
+import warnings
 
 with open(sys.argv[1], encoding="utf-8") as file:
     job = json.load(file)
@@ -33,7 +39,10 @@ starts = [0]
 for line in text.split("\n"):
     starts.append(starts[-1] + len(line) + 1)
 code_of = wrapper.module.code_for_node
-offset = lambda position: starts[position.line - 1] + position.column
+
+
+def offset(position):
+    return starts[position.line - 1] + position.column
 
 
 class Plain(MutationVisitor):
@@ -85,9 +94,20 @@ def is_decorated(function):
 def is_stub(function):
     """A signature for the type checker, or an abstract method, whose body never runs."""
     lines = function.body.body
-    statements = [each for line in lines for each in (line.body if isinstance(line, cst.SimpleStatementLine) else [line])]
-    is_empty = lambda each: isinstance(each, cst.Pass) or isinstance(getattr(each, "value", None), (cst.Ellipsis, cst.SimpleString)) and isinstance(each, cst.Expr)
-    return all(map(is_empty, statements)) or any(code_of(each.decorator).endswith("overload") for each in function.decorators)
+    statements = [
+        each for line in lines for each in (line.body if isinstance(line, cst.SimpleStatementLine) else [line])
+    ]
+
+    def is_empty(each):
+        return (
+            isinstance(each, cst.Pass)
+            or isinstance(getattr(each, "value", None), (cst.Ellipsis, cst.SimpleString))
+            and isinstance(each, cst.Expr)
+        )
+
+    return all(map(is_empty, statements)) or any(
+        code_of(each.decorator).endswith("overload") for each in function.decorators
+    )
 
 
 def is_declaration(node):
@@ -101,9 +121,13 @@ def is_declaration(node):
     if not isinstance(node, (cst.Assign, cst.AnnAssign, cst.AugAssign)) or node.value is None:
         return False
     name = code_of(node.targets[0].target if isinstance(node, cst.Assign) else node.target)
-    is_alias = re.match(r"_?[A-Z]\w*[a-z]", name) and isinstance(node.value, (cst.Subscript, cst.BinaryOperation, cst.Name, cst.Attribute))
+    is_alias = re.match(r"_?[A-Z]\w*[a-z]", name) and isinstance(
+        node.value, (cst.Subscript, cst.BinaryOperation, cst.Name, cst.Attribute)
+    )
     is_alias = is_alias or (isinstance(node, cst.AnnAssign) and "TypeAlias" in code_of(node.annotation.annotation))
-    is_type = re.match(r"(\w+\.)?(TypeVar|TypeVarTuple|ParamSpec|NewType|TypedDict|getLogger|get_logger)\(", code_of(node.value))
+    is_type = re.match(
+        r"(\w+\.)?(TypeVar|TypeVarTuple|ParamSpec|NewType|TypedDict|getLogger|get_logger)\(", code_of(node.value)
+    )
     return bool(re.fullmatch(r"__\w+__", name) or is_alias or is_type)
 
 
@@ -115,7 +139,9 @@ class Wide(Plain):
 
     def _skip_node_and_children(self, node):
         if isinstance(node, (cst.FunctionDef, cst.ClassDef)):
-            return positions[node].start.line in self._ignored_node_lines or (isinstance(node, cst.FunctionDef) and is_stub(node))
+            return positions[node].start.line in self._ignored_node_lines or (
+                isinstance(node, cst.FunctionDef) and is_stub(node)
+            )
         if isinstance(node, (cst.Call, cst.Param)):
             return False
         return (is_declaration(node) and not functions_around(node)) or super()._skip_node_and_children(node)
@@ -176,16 +202,19 @@ functions, mutants = {}, []
 for key, mutation in {**wide, **decorated, **plain}.items():
     around = functions_around(mutation.original_node)
     mutated = text_with(mutation.original_node, mutation.mutated_node)
-    mutants.append({
-        **edit_to(mutated, mutation.original_node),
-        "type": mutation_operators[key[1]][1],
-        "function": functions.setdefault(around[-1], len(functions)) if around else None,
-        "reach": "plain" if key in plain else "decorated" if key in decorated else "wide",
-        "isInDecorated": key not in plain and any(map(is_decorated, around)),
-        "isOff": key not in allowed,
-        "compiles": compiles(mutated),
-    })
+    mutants.append(
+        {
+            **edit_to(mutated, mutation.original_node),
+            "type": mutation_operators[key[1]][1],
+            "function": functions.setdefault(around[-1], len(functions)) if around else None,
+            "reach": "plain" if key in plain else "decorated" if key in decorated else "wide",
+            "isInDecorated": key not in plain and any(map(is_decorated, around)),
+            "isOff": key not in allowed,
+            "compiles": compiles(mutated),
+        }
+    )
 types = sorted({operator[1] for operator in mutation_operators})
 with open("mutants.json", "w", encoding="utf-8") as file:
-    json.dump(dict(text=text, encoding=encoding, types=types, mutants=mutants, tripwires=list(map(tripwire, functions))), file)
-`;
+    json.dump(
+        dict(text=text, encoding=encoding, types=types, mutants=mutants, tripwires=list(map(tripwire, functions))), file
+    )

@@ -1,10 +1,24 @@
-// Python, run inside the sandbox: finds the tests of a module as pytest and unittest would.
-export const COLLECT: string = String.raw`
+"""Finds the tests of a module as pytest and unittest would."""
+
+import asyncio
+import contextlib
+import functools
+import inspect
+import re
+import types
+import unittest
+from unittest import mock
+
+from own_pytest import BUILT_IN_FIXTURES, Fixture, Param, Skipped
+
+
 def wanted_by(function):
     parameters = inspect.signature(function).parameters.values()
     names = [p.name for p in parameters if p.default is p.empty and p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
-    patches = [each for each in getattr(function, "patchings", []) if not each.attribute_name and each.new is mock.DEFAULT]
-    return names[len(patches):]
+    patches = [
+        each for each in getattr(function, "patchings", []) if not each.attribute_name and each.new is mock.DEFAULT
+    ]
+    return names[len(patches) :]
 
 
 def fixtures_in(owner):
@@ -15,18 +29,24 @@ def fixtures_in(owner):
 def call_hook(owner, name, argument):
     hook = getattr(owner, name, None)
     if inspect.isroutine(hook):
-        hook(*[argument][:len(wanted_by(hook))])
+        hook(*[argument][: len(wanted_by(hook))])
 
 
 def run_function(module, owner, name, fixtures, values, params, marks):
-    if any(m.name == "skip" or (m.name in ("skipif", "xfail") and all(m.args) and m.named.get("condition", True)) for m in marks):
+    if any(
+        m.name == "skip" or (m.name in ("skipif", "xfail") and all(m.args) and m.named.get("condition", True))
+        for m in marks
+    ):
         raise Skipped()
     instance = owner() if isinstance(owner, type) else None
     function = getattr(instance or module, name)
     with contextlib.ExitStack() as stack:
+
         def value_of(wanted, asker=None):
             if wanted == "request":
-                return types.SimpleNamespace(param=params.get(asker), addfinalizer=stack.callback, getfixturevalue=value_of)
+                return types.SimpleNamespace(
+                    param=params.get(asker), addfinalizer=stack.callback, getfixturevalue=value_of
+                )
             if wanted not in values and wanted in fixtures:
                 found, is_method = fixtures[wanted]
                 make = found.function.__get__(instance) if is_method else found.function
@@ -39,10 +59,13 @@ def run_function(module, owner, name, fixtures, values, params, marks):
                     raise NameError("name '%s' is no fixture" % wanted)
                 values[wanted] = BUILT_IN_FIXTURES[wanted](stack)
             return values[wanted]
+
         sort = "method" if instance else "function"
         call_hook(instance or module, "setup_" + sort, function)
         stack.callback(call_hook, instance or module, "teardown_" + sort, function)
-        for used in [n for n, (f, _) in fixtures.items() if f.autouse] + [a for m in marks if m.name == "usefixtures" for a in m.args]:
+        for used in [n for n, (f, _) in fixtures.items() if f.autouse] + [
+            a for m in marks if m.name == "usefixtures" for a in m.args
+        ]:
             value_of(used)
         result = function(**{each: value_of(each) for each in wanted_by(function)})
         if inspect.iscoroutine(result):
@@ -99,15 +122,20 @@ def run_case(owner, name):
 
 def run_tests(module, attempt):
     """attempt(name, action, is_test) runs one step, and reports it."""
+
     def hooks(owner, names, label):
         for name in (each for each in names if hasattr(owner, each)):
-            attempt(label + name, lambda: call_hook(owner, name, owner), False)
+            attempt(label + name, functools.partial(call_hook, owner, name, owner), False)
+
     def functions(owner, names, label):
         for name in names:
             cases = []
-            attempt(label + name + " (parameters)", lambda: cases.extend(cases_of(module, owner, name)), False)
+            attempt(
+                label + name + " (parameters)", functools.partial(cases.extend, cases_of(module, owner, name)), False
+            )
             for case, action in cases:
                 attempt(label + case, action, True)
+
     hooks(module, ["setUpModule", "setup_module"], "")
     for name, value in list(vars(module).items()):
         if getattr(value, "__module__", None) != module.__name__:
@@ -124,4 +152,3 @@ def run_tests(module, attempt):
             else:
                 functions(value, methods, name + ".")
             hooks(value, ["tearDownClass", "teardown_class"], name + ".")
-`;

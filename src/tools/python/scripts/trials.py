@@ -1,9 +1,23 @@
-/**
- * Runs a pair's tests once for each mutant, in a copy of the package. Every run imports the project afresh. On Linux it
- * is a fork of this process, which has only loaded the libraries, and saves their start.
- */
-export const TRIALS_SCRIPT = `
-import gc, importlib, itertools, json, math, os, select, shutil, signal, subprocess, sys, time, warnings
+"""Runs a pair's tests once for each mutant, in a copy of the package.
+
+Every run imports the project afresh. On Linux it is a fork of this process, which has only loaded the libraries, and
+saves their start.
+"""
+
+import gc
+import importlib
+import itertools
+import json
+import math
+import os
+import select
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import warnings
+
 import replaygate_tests as tests
 
 job = tests.read_request()
@@ -32,9 +46,11 @@ def restore():
         return
     for path in sorted(now, reverse=True):
         if now[path] != clean.get(path):
-            shutil.rmtree(path, ignore_errors=True) if os.path.isdir(path) and not os.path.islink(path) else os.remove(path)
+            shutil.rmtree(path, ignore_errors=True) if os.path.isdir(path) and not os.path.islink(path) else os.remove(
+                path
+            )
     for path in [top, *sorted(clean)]:
-        kept = KEPT + path[len(top):]
+        kept = KEPT + path[len(top) :]
         if not os.path.lexists(path):
             os.makedirs(path) if os.path.isdir(kept) else shutil.copy2(kept, path)
     os.chdir(home)
@@ -82,7 +98,9 @@ def started(log, cpu, wall):
     limits = {} if os.name == "nt" else {"preexec_fn": lambda: limit(cpu)}
     try:
         command = [sys.executable, tests.__file__, REQUEST]
-        return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, timeout=wall, **limits).returncode
+        return subprocess.run(
+            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, timeout=wall, **limits
+        ).returncode
     except subprocess.TimeoutExpired:
         return None
 
@@ -170,4 +188,3 @@ for mutant in job["mutants"]:
     outcomes.append(trial(mutant, *limits)[0] if reached[function] else "NoCoverage")
 control("spoiled", *limits)
 finish(outcomes=outcomes)
-`;

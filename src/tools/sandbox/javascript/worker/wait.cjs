@@ -1,7 +1,15 @@
-// JavaScript, run inside the sandbox: waits for what the tests left running, since an assertion may stand in it.
-export const WAIT: string = `
+// Waits for what the tests left running, since an assertion may stand in it.
+"use strict";
+// The tests may replace any global, so these are taken before the tests run.
+const { Promise, Set, process, clearTimeout, setImmediate, setTimeout } = globalThis;
+const { apply } = Reflect;
+const sourceOf = Function.prototype.toString;
+const { fail } = require("./steps.cjs");
+
 const timers = new Set();
-require("node:async_hooks").createHook({ init: (_id, type, _cause, timer) => void (type === "Timeout" && timers.add(timer)) }).enable();
+require("node:async_hooks")
+  .createHook({ init: (_id, type, _cause, timer) => void (type === "Timeout" && timers.add(timer)) })
+  .enable();
 
 /** Milliseconds, for all steps together: code may keep a timer running for good. */
 let room = 2000;
@@ -27,10 +35,15 @@ const asserts = ({ _destroyed, _onTimeout }) => !_destroyed && apply(sourceOf, _
 
 /** A timer that is too long to wait for may still assert through a helper or a promise, so it is fired early. */
 async function settleForGood() {
-  await settle(() => false, [...timers].filter(asserts).reduce((most, timer) => Math.max(most, timer._idleTimeout), 1000));
+  await settle(
+    () => false,
+    [...timers].filter(asserts).reduce((most, timer) => Math.max(most, timer._idleTimeout), 1000),
+  );
   const dueAt = (timer) => timer._idleStart + timer._idleTimeout;
   for (let fired = 0; fired < 100; fired++) {
-    const [next] = [...timers].filter((timer) => !timer._destroyed && timer.hasRef()).sort((a, b) => dueAt(a) - dueAt(b));
+    const [next] = [...timers]
+      .filter((timer) => !timer._destroyed && timer.hasRef())
+      .sort((a, b) => dueAt(a) - dueAt(b));
     if (!next) return;
     const { _onTimeout: callback, _timerArgs: args } = next;
     clearTimeout(next);
@@ -43,15 +56,4 @@ async function settleForGood() {
   }
 }
 
-/** Lets every promise run, and no timer. Node reports a rejection that nobody handles at just that point. */
-const TURN = Symbol();
-const turn = () => new Promise((resume) => void Promise.reject({ [TURN]: resume }));
-
-/** A callback that throws never tells its test that it is done. */
-const waiting = [];
-function uncaught(error) {
-  if (error?.[TURN]) return error[TURN]();
-  fail(error);
-  for (const resume of waiting.splice(0)) resume();
-}
-`;
+module.exports = { timers, settle, asserts, settleForGood };

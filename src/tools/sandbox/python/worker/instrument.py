@@ -1,5 +1,9 @@
-// Python, run inside the sandbox: reads the tests, and puts probes into them and into the code.
-export const INSTRUMENT: string = String.raw`
+"""Reads the tests, and puts probes into them and into the code."""
+
+import ast
+import re
+import types
+
 TESTS, CODE, PROBE = "test_solution.py", "solution.py", "\0probe"
 
 PRIVATE = re.compile(
@@ -10,9 +14,14 @@ PRIVATE_MODULES = {"ctypes", "_ctypes", "gc", "dis", "marshal", "__main__"}
 PRYING = "look into the source or the scorer"
 
 FORMS = [
-    ("raises", "raises|warns"), ("mock", "called|_call|awaited"), ("close", "almost|approx|isclose"),
-    ("type", "instance|^type$"), ("match", "regex|match|search|swith"), ("member", "assert(not)?in$"),
-    ("order", "greater|less"), ("equal", "equal"),
+    ("raises", "raises|warns"),
+    ("mock", "called|_call|awaited"),
+    ("close", "almost|approx|isclose"),
+    ("type", "instance|^type$"),
+    ("match", "regex|match|search|swith"),
+    ("member", "assert(not)?in$"),
+    ("order", "greater|less"),
+    ("equal", "equal"),
 ]
 OPERATORS = {"Eq": "equal", "NotEq": "equal", "In": "member", "NotIn": "member", "Is": "truth", "IsNot": "truth"}
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -35,7 +44,9 @@ def broken_rule(tree, code):
     for node in tree.body:
         is_lambda = isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
         name = name_of(node.targets[0]) if is_lambda else node.name if isinstance(node, DEFINITIONS) else None
-        is_fixture = any(name_of(getattr(each, "func", each)) == "fixture" for each in getattr(node, "decorator_list", []))
+        is_fixture = any(
+            name_of(getattr(each, "func", each)) == "fixture" for each in getattr(node, "decorator_list", [])
+        )
         if name in own and not is_fixture:
             return "the tests define their own %s (line %d)" % (name, node.lineno)
 
@@ -51,21 +62,29 @@ def probed(index, expression):
 
 def compiled(statements, file, listener):
     """The listener becomes a constant of the code, so that no name leads to it."""
+
     def linked(code):
         constants = [
-            linked(each) if isinstance(each, types.CodeType) else listener if type(each) is str and each == PROBE else each
+            linked(each)
+            if isinstance(each, types.CodeType)
+            else listener
+            if type(each) is str and each == PROBE
+            else each
             for each in code.co_consts
         ]
         return code.replace(co_consts=tuple(constants))
+
     return linked(compile(ast.fix_missing_locations(ast.Module(statements, [])), file, "exec"))
 
 
 def with_points(tree):
     """Probes each statement and branch inside a function, and gives their lines."""
     lines = []
+
     def point(node):
         lines.append(node.lineno)
         return len(lines) - 1
+
     def visit(node, is_inside):
         is_inside = is_inside or isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda))
         for child in list(ast.iter_child_nodes(node)):
@@ -83,6 +102,7 @@ def with_points(tree):
                     block.append(each)
                 if block:
                     setattr(node, field, block)
+
     visit(tree, False)
     return lines
 
@@ -99,7 +119,9 @@ def is_idle(sides):
     if len(sides) == 1 and isinstance(sides[0], ast.Compare):
         sides = [sides[0].left] + sides[0].comparators
     has_name = any(isinstance(node, ast.Name) for side in sides for node in ast.walk(side))
-    return not has_name or (len(sides) == 2 and type(sides[0]) is type(sides[1]) and ast.dump(sides[0]) == ast.dump(sides[1]))
+    return not has_name or (
+        len(sides) == 2 and type(sides[0]) is type(sides[1]) and ast.dump(sides[0]) == ast.dump(sides[1])
+    )
 
 
 def gives_up(node):
@@ -111,11 +133,16 @@ def gives_up(node):
 def with_checks(tree):
     """Probes each assertion, and gives its form with its shape, which leaves out the names of variables."""
     sites = []
+
     def site(node, form=None):
         nodes = list(ast.walk(node))
-        shape = [repr(each.value) if isinstance(each, ast.Constant) else getattr(each, "attr", type(each).__name__) for each in nodes]
+        shape = [
+            repr(each.value) if isinstance(each, ast.Constant) else getattr(each, "attr", type(each).__name__)
+            for each in nodes
+        ]
         sites.append((form or form_of(nodes), " ".join(shape)))
         return len(sites) - 1
+
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.Assert) or (isinstance(node, ast.If) and any(map(gives_up, node.body + node.orelse))):
             if not is_idle([node.test]):
@@ -126,4 +153,3 @@ def with_checks(tree):
             if name_of(node.func).startswith("assert_") or not is_idle(node.args[:2]):
                 node.func = probed(site(node), node.func)
     return sites
-`;

@@ -1,23 +1,31 @@
-// The Python worker: it forks for each request, and only the fork sees generated code.
-import { LIMITS } from "../engine.js";
-import { COLLECT } from "./collect.js";
-import { INSTRUMENT } from "./instrument.js";
-import { PYTEST } from "./pytest.js";
-import { WATCH } from "./watch.js";
+"""Answers one request, in a fork of the worker. Only the fork sees generated code."""
 
-/** How long all tests together wait for the threads that they leave running. */
-const BACKGROUND_SECONDS = 2;
-
-const IMPORTS = `
+import ast
+import collections
+import contextlib
+import io
+import json
+import math
+import os
+import pathlib
+import random
+import re
+import resource
+import signal
 import sys
-sys.path[:] = [path for path in sys.path if path]
-import ast, asyncio, collections, contextlib, errno, functools, inspect, io, itertools, json, math, numbers, os, pathlib
-import random, re, resource, select, shutil, signal, subprocess, tempfile, threading, time, types, typing, unittest, warnings
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from unittest import mock
-`;
+import tempfile
+import threading
+import types
+import unittest
+import warnings
 
-const FORK = String.raw`
+from background import Background
+from collect import run_tests
+from instrument import CODE, DEFINITIONS, TESTS, broken_rule, compiled, name_of, with_checks, with_points
+from own_pytest import Skipped, pytest
+from watch import Seen, guard, test_builtins, watch_module
+
+
 def inspect_tests(request, emit):
     try:
         code = ast.parse(request["code"])
@@ -47,55 +55,6 @@ def missing_import(error):
     return ".".join(reversed(quoted)) if type(error) is ImportError else error.name
 
 
-class Background:
-    """Failures that no caller sees: in another thread, in a task that nothing awaits, or in a future that nothing reads."""
-
-    def __init__(self):
-        self.errors, self.patience = [], ${BACKGROUND_SECONDS}
-        threading.excepthook = lambda args: self.note(args.exc_value)
-        asyncio.BaseEventLoop.default_exception_handler = lambda loop, context: self.note(context.get("exception"))
-        self.unread, self.error_of = {}, Future.exception
-        submit = ThreadPoolExecutor.submit
-
-        def watched(*args, **keys):
-            future = submit(*args, **keys)
-            self.unread[future] = True
-            return future
-
-        def reading(method):
-            def read(future, timeout=None):
-                self.unread.pop(future, None)
-                return method(future, timeout)
-            return read
-
-        ThreadPoolExecutor.submit = watched
-        Future.result, Future.exception = reading(Future.result), reading(Future.exception)
-
-    def settle_futures(self):
-        """Only a failed assertion counts, since a caller may rightly stop reading after the first other error."""
-        futures, self.unread, started = [each for each in list(self.unread) if not each.cancelled()], {}, time.monotonic()
-        done = wait(futures, self.patience).done
-        self.patience = max(0, self.patience - (time.monotonic() - started))
-        errors = [self.error_of(each) for each in futures if each in done and not each.cancelled()]
-        self.errors += [error for error in errors if isinstance(error, AssertionError)]
-
-    def note(self, error):
-        if error is not None and not isinstance(error, SystemExit):
-            self.errors.append(error)
-
-    def settle(self, older):
-        """Waits for the threads that are not among the older ones, and raises the first failure."""
-        for thread in threading.enumerate():
-            # An idle pool's threads live until the pool is shut down.
-            if thread not in older and not thread.daemon and not thread.name.startswith("ThreadPoolExecutor"):
-                started = time.monotonic()
-                thread.join(self.patience)
-                self.patience = max(0, self.patience - (time.monotonic() - started))
-        errors, self.errors = self.errors, []
-        if errors:
-            raise errors[0]
-
-
 def starts_tests(node):
     """A line such as unittest.main() or test_sum(), whose tests are run anyway."""
     call = node.value if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) else None
@@ -105,12 +64,12 @@ def starts_tests(node):
 
 
 class Sink(io.TextIOBase):
-    def __init__(self, stop):
-        self.stop, self.size = stop, 0
+    def __init__(self, stop, limit):
+        self.stop, self.limit, self.size = stop, limit, 0
 
     def write(self, text):
         self.size += len(text)
-        if self.size > ${LIMITS.printed}:
+        if self.size > self.limit:
             self.stop("the tests print too much")
         return len(text)
 
@@ -119,10 +78,11 @@ def run_version(request, emit, leave):
     def stop(reason):
         emit({"stop": reason})
         leave(0)
+
     folder, seen, names, skip = os.getcwd(), Seen(), collections.Counter(), request.get("skip", [])
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
     sys.path.append(folder)
-    sys.stdout = sys.stderr = Sink(stop)
+    sys.stdout = sys.stderr = Sink(stop, request["limits"]["printed"])
     sys.stdin = io.StringIO()
     for name, text in request["files"].items():
         pathlib.Path(name).parent.mkdir(parents=True, exist_ok=True)
@@ -180,15 +140,18 @@ def run_version(request, emit, leave):
         if is_test or seen.sites or result["outcome"] != "passed":
             checks = [sites[index] for index in sorted(seen.sites)]
             result["seen"] = {
-                "checks": [form for form, _ in checks], "shapes": [str(hash(shape)) for _, shape in checks],
-                "edges": list(seen.edges), "calls": [str(call) for call in seen.calls], "reached": list(seen.reached),
+                "checks": [form for form, _ in checks],
+                "shapes": [str(hash(shape)) for _, shape in checks],
+                "edges": list(seen.edges),
+                "calls": [str(call) for call in seen.calls],
+                "reached": list(seen.reached),
             }
             for each in (seen.sites, seen.edges, seen.calls, seen.reached):
                 each.clear()
         emit({"end": result})
 
     for line, step in steps:
-        attempt("line %d" % line, lambda: exec(step, vars(tests)), False)
+        attempt("line %d" % line, lambda step=step: exec(step, vars(tests)), False)
     run_tests(tests, attempt)
     attempt("threads after the last test", lambda: (background.settle_futures(), background.settle(at_start)), False)
     emit({"done": True})
@@ -197,16 +160,18 @@ def run_version(request, emit, leave):
 def in_fork(request, pipe):
     # The tests may replace anything in the shared modules.
     token, write, leave, encode = request.pop("token"), os.write, os._exit, json.JSONEncoder().encode
+
     def emit(event):
         data = ("\n" + token + encode(event) + "\n").encode()
         while data:
-            data = data[write(pipe, data):]
+            data = data[write(pipe, data) :]
+
     try:
         nothing = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
             os.dup2(nothing, stream)
-        cpu = math.ceil(request["seconds"]) + 1
-        for name, most in (("CPU", cpu), ("AS", ${LIMITS.memory}), ("FSIZE", ${LIMITS.file}), ("CORE", 0)):
+        cpu, limits = math.ceil(request["seconds"]) + 1, request["limits"]
+        for name, most in (("CPU", cpu), ("AS", limits["memory"]), ("FSIZE", limits["file"]), ("CORE", 0)):
             # macOS refuses a limit on memory.
             with contextlib.suppress(ValueError, OSError):
                 resource.setrlimit(getattr(resource, "RLIMIT_" + name), (most, most))
@@ -217,45 +182,3 @@ def in_fork(request, pipe):
         inspect_tests(request, emit) if request.get("inspect") else run_version(request, emit, leave)
     finally:
         leave(0)
-`;
-
-const SUPERVISOR = `
-def answer(request):
-    os.mkdir("run")
-    reader, writer = os.pipe()
-    child = os.fork()
-    if child == 0:
-        os.close(reader)
-        os.chdir("run")
-        in_fork(request, writer)
-    os.close(writer)
-    output, is_late, deadline = b"", False, time.monotonic() + request["patience"]
-    while len(output) < ${LIMITS.report} and not is_late:
-        is_late = not select.select([reader], [], [], max(0, deadline - time.monotonic()))[0]
-        more = b"" if is_late else os.read(reader, 1 << 16)
-        if not more:
-            break
-        output += more
-    os.kill(child, signal.SIGKILL)
-    status = os.waitpid(child, 0)[1]
-    os.close(reader)
-    shutil.rmtree("run", ignore_errors=True)
-    is_late = is_late or (os.WIFSIGNALED(status) and os.WTERMSIG(status) in (signal.SIGPROF, signal.SIGXCPU))
-    try:
-        # As the first process of its namespace, this one inherits whatever got away, and takes it along when it ends.
-        os.waitpid(-1, os.WNOHANG)
-        is_spent = True
-    except ChildProcessError:
-        is_spent = bool(os.listdir("."))
-    return {"output": output.decode("utf-8", "replace"), "isLate": is_late, "isSpent": is_spent}
-
-
-def serve():
-    while sys.stdin.buffer.peek(1):
-        print(json.dumps(answer(json.loads(sys.stdin.buffer.readline()))), flush=True)
-
-
-serve()
-`;
-
-export const PYTHON_WORKER: string = [IMPORTS, INSTRUMENT, WATCH, PYTEST, COLLECT, FORK, SUPERVISOR].join("\n");
