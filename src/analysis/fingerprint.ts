@@ -11,3 +11,12 @@ export interface Fingerprint {
   /** The significant tokens. Where two files have the same `text`, span N is the same token in both. */
   spans: Span[];
 }
+
+export type Rename = (value: string) => string | undefined;
+
+export interface FingerprintOptions {
+  /** The comments' words count too, with their places among the tokens. */
+  comments?: boolean;
+  /** Gives a stand-in for the value of a string, or of a template with no substitutions. It equals no real string. */
+  rename?: Rename;
+}

@@ -1,5 +1,6 @@
 // What a language gives to the static criteria and to profiles. `analysis/languages.ts` lists the languages.
 
+import type { Fingerprint, FingerprintOptions } from "./fingerprint.js";
 import type { Span, Unreadable } from "./positions.js";
 import type { Profile } from "./profile.js";
 
@@ -94,9 +95,23 @@ export interface Inspection {
 /** Runs one criterion on one pair. */
 export type Inspector = (id: CriterionId, pair: PairPaths) => Inspection | Malformed;
 
+/** The key under which `tools/` adds what it knows of a language. */
+export type LanguageId = "javascript" | "python" | "csharp";
+
 export interface Language {
-  name: string;
+  id: LanguageId;
+  /** Its names in messages and prompts, each with the files that go by that name. JavaScript has TypeScript too. */
+  labels: Readonly<Record<string, (path: string) => boolean>>;
+  /** Says whether a file can be parsed as this language. A Vue file has a label, and cannot. */
   has(path: string): boolean;
+  /** Gives the usual name of the test file of a source, from the source's name and extension. */
+  testFileName(stem: string, extension: string): string;
+  /** Gives the packages that a file imports. */
+  packagesIn(text: string): string[];
+  /** The test frameworks, each under the package that shows its use. The first that the tests import counts. */
+  frameworks: Readonly<Record<string, string>>;
+  /** Gives nothing for a file that cannot be read. Only JavaScript takes `rename`. */
+  fingerprint(text: string, path: string, options: FingerprintOptions): Fingerprint | undefined;
   /** The criteria that have no meaning in this language. */
   lacks: readonly CriterionId[];
   /** An inspector is made once for a plan, so what it reads for one criterion or pair serves all the others. */

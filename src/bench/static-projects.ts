@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { isTestName, isTestPath } from "../analysis/javascript/imports.js";
+import { isTestName, isTestPath } from "../analysis/javascript/test-code.js";
 import { type PairFiles, staticCriteria } from "../assertions/pair/static-criteria.js";
 import type { Scope } from "../core/assertion.js";
 import { memoize } from "../core/basics/memo.js";

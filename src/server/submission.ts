@@ -1,5 +1,7 @@
 // A request to evaluate inline pairs, checked before any file is written.
 import { posix } from "node:path";
+import type { Language } from "../analysis/language.js";
+import { LANGUAGES, languageOf, namesOf, strictLanguageOf } from "../analysis/languages.js";
 import { groupBy, shorten } from "../core/basics/text.js";
 import {
   anyText,
@@ -34,14 +36,13 @@ const LONGEST_PATH = 200;
 /** No first dot, so no `..`, `.env` or `.git`. No first hyphen, which a tool would read as a flag. */
 const PLAIN_NAME = /^(?![.\- ])[\p{L}\p{M}\p{N}_.\-@+$()[\] ]+(?<![. ])$/u;
 const RESERVED = /^(?:node_modules$|(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))/i;
-const CODE = /\.(?:[cm]?[jt]s|[jt]sx|py|cs)$/;
 
 const filePath = refine(text, (given, where) => {
   const path = given.replaceAll("\\", "/").replace(/^\.\//, "");
   const isPlain = (name: string): boolean => PLAIN_NAME.test(name) && !RESERVED.test(name);
   if (Buffer.byteLength(path) > LONGEST_PATH || !path.split("/").every(isPlain))
     reject(where, `must be a plain relative path of at most ${LONGEST_PATH} bytes, such as "src/cart.ts".`);
-  return CODE.test(path) ? path : reject(where, "must name a JavaScript, TypeScript, Python or C# file.");
+  return strictLanguageOf(path) ? path : reject(where, `must name a ${namesOf(LANGUAGES)} file.`);
 });
 
 const inlinePair = shape({
@@ -80,7 +81,7 @@ export const inlineRequest = shape({
 /** Beside the source, where a test's `./cart` finds it. */
 function usualTestName(source: string): string {
   const { dir, name, ext } = posix.parse(source);
-  return posix.join(dir, ext === ".py" ? `test_${name}.py` : ext === ".cs" ? `${name}Tests.cs` : `${name}.test${ext}`);
+  return posix.join(dir, (languageOf(source) as Language).testFileName(name, ext));
 }
 
 interface Sent {

@@ -1,4 +1,6 @@
 // What a test suite asks of a programming language: how its pairs are found, traced, run and mutated.
+
+import type { Rename } from "../analysis/fingerprint.js";
 import type { TestFacts } from "../assertions/pair/pair.js";
 import type { Lane } from "../core/basics/concurrency.js";
 import type { Hashes, Likeness, Performed, Tracer } from "../core/call.js";
@@ -6,7 +8,6 @@ import type { Files, Ports } from "../core/ports.js";
 import type { ReportedFile } from "../formats/tool-reports/stryker-report.js";
 import type { CodeHashes } from "./code-hashes.js";
 import type { FoundPairs, PairFilter } from "./found-pairs.js";
-import type { ImportGraph } from "./javascript/import-graph.js";
 import type { Job, Limits } from "./job.js";
 
 /** A suite's `runner`. */
@@ -38,8 +39,6 @@ export interface ToolKeys {
 export interface Project {
   root: string;
   files: Files;
-  /** Of the JavaScript and TypeScript files. */
-  graph: ImportGraph;
   suite: ToolKeys;
 }
 
@@ -85,8 +84,10 @@ export interface Toolchain {
   homeOf(file: string): string;
   findPairs(filter: PairFilter, runner: RunnerChoice | undefined): FoundPairs;
   detectRunner(home: string, tests: readonly string[]): RunnerChoice | undefined;
-  /** The project's own files that an import in a file leads to. */
-  resolve(specifier: string, from: string): string[];
+  /** Gives the project's own files that an import leads to, for a language whose static criteria ask for that. */
+  resolve?(specifier: string, from: string): string[];
+  /** Gives stand-ins for the paths in a file's imports, for a language whose recordings outlive a move. */
+  importRenamer?(file: string): Rename;
   /** For `init`'s estimate of a first `record`, on two cores. */
   secondsFor(pair: Pick<PairJob, "source" | "tests" | "runner">): number;
   /** Without a `likeness`, every edit to an input makes the recordings stale. */
@@ -94,11 +95,4 @@ export interface Toolchain {
   /** Here and below, `needed` gives every file that is an input. */
   runTests(job: PairJob, options: Limits & { coverage: boolean; needed(): string[] }): Promise<Performed<TestFacts>>;
   mutator(job: PairJob, needed: () => string[]): Mutator;
-}
-
-export interface Language {
-  runners: readonly string[];
-  /** Whether a source is written in it. */
-  owns(path: string): boolean;
-  open(project: Project): Toolchain;
 }

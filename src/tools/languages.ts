@@ -1,31 +1,46 @@
-import { dotnet } from "./dotnet/language.js";
-import { javascript } from "./javascript/language.js";
-import { TESTS } from "./job.js";
-import type { Language, Project, RunnerChoice, Toolchain } from "./language.js";
-import { python } from "./python/language.js";
-import { ALL_RUNNERS } from "./runner-names.js";
+// The toolchain of each language of `analysis/languages.ts`, and which of them takes a file or a runner.
 
-/** With `"pairs": "auto"` and no runner, a suite is for the first of these that has pairs. */
-const LANGUAGES: readonly Language[] = [javascript, python, dotnet];
+import type { LanguageId } from "../analysis/language.js";
+import { LANGUAGES, labelledLanguageOf } from "../analysis/languages.js";
+import { memoize } from "../core/basics/memo.js";
+import { openDotnet } from "./dotnet/language.js";
+import { openJavaScript } from "./javascript/language.js";
+import { TESTS } from "./job.js";
+import type { Project, RunnerChoice, Toolchain } from "./language.js";
+import { openPython } from "./python/language.js";
+import { ALL_RUNNERS, RUNNER_NAMES } from "./runner-names.js";
+
+const TOOLCHAINS: Record<LanguageId, (project: Project) => Toolchain> = {
+  javascript: openJavaScript,
+  python: openPython,
+  csharp: openDotnet,
+};
 
 export const HOW_TO_CHOOSE = `Set "runner" to ${ALL_RUNNERS.join(", ")} or { "command": "PROGRAM ${TESTS}" }.`;
 
 export const describeRunner = (choice: RunnerChoice): string =>
   typeof choice === "string" ? choice : `the command "${choice.command}"`;
 
-/** A command, and a file of no known language, go with JavaScript. */
-export const languageOfRunner = (choice: RunnerChoice): Language =>
-  LANGUAGES.find(({ runners }) => runners.some((name) => name === choice)) ?? javascript;
+/** Finds the language of a runner. A command goes with JavaScript. */
+export const languageOfRunner = (choice: RunnerChoice): LanguageId =>
+  LANGUAGES.find(({ id }) => RUNNER_NAMES[id].some((name) => name === choice))?.id ?? "javascript";
 
-export const languageOfFile = (path: string): Language => LANGUAGES.find(({ owns }) => owns(path)) ?? javascript;
+/** Finds the language whose toolchain takes a source. A file of no known language goes with JavaScript. */
+const languageOfSource = (path: string): LanguageId => labelledLanguageOf(path)?.language.id ?? "javascript";
+
+/** Says whether all of a pair's tests are written in the language whose toolchain takes its source. */
+export const hasRunnableTests = ({ source, tests }: { source: string; tests: readonly string[] }): boolean =>
+  tests.every((test) => labelledLanguageOf(test)?.language.id === languageOfSource(source));
 
 export interface Toolchains {
+  project: Project;
+  /** With `"pairs": "auto"` and no runner, a suite is for the first of these that has pairs. */
   all: readonly Toolchain[];
   ofRunner(choice: RunnerChoice): Toolchain;
   ofFile(path: string): Toolchain;
 }
 
-/** For a command that runs another language's tests: only that language knows which files they depend on. */
+/** Adds a source's own tracer to the toolchain of a command, since only that language knows what its tests load. */
 export const tracedAlsoBy = (running: Toolchain, own: Toolchain): Toolchain => ({
   ...running,
   trace(job, tracing) {
@@ -40,11 +55,11 @@ export const tracedAlsoBy = (running: Toolchain, own: Toolchain): Toolchain => (
 });
 
 export function openToolchains(project: Project): Toolchains {
-  const all = LANGUAGES.map((language) => language.open(project));
-  const opened = (language: Language): Toolchain => all[LANGUAGES.indexOf(language)] as Toolchain;
+  const opened = memoize((id: LanguageId) => TOOLCHAINS[id](project));
   return {
-    all,
+    project,
+    all: LANGUAGES.map(({ id }) => opened(id)),
     ofRunner: (choice) => opened(languageOfRunner(choice)),
-    ofFile: (path) => opened(languageOfFile(path)),
+    ofFile: (path) => opened(languageOfSource(path)),
   };
 }

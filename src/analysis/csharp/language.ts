@@ -3,6 +3,7 @@ import { memoize } from "../../core/basics/memo.js";
 import type { Files, Inspector, Language, TestCriterion } from "../language.js";
 import { isSourceCriterion, SOURCE_RULES } from "../source-rules.js";
 import type { Unit } from "./declarations.js";
+import { csharpFingerprint } from "./fingerprint.js";
 import { readerOf } from "./follow.js";
 import { testsWithoutAssertion } from "./rules/asserting.js";
 import { duplicateTitles, isOff, skippedTests } from "./rules/declared.js";
@@ -48,5 +49,17 @@ function inspector(files: Files, assertionFunctions: readonly string[]): Inspect
   };
 }
 
-/** None of the three frameworks can focus a test. */
-export const CSHARP: Language = { name: "C#", has: isCSharp, lacks: ["no-focused-tests"], inspector };
+const USING = /^[ \t\uFEFF]*(?:global )?using (?:static )?([\w.]+);/gm;
+
+export const CSHARP: Language = {
+  id: "csharp",
+  labels: { "C#": isCSharp },
+  has: isCSharp,
+  testFileName: (stem) => `${stem}Tests.cs`,
+  packagesIn: (text) => Array.from(text.matchAll(USING), ([, name = ""]) => name),
+  frameworks: { Xunit: "xUnit", "NUnit.Framework": "NUnit", "Microsoft.VisualStudio.TestTools.UnitTesting": "MSTest" },
+  fingerprint: (text, _path, options) => csharpFingerprint(text, options),
+  // None of the three frameworks can focus a test.
+  lacks: ["no-focused-tests"],
+  inspector,
+};

@@ -55,23 +55,3 @@ export function definedNames(source: string): string[] {
 
 export const isCode = (path: string): boolean => /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(path);
 export const isTypeScript = (path: string): boolean => /\.(?:[cm]?ts|tsx)$/.test(path);
-
-const TEST_SUFFIX = /(?:^|[/._-])(?:test|spec)s?\.[cm]?[jt]sx?$/;
-const TEST_PREFIX = /(?:^|\/)test[._-][^/]*\.[cm]?[jt]sx?$/;
-const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__)\//;
-const SUPPORT_NAME =
-  /(?:^|[/._-])(?:test(?:s|ing)?|specs?|helpers?|mocks?|fixtures?|factor(?:y|ies)|stubs?|fakes?|setup|support)[/._A-Z-]/;
-const TEST_LIBRARY =
-  /^(?:(?:node:)?assert(?:\/strict)?|node:test|vitest|chai|expect|sinon|@jest\/globals|@testing-library\/.*)$/;
-
-export const declaresTests = (source: string): boolean => /\b(?:test|it|describe|suite)(?:\.\w+)*\s*\(/.test(source);
-
-export const isTestName = (path: string): boolean => TEST_SUFFIX.test(path) || TEST_PREFIX.test(path);
-/** Such as `test-cart.js`, but also `test-utils.tsx`. */
-export const hasTestPrefixOnly = (path: string): boolean => TEST_PREFIX.test(path) && !TEST_SUFFIX.test(path);
-export const isTestPath = (path: string): boolean => isTestName(path) || TEST_FOLDER.test(path);
-
-/** Whether a file that only the tests reach is there for them, and is not production code. */
-export function isTestSupport(path: string, { modules }: References): boolean {
-  return !isCode(path) || SUPPORT_NAME.test(path) || modules.some((name) => TEST_LIBRARY.test(name));
-}

@@ -13,6 +13,8 @@ import type {
   TestCriterion,
 } from "../language.js";
 import { isSourceCriterion, SOURCE_RULES } from "../source-rules.js";
+import { fingerprintOf } from "./fingerprint/fingerprint.js";
+import { isCode, isTypeScript, referencesIn } from "./imports.js";
 import { profileOf } from "./profile/profile.js";
 import { testsWithoutAssertion } from "./rules/asserting.js";
 import { duplicateTitles, focusedTests, skippedTests } from "./rules/declared.js";
@@ -105,8 +107,20 @@ function inspector(files: Files, assertionFunctions: readonly string[]): Inspect
 }
 
 export const JAVASCRIPT: Language = {
-  name: "JavaScript, TypeScript",
+  id: "javascript",
+  labels: { JavaScript: (path) => isCode(path) && !isTypeScript(path), TypeScript: isTypeScript },
   has: isScript,
+  testFileName: (stem, extension) => `${stem}.test${extension}`,
+  packagesIn: (text) =>
+    referencesIn(text).modules.flatMap((name) => /^(?:@\w[\w.-]*\/|node:)?\w[\w.-]*(?=\/|$)/.exec(name)?.[0] ?? []),
+  frameworks: {
+    vitest: "vitest",
+    "@jest/globals": "jest",
+    "node:test": "node:test",
+    mocha: "mocha",
+    jasmine: "jasmine",
+  },
+  fingerprint: fingerprintOf,
   lacks: [],
   inspector,
   profile(text, path) {

@@ -2,8 +2,9 @@
 import { memoize } from "../../core/basics/memo.js";
 import type { Files, Inspector, Language, PairPaths, StaticFinding, TestCriterion } from "../language.js";
 import { isSourceCriterion, SOURCE_RULES, type SourceFacts } from "../source-rules.js";
+import { pythonFingerprint } from "./fingerprint.js";
 import { type Helpers, helpersOf } from "./helpers.js";
-import { isPython } from "./imports.js";
+import { isPython, pythonImports } from "./imports.js";
 import { readModule } from "./module.js";
 import { pythonProfile } from "./profile.js";
 import { testsWithoutAssertion } from "./rules/asserting.js";
@@ -56,8 +57,14 @@ function inspector(project: Files, assertionFunctions: readonly string[]): Inspe
 }
 
 export const PYTHON: Language = {
-  name: "Python",
+  id: "python",
+  labels: { Python: isPython },
   has: isPython,
+  testFileName: (stem) => `test_${stem}.py`,
+  packagesIn: (text) => pythonImports(text).flatMap(({ module, level }) => (level === 0 && module.split(".")[0]) || []),
+  // pytest comes first, since its tests often import unittest.mock.
+  frameworks: { pytest: "pytest", unittest: "unittest" },
+  fingerprint: (text, _path, options) => pythonFingerprint(text, options),
   lacks: ["no-focused-tests"],
   inspector,
   profile(text, path) {

@@ -4,6 +4,8 @@ import type { Files } from "../language.js";
 import type { Unreadable } from "../positions.js";
 import { pythonImports } from "./imports.js";
 import { type Module, readModule } from "./module.js";
+import { foldersAbove, locateName } from "./resolve.js";
+import { isSureSupport } from "./test-code.js";
 
 export interface Project {
   textAt(path: string): string | undefined;
@@ -17,15 +19,6 @@ export interface Project {
   pluginsOf(path: string): string[];
 }
 
-const SUPPORT_PATH = /(?:^|[/._-])(?:conftest|test(?:s|ing)?|test_?(?:utils?|helpers?|case)s?)[/._-]/i;
-const TEST_LIBRARY = /^(?:import|from) (?:pytest|unittest)\b/m;
-
-/** Each with its closing slash, the nearest first. The last is the root, which is empty. */
-const foldersAbove = (path: string): string[] =>
-  Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1))
-    .reverse()
-    .concat("");
-
 export function projectOf({ read }: Files): Project {
   const mustRead = memoize(read);
   const textAt = memoize((path: string): string | undefined => {
@@ -38,34 +31,14 @@ export function projectOf({ read }: Files): Project {
   });
   const exists = (path: string): boolean => textAt(path) !== undefined;
 
-  // Python's search path is only known at run time. It has no package, and mostly these.
-  const basesOf = memoize((from: string): string[] =>
-    foldersAbove(from)
-      .filter((folder) => !folder || !exists(`${folder}__init__.py`))
-      .flatMap((folder) => [folder, `${folder}src/`]),
-  );
-
-  function locate(dotted: string, from: string): ReturnType<Project["locate"]> {
-    const level = dotted.length - dotted.replace(/^\.+/, "").length;
-    const parts = dotted.split(".").filter((part) => /^\p{XID_Continue}+$/u.test(part));
-    const bases = level > 0 ? foldersAbove(from).slice(level - 1, level) : basesOf(from);
-    for (let length = Math.min(parts.length, 12); length >= (level > 0 ? 0 : 1); length--) {
-      const stem = parts.slice(0, length).join("/");
-      const names = length > 0 ? [`${stem}/__init__.py`, `${stem}.py`] : ["__init__.py"];
-      const path = bases.flatMap((base) => names.map((name) => base + name)).find(exists);
-      if (path) return { path, rest: parts.slice(length) };
-    }
-    return undefined;
-  }
-
-  const isSupport = memoize((path: string) => SUPPORT_PATH.test(path) || TEST_LIBRARY.test(textAt(path) ?? ""));
+  const isSupport = memoize((path: string) => isSureSupport(path, textAt(path) ?? ""));
   const withPlugins = memoize((path: string): string[] => {
     const text = textAt(path) ?? "";
     const named = text.includes("pytest_plugins") ? pythonImports(text) : [];
-    const paths = named.flatMap(({ module, level }) => (level === 0 && locate(module, path)?.path) || []);
+    const paths = named.flatMap(({ module, level }) => (level === 0 && locateName(exists, module, path)?.path) || []);
     return [path, ...paths.filter(isSupport)];
   });
-  const locator = memoize((from: string) => memoize((dotted: string) => locate(dotted, from)));
+  const locator = memoize((from: string) => memoize((dotted: string) => locateName(exists, dotted, from)));
   return {
     textAt,
     moduleAt: memoize((path) => readModule(mustRead(path), path)),

@@ -1,8 +1,6 @@
 // What the judge is told about a pair besides its text. It is derived from that text, and never an input.
-import { isCode, isTypeScript, referencesIn } from "../../analysis/javascript/imports.js";
-import { languageOf as readerOf } from "../../analysis/languages.js";
+import { labelledLanguageOf, languageOf } from "../../analysis/languages.js";
 import { type Profile, profileLines } from "../../analysis/profile.js";
-import { isPython, pythonImports } from "../../analysis/python/imports.js";
 import { listSome } from "../../core/basics/text.js";
 
 export interface PairFile {
@@ -10,56 +8,9 @@ export interface PairFile {
   text: string;
 }
 
-interface Language {
-  name: string;
-  has(path: string): boolean;
-  packages(text: string): string[];
-  /** By the package that gives each away. The first that the tests import counts. */
-  frameworks: Record<string, string>;
-}
-
-const captured = (text: string, pattern: RegExp): string[] =>
-  Array.from(text.matchAll(pattern), (match) => match[1] as string);
-
-const SCRIPT = {
-  packages: (text: string): string[] =>
-    referencesIn(text).modules.flatMap((name) => /^(?:@\w[\w.-]*\/|node:)?\w[\w.-]*(?=\/|$)/.exec(name)?.[0] ?? []),
-  frameworks: {
-    vitest: "vitest",
-    "@jest/globals": "jest",
-    "node:test": "node:test",
-    mocha: "mocha",
-    jasmine: "jasmine",
-  },
-};
-
-const LANGUAGES: readonly Language[] = [
-  { name: "TypeScript", has: isTypeScript, ...SCRIPT },
-  { name: "JavaScript", has: isCode, ...SCRIPT },
-  {
-    name: "Python",
-    has: isPython,
-    packages: (text) => pythonImports(text).flatMap(({ module, level }) => (level === 0 && module.split(".")[0]) || []),
-    // Tests for pytest often import unittest.mock.
-    frameworks: { pytest: "pytest", unittest: "unittest" },
-  },
-  {
-    name: "C#",
-    has: (path) => path.endsWith(".cs"),
-    packages: (text) => captured(text, /^[ \t\uFEFF]*(?:global )?using (?:static )?([\w.]+);/gm),
-    frameworks: {
-      Xunit: "xUnit",
-      "NUnit.Framework": "NUnit",
-      "Microsoft.VisualStudio.TestTools.UnitTesting": "MSTest",
-    },
-  },
-];
-
-const languageOf = ({ path }: PairFile): Language | undefined => LANGUAGES.find(({ has }) => has(path));
-
 /** A long name could be a sentence for the judge. */
 function packagesOf(files: readonly PairFile[]): string[] {
-  const names = files.flatMap((file) => languageOf(file)?.packages(file.text) ?? []);
+  const names = files.flatMap((file) => labelledLanguageOf(file.path)?.language.packagesIn(file.text) ?? []);
   return [...new Set(names)].filter((name) => name.length <= 60).sort();
 }
 
@@ -67,13 +18,13 @@ function frameworkOf(tests: readonly PairFile[], runner: string | undefined): st
   // `dotnet` runs several frameworks.
   if (runner !== undefined && runner !== "dotnet") return runner === "node" ? "node:test" : runner;
   const imported = packagesOf(tests);
-  const known = tests.flatMap((file) => Object.entries(languageOf(file)?.frameworks ?? {}));
+  const known = tests.flatMap((file) => Object.entries(labelledLanguageOf(file.path)?.language.frameworks ?? {}));
   return known.find(([name]) => imported.includes(name))?.[1];
 }
 
 /** A sentence for each fact. All of a pair's criteria get the same ones, so a new sort of fact goes in this list. */
 export function pairFacts(source: PairFile, tests: readonly PairFile[], runner: string | undefined): string[] {
-  const languages = [...new Set([source, ...tests].flatMap((file) => languageOf(file)?.name ?? []))];
+  const languages = [...new Set([source, ...tests].flatMap((file) => labelledLanguageOf(file.path)?.label ?? []))];
   const framework = frameworkOf(tests, runner);
   const [ofSource, ofTests] = [packagesOf([source]), packagesOf(tests)];
   return [
@@ -100,7 +51,7 @@ const LONGEST_PROFILE = 2000;
 
 /** A fact for each part of the source's profile. Long lists are cut, and say so. */
 export function profileFacts({ path, text }: PairFile): string[] {
-  const read = readerOf(path)?.profile?.(text, path);
+  const read = languageOf(path)?.profile?.(text, path);
   if (read === undefined || "status" in read) return [];
   const profile = withPlainNames(read);
   for (let most = 20; ; most >>= 1) {

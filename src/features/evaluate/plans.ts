@@ -7,11 +7,9 @@ import { pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
 import { planTestSuite } from "../../suites/pair/suite.js";
 import type { PlanOfSort } from "../../suites/sorts.js";
-import { homeOf } from "../../tools/javascript/find-pairs.js";
-import { importGraph } from "../../tools/javascript/import-graph.js";
 import type { ToolOptions } from "../../tools/job.js";
 import type { RunnerChoice } from "../../tools/language.js";
-import { describeRunner, languageOfFile, openToolchains } from "../../tools/languages.js";
+import { describeRunner, hasRunnableTests, openToolchains } from "../../tools/languages.js";
 import { ALL_RUNNERS } from "../../tools/runner-names.js";
 import type { EvaluationRequest, FilePair } from "./request.js";
 
@@ -29,7 +27,7 @@ export function weightsOf({ weights, judge, mutation, coverage }: EvaluationRequ
 }
 
 function refuseUnrunnable({ pairs, mutation, folder }: EvaluationRequest): void {
-  const other = pairs.find(({ source, tests }) => !tests.every(languageOfFile(source).owns));
+  const other = pairs.find((pair) => !hasRunnableTests(pair));
   if (other === undefined) return;
   const [part, flag] = mutation ? ["mutation testing", "--mutation"] : ["coverage", "--coverage-dir"];
   throw new InputError(
@@ -39,13 +37,10 @@ function refuseUnrunnable({ pairs, mutation, folder }: EvaluationRequest): void 
 
 /** Lists each runner that a pair seems to have, once. */
 function runnersOf({ pairs, root }: EvaluationRequest): (RunnerChoice | undefined)[] {
-  const graph = importGraph((file) => homeOf(root, file));
-  const toolchains = openToolchains({ root, files: createFiles(root), graph, suite: {} });
+  const toolchains = openToolchains({ root, files: createFiles(root), suite: {} });
   const detected = ({ source, tests }: FilePair): RunnerChoice | undefined => {
     const toolchain = toolchains.ofFile(source);
-    return tests.every(languageOfFile(source).owns)
-      ? toolchain.detectRunner(toolchain.homeOf(source), tests)
-      : undefined;
+    return hasRunnableTests({ source, tests }) ? toolchain.detectRunner(toolchain.homeOf(source), tests) : undefined;
   };
   return [...new Set(pairs.map(detected))];
 }

@@ -5,15 +5,18 @@ import { isFile, pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
 import { findSuitePairs, type SuitePair } from "../../suites/pair/suite-pairs.js";
 import { roughly, subsetWithin, totalOf } from "../../tools/estimate.js";
-import { homeOf } from "../../tools/javascript/find-pairs.js";
-import { importGraph } from "../../tools/javascript/import-graph.js";
-import { javascript } from "../../tools/javascript/language.js";
 import { runnerOf } from "../../tools/javascript/runners/runners.js";
 import { STRYKER_CONFIG } from "../../tools/javascript/stryker/config.js";
 import { ownStryker } from "../../tools/javascript/stryker/find.js";
 import { STRYKER_TEN, USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
-import type { DotnetKeys, Project, RunnerChoice } from "../../tools/language.js";
-import { describeRunner, HOW_TO_CHOOSE, languageOfRunner, openToolchains } from "../../tools/languages.js";
+import type { DotnetKeys, RunnerChoice } from "../../tools/language.js";
+import {
+  describeRunner,
+  HOW_TO_CHOOSE,
+  languageOfRunner,
+  openToolchains,
+  type Toolchains,
+} from "../../tools/languages.js";
 
 const SCHEMA = "./node_modules/replaygate/docs/suite.schema.json";
 const MOST_SHOWN = 10;
@@ -48,8 +51,8 @@ function timeRemarks(root: string, pairs: readonly SuitePair[]): string[] {
 }
 
 /** Names the pairs in other languages, since `"auto"` takes only one language. */
-function otherLanguages(project: Project, used: RunnerChoice): string[] {
-  const toolchains = openToolchains(project);
+function otherLanguages(toolchains: Toolchains, used: RunnerChoice): string[] {
+  const { project } = toolchains;
   const others = toolchains.all.filter((toolchain) => toolchain !== toolchains.ofRunner(used));
   return others.flatMap((toolchain) => {
     const [[source, tests] = []] = toolchain.findPairs(
@@ -69,18 +72,17 @@ function otherLanguages(project: Project, used: RunnerChoice): string[] {
 /** Drafts the suite. There is no `text` where no test can be paired and run. */
 export function firstTestSuite(root: string, subset: Subset): { text?: string; remarks: string[] } {
   const files = createFiles(root);
-  const graph = importGraph((file) => homeOf(root, file));
   const { include, exclude, dotnet } = subset;
-  const project = { root, files, graph, suite: { dotnet } };
+  const toolchains = openToolchains({ root, files, suite: { dotnet } });
   const { pairs, gaps, lacksRunner } = findSuitePairs(
     { pairs: "auto", include, exclude, runner: dotnet && "dotnet" },
-    project,
+    toolchains,
   );
   const leftOut = gaps.map((gap) => `Left out: ${gap}.`);
   if (pairs.length === 0) return { remarks: leftOut };
 
   const runners = [...new Set(pairs.map(({ runner }) => describeRunner(runner)))];
-  const stryker = pairs.every(({ runner }) => languageOfRunner(runner) === javascript) ? pinFor(pairs) : undefined;
+  const stryker = pairs.every(({ runner }) => languageOfRunner(runner) === "javascript") ? pinFor(pairs) : undefined;
   const suite = {
     ...(isFile(join(root, SCHEMA)) && { $schema: SCHEMA }),
     name: "unit",
@@ -99,7 +101,7 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
     ...pairs.slice(0, MOST_SHOWN).map(({ source, tests }) => `  ${source}: ${tests.join(", ")}`),
     ...(pairs.length > MOST_SHOWN ? [`  and ${pairs.length - MOST_SHOWN} more (replaygate list shows them)`] : []),
     ...leftOut,
-    ...otherLanguages(project, (pairs[0] as SuitePair).runner),
+    ...otherLanguages(toolchains, (pairs[0] as SuitePair).runner),
     `They are run by ${runners.join(" and ")}. Wrong? ${HOW_TO_CHOOSE}`,
     ...(stryker
       ? [`Stryker is pinned to ${stryker}${configs.length > 0 ? `, and reads ${configs.join(", ")}` : ""}.`]

@@ -2,7 +2,7 @@
 // `--stryker-config`.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isTestName } from "../../analysis/javascript/imports.js";
+import { isTestName } from "../../analysis/javascript/test-code.js";
 import { oneOf, reject } from "../../core/basics/validate.js";
 import { diskError } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";

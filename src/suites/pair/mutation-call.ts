@@ -1,7 +1,7 @@
 // The mutation call of a pair. It runs a mutation tool, or imports the mutants from a report.
 
 import { resolve } from "node:path";
-import { isTestPath } from "../../analysis/javascript/imports.js";
+import { isTestPath } from "../../analysis/javascript/test-code.js";
 import { shownSource, WITHHELD } from "../../assertions/pair/survivor.js";
 import type { Scope } from "../../core/assertion.js";
 import { CallError } from "../../core/basics/errors.js";

@@ -1,7 +1,7 @@
 // The evidence of one case of a test suite: a source file with its tests, and the calls that measure them.
 
 import { readFileSync } from "node:fs";
-import { dirname, posix, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Pair } from "../../assertions/pair/pair.js";
 import { shownSource, WITHHELD } from "../../assertions/pair/survivor.js";
 import type { Scope } from "../../core/assertion.js";
@@ -9,7 +9,7 @@ import type { ShownEvidence } from "../../core/attachment.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
 import { isUnevaluable } from "../../core/verdict.js";
-import { isFile, pathFrom } from "../../host/disk.js";
+import { isFile, isInside, pathFrom } from "../../host/disk.js";
 import { isOwn } from "../../host/typescript/resolve.js";
 import type { GatheredPair } from "../sorts.js";
 import { playCoverage } from "./coverage-call.js";
@@ -29,7 +29,7 @@ function pairEvidence(setup: PairSetup, scope: Scope): Pair {
       // takes 40 system calls.
       const named = /^\.\.?\/.*\.[cm]?[jt]sx?$/.test(specifier) && resolve(job.root, dirname(from), specifier);
       const isFound = named && isOwn(named) && isFile(named);
-      return (isFound ? [named] : toolchain.resolve(specifier, resolve(job.root, from))).map(fromRoot);
+      return (isFound ? [named] : (toolchain.resolve?.(specifier, resolve(job.root, from)) ?? [])).map(fromRoot);
     },
     glob: scope.ports.files.glob,
     likeness: {
@@ -64,18 +64,18 @@ async function sourceForReport(pair: Pair, { redactor }: Scope): Promise<ShownEv
   return { source: { file: pair.source, text: text.join("\n"), uncovered } };
 }
 
-/** Hides the files outside the root. Paths start at the root, so one that leaves it starts with `..` or is absolute. */
-function confined(pair: Pair): Pair {
-  const isInside = (path: string): boolean => !/^(?:\.\.(?:\/|$)|\/|[a-z]:)/i.test(posix.normalize(path));
+/** Hides the files outside the root. */
+function confined(pair: Pair, root: string): Pair {
+  const isShown = (path: string): boolean => isInside(root, resolve(root, path));
   return {
     ...pair,
-    resolve: (...given) => pair.resolve(...given).filter(isInside),
-    read: (path) => (isInside(path) ? pair.read(path) : ""),
+    resolve: (...given) => pair.resolve(...given).filter(isShown),
+    read: (path) => (isShown(path) ? pair.read(path) : ""),
   };
 }
 
 export function gatherPair(setup: PairSetup, scope: Scope, isConfined = false): GatheredPair {
   const pair = pairEvidence(setup, scope);
-  const evidence = isConfined ? confined(pair) : pair;
+  const evidence = isConfined ? confined(pair, setup.job.root) : pair;
   return { evidence, show: async (wanted) => (wanted.includes("sources") ? sourceForReport(evidence, scope) : {}) };
 }

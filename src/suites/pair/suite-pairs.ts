@@ -7,7 +7,7 @@ import { isFile, isFolder } from "../../host/disk.js";
 import { normalizePath } from "../../host/files.js";
 import type { FoundPairs } from "../../tools/found-pairs.js";
 import type { Project, RunnerChoice, Toolchain } from "../../tools/language.js";
-import { HOW_TO_CHOOSE, openToolchains, tracedAlsoBy } from "../../tools/languages.js";
+import { HOW_TO_CHOOSE, type Toolchains, tracedAlsoBy } from "../../tools/languages.js";
 import type { CheckedTestSuite } from "./spec.js";
 
 export interface SuitePair {
@@ -74,11 +74,11 @@ function searchLanguages(toolchains: readonly Toolchain[], find: (toolchain: Too
  */
 export function findSuitePairs(
   suite: PairKeys,
-  project: Project,
+  toolchains: Toolchains,
   { runsTests = true } = {},
 ): { pairs: SuitePair[]; gaps: string[]; lacksRunner?: boolean } {
+  const { project } = toolchains;
   const { root } = project;
-  const toolchains = openToolchains(project);
   const named = runsTests && suite.runner && toolchains.ofRunner(suite.runner);
   function withRunner([source, tests]: [string, string[]]): Candidate {
     const own = toolchains.ofFile(source);

@@ -13,9 +13,8 @@ import { isFile } from "../../host/disk.js";
 import { codeHashes } from "../../tools/code-hashes.js";
 import { importedReports } from "../../tools/imported/imported-reports.js";
 import { reportCommands } from "../../tools/imported/report-commands.js";
-import { homeOf } from "../../tools/javascript/find-pairs.js";
-import { importGraph } from "../../tools/javascript/import-graph.js";
 import { TESTS, type ToolOptions } from "../../tools/job.js";
+import { openToolchains } from "../../tools/languages.js";
 import { completePlan, dependencyInputs } from "../common.js";
 import type { GatheredPair, PlanOfSort } from "../sorts.js";
 import { withCriteriaFile } from "./judged-criteria.js";
@@ -56,13 +55,12 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
   const stray = suite.blockOn?.find((glob) => !STATIC_NAMES.some(nameGlob(glob)));
   if (stray !== undefined)
     reject("blockOn", `"${stray}" matches no static criterion or kind. ${suggest(stray, STATIC_NAMES)}`);
-  const graph = importGraph((file) => homeOf(root, file));
   const assertions = testSuiteAssertions(suite).filter(({ id }) => runsTests || id !== testsPass().id);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
-  const hashes = codeHashes(root, ports, graph);
+  const toolchains = openToolchains({ root, files: ports.files, suite });
+  const hashes = codeHashes(root, ports, (file) => toolchains.ofFile(file).importRenamer?.(file));
   const shared = { suite, hashes, dependencies, reports: importedReports(root), commands: reportCommands(root) };
-  const project = { root, files: ports.files, graph, suite };
-  const { pairs, gaps } = findSuitePairs(suite, project, { runsTests });
+  const { pairs, gaps } = findSuitePairs(suite, toolchains, { runsTests });
   if (pairs.length === 0) {
     const why = gaps.map((gap) => ` (${gap})`).join("");
     reject("pairs", `has no source with a test${why}. Write them as { "src/a.js": "test/a.test.js" }.`);

@@ -8,7 +8,7 @@ import { isFile, pathFrom } from "../../host/disk.js";
 import { normalizePath } from "../../host/files.js";
 import { projectFiles } from "../../host/project.js";
 import { secondsFor } from "../estimate.js";
-import type { DotnetKeys, Language, Project, Toolchain } from "../language.js";
+import type { DotnetKeys, Project, Toolchain } from "../language.js";
 import { dotnetTracer } from "./inputs.js";
 import { neighboursIn } from "./neighbours.js";
 import { findDotnetPairs } from "./pairs.js";
@@ -32,7 +32,7 @@ function checked(root: string, keys: DotnetKeys): DotnetKeys {
   return { ...keys, project, testProject };
 }
 
-function open({ root, files, suite }: Project): Toolchain {
+export function openDotnet({ root, files, suite }: Project): Toolchain {
   const keys = checked(root, suite.dotnet ?? {});
   const projects = projectsIn(root, files, keys);
   const neighbours = neighboursIn(projects);
@@ -42,7 +42,6 @@ function open({ root, files, suite }: Project): Toolchain {
     homeOf: (file) => join(root, folderOf(projects.around(short(file))[0] ?? "")),
     findPairs: (filter) => findDotnetPairs(projectFiles({ root, path: "" }), projects, keys, filter),
     detectRunner: (_home, tests) => (tests.every(isCSharp) ? "dotnet" : undefined),
-    resolve: () => [],
     secondsFor: ({ source, tests }) =>
       SECONDS_TO_START + secondsFor(readFileSync(source, "utf8"), tests, { secondsPerMutant: SECONDS_PER_MUTANT }),
     trace(job, tracing) {
@@ -64,5 +63,3 @@ function open({ root, files, suite }: Project): Toolchain {
     },
   };
 }
-
-export const dotnet: Language = { runners: ["dotnet"], owns: isCSharp, open };

@@ -1,13 +1,7 @@
 import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
-import {
-  declaresTests,
-  definedNames,
-  importedNames,
-  isCode,
-  isTestName,
-  isTestPath,
-} from "../../analysis/javascript/imports.js";
+import { definedNames, importedNames, isCode } from "../../analysis/javascript/imports.js";
+import { declaresTests, isTestName, isTestPath } from "../../analysis/javascript/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
 import { findUp, isInside, pathFrom } from "../../host/disk.js";
 import { projectFiles } from "../../host/project.js";

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, resolve } from "node:path";
-import { isCode, isTestPath, type References, referencesIn } from "../../analysis/javascript/imports.js";
+import type { Rename } from "../../analysis/fingerprint.js";
+import { isCode, type References, referencesIn } from "../../analysis/javascript/imports.js";
+import { isTestPath } from "../../analysis/javascript/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import { isFile, pathFrom, walk } from "../../host/disk.js";
@@ -75,4 +77,24 @@ export function importGraph(homeOf: (file: string) => string): ImportGraph {
 
   const linksOf = memoize(read);
   return { linksOf, tsconfigIn, reach: (files, follow) => reachable(files, (file) => follow(linksOf(file))) };
+}
+
+/**
+ * Gives a stand-in for each of a file's own imports: its number in place of its path, so that a move changes no hash.
+ * The form of the import is kept, because runners differ in which forms they can resolve: what it starts with, its
+ * extension, and whether it leads to an index file.
+ */
+export function importRenamer(graph: ImportGraph, file: string): Rename {
+  const { modules, lost } = graph.linksOf(file);
+  const folder = dirname(file);
+  const standIns = new Map<string, string>();
+  for (const name of modules) {
+    const found = resolveAnywhere(name, folder, graph.tsconfigIn(folder));
+    const isRelative = name.startsWith(".");
+    if (name.includes("?") || (!isRelative && (lost.includes(name) || found?.length === 0))) continue;
+    const isByIndex = /^index\./.test(basename(found?.[0] ?? "")) && !/(?:^|\/)index[^/]*$/.test(name);
+    const ending = /\.(?:[cm]?[jt]sx?|json)$|\/$/.exec(name)?.[0];
+    standIns.set(name, JSON.stringify([standIns.size, isRelative || name.split("/")[0], ending, isByIndex]));
+  }
+  return (value) => standIns.get(value);
 }

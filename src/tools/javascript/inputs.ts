@@ -9,7 +9,8 @@
 
 import { readFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
-import { isCode, isTestPath, isTestSupport, isTypeScript } from "../../analysis/javascript/imports.js";
+import { isCode, isTypeScript } from "../../analysis/javascript/imports.js";
+import { isLikelySupport, isTestPath } from "../../analysis/javascript/test-code.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
 import { type Hashes, IMPORT } from "../../core/call.js";
@@ -112,7 +113,7 @@ export function pairTracer(
       const path = short(file);
       // Keys differ from machine to machine.
       if (/(?:^|\/)\.env(?:\.|$)/.test(path) || !isFile(file)) continue;
-      const isForTests = isTestPath(path) || (!production.has(file) && isTestSupport(path, links));
+      const isForTests = isTestPath(path) || (!production.has(file) && isLikelySupport(path, links));
       names.set(file, `${support.has(file) || isForTests ? "file:" : IMPORT}${path}`);
       for (const lost of links.lost.filter(looksLocal)) {
         job.tools.notify(

@@ -2,17 +2,17 @@
 
 import { readFileSync } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
-import { declaresTests, hasTestPrefixOnly, isCode } from "../../analysis/javascript/imports.js";
+import { declaresTests, hasTestPrefixOnly } from "../../analysis/javascript/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
 import { pathFrom } from "../../host/disk.js";
 import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
 import { secondsFor } from "../estimate.js";
 import type { Job } from "../job.js";
-import type { Language, Mutated, Mutator, PairJob, Project, RunnerChoice, Toolchain } from "../language.js";
+import type { Mutated, Mutator, PairJob, Project, RunnerChoice, Toolchain } from "../language.js";
 import { findPairs, homeOf } from "./find-pairs.js";
+import { importGraph, importRenamer } from "./import-graph.js";
 import { pairTracer } from "./inputs.js";
 import { pairLikeness } from "./likeness.js";
-import { JAVASCRIPT_RUNNERS } from "./runners/names.js";
 import { detectRunner, runnerOf } from "./runners/runners.js";
 import { STRYKER_CONFIG } from "./stryker/config.js";
 import { type MutationJob, type MutationQueue, mutationQueue, mutator } from "./stryker/stryker.js";
@@ -59,8 +59,9 @@ function stryker({ root, files, suite }: Project, queue: MutationQueue, job: Pai
   };
 }
 
-function open(project: Project): Toolchain {
-  const { root, graph } = project;
+export function openJavaScript(project: Project): Toolchain {
+  const { root } = project;
+  const graph = importGraph((file) => homeOf(root, file));
   const queue = mutationQueue();
   const runnerFor: Toolchain["detectRunner"] = (home, tests) =>
     detectRunner(
@@ -86,6 +87,7 @@ function open(project: Project): Toolchain {
     detectRunner: runnerFor,
     resolve: (specifier, from) =>
       (resolveAnywhere(specifier, dirname(from), graph.tsconfigIn(dirname(from))) ?? []).filter(isOwn),
+    importRenamer: (file) => importRenamer(graph, file),
     secondsFor: ({ source, tests, runner }) => secondsFor(readFileSync(source, "utf8"), tests, runnerOf(runner)),
     trace(job, { ports, hashes, settings, configGlobs, isTestRun }) {
       const own = pairTracer(ports, graph, job, runnerOf(job.runner), configGlobs);
@@ -99,5 +101,3 @@ function open(project: Project): Toolchain {
     mutator: (job, needed) => stryker(project, queue, job, needed),
   };
 }
-
-export const javascript: Language = { runners: JAVASCRIPT_RUNNERS, owns: isCode, open };

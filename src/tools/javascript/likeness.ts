@@ -2,7 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { isCode, isTestPath } from "../../analysis/javascript/imports.js";
+import { isCode } from "../../analysis/javascript/imports.js";
+import { isTestPath } from "../../analysis/javascript/test-code.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
 import type { Hashes, Likeness } from "../../core/call.js";

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { CallError, isCallError } from "../../core/basics/errors.js";
 import { shellWord } from "../../core/basics/text.js";
 import { errorLines, type Finished, runProcess, toolEnvironment } from "../../host/processes/process.js";
+import { foldersAbove } from "../../host/python-modules.js";
 import type { ToolOptions } from "../job.js";
 import { cachedFolder } from "../tool-cache.js";
 import { findPython, minorOf, type Python } from "./interpreter.js";
-import { foldersAbove } from "./layout.js";
 import DESCRIBE_ENVIRONMENT from "./scripts/describe_environment.py?raw";
 
 export interface Environment extends Python {

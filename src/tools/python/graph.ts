@@ -4,12 +4,12 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { isPython, type PythonImport, pythonImports } from "../../analysis/python/imports.js";
 import { stringValue, type Token, tokenize } from "../../analysis/python/syntax/tokens.js";
+import { isTestPath } from "../../analysis/python/test-code.js";
 import { memoize, once } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import { isFile, isFolder, isInside, pathFrom, walk } from "../../host/disk.js";
 import { ignoredFolders } from "../../host/project.js";
-import { type Modules, pythonModules } from "../../host/python-modules.js";
-import { foldersAbove, homeOf, isForTests } from "./layout.js";
+import { foldersAbove, homeOf, type Modules, pythonModules } from "../../host/python-modules.js";
 
 export interface PythonLinks {
   imports: PythonImport[];
@@ -67,7 +67,7 @@ export function pythonGraph(root: string): PythonGraph {
     const text = readFileSync(file, "utf8");
     const imports = pythonImports(text);
     const strings = stringsIn(tokenize(text).tokens);
-    const isTest = isForTests(pathFrom(root, file));
+    const isTest = isTestPath(pathFrom(root, file));
     const home = homeOf(root, file);
     const bases = isTest ? foldersAbove(home, file) : [dirname(file), home];
     const paths = [...new Set(strings.flatMap(({ value, run }) => [value, run]))]
@@ -78,7 +78,7 @@ export function pythonGraph(root: string): PythonGraph {
       isInside(dirname(file), folder) && !ignored()(pathFrom(root, folder)) && !walk(folder, () => true).some(isPython);
     const isData = (folder: string): boolean =>
       !isInside(folder, file) &&
-      (isTest ? DATA_FOLDER.test(basename(folder)) || isForTests(pathFrom(root, folder)) : isOwnData(folder));
+      (isTest ? DATA_FOLDER.test(basename(folder)) || isTestPath(pathFrom(root, folder)) : isOwnData(folder));
     // At the top of a package, `*.json` would take in its settings.
     const globs = strings
       .filter(({ value }) => DATA_GLOB.test(value) && (dirname(file) !== home || !value.startsWith("*")))

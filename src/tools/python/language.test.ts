@@ -11,7 +11,7 @@ import { locate } from "../../host/project.js";
 import { gateProject } from "../../project/run.js";
 import { pythonGraph } from "./graph.js";
 import { pythonTracer } from "./inputs.js";
-import { python } from "./language.js";
+import { openPython } from "./language.js";
 
 const made = (t, files) => project(t, files, { linked: false });
 const ALL = { isIncluded: () => true, isExcluded: () => false };
@@ -35,7 +35,7 @@ test("a test is paired by its name, or by what it uses", (t) => {
     "env/lib/test_other.py": `import other${TEST}`,
     "build/lib/shop/tax.py": "def vat(): ...",
   });
-  assert.deepEqual(python.open({ root: p.root, suite: {} }).findPairs(ALL), {
+  assert.deepEqual(openPython({ root: p.root, suite: {} }).findPairs(ALL), {
     pairs: [
       ["src/shop/_cart.py", ["tests/test_cart.py"]],
       ["src/shop/eu/tax.py", ["tests/eu/test_tax.py"]],
@@ -58,7 +58,7 @@ for (const [runner, files] of [
 ]) {
   test(`${runner} runs ${JSON.stringify(files)}`, (t) => {
     const p = made(t, { "test_a.py": CASE, ...files });
-    assert.equal(python.open({ root: p.root, suite: {} }).detectRunner(p.root, [p.path("test_a.py")]), runner);
+    assert.equal(openPython({ root: p.root, suite: {} }).detectRunner(p.root, [p.path("test_a.py")]), runner);
   });
 }
 

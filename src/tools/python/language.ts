@@ -1,15 +1,14 @@
 // Python: pytest and unittest, coverage.py, and mutmut's mutants.
 
 import { readFileSync } from "node:fs";
-import { isPython } from "../../analysis/python/imports.js";
 import { memoize } from "../../core/basics/memo.js";
 import { WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
-import type { Language, PairJob, Project, Toolchain } from "../language.js";
+import { homeOf } from "../../host/python-modules.js";
+import type { PairJob, Project, Toolchain } from "../language.js";
 import type { Environment } from "./environment.js";
 import { inspect } from "./environment.js";
 import { pythonGraph } from "./graph.js";
 import { pythonTracer } from "./inputs.js";
-import { homeOf } from "./layout.js";
 import { pythonLikeness } from "./likeness.js";
 import { mutate } from "./mutate.js";
 import { detectPythonRunner, findPythonPairs } from "./pairs.js";
@@ -27,7 +26,7 @@ const DECORATOR = /^[ \t]*@\w/m;
 /** An assignment or a block at the top level, or an assignment that opens a class. */
 const OUTSIDE_FUNCTIONS = /^(?:(?!__)\w+(?::.*)? *=|if |try:|class .*\s+\w+(?::.*)? *=)/m;
 
-function open(project: Project): Toolchain {
+export function openPython(project: Project): Toolchain {
   const { root, suite } = project;
   const graph = pythonGraph(root);
   const environmentOf = memoize((home): Promise<Environment> => inspect(root, home, suite.python));
@@ -42,11 +41,6 @@ function open(project: Project): Toolchain {
     homeOf: (file) => homeOf(root, file),
     findPairs: (filter) => findPythonPairs(root, graph, filter),
     detectRunner: (_home, tests) => detectPythonRunner(project, graph, tests),
-    resolve(specifier, from) {
-      const module = specifier.replace(/^\.+/, "");
-      const found = graph.modules.resolve({ module, level: specifier.length - module.length, names: [] }, from);
-      return found.flatMap(({ files }) => files.slice(-1));
-    },
     secondsFor({ source, runner }) {
       const lines = readFileSync(source, "utf8").replace(DOCSTRING, "").match(LINE_IN_A_BLOCK)?.length ?? 0;
       return SECONDS_TO_START + lines * (SECONDS_PER_LINE[String(runner)] ?? 0);
@@ -69,5 +63,3 @@ function open(project: Project): Toolchain {
     }),
   };
 }
-
-export const python: Language = { runners: ["pytest", "unittest"], owns: isPython, open };

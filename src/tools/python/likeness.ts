@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { pythonFingerprint } from "../../analysis/python/fingerprint.js";
 import { isPython } from "../../analysis/python/imports.js";
+import { isTestPath } from "../../analysis/python/test-code.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
 import type { Likeness } from "../../core/call.js";
@@ -11,7 +12,7 @@ import { isFile, pathFrom } from "../../host/disk.js";
 import { FILE_INPUT } from "../file-inputs.js";
 import type { PairJob, PairTracer, Tracing } from "../language.js";
 import type { PythonGraph } from "./graph.js";
-import { COVERAGE_SETTINGS, isForTests, SHARED_SETTINGS } from "./layout.js";
+import { COVERAGE_SETTINGS, SHARED_SETTINGS } from "./settings-files.js";
 
 /** In any file, these read the text or the line numbers of code. */
 const READS_CODE =
@@ -52,7 +53,7 @@ export function pythonLikeness(job: PairJob, graph: PythonGraph, tracer: PairTra
   function onlyRun(): Set<string> {
     const code = tracer.files().filter(isPython);
     const seesLayout = (file: string): boolean =>
-      READS_CODE.test(textOf(file)) || (isForTests(pathFrom(job.root, file)) && CHECKS_LINES.test(textOf(file)));
+      READS_CODE.test(textOf(file)) || (isTestPath(pathFrom(job.root, file)) && CHECKS_LINES.test(textOf(file)));
     if (code.some(seesLayout)) return new Set();
     const loaded = [job.source, ...job.tests, ...code.filter((file) => basename(file) === "conftest.py")];
     const run = graph.reach(loaded, ({ imported, mentioned }) => [...imported, ...mentioned]);

@@ -3,13 +3,15 @@
 import { readFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { tokenize } from "../../analysis/python/syntax/tokens.js";
+import { isTestName, isTestPath } from "../../analysis/python/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, pathFrom } from "../../host/disk.js";
+import { foldersAbove } from "../../host/python-modules.js";
 import { type FoundPairs, gatherPairs, type PairFilter } from "../found-pairs.js";
 import type { Project } from "../language.js";
 import type { PythonGraph } from "./graph.js";
-import { foldersAbove, isForTests, isTestName, PYTEST_SETTINGS, SHARED_SETTINGS } from "./layout.js";
+import { PYTEST_SETTINGS, SHARED_SETTINGS } from "./settings-files.js";
 
 const DECLARES_TESTS = /^[ \t]*(?:(?:async )?def test|class (?:Test|\w+\([^)]*Test))/m;
 const DEFINITION = /^(?:(?:async )?def|class) (\w+)/gm;
@@ -37,7 +39,7 @@ export function findPythonPairs(root: string, graph: PythonGraph, filter: PairFi
   const read = (path: string): string => readFileSync(resolve(root, path), "utf8");
   const files = graph.modules.all().filter((path) => !NEVER_PAIRED.test(path));
   const tests = files.filter((path) => isTestName(path) && !filter.isExcluded(path) && DECLARES_TESTS.test(read(path)));
-  const sources = new Set(files.filter((path) => !isForTests(path) && !tests.includes(path)));
+  const sources = new Set(files.filter((path) => !isTestPath(path) && !tests.includes(path)));
   const sourcesAmong = (absolute: Iterable<string>): string[] =>
     [...absolute].map((file) => pathFrom(root, file)).filter((path) => sources.has(path));
   const definedIn = memoize((path) => new Set(Array.from(read(path).matchAll(DEFINITION), ([, name]) => name)));
@@ -71,7 +73,7 @@ export function detectPythonRunner({ root }: Project, graph: PythonGraph, tests:
       .some((file) => sectionsOf(readFileSync(file, "utf8"), ["pytest"]).some((line) => line.includes("pytest")));
   function isForUnittest(test: string): boolean {
     const imports = [...graph.reach([test], ({ imported }) => imported)]
-      .filter((file) => file === test || isForTests(pathFrom(root, file)))
+      .filter((file) => file === test || isTestPath(pathFrom(root, file)))
       .flatMap((file) => graph.linksOf(file).imports.map(({ module }) => module.split(".")[0]));
     const isPlain = /^(?:(?:async )?def test|class Test\w*(?:\((?:object)?\))?:)/m.test(readFileSync(test, "utf8"));
     return !isPlain && imports.includes("unittest") && !imports.includes("pytest");

@@ -2,15 +2,17 @@
 
 import { constants, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
+import { isTestPath } from "../../analysis/python/test-code.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { isFile, isFolder, isInside, pathFrom, walk } from "../../host/disk.js";
 import { type Finished, runProcess } from "../../host/processes/process.js";
 import { ignoredFolders, isPythonEnvironment } from "../../host/project.js";
+import { foldersAbove } from "../../host/python-modules.js";
 import type { PairJob } from "../language.js";
 import { type Environment, pythonVariables } from "./environment.js";
 import type { PythonGraph } from "./graph.js";
-import { foldersAbove, isForTests, SHARED_SETTINGS } from "./layout.js";
 import TESTS_SCRIPT from "./scripts/replaygate_tests.py?raw";
+import { SHARED_SETTINGS } from "./settings-files.js";
 
 export interface PythonJob extends PairJob {
   graph: PythonGraph;
@@ -54,7 +56,7 @@ function copy({ root, home, tests, needed }: PythonJob, mirrored: (path: string)
 /** The folders from which the package is imported. Their copies must come before an install of it, editable or not. */
 function importRoots({ root, home, source, needed, graph, environment }: PythonJob): string[] {
   const used = needed
-    .filter((file) => isForTests(pathFrom(root, file)))
+    .filter((file) => isTestPath(pathFrom(root, file)))
     .flatMap((test) =>
       graph.linksOf(test).imports.flatMap((imported) => {
         const name = imported.level === 0 ? (imported.module.split(".")[0] as string) : undefined;

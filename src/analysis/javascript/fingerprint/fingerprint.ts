@@ -5,21 +5,14 @@
 // FROZEN: hashes of this text are stored in users' repositories, so the text that a file gives must never change.
 // That holds for every file of this folder and for the parser's tokens. The golden test in fingerprint.test.ts pins it.
 
-import type { Fingerprint } from "../../fingerprint.js";
+import type { Fingerprint, FingerprintOptions } from "../../fingerprint.js";
 import type { Span } from "../../positions.js";
 import { parse } from "../syntax/parse.js";
 import type { Comment, Token } from "../syntax/tokens.js";
 import { directivesOf, governedLines, hidesDirective, spellComment, wordsOf } from "./comments.js";
 import { seesOwnLayout } from "./reflection.js";
-import { type Rename, spellToken, visibleSpan } from "./spelling.js";
+import { spellToken, visibleSpan } from "./spelling.js";
 import { optionalTokens } from "./tokens.js";
-
-export interface FingerprintOptions {
-  /** The comments' words count too, with their places among the tokens. */
-  comments?: boolean;
-  /** Gives a stand-in for the value of a string, or of a template with no substitutions. It equals no real string. */
-  rename?: Rename;
-}
 
 /** After these, some reader takes a line break for the end of a statement or a modifier, where the parser does not. */
 const ENDS_AT_LINE_BREAK =

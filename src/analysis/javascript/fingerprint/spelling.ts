@@ -1,10 +1,9 @@
 // One spelling for each token. Frozen: see fingerprint.ts.
 
+import type { Rename } from "../../fingerprint.js";
 import type { Span } from "../../positions.js";
 import { unescaped } from "../syntax/literals.js";
 import type { Token } from "../syntax/tokens.js";
-
-export type Rename = (value: string) => string | undefined;
 
 const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");
 

@@ -2,7 +2,8 @@
 import { memoize } from "../../../core/basics/memo.js";
 import type { Files } from "../../language.js";
 import type { Unreadable } from "../../positions.js";
-import { isCode, isTestPath } from "../imports.js";
+import { isCode } from "../imports.js";
+import { isSureSupport } from "../test-code.js";
 import type { Loader } from "./follow.js";
 import { type Module, readModule } from "./module.js";
 
@@ -15,9 +16,6 @@ export interface Project {
   load: Loader;
 }
 
-const TEST_LIBRARY = /["'](?:node:test|vitest|@jest\/globals|chai|ava|tape?|supertest|@testing-library\/[\w-]+)["']/;
-const SUPPORT_NAME = /(?:^|[/._-])(?:test(?:s|ing)?|specs?)[/._A-Z-]/;
-
 export function projectOf(files: Files): Project {
   const textAt = memoize(files.read);
   const support = new Map<string, Module | Unreadable>();
@@ -25,7 +23,7 @@ export function projectOf(files: Files): Project {
 
   // Production code throws and asserts too, and that is no check of a test's.
   const targetAt = memoize((path: string): ReturnType<Loader> => {
-    if (!isTestPath(path) && !SUPPORT_NAME.test(path) && !TEST_LIBRARY.test(textAt(path))) return "own";
+    if (!isSureSupport(path, textAt)) return "own";
     const module = moduleAt(path);
     support.set(path, module);
     return module.status === "parsed" ? module : "unread";

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { declaresTests, isCode, isTestPath } from "../../../analysis/javascript/imports.js";
+import { isCode } from "../../../analysis/javascript/imports.js";
+import { declaresTests, isTestPath } from "../../../analysis/javascript/test-code.js";
 import { CallError } from "../../../core/basics/errors.js";
 import { pathFrom, walk } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
