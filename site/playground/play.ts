@@ -20,7 +20,7 @@ import { formatPretty, runSuite, type Suite } from "../../src/index.js";
 import { auditVerdict, formatAudit } from "../../src/reports/features/audit.js";
 import { verdictLine } from "../../src/reports/next-step.js";
 import { findingLines, findingsOf, messagesOf, rowsOf, stateOf } from "../../src/reports/rows.js";
-import { planOutputSuite } from "../../src/suites/output/suite.js";
+import { planOutputSuite } from "../../src/suites/output/plan.js";
 
 export interface Job {
   output: string;

@@ -15,7 +15,7 @@ import { readDataSuites } from "../suites/data-files.js";
 import { importSuites } from "../suites/import-suites.js";
 import { withCaseFiles } from "../suites/output/case-files.js";
 import { externalApp } from "../suites/output/external-app.js";
-import { planOutputSuite } from "../suites/output/suite.js";
+import { planOutputSuite } from "../suites/output/plan.js";
 import { withPriceFile } from "../suites/price-file.js";
 import type { ToolOptions } from "../tools/job.js";
 
@@ -58,7 +58,7 @@ async function planner(suite: Record<string, unknown>, context: LoadContext): Pr
       return { ...plan, written: { ...plan.written, run: suite.run, parse: suite.parse } };
     };
   }
-  const { planTestSuite } = await import("../suites/pair/suite.js");
+  const { planTestSuite } = await import("../suites/pair/plan.js");
   return () => planTestSuite(suite, context);
 }
 

@@ -18,7 +18,6 @@ export interface GatheredPair extends Gathered<Pair> {
 }
 
 export interface GatheredScore extends Gathered<Scored> {
-  /** The level of the task. */
   level: number | undefined;
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { judged } from "../../e2e/support/judged.js";
-import { planTestSuite } from "../../suites/pair/suite.js";
+import { planTestSuite } from "../../suites/pair/plan.js";
 
 test("a user's criterion costs one call, which combined-score shares", async (t) => {
   const { p, play, asked, store } = judged(t, () => 4, { "package.json": {}, "a.js": "", "a.test.js": "" });

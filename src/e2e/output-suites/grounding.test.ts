@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { profileFacts } from "../../assertions/pair/facts.js";
 import { nodeAdvisor } from "../../host/node-advisor.js";
 import { promptOf } from "../../judges/prompt.js";
-import { planTestSuite } from "../../suites/pair/suite.js";
+import { planTestSuite } from "../../suites/pair/plan.js";
 import { judged } from "../support/judged.js";
 import { project } from "../support/project.js";
 import { standIn } from "../support/stand-in.js";

@@ -2,7 +2,7 @@
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { reportOn } from "../../project/library/run-suite.js";
-import { planOutputSuite } from "../../suites/output/suite.js";
+import { planOutputSuite } from "../../suites/output/plan.js";
 import { project } from "./project.js";
 
 /** `answer` gives a score or parts of an answer for each model and question, or throws. It can be replaced. */

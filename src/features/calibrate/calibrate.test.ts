@@ -5,8 +5,8 @@ import { memoryStorage } from "../../core/store/memory-storage.js";
 import { project } from "../../e2e/support/project.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { formatCalibration } from "../../reports/features/calibrate.js";
-import { planOutputSuite } from "../../suites/output/suite.js";
-import { planTestSuite } from "../../suites/pair/suite.js";
+import { planOutputSuite } from "../../suites/output/plan.js";
+import { planTestSuite } from "../../suites/pair/plan.js";
 import { calibratePlans } from "./calibrate.js";
 
 const JUDGE = { provider: "openai", model: "m" };

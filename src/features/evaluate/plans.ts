@@ -5,7 +5,7 @@ import { oneOf } from "../../core/basics/validate.js";
 import type { Ports } from "../../core/ports.js";
 import { pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
-import { planTestSuite } from "../../suites/pair/suite.js";
+import { planTestSuite } from "../../suites/pair/plan.js";
 import type { PlanOfSort } from "../../suites/sorts.js";
 import type { ToolOptions } from "../../tools/job.js";
 import type { RunnerChoice } from "../../tools/language.js";

@@ -7,7 +7,7 @@ import type { Result } from "../../core/result.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { type PlayOptions, playWithEvidence } from "../../project/engine.js";
-import { planTestSuite } from "../../suites/pair/suite.js";
+import { planTestSuite } from "../../suites/pair/plan.js";
 import type { PlanOfSort } from "../../suites/sorts.js";
 import type { ToolOptions } from "../../tools/job.js";
 import type { AffectedSuite } from "./affected-suites.js";

@@ -9,7 +9,7 @@ import type { Ports } from "../../core/ports.js";
 import { buildReport, notesOf, type RunReport, resultsOf, usageOf } from "../../core/report.js";
 import type { Mode } from "../../core/session.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
-import { planOutputSuite } from "../../suites/output/suite.js";
+import { planOutputSuite } from "../../suites/output/plan.js";
 import { LIMIT_RULES } from "../budget.js";
 import { type PlayOptions, playPlans } from "../engine.js";
 

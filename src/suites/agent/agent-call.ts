@@ -18,10 +18,10 @@ import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { environmentOf } from "../../host/processes/user-command.js";
 import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
 import { hasStaleVerdict, showOutput } from "../gathering.js";
-import { type AgentRecord, changedParts, isAgentRecord, redacted } from "./agent-record.js";
+import { type AgentRecord, changedParts, isAgentRecord, redactRecord } from "./agent-record.js";
 import { captureChanges, captureToolCalls, LARGEST_TEXT } from "./capture.js";
 import { copyInto, type Staging } from "./staging.js";
-import { omitted, recordedWorkspace } from "./workspaces.js";
+import { notRecorded, recordedWorkspace } from "./workspaces.js";
 
 export interface AgentTask extends Pick<AgentJob, "prompt" | "root" | "model" | "allow" | "seconds"> {
   runner: AgentRunner;
@@ -58,7 +58,7 @@ function recordedRun(record: AgentRecord, { root, staging }: AgentTask): AgentRu
   const { output, files, deleted, toolCalls, read, written, usage, models } = record;
   return {
     ...{ toolCalls, read, written, usage, models },
-    answer: output ?? omitted("the answer", "too-large"),
+    answer: output ?? notRecorded("the answer", "too-large"),
     files: recordedWorkspace(root, staging, record),
     compared: record.hidden?.compared,
     touched: [...files.map(({ path }) => path), ...deleted],
@@ -109,7 +109,7 @@ async function gatherRecorded(
 
 function agentCall(task: AgentTask, scope: Scope, assertions: readonly NamedAssertion<AgentRun>[]): Call<AgentRecord> {
   const { redactor, ports } = scope;
-  const redactForStore = (record: AgentRecord): AgentRecord => redacted(record, redactor, ports.relativize);
+  const redactForStore = (record: AgentRecord): AgentRecord => redactRecord(record, redactor, ports.relativize);
 
   /**
    * Adds the verdicts on the raw run. `stored` is given where the run comes from an older recording which is being
@@ -144,7 +144,7 @@ function agentCall(task: AgentTask, scope: Scope, assertions: readonly NamedAsse
       isResult: isAgentRecord,
       redact: redactForStore,
       async clean(stored) {
-        if (changedParts(stored, redacted(stored, redactor)).length === 0) return undefined;
+        if (changedParts(stored, redactRecord(stored, redactor)).length === 0) return undefined;
         const before = await gatherRecorded(stored, task, scope, assertions);
         const result = await withRawVerdicts(stored, before);
         const after = await gatherRecorded(redactForStore(result), task, scope, assertions);

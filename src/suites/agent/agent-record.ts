@@ -26,7 +26,7 @@ export function isAgentRecord(value: unknown): boolean {
 }
 
 /** Redacts every text of a run. `local` takes this machine's folders out of paths and arguments. */
-export function redacted(
+export function redactRecord(
   record: AgentRecord,
   { text, json }: Scope["redactor"],
   local = (each: string) => each,

@@ -9,7 +9,7 @@ import { normalizeLineEnds } from "../../core/basics/text.js";
 import { hashFile } from "../../host/files.js";
 import type { AgentToolCall } from "../../tools/agents/agent.js";
 import { fromWorkspace } from "../../tools/agents/workspace-paths.js";
-import { listTree } from "./tree.js";
+import { listTree } from "./file-tree.js";
 
 const KIB = 1024;
 export const LARGEST_TEXT = 512 * KIB;

@@ -3,7 +3,7 @@
 import type { LoadedSuite } from "../../core/selection.js";
 import type { Project } from "../data-files.js";
 import { type Definition, findDefinitions } from "./definitions.js";
-import { planEval } from "./plan-eval.js";
+import { planEval } from "./plan.js";
 import { checkEvalInFile, type ReadEval, readEvals, sharedSettings, withFileAndLine } from "./read-evals.js";
 
 /** A cache that the evals of one command share, so that the project is searched for definitions only once. */

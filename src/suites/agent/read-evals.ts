@@ -10,7 +10,7 @@ import type { Project } from "../data-files.js";
 import { importModule, lineInStack } from "../import-suites.js";
 import { withPriceFile } from "../price-file.js";
 import { type EvalSpec, ORIGINS } from "./builder.js";
-import { assertKeys, type CheckedEval, checkEval, evalSettings } from "./eval-spec.js";
+import { assertKeys, type CheckedEval, checkEval, evalSettings } from "./spec.js";
 
 export interface ReadEval {
   spec: EvalSpec;

@@ -9,8 +9,8 @@ import { reject } from "../../core/basics/validate.js";
 import { isFile, isFolder, isOutside } from "../../host/disk.js";
 import type { AgentRunner } from "../../tools/agents/agent.js";
 import { type Definition, definitionAt } from "./definitions.js";
-import type { CheckedEval, Copy } from "./eval-spec.js";
-import { liesIn, listTree } from "./tree.js";
+import { listTree, resolvesInside } from "./file-tree.js";
+import type { CheckedEval, Copy } from "./spec.js";
 
 /** For each path in the workspace, the project's file that is copied there. */
 export type Placement = Map<string, string>;
@@ -41,12 +41,12 @@ interface Site {
 function matchingFiles(root: string, folder: string, where: string, pattern = "**"): string[] {
   const top = join(root, folder);
   if (!isFolder(top)) return [];
-  if (!liesIn(root, top)) reject(where, `leads out of the project, through the link ${folder}.`);
+  if (!resolvesInside(root, top)) reject(where, `leads out of the project, through the link ${folder}.`);
   const { files, others, closed } = listTree(top, () => /\/|\*\*/.test(pattern));
   const isWanted = pathMatcher(pattern, false);
   if (closed.length > 0) reject(where, `needs ${posix.join(folder, closed[0] as string)}, which cannot be read.`);
   const links = others.filter(isWanted);
-  const stray = links.find((path) => !isFile(join(top, path)) || !liesIn(top, join(top, path)));
+  const stray = links.find((path) => !isFile(join(top, path)) || !resolvesInside(top, join(top, path)));
   if (stray !== undefined)
     reject(where, `takes in ${posix.join(folder, stray)}, a link to no file of ${folder}. Put a copy in its place.`);
   return [...files.filter(isWanted), ...links];

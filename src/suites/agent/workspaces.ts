@@ -11,8 +11,8 @@ import { type Unevaluable, unevaluable } from "../../core/verdict.js";
 import { GENERATED } from "../../host/files.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { type Changes, captureFile, type Omission } from "./capture.js";
+import { listTree, resolvesInside } from "./file-tree.js";
 import { copyInto, type Staging } from "./staging.js";
-import { liesIn, listTree } from "./tree.js";
 
 const LARGEST_ON_DISK = 64 * 1024 * 1024;
 
@@ -23,11 +23,12 @@ const OMISSIONS: Record<Omission, string> = {
   unreadable: "could not be read",
 };
 
-export const omitted = (what: string, why: Omission): Unevaluable =>
+/** Gives the verdict for an assertion that needs a text which was not kept. */
+export const notRecorded = (what: string, why: Omission): Unevaluable =>
   unevaluable("no-evidence", `${what} ${OMISSIONS[why]}`);
 
 const textOrReason = (path: string, kept: ReturnType<typeof captureFile>): string | Unevaluable =>
-  "text" in kept ? kept.text : omitted(path, kept.omitted);
+  "text" in kept ? kept.text : notRecorded(path, kept.omitted);
 
 /** Says whether a pattern explicitly asks for a generated folder, such as `node_modules`, which no wildcard enters. */
 const asksFor = (pattern: string, name: string): boolean =>
@@ -44,7 +45,7 @@ function whyIncomplete(pattern: string, { files, generated, partial }: Changes):
   const link = files.find(
     (file) => "omitted" in file && file.omitted === "link" && pattern.startsWith(`${file.path}/`),
   );
-  return link && omitted(link.path, "link");
+  return link && notRecorded(link.path, "link");
 }
 
 /**
@@ -112,7 +113,7 @@ export function repositoryWorkspace(root: string, files: Files, own: string): Wo
     text: memoize((path) =>
       textOrReason(
         path,
-        liesIn(root, join(root, path)) ? captureFile(join(root, path), LARGEST_ON_DISK) : { omitted: "link" },
+        resolvesInside(root, join(root, path)) ? captureFile(join(root, path), LARGEST_ON_DISK) : { omitted: "link" },
       ),
     ),
     gap: () => undefined,

@@ -81,7 +81,8 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
         ...dependencies,
       },
       freshness: {
-        // Only an earlier release recorded a failed import at the top level as one failing test.
+        // An earlier release stored a failed import at the top level as one failing test. Such a recording is made
+        // again.
         outdated: async ({ tests }) =>
           tests.some(({ name, error = "" }) => /^line \d+$/.test(name) && /^(?:ModuleNotFound)?Error: /.test(error))
             ? "it was scored although an import failed"

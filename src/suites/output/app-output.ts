@@ -6,14 +6,14 @@ import { LARGEST_OUTPUT, TOO_LONG } from "./case.js";
 export const inputAsText = (input: unknown): string =>
   typeof input === "string" ? input : input === undefined ? "" : inOwnOrder(input);
 
-export interface Collector {
+export interface ByteCollector {
   /** Adds a chunk. It throws past the size limit, so that an endless output cannot fill the memory. */
   add(bytes: Uint8Array): void;
   /** Decodes the bytes. It throws for any other encoding, in which an assertion would miss a forbidden word. */
   text(charset?: string): string;
 }
 
-export function collector(): Collector {
+export function byteCollector(): ByteCollector {
   const chunks: Uint8Array[] = [];
   let size = 0;
   return {

@@ -37,7 +37,7 @@ export function targetNamed(name: string): Target | undefined {
 export function knownTarget(name: string, { columns = {} }: Layout): Target | undefined {
   const mapped = Object.entries(columns);
   const [renamed] = mapped.find(([, column]) => normalizeColumn(column) === normalizeColumn(name)) ?? [];
-  // A column that only shares its name with a renamed key is not that key.
+  // Where `columns` takes a key from another column, the column with the key's own name is an ordinary one.
   if (renamed === undefined && isAmongColumns(name, Object.keys(columns))) return undefined;
   return targetNamed(renamed ?? name);
 }

@@ -4,7 +4,7 @@ import { CallError } from "../../core/basics/errors.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
 import { environmentOf, runUserCommand } from "../../host/processes/user-command.js";
-import { collector, inputAsText } from "./app-output.js";
+import { byteCollector, inputAsText } from "./app-output.js";
 import { type AppCall, LARGEST_OUTPUT, TOO_LONG } from "./case.js";
 
 export function commandApp(command: string | string[], root: string, ports: Ports): AppCall["run"] {
@@ -24,7 +24,7 @@ export function commandApp(command: string | string[], root: string, ports: Port
       longest: LARGEST_OUTPUT,
       tooLong: new CallError(TOO_LONG),
     });
-    const output = collector();
+    const output = byteCollector();
     output.add(printed);
     return normalizeLineEnds(output.text()).replace(/\n$/, "");
   };

@@ -10,7 +10,7 @@ import type { Project } from "../data-files.js";
 import type { AppCall } from "./case.js";
 import { commandApp } from "./command-app.js";
 import { credentialVariables, httpApp, httpSpec, requestIdentity } from "./http-app.js";
-import type { ExternalAppInfo } from "./suite.js";
+import type { ExternalAppInfo } from "./plan.js";
 
 export const commandSpec = shape({ command: commandLine });
 

@@ -6,7 +6,7 @@ import { anything, type Checked, mapOf, oneOf, optional, reject, shape, text } f
 import type { Ports } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
 import { networkProblem, withoutEndpoint } from "../../judges/http.js";
-import { collector, inputAsText } from "./app-output.js";
+import { byteCollector, inputAsText } from "./app-output.js";
 import type { AppCall } from "./case.js";
 
 export const httpSpec = shape({
@@ -48,7 +48,7 @@ function checkSpec({ url, method, headers, body }: HttpSpec): void {
 
 async function exchange(url: URL, request: RequestInit): Promise<{ status: number; type: string; answer: string }> {
   const response = await fetch(url, { ...request, redirect: "manual" });
-  const body = collector();
+  const body = byteCollector();
   for await (const chunk of response.body ?? []) body.add(chunk);
   const type = response.headers.get("content-type") ?? "";
   return { status: response.status, type, answer: body.text(/charset="?([\w-]+)/i.exec(type)?.[1]) };

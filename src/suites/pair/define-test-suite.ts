@@ -13,7 +13,7 @@ export interface TestLimits {
 }
 
 export interface MutationOptions {
-  /** The version that records, such as `"9.6.1"`, or `"9"` or `"10"`. */
+  /** The version of Stryker that records, such as `"9.6.1"`, or `"9"` or `"10"`. */
   stryker?: string;
   /** Stryker's configuration file, or `false` for none. By default, the project's own. */
   config?: string | false;
@@ -22,7 +22,7 @@ export interface MutationOptions {
   decorated?: boolean;
   /** How many mutants are tried at a time. */
   concurrency?: number;
-  /** In seconds, for one start of the mutation tool. */
+  /** The time limit in seconds for one run of the mutation tool. */
   timeout?: number;
   /** A mutation-testing report to import, in place of running Stryker. With a `command`, the one that it writes. */
   report?: string;

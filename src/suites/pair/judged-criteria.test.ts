@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { judged } from "../../e2e/support/judged.js";
 import { outcomeOf } from "../../e2e/support/verdicts.js";
 import { promptOf } from "../../judges/prompt.js";
-import { planTestSuite } from "./suite.js";
+import { planTestSuite } from "./plan.js";
 
 const FILES = {
   "package.json": {},

@@ -100,7 +100,7 @@ const mutationOptions = shape({
   ...REPORT_MEMBERS,
 });
 
-/** A command and its report must agree on where that is written. */
+/** A command and its `report` must agree on where the report is written. */
 function checkReport<T extends { command?: string | undefined; report?: string | undefined }>(
   options: T,
   where: string,

@@ -20,7 +20,7 @@ import { completePlan, dependencyInputs } from "../common.js";
 import { type AgentTask, idleRun, playAgentRun } from "./agent-call.js";
 import type { Definition } from "./definitions.js";
 import { type EvalMetric, isGated, planEvalMetric, wantsDuration } from "./eval-metrics.js";
-import type { CheckedEval } from "./eval-spec.js";
+import type { CheckedEval } from "./spec.js";
 import { planStaging } from "./staging.js";
 import { repositoryWorkspace } from "./workspaces.js";
 

@@ -39,7 +39,7 @@ export function listTree(top: string, enters: (path: string, name: string) => bo
 }
 
 /** Whether a path, with its links followed, lies in a folder. */
-export function liesIn(folder: string, path: string): boolean {
+export function resolvesInside(folder: string, path: string): boolean {
   try {
     return isInside(realpathSync(folder), realpathSync(path));
   } catch (error) {
