@@ -1,4 +1,4 @@
-// The table of languages. `tools/languages.ts` adds, under the same ids, how the tests of each are run.
+// The table of languages. `tools/toolchains.ts` adds, under the same ids, how the tests of each are run.
 
 import { listChoices } from "../core/basics/text.js";
 import { CSHARP } from "./csharp/language.js";

@@ -2,8 +2,8 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { createFiles } from "../host/files.js";
-import { projectFiles } from "../host/project.js";
-import { findDotnetPairs } from "../tools/dotnet/pairs.js";
+import { projectFiles } from "../host/project-root.js";
+import { findDotnetPairs } from "../tools/dotnet/find-pairs.js";
 import { projectsIn } from "../tools/dotnet/projects.js";
 import type { Project } from "./static-projects.js";
 

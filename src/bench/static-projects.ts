@@ -10,7 +10,7 @@ import { memoize } from "../core/basics/memo.js";
 import { groupBy } from "../core/basics/text.js";
 import type { Finding, Verdict } from "../core/verdict.js";
 import { pathFrom } from "../host/disk.js";
-import { projectFiles } from "../host/project.js";
+import { projectFiles } from "../host/project-root.js";
 import { resolveAnywhere } from "../host/typescript/resolve.js";
 import { findPairs, homeOf } from "../tools/javascript/find-pairs.js";
 import { importGraph } from "../tools/javascript/import-graph.js";

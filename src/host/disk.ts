@@ -1,6 +1,6 @@
 // Small questions to the file system.
 import fs, { type Stats, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { errorCode, InputError, within } from "../core/basics/errors.js";
 import { isRecord } from "../core/basics/json.js";
 import { decodeText } from "../formats/decode.js";
@@ -37,6 +37,19 @@ export function findUp(folder: string, name: string): string | undefined {
     .map((each) => join(each, name))
     .find((path) => statOf(path) !== undefined);
 }
+
+/** Resolves the symbolic links in a path, whose end need not exist. */
+export function realPathOf(path: string): string {
+  try {
+    return fs.realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+  }
+}
+
+/** Reads a file as UTF-8, or gives nothing where there is no such file. */
+export const readIfThere = (path: string): string | undefined =>
+  isFile(path) ? fs.readFileSync(path, "utf8") : undefined;
 
 const PROBLEMS: Record<string, string> = {
   ENOENT: "there is no such file",

@@ -1,3 +1,4 @@
+// The `Files` port on Node: it expands globs and hashes the files of a project.
 import { posix, resolve } from "node:path";
 import { isGlob, pathGlob } from "../core/basics/glob.js";
 import { memoize } from "../core/basics/memo.js";
@@ -6,8 +7,6 @@ import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { isFile, isFolder, pathFrom, statOf, walk } from "./disk.js";
 import { hashFile } from "./file-hash.js";
 import { isGitIgnored, knownBelow } from "./git/ignored.js";
-
-export { hashFile };
 
 /** The one spelling of a path that a user wrote. */
 export function normalizePath(root: string, path: string): string {

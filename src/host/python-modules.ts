@@ -7,7 +7,7 @@ import { INIT, importResolver, type Resolved } from "../analysis/python/resolve.
 import { memoize, once } from "../core/basics/memo.js";
 import { reachable } from "../core/basics/reachable.js";
 import { isFile, isFolder, pathFrom, upwards } from "./disk.js";
-import { PYTHON_MANIFESTS, projectFiles } from "./project.js";
+import { PYTHON_MANIFESTS, projectFiles } from "./project-root.js";
 
 export interface Modules {
   /** Every Python file of the project, from the root. */

@@ -1,10 +1,10 @@
 // Watches folders and never files, since an editor that saves by renaming replaces the file.
 // Node's own recursive watch cannot leave out node_modules.
-import { type Dirent, type FSWatcher, lstatSync, readdirSync, realpathSync, watch } from "node:fs";
+import { type Dirent, type FSWatcher, lstatSync, readdirSync, watch } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { errorCode, InputError } from "../core/basics/errors.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
-import { isFolder, isInside, statOf } from "./disk.js";
+import { isFolder, isInside, realPathOf, statOf } from "./disk.js";
 
 export interface Watcher {
   /** Also watches these files and the entries of these folders, wherever they lie, in place of those given before. */
@@ -17,15 +17,6 @@ const isEntered = (name: string): boolean =>
 
 /** What editors and the store's writers put beside a file. Vim tries a folder with `4913`. */
 const PASSING = /~$|^\.#|^\..*\.sw[a-px]$|\.tmp$|\.json\.lock$|^(?:4913|\.DS_Store|\.git|node_modules)$/;
-
-/** The path without links, also where its end does not exist yet. */
-export function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
-  }
-}
 
 /** A folder may go at any moment, and one that is closed to us is closed to a run too. */
 const isOutOfReach = (error: unknown): boolean => /^(?:ENOENT|ENOTDIR|EACCES|EPERM)$/.test(String(errorCode(error)));

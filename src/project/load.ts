@@ -9,7 +9,7 @@ import type { Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import type { LoadedSuite } from "../core/selection.js";
 import { isFile, readUserText } from "../host/disk.js";
-import { type Location, projectFiles } from "../host/project.js";
+import { type Location, projectFiles } from "../host/project-root.js";
 import type { DefinitionCache } from "../suites/agent/load-evals.js";
 import { readDataSuites } from "../suites/data-files.js";
 import { importSuites } from "../suites/import-suites.js";

@@ -25,7 +25,7 @@ import { withMovedEntries, withMovedRecordings } from "../core/store/moves.js";
 import { isInShard, type Shard, shardValidator } from "../core/store/shards.js";
 import { isFile } from "../host/disk.js";
 import { nodePorts } from "../host/node-ports.js";
-import { liesAt, locate } from "../host/project.js";
+import { liesAt, locate } from "../host/project-root.js";
 import { checkNames, type LoadContext, loadFile, loadSuites } from "./load.js";
 
 export interface ProjectOptions extends Filters {

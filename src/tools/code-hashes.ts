@@ -1,13 +1,12 @@
 // Hashes of code that leave out what cannot change a result: its layout, and the paths by which it imports its own.
 
-import { readFileSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { type Anchors, anchorsIn } from "../analysis/anchors.js";
 import type { Rename } from "../analysis/fingerprint.js";
 import { strictLanguageOf } from "../analysis/languages.js";
 import { memoize } from "../core/basics/memo.js";
 import type { Ports } from "../core/ports.js";
-import { isFile } from "../host/disk.js";
+import { readIfThere } from "../host/disk.js";
 
 interface Blind {
   /** The same after a cosmetic edit. Absent for a file that is no readable code. */
@@ -25,9 +24,7 @@ export interface CodeHashes extends Blind {
 
 /** `renamerOf` gives stand-ins for the imports of a file, if its language has any. */
 export function codeHashes(root: string, ports: Ports, renamerOf: (file: string) => Rename | undefined): CodeHashes {
-  const textOf = memoize((path) =>
-    isFile(resolve(root, path)) ? readFileSync(resolve(root, path), "utf8") : undefined,
-  );
+  const textOf = memoize((path) => readIfThere(resolve(root, path)));
 
   function blind(comments: boolean): Blind {
     function hash(path: string, isMovable: boolean): string | undefined {

@@ -1,6 +1,6 @@
 import { createRedactor } from "../../core/redaction/redact.js";
 import { variablesOf } from "../../host/node-ports.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { evalsBelow } from "../../project/library/evals.js";
 import { GAP, tableLines } from "../../reports/columns.js";
 import { formatJson } from "../../reports/json.js";

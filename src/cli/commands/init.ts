@@ -3,7 +3,7 @@ import { shellWord } from "../../core/basics/text.js";
 import { ciWriter } from "../../features/init/ci-files.js";
 import { isPartial, writeFirstSuite } from "../../features/init/first-suite.js";
 import { isFolder } from "../../host/disk.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { suiteFiles } from "../../project/load.js";
 import type { Command } from "../command.js";
 import { DOTNET_FLAGS, dotnetKeys } from "../flags/dotnet-flags.js";

@@ -5,7 +5,7 @@ import { shellWord } from "../../core/basics/text.js";
 import { oneOf, optional } from "../../core/basics/validate.js";
 import { writeEval } from "../../features/init/new-eval.js";
 import { pathFrom } from "../../host/disk.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { findDefinitions } from "../../suites/agent/definitions.js";
 import type { Command } from "../command.js";
 import { printLines } from "../terminal/print-lines.js";

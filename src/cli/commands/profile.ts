@@ -3,7 +3,7 @@ import type { Profile } from "../../analysis/profile.js";
 import { profileLines } from "../../analysis/profile.js";
 import { InputError, within } from "../../core/basics/errors.js";
 import { isFile, isFolder, readUserText } from "../../host/disk.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { formatJson } from "../../reports/json.js";
 import { printable } from "../../reports/terminal.js";
 import type { Command } from "../command.js";

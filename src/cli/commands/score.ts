@@ -2,7 +2,7 @@ import { InputError } from "../../core/basics/errors.js";
 import { listChoices } from "../../core/basics/text.js";
 import { scoreLive } from "../../features/score/score-live.js";
 import { createScorer, scoreOptions, tasksWithPrompts } from "../../features/score/scorer.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { PROVIDER_NAMES } from "../../judges/providers.js";
 import { formatScores, scoreReport } from "../../reports/features/score.js";
 import { formatJson } from "../../reports/json.js";

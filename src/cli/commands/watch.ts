@@ -1,7 +1,7 @@
 import { InputError } from "../../core/basics/errors.js";
 import { traceInto } from "../../host/file-trace.js";
 import { rerun } from "../../host/processes/rerun.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import type { Command } from "../command.js";
 import { policyOf, runWords } from "../flags/run-again.js";
 import { enterProject, projectOptions } from "../flags/shared-flags.js";

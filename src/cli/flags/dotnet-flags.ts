@@ -2,7 +2,7 @@
 import { realpathSync } from "node:fs";
 import { reject } from "../../core/basics/validate.js";
 import { isFile, pathFrom } from "../../host/disk.js";
-import type { DotnetKeys } from "../../tools/language.js";
+import type { DotnetKeys } from "../../tools/toolchain.js";
 import type { Flag, Given } from "../command.js";
 
 export const DOTNET_FLAGS = {

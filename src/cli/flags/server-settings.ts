@@ -4,7 +4,7 @@ import { judgeSettings, modelsOf } from "../../assertions/judge/settings.js";
 import { numberIn, oneOf, optional, reject, seconds } from "../../core/basics/validate.js";
 import { criteriaFrom } from "../../features/evaluate/input-files.js";
 import { variablesOf } from "../../host/node-ports.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { createService, type Service } from "../../server/service.js";
 import { type Limits, USUAL_LIMITS } from "../../server/settings.js";
 import { ISOLATIONS } from "../../tools/sandbox/isolation.js";

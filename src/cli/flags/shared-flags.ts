@@ -6,7 +6,7 @@ import { InputError } from "../../core/basics/errors.js";
 import { shellWord } from "../../core/basics/text.js";
 import { numberIn, oneOf, optional, wholeFrom } from "../../core/basics/validate.js";
 import { pathFrom } from "../../host/disk.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import type { Project, ProjectOptions } from "../../project/open.js";
 import { openProject } from "../../project/open.js";
 import type { Console, Flag, Given } from "../command.js";

@@ -5,7 +5,7 @@ import type { Attachment } from "../../core/attachment.js";
 import { InputError } from "../../core/basics/errors.js";
 import type { RunReport } from "../../core/report.js";
 import { findUp, pathFrom } from "../../host/disk.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { fileContent } from "../../host/zip.js";
 import { nextStep } from "../../reports/next-step.js";
 import { formatPretty } from "../../reports/pretty.js";

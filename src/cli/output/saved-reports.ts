@@ -5,7 +5,7 @@ import { InputError, within } from "../../core/basics/errors.js";
 import type { RunReport } from "../../core/report.js";
 import { readReport } from "../../formats/saved-report.js";
 import { isFile, readUserText } from "../../host/disk.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { identityOf } from "./file-identity.js";
 import { STANDARD_OUTPUT, type Target } from "./report-targets.js";
 

@@ -8,7 +8,7 @@ import { createRedactor } from "../../core/redaction/redact.js";
 import type { Filters } from "../../core/selection.js";
 import { findCommit } from "../../host/git/git.js";
 import { nodePorts, variablesOf } from "../../host/node-ports.js";
-import { type Location, locate } from "../../host/project.js";
+import { type Location, locate } from "../../host/project-root.js";
 import { replaySelectionAt } from "../../project/base/replay-at.js";
 import { suiteFiles } from "../../project/load.js";
 import { checkFilters, type Host } from "../../project/open.js";

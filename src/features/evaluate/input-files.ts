@@ -8,7 +8,7 @@ import { groupBy } from "../../core/basics/text.js";
 import { oneOrSome, reject, text } from "../../core/basics/validate.js";
 import { readJsonc } from "../../formats/jsonc.js";
 import { isFile, isInside, pathFrom } from "../../host/disk.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { readData, readText } from "../../suites/data-files.js";
 import type { FilePair } from "./request.js";
 

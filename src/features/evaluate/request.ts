@@ -6,7 +6,7 @@ import type { Variables } from "../../core/ports.js";
 import type { JudgeSettings } from "../../judges/providers.js";
 import type { Budget } from "../../project/budget.js";
 import type { ProjectOptions } from "../../project/open.js";
-import type { DotnetKeys } from "../../tools/language.js";
+import type { DotnetKeys } from "../../tools/toolchain.js";
 
 /** A source with its tests. The paths are absolute, with links resolved. */
 export interface FilePair {

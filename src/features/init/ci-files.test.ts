@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { project } from "../../e2e/support/project.js";
 import { readYaml } from "../../formats/yaml/read.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { ciWriter } from "./ci-files.js";
 import { layoutOf } from "./ci-layout.js";
 

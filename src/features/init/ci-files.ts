@@ -3,7 +3,7 @@ import { lstatSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { oneOf } from "../../core/basics/validate.js";
 import { diskError, pathFrom } from "../../host/disk.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { githubSetup } from "./ci-github.js";
 import { gitlabSetup } from "./ci-gitlab.js";
 import { type Layout, layoutOf } from "./ci-layout.js";

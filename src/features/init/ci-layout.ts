@@ -5,7 +5,7 @@ import { isRecord } from "../../core/basics/json.js";
 import { shellWord } from "../../core/basics/text.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { findUp, isFile, isInside, pathFrom, readConfig, readUserText, upwards } from "../../host/disk.js";
-import type { Location } from "../../host/project.js";
+import type { Location } from "../../host/project-root.js";
 import { PYTHON_REMARK, pythonInstall, standalone } from "./ci-python.js";
 
 export interface Layout {

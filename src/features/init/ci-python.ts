@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { shellWord } from "../../core/basics/text.js";
 import { isFile, pathFrom, readUserText } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
-import type { Location } from "../../host/project.js";
+import type { Location } from "../../host/project-root.js";
 import { suiteFiles } from "../../project/load.js";
 
 export const PYTHON_REMARK = "The jobs guess how to install the Python project. Check their lines before record.";

@@ -5,7 +5,7 @@ import { InputError } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
 import { diskError } from "../../host/disk.js";
 import { createStoreFolder } from "../../host/file-storage.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { suiteFiles } from "../../project/load.js";
 import OUTPUT_SUITE from "./example-suite.mjs?raw";
 import { firstTestSuite, type Subset } from "./first-test-suite.js";

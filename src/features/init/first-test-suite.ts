@@ -4,19 +4,19 @@ import { count, shellWord } from "../../core/basics/text.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
 import { findSuitePairs, type SuitePair } from "../../suites/pair/suite-pairs.js";
-import { roughly, subsetWithin, totalOf } from "../../tools/estimate.js";
 import { runnerOf } from "../../tools/javascript/runners/runners.js";
 import { STRYKER_CONFIG } from "../../tools/javascript/stryker/config.js";
 import { ownStryker } from "../../tools/javascript/stryker/find.js";
 import { STRYKER_TEN, USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
-import type { DotnetKeys, RunnerChoice } from "../../tools/language.js";
+import { roughly, subsetWithin, totalOf } from "../../tools/record-duration.js";
+import type { DotnetKeys, RunnerChoice } from "../../tools/toolchain.js";
 import {
   describeRunner,
   HOW_TO_CHOOSE,
   languageOfRunner,
   openToolchains,
   type Toolchains,
-} from "../../tools/languages.js";
+} from "../../tools/toolchains.js";
 
 const SCHEMA = "./node_modules/replaygate/docs/suite.schema.json";
 const MOST_SHOWN = 10;

@@ -3,7 +3,7 @@ import { compareText } from "../../core/basics/text.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { nodePorts } from "../../host/node-ports.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { type PlayOptions, playWithEvidence } from "../../project/engine.js";
 import type { ScoredSample } from "../../reports/features/score.js";
 import { planScoreSuite } from "../../suites/generated-tests/plan.js";

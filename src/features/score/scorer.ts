@@ -7,7 +7,7 @@ import { describeError } from "../../core/redaction/describe-error.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import type { Cause } from "../../core/verdict.js";
 import { nodePorts } from "../../host/node-ports.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { promptFor } from "../../suites/generated-tests/prompt.js";
 import { firstCodeBlock, readSample } from "../../suites/generated-tests/samples.js";
 import { RUN_MEMBERS } from "../../suites/generated-tests/spec.js";

@@ -4,7 +4,7 @@ import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
 import { CallError, errorCode } from "../../core/basics/errors.js";
 import { PROVIDER_NAMES, providerNamed } from "../../judges/providers.js";
-import { isFile } from "../disk.js";
+import { isFile, upwards } from "../disk.js";
 import { withoutLoaded } from "../dotenv.js";
 import { withCleanup } from "./cleanup.js";
 import { familyOf } from "./descendants.js";
@@ -55,6 +55,10 @@ export function withThisNode(path = "", node = process.execPath): string {
   const at = folders.findIndex((folder) => ["node", "node.exe", "node.cmd"].some((name) => isFile(join(folder, name))));
   return folders.toSpliced(at < 0 ? folders.length : at, 0, dirname(node)).join(delimiter);
 }
+
+/** Gives the folders in which `npm run` looks for the programs of installed packages, the nearest first. */
+export const npmBinFolders = (start: string): string[] =>
+  upwards(start).map((folder) => join(folder, "node_modules", ".bin"));
 
 /**
  * The environment of a tool. A test that runs once for every mutant must not find a key to spend. Give `root` where

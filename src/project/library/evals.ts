@@ -6,7 +6,7 @@ import type { Limits } from "../../core/cost/limits.js";
 import type { RunReport } from "../../core/report.js";
 import { pathFrom } from "../../host/disk.js";
 import { nodePorts } from "../../host/node-ports.js";
-import { type Location, locate } from "../../host/project.js";
+import { type Location, locate } from "../../host/project-root.js";
 import type { EvalSpec } from "../../suites/agent/builder.js";
 import { type DefinitionCache, loadEval } from "../../suites/agent/load-evals.js";
 import { builderLines, checkEvalInFile, readEvals, sharedSettings } from "../../suites/agent/read-evals.js";

@@ -1,10 +1,9 @@
 // Works out the terms of a pair: the settings and comments that take code, tests or findings out of the measurement.
-import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { oneLine, shorten } from "../../core/basics/text.js";
 import type { Term } from "../../core/gate/terms.js";
 import type { PlannedCase } from "../../core/plan.js";
-import { isFile } from "../../host/disk.js";
+import { readIfThere } from "../../host/disk.js";
 import type { CheckedTestSuite } from "../../suites/pair/spec.js";
 import { checksIn, type WrittenSuite } from "./written-suite.js";
 
@@ -54,7 +53,7 @@ export function pairTerms(suite: WrittenSuite, planned: PlannedCase): Term[] {
   const { root, ports, term } = suite;
   const keys = suite.written as CheckedTestSuite;
   const { app = [], tests = [] } = planned.files ?? {};
-  const texts = app.map((path) => (isFile(resolve(root, path)) ? readFileSync(resolve(root, path), "utf8") : ""));
+  const texts = app.map((path) => readIfThere(resolve(root, path)) ?? "");
   const [source = ""] = texts;
   const times = (pattern: RegExp): number => source.match(pattern)?.length ?? 0;
   const checks = checksIn(suite, planned);

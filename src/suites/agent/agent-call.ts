@@ -13,7 +13,7 @@ import type { Gathered } from "../../core/evaluate.js";
 import { hashesAcrossCleaning, withEarlierDigest } from "../../core/redaction/cleaning.js";
 import { compareWithRaw, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
 import { isUnevaluable } from "../../core/verdict.js";
-import { hashFile } from "../../host/files.js";
+import { hashFile } from "../../host/file-hash.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { environmentOf } from "../../host/processes/user-command.js";
 import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";

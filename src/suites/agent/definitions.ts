@@ -2,7 +2,7 @@
 import { join, posix } from "node:path";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { statOf } from "../../host/disk.js";
-import { ignoredFolders } from "../../host/project.js";
+import { ignoredFolders } from "../../host/project-root.js";
 import { listTree } from "./file-tree.js";
 
 export interface Definition {

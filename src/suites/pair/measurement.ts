@@ -12,7 +12,7 @@ import { pathFrom } from "../../host/disk.js";
 import type { CodeHashes } from "../../tools/code-hashes.js";
 import type { ImportedReports } from "../../tools/imported/imported-reports.js";
 import { commandInputs, type ReportCommands } from "../../tools/imported/report-commands.js";
-import type { PairJob, Toolchain } from "../../tools/language.js";
+import type { PairJob, Toolchain } from "../../tools/toolchain.js";
 import type { CheckedTestSuite } from "./spec.js";
 
 /** Everything that the calls of one pair need. All but `job` and `toolchain` is shared by the whole suite. */

@@ -11,7 +11,7 @@ import type { Call, Freshness, Performed } from "../../core/call.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
 import { type Mutant, type MutationFacts, mutationFacts } from "../../formats/tool-reports/stryker-report.js";
 import { pathFrom, readUserText } from "../../host/disk.js";
-import type { Mutated, Mutator } from "../../tools/language.js";
+import type { Mutated, Mutator } from "../../tools/toolchain.js";
 import { type Measurement, type PairSetup, prepareMeasurement, reportDiffers } from "./measurement.js";
 
 /** `tokens` is the mutant's place `at` as numbers of tokens, which a cosmetic edit leaves as they are. */

@@ -14,7 +14,7 @@ import { codeHashes } from "../../tools/code-hashes.js";
 import { importedReports } from "../../tools/imported/imported-reports.js";
 import { reportCommands } from "../../tools/imported/report-commands.js";
 import { TESTS, type ToolOptions } from "../../tools/job.js";
-import { openToolchains } from "../../tools/languages.js";
+import { openToolchains } from "../../tools/toolchains.js";
 import { completePlan, dependencyInputs } from "../common.js";
 import type { GatheredPair, PlanOfSort } from "../sorts.js";
 import { withCriteriaFile } from "./judged-criteria.js";

@@ -1,8 +1,9 @@
 // Starts a vendor's agent, and reads its events.
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, resolve } from "node:path";
 import { CallError } from "../../core/basics/errors.js";
 import type { Reading } from "../../formats/agents/events.js";
-import { isFile, upwards } from "../../host/disk.js";
+import { isFile } from "../../host/disk.js";
+import { npmBinFolders } from "../../host/processes/process.js";
 import { quoted, runUserCommand } from "../../host/processes/user-command.js";
 import type { AgentFacts, AgentJob } from "./agent.js";
 
@@ -20,7 +21,7 @@ const IS_WINDOWS = process.platform === "win32";
 /** The project's own copy comes first, as in an npm script. */
 function findProgram({ program, title, package: name }: AgentCli, { root, env }: AgentJob): string {
   const onPath = (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
-  const folders = [...upwards(root).map((folder) => join(folder, "node_modules", ".bin")), ...onPath];
+  const folders = [...npmBinFolders(root), ...onPath];
   const files = IS_WINDOWS ? [`${program}.exe`, `${program}.cmd`] : [program];
   const found = folders.flatMap((folder) => files.map((file) => resolve(folder, file))).find(isFile);
   if (found === undefined) throw new CallError(`${title} is not installed. Run: npm install --global ${name}`);

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readCopilotEvents } from "../../formats/agents/copilot.js";
-import { isFile } from "../../host/disk.js";
+import { isFile, readIfThere } from "../../host/disk.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import {
   type AgentJob,
@@ -41,7 +41,7 @@ async function withJobsModel<T>({ agent, model, workspace }: AgentJob, run: () =
   if (shown === staged) return run();
   writeFileSync(file, shown);
   const result = await run();
-  if (isFile(file) && readFileSync(file, "utf8") === shown) writeFileSync(file, staged);
+  if (readIfThere(file) === shown) writeFileSync(file, staged);
   return result;
 }
 
@@ -56,7 +56,7 @@ export const copilot: AgentRunner = {
         ...["--output-format=json", `--usage-output-file=${usage}`, "--no-ask-user", "--no-auto-update"],
         ...["--disable-builtin-mcps", "--disallow-temp-dir", ...permissionArgs(job.allow)],
       ];
-      const read = (stream: string) => readCopilotEvents(stream, isFile(usage) ? readFileSync(usage, "utf8") : "");
+      const read = (stream: string) => readCopilotEvents(stream, readIfThere(usage) ?? "");
       const cli = { title: "GitHub Copilot CLI", program: "copilot", package: "@github/copilot", args, read };
       // Inherited, these would approve what the job does not.
       const { COPILOT_ALLOW_ALL: _all, COPILOT_ASSISTED_APPROVAL: _assisted, ...env } = job.env;

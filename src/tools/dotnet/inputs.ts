@@ -12,7 +12,7 @@ import { once } from "../../core/basics/memo.js";
 import { type Hashes, IMPORT, type Likeness } from "../../core/call.js";
 import { isFile } from "../../host/disk.js";
 import { parseInputName } from "../file-inputs.js";
-import type { DotnetKeys, PairTracer, Tracing } from "../language.js";
+import type { DotnetKeys, PairTracer, Tracing } from "../toolchain.js";
 import type { Neighbours } from "./neighbours.js";
 import { folderOf, type Projects } from "./projects.js";
 

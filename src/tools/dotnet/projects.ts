@@ -1,6 +1,5 @@
 // The C# projects below a root, and the files that go into each. Paths are from the root.
 
-import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isCSharp, isTestFolder } from "../../analysis/csharp/support.js";
 import { CallError } from "../../core/basics/errors.js";
@@ -9,8 +8,8 @@ import { memoize } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import type { Files } from "../../core/ports.js";
 import { type Named, namedIn } from "../../formats/tool-reports/msbuild.js";
-import { isFile, isOutside, walk } from "../../host/disk.js";
-import type { DotnetKeys } from "../language.js";
+import { isFile, isOutside, readIfThere, walk } from "../../host/disk.js";
+import type { DotnetKeys } from "../toolchain.js";
 
 export interface Build {
   /** The MSBuild files that it reads, or would read if they were there. */
@@ -52,7 +51,7 @@ const TEST_PACKAGE = /(?:Include|Sdk)="(?:xunit|nunit|mstest|Microsoft\.NET\.Tes
 const isKept = (path: string): boolean => isCSharp(path) || !LEFT_FILE.test(posix.basename(path));
 
 export function projectsIn(root: string, files: Files, keys: DotnetKeys): Projects {
-  const textOf = memoize((path) => (isFile(join(root, path)) ? readFileSync(join(root, path), "utf8") : ""));
+  const textOf = memoize((path) => readIfThere(join(root, path)) ?? "");
   const projectsAt = memoize((folder) =>
     walk(join(root, folder), () => false).flatMap((name) => (/\.\w+proj$/.test(name) ? posix.join(folder, name) : [])),
   );

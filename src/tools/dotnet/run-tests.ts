@@ -7,7 +7,7 @@ import { pathFrom, readUserText } from "../../host/disk.js";
 import { coverageIn } from "../imported/report-files.js";
 import { OUTPUT } from "../imported/report-run.js";
 import type { Limits } from "../job.js";
-import type { PairJob } from "../language.js";
+import type { PairJob } from "../toolchain.js";
 import { runDotnet, targetOf, type Workspace } from "./target.js";
 
 /** The TRX logger keeps a copy of the coverage further down. */

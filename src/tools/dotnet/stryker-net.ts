@@ -9,7 +9,7 @@ import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { mutantsIn } from "../imported/report-files.js";
 import { OUTPUT } from "../imported/report-run.js";
 import { literalGlob } from "../job.js";
-import type { Mutated, MutationKeys, PairJob } from "../language.js";
+import type { Mutated, MutationKeys, PairJob } from "../toolchain.js";
 import { folderOf } from "./projects.js";
 import { runDotnet, targetOf, type Workspace } from "./target.js";
 

@@ -6,7 +6,7 @@ import { isRecord, parseJson } from "../../core/basics/json.js";
 import { findUp, readConfig } from "../../host/disk.js";
 import { type ReportCommand, type ReportRun, runForReports } from "../imported/report-run.js";
 import type { Limits } from "../job.js";
-import type { DotnetKeys } from "../language.js";
+import type { DotnetKeys } from "../toolchain.js";
 import type { Neighbours } from "./neighbours.js";
 import { type OwnTests, ownTests } from "./own-tests.js";
 import { folderOf, type Projects } from "./projects.js";

@@ -7,9 +7,10 @@ import { CallError } from "../../core/basics/errors.js";
 import { memoize } from "../../core/basics/memo.js";
 import type { FileCoverage } from "../../formats/tool-reports/coverage.js";
 import { isFile, isInside, pathFrom, statOf, upwards } from "../../host/disk.js";
-import { hashFile } from "../../host/files.js";
+import { hashFile } from "../../host/file-hash.js";
+import { FILE_INPUT } from "../file-inputs.js";
 import type { Job } from "../job.js";
-import type { Mutated } from "../language.js";
+import type { Mutated } from "../toolchain.js";
 import { coverageIn, mutantsIn, outOfDate, type ReportFile } from "./report-files.js";
 
 export interface Import {
@@ -37,8 +38,8 @@ function checkAge(report: string, { job, needed, replaces }: Import, vouched: re
   if (newer) throw outOfDate(report, `is older than ${pathFrom(job.root, newer)}`);
   // A deleted file has no time of its own, but its folder's changed with it.
   for (const name of replaces ?? []) {
-    const [, path] = /^(?:file|import):(.*)/s.exec(name) ?? [];
-    if (path === undefined || isFile(resolve(job.root, path))) continue;
+    const path = name.replace(FILE_INPUT, "");
+    if (!FILE_INPUT.test(name) || isFile(resolve(job.root, path))) continue;
     const changed = upwards(resolve(job.root, path)).map(statOf).find(Boolean)?.mtimeMs ?? 0;
     if (changed > made) throw outOfDate(report, `is older than the removal of ${path}`);
   }

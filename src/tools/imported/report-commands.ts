@@ -9,7 +9,7 @@ import { isFile, pathFrom, readConfig } from "../../host/disk.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { quoted } from "../../host/processes/user-command.js";
 import { type Job, TESTS } from "../job.js";
-import type { Mutated } from "../language.js";
+import type { Mutated } from "../toolchain.js";
 import { type CoverageIn, coverageIn, type MutantsIn, mutantsIn, type ReportFile } from "./report-files.js";
 import { OUTPUT, runForReports } from "./report-run.js";
 

@@ -4,7 +4,7 @@ import { definedNames, importedNames, isCode } from "../../analysis/javascript/i
 import { declaresTests, isTestName, isTestPath } from "../../analysis/javascript/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
 import { findUp, isInside, pathFrom } from "../../host/disk.js";
-import { projectFiles } from "../../host/project.js";
+import { projectFiles } from "../../host/project-root.js";
 import { type FoundPairs, gatherPairs, type PairFilter } from "../found-pairs.js";
 import type { ImportGraph } from "./import-graph.js";
 

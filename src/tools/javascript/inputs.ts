@@ -19,7 +19,7 @@ import { isFile, isInside, pathFrom, readConfig } from "../../host/disk.js";
 import { filesAt } from "../../host/typescript/resolve.js";
 import { modeInputs, parseInputName, rehashFile } from "../file-inputs.js";
 import type { Job } from "../job.js";
-import type { PairTracer } from "../language.js";
+import type { PairTracer } from "../toolchain.js";
 import type { ImportGraph, Links } from "./import-graph.js";
 import type { Runner } from "./runners/runner.js";
 import { testScript, variablesIn } from "./test-script.js";

@@ -12,7 +12,7 @@ import { pathFrom } from "../../host/disk.js";
 import type { CodeHashes } from "../code-hashes.js";
 import { FILE_INPUT, MODE_INPUT } from "../file-inputs.js";
 import type { Job } from "../job.js";
-import type { PairTracer } from "../language.js";
+import type { PairTracer } from "../toolchain.js";
 import type { ImportGraph } from "./import-graph.js";
 
 interface Parts {

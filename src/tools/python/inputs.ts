@@ -14,11 +14,11 @@ import { once } from "../../core/basics/memo.js";
 import { IMPORT } from "../../core/call.js";
 import type { Ports } from "../../core/ports.js";
 import { sectionsOf } from "../../formats/config-sections.js";
-import { isFile, isFolder, pathFrom } from "../../host/disk.js";
+import { isFile, isFolder, pathFrom, readIfThere } from "../../host/disk.js";
 import { foldersAbove } from "../../host/python-modules.js";
 import { modeInputs, parseInputName, rehashFile } from "../file-inputs.js";
-import type { PairJob, PairTracer } from "../language.js";
-import type { PythonGraph, PythonLinks } from "./graph.js";
+import type { PairJob, PairTracer } from "../toolchain.js";
+import type { PythonGraph, PythonLinks } from "./import-graph.js";
 import { COVERAGE_SETTINGS, PYTEST_SETTINGS, SHARED_SETTINGS } from "./settings-files.js";
 
 /** A build writes it, with the commit in it. A checkout that only replays does not have it. */
@@ -46,7 +46,7 @@ export function pythonTracer(ports: Ports, graph: PythonGraph, job: PairJob): Pa
   const tools = isPytest ? ["pytest", "coverage"] : ["coverage"];
   const short = (file: string): string => pathFrom(root, file);
   const filesIn = (folder: string): string[] => ports.files.glob([short(folder)]).map((path) => resolve(root, path));
-  const textOf = (file: string): string => (isFile(file) ? readFileSync(file, "utf8") : "");
+  const textOf = (file: string): string => readIfThere(file) ?? "";
 
   function rehash(name: string): string {
     const hash = rehashFile(root, ports.files, name);

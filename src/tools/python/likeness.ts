@@ -1,6 +1,5 @@
 // What a Python pair's coverage and mutation recordings outlive: edits to layout and comments.
 
-import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { pythonFingerprint } from "../../analysis/python/fingerprint.js";
 import { isPython } from "../../analysis/python/imports.js";
@@ -8,10 +7,10 @@ import { isTestPath } from "../../analysis/python/test-code.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
 import type { Likeness } from "../../core/call.js";
-import { isFile, pathFrom } from "../../host/disk.js";
+import { isFile, pathFrom, readIfThere } from "../../host/disk.js";
 import { FILE_INPUT } from "../file-inputs.js";
-import type { PairJob, PairTracer, Tracing } from "../language.js";
-import type { PythonGraph } from "./graph.js";
+import type { PairJob, PairTracer, Tracing } from "../toolchain.js";
+import type { PythonGraph } from "./import-graph.js";
 import { COVERAGE_SETTINGS, SHARED_SETTINGS } from "./settings-files.js";
 
 /** In any file, these read the text or the line numbers of code. */
@@ -44,7 +43,7 @@ function exclusionsIn(settings: string): RegExp[] {
 export function pythonLikeness(job: PairJob, graph: PythonGraph, tracer: PairTracer, tracing: Tracing): Likeness {
   const { ports, settings } = tracing;
   const fileOf = (name: string): string => resolve(job.root, name.replace(FILE_INPUT, ""));
-  const textOf = (file: string): string => (isFile(file) ? readFileSync(file, "utf8") : "");
+  const textOf = (file: string): string => readIfThere(file) ?? "";
   const exclusions = once(() =>
     [...COVERAGE_SETTINGS, ...SHARED_SETTINGS].flatMap((name) => exclusionsIn(textOf(join(job.home, name)))),
   );

@@ -10,11 +10,11 @@ import { type ReportedMutant, sourceLines, WHOLE_FILE } from "../../formats/tool
 import { isFile } from "../../host/disk.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { runProcess } from "../../host/processes/process.js";
-import type { Mutated, MutationKeys } from "../language.js";
+import type { Mutated, MutationKeys } from "../toolchain.js";
 import { cachedPackages, pythonVariables } from "./environment.js";
 import { minorOf } from "./interpreter.js";
+import { makeSandbox, type PythonJob } from "./project-copy.js";
 import { requireRunner } from "./run-tests.js";
-import { makeSandbox, type PythonJob } from "./sandbox.js";
 import MUTANTS_SCRIPT from "./scripts/mutants.py?raw";
 import TRIALS_SCRIPT from "./scripts/trials.py?raw";
 

@@ -12,7 +12,7 @@ import { errorLines } from "../../host/processes/process.js";
 import type { Limits } from "../job.js";
 import { cachedPackages, installCommand } from "./environment.js";
 import { minorOf } from "./interpreter.js";
-import { makeSandbox, type PythonJob } from "./sandbox.js";
+import { makeSandbox, type PythonJob } from "./project-copy.js";
 
 /** What scripts/replaygate_tests.py writes. Its paths are those of the copy. */
 interface Answer extends Pick<TestFacts, "passed" | "skipped" | "failures"> {

@@ -1,12 +1,12 @@
 // Any command as a test runner. Its exit code is the verdict.
-import { basename, delimiter, join } from "node:path";
+import { basename, delimiter } from "node:path";
 import type { TestFacts } from "../../../assertions/pair/pair.js";
 import { CallError } from "../../../core/basics/errors.js";
 import { escapeRegex, shellWord } from "../../../core/basics/text.js";
 import { wordsOf } from "../../../formats/command-line.js";
 import { readTap } from "../../../formats/tool-reports/tap.js";
-import { pathFrom, upwards } from "../../../host/disk.js";
-import { errorLines, type Finished, toolEnvironment } from "../../../host/processes/process.js";
+import { pathFrom } from "../../../host/disk.js";
+import { errorLines, type Finished, npmBinFolders, toolEnvironment } from "../../../host/processes/process.js";
 import { type Job, TESTS } from "../../job.js";
 import { commandWith } from "../test-script.js";
 import { c8Meter } from "./c8.js";
@@ -17,8 +17,7 @@ const NOT_STARTED = [126, 127];
 
 /** As under `npm run`, the project's own programs come first. */
 function withOwnPrograms(job: Job): NodeJS.ProcessEnv {
-  const programs = upwards(job.home).map((folder) => join(folder, "node_modules", ".bin"));
-  return { PATH: [...programs, toolEnvironment().PATH].join(delimiter) };
+  return { PATH: [...npmBinFolders(job.home), toolEnvironment().PATH].join(delimiter) };
 }
 
 function factsOf({ code, log }: Finished, job: Job): TestFacts {

@@ -5,7 +5,7 @@ import { isTypeScript, referencesIn } from "../../../analysis/javascript/imports
 import type { TestFacts } from "../../../assertions/pair/pair.js";
 import { CallError } from "../../../core/basics/errors.js";
 import { readLcov } from "../../../formats/tool-reports/lcov.js";
-import { isFile, pathFrom } from "../../../host/disk.js";
+import { pathFrom, readIfThere } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { registerUrl } from "../../../host/typescript/loader.js";
 import { type Job, literalGlob } from "../../job.js";
@@ -105,7 +105,7 @@ export const nodeTest: Runner = {
       ],
       seconds,
     });
-    const lines = isFile(eventFile) ? readFileSync(eventFile, "utf8").split("\n").filter(Boolean) : [];
+    const lines = readIfThere(eventFile)?.split("\n").filter(Boolean) ?? [];
     const result = factsOf(
       lines.map((line) => JSON.parse(line) as TestEvent),
       job,

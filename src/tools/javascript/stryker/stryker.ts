@@ -7,7 +7,7 @@ import type { ReportedFile, StrykerReport } from "../../../formats/tool-reports/
 import { pathFrom } from "../../../host/disk.js";
 import { withScratchFolder } from "../../../host/processes/cleanup.js";
 import type { Job } from "../../job.js";
-import type { Mutated } from "../../language.js";
+import type { Mutated } from "../../toolchain.js";
 import type { Runner } from "../runners/runner.js";
 import { type GroupQueue, groupQueue } from "./group-queue.js";
 import { type Launcher, type MutationSettings, prepareStryker } from "./process.js";

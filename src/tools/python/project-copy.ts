@@ -6,11 +6,11 @@ import { isTestPath } from "../../analysis/python/test-code.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { isFile, isFolder, isInside, pathFrom, walk } from "../../host/disk.js";
 import { type Finished, runProcess } from "../../host/processes/process.js";
-import { ignoredFolders, isPythonEnvironment } from "../../host/project.js";
+import { ignoredFolders, isPythonEnvironment } from "../../host/project-root.js";
 import { foldersAbove } from "../../host/python-modules.js";
-import type { PairJob } from "../language.js";
+import type { PairJob } from "../toolchain.js";
 import { type Environment, pythonVariables } from "./environment.js";
-import type { PythonGraph } from "./graph.js";
+import type { PythonGraph } from "./import-graph.js";
 import TESTS_SCRIPT from "./scripts/replaygate_tests.py?raw";
 import { SHARED_SETTINGS } from "./settings-files.js";
 

@@ -1,8 +1,9 @@
+// Finds the root of the project that a path belongs to, and lists the files that are the project's own.
 import { realpathSync } from "node:fs";
-import { dirname, join, posix, relative, resolve } from "node:path";
+import { dirname, join, posix, resolve } from "node:path";
 import { InputError } from "../core/basics/errors.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
-import { isFile, isFolder, isInside, pathFrom, readUserText, statOf, upwards, walk } from "./disk.js";
+import { isFile, isFolder, isInside, pathFrom, readUserText, realPathOf, statOf, upwards, walk } from "./disk.js";
 
 export interface Location {
   /** Absolute, with links resolved, as the tools report paths. */
@@ -32,15 +33,9 @@ export function locate(given: string): Location {
   return { root, path: pathFrom(root, target) };
 }
 
-/** A path with the symbolic links resolved in the part of it that exists. */
-function realPath(path: string): string {
-  const present = upwards(path).find(statOf) ?? path;
-  return join(realpathSync(present), relative(present, path));
-}
-
 /** Whether a file, which need not exist, lies at or below a location, under whatever names links give the two. */
 export function liesAt({ root, path }: Location, file: string): boolean {
-  return isInside(realPath(join(root, path)), realPath(join(root, file)));
+  return isInside(realPathOf(join(root, path)), realPathOf(join(root, file)));
 }
 
 /**

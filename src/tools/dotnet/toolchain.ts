@@ -1,4 +1,4 @@
-// C#: `dotnet test` with coverlet, and Stryker.NET.
+// The toolchain of C#: `dotnet test` with coverlet, and Stryker.NET.
 
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
@@ -6,12 +6,12 @@ import { isCSharp } from "../../analysis/csharp/support.js";
 import { reject } from "../../core/basics/validate.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { normalizePath } from "../../host/files.js";
-import { projectFiles } from "../../host/project.js";
-import { secondsFor } from "../estimate.js";
-import type { DotnetKeys, Project, Toolchain } from "../language.js";
+import { projectFiles } from "../../host/project-root.js";
+import { secondsFor } from "../record-duration.js";
+import type { DotnetKeys, Project, Toolchain } from "../toolchain.js";
+import { findDotnetPairs } from "./find-pairs.js";
 import { dotnetTracer } from "./inputs.js";
 import { neighboursIn } from "./neighbours.js";
-import { findDotnetPairs } from "./pairs.js";
 import { folderOf, projectsIn } from "./projects.js";
 import { runDotnetTests } from "./run-tests.js";
 import { mutateDotnet } from "./stryker-net.js";

@@ -8,7 +8,7 @@ import { isTestPath } from "../../analysis/python/test-code.js";
 import { memoize, once } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import { isFile, isFolder, isInside, pathFrom, walk } from "../../host/disk.js";
-import { ignoredFolders } from "../../host/project.js";
+import { ignoredFolders } from "../../host/project-root.js";
 import { foldersAbove, homeOf, type Modules, pythonModules } from "../../host/python-modules.js";
 
 export interface PythonLinks {

@@ -9,8 +9,8 @@ import { sectionsOf } from "../../formats/config-sections.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { foldersAbove } from "../../host/python-modules.js";
 import { type FoundPairs, gatherPairs, type PairFilter } from "../found-pairs.js";
-import type { Project } from "../language.js";
-import type { PythonGraph } from "./graph.js";
+import type { Project } from "../toolchain.js";
+import type { PythonGraph } from "./import-graph.js";
 import { PYTEST_SETTINGS, SHARED_SETTINGS } from "./settings-files.js";
 
 const DECLARES_TESTS = /^[ \t]*(?:(?:async )?def test|class (?:Test|\w+\([^)]*Test))/m;

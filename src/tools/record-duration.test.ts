@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { secondsFor } from "./estimate.js";
+import { secondsFor } from "./record-duration.js";
 
 const priceOf = (source, file = "a.test.js") => secondsFor(source, [file], { secondsPerMutant: 1 });
 

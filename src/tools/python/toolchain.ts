@@ -1,19 +1,19 @@
-// Python: pytest and unittest, coverage.py, and mutmut's mutants.
+// The toolchain of Python: pytest and unittest, coverage.py, and mutmut's mutants.
 
 import { readFileSync } from "node:fs";
 import { memoize } from "../../core/basics/memo.js";
 import { WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
 import { homeOf } from "../../host/python-modules.js";
-import type { PairJob, Project, Toolchain } from "../language.js";
+import type { PairJob, Project, Toolchain } from "../toolchain.js";
 import type { Environment } from "./environment.js";
 import { inspect } from "./environment.js";
-import { pythonGraph } from "./graph.js";
+import { detectPythonRunner, findPythonPairs } from "./find-pairs.js";
+import { pythonGraph } from "./import-graph.js";
 import { pythonTracer } from "./inputs.js";
 import { pythonLikeness } from "./likeness.js";
 import { mutate } from "./mutate.js";
-import { detectPythonRunner, findPythonPairs } from "./pairs.js";
+import type { PythonJob } from "./project-copy.js";
 import { runTests } from "./run-tests.js";
-import type { PythonJob } from "./sandbox.js";
 
 // Fitted to the projects in docs/measured-projects.md.
 const SECONDS_TO_START = 4;

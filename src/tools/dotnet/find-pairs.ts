@@ -5,7 +5,7 @@ import { isCSharp } from "../../analysis/csharp/support.js";
 import { memoize } from "../../core/basics/memo.js";
 import { compareText, groupBy } from "../../core/basics/text.js";
 import type { FoundPairs, PairFilter } from "../found-pairs.js";
-import type { DotnetKeys } from "../language.js";
+import type { DotnetKeys } from "../toolchain.js";
 import { folderOf, type Projects } from "./projects.js";
 
 const DECLARES_TEST =

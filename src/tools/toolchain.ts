@@ -1,5 +1,4 @@
-// What a test suite asks of a programming language: how its pairs are found, traced, run and mutated.
-
+// A toolchain is what a test suite asks of a programming language: how its pairs are found, traced, run and mutated.
 import type { Rename } from "../analysis/fingerprint.js";
 import type { TestFacts } from "../assertions/pair/pair.js";
 import type { Lane } from "../core/basics/concurrency.js";

@@ -3,12 +3,12 @@
 import type { LanguageId } from "../analysis/language.js";
 import { LANGUAGES, labelledLanguageOf } from "../analysis/languages.js";
 import { memoize } from "../core/basics/memo.js";
-import { openDotnet } from "./dotnet/language.js";
-import { openJavaScript } from "./javascript/language.js";
+import { openDotnet } from "./dotnet/toolchain.js";
+import { openJavaScript } from "./javascript/toolchain.js";
 import { TESTS } from "./job.js";
-import type { Project, RunnerChoice, Toolchain } from "./language.js";
-import { openPython } from "./python/language.js";
+import { openPython } from "./python/toolchain.js";
 import { ALL_RUNNERS, RUNNER_NAMES } from "./runner-names.js";
+import type { Project, RunnerChoice, Toolchain } from "./toolchain.js";
 
 const TOOLCHAINS: Record<LanguageId, (project: Project) => Toolchain> = {
   javascript: openJavaScript,

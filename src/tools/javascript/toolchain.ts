@@ -1,4 +1,4 @@
-// JavaScript and TypeScript: the runners of `runners.ts`, and Stryker.
+// The toolchain of JavaScript and TypeScript: the runners of `runners/`, and Stryker.
 
 import { readFileSync } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
@@ -6,9 +6,9 @@ import { declaresTests, hasTestPrefixOnly } from "../../analysis/javascript/test
 import { memoize } from "../../core/basics/memo.js";
 import { pathFrom } from "../../host/disk.js";
 import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
-import { secondsFor } from "../estimate.js";
 import type { Job } from "../job.js";
-import type { Mutated, Mutator, PairJob, Project, RunnerChoice, Toolchain } from "../language.js";
+import { secondsFor } from "../record-duration.js";
+import type { Mutated, Mutator, PairJob, Project, RunnerChoice, Toolchain } from "../toolchain.js";
 import { findPairs, homeOf } from "./find-pairs.js";
 import { importGraph, importRenamer } from "./import-graph.js";
 import { pairTracer } from "./inputs.js";

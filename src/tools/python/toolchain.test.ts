@@ -7,11 +7,11 @@ import { scaffold } from "../../features/init/first-suite.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { readYaml } from "../../formats/yaml/read.js";
 import { nodePorts } from "../../host/node-ports.js";
-import { locate } from "../../host/project.js";
+import { locate } from "../../host/project-root.js";
 import { gateProject } from "../../project/run.js";
-import { pythonGraph } from "./graph.js";
+import { pythonGraph } from "./import-graph.js";
 import { pythonTracer } from "./inputs.js";
-import { openPython } from "./language.js";
+import { openPython } from "./toolchain.js";
 
 const made = (t, files) => project(t, files, { linked: false });
 const ALL = { isIncluded: () => true, isExcluded: () => false };
