@@ -80,7 +80,7 @@ export function locate(schema: Json, place: string, outer: Surroundings): Locate
   const { document } = outer;
   const known = document.schemas.get(place);
   if (known) return known;
-  if (!isSchema(schema)) reject(place, `must be ${SCHEMA.expected}.`);
+  if (!isSchema(schema)) reject(place, `must be ${SCHEMA.expected}.`, typeof schema === "string");
   const members = typeof schema === "boolean" ? {} : schema;
   const declared = ownValue(members, "$schema");
   const dialect = typeof declared === "string" ? document.dialectFor(declared, `${place}.$schema`) : outer.dialect;

@@ -61,7 +61,11 @@ export function checkKeywords(schema: JsonObject, dialect: Dialect, place: strin
     const where = stepInto(place, key);
     if (!shape) checkUnknown(key, value, place, dialect);
     else if (!shape.accepts(value))
-      reject(where, `must be ${shape.expected}. ${hintFor(key, value, dialect) ?? ""}`.trim());
+      reject(
+        where,
+        `must be ${shape.expected}. ${hintFor(key, value, dialect) ?? ""}`.trim(),
+        typeof value === "string",
+      );
     else if (key === "pattern") checkPattern(value as string, where);
     else if (key === "patternProperties")
       for (const source of Object.keys(value as JsonObject)) checkPattern(source, stepInto(where, source));

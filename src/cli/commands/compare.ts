@@ -1,13 +1,19 @@
 import { oneOf, optional, reject } from "../../core/basics/validate.js";
 import { compareSuites } from "../../features/compare/compare.js";
-import type { Host } from "../../project/open.js";
 import { COMPARISON_WRITERS as writers } from "../../reports/ranking/comparison.js";
 import { WRITERS } from "../../reports/writers.js";
 import type { Command, Given } from "../command.js";
 import { enterProject, FILTER_FLAGS, projectOptions } from "../flags/shared-flags.js";
 import { githubJob } from "../output/github-actions.js";
 import { formatFlag, OUTPUT_FLAGS } from "../output/report-output.js";
-import { checkTargets, STANDARD_OUTPUT, spareProject, type Target, targetsOf } from "../output/report-targets.js";
+import {
+  checkTargets,
+  STANDARD_OUTPUT,
+  spareProject,
+  sparingHost,
+  type Target,
+  targetsOf,
+} from "../output/report-targets.js";
 import { writeFiles } from "../output/write-files.js";
 
 const FORMATS = Object.keys(writers) as (keyof typeof writers)[];
@@ -46,13 +52,10 @@ export const compare: Command = {
   async execute(path, given, console) {
     const targets = ownTargets(given);
     enterProject(path, given, console);
-    const onLoad: Host["onLoad"] = (project) => {
-      spareProject(targets, project.root, project.files);
-      console.host.onLoad(project);
-    };
+    const host = sparingHost(console, ({ root, files }) => spareProject(targets, root, files));
     const { suite, case: id, tag, variant } = projectOptions(given, console);
     const options = { suite, case: id, tag, variant, ref: given.get("ref") };
-    const comparison = await compareSuites(path, options, { ...console.host, onLoad });
+    const comparison = await compareSuites(path, options, host);
 
     const files = targets.filter(({ file }) => file !== STANDARD_OUTPUT);
     writeFiles(files.map(({ file, format }) => ({ file, content: writers[format](comparison) })));

@@ -1,6 +1,5 @@
 import { ATTACHMENTS } from "../../core/attachment.js";
 import { InputError } from "../../core/basics/errors.js";
-import type { Host } from "../../project/open.js";
 import { gateProject } from "../../project/run.js";
 import { WRITERS } from "../../reports/writers.js";
 import type { Command } from "../command.js";
@@ -9,6 +8,7 @@ import { LIMIT_FLAGS, spendingOf } from "../flags/limit-flags.js";
 import { policyOf } from "../flags/run-again.js";
 import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } from "../flags/shared-flags.js";
 import { OUTPUT_FLAGS, reportOutput } from "../output/report-output.js";
+import { sparingHost } from "../output/report-targets.js";
 
 export const run: Command = {
   summary: "Replay the recordings offline, and compare with the baseline",
@@ -67,11 +67,7 @@ export const run: Command = {
       attach: gathered.length > 0 ? gathered : undefined,
     };
     const { selection, remind } = enterProject(path, given, console);
-    const onLoad: Host["onLoad"] = (project) => {
-      output.spare(project);
-      console.host.onLoad(project);
-    };
-    const { report } = await gateProject(path, options, { ...console.host, onLoad });
+    const { report } = await gateProject(path, options, sparingHost(console, output.spare));
     await spending.tell();
     if (report.shard) report.shard.typed = { selection, attach };
     if (output.write(report, selection, attach)) remind();

@@ -9,14 +9,13 @@ import type { FilePair } from "../../features/evaluate/request.js";
 import { improvePair } from "../../features/improve/improve.js";
 import { pathFrom } from "../../host/disk.js";
 import { git, placeInRepository } from "../../host/git/git.js";
-import type { Host } from "../../project/open.js";
 import { formatImprovement } from "../../reports/features/improvement.js";
 import { formatJson } from "../../reports/json.js";
 import { PATCH_MARK } from "../../reports/signatures.js";
 import { permission } from "../../tools/agents/agent.js";
 import { AGENT_FORMS, agentFromFlag } from "../../tools/agents/agent-flag.js";
 import type { Console, Given } from "../command.js";
-import { checkTargets, STANDARD_OUTPUT, spareProject, type Target } from "../output/report-targets.js";
+import { checkTargets, STANDARD_OUTPUT, spareProject, sparingHost, type Target } from "../output/report-targets.js";
 import { writeFiles } from "../output/write-files.js";
 import { numberOf } from "./arguments.js";
 import { spendingOf } from "./limit-flags.js";
@@ -63,10 +62,7 @@ export async function runImprove(given: Given, console: Console): Promise<ExitCo
   const targets = patchTargets(given);
   const { install, concurrency } = projectOptions(given, console);
   const spending = spendingOf(given, console);
-  const onLoad: Host["onLoad"] = (project) => {
-    spareProject(targets, project.root, project.files);
-    console.host.onLoad(project);
-  };
+  const host = sparingHost(console, (project) => spareProject(targets, project.root, project.files));
   const report = await improvePair(
     {
       ...{ root, pair, install, concurrency, onNotice: console.tell, prices: pricesOf(given), ...spending.options },
@@ -81,7 +77,7 @@ export async function runImprove(given: Given, console: Console): Promise<ExitCo
       apply: given.has("apply"),
       keepPatch: (patch) => keepPatch(patch, root, one("output")),
     },
-    { ...console.host, onLoad },
+    host,
   );
   await spending.tell();
   const next = nextSteps(report, root);

@@ -8,7 +8,7 @@ import { REASONS } from "../../core/store/reasons.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { diskError, isFolder, statOf, upwards } from "../../host/disk.js";
 import { FORMATS, type Format, formatOfFile } from "../../reports/writers.js";
-import type { Given } from "../command.js";
+import type { Console, Given } from "../command.js";
 import { refuseOtherFile } from "./earlier-reports.js";
 import { identityOf, landing } from "./file-identity.js";
 
@@ -89,3 +89,12 @@ export function spareProject(targets: readonly Target[], root: string, files: re
     refuseOtherFile(file);
   }
 }
+
+/** The console's host, which also calls `spare` once the project is loaded and before anything is played. */
+export const sparingHost = ({ host }: Console, spare: Console["host"]["onLoad"]): Console["host"] => ({
+  ...host,
+  onLoad(project) {
+    spare(project);
+    host.onLoad(project);
+  },
+});

@@ -8,7 +8,7 @@ const throwing = (error) => () => {
 };
 
 test("bad input names its field, if it has one", () => {
-  const expected = { name: "InputError", code: "REPLAYGATE_INPUT", message: "bad" };
+  const expected = { name: "InputError", code: "REPLAYGATE_INPUT", message: "bad", refusesText: false };
   assert.deepEqual(fieldsOf(new InputError("bad", "a.b")), { ...expected, field: "a.b" });
   assert.deepEqual(fieldsOf(new InputError("bad", "")), { ...expected, field: undefined });
 });
@@ -49,10 +49,11 @@ test("a complaint about bad input gains its place, and nothing else does", () =>
     within("a.json", () => 7),
     7,
   );
-  assert.throws(() => within("a.json", throwing(new InputError("bad", "x"))), {
+  assert.throws(() => within("a.json", throwing(new InputError("bad", "x", true))), {
     name: "InputError",
     message: "a.json: bad",
     field: "a.json",
+    refusesText: true,
   });
   assert.throws(() => within("a.json", throwing(new TypeError("bug"))), { name: "TypeError", message: "bug" });
 });

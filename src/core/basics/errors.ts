@@ -8,9 +8,12 @@ export class InputError extends Error {
   readonly code = "REPLAYGATE_INPUT";
   /** The place of the mistake in the input, such as `pairs[0].testCode`. */
   readonly field: string | undefined;
+  /** The value was text, and its place takes another type. */
+  readonly refusesText: boolean;
 
-  constructor(message: string, field?: string) {
+  constructor(message: string, field?: string, refusesText = false) {
     super(message);
+    this.refusesText = refusesText;
     this.field = field || undefined;
   }
 }
@@ -53,6 +56,6 @@ export function within<T>(place: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw isInputError(error) ? new InputError(`${place}: ${error.message}`, place) : error;
+    throw isInputError(error) ? new InputError(`${place}: ${error.message}`, place, error.refusesText) : error;
   }
 }

@@ -191,3 +191,9 @@ test("a new schema leaves the shared validator as it was, and keeps a shape's ke
   assert.deepEqual([keys, members.name, schema.definition], [["name", "age"], text, "person"]);
   assert.deepEqual([person.schema.definition, regex.schema.definition], [undefined, "pattern"]);
 });
+
+test("an error says whether text was given in place of another type", () => {
+  assert.throws(() => number("5", "a"), { refusesText: true });
+  assert.throws(() => number(null, "a"), { refusesText: false });
+  assert.throws(() => text("", "a"), { refusesText: false });
+});

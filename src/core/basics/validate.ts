@@ -28,8 +28,8 @@ export interface SchemaTemplate {
   [keyword: string]: unknown;
 }
 
-export function reject(where: string, problem: string): never {
-  throw new InputError(where ? `${where} ${problem}` : problem, where);
+export function reject(where: string, problem: string, refusesText?: boolean): never {
+  throw new InputError(where ? `${where} ${problem}` : problem, where, refusesText);
 }
 
 /** Gives a hand-written check the schema of what it accepts. The check itself is left as it is, as it may be shared. */
@@ -69,7 +69,8 @@ export function either<A, B>(
 function accepting<T>(expected: string, accepts: (value: unknown) => boolean, schema?: SchemaTemplate): Validator<T> {
   function check(value: unknown, where: string): T {
     if (accepts(value)) return value as T;
-    return reject(where, value === undefined ? `is missing. Give ${expected}.` : `must be ${expected}.`);
+    const problem = value === undefined ? `is missing. Give ${expected}.` : `must be ${expected}.`;
+    return reject(where, problem, typeof value === "string" && value !== "");
   }
   return Object.assign(check, { schema });
 }

@@ -85,6 +85,9 @@ export function baselineEntry(result: Result): Accepted | undefined {
 type Difference = Pick<DiffEntry, "change" | "message"> & { findings?: Finding[] };
 
 const CHANGED: Difference = { change: "changed", message: "its parameters differ from the baseline's" };
+
+export const scoreMove = (from: number, to: number): string => `score ${percent(from)} → ${percent(to)}`;
+
 const REVEALED = "this version of replaygate finds more than the one that wrote the baseline";
 const UNLISTED = "the recording is new, and the baseline is too old to say what was found before";
 
@@ -96,7 +99,7 @@ function compareDecided(before: Accepted, now: DecidedResult): Difference | unde
   const hasScores = was !== undefined && is !== undefined;
   const tolerance = toleranceOf(before, now);
   const gain = hasScores && tolerance !== undefined ? is - was : 0;
-  const scores = hasScores ? `score ${percent(was)} → ${percent(is)}` : "";
+  const scores = hasScores ? scoreMove(was, is) : "";
   const dropped = sameBasis && -gain > (tolerance ?? 0) + EPSILON;
   const blocking = fresh.filter(
     ({ forbidden, advisory }) => forbidden || (now.status === "fail" && (now.advisory || !advisory)),

@@ -1,11 +1,10 @@
 // Lists the ways in which one baseline asks less than an earlier one. The later entries are turned back into results
 // and put through the gate's own diff, so whatever would block a run counts as a weakening.
 
-import { percent } from "../basics/text.js";
 import { type Accepted, keyText, pickKeyAndKind, type Result } from "../result.js";
 import { trialsFromLetters } from "../trials.js";
 import { EPSILON } from "../verdict.js";
-import { type Change, diffResults } from "./diff.js";
+import { type Change, diffResults, scoreMove } from "./diff.js";
 import { blocks, type Weakening } from "./gate.js";
 import { type AcceptedMetric, isLooser, isWorse, type Measured, movementText } from "./metric.js";
 
@@ -35,7 +34,7 @@ function describeSmallDrop(before: Accepted, after: Accepted, tolerance: number 
         : `its limit moved: ${movementText(was.limit as number, is.limit)}`;
   }
   if (tolerance === undefined || (after.score ?? 1) + EPSILON >= (before.score ?? 0)) return undefined;
-  return `score ${percent(before.score as number)} → ${percent(after.score as number)}, within the tolerance`;
+  return `${scoreMove(before.score as number, after.score as number)}, within the tolerance`;
 }
 
 /** Turns an entry back into a result. It leaves out the basis, so that a new tool version cannot hide a drop. */

@@ -79,6 +79,12 @@ for (const [name, content, message] of BAD_CASES) {
     assert.match((await withCases(t, name, content).expect(2, "run")).stderr, message));
 }
 
+test("a cell that must be a number is refused, with the key that would make it one", async (t) => {
+  const assertions = [{ type: "word-count", max: "{{expected}}" }];
+  const p = withCases(t, "cases.csv", "id,output,expected\na,x,5\n", { assertions });
+  assert.match((await p.expect(2, "run")).stderr, /max must be .* unless its column is listed under "json"/);
+});
+
 test("a file past the size limit is refused", async (t) => {
   const p = withCases(t, "cases.csv", "");
   truncateSync(p.path("cases.csv"), 257 * 1024 * 1024);

@@ -1,6 +1,6 @@
 // Splits the changes of a run into steps that `review` accepts one by one. A step writes no more than it shows.
-import { groupBy, percent } from "../../core/basics/text.js";
-import type { DiffEntry } from "../../core/gate/diff.js";
+import { groupBy } from "../../core/basics/text.js";
+import { type DiffEntry, scoreMove } from "../../core/gate/diff.js";
 import { compareFindingIds } from "../../core/gate/finding-changes.js";
 import type { ReportedChange } from "../../core/gate/gate.js";
 import { METRICS_CASE } from "../../core/gate/metric.js";
@@ -47,7 +47,7 @@ const isOffered = (row: Row): row is ChangedRow =>
 function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result | undefined): DiffEntry {
   if (!before || !now) return change;
   const [from, to] = [before.score, now.score];
-  const scores = from !== undefined && to !== undefined && from !== to ? `score ${percent(from)} → ${percent(to)}` : "";
+  const scores = from !== undefined && to !== undefined && from !== to ? scoreMove(from, to) : "";
   const message = [change.message, !change.message?.includes(scores) && scores].filter(Boolean).join("; ");
   const { fresh, reopened } = compareFindingIds(before, now);
   const ids = new Set([...fresh, ...reopened]);

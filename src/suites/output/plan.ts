@@ -44,7 +44,7 @@ function buildFromTemplate(template: AssertionSpec, { input, metadata, expected 
   try {
     return { ...assertionOrSpec(spec, id), id };
   } catch (error) {
-    if (!isInputError(error) || !/must be (?!text)/.test(error.message)) throw error;
+    if (!isInputError(error) || !error.refusesText) throw error;
     throw new InputError(`${error.message} A table's cell is text, unless its column is listed under "json".`);
   }
 }

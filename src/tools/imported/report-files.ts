@@ -1,4 +1,5 @@
 // A coverage or mutation report, checked against today's files as far as its format allows.
+
 import { posix } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
 import { parse } from "../../analysis/javascript/syntax/parse.js";
@@ -6,6 +7,7 @@ import { walk } from "../../analysis/javascript/syntax/walk.js";
 import { CallError } from "../../core/basics/errors.js";
 import { ownValue } from "../../core/basics/json.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
+import { withoutByteOrderMark } from "../../formats/decode.js";
 import { readCobertura } from "../../formats/tool-reports/cobertura.js";
 import type { CoverageReport, FileCoverage } from "../../formats/tool-reports/coverage.js";
 import { readIstanbul } from "../../formats/tool-reports/istanbul.js";
@@ -44,7 +46,7 @@ export const outOfDate = (report: string, why: string): CallError =>
   new CallError(`${report} ${why}. Make the report again`, "stale");
 
 const isSameText = (reported: string, file: string): boolean =>
-  normalizeLineEnds(reported.replace(/^\ufeff/, "")) === normalizeLineEnds(readUserText(file));
+  normalizeLineEnds(withoutByteOrderMark(reported)) === normalizeLineEnds(readUserText(file));
 
 const BRANCHING = /^(?:IfStatement|SwitchStatement|ConditionalExpression|LogicalExpression)$/;
 
