@@ -1,3 +1,5 @@
+// Trouble while evaluating is a verdict, never an exception.
+
 import type { Scope } from "./assertion.js";
 import { isCallError } from "./basics/errors.js";
 import { describeError } from "./redaction/describe-error.js";

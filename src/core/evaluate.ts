@@ -41,7 +41,7 @@ function finalVerdict<E extends object>(
     : verdict;
 }
 
-/** Evaluates one assertion. It gives a promise only where the assertion does, since most take less time than a promise. */
+/** Gives a promise only where the assertion does, since most assertions take less time than a promise. */
 export function evaluate<E extends object>(
   named: NamedAssertion<E>,
   gathered: Gathered<E>,

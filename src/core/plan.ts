@@ -38,7 +38,7 @@ export interface MetricTrial<E extends object = object> {
   checks: { assertion: string; verdict: Verdict; isExcused: boolean }[];
 }
 
-/** What one trial gives a metric. It is `undefined` where the metric is about assertions that this case does not have. */
+/** What one trial gives a metric. It is `undefined` if the case has none of the assertions that the metric counts. */
 export type Sample = number | Unevaluable | undefined;
 
 export interface Metric<E extends object = object> {

@@ -20,11 +20,11 @@ export interface CaseRun extends CaseKey {
   usage: CaseUsage[];
   /** The samples for each of the suite's metrics, in each variant. */
   samples?: Samples[];
-  /** The slots that the case uses. They are unknown after an unevaluable result, since one call can wait for another. */
+  /** The slots that the case uses. They are unknown after an unevaluable result, as one call can wait for another. */
   slots: string[] | undefined;
-  /** A hash of a stale case's recordings and inputs. `--base` compares it to see whether the base was stale in the same way. */
+  /** A hash of a stale case's recordings and inputs, by which `--base` sees if the base was stale in the same way. */
   staleAs?: string | undefined;
-  /** The evidence that a report shows: for each variant, that of its first trial that did not pass, or else of its first. */
+  /** The evidence that a report shows for each variant: its first trial that did not pass, or else its first trial. */
   shown: (ShownEvidence & { at: CaseVariantKey })[];
 }
 

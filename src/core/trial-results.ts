@@ -34,7 +34,7 @@ export function countedVerdict(
 /** The fields of a result that come from its assertion alone. */
 type Labels = Pick<Result, "hash" | "tolerance" | "toleratesFlip" | "revision" | "external">;
 
-/** Gives a function that makes the result of one assertion on one case and variant, from an evaluation for each trial. */
+/** Gives a function that makes the result of one assertion on one case and variant from its trials' evaluations. */
 export function resultMaker(
   plan: Plan,
   ports: Ports,

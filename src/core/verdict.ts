@@ -28,7 +28,7 @@ export interface Finding {
   message: string;
   /** For a mutant, its source lines before (`- `) and after (`+ `). */
   diff?: string[];
-  /** The finding breaks a prohibition, as a leak or a call to a banned tool does. A new one is never taken for noise. */
+  /** The finding breaks a prohibition, as a leak or a call to a banned tool does. A new one is never noise. */
   forbidden?: true;
   /** The assertion can fail in no other way, so an accepted failure that lists no findings was this one. */
   sole?: true;
@@ -66,7 +66,7 @@ export interface Decided {
   cleared?: string[];
   /** The tool or model behind the score. Scores with different bases are not compared. */
   basis?: string;
-  /** The verdict by an earlier release's measure, for a baseline that was written with it. See gate/narrower.ts. */
+  /** The verdict by an earlier release's measure, for a baseline that was written with it. See gate/earlier-measure.ts. */
   narrower?: Pick<Decided, "status" | "score" | "basis">;
   /** Replaces the assertion's kind, where this verdict rests on weaker evidence than that kind promises. */
   kind?: Kind;

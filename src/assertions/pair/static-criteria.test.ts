@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { test } from "node:test";
-import { compareFindings } from "../../core/findings.js";
+import { compareFindings } from "../../core/match-findings.js";
 import { testSuite } from "../../suites/pair/spec.js";
 import { appliesTo, staticCriteria } from "./static-criteria.js";
 

@@ -18,6 +18,7 @@ import {
 } from "../result.js";
 import { countPasses, LETTERS, trialLetters } from "../trials.js";
 import { EPSILON, type Finding, type Kind, type Status } from "../verdict.js";
+import { byEarlierMeasure } from "./earlier-measure.js";
 import { findingChanges, listsNoFindings } from "./finding-changes.js";
 import {
   type AcceptedMetric,
@@ -28,7 +29,6 @@ import {
   type Measured,
   movementText,
 } from "./metric.js";
-import { byEarlierMeasure } from "./narrower.js";
 import { hasDropped, trialChange } from "./trial-changes.js";
 
 /**
@@ -197,7 +197,7 @@ function compare(before: Accepted | undefined, now: Result): Difference | undefi
 const WIDER = "this version of replaygate measures more than the one that wrote the baseline";
 
 /**
- * Compares by the measure that the baseline was written with, so that measuring more blocks nothing. See narrower.ts.
+ * Compares by the measure that the baseline was written with, so that measuring more blocks nothing. See earlier-measure.ts.
  */
 function compareMeasures(before: Accepted | undefined, now: Result): Difference | undefined {
   const narrow = before && byEarlierMeasure(before, now);

@@ -1,7 +1,7 @@
 // Says which of a result's findings are new since the baseline. A release may look for more than the one that wrote the
 // baseline. That alone must not turn the gate red, so such findings are not counted as new.
 
-import { compareFindings, type FindingComparison } from "../findings.js";
+import { compareFindings, type FindingComparison } from "../match-findings.js";
 import type { Accepted, Result } from "../result.js";
 import type { Finding } from "../verdict.js";
 

@@ -18,7 +18,7 @@ import {
 } from "../result.js";
 import { rounded } from "../trials.js";
 import { EPSILON } from "../verdict.js";
-import { byEarlierMeasure } from "./narrower.js";
+import { byEarlierMeasure } from "./earlier-measure.js";
 import { mean, significantTests, sum, type Tally } from "./statistics.js";
 import { type Stratum, testLosses, testTotal } from "./stratified.js";
 import { goodShare, goodTrials, hasDropped, shareChange, type TrialChange, trialChange } from "./trial-changes.js";

@@ -20,8 +20,8 @@ import {
 import { storedPart } from "../store/baseline.js";
 import type { AcceptedState, Reason } from "../store/reasons.js";
 import { baselineEntry } from "./diff.js";
+import { byEarlierMeasure } from "./earlier-measure.js";
 import { blocks, type ReportedChange, type Weakening } from "./gate.js";
-import { byEarlierMeasure } from "./narrower.js";
 import { weakeningsBetween } from "./weakening.js";
 
 /** A way in which today's suite asks less than the base's did, and which no baseline shows. */
@@ -53,6 +53,7 @@ interface FoundWeakening {
 const byKey = <T extends ResultKey>(items: readonly T[]): Map<string, T> =>
   new Map(items.map((item) => [keyText(item), item]));
 
+/** Says whether a leniency changes what is asked, where the others only excuse a result. */
 const isChange = ({ sort }: Leniency): boolean => sort === "history" || sort === "terms";
 
 function findWeakenings(
@@ -79,6 +80,7 @@ function findWeakenings(
     const isListed = found.has(key) && !found.get(key)?.weakening.minor;
     if (!weakening.minor && !isListed) found.set(key, { weakening, entry: decided.get(key) });
   }
+  // A new leniency is listed by itself, or added to the weakening that its result already has.
   for (const result of results) {
     const key = keyText(result);
     const [news, listed, from] = [lenienciesOf(result), found.get(key), earlier.get(key)?.status];

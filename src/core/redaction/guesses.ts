@@ -7,7 +7,7 @@ import { isCode, isScrambled } from "./values.js";
 /** The ids of model APIs and payment services, publishable keys, and digests that name their algorithm. */
 const ID_PREFIX =
   /^(?:call|toolu|srvtoolu|tooluse|msg|chatcmpl|cmpl|gen|resp|req|run|step|thread|asst|file|batch|trace|span|sess|evt|user|org|proj|cs|pk|phc|sha\d+)[_-]/;
-/** The starts of PNG, JPEG, GIF, WebP, PDF, zip and gzip in base64, of an SSH or X.509 public key, and of an IPFS id. */
+/** The starts of PNG, JPEG, GIF, WebP, PDF, zip and gzip in base64, of SSH and X.509 public keys, and of IPFS ids. */
 const DATA_PREFIX = /^(?:iVBOR|R0lGOD|UklGR|JVBER|UEsDB|H4sI|AAAA|MII|MFkw|Qm|0x|\/)/;
 
 const ID_NAME = /(?:(?<![a-z])[iI]|I)[dD]s?\W{1,8}$/;

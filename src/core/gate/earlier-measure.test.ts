@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { byEarlierMeasure } from "./narrower.js";
+import { byEarlierMeasure } from "./earlier-measure.js";
 
 const [old, added] = [{ id: "old" }, { id: "added", wider: true }];
 const NOW = { hash: "h", status: "fail", score: 0.2, basis: "wide" };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compareFindings } from "./findings.js";
+import { compareFindings } from "./match-findings.js";
 
 /** `+id` is a finding and `-id` is cleared. */
 function items(list) {
