@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { SPEC_TYPES } from "../../assertions/from-spec.js";
 import { COMMANDS } from "../../cli/command-table.js";
 import { parseArguments } from "../../cli/flags/arguments.js";
+import { wordsOf } from "../../formats/command-line.js";
 import { readJsonc } from "../../formats/jsonc.js";
 import { readYaml } from "../../formats/yaml/read.js";
 import * as r from "../../index.node.js";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { project } from "../../e2e/support/project.js";
 import { ciWriter } from "../../features/init/ci-files.js";
-import { scaffold } from "../../features/init/first-suite.js";
+import { writeFirstSuite } from "../../features/init/first-suite.js";
 import { sectionsOf } from "../../formats/config-sections.js";
 import { readYaml } from "../../formats/yaml/read.js";
 import { nodePorts } from "../../host/node-ports.js";
@@ -173,7 +173,7 @@ test("init and init --ci need no package.json", (t) => {
     "requirements-dev.txt": "",
   });
   assert.equal(locate(p.path("tests")).root, p.root);
-  scaffold(p.root, {});
+  writeFirstSuite(p.root, {});
   assert.deepEqual(JSON.parse(p.read("unit.suite.json")), { name: "unit", pairs: "auto", runner: "pytest" });
   assert.match(ciWriter(p.root, "github")().join(), /fail until replaygate's tarball/);
   p.write({ "vendor/replaygate-1.0.0.tgz": "" });
@@ -203,5 +203,5 @@ test("a JavaScript suite keeps its pairs beside Python tests, and init names tho
     "b.js": "export const b = 1;",
     "b.test.js": 'import "node:test"; import "./b.js";',
   });
-  assert.match(scaffold(p.root, {}).join("\n"), /pairs 1 source.*b\.js.*such as a\.py.*"runner": "pytest"/s);
+  assert.match(writeFirstSuite(p.root, {}).join("\n"), /pairs 1 source.*b\.js.*such as a\.py.*"runner": "pytest"/s);
 });
