@@ -2,9 +2,10 @@
 import { CallError } from "../core/basics/errors.js";
 import { MAX_DEPTH } from "../core/basics/json.js";
 
-export function isTooDeep(value: unknown, depth = 0): boolean {
+/** Says whether an object or a list lies more than `most` levels below `value`. */
+export function isTooDeep(value: unknown, most = MAX_DEPTH): boolean {
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return false;
-  return depth > MAX_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
+  return most < 0 || Object.values(value).some((item) => isTooDeep(item, most - 1));
 }
 
 /** Throws the error that makes a verdict `malformed`, if one of the views of an output cannot be walked. */

@@ -1,18 +1,21 @@
 import { count, groupBy } from "../core/basics/text.js";
+import { sum } from "../core/gate/statistics.js";
 import type { RunReport } from "../core/report.js";
 import type { Finding } from "../core/verdict.js";
 import { isGuarded, withSameTrouble } from "./alerts.js";
 import { code, diffBlock, prose } from "./markdown-text.js";
-import { type NextStep, nextStep, verdictLine } from "./next-step.js";
+import { type NextStep, nextStep, reportTone, totalsText, verdictLine } from "./next-step.js";
 import { remarksOf, TOPICS } from "./remarks.js";
 import {
   caseTitle,
   findingsOf,
+  inSections,
+  kindText,
   messagesOf,
+  passedSummary,
   type Row,
   rowsOf,
   SECTIONS,
-  sectionOf,
   stateOf,
   untoldFindings,
 } from "./rows.js";
@@ -81,9 +84,7 @@ function entryOf(rows: readonly Row[], section: string, verbose: boolean): Entry
     size: rows.length,
     isGuarded: isGuarded(row),
     brief() {
-      const names = rows.map(
-        (each) => `${code(each.assertion)} (${each.kind}${each.result?.external ? ", external" : ""})`,
-      );
+      const names = rows.map((each) => `${code(each.assertion)} (${kindText(each)})`);
       const lines = [
         `${markOf(row)} ${names.join(", ")} **${prose(stateOf(row))}**`,
         change?.movedFrom && `moved from ${code(change.movedFrom)}`,
@@ -115,18 +116,15 @@ const lineEntry = (section: string, size: number, line: string): Entry => ({
 });
 
 function suiteLine(suite: string, rows: readonly Row[]): string {
-  const cases = count(new Set(rows.map((row) => row.case)).size, "case");
-  const kinds = [...groupBy(rows, (row) => row.kind)].map(([kind, some]) => `${some.length} ${kind}`);
-  if (rows.some(({ result }) => result?.external)) kinds.push("some by an outside service");
-  const added = rows.filter(({ change }) => change?.change === "added").length;
-  const news = added > 0 ? `, ${added} not in the baseline yet` : "";
-  return `✅ ${code(suite)}: ${count(rows.length, "assertion")} in ${cases}${news} (${kinds.join(", ")})`;
+  const { size, kinds } = passedSummary(
+    rows,
+    rows.map((row) => row.kind),
+  );
+  return `✅ ${code(suite)}: ${size} (${kinds})`;
 }
 
 function entriesOf(report: RunReport, rows: readonly Row[], verbose: boolean): Entry[] {
-  const bySection = groupBy(rows, sectionOf);
-  const ofRows = Object.keys(SECTIONS).flatMap((section) => {
-    const some = bySection.get(section) ?? [];
+  const ofRows = inSections(rows).flatMap(({ section, rows: some }) => {
     if (section !== "passed" || verbose) return withSameTrouble(some).map((each) => entryOf(each, section, verbose));
     return [...groupBy(some, (row) => row.suite)].map(([suite, all]) =>
       lineEntry(section, all.length, suiteLine(suite, all)),
@@ -176,7 +174,7 @@ function fit(entries: readonly Entry[], room: number, verbose: boolean): { texts
 }
 
 function sectionBlocks(section: string, entries: readonly Entry[], texts: ReadonlyMap<Entry, string>): string[] {
-  const sizeOf = (some: readonly Entry[]): number => some.reduce((sum, { size }) => sum + size, 0);
+  const sizeOf = (some: readonly Entry[]): number => sum(some.map(({ size }) => size));
   const shown = entries.filter((entry) => texts.has(entry));
   const rest = sizeOf(entries) - sizeOf(shown);
   const blocks = [
@@ -198,12 +196,11 @@ const nextLine = ({ advice, command }: NextStep): string =>
 /** For a job summary or a comment: the verdict and the changes first, and the rest folded. */
 export function formatMarkdown(report: RunReport, options: MarkdownOptions = {}): string {
   const { verbose = false, selection = "", mostBytes = COMMENT_BYTES } = options;
-  const { exitCode, summary, base, shard } = report;
+  const { base, shard } = report;
   const rows = rowsOf(report);
-  const totals = `${summary.pass} pass, ${summary.fail} fail, ${summary.unevaluable} unevaluable; exit ${exitCode}`;
   const head = [
-    `## ${exitCode === 0 ? "✅" : exitCode === 3 ? "⚠️" : "❌"} ${prose(verdictLine(report, rows))}`,
-    `replaygate${shard ? `, shard ${shard.index} of ${shard.count}` : ""}: ${totals}${base ? `; compared with ${code(base.ref)}` : ""}`,
+    `## ${{ pass: "✅", unevaluable: "⚠️", fail: "❌" }[reportTone(report)]} ${prose(verdictLine(report, rows))}`,
+    `replaygate${shard ? `, shard ${shard.index} of ${shard.count}` : ""}: ${totalsText(report)}${base ? `; compared with ${code(base.ref)}` : ""}`,
   ];
   const next = nextStep(report, selection);
   const foot = next === undefined ? [] : [nextLine(next)];

@@ -4,6 +4,7 @@ import { count, groupBy, shellWord } from "../core/basics/text.js";
 import { blocks, isUndecided, isUndecidedFlip, weakeningBlocks } from "../core/gate/gate.js";
 import { isMetric } from "../core/gate/metric.js";
 import type { RunReport } from "../core/report.js";
+import type { Status } from "../core/verdict.js";
 import type { Row } from "./rows.js";
 
 const BLOCKERS: Record<string, string> = {
@@ -19,6 +20,13 @@ const UNEXPLAINED = "unexplained weakening";
 
 const openFlips = ({ diff, policy }: RunReport): number =>
   diff.filter((entry) => isUndecidedFlip(entry, policy)).length;
+
+/** The status by which the whole report is marked and coloured. */
+export const reportTone = ({ exitCode }: RunReport): Status =>
+  exitCode === 0 ? "pass" : exitCode === 3 ? "unevaluable" : "fail";
+
+export const totalsText = ({ summary, exitCode }: RunReport): string =>
+  `${summary.pass} pass, ${summary.fail} fail, ${summary.unevaluable} unevaluable; exit ${exitCode}`;
 
 export function verdictLine(report: RunReport, rows: readonly Row[]): string {
   const undecided = report.results.filter((result) => isUndecided(result, report.policy)).length;

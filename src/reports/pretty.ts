@@ -3,21 +3,23 @@ import type { ReportedChange } from "../core/gate/gate.js";
 import { buildReport, type RunReport } from "../core/report.js";
 import { caseKeyText } from "../core/result.js";
 import { KINDS } from "../core/verdict.js";
-import { nextStep, stepText, verdictLine } from "./next-step.js";
+import { nextStep, reportTone, stepText, totalsText, verdictLine } from "./next-step.js";
 import { remarksOf, remarkText, TOPICS } from "./remarks.js";
 import {
   caseTitle,
   findingLines,
   findingsOf,
+  inSections,
+  kindText,
   messagesOf,
+  passedSummary,
   type Row,
   rowsOf,
-  SECTIONS,
-  sectionOf,
   stateOf,
+  toneOf,
   untoldFindings,
 } from "./rows.js";
-import { type Colour, type Paint, painter, printable } from "./terminal.js";
+import { COLOURS, type Paint, painter, printable } from "./terminal.js";
 
 export interface PrettyOptions {
   colour?: boolean;
@@ -30,17 +32,12 @@ export interface PrettyOptions {
 const MOST_CASES = 25;
 const MOST_FINDINGS = 10;
 
-function markOf({ result, blocks }: Row): [Colour, string] {
-  if (result?.status === "unevaluable") return ["yellow", "?"];
-  if (blocks || result?.status === "fail") return ["red", "✗"];
-  return result ? ["green", "✓"] : ["dim", "-"];
-}
+const MARKS = { pass: "✓", fail: "✗", unevaluable: "?", gone: "-" };
 
-function headline(row: Row, paint: Paint): string {
-  const { result } = row;
-  const [colour, mark] = markOf(row);
-  const state = paint(colour, stateOf(row));
-  return `    ${paint(colour, mark)} ${printable(row.assertion)} ${paint("dim", `[${row.kind}${result?.external ? ", external" : ""}]`)}  ${state}`;
+/** A line with the mark and the colour of `row`. */
+function markedLine(row: Row, paint: Paint, name: string, kinds: string, state: string): string {
+  const tone = toneOf(row);
+  return `    ${paint(COLOURS[tone], MARKS[tone])} ${printable(name)} ${paint("dim", `[${kinds}]`)}  ${paint(COLOURS[tone], state)}`;
 }
 
 function details(row: Row, verbose: boolean): string[] {
@@ -67,7 +64,7 @@ function caseLines(rows: readonly Row[], paint: Paint, verbose: boolean): string
   return [
     ...(from === undefined ? [] : [`    moved from ${printable(from)}`]),
     ...[...alike.values()].flatMap((some) => [
-      ...some.map((row) => headline(row, paint)),
+      ...some.map((row) => markedLine(row, paint, row.assertion, kindText(row), stateOf(row))),
       ...details(some[0] as Row, verbose),
     ]),
   ];
@@ -78,18 +75,12 @@ function advisoryLines(rows: readonly Row[], paint: Paint): string[] {
   const isNews = (row: Row): boolean => row.result?.status === "fail" && row.change?.change !== "known";
   const quiet = groupBy(
     rows.filter((row) => !isNews(row)),
-    ({ result }) => (result?.cause ? `unevaluable (${result.cause})` : "known"),
+    ({ result }) => (result?.cause ? `unevaluable (${result.cause})` : "known: fail"),
   );
   const summaries = [...quiet].map(([state, some]) => {
-    const [colour, mark] = markOf(some[0] as Row);
-    const names = printable(
-      listSome(
-        some.map((row) => row.assertion),
-        2,
-      ),
-    );
+    const names = some.map((row) => row.assertion);
     const kinds = [...new Set(some.map((row) => row.kind))].join(", ");
-    return `    ${paint(colour, mark)} ${names} ${paint("dim", `[${kinds}]`)}  ${paint(colour, state === "known" ? "known: fail" : state)}`;
+    return markedLine(some[0] as Row, paint, listSome(names, 2), kinds, state);
   });
   return [...caseLines(rows.filter(isNews), paint, false), ...summaries];
 }
@@ -110,13 +101,8 @@ export function formatRow(row: Row, { colour, verbose = false }: PrettyOptions):
 
 function folded(rows: readonly Row[], paint: Paint): string[] {
   return [...groupBy(rows, (row) => row.suite)].map(([suite, some]) => {
-    const byKind = groupBy(some, (row) => row.kind);
-    const kinds = KINDS.flatMap((kind) => (byKind.has(kind) ? [`${byKind.get(kind)?.length} ${kind}`] : []));
-    if (some.some((row) => row.result?.external)) kinds.push("some by an outside service");
-    const added = some.filter((row) => row.change?.change === "added").length;
-    const size = `${count(some.length, "assertion")} in ${count(new Set(some.map((row) => row.case)).size, "case")}`;
-    const news = added > 0 ? `, ${added} not in the baseline yet` : "";
-    return `  ${paint("green", "✓")} ${printable(suite)}: ${size}${news} ${paint("dim", `[${kinds.join(", ")}]`)}`;
+    const { size, kinds } = passedSummary(some, KINDS);
+    return `  ${paint("green", "✓")} ${printable(suite)}: ${size} ${paint("dim", `[${kinds}]`)}`;
   });
 }
 
@@ -131,24 +117,19 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
   const { verbose = false, selection = "" } = options;
   const paint = painter(options.colour);
   const rows = rowsOf(report);
-  const bySection = groupBy(rows, sectionOf);
-  const blocks = Object.entries(SECTIONS).flatMap(([section, title]) => {
-    const some = bySection.get(section);
-    if (!some) return [];
+  const blocks = inSections(rows).map(({ section, title, rows: some }) => {
     // What was accepted, and what is waived, is never cut short.
     const isWhole = section === "accepted" || section === "waived" || some.some((row) => row.weakening);
     const most = verbose || isWhole ? some.length : MOST_CASES;
     const linesOf = (each: Row[]): string[] =>
       section === "advisory" && !verbose ? advisoryLines(each, paint) : caseLines(each, paint, verbose);
     const lines = section === "passed" && !verbose ? folded(some, paint) : listed(some, paint, most, linesOf);
-    return [[paint("bold", title), ...lines].join("\n")];
+    return [paint("bold", title), ...lines].join("\n");
   });
   for (const { topic, lines } of remarksOf(report, verbose))
     blocks.push([paint("bold", TOPICS[topic]), ...lines.map((line) => `  ${printable(remarkText(line))}`)].join("\n"));
-  const { pass, fail, unevaluable } = report.summary;
-  const colour = report.exitCode === 0 ? "green" : report.exitCode === 3 ? "yellow" : "red";
-  const totals = `${pass} pass, ${fail} fail, ${unevaluable} unevaluable; exit ${report.exitCode}`;
+  const verdict = paint(COLOURS[reportTone(report)], verdictLine(report, rows));
   const next = nextStep(report, selection);
-  blocks.push(`${paint(colour, verdictLine(report, rows))} (${totals})${next ? `\nNext: ${stepText(next)}` : ""}`);
+  blocks.push(`${verdict} (${totalsText(report)})${next ? `\nNext: ${stepText(next)}` : ""}`);
   return `${blocks.join("\n\n")}\n`;
 }

@@ -1,4 +1,5 @@
 // What every writer shows of a report: a row for each assertion, with its section, its state and its messages.
+import { count, groupBy } from "../core/basics/text.js";
 import {
   blocks,
   isUndecided,
@@ -10,7 +11,7 @@ import {
 } from "../core/gate/gate.js";
 import type { RunReport } from "../core/report.js";
 import { type CaseVariantKey, compareCases, indexByKey, type Result, type ResultKey } from "../core/result.js";
-import type { Finding, Kind } from "../core/verdict.js";
+import type { Finding, Kind, Status } from "../core/verdict.js";
 import { withVariant } from "./remarks.js";
 
 /** A result with its changes. A removed assertion has no result. */
@@ -80,6 +81,36 @@ export function sectionOf({ result, change, weakening, blocks }: Row): Section {
   if (isNews && change.change !== "added") return "changes";
   if (result?.status === "fail") return "known";
   return result?.caveat ? "caveats" : "passed";
+}
+
+/** The sections that have any of these rows, the most pressing first. */
+export function inSections(rows: readonly Row[]): { section: Section; title: string; rows: Row[] }[] {
+  const bySection = groupBy(rows, sectionOf);
+  return (Object.keys(SECTIONS) as Section[]).flatMap((section) => {
+    const some = bySection.get(section);
+    return some ? [{ section, title: SECTIONS[section], rows: some }] : [];
+  });
+}
+
+/** The status by which a row is marked and coloured. A row that blocks counts as failed, even if its result passed. */
+export function toneOf({ result, blocks }: Row): Status | "gone" {
+  if (result?.status === "unevaluable") return "unevaluable";
+  return blocks ? "fail" : (result?.status ?? "gone");
+}
+
+export const kindText = ({ kind, result }: Row): string => (result?.external ? `${kind}, external` : kind);
+
+/** Sums up the passed rows of one suite, which reports fold into a line. `kinds` gives the order of the kinds. */
+export function passedSummary(rows: readonly Row[], kinds: readonly Kind[]): { size: string; kinds: string } {
+  const byKind = groupBy(rows, (row) => row.kind);
+  const tallies = [...new Set(kinds)].flatMap((kind) =>
+    byKind.has(kind) ? [`${byKind.get(kind)?.length} ${kind}`] : [],
+  );
+  if (rows.some(({ result }) => result?.external)) tallies.push("some by an outside service");
+  const cases = count(new Set(rows.map((row) => row.case)).size, "case");
+  const added = rows.filter(({ change }) => change?.change === "added").length;
+  const news = added > 0 ? `, ${added} not in the baseline yet` : "";
+  return { size: `${count(rows.length, "assertion")} in ${cases}${news}`, kinds: tallies.join(", ") };
 }
 
 /** Such as `regressed: pass → fail`. It holds none of a user's text. */

@@ -5,6 +5,8 @@ const CODES = { red: 31, green: 32, yellow: 33, bold: 1, dim: 2 };
 export type Colour = keyof typeof CODES;
 export type Paint = (colour: Colour, text: string) => string;
 
+export const COLOURS = { pass: "green", fail: "red", unevaluable: "yellow", gone: "dim" } as const;
+
 export function painter(isOn: boolean | undefined): Paint {
   return isOn ? (colour, text) => `\u001b[${CODES[colour]}m${text}\u001b[0m` : (_colour, text) => text;
 }

@@ -8,8 +8,9 @@ const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 export const spelledForXml = (text: string): string =>
   text.replace(NOT_XML, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-export const xmlText = (text: string): string =>
-  spelledForXml(text.replace(/[&<>"]/g, (char) => ENTITIES[char] as string));
+export const withEntities = (text: string): string => text.replace(/[&<>"]/g, (char) => ENTITIES[char] as string);
+
+export const xmlText = (text: string): string => spelledForXml(withEntities(text));
 
 /** A parser would turn tabs and line ends into spaces. */
 export const xmlAttribute = (text: string): string =>

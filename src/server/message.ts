@@ -1,18 +1,11 @@
 // The JSON of a request, from its bytes.
+
 import { parseJson } from "../core/basics/json.js";
+import { isTooDeep } from "../formats/nesting.js";
 import { refuse } from "./refusal.js";
 
 /** Deeper data would overflow the stack wherever it is copied or checked. */
 const DEEPEST = 200;
-
-function isTooDeep(value: unknown): boolean {
-  let level = [value];
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth > DEEPEST) return true;
-    level = level.flatMap((each) => (typeof each === "object" && each !== null ? Object.values(each) : []));
-  }
-  return false;
-}
 
 function textOf(bytes: Uint8Array): string {
   try {
@@ -24,7 +17,9 @@ function textOf(bytes: Uint8Array): string {
 
 export function readMessage(bytes: Uint8Array): unknown {
   const { value } = parseJson(textOf(bytes)) ?? refuse("bad-request", "the body is not JSON.", "body");
-  return isTooDeep(value) ? refuse("too-large", `the body is nested more than ${DEEPEST} deep.`, "body") : value;
+  return isTooDeep(value, DEEPEST - 1)
+    ? refuse("too-large", `the body is nested more than ${DEEPEST} deep.`, "body")
+    : value;
 }
 
 export const refuseSize = (most: number): never =>

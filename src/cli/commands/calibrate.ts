@@ -59,7 +59,7 @@ export const calibrate: Command = {
       ports,
       options,
     );
-    await spending.tell();
+    spending.tell();
     console.print(asJson ? formatJson(report) : formatCalibration(report, console.hasColour("stdout")));
     return report.exitCode;
   },

@@ -23,7 +23,7 @@ export const evaluate: Command = {
     const output = outputOf(given, request);
     const spending = spendingOf(given, console);
     const { envelope, exitCode } = await evaluatePairs({ ...request, ...spending.options });
-    await spending.tell();
+    spending.tell();
     console.tell(envelopeSummary(envelope).join("\n"));
     output.write(envelope);
     console.tell(`Wrote ${output.path}`);

@@ -68,7 +68,7 @@ export const run: Command = {
     };
     const { selection, remind } = enterProject(path, given, console);
     const { report } = await gateProject(path, options, sparingHost(console, output.spare));
-    await spending.tell();
+    spending.tell();
     if (report.shard) report.shard.typed = { selection, attach };
     if (output.write(report, selection, attach)) remind();
     return report.exitCode;

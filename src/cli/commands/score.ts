@@ -114,7 +114,7 @@ export const score: Command = {
     const prices = pricesOf(given, given.get("model"));
     const spending = spendingOf(given, console, mode === "model");
     const { samples, notes } = await scoreLive({ ...shared, ...source, prices }, { concurrency, ...spending.options });
-    await spending.tell();
+    spending.tell();
     const report = scoreReport(samples, notes, min);
     console.print(
       isJson ? formatJson(report) : formatScores(report, given.has("verbose"), console.hasColour("stdout")),

@@ -79,7 +79,7 @@ export async function runImprove(given: Given, console: Console): Promise<ExitCo
     },
     host,
   );
-  await spending.tell();
+  spending.tell();
   const next = nextSteps(report, root);
   console.print(isJson ? formatJson(report) : formatImprovement(report, next, console.hasColour("stdout")));
   return report.exitCode;

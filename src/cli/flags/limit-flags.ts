@@ -45,7 +45,7 @@ export interface Spending {
   /** The limits, and a listener that shows progress. They go into the options of whatever makes the calls. */
   options: Limits & { onCall(event: CallEvent): void };
   /** Says what was spent under a limit, and why any calls were not made. */
-  tell(): Promise<void>;
+  tell(): void;
 }
 
 export function spendingOf(given: Given, console: Console, mayPay = true): Spending {
@@ -58,7 +58,7 @@ export function spendingOf(given: Given, console: Console, mayPay = true): Spend
   }
   return {
     options: { ...limits, onCall },
-    async tell() {
+    tell() {
       if (calls.length === 0) return;
       const hasCosts = limits.maxCost !== undefined || given.has("prices");
       for (const line of [...(hasCosts ? spentLines(calls) : []), ...stoppedLines(calls)]) console.tell(line);

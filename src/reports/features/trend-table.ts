@@ -6,8 +6,8 @@ import type { RunReport } from "../../core/report.js";
 import { groupKeyText } from "../../core/result.js";
 import { type TableCell, tableLines } from "../columns.js";
 import { withVariant } from "../remarks.js";
-import { type Row, rowsOf, stateOf } from "../rows.js";
-import { type Colour, painter, printable } from "../terminal.js";
+import { type Row, rowsOf, stateOf, toneOf } from "../rows.js";
+import { COLOURS, painter, printable } from "../terminal.js";
 import { sparkline } from "../trends.js";
 
 const TITLES = ["Metric", "Now", "Against", "Limit", "Trend", "State"];
@@ -17,12 +17,10 @@ function cellsOf(row: Row): TableCell[] {
   const figures = metric
     ? [metric.name, valueText(metric), referenceText(metric), limitText(metric), sparkline(metric)]
     : [row.assertion, "", "", "", ""];
-  return [...figures.map(printable), { text: stateOf(row), colour: colourOf(row) }];
-}
-
-function colourOf({ result, blocks }: Row): Colour {
-  if (result?.status === "unevaluable") return "yellow";
-  return blocks || result?.status === "fail" ? "red" : "green";
+  return [
+    ...figures.map(printable),
+    { text: stateOf(row), colour: row.result || row.blocks ? COLOURS[toneOf(row)] : "green" },
+  ];
 }
 
 export function formatTrends(report: RunReport, colour: boolean): string {

@@ -4,7 +4,7 @@ import { percent } from "../../core/basics/text.js";
 import type { CaseVariantKey } from "../../core/result.js";
 import type { Finding } from "../../core/verdict.js";
 import { withVariant } from "../remarks.js";
-import { findingsOf, findingText, messagesOf, type Row, stateOf, untoldFindings } from "../rows.js";
+import { findingsOf, findingText, kindText, messagesOf, type Row, stateOf, toneOf, untoldFindings } from "../rows.js";
 import { type Content, counted, html, type Markup } from "./markup.js";
 
 /** A source or an output, which a card shows on demand. */
@@ -21,16 +21,10 @@ export function caseTitle(key: CaseVariantKey): Markup {
   return html`<bdi class="suite">${key.suite}</bdi> › <bdi>${withVariant(key.case, key)}</bdi>`;
 }
 
-function toneOf({ result, weakening, blocks }: Row): keyof typeof MARKS {
-  if (result?.status === "unevaluable") return "unevaluable";
-  if (blocks || result?.status === "fail") return "fail";
-  return weakening ? "weakened" : result ? "pass" : "gone";
-}
-
 export function rowHead(row: Row): Markup {
-  const tone = toneOf(row);
-  const kind = `${row.kind}${row.result?.external ? ", external" : ""}`;
-  return html`<div class="head ${tone}"><i aria-hidden="true">${MARKS[tone]}</i><code>${row.assertion}</code> <span class="kind">${kind}</span> <span class="state">${row.blocks && html`<span class="tag">blocks</span> `}${stateOf(row)}</span></div>`;
+  const own = toneOf(row);
+  const tone = row.weakening && (own === "pass" || own === "gone") ? "weakened" : own;
+  return html`<div class="head ${tone}"><i aria-hidden="true">${MARKS[tone]}</i><code>${row.assertion}</code> <span class="kind">${kindText(row)}</span> <span class="state">${row.blocks && html`<span class="tag">blocks</span> `}${stateOf(row)}</span></div>`;
 }
 
 export function findingDiff({ diff }: Finding): Content {

@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../core/basics/text.js";
 import { caseKeyText } from "../../core/result.js";
-import { caseTitle, messagesOf, type Row, SECTIONS, type Section, sectionOf, stateOf } from "../rows.js";
+import { caseTitle, inSections, messagesOf, type Row, type Section, sectionOf, stateOf } from "../rows.js";
 import { card } from "./cards.js";
 import type { Evidence } from "./evidence.js";
 import { type Content, counted, figure, html } from "./markup.js";
@@ -35,10 +35,7 @@ function overflow(rows: readonly Row[]): Content {
 }
 
 export function sectionsOf(rows: readonly Row[], evidence: Evidence): Content {
-  const bySection = groupBy(rows, sectionOf);
-  return Object.entries(SECTIONS).map(([section, title]) => {
-    const all = bySection.get(section);
-    if (!all) return undefined;
+  return inSections(rows).map(({ section, title, rows: all }) => {
     const cases = [...groupBy(all.slice(0, MOST_ROWS), caseKeyText).values()].slice(0, MOST_CASES);
     const cards = cases.map((some, at) => {
       const first = some[0] as Row;

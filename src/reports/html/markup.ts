@@ -1,5 +1,7 @@
 // The one way in which text gets into the page.
+
 import { sha256 } from "../../core/basics/sha256.js";
+import { withEntities } from "../xml.js";
 
 /** HTML that is safe as it stands. */
 export interface Markup {
@@ -11,13 +13,13 @@ export type Content = Markup | string | number | false | undefined | readonly Co
 // Controls, lone surrogates, and marks that reorder or hide text. The joiners that scripts and emoji need stay.
 const UNSEEN = /[^\P{Cc}\t\n]|[\p{Cs}\p{Bidi_Control}\u200b\u2028\u2029\ufeff]/gu;
 const PLAIN = /^[ !#-%'-;=?-~]*$/;
-const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
 function escapeText(text: string): string {
   if (PLAIN.test(text)) return text;
-  return text
-    .replace(/[&<>"]/g, (char) => ENTITIES[char] as string)
-    .replace(UNSEEN, (char) => `⟨U+${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}⟩`);
+  return withEntities(text).replace(
+    UNSEEN,
+    (char) => `⟨U+${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}⟩`,
+  );
 }
 
 // A symbol, so that no object in a saved report can pass for markup.

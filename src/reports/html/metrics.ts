@@ -1,7 +1,7 @@
 // A card for each metric, with its accepted values, today's value and the limit on one plot.
 import { amountText, limitText, type Measured, referenceText, valueText } from "../../core/gate/metric.js";
 import { withVariant } from "../remarks.js";
-import { type Row, stateOf } from "../rows.js";
+import { type Row, stateOf, toneOf } from "../rows.js";
 import { unaccepted } from "../trends.js";
 import { MARKS } from "./cards.js";
 import { type Content, counted, html, type Markup } from "./markup.js";
@@ -39,10 +39,10 @@ function plot(metric: Measured): Content {
 }
 
 function card(row: Row): Content {
-  const { result, blocks } = row;
+  const { result } = row;
   if (!result?.metric) return undefined;
   const { metric, status, message } = result;
-  const tone = blocks && status === "pass" ? "fail" : status;
+  const tone = toneOf(row);
   const facts = [
     metric.direction !== "neutral" && `${metric.direction} is better`,
     referenceText(metric),

@@ -1,7 +1,9 @@
 // The top of the page: the verdict, the totals, and what was done to the gate since the base.
+
 import { groupBy, percent } from "../../core/basics/text.js";
+import { sum } from "../../core/gate/statistics.js";
 import type { Status } from "../../core/verdict.js";
-import { nextStep, verdictLine } from "../next-step.js";
+import { nextStep, reportTone, verdictLine } from "../next-step.js";
 import { MARKS } from "./cards.js";
 import { type Content, counted, figure, html, type Markup } from "./markup.js";
 import type { View } from "./view.js";
@@ -11,7 +13,7 @@ const STATUSES: Status[] = ["pass", "fail", "unevaluable"];
 /** One failure in 50,000 still gets a sliver. Gaps tell the parts apart without colour. */
 function bar(summary: Record<Status, number>, total: number): Markup {
   const widths = STATUSES.map((status) => summary[status] && Math.max(8, Math.round((summary[status] / total) * 1000)));
-  const before = (at: number): number => widths.slice(0, at).reduce((sum, width) => sum + width, 0);
+  const before = (at: number): number => sum(widths.slice(0, at));
   const parts = STATUSES.map(
     (status, at) =>
       html`<rect class="${status}" x="${before(at)}" width="${Math.max(0, (widths[at] as number) - 3)}" height="1"/>`,
@@ -43,7 +45,7 @@ function sinceBase({ report: { base } }: View): Content {
 
 export function verdict(view: View): Markup {
   const { summary, exitCode } = view.report;
-  const tone = exitCode === 0 ? "pass" : exitCode === 3 ? "unevaluable" : "fail";
+  const tone = reportTone(view.report);
   const total = summary.pass + summary.fail + summary.unevaluable;
   const totals = STATUSES.map(
     (status) =>

@@ -2,9 +2,9 @@ import { groupBy } from "../../core/basics/text.js";
 import type { RunReport } from "../../core/report.js";
 import { groupKeyText } from "../../core/result.js";
 import type { Status } from "../../core/verdict.js";
-import { nextStep, stepText, verdictLine } from "../next-step.js";
+import { nextStep, reportTone, stepText, verdictLine } from "../next-step.js";
 import { remarksOf, remarkText, TOPICS, withVariant } from "../remarks.js";
-import { type Row, rowsOf, SECTIONS, sectionOf } from "../rows.js";
+import { inSections, type Row, rowsOf } from "../rows.js";
 import type { Cell } from "./cells.js";
 import { COLUMNS } from "./csv.js";
 import { type Archive, headerRow, type Sheet, type Style, type StyledCell, workbookOf } from "./workbook.js";
@@ -36,14 +36,12 @@ function resultsSheet(rows: readonly Row[]): Sheet {
 
 function summarySheet(report: RunReport, rows: readonly Row[], selection: string): Sheet {
   const { exitCode, summary, base } = report;
-  const bySection = groupBy(rows, sectionOf);
-  const style = exitCode === 0 ? "good" : exitCode === 3 ? "doubtful" : "bad";
   const next = nextStep(report, selection);
   return {
     name: "Summary",
     rows: [
       ["Item", "Value"],
-      ["Verdict", { value: verdictLine(report, rows), style }],
+      ["Verdict", { value: verdictLine(report, rows), style: STYLES[reportTone(report)] }],
       ["Exit code", exitCode],
       ...STATUSES.map((status) => [titleOf(status), summary[status]]),
       ...(base ? [["Base", base.ref]] : []),
@@ -53,9 +51,7 @@ function summarySheet(report: RunReport, rows: readonly Row[], selection: string
       ),
       [],
       headerRow(["Section", "Assertions"]),
-      ...Object.entries(SECTIONS).flatMap(([section, title]) =>
-        bySection.has(section) ? [[title, bySection.get(section)?.length]] : [],
-      ),
+      ...inSections(rows).map((section) => [section.title, section.rows.length]),
       [],
       headerRow(["Suite", "Cases", ...TALLY]),
       ...[...groupBy(rows, (row) => withVariant(row.suite, row))].map(([suite, some]) => [
@@ -87,7 +83,6 @@ function criteriaSheet(rows: readonly Row[]): Sheet {
 
 export function formatXlsx(report: RunReport, { selection = "" }: { selection?: string } = {}): Archive {
   const rows = rowsOf(report);
-  const bySection = groupBy(rows, sectionOf);
-  const pressingFirst = Object.keys(SECTIONS).flatMap((section) => bySection.get(section) ?? []);
+  const pressingFirst = inSections(rows).flatMap((section) => section.rows);
   return workbookOf([resultsSheet(pressingFirst), summarySheet(report, rows, selection), criteriaSheet(rows)]);
 }
