@@ -19,17 +19,17 @@ test("evidence is kept only where it is asked for, with each trial's place", asy
 });
 
 test("opening a case gathers its first trial in its first variant", async () => {
-  const [{ subject, placed }] = await openCases(plan, memoryPorts());
-  assert.deepEqual(subject, { evidence: { variant: "v", trial: 0 } });
-  assert.deepEqual(placed, [{ path: "a", assertion: plan.cases[0].assertions[0] }]);
+  const [{ gathered, named }] = await openCases(plan, memoryPorts());
+  assert.deepEqual(gathered, { evidence: { variant: "v", trial: 0 } });
+  assert.deepEqual(named, [{ path: "a", assertion: plan.cases[0].assertions[0] }]);
 });
 
 test("an open case replays an assertion's calls, unless it is given a live play", async () => {
   const ports = memoryPorts();
   const check = checkOf(async (_evidence, { play }) => ((await play(callOf("x"))).result ? pass() : fail("no answer")));
-  const [{ placed, subject, evaluate }] = await openCases(planOf([caseOf({ assertions: [check] })]), ports);
-  assert.deepEqual(await evaluate(placed[0], subject), fail("no answer"));
-  assert.deepEqual(await evaluate(placed[0], subject, openLiveCalls([], ports, {}).playFor(plan, "c")), pass());
+  const [{ named, gathered, evaluate }] = await openCases(planOf([caseOf({ assertions: [check] })]), ports);
+  assert.deepEqual(await evaluate(named[0], gathered), fail("no answer"));
+  assert.deepEqual(await evaluate(named[0], gathered, openLiveCalls([], ports, {}).playFor(plan, "c")), pass());
 });
 
 test("live calls share one limit", async () => {
@@ -39,8 +39,8 @@ test("live calls share one limit", async () => {
 });
 
 test("an assertion that makes a call offline is unevaluable", async () => {
-  const placed = [checkOf(pass), asking(callOf("x"))].map((assertion) => ({ path: "a", assertion }));
-  const verdicts = await evaluateOffline(plan, memoryPorts(), placed, {});
+  const named = [checkOf(pass), asking(callOf("x"))].map((assertion) => ({ path: "a", assertion }));
+  const verdicts = await evaluateOffline(plan, memoryPorts(), named, {});
   assert.deepEqual(
     verdicts.map(({ status }) => status),
     ["pass", "unevaluable"],

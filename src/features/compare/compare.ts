@@ -10,6 +10,7 @@ import { findCommit } from "../../host/git/git.js";
 import { nodePorts, variablesOf } from "../../host/node-ports.js";
 import { type Location, locate } from "../../host/project-root.js";
 import { replaySelectionAt } from "../../project/base/replay-at.js";
+import { FILTER_RULES } from "../../project/library/project-options.js";
 import { suiteFiles } from "../../project/load.js";
 import { checkFilters, type Host } from "../../project/open.js";
 import { type Replayed, replaySelection } from "../../project/replay-selection.js";
@@ -19,15 +20,7 @@ export interface CompareOptions extends Filters {
   ref?: readonly string[] | undefined;
 }
 
-const names = optional(someOf(text));
-
-export const compareOptions = shape({
-  suite: names,
-  case: names,
-  tag: names,
-  variant: names,
-  ref: names,
-}) as Validator<CompareOptions>;
+export const compareOptions = shape({ ...FILTER_RULES, ref: optional(someOf(text)) }) as Validator<CompareOptions>;
 
 /** These name the working tree, in the flag and in the report. Git allows neither as the name of a ref. */
 const [HERE, WORKING_TREE] = [".", "working tree"];

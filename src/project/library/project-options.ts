@@ -23,11 +23,10 @@ import type { RunOptions } from "../run.js";
 const switchRule = optional(flag);
 const names = optional(someOf(text));
 
+export const FILTER_RULES = { suite: names, case: names, tag: names, variant: names };
+
 const SHARED = {
-  suite: names,
-  case: names,
-  tag: names,
-  variant: names,
+  ...FILTER_RULES,
   shard: optional(text),
   concurrency: optional(wholeFrom(1)),
   install: switchRule,
