@@ -1,6 +1,6 @@
 // The packed tarball, as users' tools load it.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -62,6 +62,26 @@ test("it installs as one package with a command, the same exports everywhere, an
   const [suite, store] = [{ name: "a", run: () => "a@b.test", cases: [{ id: "a", assertions: [noPii()] }] }, new Map()];
   await runSuite(suite, { mode: "record", store });
   assert.equal((await runSuite(suite, { store })).report.results[0].message, "found: email");
+});
+
+test("a stack trace names our functions, in each build", async (t) => {
+  const p = await installed(t, { "package.json": {} });
+  for (const load of ['import("replaygate")', 'Promise.resolve(require("replaygate"))']) {
+    for (const condition of ["node", "browser"]) {
+      const script = `Error.stackTraceLimit = 50; ${load}.then((r) => r.contains(7)).catch((error) => console.log(error.stack))`;
+      const { stdout } = await execute(process.execPath, [`--conditions=${condition}`, "-e", script], { cwd: p.root });
+      // `reject` is no export, so only the build can have kept its name.
+      assert.match(stdout, /^ +at reject \(.*replaygate.dist/m);
+      assert.match(stdout, /^ +at (?:\w+\.)?contains \(.*replaygate.dist/m);
+    }
+  }
+});
+
+test("it unpacks to at most 4 MB", async (t) => {
+  const folder = (await installed(t, { "package.json": {} })).path("node_modules/replaygate");
+  const entries = readdirSync(folder, { recursive: true }).map((name) => statSync(join(folder, name)));
+  const bytes = entries.reduce((sum, entry) => sum + (entry.isFile() ? entry.size : 0), 0);
+  assert.ok(bytes <= 4e6, `${bytes} bytes`);
 });
 
 test("a program can be bundled with it, as an ES module too", async (t) => {
