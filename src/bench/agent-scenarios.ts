@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { AgentFacts, AgentJob } from "../tools/agents/agent.js";
+import type { AgentFacts } from "../formats/agents/facts.js";
+import type { AgentJob } from "../tools/agents/agent.js";
 import type { Turn } from "./scripted-model.js";
 
 export type Vendor = "claude" | "copilot";

@@ -8,18 +8,10 @@ import type { ReportedFile } from "../formats/tool-reports/stryker-report.js";
 import type { CodeHashes } from "./code-hashes.js";
 import type { FoundPairs, PairFilter } from "./found-pairs.js";
 import type { Job, Limits } from "./job.js";
+import type { MutationKeys } from "./mutation-keys.js";
 
 /** A suite's `runner`. */
 export type RunnerChoice = string | { command: string };
-
-export interface MutationKeys {
-  stryker?: string | undefined;
-  config?: string | false | undefined;
-  excludedMutations?: readonly string[] | undefined;
-  decorated?: boolean | undefined;
-  concurrency?: number | undefined;
-  timeout?: number | undefined;
-}
 
 /** A suite's `dotnet`. */
 export interface DotnetKeys {

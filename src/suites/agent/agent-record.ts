@@ -5,8 +5,8 @@ import type { KeptToolCall, Part } from "../../assertions/agent/run.js";
 import type { Scope } from "../../core/assertion.js";
 import { canonical, isRecord } from "../../core/basics/json.js";
 import type { RawVerdicts } from "../../core/redaction/raw-verdicts.js";
+import type { AgentFacts, FileAccess } from "../../formats/agents/facts.js";
 import { isOutside } from "../../host/disk.js";
-import type { AgentFacts, FileAccess } from "../../tools/agents/agent.js";
 import { type Changes, mapTexts } from "./capture.js";
 
 export interface AgentRecord extends Omit<AgentFacts, "answer" | "toolCalls">, Changes {

@@ -6,8 +6,8 @@ import type { KeptToolCall } from "../../assertions/agent/run.js";
 import { CallError } from "../../core/basics/errors.js";
 import { canonical, isRecord, type Json } from "../../core/basics/json.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
+import type { AgentToolCall } from "../../formats/agents/facts.js";
 import { hashFile } from "../../host/file-hash.js";
-import type { AgentToolCall } from "../../tools/agents/agent.js";
 import { fromWorkspace } from "../../tools/agents/workspace-paths.js";
 import { listTree } from "./file-tree.js";
 

@@ -11,6 +11,7 @@ import type { Call, Freshness, Performed } from "../../core/call.js";
 import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
 import { type Mutant, type MutationFacts, mutationFacts } from "../../formats/tool-reports/stryker-report.js";
 import { pathFrom, readUserText } from "../../host/disk.js";
+import { MUTATION_SECONDS } from "../../tools/mutation-keys.js";
 import type { Mutated, Mutator } from "../../tools/toolchain.js";
 import { type Measurement, type PairSetup, prepareMeasurement, reportDiffers } from "./measurement.js";
 
@@ -51,7 +52,14 @@ function mutationCall(
   setup: PairSetup,
   { ports, redactor }: Scope,
 ): { call: Call<RecordedMutation>; measurement: Measurement } {
-  const { excludedMutations, decorated, config, report, command, timeout: seconds = 3600 } = setup.suite.mutation || {};
+  const {
+    excludedMutations,
+    decorated,
+    config,
+    report,
+    command,
+    timeout: seconds = MUTATION_SECONDS,
+  } = setup.suite.mutation || {};
   const mutator = setup.toolchain.mutator(setup.job, (): string[] => measurement.needed());
   const configGlobs = (report ?? command) === undefined ? mutator.configGlobs : [];
   const measurement = prepareMeasurement(

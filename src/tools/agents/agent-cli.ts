@@ -2,10 +2,11 @@
 import { delimiter, resolve } from "node:path";
 import { CallError } from "../../core/basics/errors.js";
 import type { Reading } from "../../formats/agents/events.js";
+import type { AgentFacts } from "../../formats/agents/facts.js";
 import { isFile } from "../../host/disk.js";
 import { npmBinFolders } from "../../host/processes/process.js";
 import { quoted, runUserCommand } from "../../host/processes/user-command.js";
-import type { AgentFacts, AgentJob } from "./agent.js";
+import type { AgentJob } from "./agent.js";
 
 export interface AgentCli {
   title: string;

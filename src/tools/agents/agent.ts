@@ -5,8 +5,6 @@ import { reject, text, type Validator } from "../../core/basics/validate.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
 import type { AgentFacts } from "../../formats/agents/facts.js";
 
-export type { AgentFacts, AgentToolCall, FileAccess } from "../../formats/agents/facts.js";
-
 const PERMISSIONS = ["write", "shell", "network", "env"] as const;
 
 /**

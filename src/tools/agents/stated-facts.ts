@@ -11,7 +11,7 @@ import {
   type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
-import type { AgentFacts, FileAccess } from "./agent.js";
+import type { AgentFacts, FileAccess } from "../../formats/agents/facts.js";
 
 const json: Validator<Json> = (value) => toJson(value);
 

@@ -2,8 +2,8 @@
 
 import { resolve, sep } from "node:path";
 import { escapeRegex } from "../../core/basics/text.js";
+import type { AgentFacts, FileAccess } from "../../formats/agents/facts.js";
 import { isOutside, pathFrom } from "../../host/disk.js";
-import type { AgentFacts, FileAccess } from "./agent.js";
 
 function spelled(workspace: string, paths: readonly string[]): string[] {
   const each = paths.map((path) => {

@@ -9,7 +9,8 @@ import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { mutantsIn } from "../imported/report-files.js";
 import { OUTPUT } from "../imported/report-run.js";
 import { literalGlob } from "../job.js";
-import type { Mutated, MutationKeys, PairJob } from "../toolchain.js";
+import { MUTATION_SECONDS, type MutationKeys } from "../mutation-keys.js";
+import type { Mutated, PairJob } from "../toolchain.js";
 import { folderOf } from "./projects.js";
 import { runDotnet, targetOf, type Workspace } from "./target.js";
 
@@ -40,7 +41,7 @@ export function mutateDotnet(
   config?: string,
 ): Promise<Mutated> {
   const { root, projects } = workspace;
-  const { excludedMutations = [], concurrency, timeout: seconds = 3600 } = options;
+  const { excludedMutations = [], concurrency, timeout: seconds = MUTATION_SECONDS } = options;
   const [source, tests] = [pathFrom(root, job.source), job.tests.map((test) => pathFrom(root, test))];
   return withScratchFolder(async (output) => {
     const project = projects.ownerOf(source, "project");

@@ -1,12 +1,13 @@
 // The toolchain of C#: `dotnet test` with coverlet, and Stryker.NET.
 
 import { readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { isCSharp } from "../../analysis/csharp/support.js";
 import { reject } from "../../core/basics/validate.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { normalizePath } from "../../host/files.js";
 import { projectFiles } from "../../host/project-root.js";
+import { configGlobsFor } from "../mutation-keys.js";
 import { secondsFor } from "../record-duration.js";
 import type { DotnetKeys, Project, Toolchain } from "../toolchain.js";
 import { findDotnetPairs } from "./find-pairs.js";
@@ -53,8 +54,7 @@ export function openDotnet({ root, files, suite }: Project): Toolchain {
     mutator(job) {
       const options = suite.mutation || {};
       const testProject = keys.testProject ?? projects.around(short(job.tests[0] as string))[0] ?? "";
-      const usual = [...new Set([folderOf(testProject), ""])].map((folder) => posix.join(folder, CONFIG));
-      const configGlobs = options.config === false ? [] : options.config === undefined ? usual : [options.config];
+      const configGlobs = configGlobsFor(options, [folderOf(testProject), ""], CONFIG);
       const [config] = configGlobs.flatMap((glob) => files.glob([glob]));
       return {
         configGlobs,

@@ -1,12 +1,13 @@
 // The toolchain of JavaScript and TypeScript: the runners of `runners/`, and Stryker.
 
 import { readFileSync } from "node:fs";
-import { dirname, posix, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { declaresTests, hasTestPrefixOnly } from "../../analysis/javascript/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
 import { pathFrom } from "../../host/disk.js";
 import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
 import type { Job } from "../job.js";
+import { configGlobsFor, MUTATION_SECONDS } from "../mutation-keys.js";
 import { secondsFor } from "../record-duration.js";
 import type { Mutated, Mutator, PairJob, Project, RunnerChoice, Toolchain } from "../toolchain.js";
 import { findPairs, homeOf } from "./find-pairs.js";
@@ -22,9 +23,8 @@ import { testScript, variablesIn } from "./test-script.js";
 const withEnv = (job: PairJob): Job => ({ ...job, env: variablesIn(testScript(job.home), runnerOf(job.runner)) });
 
 function stryker({ root, files, suite }: Project, queue: MutationQueue, job: PairJob, needed: () => string[]): Mutator {
-  const { excludedMutations, config, stryker: pin, concurrency, timeout: seconds = 3600 } = suite.mutation || {};
-  const usual = [...new Set([job.home, root])].map((folder) => posix.join(pathFrom(root, folder), STRYKER_CONFIG));
-  const configGlobs = config === false ? [] : config === undefined ? usual : [config];
+  const { excludedMutations, stryker: pin, concurrency, timeout: seconds = MUTATION_SECONDS } = suite.mutation || {};
+  const configGlobs = configGlobsFor(suite.mutation || {}, [pathFrom(root, job.home), ""], STRYKER_CONFIG);
 
   function jobOf(): MutationJob {
     const [found] = configGlobs.flatMap((glob) => files.glob([glob]));

@@ -10,7 +10,8 @@ import { type ReportedMutant, sourceLines, WHOLE_FILE } from "../../formats/tool
 import { isFile } from "../../host/disk.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { runProcess } from "../../host/processes/process.js";
-import type { Mutated, MutationKeys } from "../toolchain.js";
+import { MUTATION_SECONDS, type MutationKeys } from "../mutation-keys.js";
+import type { Mutated } from "../toolchain.js";
 import { cachedPackages, pythonVariables } from "./environment.js";
 import { minorOf } from "./interpreter.js";
 import { makeSandbox, type PythonJob } from "./project-copy.js";
@@ -126,7 +127,7 @@ function locator(text: string): (offset: number) => { line: number; column: numb
 }
 
 export async function mutate(job: PythonJob, options: MutationKeys): Promise<Mutated> {
-  const { excludedMutations = [], decorated, concurrency, timeout: seconds = 3600 } = options;
+  const { excludedMutations = [], decorated, concurrency, timeout: seconds = MUTATION_SECONDS } = options;
   requireRunner(job);
   const made = await withScratchFolder((scratch) => mutantsOf(job, scratch, seconds));
   const unknown = excludedMutations.find((name) => !made.types.includes(name));
