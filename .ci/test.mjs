@@ -1,5 +1,8 @@
-// Runs the tests: `quick` needs only Node, and `slow` (the *.slow.test.ts files) installs and runs real tools.
-// Further arguments keep only the files whose path contains one of them.
+// Runs the tests of one tier, or of several with commas between them. Further arguments keep only the files whose path
+// contains one of them.
+//   unit  the tests beside the code, which are quick enough to run on every save
+//   e2e   src/e2e/, which runs the built command and needs only Node
+//   slow  the *.slow.test.ts files, which install and run real tools
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -9,13 +12,14 @@ import { compile } from "./compile.mjs";
 import { withoutProviders } from "./environment.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const [speed, ...wanted] = process.argv.slice(2);
+const [tiers = "", ...wanted] = process.argv.slice(2);
+const tierOf = (file) => (file.endsWith(".slow.test.js") ? "slow" : file.startsWith("e2e") ? "e2e" : "unit");
 
 compile();
 
 // By name: given a folder, Node 22 runs its index.js as one passing test.
 const files = readdirSync(".build", { recursive: true })
-  .filter((file) => file.endsWith(".test.js") && file.endsWith(".slow.test.js") === (speed === "slow"))
+  .filter((file) => file.endsWith(".test.js") && tiers.split(",").includes(tierOf(file)))
   .filter((file) => wanted.length === 0 || wanted.some((part) => file.includes(part)))
   .map((file) => `.build/${file}`)
   .sort();
@@ -28,7 +32,7 @@ if (extra && existsSync(extra)) {
   writeFileSync(".build/certificates.pem", [...rootCertificates, readFileSync(extra, "utf8")].join("\n"));
 }
 // The slow tests often wait for an install or a time-out.
-const concurrency = `--test-concurrency=${speed === "slow" ? 3 : 2}`;
+const concurrency = `--test-concurrency=${tiers === "slow" ? 3 : 2}`;
 const reporters = [
   ["spec", "stdout"],
   ["tap", ".build/results.tap"],
