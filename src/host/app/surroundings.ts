@@ -10,22 +10,42 @@ export interface Effect {
   what: string;
 }
 
+/** The code that has called a hook. */
+export interface Caller {
+  /** The files of the functions that are running, the innermost first. Node's own are left out. */
+  files: string[];
+  /** The package that acts, or `app` for the project's own code. */
+  name: string;
+  /** The call is part of evaluating a module, which happens once for all cases. */
+  isLoading: boolean;
+}
+
 /** Stands between the app and the clock and the random numbers. */
 export interface Chance {
   /** Gives the value that the app gets from a source such as `Date.now`. `real` reads the source itself. */
-  read<T extends number | string>(source: string, real: () => T): T;
+  read<T extends number | string>(source: string, real: () => T, caller?: () => Caller): T;
 }
 
 /** What the app finds in `process.env`. */
 export interface VariableView {
-  /** `real` is the value in the process's own environment. */
-  get(name: string, real: string | undefined): string | undefined;
+  /**
+   * `real` is the value in the process's own environment. With `isListing` the app has not asked for this variable by
+   * name: all of them are being listed or copied.
+   */
+  get(name: string, real: string | undefined, isListing?: boolean): string | undefined;
   /** The names that the view adds to those of the real environment. */
   added(): readonly string[];
 }
 
+/** What the app does with a path. A `probe` asks whether it exists, and an `entry` is a name in a folder's listing. */
+export interface FileAccess {
+  use: "read" | "list" | "probe" | "entry";
+  /** It can be asked only while the view runs. */
+  caller(): Caller;
+}
+
 /** Hears of each file that the app reads, by its absolute path. A file that is not visible looks absent. */
-export type FileView = (path: string) => { isVisible: boolean };
+export type FileView = (path: string, access: FileAccess) => { isVisible: boolean };
 
 /** A member that is left out leaves that part of the world as it is. */
 export interface Surroundings {
@@ -59,6 +79,8 @@ export const within = <T>(surroundings: Surroundings, action: () => T): T => sha
 
 /** Runs our own code, which must see the real world even where the app has called it. */
 export const outside = <T>(action: () => T): T => within(UNTOUCHED, action);
+
+export const isUntouched = (surroundings: Surroundings): boolean => surroundings === UNTOUCHED;
 
 export function setAmbient(surroundings: Surroundings): void {
   shared.ambient = surroundings;

@@ -3,6 +3,7 @@ import Module from "node:module";
 import { dirname } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isTypeScript } from "../../analysis/javascript/imports.js";
+import { unobserved } from "../app/intercept.js";
 import type { Compiler } from "./compiler.js";
 import { isOwn, resolveLocal } from "./resolve.js";
 import { tsconfigReader } from "./tsconfig.js";
@@ -26,7 +27,9 @@ const fileOf = (url: string | undefined): string | undefined =>
 function localResolver(): (specifier: string, parent: string | undefined) => string | undefined {
   const tsconfigIn = tsconfigReader();
   return (specifier, parent) =>
-    parent && isOwn(parent) ? resolveLocal(specifier, dirname(parent), tsconfigIn(dirname(parent)))[0] : undefined;
+    parent && isOwn(parent)
+      ? unobserved(() => resolveLocal(specifier, dirname(parent), tsconfigIn(dirname(parent)))[0])
+      : undefined;
 }
 
 export function createHooks(compiler: Compiler): Hooks {
@@ -44,8 +47,10 @@ export function createHooks(compiler: Compiler): Hooks {
     load(url, context, next) {
       const file = fileOf(url);
       if (file === undefined || !isTypeScript(file)) return next(url, context);
-      const format = compiler.formatOf(file);
-      return { format, source: compiler.compile(file, format, tsconfigIn(dirname(file))), shortCircuit: true };
+      return unobserved(() => {
+        const format = compiler.formatOf(file);
+        return { format, source: compiler.compile(file, format, tsconfigIn(dirname(file))), shortCircuit: true };
+      });
     },
   };
 }
@@ -64,6 +69,9 @@ export function hookRequire(compiler: Compiler): void {
   };
   for (const extension of [".ts", ".cts", ".mts", ".tsx"]) {
     internals._extensions[extension] = (module, file) =>
-      module._compile(compiler.compile(file, "commonjs", tsconfigIn(dirname(file))), file);
+      module._compile(
+        unobserved(() => compiler.compile(file, "commonjs", tsconfigIn(dirname(file)))),
+        file,
+      );
   }
 }
