@@ -1,0 +1,62 @@
+// A server that the app starts in this process, as supertest does, is a part of the app. A request to it is neither
+// recorded nor refused, and its handlers run in the surroundings of the case that connected.
+import type { Server, Socket } from "node:net";
+import { current, type Surroundings, within } from "../surroundings.js";
+import { replaceMethod } from "./replace-method.js";
+
+const LOOPBACK = new Set(["localhost", "127.0.0.1", "::1", "0.0.0.0", "::"]);
+
+const servers = new Set<Server>();
+const clients = new Set<Socket>();
+/** Both ends of a connection to such a server belong to the surroundings in which it was opened. */
+const owners = new WeakMap<Socket, Surroundings>();
+
+export const ownerOf = (socket: Socket): Surroundings | undefined => owners.get(socket);
+
+export function isOwnServer(host: string, port: number): boolean {
+  if (servers.size === 0) return false;
+  const name = host.replace(/^\[|\]$/g, "");
+  if (!LOOPBACK.has(name)) return false;
+  return [...servers].some((server) => {
+    const bound = server.address();
+    if (bound === null || typeof bound === "string" || bound.port !== port) return false;
+    return name === "localhost" ? LOOPBACK.has(bound.address) : [name, "0.0.0.0", "::"].includes(bound.address);
+  });
+}
+
+export function addOwnClient(socket: Socket): void {
+  owners.set(socket, current());
+  clients.add(socket);
+  socket.once("close", () => clients.delete(socket));
+}
+
+/** The server can accept before the client hears of it, and until then `localPort` may give a value that it cached. */
+function localPortOf(socket: Socket): number | undefined {
+  const address: { port?: number } = {};
+  (socket as { _handle?: { getsockname?(into: object): void } })._handle?.getsockname?.(address);
+  return address.port;
+}
+
+function accept(socket: Socket, proceed: () => unknown): unknown {
+  const client = [...clients].find((each) => localPortOf(each) === socket.remotePort);
+  const owner = client && owners.get(client);
+  if (owner === undefined) return proceed();
+  owners.set(socket, owner);
+  replaceMethod(socket, "emit", (_socket, _args, emit) => within(owner, emit));
+  return within(owner, proceed);
+}
+
+export function hookServers(): void {
+  const hooked = new WeakSet<Server>();
+  replaceMethod(process.getBuiltinModule("node:net").Server.prototype, "listen", (server, _args, listen) => {
+    if (Object.keys(current()).length === 0) return listen();
+    servers.add(server);
+    if (hooked.has(server)) return listen();
+    hooked.add(server);
+    replaceMethod(server, "emit", (_server, [event, socket], emit) => {
+      if (event === "close" && !server.listening) servers.delete(server);
+      return event === "connection" ? accept(socket as Socket, emit) : emit();
+    });
+    return listen();
+  });
+}
