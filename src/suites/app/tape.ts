@@ -6,13 +6,57 @@ import type { ModelUsage } from "../../core/cost/usage.js";
 import type { Variables } from "../../core/ports.js";
 import type { Redactor } from "../../core/redaction/redact.js";
 import type { Answerer } from "../../formats/model-apis/http.js";
+import type { Framing } from "../../formats/model-apis/streams.js";
 
 /** One request with its answer, as it is stored: the request only as hashes, and the answer redacted. */
 export interface Exchange {
   /** A hash of the whole request. Only a request with this key gets this answer. */
   key: string;
-  request: Json;
-  response: Json;
+  request: StoredRequest;
+  response: StoredResponse;
+}
+
+export interface StoredRequest {
+  to: "model" | "service" | "function";
+  /** The name of the model's API, the service's host, or the name given to `context.recorded`. */
+  name: string;
+  /** Each part of the request, as a short hash, a space and a label such as "the system message". */
+  parts: string[];
+}
+
+/** Events that differ only in some values. Each is the texts of `around`, with the next of `values` in each gap. */
+export interface EventRun {
+  around: string[];
+  values: (string | number)[];
+}
+
+/** Says where a redacted value stands in the hashed text of a request. The value itself leaves no other trace. */
+export interface Echo {
+  /** The key of that request, if it is not the one that this response answers. */
+  request?: string;
+  at: number;
+  length: number;
+}
+
+/** It has at most one of `json`, `text`, `base64` and `events`. */
+export interface StoredResponse {
+  /** A function has no status. */
+  status?: number;
+  /** The content type, which is the only header that is kept. */
+  type?: string;
+  json?: Json;
+  /** The order of the keys in `json`, which the store sorts. */
+  order?: string;
+  text?: string;
+  base64?: string;
+  events?: (string | EventRun)[];
+  framing?: Framing;
+  /** The app hung up before the end of the stream. */
+  isCut?: true;
+  /** The function threw, and `json` describes the error. */
+  threw?: true;
+  /** The numbered markers, such as `[redacted:email-1]`, that replay writes back, by their words. */
+  echoes?: Record<string, Echo>;
 }
 
 export interface TapeOptions {
@@ -27,7 +71,7 @@ export interface TapeOptions {
 /** What the app talks to during one run. */
 export interface Tape<Ended> {
   answer: Answerer;
-  /** This is `context.recorded`. */
+  /** This is `context.recorded`. The caller keeps the requests that `action` makes away from `answer`. */
   recorded<T>(name: string, input: unknown, action: () => T | PromiseLike<T>): Promise<T>;
   /** It is called once `run` has settled or timed out, and closes whatever is still open. */
   finish(): Ended;
