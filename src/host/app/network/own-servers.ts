@@ -37,12 +37,17 @@ function localPortOf(socket: Socket): number | undefined {
   return address.port;
 }
 
+/** Makes an emitter's listeners run in these surroundings. */
+function keepWithin(owner: Surroundings, emitter: object): void {
+  replaceMethod(emitter, "emit", (_emitter, _args, emit) => within(owner, emit));
+}
+
 function accept(socket: Socket, proceed: () => unknown): unknown {
   const client = [...clients].find((each) => localPortOf(each) === socket.remotePort);
   const owner = client && owners.get(client);
   if (owner === undefined) return proceed();
   owners.set(socket, owner);
-  replaceMethod(socket, "emit", (_socket, _args, emit) => within(owner, emit));
+  keepWithin(owner, socket);
   return within(owner, proceed);
 }
 
@@ -53,9 +58,11 @@ export function hookServers(): void {
     servers.add(server);
     if (hooked.has(server)) return listen();
     hooked.add(server);
-    replaceMethod(server, "emit", (_server, [event, socket], emit) => {
+    replaceMethod(server, "emit", (_server, [event, subject], emit) => {
       if (event === "close" && !server.listening) servers.delete(server);
-      return event === "connection" ? accept(socket as Socket, emit) : emit();
+      // Node gives the streams of an HTTP/2 session no context of their own.
+      if (event === "session" || event === "stream") keepWithin(current(), subject as object);
+      return event === "connection" ? accept(subject as Socket, emit) : emit();
     });
     return listen();
   });
