@@ -38,8 +38,8 @@ function eventObjects(body: Body): JsonObject[] {
 
 const METRICS = "amazon-bedrock-invocationMetrics";
 
-const isError = ({ error, type }: JsonObject): boolean =>
-  Boolean(error) || type === "error" || type === "response.failed";
+const isError = ({ error, type, choices }: JsonObject): boolean =>
+  Boolean(error) || type === "error" || type === "response.failed" || objects(choices).some((each) => each.error);
 
 /** Says what an event means for its stream: it is the last, the stream may close after it, or the model has failed. */
 export function eventRole(

@@ -26,7 +26,7 @@ import {
   refusal,
   unanswered,
 } from "./exchanges/asked.js";
-import { copyStream, type Ending, wholeBody } from "./exchanges/copy-reply.js";
+import { copyStream, type Ending, isAbort, wholeBody } from "./exchanges/copy-reply.js";
 import { activityOf, actOut, type Outcome, returned, thrown } from "./exchanges/outcomes.js";
 import { type FindEcho, redactedResponse } from "./exchanges/redact.js";
 import type { Relay } from "./exchanges/relay.js";
@@ -54,6 +54,9 @@ const [MOST_TEXT, MOST_BYTES] = [16 * MIB, 2 * MIB];
 
 const NETWORK_ERROR = /^(?:ECONN(?:REFUSED|RESET|ABORTED)|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|EPIPE)$/;
 
+/** An SDK's time limit looks just like this, so it cannot be told from an outage. */
+const GIVEN_UP = "was cancelled or timed out before it was answered, which cannot be replayed. Record again";
+
 function faultOf({ model }: Asked, status: number, body: Body): string | undefined {
   const isRefused = [401, 402, 403, 407].includes(status) || (model && status >= 400 && isAboutAccount(body));
   if (isRefused) return `was refused with status ${status}. Check the key and its account`;
@@ -68,6 +71,21 @@ function faultOf({ model }: Asked, status: number, body: Body): string | undefin
 function isTooLarge(body: Body): boolean {
   if ("bytes" in body) return body.bytes.length > MOST_BYTES;
   return ("text" in body ? body.text.length : body.events.reduce((sum, { data }) => sum + data.length, 0)) > MOST_TEXT;
+}
+
+/** Leaves out the failed attempts that were tried again. A retry takes the place of its first attempt in the order. */
+function withoutRetried(attempts: readonly Attempt[]): Attempt[] {
+  const standing: Attempt[] = [];
+  for (const attempt of attempts) {
+    const isRetriedBy = ({ asked, ended = attempt.started, fault, head }: Attempt): boolean =>
+      asked.key === attempt.asked.key &&
+      ended < attempt.started &&
+      (fault !== undefined || (head.status === 409 && attempt.head.status !== 409));
+    const failed = standing.find(isRetriedBy);
+    if (failed) standing[standing.indexOf(failed)] = { ...attempt, started: failed.started };
+    else standing.push(attempt);
+  }
+  return standing;
 }
 
 /**
@@ -162,7 +180,7 @@ export function createRecorder(options: TapeOptions, admit: AdmitRequest): Tape<
       end(body, faultOf(attempt.asked, status, body));
       return { ...reply, body: bytes };
     } catch (error) {
-      end(undefined, "got no answer. Check the address and the network, and record again");
+      end(undefined, isAbort(error) ? GIVEN_UP : "got no answer. Check the address and the network, and record again");
       throw error;
     }
   }
@@ -206,13 +224,9 @@ export function createRecorder(options: TapeOptions, admit: AdmitRequest): Tape<
     return actOut(outcome);
   }
 
-  const wasRetried = ({ asked, ended = clock, fault, head }: Attempt): boolean =>
-    (fault !== undefined || head.status === 409) &&
-    attempts.some((later) => later.started > ended && later.asked.key === asked.key && later.head.status !== 409);
-
   function finish(): RecordedTape {
     isFinished = true;
-    const standing = attempts.filter((attempt) => !wasRetried(attempt));
+    const standing = withoutRetried(attempts);
     const toModels = standing.filter(({ asked }) => asked.model);
     const named = (attempt: Attempt): string => nameOf(attempt.asked.stored(), toModels.indexOf(attempt) + 1);
     // An app may fall back from a model that is gone. If no model answered, the address or the name is wrong.

@@ -123,27 +123,33 @@ export function createReplayer(
   const named = ({ asked, number }: Turn): string => nameOf(asked.stored(), number);
 
   /** Whatever went wrong first is the cause. What the app did after that is only its answer to the refusal. */
-  function findMismatch(): string | undefined {
-    const unused = exchanges.filter((exchange) => queues.get(exchange.key)?.includes(exchange));
+  function findMiss(unused: readonly Exchange[]): string | undefined {
     const miss = turns.slice(0, stray?.after).find((turn) => turn.miss)?.miss;
     if (miss) return explainMiss(miss, exchanges, unused);
     if (stray) return unknownHost(stray.host);
     const readOn = turns.find(({ relay }) => relay?.isWaiting());
-    if (readOn) return `the stream of ${named(readOn)} was read beyond the point where the app hung up when recorded`;
-    const skipped = unused.find(({ key }) => texts.has(key) || !others.answered.has(key));
-    return skipped && explainUnused(skipped, exchanges, unused);
+    return readOn && `the stream of ${named(readOn)} was read beyond the point where the app hung up when recorded`;
   }
 
   function finish(): ReplayedTape {
     isFinished = true;
-    const mismatch = findMismatch();
+    const unused = exchanges.filter((exchange) => queues.get(exchange.key)?.includes(exchange));
+    const skipped = unused.filter(({ key }) => texts.has(key) || !others.answered.has(key));
+    // A request that another case has made is the last one to be taken for the request that missed.
+    const missed = findMiss([...new Set([...skipped, ...unused])]);
+    const mismatch = missed ?? (skipped[0] && explainUnused(skipped[0], exchanges, unused));
     for (const turn of turns) {
       if (turn.relay?.isOpen()) failure ??= leftOpen(named(turn));
       else if (!turn.response && !turn.miss) failure ??= unanswered(named(turn));
       turn.relay?.close();
     }
     const problem = mismatch !== undefined ? { mismatch } : failure !== undefined && { failure };
-    return { ...activityOf(turns.flatMap(({ facts }) => facts ?? [])), hasMarkers, ...problem };
+    return {
+      ...activityOf(turns.flatMap(({ facts }) => facts ?? [])),
+      hasMarkers,
+      hasMissed: missed !== undefined,
+      ...problem,
+    };
   }
 
   return { answer, recorded, finish };

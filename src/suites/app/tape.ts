@@ -102,6 +102,8 @@ export interface RecordedTape extends ModelActivity {
 export interface ReplayedTape extends ModelActivity {
   /** Says which request has no answer or was never made, and which part of it changed. It quotes no request. */
   mismatch?: string;
+  /** The mismatch is about something that the app asked for, so it explains whatever the app threw after it. */
+  hasMissed: boolean;
   /** Why the run has no verdict although its requests match, as when the app left a stream open. */
   failure?: string;
   /** Some answer was served with a marker in place of a redacted value that could not be written back. */

@@ -13,6 +13,8 @@ export async function wholeBody({ body }: HttpReply): Promise<Uint8Array> {
   return joinBytes(chunks);
 }
 
+export const isAbort = (error: unknown): boolean => (error as Error | undefined)?.name === "AbortError";
+
 /** `cut` means that the app hung up first, and `broken` that the stream stopped by itself before its end. */
 export type Ending = "whole" | "cut" | "broken";
 
@@ -69,11 +71,18 @@ export function copyStream(reply: HttpReply, { framing, model, abort, onEnd }: S
   }
 
   pump().catch((error) => {
+    isClosed = true;
     // A connection that drops after the last event has lost nothing.
     if (isOver) return relay.end();
     // An app that aborts its request ends the live stream too, and that may be heard of first.
-    end((error as Error | undefined)?.name !== "AbortError" ? "broken" : mayEnd ? "whole" : "cut");
+    end(!isAbort(error) ? "broken" : mayEnd ? "whole" : "cut");
     relay.fail(error);
   });
-  return relay;
+  return {
+    ...relay,
+    close() {
+      relay.close();
+      if (!isClosed) abort();
+    },
+  };
 }

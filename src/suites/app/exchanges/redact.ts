@@ -86,7 +86,7 @@ function createHider(redactor: Redactor, findEcho: FindEcho | undefined) {
       label === "" ? redactor.text(String(value)) : Object.values(fields(redactor.json({ [label]: value })))[0];
     if (String(hidden) === String(value)) edits = [];
     else {
-      const found = redactor.hiddenIn(label === "" ? String(value) : member).map(([, each]) => each);
+      const found = [...new Set(redactor.hiddenIn(label === "" ? String(value) : member).map(([, each]) => each))];
       edits = editsBetween(
         String(value),
         String(hidden),
