@@ -14,6 +14,7 @@ import type { CallEvent, Observer, SurveyedCall } from "../core/session.js";
 import { moveRecordings } from "../core/store/moves.js";
 import { type Pruned, prune, unusedRecordings } from "../core/store/prune.js";
 import { lacksRecording } from "../core/verdict.js";
+import { pruneTraces } from "../suites/app/trace-lists.js";
 import { requireJudgePrices } from "./budget.js";
 import { playPlans } from "./engine.js";
 import { type Estimate, estimateCost } from "./estimate-cost.js";
@@ -85,6 +86,7 @@ export async function recordCalls(
   const runs = await (watch ? watch(plans, play) : play({}));
   const pruned = options.prune ? unusedRecordings(project.ports, { ...project, runs }) : [];
   if (!dryRun) prune(project.ports, pruned);
+  if (options.prune && !dryRun) pruneTraces(project.ports);
   calls.sort((a, b) => compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.slot, b.slot));
   const unrecorded = runs.flatMap((run) => run.results).filter(lacksRecording).length;
   const whole = project.loaded.map(({ plan }) => plan);

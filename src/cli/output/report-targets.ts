@@ -40,7 +40,7 @@ export function targetsOf(given: Given): Target[] {
   return files.map((file) => ({ file, format: formatOfFile(file) ?? named ?? "pretty" }));
 }
 
-const KEPT_FOLDERS = [RECORDINGS, BASELINES, REASONS, "history"];
+const KEPT_FOLDERS = [RECORDINGS, BASELINES, REASONS, "history", "apps"];
 
 function refuseAsGate(file: string): never {
   return reject(`--output ${file}`, "is part of the gate itself. Name another file.");

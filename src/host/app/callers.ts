@@ -4,7 +4,7 @@ import type { Entry } from "./intercept.js";
 import type { Caller } from "./surroundings.js";
 
 const NODE_LOADER = /^node:internal\/modules\//;
-const LOADER = /[\\/]node_modules[\\/](?:tsx|jiti|ts-node|get-tsconfig|@esbuild-kit)[\\/]/;
+const LOADER = /[\\/]node_modules[\\/](?:tsx|jiti|ts-node|get-tsconfig|resolve-pkg-maps|@esbuild-kit)[\\/]/;
 /** A compiler works for whoever has called it, which may be a loader or the app. */
 const COMPILER = /[\\/]node_modules[\\/](?:esbuild|@esbuild|typescript|@typescript)[\\/]/;
 /** The frames below this one are those of whoever started the case. */
@@ -55,20 +55,31 @@ export function isLoaderAtWork(entry: Entry): boolean {
 const isModuleCode = (frame: NodeJS.CallSite): boolean =>
   !frame.getFunctionName() && frame.getEnclosingLineNumber() === 1 && frame.getEnclosingColumnNumber() === 1;
 
+/** Finds the module that is being evaluated. A loader such as jiti wraps a module's code in a function of its own. */
+function loadingIn(frames: readonly NodeJS.CallSite[]): string | undefined {
+  let inner: string | undefined;
+  for (const frame of frames) {
+    const file = fileOf(frame);
+    if (NODE_LOADER.test(file) || LOADER.test(file)) return inner ?? file;
+    if (isModuleCode(frame)) return file;
+    if (!isNode(file)) inner = file;
+  }
+  return undefined;
+}
+
+/** Gives the path of a script that V8 knows by this name. A loader may have added a query to it. */
+export const scriptPath = (name: string): string =>
+  name.startsWith("file:") ? fileURLToPath(name) : name.replace(/\?.*/, "");
+
 export function callerBelow(entry: Entry): Caller {
   const all = framesBelow(entry, 64);
   const end = all.findIndex((frame) => START_OF_CASE.test(fileOf(frame)));
   const frames = end < 0 ? all : all.slice(0, end);
-  const files = frames
-    .map(fileOf)
-    .filter((file) => !isNode(file))
-    .map((file) => (file.startsWith("file:") ? fileURLToPath(file) : file));
+  const files = frames.map(fileOf).flatMap((file) => (isNode(file) ? [] : scriptPath(file)));
   // Where one package calls another, as an SDK calls `uuid`, the outer one acts.
   const packages = files.map(packageOf);
   const own = packages.indexOf(undefined);
-  return {
-    files,
-    name: (own < 0 ? packages : packages.slice(0, own)).at(-1) ?? "app",
-    isLoading: frames.some((each) => isModuleCode(each) || NODE_LOADER.test(fileOf(each)) || LOADER.test(fileOf(each))),
-  };
+  const name = (own < 0 ? packages : packages.slice(0, own)).at(-1) ?? "app";
+  const loading = loadingIn(frames);
+  return { files, name, loading: loading && scriptPath(loading) };
 }

@@ -19,16 +19,18 @@ const ignoredBelow = memoize((top): Set<string> | undefined => {
   return listing === undefined ? undefined : new Set(pathsIn(listing).map((path) => resolve(top, path).normalize()));
 });
 
+/** Gives the top folder of the repository, found without git. */
+export function repositoryOf(root: string): string | undefined {
+  const marker = findUp(realPathOf(root), ".git");
+  return marker && dirname(marker);
+}
+
 /**
  * Gives a function that finds the file or folder because of which a clone lacks a path. Installed packages, and what
  * lies outside the repository, are never lacking.
  */
 export function lackingInClone(root: string): (path: string) => string | undefined {
-  const place = once(() => {
-    const home = realPathOf(root);
-    const marker = findUp(home, ".git");
-    return { home, top: marker && dirname(marker) };
-  });
+  const place = once(() => ({ home: realPathOf(root), top: repositoryOf(root) }));
   return memoize((path) => {
     if (!isOwn(path)) return undefined;
     const [{ home, top }, real] = [place(), realPathOf(path).normalize()];

@@ -1,15 +1,36 @@
 // Hooks that tell the surroundings' `allows` of child processes, workers and native addons. What a TypeScript loader
 // starts for a lazy import is not the app's doing.
 import childProcess from "node:child_process";
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import workerThreads from "node:worker_threads";
 import { isRecord } from "../../core/basics/json.js";
-import { isLoaderAtWork, isPartOfLoader, packageOf } from "./callers.js";
+import { isFile } from "../disk.js";
+import { callerBelow, isLoaderAtWork, isPartOfLoader, packageOf, scriptPath } from "./callers.js";
 import { type Intercepted, intercept, systemError } from "./intercept.js";
-import { type Effect, outside } from "./surroundings.js";
+import { type Effect, type FileView, outside } from "./surroundings.js";
+
+const SCRIPT = /\.(?:[cm]?[jt]sx?|py|rb|sh|ps1)$/;
 
 export const refusal = ({ sort, what }: Effect): Error =>
   systemError("EACCES", `replaygate does not let the app have this effect on replay (${sort}: ${what})`);
+
+/** Tells the view of the scripts that a command or a worker names, since the hooks do not reach into either. */
+function tellOfScripts(files: FileView, { args, entry }: Intercepted): void {
+  const options = args.find((each) => isRecord(each) && !(each instanceof URL)) as {
+    args?: string[];
+    cwd?: string | URL;
+  };
+  // An argument is a path, or a line for the shell.
+  const texts = [...args.flat(), ...(options?.args ?? [])].filter(
+    (each) => typeof each === "string" || each instanceof URL,
+  );
+  const words = texts.map(String).flatMap((text) => [text, ...text.split(/[\s"';&|()]+/)]);
+  const folder = scriptPath(String(options?.cwd ?? "."));
+  for (const word of new Set(words.filter((each) => SCRIPT.test(each)))) {
+    const path = resolve(folder, scriptPath(word));
+    if (isFile(path)) files(path, { use: "run", caller: () => callerBelow(entry) });
+  }
+}
 
 function hookEffect(
   owner: object,
@@ -18,10 +39,11 @@ function hookEffect(
   describe: (args: unknown[]) => string,
   isLoaders = ({ entry }: Intercepted): boolean => isLoaderAtWork(entry),
 ): void {
-  intercept(owner, key, ({ allows }, call) => {
+  intercept(owner, key, ({ allows, files }, call) => {
     if (isLoaders(call)) return outside(call.proceed);
     const effect = { sort, what: describe(call.args) };
     if (allows && !outside(() => allows(effect))) throw refusal(effect);
+    if (files) outside(() => tellOfScripts(files, call));
     return call.proceed();
   });
 }

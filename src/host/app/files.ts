@@ -60,16 +60,16 @@ function isTemporary(path: string): boolean {
 }
 
 /** Gives the absolute path of an argument. A file descriptor has none. */
-export function pathIn(target: unknown): string | undefined {
+function pathIn(target: unknown): string | undefined {
   if (typeof target === "string" || Buffer.isBuffer(target)) return resolve(target.toString());
   return target instanceof URL && target.protocol === "file:" ? fileURLToPath(target) : undefined;
 }
 
-/** The paths that the app was allowed to write. It would have them in a fresh clone too. */
+/** The paths that the app was allowed to write. They are no input, and it would have them in a fresh clone too. */
 const written = new Set<string>();
 
 function isVisible({ files }: Surroundings, path: string, access: FileAccess): boolean {
-  return !files || outside(() => files(path, access).isVisible) || written.has(path);
+  return !files || written.has(path) || outside(() => files(path, access).isVisible);
 }
 
 /** Gives the error that the app gets in place of this use of a path, if any. */

@@ -34,7 +34,7 @@ const MOST_TRACED = 5000;
 /** It is a Sunday in August, at 03:47 in UTC. */
 const FAR_OFF = Date.UTC(2093, 7, 23, 3, 47, 11);
 const NEUTRAL: Region = { timeZone: "UTC", locale: "en-US" };
-const APP: Caller = { files: [], name: "app", isLoading: false };
+const APP: Caller = { files: [], name: "app" };
 
 const uptime = performance.now.bind(performance);
 const isRegion = (source: string): source is keyof Region => source === "timeZone" || source === "locale";
@@ -63,8 +63,8 @@ export function isPins(value: unknown): value is Pins {
   );
 }
 
-const mayBePinned = (source: string, { name, isLoading }: Caller): boolean =>
-  !isLoading && source !== "crypto.randomInt" && (!source.startsWith(BYTES) || MAKES_IDS.test(name));
+const mayBePinned = (source: string, { name, loading }: Caller): boolean =>
+  !loading && source !== "crypto.randomInt" && (!source.startsWith(BYTES) || MAKES_IDS.test(name));
 
 /** Gives the real values. `pins` gives those that were read, or nothing if the case has read none. */
 export function liveChance(): Chance & { pins(): Pins | undefined } {
@@ -128,7 +128,7 @@ export function replayedChance(pins?: Pins, seed = ""): Chance {
   function timeOn(clock: string, source: string, caller: () => Caller): number {
     const last = shown.get(clock);
     const by = last && caller();
-    if (!last || !by || by.isLoading) return unpinnedTime(clock);
+    if (!last || !by || by.loading) return unpinnedTime(clock);
     const pinned = queues.get(`${by.name} ${source}`)?.shift();
     if (pinned === undefined) return last.time + Math.floor(uptime() - last.at);
     if (Number(pinned) >= last.time) shown.set(clock, { time: Number(pinned), at: uptime() });
@@ -137,13 +137,13 @@ export function replayedChance(pins?: Pins, seed = ""): Chance {
 
   function valueFrom(source: string, caller: () => Caller): number | string {
     if (isRegion(source))
-      return (pins && pins[source] !== NEUTRAL[source] && !caller().isLoading ? pins : NEUTRAL)[source];
+      return (pins && pins[source] !== NEUTRAL[source] && !caller().loading ? pins : NEUTRAL)[source];
     const traced = count(source) < MOST_TRACED ? caller : () => APP;
     const clock = clockOf(source);
     if (clock) return timeOn(clock, source, traced);
-    const { name, files, isLoading } = traced();
-    const key = `${isLoading ? basename(files[0] ?? "") : name} ${source}`;
-    if (isLoading) return seeded(source, `${key} ${countInModule(key)}`);
+    const { name, loading } = traced();
+    const key = `${loading ? basename(loading) : name} ${source}`;
+    if (loading) return seeded(source, `${key} ${countInModule(key)}`);
     const pinned = queues.get(key)?.shift();
     if (pinned === undefined) return seeded(source, `${seed} ${key} ${count(key)}`);
     return isText(source) ? pinned : Number(pinned);

@@ -16,8 +16,8 @@ export interface Caller {
   files: string[];
   /** The package that acts, or `app` for the project's own code. */
   name: string;
-  /** The call is part of evaluating a module, which happens once for all cases. */
-  isLoading: boolean;
+  /** The file of the module that is being evaluated, if any. That happens once for all cases. */
+  loading?: string | undefined;
 }
 
 /** Stands between the app and the clock and the random numbers. */
@@ -37,9 +37,12 @@ export interface VariableView {
   added(): readonly string[];
 }
 
-/** What the app does with a path. A `probe` asks whether it exists, and an `entry` is a name in a folder's listing. */
+/**
+ * What the app does with a path. A `probe` asks whether it exists, and an `entry` is a name in a folder's listing. To
+ * `run` is to hand a script to a child process or a worker, from which nothing can be hidden.
+ */
 export interface FileAccess {
-  use: "read" | "list" | "probe" | "entry";
+  use: "read" | "list" | "probe" | "entry" | "run";
   /** It can be asked only while the view runs. */
   caller(): Caller;
 }

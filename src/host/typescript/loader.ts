@@ -2,6 +2,7 @@ import Module, { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../core/basics/errors.js";
+import { unobserved } from "../app/intercept.js";
 import { findUp } from "../disk.js";
 import { builtInCompiler, type Compiler, projectCompiler } from "./compiler.js";
 import { createHooks, type Hooks, hookRequire } from "./module-hooks.js";
@@ -36,7 +37,8 @@ function withHooks(compiler: Compiler, folder: string): Importer {
   const { registerHooks } = Module as { registerHooks?: (hooks: Hooks) => void };
   if (registerHooks) registerHooks(createHooks(compiler));
   else Module.register(ownFileUrl("hooks.js"), { data: folder });
-  return async (file) => (compiler.formatOf(file) === "commonjs" ? createRequire(file)(file) : importFile(file));
+  return async (file) =>
+    unobserved(() => compiler.formatOf(file)) === "commonjs" ? createRequire(file)(file) : importFile(file);
 }
 
 async function choose(folders: readonly string[]): Promise<Importer> {
@@ -59,7 +61,7 @@ const CHOSEN = Symbol.for("replaygate.typescript");
 export function typeScriptImporter(folder: string): Promise<Importer> {
   const shared = globalThis as { [CHOSEN]?: Promise<Importer> };
   // A user's CommonJS bundle of this package has an empty `import.meta`.
-  shared[CHOSEN] ??= choose([folder, import.meta.dirname ?? folder]);
+  shared[CHOSEN] ??= unobserved(() => choose([folder, import.meta.dirname ?? folder]));
   return shared[CHOSEN];
 }
 
