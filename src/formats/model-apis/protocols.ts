@@ -21,9 +21,9 @@ export interface Protocol {
 
 /** Merges objects. A later value replaces an earlier one, unless it is null. */
 function merged(items: readonly (Json | undefined)[]): JsonObject {
-  const all: JsonObject = Object.create(null);
-  for (const item of items)
-    for (const [key, value] of Object.entries(fields(item))) all[key] = value ?? all[key] ?? null;
+  const all: JsonObject = {};
+  for (const item of items.map(fields))
+    for (const key in item) if (item[key] !== null && key !== "__proto__") all[key] = item[key] as Json;
   return all;
 }
 
@@ -35,6 +35,7 @@ function chatChoice(pieces: JsonObject[]): Json {
   for (const piece of pieces) {
     const delta = fields(piece.delta);
     content += textOf(delta.content);
+    if (!delta.tool_calls && !delta.function_call) continue;
     const legacy: JsonObject[] = isRecord(delta.function_call) ? [{ function: delta.function_call }] : [];
     for (const { index, id, ...rest } of [...objects(delta.tool_calls), ...legacy]) {
       const { name, arguments: args, input } = fields(rest.function ?? rest.custom);

@@ -32,8 +32,7 @@ function textsIn(value: Json, path: string): [text: string, path: string][] {
 }
 
 function withPointers(value: Json, texts: [string, string][]): Json {
-  if (typeof value === "string")
-    return texts.reduce((rest, [text, path]) => rest.replaceAll(text, pointer(path)), value);
+  if (typeof value === "string") return texts.reduce((rest, [text, marker]) => rest.replaceAll(text, marker), value);
   if (Array.isArray(value)) return value.map((item) => withPointers(item, texts));
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withPointers(item, texts)]));
@@ -51,7 +50,11 @@ export function withoutQuotes(events: Json[], { api, body }: ModelRequest, isErr
   }
   if (!isError && !api.quotesInput && body.echo !== true) return events;
   const texts = textsIn(body, "").sort(([a], [b]) => b.length - a.length);
-  return events.map((event) => withPointers(event, texts));
+  const markers = texts.map(([text, path]): [string, string] => [text, pointer(path)]);
+  // A server in Python quotes a text with escapes of its own, so the stretches between them are dropped from an error.
+  const stretches = isError ? texts.flatMap(([text]) => text.match(/[^\n\r\t"'\\]{12,}/g) ?? []) : [];
+  for (const stretch of stretches.sort((a, b) => b.length - a.length)) markers.push([stretch, "[redacted:prompt]"]);
+  return events.map((event) => withPointers(event, markers));
 }
 
 /** Writes back what `withoutQuotes` took out of a text. */

@@ -26,6 +26,7 @@ function textReader(separator: RegExp, read: (block: string) => StreamEvent[]): 
 }
 
 export function readServerEvent(block: string): StreamEvent[] {
+  if (block.startsWith("data: ") && !block.includes("\n")) return [{ name: "", data: block.slice(6) }];
   let name = "";
   const data: string[] = [];
   for (const line of block.split(/\r?\n/)) {

@@ -334,6 +334,18 @@ for (const [at, [path, body, server]] of QUOTES.entries())
     assert.doesNotMatch((await roundTrip(app, server)).stored, /private/);
   });
 
+test("drops a prompt that an error quotes with other escapes", async () => {
+  const error = { message: "Bad: {'content': 'a private first line\\nand a private second'}" };
+  const made = await record(
+    ({ ask }) => ask("a private first line\nand a private second"),
+    () => json({ error }, 422),
+  );
+  assert.equal(
+    made.exchanges[0].response.json.error.message,
+    "Bad: {'content': '[redacted:prompt]\\n[redacted:prompt]'}",
+  );
+});
+
 test("drops the prompt that Ollama returns as tokens", async () => {
   const app = ({ send }) => send({ model: "m", prompt: "q" }, "http://model.test/api/generate");
   const { exchanges } = await record(app, () => json({ response: "Hi", done: true, context: [1, 2] }));

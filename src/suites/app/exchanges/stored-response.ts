@@ -106,7 +106,7 @@ export function restoredBody(
     return value || marker;
   };
   const body = storedBody(stored, (given, isJson) => {
-    const shown = given.replace(MARKER, writeBack);
+    const shown = given.includes("[redacted:") ? given.replace(MARKER, writeBack) : given;
     const text = asked.model ? withQuotes(shown, asked.model.body, isJson) : shown;
     return isJson && text.includes("[raw:") ? withRawNumbers(text) : text;
   });
