@@ -51,9 +51,9 @@ export function isLoaderAtWork(entry: Entry): boolean {
   return NODE_LOADER.test(acting) || LOADER.test(acting);
 }
 
-/** A module's own code is a function with no name that starts where its file does. */
+/** A module's own code is a function with no name that starts where its file does, or after jiti's bracket. */
 const isModuleCode = (frame: NodeJS.CallSite): boolean =>
-  !frame.getFunctionName() && frame.getEnclosingLineNumber() === 1 && frame.getEnclosingColumnNumber() === 1;
+  !frame.getFunctionName() && frame.getEnclosingLineNumber() === 1 && Number(frame.getEnclosingColumnNumber()) <= 2;
 
 /** Finds the module that is being evaluated. A loader such as jiti wraps a module's code in a function of its own. */
 function loadingIn(frames: readonly NodeJS.CallSite[]): string | undefined {

@@ -135,3 +135,15 @@ test("outside a repository, only .env files are lacking", (t) => {
     ["a.log"],
   );
 });
+
+const sqlite = process.getBuiltinModule("node:sqlite");
+test("Node's SQLite reads and writes its file", { skip: !sqlite }, (t) => {
+  const p = project(t, { secret: "", open: "" });
+  watchRoot(p.root);
+  const open = (path, options = {}) =>
+    within({ files: hidesSecret, allows: () => false }, () => new sqlite.DatabaseSync(path, options).close());
+  open(":memory:");
+  open(p.path("open"), { readOnly: true });
+  assert.throws(() => open(p.path("open")), { code: "EACCES" });
+  assert.throws(() => open(p.path("secret"), { readOnly: true }), { code: "ENOENT" });
+});

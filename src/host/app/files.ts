@@ -171,7 +171,22 @@ function hookFunction(owner: object, key: string, usesOf: Uses, form: Form, byDe
   });
 }
 
+/** SQLite opens its file without `node:fs`. Node 22 warns whoever loads it, which would be every user. */
+function hookSqlite(): void {
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    const sqlite: object = process.getBuiltinModule("node:sqlite") ?? {};
+    const usesOf: Uses = ([path, options]) =>
+      path === ":memory:" || path === "" ? [] : [isRecord(options) && options.readOnly ? ["read"] : ["read", "write"]];
+    hookFunction(sqlite, "DatabaseSync", usesOf, RETURNED);
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
 export function hookFiles(): void {
+  hookSqlite();
   for (const [names, uses] of FUNCTIONS) {
     for (const name of names.split(" ")) {
       hookFunction(fs, name, uses, CALLED_BACK);
