@@ -21,7 +21,13 @@ const code: Options[] = [
   {
     ...shared,
     format: "esm",
-    entry: { ...node, bin: "src/bin.ts", "replay-child": "src/replay-child.ts", "job-child": "src/job-child.ts" },
+    entry: {
+      ...node,
+      bin: "src/bin.ts",
+      "replay-child": "src/replay-child.ts",
+      "job-child": "src/job-child.ts",
+      "app-child": "src/app-child.ts",
+    },
     // esbuild makes a chunk for each set of entries that share code, and Node is slow to load fifty modules.
     // What is injected belongs to every entry, and so becomes one chunk.
     inject: ["src/start-up.ts"],

@@ -14,6 +14,9 @@ const TRAITS = {
   mutation: { target: "tool" },
   coverage: { target: "tool" },
   agent: { target: "app" },
+  // A request that the app makes to a model during an `output` call. It is stored inside that call's recording, so
+  // that a case is replaced whole or not at all.
+  request: { target: "app" },
 } as const satisfies Record<string, Traits>;
 
 export type CallKind = keyof typeof TRAITS;

@@ -47,8 +47,13 @@ export interface Freshness<R = unknown> {
   rewrites?(path: string): boolean;
   /** Says whether the result names files, in which case it does not outlive a move. */
   hasPaths?(result: R): boolean;
-  /** No input shows that the callee is unchanged, so a plain `record` calls it again. */
-  unpinned?: boolean | undefined;
+  /** Says whether nothing shows that the callee is unchanged. A plain `record` then calls it again. */
+  isUnpinned?(result: R): boolean;
+  /**
+   * Checks a recording whose inputs match against today's code, as by running the app on the recorded responses. It
+   * makes no call. It gives the result to use, redacted, which is the same object if nothing has changed.
+   */
+  recheck?(result: R, isRecording: boolean): Promise<{ result: R } | Unevaluable>;
   /** Gives a reason why `record` should replace a recording whose inputs still match. */
   outdated?(result: R, provenance: string | undefined): Promise<string | undefined>;
 }
@@ -76,7 +81,14 @@ export interface Billing<R> {
   model?: string | undefined;
   /** Reads from a result what its call used. */
   usage?(result: R): ModelUsage[] | undefined;
+  /** The call may make calls of the kind `request`, through `admitRequest`. */
+  hasRequests?: boolean;
 }
+
+/** Waits until the spending limits let a request to this model start. An admitted request must be settled. */
+export type AdmitRequest = (
+  model: string | undefined,
+) => Promise<{ settle(used: ModelUsage[], hasFailed: boolean): void } | { refused: string }>;
 
 /** What a call is told when it is performed. */
 export interface PerformContext<R> {
@@ -86,6 +98,9 @@ export interface PerformContext<R> {
   earlier: R | undefined;
   /** Reports usage as it happens. It is billed if the call fails, or if the result has no usage of its own. */
   spend(used: ModelUsage): void;
+  admitRequest: AdmitRequest;
+  /** The result goes into the store. That of a live run does not. */
+  isStored: boolean;
 }
 
 export interface Performed<R> {

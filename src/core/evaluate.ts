@@ -16,6 +16,8 @@ export interface Gathered<E> {
   digest?: string | undefined;
   /** Where a recording was redacted again, the input hashes that count as equal. See `redaction/cleaning.ts`. */
   sameAs?: Hashes | undefined;
+  /** What a reader of the report should know about this evidence. A suite shows each note once. */
+  note?: string | undefined;
   /** Gives the usage as it was recorded. A price must not reach it, or a new price would pass for a new recording. */
   usage?(): Usage;
   /** Gives the usage of each model, for pricing. */

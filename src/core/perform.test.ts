@@ -180,3 +180,38 @@ test("a result is stored only once its file is free", async () => {
   await play("record");
   assert.deepEqual([...sizes, files.size], [0, 0, 1]);
 });
+
+async function threeRequests({ admitRequest, isStored, spend }) {
+  for (const _ of [1, 2, 3]) {
+    const admission = await admitRequest("m");
+    if (admission.refused) break;
+    admission.settle([{ model: "m", inputTokens: 1 }], false);
+    spend({ model: "m", inputTokens: 1 });
+  }
+  return { result: isStored };
+}
+
+for (const [mode, limits, result, step, requests] of [
+  ["record", {}, true, "done", 3],
+  ["live", { maxCalls: 3 }, false, "done", 3],
+  ["record", { maxCalls: 2 }, "missing", "failed", 2],
+  ["record", { maxCost: 2 }, "missing", "failed", 2],
+]) {
+  test(`a call's requests count against ${JSON.stringify(limits)} in the mode ${mode}`, async () => {
+    const { observe, files } = bench("output");
+    const { outcome, heard } = await observe(mode, { perform: threeRequests, hasRequests: true }, limits);
+    const last = heard.at(-1);
+    assert.deepEqual([outcome.cause ?? outcome.result, last.step, last.requests], [result, step, requests]);
+    assert.deepEqual([last.usage.cost, files.size], [requests, Number(result === true)]);
+  });
+}
+
+test("under a limit, a call that makes requests ends before the next starts", async () => {
+  const { ports, player, call } = bench("output");
+  const session = createSession(ports, { mode: "live", maxCalls: 4 });
+  const both = ["a", "b"].map((id) => player(session, id).play(call({ perform: threeRequests, hasRequests: true })));
+  assert.deepEqual(
+    (await Promise.all(both)).map(({ cause }) => cause),
+    [undefined, "missing"],
+  );
+});

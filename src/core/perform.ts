@@ -2,13 +2,14 @@
 
 import { isCallError } from "./basics/errors.js";
 import { toJson } from "./basics/json.js";
-import type { Call } from "./call.js";
+import type { Call, PerformContext } from "./call.js";
 import { targetOf } from "./call-kinds.js";
 import { billOf, type Prices } from "./cost/prices.js";
 import type { Bill, ModelUsage } from "./cost/usage.js";
 import { editedInput } from "./edited-input.js";
 import { describeError } from "./redaction/describe-error.js";
 import type { Redactor } from "./redaction/redact.js";
+import { requestMeter } from "./requests.js";
 import type { CallEvent, Session } from "./session.js";
 import type { CaseKey, Failure } from "./store/case-file.js";
 import { type CaseRecordings, failedCall } from "./store/case-recordings.js";
@@ -30,14 +31,17 @@ interface Replacing {
   why: string;
   /** What the store has now. It stands if a limit refuses the call. */
   found: Recording | Unevaluable;
+  /** Today's code does not fit the recording. A failure then leaves the file alone, as undoing the edit mends it. */
+  keepsFile: boolean;
 }
 
 type Attempt =
   | { status: "done"; recording: Recording }
-  // `disturbed` means that an input was edited meanwhile. That says nothing about the app, so it is not stored.
+  // `disturbed` means that an input was edited meanwhile, or that a limit stopped the app halfway. That says nothing
+  // about the app, so it is not stored.
   | { status: "failed" | "disturbed"; failure: Failure };
 
-type Turn = (Attempt & { bill: Bill }) | { status: "refused"; reason: string };
+type Turn = (Attempt & { bill: Bill; requests?: number }) | { status: "refused"; reason: string };
 
 /** Tells the session's observer how far a call has come. */
 export function reportStep(
@@ -53,7 +57,7 @@ export function reportStep(
 async function attempt(
   { session, redactor }: CaseContext,
   call: Call<unknown>,
-  spend: (used: ModelUsage) => void,
+  metering: Pick<PerformContext<unknown>, "spend" | "admitRequest">,
   recordings: CaseRecordings | undefined,
 ): Promise<Attempt> {
   const { ports } = session;
@@ -75,7 +79,9 @@ async function attempt(
     const replaces = last && Object.keys(last.traced ?? {});
     const earlier = session.redo === "all" ? undefined : last?.result;
     // The call may have loaded new credentials, which the redactor must know before anything is stored.
-    const { result, provenance } = await call.perform({ replaces, earlier, spend }).finally(redactor.refresh);
+    const { result, provenance } = await call
+      .perform({ replaces, earlier, isStored: recordings !== undefined, ...metering })
+      .finally(redactor.refresh);
     const after = disturbance(hashes);
     if (after) return after;
     const recording = seal(ports, call.slot, {
@@ -98,21 +104,27 @@ async function takeTurn(context: CaseContext, call: Call<unknown>, replacing: Re
   const { kind, trialKey, billing: { model, usage } = {} } = call;
   const stopped = session.stopped.get(kind);
   if (stopped) return { status: "failed", failure: stopped, bill: {} };
-  const admission = await session.admit({ suite: key.suite, variant: trialKey?.variant, kind, model });
+  const limited = { suite: key.suite, variant: trialKey?.variant, kind, model };
+  const admission = await session.admit(limited);
   if ("refused" in admission) return { status: "refused", reason: admission.refused };
+  const priced = (used: ModelUsage[]): Bill => billOf(used, prices, redactor);
+  const meter = requestMeter(session.admit, limited, admission.settle, priced);
   let bill: Bill = {};
   let isDone = false;
   try {
     if (session.pause) await session.pause();
     reportStep(context, call, "started", { message: replacing?.why });
     const spent: ModelUsage[] = [];
-    const made = await attempt(context, call, (used) => spent.push(used), replacing?.recordings);
+    const metering = { spend: (used: ModelUsage) => spent.push(used), admitRequest: meter.admit };
+    const made = await attempt(context, call, metering, replacing?.recordings);
     isDone = made.status === "done";
     const recorded = made.status === "done" ? usage?.(made.recording.result) : undefined;
-    bill = billOf(recorded ?? (isDone && spent.length === 0 ? [{ model }] : spent), prices, redactor);
-    return { ...made, bill };
+    bill = priced(recorded ?? (isDone && spent.length === 0 ? [{ model }] : spent));
+    const { requests, refused } = meter.outcome();
+    if (refused === undefined) return { ...made, bill, requests };
+    return { status: "disturbed", failure: { cause: "missing", message: refused }, bill, requests };
   } finally {
-    admission.settle(bill, !isDone);
+    await meter.settle(bill, !isDone);
   }
 }
 
@@ -122,8 +134,8 @@ export async function performCall(
   replacing?: Replacing,
 ): Promise<Recording | Unevaluable> {
   const { session } = context;
-  const { recordings, found } = replacing ?? {};
-  const lane = session.lanes[targetOf(call.kind)];
+  const { recordings, found, keepsFile } = replacing ?? {};
+  const lane = session.lanes[call.billing?.hasRequests ? "requests" : targetOf(call.kind)];
   const turn = await (call.queue?.(lane) ?? lane)(() => takeTurn(context, call, replacing));
   if (turn.status === "refused") {
     const fresh = (found && !isUnevaluable(found)) || undefined;
@@ -131,14 +143,15 @@ export async function performCall(
     return found ?? unevaluable("missing", `the ${call.kind} call was not made: ${turn.reason}`);
   }
   const usage = Object.keys(turn.bill).length > 0 ? turn.bill : undefined;
+  const requests = turn.requests || undefined;
   if (recordings) await recordings.whenFree();
   if (turn.status === "done") {
     recordings?.store(call, turn.recording);
-    reportStep(context, call, "done", { usage });
+    reportStep(context, call, "done", { usage, requests });
     return turn.recording;
   }
   if (session.pause) await session.pause();
-  if (turn.status === "failed") recordings?.storeFailure(call, turn.failure);
-  reportStep(context, call, "failed", { message: turn.failure.message, usage });
+  if (turn.status === "failed" && !keepsFile) recordings?.storeFailure(call, turn.failure);
+  reportStep(context, call, "failed", { message: turn.failure.message, usage, requests });
   return failedCall(call, turn.failure);
 }

@@ -52,7 +52,7 @@ for (const kind of CALL_KINDS) {
       const sound = files.get(PATH);
       await play("record", { perform: crash }, { redo: "all" });
       assert.match(files.get(PATH), /"down".*"first"/s);
-      const isApp = kind === "output" || kind === "agent";
+      const isApp = ["output", "agent", "request"].includes(kind);
       assert.equal(await play("replay"), isApp ? "call-failed" : "first");
       assert.equal(await play("replay", { inputs: { a: "2" } }), "stale");
       await play("record", { perform: crash, inputs: { a: "2" } });
@@ -140,3 +140,19 @@ test("the hint to record can be typed into a shell", () =>
     "Run: replaygate record --case 'a b'",
     "Run: replaygate record --case=-a",
   ]));
+
+for (const [title, today, expected, hasState] of [
+  ["today's result", { result: "today" }, { result: "today" }, true],
+  ["a miss, with how to record it", unevaluable("stale", "changed"), { message: "changed. Record it." }, false],
+  ["an error of the app as it is", unevaluable("threw", "broke"), { message: "broke" }, false],
+]) {
+  test(`a replay that is rechecked gives ${title}`, async () => {
+    const { ports, player, call, play } = bench("output");
+    await play("record");
+    const asked = [];
+    const { play: replay, state } = player(createSession(ports, { mode: "replay" }));
+    const { result, message } = await replay(call({ recheck: async (...given) => asked.push(given) && today }));
+    assert.deepEqual({ result, message }, { result: undefined, message: undefined, ...expected });
+    assert.deepEqual([asked, state() !== undefined], [[["first", false]], hasState]);
+  });
+}

@@ -1,6 +1,7 @@
 // Plays the calls of one case. This is the one place that chooses by the mode, and replay never performs a call.
 
 import { InputError } from "./basics/errors.js";
+import type { Json } from "./basics/json.js";
 import { shellWord } from "./basics/text.js";
 import type { Call, Performed, Play } from "./call.js";
 import type { Prices } from "./cost/prices.js";
@@ -11,7 +12,7 @@ import type { Redactor } from "./redaction/redact.js";
 import type { Session } from "./session.js";
 import { caseRecordings, type PlayedCase } from "./store/case-recordings.js";
 import type { Recording } from "./store/recording.js";
-import { askToRecord, isUnevaluable, type Unevaluable } from "./verdict.js";
+import { askToRecord, isUnevaluable, lacksRecording, type Unevaluable } from "./verdict.js";
 
 export interface Player {
   /** Plays each slot once. A second call for the same slot gets the first one's outcome. */
@@ -37,13 +38,20 @@ export function createPlayer(
   const recordings = caseRecordings(session.ports, playedCase, session.fromCode);
   const played = new Map<string, Outcome>();
   const calls: Call<unknown>[] = [];
+  let failedRecheck = false;
 
   async function replay(call: Call<unknown>): Outcome {
     if (recordings.isConflicted()) {
       throw new InputError(`${recordings.path()} has a merge conflict. Run: replaygate record --stale`);
     }
     const found = recordings.find(call);
-    return isUnevaluable(found) ? askToRecord(found, howToRecord) : found;
+    if (isUnevaluable(found)) return askToRecord(found, howToRecord);
+    const recheck = call.freshness?.recheck;
+    if (!recheck) return found;
+    const today = await session.lanes.app(() => recheck(found.result, false));
+    if (!isUnevaluable(today)) return { ...found, result: today.result as Json };
+    failedRecheck = true;
+    return lacksRecording(today) ? askToRecord(today, howToRecord) : today;
   }
 
   function playInMode(call: Call<unknown>): Outcome {
@@ -64,7 +72,8 @@ export function createPlayer(
   return {
     played,
     judged,
-    state: () => recordings.state(calls),
+    // The inputs do not show what made a recheck fail, so nothing can say that the base failed in the same way.
+    state: () => (failedRecheck ? undefined : recordings.state(calls)),
     play<R>(call: Call<R>) {
       if (!played.has(call.slot)) calls.push(call);
       const outcome = played.get(call.slot) ?? playInMode(call);

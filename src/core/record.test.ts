@@ -148,3 +148,48 @@ test("an unpinned call is spared by --stale, and a fresh one is written again on
   await play("record", { perform: never });
   assert.equal(files.get(PATH), sound);
 });
+
+const missed = async () => unevaluable("stale", "request 1 changed");
+
+for (const [title, more, options, expected, steps] of [
+  ["keeps a recording that today's code fits", { recheck: async (result) => ({ result }) }, {}, "first", ["kept"]],
+  [
+    "stores today's result with no call",
+    { recheck: async (...given) => ({ result: given.join() }) },
+    {},
+    "first,true",
+    ["kept"],
+  ],
+  ["makes the call after a miss", { recheck: missed }, {}, "second", ["started", "done"]],
+  ["leaves the file alone if that call fails", { recheck: missed, perform: crash }, {}, "first", ["started", "failed"]],
+  ["does not recheck what it is forced to redo", { recheck: never }, { redo: "all" }, "second", ["started", "done"]],
+  [
+    "rechecks a kind that is not wanted",
+    { recheck: async () => ({ result: 1 }) },
+    { redo: "all", only: ["judge"] },
+    1,
+    [],
+  ],
+  [
+    "takes `request` for a call that has them",
+    { hasRequests: true },
+    { redo: "all", only: ["judge", "request"] },
+    "second",
+    ["started", "done"],
+  ],
+  ["takes `request` for no other call", {}, { redo: "all", only: ["request"] }, "first", []],
+  ["takes no other kind for `request`", { hasRequests: true }, { redo: "all", only: ["judge"] }, "first", []],
+]) {
+  test(`record ${title}`, async () => {
+    const { play, observe } = bench("output");
+    await play("record");
+    const { heard } = await observe("record", { ...second, ...more }, options);
+    assert.deepEqual([await play("replay"), heard.map(({ step }) => step)], [expected, steps]);
+  });
+}
+
+test("a first call that fails is stored as a failure, and is not rechecked", async () => {
+  const { play } = bench("output");
+  await play("record", { perform: crash, recheck: never });
+  assert.equal(await play("replay"), "call-failed");
+});

@@ -1,11 +1,11 @@
 // What `record` does with one call: it keeps the recording if that still holds, and performs the call if not.
 
-import { ownValue } from "./basics/json.js";
+import { ownValue, toJson } from "./basics/json.js";
 import type { Call, Hashes } from "./call.js";
 import { reachesApp } from "./call-kinds.js";
 import { type CaseContext, performCall, reportStep } from "./perform.js";
 import type { CaseRecordings } from "./store/case-recordings.js";
-import { cleanRecording, type Recording } from "./store/recording.js";
+import { cleanRecording, type Recording, seal } from "./store/recording.js";
 import { isUnevaluable, type Unevaluable } from "./verdict.js";
 
 type Found = Recording | Unevaluable;
@@ -35,19 +35,31 @@ async function keepOrPerform(
   context: CaseContext,
   recordings: CaseRecordings,
   call: Call<unknown>,
-  found: Found,
+  stored: Found,
 ): Promise<Found> {
   const { session } = context;
+  const { kind, billing, freshness = {} } = call;
+  const isWanted = session.only?.some((each) => each === kind || (each === "request" && billing?.hasRequests)) ?? true;
+  const found = isWanted && session.redo === "all" ? stored : await forToday(stored);
+
+  /** Gives the recording with the result that today's code makes of it. */
+  async function forToday(recording: Found): Promise<Found> {
+    const { recheck } = freshness;
+    if (isUnevaluable(recording) || !recheck) return recording;
+    const today = await session.lanes.app(() => recheck(recording.result, true));
+    if (isUnevaluable(today)) return today;
+    const isSame = today.result === recording.result;
+    return isSame ? recording : seal(session.ports, call.slot, { ...recording, result: toJson(today.result) });
+  }
 
   async function reasonToPerform(): Promise<string | undefined> {
     if (isUnevaluable(found)) return found.message;
     if (session.redo === "all") return "forced";
     if (recordings.predatesCode(call, found)) return "its code has changed since the recording was committed";
-    if (call.freshness?.unpinned && session.redo !== "stale") return "the suite has no dependsOn";
-    return call.freshness?.outdated?.(found.result, found.provenance);
+    if (freshness.isUnpinned?.(found.result) && session.redo !== "stale") return "the suite has no dependsOn";
+    return freshness.outdated?.(found.result, found.provenance);
   }
 
-  const isWanted = session.only?.includes(call.kind) ?? true;
   const why = isWanted ? await reasonToPerform() : undefined;
   if (session.dryRun) survey(context, call, recordings.intact(call), why !== undefined);
   else if (!isUnevaluable(found)) recordings.rewriteIfChanged(call, found);
@@ -59,7 +71,8 @@ async function keepOrPerform(
     reportStep(context, call, "planned", { message: why });
     return found;
   }
-  const outcome = await performCall(context, call, { recordings, why, found });
+  const keepsFile = isUnevaluable(found) && !isUnevaluable(stored);
+  const outcome = await performCall(context, call, { recordings, why, found, keepsFile });
   return isUnevaluable(outcome) && !reachesApp(call.kind) && !isUnevaluable(found) ? found : outcome;
 }
 

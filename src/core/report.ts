@@ -71,8 +71,11 @@ export function usageOf(runs: readonly CaseRun[]): CaseUsage[] {
   return runs.flatMap((run) => run.usage).sort(compareCases);
 }
 
-export function notesOf(plans: readonly Plan[]): Note[] {
-  return plans.flatMap((plan) => plan.notes.map((message) => ({ suite: plan.name, message })));
+export function notesOf(plans: readonly Plan[], runs: readonly CaseRun[] = []): Note[] {
+  return plans.flatMap(({ name, notes }) => {
+    const ofCases = runs.flatMap((run) => (run.suite === name && run.notes) || []);
+    return [...new Set([...notes, ...ofCases])].map((message) => ({ suite: name, message }));
+  });
 }
 
 type Derived = "formatVersion" | "exitCode" | "summary" | "trials";

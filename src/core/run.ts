@@ -18,6 +18,8 @@ import { isUnevaluable, type Verdict } from "./verdict.js";
 export interface CaseRun extends CaseKey {
   results: Result[];
   usage: CaseUsage[];
+  /** The notes on its evidence, if it has any. */
+  notes?: string[];
   /** The samples for each of the suite's metrics, in each variant. */
   samples?: Samples[];
   /** The slots that the case uses. They are unknown after an unevaluable result, as one call can wait for another. */
@@ -64,6 +66,8 @@ function caseRunner<S extends Gathered<object>>(plan: Plan<object, S>, session: 
       }
       if (samplesOf) run.samples = [...(run.samples ?? []), ...(await samplesOf(planned, variant, named, trials))];
     }
+    const notes = all.flatMap(({ gathered }) => gathered.note ?? []);
+    if (notes.length > 0) run.notes = notes;
     if (!all.some((trial) => hasVerdict(trial, isUnevaluable))) run.slots = [...player.played.keys()];
     else if (session.mode === "replay" && run.results.some(isStale)) run.staleAs = player.state();
     return { run, trials: all };

@@ -17,3 +17,16 @@ test("the app and the judge each have a lane of the given width, and the tools t
   }
   assert.deepEqual(started, ["output", "agent", "judge", "judge", "mutation"]);
 });
+
+for (const [limits, atOnce] of [
+  [{}, 2],
+  [{ maxCalls: 9 }, 1],
+  [{ maxCost: 9 }, 1],
+]) {
+  test(`with the limits ${JSON.stringify(limits)}, ${atOnce} calls that make requests run at once`, () => {
+    const { lanes } = createSession({}, { mode: "record", concurrency: 2, ...limits });
+    let started = 0;
+    for (const _ of [1, 2, 3]) void lanes.requests(() => new Promise(() => started++));
+    assert.equal(started, atOnce);
+  });
+}

@@ -28,6 +28,8 @@ export interface CallEvent extends CaseKey {
   fresh?: true;
   /** What a call that has ended used, as far as that is known. */
   usage?: Bill;
+  /** The number of requests that the app made to models during the call, if it made any. */
+  requests?: number;
 }
 
 /** What a dry run learns about a call, from which the cost of recording is estimated. */
@@ -68,8 +70,11 @@ export interface SessionOptions extends Limits, Observer {
 export interface Session extends SessionOptions {
   ports: Ports;
   concurrency: number;
-  /** `cleaning` takes one recording at a time, so that calls start in the order in which they were played. */
-  lanes: Record<CallTarget | "cleaning", Lane>;
+  /**
+   * `cleaning` takes one recording at a time, so that calls start in the order in which they were played.
+   * `requests` is for calls that make requests. Under a limit they take turns, or it would stop them all half done.
+   */
+  lanes: Record<CallTarget | "cleaning" | "requests", Lane>;
   admit: Limiter;
   /** The kinds of call that are no longer tried, such as the judge's after a missing key or a spending limit. */
   stopped: Map<CallKind, Failure>;
@@ -78,6 +83,9 @@ export interface Session extends SessionOptions {
 export function createSession(ports: Ports, options: SessionOptions): Session {
   const concurrency = options.concurrency ?? 4;
   // Stryker uses every core by itself, and load turns slow tests into false time-outs. So the tools take turns.
-  const lanes = { app: lane(concurrency), judge: lane(concurrency), tool: lane(1), cleaning: lane(1) };
+  const tool = lane(1);
+  const app = lane(concurrency);
+  const requests = (options.maxCalls ?? options.maxCost) === undefined ? app : lane(1);
+  const lanes = { app, judge: lane(concurrency), tool, cleaning: lane(1), requests };
   return { ...options, ports, concurrency, lanes, admit: createLimiter(options), stopped: new Map() };
 }

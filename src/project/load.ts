@@ -1,5 +1,6 @@
 // Finds the suite files below a path and turns them into plans. Every suite is checked before anything is called or
 // written.
+
 import { join } from "node:path";
 import { isCode } from "../analysis/javascript/imports.js";
 import { InputError, isInputError, within } from "../core/basics/errors.js";
@@ -11,6 +12,8 @@ import type { LoadedSuite } from "../core/selection.js";
 import { isFile, readUserText } from "../host/disk.js";
 import { type Location, projectFiles } from "../host/project-root.js";
 import type { DefinitionCache } from "../suites/agent/load-evals.js";
+import type { AppPlayerFor } from "../suites/app/app-player.js";
+import type { ProjectApps } from "../suites/app/project-apps.js";
 import { readDataSuites } from "../suites/data-files.js";
 import { importSuites } from "../suites/import-suites.js";
 import { withCaseFiles } from "../suites/output/case-files.js";
@@ -37,22 +40,39 @@ function isOurEval(root: string, file: string): boolean {
 export interface LoadContext extends Location {
   ports: Ports;
   tools: ToolOptions;
+  /** The command may call an app for real. */
+  isLive?: boolean | undefined;
+  /** It is made when the first suite needs it. */
+  apps?: ProjectApps;
+}
+
+/** Installs the hooks that watch an app, which must happen before any of the user's code is imported. */
+async function appsOf(context: LoadContext): Promise<ProjectApps> {
+  const { projectApps } = await import("../suites/app/project-apps.js");
+  context.apps ??= projectApps({ ...context, notify: context.tools.notify });
+  return context.apps;
+}
+
+async function playerFor(file: string, context: LoadContext): Promise<AppPlayerFor> {
+  const [apps, { appPlayer }] = [await appsOf(context), await import("../suites/app/player.js")];
+  return (settings, redactor) => appPlayer(apps, file, settings, redactor);
 }
 
 const TEST_SUITE_KEY = /^(?:pairs?|runner|mutation|coverage|thresholds)$/i;
 
 /** Tells a suite's sort from its keys, and gives the function that plans it. Only that sort's code is loaded. */
-async function planner(suite: Record<string, unknown>, context: LoadContext): Promise<() => Plan> {
+async function planner(suite: Record<string, unknown>, file: string, context: LoadContext): Promise<() => Plan> {
   if ("tasks" in suite && !("cases" in suite)) {
     const { planScoreSuite } = await import("../suites/generated-tests/plan.js");
     return () => planScoreSuite(suite, context);
   }
   const isTestSuite = !("cases" in suite) && Object.keys(suite).some((key) => TEST_SUITE_KEY.test(key));
   if (!isTestSuite) {
+    const player = typeof suite.run === "function" ? await playerFor(file, context) : undefined;
     return () => {
       const app = externalApp(suite.run, context);
       const cases = withCaseFiles(suite, context);
-      const plan = planOutputSuite({ ...suite, run: app?.run ?? suite.run, cases }, context.ports, app);
+      const plan = planOutputSuite({ ...suite, run: app?.run ?? suite.run, cases }, context.ports, app, player);
       // `--base` compares `run` and `parse` as the user wrote them, and validation has turned those that are data into
       // functions of ours.
       return { ...plan, written: { ...plan.written, run: suite.run, parse: suite.parse } };
@@ -64,7 +84,7 @@ async function planner(suite: Record<string, unknown>, context: LoadContext): Pr
 
 /** Gives what a suite file holds, unchecked: a suite, or a list of suites. */
 export const readSuiteFile = async (file: string, context: LoadContext): Promise<unknown> =>
-  isCode(file) ? importSuites(file, context) : readDataSuites(context, file);
+  isCode(file) ? (await appsOf(context)).load(() => importSuites(file, context)) : readDataSuites(context, file);
 
 async function plansIn(file: string, context: LoadContext, found: DefinitionCache): Promise<LoadedSuite[]> {
   if (EVAL_FILE.test(file)) return (await import("../suites/agent/load-evals.js")).loadEvals(file, context, found);
@@ -76,7 +96,7 @@ async function plansIn(file: string, context: LoadContext, found: DefinitionCach
     const place = Array.isArray(content) ? `${file}, suite ${index + 1}` : file;
     if (!isRecord(suite)) throw new InputError(`${place}: a suite must be an object with a name, and cases or pairs.`);
     const priced = within(place, () => withPriceFile(suite, context));
-    loaded.push({ file, plan: within(place, await planner(priced, context)) });
+    loaded.push({ file, plan: within(place, await planner(priced, file, context)) });
   }
   return loaded;
 }

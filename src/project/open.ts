@@ -147,7 +147,7 @@ function withAdvisor(plan: Plan, advisor: AdvisorCommand | undefined): Plan {
 export async function openProject(
   path: string,
   options: ProjectOptions,
-  how: Host & { mayMerge: boolean; takesSkipped?: boolean },
+  how: Host & { mayMerge: boolean; takesSkipped?: boolean; isLive?: boolean | undefined },
 ): Promise<Project> {
   const shard = optional(shardValidator)(options.shard, "--shard");
   const location = locate(path);
@@ -162,7 +162,7 @@ export async function openProject(
   const ports = { ...usual, deadline, guardAgainstHang, files: { ...usual.files, glob } };
   // Several suites may need the same tool, and its notice is given once.
   const notify = memoize(options.onNotice ?? ((message) => void process.stderr.write(`${message}\n`)));
-  const context = { ...location, ports, tools: { install: options.install ?? true, notify } };
+  const context = { ...location, ports, isLive: how.isLive, tools: { install: options.install ?? true, notify } };
   const loaded = (await loadSuites(context)).map(({ file, plan }) => ({
     file,
     plan: withMovedRecordings(ports, withAdvisor(plan, options.advisorCommand)),

@@ -61,7 +61,7 @@ export async function recordCalls(
 ): Promise<RecordSummary> {
   const { only, force, stale, dryRun, concurrency, maxCost, maxCalls } = options;
   if (force && stale) throw new InputError("--force redoes every recording and --stale only some. Give one of them.");
-  const project = await openProject(path, options, { mayMerge: true, ...host });
+  const project = await openProject(path, options, { mayMerge: true, isLive: true, ...host });
   const calls: CallEvent[] = [];
   const surveyed: SurveyedCall[] = [];
   const redo = force ? "all" : stale ? "stale" : undefined;

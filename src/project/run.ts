@@ -114,7 +114,11 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
     throw new InputError("--forbid-weakening needs something to compare with, as in --base origin/main.");
   if (reason !== undefined && (!updateBaseline || reason.trim() === ""))
     throw new InputError('--reason goes with an update, as in --update-baseline --reason "the feature is gone".');
-  const project = await openProject(path, options, { mayMerge: Boolean(updateBaseline), ...host });
+  const project = await openProject(path, options, {
+    mayMerge: Boolean(updateBaseline),
+    isLive: options.live,
+    ...host,
+  });
   // The code that compares with a base is large, and most runs have no base.
   const bases = options.base === undefined ? undefined : await import("./base/base.js");
   const opened = options.base === undefined ? undefined : bases?.openBase(project, options.base);
@@ -147,7 +151,7 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
       results,
       diff,
       notes: [
-        ...notesOf([...plans, ...project.skipped.map(({ plan }) => plan)]),
+        ...notesOf([...plans, ...project.skipped.map(({ plan }) => plan)], runs),
         ...unmeasuredNotes(project),
         ...(base?.notes ?? []),
         ...(updateBaseline || live ? [] : unseenRecordingNotes(pairings.run)),

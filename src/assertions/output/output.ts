@@ -95,6 +95,8 @@ function searchable(texts: readonly string[]): string[] {
 }
 
 export interface Origin extends CaseFacts {
+  /** What the models did on the way to the output, where the app's requests were watched. */
+  activity?: { toolCalls: { name: string; args?: Json }[]; hasLostCall?: true } | undefined;
   /** The figures that `run` reported. They come before those in the response. */
   usage?: Bill | undefined;
   /** The output before `parse`. */

@@ -98,3 +98,13 @@ for (const [title, maxCost, ended, expected] of [
     assert.deepEqual(await admit(CALL), { refused: expected });
   });
 }
+
+test("the rest of a call's cost is charged, and is no further call", async () => {
+  const rest = { ...CALL, isRemainder: true };
+  const admit = createLimiter({ maxCost: 2, maxCalls: 0 });
+  (await admit(rest)).settle({ cost: 2 }, false);
+  assert.deepEqual(await admit(CALL), { refused: "--max-cost 2 is reached" });
+  const counting = createLimiter({ maxCalls: 1 });
+  (await counting(rest)).settle({}, false);
+  assert.deepEqual(["settle" in (await counting(CALL)), "settle" in (await counting(CALL))], [true, false]);
+});

@@ -18,6 +18,8 @@ export interface LimitedCall {
   variant?: string | undefined;
   kind: CallKind;
   model?: string | undefined;
+  /** This is no new call. It brings the rest of the cost of one that has ended, and is never refused. */
+  isRemainder?: true;
 }
 
 /** Tells the limiter what a call used. It must be called once the call has ended. */
@@ -82,6 +84,8 @@ export function createLimiter({ maxCost, maxCalls = Number.POSITIVE_INFINITY }: 
 
   return (call) =>
     new Promise((answer) => {
+      if (call.isRemainder)
+        return answer(maxCost === undefined ? UNMETERED : { settle: (...ended) => charge(call, ...ended) });
       if (maxCost === undefined || !isPaid(call.kind)) {
         const refused = count();
         return answer(refused === undefined ? UNMETERED : { refused });

@@ -1,10 +1,19 @@
 /** Builds a call from a flat list of its options, which keeps the rows of a test's table short. */
-export function testCall({ isResult = () => true, redact = (result) => result, clean, model, usage, ...rest }) {
-  const { kind, slot, trialKey, inputs, queue, perform, ...freshness } = rest;
+export function testCall({
+  isResult = () => true,
+  redact = (result) => result,
+  clean,
+  model,
+  usage,
+  hasRequests,
+  ...rest
+}) {
+  const { kind, slot, trialKey, inputs, queue, perform, unpinned, ...freshness } = rest;
+  if (unpinned) freshness.isUnpinned = () => true;
   return {
     ...{ kind, slot, trialKey, inputs, queue, perform },
     stored: { isResult, redact, clean },
     ...(Object.keys(freshness).length > 0 && { freshness }),
-    ...((model ?? usage) && { billing: { model, usage } }),
+    ...((model ?? usage ?? hasRequests) && { billing: { model, usage, hasRequests } }),
   };
 }

@@ -41,7 +41,7 @@ export async function reportOn(plans: readonly Plan[], ports: Ports, options: Pl
   return buildReport({
     results,
     diff: diffResults([], results),
-    notes: notesOf(plans),
+    notes: notesOf(plans, runs),
     policy: {},
     suites: suites.length > 0 ? suites : undefined,
     usage: usageOf(runs),

@@ -3,6 +3,7 @@
 // an outage which the app papered over never becomes a recording. This file imports nothing from Node.
 import { errorCode, errorMessage } from "../../core/basics/errors.js";
 import { compareText } from "../../core/basics/text.js";
+import type { AdmitRequest } from "../../core/call.js";
 import type { Answerer, HttpReply } from "../../formats/model-apis/http.js";
 import { withoutQuotes } from "../../formats/model-apis/quotes.js";
 import {
@@ -31,7 +32,7 @@ import { activityOf, actOut, type Outcome, returned, thrown } from "./exchanges/
 import { type FindEcho, redactedResponse } from "./exchanges/redact.js";
 import type { Relay } from "./exchanges/relay.js";
 import { contentOf } from "./exchanges/stored-response.js";
-import type { AdmitRequest, Exchange, RecordedTape, StoredResponse, Tape, TapeOptions } from "./tape.js";
+import type { Exchange, RecordedTape, StoredResponse, Tape, TapeOptions } from "./tape.js";
 
 interface Attempt {
   asked: Asked;

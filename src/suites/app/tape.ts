@@ -110,11 +110,6 @@ export interface ReplayedTape extends ModelActivity {
   hasMarkers: boolean;
 }
 
-/** Waits until the spending limits let a request to this model start. */
-export type AdmitRequest = (
-  model: string | undefined,
-) => Promise<{ settle(used: ModelUsage[], hasFailed: boolean): void } | { refused: string }>;
-
 /**
  * An app may make a request once for all cases, as when it embeds its documents on first use. Whichever case comes
  * first then makes it, and that need not be the case that recorded it.

@@ -5,64 +5,71 @@
 // on the raw output; see `core/redaction/raw-verdicts.ts`. This file imports nothing from Node.
 
 import { comparedIn } from "../../assertions/judge/shared-markers.js";
-import { usageValidator } from "../../assertions/output/budget.js";
 import { type Origin, type Output, outputOf, responseOf, usageOf } from "../../assertions/output/output.js";
 import { guardAgainstHang, type NamedAssertion, type Scope, withinTimeout } from "../../core/assertion.js";
 import { isThenable } from "../../core/basics/concurrency.js";
-import { CallError } from "../../core/basics/errors.js";
 import { shortHash, shortValueHash } from "../../core/basics/hash.js";
 import { canonical, isRecord, type Json, jsonType, toJson } from "../../core/basics/json.js";
-import type { Call, Hashes, Tracer } from "../../core/call.js";
+import type { AdmitRequest, Call, PerformContext, Tracer } from "../../core/call.js";
 import { billOf } from "../../core/cost/prices.js";
 import type { ModelUsage, Usage } from "../../core/cost/usage.js";
 import { verdictOfError } from "../../core/error-verdict.js";
 import { hashesAcrossCleaning, withEarlierDigest } from "../../core/redaction/cleaning.js";
 import { compareWithRaw, type RawVerdicts, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
-import { MARKER } from "../../core/redaction/redact.js";
+import { MARKER, type Redactor } from "../../core/redaction/redact.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import { isTooDeep } from "../../formats/nesting.js";
-import { storableOutput, withoutTransport } from "../../formats/responses/transport.js";
+import { withoutTransport } from "../../formats/responses/transport.js";
+import type { AppOutput, AppPlayer, StoredApp } from "../app/app-player.js";
+import { redactExchanges } from "../app/exchanges/redact.js";
+import { isExchange } from "../app/exchanges/stored-response.js";
 import { hasStaleVerdict, showOutput } from "../gathering.js";
 import type { GatheredOutput } from "../sorts.js";
-import type { Variant } from "../variants.js";
-import { askedModel, type Reported, summarizeReports, sumUsage, usageByModel } from "./usage.js";
-
-/** The second argument of a suite's `run`. */
-export interface RunContext {
-  /** The signal aborts when the suite's `timeout` has passed. */
-  signal: AbortSignal;
-  /** The trial's number counts from 0. */
-  trial: number;
-  /** The variant to run, in a suite that has variants. */
-  variant: Variant | undefined;
-  id: string;
-  metadata: unknown;
-  /** Records what the call used, for prices and the budget assertions. Several reports add up. */
-  report(usage: ModelUsage): void;
-}
+import { type App, runApp } from "./run-app.js";
+import {
+  askedModel,
+  type Reported,
+  summarizeReports,
+  sumUsage,
+  underPricedName,
+  usageByModel,
+  withRequests,
+} from "./usage.js";
 
 export interface OutputSource extends Origin, Pick<Reported, "byModel"> {
   id: string;
   parse: ((raw: unknown) => unknown) | undefined;
 }
 
-export interface AppCall extends OutputSource {
-  run(input: unknown, context: RunContext): unknown;
-  inputs: Hashes;
+export interface AppCall extends OutputSource, App {
   tracer?: Tracer;
-  variant: Variant | undefined;
+  /** It is absent where the app's requests cannot be watched, as in a browser or for an endpoint. */
+  player?: AppPlayer | undefined;
+  /** The suite has no `dependsOn`. */
   unpinned: boolean;
-  recordLatency: boolean;
 }
 
-interface RecordedOutput extends Reported {
-  output: Json;
-  hidden?: RawVerdicts;
+interface RecordedOutput extends Reported, AppOutput {
+  hidden?: RawVerdicts | undefined;
+  app?: StoredApp | undefined;
 }
 
-/** An output has a limit, since its recording is committed and is read on every run. */
-export const LARGEST_OUTPUT = 16 * 1024 * 1024;
-export const TOO_LONG = "the output is longer than 16 MiB. Return only the part that the assertions need";
+export const UNPINNED_NOTE = "no dependsOn, so nothing shows that the app is unchanged since its outputs were recorded";
+
+const isUnpinned = ({ unpinned }: AppCall, { app }: RecordedOutput): boolean =>
+  unpinned && (app === undefined || ("trace" in app && app.isUnpinned === true));
+
+const isStoredApp = (app: unknown): boolean =>
+  app === undefined ||
+  (isRecord(app) && (Array.isArray(app.exchanges) ? app.exchanges.every(isExchange) : typeof app.trace === "string"));
+
+/** Gives the parts of a recording that the assertions read. */
+const evidenceIn = ({ output, activity }: AppOutput): AppOutput => ({ output, activity });
+
+function redactEvidence({ output, activity }: AppOutput, redactor: Redactor): AppOutput {
+  const toolCalls = activity && (redactor.json(activity.toolCalls) as typeof activity.toolCalls);
+  return { output: redactor.json(output), activity: toolCalls && { ...activity, toolCalls } };
+}
 
 /** Runs the suite's `parse`, if it has one. A parser that throws or returns nothing counts against the model. */
 async function parseOutput(raw: unknown, source: OutputSource, scope: Scope): Promise<Output | Unevaluable> {
@@ -126,40 +133,55 @@ async function hashParsedMarkers(redacted: Json, app: AppCall, scope: Scope): Pr
   return shortHash(scope.ports, [...new Set(numbers)].sort((a, b) => a - b).join());
 }
 
-async function callApp(app: AppCall, scope: Scope, reports: ModelUsage[]): Promise<RecordedOutput> {
-  const { ports, trialKey } = scope;
-  const abort = new AbortController();
-  function report(figures: ModelUsage): void {
-    reports.push(usageValidator(figures, "report"));
+/** Runs the app live. What it used goes to `spend` even if it fails. */
+async function callApp(app: AppCall, scope: Scope, context: PerformContext<unknown>): Promise<RecordedOutput> {
+  const reports: ModelUsage[] = [];
+  const requests: ModelUsage[] = [];
+  const admitRequest: AdmitRequest = async (model) => {
+    const admission = await context.admitRequest(model);
+    if ("refused" in admission) return admission;
+    return {
+      settle(used, hasFailed) {
+        requests.push(...used);
+        admission.settle(
+          used.map((each) => underPricedName(each, scope.prices)),
+          hasFailed,
+        );
+      },
+    };
+  };
+  const reported = (): Reported => summarizeReports(withRequests(reports, requests));
+  try {
+    const ran = app.player
+      ? await app.player.perform(app, scope, { ...context, admitRequest, reports })
+      : { output: await runApp(app, scope, { reports }) };
+    return { ...ran, ...reported() };
+  } finally {
+    if (reports.length + requests.length > 0)
+      for (const used of usageByModel(
+        null,
+        { ...app, ...reported(), activity: requests.length > 0 ? { toolCalls: [] } : undefined },
+        scope.prices,
+      ))
+        context.spend(used);
   }
-  const { id, metadata, variant } = app;
-  const context = { signal: abort.signal, trial: trialKey?.trial ?? 0, variant, id, metadata, report };
-  const started = ports.now();
-  const returned = await withinTimeout("run()", scope, Promise.resolve(app.run(app.input, context)), () =>
-    abort.abort(),
-  );
-  if (app.recordLatency && reports.every(({ latency }) => latency === undefined))
-    reports.push({ latency: Math.round(ports.now() - started) });
-  if (returned === undefined) throw new CallError("run() returned undefined");
-  const output = storableOutput(returned);
-  if ((typeof output === "string" ? output : canonical(output)).length > LARGEST_OUTPUT) {
-    throw new CallError(TOO_LONG);
-  }
-  return { output, ...summarizeReports(reports) };
 }
 
 async function gatherRecorded(
-  { output, usage, byModel, hidden }: RecordedOutput,
+  recorded: RecordedOutput,
   app: AppCall,
   scope: Scope,
   assertions: readonly NamedAssertion<Output>[],
 ): Promise<GatheredOutput> {
+  const { output, activity, usage, byModel, hidden, app: kept } = recorded;
   const stored = await gatherOutput(
     copyOutput(output),
-    { ...app, usage, byModel, isRedacted: true, compared: hidden?.compared },
+    { ...app, activity, usage, byModel, isRedacted: true, compared: hidden?.compared },
     scope,
   );
-  const gathered = { ...stored, digest: shortValueHash(scope.ports, output) };
+  // Only the models' responses can differ by chance. What today's code makes of the same responses is never noise.
+  const digest = shortValueHash(scope.ports, kept && "exchanges" in kept ? kept : output);
+  const gathered = { ...stored, digest, note: isUnpinned(app, recorded) ? UNPINNED_NOTE : undefined };
   if (!hidden) return gathered;
   const reached = await hashParsedMarkers(output, app, scope);
   const known = await withoutEdited(hidden, assertions, scope);
@@ -167,36 +189,54 @@ async function gatherRecorded(
 }
 
 function outputCall(app: AppCall, scope: Scope, assertions: readonly NamedAssertion<Output>[]): Call<RecordedOutput> {
-  /** Gives the redacted output, or `undefined` where there is nothing to hide. */
-  function redactIfNeeded(output: Json): Json | undefined {
-    const safe = scope.redactor.json(output);
-    return canonical(safe) === canonical(output) ? undefined : safe;
-  }
   /**
    * Works out a recording's `hidden` while the raw output is at hand. `stored` is given where that output comes from an
    * older recording which is being cleaned.
    */
   async function rawVerdicts(
-    { output, hidden: earlier }: RecordedOutput,
-    safe: Json,
+    { output, activity, hidden: earlier }: RecordedOutput,
+    safe: AppOutput,
     stored?: GatheredOutput,
   ): Promise<RawVerdicts> {
-    const raw = await parseOutput(copyOutput(output), { ...app, compared: earlier?.compared }, scope);
-    const redacted = await parseOutput(copyOutput(safe), { ...app, isRedacted: true }, scope);
+    const raw = await parseOutput(copyOutput(output), { ...app, activity, compared: earlier?.compared }, scope);
+    const redacted = await parseOutput(
+      copyOutput(safe.output),
+      { ...app, activity: safe.activity, isRedacted: true },
+      scope,
+    );
     const sameShape = earlier?.sameShape !== false && describeShape(raw) === describeShape(redacted);
-    const sides = { raw, redacted, stored, sameShape, reached: await hashParsedMarkers(safe, app, scope) };
+    const sides = { raw, redacted, stored, sameShape, reached: await hashParsedMarkers(safe.output, app, scope) };
     return { ...(await compareWithRaw(assertions, sides, scope)), compared: comparedIn(assertions, raw, scope) };
   }
-  const recordedUsage = ({ output, usage, byModel }: RecordedOutput): ModelUsage[] =>
-    usageByModel(output, { ...app, usage, byModel }, scope.prices);
+  const hiddenIn = async (raw: AppOutput, safe: AppOutput): Promise<RawVerdicts | undefined> =>
+    canonical(safe) === canonical(evidenceIn(raw)) ? undefined : rawVerdicts(raw, safe);
+
+  async function recheck(recorded: RecordedOutput, isRecording: boolean) {
+    const today = await app.player?.recheck(app, recorded.app, scope, isRecording);
+    if (today && isUnevaluable(today)) return today;
+    // An output that is the same as the stored one has nothing to hide, which spares redacting it.
+    if (!today || (!recorded.hidden && canonical(today) === canonical(evidenceIn(recorded))))
+      return { result: recorded };
+    const safe = redactEvidence(today, scope.redactor);
+    const result = { ...recorded, ...safe, hidden: await hiddenIn(today, safe) };
+    return { result: canonical(result) === canonical(recorded) ? recorded : result };
+  }
+
+  const redactTape = (kept: StoredApp | undefined, redactor: Redactor): StoredApp | undefined =>
+    kept && "exchanges" in kept ? { ...kept, exchanges: redactExchanges(kept.exchanges, redactor) } : kept;
+  const recordedUsage = ({ output, activity, usage, byModel }: RecordedOutput): ModelUsage[] =>
+    usageByModel(output, { ...app, activity, usage, byModel }, scope.prices);
   return {
     kind: "output",
     slot: "output",
     inputs: app.inputs,
     freshness: {
       tracer: app.tracer,
-      unpinned: app.unpinned,
+      isUnpinned: (recorded) => isUnpinned(app, recorded),
+      recheck: app.player && recheck,
       async outdated(recorded) {
+        const retry = app.player?.outdated(recorded.app);
+        if (retry) return retry;
         if (app.recordLatency && recorded.usage?.latency === undefined) return "the recording has no latency";
         if (!recorded.hidden) return undefined;
         const gathered = await gatherRecorded(recorded, app, scope, assertions);
@@ -207,31 +247,28 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly NamedAssert
       },
     },
     stored: {
-      isResult: (result) => isRecord(result) && result.output !== undefined,
+      isResult: (result) => isRecord(result) && result.output !== undefined && isStoredApp(result.app),
       redact: (result, redactor) => ({
         ...result,
-        output: redactor.json(result.output),
+        ...redactEvidence(result, redactor),
+        app: redactTape(result.app, redactor),
         byModel: result.byModel?.map((each) => ({ ...each, model: each.model && redactor.text(each.model) })),
       }),
       async clean(stored) {
-        const safe = scope.redactor.json(withoutTransport(stored.output));
-        if (canonical(safe) === canonical(stored.output)) return undefined;
+        const safe = redactEvidence({ ...stored, output: withoutTransport(stored.output) }, scope.redactor);
+        const tape = redactTape(stored.app, scope.redactor);
+        if (canonical({ ...stored, ...safe, app: tape }) === canonical(stored)) return undefined;
         const before = await gatherRecorded(stored, app, scope, assertions);
-        const result = { ...stored, output: safe, hidden: await rawVerdicts(stored, safe, before) };
+        const result = { ...stored, ...safe, app: tape, hidden: await rawVerdicts(stored, safe, before) };
         const after = await gatherRecorded(result, app, scope, assertions);
         return { result, pairs: await hashesAcrossCleaning(assertions, { before, after }, scope) };
       },
     },
-    billing: { model: askedModel(app), usage: recordedUsage },
-    async perform({ spend }) {
-      const reports: ModelUsage[] = [];
-      const result = await callApp(app, scope, reports).finally(() => {
-        if (reports.length > 0)
-          for (const used of recordedUsage({ output: null, ...summarizeReports(reports) })) spend(used);
-      });
+    billing: { model: askedModel(app), usage: recordedUsage, hasRequests: app.player !== undefined },
+    async perform(context) {
+      const result = await callApp(app, scope, context);
       scope.redactor.refresh();
-      const safe = redactIfNeeded(result.output);
-      return { result: safe === undefined ? result : { ...result, hidden: await rawVerdicts(result, safe) } };
+      return { result: { ...result, hidden: await hiddenIn(result, redactEvidence(result, scope.redactor)) } };
     },
   };
 }

@@ -5,7 +5,8 @@ import { normalizeLineEnds } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
 import { environmentOf, runUserCommand } from "../../host/processes/user-command.js";
 import { byteCollector, inputAsText } from "./app-output.js";
-import { type AppCall, LARGEST_OUTPUT, TOO_LONG } from "./case.js";
+import type { AppCall } from "./case.js";
+import { LARGEST_OUTPUT, TOO_LONG } from "./run-app.js";
 
 export function commandApp(command: string | string[], root: string, ports: Ports): AppCall["run"] {
   return async (input, { signal, id, trial, variant }) => {

@@ -16,9 +16,10 @@ import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { caseIds, createRedactor, firstRevisionId } from "../../core/redaction/redact.js";
 import { gateFromSetting } from "../../core/trials.js";
+import type { AppPlayerFor } from "../app/app-player.js";
 import { completePlan, dependencyInputs } from "../common.js";
 import type { GatheredOutput, PlanOfSort } from "../sorts.js";
-import { type AppCall, gatherOutput, playOutput } from "./case.js";
+import { type AppCall, gatherOutput, playOutput, UNPINNED_NOTE } from "./case.js";
 import { type outputCase, outputSuite } from "./spec.js";
 
 type CheckedCase = Checked<typeof outputCase>;
@@ -87,11 +88,28 @@ export interface ExternalAppInfo {
   checkVariants?(variants: unknown): void;
 }
 
-export function planOutputSuite(given: unknown, ports: Ports, external?: ExternalAppInfo): PlanOfSort["output"] {
+/** A planned case that runs the app. The process that rehearses finds the app through this. */
+export interface PlannedApp {
+  appFor(variant: string | undefined): AppCall;
+}
+
+export function planOutputSuite(
+  given: unknown,
+  ports: Ports,
+  external?: ExternalAppInfo,
+  playerFor?: AppPlayerFor,
+): PlanOfSort["output"] {
   const suite = outputSuite(given, "");
   const { run, parse, dependsOn, timeout = 120, recordLatency = false } = suite;
   const redactor = createRedactor(ports.variables, { ...suite.redact, variables: external?.variables });
-  const sharedInputs = { ...external?.inputs, ...dependencyInputs(dependsOn, ports) };
+  const { name, replay, services, env } = suite;
+  const player = run && playerFor?.({ name, replay, services, env }, redactor);
+  if (replay === "app" && !player) reject("replay", 'can be "app" only where run is a function or a command, on Node.');
+  const sharedInputs = {
+    ...external?.inputs,
+    ...dependencyInputs(dependsOn, ports),
+    ...(env && { env: hashValue(ports, env) }),
+  };
   const hasTrials = suite.cases.some((each) => each.output === undefined && (each.trials ?? suite.trials ?? 1) > 1);
   if (!run && (suite.variants || (suite.trials ?? 1) > 1))
     reject(suite.variants ? "variants" : "trials", "need a run, since a stored output is the same each time.");
@@ -105,7 +123,7 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: Externa
     }),
   );
 
-  function planCase(each: CheckedCase): PlannedCase<Output, GatheredOutput> {
+  function planCase(each: CheckedCase): PlannedCase<Output, GatheredOutput> & Partial<PlannedApp> {
     const { id, input, metadata, output, usage } = each;
     const assertions = caseAssertions(suite.assertions ?? [], each);
     if (!suite.judge && assertions.some(usesJudge)) {
@@ -135,9 +153,9 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: Externa
       ...(metadata !== undefined && { metadata: within("metadata", () => hashValue(ports, metadata)) }),
       ...sharedInputs,
     };
-    const app = { ...source, run, inputs, recordLatency, unpinned: dependsOn === undefined };
-    const appFor = ({ trialKey }: Scope): AppCall => {
-      const { variant, hash } = variants.get(trialKey?.variant as string) ?? {};
+    const app = { ...source, run, player, inputs, recordLatency, unpinned: dependsOn === undefined };
+    const appFor = (variantName: string | undefined): AppCall => {
+      const { variant, hash } = variants.get(variantName as string) ?? {};
       const call = { ...app, variant, inputs: hash === undefined ? inputs : { ...inputs, variant: hash } };
       return external ? external.prepare(call) : call;
     };
@@ -146,15 +164,15 @@ export function planOutputSuite(given: unknown, ports: Ports, external?: Externa
       variants: suite.variants && [...variants.keys()],
       trials,
       passRate: each.passRate ?? suite.passRate,
-      gather: (scope, named) => playOutput(appFor(scope), scope, named),
+      gather: (scope, named) => playOutput(appFor(scope.trialKey?.variant), scope, named),
+      appFor,
     };
   }
 
   const cases = suite.cases.map((each) => within(`case "${each.id}"`, () => planCase(each)));
-  const isUnpinned = dependsOn === undefined && suite.cases.some(({ output }) => output === undefined);
-  const notes = isUnpinned
-    ? ["no dependsOn, so nothing shows that the app is unchanged since its outputs were recorded"]
-    : [];
+  // Where the app is watched, each recording says whether the note applies to it.
+  const isUnpinned = !player && dependsOn === undefined && suite.cases.some(({ output }) => output === undefined);
+  const notes = isUnpinned ? [UNPINNED_NOTE] : [];
   const unused = unusedFields(suite);
   if (unused.length > 0) notes.push(redactor.text(`no assertion uses ${listSome(unused)}`));
   return completePlan(suite, ports, {

@@ -18,6 +18,7 @@ import {
   either,
   flag,
   listOf,
+  mapOf,
   named,
   oneOf,
   oneOrSome,
@@ -35,7 +36,8 @@ import { unfence } from "../../formats/markdown.js";
 import type { JudgeSettings } from "../../judges/providers.js";
 import { COMMON_MEMBERS, type SuiteBase } from "../common.js";
 import { type Variants, variantsValidator } from "../variants.js";
-import type { AppCall, RunContext } from "./case.js";
+import type { AppCall } from "./case.js";
+import type { RunContext } from "./run-app.js";
 
 export interface Case<Input = unknown> {
   /** The id is unique in the suite. */
@@ -78,8 +80,17 @@ export type ExternalApp =
 
 export interface Suite<Input = unknown, Raw = unknown> extends SuiteBase {
   judge?: JudgeSettings;
-  /** Calls the app. Only `record` and `run --live` use it, so import the app inside it. */
+  /** Calls the app. `record` stores its requests to models, and `run` runs it again on the stored responses. */
   run?: ((input: Input, context: RunContext) => Raw | PromiseLike<Raw>) | ExternalApp;
+  /**
+   * By default a function is replayed wherever it can be. `outputs` never runs the app on replay. `app` makes a case
+   * that cannot be replayed an error, and also replays a command.
+   */
+  replay?: "app" | "outputs";
+  /** Says what to do with the app's requests to each host that is not a model API. */
+  services?: Readonly<Record<string, "record" | "ignore">>;
+  /** Environment variables for the app, when recording and on replay. They are committed, so none may be a secret. */
+  env?: Readonly<Record<string, string>>;
   /**
    * Turns the raw output into what the assertions see. It runs on every replay, so an edit to it is checked with no API
    * key.
@@ -177,6 +188,13 @@ export const outputSuite = shape({
   ...COMMON_MEMBERS,
   judge: optional(judgeSettings),
   run: optional(callable<AppCall["run"]>()),
+  replay: optional(
+    described("Whether run replays the app itself, or only its stored outputs.", oneOf(["app", "outputs"])),
+  ),
+  services: optional(
+    described("What to do with requests to each host that is no model API.", mapOf(oneOf(["record", "ignore"]))),
+  ),
+  env: optional(described("Environment variables for the app. None may be a secret.", mapOf(anyText))),
   parse: optional(parser),
   timeout: optional(described("Seconds for each call.", seconds)),
   recordLatency: optional(flag),

@@ -22,6 +22,23 @@ export function sumUsage(reports: readonly Usage[]): Usage {
   return usage;
 }
 
+/**
+ * Joins the app's reports with what its requests used. An app may report the same tokens that its requests show, so a
+ * report about one of their models, or about no model, keeps only its cost and latency.
+ */
+export function withRequests(reports: readonly ModelUsage[], requests: readonly ModelUsage[]): readonly ModelUsage[] {
+  if (!requests.some(hasFigures)) return reports;
+  const undated = (model = ""): string => model.replace(DATED, "$1");
+  const repeats = ({ model }: ModelUsage): boolean =>
+    model === undefined || requests.some((request) => undated(request.model) === undated(model));
+  const { cost, latency } = sumUsage(reports.filter(repeats));
+  // A reported cost stands for all of the requests, which must then not be priced again.
+  const priced = requests.map((request, at) =>
+    cost === undefined ? request : { ...request, cost: at === 0 ? cost : 0 },
+  );
+  return [...reports.filter((report) => !repeats(report)), ...priced, { latency }];
+}
+
 export function summarizeReports(reports: readonly ModelUsage[]): Reported {
   const usage = sumUsage(reports);
   const byModel = [...groupBy(reports, ({ model = "" }) => model)]
@@ -49,6 +66,12 @@ function pricedModel(answered: string | undefined, asked: string | undefined, pr
     : answered;
 }
 
+/** Gives the usage of a request under the alias that it asked for, where only the alias has a price. */
+export const underPricedName = (used: ModelUsage, prices: Prices | undefined): ModelUsage => ({
+  ...used,
+  model: pricedModel(used.model, used.model?.replace(DATED, "$1"), prices),
+});
+
 const hasFigures = ({ inputTokens, outputTokens, cost }: Usage): boolean =>
   (inputTokens ?? outputTokens ?? cost) !== undefined;
 
@@ -58,12 +81,14 @@ export function usageByModel(
   source: Origin & Pick<Reported, "byModel"> & { variant?: unknown },
   prices: Prices | undefined,
 ): ModelUsage[] {
-  const { byModel = [] } = source;
+  const reported = source.byModel ?? [];
+  const byModel = source.activity ? reported.map((used) => underPricedName(used, prices)) : reported;
   const response = responseOf(raw);
   const answered = modelIn(response);
   const usual = pricedModel(answered, askedModel(source), prices);
   const parts = byModel.filter(hasFigures);
-  const counted = usageIn(response);
+  // The requests include the one that gave this response.
+  const counted = source.activity ? {} : usageIn(response);
   const isReported = ({ model, inputTokens, outputTokens }: ModelUsage): boolean =>
     [undefined, answered, answered?.replace(DATED, "$1")].includes(model) ||
     (inputTokens === counted.inputTokens && outputTokens === counted.outputTokens);

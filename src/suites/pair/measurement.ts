@@ -28,7 +28,7 @@ export interface PairSetup {
 
 export interface Measurement {
   inputs: Hashes;
-  freshness: Freshness;
+  freshness: Omit<Freshness, "recheck">;
   /**
    * The hash of the source's exact text. A fresh recording with another `layout` was made before a cosmetic edit, so
    * its lines and columns must be found again through `anchors`.

@@ -47,7 +47,7 @@ function asked(options: TapeOptions, to: Asked["to"], name: string, whole: Json,
 }
 
 /** Gives the rule whose host fits best: an exact name before a wildcard, and one with a port before one without. */
-function serviceRule(url: URL, services: TapeOptions["services"]): "record" | "ignore" | undefined {
+export function serviceRule(url: URL, services: TapeOptions["services"]): "record" | "ignore" | undefined {
   const withPort = `${url.hostname}:${url.port || (url.protocol === "http:" ? 80 : 443)}`;
   const fits = (pattern: string): boolean =>
     [withPort, url.hostname].some((host) =>

@@ -1,0 +1,87 @@
+// What the apps of one project share: the hooks, and the surroundings in which suite files are imported.
+
+import { join } from "node:path";
+import { ownValue } from "../../core/basics/json.js";
+import { once } from "../../core/basics/memo.js";
+import type { Ports } from "../../core/ports.js";
+import { lackingInClone } from "../../host/app/cloned-files.js";
+import { clonedFiles, watchRoot } from "../../host/app/files.js";
+import { installNetworkHooks } from "../../host/app/network.js";
+import { type FileView, type Surroundings, within } from "../../host/app/surroundings.js";
+import { noteVariable, tracedFiles } from "../../host/app/trace.js";
+import { installWorldHooks } from "../../host/app/world.js";
+import { dotenvOf, otherDotenvsOf, withoutLoaded } from "../../host/dotenv.js";
+import { readVariables } from "./variables.js";
+
+export interface AppProject {
+  root: string;
+  ports: Ports;
+  /** The command may call the app for real, so the app gets `.env`. */
+  isLive?: boolean | undefined;
+  /** This process rehearses, and so takes nothing from a `.env` that git does not have. */
+  isClone?: boolean;
+  notify(message: string): void;
+}
+
+export interface ProjectApps extends AppProject {
+  /** Imports a suite file. Whatever that starts, such as a timer or a queue, keeps the same surroundings. */
+  load<T>(action: () => Promise<T>): Promise<T>;
+  /** The variables that were read while suite files were imported. */
+  readAtImport: Map<string, string | undefined>;
+  /** Shows only the files that a fresh clone has. */
+  cloned: FileView;
+  /** Gives the value that a variable would have in a fresh clone, given its value here. */
+  inClone(name: string, real: string | undefined): string | undefined;
+  /** The keys of the requests that have been answered in this process. See `OtherCases`. */
+  answered: Set<string>;
+  /** The number of replays under way. Meanwhile no code that a suite file started may reach the network. */
+  replays: number;
+}
+
+/** `closed` adds to the surroundings of an import, in the process that rehearses. */
+export function projectApps(project: AppProject, closed: Surroundings = {}): ProjectApps {
+  const { root, ports, isLive, isClone } = project;
+  installWorldHooks();
+  watchRoot(root);
+  installNetworkHooks();
+  const stored = readVariables(ports);
+  const atStart = withoutLoaded(root);
+  const dotenv = Object.fromEntries(dotenvOf(root));
+  const fromFiles = [...Object.entries(dotenv), ...otherDotenvsOf(root)];
+  const cloned = clonedFiles(root);
+  const committed = once(() => (fromFiles.length > 0 && !lackingInClone(root)(join(root, ".env")) ? dotenv : {}));
+  // The real environment takes them, as it would from `dotenv`, since a suite's own evaluators need them too.
+  for (const [name, value] of Object.entries(dotenv)) {
+    const isWanted =
+      isLive || (!isClone && Object.hasOwn(stored.placeholders, name)) || Object.hasOwn(committed(), name);
+    if (isWanted && !Object.hasOwn(stored.env, name)) process.env[name] ??= value;
+  }
+
+  const loading: Surroundings = {
+    allows: ({ sort }) => sort !== "socket" || apps.replays === 0,
+    files: tracedFiles(root),
+    variables: {
+      added: () => Object.keys({ ...stored.env, ...stored.placeholders }),
+      get(name, real, isListing) {
+        noteVariable(root, name);
+        const value = real || (ownValue(stored.env, name) ?? ownValue(stored.placeholders, name) ?? real);
+        if (!isListing) apps.readAtImport.set(name, value);
+        return value;
+      },
+    },
+    ...closed,
+  };
+  const apps: ProjectApps = {
+    ...project,
+    load: (action) => within(loading, action),
+    readAtImport: new Map(),
+    cloned,
+    inClone(name, real) {
+      const wasLoaded = real !== atStart[name] && fromFiles.some(([each, value]) => each === name && value === real);
+      return (wasLoaded ? atStart[name] : real) ?? ownValue(committed(), name);
+    },
+    answered: new Set(),
+    replays: 0,
+  };
+  return apps;
+}

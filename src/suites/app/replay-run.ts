@@ -1,0 +1,94 @@
+// Runs today's app against a tape, in this process, with the network closed.
+import { canonical, ownValue } from "../../core/basics/json.js";
+import { verdictOfError } from "../../core/error-verdict.js";
+import { describeError } from "../../core/redaction/describe-error.js";
+import { MARKER } from "../../core/redaction/redact.js";
+import { type Unevaluable, unevaluable } from "../../core/verdict.js";
+import { isPins, replayedChance } from "../../host/app/chance.js";
+import { type Effect, outside, type Surroundings, within } from "../../host/app/surroundings.js";
+import { type App, type RunScope, runApp } from "../output/run-app.js";
+import type { AppOutput, AppSettings, Replayable } from "./app-player.js";
+import { describeEffect, isIgnored, isRepeated } from "./effects.js";
+import type { ProjectApps } from "./project-apps.js";
+import { createReplayer } from "./replayer.js";
+import type { ModelActivity, OtherCases } from "./tape.js";
+import { isSecret } from "./variables.js";
+
+/** What a replay is given. It is plain data, as it may go to another process. */
+export interface ReplayOrder extends Replayable {
+  settings: AppSettings;
+  placeholders: Record<string, string>;
+}
+
+/** `why` says why a replay gave no output. It is redacted. */
+export type Replayed = AppOutput | (Unevaluable & { why: string; effect?: Effect });
+
+export type Replay = (app: App, scope: RunScope, order: ReplayOrder, find: OtherCases["find"]) => Promise<Replayed>;
+
+export const activityOf = ({ requests, toolCalls, hasLostCall }: ModelActivity): ModelActivity | undefined =>
+  requests > 0 ? { requests, toolCalls, ...(hasLostCall && { hasLostCall }) } : undefined;
+
+export const staleFor = (why: string): Unevaluable & { why: string } => ({
+  ...unevaluable("stale", `recording is stale (${why})`),
+  why,
+});
+
+export const replayHere =
+  (apps: ProjectApps): Replay =>
+  async (app, scope, { exchanges, pins, settings, placeholders }, find) => {
+    const { ports, redactor } = scope;
+    const { env = {}, services = {} } = settings;
+    const credentials = () => Object.entries(placeholders);
+    const replayer = createReplayer({ ports, redactor, services, credentials }, exchanges, {
+      find,
+      answered: apps.answered,
+    });
+    // Cases that run together must not get the same ids, and a case must get the same ones after it is renamed.
+    const seed = JSON.stringify([
+      app.inputs.input,
+      app.inputs.metadata,
+      scope.trialKey?.variant,
+      scope.trialKey?.trial,
+    ]);
+    let refused: Effect | undefined;
+    const surroundings: Surroundings = {
+      answer: replayer.answer,
+      allows(effect) {
+        if (isRepeated(effect, settings)) return true;
+        if (!isIgnored(effect, settings)) refused ??= effect;
+        return false;
+      },
+      chance: replayedChance(isPins(pins) ? pins : undefined, seed),
+      files: apps.cloned,
+      variables: {
+        added: () => Object.keys({ ...env, ...placeholders }),
+        get(name, real) {
+          const value = ownValue(env, name) ?? ownValue(placeholders, name);
+          if (value !== undefined) return value;
+          const inClone = apps.inClone(name, real);
+          return inClone && isSecret(name, inClone) ? undefined : inClone;
+        },
+      },
+    };
+    apps.replays++;
+    const [ran] = await Promise.allSettled([
+      runApp(app, scope, {
+        recorded: (...given) => outside(() => replayer.recorded(...given)),
+        start: (run) => within(surroundings, run),
+      }),
+    ]);
+    apps.replays--;
+    const tape = replayer.finish();
+    const safe = (text: string): string => describeError(text, ports, redactor);
+    // A miss or a refusal counts even if the app caught the error, and it explains whatever the app threw after it.
+    if (refused) return { ...staleFor(safe(describeEffect(refused))), effect: refused };
+    if (tape.mismatch && (ran.status === "fulfilled" || tape.hasMissed)) return staleFor(safe(tape.mismatch));
+    if (ran.status === "rejected") {
+      const verdict = verdictOfError(ran.reason, "the app", scope);
+      return { ...verdict, why: verdict.message };
+    }
+    if (tape.failure) return { ...unevaluable("call-failed", tape.failure), why: tape.failure };
+    const today = { output: ran.value, activity: activityOf(tape) };
+    const showsMarker = tape.hasMarkers && canonical(today).search(MARKER) >= 0;
+    return showsMarker ? staleFor("the output depends on a value that is redacted in a response") : today;
+  };
