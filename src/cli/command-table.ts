@@ -16,17 +16,17 @@ import { newEval } from "./commands/new.js";
 import { profile } from "./commands/profile.js";
 import { record } from "./commands/record.js";
 import { review } from "./commands/review.js";
+import { run } from "./commands/run.js";
 import { score } from "./commands/score.js";
 import { serve } from "./commands/serve.js";
 import { show } from "./commands/show.js";
 import { validate } from "./commands/validate.js";
-import { watchableRun } from "./commands/watch.js";
 
 /** Every command by its name, in the order of the help. */
 export const COMMANDS: Readonly<Record<string, Command>> = {
   init,
   record,
-  run: watchableRun,
+  run,
   review,
   merge,
   show,

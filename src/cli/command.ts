@@ -21,6 +21,8 @@ export type Given = ReadonlyMap<string, string[]>;
 export interface Console {
   /** Standard output, which holds the report alone. The text must be redacted already. */
   print(content: string | Uint8Array): void;
+  /** Prints lines that name a user's files, and are not redacted yet. */
+  printLines(lines: readonly string[]): void;
   /** Standard error. */
   tell(line: string): void;
   /** Workflow commands for a CI runner, on standard error. Nothing else there can pass for one. */
@@ -48,6 +50,5 @@ export interface Command {
   operands?: string;
   flags: Readonly<Record<string, Flag>>;
   examples: readonly (readonly [command: string, meaning: string])[];
-  /** Loads its own code, so that each command pays only for what it needs. */
   execute(path: string, given: Given, console: Console, paths: readonly string[]): Promise<ExitCode>;
 }

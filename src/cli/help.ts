@@ -10,10 +10,8 @@ function spelling(name: string, { value, isValueOptional, takesWords, short }: F
   return `${short ? `-${short}, ` : ""}--${name}${argument}${takesWords ? "..." : ""}`;
 }
 
-export function commandHelp(
-  name: string,
-  { summary, flags, examples, takesNoPath, operands = "[path]" }: Command,
-): string {
+export function commandHelp(name: string, command: Command): string {
+  const { summary, flags, examples, takesNoPath, operands = "[path]" } = command;
   const rows = Object.entries(flags).map(([key, flag]) => [spelling(key, flag), flag.help] as const);
   const sections = [
     `Usage: replaygate ${name}${takesNoPath ? "" : ` ${operands}`}${rows.length > 0 ? " [flags]" : ""}`,

@@ -3,7 +3,7 @@ import { ownValue } from "../core/basics/json.js";
 import { suggest } from "../core/basics/text.js";
 import type { ExitCode } from "../core/gate/exit-code.js";
 import type { Command, Console } from "./command.js";
-import { watchableRun } from "./commands/watch.js";
+import { run } from "./commands/run.js";
 import { parseArguments } from "./flags/arguments.js";
 import { commandHelp, mainHelp } from "./help.js";
 import { removeEarlierReports } from "./output/earlier-reports.js";
@@ -15,7 +15,7 @@ const allCommands = async (): Promise<Record<string, Command>> => (await import(
 const isHelp = (word: string): boolean => word === "--help" || word === "-h";
 
 async function commandNamed(name: string): Promise<Command> {
-  if (name === "run") return watchableRun;
+  if (name === "run") return run;
   const commands = await allCommands();
   const command = ownValue(commands, name);
   if (!command) throw new InputError(`there is no command "${name}". ${suggest(name, Object.keys(commands))}`);

@@ -3,6 +3,7 @@
 import { shorten } from "../core/basics/text.js";
 import type { Result } from "../core/result.js";
 import type { Finding } from "../core/verdict.js";
+import type { OtherCheck } from "../reports/features/envelope.js";
 
 const LONGEST = 600;
 const MOST_DIFF_LINES = 8;
@@ -14,10 +15,7 @@ export function briefFinding({ file, line, message, diff, advisory }: Finding): 
   return { file, line, message: briefText(message), diff: lines, advisory };
 }
 
-export type Outcome = Pick<
-  Result,
-  "assertion" | "kind" | "status" | "cause" | "score" | "message" | "reason" | "advisory"
->;
+type Outcome = OtherCheck & Pick<Result, "reason">;
 
 export function briefResult({ assertion, kind, status, cause, score, message, reason, advisory }: Outcome): object {
   return { assertion, kind, status, advisory, cause, score, message: briefText(message), reason: briefText(reason) };

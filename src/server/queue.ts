@@ -2,13 +2,7 @@
 import { refuse } from "./refusal.js";
 import type { Limits } from "./settings.js";
 
-export interface Queue {
-  /** Refuses at once when the queue is full. A task whose signal fires while it waits gives up its place. */
-  run<T>(task: () => Promise<T>, signal: AbortSignal): Promise<T>;
-  load(): { running: number; waiting: number };
-}
-
-export function jobQueue({ jobs, queue }: Pick<Limits, "jobs" | "queue">): Queue {
+export function jobQueue({ jobs, queue }: Pick<Limits, "jobs" | "queue">) {
   const waiting = new Set<() => void>();
   let running = 0;
 
@@ -28,7 +22,8 @@ export function jobQueue({ jobs, queue }: Pick<Limits, "jobs" | "queue">): Queue
   }
 
   return {
-    async run(task, signal) {
+    /** Refuses at once when the queue is full. A task whose signal fires while it waits gives up its place. */
+    async run<T>(task: () => Promise<T>, signal: AbortSignal): Promise<T> {
       signal.throwIfAborted();
       if (running < jobs) running++;
       else await turn(signal);

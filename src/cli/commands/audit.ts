@@ -2,14 +2,8 @@ import { auditPlans } from "../../features/audit/audit.js";
 import { formatAudit, stepAfterAudit } from "../../reports/features/audit.js";
 import { formatJson } from "../../reports/json.js";
 import type { Command } from "../command.js";
-import {
-  enterProject,
-  FILTER_FLAGS,
-  LISTING_FLAGS,
-  minimumOf,
-  openSelection,
-  wantsJson,
-} from "../flags/shared-flags.js";
+import { minimumOf } from "../flags/arguments.js";
+import { enterProject, FILTER_FLAGS, LISTING_FLAGS, openSelection, wantsJson } from "../flags/shared-flags.js";
 
 export const audit: Command = {
   summary: "Damage each recorded output offline, and report what no assertion notices",
@@ -31,11 +25,8 @@ export const audit: Command = {
     const asJson = wantsJson(given);
     const { selection, remind } = enterProject(path, given, console);
     const { suites, ports } = await openSelection(path, given, console);
-    const report = await auditPlans(
-      suites.map(({ plan }) => plan),
-      ports,
-      { min, suggest: given.has("suggest") },
-    );
+    const plans = suites.map(({ plan }) => plan);
+    const report = await auditPlans(plans, ports, { min, suggest: given.has("suggest") });
     console.print(asJson ? formatJson(report) : formatAudit(report, console.hasColour("stdout"), selection));
     if (!asJson && stepAfterAudit(report, selection)) remind();
     return report.exitCode;

@@ -4,17 +4,15 @@ import { OUTPUT_DAMAGES, TEST_DAMAGES } from "../../features/calibrate/fitting-d
 import { formatCalibration } from "../../reports/features/calibrate.js";
 import { formatJson } from "../../reports/json.js";
 import type { Command } from "../command.js";
-import { wordsOf } from "../flags/arguments.js";
+import { minimumOf, wholeOf, wordsOf } from "../flags/arguments.js";
 import { LIMIT_FLAGS, spendingOf } from "../flags/limit-flags.js";
 import {
   CALL_FLAGS,
   FILTER_FLAGS,
   JUDGE_CONCURRENCY,
   LISTING_FLAGS,
-  minimumOf,
   openSelection,
   wantsJson,
-  wholeOf,
 } from "../flags/shared-flags.js";
 
 export const calibrate: Command = {
@@ -54,11 +52,8 @@ export const calibrate: Command = {
     };
     const asJson = wantsJson(given);
     const { suites, ports } = await openSelection(path, given, console);
-    const report = await calibratePlans(
-      suites.map(({ plan }) => plan),
-      ports,
-      options,
-    );
+    const plans = suites.map(({ plan }) => plan);
+    const report = await calibratePlans(plans, ports, options);
     spending.tell();
     console.print(asJson ? formatJson(report) : formatCalibration(report, console.hasColour("stdout")));
     return report.exitCode;

@@ -1,3 +1,4 @@
+import { listChoices } from "../../core/basics/text.js";
 import { oneOf, optional, reject } from "../../core/basics/validate.js";
 import { compareSuites } from "../../features/compare/compare.js";
 import { COMPARISON_WRITERS as writers } from "../../reports/ranking/comparison.js";
@@ -17,19 +18,15 @@ import {
 import { writeFiles } from "../output/write-files.js";
 
 const FORMATS = Object.keys(writers) as (keyof typeof writers)[];
-const ENDINGS = FORMATS.map((format) => WRITERS[format].endings[0]);
+const ENDINGS = listChoices(FORMATS.flatMap((format) => WRITERS[format].endings.slice(0, 1)));
 
 function ownTargets(given: Given): (Target & { format: (typeof FORMATS)[number] })[] {
   optional(oneOf(FORMATS))(given.get("format")?.[0], "--format");
-  const targets = targetsOf(given).map(({ file, format }) => ({
-    file,
-    format:
-      FORMATS.find((each) => each === format) ??
-      reject(
-        `--output ${file}`,
-        `asks for ${format}, which compare lacks. End it in ${ENDINGS.slice(0, -1).join(", ")} or ${ENDINGS.at(-1)}.`,
-      ),
-  }));
+  const targets = targetsOf(given).map(({ file, format }) => {
+    const own = FORMATS.find((each) => each === format);
+    if (!own) reject(`--output ${file}`, `asks for ${format}, which compare lacks. End it in ${ENDINGS}.`);
+    return { file, format: own };
+  });
   checkTargets(targets);
   return targets;
 }
@@ -52,7 +49,7 @@ export const compare: Command = {
   async execute(path, given, console) {
     const targets = ownTargets(given);
     enterProject(path, given, console);
-    const host = sparingHost(console, ({ root, files }) => spareProject(targets, root, files));
+    const host = sparingHost(console, (project) => spareProject(targets, project.root, project.files));
     const { suite, case: id, tag, variant } = projectOptions(given, console);
     const options = { suite, case: id, tag, variant, ref: given.get("ref") };
     const comparison = await compareSuites(path, options, host);

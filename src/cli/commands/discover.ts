@@ -7,7 +7,6 @@ import { formatJson } from "../../reports/json.js";
 import { findDefinitions } from "../../suites/agent/definitions.js";
 import type { Command } from "../command.js";
 import { LISTING_FLAGS, wantsJson } from "../flags/shared-flags.js";
-import { printLines } from "../terminal/print-lines.js";
 
 function section(title: string, rows: readonly string[][], none: string): string[] {
   const lines = tableLines(rows.map(([name = "", ...rest]) => [name, rest.filter(Boolean).join(GAP)]));
@@ -52,7 +51,7 @@ export const discover: Command = {
       ...section("Evals", evalRows, "none. Run: replaygate new NAME --target AGENT"),
     ];
     if (asJson) console.print(console.redact(formatJson({ formatVersion: 1, definitions, evals })));
-    else printLines(console, lines);
+    else console.printLines(lines);
     return 0;
   },
 };

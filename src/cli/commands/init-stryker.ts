@@ -2,7 +2,6 @@ import { listChoices } from "../../core/basics/text.js";
 import { writeStrykerConfig } from "../../features/init/stryker-config.js";
 import { JAVASCRIPT_RUNNERS } from "../../tools/javascript/runners/names.js";
 import type { Command } from "../command.js";
-import { printLines } from "../terminal/print-lines.js";
 
 export const initStryker: Command = {
   summary: "Write a stryker.conf.json to edit by hand",
@@ -15,8 +14,7 @@ export const initStryker: Command = {
   examples: [["init-stryker --test-runner jest --mutate 'src/**/*.ts'", "for Stryker itself, and --stryker-config"]],
 
   async execute(_path, given, console) {
-    const lines = writeStrykerConfig(process.cwd(), given.get("test-runner")?.[0], given.get("mutate"));
-    printLines(console, lines);
+    console.printLines(writeStrykerConfig(process.cwd(), given.get("test-runner")?.[0], given.get("mutate")));
     return 0;
   },
 };

@@ -7,7 +7,6 @@ import { locate } from "../../host/project-root.js";
 import { suiteFiles } from "../../project/load.js";
 import type { Command } from "../command.js";
 import { DOTNET_FLAGS, dotnetKeys } from "../flags/dotnet-flags.js";
-import { printLines } from "../terminal/print-lines.js";
 
 export const init: Command = {
   summary: "Write a first suite: the project's sources paired with their tests, or an example",
@@ -33,8 +32,7 @@ export const init: Command = {
     const [service] = given.get("ci") ?? [];
     const writeCi = service === undefined ? undefined : ciWriter(path, service);
     const isCiOnly = writeCi && !isPartial(subset) && suiteFiles(location).length > 0;
-    const lines = isCiOnly ? writeCi() : [...writeFirstSuite(path, subset), ...(writeCi?.() ?? []), next];
-    printLines(console, lines);
+    console.printLines(isCiOnly ? writeCi() : [...writeFirstSuite(path, subset), ...(writeCi?.() ?? []), next]);
     return 0;
   },
 };

@@ -1,19 +1,12 @@
 import { nameAssertions } from "../../core/assertion.js";
 import { count } from "../../core/basics/text.js";
 import type { LoadedSuite } from "../../core/selection.js";
-import type { Kind } from "../../core/verdict.js";
 import { formatJson } from "../../reports/json.js";
 import { printable } from "../../reports/terminal.js";
 import type { Command } from "../command.js";
 import { FILTER_FLAGS, LISTING_FLAGS, openSelection, wantsJson } from "../flags/shared-flags.js";
 
-interface Listed {
-  name: string;
-  file: string;
-  cases: { id: string; tags: readonly string[]; assertions: { id: string; kind: Kind }[] }[];
-}
-
-function listed({ file, plan }: LoadedSuite): Listed {
+function listed({ file, plan }: LoadedSuite) {
   const cases = plan.cases.map(({ id, tags, assertions }) => ({
     id,
     tags,
@@ -25,7 +18,7 @@ function listed({ file, plan }: LoadedSuite): Listed {
   return { name: plan.name, file, cases };
 }
 
-function linesOf({ name, file, cases }: Listed): string[] {
+function linesOf({ name, file, cases }: ReturnType<typeof listed>): string[] {
   const body = cases.flatMap(({ id, tags, assertions }) => [
     `  ${id}${tags.length > 0 ? `  (tags: ${tags.join(", ")})` : ""}`,
     ...assertions.map((assertion) => `    ${assertion.id} [${assertion.kind}]`),

@@ -1,7 +1,6 @@
 import { serveStreams } from "../../server/mcp/stdio.js";
 import type { Command } from "../command.js";
-import { SERVER_FLAGS } from "../flags/server-flags.js";
-import { onStop, serviceOf } from "../flags/server-settings.js";
+import { onStop, SERVER_FLAGS, serviceOf } from "../flags/server-flags.js";
 
 export const mcp: Command = {
   summary: "Serve the gate to a coding agent, as MCP tools on standard input and output",

@@ -11,8 +11,7 @@ import { formatTrends } from "../../reports/features/trend-table.js";
 import { mlflowAt } from "../../tools/mlflow/client.js";
 import { logToMlflow } from "../../tools/mlflow/mlflow.js";
 import type { Command, Console, Flag, Given } from "../command.js";
-import { policyOf } from "../flags/run-again.js";
-import { enterProject, FILTER_FLAGS, projectOptions } from "../flags/shared-flags.js";
+import { enterProject, FILTER_FLAGS, policyOf, projectOptions } from "../flags/shared-flags.js";
 import { OUTPUT_FLAGS, reportOutput } from "../output/report-output.js";
 import { run } from "./run.js";
 

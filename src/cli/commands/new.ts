@@ -8,7 +8,6 @@ import { pathFrom } from "../../host/disk.js";
 import { locate } from "../../host/project-root.js";
 import { findDefinitions } from "../../suites/agent/definitions.js";
 import type { Command } from "../command.js";
-import { printLines } from "../terminal/print-lines.js";
 
 export const newEval: Command = {
   summary: "Write an eval of an agent or a skill",
@@ -44,12 +43,11 @@ export const newEval: Command = {
     const kind = target === undefined ? "none" : (asked ?? defined?.kind ?? "agent");
     const file = `${wanted === name ? pathFrom(realpathSync("."), join(root, "evals", name)) : wanted}.eval.${format}`;
     writeEval(file, { name, kind, target, description: given.get("describe")?.[0] });
-    const lines = [
+    console.printLines([
       `Wrote ${file}.`,
       ...(target === undefined || defined ? [] : [`The project has no ${kind} named "${target}" yet.`]),
       `Next: edit it, then replaygate ${kind === "none" ? "run" : "record"} ${shellWord(file)}`,
-    ];
-    printLines(console, lines);
+    ]);
     return 0;
   },
 };

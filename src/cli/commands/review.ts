@@ -8,8 +8,8 @@ import { storeReason } from "../../project/base/store-reason.js";
 import { gateProject } from "../../project/run.js";
 import { commandsFor } from "../../reports/next-step.js";
 import type { Command, Console, Flag, Given } from "../command.js";
-import { policyOf, runWords } from "../flags/run-again.js";
-import { enterProject, FILTER_FLAGS, projectOptions } from "../flags/shared-flags.js";
+import { runWords } from "../flags/arguments.js";
+import { enterProject, FILTER_FLAGS, policyOf, projectOptions } from "../flags/shared-flags.js";
 import { stepThrough } from "../terminal/review-dialogue.js";
 import { run } from "./run.js";
 

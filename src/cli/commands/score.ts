@@ -8,10 +8,10 @@ import { formatScores, scoreReport } from "../../reports/features/score.js";
 import { formatJson } from "../../reports/json.js";
 import { RUN_MEMBERS as rules } from "../../suites/generated-tests/spec.js";
 import type { Command, Flag, Given } from "../command.js";
-import { asNumber, numberOf } from "../flags/arguments.js";
+import { asNumber, minimumOf, numberOf, wholeOf } from "../flags/arguments.js";
 import { PRICED_LIMIT_FLAGS, spendingOf } from "../flags/limit-flags.js";
 import { pricesOf } from "../flags/prices-flag.js";
-import { LISTING_FLAGS, minimumOf, wantsJson, wholeOf } from "../flags/shared-flags.js";
+import { LISTING_FLAGS, wantsJson } from "../flags/shared-flags.js";
 import { filterScores } from "../score-filter.js";
 
 const FLAGS = {

@@ -4,9 +4,8 @@ import { variablesOf } from "../../host/node-ports.js";
 import { listen } from "../../server/http/server.js";
 import { TOKEN_VARIABLE } from "../../server/settings.js";
 import type { Command } from "../command.js";
-import { SERVER_FLAGS } from "../flags/server-flags.js";
-import { onStop, serviceOf } from "../flags/server-settings.js";
-import { wholeOf } from "../flags/shared-flags.js";
+import { wholeOf } from "../flags/arguments.js";
+import { onStop, SERVER_FLAGS, serviceOf } from "../flags/server-flags.js";
 
 const USUAL_PORT = 4747;
 

@@ -7,7 +7,6 @@ import { EVALUATE_FLAGS } from "../flags/evaluate-flags.js";
 import { namesJudge } from "../flags/evaluate-judge.js";
 import { requestOf } from "../flags/evaluate-request.js";
 import { outputOf } from "../output/evaluate-output.js";
-import { printLines } from "../terminal/print-lines.js";
 
 export const validate: Command = {
   summary: "Check the flags and files for evaluate, without calling anything",
@@ -22,13 +21,12 @@ export const validate: Command = {
     checkRequest(request);
     const short = (file: string): string => pathFrom(request.folder, file);
     const criteria = namedCriteria(request.criteria);
-    const lines = [
+    console.printLines([
       ...request.pairs.map(({ source, tests }) => `pair ${short(source)} = ${tests.map(short).join(", ")}`),
       ...criteria.map(({ name, weight }) => `criterion ${name}${weight === 1 ? "" : ` (weight ${weight})`}`),
       `${count(request.pairs.length, "pair")} and ${count(criteria.length, "criterion", "criteria")}: no errors.`,
       ...(request.judge ? [] : ["evaluate also needs --provider and --model."]),
-    ];
-    printLines(console, lines);
+    ]);
     return 0;
   },
 };

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { InputError } from "../../core/basics/errors.js";
 import { ownValue } from "../../core/basics/json.js";
 import { nearest } from "../../core/basics/text.js";
-import { oneOf, type Validator } from "../../core/basics/validate.js";
+import { numberIn, oneOf, type Validator, wholeFrom } from "../../core/basics/validate.js";
 import type { Command, Flag, Given } from "../command.js";
 
 const needsValue = ({ value, isValueOptional }: Flag): boolean => value !== undefined && !isValueOptional;
@@ -78,4 +78,24 @@ export const asNumber = (text: string): unknown => (text.trim() === "" ? text : 
 export function numberOf<T>(given: Given, flag: string, rule: Validator<T>): T | undefined {
   const [text] = given.get(flag) ?? [];
   return text === undefined ? undefined : rule(asNumber(text), `--${flag}`);
+}
+
+/** The words of a `run` with these flags, but for those that belong to the calling command. */
+export function runWords(path: string, given: Given, own: readonly string[]): string[] {
+  const flags = [...given]
+    .filter(([flag]) => !own.includes(flag))
+    .flatMap(([flag, values]) => (values.length === 0 ? [`--${flag}`] : values.map((value) => `--${flag}=${value}`)));
+  return ["run", ...flags, "--", path];
+}
+
+export const wholeOf = (given: Given, flag: string, least: number): number | undefined =>
+  numberOf(given, flag, wholeFrom(least));
+
+/** `--min`, from 0 to 1. */
+export function minimumOf(given: Given): number | undefined {
+  const [percentage] = given.get("min") ?? [];
+  if (percentage === undefined) return undefined;
+  const min = numberIn(0, 100)(asNumber(percentage.replace(/(?<=\d)%$/, "")), "--min") / 100;
+  if (min > 0 && min < 0.01) throw new InputError("--min is a percentage, as in --min 90.");
+  return min;
 }

@@ -1,13 +1,14 @@
 // The judge that the flags of `evaluate` name, and its credentials.
+
 import { InputError } from "../../core/basics/errors.js";
-import { numberIn, oneOf, reject, seconds, wholeFrom } from "../../core/basics/validate.js";
+import { numberIn, oneOf, reject, seconds } from "../../core/basics/validate.js";
 import type { Variables } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
 import type { EvaluationRequest } from "../../features/evaluate/request.js";
 import { GITHUB_RETIRED } from "../../judges/endpoint.js";
 import { type JudgeProvider, PROVIDER_NAMES, providerNamed } from "../../judges/providers.js";
 import type { Given } from "../command.js";
-import { numberOf } from "./arguments.js";
+import { numberOf, wholeOf } from "./arguments.js";
 import { type FlagName, textOf } from "./evaluate-flags.js";
 
 const AZURE_VARIABLES = { "access-token": "AZURE_OPENAI_ACCESS_TOKEN", "azure-endpoint": "AZURE_OPENAI_ENDPOINT" };
@@ -75,7 +76,7 @@ export function judgeOf(given: Given, environment: Variables): Pick<EvaluationRe
     provider,
     ...modelsIn(given),
     command,
-    runs: numberOf(given, "judge-runs", wholeFrom(1)),
+    runs: wholeOf(given, "judge-runs", 1),
     temperature: temperatureOf(given, provider),
     timeout: numberOf(given, "timeout", seconds),
     ...(advisor !== undefined && { advisor }),

@@ -1,10 +1,11 @@
 // From the flags of `evaluate` and `validate` to a request.
+
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { modelsOf } from "../../assertions/judge/settings.js";
 import { InputError } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
-import { numberIn, reject, seconds, wholeFrom } from "../../core/basics/validate.js";
+import { numberIn, reject, seconds } from "../../core/basics/validate.js";
 import {
   criteriaFrom,
   existingFile,
@@ -19,7 +20,7 @@ import { createFiles } from "../../host/files.js";
 import { variablesOf } from "../../host/node-ports.js";
 import type { Console, Given } from "../command.js";
 import { ownVersion } from "../version.js";
-import { numberOf } from "./arguments.js";
+import { numberOf, wholeOf } from "./arguments.js";
 import { dotnetKeys } from "./dotnet-flags.js";
 import { type FlagName, MUTATION_REPORT, textOf } from "./evaluate-flags.js";
 import { judgeOf, secretsIn } from "./evaluate-judge.js";
@@ -54,11 +55,8 @@ function coverageOf(given: Given, { tell }: Console): EvaluationRequest["coverag
 function sourcesToMutate(patterns: readonly string[], pairs: readonly FilePair[], { tell }: Console): string[] {
   const unknown = patterns.find((pattern) => /[!?*+@]\(|:\d+(?::\d+)?-\d/.test(pattern));
   if (unknown) reject("--mutate", `"${unknown}" has a range or an extended glob. Use whole files, *, **, ? and {a,b}.`);
-  const matched = new Set(
-    createFiles(resolve("."))
-      .glob(patterns)
-      .map((path) => realpathSync(path)),
-  );
+  const files = createFiles(resolve(".")).glob(patterns);
+  const matched = new Set(files.map((path) => realpathSync(path)));
   const all = pairs.map(({ source }) => source);
   const left = all.filter((source) => !matched.has(source)).map((source) => pathFrom(realpathSync("."), source));
   if (left.length === all.length) reject("--mutate", "matches the source of no pair. Only those are mutated.");
@@ -70,7 +68,7 @@ function mutationOf(given: Given, pairs: FilePair[], root: string, console: Cons
   const isImported = given.has("use-existing-mutation-report");
   const isRun = given.has("mutation") && !isImported;
   const limits = {
-    concurrency: numberOf(given, "max-concurrency", wholeFrom(1)),
+    concurrency: wholeOf(given, "max-concurrency", 1),
     timeout: numberOf(given, "mutation-timeout", seconds),
   };
   const ofStryker: FlagName[] = ["stryker-config", "max-concurrency", "mutation-timeout"];

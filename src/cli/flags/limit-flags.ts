@@ -6,7 +6,7 @@ import type { CallEvent } from "../../core/session.js";
 import type { Console, Flag, Given } from "../command.js";
 import { progressOn } from "../terminal/progress.js";
 import { spentLines, stoppedLines } from "../terminal/spending.js";
-import { wholeOf } from "./shared-flags.js";
+import { wholeOf } from "./arguments.js";
 
 export const LIMIT_FLAGS = {
   "max-cost": { value: "AMOUNT", help: "stop before the calls cost more than this" },
@@ -41,14 +41,7 @@ export function limitsOf(given: Given, mayPay = true): Limits {
   return { maxCost: maxCostOf(given), maxCalls: wholeOf(given, "max-calls", 0) };
 }
 
-export interface Spending {
-  /** The limits, and a listener that shows progress. They go into the options of whatever makes the calls. */
-  options: Limits & { onCall(event: CallEvent): void };
-  /** Says what was spent under a limit, and why any calls were not made. */
-  tell(): void;
-}
-
-export function spendingOf(given: Given, console: Console, mayPay = true): Spending {
+export function spendingOf(given: Given, console: Console, mayPay = true) {
   const limits = limitsOf(given, mayPay);
   const progress = progressOn(console);
   const calls: CallEvent[] = [];
@@ -57,8 +50,10 @@ export function spendingOf(given: Given, console: Console, mayPay = true): Spend
     progress(event);
   }
   return {
+    /** The limits, and a listener that shows progress. They go into the options of whatever makes the calls. */
     options: { ...limits, onCall },
-    tell() {
+    /** Says what was spent under a limit, and why any calls were not made. */
+    tell(): void {
       if (calls.length === 0) return;
       const hasCosts = limits.maxCost !== undefined || given.has("prices");
       for (const line of [...(hasCosts ? spentLines(calls) : []), ...stoppedLines(calls)]) console.tell(line);

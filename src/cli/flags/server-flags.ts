@@ -1,8 +1,21 @@
-// The flags that `serve` and `mcp` share.
-import { USUAL_LIMITS } from "../../server/settings.js";
-import type { Flag } from "../command.js";
+// The flags that `serve` and `mcp` share, and the service that they describe.
+
+import { join } from "node:path";
+import { judgeSettings, modelsOf } from "../../assertions/judge/settings.js";
+import { numberIn, oneOf, optional, reject, seconds } from "../../core/basics/validate.js";
+import { criteriaFrom } from "../../features/evaluate/input-files.js";
+import { variablesOf } from "../../host/node-ports.js";
+import { locate } from "../../host/project-root.js";
+import { createService, type Service } from "../../server/service.js";
+import { type Limits, USUAL_LIMITS } from "../../server/settings.js";
+import { ISOLATIONS } from "../../tools/sandbox/isolation.js";
+import type { Console, Flag, Given } from "../command.js";
+import { ownVersion } from "../version.js";
+import { wholeOf } from "./arguments.js";
 import { EVALUATE_FLAGS } from "./evaluate-flags.js";
-import { PRICED_LIMIT_FLAGS } from "./limit-flags.js";
+import { judgeOf, namesJudge } from "./evaluate-judge.js";
+import { limitsOf, PRICED_LIMIT_FLAGS } from "./limit-flags.js";
+import { pricesOf } from "./prices-flag.js";
 
 const { provider, model, criteria, temperature, timeout } = EVALUATE_FLAGS;
 
@@ -28,3 +41,47 @@ export const SERVER_FLAGS = {
   "max-queue": { value: "N", help: `jobs that may wait (default ${USUAL_LIMITS.queue})` },
   "no-install": EVALUATE_FLAGS["no-install"],
 } satisfies Record<string, Flag>;
+
+/** A body becomes one string, and then several copies. */
+const MOST_BYTES = 256 * 1024 * 1024;
+
+function sizesOf(given: Given): Limits {
+  const limit = (name: keyof Limits, least = 1): number => wholeOf(given, `max-${name}`, least) ?? USUAL_LIMITS[name];
+  return {
+    bytes: numberIn(1, MOST_BYTES)(limit("bytes"), "--max-bytes"),
+    pairs: limit("pairs"),
+    seconds: seconds(limit("seconds"), "--max-seconds"),
+    jobs: limit("jobs"),
+    queue: limit("queue", 0),
+  };
+}
+
+export function serviceOf(path: string, given: Given, console: Console): Service {
+  const location = locate(path);
+  const { root } = location;
+  console.protect(root);
+  const judge = namesJudge(given) ? judgeSettings(judgeOf(given, variablesOf(root)()).judge, "the judge") : undefined;
+  const idle = ["judge-runs", "judge-command", "temperature", "timeout"].find((flag) => !judge && given.has(flag));
+  if (idle) reject(`--${idle}`, "needs a judge. Give --provider and --model.");
+  const [criteria] = given.get("criteria") ?? [];
+  const settings = {
+    version: ownVersion(),
+    root,
+    path: join(root, location.path),
+    judge,
+    criteria: criteria === undefined ? undefined : criteriaFrom(criteria),
+    allowCode: given.has("allow-code"),
+    isolation: optional(oneOf(ISOLATIONS))(given.get("isolation")?.[0], "--isolation"),
+    allowPaid: given.has("allow-paid"),
+    install: !given.has("no-install"),
+    limits: sizesOf(given),
+    spending: limitsOf(given, judge !== undefined || given.has("allow-paid")),
+    prices: pricesOf(given, judge && modelsOf(judge).map(({ model }) => model)),
+  };
+  return createService(settings, console);
+}
+
+/** `action` takes the place of the signal's usual effect. */
+export function onStop(action: () => void): void {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, action);
+}

@@ -2,16 +2,17 @@
 
 import { realpathSync } from "node:fs";
 import { advisorCommand } from "../../assertions/judge/settings.js";
-import { InputError } from "../../core/basics/errors.js";
 import { shellWord } from "../../core/basics/text.js";
-import { numberIn, oneOf, optional, wholeFrom } from "../../core/basics/validate.js";
+import { oneOf, optional } from "../../core/basics/validate.js";
+import type { Policy } from "../../core/gate/gate.js";
+import { CAUSES, KINDS } from "../../core/verdict.js";
 import { pathFrom } from "../../host/disk.js";
 import { locate } from "../../host/project-root.js";
 import type { Project, ProjectOptions } from "../../project/open.js";
 import { openProject } from "../../project/open.js";
 import type { Console, Flag, Given } from "../command.js";
 import { progressOn } from "../terminal/progress.js";
-import { asNumber, numberOf } from "./arguments.js";
+import { wholeOf, wordsOf } from "./arguments.js";
 
 export const FILTER_FLAGS = {
   suite: { value: "GLOB", repeats: true, help: "only suites with a matching name" },
@@ -33,16 +34,9 @@ export const CALL_FLAGS = {
 /** For the commands that call no app. */
 export const JUDGE_CONCURRENCY = { value: "N", help: "calls to the judge at once (default 4)" } satisfies Flag;
 
-export const wholeOf = (given: Given, flag: string, least: number): number | undefined =>
-  numberOf(given, flag, wholeFrom(least));
-
-/** `--min`, from 0 to 1. */
-export function minimumOf(given: Given): number | undefined {
-  const [percentage] = given.get("min") ?? [];
-  if (percentage === undefined) return undefined;
-  const min = numberIn(0, 100)(asNumber(percentage.replace(/(?<=\d)%$/, "")), "--min") / 100;
-  if (min > 0 && min < 0.01) throw new InputError("--min is a percentage, as in --min 90.");
-  return min;
+export function policyOf(given: Given): Policy {
+  const allowed = wordsOf(given, "allow-unevaluable", [...KINDS, ...CAUSES]);
+  return { strict: given.has("strict"), ...(allowed && { allowUnevaluable: allowed.length === 0 || allowed }) };
 }
 
 export function projectOptions(given: Given, console: Console): ProjectOptions {
@@ -60,35 +54,25 @@ export function projectOptions(given: Given, console: Console): ProjectOptions {
   };
 }
 
-export interface Whereabouts {
-  /** The path and filters as they would be typed at the root. They read the same from any working folder. */
-  selection: string;
-  /** Says where to type the next command, if not here. */
-  remind(): void;
-}
-
-export function enterProject(path: string, given: Given, console: Console): Whereabouts {
+export function enterProject(path: string, given: Given, console: Console) {
   const location = locate(path);
   console.protect(location.root);
   const filters = Object.keys(FILTER_FLAGS).flatMap((flag) =>
     (given.get(flag) ?? []).map((value) => `--${flag}=${shellWord(value)}`),
   );
   const away = pathFrom(realpathSync("."), location.root);
+  const shownRoot = away.startsWith("../../") ? location.root : away;
   return {
+    /** The path and filters as they would be typed at the root. They read the same from any working folder. */
     selection: console.redact([...(location.path ? [shellWord(location.path)] : []), ...filters].join(" ")),
-    remind() {
-      if (away)
-        console.tell(
-          `Type that in the project's root: cd ${shellWord(away.startsWith("../../") ? location.root : away)}`,
-        );
+    /** Says where to type the next command, if not here. */
+    remind(): void {
+      if (away) console.tell(`Type that in the project's root: cd ${shellWord(shownRoot)}`);
     },
   };
 }
 
-export const LISTING_FLAGS = { format: { value: "FORMAT", help: "pretty or json (default: pretty)" } } satisfies Record<
-  string,
-  Flag
->;
+export const LISTING_FLAGS = { format: { value: "FORMAT", help: "pretty or json (default: pretty)" } satisfies Flag };
 
 export const wantsJson = (given: Given): boolean =>
   oneOf(["pretty", "json"])(given.get("format")?.[0] ?? "pretty", "--format") === "json";

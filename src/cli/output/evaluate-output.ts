@@ -17,11 +17,6 @@ import { writeFiles } from "./write-files.js";
 
 const WRITERS = { json: formatJson, csv: envelopeCsv, xlsx: envelopeXlsx };
 
-export interface Output {
-  path: string;
-  write(envelope: Envelope): void;
-}
-
 function formatOf(given: Given, path: string): keyof typeof WRITERS {
   const named = textOf(given, "format")?.toLowerCase();
   const ending = extname(path).slice(1).toLowerCase();
@@ -43,7 +38,7 @@ function inputsOf(given: Given, { pairs, coverage, mutation }: EvaluationRequest
 export const defaultOutput = (given: Given): string =>
   formatOf(given, DEFAULT_OUTPUT) === "xlsx" ? DEFAULT_OUTPUT.replace(/json$/, "xlsx") : DEFAULT_OUTPUT;
 
-export function outputOf(given: Given, request: EvaluationRequest): Output {
+export function outputOf(given: Given, request: EvaluationRequest): { path: string; write(envelope: Envelope): void } {
   const named = textOf(given, "output")?.replaceAll("\\", "/");
   if (named === STANDARD_OUTPUT) reject("--output", "must name a file.");
   const file = named ?? defaultOutput(given);

@@ -13,12 +13,8 @@ import { STANDARD_OUTPUT, type Target } from "./report-targets.js";
 /** Above this GitHub drops the whole summary of a step. */
 const SUMMARY_BYTES = 1024 * 1024;
 
-export interface Job {
-  summaryFile: string | undefined;
-}
-
 /** Ask before a suite's code has run, since that may change the environment. */
-export function githubJob(): Job | undefined {
+export function githubJob(): { summaryFile: string | undefined } | undefined {
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = process.env;
   return GITHUB_ACTIONS === "true" ? { summaryFile: GITHUB_STEP_SUMMARY || undefined } : undefined;
 }
@@ -40,7 +36,7 @@ function appendSummary(file: string, report: RunReport, options: WriterOptions):
 
 /** Leaves out what one of `targets` has already put there. */
 export function tellJob(
-  { summaryFile }: Job,
+  summaryFile: string | undefined,
   report: RunReport,
   { targets, options, console }: { targets: readonly Target[]; options: WriterOptions; console: Console },
 ): void {

@@ -31,21 +31,6 @@ export const OUTPUT_FLAGS = {
   "no-github": { help: "in GitHub Actions, add no annotations and no job summary" },
 } satisfies Record<string, Flag>;
 
-export interface ReportOutput {
-  /** All that will be written. */
-  formats: Format[];
-  /**
-   * Refuses to write over the store, or over one of `files`, which are paths from `root`.
-   * The report's paths start at `root` too. Without this call, that is the root of the working folder.
-   */
-  spare(project: { root: string; files: readonly string[] }): void;
-  /**
-   * `selection` is the path and filters for the next command. With `attach`, JSON gets only those attachments.
-   * Says whether a next command was shown.
-   */
-  write(report: RunReport, selection: string, attach?: readonly Attachment[]): boolean;
-}
-
 /** In a worktree or a submodule `.git` is a file. */
 function pathInRepository(root: string): string {
   const git = findUp(root, ".git");
@@ -53,7 +38,7 @@ function pathInRepository(root: string): string {
 }
 
 /** Checks the flags at once, so that a slip shows before anything is called or stored. */
-export function reportOutput(given: Given, console: Console, targets: Target[] = targetsOf(given)): ReportOutput {
+export function reportOutput(given: Given, console: Console, targets: Target[] = targetsOf(given)) {
   checkTargets(targets);
   const files = targets.filter(({ file }) => file !== STANDARD_OUTPUT);
   const printed = targets.find(({ file }) => file === STANDARD_OUTPUT)?.format;
@@ -69,12 +54,21 @@ export function reportOutput(given: Given, console: Console, targets: Target[] =
   }
 
   return {
+    /** All that will be written. */
     formats: [...new Set(targets.map(({ format }) => format))],
-    spare(project) {
+    /**
+     * Refuses to write over the store, or over one of `files`, which are paths from `root`.
+     * The report's paths start at `root` too. Without this call, that is the root of the working folder.
+     */
+    spare(project: { root: string; files: readonly string[] }): void {
       root = project.root;
       spareProject(targets, root, project.files);
     },
-    write(report, selection, attach) {
+    /**
+     * `selection` is the path and filters for the next command. With `attach`, JSON gets only those attachments.
+     * Says whether a next command was shown.
+     */
+    write(report: RunReport, selection: string, attach?: readonly Attachment[]): boolean {
       const options = { selection, attach, verbose: given.has("verbose"), rootPath: pathInRepository(root) };
       writeFiles(
         files.map(({ file, format }) => {
@@ -86,7 +80,7 @@ export function reportOutput(given: Given, console: Console, targets: Target[] =
       const tellsSummary = files.length > 0 && printed !== "pretty";
       if (tellsSummary)
         console.tell(formatPretty(report, undefined, { ...options, colour: console.hasColour("stderr") }).trimEnd());
-      if (job && !given.has("no-github")) tellJob(job, report, { targets, options, console });
+      if (job && !given.has("no-github")) tellJob(job.summaryFile, report, { targets, options, console });
       return (tellsSummary || printed === "pretty") && nextStep(report, selection) !== undefined;
     },
   };

@@ -6,6 +6,7 @@ import { createRedactor, type Redactor } from "../../core/redaction/redact.js";
 import { diskError } from "../../host/disk.js";
 import { variablesOf } from "../../host/node-ports.js";
 import { textForLog } from "../../reports/log-safety.js";
+import { printable } from "../../reports/terminal.js";
 import type { Console } from "../command.js";
 
 /** From the second column, since tmux keeps in its history a screen that is erased from its corner. */
@@ -35,13 +36,8 @@ function impatientDeadline(): Ports["deadline"] {
   };
 }
 
-export interface OwnConsole extends Console {
-  /** Waits until all is written. Gives false, and says why, where some of standard output was lost. */
-  flush(): Promise<boolean>;
-}
-
 /** Takes over both streams: whatever a suite prints goes to standard error, redacted and with no command for CI. */
-export function takeConsole(): OwnConsole {
+export function takeConsole(): Console & { flush(): Promise<boolean> } {
   const { stdout, stderr } = process;
   const [writeOut, writeErr] = [stdout.write.bind(stdout) as Write, stderr.write.bind(stderr) as Write];
   let redactor = createRedactor(() => Object.entries(process.env as Record<string, string>));
@@ -81,17 +77,20 @@ export function takeConsole(): OwnConsole {
       loss ??= error;
   }
 
+  function print(content: string | Uint8Array): void {
+    emit("");
+    try {
+      // Node's stream for a file drops the rest of a write that a full disk cuts short, and reports no error.
+      if (fstatSync(1).isFile()) writeFileSync(1, content);
+      else writeOut(content, noteLoss);
+    } catch (error) {
+      noteLoss(error);
+    }
+  }
+
   return {
-    print(content) {
-      emit("");
-      try {
-        // Node's stream for a file drops the rest of a write that a full disk cuts short, and reports no error.
-        if (fstatSync(1).isFile()) writeFileSync(1, content);
-        else writeOut(content, noteLoss);
-      } catch (error) {
-        noteLoss(error);
-      }
-    },
+    print,
+    printLines: (lines) => print(lines.map((line) => `${printable(redact(line))}\n`).join("")),
     instruct(commands) {
       emit("");
       writeErr(commands);
@@ -119,6 +118,7 @@ export function takeConsole(): OwnConsole {
         ofSuites = suites.flatMap(({ plan }) => (plan.hasOwnRedaction ? [plan.redactor] : []));
       },
     },
+    /** Waits until all is written. Gives false, and says why, where some of standard output was lost. */
     async flush() {
       emit(unfinished && `${unfinished}\n`);
       await new Promise((resume) => writeOut("", resume));

@@ -1,5 +1,7 @@
 // Shows the steps of a review, and asks about each.
+
 import { count, groupBy } from "../../core/basics/text.js";
+import { caseKeyText } from "../../core/result.js";
 import type { Step } from "../../features/review/steps.js";
 import { formatRow } from "../../reports/pretty.js";
 import { remarkText, testLine, withVariant } from "../../reports/remarks.js";
@@ -51,13 +53,10 @@ function linesOf(step: Step, colour: boolean, verbose: boolean): string[] {
   const paint = painter(colour);
   if (sort === "recording") return recordingLines(step, colour, verbose);
   if (sort === "change" || (sort === "passes" && verbose))
-    return rows.flatMap((row, at) =>
-      formatRow(row, { colour, verbose }).slice(
-        rows[at - 1]?.suite === row.suite && rows[at - 1]?.case === row.case && rows[at - 1]?.variant === row.variant
-          ? 1
-          : 0,
-      ),
-    );
+    return rows.flatMap((row, at) => {
+      const hasTitleAlready = at > 0 && caseKeyText(rows[at - 1] ?? row) === caseKeyText(row);
+      return formatRow(row, { colour, verbose }).slice(hasTitleAlready ? 1 : 0);
+    });
   const passes = `${paint("green", "✓")} ${inBrief(step)}`;
   if (caseKey === undefined) {
     const suites = [...groupBy(rows, (row) => row.suite)].map(

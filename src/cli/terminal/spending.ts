@@ -9,17 +9,11 @@ import type { CallEvent } from "../../core/session.js";
 import type { Estimate } from "../../project/estimate-cost.js";
 import { printable } from "../../reports/terminal.js";
 
-const figures = (calls: readonly CallEvent[], name: keyof Usage): number[] =>
-  calls.flatMap(({ usage }) => usage?.[name] ?? []);
-
 const grouped = (tokens: number): string => String(Math.round(tokens)).replace(/\B(?=(?:\d{3})+$)/g, ",");
 
 function amountOf(calls: readonly CallEvent[]): string {
-  const [costs, input, output] = [
-    figures(calls, "cost"),
-    figures(calls, "inputTokens"),
-    figures(calls, "outputTokens"),
-  ];
+  const figures = (name: keyof Usage): number[] => calls.flatMap(({ usage }) => usage?.[name] ?? []);
+  const [costs, input, output] = [figures("cost"), figures("inputTokens"), figures("outputTokens")];
   const floor = (...some: number[][]): string => (some.some(({ length }) => length < calls.length) ? "at least " : "");
   const tokens =
     input.length + output.length > 0 &&

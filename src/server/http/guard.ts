@@ -15,12 +15,6 @@ export interface Access {
   origins: readonly string[];
 }
 
-export interface Guard {
-  /** Gives the origin where it is another site's, which the browser must then be told is allowed. */
-  checkPlace(headers: IncomingHttpHeaders): string | undefined;
-  checkToken(headers: IncomingHttpHeaders): void;
-}
-
 const SHORTEST_TOKEN = 16;
 
 const urlOf = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined);
@@ -43,7 +37,7 @@ function originOf(given: string): string {
     : reject("--allow-origin", `"${given}" must be an origin, such as https://app.example.com.`);
 }
 
-export function createGuard(access: Access): Guard {
+export function createGuard(access: Access) {
   const { token } = access;
   const named = (flag: string, given: string): string =>
     nameIn(given) ?? reject(flag, `"${given}" must be a host's name or address.`);
@@ -52,9 +46,8 @@ export function createGuard(access: Access): Guard {
   const origins = access.origins.map(originOf);
   if (token !== undefined && (token.length < SHORTEST_TOKEN || !/^[!-~]+$/.test(token)))
     reject(TOKEN_VARIABLE, `must have ${SHORTEST_TOKEN} or more ASCII characters, and no space.`);
-  const exposed = [...hosts, ...origins.map((origin) => named("--allow-origin", new URL(origin).host))].find(
-    (name) => !isLoopback(name),
-  );
+  const sites = origins.map((origin) => named("--allow-origin", new URL(origin).host));
+  const exposed = [...hosts, ...sites].find((name) => !isLoopback(name));
   if (exposed !== undefined && token === undefined)
     reject(
       "",
@@ -62,20 +55,17 @@ export function createGuard(access: Access): Guard {
     );
 
   return {
-    checkPlace({ host = "", origin }) {
+    /** Gives the origin where it is another site's, which the browser must then be told is allowed. */
+    checkPlace({ host = "", origin }: IncomingHttpHeaders): string | undefined {
       const name = nameIn(host) ?? "";
       // A name that somebody else controls can be pointed at this machine. An address cannot.
       if (!isLoopback(name) && !hosts.includes(name) && (isLoopback(own) || !isIP(name)))
         refuse("forbidden", "this server is not known by that Host. The operator can add it: --allow-host", "Host");
       if (origin === undefined || urlOf(origin)?.host === host.toLowerCase()) return undefined;
-      if (origins.includes(origin)) return origin;
-      return refuse(
-        "forbidden",
-        "pages of that Origin may not call this server. The operator can add it: --allow-origin",
-        "Origin",
-      );
+      const message = "pages of that Origin may not call this server. The operator can add it: --allow-origin";
+      return origins.includes(origin) ? origin : refuse("forbidden", message, "Origin");
     },
-    checkToken({ authorization = "" }) {
+    checkToken({ authorization = "" }: IncomingHttpHeaders): void {
       const [, given = ""] = /^Bearer +(\S+)$/i.exec(authorization) ?? [];
       if (token !== undefined && !timingSafeEqual(digest(given), digest(token)))
         refuse("unauthorized", "send the server's token, as in Authorization: Bearer TOKEN", "Authorization");

@@ -12,27 +12,16 @@ const typed =
   (type: string) =>
   (description?: string): Schema => ({ type, ...(description && { description }) });
 const [string, number, integer, boolean] = [typed("string"), typed("number"), typed("integer"), typed("boolean")];
-const choice = (words: readonly string[], description?: string): Schema => ({
-  ...string(description),
-  enum: words,
-});
+const choice = (words: readonly string[]): Schema => ({ type: "string", enum: words });
 const list = (items: Schema, description?: string): Schema => ({ ...typed("array")(description), items });
-const map = (values: Schema, description?: string): Schema => ({
-  ...typed("object")(description),
-  additionalProperties: values,
-});
+const map = (values: Schema): Schema => ({ type: "object", additionalProperties: values });
 const orNull = (schema: Schema): Schema => ({ ...schema, type: [schema.type as string, "null"] });
 
 /** A key that ends in `?` is optional. */
-function object(keys: Record<string, Schema>, description?: string): Schema {
+function object(keys: Record<string, Schema>): Schema {
   const required = Object.keys(keys).filter((key) => !key.endsWith("?"));
   const properties = Object.fromEntries(Object.entries(keys).map(([key, value]) => [key.replace(/\?$/, ""), value]));
-  return {
-    ...typed("object")(description),
-    properties,
-    ...(required.length > 0 && { required }),
-    additionalProperties: false,
-  };
+  return { type: "object", properties, ...(required.length > 0 && { required }), additionalProperties: false };
 }
 
 const FINDING = object({

@@ -7,12 +7,6 @@ import { checkOutputOn } from "../../project/library/assert-output.js";
 import { briefResult } from "../brief.js";
 import type { JobContext } from "./job.js";
 
-interface Check {
-  output: unknown;
-  assertions: unknown;
-  input?: unknown;
-}
-
 const NEXT = {
   pass: "Nothing to do.",
   fail: "Change the output so that the failed assertions hold.",
@@ -20,7 +14,7 @@ const NEXT = {
 };
 
 export async function checkOutput(
-  { output, assertions, input }: Check,
+  { output, assertions, input }: { output: unknown; assertions: unknown; input?: unknown },
   { settings, host }: JobContext,
 ): Promise<object> {
   const { judge, root, prices } = settings;

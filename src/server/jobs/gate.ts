@@ -43,17 +43,14 @@ export async function runGate(filters: Filters, { settings, host, calling }: Job
   const rows = rowsOf(report);
   const undecided = rows.filter((row) => !row.blocks && lacksVerdict(row, report.policy));
   const pressing = new Set([...rows.filter(({ blocks }) => blocks), ...undecided]);
-  const others = groupBy(
-    rows.filter((row) => !pressing.has(row)),
-    sectionOf,
-  );
+  const others = rows.filter((row) => !pressing.has(row));
   const remarks = remarksOf(report).flatMap(({ lines }) => lines.map(remarkText));
   return {
     exitCode: report.exitCode,
     verdict: verdictLine(report, rows),
     summary: report.summary,
     ...firstOf("problems", withSameTrouble([...pressing]), 15, problemOf),
-    notBlocking: Object.fromEntries([...others].map(([section, some]) => [section, some.length])),
+    notBlocking: Object.fromEntries([...groupBy(others, sectionOf)].map(([section, some]) => [section, some.length])),
     ...firstOf("notes", remarks, 5, briefText),
     next: nextOf(report, undecided),
   };

@@ -1,12 +1,18 @@
 // The work that a job's process can do.
 
+import { scoreRows } from "../../features/score/scorer.js";
+import type { ScoreRequest } from "../score-request.js";
 import { checkOutput } from "./check.js";
 import { evaluateSubmission } from "./evaluate.js";
 import { listFindings } from "./findings.js";
 import { runGate } from "./gate.js";
 import type { JobContext } from "./job.js";
 import { recordStale } from "./record.js";
-import { scoreSubmission } from "./score.js";
+
+/** Scores generated tests as `score --filter` does, but one at a time, so that `--max-jobs` bounds what runs. */
+async function scoreSubmission({ rows, unfence }: ScoreRequest, { settings }: JobContext): Promise<object> {
+  return { results: await scoreRows(rows, { unfence, isolation: settings.isolation, concurrency: 1 }) };
+}
 
 const JOBS = {
   evaluate: evaluateSubmission,
