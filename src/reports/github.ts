@@ -48,12 +48,8 @@ export function formatGithub(report: RunReport, { rootPath = "" }: AlertOptions 
     const shown = alerts.slice(0, MOST).map(({ row, alike, finding }) => {
       const names = alike.map(({ assertion }) => assertion);
       const lines = alertLines({ ...row, assertion: listSome(names, 3) }, finding);
-      return command(
-        name,
-        `replaygate: ${withVariant(row.case, row)} › ${listSome(names, 1)}`,
-        lines,
-        placeOf(row, finding),
-      );
+      const title = `replaygate: ${withVariant(row.case, row)} › ${listSome(names, 1)}`;
+      return command(name, title, lines, placeOf(row, finding));
     });
     return alerts.length > MOST ? [...shown, command(name, "replaygate", [leftOut(alerts.slice(MOST), name)])] : shown;
   });

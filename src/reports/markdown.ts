@@ -5,6 +5,7 @@ import type { Finding } from "../core/verdict.js";
 import { isGuarded, withSameTrouble } from "./alerts.js";
 import { code, diffBlock, prose } from "./markdown-text.js";
 import { type NextStep, nextStep, reportTone, totalsText, verdictLine } from "./next-step.js";
+import type { PrettyOptions } from "./pretty.js";
 import { remarksOf, TOPICS } from "./remarks.js";
 import {
   caseTitle,
@@ -20,11 +21,7 @@ import {
   untoldFindings,
 } from "./rows.js";
 
-export interface MarkdownOptions {
-  /** Lists every result and finding that there is room for. */
-  verbose?: boolean;
-  /** The path and filters to repeat in the next command. */
-  selection?: string;
+export interface MarkdownOptions extends Omit<PrettyOptions, "colour"> {
   /** In UTF-8. */
   mostBytes?: number;
 }
@@ -116,10 +113,7 @@ const lineEntry = (section: string, size: number, line: string): Entry => ({
 });
 
 function suiteLine(suite: string, rows: readonly Row[]): string {
-  const { size, kinds } = passedSummary(
-    rows,
-    rows.map((row) => row.kind),
-  );
+  const { size, kinds } = passedSummary(rows);
   return `✅ ${code(suite)}: ${size} (${kinds})`;
 }
 

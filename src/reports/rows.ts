@@ -100,10 +100,10 @@ export function toneOf({ result, blocks }: Row): Status | "gone" {
 
 export const kindText = ({ kind, result }: Row): string => (result?.external ? `${kind}, external` : kind);
 
-/** Sums up the passed rows of one suite, which reports fold into a line. `kinds` gives the order of the kinds. */
-export function passedSummary(rows: readonly Row[], kinds: readonly Kind[]): { size: string; kinds: string } {
+/** Sums up the passed rows of one suite, which reports fold into a line. `kinds` gives their order. */
+export function passedSummary(rows: readonly Row[], kinds?: readonly Kind[]): { size: string; kinds: string } {
   const byKind = groupBy(rows, (row) => row.kind);
-  const tallies = [...new Set(kinds)].flatMap((kind) =>
+  const tallies = (kinds ?? [...byKind.keys()]).flatMap((kind) =>
     byKind.has(kind) ? [`${byKind.get(kind)?.length} ${kind}`] : [],
   );
   if (rows.some(({ result }) => result?.external)) tallies.push("some by an outside service");

@@ -2,9 +2,13 @@
 import { percent } from "../core/basics/text.js";
 import { type Paint, printable } from "./terminal.js";
 
-/** One block of text, or none where there are no lines. */
-export const titled = (paint: Paint, title: string, lines: readonly string[]): string[] =>
-  lines.length === 0 ? [] : [[paint("bold", printable(title)), ...lines].join("\n")];
+export type Block = [title: string, lines: readonly string[]];
+
+/** The text of each block that has any lines, under its title. */
+export const titled = (paint: Paint, blocks: readonly Block[]): string[] =>
+  blocks.flatMap(([title, lines]) =>
+    lines.length === 0 ? [] : [paint("bold", printable(title)), ...lines].join("\n"),
+  );
 
 export const indented = (lines: readonly string[]): string[] => lines.map((line) => `  ${printable(line)}`);
 

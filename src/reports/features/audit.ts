@@ -5,7 +5,7 @@ import type { CaseKey } from "../../core/store/case-file.js";
 import type { Cause } from "../../core/verdict.js";
 import { commandsFor } from "../next-step.js";
 import { type Paint, painter, printable } from "../terminal.js";
-import { indented, noticedLine, titled } from "../text-blocks.js";
+import { type Block, indented, noticedLine, titled } from "../text-blocks.js";
 
 /** One way of damaging the outputs of one suite. */
 export interface DamageTally {
@@ -43,10 +43,8 @@ function damageLines(damage: string, tallies: readonly DamageTally[], paint: Pai
     const where = `${field === undefined ? "" : `${field} `}in ${listSome(missed, 3)}`;
     return `      ${printable(`missed ${where}. Add: ${remedy}`)}`;
   });
-  const rest =
-    gaps.length > lines.length
-      ? [`      and ${count(gaps.length - lines.length, "more field")} (--format json lists them)`]
-      : [];
+  const more = gaps.length - lines.length;
+  const rest = more > 0 ? [`      and ${count(more, "more field")} (--format json lists them)`] : [];
   return [`  ${mark} ${damage}: ${noticed} of ${tried} noticed`, ...lines, ...rest];
 }
 
@@ -69,31 +67,22 @@ export function stepAfterAudit({ damages, suggestions, exitCode }: AuditReport, 
     : undefined;
 }
 
+function starterBlock({ suite, assertions }: { suite: string; assertions: AssertionSpec[] }): Block {
+  const specs = assertions.map((spec) => `    ${printable(JSON.stringify(spec))}`).join(",\n");
+  return [`Starter assertions for ${suite}, which hold on all its outputs today`, ['  "assertions": [', specs, "  ]"]];
+}
+
 export function formatAudit(report: AuditReport, colour: boolean, selection = ""): string {
   const paint = painter(colour);
-  const { damages, unevaluable, notes, suggestions } = report;
-  const blocks = [
-    ...[...groupBy(damages, ({ suite }) => suite)].flatMap(([suite, tallies]) =>
-      titled(
-        paint,
-        suite,
-        [...groupBy(tallies, ({ damage }) => damage)].flatMap(([damage, some]) => damageLines(damage, some, paint)),
-      ),
-    ),
-    ...titled(
-      paint,
-      "Could not be audited",
-      unevaluable.map((each) => `  ${printable(`${each.suite} › ${each.case}: ${each.message}`)}`),
-    ),
-    ...titled(paint, "Notes", indented(notes)),
-    ...(suggestions ?? []).flatMap(({ suite, assertions }) =>
-      titled(paint, `Starter assertions for ${suite}, which hold on all its outputs today`, [
-        '  "assertions": [',
-        assertions.map((spec) => `    ${printable(JSON.stringify(spec))}`).join(",\n"),
-        "  ]",
-      ]),
-    ),
-  ];
+  const { damages, unevaluable, notes, suggestions = [] } = report;
+  const linesOf = (tallies: DamageTally[]): string[] =>
+    [...groupBy(tallies, ({ damage }) => damage)].flatMap(([damage, some]) => damageLines(damage, some, paint));
+  const blocks = titled(paint, [
+    ...[...groupBy(damages, ({ suite }) => suite)].map(([suite, tallies]): Block => [suite, linesOf(tallies)]),
+    ["Could not be audited", indented(unevaluable.map((each) => `${each.suite} › ${each.case}: ${each.message}`))],
+    ["Notes", indented(notes)],
+    ...suggestions.map(starterBlock),
+  ]);
   const next = stepAfterAudit(report, selection);
   return `${[...blocks, auditVerdict(report, colour)].join("\n\n")}\n${next ? `Next: ${next}\n` : ""}`;
 }

@@ -4,7 +4,7 @@ import type { CaseKey } from "../../core/store/case-file.js";
 import type { Cause } from "../../core/verdict.js";
 import { TOP_SCORE } from "../../judges/answer.js";
 import { type Paint, painter, printable } from "../terminal.js";
-import { indented, noticedLine, titled } from "../text-blocks.js";
+import { type Block, indented, noticedLine, titled } from "../text-blocks.js";
 
 /** One answer of the judge, held against its answer on the undamaged text. */
 export interface Trial {
@@ -93,11 +93,8 @@ function gateText({ blocked, excused, failed }: Counts): string {
 
 const points = (score = 0): number => Number((score * TOP_SCORE).toFixed(2));
 
-const scoresOf = (trials: readonly Trial[]): string =>
-  listSome(
-    trials.map((trial) => `${trial.case} ${points(trial.from)} → ${points(trial.to)}`),
-    3,
-  );
+const scoreText = (trial: Trial): string => `${trial.case} ${points(trial.from)} → ${points(trial.to)}`;
+const scoresOf = (trials: readonly Trial[]): string => listSome(trials.map(scoreText), 3);
 
 function damageLine(damage: string, trials: readonly Trial[]): string {
   const { tried, noticed, skipped } = tallyOf(trials).damaged;
@@ -114,20 +111,12 @@ function criterionLines({ criterion, damaged, repeated, trials }: CriterionTally
   const isOpen = damaged.tried === 0 || damaged.failed + repeated.failed > 0;
   const isSound = damaged.noticed === damaged.tried && repeated.disagreed === 0;
   const mark = isOpen ? paint("yellow", "?") : isSound ? paint("green", "✓") : paint("red", "✗");
-  const byDamage = groupBy(
-    trials.filter((trial) => !isRepeat(trial)),
-    ({ damage }) => damage,
-  );
+  const damages = trials.filter((trial) => !isRepeat(trial));
   const others = ending(trials.filter(isRepeat), "lower", "higher");
   const which = others.length > 0 ? ` (${scoresOf(others)})` : "";
-  const details = [
-    ...[...byDamage].map(([damage, some]) => damageLine(damage, some)),
-    ...(repeated.tried > 0
-      ? [
-          `undamaged: disagreed with itself in ${repeated.disagreed} of ${repeated.tried}${which}; ${gateText(repeated)}`,
-        ]
-      : []),
-  ];
+  const details = [...groupBy(damages, ({ damage }) => damage)].map(([damage, some]) => damageLine(damage, some));
+  const disagreed = `${repeated.disagreed} of ${repeated.tried}${which}`;
+  if (repeated.tried > 0) details.push(`undamaged: disagreed with itself in ${disagreed}; ${gateText(repeated)}`);
   const head =
     damaged.tried === 0 ? "not calibrated" : `noticed ${damaged.noticed} of ${damaged.tried}; ${gateText(damaged)}`;
   return [`  ${mark} ${printable(criterion)}: ${head}`, ...details.map((line) => `      ${printable(line)}`)];
@@ -167,24 +156,14 @@ export function formatCalibration(report: CalibrationReport, colour: boolean): s
   const paint = painter(colour);
   const { dryRun, cases, criteria, notes, exitCode } = report;
   const [verdict = "", ...rest] = verdictLines(report);
-  const blocks = [
-    ...titled(
-      paint,
-      "Would call",
-      (dryRun ? cases : []).map(
-        (each) => `  ${printable(`${each.suite} › ${each.case}`)}: ${count(each.calls, "call")}`,
-      ),
-    ),
-    ...[...groupBy(criteria, ({ suite }) => suite)].flatMap(([suite, some]) =>
-      titled(
-        paint,
-        suite,
-        some.flatMap((each) => criterionLines(each, paint)),
-      ),
-    ),
-    ...titled(paint, "Could not be measured", problemLines(report)),
-    ...titled(paint, "Notes", indented(notes)),
-    [paint(exitCode === 0 ? "bold" : "red", verdict), ...rest].join("\n"),
-  ];
-  return `${blocks.join("\n\n")}\n`;
+  const calls = cases.map((each) => `  ${printable(`${each.suite} › ${each.case}`)}: ${count(each.calls, "call")}`);
+  const linesOf = (some: CriterionTally[]): string[] => some.flatMap((each) => criterionLines(each, paint));
+  const blocks = titled(paint, [
+    ["Would call", dryRun ? calls : []],
+    ...[...groupBy(criteria, ({ suite }) => suite)].map(([suite, some]): Block => [suite, linesOf(some)]),
+    ["Could not be measured", problemLines(report)],
+    ["Notes", indented(notes)],
+  ]);
+  const end = [paint(exitCode === 0 ? "bold" : "red", verdict), ...rest].join("\n");
+  return `${[...blocks, end].join("\n\n")}\n`;
 }

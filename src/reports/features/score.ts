@@ -43,15 +43,13 @@ function summaryOf(place: Place, samples: readonly ScoredSample[]): ScoreSummary
   const tasks = [...groupBy(scored, ({ task }) => task).values()];
   const meanOf = (figure: (each: Scored) => number): number =>
     rounded(mean(tasks.map((trials) => mean(trials.map(figure)))));
+  const parts = PART_NAMES.map((name) => [name, meanOf((each) => each.parts[name].score)]);
   const caught = sum(scored.map(({ bugs }) => bugs.caught.length));
   return {
     ...counts,
     score: meanOf(({ score }) => score),
     partsScore: meanOf(({ partsScore }) => partsScore),
-    parts: Object.fromEntries(PART_NAMES.map((name) => [name, meanOf(({ parts }) => parts[name].score)])) as Record<
-      PartName,
-      number
-    >,
+    parts: Object.fromEntries(parts) as Record<PartName, number>,
     bugs: { caught, total: caught + sum(scored.map(({ bugs }) => bugs.missed.length)) },
   };
 }
@@ -61,25 +59,16 @@ export function scoreReport(samples: ScoredSample[], notes: string[], min = 0): 
   const summaries = [...groupBy(samples, ({ variant = "" }) => variant).values()].flatMap((some) => {
     const variant = some[0]?.variant;
     const levels = [...new Set(some.flatMap(({ level }) => level ?? []))].sort();
-    const byLevel = levels.map((level) =>
-      summaryOf(
-        { variant, level },
-        some.filter((sample) => sample.level === level),
-      ),
-    );
+    const atLevel = (level: number): ScoredSample[] => some.filter((sample) => sample.level === level);
+    const byLevel = levels.map((level) => summaryOf({ variant, level }, atLevel(level)));
     return [summaryOf({ variant }, some), ...(levels.length > 1 ? byLevel : [])];
   });
   const isLow = summaries.some(
     ({ level, score }) => level === undefined && score !== undefined && score + EPSILON < min,
   );
   const exitCode = exitCodeOf({ isBlocked: isLow, isUndecided: summaries.some(({ unevaluable }) => unevaluable > 0) });
-  return {
-    formatVersion: 1,
-    exitCode,
-    summaries,
-    samples,
-    notes: isLow ? [...notes, `a score is below the minimum of ${percent(min)}`] : notes,
-  };
+  const warnings = isLow ? [`a score is below the minimum of ${percent(min)}`] : [];
+  return { formatVersion: 1, exitCode, summaries, samples, notes: [...notes, ...warnings] };
 }
 
 function table(summaries: readonly ScoreSummary[]): string[] {
@@ -112,21 +101,11 @@ export function formatScores({ summaries, samples, notes }: ScoreReport, verbose
     return [[`${nameOf(sample)}: ${percent(sample.score)}`, ...sample.reasons, ...missed].join("; ")];
   });
   const hidden = verbose ? 0 : remarks.length - MOST_SHOWN;
-  const section = (title: string, lines: readonly string[]): string[] =>
-    titled(painter(colour), title, indented(lines));
-  const blocks = [
-    ...section(
-      verbose ? "Samples" : "Tests that did not count",
-      hidden > 0
-        ? [...remarks.slice(0, MOST_SHOWN), `and ${count(hidden, "more sample")}. --verbose lists all`]
-        : remarks,
-    ),
-    ...section(
-      "Unevaluable",
-      errors.map(([error, some]) => `${listSome(some.map(nameOf), 3)}: ${error}`),
-    ),
-    ...section("Notes", notes),
-    table(summaries).join("\n"),
-  ];
-  return `${blocks.join("\n\n")}\n`;
+  if (hidden > 0) remarks.splice(MOST_SHOWN, hidden, `and ${count(hidden, "more sample")}. --verbose lists all`);
+  const blocks = titled(painter(colour), [
+    [verbose ? "Samples" : "Tests that did not count", indented(remarks)],
+    ["Unevaluable", indented(errors.map(([error, some]) => `${listSome(some.map(nameOf), 3)}: ${error}`))],
+    ["Notes", indented(notes)],
+  ]);
+  return `${[...blocks, table(summaries).join("\n")].join("\n\n")}\n`;
 }

@@ -1,5 +1,23 @@
 import { hashSource, html, type Markup, trusted } from "./markup.js";
-import { pageStyle } from "./page-files.js";
+import frame from "./page/frame.css?raw";
+import metrics from "./page/metrics.css?raw";
+import panels from "./page/panels.css?raw";
+import phone from "./page/phone.css?raw";
+import ranking from "./page/ranking.css?raw";
+import results from "./page/results.css?raw";
+import scriptSource from "./page/script.js?raw";
+
+// A report holds the script and the styles of page/ without their comments and indentation.
+export const pageScript = (): string =>
+  scriptSource.replace(/\/\*\*.*?\*\/ ?|^ *\/\/.*/gm, "").replace(/\s*\n\s*/g, "\n");
+
+const pageStyle = (): string =>
+  [frame, results, panels, ranking, metrics, phone]
+    .join("")
+    .replace(/\/\*.*?\*\//g, "")
+    .replace(/\s*([{};])\s*/g, "$1")
+    .replace(/([:,])\s+/g, "$1")
+    .replace(/;?\}/g, "}\n");
 
 /** A whole file, which may load nothing and run no script but this one. */
 export function documentOf(title: string, body: Markup, script?: string): string {

@@ -15,10 +15,8 @@ function plot(metric: Measured): Content {
   const accepted = history.slice(-MOST_POINTS);
   const values = [...accepted, unaccepted(metric) ?? []].flat();
   if (values.length === 0) return undefined;
-  const [low, high] = [Math.min, Math.max].map((end) => end(...values, limit ?? (values[0] as number))) as [
-    number,
-    number,
-  ];
+  const shown = limit === undefined ? values : [...values, limit];
+  const [low, high] = [Math.min(...shown), Math.max(...shown)];
   const between = (from: number, to: number, share: number): string =>
     (from + (to - from) * (Number.isFinite(share) ? share : 0.5)).toFixed(1);
   const x = (at: number): string => between(PLOT.left + 8, PLOT.right, at / (values.length - 1));
@@ -59,9 +57,6 @@ const KEY =
 export function metrics({ rows }: View): Part | undefined {
   const cards = rows.flatMap((row) => card(row) ?? []);
   if (cards.length === 0) return undefined;
-  return {
-    id: "metrics",
-    title: "Metrics",
-    body: html`<div class="metrics">${cards}</div><p class="aside">${KEY}</p>`,
-  };
+  const body = html`<div class="metrics">${cards}</div><p class="aside">${KEY}</p>`;
+  return { id: "metrics", title: "Metrics", body };
 }

@@ -71,12 +71,11 @@ function scoresOf(rows: readonly Row[]): Cell[] {
 }
 
 function criteriaSheet(rows: readonly Row[]): Sheet {
-  const criteria = [...groupBy(rows, (row) => `${groupKeyText(row)}\0${row.assertion}\0${row.kind}`).values()].map(
-    (some) => {
-      const row = some[0] as Row;
-      return [withVariant(row.suite, row), row.assertion, row.kind, ...tally(some), ...scoresOf(some)];
-    },
-  );
+  const groups = groupBy(rows, (row) => `${groupKeyText(row)}\0${row.assertion}\0${row.kind}`);
+  const criteria = [...groups.values()].map((some) => {
+    const row = some[0] as Row;
+    return [withVariant(row.suite, row), row.assertion, row.kind, ...tally(some), ...scoresOf(some)];
+  });
   const titles = ["Suite", "Assertion", "Kind", ...TALLY, "Mean score", "Lowest score"];
   return { name: "Criteria", rows: [titles, ...criteria], hasFilter: true };
 }
