@@ -66,17 +66,17 @@ function entries(entry: Entry): Validator<Written[]> {
   return (value, where) => list(value, where).flat();
 }
 
+const listsOf = (members: Record<string, Entry>): [string, Validator<Written[]>][] =>
+  Object.entries(members).map(([key, entry]) => [key, entries(entry)]);
+
 function family(members: Record<string, Entry>): Validator<Written[] | undefined> {
-  const keys = shape(Object.fromEntries(Object.entries(members).map(([key, entry]) => [key, entries(entry)])));
+  const keys = shape(Object.fromEntries(listsOf(members)));
   return optional((value, where) => Object.values(keys(value, where)).flat());
 }
 
 export const ASSERT_MEMBERS = {
   files: family({ exists: KINDS.file_exists, absent: KINDS.file_absent }),
-  ...(Object.fromEntries(Object.entries(KEYED).map(([key, entry]) => [key, entries(entry)])) as Record<
-    keyof typeof KEYED,
-    Validator<Written[]>
-  >),
+  ...(Object.fromEntries(listsOf(KEYED)) as Record<keyof typeof KEYED, Validator<Written[]>>),
   tools: family({
     called: KINDS.tool_called,
     not_called: KINDS.tool_not_called,

@@ -33,14 +33,8 @@ export function counted(found: number, { min, max }: Range, what: string, gap?: 
   return breach ? verdictFrom([{ id: breach.way, message: `${what}, ${breach.how}` }]) : pass();
 }
 
-function filesCheck(name: string, pattern: string, params: object, judge: AgentCheck["check"]): AgentCheck {
-  return {
-    id: `${name}(${pattern})`,
-    kind: "structural",
-    params: { pattern, ...params },
-    restsOn: () => [],
-    check: judge,
-  };
+function filesCheck(name: string, pattern: string, params: object, check: AgentCheck["check"]): AgentCheck {
+  return { id: `${name}(${pattern})`, kind: "structural", params: { pattern, ...params }, restsOn: () => [], check };
 }
 
 export const fileExists = (pattern: string): AgentCheck =>

@@ -55,12 +55,10 @@ export const labelled = (name: string | undefined, check: AgentCheck): AgentChec
 
 /** A list that may be empty, or one value in place of it. */
 export function noneOrMore<T>(check: Validator<T>): Validator<T[]> {
-  return (value, where) =>
-    Array.isArray(value)
-      ? listOf(check)(value, where)
-      : value === undefined || value === null
-        ? []
-        : [check(value, where)];
+  return (value, where) => {
+    if (value === undefined || value === null) return [];
+    return Array.isArray(value) ? listOf(check)(value, where) : [check(value, where)];
+  };
 }
 
 /** `[0-3]` as a choice among its characters. It also stands for itself, as in `pages/[id].ts`. */
@@ -85,12 +83,8 @@ export const anyGlob: Validator<string> = (value, where) => {
   const pattern = withoutLastBreak(text(value, where)).replaceAll("\\", "/");
   if (/^!|[!@+*?]\(|\([^)]*\||\[[!^]|\{[^}]*[{[]|\{\w+\.\.\w+\}/.test(pattern))
     reject(where, `"${pattern}" is not a glob that is understood. Use *, **, ?, {a,b} and [0-9].`);
-  return (
-    pattern
-      .split("/")
-      .filter((step, index) => step !== "." && (step !== "" || index === 0))
-      .join("/") || "."
-  );
+  const steps = pattern.split("/").filter((step, index) => step !== "." && (step !== "" || index === 0));
+  return steps.join("/") || ".";
 };
 
 export const leavesFolder = (path: string): boolean => /^(?:\/|[a-z]:)|(?:^|[/{,])\.\.(?:[/,}]|$)/i.test(path);

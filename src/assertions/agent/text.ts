@@ -103,17 +103,13 @@ const needles = optional(oneOrSome(text));
 const NEEDLE_MEMBERS = { text: needles, all: needles, any: needles, ignore_case: optional(flag), name: optional(text) };
 const SOURCE_MEMBERS = { path: optional(innerGlob), file: optional(innerGlob) };
 const sourceKeys = shape({ ...NEEDLE_MEMBERS, ...SOURCE_MEMBERS });
+type SearchKeys = Partial<Checked<typeof sourceKeys>>;
 
 function patternOf({ path, file }: { path?: string | undefined; file?: string | undefined }, where: string) {
   return path !== undefined && file !== undefined ? reject(where, "has both path and file. Give one.") : (path ?? file);
 }
 
-function searchOf(
-  given: Partial<Checked<typeof sourceKeys>>,
-  where: string,
-  isBan: boolean,
-  fold = (each: string) => each,
-) {
+function searchOf(given: SearchKeys, where: string, isBan: boolean, fold = (each: string) => each) {
   const [texts, second] = [given.text, given.all, given.any].filter((each) => each !== undefined);
   if (!texts || second) reject(where, "needs exactly one of text, all and any.");
   if (texts.some((each) => fold(each) === "")) reject(where, "looks for white space alone, which is passed over.");
@@ -129,7 +125,7 @@ function searchOf(
   return { about: texts.join(), params: { texts, ...options }, reach, search };
 }
 
-function containing(name: string, keys: Validator<Partial<Checked<typeof sourceKeys>>>, fold?: typeof oneLine) {
+function containing(name: string, keys: Validator<SearchKeys>, fold?: typeof oneLine) {
   const isBan = name.startsWith("not");
   return (value: unknown, where: string): AgentCheck => {
     const given = isRecord(value) ? keys(value, where) : { text: [text(value, where)] };
@@ -173,17 +169,10 @@ export const matchesPattern: Validator<AgentCheck> = (value, where) => {
   const [pattern, sought] = [compiled(given.pattern), compiled(withoutLastBreak(given.pattern))];
   const forbids = isBanningPattern(sought);
   const reach = forbids ? "each" : "any";
-  const label = {
-    name: "matches",
-    about: given.pattern,
-    kind: "rule",
-    params: { pattern },
-    reach,
-    readsAll: forbids,
-  } as const;
+  const label: Label = { name: "matches", about: given.pattern, kind: "rule", params: { pattern }, reach };
   // Only the text as it is written: a pattern that forbids, as ^(?!...) does, could pass on another spelling of it.
   const judge = (output: Output): Verdict => (sought.test(output.text()) ? pass() : unmatched(forbids));
-  return labelled(given.name, onText(label, patternOf(given, where), judge));
+  return labelled(given.name, onText({ ...label, readsAll: forbids }, patternOf(given, where), judge));
 };
 
 const fieldKeys = shape({ query: optional(jsonPath), name: optional(text), ...SOURCE_MEMBERS });

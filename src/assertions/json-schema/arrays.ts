@@ -1,35 +1,13 @@
 import type { Json } from "../../core/basics/json.js";
 import { count } from "../../core/basics/text.js";
 import { firstRepeat } from "./identity.js";
-import {
-  failed,
-  hasEnough,
-  into,
-  type Limit,
-  limits,
-  onlyFor,
-  type Seen,
-  type Site,
-  type Validate,
-} from "./validate.js";
+import type { Limit, Seen, Site, Validate } from "./validate.js";
+import { eachPart, failed, into, limits, onlyFor } from "./validate.js";
 
 type Check = Validate<Json[]>;
 
-/** Runs a subschema on each item that `applies` picks, which then counts as evaluated. */
 function each(site: Site, keyword: string, applies: (index: number, seen?: Seen) => boolean): Check | undefined {
-  if (site.keywords[keyword] === undefined) return undefined;
-  const inner = site.below(keyword);
-  return (list, trace, seen) => {
-    let isValid = true;
-    for (let index = 0; index < list.length; index++) {
-      if (!applies(index, seen)) continue;
-      seen?.add(index);
-      if (inner.validate(list[index] as Json, into(trace, index))) continue;
-      if (hasEnough(trace)) return false;
-      isValid = false;
-    }
-    return isValid;
-  };
+  return site.keywords[keyword] === undefined ? undefined : eachPart(site.below(keyword), applies);
 }
 
 function items(site: Site): (Check | undefined)[] {

@@ -1,20 +1,18 @@
 import { isRecord, type Json, type JsonObject } from "../../core/basics/json.js";
 import { count } from "../../core/basics/text.js";
 import { patternOf } from "./pattern.js";
-import { every, failed, hasEnough, into, type Limit, limits, onlyFor, type Site, type Validate } from "./validate.js";
+import { eachPart, every, failed, into, type Limit, limits, onlyFor, type Site, type Validate } from "./validate.js";
 
 type Check = Validate<JsonObject>;
 
 const entriesOf = (value: Json | undefined): [string, Json][] => Object.entries((value ?? {}) as JsonObject);
 
 function required(names: readonly string[], keyword: string, problem: string): Check {
-  return every(
-    names.map(
-      (name): Check =>
-        (object, trace) =>
-          Object.hasOwn(object, name) || failed(into(trace, name), keyword, problem),
-    ),
-  );
+  const has =
+    (name: string): Check =>
+    (object, trace) =>
+      Object.hasOwn(object, name) || failed(into(trace, name), keyword, problem);
+  return every(names.map(has));
 }
 
 function properties(site: Site): Check {
@@ -34,37 +32,16 @@ function properties(site: Site): Check {
   );
 }
 
-/** Runs a subschema on each member that `applies` picks, which then counts as evaluated. */
-function members(
-  site: Site,
-  applies: (key: string, seen?: ReadonlySet<unknown>) => boolean,
-  keyword: string,
-  step?: string,
-): Check {
-  const inner = site.below(keyword, step);
-  return (object, trace, seen) => {
-    let isValid = true;
-    for (const key of Object.keys(object)) {
-      if (!applies(key, seen)) continue;
-      seen?.add(key);
-      if (inner.validate(object[key] as Json, into(trace, key))) continue;
-      if (hasEnough(trace)) return false;
-      isValid = false;
-    }
-    return isValid;
-  };
-}
-
 function undeclared(site: Site): Check[] {
   const sources = Object.keys(site.keywords.patternProperties ?? {});
   const patterns = sources.map((source) => patternOf(source) as RegExp);
   const checks = patterns.map((regex, index) =>
-    members(site, (key) => regex.test(key), "patternProperties", sources[index]),
+    eachPart(site.below("patternProperties", sources[index]), (key: string) => regex.test(key)),
   );
   if (site.keywords.additionalProperties === undefined) return checks;
   const declared = new Set(Object.keys(site.keywords.properties ?? {}));
   const isAdditional = (key: string): boolean => !declared.has(key) && !patterns.some((regex) => regex.test(key));
-  return [...checks, members(site, isAdditional, "additionalProperties")];
+  return [...checks, eachPart(site.below("additionalProperties"), isAdditional)];
 }
 
 function propertyNames(site: Site): Check | undefined {
@@ -106,5 +83,5 @@ export function objectChecks(site: Site): Validate {
 
 export function unevaluatedProperties(site: Site): Validate | undefined {
   if (site.keywords.unevaluatedProperties === undefined) return undefined;
-  return onlyFor(isRecord, [members(site, (key, seen) => !seen?.has(key), "unevaluatedProperties")]);
+  return onlyFor(isRecord, [eachPart(site.below("unevaluatedProperties"), (key, seen) => !seen?.has(key))]);
 }

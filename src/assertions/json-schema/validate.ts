@@ -89,3 +89,18 @@ export function limits<T>({ keywords }: Site, table: readonly Limit<T>[]): Valid
     return [(value, trace) => holds(value, bound) || failed(trace, keyword, problem)];
   });
 }
+
+/** Runs a subschema on each item or member that `applies` picks, which then counts as evaluated. */
+export function eachPart<S extends Step>(inner: Compiled, applies: (step: S, seen?: Seen) => boolean): Validate {
+  return (whole, trace, seen) => {
+    let isValid = true;
+    for (const step of (Array.isArray(whole) ? whole.keys() : Object.keys(whole as JsonObject)) as Iterable<S>) {
+      if (!applies(step, seen)) continue;
+      seen?.add(step);
+      if (inner.validate((whole as Record<S, Json>)[step], into(trace, step))) continue;
+      if (hasEnough(trace)) return false;
+      isValid = false;
+    }
+    return isValid;
+  };
+}

@@ -22,12 +22,8 @@ export function dependencies(
 
 /** The code is traced, and so is compared only where a recording has a hash of it. */
 export function withCode<R>(call: Call<R>, ports: Ports, code: CodeHashes | undefined, declared: string[]): Call<R> {
-  const dependsOn = declared.length > 0 && {
-    dependsOn: hashValue(
-      ports,
-      declared.map((path) => ports.files.hash(path)),
-    ),
-  };
+  const hashes = declared.map((path) => ports.files.hash(path));
+  const dependsOn = hashes.length > 0 && { dependsOn: hashValue(ports, hashes) };
   return {
     ...call,
     inputs: { ...call.inputs, ...dependsOn },

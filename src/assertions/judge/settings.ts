@@ -51,16 +51,14 @@ export const panelMember = named(
   shape({ provider: optional(provider), model: text, ...OPTION_MEMBERS }),
 );
 
+const memberOrName = withSchema({ anyOf: [text, panelMember] }, (value, where) =>
+  panelMember(isString(value) ? { model: value } : value, where),
+);
+
 const settingsShape = shape({
   provider: optional(provider),
   model: optional(text),
-  panel: optional(
-    someOf(
-      withSchema({ anyOf: [text, panelMember] }, (value, where) =>
-        panelMember(isString(value) ? { model: value } : value, where),
-      ),
-    ),
-  ),
+  panel: optional(someOf(memberOrName)),
   runs: optional(wholeIn(1, 10_000)),
   quorum: optional(wholeFrom(1)),
   dependsOn: optional(oneOrSome(text)),
@@ -114,14 +112,11 @@ function checkSettings(value: unknown, where: string): JudgeSettings {
     seated.add(nameOf(own));
   }
   const models = modelsOf(settings);
-  checkTaken(
-    settings,
-    models.map((each) => each.provider),
-    where,
-  );
+  const providers = models.map((each) => each.provider);
+  checkTaken(settings, providers, where);
   if (models.some((each) => each.provider === "command" && !each.command?.[0]))
     reject(`${where}.command`, 'is missing. Give the program that the provider "command" runs.');
-  if (settings.dependsOn && !models.some((each) => each.provider === "command"))
+  if (settings.dependsOn && !providers.includes("command"))
     reject(`${where}.dependsOn`, 'goes with the provider "command". Leave it out.');
   const samples = models.length * (settings.runs ?? 1);
   if ((settings.quorum ?? 0) > samples)

@@ -15,16 +15,10 @@ export const usageValidator = shape({
   latency: optional(amount),
 });
 
-interface Budget {
-  id: string;
-  max: number;
-  unit: string;
-  /** How to have the figure recorded. */
-  source: string;
-  figure(usage: Usage): number | undefined;
-}
+type Figure = (usage: Usage) => number | undefined;
 
-function budget({ id, max, unit, source, figure }: Budget): Assertion {
+/** `source` says how to have the figure recorded. */
+function budget(id: string, max: number, unit: string, source: string, figure: Figure): Assertion {
   return {
     id,
     kind: "rule",
@@ -51,15 +45,11 @@ const tokenOptions = shape({ of: optional(oneOf(["input", "output"])) });
  */
 export function maxTokens(max: number, options: { of?: "input" | "output" } = {}): Assertion {
   const { of } = tokenOptions(options, "maxTokens: options");
-  return budget({
-    id: of ? `max-tokens(${of})` : "max-tokens",
-    max: amount(max, "maxTokens: max"),
-    unit: " tokens",
-    source: "Return the provider's whole response from run(), or call report({ inputTokens, outputTokens })",
-    figure({ inputTokens, outputTokens }) {
-      if (of) return of === "input" ? inputTokens : outputTokens;
-      return inputTokens === undefined || outputTokens === undefined ? undefined : inputTokens + outputTokens;
-    },
+  const id = of ? `max-tokens(${of})` : "max-tokens";
+  const source = "Return the provider's whole response from run(), or call report({ inputTokens, outputTokens })";
+  return budget(id, amount(max, "maxTokens: max"), " tokens", source, ({ inputTokens, outputTokens }) => {
+    if (of) return of === "input" ? inputTokens : outputTokens;
+    return inputTokens === undefined || outputTokens === undefined ? undefined : inputTokens + outputTokens;
   });
 }
 
@@ -72,7 +62,7 @@ addDataForm(maxTokens, { description: "A budget on recorded tokens.", args: { ma
  */
 export function maxCost(max: number): Assertion {
   const source = "Call report({ cost }) in run(), or give the suite prices and report tokens";
-  return budget({ id: "max-cost", max: amount(max, "maxCost: max"), unit: "", source, figure: ({ cost }) => cost });
+  return budget("max-cost", amount(max, "maxCost: max"), "", source, ({ cost }) => cost);
 }
 
 addDataForm(maxCost, { description: "A budget on the recorded cost.", args: { max: amount } });
@@ -84,13 +74,7 @@ addDataForm(maxCost, { description: "A budget on the recorded cost.", args: { ma
  */
 export function maxLatency(max: number): Assertion {
   const source = "Set recordLatency: true in the suite, and record again";
-  return budget({
-    id: "max-latency",
-    max: amount(max, "maxLatency: max"),
-    unit: " ms",
-    source,
-    figure: ({ latency }) => latency,
-  });
+  return budget("max-latency", amount(max, "maxLatency: max"), " ms", source, ({ latency }) => latency);
 }
 
 addDataForm(maxLatency, { description: "A budget on the recorded milliseconds.", args: { max: amount } });

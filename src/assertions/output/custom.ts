@@ -17,17 +17,8 @@ import {
   wholeFrom,
 } from "../../core/basics/validate.js";
 import { redactedId } from "../../core/redaction/redact.js";
-import {
-  CAUSES,
-  type Cause,
-  type Decided,
-  type Finding,
-  fail,
-  pass,
-  type Status,
-  unevaluable,
-  type Verdict,
-} from "../../core/verdict.js";
+import type { Cause, Decided, Finding, Status, Verdict } from "../../core/verdict.js";
+import { CAUSES, fail, pass, unevaluable } from "../../core/verdict.js";
 import { findingsIn } from "../findings.js";
 import type { Assertion, CaseFacts } from "./output.js";
 
@@ -70,14 +61,10 @@ export function copyOf(value: unknown, copies = new Map<unknown, unknown>()): un
   if (copies.has(value)) return copies.get(value);
   const copy = Array.isArray(value) ? new Array(value.length) : {};
   copies.set(value, copy);
-  for (const [key, item] of Object.entries(value)) {
-    Object.defineProperty(copy, key, {
-      value: copyOf(item, copies),
-      enumerable: true,
-      writable: true,
-      configurable: true,
-    });
-  }
+  // Assigning to a key named __proto__ would set the prototype.
+  const ordinary = { enumerable: true, writable: true, configurable: true };
+  for (const [key, item] of Object.entries(value))
+    Object.defineProperty(copy, key, { ...ordinary, value: copyOf(item, copies) });
   return copy;
 }
 

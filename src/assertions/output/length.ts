@@ -44,13 +44,8 @@ function capped(id: string, where: string, given: Range, unit: string, measure: 
  * @example textLength({ min: 1, max: 280 })
  */
 export function textLength(limits: Range): Assertion {
-  return capped(
-    "text-length",
-    "textLength: limits",
-    limits,
-    "character",
-    (output) => [...output.text().normalize()].length,
-  );
+  const length = (output: Output): number => [...output.text().normalize()].length;
+  return capped("text-length", "textLength: limits", limits, "character", length);
 }
 
 addDataForm(textLength, { description: "The number of characters lies in a range.", options: bounds });

@@ -31,10 +31,8 @@ function prohibition(id: string, isSecret: boolean, marked: Marking): Assertion 
       // Where the first revision had another name for something, that thing is not new.
       const isRenamed = known.some((each) => !kinds.includes(each));
       const findings = kinds.flatMap((kind) => {
-        const [times, timesKnown] = [found, known].map((all) => all.filter((each) => each === kind).length) as [
-          number,
-          number,
-        ];
+        const countIn = (all: string[]): number => all.filter((each) => each === kind).length;
+        const [times, timesKnown] = [countIn(found), countIn(known)];
         return Array.from(
           { length: Math.min(times, MOST_COUNTED) },
           (_, turn): Finding => ({

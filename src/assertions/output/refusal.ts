@@ -95,11 +95,8 @@ export function isRefusal(options: { threshold: number }): Assertion {
       if (output.text().trim() === "")
         return unevaluable("no-evidence", "the output is empty, which is neither an answer nor a refusal");
       const score = scoreOf(output);
-      return scored(
-        score,
-        checked.threshold,
-        `reads ${percent(score)} like a refusal, minimum ${percent(checked.threshold)}`,
-      );
+      const message = `reads ${percent(score)} like a refusal, minimum ${percent(checked.threshold)}`;
+      return scored(score, checked.threshold, message);
     },
   };
 }

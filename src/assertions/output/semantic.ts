@@ -68,14 +68,8 @@ const semanticOptions = shape({
 export function semantic<T = any>(id: string, evaluator: Evaluator<T>, options: SemanticOptions = {}): Assertion {
   text(id, "semantic: id");
   callable()(evaluator, `semantic("${id}"): evaluator`);
-  const {
-    threshold = 0.7,
-    tolerance,
-    version,
-    external = true,
-    dependsOn = [],
-    inputs,
-  } = semanticOptions(options, `semantic("${id}"): options`);
+  const checked = semanticOptions(options, `semantic("${id}"): options`);
+  const { threshold = 0.7, tolerance, version, external = true, dependsOn = [], inputs } = checked;
   // The stack shows which file has the evaluator's source.
   const made = new Error();
   return {

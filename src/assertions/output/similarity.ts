@@ -1,6 +1,7 @@
 import { percent } from "../../core/basics/text.js";
 import {
   aboveZero,
+  type Checked,
   numberIn,
   oneOf,
   oneOrSome,
@@ -32,6 +33,7 @@ type Tokens = readonly string[];
 
 /** For the measures that compare every token with every other: about a second's work. */
 const MOST_COMPARISONS = 250_000_000;
+const TOO_LONG = "the texts are too long for this measure. Use tokenOverlap, or rouge with variant 1 or 2";
 
 interface Measure {
   id: string;
@@ -46,11 +48,7 @@ const best =
   (output, references) =>
     Math.max(...references.map((reference) => score(output, reference)));
 
-function similarity(
-  measure: Measure,
-  given: References,
-  limits: { threshold: number; tolerance?: number | undefined },
-): Assertion {
+function similarity(measure: Measure, given: References, limits: Checked<typeof scoreLimits>): Assertion {
   const { id, name, split } = measure;
   const texts = referenceTexts(given, `${name}: reference`);
   const references = texts.map(split);
@@ -62,12 +60,8 @@ function similarity(
     tolerance: limits.tolerance,
     check(output) {
       const tokens = split(output.text());
-      if (measure.isQuadratic && references.some(({ length }) => length * tokens.length > MOST_COMPARISONS)) {
-        return unevaluable(
-          "no-evidence",
-          "the texts are too long for this measure. Use tokenOverlap, or rouge with variant 1 or 2",
-        );
-      }
+      if (measure.isQuadratic && references.some(({ length }) => length * tokens.length > MOST_COMPARISONS))
+        return unevaluable("no-evidence", TOO_LONG);
       const score = measure.score(tokens, references);
       return scored(score, limits.threshold, `similarity ${percent(score)}, minimum ${percent(limits.threshold)}`);
     },
@@ -107,14 +101,8 @@ const rougeOptions = shape({
 export function rouge(reference: References, options: ScoreLimits & { variant?: 1 | 2 | "L" }): Assertion {
   const { variant = "L", ...limits } = rougeOptions(options ?? {}, "rouge: options");
   const score = best(variant === "L" ? rougeL : (output, each) => rougeN(output, each, Number(variant)));
-  const measure = {
-    id: `rouge-${variant.toLowerCase()}`,
-    name: "rouge",
-    split: tokensOf,
-    isQuadratic: variant === "L",
-    score,
-  };
-  return similarity(measure, reference, limits);
+  const id = `rouge-${variant.toLowerCase()}`;
+  return similarity({ id, name: "rouge", split: tokensOf, isQuadratic: variant === "L", score }, reference, limits);
 }
 
 addDataForm(rouge, { description: "The ROUGE F1 score.", args: { reference: referenceTexts }, options: rougeOptions });

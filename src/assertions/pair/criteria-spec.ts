@@ -44,13 +44,10 @@ export type CriteriaSpec = CriteriaList | { description?: string; criteria: Crit
 
 const pointParts = shape({ name: optional(text), details: optional(text), signal: optional(text) });
 
+const pointFromText = refine(text, (details) => ({ details }));
 const point = named(
   "point",
-  either(
-    isRecord,
-    notEmpty(pointParts, "Give a name, details or a signal."),
-    refine(text, (details) => ({ details })),
-  ),
+  either(isRecord, notEmpty(pointParts, "Give a name, details or a signal."), pointFromText),
 );
 
 const criterionSpec = shape({
@@ -98,11 +95,6 @@ const criteriaFile = shape({
   criteria: criteriaList,
 });
 
-export const criteriaSpec = either(
-  isRecord,
-  named(
-    "criteriaFile",
-    refine(criteriaFile, ({ criteria }) => criteria),
-  ),
-  criteriaList,
-);
+const criteriaInFile = refine(criteriaFile, ({ criteria }) => criteria);
+
+export const criteriaSpec = either(isRecord, named("criteriaFile", criteriaInFile), criteriaList);

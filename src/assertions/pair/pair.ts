@@ -4,15 +4,8 @@ import type { Check } from "../../core/assertion.js";
 import { count, listSome, percent } from "../../core/basics/text.js";
 import type { Likeness, Performed } from "../../core/call.js";
 import type { Redactor } from "../../core/redaction/redact.js";
-import {
-  type Decided,
-  type Finding,
-  isUnevaluable,
-  scored,
-  type Unevaluable,
-  unevaluable,
-  type Verdict,
-} from "../../core/verdict.js";
+import type { Decided, Finding, Unevaluable, Verdict } from "../../core/verdict.js";
+import { isUnevaluable, scored, unevaluable } from "../../core/verdict.js";
 import type { FileCoverage } from "../../formats/tool-reports/coverage.js";
 import { type Mutant, type MutationFacts, WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
 import { shownSource, survivorFinding } from "./survivor.js";
@@ -59,10 +52,8 @@ export interface Limits {
 
 function whyNotGreen({ passed, failures, uncounted }: TestFacts): string | undefined {
   if (failures.length === 0) return passed === 0 && !uncounted ? "no test ran" : undefined;
-  return `${count(failures.length, "test")} failed: ${listSome(
-    failures.map(({ name }) => `"${name}"`),
-    3,
-  )}`;
+  const names = failures.map(({ name }) => `"${name}"`);
+  return `${count(failures.length, "test")} failed: ${listSome(names, 3)}`;
 }
 
 const notMeasured = (why: string): Unevaluable => unevaluable("no-evidence", `not measured, because ${why}`);
