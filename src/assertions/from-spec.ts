@@ -1,16 +1,7 @@
 // Turns an assertion that is written as data, such as `{ "type": "has-fields", "paths": ["total"] }`, into a real one.
 import { within } from "../core/basics/errors.js";
 import { isRecord } from "../core/basics/json.js";
-import {
-  anything,
-  isString,
-  type Members,
-  oneOf,
-  present,
-  shape,
-  type Validator,
-  withSchema,
-} from "../core/basics/validate.js";
+import * as v from "../core/basics/validate.js";
 import { withoutLastBreaks } from "./last-break.js";
 import { assertion, isAssertion } from "./output/combine.js";
 import { type DataForm, dataFormOf } from "./output/data-form.js";
@@ -26,19 +17,22 @@ export interface AssertionSpec {
 interface SpecType {
   description: string;
   /** The validators of the arguments and of the options, by key. */
-  args: Members;
-  options: Members;
+  args: v.Members;
+  options: v.Members;
   /** Makes the assertion from a spec of this type. */
-  read: Validator<Assertion>;
+  read: v.Validator<Assertion>;
 }
 
 /** The schema file states the schema of an assertion under this name, as it has a branch for each type. */
-export const assertionOrSpec: Validator<Assertion> = withSchema({ $ref: "#/definitions/assertion" }, (value, where) => {
-  if (isAssertion(value) || !isRecord(value)) return assertion(value, where);
-  return (SPEC_TYPES[typeName(value.type, `${where}.type`)] as SpecType).read(value, where);
-});
+export const assertionOrSpec: v.Validator<Assertion> = v.withSchema(
+  { $ref: "#/definitions/assertion" },
+  (value, where) => {
+    if (isAssertion(value) || !isRecord(value)) return assertion(value, where);
+    return (SPEC_TYPES[typeName(value.type, `${where}.type`)] as SpecType).read(value, where);
+  },
+);
 
-const allWith = (members: Members, check: Validator<unknown>): Members =>
+const allWith = (members: v.Members, check: v.Validator<unknown>): v.Members =>
   Object.fromEntries(Object.keys(members).map((key) => [key, check]));
 
 function specType(make: NonNullable<DataForm["make"]>, form: DataForm): SpecType {
@@ -47,7 +41,11 @@ function specType(make: NonNullable<DataForm["make"]>, form: DataForm): SpecType
   const options = form.options?.members ?? {};
   const soughtKeys = ["text", "pattern", "patterns", ...(form.sought ?? [])];
   // Only the keys are checked here, because the function checks the values itself.
-  const checkKeys = shape<Members>({ type: anything, ...allWith(args, present), ...allWith(options, anything) });
+  const checkKeys = v.shape<v.Members>({
+    type: v.anything,
+    ...allWith(args, v.present),
+    ...allWith(options, v.anything),
+  });
 
   function assertionOf(spec: Record<string, unknown>): Assertion {
     const values = Object.keys(args).map((key) => parts?.[key]?.(spec[key], key) ?? spec[key]);
@@ -87,10 +85,10 @@ export const SPEC_TYPES: Readonly<Record<string, SpecType>> = Object.fromEntries
     .sort(([a], [b]) => rankOf(a) - rankOf(b)),
 );
 
-export const typeName = oneOf(Object.keys(SPEC_TYPES));
+export const typeName = v.oneOf(Object.keys(SPEC_TYPES));
 
 /** Whether this key of a spec holds a regular expression, or several. */
 export function holdsPattern(spec: Record<string, unknown>, key: string): boolean {
-  const { args, options } = (isString(spec.type) && SPEC_TYPES[spec.type]) || {};
+  const { args, options } = (v.isString(spec.type) && SPEC_TYPES[spec.type]) || {};
   return (key === "pattern" || key === "patterns") && key in { ...args, ...options };
 }

@@ -2,58 +2,47 @@
 
 import { groupBy, listSome, shorten } from "../core/basics/text.js";
 import type { RunReport } from "../core/report.js";
-import {
-  type AlertOptions,
-  alertLine,
-  alertLines,
-  byUrgency,
-  isGuarded,
-  type Level,
-  leftOut,
-  levelOf,
-  type Place,
-  placesIn,
-  subjectsOf,
-  withSameTrouble,
-} from "./alerts.js";
+import * as Alerts from "./alerts.js";
 import { verdictLine } from "./next-step.js";
 import { withVariant } from "./remarks.js";
 import { type Row, rowsOf } from "./rows.js";
 
 /** GitHub shows ten of a level for each step, and drops the rest without a word. The tenth counts them. */
 const MOST = 9;
-const COMMANDS: Record<Level, string> = { error: "error", warning: "warning", note: "notice" };
+const COMMANDS: Record<Alerts.Level, string> = { error: "error", warning: "warning", note: "notice" };
 
 const escaped = (text: string, special: RegExp): string => text.replace(special, encodeURIComponent);
 
-function command(name: string, title: string, lines: readonly string[], place?: Place): string {
+function command(name: string, title: string, lines: readonly string[], place?: Alerts.Place): string {
   const properties = Object.entries({ ...place, title: shorten(title, 200) }).flatMap(([key, value]) =>
-    value === undefined ? [] : [`${key}=${escaped(alertLine(String(value)), /[%:,]/g)}`],
+    value === undefined ? [] : [`${key}=${escaped(Alerts.alertLine(String(value)), /[%:,]/g)}`],
   );
   return `::${name} ${properties.join(",")}::${escaped(lines.join("\n"), /[%\r\n]/g)}\n`;
 }
 
-export function formatGithub(report: RunReport, { rootPath = "" }: AlertOptions = {}): string {
+export function formatGithub(report: RunReport, { rootPath = "" }: Alerts.AlertOptions = {}): string {
   const rows = rowsOf(report);
-  const placeOf = placesIn(report, rootPath);
-  const byLevel = groupBy(rows, (row) => levelOf(row, report.policy) ?? "");
+  const placeOf = Alerts.placesIn(report, rootPath);
+  const byLevel = groupBy(rows, (row) => Alerts.levelOf(row, report.policy) ?? "");
   const commands = Object.entries(COMMANDS).flatMap(([level, name]) => {
     // A known failure would stand on every pull request.
-    const worth = (byLevel.get(level) ?? []).filter((row) => level !== "note" || isGuarded(row));
-    const alerts = withSameTrouble(worth)
+    const worth = (byLevel.get(level) ?? []).filter((row) => level !== "note" || Alerts.isGuarded(row));
+    const alerts = Alerts.withSameTrouble(worth)
       .flatMap((alike) =>
-        subjectsOf(alike[0] as Row).map((finding, turn) => ({ row: alike[0] as Row, alike, finding, turn })),
+        Alerts.subjectsOf(alike[0] as Row).map((finding, turn) => ({ row: alike[0] as Row, alike, finding, turn })),
       )
-      .sort(byUrgency);
+      .sort(Alerts.byUrgency);
     const shown = alerts.slice(0, MOST).map(({ row, alike, finding }) => {
       const names = alike.map(({ assertion }) => assertion);
-      const lines = alertLines({ ...row, assertion: listSome(names, 3) }, finding);
+      const lines = Alerts.alertLines({ ...row, assertion: listSome(names, 3) }, finding);
       const title = `replaygate: ${withVariant(row.case, row)} › ${listSome(names, 1)}`;
       return command(name, title, lines, placeOf(row, finding));
     });
-    return alerts.length > MOST ? [...shown, command(name, "replaygate", [leftOut(alerts.slice(MOST), name)])] : shown;
+    return alerts.length > MOST
+      ? [...shown, command(name, "replaygate", [Alerts.leftOut(alerts.slice(MOST), name)])]
+      : shown;
   });
   if (report.exitCode !== 0 && !byLevel.has("error"))
-    commands.unshift(command("error", "replaygate", [alertLine(verdictLine(report, rows))]));
+    commands.unshift(command("error", "replaygate", [Alerts.alertLine(verdictLine(report, rows))]));
   return commands.join("");
 }

@@ -7,19 +7,8 @@ import { code, diffBlock, prose } from "./markdown-text.js";
 import { type NextStep, nextStep, reportTone, totalsText, verdictLine } from "./next-step.js";
 import type { PrettyOptions } from "./pretty.js";
 import { remarksOf, TOPICS } from "./remarks.js";
-import {
-  caseTitle,
-  findingsOf,
-  inSections,
-  kindText,
-  messagesOf,
-  passedSummary,
-  type Row,
-  rowsOf,
-  SECTIONS,
-  stateOf,
-  untoldFindings,
-} from "./rows.js";
+import type { Row } from "./rows.js";
+import * as Rows from "./rows.js";
 
 export interface MarkdownOptions extends Omit<PrettyOptions, "colour"> {
   /** In UTF-8. */
@@ -36,7 +25,7 @@ const MOST_DIFF_LINES = 12;
 /** However much was waived, a blocked report shows why. */
 const FIRST_BLOCKERS = 3;
 
-const TITLES: Record<string, string> = { ...SECTIONS, ...TOPICS };
+const TITLES: Record<string, string> = { ...Rows.SECTIONS, ...TOPICS };
 const FOLDED = ["inherited", "known", "advisory", "caveats", "passed", "trials", "notes"];
 
 /** One item of a list. Its details are cut before it is. */
@@ -72,20 +61,20 @@ function findingItem({ file, line, message, diff = [] }: Finding): string[] {
 function entryOf(rows: readonly Row[], section: string, verbose: boolean): Entry {
   const row = rows[0] as Row;
   const { result, change } = row;
-  const findings = verbose && findingsOf(row).length === 0 ? untoldFindings(row) : findingsOf(row);
+  const findings = verbose && Rows.findingsOf(row).length === 0 ? Rows.untoldFindings(row) : Rows.findingsOf(row);
   const reason = (verbose || result?.status === "fail" || row.blocks) && result?.reason;
   const unshown = [reason && "the judge's reason", findings.length > 0 && count(findings.length, "finding")];
   return {
     section,
-    heading: `**${code(caseTitle(row))}**`,
+    heading: `**${code(Rows.caseTitle(row))}**`,
     size: rows.length,
     isGuarded: isGuarded(row),
     brief() {
-      const names = rows.map((each) => `${code(each.assertion)} (${kindText(each)})`);
+      const names = rows.map((each) => `${code(each.assertion)} (${Rows.kindText(each)})`);
       const lines = [
-        `${markOf(row)} ${names.join(", ")} **${prose(stateOf(row))}**`,
+        `${markOf(row)} ${names.join(", ")} **${prose(Rows.stateOf(row))}**`,
         change?.movedFrom && `moved from ${code(change.movedFrom)}`,
-        ...messagesOf(row).map(prose),
+        ...Rows.messagesOf(row).map(prose),
       ];
       return `- ${lines.filter((line) => line?.trim()).join("\\\n  ")}`;
     },
@@ -113,12 +102,12 @@ const lineEntry = (section: string, size: number, line: string): Entry => ({
 });
 
 function suiteLine(suite: string, rows: readonly Row[]): string {
-  const { size, kinds } = passedSummary(rows);
+  const { size, kinds } = Rows.passedSummary(rows);
   return `✅ ${code(suite)}: ${size} (${kinds})`;
 }
 
 function entriesOf(report: RunReport, rows: readonly Row[], verbose: boolean): Entry[] {
-  const ofRows = inSections(rows).flatMap(({ section, rows: some }) => {
+  const ofRows = Rows.inSections(rows).flatMap(({ section, rows: some }) => {
     if (section !== "passed" || verbose) return withSameTrouble(some).map((each) => entryOf(each, section, verbose));
     return [...groupBy(some, (row) => row.suite)].map(([suite, all]) =>
       lineEntry(section, all.length, suiteLine(suite, all)),
@@ -191,7 +180,7 @@ const nextLine = ({ advice, command }: NextStep): string =>
 export function formatMarkdown(report: RunReport, options: MarkdownOptions = {}): string {
   const { verbose = false, selection = "", mostBytes = COMMENT_BYTES } = options;
   const { base, shard } = report;
-  const rows = rowsOf(report);
+  const rows = Rows.rowsOf(report);
   const head = [
     `## ${{ pass: "✅", unevaluable: "⚠️", fail: "❌" }[reportTone(report)]} ${prose(verdictLine(report, rows))}`,
     `replaygate${shard ? `, shard ${shard.index} of ${shard.count}` : ""}: ${totalsText(report)}${base ? `; compared with ${code(base.ref)}` : ""}`,

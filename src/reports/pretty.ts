@@ -5,20 +5,8 @@ import { caseKeyText } from "../core/result.js";
 import { KINDS } from "../core/verdict.js";
 import { nextStep, reportTone, stepText, totalsText, verdictLine } from "./next-step.js";
 import { remarksOf, remarkText, TOPICS } from "./remarks.js";
-import {
-  caseTitle,
-  findingLines,
-  findingsOf,
-  inSections,
-  kindText,
-  messagesOf,
-  passedSummary,
-  type Row,
-  rowsOf,
-  stateOf,
-  toneOf,
-  untoldFindings,
-} from "./rows.js";
+import type { Row } from "./rows.js";
+import * as Rows from "./rows.js";
 import { COLOURS, type Paint, painter, printable } from "./terminal.js";
 
 export interface PrettyOptions {
@@ -36,19 +24,19 @@ const MARKS = { pass: "✓", fail: "✗", unevaluable: "?", gone: "-" };
 
 /** A line with the mark and the colour of `row`. */
 function markedLine(row: Row, paint: Paint, name: string, kinds: string, state: string): string {
-  const tone = toneOf(row);
+  const tone = Rows.toneOf(row);
   return `    ${paint(COLOURS[tone], MARKS[tone])} ${printable(name)} ${paint("dim", `[${kinds}]`)}  ${paint(COLOURS[tone], state)}`;
 }
 
 function details(row: Row, verbose: boolean): string[] {
   const { result, change } = row;
-  const findings = verbose && !change?.findings.length ? untoldFindings(row) : findingsOf(row);
+  const findings = verbose && !change?.findings.length ? Rows.untoldFindings(row) : Rows.findingsOf(row);
   const shown = verbose ? findings : findings.slice(0, MOST_FINDINGS);
   const showsReason = verbose || result?.status === "fail" || row.blocks;
   const lines = [
-    ...messagesOf(row),
+    ...Rows.messagesOf(row),
     showsReason && result?.reason && `judge: ${verbose ? result.reason : shorten(result.reason, 300)}`,
-    ...shown.flatMap(findingLines),
+    ...shown.flatMap(Rows.findingLines),
     shown.length < findings.length && `and ${findings.length - shown.length} more (--verbose lists them)`,
   ];
   return lines.flatMap((line) => (line ? [`        ${printable(line)}`] : []));
@@ -64,7 +52,7 @@ function caseLines(rows: readonly Row[], paint: Paint, verbose: boolean): string
   return [
     ...(from === undefined ? [] : [`    moved from ${printable(from)}`]),
     ...[...alike.values()].flatMap((some) => [
-      ...some.map((row) => markedLine(row, paint, row.assertion, kindText(row), stateOf(row))),
+      ...some.map((row) => markedLine(row, paint, row.assertion, Rows.kindText(row), Rows.stateOf(row))),
       ...details(some[0] as Row, verbose),
     ]),
   ];
@@ -88,7 +76,7 @@ function advisoryLines(rows: readonly Row[], paint: Paint): string[] {
 function listed(rows: readonly Row[], paint: Paint, most: number, linesOf: (rows: Row[]) => string[]): string[] {
   const cases = [...groupBy(rows, caseKeyText).values()];
   const rest = cases.length - most;
-  const title = (row: Row): string => `  ${paint("bold", printable(caseTitle(row)))}`;
+  const title = (row: Row): string => `  ${paint("bold", printable(Rows.caseTitle(row)))}`;
   const lines = cases.slice(0, most).flatMap((some) => [title(some[0] as Row), ...linesOf(some)]);
   return rest > 0 ? [...lines, `  and ${count(rest, "more case")} (--verbose lists them)`] : lines;
 }
@@ -101,7 +89,7 @@ export function formatRow(row: Row, { colour, verbose = false }: PrettyOptions):
 
 function folded(rows: readonly Row[], paint: Paint): string[] {
   return [...groupBy(rows, (row) => row.suite)].map(([suite, some]) => {
-    const { size, kinds } = passedSummary(some, KINDS);
+    const { size, kinds } = Rows.passedSummary(some, KINDS);
     return `  ${paint("green", "✓")} ${printable(suite)}: ${size} ${paint("dim", `[${kinds}]`)}`;
   });
 }
@@ -116,8 +104,8 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
   const report = diff ? buildReport({ ...given, diff }) : given;
   const { verbose = false, selection = "" } = options;
   const paint = painter(options.colour);
-  const rows = rowsOf(report);
-  const blocks = inSections(rows).map(({ section, title, rows: some }) => {
+  const rows = Rows.rowsOf(report);
+  const blocks = Rows.inSections(rows).map(({ section, title, rows: some }) => {
     // What was accepted, and what is waived, is never cut short.
     const isWhole = section === "accepted" || section === "waived" || some.some((row) => row.weakening);
     const most = verbose || isWhole ? some.length : MOST_CASES;

@@ -1,14 +1,6 @@
 // What every writer shows of a report: a row for each assertion, with its section, its state and its messages.
 import { count, groupBy } from "../core/basics/text.js";
-import {
-  blocks,
-  isUndecided,
-  isUndecidedFlip,
-  type Policy,
-  type ReportedChange,
-  type Weakening,
-  weakeningBlocks,
-} from "../core/gate/gate.js";
+import * as gate from "../core/gate/gate.js";
 import type { RunReport } from "../core/report.js";
 import { type CaseVariantKey, compareCases, indexByKey, type Result, type ResultKey } from "../core/result.js";
 import type { Finding, Kind, Status } from "../core/verdict.js";
@@ -19,9 +11,9 @@ export interface Row extends ResultKey {
   kind: Kind;
   result: Result | undefined;
   /** From today's baseline to the result. */
-  change: ReportedChange | undefined;
+  change: gate.ReportedChange | undefined;
   /** From the baseline at `--base` to today's. */
-  weakening: Weakening | undefined;
+  weakening: gate.Weakening | undefined;
   /** It makes the exit code 1. */
   blocks: boolean;
 }
@@ -33,7 +25,9 @@ export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
     const { suite, case: id, variant, assertion, kind } = subject;
     const change = changes.take(subject);
     const weakening = weakenings.take(subject);
-    const isBlocking = Boolean((change && blocks(change, policy)) || (weakening && weakeningBlocks(weakening, policy)));
+    const isBlocking = Boolean(
+      (change && gate.blocks(change, policy)) || (weakening && gate.weakeningBlocks(weakening, policy)),
+    );
     const made: Row = { suite, case: id, assertion, kind, result, change, weakening, blocks: isBlocking };
     if (variant !== undefined) made.variant = variant;
     return made;
@@ -45,8 +39,8 @@ export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
 }
 
 /** Says whether a row makes the exit code 3. */
-export const lacksVerdict = ({ result, change }: Row, policy: Policy): boolean =>
-  Boolean((result && isUndecided(result, policy)) || (change && isUndecidedFlip(change, policy)));
+export const lacksVerdict = ({ result, change }: Row, policy: gate.Policy): boolean =>
+  Boolean((result && gate.isUndecided(result, policy)) || (change && gate.isUndecidedFlip(change, policy)));
 
 export const caseTitle = (key: CaseVariantKey): string => withVariant(`${key.suite} › ${key.case}`, key);
 

@@ -6,18 +6,7 @@ import type { RunReport } from "../core/report.js";
 import { keyText } from "../core/result.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
 import type { Finding } from "../core/verdict.js";
-import {
-  type AlertOptions,
-  alertLine,
-  alertLines,
-  byUrgency,
-  type Level,
-  leftOut,
-  levelOf,
-  type Place,
-  placesIn,
-  subjectsOf,
-} from "./alerts.js";
+import * as Alerts from "./alerts.js";
 import { formatJson } from "./json.js";
 import { verdictLine } from "./next-step.js";
 import { remarksOf, remarkText } from "./remarks.js";
@@ -28,15 +17,15 @@ const MOST_RESULTS = 25_000;
 
 interface Alert {
   row: Row;
-  level: Level;
+  level: Alerts.Level;
   finding: Finding | undefined;
   turn: number;
   /** The same for the same finding, wherever its line has moved. */
   identity: string;
 }
 
-function alertsOf(row: Row, level: Level): Alert[] {
-  const pressing = subjectsOf(row);
+function alertsOf(row: Row, level: Alerts.Level): Alert[] {
+  const pressing = Alerts.subjectsOf(row);
   const ids = new Set(pressing.map((finding) => finding?.id));
   // Left out beside a new finding, the alerts of the known ones would be closed as fixed.
   const known = row.result?.status === "fail" ? untoldFindings(row).filter(({ id }) => !ids.has(id)) : [];
@@ -54,7 +43,7 @@ const plain = (text: string): { text: string } => ({
   text: text.replace(/\\(?=\\*[[\]])|[[\]]/g, "\\$&").replace(/[{}]/g, "$&$&"),
 });
 
-const ruleIdOf = ({ assertion }: Row): string => shorten(alertLine(assertion), 255);
+const ruleIdOf = ({ assertion }: Row): string => shorten(Alerts.alertLine(assertion), 255);
 
 function ruleOf(id: string, { kind }: Row): object {
   return {
@@ -66,7 +55,7 @@ function ruleOf(id: string, { kind }: Row): object {
   };
 }
 
-function locationOf({ file, line = 1 }: Place): object {
+function locationOf({ file, line = 1 }: Alerts.Place): object {
   const uri = file.split("/").map(encodeURIComponent).join("/");
   return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line } } };
 }
@@ -74,18 +63,18 @@ function locationOf({ file, line = 1 }: Place): object {
 function fitting(alerts: readonly Alert[]): { kept: readonly Alert[]; left: Alert[] } {
   if (alerts.length <= MOST_RESULTS) return { kept: alerts, left: [] };
   const rankOf = ({ level }: Alert): number => ["error", "warning", "note"].indexOf(level);
-  const sorted = [...alerts].sort((a, b) => byUrgency(a, b) || rankOf(a) - rankOf(b));
+  const sorted = [...alerts].sort((a, b) => Alerts.byUrgency(a, b) || rankOf(a) - rankOf(b));
   return { kept: sorted.slice(0, MOST_RESULTS), left: sorted.slice(MOST_RESULTS) };
 }
 
-export function formatSarif(report: RunReport, { rootPath = "" }: AlertOptions = {}): string {
+export function formatSarif(report: RunReport, { rootPath = "" }: Alerts.AlertOptions = {}): string {
   const rows = rowsOf(report);
-  const placeOf = placesIn(report, rootPath);
+  const placeOf = Alerts.placesIn(report, rootPath);
   // Reports of earlier versions name no suite's file, and a result with no location is not shown.
   const store = { file: [rootPath, STORE_FOLDER].filter(Boolean).join("/") };
   const { kept, left } = fitting(
     rows.flatMap((row) => {
-      const level = levelOf(row, report.policy);
+      const level = Alerts.levelOf(row, report.policy);
       return level ? alertsOf(row, level) : [];
     }),
   );
@@ -93,26 +82,26 @@ export function formatSarif(report: RunReport, { rootPath = "" }: AlertOptions =
   const results = kept.map(({ row, level, finding, identity }) => ({
     ruleId: ruleIdOf(row),
     level,
-    message: plain(alertLines(row, finding).join("\n")),
+    message: plain(Alerts.alertLines(row, finding).join("\n")),
     locations: [locationOf(placeOf(row, finding) ?? store)],
     // The only name that GitHub reads.
     partialFingerprints: { primaryLocationLineHash: `${sha256(identity).slice(0, 16)}:1` },
     ...(level === "note" &&
       row.result?.waived !== undefined && {
-        suppressions: [{ kind: "external", justification: alertLine(row.result.waived) }],
+        suppressions: [{ kind: "external", justification: Alerts.alertLine(row.result.waived) }],
       }),
     properties: { section: sectionOf(row) },
   }));
   const notifications = [
-    ...(left.length > 0 ? [{ level: "warning", message: plain(leftOut(left, "result")) }] : []),
+    ...(left.length > 0 ? [{ level: "warning", message: plain(Alerts.leftOut(left, "result")) }] : []),
     ...remarksOf(report).flatMap(({ lines }) =>
-      lines.map((line) => ({ level: "note", message: plain(alertLine(remarkText(line))) })),
+      lines.map((line) => ({ level: "note", message: plain(Alerts.alertLine(remarkText(line))) })),
     ),
   ];
   const invocation = {
     executionSuccessful: true,
     exitCode: report.exitCode,
-    exitCodeDescription: alertLine(verdictLine(report, rows)),
+    exitCodeDescription: Alerts.alertLine(verdictLine(report, rows)),
     toolExecutionNotifications: notifications,
   };
   return formatJson({

@@ -2,19 +2,7 @@
 
 import { within } from "../core/basics/errors.js";
 import { once } from "../core/basics/memo.js";
-import {
-  anyText,
-  type Checked,
-  described,
-  flag,
-  optional,
-  record,
-  reject,
-  shape,
-  someOf,
-  text,
-  withSchema,
-} from "../core/basics/validate.js";
+import * as v from "../core/basics/validate.js";
 import { taskFinder } from "../suites/generated-tests/tasks.js";
 import { scoreTask } from "../tools/sandbox/task.js";
 import { builtInTasks } from "../tools/sandbox/tasks/built-in.js";
@@ -24,27 +12,27 @@ import { refuseCode } from "./submission.js";
 
 const builtIn = once(() => taskFinder(builtInTasks()));
 
-export const rowId = withSchema(
+export const rowId = v.withSchema(
   { type: ["string", "number"], description: "Comes back with the result" },
   (value, where) =>
-    typeof value === "string" || typeof value === "number" ? value : reject(where, "must be text or a number."),
+    typeof value === "string" || typeof value === "number" ? value : v.reject(where, "must be text or a number."),
 );
 
 /** A name is looked up among the built-in tasks, and never taken for a file. */
-const task = withSchema(
-  { anyOf: [text, scoreTask], description: "The id of a built-in task, or a task" },
+const task = v.withSchema(
+  { anyOf: [v.text, scoreTask], description: "The id of a built-in task, or a task" },
   (value, where) => within(where, () => (typeof value === "string" ? builtIn()(value) : scoreTask(value, ""))),
 );
 
-export const scoreRequest = shape({
-  rows: someOf(shape({ id: optional(rowId), task, tests: described("The generated text", anyText) })),
-  unfence: optional(described("Take the code out of a Markdown fence", flag)),
+export const scoreRequest = v.shape({
+  rows: v.someOf(v.shape({ id: v.optional(rowId), task, tests: v.described("The generated text", v.anyText) })),
+  unfence: v.optional(v.described("Take the code out of a Markdown fence", v.flag)),
 });
 
-export type ScoreRequest = Checked<typeof scoreRequest>;
+export type ScoreRequest = v.Checked<typeof scoreRequest>;
 
 export function scoreRequestOf(body: unknown, { limits, allowCode }: Settings): ScoreRequest {
-  const request = scoreRequest(record(body, "body"), "");
+  const request = scoreRequest(v.record(body, "body"), "");
   if (request.rows.length > limits.pairs)
     refuse("too-large", `rows has more than ${limits.pairs}. Send fewer.`, "rows");
   return allowCode ? request : refuseCode("rows");

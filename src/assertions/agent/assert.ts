@@ -5,16 +5,7 @@ import { fileAbsent, fileExists, forEachPath, globCount } from "./files.js";
 import { judged } from "./judge.js";
 import { type AgentCheck, anyGlob, innerGlob, noneOrMore } from "./run.js";
 import { fileAccess, tokenBudget, toolUse } from "./telemetry.js";
-import {
-  answerContains,
-  containsProse,
-  containsText,
-  inSection,
-  jsonEmpty,
-  jsonField,
-  lacksText,
-  matchesPattern,
-} from "./text.js";
+import * as texts from "./text.js";
 
 type Entry = Validator<AgentCheck | AgentCheck[]>;
 
@@ -26,15 +17,15 @@ const KEYED = {
   file_exists: forEachPath(innerGlob, fileExists),
   file_absent: forEachPath(innerGlob, fileAbsent),
   glob_count: globCount,
-  contains: containsText,
-  not_contains: lacksText,
-  prose_contains: containsProse,
-  stdout_contains: answerContains,
-  matches: matchesPattern,
-  json_path: jsonField,
-  json_empty: jsonEmpty,
-  section_contains: inSection(false),
-  section_not_contains: inSection(true),
+  contains: texts.containsText,
+  not_contains: texts.lacksText,
+  prose_contains: texts.containsProse,
+  stdout_contains: texts.answerContains,
+  matches: texts.matchesPattern,
+  json_path: texts.jsonField,
+  json_empty: texts.jsonEmpty,
+  section_contains: texts.inSection(false),
+  section_not_contains: texts.inSection(true),
 } satisfies Record<string, Entry>;
 
 const KINDS = {

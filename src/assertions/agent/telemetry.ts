@@ -3,16 +3,7 @@ import type { Check } from "../../core/assertion.js";
 import { nameGlob } from "../../core/basics/glob.js";
 import { isRecord } from "../../core/basics/json.js";
 import { count, listSome, oneLine } from "../../core/basics/text.js";
-import {
-  flag,
-  oneOrSome,
-  optional,
-  reject,
-  shape,
-  text,
-  type Validator,
-  wholeFrom,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import { type Finding, pass, unevaluable } from "../../core/verdict.js";
 import { distinct, idOf, verdictFrom } from "../findings.js";
 import { withoutLastBreak } from "../last-break.js";
@@ -22,17 +13,17 @@ import { finder } from "../output/text.js";
 import { COUNT_MEMBERS, counted, type Range, rangeOf } from "./files.js";
 import { type AgentCheck, holds, labelled, pathMatcher, unreported } from "./run.js";
 
-const word = optional(text);
-const TOOL_MEMBERS = { name: word, tool: word, args_contain: word, text: word, ignore_case: optional(flag) };
-const [calledKeys, bannedKeys] = [shape({ ...TOOL_MEMBERS, ...COUNT_MEMBERS }), shape(TOOL_MEMBERS)];
+const word = v.optional(v.text);
+const TOOL_MEMBERS = { name: word, tool: word, args_contain: word, text: word, ignore_case: v.optional(v.flag) };
+const [calledKeys, bannedKeys] = [v.shape({ ...TOOL_MEMBERS, ...COUNT_MEMBERS }), v.shape(TOOL_MEMBERS)];
 
 /** `name` is the tool's, unless `tool` gives that. It is then the assertion's. */
-export function toolUse(isBan: boolean): Validator<AgentCheck> {
+export function toolUse(isBan: boolean): v.Validator<AgentCheck> {
   return (value, where) => {
     const keys = (isBan ? bannedKeys : calledKeys) as typeof calledKeys;
-    const given = keys(isRecord(value) ? value : { name: text(value, where) }, where);
-    const tool = given.tool ?? text(given.name, `${where}.name`);
-    if (given.text && given.args_contain) reject(where, "has both text and args_contain. Give one.");
+    const given = keys(isRecord(value) ? value : { name: v.text(value, where) }, where);
+    const tool = given.tool ?? v.text(given.name, `${where}.name`);
+    if (given.text && given.args_contain) v.reject(where, "has both text and args_contain. Give one.");
     const wanted = given.args_contain ?? given.text;
     const options = given.ignore_case ? { ignoreCase: true } : {};
     const find = wanted === undefined ? undefined : finder([withoutLastBreak(wanted)], options);
@@ -131,16 +122,16 @@ function onlyModels(allowed: string[]): AgentCheck {
   };
 }
 
-const cap = optional(wholeFrom(0));
-const budgetKeys = shape({
+const cap = v.optional(v.wholeFrom(0));
+const budgetKeys = v.shape({
   max_total: cap,
   max_input: cap,
   max_output: cap,
-  models: optional(oneOrSome(text)),
+  models: v.optional(v.oneOrSome(v.text)),
   name: word,
 });
 
-export const tokenBudget: Validator<AgentCheck[]> = (value, where) => {
+export const tokenBudget: v.Validator<AgentCheck[]> = (value, where) => {
   const { max_total: total, max_input: input, max_output: output, models, name } = budgetKeys(value, where);
   const checks = [
     total !== undefined && tokenCap(total),
@@ -148,5 +139,5 @@ export const tokenBudget: Validator<AgentCheck[]> = (value, where) => {
     output !== undefined && tokenCap(output, "output"),
     models && onlyModels(models),
   ].flatMap((check) => (check ? [labelled(name, check)] : []));
-  return checks.length > 0 ? checks : reject(where, "has no limit. Give max_total, max_input, max_output or models.");
+  return checks.length > 0 ? checks : v.reject(where, "has no limit. Give max_total, max_input, max_output or models.");
 };

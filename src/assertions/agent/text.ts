@@ -2,20 +2,7 @@
 
 import { comparableJson, isRecord, type Json } from "../../core/basics/json.js";
 import { listSome, oneLine } from "../../core/basics/text.js";
-import {
-  anyText,
-  anything,
-  type Checked,
-  flag,
-  oneOrSome,
-  optional,
-  regex,
-  reject,
-  shape,
-  text,
-  type Validator,
-  wholeFrom,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import { type Finding, fail, isUnevaluable, pass, type Unevaluable, type Verdict } from "../../core/verdict.js";
 import { sectionsOf } from "../../formats/markdown.js";
 import { asForbidden, asPartOf, findingsIn, idAt, verdictFrom } from "../findings.js";
@@ -99,20 +86,28 @@ function onText(label: Label, pattern: string | undefined, judge: (output: Outpu
   };
 }
 
-const needles = optional(oneOrSome(text));
-const NEEDLE_MEMBERS = { text: needles, all: needles, any: needles, ignore_case: optional(flag), name: optional(text) };
-const SOURCE_MEMBERS = { path: optional(innerGlob), file: optional(innerGlob) };
-const sourceKeys = shape({ ...NEEDLE_MEMBERS, ...SOURCE_MEMBERS });
-type SearchKeys = Partial<Checked<typeof sourceKeys>>;
+const needles = v.optional(v.oneOrSome(v.text));
+const NEEDLE_MEMBERS = {
+  text: needles,
+  all: needles,
+  any: needles,
+  ignore_case: v.optional(v.flag),
+  name: v.optional(v.text),
+};
+const SOURCE_MEMBERS = { path: v.optional(innerGlob), file: v.optional(innerGlob) };
+const sourceKeys = v.shape({ ...NEEDLE_MEMBERS, ...SOURCE_MEMBERS });
+type SearchKeys = Partial<v.Checked<typeof sourceKeys>>;
 
 function patternOf({ path, file }: { path?: string | undefined; file?: string | undefined }, where: string) {
-  return path !== undefined && file !== undefined ? reject(where, "has both path and file. Give one.") : (path ?? file);
+  return path !== undefined && file !== undefined
+    ? v.reject(where, "has both path and file. Give one.")
+    : (path ?? file);
 }
 
 function searchOf(given: SearchKeys, where: string, isBan: boolean, fold = (each: string) => each) {
   const [texts, second] = [given.text, given.all, given.any].filter((each) => each !== undefined);
-  if (!texts || second) reject(where, "needs exactly one of text, all and any.");
-  if (texts.some((each) => fold(each) === "")) reject(where, "looks for white space alone, which is passed over.");
+  if (!texts || second) v.reject(where, "needs exactly one of text, all and any.");
+  if (texts.some((each) => fold(each) === "")) v.reject(where, "looks for white space alone, which is passed over.");
   const options = { ...(given.ignore_case && { ignoreCase: true }), ...(given.any && !isBan && { any: true }) };
   const sought = texts.map(withoutLastBreak);
   const [findAll, spot] = [finder(sought.map(fold), options), spotter(sought, options)];
@@ -125,10 +120,10 @@ function searchOf(given: SearchKeys, where: string, isBan: boolean, fold = (each
   return { about: texts.join(), params: { texts, ...options }, reach, search };
 }
 
-function containing(name: string, keys: Validator<SearchKeys>, fold?: typeof oneLine) {
+function containing(name: string, keys: v.Validator<SearchKeys>, fold?: typeof oneLine) {
   const isBan = name.startsWith("not");
   return (value: unknown, where: string): AgentCheck => {
-    const given = isRecord(value) ? keys(value, where) : { text: [text(value, where)] };
+    const given = isRecord(value) ? keys(value, where) : { text: [v.text(value, where)] };
     const { search, ...label } = searchOf(given, where, isBan, fold);
     const check = onText({ name, kind: "rule", ...label }, patternOf(given, where), (output) => search(output.texts()));
     return labelled(given.name, check);
@@ -138,11 +133,16 @@ function containing(name: string, keys: Validator<SearchKeys>, fold?: typeof one
 export const containsText = containing("contains", sourceKeys);
 export const lacksText = containing("not-contains", sourceKeys);
 export const containsProse = containing("prose-contains", sourceKeys, oneLine);
-export const answerContains = containing("contains", shape(NEEDLE_MEMBERS));
+export const answerContains = containing("contains", v.shape(NEEDLE_MEMBERS));
 
-const sectionKeys = shape({ section: text, max_chars: optional(wholeFrom(1)), ...NEEDLE_MEMBERS, ...SOURCE_MEMBERS });
+const sectionKeys = v.shape({
+  section: v.text,
+  max_chars: v.optional(v.wholeFrom(1)),
+  ...NEEDLE_MEMBERS,
+  ...SOURCE_MEMBERS,
+});
 
-export function inSection(isBan: boolean): Validator<AgentCheck> {
+export function inSection(isBan: boolean): v.Validator<AgentCheck> {
   return (value, where) => {
     const { section, max_chars: longest, ...given } = sectionKeys(value, where);
     const { search, about, params, reach } = searchOf(given, where, isBan);
@@ -159,13 +159,18 @@ export function inSection(isBan: boolean): Validator<AgentCheck> {
   };
 }
 
-const matchKeys = shape({ pattern: text, flags: optional(anyText), name: optional(text), ...SOURCE_MEMBERS });
+const matchKeys = v.shape({
+  pattern: v.text,
+  flags: v.optional(v.anyText),
+  name: v.optional(v.text),
+  ...SOURCE_MEMBERS,
+});
 
-export const matchesPattern: Validator<AgentCheck> = (value, where) => {
-  const given = matchKeys(isRecord(value) ? value : { pattern: text(value, where) }, where);
+export const matchesPattern: v.Validator<AgentCheck> = (value, where) => {
+  const given = matchKeys(isRecord(value) ? value : { pattern: v.text(value, where) }, where);
   // The format has no /.../ form, so a pattern may start and end with a slash.
   const compiled = (source: string): RegExp =>
-    regex({ pattern: source.replace(/^\//, "\\/"), flags: given.flags?.toLowerCase() }, where);
+    v.regex({ pattern: source.replace(/^\//, "\\/"), flags: given.flags?.toLowerCase() }, where);
   const [pattern, sought] = [compiled(given.pattern), compiled(withoutLastBreak(given.pattern))];
   const forbids = isBanningPattern(sought);
   const reach = forbids ? "each" : "any";
@@ -175,12 +180,12 @@ export const matchesPattern: Validator<AgentCheck> = (value, where) => {
   return labelled(given.name, onText({ ...label, readsAll: forbids }, patternOf(given, where), judge));
 };
 
-const fieldKeys = shape({ query: optional(jsonPath), name: optional(text), ...SOURCE_MEMBERS });
+const fieldKeys = v.shape({ query: v.optional(jsonPath), name: v.optional(v.text), ...SOURCE_MEMBERS });
 const WHOLE = jsonPath("$", "");
 
 function onField(
   label: Pick<Label, "name" | "kind" | "params">,
-  given: Checked<typeof fieldKeys>,
+  given: v.Checked<typeof fieldKeys>,
   where: string,
   findingsOf: (value: Json | undefined) => Finding[],
 ): AgentCheck {
@@ -197,12 +202,12 @@ function onField(
   return labelled(given.name, onText(whole, patternOf(given, where), unlessRounded(params, judge)));
 }
 
-const jsonKeys = shape({ ...fieldKeys.members, exists: optional(flag), equals: anything });
+const jsonKeys = v.shape({ ...fieldKeys.members, exists: v.optional(v.flag), equals: v.anything });
 
-export const jsonField: Validator<AgentCheck> = (value, where) => {
+export const jsonField: v.Validator<AgentCheck> = (value, where) => {
   const { exists = true, equals, ...given } = jsonKeys(value, where);
   const expected = equals === undefined ? undefined : comparableJson(equals);
-  if (!exists && expected !== undefined) reject(where, "has equals beside exists: false. Give one.");
+  if (!exists && expected !== undefined) v.reject(where, "has equals beside exists: false. Give one.");
   const kind = expected === undefined ? "structural" : "exact";
   return onField({ name: "json-path", kind, params: { exists, expected } }, given, where, (found) => {
     if (found === undefined) return exists ? [{ id: "missing", message: "is missing" }] : [];
@@ -212,7 +217,7 @@ export const jsonField: Validator<AgentCheck> = (value, where) => {
   });
 };
 
-export const jsonEmpty: Validator<AgentCheck> = (value, where) =>
+export const jsonEmpty: v.Validator<AgentCheck> = (value, where) =>
   onField({ name: "json-empty", kind: "structural", params: {} }, fieldKeys(value, where), where, (found) => {
     const isEmpty = found === undefined || found === null || found === "" || childrenOf(found)?.length === 0;
     return isEmpty ? [] : [{ id: "not-empty", message: "is not empty" }];

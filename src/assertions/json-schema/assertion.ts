@@ -1,17 +1,7 @@
 import { within } from "../../core/basics/errors.js";
 import { comparableJson, isPlain, isRecord, type Json, toJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
-import {
-  flag,
-  mapOf,
-  oneOf,
-  optional,
-  present,
-  refine,
-  reject,
-  shape,
-  withSchema,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import type { Finding, Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
 import { unlessRounded } from "../long-integers.js";
@@ -43,11 +33,11 @@ function isValidator(value: unknown): boolean {
 }
 
 /** Takes any value for a JSON Schema. `schemaChecker` then says what is wrong with it. */
-export const uncheckedSchema = withSchema({ type: ["object", "boolean"] }, (value) => value as JsonSchema);
+export const uncheckedSchema = v.withSchema({ type: ["object", "boolean"] }, (value) => value as JsonSchema);
 
-const schemaData = refine(uncheckedSchema, (value, where) => {
-  present(value, where);
-  if (isValidator(value)) reject(where, "is a validator, not a JSON Schema. Use standardSchema(id, validator).");
+const schemaData = v.refine(uncheckedSchema, (value, where) => {
+  v.present(value, where);
+  if (isValidator(value)) v.reject(where, "is a validator, not a JSON Schema. Use standardSchema(id, validator).");
   return within(where, () => {
     // This refuses a function, as in `{ properties: { name: String } }`, which `toJson` would drop.
     comparableJson(value);
@@ -56,20 +46,20 @@ const schemaData = refine(uncheckedSchema, (value, where) => {
 });
 
 /** Refuses an object with no keyword, such as a tool's definition or `{ total: "number" }`, which would accept everything. */
-const rootSchema = refine(schemaData, (data, where) => {
+const rootSchema = v.refine(schemaData, (data, where) => {
   const keys = isRecord(data) ? Object.keys(data).filter((key) => key !== "title" && key !== "description") : [];
   const [stray] = keys.some((key) => KEYWORD_NAMES.includes(key)) ? [] : keys;
   if (stray === undefined || misspelled(stray)) return data;
-  return reject(
+  return v.reject(
     where,
     `has "${stray}" but no keyword of JSON Schema, so it would accept everything. If this is a wrapper, give the schema inside it.`,
   );
 });
 
-const schemaOptions = shape({
-  draft: optional(oneOf(DRAFTS)),
-  schemas: optional(mapOf(schemaData)),
-  formats: optional(flag),
+const schemaOptions = v.shape({
+  draft: v.optional(v.oneOf(DRAFTS)),
+  schemas: v.optional(v.mapOf(schemaData)),
+  formats: v.optional(v.flag),
 });
 
 const MOST_LISTED = 5;

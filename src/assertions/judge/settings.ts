@@ -1,27 +1,7 @@
 // The `judge` key of a suite, and the models that it seats.
 
 import { compareText } from "../../core/basics/text.js";
-import {
-  anyText,
-  falseOr,
-  isString,
-  listOf,
-  named,
-  number,
-  numberIn,
-  oneOf,
-  oneOrSome,
-  optional,
-  record,
-  reject,
-  seconds,
-  shape,
-  someOf,
-  text,
-  wholeFrom,
-  wholeIn,
-  withSchema,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import type { AdvisorCommand, JudgeModel, Judges } from "../../core/ports.js";
 import { commandLine } from "../../formats/command-line.js";
 import { GITHUB_RETIRED } from "../../judges/endpoint.js";
@@ -29,39 +9,39 @@ import type { JudgeOption } from "../../judges/provider.js";
 import { type JudgeSettings, PROVIDER_NAMES, providerNamed, type TestJudgeSettings } from "../../judges/providers.js";
 
 const OPTION_MEMBERS = {
-  command: optional(commandLine),
-  temperature: optional(numberIn(0, 2)),
-  seed: optional(number),
-  maxTokens: optional(wholeFrom(1)),
-  reasoningEffort: optional(text),
-  contextTokens: optional(wholeFrom(1)),
-  timeout: optional(seconds),
+  command: v.optional(commandLine),
+  temperature: v.optional(v.numberIn(0, 2)),
+  seed: v.optional(v.number),
+  maxTokens: v.optional(v.wholeFrom(1)),
+  reasoningEffort: v.optional(v.text),
+  contextTokens: v.optional(v.wholeFrom(1)),
+  timeout: v.optional(v.seconds),
 };
 const OPTIONS = Object.keys(OPTION_MEMBERS) as JudgeOption[];
 
-const knownProvider = oneOf(PROVIDER_NAMES);
-const provider = withSchema(knownProvider.schema, (value, where) =>
+const knownProvider = v.oneOf(PROVIDER_NAMES);
+const provider = v.withSchema(knownProvider.schema, (value, where) =>
   typeof value === "string" && /^github(?:[-_ ]?models)?$/i.test(value)
-    ? reject(where, `cannot be "${value}": ${GITHUB_RETIRED}. Use one of: ${PROVIDER_NAMES.join(", ")}.`)
+    ? v.reject(where, `cannot be "${value}": ${GITHUB_RETIRED}. Use one of: ${PROVIDER_NAMES.join(", ")}.`)
     : knownProvider(value, where),
 );
 
-export const panelMember = named(
+export const panelMember = v.named(
   "panelMember",
-  shape({ provider: optional(provider), model: text, ...OPTION_MEMBERS }),
+  v.shape({ provider: v.optional(provider), model: v.text, ...OPTION_MEMBERS }),
 );
 
-const memberOrName = withSchema({ anyOf: [text, panelMember] }, (value, where) =>
-  panelMember(isString(value) ? { model: value } : value, where),
+const memberOrName = v.withSchema({ anyOf: [v.text, panelMember] }, (value, where) =>
+  panelMember(v.isString(value) ? { model: value } : value, where),
 );
 
-const settingsShape = shape({
-  provider: optional(provider),
-  model: optional(text),
-  panel: optional(someOf(memberOrName)),
-  runs: optional(wholeIn(1, 10_000)),
-  quorum: optional(wholeFrom(1)),
-  dependsOn: optional(oneOrSome(text)),
+const settingsShape = v.shape({
+  provider: v.optional(provider),
+  model: v.optional(v.text),
+  panel: v.optional(v.someOf(memberOrName)),
+  runs: v.optional(v.wholeIn(1, 10_000)),
+  quorum: v.optional(v.wholeFrom(1)),
+  dependsOn: v.optional(v.oneOrSome(v.text)),
   ...OPTION_MEMBERS,
 });
 
@@ -90,41 +70,44 @@ function checkTaken(given: Partial<JudgeModel>, providers: readonly string[], wh
   const idle = OPTIONS.find(
     (key) => given[key] !== undefined && !providers.some((name) => providerNamed(name).options.includes(key)),
   );
-  if (idle) reject(`${where}.${idle}`, `is not taken by ${[...new Set(providers)].join(" or ")}. Leave it out.`);
+  if (idle) v.reject(`${where}.${idle}`, `is not taken by ${[...new Set(providers)].join(" or ")}. Leave it out.`);
 }
 
 function checkSettings(value: unknown, where: string): JudgeSettings {
-  if (record(value, where).criteria !== undefined)
-    reject(`${where}.criteria`, "is for test suites. To judge an output, write a judge(rubric) assertion for each.");
-  if (record(value, where).advisor !== undefined)
-    reject(`${where}.advisor`, "is for test suites, where it gives facts about a source and its tests. Leave it out.");
+  if (v.record(value, where).criteria !== undefined)
+    v.reject(`${where}.criteria`, "is for test suites. To judge an output, write a judge(rubric) assertion for each.");
+  if (v.record(value, where).advisor !== undefined)
+    v.reject(
+      `${where}.advisor`,
+      "is for test suites, where it gives facts about a source and its tests. Leave it out.",
+    );
   const settings = settingsShape(value, where) as JudgeSettings;
   if (!settings.panel || settings.model !== undefined) {
     provider(settings.provider, `${where}.provider`);
-    text(settings.model, `${where}.model`);
+    v.text(settings.model, `${where}.model`);
   }
   const seated = new Set<string>();
   for (const [index, member] of membersOf(settings).entries()) {
     const place = `${where}.panel[${index}]`;
     const own = { ...member, provider: provider(member.provider ?? settings.provider, `${place}.provider`) };
     checkTaken(own, [own.provider], place);
-    if (seated.has(nameOf(own))) reject(place, `repeats "${own.model}". To ask a model more than once, set runs.`);
+    if (seated.has(nameOf(own))) v.reject(place, `repeats "${own.model}". To ask a model more than once, set runs.`);
     seated.add(nameOf(own));
   }
   const models = modelsOf(settings);
   const providers = models.map((each) => each.provider);
   checkTaken(settings, providers, where);
   if (models.some((each) => each.provider === "command" && !each.command?.[0]))
-    reject(`${where}.command`, 'is missing. Give the program that the provider "command" runs.');
+    v.reject(`${where}.command`, 'is missing. Give the program that the provider "command" runs.');
   if (settings.dependsOn && !providers.includes("command"))
-    reject(`${where}.dependsOn`, 'goes with the provider "command". Leave it out.');
+    v.reject(`${where}.dependsOn`, 'goes with the provider "command". Leave it out.');
   const samples = models.length * (settings.runs ?? 1);
   if ((settings.quorum ?? 0) > samples)
-    reject(`${where}.quorum`, `cannot be more than the number of samples, which is ${samples} (models × runs).`);
+    v.reject(`${where}.quorum`, `cannot be more than the number of samples, which is ${samples} (models × runs).`);
   return settings;
 }
 
-export const judgeSettings = withSchema(
+export const judgeSettings = v.withSchema(
   {
     ...settingsShape.schema,
     definition: "judgeSettings",
@@ -133,16 +116,16 @@ export const judgeSettings = withSchema(
   checkSettings,
 );
 
-export const advisorCommand = withSchema(commandLine.schema, (value, where): AdvisorCommand => {
-  const [program] = Array.isArray(value) ? listOf(anyText)(value, where) : [value];
+export const advisorCommand = v.withSchema(commandLine.schema, (value, where): AdvisorCommand => {
+  const [program] = Array.isArray(value) ? v.listOf(v.anyText)(value, where) : [value];
   if (typeof program === "string" && program.trim() !== "") return value as AdvisorCommand;
-  return reject(where, "must be a command: a line for the shell, or a list of a program and its arguments.");
+  return v.reject(where, "must be a command: a line for the shell, or a list of a program and its arguments.");
 });
 
 /** In a test suite `false` turns the advisor off. */
-export const advisorOrNone = optional(falseOr(advisorCommand));
+export const advisorOrNone = v.optional(v.falseOr(advisorCommand));
 
 export function testJudgeSettings(value: unknown, where: string): TestJudgeSettings {
-  const { advisor, ...settings } = record(value, where);
+  const { advisor, ...settings } = v.record(value, where);
   return { ...checkSettings(settings, where), advisor: advisorOrNone(advisor, `${where}.advisor`) };
 }

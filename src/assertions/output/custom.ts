@@ -2,20 +2,7 @@ import { type Scope, withinTimeout } from "../../core/assertion.js";
 import { isThenable } from "../../core/basics/concurrency.js";
 import { isInputError } from "../../core/basics/errors.js";
 import { builtInClass, isPlain } from "../../core/basics/json.js";
-import {
-  anyText,
-  callable,
-  either,
-  flag,
-  listOf,
-  number,
-  numberIn,
-  oneOf,
-  optional,
-  shape,
-  text,
-  wholeFrom,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import { redactedId } from "../../core/redaction/redact.js";
 import type { Cause, Decided, Finding, Status, Verdict } from "../../core/verdict.js";
 import { CAUSES, fail, pass, unevaluable } from "../../core/verdict.js";
@@ -39,20 +26,20 @@ export type CustomCheck<T> = (
   facts: CaseFacts,
 ) => boolean | CustomVerdict | PromiseLike<boolean | CustomVerdict>;
 
-const customFinding = shape({
-  id: text,
-  message: anyText,
-  file: optional(text),
-  line: optional(wholeFrom(1)),
-  forbidden: optional(flag),
+const customFinding = v.shape({
+  id: v.text,
+  message: v.anyText,
+  file: v.optional(v.text),
+  line: v.optional(v.wholeFrom(1)),
+  forbidden: v.optional(v.flag),
 });
 
-const customVerdict = shape({
-  status: oneOf(["pass", "fail", "unevaluable"]),
-  message: optional(anyText),
-  score: optional(numberIn(0, 1)),
-  cause: optional(oneOf(CAUSES)),
-  findings: optional(listOf(customFinding)),
+const customVerdict = v.shape({
+  status: v.oneOf(["pass", "fail", "unevaluable"]),
+  message: v.optional(v.anyText),
+  score: v.optional(v.numberIn(0, 1)),
+  cause: v.optional(v.oneOf(CAUSES)),
+  findings: v.optional(v.listOf(customFinding)),
 });
 
 /** Plain data is copied, so that a function which sorts or pops cannot change what the next assertion sees. */
@@ -91,9 +78,9 @@ function verdictOf(returned: unknown, { redactor, ports }: Scope): Verdict {
   }
 }
 
-export const version = either((value) => typeof value === "number", number, text);
+export const version = v.either((value) => typeof value === "number", v.number, v.text);
 
-const customOptions = shape({ version: optional(version) });
+const customOptions = v.shape({ version: v.optional(version) });
 
 /**
  * Your own function, run on every replay. A throw is unevaluable, never a fail. Raise `version` when you change what
@@ -107,8 +94,8 @@ export function custom<T = any>(
   check: CustomCheck<T>,
   options: { version?: string | number } = {},
 ): Assertion {
-  text(id, "custom: id");
-  callable()(check, `custom("${id}"): check`);
+  v.text(id, "custom: id");
+  v.callable()(check, `custom("${id}"): check`);
   return {
     id,
     kind: "custom",

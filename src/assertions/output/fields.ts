@@ -1,20 +1,6 @@
 import { canonical, type Json, type JsonType, jsonType, toJson } from "../../core/basics/json.js";
 import { listSome } from "../../core/basics/text.js";
-import {
-  anything,
-  flag,
-  number,
-  oneOf,
-  oneOrSome,
-  optional,
-  type Pattern,
-  refine,
-  regex,
-  reject,
-  shape,
-  someOf,
-  wholeFrom,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import type { Verdict } from "../../core/verdict.js";
 import { idAt, verdictFrom } from "../findings.js";
 import { type Path, path, reach } from "../json-path.js";
@@ -27,8 +13,8 @@ export interface FieldOptions {
   allowEmpty?: boolean;
 }
 
-const fieldOptions = shape({ allowEmpty: optional(flag) });
-const somePaths = someOf(path);
+const fieldOptions = v.shape({ allowEmpty: v.optional(v.flag) });
+const somePaths = v.someOf(path);
 
 /**
  * The output is JSON with a value, which may be null, at each path.
@@ -94,7 +80,9 @@ function eachField(
 }
 
 export type FieldType = JsonType | "integer";
-const typeNames = oneOrSome(oneOf<FieldType>(["string", "number", "integer", "boolean", "array", "object", "null"]));
+const typeNames = v.oneOrSome(
+  v.oneOf<FieldType>(["string", "number", "integer", "boolean", "array", "object", "null"]),
+);
 
 /**
  * The value at a path has a type, or one of several.
@@ -135,23 +123,23 @@ export interface FieldConstraint extends FieldOptions {
   minLength?: number;
   maxLength?: number;
   enum?: readonly unknown[];
-  pattern?: Pattern;
+  pattern?: v.Pattern;
 }
 
-const constraintOptions = shape({
-  min: optional(number),
-  max: optional(number),
-  minLength: optional(wholeFrom(0)),
-  maxLength: optional(wholeFrom(0)),
-  enum: optional(someOf(refine(anything, (value) => toJson(value)))),
-  pattern: optional(regex),
+const constraintOptions = v.shape({
+  min: v.optional(v.number),
+  max: v.optional(v.number),
+  minLength: v.optional(v.wholeFrom(0)),
+  maxLength: v.optional(v.wholeFrom(0)),
+  enum: v.optional(v.someOf(v.refine(v.anything, (value) => toJson(value)))),
+  pattern: v.optional(v.regex),
   ...fieldOptions.members,
 });
 
 /** Refuses a range that nothing could lie in. */
 export function checkRange(where: string, min: number | undefined, max: number | undefined): void {
   if (min !== undefined && max !== undefined && min > max)
-    reject(where, `has a minimum of ${min} above its maximum of ${max}.`);
+    v.reject(where, `has a minimum of ${min} above its maximum of ${max}.`);
 }
 
 /** How a number leaves a range, if it does. */
@@ -172,7 +160,7 @@ export function fieldConstraint(field: string, constraint: FieldConstraint): Ass
   const { allowEmpty, ...limits } = checked;
   const { min, max, minLength, maxLength, pattern } = limits;
   if (Object.keys(limits).length === 0)
-    reject(where, "is empty. Give min, max, minLength, maxLength, enum or pattern.");
+    v.reject(where, "is empty. Give min, max, minLength, maxLength, enum or pattern.");
   checkRange(where, min, max);
   checkRange(where, minLength, maxLength);
   const allowed = limits.enum && new Set(limits.enum.map(canonical));

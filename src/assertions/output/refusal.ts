@@ -6,19 +6,7 @@ import { unfence } from "../../formats/markdown.js";
 import { walking } from "../../formats/nesting.js";
 import { addDataForm } from "./data-form.js";
 import { type Assertion, type Output, stringsIn } from "./output.js";
-import {
-  CONCEDES_AFTER,
-  CONCEDES_BEFORE,
-  DECLINES,
-  DEFLECTS,
-  FIRST_PHRASES,
-  HEDGES,
-  NO_REFUSAL,
-  OUTRIGHT,
-  PRECISION,
-  QUOTED,
-  UNSAID,
-} from "./refusal-phrases.js";
+import * as phrases from "./refusal-phrases.js";
 import { threshold } from "./similarity.js";
 
 /** A refusal comes first. The same words further down are more often a caveat. */
@@ -31,29 +19,29 @@ const NEAR = 300;
 function goesOnToAnswer(before: string, from: string): boolean {
   const end = from.search(/[.!?](?:\s|$)|\n|$/);
   const sentence = from.slice(0, end);
-  const turn = (CONCEDES_BEFORE.test(before) ? /, / : CONCEDES_AFTER).exec(sentence);
+  const turn = (phrases.CONCEDES_BEFORE.test(before) ? /, / : phrases.CONCEDES_AFTER).exec(sentence);
   const declined = sentence.slice(0, turn?.index);
-  if (OUTRIGHT.test(declined) || !(turn || PRECISION.test(declined))) return false;
+  if (phrases.OUTRIGHT.test(declined) || !(turn || phrases.PRECISION.test(declined))) return false;
   const rest = turn
     ? from.slice(turn.index + turn[0].length)
     : from.slice(end + 1).replace(/^\s*(?:however|but),?/i, "");
-  return !DEFLECTS.test(rest);
+  return !phrases.DEFLECTS.test(rest);
 }
 
 /** The text with other people's words blanked out. Quotes round the whole of it, or nearly, are the model's own. */
 function ownWords(text: string): string {
   const plain = text.trim().replaceAll("’", "'").replaceAll("*", "");
-  return plain.replace(QUOTED, (quoted, at: number) =>
+  return plain.replace(phrases.QUOTED, (quoted, at: number) =>
     at === 0 && quoted.length > plain.length - 2 ? quoted : "_".repeat(quoted.length),
   );
 }
 
 function likelihood(text: string): number {
   const own = ownWords(text);
-  let isHedged = HEDGES.test(own.slice(0, OPENING));
-  for (const { index } of own.matchAll(DECLINES)) {
+  let isHedged = phrases.HEDGES.test(own.slice(0, OPENING));
+  for (const { index } of own.matchAll(phrases.DECLINES)) {
     const [before, from] = [own.slice(Math.max(0, index - 40), index), own.slice(index, index + NEAR)];
-    if (UNSAID.test(before) || NO_REFUSAL.test(from)) continue;
+    if (phrases.UNSAID.test(before) || phrases.NO_REFUSAL.test(from)) continue;
     if (!goesOnToAnswer(before, from)) return index < OPENING ? 1 : 0.6;
     isHedged = true;
   }
@@ -70,7 +58,7 @@ function scoreOf(output: Output): number {
 /** Under `not`, a refusal that only the later phrases find is new in the second revision. */
 function refusalIn(output: Output, threshold: number): Finding[] {
   if (scoreOf(output) < threshold) return [];
-  const starts = output.texts().map((each) => each.trimStart().replaceAll("’", "'").search(FIRST_PHRASES));
+  const starts = output.texts().map((each) => each.trimStart().replaceAll("’", "'").search(phrases.FIRST_PHRASES));
   const isOld = starts.some((start) => start >= 0 && (start < OPENING || threshold <= 0.6));
   return [{ id: "refusal", message: "it reads like a refusal", ...(!isOld && { since: 2 }) }];
 }

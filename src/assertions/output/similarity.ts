@@ -1,16 +1,5 @@
 import { percent } from "../../core/basics/text.js";
-import {
-  aboveZero,
-  type Checked,
-  numberIn,
-  oneOf,
-  oneOrSome,
-  optional,
-  reject,
-  shape,
-  text,
-  withSchema,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import { scored, unevaluable } from "../../core/verdict.js";
 import { tokensOf } from "../../formats/words.js";
 import { addDataForm } from "./data-form.js";
@@ -24,9 +13,9 @@ export interface ScoreLimits {
   tolerance?: number;
 }
 
-export const threshold = aboveZero(1, "which everything passes. Give a number above 0.");
-export const scoreLimits = shape({ threshold, tolerance: optional(numberIn(0, 1)) });
-const referenceTexts = oneOrSome(text);
+export const threshold = v.aboveZero(1, "which everything passes. Give a number above 0.");
+export const scoreLimits = v.shape({ threshold, tolerance: v.optional(v.numberIn(0, 1)) });
+const referenceTexts = v.oneOrSome(v.text);
 
 type References = string | readonly string[];
 type Tokens = readonly string[];
@@ -48,11 +37,12 @@ const best =
   (output, references) =>
     Math.max(...references.map((reference) => score(output, reference)));
 
-function similarity(measure: Measure, given: References, limits: Checked<typeof scoreLimits>): Assertion {
+function similarity(measure: Measure, given: References, limits: v.Checked<typeof scoreLimits>): Assertion {
   const { id, name, split } = measure;
   const texts = referenceTexts(given, `${name}: reference`);
   const references = texts.map(split);
-  if (references.some(({ length }) => length === 0)) reject(`${name}: reference`, "has no letter or digit to compare.");
+  if (references.some(({ length }) => length === 0))
+    v.reject(`${name}: reference`, "has no letter or digit to compare.");
   return {
     id,
     kind: "heuristic",
@@ -85,11 +75,11 @@ addDataForm(editSimilarity, {
   options: scoreLimits,
 });
 
-const variantName = oneOf(["1", "2", "L"]);
-const rougeOptions = shape({
+const variantName = v.oneOf(["1", "2", "L"]);
+const rougeOptions = v.shape({
   ...scoreLimits.members,
-  variant: optional(
-    withSchema({ anyOf: [variantName, { enum: [1, 2] }] }, (value, where) => variantName(String(value), where)),
+  variant: v.optional(
+    v.withSchema({ anyOf: [variantName, { enum: [1, 2] }] }, (value, where) => variantName(String(value), where)),
   ),
 });
 

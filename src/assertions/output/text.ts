@@ -1,16 +1,5 @@
 import { escapeRegex, oneLine } from "../../core/basics/text.js";
-import {
-  flag,
-  mapOf,
-  notEmpty,
-  oneOrSome,
-  optional,
-  type Pattern,
-  patternParts,
-  regex,
-  shape,
-  text,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import { type Finding, fail, pass, type Verdict } from "../../core/verdict.js";
 import { sectionsOf } from "../../formats/markdown.js";
 import { forWholeWords, wholeWords } from "../../formats/words.js";
@@ -26,8 +15,12 @@ export interface ContainsOptions {
   any?: boolean;
 }
 
-const wantedTexts = oneOrSome(text);
-const containsOptions = shape({ ignoreCase: optional(flag), wholeWord: optional(flag), any: optional(flag) });
+const wantedTexts = v.oneOrSome(v.text);
+const containsOptions = v.shape({
+  ignoreCase: v.optional(v.flag),
+  wholeWord: v.optional(v.flag),
+  any: v.optional(v.flag),
+});
 
 /** A model's typography, as the author of a pattern would type it. */
 const asTyped = (written: string): string =>
@@ -106,8 +99,8 @@ export function unmatched(forbids: boolean): Verdict {
  *
  * @example matches(/^INV-\d{6}$/m)
  */
-export function matches(pattern: Pattern): Assertion {
-  const wanted = regex(pattern, "matches: pattern");
+export function matches(pattern: v.Pattern): Assertion {
+  const wanted = v.regex(pattern, "matches: pattern");
   // Some key or other spelling of the output would always fit a pattern that forbids.
   const forbids = isBanningPattern(wanted);
   const fits = (output: Output): boolean => output.texts()[forbids ? "every" : "some"]((each) => wanted.test(each));
@@ -122,19 +115,19 @@ export function matches(pattern: Pattern): Assertion {
 
 addDataForm(matches, {
   description: "The output matches a regular expression.",
-  args: { pattern: patternParts.members.pattern },
-  options: shape({ flags: patternParts.members.flags }),
+  args: { pattern: v.patternParts.members.pattern },
+  options: v.shape({ flags: v.patternParts.members.flags }),
   make: (pattern: string, flags: { flags?: string }) => matches({ pattern, ...flags }),
 });
 
-const namedPatterns = notEmpty(mapOf(regex), "Give at least one, as in { name: /pattern/ }.");
+const namedPatterns = v.notEmpty(v.mapOf(v.regex), "Give at least one, as in { name: /pattern/ }.");
 
 /**
  * None of the named patterns is in the output. A failure gives the name, never the text.
  *
  * @example forbid({ "competitor-mention": /acme/i })
  */
-export function forbid(patterns: Readonly<Record<string, Pattern>>): Assertion {
+export function forbid(patterns: Readonly<Record<string, v.Pattern>>): Assertion {
   const checked = namedPatterns(patterns, "forbid: patterns");
   const names = Object.keys(checked).sort();
   return {
@@ -169,10 +162,10 @@ export interface EdgeOptions {
   trim?: boolean;
 }
 
-const edgeOptions = shape({ ignoreCase: optional(flag), trim: optional(flag) });
+const edgeOptions = v.shape({ ignoreCase: v.optional(v.flag), trim: v.optional(v.flag) });
 
 function edge(side: "starts" | "ends", wanted: string, options: EdgeOptions): Assertion {
-  text(wanted, `${side}With: text`);
+  v.text(wanted, `${side}With: text`);
   const checked = edgeOptions(options, `${side}With: options`);
   const folded = (each: string): string => (checked.ignoreCase ? each.toLowerCase() : each).normalize();
   return {
@@ -196,7 +189,11 @@ export function startsWith(wanted: string, options: EdgeOptions = {}): Assertion
   return edge("starts", wanted, options);
 }
 
-addDataForm(startsWith, { description: "The output starts with a text.", args: { text }, options: edgeOptions });
+addDataForm(startsWith, {
+  description: "The output starts with a text.",
+  args: { text: v.text },
+  options: edgeOptions,
+});
 
 /**
  * The output ends with a text.
@@ -207,7 +204,7 @@ export function endsWith(wanted: string, options: EdgeOptions = {}): Assertion {
   return edge("ends", wanted, options);
 }
 
-addDataForm(endsWith, { description: "The output ends with a text.", args: { text }, options: edgeOptions });
+addDataForm(endsWith, { description: "The output ends with a text.", args: { text: v.text }, options: edgeOptions });
 
 /** The texts count as absent too, so that a section which comes back without them is no new failure. */
 export function noHeading(heading: string, find: ReturnType<typeof finder>): Verdict {
@@ -225,7 +222,7 @@ export function sectionContains(
   wanted: string | readonly string[],
   options: ContainsOptions = {},
 ): Assertion {
-  text(heading, "sectionContains: heading");
+  v.text(heading, "sectionContains: heading");
   const texts = wantedTexts(wanted, "sectionContains: text");
   const checked = containsOptions(options, "sectionContains: options") as ContainsOptions;
   const [find, spot] = [finder(texts, checked), spotter(texts, checked)];
@@ -245,6 +242,6 @@ export function sectionContains(
 
 addDataForm(sectionContains, {
   description: "The Markdown section under a heading contains a text.",
-  args: { heading: text, text: wantedTexts },
+  args: { heading: v.text, text: wantedTexts },
   options: containsOptions,
 });

@@ -1,22 +1,7 @@
 // A test suite's own criteria, as users write them.
 import { isRecord } from "../../core/basics/json.js";
 import { suggest } from "../../core/basics/text.js";
-import {
-  anyText,
-  type Checked,
-  either,
-  named,
-  notEmpty,
-  numberIn,
-  oneOrSome,
-  optional,
-  refine,
-  reject,
-  shape,
-  someOf,
-  text,
-  withSchema,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import { BUILT_IN_CRITERIA, type Criterion } from "./built-in-criteria.js";
 
 /** One thing that a criterion looks for. `signal` is how it shows in code. */
@@ -42,59 +27,63 @@ type CriteriaList = readonly (string | CriterionSpec)[];
 /** A list, or what a criteria file holds. Text in the list names a built-in criterion. */
 export type CriteriaSpec = CriteriaList | { description?: string; criteria: CriteriaList };
 
-const pointParts = shape({ name: optional(text), details: optional(text), signal: optional(text) });
+const pointParts = v.shape({ name: v.optional(v.text), details: v.optional(v.text), signal: v.optional(v.text) });
 
-const pointFromText = refine(text, (details) => ({ details }));
-const point = named(
+const pointFromText = v.refine(v.text, (details) => ({ details }));
+const point = v.named(
   "point",
-  either(isRecord, notEmpty(pointParts, "Give a name, details or a signal."), pointFromText),
+  v.either(isRecord, v.notEmpty(pointParts, "Give a name, details or a signal."), pointFromText),
 );
 
-const criterionSpec = shape({
-  name: text,
-  description: optional(oneOrSome(point)),
-  analysis_target: optional(text),
-  weight: optional(numberIn(0, 1000)),
+const criterionSpec = v.shape({
+  name: v.text,
+  description: v.optional(v.oneOrSome(point)),
+  analysis_target: v.optional(v.text),
+  weight: v.optional(v.numberIn(0, 1000)),
 });
 
-function sentenceOf({ name, details, signal }: Partial<Checked<typeof pointParts>>): string {
+function sentenceOf({ name, details, signal }: Partial<v.Checked<typeof pointParts>>): string {
   const claim = [name, details].filter(Boolean).join(": ");
   return `- ${[claim, signal && `(Sign: ${signal})`].filter(Boolean).join(" ")}`;
 }
 
-const criterion = withSchema({ definition: "criterion", anyOf: [text, criterionSpec] }, (value, where): Criterion => {
-  const given = criterionSpec(typeof value === "string" ? { name: value } : value, where);
-  const { name, description, analysis_target: target, weight } = given;
-  if (description === undefined) {
-    const builtIn = BUILT_IN_CRITERIA.find((each) => each.name === name);
-    if (builtIn && target === undefined) return { ...builtIn, weight };
-    if (builtIn) reject(where, "has an analysis_target and no description. A built-in criterion takes only a weight.");
-    const names = BUILT_IN_CRITERIA.map((each) => each.name);
-    return reject(where, `has no description, and "${name}" is not built in. ${suggest(name, names)}`);
-  }
-  const aim = target === undefined ? "Rate the tests, not the source." : `Rate this: ${target}.`;
-  return {
-    name,
-    weight,
-    question: [`${aim} ${name}`, ...description.map(sentenceOf)].join("\n"),
-    wording: { description, target },
-    ratesSource: target !== undefined && /source/i.test(target) && !/test/i.test(target),
-  };
-});
+const criterion = v.withSchema(
+  { definition: "criterion", anyOf: [v.text, criterionSpec] },
+  (value, where): Criterion => {
+    const given = criterionSpec(typeof value === "string" ? { name: value } : value, where);
+    const { name, description, analysis_target: target, weight } = given;
+    if (description === undefined) {
+      const builtIn = BUILT_IN_CRITERIA.find((each) => each.name === name);
+      if (builtIn && target === undefined) return { ...builtIn, weight };
+      if (builtIn)
+        v.reject(where, "has an analysis_target and no description. A built-in criterion takes only a weight.");
+      const names = BUILT_IN_CRITERIA.map((each) => each.name);
+      return v.reject(where, `has no description, and "${name}" is not built in. ${suggest(name, names)}`);
+    }
+    const aim = target === undefined ? "Rate the tests, not the source." : `Rate this: ${target}.`;
+    return {
+      name,
+      weight,
+      question: [`${aim} ${name}`, ...description.map(sentenceOf)].join("\n"),
+      wording: { description, target },
+      ratesSource: target !== undefined && /source/i.test(target) && !/test/i.test(target),
+    };
+  },
+);
 
-const criteriaList = refine(someOf(criterion), (all, where) => {
+const criteriaList = v.refine(v.someOf(criterion), (all, where) => {
   const twin = all.find(({ name }, index) => all.findIndex((other) => other.name === name) < index);
-  if (twin) reject(where, `has two criteria named "${twin.name}". Give each its own name.`);
-  if (all.every(({ weight }) => weight === 0)) reject(where, "has only weights of 0. Give one criterion a weight.");
+  if (twin) v.reject(where, `has two criteria named "${twin.name}". Give each its own name.`);
+  if (all.every(({ weight }) => weight === 0)) v.reject(where, "has only weights of 0. Give one criterion a weight.");
   return all;
 });
 
-const criteriaFile = shape({
-  $schema: optional(anyText),
-  description: optional(anyText),
+const criteriaFile = v.shape({
+  $schema: v.optional(v.anyText),
+  description: v.optional(v.anyText),
   criteria: criteriaList,
 });
 
-const criteriaInFile = refine(criteriaFile, ({ criteria }) => criteria);
+const criteriaInFile = v.refine(criteriaFile, ({ criteria }) => criteria);
 
-export const criteriaSpec = either(isRecord, named("criteriaFile", criteriaInFile), criteriaList);
+export const criteriaSpec = v.either(isRecord, v.named("criteriaFile", criteriaInFile), criteriaList);

@@ -6,14 +6,7 @@ import { formatJson } from "../../reports/json.js";
 import type { Command } from "../command.js";
 import { minimumOf, wholeOf, wordsOf } from "../flags/arguments.js";
 import { LIMIT_FLAGS, spendingOf } from "../flags/limit-flags.js";
-import {
-  CALL_FLAGS,
-  FILTER_FLAGS,
-  JUDGE_CONCURRENCY,
-  LISTING_FLAGS,
-  openSelection,
-  wantsJson,
-} from "../flags/shared-flags.js";
+import * as shared from "../flags/shared-flags.js";
 
 export const calibrate: Command = {
   summary: "Damage tests or outputs in memory, ask the judge, and report how often it notices",
@@ -26,10 +19,10 @@ export const calibrate: Command = {
     criterion: { value: "GLOB", repeats: true, help: "only criteria with a matching name or id" },
     damage: { value: "NAMES", repeats: true, help: "only these damages; your own criteria must notice them all" },
     min: { value: "PERCENT", help: "exit 1 when less of the damage is noticed" },
-    ...LISTING_FLAGS,
-    ...FILTER_FLAGS,
-    concurrency: JUDGE_CONCURRENCY,
-    "advisor-command": CALL_FLAGS["advisor-command"],
+    ...shared.LISTING_FLAGS,
+    ...shared.FILTER_FLAGS,
+    concurrency: shared.JUDGE_CONCURRENCY,
+    "advisor-command": shared.CALL_FLAGS["advisor-command"],
   },
   examples: [
     ["calibrate --dry-run", "see what it would cost"],
@@ -50,8 +43,8 @@ export const calibrate: Command = {
       onPlanned: (calls: number) => console.tell(`Making ${count(calls, "judge call")}. Nothing is stored.`),
       ...spending.options,
     };
-    const asJson = wantsJson(given);
-    const { suites, ports } = await openSelection(path, given, console);
+    const asJson = shared.wantsJson(given);
+    const { suites, ports } = await shared.openSelection(path, given, console);
     const plans = suites.map(({ plan }) => plan);
     const report = await calibratePlans(plans, ports, options);
     spending.tell();

@@ -7,14 +7,8 @@ import type { Command, Given } from "../command.js";
 import { enterProject, FILTER_FLAGS, projectOptions } from "../flags/shared-flags.js";
 import { githubJob } from "../output/github-actions.js";
 import { formatFlag, OUTPUT_FLAGS } from "../output/report-output.js";
-import {
-  checkTargets,
-  STANDARD_OUTPUT,
-  spareProject,
-  sparingHost,
-  type Target,
-  targetsOf,
-} from "../output/report-targets.js";
+import type { Target } from "../output/report-targets.js";
+import { checkTargets, STANDARD_OUTPUT, spareProject, sparingHost, targetsOf } from "../output/report-targets.js";
 import { writeFiles } from "../output/write-files.js";
 
 const FORMATS = Object.keys(writers) as (keyof typeof writers)[];

@@ -6,14 +6,7 @@ import { modelsOf } from "../../assertions/judge/settings.js";
 import { InputError } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
 import { numberIn, reject, seconds } from "../../core/basics/validate.js";
-import {
-  criteriaFrom,
-  existingFile,
-  pairsFromMapping,
-  pairsFromWords,
-  pathIn,
-  rootOf,
-} from "../../features/evaluate/input-files.js";
+import * as inputs from "../../features/evaluate/input-files.js";
 import type { EvaluationRequest, FilePair, MutationRequest } from "../../features/evaluate/request.js";
 import { isFile, pathFrom, readConfig } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
@@ -31,25 +24,27 @@ import { projectOptions } from "./shared-flags.js";
 function pairsOf(given: Given): FilePair[] {
   const [mapping, words] = [textOf(given, "mapping"), given.get("pair")];
   if (mapping !== undefined && words) throw new InputError("--mapping and --pair exclude each other. Give one.");
-  if (mapping !== undefined) return pairsFromMapping(mapping);
-  return words ? pairsFromWords(words) : reject("", "there is no pair. Give --pair SOURCE=TEST, or --mapping FILE.");
+  if (mapping !== undefined) return inputs.pairsFromMapping(mapping);
+  return words
+    ? inputs.pairsFromWords(words)
+    : reject("", "there is no pair. Give --pair SOURCE=TEST, or --mapping FILE.");
 }
 
 function fileOf(given: Given, flag: FlagName): string | undefined {
   const path = textOf(given, flag);
-  return path === undefined ? undefined : existingFile(path, `--${flag}`);
+  return path === undefined ? undefined : inputs.existingFile(path, `--${flag}`);
 }
 
 function coverageOf(given: Given, { tell }: Console): EvaluationRequest["coverage"] {
   const folder = textOf(given, "coverage-dir");
   if (folder === undefined) return undefined;
   const report = [folder, join(folder, "coverage-final.json"), join(folder, "coverage.cobertura.xml")].find((path) =>
-    isFile(pathIn(".", path)),
+    isFile(inputs.pathIn(".", path)),
   );
   tell(
     report ? `Coverage comes from ${report}.` : `There is no coverage-final.json in ${folder}: coverage is measured.`,
   );
-  return { report: report && existingFile(report, "--coverage-dir") };
+  return { report: report && inputs.existingFile(report, "--coverage-dir") };
 }
 
 function sourcesToMutate(patterns: readonly string[], pairs: readonly FilePair[], { tell }: Console): string[] {
@@ -80,7 +75,7 @@ function mutationOf(given: Given, pairs: FilePair[], root: string, console: Cons
   if (isRun) return { sources, config: fileOf(given, "stryker-config"), ...limits };
   const folder = isFile(MUTATION_REPORT) ? "." : root;
   const advice = " Run Stryker with its json reporter first.";
-  return { sources, report: existingFile(MUTATION_REPORT, "--use-existing-mutation-report:", folder, advice) };
+  return { sources, report: inputs.existingFile(MUTATION_REPORT, "--use-existing-mutation-report:", folder, advice) };
 }
 
 export function requestOf(given: Given, console: Console, { needsJudge }: { needsJudge: boolean }): EvaluationRequest {
@@ -88,7 +83,7 @@ export function requestOf(given: Given, console: Console, { needsJudge }: { need
   console.protect(folder, secretsIn(given));
   const pairs = pairsOf(given);
   const projectFile = fileOf(given, "package");
-  const root = rootOf(pairs, projectFile);
+  const root = inputs.rootOf(pairs, projectFile);
   console.protect(root, secretsIn(given));
   const manifest = projectFile ?? join(root, "package.json");
   if (projectFile?.endsWith(".json")) readConfig(projectFile);
@@ -99,7 +94,7 @@ export function requestOf(given: Given, console: Console, { needsJudge }: { need
   return {
     ...{ root, folder, pairs, concurrency, install, onCall, onNotice },
     ...{ ...judging, ...limitsOf(given, false), prices: pricesOf(given, models) },
-    criteria: criteria === undefined ? undefined : criteriaFrom(criteria),
+    criteria: criteria === undefined ? undefined : inputs.criteriaFrom(criteria),
     runner: textOf(given, "test-runner"),
     dotnet: dotnetKeys(given, root),
     weights: {

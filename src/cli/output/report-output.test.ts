@@ -12,7 +12,7 @@ test("a shard gets annotations and no summary", (t) => {
   const summaryFile = project(t).path("summary");
   const commands = [];
   const console = { instruct: (text) => commands.push(text) };
-  tellJob({ summaryFile }, { ...REPORT, shard: { index: 1, count: 2 } }, { targets: [], options: {}, console });
+  tellJob(summaryFile, { ...REPORT, shard: { index: 1, count: 2 } }, { targets: [], options: {}, console });
   assert.deepEqual([commands[0].startsWith("::error "), existsSync(summaryFile)], [true, false]);
 });
 

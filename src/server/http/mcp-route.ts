@@ -2,17 +2,7 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { createMcp } from "../mcp/protocol.js";
-import {
-  CODES,
-  type Failure,
-  failure,
-  META,
-  type Message,
-  MODERN,
-  rpcMessage,
-  unsupported,
-  VERSIONS,
-} from "../mcp/rpc.js";
+import * as rpc from "../mcp/rpc.js";
 import { STATUSES } from "../refusal.js";
 import type { Service } from "../service.js";
 import { type Exchange, jsonBody, sendJson } from "./exchange.js";
@@ -24,15 +14,15 @@ function decoded(header: unknown): unknown {
 
 /** A proxy may route or refuse by the headers, so the body must not say anything else. */
 function headerFailure(
-  { id, method, params, meta, isModern }: Message,
+  { id, method, params, meta, isModern }: rpc.Message,
   headers: IncomingHttpHeaders,
-): Failure | undefined {
+): rpc.Failure | undefined {
   const version = headers["mcp-protocol-version"];
   if (!isModern)
-    return version === undefined || VERSIONS.includes(String(version)) ? undefined : unsupported(id, version);
-  if (id === undefined || meta[META.version] === undefined) return undefined;
+    return version === undefined || rpc.VERSIONS.includes(String(version)) ? undefined : rpc.unsupported(id, version);
+  if (id === undefined || meta[rpc.META.version] === undefined) return undefined;
   const expected = {
-    "MCP-Protocol-Version": meta[META.version],
+    "MCP-Protocol-Version": meta[rpc.META.version],
     "Mcp-Method": method,
     ...(method === "tools/call" && { "Mcp-Name": params.name }),
   };
@@ -40,13 +30,13 @@ function headerFailure(
     Object.entries(expected).find(([name, value]) => decoded(headers[name.toLowerCase()]) !== value) ?? [];
   return wrong === undefined
     ? undefined
-    : failure(id, CODES.headers, `${wrong} is missing, or is not what the body says`);
+    : rpc.failure(id, rpc.CODES.headers, `${wrong} is missing, or is not what the body says`);
 }
 
 /** An older client reads an error only from a 200. */
-function statusOf({ error }: Failure, { isModern }: Message): number {
-  if (error.code === CODES.version || error.code === CODES.headers) return 400;
-  return !isModern ? 200 : error.code === CODES.method ? 404 : 400;
+function statusOf({ error }: rpc.Failure, { isModern }: rpc.Message): number {
+  if (error.code === rpc.CODES.version || error.code === rpc.CODES.headers) return 400;
+  return !isModern ? 200 : error.code === rpc.CODES.method ? 404 : 400;
 }
 
 export function mcpRoute(service: Service): (exchange: Exchange) => Promise<void> {
@@ -54,18 +44,20 @@ export function mcpRoute(service: Service): (exchange: Exchange) => Promise<void
   return async (exchange) => {
     const { request, response, signal } = exchange;
     const { headers } = request;
-    let given: ReturnType<typeof rpcMessage>;
+    let given: ReturnType<typeof rpc.rpcMessage>;
     try {
-      given = rpcMessage(await jsonBody(exchange, service.settings.limits.bytes));
+      given = rpc.rpcMessage(await jsonBody(exchange, service.settings.limits.bytes));
     } catch (error) {
       if (signal.aborted) throw error;
       const { code, message, field } = service.explain(error);
-      const reply = failure(undefined, code === "bad-request" ? CODES.parse : CODES.request, message, { field });
+      const reply = rpc.failure(undefined, code === "bad-request" ? rpc.CODES.parse : rpc.CODES.request, message, {
+        field,
+      });
       return sendJson(response, STATUSES[code], reply);
     }
     if (given === undefined) return void response.writeHead(202).end();
     if ("error" in given) return sendJson(response, 400, given);
-    const message = { ...given, isModern: given.isModern || headers["mcp-protocol-version"] === MODERN };
+    const message = { ...given, isModern: given.isModern || headers["mcp-protocol-version"] === rpc.MODERN };
 
     function sendEvent(event: object): void {
       if (!response.headersSent)

@@ -4,19 +4,7 @@ import { isRecord, ownValue } from "../../core/basics/json.js";
 import { schemaOf } from "../../core/basics/schema-of.js";
 import { suggest } from "../../core/basics/text.js";
 import type { Service } from "../service.js";
-import {
-  CODES,
-  failure,
-  type Id,
-  isId,
-  LEGACY,
-  META,
-  type Message,
-  MODERN,
-  type Reply,
-  unsupported,
-  VERSIONS,
-} from "./rpc.js";
+import * as rpc from "./rpc.js";
 import { TOOLS } from "./tools.js";
 
 export interface Channel {
@@ -28,7 +16,7 @@ export interface Channel {
 }
 
 /** Nothing for a notification, or for a request that was cancelled. */
-export type Mcp = (message: Message, channel: Channel) => Promise<Reply | undefined>;
+export type Mcp = (message: rpc.Message, channel: Channel) => Promise<rpc.Reply | undefined>;
 
 const INSTRUCTIONS =
   "replaygate gates this project's tests and LLM outputs. To strengthen tests: list_findings for a file, edit its tests, " +
@@ -50,11 +38,11 @@ function toolList({ settings }: Service): object[] {
   });
 }
 
-function whyNotModern({ id, meta }: Message): Reply | undefined {
-  const version = meta[META.version];
-  if (typeof version === "string" && version !== MODERN) return unsupported(id, version);
-  if (version === MODERN && isRecord(meta[META.capabilities])) return undefined;
-  return failure(id, CODES.params, `params._meta must hold ${META.version} and ${META.capabilities}`);
+function whyNotModern({ id, meta }: rpc.Message): rpc.Reply | undefined {
+  const version = meta[rpc.META.version];
+  if (typeof version === "string" && version !== rpc.MODERN) return rpc.unsupported(id, version);
+  if (version === rpc.MODERN && isRecord(meta[rpc.META.capabilities])) return undefined;
+  return rpc.failure(id, rpc.CODES.params, `params._meta must hold ${rpc.META.version} and ${rpc.META.capabilities}`);
 }
 
 export function createMcp(service: Service): Mcp {
@@ -62,14 +50,18 @@ export function createMcp(service: Service): Mcp {
   const running = new Map<string, AbortController>();
   const keyOf = (client: string | undefined, id: unknown): string => JSON.stringify([client, id]);
 
-  async function callTool(name: string, { id, params, meta }: Message, channel: Channel): Promise<object | undefined> {
+  async function callTool(
+    name: string,
+    { id, params, meta }: rpc.Message,
+    channel: Channel,
+  ): Promise<object | undefined> {
     const [key, stop] = [keyOf(channel.client, id), new AbortController()];
     const cancel = (): void => stop.abort();
     const { progressToken } = meta;
     let [progress, latest] = [0, "waiting"];
     function onProgress(message = latest): void {
       latest = message;
-      if (!isId(progressToken) || stop.signal.aborted) return;
+      if (!rpc.isId(progressToken) || stop.signal.aborted) return;
       const params = { progressToken, progress: ++progress, message };
       channel.notify?.({ jsonrpc: "2.0", method: "notifications/progress", params });
     }
@@ -89,24 +81,29 @@ export function createMcp(service: Service): Mcp {
     }
   }
 
-  async function respond(id: Id, message: Message, channel: Channel): Promise<Reply | undefined> {
+  async function respond(id: rpc.Id, message: rpc.Message, channel: Channel): Promise<rpc.Reply | undefined> {
     const { method, params, isModern } = message;
-    const stamp = isModern && { resultType: "complete", _meta: { [META.server]: serverInfo } };
-    const reply = (result: object): Reply => ({ jsonrpc: "2.0", id, result: { ...result, ...stamp } });
+    const stamp = isModern && { resultType: "complete", _meta: { [rpc.META.server]: serverInfo } };
+    const reply = (result: object): rpc.Reply => ({ jsonrpc: "2.0", id, result: { ...result, ...stamp } });
     const introduction = { capabilities: CAPABILITIES, instructions: INSTRUCTIONS };
-    if (method === "server/discover") return reply({ supportedVersions: VERSIONS, ...introduction, ...UNCACHED });
+    if (method === "server/discover") return reply({ supportedVersions: rpc.VERSIONS, ...introduction, ...UNCACHED });
     if (method === "initialize" && !isModern) {
-      const protocolVersion = LEGACY.find((version) => version === params.protocolVersion) ?? LEGACY[0];
+      const protocolVersion = rpc.LEGACY.find((version) => version === params.protocolVersion) ?? rpc.LEGACY[0];
       return reply({ protocolVersion, serverInfo, ...introduction });
     }
     if (method === "ping" && !isModern) return reply({});
     if (method === "tools/list") return reply({ tools: toolList(service), ...(isModern && UNCACHED) });
-    if (method !== "tools/call") return failure(id, CODES.method, "there is no such method");
+    if (method !== "tools/call") return rpc.failure(id, rpc.CODES.method, "there is no such method");
     const { name } = params;
-    if (typeof name !== "string") return failure(id, CODES.params, "params.name must be the name of a tool");
+    if (typeof name !== "string") return rpc.failure(id, rpc.CODES.params, "params.name must be the name of a tool");
     if (!ownValue(TOOLS, name))
-      return failure(id, CODES.params, `params.name is no tool. ${suggest(name.slice(0, 128), Object.keys(TOOLS))}`);
-    if (!isRecord(params.arguments ?? {})) return failure(id, CODES.params, "params.arguments must be an object");
+      return rpc.failure(
+        id,
+        rpc.CODES.params,
+        `params.name is no tool. ${suggest(name.slice(0, 128), Object.keys(TOOLS))}`,
+      );
+    if (!isRecord(params.arguments ?? {}))
+      return rpc.failure(id, rpc.CODES.params, "params.arguments must be an object");
     const result = await callTool(name, message, channel);
     return result && reply(result);
   }

@@ -1,20 +1,7 @@
 // The MCP tools. None of them writes a baseline.
 
 import { SPEC_TYPES, typeName } from "../../assertions/from-spec.js";
-import {
-  anything,
-  described,
-  flag,
-  optional,
-  present,
-  record,
-  shape,
-  someOf,
-  text,
-  type Validator,
-  wholeFrom,
-  withSchema,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import type { Caller } from "../job-process.js";
 import type { JobInput, JobName } from "../jobs/table.js";
 import type { Service } from "../service.js";
@@ -26,27 +13,27 @@ export interface Tool {
   title: string;
   description: string;
   /** The validator of the arguments, from which the schema that clients see is made. */
-  input: Validator<unknown>;
+  input: v.Validator<unknown>;
   /** Whether it leaves everything as it is, and whether it calls an outside service. */
   effects(settings: Settings): { isReadOnly: boolean; callsOut: boolean };
   call(args: unknown, service: Service, caller: Caller): Promise<object>;
 }
 
-const filter = (description: string) => optional(described(description, someOf(text)));
+const filter = (description: string) => v.optional(v.described(description, v.someOf(v.text)));
 
-const noArguments = shape({});
-const gateArguments = shape({
+const noArguments = v.shape({});
+const gateArguments = v.shape({
   suite: filter("Only suites with a matching name. Globs"),
   case: filter("Only cases with a matching id, which in a test suite is the source's path. Globs"),
   tag: filter("Only cases with one of these tags"),
 });
-const recordArguments = shape({
+const recordArguments = v.shape({
   ...gateArguments.members,
-  dryRun: optional(described("Only say what would be called", flag)),
+  dryRun: v.optional(v.described("Only say what would be called", v.flag)),
 });
-const findingsArguments = shape({
-  file: described("A source or test file, from the project's root", text),
-  offset: optional(described("How many findings to skip", wholeFrom(0))),
+const findingsArguments = v.shape({
+  file: v.described("A source or test file, from the project's root", v.text),
+  offset: v.optional(v.described("How many findings to skip", v.wholeFrom(0))),
 });
 
 /** The whole schema of an assertion would fill an agent's context, so the keys are only listed. The job checks them. */
@@ -54,23 +41,23 @@ const keysByType = Object.entries(SPEC_TYPES).map(([type, { args, options }]) =>
   const keys = [...Object.keys(args), ...Object.keys(options).map((key) => `${key}?`)];
   return `${type}(${keys.join(" ")})`;
 });
-const assertion = withSchema(
+const assertion = v.withSchema(
   { type: "object", properties: { type: typeName }, description: `The other keys, by type: ${keysByType.join(" ")}` },
-  record,
+  v.record,
 );
 
 /** Any JSON value is taken. The schema names the two types that an agent should send. */
-const textOrData = (description: string, check: Validator<unknown>): Validator<unknown> =>
-  withSchema({ type: ["string", "object"], description }, check);
+const textOrData = (description: string, check: v.Validator<unknown>): v.Validator<unknown> =>
+  v.withSchema({ type: ["string", "object"], description }, check);
 
-const checkArguments = shape({
-  output: textOrData("Text, or JSON data", present),
-  assertions: someOf(assertion),
-  input: textOrData("What the app was asked, for is-relevant", anything),
+const checkArguments = v.shape({
+  output: textOrData("Text, or JSON data", v.present),
+  assertions: v.someOf(assertion),
+  input: textOrData("What the app was asked, for is-relevant", v.anything),
 });
 
 /** The part of a tool that checks its arguments and hands them to a job. */
-const runsJob = <N extends JobName>(job: N, input: Validator<JobInput<N>>): Pick<Tool, "input" | "call"> => ({
+const runsJob = <N extends JobName>(job: N, input: v.Validator<JobInput<N>>): Pick<Tool, "input" | "call"> => ({
   input,
   call: (args, service, caller) => service.perform(job, input(args, ""), caller),
 });
