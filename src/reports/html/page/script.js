@@ -1,5 +1,4 @@
 // The report's script: filters, pages and panels. It only joins pieces of HTML that ../markup.ts has escaped.
-// After an edit here or to a style sheet: node src/reports/html/page/embed.mjs
 
 /** @typedef {[head: number, detail: number, ...options: number[]]} Row The options are those of the selects. */
 /** @typedef {[title: number, panels: number, rows: Row[]]} Case */
