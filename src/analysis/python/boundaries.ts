@@ -1,7 +1,9 @@
 // Where a Python file touches the world outside it.
+
 import { BOUNDARY_KINDS, type Boundary, type BoundaryKind } from "../profile.js";
 import { bindingsOf, dottedOf, type Module } from "./module.js";
-import { is, lastName, type Node, rootOf, textOf } from "./syntax/tree.js";
+import { around, is, lastName, rootOf, textOf } from "./syntax/nodes.js";
+import type { Node } from "./syntax/tree.js";
 
 /** A name stands for its members too. */
 const NAMES: Readonly<Record<BoundaryKind, RegExp>> = {
@@ -21,17 +23,10 @@ const NAMES: Readonly<Record<BoundaryKind, RegExp>> = {
 /** Only a `pathlib.Path` has these. */
 const OF_PATH = /^(?:(?:read|write)_(?:text|bytes)|iterdir|rglob|is_file|is_dir)$/;
 
-function isAnnotation(node: Node): boolean {
-  for (let inner = node; inner.parent; inner = inner.parent) {
-    const outer = inner.parent;
-    if (
-      (is(outer, "arg", "AnnAssign") && outer.annotation === inner) ||
-      (outer.type === "FunctionDef" && outer.returns === inner)
-    )
-      return true;
-  }
-  return false;
-}
+const annotationOf = (node: Node | undefined): Node | undefined =>
+  is(node, "arg", "AnnAssign") ? node.annotation : is(node, "FunctionDef") ? node.returns : undefined;
+
+const isAnnotation = (node: Node): boolean => [node, ...around(node)].some((it) => annotationOf(it.parent) === it);
 
 function nameAt(node: Node): string {
   const { parent } = node;

@@ -4,7 +4,8 @@ import { listedPattern } from "../assertion-functions.js";
 import type { FindingMessage } from "../language.js";
 import { cannotFail } from "../messages.js";
 import { codeOf, dottedOf, localValueOf, moduleOf, ownerOf } from "./module.js";
-import { around, type Call, calleeOf, is, isIn, lastName, type Node, textOf } from "./syntax/tree.js";
+import { around, calleeOf, is, isIn, lastName, textOf } from "./syntax/nodes.js";
+import type { Call, Node } from "./syntax/tree.js";
 
 /** What an assertion says. `op` is a comparison, or `truthy`, `falsy`, `some` (not None) or `isinstance`. */
 export interface Claim {
@@ -78,13 +79,10 @@ const isMisspelt = (node: Node): boolean =>
 
 /** Whether an error or a warning of it is what the code around it waits for. */
 function isAttempt(node: Node): boolean {
-  return around(node, ownerOf(node)).some(
-    (outer) =>
-      (outer.type === "Try" && outer.handlers.length > 0 && isIn(outer.body, node)) ||
-      (outer.type === "With" &&
-        outer.items.some(({ context }) =>
-          /raises|warn|deprec|expect|suppress|assert/i.test(codeOf(calleeOf(context))),
-        )),
+  return around(node, ownerOf(node)).some((outer) =>
+    outer.type === "With"
+      ? outer.items.some(({ context }) => /raises|warn|deprec|expect|suppress|assert/i.test(codeOf(calleeOf(context))))
+      : outer.type === "Try" && outer.handlers.length > 0 && isIn(outer.body, node),
   );
 }
 
@@ -105,31 +103,20 @@ function called(node: Call): Check | undefined {
   const [name, dotted] = [lastName(func) || lastName(node.func), dottedOf(func)];
   if (isMisspelt(node) && standsAlone(node)) return hollow(node, HOLLOW.mock);
   if (RAISES.test(dotted || name)) {
-    const isIdle =
-      standsAlone(node) &&
-      node.args.length <= 1 &&
-      /^(?:pytest\.(?:raises|warns)|assert(?:Raises|Warns))$/.test(dotted || name);
-    return isIdle && node.keywords.every((each) => each.name === "match")
-      ? hollow(node, HOLLOW.unentered)
-      : { node, form: "raises" };
+    const isManager = /^(?:pytest\.(?:raises|warns)|assert(?:Raises|Warns))$/.test(dotted || name);
+    const isGivenNoCode = node.args.length <= 1 && node.keywords.every((each) => each.name === "match");
+    return isManager && isGivenNoCode && standsAlone(node) ? hollow(node, HOLLOW.unentered) : { node, form: "raises" };
   }
-  if (
-    dotted === "pytest.fail" ||
-    (name === "fail" && func.type === "Attribute" && /^(?:self|cls|test\w*)$/.test(lastName(func.value)))
-  )
-    return { node, form: "fail" };
+  const isOnTestCase = func.type === "Attribute" && /^(?:self|cls|test\w*)$/.test(lastName(func.value));
+  if (dotted === "pytest.fail" || (name === "fail" && isOnTestCase)) return { node, form: "fail" };
   // Any warning then fails the test.
   if (/^(?:simplefilter|filterwarnings)$/.test(name) && /^error\b/.test(textOf(node.args[0]) ?? ""))
     return { node, form: "value" };
   if (!ASSERTS.test(name) && !ASSERTS.test(dotted.replace(/.*\./, ""))) return undefined;
   const op = RELATIONS.find(([pattern]) => pattern.test(dotted || name))?.[1];
   const [left, right] = node.args.some(({ type }) => type === "Starred") ? [] : node.args;
-  return {
-    node,
-    form: "value",
-    isGuessed: true,
-    claim: op && left ? related(op, left, /^(?:some|falsy)$/.test(op) ? undefined : right) : undefined,
-  };
+  const claim = op && left ? related(op, left, /^(?:some|falsy)$/.test(op) ? undefined : right) : undefined;
+  return { node, form: "value", isGuessed: true, claim };
 }
 
 /** What is called counts as it is written, and as it is imported. */

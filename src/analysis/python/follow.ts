@@ -1,19 +1,8 @@
 // What an expression in a test stands for, as far as the test support that it leads through shows.
 import { type Binding, bindingsOf, dottedOf, isFixture, joinDotted, type Module, moduleOf, ownerOf } from "./module.js";
 import type { Project } from "./project.js";
-import {
-  around,
-  below,
-  type Class,
-  calleeOf,
-  type Def,
-  is,
-  lastName,
-  type Node,
-  type Of,
-  ownCode,
-  textOf,
-} from "./syntax/tree.js";
+import { around, below, calleeOf, is, lastName, ownCode, textOf } from "./syntax/nodes.js";
+import type { Class, Def, Node, Of } from "./syntax/tree.js";
 
 export type Target =
   | { kind: "function"; node: Of<"FunctionDef" | "Lambda"> }
@@ -142,11 +131,10 @@ const isImported = (node: Node): boolean =>
     ? isImported(node.value)
     : node.type === "Name" && bindingsOf(node.id, node).some((each) => each.imported);
 
-const fixtureName = ({ name, decorators }: Def): string =>
-  textOf(
-    decorators.flatMap((each) => (each.type === "Call" ? each.keywords : [])).find((each) => each.name === "name")
-      ?.value,
-  ) ?? name;
+function fixtureName({ name, decorators }: Def): string {
+  const keywords = decorators.flatMap((each) => (each.type === "Call" ? each.keywords : []));
+  return textOf(keywords.find((each) => each.name === "name")?.value) ?? name;
+}
 
 function fixturesFor(s: Search, user: Def): Def[] {
   const owner = ownerOf(user);
@@ -157,16 +145,10 @@ function fixturesFor(s: Search, user: Def): Def[] {
 
 function fixtureFor(s: Search, name: string, user: Def): Def | undefined {
   const found = fixturesFor(s, user).find((each) => each !== user && fixtureName(each) === name);
-  const brought = found ? undefined : global(s, name, moduleOf(user));
-  return (
-    found ??
-    (brought?.kind === "function" &&
-    brought.node.type === "FunctionDef" &&
-    brought.node !== user &&
-    isFixture(brought.node)
-      ? brought.node
-      : undefined)
-  );
+  if (found) return found;
+  const brought = global(s, name, moduleOf(user));
+  const fn = brought?.kind === "function" ? brought.node : undefined;
+  return fn?.type === "FunctionDef" && fn !== user && isFixture(fn) ? fn : undefined;
 }
 
 export interface Follower {
@@ -184,12 +166,8 @@ export function followerOf(project: Project): Follower {
     targetOf: (node) => target(search(), node),
     lineageOf: (node) => lineage(search(), node),
     fixturesOf(test) {
-      const marks = [test, ...around(test)].flatMap((each) =>
-        is(each, "FunctionDef", "ClassDef") ? each.decorators : [],
-      );
-      const used = marks.flatMap((each) =>
-        each.type === "Call" && lastName(each.func) === "usefixtures" ? each.args : [],
-      );
+      const marks = [test, ...around(test)].flatMap((it) => ("decorators" in it ? it.decorators : []));
+      const used = marks.flatMap((it) => (it.type === "Call" && lastName(it.func) === "usefixtures" ? it.args : []));
       const names = [...test.params.map(({ name }) => name), ...used.flatMap((each) => textOf(each) ?? [])];
       return [
         ...names.flatMap((name) => fixtureFor(search(), name, test) ?? []),

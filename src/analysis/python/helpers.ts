@@ -2,17 +2,8 @@
 import { memoize } from "../../core/basics/memo.js";
 import { type Check, isReal } from "./checks.js";
 import { codeOf, dottedOf, moduleOf, ownerOf } from "./module.js";
-import {
-  below,
-  type Call,
-  calleeOf,
-  is,
-  isDocstring,
-  isFunction,
-  lastName,
-  type Node,
-  ownCode,
-} from "./syntax/tree.js";
+import { below, calleeOf, is, isDocstring, isFunction, lastName, ownCode } from "./syntax/nodes.js";
+import type { Call, Node } from "./syntax/tree.js";
 import type { Reader } from "./test-file.js";
 
 export type Evidence = "seen" | "possible" | "none";
@@ -82,11 +73,8 @@ export function helpersOf({ targetOf, checksIn }: Reader): Helpers {
 
   const linksOf = memoize((code: Node): { helpers: Node[]; isOpen: boolean } => {
     const helpers: Node[] = [];
-    const known = new Set(
-      checksIn(code)
-        .filter(counts)
-        .map(({ node }) => node),
-    );
+    const counted = checksIn(code).filter(counts);
+    const known = new Set(counted.map(({ node }) => node));
     let isOpen = false;
     // A parameter's default and annotation say nothing of what is done with it.
     for (const node of below(code, ({ type }) => type !== "arg")) {
@@ -99,10 +87,8 @@ export function helpersOf({ targetOf, checksIn }: Reader): Helpers {
       // Its methods may be called by the code under test.
       else if (target.kind === "class")
         isOpen ||= parent?.type !== "Attribute" && isMade(target.node, code) && helps(target.node);
-      else
-        isOpen ||=
-          target.kind === "unread" ||
-          (!isCalled && is(parent, "Call", "keyword", "Assign") && FAILS.test(lastName(node)));
+      else if (target.kind === "unread") isOpen = true;
+      else isOpen ||= !isCalled && is(parent, "Call", "keyword", "Assign") && FAILS.test(lastName(node));
     }
     return { helpers, isOpen };
   });

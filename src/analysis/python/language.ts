@@ -44,11 +44,8 @@ function inspector(project: Files, assertionFunctions: readonly string[]): Inspe
       files.push(testsIn(module));
     }
     const declared = () => files.flatMap(({ entries }) => entries);
-    if (!isSourceCriterion(id))
-      return {
-        findings: files.flatMap((file) => RULES[id as keyof typeof RULES](file, helpers, pair.source)),
-        declared,
-      };
+    const rule = RULES[id as keyof typeof RULES];
+    if (!isSourceCriterion(id)) return { findings: files.flatMap((it) => rule(it, helpers, pair.source)), declared };
     const source = moduleAt(pair.source);
     if (source.status !== "parsed") return { ...source, path: pair.source };
     if (!subjects.has(pair)) subjects.set(pair, sourceFactsOf(source, files, reader));

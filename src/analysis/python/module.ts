@@ -1,21 +1,9 @@
 // A parsed file with what each name in it stands for.
 import { memoize } from "../../core/basics/memo.js";
 import { holds, type Unreadable } from "../positions.js";
+import { below, calleeOf, is, isFunction, isIn, lastName, ownCode, textOf } from "./syntax/nodes.js";
 import { type Parsed, parsePython } from "./syntax/parse.js";
-import {
-  below,
-  type Class,
-  calleeOf,
-  type Def,
-  is,
-  isFunction,
-  isIn,
-  lastName,
-  type Node,
-  type Of,
-  ownCode,
-  textOf,
-} from "./syntax/tree.js";
+import type { Class, Def, Node, Of } from "./syntax/tree.js";
 
 export interface Binding {
   /** A definition, a parameter, an import, or a name that is assigned to. */

@@ -1,19 +1,10 @@
 // The profile of a Python source. docs/profile.md defines each of its facts.
+
 import { type Archetype, basisPathsOf, type ErrorFacts, type FunctionFacts, type Profile } from "../profile.js";
 import { boundariesOf } from "./boundaries.js";
 import { codeOf, type Module, ownerOf, soleValueOf } from "./module.js";
-import {
-  around,
-  calleeOf,
-  is,
-  isFunction,
-  isIn,
-  lastName,
-  type Node,
-  type Of,
-  ownCode,
-  textOf,
-} from "./syntax/tree.js";
+import { around, calleeOf, is, isBareConstant, isFunction, isIn, lastName, ownCode, textOf } from "./syntax/nodes.js";
+import type { Node, Of } from "./syntax/tree.js";
 
 type Fn = Of<"FunctionDef" | "Lambda">;
 
@@ -37,11 +28,9 @@ export function raisedClass({ error }: Of<"Raise">): string | undefined {
 
 /** By a handler of the same function that names its class, or takes any. */
 export function isCaught(node: Of<"Raise">): boolean {
+  const classes = ["Exception", "BaseException", raisedClass(node)];
   const takes = ({ caught }: Of<"ExceptHandler">): boolean =>
-    !caught ||
-    [caught, ...caught.children].some((each) =>
-      ["Exception", "BaseException", raisedClass(node)].includes(lastName(each)),
-    );
+    !caught || [caught, ...caught.children].some((each) => classes.includes(lastName(each)));
   return around(node, ownerOf(node)).some(
     (outer) => outer.type === "Try" && isIn(outer.body, node) && outer.handlers.some(takes),
   );
@@ -56,9 +45,7 @@ function nameOf(node: Fn | Of<"ClassDef">): string | undefined {
 
 /** A signature with no code, as under `@overload` or in a protocol. */
 const isStub = (node: Node): boolean =>
-  node.type === "FunctionDef" &&
-  node.body.every((each) => each.type === "Expr" && each.value.type === "Constant") &&
-  codeOf(node).endsWith("...");
+  node.type === "FunctionDef" && node.body.every(isBareConstant) && codeOf(node).endsWith("...");
 
 function isExported(fn: Fn, { namesIn, root }: Module): boolean {
   const [first, ...members] = nameOf(fn)?.split(".") ?? [];
@@ -71,7 +58,7 @@ function isExported(fn: Fn, { namesIn, root }: Module): boolean {
 }
 
 function archetypeOf({ root, nodes }: Module, functions: readonly FunctionFacts[], isIo: boolean): Archetype {
-  const code = root.body.filter((each) => !(each.type === "Expr" && each.value.type === "Constant"));
+  const code = root.body.filter((each) => !isBareConstant(each));
   const passesOn = (each: Node): boolean => is(each, "Import", "ImportFrom") || codeOf(each).startsWith("__all__");
   const isType = (each: Node): boolean => is(each, "TypeAlias", "ClassDef") || isStub(each);
   if (isIo) return "io";

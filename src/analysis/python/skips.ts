@@ -3,17 +3,8 @@
 import type { FindingMessage } from "../language.js";
 import { EMPTY_TABLE, SKIPPED } from "../messages.js";
 import { dottedOf, moduleOf, soleValueOf } from "./module.js";
-import {
-  argumentOf,
-  type Class,
-  calleeOf,
-  type Def,
-  is,
-  lastName,
-  type Node,
-  type Of,
-  ownCode,
-} from "./syntax/tree.js";
+import { argumentOf, calleeOf, is, lastName, ownCode } from "./syntax/nodes.js";
+import type { Class, Def, Node, Of } from "./syntax/tree.js";
 
 const isFixed = (node: Node | undefined, truth: boolean): boolean =>
   node?.type === "Constant" && typeof node.value !== "string" && !!node.value === truth;

@@ -8,9 +8,10 @@ import { type Follower, followerOf } from "./follow.js";
 import { codeOf, isFixture, type Module, moduleOf } from "./module.js";
 import { type Project, projectOf } from "./project.js";
 import { skipOf } from "./skips.js";
-import { below, type Class, type Def, is, isDocstring, lastName, type Node, ownCode } from "./syntax/tree.js";
+import { below, is, isDocstring, lastName, ownCode } from "./syntax/nodes.js";
+import type { Class, Def, Node } from "./syntax/tree.js";
 
-export interface Entry<N extends Def | Class> extends Declared {
+export interface Entry<N extends Def | Class = Def | Class> extends Declared {
   node: N;
   parent: Entry<Class> | undefined;
   head: number;
@@ -33,7 +34,7 @@ export interface TestFile {
   module: Module;
   reader: Reader;
   /** Tests and classes of them, in the order of the text. */
-  entries: Entry<Def | Class>[];
+  entries: Entry[];
   running: Test[];
 }
 
@@ -64,7 +65,7 @@ const isTest = (node: Def): boolean =>
   !node.decorators.some((each) => /property$|^nottest$/.test(lastName(each)));
 
 export function testFileOf(module: Module, reader: Reader): TestFile {
-  const entries: Entry<Def | Class>[] = [];
+  const entries: Entry[] = [];
   function collect(scope: Node, parent: Entry<Class> | undefined, isOuterOff: boolean): void {
     for (const node of ownCode(scope)) {
       if (!is(node, "FunctionDef", "ClassDef") || !(node.type === "ClassDef" ? isGroup(node, reader) : isTest(node)))
@@ -73,33 +74,19 @@ export function testFileOf(module: Module, reader: Reader): TestFile {
       const words = `${asWords(name).replace(/^test ?/i, "")} ${isDocstring(body[0]) ? codeOf(body[0] as Node) : ""}`;
       const isOff = isOuterOff || skipOf(node) !== undefined;
       const sort = node.type === "ClassDef" ? "group" : "test";
-      const entry: Entry<Def | Class> = {
-        sort,
-        title: name,
-        label: name,
-        parent,
-        start,
-        end,
-        head,
-        node,
-        words,
-        isOff,
-      };
+      const declared: Declared = { sort, title: name, label: name, parent, start, end };
+      const entry: Entry = { ...declared, parent, head, node, words, isOff };
       entries.push(entry);
       if (node.type === "ClassDef") collect(node, entry as Entry<Class>, isOff);
     }
   }
   collect(module.root, undefined, skipOf(module.root) !== undefined);
-  return {
-    module,
-    reader,
-    entries,
-    running: entries.filter((each): each is Test => each.sort === "test" && !each.isOff),
-  };
+  const running = entries.filter((each): each is Test => each.sort === "test" && !each.isOff);
+  return { module, reader, entries, running };
 }
 
 /** With no `node`, it is about the whole test. */
-export const findingAt = (test: Entry<Def | Class>, message: FindingMessage, node?: Node): StaticFinding => ({
+export const findingAt = (test: Entry, message: FindingMessage, node?: Node): StaticFinding => ({
   file: moduleOf(test.node),
   offset: node?.start ?? test.head,
   test,

@@ -1,11 +1,13 @@
 // The rule that every test asserts.
+
 import { ONLY_FINISHES } from "../../certainty.js";
 import type { StaticFinding } from "../../language.js";
 import { assertsNothing, NO_TEST } from "../../messages.js";
 import { isReal } from "../checks.js";
 import type { Helpers } from "../helpers.js";
 import { bindingsOf, codeOf, dottedOf, moduleOf } from "../module.js";
-import { awaited, below, type Call, calleeOf, type Def, is, lastName, type Node, ownCode } from "../syntax/tree.js";
+import { awaited, below, calleeOf, is, isBareConstant, lastName, ownCode } from "../syntax/nodes.js";
+import type { Call, Def, Node } from "../syntax/tree.js";
 import { findingAt, remarksOf, type Test, type TestFile } from "../test-file.js";
 import { overrides } from "./declared.js";
 import { isEmptyTest } from "./gutted.js";
@@ -82,8 +84,7 @@ export function testsWithoutAssertion(file: TestFile, { asserts, evidenceBehind 
       below(node).some((each) => awaitsSignal(each) || entersParameter(each)) ||
       (ending?.kind === "foreign" && (last as Call).args.length > 1) ||
       (ending?.kind === "function" && below(ending.node).some(awaitsSignal)) ||
-      (node.body.every((each) => each.type === "Pass" || (each.type === "Expr" && each.value.type === "Constant")) &&
-        overrides(test, file)) ||
+      (node.body.every((each) => each.type === "Pass" || isBareConstant(each)) && overrides(test, file)) ||
       isCheckedAfterwards(test, file);
     return [
       { ...findingAt(test, assertsNothing(ending?.kind === "foreign")), isInDoubt, isCertain: isEmptyTest(test, file) },

@@ -5,11 +5,12 @@ import { COPIED, SKIPPED } from "../../messages.js";
 import { isRerun } from "../../titles.js";
 import { codeOf, dottedOf } from "../module.js";
 import { skipOf } from "../skips.js";
-import { blockOf, type Class, type Def, isDocstring, type Node } from "../syntax/tree.js";
+import { blockOf, isDocstring } from "../syntax/nodes.js";
+import type { Class, Def, Node } from "../syntax/tree.js";
 import { type Entry, findingAt, type Test, type TestFile } from "../test-file.js";
 
 /** Whether it may be there to switch off a test that its class inherits. */
-export function overrides({ parent, label }: Entry<Def | Class>, { reader }: TestFile): boolean {
+export function overrides({ parent, label }: Entry, { reader }: TestFile): boolean {
   if (!parent) return false;
   const { classes, others } = reader.lineageOf(parent.node);
   const has = ({ body }: Class): boolean => body.some((each) => each.type === "FunctionDef" && each.name === label);
@@ -25,13 +26,9 @@ const NOT_COLLECTED: FindingMessage = {
   fix: "Use setup_method or a fixture instead",
 };
 
-function isUncollected({ node }: Entry<Def | Class>, { entries }: TestFile): boolean {
-  if (
-    node.type !== "ClassDef" ||
-    !node.name.startsWith("Test") ||
-    node.bases.some((base) => dottedOf(base) !== "object")
-  )
-    return false;
+function isUncollected({ node }: Entry, { entries }: TestFile): boolean {
+  if (node.type !== "ClassDef" || !node.name.startsWith("Test")) return false;
+  if (node.bases.some((base) => dottedOf(base) !== "object")) return false;
   const isInherited = entries.some(
     (each) => each.node.type === "ClassDef" && each.node.bases.some((base) => codeOf(base) === node.name),
   );
@@ -60,10 +57,7 @@ export function skippedTests(file: TestFile): StaticFinding[] {
 }
 
 /** Each entry whose key is that of an earlier one in the same block, with that one. */
-function repeats<E extends Entry<Def | Class>>(
-  entries: readonly E[],
-  keyOf: (entry: E) => string | undefined,
-): [E, E][] {
+function repeats<E extends Entry>(entries: readonly E[], keyOf: (entry: E) => string | undefined): [E, E][] {
   const seen = new Map<string, E>();
   return entries.flatMap((entry): [E, E][] => {
     const own = keyOf(entry);
@@ -81,14 +75,10 @@ export function shadowedTests({ entries, module }: TestFile): StaticFinding[] {
     fix: "Rename one of them",
   };
   // The earlier one lives on where something between the two, or the later one's head, names it.
-  const isKept = (later: Entry<Def | Class>, earlier: Entry<Def | Class>): boolean =>
-    module.nodes.some(
-      (each) =>
-        each.type === "Name" &&
-        each.id === later.label &&
-        earlier.end < each.start &&
-        each.end < (later.node.body[0] as Node).start,
-    );
+  const isKept = (later: Entry, earlier: Entry): boolean =>
+    module.nodes
+      .filter((each) => each.type === "Name" && each.id === later.label)
+      .some(({ start, end }) => earlier.end < start && end < (later.node.body[0] as Node).start);
   return repeats(entries, ({ label }) => label)
     .filter(([later, earlier]) => !isKept(later, earlier))
     .map(([later]) => ({ ...findingAt(later, message), isCertain: true }));
@@ -105,12 +95,10 @@ export function copiedTests({ running, reader, module }: TestFile): StaticFindin
     return body.length > 0 && !READS_NAME.test(code) ? `${node.isAsync} ${code}` : undefined;
   }
   if (/_testMethodName|\bself\.id\(\)/.test(module.text)) return [];
+  const isStub = ({ body }: Def): boolean =>
+    body.length === 1 && /^(?:pass|raise|return)/.test(codeOf(body[0] as Node));
   return repeats(running, textOf)
     .filter(([test, earlier]) => test.label !== earlier.label && !isRerun(test.words, earlier.words))
-    .filter(
-      ([test]) =>
-        reader.checksIn(test.node).length > 0 &&
-        !(test.node.body.length === 1 && /^(?:pass|raise|return)/.test(codeOf(test.node.body[0] as Node))),
-    )
+    .filter(([{ node }]) => reader.checksIn(node).length > 0 && !isStub(node))
     .map(([test]) => findingAt(test, COPIED));
 }

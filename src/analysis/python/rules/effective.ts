@@ -6,21 +6,8 @@ import { holds } from "../../positions.js";
 import type { Check, Claim } from "../checks.js";
 import type { Helpers } from "../helpers.js";
 import { codeOf, dottedOf, localValueOf, ownerOf } from "../module.js";
-import {
-  around,
-  awaited,
-  below,
-  blockOf,
-  type Call,
-  is,
-  isFunction,
-  isIn,
-  lastName,
-  type Node,
-  numberOf,
-  type Of,
-  rootOf,
-} from "../syntax/tree.js";
+import { around, awaited, below, blockOf, is, isFunction, isIn, lastName, numberOf, rootOf } from "../syntax/nodes.js";
+import type { Call, Node, Of } from "../syntax/tree.js";
 import { findingAt, type Reader, remarksOf, type Test, type TestFile } from "../test-file.js";
 import { isEmptyTest } from "./gutted.js";
 
@@ -75,22 +62,16 @@ const onlyLogs = (statement: Node): boolean =>
   statement.type === "Pass" ||
   (statement.type === "Expr" && /^(?:print\(|log(?:ger|ging)?\.|traceback\.|\.\.\.|["'])/i.test(codeOf(statement)));
 
+const suppresses = (context: Node, check: Check): boolean =>
+  context.type === "Call" &&
+  dottedOf(context.func) === "contextlib.suppress" &&
+  context.args.some((each) => catches(each, check));
+
 function isSwallowed(check: Check, outer: Node): boolean {
-  if (outer.type === "With")
-    return outer.items.some(
-      ({ context }) =>
-        context.type === "Call" &&
-        dottedOf(context.func) === "contextlib.suppress" &&
-        context.args.some((each) => catches(each, check)),
-    );
+  if (outer.type === "With") return outer.items.some(({ context }) => suppresses(context, check));
+  if (outer.type !== "Try" || !isIn(outer.body, check.node)) return false;
   // With an `else`, or in a loop that tries again, the failure is looked for.
-  if (
-    outer.type !== "Try" ||
-    !isIn(outer.body, check.node) ||
-    outer.orelse.length > 0 ||
-    outer.body.some((each) => is(each, "Break", "Return"))
-  )
-    return false;
+  if (outer.orelse.length > 0 || outer.body.some((each) => is(each, "Break", "Return"))) return false;
   return !!outer.handlers.find(({ caught }) => catches(caught, check))?.body.every(onlyLogs);
 }
 
@@ -121,19 +102,10 @@ function isAfterError({ node, form }: Check, outer: Of<"With">): boolean {
 function whyUnreached(check: Check): FindingMessage | undefined {
   const { node } = check;
   for (const outer of [node, ...around(node, ownerOf(node))]) {
-    if (
-      is(outer, "If", "While") &&
-      outer.test.type === "Constant" &&
-      isIn(outer.test.value ? outer.orelse : outer.body, node)
-    )
-      return CANNOT_FAIL.never;
-    if (
-      outer.type === "For" &&
-      is(outer.iter, "List", "Tuple") &&
-      truthOf(outer.iter) === false &&
-      isIn(outer.body, node)
-    )
-      return CANNOT_FAIL.noRounds;
+    const isDecided = is(outer, "If", "While") && outer.test.type === "Constant";
+    if (isDecided && isIn(truthOf(outer.test) ? outer.orelse : outer.body, node)) return CANNOT_FAIL.never;
+    const isOverNothing = outer.type === "For" && is(outer.iter, "List", "Tuple") && truthOf(outer.iter) === false;
+    if (isOverNothing && isIn(outer.body, node)) return CANNOT_FAIL.noRounds;
     if (outer.type === "With" && isAfterError(check, outer)) return AFTER_ERROR;
     if (isSwallowed(check, outer)) return CANNOT_FAIL.swallowed;
     if (check.form !== "fail" && blockOf(outer).some((each) => each.type === "Return" && each.end < outer.start))
@@ -150,13 +122,9 @@ const TUPLE = cannotFail(
 
 /** What a test hands to `raises`, or runs under it, may be an assertion that is itself under test. */
 const isUnderTest = ({ node }: Check): boolean =>
-  around(node).some(
-    (outer) =>
-      outer.type === "With" &&
-      outer.items.some(
-        (item) => /AssertionError|failureException/.test(codeOf(item)) && !/suppress/.test(codeOf(item)),
-      ),
-  );
+  around(node)
+    .flatMap((outer) => (outer.type === "With" ? outer.items.map(codeOf) : []))
+    .some((item) => /AssertionError|failureException/.test(item) && !/suppress/.test(item));
 
 function whyPowerless(check: Check, title: string, checks: readonly Check[]): FindingMessage | undefined {
   const { claim, message, node } = check;
@@ -229,29 +197,25 @@ function isNeverRun({ node, parent }: Test, { lineageOf }: Reader): boolean {
 }
 
 export function unawaitedAssertions({ running, reader, module }: TestFile, helpers: Helpers): StaticFinding[] {
-  function coroutineOf({ func }: Call): Node | undefined {
+  /** Production code is parsed only where its text shows that the function is asynchronous. */
+  function definitionOf(func: Node): Node | undefined {
     const target = reader.targetOf(func);
-    const found =
-      target.kind === "own" && rootOf(func).type === "Name"
-        ? reader.project.locate(dottedOf(func), module.path)
-        : undefined;
-    const [name, other] = found?.rest ?? [];
-    const source =
-      found && !other && reader.project.textAt(found.path)?.includes(`async def ${name}(`)
-        ? reader.project.moduleAt(found.path)
-        : undefined;
-    const node =
-      source?.status === "parsed"
-        ? source
-            .namesIn(source.root)
-            .get(name as string)
-            ?.at(-1)?.node
-        : "node" in target
-          ? target.node
-          : undefined;
+    if ("node" in target) return target.node;
+    const { locate, textAt, moduleAt } = reader.project;
+    const found = target.kind === "own" && rootOf(func).type === "Name" && locate(dottedOf(func), module.path);
+    if (!found) return undefined;
+    const [name, other] = found.rest;
+    if (other || !textAt(found.path)?.includes(`async def ${name}(`)) return undefined;
+    const source = moduleAt(found.path);
+    return source.status === "parsed" ? source.namesIn(source.root).get(`${name}`)?.at(-1)?.node : undefined;
+  }
+  function coroutineOf({ func }: Call): Node | undefined {
+    const node = definitionOf(func);
     // A decorator may run it.
     return node?.type === "FunctionDef" && node.isAsync && node.decorators.length === 0 ? node : undefined;
   }
+  const isOnCoroutine = ({ claim }: Check): boolean =>
+    !!claim && /^(?:truthy|some)$/.test(claim.op) && claim.left.type === "Call" && !!coroutineOf(claim.left);
   const asserts = (fn: Node | undefined): boolean =>
     !!fn && (helpers.asserts(fn) || helpers.evidenceBehind(fn) === "seen");
   return running.flatMap((test) => {
@@ -259,12 +223,7 @@ export function unawaitedAssertions({ running, reader, module }: TestFile, helpe
     const dropped = below(test.node).filter(
       (node) => node.type === "Call" && node.parent?.type === "Expr" && asserts(coroutineOf(node)),
     );
-    const judged = reader
-      .checksIn(test.node)
-      .filter(
-        ({ claim }) =>
-          claim && /^(?:truthy|some)$/.test(claim.op) && claim.left.type === "Call" && coroutineOf(claim.left),
-      );
+    const judged = reader.checksIn(test.node).filter(isOnCoroutine);
     return [
       ...dropped.map((node) => findingAt(test, NOT_AWAITED, node)),
       ...judged.map(({ node }) => findingAt(test, COROUTINE, node)),

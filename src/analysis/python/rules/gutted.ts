@@ -1,13 +1,15 @@
 // What an empty Python test shows of itself, for `analysis/certainty.ts` to judge.
+
 import { isLeftEmpty } from "../../certainty.js";
 import { commentsIn } from "../../comments.js";
 import { codeOf } from "../module.js";
+import { isBareConstant } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import type { Test, TestFile } from "../test-file.js";
 
 const isIdle = (statement: Node): boolean =>
   statement.type === "Pass" ||
-  (statement.type === "Expr" && statement.value.type === "Constant") ||
+  isBareConstant(statement) ||
   /^(?:return|assert (?:True|1|1 == 1)(?:, .*)?|self\.assertTrue\(True\)|print\([^()]*\))$/.test(codeOf(statement));
 
 /** Whether a test was left empty. In Python, one that has any code is too often there only to run it. */

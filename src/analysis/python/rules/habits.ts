@@ -13,17 +13,15 @@ import {
   awaited,
   below,
   blockOf,
-  type Call,
   is,
   isDocstring,
   isIn,
   isLoop,
   lastName,
-  type Node,
   numberOf,
-  type Of,
   ownCode,
-} from "../syntax/tree.js";
+} from "../syntax/nodes.js";
+import type { Call, Node, Of } from "../syntax/tree.js";
 import { findingAt, type Reader, remarksOf, type Test, type TestFile } from "../test-file.js";
 
 const ABOUT_PRESENCE =
@@ -56,6 +54,8 @@ export function weakTests({ running, reader }: TestFile, { evidenceBehind }: Hel
     .map((test) => findingAt(test, WEAK));
 }
 
+const withBelow = (node: Node): Node[] => [node, ...below(node)];
+
 /** Whether the test goes on to pass when nothing is raised. */
 function isUnguarded(handler: Of<"ExceptHandler">, checks: readonly Check[]): boolean {
   const attempt = handler.parent as Of<"Try">;
@@ -65,11 +65,8 @@ function isUnguarded(handler: Of<"ExceptHandler">, checks: readonly Check[]): bo
   // A handler that ends the test or sets a flag is checked elsewhere, and one that fails expects no error.
   const isFlag = (node: Node): boolean =>
     node.type === "AugAssign" || (node.type === "Assign" && is(node.value, "Constant", "Name"));
-  if (
-    below(handler).some((node) => ends(node) || isFlag(node)) ||
-    [...attempt.body, ...attempt.orelse].flatMap((each) => [each, ...below(each)]).some(ends)
-  )
-    return false;
+  if (below(handler).some((node) => ends(node) || isFlag(node))) return false;
+  if ([...attempt.body, ...attempt.orelse].flatMap(withBelow).some(ends)) return false;
   if (checks.some(({ node, form }) => form === "fail" || (holds(attempt, node) && !isIn(attempt.handlers, node))))
     return false;
   return (
@@ -80,21 +77,13 @@ function isUnguarded(handler: Of<"ExceptHandler">, checks: readonly Check[]): bo
 
 /** Under an `if` with no `else`, whose condition rests on what the test itself got. */
 function isOptional({ node, form }: Check, test: Test, { targetOf }: Reader): boolean {
-  const isOwn = (name: Node): boolean =>
-    name.type === "Name" &&
-    localValueOf(name) !== name &&
-    [localValueOf(name), ...below(localValueOf(name))].some(
-      (each) => each.type === "Call" && targetOf(each.func).kind === "own",
-    );
+  const isOwnCall = (each: Node): boolean => each.type === "Call" && targetOf(each.func).kind === "own";
+  const isOwn = (name: Node): boolean => localValueOf(name) !== name && withBelow(localValueOf(name)).some(isOwnCall);
   const way = around(node, test.node);
   if (form === "fail" || ownerOf(node) !== test.node || way.some(isLoop)) return false;
-  return way.some(
-    (outer) =>
-      outer.type === "If" &&
-      outer.orelse.length === 0 &&
-      outer.parent?.type !== "If" &&
-      [outer.test, ...below(outer.test)].some(isOwn),
-  );
+  return way
+    .filter((outer) => outer.type === "If")
+    .some(({ orelse, parent, test }) => orelse.length === 0 && parent?.type !== "If" && withBelow(test).some(isOwn));
 }
 
 export function conditionalAssertions({ running, reader }: TestFile, { evidenceBehind }: Helpers): StaticFinding[] {

@@ -4,7 +4,8 @@ import type { StaticFinding } from "../../language.js";
 import { MOCKED_SOURCE, OWN_STUB } from "../../messages.js";
 import { type Check, isReal } from "../checks.js";
 import { codeOf, dottedOf, localValueOf } from "../module.js";
-import { awaited, below, type Call, calleeOf, lastName, type Node, rootOf, textOf } from "../syntax/tree.js";
+import { awaited, below, calleeOf, lastName, rootOf, textOf } from "../syntax/nodes.js";
+import type { Call, Node } from "../syntax/tree.js";
 import { findingAt, type Test, type TestFile } from "../test-file.js";
 
 const makesMock = (node: Node): boolean =>

@@ -4,18 +4,8 @@ import { holds } from "../../positions.js";
 import { type CalledFacts, type CallFacts, type SourceFacts, UNREACHABLE } from "../../source-rules.js";
 import { codeOf, dottedOf, type Module, moduleOf, ownerOf, soleValueOf } from "../module.js";
 import { complexityOf, isCaught, isChoice, raisedClass } from "../profile.js";
-import {
-  around,
-  below,
-  type Call,
-  type Def,
-  is,
-  isLoop,
-  lastName,
-  type Node,
-  numberOf,
-  ownCode,
-} from "../syntax/tree.js";
+import { around, below, is, isLoop, lastName, numberOf, ownCode } from "../syntax/nodes.js";
+import type { Call, Def, Node } from "../syntax/tree.js";
 import type { Reader, Test, TestFile } from "../test-file.js";
 
 const EXPECTS = /raises|\bexcept\b|xfail|expectedFailure/i;
@@ -88,11 +78,8 @@ export function sourceFactsOf(source: Module, files: readonly TestFile[], reader
     const fn = functions.get(dotted.replace(/.*\./, ""));
     const leads = (name: string): boolean => {
       const { path = "", rest = [] } = reader.project.locate(name, module.path) ?? {};
-      return (
-        rest.length <= 1 &&
-        (path === source.path ||
-          (path.endsWith("/__init__.py") && source.path.startsWith(path.slice(0, -"__init__.py".length))))
-      );
+      const isPackageAround = path.endsWith("/__init__.py") && source.path.startsWith(path.replace(/[^/]*$/, ""));
+      return rest.length <= 1 && (path === source.path || isPackageAround);
     };
     return fn && names.some(leads) ? fn : undefined;
   }

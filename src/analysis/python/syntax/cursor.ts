@@ -9,8 +9,6 @@ export interface Cursor {
   /** Of the last token that has text. */
   end: number;
   depth: number;
-  /** The rules that operands need of the file which imports theirs. */
-  rules: Record<"expression" | "named" | "disjunction" | "bitwise" | "listOrYield" | "targets", (c: Cursor) => Node>;
 }
 
 const KEYWORDS = new Set(

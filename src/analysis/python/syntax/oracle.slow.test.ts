@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { below } from "./nodes.js";
 import { parsePython } from "./parse.js";
-import { below } from "./tree.js";
 
 // ORACLE_PYTHON names another interpreter, ORACLE_FOLDER other files, and ORACLE_EVERY=1 takes them all.
 const { ORACLE_PYTHON = "python3", ORACLE_FOLDER = "", ORACLE_EVERY = "12" } = process.env;

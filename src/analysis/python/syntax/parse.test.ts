@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { needsData, readJsonLines } from "../../../e2e/support/shared-data.js";
+import { below } from "./nodes.js";
 import { parsePython } from "./parse.js";
-import { below } from "./tree.js";
 
 const parse = (text) => parsePython(text, "a.py");
 

@@ -3,7 +3,6 @@
 import type { CodeFile } from "../../language.js";
 import { positionsIn, type Unreadable } from "../../positions.js";
 import { type Cursor, isFailure, make } from "./cursor.js";
-import { RULES } from "./expressions.js";
 import { statement } from "./statements.js";
 import { type Failure, type Token, tokenize } from "./tokens.js";
 import type { Node, Of } from "./tree.js";
@@ -14,7 +13,7 @@ export interface Parsed extends CodeFile {
 }
 
 function treeOf(tokens: Token[]): Of<"Module"> | Failure {
-  const c: Cursor = { tokens, at: 0, token: tokens[0] as Token, end: 0, depth: 0, rules: RULES };
+  const c: Cursor = { tokens, at: 0, token: tokens[0] as Token, end: 0, depth: 0 };
   try {
     const lines: Node[][] = [];
     while (c.token.kind !== "end") lines.push(statement(c));

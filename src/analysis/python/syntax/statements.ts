@@ -1,4 +1,4 @@
-// Lines, blocks, and the statements that hold blocks.
+// Statements: the simple ones, then lines, blocks, and the statements that hold blocks.
 import {
   attempt,
   type Cursor,
@@ -11,14 +11,103 @@ import {
   next,
   peek,
   sees,
+  seesExpression,
   seesName,
   separated,
 } from "./cursor.js";
-import { assignable, expression, list, named, parameters, targets } from "./expressions.js";
-import { callArguments, primary, starredOr } from "./operands.js";
-import { simpleStatement, skipTypeParameters } from "./simple-statements.js";
+import {
+  assignable,
+  callArguments,
+  expression,
+  list,
+  listOrYield,
+  named,
+  parameters,
+  primary,
+  starredOr,
+  targets,
+} from "./expressions.js";
 import type { TokenKind } from "./tokens.js";
-import type { Node, Of } from "./tree.js";
+import type { Alias, Node, Of } from "./tree.js";
+
+const dotted = (c: Cursor): string => separated(c, ".", name).join(".");
+const aliasOf = (c: Cursor, rule = name): Alias => ({ name: rule(c), as: eat(c, "as") ? name(c) : undefined });
+const after = (c: Cursor, text: string, rule = expression): Node | undefined => (eat(c, text) ? rule(c) : undefined);
+
+function importFrom(c: Cursor, start: number): Node {
+  let module = "";
+  while (sees(c, ".") || sees(c, "...")) module += next(c).text;
+  if (!module || !sees(c, "import")) module += dotted(c);
+  expect(c, "import");
+  if (eat(c, "*")) return make(c, "ImportFrom", start, { module, aliases: [{ name: "*", as: undefined }] });
+  const aliases = eat(c, "(") ? listUntil(c, ")", aliasOf) : separated(c, ",", aliasOf);
+  return aliases.length > 0 ? make(c, "ImportFrom", start, { module, aliases }) : fail(c, "nothing is imported", start);
+}
+
+/** `[T: int = bool, *Ts, **P]`, of which nothing is kept. */
+function skipTypeParameters(c: Cursor): void {
+  if (!eat(c, "[")) return;
+  const read = listUntil(c, "]", () => {
+    const isStarred = eat(c, "*") || eat(c, "**");
+    name(c);
+    if (!isStarred) after(c, ":");
+    if (eat(c, "=")) starredOr(c, expression);
+  });
+  if (read.length === 0) fail(c, "expected a type parameter");
+}
+
+function raise(c: Cursor, start: number): Node {
+  const error = seesExpression(c) ? expression(c) : undefined;
+  return make(c, "Raise", start, { error, cause: error && after(c, "from") });
+}
+
+function deletion(c: Cursor, start: number): Node {
+  const targets: Node[] = [];
+  do targets.push(assignable(c, primary(c)));
+  while (eat(c, ",") && seesExpression(c));
+  return make(c, "Delete", start, { targets });
+}
+
+const BY_KEYWORD = new Map<string, (c: Cursor, start: number) => Node>([
+  ["pass", (c, start) => make(c, "Pass", start, {})],
+  ["break", (c, start) => make(c, "Break", start, {})],
+  ["continue", (c, start) => make(c, "Continue", start, {})],
+  ["return", (c, start) => make(c, "Return", start, { value: seesExpression(c) ? list(c) : undefined })],
+  ["raise", raise],
+  ["assert", (c, start) => make(c, "Assert", start, { test: expression(c), message: after(c, ",") })],
+  ["del", deletion],
+  ["global", (c, start) => make(c, "Global", start, { names: separated(c, ",", name) })],
+  ["nonlocal", (c, start) => make(c, "Nonlocal", start, { names: separated(c, ",", name) })],
+  ["import", (c, start) => make(c, "Import", start, { aliases: separated(c, ",", () => aliasOf(c, dotted)) })],
+  ["from", importFrom],
+]);
+
+function typeAlias(c: Cursor, start: number): Node {
+  name(c);
+  skipTypeParameters(c);
+  expect(c, "=");
+  return make(c, "TypeAlias", start, { value: expression(c) });
+}
+
+function simpleStatement(c: Cursor): Node {
+  const { start, text } = c.token;
+  const rule = BY_KEYWORD.get(text);
+  if (rule) return rule(c, next(c).start);
+  const first = listOrYield(c);
+  if (text === "type" && first.type === "Name" && seesName(c)) return typeAlias(c, start);
+  if (eat(c, ":")) {
+    const [target, annotation] = [assignable(c, first, false), expression(c)];
+    return make(c, "AnnAssign", start, { target, annotation, value: after(c, "=", listOrYield) });
+  }
+  if (/^(?:[-+*/%@&|^]|\*\*|\/\/|<<|>>)=$/.test(c.token.text)) {
+    next(c);
+    return make(c, "AugAssign", start, { target: assignable(c, first, false), value: listOrYield(c) });
+  }
+  if (!eat(c, "=")) return make(c, "Expr", start, { value: first });
+  const parts = [first, ...separated(c, "=", listOrYield)];
+  const value = parts.pop() as Node;
+  return make(c, "Assign", start, { targets: parts.map((part) => assignable(c, part)), value });
+}
 
 const eatKind = (c: Cursor, kind: TokenKind): boolean => c.token.kind === kind && !!next(c);
 
@@ -98,18 +187,14 @@ function tryStatement(c: Cursor, start: number): Node {
 function matchCase(c: Cursor): Of<"match_case"> {
   const { start } = c.token;
   expect(c, "case");
-  const isName = seesName(c) && peek(c) === ":";
+  const isDefault = seesName(c) && peek(c) === ":";
   let depth = 0;
   do {
     if (!/^(?:[-+*=|.,:()[\]{}]|\*\*)$|^[^\0-\x7f]|^[\w"']|^\.\d/.test(c.token.text)) fail(c, "expected a pattern");
     const { text } = next(c);
     depth += Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
   } while (depth > 0 || !(sees(c, ":") || sees(c, "if")));
-  return make(c, "match_case", start, {
-    isDefault: isName,
-    guard: eat(c, "if") ? named(c) : undefined,
-    body: block(c),
-  });
+  return make(c, "match_case", start, { isDefault, guard: after(c, "if", named), body: block(c) });
 }
 
 /** `match` is also a name, so only its whole first line tells. */
@@ -137,7 +222,7 @@ function definition(c: Cursor): Node {
   }
   expect(c, "(");
   const params = parameters(c, ")");
-  const returns = eat(c, "->") ? expression(c) : undefined;
+  const returns = after(c, "->");
   return make(c, "FunctionDef", start, { ...common, isAsync, params, returns, body: block(c) });
 }
 

@@ -196,20 +196,12 @@ export function tokenize(text: string): Tokens {
   return { tokens, comments: s.comments, failure: s.failure };
 }
 
-const ESCAPES: Readonly<Record<string, string>> = {
-  n: "\n",
-  t: "\t",
-  r: "\r",
-  "\\": "\\",
-  "'": "'",
-  '"': '"',
-  "\n": "",
-};
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\n": "" };
 
 /** The value of a string with no field. Rare escapes stay as they are written. */
 export function stringValue({ text, fields }: Token): string | undefined {
   const [opening = "", prefix = "", quote = ""] = /^(\w*)('''|"""|['"])/.exec(text) ?? [];
   if (fields) return undefined;
   const body = text.slice(opening.length, -quote.length).replace(/\r\n?/g, "\n");
-  return /r/i.test(prefix) ? body : body.replace(/\\(.)/gs, (all, char) => ESCAPES[char] ?? all);
+  return /r/i.test(prefix) ? body : body.replace(/\\([ntr\n\\'"])/g, (_, char) => ESCAPES[char] ?? char);
 }
