@@ -24,13 +24,12 @@ import { onlyComputes, type SourceSight } from "./rules/gutted.js";
 import { conditionalAssertions, copiedTests, weakTests } from "./rules/habits.js";
 import { mockedSubjects } from "./rules/mocks.js";
 import { sleeps } from "./rules/sleeps.js";
-import { sourceFactsOf } from "./rules/source-facts.js";
+import { type IsSource, sourceFactsOf } from "./rules/source-facts.js";
 import { unawaitedAssertions } from "./rules/unawaited.js";
 import { parse } from "./syntax/parse.js";
-import { listedIn } from "./test-files/checks-by-list.js";
+import { listedIn } from "./test-files/checks-by-name.js";
 import type { Module } from "./test-files/module.js";
 import { type Project, projectOf } from "./test-files/project.js";
-import { type IsSource, subjectOf } from "./test-files/subject.js";
 import { type TestFile, type TestReader, testReader } from "./test-files/test-file.js";
 
 type Rule = (file: TestFile, source: SourceSight) => StaticFinding[];
@@ -73,7 +72,7 @@ function pairInspector(
     isInSource: (name) => isScript(pair.source) && defines(project.textAt(pair.source), name),
     onlyComputes: (name) => isScript(pair.source) && onlyComputes(reader.moduleAt(pair.source), name),
   };
-  const factsOf = memoize((source: Module) => sourceFactsOf(subjectOf(source, files, isSource), source.file));
+  const factsOf = memoize((source: Module) => sourceFactsOf(source, files, isSource));
   const tests = files.flatMap((file) => file.tests);
   const found = (findings: StaticFinding[]): Inspection => ({ findings, declared: () => tests.map(declared) });
   return (id) => {

@@ -44,15 +44,10 @@ function expand(name: string): string[] {
   return group && choices ? choices.split(",").flatMap((choice) => expand(name.replace(group, choice))) : [name];
 }
 
-const tableOf = (names: Names): ReadonlyMap<string, BoundaryKind> =>
-  new Map(
-    BOUNDARY_KINDS.flatMap((kind) =>
-      names[kind]
-        .split(" ")
-        .flatMap(expand)
-        .map((name) => [name, kind] as const),
-    ),
-  );
+function tableOf(names: Names): ReadonlyMap<string, BoundaryKind> {
+  const namesOf = (kind: BoundaryKind): string[] => names[kind].split(" ").flatMap(expand);
+  return new Map(BOUNDARY_KINDS.flatMap((kind) => namesOf(kind).map((name) => [name, kind] as const)));
+}
 
 const KIND_OF_GLOBAL = tableOf(GLOBALS);
 const KIND_OF_MODULE = tableOf(MODULES);

@@ -1,11 +1,11 @@
 // The profile of a JavaScript or TypeScript source. docs/profile.md defines each of its facts.
 
 import { once } from "../../../core/basics/memo.js";
-import { type Position, positionsIn } from "../../positions.js";
+import { positionsIn } from "../../positions.js";
 import { type Archetype, basisPathsOf, type ErrorFacts, type FunctionFacts, type Profile } from "../../profile.js";
+import { nodesIn } from "../syntax/nodes.js";
 import type { Parsed } from "../syntax/parse.js";
 import type { Node, Of, Statement } from "../syntax/tree.js";
-import { walk } from "../syntax/walk.js";
 import { boundariesOf } from "./boundaries.js";
 import { errorsOf } from "./errors.js";
 import { exportedNodes, isCommonJsExport } from "./exports.js";
@@ -54,12 +54,9 @@ function archetypeOf(program: Of<"Program">, functions: ReadonlyMap<Node, Functi
   const code = program.body.filter(leavesCode);
   if (code.length === 0) return "types";
   if (!isIo && code.every(onlyPassesOn)) return "barrel";
-  let hasJsx = false;
-  let methods = 0;
-  walk(program, (node) => {
-    hasJsx ||= node.type === "JSXElement";
-    if (node.type === "MethodDefinition" && functions.get(node.value)?.exported) methods++;
-  });
+  const nodes = nodesIn(program);
+  const hasJsx = nodes.some(({ type }) => type === "JSXElement");
+  const methods = nodes.filter((it) => it.type === "MethodDefinition" && functions.get(it.value)?.exported).length;
   const exported = [...functions.values()].filter((each) => each.exported).length;
   if (hasJsx && functions.size > 0) return "component";
   if (isIo) return "io";
@@ -71,9 +68,9 @@ function archetypeOf(program: Of<"Program">, functions: ReadonlyMap<Node, Functi
 /** The part of a profile that the static criteria need. They seldom ask for the errors. */
 export function functionsAndErrorsOf(
   program: Of<"Program">,
-  positionOf: (offset: number) => Position,
+  lineAt: (offset: number) => number,
 ): { functions: FunctionFacts[]; errors(): ErrorFacts[] } {
-  const lineOf = (node: Node): number => positionOf(node.start).line;
+  const lineOf = (node: Node): number => lineAt(node.start);
   const scopes = scopesOf(program);
   const { functions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
   return {

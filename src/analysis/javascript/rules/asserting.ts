@@ -10,7 +10,7 @@ import type { Node } from "../syntax/tree.js";
 import { isTestName } from "../test-code.js";
 import { isCall } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
-import { originsOf } from "../test-files/module.js";
+import { firstOrigin, firstValue } from "../test-files/module.js";
 import { commandAt, hiddenAs, type Sight } from "../test-files/out-of-sight.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
 import { hasCode, isEmpty, skipCall } from "./declared.js";
@@ -53,19 +53,16 @@ function isGivenBody({ body, args, site, sites }: Test, { followed }: TestFile):
   const last = args.at(-1) as Node;
   if (body) return false;
   // `test("a", macro, input)`
-  const macro = args[1]?.type === "Identifier" ? originsOf(args[1].name, site.scope)?.[0] : undefined;
-  if (macro?.kind === "value" && isFunction(macro.place.node)) return false;
+  if (isFunction(firstValue(args[1], site.scope))) return false;
   const made = sites.find(({ node }) => node === last);
   if (made)
     return followed(made).called.length === 0 && !made.steps.some((it) => isCall(it) && it.args.some(isFunction));
-  return last.type !== "Identifier" || originsOf(last.name, site.scope)?.[0]?.kind !== "value";
+  return !firstValue(last, site.scope);
 }
 
 /** The function is a parameter of the code around the test, and is judged where it is written. */
-function isPassedOn({ body, args, site }: Test): boolean {
-  const last = args.at(-1);
-  return !body && last?.type === "Identifier" && originsOf(last.name, site.scope)?.[0]?.kind === "parameter";
-}
+const isPassedOn = ({ body, args, site }: Test): boolean =>
+  !body && firstOrigin(args.at(-1), site.scope)?.kind === "parameter";
 
 /** A property test may return `false` in place of asserting. */
 const returnsVerdict = ({ marks, body, site }: Test): boolean =>

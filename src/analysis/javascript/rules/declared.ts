@@ -1,21 +1,20 @@
 // Structural rules on how tests are declared.
+
 import { memoize } from "../../../core/basics/memo.js";
 import { isUnwantedSkip } from "../../certainty.js";
 import { commentsBeside } from "../../comments.js";
 import type { FindingMessage, StaticFinding } from "../../language.js";
 import { EMPTY_TABLE, SKIPPED } from "../../messages.js";
 import { holds } from "../../positions.js";
-import { bare, constantOf, isFunction, isLoop, optionOf } from "../syntax/nodes.js";
-import type { FunctionNode, Node } from "../syntax/tree.js";
-import { walk } from "../syntax/walk.js";
+import { bare, constantOf, isFunction, isLoop, nodesIn, optionOf, statementsOf } from "../syntax/nodes.js";
+import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import { around, originsOf, type Place, type Site } from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
 import { certain, EXTENSIONS_REVISION, findingAt } from "./finding.js";
 import { isAfterReturn, isStraight, mentions, runningTests } from "./test-facts.js";
 
-export const hasCode = ({ body }: Test): boolean =>
-  isFunction(body) && (body.body.type !== "BlockStatement" || body.body.body.length > 0);
+export const hasCode = ({ body }: Test): boolean => isFunction(body) && statementsOf(body).length > 0;
 
 export const isEmpty = ({ args }: Test): boolean => args.length === 1 && constantOf(args[0]) !== undefined;
 
@@ -23,11 +22,8 @@ const BEFORE = /^before(?:Each|All)?$/;
 
 /** Whether a place is reached whenever a function runs. */
 function isCertain(place: Place, body: Node): boolean {
-  let mayReturn = false;
-  walk(body, (node) => {
-    mayReturn ||= node.type === "ReturnStatement" && node.end <= place.node.start;
-    return node === body || !isFunction(node);
-  });
+  const own = nodesIn(body, (node) => node === body || !isFunction(node));
+  const mayReturn = own.some(({ type, end }) => type === "ReturnStatement" && end <= place.node.start);
   return !mayReturn && isStraight(place, { body }) && !around(place, body).some(({ outer }) => isLoop(outer.node));
 }
 
@@ -66,11 +62,8 @@ export function focusedTests({ tests }: TestFile): StaticFinding[] {
 const CHOICE = /^(?:IfStatement|ConditionalExpression|LogicalExpression|SwitchCase|CatchClause)$/;
 
 /** The nearest branch that a test is declared in, within its group. */
-function branchOf({ site, parent }: Test): Node | undefined {
-  for (let inner: Place = site; inner.parent && inner.node !== parent?.site.node; inner = inner.parent)
-    if (CHOICE.test(inner.parent.node.type)) return inner.node;
-  return undefined;
-}
+const branchOf = ({ site, parent }: Test): Node | undefined =>
+  around(site, parent?.site.node ?? site.scope.module.program).find(({ outer }) => CHOICE.test(outer.node.type))?.from;
 
 /** A list with no items, also in a variable that nothing else names, or a template with a heading and no row. */
 function hasEmptyTable({ site, marks }: Test): boolean {
@@ -88,7 +81,10 @@ function hasEmptyTable({ site, marks }: Test): boolean {
 function skipped(test: Test, { module }: TestFile, call?: Site): StaticFinding {
   const { site, args, label, body } = test;
   const given = call?.steps.findLast(isCall)?.args[0] ?? optionOf(args, "skip") ?? optionOf(args, "todo");
-  const places = [site.node.start, call?.node.start ?? (isFunction(body) ? firstCodeIn(body) : site.node.start)];
+  const places = [
+    site.node.start,
+    call?.node.start ?? (isFunction(body) ? (statementsOf(body)[0] ?? body.body).start : site.node.start),
+  ];
   const isExplained =
     test.marks.includes("todo") ||
     (given !== undefined && constantOf(given)?.value !== true) ||
@@ -103,9 +99,6 @@ function skipped(test: Test, { module }: TestFile, call?: Site): StaticFinding {
     hidesCode && !isChosen && isUnwantedSkip({ path: module.path, title: label, isExplained }),
   );
 }
-
-const firstCodeIn = ({ body }: FunctionNode): number =>
-  ((body.type === "BlockStatement" && body.body[0]) || body).start;
 
 export function skippedTests(file: TestFile): StaticFinding[] {
   return file.tests.flatMap((test) => {

@@ -2,9 +2,8 @@
 
 import { holds } from "../../positions.js";
 import { DENIES } from "../../titles.js";
-import { optionOf, variablesIn, wordsOf } from "../syntax/nodes.js";
+import { nodesIn, optionOf, variablesIn, wordsOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
-import { walk } from "../syntax/walk.js";
 import { isCall, lastName } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
 import { type Site, scopeOf, sitesIn } from "../test-files/module.js";
@@ -49,10 +48,9 @@ export function assertingHooks(file: TestFile): Hook[] {
 export function isCheckedByHook(test: Test, hooks: readonly Hook[], file: TestFile, bare: ReadonlySet<Test>): boolean {
   const after = hooks.filter(({ reach }) => holds(reach, test.site.node));
   if (after.length === 0) return false;
-  const assigned: string[] = [];
-  walk(test.site.node, (node) => {
-    if (node.type === "AssignmentExpression") assigned.push(wordsOf(node.left));
-  });
+  const assigned = nodesIn(test.site.node).flatMap((it) =>
+    it.type === "AssignmentExpression" ? wordsOf(it.left) : [],
+  );
   if (test.sites.length + assigned.length === 0) return false;
   const denied = DENIES.test(test.label) ? (test.label.match(/warn|error|leak|\blog|request/gi) ?? []) : [];
   return after.some(({ reach, words, inspected }) => {

@@ -3,13 +3,13 @@
 import { holds } from "../../positions.js";
 import { DENIES } from "../../titles.js";
 import { isTypeScript } from "../imports.js";
-import { awaited, constantOf, isFunction, keyOf, textOf, variablesIn, wordsOf } from "../syntax/nodes.js";
+import { awaited, constantOf, isFunction, keyOf, statementsOf, textOf, variablesIn, wordsOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
 import { argumentsAfter, calledNames, chainOf, isCall, lastName, linkBefore, namesOf } from "../test-files/chain.js";
 import { LISTENS } from "../test-files/checks-by-hand.js";
 import { CALLBACK_NAME, hasTable } from "../test-files/declarations.js";
-import { originsOf, type Place, type Site } from "../test-files/module.js";
+import { firstValue, type Place, type Site } from "../test-files/module.js";
 import { type Command, commandAt, hiddenAs, isForeign, type Sight } from "../test-files/out-of-sight.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
 import { runningTests } from "./test-facts.js";
@@ -61,8 +61,7 @@ export function habitsIn(file: TestFile, bare: ReadonlySet<Test>): (test: Test) 
 /** Whether an argument is what the code under test gave, at once or through a variable. */
 function isResult(argument: Node, site: Site, file: TestFile): boolean {
   const { root } = chainOf(awaited(argument));
-  const origin = root.type === "Identifier" ? originsOf(root.name, site.scope)?.[0] : undefined;
-  const sources = [argument, ...(origin?.kind === "value" ? [origin.place.node] : [])].map(awaited);
+  const sources = [argument, firstValue(root, site.scope) ?? argument].map(awaited);
   return file.module.sites.some(
     (each) =>
       sources.some((node) => holds(each.node, node) && holds(node, each.node)) &&
@@ -89,13 +88,12 @@ const tidiesUp = (statement: Node): boolean =>
 /** Whether its last step before tidying up waits for an event, so that it fails when there is none. */
 export function endsOnEvent({ body, sites }: Test): boolean {
   if (!isFunction(body)) return false;
-  const last = body.body.type === "BlockStatement" ? body.body.body.findLast((it) => !tidiesUp(it)) : body.body;
+  const last = statementsOf(body).findLast((it) => !tidiesUp(it));
   let value: Node | undefined = last?.type === "ReturnStatement" ? last.argument : last;
   if (value?.type === "ExpressionStatement")
     value = value.expression.type === "AwaitExpression" ? value.expression : undefined;
   const named = value && awaited(value);
-  const [origin] = (named?.type === "Identifier" && sites[0] && originsOf(named.name, sites[0].scope)) || [];
-  const waited = origin?.kind === "value" ? origin.place.node : named;
+  const waited = (sites[0] && firstValue(named, sites[0].scope)) ?? named;
   if (waited?.type === "CallExpression") {
     const isAboutEvent = textOf(waited.arguments.at(-1)) !== undefined;
     const name = lastName(chainOf(waited));
@@ -193,8 +191,7 @@ export function endsInListener({ sites }: Test): boolean {
   const listeners = sites.flatMap((site) => {
     const name = lastName(site);
     const given = LISTENS.test(name) ? argumentsAfter(site.steps, name)?.at(-1) : undefined;
-    const origin = given?.type === "Identifier" ? originsOf(given.name, site.scope)?.[0] : undefined;
-    return origin?.kind === "value" ? [origin.place.node] : [];
+    return firstValue(given, site.scope) ?? [];
   });
   return sites.some((site) => lastName(site) === "done" && listeners.some((each) => holds(each, site.node)));
 }

@@ -1,13 +1,23 @@
 // The rule that every assertion can fail its test.
+
 import { ABOUT_IDENTITY, MAY_BE_MEANT, ONLY_FINISHES } from "../../certainty.js";
 import type { FindingMessage, StaticFinding } from "../../language.js";
 import { CANNOT_FAIL, cannotFail } from "../../messages.js";
 import { holds } from "../../positions.js";
-import { awaited, bare, constantOf, isFunction, isLoop, numberOf } from "../syntax/nodes.js";
+import { awaited, bare, constantOf, isFunction, isLoop, numberOf, variableName } from "../syntax/nodes.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, chainOf, isCall, lastName } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
-import { around, isInside, type Origin, originsOf, type Place, type Scope, type Site } from "../test-files/module.js";
+import {
+  around,
+  firstOrigin,
+  isInside,
+  type Origin,
+  originsOf,
+  type Place,
+  type Scope,
+  type Site,
+} from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
 import { certain, findingAt } from "./finding.js";
 import { isGuttedTest, type SourceSight } from "./gutted.js";
@@ -39,22 +49,20 @@ function isLengthAtLeastZero({ matcher, negated, subject, expected }: Check): bo
 
 function onlyLogs({ body }: Of<"BlockStatement">): boolean {
   return body.every((statement) => {
-    const root = statement.type === "ExpressionStatement" ? chainOf(statement.expression).root : undefined;
-    return root?.type === "Identifier" && root.name === "console";
+    return statement.type === "ExpressionStatement" && variableName(chainOf(statement.expression).root) === "console";
   });
 }
 
 /** Whether a check in a `catch` would also hold for the error of a failed assertion. */
 function takesAnyError(check: Check, { param }: Of<"CatchClause">): boolean {
   const { matcher, negated, subject, expected } = check;
-  const isNamed = (node: Node | undefined, name: string): boolean => node?.type === "Identifier" && node.name === name;
   const isAnyError =
     TRUTHY.test(matcher) ||
     /^(?:toBeDefined|exists?)$/.test(matcher) ||
-    (/instanceof$/i.test(matcher) && isNamed(expected, "Error"));
+    (/instanceof$/i.test(matcher) && variableName(expected) === "Error");
   return (
     fixedResult(check) === true ||
-    (isAnyError && !negated && param?.type === "Identifier" && isNamed(subject, param.name))
+    (isAnyError && !negated && param?.type === "Identifier" && variableName(subject) === param.name)
   );
 }
 
@@ -88,24 +96,15 @@ function isSwallowed({ site, reported, form, matcher }: Check, test: Test | unde
   // The assertion in the handler is then one more than was planned.
   if (isPlanned(test) && test.checks.some((each) => holds(handler, each.site.node))) return false;
   // The test then never ends, which fails it.
-  if (
-    test.sites.some(
-      (it) =>
-        it.node.start > site.node.start && holds(attempt.from, it.node) && /^(?:done|end|resolve)$/.test(lastName(it)),
-    )
-  )
-    return false;
+  const later = test.sites.filter(({ node }) => node.start > site.node.start && holds(attempt.from, node));
+  if (later.some((it) => /^(?:done|end|resolve)$/.test(lastName(it)))) return false;
   const isThrow = site.node.type === "ThrowStatement";
   return isThrow ? site.scope.owner.node === test.body : !isReportedLater(site, test);
 }
 
 /** Under QUnit, `assert` is the test's own parameter and throws nothing. */
-function isReportedLater({ root }: Site, { body }: Test): boolean {
-  const first = isFunction(body) ? body.params[0]?.pattern : undefined;
-  return (
-    root.type === "Identifier" && root.name === "assert" && first?.type === "Identifier" && first.name === "assert"
-  );
-}
+const isReportedLater = ({ root }: Site, { body }: Test): boolean =>
+  variableName(root) === "assert" && isFunction(body) && variableName(body.params[0]?.pattern) === "assert";
 
 /** `ok(true)` can mark that a place was reached, where assertions are counted or the other way fails. */
 function marksProgress({ site, reported, form }: Check, test: Test | undefined): boolean {
@@ -113,12 +112,8 @@ function marksProgress({ site, reported, form }: Check, test: Test | undefined):
   const others = test.checks.filter((each) => isReal(each) && each.form !== "plan" && fixedResult(each) !== true);
   // Ava wants an assertion on every way through a test.
   if (form === "pass" && others.length > 0) return true;
-  if (
-    others.some(
-      (each) => each.site.node.start < site.node.start && (each.matcher === "by hand" || fixedResult(each) === false),
-    )
-  )
-    return true;
+  const earlier = others.filter((each) => each.site.node.start < site.node.start);
+  if (earlier.some((each) => each.matcher === "by hand" || fixedResult(each) === false)) return true;
   if (isStraight(site, test)) return false;
   const isInBranch = around(site, test.body).some(({ outer }) => isBranch(outer.node));
   return !!reported || form === "pass" || isInBranch || isReportedLater(site, test) || isPlanned(test);
@@ -126,7 +121,7 @@ function marksProgress({ site, reported, form }: Check, test: Test | undefined):
 
 /** The value of a `const`. */
 function givenTo(name: Node | undefined, from: Scope): Place | undefined {
-  const origin = name?.type === "Identifier" ? originsOf(name.name, from)?.[0] : undefined;
+  const origin = firstOrigin(name, from);
   if (origin?.kind !== "value" || origin.steps.length > 0) return undefined;
   const declaration = origin.place.parent?.node;
   return declaration?.type === "VariableDeclaration" && declaration.kind === "const" ? origin.place : undefined;

@@ -1,10 +1,20 @@
 // What a JavaScript test with no real assertion shows of itself, for `analysis/certainty.ts` to judge.
+
 import { isGutted } from "../../certainty.js";
 import { commentsIn } from "../../comments.js";
 import { holds, type Unreadable } from "../../positions.js";
-import { awaited, constantOf, isFunction, isLoop, textOf, variablesIn, wordsOf } from "../syntax/nodes.js";
+import {
+  awaited,
+  constantOf,
+  isFunction,
+  isLoop,
+  nodesIn,
+  statementsOf,
+  textOf,
+  variablesIn,
+  wordsOf,
+} from "../syntax/nodes.js";
 import type { FunctionNode, Node } from "../syntax/tree.js";
-import { walk } from "../syntax/walk.js";
 import { chainOf, isCall, namesOf } from "../test-files/chain.js";
 import { hasTable } from "../test-files/declarations.js";
 import { exportedFunction } from "../test-files/follow.js";
@@ -23,13 +33,11 @@ export interface SourceSight {
 export function onlyComputes(source: Module | Unreadable, name: string): boolean {
   const fn = source.status === "parsed" ? exportedFunction(source, name) : undefined;
   if (!fn || fn.async || source.status !== "parsed" || !source.returns.has(fn)) return false;
-  let hasEffect = false;
-  walk(fn.body, (node) => {
+  return !nodesIn(fn.body).some((node) => {
     const isCommand = node.type === "ExpressionStatement" && node.expression.type === "CallExpression";
     const isStore = node.type === "AssignmentExpression" && node.left.type === "MemberExpression";
-    hasEffect ||= isCommand || isStore || node.type === "ThrowStatement";
+    return isCommand || isStore || node.type === "ThrowStatement";
   });
-  return !hasEffect;
 }
 
 /** The function that holds a test's code: its own, or the one in `() => Effect.gen(function* () {})`. */
@@ -38,8 +46,6 @@ function codeOf(body: FunctionNode): FunctionNode {
   const [only] = isCall(steps[1]) ? steps[1].args : [];
   return wordsOf(root) === "Effect" && isFunction(only) ? only : body;
 }
-
-const statementsOf = ({ body }: FunctionNode): Node[] => (body.type === "BlockStatement" ? body.body : [body]);
 
 function expressionOf(statement: Node): Node {
   if (statement.type === "ExpressionStatement") return awaited(statement.expression);
@@ -73,11 +79,8 @@ function mayCheckUnseen({ sites, checks }: Test, { followed }: TestFile): boolea
 }
 
 function isStraight(code: FunctionNode, test: Test): boolean {
-  let found = code.params.length > 0 && !hasTable(test) && /done|^cb$|callback/i.test(wordsOf(code.params[0] as Node));
-  walk(code.body, (node) => {
-    found ||= isFunction(node) || isLoop(node) || node.type === "TryStatement" || node.type === "TypeDeclaration";
-  });
-  return !found;
+  if (code.params[0] && !hasTable(test) && /done|^cb$|callback/i.test(wordsOf(code.params[0]))) return false;
+  return !nodesIn(code.body).some((it) => isFunction(it) || isLoop(it) || /^(?:Try|TypeDeclaration)/.test(it.type));
 }
 
 /** Whether the statement calls a function of the source that only computes, and drops what it gives. */

@@ -9,7 +9,7 @@ import { awaited, constantOf, isFunction, textOf, variablesIn, wordsOf } from ".
 import type { Node } from "../syntax/tree.js";
 import { chainOf, isCall, lastName } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
-import { around, isInside, originsOf, type Place, scopeOf } from "../test-files/module.js";
+import { around, firstValue, isInside, originsOf, type Place, scopeOf } from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
 import { repeatFinding, repeats } from "./declared.js";
 import { findingAt } from "./finding.js";
@@ -99,24 +99,17 @@ function isThePoint({ matcher, subject, expected, site }: Check, label: string):
 }
 
 export function weakTests(file: TestFile): StaticFinding[] {
-  return runningTests(file)
-    .filter(({ checks, label, hasSubtests }) => {
-      const made = checks.filter(({ form }) => form !== "plan" && form !== "hollow");
-      return (
-        made.length > 0 &&
-        !hasSubtests &&
-        made.every((check) => isWeak(check, file, made.length === 1)) &&
-        !made.some((check) => isThePoint(check, label))
-      );
-    })
-    .map((test) => findingAt(test.site, test, WEAK));
+  return runningTests(file).flatMap((test) => {
+    const made = test.checks.filter(({ form }) => form !== "plan" && form !== "hollow");
+    if (made.length === 0 || test.hasSubtests || !made.every((it) => isWeak(it, file, made.length === 1))) return [];
+    return made.some((check) => isThePoint(check, test.label)) ? [] : [findingAt(test.site, test, WEAK)];
+  });
 }
 
 /** The `try` statement or `.catch(...)` chain whose handler a check is in. */
 export function handlerAround({ site }: Check, limit: Node): Node | undefined {
-  for (let inner: Place = site; inner.parent && inner.node !== limit; inner = inner.parent) {
-    const from = inner.node;
-    const { node } = inner.parent;
+  for (const { outer, from } of around(site, limit)) {
+    const { node } = outer;
     if (node.type === "TryStatement" && node.handler === from) return node;
     if (node.type === "CallExpression" && isFunction(from) && lastName(chainOf(node)) === "catch") return node;
   }
@@ -127,8 +120,7 @@ export function handlerAround({ site }: Check, limit: Node): Node | undefined {
 function isTolerated(attempt: Node, { site, sites }: Test): boolean {
   if (TOLERATES.test(commentsIn(site.scope.module, attempt))) return true;
   const { root, scope } = sites.find(({ node }) => holds(node, attempt) && node.start === attempt.start) ?? site;
-  const origin = root.type === "Identifier" ? originsOf(root.name, scope)?.[0] : undefined;
-  return wordsOf(origin?.kind === "value" ? origin.place.node : attempt).startsWith("Promise reject");
+  return wordsOf(firstValue(root, scope) ?? attempt).startsWith("Promise reject");
 }
 
 /** Whether the test goes on to pass when nothing is thrown. */

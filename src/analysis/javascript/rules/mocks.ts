@@ -2,14 +2,13 @@
 
 import type { StaticFinding } from "../../language.js";
 import { MOCKED_SOURCE, OWN_STUB } from "../../messages.js";
-import { awaited, isFunction, optionOf, textOf, wordsOf } from "../syntax/nodes.js";
-import type { Argument } from "../syntax/tree.js";
+import { awaited, isFunction, optionOf, textOf, variableName, wordsOf } from "../syntax/nodes.js";
 import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import type { Check } from "../test-files/checks.js";
 import type { Site } from "../test-files/module.js";
-import type { IsSource } from "../test-files/subject.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
 import { findingAt } from "./finding.js";
+import type { IsSource } from "./source-facts.js";
 import { mentions, runningTests } from "./test-facts.js";
 
 const REPLACES =
@@ -42,10 +41,8 @@ function stubbedFunctions(test: Test): StaticFinding[] {
   return test.sites.flatMap((site) => {
     const { root, steps } = site;
     if (steps.length < 3 || !REPLACES.test(lastName(site))) return [];
-    const isBare = root.type === "Identifier" && root.name === "spyOn" && isCall(steps[0]);
-    const args = isBare
-      ? (steps[0] as { args: readonly Argument[] }).args
-      : (argumentsAfter(steps, "spyOn") ?? argumentsAfter(steps, "stub"));
+    const bare = variableName(root) === "spyOn" && isCall(steps[0]) ? steps[0].args : undefined;
+    const args = bare ?? argumentsAfter(steps, "spyOn") ?? argumentsAfter(steps, "stub");
     const [holder, name] = [args?.[0], textOf(args?.[1])];
     if (!holder || name === undefined) return [];
     const isOnStub = ({ subject }: Check): boolean => {

@@ -5,7 +5,7 @@ import type { StaticFinding } from "../../language.js";
 import { SLEEPS } from "../../messages.js";
 import { holds } from "../../positions.js";
 import { ABOUT_TIME, DENIES, HOLDS_BACK } from "../../titles.js";
-import { constantOf, isFunction, isLoop, numberOf, wordsOf } from "../syntax/nodes.js";
+import { constantOf, isFunction, isLoop, numberOf, statementsOf, wordsOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import type { Check } from "../test-files/checks.js";
@@ -33,7 +33,7 @@ function sleepOf(site: Site, body: Node): number | undefined {
   const promise = scope.owner.parent;
   const isPlain = args[0]?.type === "Identifier" && promise?.node.type === "NewExpression";
   const executor = scope.owner.node;
-  const isAlone = isFunction(executor) && (executor.body.type !== "BlockStatement" || executor.body.body.length === 1);
+  const isAlone = isFunction(executor) && statementsOf(executor).length === 1;
   return isPlain && isAlone && isAwaited(promise) ? numberOf(args[1]) : undefined;
 }
 
@@ -70,7 +70,7 @@ function isNeedless(sleep: Site, test: Test, { module }: TestFile): boolean {
   const { body, label, checks } = test;
   if (!isFunction(body)) return false;
   const next = checks.find(({ site, form }) => site.node.start > sleep.node.end && form !== "plan");
-  const opening = body.body.type === "BlockStatement" ? body.body.body[0] : undefined;
+  const [opening] = statementsOf(body);
   if (opening && isAwait(opening) && holds(opening, sleep.node)) {
     // The test has started nothing yet, so only what a hook has started can be given its time.
     const isPrepared = module.sites.some(

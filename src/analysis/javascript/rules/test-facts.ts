@@ -13,17 +13,6 @@ export function mentions({ site: { node, scope } }: Test, words: RegExp): boolea
   return words.test(scope.module.text.slice(node.start, node.end));
 }
 
-/** Each wanted check that runs, with its test where it has one. */
-export function runningChecks(
-  file: TestFile,
-  isWanted: (check: Check) => boolean,
-): { check: Check; test: Test | undefined }[] {
-  return file.checks
-    .filter(isWanted)
-    .map((check) => ({ check, test: file.testAt(check.site) }))
-    .filter(({ test }) => !test?.isOff);
-}
-
 export function someCheck(checks: readonly Check[], holds: (check: Check) => boolean): boolean {
   if (checks.every(({ inner }) => !inner)) return checks.some(holds);
   const all = new Set(checks);

@@ -3,7 +3,7 @@
 import type { StaticFinding } from "../../language.js";
 import { NOT_AWAITED } from "../../messages.js";
 import { holds } from "../../positions.js";
-import { isFunction } from "../syntax/nodes.js";
+import { isFunction, variableName } from "../syntax/nodes.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
@@ -11,7 +11,7 @@ import { CALLBACK_NAME, hasTable } from "../test-files/declarations.js";
 import type { Site } from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
 import { certain, findingAt } from "./finding.js";
-import { fixedResult, isPlanned, mentions, runningChecks, runningTests } from "./test-facts.js";
+import { fixedResult, isPlanned, mentions, runningTests } from "./test-facts.js";
 
 export const standsAlone = ({ parent }: Site): boolean => parent?.node.type === "ExpressionStatement";
 
@@ -53,8 +53,7 @@ function droppedChains(test: Test): Site[] {
   const dropped = test.sites.filter((site) => {
     if (!standsAlone(site) || site.scope.owner.node !== test.body) return false;
     const first = site.steps[0];
-    if (site.root.type === "Identifier" && site.root.name === "waitFor" && site.steps.length === 1 && isCall(first))
-      return assertsIn(first.args);
+    if (variableName(site.root) === "waitFor" && site.steps.length === 1 && isCall(first)) return assertsIn(first.args);
     const looped = argumentsAfter(site.steps, "forEach")?.[0];
     return assertsIn(isFunction(looped) && looped.async ? [looped] : (argumentsAfter(site.steps, "then") ?? []));
   });
@@ -69,7 +68,7 @@ const textAfter = ({ site }: Test, { end }: Node): string => site.scope.module.t
 /** As in `env.expect(a)` or `expect(() => expect(1).toBe(1)).not.toThrow()`, where assertions are what is tested. */
 export function isUnderTest({ site }: Check, file: TestFile): boolean {
   const { kind } = file.followed(site).target;
-  if (kind === "own" && site.root.type === "Identifier" && site.root.name === "assert") return true;
+  if (kind === "own" && variableName(site.root) === "assert") return true;
   const isMethod = site.steps[0] === "expect" || site.steps[0] === "expectAsync";
   if (isMethod && kind !== "package" && kind !== "global" && !file.isContext(site)) return true;
   const { node } = site.scope.owner;
@@ -107,13 +106,14 @@ function lastTimers(test: Test): Site[] {
 }
 
 export function unawaitedAssertions(file: TestFile): StaticFinding[] {
-  const direct = runningChecks(file, (check) => !!check.async && standsAlone(check.site))
-    .filter(
-      ({ check, test }) =>
-        check.matcher !== "helper" || (test && !endsItself(test) && !waitsForEnd(test, file) && !assertsAtOnce(check)),
-    )
-    .filter(({ check }) => !isUnderTest(check, file) && !blocks(check, file))
-    .map(({ check, test }) => certain(findingAt(check.site, test, NOT_AWAITED), isLost(check, test)));
+  const direct = file.checks.flatMap((check) => {
+    if (!check.async || !standsAlone(check.site)) return [];
+    const test = file.testAt(check.site);
+    if (test?.isOff || isUnderTest(check, file) || blocks(check, file)) return [];
+    if (check.matcher === "helper" && (!test || endsItself(test) || waitsForEnd(test, file) || assertsAtOnce(check)))
+      return [];
+    return [certain(findingAt(check.site, test, NOT_AWAITED), isLost(check, test))];
+  });
   const message = {
     key: "callback",
     problem: "can end before the assertions in a callback run",

@@ -2,10 +2,9 @@
 import { atClass } from "./classes.js";
 import { at, atOnLine, type Cursor, eat, expect, fail, list, next, peek, terminate } from "./cursor.js";
 import { declaration } from "./declarations.js";
-import { assignment } from "./expressions.js";
+import { assignment, chain } from "./expressions.js";
 import { atFunction } from "./functions.js";
 import { identifier, isIdentifier, name, stringLiteral } from "./names.js";
-import { chain } from "./operands.js";
 import { decoratorList } from "./patterns.js";
 import type { Of, Statement, StringLiteral } from "./tree.js";
 

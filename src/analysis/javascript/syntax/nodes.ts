@@ -56,13 +56,23 @@ export function optionOf(args: readonly Argument[], name: string): Node | undefi
   return undefined;
 }
 
-export function variablesIn(root: Node): string[] {
-  const names: string[] = [];
+/** A node and all below it, in the order of the text. What is below a node that `enters` refuses is left out. */
+export function nodesIn(root: Node, enters: (node: Node) => boolean = () => true): Node[] {
+  const nodes: Node[] = [];
   walk(root, (node) => {
-    if (node.type === "Identifier") names.push(node.name);
+    nodes.push(node);
+    return enters(node);
   });
-  return names;
+  return nodes;
 }
+
+export const variablesIn = (root: Node): string[] => nodesIn(root).map(variableName).filter(Boolean);
+
+/** The name of a variable. Any other node gives an empty text. */
+export const variableName = (node: Node | undefined): string => (node?.type === "Identifier" ? node.name : "");
+
+/** The statements of a function, or the expression that stands for them. */
+export const statementsOf = ({ body }: FunctionNode): Node[] => (body.type === "BlockStatement" ? body.body : [body]);
 
 /** The names and values in a piece of code, which no formatter changes. */
 export function wordsOf(root: Node): string {

@@ -2,8 +2,7 @@
 
 import { positionsIn, type Unreadable } from "../../positions.js";
 import { cursorAtStart, type Rules } from "./cursor.js";
-import { assignment, expression } from "./expressions.js";
-import { chain } from "./operands.js";
+import { assignment, chain, expression } from "./expressions.js";
 import { parameters } from "./patterns.js";
 import { block, statement } from "./statements.js";
 import type { Comment, Token } from "./tokens.js";

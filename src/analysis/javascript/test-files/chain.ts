@@ -1,6 +1,6 @@
 // `expect(a).not.toBe(b)` as a root and its steps: expect, then a call, "not", "toBe" and a call.
 
-import { textOf } from "../syntax/nodes.js";
+import { textOf, variableName } from "../syntax/nodes.js";
 import type { Argument, Node, Of } from "../syntax/tree.js";
 
 export interface Call {
@@ -51,17 +51,13 @@ export const namesOf = (steps: readonly Step[]): string[] => steps.filter((step)
 
 /** The name of what is called last, or of the last property. */
 export function lastName({ root, steps }: Chain): string {
-  for (let at = steps.length - 1; at >= 0; at--) {
-    const step = steps[at];
-    if (typeof step === "string") return step;
-  }
-  return root.type === "Identifier" ? root.name : "";
+  return steps.findLast((step) => typeof step === "string") ?? variableName(root);
 }
 
 /** The names that a call follows. */
 export function calledNames(root: Node, steps: readonly Step[]): string[] {
   const names: string[] = [];
-  let before: Step = root.type === "Identifier" ? root.name : "";
+  let before: Step = variableName(root);
   for (const step of steps) {
     if (isCall(step) && !isCall(before)) names.push(before);
     before = step;

@@ -1,6 +1,8 @@
-// Checks whose code is out of sight, known by how they are called.
+// Checks whose code is out of sight, known by how they are called or by a suite's list of its assertions.
 
+import { listedPattern } from "../../assertion-functions.js";
 import { isFunction, keyOf, numberOf, optionOf, wordsOf } from "../syntax/nodes.js";
+import type { Node } from "../syntax/tree.js";
 import { calledNames, isCall, lastName, type Step } from "./chain.js";
 import { FAILURE_WORDS, isInListener } from "./checks-by-hand.js";
 import type { Followed } from "./follow.js";
@@ -64,13 +66,10 @@ export function byStranger(site: Site, followed: Followed): Reading | undefined 
     if (isEnd || (steps[0] === "verify" && /mock|expectation/i.test(wordsOf(site.root)))) return checked("guessed");
   }
   // A package that is told what to expect, or a method that a project adds for its tests.
-  const isTold = (step: Step): boolean =>
-    isCall(step) &&
-    step.args.some(
-      (it) =>
-        it.type === "ObjectExpression" &&
-        it.properties.some((each) => each.type === "Property" && /^expect/.test(keyOf(each) ?? "")),
-    );
+  const saysExpect = (node: Node): boolean =>
+    node.type === "ObjectExpression" &&
+    node.properties.some((each) => each.type === "Property" && /^expect/.test(keyOf(each) ?? ""));
+  const isTold = (step: Step): boolean => isCall(step) && step.args.some(saysExpect);
   const isTester = (step: Step, at: number): boolean => {
     const next = steps[at + 1];
     return typeof step === "string" && /^test[A-Z]/.test(step) && isCall(next) && isFunction(next.args[0]);
@@ -84,4 +83,30 @@ export function byStranger(site: Site, followed: Followed): Reading | undefined 
     name === "reject" && steps.length === 1 && call.args.some((it) => FAILURE_WORDS.test(wordsOf(it)));
   if (isComplaint) return { form: "fail", matcher: "done" };
   return parent?.node.type === "ExpressionStatement" ? readByMethod(name, call) : undefined;
+}
+
+/** The dotted name up to each call, as `a.b` and `a.b.c` for `a.b().c()`. */
+function calledPaths(start: string, steps: readonly Step[]): string[] {
+  const paths: string[] = [];
+  let path = start;
+  for (const step of steps) {
+    if (isCall(step)) paths.push(path);
+    else path += `.${step}`;
+  }
+  return paths;
+}
+
+export type IsListed = (site: Site, followed: Followed) => boolean;
+
+/** What is called counts as it is written, and as it is imported. */
+export function listedIn(names: readonly string[]): IsListed {
+  const pattern = listedPattern(names);
+  if (!pattern) return () => false;
+  return ({ root, steps }, { target }) => {
+    const start = root.type === "Identifier" ? root.name : root.type === "ThisExpression" ? "this" : "";
+    const imported = target.kind === "package" || target.kind === "own" ? target.steps : [];
+    // What only made the root was called elsewhere.
+    const own = imported.filter((step) => !isCall(step) || steps.includes(step));
+    return [...calledPaths(start, steps), ...calledPaths("", own)].some((path) => pattern.test(path));
+  };
 }

@@ -1,5 +1,6 @@
 // What in a test can make it fail on purpose: assertions, helpers that assert, and checks written by hand.
 
+import { variableName } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { isCall, prefixed, type Step } from "./chain.js";
 import { byCallback, byThrow } from "./checks-by-hand.js";
@@ -33,7 +34,7 @@ const ASSERT_PACKAGE = /^(?:(?:node:)?assert(?:\/strict)?|power-assert|uvu\/asse
 /** Their default export is the function that they are named for. */
 const NAMED_PACKAGE = /^(?:expect|should)(?:\.js)?$/;
 function spellings({ root, steps }: Site, target: Target, isContext: boolean, isHelper: boolean): Step[][] {
-  const asWritten = prefixed(root.type === "Identifier" ? root.name : "", steps);
+  const asWritten = prefixed(variableName(root), steps);
   if (target.kind === "package") {
     if (ASSERT_PACKAGE.test(target.specifier)) return [prefixed("assert", target.steps)];
     if (NAMED_PACKAGE.test(target.specifier) && target.steps[0] !== "expect")

@@ -1,7 +1,7 @@
 // Tests that are declared through an extension of a runner, such as `it.effect.only` or `test.prop([...])`.
 // The names of extensions cannot be listed, so these calls are known by where they start and by their shape.
 
-import { constantOf, isFunction } from "../syntax/nodes.js";
+import { constantOf, isFunction, variableName } from "../syntax/nodes.js";
 import type { Argument } from "../syntax/tree.js";
 import { isCall, namesOf, prefixed, type Step } from "./chain.js";
 import { LISTENS } from "./checks-by-hand.js";
@@ -28,11 +28,9 @@ const hasTitleAndCode = ([title, ...rest]: readonly Argument[]): boolean =>
 function stepsFromTestWord({ root, steps }: Site, { target }: Followed): Step[] | undefined {
   if (target.kind === "package" && target.specifier === "@effect/vitest" && EFFECT_EXPORT.test(`${target.steps[0]}`))
     return prefixed("it", target.steps);
-  if (target.kind === "global" || target.kind === "package") {
-    if (isTestWord(target.steps[0])) return target.steps;
-  }
+  if ((target.kind === "global" || target.kind === "package") && isTestWord(target.steps[0])) return target.steps;
   // The code under test may export a `test` or a `describe` of its own, but hardly an `it`.
-  const name = root.type === "Identifier" ? root.name : "";
+  const name = variableName(root);
   const isRunners = name === "it" || (isTestWord(name) && target.kind !== "own" && target.kind !== "package");
   return isRunners ? prefixed(name, steps) : undefined;
 }

@@ -47,8 +47,7 @@ const RUNNER = /^(?:node:test|ava|tape|tape-\w+|tap|zora|brittle)$/;
 const HOLDER = /^(?:QUnit|Deno|global(?:This)?|window|mocha|lab)$/;
 
 function stepsFromWord(steps: Step[]): Step[] {
-  const first = steps[0];
-  const second = steps[1];
+  const [first, second] = steps;
   if (typeof first !== "string" || typeof second !== "string" || !HOLDER.test(first)) return steps;
   const rest = steps.slice(2);
   if (first !== "QUnit") return steps.slice(1);

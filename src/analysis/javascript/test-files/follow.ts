@@ -59,10 +59,6 @@ function fromOrigin(origin: Origin, rest: Step[], module: Module, search: Search
 }
 
 function fromOrigins(origins: readonly Origin[] | undefined, rest: Step[], module: Module, search: Search): Target {
-  if (origins?.length === 1) {
-    const target = fromOrigin(origins[0] as Origin, rest, module, search);
-    return target.kind === "unknown" ? unknown(rest) : target;
-  }
   return firstKnown(origins, rest, (origin) => fromOrigin(origin, rest, module, search));
 }
 
@@ -85,8 +81,7 @@ function fromImport(specifier: string, steps: Step[], from: Module, search: Sear
 function fromMember(steps: Step[], module: Module, search: Search): Target {
   const name = steps[0];
   const origins = typeof name === "string" && name ? module.members.get(name) : undefined;
-  const target = origins && fromOrigins(origins, steps.slice(1), module, search);
-  return target && target.kind !== "unknown" ? target : unknown(steps);
+  return firstKnown(origins, steps, (origin) => fromOrigin(origin, steps.slice(1), module, search));
 }
 
 function fromFunction(helper: Helper, steps: Step[], search: Search): Target {

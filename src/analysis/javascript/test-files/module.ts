@@ -77,12 +77,16 @@ export function scopeOf(name: string, from: Scope): Scope | undefined {
   return scope;
 }
 
-export function originsOf(name: string, from: Scope): Origin[] | undefined {
-  for (let scope: Scope | undefined = from; scope; scope = scope.outer) {
-    const origins = scope.names?.get(name);
-    if (origins) return origins;
-  }
-  return undefined;
+export const originsOf = (name: string, from: Scope): Origin[] | undefined => scopeOf(name, from)?.names?.get(name);
+
+/** The first origin of a node that is a variable. */
+export const firstOrigin = (node: Node | undefined, from: Scope): Origin | undefined =>
+  node?.type === "Identifier" ? originsOf(node.name, from)?.[0] : undefined;
+
+/** The code that gives a variable its first value, unless that is an import or a parameter. */
+export function firstValue(node: Node | undefined, from: Scope): Node | undefined {
+  const origin = firstOrigin(node, from);
+  return origin?.kind === "value" ? origin.place.node : undefined;
 }
 
 export const below = (parent: Place, node: Node): Place => ({ node, parent, scope: parent.scope });
@@ -223,14 +227,7 @@ function note(place: Place, assignments: Place[]): void {
     case "ForInStatement":
     case "ForOfStatement":
     case "ForStatement":
-      place.scope = {
-        outer: scope,
-        module,
-        owner: scope.owner,
-        names: undefined,
-        hasCallback: scope.hasCallback,
-        isInNamed: scope.isInNamed,
-      };
+      place.scope = { ...scope, outer: scope, names: undefined };
       if (node.type === "CatchClause") declare(place.scope, node.param, undefined);
       else if (node.type === "ForOfStatement") noteDeadCode(module, node);
       break;

@@ -71,10 +71,7 @@ export function hiddenAs(command: Command, { followed, isInSource }: Sight): "fo
     for (const { node, module } of called) {
       if (entered.has(node)) continue;
       entered.add(node);
-      for (const inner of sitesIn(module, node)) {
-        const found = commandAt(inner);
-        if (found) pending.push(found);
-      }
+      for (const found of sitesIn(module, node).map(commandAt)) if (found) pending.push(found);
     }
   }
   return undefined;

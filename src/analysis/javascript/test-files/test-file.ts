@@ -5,7 +5,7 @@ import { isFunction, optionOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
 import { isStubFailure } from "./checks-by-hand.js";
-import type { IsListed } from "./checks-by-list.js";
+import type { IsListed } from "./checks-by-name.js";
 import { type Declaration, declarationAt, declarationByShape, hasTable, titleOf } from "./declarations.js";
 import { extendedDeclarationAt } from "./declarations-extended.js";
 import { type Followed, follow, type Helper, helperBehind, targetOf } from "./follow.js";
@@ -47,7 +47,7 @@ export interface TestReader {
   testsAt(path: string): TestFile | Unreadable;
 }
 
-/** As `remembered`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */
+/** Works as `memoize`. There is a site on most lines, and a list by their index is much cheaper than a map of them all. */
 function rememberBySite<V>(make: (site: Site) => V): (site: Site) => V {
   const listOf = memoize(({ sites }: Module) => new Array<V | null>(sites.length).fill(null));
   let module: Module | undefined;
@@ -175,23 +175,8 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
       if (!hasTable(declared) && !(isExtended && sort === "group")) bodies.add(body ?? named ?? site.node);
       if (open) open.hasSubtests = true;
       const isOff = !!open?.isOff || marks.includes("skip") || marks.includes("todo");
-      const { title, label } = titleOf(declared);
-      open = {
-        sort,
-        args,
-        marks,
-        isExtended,
-        isGuessed,
-        title,
-        label,
-        site,
-        parent: open,
-        body,
-        isOff,
-        hasSubtests: false,
-        sites: [],
-        checks: [],
-      };
+      const titled = { sort, args, marks, isExtended, isGuessed, ...titleOf(declared) };
+      open = { ...titled, site, parent: open, body, isOff, hasSubtests: false, sites: [], checks: [] };
       tests.push(open);
     }
     return tests;
@@ -208,12 +193,8 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
 
   /** Those of the function that declares a test, and of the functions that it is given by name. */
   function checksHandedTo({ site, args }: Test): Check[] {
-    const handed = followed(site).called.slice();
-    for (const argument of args) {
-      const helper = helperBehind(argument, site, load);
-      if (helper) handed.push(helper);
-    }
-    return handed.length > 0 ? handed.flatMap(checksIn).filter(isReal) : [];
+    const handed = args.flatMap((argument) => helperBehind(argument, site, load) ?? []);
+    return [...followed(site).called, ...handed].flatMap(checksIn).filter(isReal);
   }
 
   const testsAt = memoize((path: string): TestFile | Unreadable => {
@@ -236,10 +217,8 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
       if (optionOf(args, "plan")) test.checks.push({ site, form: "plan", matcher: "plan" });
       if (inner.length > 0) test.checks.push({ site, form: "value", matcher: "helper", inner });
     }
-    const checks = checksAmong(
-      module.sites.filter((site) => !declarations.has(site)),
-      module.program,
-    );
+    const others = module.sites.filter((site) => !declarations.has(site));
+    const checks = checksAmong(others, module.program);
     const owners = new Array<Test | undefined>(module.sites.length).fill(undefined);
     for (const test of tests) for (const site of test.sites) owners[site.index] = test;
     return { status: "parsed", module, tests, checks, testAt: (site) => owners[site.index], followed, isContext };

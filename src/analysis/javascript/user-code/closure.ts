@@ -7,9 +7,8 @@
 import { loadedModule } from "../profile/scopes.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { stackChildren } from "../syntax/walk.js";
-import { functionName, outwards, type Place, type Sources } from "./module.js";
+import { functionName, type Module, outwards, type Place, type Sources, textOf } from "./module.js";
 import { argumentsFor, type Callers, exportOf } from "./origins.js";
-import { pathIn } from "./paths.js";
 import { ownRows } from "./rows.js";
 
 export interface Closure {
@@ -109,12 +108,8 @@ export function closureOf(sources: Sources, roots: readonly Place[], callers: Ca
     if (pattern === undefined || !/\.\w+$/.test(pattern)) return [];
     if (!pattern.includes("*")) return sources.named(pattern, module.path);
     closure.isByCase = true;
-    const own = callers.labels.flatMap((label) =>
-      sources.named(
-        pattern.replaceAll("*", () => label),
-        module.path,
-      ),
-    );
+    const paths = callers.labels.map((label) => pattern.replaceAll("*", () => label));
+    const own = paths.flatMap((path) => sources.named(path, module.path));
     return own.length > 0 || !/\w\//.test(pattern) ? own : sources.named(pattern, module.path);
   }
 
@@ -189,4 +184,29 @@ export function closureOf(sources: Sources, roots: readonly Place[], callers: Ca
     spellQueued();
   }
   return closure;
+}
+
+/** Longer chains of `+` build prose. */
+const DEEPEST = 8;
+
+function spelledOut(module: Module, node: Node, depth = 0): string {
+  const inner = (part: Node): string => (depth < DEEPEST ? spelledOut(module, part, depth + 1) : "*");
+  if (node.type === "TemplateLiteral") {
+    const parts = node.expressions.map(inner);
+    return node.quasis.map((text, index) => text + (parts[index] ?? "")).join("");
+  }
+  if (node.type === "BinaryExpression" && node.operator === "+") return inner(node.left) + inner(node.right);
+  if (node.type === "CallExpression" && /^(?:join|resolve)$/.test(functionName(module, node.callee) ?? ""))
+    return node.arguments.map(inner).join("/");
+  const value = node.type === "Identifier" ? module.references.get(node)?.value : undefined;
+  return textOf(node) ?? (value ? inner(value) : "*");
+}
+
+/** The path that an expression spells out, with `*` for each computed part. A computed first folder is left out. */
+function pathIn(module: Module, node: Node): string | undefined {
+  if (!/^(?:Literal|TemplateLiteral|BinaryExpression|CallExpression)$/.test(node.type)) return undefined;
+  if (node.type === "Literal" && textOf(node)?.includes("*")) return undefined;
+  return spelledOut(module, node)
+    .replace(/\*+/g, "*")
+    .replace(/^(?:\*\/)+/, "");
 }
