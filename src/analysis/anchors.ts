@@ -15,9 +15,9 @@ const numbersIn = (text: string): number[] => text.split(/[:-]/).map(Number);
 
 export function anchorsIn(text: string, spans: readonly Span[]): Anchors {
   const positionOf = positionsIn(text);
-  const [startOf, endOf] = (["start", "end"] as const).map(
-    (side) => (index: number) => positionOf(spans[Math.min(index, spans.length - 1)]?.[side] ?? 0),
-  ) as [typeof positionOf, typeof positionOf];
+  const spanAt = (index: number): Span => spans[Math.min(index, spans.length - 1)] ?? { start: 0, end: 0 };
+  const startOf = (index: number) => positionOf(spanAt(index).start);
+  const endOf = (index: number) => positionOf(spanAt(index).end);
 
   function between(line: number, column: number, endLine: number, endColumn: number): [number, number] {
     const first = firstWhere(spans.length, (index) => (endOf(index).line - line || endOf(index).column - column) > 0);

@@ -66,6 +66,14 @@ function errorText(error: ErrorFacts): string {
   return `${where}: ${verb} ${error.class ?? "a value of unknown class"}${error.caught ? ", and catches it" : ""}`;
 }
 
+function usesText(boundaries: readonly Boundary[], most: number): string {
+  const uses = [...groupBy(boundaries, ({ name }) => name)].map(([name, places]) => {
+    const lines = places.map(({ line }) => String(line));
+    return `${name} (${lines.length === 1 ? "line" : "lines"} ${listSome(lines, most)})`;
+  });
+  return listSome(uses, most);
+}
+
 function section(title: string, rows: readonly string[], most: number): string[] {
   if (rows.length === 0) return [`${title}: none`];
   const rest = rows.length > most ? [`and ${rows.length - most} more`] : [];
@@ -78,19 +86,7 @@ export function profileLines({ archetype, basisPaths, functions, errors, boundar
     ({ name, exported, complexity }) => name !== undefined || exported || complexity > 1,
   );
   const plain = functions.length - notable.length;
-  const effects = Array.from(
-    groupBy(boundaries, ({ kind }) => kind),
-    ([kind, ofKind]) => {
-      const uses = Array.from(
-        groupBy(ofKind, ({ name }) => name),
-        ([name, places]) => {
-          const lines = places.map(({ line }) => String(line));
-          return `${name} (${lines.length === 1 ? "line" : "lines"} ${listSome(lines, most)})`;
-        },
-      );
-      return `${kind}: ${listSome(uses, most)}`;
-    },
-  );
+  const effects = [...groupBy(boundaries, ({ kind }) => kind)].map(([kind, all]) => `${kind}: ${usesText(all, most)}`);
   return [
     `Archetype: ${archetype}`,
     `Basis paths (tests to expect): ${basisPaths}`,

@@ -1,6 +1,6 @@
 // The rules that compare a source with the calls that its tests make. Each language supplies the facts in its
 // `rules/source-facts.ts`.
-import type { CodeFile, CriterionId, FindingMessage, SourceCriterion, StaticFinding } from "./language.js";
+import type { CodeFile, CriterionId, SourceCriterion, StaticFinding } from "./language.js";
 
 /** The facts about one call in a test file. They are functions because they are costly to find out. */
 export interface CallFacts {
@@ -45,18 +45,6 @@ export interface SourceFacts {
 /** Matches the words of a `throw` that no test is meant to reach. */
 export const UNREACHABLE = /unreachable|never|impossible|internal|unexpected|exhaustive/i;
 
-const findingAt = (
-  { file }: SourceFacts,
-  { name }: CalledFacts,
-  offset: number,
-  message: FindingMessage,
-): StaticFinding => ({
-  file,
-  offset,
-  name,
-  ...message,
-});
-
 function untestedErrors(source: SourceFacts): StaticFinding[] {
   const throwing = source.called.filter((each) => each.throwsAt() !== undefined);
   if (throwing.length === 0) return [];
@@ -72,7 +60,7 @@ function untestedErrors(source: SourceFacts): StaticFinding[] {
     .filter(
       ({ calls, isOnlyDirect }) => (isOnlyDirect || expected === "none") && !calls.some((it) => it.expectsError()),
     )
-    .map((each) => findingAt(source, each, each.throwsAt() as number, message));
+    .map((each) => ({ file: source.file, offset: each.throwsAt() as number, name: each.name, ...message }));
 }
 
 function untestedLimits(source: SourceFacts): StaticFinding[] {
@@ -84,7 +72,7 @@ function untestedLimits(source: SourceFacts): StaticFinding[] {
       const isOther = (call: CallFacts): boolean => (call.numberAt(index) ?? limit) !== limit;
       if (seen.size === seen.add(key).size || !each.calls.every(isOther)) return [];
       const problem = `compares argument ${index + 1} with a limit that no test passes`;
-      return [findingAt(source, each, offset, { key, problem, fix: "Add a test at exactly that value" })];
+      return [{ file: source.file, offset, name: each.name, key, problem, fix: "Add a test at exactly that value" }];
     });
   });
 }
@@ -100,7 +88,9 @@ function thinlyTested(source: SourceFacts): StaticFinding[] {
     // One call with a list can take every path through a loop.
     if (!calls.every((call) => call.runsOnce()) || each.hasLoop() || each.choices() < MANY_PATHS - 1) return [];
     const problem = `has ${complexity} basis paths, and the tests call it ${calls.length === 1 ? "once" : `${calls.length} times`}`;
-    return [findingAt(source, each, offset, { key: "", problem, fix: "Add a test for each way through it" })];
+    return [
+      { file: source.file, offset, name: each.name, key: "", problem, fix: "Add a test for each way through it" },
+    ];
   });
 }
 

@@ -1,8 +1,9 @@
 // As static-planted, for the Python projects of a folder. Arguments: FOLDER [EACH] [SEED]
 
 import type { Span } from "../analysis/positions.js";
+import { below } from "../analysis/python/syntax/nodes.js";
 import { parsePython } from "../analysis/python/syntax/parse.js";
-import { below, type Def, type Node } from "../analysis/python/syntax/tree.js";
+import type { Def, Node } from "../analysis/python/syntax/tree.js";
 import type { PairFiles } from "../assertions/pair/static-criteria.js";
 import { type Planted, plantAll, type Site } from "./static-planting.js";
 

@@ -1,7 +1,7 @@
-import { CallError } from "../core/basics/errors.js";
 import { isRecord, parseJson } from "../core/basics/json.js";
 import type { JudgeAnswer, Material } from "../core/ports.js";
 import { embeddedJson } from "../formats/embedded-json.js";
+import { malformed } from "./protocol.js";
 
 export const TOP_SCORE = 5;
 
@@ -37,17 +37,13 @@ export function readAnswer(reply: string, material: readonly Material[]): JudgeA
   );
   // With two, one may be quoted from the judged text.
   const isRepeated = whole && candidates.length === 1 && (reply.match(/(?<!\\)"score"\s*:/g)?.length ?? 0) > 1;
-  if (candidates.length > 1 || isRepeated)
-    throw new CallError("the judge's reply holds more than one verdict", "malformed");
+  if (candidates.length > 1 || isRepeated) throw malformed("the judge's reply holds more than one verdict");
   const answer = { lines: [], ...(candidates[0] as object | undefined) };
   if (!isJudgeAnswer(answer)) {
-    throw new CallError(
-      'the judge\'s reply is not a JSON object with a "reason" and a "score" from 0 to 5',
-      "malformed",
-    );
+    throw malformed('the judge\'s reply is not a JSON object with a "reason" and a "score" from 0 to 5');
   }
   if (isPlanted(answer, material))
-    throw new CallError("the judge's reply only repeats a verdict that stands in the judged text", "malformed");
+    throw malformed("the judge's reply only repeats a verdict that stands in the judged text");
   const { reason, lines, score } = answer as JudgeAnswer;
   return { reason: reason.trim(), lines: lines.filter((line) => Number.isInteger(line) && line > 0), score };
 }

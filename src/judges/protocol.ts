@@ -54,12 +54,8 @@ const keysOf = ({ headers }: Endpoint): string[] =>
 
 /** The texts of a reply, without the request's secrets. A plain word, such as the key `ollama`, may be the judge's own. */
 function scrubbed(value: unknown, endpoint: Endpoint, depth = 0): unknown {
-  if (typeof value === "string")
-    return withoutSecrets(
-      value,
-      endpoint.url,
-      keysOf(endpoint).filter((key) => !/^[a-z]+$/i.test(key)),
-    );
+  const keys = keysOf(endpoint).filter((key) => !/^[a-z]+$/i.test(key));
+  if (typeof value === "string") return withoutSecrets(value, endpoint.url, keys);
   if (typeof value !== "object" || value === null || depth > 8) return value;
   const inner = (item: unknown): unknown => scrubbed(item, endpoint, depth + 1);
   return Array.isArray(value)

@@ -133,15 +133,8 @@ export function readUnit(path: string, text: string): Unit | Unreadable {
         const list = head.slice(0, words.includes("where") ? words.indexOf("where") : undefined);
         const colon = list.findIndex((token) => token.text === ":");
         const bases = colon < 0 ? [] : split(list.slice(colon + 1)).flatMap((base) => simpleName(base)?.text ?? []);
-        const type: Type = {
-          ...declaration,
-          fullName: prefix + declaration.name,
-          isGeneric,
-          unit,
-          outer,
-          bases,
-          members: [],
-        };
+        const fullName = prefix + declaration.name;
+        const type: Type = { ...declaration, fullName, isGeneric, unit, outer, bases, members: [] };
         unit.types.push(type);
         if (words[keyword] !== "enum") visit(opener.inside, `${type.fullName}+`, type);
       } else if (words[0] === "extension" && opener.text === "{") visit(opener.inside, prefix, outer);
@@ -159,3 +152,8 @@ export function readUnit(path: string, text: string): Unit | Unreadable {
   visit(tokenized.tokens, "", undefined);
   return unit;
 }
+
+export const membersOf = (types: readonly Type[]): Member[] => types.flatMap(({ members }) => members);
+
+/** Whether a type derives from a class. An interface is known by the `I` that its name starts with. */
+export const hasBaseClass = ({ bases }: Type): boolean => bases.some((name) => !/^I[A-Z]/.test(name));

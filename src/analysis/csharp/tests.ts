@@ -1,6 +1,8 @@
 // Which methods are tests, by the attributes of xUnit, NUnit and MSTest.
+
 import type { Declared } from "../language.js";
 import type { Attribute, Member, Type, Unit } from "./declarations.js";
+import { membersOf } from "./declarations.js";
 import type { Run } from "./token-runs.js";
 
 export type Framework = "xunit" | "nunit" | "mstest";
@@ -38,9 +40,7 @@ const isLookAlike = ({ attributes, type }: Member): boolean =>
   );
 
 export const testsIn = ({ types }: Pick<Unit, "types">): Member[] =>
-  types.flatMap(({ members }) =>
-    members.filter((each) => frameworkOf(each) && !each.before.includes("abstract") && !isLookAlike(each)),
-  );
+  membersOf(types).filter((each) => frameworkOf(each) && !each.before.includes("abstract") && !isLookAlike(each));
 
 export const enclosing = (type: Type | undefined): Type[] => (type ? [type, ...enclosing(type.outer)] : []);
 

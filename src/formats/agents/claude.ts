@@ -1,28 +1,12 @@
 // Reads what `claude -p --output-format stream-json --verbose` prints.
 import type { JsonObject } from "../../core/basics/json.js";
-import {
-  eventsIn,
-  listIn,
-  objectOf,
-  type Reading,
-  reads,
-  type Step,
-  searches,
-  type Tools,
-  textsIn,
-  toolFacts,
-  totalOf,
-  touchingNoFiles,
-  writes,
-} from "./events.js";
+import { eventsIn, listIn, objectOf, type Reading, type Step, textsIn, toolFacts, totalOf } from "./events.js";
 
-const TOOLS: Tools = {
-  Read: reads("file_path"),
-  Write: writes("file_path"),
-  Edit: writes("file_path"),
-  NotebookEdit: writes("notebook_path"),
-  Grep: searches,
-  ...touchingNoFiles("Glob Skill Agent Task TodoWrite ToolSearch WebFetch WebSearch"),
+const TOOLS = {
+  readers: { Read: "file_path" },
+  writers: { Write: "file_path", Edit: "file_path", NotebookEdit: "notebook_path" },
+  searches: /^Grep$/,
+  fileless: /^(?:Glob|Skill|Agent|Task|TodoWrite|ToolSearch|WebFetch|WebSearch)$/,
 };
 
 const blocksOf = (event: JsonObject, type: string): JsonObject[] =>

@@ -1,36 +1,18 @@
 // Reads what `copilot --output-format json` prints, and its `--usage-output-file`.
 import { type Json, type JsonObject, parseJson } from "../../core/basics/json.js";
-import {
-  eventsIn,
-  listIn,
-  objectOf,
-  type Reach,
-  type Reading,
-  reads,
-  type Step,
-  searches,
-  type Tools,
-  textsIn,
-  toolFacts,
-  totalOf,
-  touchingNoFiles,
-  writes,
-} from "./events.js";
+import { eventsIn, listIn, objectOf, type Reading, type Step, textsIn, toolFacts, totalOf } from "./events.js";
 
-function patches(patch: Json): Reach {
+function patchedFiles(patch: Json): string[] | undefined {
   const headers = typeof patch === "string" ? [...patch.matchAll(/^\*\*\* (?:\w+ File|Move to): (.+)$/gm)] : [];
-  return { read: [], written: headers.length > 0 ? textsIn(headers.map((header) => header[1]?.trim())) : undefined };
+  return headers.length > 0 ? textsIn(headers.map((header) => header[1]?.trim())) : undefined;
 }
 
-const TOOLS: Tools = {
-  view: reads("path"),
-  create: writes("path"),
-  edit: writes("path"),
-  apply_patch: patches,
-  grep: searches,
-  rg: searches,
-  ...touchingNoFiles("glob skill task list_agents read_agent write_agent update_todo report_intent tool_search_tool"),
-  ...touchingNoFiles("web_fetch web_search fetch_copilot_cli_documentation"),
+const TOOLS = {
+  readers: { view: "path" },
+  writers: { create: "path", edit: "path", apply_patch: patchedFiles },
+  searches: /^(?:grep|rg)$/,
+  fileless:
+    /^(?:glob|skill|task|list_agents|read_agent|write_agent|update_todo|report_intent|tool_search_tool|web_fetch|web_search|fetch_copilot_cli_documentation)$/,
 };
 
 const dataOf = (events: readonly JsonObject[], type: string): JsonObject[] =>

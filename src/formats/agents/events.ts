@@ -26,28 +26,33 @@ export function totalOf(models: readonly JsonObject[], ...keys: string[]): numbe
 }
 
 /** The files that a call is about. For a side that is absent there is no telling. */
-export interface Reach {
+interface Reach {
   read?: string[] | undefined;
   written?: string[] | undefined;
 }
 
-export type Tools = Record<string, (args: Json) => Reach>;
-
-const NO_FILES: Reach = { read: [], written: [] };
-
-function pathAt(args: Json, key: string): string[] | undefined {
-  const path = objectOf(args)[key];
-  return typeof path === "string" ? [path] : undefined;
+/** What an agent's tools do to files. A tool that is in none of the lists may have reached any file. */
+export interface Tools {
+  /** Each of these tools reads the file that is named in the given argument. */
+  readers: Record<string, string>;
+  /** Each of these tools writes the file that is named in the given argument, or those that the function finds. */
+  writers: Record<string, string | ((args: Json) => string[] | undefined)>;
+  /** A search shows only the names of files, unless it is asked for their lines. */
+  searches: RegExp;
+  fileless: RegExp;
 }
 
-export const reads = (key: string) => (args: Json) => ({ read: pathAt(args, key), written: [] });
-export const writes = (key: string) => (args: Json) => ({ read: [], written: pathAt(args, key) });
-
-/** A search shows only the names of files, unless it is asked for their lines. */
-export const searches = (args: Json): Reach => (objectOf(args).output_mode === "content" ? { written: [] } : NO_FILES);
-
-export const touchingNoFiles = (names: string): Tools =>
-  Object.fromEntries(names.split(" ").map((name) => [name, () => NO_FILES]));
+function reachOf({ name, args }: Step, { readers, writers, searches, fileless }: Tools): Reach {
+  const pathAt = (key: string): string[] | undefined => {
+    const path = objectOf(args)[key];
+    return typeof path === "string" ? [path] : undefined;
+  };
+  const [read, written] = [ownValue(readers, name), ownValue(writers, name)];
+  if (read) return { read: pathAt(read), written: [] };
+  if (written) return { read: [], written: typeof written === "string" ? pathAt(written) : written(args) };
+  if (searches.test(name) && objectOf(args).output_mode === "content") return { written: [] };
+  return searches.test(name) || fileless.test(name) ? { read: [], written: [] } : {};
+}
 
 export interface Step {
   name: string;
@@ -58,12 +63,12 @@ export interface Step {
   isHidden: boolean;
 }
 
-/** A tool that is not in the table may have reached any file. */
 export function toolFacts(steps: readonly Step[], tools: Tools): Pick<AgentFacts, "toolCalls" | "read" | "written"> {
   function access(side: keyof Reach): FileAccess {
     const found: FileAccess = { paths: [], tried: [], unseen: [] };
-    for (const { name, args, outcome, isHidden } of steps) {
-      const paths = isHidden ? undefined : ownValue(tools, name)?.(args)[side];
+    for (const step of steps) {
+      const { name, outcome, isHidden } = step;
+      const paths = isHidden ? undefined : reachOf(step, tools)[side];
       found[outcome === "done" ? "paths" : "tried"].push(...(paths ?? []));
       const isUnseen = paths ? outcome === "unfinished" && paths.length > 0 : outcome !== "refused";
       if (isUnseen && !found.unseen.includes(name)) found.unseen.push(name);

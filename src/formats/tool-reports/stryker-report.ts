@@ -134,10 +134,8 @@ function inSourceOrder(a: ReportedMutant, b: ReportedMutant): number {
 export function mutationFacts(ports: Pick<Ports, "sha256">, file: ReportedFile): MutationFacts {
   // Stryker.NET never tries a block that has mutants inside it. No user chose that, so it is no finding.
   const mutants = file.mutants.filter(({ statusReason }) => statusReason !== "Removed by block already covered filter");
-  if (
-    mutants.some(({ status }) => status === "Timeout") &&
-    mutants.every(({ status }) => !/^(Killed|Survived)$/.test(status))
-  ) {
+  const statuses = new Set(mutants.map(({ status }) => status));
+  if (statuses.has("Timeout") && !statuses.has("Killed") && !statuses.has("Survived")) {
     throw new CallError("every mutant that ran timed out, which measures the machine and not the tests", "no-evidence");
   }
   const lines = sourceLines(file.source);
@@ -148,13 +146,11 @@ export function mutationFacts(ports: Pick<Ports, "sha256">, file: ReportedFile):
     const replacement = normalizeLineEnds(mutant.replacement ?? "");
     // An emptied block is known by its first line, or any edit inside it would rename it.
     const original = /^(?:\{\}|\[\])$/.test(replacement) && end.line > start.line ? "" : textAt(lines, at);
-    const family = shortHash(ports, [mutant.mutatorName, original, replacement].map(oneLine).join("\n"));
+    const parts = [mutant.mutatorName, original, replacement];
+    const family = shortHash(ports, parts.map(oneLine).join("\n"));
     const place = `${family.slice(0, 8)}/${shortHash(ports, oneLine(lines[start.line - 1] ?? "")).slice(0, 6)}`;
     occurrences.set(place, (occurrences.get(place) ?? 0) + 1);
-    const kin = shortHash(
-      ports,
-      [mutant.mutatorName, original, replacement].map((text) => text.replace(LAYOUT, "")).join("\n"),
-    );
+    const kin = shortHash(ports, parts.map((text) => text.replace(LAYOUT, "")).join("\n"));
     const id = `${place}/${occurrences.get(place)}~${kin.slice(0, 6)}`;
     const bySetting = mutant.status === "Ignored" && BY_SETTING.test(mutant.statusReason ?? "");
     return {

@@ -6,6 +6,7 @@ import { assertsNothing, NO_TEST } from "../../messages.js";
 import { DENIES } from "../../titles.js";
 import { isEffective } from "../checks.js";
 import type { Member } from "../declarations.js";
+import { hasBaseClass, membersOf } from "../declarations.js";
 import { type Lead, textOf } from "../follow.js";
 import { named, testsIn } from "../tests.js";
 import { has } from "../token-runs.js";
@@ -29,8 +30,7 @@ const returnsResult = ({ before }: Member): boolean => !/^(?:void|Task|ValueTask
 
 /** A method of the code under test may be named like an assertion. */
 export function leadsIn(test: Member, { leadsOf, source }: Reading): Lead[] {
-  const isInSource = (name: string): boolean =>
-    source?.types.some(({ members }) => members.some((member) => member.name === name)) ?? false;
+  const isInSource = (name: string): boolean => membersOf(source?.types ?? []).some((it) => it.name === name);
   return leadsOf(test).filter(({ name, helpers, isListed }) => isListed || helpers.length > 0 || !isInSource(name));
 }
 
@@ -47,24 +47,20 @@ function isInDoubt(test: Member, reading: Reading): boolean {
   const last = reading.bodyOf(test).chains.findLast(({ isDropped }) => isDropped);
   if (last?.links.some(({ name }) => GUARD.test(name))) return true;
   if (ONLY_FINISHES.test(`${titleOf(test)}\n${commentsIn(unit, test)}`)) return true;
-  const isStrict = (): boolean =>
-    familyOf(test.type).some(({ members }) => members.some(({ body }) => has(body, /^Strict$/)));
+  const family = membersOf(familyOf(test.type));
   // A strict mock throws at a call that the test says must not come.
-  if (DENIES.test(titleOf(test)) && isStrict()) return true;
-  const after = familyOf(test.type)
-    .flatMap(({ members }) => members)
-    .filter(({ name, attributes }) => /^Dispose/.test(name) || attributes.some((it) => TEARS_DOWN.test(it.name)));
+  if (DENIES.test(titleOf(test)) && family.some(({ body }) => has(body, /^Strict$/))) return true;
+  const after = family.filter(
+    (it) => /^Dispose/.test(it.name) || it.attributes.some(({ name }) => TEARS_DOWN.test(name)),
+  );
   return after.some((hook) => checksOf(hook).length > 0 || leadsOf(hook).some(({ isSure }) => isSure));
 }
 
 /** It may inherit its tests, hold part of a class, or be written for a framework that is not known. */
 function withoutTests({ unit, checksOf }: Reading): StaticFinding[] {
-  const members = unit.types.flatMap((type) => type.members);
-  if (members.some((member) => checksOf(member).some(isEffective)))
-    return [{ ...NO_TEST, file: unit, offset: 0, isInDoubt: true }];
-  const isInDoubt = unit.types.some(
-    ({ bases, before }) => bases.some((name) => !/^I[A-Z]/.test(name)) || before.includes("partial"),
-  );
+  const isInDoubt =
+    membersOf(unit.types).some((member) => checksOf(member).some(isEffective)) ||
+    unit.types.some((type) => hasBaseClass(type) || type.before.includes("partial"));
   return [{ ...NO_TEST, file: unit, offset: 0, isInDoubt }];
 }
 

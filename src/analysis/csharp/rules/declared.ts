@@ -4,6 +4,7 @@ import type { FindingMessage, StaticFinding } from "../../language.js";
 import { SKIPPED } from "../../messages.js";
 import { isStraight } from "../body.js";
 import type { Attribute, Member, Type } from "../declarations.js";
+import { membersOf } from "../declarations.js";
 import type { Reader } from "../follow.js";
 import { declaredAs, enclosing, frameworkOf, named, ROW, testsIn } from "../tests.js";
 import { has, isLiteral, spelled } from "../token-runs.js";
@@ -71,12 +72,9 @@ export const skippedTests: Rule = (reading) => {
     const rows = test.attributes.filter((each) => ROW.test(each.name) && skips(each, test));
     return unseen ? [findingAt(test, unseen)] : rows.map(({ start }) => findingAt(test, SKIPPED_ROW, start));
   });
-  const unmarked = unit.types
-    .flatMap(({ members }) => members)
-    .filter(
-      ({ attributes }) =>
-        attributes.length > 0 && attributes.every(({ name }) => /^(?:InlineData|DataRow)$/.test(name)),
-    )
+  const isRow = ({ name }: Attribute): boolean => /^(?:InlineData|DataRow)$/.test(name);
+  const unmarked = membersOf(unit.types)
+    .filter(({ attributes }) => attributes.length > 0 && attributes.every(isRow))
     .map((member) => findingAt(member, neverRuns("unmarked", "it has rows and no test attribute", "Add one")));
   return [...groups, ...own, ...unmarked];
 };
@@ -85,18 +83,16 @@ export const skippedTests: Rule = (reading) => {
 export const duplicateTitles: Rule = ({ tests }) => {
   const seen = new Set<string>();
   const message = { key: "", problem: "has the display name of an earlier test in its class", fix: "Rename it" };
-  return tests.flatMap((test) => {
-    const titles = test.attributes.flatMap((attribute) => {
+  return tests.flatMap((test) =>
+    test.attributes.flatMap((attribute) => {
       const title = named(attribute, /^(?:DisplayName|TestName)$/);
       // xUnit adds a row's arguments to the name, and NUnit fills in what stands in braces.
       const isFixed = title && isLiteral(title) && !title[0]?.text.includes("{") && !attribute.name.includes("Theory");
-      return isFixed && attribute.name !== "DataRow" ? [{ attribute, title: spelled(title) }] : [];
-    });
-    return titles.flatMap(({ attribute, title }) => {
-      const key = `${test.type.fullName} ${attribute.arm} ${title}`;
+      if (!isFixed || attribute.name === "DataRow") return [];
+      const key = `${test.type.fullName} ${attribute.arm} ${spelled(title)}`;
       const isRepeated = seen.has(key);
       seen.add(key);
       return isRepeated ? [findingAt(test, message, attribute.start)] : [];
-    });
-  });
+    }),
+  );
 };

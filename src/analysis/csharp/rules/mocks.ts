@@ -35,13 +35,8 @@ export const mockedSubjects: Rule = (reading) =>
         const names = callsIn([chain]);
         if (!checks.some((check) => check.chain === chain))
           return /^(?:Is|Has)$/.test(chain.links[0]?.name ?? "") ? [] : names;
-        return names.slice(
-          0,
-          Math.max(
-            names.findIndex((name) => name.startsWith("Should")),
-            0,
-          ),
-        );
+        const should = names.findIndex((name) => name.startsWith("Should"));
+        return should < 0 ? [] : names.slice(0, should);
       });
     const isOwnStub = checks.length > 0 && used.length > 0 && used.every((name) => stubbed.includes(name));
     return isOwnStub && !checksOtherwise(test, reading) ? [findingAt(test, OWN_STUB, made.start)] : [];

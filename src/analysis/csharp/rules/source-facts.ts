@@ -1,7 +1,9 @@
 // The public methods of a source, held against the calls of them in its tests. Both are matched by name alone.
+
 import { type CalledFacts, type CallFacts, type SourceFacts, UNREACHABLE } from "../../source-rules.js";
 import type { Body, Chain, Link } from "../body.js";
 import type { Member, Unit } from "../declarations.js";
+import { hasBaseClass, membersOf } from "../declarations.js";
 import type { Reader } from "../follow.js";
 import { frameworkOf } from "../tests.js";
 import { flat, has, isLiteral, numberOf, type Run, spelled } from "../token-runs.js";
@@ -74,12 +76,12 @@ function callFacts({ member, chain, link: { args = [] } }: Use, method: Member):
 }
 
 export function sourceFactsOf(source: Unit, units: readonly Unit[], { bodyOf }: Reader): SourceFacts {
-  const membersOf = (some: readonly Unit[]): Member[] => some.flatMap(({ types }) => types.flatMap((it) => it.members));
+  const testTypes = units.flatMap(({ types }) => types);
   const usesIn = (members: readonly Member[]): Use[] =>
     members.flatMap((member) =>
       bodyOf(member).chains.flatMap((chain) => chain.links.map((link) => ({ member, chain, link }))),
     );
-  const [own, ofTests] = [membersOf([source]), membersOf(units)];
+  const [own, ofTests] = [membersOf(source.types), membersOf(testTypes)];
   const [inner, uses] = [usesIn(own), usesIn(ofTests)];
   // Which overload a call means takes a compiler to tell.
   const methods = own.filter(
@@ -117,16 +119,12 @@ export function sourceFactsOf(source: Unit, units: readonly Unit[], { bodyOf }: 
     file: source,
     called,
     // A class that derives from another is also called through that one, and a test class may inherit tests.
-    hasOtherWays: [source, ...units].some(({ types }) =>
-      types.some(({ bases }) => bases.some((it) => !/^I[A-Z]/.test(it))),
-    ),
+    hasOtherWays: [...source.types, ...testTypes].some(hasBaseClass),
     expectedErrors() {
       const expecting = ofTests.filter(expectsError);
       const isAttributed = (member: Member): boolean =>
         callers.has(member) || uses.some((use) => use.member === member && ownNames.has(use.link.name));
-      const isInherited = units.some(({ types }) =>
-        types.some(({ bases }) => bases.some((it) => /Tests?(?:Base)?$/.test(it))),
-      );
+      const isInherited = testTypes.some(({ bases }) => bases.some((it) => /Tests?(?:Base)?$/.test(it)));
       if (isInherited || !expecting.every(isAttributed)) return "unattributed";
       return expecting.length > 0 ? "attributed" : "none";
     },
