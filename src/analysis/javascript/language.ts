@@ -19,7 +19,6 @@ import { profileOf } from "./profile/profile.js";
 import { testsWithoutAssertion } from "./rules/asserting.js";
 import { duplicateTitles, focusedTests, skippedTests } from "./rules/declared.js";
 import { powerlessAssertions } from "./rules/effective.js";
-import { declared, EXTENSIONS_REVISION } from "./rules/finding.js";
 import { onlyComputes, type SourceSight } from "./rules/gutted.js";
 import { conditionalAssertions, copiedTests, weakTests } from "./rules/habits.js";
 import { mockedSubjects } from "./rules/mocks.js";
@@ -30,7 +29,7 @@ import { parse } from "./syntax/parse.js";
 import { listedIn } from "./test-files/checks-by-name.js";
 import type { Module } from "./test-files/module.js";
 import { type Project, projectOf } from "./test-files/project.js";
-import { type TestFile, type TestReader, testReader } from "./test-files/test-file.js";
+import { declared, EXTENSIONS_REVISION, type TestFile, type TestReader, testReader } from "./test-files/test-file.js";
 
 type Rule = (file: TestFile, source: SourceSight) => StaticFinding[];
 

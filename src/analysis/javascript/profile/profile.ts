@@ -2,7 +2,7 @@
 
 import { once } from "../../../core/basics/memo.js";
 import { positionsIn } from "../../positions.js";
-import { type Archetype, basisPathsOf, type ErrorFacts, type FunctionFacts, type Profile } from "../../profile.js";
+import { type Archetype, basisPathsOf, type FunctionFacts, type Profile } from "../../profile.js";
 import { nodesIn } from "../syntax/nodes.js";
 import type { Parsed } from "../syntax/parse.js";
 import type { Node, Of, Statement } from "../syntax/tree.js";
@@ -65,34 +65,21 @@ function archetypeOf(program: Of<"Program">, functions: ReadonlyMap<Node, Functi
   return functions.size === 0 ? "constants" : "pure-functions";
 }
 
-/** The part of a profile that the static criteria need. They seldom ask for the errors. */
-export function functionsAndErrorsOf(
-  program: Of<"Program">,
-  lineAt: (offset: number) => number,
-): { functions: FunctionFacts[]; errors(): ErrorFacts[] } {
+/** The facts of a source. Its errors and boundaries are found on demand, as the static criteria seldom need them. */
+export function factsOf(program: Of<"Program">, lineAt: (offset: number) => number) {
   const lineOf = (node: Node): number => lineAt(node.start);
   const scopes = scopesOf(program);
-  const { functions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
-  return {
-    functions: [...functions.values()],
-    errors: once(() => errorsOf(program, scopes.references, functions, lineOf)),
-  };
+  const { functions, decisions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
+  const errors = once(() => errorsOf(program, scopes.references, functions, lineOf));
+  return { functions, decisions, errors, boundaries: () => boundariesOf(program, scopes.references, lineOf) };
 }
 
 /** `parsed` is the result of `parse(text, path)`. */
 export function profileOf({ program }: Parsed, text: string, path: string): Profile {
   const positionOf = positionsIn(text);
-  const lineOf = (node: Node): number => positionOf(node.start).line;
-  const scopes = scopesOf(program);
-  const { functions, decisions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
-  const boundaries = boundariesOf(program, scopes.references, lineOf);
-  const facts = [...functions.values()];
-  return {
-    path,
-    archetype: archetypeOf(program, functions, boundaries.length > 0),
-    basisPaths: basisPathsOf(facts, decisions),
-    functions: facts,
-    errors: errorsOf(program, scopes.references, functions, lineOf),
-    boundaries,
-  };
+  const facts = factsOf(program, (offset) => positionOf(offset).line);
+  const [functions, boundaries] = [[...facts.functions.values()], facts.boundaries()];
+  const archetype = archetypeOf(program, facts.functions, boundaries.length > 0);
+  const basisPaths = basisPathsOf(functions, facts.decisions);
+  return { path, archetype, basisPaths, functions, errors: facts.errors(), boundaries };
 }

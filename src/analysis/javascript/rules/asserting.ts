@@ -13,6 +13,7 @@ import { type Check, isReal } from "../test-files/checks.js";
 import { firstOrigin, firstValue } from "../test-files/module.js";
 import { commandAt, hiddenAs, type Sight } from "../test-files/out-of-sight.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
+import { findingAt } from "../test-files/test-file.js";
 import { hasCode, isEmpty, skipCall } from "./declared.js";
 import {
   awaitsSignal,
@@ -28,7 +29,6 @@ import {
   parsesWithSchema,
 } from "./doubt.js";
 import { assertingHooks, isCheckedByHook } from "./doubt-hooks.js";
-import { findingAt } from "./finding.js";
 import { isGuttedTest, type SourceSight } from "./gutted.js";
 import { runningTests, someCheck } from "./test-facts.js";
 

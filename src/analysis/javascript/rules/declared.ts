@@ -11,7 +11,7 @@ import type { Node } from "../syntax/tree.js";
 import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import { around, originsOf, type Place, type Site } from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import { certain, EXTENSIONS_REVISION, findingAt } from "./finding.js";
+import { certain, EXTENSIONS_REVISION, findingAt } from "../test-files/test-file.js";
 import { isAfterReturn, isStraight, mentions, runningTests } from "./test-facts.js";
 
 export const hasCode = ({ body }: Test): boolean => isFunction(body) && statementsOf(body).length > 0;

@@ -19,7 +19,7 @@ import {
   type Site,
 } from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import { certain, findingAt } from "./finding.js";
+import { certain, findingAt } from "../test-files/test-file.js";
 import { isGuttedTest, type SourceSight } from "./gutted.js";
 import { EQUALS, fixedResult, isAfterReturn, isBranch, isPlanned, isStraight, mentions, TRUTHY } from "./test-facts.js";
 import { endsItself, isUnderTest, standsAlone } from "./unawaited.js";

@@ -11,8 +11,8 @@ import { chainOf, isCall, lastName } from "../test-files/chain.js";
 import { type Check, isReal } from "../test-files/checks.js";
 import { around, firstValue, isInside, originsOf, type Place, scopeOf } from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
+import { findingAt } from "../test-files/test-file.js";
 import { repeatFinding, repeats } from "./declared.js";
-import { findingAt } from "./finding.js";
 import { EQUALS, fixedResult, isPlanned, mentions, runningTests, TRUTHY } from "./test-facts.js";
 
 const EXISTS = /^(?:toBeDefined|exists?|isDefined|isNotNull)$/;

@@ -7,7 +7,7 @@ import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import type { Check } from "../test-files/checks.js";
 import type { Site } from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import { findingAt } from "./finding.js";
+import { findingAt } from "../test-files/test-file.js";
 import type { IsSource } from "./source-facts.js";
 import { mentions, runningTests } from "./test-facts.js";
 

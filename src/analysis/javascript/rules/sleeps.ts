@@ -11,7 +11,7 @@ import { argumentsAfter, isCall, lastName } from "../test-files/chain.js";
 import type { Check } from "../test-files/checks.js";
 import { around, type Place, type Site } from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import { findingAt } from "./finding.js";
+import { findingAt } from "../test-files/test-file.js";
 import { mentions, runningTests } from "./test-facts.js";
 
 /** Shorter waits mostly give way to the event loop. In milliseconds. */

@@ -4,7 +4,7 @@ import { memoize, once } from "../../../core/basics/memo.js";
 import { holds } from "../../positions.js";
 import type { ErrorFacts } from "../../profile.js";
 import { type CalledFacts, type CallFacts, type SourceFacts, UNREACHABLE } from "../../source-rules.js";
-import { functionsAndErrorsOf } from "../profile/profile.js";
+import { factsOf } from "../profile/profile.js";
 import { constantOf, isFunction, isLoop, nodesIn, numberOf, variableName, wordsOf } from "../syntax/nodes.js";
 import type { Argument, FunctionNode, Node } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
@@ -123,7 +123,8 @@ const isChoice = ({ type }: Node): boolean => /^(?:IfStatement|ConditionalExpres
 
 export function sourceFactsOf(source: Module, files: readonly TestFile[], isSource: IsSource): SourceFacts {
   const { file } = source;
-  const profile = once(() => functionsAndErrorsOf(source.program, file.lineAt));
+  const profile = once(() => factsOf(source.program, file.lineAt));
+  const functions = once(() => [...profile().functions.values()]);
   const isExpecting = memoize((test: Test) => test.sort === "test" && !test.isOff && expectsError(test));
   const callFacts = (use: Use): CallFacts => ({
     expectsError: () => !!use.test && isExpecting(use.test),
@@ -138,7 +139,7 @@ export function sourceFactsOf(source: Module, files: readonly TestFile[], isSour
   const callers = new Set<Test | undefined>();
   for (const [exported, uses] of all) {
     const node = exportedFunction(source, exported);
-    const facts = node && profile().functions.find((each) => each.line === file.lineAt(node.start) && each.exported);
+    const facts = node && functions().find((it) => it.exported && it.line === file.lineAt(node.start));
     const name = facts?.name ?? exported;
     if (!node || !facts || name.includes(".")) continue;
     for (const { test } of uses) callers.add(test);

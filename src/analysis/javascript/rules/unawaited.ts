@@ -10,7 +10,7 @@ import { type Check, isReal } from "../test-files/checks.js";
 import { CALLBACK_NAME, hasTable } from "../test-files/declarations.js";
 import type { Site } from "../test-files/module.js";
 import type { Test, TestFile } from "../test-files/test-file.js";
-import { certain, findingAt } from "./finding.js";
+import { certain, findingAt } from "../test-files/test-file.js";
 import { fixedResult, isPlanned, mentions, runningTests } from "./test-facts.js";
 
 export const standsAlone = ({ parent }: Site): boolean => parent?.node.type === "ExpressionStatement";

@@ -4,7 +4,7 @@ import { method, within } from "./functions.js";
 import { identifier, isIdentifier, modifiersOfMember, propertyKey } from "./names.js";
 import { decoratorList } from "./patterns.js";
 import type { Of } from "./tree.js";
-import { skipAnnotation, skipIndex, skipType, skipTypeArguments, skipTypeParameters } from "./types.js";
+import { skipAnnotation, skipIndex, skipTypeArguments, skipTypeList, skipTypeParameters } from "./types.js";
 
 type Member = Of<"ClassExpression">["members"][number];
 
@@ -59,10 +59,7 @@ export function classExpression(c: Cursor): Of<"ClassExpression"> {
   skipTypeParameters(c);
   const superClass = eat(c, "extends") ? c.rules.chain(c, "value") : undefined;
   skipTypeArguments(c);
-  if (c.typed && eat(c, "implements")) {
-    do skipType(c);
-    while (eat(c, ","));
-  }
+  if (c.typed && eat(c, "implements")) skipTypeList(c);
   expect(c, "{");
   const members: Member[] = [];
   while (!closes(c, "}")) {

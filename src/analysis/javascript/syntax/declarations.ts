@@ -7,7 +7,7 @@ import { identifier, isIdentifierOnLine, name, propertyKey, startsBinding, wordS
 import { pattern } from "./patterns.js";
 import type { Token } from "./tokens.js";
 import type { Of, Statement } from "./tree.js";
-import { asType, skipAnnotation, skipMembers, skipType, skipTypeParameters } from "./types.js";
+import { asType, skipAnnotation, skipMembers, skipType, skipTypeList, skipTypeParameters } from "./types.js";
 
 const DECLARABLE = wordSet("var let const function async class abstract enum type interface namespace module global");
 
@@ -75,10 +75,7 @@ function alias(c: Cursor): void {
 function interfaceRest(c: Cursor): void {
   next(c);
   skipTypeParameters(c);
-  if (eat(c, "extends")) {
-    do skipType(c);
-    while (eat(c, ","));
-  }
+  if (eat(c, "extends")) skipTypeList(c);
   skipMembers(c);
 }
 

@@ -45,7 +45,8 @@ export function numberOf(node: Node | undefined): number | undefined {
   return typeof value === "number" ? value : undefined;
 }
 
-export const keyOf = ({ key }: Keyed): string | undefined => (key.type === "Name" ? key.name : textOf(key));
+export const keyOf = ({ key }: Pick<Keyed, "key">): string | undefined =>
+  key.type === "Name" ? key.name : textOf(key);
 
 /** The value of a key in any object among the arguments. */
 export function optionOf(args: readonly Argument[], name: string): Node | undefined {

@@ -32,6 +32,11 @@ export function asType(c: Cursor, rule: (c: Cursor) => unknown): void {
 
 export const skipType = (c: Cursor): void => asType(c, type);
 
+export function skipTypeList(c: Cursor): void {
+  do skipType(c);
+  while (eat(c, ","));
+}
+
 export function skipAnnotation(c: Cursor): boolean {
   if (!c.typed || !eat(c, ":")) return false;
   skipType(c);

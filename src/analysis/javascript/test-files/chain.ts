@@ -1,7 +1,7 @@
 // `expect(a).not.toBe(b)` as a root and its steps: expect, then a call, "not", "toBe" and a call.
 
-import { textOf, variableName } from "../syntax/nodes.js";
-import type { Argument, Node, Of } from "../syntax/tree.js";
+import { keyOf, variableName } from "../syntax/nodes.js";
+import type { Argument, Node } from "../syntax/tree.js";
 
 export interface Call {
   args: readonly Argument[];
@@ -29,20 +29,14 @@ export function linkBefore(node: Node): Node | undefined {
 export function chainOf(node: Node): Chain {
   const steps: Step[] = [];
   let root: Node = node;
-  for (;;) {
-    if (root.type === "MemberExpression") {
-      const { property }: Of<"MemberExpression"> = root;
-      steps.push(root.computed ? (textOf(property) ?? "") : (property as Of<"Name">).name);
-      root = root.object;
-    } else if (root.type === "CallExpression") {
+  for (let before = linkBefore(root); before; before = linkBefore(root)) {
+    if (root.type === "MemberExpression") steps.push(keyOf({ key: root.property }) ?? "");
+    else if (root.type === "CallExpression")
       steps.push({ args: root.arguments, hasTypeArguments: root.hasTypeArguments });
-      root = root.callee;
-    } else if (root.type === "TaggedTemplateExpression") {
-      steps.push({ args: [root.quasi], hasTypeArguments: false });
-      root = root.tag;
-    } else if (root.type === "TypeWrapper") root = root.expression;
-    else return { root, steps: steps.length > 0 ? steps.toReversed() : steps };
+    else if (root.type === "TaggedTemplateExpression") steps.push({ args: [root.quasi], hasTypeArguments: false });
+    root = before;
   }
+  return { root, steps: steps.toReversed() };
 }
 
 export const prefixed = (name: string, steps: readonly Step[]): Step[] => steps.toSpliced(0, 0, name);

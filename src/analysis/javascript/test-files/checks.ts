@@ -65,13 +65,12 @@ function byLibrary(site: Site, { followed, isContext, isDone }: Surroundings): R
   for (const steps of all) {
     const reading = readAssertion({ steps, isContext: (isContext || isTap) && steps === all[0], canBeCallback });
 
-    if (reading?.matcher !== "response") {
-      if (reading) return reading;
-      // `response.text.trim()` checks nothing, though `response` came from a chain that did.
-    } else if (site.steps.includes("expect") || called.length > 0) {
-      // A request that is kept in a variable can be sent later.
-      return site.steps[0] === "expect" ? checked("response") : reading;
-    }
+    if (!reading) continue;
+    if (reading.matcher !== "response") return reading;
+    // `response.text.trim()` checks nothing, though `response` came from a chain that did.
+    if (!site.steps.includes("expect") && called.length === 0) continue;
+    // A request that is kept in a variable can be sent later.
+    return site.steps[0] === "expect" ? checked("response") : reading;
   }
   return undefined;
 }

@@ -1,8 +1,9 @@
 // Which calls declare tests and groups of tests, in any framework.
 
-import { constantOf, isFunction, optionOf, textOf, wordsOf } from "../syntax/nodes.js";
+import { constantOf, isFunction, optionOf, textOf, variableName, wordsOf } from "../syntax/nodes.js";
 import type { Argument, Node } from "../syntax/tree.js";
 import { type Call, isCall, namesOf, prefixed, type Step } from "./chain.js";
+import { LISTENS } from "./checks-by-hand.js";
 import type { Followed } from "./follow.js";
 import type { Site } from "./module.js";
 
@@ -23,7 +24,7 @@ export const hasTable = ({ marks }: Declaration): boolean => marks.some((mark) =
 /** The name of a test's parameter that is the callback which ends it. */
 export const CALLBACK_NAME = /done|^(?:cb|callback|next|end)$/i;
 
-export const WORDS: ReadonlyMap<string, [Declaration["sort"], ...string[]]> = new Map([
+const WORDS: ReadonlyMap<string, [Declaration["sort"], ...string[]]> = new Map([
   ["it", ["test"]],
   ["test", ["test"]],
   ["specify", ["test"]],
@@ -39,7 +40,7 @@ export const WORDS: ReadonlyMap<string, [Declaration["sort"], ...string[]]> = ne
   ["xcontext", ["group", "skip"]],
 ]);
 
-export const MARK = /^(?:only|skip|todo|fixme|concurrent|sequential|serial|parallel|shuffle|failing|fails|cb)$/;
+const MARK = /^(?:only|skip|todo|fixme|concurrent|sequential|serial|parallel|shuffle|failing|fails|cb)$/;
 /** These are called, and give the function that declares. */
 const MAKER = /^(?:each|for|extend|skipIf|runIf|if|bind)$/;
 /** Their default export is the test function. */
@@ -54,8 +55,7 @@ function stepsFromWord(steps: Step[]): Step[] {
   return MARK.test(second) ? ["test", second, ...rest] : [second === "module" ? "describe" : second, ...rest];
 }
 
-export const isText = (node: Node | undefined): boolean =>
-  textOf(node) !== undefined || node?.type === "TemplateLiteral";
+const isText = (node: Node | undefined): boolean => textOf(node) !== undefined || node?.type === "TemplateLiteral";
 
 /** Playwright's `test.skip(condition, reason)` declares nothing. */
 function isCondition([first, reason]: readonly Argument[]): boolean {
@@ -63,11 +63,11 @@ function isCondition([first, reason]: readonly Argument[]): boolean {
 }
 
 /** The marks that are given as options, as in `{ only: true }`. */
-export const marksAmong = (args: readonly Argument[]): string[] =>
+const marksAmong = (args: readonly Argument[]): string[] =>
   ["only", "skip", "todo"].filter((name) => constantOf(optionOf(args, name))?.value);
 
 /** Whether a call such as `skipIf(true)` skips under a condition that is fixed. */
-export function alwaysSkips(maker: string, { args }: Call): boolean {
+function alwaysSkips(maker: string, { args }: Call): boolean {
   const fixed = constantOf(args[0]);
   return !!fixed && maker === (fixed.value ? "skipIf" : "runIf");
 }
@@ -133,3 +133,66 @@ export function titleOf({ args: [first] }: Declaration): { title: string | undef
   const named: Node | undefined = isFunction(first) ? ("id" in first ? first.id : undefined) : first;
   return { title, label: title ?? (named ? wordsOf(named) : "") };
 }
+
+// The rest finds tests that are declared through an extension of a runner, such as `it.effect.only`. The names of
+// extensions cannot be listed, so these calls are known by where they start and by their shape.
+
+/** These members of a test function take a title and a function too, and declare no test. */
+const NO_DECLARATION = /^(?:before|after|on[A-Z]|mock)|^(?:step|use|macro|extend|override|configure|call|apply|slow)$/;
+/** These members of a test function declare a group. */
+const GROUP = /^(?:describe|suite|layer)/;
+/** `@effect/vitest` also exports the members of its `it` under their own names. */
+const EFFECT_EXPORT = /^(?:effect|live|scoped|scopedLive|layer|prop)$/;
+
+/** Other test words, such as `context` and `suite`, are too often the names of ordinary objects. */
+const isTestWord = (step: Step | undefined): boolean => /^[fx]?(?:it|test|describe)$/.test(`${step}`);
+
+/** Whether the arguments are a title and then code, which may be wrapped as in `Effect.fn(function* () {})`. */
+const hasTitleAndCode = ([title, ...rest]: readonly Argument[]): boolean =>
+  title !== undefined &&
+  (isText(title) ? rest.some((each) => !constantOf(each)) : !isFunction(title) && rest.some(isFunction));
+
+/** The chain from the test function on, under that function's usual name, if the chain starts at one. */
+function stepsFromTestWord({ root, steps }: Site, { target }: Followed): Step[] | undefined {
+  if (target.kind === "package" && target.specifier === "@effect/vitest" && EFFECT_EXPORT.test(`${target.steps[0]}`))
+    return prefixed("it", target.steps);
+  if ((target.kind === "global" || target.kind === "package") && isTestWord(target.steps[0])) return target.steps;
+  // The code under test may export a `test` or a `describe` of its own, but hardly an `it`.
+  const name = variableName(root);
+  const isRunners = name === "it" || (isTestWord(name) && target.kind !== "own" && target.kind !== "package");
+  return isRunners ? prefixed(name, steps) : undefined;
+}
+
+function marksOf(steps: readonly Step[], args: readonly Argument[]): string[] {
+  const named = steps.flatMap((step, at) => {
+    if (isCall(step)) return [];
+    const next = steps[at + 1];
+    return step === "fixme" || (isCall(next) && alwaysSkips(step, next)) ? ["skip"] : [step];
+  });
+  return [...named, ...marksAmong(args)];
+}
+
+/** A declaration that `declarationAt` does not know. */
+export function extendedDeclarationAt(site: Site, followed: Followed): Declaration | undefined {
+  const last = site.steps.at(-1);
+  if (!isCall(last) || !hasTitleAndCode(last.args)) return undefined;
+  const { args } = last;
+  const [word, ...steps] = stepsFromTestWord(site, followed) ?? [];
+  const [sort, ...marks] = WORDS.get(`${word}`) ?? [];
+  if (sort && followed.called.length === 0) {
+    const names = namesOf(steps);
+    if (names.some((name, at) => LISTENS.test(name) || (NO_DECLARATION.test(name) && !isExtendedBy(names, at))))
+      return undefined;
+    const isGroup = names.some((name) => GROUP.test(name));
+    return { sort: isGroup ? "group" : sort, args, marks: [...marks, ...marksOf(steps, args)], isExtended: true };
+  }
+  // Whatever `scenario` is, the statement `scenario.only("title", () => {})` focuses a test or a group.
+  const own = namesOf(site.steps);
+  const isMarked = own.some((name) => name === "only" || name === "skip") && MARK.test(own.at(-1) ?? "");
+  if (!isMarked || !looksDeclared(args)) return undefined;
+  if (site.parent?.node.type !== "ExpressionStatement" || site.root.type !== "Identifier") return undefined;
+  return { sort: "test", args, marks: marksOf(site.steps, args), isExtended: true };
+}
+
+/** `test.extend({}).effect` goes on to declare a test, and `test.extend("name", fixture)` does not. */
+const isExtendedBy = (names: readonly string[], at: number): boolean => names[at] === "extend" && at < names.length - 1;

@@ -7,7 +7,7 @@ import { keyOf } from "../syntax/nodes.js";
 import { parse } from "../syntax/parse.js";
 import type { FunctionNode, Node, Of, Parameter, Pattern } from "../syntax/tree.js";
 import { stackChildren } from "../syntax/walk.js";
-import { type Chain, chainOf, isCall, type Step } from "./chain.js";
+import { type Chain, chainOf, isCall, linkBefore, type Step } from "./chain.js";
 import { type DeadCode, deadCodeIn } from "./dead-code.js";
 
 /** `steps` lead from the value to the name, as in `const { a } = b`. */
@@ -184,20 +184,15 @@ function enterChain(place: Place, pass: Pass): void {
   const { root, steps } = chainOf(place.node);
   if (steps.some(isCall) || steps.includes("should")) addSite(place, root, steps);
   const isOnList = root.type === "ArrayExpression";
-  for (let link = place.node; link !== root; ) {
-    if (link.type === "MemberExpression") {
-      if (link.computed) queue(pass, below(place, link), link.property);
-      link = link.object;
-    } else if (link.type === "CallExpression") {
+  for (let link = place.node; link !== root; link = linkBefore(link) as Node) {
+    if (link.type === "MemberExpression" && link.computed) queue(pass, below(place, link), link.property);
+    else if (link.type === "TaggedTemplateExpression") queue(pass, below(place, link), link.quasi);
+    else if (link.type === "CallExpression") {
       const call = link === place.node ? place : below(place, link);
       const args = link.arguments;
       for (let at = args.length - 1; at >= 0; at--) queue(pass, call, args[at] as Node);
       if (isOnList) noteDeadCode(place.scope.module, link);
-      link = link.callee;
-    } else if (link.type === "TaggedTemplateExpression") {
-      queue(pass, below(place, link), link.quasi);
-      link = link.tag;
-    } else link = (link as Of<"TypeWrapper">).expression;
+    }
   }
   queue(pass, place, root);
 }

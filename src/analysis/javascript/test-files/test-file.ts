@@ -1,15 +1,22 @@
 // A test file as its tests, each with the checks that it makes.
 import { memoize } from "../../../core/basics/memo.js";
+import type { Declared, FindingMessage, StaticFinding } from "../../language.js";
 import { holds, type Unreadable } from "../../positions.js";
 import { isFunction, optionOf } from "../syntax/nodes.js";
 import type { Node } from "../syntax/tree.js";
 import { type Check, checkAt, isNeverCalled, isReal } from "./checks.js";
 import { isStubFailure } from "./checks-by-hand.js";
 import type { IsListed } from "./checks-by-name.js";
-import { type Declaration, declarationAt, declarationByShape, hasTable, titleOf } from "./declarations.js";
-import { extendedDeclarationAt } from "./declarations-extended.js";
+import {
+  type Declaration,
+  declarationAt,
+  declarationByShape,
+  extendedDeclarationAt,
+  hasTable,
+  titleOf,
+} from "./declarations.js";
 import { type Followed, follow, type Helper, helperBehind, targetOf } from "./follow.js";
-import { type Module, originsOf, type Site, sitesIn } from "./module.js";
+import { type Module, originsOf, type Place, type Site, sitesIn } from "./module.js";
 import type { Project } from "./project.js";
 
 /** A test, or a group of them. */
@@ -226,3 +233,22 @@ export function testReader(project: Project, isListed: IsListed): TestReader {
 
   return { moduleAt, testsAt };
 }
+
+/** The revision of the criteria that first saw tests which are declared through an extension of a runner. */
+export const EXTENSIONS_REVISION = 2;
+
+/** Describes a test without its syntax tree. */
+export function declared({ sort, title, label, parent, site, hasSubtests }: Test): Declared {
+  const { start, end } = site.node;
+  return { sort, title, label, parent: parent && declared(parent), start, end, hasSubtests };
+}
+
+export const findingAt = ({ node, scope }: Place, test: Test | undefined, message: FindingMessage): StaticFinding => ({
+  file: scope.module.file,
+  offset: node.start,
+  test: test && declared(test),
+  ...(test?.isExtended && { since: EXTENSIONS_REVISION }),
+  ...message,
+});
+
+export const certain = (finding: StaticFinding, isCertain = true): StaticFinding => ({ ...finding, isCertain });
