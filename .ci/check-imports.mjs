@@ -45,6 +45,12 @@ for (const file of files) {
   }
 }
 
+const MOST_FILES = 25;
+for (const folder of new Set(files.map(posix.dirname))) {
+  const held = files.filter((file) => posix.dirname(file) === folder).length;
+  if (held > MOST_FILES) problems.push(`${folder}/ has ${held} source files. Split it by subject`);
+}
+
 const done = new Set();
 function visit(file, trail) {
   if (trail.includes(file)) problems.push(`cycle: ${[...trail.slice(trail.indexOf(file)), file].join(" > ")}`);

@@ -7,7 +7,7 @@ import { REPO } from "../e2e/support/shared-data.js";
 import { suiteSchema } from "./suite-schema.js";
 
 const FILE = join(REPO, "docs/suite.schema.json");
-const UPDATE = "UPDATE_SCHEMA=1 node .ci/test.mjs e2e suite-schema";
+const UPDATE = "UPDATE_SCHEMA=1 node .ci/test.mjs unit suite-schema";
 
 test("the committed schema is the one that the validators give", () => {
   const made = `${JSON.stringify(suiteSchema(), null, 2)}\n`;

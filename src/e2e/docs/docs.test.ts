@@ -36,7 +36,7 @@ const blocksIn = (page, language) =>
 function namesWhatExists(line) {
   const [, bench] = /^npm run bench ([\w-]+)/.exec(line) ?? [];
   if (bench) return existsSync(join(REPO, "src/bench", `${bench}.ts`));
-  const [, part] = /^node \.ci\/test\.mjs quick (\S+)$/.exec(line) ?? [];
+  const [, part] = /^node \.ci\/test\.mjs (?:unit|e2e) (\S+)$/.exec(line) ?? [];
   if (part)
     return readdirSync(join(REPO, "src"), { recursive: true }).some(
       (file) => file.includes(part) && file.endsWith(".test.ts"),
