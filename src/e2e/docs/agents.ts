@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { readJsonc } from "../../formats/jsonc.js";
 import { readYaml } from "../../formats/yaml/read.js";
 import { runProject } from "../../node.js";
+import { jsonLines } from "../features/score-samples.js";
 import { ask, CART_REQUEST, MODERN_META } from "../server/served.js";
 import { evalProject, nodeAgent } from "../support/eval-project.js";
 import { execute, project } from "../support/project.js";
-import { jsonLines } from "../support/score-samples.js";
 import { completion, standIn } from "../support/stand-in.js";
 import {
   assertHasKeys,

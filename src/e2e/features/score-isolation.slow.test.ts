@@ -10,8 +10,8 @@ import { scoreTests } from "../../node.js";
 import { ENVIRONMENT, findIsolation, ISOLATIONS, isolated } from "../../tools/sandbox/isolation.js";
 import { pythonEngine } from "../../tools/sandbox/python/engine.js";
 import { project } from "../support/project.js";
-import { SIGN_JS, SIGN_PY } from "../support/score-samples.js";
 import { standIn } from "../support/stand-in.js";
+import { SIGN_JS, SIGN_PY } from "./score-samples.js";
 
 async function surroundings(t) {
   const p = project(t, { "private.txt": "mine" }, { linked: false });

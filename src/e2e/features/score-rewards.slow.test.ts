@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { createScorer } from "../../features/score/scorer.js";
 import { builtInTasks } from "../../tools/sandbox/tasks/built-in.js";
-import { referenceTests } from "../support/score-references.js";
-import { SIGN_JS, SIGN_PY } from "../support/score-samples.js";
+import { referenceTests } from "./score-references.js";
+import { SIGN_JS, SIGN_PY } from "./score-samples.js";
 
 const scorer = createScorer({ timeout: 1, concurrency: 1, isolation: "none" });
 after(scorer.close);

@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { compareProject, runProject, scoreTests } from "../../node.js";
 import { served } from "../server/served.js";
 import { changesOf, project } from "../support/project.js";
-import { jsonLines, SIGN_JS, SIGN_PY, THOROUGH_JS } from "../support/score-samples.js";
 import { completion, standIn } from "../support/stand-in.js";
+import { jsonLines, SIGN_JS, SIGN_PY, THOROUGH_JS } from "./score-samples.js";
 
 const TASK = { ...SIGN_JS, bugs: SIGN_JS.bugs.slice(0, 1) };
 

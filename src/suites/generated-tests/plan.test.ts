@@ -1,8 +1,8 @@
 // What a score suite refuses, and what it makes of rows. Nothing here runs a test.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { jsonLines, SIGN_PY } from "../../e2e/features/score-samples.js";
 import { project } from "../../e2e/support/project.js";
-import { jsonLines, SIGN_PY } from "../../e2e/support/score-samples.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { planScoreSuite } from "./plan.js";
 import { firstCodeBlock } from "./samples.js";
