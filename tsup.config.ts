@@ -10,7 +10,8 @@ const shared: Options = {
   removeNodeProtocol: false,
   silent: true,
   minify: true,
-  // A stack trace names our functions.
+  // A stack trace names our functions. Unminified names would do that too, and would take the package past 4 MB.
+  // The price is a call each time that a named inner function is made, which an object's method does not pay.
   keepNames: true,
   // Node prints the whole line of an error that nobody catches.
   esbuildOptions: (options) => Object.assign(options, { lineLimit: 200 }),

@@ -70,16 +70,19 @@ function evaluateWithHash(
   const { digest } = gathered;
   const facts = digest && isBudget(named) ? [canonical(gathered.usage?.() ?? {})] : [];
   const answers: Answer[] = [];
-  const play: Play = async (call) => {
-    const played = await scope.play(withEarlierInputs(call, gathered.sameAs));
-    if (!isUnevaluable(played)) answers.push({ ...played, slot: call.slot });
-    return played;
+  const noting: Scope = {
+    ...scope,
+    async play(call) {
+      const played = await scope.play(withEarlierInputs(call, gathered.sameAs));
+      if (!isUnevaluable(played)) answers.push({ ...played, slot: call.slot });
+      return played;
+    },
   };
   const withHash = (verdict: Verdict): Evaluation => ({
     verdict,
     recorded: digest && recordedHash(scope.ports, digest, answers, facts),
   });
-  const verdict = evaluate(named, gathered, digest ? { ...scope, play } : scope);
+  const verdict = evaluate(named, gathered, digest ? noting : scope);
   return isThenable(verdict) ? verdict.then(withHash) : withHash(verdict);
 }
 

@@ -69,18 +69,31 @@ export function withEarlierInputs<R>(call: Call<R>, sameAs: Hashes | undefined):
 
 export type Answer = Performed<unknown> & { slot: string };
 
+function hashWithAnswers(
+  ports: Scope["ports"],
+  digest: string,
+  facts: string[],
+  answers: Pick<Answer, "slot" | "result">[],
+): string {
+  const parts = [...facts, ...answers.map(({ slot, result }) => canonical([slot, result]))];
+  return parts.length === 0 ? digest : shortHash(ports, [digest, ...parts.sort()].join());
+}
+
 /**
  * Gives a result's `recorded`, which is a hash of the evidence's digest, the judges' answers and any further facts. If
  * an answer was cleaned, it gives the hash from before that, and stores the link between the two for later runs.
  */
 export function recordedHash(ports: Scope["ports"], digest: string, answers: Answer[], facts: string[]): string {
-  function hashOf(resultOf: (answer: Answer) => unknown): string {
-    const parts = [...facts, ...answers.map((answer) => canonical([answer.slot, resultOf(answer)]))];
-    return parts.length === 0 ? digest : shortHash(ports, [digest, ...parts.sort()].join());
-  }
-  const today = hashOf(({ result }) => result);
+  const today = hashWithAnswers(ports, digest, facts, answers);
   const uncleaned = answers.find((answer) => answer.uncleaned)?.uncleaned;
-  const stored = uncleaned ? hashOf((answer) => (answer.uncleaned ?? answer).result) : today;
+  const stored = uncleaned
+    ? hashWithAnswers(
+        ports,
+        digest,
+        facts,
+        answers.map(({ slot, result, uncleaned: before }) => ({ slot, result: before ? before.result : result })),
+      )
+    : today;
   const earliest = answers.map(({ sameAs }) => ownValue(sameAs, stored)).find(Boolean) ?? stored;
   uncleaned?.remember({ [today]: earliest });
   return earliest;

@@ -111,85 +111,81 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     return isIntact(ports, slot, recording) ? recording : undefined;
   }
 
-  function find(call: Call<unknown>): Recording | Unevaluable {
-    const { state, slots } = file();
-    if (state === "damaged") return unevaluable("corrupt", `${path()} is damaged`);
-    const slot = ownValue(slots, call.slot);
-    const found = lookUp(ports, call, slot);
-    const other = isUnevaluable(found) ? lookUp(ports, call, slot?.rival) : found;
-    return isUnevaluable(other) ? found : other;
-  }
-
   const storedKey = (): StoredKey => ({ ...key, fromCode, identity: identity?.() });
 
   function store({ slot }: Call<unknown>, recording: Recording): void {
     updateSlots(ports, storedKey(), ({ slots }) => ({ ...slots, [slot]: { recording } }));
   }
 
-  function storeFailure(call: Call<unknown>, failure: Failure): void {
-    const last = reachesApp(call.kind) ? intact(call) : undefined;
-    // A stale output is unusable already. Its file is left alone, so that undoing the edit makes it good again.
-    if (last && isUnevaluable(checkRecording(ports, call, last))) return;
-    writeFailure(ports, storedKey(), call.slot, { ...failure, inputs: hashValue(ports, call.inputs) });
-  }
-
   const predatesCode = (call: Call<unknown>, found: Recording): boolean =>
     codeIn(found).length === 0 && call.freshness?.tracer?.wasEditedSince?.(path()) === true;
 
-  function rewriteIfChanged(call: Call<unknown>, found: Recording): void {
-    const slot = ownValue(file().slots, call.slot);
-    const hasRival = isConflicted() || slot?.rival !== undefined;
-    // A judge's recording that has no hash of the judge's code gets today's, so that the next edit shows.
-    const takesHash = call.kind === "judge" && codeIn(found).length === 0 && !predatesCode(call, found);
-    const traced = takesHash ? call.freshness?.tracer?.trace() : undefined;
-    if (traced) store(call, seal(ports, call.slot, { ...found, traced }));
-    // Otherwise the file is rewritten to settle a conflict, to take new hashes or redaction, or to add the identity.
-    else if (hasRival || found !== slot?.recording || (identity && !file().key?.identity)) store(call, found);
-  }
-
-  function remember({ slot }: Call<unknown>, sameAs: Hashes): void {
-    updateSlots(ports, { ...key, fromCode }, ({ slots }) => {
-      const recording = ownValue(slots, slot)?.recording;
-      if (!isIntact(ports, slot, recording)) return undefined;
-      return { ...slots, [slot]: { recording: seal(ports, slot, { ...recording, sameAs }) } };
-    });
-  }
-
-  function cleanFailure({ slot }: Call<unknown>, redact: (text: string) => string): void {
-    const failure = ownValue(file().slots, slot)?.failure;
-    const message = failure && redact(failure.message);
-    if (failure && message !== failure.message)
-      writeFailure(ports, { ...key, fromCode }, slot, { ...failure, message: message as string });
-  }
-
-  function state(calls: readonly Call<unknown>[]): string | undefined {
-    const slots = calls.map((call) => {
-      const { digest = null, traced = {} } = intact(call) ?? {};
-      const today = {
-        ...Object.fromEntries(Object.keys(traced).map((name) => [name, call.freshness?.tracer?.rehash(name)])),
-        ...call.inputs,
-      };
-      return [call.slot, { digest, today }] as const;
-    });
-    const isInstalled = slots.some(([, { today }]) =>
-      Object.keys(today).some((name) => name.includes("node_modules/")),
-    );
-    return isInstalled ? undefined : hashValue(ports, Object.fromEntries(slots));
-  }
-
-  const whenFree = (): Promise<void> | undefined => ports.storage.whenFree?.(casePath(ports, key));
   return {
     path,
     isConflicted,
     intact,
-    find,
     predatesCode,
-    whenFree,
-    rewriteIfChanged,
     store,
-    storeFailure,
-    remember,
-    cleanFailure,
-    state,
+
+    find(call) {
+      const { state, slots } = file();
+      if (state === "damaged") return unevaluable("corrupt", `${path()} is damaged`);
+      const slot = ownValue(slots, call.slot);
+      const found = lookUp(ports, call, slot);
+      const other = isUnevaluable(found) ? lookUp(ports, call, slot?.rival) : found;
+      return isUnevaluable(other) ? found : other;
+    },
+
+    rewriteIfChanged(call, found) {
+      const slot = ownValue(file().slots, call.slot);
+      const hasRival = isConflicted() || slot?.rival !== undefined;
+      // A judge's recording that has no hash of the judge's code gets today's, so that the next edit shows.
+      const takesHash = call.kind === "judge" && codeIn(found).length === 0 && !predatesCode(call, found);
+      const traced = takesHash ? call.freshness?.tracer?.trace() : undefined;
+      if (traced) store(call, seal(ports, call.slot, { ...found, traced }));
+      // Otherwise the file is rewritten to settle a conflict, to take new hashes or redaction, or to add the identity.
+      else if (hasRival || found !== slot?.recording || (identity && !file().key?.identity)) store(call, found);
+    },
+
+    storeFailure(call, failure) {
+      const last = reachesApp(call.kind) ? intact(call) : undefined;
+      // A stale output is unusable already. Its file is left alone, so that undoing the edit makes it good again.
+      if (last && isUnevaluable(checkRecording(ports, call, last))) return;
+      writeFailure(ports, storedKey(), call.slot, { ...failure, inputs: hashValue(ports, call.inputs) });
+    },
+
+    remember({ slot }, sameAs) {
+      updateSlots(ports, { ...key, fromCode }, ({ slots }) => {
+        const recording = ownValue(slots, slot)?.recording;
+        if (!isIntact(ports, slot, recording)) return undefined;
+        return { ...slots, [slot]: { recording: seal(ports, slot, { ...recording, sameAs }) } };
+      });
+    },
+
+    cleanFailure({ slot }, redact) {
+      const failure = ownValue(file().slots, slot)?.failure;
+      const message = failure && redact(failure.message);
+      if (failure && message !== failure.message)
+        writeFailure(ports, { ...key, fromCode }, slot, { ...failure, message: message as string });
+    },
+
+    state(calls) {
+      const slots = calls.map((call) => {
+        const { digest = null, traced = {} } = intact(call) ?? {};
+        const today = {
+          ...Object.fromEntries(Object.keys(traced).map((name) => [name, call.freshness?.tracer?.rehash(name)])),
+          ...call.inputs,
+        };
+        return [call.slot, { digest, today }] as const;
+      });
+      const isInstalled = slots.some(([, { today }]) =>
+        Object.keys(today).some((name) => name.includes("node_modules/")),
+      );
+      return isInstalled ? undefined : hashValue(ports, Object.fromEntries(slots));
+    },
+
+    whenFree() {
+      return ports.storage.whenFree?.(casePath(ports, key));
+    },
   };
 }
