@@ -51,6 +51,16 @@ export function realPathOf(path: string): string {
 export const readIfThere = (path: string): string | undefined =>
   isFile(path) ? fs.readFileSync(path, "utf8") : undefined;
 
+/** Reads the JSON that a tool or one of our scripts wrote, or gives nothing where it wrote none. */
+export const readJsonIfThere = <T>(path: string): T | undefined =>
+  isFile(path) ? JSON.parse(fs.readFileSync(path, "utf8")) : undefined;
+
+/** Writes a file, and first makes the folders above it. */
+export function writeWithFolders(path: string, text: string, flag: "w" | "wx" = "w"): void {
+  fs.mkdirSync(dirname(path), { recursive: true });
+  fs.writeFileSync(path, text, { flag });
+}
+
 const PROBLEMS: Record<string, string> = {
   ENOENT: "there is no such file",
   EISDIR: "it is a folder",
@@ -69,17 +79,22 @@ export function diskError(error: unknown, action: string): unknown {
   return new InputError(`cannot ${action}: ${PROBLEMS[code] ?? code}.`);
 }
 
+/** Runs `work`, and turns an error of the file system into the message "cannot ACTION: ...". */
+export function onDisk<T>(action: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw diskError(error, action);
+  }
+}
+
 /** About 400,000 cases of ordinary size, and well inside the longest string that V8 can hold. */
 const LARGEST_FILE = 256 * 1024 * 1024;
 
 /** A text file that a user saved. */
 export function readUserText(path: string): string {
   if ((statOf(path)?.size ?? 0) > LARGEST_FILE) throw new InputError("the file is larger than 256 MiB. Split it.");
-  try {
-    return decodeText(fs.readFileSync(path));
-  } catch (error) {
-    throw diskError(error, "read the file");
-  }
+  return onDisk("read the file", () => decodeText(fs.readFileSync(path)));
 }
 
 /** A configuration file such as `package.json`. An absent one has no keys. */

@@ -1,9 +1,10 @@
 // The hash of a file's content, read in pieces so that its size does not matter.
+
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { ABSENT } from "../core/basics/hash.js";
-import { diskError, statOf } from "./disk.js";
+import { onDisk, statOf } from "./disk.js";
 
 const PIECE = 1024 * 1024;
 
@@ -43,9 +44,5 @@ export function hashFile(root: string, path: string): string {
   const file = resolve(root, path);
   const stats = statOf(file);
   if (!stats?.isFile()) return ABSENT;
-  try {
-    return textHash(file, stats.size) ?? bytesHash(file, stats.size);
-  } catch (error) {
-    throw diskError(error, `read ${path}`);
-  }
+  return onDisk(`read ${path}`, () => textHash(file, stats.size) ?? bytesHash(file, stats.size));
 }

@@ -1,11 +1,22 @@
-import fs, { mkdirSync, rmSync } from "node:fs";
+import fs, { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "../core/basics/errors.js";
 import type { Storage } from "../core/ports.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
-import { writeAtomically } from "./atomic-write.js";
-import { diskError, isFile, walk } from "./disk.js";
+import { diskError, isFile, onDisk, walk } from "./disk.js";
 import { whenUnlocked, withLock } from "./file-lock.js";
+
+/** A reader sees the old file or the new one, also after a crash or on a full disk. */
+function writeAtomically(path: string, text: string): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(draft, text, { flush: true });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
 
 /** The file keeps the folder in git, and keeps out what a killed writer leaves behind. */
 export function createStoreFolder(root: string): void {
@@ -29,7 +40,7 @@ export function fileStorage(root: string): Storage {
 
   function update(path: string, change: (text: string | undefined) => string | undefined): void {
     const file = join(folder, path);
-    try {
+    onDisk(`write ${STORE_FOLDER}/${path}`, () => {
       createStoreFolder(root);
       withLock(file, () => {
         const before = read(path);
@@ -37,9 +48,7 @@ export function fileStorage(root: string): Storage {
         if (after === undefined) rmSync(file, { force: true });
         else if (after !== before?.replaceAll("\r\n", "\n")) writeAtomically(file, after);
       });
-    } catch (error) {
-      throw diskError(error, `write ${STORE_FOLDER}/${path}`);
-    }
+    });
   }
 
   const list = (inside: string): string[] =>

@@ -1,8 +1,9 @@
 // Writes the files of a CI service at the top of the repository, for `init --ci`.
-import { lstatSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+
+import { lstatSync, realpathSync } from "node:fs";
+import { join } from "node:path";
 import { oneOf } from "../../core/basics/validate.js";
-import { diskError, pathFrom } from "../../host/disk.js";
+import { onDisk, pathFrom, writeWithFolders } from "../../host/disk.js";
 import { locate } from "../../host/project-root.js";
 import { githubSetup } from "./ci-github.js";
 import { gitlabSetup } from "./ci-gitlab.js";
@@ -14,14 +15,11 @@ const SERVICES = { github: githubSetup, gitlab: gitlabSetup };
 function write(top: string, { path, text }: CiFile): string {
   const file = join(top, path);
   const shown = pathFrom(realpathSync("."), file);
-  try {
+  return onDisk(`write ${shown}`, () => {
     if (lstatSync(file, { throwIfNoEntry: false })) return `Found ${shown}, and left it as it is.`;
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: "wx" });
+    writeWithFolders(file, text, "wx");
     return `Wrote ${shown}.`;
-  } catch (error) {
-    throw diskError(error, `write ${shown}`);
-  }
+  });
 }
 
 /**

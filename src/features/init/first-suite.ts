@@ -1,9 +1,10 @@
 // Writes a project's first suite, for `init`.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
-import { diskError } from "../../host/disk.js";
+import { onDisk } from "../../host/disk.js";
 import { createStoreFolder } from "../../host/file-storage.js";
 import { locate } from "../../host/project-root.js";
 import { suiteFiles } from "../../project/load.js";
@@ -12,16 +13,10 @@ import { firstTestSuite, type Subset } from "./first-test-suite.js";
 
 const TEST_SUITE = "unit.suite.json";
 
-interface Draft {
-  file: string;
-  text: string;
-  /** What the user should know about it. */
-  remarks: string[];
-}
-
 export const isPartial = ({ include, exclude, dotnet }: Subset): boolean => Boolean(include ?? exclude ?? dotnet);
 
-function draftFor(root: string, subset: Subset): Draft {
+/** Drafts the first suite, with remarks on what the user should know about it. */
+function draftFor(root: string, subset: Subset): { file: string; text: string; remarks: string[] } {
   const { text, remarks } = firstTestSuite(root, subset);
   if (text !== undefined) return { file: TEST_SUITE, text, remarks };
   if (isPartial(subset)) throw new InputError(["no source with a test is left.", ...remarks].join(" "));
@@ -35,21 +30,18 @@ export function writeFirstSuite(folder: string, subset: Subset): string[] {
   const root = join(location.root, location.path);
   const existing = suiteFiles({ root, path: "" });
   const isNarrowing = existing.length > 0 && isPartial(subset);
-  if (
-    isNarrowing &&
-    !(existing.join() === TEST_SUITE && readFileSync(join(root, TEST_SUITE), "utf8") === firstTestSuite(root, {}).text)
-  )
+  const isUnedited = (): boolean =>
+    existing.join() === TEST_SUITE && readFileSync(join(root, TEST_SUITE), "utf8") === firstTestSuite(root, {}).text;
+  if (isNarrowing && !isUnedited())
     throw new InputError(
       `found ${listSome(existing)}. Write ${subset.dotnet ? '"dotnet"' : '"include" and "exclude"'} into the suite, or delete it first.`,
     );
   const draft = existing.length === 0 || isNarrowing ? draftFor(root, subset) : undefined;
-  try {
+  return onDisk(`write in ${folder}`, () => {
     // Suites that exist keep the root that they have, or their paths and recordings would be left behind.
     createStoreFolder(draft ? root : location.root);
     if (!draft) return [`Found ${listSome(existing)}, so no suite was written.`];
     writeFileSync(join(root, draft.file), draft.text, { flag: isNarrowing ? "w" : "wx" });
     return [`Wrote ${draft.file}.`, ...draft.remarks];
-  } catch (error) {
-    throw diskError(error, `write in ${folder}`);
-  }
+  });
 }

@@ -1,8 +1,7 @@
 // Writes the file of a new eval, for `new`.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+
 import { InputError } from "../../core/basics/errors.js";
-import { diskError, statOf } from "../../host/disk.js";
+import { onDisk, statOf, writeWithFolders } from "../../host/disk.js";
 
 export interface Draft {
   name: string;
@@ -17,11 +16,7 @@ const quoted = (word: string): string =>
   /^[a-z][\w./-]*$/i.test(word) && !/^(?:true|false|null)$/i.test(word) ? word : JSON.stringify(word);
 
 function markdownOf({ name, kind, target, description }: Draft): string {
-  const front = [
-    `name: ${quoted(name)}`,
-    ...(target === undefined ? [] : [`target: ${quoted(target)}`]),
-    `kind: ${kind}`,
-  ];
+  const front = `name: ${quoted(name)}\n${target === undefined ? "" : `target: ${quoted(target)}\n`}kind: ${kind}`;
   const fenced = (title: string, language: string, text: string): string =>
     `## ${title}\n\n\`\`\`${language}\n${text}\n\`\`\``;
   const body =
@@ -33,7 +28,7 @@ function markdownOf({ name, kind, target, description }: Draft): string {
             fenced("Act", "prompt", PROMPT),
             fenced("Assert", "yaml", "files:\n  exists: [notes.md]\ncontains:\n  - { text: notes, ignore_case: true }"),
           ];
-  return `${[["---", ...front, "---"].join("\n"), `# ${name}`, ...body].join("\n\n")}\n`;
+  return `---\n${front}\n---\n\n# ${name}\n\n${body.join("\n\n")}\n`;
 }
 
 function codeOf({ name, kind, target, description }: Draft): string {
@@ -50,10 +45,5 @@ function codeOf({ name, kind, target, description }: Draft): string {
 
 export function writeEval(file: string, draft: Draft): void {
   if (statOf(file)) throw new InputError(`${file} is there already. Give another name.`);
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, file.endsWith(".md") ? markdownOf(draft) : codeOf(draft), { flag: "wx" });
-  } catch (error) {
-    throw diskError(error, `write ${file}`);
-  }
+  onDisk(`write ${file}`, () => writeWithFolders(file, file.endsWith(".md") ? markdownOf(draft) : codeOf(draft), "wx"));
 }

@@ -1,10 +1,11 @@
 // Writes a configuration for running Stryker by itself. It sets nothing that would change a pair's figures under
 // `--stryker-config`.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isTestName } from "../../analysis/javascript/test-code.js";
 import { oneOf, reject } from "../../core/basics/validate.js";
-import { diskError } from "../../host/disk.js";
+import { onDisk } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
 import { installedPackage } from "../../host/typescript/resolve.js";
 import { JAVASCRIPT_RUNNERS } from "../../tools/javascript/runners/names.js";
@@ -60,11 +61,8 @@ export function writeStrykerConfig(
     mutate: patterns && [...patterns, ...(matched.some(isTestName) ? NO_TESTS : [])],
     reporters: ["clear-text", "progress", "html", "json"],
   };
-  try {
-    writeFileSync(join(folder, FILE), `${JSON.stringify(config, null, 2)}\n`, { flag: "wx" });
-  } catch (error) {
-    throw diskError(error, `write ${FILE}`);
-  }
+  const text = `${JSON.stringify(config, null, 2)}\n`;
+  onDisk(`write ${FILE}`, () => writeFileSync(join(folder, FILE), text, { flag: "wx" }));
   const version = runnerOf(choice).leastStryker?.(folder) ?? USUAL_STRYKER;
   const absent = ["@stryker-mutator/core", ...(config.plugins ?? [])].filter((name) => !installedPackage(name, folder));
   const install = `npm install --save-dev ${absent.map((name) => `${name}@${version}`).join(" ")} && `;

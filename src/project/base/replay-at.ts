@@ -1,6 +1,7 @@
 // Loads and replays suites as they were at another commit. That takes a process of its own: modules, path aliases
 // and the environment that today's suites have set up would otherwise stand in for the commit's.
-import { mkdirSync, readFileSync, realpathSync } from "node:fs";
+
+import { mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { errorMessage, isCallError } from "../../core/basics/errors.js";
 import type { CaseTerms } from "../../core/gate/terms.js";
@@ -8,7 +9,7 @@ import type { Excuses } from "../../core/plan.js";
 import type { CaseRun } from "../../core/run.js";
 import type { Filters } from "../../core/selection.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
-import { isFile, isFolder, isInside, statOf } from "../../host/disk.js";
+import { isFile, isFolder, isInside, readJsonIfThere, statOf } from "../../host/disk.js";
 import { withCheckout } from "../../host/git/checkout.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { errorLines, runProcess } from "../../host/processes/process.js";
@@ -138,7 +139,7 @@ function askChild<T>(
         seconds: 600,
         input: JSON.stringify(request),
       });
-      return isFile(file) ? (JSON.parse(readFileSync(file, "utf8")) as T) : { problem: errorLines(log, scratch) };
+      return readJsonIfThere<T>(file) ?? { problem: errorLines(log, scratch) };
     } catch (error) {
       if (isCallError(error)) return { problem: error.message };
       throw error;

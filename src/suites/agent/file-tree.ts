@@ -1,7 +1,8 @@
 // Lists the files below a folder without ever following a link.
+
 import { readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { diskError, isInside, pathFrom } from "../../host/disk.js";
+import { isInside, onDisk, pathFrom } from "../../host/disk.js";
 import { GENERATED } from "../../host/files.js";
 
 /** Each list is sorted, and its paths start at the listed folder. */
@@ -39,10 +40,5 @@ export function listTree(top: string, enters: (path: string, name: string) => bo
 }
 
 /** Whether a path, with its links followed, lies in a folder. */
-export function resolvesInside(folder: string, path: string): boolean {
-  try {
-    return isInside(realpathSync(folder), realpathSync(path));
-  } catch (error) {
-    throw diskError(error, `follow ${pathFrom(folder, path)}`);
-  }
-}
+export const resolvesInside = (folder: string, path: string): boolean =>
+  onDisk(`follow ${pathFrom(folder, path)}`, () => isInside(realpathSync(folder), realpathSync(path)));

@@ -1,10 +1,10 @@
 // An agent that does what its script says, for trying things with no model.
 
-import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, realpathSync, rmSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { CallError } from "../../core/basics/errors.js";
 import { anyText, type Checked, listOf, mapOf, optional, shape, text } from "../../core/basics/validate.js";
-import { isInside, upwards } from "../../host/disk.js";
+import { isInside, upwards, writeWithFolders } from "../../host/disk.js";
 import { type AgentJob, type AgentRunner, GITHUB_LAYOUT } from "./agent.js";
 import { factsFrom, STATED } from "./stated-facts.js";
 
@@ -33,11 +33,7 @@ function act(job: AgentJob, { write = {}, delete: gone = [] }: Script): string[]
     throw new CallError(`the script changes ${paths[0]} without the permission "write"`);
   // Removing first replaces a link, where writing would follow it.
   for (const path of paths) rmSync(placeOf(job, path), { force: true });
-  for (const [path, content] of Object.entries(write)) {
-    const place = placeOf(job, path);
-    mkdirSync(dirname(place), { recursive: true });
-    writeFileSync(place, content);
-  }
+  for (const [path, content] of Object.entries(write)) writeWithFolders(placeOf(job, path), content);
   return paths;
 }
 

@@ -7,7 +7,7 @@ import type { TestFailure } from "../../assertions/pair/pair.js";
 import { CallError } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
 import { type ReportedMutant, sourceLines, WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
-import { isFile } from "../../host/disk.js";
+import { readJsonIfThere } from "../../host/disk.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { runProcess } from "../../host/processes/process.js";
 import { MUTATION_SECONDS, type MutationKeys } from "../mutation-keys.js";
@@ -61,11 +61,8 @@ function lastLine(log: string): string {
   return lines.findLast((line) => /^\S*(?:Error|Exception)\b/.test(line)) ?? (lines.at(-1) as string);
 }
 
-async function mutantsOf(
-  { environment, source, tools }: PythonJob,
-  scratch: string,
-  seconds: number,
-): Promise<Mutants> {
+async function mutantsOf(job: PythonJob, scratch: string, seconds: number): Promise<Mutants> {
+  const { environment, source, tools } = job;
   const { program, version, packages } = environment;
   if (minorOf(environment) < 10)
     throw new CallError(
@@ -101,10 +98,9 @@ function tryAll(job: PythonJob, made: Mutants, workers: number, seconds: number)
       writeFileSync(join(folder, "trials.py"), TRIALS_SCRIPT);
       const mutants = made.mutants.slice(index * size, (index + 1) * size);
       const { log } = await run("trials.py", { ...made, mutants, seconds }, { seconds, signal: stop.signal });
-      const file = join(folder, "trials.json");
-      if (!isFile(file))
+      const trials = readJsonIfThere<Trials>(join(folder, "trials.json"));
+      if (!trials)
         throw new CallError(`the mutants' run ended early: ${lastLine(log).replaceAll(scratch, "<scratch>")}`);
-      const trials: Trials = JSON.parse(readFileSync(file, "utf8"));
       return "outcomes" in trials ? trials.outcomes : refuse(trials);
     }
     const running = Array.from({ length: workers }, (_, index) => work(index));
@@ -133,12 +129,8 @@ export async function mutate(job: PythonJob, options: MutationKeys): Promise<Mut
   const unknown = excludedMutations.find((name) => !made.types.includes(name));
   if (unknown) throw new CallError(`"${unknown}" in excludedMutations is not one of ${made.types.join(", ")}`);
 
-  function untried({
-    type,
-    isInDecorated,
-    isOff,
-    compiles,
-  }: Made): Pick<ReportedMutant, "status" | "statusReason"> | undefined {
+  function untried(mutant: Made): Pick<ReportedMutant, "status" | "statusReason"> | undefined {
+    const { type, isInDecorated, isOff, compiles } = mutant;
     if (excludedMutations.includes(type) || (isInDecorated && decorated === false))
       return { status: "Ignored", statusReason: "excluded mutation" };
     if (isOff) return { status: "Ignored" };

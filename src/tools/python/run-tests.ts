@@ -1,13 +1,12 @@
 // One run of a Python pair's tests.
 
-import { readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import type { TestFacts, TestFailure } from "../../assertions/pair/pair.js";
+import type { TestFacts } from "../../assertions/pair/pair.js";
 import { CallError } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
 import type { Performed } from "../../core/call.js";
 import { readCoveragePy } from "../../formats/tool-reports/coverage-py.js";
-import { isFile, isInside, pathFrom } from "../../host/disk.js";
+import { isInside, pathFrom, readJsonIfThere } from "../../host/disk.js";
 import { errorLines } from "../../host/processes/process.js";
 import type { Limits } from "../job.js";
 import { cachedPackages, installCommand } from "./environment.js";
@@ -67,25 +66,18 @@ export async function runTests(job: PythonJob, options: Limits & { coverage: boo
   const { top, folder, run } = makeSandbox(job, scratch, meter?.path);
   const { code, log } = await run("replaygate_tests.py", { coverage: options.coverage }, { seconds });
   const plain = (text: string): string => text.replaceAll(top + sep, "");
-  const file = join(folder, "facts.json");
-  const answer: Answer | undefined = isFile(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
+  const answer = readJsonIfThere<Answer>(join(folder, "facts.json"));
   if (!answer || answer.broken) {
-    const why = errorLines(
-      plain(log)
-        .split(/\n(?=\w*(?:Error|Exception)\b)/)
-        .at(-1) ?? "",
-      scratch,
-    );
-    throw new CallError(
-      `${job.runner} ${answer ? "failed" : `ended before it had a result (exit code ${code})`}: ${why}`,
-    );
+    const sinceLastError = plain(log)
+      .split(/\n(?=\w*(?:Error|Exception)\b)/)
+      .at(-1);
+    const how = answer ? "failed" : `ended before it had a result (exit code ${code})`;
+    throw new CallError(`${job.runner} ${how}: ${errorLines(sinceLastError ?? "", scratch)}`);
   }
   checkInstalled(job, answer.missing);
   warnOfUntraced(job, answer, top);
 
-  const failures = answer.failures.map(
-    ({ file, name }): TestFailure => ({ file: pathFrom(top, file), name: plain(name) }),
-  );
+  const failures = answer.failures.map(({ file, name }) => ({ file: pathFrom(top, file), name: plain(name) }));
   const [measured] = answer.coverage === undefined ? [] : readCoveragePy(answer.coverage).values();
   // Loading a file runs at least one line of it.
   const coverage = measured && (measured.lines.covered > 0 || measured.lines.total === 0) ? measured : undefined;

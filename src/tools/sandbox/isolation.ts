@@ -1,7 +1,9 @@
 // The operating system's walls around a worker, where it has some.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CallError, isCallError } from "../../core/basics/errors.js";
+import { writeWithFolders } from "../../host/disk.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { runProcess } from "../../host/processes/process.js";
 import type { Engine } from "./engine.js";
@@ -70,10 +72,7 @@ export function isolated(
 ): { program: string; args: string[]; cwd: string } {
   const [cwd, root] = [join(scratch, "work"), join(scratch, "root")];
   for (const folder of [cwd, root]) mkdirSync(folder);
-  for (const [path, text] of Object.entries(engine.files ?? {})) {
-    mkdirSync(dirname(join(cwd, path)), { recursive: true });
-    writeFileSync(join(cwd, path), text);
-  }
+  for (const [path, text] of Object.entries(engine.files ?? {})) writeWithFolders(join(cwd, path), text);
   if (by === "none") return { program: engine.program, args: [...args], cwd };
   const twice = (flag: string, paths: readonly string[]): string[] => paths.flatMap((path) => [flag, path, path]);
   const walls =

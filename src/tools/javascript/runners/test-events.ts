@@ -1,8 +1,9 @@
 // Runs mocha or jasmine with a reporter of ours. Their own share standard output with the tests.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+
+import { rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { TestFacts } from "../../../assertions/pair/pair.js";
-import { isFile, pathFrom } from "../../../host/disk.js";
+import { pathFrom, readJsonIfThere } from "../../../host/disk.js";
 import { errorLines, type Finished } from "../../../host/processes/process.js";
 import type { Job, Limits } from "../../job.js";
 import { runTool } from "./runner.js";
@@ -31,7 +32,7 @@ export async function runReporting(job: Job, { name, reporter, args }: Reporting
   writeFileSync(module, reporter);
   rmSync(eventFile, { force: true });
   const finished = await runTool(job, { name, args: args(module), seconds: limits.seconds });
-  return { ...finished, events: isFile(eventFile) ? JSON.parse(readFileSync(eventFile, "utf8")) : undefined };
+  return { ...finished, events: readJsonIfThere(eventFile) };
 }
 
 export function factsOfEvents({ events, log }: Reported, job: Job, scratch: string): TestFacts {

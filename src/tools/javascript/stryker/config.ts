@@ -1,12 +1,11 @@
 // The configuration of one Stryker run: the project's own, under what makes the run about one pair.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CallError } from "../../../core/basics/errors.js";
 import { isRecord } from "../../../core/basics/json.js";
 import { STORE_FOLDER } from "../../../core/store/stored-json.js";
-import { isFile, isInside, pathFrom, readConfig } from "../../../host/disk.js";
+import { isInside, pathFrom, readConfig, readJsonIfThere } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { type Job, type Limits, literalGlob } from "../../job.js";
 import { runTool, type StrykerSetup } from "../runners/runner.js";
@@ -36,7 +35,7 @@ export async function readOwnConfig(file: string | undefined, job: Job, { scratc
     args: ["--input-type=module", "--eval", COPY_CONFIG, pathToFileURL(file).href, copy],
     seconds,
   });
-  const config: unknown = isFile(copy) ? JSON.parse(readFileSync(copy, "utf8")) : undefined;
+  const config = readJsonIfThere(copy);
   if (isRecord(config)) return config;
   const why = config === null ? "it exports no object" : errorLines(log, scratch);
   throw new CallError(`cannot load ${pathFrom(job.root, file)}: ${why}`);
