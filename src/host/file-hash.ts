@@ -1,5 +1,4 @@
 // The hash of a file's content, read in pieces so that its size does not matter.
-
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";

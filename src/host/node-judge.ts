@@ -9,26 +9,16 @@ import { judgeOverFetch, webOutside } from "./web-platform.js";
 
 const LONGEST_REPLY = 4 * 1024 * 1024;
 
-async function runCommand(root: string, variables: Ports["variables"], role: Role, run: CommandRun): Promise<string> {
-  const reply = await runUserCommand({
-    name: `the ${role}'s command`,
-    command: run.command,
-    cwd: root,
-    env: { ...environmentOf(variables()), ...run.variables },
-    input: run.input,
-    seconds: run.seconds,
-    longest: LONGEST_REPLY,
-  });
-  return reply.toString();
+/** Gives the function that runs the command of a judge or a model, and gives its reply. */
+function commandRunner(root: string, variables: Ports["variables"], role: Role) {
+  return async ({ command, input, seconds, variables: own }: CommandRun): Promise<string> => {
+    const [name, env] = [`the ${role}'s command`, { ...environmentOf(variables()), ...own }];
+    return String(await runUserCommand({ name, command, cwd: root, env, input, seconds, longest: LONGEST_REPLY }));
+  };
 }
 
-export function nodeJudge(
-  root: string,
-  variables: Ports["variables"],
-  onUsage?: (usage: JudgeUsage) => void,
-): Ports["judge"] {
-  return judgeOverFetch(variables, { runCommand: (run) => runCommand(root, variables, "judge", run), onUsage });
-}
+export const nodeJudge = (root: string, variables: Ports["variables"], onUsage?: (usage: JudgeUsage) => void) =>
+  judgeOverFetch(variables, { runCommand: commandRunner(root, variables, "judge"), onUsage });
 
 export const nodeCompleter = (root: string, variables: Ports["variables"]): Completer =>
-  createCompleter(webOutside(variables, { runCommand: (run) => runCommand(root, variables, "model", run) }));
+  createCompleter(webOutside(variables, { runCommand: commandRunner(root, variables, "model") }));

@@ -9,13 +9,7 @@ import { reachable } from "../core/basics/reachable.js";
 import { isFile, isFolder, pathFrom, upwards } from "./disk.js";
 import { PYTHON_MANIFESTS, projectFiles } from "./project-root.js";
 
-export interface Modules {
-  /** Every Python file of the project, from the root. */
-  all(): string[];
-  /** The `__init__.py` files that run before a file does. */
-  packagesOf(file: string): string[];
-  resolve(imported: PythonImport, from: string): Resolved[];
-}
+export type Modules = ReturnType<typeof pythonModules>;
 
 /** The folders from that of a file up to the root. There are none for a file outside the root. */
 export function foldersAbove(root: string, file: string): string[] {
@@ -26,7 +20,7 @@ export function foldersAbove(root: string, file: string): string[] {
 export const homeOf = (root: string, file: string): string =>
   foldersAbove(root, file).find((folder) => PYTHON_MANIFESTS.some((name) => isFile(join(folder, name)))) ?? root;
 
-export function pythonModules(root: string): Modules {
+export function pythonModules(root: string) {
   // Some file systems would find `Cart.py` for `cart.py`, and a recording must hold on the others too.
   const namesIn = memoize(
     (folder) => new Set(isFolder(resolve(root, folder)) ? readdirSync(resolve(root, folder)) : []),
@@ -38,12 +32,14 @@ export function pythonModules(root: string): Modules {
   const resolveImport = importResolver({ namesIn, all, homeOf: home });
   const absolute = (path: string): string => resolve(root, path);
   return {
+    /** Lists every Python file of the project, from the root. */
     all,
-    packagesOf: (file) =>
+    /** Lists the `__init__.py` files that run before a file does. */
+    packagesOf: (file: string) =>
       foldersAbove(root, file).flatMap((folder) =>
         namesIn(pathFrom(root, folder)).has(INIT) ? join(folder, INIT) : [],
       ),
-    resolve: (imported, from) =>
+    resolve: (imported: PythonImport, from: string): Resolved[] =>
       resolveImport(imported, pathFrom(root, from)).map(({ base, files }) => ({
         base: absolute(base),
         files: files.map(absolute),

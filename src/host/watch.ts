@@ -6,12 +6,6 @@ import { errorCode, InputError } from "../core/basics/errors.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
 import { isFolder, isInside, realPathOf, statOf } from "./disk.js";
 
-export interface Watcher {
-  /** Also watches these files and the entries of these folders, wherever they lie, in place of those given before. */
-  follow(paths: Iterable<string>): void;
-  close(): void;
-}
-
 const isEntered = (name: string): boolean =>
   name === STORE_FOLDER || !(name.startsWith(".") || name === "node_modules" || name === "__pycache__");
 
@@ -42,7 +36,7 @@ function entriesOf(folder: string): Dirent[] {
 }
 
 /** Reports each path that changes below `root`, but not in dependencies, nor in dot-folders other than the store. */
-export function watchTree(root: string, onChange: (path: string) => void, onError: (error: unknown) => void): Watcher {
+export function watchTree(root: string, onChange: (path: string) => void, onError: (error: unknown) => void) {
   const tree = new Map<string, FSWatcher | undefined>();
   let followers: (FSWatcher | undefined)[] = [];
 
@@ -82,6 +76,7 @@ export function watchTree(root: string, onChange: (path: string) => void, onErro
     }
   }
 
+  /** Also watches these files and the entries of these folders, wherever they lie, in place of those given before. */
   function follow(paths: Iterable<string>): void {
     const [wanted, listed, folders] = [new Set<string>(), new Set<string>(), new Set<string>()];
     for (let path of paths) {

@@ -8,25 +8,14 @@ import { memoize } from "../core/basics/memo.js";
 import type { Ports } from "../core/ports.js";
 import { readIfThere } from "../host/disk.js";
 
-interface Blind {
-  /** The same after a cosmetic edit. Absent for a file that is no readable code. */
-  toLayout(path: string): string | undefined;
-  /** The same after a move too, and for JavaScript after a cosmetic edit. It does not say what the imports lead to. */
-  toPaths(path: string): string;
-}
-
 /** Paths are from the root. Each file is read once. */
-export interface CodeHashes extends Blind {
-  /** For a judge, which reads the comments. */
-  withComments: Blind;
-  anchorsIn(path: string): Anchors | undefined;
-}
+export type CodeHashes = ReturnType<typeof codeHashes>;
 
 /** `renamerOf` gives stand-ins for the imports of a file, if its language has any. */
-export function codeHashes(root: string, ports: Ports, renamerOf: (file: string) => Rename | undefined): CodeHashes {
+export function codeHashes(root: string, ports: Ports, renamerOf: (file: string) => Rename | undefined) {
   const textOf = memoize((path) => readIfThere(resolve(root, path)));
 
-  function blind(comments: boolean): Blind {
+  function blind(comments: boolean) {
     function hash(path: string, isMovable: boolean): string | undefined {
       const text = textOf(path);
       if (text === undefined) return undefined;
@@ -36,15 +25,18 @@ export function codeHashes(root: string, ports: Ports, renamerOf: (file: string)
       return fingerprint && `tokens-sha256:${ports.sha256(`${extname(path)}\n${fingerprint.text}`)}`;
     }
     return {
+      /** This hash is the same after a cosmetic edit. A file that is no readable code has none. */
       toLayout: memoize((path) => hash(path, false)),
+      /** This one outlives a move too, and for JavaScript a cosmetic edit. It does not say what the imports lead to. */
       toPaths: memoize((path) => hash(path, true) ?? `${extname(path)} ${ports.files.hash(path)}`),
     };
   }
 
   return {
     ...blind(false),
+    /** These are for a judge, which reads the comments. */
     withComments: blind(true),
-    anchorsIn(path) {
+    anchorsIn(path: string): Anchors | undefined {
       const text = textOf(path) ?? "";
       const fingerprint = strictLanguageOf(path)?.fingerprint(text, path, {});
       return fingerprint && anchorsIn(text, fingerprint.spans);

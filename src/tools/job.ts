@@ -1,5 +1,9 @@
 // What every tool is given to work on, whatever its language.
 
+import type { TestFacts } from "../assertions/pair/pair.js";
+import type { Performed } from "../core/call.js";
+import { pathFrom } from "../host/disk.js";
+
 /** What `record` lets the tools do, and how they tell the user. */
 export interface ToolOptions {
   /** Whether a missing tool may be installed into the per-user cache. */
@@ -27,8 +31,15 @@ export interface Limits {
   scratch: string;
 }
 
+/** What a run of a pair's tests is asked for, and what it gives. */
+export type TestOptions = Limits & { coverage: boolean };
+export type TestRun = Performed<TestFacts>;
+
 /** In a command, this stands for the test files of a pair. */
 export const TESTS = "{tests}";
 
 /** A path as a glob that matches only itself, in the dialects of Node, Stryker and the runners. */
 export const literalGlob = (path: string): string => path.replace(/[[(*?]/g, "[$&]");
+
+/** Gives a file as such a glob, from the folder of the pair's package. */
+export const globFor = ({ home }: Pick<Job, "home">, file: string): string => literalGlob(pathFrom(home, file));

@@ -1,6 +1,6 @@
 // How long a first `record` takes, from the size of the sources. The figures are for two cores.
 import { posix } from "node:path";
-import { compareText } from "../core/basics/text.js";
+import { compareText, groupBy } from "../core/basics/text.js";
 
 // These and each runner's `secondsPerMutant` are fitted to the projects in docs/measured-projects.md.
 const SECONDS_TO_START = 3;
@@ -27,23 +27,19 @@ export const totalOf = (pairs: readonly Priced[]): number => pairs.reduce((sum, 
 
 /** The glob, by folder and the first letters of a name, that takes in the most pairs within a time. */
 export function subsetWithin(pairs: readonly Priced[], seconds: number): { glob: string; pairs: Priced[] } | undefined {
-  const byGlob = new Map<string, Priced[]>();
-  for (const pair of pairs) {
+  const matches = pairs.flatMap((pair) => {
     const { source } = pair;
     const folders = Array.from(source.matchAll(/\//g), ({ index }) => `${source.slice(0, index)}/**`);
     const starts = [0, 1, 2].map((length) =>
       posix.join(posix.dirname(source), `${posix.basename(source).slice(0, length)}*`),
     );
-    for (const glob of [...folders, ...starts, source])
-      byGlob
-        .set(glob, byGlob.get(glob) ?? [])
-        .get(glob)
-        ?.push(pair);
-  }
-  const [best] = [...byGlob]
-    .filter(([, some]) => totalOf(some) <= seconds)
-    .sort(([a, one], [b, other]) => other.length - one.length || a.length - b.length || compareText(a, b));
-  return best && { glob: best[0], pairs: best[1] };
+    return [...folders, ...starts, source].map((glob) => ({ glob, pair }));
+  });
+  const [best] = [...groupBy(matches, ({ glob }) => glob)]
+    .map(([glob, some]) => ({ glob, pairs: some.map(({ pair }) => pair) }))
+    .filter((subset) => totalOf(subset.pairs) <= seconds)
+    .sort((a, b) => b.pairs.length - a.pairs.length || a.glob.length - b.glob.length || compareText(a.glob, b.glob));
+  return best;
 }
 
 export function roughly(seconds: number): string {

@@ -47,29 +47,17 @@ export async function cachedFolder(
   return folder;
 }
 
+const NPM_FLAGS = ["--legacy-peer-deps", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+
 /** A per-user folder in which these exact npm packages are installed. */
 export function cachedPackages(packages: readonly string[], tools: ToolOptions): Promise<string> {
   const names = packages.join(" ");
   async function install(draft: string, scratch: string): Promise<void> {
     const dependencies = Object.fromEntries(packages.map((name) => name.split(/(?<=.)@/)));
     writeFileSync(join(draft, "package.json"), JSON.stringify({ private: true, dependencies }));
-    const { code, log } = await runProcess({
-      name: "npm",
-      program: "npm",
-      args: [
-        "install",
-        "--prefix=.",
-        "--legacy-peer-deps",
-        "--ignore-scripts",
-        "--no-audit",
-        "--no-fund",
-        "--loglevel=error",
-      ],
-      cwd: draft,
-      env: toolEnvironment(),
-      seconds: 600,
-      shell: process.platform === "win32",
-    });
+    const args = ["install", "--prefix=.", ...NPM_FLAGS];
+    const [env, shell] = [toolEnvironment(), process.platform === "win32"];
+    const { code, log } = await runProcess({ name: "npm", program: "npm", args, cwd: draft, env, seconds: 600, shell });
     if (code !== 0) throw new CallError(`npm could not install ${names}: ${errorLines(log, scratch)}`);
   }
   const folder = packages.map((name) => name.replace(/^@[^/]+\//, "")).join("+");

@@ -1,13 +1,12 @@
 // A toolchain is what a test suite asks of a programming language: how its pairs are found, traced, run and mutated.
 import type { Rename } from "../analysis/fingerprint.js";
-import type { TestFacts } from "../assertions/pair/pair.js";
 import type { Lane } from "../core/basics/concurrency.js";
-import type { Hashes, Likeness, Performed, Tracer } from "../core/call.js";
+import type { Hashes, Likeness, Tracer } from "../core/call.js";
 import type { Files, Ports } from "../core/ports.js";
 import type { ReportedFile } from "../formats/tool-reports/stryker-report.js";
 import type { CodeHashes } from "./code-hashes.js";
 import type { FoundPairs, PairFilter } from "./found-pairs.js";
-import type { Job, Limits } from "./job.js";
+import type { Job, TestOptions, TestRun } from "./job.js";
 import type { MutationKeys } from "./mutation-keys.js";
 
 /** A suite's `runner`. */
@@ -84,6 +83,6 @@ export interface Toolchain {
   /** Without a `likeness`, every edit to an input makes the recordings stale. */
   trace(job: PairJob, tracing: Tracing): { tracer: PairTracer; likeness?: Likeness };
   /** Here and below, `needed` gives every file that is an input. */
-  runTests(job: PairJob, options: Limits & { coverage: boolean; needed(): string[] }): Promise<Performed<TestFacts>>;
+  runTests(job: PairJob, options: TestOptions & { needed(): string[] }): Promise<TestRun>;
   mutator(job: PairJob, needed: () => string[]): Mutator;
 }

@@ -32,13 +32,7 @@ const languageOfSource = (path: string): LanguageId => labelledLanguageOf(path)?
 export const hasRunnableTests = ({ source, tests }: { source: string; tests: readonly string[] }): boolean =>
   tests.every((test) => labelledLanguageOf(test)?.language.id === languageOfSource(source));
 
-export interface Toolchains {
-  project: Project;
-  /** With `"pairs": "auto"` and no runner, a suite is for the first of these that has pairs. */
-  all: readonly Toolchain[];
-  ofRunner(choice: RunnerChoice): Toolchain;
-  ofFile(path: string): Toolchain;
-}
+export type Toolchains = ReturnType<typeof openToolchains>;
 
 /** Adds a source's own tracer to the toolchain of a command, since only that language knows what its tests load. */
 export const tracedAlsoBy = (running: Toolchain, own: Toolchain): Toolchain => ({
@@ -54,12 +48,13 @@ export const tracedAlsoBy = (running: Toolchain, own: Toolchain): Toolchain => (
   },
 });
 
-export function openToolchains(project: Project): Toolchains {
+export function openToolchains(project: Project) {
   const opened = memoize((id: LanguageId) => TOOLCHAINS[id](project));
   return {
     project,
+    /** With `"pairs": "auto"` and no runner, a suite is for the first of these that has pairs. */
     all: LANGUAGES.map(({ id }) => opened(id)),
-    ofRunner: (choice) => opened(languageOfRunner(choice)),
-    ofFile: (path) => opened(languageOfSource(path)),
+    ofRunner: (choice: RunnerChoice) => opened(languageOfRunner(choice)),
+    ofFile: (path: string) => opened(languageOfSource(path)),
   };
 }

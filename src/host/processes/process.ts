@@ -69,11 +69,7 @@ export function toolEnvironment(root?: string): NodeJS.ProcessEnv {
     ([name]) => !PROVIDER_VARIABLE.test(name) && !RUNNER_VARIABLE.test(name) && name.toUpperCase() !== "PATH",
   );
   // CI stops runners from writing snapshots and then passing.
-  return {
-    ...Object.fromEntries(kept),
-    PATH: withThisNode(process.env.PATH),
-    CI: "true",
-  };
+  return { ...Object.fromEntries(kept), PATH: withThisNode(process.env.PATH), CI: "true" };
 }
 
 const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;

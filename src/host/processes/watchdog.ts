@@ -3,24 +3,19 @@
 import { Worker } from "node:worker_threads";
 import WATCHDOG_THREAD from "./watchdog-thread.cjs?raw";
 
-export interface Watchdog {
-  /** Says that the thread has not hung. A timer says so too, but does not fire during a long replay. */
-  reset(): void;
-  /** How long the processor may be busy between two of those. */
-  allow(seconds: number): void;
-}
-
 const KEY = "replaygate.hung";
 const INTERVAL = 250;
 
 /** `onHung` runs on top of the code that hangs, and must end the process. */
-export function startWatchdog(seconds: number, onHung: (seconds: number) => never): Watchdog {
+export function startWatchdog(seconds: number, onHung: (seconds: number) => never) {
   const state = new Float64Array(new SharedArrayBuffer(16));
-  const watchdog: Watchdog = {
+  const watchdog = {
+    /** Says that the thread has not hung. A timer says so too, but does not fire during a long replay. */
     reset() {
       (state[0] as number)++;
     },
-    allow(longer) {
+    /** Sets for how many seconds the processor may be busy between two resets. */
+    allow(longer: number) {
       state[1] = longer * 1000;
     },
   };

@@ -3,19 +3,12 @@ import { join } from "node:path";
 import { readCopilotEvents } from "../../formats/agents/copilot.js";
 import { isFile, readIfThere } from "../../host/disk.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
-import {
-  type AgentJob,
-  type AgentRunner,
-  commandOf,
-  GITHUB_LAYOUT,
-  hasLimitedShell,
-  type Permission,
-} from "./agent.js";
+import { type AgentJob, type AgentRunner, commandOf, GITHUB_LAYOUT, hasLimitedShell } from "./agent.js";
 import { runAgentCli } from "./agent-cli.js";
 import { NETWORK_VARIABLES } from "./environment.js";
 
 /** What is not allowed is denied, since Copilot approves commands such as `cat` by itself. */
-function permissionArgs(allow: readonly Permission[]): string[] {
+function permissionArgs({ allow }: AgentJob): string[] {
   const commands = allow.flatMap((permission) => commandOf(permission) ?? []);
   const rule = (kind: string, isAllowed: boolean): string => `--${isAllowed ? "allow" : "deny"}-tool=${kind}`;
   const isLimited = hasLimitedShell(allow);
@@ -54,7 +47,7 @@ export const copilot: AgentRunner = {
       const usage = join(scratch, "usage.json");
       const args = [
         ...["--output-format=json", `--usage-output-file=${usage}`, "--no-ask-user", "--no-auto-update"],
-        ...["--disable-builtin-mcps", "--disallow-temp-dir", ...permissionArgs(job.allow)],
+        ...["--disable-builtin-mcps", "--disallow-temp-dir", ...permissionArgs(job)],
       ];
       const read = (stream: string) => readCopilotEvents(stream, readIfThere(usage) ?? "");
       const cli = { title: "GitHub Copilot CLI", program: "copilot", package: "@github/copilot", args, read };

@@ -10,20 +10,11 @@ import { isCSharp } from "../../analysis/csharp/support.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
 import { type Hashes, IMPORT, type Likeness } from "../../core/call.js";
-import { isFile } from "../../host/disk.js";
+import { isFile, pathFrom } from "../../host/disk.js";
 import { parseInputName } from "../file-inputs.js";
-import type { DotnetKeys, PairTracer, Tracing } from "../toolchain.js";
-import type { Neighbours } from "./neighbours.js";
-import { folderOf, type Projects } from "./projects.js";
-
-/** Paths are from the root. */
-export interface Traced {
-  root: string;
-  source: string;
-  tests: readonly string[];
-  keys: DotnetKeys;
-  configGlobs: readonly string[];
-}
+import type { PairJob, PairTracer, Tracing } from "../toolchain.js";
+import { folderOf } from "./projects.js";
+import type { Workspace } from "./target.js";
 
 const [CODE, REST] = ["**/*.cs", "**/!(*.cs)"];
 const FOLDER = /^(.*?)\/?\*\*\/(\*\.cs|!\(\*\.cs\))$/s;
@@ -31,13 +22,9 @@ const FOLDER = /^(.*?)\/?\*\*\/(\*\.cs|!\(\*\.cs\))$/s;
 /** C# that tests compare or feed to an analyser, where layout counts. */
 const READ_AS_TEXT = /\.(?:verified|approved|expected)\.|(?:^|\/)_*(?:snapshots?|testdata)_*\//i;
 
-export function dotnetTracer(
-  { ports, hashes, settings }: Tracing,
-  projects: Projects,
-  neighbours: Neighbours,
-  pair: Traced,
-): { tracer: PairTracer; likeness: Likeness } {
-  const { root, source, tests, keys, configGlobs } = pair;
+export function dotnetTracer(workspace: Workspace, job: PairJob, { ports, hashes, settings, configGlobs }: Tracing) {
+  const { root, keys, projects, neighbours } = workspace;
+  const [source, tests] = [pathFrom(root, job.source), job.tests.map((test) => pathFrom(root, test))];
 
   /** The files behind a name that stands for several. */
   function behind(scheme: string, subject: string): string[] | undefined {
@@ -49,18 +36,16 @@ export function dotnetTracer(
     return files.filter((path) => path !== source && !tests.includes(path) && !unrelated?.(path));
   }
 
-  function rehash(name: string): string {
+  /** Hashes the files that an input names, or gives nothing for an input that names none. */
+  function hashInput(name: string, hashFile: (path: string) => string): string | undefined {
     const { scheme, subject } = parseInputName(name);
-    if (scheme === "file") return ports.files.hash(subject);
-    if (scheme === "dotnet") return hashValue(ports, keys);
-    const files = behind(scheme, subject);
-    return files
-      ? hashValue(
-          ports,
-          files.map((path) => [path, ports.files.hash(path)]),
-        )
-      : "unknown";
+    if (scheme === "file") return hashFile(subject);
+    const hashed = behind(scheme, subject)?.map((path) => [path, hashFile(path)]);
+    return hashed && hashValue(ports, hashed);
   }
+
+  const rehash = (name: string): string =>
+    name.startsWith("dotnet:") ? hashValue(ports, keys) : (hashInput(name, ports.files.hash) ?? "unknown");
 
   const names = once((): string[] => {
     const named = [keys.project, keys.testProject].filter((path) => path !== undefined);
@@ -83,22 +68,9 @@ export function dotnetTracer(
     return [...new Set([...listed, ...wholes, ...everything, "dotnet:dotnet"])];
   });
 
+  /** This hash is the same after an edit to the layout or the comments of a C# file. */
   const hashCode = (path: string): string =>
     (!READ_AS_TEXT.test(path) && hashes.toLayout(path)) || ports.files.hash(path);
-
-  /** The same after an edit to the layout or the comments of C# files. */
-  function rehashCode(name: string): string | undefined {
-    const { scheme, subject } = parseInputName(name);
-    if (scheme === "file") return hashCode(subject);
-    const files = behind(scheme, subject);
-    return (
-      files &&
-      hashValue(
-        ports,
-        files.map((path) => [path, hashCode(path)]),
-      )
-    );
-  }
 
   const tracer: PairTracer = {
     rehash,
@@ -113,7 +85,7 @@ export function dotnetTracer(
   };
   const likeness: Likeness = {
     names: () => names().filter((name) => isCSharp(name) && !(name in settings)),
-    rehash: rehashCode,
+    rehash: (name) => hashInput(name, hashCode),
     portable: (inputs) => hashValue(ports, [inputs, tracer.trace()]),
   };
   return { tracer, likeness };

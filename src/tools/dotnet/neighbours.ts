@@ -1,6 +1,6 @@
 // Which other files of a test project cannot touch a pair's tests. Stored hashes rest on this, so it must not change.
 
-import { readUnit, type Unit } from "../../analysis/csharp/declarations.js";
+import { readUnit } from "../../analysis/csharp/declarations.js";
 import { isCSharp } from "../../analysis/csharp/support.js";
 import { testsIn } from "../../analysis/csharp/tests.js";
 import { memoize } from "../../core/basics/memo.js";
@@ -8,11 +8,7 @@ import { reachable } from "../../core/basics/reachable.js";
 import { groupBy } from "../../core/basics/text.js";
 import type { Projects } from "./projects.js";
 
-export interface Neighbours {
-  unitAt(path: string): Unit | undefined;
-  /** Paths are from the root. */
-  unrelatedTo(tests: readonly string[], folder: string): (path: string) => boolean;
-}
+export type Neighbours = ReturnType<typeof neighboursIn>;
 
 /** What takes effect though no other file names it. */
 const REACHES_OUT =
@@ -30,7 +26,7 @@ interface Neighbour {
   isApart: boolean;
 }
 
-export function neighboursIn({ textOf, filesIn }: Projects): Neighbours {
+export function neighboursIn({ textOf, filesIn }: Projects) {
   const unitAt = memoize((path) => {
     const unit = readUnit(path, textOf(path));
     return unit.status === "parsed" ? unit : undefined;
@@ -68,7 +64,8 @@ export function neighboursIn({ textOf, filesIn }: Projects): Neighbours {
 
   return {
     unitAt,
-    unrelatedTo(tests, folder) {
+    /** Paths are from the root. */
+    unrelatedTo(tests: readonly string[], folder: string): (path: string) => boolean {
       const kept = relatedOnce(JSON.stringify([tests, folder]));
       const owners = new Set(linksIn(folder).all.flatMap(({ path, declares }) => (kept.has(path) ? [] : declares)));
       const isKept = (name: string): boolean => [...kept].some((path) => neighbourAt(path).declares.includes(name));

@@ -5,15 +5,6 @@ import { reachable } from "../../core/basics/reachable.js";
 import { groupBy } from "../../core/basics/text.js";
 import type { TrxTest } from "../../formats/tool-reports/trx.js";
 
-export interface OwnTests {
-  /** For `dotnet test --filter`. Absent where the files declare no class. */
-  filter: string | undefined;
-  /** The files in which they are written, those of their base classes too. */
-  files: Set<string>;
-  /** The pair's file that a test which ran belongs to. Absent for a test of another file. */
-  fileOf(test: Pick<TrxTest, "className" | "method">): string | undefined;
-}
-
 interface TestClass {
   name: string;
   /** The pair's file through which it counts. */
@@ -60,7 +51,7 @@ function classesIn(units: readonly Unit[], isOurs: (type: Type) => boolean): Tes
 }
 
 /** `units` are all the files of the test project, and `tests` the paths of the pair's. */
-export function ownTests(units: readonly Unit[], tests: readonly string[]): OwnTests {
+export function ownTests(units: readonly Unit[], tests: readonly string[]) {
   const classes = classesIn(units, (type) => tests.includes(pathOf(type)));
   const startOf = ({ name, isParameterised }: TestClass): string => (isParameterised ? name : `${name}.`);
   const isWhole = ({ file, others }: TestClass): boolean => file !== undefined && others.length === 0;
@@ -84,9 +75,12 @@ export function ownTests(units: readonly Unit[], tests: readonly string[]): OwnT
   });
   const any = [...new Set(terms)].join("|");
   return {
+    /** This is for `dotnet test --filter`. It is absent where the files declare no class. */
     filter: terms.length === 0 ? undefined : refusals.length === 0 ? any : [`(${any})`, ...new Set(refusals)].join("&"),
+    /** These are the files in which the tests are written, those of their base classes too. */
     files: new Set([...tests, ...classes.flatMap(({ own }) => own.map(({ type }) => pathOf(type)))]),
-    fileOf({ className, method }) {
+    /** Gives the pair's file that a test which ran belongs to, or nothing for a test of another file. */
+    fileOf({ className, method }: TrxTest): string | undefined {
       // NUnit may give a test any name, dots included, and what lies before the last one then passes for its class.
       const found = classes
         .filter(({ name }) => className === name || className.startsWith(`${name}.`))

@@ -19,21 +19,7 @@ export interface Build {
   linked: string[];
 }
 
-export interface Projects {
-  textOf(path: string): string;
-  /** The files below a folder, less what builds, test runs and editors leave there. */
-  filesIn(folder: string): string[];
-  /** Likewise, the files that match a glob. */
-  matching(glob: string): string[];
-  /** The project files of the nearest folder above a file that has any. */
-  around(path: string): string[];
-  /** The one project that a file belongs to. `key` is the suite's key that would say so. */
-  ownerOf(path: string, key: "project" | "testProject"): string;
-  buildOf(project: string): Build;
-  /** A project, and all that it refers to. */
-  closureOf(project: string): string[];
-  isForTests(project: string): boolean;
-}
+export type Projects = ReturnType<typeof projectsIn>;
 
 export const folderOf = (path: string): string => posix.dirname(path).replace(/^\.$/, "");
 
@@ -50,7 +36,7 @@ const TEST_PACKAGE = /(?:Include|Sdk)="(?:xunit|nunit|mstest|Microsoft\.NET\.Tes
 
 const isKept = (path: string): boolean => isCSharp(path) || !LEFT_FILE.test(posix.basename(path));
 
-export function projectsIn(root: string, files: Files, keys: DotnetKeys): Projects {
+export function projectsIn(root: string, files: Files, keys: DotnetKeys) {
   const textOf = memoize((path) => readIfThere(join(root, path)) ?? "");
   const projectsAt = memoize((folder) =>
     walk(join(root, folder), () => false).flatMap((name) => (/\.\w+proj$/.test(name) ? posix.join(folder, name) : [])),
@@ -58,19 +44,18 @@ export function projectsIn(root: string, files: Files, keys: DotnetKeys): Projec
   const foldersAbove = (path: string): string[] =>
     path === "" || isOutside(path) ? [] : [folderOf(path), ...foldersAbove(folderOf(path))];
 
+  /** Lists the files below a folder, less what builds, test runs and editors leave there. */
   const filesIn = memoize((folder) => {
     // Elsewhere a folder of these names is compiled like any other.
     const isOutput = (path: string, name: string): boolean =>
       /^(?:bin|obj)$/.test(name) && projectsAt(folderOf(posix.join(folder, path))).length > 0;
     const isArtifacts = (path: string): boolean => /^artifacts\/(?:bin|obj)$/.test(posix.join(folder, path));
-    return walk(
-      join(root, folder),
-      (path, name) => !LEFT_FOLDER.test(name) && !isOutput(path, name) && !isArtifacts(path),
-    )
-      .filter(isKept)
-      .map((path) => posix.join(folder, path));
+    const enters = (path: string, name: string) =>
+      !LEFT_FOLDER.test(name) && !isOutput(path, name) && !isArtifacts(path);
+    return walk(join(root, folder), enters).flatMap((path) => (isKept(path) ? posix.join(folder, path) : []));
   });
 
+  /** Gives the project files of the nearest folder above a file that has any. */
   const around = (path: string): string[] =>
     foldersAbove(path)
       .map((folder) => projectsAt(folder).filter((project) => project.endsWith(".csproj")))
@@ -104,7 +89,8 @@ export function projectsIn(root: string, files: Files, keys: DotnetKeys): Projec
   return {
     textOf,
     filesIn,
-    matching: (glob) =>
+    /** Lists the files that match a glob, less those that `filesIn` leaves out. */
+    matching: (glob: string) =>
       files.glob([glob]).filter((path) => {
         const folders = folderOf(path).split("/");
         const isLeft = folders.some((name) => /^(?:bin|obj)$/.test(name) || (name !== ".." && LEFT_FOLDER.test(name)));
@@ -112,14 +98,16 @@ export function projectsIn(root: string, files: Files, keys: DotnetKeys): Projec
       }),
     around,
     buildOf,
-    ownerOf(path, key) {
+    /** Gives the one project that a file belongs to. `key` is the suite's key that would say so. */
+    ownerOf(path: string, key: "project" | "testProject"): string {
       const [only, ...more] = keys[key] === undefined ? around(path) : [keys[key]];
       if (only !== undefined && more.length === 0) return only;
       const problem = only === undefined ? "no .csproj lies above" : "several projects lie above";
       throw new CallError(`${problem} ${path}. Name its project in "dotnet": { "${key}": ... }`);
     },
-    closureOf: (project) => [...reachable([project], (each) => buildOf(each).references)],
-    isForTests: (project) =>
+    /** Lists a project, and all that it refers to. */
+    closureOf: (project: string) => [...reachable([project], (each) => buildOf(each).references)],
+    isForTests: (project: string) =>
       project === keys.testProject || project.split("/").some(isTestFolder) || TEST_PACKAGE.test(textOf(project)),
   };
 }

@@ -1,23 +1,17 @@
 // `dotnet test` on a pair's tests, with coverlet as its collector.
-import type { TestFacts } from "../../assertions/pair/pair.js";
 import { CallError } from "../../core/basics/errors.js";
-import type { Performed } from "../../core/call.js";
-import { readTrx } from "../../formats/tool-reports/trx.js";
+import { readTrx, type TrxTest } from "../../formats/tool-reports/trx.js";
 import { pathFrom, readUserText } from "../../host/disk.js";
 import { coverageIn } from "../imported/report-files.js";
 import { OUTPUT } from "../imported/report-run.js";
-import type { Limits } from "../job.js";
+import type { TestOptions, TestRun } from "../job.js";
 import type { PairJob } from "../toolchain.js";
 import { runDotnet, targetOf, type Workspace } from "./target.js";
 
 /** The TRX logger keeps a copy of the coverage further down. */
 const REPORTS = { results: `${OUTPUT}/*.trx`, coverage: `${OUTPUT}/*/coverage.cobertura.xml` };
 
-export async function runDotnetTests(
-  workspace: Workspace,
-  job: PairJob,
-  options: Limits & { coverage: boolean },
-): Promise<Performed<TestFacts>> {
+export async function runDotnetTests(workspace: Workspace, job: PairJob, options: TestOptions): Promise<TestRun> {
   const { root } = workspace;
   const { coverage, seconds, scratch: output } = options;
   const tests = job.tests.map((test) => pathFrom(root, test));
@@ -42,12 +36,9 @@ export async function runDotnetTests(
       `dotnet test also ran ${stranger.className}.${stranger.method}, which is not in the pair's files. Add its file to the pair`,
       "no-evidence",
     );
-  const [passed = 0, skipped = 0] = ["passed", "skipped"].map(
-    (it) => ran.filter(({ outcome }) => outcome === it).length,
-  );
-  const failures = ran
-    .filter(({ outcome }) => outcome === "failed")
-    .map((test) => ({ file: fileOf(test) ?? (tests[0] as string), name: test.name }));
+  const those = (wanted: string): TrxTest[] => ran.filter(({ outcome }) => outcome === wanted);
+  const [passed, skipped] = [those("passed").length, those("skipped").length];
+  const failures = those("failed").map((test) => ({ file: fileOf(test) ?? (tests[0] as string), name: test.name }));
   if (failures.length > 0 || (passed === 0 && run.code === 0))
     return { result: { passed, skipped, failures }, provenance };
 

@@ -28,10 +28,8 @@ function settingsIn(root: string, path: string | undefined): Record<string, unkn
   const given = isRecord(whole) && whole["stryker-config"];
   if (!isRecord(given)) throw new CallError(`${path} has no "stryker-config", so it is not for Stryker.NET`);
   const kept = Object.fromEntries(Object.entries(given).filter(([key, value]) => KEPT.test(key) && value !== null));
-  return {
-    ...kept,
-    solution: kept.solution ? resolve(dirname(file), String(kept.solution).replaceAll("\\", "/")) : undefined,
-  };
+  const solution = kept.solution ? resolve(dirname(file), String(kept.solution).replaceAll("\\", "/")) : undefined;
+  return { ...kept, solution };
 }
 
 export function mutateDotnet(
@@ -62,18 +60,15 @@ export function mutateDotnet(
     const configFile = join(output, "stryker-config.json");
     writeFileSync(configFile, JSON.stringify({ "stryker-config": settings }));
     const args = ["stryker", "--config-file", configFile, "--output", output];
-    const run = await runDotnet([...args, "--break-on-initial-test-failure", "--skip-version-check"], {
-      ...{ root: workspace.root, cwd, seconds, output },
-      reports: { mutants: `${OUTPUT}/reports/mutation-report.json` },
-    });
+    args.push("--break-on-initial-test-failure", "--skip-version-check");
+    const reports = { mutants: `${OUTPUT}/reports/mutation-report.json` };
+    const run = await runDotnet(args, { root, cwd, seconds, output, reports });
     if (run.code !== 0 && /dotnet-stryker does not exist/.test(run.log))
       throw new CallError("Stryker.NET is not installed. Run: dotnet tool install --global dotnet-stryker");
     const report = run.code === 0 ? run.written("mutants") : undefined;
     if (report === undefined) throw run.failure();
-    const { file, killers } = mutantsIn({ root, file: report, label: "Stryker.NET's report", bases: [root] })(
-      job,
-      true,
-    );
+    const mutantsOf = mutantsIn({ root, file: report, label: "Stryker.NET's report", bases: [root] });
+    const { file, killers } = mutantsOf(job, true);
     const stranger = killers.map((path) => pathFrom(root, path)).find((path) => !files.has(path));
     if (stranger !== undefined)
       throw new CallError(`Stryker.NET also ran tests of ${stranger}, which is not in the pair`, "no-evidence");

@@ -4,11 +4,11 @@ import { isCSharp } from "../../analysis/csharp/support.js";
 import { CallError, errorCode, isCallError } from "../../core/basics/errors.js";
 import { isRecord, parseJson } from "../../core/basics/json.js";
 import { findUp, readConfig } from "../../host/disk.js";
-import { type ReportCommand, type ReportRun, runForReports } from "../imported/report-run.js";
+import { type ReportCommand, runForReports } from "../imported/report-run.js";
 import type { Limits } from "../job.js";
 import type { DotnetKeys } from "../toolchain.js";
 import type { Neighbours } from "./neighbours.js";
-import { type OwnTests, ownTests } from "./own-tests.js";
+import { ownTests } from "./own-tests.js";
 import { folderOf, type Projects } from "./projects.js";
 
 export interface Workspace {
@@ -26,12 +26,6 @@ interface Description {
   sdk: string;
 }
 
-export interface Target extends Description, OwnTests {
-  /** Absolute. */
-  testProject: string;
-  cwd: string;
-}
-
 /** The build servers would outlive the run, and messages are stored, so they must be in one language. */
 const ENVIRONMENT = {
   DOTNET_CLI_TELEMETRY_OPTOUT: "1",
@@ -44,7 +38,7 @@ const ENVIRONMENT = {
 export async function runDotnet<Name extends string>(
   args: readonly string[],
   rest: Omit<ReportCommand<Name>, "name" | "command" | "env">,
-): Promise<ReportRun<Name>> {
+) {
   try {
     return await runForReports({ ...rest, name: `dotnet ${args[0]}`, command: ["dotnet", ...args], env: ENVIRONMENT });
   } catch (error) {
@@ -78,8 +72,8 @@ async function describe(
   return { framework: newest(String(TargetFrameworks ?? "").match(/[^;\s]+/g) ?? []), sdk: String(NETCoreSdkVersion) };
 }
 
-/** `tests` are from the root. */
-export async function targetOf(workspace: Workspace, tests: readonly string[], limits: Limits): Promise<Target> {
+/** Finds what the tools are to run. `tests` are from the root, and the `testProject` and `cwd` it gives are absolute. */
+export async function targetOf(workspace: Workspace, tests: readonly string[], limits: Limits) {
   const { root, keys, projects, neighbours, described } = workspace;
   const [project = "", other] = new Set(tests.map((test) => projects.ownerOf(test, "testProject")));
   if (other !== undefined)

@@ -36,8 +36,7 @@ function checked(root: string, keys: DotnetKeys): DotnetKeys {
 export function openDotnet({ root, files, suite }: Project): Toolchain {
   const keys = checked(root, suite.dotnet ?? {});
   const projects = projectsIn(root, files, keys);
-  const neighbours = neighboursIn(projects);
-  const workspace: Workspace = { root, keys, projects, neighbours, described: new Map() };
+  const workspace: Workspace = { root, keys, projects, neighbours: neighboursIn(projects), described: new Map() };
   const short = (file: string): string => pathFrom(root, file);
   return {
     homeOf: (file) => join(root, folderOf(projects.around(short(file))[0] ?? "")),
@@ -45,21 +44,14 @@ export function openDotnet({ root, files, suite }: Project): Toolchain {
     detectRunner: (_home, tests) => (tests.every(isCSharp) ? "dotnet" : undefined),
     secondsFor: ({ source, tests }) =>
       SECONDS_TO_START + secondsFor(readFileSync(source, "utf8"), tests, { secondsPerMutant: SECONDS_PER_MUTANT }),
-    trace(job, tracing) {
-      const { configGlobs } = tracing;
-      const pair = { root, source: short(job.source), tests: job.tests.map(short), keys, configGlobs };
-      return dotnetTracer(tracing, projects, neighbours, pair);
-    },
+    trace: (job, tracing) => dotnetTracer(workspace, job, tracing),
     runTests: (job, options) => runDotnetTests(workspace, job, options),
     mutator(job) {
       const options = suite.mutation || {};
       const testProject = keys.testProject ?? projects.around(short(job.tests[0] as string))[0] ?? "";
       const configGlobs = configGlobsFor(options, [folderOf(testProject), ""], CONFIG);
       const [config] = configGlobs.flatMap((glob) => files.glob([glob]));
-      return {
-        configGlobs,
-        mutate: () => mutateDotnet(workspace, job, options, config),
-      };
+      return { configGlobs, mutate: () => mutateDotnet(workspace, job, options, config) };
     },
   };
 }

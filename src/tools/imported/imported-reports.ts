@@ -21,13 +21,7 @@ export interface Import {
   replaces: readonly string[] | undefined;
 }
 
-export interface ImportedReports {
-  coverage(report: string, what: Import): FileCoverage | undefined;
-  /** `held` has the files whose whole text the report holds. */
-  mutation(report: string, what: Import): Mutated & { held: string[] };
-  /** A hash of the report's content. */
-  hashOf(report: string): string;
-}
+export type ImportedReports = ReturnType<typeof importedReports>;
 
 /** A checkout writes a committed report and its sources in no particular order. */
 const CHECKOUT_MS = 5000;
@@ -46,32 +40,27 @@ function checkAge(report: string, { job, needed, replaces }: Import, vouched: re
 }
 
 /** Each report is read once. Its path is from the root. */
-export function importedReports(root: string): ImportedReports {
+export function importedReports(root: string) {
   function located(report: string): ReportFile {
     const file = resolve(root, report);
     if (!isFile(file)) throw new CallError(`there is no report at ${report}. Run the tool that writes it first`);
     const packages = upwards(file).filter(
       (folder) => isInside(root, folder) && isFile(resolve(folder, "package.json")),
     );
-    return {
-      root,
-      file,
-      label: report,
-      bases: [...new Set([...packages, root])],
-      isShared: !isInside(root, file),
-    };
+    return { root, file, label: report, bases: [...new Set([...packages, root])], isShared: !isInside(root, file) };
   }
   const coverageAt = memoize((report) => coverageIn(located(report)));
   const mutantsAt = memoize((report) => mutantsIn(located(report)));
 
   return {
     hashOf: memoize((report) => hashFile(root, report)),
-    coverage(report, what) {
+    coverage(report: string, what: Import): FileCoverage | undefined {
       const coverageOf = coverageAt(report);
       checkAge(report, what, []);
       return coverageOf(what.job.source);
     },
-    mutation(report, what) {
+    /** `held` has the files whose whole text the report holds. */
+    mutation(report: string, what: Import): Mutated & { held: string[] } {
       const { file, tool, held } = mutantsAt(report)(what.job);
       checkAge(report, what, held);
       return { file, held, provenance: ["imported", ...tool].join(" ").slice(0, 60) };

@@ -4,13 +4,12 @@ import { hashValue } from "../../core/basics/hash.js";
 import type { Hashes } from "../../core/call.js";
 import type { Ports } from "../../core/ports.js";
 import { wordsOf } from "../../formats/command-line.js";
-import type { FileCoverage } from "../../formats/tool-reports/coverage.js";
 import { isFile, pathFrom, readConfig } from "../../host/disk.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { quoted } from "../../host/processes/user-command.js";
 import { type Job, TESTS } from "../job.js";
 import type { Mutated } from "../toolchain.js";
-import { type CoverageIn, coverageIn, type MutantsIn, mutantsIn, type ReportFile } from "./report-files.js";
+import { coverageIn, mutantsIn, type ReportFile } from "./report-files.js";
 import { OUTPUT, runForReports } from "./report-run.js";
 
 const SOURCE = "{source}";
@@ -26,10 +25,7 @@ export interface Making {
 
 type Pair = Pick<Job, "source" | "tests">;
 
-export interface ReportCommands {
-  coverage(making: Making, pair: Pair): Promise<FileCoverage | undefined>;
-  mutation(making: Making, pair: Pair): Promise<Mutated>;
-}
+export type ReportCommands = ReturnType<typeof reportCommands>;
 
 /** What a command writes or has installed is not the same on a machine that only replays. */
 const WRITTEN = /(?:>+|\s(?:-o|--?[\w-]*(?:out(?:put)?|profile|log)(?:-?file)?)[\s=])\s*\S+/gi;
@@ -37,11 +33,7 @@ const MADE_HERE =
   /\.(?:out|info|log|lcov|prof\w*|exec|db)$|^\.coverage$|(?:coverage|cobertura|report)[\w.-]*\.(?:xml|json)$|(?:^|\/)(?:node_modules|\.?venv|vendor)\//;
 
 /** The files that a command names, and the package's scripts if it runs one. They are inputs of what it measures. */
-export function commandInputs(
-  { command, report }: Partial<Pick<Making, "report">> & { command?: string | undefined },
-  root: string,
-  ports: Ports,
-): Hashes {
+export function commandInputs({ command, report }: Partial<Making>, root: string, ports: Ports): Hashes {
   if (command === undefined) return {};
   const files = wordsOf(command.replace(WRITTEN, " ").replace(/[;&|()<]/g, " "))
     .map((word) => posix.normalize(word.replace(/^--?[\w-]+=/, "")))
@@ -55,7 +47,7 @@ export function commandInputs(
 }
 
 /** A command that names no file of a pair is run once, for all of them. */
-export function reportCommands(root: string): ReportCommands {
+export function reportCommands(root: string) {
   function maker<T>(name: string, read: (report: ReportFile) => T): (making: Making, pair: Pair) => Promise<T> {
     let shared: Promise<T> | undefined;
     const make = ({ command, report = `${OUTPUT}/report`, seconds }: Making, pair: Pair): Promise<T> =>
@@ -78,11 +70,11 @@ export function reportCommands(root: string): ReportCommands {
       return shared;
     };
   }
-  const covering = maker<CoverageIn>("the coverage command", coverageIn);
-  const mutating = maker<MutantsIn>("the mutation command", mutantsIn);
+  const covering = maker("the coverage command", coverageIn);
+  const mutating = maker("the mutation command", mutantsIn);
   return {
-    coverage: async (making, pair) => (await covering(making, pair))(pair.source),
-    async mutation(making, pair) {
+    coverage: async (making: Making, pair: Pair) => (await covering(making, pair))(pair.source),
+    async mutation(making: Making, pair: Pair): Promise<Mutated> {
       const { file, tool } = (await mutating(making, pair))(pair);
       return { file, provenance: ["command", ...tool].join(" ").slice(0, 60) };
     },

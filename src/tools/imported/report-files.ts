@@ -39,9 +39,6 @@ export interface Mutants {
   killers: string[];
 }
 
-export type CoverageIn = (source: string) => FileCoverage | undefined;
-export type MutantsIn = (job: Pick<Job, "source" | "tests">, mayBeEmpty?: boolean) => Mutants;
-
 export const outOfDate = (report: string, why: string): CallError =>
   new CallError(`${report} ${why}. Make the report again`, "stale");
 
@@ -53,12 +50,11 @@ const BRANCHING = /^(?:IfStatement|SwitchStatement|ConditionalExpression|Logical
 /** Whether a source has a node of some type. In doubt, it has. */
 function holds(text: string, path: string, type: RegExp): boolean {
   const parsed = parse(text, path);
-  let found = parsed.status !== "parsed";
-  if (parsed.status === "parsed") {
-    walk(parsed.program, (node) => {
-      found ||= type.test(node.type);
-    });
-  }
+  if (parsed.status !== "parsed") return true;
+  let found = false;
+  walk(parsed.program, (node) => {
+    found ||= type.test(node.type);
+  });
   return found;
 }
 
@@ -77,13 +73,13 @@ function readCoverage(text: string): CoverageReport {
   throw new CallError("the coverage report is not whole Istanbul JSON, LCOV or Cobertura XML", "malformed");
 }
 
-export function coverageIn({ root, file: report, label, bases, isShared = false }: ReportFile): CoverageIn {
+export function coverageIn({ root, file: report, label, bases, isShared = false }: ReportFile) {
   const written = readUserText(report);
   const files = readCoverage(written);
   const paths = mapPaths([...files.keys()], bases, isShared);
   // The tools of .NET write this with a capital, and always count branches.
   const isByDotnet = written.includes(' branch="False"');
-  return (source) => {
+  return (source: string): FileCoverage | undefined => {
     const found = files.get(paths.get(source) ?? "");
     if (!found) return undefined;
     const twin = [...paths].find(([file, path]) => file !== source && files.get(path) === found)?.[0];
@@ -104,11 +100,11 @@ export function coverageIn({ root, file: report, label, bases, isShared = false 
   };
 }
 
-export function mutantsIn({ root, file: report, label, bases, isShared = false }: ReportFile): MutantsIn {
+export function mutantsIn({ root, file: report, label, bases, isShared = false }: ReportFile) {
   const { files, testFiles, framework } = parseStrykerReport(readUserText(report));
   const paths = mapPaths([files, testFiles ?? {}].flatMap(Object.keys), bases, isShared);
   const tool = [framework?.name, framework?.version].filter((word) => typeof word === "string");
-  return ({ source, tests }, mayBeEmpty = false) => {
+  return ({ source, tests }: Pick<Job, "source" | "tests">, mayBeEmpty = false): Mutants => {
     const file = ownValue(files, paths.get(source) ?? "");
     if (!file || (file.mutants.length === 0 && !(mayBeEmpty && isSameText(file.source, source))))
       throw new CallError(`${pathFrom(root, source)} is not in ${label}`, "no-evidence");

@@ -5,7 +5,7 @@ import { CallError } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
 import { pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
-import { errorLines, type Finished, runProcess, toolEnvironment } from "../../host/processes/process.js";
+import { errorLines, runProcess, toolEnvironment } from "../../host/processes/process.js";
 import { type CommandLine, programOf } from "../../host/processes/user-command.js";
 
 /** In a report's path, a new and empty folder. */
@@ -25,13 +25,6 @@ export interface ReportCommand<Name extends string> {
   reports: Record<Name, string>;
 }
 
-export interface ReportRun<Name extends string> extends Finished {
-  /** The one file of that name which this run wrote, if it wrote one. Absolute. */
-  written(report: Name): string | undefined;
-  /** That it did not succeed, with what it said of the reason. */
-  failure(): CallError;
-}
-
 /** By each file, what any write to it changes. */
 function statesOf(glob: string, { cwd, output }: Pick<ReportCommand<string>, "cwd" | "output">): Map<string, string> {
   const [base, pattern] = glob.startsWith(`${OUTPUT}/`) ? [output, glob.slice(OUTPUT.length + 1)] : [cwd, glob];
@@ -44,7 +37,7 @@ function statesOf(glob: string, { cwd, output }: Pick<ReportCommand<string>, "cw
   );
 }
 
-export async function runForReports<Name extends string>(given: ReportCommand<Name>): Promise<ReportRun<Name>> {
+export async function runForReports<Name extends string>(given: ReportCommand<Name>) {
   const { name, command, cwd, seconds, output, reports } = given;
   const before = new Map(Object.values<string>(reports).flatMap((glob) => [...statesOf(glob, given)]));
   const usual = toolEnvironment(given.root);
@@ -53,7 +46,8 @@ export async function runForReports<Name extends string>(given: ReportCommand<Na
   return {
     code,
     log,
-    written(report) {
+    /** Gives the absolute path of the one file of that name which this run wrote, if it wrote one. */
+    written(report: Name): string | undefined {
       const files = [...statesOf(reports[report], given)].flatMap(([file, state]) =>
         before.get(file) === state ? [] : file,
       );
@@ -61,7 +55,8 @@ export async function runForReports<Name extends string>(given: ReportCommand<Na
       const names = files.map((file) => pathFrom(file.startsWith(output) ? output : cwd, file));
       throw new CallError(`${name} wrote several files that match ${reports[report]}: ${listSome(names, 3)}`);
     },
-    failure() {
+    /** Gives the error that says that the command did not succeed, with what it said of the reason. */
+    failure(): CallError {
       const how = code === 0 ? "wrote no new report" : code === null ? "was killed" : `exited with ${code}`;
       return new CallError(`${name} ${how}: ${errorLines(log, output)}`);
     },

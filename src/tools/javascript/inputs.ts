@@ -148,12 +148,10 @@ export function pairTracer(
     const manifest = short(join(home, "package.json"));
     const files = [...namesByFile().keys()];
     const named = new Set(files.flatMap((file) => graph.linksOf(file).mentioned));
+    const mayBeStarted = files.filter((file) => named.has(file));
     const names = [
       ...namesByFile().values(),
-      ...modeInputs(
-        root,
-        files.filter((file) => named.has(file)),
-      ),
+      ...modeInputs(root, mayBeStarted),
       ...globs().map((glob) => `list:${glob}`),
       `keys:${manifest}#${["type", "main", "imports", "exports", ...runner.manifestKeys].join(",")}`,
       `flags:${manifest}`,

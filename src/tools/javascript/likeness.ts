@@ -6,22 +6,18 @@ import { isCode } from "../../analysis/javascript/imports.js";
 import { isTestPath } from "../../analysis/javascript/test-code.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { once } from "../../core/basics/memo.js";
-import type { Hashes, Likeness } from "../../core/call.js";
+import type { Likeness } from "../../core/call.js";
 import type { Ports } from "../../core/ports.js";
 import { pathFrom } from "../../host/disk.js";
-import type { CodeHashes } from "../code-hashes.js";
 import { FILE_INPUT, MODE_INPUT } from "../file-inputs.js";
 import type { Job } from "../job.js";
-import type { PairTracer } from "../toolchain.js";
+import type { PairTracer, Tracing } from "../toolchain.js";
 import type { ImportGraph } from "./import-graph.js";
 
-interface Parts {
+interface Parts extends Pick<Tracing, "hashes" | "settings"> {
   job: Pick<Job, "root" | "home" | "source" | "tests">;
   graph: ImportGraph;
-  hashes: CodeHashes;
   tracer: PairTracer;
-  /** The call's inputs that name no file of the pair. */
-  settings: Hashes;
   /** The runner may pass over a test in another folder, so the recording does not outlive such a move. */
   isPinned: boolean;
 }
@@ -47,6 +43,7 @@ function seesLayout(test: string): boolean {
 
 export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, settings, isPinned }: Parts): Likeness {
   const short = (file: string): string => pathFrom(job.root, file);
+  const fileOf = (name: string): string => resolve(job.root, name.replace(FILE_INPUT, ""));
 
   /** Code that is only ever run. A test may read any other file as text, and then its layout counts. */
   function findOnlyRun(): Set<string> {
@@ -59,8 +56,7 @@ export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, setting
         (isCode(file) && /\b(?:require|meta)\.resolve\b|\btype: *["']text/.test(readFileSync(file, "utf8")));
       for (const other of [...mentioned, ...(mayRead ? imported : [])]) run.delete(other);
     }
-    for (const name of Object.keys(settings))
-      if (FILE_INPUT.test(name)) run.delete(resolve(job.root, name.replace(FILE_INPUT, "")));
+    for (const name of Object.keys(settings)) if (FILE_INPUT.test(name)) run.delete(fileOf(name));
     return run;
   }
   const onlyRun = once(findOnlyRun);
@@ -73,9 +69,7 @@ export function pairLikeness(ports: Ports, { job, graph, hashes, tracer, setting
     rehash: (name) => (isLayoutSeen() ? undefined : hashes.toLayout(name.replace(FILE_INPUT, ""))),
     names() {
       const run = onlyRun();
-      return Object.keys(traced()).filter(
-        (name) => FILE_INPUT.test(name) && run.has(resolve(job.root, name.replace(FILE_INPUT, ""))),
-      );
+      return Object.keys(traced()).filter((name) => FILE_INPUT.test(name) && run.has(fileOf(name)));
     },
     portable() {
       const run = onlyRun();

@@ -19,6 +19,9 @@ export function testScript(home: string): string {
   return expand("test", 0);
 }
 
+/** Gives the index of the first such word, or 0 if there is none. */
+const firstWhere = (words: string[], isIt: (word: string) => boolean): number => Math.max(0, words.findIndex(isIt));
+
 const commandsOf = (script: string): string[] => script.split(/&&|\|\||;/);
 
 /** The `NAME=value` words in front of the runner's command, with or without `cross-env`. */
@@ -27,10 +30,7 @@ export function variablesIn(script: string, runner: Pick<Runner, "isUsed">): Rec
   const words = wordsOf(command).filter((word) => word !== "cross-env" && word !== "env");
   const assignments = words.slice(
     0,
-    Math.max(
-      0,
-      words.findIndex((word) => !/^\w+=/.test(word)),
-    ),
+    firstWhere(words, (word) => !/^\w+=/.test(word)),
   );
   // What a shell would fill in differs between machines, and is left out.
   return Object.fromEntries(assignments.map((word) => word.replace(/\$\{?\w+\}?/g, "").split(/=(.*)/s, 2)));
@@ -40,12 +40,7 @@ export function variablesIn(script: string, runner: Pick<Runner, "isUsed">): Rec
 export function commandWith(script: string, word: RegExp, program = word): string[] {
   const commands = commandsOf(script).map(wordsOf);
   const words = commands.find((each) => each.some((candidate) => word.test(candidate))) ?? [];
-  return words.slice(
-    Math.max(
-      0,
-      words.findIndex((each) => program.test(each)),
-    ),
-  );
+  return words.slice(firstWhere(words, (each) => program.test(each)));
 }
 
 /** Those flags among the words that are wanted, with their values. */

@@ -63,17 +63,13 @@ export function openJavaScript(project: Project): Toolchain {
   const { root } = project;
   const graph = importGraph((file) => homeOf(root, file));
   const queue = mutationQueue();
-  const runnerFor: Toolchain["detectRunner"] = (home, tests) =>
-    detectRunner(
-      home,
-      tests.flatMap((test) => graph.linksOf(test).modules),
-    );
+  const importsOf = (tests: readonly string[]): string[] => tests.flatMap((test) => graph.linksOf(test).modules);
 
   /** A file such as `test-utils.js` that declares no test is a helper, under a runner that would refuse it as a test. */
   function isSupport(path: string, runner: RunnerChoice | undefined): boolean {
     const file = resolve(root, path);
     if (!hasTestPrefixOnly(path) || declaresTests(readFileSync(file, "utf8"))) return false;
-    const used = runner ?? runnerFor(homeOf(root, file), [file]);
+    const used = runner ?? detectRunner(homeOf(root, file), importsOf([file]));
     return used !== undefined && runnerOf(used).needsDeclaredTests === true;
   }
 
@@ -84,7 +80,7 @@ export function openJavaScript(project: Project): Toolchain {
     homeOf: (file) => homeOf(root, file),
     findPairs: ({ isIncluded, isExcluded }, runner) =>
       findPairs(root, graph, { isIncluded, isExcluded: (path) => isExcluded(path) || isSupport(path, runner) }),
-    detectRunner: runnerFor,
+    detectRunner: (home, tests) => detectRunner(home, importsOf(tests)),
     resolve: (specifier, from) =>
       (resolveAnywhere(specifier, dirname(from), graph.tsconfigIn(dirname(from))) ?? []).filter(isOwn),
     importRenamer: (file) => importRenamer(graph, file),

@@ -6,11 +6,7 @@ import type { Variables } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
 import { networkProblem, withoutEndpoint } from "../../judges/http.js";
 
-export interface Mlflow {
-  /** Gives `undefined` where the server says that there is no such thing. */
-  get(route: string, query: Record<string, string>): Promise<unknown>;
-  post(route: string, body: object): Promise<unknown>;
-}
+export type Mlflow = ReturnType<typeof mlflowAt>;
 
 const SECONDS = 60;
 const CREDENTIALS = "MLFLOW_TRACKING_TOKEN, or MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD";
@@ -44,10 +40,11 @@ function adviceOn(status: number): string {
   return status < 500 ? "Check that the address is that of a tracking server" : "Try again";
 }
 
-export function mlflowAt(address: string, variables: Variables): Mlflow {
+export function mlflowAt(address: string, variables: Variables) {
   const server = serverAt(address);
   const headers = { "content-type": "application/json", ...authorization(variables) };
 
+  /** Posts a body, or else gets. A get gives `undefined` where the server says that there is no such thing. */
   async function send(route: string, query: Record<string, string>, body?: object): Promise<unknown> {
     const url = new URL(server);
     url.pathname = `${server.pathname.replace(/\/+$/, "")}/api/2.0/mlflow/${route}`;
@@ -69,5 +66,5 @@ export function mlflowAt(address: string, variables: Variables): Mlflow {
     throw new CallError(`${route} gave ${answer}. ${adviceOn(status)}`);
   }
 
-  return { get: (route, query) => send(route, query), post: (route, body) => send(route, {}, body) };
+  return { get: send, post: (route: string, body: object) => send(route, {}, body) };
 }

@@ -9,7 +9,7 @@ import { memoize, once } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import { isFile, isFolder, isInside, pathFrom, walk } from "../../host/disk.js";
 import { ignoredFolders } from "../../host/project-root.js";
-import { foldersAbove, homeOf, type Modules, pythonModules } from "../../host/python-modules.js";
+import { foldersAbove, homeOf, pythonModules } from "../../host/python-modules.js";
 
 export interface PythonLinks {
   imports: PythonImport[];
@@ -21,14 +21,7 @@ export interface PythonLinks {
   folders: string[];
 }
 
-export interface PythonGraph {
-  modules: Modules;
-  linksOf(file: string): PythonLinks;
-  /** The files behind a word such as `shop.settings` or `shop.cli:main`. */
-  named(word: string, from: string): string[];
-  /** The files themselves, and all that they lead to. */
-  reach(files: readonly string[], follow: (links: PythonLinks) => string[]): Set<string>;
-}
+export type PythonGraph = ReturnType<typeof pythonGraph>;
 
 /** Versions and lockfiles are never inputs, and keys differ from machine to machine. */
 const NEVER_READ = /^(?:pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|package\.json|\.env(?:\..*)?|\.coverage|.*\.lock)$/;
@@ -54,11 +47,12 @@ function stringsIn(tokens: readonly Token[]): { value: string; run: string; befo
   });
 }
 
-export function pythonGraph(root: string): PythonGraph {
+export function pythonGraph(root: string) {
   const modules = pythonModules(root);
   const ignored = once(() => ignoredFolders(root));
   const filesOf = (imported: PythonImport, from: string): string[] =>
     modules.resolve(imported, from).flatMap(({ files }) => files);
+  /** Gives the files behind a word such as `shop.settings` or `shop.cli:main`. */
   const named = (word: string, from: string): string[] =>
     filesOf({ module: word.replace(":", "."), level: 0, names: [] }, from);
 
@@ -95,5 +89,8 @@ export function pythonGraph(root: string): PythonGraph {
   }
 
   const linksOf = memoize(read);
-  return { modules, linksOf, named, reach: (files, follow) => reachable(files, (file) => follow(linksOf(file))) };
+  /** Gives the files themselves, and all that they lead to. */
+  const reach = (files: readonly string[], follow: (links: PythonLinks) => string[]): Set<string> =>
+    reachable(files, (file) => follow(linksOf(file)));
+  return { modules, linksOf, named, reach };
 }

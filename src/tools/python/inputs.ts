@@ -89,15 +89,13 @@ export function pythonTracer(ports: Ports, graph: PythonGraph, job: PairJob): Pa
     };
     const files = [...new Set([...reached, ...own])].filter((file) => isFile(file) && !isBuilt(file));
     const named = new Set(reached.flatMap((file) => graph.linksOf(file).mentioned));
+    const mayBeStarted = files.filter((file) => !isPython(file) || named.has(file));
     return {
       files: new Map(files.map((file) => [file, nameOf(file)])),
       others: [
         ...shared.map((file) => `sections:${short(file)}#${tools}`),
         ...folders.map((folder) => `list:${posix.join(short(folder), `{${[...unasked, ...SHARED_SETTINGS]}}`)}`),
-        ...modeInputs(
-          root,
-          files.filter((file) => !isPython(file) || named.has(file)),
-        ),
+        ...modeInputs(root, mayBeStarted),
         ...data.map((folder) => `list:${short(folder)}`),
       ],
     };

@@ -21,15 +21,6 @@ export interface PythonJob extends PairJob {
   needed: readonly string[];
 }
 
-export interface Sandbox {
-  /** The copy of the root. */
-  top: string;
-  /** For the scripts' answers, and whatever else is no part of the copy. */
-  folder: string;
-  /** Starts one of our scripts there. It gets the pair and the `request` in a JSON file. */
-  run(script: string, request: object, limits: { seconds: number; signal?: AbortSignal }): Promise<Finished>;
-}
-
 /** Compiled files among them could stand in for a mutated source. */
 const NOT_COPIED = /^(?:\.git|\.hg|\.[tn]ox|\.\w+_cache|\.hypothesis|__pycache__|node_modules)$/;
 
@@ -73,8 +64,8 @@ function importRoots({ root, home, source, needed, graph, environment }: PythonJ
   return [...new Set([...used, ...usual, ...environment.path.filter((folder) => isInside(home, folder)), home])];
 }
 
-/** `extraPath` is for a tool from the cache. */
-export function makeSandbox(job: PythonJob, folder: string, extraPath: readonly string[] = []): Sandbox {
+/** Copies the package to `top`, inside `folder`, which also gets the scripts' answers. `extraPath` is for a cached tool. */
+export function makeSandbox(job: PythonJob, folder: string, extraPath: readonly string[] = []) {
   const top = join(folder, "copy");
   const mirrored = (path: string): string => join(top, relative(job.root, path));
   const temporary = join(folder, "tmp");
@@ -94,7 +85,8 @@ export function makeSandbox(job: PythonJob, folder: string, extraPath: readonly 
   return {
     top,
     folder,
-    run(script, request, limits) {
+    /** Starts one of our scripts there. It gets the pair and the `request` in a JSON file. */
+    run(script: string, request: object, limits: { seconds: number; signal?: AbortSignal }): Promise<Finished> {
       const file = join(folder, "request.json");
       writeFileSync(file, JSON.stringify({ ...pair, ...request }));
       const args = [join(folder, script), file];

@@ -4,11 +4,10 @@ import { join, sep } from "node:path";
 import type { TestFacts } from "../../assertions/pair/pair.js";
 import { CallError } from "../../core/basics/errors.js";
 import { listSome } from "../../core/basics/text.js";
-import type { Performed } from "../../core/call.js";
 import { readCoveragePy } from "../../formats/tool-reports/coverage-py.js";
 import { isInside, pathFrom, readJsonIfThere } from "../../host/disk.js";
 import { errorLines } from "../../host/processes/process.js";
-import type { Limits } from "../job.js";
+import type { TestOptions, TestRun } from "../job.js";
 import { cachedPackages, installCommand } from "./environment.js";
 import { minorOf } from "./interpreter.js";
 import { makeSandbox, type PythonJob } from "./project-copy.js";
@@ -59,7 +58,7 @@ function warnOfUntraced({ root, source, needed, tools }: PythonJob, { modules }:
   );
 }
 
-export async function runTests(job: PythonJob, options: Limits & { coverage: boolean }): Promise<Performed<TestFacts>> {
+export async function runTests(job: PythonJob, options: TestOptions): Promise<TestRun> {
   const { scratch, seconds } = options;
   requireRunner(job);
   const meter = options.coverage ? await coverageFor(job) : undefined;

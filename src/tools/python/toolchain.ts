@@ -5,7 +5,6 @@ import { memoize } from "../../core/basics/memo.js";
 import { WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
 import { homeOf } from "../../host/python-modules.js";
 import type { PairJob, Project, Toolchain } from "../toolchain.js";
-import type { Environment } from "./environment.js";
 import { inspect } from "./environment.js";
 import { detectPythonRunner, findPythonPairs } from "./find-pairs.js";
 import { pythonGraph } from "./import-graph.js";
@@ -29,13 +28,10 @@ const OUTSIDE_FUNCTIONS = /^(?:(?!__)\w+(?::.*)? *=|if |try:|class .*\s+\w+(?::.
 export function openPython(project: Project): Toolchain {
   const { root, suite } = project;
   const graph = pythonGraph(root);
-  const environmentOf = memoize((home): Promise<Environment> => inspect(root, home, suite.python));
-  const prepared = async (job: PairJob, needed: string[]): Promise<PythonJob> => ({
-    ...job,
-    graph,
-    needed,
-    environment: await environmentOf(job.home),
-  });
+  const environmentOf = memoize((home: string) => inspect(root, home, suite.python));
+  async function prepared(job: PairJob, needed: string[]): Promise<PythonJob> {
+    return { ...job, graph, needed, environment: await environmentOf(job.home) };
+  }
 
   return {
     homeOf: (file) => homeOf(root, file),

@@ -109,10 +109,8 @@ export async function execute(
   async function runOn({ id, code }: { id?: string; code: string }, more: Partial<Run> = {}): Promise<Trace> {
     const trace = await run({ ...prepared.runOn(code), files: task.files ?? {}, seconds, ...more });
     if (trace.points || trace.stop !== undefined) return trace;
-    throw faulty(
-      id === undefined ? "code" : `bug "${id}"`,
-      trace.broken ?? (trace.isLate ? "it takes too long" : "it crashes"),
-    );
+    const why = trace.broken ?? (trace.isLate ? "it takes too long" : "it crashes");
+    throw faulty(id === undefined ? "code" : `bug "${id}"`, why);
   }
   const correct = { code: task.code };
   const started = performance.now();

@@ -1,10 +1,8 @@
 // Finds each language's interpreter and isolation once, and shares out workers.
 import { randomUUID } from "node:crypto";
 import { availableParallelism } from "node:os";
-import type { Execution } from "../../assertions/generated-tests/facts.js";
 import { lane } from "../../core/basics/concurrency.js";
 import { memoize } from "../../core/basics/memo.js";
-import type { Engine } from "./engine.js";
 import { execute, type Runner } from "./execute.js";
 import { findIsolation, type IsolationName } from "./isolation.js";
 import { javascriptEngine } from "./javascript/engine.js";
@@ -22,37 +20,18 @@ export interface ExecutorOptions {
   concurrency?: number | undefined;
 }
 
-export interface Executed {
-  execution: Execution;
-  interpreter: string;
-  by: IsolationName;
-}
-
-export interface Executor {
-  /** How many samples run at once. */
-  width: number;
-  /** Throws a `CallError` where the language has no interpreter or no isolation here. It runs no test. */
-  check(language: Language): Promise<unknown>;
-  /** Throws a `CallError` where the fault is not that of the tests. */
-  execute(task: ScoreTask, tests: string): Promise<Executed>;
-  /** Without it, the workers end with this process, or when they have been idle for long. */
-  close(): Promise<void>;
-}
-
 export const DEFAULT_TIMEOUT = 5;
 const IDLE_SECONDS = 60;
 
-export function createExecutor(options: ExecutorOptions): Executor {
+export function createExecutor(options: ExecutorOptions) {
   const { root, python, isolation, timeout = DEFAULT_TIMEOUT, concurrency = availableParallelism() } = options;
   const turn = lane(concurrency);
   const idle: Record<Language, Worker[]> = { python: [], javascript: [] };
 
-  async function find(language: Language): Promise<{ engine: Engine; by: IsolationName }> {
+  const found = memoize(async (language: Language) => {
     const engine = language === "python" ? await pythonEngine(root, python) : javascriptEngine();
     return { engine, by: await findIsolation(engine, isolation) };
-  }
-
-  const found = memoize((language) => find(language as Language));
+  });
 
   let rest: NodeJS.Timeout | undefined;
   async function close(): Promise<void> {
@@ -61,9 +40,12 @@ export function createExecutor(options: ExecutorOptions): Executor {
   }
 
   return {
+    /** This many samples run at once. */
     width: concurrency,
+    /** Throws a `CallError` where the language has no interpreter or no isolation here. It runs no test. */
     check: found,
-    execute: (task, tests) =>
+    /** Throws a `CallError` where the fault is not that of the tests. */
+    execute: (task: ScoreTask, tests: string) =>
       turn(async () => {
         const { engine, by } = await found(task.language);
         let worker = idle[task.language].pop();
@@ -80,6 +62,7 @@ export function createExecutor(options: ExecutorOptions): Executor {
           rest = setTimeout(close, IDLE_SECONDS * 1000).unref();
         }
       }),
+    /** Without this, the workers end with this process, or when they have been idle for long. */
     close,
   };
 }

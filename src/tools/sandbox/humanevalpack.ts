@@ -20,18 +20,11 @@ export function humanEvalTask(row: Record<string, unknown>, where: string): unkn
   const [code, buggy] = [prompt + field("canonical_solution"), prompt + field("buggy_solution")];
   // Some JavaScript bugs are syntax errors. A version that does not load is refused, so the error waits for the call.
   const isBroken = language === "javascript" && !compiles(buggy);
-  return {
-    id,
-    language,
-    code,
-    bugs: [
-      {
-        id: row.bug_type ?? "bug",
-        code: isBroken ? `function ${field("entry_point")}() { throw new SyntaxError(); }` : buggy,
-      },
-    ],
-    ...(code.includes("js-md5") && { files: { "js-md5.js": MD5 } }),
+  const bug = {
+    id: row.bug_type ?? "bug",
+    code: isBroken ? `function ${field("entry_point")}() { throw new SyntaxError(); }` : buggy,
   };
+  return { id, language, code, bugs: [bug], ...(code.includes("js-md5") && { files: { "js-md5.js": MD5 } }) };
 }
 
 /** Its tests are made to be appended to a solution, where indented lines at their start are dead code of the function. */

@@ -1,5 +1,4 @@
 // The operating system's walls around a worker, where it has some.
-
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CallError, isCallError } from "../../core/basics/errors.js";

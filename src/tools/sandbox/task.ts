@@ -1,18 +1,5 @@
 // A function to be tested, with versions of it that have a bug.
-import {
-  anyText,
-  described,
-  mapOf,
-  oneOf,
-  optional,
-  record,
-  reject,
-  shape,
-  someOf,
-  text,
-  wholeIn,
-  withSchema,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import { humanEvalTask, isHumanEvalPack, ROW_SCHEMA } from "./humanevalpack.js";
 
 export const LANGUAGES = ["python", "javascript"] as const;
@@ -36,27 +23,27 @@ export type ScoreTaskSpec = Omit<ScoreTask, "bugs"> & {
   bugs: readonly ({ id: string; code: string } | { id: string; from: string; to: string })[];
 };
 
-export const level = wholeIn(0, 4);
+export const level = v.wholeIn(0, 4);
 
-const taskShape = shape({
-  id: text,
-  language: oneOf(LANGUAGES),
-  level: optional(described("From 0 to 4", level)),
-  code: described("The correct module, which the tests know as solution", text),
-  bugs: described(
+const taskShape = v.shape({
+  id: v.text,
+  language: v.oneOf(LANGUAGES),
+  level: v.optional(v.described("From 0 to 4", level)),
+  code: v.described("The correct module, which the tests know as solution", v.text),
+  bugs: v.described(
     "Each a whole module, or an edit whose from occurs once",
-    someOf(shape({ id: text, code: optional(text), from: optional(text), to: optional(anyText) })),
+    v.someOf(v.shape({ id: v.text, code: v.optional(v.text), from: v.optional(v.text), to: v.optional(v.anyText) })),
   ),
-  files: optional(described("Further modules and data, as text by path", mapOf(anyText))),
+  files: v.optional(v.described("Further modules and data, as text by path", v.mapOf(v.anyText))),
 });
 
-export const scoreTask = withSchema(
+export const scoreTask = v.withSchema(
   { definition: "scoreTask", anyOf: [taskShape, ROW_SCHEMA] },
   (value, where): ScoreTask => {
-    const given = isHumanEvalPack(value) ? humanEvalTask(value, where) : record(value, where || "a task");
+    const given = isHumanEvalPack(value) ? humanEvalTask(value, where) : v.record(value, where || "a task");
     const task = taskShape(given, where);
     const bugs = task.bugs.map(({ id, code, from, to }, index) => {
-      const refuse = (problem: string): never => reject(`the bug "${id}" of task "${task.id}"`, problem);
+      const refuse = (problem: string): never => v.reject(`the bug "${id}" of task "${task.id}"`, problem);
       if (task.bugs.findIndex((other) => other.id === id) < index) refuse("comes twice. Give each bug its own id.");
       if (code === undefined ? from === undefined || to === undefined : (from ?? to) !== undefined)
         refuse('needs either "code", or "from" and "to".');
@@ -70,7 +57,7 @@ export const scoreTask = withSchema(
     });
     const outside = Object.keys(task.files ?? {}).find((path) => !/^(?:\w[\w.-]*\/)*\w[\w.-]*$/.test(path));
     if (outside !== undefined)
-      reject(`task "${task.id}"`, `has the file "${outside}". Use a plain relative path, like data/rates.json.`);
+      v.reject(`task "${task.id}"`, `has the file "${outside}". Use a plain relative path, like data/rates.json.`);
     return { ...task, bugs };
   },
 );

@@ -72,16 +72,13 @@ export function startWorker(engine: Engine, by: IsolationName): Worker {
     return withCleanup(end, () => new Promise((resolve) => child.on("error", resolve).on("exit", resolve)));
   });
   // A folder that the tests made impossible to remove is no reason to lose their score.
-  const closed = gone.then(
-    () => {},
-    () => {},
-  );
+  const closed = gone.catch(() => {});
   return {
     ask: (run, token) => worker.ask(run, token),
     isAlive: () => worker.isAlive(),
-    close() {
+    async close() {
       worker.end();
-      return closed;
+      await closed;
     },
   };
 }

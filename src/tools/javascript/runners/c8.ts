@@ -1,6 +1,5 @@
 // Coverage for runners that have none of their own.
 import { join } from "node:path";
-import type { FileCoverage } from "../../../formats/tool-reports/coverage.js";
 import { type InstalledPackage, installedPackage } from "../../../host/typescript/resolve.js";
 import type { Job } from "../../job.js";
 import { cachedPackages } from "../../tool-cache.js";
@@ -9,15 +8,11 @@ import { sourceCoverage } from "./test-results.js";
 
 const C8 = "c8@10.1.3";
 
-export interface Meter {
-  /** Arguments for Node that go in front of the program to measure. */
-  args: string[];
-  provenance: string;
-  read(): FileCoverage | undefined;
-}
-
-/** The project's own c8, or else one from the cache. */
-export async function c8Meter(job: Job, scratch: string): Promise<Meter> {
+/**
+ * Gives the project's own c8, or else one from the cache. `args` are arguments for Node that go in front of the program
+ * to measure.
+ */
+export async function c8Meter(job: Job, scratch: string) {
   const c8 =
     installedPackage("c8", job.home) ??
     (installedPackage("c8", await cachedPackages([C8], job.tools)) as InstalledPackage);

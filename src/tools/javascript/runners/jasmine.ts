@@ -4,8 +4,8 @@ import { keyOf, textOf } from "../../../analysis/javascript/syntax/nodes.js";
 import { parse } from "../../../analysis/javascript/syntax/parse.js";
 import type { Node } from "../../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../../analysis/javascript/syntax/walk.js";
-import { isFile, pathFrom } from "../../../host/disk.js";
-import { type Job, type Limits, literalGlob } from "../../job.js";
+import { isFile } from "../../../host/disk.js";
+import { globFor, type Job, type Limits, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf, variablesIn } from "../test-script.js";
 import { c8Meter } from "./c8.js";
 import { binOf, commandSetup, packageOf, pluginFits, type Runner } from "./runner.js";
@@ -79,7 +79,7 @@ function writeConfig(job: Job, scratch: string, last: readonly string[] = []): s
   const configFile = configFileOf(job.home);
   const pair = {
     configFile,
-    tests: job.tests.map((test) => literalGlob(pathFrom(job.home, test))),
+    tests: job.tests.map((test) => globFor(job, test)),
     last: last.map(literalGlob),
     helpers: valuesOf(flags, /^--helper$/),
     requires: valuesOf(flags, /^--require$/),

@@ -1,9 +1,8 @@
 import { basename, delimiter, dirname, join } from "node:path";
 import { CallError } from "../../../core/basics/errors.js";
-import { pathFrom } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { installedPackage } from "../../../host/typescript/resolve.js";
-import { type Job, literalGlob } from "../../job.js";
+import { globFor, type Job, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
 import { packageOf, type Runner, runTool } from "./runner.js";
 import { checkAllRan, factsOf, readResults, sourceCoverage } from "./test-results.js";
@@ -23,11 +22,7 @@ function flagsIn(script: string): string[] {
   ];
 }
 
-function settingsOf(job: Job): {
-  nodeArgs: readonly string[];
-  config: string | undefined;
-  environment: string | undefined;
-} {
+function settingsOf(job: Job) {
   const flags = flagsIn(testScript(job.home));
   return {
     nodeArgs: job.nodeArgs ?? flags.filter((flag) => flag === VM_MODULES),
@@ -72,18 +67,15 @@ export const jest: Runner = {
       // The project's own thresholds are not meant for one file.
       "--coverageThreshold={}",
     ];
-    const finished = await runTool(job, {
-      name: "jest",
-      args: [
-        ...nodeArgs,
-        join(folder, "bin", "jest.js"),
-        ...(config === undefined ? [] : [`--config=${config}`]),
-        ...(environment === undefined ? [] : [`--env=${environment}`]),
-        ...["--ci", "--bail=0", "--watchman=false", "--reporters=default", "--json", `--outputFile=${results}`],
-        ...[`--coverage=${coverage}`, ...(coverage ? measuring : []), "--runTestsByPath", ...job.tests],
-      ],
-      seconds,
-    });
+    const args = [
+      ...nodeArgs,
+      join(folder, "bin", "jest.js"),
+      ...(config === undefined ? [] : [`--config=${config}`]),
+      ...(environment === undefined ? [] : [`--env=${environment}`]),
+      ...["--ci", "--bail=0", "--watchman=false", "--reporters=default", "--json", `--outputFile=${results}`],
+      ...[`--coverage=${coverage}`, ...(coverage ? measuring : []), "--runTestsByPath", ...job.tests],
+    ];
+    const finished = await runTool(job, { name: "jest", args, seconds });
     const files = /^No tests found/m.test(finished.log) ? [] : readResults(results, "jest", finished, scratch);
     checkAllRan(files, job, "jest", () => 'check "testMatch" in its configuration');
     const result = factsOf(files, job, scratch);
@@ -96,17 +88,14 @@ export const jest: Runner = {
 
   async stryker(job, { related }) {
     const { nodeArgs, config: configFile, environment } = settingsOf(job);
-    const testMatch = job.tests.map((test) => `**/${literalGlob(pathFrom(job.home, test))}`);
+    const testMatch = job.tests.map((test) => `**/${globFor(job, test)}`);
     // jest refuses `testMatch` beside a `testRegex` of the project's.
     const config = { testMatch, testRegex: [], testEnvironment: environment };
+    const settings = { configFile, enableFindRelatedTests: related, config };
     return {
       plugin: "@stryker-mutator/jest-runner",
       env: environmentPath(job),
-      config: {
-        testRunner: "jest",
-        testRunnerNodeArgs: nodeArgs,
-        jest: { configFile, enableFindRelatedTests: related, config },
-      },
+      config: { testRunner: "jest", testRunnerNodeArgs: nodeArgs, jest: settings },
     };
   },
 };

@@ -5,7 +5,7 @@ import { declaresTests, isTestPath } from "../../../analysis/javascript/test-cod
 import { CallError } from "../../../core/basics/errors.js";
 import { pathFrom, walk } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
-import { type Job, type Limits, literalGlob } from "../../job.js";
+import { globFor, type Job, type Limits } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
 import { c8Meter } from "./c8.js";
 import { binOf, commandSetup, packageOf, pluginFits, type Runner } from "./runner.js";
@@ -30,15 +30,16 @@ function companions({ home, tests }: Pick<Job, "home" | "tests">): string[] {
   return files.filter((file) => isCode(file) && !tests.includes(file) && isSetUp(readFileSync(file, "utf8")));
 }
 
+const specOf = (job: Job): string[] => [...companions(job), ...job.tests].map((file) => globFor(job, file));
+
 /** With paths from the package's folder, so that it also runs in Stryker's copy. */
 function commandOf(job: Job, excluded: readonly string[], exits = true): string[] {
-  const globs = (files: readonly string[]): string[] => files.map((file) => literalGlob(pathFrom(job.home, file)));
   return [
     ...(job.nodeArgs ?? []),
     binOf(packageOf("mocha", job), "mocha"),
-    ...globs([...companions(job), ...job.tests]),
+    ...specOf(job),
     ...flagsIn(testScript(job.home)),
-    ...globs(excluded).flatMap((glob) => ["--exclude", glob]),
+    ...excluded.flatMap((file) => ["--exclude", globFor(job, file)]),
     ...(exits ? ["--exit"] : []),
     "--no-parallel",
   ];
@@ -89,10 +90,8 @@ export const mocha: Runner = {
     );
     if (unloaded)
       throw new CallError(`mocha did not run ${pathFrom(job.root, unloaded)}: check "ignore" in its configuration`);
-    const [stranger] = strangersIn(
-      events.filter(({ type }) => type === "pass" || type === "pending"),
-      job,
-    );
+    const finished = events.filter(({ type }) => type === "pass" || type === "pending");
+    const [stranger] = strangersIn(finished, job);
     if (stranger)
       throw new CallError(`mocha also ran ${pathFrom(job.root, stranger)}, which is not one of the pair's tests`);
     if (result.failures.length === 0) {
@@ -112,16 +111,12 @@ export const mocha: Runner = {
       return commandSetup([process.execPath, ...commandOf(job, await otherTests(job, limits)), "--bail"]);
     }
     const mochaOptions = {
-      spec: [...companions(job), ...job.tests].map((test) => literalGlob(pathFrom(job.home, test))),
+      spec: specOf(job),
       require: values(/^(?:--require|-r)$/),
       file: values(/^--file$/),
       ui: values(/^(?:--ui|-u)$/)?.at(-1),
       config: values(/^--config$/)?.at(-1),
     };
-    return {
-      plugin: "@stryker-mutator/mocha-runner",
-      borrows: "mocha",
-      config: { testRunner: "mocha", mochaOptions },
-    };
+    return { plugin: "@stryker-mutator/mocha-runner", borrows: "mocha", config: { testRunner: "mocha", mochaOptions } };
   },
 };

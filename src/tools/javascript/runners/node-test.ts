@@ -8,7 +8,7 @@ import { readLcov } from "../../../formats/tool-reports/lcov.js";
 import { pathFrom, readIfThere } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { registerUrl } from "../../../host/typescript/loader.js";
-import { type Job, literalGlob } from "../../job.js";
+import { globFor, type Job } from "../../job.js";
 import { commandWith, pickFlags, testScript } from "../test-script.js";
 import { type Runner, runTool } from "./runner.js";
 import REPORTER from "./scripts/node-test-reporter.mjs?raw";
@@ -91,26 +91,19 @@ export const nodeTest: Runner = {
       `--test-reporter-destination=${file}`,
     ];
     // From Node 21 the arguments are globs.
-    const files = job.tests
-      .map((test) => pathFrom(job.home, test))
-      .map((test) => (nodeMajor() > 20 ? literalGlob(test) : test));
-    const { code, log } = await runTool(job, {
-      name: "node --test",
-      args: [
-        ...nodeArgs(job),
-        "--test",
-        ...reportTo(pathToFileURL(reporter).href, eventFile),
-        ...(coverage ? ["--experimental-test-coverage", ...reportTo("lcov", lcov)] : []),
-        ...files,
-      ],
-      seconds,
-    });
+    const files = job.tests.map((test) => (nodeMajor() > 20 ? globFor(job, test) : pathFrom(job.home, test)));
+    const measuring = coverage ? ["--experimental-test-coverage", ...reportTo("lcov", lcov)] : [];
+    const args = [
+      ...nodeArgs(job),
+      "--test",
+      ...reportTo(pathToFileURL(reporter).href, eventFile),
+      ...measuring,
+      ...files,
+    ];
+    const { code, log } = await runTool(job, { name: "node --test", args, seconds });
     const lines = readIfThere(eventFile)?.split("\n").filter(Boolean) ?? [];
-    const result = factsOf(
-      lines.map((line) => JSON.parse(line) as TestEvent),
-      job,
-      scratch,
-    );
+    const events = lines.map((line): TestEvent => JSON.parse(line));
+    const result = factsOf(events, job, scratch);
     if (code !== 0 && result.failures.length === 0)
       throw new CallError(`node --test failed: ${errorLines(log, scratch)}`);
     if (coverage && code === 0) {
@@ -126,7 +119,7 @@ export const nodeTest: Runner = {
     config: {
       testRunner: "tap",
       tap: {
-        testFiles: job.tests.map((test) => literalGlob(pathFrom(job.home, test))),
+        testFiles: job.tests.map((test) => globFor(job, test)),
         nodeArgs: ["--test-reporter=tap", "-r", "{{hookFile}}", ...nodeArgs(job), "{{testFile}}"],
       },
     },

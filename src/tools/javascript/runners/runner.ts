@@ -1,13 +1,12 @@
 // What a JavaScript test runner is, and what the runners share. `runners.ts` lists them.
+
 import { join } from "node:path";
-import type { TestFacts } from "../../../assertions/pair/pair.js";
 import { CallError } from "../../../core/basics/errors.js";
 import { shellWord } from "../../../core/basics/text.js";
-import type { Performed } from "../../../core/call.js";
 import { readConfig } from "../../../host/disk.js";
 import { type Command, type Finished, runProcess, toolEnvironment } from "../../../host/processes/process.js";
 import { type InstalledPackage, installedPackage } from "../../../host/typescript/resolve.js";
-import type { Job, Limits } from "../../job.js";
+import type { Job, Limits, TestOptions, TestRun } from "../../job.js";
 
 export interface StrykerSetup {
   /** The runner plugin's package. The command runner has none. */
@@ -53,19 +52,15 @@ export interface Runner {
   pluginMajors?: { least: number; most?: number };
   /** The oldest Stryker that gives right answers with the project's version of the runner. */
   leastStryker?(home: string): string | undefined;
-  runTests(job: Job, options: Limits & { coverage: boolean }): Promise<Performed<TestFacts>>;
+  runTests(job: Job, options: TestOptions): Promise<TestRun>;
   /** With `related`, it may run only those tests that import the mutated file. */
   stryker(job: Job, options: Limits & { related: boolean }): Promise<StrykerSetup>;
 }
 
+type Tool = Omit<Command, "program" | "cwd" | "env"> & Partial<Pick<Command, "program" | "env">>;
+
 /** A tool, by default Node, in the package's folder, with the variables of its test script and then those of `env`. */
-export function runTool(
-  job: Job,
-  {
-    env,
-    ...command
-  }: Omit<Command, "program" | "cwd" | "env"> & { program?: string; env?: NodeJS.ProcessEnv | undefined },
-): Promise<Finished> {
+export function runTool(job: Job, { env, ...command }: Tool): Promise<Finished> {
   const all = { ...toolEnvironment(job.root), ...job.env, ...env };
   return runProcess({ program: process.execPath, ...command, cwd: job.home, env: all });
 }

@@ -1,5 +1,4 @@
 // Runs mocha or jasmine with a reporter of ours. Their own share standard output with the tests.
-
 import { rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { TestFacts } from "../../../assertions/pair/pair.js";

@@ -5,7 +5,7 @@ import { CallError } from "../../../core/basics/errors.js";
 import { pathFrom } from "../../../host/disk.js";
 import { errorLines, type Finished } from "../../../host/processes/process.js";
 import { installedPackage } from "../../../host/typescript/resolve.js";
-import { type Job, literalGlob } from "../../job.js";
+import { globFor, type Job } from "../../job.js";
 import { cachedPackages } from "../../tool-cache.js";
 import { isAtLeast, STRYKER_TEN } from "../stryker/version.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
@@ -60,7 +60,7 @@ const commandOf = (job: Job): string[] => [
 /** Stryker's plugin needs vitest 2. Files whose path contains that of a test would run too, and stay out of the copy. */
 function asCommand(job: Job): StrykerSetup {
   const { config } = commandSetup([process.execPath, ...commandOf(job), "--coverage.enabled=false"]);
-  const ignorePatterns = job.tests.map((test) => `**/*${literalGlob(pathFrom(job.home, test))}*`);
+  const ignorePatterns = job.tests.map((test) => `**/*${globFor(job, test)}*`);
   return { config: { ...config, ignorePatterns } };
 }
 
@@ -89,24 +89,18 @@ export const vitest: Runner = {
       ...provider.args,
       "--coverage.reporter=json",
       `--coverage.reportsDirectory=${join(scratch, "coverage")}`,
-      `--coverage.include=${literalGlob(pathFrom(job.home, job.source))}`,
+      `--coverage.include=${globFor(job, job.source)}`,
       "--coverage.thresholds.autoUpdate=false",
     ];
 
     async function run(excluded: readonly string[], flags = measuring): Promise<Finished & { files: FileResult[] }> {
-      const finished = await runTool(job, {
-        name: "vitest",
-        args: [
-          ...commandOf(job),
-          ...excluded.map((file) => `--exclude=${literalGlob(pathFrom(job.home, file))}`),
-          "--reporter=json",
-          "--reporter=dot",
-          `--outputFile.json=${results}`,
-          ...(flags || ["--coverage.enabled=false"]),
-        ],
-        env: provider?.env,
-        seconds,
-      });
+      const args = [
+        ...commandOf(job),
+        ...excluded.map((file) => `--exclude=${globFor(job, file)}`),
+        ...["--reporter=json", "--reporter=dot", `--outputFile.json=${results}`],
+        ...(flags || ["--coverage.enabled=false"]),
+      ];
+      const finished = await runTool(job, { name: "vitest", args, env: provider?.env, seconds });
       const files = readResults(results, "vitest", finished, scratch);
       // vitest runs every file whose path contains an argument, and only the pair's own tests may count.
       const others = strangersIn(files, job);

@@ -7,7 +7,7 @@ import { isRecord } from "../../../core/basics/json.js";
 import { STORE_FOLDER } from "../../../core/store/stored-json.js";
 import { isInside, pathFrom, readConfig, readJsonIfThere } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
-import { type Job, type Limits, literalGlob } from "../../job.js";
+import { globFor, type Job, type Limits } from "../../job.js";
 import { runTool, type StrykerSetup } from "../runners/runner.js";
 import { RUNNERS } from "../runners/runners.js";
 import COPY_CONFIG from "./copy-config.mjs?raw";
@@ -64,7 +64,7 @@ export interface ConfigParts {
   needed: readonly string[];
 }
 
-export const anchored = (job: Job, file: string): string => `/${literalGlob(pathFrom(job.home, file))}`;
+export const anchored = (job: Job, file: string): string => `/${globFor(job, file)}`;
 
 export function configOf(job: Job, { own, setup, stryker, excludedMutations = [], needed }: ConfigParts): Config {
   const plugged = [...listAt(own, "checkers"), ...listAt(own, "ignorers")];

@@ -40,23 +40,13 @@ export async function findStryker(
   const plugins = setup.plugin === undefined ? [] : [setup.plugin];
   const inProject = ownStryker(job.home);
   const isComplete = plugins.every((name) => installedPackage(name, job.home));
-  if (
-    inProject &&
-    isComplete &&
-    isAtLeast(inProject.version, setup.least ?? "0") &&
-    meetsPin(inProject.version, pin ?? inProject.version)
-  )
-    return { ...inProject, plugins, isOwn: true };
+  const fits = (version: string): boolean =>
+    isAtLeast(version, setup.least ?? "0") && meetsPin(version, pin ?? version);
+  if (inProject && isComplete && fits(inProject.version)) return { ...inProject, plugins, isOwn: true };
   const version = versionToInstall(pin, setup.newestTen, setup.least);
-  const cache = await cachedPackages(
-    [CORE, ...plugins].map((name) => `${name}@${version}`),
-    job.tools,
-  );
+  const packages = [CORE, ...plugins].map((name) => `${name}@${version}`);
+  const cache = await cachedPackages(packages, job.tools);
   const { borrows } = setup;
-  return {
-    ...(installedPackage(CORE, cache) as InstalledPackage),
-    isOwn: false,
-    plugins:
-      borrows === undefined ? plugins : plugins.map((plugin) => pluginBeside(borrows, plugin, cache, job, scratch)),
-  };
+  const loaded = plugins.map((plugin) => (borrows ? pluginBeside(borrows, plugin, cache, job, scratch) : plugin));
+  return { ...(installedPackage(CORE, cache) as InstalledPackage), isOwn: false, plugins: loaded };
 }

@@ -6,20 +6,17 @@ import { listSome } from "../../../core/basics/text.js";
 import { parseStrykerReport, type StrykerReport } from "../../../formats/tool-reports/stryker-report.js";
 import { isFile, pathFrom } from "../../../host/disk.js";
 import { errorLines, type Finished } from "../../../host/processes/process.js";
-import { type Job, type Limits, literalGlob } from "../../job.js";
+import { globFor, type Job, type Limits } from "../../job.js";
+import type { MutationKeys } from "../../mutation-keys.js";
 import { type Runner, runTool } from "../runners/runner.js";
 import { anchored, type Config, configOf, listAt, overlay, readOwnConfig } from "./config.js";
 import { findStryker } from "./find.js";
 import { sandboxParent } from "./sandbox.js";
 
 /** What a suite and its project say about mutation. */
-export interface MutationSettings {
-  excludedMutations: readonly string[] | undefined;
-  /** The suite's pin. */
-  stryker: string | undefined;
+export interface MutationSettings extends MutationKeys {
   /** The project's Stryker configuration. Absolute. */
   configFile: string | undefined;
-  concurrency: number | undefined;
   seconds: number;
 }
 
@@ -49,24 +46,18 @@ export async function prepareStryker(
   const { job, sources, needed, related } = target;
   const limits: Limits = { scratch, seconds: settings.seconds };
   const setup = await runner.stryker(job, { ...limits, related });
-  const stryker = await findStryker(
-    job,
-    { ...setup, least: runner.leastStryker?.(job.home) },
-    settings.stryker,
-    scratch,
-  );
+  const least = runner.leastStryker?.(job.home);
+  const stryker = await findStryker(job, { ...setup, least }, settings.stryker, scratch);
   const own = await readOwnConfig(settings.configFile, job, limits);
   const [configFile, reportFile] = [join(scratch, "stryker.json"), join(scratch, "report.json")];
   let config = overlay(configOf(job, { own, setup, stryker, needed, excludedMutations: settings.excludedMutations }), {
-    mutate: sources.map((source) => literalGlob(pathFrom(job.home, source))),
+    mutate: sources.map((source) => globFor(job, source)),
     concurrency: settings.concurrency,
     jsonReporter: { fileName: reportFile },
     tempDirName: sandboxParent(job, needed, scratch),
   });
-  const names = listSome(
-    sources.map((source) => pathFrom(job.root, source)),
-    2,
-  );
+  const paths = sources.map((source) => pathFrom(job.root, source));
+  const names = listSome(paths, 2);
 
   function start(changes: Config): Promise<Finished> {
     writeFileSync(configFile, JSON.stringify(overlay(config, changes)));

@@ -1,5 +1,6 @@
 // Mutation testing of pairs. Several share one start of Stryker where that cannot change a result.
 import { resolve } from "node:path";
+import { lane } from "../../../core/basics/concurrency.js";
 import { CallError } from "../../../core/basics/errors.js";
 import { canonical, ownValue, toJson } from "../../../core/basics/json.js";
 import { count } from "../../../core/basics/text.js";
@@ -49,12 +50,8 @@ function isOwnResult({ testFiles = {} }: StrykerReport, file: ReportedFile | und
     (file?.mutants ?? []).every(({ status, coveredBy, killedBy = [], testsCompleted }) => {
       const isUnrun = status === "Survived" && testsCompleted === 0;
       const isTraced = coveredBy !== undefined || status === "Ignored" || status === "CompileError";
-      return (
-        isTraced &&
-        !isUnrun &&
-        (testsCompleted ?? 0) <= ids.size &&
-        [...(coveredBy ?? []), ...killedBy].every((id) => ids.has(id))
-      );
+      const isOnlyOwn = [...(coveredBy ?? []), ...killedBy].every((id) => ids.has(id));
+      return isTraced && !isUnrun && (testsCompleted ?? 0) <= ids.size && isOnlyOwn;
     })
   );
 }
@@ -88,10 +85,9 @@ function mutateTogether(group: readonly MutationJob[]): Promise<Map<MutationJob,
   const isAlike = group.every((each) => hasSameTests(each, group[0] as MutationJob));
   return withLauncher(group, async ({ run, provenance }) => {
     const report = await run();
-    const sound = group.filter(
-      (pair) => isAlike || isOwnResult(report, ownValue(report.files, pathOf(pair)), pair.job),
-    );
-    return new Map(sound.map((pair) => [pair, { file: ownValue(report.files, pathOf(pair)), provenance }]));
+    const fileOf = (pair: MutationJob): ReportedFile | undefined => ownValue(report.files, pathOf(pair));
+    const sound = group.filter((pair) => isAlike || isOwnResult(report, fileOf(pair), pair.job));
+    return new Map(sound.map((pair) => [pair, { file: fileOf(pair), provenance }]));
   }).catch(() => new Map());
 }
 
@@ -106,14 +102,12 @@ async function withFairTimeouts(pair: MutationJob, { file, provenance }: Mutated
 /** Gives the function that mutates one pair of the group. Only one Stryker runs at a time. */
 export function mutator(group: readonly MutationJob[]): (pair: MutationJob) => Promise<Mutated> {
   let shared: Promise<Map<MutationJob, Mutated>> | undefined;
-  let turn: Promise<unknown> = Promise.resolve();
+  const inTurn = lane(1);
   return async (pair) => {
     shared ??= group.length > 1 ? mutateTogether(group) : Promise.resolve(new Map());
     const found = (await shared).get(pair);
     if (found && !found.file?.mutants.some(isTimedOut)) return found;
-    const mine = turn.then(async () => withFairTimeouts(pair, found ?? (await mutateAlone(pair))));
-    turn = mine.catch(() => {});
-    return mine;
+    return inTurn(async () => withFairTimeouts(pair, found ?? (await mutateAlone(pair))));
   };
 }
 

@@ -29,11 +29,8 @@ export function instrumentCode(source: string, program: Of<"Program">): string {
     (node, ancestors) => {
       if (ancestors.length === 1 && asScript(node, edit)) return false;
       const place = placeIn(node, ancestors);
-      if (place)
-        edit.insert(
-          node.start,
-          place === "value" ? `(${point(node)}, ` : `${place === "alone" ? "{" : ";"}${point(node)};`,
-        );
+      if (place === "value") edit.insert(node.start, `(${point(node)}, `);
+      else if (place) edit.insert(node.start, `${place === "alone" ? "{" : ";"}${point(node)};`);
       return true;
     },
     (node, ancestors) => {

@@ -33,14 +33,11 @@ function wordOf(node: Node): string {
 /** `expect(a).not.toBe(b)` has the names expect, not and toBe, and the values a and b. */
 function chainOf(node: Node): { names: string[]; values: Node[] } {
   const chain: ReturnType<typeof chainOf> = { names: [], values: [] };
-  for (
-    let at: Node | undefined = node;
-    at;
-    at = at.type === "CallExpression" ? at.callee : at.type === "MemberExpression" ? at.object : undefined
-  ) {
+  for (let at: Node | undefined = node; at; ) {
     const named = at.type === "MemberExpression" ? at.property : at;
     if (named.type === "Name" || named.type === "Identifier") chain.names.unshift(named.name);
     if (at.type === "CallExpression") chain.values.unshift(...at.arguments);
+    at = at.type === "CallExpression" ? at.callee : at.type === "MemberExpression" ? at.object : undefined;
   }
   return chain;
 }
@@ -110,12 +107,7 @@ export function instrumentTests(source: string, program: Of<"Program">, probe: s
   function probeAssertion(node: Node, parent: Node | undefined): void {
     if (parent?.type === "IfStatement" && parent.test === node && [parent.consequent, parent.alternate].some(givesUp)) {
       if (!isIdle([node])) wrap(node, `(${noted(node)}, `, ")");
-    } else if (
-      node.type === "BlockStatement" &&
-      parent?.type === "TryStatement" &&
-      parent.block === node &&
-      givesUp(node)
-    ) {
+    } else if (parent?.type === "TryStatement" && parent.block === node && givesUp(node)) {
       edit.insert(node.start + 1, `${noted(node, "raises")};`);
     } else if (node.type === "CallExpression" && !(parent?.type === "MemberExpression" && parent.object === node)) {
       const { names, values } = chainOf(node);

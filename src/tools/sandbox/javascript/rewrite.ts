@@ -3,18 +3,14 @@ import { compileFunction } from "node:vm";
 import type { Node, Of } from "../../../analysis/javascript/syntax/tree.js";
 import type { Span } from "../../../analysis/positions.js";
 
-export interface Rewriter {
-  /** Texts at one place stand in the order in which they were added. */
-  insert(at: number, text: string): void;
-  replace(span: Span, text: string): void;
-  text(): string;
-}
+type Rewriter = ReturnType<typeof rewriter>;
 
-export function rewriter(source: string): Rewriter {
+export function rewriter(source: string) {
   const edits: (Span & { text: string })[] = [];
   return {
-    insert: (at, text) => edits.push({ start: at, end: at, text }),
-    replace: ({ start, end }, text) =>
+    /** Texts at one place stand in the order in which they were added. */
+    insert: (at: number, text: string) => edits.push({ start: at, end: at, text }),
+    replace: ({ start, end }: Span, text: string) =>
       edits.push({ start, end, text: text + source.slice(start, end).replace(/[^\n]/g, "") }),
     text() {
       let [result, done] = ["", 0];
@@ -73,10 +69,7 @@ export function declaredIn({ body }: Of<"Program">): { name: string; isCallable:
     .flatMap((node) => {
       if (!("id" in node) || node.id?.type !== "Identifier") return [];
       const value = node.type === "VariableDeclarator" ? node.init : node;
-      return {
-        name: node.id.name,
-        isCallable: !!value && (isFunction(value) || value.type.startsWith("Class")),
-        start: node.start,
-      };
+      const isCallable = !!value && (isFunction(value) || value.type.startsWith("Class"));
+      return { name: node.id.name, isCallable, start: node.start };
     });
 }

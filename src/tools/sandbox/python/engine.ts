@@ -25,14 +25,8 @@ export async function pythonEngine(root: string, chosen: string | undefined): Pr
     throw new CallError(
       `scoring needs Python 3.8 or later, and found ${version}. Name another with --python, or with the suite's "python"`,
     );
-  const { log } = await runProcess({
-    name: "Python",
-    program: found,
-    args: ["-I", "-c", BASE_PYTHON],
-    cwd: root,
-    env: {},
-    seconds: 60,
-  });
+  const args = ["-I", "-c", BASE_PYTHON];
+  const { log } = await runProcess({ name: "Python", program: found, args, cwd: root, env: {}, seconds: 60 });
   const [program = found, prefix = ""] = log.trim().split("\n").slice(-2);
   return {
     name: `Python 3.${minor}`,
