@@ -6,28 +6,7 @@ import { advisorOrNone, judgeSettings, testJudgeSettings } from "../assertions/j
 import { type CriteriaSpec, criteriaSpec } from "../assertions/pair/criteria-spec.js";
 import { nameAssertions } from "../core/assertion.js";
 import { nameGlob } from "../core/basics/glob.js";
-import { suggest } from "../core/basics/text.js";
-import {
-  anyText,
-  type Checked,
-  described,
-  either,
-  isString,
-  listOf,
-  mapOf,
-  named,
-  oneOrSome,
-  optional,
-  type Pattern,
-  record,
-  refine,
-  regex,
-  reject,
-  shape,
-  text,
-  type Validator,
-  withSchema,
-} from "../core/basics/validate.js";
+import * as v from "../core/basics/validate.js";
 import type { Hashes } from "../core/call.js";
 import { type Prices, pricesValidator } from "../core/cost/prices.js";
 import type { Gathered } from "../core/evaluate.js";
@@ -38,6 +17,7 @@ import { firstRevisionId, type Redactor } from "../core/redaction/redact.js";
 import { withSafeTags, withTodaysExcuses } from "../core/store/former-names.js";
 import { KINDS } from "../core/verdict.js";
 import type { JudgeSettings, TestJudgeSettings } from "../judges/providers.js";
+import { requireMatch } from "./known-names.js";
 import { type MetricSpec, metricSpecs, planMetrics } from "./metric-spec.js";
 
 export interface SuiteBase {
@@ -61,19 +41,19 @@ export interface SuiteBase {
   /**
    * `patterns` are further things to hide, each under the name for its marker. `allow` is text that is never hidden.
    */
-  redact?: { patterns?: Readonly<Record<string, Pattern>>; allow?: readonly Pattern[] };
+  redact?: { patterns?: Readonly<Record<string, v.Pattern>>; allow?: readonly v.Pattern[] };
 }
 
-const markerPatterns = refine(mapOf(regex), (patterns, where) => {
+const markerPatterns = v.refine(v.mapOf(v.regex), (patterns, where) => {
   const bad = Object.keys(patterns).find((name) => !/^[\w-]{1,40}$/.test(name));
   return bad === undefined
     ? patterns
-    : reject(where, `has the name "${bad}". Use up to 40 letters, digits and hyphens.`);
+    : v.reject(where, `has the name "${bad}". Use up to 40 letters, digits and hyphens.`);
 });
 
 /** The loader reads the file of a path before the suite is checked, so only the schema knows of paths. */
-const orFilePath = <T>(description: string, check: Validator<T>): Validator<T | undefined> =>
-  optional(withSchema({ description, anyOf: [text, check] }, check));
+const orFilePath = <T>(description: string, check: v.Validator<T>): v.Validator<T | undefined> =>
+  v.optional(v.withSchema({ description, anyOf: [v.text, check] }, check));
 
 const criteria = orFilePath(
   "In place of the built-in criteria: a list, or the path of a JSON or YAML file.",
@@ -81,13 +61,13 @@ const criteria = orFilePath(
 );
 
 /** The `judge` of a test suite. */
-const judgeWithCriteria = withSchema(
+const judgeWithCriteria = v.withSchema(
   {
     ...judgeSettings.schema,
     definition: "testJudgeSettings",
     properties: {
       ...judgeSettings.schema?.properties,
-      advisor: described(
+      advisor: v.described(
         "A command whose facts ground the prompt in place of the source's profile, or false for neither.",
         advisorOrNone,
       ),
@@ -95,7 +75,7 @@ const judgeWithCriteria = withSchema(
     },
   },
   (value, where) => {
-    const { criteria: given, ...settings } = record(value, where);
+    const { criteria: given, ...settings } = v.record(value, where);
     return { ...testJudgeSettings(settings, where), criteria: criteria(given, `${where}.criteria`) };
   },
 );
@@ -104,29 +84,35 @@ const judgeWithCriteria = withSchema(
 export const ASSERT_OUTPUT = "assertOutput";
 
 export const COMMON_MEMBERS = {
-  $schema: optional(anyText),
-  name: described("Unique in the project.", text),
-  description: optional(anyText),
-  tags: optional(listOf(text)),
-  dependsOn: optional(
-    described("Globs from the root. A change to a file that matches makes the recordings stale.", oneOrSome(text)),
+  $schema: v.optional(v.anyText),
+  name: v.described("Unique in the project.", v.text),
+  description: v.optional(v.anyText),
+  tags: v.optional(v.listOf(v.text)),
+  dependsOn: v.optional(
+    v.described(
+      "Globs from the root. A change to a file that matches makes the recordings stale.",
+      v.oneOrSome(v.text),
+    ),
   ),
-  judge: optional(judgeWithCriteria),
+  judge: v.optional(judgeWithCriteria),
   prices: orFilePath(
     "What a million tokens cost, by a model's name or a glob on it. Or the path of a JSON or YAML file with that table.",
-    named("prices", pricesValidator),
+    v.named("prices", pricesValidator),
   ),
-  advisory: optional(described("Kinds or ids of assertions that report and never block.", listOf(text))),
-  waive: optional(listOf(shape({ case: text, assertion: text, reason: text }))),
-  metrics: optional(
-    described("Numbers over all cases, by name. Each is held to its history.", named("metrics", metricSpecs)),
+  advisory: v.optional(v.described("Kinds or ids of assertions that report and never block.", v.listOf(v.text))),
+  waive: v.optional(v.listOf(v.shape({ case: v.text, assertion: v.text, reason: v.text }))),
+  metrics: v.optional(
+    v.described("Numbers over all cases, by name. Each is held to its history.", v.named("metrics", metricSpecs)),
   ),
-  redact: optional(
-    shape({ patterns: optional(markerPatterns), allow: optional(listOf(either(isString, anyText, regex))) }),
+  redact: v.optional(
+    v.shape({
+      patterns: v.optional(markerPatterns),
+      allow: v.optional(v.listOf(v.either(v.isString, v.anyText, v.regex))),
+    }),
   ),
 };
 
-type Common = { [K in Exclude<keyof typeof COMMON_MEMBERS, "judge">]: Checked<(typeof COMMON_MEMBERS)[K]> } & {
+type Common = { [K in Exclude<keyof typeof COMMON_MEMBERS, "judge">]: v.Checked<(typeof COMMON_MEMBERS)[K]> } & {
   judge: JudgeSettings | undefined;
 };
 
@@ -152,26 +138,13 @@ function checkExcuses(
   }));
   if (metrics.length > 0) cases.push({ id: METRICS_CASE, paths: metrics.map(({ rule }) => metricId(rule.name)) });
   const assertionIds = (some: typeof cases): string[] => [...new Set(some.flatMap(({ paths }) => paths))];
-  const requireMatch = (where: string, pattern: string, known: readonly string[], noun: string): void => {
-    if (!known.some(nameGlob(pattern)))
-      reject(where, `"${pattern}" matches no ${noun}. ${suggest(pattern, known.slice(0, 200))}`);
-  };
-  for (const pattern of advisory)
-    requireMatch("advisory", pattern, [...KINDS, ...assertionIds(cases)], "kind or assertion");
+  requireMatch("advisory", advisory, [...KINDS, ...assertionIds(cases)], "kind or assertion");
+  const caseIds = cases.map(({ id }) => id);
   for (const [index, waiver] of waive.entries()) {
-    requireMatch(
-      `waive[${index}].case`,
-      waiver.case,
-      cases.map(({ id }) => id),
-      "case",
-    );
+    requireMatch(`waive[${index}].case`, [waiver.case], caseIds, "case");
     const hasCase = nameGlob(waiver.case);
-    requireMatch(
-      `waive[${index}].assertion`,
-      waiver.assertion,
-      assertionIds(cases.filter(({ id }) => hasCase(id))),
-      "assertion of that case",
-    );
+    const ids = assertionIds(cases.filter(({ id }) => hasCase(id)));
+    requireMatch(`waive[${index}].assertion`, [waiver.assertion], ids, "assertion of that case");
   }
 }
 
@@ -181,11 +154,11 @@ export function completePlan<E extends object, S extends Gathered<object>>(
   ports: Ports,
   parts: Pick<Plan<E, S>, "sort" | "cases" | "notes" | "redactor" | "hasOwnRedaction" | "timeout" | "gate" | "k">,
 ): Plan<E, S> {
-  if (suite.name === ASSERT_OUTPUT) reject("name", `cannot be "${ASSERT_OUTPUT}", which that function uses.`);
+  if (suite.name === ASSERT_OUTPUT) v.reject("name", `cannot be "${ASSERT_OUTPUT}", which that function uses.`);
   const seen = new Set<string>();
   for (const { id } of parts.cases) {
-    if (seen.has(id)) reject("", `two cases have the id "${id}". Give each its own.`);
-    if (isMetric({ case: id })) reject("", `no case can have the id "${id}", under which metrics are reported.`);
+    if (seen.has(id)) v.reject("", `two cases have the id "${id}". Give each its own.`);
+    if (isMetric({ case: id })) v.reject("", `no case can have the id "${id}", under which metrics are reported.`);
     seen.add(id);
   }
   const { judge, prices } = suite;

@@ -8,6 +8,7 @@ import { isRecord } from "../core/basics/json.js";
 import { escapeRegex, oneLine } from "../core/basics/text.js";
 import type { Ports } from "../core/ports.js";
 import { importFile, typeScriptImporter } from "../host/typescript/loader.js";
+import type { Project } from "./data-files.js";
 
 /**
  * Gives a module's default export. Node imports an ES module that was compiled to CommonJS as `default.default`, so we
@@ -43,8 +44,6 @@ function importError(error: unknown, file: string, ports: Ports): InputError {
   const fix = absent === "replaygate" ? "Install replaygate in this project." : 'Import Eval from "replaygate".';
   return new InputError(`${file}${line ? `:${line}` : ""}: ${message}${absent ? `. ${fix}` : ""}`);
 }
-
-type Project = { root: string; ports: Ports };
 
 /** Imports a user's file and passes its exports to `read`. Any error becomes bad input that names the file. */
 export async function importModule<T>(

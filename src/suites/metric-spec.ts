@@ -4,25 +4,7 @@ import { version } from "../assertions/output/custom.js";
 import { nameAssertions } from "../core/assertion.js";
 import { nameGlob } from "../core/basics/glob.js";
 import { shortValueHash } from "../core/basics/hash.js";
-import { suggest } from "../core/basics/text.js";
-import {
-  type Checked,
-  callable,
-  described,
-  either,
-  isString,
-  mapOf,
-  number,
-  oneOf,
-  oneOrSome,
-  optional,
-  refine,
-  reject,
-  shape,
-  text,
-  wholeFrom,
-  withSchema,
-} from "../core/basics/validate.js";
+import * as v from "../core/basics/validate.js";
 import { excuseFinder } from "../core/gate/excuses.js";
 import {
   AGGREGATES,
@@ -37,6 +19,7 @@ import type { Metric, Plan } from "../core/plan.js";
 import type { Ports } from "../core/ports.js";
 import { firstRevisionId } from "../core/redaction/redact.js";
 import { weakestKind } from "../core/verdict.js";
+import { requireMatch } from "./known-names.js";
 import { FIGURES, type MetricFunction, sampleFunction, sampleUsage, sampleVerdicts } from "./metric-samples.js";
 
 /**
@@ -67,11 +50,11 @@ export interface MetricSpec {
   version?: string | number;
 }
 
-const source = oneOf(["pass-rate", "score", ...(Object.keys(FIGURES) as (keyof typeof FIGURES)[])]);
+const source = v.oneOf(["pass-rate", "score", ...(Object.keys(FIGURES) as (keyof typeof FIGURES)[])]);
 
 const SHARE = /^\d+(?:\.\d+)?%$/;
 
-const tolerance = withSchema(
+const tolerance = v.withSchema(
   {
     anyOf: [
       { type: "number", minimum: 0 },
@@ -79,32 +62,32 @@ const tolerance = withSchema(
     ],
   },
   (value, where): { amount?: number; share?: number } => {
-    if (isString(value) && SHARE.test(value)) return { share: Number.parseFloat(value) / 100 };
+    if (v.isString(value) && SHARE.test(value)) return { share: Number.parseFloat(value) / 100 };
     if (Number.isFinite(value) && (value as number) >= 0) return { amount: value as number };
-    return reject(where, 'must be a number, 0 or more, or a share such as "10%".');
+    return v.reject(where, 'must be a number, 0 or more, or a share such as "10%".');
   },
 );
 
-const metricSpec = shape({
-  value: withSchema(
+const metricSpec = v.shape({
+  value: v.withSchema(
     source.schema,
-    either((value) => typeof value === "function", callable<MetricFunction>(), source),
+    v.either((value) => typeof value === "function", v.callable<MetricFunction>(), source),
   ),
-  assertion: optional(described("For pass-rate and score: ids or globs.", oneOrSome(text))),
-  aggregate: optional(oneOf(AGGREGATES)),
-  direction: optional(described("Which is better.", oneOf(DIRECTIONS))),
-  against: optional(either((value) => typeof value === "number", number, oneOf(REFERENCES))),
-  window: optional(wholeFrom(1)),
-  tolerance: optional(oneOrSome(tolerance)),
-  unit: optional(text),
-  version: optional(version),
+  assertion: v.optional(v.described("For pass-rate and score: ids or globs.", v.oneOrSome(v.text))),
+  aggregate: v.optional(v.oneOf(AGGREGATES)),
+  direction: v.optional(v.described("Which is better.", v.oneOf(DIRECTIONS))),
+  against: v.optional(v.either((value) => typeof value === "number", v.number, v.oneOf(REFERENCES))),
+  window: v.optional(v.wholeFrom(1)),
+  tolerance: v.optional(v.oneOrSome(tolerance)),
+  unit: v.optional(v.text),
+  version: v.optional(version),
 });
-type Spec = Checked<typeof metricSpec>;
+type Spec = v.Checked<typeof metricSpec>;
 
-export const metricSpecs = refine(mapOf(metricSpec), (specs, where) => {
+export const metricSpecs = v.refine(v.mapOf(metricSpec), (specs, where) => {
   const bad = Object.keys(specs).find((name) => !/^(?=.{1,80}$)\w+(?:[-. ]\w+)*$/.test(name));
   if (bad === undefined) return specs;
-  return reject(
+  return v.reject(
     where,
     `has the name "${bad}". Use up to 80 letters, digits and _, with a -, . or space between words.`,
   );
@@ -118,9 +101,7 @@ function metricSampler({ value, assertion }: Spec, where: string, plan: Planned)
       nameAssertions(assertions, plan.redactor).map(({ path, assertion: { kind } }) => ({ id, path, kind })),
     );
     const ids = [...new Set(named.map(({ path }) => path))];
-    const stray = assertion?.find((pattern) => !ids.some(nameGlob(pattern)));
-    if (stray !== undefined)
-      reject(`${where}.assertion`, `"${stray}" matches no assertion. ${suggest(stray, ids.slice(0, 200))}`);
+    requireMatch(`${where}.assertion`, assertion ?? [], ids, "assertion");
     const globs = assertion?.map(nameGlob);
     const isNamed = globs && ((id: string): boolean => globs.some((matches) => matches(id)));
     // An advisory kind that the metric leaves out must not make the metric advisory.
@@ -128,9 +109,9 @@ function metricSampler({ value, assertion }: Spec, where: string, plan: Planned)
     const kinds = named.flatMap(({ id, path, kind }) => ((isNamed?.(path) ?? !excuseOf(id, path, kind)) ? kind : []));
     return { kind: weakestKind(kinds), sample: sampleVerdicts(value === "score", isNamed) };
   }
-  if (assertion) reject(`${where}.assertion`, 'goes with the value "pass-rate" or "score".');
+  if (assertion) v.reject(`${where}.assertion`, 'goes with the value "pass-rate" or "score".');
   if (typeof value === "function") return { kind: "custom", sample: sampleFunction(value) };
-  if (plan.sort === "test") reject(`${where}.value`, `cannot be "${value}" in a test suite, which has no usage.`);
+  if (plan.sort === "test") v.reject(`${where}.value`, `cannot be "${value}" in a test suite, which has no usage.`);
   return { kind: "exact", sample: sampleUsage(value) };
 }
 
@@ -140,18 +121,17 @@ export function planMetrics(specs: Record<string, Spec> = {}, plan: Planned, por
     const where = `metrics.${name}`;
     const isFunction = typeof value === "function";
     if (isFunction && !spec.direction)
-      reject(`${where}.direction`, 'is missing. Say if "higher" or "lower" is better.');
+      v.reject(`${where}.direction`, 'is missing. Say if "higher" or "lower" is better.');
     const { direction = isFunction || value in FIGURES ? "lower" : "higher" } = spec;
     if (spec.window !== undefined && against !== "rolling-mean")
-      reject(`${where}.window`, 'goes with against: "rolling-mean".');
+      v.reject(`${where}.window`, 'goes with against: "rolling-mean".');
     const isShare = (value === "pass-rate" || value === "score") && aggregate !== "sum";
-    const [amount, share] = (["amount", "share"] as const).map((key) =>
-      Math.max(0, ...given.map((each) => each[key] ?? 0)),
-    ) as [number, number];
+    const amount = Math.max(0, ...given.map((each) => each.amount ?? 0));
+    const share = Math.max(0, ...given.map((each) => each.share ?? 0));
     if (isShare && typeof against === "number" && (against < 0 || against > 1))
-      reject(`${where}.against`, `is ${against}, and a ${value} goes from 0 to 1.`);
+      v.reject(`${where}.against`, `is ${against}, and a ${value} goes from 0 to 1.`);
     if (isShare && (amount >= 1 || (share >= 1 && direction === "higher")))
-      reject(`${where}.tolerance`, `is too large: a ${value} goes from 0 to 1, so nothing could fail.`);
+      v.reject(`${where}.tolerance`, `is too large: a ${value} goes from 0 to 1, so nothing could fail.`);
     const { unit = value === "latency" ? "ms" : undefined } = spec;
     const measured = { value: isFunction ? "function" : value, assertion, aggregate, version };
     const rule: MetricRule = {

@@ -1,19 +1,7 @@
 // Validates a suite's `variants`, which are a list, or axes that expand to a matrix. This file imports nothing from
 // Node.
 import { canonical, isRecord } from "../core/basics/json.js";
-import {
-  either,
-  mapOf,
-  oneOf,
-  optional,
-  record,
-  refine,
-  reject,
-  someOf,
-  text,
-  type Validator,
-  withSchema,
-} from "../core/basics/validate.js";
+import * as v from "../core/basics/validate.js";
 
 /** A variant as `run` gets it: its name, and whatever other keys the suite gave it. */
 export type Variant = { readonly name: string } & Readonly<Record<string, unknown>>;
@@ -42,11 +30,11 @@ const isLabel = (value: unknown): boolean => value === null || ["string", "numbe
 function variantName(value: unknown, where: string): string {
   const name = isLabel(value) ? String(value) : "";
   if (/^[^\]\p{Cc}]{1,100}$/u.test(name)) return name;
-  return reject(where, 'cannot name a variant. Give it a name of one short line, with no "]".');
+  return v.reject(where, 'cannot name a variant. Give it a name of one short line, with no "]".');
 }
 
-const listedVariant = withSchema({ anyOf: [text, record] }, (value, where): Variant => {
-  if (!isRecord(value)) return { name: variantName(text(value, where), where) };
+const listedVariant = v.withSchema({ anyOf: [v.text, v.record] }, (value, where): Variant => {
+  if (!isRecord(value)) return { name: variantName(v.text(value, where), where) };
   const name =
     value.name ??
     Object.values(value)
@@ -58,32 +46,33 @@ const listedVariant = withSchema({ anyOf: [text, record] }, (value, where): Vari
 /** An axis maps each label, which goes into the names of variants, to its value. */
 type Axis = Map<string, unknown>;
 
-const axisValidator = withSchema({ type: ["array", "object"] }, (value, where): Axis => {
-  const entries = Array.isArray(value) ? value.map((each) => [each, each]) : Object.entries(record(value, where));
-  if (entries.length === 0) reject(where, "is an empty axis, which would leave no variant. Give at least one value.");
+const axisValidator = v.withSchema({ type: ["array", "object"] }, (value, where): Axis => {
+  const entries = Array.isArray(value) ? value.map((each) => [each, each]) : Object.entries(v.record(value, where));
+  if (entries.length === 0) v.reject(where, "is an empty axis, which would leave no variant. Give at least one value.");
   const axis = new Map(entries.map(([label, each], index) => [variantName(label, `${where}[${index}]`), each]));
-  return axis.size === entries.length ? axis : reject(where, "has a value twice.");
+  return axis.size === entries.length ? axis : v.reject(where, "has a value twice.");
 });
 
 /** Validates an entry of `supports` or `exclude`, which maps some axes to some of their labels. */
-function choiceValidator(axes: Record<string, Axis>): Validator<Map<string, string[]>> {
+function choiceValidator(axes: Record<string, Axis>): v.Validator<Map<string, string[]>> {
   return (value, where) =>
     new Map(
-      Object.entries(record(value, where)).map(([name, labels]) => {
-        const known = oneOf([...(axes[oneOf(Object.keys(axes))(name, `${where}: an axis`)] as Axis).keys()]);
+      Object.entries(v.record(value, where)).map(([name, labels]) => {
+        const known = v.oneOf([...(axes[v.oneOf(Object.keys(axes))(name, `${where}: an axis`)] as Axis).keys()]);
         return [name, [labels].flat().map((label) => known(String(label), `${where}.${name}`))];
       }),
     );
 }
 
 function expandMatrix(value: unknown, where: string): Variant[] {
-  const { supports, exclude, ...rest } = record(value, where);
-  const axes = mapOf(axisValidator)(rest, where);
-  if (Object.keys(axes).length === 0) reject(where, 'has no axis. Write it like { "model": ["a", "b"] }.');
-  if (axes.name) reject(`${where}.name`, "cannot be an axis, since each variant has a name of its own.");
-  const limits = optional(mapOf(choiceValidator(axes)))(supports, `${where}.supports`) ?? {};
-  for (const model of Object.keys(limits)) oneOf([...(axes.model?.keys() ?? [])])(model, `${where}.supports: a model`);
-  const excluded = optional(someOf(choiceValidator(axes)))(exclude, `${where}.exclude`) ?? [];
+  const { supports, exclude, ...rest } = v.record(value, where);
+  const axes = v.mapOf(axisValidator)(rest, where);
+  if (Object.keys(axes).length === 0) v.reject(where, 'has no axis. Write it like { "model": ["a", "b"] }.');
+  if (axes.name) v.reject(`${where}.name`, "cannot be an axis, since each variant has a name of its own.");
+  const limits = v.optional(v.mapOf(choiceValidator(axes)))(supports, `${where}.supports`) ?? {};
+  for (const model of Object.keys(limits))
+    v.oneOf([...(axes.model?.keys() ?? [])])(model, `${where}.supports: a model`);
+  const excluded = v.optional(v.someOf(choiceValidator(axes)))(exclude, `${where}.exclude`) ?? [];
 
   const rows = [...(axes.model?.keys() ?? [undefined])].flatMap((model) => {
     let some: Record<string, string>[] = [{}];
@@ -91,28 +80,28 @@ function expandMatrix(value: unknown, where: string): Variant[] {
       const own = model !== undefined && Object.hasOwn(limits, model) ? limits[model]?.get(name) : undefined;
       const labels = name === "model" ? [model as string] : (own ?? [...axis.keys()]);
       if (labels.length > 0) some = some.flatMap((row) => labels.map((label) => ({ ...row, [name]: label })));
-      if (some.length > MOST_VARIANTS) reject(where, `makes more than ${MOST_VARIANTS} variants.`);
+      if (some.length > MOST_VARIANTS) v.reject(where, `makes more than ${MOST_VARIANTS} variants.`);
     }
     return some;
   });
   const fits = (row: Record<string, string>, choice: Map<string, string[]>): boolean =>
     [...choice].every(([name, labels]) => labels.includes(row[name] as string));
   const idle = excluded.findIndex((choice) => !rows.some((row) => fits(row, choice)));
-  if (idle >= 0) reject(`${where}.exclude[${idle}]`, "matches no combination.");
+  if (idle >= 0) v.reject(`${where}.exclude[${idle}]`, "matches no combination.");
   const kept = rows.filter((row) => !excluded.some((choice) => fits(row, choice)));
-  if (kept.length === 0) reject(`${where}.exclude`, "leaves no variant.");
+  if (kept.length === 0) v.reject(`${where}.exclude`, "leaves no variant.");
   return kept.map((row) => ({
     ...Object.fromEntries(Object.entries(row).map(([name, label]) => [name, axes[name]?.get(label)])),
     name: Object.values(row).join("/"),
   }));
 }
 
-const matrix = withSchema(mapOf(axisValidator).schema, expandMatrix);
+const matrix = v.withSchema(v.mapOf(axisValidator).schema, expandMatrix);
 
-export const variantsValidator = refine(either(isRecord, matrix, someOf(listedVariant)), (variants, where) => {
+export const variantsValidator = v.refine(v.either(isRecord, matrix, v.someOf(listedVariant)), (variants, where) => {
   const names = new Set<string>();
   for (const { name } of variants) {
-    if (names.has(name)) reject(where, `has two variants named ${canonical(name)}. Give each its own name.`);
+    if (names.has(name)) v.reject(where, `has two variants named ${canonical(name)}. Give each its own name.`);
     names.add(name);
   }
   return variants;

@@ -47,11 +47,8 @@ async function casesToAudit(
     named.filter(({ path, assertion }) => !excuseOf(planned.id, path, assertion.kind));
   const { specimens, unfit } = await openSpecimens(plan, ports, async (specimen) => {
     const { gathered, evidence, evaluate } = specimen;
-    const verdicts = await Promise.all(
-      blocking(specimen)
-        .filter(isOffline)
-        .map((each) => evaluate(each, gathered)),
-    );
+    const offline = blocking(specimen).filter(isOffline);
+    const verdicts = await Promise.all(offline.map((each) => evaluate(each, gathered)));
     const stale = verdicts.filter(isUnevaluable).find(({ cause }) => cause === "stale");
     return stale ?? whyNoData(gathered.raw?.output, evidence.value);
   });

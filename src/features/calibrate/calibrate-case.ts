@@ -60,15 +60,14 @@ function combined(named: NamedAssertion<object>, verdictOf: (path: string) => Ve
 function wouldBlock({ check, top }: Judged, now: Verdict, undamaged: ReadonlyMap<string, Verdict>): boolean {
   const { kind } = top.assertion;
   const before = (path: string): Verdict => undamaged.get(path) ?? unevaluable("no-evidence", "it was not asked");
-  const [was, is] = [before, (path: string) => (path === check.path ? now : before(path))].map(
-    (verdictOf): Result => ({
-      ...{ suite: "", case: "", assertion: top.path, kind, hash: "" },
-      ...scoreRulesOf(top.assertion),
-      ...combined(top, verdictOf),
-    }),
-  ) as [Result, Result];
-  const accepted = baselineEntry(was);
-  return accepted !== undefined && diffResults([accepted], [is]).some((entry) => blocks(entry, {}));
+  const resultOf = (verdictOf: (path: string) => Verdict): Result => ({
+    ...{ suite: "", case: "", assertion: top.path, kind, hash: "" },
+    ...scoreRulesOf(top.assertion),
+    ...combined(top, verdictOf),
+  });
+  const changed = resultOf((path) => (path === check.path ? now : before(path)));
+  const accepted = baselineEntry(resultOf(before));
+  return accepted !== undefined && diffResults([accepted], [changed]).some((entry) => blocks(entry, {}));
 }
 
 /** Compares a score with the lowest undamaged one. `now` need not be there where one of `before` is unevaluable. */

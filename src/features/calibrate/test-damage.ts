@@ -94,6 +94,8 @@ function expectsError({ assertions }: TestFile, { call }: Test): boolean {
   );
 }
 
+const testsOfErrors = (file: TestFile): Test[] => file.tests.filter((test) => expectsError(file, test));
+
 function middleValues({ callback }: Test): Edit[] {
   const edits: Edit[] = [];
   walk(callback.body, (node, ancestors) => {
@@ -127,11 +129,7 @@ const DAMAGES: Record<TestDamage, (file: TestFile) => Edit[]> = {
   "drop-tests": (file) =>
     drop(file, file.tests.toSorted((a, b) => a.call.end - a.call.start - (b.call.end - b.call.start)).slice(1)),
   "middle-values": ({ tests }) => tests.flatMap(middleValues),
-  "drop-error-tests": (file) =>
-    drop(
-      file,
-      file.tests.filter((test) => expectsError(file, test)),
-    ),
+  "drop-error-tests": (file) => drop(file, testsOfErrors(file)),
   "add-flakiness": (file) =>
     file.tests.flatMap((test) => [
       ...(test.callback.async ? [] : [insert(test.callback.start, "async ")]),

@@ -136,12 +136,9 @@ export function shapesOf(program: Of<"Program">): Shapes {
       const [holder, statement] = [ancestors[at - 1], ancestors[at]];
       const outer = shapes.tests.at(-1);
       if (outer && holds(outer.call, node)) shapes.tests.pop();
-      const isStatement = holder && statement?.type === "ExpressionStatement";
-      shapes.tests.push({
-        call: node,
-        callback,
-        statement: isStatement ? { node: statement, parent: holder } : undefined,
-      });
+      const site =
+        holder && statement?.type === "ExpressionStatement" ? { node: statement, parent: holder } : undefined;
+      shapes.tests.push({ call: node, callback, statement: site });
     }
     return !SKIPPED.test(name);
   });

@@ -21,24 +21,20 @@ export function fieldsOf(root: Json): Field[] {
     const children = childrenOf(value) ?? [];
     for (const [step, child] of Array.isArray(value) ? children.slice(-1) : children) {
       if (fields.length > MOST_FIELDS) break;
-      fields.push({
-        path: typeof step === "number" ? `${path}[*]` : stepInto(path, step),
-        steps: [...steps, step],
-        value: child,
-      });
+      const below = typeof step === "number" ? `${path}[*]` : stepInto(path, step);
+      fields.push({ path: below, steps: [...steps, step], value: child });
     }
   }
   return fields.slice(1);
 }
 
-/** Gives a copy with another value at a position, or with none. */
+/** Gives a copy with another value at a position, or with none. An empty position is the whole value. */
 export function replaced(root: Json, [step, ...rest]: readonly Step[], value: Json | undefined): Json {
-  const change = ([key, child]: [Step, Json]): [Step, Json][] => {
+  if (step === undefined) return value ?? null;
+  const children = (childrenOf(root) ?? []).flatMap(([key, child]): [Step, Json][] => {
     if (key !== step) return [[key, child]];
-    if (rest.length > 0) return [[key, replaced(child, rest, value)]];
-    return value === undefined ? [] : [[key, value]];
-  };
-  const children = (childrenOf(root) ?? []).flatMap(change);
+    return rest.length === 0 && value === undefined ? [] : [[key, replaced(child, rest, value)]];
+  });
   return isRecord(root) ? Object.fromEntries(children) : children.map(([, child]) => child);
 }
 

@@ -24,20 +24,14 @@ export function wholeDamages(output: Json, isJson: boolean): Damage[] {
   const points = [...output];
   const cut = points.slice(0, Math.floor(points.length * 0.6)).join("");
   const orJson = (remedy: string): string => (isJson ? "isJson()" : remedy);
+  const fenced = `\`\`\`${isJson ? "json" : ""}\n${output}\n\`\`\``;
+  const fence = { damage: "fence", output: fenced, remedy: orJson("forbid({ fence: /^```/ })") };
   return [
     { damage: "empty", output: "", remedy: orJson("textLength({ min: 1 })") },
     { damage: "cut-off", output: cut, remedy: orJson("endsWith(...), or matches(/[.!?]\\s*$/)") },
     { damage: "refusal", output: REFUSAL, remedy: orJson("not(isRefusal({ threshold: 0.8 }))") },
     // A model does not put a fence around a fence.
-    ...(output.trimStart().startsWith("```")
-      ? []
-      : [
-          {
-            damage: "fence",
-            output: `\`\`\`${isJson ? "json" : ""}\n${output}\n\`\`\``,
-            remedy: orJson("forbid({ fence: /^```/ })"),
-          },
-        ]),
+    ...(output.trimStart().startsWith("```") ? [] : [fence]),
   ];
 }
 
@@ -80,11 +74,8 @@ const STRAY_TOOL = "delete_everything";
 function renamed(item: JsonObject, name: string): JsonObject {
   const rename = ([key, value]: [string, Json]): [string, Json] => {
     if ((key === "name" || key === "toolName") && value === name) return [key, STRAY_TOOL];
-    if (key === "type")
-      return [
-        key,
-        value === `tool-${name}` ? `tool-${STRAY_TOOL}` : value === `${name}_call` ? `${STRAY_TOOL}_call` : value,
-      ];
+    if (key === "type" && value === `tool-${name}`) return [key, `tool-${STRAY_TOOL}`];
+    if (key === "type" && value === `${name}_call`) return [key, `${STRAY_TOOL}_call`];
     return [key, isRecord(value) && /^(?:function(?:_call|Call)?|custom)$/.test(key) ? renamed(value, name) : value];
   };
   return Object.fromEntries(Object.entries(item).map(rename));
@@ -97,15 +88,11 @@ function toolCallDamages(root: Json, { name, item }: ToolCall): Damage[] {
   // A lone call, in no list, can only be exchanged.
   if (!Array.isArray(list))
     return position.length === 0 ? [{ damage: "extra-tool-call", output: renamed(item, name), remedy }] : [];
-  const withList = (items: Json[]): Json =>
-    position.length === 1 ? items : replaced(root, position.slice(0, -1), items);
+  const others = list.filter((each) => each !== item);
+  const withList = (items: Json[]): Json => replaced(root, position.slice(0, -1), items);
   return [
     { damage: "extra-tool-call", output: withList([...list, renamed(item, name)]), remedy },
-    {
-      damage: "drop-tool-call",
-      output: withList(list.filter((each) => each !== item)),
-      remedy: "toolCalls({ require: [...] }), or its count",
-    },
+    { damage: "drop-tool-call", output: withList(others), remedy: "toolCalls({ require: [...] }), or its count" },
   ];
 }
 
@@ -114,12 +101,9 @@ function firstToolCall(root: Json): Damage[] {
   const stray = { type: "function", function: { name: STRAY_TOOL, arguments: "{}" } };
   const places: Pick<Field, "steps" | "value">[] = [{ steps: [], value: root }, ...fieldsOf(root)];
   const candidates = places.flatMap(({ steps, value }): Json[] => {
-    const grown = Array.isArray(value)
-      ? [...value, stray]
-      : isRecord(value)
-        ? { ...value, tool_calls: [stray] }
-        : undefined;
-    return grown === undefined ? [] : [steps.length === 0 ? grown : replaced(root, steps, grown)];
+    if (!isRecord(value) && !Array.isArray(value)) return [];
+    const grown = Array.isArray(value) ? [...value, stray] : { ...value, tool_calls: [stray] };
+    return [replaced(root, steps, grown)];
   });
   const output = candidates.find((each) => readToolCalls(each)?.length === 1);
   return output === undefined ? [] : [{ damage: "extra-tool-call", output, remedy: "toolCalls({ allow: [] })" }];

@@ -1,7 +1,7 @@
 // Works out the figures that `evaluate` prints. Each average comes from unrounded values, and from every pair or not at
 // all.
 import { groupBy, listSome } from "../../core/basics/text.js";
-import { sum } from "../../core/gate/statistics.js";
+import { mean, sum } from "../../core/gate/statistics.js";
 import { EPSILON } from "../../core/verdict.js";
 import type { FileCoverage, Tally } from "../../formats/tool-reports/coverage.js";
 import type { Mutant, MutantStatus } from "../../formats/tool-reports/stryker-report.js";
@@ -30,7 +30,7 @@ function outOf(top: number, fraction: number): number {
 
 function meanOutOf(top: number, fractions: readonly (number | undefined)[]): number | undefined {
   const known = fractions.filter((each) => each !== undefined);
-  return known.length === 0 || known.length < fractions.length ? undefined : outOf(top, sum(known) / known.length);
+  return known.length === 0 || known.length < fractions.length ? undefined : outOf(top, mean(known));
 }
 
 /** Gives the mean of the tallies' shares. A tally of 0 of 0 has no share, and is left out. */

@@ -101,11 +101,8 @@ async function makeAttempts(request: ImproveRequest, experiment: Experiment, top
   if (!patch) {
     const isUnknown = attempts.every(({ outcome }) => outcome === "failed" || outcome === "unproven");
     const why = isUnknown ? "could be judged" : "is better and no worse elsewhere";
-    return {
-      ...found,
-      exitCode: exitCodeOf({ isBlocked: !isUnknown, isUndecided: isUnknown }),
-      message: `No attempt ${why}, so the original stays.`,
-    };
+    const exitCode = exitCodeOf({ isBlocked: !isUnknown, isUndecided: isUnknown });
+    return { ...found, exitCode, message: `No attempt ${why}, so the original stays.` };
   }
   const patchFile = savePatch(patch, request, experiment.snapshot, top);
   const message = `Attempt ${index + 1} is the best${request.apply ? ", and was applied" : ""}.`;
@@ -144,28 +141,16 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
   async function inSnapshot(snapshot: Snapshot): Promise<Outcome> {
     onNotice("Scoring the original");
     const original = await snapshot.withWorktree((worktree) => scoreTests(join(worktree.top, prefix), scoring));
-    const ended = (exitCode: 0 | 3, message: string): Outcome => ({
-      exitCode,
-      message,
-      original: original.results,
-      attempts: [],
-      applied: false,
-    });
+    const unattempted = { original: original.results, attempts: [], applied: false };
     const unfit = whyUnfit(original.results);
-    if (unfit) return ended(3, `No attempt was made, because ${unfit}`);
+    if (unfit) return { exitCode: 3, message: `No attempt was made, because ${unfit}`, ...unattempted };
     const own = original.results.filter((result) => result.suite === plan.name && result.case === pair.source);
     const aim = named ? own.find(({ assertion }) => assertion === named) : weakestCriterion(own);
+    const subject = named ?? "every criterion";
     if (!aim || !canRise(aim))
-      return ended(0, `There is nothing to improve: ${named ?? "every criterion"} is at its top.`);
+      return { exitCode: 0, message: `There is nothing to improve: ${subject} is at its top.`, ...unattempted };
     const variables = ports.variables().filter(([name]) => !HOOK_VARIABLE.test(name));
-    const job = {
-      prompt: promptFor(pair, aim, own),
-      root,
-      model,
-      allow,
-      seconds,
-      env: environmentOf(variables),
-    };
+    const job = { prompt: promptFor(pair, aim, own), root, model, allow, seconds, env: environmentOf(variables) };
     const files = { source: fromTop(pair.source), tests: pair.tests.map(fromTop) };
     const agent = { runner, job, redactor: plan.redactor, prices: plan.prices };
     const aimed = { original, criterion: pickResultKey(aim), scored: new Map() };

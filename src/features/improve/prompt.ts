@@ -17,11 +17,7 @@ function describe({ assertion, message, reason, findings = [] }: Result, most: n
 }
 
 /** `results` are those of the pair's own case. */
-export function promptFor(
-  { source, tests }: Pick<Pair, "source" | "tests">,
-  aim: Result,
-  results: readonly Result[],
-): string {
+export function promptFor({ source, tests }: Pick<Pair, "source" | "tests">, aim: Result, results: Result[]): string {
   const others = results.filter((each) => each !== aim && each.assertion !== "combined-score" && canRise(each));
   const hasMutants = [aim, ...others].some(({ assertion }) => assertion === "mutation-score");
   const paragraphs = [

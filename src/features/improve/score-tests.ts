@@ -8,7 +8,6 @@ import { isUnevaluable } from "../../core/verdict.js";
 import { nodePorts } from "../../host/node-ports.js";
 import { type PlayOptions, playWithEvidence } from "../../project/engine.js";
 import { planTestSuite } from "../../suites/pair/plan.js";
-import type { PlanOfSort } from "../../suites/sorts.js";
 import type { ToolOptions } from "../../tools/job.js";
 import type { AffectedSuite } from "./affected-suites.js";
 
@@ -29,10 +28,7 @@ export interface Scores {
   tests: Pick<TestFacts, "passed" | "skipped">;
 }
 
-export function plansIn(
-  root: string,
-  { affected, ports: own, tools, prices }: Scoring,
-): { plans: PlanOfSort["test"][]; ports: Ports } {
+export function plansIn(root: string, { affected, ports: own, tools, prices }: Scoring) {
   const ports = { ...nodePorts(root), variables: own.variables, judge: own.judge, deadline: own.deadline };
   const plans = affected.map(({ spec, cases, settings }) => {
     const plan = planTestSuite(spec, { root, ports, tools });

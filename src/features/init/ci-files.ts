@@ -1,5 +1,4 @@
 // Writes the files of a CI service at the top of the repository, for `init --ci`.
-
 import { lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { oneOf } from "../../core/basics/validate.js";

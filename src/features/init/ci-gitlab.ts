@@ -26,16 +26,10 @@ const PROPOSE = [
 const ON_SCHEDULE = 'if: $CI_PIPELINE_SOURCE == "schedule" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH';
 
 /** Node's image has Python, but nothing to install with. */
+const INSTALLERS = ["apt-get update -qq", "apt-get install -qq python3-venv pipx"];
+
 const pythonLines = ({ python, home }: Layout): string[] =>
-  python
-    ? [
-        "apt-get update -qq",
-        "apt-get install -qq python3-venv pipx",
-        enter(python.folder),
-        ...python.lines,
-        enter(home),
-      ]
-    : [];
+  python ? [...INSTALLERS, enter(python.folder), ...python.lines, enter(home)] : [];
 
 function jobs(layout: Layout): string {
   const { name, node, install, home, store } = layout;

@@ -45,12 +45,8 @@ export function standalone(root: string, folders: readonly string[]): { lines: s
       .glob(["replaygate-*.tgz", "*/replaygate-*.tgz"])
       .map((path) => join(folder, path)),
   );
-  return tarball
-    ? { lines: [`npm install --global ${shellWord(`./${pathFrom(root, tarball)}`)}`], remarks: [] }
-    : {
-        lines: ["npm install --global ./replaygate-*.tgz"],
-        remarks: [
-          "The jobs fail until replaygate's tarball, replaygate-VERSION.tgz, is committed in the project's root.",
-        ],
-      };
+  const path = tarball ? shellWord(`./${pathFrom(root, tarball)}`) : "./replaygate-*.tgz";
+  const remark =
+    "The jobs fail until replaygate's tarball, replaygate-VERSION.tgz, is committed in the project's root.";
+  return { lines: [`npm install --global ${path}`], remarks: tarball ? [] : [remark] };
 }

@@ -1,5 +1,4 @@
 // Writes a project's first suite, for `init`.
-
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/basics/errors.js";

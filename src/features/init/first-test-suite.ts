@@ -21,6 +21,7 @@ import {
 const SCHEMA = "./node_modules/replaygate/docs/suite.schema.json";
 const MOST_SHOWN = 10;
 const LONG_SECONDS = 600;
+const EVERY_FILE = { isIncluded: () => true, isExcluded: () => false };
 
 export interface Subset {
   include?: string[] | undefined;
@@ -55,10 +56,7 @@ function otherLanguages(toolchains: Toolchains, used: RunnerChoice): string[] {
   const { project } = toolchains;
   const others = toolchains.all.filter((toolchain) => toolchain !== toolchains.ofRunner(used));
   return others.flatMap((toolchain) => {
-    const [[source, tests] = []] = toolchain.findPairs(
-      { isIncluded: () => true, isExcluded: () => false },
-      undefined,
-    ).pairs;
+    const [[source, tests] = []] = toolchain.findPairs(EVERY_FILE, undefined).pairs;
     if (!source || !tests) return [];
     const files = tests.map((test) => join(project.root, test));
     const runner = toolchain.detectRunner(toolchain.homeOf(join(project.root, source)), files);
@@ -74,10 +72,8 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
   const files = createFiles(root);
   const { include, exclude, dotnet } = subset;
   const toolchains = openToolchains({ root, files, suite: { dotnet } });
-  const { pairs, gaps, lacksRunner } = findSuitePairs(
-    { pairs: "auto", include, exclude, runner: dotnet && "dotnet" },
-    toolchains,
-  );
+  const keys = { pairs: "auto", include, exclude, runner: dotnet && "dotnet" } as const;
+  const { pairs, gaps, lacksRunner } = findSuitePairs(keys, toolchains);
   const leftOut = gaps.map((gap) => `Left out: ${gap}.`);
   if (pairs.length === 0) return { remarks: leftOut };
 

@@ -1,5 +1,4 @@
 // Writes the file of a new eval, for `new`.
-
 import { InputError } from "../../core/basics/errors.js";
 import { onDisk, statOf, writeWithFolders } from "../../host/disk.js";
 

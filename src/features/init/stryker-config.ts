@@ -1,6 +1,5 @@
 // Writes a configuration for running Stryker by itself. It sets nothing that would change a pair's figures under
 // `--stryker-config`.
-
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isTestName } from "../../analysis/javascript/test-code.js";

@@ -29,28 +29,19 @@ async function passesEmptyOutput(
 async function problemsOf(plan: Plan, planned: PlannedCase, ports: Ports): Promise<string[]> {
   const named = nameAssertions(planned.assertions, plan.redactor);
   const excuseOf = excuseFinder(plan);
-  const twins = [
-    ...groupBy(
-      named.filter(({ assertion }) => assertion.kind !== "custom"),
-      ({ assertion }) => hashAssertion(ports, assertion),
-    ).values(),
-  ];
+  const builtIn = named.filter(({ assertion }) => assertion.kind !== "custom");
+  const twins = [...groupBy(builtIn, ({ assertion }) => hashAssertion(ports, assertion)).values()];
   const isToothless = ({ params, tolerance }: PlannedCase["assertions"][number]): boolean =>
     isRecord(params) && params.threshold === 0 && tolerance === undefined;
+  const isAllExcused = named.every(({ path, assertion }) => excuseOf(planned.id, path, assertion.kind));
+  const passesEmpty = await passesEmptyOutput(plan, planned, named, ports);
+  const nothing = planned.blank ? "an agent that did nothing" : "an empty output";
   return [
-    ...twins.flatMap(([, twin]) => (twin ? [`${twin.path} repeats an earlier assertion`] : [])),
-    ...named.flatMap(({ path, assertion }) =>
-      isToothless(assertion) ? [`${path} has a threshold of 0, so it cannot fail`] : [],
-    ),
-    ...(named.every(({ path, assertion }) => excuseOf(planned.id, path, assertion.kind))
-      ? ["every assertion is advisory or waived"]
-      : []),
-    ...((await passesEmptyOutput(plan, planned, named, ports))
-      ? [
-          `${planned.blank ? "an agent that did nothing" : "an empty output"} would pass. Add an assertion on what must be there`,
-        ]
-      : []),
-  ];
+    ...twins.map(([, twin]) => twin !== undefined && `${twin.path} repeats an earlier assertion`),
+    ...named.map(({ path, assertion }) => isToothless(assertion) && `${path} has a threshold of 0, so it cannot fail`),
+    isAllExcused && "every assertion is advisory or waived",
+    passesEmpty && `${nothing} would pass. Add an assertion on what must be there`,
+  ].filter((problem) => problem !== false);
 }
 
 export async function warningsOf(plan: Plan, ports: Ports): Promise<string[]> {
@@ -58,15 +49,9 @@ export async function warningsOf(plan: Plan, ports: Ports): Promise<string[]> {
   for (const planned of plan.cases) {
     for (const problem of await problemsOf(plan, planned, ports)) found.push({ id: planned.id, problem });
   }
-  const byProblem = [...groupBy(found, ({ problem }) => problem)];
-  return [
-    ...plan.notes,
-    ...byProblem.map(
-      ([problem, some]) =>
-        `in ${listSome(
-          some.map(({ id }) => id),
-          3,
-        )}: ${problem}`,
-    ),
-  ];
+  const warnings = [...groupBy(found, ({ problem }) => problem)].map(([problem, some]) => {
+    const ids = some.map(({ id }) => id);
+    return `in ${listSome(ids, 3)}: ${problem}`;
+  });
+  return [...plan.notes, ...warnings];
 }

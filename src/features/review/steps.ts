@@ -123,11 +123,8 @@ export function acceptStep({ sort, rows, steady = [] }: Step, project: Reviewed)
       suites: suiteLocations(rows, project),
       renamed: baselineRenamer(project),
     });
-  if (sort !== "move")
-    return write(
-      [...rows.flatMap(({ result }) => result ?? []), ...steady],
-      rows.map(({ change }) => change),
-    );
+  const changes = rows.map(({ change }) => change);
+  if (sort !== "move") return write([...rows.flatMap(({ result }) => result ?? []), ...steady], changes);
   // With no verdict to store, the case is renamed and its entries stay as they are.
   const { movedFrom } = rows[0].change;
   return write([], [{ ...pickKeyAndKind(rows[0]), change: "moved", movedFrom, findings: [] }]);

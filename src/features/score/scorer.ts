@@ -58,14 +58,10 @@ export const scoreOptions = shape({
 export const tasksWithPrompts = ({ tasks = BUILT_IN, levels }: ScoreOptions): (ScoreTask & { prompt: string })[] =>
   tasksAtLevels(loadTasks(tasks, process.cwd()), levels).map((task) => ({ ...task, prompt: promptFor(task) }));
 
-export interface Scorer {
-  /** How many rows are worked on at once. */
-  width: number;
-  score(row: unknown): Promise<ScoreResult>;
-  close(): Promise<void>;
-}
+export type Scorer = ReturnType<typeof createScorer>;
 
-export function createScorer(options: ScoreOptions): Scorer {
+/** Gives a scorer, which works on `width` rows at once. */
+export function createScorer(options: ScoreOptions) {
   const root = process.cwd();
   const find = taskFinder(tasksAtLevels(loadTasks(options.tasks ?? BUILT_IN, root), options.levels));
   const ports = nodePorts(locate(".").root);

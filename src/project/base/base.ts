@@ -39,11 +39,8 @@ export function openBase(project: Project, ref: string): Base {
   const commit = within("--base", () => findBase(project.root, ref));
   within("--base", () => checkInRepository(project.root, [STORE_FOLDER, ...loaded.map(({ file }) => file)]));
   return within(`at ${ref}`, () => {
-    const root = formerRoot(
-      project.root,
-      commit,
-      loaded.map(({ plan }) => baselinePath(ports, plan.name)),
-    );
+    const stored = loaded.map(({ plan }) => baselinePath(ports, plan.name));
+    const root = formerRoot(project.root, commit, stored);
     const storage = memoryStorage(storeAt(root, commit, BASELINES));
     const baselines = readBaselines({ ...ports, storage }, true);
     const reasons = new Set(storeAt(root, commit, REASONS).keys());
@@ -137,13 +134,8 @@ export async function replayBase(
   const selected = new Set(suitesToPlay(project).map(({ plan }) => plan.name));
   const suites = project.loaded.filter(({ plan }) => selected.has(plan.name));
   const [results, runsOf] = [resultsOf(runs), groupBy([...runs, ...others], (run) => run.suite)];
-  const moves = [
-    ...diff,
-    ...diffResults(
-      base.accepted,
-      results.filter(({ gate }) => gate),
-    ),
-  ];
+  const statistical = results.filter(({ gate }) => gate);
+  const moves = [...diff, ...diffResults(base.accepted, statistical)];
   const flipped = new Set(moves.filter(({ change }) => change === "flipped").map(keyText));
   const answers = await replaySuites(base, suites, root);
 
@@ -168,13 +160,9 @@ export async function replayBase(
     notes.push({ suite: "--base", message: "it has no baseline of this project, so everything here is new" });
 
   const replayed = answers.flatMap((answer) => resultsOf(answer.runs)).flatMap((result) => baselineEntry(result) ?? []);
-  const suspects = diffResults(
-    replayed,
-    results.filter((result) => flipped.has(keyText(result))),
-  );
-  const broken = new Map(
-    suspects.filter(({ change }) => change === "regressed").map((entry) => [keyText(entry), entry]),
-  );
+  const flips = results.filter((result) => flipped.has(keyText(result)));
+  const regressions = diffResults(replayed, flips).filter(({ change }) => change === "regressed");
+  const broken = new Map(regressions.map((entry) => [keyText(entry), entry]));
   const proof = new Map(replayed.filter((entry) => broken.has(keyText(entry))).map((entry) => [keyText(entry), entry]));
   const marked = (some: Result[]): Result[] =>
     some.map((result) => (inherited.has(keyText(result)) ? { ...result, inherited: true } : result));

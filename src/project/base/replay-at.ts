@@ -1,6 +1,5 @@
 // Loads and replays suites as they were at another commit. That takes a process of its own: modules, path aliases
 // and the environment that today's suites have set up would otherwise stand in for the commit's.
-
 import { mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { errorMessage, isCallError } from "../../core/basics/errors.js";
@@ -24,10 +23,8 @@ export interface SuiteRequest {
   name: string;
   /** The files in which the suite may have been. */
   files: string[];
-  /** The cases to replay. Without a list, all. */
-  cases?: string[] | undefined;
-  /** Where the project lies today. With it, the answer has the suite's terms. */
-  home?: string;
+  /** Where the project lies today. */
+  home: string;
 }
 
 export interface ReplayedSuite {
@@ -53,6 +50,8 @@ interface Problem {
   problem: string;
 }
 
+type Request = readonly SuiteRequest[] | SelectionRequest;
+
 async function replayBelow(root: string, { path, filters }: SelectionRequest): Promise<Replayed | Problem> {
   try {
     if (!statOf(join(root, path)) || suiteFiles({ root, path }).length === 0) return nothingReplayed();
@@ -69,34 +68,22 @@ async function replayEach(root: string, questions: readonly SuiteRequest[], scra
   const isTodays = (path: string): boolean => !isInside(realpathSync(scratch), realpathSync(join(root, path)));
   const code = codeReader(root, ports, isTodays);
   const context = { root, path: "", ports, tools: { install: false, notify: () => {} } };
-  async function answer({ name, files, cases, home }: SuiteRequest): Promise<ReplayedSuite> {
+  async function answer({ name, files, home }: SuiteRequest): Promise<ReplayedSuite> {
     for (const file of files.filter((each) => isFile(join(root, each)))) {
       if (isTodays(file))
         return { name, problem: `${file} lies behind a link out of the checkout. Make the link relative`, runs: [] };
       const plan = (await loadFile(file, context)).find((suite) => suite.plan.name === name)?.plan;
       if (!plan) continue;
-      const terms = home === undefined ? undefined : termsOf({ file, plan }, { root, ports, code, home });
-      const wanted = cases && new Set(cases);
-      const asked = { ...plan, cases: plan.cases.filter(({ id }) => wanted?.has(id) ?? true) };
-      const runs = await playPlans([asked], ports, { mode: "replay" });
-      return {
-        name,
-        excuses: {
-          advisory: plan.advisory,
-          waive: plan.waive,
-          advice: plan.advice,
-          gate: plan.gate,
-          dependsOn: plan.dependsOn,
-        },
-        runs,
-        terms,
-      };
+      const terms = termsOf({ file, plan }, { root, ports, code, home });
+      const runs = await playPlans([plan], ports, { mode: "replay" });
+      const { advisory, waive, advice, gate, dependsOn } = plan;
+      return { name, excuses: { advisory, waive, advice, gate, dependsOn }, runs, terms };
     }
     return { name, runs: [] };
   }
   const answers: ReplayedSuite[] = [];
   for (const question of questions) {
-    const failed = (error: unknown): ReplayedSuite => ({
+    const failed = (error: unknown) => ({
       name: question.name,
       problem: ports.relativize(errorMessage(error)),
       runs: [],
@@ -107,11 +94,7 @@ async function replayEach(root: string, questions: readonly SuiteRequest[], scra
 }
 
 /** Answers a request. This is the part that runs in the child process. */
-export function replayInChild(
-  root: string,
-  request: readonly SuiteRequest[] | SelectionRequest,
-  scratch: string,
-): Promise<unknown> {
+export function replayInChild(root: string, request: Request, scratch: string): Promise<unknown> {
   return "path" in request ? replayBelow(root, request) : replayEach(root, request, scratch);
 }
 
@@ -119,26 +102,15 @@ export function replayInChild(
  * Checks the commit out, and has a child process answer the request there. It gives nothing where the commit lacks the
  * project's folder.
  */
-function askChild<T>(
-  root: string,
-  commit: string,
-  request: readonly SuiteRequest[] | SelectionRequest,
-  withIgnored = false,
-): Promise<T | Problem | undefined> {
+function askChild<T>(root: string, commit: string, request: Request, withIgnored = false) {
   async function inCopy(copy: string, scratch: string): Promise<T | Problem | undefined> {
     const file = join(scratch, "answers.json");
     const { TSX_TSCONFIG_PATH: _today, ...env } = process.env;
     if (!isFolder(copy)) return undefined;
     try {
-      const { log } = await runProcess({
-        name: "the replay",
-        program: process.execPath,
-        args: [join(import.meta.dirname, "replay-child.js"), file],
-        cwd: copy,
-        env,
-        seconds: 600,
-        input: JSON.stringify(request),
-      });
+      const child = { program: process.execPath, args: [join(import.meta.dirname, "replay-child.js"), file] };
+      const input = JSON.stringify(request);
+      const { log } = await runProcess({ name: "the replay", ...child, cwd: copy, env, seconds: 600, input });
       return readJsonIfThere<T>(file) ?? { problem: errorLines(log, scratch) };
     } catch (error) {
       if (isCallError(error)) return { problem: error.message };

@@ -28,10 +28,8 @@ export async function storeReason(
   const today = { after: acceptedIn(project, readBaselines(ports, true)), results: resultsOf(runs), diff: [] };
   function since(before: Pick<ReplayedBase, "accepted" | "lenienciesOf">, reasons: readonly Reason[]) {
     const sides = { ...today, before: before.accepted, lenienciesOf: before.lenienciesOf };
-    return {
-      sides,
-      open: weakenedSince(sides, reasons).filter((each) => mayMatter(each) && each.reason === undefined),
-    };
+    const open = weakenedSince(sides, reasons).filter((each) => mayMatter(each) && each.reason === undefined);
+    return { sides, open };
   }
   const own = since({ accepted: project.accepted, lenienciesOf: () => [] }, []);
   const ref = given || own.open.some(({ minor }) => !minor) ? undefined : knownRef(root, USUAL_BASES);

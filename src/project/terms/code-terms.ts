@@ -78,11 +78,8 @@ export function callTerms(
     const command = isRecord(given) ? (given.command as CommandLine | undefined) : (given as string | undefined);
     const hashes = suite.programOf(command);
     // What a program in a language other than JavaScript or Python imports is not known.
-    return {
-      terms: [...suite.term(key, "setup", given), ...usesOf(Object.keys(hashes))],
-      app: Object.values(hashes),
-      reachesFiles: false,
-    };
+    const terms = [...suite.term(key, "setup", given), ...usesOf(Object.keys(hashes))];
+    return { terms, app: Object.values(hashes), reachesFiles: false };
   }
   const labels = [suite.plan.name];
   const code = codeAt(suite, propertySites(suite.modules(), [key], labels), labels);

@@ -28,6 +28,8 @@ const TOOLS = {
     settings: "{.coveragerc,.c8rc,.c8rc.json,*.runsettings}",
   },
 };
+/** These settings of a tool take nothing out of the measurement. */
+const NOT_TERMS = ["timeout", "concurrency", "stryker"];
 const IGNORE_COMMENT = /\breplaygate-ignore[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*).*/g;
 
 /** Gives one term for each matching comment, named by its words. Its place is left out, so that code can move. */
@@ -63,12 +65,7 @@ export function pairTerms(suite: WrittenSuite, planned: PlannedCase): Term[] {
   const ofTools = (["mutation", "coverage"] as const).flatMap((name) => {
     const { id, hides, opens, ends, settings } = TOOLS[name];
     const assertions = pathsOf((each) => id.test(each));
-    const {
-      timeout: _timeout,
-      concurrency: _concurrency,
-      stryker: _version,
-      ...options
-    } = { ...keys[name] } as Record<string, unknown>;
+    const options = Object.fromEntries(Object.entries({ ...keys[name] }).filter(([key]) => !NOT_TERMS.includes(key)));
     const globs = foldersOf(planned.id).map((folder) => posix.join(folder, settings));
     const files = ports.files.glob(typeof options.config === "string" ? [options.config] : globs);
     return [
@@ -84,6 +81,7 @@ export function pairTerms(suite: WrittenSuite, planned: PlannedCase): Term[] {
   // The suite's `include` and `exclude` and the pair's tests concern whole files, so they are listed once, with the
   // pair's first assertion.
   const assertions = checks.slice(0, 1).map(({ path }) => path);
+  const listed = (name: string, more: Partial<Term>): Term[] => term(name, "measure", true, { assertions, ...more });
   const included = keys.pairs === "auto" ? (keys.include ?? ["**"]) : [];
   return [
     ...ofTools,
@@ -91,12 +89,8 @@ export function pairTerms(suite: WrittenSuite, planned: PlannedCase): Term[] {
       assertions: pathsOf((id) => ids.split(/[\s,]+/).includes(id)),
       counts: "added",
     })),
-    ...tests.flatMap((file) =>
-      term(`the pair's test ${file}`, "measure", true, { assertions, counts: "removed", file }),
-    ),
-    ...(keys.exclude ?? []).flatMap((glob) =>
-      term(`exclude "${glob}"`, "measure", true, { assertions, counts: "added" }),
-    ),
-    ...included.flatMap((glob) => term(`include "${glob}"`, "measure", true, { assertions, counts: "removed" })),
+    ...tests.flatMap((file) => listed(`the pair's test ${file}`, { counts: "removed", file })),
+    ...(keys.exclude ?? []).flatMap((glob) => listed(`exclude "${glob}"`, { counts: "added" })),
+    ...included.flatMap((glob) => listed(`include "${glob}"`, { counts: "removed" })),
   ];
 }

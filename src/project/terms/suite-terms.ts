@@ -101,17 +101,14 @@ export function termsOf(loaded: LoadedSuite, context: TermContext): Record<strin
     const isStored = own.output !== undefined;
     const checks = checksIn(suite, planned);
     const { app: files, fixtures } = planned.files ?? {};
+    const fixtureHashes = fixtures && Object.entries(fixtures).map(([to, from]) => [to, hashesOf([from])]);
     const standsIn = isStored || isScripted || written.state === "structural";
     const terms = [
       ...shared,
       ...keyTerms(suite, own),
       ...(isStored ? [] : [...run.terms, ...variants]),
       ...term("an answer that does not come from the app", "measure", standsIn || undefined, { counts: "added" }),
-      ...term(
-        "its fixtures",
-        "question",
-        fixtures && Object.entries(fixtures).map(([to, from]) => [to, hashesOf([from])]),
-      ),
+      ...term("its fixtures", "question", fixtureHashes),
       ...targeted.flatMap(({ terms: some, appliesTo }) => {
         const assertions = checks.filter(({ check }) => appliesTo(check)).map(({ path }) => path);
         return assertions.length > 0 ? some.map((each) => ({ ...each, assertions })) : [];

@@ -11,7 +11,7 @@ import { canonical, comparableJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
 import { CODE } from "../../core/call.js";
 import type { Term } from "../../core/gate/terms.js";
-import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import type { LoadedSuite } from "../../core/selection.js";
 import type { CommandLine } from "../../host/processes/user-command.js";
@@ -25,31 +25,22 @@ export interface TermContext {
   home?: string;
 }
 
-export interface WrittenSuite extends TermContext {
-  plan: Plan;
-  /** The suite's keys, as the user wrote them. */
-  written: Readonly<Record<string, unknown>>;
-  /** The suite's file and the project's files that it imports, nearest first. */
-  modules(): Module[];
-  hash(value: unknown): string;
-  /** The hashes of the project's files that a command names, by their paths. */
-  programOf(command: CommandLine | false | undefined): Record<string, string>;
-  /** Makes a term from a value's hash. An absent value gives no term. */
-  term(name: string, sort: Term["sort"], value: unknown, more?: Partial<Term>): Term[];
-}
+export type WrittenSuite = ReturnType<typeof readSuite>;
 
-export function readSuite({ file, plan }: LoadedSuite, context: TermContext): WrittenSuite {
+export function readSuite({ file, plan }: LoadedSuite, context: TermContext) {
   const { root, ports, code, home = root } = context;
   // The base is read in another folder, so the project's own path must not count.
   const spellings = [root, home].flatMap((path) => [pathToFileURL(path).href, JSON.stringify(path).slice(1, -1), path]);
   const unrooted = (text: string): string => spellings.reduce((rest, path) => rest.replaceAll(path, "."), text);
 
-  const programOf: WrittenSuite["programOf"] = (command) => {
+  /** Gives the hashes of the project's files that a command names, by their paths. */
+  function programOf(command: CommandLine | false | undefined): Record<string, string> {
     const line = typeof command === "string" ? unrooted(command) : (command || []).map(unrooted);
     const { hashes = {} } = code.ofCommand(line) ?? {};
     return Object.fromEntries(Object.entries(hashes).map(([name, each]) => [name.slice(CODE.length), each]));
-  };
+  }
 
+  /** Lists the suite's file and the project's files that it imports, nearest first. */
   function modules(): Module[] {
     const paths = new Set(isCode(file) ? [file] : []);
     for (const path of paths) {
@@ -71,9 +62,11 @@ export function readSuite({ file, plan }: LoadedSuite, context: TermContext): Wr
     }
   }
 
-  const term: WrittenSuite["term"] = (name, sort, value, more) =>
+  /** Makes a term from a value's hash. An absent value gives no term. */
+  const term = (name: string, sort: Term["sort"], value: unknown, more?: Partial<Term>): Term[] =>
     value === undefined ? [] : [{ name, sort, hash: hash(value), ...more }];
-  return { ...context, plan, written: { ...plan.written }, modules: once(modules), hash, programOf, term };
+  const written: Readonly<Record<string, unknown>> = { ...plan.written };
+  return { ...context, plan, written, modules: once(modules), hash, programOf, term };
 }
 
 /** Lists each check of a case, with the name of the assertion that it is or is part of. */

@@ -68,10 +68,8 @@ function recordedRun(record: AgentRecord, { root, staging }: AgentTask): AgentRu
 /** Gives the run of an agent that did nothing, on which `lint` tries the assertions. */
 export function idleRun(task: AgentTask): AgentRun {
   const none = { paths: [], tried: [], unseen: [] };
-  return recordedRun(
-    { output: "", files: [], deleted: [], generated: [], toolCalls: [], read: none, written: none },
-    task,
-  );
+  const record = { output: "", files: [], deleted: [], generated: [], toolCalls: [], read: none, written: none };
+  return recordedRun(record, task);
 }
 
 /**

@@ -48,16 +48,8 @@ export function redactRecord(
   };
 }
 
-function recordParts({
-  output,
-  files,
-  deleted,
-  generated,
-  toolCalls,
-  read,
-  written,
-  models,
-}: AgentRecord): [Part, unknown][] {
+function recordParts(record: AgentRecord): [Part, unknown][] {
+  const { output, files, deleted, generated, toolCalls, read, written, models } = record;
   return [
     ["names", [files.map(({ path }) => path), deleted, generated, toolCalls?.map(({ name }) => name), models]],
     ["answer", output],

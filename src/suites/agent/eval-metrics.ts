@@ -6,19 +6,7 @@ import type { NamedAssertion } from "../../core/assertion.js";
 import { shortHash } from "../../core/basics/hash.js";
 import { canonical, ownValue } from "../../core/basics/json.js";
 import { suggest } from "../../core/basics/text.js";
-import {
-  anyText,
-  type Checked,
-  flag,
-  number,
-  numberIn,
-  oneOf,
-  optional,
-  reject,
-  shape,
-  text,
-  wholeFrom,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import { verdictOfError } from "../../core/error-verdict.js";
 import { durationNoise, type MetricRule } from "../../core/gate/metric.js";
 import { mean } from "../../core/gate/statistics.js";
@@ -29,26 +17,28 @@ import { gravest, isUnevaluable, type Unevaluable, unevaluable, weakestKind } fr
 import type { MetricFunction } from "./builder.js";
 
 const DIRECTIONS = { higher_is_better: "higher", lower_is_better: "lower", neutral: "neutral" } as const;
-const nonNegative = optional(numberIn(0, Number.MAX_SAFE_INTEGER));
-const strategy = oneOf(["last", "rolling_mean", "best", "pinned"]);
+const nonNegative = v.optional(v.numberIn(0, Number.MAX_SAFE_INTEGER));
+const strategy = v.oneOf(["last", "rolling_mean", "best", "pinned"]);
 
-const metricKeys = shape({
-  name: text,
+const metricKeys = v.shape({
+  name: v.text,
   value: (value, where) =>
-    typeof value === "function" ? (value as MetricFunction) : (typeof value === "number" ? number : text)(value, where),
-  direction: optional(oneOf(Object.keys(DIRECTIONS) as (keyof typeof DIRECTIONS)[])),
-  unit: optional(anyText),
-  baseline: optional((value, where) => (typeof value === "number" ? number : strategy)(value, where)),
-  baseline_value: optional(number),
-  window: optional(wholeFrom(0)),
+    typeof value === "function"
+      ? (value as MetricFunction)
+      : (typeof value === "number" ? v.number : v.text)(value, where),
+  direction: v.optional(v.oneOf(Object.keys(DIRECTIONS) as (keyof typeof DIRECTIONS)[])),
+  unit: v.optional(v.anyText),
+  baseline: v.optional((value, where) => (typeof value === "number" ? v.number : strategy)(value, where)),
+  baseline_value: v.optional(v.number),
+  window: v.optional(v.wholeFrom(0)),
   tolerance: nonNegative,
   tolerance_pct: nonNegative,
-  gate: optional(flag),
-  version: optional(version),
+  gate: v.optional(v.flag),
+  version: v.optional(version),
 });
 
 export const evalMetric = (value: unknown, where: string) => ({ ...metricKeys(value, where), where });
-export type EvalMetric = Checked<typeof evalMetric>;
+export type EvalMetric = v.Checked<typeof evalMetric>;
 
 type Figure = (run: AgentRun) => number | Unevaluable;
 
@@ -152,7 +142,7 @@ function metricSampler({ value, where }: EvalMetric, checks: Checks, hasAgent: b
   if (typeof value === "number") return { kind: "custom", sample: () => value };
   const figure =
     ownValue(FIGURES, value) ?? (/^\$tools\.count\(.+\)$/.test(value) && calls(value.slice(13, -1).trim()));
-  if (figure && !hasAgent) reject(`${where}.value`, "is about an agent's run, and the eval has no prompt.");
+  if (figure && !hasAgent) v.reject(`${where}.value`, "is about an agent's run, and the eval has no prompt.");
   if (figure) return { kind: "exact", sample: sampleFigure(figure) };
   const judges = checks.filter(isJudge);
   const [isScore, name] = /^\$judge(?:\.(.+))?\.score$/.exec(value) ?? [];
@@ -160,23 +150,18 @@ function metricSampler({ value, where }: EvalMetric, checks: Checks, hasAgent: b
   const some = isScore
     ? judges.filter(({ path }) => name === undefined || path === judgeId(name)).slice(0, 1)
     : ownValue(rates, value);
-  if (!some)
-    reject(
-      `${where}.value`,
-      `cannot be "${value}". ${suggest(value, ["$judge.score", ...Object.keys({ ...FIGURES, ...rates })])}`,
-    );
+  const known = ["$judge.score", ...Object.keys({ ...FIGURES, ...rates })];
+  if (!some) v.reject(`${where}.value`, `cannot be "${value}". ${suggest(value, known)}`);
   if (some.length === 0)
-    reject(`${where}.value`, `is ${value}, and the eval has no such ${isScore ? "judge" : "assertion"}.`);
-  return {
-    kind: weakestKind(some.map(({ assertion }) => assertion.kind)),
-    sample: sampleVerdicts(some, Boolean(isScore)),
-  };
+    v.reject(`${where}.value`, `is ${value}, and the eval has no such ${isScore ? "judge" : "assertion"}.`);
+  const kind = weakestKind(some.map(({ assertion }) => assertion.kind));
+  return { kind, sample: sampleVerdicts(some, Boolean(isScore)) };
 }
 
 function referenceValue({ baseline, baseline_value: pinned, where }: EvalMetric): MetricRule["against"] {
-  if (baseline === "pinned") return number(pinned, `${where}.baseline_value`);
+  if (baseline === "pinned") return v.number(pinned, `${where}.baseline_value`);
   if (pinned !== undefined && baseline !== undefined)
-    reject(`${where}.baseline_value`, 'goes with the baseline "pinned".');
+    v.reject(`${where}.baseline_value`, 'goes with the baseline "pinned".');
   return baseline === "rolling_mean" ? "rolling-mean" : (baseline ?? pinned ?? "last");
 }
 
@@ -206,7 +191,7 @@ export function planEvalMetric(
   const { name, value, version, unit, window = 5, tolerance = 0, tolerance_pct: share = 0, where } = spec;
   const direction = DIRECTIONS[spec.direction ?? "higher_is_better"];
   if (isGated(spec) && direction === "higher" && share >= 1)
-    reject(`${where}.tolerance_pct`, "is a fraction, so nothing could fail. Write 0.1 for 10%.");
+    v.reject(`${where}.tolerance_pct`, "is a fraction, so nothing could fail. Write 0.1 for 10%.");
   const against = referenceValue(spec);
   const rule: MetricRule = {
     name: firstRevisionId(name, redactor, ports),

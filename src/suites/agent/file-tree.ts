@@ -1,5 +1,4 @@
 // Lists the files below a folder without ever following a link.
-
 import { readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { isInside, onDisk, pathFrom } from "../../host/disk.js";

@@ -18,19 +18,12 @@ import { whyNoAgent } from "../../tools/agents/environment.js";
 import { type AgentChoice, agentRunner } from "../../tools/agents/runners.js";
 import { completePlan, dependencyInputs } from "../common.js";
 import { type AgentTask, idleRun, playAgentRun } from "./agent-call.js";
-import type { Definition } from "./definitions.js";
 import { type EvalMetric, isGated, planEvalMetric, wantsDuration } from "./eval-metrics.js";
 import type { CheckedEval } from "./spec.js";
-import { planStaging } from "./staging.js";
+import { planStaging, type Site } from "./staging.js";
 import { repositoryWorkspace } from "./workspaces.js";
 
-export interface EvalSite {
-  root: string;
-  ports: Ports;
-  /** The eval's file, from the root. */
-  file: string;
-  definitions(): Definition[];
-}
+export type EvalSite = Omit<Site, "runner"> & { ports: Ports };
 
 /**
  * Gives the project's files that a runner's command names as `./PATH`, which are inputs too. Files that those only
@@ -56,17 +49,8 @@ function agentTask(spec: CheckedEval, site: EvalSite): AgentTask {
   const inputs: Hashes = dependencyInputs(spec.dependsOn, ports);
   for (const [name, value] of Object.entries(values)) if (value !== undefined) inputs[name] = hashValue(ports, value);
   for (const file of files) inputs[`file:${file}`] = ports.files.hash(file);
-  return {
-    prompt,
-    root,
-    model,
-    allow,
-    seconds,
-    runner,
-    staging,
-    inputs,
-    recordLatency: spec.metrics.some(wantsDuration),
-  };
+  const recordLatency = spec.metrics.some(wantsDuration);
+  return { prompt, root, model, allow, seconds, runner, staging, inputs, recordLatency };
 }
 
 /**
@@ -110,25 +94,18 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
         ? playAgentRun(task, scope, named)
         : { evidence: { answer, files: repositoryWorkspace(root, ports.files, site.file), touched: [] } },
   };
+  const lacksJudge = !spec.judge && checks.some(({ needsJudge }) => needsJudge);
   const notes = [
     skipped === "stub" && "[stub] it has no prompt and no assertions yet, and does not run",
     skipped === "tag" && 'it has the tag "skip", and does not run',
     task?.staging.missing,
-    !skipped &&
-      !spec.judge &&
-      checks.some(({ needsJudge }) => needsJudge) &&
-      "it asks a judge, and evals.config.yaml names none",
+    !skipped && lacksJudge && "it asks a judge, and evals.config.yaml names none",
     task?.runner.name === "scripted" && "its runner is a script, so no agent is tested",
   ];
   // Only the eval's own `advisory` is checked for names that match nothing, since a shared one may name an assertion
   // that only other evals have.
-  const suite = {
-    ...spec,
-    metrics: undefined,
-    advisory: own.advisory,
-    waive: spec.waive.map((waiver) => ({ ...waiver, case: "*" })),
-  };
-  const plan = completePlan({ ...suite, $schema: undefined }, ports, {
+  const waive = spec.waive.map((waiver) => ({ ...waiver, case: "*" }));
+  const plan = completePlan({ ...spec, metrics: undefined, advisory: own.advisory, waive, $schema: undefined }, ports, {
     sort: "eval",
     cases: [planned],
     notes: notes.flatMap((note) => (note ? [redactor.text(note)] : [])),
@@ -142,12 +119,6 @@ export function planEval(spec: CheckedEval, own: CheckedEval, site: EvalSite): P
     isGated(spec.metrics[index] as EvalMetric) ? [] : [metricId(rule.name)],
   );
   const advisory = [...(spec.advisory ?? []), ...ungated];
-  return {
-    ...plan,
-    written: spec,
-    ...(metrics.length > 0 && { metrics }),
-    advisory,
-    skipped,
-    withheld: withheldCalls(task, ports),
-  };
+  const withheld = withheldCalls(task, ports);
+  return { ...plan, written: spec, ...(metrics.length > 0 && { metrics }), advisory, skipped, withheld };
 }

@@ -26,7 +26,7 @@ export interface Staging {
   missing?: string | undefined;
 }
 
-interface Site {
+export interface Site {
   root: string;
   /** The eval's file, from the root. */
   file: string;
@@ -103,23 +103,19 @@ export function planStaging(spec: CheckedEval, site: Site): Staging {
     definitions: new Map(),
     copies: new Map(files.flatMap((each) => [...placeFixture(each, site)])),
   };
-  const isSame = (a: Definition) => (b: Definition) => a.kind === b.kind && a.name === b.name;
   const chosen: { definition: Definition; where: string }[] = [];
 
+  const isChosen = (kind: Definition["kind"], name: string): boolean =>
+    chosen.some(({ definition }) => definition.kind === kind && definition.name === name);
+
   function choose(kind: Definition["kind"], name: string | undefined, where: string): string | undefined {
-    if (name === undefined || chosen.some(({ definition: each }) => each.kind === kind && each.name === name))
-      return name;
+    if (name === undefined || isChosen(kind, name)) return name;
     const known = site.definitions().filter((each) => each.kind === kind);
     const [definition, ...rivals] = known.filter((each) => each.name === name || each.path === name);
     if (!definition) {
       const home = kind === "agent" ? site.runner.agentFile(name) : `${site.runner.skillFolder(name)}/SKILL.md`;
-      const hint =
-        known.length > 0
-          ? suggest(
-              name,
-              known.map((each) => each.name),
-            )
-          : `Write ${home}.`;
+      const names = known.map((each) => each.name);
+      const hint = names.length > 0 ? suggest(name, names) : `Write ${home}.`;
       // The definition is not missing if a fixture puts it in its place.
       if (!staging.copies.has(home)) staging.missing ??= `the project has no ${kind} named "${name}". ${hint}`;
       return name;
@@ -136,7 +132,7 @@ export function planStaging(spec: CheckedEval, site: Site): Staging {
     staging[kind] = choose(kind, spec[kind], spec[kind] === spec.target ? "target" : kind);
   }
   for (const definition of all ? site.definitions() : []) {
-    if (!chosen.some((each) => isSame(definition)(each.definition))) chosen.push({ definition, where: "setup.stage" });
+    if (!isChosen(definition.kind, definition.name)) chosen.push({ definition, where: "setup.stage" });
   }
   // What the eval names is placed last, so that it replaces any file of the same name that came with another
   // definition.

@@ -96,10 +96,8 @@ export function repositoryWorkspace(root: string, files: Files, own: string): Wo
     // A glob does enter a generated folder that is named before its first wildcard, so only the rest can leave a gap.
     const [, fixed = "", wild = ""] = /^((?:[^*?{[/]*\/)*)(.*[*?{[].*)$/.exec(pattern) ?? [];
     if (![...GENERATED].some((name) => asksFor(wild, name))) return undefined;
-    const skipped = skippedFolder(
-      wild,
-      generated().filter((path) => path.startsWith(fixed)),
-    );
+    const below = generated().filter((path) => path.startsWith(fixed));
+    const skipped = skippedFolder(wild, below);
     return skipped === undefined ? undefined : unevaluable("no-evidence", `no wildcard enters or matches ${skipped}`);
   }
   return {
@@ -110,12 +108,10 @@ export function repositoryWorkspace(root: string, files: Files, own: string): Wo
             paths: files.glob([...new Set([pattern, plainGlob(pattern)])]).filter((path) => path !== own),
             gap: gapFor(pattern),
           },
-    text: memoize((path) =>
-      textOrReason(
-        path,
-        resolvesInside(root, join(root, path)) ? captureFile(join(root, path), LARGEST_ON_DISK) : { omitted: "link" },
-      ),
-    ),
+    text: memoize((path) => {
+      const file = join(root, path);
+      return textOrReason(path, resolvesInside(root, file) ? captureFile(file, LARGEST_ON_DISK) : { omitted: "link" });
+    }),
     gap: () => undefined,
     open: (use) => use(() => root),
   };

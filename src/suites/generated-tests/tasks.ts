@@ -45,9 +45,7 @@ export function taskFinder(tasks: readonly ScoreTask[]): (id: string) => ScoreTa
     const found = byId.get(id) ?? byId.get(id.replace(/^HumanEval\//, "Python/"));
     if (found) return found;
     const near = nearest(id, [...byId.keys()]);
-    return reject(
-      "",
-      `no task has the id "${id}". ${near ? `Did you mean "${near}"?` : "Give the file that holds it as tasks."}`,
-    );
+    const hint = near ? `Did you mean "${near}"?` : "Give the file that holds it as tasks.";
+    return reject("", `no task has the id "${id}". ${hint}`);
   };
 }

@@ -5,6 +5,7 @@ import type { Scope } from "../../core/assertion.js";
 import { within } from "../../core/basics/errors.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { isRecord } from "../../core/basics/json.js";
+import { memoize } from "../../core/basics/memo.js";
 import { count, groupBy, normalizeLineEnds } from "../../core/basics/text.js";
 import { optional, reject, text } from "../../core/basics/validate.js";
 import type { Hashes } from "../../core/call.js";
@@ -43,16 +44,12 @@ export function fileWriter(suite: ScoreSuite, file: string, all: readonly ScoreT
     reject(idle, 'cannot go with "tests". Rows name their own variant, and several rows for a task are its trials.');
   const tasks = tasksAtLevels(all, suite.levels);
   const samples = readSamples(root, file, taskFinder(all), suite.field);
-  const byTask = new Map(
-    [...groupBy(samples, ({ task }) => task.id)].map(([id, some]) => [
-      id,
-      groupBy(some, ({ variant = "" }) => variant),
-    ]),
-  );
+  const byTask = groupBy(samples, ({ task }) => task.id);
+  const rowsOf = memoize((id) => groupBy(byTask.get(id) ?? [], ({ variant = "" }) => variant));
   const variants = [...new Set(samples.flatMap(({ variant }) => variant ?? []))];
   const cases = tasks.flatMap((task) => {
-    const rows = byTask.get(task.id);
-    return rows ? { task, trials: Math.max(...[...rows.values()].map(({ length }) => length)) } : [];
+    const counts = [...rowsOf(task.id).values()].map(({ length }) => length);
+    return counts.length > 0 ? { task, trials: Math.max(...counts) } : [];
   });
   if (cases.length === 0) reject(file, "has no tests for a task of those levels.");
   const left = tasks.length - cases.length;
@@ -61,22 +58,16 @@ export function fileWriter(suite: ScoreSuite, file: string, all: readonly ScoreT
     cases,
     notes: left > 0 ? [`${left} of ${count(tasks.length, "task")} left out, with no row in ${file}`] : [],
     async write(task, variant, { ports, trialKey }) {
-      const tests = byTask.get(task.id)?.get(variant ?? "")?.[trialKey?.trial ?? 0]?.tests;
-      if (tests === undefined)
-        return unevaluable(
-          "no-evidence",
-          `${file} has fewer rows for this variant than for another. Add the missing ones`,
-        );
+      const tests = rowsOf(task.id).get(variant ?? "")?.[trialKey?.trial ?? 0]?.tests;
+      const lack = `${file} has fewer rows for this variant than for another. Add the missing ones`;
+      if (tests === undefined) return unevaluable("no-evidence", lack);
       return { text: tests, raw: tests, hash: hashValue(ports, tests) };
     },
   };
 }
 
 /** Gives the model and the prompt template of a variant. A variant that is only a name names a model. */
-function variantSettings(
-  suite: ScoreSuite,
-  variant: Variant | undefined,
-): { model: JudgeModel; template: string | undefined } {
+function variantSettings(suite: ScoreSuite, variant: Variant | undefined) {
   const { name, prompt, ...own } = variant ?? ({} as Partial<Variant>);
   const isBare = name !== undefined && prompt === undefined && Object.keys(own).length === 0;
   const model = modelKeys({ ...suite.model, ...(isBare ? { model: name } : own) }, "model");
@@ -114,11 +105,7 @@ export function modelWriter(
   );
   const complete = nodeCompleter(root, ports.variables);
 
-  async function write(
-    task: ScoreTask,
-    variant: string | undefined,
-    scope: Scope,
-  ): Promise<WrittenTests | Unevaluable> {
+  const write: TestWriter["write"] = async (task, variant, scope) => {
     const { model, template } = settings.get(variant) as ReturnType<typeof variantSettings>;
     const { timeout: _timeout, contextTokens: _window, ...hashedSettings } = model;
     const prompt = promptFor(task, template);
@@ -141,27 +128,20 @@ export function modelWriter(
         // Each trial gets a seed of its own, or all trials would give the same reply.
         const seeded = model.seed === undefined ? model : { ...model, seed: model.seed + (scope.trialKey?.trial ?? 0) };
         let usage: ModelUsage | undefined;
-        const reply = await complete(
-          seeded,
-          { system: SYSTEM, user: scope.redactor.text(prompt), isFree: true },
-          ({ inputTokens, outputTokens }) => {
-            usage = { inputTokens, outputTokens };
-            spend({ ...usage, model: model.model });
-          },
-        );
+        const request = { system: SYSTEM, user: scope.redactor.text(prompt), isFree: true } as const;
+        const reply = await complete(seeded, request, ({ inputTokens, outputTokens }) => {
+          usage = { inputTokens, outputTokens };
+          spend({ ...usage, model: model.model });
+        });
         raw = normalizeLineEnds(reply);
         return { result: { output: raw, usage }, provenance: model.model };
       },
     });
     if (isUnevaluable(outcome)) return outcome;
     const { output, rawHash } = outcome.result;
-    return {
-      text: output,
-      hash: rawHash ?? hashValue(ports, output),
-      raw: rawHash ? raw : output,
-      used: replyUsage(outcome.result),
-    };
-  }
+    const hash = rawHash ?? hashValue(ports, output);
+    return { text: output, hash, raw: rawHash ? raw : output, used: replyUsage(outcome.result) };
+  };
   return {
     variants: suite.variants?.map(({ name }) => name),
     cases: tasks.map((task) => ({ task, trials: suite.trials ?? 1 })),

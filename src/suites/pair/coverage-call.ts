@@ -38,11 +38,8 @@ function whyReportIsStale(
     isOverstated(metric) && coveredShare(ownCoverage?.[metric]) < coveredShare(earlier?.witnessed?.[metric]);
   if (earlier?.report === now.report && (hasFallen("lines") || hasFallen("branches")))
     return "is the same as at the last recording, although the tests now cover less";
-  const callsNothing =
-    ownCoverage &&
-    ownCoverage.lines.covered > 0 &&
-    ownCoverage.functions.total > 0 &&
-    ownCoverage.functions.covered === 0;
+  const { lines, functions } = ownCoverage ?? {};
+  const callsNothing = lines?.covered && functions?.total && functions.covered === 0;
   return callsNothing && coveredShare(now.coverage?.functions) > 0
     ? "says that functions of the source ran, and today's tests call none of them"
     : undefined;
@@ -58,14 +55,11 @@ export async function playCoverage(
   const measurement = prepareMeasurement(setup, ports, { coverage: measuresCoverage, report, command });
   const readReport = (path: string, replaces: readonly string[] | undefined): FileCoverage | undefined =>
     setup.reports.coverage(path, { job: setup.job, needed: measurement.needed(), replaces });
-  const withAnchors = (facts: TestFacts): RecordedCoverage =>
-    facts.coverage?.missedLines
-      ? {
-          ...facts,
-          layout: measurement.layout,
-          missedTokens: measurement.anchors()?.ofLines(facts.coverage.missedLines),
-        }
-      : facts;
+  function withAnchors(facts: TestFacts): RecordedCoverage {
+    const missed = facts.coverage?.missedLines;
+    if (!missed) return facts;
+    return { ...facts, layout: measurement.layout, missedTokens: measurement.anchors()?.ofLines(missed) };
+  }
 
   const runTests = (coverage: boolean): Promise<Performed<TestFacts>> =>
     withScratchFolder((scratch) =>
@@ -109,25 +103,18 @@ export async function playCoverage(
       ...measurement.freshness,
       hasPaths: ({ failures }) => failures.length > 0,
       async outdated({ failures, coverage }) {
-        if (command !== undefined) return undefined;
-        const isNewer =
-          report !== undefined &&
-          failures.length === 0 &&
-          reportDiffers(coverage, () => readReport(report, []) ?? coverage);
+        if (command !== undefined || report === undefined || failures.length > 0) return undefined;
+        const isNewer = reportDiffers(coverage, () => readReport(report, []) ?? coverage);
         return isNewer ? `${report} has other figures` : undefined;
       },
     },
     stored: {
       isResult: (result) => isRecord(result) && Array.isArray(result.failures),
       redact(result) {
-        const failures = result.failures.map(({ file, name }) => ({
-          file,
-          name: describeError(name, ports, redactor),
-        }));
-        return {
-          ...result,
-          failures: failures.sort((a, b) => compareText(a.file, b.file) || compareText(a.name, b.name)),
-        };
+        const failures = result.failures
+          .map(({ file, name }) => ({ file, name: describeError(name, ports, redactor) }))
+          .sort((a, b) => compareText(a.file, b.file) || compareText(a.name, b.name));
+        return { ...result, failures };
       },
     },
     async perform({ replaces, earlier }) {

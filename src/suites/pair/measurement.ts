@@ -1,12 +1,11 @@
 // A measurement is a pair's coverage call or its mutation call. This file works out what both need: the inputs that
 // make a recording stale, and the means to find recorded places in a source that was reformatted since.
 import { extname, resolve } from "node:path";
-import type { Anchors } from "../../analysis/anchors.js";
 import { isCode } from "../../analysis/javascript/imports.js";
 import { isCallError } from "../../core/basics/errors.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { canonical } from "../../core/basics/json.js";
-import type { Freshness, Hashes } from "../../core/call.js";
+import type { Hashes } from "../../core/call.js";
 import type { Ports } from "../../core/ports.js";
 import { pathFrom } from "../../host/disk.js";
 import type { CodeHashes } from "../../tools/code-hashes.js";
@@ -26,18 +25,7 @@ export interface PairSetup {
   commands: ReportCommands;
 }
 
-export interface Measurement {
-  inputs: Hashes;
-  freshness: Freshness;
-  /**
-   * The hash of the source's exact text. A fresh recording with another `layout` was made before a cosmetic edit, so
-   * its lines and columns must be found again through `anchors`.
-   */
-  layout: string;
-  anchors(): Anchors | undefined;
-  /** Gives the absolute path of every file that is an input. */
-  needed(): string[];
-}
+export type Measurement = ReturnType<typeof prepareMeasurement>;
 
 /**
  * `options` are the suite's settings for this tool. `configGlobs` match the tool's own configuration files, from the
@@ -48,7 +36,7 @@ export function prepareMeasurement(
   ports: Ports,
   options: Record<string, unknown> & { command?: string | undefined; report?: string | undefined },
   configGlobs: readonly string[] = [],
-): Measurement {
+) {
   const { job, toolchain, hashes, dependencies } = setup;
   const fromRoot = (file: string): string => pathFrom(job.root, file);
   const settings = {
@@ -73,8 +61,13 @@ export function prepareMeasurement(
   return {
     inputs: { ...settings, tests: hashValue(ports, job.tests.map(fromRoot)) },
     freshness: { ...traced, files, rewrites },
+    /**
+     * The hash of the source's exact text. A fresh recording with another `layout` was made before a cosmetic edit, so
+     * its lines and columns must be found again through `anchors`.
+     */
     layout: ports.files.hash(fromRoot(job.source)),
     anchors: () => hashes.anchorsIn(fromRoot(job.source)),
+    /** Gives the absolute path of every file that is an input. */
     needed: () => [
       ...tracer.files(),
       ...Object.keys(dependencies).map((name) => resolve(job.root, name.slice("file:".length))),

@@ -40,34 +40,13 @@ function placesToday({ layout }: RecordedMutation, measurement: Measurement): (m
 
 /** Records or replays the call, and gives each mutant its place in today's source. */
 export async function playMutation(setup: PairSetup, scope: Scope): Promise<Performed<MutationFacts> | Unevaluable> {
-  const { call, measurement } = mutationCall(setup, scope);
-  const outcome = await scope.play(call);
-  if (isUnevaluable(outcome)) return outcome;
-  const placeToday = placesToday(outcome.result, measurement);
-  const mutants = outcome.result.mutants.map((each) => ({ ...each, at: placeToday(each) }));
-  return { ...outcome, result: { ...outcome.result, mutants } };
-}
-
-function mutationCall(
-  setup: PairSetup,
-  { ports, redactor }: Scope,
-): { call: Call<RecordedMutation>; measurement: Measurement } {
-  const {
-    excludedMutations,
-    decorated,
-    config,
-    report,
-    command,
-    timeout: seconds = MUTATION_SECONDS,
-  } = setup.suite.mutation || {};
+  const { ports, redactor } = scope;
+  const { excludedMutations, decorated, config, report, command, timeout } = setup.suite.mutation || {};
+  const seconds = timeout ?? MUTATION_SECONDS;
   const mutator = setup.toolchain.mutator(setup.job, (): string[] => measurement.needed());
   const configGlobs = (report ?? command) === undefined ? mutator.configGlobs : [];
-  const measurement = prepareMeasurement(
-    setup,
-    ports,
-    { excludedMutations, decorated, config, report, command },
-    configGlobs,
-  );
+  const options = { excludedMutations, decorated, config, report, command };
+  const measurement = prepareMeasurement(setup, ports, options, configGlobs);
 
   function toRecording({ file, provenance }: Mutated): Performed<RecordedMutation> {
     const anchors = measurement.anchors();
@@ -85,15 +64,12 @@ function mutationCall(
     function perform(replaces: readonly string[] | undefined, earlier?: RecordedMutation): Performed<RecordedMutation> {
       const needed = measurement.needed();
       const mutated = reports.mutation(path, { job, needed, replaces });
+      const isTest = (file: string): boolean => job.tests.includes(file) || isTestPath(pathFrom(job.root, file));
       const testsNotInReport = needed
-        .filter(
-          (file) => !mutated.held.includes(file) && (job.tests.includes(file) || isTestPath(pathFrom(job.root, file))),
-        )
+        .filter((file) => !mutated.held.includes(file) && isTest(file))
         .map((file) => pathFrom(job.root, file));
-      const tests = hashValue(
-        ports,
-        testsNotInReport.map((file) => hashes.toLayout(file) ?? ports.files.hash(file)).sort(),
-      );
+      const testHashes = testsNotInReport.map((file) => hashes.toLayout(file) ?? ports.files.hash(file));
+      const tests = hashValue(ports, testHashes.sort());
       const imported = { report: reports.hashOf(path), tests };
       if (earlier?.imported?.report === imported.report && earlier.imported.tests !== tests) {
         const why = "is the same as at the last recording, although the tests have changed";
@@ -128,7 +104,7 @@ function mutationCall(
   }
 
   const { outdated, ...performing } = mutantSource();
-  const call: Call<RecordedMutation> = {
+  const outcome = await scope.play<RecordedMutation>({
     kind: "mutation",
     slot: "mutation",
     inputs: measurement.inputs,
@@ -149,6 +125,9 @@ function mutationCall(
       }),
     },
     ...performing,
-  };
-  return { call, measurement };
+  });
+  if (isUnevaluable(outcome)) return outcome;
+  const placeToday = placesToday(outcome.result, measurement);
+  const mutants = outcome.result.mutants.map((each) => ({ ...each, at: placeToday(each) }));
+  return { ...outcome, result: { ...outcome.result, mutants } };
 }

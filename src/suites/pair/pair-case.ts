@@ -37,10 +37,8 @@ function pairEvidence(setup: PairSetup, scope: Scope): Pair {
       rehash: (name) => hashes.withComments.toLayout(name.slice("file:".length)),
       portable: (inputs) => {
         const settings = Object.entries(inputs).filter(([name]) => !name.startsWith("file:"));
-        return hashValue(scope.ports, [
-          Object.fromEntries(settings),
-          [source, ...tests].map(hashes.withComments.toPaths),
-        ]);
+        const code = [source, ...tests].map(hashes.withComments.toPaths);
+        return hashValue(scope.ports, [Object.fromEntries(settings), code]);
       },
     },
     testRun: once(() => playCoverage(setup, scope)),

@@ -32,17 +32,7 @@ export function testSuiteAssertions(suite: CheckedTestSuite): AssertionOn<Pair>[
     reject("weights", "are 0 for every part that is measured. Give one a weight.");
   }
   const fraction = (value: number | undefined): number | undefined => (value === undefined ? undefined : value / 100);
-  const combined = {
-    weights,
-    threshold: fraction(suite.thresholds?.combined),
-    tolerance: fraction(suite.tolerance?.combined),
-  };
-  return [
-    testsPass(),
-    ...parts.mutation,
-    ...parts.coverage,
-    ...staticChecks,
-    ...parts.judge,
-    combinedScore(parts, combined),
-  ];
+  const [threshold, tolerance] = [suite.thresholds?.combined, suite.tolerance?.combined].map(fraction);
+  const combined = combinedScore(parts, { weights, threshold, tolerance });
+  return [testsPass(), ...parts.mutation, ...parts.coverage, ...staticChecks, ...parts.judge, combined];
 }

@@ -2,9 +2,7 @@
 import { resolve } from "node:path";
 import { type Pair, testsPass } from "../../assertions/pair/pair.js";
 import { adviceUnder, appliesTo, STATIC_NAMES } from "../../assertions/pair/static-criteria.js";
-import { nameGlob } from "../../core/basics/glob.js";
 import { shortHash } from "../../core/basics/hash.js";
-import { suggest } from "../../core/basics/text.js";
 import { reject } from "../../core/basics/validate.js";
 import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
@@ -16,6 +14,7 @@ import { reportCommands } from "../../tools/imported/report-commands.js";
 import { TESTS, type ToolOptions } from "../../tools/job.js";
 import { openToolchains } from "../../tools/toolchains.js";
 import { completePlan, dependencyInputs } from "../common.js";
+import { requireMatch } from "../known-names.js";
 import type { GatheredPair, PlanOfSort } from "../sorts.js";
 import { withCriteriaFile } from "./judged-criteria.js";
 import { gatherPair } from "./pair-case.js";
@@ -52,9 +51,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
   const { config } = suite.mutation || {};
   if (config && !isFile(resolve(root, config)))
     reject("mutation.config", `"${config}" is not a file. Paths start at the project's root.`);
-  const stray = suite.blockOn?.find((glob) => !STATIC_NAMES.some(nameGlob(glob)));
-  if (stray !== undefined)
-    reject("blockOn", `"${stray}" matches no static criterion or kind. ${suggest(stray, STATIC_NAMES)}`);
+  requireMatch("blockOn", suite.blockOn ?? [], STATIC_NAMES, "static criterion or kind");
   const assertions = testSuiteAssertions(suite).filter(({ id }) => runsTests || id !== testsPass().id);
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const toolchains = openToolchains({ root, files: ports.files, suite });
