@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { simulate } from "./simulated-suites.js";
+import { simulate } from "../../bench/simulated-suites.js";
 
 for (const setting of [
   { population: "coins", cases: 10, trials: 1 },

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { createContext, Script } from "node:vm";
 import ts from "typescript";
-import { seeded } from "../../../e2e/support/random.js";
-import { fingerprintOf } from "./fingerprint.js";
+import { fingerprintOf } from "../../analysis/javascript/fingerprint/fingerprint.js";
+import { seeded } from "../support/random.js";
 
 const ROUNDS = Number(process.env.FINGERPRINT_ROUNDS ?? 1);
 

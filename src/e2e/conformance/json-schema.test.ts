@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { jsonSchema } from "../../assertions/json-schema/assertion.js";
+import { outputOf } from "../../assertions/output/output.js";
 import { isInputError } from "../../core/basics/errors.js";
-import { dataPath, needsData } from "../../e2e/support/shared-data.js";
-import { outputOf } from "../output/output.js";
-import { jsonSchema } from "./assertion.js";
+import { dataPath, needsData } from "../support/shared-data.js";
 
 const SUITE = "json-schema-test-suite";
 const METASCHEMAS = "json-schema-metaschemas";

@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import ts from "typescript";
-import { parse } from "./parse.js";
-import { walk } from "./walk.js";
+import { parse } from "../../analysis/javascript/syntax/parse.js";
+import { walk } from "../../analysis/javascript/syntax/walk.js";
 
 const K = ts.SyntaxKind;
 const THEIRS = new Map(

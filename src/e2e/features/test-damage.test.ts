@@ -3,9 +3,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { oneLine } from "../../core/basics/text.js";
-import { REPO } from "../../e2e/support/shared-data.js";
-import { TEST_DAMAGES } from "./fitting-damages.js";
-import { damageTests } from "./test-damage.js";
+import { TEST_DAMAGES } from "../../features/calibrate/fitting-damages.js";
+import { damageTests } from "../../features/calibrate/test-damage.js";
+import { REPO } from "../support/shared-data.js";
 
 const inTest = (body) => `it("a", async (t) => { ${body} });`;
 
