@@ -5,16 +5,7 @@ import { fileAbsent, fileExists, forEachPath, globCount } from "./files.js";
 import { judged } from "./judge.js";
 import { type AgentCheck, anyGlob, innerGlob, noneOrMore } from "./run.js";
 import { fileAccess, tokenBudget, toolUse } from "./telemetry.js";
-import {
-  answerContains,
-  containsProse,
-  containsText,
-  inSection,
-  jsonEmpty,
-  jsonField,
-  lacksText,
-  matchesPattern,
-} from "./text.js";
+import * as texts from "./text.js";
 
 type Entry = Validator<AgentCheck | AgentCheck[]>;
 
@@ -26,15 +17,15 @@ const KEYED = {
   file_exists: forEachPath(innerGlob, fileExists),
   file_absent: forEachPath(innerGlob, fileAbsent),
   glob_count: globCount,
-  contains: containsText,
-  not_contains: lacksText,
-  prose_contains: containsProse,
-  stdout_contains: answerContains,
-  matches: matchesPattern,
-  json_path: jsonField,
-  json_empty: jsonEmpty,
-  section_contains: inSection(false),
-  section_not_contains: inSection(true),
+  contains: texts.containsText,
+  not_contains: texts.lacksText,
+  prose_contains: texts.containsProse,
+  stdout_contains: texts.answerContains,
+  matches: texts.matchesPattern,
+  json_path: texts.jsonField,
+  json_empty: texts.jsonEmpty,
+  section_contains: texts.inSection(false),
+  section_not_contains: texts.inSection(true),
 } satisfies Record<string, Entry>;
 
 const KINDS = {
@@ -66,17 +57,17 @@ function entries(entry: Entry): Validator<Written[]> {
   return (value, where) => list(value, where).flat();
 }
 
+const listsOf = (members: Record<string, Entry>): [string, Validator<Written[]>][] =>
+  Object.entries(members).map(([key, entry]) => [key, entries(entry)]);
+
 function family(members: Record<string, Entry>): Validator<Written[] | undefined> {
-  const keys = shape(Object.fromEntries(Object.entries(members).map(([key, entry]) => [key, entries(entry)])));
+  const keys = shape(Object.fromEntries(listsOf(members)));
   return optional((value, where) => Object.values(keys(value, where)).flat());
 }
 
 export const ASSERT_MEMBERS = {
   files: family({ exists: KINDS.file_exists, absent: KINDS.file_absent }),
-  ...(Object.fromEntries(Object.entries(KEYED).map(([key, entry]) => [key, entries(entry)])) as Record<
-    keyof typeof KEYED,
-    Validator<Written[]>
-  >),
+  ...(Object.fromEntries(listsOf(KEYED)) as Record<keyof typeof KEYED, Validator<Written[]>>),
   tools: family({
     called: KINDS.tool_called,
     not_called: KINDS.tool_not_called,

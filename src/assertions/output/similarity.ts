@@ -1,15 +1,5 @@
 import { percent } from "../../core/basics/text.js";
-import {
-  aboveZero,
-  numberIn,
-  oneOf,
-  oneOrSome,
-  optional,
-  reject,
-  shape,
-  text,
-  withSchema,
-} from "../../core/basics/validate.js";
+import * as v from "../../core/basics/validate.js";
 import { scored, unevaluable } from "../../core/verdict.js";
 import { tokensOf } from "../../formats/words.js";
 import { addDataForm } from "./data-form.js";
@@ -23,15 +13,16 @@ export interface ScoreLimits {
   tolerance?: number;
 }
 
-export const threshold = aboveZero(1, "which everything passes. Give a number above 0.");
-export const scoreLimits = shape({ threshold, tolerance: optional(numberIn(0, 1)) });
-const referenceTexts = oneOrSome(text);
+export const threshold = v.aboveZero(1, "which everything passes. Give a number above 0.");
+export const scoreLimits = v.shape({ threshold, tolerance: v.optional(v.numberIn(0, 1)) });
+const referenceTexts = v.oneOrSome(v.text);
 
 type References = string | readonly string[];
 type Tokens = readonly string[];
 
 /** For the measures that compare every token with every other: about a second's work. */
 const MOST_COMPARISONS = 250_000_000;
+const TOO_LONG = "the texts are too long for this measure. Use tokenOverlap, or rouge with variant 1 or 2";
 
 interface Measure {
   id: string;
@@ -46,15 +37,12 @@ const best =
   (output, references) =>
     Math.max(...references.map((reference) => score(output, reference)));
 
-function similarity(
-  measure: Measure,
-  given: References,
-  limits: { threshold: number; tolerance?: number | undefined },
-): Assertion {
+function similarity(measure: Measure, given: References, limits: v.Checked<typeof scoreLimits>): Assertion {
   const { id, name, split } = measure;
   const texts = referenceTexts(given, `${name}: reference`);
   const references = texts.map(split);
-  if (references.some(({ length }) => length === 0)) reject(`${name}: reference`, "has no letter or digit to compare.");
+  if (references.some(({ length }) => length === 0))
+    v.reject(`${name}: reference`, "has no letter or digit to compare.");
   return {
     id,
     kind: "heuristic",
@@ -62,12 +50,8 @@ function similarity(
     tolerance: limits.tolerance,
     check(output) {
       const tokens = split(output.text());
-      if (measure.isQuadratic && references.some(({ length }) => length * tokens.length > MOST_COMPARISONS)) {
-        return unevaluable(
-          "no-evidence",
-          "the texts are too long for this measure. Use tokenOverlap, or rouge with variant 1 or 2",
-        );
-      }
+      if (measure.isQuadratic && references.some(({ length }) => length * tokens.length > MOST_COMPARISONS))
+        return unevaluable("no-evidence", TOO_LONG);
       const score = measure.score(tokens, references);
       return scored(score, limits.threshold, `similarity ${percent(score)}, minimum ${percent(limits.threshold)}`);
     },
@@ -91,11 +75,11 @@ addDataForm(editSimilarity, {
   options: scoreLimits,
 });
 
-const variantName = oneOf(["1", "2", "L"]);
-const rougeOptions = shape({
+const variantName = v.oneOf(["1", "2", "L"]);
+const rougeOptions = v.shape({
   ...scoreLimits.members,
-  variant: optional(
-    withSchema({ anyOf: [variantName, { enum: [1, 2] }] }, (value, where) => variantName(String(value), where)),
+  variant: v.optional(
+    v.withSchema({ anyOf: [variantName, { enum: [1, 2] }] }, (value, where) => variantName(String(value), where)),
   ),
 });
 
@@ -107,14 +91,8 @@ const rougeOptions = shape({
 export function rouge(reference: References, options: ScoreLimits & { variant?: 1 | 2 | "L" }): Assertion {
   const { variant = "L", ...limits } = rougeOptions(options ?? {}, "rouge: options");
   const score = best(variant === "L" ? rougeL : (output, each) => rougeN(output, each, Number(variant)));
-  const measure = {
-    id: `rouge-${variant.toLowerCase()}`,
-    name: "rouge",
-    split: tokensOf,
-    isQuadratic: variant === "L",
-    score,
-  };
-  return similarity(measure, reference, limits);
+  const id = `rouge-${variant.toLowerCase()}`;
+  return similarity({ id, name: "rouge", split: tokensOf, isQuadratic: variant === "L", score }, reference, limits);
 }
 
 addDataForm(rouge, { description: "The ROUGE F1 score.", args: { reference: referenceTexts }, options: rougeOptions });

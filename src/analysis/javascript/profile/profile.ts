@@ -1,11 +1,11 @@
 // The profile of a JavaScript or TypeScript source. docs/profile.md defines each of its facts.
 
 import { once } from "../../../core/basics/memo.js";
-import { type Position, positionsIn } from "../../positions.js";
-import { type Archetype, basisPathsOf, type ErrorFacts, type FunctionFacts, type Profile } from "../../profile.js";
+import { positionsIn } from "../../positions.js";
+import { type Archetype, basisPathsOf, type FunctionFacts, type Profile } from "../../profile.js";
+import { nodesIn } from "../syntax/nodes.js";
 import type { Parsed } from "../syntax/parse.js";
 import type { Node, Of, Statement } from "../syntax/tree.js";
-import { walk } from "../syntax/walk.js";
 import { boundariesOf } from "./boundaries.js";
 import { errorsOf } from "./errors.js";
 import { exportedNodes, isCommonJsExport } from "./exports.js";
@@ -54,12 +54,9 @@ function archetypeOf(program: Of<"Program">, functions: ReadonlyMap<Node, Functi
   const code = program.body.filter(leavesCode);
   if (code.length === 0) return "types";
   if (!isIo && code.every(onlyPassesOn)) return "barrel";
-  let hasJsx = false;
-  let methods = 0;
-  walk(program, (node) => {
-    hasJsx ||= node.type === "JSXElement";
-    if (node.type === "MethodDefinition" && functions.get(node.value)?.exported) methods++;
-  });
+  const nodes = nodesIn(program);
+  const hasJsx = nodes.some(({ type }) => type === "JSXElement");
+  const methods = nodes.filter((it) => it.type === "MethodDefinition" && functions.get(it.value)?.exported).length;
   const exported = [...functions.values()].filter((each) => each.exported).length;
   if (hasJsx && functions.size > 0) return "component";
   if (isIo) return "io";
@@ -68,34 +65,21 @@ function archetypeOf(program: Of<"Program">, functions: ReadonlyMap<Node, Functi
   return functions.size === 0 ? "constants" : "pure-functions";
 }
 
-/** The part of a profile that the static criteria need. They seldom ask for the errors. */
-export function functionsAndErrorsOf(
-  program: Of<"Program">,
-  positionOf: (offset: number) => Position,
-): { functions: FunctionFacts[]; errors(): ErrorFacts[] } {
-  const lineOf = (node: Node): number => positionOf(node.start).line;
+/** The facts of a source. Its errors and boundaries are found on demand, as the static criteria seldom need them. */
+export function factsOf(program: Of<"Program">, lineAt: (offset: number) => number) {
+  const lineOf = (node: Node): number => lineAt(node.start);
   const scopes = scopesOf(program);
-  const { functions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
-  return {
-    functions: [...functions.values()],
-    errors: once(() => errorsOf(program, scopes.references, functions, lineOf)),
-  };
+  const { functions, decisions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
+  const errors = once(() => errorsOf(program, scopes.references, functions, lineOf));
+  return { functions, decisions, errors, boundaries: () => boundariesOf(program, scopes.references, lineOf) };
 }
 
 /** `parsed` is the result of `parse(text, path)`. */
 export function profileOf({ program }: Parsed, text: string, path: string): Profile {
   const positionOf = positionsIn(text);
-  const lineOf = (node: Node): number => positionOf(node.start).line;
-  const scopes = scopesOf(program);
-  const { functions, decisions } = functionsOf(program, exportedNodes(program, scopes), lineOf);
-  const boundaries = boundariesOf(program, scopes.references, lineOf);
-  const facts = [...functions.values()];
-  return {
-    path,
-    archetype: archetypeOf(program, functions, boundaries.length > 0),
-    basisPaths: basisPathsOf(facts, decisions),
-    functions: facts,
-    errors: errorsOf(program, scopes.references, functions, lineOf),
-    boundaries,
-  };
+  const facts = factsOf(program, (offset) => positionOf(offset).line);
+  const [functions, boundaries] = [[...facts.functions.values()], facts.boundaries()];
+  const archetype = archetypeOf(program, facts.functions, boundaries.length > 0);
+  const basisPaths = basisPathsOf(functions, facts.decisions);
+  return { path, archetype, basisPaths, functions, errors: facts.errors(), boundaries };
 }

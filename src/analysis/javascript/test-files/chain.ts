@@ -1,7 +1,7 @@
 // `expect(a).not.toBe(b)` as a root and its steps: expect, then a call, "not", "toBe" and a call.
 
-import { textOf } from "../syntax/nodes.js";
-import type { Argument, Node, Of } from "../syntax/tree.js";
+import { keyOf, variableName } from "../syntax/nodes.js";
+import type { Argument, Node } from "../syntax/tree.js";
 
 export interface Call {
   args: readonly Argument[];
@@ -29,20 +29,14 @@ export function linkBefore(node: Node): Node | undefined {
 export function chainOf(node: Node): Chain {
   const steps: Step[] = [];
   let root: Node = node;
-  for (;;) {
-    if (root.type === "MemberExpression") {
-      const { property }: Of<"MemberExpression"> = root;
-      steps.push(root.computed ? (textOf(property) ?? "") : (property as Of<"Name">).name);
-      root = root.object;
-    } else if (root.type === "CallExpression") {
+  for (let before = linkBefore(root); before; before = linkBefore(root)) {
+    if (root.type === "MemberExpression") steps.push(keyOf({ key: root.property }) ?? "");
+    else if (root.type === "CallExpression")
       steps.push({ args: root.arguments, hasTypeArguments: root.hasTypeArguments });
-      root = root.callee;
-    } else if (root.type === "TaggedTemplateExpression") {
-      steps.push({ args: [root.quasi], hasTypeArguments: false });
-      root = root.tag;
-    } else if (root.type === "TypeWrapper") root = root.expression;
-    else return { root, steps: steps.length > 0 ? steps.toReversed() : steps };
+    else if (root.type === "TaggedTemplateExpression") steps.push({ args: [root.quasi], hasTypeArguments: false });
+    root = before;
   }
+  return { root, steps: steps.toReversed() };
 }
 
 export const prefixed = (name: string, steps: readonly Step[]): Step[] => steps.toSpliced(0, 0, name);
@@ -51,17 +45,13 @@ export const namesOf = (steps: readonly Step[]): string[] => steps.filter((step)
 
 /** The name of what is called last, or of the last property. */
 export function lastName({ root, steps }: Chain): string {
-  for (let at = steps.length - 1; at >= 0; at--) {
-    const step = steps[at];
-    if (typeof step === "string") return step;
-  }
-  return root.type === "Identifier" ? root.name : "";
+  return steps.findLast((step) => typeof step === "string") ?? variableName(root);
 }
 
 /** The names that a call follows. */
 export function calledNames(root: Node, steps: readonly Step[]): string[] {
   const names: string[] = [];
-  let before: Step = root.type === "Identifier" ? root.name : "";
+  let before: Step = variableName(root);
   for (const step of steps) {
     if (isCall(step) && !isCall(before)) names.push(before);
     before = step;
