@@ -52,21 +52,25 @@ function runOf(module: Module, suite: Of<"ObjectExpression">): Node[] {
 }
 
 /**
- * Lists the statements that are there for their effect, such as `configure(...)` or `import "./setup.js"`. One that
- * only changes a variable of the file, such as `cases.push(...)`, counts where `run` refers to that variable.
+ * Lists the statements that are there for their effect, such as `configure(...)`, `import "./setup.js"` or a server in a
+ * variable that nothing reads. One that fills a list or an object of the file, as `cases.push(...)` does, counts only
+ * where `run` refers to that.
  */
 function setUpIn(module: Module, suites: readonly Node[]): Node[] {
-  const holdsSuite = new Set(suites.flatMap((node) => outwards({ module, node })));
-  const changesData = new Set(
-    [...module.writes].flatMap(([{ value }, statements]) =>
-      /^(?:Array|Object)Expression$/.test(value?.type ?? "") ? statements : [],
-    ),
+  const fillers = [...module.writes].flatMap(([{ value }, statements]) =>
+    /^(?:Array|Object)Expression$/.test(value?.type ?? "") ? statements : [],
   );
-  return module.program.body.filter((node) =>
-    node.type === "ImportDeclaration"
-      ? node.specifiers.length === 0 && !node.typeOnly
-      : /^(?:Expression|If|Try)Statement$/.test(node.type) && !holdsSuite.has(node) && !changesData.has(node),
-  );
+  const used = [...new Set(module.references.values())].flatMap((binding) => binding?.id ?? []);
+  const around = (nodes: readonly Node[]): Set<Node> => new Set(nodes.flatMap((node) => outwards({ module, node })));
+  const topLevel = new Set([...module.topLevel.values()].map(({ id }) => id));
+  const [holdsData, isRead] = [around([...suites, ...fillers]), around(used.filter((id) => topLevel.has(id)))];
+  return module.program.body.filter((node) => {
+    if (node.type === "ImportDeclaration") return node.specifiers.length === 0 && !node.typeOnly;
+    if (holdsData.has(node)) return false;
+    if (node.type !== "VariableDeclaration") return /^(?:Expression|If|Try|For\w*)Statement$/.test(node.type);
+    const values = node.declarations.map(({ init }) => init?.type ?? "");
+    return !isRead.has(node) && values.some((type) => /^(?:Call|New|Await)Expression$/.test(type));
+  });
 }
 
 /** Where the file shows no suite, all of it counts. */

@@ -25,6 +25,8 @@ const MODELS = { one: "small", two: "large" };
 const cases = [{ id: "one", input: 1 }, ...JSON.parse(read("cases.json")), ...more];
 cases.push(...readdirSync(new URL("rows", import.meta.url)).map((name) => ({ id: read("rows/" + name) })));
 configure({ retries: 1 });
+const server = configure({ port: 80 });
+for (const id of ["x"]) cases.push({ id });
 const other = { name: "other", run: () => "other", cases: [] };
 export default [{ name: "a", run: (input, { id }) => ask(input, TONE, MODELS[id]), assertions: [isPolite], cases }, other];`,
   "b.suite.js": `import { read } from "./src/read.js";
@@ -122,6 +124,7 @@ for (const [name, edit, changed = edit[0]] of [
   ["run", ["a.suite.js", "ask(input, TONE", "ask(input, !TONE"], RUN],
   ["what an import stands for", ["a.suite.js", "answer as ask", "reply as ask"], RUN],
   ["the app's set-up", ["a.suite.js", "retries: 1", "retries: 2"], RUN],
+  ["a server that the suite starts", ["a.suite.js", "port: 80", "port: 81"], RUN],
   ["the case's row of a table", ["a.suite.js", '"small"', '"tiny"'], RUN],
   ["a package", ["node_modules/sdk/package.json", "1.0.0", "2.0.0"], "the version of sdk"],
   [
@@ -141,6 +144,7 @@ for (const [name, edit] of [
   ["the layout of JSON", ["src/settings.json", ":", " : "]],
   ["a comment in run", ["a.suite.js", "ask(input,", "ask(/* The question. */ input,"]],
   ["the cases", ["a.suite.js", "input: 1 }", 'input: 1 }, { id: "new" }']],
+  ["a loop that makes cases", ["a.suite.js", '["x"]', '["x", "y"]']],
   ["pushed cases", ["a.suite.js", "cases.push(", 'cases.push({ id: "new" }, ']],
   ["another case's row of a table", ["a.suite.js", 'two: "large"', 'two: "huge", three: "small"']],
   ["a file of cases", ["cases.json", "[]", "[{}]"]],
