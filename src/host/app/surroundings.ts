@@ -29,10 +29,10 @@ export interface Chance {
 /** What the app finds in `process.env`. */
 export interface VariableView {
   /**
-   * `real` is the value in the process's own environment. With `isListing` the app has not asked for this variable by
-   * name: all of them are being listed or copied.
+   * `real` is the value in the process's own environment. With `listing` the app has not asked for this variable by
+   * name: it is copying all the `values`, or it looks only at `names`, as `dotenv` does before it sets one.
    */
-  get(name: string, real: string | undefined, isListing?: boolean): string | undefined;
+  get(name: string, real: string | undefined, listing?: "names" | "values"): string | undefined;
   /** The names that the view adds to those of the real environment. */
   added(): readonly string[];
 }

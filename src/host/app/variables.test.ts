@@ -46,3 +46,14 @@ test("writes go to the real environment, which is all that there is outside", ()
   seen(() => delete process.env.APP_NUMBER);
   assert.equal("APP_NUMBER" in env, false);
 });
+
+test("the view hears whether a listing takes the values or only the names", () => {
+  function listings(action) {
+    const heard = new Set();
+    const get = (name, real, listing) => (name === "APP_KEPT" && heard.add(listing) ? real : undefined);
+    within({ variables: { added: () => [], get } }, action);
+    return [...heard];
+  }
+  const actions = [() => Object.keys(env), () => Object.hasOwn(env, "APP_KEPT"), () => ({ ...env })];
+  assert.deepEqual(actions.map(listings), [["names"], ["names"], ["names", "values"]]);
+});

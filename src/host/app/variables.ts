@@ -9,7 +9,7 @@ type Environment = NodeJS.ProcessEnv;
 /** The names of the latest listing that have not been read yet. A copy reads them at once, and in this order. */
 let unread: string[] = [];
 
-/** `entry` is given where the variable may have been asked for by name. */
+/** `entry` is given where the caller gets the value, or may have asked for the variable by name. */
 function find(real: Environment, name: string, entry?: Entry): string | undefined {
   const { variables } = current();
   const value = real[name];
@@ -17,7 +17,8 @@ function find(real: Environment, name: string, entry?: Entry): string | undefine
   if (!variables || (value !== undefined && typeof value !== "string")) return value;
   const isNextListed = entry !== undefined && unread[0] === name && unread.shift() === name;
   const caller = entry && !isNextListed ? directCaller(entry) : undefined;
-  return caller === "loader" ? value : outside(() => variables.get(name, value, caller !== "other"));
+  if (caller === "loader") return value;
+  return outside(() => variables.get(name, value, caller === "other" ? undefined : entry ? "values" : "names"));
 }
 
 function get(real: Environment, name: string | symbol): unknown {

@@ -69,9 +69,9 @@ export async function runLive(app: App, scope: RunScope, watching: Watching): Pr
     files,
     variables: {
       added: () => Object.keys(env),
-      get(name, real, isListing) {
-        onVariable(name);
-        if (!isListing) note(name, real);
+      get(name, real, listing) {
+        if (listing !== "names") onVariable(name);
+        if (!listing) note(name, real);
         return ownValue(env, name) ?? real;
       },
     },

@@ -62,10 +62,10 @@ export function projectApps(project: AppProject, closed: Surroundings = {}): Pro
     files: tracedFiles(root),
     variables: {
       added: () => Object.keys({ ...stored.env, ...stored.placeholders }),
-      get(name, real, isListing) {
-        noteVariable(root, name);
+      get(name, real, listing) {
+        if (listing !== "names") noteVariable(root, name);
         const value = real || (ownValue(stored.env, name) ?? ownValue(stored.placeholders, name) ?? real);
-        if (!isListing) apps.readAtImport.set(name, value);
+        if (!listing) apps.readAtImport.set(name, value);
         return value;
       },
     },
