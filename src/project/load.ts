@@ -17,7 +17,7 @@ import type { ProjectApps } from "../suites/app/project-apps.js";
 import { readDataSuites } from "../suites/data-files.js";
 import { importSuites } from "../suites/import-suites.js";
 import { withCaseFiles } from "../suites/output/case-files.js";
-import { externalApp } from "../suites/output/external-app.js";
+import { externalApp, isCommand } from "../suites/output/external-app.js";
 import { planOutputSuite } from "../suites/output/plan.js";
 import { withPriceFile } from "../suites/price-file.js";
 import type { ToolOptions } from "../tools/job.js";
@@ -53,7 +53,17 @@ async function appsOf(context: LoadContext): Promise<ProjectApps> {
   return context.apps;
 }
 
-async function playerFor(file: string, context: LoadContext): Promise<AppPlayerFor> {
+/** A function is replayed unless its suite says otherwise, and a command only where its suite asks for that. */
+async function playerFor(
+  { run, replay }: Record<string, unknown>,
+  file: string,
+  context: LoadContext,
+): Promise<AppPlayerFor | undefined> {
+  if (isCommand(run) && replay === "app") {
+    const { commandPlayer } = await import("../suites/app/command/player.js");
+    return (settings) => commandPlayer(context.root, settings);
+  }
+  if (typeof run !== "function") return undefined;
   const [apps, { appPlayer }] = [await appsOf(context), await import("../suites/app/player.js")];
   return (settings, redactor) => appPlayer(apps, file, settings, redactor);
 }
@@ -68,9 +78,10 @@ async function planner(suite: Record<string, unknown>, file: string, context: Lo
   }
   const isTestSuite = !("cases" in suite) && Object.keys(suite).some((key) => TEST_SUITE_KEY.test(key));
   if (!isTestSuite) {
-    const player = typeof suite.run === "function" ? await playerFor(file, context) : undefined;
+    const player = await playerFor(suite, file, context);
+    const code = isCommand(suite.run) && !player ? await context.ports.userCode?.() : undefined;
     return () => {
-      const app = externalApp(suite.run, context);
+      const app = externalApp(suite.run, context, code);
       const cases = withCaseFiles(suite, context);
       const plan = planOutputSuite({ ...suite, run: app?.run ?? suite.run, cases }, context.ports, app, player);
       // `--base` compares `run` and `parse` as the user wrote them, and validation has turned those that are data into

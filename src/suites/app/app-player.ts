@@ -5,7 +5,8 @@
 // executes today's app against the tape. Otherwise the stored output stands, and a trace of the files that the app
 // loaded and read says when that is stale.
 //
-// This file has only the types, and imports nothing from Node. player.ts implements them.
+// This file has only the types, and imports nothing from Node. player.ts implements them for a function, and
+// command/player.ts for a command.
 import type { Scope } from "../../core/assertion.js";
 import type { Json } from "../../core/basics/json.js";
 import type { PerformContext } from "../../core/call.js";
@@ -27,6 +28,8 @@ export interface Replayable {
   exchanges: Exchange[];
   /** The readings of the clock and the random numbers, where the case does not replay without them. */
   pins?: Json | undefined;
+  /** The variables that a command gets on replay, in place of its keys and of those from `.env`. */
+  standIns?: Record<string, string> | undefined;
 }
 
 export interface Traced {

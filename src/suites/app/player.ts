@@ -6,10 +6,8 @@ import { shortValueHash } from "../../core/basics/hash.js";
 import { canonical, ownValue } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
 import { listSome } from "../../core/basics/text.js";
-import { reject } from "../../core/basics/validate.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import { firstRevisionId, type Redactor } from "../../core/redaction/redact.js";
-import { SECRET_TYPES } from "../../core/redaction/replace.js";
 import { isUnevaluable, unevaluable } from "../../core/verdict.js";
 import type { App } from "../output/run-app.js";
 import type { AppPlayer, AppSettings, Replayable, StoredApp } from "./app-player.js";
@@ -31,13 +29,6 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
   const suite = firstRevisionId(given.name, redactor, ports);
   const settings = { ...given, name: suite };
   const { replay, services, env = {} } = settings;
-  for (const [name, value] of Object.entries(env)) {
-    if (redactor.hiddenIn(`${name}=${value}`).some(([type]) => SECRET_TYPES.includes(type)))
-      reject(
-        `env.${name}`,
-        "looks like a secret, and env is committed. Put it in .env: on replay the app gets a placeholder.",
-      );
-  }
   const settingsHash = shortValueHash(ports, { replay, services });
   const others = suiteExchanges(ports, suite);
   const tracer = once(() => createTracer({ root, file, suiteName: given.name, ports, redactor }));

@@ -1,5 +1,5 @@
 // Runs today's app against a tape, in this process, with the network closed.
-import { canonical, ownValue } from "../../core/basics/json.js";
+import { canonical, type Json, ownValue } from "../../core/basics/json.js";
 import { verdictOfError } from "../../core/error-verdict.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import { MARKER } from "../../core/redaction/redact.js";
@@ -11,7 +11,7 @@ import type { AppOutput, AppSettings, Replayable } from "./app-player.js";
 import { describeEffect, isIgnored, isRepeated } from "./effects.js";
 import type { ProjectApps } from "./project-apps.js";
 import { createReplayer } from "./replayer.js";
-import type { ModelActivity, OtherCases } from "./tape.js";
+import type { ModelActivity, OtherCases, ReplayedTape } from "./tape.js";
 import { isSecret } from "./variables.js";
 
 /** What a replay is given. It is plain data, as it may go to another process. */
@@ -32,6 +32,20 @@ export const staleFor = (why: string): Unevaluable & { why: string } => ({
   ...unevaluable("stale", `recording is stale (${why})`),
   why,
 });
+
+/** Says what a replay came to, from what the app did and what it asked of the tape. */
+export function replayOutcome(ran: PromiseSettledResult<Json>, tape: ReplayedTape, scope: RunScope): Replayed {
+  if (tape.mismatch && (ran.status === "fulfilled" || tape.hasMissed))
+    return staleFor(describeError(tape.mismatch, scope.ports, scope.redactor));
+  if (ran.status === "rejected") {
+    const verdict = verdictOfError(ran.reason, "the app", scope);
+    return { ...verdict, why: verdict.message };
+  }
+  if (tape.failure) return { ...unevaluable("call-failed", tape.failure), why: tape.failure };
+  const today = { output: ran.value, activity: activityOf(tape) };
+  const showsMarker = tape.hasMarkers && canonical(today).search(MARKER) >= 0;
+  return showsMarker ? staleFor("the output depends on a value that is redacted in a response") : today;
+}
 
 export const replayHere =
   (apps: ProjectApps): Replay =>
@@ -79,16 +93,7 @@ export const replayHere =
     ]);
     apps.replays--;
     const tape = replayer.finish();
-    const safe = (text: string): string => describeError(text, ports, redactor);
     // A miss or a refusal counts even if the app caught the error, and it explains whatever the app threw after it.
-    if (refused) return { ...staleFor(safe(describeEffect(refused))), effect: refused };
-    if (tape.mismatch && (ran.status === "fulfilled" || tape.hasMissed)) return staleFor(safe(tape.mismatch));
-    if (ran.status === "rejected") {
-      const verdict = verdictOfError(ran.reason, "the app", scope);
-      return { ...verdict, why: verdict.message };
-    }
-    if (tape.failure) return { ...unevaluable("call-failed", tape.failure), why: tape.failure };
-    const today = { output: ran.value, activity: activityOf(tape) };
-    const showsMarker = tape.hasMarkers && canonical(today).search(MARKER) >= 0;
-    return showsMarker ? staleFor("the output depends on a value that is redacted in a response") : today;
+    if (refused) return { ...staleFor(describeError(describeEffect(refused), ports, redactor)), effect: refused };
+    return replayOutcome(ran, tape, scope);
   };

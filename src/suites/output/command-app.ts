@@ -6,16 +6,21 @@ import type { Ports } from "../../core/ports.js";
 import { environmentOf, runUserCommand } from "../../host/processes/user-command.js";
 import { byteCollector, inputAsText } from "./app-output.js";
 import type { AppCall } from "./case.js";
-import { LARGEST_OUTPUT, TOO_LONG } from "./run-app.js";
+import { LARGEST_OUTPUT, type RunContext, TOO_LONG } from "./run-app.js";
+
+export interface CommandContext extends RunContext {
+  /** The command's whole environment, where that is not this process's with `.env`. */
+  environment?: NodeJS.ProcessEnv;
+}
 
 export function commandApp(command: string | string[], root: string, ports: Ports): AppCall["run"] {
-  return async (input, { signal, id, trial, variant }) => {
+  return async (input, { signal, id, trial, variant, environment }: CommandContext) => {
     const printed = await runUserCommand({
       name: "the command",
       command,
       cwd: root,
       env: {
-        ...environmentOf(ports.variables()),
+        ...(environment ?? environmentOf(ports.variables())),
         REPLAYGATE_CASE: id,
         REPLAYGATE_TRIAL: String(trial),
         REPLAYGATE_VARIANT: inputAsText(variant),

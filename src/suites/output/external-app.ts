@@ -1,16 +1,21 @@
 // Turns a `run` that is written as data, a command or an HTTP endpoint, into the function that calls the app.
 
 import { checkPlaceholders, fill, placeholdersIn, rootOf } from "../../assertions/placeholders.js";
-import { hashValue } from "../../core/basics/hash.js";
+import { ABSENT, hashValue } from "../../core/basics/hash.js";
 import { isRecord } from "../../core/basics/json.js";
+import { once } from "../../core/basics/memo.js";
 import { reject, shape } from "../../core/basics/validate.js";
-import type { Ports } from "../../core/ports.js";
+import { CODE, type Hashes } from "../../core/call.js";
+import type { Ports, UserCode } from "../../core/ports.js";
 import { commandLine } from "../../formats/command-line.js";
+import { environmentOf } from "../../host/processes/user-command.js";
+import type { AppSettings } from "../app/app-player.js";
 import type { Project } from "../data-files.js";
 import type { AppCall } from "./case.js";
-import { commandApp } from "./command-app.js";
+import { type CommandContext, commandApp } from "./command-app.js";
 import { credentialVariables, httpApp, httpSpec, requestIdentity } from "./http-app.js";
 import type { ExternalAppInfo } from "./plan.js";
+import type { RunContext } from "./run-app.js";
 
 export const commandSpec = shape({ command: commandLine });
 
@@ -55,13 +60,36 @@ function prepareCall(app: AppCall, body: unknown, ports: Ports): AppCall {
   };
 }
 
+/**
+ * Makes a command's recording stale when its script or an import of that changes. These are traced inputs, so that
+ * older recordings, which lack them, stay fresh.
+ */
+function withScripts(app: AppCall, scripts: () => Hashes): AppCall {
+  const { tracer } = app;
+  const rehash = (name: string): string => (name.startsWith(CODE) ? scripts()[name] : tracer?.rehash(name)) ?? ABSENT;
+  return { ...app, tracer: { trace: () => ({ ...tracer?.trace(), ...scripts() }), rehash } };
+}
+
+function withVariables(app: AppCall, env: AppSettings["env"], ports: Ports): AppCall {
+  const given = (context: RunContext): CommandContext => ({
+    ...context,
+    environment: { ...environmentOf(ports.variables()), ...env },
+  });
+  return env ? { ...app, run: (input, context) => app.run(input, given(context)) } : app;
+}
+
+const isEndpoint = (run: unknown): boolean =>
+  typeof run === "string" ? /^https?:\/\//.test(run) : isRecord(run) && httpSpec.keys.some((key) => key in run);
+
+export const isCommand = (run: unknown): boolean => (typeof run === "string" || isRecord(run)) && !isEndpoint(run);
+
+/** `code` finds the scripts of a command that is not replayed. */
 export function externalApp(
   run: unknown,
   { root, ports }: Project,
+  code?: UserCode,
 ): (ExternalAppInfo & Pick<AppCall, "run">) | undefined {
-  if (typeof run !== "string" && !isRecord(run)) return undefined;
-  const isHttp = typeof run === "string" ? /^https?:\/\//.test(run) : httpSpec.keys.some((key) => key in run);
-  if (isHttp) {
+  if (isEndpoint(run)) {
     const spec = httpSpec(typeof run === "string" ? { url: run } : run, "run");
     return {
       run: httpApp(spec, ports),
@@ -73,12 +101,19 @@ export function externalApp(
       variables: credentialVariables(spec),
     };
   }
+  if (!isCommand(run)) return undefined;
   const { command } = commandSpec(typeof run === "string" ? { command: run } : run, "run");
   if (placeholdersIn(command).length > 0)
     reject("run", "cannot hold a placeholder. The command gets the input on standard input.");
+  const scripts = once(() => code?.ofCommand(command)?.hashes ?? {});
   return {
     run: commandApp(command, root, ports),
-    prepare: (app) => prepareCall(app, undefined, ports),
+    prepare(app, env) {
+      const call = prepareCall(app, undefined, ports);
+      // A replayed command's recording has no hash of its scripts, so it must not outlive the key that replays it.
+      if (app.player) return { ...call, inputs: { ...call.inputs, replay: hashValue(ports, "app") } };
+      return withVariables(withScripts(call, scripts), env, ports);
+    },
     inputs: { run: hashValue(ports, { command }) },
     variables: [],
   };

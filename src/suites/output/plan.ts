@@ -15,8 +15,9 @@ import type { Hashes } from "../../core/call.js";
 import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { caseIds, createRedactor, firstRevisionId } from "../../core/redaction/redact.js";
+import { SECRET_TYPES } from "../../core/redaction/replace.js";
 import { gateFromSetting } from "../../core/trials.js";
-import type { AppPlayerFor } from "../app/app-player.js";
+import type { AppPlayerFor, AppSettings } from "../app/app-player.js";
 import { completePlan, dependencyInputs } from "../common.js";
 import type { GatheredOutput, PlanOfSort } from "../sorts.js";
 import { type AppCall, gatherOutput, playOutput, UNPINNED_NOTE } from "./case.js";
@@ -83,7 +84,7 @@ export interface ExternalAppInfo {
   /** The environment variables that the app is sent as credentials. */
   variables: readonly string[];
   /** Adapts a case's call to the way in which this app is sent its input. */
-  prepare(app: AppCall): AppCall;
+  prepare(app: AppCall, env: AppSettings["env"]): AppCall;
   /** Throws for variants that cannot be sent as they are written. */
   checkVariants?(variants: unknown): void;
 }
@@ -103,6 +104,13 @@ export function planOutputSuite(
   const { run, parse, dependsOn, timeout = 120, recordLatency = false } = suite;
   const redactor = createRedactor(ports.variables, { ...suite.redact, variables: external?.variables });
   const { name, replay, services, env } = suite;
+  for (const [variable, value] of Object.entries(env ?? {})) {
+    if (redactor.hiddenIn(`${variable}=${value}`).some(([type]) => SECRET_TYPES.includes(type)))
+      reject(
+        `env.${variable}`,
+        "looks like a secret, and env is committed. Put it in .env: on replay the app gets a placeholder.",
+      );
+  }
   const player = run && playerFor?.({ name, replay, services, env }, redactor);
   if (replay === "app" && !player) reject("replay", 'can be "app" only where run is a function or a command, on Node.');
   const sharedInputs = {
@@ -157,7 +165,7 @@ export function planOutputSuite(
     const appFor = (variantName: string | undefined): AppCall => {
       const { variant, hash } = variants.get(variantName as string) ?? {};
       const call = { ...app, variant, inputs: hash === undefined ? inputs : { ...inputs, variant: hash } };
-      return external ? external.prepare(call) : call;
+      return external ? external.prepare(call, env) : call;
     };
     return {
       ...planned,
