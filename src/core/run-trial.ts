@@ -30,11 +30,11 @@ export function startCase(
   planned: PlannedCase,
   session: Session,
 ): { player: Player; scopeOf(trialKey: TrialKey): Scope } {
-  const { id, identity, recordedAs } = planned;
+  const { id, identity, content, recordedAs } = planned;
   const { redactor, judge, prices, timeout, howToRecord = recordHint(id) } = plan;
   const player = createPlayer(
     session,
-    { suite: plan.name, case: id, identity, recordedAs },
+    { suite: plan.name, case: id, identity, content, recordedAs },
     redactor,
     howToRecord,
     prices,

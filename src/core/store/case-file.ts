@@ -22,10 +22,17 @@ export interface StoredKey extends CaseKey {
   formerly?: string[] | undefined;
 }
 
-/** Lets a case whose id is a file's path keep its recordings when the file moves. See moves.ts. */
+/** The hashes of what a case is given. Only a case whose output is in its suite has `output`. */
+export type Content = Partial<Record<"input" | "metadata" | "output", string | undefined>>;
+
+/** Lets a case keep its recordings under a new id: see moves.ts for a file's path, and renames.ts for a name. */
 export interface Movable {
   /** Gives two hashes that a move does not change, as `main/rest`. `rest` tells apart cases that share `main`. */
   identity?: (() => string) | undefined;
+  /** A case whose id is a name has this in place of `identity`. */
+  content?: (() => Content) | undefined;
+  /** The user has renamed the case from `recordedAs`. */
+  wasRenamed?: boolean | undefined;
   /** The former id under which the case's recordings are still stored. */
   recordedAs?: string | undefined;
 }

@@ -19,9 +19,10 @@ import {
   writeFailure,
 } from "./case-file.js";
 import { currentHashes, isIntact, type Recording, seal, staleness } from "./recording.js";
+import { contentHash } from "./renames.js";
 import { STORE_FOLDER } from "./stored-json.js";
 
-export type PlayedCase = CaseKey & Movable;
+export type PlayedCase = CaseKey & Omit<Movable, "wasRenamed">;
 
 /** The case's file is read once, so nothing here sees what was stored since. */
 export interface CaseRecordings {
@@ -92,7 +93,7 @@ function lookUp(ports: Ports, call: Call<unknown>, slot: Slot | undefined): Reco
 }
 
 export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: true | undefined): CaseRecordings {
-  const { identity, recordedAs, ...key } = playedCase;
+  const { identity, content, recordedAs, ...key } = playedCase;
   const path = (): string => `${STORE_FOLDER}/${casePath(ports, key)}`;
   const isConflicted = (): boolean => file().state === "conflicted";
   let loaded: CaseFile | undefined;
@@ -111,7 +112,12 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     return isIntact(ports, slot, recording) ? recording : undefined;
   }
 
-  const storedKey = (): StoredKey => ({ ...key, fromCode, identity: identity?.() });
+  function storedKey(): StoredKey {
+    const given = content?.();
+    // The recording of an app shows the case's content by itself.
+    const ofOutput = given?.output === undefined ? undefined : contentHash(ports, given);
+    return { ...key, fromCode, identity: identity?.() ?? ofOutput };
+  }
 
   function store({ slot }: Call<unknown>, recording: Recording): void {
     updateSlots(ports, storedKey(), ({ slots }) => ({ ...slots, [slot]: { recording } }));

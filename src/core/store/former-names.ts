@@ -14,8 +14,9 @@ export const withSafeTags = <Case extends PlannedCase>(planned: Case, redactor: 
   tags: planned.tags.map((tag) => redactedId(tag, redactor, ports)),
 });
 
-/** Gives a case's id under the first revision. For a case that is a file, `recordedAs` means a move and is ignored. */
-const formerIdOf = ({ id, identity, recordedAs = id }: PlannedCase): string => (identity ? id : recordedAs);
+/** Gives a case's id under the first revision. A `recordedAs` that comes from a move or a new name is ignored. */
+const formerIdOf = ({ id, identity, wasRenamed, recordedAs = id }: PlannedCase): string =>
+  identity || wasRenamed ? id : recordedAs;
 
 /** Says whether the case or one of its assertions had another id under the first revision. */
 const isRenamed = (planned: PlannedCase, redactor: Redactor): boolean =>

@@ -7,12 +7,13 @@ import type { Plan, PlannedCase } from "../plan.js";
 import type { Ports } from "../ports.js";
 import type { Baseline } from "./baseline.js";
 import { type CaseFile, casePath, parseCaseFile, suiteFolder, updateSlots } from "./case-file.js";
+import { withRenamedRecordings } from "./renames.js";
 
 const read = (ports: Ports, path: string): CaseFile => parseCaseFile(ports.storage.read(path), path);
 
 /** Points each case that has no recordings to those of a case that is gone and had the same identity. */
 export function withMovedRecordings(ports: Ports, plan: Plan): Plan {
-  if (!plan.cases.some(({ identity }) => identity)) return plan;
+  if (!plan.cases.some(({ identity }) => identity)) return withRenamedRecordings(ports, plan);
   const strayPaths = new Set(ports.storage.list(suiteFolder(ports, plan.name)));
   const newcomers = new Set(
     plan.cases.filter(({ id }) => !strayPaths.delete(casePath(ports, { suite: plan.name, case: id }))),
@@ -51,14 +52,14 @@ export function withMovedRecordings(ports: Ports, plan: Plan): Plan {
 
 /** Moves recordings to the files of their new ids. The new file is written first, so an interruption loses nothing. */
 export function moveRecordings(ports: Ports, plan: Plan): void {
-  for (const { id, recordedAs } of plan.cases) {
+  for (const { id, recordedAs, content, wasRenamed } of plan.cases) {
     if (recordedAs === undefined) continue;
     const from = { suite: plan.name, case: recordedAs };
     const { key, slots } = read(ports, casePath(ports, from));
     if (!key) continue;
-    // Only a moved file's path is noted, since any other former id may hold text that is now redacted.
-    const formerly =
-      key.identity === undefined ? undefined : [recordedAs, ...(key.formerly ?? [])].filter((each) => each !== id);
+    // Only a move or a new name is noted, since any other former id may hold text that is now redacted.
+    const isNoted = content ? wasRenamed : key.identity !== undefined;
+    const formerly = isNoted ? [recordedAs, ...(key.formerly ?? [])].filter((each) => each !== id) : undefined;
     updateSlots(ports, { ...key, suite: plan.name, case: id, formerly }, (file) => ({ ...slots, ...file.slots }));
     updateSlots(ports, from, () => ({}));
   }
@@ -79,7 +80,7 @@ export function renameCases(baseline: Baseline, moves: ReadonlyMap<string, strin
 /** Gives the baseline with the entries of moved cases under today's ids. */
 export function withMovedEntries(ports: Ports, plan: Plan, baseline: Baseline): Baseline {
   const gone = new Set(baseline.tags.keys());
-  const newcomers = plan.cases.filter(({ id, identity }) => !gone.delete(id) && identity);
+  const newcomers = plan.cases.filter(({ id, identity, content }) => !gone.delete(id) && (identity ?? content));
   if (gone.size === 0) return baseline;
   const moves = new Map<string, string>();
   for (const { id, recordedAs } of newcomers) {

@@ -16,6 +16,7 @@ import type { PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { caseIds, createRedactor, firstRevisionId } from "../../core/redaction/redact.js";
 import { SECRET_TYPES } from "../../core/redaction/replace.js";
+import type { Content } from "../../core/store/case-file.js";
 import { gateFromSetting } from "../../core/trials.js";
 import type { AppPlayerFor, AppSettings } from "../app/app-player.js";
 import { completePlan, dependencyInputs } from "../common.js";
@@ -73,6 +74,22 @@ function caseAssertions(shared: readonly (Assertion | AssertionSpec)[], each: Ch
   if (given.length === 0)
     reject("", "it has no assertions, so it would check nothing. Add one to the case or the suite.");
   return given.map((item) => (isAssertion(item) ? item : buildFromTemplate(item, each)));
+}
+
+/** A case's own metadata is merged over the suite's where both are objects, and otherwise takes its place. */
+function withSuiteMetadata(each: CheckedCase, shared: unknown): CheckedCase {
+  if (shared === undefined) return each;
+  const { metadata = shared } = each;
+  return { ...each, metadata: isRecord(shared) && isRecord(metadata) ? { ...shared, ...metadata } : metadata };
+}
+
+/** A case with a stored output may hold values that have no hash, such as functions. It then has no content. */
+function storedContent({ input = null, metadata = null, output }: CheckedCase, ports: Ports): Content {
+  try {
+    return { output: hashValue(ports, [input, metadata, output]) };
+  } catch {
+    return {};
+  }
 }
 
 const usesJudge = (assertion: Assertion): boolean =>
@@ -152,7 +169,7 @@ export function planOutputSuite(
         ...(await gatherOutput(output, source, scope)),
         digest: gate && shortValueHash(ports, output),
       });
-      return { ...planned, gather };
+      return { ...planned, gather, content: () => storedContent(each, ports) };
     }
     if (!run) reject("", "it has no output, and the suite has no run. Give one or the other.");
     if (usage) reject("", "usage goes with a stored output. In run(), call report(usage).");
@@ -169,6 +186,8 @@ export function planOutputSuite(
     };
     return {
       ...planned,
+      // A case with no input is known to the app only by its id, so a new id makes it another case.
+      content: input === undefined ? undefined : () => inputs,
       variants: suite.variants && [...variants.keys()],
       trials,
       passRate: each.passRate ?? suite.passRate,
@@ -177,7 +196,9 @@ export function planOutputSuite(
     };
   }
 
-  const cases = suite.cases.map((each) => within(`case "${each.id}"`, () => planCase(each)));
+  const cases = suite.cases.map((each) =>
+    within(`case "${each.id}"`, () => planCase(withSuiteMetadata(each, suite.metadata))),
+  );
   // Where the app is watched, each recording says whether the note applies to it.
   const isUnpinned = !player && dependsOn === undefined && suite.cases.some(({ output }) => output === undefined);
   const notes = isUnpinned ? [UNPINNED_NOTE] : [];

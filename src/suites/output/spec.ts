@@ -110,6 +110,8 @@ export interface Suite<Input = unknown, Raw = unknown> extends SuiteBase {
   gate?: "statistical" | "any-flip";
   /** Each case is played once with each variant, which `run` gets as `variant`. */
   variants?: Variants;
+  /** Every case gets this. A case's own `metadata` is merged over it where both are objects, and else replaces it. */
+  metadata?: unknown;
   /** These assertions apply to every case. */
   assertions?: readonly (Assertion | AssertionSpec)[];
   cases: readonly (Case<Input> | CaseFile)[] | CaseFile;
@@ -121,6 +123,7 @@ export interface SuiteSpec extends SuiteBase {
   parse?: { path?: string; unfence?: boolean };
   timeout?: number;
   gate?: Suite["gate"];
+  metadata?: unknown;
   assertions?: readonly AssertionSpec[];
   cases: readonly (Omit<Case, "assertions"> & { assertions?: readonly AssertionSpec[] })[];
 }
@@ -201,6 +204,7 @@ export const outputSuite = shape({
   ...TRIAL_MEMBERS,
   ...GATE_MEMBERS,
   variants,
+  metadata: described("Every case gets it, under its own metadata.", anything),
   assertions,
   cases: someOf(outputCase),
 });
