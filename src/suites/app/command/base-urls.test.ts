@@ -6,6 +6,13 @@ const ADDRESSES: [name: string, path: string, env: Environment, address: string 
   ["OPENAI_BASE_URL", "/responses", {}, "https://api.openai.com/v1/responses"],
   ["OPENAI_BASE_URL", "/a?b=c", { OPENAI_BASE_URL: "http://gateway.test/v1/" }, "http://gateway.test/v1/a?b=c"],
   ["OPENAI_BASE_URL", "/a", { OPENAI_BASE_URL: "gateway.test:80" }, undefined],
+  [
+    "OPENAI_BASE_URL",
+    "/a?api-version=1",
+    { AZURE_OPENAI_ENDPOINT: "https://az.test/" },
+    "https://az.test/openai/a?api-version=1",
+  ],
+  ["OPENAI_BASE_URL", "/a?api-version=1", {}, undefined],
   ["ANTHROPIC_BASE_URL", "/v1/messages", {}, "https://api.anthropic.com/v1/messages"],
   ["ANTHROPIC_BASE_URL", "/messages", {}, "https://api.anthropic.com/v1/messages"],
   ["GOOGLE_GEMINI_BASE_URL", "/v1beta", {}, "https://generativelanguage.googleapis.com/v1beta"],
@@ -28,6 +35,7 @@ for (const [name, path, env, address] of ADDRESSES) {
 test("Azure is redirected only where it is set, and a gateway under another name is not overruled", () => {
   const pick = (env: Environment) => redirectedIn(env).filter((name) => /OPENAI/.test(name));
   assert.deepEqual(pick({}), ["OPENAI_BASE_URL"]);
+  assert.deepEqual(pick({ AZURE_OPENAI_ENDPOINT: "b" }), ["AZURE_OPENAI_ENDPOINT"]);
   assert.deepEqual(pick({ OPENAI_API_BASE: "a", AZURE_OPENAI_ENDPOINT: "b" }), [
     "OPENAI_API_BASE",
     "AZURE_OPENAI_ENDPOINT",

@@ -7,6 +7,14 @@ interface Provider {
   names: [string, ...string[]];
   /** Azure has none, and an app may choose Azure because its variable is set. */
   usual?(path: string, env: Environment): string | undefined;
+  /** Says whether to leave the variable unset, since another client would read it and refuse its own address. */
+  isUnused?(env: Environment): boolean;
+}
+
+/** Azure's client for JavaScript prefers `OPENAI_BASE_URL` to its own variable, and its key must not go to OpenAI. */
+function openAi(path: string, env: Environment): string | undefined {
+  if (!/[?&]api-version=/.test(path)) return "https://api.openai.com/v1";
+  return env.AZURE_OPENAI_ENDPOINT?.replace(/\/*$/, "/openai");
 }
 
 function bedrock(_path: string, env: Environment): string | undefined {
@@ -16,7 +24,11 @@ function bedrock(_path: string, env: Environment): string | undefined {
 }
 
 const PROVIDERS: readonly Provider[] = [
-  { names: ["OPENAI_BASE_URL", "OPENAI_API_BASE"], usual: () => "https://api.openai.com/v1" },
+  {
+    names: ["OPENAI_BASE_URL", "OPENAI_API_BASE"],
+    usual: openAi,
+    isUnused: (env) => Boolean(env.AZURE_OPENAI_ENDPOINT && !env.OPENAI_API_KEY),
+  },
   {
     names: ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"],
     // Vercel's SDK expects the version in the base URL, and Anthropic's own adds it.
@@ -33,9 +45,9 @@ export const isBaseUrl = (name: string): boolean => PROVIDERS.some(({ names }) =
 
 /** Lists the variables that are to point at the loopback server. */
 export const redirectedIn = (env: Environment): string[] =>
-  PROVIDERS.flatMap(({ names, usual }) => {
+  PROVIDERS.flatMap(({ names, usual, isUnused }) => {
     const set = names.filter((name) => env[name]);
-    return set.length === 0 && usual ? [names[0]] : set;
+    return set.length === 0 && usual && !isUnused?.(env) ? [names[0]] : set;
   });
 
 /** Ollama takes a bare host, with or without a port. */

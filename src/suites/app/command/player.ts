@@ -93,7 +93,9 @@ export function commandPlayer(root: string, settings: AppSettings): AppPlayer {
       });
       const tape = recorder.finish();
       if (problem) throw new CallError(problem);
-      if (ran.status === "rejected") throw ran.reason;
+      // A request that failed says more than the command's stack trace, unless the time limit ended both.
+      if (ran.status === "rejected")
+        throw tape.failure && ran.reason?.verdictCause !== "timeout" ? new CallError(tape.failure) : ran.reason;
       if (tape.failure) throw new CallError(tape.failure);
       const result = { output: ran.value, activity: activityOf(tape) };
       if (!isStored) return result;

@@ -35,7 +35,9 @@ export async function runServed(
   function locate(name: string, path: string, headers: HttpRequest["headers"]): URL | undefined {
     const url = upstreamUrl(name, path, { ...env, AWS_REGION: awsSignerOf(headers)?.region ?? env.AWS_REGION });
     if (url === undefined)
-      problem ??= env[name] ? `${name} is not an HTTP URL` : `${name} has no address. Set it, or set AWS_REGION`;
+      problem ??= env[name]
+        ? `${name} is not an HTTP URL`
+        : `the command sent a request to ${name}, which is not set. Set it to where that request should go`;
     return url;
   }
 
