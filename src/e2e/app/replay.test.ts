@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { execute } from "../support/project.js";
 import { standIn } from "../support/stand-in.js";
 import { appProject, KEY } from "./app-project.js";
 
@@ -144,6 +145,16 @@ describe("replaying the app", { concurrency: 2 }, () => {
     assert.ok(p.stored().exchanges);
     p.edit("app.js", '"Be brief."', "String(process.pid)");
     assert.match((await p.record(3)).printed, /the case cannot be replayed: in a rehearsal/);
+  });
+
+  test("a stored output that rests on a file which git ignores is never taken for pinned", async (t) => {
+    const app = 'import { tone } from "./dist/tone.js";\nexport const answer = (q) => ask(tone, q);';
+    const files = { ".gitignore": "dist\nnode_modules\n", "dist/tone.js": 'export const tone = "Be brief.";' };
+    const p = await appProject(t, app, { keys: 'replay: "outputs",', cases: ["one"], files });
+    await execute("git", ["init", "-q"], { cwd: p.root });
+    await p.record();
+    assert.match((await p.report(0)).notes[0].message, /^no dependsOn/);
+    assert.equal((await p.record()).paid, 1);
   });
 
   test("tokens and limits count each request of a loop", async (t) => {

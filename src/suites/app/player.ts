@@ -9,6 +9,7 @@ import { listSome } from "../../core/basics/text.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import { firstRevisionId, type Redactor } from "../../core/redaction/redact.js";
 import { isUnevaluable, unevaluable } from "../../core/verdict.js";
+import { isDotenv } from "../../host/app/cloned-files.js";
 import type { App } from "../output/run-app.js";
 import type { AppPlayer, AppSettings, Replayable, StoredApp } from "./app-player.js";
 import { describeEffect, reachesOutside, remedyFor } from "./effects.js";
@@ -100,8 +101,16 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
       told.add(cause);
     }
     const { requests, exchanges, unlisted } = live.tape;
+    // A trace leaves out what git ignores, such as a build, so an edit behind that would not show.
+    const readsIgnored = tracer()
+      .ignoredReads()
+      .some((path) => !isDotenv(path));
     const isUnpinned =
-      requests === 0 || exchanges.length > requests || unlisted.length > 0 || live.effects.some(reachesOutside);
+      readsIgnored ||
+      requests === 0 ||
+      exchanges.length > requests ||
+      unlisted.length > 0 ||
+      live.effects.some(reachesOutside);
     return { trace: await tracer().save(app.id), settings: settingsHash, ...(isUnpinned && { isUnpinned }) };
   }
 
