@@ -14,6 +14,12 @@ const allCommands = async (): Promise<Record<string, Command>> => (await import(
 
 const isHelp = (word: string): boolean => word === "--help" || word === "-h";
 
+/** In `--case -h`, the `-h` is a value. Help exits 0, which must not pass for a verdict. */
+const asksForHelp = (words: readonly string[], { flags }: Command): boolean =>
+  words.some(
+    (word, at) => word === "--help" || (word === "-h" && !ownValue(flags, words[at - 1]?.slice(2) ?? "")?.value),
+  );
+
 async function commandNamed(name: string): Promise<Command> {
   if (name === "run") return run;
   const commands = await allCommands();
@@ -34,7 +40,7 @@ export async function main([name, ...words]: readonly string[], console: Console
     console.print(
       words[0] === undefined ? mainHelp(await allCommands()) : commandHelp(words[0], await commandNamed(words[0])),
     );
-  } else if (words.some(isHelp)) {
+  } else if (words.some(isHelp) && asksForHelp(words, await commandNamed(name))) {
     console.print(commandHelp(name, await commandNamed(name)));
   } else {
     // `validate` takes the flags of `evaluate`, and only checks them.

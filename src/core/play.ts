@@ -1,4 +1,4 @@
-// Plays the calls of one case. This is the one place that chooses by the mode, and replay never performs a call.
+// Plays the calls of one case. This is the one place that chooses whether a call is made, and replay never makes one.
 
 import { InputError } from "./basics/errors.js";
 import { shellWord } from "./basics/text.js";

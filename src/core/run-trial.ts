@@ -58,6 +58,7 @@ export function startCase(
   return { player, scopeOf };
 }
 
+/** A budget, such as `maxTokens`, is the only rule that reads what is stored beside the output and not the output. */
 const isBudget = (named: NamedAssertion<object>): boolean =>
   leafChecks(named).some(({ assertion }) => assertion.reads === "stored" && assertion.kind === "rule");
 

@@ -38,8 +38,10 @@ function encodingOf(bytes: Uint8Array): string {
   return bytes[0] === 0xfe && bytes[1] === 0xff ? "utf-16be" : "utf-8";
 }
 
+const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|cs)$/i;
+
 /** The text of a file without its byte-order mark. It is read as UTF-16 where that mark says so, and else as UTF-8. */
-export function decodeText(bytes: Uint8Array): string {
+export function decodeText(bytes: Uint8Array, path = ""): string {
   if (/^(?:80,75,3,4|208,207,17,224)$/.test(bytes.subarray(0, 4).join())) {
     stopAt(1, "the file is a workbook or an archive, not text. Export it as CSV in UTF-8.");
   }
@@ -55,8 +57,9 @@ export function decodeText(bytes: Uint8Array): string {
     throw new InputError(`the text ${cause}. Save the file as UTF-8.`);
   }
   // Unmarked UTF-16 is often valid UTF-8 too, with a zero byte beside each line end and each ASCII letter.
-  // A source file may hold a zero byte inside one of its lines, so only that is let through.
-  const zero = text.search(encoding === "utf-8" && text.includes("\n") ? /\0\n|\n\0/ : /\0/);
+  // Only a program's source may hold a zero byte, in a string inside one of its lines.
+  const mayHoldZero = encoding === "utf-8" && SOURCE_FILE.test(path) && text.includes("\n");
+  const zero = text.search(mayHoldZero ? /\0\n|\n\0/ : /\0/);
   if (zero >= 0) {
     const fix = "Remove it, or save the file as UTF-8.";
     stopAt(lineAt(text, zero), `there is a zero byte, as in UTF-32, unmarked UTF-16 or binary data. ${fix}`);

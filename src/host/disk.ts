@@ -94,7 +94,7 @@ const LARGEST_FILE = 256 * 1024 * 1024;
 /** A text file that a user saved. */
 export function readUserText(path: string): string {
   if ((statOf(path)?.size ?? 0) > LARGEST_FILE) throw new InputError("the file is larger than 256 MiB. Split it.");
-  return onDisk("read the file", () => decodeText(fs.readFileSync(path)));
+  return onDisk("read the file", () => decodeText(fs.readFileSync(path), path));
 }
 
 /** A configuration file such as `package.json`. An absent one has no keys. */

@@ -81,8 +81,8 @@ function compareWithBase(project: Project, base: ReplayedBase, diff: readonly Re
 }
 
 /**
- * Warns of suites with recordings that the baseline has not seen. Until it has, a flip that an edit to `parse` causes
- * looks like noise.
+ * Warns of suites that were recorded again since their baseline was written. The statistical gate puts any flip in such
+ * a suite down to the new recording, so it may excuse one that was really caused by an edit to the code.
  */
 function unseenRecordingNotes(pairings: readonly TrialChange[]): Note[] {
   const suites = new Set(pairings.filter(({ isRedone }) => isRedone).map(({ suite }) => suite));

@@ -213,3 +213,9 @@ test("the commands are functions of replaygate/node", async (t) => {
   assert.equal((await execute(process.execPath, ["main.cjs"], { cwd: p.root })).stdout, "0 1\n");
   assert.deepEqual(Object.keys(p.store()), ["baselines/a.json", "recordings/a/a.json"]);
 });
+
+test("-h asks for help, unless it is a flag's value", async (t) => {
+  const p = project(t, { "a.suite.json": { name: "a", cases: [{ id: "a", output: "x", expected: "y" }] } });
+  assert.match((await p.expect(0, "run --strict -h")).stdout, /^Usage/m);
+  assert.match((await p.expect(2, "run --case -h")).stderr, /"-h" matches no case/);
+});
