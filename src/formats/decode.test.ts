@@ -54,7 +54,7 @@ for (const [name, bytes, message] of [
   ["UTF-32 with a mark", utf32le("\ufeffab\n"), /^line 1: .*UTF-32/],
   ["UTF-32 without one", utf32le("ab\n"), /^line 1: .*UTF-32/],
   ["big-endian UTF-32", utf32le("\ufeffab\n").swap32(), /not UTF-8/],
-  ["unmarked UTF-16 that is also valid UTF-8", utf16le("あいう\nえお"), /^line 1: .*unmarked UTF-16/],
+  ["unmarked UTF-16 that is also valid UTF-8", utf16le("あいう\nえお"), /^line 2: .*unmarked UTF-16/],
   ["unmarked UTF-16 with a letter that holds the byte of a line end", utf16le("VIP晚上"), /unmarked UTF-16/],
   ["a workbook", latin1("PK\x03\x04\x14\0\0\0"), /^line 1: .*workbook.*Export it as CSV/],
 ]) {
