@@ -27,7 +27,7 @@ for (const [name, returned, stored] of [
     { object: "response", output: [], instructions: "No", tools: [] },
     { object: "response", output: [] },
   ],
-  ["withResponse()", { data: 1, response: new Response(""), request_id: "r" }, { data: 1, request_id: "r" }],
+  ["withResponse()", { data: 1, response: new Response(""), request_id: "r" }, { data: 1, request_id: null }],
   ["axios", { ...ok, headers, config: { data: request }, request: circular }, ok],
   ["Gemini", { candidates: [], sdkHttpResponse: { headers } }, { candidates: [] }],
   ["Bedrock", { output: {}, $metadata: { httpStatusCode: 200, requestId: "r" } }, { output: {} }],

@@ -17,6 +17,8 @@ interface Shape {
   /** `key` is the one under which the object was found. */
   matches(value: Fields, key: string): boolean;
   omit: readonly string[];
+  /** These fields take the place of the object's own. */
+  replace?: Fields;
 }
 
 const SHAPES: Record<string, Shape> = {
@@ -36,6 +38,8 @@ const SHAPES: Record<string, Shape> = {
   "withResponse() of OpenAI and Anthropic": {
     matches: (value) => hasAll(value, "data") && builtInClass(value.response) === "Response",
     omit: ["response", "workspace_id"],
+    // The id comes from a header, which a replay does not have. Its key stays, since `withoutWrapper` looks for it.
+    replace: { request_id: null },
   },
   axios: { matches: isAxiosResponse, omit: ["headers", "config", "request", "duration"] },
   Gemini: { matches: (value) => hasAll(value.sdkHttpResponse, "headers"), omit: ["sdkHttpResponse"] },
@@ -48,9 +52,11 @@ const SHAPES: Record<string, Shape> = {
 /** The object itself where it has nothing to omit, so that one with a `toJSON` method keeps it. */
 function trimmed<T>(value: T, key: string): T {
   if (!isRecord(value)) return value;
-  const omitted = Object.values(SHAPES).flatMap(({ matches, omit }) => (matches(value, key) ? omit : []));
+  const shapes = Object.values(SHAPES).filter(({ matches }) => matches(value, key));
+  const omitted = shapes.flatMap(({ omit }) => omit);
   if (!omitted.some((name) => Object.hasOwn(value, name))) return value;
-  return Object.fromEntries(Object.entries(value).filter(([name]) => !omitted.includes(name))) as T;
+  const kept = Object.fromEntries(Object.entries(value).filter(([name]) => !omitted.includes(name)));
+  return Object.assign(kept, ...shapes.map(({ replace }) => replace));
 }
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
