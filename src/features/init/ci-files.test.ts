@@ -47,6 +47,32 @@ for (const [source, remark] of [
   });
 }
 
+for (const [title, suite, build, isRemarked] of [
+  ["imports a built file", 'run: () => import("./dist/bot.js")', ["(cd ./app && npm run build)"], false],
+  ["starts a built file", 'run: "node build/cli/bot.mjs"', ["(cd ./app && npm run build)"], false],
+  ["imports sources", 'run: () => import("./src/bot.js")', [], true],
+  ["has no app", 'pairs: "auto"', [], false],
+]) {
+  test(`the build of a project whose suite ${title}`, (t) => {
+    const files = { "app/package.json": { scripts: { build: "tsc" } }, "app/a.suite.mjs": suite };
+    const { install, remarks } = layoutOf(locate(repository(t, { "package-lock.json": "", ...files }).path("app")), 22);
+    assert.deepEqual([install.lines, /build script/.test(remarks.join())], [["npm ci", ...build], isRemarked]);
+  });
+}
+
+test("a Python app is installed, and found first, only where the gate runs it", (t) => {
+  const [replayed, stored] = ["replay: app", ""].map((key) => {
+    const p = repository(t, { "a.suite.yaml": `run: python3 app.py\n${key}`, "requirements.txt": "" });
+    const { python, command } = layoutOf(locate(p.root), 22);
+    return [python?.lines.at(-1), command("run")];
+  });
+  assert.deepEqual(replayed, [
+    ".venv/bin/python -m pip install -r requirements.txt pytest",
+    'PATH="$PWD"/.venv/bin:"$PATH" npx --no -- replaygate run',
+  ]);
+  assert.deepEqual(stored, [undefined, "npx --no -- replaygate run"]);
+});
+
 test("a package of a workspace installs at the lockfile, and runs at its package.json", (t) => {
   const p = repository(t, { "pnpm-lock.yaml": "", "c# 1/package.json": {}, "c# 1/it's/.m2aitestkit/.gitignore": "" });
   ciWriter(p.path("c# 1/it's"), "github")();

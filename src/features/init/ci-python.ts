@@ -1,15 +1,17 @@
-// What the CI jobs of a project with Python pairs need.
+// What the CI jobs need for a project with Python pairs, or with a Python app that is replayed.
 import { join } from "node:path";
 import { shellWord } from "../../core/basics/text.js";
 import { isFile, pathFrom, readUserText } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
-import type { Location } from "../../host/project-root.js";
-import { suiteFiles } from "../../project/load.js";
 
 export const PYTHON_REMARK = "The jobs guess how to install the Python project. Check their lines before record.";
 
 const REQUIREMENTS = ["*requirements*.txt", "requirements/{base,dev,test}*.txt", "{test,tests}/requirements.txt"];
 const PYTHON_PAIRS = /runner["']?\s*:\s*["']?(?:pytest|unittest)\b|\.py["']?\s*:/;
+
+/** Says whether a suite's text has a Python command as its app, which `run` executes. */
+export const replaysPython = (suite: string): boolean =>
+  /\breplay["']?\s*:\s*["']?app\b/.test(suite) && /\bpython3?\b|\.py\b/.test(suite);
 
 function pipLines(folder: string): string[] {
   const lists = createFiles(folder)
@@ -25,12 +27,15 @@ function pipLines(folder: string): string[] {
 }
 
 /**
- * Shell lines that make a `.venv` in the root, if a suite has Python pairs. `folders` go from the root to the top of the
- * repository.
+ * Shell lines that make a `.venv` in the root, if the text of one of the `suites` needs it. `folders` go from the root
+ * to the top of the repository.
  */
-export function pythonInstall(location: Location, folders: readonly string[]): string[] | undefined {
-  const { root } = location;
-  if (!suiteFiles(location).some((file) => PYTHON_PAIRS.test(readUserText(join(root, file))))) return undefined;
+export function pythonInstall(
+  root: string,
+  suites: readonly string[],
+  folders: readonly string[],
+): string[] | undefined {
+  if (!suites.some((suite) => PYTHON_PAIRS.test(suite) || replaysPython(suite))) return undefined;
   if (folders.some((folder) => isFile(join(folder, "uv.lock"))))
     return ['UV_PROJECT_ENVIRONMENT="$PWD/.venv" pipx run uv sync --locked'];
   return isFile(join(root, "poetry.lock"))

@@ -2,11 +2,9 @@ import { defineSuite, fieldConstraint, hasFields, isJson, noPii } from "replayga
 
 export default defineSuite({
   name: "example",
-  // Call your app here. Import it inside the function, so that a replay needs neither the app nor its keys:
+  // Call your app here. `record` stores what its model answers, and `run` executes the app against that, with no key:
   //   run: async (input) => (await import("./src/bot.js")).answer(input),
   run: async (input) => JSON.stringify({ answer: `You asked: ${input.question}`, confidence: 0.9 }),
-  // The files that decide the output. A change to one makes the recordings stale.
-  // dependsOn: ["src/bot.js", "prompts/**"],
   assertions: [isJson(), noPii()],
   cases: [
     {
