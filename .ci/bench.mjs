@@ -7,7 +7,7 @@ import { withoutProviders } from "./environment.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const [name, ...args] = process.argv.slice(2);
-const names = readdirSync("src/bench").map((file) => file.replace(/\.ts$/, ""));
+const names = readdirSync("src/bench").flatMap((file) => /^(.*)\.ts$/.exec(file)?.[1] ?? []);
 if (!names.includes(name)) throw new Error(`Name one of: ${names.join(", ")}`);
 
 compile();

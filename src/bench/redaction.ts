@@ -1,7 +1,7 @@
 // Measures redaction: how many secrets it hides, how often it changes real text, and how its time grows.
 import { createRedactor, MARKER } from "../core/redaction/redact.js";
 import { readJsonLines } from "../e2e/support/shared-data.js";
-import { leakSamples } from "./redaction-samples.js";
+import { leakSamples } from "./support/redaction-samples.js";
 
 const redactor = createRedactor(() => []);
 

@@ -1,18 +1,10 @@
 // The replay workload through replaygate, its peers and a bare script, with only loopback in reach. Linux only.
 // It needs Node 24, GNU time, unshare and ip. Usage: npm run bench replay -- [--no-peers] [CASES...]
-import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { availableParallelism, homedir } from "node:os";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { isFolder } from "../host/disk.js";
-import { withScratchFolder } from "../host/processes/cleanup.js";
-import { toolEnvironment } from "../host/processes/process.js";
+import { readFileSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { BIN, type Cost, cost, inFixture } from "./support/peers.js";
 
-const REPO = fileURLToPath(new URL("../..", import.meta.url));
-const FIXTURE = join(REPO, "fixtures/peers");
-const PEERS = join(homedir(), ".cache/replaygate/peers");
-const BIN = join(REPO, "dist/bin.js");
 /** Past this, the peers take many minutes. */
 const MOST_FOR_PEERS = 10_000;
 
@@ -47,22 +39,6 @@ const TOOLS: Record<string, Tool> = {
   },
 };
 
-interface Cost {
-  seconds: number;
-  mebibytes: number;
-}
-
-function cost(folder: string, cases: number, words: readonly string[]): Cost {
-  const script = 'ip link set lo up && exec bash -c "$0" "$@"';
-  const timed = 'a=$EPOCHREALTIME; /usr/bin/time -qf %M -o memory "$0" "$@" >log 2>&1; echo $a $EPOCHREALTIME';
-  const env = { PATH: process.env.PATH, HOME: folder, CASES: String(cases), PROMPTFOO_DISABLE_TELEMETRY: "1" };
-  const args = ["-rn", "sh", "-c", script, timed, process.execPath, ...words];
-  const [start = 0, end = 0] = execFileSync("unshare", args, { cwd: folder, env, encoding: "utf8" })
-    .split(" ")
-    .map(Number);
-  return { seconds: end - start, mebibytes: Number(readFileSync(join(folder, "memory"), "utf8")) / 1024 };
-}
-
 /** The median of as many runs as fit into some ten seconds, and of eleven at most. */
 function typical(once: () => Cost): Cost {
   const first = once();
@@ -73,7 +49,8 @@ function typical(once: () => Cost): Cost {
 function measure(folder: string, cases: number, hasPeers: boolean): void {
   const show = (name: string, { seconds, mebibytes }: Cost): void =>
     console.log(`| ${cases} | ${name} | ${seconds.toPrecision(3)} | ${Math.round(mebibytes)} |`);
-  const run = (...words: string[]): Cost => cost(folder, cases, words);
+  const env = { CASES: String(cases), PROMPTFOO_DISABLE_TELEMETRY: "1" };
+  const run = (...words: string[]): Cost => cost(folder, env, words);
   show("replaygate record", run(BIN, "record"));
   run(BIN, "run", "--update-baseline");
   if (hasPeers) run("prepare.js");
@@ -94,24 +71,11 @@ function measure(folder: string, cases: number, hasPeers: boolean): void {
     );
 }
 
-function installPeers(): void {
-  cpSync(FIXTURE, PEERS, { recursive: true });
-  const env = { ...toolEnvironment(), PATH: `${dirname(process.execPath)}:${process.env.PATH}` };
-  if (spawnSync("npm", ["install", "--no-audit"], { cwd: PEERS, env, stdio: ["ignore", 2, 2] }).status !== 0)
-    throw new Error("the peers could not be installed");
-  rmSync(join(PEERS, "node_modules/replaygate"), { force: true });
-  symlinkSync(REPO, join(PEERS, "node_modules/replaygate"));
-}
-
-if (!isFolder(join(PEERS, "node_modules/replaygate"))) installPeers();
 const given = process.argv.slice(2).filter((word) => word !== "--no-peers");
 console.log(
   `Node ${process.version}, ${availableParallelism()} cores\n\n| Cases | | Seconds | MiB |\n|---|---|---|---|`,
 );
 for (const cases of given.length > 0 ? given.map(Number) : [1, 10_000, 100_000]) {
-  await withScratchFolder(async (folder) => {
-    cpSync(FIXTURE, folder, { recursive: true });
-    symlinkSync(join(PEERS, "node_modules"), join(folder, "node_modules"));
-    measure(folder, cases, cases <= MOST_FOR_PEERS && !process.argv.includes("--no-peers"));
-  });
+  const hasPeers = cases <= MOST_FOR_PEERS && !process.argv.includes("--no-peers");
+  await inFixture("peers", (folder) => measure(folder, cases, hasPeers));
 }

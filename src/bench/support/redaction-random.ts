@@ -1,5 +1,5 @@
 // The random parts of made-up secrets, which are the same on every run.
-import { sha256 } from "../core/basics/sha256.js";
+import { sha256 } from "../../core/basics/sha256.js";
 
 const DIGITS = "0123456789";
 const UPPER = `ABCDEFGHIJKLMNOPQRSTUVWXYZ${DIGITS}`;
