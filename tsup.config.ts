@@ -2,7 +2,7 @@ import { defineConfig, type Options } from "tsup";
 import { TEXT_LOADERS } from "./.ci/text-files.mjs";
 
 const browser = { index: "src/index.ts" };
-const node = { "index.node": "src/index.node.ts", node: "src/node.ts" };
+const node = { "index.node": "src/index.node.ts", node: "src/node.ts", setup: "src/setup.ts" };
 
 const shared: Options = {
   target: "node20",

@@ -11,6 +11,7 @@ export type { Result } from "./core/result.js";
 export type { Cause, Finding, Kind, Status } from "./core/verdict.js";
 export type { JudgeSettings } from "./judges/providers.js";
 export type { OutputAssertionError } from "./project/library/assert-output.js";
+export type { ReplayedOptions } from "./project/library/library.js";
 export { diffReports } from "./project/library/run-suite.js";
 export { formatPretty } from "./reports/pretty.js";
 export { Eval, type EvalOptions, type EvalSpec } from "./suites/agent/builder.js";

@@ -5,4 +5,16 @@ import { libraryOn } from "./project/library/library.js";
 
 export * from "./api.js";
 
-export const { assertOutput, runSuite } = libraryOn((folder = ".") => nodePorts(locate(folder).root));
+const rootOf = (folder = "."): string => locate(folder).root;
+
+// The code that watches an app is loaded on first use, so that importing the assertions hooks nothing.
+export const { assertOutput, runSuite, replayed } = libraryOn((folder) => nodePorts(rootOf(folder)), {
+  async playerFor(folder, app) {
+    const { programPlayer } = await import("./suites/app/program-player.js");
+    return programPlayer({ ...app, root: rootOf(folder), toSkipRehearsal: 'set replay: "outputs"' });
+  },
+  async replayed(name, call, options = {}) {
+    const [root, { replayedIn }] = [rootOf(), await import("./project/library/replayed.js")];
+    return replayedIn({ root, ports: nodePorts(root) }, name, call, options);
+  },
+});

@@ -90,6 +90,7 @@ const result = having({
   basis: someText,
   tolerance: optional(number),
   needsRecording: mark,
+  why: someText,
   caveat: mark,
   doubted: optional(whole),
   external: mark,

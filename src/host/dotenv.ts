@@ -6,6 +6,9 @@ import { within } from "../core/basics/errors.js";
 import type { Variables } from "../core/ports.js";
 import { isFile, isFolder, readUserText } from "./disk.js";
 
+/** Every placeholder for a variable holds this, so that none is taken for the real value or sent in a live request. */
+export const PLACEHOLDER = "replaygate-placeholder";
+
 /** The environment before any suite ran. The ports import this file, so it is loaded first. */
 const AT_START = { ...process.env };
 

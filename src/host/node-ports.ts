@@ -6,17 +6,22 @@ import { once } from "../core/basics/memo.js";
 import { escapeRegex } from "../core/basics/text.js";
 import type { JudgeUsage, Ports, Variables } from "../core/ports.js";
 import type { VariableSource } from "../core/redaction/redact.js";
-import { dotenvOf, otherDotenvsOf } from "./dotenv.js";
+import { dotenvOf, otherDotenvsOf, PLACEHOLDER } from "./dotenv.js";
 import { fileStorage } from "./file-storage.js";
 import { createFiles } from "./files.js";
 import { nodeAdvisor } from "./node-advisor.js";
 import { nodeJudge } from "./node-judge.js";
 import { timer } from "./web-platform.js";
 
-/** The environment first, then the root's `.env`. */
+/** The environment first, then the root's `.env`. A placeholder that an app was given is no key for a judge. */
 export function variablesOf(root: string): VariableSource {
   const fromFile = dotenvOf(root);
-  const variables = (): Variables => [...Object.entries(process.env as Record<string, string>), ...fromFile];
+  const variables = (): Variables => [
+    ...Object.entries(process.env as Record<string, string>).filter(
+      ([, value]) => !String(value).includes(PLACEHOLDER),
+    ),
+    ...fromFile,
+  ];
   return Object.assign(variables, { unused: otherDotenvsOf(root) });
 }
 

@@ -63,6 +63,8 @@ export async function recordCalls(
   if (force && stale) throw new InputError("--force redoes every recording and --stale only some. Give one of them.");
   const project = await openProject(path, options, { mayMerge: true, isLive: true, ...host });
   const calls: CallEvent[] = [];
+  /** Says why each call was started. The summary keeps that where the app asked a model. */
+  const reasons = new Map<string, string | undefined>();
   const surveyed: SurveyedCall[] = [];
   const redo = force ? "all" : stale ? "stale" : undefined;
   const isForMetrics = options.case?.includes(METRICS_CASE) && !project.shard;
@@ -77,7 +79,9 @@ export async function recordCalls(
       shared: host.limiter,
       onSurvey: (call) => surveyed.push(call),
       onCall(event) {
-        if (event.step !== "started") calls.push(event);
+        const key = JSON.stringify([event.suite, event.case, event.slot]);
+        if (event.step === "started") reasons.set(key, event.message);
+        else calls.push(event.step === "done" && event.requests ? { ...event, message: reasons.get(key) } : event);
         observer.onCall?.(event);
         options.onCall?.(event);
       },

@@ -9,6 +9,7 @@ import type { PrettyOptions } from "./pretty.js";
 import { remarksOf, TOPICS } from "./remarks.js";
 import type { Row } from "./rows.js";
 import * as Rows from "./rows.js";
+import { type SharedCause, splitSharedCauses } from "./shared-causes.js";
 
 export interface MarkdownOptions extends Omit<PrettyOptions, "colour"> {
   /** In UTF-8. */
@@ -106,9 +107,16 @@ function suiteLine(suite: string, rows: readonly Row[]): string {
   return `✅ ${code(suite)}: ${size} (${kinds})`;
 }
 
+const causeLine = ({ rows: [row], line, names }: SharedCause): string =>
+  `${markOf(row)} ${code(row.suite)}, ${prose(line)}\\\n  ${code(names)} (${row.result?.cause})`;
+
 function entriesOf(report: RunReport, rows: readonly Row[], verbose: boolean): Entry[] {
   const ofRows = Rows.inSections(rows).flatMap(({ section, rows: some }) => {
-    if (section !== "passed" || verbose) return withSameTrouble(some).map((each) => entryOf(each, section, verbose));
+    if (section !== "passed" || verbose) {
+      const { shared, rest } = splitSharedCauses(some);
+      const causes = shared.map((cause) => lineEntry(section, verbose ? 0 : cause.rows.length, causeLine(cause)));
+      return [...causes, ...withSameTrouble(verbose ? some : rest).map((each) => entryOf(each, section, verbose))];
+    }
     return [...groupBy(some, (row) => row.suite)].map(([suite, all]) =>
       lineEntry(section, all.length, suiteLine(suite, all)),
     );

@@ -7,6 +7,7 @@ import { nextStep, reportTone, stepText, totalsText, verdictLine } from "./next-
 import { remarksOf, remarkText, TOPICS } from "./remarks.js";
 import type { Row } from "./rows.js";
 import * as Rows from "./rows.js";
+import { type SharedCause, splitSharedCauses } from "./shared-causes.js";
 import { COLOURS, type Paint, painter, printable } from "./terminal.js";
 
 export interface PrettyOptions {
@@ -87,6 +88,14 @@ export function formatRow(row: Row, { colour, verbose = false }: PrettyOptions):
   return listed([row], paint, 1, (rows) => caseLines(rows, paint, verbose));
 }
 
+function causeLines({ rows: [row], line, names }: SharedCause, paint: Paint): string[] {
+  const mark = paint(COLOURS.unevaluable, MARKS.unevaluable);
+  return [
+    `  ${mark} ${paint("bold", printable(row.suite))}, ${printable(line)}`,
+    `        ${printable(names)} ${paint("dim", `(${row.result?.cause})`)}`,
+  ];
+}
+
 function folded(rows: readonly Row[], paint: Paint): string[] {
   return [...groupBy(rows, (row) => row.suite)].map(([suite, some]) => {
     const { size, kinds } = Rows.passedSummary(some, KINDS);
@@ -111,8 +120,11 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
     const most = verbose || isWhole ? some.length : MOST_CASES;
     const linesOf = (each: Row[]): string[] =>
       section === "advisory" && !verbose ? advisoryLines(each, paint) : caseLines(each, paint, verbose);
-    const lines = section === "passed" && !verbose ? folded(some, paint) : listed(some, paint, most, linesOf);
-    return [paint("bold", title), ...lines].join("\n");
+    const { shared, rest } = splitSharedCauses(some);
+    const causes = shared.flatMap((cause) => causeLines(cause, paint));
+    const lines =
+      section === "passed" && !verbose ? folded(some, paint) : listed(verbose ? some : rest, paint, most, linesOf);
+    return [paint("bold", title), ...causes, ...lines].join("\n");
   });
   for (const { topic, lines } of remarksOf(report, verbose))
     blocks.push([paint("bold", TOPICS[topic]), ...lines.map((line) => `  ${printable(remarkText(line))}`)].join("\n"));

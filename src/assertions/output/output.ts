@@ -35,6 +35,18 @@ export interface Output extends CaseFacts {
   texts(): string[];
   json(): { value: Json } | undefined;
   usage(): Bill;
+  /** It is present where the app's requests to models were watched. */
+  loop?: Loop | undefined;
+}
+
+/** What the models did on the way to an output. */
+export interface Loop {
+  /** The calls to tools in all of their responses, in order. */
+  toolCalls: { name: string; args?: Json }[];
+  /** Some response held a call that could not be read. */
+  hasLostCall?: true;
+  /** Gives the output as JSON data before `parse`, which may drop the app's own list of calls. */
+  unparsed(): Json | undefined;
 }
 
 /** A labelled check on an output. */
@@ -59,6 +71,9 @@ function asJson(value: unknown): { value: Json } | undefined {
     return undefined;
   }
 }
+
+const jsonOf = (value: unknown): { value: Json } | undefined =>
+  typeof value === "string" ? parseJson(value) : asJson(value);
 
 function dataOf(value: unknown): Json {
   try {
@@ -96,7 +111,7 @@ function searchable(texts: readonly string[]): string[] {
 
 export interface Origin extends CaseFacts {
   /** What the models did on the way to the output, where the app's requests were watched. */
-  activity?: { toolCalls: { name: string; args?: Json }[]; hasLostCall?: true } | undefined;
+  activity?: Omit<Loop, "unparsed"> | undefined;
   /** The figures that `run` reported. They come before those in the response. */
   usage?: Bill | undefined;
   /** The output before `parse`. */
@@ -118,6 +133,8 @@ export function outputOf(value: unknown, origin: Origin = {}): Output {
   const isText = typeof value === "string";
   const data = once(() => dataOf(value));
   const text = once(() => textOf(value, data));
+  const json = once(() => jsonOf(value));
+  const unparsed = (): Json | undefined => (raw === value ? json() : jsonOf(raw))?.value;
   return {
     value,
     input,
@@ -127,7 +144,8 @@ export function outputOf(value: unknown, origin: Origin = {}): Output {
     data,
     text,
     texts: once(() => searchable(isText ? [value] : stringsIn(data(), [text()]))),
-    json: once(() => (isText ? parseJson(value) : asJson(value))),
+    json,
+    loop: origin.activity && { ...origin.activity, unparsed },
     usage: () => usageOf(responseOf(raw), origin.usage),
   };
 }

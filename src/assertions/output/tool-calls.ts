@@ -17,6 +17,7 @@ import {
   wholeFrom,
 } from "../../core/basics/validate.js";
 import { type Finding, pass, unevaluable, type Verdict } from "../../core/verdict.js";
+import { walking } from "../../formats/nesting.js";
 import { lossesIn } from "../../formats/responses/lost-calls.js";
 import { readToolCalls, type ToolCall } from "../../formats/responses/tool-calls.js";
 import { asPartOf, distinct, idOf, numbered, verdictFrom } from "../findings.js";
@@ -26,7 +27,8 @@ import { addDataForm } from "./data-form.js";
 import { differences } from "./equals.js";
 import { outside } from "./fields.js";
 import { countRange } from "./length.js";
-import { type Assertion, onJson } from "./output.js";
+import { type CallsMade, callsOfLoop } from "./loop-calls.js";
+import { type Assertion, type Loop, type Output, onJson, outputOf } from "./output.js";
 
 /** A tool's name, which may be a glob, alone or with arguments that the call must include. */
 export type CallPattern = string | { name: string; args?: unknown };
@@ -169,8 +171,8 @@ const MAY_BE_FORBIDDEN = "a call's arguments are not JSON or were cut off, so th
 const LOST_CALL = "the model tried a tool call that is malformed or was cut off, so it may be any call";
 
 /**
- * Rules on the tool calls in a response or conversation of OpenAI, Anthropic, the Vercel AI SDK or Gemini.
- * Any other shape is unevaluable.
+ * Rules on the tool calls in every response that the app got from a model, and in its output. Where the app's requests
+ * are not recorded, the output must be a response or conversation of OpenAI, Anthropic, the Vercel AI SDK or Gemini.
  *
  * @example toolCalls({ allow: ["lookup_order"], forbid: ["issue_refund"] })
  */
@@ -187,7 +189,7 @@ export function toolCalls(rules: ToolCallRules): Assertion {
   if (checks.length === 0)
     reject("toolCalls: rules", "is empty. Give allow, forbid, require, order, count or schemas.");
 
-  function check(output: Json): Verdict {
+  function ofResponse(output: Json): Verdict {
     const calls = readToolCalls(output);
     if (!calls)
       return unevaluable(
@@ -195,7 +197,18 @@ export function toolCalls(rules: ToolCallRules): Assertion {
         "the output is in no known shape for tool calls. Return the provider's whole response or message",
       );
     const { hasLostCall, isCut } = lossesIn(output, calls.length > 0);
-    const found = checks.flatMap((rule) => rule(calls, isCut ? calls.at(-1) : undefined));
+    return ofCalls({ calls, hasLostCall, cut: isCut ? calls.at(-1) : undefined });
+  }
+
+  function ofLoop(output: Output, loop: Loop): Verdict {
+    return walking(output.json()?.value ?? null, () => {
+      const made = callsOfLoop(output, loop);
+      return unlessRounded(checked, () => ofCalls(made))(outputOf(made.calls.map(({ args }) => args ?? null)));
+    });
+  }
+
+  function ofCalls({ calls, hasLostCall, cut }: CallsMade): Verdict {
+    const found = checks.flatMap((rule) => rule(calls, cut));
     const certain = found.filter((finding) => finding !== undefined);
     // OpenAI's models sometimes put their calls inside the arguments of this made-up tool.
     const isWrapped = calls.some(({ name }) => name === "multi_tool_use.parallel");
@@ -207,11 +220,13 @@ export function toolCalls(rules: ToolCallRules): Assertion {
     return { ...pass(), message: count(calls.length, "tool call") };
   }
 
-  return { id: "tool-calls", kind: "rule", params: checked, revision: 2, check: unlessRounded(checked, onJson(check)) };
+  const ofOutput = unlessRounded(checked, onJson(ofResponse));
+  const check = (output: Output): Verdict => (output.loop ? ofLoop(output, output.loop) : ofOutput(output));
+  return { id: "tool-calls", kind: "rule", params: checked, revision: 2, check };
 }
 
 addDataForm(toolCalls, {
-  description: "Rules on the tool calls in a provider's response.",
+  description: "Rules on the tool calls in the app's whole loop, or in a provider's response.",
   options: toolCallOptions,
   sought: ["allow", "forbid", "require", "order"],
 });

@@ -22,6 +22,16 @@ function listCalls(title: string, calls: readonly CallEvent[]): string[] {
   return calls.length === 0 ? [] : [title, ...groups, ""];
 }
 
+/** Says why the app had to ask its models, in one line for the cases of a suite that share a reason. */
+function reasonLines(calls: readonly CallEvent[]): string[] {
+  const explained = calls.filter(({ message }) => message !== undefined);
+  const lines = [...groupBy(explained, ({ suite, message }) => `${suite}\n${message}`).values()].map((some) => {
+    const { suite, message } = some[0] as CallEvent;
+    return printable(`  ${suite}, ${count(new Set(some.map((call) => call.case)).size, "case")}: ${message}`);
+  });
+  return lines.length === 0 ? [] : ["Why the app was run live", ...lines, ""];
+}
+
 /** `again` has the flags with which `record` goes on. */
 export function formatRecorded(
   { calls, pruned, unrecorded, estimate }: RecordSummary,
@@ -44,6 +54,7 @@ export function formatRecorded(
   const next = failed.length + skipped.length > 0 ? resume : command("run");
   return [
     ...listCalls("Would call", at("planned")),
+    ...reasonLines(at("done")),
     ...listCalls("Not refreshed (any earlier recording is kept)", failed),
     ...(pruned.length > 0
       ? [isDry ? "Would prune" : "Pruned", ...pruned.map((each) => `  ${callName(each)}`), ""]

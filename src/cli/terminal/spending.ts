@@ -37,7 +37,9 @@ export function spentLines(events: readonly CallEvent[]): string[] {
     const why = whyNoCost(totalBill(some.map(({ usage = {} }) => usage)), kind);
     return printable(`The cost of ${count(some.length, `${kind} call`)} is unknown: ${why}.`);
   });
-  return total ? [`Spent ${total}.`, ...(kinds.length > 1 ? shares : []), ...gaps] : gaps;
+  const requests = sum(calls.map((call) => call.requests ?? 0));
+  const asked = requests > 0 ? [`The app made ${count(requests, "request")} to models.`] : [];
+  return [...asked, ...(total ? [`Spent ${total}.`, ...(kinds.length > 1 ? shares : [])] : []), ...gaps];
 }
 
 /** Why calls were not made, with each reason once. */

@@ -47,7 +47,7 @@ async function damagedOutputs(
   });
   const afterParse = async (damage: Damage, output = damage.output): Promise<DamagedOutput> => ({
     damage,
-    evidence: outputOf(output, { input: evidence.input, metadata: evidence.metadata }),
+    evidence: outputOf(output, { input: evidence.input, metadata: evidence.metadata, activity: evidence.loop }),
   });
 
   // Where the parser takes text out of a response, that text is what the model wrote.

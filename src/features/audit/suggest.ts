@@ -1,6 +1,7 @@
 // Suggests assertions from today's outputs. The caller keeps those that hold on every output.
 import type { AssertionSpec } from "../../assertions/from-spec.js";
 import { path as pathRule, reach } from "../../assertions/json-path.js";
+import { callsOfLoop } from "../../assertions/output/loop-calls.js";
 import type { Output } from "../../assertions/output/output.js";
 import { type Json, jsonType } from "../../core/basics/json.js";
 import { readToolCalls } from "../../formats/responses/tool-calls.js";
@@ -64,9 +65,17 @@ function forText(texts: readonly string[]): AssertionSpec[] {
   ];
 }
 
+/** Where the loops called tools, they show which ones, whatever the outputs hold. */
+function forLoops(outputs: readonly Output[]): AssertionSpec[] {
+  const calls = outputs.flatMap((output) => (output.loop ? callsOfLoop(output, output.loop).calls : []));
+  return calls.length > 0 ? [{ type: "tool-calls", allow: distinct(calls.map(({ name }) => name)).sort() }] : [];
+}
+
 export function candidatesFor(outputs: readonly Output[]): AssertionSpec[] {
   const roots = outputs.map((output) => output.json()?.value);
   const isData = roots.every((root) => typeof root === "object" && root !== null);
   const specific = isData ? forJson(roots as Json[]) : forText(outputs.map(({ value }) => String(value)));
-  return [...specific, { type: "no-secrets" }, { type: "no-pii" }];
+  const ofLoops = forLoops(outputs);
+  const others = ofLoops.length > 0 ? specific.filter(({ type }) => type !== "tool-calls") : specific;
+  return [...ofLoops, ...others, { type: "no-secrets" }, { type: "no-pii" }];
 }

@@ -63,12 +63,14 @@ const READ_KEYS = ["tool_calls", "toolCalls", "function_call"];
 /** Keys that hold tool results, definitions, usage or copies of calls that are read elsewhere. */
 const OTHER_KEYS = /^(?:(?:static|dynamic)ToolCalls|tools|usage|request|response|providerMetadata)$/;
 
+const CALLS_KEY = /(?:tool|function).?(?:call|invocation|use)/i;
+
 /** A filled key such as `toolInvocations`, here or one object further in, holds calls in a shape that is not read. */
 function hasUnreadCalls(holder: JsonObject, isNested = false): boolean {
   return Object.entries(holder).some(([key, value]) => {
     if (typeof value !== "object" || value === null || Object.keys(value).length === 0 || OTHER_KEYS.test(key))
       return false;
-    if (/(?:tool|function).?(?:call|invocation|use)/i.test(key)) return isNested || !READ_KEYS.includes(key);
+    if (CALLS_KEY.test(key)) return isNested || !READ_KEYS.includes(key);
     return !isNested && key !== "message" && isRecord(value) && hasUnreadCalls(value, true);
   });
 }
@@ -127,6 +129,19 @@ function hasStrayCall(value: Json, found: readonly ToolCall[]): boolean {
   if (isCallLike && readItem(value)?.some(({ name }) => !found.some((call) => call.name === name))) return true;
   return Object.entries(value).some(([key, child]) => key !== "request" && hasStrayCall(child, found));
 }
+
+const hasListOfCalls = (value: Json): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  Object.entries(value).some(
+    ([key, child]) =>
+      (CALLS_KEY.test(key) && typeof child === "object" && Object.keys(child ?? {}).length > 0) ||
+      (key !== "request" && hasListOfCalls(child)),
+  );
+
+/** Says whether an output in an unknown shape seems to tell of calls beyond those that are known from elsewhere. */
+export const hidesCalls = (output: Json, known: readonly ToolCall[]): boolean =>
+  hasStrayCall(output, known) || (known.length === 0 && hasListOfCalls(output));
 
 /** The calls in order, or `undefined` for a shape that is not known. */
 export function readToolCalls(output: Json): Calls {

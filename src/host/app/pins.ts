@@ -94,6 +94,15 @@ export function liveChance(): Chance & { pins(): Pins | undefined } {
   };
 }
 
+/** Gives the pins without their random values. */
+export function onlyClocks(pins: Pins): Pins {
+  const readings = Object.entries(pins.readings).flatMap(([name, queues]) => {
+    const kept = Object.entries(queues).filter(([source]) => clockOf(source));
+    return kept.length > 0 ? [[name, Object.fromEntries(kept)]] : [];
+  });
+  return { ...pins, readings: Object.fromEntries(readings) };
+}
+
 function seeded(source: string, seed: string): number | string {
   const hex = hash("sha256", seed);
   if (source.startsWith(BYTES)) return hex.slice(0, 2 * Number(source.slice(BYTES.length)));

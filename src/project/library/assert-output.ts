@@ -9,6 +9,7 @@ import { anything, optional, reject, seconds, shape, someOf, text } from "../../
 import type { Limiter, Limits } from "../../core/cost/limits.js";
 import { type Prices, pricesValidator } from "../../core/cost/prices.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
 import { caseIds, createRedactor } from "../../core/redaction/redact.js";
 import type { Result } from "../../core/result.js";
@@ -41,6 +42,11 @@ export interface AssertOptions extends Limits {
 export interface OutputAssertionError extends Error {
   results: Result[];
 }
+
+export const HOW_TO_RECORD = "Run the tests with REPLAYGATE_RECORD=1";
+
+export const isRecordingTests = ({ variables }: Ports): boolean =>
+  /^(?:1|true)$/i.test(variable(variables(), "REPLAYGATE_RECORD") ?? "");
 
 const assertOptions = shape({
   judge: optional(judgeSettings),
@@ -101,7 +107,7 @@ export async function checkOutputOn(
   const plan: Plan = {
     name: ASSERT_OUTPUT,
     sort: "output",
-    howToRecord: "Run the tests with REPLAYGATE_RECORD=1",
+    howToRecord: HOW_TO_RECORD,
     cases: [only],
     advisory: [],
     waive: [],
@@ -111,8 +117,7 @@ export async function checkOutputOn(
     prices,
     timeout,
   };
-  const isRecording = /^(?:1|true)$/i.test(variable(ports.variables(), "REPLAYGATE_RECORD") ?? "");
-  const mode = record === undefined ? "live" : isRecording ? "record" : "replay";
+  const mode = record === undefined ? "live" : isRecordingTests(ports) ? "record" : "replay";
   if (mode === "record" && isAwaited) {
     const hash = hashValue(ports, output);
     if ((recorded.get(only.id) ?? hash) !== hash)

@@ -1,4 +1,5 @@
 // Runs suites that a program gives, with no suite file and no baseline. This file imports nothing from Node.
+import { isRecord } from "../../core/basics/json.js";
 import { anything, oneOf, optional, shape, text } from "../../core/basics/validate.js";
 import type { Limits } from "../../core/cost/limits.js";
 import { baselineEntry, type DiffEntry, diffResults } from "../../core/gate/diff.js";
@@ -9,12 +10,19 @@ import type { Ports } from "../../core/ports.js";
 import { buildReport, notesOf, type RunReport, resultsOf, usageOf } from "../../core/report.js";
 import type { Mode } from "../../core/session.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
+import type { AppPlayerFor } from "../../suites/app/app-player.js";
 import { planOutputSuite } from "../../suites/output/plan.js";
 import { LIMIT_RULES } from "../budget.js";
 import { type PlayOptions, playPlans } from "../engine.js";
 
 /** Gives the ports for the project that a folder lies in. */
 export type Platform = (folder: string | undefined) => Ports;
+
+/** Gives what records and replays the app of a suite in this folder's project. `owner` is the suite's `run`. */
+export type ProgramPlayers = (
+  folder: string | undefined,
+  app: { ports: Ports; isLive: boolean; owner: object },
+) => Promise<AppPlayerFor>;
 
 export interface RunSuiteOptions extends Limits {
   /** Default `replay`. */
@@ -52,10 +60,16 @@ export async function runSuiteOn(
   platform: Platform,
   suite: unknown,
   options: RunSuiteOptions,
+  players?: ProgramPlayers,
 ): Promise<{ report: RunReport }> {
   const { mode = "replay", root, maxCost, maxCalls } = runSuiteOptions(options, "runSuite: options");
   const ports = { ...platform(root), ...(options.store && { storage: memoryStorage(options.store) }) };
-  return { report: await reportOn([planOutputSuite(suite, ports)], ports, { mode, maxCost, maxCalls }) };
+  const run = isRecord(suite) && suite.run;
+  const player =
+    typeof run === "function" ? await players?.(root, { ports, isLive: mode !== "replay", owner: run }) : undefined;
+  return {
+    report: await reportOn([planOutputSuite(suite, ports, undefined, player)], ports, { mode, maxCost, maxCalls }),
+  };
 }
 
 /**

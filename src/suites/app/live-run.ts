@@ -3,6 +3,7 @@ import { CallError } from "../../core/basics/errors.js";
 import { type Json, ownValue } from "../../core/basics/json.js";
 import type { AdmitRequest } from "../../core/call.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
+import type { Variables } from "../../core/ports.js";
 import { liveChance } from "../../host/app/chance.js";
 import { type Effect, type FileView, outside, type Surroundings, within } from "../../host/app/surroundings.js";
 import { type App, type RunScope, runApp } from "../output/run-app.js";
@@ -29,8 +30,10 @@ export interface LiveRun {
 export interface Watching {
   apps: ProjectApps;
   settings: AppSettings;
-  files: FileView;
-  onVariable(name: string): void;
+  files?: FileView;
+  onVariable?(name: string): void;
+  /** The variables that the app may have read before anyone watched. Those that show in a request count as read. */
+  unseen?: Variables;
   admitRequest: AdmitRequest;
   reports: ModelUsage[];
 }
@@ -43,6 +46,7 @@ export async function runLive(app: App, scope: RunScope, watching: Watching): Pr
     if (value && !Object.hasOwn(env, name)) variables.set(name, value);
   }
   for (const [name, value] of apps.readAtImport) note(name, value);
+  const unseen = (watching.unseen ?? []).filter(([name, value]) => isSecret(name, value) || /^https?:/.test(value));
   const credentials = () => [...variables].filter(([name, value]) => isSecret(name, value));
   const recorder = createRecorder({ ...scope, services, credentials }, admitRequest);
   const effects = new Map<string, Effect>();
@@ -53,6 +57,7 @@ export async function runLive(app: App, scope: RunScope, watching: Watching): Pr
   const surroundings: Surroundings = {
     async answer(request, forward) {
       const sent = `${request.url} ${Object.values(request.headers)}`;
+      for (const [name, value] of unseen) if (sent.includes(value)) note(name, value);
       if (!sent.includes(PLACEHOLDER)) {
         if (!serviceRule(request.url, services)) origins.add(request.url.origin);
         return recorder.answer(request, forward);
@@ -70,7 +75,7 @@ export async function runLive(app: App, scope: RunScope, watching: Watching): Pr
     variables: {
       added: () => Object.keys(env),
       get(name, real, listing) {
-        if (listing !== "names") onVariable(name);
+        if (listing !== "names") onVariable?.(name);
         if (!listing) note(name, real);
         return ownValue(env, name) ?? real;
       },

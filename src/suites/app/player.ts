@@ -3,24 +3,24 @@
 import type { Scope } from "../../core/assertion.js";
 import { CallError } from "../../core/basics/errors.js";
 import { shortValueHash } from "../../core/basics/hash.js";
-import { canonical, ownValue } from "../../core/basics/json.js";
+import { canonical } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
 import { listSome } from "../../core/basics/text.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import { firstRevisionId, type Redactor } from "../../core/redaction/redact.js";
-import { isUnevaluable, unevaluable } from "../../core/verdict.js";
+import { unevaluable } from "../../core/verdict.js";
 import { isDotenv } from "../../host/app/cloned-files.js";
 import type { App } from "../output/run-app.js";
 import type { AppPlayer, AppSettings, Replayable, StoredApp } from "./app-player.js";
-import { describeEffect, reachesOutside, remedyFor } from "./effects.js";
+import { reachesOutside } from "./effects.js";
 import { type LiveRun, runLive } from "./live-run.js";
 import { suiteExchanges } from "./other-cases.js";
 import type { ProjectApps } from "./project-apps.js";
-import { type Obstacle, rehearser } from "./rehearsal.js";
+import { type Obstacle, obstacleIn, rehearser } from "./rehearsal.js";
 import { replayElsewhere } from "./replay-elsewhere.js";
 import { activityOf, replayHere, staleFor } from "./replay-run.js";
 import { createTracer } from "./trace.js";
-import { placeholderFor, readVariables, storeVariables } from "./variables.js";
+import { placeholdersFor, readVariables, storeVariables } from "./variables.js";
 
 /** These are set on every machine, so a rehearsal does not fail for want of them. */
 const USUAL_VARIABLE = /^(?:PATH|HOME|TMPDIR|TE?MP|LANG|LC_\w+|TZ|NODE_\w+|TERM\w*|\w*COLOR\w*|CI|USER|SHELL|PWD)$/i;
@@ -53,14 +53,6 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
     Object.assign(known, added);
   }
 
-  function placeholdersOf({ variables, origins }: LiveRun): Record<string, string> {
-    const entries = [...variables].flatMap(([name, value]) => {
-      const placeholder = ownValue(stored().placeholders, name) ?? placeholderFor(name, value, origins);
-      return placeholder === undefined ? [] : [[name, placeholder]];
-    });
-    return Object.fromEntries(entries);
-  }
-
   /** Names what the live run had that a fresh clone lacks, as the likely cause of a failed rehearsal. */
   function missingInClone({ variables }: LiveRun): string | undefined {
     const names = [...variables.keys()].filter(
@@ -75,20 +67,14 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
   }
 
   async function tryToReplay(app: App, scope: Scope, live: LiveRun): Promise<Replayable | Obstacle> {
-    const [effect] = live.effects;
-    const [host] = live.tape.unlisted;
-    if (host !== undefined) {
-      const remedy = `Add services: { "${host}": "record" }, or "ignore" if the app does not need its answers`;
-      return { why: `the app called ${host}, which is not a model API`, remedy };
-    }
-    if (effect) return { why: describeEffect(effect), remedy: remedyFor(effect) };
-    if (live.tape.obstacle) return { why: live.tape.obstacle };
+    const obstacle = obstacleIn(live);
+    if (obstacle) return obstacle;
     const rehearsed = await rehearse(app, scope, live, { settings, placeholders: stored().placeholders });
     return "why" in rehearsed ? { ...rehearsed, remedy: rehearsed.remedy ?? missingInClone(live) } : rehearsed;
   }
 
   async function toStore(app: App, scope: Scope, live: LiveRun): Promise<StoredApp> {
-    keepVariables(placeholdersOf(live));
+    keepVariables(placeholdersFor(live, stored().placeholders));
     const tried = replay === "outputs" ? undefined : await tryToReplay(app, scope, live);
     if (tried && "exchanges" in tried) return tried;
     if (tried) {
@@ -143,7 +129,7 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
       const replayed = missed
         ? staleFor(`${missed} was read while the suite was imported, and was not as in env`)
         : await (isRecording ? checking.replay : replayHere(apps))(app, scope, order, others.stored);
-      return isUnevaluable(replayed) ? unevaluable(replayed.cause, replayed.message) : replayed;
+      return replayed;
     },
     outdated: (kept) =>
       kept && "trace" in kept && kept.settings !== settingsHash ? "replay or services has changed" : undefined,

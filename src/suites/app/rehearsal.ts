@@ -3,7 +3,7 @@ import { canonical } from "../../core/basics/json.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import type { App, RunScope } from "../output/run-app.js";
 import type { Replayable } from "./app-player.js";
-import { remedyFor } from "./effects.js";
+import { describeEffect, remedyFor } from "./effects.js";
 import type { LiveRun } from "./live-run.js";
 import type { Elsewhere } from "./replay-elsewhere.js";
 import type { ReplayOrder } from "./replay-run.js";
@@ -13,6 +13,19 @@ import type { Exchange, OtherCases } from "./tape.js";
 export interface Obstacle {
   why: string;
   remedy?: string | undefined;
+}
+
+/** Finds what the live run did that rules out a rehearsal. */
+export function obstacleIn(live: LiveRun): Obstacle | undefined {
+  const [effect] = live.effects;
+  const [host] = live.tape.unlisted;
+  if (host !== undefined) {
+    const remedy = `Add services: { "${host}": "record" }, or "ignore" if the app does not need its answers`;
+    return { why: `the app called ${host}, which is not a model API`, remedy };
+  }
+  if (effect) return { why: describeEffect(effect), remedy: remedyFor(effect) };
+  if (live.tape.obstacle) return { why: live.tape.obstacle };
+  return undefined;
 }
 
 /** A failed rehearsal may leave a rejected promise in the app's cache, but starting a new process for each is slow. */

@@ -44,8 +44,8 @@ export interface AppTracer {
   noteVariable(name: string): void;
   /** Stores what has been loaded and read so far, and gives the id for the case's recording. */
   save(caseId: string): Promise<string>;
-  /** Says why the recording with this id no longer holds, if it does not. */
-  check(id: string, caseId: string): Promise<Unevaluable | undefined>;
+  /** Says why the recording with this id no longer holds, if it does not. With no case, the code of `run` is left out. */
+  check(id: string, caseId?: string): Promise<Unevaluable | undefined>;
   /** Lists the files that the app used and git ignores, by their paths from the root. No trace has them. */
   ignoredReads(): string[];
 }
@@ -230,11 +230,12 @@ export function createTracer(options: TraceOptions): AppTracer {
     return `${latest}.${runHash(caseId)}`;
   }
 
-  function check(id: string, caseId: string): Unevaluable | undefined {
+  function check(id: string, caseId: string | undefined): Unevaluable | undefined {
     const [list = "", run] = id.split(".");
     const inputs = changesIn()(list);
     if (!Array.isArray(inputs)) return inputs;
-    const changed = run === runHash(caseId) ? inputs : [`the code of run in ${file}`, ...inputs];
+    const changed =
+      caseId === undefined || run === runHash(caseId) ? inputs : [`the code of run in ${file}`, ...inputs];
     return changed.length === 0 ? undefined : unevaluable("stale", `recording is stale (${listSome(changed)} changed)`);
   }
 

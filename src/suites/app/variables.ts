@@ -7,6 +7,7 @@ import { canonical, isRecord, ownValue } from "../../core/basics/json.js";
 import type { Ports } from "../../core/ports.js";
 import { credentialValues } from "../../core/redaction/credentials.js";
 import { conflictSides, formatStored, parseStored, safeFileName } from "../../core/store/stored-json.js";
+import { PLACEHOLDER } from "../../host/dotenv.js";
 
 type Values = Record<string, string>;
 
@@ -17,8 +18,7 @@ export interface StoredVariables {
 
 const FOLDER = "apps/variables";
 
-/** Every placeholder holds this, so that a live request which carries one can be stopped. */
-export const PLACEHOLDER = "replaygate-placeholder";
+export { PLACEHOLDER };
 
 const SECRET_NAME = /(?:KEY|KEY_ID|TOKEN|SECRET|PASSWORD)$/i;
 /** Apps and SDKs check these prefixes, which are no secret. */
@@ -35,6 +35,18 @@ export function placeholderFor(name: string, value: string, origins: ReadonlySet
   return isSecret(name, value) ? `${KEY_PREFIX.exec(value)?.[0] ?? ""}${label}` : undefined;
 }
 
+/** Gives the placeholders for the variables that a live run read. Those that are `known` stay as they are. */
+export function placeholdersFor(
+  { variables, origins }: { variables: ReadonlyMap<string, string>; origins: ReadonlySet<string> },
+  known: Values,
+): Values {
+  const entries = [...variables].flatMap(([name, value]) => {
+    const placeholder = ownValue(known, name) ?? placeholderFor(name, value, origins);
+    return placeholder === undefined ? [] : [[name, placeholder]];
+  });
+  return Object.fromEntries(entries);
+}
+
 const textValues = (value: unknown): Values =>
   Object.fromEntries(
     Object.entries(isRecord(value) ? value : {}).filter(([, each]) => typeof each === "string"),
@@ -49,10 +61,10 @@ const merged = (all: readonly Partial<Record<keyof StoredVariables, unknown>>[])
 const parse = (text = "", path: string): StoredVariables =>
   merged((conflictSides(text) ?? [text]).map((side) => parseStored(side, path) ?? {}));
 
-const pathFor = (ports: Ports, suite: string): string => `${FOLDER}/${safeFileName(ports, suite)}.json`;
+const pathFor = (ports: Pick<Ports, "sha256">, suite: string): string => `${FOLDER}/${safeFileName(ports, suite)}.json`;
 
 /** Reads one suite's variables, or those of all suites. */
-export function readVariables(ports: Ports, suite?: string): StoredVariables {
+export function readVariables(ports: Pick<Ports, "sha256" | "storage">, suite?: string): StoredVariables {
   const paths = suite === undefined ? ports.storage.list(FOLDER) : [pathFor(ports, suite)];
   return merged(paths.map((path) => parse(ports.storage.read(path), path)));
 }

@@ -82,6 +82,8 @@ export function configOf(job: Job, { own, setup, stryker, excludedMutations = []
     ignorePatterns: [
       ...listAt(own, "ignorePatterns"),
       STORE_FOLDER,
+      // Tests that call `replayed`, `runSuite` or `assertOutput` need their recordings and placeholders.
+      ...["recordings", "apps"].map((folder) => `!/${STORE_FOLDER}/${folder}`),
       ...ignored,
       ...kept.map((file) => `!${anchored(job, file)}`),
     ],
