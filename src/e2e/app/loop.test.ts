@@ -17,7 +17,7 @@ test("tool calls and tokens are those of the whole loop, also for audit and metr
     if (request.body.messages.at(-1).content === "one") body.choices[0].message.tool_calls = [call];
     return { body };
   };
-  assert.match((await p.record()).printed, /4 requests to models\.\nSpent \$0\.048 for 40 tokens in and 8 out/);
+  assert.match((await p.record()).printed, /4 requests to models\.\nSpent 0\.048 for 40 tokens in and 8 out/);
   const { results } = await p.report(1);
   const of = (prefix) => results.filter(({ assertion }) => assertion.startsWith(prefix));
   assert.deepEqual(
@@ -26,7 +26,7 @@ test("tool calls and tokens are those of the whole loop, also for audit and metr
   );
   assert.match(of("max-tokens")[0].message, /\b24\b/);
   assert.equal(results.find(({ metric }) => metric).metric.value, 0.048);
-  assert.match((await p.expect(0, "record --dry-run --force", p.live)).stdout, /Estimated cost: \$0\.048/);
+  assert.match((await p.expect(0, "record --dry-run --force", p.live)).stdout, /Estimated cost: 0\.048/);
   // No damage to the text changes the loop's calls, so the ban must not seem to notice any.
   assert.match((await p.expect(0, "audit")).stdout, /\b0 of \d+/);
 });
