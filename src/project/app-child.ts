@@ -1,4 +1,5 @@
 // The work of the process in which `record` replays an app. See suites/app/replay-elsewhere.ts for its other end.
+
 import { errorMessage } from "../core/basics/errors.js";
 import { unevaluable } from "../core/verdict.js";
 import { replayedChance } from "../host/app/chance.js";
@@ -10,6 +11,7 @@ import { projectApps } from "../suites/app/project-apps.js";
 import type { ChildSetup, FromChild, ToChild } from "../suites/app/replay-elsewhere.js";
 import { type Replayed, replayHere, staleFor } from "../suites/app/replay-run.js";
 import type { Exchange } from "../suites/app/tape.js";
+import { isSecret } from "../suites/app/variables.js";
 import type { PlannedApp } from "../suites/output/plan.js";
 import { loadFile } from "./load.js";
 
@@ -58,6 +60,7 @@ export function serveReplays({ root, file, settings }: ChildSetup, send: (messag
       return { ...unevaluable("threw", why), why };
     });
     const outsideCase = refused && { ...staleFor(`${describeEffect(refused)} outside any case`), effect: refused };
-    send({ id: message.id, replayed: outsideCase ?? replayed });
+    const secrets = ports.variables().filter(([name, value]) => process.env[name] === value && isSecret(name, value));
+    send({ id: message.id, replayed: outsideCase ?? replayed, secrets });
   };
 }

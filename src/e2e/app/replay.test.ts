@@ -36,6 +36,11 @@ describe("replaying the app", { concurrency: 2 }, () => {
   for (const [title, edit, message] of [
     ["swallows a miss", 'ask("Other.", q).catch(() => "said")', /system message of request 1 changed/],
     ["skips its request", '"said"', /request 1 was recorded and never made/],
+    [
+      "leaks its key",
+      'ask("Be brief.", q).then((text) => text + process.env.OPENAI_API_KEY)',
+      /output now holds a key/,
+    ],
     ["never ends", "new Promise(() => {})", /run\(\) .*1 s/],
     [
       "calls an unknown host",
@@ -169,6 +174,16 @@ describe("replaying the app", { concurrency: 2 }, () => {
     assert.equal((await p.record(0, "--max-cost 3")).paid, 3);
     const { inputTokens, outputTokens, cost } = (await p.report(0)).usage[0];
     assert.deepEqual([inputTokens, outputTokens, cost], [30, 6, 3]);
+  });
+
+  test("a credential that the app sets by itself stays out of the store and the report", async (t) => {
+    const app = 'export const answer = async (q) => [await ask(q), (process.env.LATE_TOKEN = "opensesame")].join(" ");';
+    const p = await appProject(t, app, { cases: ["one"] });
+    p.edit("bot.suite.js", "assertions: [", "assertions: [r.noSecrets(), ");
+    await p.record();
+    p.edit("app.js", '" "', '", "');
+    assert.equal((await p.record()).paid, 0);
+    assert.doesNotMatch(JSON.stringify([await p.expect(1, "run"), p.store()]), /opensesame/);
   });
 
   test("a secret cannot be committed under env", async (t) => {

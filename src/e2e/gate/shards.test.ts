@@ -12,7 +12,7 @@ const stored = (size, failing) => ({
 });
 const sampled = (failing) =>
   suiteSource(`{
-    name: "sampled", trials: 2, variants: ["a", "b"], assertions: [r.contains("yes")],
+    name: "sampled", replay: "outputs", trials: 2, variants: ["a", "b"], assertions: [r.contains("yes")],
     run(id, { variant, report }) {
       report({ cost: 0.1 });
       return variant.name === "b" && ${JSON.stringify(failing)}.includes(id) ? "no" : "yes";

@@ -18,6 +18,7 @@ const SUITE = String.raw`(() => {
   let answers;
   return {
     name: "ifeval",
+    replay: "outputs",
     run: ({ key }) => (answers ??= read("answers.json"))[key],
     cases: read("cases.json").map(({ id, input, kind, options }) => ({ id, input, assertions: [KINDS[kind](options)] })),
   };
@@ -55,7 +56,6 @@ for (const [model, file, passes] of MODELS) {
     const first = p.store();
     await p.expect(0, "record");
     assert.deepEqual(p.store(), first);
-    p.remove("answers.json");
     const { summary, results } = await p.report(1);
     assert.deepEqual(
       Object.fromEntries(results.map((result) => [result.case, result.status === "pass"])),

@@ -13,7 +13,7 @@ const each = (length, answer) => Object.fromEntries(ids(length).map((id) => [id,
 /** The app gives what `answers.json` has for a case, or for each of its trials, and otherwise says yes. */
 const bot = (cases, keys) =>
   `import { readFileSync } from "node:fs";\n${suiteSource(`{
-  name: "bot", dependsOn: ["answers.json"], assertions: [r.contains("yes")],
+  name: "bot", replay: "outputs", dependsOn: ["answers.json"], assertions: [r.contains("yes")],
   run(id, { trial, report }) {
     const { [id]: answer = "yes", latency } = JSON.parse(readFileSync("answers.json", "utf8"));
     if (latency) report({ latency });

@@ -6,12 +6,13 @@ import { scoreOf, standIn } from "../support/stand-in.js";
 import { outcomeOf } from "../support/verdicts.js";
 
 /** The app answers with the file `reply.txt`, and counts its calls on standard output. */
+/** `reply.txt` stands in for a model, so the app is not run on replay. */
 function bot(
   t,
   { reply = '{"total":5}', assertions = "r.isJson(), r.fieldConstraint('total', { max: 100 })", more = "" } = {},
 ) {
   const suite = `{
-    name: "bot",
+    name: "bot", replay: "outputs",
     async run() { console.log("called"); return (await import("node:fs")).readFileSync("reply.txt", "utf8"); },
     ${more}
     cases: [{ id: "one", input: "question", assertions: [${assertions}] }],
@@ -41,7 +42,7 @@ test("record, accept, regress, accept again", async (t) => {
   assert.ok(!called(green) && !green.stdout.includes("\u001b"));
 
   p.write({ "reply.txt": '{"total":500}' });
-  await p.expect(0, "run");
+  assert.deepEqual(outcomes(await p.report(3)), ["stale", "stale"]);
   const stored = p.store();
   assert.deepEqual(changesOf(await p.report(1, "--live")), ["one field-constraint(total) regressed"]);
   assert.deepEqual(p.store(), stored);
@@ -99,9 +100,9 @@ for (const [body, cause] of [
 ]) {
   test(`run() { ${body} } is ${cause}, though an older output exists`, async (t) => {
     const p = bot(t, { assertions: "r.forbid({ x: /x/ })" });
+    p.edit("bot.suite.mjs", 'console.log("called");', `if (process.env.BROKEN) { ${body} }`);
     await p.expect(0, "record");
-    p.edit("bot.suite.mjs", 'console.log("called");', body);
-    assert.match((await p.expect(3, "record")).stdout, /Not refreshed.*bot › one: output/s);
+    assert.match((await p.expect(3, "record", { BROKEN: "1" })).stdout, /Not refreshed.*bot › one: output/s);
     assert.deepEqual(outcomes(await p.report(3)), [cause]);
     assert.match(p.store()["recordings/bot/one.json"], /total/);
   });

@@ -60,6 +60,7 @@ const bot = (t, reply, assertions, more = "", files = {}) =>
     "reply.txt": reply,
     "bot.suite.mjs": suiteSource(`{
       name: "bot",
+      replay: "outputs",
       dependsOn: ["reply.txt"],
       judge: { provider: "command", model: "m", command: ["node", "judge.cjs"] },
       run: async () => (await import("node:fs")).readFileSync("reply.txt", "utf8"),

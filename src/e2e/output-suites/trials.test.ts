@@ -8,7 +8,7 @@ const IDS = Array.from({ length: 24 }, (_, index) => `c${index}`);
 /** `answers.json` says which cases fail, and gives each recording a stamp. */
 const bot = (more = "") =>
   `import { readFileSync } from "node:fs";\n${suiteSource(`{
-  name: "bot", trials: 2, dependsOn: ["answers.json"], assertions: [r.contains("yes")],
+  name: "bot", trials: 2, replay: "outputs", dependsOn: ["answers.json"], assertions: [r.contains("yes")],
   run(id, { trial }) {
     const { failing, stamp } = JSON.parse(readFileSync("answers.json", "utf8"));
     return [trial === 1 && failing.includes(id) ? "no" : "yes", id, stamp].join(" ");

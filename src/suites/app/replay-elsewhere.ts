@@ -1,8 +1,10 @@
 // Replays an app in a child process, which is as near to CI as this machine can be: it has imported the suite afresh,
 // with no key and none of this shell's variables. `record` needs that, because an app keeps clients, caches and indexes
 // in its modules, and what it kept from a live run would hide what a replay lacks, and the other way round.
+
 import { type ChildProcess, fork } from "node:child_process";
 import { join } from "node:path";
+import type { Variables } from "../../core/ports.js";
 import { outside } from "../../host/app/surroundings.js";
 import { type Replay, type Replayed, type ReplayOrder, staleFor } from "./replay-run.js";
 import type { Exchange, OtherCases } from "./tape.js";
@@ -22,7 +24,8 @@ export type ToChild =
     }
   | { lookUp: number; found: Exchange | undefined };
 
-export type FromChild = { id: number; replayed: Replayed } | { id: number; lookUp: number; key: string };
+export type FromChild =
+  { id: number; replayed: Replayed; secrets: Variables } | { id: number; lookUp: number; key: string };
 
 /** Every machine has these, and programs need them to start. */
 const EVERYWHERE =
@@ -80,7 +83,11 @@ export function replayElsewhere(setup: ChildSetup): Elsewhere {
     started.process.on("exit", ended).on("error", ended);
     started.process.on("message", async (message: FromChild) => {
       const waiting = started.waiting.get(message.id);
-      if ("replayed" in message) return waiting?.end(message.replayed);
+      if ("replayed" in message) {
+        // This process redacts the output, so it must know the credentials that the app set by itself.
+        for (const [name, value] of message.secrets) process.env[name] ??= value;
+        return waiting?.end(message.replayed);
+      }
       const found = await waiting?.find(message.key);
       started.process.send({ lookUp: message.lookUp, found } satisfies ToChild, () => {});
     });
@@ -95,6 +102,7 @@ export function replayElsewhere(setup: ChildSetup): Elsewhere {
         const cancel = scope.ports.deadline((scope.timeout + START_SECONDS) * 1000, () => mine.process.kill("SIGKILL"));
         function end(replayed: Replayed): void {
           cancel();
+          scope.redactor.refresh();
           mine.waiting.delete(id);
           release(mine);
           resolve(replayed);

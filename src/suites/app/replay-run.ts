@@ -1,4 +1,5 @@
 // Runs today's app against a tape, in this process, with the network closed.
+
 import { canonical, type Json, ownValue } from "../../core/basics/json.js";
 import { verdictOfError } from "../../core/error-verdict.js";
 import { describeError } from "../../core/redaction/describe-error.js";
@@ -12,7 +13,7 @@ import { describeEffect, isIgnored, isRepeated } from "./effects.js";
 import type { ProjectApps } from "./project-apps.js";
 import { createReplayer } from "./replayer.js";
 import type { ModelActivity, OtherCases, ReplayedTape } from "./tape.js";
-import { isSecret } from "./variables.js";
+import { isSecret, PLACEHOLDER } from "./variables.js";
 
 /** What a replay is given. It is plain data, as it may go to another process. */
 export interface ReplayOrder extends Replayable {
@@ -43,6 +44,8 @@ export function replayOutcome(ran: PromiseSettledResult<Json>, tape: ReplayedTap
   }
   if (tape.failure) return { ...unevaluable("call-failed", tape.failure), why: tape.failure };
   const today = { output: ran.value, activity: activityOf(tape) };
+  // An assertion against leaks would pass on the placeholder, where the real output holds the key.
+  if (canonical(today).includes(PLACEHOLDER)) return staleFor("the output now holds a key or a model's address");
   const showsMarker = tape.hasMarkers && canonical(today).search(MARKER) >= 0;
   return showsMarker ? staleFor("the output depends on a value that is redacted in a response") : today;
 }
@@ -92,6 +95,8 @@ export const replayHere =
       }),
     ]);
     apps.replays--;
+    // The app may have put a credential of its own into the environment.
+    redactor.refresh();
     const tape = replayer.finish();
     // A miss or a refusal counts even if the app caught the error, and it explains whatever the app threw after it.
     if (refused) return { ...staleFor(describeError(describeEffect(refused), ports, redactor)), effect: refused };

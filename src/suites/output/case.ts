@@ -180,7 +180,7 @@ async function gatherRecorded(
     scope,
   );
   // Only the models' responses can differ by chance. What today's code makes of the same responses is never noise.
-  const digest = shortValueHash(scope.ports, kept && "exchanges" in kept ? kept : output);
+  const digest = shortValueHash(scope.ports, kept && "exchanges" in kept ? [app.inputs.input, kept] : output);
   const gathered = { ...stored, digest, note: isUnpinned(app, recorded) ? UNPINNED_NOTE : undefined };
   if (!hidden) return gathered;
   const reached = await hashParsedMarkers(output, app, scope);
