@@ -64,20 +64,19 @@ export const OUTPUT_SUITES = [
 
   runs("README", ["// support.suite.ts"], async (t, suite) => {
     const bot = 'export const answer = (_: unknown): string => \'{"answer":"No, sorry.","refund":0}\';';
-    const p = project(t, { ...MODULE, "support.suite.ts": suite, "src/bot.ts": bot, "prompts/a.txt": "" });
+    const p = project(t, { ...MODULE, "support.suite.ts": suite, "src/bot.ts": bot });
     p.write({ ".env": `OPENAI_BASE_URL=${(await standIn(t)).url}` });
     assert.deepEqual((await gated(p)).summary, { pass: 5, fail: 0, unevaluable: 0 });
   }),
 
   runs(
     "first-gate",
-    ["refund: 20", "// bot.suite.mjs", "run --update-baseline", "refund: 500", "# exit 3"],
+    ["refund: 20", "// bot.suite.mjs", "run --update-baseline", "refund: 500", "# exit 1"],
     async (t, app, suite, accept, generous, blocked) => {
       const p = project(t, { "package.json": {}, "bot.mjs": app, "bot.suite.mjs": suite });
       await shell(p, accept);
       p.write({ "bot.mjs": generous });
-      const [stale, , regressed] = await shell(p, blocked);
-      assert.match(stale.stdout, /recording is stale \(bot\.mjs changed/);
+      const [regressed] = await shell(p, blocked);
       assert.match(regressed.stdout, /field-constraint\(refund\).*regressed/);
     },
   ),
@@ -94,7 +93,6 @@ export const OUTPUT_SUITES = [
       "a.suite.ts": `${IMPORTS}const stripFence = (text: string) => text.slice(3, -3);\n${suite}`,
       "extract.ts":
         'export const extract = (_: string, { aborted }: AbortSignal) => "~~~" + JSON.stringify({ total: +aborted }) + "~~~";',
-      "prompt.txt": "",
     });
     assert.deepEqual(verdictsOf(await gated(p)), ["is-json pass", "field-type(total:number) pass"]);
   }),
@@ -197,7 +195,7 @@ export const OUTPUT_SUITES = [
 
   runs("trials", ["passRate: 0.8"], async (t, suite) => {
     const answer = 'const answer = (_, { model, seed }) => (seed < (model === "large" ? 1 : 2) ? "no" : "{}");\n';
-    const { results } = await gated(project(t, { "a.suite.mjs": IMPORTS + answer + suite, "prompts/a.txt": "" }));
+    const { results } = await gated(project(t, { "a.suite.mjs": IMPORTS + answer + suite }));
     assert.deepEqual(results.map(({ variant, status }) => `${variant} ${status}`).sort(), ["large pass", "small fail"]);
   }),
 
