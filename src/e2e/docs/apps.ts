@@ -57,7 +57,10 @@ export const APPS = [
   runs(PAGE, ["replay: app"], async (t, keys) => {
     const p = await appProject(t, 'console.log(await ask("hello"));');
     p.remove("bot.suite.js");
-    p.write({ "app.py": "", "a.suite.json": { name: "a", ...readYaml(keys), cases: [{ id: "a", expected: "said hello" }] } });
+    p.write({
+      "app.py": "",
+      "a.suite.json": { name: "a", ...readYaml(keys), cases: [{ id: "a", expected: "said hello" }] },
+    });
     shellEnvironment(p);
     program(p.path("../programs/python3"), `exec '${process.execPath}' app.js`);
     await p.record();
