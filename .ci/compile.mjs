@@ -1,5 +1,5 @@
 // Compiles each file of src/ into .build/, for the tests and the benchmarks. It checks no types.
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 // esbuild is the compiler that tsup brings.
 import { buildSync } from "esbuild";
 import { TEXT_LOADERS } from "./text-files.mjs";
@@ -22,4 +22,6 @@ export function compile() {
     sourcemap: true,
     logLevel: "error",
   });
+  // `record` starts this entry from the folder of its own code, since dist/ has only one folder.
+  writeFileSync(".build/suites/app/app-child.js", 'import "../../app-child.js";\n');
 }

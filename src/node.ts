@@ -5,6 +5,7 @@ import type { RunReport } from "./core/report.js";
 import { type CompareOptions, compareOptions, compareSuites } from "./features/compare/compare.js";
 import type { ScoreOptions, ScoreResult, ScoreRow } from "./features/score/scorer.js";
 import { scoreRows } from "./features/score/scorer.js";
+import { takingBackVariables } from "./host/dotenv.js";
 import type { CollectedEval, RunEvalsOptions } from "./project/library/evals.js";
 import { collectEvalsBelow, playEvals } from "./project/library/evals.js";
 import { recordOptions, runOptions } from "./project/library/project-options.js";
@@ -31,7 +32,7 @@ export type {
  * @example const { exitCode } = await recordProject(".", { stale: true })
  */
 export async function recordProject(path = ".", options: RecordOptions = {}): Promise<RecordSummary> {
-  return recordCalls(path, recordOptions(options, "recordProject: options"));
+  return takingBackVariables(() => recordCalls(path, recordOptions(options, "recordProject: options")));
 }
 
 /**
@@ -40,7 +41,7 @@ export async function recordProject(path = ".", options: RecordOptions = {}): Pr
  * @example const { exitCode, diff } = await runProject(".", { suite: ["unit"] })
  */
 export async function runProject(path = ".", options: RunOptions = {}): Promise<RunReport> {
-  return (await gateProject(path, runOptions(options, "runProject: options"))).report;
+  return (await takingBackVariables(() => gateProject(path, runOptions(options, "runProject: options")))).report;
 }
 
 /**
@@ -49,7 +50,7 @@ export async function runProject(path = ".", options: RunOptions = {}): Promise<
  * @example const { rankings } = await compareProject(".", { ref: ["main"] })
  */
 export async function compareProject(path = ".", options: CompareOptions = {}): Promise<Comparison> {
-  return compareSuites(path, compareOptions(options, "compareProject: options"));
+  return takingBackVariables(() => compareSuites(path, compareOptions(options, "compareProject: options")));
 }
 
 /**

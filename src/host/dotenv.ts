@@ -32,3 +32,29 @@ export function withoutLoaded(root: string): NodeJS.ProcessEnv {
   const restored = { ...process.env, ...Object.fromEntries(loaded.map(([name]) => [name, AT_START[name]])) };
   return Object.fromEntries(Object.entries(restored).filter(([, value]) => value !== undefined));
 }
+
+const lent = new Map<string, string>();
+let borrowers = 0;
+
+/** Puts a value from `.env` into this process's environment, unless the variable is set. */
+export function lendVariable(name: string, value: string): void {
+  if (process.env[name] !== undefined) return;
+  process.env[name] = value;
+  lent.set(name, value);
+}
+
+/**
+ * Runs one of the library's functions, and then takes back what was lent. The environment wins over `.env`, so the
+ * program's next project would otherwise get this one's key and address.
+ */
+export async function takingBackVariables<T>(action: () => Promise<T>): Promise<T> {
+  borrowers++;
+  try {
+    return await action();
+  } finally {
+    if (--borrowers === 0) {
+      for (const [name, value] of lent) if (process.env[name] === value) delete process.env[name];
+      lent.clear();
+    }
+  }
+}

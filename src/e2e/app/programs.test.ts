@@ -85,3 +85,21 @@ test("importing the assertions hooks nothing", async (t) => {
   p.write({ "main.js": main });
   assert.equal(await run(), "true");
 });
+
+test("a program's second project gets its own .env, and the program keeps neither", async (t) => {
+  const suite = '{ name: "a", run: () => see(), cases: [{ id: "a", assertions: [{ type: "no-pii" }] }] }';
+  const main = `const { runProject } = await import("replaygate/node");
+    const seen = [];
+    globalThis.see = () => String(seen.push(process.env.TONE));
+    for (const root of ["kind", "rude"]) await runProject(root, { live: true });
+    for (const root of ["kind", "rude"]) await r.runSuite((await import("./kind/a.suite.mjs")).default, { root, mode: "live" });
+    console.log(seen.join(), process.env.TONE);`;
+  const { p, run } = await program(t, main);
+  for (const tone of ["kind", "rude"])
+    p.write({
+      [`${tone}/package.json`]: {},
+      [`${tone}/.env`]: `TONE=${tone}`,
+      [`${tone}/a.suite.mjs`]: `export default ${suite}`,
+    });
+  assert.equal(await run(), "kind,rude,kind,rude undefined");
+});

@@ -10,7 +10,7 @@ import { installNetworkHooks } from "../../host/app/network.js";
 import { type FileView, type Surroundings, within } from "../../host/app/surroundings.js";
 import { noteVariable, tracedFiles } from "../../host/app/trace.js";
 import { installWorldHooks } from "../../host/app/world.js";
-import { dotenvOf, otherDotenvsOf, withoutLoaded } from "../../host/dotenv.js";
+import { dotenvOf, lendVariable, otherDotenvsOf, withoutLoaded } from "../../host/dotenv.js";
 import { readVariables } from "./variables.js";
 
 export interface AppProject {
@@ -54,7 +54,7 @@ export function projectApps(project: AppProject, closed: Surroundings = {}): Pro
   for (const [name, value] of Object.entries(dotenv)) {
     const isWanted =
       isLive || (!isClone && Object.hasOwn(stored.placeholders, name)) || Object.hasOwn(committed(), name);
-    if (isWanted && !Object.hasOwn(stored.env, name)) process.env[name] ??= value;
+    if (isWanted && !Object.hasOwn(stored.env, name)) lendVariable(name, value);
   }
 
   const loading: Surroundings = {
