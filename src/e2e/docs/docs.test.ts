@@ -118,6 +118,7 @@ test("the manual has an example of every assertion", () => {
     "defineTestSuite",
     "diffReports",
     "formatPretty",
+    "replayed",
     "runSuite",
     "suiteFromSpec",
   ];

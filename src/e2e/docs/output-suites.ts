@@ -212,7 +212,7 @@ export const OUTPUT_SUITES = [
   // The figures are those of public data, and trials.test.ts checks them where that is present.
   runs("trials", ["pass^1 0.420", "no regression"], async (t, rates, verdict) => {
     const suite = (cases, trials, passes) =>
-      suiteSource(`{ name: "airline", gate: "statistical", trials: ${trials}, cases: ${JSON.stringify(numbered(cases))},
+      suiteSource(`{ name: "airline", replay: "outputs", gate: "statistical", trials: ${trials}, cases: ${JSON.stringify(numbered(cases))},
         run: (n, { trial }) => (${passes} ? "yes" : "no"), assertions: [r.equals("yes")] }`);
     const flaky = project(t, { "a.suite.mjs": suite(12, 4, "trial < 2") });
     assertShows(r.formatPretty(await gated(flaky)), rates, { figures: true });

@@ -134,7 +134,7 @@ export const PULL_REQUESTS = [
     p.edit(".m2aitestkit/baselines/unit.json", /"score": 0\.944\d*/, '"score": 1');
     p.edit("test/shipping.test.js", "5000", "6000");
     p.write({ "a.suite.mjs": BOT, "prompt.txt": "yes" });
-    p.edit("a.suite.mjs", ' dependsOn: ["prompt.txt"],', "");
+    p.edit("a.suite.mjs", ' dependsOn: ["prompt.txt"],', ' replay: "outputs",');
     await recordProject(p.root, { suite: ["support"] });
     const report = await runProject(p.root, { strict: true });
     const withFindings = report.results.find(({ assertion, findings }) => assertion === "mutation-score" && findings);
