@@ -108,3 +108,16 @@ test("a shard gives no statistical verdict, and hands on its pairings", () => {
 
 test("a shard with no pairings hands on empty lists", () =>
   assert.deepEqual(buildReport({ ...PARTS, shard: SHARD }).shard, { ...SHARD, pairings: { run: [], base: [] } }));
+
+test("a suite shows each note of its own cases once", () => {
+  const runs = [
+    { suite: "s", notes: ["a", "b"] },
+    { suite: "s", notes: ["b"] },
+    { suite: "s" },
+    { suite: "t", notes: ["c"] },
+  ];
+  assert.deepEqual(
+    notesOf([{ name: "s", notes: ["a"] }], runs).map(({ message }) => message),
+    ["a", "b"],
+  );
+});

@@ -31,6 +31,7 @@ export interface Excuse {
 /** A result that passed or failed. */
 export interface DecidedResult extends ResultLabels, Omit<Decided, "kind"> {
   cause?: undefined;
+  why?: undefined;
 }
 
 /** The members that only a decided verdict has can still be read from any result, and are then undefined. */

@@ -139,3 +139,6 @@ test("each variant has its own results and samples", async () => {
     ["v", "w"].map((variant) => ({ metric: "m", variant, trials: [0, 1] })),
   );
 });
+
+test("a case has the notes on its evidence", async () =>
+  assert.deepEqual((await runOf({ assertions: [checkOf(pass)], gather: gathering({ note: "old" }) })).notes, ["old"]));

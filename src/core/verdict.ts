@@ -78,6 +78,8 @@ export interface Unevaluable {
   message: string;
   /** Replay found no recording that it could use, and the message says how to make one. */
   needsRecording?: true;
+  /** Why the app did not replay, without the advice for this case. Reports group the cases that share it. */
+  why?: string;
   /** The output itself is malformed. Among trials, that counts as the model's failure. No report has this member. */
   isModelsFault?: true;
   /** The criterion only gives advice, so the gate does not need its verdict. */

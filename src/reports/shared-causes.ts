@@ -15,8 +15,7 @@ export interface SharedCause {
 
 /** The replay of an app gives its result a `why`, which is the message less the case's own advice and trial. */
 function whyOf(row: Row): string | undefined {
-  const why = row.result && "why" in row.result ? row.result.why : undefined;
-  return typeof why === "string" && ["unevaluable", "inherited"].includes(sectionOf(row)) ? why : undefined;
+  return ["unevaluable", "inherited"].includes(sectionOf(row)) ? row.result?.why : undefined;
 }
 
 /** Takes out the rows whose cause more than one case or variant has. The commonest cause comes first. */

@@ -162,6 +162,14 @@ describe("replaying the app", { concurrency: 2 }, () => {
     assert.equal((await p.record()).paid, 1);
   });
 
+  test("a stored output does not follow a rename where the app read the case's id", async (t) => {
+    const app = "export const answer = (q, { id }) => ask(id, q);";
+    const p = await appProject(t, app, { keys: 'replay: "outputs",', cases: ["one"] });
+    await p.record();
+    p.edit("bot.suite.js", '"id":"one"', '"id":"first"');
+    assert.deepEqual(await p.messages(3), ["recording is stale (the app read the case's id, which changed)"]);
+  });
+
   test("tokens and limits count each request of a loop", async (t) => {
     const app = "export const answer = async (q) => ask(await ask(await ask(q)));";
     const p = await appProject(t, app, { keys: "prices: { m: { input: 1e5, output: 0 } }," });

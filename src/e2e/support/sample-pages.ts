@@ -11,7 +11,7 @@ export function resultOf(fields: Partial<Result>): Result {
 /** Against a baseline in which everything passed. */
 export function reportOf(results: Result[], more: Partial<RunReport> = {}): RunReport {
   const baseline = results.flatMap(
-    (result) => baselineEntry({ ...result, cause: undefined, status: "pass", findings: [] }) ?? [],
+    (result) => baselineEntry({ ...result, status: "pass", findings: [] } as Result) ?? [],
   );
   return buildReport({ results, diff: diffResults(baseline, results), notes: [], policy: {}, ...more });
 }

@@ -39,6 +39,8 @@ export interface Traced {
   isUnpinned?: true | undefined;
   /** A hash of the suite's settings. Once they change, the case may have become replayable. */
   settings: string;
+  /** A hash of the case's id, where the app read it. A renamed case then does not keep its output. */
+  id?: string | undefined;
 }
 
 /** What a recording keeps, under `app`, beside the output. A recording of the first release has none. */

@@ -25,6 +25,8 @@ export interface LiveRun {
   variables: Map<string, string>;
   /** The origins of the models that it asked. */
   origins: Set<string>;
+  /** The app read the case's id. */
+  usesId: boolean;
 }
 
 export interface Watching {
@@ -52,6 +54,7 @@ export async function runLive(app: App, scope: RunScope, watching: Watching): Pr
   const effects = new Map<string, Effect>();
   const origins = new Set<string>();
   const chance = liveChance();
+  let usesId = false;
   let unset: string | undefined;
 
   const surroundings: Surroundings = {
@@ -84,6 +87,9 @@ export async function runLive(app: App, scope: RunScope, watching: Watching): Pr
   const [ran] = await Promise.allSettled([
     runApp(app, scope, {
       reports,
+      onId() {
+        usesId = true;
+      },
       // What the action does is recorded by its result, so it keeps only the app's variables.
       recorded: (name, input, action) =>
         outside(() => recorder.recorded(name, input, () => within({ variables: unwatched(env) }, action))),
@@ -95,7 +101,7 @@ export async function runLive(app: App, scope: RunScope, watching: Watching): Pr
   if (unset) throw new CallError(`the app needs ${unset}, which is not set. Set it in the environment or in .env`);
   if (ran.status === "rejected") throw ran.reason;
   if (tape.failure) throw new CallError(tape.failure);
-  return { output: ran.value, tape, effects: [...effects.values()], pins: chance.pins(), variables, origins };
+  return { output: ran.value, usesId, tape, effects: [...effects.values()], pins: chance.pins(), variables, origins };
 }
 
 const unwatched = (env: Readonly<Record<string, string>>): Surroundings["variables"] => ({

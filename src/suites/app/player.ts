@@ -97,7 +97,8 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
       exchanges.length > requests ||
       unlisted.length > 0 ||
       live.effects.some(reachesOutside);
-    return { trace: await tracer().save(app.id), settings: settingsHash, ...(isUnpinned && { isUnpinned }) };
+    const id = live.usesId ? shortValueHash(ports, app.id) : undefined;
+    return { trace: await tracer().save(app.id), settings: settingsHash, id, ...(isUnpinned && { isUnpinned }) };
   }
 
   return {
@@ -121,6 +122,8 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
       if (!kept || "trace" in kept) {
         if (replay === "app")
           return unevaluable("stale", 'recording is stale (it has no requests, and replay is "app")');
+        if (kept?.id && kept.id !== shortValueHash(ports, app.id))
+          return staleFor("the app read the case's id, which changed");
         return kept && tracer().check(kept.trace, app.id);
       }
       if (replay === "outputs") return unevaluable("stale", 'recording is stale (replay has changed to "outputs")');

@@ -215,8 +215,8 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly NamedAssert
     const today = await app.player?.recheck(app, recorded.app, scope, isRecording);
     if (today && isUnevaluable(today)) {
       // Reports group the cases by `why`, since each message gets its own advice.
-      const why = scope.redactor.text("why" in today ? String(today.why) : today.message);
-      return Object.assign(unevaluable(today.cause, today.message), { why });
+      const why = scope.redactor.text(today.why ?? today.message);
+      return { ...unevaluable(today.cause, today.message), why };
     }
     // An output that is the same as the stored one has nothing to hide, which spares redacting it.
     if (!today || (!recorded.hidden && canonical(today) === canonical(evidenceIn(recorded))))

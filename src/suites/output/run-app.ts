@@ -49,6 +49,8 @@ export interface RunHooks {
   /** Gets the calls of `report()`. */
   reports?: ModelUsage[];
   recorded?: RunContext["recorded"];
+  /** Hears that the app has read the case's id, so that its output may depend on it. */
+  onId?(): void;
   /** Starts the app, as inside the surroundings that record or replay its requests. */
   start?<T>(run: () => T): T;
 }
@@ -63,7 +65,11 @@ export async function runApp(app: App, scope: RunScope, hooks: RunHooks): Promis
   const { id, metadata, variant } = app;
   const abort = new AbortController();
   const context: RunContext = {
-    ...{ signal: abort.signal, trial: scope.trialKey?.trial ?? 0, variant, id, metadata, recorded },
+    ...{ signal: abort.signal, trial: scope.trialKey?.trial ?? 0, variant, metadata, recorded },
+    get id() {
+      hooks.onId?.();
+      return id;
+    },
     report: (figures) => void reports.push(usageValidator(figures, "report")),
   };
   const { ports, timeout: seconds } = scope;
