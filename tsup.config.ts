@@ -39,7 +39,13 @@ const code: Options[] = [
     format: "esm",
     entry: { ...browser, hooks: "src/host/typescript/hooks.ts", register: "src/host/typescript/register.ts" },
   },
-  { ...shared, format: "cjs", entry: { ...browser, ...node }, define: { "import.meta.dirname": "__dirname" } },
+  {
+    ...shared,
+    format: "cjs",
+    entry: { ...browser, setup: node.setup, "common-js": "src/common-js.ts" },
+    publicDir: ".ci/entries",
+    define: { "import.meta.dirname": "__dirname" },
+  },
 ];
 
 const types: Options = {
