@@ -4,6 +4,7 @@ import { errorMessage } from "../core/basics/errors.js";
 import { unevaluable } from "../core/verdict.js";
 import { replayedChance } from "../host/app/chance.js";
 import { clonedFiles } from "../host/app/files.js";
+import { moveOwnServers } from "../host/app/network/own-servers.js";
 import { type Effect, setAmbient } from "../host/app/surroundings.js";
 import { nodePorts } from "../host/node-ports.js";
 import { describeEffect, isIgnored, isRepeated } from "../suites/app/effects.js";
@@ -31,6 +32,7 @@ export function serveReplays({ root, file, settings }: ChildSetup, send: (messag
   );
   // Code that has lost its surroundings, as in a queue of its own, must not reach the network either.
   setAmbient({ allows: (effect) => effect.sort !== "socket" || allows(effect) });
+  moveOwnServers();
   const loading = loadFile(file, { root, path: ".", ports, tools: { install: false, notify }, apps }).then((loaded) => {
     const plan = loaded.find((each) => each.plan.name === settings.name)?.plan;
     return { plan, cases: new Map(plan?.cases.map((planned) => [planned.id, planned as Partial<PlannedApp>])) };

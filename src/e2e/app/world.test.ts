@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { describe, test } from "node:test";
 import { withGit } from "../support/git-project.js";
 import { appProject } from "./app-project.js";
@@ -13,6 +15,31 @@ describe("what a replayed app sees of the world", { concurrency: 2 }, () => {
     assert.deepEqual([timeZone, locale], ["Asia/Tokyo", "de-DE"]);
     assert.deepEqual(await p.messages(0, "", { TZ: "UTC", LC_ALL: "C" }), []);
   });
+
+  for (const [form, listen, call] of [
+    ["a number", "PORT", "(await fetch(url)).text()"],
+    ["options", '{ port: String(PORT), host: "127.0.0.1" }', "text(await new Promise((got) => get(url, got)))"],
+  ]) {
+    test(`a server whose fixed port is given as ${form} is rehearsed while the live one holds that port`, async (t) => {
+      const probe = createServer().listen(0, "127.0.0.1");
+      await once(probe, "listening");
+      const { port } = probe.address();
+      await once(probe.close(), "close");
+      const app = `import { createServer, get } from "node:http";
+        import { text } from "node:stream/consumers";
+        const PORT = ${port};
+        createServer(async (request, response) => response.end(await ask(request.url))).listen(${listen});
+        export async function answer(q) {
+          const url = "http://127.0.0.1:" + PORT + "/" + q;
+          return ${call};
+        }`;
+      const p = await appProject(t, app, { keys: 'replay: "app",' });
+      assert.equal((await p.record()).paid, 2);
+      assert.deepEqual(await p.messages(0), []);
+      p.edit("app.js", "response.end(await ask(request.url))", "response.end((await ask(request.url)).slice(4))");
+      await p.expect(1, "run");
+    });
+  }
 
   test("a trace holds under --base and in a shard, and --prune removes one that is replaced", async (t) => {
     const app = 'import { prompt } from "./prompt.js";\nexport const answer = (q) => ask(prompt, q);';

@@ -13,16 +13,39 @@ const owners = new WeakMap<Socket, Surroundings>();
 
 export const ownerOf = (socket: Socket): Surroundings | undefined => owners.get(socket);
 
-export function isOwnServer(host: string, port: number): boolean {
-  if (servers.size === 0) return false;
-  const name = host.replace(/^\[|\]$/g, "");
-  if (!LOOPBACK.has(name)) return false;
-  return [...servers].some((server) => {
-    const bound = server.address();
-    if (bound === null || typeof bound === "string" || bound.port !== port) return false;
-    return name === "localhost" ? LOOPBACK.has(bound.address) : [name, "0.0.0.0", "::"].includes(bound.address);
-  });
+/** The port that each server asked for, in a process that gives it a free one in its place. */
+let askedPorts: WeakMap<Server, number> | undefined;
+
+/** The live app in `record` holds the ports that its servers ask for, so a second process must use others. */
+export function moveOwnServers(): void {
+  askedPorts ??= new WeakMap();
 }
+
+/** Gives the arguments of `listen` with a free port in place of a fixed one. */
+function withFreePort(server: Server, args: unknown[]): unknown[] {
+  const [first, ...rest] = args;
+  const options = typeof first === "object" && first !== null ? (first as { port?: unknown }) : undefined;
+  const port = Number(options ? options.port : first);
+  askedPorts?.set(server, port);
+  return askedPorts && port > 0 ? [options ? { ...options, port: 0 } : 0, ...rest] : args;
+}
+
+/** Gives the port on which the app's own server really listens, if this address means one. */
+export function ownPort(host: string, port: number): number | undefined {
+  if (servers.size === 0) return undefined;
+  const name = host.replace(/^\[|\]$/g, "");
+  if (!LOOPBACK.has(name)) return undefined;
+  for (const server of servers) {
+    const bound = server.address();
+    if (bound === null || typeof bound === "string" || (bound.port !== port && askedPorts?.get(server) !== port))
+      continue;
+    if (name === "localhost" ? LOOPBACK.has(bound.address) : [name, "0.0.0.0", "::"].includes(bound.address))
+      return bound.port;
+  }
+  return undefined;
+}
+
+export const isOwnServer = (host: string, port: number): boolean => ownPort(host, port) !== undefined;
 
 export function addOwnClient(socket: Socket): void {
   owners.set(socket, current());
@@ -53,10 +76,11 @@ function accept(socket: Socket, proceed: () => unknown): unknown {
 
 export function hookServers(): void {
   const hooked = new WeakSet<Server>();
-  replaceMethod(process.getBuiltinModule("node:net").Server.prototype, "listen", (server, _args, listen) => {
+  replaceMethod(process.getBuiltinModule("node:net").Server.prototype, "listen", (server, args, listen) => {
     if (Object.keys(current()).length === 0) return listen();
     servers.add(server);
-    if (hooked.has(server)) return listen();
+    const given = withFreePort(server, args);
+    if (hooked.has(server)) return listen(given);
     hooked.add(server);
     replaceMethod(server, "emit", (_server, [event, subject], emit) => {
       if (event === "close" && !server.listening) servers.delete(server);
@@ -64,6 +88,6 @@ export function hookServers(): void {
       if (event === "session" || event === "stream") keepWithin(current(), subject as object);
       return event === "connection" ? accept(subject as Socket, emit) : emit();
     });
-    return listen();
+    return listen(given);
   });
 }

@@ -3,7 +3,7 @@
 import type { Socket } from "node:net";
 import { current } from "../surroundings.js";
 import { withoutLookupGuard } from "./dns-and-udp.js";
-import { addOwnClient, isOwnServer, ownerOf } from "./own-servers.js";
+import { addOwnClient, ownerOf, ownPort } from "./own-servers.js";
 import { hostAndPort, refusalOf } from "./refusal.js";
 import { replaceMethod } from "./replace-method.js";
 
@@ -24,6 +24,12 @@ function targetOf([first, second]: unknown[]): Target {
   return { port: first, host: typeof second === "string" ? second : undefined };
 }
 
+/** Gives the same arguments with another port. Node marks its array with a symbol, which the copy must keep. */
+function withPort([first, ...rest]: unknown[], port: number): unknown[] {
+  if (Array.isArray(first)) return [Object.assign([], first, withPort(first, port)), ...rest];
+  return [typeof first === "object" ? { ...first, port } : port, ...rest];
+}
+
 export function hookSockets(): void {
   const { prototype } = process.getBuiltinModule("node:net").Socket;
   const addresses = new WeakMap<Socket, string>();
@@ -41,9 +47,10 @@ export function hookSockets(): void {
     if (path ? LOADER_PIPE.test(path) : port === undefined) return connect();
     const address = path || hostAndPort(String(host || "localhost"), port);
     addresses.set(socket, address);
-    if (!path && isOwnServer(String(host || "localhost"), Number(port))) {
+    const own = path ? undefined : ownPort(String(host || "localhost"), Number(port));
+    if (own !== undefined) {
       addOwnClient(socket);
-      return connect();
+      return connect(own === Number(port) ? args : withPort(args, own));
     }
     const refusal = refusalOf(address);
     if (refusal === undefined) return withoutLookupGuard(connect);
