@@ -22,7 +22,10 @@ for (const [title, after] of [
     const app = project(t, { "bot/prompt.txt": "no", "bot.suite.mjs": bot(run) });
     const { stdout, stderr } = await app.expect(3, "record");
     assert.match(stdout + stderr, /bot\/prompt\.txt changed while it was being recorded/);
-    assert.deepEqual(app.store(), {});
+    assert.deepEqual(
+      Object.keys(app.store()).filter((path) => !path.startsWith("apps/traces/")),
+      [],
+    );
   });
 }
 

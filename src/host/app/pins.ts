@@ -34,6 +34,8 @@ const MOST_TRACED = 5000;
 /** It is a Sunday in August, at 03:47 in UTC. */
 const FAR_OFF = Date.UTC(2093, 7, 23, 3, 47, 11);
 const NEUTRAL: Region = { timeZone: "UTC", locale: "en-US" };
+/** With these pins the clock starts on a Wednesday in February 2003. No caller has the name of their one queue. */
+export const LONG_AGO: Pins = { ...NEUTRAL, readings: { "": { Date: String(Date.UTC(2003, 1, 12, 14, 9, 31)) } } };
 const APP: Caller = { files: [], name: "app" };
 
 const uptime = performance.now.bind(performance);
@@ -93,6 +95,9 @@ export function liveChance(): Chance & { pins(): Pins | undefined } {
     },
   };
 }
+
+export const readsDate = ({ readings }: Pins): boolean =>
+  Object.values(readings).some((queues) => Object.keys(queues).some((source) => clockOf(source) === "Date"));
 
 /** Gives the pins without their random values. */
 export function onlyClocks(pins: Pins): Pins {

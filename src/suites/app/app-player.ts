@@ -53,6 +53,11 @@ export interface AppOutput {
   activity?: ModelActivity | undefined;
 }
 
+export interface ReplayedOutput extends AppOutput {
+  /** The keys of the case's requests that it did not make, since the app had kept their answers from another case. */
+  cached?: string[];
+}
+
 export interface AppPlayer {
   /** Runs the app live. Where the result is to be stored, it also rehearses. */
   perform(
@@ -66,7 +71,7 @@ export interface AppPlayer {
     stored: StoredApp | undefined,
     scope: Scope,
     isRecording: boolean,
-  ): Promise<AppOutput | Unevaluable | undefined>;
+  ): Promise<ReplayedOutput | Unevaluable | undefined>;
   /** Gives a reason why `record` should try again to make a case replayable. */
   outdated(stored: StoredApp | undefined): string | undefined;
 }

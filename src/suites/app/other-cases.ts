@@ -7,7 +7,7 @@ import { isIntact } from "../../core/store/recording.js";
 import type { Exchange, OtherCases } from "./tape.js";
 
 export interface SuiteExchanges {
-  /** Looks in the suite's stored recordings, which are read on the first miss. */
+  /** Looks among the exchanges marked `once` in the suite's stored recordings, which are read on the first miss. */
   stored: OtherCases["find"];
   /** Looks in this process's live runs, and waits for those that are under way. */
   live: OtherCases["find"];
@@ -23,7 +23,12 @@ export function suiteExchanges(ports: Ports, suite: string): SuiteExchanges {
       const app = isIntact(ports, slot, recording) && isRecord(recording.result) && recording.result.app;
       return isRecord(app) && Array.isArray(app.exchanges) ? (app.exchanges as unknown as Exchange[]) : [];
     });
-    return new Map(exchanges.reverse().map((exchange) => [exchange.key, exchange]));
+    return new Map(
+      exchanges
+        .filter(({ once }) => once)
+        .reverse()
+        .map((exchange) => [exchange.key, exchange]),
+    );
   });
   const made = new Map<string, Exchange>();
   const underWay = new Set<Promise<unknown>>();

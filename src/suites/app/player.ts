@@ -11,19 +11,23 @@ import { firstRevisionId, type Redactor } from "../../core/redaction/redact.js";
 import { unevaluable } from "../../core/verdict.js";
 import { isDotenv } from "../../host/app/cloned-files.js";
 import type { App } from "../output/run-app.js";
-import type { AppPlayer, AppSettings, Replayable, StoredApp } from "./app-player.js";
+import type { AppPlayer, AppSettings, StoredApp } from "./app-player.js";
 import { reachesOutside } from "./effects.js";
 import { type LiveRun, runLive } from "./live-run.js";
 import { suiteExchanges } from "./other-cases.js";
 import type { ProjectApps } from "./project-apps.js";
-import { type Obstacle, obstacleIn, rehearser } from "./rehearsal.js";
+import { IMPORT_IN_RUN } from "./project-apps.js";
+import { type Obstacle, obstacleIn, type Rehearsed, rehearseElsewhere } from "./rehearsal.js";
 import { replayElsewhere } from "./replay-elsewhere.js";
 import { activityOf, replayHere, staleFor } from "./replay-run.js";
+import type { ModelActivity } from "./tape.js";
 import { createTracer } from "./trace.js";
 import { placeholdersFor, readVariables, storeVariables } from "./variables.js";
 
 /** These are set on every machine, so a rehearsal does not fail for want of them. */
 const USUAL_VARIABLE = /^(?:PATH|HOME|TMPDIR|TE?MP|LANG|LC_\w+|TZ|NODE_\w+|TERM\w*|\w*COLOR\w*|CI|USER|SHELL|PWD)$/i;
+
+const OUTSIDE_CASE: Obstacle = { why: "the app asked a model outside any case", remedy: IMPORT_IN_RUN };
 
 export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, redactor: Redactor): AppPlayer {
   const { root, ports } = apps;
@@ -34,7 +38,7 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
   const others = suiteExchanges(ports, suite);
   const tracer = once(() => createTracer({ root, file, suiteName: given.name, ports, redactor }));
   const checking = replayElsewhere({ root, file, settings });
-  const rehearse = rehearser(replayElsewhere({ root, file, settings }), others.live);
+  const rehearse = rehearseElsewhere(() => replayElsewhere({ root, file, settings }), others.live);
   const stored = once(() => readVariables(ports, suite));
   const told = new Set<string>();
 
@@ -66,17 +70,21 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
     return remedies.filter(Boolean).join(". ") || undefined;
   }
 
-  async function tryToReplay(app: App, scope: Scope, live: LiveRun): Promise<Replayable | Obstacle> {
-    const obstacle = obstacleIn(live);
+  async function tryToReplay(app: App, scope: Scope, live: LiveRun): Promise<Rehearsed | Obstacle> {
+    const obstacle = apps.askedOutsideCase ? OUTSIDE_CASE : obstacleIn(live);
     if (obstacle) return obstacle;
     const rehearsed = await rehearse(app, scope, live, { settings, placeholders: stored().placeholders });
     return "why" in rehearsed ? { ...rehearsed, remedy: rehearsed.remedy ?? missingInClone(live) } : rehearsed;
   }
 
-  async function toStore(app: App, scope: Scope, live: LiveRun): Promise<StoredApp> {
-    keepVariables(placeholdersFor(live, stored().placeholders));
+  async function toStore(app: App, scope: Scope, live: LiveRun): Promise<{ app: StoredApp; activity?: ModelActivity }> {
+    // With a placeholder, such a suite could not even be imported on replay.
+    keepVariables(apps.askedOutsideCase ? {} : placeholdersFor(live, stored().placeholders));
     const tried = replay === "outputs" ? undefined : await tryToReplay(app, scope, live);
-    if (tried && "exchanges" in tried) return tried;
+    if (tried && "exchanges" in tried) {
+      const { activity, ...replayable } = tried;
+      return { app: replayable, ...(activity && { activity }) };
+    }
     if (tried) {
       const reason = describeError([tried.why, tried.remedy].filter(Boolean).join(". "), ports, redactor);
       if (replay === "app") throw new CallError(`the case cannot be replayed: ${reason}`);
@@ -93,12 +101,15 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
       .some((path) => !isDotenv(path));
     const isUnpinned =
       readsIgnored ||
+      apps.askedOutsideCase ||
       requests === 0 ||
       exchanges.length > requests ||
       unlisted.length > 0 ||
       live.effects.some(reachesOutside);
     const id = live.usesId ? shortValueHash(ports, app.id) : undefined;
-    return { trace: await tracer().save(app.id), settings: settingsHash, id, ...(isUnpinned && { isUnpinned }) };
+    return {
+      app: { trace: await tracer().save(app.id), settings: settingsHash, id, ...(isUnpinned && { isUnpinned }) },
+    };
   }
 
   return {
@@ -116,7 +127,7 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
       const live = await running;
       for (const { key } of live.tape.exchanges) apps.answered.add(key);
       const ran = { output: live.output, activity: activityOf(live.tape) };
-      return isStored ? { ...ran, app: await toStore(app, scope, live) } : ran;
+      return isStored ? { ...ran, ...(await toStore(app, scope, live)) } : ran;
     },
     async recheck(app, kept, scope, isRecording) {
       if (!kept || "trace" in kept) {

@@ -19,7 +19,7 @@ import type { AppPlayerFor, Replayable } from "./app-player.js";
 import { type LiveRun, runLive } from "./live-run.js";
 import { suiteExchanges } from "./other-cases.js";
 import { projectApps } from "./project-apps.js";
-import { type Obstacle, obstacleIn, rehearser } from "./rehearsal.js";
+import { type Obstacle, obstacleIn, rehearseHere } from "./rehearsal.js";
 import { activityOf, type Replay, type ReplayOrder, replayHere, staleFor } from "./replay-run.js";
 import { placeholdersFor, readVariables, storeVariables } from "./variables.js";
 
@@ -68,7 +68,7 @@ export const programPlayer =
       const withClocks: Replay = (each, within, order, find) =>
         replayHere(apps())(each, within, { ...order, pins: order.pins ?? clocks }, find);
       const order = { settings, placeholders: stored().placeholders };
-      const tried = await rehearser({ replay: withClocks, restart() {} }, others.live)(app, scope, live, order);
+      const tried = await rehearseHere(withClocks, others.live)(app, scope, live, order);
       if ("exchanges" in tried) return { ...tried, pins: tried.pins ?? clocks };
       const remedy = `A rehearsal calls the function again, so make what keeps state inside it, or ${toSkipRehearsal}`;
       tainted.set(owner, `the rehearsal of "${scope.case}" has failed. ${remedy}`);

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { ownValue } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
 import type { Ports } from "../../core/ports.js";
+import { modelRequest } from "../../formats/model-apis/apis.js";
+import { readRequestBody } from "../../formats/model-apis/request-body.js";
 import { lackingInClone } from "../../host/app/cloned-files.js";
 import { clonedFiles, watchRoot } from "../../host/app/files.js";
 import { installNetworkHooks } from "../../host/app/network.js";
@@ -11,6 +13,7 @@ import { type FileView, type Surroundings, within } from "../../host/app/surroun
 import { noteVariable, tracedFiles } from "../../host/app/trace.js";
 import { installWorldHooks } from "../../host/app/world.js";
 import { dotenvOf, lendVariable, otherDotenvsOf, withoutLoaded } from "../../host/dotenv.js";
+import { refusal } from "./exchanges/asked.js";
 import { readVariables } from "./variables.js";
 
 export interface AppProject {
@@ -36,7 +39,12 @@ export interface ProjectApps extends AppProject {
   answered: Set<string>;
   /** The number of replays under way. Meanwhile no code that a suite file started may reach the network. */
   replays: number;
+  /** A model was asked while a suite file was imported, or by something that the import had started. */
+  askedOutsideCase: boolean;
 }
+
+export const IMPORT_IN_RUN =
+  "If it does that while it is imported, import it inside run: run: async (input) => (await import(...))";
 
 /** `closed` adds to the surroundings of an import, in the process that rehearses. */
 export function projectApps(project: AppProject, closed: Surroundings = {}): ProjectApps {
@@ -57,7 +65,15 @@ export function projectApps(project: AppProject, closed: Surroundings = {}): Pro
     if (isWanted && !Object.hasOwn(stored.env, name)) lendVariable(name, value);
   }
 
+  const hasPlaceholders = Object.keys(stored.placeholders).length > 0;
   const loading: Surroundings = {
+    async answer(request, forward) {
+      const isModel = modelRequest(request, readRequestBody(request, ports)) !== undefined;
+      apps.askedOutsideCase ||= isModel;
+      // Where we supplied the key, or a replay is under way, a request must not go live.
+      const isClosed = isClone || apps.replays > 0 || (isModel && hasPlaceholders && !isLive);
+      return isClosed ? refusal(`the app sent a request outside any case. ${IMPORT_IN_RUN}`) : forward();
+    },
     allows: ({ sort }) => sort !== "socket" || apps.replays === 0,
     files: tracedFiles(root),
     variables: {
@@ -82,6 +98,7 @@ export function projectApps(project: AppProject, closed: Surroundings = {}): Pro
     },
     answered: new Set(),
     replays: 0,
+    askedOutsideCase: false,
   };
   return apps;
 }

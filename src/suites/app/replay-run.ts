@@ -1,15 +1,16 @@
 // Runs today's app against a tape, in this process, with the network closed.
 
+import { setImmediate } from "node:timers/promises";
 import { canonical, type Json, ownValue } from "../../core/basics/json.js";
 import { verdictOfError } from "../../core/error-verdict.js";
 import { describeError } from "../../core/redaction/describe-error.js";
-import { MARKER } from "../../core/redaction/redact.js";
 import { type Unevaluable, unevaluable } from "../../core/verdict.js";
 import { isPins, replayedChance } from "../../host/app/chance.js";
 import { type Effect, outside, type Surroundings, within } from "../../host/app/surroundings.js";
 import { type App, type RunScope, runApp } from "../output/run-app.js";
-import type { AppOutput, AppSettings, Replayable } from "./app-player.js";
+import type { AppSettings, Replayable, ReplayedOutput } from "./app-player.js";
 import { describeEffect, isIgnored, isRepeated } from "./effects.js";
+import { showsRedacted } from "./exchanges/stored-response.js";
 import type { ProjectApps } from "./project-apps.js";
 import { createReplayer } from "./replayer.js";
 import type { ModelActivity, OtherCases, ReplayedTape } from "./tape.js";
@@ -22,7 +23,7 @@ export interface ReplayOrder extends Replayable {
 }
 
 /** `why` says why a replay gave no output. It is redacted. */
-export type Replayed = AppOutput | (Unevaluable & { why: string; effect?: Effect });
+export type Replayed = ReplayedOutput | (Unevaluable & { why: string; effect?: Effect });
 
 export type Replay = (app: App, scope: RunScope, order: ReplayOrder, find: OtherCases["find"]) => Promise<Replayed>;
 
@@ -43,10 +44,14 @@ export function replayOutcome(ran: PromiseSettledResult<Json>, tape: ReplayedTap
     return { ...verdict, why: verdict.message };
   }
   if (tape.failure) return { ...unevaluable("call-failed", tape.failure), why: tape.failure };
-  const today = { output: ran.value, activity: activityOf(tape) };
+  const today = {
+    output: ran.value,
+    activity: activityOf(tape),
+    ...(tape.cached.length > 0 && { cached: tape.cached }),
+  };
   // An assertion against leaks would pass on the placeholder, where the real output holds the key.
   if (canonical(today).includes(PLACEHOLDER)) return staleFor("the output now holds a key or a model's address");
-  const showsMarker = tape.hasMarkers && canonical(today).search(MARKER) >= 0;
+  const showsMarker = tape.hasMarkers && showsRedacted(canonical(today));
   return showsMarker ? staleFor("the output depends on a value that is redacted in a response") : today;
 }
 
@@ -94,6 +99,8 @@ export const replayHere =
         start: (run) => within(surroundings, run),
       }),
     ]);
+    // A promise that the app did not await, and that has been rejected, would end a real process. Node reports it now.
+    await setImmediate();
     apps.replays--;
     // The app may have put a credential of its own into the environment.
     redactor.refresh();

@@ -134,7 +134,7 @@ export function createReplayer(
   function finish(): ReplayedTape {
     isFinished = true;
     const unused = exchanges.filter((exchange) => queues.get(exchange.key)?.includes(exchange));
-    const skipped = unused.filter(({ key }) => texts.has(key) || !others.answered.has(key));
+    const skipped = unused.filter(({ key, once }) => !once || texts.has(key) || !others.answered.has(key));
     // A request that another case has made is the last one to be taken for the request that missed.
     const missed = findMiss([...new Set([...skipped, ...unused])]);
     const mismatch = missed ?? (skipped[0] && explainUnused(skipped[0], exchanges, unused));
@@ -147,6 +147,7 @@ export function createReplayer(
     return {
       ...activityOf(turns.flatMap(({ facts }) => facts ?? [])),
       hasMarkers,
+      cached: unused.map(({ key }) => key),
       hasMissed: missed !== undefined,
       ...problem,
     };

@@ -179,7 +179,10 @@ test("lets one case make a request that another recorded", async () => {
   );
   const others = { find: (key) => first.exchanges.find((each) => each.key === key), answered: new Set() };
   assert.equal((await replay(({ ask }) => ask("index"), { exchanges: [] }, others)).mismatch, undefined);
-  assert.equal((await replay(() => {}, first, others)).mismatch, undefined);
+  assert.match((await replay(() => {}, first, others)).mismatch, /never made/);
+  const exchanges = first.exchanges.map((each) => ({ ...each, once: true }));
+  const { mismatch, cached } = await replay(() => {}, { exchanges }, others);
+  assert.deepEqual([mismatch, cached], [undefined, [exchanges[0].key]]);
 });
 
 const tries =

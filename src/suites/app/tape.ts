@@ -14,6 +14,8 @@ export interface Exchange {
   key: string;
   request: StoredRequest;
   response: StoredResponse;
+  /** A rehearsal showed that the app makes this request only once in a process. See `OtherCases`. */
+  once?: true;
 }
 
 export interface StoredRequest {
@@ -108,15 +110,18 @@ export interface ReplayedTape extends ModelActivity {
   failure?: string;
   /** Some answer was served with a marker in place of a redacted value that could not be written back. */
   hasMarkers: boolean;
+  /** The keys of the requests marked `once` that this run did not make, as another had made them. */
+  cached: string[];
 }
 
 /**
  * An app may make a request once for all cases, as when it embeds its documents on first use. Whichever case comes
- * first then makes it, and that need not be the case that recorded it.
+ * first then makes it, and that need not be the case that recorded it. Only exchanges that are marked `once` are
+ * shared in this way. Otherwise a guard that was dropped or added would pass whenever another case made its request.
  */
 export interface OtherCases {
   /** Finds an exchange in the suite's other recordings. It is asked only for a key that this case's tape lacks. */
   find(key: string): Exchange | undefined | Promise<Exchange | undefined>;
-  /** The keys that have been answered in this process. Such a request counts as made for every case that has it. */
+  /** The keys that have been answered in this process. One that is marked `once` then counts as made. */
   answered: Set<string>;
 }

@@ -20,7 +20,7 @@ import { MARKER, type Redactor } from "../../core/redaction/redact.js";
 import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import { isTooDeep } from "../../formats/nesting.js";
 import { withoutTransport } from "../../formats/responses/transport.js";
-import type { AppOutput, AppPlayer, StoredApp } from "../app/app-player.js";
+import type { AppOutput, AppPlayer, ReplayedOutput, StoredApp } from "../app/app-player.js";
 import { redactExchanges } from "../app/exchanges/redact.js";
 import { isExchange } from "../app/exchanges/stored-response.js";
 import { hasStaleVerdict, showOutput } from "../gathering.js";
@@ -65,6 +65,13 @@ const isStoredApp = (app: unknown): boolean =>
 
 /** Gives the parts of a recording that the assertions read. */
 const evidenceIn = ({ output, activity }: AppOutput): AppOutput => ({ output, activity });
+
+/** A case that took an answer from the app's cache still owns the tool calls in it, which only its recording shows. */
+function withCachedCalls({ output, activity, cached }: ReplayedOutput, recorded: RecordedOutput): AppOutput {
+  if (!cached || !recorded.activity) return { output, activity };
+  const isRedacted = canonical(recorded.activity).search(MARKER) >= 0;
+  return { output, activity: { ...recorded.activity, ...(isRedacted && { hasLostCall: true }) } };
+}
 
 function redactEvidence({ output, activity }: AppOutput, redactor: Redactor): AppOutput {
   const toolCalls = activity && (redactor.json(activity.toolCalls) as typeof activity.toolCalls);
@@ -212,12 +219,13 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly NamedAssert
     canonical(safe) === canonical(evidenceIn(raw)) ? undefined : rawVerdicts(raw, safe);
 
   async function recheck(recorded: RecordedOutput, isRecording: boolean) {
-    const today = await app.player?.recheck(app, recorded.app, scope, isRecording);
-    if (today && isUnevaluable(today)) {
+    const replayed = await app.player?.recheck(app, recorded.app, scope, isRecording);
+    if (replayed && isUnevaluable(replayed)) {
       // Reports group the cases by `why`, since each message gets its own advice.
-      const why = scope.redactor.text(today.why ?? today.message);
-      return { ...unevaluable(today.cause, today.message), why };
+      const why = scope.redactor.text(replayed.why ?? replayed.message);
+      return { ...unevaluable(replayed.cause, replayed.message), why };
     }
+    const today = replayed && withCachedCalls(replayed, recorded);
     // An output that is the same as the stored one has nothing to hide, which spares redacting it.
     if (!today || (!recorded.hidden && canonical(today) === canonical(evidenceIn(recorded))))
       return { result: recorded };

@@ -1,8 +1,9 @@
 // Says in one line why a run does not fit its tape. The line has no hash and no text of a request, so all the cases that
 // share a cause share the line.
-import { MARKER } from "../../../core/redaction/redact.js";
+
 import type { Exchange, StoredRequest } from "../tape.js";
 import { type Asked, nameOf } from "./asked.js";
+import { showsRedacted } from "./stored-response.js";
 
 /** The first request that had no answer. */
 export interface Miss {
@@ -45,7 +46,7 @@ export function explainMiss(miss: Miss, tape: readonly Exchange[], unused: reado
   const same = tape.filter(({ key }) => key === asked.key);
   if (same[0])
     return `${recordedName(same[0], tape)} was recorded ${times(same.length)}, asked ${times(same.length + 1)}`;
-  if (followsMarkers && asked.text.search(MARKER) >= 0)
+  if (followsMarkers && showsRedacted(asked.text))
     return `${name} holds a value that is redacted in an earlier answer. If it is not private, add it to redact.allow`;
   const [closest] = unused
     .filter(({ request }) => request.to === today.to && request.name === today.name)

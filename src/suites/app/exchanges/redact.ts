@@ -195,10 +195,10 @@ export function redactedResponse(
 
 /** Redacts stored exchanges by today's rules. It changes nothing that those rules have redacted already. */
 export function redactExchanges(exchanges: readonly Exchange[], redactor: Redactor): Exchange[] {
-  return exchanges.map(({ key, request, response }) => {
+  return exchanges.map(({ request, response, ...marks }) => {
     const { json, order: _order, text, base64, events, framing: _framing, ...rest } = response;
     const parts = request.parts.map((part) => part.replace(/(?<= ).*/s, (label) => redactor.text(label)));
-    const safe = { key, request: { ...request, name: redactor.text(request.name), parts } };
+    const safe = { ...marks, request: { ...request, name: redactor.text(request.name), parts } };
     if ([json, text, base64, events].every((body) => body === undefined)) return { ...safe, response };
     const content: Content =
       text === undefined ? contentOf(storedBody(response), false) : { form: "text", values: [text] };

@@ -92,6 +92,22 @@ export function storedBody(stored: StoredResponse, change = (text: string, _isJs
   return { text: json === undefined ? change(text, false) : change(writeInOrder(json, order), true) };
 }
 
+/**
+ * These take the place of personal values that cannot be written back. They have the usual form, so that an app which
+ * checks the form before it uses a value does on replay what it would do with the real one.
+ */
+const STAND_INS: Readonly<Record<string, string>> = {
+  email: "redacted.address@redacted.invalid",
+  phone: "+12025550199",
+  card: "4000000000009995",
+  ssn: "987-65-4329",
+  iban: "GB33BUKB20201555555555",
+};
+
+/** Says whether a text holds a marker or a stand-in, where the real run would have had the hidden value. */
+export const showsRedacted = (text: string): boolean =>
+  text.search(MARKER) >= 0 || Object.values(STAND_INS).some((each) => text.toLowerCase().includes(each.toLowerCase()));
+
 /** Gives the body that replay serves. `texts` has the hashed text of each of today's requests by its key. */
 export function restoredBody(
   stored: StoredResponse,
@@ -103,7 +119,7 @@ export function restoredBody(
     const echo = ownValue(stored.echoes, word);
     const value = echo && texts.get(echo.request ?? asked.key)?.slice(echo.at, echo.at + echo.length);
     hasMarkers ||= !value;
-    return value || marker;
+    return value || (ownValue(STAND_INS, word) ?? marker);
   };
   const body = storedBody(stored, (given, isJson) => {
     const shown = given.includes("[redacted:") ? given.replace(MARKER, writeBack) : given;
