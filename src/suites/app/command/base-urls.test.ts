@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { type Environment, redirectedIn, upstreamUrl } from "./base-urls.js";
+import { type Environment, hasForeignKey, redirectedIn, upstreamUrl } from "./base-urls.js";
 
 const ADDRESSES: [name: string, path: string, env: Environment, address: string | undefined][] = [
   ["OPENAI_BASE_URL", "/responses", {}, "https://api.openai.com/v1/responses"],
@@ -41,3 +41,15 @@ test("Azure is redirected only where it is set, and a gateway under another name
     "AZURE_OPENAI_ENDPOINT",
   ]);
 });
+
+for (const [name, headers, env, expected] of [
+  ["OPENAI_BASE_URL", { authorization: "Bearer sk-or-1" }, {}, true],
+  ["OPENAI_BASE_URL", { authorization: "Bearer sk-or-1" }, { OPENAI_BASE_URL: "http://gateway.test" }, false],
+  ["OPENAI_BASE_URL", { authorization: "Bearer sk-proj-1" }, {}, false],
+  ["ANTHROPIC_BASE_URL", { "x-api-key": "gateway" }, {}, true],
+  ["ANTHROPIC_BASE_URL", { "x-api-key": "sk-ant-1" }, {}, false],
+  ["OLLAMA_HOST", { authorization: "Bearer any" }, {}, false],
+]) {
+  test(`${Object.values(headers)} is ${expected ? "kept from" : "sent to"} ${env[name] ?? `the default of ${name}`}`, () =>
+    assert.equal(hasForeignKey(name, headers, env), expected));
+}

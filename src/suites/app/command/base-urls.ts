@@ -7,6 +7,8 @@ interface Provider {
   names: [string, ...string[]];
   /** Azure has none, and an app may choose Azure because its variable is set. */
   usual?(path: string, env: Environment): string | undefined;
+  /** The form of the provider's own keys. */
+  key?: RegExp;
   /** Says whether to leave the variable unset, since another client would read it and refuse its own address. */
   isUnused?(env: Environment): boolean;
 }
@@ -27,14 +29,20 @@ const PROVIDERS: readonly Provider[] = [
   {
     names: ["OPENAI_BASE_URL", "OPENAI_API_BASE"],
     usual: openAi,
+    key: /^sk-(?:proj|svcacct|admin)-|T3BlbkFJ/,
     isUnused: (env) => Boolean(env.AZURE_OPENAI_ENDPOINT && !env.OPENAI_API_KEY),
   },
   {
     names: ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"],
     // Vercel's SDK expects the version in the base URL, and Anthropic's own adds it.
     usual: (path) => `https://api.anthropic.com${path.startsWith("/v1/") ? "" : "/v1"}`,
+    key: /^sk-ant-/,
   },
-  { names: ["GOOGLE_GEMINI_BASE_URL", "GEMINI_API_BASE"], usual: () => "https://generativelanguage.googleapis.com" },
+  {
+    names: ["GOOGLE_GEMINI_BASE_URL", "GEMINI_API_BASE"],
+    usual: () => "https://generativelanguage.googleapis.com",
+    key: /^AIza/,
+  },
   { names: ["AZURE_OPENAI_ENDPOINT", "AZURE_API_BASE"] },
   { names: ["AWS_ENDPOINT_URL_BEDROCK_RUNTIME"], usual: bedrock },
   { names: ["ANTHROPIC_BEDROCK_BASE_URL"], usual: bedrock },
@@ -49,6 +57,16 @@ export const redirectedIn = (env: Environment): string[] =>
     const set = names.filter((name) => env[name]);
     return set.length === 0 && usual && !isUnused?.(env) ? [names[0]] : set;
   });
+
+/**
+ * Says whether a request would take somebody else's key to the provider. A command may default an unset variable to a
+ * gateway, and since we set that variable, only the key shows it.
+ */
+export function hasForeignKey(name: string, headers: Environment, env: Environment): boolean {
+  const form = PROVIDERS.find(({ names }) => names.includes(name))?.key;
+  const key = headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization?.replace(/^Bearer /i, "");
+  return !env[name] && form !== undefined && key !== undefined && !headers["api-key"] && !form.test(key);
+}
 
 /** Ollama takes a bare host, with or without a port. */
 const withScheme = (host: string): string =>

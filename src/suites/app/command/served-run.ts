@@ -6,7 +6,7 @@ import { awsAuthorization, awsSignerOf } from "../../../host/app/network/aws-sig
 import { startLoopback } from "../../../host/app/network/loopback.js";
 import type { CommandContext } from "../../output/command-app.js";
 import { type App, type RunScope, runApp } from "../../output/run-app.js";
-import { type Environment, redirectedIn, upstreamUrl } from "./base-urls.js";
+import { type Environment, hasForeignKey, redirectedIn, upstreamUrl } from "./base-urls.js";
 
 export interface Serving {
   env: Environment;
@@ -33,6 +33,11 @@ export async function runServed(
   let problem: string | undefined;
 
   function locate(name: string, path: string, headers: HttpRequest["headers"]): URL | undefined {
+    // A replay, which has a proxy, sends nothing on.
+    if (!proxy && hasForeignKey(name, headers, env)) {
+      problem ??= `the command's key does not look like the provider's, and ${name} is not set. Set it to where the request should go`;
+      return undefined;
+    }
     const url = upstreamUrl(name, path, { ...env, AWS_REGION: awsSignerOf(headers)?.region ?? env.AWS_REGION });
     if (url === undefined)
       problem ??= env[name]
