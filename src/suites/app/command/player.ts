@@ -89,6 +89,7 @@ export function commandPlayer(root: string, settings: AppSettings): AppPlayer {
         env: live,
         answer,
         proxy: () => pastProxy(live),
+        isLive: true,
         reports,
       });
       const tape = recorder.finish();

@@ -13,6 +13,8 @@ export interface Serving {
   answer: Answerer;
   /** Gives the variables that say which proxy the command uses. */
   proxy(origin: string): Environment;
+  /** Requests may be sent on to the model. */
+  isLive?: true;
   reports?: ModelUsage[];
 }
 
@@ -27,14 +29,13 @@ export interface ServedRun {
 export async function runServed(
   app: App,
   scope: RunScope,
-  { env, answer, proxy, reports }: Serving,
+  { env, answer, proxy, isLive, reports }: Serving,
 ): Promise<ServedRun> {
   const strays: string[] = [];
   let problem: string | undefined;
 
   function locate(name: string, path: string, headers: HttpRequest["headers"]): URL | undefined {
-    // A replay, which has a proxy, sends nothing on.
-    if (!proxy && hasForeignKey(name, headers, env)) {
+    if (isLive && hasForeignKey(name, headers, env)) {
       problem ??= `the command's key does not look like the provider's, and ${name} is not set. Set it to where the request should go`;
       return undefined;
     }
