@@ -2,12 +2,15 @@
 
 import { errorMessage } from "../core/basics/errors.js";
 import { unevaluable } from "../core/verdict.js";
+import type { Answerer } from "../formats/model-apis/http.js";
 import { replayedChance } from "../host/app/chance.js";
 import { clonedFiles } from "../host/app/files.js";
 import { moveOwnServers } from "../host/app/network/own-servers.js";
+import { hostAndPort, portOf } from "../host/app/network/refusal.js";
 import { type Effect, setAmbient } from "../host/app/surroundings.js";
 import { nodePorts } from "../host/node-ports.js";
 import { describeEffect, isIgnored, isRepeated } from "../suites/app/effects.js";
+import { ignoredReply, isTraceUpload } from "../suites/app/exchanges/asked.js";
 import { projectApps } from "../suites/app/project-apps.js";
 import type { ChildSetup, FromChild, ToChild } from "../suites/app/replay-elsewhere.js";
 import { type Replayed, replayHere, staleFor } from "../suites/app/replay-run.js";
@@ -25,10 +28,17 @@ export function serveReplays({ root, file, settings }: ChildSetup, send: (messag
     if (!isIgnored(effect, settings)) refused ??= effect;
     return false;
   }
+  /** Answers a request that belongs to no case, such as one from a timer that an import started. */
+  const answer: Answerer = async (request) => {
+    if (isTraceUpload(request)) return ignoredReply();
+    const effect: Effect = { sort: "socket", what: hostAndPort(request.url.hostname, portOf(request.url)) };
+    allows(effect);
+    throw new Error(`replaygate: ${describeEffect(effect)} outside any case`);
+  };
   const notify = (): void => {};
   const apps = projectApps(
     { root, ports, notify, isClone: true },
-    { allows, chance: replayedChance(), files: clonedFiles(root) },
+    { allows, answer, chance: replayedChance(), files: clonedFiles(root) },
   );
   // Code that has lost its surroundings, as in a queue of its own, must not reach the network either.
   setAmbient({ allows: (effect) => effect.sort !== "socket" || allows(effect) });

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { describe, test } from "node:test";
 import { withGit } from "../support/git-project.js";
+import { standIn } from "../support/stand-in.js";
 import { appProject } from "./app-project.js";
 
 describe("what a replayed app sees of the world", { concurrency: 2 }, () => {
@@ -38,6 +39,29 @@ describe("what a replayed app sees of the world", { concurrency: 2 }, () => {
       assert.deepEqual(await p.messages(0), []);
       p.edit("app.js", "response.end(await ask(request.url))", "response.end((await ask(request.url)).slice(4))");
       await p.expect(1, "run");
+    });
+  }
+
+  for (const [path, code] of [
+    ["/v1/traces/ingest", 0],
+    ["/v1/other", 3],
+  ]) {
+    test(`record exits ${code} where a queue that an import started posts to ${path}, as a case does`, async (t) => {
+      const service = await standIn(t, () => ({ body: {} }));
+      const app = `const post = (path) => fetch(new URL(path, "${service.env.OPENAI_BASE_URL}"), { method: "POST", body: "{}" }).catch(() => {});
+        let flush;
+        const flushed = new Promise((resolve) => { flush = resolve; }).then(() => post("${path}"));
+        export async function answer(q) {
+          flush();
+          await Promise.all([flushed, post("/v1/traces/ingest")]);
+          return ask(q);
+        }`;
+      const p = await appProject(t, app, { keys: 'replay: "app",', cases: ["one"] });
+      const { printed } = await p.record(code);
+      if (code !== 0) return assert.match(printed, /opened a socket to 127\.0\.0\.1:\d+ outside any case/);
+      const uploads = service.requests.length;
+      assert.deepEqual(await p.messages(0), []);
+      assert.deepEqual([uploads, service.requests.length], [2, 2]);
     });
   }
 

@@ -12,6 +12,7 @@ import {
   askedOverHttp,
   badCall,
   HAS_ENDED,
+  ignoredReply,
   leftOpen,
   nameOf,
   refusal,
@@ -94,9 +95,7 @@ export function createReplayer(
 
   const answer: Answerer = async (request) => {
     const asked = askedOverHttp(request, options);
-    // The body is an empty object, since many clients parse whatever they get.
-    if (asked === "ignore")
-      return { status: 200, headers: { "content-type": "application/json" }, body: utf8Bytes("{}") };
+    if (asked === "ignore") return ignoredReply();
     if (isFinished) return refusal(HAS_ENDED);
     if (asked === "unlisted") {
       stray ??= { host: options.redactor.text(request.url.host), after: turns.length };

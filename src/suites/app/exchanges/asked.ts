@@ -63,6 +63,17 @@ export function serviceRule(url: URL, services: TapeOptions["services"]): "recor
 const CREDENTIAL_PARAMETER =
   /^(?:(?:api|subscription)[_-]?key|(?:access|auth|api)[_-]?token|client_secret|sig|signature|x-(?:amz|goog)-(?:credential|date|signature|security-token))$/i;
 
+/** OpenAI's Agents SDK uploads traces unless it is told not to. It does so on a timer, and reads nothing of the answer. */
+export const isTraceUpload = ({ method, url }: HttpRequest): boolean =>
+  method.toUpperCase() === "POST" && url.pathname === "/v1/traces/ingest";
+
+/** The body is an empty object, since many clients parse whatever they get. */
+export const ignoredReply = (): HttpReply => ({
+  status: 200,
+  headers: { "content-type": "application/json" },
+  body: utf8Bytes("{}"),
+});
+
 /** Says what a request is. One that is not kept has the rule for its host, or `unlisted` if there is none. */
 export function askedOverHttp(request: HttpRequest, options: TapeOptions): Asked | "ignore" | "unlisted" {
   const { url } = request;
@@ -72,6 +83,7 @@ export function askedOverHttp(request: HttpRequest, options: TapeOptions): Asked
     const whole = ["POST", model.path, body];
     return { ...asked(options, "model", model.api.name, whole, () => requestParts(model)), model };
   }
+  if (isTraceUpload(request)) return "ignore";
   const rule = serviceRule(url, options.services);
   if (rule !== "record") return rule ?? "unlisted";
   const parts: Part[] = [
