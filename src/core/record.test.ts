@@ -16,7 +16,7 @@ for (const [title, more, options, result, heard] of [
   ["an unpinned call says so", { unpinned: true }, {}, "second", [started("the suite has no dependsOn"), DONE]],
   [
     "a call may find its recording outdated",
-    { outdated: async (...given) => given.join() },
+    { outdated: async (...given) => given.join(), unpinned: true },
     {},
     "second",
     [started("first,v1"), DONE],

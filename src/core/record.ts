@@ -56,8 +56,9 @@ async function keepOrPerform(
     if (isUnevaluable(found)) return found.message;
     if (session.redo === "all") return "forced";
     if (recordings.predatesCode(call, found)) return "its code has changed since the recording was committed";
-    if (freshness.isUnpinned?.(found.result) && session.redo !== "stale") return "the suite has no dependsOn";
-    return freshness.outdated?.(found.result, found.provenance);
+    const isUnpinned = freshness.isUnpinned?.(found.result) && session.redo !== "stale";
+    const outdated = await freshness.outdated?.(found.result, found.provenance);
+    return outdated ?? (isUnpinned ? "the suite has no dependsOn" : undefined);
   }
 
   const why = isWanted ? await reasonToPerform() : undefined;

@@ -37,8 +37,8 @@ export interface ProjectApps extends AppProject {
   inClone(name: string, real: string | undefined): string | undefined;
   /** The keys of the requests that have been answered in this process. See `OtherCases`. */
   answered: Set<string>;
-  /** The number of replays under way. Meanwhile no code that a suite file started may reach the network. */
-  replays: number;
+  /** Once the app has had replayed data, nothing that a suite file started may reach the network, as to upload it. */
+  hasReplayed: boolean;
   /** A model was asked while a suite file was imported, or by something that the import had started. */
   askedOutsideCase: boolean;
 }
@@ -70,11 +70,11 @@ export function projectApps(project: AppProject, closed: Surroundings = {}): Pro
     async answer(request, forward) {
       const isModel = modelRequest(request, readRequestBody(request, ports)) !== undefined;
       apps.askedOutsideCase ||= isModel;
-      // Where we supplied the key, or a replay is under way, a request must not go live.
-      const isClosed = isClone || apps.replays > 0 || (isModel && hasPlaceholders && !isLive);
+      // Where we supplied the key, or the app has been replayed, a request must not go live.
+      const isClosed = isClone || apps.hasReplayed || (isModel && hasPlaceholders && !isLive);
       return isClosed ? refusal(`the app sent a request outside any case. ${IMPORT_IN_RUN}`) : forward();
     },
-    allows: ({ sort }) => sort !== "socket" || apps.replays === 0,
+    allows: ({ sort }) => sort !== "socket" || !apps.hasReplayed,
     files: tracedFiles(root),
     variables: {
       added: () => Object.keys({ ...stored.env, ...stored.placeholders }),
@@ -97,7 +97,7 @@ export function projectApps(project: AppProject, closed: Surroundings = {}): Pro
       return (wasLoaded ? atStart[name] : real) ?? ownValue(committed(), name);
     },
     answered: new Set(),
-    replays: 0,
+    hasReplayed: false,
     askedOutsideCase: false,
   };
   return apps;

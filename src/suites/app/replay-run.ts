@@ -92,7 +92,7 @@ export const replayHere =
         },
       },
     };
-    apps.replays++;
+    apps.hasReplayed = true;
     const [ran] = await Promise.allSettled([
       runApp(app, scope, {
         recorded: (...given) => outside(() => replayer.recorded(...given)),
@@ -101,7 +101,6 @@ export const replayHere =
     ]);
     // A promise that the app did not await, and that has been rejected, would end a real process. Node reports it now.
     await setImmediate();
-    apps.replays--;
     // The app may have put a credential of its own into the environment.
     redactor.refresh();
     const tape = replayer.finish();
