@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { errorCode } from "../core/basics/errors.js";
 import type { Storage } from "../core/ports.js";
 import { STORE_FOLDER } from "../core/store/stored-json.js";
-import { diskError, isFile, onDisk, walk } from "./disk.js";
+import { diskError, isFile, walk } from "./disk.js";
 import { whenUnlocked, withLock } from "./file-lock.js";
 
 /** A reader sees the old file or the new one, also after a crash or on a full disk. */
@@ -40,7 +40,7 @@ export function fileStorage(root: string): Storage {
 
   function update(path: string, change: (text: string | undefined) => string | undefined): void {
     const file = join(folder, path);
-    onDisk(`write ${STORE_FOLDER}/${path}`, () => {
+    try {
       createStoreFolder(root);
       withLock(file, () => {
         const before = read(path);
@@ -48,7 +48,9 @@ export function fileStorage(root: string): Storage {
         if (after === undefined) rmSync(file, { force: true });
         else if (after !== before?.replaceAll("\r\n", "\n")) writeAtomically(file, after);
       });
-    });
+    } catch (error) {
+      throw Object.assign(diskError(error, `write ${STORE_FOLDER}/${path}`) as Error, { isStoreError: true });
+    }
   }
 
   const list = (inside: string): string[] =>

@@ -291,7 +291,18 @@ export async function playOutput(
   scope: Scope,
   assertions: readonly NamedAssertion<Output>[],
 ): Promise<GatheredOutput> {
-  const outcome = await scope.play(outputCall(app, scope, assertions));
+  const call = outputCall(app, scope, assertions);
+  // An error in a call counts as the app's failure. One in writing a trace or the placeholders must stop the command.
+  let unwritable: unknown;
+  const outcome = await scope.play({
+    ...call,
+    perform: (context) =>
+      call.perform(context).catch((error) => {
+        if (error?.isStoreError) unwritable = error;
+        throw error;
+      }),
+  });
+  if (unwritable) throw unwritable;
   return isUnevaluable(outcome)
     ? { evidence: outcome }
     : withEarlierDigest(await gatherRecorded(outcome.result, app, scope, assertions), outcome);
