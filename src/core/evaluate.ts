@@ -14,6 +14,11 @@ export interface Gathered<E> {
   evidence: E | Unevaluable;
   /** A hash of the app's answer, for evidence that may differ by chance from one recording to the next. */
   digest?: string | undefined;
+  /**
+   * Today's code made the evidence from the responses that `digest` covers. A judge is then asked again only because
+   * the code has changed the output, so its new answer does not count as a new recording that could be noise.
+   */
+  isReplayed?: boolean;
   /** Where a recording was redacted again, the input hashes that count as equal. See `redaction/cleaning.ts`. */
   sameAs?: Hashes | undefined;
   /** What a reader of the report should know about this evidence. A suite shows each note once. */

@@ -38,6 +38,12 @@ const down = callOf("z", { perform: () => Promise.reject(new Error("down")) });
 for (const [title, assertion, gathered, expected] of [
   ["nothing where the output has no digest", allOf(budget, asking(callOf("x"))), { usage }, undefined],
   ["the output", checkOf(pass, { kind: "rule" }), { digest: "d", usage }, "d"],
+  [
+    "the responses alone where the app is replayed",
+    allOf(budget, asking(callOf("x"))),
+    { digest: "d", usage, isReplayed: true },
+    "d",
+  ],
   ["no usage for a judge", checkOf(pass, { reads: "stored", kind: "semantic" }), { digest: "d", usage }, "d"],
   [
     "the judges' answers in any order",

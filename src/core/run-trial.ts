@@ -81,7 +81,7 @@ function evaluateWithHash(
   };
   const withHash = (verdict: Verdict): Evaluation => ({
     verdict,
-    recorded: digest && recordedHash(scope.ports, digest, answers, facts),
+    recorded: gathered.isReplayed ? digest : digest && recordedHash(scope.ports, digest, answers, facts),
   });
   const verdict = evaluate(named, gathered, digest ? noting : scope);
   return isThenable(verdict) ? verdict.then(withHash) : withHash(verdict);

@@ -36,6 +36,18 @@ const EDITS = [
     ['a + ""', 'a + (e.includes("@") ? e : "")'],
     3,
   ],
+  [
+    "a higher cost that the app reports",
+    "export const answer = (q, { report }) => (report({ cost: 0.001 }), ask(q));",
+    ["0.001", "5"],
+    3,
+  ],
+  [
+    "a recorded function that is now called at once",
+    'export const answer = async (q, c) => (await c.recorded("db", q, () => 1), ask(q));',
+    ["() => 1", "1"],
+    3,
+  ],
 ];
 
 describe("a replay is not green after", { concurrency: 2 }, () => {
@@ -59,6 +71,36 @@ describe("a replay is not green after", { concurrency: 2 }, () => {
     });
     assert.equal((await p.record()).paid, 1);
     assert.equal((await p.report(1)).summary.fail, 2);
+  });
+
+  test("a leak of a secret from .env that the app did not read before", async (t) => {
+    const files = { ".env": "DB_PASSWORD=x7Gq29ZkLm\n" };
+    const p = await appProject(t, "export const answer = async (q) => ({ text: await ask(q) });", {
+      files,
+      cases: ["one"],
+    });
+    await p.record();
+    p.edit("app.js", "{ text", "{ debug: process.env.DB_PASSWORD, text");
+    assert.deepEqual(await p.messages(3), ["recording is stale (the app now reads DB_PASSWORD)"]);
+  });
+
+  test("a judge's lower score for what today's code makes of the same responses", async (t) => {
+    const judge =
+      'const rude = require("fs").readFileSync(0, "utf8").includes("oaf"); console.log(JSON.stringify({ reason: "So.", lines: [], score: rude ? 0 : 5 }))';
+    const keys =
+      'gate: "statistical", assertions: [r.judge("Is polite")], judge: { provider: "command", model: "m", command: ["node", "judge.cjs"] },';
+    const p = await appProject(t, 'export const answer = async (q) => (await ask(q)) + "";', {
+      keys,
+      files: { "judge.cjs": judge },
+    });
+    await p.record();
+    await p.expect(0, "run --update-baseline");
+    p.edit("app.js", '+ ""', '+ (q === "one" ? ", you oaf" : "")');
+    assert.equal((await p.record()).paid, 0);
+    assert.deepEqual(
+      (await p.report(1)).diff.map(({ change }) => change),
+      ["regressed"],
+    );
   });
 
   test("a request at import, which never goes live with a key that we supplied", async (t) => {

@@ -117,6 +117,13 @@ describe("replaying the app", { concurrency: 2 }, () => {
     await p.record();
     assert.equal(p.model.requests.at(-1).body.messages[0].content, "Be rude.");
     await p.expect(0, "run");
+    p.edit("bot.suite.js", ' env: { TONE: "Be rude." },', "");
+    await p.record(3);
+    await p.record();
+    assert.equal(p.model.requests.at(-1).body.messages[0].content, "Be brief.");
+    const path = ".m2aitestkit/apps/variables/bot.json";
+    p.write({ [path]: { ...JSON.parse(p.read(path)), env: { TONE: "Be brief." } } });
+    await p.expect(3, "run");
   });
 
   test("a service and a function are recorded only where the suite says so", async (t) => {
@@ -141,7 +148,8 @@ describe("replaying the app", { concurrency: 2 }, () => {
     const p = await appProject(t, app);
     assert.match((await p.record()).printed, /wrote to out\.log.*replay: "app"/);
     p.remove("out.log");
-    assert.deepEqual([(await p.report(0)).notes, (await p.record()).paid], [[], 0]);
+    assert.match((await p.report(0)).notes[0].message, /^some cases cannot be replayed/);
+    assert.equal((await p.record()).paid, 0);
     assert.throws(() => p.read("out.log"));
     p.edit("client.js", '"m"', '"n"');
     assert.deepEqual(await p.messages(3), ["recording is stale (client.js changed)"]);

@@ -10,7 +10,7 @@
 import type { Scope } from "../../core/assertion.js";
 import type { Json } from "../../core/basics/json.js";
 import type { PerformContext } from "../../core/call.js";
-import type { ModelUsage } from "../../core/cost/usage.js";
+import type { ModelUsage, Usage } from "../../core/cost/usage.js";
 import type { Redactor } from "../../core/redaction/redact.js";
 import type { Unevaluable } from "../../core/verdict.js";
 import type { App } from "../output/run-app.js";
@@ -28,6 +28,8 @@ export interface Replayable {
   exchanges: Exchange[];
   /** The readings of the clock and the random numbers, where the case does not replay without them. */
   pins?: Json | undefined;
+  /** The tokens and the cost that the app reported by itself, if it did. */
+  reported?: Usage | undefined;
   /** The variables that a command gets on replay, in place of its keys and of those from `.env`. */
   standIns?: Record<string, string> | undefined;
 }
@@ -39,6 +41,8 @@ export interface Traced {
   isUnpinned?: true | undefined;
   /** A hash of the suite's settings. Once they change, the case may have become replayable. */
   settings: string;
+  /** The suite asked for a replay, which was not possible. */
+  isFallback?: true | undefined;
   /** A hash of the case's id, where the app read it. A renamed case then does not keep its output. */
   id?: string | undefined;
 }

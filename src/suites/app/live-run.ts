@@ -1,12 +1,14 @@
 // Runs an app for real, and watches what it asks of the outside.
+
 import { CallError } from "../../core/basics/errors.js";
 import { type Json, ownValue } from "../../core/basics/json.js";
 import type { AdmitRequest } from "../../core/call.js";
-import type { ModelUsage } from "../../core/cost/usage.js";
+import type { ModelUsage, Usage } from "../../core/cost/usage.js";
 import type { Variables } from "../../core/ports.js";
 import { liveChance } from "../../host/app/chance.js";
 import { type Effect, type FileView, outside, type Surroundings, within } from "../../host/app/surroundings.js";
 import { type App, type RunScope, runApp } from "../output/run-app.js";
+import { reportedFigures } from "../output/usage.js";
 import type { AppSettings } from "./app-player.js";
 import { describeEffect, isIgnored, isRepeated } from "./effects.js";
 import { serviceRule } from "./exchanges/asked.js";
@@ -25,6 +27,7 @@ export interface LiveRun {
   variables: Map<string, string>;
   /** The origins of the models that it asked. */
   origins: Set<string>;
+  reported: Usage | undefined;
   /** The app read the case's id. */
   usesId: boolean;
 }
@@ -92,7 +95,13 @@ export async function runLive(app: App, scope: RunScope, watching: Watching): Pr
       },
       // What the action does is recorded by its result, so it keeps only the app's variables.
       recorded: (name, input, action) =>
-        outside(() => recorder.recorded(name, input, () => within({ variables: unwatched(env) }, action))),
+        outside(() =>
+          recorder.recorded(
+            name,
+            input,
+            typeof action === "function" ? () => within({ variables: unwatched(env) }, action) : action,
+          ),
+        ),
       start: (run) => within(surroundings, run),
     }),
   ]);
@@ -101,7 +110,16 @@ export async function runLive(app: App, scope: RunScope, watching: Watching): Pr
   if (unset) throw new CallError(`the app needs ${unset}, which is not set. Set it in the environment or in .env`);
   if (ran.status === "rejected") throw ran.reason;
   if (tape.failure) throw new CallError(tape.failure);
-  return { output: ran.value, usesId, tape, effects: [...effects.values()], pins: chance.pins(), variables, origins };
+  return {
+    output: ran.value,
+    reported: reportedFigures(reports),
+    usesId,
+    tape,
+    effects: [...effects.values()],
+    pins: chance.pins(),
+    variables,
+    origins,
+  };
 }
 
 const unwatched = (env: Readonly<Record<string, string>>): Surroundings["variables"] => ({

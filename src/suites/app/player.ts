@@ -22,7 +22,7 @@ import { replayElsewhere } from "./replay-elsewhere.js";
 import { activityOf, replayHere, staleFor } from "./replay-run.js";
 import type { ModelActivity } from "./tape.js";
 import { createTracer } from "./trace.js";
-import { placeholdersFor, readVariables, storeVariables } from "./variables.js";
+import { forgetVariable, placeholdersFor, readVariables, storeVariables } from "./variables.js";
 
 /** These are set on every machine, so a rehearsal does not fail for want of them. */
 const USUAL_VARIABLE = /^(?:PATH|HOME|TMPDIR|TE?MP|LANG|LC_\w+|TZ|NODE_\w+|TERM\w*|\w*COLOR\w*|CI|USER|SHELL|PWD)$/i;
@@ -42,11 +42,19 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
   const stored = once(() => readVariables(ports, suite));
   const told = new Set<string>();
 
+  for (const name of Object.keys(env)) apps.declared.add(name);
+
+  /** Finds a variable that an import got from the store although no suite's `env` has it any more. */
+  const undeclared = (): string | undefined => [...apps.supplied].find((name) => !apps.declared.has(name));
+
   /** Gives the values of `env` that were read while the suite was imported, and one that was read as something else. */
   function envAtImport(): { read: Record<string, string>; missed: string | undefined } {
     const variables = apps.readAtImport;
     const read = Object.entries(env).filter(([name]) => variables.has(name));
-    return { read: Object.fromEntries(read), missed: read.find(([name, value]) => variables.get(name) !== value)?.[0] };
+    return {
+      read: Object.fromEntries(read),
+      missed: read.find(([name, value]) => variables.get(name) !== value)?.[0] ?? undeclared(),
+    };
   }
 
   function keepVariables(placeholders: Record<string, string>): void {
@@ -83,7 +91,7 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
     const tried = replay === "outputs" ? undefined : await tryToReplay(app, scope, live);
     if (tried && "exchanges" in tried) {
       const { activity, ...replayable } = tried;
-      return { app: replayable, ...(activity && { activity }) };
+      return { app: { ...replayable, reported: live.reported }, ...(activity && { activity }) };
     }
     if (tried) {
       const reason = describeError([tried.why, tried.remedy].filter(Boolean).join(". "), ports, redactor);
@@ -108,7 +116,13 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
       live.effects.some(reachesOutside);
     const id = live.usesId ? shortValueHash(ports, app.id) : undefined;
     return {
-      app: { trace: await tracer().save(app.id), settings: settingsHash, id, ...(isUnpinned && { isUnpinned }) },
+      app: {
+        trace: await tracer().save(app.id),
+        settings: settingsHash,
+        id,
+        isFallback: tried && true,
+        ...(isUnpinned && { isUnpinned }),
+      },
     };
   }
 
@@ -116,9 +130,12 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
     async perform(app, scope, { admitRequest, isStored, reports }) {
       const { missed } = envAtImport();
       if (missed !== undefined) {
-        if (isStored) keepVariables({});
+        if (isStored) {
+          keepVariables({});
+          forgetVariable(ports, undeclared());
+        }
         throw new CallError(
-          `${missed} was read while the suite was imported, before its env applied. Run replaygate record again, with ${missed} not set in the shell`,
+          `${missed} was read while the suite was imported, and was not as in its env. Run replaygate record again, with ${missed} not set in the shell`,
         );
       }
       const { files, noteVariable: onVariable } = tracer();

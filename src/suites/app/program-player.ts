@@ -79,12 +79,13 @@ export const programPlayer =
       if (replay === "outputs") return undefined;
       const found = obstacleIn(live);
       // A function that asked nothing of the outside may be a stand-in that counts its calls, so it is not run again.
-      if (!found && live.tape.exchanges.length === 0) return replay === "app" ? { exchanges: [] } : undefined;
+      if (!found && live.tape.exchanges.length === 0)
+        return replay === "app" ? { exchanges: [], reported: live.reported } : undefined;
       Object.assign(stored().placeholders, placeholdersFor(live, stored().placeholders));
       const tried = found ?? (await rehearse(app, scope, live));
       if ("exchanges" in tried) {
         storeVariables(ports, suite, stored(), settings.env ?? {});
-        return tried;
+        return { ...tried, reported: live.reported };
       }
       const advice = live.effects[0]?.sort === "socket" && SET_UP;
       const reason = describeError([tried.why, advice, tried.remedy].filter(Boolean).join(". "), ports, redactor);

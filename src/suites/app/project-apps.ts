@@ -31,6 +31,12 @@ export interface ProjectApps extends AppProject {
   load<T>(action: () => Promise<T>): Promise<T>;
   /** The variables that were read while suite files were imported. */
   readAtImport: Map<string, string | undefined>;
+  /** The names among those whose values came from the stored copy of a suite's `env`. */
+  supplied: Set<string>;
+  /** The names that the loaded suites have under `env`. */
+  declared: Set<string>;
+  /** Says whether a `.env` file sets the variable. */
+  isInDotenv(name: string): boolean;
   /** Shows only the files that a fresh clone has. */
   cloned: FileView;
   /** Gives the value that a variable would have in a fresh clone, given its value here. */
@@ -82,6 +88,7 @@ export function projectApps(project: AppProject, closed: Surroundings = {}): Pro
         if (listing !== "names") noteVariable(root, name);
         const value = real || (ownValue(stored.env, name) ?? ownValue(stored.placeholders, name) ?? real);
         if (!listing) apps.readAtImport.set(name, value);
+        if (listing !== "names" && !real && Object.hasOwn(stored.env, name)) apps.supplied.add(name);
         return value;
       },
     },
@@ -91,6 +98,9 @@ export function projectApps(project: AppProject, closed: Surroundings = {}): Pro
     ...project,
     load: (action) => within(loading, action),
     readAtImport: new Map(),
+    supplied: new Set(),
+    declared: new Set(),
+    isInDotenv: (name) => Boolean(ownValue(dotenv, name)),
     cloned,
     inClone(name, real) {
       const wasLoaded = real !== atStart[name] && fromFiles.some(([each, value]) => each === name && value === real);

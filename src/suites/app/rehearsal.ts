@@ -55,7 +55,12 @@ function attemptsOn(app: App, scope: RunScope, live: LiveRun, order: Order, find
 
   return {
     async attempt(replay: Replay, pins: Replayable["pins"]): Promise<AppOutput | Obstacle> {
-      const replayed = await replay(app, scope, { ...order, exchanges: live.tape.exchanges.map(asOnce), pins }, find);
+      const replayed = await replay(
+        app,
+        scope,
+        { ...order, reported: live.reported, exchanges: live.tape.exchanges.map(asOnce), pins },
+        find,
+      );
       if (isUnevaluable(replayed))
         return { why: `in a rehearsal, ${replayed.why}`, remedy: replayed.effect && remedyFor(replayed.effect) };
       if (canonical(replayed.output) !== canonical(live.output))

@@ -2,19 +2,21 @@
 
 import { setImmediate } from "node:timers/promises";
 import { canonical, type Json, ownValue } from "../../core/basics/json.js";
+import type { ModelUsage } from "../../core/cost/usage.js";
 import { verdictOfError } from "../../core/error-verdict.js";
 import { describeError } from "../../core/redaction/describe-error.js";
-import { type Unevaluable, unevaluable } from "../../core/verdict.js";
+import { isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict.js";
 import { isPins, replayedChance } from "../../host/app/chance.js";
 import { type Effect, outside, type Surroundings, within } from "../../host/app/surroundings.js";
 import { type App, type RunScope, runApp } from "../output/run-app.js";
+import { reportedFigures } from "../output/usage.js";
 import type { AppSettings, Replayable, ReplayedOutput } from "./app-player.js";
 import { describeEffect, isIgnored, isRepeated } from "./effects.js";
 import { showsRedacted } from "./exchanges/stored-response.js";
 import type { ProjectApps } from "./project-apps.js";
 import { createReplayer } from "./replayer.js";
 import type { ModelActivity, OtherCases, ReplayedTape } from "./tape.js";
-import { isSecret, PLACEHOLDER } from "./variables.js";
+import { isSecret, PLACEHOLDER, SECRET_NAME } from "./variables.js";
 
 /** What a replay is given. It is plain data, as it may go to another process. */
 export interface ReplayOrder extends Replayable {
@@ -57,7 +59,7 @@ export function replayOutcome(ran: PromiseSettledResult<Json>, tape: ReplayedTap
 
 export const replayHere =
   (apps: ProjectApps): Replay =>
-  async (app, scope, { exchanges, pins, settings, placeholders }, find) => {
+  async (app, scope, { exchanges, pins, reported, settings, placeholders }, find) => {
     const { ports, redactor } = scope;
     const { env = {}, services = {} } = settings;
     const credentials = () => Object.entries(placeholders);
@@ -73,6 +75,8 @@ export const replayHere =
       scope.trialKey?.trial,
     ]);
     let refused: Effect | undefined;
+    let newSecret: string | undefined;
+    const reports: ModelUsage[] = [];
     const surroundings: Surroundings = {
       answer: replayer.answer,
       allows(effect) {
@@ -84,9 +88,11 @@ export const replayHere =
       files: apps.cloned,
       variables: {
         added: () => Object.keys({ ...env, ...placeholders }),
-        get(name, real) {
+        get(name, real, listing) {
           const value = ownValue(env, name) ?? ownValue(placeholders, name);
           if (value !== undefined) return value;
+          // The live run would have given it a placeholder, so this reading is new, and the real app gets a value.
+          if (!listing && SECRET_NAME.test(name) && apps.isInDotenv(name)) newSecret ??= name;
           const inClone = apps.inClone(name, real);
           return inClone && isSecret(name, inClone) ? undefined : inClone;
         },
@@ -95,6 +101,7 @@ export const replayHere =
     apps.hasReplayed = true;
     const [ran] = await Promise.allSettled([
       runApp(app, scope, {
+        reports,
         recorded: (...given) => outside(() => replayer.recorded(...given)),
         start: (run) => within(surroundings, run),
       }),
@@ -106,5 +113,9 @@ export const replayHere =
     const tape = replayer.finish();
     // A miss or a refusal counts even if the app caught the error, and it explains whatever the app threw after it.
     if (refused) return { ...staleFor(describeError(describeEffect(refused), ports, redactor)), effect: refused };
-    return replayOutcome(ran, tape, scope);
+    const outcome = replayOutcome(ran, tape, scope);
+    if (isUnevaluable(outcome)) return outcome;
+    if (newSecret) return staleFor(`the app now reads ${newSecret}`);
+    const isReportedAlike = canonical(reportedFigures(reports) ?? null) === canonical(reported ?? null);
+    return isReportedAlike ? outcome : staleFor("what the app reports of its tokens or cost changed");
   };

@@ -105,10 +105,11 @@ export function createReplayer(
     return played ? replyOf(played.turn, played.response, played.body) : refusal(NOT_RECORDED);
   };
 
-  async function recorded<T>(name: string, input: unknown): Promise<T> {
+  async function recorded<T>(name: string, input: unknown, action: unknown): Promise<T> {
     if (isFinished) throw new Error(`replaygate: ${HAS_ENDED}`);
     let asked: Asked;
     try {
+      if (typeof action !== "function") throw new TypeError("its third argument must be a function");
       asked = askedOfFunction(name, input, options);
     } catch (error) {
       failure ??= badCall(errorMessage(error));

@@ -20,7 +20,7 @@ const FOLDER = "apps/variables";
 
 export { PLACEHOLDER };
 
-const SECRET_NAME = /(?:KEY|KEY_ID|TOKEN|SECRET|PASSWORD)$/i;
+export const SECRET_NAME = /(?:KEY|KEY_ID|TOKEN|SECRET|PASSWORD)$/i;
 /** Apps and SDKs check these prefixes, which are no secret. */
 const KEY_PREFIX = /^(?:sk-ant-|sk-|gsk_|AIza|hf_)/;
 
@@ -52,8 +52,12 @@ const textValues = (value: unknown): Values =>
     Object.entries(isRecord(value) ? value : {}).filter(([, each]) => typeof each === "string"),
   ) as Values;
 
+/** The file is committed, and must not be a way to give the app a setting that no suite shows. */
+const onlyPlaceholders = (values: Values): Values =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => value.includes(PLACEHOLDER)));
+
 const merged = (all: readonly Partial<Record<keyof StoredVariables, unknown>>[]): StoredVariables => ({
-  placeholders: Object.assign({}, ...all.map(({ placeholders }) => textValues(placeholders))),
+  placeholders: Object.assign({}, ...all.map(({ placeholders }) => onlyPlaceholders(textValues(placeholders)))),
   env: Object.assign({}, ...all.map(({ env }) => textValues(env))),
 });
 
@@ -78,4 +82,17 @@ export function storeVariables(ports: Ports, suite: string, added: StoredVariabl
     const kept = { ...all, env: Object.fromEntries(names.map((name) => [name, env[name]])) };
     return canonical(kept) === canonical(merged([])) ? undefined : formatStored(kept);
   });
+}
+
+/** Removes a value of `env` from whichever files have it. */
+export function forgetVariable(ports: Ports, name: string | undefined): void {
+  for (const path of name === undefined ? [] : ports.storage.list(FOLDER)) {
+    ports.storage.update(path, (text) => {
+      const { placeholders, env } = parse(text, path);
+      return formatStored({
+        placeholders,
+        env: Object.fromEntries(Object.entries(env).filter(([each]) => each !== name)),
+      });
+    });
+  }
 }

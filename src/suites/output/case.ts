@@ -55,6 +55,7 @@ interface RecordedOutput extends Reported, AppOutput {
 }
 
 export const UNPINNED_NOTE = "no dependsOn, so nothing shows that the app is unchanged since its outputs were recorded";
+const FALLBACK_NOTE = "some cases cannot be replayed, so their stored outputs were checked. record --force says why";
 
 const isUnpinned = ({ unpinned }: AppCall, { app }: RecordedOutput): boolean =>
   unpinned && (app === undefined || ("trace" in app && app.isUnpinned === true));
@@ -187,8 +188,10 @@ async function gatherRecorded(
     scope,
   );
   // Only the models' responses can differ by chance. What today's code makes of the same responses is never noise.
-  const digest = shortValueHash(scope.ports, kept && "exchanges" in kept ? [app.inputs.input, kept] : output);
-  const gathered = { ...stored, digest, note: isUnpinned(app, recorded) ? UNPINNED_NOTE : undefined };
+  const isReplayed = kept !== undefined && "exchanges" in kept;
+  const digest = shortValueHash(scope.ports, isReplayed ? [app.inputs.input, kept] : output);
+  const fallback = kept && "trace" in kept && kept.isFallback ? FALLBACK_NOTE : undefined;
+  const gathered = { ...stored, digest, isReplayed, note: isUnpinned(app, recorded) ? UNPINNED_NOTE : fallback };
   if (!hidden) return gathered;
   const reached = await hashParsedMarkers(output, app, scope);
   const known = await withoutEdited(hidden, assertions, scope);

@@ -39,6 +39,12 @@ export function withRequests(reports: readonly ModelUsage[], requests: readonly 
   return [...reports.filter((report) => !repeats(report)), ...priced, { latency }];
 }
 
+/** Adds up the tokens and the cost of the reports. A latency is left out, since it differs on every run. */
+export function reportedFigures(reports: readonly ModelUsage[]): Usage | undefined {
+  const { latency: _latency, ...figures } = sumUsage(reports);
+  return hasFigures(figures) ? figures : undefined;
+}
+
 export function summarizeReports(reports: readonly ModelUsage[]): Reported {
   const usage = sumUsage(reports);
   const byModel = [...groupBy(reports, ({ model = "" }) => model)]
