@@ -4,7 +4,7 @@ import { CODE, IMPORT } from "./call.js";
 import { CALL_KINDS } from "./call-kinds.js";
 
 test("the kinds of call are those that --only takes", () =>
-  assert.deepEqual(CALL_KINDS, ["output", "judge", "mutation", "coverage", "agent"]));
+  assert.deepEqual(CALL_KINDS, ["output", "judge", "mutation", "coverage", "agent", "request"]));
 
 test("imported code has the prefix that stored recordings use", () => assert.equal(IMPORT, "import:"));
 

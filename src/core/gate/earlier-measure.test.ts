@@ -22,4 +22,5 @@ test("an entry of the earlier basis gets the earlier verdict, without the findin
 test("any other entry is compared with today's verdict", () => {
   assert.equal(byEarlierMeasure({ basis: "wide" }, { ...NOW, narrower: { status: "pass" } }), undefined);
   assert.equal(byEarlierMeasure({}, NOW), undefined);
+  assert.equal(byEarlierMeasure({}, { status: "unevaluable", narrower: { status: "pass" } }), undefined);
 });

@@ -46,6 +46,7 @@ for (const [title, files, cases, expected] of [
   ["a case with recordings takes no others", { a: ofApp(I), x: ofApp(J) }, { x: I, y: M }, {}],
   ["two gone twins are not chosen between", { a: ofApp(I), b: ofApp(I) }, { x: I }, {}],
   ["two new twins are not chosen between", { a: ofApp(I) }, { x: I, y: I }, {}],
+  ["twins on both sides are not chosen between", { a: ofApp(I), b: ofApp(I) }, { x: I, y: I }, {}],
   ["a twin that stays shows that ids matter", { a: ofApp(I), b: ofApp(I) }, { b: I, x: I }, {}],
   ["a case with no content takes nothing", { a: ofApp(I) }, { x: undefined, y: {}, z: J }, {}],
   ["trials that agree count", { a: { slots: { ...slotOf("1", I), ...slotOf("2", I) } } }, { x: I }, { x: "a" }],
