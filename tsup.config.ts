@@ -10,8 +10,7 @@ const shared: Options = {
   removeNodeProtocol: false,
   silent: true,
   minify: true,
-  // A stack trace names our functions. Unminified names would do that too, and would take the package past 4 MB.
-  // The price is a call each time that a named inner function is made, which an object's method does not pay.
+  // A stack trace names our functions.
   keepNames: true,
   // Node prints the whole line of an error that nobody catches.
   esbuildOptions: (options) => Object.assign(options, { lineLimit: 200 }),
@@ -21,6 +20,9 @@ const code: Options[] = [
   // The command, its child processes and the library on Node, which share their code.
   {
     ...shared,
+    // `keepNames` costs a call each time that a named inner function is made, which slows a large replay by a tenth.
+    // So this build leaves its names as they are. The others do not, to keep the package small.
+    ...{ minify: false, keepNames: false, minifyWhitespace: true, minifySyntax: true },
     format: "esm",
     entry: {
       ...node,

@@ -7,20 +7,16 @@ import { InputError, isInputError, within } from "../core/basics/errors.js";
 import { isRecord } from "../core/basics/json.js";
 import { once } from "../core/basics/memo.js";
 import type { Plan } from "../core/plan.js";
-import type { Ports } from "../core/ports.js";
 import type { LoadedSuite } from "../core/selection.js";
 import { isFile, readUserText } from "../host/disk.js";
 import { type Location, projectFiles } from "../host/project-root.js";
 import type { DefinitionCache } from "../suites/agent/load-evals.js";
-import type { AppPlayerFor } from "../suites/app/app-player.js";
-import type { ProjectApps } from "../suites/app/project-apps.js";
 import { readDataSuites } from "../suites/data-files.js";
-import { importSuites } from "../suites/import-suites.js";
 import { withCaseFiles } from "../suites/output/case-files.js";
 import { externalApp, isCommand } from "../suites/output/external-app.js";
 import { planOutputSuite } from "../suites/output/plan.js";
 import { withPriceFile } from "../suites/price-file.js";
-import type { ToolOptions } from "../tools/job.js";
+import { importWatched, playerFor, type WatchContext } from "./watch-apps.js";
 
 const SUITE_FILE = /\.suite\.(?:[cm]?[jt]s|json|ya?ml|JSON|YA?ML)$/;
 export const EVAL_FILE = /\.eval\.(?:md|[cm]?[jt]s)$/;
@@ -37,36 +33,7 @@ function isOurEval(root: string, file: string): boolean {
   return /["'](?:replaygate|@?evalpilot)\b/.test(source) || !isForeign.test(source);
 }
 
-export interface LoadContext extends Location {
-  ports: Ports;
-  tools: ToolOptions;
-  /** The command may call an app for real. */
-  isLive?: boolean | undefined;
-  /** It is made when the first suite needs it. */
-  apps?: ProjectApps;
-}
-
-/** Installs the hooks that watch an app, which must happen before any of the user's code is imported. */
-async function appsOf(context: LoadContext): Promise<ProjectApps> {
-  const { projectApps } = await import("../suites/app/project-apps.js");
-  context.apps ??= projectApps({ ...context, notify: context.tools.notify });
-  return context.apps;
-}
-
-/** A function is replayed unless its suite says otherwise, and a command only where its suite asks for that. */
-async function playerFor(
-  { run, replay }: Record<string, unknown>,
-  file: string,
-  context: LoadContext,
-): Promise<AppPlayerFor | undefined> {
-  if (isCommand(run) && replay === "app") {
-    const { commandPlayer } = await import("../suites/app/command/player.js");
-    return (settings) => commandPlayer(context.root, settings);
-  }
-  if (typeof run !== "function") return undefined;
-  const [apps, { appPlayer }] = [await appsOf(context), await import("../suites/app/player.js")];
-  return (settings, redactor) => appPlayer(apps, file, settings, redactor);
-}
+export interface LoadContext extends Location, WatchContext {}
 
 const TEST_SUITE_KEY = /^(?:pairs?|runner|mutation|coverage|thresholds)$/i;
 
@@ -95,7 +62,7 @@ async function planner(suite: Record<string, unknown>, file: string, context: Lo
 
 /** Gives what a suite file holds, unchecked: a suite, or a list of suites. */
 export const readSuiteFile = async (file: string, context: LoadContext): Promise<unknown> =>
-  isCode(file) ? (await appsOf(context)).load(() => importSuites(file, context)) : readDataSuites(context, file);
+  isCode(file) ? importWatched(file, context) : readDataSuites(context, file);
 
 async function plansIn(file: string, context: LoadContext, found: DefinitionCache): Promise<LoadedSuite[]> {
   if (EVAL_FILE.test(file)) return (await import("../suites/agent/load-evals.js")).loadEvals(file, context, found);

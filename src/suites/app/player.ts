@@ -41,6 +41,7 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
   const rehearse = rehearseElsewhere(() => replayElsewhere({ root, file, settings }), others.live);
   const stored = once(() => readVariables(ports, suite));
   const told = new Set<string>();
+  const markAsWatched = once(() => storeVariables(ports, suite, stored(), env));
 
   for (const name of Object.keys(env)) apps.declared.add(name);
 
@@ -91,6 +92,7 @@ export function appPlayer(apps: ProjectApps, file: string, given: AppSettings, r
     const tried = replay === "outputs" ? undefined : await tryToReplay(app, scope, live);
     if (tried && "exchanges" in tried) {
       const { activity, ...replayable } = tried;
+      if (tried.exchanges.length > 0 || tried.pins) markAsWatched();
       return { app: { ...replayable, reported: live.reported }, ...(activity && { activity }) };
     }
     if (tried) {

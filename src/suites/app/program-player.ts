@@ -84,7 +84,7 @@ export const programPlayer =
       Object.assign(stored().placeholders, placeholdersFor(live, stored().placeholders));
       const tried = found ?? (await rehearse(app, scope, live));
       if ("exchanges" in tried) {
-        storeVariables(ports, suite, stored(), settings.env ?? {});
+        if (tried.exchanges.length > 0 || tried.pins) storeVariables(ports, suite, stored(), settings.env ?? {});
         return { ...tried, reported: live.reported };
       }
       const advice = live.effects[0]?.sort === "socket" && SET_UP;

@@ -3,7 +3,7 @@
 //
 // An app may read variables while it is imported, before the suite's own keys are known. So `record` stores the names
 // of the placeholders, and those values of `env`, in a file that is read before any suite is imported.
-import { canonical, isRecord, ownValue } from "../../core/basics/json.js";
+import { isRecord, ownValue } from "../../core/basics/json.js";
 import type { Ports } from "../../core/ports.js";
 import { credentialValues } from "../../core/redaction/credentials.js";
 import { conflictSides, formatStored, parseStored, safeFileName } from "../../core/store/stored-json.js";
@@ -73,14 +73,17 @@ export function readVariables(ports: Pick<Ports, "sha256" | "storage">, suite?: 
   return merged(paths.map((path) => parse(ports.storage.read(path), path)));
 }
 
-/** Adds to a suite's stored variables. A value of `env` stays only while the suite has that name. */
+/**
+ * Adds to a suite's stored variables. A value of `env` stays only while the suite has that name. The file is written
+ * even if it is empty, as it tells `run` to watch the app from its import on.
+ */
 export function storeVariables(ports: Ports, suite: string, added: StoredVariables, env: Readonly<Values>): void {
   const path = pathFor(ports, suite);
   ports.storage.update(path, (text) => {
     const all = merged([parse(text, path), added]);
     const names = Object.keys(all.env).filter((name) => ownValue(env, name) !== undefined);
     const kept = { ...all, env: Object.fromEntries(names.map((name) => [name, env[name]])) };
-    return canonical(kept) === canonical(merged([])) ? undefined : formatStored(kept);
+    return formatStored(kept);
   });
 }
 
