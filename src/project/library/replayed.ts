@@ -1,12 +1,13 @@
 // Does the work of `replayed`, which records and replays a test's call to the app. The call is the one case of an output
 // suite, so it is stored, redacted and limited like any other.
+
 import { inspect } from "node:util";
 import type { Assertion } from "../../assertions/output/output.js";
 import { anything, callable, flag, optional, reject, shape, text } from "../../core/basics/validate.js";
 import type { Ports } from "../../core/ports.js";
-import { MARKER } from "../../core/redaction/redact.js";
 import { pass } from "../../core/verdict.js";
 import { storableOutput } from "../../formats/responses/transport.js";
+import { redactedParts } from "../../suites/app/exchanges/stored-response.js";
 import { programPlayer } from "../../suites/app/program-player.js";
 import { planOutputSuite } from "../../suites/output/plan.js";
 import type { RunContext } from "../../suites/output/run-app.js";
@@ -31,12 +32,12 @@ const RAN: Assertion = { id: "replayed", kind: "rule", params: {}, check: pass }
 /** The names that this process has recorded. It also stands for the app, as the calls may share any module. */
 const recorded = new Set<string>();
 
-/** A value that is not data is stored as the redaction markers in it, since a replay must not give a test one. */
+/** A value that is not data is stored as the redacted parts in it, since a replay must not give a test one. */
 function storable(value: unknown): unknown {
   try {
     return storableOutput(value ?? null);
   } catch {
-    return inspect(value, { depth: 12, maxArrayLength: null, maxStringLength: null }).match(MARKER) ?? [];
+    return redactedParts(inspect(value, { depth: 12, maxArrayLength: null, maxStringLength: null }));
   }
 }
 

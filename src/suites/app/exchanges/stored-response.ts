@@ -104,9 +104,13 @@ const STAND_INS: Readonly<Record<string, string>> = {
   iban: "GB33BUKB20201555555555",
 };
 
-/** Says whether a text holds a marker or a stand-in, where the real run would have had the hidden value. */
-export const showsRedacted = (text: string): boolean =>
-  text.search(MARKER) >= 0 || Object.values(STAND_INS).some((each) => text.toLowerCase().includes(each.toLowerCase()));
+/** Lists the markers and stand-ins in a text, where the real run would have had hidden values. */
+export const redactedParts = (text: string): string[] => [
+  ...(text.match(MARKER) ?? []),
+  ...Object.values(STAND_INS).filter((each) => text.toLowerCase().includes(each.toLowerCase())),
+];
+
+export const showsRedacted = (text: string): boolean => redactedParts(text).length > 0;
 
 /** Gives the body that replay serves. `texts` has the hashed text of each of today's requests by its key. */
 export function restoredBody(
