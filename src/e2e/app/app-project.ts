@@ -22,7 +22,9 @@ export async function appProject(t, app, { keys = "", cases = ["one", "two"], fi
   const model = await standIn(t, ({ body }) => ({
     body: {
       model: "m-2030-01-01",
-      choices: [{ finish_reason: "stop", message: { role: "assistant", content: `said ${body.messages.at(-1).content}` } }],
+      choices: [
+        { finish_reason: "stop", message: { role: "assistant", content: `said ${body.messages.at(-1).content}` } },
+      ],
       usage: { prompt_tokens: 10, completion_tokens: 2 },
     },
   }));

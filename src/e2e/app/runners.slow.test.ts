@@ -33,7 +33,10 @@ test("replayed", async (t) => {
   const p = await installed(t, files, { fixture: "runners", packages: ["openai@6.49.0"] });
   for (const [file, [imports, command]] of Object.entries(RUNNERS)) {
     await t.test(`in ${file}`, async (t) => {
-      const model = await standIn(t, () => ({ ...completion("fine"), headers: { "content-type": "application/json" } }));
+      const model = await standIn(t, () => ({
+        ...completion("fine"),
+        headers: { "content-type": "application/json" },
+      }));
       p.write({ "app.cjs": APP, [file]: `${imports}\n${body(file)}` });
       async function run(expected, env = {}) {
         const { code, stdout, stderr } = await execute(process.execPath, [...command, file], { cwd: p.root, env });
