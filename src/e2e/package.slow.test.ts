@@ -72,7 +72,8 @@ test("a stack trace names our functions, in each build", async (t) => {
       const { stdout } = await execute(process.execPath, [`--conditions=${condition}`, "-e", script], { cwd: p.root });
       // `reject` is no export, so only the build can have kept its name.
       assert.match(stdout, /^ +at reject \(.*replaygate.dist/m);
-      assert.match(stdout, /^ +at (?:\w+\.)?contains \(.*replaygate.dist/m);
+      // The bundler adds a number where two modules use one name.
+      assert.match(stdout, /^ +at (?:\w+\.)?contains\d* \(.*replaygate.dist/m);
     }
   }
 });
