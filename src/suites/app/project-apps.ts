@@ -7,7 +7,7 @@ import type { Ports } from "../../core/ports.js";
 import { modelRequest } from "../../formats/model-apis/apis.js";
 import { readRequestBody } from "../../formats/model-apis/request-body.js";
 import { lackingInClone } from "../../host/app/cloned-files.js";
-import { clonedFiles, watchRoot } from "../../host/app/files.js";
+import { clonedFiles } from "../../host/app/files.js";
 import { installNetworkHooks } from "../../host/app/network.js";
 import { type FileView, type Surroundings, within } from "../../host/app/surroundings.js";
 import { noteVariable, tracedFiles } from "../../host/app/trace.js";
@@ -55,8 +55,7 @@ export const IMPORT_IN_RUN =
 /** `closed` adds to the surroundings of an import, in the process that rehearses. */
 export function projectApps(project: AppProject, closed: Surroundings = {}): ProjectApps {
   const { root, ports, isLive, isClone } = project;
-  installWorldHooks();
-  watchRoot(root);
+  installWorldHooks(root);
   installNetworkHooks();
   const stored = readVariables(ports);
   const atStart = withoutLoaded(root);

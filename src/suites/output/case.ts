@@ -5,41 +5,32 @@
 // on the raw output; see `core/redaction/raw-verdicts.ts`. This file imports nothing from Node.
 
 import { comparedIn } from "../../assertions/judge/shared-markers.js";
-import { type Origin, type Output, outputOf, responseOf, usageOf } from "../../assertions/output/output.js";
-import { guardAgainstHang, type NamedAssertion, type Scope, withinTimeout } from "../../core/assertion.js";
-import { isThenable } from "../../core/basics/concurrency.js";
-import { shortHash, shortValueHash } from "../../core/basics/hash.js";
-import { canonical, isRecord, type Json, jsonType, toJson } from "../../core/basics/json.js";
+import type { Output } from "../../assertions/output/output.js";
+import type { NamedAssertion, Scope } from "../../core/assertion.js";
+import { shortValueHash } from "../../core/basics/hash.js";
+import { canonical, isRecord } from "../../core/basics/json.js";
 import type { AdmitRequest, Call, PerformContext, Tracer } from "../../core/call.js";
-import { billOf } from "../../core/cost/prices.js";
-import type { ModelUsage, Usage } from "../../core/cost/usage.js";
-import { verdictOfError } from "../../core/error-verdict.js";
+import type { ModelUsage } from "../../core/cost/usage.js";
 import { hashesAcrossCleaning, withEarlierDigest } from "../../core/redaction/cleaning.js";
 import { compareWithRaw, type RawVerdicts, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
 import { MARKER, type Redactor } from "../../core/redaction/redact.js";
-import { isUnevaluable, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
-import { isTooDeep } from "../../formats/nesting.js";
+import { isUnevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import { withoutTransport } from "../../formats/responses/transport.js";
 import type { AppOutput, AppPlayer, ReplayedOutput, StoredApp } from "../app/app-player.js";
 import { redactExchanges } from "../app/exchanges/redact.js";
 import { isExchange } from "../app/exchanges/stored-response.js";
-import { hasStaleVerdict, showOutput } from "../gathering.js";
+import { hasStaleVerdict } from "../gathering.js";
 import type { GatheredOutput } from "../sorts.js";
-import { type App, runApp } from "./run-app.js";
 import {
-  askedModel,
-  type Reported,
-  summarizeReports,
-  sumUsage,
-  underPricedName,
-  usageByModel,
-  withRequests,
-} from "./usage.js";
-
-export interface OutputSource extends Origin, Pick<Reported, "byModel"> {
-  id: string;
-  parse: ((raw: unknown) => unknown) | undefined;
-}
+  copyOutput,
+  describeShape,
+  gatherOutput,
+  hashParsedMarkers,
+  type OutputSource,
+  parseOutput,
+} from "./parse-output.js";
+import { type App, runApp } from "./run-app.js";
+import { askedModel, type Reported, summarizeReports, underPricedName, usageByModel, withRequests } from "./usage.js";
 
 export interface AppCall extends OutputSource, App {
   tracer?: Tracer;
@@ -77,68 +68,6 @@ function withCachedCalls({ output, activity, cached }: ReplayedOutput, recorded:
 function redactEvidence({ output, activity }: AppOutput, redactor: Redactor): AppOutput {
   const toolCalls = activity && (redactor.json(activity.toolCalls) as typeof activity.toolCalls);
   return { output: redactor.json(output), activity: toolCalls && { ...activity, toolCalls } };
-}
-
-/** Runs the suite's `parse`, if it has one. A parser that throws or returns nothing counts against the model. */
-async function parseOutput(raw: unknown, source: OutputSource, scope: Scope): Promise<Output | Unevaluable> {
-  if (!source.parse) return outputOf(raw, source);
-  try {
-    const parsing = guardAgainstHang("parse()", scope, () => source.parse?.(raw));
-    const value = isThenable(parsing) ? await withinTimeout("parse()", scope, parsing) : parsing;
-    return value === undefined
-      ? { ...unevaluable("malformed", "parse() returned undefined"), isModelsFault: true }
-      : outputOf(value, { ...source, raw });
-  } catch (error) {
-    const verdict = verdictOfError(error, "parse()", scope);
-    return verdict.cause === "timeout" ? verdict : { ...verdict, isModelsFault: true };
-  }
-}
-
-/** The parser gets a copy, so that it cannot change what is stored. */
-const copyOutput = (output: Json): Json => (typeof output === "object" ? toJson(output) : output);
-
-/** Parses and prices an output that is at hand, whether from the suite itself or from a recording. */
-export async function gatherOutput(output: unknown, source: OutputSource, scope: Scope): Promise<GatheredOutput> {
-  // The usage is read first, since `parse` may change its argument.
-  const used = usageByModel(output, source, scope.prices);
-  const { cost, unpriced } = billOf(used, scope.prices, scope.redactor);
-  const counted = used.length > 1 ? { ...source.usage, ...sumUsage(used) } : source.usage;
-  const priced = { ...source, usage: Object.assign({}, counted, { cost, unpriced }) };
-  const parse = (raw: unknown): Promise<Output | Unevaluable> => parseOutput(raw, priced, scope);
-  const show = showOutput(output, "output", scope);
-  const usage = (): Usage => usageOf(responseOf(output), counted);
-  return { evidence: await parse(output), raw: { output, parse }, show, usage, used: () => used };
-}
-
-function skeleton(value: Json): Json {
-  if (Array.isArray(value)) return value.map(skeleton);
-  if (Number.isInteger(value)) return "integer";
-  return isRecord(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, skeleton(item)]))
-    : jsonType(value);
-}
-
-/** Describes the keys and types of the evidence, so that we can tell whether redaction changed them. */
-function describeShape(evidence: Output | Unevaluable): string {
-  const json = isUnevaluable(evidence) ? undefined : evidence.json();
-  if (json && isTooDeep(json.value)) return "too deep";
-  return json ? canonical(skeleton(json.value)) : isUnevaluable(evidence) ? evidence.cause : "text";
-}
-
-/**
- * Gives a hash of which redacted values come through the parser. After redaction one address looks like the next, so
- * each marker gets a number before the output is parsed again. Another hash later means that `parse` was edited.
- */
-async function hashParsedMarkers(redacted: Json, app: AppCall, scope: Scope): Promise<string> {
-  let markers = 0;
-  const numbered = JSON.parse(canonical(redacted).replace(MARKER, () => `[redacted:part-${++markers}]`)) as Json;
-  const evidence = await parseOutput(numbered, app, scope);
-  const json = isUnevaluable(evidence) ? undefined : evidence.json()?.value;
-  const text = isUnevaluable(evidence)
-    ? ""
-    : JSON.stringify(isTooDeep(json) ? evidence.value : (json ?? String(evidence.value)));
-  const numbers = Array.from(text.matchAll(/redacted:part-(\d+)/gi), (match) => Number(match[1]));
-  return shortHash(scope.ports, [...new Set(numbers)].sort((a, b) => a - b).join());
 }
 
 /** Runs the app live. What it used goes to `spend` even if it fails. */

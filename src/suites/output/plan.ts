@@ -21,7 +21,8 @@ import { gateFromSetting } from "../../core/trials.js";
 import type { AppPlayerFor, AppSettings } from "../app/app-player.js";
 import { completePlan, dependencyInputs } from "../common.js";
 import type { GatheredOutput, PlanOfSort } from "../sorts.js";
-import { type AppCall, gatherOutput, playOutput, UNPINNED_NOTE } from "./case.js";
+import { type AppCall, playOutput, UNPINNED_NOTE } from "./case.js";
+import { gatherOutput } from "./parse-output.js";
 import { type outputCase, outputSuite } from "./spec.js";
 
 type CheckedCase = Checked<typeof outputCase>;
