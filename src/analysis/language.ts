@@ -1,6 +1,7 @@
 // What a language gives to the static criteria and to profiles. `analysis/languages.ts` lists the languages.
 
 import type { Fingerprint, FingerprintOptions } from "./fingerprint.js";
+import type { Outline } from "./outline.js";
 import type { Span, Unreadable } from "./positions.js";
 import type { Profile } from "./profile.js";
 
@@ -112,6 +113,8 @@ export interface Language {
   frameworks: Readonly<Record<string, string>>;
   /** Gives nothing for a file that cannot be read. Only JavaScript takes `rename`. */
   fingerprint(text: string, path: string, options: FingerprintOptions): Fingerprint | undefined;
+  /** Gives nothing for a file that cannot be read. */
+  outline?(text: string, path: string): Outline | undefined;
   /** The criteria that have no meaning in this language. */
   lacks: readonly CriterionId[];
   /** An inspector is made once for a plan, so what it reads for one criterion or pair serves all the others. */

@@ -8,6 +8,7 @@ import type { Gathered } from "./evaluate.js";
 import type { Aggregate, MetricRule } from "./gate/metric.js";
 import type { Judges } from "./ports.js";
 import type { Redactor } from "./redaction/redact.js";
+import type { Baseline } from "./store/baseline.js";
 import type { Movable } from "./store/case-file.js";
 import type { Gate } from "./trials.js";
 import type { Kind, Unevaluable, Verdict } from "./verdict.js";
@@ -80,6 +81,8 @@ export interface Plan<E extends object = object, S extends Gathered<object> = Ga
   redactor: Redactor;
   /** Gives hashes of the suite's own functions. Only a suite that comes from a file has it. */
   codeOf?(planned: PlannedCase): Promise<SuiteCodeHashes>;
+  /** Fits a stored baseline to today's code before it is compared, as where a function has moved to another case. */
+  fitBaseline?(baseline: Baseline): Baseline;
   /** The suite has its own rules of redaction, beside the built-in ones. */
   hasOwnRedaction?: boolean;
   judge: Judges | undefined;

@@ -4,11 +4,23 @@ import type { TestFacts } from "../assertions/pair/pair.js";
 import type { Performed } from "../core/call.js";
 import { pathFrom } from "../host/disk.js";
 
+/** How far one suite's recording has come in one stage. `total` may be an estimate, which later reports correct. */
+export interface Progress {
+  suite: string;
+  of: "test files" | "mutants";
+  done: number;
+  total: number;
+}
+
 /** What `record` lets the tools do, and how they tell the user. */
 export interface ToolOptions {
   /** Whether a missing tool may be installed into the per-user cache. */
   install: boolean;
   notify(message: string): void;
+  /** It is told how far a long piece of a tool's work has come. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** Gives a file's text at the git ref of `record --since`. Functions that are the same there need not be mutated yet. */
+  textSince?: ((path: string) => string | undefined) | undefined;
 }
 
 /** One pair, as the tools see it. All paths are absolute. */

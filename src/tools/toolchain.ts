@@ -6,8 +6,10 @@ import type { Files, Ports } from "../core/ports.js";
 import type { ReportedFile } from "../formats/tool-reports/stryker-report.js";
 import type { CodeHashes } from "./code-hashes.js";
 import type { FoundPairs, PairFilter } from "./found-pairs.js";
+import type { FunctionTools } from "./function-tools.js";
 import type { Job, TestOptions, TestRun } from "./job.js";
 import type { MutationKeys } from "./mutation-keys.js";
+import type { Survey, SurveyFilter } from "./survey.js";
 
 /** A suite's `runner`. */
 export type RunnerChoice = string | { command: string };
@@ -73,6 +75,11 @@ export interface Toolchain {
   /** The folder of the package that owns a file. */
   homeOf(file: string): string;
   findPairs(filter: PairFilter, runner: RunnerChoice | undefined): FoundPairs;
+  survey?(filter: SurveyFilter, runner: RunnerChoice | undefined): Survey;
+  /** The folder in which a test file's runner starts, where that may lie above the file's own package. */
+  homeOfTest?(test: string): string;
+  /** It is absent for a language whose tests are paired with sources by name. */
+  byFunction?: FunctionTools;
   detectRunner(home: string, tests: readonly string[]): RunnerChoice | undefined;
   /** Gives the project's own files that an import leads to, for a language whose static criteria ask for that. */
   resolve?(specifier: string, from: string): string[];

@@ -6,7 +6,7 @@ import type { Likeness, Performed } from "../../core/call.js";
 import type { Redactor } from "../../core/redaction/redact.js";
 import type { Decided, Finding, Unevaluable, Verdict } from "../../core/verdict.js";
 import { isUnevaluable, scored, unevaluable } from "../../core/verdict.js";
-import type { FileCoverage } from "../../formats/tool-reports/coverage.js";
+import type { FileCoverage, Tally } from "../../formats/tool-reports/coverage.js";
 import { type Mutant, type MutationFacts, WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
 import { shownSource, survivorFinding } from "./survivor.js";
 
@@ -22,10 +22,60 @@ export interface TestFacts {
   /** The runner gave only an exit code. */
   uncounted?: true;
   failures: TestFailure[];
+  /** The test files that the runner's own configuration leaves out. */
+  leftOut?: string[] | undefined;
   /** Absent where coverage is off, a test failed, or the source is not in the tool's report. */
   coverage?: FileCoverage | undefined;
   /** Where `coverage` is imported: what the pair's tests covered when they ran, if their runner could measure that. */
   witnessed?: Pick<FileCoverage, "lines" | "branches"> | undefined;
+}
+
+/** A function of a source, or its top level. The gate follows it by its code, or else by its name. */
+export interface MeasuredFunction {
+  name: string;
+  /** A short hash of its code, which layout, comments, types and a move leave as it is. */
+  code: string;
+  /** The closest test file that executes it. */
+  test?: string | undefined;
+}
+
+/** A line with code on it that the coverage tool counts, or on which it counts branches. */
+export interface MeasuredLine {
+  /** A short hash of the line's code. Lines with the same code have the same id. */
+  id: string;
+  /** Its number in today's source. */
+  line: number;
+  isCovered?: boolean | undefined;
+  branches?: Tally | undefined;
+}
+
+export interface CoveredFunction extends MeasuredFunction {
+  /** The tool's own counts. Those of Node and c8 include comments and blank lines. */
+  tallies: { lines: Tally; branches: Tally };
+  lines: MeasuredLine[];
+}
+
+/** The coverage of a source by all of its tests. */
+export interface CoverageFacts extends Pick<TestFacts, "witnessed"> {
+  coverage: FileCoverage;
+  /** The same coverage by function. It is absent where the source was measured as a whole. */
+  functions?: CoveredFunction[] | undefined;
+  /** No test executes any function of the source. `unloaded` means that none even loads it, so no tool has counted it. */
+  untested?: "loaded" | "unloaded" | undefined;
+}
+
+export interface MutatedFunction extends MeasuredFunction {
+  /** A survivor has the closest `test` that executed it. */
+  mutants: (Mutant & { test?: string | undefined })[];
+  /** `record --since` has left its mutants for later. */
+  isDeferred?: true | undefined;
+}
+
+export interface SourceMutants extends MutationFacts {
+  /** The same mutants by function. It is absent where the source was measured as a whole. */
+  functions?: MutatedFunction[] | undefined;
+  /** The flaky and order-dependent tests among its tests, which have detected no mutant. */
+  unsteady?: TestFailure[] | undefined;
 }
 
 /** The evidence of a test suite: a source file with its tests. Each call is played once, when first asked for. */
@@ -39,7 +89,9 @@ export interface Pair {
   /** For a call that reads the source and the tests, comments included, under the names `file:PATH`. */
   likeness: Likeness;
   testRun(): Promise<Performed<TestFacts> | Unevaluable>;
-  mutation(): Promise<Performed<MutationFacts> | Unevaluable>;
+  /** It is unevaluable, with the reason, where the tests that it would rest on do not pass. So is `mutation`. */
+  coverage?(): Promise<Performed<CoverageFacts> | Unevaluable>;
+  mutation(): Promise<Performed<SourceMutants> | Unevaluable>;
 }
 
 export type PairCheck = Check<Pair>;

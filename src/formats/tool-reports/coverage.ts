@@ -15,6 +15,18 @@ export interface FileCoverage {
   missedLines: string;
 }
 
+/** What a coverage tool counts on one line. A branch, a function or a statement counts on the line where it starts. */
+export interface CountedLine {
+  /** It is absent where the tool does not count the line itself. */
+  isCovered?: boolean;
+  branches?: Tally;
+  functions?: Tally;
+  statements?: Tally;
+}
+
+/** A file's coverage by line number. Its sums are the figures that the tool itself reports for the file. */
+export type LineCoverage = Map<number, CountedLine>;
+
 export interface Place {
   line: number;
   /** From 0. */
