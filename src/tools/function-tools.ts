@@ -4,8 +4,7 @@ import type { Position } from "../analysis/positions.js";
 import type { TestFacts, TestFailure } from "../assertions/pair/pair.js";
 import type { LineCoverage } from "../formats/tool-reports/coverage.js";
 import type { ReportedMutant } from "../formats/tool-reports/stryker-report.js";
-import type { Job, Limits } from "./job.js";
-import type { RunnerChoice } from "./toolchain.js";
+import type { Job, Limits, RunnerChoice } from "./job.js";
 
 /** Test files that one start of one runner can run, with the folder in which it starts. */
 export interface TestsJob extends Omit<Job, "source" | "env"> {

@@ -23,6 +23,9 @@ export interface ToolOptions {
   textSince?: ((path: string) => string | undefined) | undefined;
 }
 
+/** A suite's `runner`. */
+export type RunnerChoice = string | { command: string };
+
 /** One pair, as the tools see it. All paths are absolute. */
 export interface Job {
   root: string;

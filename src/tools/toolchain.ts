@@ -7,12 +7,9 @@ import type { ReportedFile } from "../formats/tool-reports/stryker-report.js";
 import type { CodeHashes } from "./code-hashes.js";
 import type { FoundPairs, PairFilter } from "./found-pairs.js";
 import type { FunctionTools } from "./function-tools.js";
-import type { Job, TestOptions, TestRun } from "./job.js";
+import type { Job, RunnerChoice, TestOptions, TestRun } from "./job.js";
 import type { MutationKeys } from "./mutation-keys.js";
 import type { Survey, SurveyFilter } from "./survey.js";
-
-/** A suite's `runner`. */
-export type RunnerChoice = string | { command: string };
 
 /** A suite's `dotnet`. */
 export interface DotnetKeys {

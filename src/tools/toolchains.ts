@@ -5,10 +5,11 @@ import { LANGUAGES, labelledLanguageOf } from "../analysis/languages.js";
 import { memoize } from "../core/basics/memo.js";
 import { openDotnet } from "./dotnet/toolchain.js";
 import { openJavaScript } from "./javascript/toolchain.js";
+import type { RunnerChoice } from "./job.js";
 import { TESTS } from "./job.js";
 import { openPython } from "./python/toolchain.js";
 import { ALL_RUNNERS, RUNNER_NAMES } from "./runner-names.js";
-import type { Project, RunnerChoice, Toolchain } from "./toolchain.js";
+import type { Project, Toolchain } from "./toolchain.js";
 
 const TOOLCHAINS: Record<LanguageId, (project: Project) => Toolchain> = {
   javascript: openJavaScript,

@@ -7,9 +7,8 @@ import { pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
 import { planTestSuite } from "../../suites/pair/plan.js";
 import type { PlanOfSort } from "../../suites/sorts.js";
-import type { ToolOptions } from "../../tools/job.js";
+import type { RunnerChoice, ToolOptions } from "../../tools/job.js";
 import { ALL_RUNNERS } from "../../tools/runner-names.js";
-import type { RunnerChoice } from "../../tools/toolchain.js";
 import { describeRunner, hasRunnableTests, openToolchains } from "../../tools/toolchains.js";
 import type { EvaluationRequest, FilePair } from "./request.js";
 

@@ -8,8 +8,9 @@ import { runnerOf } from "../../tools/javascript/runners/runners.js";
 import { STRYKER_CONFIG } from "../../tools/javascript/stryker/config.js";
 import { ownStryker } from "../../tools/javascript/stryker/find.js";
 import { STRYKER_TEN, USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
+import type { RunnerChoice } from "../../tools/job.js";
 import { roughly, subsetWithin, totalOf } from "../../tools/record-duration.js";
-import type { DotnetKeys, RunnerChoice } from "../../tools/toolchain.js";
+import type { DotnetKeys } from "../../tools/toolchain.js";
 import {
   describeRunner,
   HOW_TO_CHOOSE,

@@ -13,8 +13,8 @@ import { detectRunner, runnerOf } from "../../tools/javascript/runners/runners.j
 import { STRYKER_CONFIG } from "../../tools/javascript/stryker/config.js";
 import { USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
 import { testScript } from "../../tools/javascript/test-script.js";
+import type { RunnerChoice } from "../../tools/job.js";
 import { ALL_RUNNERS } from "../../tools/runner-names.js";
-import type { RunnerChoice } from "../../tools/toolchain.js";
 import { describeRunner } from "../../tools/toolchains.js";
 
 const FILE = "stryker.conf.json";

@@ -6,9 +6,9 @@ import { TOP_SCORE } from "../../judges/answer.js";
 import { REPORT } from "../../tools/imported/report-commands.js";
 import { OUTPUT } from "../../tools/imported/report-run.js";
 import { isPin, USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
+import type { RunnerChoice } from "../../tools/job.js";
 import { TESTS } from "../../tools/job.js";
 import { ALL_RUNNERS } from "../../tools/runner-names.js";
-import type { RunnerChoice } from "../../tools/toolchain.js";
 import { COMMON_MEMBERS } from "../common.js";
 
 /** Validates a key that takes `true`, `false` or options, and is on by default. It gives the options, or `false`. */

@@ -6,7 +6,8 @@ import { reject } from "../../core/basics/validate.js";
 import { isFile, isFolder } from "../../host/disk.js";
 import { normalizePath } from "../../host/files.js";
 import type { FoundPairs } from "../../tools/found-pairs.js";
-import type { Project, RunnerChoice, Toolchain } from "../../tools/toolchain.js";
+import type { RunnerChoice } from "../../tools/job.js";
+import type { Project, Toolchain } from "../../tools/toolchain.js";
 import { HOW_TO_CHOOSE, type Toolchains, tracedAlsoBy } from "../../tools/toolchains.js";
 import type { CheckedTestSuite } from "./spec.js";
 

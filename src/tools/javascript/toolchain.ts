@@ -6,10 +6,10 @@ import { declaresTests, hasTestPrefixOnly } from "../../analysis/javascript/test
 import { memoize } from "../../core/basics/memo.js";
 import { pathFrom } from "../../host/disk.js";
 import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
-import type { Job } from "../job.js";
+import type { Job, RunnerChoice } from "../job.js";
 import { configGlobsFor, MUTATION_SECONDS } from "../mutation-keys.js";
 import { secondsFor } from "../record-duration.js";
-import type { Mutated, Mutator, PairJob, Project, RunnerChoice, Toolchain } from "../toolchain.js";
+import type { Mutated, Mutator, PairJob, Project, Toolchain } from "../toolchain.js";
 import { findPairs, homeOf } from "./find-pairs.js";
 import { importGraph, importRenamer } from "./import-graph.js";
 import { pairTracer } from "./inputs.js";

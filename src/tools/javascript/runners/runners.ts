@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { isRecord } from "../../../core/basics/json.js";
 import { readConfig } from "../../../host/disk.js";
+import type { RunnerChoice } from "../../job.js";
 import { TESTS } from "../../job.js";
-import type { RunnerChoice } from "../../toolchain.js";
 import { testScript } from "../test-script.js";
 import { commandRunner } from "./command.js";
 import { jasmine } from "./jasmine.js";
