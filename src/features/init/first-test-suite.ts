@@ -4,9 +4,9 @@ import { count, shellWord } from "../../core/basics/text.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
 import { findSuitePairs, type SuitePair } from "../../suites/pair/suite-pairs.js";
-import { runnerOf } from "../../tools/javascript/runners/runners.js";
 import { STRYKER_CONFIG } from "../../tools/javascript/stryker/config.js";
 import { ownStryker } from "../../tools/javascript/stryker/find.js";
+import { leastStryker } from "../../tools/javascript/stryker/plugins.js";
 import { STRYKER_TEN, USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
 import type { RunnerChoice } from "../../tools/job.js";
 import { roughly, subsetWithin, totalOf } from "../../tools/record-duration.js";
@@ -35,7 +35,7 @@ export interface Subset {
  * agree.
  */
 function pinFor(pairs: readonly SuitePair[]): string {
-  const wanted = pairs.map(({ home, runner }) => runnerOf(runner).leastStryker?.(home));
+  const wanted = pairs.map(({ home, runner }) => leastStryker(runner, home));
   if (wanted.includes(STRYKER_TEN)) return wanted.includes(undefined) ? "10" : STRYKER_TEN;
   return ownStryker(pairs[0]?.home ?? "")?.version ?? USUAL_STRYKER;
 }

@@ -8,9 +8,9 @@ import { onDisk } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
 import { installedPackage } from "../../host/typescript/resolve.js";
 import { JAVASCRIPT_RUNNERS } from "../../tools/javascript/runners/names.js";
-import { pluginFits } from "../../tools/javascript/runners/runner.js";
 import { detectRunner, runnerOf } from "../../tools/javascript/runners/runners.js";
 import { STRYKER_CONFIG } from "../../tools/javascript/stryker/config.js";
+import { leastStryker, pluginFits } from "../../tools/javascript/stryker/plugins.js";
 import { USUAL_STRYKER } from "../../tools/javascript/stryker/version.js";
 import { testScript } from "../../tools/javascript/test-script.js";
 import type { RunnerChoice } from "../../tools/job.js";
@@ -31,7 +31,7 @@ function testRunnerOf(folder: string, choice: RunnerChoice): { testRunner: strin
   const [program, ...words] = script.split(/\s+/);
   const isPlain = !isScripted || (program === runner.package && words.every((word) => HARMLESS.test(word)));
   const version = installedPackage(runner.package, folder)?.version;
-  const fits = version === undefined ? runner.pluginMajors !== undefined : pluginFits(runner, version);
+  const fits = typeof choice === "string" && pluginFits(choice, version);
   if (fits && isPlain) return { testRunner: runner.package };
   const bare = runner.plainCommand ?? `npx ${runner.package}`;
   return { testRunner: "command", commandRunner: { command: isScripted ? "npm test" : bare } };
@@ -62,7 +62,7 @@ export function writeStrykerConfig(
   };
   const text = `${JSON.stringify(config, null, 2)}\n`;
   onDisk(`write ${FILE}`, () => writeFileSync(join(folder, FILE), text, { flag: "wx" }));
-  const version = runnerOf(choice).leastStryker?.(folder) ?? USUAL_STRYKER;
+  const version = leastStryker(choice, folder) ?? USUAL_STRYKER;
   const absent = ["@stryker-mutator/core", ...(config.plugins ?? [])].filter((name) => !installedPackage(name, folder));
   const install = `npm install --save-dev ${absent.map((name) => `${name}@${version}`).join(" ")} && `;
   return [

@@ -4,65 +4,24 @@ import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { declaresTests, hasTestPrefixOnly } from "../../analysis/javascript/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
-import { pathFrom } from "../../host/disk.js";
 import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
 import type { Job, RunnerChoice } from "../job.js";
-import { configGlobsFor, MUTATION_SECONDS } from "../mutation-keys.js";
 import { secondsFor } from "../record-duration.js";
-import type { Mutated, Mutator, PairJob, Project, Toolchain } from "../toolchain.js";
+import type { PairJob, Project, Toolchain } from "../toolchain.js";
 import { findPairs, homeOf } from "./find-pairs.js";
 import { importGraph, importRenamer } from "./import-graph.js";
 import { pairTracer } from "./inputs.js";
 import { pairLikeness } from "./likeness.js";
 import { detectRunner, runnerOf } from "./runners/runners.js";
-import { STRYKER_CONFIG } from "./stryker/config.js";
-import { type MutationJob, type MutationQueue, mutationQueue, mutator } from "./stryker/stryker.js";
-import { meetsPin } from "./stryker/version.js";
+import { strykerTools } from "./stryker/stryker.js";
 import { testScript, variablesIn } from "./test-script.js";
 
 const withEnv = (job: PairJob): Job => ({ ...job, env: variablesIn(testScript(job.home), runnerOf(job.runner)) });
 
-function stryker({ root, files, suite }: Project, queue: MutationQueue, job: PairJob, needed: () => string[]): Mutator {
-  const { excludedMutations, stryker: pin, concurrency, timeout: seconds = MUTATION_SECONDS } = suite.mutation || {};
-  const configGlobs = configGlobsFor(suite.mutation || {}, [pathFrom(root, job.home), ""], STRYKER_CONFIG);
-
-  function jobOf(): MutationJob {
-    const [found] = configGlobs.flatMap((glob) => files.glob([glob]));
-    const configFile = found === undefined ? undefined : resolve(root, found);
-    const settings = { excludedMutations, stryker: pin, configFile, concurrency, seconds };
-    return { job: withEnv(job), runner: runnerOf(job.runner), settings, needed: needed() };
-  }
-
-  const alone = (one: MutationJob): Promise<Mutated> => mutator([one])(one);
-  let mutate = (): Promise<Mutated> => alone(jobOf());
-  return {
-    configGlobs,
-    outdated(provenance) {
-      const used = provenance.split(" ")[1] ?? "";
-      if (pin === undefined || meetsPin(used, pin)) return undefined;
-      return `it was made by Stryker ${used}, and the suite pins ${pin}`;
-    },
-    queue: (lane) => (task) => {
-      let queued: MutationJob;
-      try {
-        queued = jobOf();
-      } catch {
-        // It will fail again in `mutate`, as this pair's own failure.
-        return lane(task);
-      }
-      return queue(lane, queued, (inGroup) => {
-        mutate = () => inGroup(queued);
-        return task();
-      });
-    },
-    mutate: () => mutate(),
-  };
-}
-
 export function openJavaScript(project: Project): Toolchain {
   const { root } = project;
   const graph = importGraph((file) => homeOf(root, file));
-  const queue = mutationQueue();
+  const stryker = strykerTools(project);
   const importsOf = (tests: readonly string[]): string[] => tests.flatMap((test) => graph.linksOf(test).modules);
 
   /** A file such as `test-utils.js` that declares no test is a helper, under a runner that would refuse it as a test. */
@@ -94,6 +53,6 @@ export function openJavaScript(project: Project): Toolchain {
       return { tracer, likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings, isPinned }) };
     },
     runTests: (job, options) => runnerOf(job.runner).runTests(withEnv(job), options),
-    mutator: (job, needed) => stryker(project, queue, job, needed),
+    mutator: ({ home }) => ({ configGlobs: stryker.mutationConfig(home), outdated: stryker.outdated, mutate: () => Promise.reject(new Error("JavaScript is mutated by function")) }),
   };
 }

@@ -16,7 +16,7 @@ import { type Runner, runTool } from "./runner.js";
 const NOT_STARTED = [126, 127];
 
 /** As under `npm run`, the project's own programs come first. */
-function withOwnPrograms(job: Job): NodeJS.ProcessEnv {
+export function withOwnPrograms(job: Job): NodeJS.ProcessEnv {
   return { PATH: [...npmBinFolders(job.home), toolEnvironment().PATH].join(delimiter) };
 }
 
@@ -57,10 +57,5 @@ export function commandRunner(command: string): Runner {
       if (result.failures.length === 0) result.coverage = meter?.read();
       return { result, provenance: `command${meter ? ` ${meter.provenance}` : ""}` };
     },
-
-    stryker: async (job) => ({
-      config: { testRunner: "command", commandRunner: { command: lineFor(job) } },
-      env: withOwnPrograms(job),
-    }),
   };
 }

@@ -5,14 +5,13 @@ import { parse } from "../../../analysis/javascript/syntax/parse.js";
 import type { Node } from "../../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../../analysis/javascript/syntax/walk.js";
 import { isFile } from "../../../host/disk.js";
-import { globFor, type Job, type Limits, literalGlob } from "../../job.js";
+import { globFor, type Job, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf, variablesIn } from "../test-script.js";
 import { c8Meter } from "./c8.js";
-import { binOf, commandSetup, packageOf, pluginFits, type Runner } from "./runner.js";
+import { binOf, packageOf, type Runner } from "./runner.js";
 import COMMON_JS_CONFIG from "./scripts/jasmine-config.cjs?raw";
 import MODULE_CONFIG from "./scripts/jasmine-config.mjs?raw";
 import PAIR from "./scripts/jasmine-pair.cjs?raw";
-import PROBE from "./scripts/jasmine-probe.cjs?raw";
 import REPORTER from "./scripts/jasmine-reporter.cjs?raw";
 import { factsOfEvents, runReporting } from "./test-events.js";
 
@@ -74,7 +73,7 @@ function supportGlobs(home: string): string[] {
 const majorOf = (job: Job): number => Number.parseInt(packageOf("jasmine", job).version, 10);
 
 /** Writes the project's configuration with only the pair's tests, followed by the files in `last`. Gives its path. */
-function writeConfig(job: Job, scratch: string, last: readonly string[] = []): string {
+export function writeConfig(job: Job, scratch: string, last: readonly string[] = []): string {
   const flags = flagsIn(testScript(job.home));
   const configFile = configFileOf(job.home);
   const pair = {
@@ -92,21 +91,16 @@ function writeConfig(job: Job, scratch: string, last: readonly string[] = []): s
   return file;
 }
 
-const nodeArgsOf = (job: Job): readonly string[] => job.nodeArgs ?? pickFlags(flagsIn(testScript(job.home)), FOR_NODE);
+export const nodeArgsOf = (job: Job): readonly string[] =>
+  job.nodeArgs ?? pickFlags(flagsIn(testScript(job.home)), FOR_NODE);
 
 /** In the order of the file, as under Stryker: a random one could give another result each time. */
-const commandOf = (job: Job, scratch: string, last?: readonly string[]): string[] => [
+export const commandOf = (job: Job, scratch: string, last?: readonly string[]): string[] => [
   ...nodeArgsOf(job),
   binOf(packageOf("jasmine", job), "jasmine"),
   `--config=${writeConfig(job, scratch, last)}`,
   "--random=false",
 ];
-
-/** Stryker's plugin hears of results through a reporter that it adds before any file loads. No test is run here. */
-async function keepsReporters(job: Job, limits: Limits): Promise<boolean> {
-  const args = (file: string): string[] => [...commandOf(job, limits.scratch), "--filter=(?!)", `--reporter=${file}`];
-  return (await runReporting(job, { name: "jasmine", reporter: PROBE, args }, limits)).events !== undefined;
-}
 
 export const jasmine: Runner = {
   package: "jasmine",
@@ -116,8 +110,6 @@ export const jasmine: Runner = {
   flagsIn,
   supportGlobs,
   secondsPerMutant: 0.25,
-  timeoutMessage: /did not complete within \d/,
-  pluginMajors: { least: 4, most: 6 },
 
   async runTests(job, { coverage, ...limits }) {
     const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
@@ -129,23 +121,5 @@ export const jasmine: Runner = {
     const result = factsOfEvents(reported, job, limits.scratch);
     if (result.failures.length === 0) result.coverage = meter?.read();
     return { result, provenance: `jasmine ${packageOf("jasmine", job).version}${meter ? ` ${meter.provenance}` : ""}` };
-  },
-
-  async stryker(job, limits) {
-    const { scratch } = limits;
-    // Older versions spell the flag differently, or refuse it.
-    const failFast = majorOf(job) < 4 ? [] : ["--fail-fast"];
-    if (!pluginFits(jasmine, packageOf("jasmine", job).version) || !(await keepsReporters(job, limits)))
-      return commandSetup([process.execPath, ...commandOf(job, scratch), ...failFast]);
-    return {
-      plugin: "@stryker-mutator/jasmine-runner",
-      newestTen: "10.0.0",
-      borrows: "jasmine",
-      config: {
-        testRunner: "jasmine",
-        testRunnerNodeArgs: nodeArgsOf(job),
-        jasmineConfigFile: writeConfig(job, scratch),
-      },
-    };
   },
 };

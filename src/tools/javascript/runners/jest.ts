@@ -1,8 +1,7 @@
-import { basename, delimiter, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { CallError } from "../../../core/basics/errors.js";
 import { errorLines } from "../../../host/processes/process.js";
-import { installedPackage } from "../../../host/typescript/resolve.js";
-import { globFor, type Job, literalGlob } from "../../job.js";
+import { type Job, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
 import { packageOf, type Runner, runTool } from "./runner.js";
 import { checkAllRan, factsOf, readResults, sourceCoverage } from "./test-results.js";
@@ -10,7 +9,6 @@ import { checkAllRan, factsOf, readResults, sourceCoverage } from "./test-result
 const JEST = /(?:^|\/)jest(?:\.js)?$/;
 const CONFIG = /^(?:--config|-c)$/;
 const ENVIRONMENT = /^--(?:env|testEnvironment)$/;
-const NODE_ENVIRONMENT = "jest-environment-node";
 const VM_MODULES = "--experimental-vm-modules";
 
 function flagsIn(script: string): string[] {
@@ -22,7 +20,7 @@ function flagsIn(script: string): string[] {
   ];
 }
 
-function settingsOf(job: Job) {
+export function settingsOf(job: Job) {
   const flags = flagsIn(testScript(job.home));
   return {
     nodeArgs: job.nodeArgs ?? flags.filter((flag) => flag === VM_MODULES),
@@ -31,29 +29,15 @@ function settingsOf(job: Job) {
   };
 }
 
-/** Stryker looks for jest's own environment from the project, and pnpm keeps it beside jest's other parts. */
-function environmentPath(job: Job): NodeJS.ProcessEnv {
-  if (installedPackage(NODE_ENVIRONMENT, job.home)) return {};
-  const cli = installedPackage("jest-cli", packageOf("jest", job).folder);
-  const config = cli && installedPackage("jest-config", cli.folder);
-  if (!config) return {};
-  const given = job.env.NODE_PATH ?? process.env.NODE_PATH;
-  return { NODE_PATH: [...(given ? [given] : []), dirname(config.folder)].join(delimiter) };
-}
-
 export const jest: Runner = {
   package: "jest",
   isUsed: ({ script, testImports }) => commandWith(script, JEST).length > 0 || testImports.includes("@jest/globals"),
   configFiles: ["{jest,babel}.config.{js,mjs,cjs,ts,mts,cts,json}", "{.babelrc*,.swcrc}"],
   manifestKeys: ["jest", "babel"],
   flagsIn,
-  isolatesFiles: true,
   filtersFiles: true,
   secondsPerMutant: 0.25,
   needsDeclaredTests: true,
-  timeoutMessage: /Exceeded timeout of \d/,
-  strykerKey: "jest",
-  pluginMajors: { least: 22 },
 
   async runTests(job, { coverage, seconds, scratch }) {
     const { folder, version } = packageOf("jest", job);
@@ -84,18 +68,5 @@ export const jest: Runner = {
       result.coverage = sourceCoverage(join(scratch, "coverage", "coverage-final.json"), job);
     }
     return { result, provenance: `jest ${version}` };
-  },
-
-  async stryker(job, { related }) {
-    const { nodeArgs, config: configFile, environment } = settingsOf(job);
-    const testMatch = job.tests.map((test) => `**/${globFor(job, test)}`);
-    // jest refuses `testMatch` beside a `testRegex` of the project's.
-    const config = { testMatch, testRegex: [], testEnvironment: environment };
-    const settings = { configFile, enableFindRelatedTests: related, config };
-    return {
-      plugin: "@stryker-mutator/jest-runner",
-      env: environmentPath(job),
-      config: { testRunner: "jest", testRunnerNodeArgs: nodeArgs, jest: settings },
-    };
   },
 };

@@ -6,9 +6,9 @@ import { CallError } from "../../../core/basics/errors.js";
 import { pathFrom, walk } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { globFor, type Job, type Limits } from "../../job.js";
-import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
+import { commandWith, pickFlags, testScript } from "../test-script.js";
 import { c8Meter } from "./c8.js";
-import { binOf, commandSetup, packageOf, pluginFits, type Runner } from "./runner.js";
+import { binOf, packageOf, type Runner } from "./runner.js";
 import REPORTER from "./scripts/mocha-reporter.cjs?raw";
 import { factsOfEvents, type Reported, runReporting, type TestEvent } from "./test-events.js";
 
@@ -33,7 +33,7 @@ function companions({ home, tests }: Pick<Job, "home" | "tests">): string[] {
 const specOf = (job: Job): string[] => [...companions(job), ...job.tests].map((file) => globFor(job, file));
 
 /** With paths from the package's folder, so that it also runs in Stryker's copy. */
-function commandOf(job: Job, excluded: readonly string[], exits = true): string[] {
+export function commandOf(job: Job, excluded: readonly string[], exits = true): string[] {
   return [
     ...(job.nodeArgs ?? []),
     binOf(packageOf("mocha", job), "mocha"),
@@ -57,7 +57,7 @@ function strangersIn(events: readonly TestEvent[], job: Job): string[] {
 }
 
 /** mocha adds the `spec` of its configuration to the files that it is given. From 9 on, listing them runs no test. */
-async function otherTests(job: Job, limits: Limits): Promise<string[]> {
+export async function otherTests(job: Job, limits: Limits): Promise<string[]> {
   const canList = Number.parseInt(packageOf("mocha", job).version, 10) >= 9;
   const { events = [] } = await run(job, [...commandOf(job, []), ...(canList ? ["--dry-run"] : [])], limits);
   return strangersIn(events, job);
@@ -72,9 +72,6 @@ export const mocha: Runner = {
   companions,
   filtersFiles: true,
   secondsPerMutant: 0.3,
-  timeoutMessage: /Timeout of \d+ms exceeded/,
-  strykerKey: "mochaOptions",
-  pluginMajors: { least: 8, most: 11 },
 
   async runTests(job, { coverage, ...limits }) {
     const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
@@ -99,24 +96,5 @@ export const mocha: Runner = {
       result.coverage = meter?.read();
     }
     return { result, provenance };
-  },
-
-  async stryker(job, limits) {
-    const { version } = packageOf("mocha", job);
-    const flags = flagsIn(testScript(job.home));
-    const values = (name: RegExp): string[] | undefined =>
-      valuesOf(flags, name).length > 0 ? valuesOf(flags, name) : undefined;
-    // Stryker's plugin loads mocha into its own process. It knows neither mocha 12 nor flags that are meant for Node.
-    if (!pluginFits(mocha, version) || job.nodeArgs || values(/^(?:--import|--loader|--node-option|-n)$/)) {
-      return commandSetup([process.execPath, ...commandOf(job, await otherTests(job, limits)), "--bail"]);
-    }
-    const mochaOptions = {
-      spec: specOf(job),
-      require: values(/^(?:--require|-r)$/),
-      file: values(/^--file$/),
-      ui: values(/^(?:--ui|-u)$/)?.at(-1),
-      config: values(/^--config$/)?.at(-1),
-    };
-    return { plugin: "@stryker-mutator/mocha-runner", borrows: "mocha", config: { testRunner: "mocha", mochaOptions } };
   },
 };

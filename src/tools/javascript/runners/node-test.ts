@@ -35,7 +35,7 @@ function flagsIn(script: string): string[] {
   return [...(words[0] === "tsx" ? ["--import", "tsx"] : []), ...pickFlags(words, WITH_VALUE, ALONE)];
 }
 
-function nodeArgs(job: Job): string[] {
+export function nodeArgs(job: Job): string[] {
   const script = testScript(job.home);
   const args = [...(job.nodeArgs ?? flagsIn(script))];
   if (![job.source, ...job.tests].some(isTypeScript)) return args;
@@ -77,11 +77,8 @@ export const nodeTest: Runner = {
   configFiles: [],
   manifestKeys: [],
   flagsIn,
-  isolatesFiles: true,
   secondsPerMutant: 0.25,
-  timeoutMessage: /timed out after \d/,
   plainCommand: "node --test",
-  strykerKey: "tap",
 
   async runTests(job, { coverage, seconds, scratch }) {
     const [reporter, eventFile, lcov] = [join(scratch, "reporter.mjs"), join(scratch, "events"), join(scratch, "lcov")];
@@ -112,16 +109,4 @@ export const nodeTest: Runner = {
     }
     return { result, provenance: `node ${nodeMajor()}` };
   },
-
-  stryker: async (job) => ({
-    plugin: "@stryker-mutator/tap-runner",
-    newestTen: "10.0.0",
-    config: {
-      testRunner: "tap",
-      tap: {
-        testFiles: job.tests.map((test) => globFor(job, test)),
-        nodeArgs: ["--test-reporter=tap", "-r", "{{hookFile}}", ...nodeArgs(job), "{{testFile}}"],
-      },
-    },
-  }),
 };

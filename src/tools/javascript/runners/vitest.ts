@@ -7,9 +7,8 @@ import { errorLines, type Finished } from "../../../host/processes/process.js";
 import { installedPackage } from "../../../host/typescript/resolve.js";
 import { globFor, type Job } from "../../job.js";
 import { cachedPackages } from "../../tool-cache.js";
-import { isAtLeast, STRYKER_TEN } from "../stryker/version.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
-import { commandSetup, packageOf, pluginFits, type Runner, runTool, type StrykerSetup } from "./runner.js";
+import { packageOf, type Runner, runTool } from "./runner.js";
 import REGISTER_HOOKS from "./scripts/register-hooks.mjs?raw";
 import HOOKS from "./scripts/vitest-hooks.mjs?raw";
 import { checkAllRan, type FileResult, factsOf, readResults, sourceCoverage, strangersIn } from "./test-results.js";
@@ -21,7 +20,7 @@ const CONFIG = /^(?:--config|-c)$/;
 const MISSED_THRESHOLD = /^ERROR: (?:Coverage for|Uncovered) \w+ \(.* threshold \(/m;
 
 const flagsIn = (script: string): string[] => pickFlags(commandWith(script, VITEST), CONFIG);
-const configOf = (job: Job): string | undefined => valuesOf(flagsIn(testScript(job.home)), CONFIG).at(-1);
+export const configOf = (job: Job): string | undefined => valuesOf(flagsIn(testScript(job.home)), CONFIG).at(-1);
 
 const asModule = (code: string): string => `data:text/javascript,${encodeURIComponent(code)}`;
 
@@ -49,7 +48,7 @@ async function coverageProvider(job: Job): Promise<{ name: string; args: string[
 }
 
 /** With paths from the package's folder, so that it also runs in Stryker's copy. */
-const commandOf = (job: Job): string[] => [
+export const commandOf = (job: Job): string[] => [
   ...(job.nodeArgs ?? []),
   join(packageOf("vitest", job).folder, "vitest.mjs"),
   "run",
@@ -57,28 +56,15 @@ const commandOf = (job: Job): string[] => [
   ...job.tests.map((test) => pathFrom(job.home, test)),
 ];
 
-/** Stryker's plugin needs vitest 2. Files whose path contains that of a test would run too, and stay out of the copy. */
-function asCommand(job: Job): StrykerSetup {
-  const { config } = commandSetup([process.execPath, ...commandOf(job), "--coverage.enabled=false"]);
-  const ignorePatterns = job.tests.map((test) => `**/*${globFor(job, test)}*`);
-  return { config: { ...config, ignorePatterns } };
-}
-
 export const vitest: Runner = {
   package: "vitest",
   isUsed: ({ script, testImports }) => commandWith(script, VITEST).length > 0 || testImports.includes("vitest"),
   configFiles: ["{vitest,vite}.{config,workspace}.{js,mjs,cjs,ts,mts,cts,json}"],
   manifestKeys: [],
   flagsIn,
-  isolatesFiles: true,
   filtersFiles: true,
   secondsPerMutant: 0.25,
   needsDeclaredTests: true,
-  timeoutMessage: /timed out in \d/,
-  strykerKey: "vitest",
-  pluginMajors: { least: 2 },
-  // Before 10.1, Stryker runs no test inside a `describe` of vitest 5, and reports survivors.
-  leastStryker: (home) => (isAtLeast(installedPackage("vitest", home)?.version ?? "0", "5") ? STRYKER_TEN : undefined),
 
   async runTests(job, { coverage, seconds, scratch }) {
     const { version } = packageOf("vitest", job);
@@ -125,21 +111,5 @@ export const vitest: Runner = {
     }
     if (result.failures.length === 0) result.coverage = measured;
     return { result, provenance: `vitest ${version}${provider ? ` ${provider.name}` : ""}` };
-  },
-
-  async stryker(job, { related }) {
-    const { version } = packageOf("vitest", job);
-    if (!pluginFits(vitest, version)) return asCommand(job);
-    return {
-      plugin: "@stryker-mutator/vitest-runner",
-      borrows: "vitest",
-      config: {
-        testRunner: "vitest",
-        testRunnerNodeArgs: job.nodeArgs,
-        vitest: { related, configFile: configOf(job) },
-        // Stryker's own `testFiles` option makes mutants in top-level code survive falsely.
-        ignorePatterns: ["**/*.{test,spec}.{js,mjs,cjs,jsx,ts,mts,cts,tsx}"],
-      },
-    };
   },
 };

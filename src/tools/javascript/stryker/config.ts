@@ -8,10 +8,9 @@ import { STORE_FOLDER } from "../../../core/store/stored-json.js";
 import { isInside, pathFrom, readConfig, readJsonIfThere } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { globFor, type Job, type Limits } from "../../job.js";
-import { runTool, type StrykerSetup } from "../runners/runner.js";
-import { RUNNERS } from "../runners/runners.js";
+import { runTool } from "../runners/runner.js";
 import COPY_CONFIG from "./copy-config.mjs?raw";
-import type { Stryker } from "./find.js";
+import type { Stryker, StrykerSetup } from "./find.js";
 
 export type Config = Record<string, unknown>;
 
@@ -21,7 +20,7 @@ export const STRYKER_CONFIG = "{,.}stryker.{conf,config}.{json,js,mjs,cjs}";
 const RESPECTED = [
   ...["buildCommand", "concurrency", "coverageAnalysis", "disableTypeChecks", "dryRunTimeoutMinutes", "ignoreStatic"],
   ...["maxTestRunnerReuse", "mutator", "testRunnerNodeArgs", "timeoutFactor", "timeoutMS"],
-  ...Object.values(RUNNERS).flatMap(({ strykerKey }) => strykerKey ?? []),
+  ...["jest", "vitest", "mochaOptions"],
 ];
 /** These load plugins, which only the project's own Stryker finds. */
 const WITH_PLUGINS = ["checkers", "checkerNodeArgs", "ignorers", "typescriptChecker", "tsconfigFile", "appendPlugins"];

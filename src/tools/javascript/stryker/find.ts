@@ -5,10 +5,17 @@ import { pathToFileURL } from "node:url";
 import { type InstalledPackage, installedPackage } from "../../../host/typescript/resolve.js";
 import type { Job } from "../../job.js";
 import { cachedPackages } from "../../tool-cache.js";
-import { packageOf, type StrykerSetup } from "../runners/runner.js";
+import { packageOf } from "../runners/runner.js";
 import { isAtLeast, meetsPin, versionToInstall } from "./version.js";
 
 const CORE = "@stryker-mutator/core";
+
+export interface StrykerSetup {
+  plugin?: string;
+  newestTen?: string;
+  borrows?: string;
+  config: Record<string, unknown>;
+}
 
 export interface Stryker extends InstalledPackage {
   plugins: string[];
