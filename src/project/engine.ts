@@ -15,7 +15,10 @@ import type { TrialKey } from "../core/trials.js";
 import type { Verdict } from "../core/verdict.js";
 import { type Budget, requireJudgePrices } from "./budget.js";
 
-export interface PlayOptions extends SessionOptions, Budget {}
+export interface PlayOptions extends SessionOptions, Budget {
+  /** Gives a reason once no more calls may start. An app that is under way may still make its requests. */
+  whyTooLate?: (() => string | undefined) | undefined;
+}
 
 /** Makes a session that keeps to the budget. It throws, before anything is spent, where `maxCost` is given and a judge of the plans has no price. */
 function openSession(plans: readonly Plan[], ports: Ports, options: PlayOptions): Session {
@@ -28,6 +31,8 @@ function openSession(plans: readonly Plan[], ports: Ports, options: PlayOptions)
   const admit: Limiter = async (call) => {
     const ban = withheld.get(call.suite);
     if (ban?.kinds.includes(call.kind)) return { refused: ban.reason };
+    const tooLate = call.kind === "request" || call.isRemainder ? undefined : options.whyTooLate?.();
+    if (tooLate !== undefined) return { refused: tooLate };
     return countsTools || isPaid(call.kind) ? limiter(call) : UNMETERED;
   };
   return { ...createSession(ports, options), admit };

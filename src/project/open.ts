@@ -24,8 +24,10 @@ import { withTodaysNames } from "../core/store/former-names.js";
 import { withMovedEntries, withMovedRecordings } from "../core/store/moves.js";
 import { isInShard, type Shard, shardValidator } from "../core/store/shards.js";
 import { isFile } from "../host/disk.js";
+import { findBase, readerAt } from "../host/git/git.js";
 import { nodePorts } from "../host/node-ports.js";
 import { liesAt, locate } from "../host/project-root.js";
+import type { Progress } from "../tools/job.js";
 import { checkNames, type LoadContext, loadFile, loadSuites } from "./load.js";
 
 export interface ProjectOptions extends Filters {
@@ -38,6 +40,8 @@ export interface ProjectOptions extends Filters {
   /** This command replaces `judge.advisor` in every test suite that has a judge. */
   advisorCommand?: AdvisorCommand | undefined;
   onCall?: ((event: CallEvent) => void) | undefined;
+  /** Is told how many of a test suite's test files and mutants are done. */
+  onProgress?: ((progress: Progress) => void) | undefined;
   /** Gets notices such as that of an install. By default they go to standard error. */
   onNotice?: ((message: string) => void) | undefined;
 }
@@ -147,7 +151,7 @@ function withAdvisor(plan: Plan, advisor: AdvisorCommand | undefined): Plan {
 export async function openProject(
   path: string,
   options: ProjectOptions,
-  how: Host & { mayMerge: boolean; takesSkipped?: boolean; isLive?: boolean | undefined },
+  how: Host & { mayMerge: boolean; takesSkipped?: boolean; isLive?: boolean | undefined; since?: string | undefined },
 ): Promise<Project> {
   const shard = optional(shardValidator)(options.shard, "--shard");
   const location = locate(path);
@@ -162,7 +166,9 @@ export async function openProject(
   const ports = { ...usual, deadline, guardAgainstHang, files: { ...usual.files, glob } };
   // Several suites may need the same tool, and its notice is given once.
   const notify = memoize(options.onNotice ?? ((message) => void process.stderr.write(`${message}\n`)));
-  const context = { ...location, ports, isLive: how.isLive, tools: { install: options.install ?? true, notify } };
+  const textSince = how.since === undefined ? undefined : readerAt(location.root, findBase(location.root, how.since));
+  const tools = { install: options.install ?? true, notify, onProgress: options.onProgress, textSince };
+  const context = { ...location, ports, isLive: how.isLive, tools };
   const loaded = (await loadSuites(context)).map(({ file, plan }) => ({
     file,
     plan: withMovedRecordings(ports, withAdvisor(plan, options.advisorCommand)),

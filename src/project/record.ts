@@ -27,6 +27,13 @@ export interface RecordOptions extends ProjectOptions, Limits {
   force?: boolean | undefined;
   /** Redoes only missing and stale recordings, also in a suite with no `dependsOn`. */
   stale?: boolean | undefined;
+  /**
+   * A git ref. Only functions that differ from the merge base with it, or that were measured before, are mutated. The
+   * others are not measured yet, until a `record` with neither `since` nor `stale`.
+   */
+  since?: string | undefined;
+  /** No call starts after this many minutes. Those under way finish. */
+  maxMinutes?: number | undefined;
   /** Says what would be called and pruned, and does neither. */
   dryRun?: boolean | undefined;
   /** Deletes the recordings inside the selection that nothing uses. */
@@ -34,7 +41,7 @@ export interface RecordOptions extends ProjectOptions, Limits {
 }
 
 export interface RecordSummary {
-  /** It is 3 when a call failed, or a limit stopped one. */
+  /** It is 3 when a call failed, or a limit stopped one. `maxMinutes` counts only where no fresh recording is left. */
   exitCode: 0 | 3;
   /** How each call ended. */
   calls: CallEvent[];
@@ -59,9 +66,13 @@ export async function recordCalls(
   options: RecordOptions,
   { pick, watch, ...host }: Host & TerminalHooks = {},
 ): Promise<RecordSummary> {
-  const { only, force, stale, dryRun, concurrency, maxCost, maxCalls } = options;
+  const { only, force, stale, since, dryRun, concurrency, maxCost, maxCalls, maxMinutes } = options;
   if (force && stale) throw new InputError("--force redoes every recording and --stale only some. Give one of them.");
-  const project = await openProject(path, options, { mayMerge: true, isLive: true, ...host });
+  if (force && since !== undefined)
+    throw new InputError("--force redoes every recording and --since only what changed. Give one of them.");
+  const endsAt = performance.now() + (maxMinutes ?? Number.POSITIVE_INFINITY) * 60_000;
+  const outOfTime = `--max-minutes ${maxMinutes} is reached`;
+  const project = await openProject(path, options, { mayMerge: true, isLive: true, since, ...host });
   const calls: CallEvent[] = [];
   /** Says why each call was started. The summary keeps that where the app asked a model. */
   const reasons = new Map<string, string | undefined>();
@@ -77,6 +88,7 @@ export async function recordCalls(
     return playPlans(plans, project.ports, {
       ...{ mode: "record", only, redo, dryRun, concurrency, maxCost, maxCalls, ...observer },
       shared: host.limiter,
+      whyTooLate: () => (performance.now() >= endsAt ? outOfTime : undefined),
       onSurvey: (call) => surveyed.push(call),
       onCall(event) {
         const key = JSON.stringify([event.suite, event.case, event.slot]);
@@ -95,8 +107,11 @@ export async function recordCalls(
   const unrecorded = runs.flatMap((run) => run.results).filter(lacksRecording).length;
   const whole = project.loaded.map(({ plan }) => plan);
   const bills = calls.filter(wasPaidFor).map(({ usage = {} }) => usage);
+  // A scheduled job measures for as long as it may. Running out of time is no failure if the gate has all it needs.
+  const mayWait = ({ fresh, message }: CallEvent): boolean => fresh === true && message === outOfTime;
+  const isUndecided = calls.some((call) => call.step === "failed" || (call.step === "skipped" && !mayWait(call)));
   return {
-    exitCode: exitCodeOf({ isUndecided: calls.some(({ step }) => step === "failed" || step === "skipped") }),
+    exitCode: exitCodeOf({ isUndecided }),
     calls,
     pruned,
     unrecorded,

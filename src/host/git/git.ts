@@ -1,8 +1,9 @@
 // Reads a project as it was at an earlier commit. Nothing here changes the repository, its index or its files.
 import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { errorCode, InputError } from "../../core/basics/errors.js";
+import { memoize, once } from "../../core/basics/memo.js";
 import { groupBy, oneLine, shellWord } from "../../core/basics/text.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { findUp, isFile, isFolder, isInside, pathFrom, statOf, upwards } from "../disk.js";
@@ -148,6 +149,22 @@ export function filesAt(root: string, commit: string, paths: readonly string[]):
     if (type === "blob") files.set(path, bytes.toString("utf8", start, at - 1));
   }
   return files;
+}
+
+/**
+ * Gives a reader of the commit's files, by their paths from the project's root. Starting git for each source would be
+ * slow, so the first file that is asked for brings all those with its extension.
+ */
+export function readerAt(root: string, commit: string): (path: string) => string | undefined {
+  const byExtension = once(() => {
+    const paths = pathsIn(git(root, ["ls-tree", "-r", "-z", "--name-only", commit]));
+    return groupBy(
+      paths.filter((path) => !path.split("/").includes("node_modules")),
+      extname,
+    );
+  });
+  const textsWith = memoize((extension) => filesAt(root, commit, byExtension().get(extension) ?? []));
+  return (path) => textsWith(extname(path)).get(path);
 }
 
 /** The `.json` files of one folder of the store, by their paths in the store. */

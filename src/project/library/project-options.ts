@@ -33,6 +33,7 @@ const SHARED = {
   advisorCommand: optional(advisorCommand),
   ...LIMIT_RULES,
   onCall: optional(callable()),
+  onProgress: optional(callable()),
   onNotice: optional(callable()),
 };
 
@@ -41,6 +42,8 @@ export const recordOptions = shape({
   only: optional(someOf(oneOf(CALL_KINDS))),
   force: switchRule,
   stale: switchRule,
+  since: optional(text),
+  maxMinutes: optional(wholeFrom(0)),
   dryRun: switchRule,
   prune: switchRule,
 }) as Validator<RecordOptions>;
