@@ -1,22 +1,24 @@
 import { shellWord } from "../../core/basics/text.js";
 import { CALL_KINDS } from "../../core/call-kinds.js";
+import { usualBase } from "../../host/git/git.js";
 import { recordCalls } from "../../project/record.js";
 import { commandsFor } from "../../reports/next-step.js";
 import { printable } from "../../reports/terminal.js";
 import type { Command, Console, Given } from "../command.js";
-import { wordsOf } from "../flags/arguments.js";
+import { wholeOf, wordsOf } from "../flags/arguments.js";
 import { LIMIT_FLAGS, limitsOf } from "../flags/limit-flags.js";
 import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } from "../flags/shared-flags.js";
+import { progressOn } from "../terminal/progress.js";
 import { formatRecorded } from "../terminal/record-summary.js";
 import { terminalHooks } from "../terminal/record-terminal.js";
 
-/** Without these, the next command would spend or install more, or score what this one refused to. */
-function flagsToGoOn(given: Given, console: Console): string {
-  const kept = ["only", "shard", "advisor-command", "max-cost", "max-calls"].flatMap((flag) =>
-    (given.get(flag) ?? []).map((value) => `--${flag}=${shellWord(console.redact(value))}`),
-  );
+/** Repeats the given flags without which the next command would spend or install more, or score what this one refused to. */
+function flagsToKeep(given: Given, console: Console, except?: string): string[] {
+  const kept = ["only", "since", "shard", "advisor-command", "max-cost", "max-calls", "max-minutes"]
+    .filter((flag) => flag !== except)
+    .flatMap((flag) => (given.get(flag) ?? []).map((value) => `--${flag}=${shellWord(console.redact(value))}`));
   const switches = ["pick", "no-install"].flatMap((flag) => (given.has(flag) ? [`--${flag}`] : []));
-  return printable(["--stale", ...switches, ...kept].join(" "));
+  return [...switches, ...kept].map(printable);
 }
 
 export const record: Command = {
@@ -25,8 +27,10 @@ export const record: Command = {
     only: { value: "KINDS", repeats: true, help: `only these kinds of call: ${CALL_KINDS.join(", ")}` },
     force: { help: "redo fresh recordings too" },
     stale: { help: "redo only missing and stale recordings, also in a suite with no dependsOn" },
+    since: { value: "REF", help: "mutate only what changed since this git ref, or was measured before" },
     "dry-run": { help: "say what would be called, why and at what cost, and write nothing" },
     ...LIMIT_FLAGS,
+    "max-minutes": { value: "N", help: "start no call after this many minutes" },
     pick: { help: "choose variants and cases from a list, on a terminal" },
     prune: { help: "delete the recordings that nothing uses any more" },
     ...FILTER_FLAGS,
@@ -36,26 +40,40 @@ export const record: Command = {
   examples: [
     ["record", "record what is missing or stale"],
     ["record --only mutation,coverage", "refresh what needs no key"],
+    ["record --since origin/main", "start with the changed code, and measure the rest later"],
     ["record --case src/cart.ts --force", "redo one case"],
     ["record --stale --max-cost 5", "spend at most 5, and go on from there next time"],
     ["record --dry-run --prune", "see what would be called and deleted"],
   ],
 
   async execute(path, given, console) {
+    const { root, selection, remind } = enterProject(path, given, console);
+    const command = commandsFor(selection);
+    const recordWith = (flag: string, except?: string): string =>
+      command("record", [flag, ...flagsToKeep(given, console, except)].join(" "));
+    const isWhole = !["since", "shard", "max-calls", "max-minutes"].some((flag) => given.has(flag));
+    const quickerCommand = (): string => recordWith(`--stale --since ${usualBase(root) ?? "HEAD"}`);
+    const progress = progressOn(console, isWhole ? { quickerCommand } : {});
     const options = {
-      ...projectOptions(given, console),
+      ...projectOptions(given, console, progress),
       only: wordsOf(given, "only", CALL_KINDS),
       force: given.has("force"),
       stale: given.has("stale"),
+      since: given.get("since")?.[0],
       dryRun: given.has("dry-run"),
       prune: given.has("prune"),
+      maxMinutes: wholeOf(given, "max-minutes", 0),
       ...limitsOf(given, !given.has("dry-run")),
     };
-    const { selection, remind } = enterProject(path, given, console);
-    const again = flagsToGoOn(given, console);
-    const attendant = terminalHooks(given, console, commandsFor(selection)("record", again));
-    const summary = await recordCalls(path, options, { ...console.host, ...attendant });
-    console.print(formatRecorded(summary, options.dryRun, selection, again));
+    const resume = recordWith("--stale");
+    const hooks = terminalHooks(given, console, progress.pace, resume);
+    const summary = await recordCalls(path, options, { ...console.host, ...hooks });
+    const next = {
+      run: command("run"),
+      resume,
+      fillIn: options.force ? undefined : recordWith("--only=mutation", "only"),
+    };
+    console.print(formatRecorded(summary, { isDry: options.dryRun, mutantsTried: progress.pace.mutantsTried(), next }));
     if (!options.dryRun) remind();
     return summary.exitCode;
   },

@@ -28,7 +28,7 @@ function maxCostOf(given: Given): number | undefined {
 
 /** In `npm run record --dry-run`, npm takes the flag for its own and only leaves it in the environment. */
 function refuseSwallowedFlags(given: Given): void {
-  for (const flag of ["dry-run", ...Object.keys(LIMIT_FLAGS)]) {
+  for (const flag of ["dry-run", "max-minutes", ...Object.keys(LIMIT_FLAGS)]) {
     const value = process.env[`npm_config_${flag.replace("-", "_")}`];
     if (value && value !== "false" && !given.has(flag))
       throw new InputError(`npm kept --${flag} for itself. Put -- before it, as in: npm run NAME -- --${flag}`);
@@ -47,7 +47,7 @@ export function spendingOf(given: Given, console: Console, mayPay = true) {
   const calls: CallEvent[] = [];
   function onCall(event: CallEvent): void {
     calls.push(event);
-    progress(event);
+    progress.onCall(event);
   }
   return {
     /** The limits, and a listener that shows progress. They go into the options of whatever makes the calls. */

@@ -39,7 +39,7 @@ export function policyOf(given: Given): Policy {
   return { strict: given.has("strict"), ...(allowed && { allowUnevaluable: allowed.length === 0 || allowed }) };
 }
 
-export function projectOptions(given: Given, console: Console): ProjectOptions {
+export function projectOptions(given: Given, console: Console, progress = progressOn(console)): ProjectOptions {
   return {
     suite: given.get("suite"),
     case: given.get("case"),
@@ -49,7 +49,8 @@ export function projectOptions(given: Given, console: Console): ProjectOptions {
     concurrency: wholeOf(given, "concurrency", 1),
     advisorCommand: optional(advisorCommand)(given.get("advisor-command")?.[0], "--advisor-command"),
     install: !given.has("no-install"),
-    onCall: progressOn(console),
+    onCall: progress.onCall,
+    onProgress: progress.onProgress,
     onNotice: console.tell,
   };
 }
@@ -63,6 +64,7 @@ export function enterProject(path: string, given: Given, console: Console) {
   const away = pathFrom(realpathSync("."), location.root);
   const shownRoot = away.startsWith("../../") ? location.root : away;
   return {
+    root: location.root,
     /** The path and filters as they would be typed at the root. They read the same from any working folder. */
     selection: console.redact([...(location.path ? [shellWord(location.path)] : []), ...filters].join(" ")),
     /** Says where to type the next command, if not here. */

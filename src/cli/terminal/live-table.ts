@@ -7,17 +7,21 @@ import type { CallEvent, Observer } from "../../core/session.js";
 import { withInterruption } from "../../host/processes/interruption.js";
 import { painter } from "../../reports/terminal.js";
 import type { Console } from "../command.js";
+import type { Pace } from "./pace.js";
 import { createBoard } from "./record-board.js";
 import { boardLines, variantLines } from "./record-table.js";
 import { screenOf } from "./screen.js";
 import { spentLines } from "./spending.js";
 
 const FRAME = 100;
+/** A tool works for minutes between two calls, and its count and the time left go on changing. */
+const SLOW_FRAME = 1000;
 
 /** Leaves the variants' lines behind. After an interruption it also says what was spent, and how to go `on`. */
 export function withLiveTable<T>(
   console: Console,
   plans: readonly Plan[],
+  pace: Pace,
   on: string,
   play: (observer: Observer) => Promise<T>,
 ): Promise<T> {
@@ -29,12 +33,13 @@ export function withLiveTable<T>(
   let drawnAt = 0;
   let isComplete = false;
   let timer: NodeJS.Timeout | undefined;
+  const ticker = setInterval(refresh, SLOW_FRAME).unref();
 
   function draw(): void {
     clearTimeout(timer);
     timer = undefined;
     drawnAt = Date.now();
-    if (state === "drawn") console.panel(boardLines(board, screenOf(paint)));
+    if (state === "drawn") console.panel(boardLines(board, screenOf(paint), pace.lines()));
   }
 
   /** Not by the timer alone, which an app that blocks would hold up. */
@@ -46,6 +51,7 @@ export function withLiveTable<T>(
   function close(): void {
     const wasDrawn = state === "drawn";
     state = "closed";
+    clearInterval(ticker);
     process.stderr.off("resize", draw);
     if (!wasDrawn) return;
     console.panel([]);
@@ -75,6 +81,7 @@ export function withLiveTable<T>(
       },
       onCase(run) {
         board.onCase(run);
+        pace.onCaseEnded(run.suite);
         refresh();
       },
       // A signal is heard between two turns of the event loop, and an app that blocks never lets it turn.

@@ -84,15 +84,16 @@ export function createBoard(plans: readonly Plan[]): Board {
   function onCall(event: CallEvent): void {
     const { kind, slot, step, usage } = event;
     const [column, cell] = [columns.get(groupKeyText(event)), cells.get(caseKeyText(event))];
-    if (!column || !cell) return;
+    // The run of a test file belongs to its suite, but may belong to no case.
+    if (!column) return;
     const call = `${caseKeyText(event)}\0${slot}`;
     if (step === "started") {
-      cell.isStarted = true;
+      if (cell) cell.isStarted = true;
       running.add(call);
       return;
     }
     running.delete(call);
-    if (reachesApp(kind) && step !== "skipped") cell.answered++;
+    if (cell && reachesApp(kind) && step !== "skipped") cell.answered++;
     if (step !== "done" && step !== "failed") return;
     column.calls++;
     if (step === "failed") column.failed++;

@@ -115,16 +115,19 @@ function caseLines(sheet: Sheet, firstNumber: number, { columns: width, rows, pa
 /** A title, a line and a count of the rest. */
 const LEAST_ROWS = 3;
 
-export function boardLines(board: Board, screen: Screen): string[] {
-  const top = screen.paint("bold", cut(headline(board), screen.columns));
-  const rows = screen.rows - 1;
+/** `progress` has a line for each suite that is under way, with its time left. */
+export function boardLines(board: Board, screen: Screen, progress: readonly string[] = []): string[] {
+  const top = [headline(board), ...progress]
+    .slice(0, screen.rows)
+    .map((line) => screen.paint("bold", cut(line, screen.columns)));
+  const rows = screen.rows - top.length;
   const sheet = board.sheets.find((each) => each.rows.some(({ isFinished }) => !isFinished)) ?? board.sheets.at(-1);
-  if (!sheet || rows < LEAST_ROWS) return [top];
+  if (!sheet || rows < LEAST_ROWS) return top;
   const [focus] = sheet.columns;
   const hasRoomForCases = rows > 2 * LEAST_ROWS;
   const share = hasRoomForCases ? Math.max((rows - 1) >> 1, rows - sheet.rows.length - 2) : rows;
   const variants = variantLines(board, { ...screen, rows: share }, focus);
-  if (!hasRoomForCases) return [top, ...variants];
+  if (!hasRoomForCases) return [...top, ...variants];
   const number = columnsOf(board).indexOf(focus as Column) + 1;
-  return [top, ...variants, "", ...caseLines(sheet, number, { ...screen, rows: rows - variants.length - 1 })];
+  return [...top, ...variants, "", ...caseLines(sheet, number, { ...screen, rows: rows - variants.length - 1 })];
 }

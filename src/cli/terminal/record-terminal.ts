@@ -1,4 +1,4 @@
-// What `record` does on a terminal alone.
+// Chooses how `record` lets a person pick cases and watch them. The list and the table need a terminal.
 import { InputError } from "../../core/basics/errors.js";
 import type { Plan } from "../../core/plan.js";
 import { withKeys } from "../../host/keyboard.js";
@@ -7,6 +7,7 @@ import type { TerminalHooks } from "../../project/record.js";
 import { painter } from "../../reports/terminal.js";
 import type { Console, Given } from "../command.js";
 import { withLiveTable } from "./live-table.js";
+import type { Pace } from "./pace.js";
 import { pickFrom, QUIT } from "./pick.js";
 import { canDraw, screenOf } from "./screen.js";
 
@@ -34,7 +35,7 @@ function pickOn(console: Console, plans: readonly Plan[]): Promise<Plan[]> {
 }
 
 /** `on` is the command that goes on after an interruption. */
-export function terminalHooks(given: Given, console: Console, on: string): TerminalHooks {
+export function terminalHooks(given: Given, console: Console, pace: Pace, on: string): TerminalHooks {
   const picks = given.has("pick");
   if (picks && given.has("prune"))
     throw new InputError("--prune would take what was not picked for unused. Give --pick or --prune.");
@@ -44,6 +45,10 @@ export function terminalHooks(given: Given, console: Console, on: string): Termi
   const isLive = canDraw() && !process.env.CI && !given.has("dry-run");
   return {
     pick: picks ? (plans) => pickOn(console, plans) : undefined,
-    watch: isLive ? (plans, play) => withLiveTable(console, plans, on, play) : undefined,
+    watch(plans, play) {
+      pace.expect(plans);
+      if (isLive) return withLiveTable(console, plans, pace, on, play);
+      return play({ onCase: ({ suite }) => pace.onCaseEnded(suite) });
+    },
   };
 }

@@ -1,7 +1,8 @@
-// The shell steps of the pull-request jobs that `init --ci` writes, run on a scratch repository.
+// The shell steps of the jobs that `init --ci` writes, run on a scratch repository.
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { test } from "node:test";
+import { commitLines } from "../../features/init/ci-steps.js";
 import { readYaml } from "../../formats/yaml/read.js";
 import { withGit } from "../support/git-project.js";
 import { execute } from "../support/project.js";
@@ -13,6 +14,11 @@ const GATES = {
   gitlab: (p) => readYaml(p.read(".gitlab/replaygate.gitlab-ci.yml")).replaygate.script.join("\n"),
 };
 const JUDGE = { provider: "command", model: "m", command: ["node", "-p", '\'{"reason":"r","lines":[],"score":5}\''] };
+
+function install(p) {
+  p.write({ "node_modules/.bin/replaygate": `#!/bin/sh\nexec "${process.execPath}" "${p.bin}" "$@"\n` });
+  chmodSync(p.path("node_modules/.bin/replaygate"), 0o755);
+}
 
 for (const [service, gateOf] of Object.entries(GATES)) {
   for (const [title, suite, edit, code, said] of [
@@ -28,8 +34,7 @@ for (const [service, gateOf] of Object.entries(GATES)) {
   ]) {
     test(`the ${service} job is exit ${code} for ${title}`, { skip: process.platform === "win32" }, async (t) => {
       const p = withGit(smallLibrary(t, { thresholds: { lines: 0, branches: 0 }, ...suite }));
-      p.write({ "node_modules/.bin/replaygate": `#!/bin/sh\nexec "${process.execPath}" "${p.bin}" "$@"\n` });
-      chmodSync(p.path("node_modules/.bin/replaygate"), 0o755);
+      install(p);
       for (const command of [`init --ci ${service}`, "record", "run --update-baseline"]) await p.expect(0, command);
       p.commit();
       p.edit(...edit);
@@ -40,3 +45,31 @@ for (const [service, gateOf] of Object.entries(GATES)) {
     });
   }
 }
+
+test("the scheduled job commits the recordings and nothing else", {
+  skip: process.platform === "win32",
+}, async (t) => {
+  const p = withGit(smallLibrary(t, { thresholds: { lines: 0, branches: 0 } }));
+  install(p);
+  await p.expect(0, "init --ci gitlab");
+  p.commit();
+  const env = {
+    STORE: ".m2aitestkit",
+    REPORTS: p.path("../reports"),
+    BRANCH: "refresh",
+    GIT_CONFIG_GLOBAL: "/dev/null",
+  };
+  async function shell(lines) {
+    const { code, stdout, stderr } = await execute("bash", ["-e", "-c", lines.join("\n")], { cwd: p.root, env });
+    assert.equal(code, 0, stdout + stderr);
+    return stdout;
+  }
+  p.write({ ".m2aitestkit/other.txt": "no recording" });
+  await shell(readYaml(p.read(".gitlab/replaygate.gitlab-ci.yml"))["replaygate-refresh"].script);
+  const written = p.git("ls-files .m2aitestkit/recordings");
+  assert.match(written, /src-cart-js/);
+  p.git("reset --quiet --hard");
+  await shell(commitLines("."));
+  assert.equal(p.git("show --name-only --format= HEAD"), written);
+  await p.expect(0, "run");
+});

@@ -42,7 +42,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
-          fetch-depth: 0 # --base needs the merge base
+          fetch-depth: 0 # --since and --base need the merge base
           persist-credentials: false
 ${setUp(layout)}${setUpPython(layout)}
       - name: Gate
@@ -67,7 +67,7 @@ const PROPOSE = [
 
 const refresh = (
   layout: Layout,
-): string => `# Redoes the stale recordings that need no key, and proposes them. It fails on a regression, and accepts nothing.
+): string => `# Records what is stale or not measured yet and needs no key, and proposes it. It fails on a regression, and accepts nothing.
 name: ${layout.name}-refresh
 
 on:

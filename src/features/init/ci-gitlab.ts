@@ -52,15 +52,16 @@ ${name}:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
-    GIT_DEPTH: "0" # --base needs the merge base
+    GIT_DEPTH: "0" # --since and --base need the merge base
 ${variables}
   script:
     # The target branch goes by its commit, since a fork's clone does not have it by name.
 ${block([...pythonLines(layout), `BASE="${orElse("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA")}"`, ...gateLines(layout)])}
 
-# Redoes the stale recordings that need no key. It fails on a regression, and accepts nothing.
+# Records what is stale or not measured yet and needs no key. It fails on a regression, and accepts nothing.
 ${name}-refresh:
   extends: .${name}
+  timeout: 3h
   rules:
     - ${ON_SCHEDULE}
   variables:

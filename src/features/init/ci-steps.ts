@@ -21,13 +21,16 @@ export const quoted = (text: string): string => JSON.stringify(text);
 
 const OUTPUTS = '  --output "$REPORTS/replaygate.xml" --output "$REPORTS/replaygate.html"';
 
-const recordLine = ({ command }: Layout): string =>
-  `${command("record")} --stale --only mutation,coverage || recorded=$?`;
+const recordLine = ({ command }: Layout, flags: string): string =>
+  `${command("record")} --only mutation,coverage ${flags} || recorded=$?`;
+
+/** The scheduled job records twice, so a service must allow it well over twice this time. */
+const TIME_LIMIT = "--max-minutes 60";
 
 /** The gate runs even after a failed call, for its report. The job then fails whatever the gate says. */
 export const gateLines = (layout: Layout): string[] => [
   "recorded=0",
-  recordLine(layout),
+  recordLine(layout, '--stale --since "$BASE"'),
   `${layout.command("run")} --base "$BASE" --forbid-weakening \\`,
   OUTPUTS,
   'exit "$recorded"',
@@ -37,7 +40,9 @@ export const gateLines = (layout: Layout): string[] => [
 export const refreshLines = (layout: Layout): string[] => [
   'mkdir -p "$REPORTS"',
   "recorded=0 gated=0",
-  recordLine(layout),
+  "# Record what the gate needs first, and then what is not measured yet. The next run goes on from there.",
+  recordLine(layout, `--stale --since HEAD ${TIME_LIMIT}`),
+  recordLine(layout, TIME_LIMIT),
   `${layout.command("run")} \\`,
   `${OUTPUTS} || gated=$?`,
   'cd "$(git rev-parse --show-toplevel)"',

@@ -83,6 +83,10 @@ export function knownRef(root: string, names: readonly string[]): string | undef
   return names.find((name) => commitOf(root, name));
 }
 
+/** Gives the branch that changes are probably merged into, if the repository has one by a usual name. */
+export const usualBase = (root: string): string | undefined =>
+  knownRef(root, ["origin/HEAD", "origin/main", "origin/master", "main", "master"]);
+
 /** The top of the repository, and the way from there to a folder that need not exist. */
 export function placeInRepository(folder: string): { top: string; prefix: string } {
   const present = upwards(folder).find(isFolder) ?? folder;

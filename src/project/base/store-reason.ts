@@ -7,11 +7,9 @@ import type { CaseRun } from "../../core/run.js";
 import { readBaselines } from "../../core/store/baseline.js";
 import { type Reason, readReasons, writeReason } from "../../core/store/reasons.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";
-import { knownRef } from "../../host/git/git.js";
+import { usualBase } from "../../host/git/git.js";
 import { acceptedIn, type Project } from "../open.js";
 import { openBase, type ReplayedBase, replayBase } from "./base.js";
-
-const USUAL_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
 /**
  * Stores the reason, and gives a message on what it covers. It is called after the update, with the `project` from
@@ -32,7 +30,7 @@ export async function storeReason(
     return { sides, open };
   }
   const own = since({ accepted: project.accepted, lenienciesOf: () => [] }, []);
-  const ref = given || own.open.some(({ minor }) => !minor) ? undefined : knownRef(root, USUAL_BASES);
+  const ref = given || own.open.some(({ minor }) => !minor) ? undefined : usualBase(root);
   const opened = ref === undefined ? undefined : openBase(project, ref);
   const base = given ?? (opened && (await replayBase(project, opened, runs)));
   const { sides, open } = base ? since(base, readReasons(ports, base.reasons)) : own;
