@@ -28,6 +28,10 @@ export interface Finding {
   message: string;
   /** For a mutant, its source lines before (`- `) and after (`+ `). */
   diff?: string[];
+  /** The function of the source that holds the mutant, line or branch. */
+  function?: string;
+  /** The closest test file that executes the code, and so should have caught this. It is absent if no test does. */
+  test?: string;
   /** The finding breaks a prohibition, as a leak or a call to a banned tool does. A new one is never noise. */
   forbidden?: true;
   /** The assertion can fail in no other way, so an accepted failure that lists no findings was this one. */
@@ -64,6 +68,19 @@ export interface Decided {
   findings?: Finding[];
   /** The ids of items that were checked and found sound, such as detected mutants. Losing one is a regression. */
   cleared?: string[];
+  /**
+   * The mutants, lines or branches of each function of a source, in the form that gate/function-items.ts describes. The
+   * diff then compares these and not the score.
+   */
+  functions?: Record<string, string>;
+  /** With `functions`, the share of new or edited code that must be sound. */
+  threshold?: number;
+  /** With `functions`, the share of the baseline's items that may be lost. Default 0. */
+  mayLose?: number;
+  /** The score combines others that have `functions`, so it can fall although nothing got worse. */
+  combinesFunctions?: true;
+  /** The test files that the verdict is about. The baseline keeps them, to follow a test file to another case. */
+  testFiles?: string[];
   /** The tool or model behind the score. Scores with different bases are not compared. */
   basis?: string;
   /** The verdict by an earlier release's measure, for a baseline that was written with it. See gate/earlier-measure.ts. */

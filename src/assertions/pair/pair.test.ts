@@ -4,7 +4,7 @@ import { nameAssertions } from "../../core/assertion.js";
 import { evaluate } from "../../core/evaluate.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import { combinedScore } from "./combined-score.js";
-import { coverage, mutationScore, testsPass } from "./pair.js";
+import { coverage, coverageOfRun, mutationScore, testsPass, unlessGreen } from "./pair.js";
 
 const redactor = createRedactor(() => []);
 const LIMITS = { threshold: 0.6, tolerance: 0.02 };
@@ -25,7 +25,8 @@ function verdictOf(assertion, tests, statuses = []) {
     source: "s.js",
     read: () => "//\r\nreturn a + b;",
     testRun: async () => ({ result: tests }),
-    mutation: async () => ({ result: { mutants } }),
+    coverage: async () => coverageOfRun({ result: tests }, "s.js"),
+    mutation: async () => unlessGreen({ result: tests }) ?? { result: { mutants } },
   };
   return evaluate(nameAssertions([assertion], redactor)[0], { evidence }, { redactor, ports: {} });
 }

@@ -35,13 +35,13 @@ export interface MeasuredFunction {
   name: string;
   /** A short hash of its code, which layout, comments, types and a move leave as it is. */
   code: string;
-  /** The closest test file that executes it. */
+  /** The closest test file that executes it. Its absence means that no test does. */
   test?: string | undefined;
 }
 
 /** A line with code on it that the coverage tool counts, or on which it counts branches. */
 export interface MeasuredLine {
-  /** A short hash of the line's code. Lines with the same code have the same id. */
+  /** A short hash of the line's code. Lines with the same code have the same id, which is empty for punctuation. */
   id: string;
   /** Its number in today's source. */
   line: number;
@@ -62,6 +62,8 @@ export interface CoverageFacts extends Pick<TestFacts, "witnessed"> {
   functions?: CoveredFunction[] | undefined;
   /** No test executes any function of the source. `unloaded` means that none even loads it, so no tool has counted it. */
   untested?: "loaded" | "unloaded" | undefined;
+  /** The tests that pass by themselves, and failed when their files ran together. */
+  unsteady?: TestFailure[] | undefined;
 }
 
 export interface MutatedFunction extends MeasuredFunction {
@@ -82,6 +84,8 @@ export interface SourceMutants extends MutationFacts {
 export interface Pair {
   source: string;
   tests: readonly string[];
+  /** The suite follows functions and test files between its cases, so the baseline must name this case's `tests`. */
+  followsFiles?: boolean;
   read(path: string): string;
   /** The project's own files that an import in a file leads to. */
   resolve(specifier: string, from: string): string[];
@@ -90,7 +94,7 @@ export interface Pair {
   likeness: Likeness;
   testRun(): Promise<Performed<TestFacts> | Unevaluable>;
   /** It is unevaluable, with the reason, where the tests that it would rest on do not pass. So is `mutation`. */
-  coverage?(): Promise<Performed<CoverageFacts> | Unevaluable>;
+  coverage(): Promise<Performed<CoverageFacts> | Unevaluable>;
   mutation(): Promise<Performed<SourceMutants> | Unevaluable>;
 }
 
@@ -100,6 +104,8 @@ export type PairCheck = Check<Pair>;
 export interface Limits {
   threshold: number;
   tolerance: number;
+  /** The suite itself sets the tolerance, which then also allows that share of lines or branches to be lost. */
+  isToleranceGiven?: boolean;
 }
 
 function whyNotGreen({ passed, failures, uncounted }: TestFacts): string | undefined {
@@ -109,6 +115,25 @@ function whyNotGreen({ passed, failures, uncounted }: TestFacts): string | undef
 }
 
 const notMeasured = (why: string): Unevaluable => unevaluable("no-evidence", `not measured, because ${why}`);
+
+/** Gives the coverage that a run of a whole pair measured, or the reason why there is none. */
+export function coverageOfRun(
+  run: Performed<TestFacts> | Unevaluable,
+  source: string,
+): Performed<CoverageFacts> | Unevaluable {
+  if (isUnevaluable(run)) return run;
+  const { coverage, witnessed } = run.result;
+  const problem = whyNotGreen(run.result);
+  if (problem || !coverage)
+    return notMeasured(problem ?? `${source} is not in the coverage report. Do its tests load it?`);
+  return { provenance: run.provenance, result: { coverage, witnessed } };
+}
+
+/** Gives the verdict for a measurement that rests on a run whose tests did not pass, if they did not. */
+export function unlessGreen(run: Performed<TestFacts> | Unevaluable): Unevaluable | undefined {
+  const problem = !isUnevaluable(run) && whyNotGreen(run.result);
+  return problem ? notMeasured(problem) : undefined;
+}
 
 /** A run in which no test ran is a finding too, so that a test which then fails is a new one. */
 function failedTests(failures: readonly TestFailure[], redactor: Redactor): Finding[] {
@@ -160,12 +185,9 @@ export function coverage(metric: "lines" | "branches", { threshold, tolerance }:
     params: { threshold },
     tolerance,
     async check(pair) {
-      const run = await pair.testRun();
+      const run = await pair.coverage();
       if (isUnevaluable(run)) return run;
-      const problem = whyNotGreen(run.result);
       const measured = run.result.coverage;
-      if (problem || !measured)
-        return notMeasured(problem ?? `${pair.source} is not in the coverage report. Do its tests load it?`);
       const counts = measured[metric];
       if (!counts) return notMeasured("the coverage report counts no branches, and the source has some");
       const { covered, total } = counts;
@@ -191,7 +213,7 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
   function verdictOn(
     mutants: readonly Mutant[],
     provenance: string,
-    tests: TestFacts | undefined,
+    callsNothing: boolean,
     pair: Pair,
     redact: (text: string) => string,
   ): Verdict {
@@ -202,7 +224,7 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
     if (total === 0)
       return notMeasured(`all ${count(mutants.length, "mutant")} crashed, did not compile or were ignored`);
     const isNoneReached = undetected.filter(({ status }) => status === "uncovered").length === total;
-    if (isNoneReached && tests?.coverage?.functions.covered !== 0) {
+    if (isNoneReached && !callsNothing) {
       return notMeasured(
         "no test reached any mutant. The tests may load a built copy, or start the code in another process",
       );
@@ -234,21 +256,19 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
     params: { threshold, excludedMutations },
     tolerance,
     async check(pair, { redactor }): Promise<Verdict> {
-      const run = await pair.testRun();
-      const tests = isUnevaluable(run) ? undefined : run.result;
-      const problem = tests && whyNotGreen(tests);
-      if (problem) return notMeasured(problem);
       const mutation = await pair.mutation();
       if (isUnevaluable(mutation)) return mutation;
       const { mutants, holdsTests } = mutation.result;
       const { provenance = "" } = mutation;
-      const verdict = verdictOn(mutants, provenance, tests, pair, redactor.text);
+      const covered = await pair.coverage();
+      const callsNothing = !isUnevaluable(covered) && covered.result.coverage.functions.covered === 0;
+      const verdict = verdictOn(mutants, provenance, callsNothing, pair, redactor.text);
       if (isUnevaluable(verdict)) return verdict;
       if (provenance.startsWith(IMPORTED) && !holdsTests)
         return unconfirmed(verdict, "the report does not hold the text of all the test code");
       if (!provenance.endsWith(WHOLE_FILE)) return verdict;
       const plain = mutants.filter(({ wider }) => !wider);
-      const earlier = verdictOn(plain, provenance.slice(0, -WHOLE_FILE.length), tests, pair, redactor.text);
+      const earlier = verdictOn(plain, provenance.slice(0, -WHOLE_FILE.length), callsNothing, pair, redactor.text);
       return { ...verdict, basis: provenance, narrower: narrowerOf(earlier) };
     },
   };

@@ -34,10 +34,31 @@ import { hasDropped, trialChange } from "./trial-changes.js";
 /**
  * The ways in which a result can differ from the baseline. `known` is a failure that the baseline has too. `improved`
  * is a better score or a fixed finding. `incomparable` is a score from another tool version or model. `flipped` is a
- * drop after a new recording that may be noise, which the statistical gate then decides.
+ * drop after a new recording that may be noise, which the statistical gate then decides. `edited` is a source that
+ * passes, and whose new or edited code does not block.
  */
 export type Change =
-  "added" | "regressed" | "known" | "fixed" | "changed" | "removed" | "improved" | "incomparable" | "moved" | "flipped";
+  | "added"
+  | "regressed"
+  | "known"
+  | "fixed"
+  | "changed"
+  | "removed"
+  | "improved"
+  | "incomparable"
+  | "moved"
+  | "flipped"
+  | "edited";
+
+/** How a source's new or edited code did, taken by itself. Code that has only moved is no part of it. */
+export interface ChangedCode {
+  unit: "mutant" | "line" | "branch";
+  /** The number of its mutants that were detected, or of its lines or branches that were covered. */
+  sound: number;
+  total: number;
+  /** Its undetected mutants, or its uncovered lines or branches. */
+  findings: Finding[];
+}
 
 /** How one result differs from the baseline. */
 export interface DiffEntry extends ResultKey, Excuse {
@@ -51,6 +72,10 @@ export interface DiffEntry extends ResultKey, Excuse {
   message?: string;
   /** The findings that the baseline does not have. */
   findings: Finding[];
+  /** It is there wherever new or edited code has something to measure, whether or not the entry blocks. */
+  changedCode?: ChangedCode;
+  /** The assertion was removed along with the file that it was about, which does not block. */
+  obsolete?: true;
   /** The statistical gate could not tell this flip from noise, which makes the exit code 3. */
   undecided?: true;
 }

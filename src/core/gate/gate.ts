@@ -49,7 +49,7 @@ export function blocks(entry: ReportedChange, policy: Policy): boolean {
     case "changed":
       return true;
     case "removed":
-      return entry.from === "pass";
+      return entry.from === "pass" && !entry.obsolete;
     default:
       return false;
   }

@@ -38,8 +38,8 @@ export async function measuresOf(results: readonly Result[], pair: Pair): Promis
   async function coverage(first: Result): Promise<FileCoverage | Failed> {
     const refused = covered.find(isUnevaluable);
     if (refused) return failure(refused);
-    const run = await pair.testRun();
-    return (!isUnevaluable(run) && run.result.coverage) || failure(first);
+    const run = await pair.coverage();
+    return isUnevaluable(run) ? failure(first) : run.result.coverage;
   }
 
   async function mutation(verdict: Result): Promise<Measures["mutation"]> {

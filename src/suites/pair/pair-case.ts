@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Pair } from "../../assertions/pair/pair.js";
+import { coverageOfRun, type Pair, unlessGreen } from "../../assertions/pair/pair.js";
 import { shownSource, WITHHELD } from "../../assertions/pair/survivor.js";
 import type { Scope } from "../../core/assertion.js";
 import type { ShownEvidence } from "../../core/attachment.js";
@@ -20,6 +20,7 @@ function pairEvidence(setup: PairSetup, scope: Scope): Pair {
   const { job, toolchain, hashes } = setup;
   const fromRoot = (file: string): string => pathFrom(job.root, file);
   const [source, tests] = [fromRoot(job.source), job.tests.map(fromRoot)];
+  const testRun = once(() => playCoverage(setup, scope));
   return {
     source,
     tests,
@@ -41,8 +42,9 @@ function pairEvidence(setup: PairSetup, scope: Scope): Pair {
         return hashValue(scope.ports, [Object.fromEntries(settings), code]);
       },
     },
-    testRun: once(() => playCoverage(setup, scope)),
-    mutation: once(() => playMutation(setup, scope)),
+    testRun,
+    coverage: async () => coverageOfRun(await testRun(), source),
+    mutation: once(async () => unlessGreen(await testRun()) ?? playMutation(setup, scope)),
   };
 }
 
@@ -53,8 +55,8 @@ function pairEvidence(setup: PairSetup, scope: Scope): Pair {
 async function sourceForReport(pair: Pair, { redactor }: Scope): Promise<ShownEvidence> {
   const { lines, redact, isKept } = shownSource(pair.read(pair.source), redactor.text);
   const text = lines.map((line) => redact(line)).map((line) => (isKept(line) ? line : WITHHELD));
-  const run = await pair.testRun();
-  const ranges = (isUnevaluable(run) ? undefined : run.result.coverage?.missedLines.match(/[\d-]+/g)) ?? [];
+  const run = await pair.coverage();
+  const ranges = (isUnevaluable(run) ? undefined : run.result.coverage.missedLines.match(/[\d-]+/g)) ?? [];
   const uncovered = ranges.flatMap((range) => {
     const [from = 0, to = from] = range.split("-").map(Number);
     return Array.from({ length: to - from + 1 }, (_, step) => from + step);

@@ -16,6 +16,7 @@ export function testSuiteAssertions(suite: CheckedTestSuite): AssertionOn<Pair>[
   const limitsFor = (name: keyof typeof THRESHOLDS, top = 100): Limits => ({
     threshold: (suite.thresholds?.[name] ?? THRESHOLDS[name]) / top,
     tolerance: (suite.tolerance?.[name] ?? TOLERANCE[name]) / top,
+    isToleranceGiven: suite.tolerance?.[name] !== undefined,
   });
   const parts = {
     mutation: suite.mutation ? [mutationScore(limitsFor("mutation"), suite.mutation.excludedMutations)] : [],
