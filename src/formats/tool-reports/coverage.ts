@@ -36,6 +36,23 @@ export interface Place {
 /** By each file's path as the report gives it. `starts` are the places at which it says that code begins. */
 export type CoverageReport = Map<string, { coverage: FileCoverage; starts: Place[] }>;
 
+/** A report whose format also says on which line each thing is counted. */
+export type LineReport = Map<string, { coverage: FileCoverage; starts: Place[]; lines: LineCoverage }>;
+
+type Hits = Iterable<readonly [line: number, times: number]>;
+
+/** Sorts what a tool has counted by line. */
+export function byLine(lines: Hits, others: { branches: Hits; functions: Hits; statements?: Hits }): LineCoverage {
+  const counted: LineCoverage = new Map([...lines].map(([line, times]) => [line, { isCovered: times > 0 }]));
+  for (const key of ["branches", "functions", "statements"] as const) {
+    for (const [line, times] of others[key] ?? []) {
+      const { covered = 0, total = 0 } = counted.get(line)?.[key] ?? {};
+      counted.set(line, { ...counted.get(line), [key]: { covered: covered + Number(times > 0), total: total + 1 } });
+    }
+  }
+  return counted;
+}
+
 export function tally(hits: readonly number[]): Tally {
   return { covered: hits.filter((times) => times > 0).length, total: hits.length };
 }

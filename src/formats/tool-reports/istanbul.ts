@@ -1,9 +1,13 @@
 import { CallError } from "../../core/basics/errors.js";
 import { isRecord, parseJson } from "../../core/basics/json.js";
-import { type CoverageReport, lineCoverage, type Place, tally } from "./coverage.js";
+import { byLine, type LineReport, lineCoverage, type Place, tally } from "./coverage.js";
+
+type Located = Record<string, { loc?: { start?: Partial<Place> }; line?: number } | undefined>;
 
 interface IstanbulFile {
   statementMap: Record<string, { start: Place }>;
+  branchMap?: Located;
+  fnMap?: Located;
   s: Record<string, number>;
   b: Record<string, number[]>;
   f: Record<string, number>;
@@ -21,8 +25,12 @@ const isIstanbulFile = (value: unknown): value is IstanbulFile =>
   isAll(value.b, (each) => Array.isArray(each) && each.every(isCount)) &&
   [value.s, value.f].every((counts) => isAll(counts, isCount));
 
+/** Gives the line of a branch or a function. Some tools leave it out, and then it counts on the first. */
+const lineOf = (places: Located | undefined, id: string): number =>
+  [places?.[id]?.loc?.start?.line, places?.[id]?.line].find(Number.isInteger) ?? 1;
+
 /** The coverage of each file in a `coverage-final.json`, counted as Istanbul's own table counts it. */
-export function readIstanbul(text: string): CoverageReport {
+export function readIstanbul(text: string): LineReport {
   const report = parseJson(text)?.value;
   if (!isRecord(report) || !Object.values(report).every(isIstanbulFile)) {
     throw new CallError("the coverage report is not in Istanbul's JSON format", "malformed");
@@ -35,7 +43,14 @@ export function readIstanbul(text: string): CoverageReport {
     const branches = tally(Object.values(file.b).flat());
     const statements = tally(Object.keys(file.statementMap).map((id) => file.s[id] ?? 0));
     const coverage = { ...lineCoverage(hitsByLine), branches, functions: tally(Object.values(file.f)), statements };
-    return [path, { coverage, starts: Object.values(file.statementMap).map(({ start }) => start) }] as const;
+    const lines = byLine(hitsByLine, {
+      branches: Object.entries(file.b).flatMap(([id, all]) =>
+        all.map((times) => [lineOf(file.branchMap, id), times] as const),
+      ),
+      functions: Object.entries(file.f).map(([id, times]) => [lineOf(file.fnMap, id), times]),
+      statements: Object.entries(file.statementMap).map(([id, { start }]) => [start.line, file.s[id] ?? 0]),
+    });
+    return [path, { coverage, lines, starts: Object.values(file.statementMap).map(({ start }) => start) }] as const;
   });
   return new Map(files);
 }

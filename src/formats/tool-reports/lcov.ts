@@ -1,6 +1,6 @@
 import { CallError } from "../../core/basics/errors.js";
 import { groupBy } from "../../core/basics/text.js";
-import { type CoverageReport, lineCoverage, tally } from "./coverage.js";
+import { byLine, type LineReport, lineCoverage, tally } from "./coverage.js";
 
 const valuesIn = (section: string, key: string): string[] =>
   Array.from(section.matchAll(new RegExp(`^${key}:(.*)`, "gm")), (match) => match[1] as string);
@@ -27,8 +27,24 @@ function branchesIn(section: string): [string, number][] {
   );
 }
 
+/** Gives each function's hits under its line and its name. Names repeat, so the two lists are matched by their order. */
+function functionsIn(section: string): [string, number][] {
+  const nameIn = (value: string): string => value.slice(value.lastIndexOf(",") + 1);
+  const hits = groupBy(valuesIn(section, "FNDA"), nameIn);
+  return [...groupBy(valuesIn(section, "FN"), nameIn)].flatMap(([name, places]) =>
+    places.map((place, repeat): [string, number] => [
+      `${place} ${repeat}`,
+      Number.parseInt(hits.get(name)?.[repeat] ?? "", 10) || 0,
+    ]),
+  );
+}
+
+/** The keys of branches and functions start with their line. */
+const onLines = (hits: Map<string, number>): [number, number][] =>
+  [...hits].map(([key, times]) => [Number.parseInt(key, 10) || 1, times]);
+
 /** The coverage of each file in an LCOV trace, by its path as the trace gives it. */
-export function readLcov(text: string): CoverageReport {
+export function readLcov(text: string): LineReport {
   const sections = text.split(/^end_of_record\r?$/m).filter((section) => /^SF:/m.test(section));
   const files = [...groupBy(sections, (section) => valuesIn(section, "SF")[0] as string)].map(([path, some]) => {
     const hits = added(
@@ -38,13 +54,15 @@ export function readLcov(text: string): CoverageReport {
     );
     const most = (key: string): number =>
       Math.max(0, ...some.flatMap((section) => valuesIn(section, key)).map((value) => numberIn(value, 0, key)));
+    const branches = added(some.map(branchesIn));
+    const lines = byLine(hits, { branches: onLines(branches), functions: onLines(added(some.map(functionsIn))) });
     const coverage = {
       ...lineCoverage(hits),
-      branches: tally([...added(some.map(branchesIn)).values()]),
+      branches: tally([...branches.values()]),
       // Not from the FN lines: names repeat within a file.
       functions: { covered: most("FNH"), total: most("FNF") },
     };
-    return [path, { coverage, starts: [...hits.keys()].map((line) => ({ line })) }] as const;
+    return [path, { coverage, lines, starts: [...hits.keys()].map((line) => ({ line })) }] as const;
   });
   return new Map(files);
 }

@@ -30,6 +30,70 @@ const everything = ({ imported, mentioned }: Links): string[] => [...imported, .
 /** An alias or a computed path, and not a missing optional package or words in a comment. */
 const looksLocal = (specifier: string): boolean => /^(?:[@~#$]|\..*\$\{)/.test(specifier);
 
+/** Gives today's hash of an input of one of the schemes above. */
+export function rehashInput(
+  ports: Pick<Ports, "sha256" | "files">,
+  root: string,
+  runner: Runner,
+  name: string,
+): string {
+  const hash = rehashFile(root, ports.files, name);
+  if (hash !== undefined) return hash;
+  const { scheme, subject } = parseInputName(name);
+  if (scheme === "list") return hashValue(ports, ports.files.glob([subject]));
+  if (scheme === "flags" || scheme === "env") {
+    const script = testScript(dirname(resolve(root, subject)));
+    return hashValue(ports, scheme === "env" ? variablesIn(script, runner) : runner.flagsIn(script));
+  }
+  if (scheme !== "keys") return "unknown";
+  const split = subject.lastIndexOf("#");
+  const manifest = readConfig(resolve(root, subject.slice(0, split)));
+  const keys = subject.slice(split + 1).split(",");
+  return hashValue(ports, Object.fromEntries(keys.map((key) => [key, manifest[key]])));
+}
+
+/** Set-up files that a configuration names in a way that the import graph does not read. */
+export function namedIn(home: string, runner: Runner, configs: readonly string[]): string[] {
+  const manifest = readConfig(join(home, "package.json"));
+  const texts = configs
+    .map((file) => ({ folder: dirname(file), text: readFileSync(file, "utf8"), isData: !isCode(file) }))
+    .filter(({ text, isData }) => isData || text.includes("rootDir"));
+  return [{ folder: home, text: JSON.stringify(runner.manifestKeys.map((key) => manifest[key])) }, ...texts].flatMap(
+    ({ folder, text }) => {
+      const rootDir = /rootDir["']?\s*:\s*["']([^"']*)/.exec(text)?.[1] ?? ".";
+      const words = text.match(PATH_WORD) ?? [];
+      return words
+        .flatMap((word) => [home, resolve(folder, rootDir)].flatMap((base) => filesAt(join(base, word))))
+        .filter(isCode);
+    },
+  );
+}
+
+/** Gives the files that the flags for Node and for the runner name. */
+export function flaggedFiles({ home, nodeArgs }: Pick<Job, "home" | "nodeArgs">, runner: Runner): string[] {
+  const args = [...(nodeArgs ?? []), ...runner.flagsIn(testScript(home))];
+  return args
+    .filter((arg, index) => !`${args[index - 1]} ${arg}`.includes("--env-file"))
+    .flatMap((arg) => filesAt(resolve(home, arg.replace(/^--[\w-]+=/, ""))));
+}
+
+export function snapshotGlobs(test: string): string[] {
+  const [folder, name] = [posix.dirname(test), posix.basename(test)];
+  const files = [`__snapshots__/${name}.snap`, `${name}.snapshot`];
+  // Between braces, a comma or a brace in the path would be syntax.
+  return (/[,{}]/.test(test) ? files : [`{${files.join()}}`]).map((each) => posix.join(folder, each));
+}
+
+/** Names the keys of a package.json that decide how its files load, and the given ones. */
+export const keysInput = (manifest: string, more: readonly string[] = []): string =>
+  `keys:${manifest}#${["type", "main", "imports", "exports", ...more].join(",")}`;
+
+export const manifestInputs = (manifest: string, runner: Runner): string[] => [
+  keysInput(manifest, runner.manifestKeys),
+  `flags:${manifest}`,
+  `env:${manifest}`,
+];
+
 export function pairTracer(
   ports: Ports,
   graph: ImportGraph,
@@ -44,62 +108,23 @@ export function pairTracer(
 
   const matching = (globs: readonly string[]): string[] => ports.files.glob(globs).map((path) => resolve(root, path));
 
-  function rehash(name: string): string {
-    const hash = rehashFile(root, ports.files, name);
-    if (hash !== undefined) return hash;
-    const { scheme, subject } = parseInputName(name);
-    if (scheme === "list") return hashValue(ports, ports.files.glob([subject]));
-    if (scheme === "flags" || scheme === "env") {
-      const script = testScript(dirname(resolve(root, subject)));
-      return hashValue(ports, scheme === "env" ? variablesIn(script, runner) : runner.flagsIn(script));
-    }
-    if (scheme !== "keys") return "unknown";
-    const split = subject.lastIndexOf("#");
-    const manifest = readConfig(resolve(root, subject.slice(0, split)));
-    const keys = subject.slice(split + 1).split(",");
-    return hashValue(ports, Object.fromEntries(keys.map((key) => [key, manifest[key]])));
-  }
+  const rehash = (name: string): string => rehashInput(ports, root, runner, name);
 
   function globs(): string[] {
-    const snapshots = tests.map(short).flatMap((test) => {
-      const [folder, name] = [posix.dirname(test), posix.basename(test)];
-      const files = [`__snapshots__/${name}.snap`, `${name}.snapshot`];
-      // Between braces, a comma or a brace in the path would be syntax.
-      return (/[,{}]/.test(test) ? files : [`{${files.join()}}`]).map((each) => posix.join(folder, each));
-    });
+    const snapshots = tests.map(short).flatMap(snapshotGlobs);
     const mocks = [...new Set([home, dirname(source)])].map((folder) => posix.join(short(folder), "__mocks__/**"));
     const configs = [...runner.configFiles.map(fromRoot), ...toolConfigs];
     return [...configs, ...(runner.supportGlobs?.(home) ?? []).map(fromRoot), ...snapshots, ...mocks];
   }
 
-  /** Set-up files that a configuration names in a way that the import graph does not read. */
-  function namedIn(configs: readonly string[]): string[] {
-    const manifest = readConfig(join(home, "package.json"));
-    const texts = configs
-      .map((file) => ({ folder: dirname(file), text: readFileSync(file, "utf8"), isData: !isCode(file) }))
-      .filter(({ text, isData }) => isData || text.includes("rootDir"));
-    return [{ folder: home, text: JSON.stringify(runner.manifestKeys.map((key) => manifest[key])) }, ...texts].flatMap(
-      ({ folder, text }) => {
-        const rootDir = /rootDir["']?\s*:\s*["']([^"']*)/.exec(text)?.[1] ?? ".";
-        const words = text.match(PATH_WORD) ?? [];
-        return words
-          .flatMap((word) => [home, resolve(folder, rootDir)].flatMap((base) => filesAt(join(base, word))))
-          .filter(isCode);
-      },
-    );
-  }
-
   /** The files that the runner loads beside the tests. */
   function setUp(): string[] {
-    const args = [...(job.nodeArgs ?? []), ...runner.flagsIn(testScript(home))];
-    const flagged = args
-      .filter((arg, index) => !`${args[index - 1]} ${arg}`.includes("--env-file"))
-      .flatMap((arg) => filesAt(resolve(home, arg.replace(/^--[\w-]+=/, ""))));
+    const flagged = flaggedFiles(job, runner);
     return [
       ...matching(globs().filter((glob) => !toolConfigs.includes(glob))),
       ...flagged,
       ...(runner.companions?.(job) ?? []),
-      ...namedIn([...matching(runner.configFiles.map(fromRoot)), ...flagged]),
+      ...namedIn(home, runner, [...matching(runner.configFiles.map(fromRoot)), ...flagged]),
     ];
   }
 
@@ -123,7 +148,7 @@ export function pairTracer(
     }
     // Stryker's configuration also lists sources and tests, and those are no inputs of other pairs.
     for (const config of matching(toolConfigs)) {
-      const named = isCode(config) ? graph.linksOf(config).mentioned : namedIn([config]);
+      const named = isCode(config) ? graph.linksOf(config).mentioned : namedIn(home, runner, [config]);
       const commands = readFileSync(config, "utf8").match(/buildCommand.*|testRunnerNodeArgs[^\]]*/g) ?? [];
       const settings = [
         config,
@@ -145,7 +170,6 @@ export function pairTracer(
   const namesByFile = once(classify);
 
   function trace(): Hashes {
-    const manifest = short(join(home, "package.json"));
     const files = [...namesByFile().keys()];
     const named = new Set(files.flatMap((file) => graph.linksOf(file).mentioned));
     const mayBeStarted = files.filter((file) => named.has(file));
@@ -153,9 +177,7 @@ export function pairTracer(
       ...namesByFile().values(),
       ...modeInputs(root, mayBeStarted),
       ...globs().map((glob) => `list:${glob}`),
-      `keys:${manifest}#${["type", "main", "imports", "exports", ...runner.manifestKeys].join(",")}`,
-      `flags:${manifest}`,
-      `env:${manifest}`,
+      ...manifestInputs(short(join(home, "package.json")), runner),
     ];
     return Object.fromEntries(names.map((name) => [name, rehash(name)]));
   }

@@ -36,7 +36,7 @@ const AS_TEXT = /([\w$]+)(?:\.[\w$]+)*\.toString\(\)|\bString\(([\w$]+)(?:\.[\w$
 const READS_PLACES = /Function\.prototype\.toString|\.stack\b(?!\s*[(=]|\.(?:length|push|pop)\b)/;
 
 /** Whether a test turns something that it imports into text, which for a function is its source, or reads a stack trace. */
-function seesLayout(test: string): boolean {
+export function seesLayout(test: string): boolean {
   const imported = [...test.matchAll(OWN_IMPORT)].flatMap(([, a, b]) => (a ?? b)?.match(/[\w$]+/g) ?? []);
   return READS_PLACES.test(test) || [...test.matchAll(AS_TEXT)].some(([, a, b]) => imported.includes(a ?? b ?? ""));
 }

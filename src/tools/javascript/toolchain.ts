@@ -12,6 +12,8 @@ import { findPairs, homeOf } from "./find-pairs.js";
 import { importGraph, importRenamer } from "./import-graph.js";
 import { pairTracer } from "./inputs.js";
 import { pairLikeness } from "./likeness.js";
+import { reachTools } from "./reach/reach.js";
+import { runTests } from "./runners/run-tests.js";
 import { detectRunner, runnerOf } from "./runners/runners.js";
 import { strykerTools } from "./stryker/stryker.js";
 import { testScript, variablesIn } from "./test-script.js";
@@ -52,7 +54,12 @@ export function openJavaScript(project: Project): Toolchain {
       const isPinned = isTestRun && runnerOf(job.runner).filtersFiles === true;
       return { tracer, likeness: pairLikeness(ports, { job, graph, hashes, tracer, settings, isPinned }) };
     },
-    runTests: (job, options) => runnerOf(job.runner).runTests(withEnv(job), options),
-    mutator: ({ home }) => ({ configGlobs: stryker.mutationConfig(home), outdated: stryker.outdated, mutate: () => Promise.reject(new Error("JavaScript is mutated by function")) }),
+    runTests: (job, options) => runTests(runnerOf(job.runner), withEnv(job), options),
+    byFunction: { ...reachTools(project, graph), ...stryker },
+    mutator: ({ home }) => ({
+      configGlobs: stryker.mutationConfig(home),
+      outdated: stryker.outdated,
+      mutate: () => Promise.reject(new Error("JavaScript is mutated by function")),
+    }),
   };
 }

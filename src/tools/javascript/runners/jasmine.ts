@@ -5,10 +5,10 @@ import { parse } from "../../../analysis/javascript/syntax/parse.js";
 import type { Node } from "../../../analysis/javascript/syntax/tree.js";
 import { walk } from "../../../analysis/javascript/syntax/walk.js";
 import { isFile } from "../../../host/disk.js";
-import { globFor, type Job, literalGlob } from "../../job.js";
+import { globFor, literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf, variablesIn } from "../test-script.js";
-import { c8Meter } from "./c8.js";
-import { binOf, packageOf, type Runner } from "./runner.js";
+import { meterFor } from "./meters.js";
+import { binOf, packageOf, type RunJob, type Runner } from "./runner.js";
 import COMMON_JS_CONFIG from "./scripts/jasmine-config.cjs?raw";
 import MODULE_CONFIG from "./scripts/jasmine-config.mjs?raw";
 import PAIR from "./scripts/jasmine-pair.cjs?raw";
@@ -70,10 +70,10 @@ function supportGlobs(home: string): string[] {
   return [...(file === undefined ? [] : [file]), ...widened];
 }
 
-const majorOf = (job: Job): number => Number.parseInt(packageOf("jasmine", job).version, 10);
+const majorOf = (job: RunJob): number => Number.parseInt(packageOf("jasmine", job).version, 10);
 
 /** Writes the project's configuration with only the pair's tests, followed by the files in `last`. Gives its path. */
-export function writeConfig(job: Job, scratch: string, last: readonly string[] = []): string {
+export function writeConfig(job: RunJob, scratch: string, last: readonly string[] = []): string {
   const flags = flagsIn(testScript(job.home));
   const configFile = configFileOf(job.home);
   const pair = {
@@ -91,11 +91,11 @@ export function writeConfig(job: Job, scratch: string, last: readonly string[] =
   return file;
 }
 
-export const nodeArgsOf = (job: Job): readonly string[] =>
+export const nodeArgsOf = (job: RunJob): readonly string[] =>
   job.nodeArgs ?? pickFlags(flagsIn(testScript(job.home)), FOR_NODE);
 
 /** In the order of the file, as under Stryker: a random one could give another result each time. */
-export const commandOf = (job: Job, scratch: string, last?: readonly string[]): string[] => [
+export const commandOf = (job: RunJob, scratch: string, last?: readonly string[]): string[] => [
   ...nodeArgsOf(job),
   binOf(packageOf("jasmine", job), "jasmine"),
   `--config=${writeConfig(job, scratch, last)}`,
@@ -111,15 +111,15 @@ export const jasmine: Runner = {
   supportGlobs,
   secondsPerMutant: 0.25,
 
-  async runTests(job, { coverage, ...limits }) {
-    const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
+  describe: (job) => `jasmine ${packageOf("jasmine", job).version}`,
+
+  async run(job, { sources, ...limits }) {
+    const meter = sources && (await meterFor(job, limits.scratch));
     const args = (reporter: string): string[] => [
       ...(meter ? [...meter.args, process.execPath] : []),
       ...commandOf(job, limits.scratch, [reporter]),
     ];
     const reported = await runReporting(job, { name: "jasmine", reporter: REPORTER, args }, limits);
-    const result = factsOfEvents(reported, job, limits.scratch);
-    if (result.failures.length === 0) result.coverage = meter?.read();
-    return { result, provenance: `jasmine ${packageOf("jasmine", job).version}${meter ? ` ${meter.provenance}` : ""}` };
+    return { facts: factsOfEvents(reported, job, limits.scratch), measured: meter?.read() };
   },
 };

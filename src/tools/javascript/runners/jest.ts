@@ -1,10 +1,11 @@
 import { basename, join } from "node:path";
 import { CallError } from "../../../core/basics/errors.js";
+import { isFile, pathFrom } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
-import { type Job, literalGlob } from "../../job.js";
+import { literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
-import { packageOf, type Runner, runTool } from "./runner.js";
-import { checkAllRan, factsOf, readResults, sourceCoverage } from "./test-results.js";
+import { packageOf, type RunJob, type Runner, runTool } from "./runner.js";
+import { coverageIn, factsOf, readResults, unrunIn } from "./test-results.js";
 
 const JEST = /(?:^|\/)jest(?:\.js)?$/;
 const CONFIG = /^(?:--config|-c)$/;
@@ -20,7 +21,7 @@ function flagsIn(script: string): string[] {
   ];
 }
 
-export function settingsOf(job: Job) {
+export function settingsOf(job: RunJob) {
   const flags = flagsIn(testScript(job.home));
   return {
     nodeArgs: job.nodeArgs ?? flags.filter((flag) => flag === VM_MODULES),
@@ -39,34 +40,36 @@ export const jest: Runner = {
   secondsPerMutant: 0.25,
   needsDeclaredTests: true,
 
-  async runTests(job, { coverage, seconds, scratch }) {
-    const { folder, version } = packageOf("jest", job);
+  describe: (job) => `jest ${packageOf("jest", job).version}`,
+
+  async run(job, { sources, seconds, scratch }) {
     const { nodeArgs, config, environment } = settingsOf(job);
-    const results = join(scratch, "results.json");
-    const measuring = [
-      "--coverageReporters=json",
-      `--coverageDirectory=${join(scratch, "coverage")}`,
+    const [results, reports] = [join(scratch, "results.json"), join(scratch, "coverage")];
+    const measuring = sources && [
+      ...["--coverage", "--coverageReporters=json", `--coverageDirectory=${reports}`],
       // From `rootDir`, which need not be the package's folder.
-      `--collectCoverageFrom=**/${literalGlob(basename(job.source))}`,
-      // The project's own thresholds are not meant for one file.
-      "--coverageThreshold={}",
+      ...sources.map((source) => `--collectCoverageFrom=**/${literalGlob(basename(source))}`),
+      // The project's own thresholds are not meant for a part of its tests.
+      ...["--coveragePathIgnorePatterns=/node_modules/", "--coverageThreshold={}"],
     ];
     const args = [
       ...nodeArgs,
-      join(folder, "bin", "jest.js"),
+      join(packageOf("jest", job).folder, "bin", "jest.js"),
       ...(config === undefined ? [] : [`--config=${config}`]),
       ...(environment === undefined ? [] : [`--env=${environment}`]),
       ...["--ci", "--bail=0", "--watchman=false", "--reporters=default", "--json", `--outputFile=${results}`],
-      ...[`--coverage=${coverage}`, ...(coverage ? measuring : []), "--runTestsByPath", ...job.tests],
+      // jest ends a worker that a test left busy, but it runs a single file in its own process.
+      "--forceExit",
+      ...(measuring ?? ["--coverage=false"]),
+      ...["--runTestsByPath", ...job.tests.map((test) => `./${pathFrom(job.home, test)}`)],
     ];
     const finished = await runTool(job, { name: "jest", args, seconds });
-    const files = /^No tests found/m.test(finished.log) ? [] : readResults(results, "jest", finished, scratch);
-    checkAllRan(files, job, "jest", () => 'check "testMatch" in its configuration');
-    const result = factsOf(files, job, scratch);
-    if (result.failures.length === 0) {
-      if (finished.code !== 0) throw new CallError(`jest failed: ${errorLines(finished.log, scratch)}`);
-      result.coverage = sourceCoverage(join(scratch, "coverage", "coverage-final.json"), job);
-    }
-    return { result, provenance: `jest ${version}` };
+    const isEmpty = !isFile(results) && /^No tests found/m.test(finished.log);
+    const files = isEmpty ? [] : readResults(results, "jest", finished, scratch);
+    const facts = factsOf(files, job, scratch);
+    if (finished.code !== 0 && files.length > 0 && facts.failures.length === 0)
+      throw new CallError(`jest failed: ${errorLines(finished.log, scratch)}`);
+    const leftOut = { files: unrunIn(files, job), key: "testMatch" };
+    return { facts, leftOut, measured: sources && { files: coverageIn(reports) } };
   },
 };

@@ -1,14 +1,15 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isCode } from "../../../analysis/javascript/imports.js";
 import { declaresTests, isTestPath } from "../../../analysis/javascript/test-code.js";
 import { CallError } from "../../../core/basics/errors.js";
-import { pathFrom, walk } from "../../../host/disk.js";
+import { pathFrom, readJsonIfThere, walk } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
-import { globFor, type Job, type Limits } from "../../job.js";
+import { globFor, type Limits } from "../../job.js";
 import { commandWith, pickFlags, testScript } from "../test-script.js";
-import { c8Meter } from "./c8.js";
-import { binOf, packageOf, type Runner } from "./runner.js";
+import { meterFor } from "./meters.js";
+import { binOf, packageOf, type RunJob, type Runner } from "./runner.js";
+import ONLY from "./scripts/mocha-only.cjs?raw";
 import REPORTER from "./scripts/mocha-reporter.cjs?raw";
 import { factsOfEvents, type Reported, runReporting, type TestEvent } from "./test-events.js";
 
@@ -20,7 +21,7 @@ function flagsIn(script: string): string[] {
 }
 
 /** Files among the tests that hold root hooks or set globals, and no test. mocha's usual `spec` loads them too. */
-function companions({ home, tests }: Pick<Job, "home" | "tests">): string[] {
+function companions({ home, tests }: Pick<RunJob, "home" | "tests">): string[] {
   const folders = [...new Set([join(home, "test"), ...tests.map(dirname)])].filter((folder) =>
     isTestPath(`${pathFrom(home, folder)}/`),
   );
@@ -30,10 +31,10 @@ function companions({ home, tests }: Pick<Job, "home" | "tests">): string[] {
   return files.filter((file) => isCode(file) && !tests.includes(file) && isSetUp(readFileSync(file, "utf8")));
 }
 
-const specOf = (job: Job): string[] => [...companions(job), ...job.tests].map((file) => globFor(job, file));
+const specOf = (job: RunJob): string[] => [...companions(job), ...job.tests].map((file) => globFor(job, file));
 
 /** With paths from the package's folder, so that it also runs in Stryker's copy. */
-export function commandOf(job: Job, excluded: readonly string[], exits = true): string[] {
+export function commandOf(job: RunJob, excluded: readonly string[], exits = true): string[] {
   return [
     ...(job.nodeArgs ?? []),
     binOf(packageOf("mocha", job), "mocha"),
@@ -45,22 +46,30 @@ export function commandOf(job: Job, excluded: readonly string[], exits = true): 
   ];
 }
 
-function run(job: Job, command: readonly string[], limits: Limits): Promise<Reported> {
+function start(job: RunJob, command: readonly string[], limits: Limits): Promise<Reported> {
   const args = (reporter: string): string[] => [...command, "--no-bail", "--reporter", reporter];
   return runReporting(job, { name: "mocha", reporter: REPORTER, args }, limits);
 }
 
-function strangersIn(events: readonly TestEvent[], job: Job): string[] {
+function strangersIn(events: readonly TestEvent[], job: RunJob): string[] {
   const files = events.flatMap(({ file }) => (file === undefined ? [] : [resolve(job.home, file)]));
   const own = [...companions(job), ...job.tests];
   return [...new Set(files)].filter((file) => !own.includes(file));
 }
 
 /** mocha adds the `spec` of its configuration to the files that it is given. From 9 on, listing them runs no test. */
-export async function otherTests(job: Job, limits: Limits): Promise<string[]> {
+export async function otherTests(job: RunJob, limits: Limits): Promise<string[]> {
   const canList = Number.parseInt(packageOf("mocha", job).version, 10) >= 9;
-  const { events = [] } = await run(job, [...commandOf(job, []), ...(canList ? ["--dry-run"] : [])], limits);
+  const { events = [] } = await start(job, [...commandOf(job, []), ...(canList ? ["--dry-run"] : [])], limits);
   return strangersIn(events, job);
+}
+
+/** Gives the flag that keeps mocha to the job's files, whatever `spec` its configuration has. */
+function narrowing(job: RunJob, scratch: string): string {
+  const wanted = { mocha: packageOf("mocha", job).folder, files: [...companions(job), ...job.tests] };
+  writeFileSync(join(scratch, "mocha-only.json"), JSON.stringify(wanted));
+  writeFileSync(join(scratch, "mocha-only.cjs"), ONLY);
+  return `--require=${join(scratch, "mocha-only.cjs")}`;
 }
 
 export const mocha: Runner = {
@@ -73,28 +82,22 @@ export const mocha: Runner = {
   filtersFiles: true,
   secondsPerMutant: 0.3,
 
-  async runTests(job, { coverage, ...limits }) {
-    const meter = coverage ? await c8Meter(job, limits.scratch) : undefined;
+  describe: (job) => `mocha ${packageOf("mocha", job).version}`,
+
+  async run(job, { sources, ...limits }) {
+    const { scratch } = limits;
+    const meter = sources && (await meterFor(job, scratch));
     const exits = commandWith(testScript(job.home), MOCHA).includes("--exit");
-    const command = commandOf(job, await otherTests(job, limits), exits);
-    const reported = await run(job, [...(meter ? [...meter.args, process.execPath] : []), ...command], limits);
-    const { code, log, events } = reported;
-    const provenance = `mocha ${packageOf("mocha", job).version}${meter ? ` ${meter.provenance}` : ""}`;
-    const result = factsOfEvents(reported, job, limits.scratch);
-    if (!events) return { result, provenance };
-    const unloaded = job.tests.find(
-      (test) => !events.some(({ file }) => file !== undefined && resolve(job.home, file) === test),
-    );
-    if (unloaded)
-      throw new CallError(`mocha did not run ${pathFrom(job.root, unloaded)}: check "ignore" in its configuration`);
-    const finished = events.filter(({ type }) => type === "pass" || type === "pending");
-    const [stranger] = strangersIn(finished, job);
-    if (stranger)
-      throw new CallError(`mocha also ran ${pathFrom(job.root, stranger)}, which is not one of the pair's tests`);
-    if (result.failures.length === 0) {
-      if (code !== 0) throw new CallError(`mocha failed: ${errorLines(log, limits.scratch)}`);
-      result.coverage = meter?.read();
-    }
-    return { result, provenance };
+    const command = [...commandOf(job, [], exits), narrowing(job, scratch)];
+    const reported = await start(job, [...(meter ? [...meter.args, process.execPath] : []), ...command], limits);
+    const { code, log } = reported;
+    const kept = readJsonIfThere<string[]>(join(scratch, "mocha-kept.json"));
+    if (!kept && !/^Error: No test files found/m.test(log))
+      throw new CallError(`mocha failed: ${errorLines(log, scratch)}`);
+    const leftOut = { files: job.tests.filter((test) => !kept?.includes(test)), key: "ignore" };
+    if (!kept) return { facts: { passed: 0, skipped: 0, failures: [] }, leftOut };
+    const facts = factsOfEvents(reported, job, scratch);
+    if (code !== 0 && facts.failures.length === 0) throw new CallError(`mocha failed: ${errorLines(log, scratch)}`);
+    return { facts, leftOut, measured: meter?.read() };
   },
 };

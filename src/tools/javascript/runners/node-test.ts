@@ -8,10 +8,12 @@ import { readLcov } from "../../../formats/tool-reports/lcov.js";
 import { pathFrom, readIfThere } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { registerUrl } from "../../../host/typescript/loader.js";
-import { globFor, type Job } from "../../job.js";
+import { globFor } from "../../job.js";
 import { commandWith, pickFlags, testScript } from "../test-script.js";
-import { type Runner, runTool } from "./runner.js";
+import { ownMeter } from "./meters.js";
+import { type RunJob, type Runner, runTool } from "./runner.js";
 import REPORTER from "./scripts/node-test-reporter.mjs?raw";
+import { loadFailure } from "./test-results.js";
 
 interface TestEvent {
   type: "test:pass" | "test:fail" | "test:stderr";
@@ -35,10 +37,10 @@ function flagsIn(script: string): string[] {
   return [...(words[0] === "tsx" ? ["--import", "tsx"] : []), ...pickFlags(words, WITH_VALUE, ALONE)];
 }
 
-export function nodeArgs(job: Job): string[] {
+export function nodeArgs(job: RunJob): string[] {
   const script = testScript(job.home);
   const args = [...(job.nodeArgs ?? flagsIn(script))];
-  if (![job.source, ...job.tests].some(isTypeScript)) return args;
+  if (![job.source ?? "", ...job.tests].some(isTypeScript)) return args;
   const hasLoader = args.some((arg) => /tsx|ts-node|swc|esbuild|jiti|tsimp|loader|-types$/.test(arg));
   const isNative =
     "typescript" in process.features && Boolean(process.features.typescript) && /^node .*--test\b/.test(script);
@@ -50,7 +52,7 @@ function isScript(file: string): boolean {
   return !referencesIn(source).modules.includes("node:test") && /\b(?:assert|expect)[\w.]*\(/.test(source);
 }
 
-function factsOf(events: readonly TestEvent[], job: Job, scratch: string): TestFacts {
+function factsOf(events: readonly TestEvent[], job: RunJob, scratch: string): TestFacts {
   const ended = events.filter(({ type }) => type !== "test:stderr");
   const isSkipped = ({ skip, todo }: TestEvent): boolean => Boolean(skip || todo);
   const failures = ended
@@ -61,7 +63,7 @@ function factsOf(events: readonly TestEvent[], job: Job, scratch: string): TestF
       if (!crashed) return { file: pathFrom(job.root, test), name };
       const stderr = events.map(({ message }) => message ?? "").join("");
       const error = /^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr;
-      return { file: pathFrom(job.root, test), name: `the file itself (${errorLines(error, scratch)})` };
+      return { file: pathFrom(job.root, test), name: loadFailure(error, job, scratch) };
     });
   // A file that reports no test is reported as one. That is right only for a plain script of assertions.
   const isNoTest = ({ name }: TestEvent): boolean =>
@@ -80,7 +82,10 @@ export const nodeTest: Runner = {
   secondsPerMutant: 0.25,
   plainCommand: "node --test",
 
-  async runTests(job, { coverage, seconds, scratch }) {
+  describe: () => `node ${nodeMajor()}`,
+
+  async run(job, { sources, seconds, scratch }) {
+    const meter = sources && ownMeter(job, scratch);
     const [reporter, eventFile, lcov] = [join(scratch, "reporter.mjs"), join(scratch, "events"), join(scratch, "lcov")];
     writeFileSync(reporter, REPORTER);
     const reportTo = (name: string, file: string): string[] => [
@@ -89,10 +94,12 @@ export const nodeTest: Runner = {
     ];
     // From Node 21 the arguments are globs.
     const files = job.tests.map((test) => (nodeMajor() > 20 ? globFor(job, test) : pathFrom(job.home, test)));
-    const measuring = coverage ? ["--experimental-test-coverage", ...reportTo("lcov", lcov)] : [];
+    const measuring = sources && !meter ? ["--experimental-test-coverage", ...reportTo("lcov", lcov)] : [];
     const args = [
+      ...(meter ? [...meter.args, process.execPath] : []),
       ...nodeArgs(job),
       "--test",
+      ...commandWith(testScript(job.home), /^--test$/).filter((word) => word === "--test-force-exit"),
       ...reportTo(pathToFileURL(reporter).href, eventFile),
       ...measuring,
       ...files,
@@ -100,13 +107,11 @@ export const nodeTest: Runner = {
     const { code, log } = await runTool(job, { name: "node --test", args, seconds });
     const lines = readIfThere(eventFile)?.split("\n").filter(Boolean) ?? [];
     const events = lines.map((line): TestEvent => JSON.parse(line));
-    const result = factsOf(events, job, scratch);
-    if (code !== 0 && result.failures.length === 0)
+    const facts = factsOf(events, job, scratch);
+    if (code !== 0 && facts.failures.length === 0)
       throw new CallError(`node --test failed: ${errorLines(log, scratch)}`);
-    if (coverage && code === 0) {
-      const reported = [...readLcov(readFileSync(lcov, "utf8"))];
-      result.coverage = reported.find(([path]) => resolve(job.home, path) === job.source)?.[1].coverage;
-    }
-    return { result, provenance: `node ${nodeMajor()}` };
+    if (!sources || meter) return { facts, measured: meter?.read() };
+    const reported = [...readLcov(readIfThere(lcov) ?? "")];
+    return { facts, measured: { files: new Map(reported.map(([path, file]) => [resolve(job.home, path), file])) } };
   },
 };

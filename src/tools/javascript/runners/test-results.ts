@@ -1,13 +1,15 @@
-// Reads what jest and vitest write. Their JSON results have one format.
+// Reads what the runners write. The JSON results of jest and vitest have one format.
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { resolve, sep } from "node:path";
 import type { TestFacts, TestFailure } from "../../../assertions/pair/pair.js";
 import { CallError } from "../../../core/basics/errors.js";
-import type { FileCoverage } from "../../../formats/tool-reports/coverage.js";
+import { escapeRegex } from "../../../core/basics/text.js";
+import type { LineReport } from "../../../formats/tool-reports/coverage.js";
 import { readIstanbul } from "../../../formats/tool-reports/istanbul.js";
-import { isFile, pathFrom } from "../../../host/disk.js";
+import { isFile, pathFrom, readIfThere } from "../../../host/disk.js";
 import { errorLines, type Finished } from "../../../host/processes/process.js";
-import type { Job } from "../../job.js";
+import type { RunJob } from "./runner.js";
 
 export interface FileResult {
   name: string;
@@ -21,17 +23,26 @@ export function readResults(file: string, runner: string, { log }: Finished, scr
   return JSON.parse(readFileSync(file, "utf8")).testResults;
 }
 
-/** The test files that ran though they are not the pair's. */
-export const strangersIn = (files: readonly FileResult[], job: Job): string[] =>
+/** The test files that ran though they were not asked for. */
+export const strangersIn = (files: readonly FileResult[], job: RunJob): string[] =>
   files.map(({ name }) => resolve(name)).filter((file) => !job.tests.includes(file));
 
-/** A pair's test that the runner passed over would count as nothing, unseen. */
-export function checkAllRan(files: readonly FileResult[], job: Job, runner: string, why: () => string): void {
-  const unrun = job.tests.find((test) => !files.some(({ name }) => resolve(name) === test));
-  if (unrun) throw new CallError(`${runner} did not run ${pathFrom(job.root, unrun)}: ${why()}`);
-}
+export const unrunIn = (files: readonly FileResult[], job: RunJob): string[] =>
+  job.tests.filter((test) => !files.some(({ name }) => resolve(name) === test));
 
-export function factsOf(files: readonly FileResult[], job: Job, scratch: string): TestFacts {
+/** Takes out of an error what differs between runs and machines: folders, ports and times. */
+export const steadyText = (error: string, job: RunJob): string =>
+  error
+    .replaceAll(job.root + sep, "")
+    .replace(new RegExp(`${escapeRegex(tmpdir() + sep)}[^\\s"']*`, "g"), "<temporary>")
+    .replace(/(localhost|\d\.\d+|::1?\]?):\d{2,5}\b/g, "$1:<port>")
+    .replace(/\b\d[\d.]* ?ms\b|\b\d{4}-\d\d-\d\dT[\d:.]+Z?/g, "<time>");
+
+/** Names the failure of a file that threw outside its tests. */
+export const loadFailure = (error: string, job: RunJob, scratch: string): string =>
+  `the file itself (${steadyText(errorLines(error, scratch), job)})`;
+
+export function factsOf(files: readonly FileResult[], job: RunJob, scratch: string): TestFacts {
   const failures = files.flatMap(({ name, status, message = "", assertionResults }): TestFailure[] => {
     const file = pathFrom(job.root, name);
     const failed = assertionResults.filter((test) => test.status === "failed");
@@ -39,15 +50,15 @@ export function factsOf(files: readonly FileResult[], job: Job, scratch: string)
       return failed.map(({ fullName }) => ({ file, name: fullName.trim() }));
     // jest puts a heading above the error, and source code below it.
     const error = message.split("\n").find((line) => line.trim() !== "" && !line.includes("●")) ?? "";
-    return [{ file, name: `the file itself (${errorLines(error, scratch)})` }];
+    return [{ file, name: loadFailure(error, job, scratch) }];
   });
   const statuses = files.flatMap((file) => file.assertionResults.map(({ status }) => status));
   const passed = statuses.filter((status) => status === "passed").length;
   return { passed, skipped: statuses.filter((status) => status !== "passed" && status !== "failed").length, failures };
 }
 
-/** The source's entry in a `coverage-final.json`, by its whole path. */
-export function sourceCoverage(report: string, job: Job): FileCoverage | undefined {
-  if (!isFile(report)) return undefined;
-  return [...readIstanbul(readFileSync(report, "utf8"))].find(([path]) => resolve(path) === job.source)?.[1].coverage;
+/** Reads the `coverage-final.json` in a folder, by absolute paths. A tool that crashed has written none. */
+export function coverageIn(folder: string): LineReport {
+  const report = readIstanbul(readIfThere(resolve(folder, "coverage-final.json")) ?? "{}");
+  return new Map([...report].map(([path, file]) => [resolve(path), file]));
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { project } from "../../../e2e/support/project.js";
+import { runTests } from "./run-tests.js";
 import { vitest } from "./vitest.js";
 
 /** A vitest whose one test passes, and which then prints a line and exits with 1. Without coverage it does so only if asked. */
@@ -15,7 +16,7 @@ function runPrinting(t, line, isAlways = false) {
       process.exitCode = Number(${isAlways} || process.argv.includes("--coverage.enabled"));`,
   });
   const job = { root: p.root, home: p.root, source: p.path("a.js"), tests: [p.path("a.test.js")], env: {} };
-  return vitest.runTests(job as never, { coverage: true, seconds: 60, scratch: p.root });
+  return runTests(vitest, job as never, { coverage: true, seconds: 60, scratch: p.root });
 }
 
 test("of the reasons for an exit code, only the project's coverage thresholds are passed over", async (t) => {

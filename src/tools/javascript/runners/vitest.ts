@@ -1,32 +1,47 @@
-import { realpathSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CallError } from "../../../core/basics/errors.js";
-import { pathFrom } from "../../../host/disk.js";
+import { pathFrom, walk, writeWithFolders } from "../../../host/disk.js";
 import { errorLines, type Finished } from "../../../host/processes/process.js";
 import { installedPackage } from "../../../host/typescript/resolve.js";
-import { globFor, type Job } from "../../job.js";
+import { globFor } from "../../job.js";
 import { cachedPackages } from "../../tool-cache.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
-import { packageOf, type Runner, runTool } from "./runner.js";
+import { packageOf, type RunJob, type Runner, runTool } from "./runner.js";
 import REGISTER_HOOKS from "./scripts/register-hooks.mjs?raw";
+import FLUSH from "./scripts/vitest-flush.mjs?raw";
 import HOOKS from "./scripts/vitest-hooks.mjs?raw";
-import { checkAllRan, type FileResult, factsOf, readResults, sourceCoverage, strangersIn } from "./test-results.js";
+import { coverageIn, type FileResult, factsOf, readResults, strangersIn, unrunIn } from "./test-results.js";
 
 const V8_PROVIDER = "@vitest/coverage-v8";
 const VITEST = /(?:^|\/)vitest(?:\.mjs)?$/;
 const CONFIG = /^(?:--config|-c)$/;
-/** The project's own coverage thresholds are not meant for one file. */
+/** The project's own coverage thresholds are not meant for a part of its tests. */
 const MISSED_THRESHOLD = /^ERROR: (?:Coverage for|Uncovered) \w+ \(.* threshold \(/m;
 
 const flagsIn = (script: string): string[] => pickFlags(commandWith(script, VITEST), CONFIG);
-export const configOf = (job: Job): string | undefined => valuesOf(flagsIn(testScript(job.home)), CONFIG).at(-1);
+export const configOf = (job: RunJob): string | undefined => valuesOf(flagsIn(testScript(job.home)), CONFIG).at(-1);
 
 const asModule = (code: string): string => `data:text/javascript,${encodeURIComponent(code)}`;
 
+function namesIstanbul(job: RunJob): boolean {
+  const configs = walk(job.home, () => false).filter((name) => /^vite(?:st)?\.config\./.test(name));
+  return configs.some((name) => /provider["']?:\s*["']istanbul/.test(readFileSync(join(job.home, name), "utf8")));
+}
+
+/** Gives the flags that make vitest's workers tell the watcher what ran. vitest kills them, so they never exit. */
+function flushing(scratch: string): string[] {
+  // vitest leaves a file in node_modules to Node's own loader.
+  const file = join(scratch, "node_modules", "vitest-flush.mjs");
+  writeWithFolders(file, FLUSH);
+  return ["--coverage.enabled", "--coverage.provider=custom", `--coverage.customProviderModule=${file}`];
+}
+
 /** The project's own coverage provider, or else the V8 one for its version of vitest, from the cache. */
-async function coverageProvider(job: Job): Promise<{ name: string; args: string[]; env?: NodeJS.ProcessEnv }> {
-  const own = ["v8", "istanbul"].find((name) => installedPackage(`@vitest/coverage-${name}`, job.home));
+async function coverageProvider(job: RunJob): Promise<{ name: string; args: string[]; env?: NodeJS.ProcessEnv }> {
+  const names = namesIstanbul(job) ? ["istanbul", "v8"] : ["v8", "istanbul"];
+  const own = names.find((name) => installedPackage(`@vitest/coverage-${name}`, job.home));
   if (own) return { name: own, args: [`--coverage.provider=${own}`] };
   const { version, folder } = packageOf("vitest", job);
   const cache = realpathSync(await cachedPackages([`${V8_PROVIDER}@${version}`], job.tools));
@@ -48,7 +63,7 @@ async function coverageProvider(job: Job): Promise<{ name: string; args: string[
 }
 
 /** With paths from the package's folder, so that it also runs in Stryker's copy. */
-export const commandOf = (job: Job): string[] => [
+export const commandOf = (job: RunJob): string[] => [
   ...(job.nodeArgs ?? []),
   join(packageOf("vitest", job).folder, "vitest.mjs"),
   "run",
@@ -66,50 +81,53 @@ export const vitest: Runner = {
   secondsPerMutant: 0.25,
   needsDeclaredTests: true,
 
-  async runTests(job, { coverage, seconds, scratch }) {
-    const { version } = packageOf("vitest", job);
-    const provider = coverage ? await coverageProvider(job) : undefined;
-    const [results, report] = [join(scratch, "results.json"), join(scratch, "coverage", "coverage-final.json")];
-    const measuring = provider !== undefined && [
-      "--coverage.enabled",
-      ...provider.args,
-      "--coverage.reporter=json",
-      `--coverage.reportsDirectory=${join(scratch, "coverage")}`,
-      `--coverage.include=${globFor(job, job.source)}`,
-      "--coverage.thresholds.autoUpdate=false",
-    ];
+  describe: (job) => `vitest ${packageOf("vitest", job).version}`,
 
-    async function run(excluded: readonly string[], flags = measuring): Promise<Finished & { files: FileResult[] }> {
+  async run(job, { sources, watcher, seconds, scratch }) {
+    const provider = sources && (await coverageProvider(job));
+    const [results, reports] = [join(scratch, "results.json"), join(scratch, "coverage")];
+    const measuring = provider && [
+      ...["--coverage.enabled", ...provider.args, "--coverage.reporter=json", "--coverage.reportOnFailure"],
+      ...sources.map((source) => `--coverage.include=${globFor(job, source)}`),
+      ...["--coverage.exclude=**/node_modules/**", "--coverage.thresholds.autoUpdate=false"],
+      ...["lines", "branches", "functions", "statements"].map((key) => `--coverage.thresholds.${key}=0`),
+    ];
+    const plain = watcher ? flushing(scratch) : ["--coverage.enabled=false"];
+
+    async function start(excluded: readonly string[], flags: string[]): Promise<Finished & { files: FileResult[] }> {
       const args = [
         ...commandOf(job),
         ...excluded.map((file) => `--exclude=${globFor(job, file)}`),
-        ...["--reporter=json", "--reporter=dot", `--outputFile.json=${results}`],
-        ...(flags || ["--coverage.enabled=false"]),
+        ...["--bail=0", "--reporter=json", "--reporter=dot", `--outputFile.json=${results}`],
+        ...[...flags, `--coverage.reportsDirectory=${reports}`],
       ];
       const finished = await runTool(job, { name: "vitest", args, env: provider?.env, seconds });
       const files = readResults(results, "vitest", finished, scratch);
-      // vitest runs every file whose path contains an argument, and only the pair's own tests may count.
+      // vitest runs every file whose path contains an argument, and only the job's own tests may count.
       const others = strangersIn(files, job);
       if (others.length === 0) return { ...finished, files };
-      if (excluded.length > 0) throw new CallError("vitest ran other tests than the pair's, though they were excluded");
-      return run(others, flags);
+      if (excluded.length > 0)
+        throw new CallError("vitest ran other tests than it was given, though they were excluded");
+      watcher?.forget();
+      return start(others, flags);
     }
 
-    const first = await run([]);
+    const first = await start([], measuring ?? plain);
+    const measured = provider && { files: coverageIn(reports), tool: provider.name };
     // A missed threshold explains the exit code, and could hide a second reason for it. A run with no coverage cannot.
-    const measured = sourceCoverage(report, job);
-    const { code, log, files } = first.code !== 0 && MISSED_THRESHOLD.test(first.log) ? await run([], false) : first;
-    checkAllRan(files, job, "vitest", () => {
-      const thrown = /^\w*Error\b.*/m.exec(log)?.[0];
-      return thrown ? errorLines(thrown, scratch) : 'check "include" in its configuration';
-    });
-    const result = factsOf(files, job, scratch);
-    if (code !== 0 && result.failures.length === 0) {
+    const { code, log, files } = first.code !== 0 && MISSED_THRESHOLD.test(first.log) ? await start([], plain) : first;
+    const leftOut = { files: unrunIn(files, job), key: "include" };
+    const thrown = leftOut.files.length > 0 && /^\w*Error\b.*/m.exec(log)?.[0];
+    const facts = factsOf(files, job, scratch);
+    if (thrown && facts.failures.length === 0) {
+      const unrun = pathFrom(job.root, leftOut.files[0] as string);
+      throw new CallError(`vitest did not run ${unrun}: ${errorLines(thrown, scratch)}`);
+    }
+    if (code !== 0 && files.length > 0 && facts.failures.length === 0) {
       const file = pathFrom(job.root, job.tests[0] as string);
-      if (/Unhandled Errors/.test(log)) result.failures.push({ file, name: "an unhandled error outside any test" });
+      if (/Unhandled Errors/.test(log)) facts.failures.push({ file, name: "an unhandled error outside any test" });
       else throw new CallError(`vitest failed: ${errorLines(log, scratch)}`);
     }
-    if (result.failures.length === 0) result.coverage = measured;
-    return { result, provenance: `vitest ${version}${provider ? ` ${provider.name}` : ""}` };
+    return { facts, leftOut, measured };
   },
 };

@@ -1,0 +1,149 @@
+// The inputs of a test file's run, apart from the code that it loaded. Beside the schemes of ../inputs.ts and of
+// packages.ts there are these:
+//   code:PATH               a file's code without layout and types, which the suite hashes
+//   files:GLOB              which files match, of those that a fresh clone has
+//   companions:HOME#FOLDER  which files the runner loads beside the tests of a folder
+import { readFileSync } from "node:fs";
+import { dirname, join, posix, resolve } from "node:path";
+import { isCode, isTypeScript } from "../../../analysis/javascript/imports.js";
+import { isTestPath } from "../../../analysis/javascript/test-code.js";
+import { hashValue } from "../../../core/basics/hash.js";
+import type { Ports } from "../../../core/ports.js";
+import { isDotenv } from "../../../host/app/cloned-files.js";
+import { isFile, isInside, pathFrom } from "../../../host/disk.js";
+import { isOwn } from "../../../host/typescript/resolve.js";
+import { modeInputs, parseInputName } from "../../file-inputs.js";
+import { flaggedFiles, keysInput, manifestInputs, namedIn, rehashInput, snapshotGlobs } from "../inputs.js";
+import { seesLayout } from "../likeness.js";
+import type { RunJob, Runner } from "../runners/runner.js";
+import type { Places } from "./builds.js";
+import type { Watched } from "./watch.js";
+
+export interface Run {
+  job: RunJob;
+  runner: Runner;
+  watched: Watched;
+  /** The run may have loaded more than the watcher saw, or would have if it had not failed. */
+  isUnsure: boolean;
+}
+
+export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, graph, packageOf, lacking }: Places) {
+  const short = (file: string): string => pathFrom(root, file);
+  const matching = (globs: readonly string[]): string[] => ports.files.glob(globs).map((path) => resolve(root, path));
+  const isLasting = (file: string): boolean =>
+    isInside(root, file) && isOwn(file) && isFile(file) && !isDotenv(file) && !lacking(file);
+  const named = (scheme: string, files: Iterable<string>): string[] =>
+    [...files].filter(isLasting).map((file) => `${isCode(file) ? scheme : "file"}:${short(file)}`);
+  const importedFrom = (files: readonly string[]): string[] => [...graph.reach(files, ({ imported }) => imported)];
+  const tsconfigsOf = (folders: readonly string[]): string[] =>
+    [...new Set(folders)].flatMap((folder) => graph.tsconfigIn(folder).files);
+
+  function rehash(name: string, runner: Runner): string {
+    const { scheme, subject } = parseInputName(name);
+    if (scheme === "files")
+      return hashValue(
+        ports,
+        matching([subject])
+          .filter((file) => !lacking(file) && !isDotenv(file))
+          .map(short),
+      );
+    if (scheme !== "companions") return rehashInput(ports, root, runner, name);
+    const [home = root, folder = root] = subject.split("#").map((path) => resolve(root, path));
+    return hashValue(ports, runner.companions?.({ home, tests: [join(folder, "any")] }).map(short) ?? []);
+  }
+
+  /** Gives the runner's configuration, which is the same for all of its test files. */
+  function sharedBy({ job, runner }: Run): { names: string[]; code: string[] } {
+    const { home } = job;
+    const fromRoot = (glob: string): string => posix.join(short(home), glob);
+    const configGlobs = runner.configFiles.map(fromRoot);
+    const supportGlobs = (runner.supportGlobs?.(home) ?? []).map(fromRoot);
+    const [configs, flagged] = [matching(configGlobs), flaggedFiles(job, runner)];
+    // vite bundles a configuration with what it imports, so the watcher sees none of those files.
+    const code = importedFrom(configs);
+    const data = [...configs, ...flagged].flatMap((file) => graph.linksOf(file).mentioned);
+    const names = [
+      ...named("file", configs),
+      ...named(
+        "code",
+        code.filter((file) => !configs.includes(file)),
+      ),
+      ...named(
+        "file",
+        [...flagged, ...data, ...matching(supportGlobs)].filter((file) => !isCode(file)),
+      ),
+      // A runner reads the files that its flags name as its configuration, where it does not load them.
+      ...named(
+        "file",
+        flagged.filter((file) => /conf|rc\b/i.test(posix.basename(short(file)))),
+      ),
+      ...named("file", tsconfigsOf([home])),
+      ...[...configGlobs, ...supportGlobs].map((glob) => `list:${glob}`),
+      ...(runner.needsDeclaredTests ? [`files:${fromRoot("**/__mocks__/**")}`] : []),
+      ...manifestInputs(fromRoot("package.json"), runner),
+    ];
+    return { names, code: [...code, ...flagged, ...namedIn(home, runner, [...configs, ...flagged])] };
+  }
+
+  /** Gives the loaded code that a test may see as text, so that its layout counts. */
+  function seenAsText(loaded: readonly string[]): string[] {
+    const isWatching = (file: string): boolean => isTestPath(short(file)) && seesLayout(readFileSync(file, "utf8"));
+    if (loaded.some(isWatching)) return [...loaded];
+    return loaded.flatMap((file) => {
+      const { modules, imported } = graph.linksOf(file);
+      const asText = modules
+        .filter((name) => name.includes("?"))
+        .map((name) => posix.basename(name).replace(/[.?].*/, ""));
+      return imported.filter((each) => asText.some((name) => posix.basename(short(each)).startsWith(name)));
+    });
+  }
+
+  /** Names the files that would mend an import which leads nowhere. */
+  const missingFor = (file: string): string[] =>
+    graph
+      .linksOf(file)
+      .lost.filter((name) => /^\.[^$*?{]*$/.test(name))
+      .map((name) => short(resolve(dirname(file), name.replace(/\.[cm]?[jt]sx?$/, ""))))
+      .flatMap((path) => [`files:${path}*`, `files:${path}/index.*`]);
+
+  function ownOf({ job, runner, watched, isUnsure }: Run, setUp: readonly string[]): string[] {
+    const test = job.tests[0] as string;
+    const loaded = [...new Set([test, ...watched.loaded])].filter(isCode);
+    const isUnseen = (file: string): boolean => !loaded.includes(file);
+    const links = loaded.map(graph.linksOf);
+    const data = [...watched.loaded, ...links.flatMap(({ imported, mentioned }) => [...imported, ...mentioned])];
+    // A test may hand code that it names to a program that is not Node.
+    const mentioned = loaded.filter((file) => isTestPath(short(file))).flatMap((file) => graph.linksOf(file).mentioned);
+    const programs = [...mentioned, ...watched.started].filter(isLasting);
+    const suspects = importedFrom([...programs.filter(isUnseen), ...(isUnsure ? [...loaded, ...setUp] : [])]);
+    const snapshots = snapshotGlobs(short(test));
+    const otherPackages = [...new Set(loaded.filter(isLasting).map(packageOf))].filter((home) => home !== job.home);
+    const folders = [...watched.listed].filter((folder) => isInside(root, folder) && !lacking(folder));
+    return [
+      ...named(
+        "file",
+        data.filter((file) => !isCode(file)),
+      ),
+      ...named("file", [...watched.read, ...programs.filter(isUnseen), ...seenAsText(loaded), ...matching(snapshots)]),
+      ...named("file", tsconfigsOf(loaded.filter(isTypeScript).map(dirname))),
+      ...named(
+        "code",
+        suspects.filter((file) => isUnsure || isUnseen(file)),
+      ),
+      ...(isUnsure ? suspects.flatMap(missingFor) : []),
+      ...modeInputs(root, programs),
+      ...snapshots.map((glob) => `list:${glob}`),
+      ...folders.map((folder) => `files:${folder === root ? "*" : `${short(folder)}/**`}`),
+      ...otherPackages.map((home) => keysInput(short(join(home, "package.json")))),
+      ...(runner.companions ? [`companions:${short(job.home)}#${short(dirname(test))}`] : []),
+    ];
+  }
+
+  /** `setUp` is the code that the runner's configuration names. */
+  function of(run: Run): { own: string[]; shared: string[]; setUp: string[] } {
+    const { names: shared, code: setUp } = sharedBy(run);
+    return { own: ownOf(run, setUp).filter((name) => !shared.includes(name)), shared, setUp };
+  }
+
+  return { rehash, of, importedFrom };
+}

@@ -1,0 +1,129 @@
+// Runs one JavaScript test file under the watcher, and tells what it executed and what else it depends on. `cover`
+// runs several with the project's own coverage tool.
+import { isCode, isTypeScript } from "../../../analysis/javascript/imports.js";
+import { isCallError } from "../../../core/basics/errors.js";
+import { sha256 } from "../../../core/basics/sha256.js";
+import { lackingInClone } from "../../../host/app/cloned-files.js";
+import { isInside, pathFrom } from "../../../host/disk.js";
+import { parseInputName } from "../../file-inputs.js";
+import type { FunctionTools, Reach, TestsJob } from "../../function-tools.js";
+import type { Limits } from "../../job.js";
+import type { Project } from "../../toolchain.js";
+import { homeOf } from "../find-pairs.js";
+import type { ImportGraph } from "../import-graph.js";
+import { provenanceOf } from "../runners/run-tests.js";
+import type { Ran, RunJob, Runner } from "../runners/runner.js";
+import { runnerOf } from "../runners/runners.js";
+import { ENDED_EARLY } from "../runners/test-events.js";
+import { testScript, variablesIn } from "../test-script.js";
+import { buildsOf, type Places } from "./builds.js";
+import { inputsOf } from "./inputs.js";
+import { addMask, type Masks, masksOfFile, rangesOf, textOf, throughMap } from "./missed.js";
+import { packagesOf } from "./packages.js";
+import { openWatcher, type Watched } from "./watch.js";
+
+const sorted = (names: readonly string[]): string[] => [...new Set(names)].sort();
+
+/** Runs a job's one test file. What goes wrong after the file has loaded is a fact about the file. */
+async function runWatched(runner: Runner, job: RunJob, limits: Limits): Promise<Ran & { watched: Watched }> {
+  const test = job.tests[0] as string;
+  const watcher = openWatcher(job.root, limits.scratch);
+  const NODE_OPTIONS = `${watcher.flag} ${job.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? ""}`.trim();
+  const failing = (name: string): Ran["facts"] => ({
+    passed: 0,
+    skipped: 0,
+    failures: [{ file: pathFrom(job.root, test), name }],
+  });
+  try {
+    const ran = await runner.run({ ...job, env: { ...job.env, NODE_OPTIONS } }, { ...limits, watcher });
+    const { passed, skipped, failures, uncounted } = ran.facts;
+    const isEmpty = passed + skipped + failures.length === 0 && !uncounted && !ran.leftOut?.files.length;
+    return { ...ran, ...(isEmpty && { facts: failing("the file has no test") }), watched: watcher.read() };
+  } catch (error) {
+    if (!isCallError(error)) throw error;
+    const watched = watcher.read();
+    if (error.verdictCause === "timeout") return { facts: failing("the file did not finish in time"), watched };
+    if (!watched.loaded.has(test)) throw error;
+    return { facts: failing(ENDED_EARLY), watched };
+  }
+}
+
+type ReachTools = Pick<FunctionTools, "reach" | "cover" | "rehash" | "mayLoad">;
+
+export function reachTools({ root, files }: Project, graph: ImportGraph): ReachTools {
+  const ports = { sha256, files };
+  const places: Places = { root, graph, packageOf: (file) => homeOf(root, file), lacking: lackingInClone(root) };
+  const [inputs, packages, builds] = [inputsOf(ports, places), packagesOf(ports, places), buildsOf(places)];
+  const short = (file: string): string => pathFrom(root, file);
+
+  function prepare({ runner: choice, ...given }: TestsJob, sources: readonly string[] = []) {
+    const runner = runnerOf(choice);
+    const source = [...sources, ...inputs.importedFrom(given.tests)].find(isTypeScript);
+    const job: RunJob = { ...given, source, env: variablesIn(testScript(given.home), runner) };
+    return { runner, job };
+  }
+
+  /** Gives the masks of the files as they are written. A build's are carried over to its sources where it has a map. */
+  function masksOf(watched: Watched): Masks {
+    const masks: Masks = new Map();
+    for (const file of [...watched.loaded].filter(isCode).sort()) {
+      let found = masksOfFile(file, watched);
+      const [own, map] = [found.get(file), builds.buildOf(file) && builds.mapOf(file)];
+      if (own && map && found.size === 1) found = throughMap(textOf(file), own, map);
+      if (!found.has(file) && (found.size === 0 || !builds.buildOf(file)))
+        found.set(file, found.size ? undefined : own);
+      for (const [path, mask] of found) if (isInside(root, path) && isCode(path)) addMask(masks, path, mask);
+    }
+    return masks;
+  }
+
+  async function reach(given: TestsJob, limits: Limits): Promise<Reach> {
+    const { runner, job } = prepare(given);
+    const provenance = runner.describe(job);
+    const { facts, leftOut, watched } = await runWatched(runner, job, limits);
+    const test = job.tests[0] as string;
+    const isLeftOut = Boolean(leftOut?.files.length);
+    const hasFailed = facts.failures.length > 0;
+    // The tests ran where the watcher cannot go, as in a browser or another runtime.
+    const wasUnseen = !watched.loaded.has(test) && !hasFailed && !isLeftOut;
+    for (const file of wasUnseen ? inputs.importedFrom([test]) : [test]) watched.loaded.add(file);
+
+    const code = [...watched.loaded].filter(isCode);
+    const masks = masksOf(watched).set(test, undefined);
+    const { own, shared, setUp } = inputs.of({ job, runner, watched, isUnsure: hasFailed || watched.isPartial });
+    // A failed run may have stopped before it loaded a build that is to blame.
+    const built = (hasFailed ? inputs.importedFrom(code) : code).filter((file) => isCode(file) && builds.buildOf(file));
+    const installed = [
+      ...packages.inputsFor([...code, ...setUp], watched.packages, runner.package, job.home),
+      ...built.filter((file) => !masks.has(file)).map((file) => `file:${short(file)}`),
+      ...built.flatMap(builds.checkedSources).map((source) => `code:${short(source)}`),
+    ];
+    return {
+      facts,
+      ...(isLeftOut && { isLeftOut }),
+      provenance,
+      loaded: new Map([...masks].map(([file, mask]) => [file, mask && rangesOf(file, mask)])),
+      inputs: { own: sorted(own), shared: sorted(shared), installed: sorted(installed) },
+    };
+  }
+
+  return {
+    reach,
+    mayLoad: (test) => inputs.importedFrom([test]).filter((file) => file !== test),
+    rehash(name, runner) {
+      const { scheme, subject } = parseInputName(name);
+      return scheme === "package" ? packages.rehash(subject) : inputs.rehash(name, runnerOf(runner));
+    },
+    async cover(given, sources, { needed, ...limits }) {
+      const { runner, job } = prepare(given, sources);
+      const ran = await runner.run(job, { ...limits, sources });
+      const covered = sources.flatMap((source) => {
+        const { lines, coverage } = ran.measured?.files.get(source) ?? {};
+        // jest and vitest also report on the sources that they were asked for and never loaded.
+        const wasLoaded = needed.includes(source) || coverage?.lines.covered !== 0;
+        return lines && wasLoaded ? [[source, lines] as const] : [];
+      });
+      return { failures: ran.facts.failures, files: new Map(covered), provenance: provenanceOf(runner, job, ran) };
+    },
+  };
+}
