@@ -45,7 +45,7 @@ test("the playground", async (t) => {
 
   await t.test("a loosened or removed assertion blocks", async () => {
     await choose("loosened");
-    await expectGate("exit 1", `${FIELD} changed: pass → pass`);
+    await expectGate("exit 1", `${FIELD} changed: pass`);
     await page.click("#accept");
     await edit("#assertions", "  - type: no-pii\n", "");
     await expectGate("exit 1", "no-pii heuristic removed: pass → gone");
@@ -135,7 +135,7 @@ test("the playground", async (t) => {
 
   await t.test("a link opens its preset, from disk too, and the arrow keys choose another", async () => {
     await page.goto(`${new URL("../dist/playground.html", import.meta.url)}?preset=loosened`);
-    await expectGate("exit 1", `${FIELD} changed: pass → pass`);
+    await expectGate("exit 1", `${FIELD} changed: pass`);
     await page.press("input[value=loosened]", "ArrowLeft");
     await expectGate("exit 1", `${FIELD} regressed: pass → fail`);
   });

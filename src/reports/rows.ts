@@ -107,6 +107,9 @@ export function passedSummary(rows: readonly Row[], kinds?: readonly Kind[]): { 
   return { size: `${count(rows.length, "assertion")} in ${cases}${news}`, kinds: tallies.join(", ") };
 }
 
+/** A regression need not change the status. The row's messages then say what got worse. */
+const WORSE: Record<string, string> = { pass: "passes, but worse than before", fail: "fails worse than before" };
+
 /** Such as `regressed: pass → fail`. It holds none of a user's text. */
 export function stateOf({ result, change, weakening }: Row): string {
   const now = result?.cause ? `unevaluable (${result.cause})` : (result?.status ?? "gone");
@@ -115,7 +118,9 @@ export function stateOf({ result, change, weakening }: Row): string {
   const label = [own?.change ?? (weakening && `${weakening.change} since the base`), result?.advisory && "advisory"]
     .filter(Boolean)
     .join(", ");
-  return `${label && `${label}: `}${from ? `${from} → ${now}` : now}`;
+  const isWorse = (own ?? weakening)?.change === "regressed";
+  const move = from === now ? (isWorse ? WORSE[now] : now) : from ? `${from} → ${now}` : now;
+  return `${label && `${label}: `}${move}`;
 }
 
 /** What there is to say about a row, besides its findings and a judge's reason. */
