@@ -12,8 +12,9 @@ import type { Finding, Verdict } from "../core/verdict.js";
 import { pathFrom } from "../host/disk.js";
 import { projectFiles } from "../host/project-root.js";
 import { resolveAnywhere } from "../host/typescript/resolve.js";
-import { findPairs, homeOf } from "../tools/javascript/find-pairs.js";
+import { findPairs } from "../tools/javascript/find-pairs.js";
 import { importGraph } from "../tools/javascript/import-graph.js";
+import { homeOf } from "../tools/javascript/survey/homes.js";
 
 export interface Project {
   name: string;

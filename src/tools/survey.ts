@@ -4,6 +4,8 @@
 /** The sorts of file that `"pairs": "auto"` does not gate unless `include` asks for them. */
 export type LeftOutAs =
   | "example"
+  | "documentation"
+  | "story"
   | "benchmark"
   | "script"
   | "configuration"
@@ -11,7 +13,13 @@ export type LeftOutAs =
   | "browser test"
   | "generated"
   | "types only"
-  | "excluded by the suite";
+  | "another language"
+  /** A source that the suite's `include` does not match or its `exclude` does. */
+  | "excluded by the suite"
+  /** A test that the suite's `exclude` matches. */
+  | "excluded test"
+  /** A file that looks like a test, and that the project's runner would not run. */
+  | "test not run";
 
 export interface Survey {
   /** The production sources that the suite gates, sorted. */
@@ -32,6 +40,8 @@ export interface SurveyedTest {
 export interface SurveyFilter {
   /** The suite's `include`, for sources. It is absent if the suite has none. */
   isIncluded?: ((path: string) => boolean) | undefined;
+  /** Each glob of `include` by itself. One that names a left-out file or folder outright takes it in. */
+  includeGlobs?: readonly ((path: string) => boolean)[] | undefined;
   /** The suite's `exclude`, for sources and tests. */
   isExcluded(path: string): boolean;
 }

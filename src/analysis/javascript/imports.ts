@@ -24,9 +24,16 @@ const PIECES = /["'][\w./-]{1,100}["'](?:, ?["'][\w./-]{1,100}["']){1,8}/g;
 const DATA_FOLDER =
   /["'`]((?:[\w.-]{1,100}\/){0,8}_{0,2}(?:fixtures?|(?:test-?)?data|samples|cases|golden)_{0,2})(?:\/?["'`](?!, ?["'])|\/[\w-]{0,100}\$\{)/g;
 
+const specifiersIn = (code: string): string[] => [
+  ...new Set(Array.from(code.matchAll(MODULE), (match) => match[2] as string)),
+];
+
+/** Gives only the `modules` of `referencesIn`, which is quicker. */
+export const modulesIn = (source: string): string[] => specifiersIn(source.replace(TYPE_ONLY, ""));
+
 export function referencesIn(source: string): References {
   const code = source.replace(TYPE_ONLY, "");
-  const modules = [...new Set(Array.from(code.matchAll(MODULE), (match) => match[2] as string))];
+  const modules = specifiersIn(code);
   const joined = Array.from(
     code.matchAll(PIECES),
     ([pieces]) => `"${pieces.slice(1, -1).replace(/["'], ?["']/g, "/")}"`,

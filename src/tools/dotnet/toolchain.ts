@@ -16,6 +16,7 @@ import { neighboursIn } from "./neighbours.js";
 import { folderOf, projectsIn } from "./projects.js";
 import { runDotnetTests } from "./run-tests.js";
 import { mutateDotnet } from "./stryker-net.js";
+import { surveyDotnet } from "./survey.js";
 import type { Workspace } from "./target.js";
 
 const CONFIG = "stryker-config.{json,yml,yaml}";
@@ -41,6 +42,7 @@ export function openDotnet({ root, files, suite }: Project): Toolchain {
   return {
     homeOf: (file) => join(root, folderOf(projects.around(short(file))[0] ?? "")),
     findPairs: (filter) => findDotnetPairs(projectFiles({ root, path: "" }), projects, keys, filter),
+    survey: (filter) => surveyDotnet(projectFiles({ root, path: "" }), projects, keys, filter),
     detectRunner: (_home, tests) => (tests.every(isCSharp) ? "dotnet" : undefined),
     secondsFor: ({ source, tests }) =>
       SECONDS_TO_START + secondsFor(readFileSync(source, "utf8"), tests, { secondsPerMutant: SECONDS_PER_MUTANT }),

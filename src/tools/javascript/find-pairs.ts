@@ -3,16 +3,11 @@ import { posix, resolve } from "node:path";
 import { definedNames, importedNames, isCode } from "../../analysis/javascript/imports.js";
 import { declaresTests, isTestName, isTestPath } from "../../analysis/javascript/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
-import { findUp, isInside, pathFrom } from "../../host/disk.js";
+import { pathFrom } from "../../host/disk.js";
 import { projectFiles } from "../../host/project-root.js";
 import { type FoundPairs, gatherPairs, type PairFilter } from "../found-pairs.js";
 import type { ImportGraph } from "./import-graph.js";
-
-/** The folder of the nearest `package.json` inside the root. */
-export function homeOf(root: string, file: string): string {
-  const folder = resolve(findUp(resolve(file, ".."), "package.json") ?? root, "..");
-  return isInside(root, folder) ? folder : root;
-}
+import { homeOf } from "./survey/homes.js";
 
 /** `test/cart.spec.ts`, `src/Cart.tsx` and `src/cart/index.js` all give `cart`. */
 function subjectOf(path: string): string {

@@ -37,7 +37,7 @@ function filesIn(folder: string): string[] {
 }
 
 /** `@/a`, `~/a` and `src/a`, as runners and bundlers are nearly always set up to read them. */
-function usualAlias(specifier: string, home: string): string[] | undefined {
+export function usualAlias(specifier: string, home: string): string[] | undefined {
   if (specifier.startsWith(".") || isAbsolute(specifier)) return undefined;
   const files = [resolve(home, "src"), home].flatMap((base) =>
     filesAt(resolve(base, specifier.replace(/^[@~]\//, ""))),

@@ -1,28 +1,71 @@
 // What a package's test script tells its runner.
 import { join } from "node:path";
+import { pathGlob } from "../../core/basics/glob.js";
 import { isRecord } from "../../core/basics/json.js";
 import { wordsOf } from "../../formats/command-line.js";
 import { readConfig } from "../../host/disk.js";
 import type { Runner } from "./runners/runner.js";
 
-/** A package's test script, with the scripts that it runs written out. */
+export const commandsOf = (script: string): string[] => script.split(/&&|\|\||;/);
+
+const RUNNER = /(?:^|[\s/"'])(?:vitest|jest|_?mocha|jasmine|ava|tape|qunit)(?:\.m?js)?(?=$|[\s"';&|])|\s--test(?:\s|$)/;
+const FANS_OUT =
+  /\b(?:turbo|nx|lerna|wsrun|rush)\s|\bpnpm\s(?:.*\s)?(?:-r|--recursive|--filter|-F)\b|\byarn workspaces?\s|\bnpm\s.*\s(?:--workspaces?|-ws?)\b/;
+
+/** Says whether a script starts a test runner in its own folder, and does not only start one in each package. */
+export const startsRunner = (script: string): boolean =>
+  commandsOf(script).some((command) => RUNNER.test(command) && !FANS_OUT.test(command));
+
+/** The scripts that often hold the runner where `test` does not. */
+const UNIT_SCRIPTS = ["test:unit", "test-unit", "unit", "tests", "test:ci", "test:run", "test:node", "test:coverage"];
+const RUNS_SCRIPTS = /\b(?:npm-run-all2?|run-[sp]|concurrently|(?:npm|pnpm|yarn|bun) run(?:-script)?|node --run)\s(.*)/;
+
+/** Writes a program that only starts one of our runners as the command that it stands for. */
+function unwrapped(script: string, dependencies: readonly string[]): string {
+  const vueRunner = dependencies.includes("@vue/cli-plugin-unit-jest")
+    ? "VUE_CLI_BABEL_TRANSPILE_MODULES=true VUE_CLI_BABEL_TARGET_NODE=true jest"
+    : "$&";
+  return script
+    .replace(/\bborp\b([^&|;]*)/, (_, rest: string) => {
+      const files = rest.replace(/\s(?:-[ictrP]|--(?:ignore|concurrency|timeout|reporter))[= ]\S+/g, "");
+      return `node --test${files.replace(/\s(?:-p|--pattern)[= ]/g, " ")}`;
+    })
+    .replace(/\bts-mocha\b(?: (?:-p|--project) \S+)?/, "TS_NODE_TRANSPILE_ONLY=true mocha -r ts-node/register")
+    .replace(/\bvue-cli-service test:unit\b/, vueRunner);
+}
+
+export const dependenciesOf = (manifest: Record<string, unknown>): string[] =>
+  [manifest.dependencies, manifest.devDependencies].filter(isRecord).flatMap(Object.keys);
+
+/**
+ * Gives a package's test script, with the scripts that it runs written out. If that starts no runner, the command that
+ * does is looked for in other scripts and added at the end. Recordings hold hashes of what is read from this text, so a
+ * script that starts a runner must stay as it is.
+ */
 export function testScript(home: string): string {
-  const { scripts } = readConfig(join(home, "package.json"));
-  const expand = (name: string, depth: number): string => {
-    const script = isRecord(scripts) ? scripts[name] : undefined;
+  const manifest = readConfig(join(home, "package.json"));
+  const scripts = isRecord(manifest.scripts) ? manifest.scripts : {};
+  const expand = (name: string, depth = 0): string => {
+    const script = scripts[name];
     if (typeof script !== "string" || depth > 3) return "";
     return script.replace(
       /\b(?:npm run|pnpm run|pnpm|yarn run|yarn) ([\w:.-]+)/g,
       (call, inner) => expand(inner, depth + 1) || call,
     );
   };
-  return expand("test", 0);
+  const script = expand("test");
+  if (RUNNER.test(script)) return script;
+  const called = commandsOf(script)
+    .flatMap((command) => wordsOf(RUNS_SCRIPTS.exec(command)?.[1] ?? ""))
+    .flatMap((word) => Object.keys(scripts).filter(pathGlob(word.replace(/^(?:npm|pnpm|yarn):/, ""))));
+  const found = ["test", ...called, ...UNIT_SCRIPTS]
+    .map((name) => unwrapped(expand(name), dependenciesOf(manifest)))
+    .find(startsRunner);
+  return [script, found].filter(Boolean).join(" && ");
 }
 
 /** Gives the index of the first such word, or 0 if there is none. */
 const firstWhere = (words: string[], isIt: (word: string) => boolean): number => Math.max(0, words.findIndex(isIt));
-
-const commandsOf = (script: string): string[] => script.split(/&&|\|\||;/);
 
 /** The `NAME=value` words in front of the runner's command, with or without `cross-env`. */
 export function variablesIn(script: string, runner: Pick<Runner, "isUsed">): Record<string, string> {

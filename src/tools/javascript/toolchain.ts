@@ -8,7 +8,7 @@ import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
 import type { Job, RunnerChoice } from "../job.js";
 import { secondsFor } from "../record-duration.js";
 import type { PairJob, Project, Toolchain } from "../toolchain.js";
-import { findPairs, homeOf } from "./find-pairs.js";
+import { findPairs } from "./find-pairs.js";
 import { importGraph, importRenamer } from "./import-graph.js";
 import { pairTracer } from "./inputs.js";
 import { pairLikeness } from "./likeness.js";
@@ -16,6 +16,8 @@ import { reachTools } from "./reach/reach.js";
 import { runTests } from "./runners/run-tests.js";
 import { detectRunner, runnerOf } from "./runners/runners.js";
 import { strykerTools } from "./stryker/stryker.js";
+import { homeOf, testHomes } from "./survey/homes.js";
+import { surveyJavaScript } from "./survey/survey.js";
 import { testScript, variablesIn } from "./test-script.js";
 
 const withEnv = (job: PairJob): Job => ({ ...job, env: variablesIn(testScript(job.home), runnerOf(job.runner)) });
@@ -24,6 +26,7 @@ export function openJavaScript(project: Project): Toolchain {
   const { root } = project;
   const graph = importGraph((file) => homeOf(root, file));
   const stryker = strykerTools(project);
+  const homeOfTest = testHomes(root);
   const importsOf = (tests: readonly string[]): string[] => tests.flatMap((test) => graph.linksOf(test).modules);
 
   /** A file such as `test-utils.js` that declares no test is a helper, under a runner that would refuse it as a test. */
@@ -39,6 +42,8 @@ export function openJavaScript(project: Project): Toolchain {
 
   return {
     homeOf: (file) => homeOf(root, file),
+    homeOfTest,
+    survey: (filter, runner) => surveyJavaScript({ root, graph, homeOfTest }, filter, runner),
     findPairs: ({ isIncluded, isExcluded }, runner) =>
       findPairs(root, graph, { isIncluded, isExcluded: (path) => isExcluded(path) || isSupport(path, runner) }),
     detectRunner: (home, tests) => detectRunner(home, importsOf(tests)),
