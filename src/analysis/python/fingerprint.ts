@@ -12,7 +12,7 @@ export interface PythonFingerprintOptions {
   isDirective?(comment: string): boolean;
 }
 
-const DIRECTIVE = /pragma|\bno.?(?:cov|mutate|branch)|coding[:=]|^#!|^# *\/\/\/|\bcython:/i;
+export const DIRECTIVE = /pragma|\bno.?(?:cov|mutate|branch)|coding[:=]|^#!|^# *\/\/\/|\bcython:/i;
 const KEYWORD =
   /^(?:and|assert|async|await|case|del|elif|else|except|for|from|if|in|is|match|not|or|raise|return|while|with|yield)$/;
 
@@ -23,7 +23,7 @@ function followsValue(tokens: readonly Token[], index: number): boolean {
 }
 
 /** The trailing commas that change nothing. Those of `(a,)` and `table[a,]` make a tuple. */
-function idleCommas(tokens: readonly Token[]): Set<Token> {
+export function idleCommas(tokens: readonly Token[]): Set<Token> {
   const idle = new Set<Token>();
   const open: { makesTuple: boolean; commas: number; hasOwnCommas: boolean }[] = [];
   for (const [index, { kind, text }] of tokens.entries()) {
@@ -43,7 +43,7 @@ function idleCommas(tokens: readonly Token[]): Set<Token> {
 }
 
 /** The kind of quote is left out where the string holds no quote and no backslash. */
-function spell({ kind, text }: Token): string {
+export function spell({ kind, text }: Token): string {
   const plain = kind === "string" ? /^(\w*)('''|"""|['"])([^'"\\]*)\2$/.exec(text) : null;
   const spelled = plain ? `${plain[1]?.toLowerCase()}"${plain[3]}"` : text;
   return `${kind} ${JSON.stringify(spelled.replace(/\r\n?/g, "\n"))}`;

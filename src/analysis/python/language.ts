@@ -6,6 +6,7 @@ import { pythonFingerprint } from "./fingerprint.js";
 import { type Helpers, helpersOf } from "./helpers.js";
 import { isPython, pythonImports } from "./imports.js";
 import { readModule } from "./module.js";
+import { pythonOutline } from "./outline/outline.js";
 import { pythonProfile } from "./profile.js";
 import { testsWithoutAssertion } from "./rules/asserting.js";
 import { copiedTests, shadowedTests, skippedTests } from "./rules/declared.js";
@@ -62,6 +63,7 @@ export const PYTHON: Language = {
   // pytest comes first, since its tests often import unittest.mock.
   frameworks: { pytest: "pytest", unittest: "unittest" },
   fingerprint: (text, _path, options) => pythonFingerprint(text, options),
+  outline: pythonOutline,
   lacks: ["no-focused-tests"],
   inspector,
   profile(text, path) {
