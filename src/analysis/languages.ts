@@ -4,6 +4,7 @@ import { listChoices } from "../core/basics/text.js";
 import { CSHARP } from "./csharp/language.js";
 import { JAVASCRIPT } from "./javascript/language.js";
 import type { Language } from "./language.js";
+import type { Outline } from "./outline.js";
 import { PYTHON } from "./python/language.js";
 
 export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON, CSHARP];
@@ -21,6 +22,10 @@ export function labelledLanguageOf(path: string): { language: Language; label: s
     for (const [label, fits] of Object.entries(language.labels)) if (fits(path)) return { language, label };
   return undefined;
 }
+
+/** Outlines a file, also a Vue or Svelte one. Gives nothing if the file cannot be read or its language has no outlines. */
+export const outlineOf = (text: string, path: string): Outline | undefined =>
+  (languageOf(path) ?? labelledLanguageOf(path)?.language)?.outline?.(text, path);
 
 /** Names languages, as in "JavaScript, TypeScript or Python". */
 export const namesOf = (languages: readonly Language[]): string =>

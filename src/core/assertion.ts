@@ -4,7 +4,7 @@
 import { withDeadline } from "./basics/concurrency.js";
 import { type Hasher, shortValueHash } from "./basics/hash.js";
 import { shorten } from "./basics/text.js";
-import type { Play } from "./call.js";
+import type { Play, Shared, Stored } from "./call.js";
 import type { Prices } from "./cost/prices.js";
 import type { Judges, Ports } from "./ports.js";
 import type { Redactor } from "./redaction/redact.js";
@@ -15,6 +15,9 @@ import type { Kind, Verdict } from "./verdict.js";
 /** What an assertion may use while it checks one trial of a case. */
 export interface Scope {
   play: Play;
+  /** This and `shared` are absent where evidence belongs to no case. */
+  stored?: Stored;
+  shared?: Shared;
   case?: string;
   /** The variant and trial that are being played. It is absent where a case is played only once. */
   trialKey?: TrialKey;

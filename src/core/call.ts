@@ -41,6 +41,8 @@ export interface Likeness {
 export interface Freshness<R = unknown> {
   tracer?: Tracer | undefined;
   likeness?: Likeness | undefined;
+  /** For a call whose inputs are known only once it has run, and are in its result: says what has changed since. */
+  changed?(result: R): string | undefined;
   /** Lists input files that no input is named after, as where one hash covers a folder. */
   files?(): string[];
   /** Says whether the call may itself write this input file. Only a change of its content then counts as an edit. */
@@ -54,13 +56,15 @@ export interface Freshness<R = unknown> {
    * makes no call. It gives the result to use, redacted, which is the same object if nothing has changed.
    */
   recheck?(result: R, isRecording: boolean): Promise<{ result: R } | Unevaluable>;
-  /** Gives a reason why `record` should replace a recording whose inputs still match. */
-  outdated?(result: R, provenance: string | undefined): Promise<string | undefined>;
+  /** Gives a reason why `record` should replace a recording whose inputs still match. `isOnlyStale` is `--stale`. */
+  outdated?(result: R, provenance: string | undefined, isOnlyStale?: boolean): Promise<string | undefined>;
 }
 
 /** Says how a call's result is stored and read back. */
 export interface StoredForm<R> {
   isResult(value: unknown): boolean;
+  /** The result is a list of pieces that are stored one by one. See store/pieces.ts. */
+  isInPieces?: true;
   /** Hides what came from outside. Our own keys, hashes and figures stay as they are. */
   redact(result: R, redactor: Redactor): R;
   /** Prepares a stored result for being redacted again by today's rules. It gives nothing if there is nothing to do. */
@@ -99,6 +103,8 @@ export interface PerformContext<R> {
   /** Reports usage as it happens. It is billed if the call fails, or if the result has no usage of its own. */
   spend(used: ModelUsage): void;
   admitRequest: AdmitRequest;
+  /** `record --stale` asks only for what is missing or out of date. */
+  isOnlyStale: boolean;
   /** The result goes into the store. That of a live run does not. */
   isStored: boolean;
 }
@@ -108,6 +114,8 @@ export interface Performed<R> {
   result: R;
   /** The tool or model that produced them. */
   provenance?: string | undefined;
+  /** Says for a person how much work the call was. It is not stored. */
+  summary?: string | undefined;
   /** The hashes from before the recording was cleaned, if it ever was. See redaction/cleaning.ts. */
   sameAs?: Hashes | undefined;
   /** Where `record` has just cleaned the recording: the result as it was, and a way to store a `sameAs`. */
@@ -116,6 +124,8 @@ export interface Performed<R> {
 
 export interface Call<R> {
   kind: CallKind;
+  /** Calls of this other kind need its result, so `--only` with that kind makes it too. */
+  neededBy?: CallKind;
   /** Names the recording within its case. */
   slot: string;
   /** The variant and trial that the call is played for. */
@@ -131,3 +141,20 @@ export interface Call<R> {
 }
 
 export type Play = <R>(call: Call<R>) => Promise<Performed<R> | Unevaluable>;
+
+/** A look at a case's recordings, which makes no call. */
+export interface Stored {
+  /** Says whether a slot holds a recording that is not in pieces, in whatever state. */
+  hasWhole(slot: string): boolean;
+  /** Gives what playing the call would give, unless that would make the call. */
+  peek<R>(call: Call<R>): Promise<Performed<R> | Unevaluable | undefined>;
+}
+
+/** What the cases of a suite have in common during one command. They all get the same object. */
+export interface Shared {
+  /** The ids of the cases that the command plays. */
+  cases: readonly string[];
+  /** Plays calls whose recordings belong to no one case. `id` is one of the plan's `sharedRecordings`.
+   * Where a recording is needed, the caller adds its own case's advice to the message. */
+  playFor(id: string): Play;
+}

@@ -21,6 +21,8 @@ export interface Gathered<E> {
   isReplayed?: boolean;
   /** Where a recording was redacted again, the input hashes that count as equal. See `redaction/cleaning.ts`. */
   sameAs?: Hashes | undefined;
+  /** For evidence that rests on shared recordings, this hashes those and their inputs. See `Player.state`. */
+  state?(): string;
   /** What a reader of the report should know about this evidence. A suite shows each note once. */
   note?: string | undefined;
   /** Gives the usage as it was recorded. A price must not reach it, or a new price would pass for a new recording. */

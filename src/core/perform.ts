@@ -36,7 +36,7 @@ interface Replacing {
 }
 
 type Attempt =
-  | { status: "done"; recording: Recording }
+  | { status: "done"; recording: Recording; summary: string | undefined }
   // `disturbed` means that an input was edited meanwhile, or that a limit stopped the app halfway. That says nothing
   // about the app, so it is not stored.
   | { status: "failed" | "disturbed"; failure: Failure };
@@ -79,8 +79,14 @@ async function attempt(
     const replaces = last && Object.keys(last.traced ?? {});
     const earlier = session.redo === "all" ? undefined : last?.result;
     // The call may have loaded new credentials, which the redactor must know before anything is stored.
-    const { result, provenance } = await call
-      .perform({ replaces, earlier, isStored: recordings !== undefined, ...metering })
+    const { result, provenance, summary } = await call
+      .perform({
+        replaces,
+        earlier,
+        isOnlyStale: session.redo === "stale",
+        isStored: recordings !== undefined,
+        ...metering,
+      })
       .finally(redactor.refresh);
     const after = disturbance(hashes);
     if (after) return after;
@@ -90,7 +96,7 @@ async function attempt(
       provenance,
       result: toJson(call.stored.redact(result, redactor)),
     });
-    return { status: "done", recording };
+    return { status: "done", recording, summary };
   } catch (error) {
     const cause = isCallError(error) ? error.verdictCause : "call-failed";
     const failure = { cause, message: describeError(error, ports, redactor) };
@@ -147,7 +153,7 @@ export async function performCall(
   if (recordings) await recordings.whenFree();
   if (turn.status === "done") {
     recordings?.store(call, turn.recording);
-    reportStep(context, call, "done", { usage, requests });
+    reportStep(context, call, "done", { message: turn.summary, usage, requests });
     return turn.recording;
   }
   if (session.pause) await session.pause();

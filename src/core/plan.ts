@@ -78,11 +78,13 @@ export interface Plan<E extends object = object, S extends Gathered<object> = Ga
   /** Why the suite is never played. Its baseline entries read as removed, and its recordings stay. */
   skipped?: "stub" | "tag" | undefined;
   cases: readonly PlannedCase<E, S>[];
+  /** The ids of the recordings that its cases share, such as those of test files. */
+  sharedRecordings?: readonly string[] | undefined;
   redactor: Redactor;
   /** Gives hashes of the suite's own functions. Only a suite that comes from a file has it. */
   codeOf?(planned: PlannedCase): Promise<SuiteCodeHashes>;
   /** Fits a stored baseline to today's code before it is compared, as where a function has moved to another case. */
-  fitBaseline?(baseline: Baseline): Baseline;
+  fitBaseline?(baseline: Baseline, commit?: string): Baseline;
   /** The suite has its own rules of redaction, beside the built-in ones. */
   hasOwnRedaction?: boolean;
   judge: Judges | undefined;

@@ -156,3 +156,48 @@ for (const [title, today, expected, hasState] of [
     assert.deepEqual([asked, state() !== undefined], [[["first", false]], hasState]);
   });
 }
+
+const outdated = async () => "too old";
+for (const [title, options, more, expected] of [
+  ["replay gives a fresh recording", { mode: "replay" }, { outdated }, "first"],
+  ["replay gives the reason why one is stale", { mode: "replay" }, { inputs: {} }, "stale"],
+  ["record gives a recording that it would keep", { mode: "record" }, {}, "first"],
+  ["record gives one that its tool has no quarrel with", { mode: "record" }, { changed() {} }, "first"],
+  ["record gives nothing for a stale one", { mode: "record" }, { inputs: {} }, undefined],
+  ["record gives nothing for an outdated one", { mode: "record" }, { outdated }, undefined],
+  ["a forced record gives nothing", { mode: "record", redo: "all" }, {}, undefined],
+  ["a record of other kinds replays", { mode: "record", redo: "all", only: ["judge"] }, {}, "first"],
+  ["a live run gives nothing", { mode: "live" }, {}, undefined],
+]) {
+  test(`at a peek, ${title}`, async () => {
+    const { play, player, call, ports } = bench("mutation");
+    await play("record");
+    const peeking = player(createSession(ports, options));
+    const found = await peeking.peek(call({ perform: never, ...more }));
+    assert.equal(found?.cause ?? found?.result, expected);
+    assert.deepEqual([peeking.played.size, peeking.hasWhole("mutation"), peeking.hasWhole("other")], [0, true, false]);
+  });
+}
+
+test("a call is made under --only for a kind that needs it", async () => {
+  const { play } = bench("coverage");
+  assert.equal(await play("record", { neededBy: "mutation" }, { only: ["judge"] }), "missing");
+  assert.equal(await play("record", { neededBy: "mutation" }, { only: ["mutation"] }), "first");
+});
+
+test("a call learns of --stale, and its summary is told and not stored", async () => {
+  const { observe, files } = bench("mutation");
+  const more = {
+    outdated: async (_result, _provenance, isOnlyStale) => `asked with ${isOnlyStale}`,
+    perform: async ({ isOnlyStale }) => ({ result: 1, summary: `made with ${isOnlyStale}` }),
+  };
+  await observe("record", more);
+  for (const redo of ["stale", undefined]) {
+    const { heard } = await observe("record", more, { redo });
+    assert.deepEqual(
+      heard.map(({ message }) => message),
+      ["asked", "made"].map((verb) => `${verb} with ${Boolean(redo)}`),
+    );
+  }
+  assert.doesNotMatch(files.get(PATH), /made with/);
+});

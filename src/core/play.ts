@@ -3,18 +3,18 @@
 import { InputError } from "./basics/errors.js";
 import type { Json } from "./basics/json.js";
 import { shellWord } from "./basics/text.js";
-import type { Call, Performed, Play } from "./call.js";
+import type { Call, Performed, Play, Stored } from "./call.js";
 import type { Prices } from "./cost/prices.js";
 import type { ModelUsage } from "./cost/usage.js";
 import { performCall } from "./perform.js";
-import { recordCall } from "./record.js";
+import { isWanted, recordCall } from "./record.js";
 import type { Redactor } from "./redaction/redact.js";
 import type { Session } from "./session.js";
 import { caseRecordings, type PlayedCase } from "./store/case-recordings.js";
 import type { Recording } from "./store/recording.js";
 import { askToRecord, isUnevaluable, lacksRecording, type Unevaluable } from "./verdict.js";
 
-export interface Player {
+export interface Player extends Stored {
   /** Plays each slot once. A second call for the same slot gets the first one's outcome. */
   play: Play;
   /** The slots that were played. `--prune` deletes the others. */
@@ -59,6 +59,14 @@ export function createPlayer(
     return session.mode === "live" ? performCall(context, call) : replay(call);
   }
 
+  async function peek(call: Call<unknown>): Promise<Recording | Unevaluable | undefined> {
+    if (session.mode === "live") return undefined;
+    const found = recordings.find(call);
+    if (session.mode === "replay" || !isWanted(session, call)) return found;
+    if (isUnevaluable(found) || session.redo === "all") return undefined;
+    return (await call.freshness?.outdated?.(found.result, found.provenance)) === undefined ? found : undefined;
+  }
+
   function judged(variant: string | undefined): Promise<ModelUsage[][]> {
     const ofJudges = calls.filter(({ kind, trialKey }) => kind === "judge" && trialKey?.variant === variant);
     return Promise.all(
@@ -72,6 +80,8 @@ export function createPlayer(
   return {
     played,
     judged,
+    hasWhole: recordings.hasWhole,
+    peek: peek as Stored["peek"],
     // The inputs do not show what made a recheck fail, so nothing can say that the base failed in the same way.
     state: () => (failedRecheck ? undefined : recordings.state(calls)),
     play<R>(call: Call<R>) {

@@ -19,7 +19,7 @@ for (const [title, more, options, result, heard] of [
     { outdated: async (...given) => given.join(), unpinned: true },
     {},
     "second",
-    [started("first,v1"), DONE],
+    [started("first,v1,false"), DONE],
   ],
   ["a dry run only plans", changed, { dryRun: true }, CHANGED, [{ step: "planned", message: CHANGED }]],
   ["a limit leaves a stale recording stale", changed, { maxCalls: 0 }, CHANGED, [{ step: "skipped", message: LIMIT }]],

@@ -4,11 +4,19 @@ import { ownValue, toJson } from "./basics/json.js";
 import type { Call, Hashes } from "./call.js";
 import { reachesApp } from "./call-kinds.js";
 import { type CaseContext, performCall, reportStep } from "./perform.js";
+import type { Session } from "./session.js";
 import type { CaseRecordings } from "./store/case-recordings.js";
 import { cleanRecording, type Recording, seal } from "./store/recording.js";
 import { isUnevaluable, type Unevaluable } from "./verdict.js";
 
 type Found = Recording | Unevaluable;
+
+/** Says whether `--only` lets the call be made. */
+export function isWanted({ only }: Session, { kind, neededBy, billing }: Call<unknown>): boolean {
+  return (
+    only?.some((each) => each === kind || each === neededBy || (each === "request" && billing?.hasRequests)) ?? true
+  );
+}
 
 /** Also redacts the stored recording by today's rules, which needs no call. */
 export async function recordCall(
@@ -38,9 +46,9 @@ async function keepOrPerform(
   stored: Found,
 ): Promise<Found> {
   const { session } = context;
-  const { kind, billing, freshness = {} } = call;
-  const isWanted = session.only?.some((each) => each === kind || (each === "request" && billing?.hasRequests)) ?? true;
-  const found = isWanted && session.redo === "all" ? stored : await forToday(stored);
+  const { freshness = {} } = call;
+  const wanted = isWanted(session, call);
+  const found = wanted && session.redo === "all" ? stored : await forToday(stored);
 
   /** Gives the recording with the result that today's code makes of it. */
   async function forToday(recording: Found): Promise<Found> {
@@ -57,15 +65,15 @@ async function keepOrPerform(
     if (session.redo === "all") return "forced";
     if (recordings.predatesCode(call, found)) return "its code has changed since the recording was committed";
     const isUnpinned = freshness.isUnpinned?.(found.result) && session.redo !== "stale";
-    const outdated = await freshness.outdated?.(found.result, found.provenance);
+    const outdated = await freshness.outdated?.(found.result, found.provenance, session.redo === "stale");
     return outdated ?? (isUnpinned ? "the suite has no dependsOn" : undefined);
   }
 
-  const why = isWanted ? await reasonToPerform() : undefined;
+  const why = wanted ? await reasonToPerform() : undefined;
   if (session.dryRun) survey(context, call, recordings.intact(call), why !== undefined);
   else if (!isUnevaluable(found)) recordings.rewriteIfChanged(call, found);
   if (why === undefined) {
-    if (isWanted) reportStep(context, call, "kept");
+    if (wanted) reportStep(context, call, "kept");
     return found;
   }
   if (session.dryRun) {

@@ -65,11 +65,13 @@ test("a trial gathers its evidence in its own scope", async () => {
   const settings = { judge: { model: "m" }, prices: {}, timeout: 5 };
   const planned = caseOf({ variants: ["v", "w"], gather: async (scope, named) => ({ evidence: [scope, named] }) });
   const named = nameAssertions(planned.assertions, redactor);
-  const { scopeOf } = startCase(planOf([], settings), planned, session);
+  const { player, scopeOf } = startCase(planOf([], settings), planned, session);
   const { scope, gathered } = await runTrial(planned, named, scopeOf({ variant: "v", trial: 0 }));
   assert.deepEqual(scope, {
     ...settings,
     play: scope.play,
+    stored: player,
+    shared: session.bySuite.get("s"),
     case: "c",
     trialKey: { variant: "v", trial: 0 },
     ports: session.ports,

@@ -2,7 +2,8 @@
 import { leafChecks, type NamedAssertion, type Scope } from "./assertion.js";
 import { isThenable } from "./basics/concurrency.js";
 import { canonical } from "./basics/json.js";
-import type { Play } from "./call.js";
+import { memoize } from "./basics/memo.js";
+import type { Play, Shared } from "./call.js";
 import { evaluate, type Gathered } from "./evaluate.js";
 import type { Plan, PlannedCase } from "./plan.js";
 import { createPlayer, type Player, recordHint } from "./play.js";
@@ -22,6 +23,15 @@ export interface Trial<S extends Gathered<object> = Gathered<object>> {
   gathered: S;
   /** There is one evaluation for each assertion, in their order. */
   evaluations: Evaluation[];
+}
+
+function sharedBy({ name, cases, redactor }: Plan, session: Session): Shared {
+  const shared = session.bySuite.get(name) ?? {
+    cases: cases.map(({ id }) => id),
+    playFor: memoize((id) => createPlayer(session, { suite: name, case: id }, redactor, "").play),
+  };
+  session.bySuite.set(name, shared);
+  return shared;
 }
 
 /** Gives a case's player, and the scope of each of its trials. They share the player, and each has its own slots. */
@@ -44,6 +54,8 @@ export function startCase(
     const play: Play = (call) => player.play({ ...call, trialKey, slot: trialSlot(trialKey, call.slot) });
     return {
       play,
+      stored: player,
+      shared: sharedBy(plan, session),
       case: id,
       trialKey,
       ports: session.ports,

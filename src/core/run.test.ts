@@ -142,3 +142,40 @@ test("each variant has its own results and samples", async () => {
 
 test("a case has the notes on its evidence", async () =>
   assert.deepEqual((await runOf({ assertions: [checkOf(pass)], gather: gathering({ note: "old" }) })).notes, ["old"]));
+
+test("the cases of a suite share recordings that are played once and belong to none of them", async () => {
+  const seen = [];
+  let calls = 0;
+  const call = callOf("reach", { perform: async () => ({ result: ++calls }) });
+  async function gather({ shared, stored }) {
+    seen.push([shared.cases, (await shared.playFor("t")(call)).result, stored.hasWhole("reach")]);
+    return { evidence: {} };
+  }
+  const session = sessionOf({ mode: "record" });
+  const plans = [
+    planOf([caseOf({ gather }), caseOf({ id: "d", gather })]),
+    planOf([caseOf({ gather })], { name: "z" }),
+  ];
+  await runPlans(plans, session, () => {});
+  assert.deepEqual(
+    seen.sort(),
+    [
+      [["c"], 2, false],
+      [["c", "d"], 1, false],
+      [["c", "d"], 1, false],
+    ].sort(),
+  );
+  assert.deepEqual([...session.ports.stored.keys()], ["recordings/s/t.json", "recordings/z/t.json"]);
+});
+
+test("a shared recording that is lacking leaves the advice to the case", async () => {
+  const gather = async ({ shared }) => ({ evidence: await shared.playFor("t")(callOf("reach")) });
+  assert.equal((await runOf({ gather }, {}, { mode: "replay" })).results[0].message, "no judge recording. ");
+});
+
+test("the state of a stale case takes in that of its shared recordings", async () => {
+  const stateWith = async (more) =>
+    (await runOf({ gather: gathering({ evidence: unevaluable("stale", "old"), ...more }) }, {}, { mode: "replay" }))
+      .staleAs;
+  assert.equal(await stateWith({ state: () => "x" }), `${await stateWith({})}x`);
+});

@@ -69,7 +69,8 @@ function caseRunner<S extends Gathered<object>>(plan: Plan<object, S>, session: 
     const notes = all.flatMap(({ gathered }) => gathered.note ?? []);
     if (notes.length > 0) run.notes = notes;
     if (!all.some((trial) => hasVerdict(trial, isUnevaluable))) run.slots = [...player.played.keys()];
-    else if (session.mode === "replay" && run.results.some(isStale)) run.staleAs = player.state();
+    else if (session.mode === "replay" && run.results.some(isStale))
+      run.staleAs = player.state()?.concat(all[0]?.gathered.state?.() ?? "");
     return { run, trials: all };
   };
 }

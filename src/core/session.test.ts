@@ -5,7 +5,14 @@ import { createSession } from "./session.js";
 
 test("a session has its options, its limits and no stopped kind", async () => {
   const { lanes: _lanes, admit, ...rest } = createSession("ports", { mode: "live", maxCalls: 0 });
-  assert.deepEqual(rest, { mode: "live", maxCalls: 0, ports: "ports", concurrency: 4, stopped: new Map() });
+  assert.deepEqual(rest, {
+    mode: "live",
+    maxCalls: 0,
+    ports: "ports",
+    concurrency: 4,
+    stopped: new Map(),
+    bySuite: new Map(),
+  });
   assert.deepEqual(await admit({ kind: "output" }), { refused: "--max-calls 0 is reached" });
 });
 

@@ -2,6 +2,7 @@
 
 import type { Attachment } from "./attachment.js";
 import { type Lane, lane } from "./basics/concurrency.js";
+import type { Shared } from "./call.js";
 import type { CallKind, CallTarget } from "./call-kinds.js";
 import { createLimiter, type LimitedCall, type Limiter, type Limits } from "./cost/limits.js";
 import type { Bill, ModelUsage } from "./cost/usage.js";
@@ -22,7 +23,7 @@ export interface CallEvent extends CaseKey {
    * `skipped` is a call that a limit did not allow.
    */
   step: "planned" | "started" | "done" | "failed" | "kept" | "skipped";
-  /** Why the call is made, or why it failed or was skipped. */
+  /** Why the call is made, why it failed or was skipped, or how much work it was. */
   message?: string;
   /** The call was skipped, but its earlier recording is still fresh, so `--stale` would not make it either. */
   fresh?: true;
@@ -78,6 +79,8 @@ export interface Session extends SessionOptions {
   admit: Limiter;
   /** The kinds of call that are no longer tried, such as the judge's after a missing key or a spending limit. */
   stopped: Map<CallKind, Failure>;
+  /** What the cases of each suite share, by the suite's name. */
+  bySuite: Map<string, Shared>;
 }
 
 export function createSession(ports: Ports, options: SessionOptions): Session {
@@ -87,5 +90,13 @@ export function createSession(ports: Ports, options: SessionOptions): Session {
   const app = lane(concurrency);
   const requests = (options.maxCalls ?? options.maxCost) === undefined ? app : lane(1);
   const lanes = { app, judge: lane(concurrency), tool, cleaning: lane(1), requests };
-  return { ...options, ports, concurrency, lanes, admit: createLimiter(options), stopped: new Map() };
+  return {
+    ...options,
+    ports,
+    concurrency,
+    lanes,
+    admit: createLimiter(options),
+    stopped: new Map(),
+    bySuite: new Map(),
+  };
 }

@@ -14,7 +14,7 @@ import type { CallEvent, Observer, SurveyedCall } from "../core/session.js";
 import { moveRecordings } from "../core/store/moves.js";
 import { type Pruned, prune, unusedRecordings } from "../core/store/prune.js";
 import { lacksRecording } from "../core/verdict.js";
-import { pruneTraces } from "../suites/app/trace-lists.js";
+import { APP_LISTS, pruneLists, storedTestLists } from "../suites/hash-lists.js";
 import { requireJudgePrices } from "./budget.js";
 import { playPlans } from "./engine.js";
 import { type Estimate, estimateCost } from "./estimate-cost.js";
@@ -84,6 +84,9 @@ export async function recordCalls(
   const withJudges = only?.includes("judge") ?? true;
   if (maxCost !== undefined && withJudges) requireJudgePrices(plans);
   if (!dryRun) for (const plan of plans) moveRecordings(project.ports, plan);
+  // Only lists that are there already may be deleted afterwards, since another `record` may be about to use a new one.
+  const earlierLists =
+    plans.some(({ sharedRecordings }) => sharedRecordings) || options.prune ? storedTestLists(project.ports) : [];
   function play(observer: Observer): Promise<CaseRun[]> {
     return playPlans(plans, project.ports, {
       ...{ mode: "record", only, redo, dryRun, concurrency, maxCost, maxCalls, ...observer },
@@ -102,7 +105,8 @@ export async function recordCalls(
   const runs = await (watch ? watch(plans, play) : play({}));
   const pruned = options.prune ? unusedRecordings(project.ports, { ...project, runs }) : [];
   if (!dryRun) prune(project.ports, pruned);
-  if (options.prune && !dryRun) pruneTraces(project.ports);
+  if (!dryRun)
+    pruneLists(project.ports, [...earlierLists, ...(options.prune ? project.ports.storage.list(APP_LISTS) : [])]);
   calls.sort((a, b) => compareText(a.suite, b.suite) || compareText(a.case, b.case) || compareText(a.slot, b.slot));
   const unrecorded = runs.flatMap((run) => run.results).filter(lacksRecording).length;
   const whole = project.loaded.map(({ plan }) => plan);

@@ -1,6 +1,5 @@
 // A toolchain is what a test suite asks of a programming language: how its pairs are found, traced, run and mutated.
 import type { Rename } from "../analysis/fingerprint.js";
-import type { Lane } from "../core/basics/concurrency.js";
 import type { Hashes, Likeness, Tracer } from "../core/call.js";
 import type { Files, Ports } from "../core/ports.js";
 import type { ReportedFile } from "../formats/tool-reports/stryker-report.js";
@@ -62,9 +61,8 @@ export interface Mutator {
   configGlobs: readonly string[];
   /** Says why a fresh recording that this tool and version made should be made again. */
   outdated?(provenance: string): string | undefined;
-  /** Lets pairs that can share their work take one turn. */
-  queue?(lane: Lane): Lane;
-  mutate(): Promise<Mutated>;
+  /** It is absent for a language that is mutated `byFunction`. The rest then serves to check older recordings. */
+  mutate?(): Promise<Mutated>;
 }
 
 /** A language at work on one suite. Paths are absolute, but for those of `findPairs`. Only `record` may need a tool. */
@@ -76,7 +74,7 @@ export interface Toolchain {
   /** The folder in which a test file's runner starts, where that may lie above the file's own package. */
   homeOfTest?(test: string): string;
   /** It is absent for a language whose tests are paired with sources by name. */
-  byFunction?: FunctionTools;
+  byFunction?: FunctionTools | undefined;
   detectRunner(home: string, tests: readonly string[]): RunnerChoice | undefined;
   /** Gives the project's own files that an import leads to, for a language whose static criteria ask for that. */
   resolve?(specifier: string, from: string): string[];

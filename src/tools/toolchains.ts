@@ -38,6 +38,7 @@ export type Toolchains = ReturnType<typeof openToolchains>;
 /** Adds a source's own tracer to the toolchain of a command, since only that language knows what its tests load. */
 export const tracedAlsoBy = (running: Toolchain, own: Toolchain): Toolchain => ({
   ...running,
+  byFunction: undefined,
   trace(job, tracing) {
     const [ours, theirs] = [own.trace(job, tracing).tracer, running.trace(job, tracing).tracer];
     function rehash(name: string): string {

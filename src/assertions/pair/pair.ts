@@ -62,7 +62,7 @@ export interface CoverageFacts extends Pick<TestFacts, "witnessed"> {
   functions?: CoveredFunction[] | undefined;
   /** No test executes any function of the source. `unloaded` means that none even loads it, so no tool has counted it. */
   untested?: "loaded" | "unloaded" | undefined;
-  /** The tests that pass by themselves, and failed when their files ran together. */
+  /** The tests that passed alone, and failed when the test files ran together. */
   unsteady?: TestFailure[] | undefined;
 }
 
@@ -84,6 +84,8 @@ export interface SourceMutants extends MutationFacts {
 export interface Pair {
   source: string;
   tests: readonly string[];
+  /** The tests that the judge reads, where those are others than `tests`. */
+  judgedTests?: readonly string[] | undefined;
   /** The suite follows functions and test files between its cases, so the baseline must name this case's `tests`. */
   followsFiles?: boolean;
   read(path: string): string;
@@ -97,6 +99,8 @@ export interface Pair {
   coverage(): Promise<Performed<CoverageFacts> | Unevaluable>;
   mutation(): Promise<Performed<SourceMutants> | Unevaluable>;
 }
+
+export type Measures = Pick<Pair, "testRun" | "coverage" | "mutation">;
 
 export type PairCheck = Check<Pair>;
 
@@ -114,7 +118,7 @@ function whyNotGreen({ passed, failures, uncounted }: TestFacts): string | undef
   return `${count(failures.length, "test")} failed: ${listSome(names, 3)}`;
 }
 
-const notMeasured = (why: string): Unevaluable => unevaluable("no-evidence", `not measured, because ${why}`);
+export const notMeasured = (why: string): Unevaluable => unevaluable("no-evidence", `not measured, because ${why}`);
 
 /** Gives the coverage that a run of a whole pair measured, or the reason why there is none. */
 export function coverageOfRun(
@@ -160,6 +164,14 @@ export function narrowerOf(verdict: Verdict): NonNullable<Decided["narrower"]> {
   const { status, score, basis } = verdict;
   return { status, ...(score !== undefined && { score }), ...(basis !== undefined && { basis }) };
 }
+
+/** This is the one assertion of a source that has no pair, in a language whose tests are paired by name. */
+export const hasOwnTest: PairCheck = {
+  id: "has-own-test",
+  kind: "structural",
+  params: {},
+  check: ({ source }) => ({ status: "fail", message: `no test is named for ${source}, so nothing measures it` }),
+};
 
 export function testsPass(): PairCheck {
   return {

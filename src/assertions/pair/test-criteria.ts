@@ -62,7 +62,8 @@ export function criterionCheck(criterion: Criterion, limits: Limits, runner: str
     toleratesFlip: true,
     weight,
     criterion,
-    async check(pair, scope, path) {
+    async check(given, scope, path) {
+      const pair = { ...given, tests: given.judgedTests ?? given.tests };
       firstPath ??= path;
       const files = [pair.source, ...pair.tests].map((file) => [`file:${file}`, scope.ports.files.hash(file)]);
       const opinion = await consult(scope, {

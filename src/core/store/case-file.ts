@@ -29,6 +29,8 @@ export type Content = Partial<Record<"input" | "metadata" | "output", string | u
 export interface Movable {
   /** Gives two hashes that a move does not change, as `main/rest`. `rest` tells apart cases that share `main`. */
   identity?: (() => string) | undefined;
+  /** Gives the identity that an earlier release stored for the case. */
+  formerIdentity?: (() => string) | undefined;
   /** A case whose id is a name has this in place of `identity`. */
   content?: (() => Content) | undefined;
   /** The user has renamed the case from `recordedAs`. */
@@ -50,6 +52,8 @@ interface StoredFailure extends Failure {
 export interface Slot {
   /** The recording as it was read. `isIntact` must check it before use. */
   recording?: unknown;
+  /** A recording that is stored in pieces has this in its place. See pieces.ts. */
+  pieces?: unknown;
   /**
    * The reason why the latest call gave no result. It is kept beside the last good recording, and never replaces it.
    */

@@ -2,6 +2,7 @@
 
 import { hashValue } from "../basics/hash.js";
 import { ownValue } from "../basics/json.js";
+import { memoize } from "../basics/memo.js";
 import { type Call, CODE, type Hashes } from "../call.js";
 import { reachesApp } from "../call-kinds.js";
 import type { Ports } from "../ports.js";
@@ -18,17 +19,20 @@ import {
   updateSlots,
   writeFailure,
 } from "./case-file.js";
+import { intactPieces, type Piece, storedPieces } from "./pieces.js";
 import { currentHashes, isIntact, type Recording, seal, staleness } from "./recording.js";
 import { contentHash } from "./renames.js";
 import { STORE_FOLDER } from "./stored-json.js";
 
-export type PlayedCase = CaseKey & Omit<Movable, "wasRenamed">;
+export type PlayedCase = CaseKey & Omit<Movable, "wasRenamed" | "formerIdentity">;
 
 /** The case's file is read once, so nothing here sees what was stored since. */
 export interface CaseRecordings {
   /** Gives the file's path from the project's root, for messages. */
   path(): string;
   isConflicted(): boolean;
+  /** Says whether a slot holds a recording that is not in pieces, in whatever state. */
+  hasWhole(slot: string): boolean;
   /** Gives the call's recording unless it is missing or damaged. It may be stale. */
   intact(call: Call<unknown>): Recording | undefined;
   /** Gives the recording that answers the call today, or the reason why there is none. */
@@ -64,14 +68,29 @@ function withoutSkipped({ files }: Ports, { inputs }: Call<unknown>, recording: 
 const codeIn = ({ traced = {} }: Recording): [string, string][] =>
   Object.entries(traced).filter(([name]) => name.startsWith(CODE));
 
+/** Pieces were checked one by one when they were read. */
+const isSound = (ports: Ports, { slot, stored }: Call<unknown>, recording: unknown): recording is Recording =>
+  stored.isInPieces ? recording !== undefined : isIntact(ports, slot, recording);
+
+/** Gives a slot with its pieces as one recording. After a merge conflict, the pieces of both sides may be of use. */
+function withJoinedPieces(ports: Ports, call: Call<unknown>, { pieces, rival, failure }: Slot): Slot {
+  const sides = [pieces, rival?.pieces].filter((side) => side !== undefined);
+  const result = sides.flatMap((side) => intactPieces(ports, call.slot, side));
+  const digest = sides.flatMap((side) => Object.values(side as object).map((piece) => piece?.digest)).join();
+  return { failure, recording: sides.length > 0 ? { digest, inputs: call.inputs, result } : undefined };
+}
+
 /** Gives the recording if it is intact and fresh. If its files only moved, it comes with today's hashes. */
 function checkRecording(ports: Ports, call: Call<unknown>, recording: unknown): Recording | Unevaluable {
   if (recording === undefined) return unevaluable("missing", `no ${call.kind} recording`);
-  if (!isIntact(ports, call.slot, recording) || !call.stored.isResult(recording.result)) {
+  if (!isSound(ports, call, recording) || !call.stored.isResult(recording.result)) {
     return unevaluable("corrupt", `the ${call.kind} recording was edited or damaged`);
   }
   const stale = staleness(recording, call) && staleness(withoutSkipped(ports, call, recording), call);
-  if (!stale) return recording;
+  if (!stale) {
+    const changed = call.freshness?.changed?.(recording.result);
+    return changed === undefined ? recording : unevaluable("stale", `recording is stale (${changed})`);
+  }
   if (codeIn(recording).some(([name, hash]) => call.freshness?.tracer?.rehash(name) !== hash)) return stale;
   if (recording.portable === undefined || recording.portable !== call.freshness?.likeness?.portable(call.inputs))
     return stale;
@@ -107,9 +126,15 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     return loaded;
   }
 
-  function intact({ slot }: Call<unknown>): Recording | undefined {
-    const recording = ownValue(file().slots, slot)?.recording;
-    return isIntact(ports, slot, recording) ? recording : undefined;
+  const joined = memoize((call: Call<unknown>) =>
+    withJoinedPieces(ports, call, ownValue(file().slots, call.slot) ?? {}),
+  );
+  const slotOf = (call: Call<unknown>): Slot | undefined =>
+    call.stored.isInPieces ? joined(call) : ownValue(file().slots, call.slot);
+
+  function intact(call: Call<unknown>): Recording | undefined {
+    const recording = slotOf(call)?.recording;
+    return isSound(ports, call, recording) ? recording : undefined;
   }
 
   function storedKey(): StoredKey {
@@ -119,8 +144,11 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
     return { ...key, fromCode, identity: identity?.() ?? ofOutput };
   }
 
-  function store({ slot }: Call<unknown>, recording: Recording): void {
-    updateSlots(ports, storedKey(), ({ slots }) => ({ ...slots, [slot]: { recording } }));
+  function store({ slot, stored }: Call<unknown>, recording: Recording): void {
+    const content = stored.isInPieces
+      ? { pieces: storedPieces(ports, slot, recording.result as unknown as Piece[]) }
+      : { recording };
+    updateSlots(ports, storedKey(), ({ slots }) => ({ ...slots, [slot]: content }));
   }
 
   const predatesCode = (call: Call<unknown>, found: Recording): boolean =>
@@ -129,14 +157,14 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
   return {
     path,
     isConflicted,
+    hasWhole: (slot) => ownValue(file().slots, slot)?.recording !== undefined,
     intact,
     predatesCode,
     store,
 
     find(call) {
-      const { state, slots } = file();
-      if (state === "damaged") return unevaluable("corrupt", `${path()} is damaged`);
-      const slot = ownValue(slots, call.slot);
+      if (file().state === "damaged") return unevaluable("corrupt", `${path()} is damaged`);
+      const slot = slotOf(call);
       const found = lookUp(ports, call, slot);
       const other = isUnevaluable(found) ? lookUp(ports, call, slot?.rival) : found;
       return isUnevaluable(other) ? found : other;
@@ -150,7 +178,7 @@ export function caseRecordings(ports: Ports, playedCase: PlayedCase, fromCode: t
       const traced = takesHash ? call.freshness?.tracer?.trace() : undefined;
       if (traced) store(call, seal(ports, call.slot, { ...found, traced }));
       // Otherwise the file is rewritten to settle a conflict, to take new hashes or redaction, or to add the identity.
-      else if (hasRival || found !== slot?.recording || (identity && !file().key?.identity)) store(call, found);
+      else if (hasRival || found !== slotOf(call)?.recording || (identity && !file().key?.identity)) store(call, found);
     },
 
     storeFailure(call, failure) {

@@ -148,3 +148,13 @@ test("recordings under a former id move to today's, which does not note that id"
     slots: { x: {} },
   });
 });
+
+test("recordings are also found by the identity that an earlier release stored, but only once", () => {
+  const ports = portsWith({ a: { identity: "old/1" }, b: { identity: "new/1" }, c: { identity: "other/1" } });
+  const formerly = (id, now, then) => ({ ...known(id, now), formerIdentity: () => then });
+  const plan = planOf(formerly("x", "i/1", "old/1"), formerly("y", "new/1", "other/1"), formerly("z", "j/1", "new/1"));
+  assert.deepEqual(
+    withMovedRecordings(ports, plan).cases.map(({ recordedAs }) => recordedAs),
+    ["a", "b", undefined],
+  );
+});

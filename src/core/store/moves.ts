@@ -11,6 +11,27 @@ import { withRenamedRecordings } from "./renames.js";
 
 const read = (ports: Ports, path: string): CaseFile => parseCaseFile(ports.storage.read(path), path);
 
+interface Candidate {
+  id: string;
+  identity: string;
+  isOld: boolean;
+}
+
+/** Matches cases by their whole identity first, and then by its main part alone. It maps new ids to old ones. */
+function matchIdentities(unmatched: Set<Candidate>, recordedAs: Map<string, string>): void {
+  for (const parts of [2, 1]) {
+    for (const alike of groupBy(unmatched, ({ identity }) => identity.split("/", parts).join()).values()) {
+      const [before, after] = [alike.filter(({ isOld }) => isOld), alike.filter(({ isOld }) => !isOld)];
+      // The main part must match exactly one pair, because a guess could give a case a weaker baseline.
+      if (parts === 1 && alike.length > 2) continue;
+      for (const [index, old] of before.entries()) {
+        const now = after[index];
+        if (now && unmatched.delete(old) && unmatched.delete(now)) recordedAs.set(now.id, old.id);
+      }
+    }
+  }
+}
+
 /** Points each case that has no recordings to those of a case that is gone and had the same identity. */
 export function withMovedRecordings(ports: Ports, plan: Plan): Plan {
   if (!plan.cases.some(({ identity }) => identity)) return withRenamedRecordings(ports, plan);
@@ -25,26 +46,13 @@ export function withMovedRecordings(ports: Ports, plan: Plan): Plan {
     .flatMap(({ state, key }) =>
       state === "sound" && key?.identity && ports.files.hash(key.case) === ABSENT ? [key] : [],
     );
-  const unmatched = new Set([
-    ...strays.map((key) => ({ id: key.case, identity: key.identity as string, isOld: true })),
-    ...(strays.length > 0 ? [...newcomers] : []).map(({ id, identity }) => ({
-      id,
-      identity: identity?.() ?? "",
-      isOld: false,
-    })),
-  ]);
   const recordedAs = new Map<string, string>();
-  // Cases are matched by their whole identity first, and then by its main part alone.
-  for (const parts of [2, 1]) {
-    for (const alike of groupBy(unmatched, ({ identity }) => identity.split("/", parts).join()).values()) {
-      const [before, after] = [alike.filter(({ isOld }) => isOld), alike.filter(({ isOld }) => !isOld)];
-      // The main part must match exactly one pair, because a guess could give a case a weaker baseline.
-      if (parts === 1 && alike.length > 2) continue;
-      for (const [index, old] of before.entries()) {
-        const now = after[index];
-        if (now && unmatched.delete(old) && unmatched.delete(now)) recordedAs.set(now.id, old.id);
-      }
-    }
+  for (const scheme of strays.length > 0 ? (["identity", "formerIdentity"] as const) : []) {
+    const taken = new Set(recordedAs.values());
+    const before = strays.map((key) => ({ id: key.case, identity: key.identity as string, isOld: true }));
+    const after = [...newcomers].map((each) => ({ id: each.id, identity: each[scheme]?.() ?? "", isOld: false }));
+    const unmatched = [...before.filter(({ id }) => !taken.has(id)), ...after.filter(({ id }) => !recordedAs.has(id))];
+    matchIdentities(new Set(unmatched), recordedAs);
   }
   const cases = plan.cases.map((planned): PlannedCase => ({ ...planned, recordedAs: recordedAs.get(planned.id) }));
   return { ...plan, cases };

@@ -26,6 +26,7 @@ const UNUSED = [
   ["a slot that its case did not play", { loaded, runs: [{ ...KEY, slots: ["a"] }] }, "b"],
   ["a case with an unevaluable result", { loaded, runs: [KEY] }, ""],
   ["a case that was not played", { loaded }, ""],
+  ["a recording that cases share", { loaded: [{ plan: { name: "s", cases: [], sharedRecordings: ["c"] } }] }, ""],
   ["a case that has moved", { loaded: suiteWith({ id: "new", recordedAs: "c" }) }, ""],
   ["a case that left a loaded suite", { loaded: suiteWith({ id: "other" }), path: "sub" }, "ab"],
   ["a suite that left the project", {}, "ab"],

@@ -23,10 +23,12 @@ export function unusedRecordings(ports: Ports, { loaded, runs, baselines, select
   const casesOf = new Map(
     loaded.map(({ plan }) => [plan.name, new Set(plan.cases.flatMap(({ id, recordedAs }) => [id, recordedAs]))]),
   );
+  const sharedOf = new Map(loaded.map(({ plan }) => [plan.name, new Set(plan.sharedRecordings)]));
   const runOf = new Map(runs.map((run) => [casePath(ports, run), run]));
 
   /** Gives nothing where that is unknown or the case is not selected. All of its slots then stay. */
   function slotsInUse(key: StoredKey, path: string): readonly string[] | undefined {
+    if (sharedOf.get(key.suite)?.has(key.case)) return undefined;
     const cases = casesOf.get(key.suite);
     if (cases?.has(key.case)) return runOf.get(path)?.slots;
     if (key.fromCode && !cases) return undefined;

@@ -3,16 +3,17 @@ export function testCall({
   isResult = () => true,
   redact = (result) => result,
   clean,
+  isInPieces,
   model,
   usage,
   hasRequests,
   ...rest
 }) {
-  const { kind, slot, trialKey, inputs, queue, perform, unpinned, ...freshness } = rest;
+  const { kind, neededBy, slot, trialKey, inputs, queue, perform, unpinned, ...freshness } = rest;
   if (unpinned) freshness.isUnpinned = () => true;
   return {
-    ...{ kind, slot, trialKey, inputs, queue, perform },
-    stored: { isResult, redact, clean },
+    ...{ kind, neededBy, slot, trialKey, inputs, queue, perform },
+    stored: { isResult, redact, clean, isInPieces },
     ...(Object.keys(freshness).length > 0 && { freshness }),
     ...((model ?? usage ?? hasRequests) && { billing: { model, usage, hasRequests } }),
   };

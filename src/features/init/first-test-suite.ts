@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { count, shellWord } from "../../core/basics/text.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { createFiles } from "../../host/files.js";
-import { findSuitePairs, type SuitePair } from "../../suites/pair/suite-pairs.js";
+import { findSuiteFiles, type SuitePair } from "../../suites/pair/suite-files.js";
 import { STRYKER_CONFIG } from "../../tools/javascript/stryker/config.js";
 import { ownStryker } from "../../tools/javascript/stryker/find.js";
 import { leastStryker } from "../../tools/javascript/stryker/plugins.js";
@@ -74,7 +74,7 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
   const { include, exclude, dotnet } = subset;
   const toolchains = openToolchains({ root, files, suite: { dotnet } });
   const keys = { pairs: "auto", include, exclude, runner: dotnet && "dotnet" } as const;
-  const { pairs, gaps, lacksRunner } = findSuitePairs(keys, toolchains);
+  const { pairs, gaps } = findSuiteFiles(keys, toolchains);
   const leftOut = gaps.map((gap) => `Left out: ${gap}.`);
   if (pairs.length === 0) return { remarks: leftOut };
 
@@ -87,7 +87,7 @@ export function firstTestSuite(root: string, subset: Subset): { text?: string; r
     include,
     exclude,
     // A runner that the suite names would also be given the tests that no runner was found for.
-    ...(runners.length === 1 && !lacksRunner && { runner: pairs[0]?.runner }),
+    ...(runners.length === 1 && gaps.length === 0 && { runner: pairs[0]?.runner }),
     dotnet,
     mutation: stryker && { stryker },
   };

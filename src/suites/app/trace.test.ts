@@ -5,9 +5,9 @@ import { gitProject } from "../../e2e/support/git-project.js";
 import { within } from "../../host/app/surroundings.js";
 import { installWorldHooks } from "../../host/app/world.js";
 import { nodePorts } from "../../host/node-ports.js";
+import { APP_LISTS, pruneLists } from "../hash-lists.js";
 import { importSuites } from "../import-suites.js";
 import { createTracer } from "./trace.js";
-import { pruneTraces } from "./trace-lists.js";
 
 installWorldHooks();
 
@@ -191,7 +191,8 @@ test("a clone with no .env, packages or ignored files agrees", async (t) => {
 
   const [first, second] = [ids.one, ids.two].map((id) => `apps/traces/${id.split(".")[0]}.json`);
   clone.write({ ".m2aitestkit/recordings/a/two.json": `<<<<<<< ours\n"trace": "${ids.two}"` });
-  pruneTraces(nodePorts(clone.root));
+  const ports = nodePorts(clone.root);
+  pruneLists(ports, ports.storage.list(APP_LISTS));
   assert.deepEqual(Object.keys(clone.store()), [first, second, "recordings/a/two.json"].sort());
 
   clone.edit(`.m2aitestkit/${first}`, "src/prompt.js", "src/other.js");

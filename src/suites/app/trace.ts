@@ -2,7 +2,7 @@
 // of two parts: the list of inputs, which the cases share, and a hash of the code of `run`, which may differ by case.
 //
 // host/app/trace.ts hears what is read, trace-reach.ts and run-code.ts tell what of it belongs to the suite,
-// trace-inputs.ts hashes it, and trace-lists.ts stores it.
+// trace-inputs.ts hashes it, and ../hash-lists.ts stores it.
 import { join } from "node:path";
 import { isCode } from "../../analysis/javascript/imports.js";
 import { type Module, type Place, readModule } from "../../analysis/javascript/user-code/module.js";
@@ -24,9 +24,9 @@ import { GENERATED } from "../../host/files.js";
 import { importedBy, pythonModules } from "../../host/python-modules.js";
 import { isOwn } from "../../host/typescript/resolve.js";
 import { codeReader } from "../../host/user-code.js";
+import { APP_LISTS, readList, writeList } from "../hash-lists.js";
 import { runCode, runPlaces } from "./run-code.js";
 import { inputsOf, labelOf } from "./trace-inputs.js";
-import { readList, writeList } from "./trace-lists.js";
 import { importGraph, isOurs, modulesOfRun, waysToPackages } from "./trace-reach.js";
 
 export interface TraceOptions {
@@ -177,7 +177,7 @@ function listChecker({ root, ports }: TraceOptions): (id: string) => string[] | 
     const unchecked: [id: string, changed: string[]][] = [];
     let at: string | undefined = id;
     while (at !== undefined && !checked.has(at)) {
-      const list = readList(ports, at);
+      const list = readList(ports, APP_LISTS, at);
       if (isUnevaluable(list)) checked.set(at, list);
       else {
         unchecked.push([
@@ -225,7 +225,7 @@ export function createTracer(options: TraceOptions): AppTracer {
   function save(caseId: string): string {
     update();
     if (latest === undefined || unsaved.size > 0)
-      latest = writeList(ports, { inputs: Object.fromEntries(unsaved), extends: latest });
+      latest = writeList(ports, APP_LISTS, { inputs: Object.fromEntries(unsaved), extends: latest });
     unsaved.clear();
     return `${latest}.${runHash(caseId)}`;
   }

@@ -1,50 +1,58 @@
-// The evidence of one case of a test suite: a source file with its tests, and the calls that measure them.
+// The evidence of one case of a test suite: its files, and the measures of its tests, coverage and mutants.
 
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { coverageOfRun, type Pair, unlessGreen } from "../../assertions/pair/pair.js";
+import type { Measures, Pair } from "../../assertions/pair/pair.js";
 import { shownSource, WITHHELD } from "../../assertions/pair/survivor.js";
 import type { Scope } from "../../core/assertion.js";
 import type { ShownEvidence } from "../../core/attachment.js";
 import { hashValue } from "../../core/basics/hash.js";
-import { once } from "../../core/basics/memo.js";
 import { isUnevaluable } from "../../core/verdict.js";
 import { isFile, isInside, pathFrom } from "../../host/disk.js";
 import { isOwn } from "../../host/typescript/resolve.js";
+import type { CodeHashes } from "../../tools/code-hashes.js";
 import type { GatheredPair } from "../sorts.js";
-import { playCoverage } from "./coverage-call.js";
-import type { PairSetup } from "./measurement.js";
-import { playMutation } from "./mutation-call.js";
+import type { SuitePair } from "./suite-files.js";
 
-function pairEvidence(setup: PairSetup, scope: Scope): Pair {
-  const { job, toolchain, hashes } = setup;
-  const fromRoot = (file: string): string => pathFrom(job.root, file);
-  const [source, tests] = [fromRoot(job.source), job.tests.map(fromRoot)];
-  const testRun = once(() => playCoverage(setup, scope));
+export interface CaseFiles
+  extends Pick<SuitePair, "source" | "tests" | "toolchain">,
+    Pick<Pair, "judgedTests" | "followsFiles"> {
+  root: string;
+  hashes: CodeHashes;
+  /** The case has assertions on coverage. */
+  isCovered: boolean;
+  /** A stranger sent the files, so the assertions read nothing that they import from outside the root. */
+  isConfined: boolean | undefined;
+}
+
+function pairEvidence(files: CaseFiles, measures: Measures, { ports }: Scope): Pair {
+  const { root, source, tests, judgedTests = tests, toolchain, hashes, isConfined, followsFiles = false } = files;
+  const isShown = (path: string): boolean => !isConfined || isInside(root, resolve(root, path));
+  const judged = [source, ...judgedTests];
   return {
+    ...measures,
     source,
     tests,
-    read: (path) => readFileSync(resolve(job.root, path), "utf8"),
+    judgedTests,
+    followsFiles,
+    read: (path) => (isShown(path) ? readFileSync(resolve(root, path), "utf8") : ""),
     resolve(specifier, from) {
       // Most imports give the file's full name. If that file exists we stop there, since a search for other candidates
       // takes 40 system calls.
-      const named = /^\.\.?\/.*\.[cm]?[jt]sx?$/.test(specifier) && resolve(job.root, dirname(from), specifier);
+      const named = /^\.\.?\/.*\.[cm]?[jt]sx?$/.test(specifier) && resolve(root, dirname(from), specifier);
       const isFound = named && isOwn(named) && isFile(named);
-      return (isFound ? [named] : (toolchain.resolve?.(specifier, resolve(job.root, from)) ?? [])).map(fromRoot);
+      const found = isFound ? [named] : (toolchain.resolve?.(specifier, resolve(root, from)) ?? []);
+      return found.map((file) => pathFrom(root, file)).filter(isShown);
     },
-    glob: scope.ports.files.glob,
+    glob: ports.files.glob,
     likeness: {
-      names: () => [source, ...tests].map((path) => `file:${path}`),
+      names: () => judged.map((path) => `file:${path}`),
       rehash: (name) => hashes.withComments.toLayout(name.slice("file:".length)),
       portable: (inputs) => {
         const settings = Object.entries(inputs).filter(([name]) => !name.startsWith("file:"));
-        const code = [source, ...tests].map(hashes.withComments.toPaths);
-        return hashValue(scope.ports, [Object.fromEntries(settings), code]);
+        return hashValue(ports, [Object.fromEntries(settings), judged.map(hashes.withComments.toPaths)]);
       },
     },
-    testRun,
-    coverage: async () => coverageOfRun(await testRun(), source),
-    mutation: once(async () => unlessGreen(await testRun()) ?? playMutation(setup, scope)),
   };
 }
 
@@ -52,30 +60,22 @@ function pairEvidence(setup: PairSetup, scope: Scope): Pair {
  * Gives the redacted source and its uncovered lines, for a report. Each line is redacted by itself, so that hiding a
  * secret of several lines does not move the findings below it.
  */
-async function sourceForReport(pair: Pair, { redactor }: Scope): Promise<ShownEvidence> {
+async function sourceForReport(pair: Pair, isCovered: boolean, { redactor }: Scope): Promise<ShownEvidence> {
   const { lines, redact, isKept } = shownSource(pair.read(pair.source), redactor.text);
   const text = lines.map((line) => redact(line)).map((line) => (isKept(line) ? line : WITHHELD));
-  const run = await pair.coverage();
-  const ranges = (isUnevaluable(run) ? undefined : run.result.coverage.missedLines.match(/[\d-]+/g)) ?? [];
-  const uncovered = ranges.flatMap((range) => {
+  const covered = isCovered ? await pair.coverage() : undefined;
+  const missed = covered && !isUnevaluable(covered) ? covered.result.coverage.missedLines : "";
+  const uncovered = (missed.match(/[\d-]+/g) ?? []).flatMap((range) => {
     const [from = 0, to = from] = range.split("-").map(Number);
     return Array.from({ length: to - from + 1 }, (_, step) => from + step);
   });
   return { source: { file: pair.source, text: text.join("\n"), uncovered } };
 }
 
-/** Hides the files outside the root. */
-function confined(pair: Pair, root: string): Pair {
-  const isShown = (path: string): boolean => isInside(root, resolve(root, path));
+export function gatherPair(files: CaseFiles, measures: Measures, scope: Scope): GatheredPair {
+  const evidence = pairEvidence(files, measures, scope);
   return {
-    ...pair,
-    resolve: (...given) => pair.resolve(...given).filter(isShown),
-    read: (path) => (isShown(path) ? pair.read(path) : ""),
+    evidence,
+    show: async (wanted) => (wanted.includes("sources") ? sourceForReport(evidence, files.isCovered, scope) : {}),
   };
-}
-
-export function gatherPair(setup: PairSetup, scope: Scope, isConfined = false): GatheredPair {
-  const pair = pairEvidence(setup, scope);
-  const evidence = isConfined ? confined(pair, setup.job.root) : pair;
-  return { evidence, show: async (wanted) => (wanted.includes("sources") ? sourceForReport(evidence, scope) : {}) };
 }

@@ -12,7 +12,18 @@ import type { CheckedTestSuite } from "./spec.js";
 const THRESHOLDS = { mutation: 60, lines: 80, branches: 70, judge: 3 };
 const TOLERANCE = { mutation: 2, lines: 2, branches: 2, judge: 1 };
 
-export function testSuiteAssertions(suite: CheckedTestSuite): AssertionOn<Pair>[] {
+/** What a case has, which decides the assertions that it gets. */
+export interface CaseShape {
+  /** It is a source, and not a test file that is named for none. */
+  isSource: boolean;
+  /** Test files are gated under it. */
+  hasTests: boolean;
+  /** There are tests for the judge to read. */
+  isJudged: boolean;
+}
+
+/** Gives a function from a case's shape to its assertions. Cases share the assertions that they have in common. */
+export function testSuiteAssertions(suite: CheckedTestSuite): (shape: CaseShape) => AssertionOn<Pair>[] {
   const limitsFor = (name: keyof typeof THRESHOLDS, top = 100): Limits => ({
     threshold: (suite.thresholds?.[name] ?? THRESHOLDS[name]) / top,
     tolerance: (suite.tolerance?.[name] ?? TOLERANCE[name]) / top,
@@ -27,7 +38,11 @@ export function testSuiteAssertions(suite: CheckedTestSuite): AssertionOn<Pair>[
   };
   const scoredParts = Object.values(parts).flat();
   const staticChecks: AssertionOn<Pair>[] = staticCriteria(suite.assertionFunctions, suite.blockOn);
-  if (scoredParts.length === 0) return [testsPass(), ...staticChecks];
+  const passing = testsPass();
+  const ofTests = ({ isSource, hasTests }: CaseShape): AssertionOn<Pair>[] =>
+    hasTests ? staticChecks.filter(({ id }) => isSource || id !== "no-mocked-subject") : [];
+  const testsOnly = (shape: CaseShape): AssertionOn<Pair>[] => (shape.hasTests ? [passing, ...ofTests(shape)] : []);
+  if (scoredParts.length === 0) return testsOnly;
   const weights = suite.weights as Partial<Weights> | undefined;
   if (Object.entries(parts).every(([part, checks]) => checks.length === 0 || weights?.[part as keyof Weights] === 0)) {
     reject("weights", "are 0 for every part that is measured. Give one a weight.");
@@ -35,5 +50,15 @@ export function testSuiteAssertions(suite: CheckedTestSuite): AssertionOn<Pair>[
   const fraction = (value: number | undefined): number | undefined => (value === undefined ? undefined : value / 100);
   const [threshold, tolerance] = [suite.thresholds?.combined, suite.tolerance?.combined].map(fraction);
   const combined = combinedScore(parts, { weights, threshold, tolerance });
-  return [testsPass(), ...parts.mutation, ...parts.coverage, ...staticChecks, ...parts.judge, combined];
+  // The parameters stay the same, so that a source's first test of its own does not read as a change to the suite.
+  const unjudged = {
+    ...combinedScore({ ...parts, judge: [] }, { weights, threshold, tolerance }),
+    params: combined.params,
+  };
+  const measures = [...parts.mutation, ...parts.coverage];
+  return (shape) => {
+    if (!shape.isSource) return testsOnly(shape);
+    const judged = shape.isJudged ? [...parts.judge, combined] : measures.length > 0 ? [unjudged] : [];
+    return [...(shape.hasTests ? [passing] : []), ...measures, ...ofTests(shape), ...judged];
+  };
 }

@@ -1,16 +1,15 @@
 // The coverage call of a pair. It runs the pair's tests, and measures their coverage or imports it from a report.
-import { IMPORTED, type TestFacts } from "../../assertions/pair/pair.js";
-import type { Scope } from "../../core/assertion.js";
-import { isCallError } from "../../core/basics/errors.js";
-import { isRecord } from "../../core/basics/json.js";
-import { compareText } from "../../core/basics/text.js";
-import type { Performed } from "../../core/call.js";
-import { describeError } from "../../core/redaction/describe-error.js";
-import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
-import type { FileCoverage, Tally } from "../../formats/tool-reports/coverage.js";
-import { withScratchFolder } from "../../host/processes/cleanup.js";
-import { outOfDate } from "../../tools/imported/report-files.js";
-import { type PairSetup, prepareMeasurement, reportDiffers } from "./measurement.js";
+import { IMPORTED, type TestFacts } from "../../../assertions/pair/pair.js";
+import type { Scope } from "../../../core/assertion.js";
+import { isCallError } from "../../../core/basics/errors.js";
+import { isRecord } from "../../../core/basics/json.js";
+import { compareText } from "../../../core/basics/text.js";
+import type { Call, Performed } from "../../../core/call.js";
+import { describeError } from "../../../core/redaction/describe-error.js";
+import type { FileCoverage, Tally } from "../../../formats/tool-reports/coverage.js";
+import { withScratchFolder } from "../../../host/processes/cleanup.js";
+import { outOfDate } from "../../../tools/imported/report-files.js";
+import { type PairSetup, prepareMeasurement, reportDiffers, type WholeCall } from "./measurement.js";
 
 interface RecordedCoverage extends TestFacts {
   /** The hash of the source's exact text when this was recorded. */
@@ -45,11 +44,7 @@ function whyReportIsStale(
     : undefined;
 }
 
-/** Records or replays the call, and gives its uncovered lines as they are numbered in today's source. */
-export async function playCoverage(
-  setup: PairSetup,
-  { ports, redactor, play }: Scope,
-): Promise<Performed<TestFacts> | Unevaluable> {
+export function wholeCoverage(setup: PairSetup, { ports, redactor }: Scope): WholeCall<RecordedCoverage> {
   const measuresCoverage = setup.suite.coverage !== false;
   const { report, command, timeout: seconds = 600 } = setup.suite.coverage || {};
   const measurement = prepareMeasurement(setup, ports, { coverage: measuresCoverage, report, command });
@@ -95,7 +90,7 @@ export async function playCoverage(
     return { result, provenance: IMPORTED };
   }
 
-  const outcome = await play<RecordedCoverage>({
+  const call: Call<RecordedCoverage> = {
     kind: "coverage",
     slot: "coverage",
     inputs: measurement.inputs,
@@ -126,10 +121,12 @@ export async function playCoverage(
       }
       return { ...run, result: withAnchors(run.result) };
     },
-  });
-  if (isUnevaluable(outcome)) return outcome;
-  const { coverage, layout, missedTokens } = outcome.result;
-  if (!coverage || missedTokens === undefined || layout === measurement.layout) return outcome;
-  const missedLines = measurement.anchors()?.toLines(missedTokens) ?? "";
-  return { ...outcome, result: { ...outcome.result, coverage: { ...coverage, missedLines } } };
+  };
+
+  function forToday(result: RecordedCoverage): RecordedCoverage {
+    const { coverage, layout, missedTokens } = result;
+    if (!coverage || missedTokens === undefined || layout === measurement.layout) return result;
+    return { ...result, coverage: { ...coverage, missedLines: measurement.anchors()?.toLines(missedTokens) ?? "" } };
+  }
+  return { call, forToday };
 }

@@ -1,19 +1,18 @@
 // The mutation call of a pair. It runs a mutation tool, or imports the mutants from a report.
 
 import { resolve } from "node:path";
-import { isTestPath } from "../../analysis/javascript/test-code.js";
-import { shownSource, WITHHELD } from "../../assertions/pair/survivor.js";
-import type { Scope } from "../../core/assertion.js";
-import { CallError } from "../../core/basics/errors.js";
-import { hashValue } from "../../core/basics/hash.js";
-import { isRecord } from "../../core/basics/json.js";
-import type { Call, Freshness, Performed } from "../../core/call.js";
-import { isUnevaluable, type Unevaluable } from "../../core/verdict.js";
-import { type Mutant, type MutationFacts, mutationFacts } from "../../formats/tool-reports/stryker-report.js";
-import { pathFrom, readUserText } from "../../host/disk.js";
-import { MUTATION_SECONDS } from "../../tools/mutation-keys.js";
-import type { Mutated, Mutator } from "../../tools/toolchain.js";
-import { type Measurement, type PairSetup, prepareMeasurement, reportDiffers } from "./measurement.js";
+import { isTestPath } from "../../../analysis/javascript/test-code.js";
+import { shownSource, WITHHELD } from "../../../assertions/pair/survivor.js";
+import type { Scope } from "../../../core/assertion.js";
+import { CallError } from "../../../core/basics/errors.js";
+import { hashValue } from "../../../core/basics/hash.js";
+import { isRecord } from "../../../core/basics/json.js";
+import type { Call, Freshness, Performed } from "../../../core/call.js";
+import { type Mutant, type MutationFacts, mutationFacts } from "../../../formats/tool-reports/stryker-report.js";
+import { pathFrom, readUserText } from "../../../host/disk.js";
+import { MUTATION_SECONDS } from "../../../tools/mutation-keys.js";
+import type { Mutated, Mutator } from "../../../tools/toolchain.js";
+import { type Measurement, type PairSetup, prepareMeasurement, reportDiffers, type WholeCall } from "./measurement.js";
 
 /** `tokens` is the mutant's place `at` as numbers of tokens, which a cosmetic edit leaves as they are. */
 type RecordedMutant = Mutant & { tokens?: string | undefined };
@@ -30,7 +29,7 @@ interface RecordedMutation extends MutationFacts {
 }
 
 /** The fields of the call that depend on where its mutants come from. */
-type MutantSource = Pick<Call<RecordedMutation>, "queue" | "perform"> & Pick<Freshness<RecordedMutation>, "outdated">;
+type MutantSource = Pick<Call<RecordedMutation>, "perform"> & Pick<Freshness<RecordedMutation>, "outdated">;
 
 /** Gives a function that finds a recorded mutant in today's source, which may have been reformatted since. */
 function placesToday({ layout }: RecordedMutation, measurement: Measurement): (mutant: RecordedMutant) => string {
@@ -38,9 +37,7 @@ function placesToday({ layout }: RecordedMutation, measurement: Measurement): (m
   return ({ at, tokens }) => (tokens && anchors ? anchors.toRange(tokens) : at);
 }
 
-/** Records or replays the call, and gives each mutant its place in today's source. */
-export async function playMutation(setup: PairSetup, scope: Scope): Promise<Performed<MutationFacts> | Unevaluable> {
-  const { ports, redactor } = scope;
+export function wholeMutation(setup: PairSetup, { ports, redactor }: Scope): WholeCall<RecordedMutation> {
   const { excludedMutations, decorated, config, report, command, timeout } = setup.suite.mutation || {};
   const seconds = timeout ?? MUTATION_SECONDS;
   const mutator = setup.toolchain.mutator(setup.job, (): string[] => measurement.needed());
@@ -92,8 +89,11 @@ export async function playMutation(setup: PairSetup, scope: Scope): Promise<Perf
   function fromMutator(by: Omit<Mutator, "configGlobs">): MutantSource {
     return {
       outdated: async (_result, provenance = "") => by.outdated?.(provenance),
-      ...(by.queue && { queue: by.queue }),
-      perform: async () => toRecording(await by.mutate()),
+      async perform() {
+        if (!by.mutate)
+          throw new CallError("these tests cannot be run on mutants. Give mutation a command, or set it to false");
+        return toRecording(await by.mutate());
+      },
     };
   }
 
@@ -104,7 +104,7 @@ export async function playMutation(setup: PairSetup, scope: Scope): Promise<Perf
   }
 
   const { outdated, ...performing } = mutantSource();
-  const outcome = await scope.play<RecordedMutation>({
+  const call: Call<RecordedMutation> = {
     kind: "mutation",
     slot: "mutation",
     inputs: measurement.inputs,
@@ -125,9 +125,11 @@ export async function playMutation(setup: PairSetup, scope: Scope): Promise<Perf
       }),
     },
     ...performing,
-  });
-  if (isUnevaluable(outcome)) return outcome;
-  const placeToday = placesToday(outcome.result, measurement);
-  const mutants = outcome.result.mutants.map((each) => ({ ...each, at: placeToday(each) }));
-  return { ...outcome, result: { ...outcome.result, mutants } };
+  };
+
+  function forToday(result: RecordedMutation): RecordedMutation {
+    const placeToday = placesToday(result, measurement);
+    return { ...result, mutants: result.mutants.map((each) => ({ ...each, at: placeToday(each) })) };
+  }
+  return { call, forToday };
 }

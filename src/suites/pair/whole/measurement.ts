@@ -1,18 +1,21 @@
+// This folder measures a source and its tests as a whole, where ../reach/ cannot go by functions: for C#, and for a report
+// that is imported or that a command writes. It also checks such recordings of other pairs, which older stores hold.
+//
 // A measurement is a pair's coverage call or its mutation call. This file works out what both need: the inputs that
 // make a recording stale, and the means to find recorded places in a source that was reformatted since.
 import { extname, resolve } from "node:path";
-import { isCode } from "../../analysis/javascript/imports.js";
-import { isCallError } from "../../core/basics/errors.js";
-import { hashValue } from "../../core/basics/hash.js";
-import { canonical } from "../../core/basics/json.js";
-import type { Hashes } from "../../core/call.js";
-import type { Ports } from "../../core/ports.js";
-import { pathFrom } from "../../host/disk.js";
-import type { CodeHashes } from "../../tools/code-hashes.js";
-import type { ImportedReports } from "../../tools/imported/imported-reports.js";
-import { commandInputs, type ReportCommands } from "../../tools/imported/report-commands.js";
-import type { PairJob, Toolchain } from "../../tools/toolchain.js";
-import type { CheckedTestSuite } from "./spec.js";
+import { isCode } from "../../../analysis/javascript/imports.js";
+import { isCallError } from "../../../core/basics/errors.js";
+import { hashValue } from "../../../core/basics/hash.js";
+import { canonical } from "../../../core/basics/json.js";
+import type { Call, Hashes } from "../../../core/call.js";
+import type { Ports } from "../../../core/ports.js";
+import { pathFrom } from "../../../host/disk.js";
+import type { CodeHashes } from "../../../tools/code-hashes.js";
+import type { ImportedReports } from "../../../tools/imported/imported-reports.js";
+import { commandInputs, type ReportCommands } from "../../../tools/imported/report-commands.js";
+import type { PairJob, Toolchain } from "../../../tools/toolchain.js";
+import type { CheckedTestSuite } from "../spec.js";
 
 /** Everything that the calls of one pair need. All but `job` and `toolchain` is shared by the whole suite. */
 export interface PairSetup {
@@ -23,6 +26,12 @@ export interface PairSetup {
   dependencies: Hashes;
   reports: ImportedReports;
   commands: ReportCommands;
+}
+
+export interface WholeCall<R> {
+  call: Call<R>;
+  /** Gives a result with its places as they are in today's source. */
+  forToday(result: R): R;
 }
 
 export type Measurement = ReturnType<typeof prepareMeasurement>;

@@ -1,0 +1,189 @@
+// The coverage call of a source. The project's own tool measures the stale functions in one run of all the test files
+// that execute them, so the figures are those of a run of the whole suite.
+import { resolve } from "node:path";
+import type { CoverageFacts } from "../../../assertions/pair/pair.js";
+import type { Scope } from "../../../core/assertion.js";
+import { CallError } from "../../../core/basics/errors.js";
+import { shortHash } from "../../../core/basics/hash.js";
+import { memoize } from "../../../core/basics/memo.js";
+import { count, groupBy } from "../../../core/basics/text.js";
+import type { Performed } from "../../../core/call.js";
+import type { Piece } from "../../../core/store/pieces.js";
+import { isUnevaluable, type Unevaluable } from "../../../core/verdict.js";
+import type { LineCoverage } from "../../../formats/tool-reports/coverage.js";
+import { withScratchFolder } from "../../../host/processes/cleanup.js";
+import type { Covered } from "../../../tools/function-tools.js";
+import { type Batches, batches } from "./batches.js";
+import type { CodeFile, Unit } from "./code.js";
+import {
+  type CoverageOfUnit,
+  coveredFunction,
+  joinCoverage,
+  nothingCovered,
+  shareLine,
+  splitCoverage,
+} from "./coverage-pieces.js";
+import { type RanTest, redactFailures } from "./reach-call.js";
+import { jobOf, type ReachSetup, testSeconds } from "./setup.js";
+import type { SourceTests } from "./source-tests.js";
+
+interface Wanted {
+  source: string;
+  /** They all have the same launch. */
+  tests: readonly [RanTest, ...RanTest[]];
+  /** Only the source's own tests may count, as for a listed pair. */
+  isListed: boolean;
+}
+
+export type CoverageRuns = Batches<Wanted, Covered>;
+
+const pathsOf = (tests: readonly RanTest[]): string[] => [...new Set(tests.map(({ path }) => path))].sort();
+
+function mayJoin(batch: readonly Wanted[], next: Wanted): boolean {
+  const isApart = (a: Wanted, b: Wanted): boolean =>
+    a.tests.every((test) => b.tests.includes(test) || !(test.measured.has(b.source) || test.whole.includes(b.source)));
+  return batch.every(
+    (each) =>
+      each.tests[0].launch === next.tests[0].launch && (!next.isListed || (isApart(each, next) && isApart(next, each))),
+  );
+}
+
+export function coverageRuns(setup: ReachSetup): CoverageRuns {
+  const absolute = (paths: readonly string[]): string[] => [...new Set(paths)].map((path) => resolve(setup.root, path));
+  return batches(mayJoin, (batch) => {
+    const tests = [...new Set(batch.flatMap((each) => each.tests))];
+    const { launch } = tests[0] as RanTest;
+    const sources = absolute(batch.map(({ source }) => source));
+    const options = { seconds: testSeconds(setup), needed: absolute(tests.flatMap((test) => test.files())) };
+    const run = (): Promise<Covered> =>
+      withScratchFolder((scratch) =>
+        launch.byFunction.cover(jobOf(setup, launch, pathsOf(tests)), sources, { ...options, scratch }),
+      );
+    // A test that failed by chance has covered less than it does otherwise, so a second run gives the figures.
+    const covered = run().then(async (first) =>
+      first.failures.length === 0 ? first : { ...(await run()), failures: first.failures },
+    );
+    return batch.map(() => covered);
+  });
+}
+
+/** Tools count differently, so the first gives the totals. A line counts as run if any of them saw it run. */
+function unite([first = new Map(), ...others]: readonly LineCoverage[]): LineCoverage {
+  const ranElsewhere = (line: number): boolean => others.some((each) => each.get(line)?.isCovered);
+  return new Map(
+    [...first].map(([line, counted]) => [
+      line,
+      counted.isCovered === false && ranElsewhere(line) ? { ...counted, isCovered: true } : counted,
+    ]),
+  );
+}
+
+export interface SourceToCover {
+  file: CodeFile;
+  tests: SourceTests;
+  isListed: boolean;
+}
+
+function factsOf(
+  { file, tests }: SourceToCover,
+  pieces: readonly Omit<CoverageOfUnit, "of" | "tool">[],
+): CoverageFacts {
+  const functions = file.units().map((unit, index) => ({
+    ...coveredFunction(file, unit, pieces[index] as CoverageOfUnit),
+    test: tests.executing(unit)[0]?.path,
+  }));
+  const unsteady = new Map(pieces.flatMap((piece) => piece.unsteady ?? []).map((each) => [JSON.stringify(each), each]));
+  const isIdle = !tests.isExecuted && functions.length > 1;
+  return {
+    coverage: joinCoverage(pieces, functions),
+    functions,
+    untested: tests.loaders.length === 0 ? "unloaded" : isIdle ? "loaded" : undefined,
+    unsteady: unsteady.size > 0 ? [...unsteady.values()] : undefined,
+  };
+}
+
+export async function playCoverage(
+  { root, ports }: ReachSetup,
+  runs: CoverageRuns,
+  source: SourceToCover,
+  scope: Scope,
+): Promise<Performed<CoverageFacts> | Unevaluable> {
+  const { file, tests, isListed } = source;
+  const units = file.units();
+  if (tests.loaders.length === 0)
+    return { result: factsOf(source, units.map(splitCoverage(ports, file, nothingCovered(file)))) };
+
+  const distinct = (texts: readonly string[]): string[] => [...new Set(texts)].sort();
+  const meters = distinct(tests.loaders.map((test) => `${test.provenance} ${test.settings()}`));
+  // Another test that covers the same parts of a function adds nothing, so only the different patterns count.
+  const keyOf = memoize((unit: Unit) => {
+    const patternOf = (test: RanTest): string =>
+      test.measured.has(file.path) ? (test.executed.get(file.path)?.get(unit.name) ?? "") : test.stamp();
+    return shortHash(ports, JSON.stringify([unit.id, meters, distinct(tests.executing(unit).map(patternOf))]));
+  });
+  type Stored = Piece<CoverageOfUnit>[];
+  function holding(stored: Stored): (CoverageOfUnit | undefined)[] {
+    const byKey = new Map(stored.map(({ facts }) => [facts.of, facts]));
+    return units.map((unit) => byKey.get(keyOf(unit)));
+  }
+  const named = (all: readonly (CoverageOfUnit | undefined)[]): Stored =>
+    units.map(({ name }, index) => ({ name, facts: all[index] as CoverageOfUnit }));
+
+  async function measure(stale: readonly Unit[]): Promise<(unit: Unit) => CoverageOfUnit> {
+    const executing = new Set(stale.flatMap(tests.executing));
+    // Each tool needs a test that loads the source, or it would not count the functions that never run.
+    const groups = [...groupBy(tests.loaders, ({ launch }) => launch.key).values()].map((loaders) => {
+      const needed = loaders.filter((test) => executing.has(test));
+      return (needed.length > 0 ? needed : loaders.slice(0, 1)) as [RanTest];
+    });
+    const all = await Promise.all(groups.map((group) => runs.submit({ source: file.path, tests: group, isListed })));
+    const reports = all.flatMap(({ files }) => files.get(resolve(root, file.path)) ?? []);
+    if (reports.length === 0) throw new CallError(`${file.path} is not in the coverage report`, "no-evidence");
+    const partOf = splitCoverage(ports, file, unite(reports));
+    const failures = all.flatMap((each) => each.failures);
+    return (unit) => {
+      const unsteady = failures.filter((failure) => tests.executing(unit).some(({ path }) => path === failure.file));
+      const tool = (all[0] as Covered).provenance;
+      return {
+        ...partOf(unit),
+        of: keyOf(unit),
+        tool,
+        unsteady: unit.body && unsteady.length > 0 ? unsteady : undefined,
+      };
+    };
+  }
+
+  const outcome = await scope.play<Stored>({
+    kind: "coverage",
+    slot: "coverage",
+    inputs: { functions: units.map(keyOf).join() },
+    freshness: {
+      changed: (stored) => (holding(stored).includes(undefined) ? `${file.path} or its tests changed` : undefined),
+      files: () => [file.path, ...pathsOf(tests.loaders)],
+      rewrites: () => true,
+    },
+    stored: {
+      isInPieces: true,
+      isResult: Array.isArray,
+      clean: async (stored) => ({ result: named(holding(stored)) }),
+      redact: (stored) =>
+        stored.map(({ name, facts }) => ({
+          name,
+          facts: { ...facts, unsteady: facts.unsteady && redactFailures(facts.unsteady, scope) },
+        })),
+    },
+    queue: runs.queue,
+    async perform({ earlier = [] }) {
+      const kept = holding(earlier);
+      const lacking = units.filter((_, index) => !kept[index]);
+      const stale = units.filter((unit) => lacking.some((other) => other === unit || shareLine(file, unit, other)));
+      const measured = await measure(stale);
+      const result = named(units.map((unit, index) => (stale.includes(unit) ? measured(unit) : kept[index])));
+      const functions = stale.filter(({ body }) => body).length;
+      return { result, summary: `${functions} of ${count(units.length - 1, "function")} measured` };
+    },
+  });
+  if (isUnevaluable(outcome)) return outcome;
+  const pieces = holding(outcome.result) as CoverageOfUnit[];
+  return { result: factsOf(source, pieces), provenance: distinct(pieces.map(({ tool }) => tool)).join(", ") };
+}

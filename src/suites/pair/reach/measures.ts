@@ -1,0 +1,170 @@
+// The tests, the coverage and the mutants of a case that is measured by function.
+import { resolve } from "node:path";
+import { type Measures, notMeasured, type TestFacts, unlessGreen } from "../../../assertions/pair/pair.js";
+import type { Scope } from "../../../core/assertion.js";
+import { shortValueHash } from "../../../core/basics/hash.js";
+import { memoize, once } from "../../../core/basics/memo.js";
+import type { Shared } from "../../../core/call.js";
+import { gravest, isUnevaluable, type Unevaluable } from "../../../core/verdict.js";
+import { pathFrom } from "../../../host/disk.js";
+import type { PairSetup } from "../whole/measurement.js";
+import { playWhole, wholeMeasures } from "../whole/measures.js";
+import { wholeMutation } from "../whole/mutation-call.js";
+import { coverageRuns, playCoverage } from "./coverage-call.js";
+import { type MutatedSource, playMutation } from "./mutation-call.js";
+import { mutationRuns } from "./mutation-runs.js";
+import { type RanTest, reachPlayer, type UnrunTest } from "./reach-call.js";
+import { reachRecords } from "./reach-record.js";
+import type { Launch, ReachSetup, TestFile } from "./setup.js";
+import { type SourceTests, sourceTestsIn } from "./source-tests.js";
+
+export interface ReachedCase {
+  /** The path of the source, or of the test file that the case is for. */
+  id: string;
+  /** The test files that are listed or named for it, and gated under it. */
+  own: readonly TestFile[];
+  launch: Launch;
+  /** Gives what it takes to measure the source as a whole, with these tests. */
+  asWhole(tests: readonly string[]): PairSetup;
+}
+
+export interface ReachedMeasures extends Measures {
+  /** See `Gathered.state`. */
+  state(): string;
+}
+
+/** What the cases of a suite share during one command. */
+function suiteWork(setup: ReachSetup, all: readonly TestFile[] | undefined, shared: Shared, scope: Scope) {
+  const played = memoize(reachPlayer(setup, reachRecords(setup), scope, shared.playFor));
+  const testsAmong = async (tests: readonly TestFile[]) => sourceTestsIn(setup, await Promise.all(tests.map(played)));
+  const isTest = new Set(all?.map(({ path }) => path));
+  const sources = shared.cases.filter((id) => !isTest.has(id));
+  const amongAll = all && once(() => testsAmong(all));
+  return { played, testsAmong, amongAll, covering: coverageRuns(setup), mutating: mutationRuns(setup, sources) };
+}
+
+const unrunAmong = (tests: readonly (RanTest | UnrunTest)[]): UnrunTest[] => tests.filter((test) => "verdict" in test);
+
+/** Gives the reason why these tests have no recording, with the advice for this case. */
+function lackOf(unrun: readonly UnrunTest[], { howToRecord }: Scope): Unevaluable | undefined {
+  const verdict = gravest(unrun.map((test) => test.verdict));
+  return verdict?.needsRecording ? { ...verdict, message: verdict.message + howToRecord } : verdict;
+}
+
+function factsOf(tests: readonly RanTest[]): TestFacts {
+  const records = tests.map(({ record }) => record);
+  const leftOut = tests.flatMap(({ path, record }) => (record.isLeftOut ? path : []));
+  return {
+    passed: records.reduce((sum, { passed }) => sum + passed, 0),
+    skipped: records.reduce((sum, { skipped }) => sum + skipped, 0),
+    failures: records.flatMap(({ failures }) => failures),
+    ...(records.some(({ uncounted }) => uncounted) && { uncounted: true }),
+    ...(leftOut.length > 0 && { leftOut }),
+  };
+}
+
+/** `all` are the test files of a suite with `"auto"`. Without them, only a case's own tests count for it. */
+export function reachMeasures(
+  setup: ReachSetup,
+  all: readonly TestFile[] | undefined,
+): (reached: ReachedCase, scope: Scope) => ReachedMeasures {
+  const { root, ports, read, suite, tools } = setup;
+  const works = new WeakMap<Shared, ReturnType<typeof suiteWork>>();
+  const { excludedMutations, decorated, config } = suite.mutation || {};
+  const settingsOf = memoize(({ byFunction, home }: Launch) => {
+    const files = ports.files.glob(byFunction.mutationConfig(home)).map(ports.files.hash);
+    return shortValueHash(ports, { excludedMutations, decorated, config, files });
+  });
+  const isImported = (tool: "mutation" | "coverage"): boolean => {
+    const { report, command } = suite[tool] || {};
+    return (report ?? command) !== undefined;
+  };
+
+  return ({ id, own, launch, asWhole }, scope) => {
+    const shared = scope.shared as Shared;
+    const work = works.get(shared) ?? suiteWork(setup, all, shared, scope);
+    works.set(shared, work);
+    const named = own.map(({ path }) => path);
+    const lacking = new Set<UnrunTest>();
+    let stamps: readonly RanTest[] = [];
+
+    function lackAmong(unrun: readonly UnrunTest[]): Unevaluable | undefined {
+      for (const test of unrun) lacking.add(test);
+      return lackOf(unrun, scope);
+    }
+
+    const testRun: Measures["testRun"] = once(async () => {
+      const tests = await Promise.all(own.map(work.played));
+      const lack = lackAmong(unrunAmong(tests));
+      if (lack) return lack;
+      const result = factsOf(tests as RanTest[]);
+      const [unrun] = all ? [] : (result.leftOut ?? []);
+      return unrun === undefined ? { result } : notMeasured(`the runner's configuration leaves out ${unrun}`);
+    });
+
+    const sourceTests = once(async (): Promise<SourceTests | Unevaluable> => {
+      const tests = (await (work.amongAll?.() ?? work.testsAmong(own)))(id, named);
+      stamps = tests.loaders;
+      if (!work.amongAll) {
+        const run = await testRun();
+        if (isUnevaluable(run)) return run;
+        const isUnloaded =
+          tests.loaders.length === 0 &&
+          read(id)
+            .units()
+            .some(({ tokens }) => tokens.length > 0);
+        return (
+          unlessGreen(run) ??
+          (isUnloaded ? notMeasured(`its tests do not load ${id}. Do they load a built copy?`) : tests)
+        );
+      }
+      // A file that fails does not stop the rest. But where no other executes the source, 0% would be a guess.
+      const isGuess = tests.failing.length > 0 && !tests.isExecuted;
+      return lackAmong(tests.unrun) ?? (isGuess ? unlessGreen({ result: factsOf(tests.failing) }) : undefined) ?? tests;
+    });
+
+    /** A report counts every test of its run, so the test files are there only to tie it to today's code. */
+    const withLoaders = ({ loaders }: SourceTests): PairSetup =>
+      asWhole(all ? loaders.flatMap((test) => (test.launch === loaders[0]?.launch ? test.path : [])).sort() : named);
+
+    const wholeRecording: MutatedSource["wholeRecording"] = async () => {
+      const [test, ...others] = named;
+      if (test === undefined || others.length > 0 || !scope.stored?.hasWhole("mutation")) return undefined;
+      const { call, forToday } = wholeMutation(asWhole(named), scope);
+      const found = await scope.stored.peek(call);
+      return found && !isUnevaluable(found) ? { ...found, result: forToday(found.result), test } : undefined;
+    };
+
+    const coverage: Measures["coverage"] = once(async () => {
+      const tests = await sourceTests();
+      if (isUnevaluable(tests)) return tests;
+      if (isImported("coverage") && tests.loaders.length > 0)
+        return wholeMeasures(withLoaders(tests), scope).coverage();
+      return playCoverage(setup, work.covering, { file: read(id), tests, isListed: !all }, scope);
+    });
+
+    const mutation: Measures["mutation"] = once(async () => {
+      const tests = await sourceTests();
+      if (isUnevaluable(tests)) return tests;
+      if (isImported("mutation")) return playWhole(wholeMutation(withLoaders(tests), scope), scope);
+      // Coverage is quick, so it goes first. An interrupted `record` then keeps it.
+      if (suite.coverage) await coverage();
+      const source = { root, ports, scope, launch, tests, wholeRecording, file: read(id), runs: work.mutating };
+      return playMutation({ ...source, settings: settingsOf(launch), textSince: tools.textSince });
+    });
+
+    function state(): string {
+      const mayLoad = ({ path, launch: { byFunction } }: UnrunTest): string[] =>
+        byFunction.mayLoad(resolve(root, path)).map((file) => ports.files.hash(pathFrom(root, file)));
+      const stale = [...lacking].map((test) => [test.path, ports.files.hash(test.path), test.changes, mayLoad(test)]);
+      return shortValueHash(ports, [
+        ports.files.hash(id),
+        stamps.map((test) => test.stamp()),
+        stale,
+        settingsOf(launch),
+      ]);
+    }
+
+    return { testRun, coverage, mutation, state };
+  };
+}

@@ -1,0 +1,171 @@
+// The pieces of a source's mutation recording, and the rules by which they are reused.
+//
+// A function's piece lists its mutants, and holds while its code and the mutation settings are the same. A test file's
+// piece says what that file did on the mutants of each list, and holds while the file's stamp is the same: see
+// `ReachView.stamp`. So a mutant stays detected while the piece of the test that detected it holds. It stays a survivor
+// while every test file that executes its function has a piece that says so. Any other mutant is open.
+import type { MutatedFunction, TestFailure } from "../../../assertions/pair/pair.js";
+import { type Hasher, shortHash } from "../../../core/basics/hash.js";
+import { groupBy } from "../../../core/basics/text.js";
+import type { Piece } from "../../../core/store/pieces.js";
+import type { MutantStatus } from "../../../formats/tool-reports/stryker-report.js";
+import type { CodeFile, Unit } from "./code.js";
+import type { RanTest } from "./reach-call.js";
+import type { SourceTests } from "./source-tests.js";
+import { type ListedMutant, readMutantLine, shapeOf } from "./stored-mutants.js";
+
+/** What a test file did on a mutant: it detected it, ran it and passed, did not reach it, or crashed the tool. */
+export type Outcome = "D" | "S" | "N" | "X";
+const UNTRIED = "-";
+
+/** `of` is a hash of what the piece holds for. A list that `record --since` has left for later has no `mutants`. */
+export type MutantList = { of: string; tool?: string | undefined; mutants?: string[] | undefined };
+
+/** `tried` has a letter for each mutant of a list, under a hash of that list. */
+type TestResults = { of: string; tried: Record<string, string>; unsteady?: string[] | undefined };
+
+export type MutationPieces = Piece<MutantList | TestResults>[];
+
+export interface KnownMutant extends ListedMutant {
+  outcomes: Map<RanTest, Outcome>;
+  /** The path of the test file that detected it before that file's results went stale. */
+  lastDetectedBy?: string | undefined;
+}
+
+export interface KnownUnit {
+  unit: Unit;
+  tests: RanTest[];
+  /** It is absent where no piece holds. */
+  list?: MutantList | undefined;
+  mutants: KnownMutant[];
+}
+
+/** All that holds today about a source's mutants. */
+export interface Knowledge {
+  units: KnownUnit[];
+  unsteady: Map<RanTest, string[]>;
+}
+
+export interface SourceToMutate {
+  ports: Hasher;
+  file: CodeFile;
+  tests: SourceTests;
+  /** A hash of the suite's and the tool's settings. */
+  settings: string;
+}
+
+export const listName = ({ name }: Unit): string => `in ${name}`;
+
+export const listKey = ({ ports, settings }: SourceToMutate, unit: Unit): string =>
+  shortHash(ports, `${unit.id} ${settings}`);
+
+/** Letters line up with a list only while it has the same mutants. */
+export const lettersKey = (ports: Hasher, { of, mutants = [] }: MutantList): string =>
+  shortHash(ports, `${of} ${mutants.map(shapeOf)}`).slice(0, 8);
+
+const isResults = (facts: MutantList | TestResults): facts is TestResults => "tried" in facts;
+
+export function readPieces(source: SourceToMutate, pieces: MutationPieces): Knowledge {
+  const { ports, file, tests } = source;
+  const lists = new Map(pieces.flatMap(({ facts }) => (isResults(facts) ? [] : [[facts.of, facts] as const])));
+  const results = pieces.flatMap(({ name, facts }) => (isResults(facts) ? [{ name, ...facts }] : []));
+  const byStamp = groupBy(results, ({ of }) => of);
+  const holding = (test: RanTest): TestResults[] => (results.length > 0 && byStamp.get(test.stamp())) || [];
+  const unsteady = new Map<RanTest, string[]>();
+
+  const units = file.units().map((unit): KnownUnit => {
+    const list = lists.get(listKey(source, unit));
+    const executing = tests.executing(unit);
+    const mutants = (list?.mutants ?? []).map(
+      (line): KnownMutant => Object.assign(readMutantLine(file, unit, line), { outcomes: new Map() }),
+    );
+    if (!list || mutants.length === 0) return { unit, tests: executing, list, mutants };
+    const key = lettersKey(ports, list);
+    for (const test of executing) {
+      for (const { tried, unsteady: names } of holding(test)) {
+        if (names) unsteady.set(test, names);
+        for (const [index, letter] of [...(tried[key] ?? "")].entries())
+          if (letter !== UNTRIED) mutants[index]?.outcomes.set(test, letter as Outcome);
+      }
+    }
+    for (const [index, mutant] of mutants.entries()) {
+      if (openTests(mutant, executing).length === 0) continue;
+      mutant.lastDetectedBy = results.find(({ tried }) => tried[key]?.[index] === "D")?.name.slice("by ".length);
+    }
+    return { unit, tests: executing, list, mutants };
+  });
+  return { units, unsteady };
+}
+
+function testWith({ outcomes }: KnownMutant, wanted: Outcome): RanTest | undefined {
+  for (const [test, outcome] of outcomes) if (outcome === wanted) return test;
+  return undefined;
+}
+
+const decidedBy = (mutant: KnownMutant): RanTest | undefined => testWith(mutant, "D") ?? testWith(mutant, "X");
+
+/** Gives the test files that must still be tried on a mutant, with the one most likely to detect it first. */
+export function openTests(mutant: KnownMutant, tests: readonly RanTest[]): RanTest[] {
+  if (mutant.untried || decidedBy(mutant)) return [];
+  const wasDetecting = ({ path }: RanTest): number => Number(path === mutant.lastDetectedBy);
+  return tests.filter((test) => !mutant.outcomes.has(test)).sort((a, b) => wasDetecting(b) - wasDetecting(a));
+}
+
+/** Writes what is known. For a detected mutant only one test is kept, so that few pieces change when it is tried again. */
+export function writePieces({ ports, tests }: SourceToMutate, { units, unsteady }: Knowledge): MutationPieces {
+  const tried = new Map<RanTest, Record<string, string>>();
+  for (const { list, mutants, tests: executing } of units) {
+    if (!list || mutants.length === 0) continue;
+    const [key, deciders] = [lettersKey(ports, list), mutants.map(decidedBy)];
+    for (const test of executing) {
+      const letters = mutants.map(
+        ({ outcomes }, index) => ((deciders[index] ?? test) === test && outcomes.get(test)) || UNTRIED,
+      );
+      if (letters.some((letter) => letter !== UNTRIED))
+        tried.set(test, { ...tried.get(test), [key]: letters.join("") });
+    }
+  }
+  const ofTests = tests.loaders.flatMap((test) => {
+    const letters = tried.get(test);
+    const facts = letters && { of: test.stamp(), tried: letters, unsteady: unsteady.get(test) };
+    return facts ? [{ name: `by ${test.path}`, facts }] : [];
+  });
+  return [...units.flatMap(({ unit, list }) => (list ? [{ name: listName(unit), facts: list }] : [])), ...ofTests];
+}
+
+function statusOf(mutant: KnownMutant): MutantStatus {
+  if (mutant.untried) return mutant.untried;
+  if (testWith(mutant, "D")) return "detected";
+  if (testWith(mutant, "X")) return "invalid";
+  return testWith(mutant, "S") ? "survived" : "uncovered";
+}
+
+/** Gives the mutants by function. Nothing may be open. Their ids are numbered through the whole file. */
+export function mutatedFunctions({ units }: Knowledge): MutatedFunction[] {
+  const functions = units.map(({ unit: { name, code }, tests, list, mutants }) => ({
+    name,
+    code,
+    test: tests[0]?.path,
+    isDeferred: list?.mutants ? undefined : (true as const),
+    mutants: mutants.map((mutant) => {
+      const { id, at, mutator, replacement, bySetting, wider } = mutant;
+      const status = statusOf(mutant);
+      const test = status === "survived" ? testWith(mutant, "S")?.path : undefined;
+      return { id, at, mutator, replacement, status, test, ...(bySetting && { bySetting }), ...(wider && { wider }) };
+    }),
+  }));
+  const occurrences = new Map<string, number>();
+  for (const mutant of inSourceOrder(functions)) {
+    const place = mutant.id.slice(0, mutant.id.indexOf("*"));
+    occurrences.set(place, (occurrences.get(place) ?? 0) + 1);
+    mutant.id = mutant.id.replace("*", String(occurrences.get(place)));
+  }
+  return functions;
+}
+
+/** The top level's mutants lie between the functions. The sort is stable, so those of one line keep their order. */
+export const inSourceOrder = (functions: readonly MutatedFunction[]): MutatedFunction["mutants"] =>
+  functions.flatMap(({ mutants }) => mutants).sort((a, b) => Number.parseInt(a.at, 10) - Number.parseInt(b.at, 10));
+
+export const unsteadyTests = ({ unsteady }: Knowledge): TestFailure[] =>
+  [...unsteady].flatMap(([{ path }, names]) => names.map((name) => ({ file: path, name })));

@@ -1,0 +1,239 @@
+// The recording of one test file's run: how it is made from what the tool saw, and how it is checked against today's
+// files. Beside the schemes of the language's own tools, the name of an input can be:
+//   code:PATH     a file that may have been loaded, of which all the code counts
+//   loaded:PATH   a file that was loaded and not measured, of which all the code counts, such as the test itself
+//   top:PATH      a file that was loaded, of which only what it does at that time counts
+//   used:PATH     the functions and declarations of such a file that this test uses
+import { resolve } from "node:path";
+import { TOP_LEVEL } from "../../../analysis/outline.js";
+import { holds, type Span } from "../../../analysis/positions.js";
+import { shortHash } from "../../../core/basics/hash.js";
+import { canonical } from "../../../core/basics/json.js";
+import { memoize, once } from "../../../core/basics/memo.js";
+import { listSome } from "../../../core/basics/text.js";
+import type { Hashes } from "../../../core/call.js";
+import { isUnevaluable } from "../../../core/verdict.js";
+import { pathFrom } from "../../../host/disk.js";
+import { parseInputName } from "../../../tools/file-inputs.js";
+import type { Range, Reach } from "../../../tools/function-tools.js";
+import { readList, testLists, writeList } from "../../hash-lists.js";
+import { type CodeFile, tokensIn, type Unit } from "./code.js";
+import { contentOf, type Executed, type LoadedCode, loadedCodeReader, wholeHash } from "./dependencies.js";
+import type { Launch, ReachSetup, TestFile } from "./setup.js";
+
+/** Hashes, or the id of the stored list that holds them. */
+type Inputs = Hashes | string;
+
+export type ReachRecord = Reach["facts"] & {
+  isLeftOut?: true | undefined;
+  /** For each file, the functions that ran. A function with parts that did not run has `:` and a hash of those. */
+  executed: Record<string, string[]>;
+  inputs: Record<"own" | "shared" | "installed" | "loaded", Inputs>;
+};
+
+/** What the other recordings need to know about a fresh one. */
+export interface ReachView {
+  /** For each file, the units that ran, each with a hash of its parts that did not. */
+  executed: Map<string, Map<string, string>>;
+  /** The files whose functions were measured. Tests that load the same files have the same object. */
+  measured: ReadonlySet<string>;
+  /** The loaded files of which everything counts as executed. */
+  whole: string[];
+  /** Gives a hash of everything that decides what the test does on a mutant. No path and no package is part of it. */
+  stamp(): string;
+  /** Gives a hash of the runner's settings. */
+  settings(): string;
+  /** Lists the project's files that it loaded or read. */
+  files(): string[];
+}
+
+/** A longer list of inputs is stored by itself, where other recordings can share it. */
+const MOST_INLINE = { shared: 0, installed: 0, loaded: 8 };
+const NAMES_FILE = /^(?:file|code|loaded|top):/;
+
+const subjectsOf = (inputs: Hashes, scheme: string): string[] =>
+  Object.keys(inputs).flatMap((name) => (name.startsWith(scheme) ? name.slice(scheme.length) : []));
+
+/** Gives a unit's name with the hash of its missed parts, or nothing if it did not run. */
+function executedEntry({ ports }: ReachSetup, file: CodeFile, unit: Unit, missed: readonly Span[]): string[] {
+  const { body, tokens } = unit;
+  if (body && missed.some((span) => holds(span, insideOf(file, tokens, body)))) return [];
+  const parts = missed.map((span) => tokensIn(tokens, span)).filter(([first, last]) => first <= last);
+  // What a tool reports for a function may begin at a token of the top level, which says nothing about the top level.
+  if (parts.length === 0) return unit.name === TOP_LEVEL ? [] : [unit.name];
+  return [`${unit.name}:${shortHash(ports, [...new Set(parts.map(String))].sort().join(" ")).slice(0, 6)}`];
+}
+
+/** Gives the span of a body's tokens without the braces around them. */
+function insideOf({ text }: CodeFile, tokens: readonly Span[], body: Span): Span {
+  const [first, last] = tokensIn(tokens, body);
+  const braces = text[body.start] === "{" && text[body.end - 1] === "}" && last - first > 1 ? 1 : 0;
+  return { start: tokens[first + braces]?.start ?? body.start, end: tokens[last - braces]?.end ?? body.end };
+}
+
+function executedIn(setup: ReachSetup, file: CodeFile, ranges: readonly Range[]): string[] {
+  const missed = ranges.map(file.spanOf);
+  const entries = file.units().map((unit) => (unit.body ? executedEntry(setup, file, unit, missed) : []));
+  const idle = file.units().flatMap(({ body }, index) => (body && entries[index]?.length === 0 ? [body] : []));
+  // A tool's range for a function that never ran may take in tokens around it, which say nothing about the top level.
+  const isOfIdleFunction = (span: Span): boolean =>
+    idle.some((body) => span.start < body.end && body.start < span.end && span.end <= body.end + 1);
+  const outside = missed.filter((span) => !isOfIdleFunction(span));
+  return [...executedEntry(setup, file, file.units()[0] as Unit, outside), ...entries.flat()];
+}
+
+function parseExecuted({ executed }: Pick<ReachRecord, "executed">): ReachView["executed"] {
+  const entryOf = (text: string): [string, string] => {
+    const [, name = text, missed = ""] = /^(.*):(\w{6})$/.exec(text) ?? [];
+    return [name, missed];
+  };
+  return new Map(Object.entries(executed).map(([path, entries]) => [path, new Map(entries.map(entryOf))]));
+}
+
+function functionNames(executed: ReachView["executed"]): Executed {
+  const names = [...executed].map(
+    ([path, units]) => [path, [...units.keys()].filter((name) => name !== TOP_LEVEL)] as const,
+  );
+  return new Map(names.filter(([, some]) => some.length > 0));
+}
+
+export type ReachRecords = ReturnType<typeof reachRecords>;
+
+/** What is worked out for one list of inputs serves every test that has it. */
+export function reachRecords(setup: ReachSetup) {
+  const { root, ports, read, suite, dependencies } = setup;
+  const folder = testLists(ports, suite.name);
+  const lists = new Map<string, Hashes>();
+  const codeOf = loadedCodeReader(ports, read);
+  const measuredIn = memoize((loaded: Hashes) => new Set(subjectsOf(loaded, "top:").sort()));
+  const loadedCodeOf = memoize((loaded: Hashes): LoadedCode => codeOf([...measuredIn(loaded)]));
+  const contentHash = memoize((inputs: Hashes) =>
+    shortHash(ports, Object.values(inputs).map(contentOf).filter(Boolean).sort().join()),
+  );
+
+  const rehashFor = memoize(({ byFunction, runner }: Launch) =>
+    memoize((name) => {
+      const { scheme, subject } = parseInputName(name);
+      if (scheme === "code" || scheme === "loaded") return wholeHash(ports, read(subject));
+      return shortHash(ports, byFunction.rehash(name, runner));
+    }),
+  );
+
+  function listed(inputs: Inputs): Hashes | undefined {
+    if (typeof inputs !== "string") return inputs;
+    if (!lists.has(inputs)) {
+      const list = readList(ports, folder, inputs);
+      if (!isUnevaluable(list)) lists.set(inputs, list.inputs);
+    }
+    return lists.get(inputs);
+  }
+
+  /** Gives today's hashes of those of the inputs that have changed. */
+  const changesFor = memoize((launch: Launch) =>
+    memoize((inputs: Hashes) =>
+      Object.entries(inputs).flatMap(([name, hash]) => {
+        if (name.startsWith("used:")) return [];
+        const today = name.startsWith("top:")
+          ? loadedCodeOf(inputs).topLevelHash(name.slice(4))
+          : rehashFor(launch)(name);
+        return today === hash ? [] : [[name, today] as const];
+      }),
+    ),
+  );
+
+  function usedHashes(record: Pick<ReachRecord, "executed">, own: Hashes, shared: Hashes, loaded: Hashes): Hashes {
+    const wholeFiles = [own, shared].flatMap((inputs) => [
+      ...subjectsOf(inputs, "loaded:"),
+      ...subjectsOf(inputs, "code:"),
+    ]);
+    const hashes = loadedCodeOf(loaded).usedHashes(functionNames(parseExecuted(record)), wholeFiles);
+    return Object.fromEntries(Object.entries(hashes).map(([path, hash]) => [`used:${path}`, hash]));
+  }
+
+  /** Gives today's hashes of the inputs that have changed since the recording. */
+  function changes({ launch }: TestFile, record: ReachRecord): Hashes {
+    const { own, shared, installed, loaded } = record.inputs;
+    const all = [own, shared, installed, loaded].map(listed);
+    if (all.includes(undefined)) return { "list:the stored list of its inputs": "missing" };
+    const [ownInputs, sharedInputs, , loadedInputs] = all as [Hashes, Hashes, Hashes, Hashes];
+    const used = usedHashes(record, ownInputs, sharedInputs, loadedInputs);
+    const usedNames = new Set([...Object.keys(used), ...subjectsOf(ownInputs, "used:").map((path) => `used:${path}`)]);
+    return Object.fromEntries([
+      ...(all as Hashes[]).flatMap(changesFor(launch)),
+      ...[...usedNames].filter((name) => used[name] !== ownInputs[name]).map((name) => [name, used[name] ?? ""]),
+    ]);
+  }
+
+  function make({ path: test, launch, listedFor }: TestFile, reach: Reach, isStored: boolean): ReachRecord {
+    const hashesOf = (names: readonly string[]): Hashes =>
+      Object.fromEntries(names.map((name) => [name, rehashFor(launch)(name)]));
+    const files = [...reach.loaded].map(([file, missed]) => ({ file: read(pathFrom(root, file)), missed }));
+    // A test that failed may have stopped before code that it needs, so any edit to what it may load counts.
+    const hasFailed = reach.facts.failures.length > 0;
+    const measured = files.filter(({ file, missed }) => missed && file.outline && file.path !== test);
+    const mayLoad = (): string[] => launch.byFunction.mayLoad(resolve(root, test)).map((file) => pathFrom(root, file));
+    // A command may run the tests in a way that cannot be watched. All that they may load then counts as executed.
+    const isUnwatched = typeof launch.runner === "object" && measured.length === 0;
+    const unmeasured = files.filter((each) => !measured.includes(each)).map(({ file }) => file.path);
+    const whole = [test, ...unmeasured, ...(isUnwatched ? [...mayLoad(), ...listedFor] : [])];
+    const paths = measured.map(({ file }) => file.path).sort();
+    const entries = measured.map(({ file, missed = [] }) => [file.path, executedIn(setup, file, missed)] as const);
+    const executed = Object.fromEntries(entries.filter(([, units]) => units.length > 0));
+
+    const loaded = Object.fromEntries(paths.map((path) => [`top:${path}`, codeOf(paths).topLevelHash(path)]));
+    const shared = hashesOf([...reach.inputs.shared, ...Object.keys(dependencies)]);
+    const unsure = (hasFailed ? [...mayLoad(), ...paths] : []).map((path) => `code:${path}`);
+    const own = hashesOf([...reach.inputs.own, ...whole.map((path) => `loaded:${path}`), ...unsure]);
+    const stored = (group: keyof typeof MOST_INLINE, inputs: Hashes): Inputs =>
+      isStored && Object.keys(inputs).length > MOST_INLINE[group] ? writeList(ports, folder, { inputs }) : inputs;
+    const inputs = {
+      own: { ...own, ...usedHashes({ executed }, own, shared, loaded) },
+      shared: stored("shared", shared),
+      loaded: stored("loaded", loaded),
+      installed: stored("installed", hashesOf(reach.inputs.installed)),
+    };
+    return { ...reach.facts, isLeftOut: reach.isLeftOut, executed, inputs };
+  }
+
+  /** `record` must be fresh. */
+  function view({ launch }: TestFile, record: ReachRecord): ReachView {
+    const [own = {}, shared = {}, loaded = {}] = (["own", "shared", "loaded"] as const).map((group) =>
+      listed(record.inputs[group]),
+    );
+    const executed = parseExecuted(record);
+    const settings = once(() =>
+      shortHash(ports, canonical([contentHash(shared), launch.runner, suite.nodeArgs ?? null])),
+    );
+    return {
+      executed,
+      measured: measuredIn(loaded),
+      whole: subjectsOf(own, "loaded:"),
+      settings,
+      stamp: once(() => {
+        const missed = [...executed.values()].flatMap((units) => [...units.values()]).sort();
+        const nearby = loadedCodeOf(loaded).nearbyHash(functionNames(executed));
+        const parts = [
+          contentHash(own),
+          contentHash(loaded),
+          settings(),
+          nearby,
+          missed,
+          record.passed,
+          record.skipped,
+        ];
+        return shortHash(ports, JSON.stringify(parts));
+      }),
+      files: () =>
+        Object.keys({ ...own, ...shared, ...loaded, ...listed(record.inputs.installed) })
+          .filter((name) => NAMES_FILE.test(name))
+          .map((name) => parseInputName(name).subject),
+    };
+  }
+
+  function whatChanged(test: TestFile, record: ReachRecord): string | undefined {
+    const subjects = Object.keys(changes(test, record)).map((name) => parseInputName(name).subject);
+    return subjects.length > 0 ? `${listSome([...new Set(subjects)].sort())} changed` : undefined;
+  }
+
+  return { make, changes, whatChanged, view };
+}

@@ -1,0 +1,58 @@
+// This folder gates a suite's sources by the functions that its tests execute. It has three sorts of recording.
+//
+// 1. Each test file is run by itself (reach-call.ts). Its recording says how its tests did and which functions it
+//    executed, and is stale when any code that it depends on has changed (dependencies.ts).
+// 2. A source's coverage (coverage-call.ts) has a piece for each function. A piece holds while the function is the same
+//    and its tests cover the same parts of it. Stale pieces come from one run of all the tests that execute them.
+// 3. A source's mutation (mutation-call.ts) has a piece for each function, which lists its mutants, and a piece for
+//    each test file, which says what it did on them (mutant-pieces.ts). Only what no piece answers is tried again.
+//
+// No recording has a hash of a whole source, so edits to functions that no test file shares touch different lines of
+// the store. This file defines what the three have in common.
+import { resolve } from "node:path";
+import type { Hashes } from "../../../core/call.js";
+import type { Ports } from "../../../core/ports.js";
+import type { FunctionTools, TestsJob } from "../../../tools/function-tools.js";
+import type { RunnerChoice, ToolOptions } from "../../../tools/job.js";
+import type { CheckedTestSuite } from "../spec.js";
+import type { CodeReader } from "./code.js";
+
+/** Where and how tests are started. Test files with the same `key` can run together. */
+export interface Launch {
+  key: string;
+  /** The absolute path of the folder in which the runner starts. */
+  home: string;
+  runner: RunnerChoice;
+  byFunction: FunctionTools;
+}
+
+export interface TestFile {
+  /** The path starts at the project's root. */
+  path: string;
+  launch: Launch;
+  /** The slot of its recording. A listed test has one for each package whose sources it is listed for. */
+  slot: string;
+  /** The sources that the suite lists it for. */
+  listedFor: string[];
+}
+
+export interface ReachSetup {
+  root: string;
+  ports: Ports;
+  tools: ToolOptions;
+  suite: Pick<CheckedTestSuite, "name" | "mutation" | "coverage" | "nodeArgs">;
+  /** The files that the suite's `dependsOn` matches. */
+  dependencies: Hashes;
+  read: CodeReader;
+}
+
+export function jobOf(
+  { root, suite, tools }: ReachSetup,
+  { home, runner }: Launch,
+  tests: readonly string[],
+): TestsJob {
+  return { root, home, runner, tools, nodeArgs: suite.nodeArgs, tests: tests.map((test) => resolve(root, test)) };
+}
+
+/** Gives the time limit in seconds for one run of tests. */
+export const testSeconds = ({ suite }: ReachSetup): number => (suite.coverage && suite.coverage.timeout) || 600;
