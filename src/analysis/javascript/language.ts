@@ -15,6 +15,7 @@ import type {
 import { isSourceCriterion, SOURCE_RULES } from "../source-rules.js";
 import { fingerprintOf } from "./fingerprint/fingerprint.js";
 import { isCode, isTypeScript, referencesIn } from "./imports.js";
+import { outlineOf } from "./outline/outline.js";
 import { profileOf } from "./profile/profile.js";
 import { testsWithoutAssertion } from "./rules/asserting.js";
 import { duplicateTitles, focusedTests, skippedTests } from "./rules/declared.js";
@@ -119,6 +120,7 @@ export const JAVASCRIPT: Language = {
     jasmine: "jasmine",
   },
   fingerprint: fingerprintOf,
+  outline: outlineOf,
   lacks: [],
   inspector,
   profile(text, path) {

@@ -1,5 +1,5 @@
 // Classes and their members.
-import { at, atOnLine, type Cursor, closes, eat, expect, next, peek, terminate } from "./cursor.js";
+import { at, atOnLine, type Cursor, closes, eat, erase, eraseFrom, expect, next, peek, terminate } from "./cursor.js";
 import { method, within } from "./functions.js";
 import { identifier, isIdentifier, modifiersOfMember, propertyKey } from "./names.js";
 import { decoratorList } from "./patterns.js";
@@ -25,7 +25,7 @@ function member(c: Cursor): Member | undefined {
     return undefined;
   }
   const { key, computed } = propertyKey(c);
-  if (c.typed && (at(c, "?") || atOnLine(c, "!"))) next(c);
+  if (c.typed && (at(c, "?") || atOnLine(c, "!"))) next(c).erased = true;
   if (at(c, "(") || at(c, "<")) {
     const value = method(c, modifiers.includes("async"), modifiers.includes("*"));
     if (value === undefined) {
@@ -52,19 +52,21 @@ export function atClass(c: Cursor): boolean {
 export function classExpression(c: Cursor): Of<"ClassExpression"> {
   const { start } = c.token;
   const decorators = decoratorList(c);
-  eat(c, "abstract");
+  erase(c, "abstract");
   expect(c, "class");
   const hasId = isIdentifier(c.token) && !(at(c, "implements") && isIdentifier(peek(c)));
   const id = hasId ? identifier(c) : undefined;
   skipTypeParameters(c);
   const superClass = eat(c, "extends") ? c.rules.chain(c, "value") : undefined;
   skipTypeArguments(c);
-  if (c.typed && eat(c, "implements")) skipTypeList(c);
+  if (c.typed && erase(c, "implements")) skipTypeList(c);
   expect(c, "{");
   const members: Member[] = [];
   while (!closes(c, "}")) {
+    const first = c.token;
     const node = eat(c, ";") ? undefined : member(c);
-    if (node !== undefined) members.push(node);
+    if (node === undefined) eraseFrom(c, first.start);
+    else members.push(node);
   }
   return { type: "ClassExpression", start, end: c.end, decorators, id, superClass, members };
 }

@@ -109,6 +109,7 @@ export function next(c: Cursor, read = tokenAfter): Token {
   const { token } = c;
   if (c.failed) return token;
   token.inType = c.inType;
+  token.erased = c.inType;
   c.tokens?.push(token);
   c.end = token.end;
   c.token = read(c.text, token.end, c.comments);
@@ -122,6 +123,19 @@ export const atOnLine = (c: Cursor, text: string): boolean => c.token.text === t
 export function eat(c: Cursor, text: string): boolean {
   if (c.token.text !== text) return false;
   next(c);
+  return true;
+}
+
+/** Marks the tokens that were taken from `start` on as erased. */
+export function eraseFrom({ tokens = [] }: Cursor, start: number): void {
+  for (let at = tokens.length - 1; at >= 0 && (tokens[at] as Token).end > start; at--)
+    (tokens[at] as Token).erased = true;
+}
+
+/** Works as `eat`, and marks the token as erased. */
+export function erase(c: Cursor, text: string): boolean {
+  if (c.token.text !== text) return false;
+  next(c).erased = true;
   return true;
 }
 
@@ -166,7 +180,16 @@ export const canTerminate = (c: Cursor): boolean =>
 export function terminate(c: Cursor, isAllowed = canTerminate(c)): void {
   if (at(c, ";")) next(c).kind = "terminator";
   else if (!isAllowed) fail(c, 'expected ";"');
-  else c.tokens?.push({ kind: "terminator", text: "", start: c.end, end: c.end, onNewLine: false, inType: c.inType });
+  else
+    c.tokens?.push({
+      kind: "terminator",
+      text: "",
+      start: c.end,
+      end: c.end,
+      onNewLine: false,
+      inType: c.inType,
+      erased: c.inType,
+    });
 }
 
 /** Reads a template, with `inside` for each `${}`, and gives its pieces. */

@@ -31,7 +31,7 @@ export function variables(c: Cursor, stop?: Stop): Of<"VariableDeclaration"> {
   const declarations: Of<"VariableDeclarator">[] = [];
   do {
     const id = pattern(c);
-    if (c.typed && atOnLine(c, "!")) next(c);
+    if (c.typed && atOnLine(c, "!")) next(c).erased = true;
     const hasType = skipAnnotation(c);
     const init = eat(c, "=") ? assignment(c, stop) : undefined;
     declarations.push({ type: "VariableDeclarator", start: id.start, end: c.end, id, hasType, init });

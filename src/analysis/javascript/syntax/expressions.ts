@@ -9,6 +9,7 @@ import {
   type Cursor,
   descend,
   eat,
+  erase,
   expect,
   fail,
   guess,
@@ -153,9 +154,9 @@ function primary(c: Cursor): Expression {
   if (isIdentifier(c.token)) return identifier(c);
   switch (text) {
     case "(": {
-      next(c);
+      next(c).erased = true;
       const inner = expression(c);
-      expect(c, ")");
+      if (!erase(c, ")")) expect(c, ")");
       return inner;
     }
     case "[": {
@@ -226,7 +227,7 @@ export function chain(c: Cursor, place: "new" | "decorator" | "value"): Expressi
       const property = name(c);
       node = { type: "MemberExpression", start, end: c.end, object: node, property, computed: false, optional };
     } else if (c.typed && atOnLine(c, "!")) {
-      next(c);
+      next(c).erased = true;
       node = { type: "TypeWrapper", start, end: c.end, operator: "!", expression: node };
     } else break;
   }
@@ -296,7 +297,7 @@ function binary(c: Cursor, above: number, stop?: Stop): Expression {
     if (precedence <= above || (operator === "in" && stop?.atIn)) return left;
     if (operator === "as" || operator === "satisfies") {
       if (!c.typed || c.token.onNewLine) return left;
-      next(c);
+      next(c).erased = true;
       skipType(c);
       left = { type: "TypeWrapper", start, end: c.end, operator, expression: left };
       continue;

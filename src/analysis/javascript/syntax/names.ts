@@ -63,7 +63,8 @@ export function modifiersOfMember(c: Cursor, inClass: boolean): string[] {
     if (!startsKey(after) && (isAccessor || after.text !== "*")) break;
     if (after.onNewLine && !isAccessor && word !== "static") break;
     if (word === "static" && modifiers.includes(word)) break;
-    modifiers.push(next(c).text);
+    modifiers.push(word);
+    next(c).erased ||= MEMBER_MODIFIERS.has(word) && word !== "static" && word !== "accessor";
     if (isAccessor) return modifiers;
   }
   if (eat(c, "*")) modifiers.push("*");

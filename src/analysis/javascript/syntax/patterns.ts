@@ -1,5 +1,5 @@
 // What declares variables: patterns and parameters.
-import { at, type Cursor, eat, expect, fail, list, next, peek } from "./cursor.js";
+import { at, type Cursor, eat, erase, expect, fail, list, next, peek } from "./cursor.js";
 import { identifier, isIdentifier, propertyKey, startsBinding, wordSet } from "./names.js";
 import type { Token } from "./tokens.js";
 import type { Expression, Keyed, Of, Parameter, Pattern } from "./tree.js";
@@ -60,13 +60,16 @@ function parameter(c: Cursor): Parameter | undefined {
   const { start } = c.token;
   const decorators = decoratorList(c);
   const modifiers: string[] = [];
-  while (c.typed && PROPERTY_MODIFIERS.has(c.token.text) && startsBinding(peek(c))) modifiers.push(next(c).text);
-  if (c.typed && eat(c, "this")) {
+  while (c.typed && PROPERTY_MODIFIERS.has(c.token.text) && startsBinding(peek(c))) {
+    modifiers.push(c.token.text);
+    next(c).erased = true;
+  }
+  if (c.typed && erase(c, "this")) {
     skipAnnotation(c);
     return undefined;
   }
   const target = at(c, "...") ? rest(c) : pattern(c);
-  if (c.typed) eat(c, "?");
+  if (c.typed) erase(c, "?");
   skipAnnotation(c);
   const whole = withDefault(c, target);
   return { type: "Parameter", start, end: c.end, decorators, modifiers, pattern: whole };

@@ -32,6 +32,8 @@ export interface Token extends Span {
   onNewLine: boolean;
   /** Whether it is part of a type, of type arguments or parameters, or of a `declare`. */
   inType: boolean;
+  /** Whether the tree has no trace of it. That holds for a type with its `:` or `as`, and for parentheses that group. */
+  erased: boolean;
 }
 
 /** The span includes the delimiters. */
@@ -59,7 +61,7 @@ function endOf(pattern: RegExp, text: string, from: number): number {
 }
 
 export function tokenOf(kind: TokenKind, text: string, start: number, end: number, onNewLine = false): Token {
-  return { kind, text: text.slice(start, end), start, end, onNewLine, inType: false };
+  return { kind, text: text.slice(start, end), start, end, onNewLine, inType: false, erased: false };
 }
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;

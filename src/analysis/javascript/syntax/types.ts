@@ -7,6 +7,7 @@ import {
   closes,
   descend,
   eat,
+  erase,
   expect,
   fail,
   guess,
@@ -38,7 +39,7 @@ export function skipTypeList(c: Cursor): void {
 }
 
 export function skipAnnotation(c: Cursor): boolean {
-  if (!c.typed || !eat(c, ":")) return false;
+  if (!c.typed || !erase(c, ":")) return false;
   skipType(c);
   return true;
 }

@@ -1,0 +1,111 @@
+// The `import` and `export` statements of a file, as declarations and as wiring. Frozen: see ../../outline.ts.
+import type { Declaration, Outline } from "../../outline.js";
+import { variableName } from "../syntax/nodes.js";
+import type { Node, Of, Statement } from "../syntax/tree.js";
+import { leavesNoCode, type Source } from "./code.js";
+import { boundBy, mayBeOwn, WHOLE_EXPORT } from "./mentions.js";
+import { indexAt } from "./words.js";
+
+export interface Links extends Pick<Outline, "imports" | "exports"> {
+  declarations: Declaration[];
+  wiring: string[];
+  /** For each variable that is exported, the names under which it is. */
+  exported: [local: string, name: string][];
+}
+
+/** The variables that a top-level statement binds. */
+export function namesBoundBy(node: Node | undefined): string[] {
+  if (node === undefined || leavesNoCode(node)) return [];
+  if (node.type === "VariableDeclaration") return node.declarations.flatMap(namesBoundBy);
+  if (node.type === "ImportDeclaration")
+    return node.specifiers.flatMap(({ typeOnly, local }) => (typeOnly ? [] : local.name));
+  if ("declaration" in node) return namesBoundBy(node.declaration);
+  return "id" in node && !node.type.endsWith("Expression") ? boundBy(node.id).map(({ name }) => name) : [];
+}
+
+/** A declaration that gives a value a second name. The first name's members can then be reached through either. */
+export function aliasOf(name: string, kind: string, original: string): Declaration {
+  return { name, text: `${kind} ${original}`, mentions: name === original ? [original] : [original, `${original}[]`] };
+}
+
+export const namespacesIn = (statements: readonly Statement[]): string[] =>
+  statements.flatMap((node) =>
+    node.type === "ImportDeclaration" && mayBeOwn(node.source.value)
+      ? node.specifiers.flatMap(({ imported, local }) => (imported === "*" ? local.name : []))
+      : [],
+  );
+
+/** `isType` says whether a variable is known to be used only as a type, which a compiler then does not import. */
+export function linksOf(source: Source, statements: readonly Statement[], isType: (name: string) => boolean): Links {
+  const declarations: Declaration[] = [];
+  const wiring: string[] = [];
+  const imports = new Set<string>();
+  const exports: string[] = [];
+  const exported: Links["exported"] = [];
+
+  function wire(node: Statement, from: Of<"Literal">, names: string[]): void {
+    const wordsIn = (start: number, end: number): string[] =>
+      source.spellings.slice(indexAt(source.spans, start), indexAt(source.spans, end));
+    const [, phase = ""] = wordsIn(node.start, from.start);
+    const path = wordsIn(from.start, node.end).join(" ");
+    wiring.push(`${/^(?:defer|source)$/.test(phase) ? phase : ""}${path} ${names.sort()}`);
+  }
+
+  function addExport(name: string, local: string): void {
+    const alias = aliasOf(name, "export", local);
+    declarations.push(source.moduleVariables.has(local) ? { ...alias, mentions: [local, "*"] } : alias);
+    exports.push(name);
+    exported.push([local, name]);
+  }
+
+  for (const node of statements) {
+    if (leavesNoCode(node)) continue;
+    if (node.type === "ImportDeclaration") {
+      const values = node.specifiers.filter(({ typeOnly, local }) => !typeOnly && !isType(local.name));
+      if (values.length === 0 && node.specifiers.length > 0) continue;
+      for (const { imported, local } of values) {
+        if (imported === "*") declarations.push({ name: local.name, text: "import *", mentions: [] });
+        else {
+          declarations.push(aliasOf(local.name, "import", imported));
+          imports.add(imported);
+        }
+      }
+      wire(
+        node,
+        node.source,
+        values.map(({ imported, local }) => `${imported} as ${local.name}`),
+      );
+    } else if (node.type === "ExportAllDeclaration") {
+      wire(node, node.source, [`export * as ${node.exported ?? "*"}`]);
+      if (node.exported === undefined) continue;
+      declarations.push({ name: node.exported, text: "export *", mentions: ["*"] });
+      exports.push(node.exported);
+    } else if (node.type === "ExportDefaultDeclaration") {
+      const [local] = namesBoundBy(node);
+      const value = variableName(node.declaration);
+      if (local !== undefined) addExport("default", local);
+      else if (!isType(value)) exports.push("default");
+      if (value !== "") exported.push([value, "default"]);
+      if (source.spellings[indexAt(source.spans, node.start) + 1] === "=")
+        declarations.push(aliasOf(WHOLE_EXPORT, "export", "default"));
+    } else if (node.type === "ExportNamedDeclaration") {
+      for (const name of namesBoundBy(node)) addExport(name, name);
+      const values = node.specifiers.filter(({ typeOnly, local }) => !typeOnly && (node.source || !isType(local)));
+      for (const { local, exported: name } of values) {
+        if (node.source === undefined) addExport(name, local);
+        else {
+          declarations.push(aliasOf(name, "export from", local));
+          imports.add(local);
+          exports.push(name);
+        }
+      }
+      if (node.source && (values.length > 0 || node.specifiers.length === 0))
+        wire(
+          node,
+          node.source,
+          values.map(({ local, exported: name }) => `export ${local} as ${name}`),
+        );
+    }
+  }
+  return { declarations, wiring, imports: [...imports].sort(), exports: exports.sort(), exported };
+}
