@@ -28,6 +28,8 @@ export interface Finding {
   message: string;
   /** For a mutant, its source lines before (`- `) and after (`+ `). */
   diff?: string[];
+  /** For a mutant, the tool's name for its kind of change. */
+  mutator?: string;
   /** The function of the source that holds the mutant, line or branch. */
   function?: string;
   /** The closest test file that executes the code, and so should have caught this. It is absent if no test does. */
@@ -59,6 +61,10 @@ export interface Decided {
   message?: string;
   /** The check passed but left something unchecked, which its message names. Reports always show such a pass. */
   caveat?: true;
+  /** The number of a source's functions whose mutants are not measured yet. Reports sum it up over the suite. */
+  deferred?: number;
+  /** The flaky and order-dependent tests of a source, as `FILE: NAME`. Reports list them once for the suite. */
+  unsteady?: string[];
   /** The number of tests that a static criterion could not see into, and so gave the benefit of the doubt. */
   doubted?: number;
   /** The verdict reports and does not block: its criterion only gives advice, or all of its findings are advisory. */

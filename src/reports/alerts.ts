@@ -4,7 +4,8 @@ import { count, groupBy, shorten } from "../core/basics/text.js";
 import type { Policy } from "../core/gate/gate.js";
 import type { RunReport } from "../core/report.js";
 import type { Finding } from "../core/verdict.js";
-import { caseTitle, findingsOf, findingText, lacksVerdict, messagesOf, type Row, stateOf } from "./rows.js";
+import { changedCodeOf, findingsOutsideChange, type Spot } from "./changed-code.js";
+import { caseTitle, findingText, lacksVerdict, messagesOf, type Row, stateOf } from "./rows.js";
 import { printable } from "./terminal.js";
 
 export interface AlertOptions {
@@ -18,6 +19,7 @@ export interface Place {
   /** From the top of the repository. */
   file: string;
   line?: number | undefined;
+  endLine?: number | undefined;
 }
 
 /** A weakening or a waiver. A size limit cuts these last. */
@@ -32,7 +34,7 @@ export function withSameTrouble(rows: readonly Row[]): Row[][] {
 }
 
 /** An error fails the job. A warning is bad news that does not. A note is known or excused already. */
-export function levelOf(row: Row, policy: Policy): Level | undefined {
+function levelOf(row: Row, policy: Policy): Level | undefined {
   const { result, change, weakening, blocks } = row;
   if (blocks || lacksVerdict(row, policy)) return "error";
   if (weakening) return "warning";
@@ -41,7 +43,8 @@ export function levelOf(row: Row, policy: Policy): Level | undefined {
     change?.change === "regressed" ||
     change?.change === "flipped" ||
     (change?.change === "added" && change.to === "fail");
-  const isLooser = change?.change === "changed" || (change?.change === "removed" && change.from === "pass");
+  const isLooser =
+    change?.change === "changed" || (change?.change === "removed" && change.from === "pass" && !change.obsolete);
   if (isWorse || isLooser) return "warning";
   if (result?.status === "unevaluable") return result.advisory ? "note" : "warning";
   return result?.status === "fail" ? "note" : undefined;
@@ -59,13 +62,13 @@ function fromTop(rootPath: string, file: string): string | undefined {
 }
 
 /** A finding's own place, or else the file of its suite. */
-export function placesIn(report: RunReport, rootPath: string): (row: Row, finding?: Finding) => Place | undefined {
+export function placesIn(report: RunReport, rootPath: string): (row: Row, finding?: Spot) => Place | undefined {
   const suites = new Map(
     report.suites?.map(({ name, file }) => [name, file === undefined ? file : fromTop(rootPath, file)]),
   );
   return (row, finding) => {
     const own = finding?.file ? fromTop(rootPath, finding.file) : undefined;
-    if (own !== undefined) return { file: own, line: finding?.line || undefined };
+    if (own !== undefined) return { file: own, line: finding?.line || undefined, endLine: finding?.endLine };
     const file = suites.get(row.suite);
     return file === undefined ? undefined : { file };
   };
@@ -88,10 +91,26 @@ export function alertLines(row: Row, finding: Finding | undefined): string[] {
   return lines.flatMap((line) => (line ? [alertLine(line)] : []));
 }
 
-/** One alert for each finding, or one for the whole row. */
-export function subjectsOf(row: Row): (Finding | undefined)[] {
-  const findings = findingsOf(row);
-  return findings.length > 0 ? findings : [undefined];
+export interface RowAlerts {
+  level: Level;
+  /** There is one alert for each finding, or one for the whole row. */
+  subjects: (Spot | undefined)[];
+}
+
+/** Gives the alerts of each row that has any, those on changed code first. Of that code, only a few findings get one. */
+export function alertsByRow(rows: readonly Row[], policy: Policy): Map<Row, RowAlerts> {
+  const alerts = new Map<Row, RowAlerts>();
+  for (const { row, spot } of changedCodeOf(rows)?.spots ?? [])
+    alerts.set(row, { level: "warning", subjects: [...(alerts.get(row)?.subjects ?? []), spot] });
+  for (const row of rows) {
+    const level = levelOf(row, policy);
+    const inChange = alerts.get(row)?.subjects ?? [];
+    // Changed code is news even in a source whose failure is known, but the source's older findings are not.
+    if (level === undefined || (level === "note" && inChange.length > 0 && !isGuarded(row))) continue;
+    const subjects = [...inChange, ...findingsOutsideChange(row)];
+    alerts.set(row, { level, subjects: subjects.length > 0 ? subjects : [undefined] });
+  }
+  return alerts;
 }
 
 /** The sentence about the alerts that a limit left out. `turn` counts the alerts of a row from 0. */

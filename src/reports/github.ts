@@ -26,7 +26,9 @@ function command(name: string, title: string, lines: readonly string[], place?: 
 export function formatGithub(report: RunReport, { rootPath = "" }: Alerts.AlertOptions = {}): string {
   const rows = rowsOf(report);
   const placeOf = Alerts.placesIn(report, rootPath);
-  const byLevel = groupBy(rows, (row) => Alerts.levelOf(row, report.policy) ?? "");
+  const byRow = Alerts.alertsByRow(rows, report.policy);
+  const alertsOf = (row: Row): Alerts.RowAlerts => byRow.get(row) as Alerts.RowAlerts;
+  const byLevel = groupBy(byRow.keys(), (row) => alertsOf(row).level);
   const commands = Object.entries(COMMANDS).flatMap(([level, name]) => {
     // A known failure would stand on every pull request.
     const worth = (byLevel.get(level) ?? []).filter((row) => level !== "note" || Alerts.isGuarded(row));
@@ -38,7 +40,7 @@ export function formatGithub(report: RunReport, { rootPath = "" }: Alerts.AlertO
     const room = MOST - causes.length;
     const alerts = Alerts.withSameTrouble([...rest, ...shared.slice(MOST_CAUSES).flatMap((cause) => cause.rows)])
       .flatMap((alike) =>
-        Alerts.subjectsOf(alike[0] as Row).map((finding, turn) => ({ row: alike[0] as Row, alike, finding, turn })),
+        alertsOf(alike[0] as Row).subjects.map((finding, turn) => ({ row: alike[0] as Row, alike, finding, turn })),
       )
       .sort(Alerts.byUrgency);
     const shown = alerts.slice(0, room).map(({ row, alike, finding }) => {

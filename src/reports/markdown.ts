@@ -3,6 +3,7 @@ import { sum } from "../core/gate/statistics.js";
 import type { RunReport } from "../core/report.js";
 import type { Finding } from "../core/verdict.js";
 import { isGuarded, withSameTrouble } from "./alerts.js";
+import { CHANGED_CODE, changedCodeOf, findingsOutsideChange } from "./changed-code.js";
 import { code, diffBlock, prose } from "./markdown-text.js";
 import { type NextStep, nextStep, reportTone, totalsText, verdictLine } from "./next-step.js";
 import type { PrettyOptions } from "./pretty.js";
@@ -26,8 +27,10 @@ const MOST_DIFF_LINES = 12;
 /** However much was waived, a blocked report shows why. */
 const FIRST_BLOCKERS = 3;
 
-const TITLES: Record<string, string> = { ...Rows.SECTIONS, ...TOPICS };
-const FOLDED = ["inherited", "known", "advisory", "caveats", "passed", "trials", "notes"];
+const TITLES: Record<string, string> = { ...Rows.SECTIONS, ...TOPICS, changed: CHANGED_CODE };
+const FOLDED = ["inherited", "known", "advisory", "caveats", "passed", "trials"];
+/** A few notes stay open, since they say what share of the source is gated. */
+const MOST_OPEN_NOTES = 8;
 
 /** One item of a list. Its details are cut before it is. */
 interface Entry {
@@ -49,12 +52,13 @@ function markOf({ result, blocks, weakening }: Row): string {
   return result === undefined ? "➖" : result.status === "fail" ? "🔸" : "✅";
 }
 
-function findingItem({ file, line, message, diff = [] }: Finding): string[] {
+function findingItem(finding: Finding, mark = ""): string[] {
+  const { file, line, diff = [] } = finding;
   const place = file === undefined ? "" : `${code(line === undefined ? file : `${file}:${line}`)} `;
   const rest = diff.length - MOST_DIFF_LINES;
   const lines = rest > 0 ? [...diff.slice(0, MOST_DIFF_LINES), `… and ${count(rest, "more line")}`] : diff;
   return [
-    `- ${place}${prose(message) || "(no message)"}`,
+    `- ${mark}${place}${prose(Rows.findingText(finding)) || "(no message)"}`,
     ...(lines.length > 0 ? diffBlock(lines).map((each) => `  ${each}`) : []),
   ];
 }
@@ -62,7 +66,7 @@ function findingItem({ file, line, message, diff = [] }: Finding): string[] {
 function entryOf(rows: readonly Row[], section: string, verbose: boolean): Entry {
   const row = rows[0] as Row;
   const { result, change } = row;
-  const findings = verbose && Rows.findingsOf(row).length === 0 ? Rows.untoldFindings(row) : Rows.findingsOf(row);
+  const findings = verbose && Rows.findingsOf(row).length === 0 ? Rows.untoldFindings(row) : findingsOutsideChange(row);
   const reason = (verbose || result?.status === "fail" || row.blocks) && result?.reason;
   const unshown = [reason && "the judge's reason", findings.length > 0 && count(findings.length, "finding")];
   return {
@@ -83,7 +87,7 @@ function entryOf(rows: readonly Row[], section: string, verbose: boolean): Entry
       const shown = verbose ? findings : findings.slice(0, MOST_FINDINGS);
       const lines = [
         ...(reason ? [`- Judge: ${prose(reason)}`] : []),
-        ...shown.flatMap(findingItem),
+        ...shown.flatMap((finding) => findingItem(finding)),
         ...(shown.length < findings.length ? [`- and ${count(findings.length - shown.length, "more finding")}`] : []),
       ];
       return lines.map((line) => `\n  ${line}`).join("");
@@ -110,8 +114,20 @@ function suiteLine(suite: string, rows: readonly Row[]): string {
 const causeLine = ({ rows: [row], line, names }: SharedCause): string =>
   `${markOf(row)} ${code(row.suite)}, ${prose(line)}\\\n  ${code(names)} (${row.result?.cause})`;
 
+function changedCodeEntries(rows: readonly Row[], verbose: boolean): Entry[] {
+  const summary = changedCodeOf(rows, verbose);
+  if (!summary) return [];
+  const items = summary.spots.map(({ row, spot }) => findingItem(spot, row.blocks ? "❌ " : "🔸 ").join("\n"));
+  const entry = (size: number, text: string): Entry => ({ ...lineEntry("changed", size, ""), brief: () => text });
+  return [
+    entry(0, `${summary.totals}.${items.length > 0 ? "\n" : ""}`),
+    ...items.map((item) => entry(1, item)),
+    ...(summary.more ? [entry(0, `- ${summary.more}`)] : []),
+  ];
+}
+
 function entriesOf(report: RunReport, rows: readonly Row[], verbose: boolean): Entry[] {
-  const ofRows = Rows.inSections(rows).flatMap(({ section, rows: some }) => {
+  const ofRows = Rows.inSections(verbose ? rows : Rows.foldDeletedFiles(rows)).flatMap(({ section, rows: some }) => {
     if (section !== "passed" || verbose) {
       const { shared, rest } = splitSharedCauses(some);
       const causes = shared.map((cause) => lineEntry(section, verbose ? 0 : cause.rows.length, causeLine(cause)));
@@ -126,7 +142,12 @@ function entriesOf(report: RunReport, rows: readonly Row[], verbose: boolean): E
   );
   // The paired tests say why the flips below them block or not.
   const isFirst = ({ section }: Entry): boolean => section === "statistics";
-  return [...remarks.filter(isFirst), ...ofRows, ...remarks.filter((entry) => !isFirst(entry))];
+  return [
+    ...changedCodeEntries(rows, verbose),
+    ...remarks.filter(isFirst),
+    ...ofRows,
+    ...remarks.filter((entry) => !isFirst(entry)),
+  ];
 }
 
 const bytesOf = (text: string): number => new TextEncoder().encode(text).length;
@@ -175,8 +196,8 @@ function sectionBlocks(section: string, entries: readonly Entry[], texts: Readon
     ]),
     rest > 0 ? `*${rest} ${shown.length > 0 ? "more " : ""}not shown.*` : "",
   ].filter(Boolean);
-  const title = `${TITLES[section]} (${sizeOf(entries)})`;
-  return FOLDED.includes(section)
+  const title = section === "changed" ? TITLES[section] : `${TITLES[section]} (${sizeOf(entries)})`;
+  return FOLDED.includes(section) || (section === "notes" && entries.length > MOST_OPEN_NOTES)
     ? [`<details><summary>${title}</summary>`, ...blocks, "</details>"]
     : [`### ${title}`, ...blocks];
 }

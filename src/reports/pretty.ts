@@ -3,6 +3,7 @@ import type { ReportedChange } from "../core/gate/gate.js";
 import { buildReport, type RunReport } from "../core/report.js";
 import { caseKeyText } from "../core/result.js";
 import { KINDS } from "../core/verdict.js";
+import { CHANGED_CODE, changedCodeOf, findingsOutsideChange } from "./changed-code.js";
 import { nextStep, reportTone, stepText, totalsText, verdictLine } from "./next-step.js";
 import { remarksOf, remarkText, TOPICS } from "./remarks.js";
 import type { Row } from "./rows.js";
@@ -31,7 +32,7 @@ function markedLine(row: Row, paint: Paint, name: string, kinds: string, state: 
 
 function details(row: Row, verbose: boolean): string[] {
   const { result, change } = row;
-  const findings = verbose && !change?.findings.length ? Rows.untoldFindings(row) : Rows.findingsOf(row);
+  const findings = verbose && !change?.findings.length ? Rows.untoldFindings(row) : findingsOutsideChange(row);
   const shown = verbose ? findings : findings.slice(0, MOST_FINDINGS);
   const showsReason = verbose || result?.status === "fail" || row.blocks;
   const lines = [
@@ -85,7 +86,8 @@ function listed(rows: readonly Row[], paint: Paint, most: number, linesOf: (rows
 /** One row under the name of its case, as the report shows it. */
 export function formatRow(row: Row, { colour, verbose = false }: PrettyOptions): string[] {
   const paint = painter(colour);
-  return listed([row], paint, 1, (rows) => caseLines(rows, paint, verbose));
+  const changed = changedCodeLines([row], paint, verbose).map((line) => `      ${line}`);
+  return [...listed([row], paint, 1, (rows) => caseLines(rows, paint, verbose)), ...changed];
 }
 
 function causeLines({ rows: [row], line, names }: SharedCause, paint: Paint): string[] {
@@ -103,6 +105,18 @@ function folded(rows: readonly Row[], paint: Paint): string[] {
   });
 }
 
+function changedCodeLines(rows: readonly Row[], paint: Paint, verbose: boolean): string[] {
+  const summary = changedCodeOf(rows, verbose);
+  if (!summary) return [];
+  const lines = summary.spots.flatMap(({ row, spot }) => {
+    const [first, ...diff] = Rows.findingLines(spot).map(printable);
+    const mark = row.blocks ? paint(COLOURS.fail, MARKS.fail) : paint("yellow", "!");
+    return [`  ${mark} ${first}`, ...diff.map((line) => `      ${line}`)];
+  });
+  const more = summary.more ? [`  ${summary.more} (--verbose lists them)`] : [];
+  return [`${paint("bold", CHANGED_CODE)}: ${summary.totals}`, ...lines, ...more];
+}
+
 /**
  * The report as text for people: what changed first, the passes folded, then the verdict and the next command.
  * A `diff` takes the place of the report's own.
@@ -114,7 +128,7 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
   const { verbose = false, selection = "" } = options;
   const paint = painter(options.colour);
   const rows = Rows.rowsOf(report);
-  const blocks = Rows.inSections(rows).map(({ section, title, rows: some }) => {
+  const blocks = Rows.inSections(verbose ? rows : Rows.foldDeletedFiles(rows)).map(({ section, title, rows: some }) => {
     // What was accepted, and what is waived, is never cut short.
     const isWhole = section === "accepted" || section === "waived" || some.some((row) => row.weakening);
     const most = verbose || isWhole ? some.length : MOST_CASES;
@@ -131,5 +145,6 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
   const verdict = paint(COLOURS[reportTone(report)], verdictLine(report, rows));
   const next = nextStep(report, selection);
   blocks.push(`${verdict} (${totalsText(report)})${next ? `\nNext: ${stepText(next)}` : ""}`);
-  return `${blocks.join("\n\n")}\n`;
+  const changed = changedCodeLines(rows, paint, verbose).join("\n");
+  return `${[changed, ...blocks].filter(Boolean).join("\n\n")}\n`;
 }

@@ -5,13 +5,20 @@ import { whyNoCost } from "../core/cost/prices.js";
 import { type CaseUsage, totalBill } from "../core/cost/usage.js";
 import { valueText } from "../core/gate/metric.js";
 import type { PairedTest } from "../core/gate/noise-tests.js";
+import { sum } from "../core/gate/statistics.js";
 import type { TrialSummary } from "../core/gate/trial-summary.js";
 import type { RunReport } from "../core/report.js";
-import type { GroupKey } from "../core/result.js";
+import type { GroupKey, Result } from "../core/result.js";
 import { intervalText } from "../core/trials.js";
 import { type MetricResult, metricResults, sparkline } from "./trends.js";
 
-export const TOPICS = { metrics: "Metrics", trials: "Trials", statistics: "Paired tests", notes: "Notes" };
+export const TOPICS = {
+  metrics: "Metrics",
+  trials: "Trials",
+  statistics: "Paired tests",
+  unmeasured: "Not measured",
+  notes: "Notes",
+};
 
 /** Both hold users' text, not yet escaped. */
 export interface Remark {
@@ -91,12 +98,29 @@ function unpricedLines(usage: readonly CaseUsage[]): Remark[] {
   });
 }
 
+/** Sums up over a suite's sources what its mutation scores leave out. */
+function unmeasuredLines(results: readonly Result[], verbose: boolean): Remark[] {
+  const partial = results.filter(({ deferred, unsteady }) => deferred || unsteady);
+  return [...groupBy(partial, ({ suite }) => suite)].flatMap(([subject, some]) => {
+    const deferred = some.flatMap((result) => result.deferred || []);
+    const flaky = [...new Set(some.flatMap(({ unsteady = [] }) => unsteady))];
+    const texts = [
+      deferred.length > 0 &&
+        `not measured yet: the mutants of ${count(sum(deferred), "function")} in ${count(deferred.length, "source")}. Run: replaygate record --only mutation`,
+      flaky.length > 0 &&
+        `${count(flaky.length, "flaky or order-dependent test")} cannot detect a mutant: ${listSome(flaky, verbose ? flaky.length : 5)}`,
+    ];
+    return texts.flatMap((text) => (text ? [{ subject, text }] : []));
+  });
+}
+
 export function remarksOf(report: RunReport, verbose = false): { topic: keyof typeof TOPICS; lines: Remark[] }[] {
   const { trials = [], statistics = [], usage = [], notes } = report;
   const groups: ReturnType<typeof remarksOf> = [
     { topic: "metrics", lines: metricResults(report.results).map(metricLine) },
     { topic: "trials", lines: trials.flatMap((summary) => trialLines(summary, verbose ? summary.cases : 10)) },
     { topic: "statistics", lines: statistics.map(testLine) },
+    { topic: "unmeasured", lines: unmeasuredLines(report.results, verbose) },
     {
       topic: "notes",
       lines: [...notes.map(({ suite, message }) => ({ subject: suite, text: message })), ...unpricedLines(usage)],

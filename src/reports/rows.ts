@@ -1,8 +1,16 @@
 // What every writer shows of a report: a row for each assertion, with its section, its state and its messages.
 import { count, groupBy } from "../core/basics/text.js";
+import type { DiffEntry } from "../core/gate/diff.js";
 import * as gate from "../core/gate/gate.js";
 import type { RunReport } from "../core/report.js";
-import { type CaseVariantKey, compareCases, indexByKey, type Result, type ResultKey } from "../core/result.js";
+import {
+  type CaseVariantKey,
+  caseKeyText,
+  compareCases,
+  indexByKey,
+  type Result,
+  type ResultKey,
+} from "../core/result.js";
 import type { Finding, Kind, Status } from "../core/verdict.js";
 import { withVariant } from "./remarks.js";
 
@@ -72,9 +80,10 @@ export function sectionOf({ result, change, weakening, blocks }: Row): Section {
   if (result?.advisory && result.status !== "pass") return "advisory";
   if (change?.change === "flipped") return "flipped";
   if (result?.status === "unevaluable") return result.inherited ? "inherited" : "unevaluable";
-  if (isNews && change.change !== "added") return "changes";
+  if (isNews && change.change !== "added" && change.change !== "edited") return "changes";
   if (result?.status === "fail") return "known";
-  return result?.caveat ? "caveats" : "passed";
+  // What is not measured yet, and flaky tests, are summed up over the suite in remarks.ts.
+  return result?.caveat && !result.deferred && !result.unsteady ? "caveats" : "passed";
 }
 
 /** The sections that have any of these rows, the most pressing first. */
@@ -83,6 +92,17 @@ export function inSections(rows: readonly Row[]): { section: Section; title: str
   return (Object.keys(SECTIONS) as Section[]).flatMap((section) => {
     const some = bySection.get(section);
     return some ? [{ section, title: SECTIONS[section], rows: some }] : [];
+  });
+}
+
+/** Puts one row in place of all those that went with a deleted file, for the reports that people read. */
+export function foldDeletedFiles(rows: readonly Row[]): Row[] {
+  const isDeleted = ({ change, weakening }: Row): boolean => change?.obsolete === true && !weakening;
+  const byCase = groupBy(rows.filter(isDeleted), caseKeyText);
+  return rows.flatMap((row) => {
+    const all = (isDeleted(row) && byCase.get(caseKeyText(row))) || [row];
+    if (all.length === 1) return [row];
+    return all[0] === row ? [{ ...row, assertion: count(all.length, "assertion") }] : [];
   });
 }
 
@@ -107,8 +127,14 @@ export function passedSummary(rows: readonly Row[], kinds?: readonly Kind[]): { 
   return { size: `${count(rows.length, "assertion")} in ${cases}${news}`, kinds: tallies.join(", ") };
 }
 
-/** A regression need not change the status. The row's messages then say what got worse. */
-const WORSE: Record<string, string> = { pass: "passes, but worse than before", fail: "fails worse than before" };
+/** Says what got worse where the status has stayed the same. The row's messages have the details. */
+function whatGotWorse({ findings, changedCode }: Pick<DiffEntry, "findings" | "changedCode">, now: string): string {
+  const inChange = new Set(changedCode?.findings.map(({ id }) => id));
+  if (findings.some((finding) => finding.function !== undefined && !inChange.has(finding.id)))
+    return "the tests miss what they used to catch";
+  if (changedCode && findings.length > 0) return "the changed code needs more tests";
+  return now === "pass" ? "passes, but worse than before" : "fails worse than before";
+}
 
 /** Such as `regressed: pass → fail`. It holds none of a user's text. */
 export function stateOf({ result, change, weakening }: Row): string {
@@ -118,9 +144,11 @@ export function stateOf({ result, change, weakening }: Row): string {
   const label = [own?.change ?? (weakening && `${weakening.change} since the base`), result?.advisory && "advisory"]
     .filter(Boolean)
     .join(", ");
-  const isWorse = (own ?? weakening)?.change === "regressed";
-  const move = from === now ? (isWorse ? WORSE[now] : now) : from ? `${from} → ${now}` : now;
-  return `${label && `${label}: `}${move}`;
+  const prefix = label && `${label}: `;
+  if (own?.obsolete) return `${prefix}its file is gone`;
+  if (from && from !== now) return `${prefix}${from} → ${now}`;
+  const entry = own ?? weakening;
+  return prefix + (entry?.change === "regressed" ? whatGotWorse(entry, now) : now);
 }
 
 /** What there is to say about a row, besides its findings and a judge's reason. */
@@ -135,8 +163,9 @@ export function messagesOf({ result, change, weakening }: Row): string[] {
   return messages.flatMap((message) => message || []);
 }
 
-/** A finding's message. Advice says what it is, since it can stand among findings that block. */
-export const findingText = ({ message, advisory }: Finding): string => (advisory ? `advice: ${message}` : message);
+/** A finding's message, with the test that should have caught it. Advice says so, as it can stand among blockers. */
+export const findingText = ({ message, advisory, test }: Finding): string =>
+  `${advisory ? "advice: " : ""}${message}${test === undefined ? "" : ` (missed by ${test})`}`;
 
 export function findingLines(finding: Finding): string[] {
   const { file, line, diff = [] } = finding;

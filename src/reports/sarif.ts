@@ -24,8 +24,7 @@ interface Alert {
   identity: string;
 }
 
-function alertsOf(row: Row, level: Alerts.Level): Alert[] {
-  const pressing = Alerts.subjectsOf(row);
+function alertsOf(row: Row, { level, subjects: pressing }: Alerts.RowAlerts): Alert[] {
   const ids = new Set(pressing.map((finding) => finding?.id));
   // Left out beside a new finding, the alerts of the known ones would be closed as fixed.
   const known = row.result?.status === "fail" ? untoldFindings(row).filter(({ id }) => !ids.has(id)) : [];
@@ -55,9 +54,9 @@ function ruleOf(id: string, { kind }: Row): object {
   };
 }
 
-function locationOf({ file, line = 1 }: Alerts.Place): object {
+function locationOf({ file, line = 1, endLine }: Alerts.Place): object {
   const uri = file.split("/").map(encodeURIComponent).join("/");
-  return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line } } };
+  return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line, endLine } } };
 }
 
 function fitting(alerts: readonly Alert[]): { kept: readonly Alert[]; left: Alert[] } {
@@ -72,12 +71,7 @@ export function formatSarif(report: RunReport, { rootPath = "" }: Alerts.AlertOp
   const placeOf = Alerts.placesIn(report, rootPath);
   // Reports of earlier versions name no suite's file, and a result with no location is not shown.
   const store = { file: [rootPath, STORE_FOLDER].filter(Boolean).join("/") };
-  const { kept, left } = fitting(
-    rows.flatMap((row) => {
-      const level = Alerts.levelOf(row, report.policy);
-      return level ? alertsOf(row, level) : [];
-    }),
-  );
+  const { kept, left } = fitting([...Alerts.alertsByRow(rows, report.policy)].flatMap((each) => alertsOf(...each)));
   const rules = [...groupBy(kept, ({ row }) => ruleIdOf(row))].map(([id, some]) => ruleOf(id, (some[0] as Alert).row));
   const results = kept.map(({ row, level, finding, identity }) => ({
     ruleId: ruleIdOf(row),

@@ -59,5 +59,6 @@ export function survivorFinding(mutant: Mutant, file: string, source: ShownSourc
   const how = mutant.bySetting ? `is left out of ${tool}'s run` : HOW_UNDETECTED[mutant.status];
   const message = `${mutant.mutator} ${how}: \`${snippet(textAt(lines, mutant.at))}\` → \`${snippet(mutant.replacement)}\``;
   const diff = diffOf(mutant, source);
-  return { id: mutant.id, file, line: Number.parseInt(mutant.at, 10), message, ...(diff.length > 0 && { diff }) };
+  const { id, at, mutator } = mutant;
+  return { id, file, line: Number.parseInt(at, 10), message, mutator, ...(diff.length > 0 && { diff }) };
 }

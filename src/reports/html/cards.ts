@@ -3,8 +3,9 @@
 import { percent } from "../../core/basics/text.js";
 import type { CaseVariantKey } from "../../core/result.js";
 import type { Finding } from "../../core/verdict.js";
+import { findingsOutsideChange } from "../changed-code.js";
 import { withVariant } from "../remarks.js";
-import { findingsOf, findingText, kindText, messagesOf, type Row, stateOf, toneOf, untoldFindings } from "../rows.js";
+import { findingText, kindText, messagesOf, type Row, stateOf, toneOf, untoldFindings } from "../rows.js";
 import { type Content, counted, html, type Markup } from "./markup.js";
 
 /** A source or an output, which a card shows on demand. */
@@ -32,7 +33,7 @@ export function findingDiff({ diff }: Finding): Content {
   return lines && lines.length > 0 && html`<pre class="diff">${lines}</pre>`;
 }
 
-function findingList(findings: readonly Finding[], source: string | undefined): Content {
+export function findingList(findings: readonly Finding[], source: string | undefined): Content {
   const items = findings.map((finding) => {
     const { file, line } = finding;
     const place = line === undefined ? file : `${file}:${line}`;
@@ -48,7 +49,7 @@ function findingList(findings: readonly Finding[], source: string | undefined): 
 /** `source` is the file that the card can show. */
 export function rowDetail(row: Row, source: string | undefined): Markup {
   const { result, change } = row;
-  const pressing = findingsOf(row);
+  const pressing = findingsOutsideChange(row);
   const ids = new Set(pressing.map(({ id }) => id));
   const shown = pressing.slice(0, MOST_FINDINGS);
   const rest = [...pressing.slice(MOST_FINDINGS), ...untoldFindings(row).filter(({ id }) => !ids.has(id))];

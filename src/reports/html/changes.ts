@@ -2,7 +2,16 @@
 
 import { groupBy } from "../../core/basics/text.js";
 import { caseKeyText } from "../../core/result.js";
-import { caseTitle, inSections, messagesOf, type Row, type Section, sectionOf, stateOf } from "../rows.js";
+import {
+  caseTitle,
+  foldDeletedFiles,
+  inSections,
+  messagesOf,
+  type Row,
+  type Section,
+  sectionOf,
+  stateOf,
+} from "../rows.js";
 import { card } from "./cards.js";
 import type { Evidence } from "./evidence.js";
 import { type Content, counted, figure, html } from "./markup.js";
@@ -48,7 +57,7 @@ export function sectionsOf(rows: readonly Row[], evidence: Evidence): Content {
 }
 
 export function changes({ rows, evidence }: View): Part {
-  const pressing = rows.filter(isPressing);
+  const pressing = foldDeletedFiles(rows.filter(isPressing));
   const added = rows.filter((row) => row.change?.change === "added" && !row.change.accepted && !isPressing(row)).length;
   const body = [
     pressing.length === 0 && html`<p class="empty">No change needs attention.</p>`,

@@ -5,6 +5,7 @@ import { verdictLine } from "../next-step.js";
 import type { PrettyOptions } from "../pretty.js";
 import { remarksOf, TOPICS } from "../remarks.js";
 import { rowsOf } from "../rows.js";
+import { changedCode } from "./changed-code.js";
 import { changes } from "./changes.js";
 import { documentOf, pageScript } from "./document.js";
 import { evidenceOf } from "./evidence.js";
@@ -30,8 +31,10 @@ function sources({ evidence }: View): Part | undefined {
 
 /** The parts below the verdict, in order. The policy forbids `style` attributes: use classes, or SVG's attributes. */
 const PARTS: ((view: View) => Part | undefined)[] = [
+  changedCode,
   remarks("statistics"),
   changes,
+  remarks("unmeasured"),
   metrics,
   ranking,
   remarks("trials"),

@@ -1,7 +1,7 @@
 // A pair's source, with its findings under their lines and the lines that no test ran.
 import type { Attachments } from "../../core/attachment.js";
 import { groupBy, normalizeLineEnds } from "../../core/basics/text.js";
-import type { Row } from "../rows.js";
+import { findingText, type Row } from "../rows.js";
 import { findingDiff, type Panel } from "./cards.js";
 import { counted, html, type Markup } from "./markup.js";
 
@@ -10,8 +10,14 @@ export type Source = NonNullable<Attachments["sources"]>[number];
 export function sourcePanel({ file, text, uncovered }: Source, rows: readonly Row[]): Panel {
   const lines = normalizeLineEnds(text).replace(/\n$/, "").split("\n");
   const found = rows.flatMap(({ assertion, result, change, weakening }) => {
-    const fresh = new Set([...(change?.findings ?? []), ...(weakening?.findings ?? [])].map(({ id }) => id));
-    const here = result?.findings?.filter((finding) => finding.file === file) ?? [];
+    const fresh = new Set(
+      [...(change?.findings ?? []), ...(change?.changedCode?.findings ?? []), ...(weakening?.findings ?? [])].map(
+        ({ id }) => id,
+      ),
+    );
+    // An uncovered line has its own mark, and needs no note under it.
+    const all = assertion === "coverage(lines)" ? [] : (result?.findings ?? []);
+    const here = all.filter((finding) => finding.file === file);
     const isMutant = assertion === "mutation-score";
     return here.map((finding) => ({ finding, isMutant, assertion, isNew: fresh.has(finding.id) }));
   });
@@ -19,7 +25,7 @@ export function sourcePanel({ file, text, uncovered }: Source, rows: readonly Ro
   const notes = (line: string): Markup[] | undefined =>
     byLine.get(line)?.map(({ finding, isMutant, assertion, isNew }) => {
       const label = html`<b>${isMutant ? "▲ Mutant" : `● ${assertion}`}</b>${isNew && html` <span class="tag">new</span>`}`;
-      return html`<div class="note">${label} ${finding.message}${findingDiff(finding)}</div>`;
+      return html`<div class="note">${label} ${findingText(finding)}${findingDiff(finding)}</div>`;
     });
   const notRun = new Set(uncovered);
   const items = lines.map((line, index) => {
