@@ -18,6 +18,8 @@ export type LeftOutAs =
   | "excluded by the suite"
   /** A test that the suite's `exclude` matches. */
   | "excluded test"
+  /** A file of tests that runs only because another test file imports it. */
+  | "part of a test"
   /** A file that looks like a test, and that the project's runner would not run. */
   | "test not run";
 

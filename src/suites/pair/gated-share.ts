@@ -50,6 +50,10 @@ export function gatedShareNotes({ sources, leftOut }: Survey, read: (path: strin
     ...some(foreign, "not gated, because a suite takes one language"),
     ...some(pathsOf("excluded test"), `not run, because of the suite's "exclude"`),
     ...some(pathsOf("test not run"), "not run, because the test script or the runner's settings pass over them"),
+    ...some(
+      pathsOf("part of a test"),
+      "run only through the test file that imports them, and not read by the static criteria",
+    ),
     ...(byDefault.length > 0 ? [`left out as not production code: ${byDefault.join(", ")}`] : []),
   ];
 }

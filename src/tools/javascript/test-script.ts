@@ -17,7 +17,7 @@ export const startsRunner = (script: string): boolean =>
   commandsOf(script).some((command) => RUNNER.test(command) && !FANS_OUT.test(command));
 
 /** The scripts that often hold the runner where `test` does not. */
-const UNIT_SCRIPTS = ["test:unit", "test-unit", "unit", "tests", "test:ci", "test:run", "test:node", "test:coverage"];
+const UNIT_SCRIPTS = ["test:unit", "test-unit", "unit", "tests", "test:ci", "test:run", "test:spec", "test:coverage"];
 const RUNS_SCRIPTS = /\b(?:npm-run-all2?|run-[sp]|concurrently|(?:npm|pnpm|yarn|bun) run(?:-script)?|node --run)\s(.*)/;
 
 /** Writes a program that only starts one of our runners as the command that it stands for. */
@@ -28,7 +28,8 @@ function unwrapped(script: string, dependencies: readonly string[]): string {
   return script
     .replace(/\bborp\b([^&|;]*)/, (_, rest: string) => {
       const files = rest.replace(/\s(?:-[ictrP]|--(?:ignore|concurrency|timeout|reporter))[= ]\S+/g, "");
-      return `node --test${files.replace(/\s(?:-p|--pattern)[= ]/g, " ")}`;
+      const globs = wordsOf(files.replace(/\s(?:-p|--pattern)=/g, " ")).filter((word) => !/^(?:-|\d+$)/.test(word));
+      return `node --test ${globs.join(" ") || "**/*.test.*"}`;
     })
     .replace(/\bts-mocha\b(?: (?:-p|--project) \S+)?/, "TS_NODE_TRANSPILE_ONLY=true mocha -r ts-node/register")
     .replace(/\bvue-cli-service test:unit\b/, vueRunner);
@@ -55,13 +56,15 @@ export function testScript(home: string): string {
   };
   const script = expand("test");
   if (RUNNER.test(script)) return script;
+  const starting = (names: readonly string[]): string[] =>
+    names.map((name) => unwrapped(expand(name), dependenciesOf(manifest))).filter(startsRunner);
+  // npm-run-all and concurrently take globs for the names of scripts, and pnpm takes `/^test:.*/`.
   const called = commandsOf(script)
     .flatMap((command) => wordsOf(RUNS_SCRIPTS.exec(command)?.[1] ?? ""))
-    .flatMap((word) => Object.keys(scripts).filter(pathGlob(word.replace(/^(?:npm|pnpm|yarn):/, ""))));
-  const found = ["test", ...called, ...UNIT_SCRIPTS]
-    .map((name) => unwrapped(expand(name), dependenciesOf(manifest)))
-    .find(startsRunner);
-  return [script, found].filter(Boolean).join(" && ");
+    .map((word) => word.replace(/^(?:npm|pnpm|yarn):/, "").replace(/^\/\^?(.*?)(?:\.[*+])?\$?\/$/, "$1*"))
+    .flatMap((glob) => Object.keys(scripts).filter(pathGlob(glob)));
+  const found = starting(["test", ...called]);
+  return [script, ...(found.length > 0 ? found : starting(UNIT_SCRIPTS).slice(0, 1))].filter(Boolean).join(" && ");
 }
 
 /** Gives the index of the first such word, or 0 if there is none. */

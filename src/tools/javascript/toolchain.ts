@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { isCode, modulesIn } from "../../analysis/javascript/imports.js";
 import { declaresTests, hasTestPrefixOnly } from "../../analysis/javascript/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
 import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
@@ -14,7 +15,7 @@ import { pairTracer } from "./inputs.js";
 import { pairLikeness } from "./likeness.js";
 import { reachTools } from "./reach/reach.js";
 import { runTests } from "./runners/run-tests.js";
-import { detectRunner, runnerOf } from "./runners/runners.js";
+import { runnerDetector, runnerOf } from "./runners/runners.js";
 import { strykerTools } from "./stryker/stryker.js";
 import { homeOf, testHomes } from "./survey/homes.js";
 import { surveyJavaScript } from "./survey/survey.js";
@@ -27,13 +28,15 @@ export function openJavaScript(project: Project): Toolchain {
   const graph = importGraph((file) => homeOf(root, file));
   const stryker = strykerTools(project);
   const homeOfTest = testHomes(root);
-  const importsOf = (tests: readonly string[]): string[] => tests.flatMap((test) => graph.linksOf(test).modules);
+  const modulesOf = memoize((file) => (isCode(file) ? modulesIn(readFileSync(file, "utf8")) : []));
+  const importsOf = (tests: readonly string[]): string[] => tests.flatMap(modulesOf);
+  const detectorAt = memoize(runnerDetector);
 
   /** A file such as `test-utils.js` that declares no test is a helper, under a runner that would refuse it as a test. */
   function isSupport(path: string, runner: RunnerChoice | undefined): boolean {
     const file = resolve(root, path);
     if (!hasTestPrefixOnly(path) || declaresTests(readFileSync(file, "utf8"))) return false;
-    const used = runner ?? detectRunner(homeOf(root, file), importsOf([file]));
+    const used = runner ?? detectorAt(homeOf(root, file))(importsOf([file]));
     return used !== undefined && runnerOf(used).needsDeclaredTests === true;
   }
 
@@ -46,7 +49,7 @@ export function openJavaScript(project: Project): Toolchain {
     survey: (filter, runner) => surveyJavaScript({ root, graph, homeOfTest }, filter, runner),
     findPairs: ({ isIncluded, isExcluded }, runner) =>
       findPairs(root, graph, { isIncluded, isExcluded: (path) => isExcluded(path) || isSupport(path, runner) }),
-    detectRunner: (home, tests) => detectRunner(home, importsOf(tests)),
+    detectRunner: (home, tests) => detectorAt(home)(importsOf(tests)),
     resolve: (specifier, from) =>
       (resolveAnywhere(specifier, dirname(from), graph.tsconfigIn(dirname(from))) ?? []).filter(isOwn),
     importRenamer: (file) => importRenamer(graph, file),

@@ -34,7 +34,7 @@ function hasProjects(folder: string): boolean {
 
 /**
  * Gives a function that finds the folder in which a test's runner starts. That is the test's own package, unless the
- * package has no test script and no runner of its own, and a folder above it has.
+ * package starts no runner itself and a folder above it has one for it.
  */
 export function testHomes(root: string): (test: string) => string {
   const scriptOf = memoize(testScript);
@@ -43,13 +43,13 @@ export function testHomes(root: string): (test: string) => string {
     const script = scriptOf(above);
     const isSetUp = startsRunner(script) || (PLACEHOLDER.test(script) && configuresRunner(above));
     if (!isSetUp && !hasProjects(above)) return false;
-    if (configuresRunner(home)) return hasProjects(above);
+    if (configuresRunner(home) || !PLACEHOLDER.test(scriptOf(home))) return hasProjects(above);
     const [own, theirs] = [installedRunners(home), [...runnersIn(script), ...installedRunners(above)]];
     return own.length === 0 || own.some((runner) => theirs.includes(runner));
   }
 
   const fromPackage = memoize((home: string): string => {
-    if (!PLACEHOLDER.test(scriptOf(home))) return home;
+    if (startsRunner(scriptOf(home))) return home;
     for (let above = home; above !== root; ) {
       above = homeOf(root, above);
       if (serves(above, home)) return above;

@@ -17,7 +17,7 @@ type Rules = readonly (readonly [RegExp, LeftOutAs])[];
 
 const TOP_FOLDERS: Rules = [
   [/^(?:examples?|samples?|demos?)$/, "example"],
-  [/^(?:docs?|documentation|playgrounds?)$/, "documentation"],
+  [/^(?:docs?|documentation|(?:\w+-)?playgrounds?)$/, "documentation"],
   [/^(?:stories|storybook)$/, "story"],
   [/^(?:bench|benchmarks?|perf)$/, "benchmark"],
   [/^(?:scripts?|build)$/, "script"],
@@ -35,7 +35,10 @@ const ANY_FOLDERS: Rules = [
 ];
 const TOP_FILES: Rules = [
   [/^(?:jest|vitest|mocha|karma)[._-].*setup|^(?:jest|vitest|mocha)\.(?!conf|workspace)/i, "test helper"],
-  [/[.-]conf(?:ig)?\.(?:[\w-]+\.)?\w+$|^(?:gulpfile|gruntfile|dangerfile|vitest\.workspace)\./i, "configuration"],
+  [
+    /[.-](?:conf(?:ig)?|preset)\.(?:[\w-]+\.)?\w+$|^(?:gulpfile|gruntfile|dangerfile|vitest\.workspace)\./i,
+    "configuration",
+  ],
   [/^(?:example|demo)\.\w+$/, "example"],
   [/^bench(?:marks?)?\.\w+$/, "benchmark"],
   [/^(?:build|release)\.\w+$/, "script"],

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isCode, modulesIn } from "../../../analysis/javascript/imports.js";
+import { isInputError } from "../../../core/basics/errors.js";
 import { memoize } from "../../../core/basics/memo.js";
 import { groupBy } from "../../../core/basics/text.js";
 import { pathFrom, readConfig } from "../../../host/disk.js";
@@ -19,6 +20,16 @@ export const below = (folder: string, path: string): string => (folder === "" ? 
 
 const withoutExtension = (path: string): string => path.replace(/\.(?:[cm]?[jt]sx?|json)$/, "");
 
+/** Gives nothing where a settings file is malformed, as those of fixtures and templates may be on purpose. */
+function unlessMalformed<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isInputError(error)) return undefined;
+    throw error;
+  }
+}
+
 export function readProject(root: string, graph: Pick<ImportGraph, "tsconfigIn">) {
   const files = projectFiles({ root, path: "" });
   const listed = new Set(files);
@@ -29,6 +40,8 @@ export function readProject(root: string, graph: Pick<ImportGraph, "tsconfigIn">
   const isPackage = (folder: string): boolean => folder === "" || listed.has(`${folder}/package.json`);
   const packageAt = (folder: string): string => (isPackage(folder) ? folder : packageAt(folderOf(folder)));
 
+  const manifestIn = memoize((folder) => unlessMalformed(() => readConfig(join(root, folder, "package.json"))));
+
   const resolverIn = memoize((folder) =>
     memoize((specifier): string[] => {
       // Most imports name a file that has no namesake, and then the disk need not be asked.
@@ -36,7 +49,7 @@ export function readProject(root: string, graph: Pick<ImportGraph, "tsconfigIn">
       if (known && known.length === 1 && !specifier.endsWith(".json")) return known;
       const from = join(root, folder);
       const found =
-        resolveAnywhere(specifier, from, graph.tsconfigIn(from)) ??
+        unlessMalformed(() => resolveAnywhere(specifier, from, graph.tsconfigIn(from))) ??
         usualAlias(specifier, join(root, packageAt(folder)));
       return (found ?? []).map((file) => pathFrom(root, file)).filter((path) => !path.includes("node_modules/"));
     }),
@@ -52,7 +65,8 @@ export function readProject(root: string, graph: Pick<ImportGraph, "tsconfigIn">
     has: (path: string) => listed.has(path),
     /** Gives the folder of the nearest `package.json`. */
     packageOf: (path: string) => packageAt(folderOf(path)),
-    manifestOf: memoize((folder) => readConfig(join(root, folder, "package.json"))),
+    manifestOf: (folder: string) => manifestIn(folder) ?? {},
+    isMalformed: (folder: string) => manifestIn(folder) === undefined,
     /** Gives the project's own files that a file imports. */
     importsOf: memoize((path) =>
       modulesOf(path).flatMap((specifier) => resolverIn(folderOf(path))(specifier.replace(/\?.*/, ""))),

@@ -9,7 +9,7 @@ import type { Survey, SurveyFilter } from "../../survey.js";
 import type { ImportGraph } from "../import-graph.js";
 import { type Reasons, reasonsIn, staysOut } from "./not-production.js";
 import { folderOf, readProject, type SurveyedProject } from "./project.js";
-import { holdsTests, testFinder } from "./test-files.js";
+import { holdsTests, sortTests } from "./test-files.js";
 import { describeTests } from "./test-subjects.js";
 
 const stringsIn = (value: unknown): string[] =>
@@ -38,14 +38,16 @@ export function surveyJavaScript(
 ): Survey {
   const project = readProject(root, graph);
   const reasons = reasonsIn(project);
-  const asTest = testFinder({ project, reasons, filter, runner, homeOfTest });
+  const testSorts = sortTests({ project, reasons, filter, runner, homeOfTest });
   const tests = new Set<string>();
   const production = new Set<string>();
   const left = new Map<string, Reason>();
   for (const path of project.code) {
-    const sort = asTest(path) ?? reasons.ofFile(path) ?? reasons.ofContent(path);
-    if (sort === "test") tests.add(path);
-    else if (sort) left.set(path, sort);
+    const as = testSorts.get(path);
+    const reason = as ? undefined : (reasons.ofFile(path) ?? reasons.ofContent(path));
+    if (as === "test") tests.add(path);
+    else if (as) left.set(path, { as });
+    else if (reason) left.set(path, reason);
     else production.add(path);
   }
 

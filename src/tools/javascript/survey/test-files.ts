@@ -4,8 +4,8 @@ import { isTestName, isTestPath } from "../../../analysis/javascript/test-code.j
 import { memoize } from "../../../core/basics/memo.js";
 import { pathFrom } from "../../../host/disk.js";
 import type { RunnerChoice } from "../../job.js";
-import { isAskedFor, type Reason } from "../../left-out.js";
-import type { SurveyFilter } from "../../survey.js";
+import { isAskedFor } from "../../left-out.js";
+import type { LeftOutAs, SurveyFilter } from "../../survey.js";
 import { importedRunner, runnerDetector, runnerOf } from "../runners/runners.js";
 import type { Reasons } from "./not-production.js";
 import { below, folderOf, type SurveyedProject } from "./project.js";
@@ -16,6 +16,7 @@ const DECLARES = new RegExp(String.raw`(?<![\w$.]|function )${DECLARATION}\s*["'
 const DECLARES_AT_TOP = new RegExp(`^(?:await |void )?${DECLARATION}`, "m");
 const ASSERTS = /\b(?:assert|expect)[\w.]*\(/;
 const EXPORTS = /^(?:export\s|module\.exports\b|exports\.)/m;
+const DOES_MORE = /\b(?:it|test|before\w*|after\w*|if)\b\s*[.(]|=(?!>)/;
 const SURE_NAME = /[._-](?:test|spec)\.\w+$/;
 const DOTTED_NAME = /\.(?:test|spec)\.\w+$/;
 const WIDER_NAME = /[a-z](?:Spec|Test)s?\.\w+$|\.(?:e2e|unit|integration)\.\w+$/;
@@ -46,10 +47,21 @@ export interface TestSearch {
   homeOfTest(test: string): string;
 }
 
-/** Gives a function that says whether a file is a test to run, a test that is left out, or neither. */
-export function testFinder({ project, reasons, filter, runner: named, homeOfTest }: TestSearch) {
+type Sort = "test" | LeftOutAs;
+
+/** Says of each file that is or looks like a test whether it is run, or else why not. */
+export function sortTests({
+  project,
+  reasons,
+  filter,
+  runner: named,
+  homeOfTest,
+}: TestSearch): Map<string, Sort | undefined> {
   const { root, textOf, modulesOf } = project;
-  const homeAt = memoize((folder) => pathFrom(root, homeOfTest(join(root, folder, "test"))));
+  const homeAt = memoize((folder) => {
+    const own = project.packageOf(`${folder}/test`);
+    return own !== "" && project.isMalformed(own) ? undefined : pathFrom(root, homeOfTest(join(root, folder, "test")));
+  });
   const detectorAt = memoize((home) => runnerDetector(join(root, home)));
   const selectionsAt = memoize((home) =>
     memoize((runner: RunnerChoice) => {
@@ -83,7 +95,8 @@ export function testFinder({ project, reasons, filter, runner: named, homeOfTest
     if (FIXTURES.test(path) && !SURE_NAME.test(path)) return false;
     const text = textOf(path);
     const isPlainScript = !EXPORTS.test(text) && (SURE_NAME.test(path) || (runner === "node" && ASSERTS.test(text)));
-    return looksLikeTest(path) || holdsTests(text) || isPlainScript;
+    const loadsTests = (): boolean => !EXPORTS.test(text) && project.importsOf(path).some(looksLikeTest);
+    return looksLikeTest(path) || holdsTests(text) || isPlainScript || loadsTests();
   }
 
   function wouldRun(path: string, home: string, looksSo: boolean): boolean {
@@ -98,16 +111,35 @@ export function testFinder({ project, reasons, filter, runner: named, homeOfTest
     );
   }
 
-  return (path: string): "test" | Reason | undefined => {
-    const reason = reasons.ofFile(path);
-    if (reason?.as === "generated" || reason?.as === "types only" || reason?.as === "browser test") return undefined;
-    const [home, looksSo] = [homeAt(folderOf(path)), looksLikeTest(path)];
-    if (looksSo && isForBrowser(path)) return { as: "browser test" };
-    // An example or a fixture that is a package with a runner of its own is not among the project's tests.
-    const apart = reasons.ofFolder(home);
-    const isApart = apart && !isAskedFor(filter, path, apart) && (apart.as !== "test helper" || FIXTURES.test(path));
-    if (isApart) return undefined;
-    if (wouldRun(path, home, looksSo)) return "test";
-    return looksSo && !FIXTURES.test(path) ? { as: "test not run" } : undefined;
-  };
+  /** Says whether a package lies apart from the project's tests, as an example or a fixture with its own runner does. */
+  function isApart(home: string, path: string): boolean {
+    const reason = reasons.ofFolder(home);
+    if (!reason || isAskedFor(filter, path, reason)) return false;
+    if (reason.as !== "test helper" || FIXTURES.test(path)) return true;
+    return reason.folder !== home && project.manifestOf(home).scripts !== undefined;
+  }
+
+  function sortOf(path: string): Sort | undefined {
+    const as = reasons.ofFile(path)?.as;
+    if (as === "generated" || as === "types only" || as === "browser test") return undefined;
+    const looksSo = looksLikeTest(path);
+    if (looksSo && isForBrowser(path)) return "browser test";
+    const home = homeAt(folderOf(path));
+    if (home !== undefined && !isApart(home, path) && wouldRun(path, home, looksSo)) return "test";
+    const isProjects =
+      looksSo && !FIXTURES.test(path) && (reasons.ofFolder(home ?? "")?.as ?? "test helper") === "test helper";
+    return isProjects ? "test not run" : undefined;
+  }
+
+  const sorts = new Map(project.code.map((path) => [path, sortOf(path)]));
+  // Some projects run one file that imports the other tests. If it does nothing else, they can run one by one.
+  const hasUnrun = [...sorts.values()].includes("test not run");
+  for (const [path, sort] of hasUnrun ? sorts : []) {
+    const parts = sort === "test" ? project.importsOf(path).filter((each) => sorts.get(each) === "test not run") : [];
+    if (parts.length === 0) continue;
+    const onlyLists = parts.length === modulesOf(path).length && !DOES_MORE.test(textOf(path));
+    for (const part of parts) sorts.set(part, onlyLists ? "test" : "part of a test");
+    if (onlyLists) sorts.delete(path);
+  }
+  return sorts;
 }
