@@ -15,7 +15,7 @@ import type { Result } from "../core/result.js";
 import { writeWithFolders } from "../host/disk.js";
 import { withScratchFolder } from "../host/processes/cleanup.js";
 import { cachedPackages } from "../tools/tool-cache.js";
-import { commandsIn } from "./support/commands.js";
+import { commandsIn, type Timed } from "./support/commands.js";
 import { PARTS, type Part } from "./support/reuse-parts.js";
 
 const [wanted = 200, seed = 1, copiesOfEach = 5] = process.argv.slice(2).map(Number);
@@ -90,6 +90,8 @@ function compare(copy: Copy, results: Record<"kept" | "forced" | "before", Resul
   };
 }
 
+const mutantsTried = ({ stdout }: Timed): number => Number(/\((\d+) mutants? tried\)/.exec(stdout)?.[1] ?? 0);
+
 async function measure(scratch: string): Promise<void> {
   const [root, other] = [join(scratch, "kept"), join(scratch, "forced")];
   const [keeping, forcing] = [commandsIn(root), commandsIn(other)];
@@ -105,7 +107,7 @@ async function measure(scratch: string): Promise<void> {
   let before = keeping.mutationResults();
 
   const outcomes: (ReturnType<typeof compare> & { edit: string })[] = [];
-  let planned = 0;
+  const tried = { kept: 0, forced: 0 };
   for (let round = 0; outcomes.length < wanted; round++) {
     const edited = copies.slice(0, wanted - outcomes.length).map((copy) => {
       const edit = nextEdit(copy, round);
@@ -113,12 +115,10 @@ async function measure(scratch: string): Promise<void> {
       write(root, copy);
       return { copy, edit };
     });
-    const plan = keeping.gate("record", "--dry-run").stdout;
-    planned += sum([...plan.matchAll(/(\d+) of \d+ mutants?/g)].map(([, stale]) => Number(stale)));
-    keeping.gate("record");
+    tried.kept += mutantsTried(keeping.gate("record"));
     rmSync(other, { recursive: true, force: true });
     cpSync(root, other, { recursive: true, filter: (path) => !path.endsWith(".m2aitestkit") });
-    forcing.gate("record", "--force");
+    tried.forced += mutantsTried(forcing.gate("record", "--force"));
     const results = { kept: keeping.mutationResults(), forced: forcing.mutationResults(), before };
     for (const { copy, edit } of edited) {
       const outcome = compare(copy, results);
@@ -149,7 +149,7 @@ async function measure(scratch: string): Promise<void> {
       ),
     );
   console.log(
-    `${row("All", outcomes)}\n\nSeed ${seed}. Dry runs of \`record\` planned to run ${planned} of these mutants.`,
+    `${row("All", outcomes)}\n\nSeed ${seed}. \`record\` tried ${tried.kept} mutants, and \`--force\` ${tried.forced}.`,
   );
   if (outcomes.some(({ unsound, odd }) => unsound.length + odd.length > 0)) process.exitCode = 1;
 }
