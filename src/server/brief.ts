@@ -10,9 +10,9 @@ const MOST_DIFF_LINES = 8;
 
 export const briefText = (text: string | undefined): string | undefined => text && shorten(text, LONGEST);
 
-export function briefFinding({ file, line, message, diff, advisory }: Finding): object {
+export function briefFinding({ file, line, message, diff, test, advisory }: Finding): object {
   const lines = diff && diff.length <= MOST_DIFF_LINES ? diff.map(briefText) : undefined;
-  return { file, line, message: briefText(message), diff: lines, advisory };
+  return { file, line, message: briefText(message), diff: lines, test, advisory };
 }
 
 type Outcome = OtherCheck & Pick<Result, "reason">;

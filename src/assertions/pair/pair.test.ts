@@ -63,7 +63,7 @@ for (const [index, [assertion, tests, statuses, expected, message = /./]] of TAB
 test("a survivor is shown with its file, line and replacement", async () => {
   const { findings } = await verdictOf(mutationScore(LIMITS), GREEN, ["survived"]);
   const [message, diff] = ["Arithmetic survived: `a + b` → `a - b`", ["- return a + b;", "+ return a - b;"]];
-  assert.deepEqual(findings, [{ id: "m0", file: "s.js", line: 2, message, diff }]);
+  assert.deepEqual(findings, [{ id: "m0", file: "s.js", line: 2, message, mutator: "Arithmetic", diff }]);
 });
 
 test("a mutant that a comment switches off is a finding, and one of an excluded mutator is not", async () => {

@@ -83,7 +83,10 @@ export function createPace(now: () => number): Pace {
     },
     onProgress({ suite, of, done, total }) {
       const stages = suites.get(suite);
-      suites.set(suite, { ...stages, [of]: { done, total, start: stages?.[of]?.start ?? { at: now(), done } } });
+      const before = stages?.[of];
+      // A count that goes back belongs to a new batch, which is timed by itself.
+      const start = before && before.done <= done ? before.start : { at: now(), done };
+      suites.set(suite, { ...stages, [of]: { done, total, start } });
     },
     lines: () => [...suites].flatMap(([suite, stages]) => lineOf(suite, stages)),
     timeForMutants: (suite) => timeLeft(suites.get(suite)?.mutants, MINUTE),

@@ -38,6 +38,9 @@ test("the time left follows from the speed of each stage, once that is measured"
   assert.deepEqual(report(1, "test files", 1, 40), ["unit: 1 of 40 test files"]);
   assert.deepEqual(report(10, "test files", 10, 40), ["unit: 10 of 40 test files, about 30 s left for them"]);
   assert.deepEqual(report(40, "test files", 40, 40), []);
+  report(50, "test files", 0, 2);
+  assert.deepEqual(report(60, "test files", 1, 2), ["unit: 1 of 2 test files, about 10 s left for them"]);
+  report(70, "test files", 2, 2);
   report(100, "mutants", 0, 1000);
   assert.deepEqual(report(160, "mutants", 100, 1300), ["unit: 100 of about 1300 mutants, about 12 min left"]);
 });

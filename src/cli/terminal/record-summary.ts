@@ -51,7 +51,9 @@ function workLines(calls: readonly CallEvent[], mutantsTried: number): string[] 
   return TOOL_SLOTS.flatMap(([slot, title, noun]) => {
     const own = calls.filter((call) => call.slot === slot && !isPaid(call.kind));
     const [ran = 0, reused = 0] = ["done", "kept"].map((step) => own.filter((call) => call.step === step).length);
-    const tried = slot === "mutation" && mutantsTried > 0 ? ` (${count(mutantsTried, "mutant")} tried)` : "";
+    // The progress also counts the mutants of a run that failed.
+    const isCounted = slot === "mutation" && mutantsTried > 0 && own.every(({ step }) => step !== "failed");
+    const tried = isCounted ? ` (${count(mutantsTried, "mutant")} tried)` : "";
     return ran + reused === 0 ? [] : [`  ${title}: ${count(ran, noun)} run${tried}, ${reused} reused`];
   });
 }

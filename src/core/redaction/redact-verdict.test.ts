@@ -9,13 +9,14 @@ test("every text of a verdict is redacted", () => {
     unevaluable("threw", text),
     fail(text),
     { ...pass(), reason: text },
+    { ...pass(), unsteady: [text] },
     { ...pass(), findings: [{ id: "1", message: text }] },
     {
       ...fail(text),
       reason: text,
       findings: [
         { id: "1", message: text },
-        { id: "2", message: text, diff: [text] },
+        { id: "2", message: text, function: text, diff: [text] },
       ],
     },
   ];

@@ -6,17 +6,19 @@ import type { Redactor } from "./redact.js";
 /** Redacts every text of a verdict. A verdict with no text, as most passes are, is not copied. */
 export function redactVerdict(verdict: Verdict, { text }: Redactor): Verdict {
   if (isUnevaluable(verdict)) return { ...verdict, message: text(verdict.message) };
-  const { message, reason, findings } = verdict;
-  if ((message ?? reason ?? findings) === undefined) return verdict;
+  const { message, reason, findings, unsteady } = verdict;
+  if ((message ?? reason ?? findings ?? unsteady) === undefined) return verdict;
   const redactFinding = (finding: Finding): Finding => ({
     ...finding,
     message: text(finding.message),
+    ...(finding.function !== undefined && { function: text(finding.function) }),
     ...(finding.diff && { diff: finding.diff.map((line) => text(line)) }),
   });
   return {
     ...verdict,
     ...(message !== undefined && { message: text(message) }),
     ...(reason !== undefined && { reason: text(reason) }),
+    ...(unsteady && { unsteady: unsteady.map((test) => text(test)) }),
     ...(findings && { findings: findings.map(redactFinding) }),
   };
 }
