@@ -16,7 +16,7 @@ import { pairLikeness } from "./likeness.js";
 import { reachTools } from "./reach/reach.js";
 import { runTests } from "./runners/run-tests.js";
 import { runnerDetector, runnerOf } from "./runners/runners.js";
-import { strykerTools } from "./stryker/stryker.js";
+import { strykerConfigGlobs, strykerTools } from "./stryker/stryker.js";
 import { homeOf, testHomes } from "./survey/homes.js";
 import { surveyJavaScript } from "./survey/survey.js";
 import { testScript, variablesIn } from "./test-script.js";
@@ -65,7 +65,7 @@ export function openJavaScript(project: Project): Toolchain {
     runTests: (job, options) => runTests(runnerOf(job.runner), withEnv(job), options),
     byFunction: { ...reachTools(project, graph), ...stryker },
     mutator: ({ home }) => ({
-      configGlobs: stryker.mutationConfig(home),
+      configGlobs: strykerConfigGlobs(project, home),
       outdated: stryker.outdated,
       mutate: () => Promise.reject(new Error("JavaScript is mutated by function")),
     }),

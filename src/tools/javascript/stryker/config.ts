@@ -1,33 +1,52 @@
-// The configuration of one Stryker run: the project's own, under what makes the run about one pair.
-
-import { join } from "node:path";
+// The project's own configuration of Stryker. `Config` lists the keys that are used. The others choose files, reports
+// and thresholds, or reuse old results, or would edit the project in place.
+import { readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { isCode } from "../../../analysis/javascript/imports.js";
 import { CallError } from "../../../core/basics/errors.js";
 import { isRecord } from "../../../core/basics/json.js";
-import { STORE_FOLDER } from "../../../core/store/stored-json.js";
-import { isInside, pathFrom, readConfig, readJsonIfThere } from "../../../host/disk.js";
+import { isFile, pathFrom, readConfig, readJsonIfThere } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
-import { globFor, type Job, type Limits } from "../../job.js";
+import { filesAt } from "../../../host/typescript/resolve.js";
+import type { Job, Limits } from "../../job.js";
+import { importGraph } from "../import-graph.js";
 import { runTool } from "../runners/runner.js";
-import COPY_CONFIG from "./copy-config.mjs?raw";
-import type { Stryker, StrykerSetup } from "./find.js";
+import COPY_CONFIG from "./scripts/copy-config.mjs?raw";
 
-export type Config = Record<string, unknown>;
+export interface Config {
+  buildCommand?: string;
+  checkers?: string[];
+  checkerNodeArgs?: string[];
+  concurrency?: number | string;
+  coverageAnalysis?: string;
+  disableTypeChecks?: boolean | string;
+  dryRunTimeoutMinutes?: number;
+  ignorePatterns?: string[];
+  ignorers?: string[];
+  ignoreStatic?: boolean;
+  maxTestRunnerReuse?: number;
+  mutator?: { excludedMutations?: string[] };
+  testRunnerNodeArgs?: string[];
+  timeoutFactor?: number;
+  timeoutMS?: number;
+  /** The sections of plugins. */
+  [section: string]: unknown;
+}
 
 export const STRYKER_CONFIG = "{,.}stryker.{conf,config}.{json,js,mjs,cjs}";
 
-/** The rest choose files, reports and thresholds, or reuse old results, or would edit the project in place. */
-const RESPECTED = [
-  ...["buildCommand", "concurrency", "coverageAnalysis", "disableTypeChecks", "dryRunTimeoutMinutes", "ignoreStatic"],
-  ...["maxTestRunnerReuse", "mutator", "testRunnerNodeArgs", "timeoutFactor", "timeoutMS"],
-  ...["jest", "vitest", "mochaOptions"],
+const TYPES: [keys: string, expected: string, fits: (value: unknown) => boolean][] = [
+  ["checkers checkerNodeArgs ignorePatterns ignorers testRunnerNodeArgs", "a list", Array.isArray],
+  ["dryRunTimeoutMinutes maxTestRunnerReuse timeoutFactor timeoutMS", "a number", (value) => typeof value === "number"],
+  ["concurrency", "a number or a percentage", (value) => /^[1-9]\d*%?$/.test(String(value))],
+  ["buildCommand coverageAnalysis", "a text", (value) => typeof value === "string"],
+  ["mutator", "an object", isRecord],
 ];
-/** These load plugins, which only the project's own Stryker finds. */
-const WITH_PLUGINS = ["checkers", "checkerNodeArgs", "ignorers", "typescriptChecker", "tsconfigFile", "appendPlugins"];
 
 /** A file of code is loaded in a process of its own, which sees no provider's key. */
-export async function readOwnConfig(file: string | undefined, job: Job, { scratch, seconds }: Limits): Promise<Config> {
-  if (file === undefined || file.endsWith(".json")) return readConfig(file);
+async function load(file: string, job: Job, { scratch, seconds }: Limits): Promise<Config> {
+  if (file.endsWith(".json")) return readConfig(file);
   const copy = join(scratch, "own-config.json");
   const { log } = await runTool(job, {
     name: "Stryker's configuration",
@@ -40,56 +59,36 @@ export async function readOwnConfig(file: string | undefined, job: Job, { scratc
   throw new CallError(`cannot load ${pathFrom(job.root, file)}: ${why}`);
 }
 
-/** Lists are replaced, and objects merged. An empty list of Node flags says nothing. */
+export async function readOwnConfig(file: string | undefined, job: Job, limits: Limits): Promise<Config> {
+  if (file === undefined) return {};
+  const config = await load(file, job, limits);
+  for (const [keys, expected, fits] of TYPES) {
+    const wrong = keys.split(" ").find((key) => config[key] !== undefined && !fits(config[key]));
+    if (wrong) throw new CallError(`${pathFrom(job.root, file)}: "${wrong}" must be ${expected}`);
+  }
+  return config;
+}
+
+/** Objects are merged, and other values replaced. */
 export function overlay(below: Config, above: Config): Config {
   const merged = { ...below };
   for (const [key, value] of Object.entries(above)) {
-    const isSilent = value === undefined || (key === "testRunnerNodeArgs" && String(value) === "");
     const old = merged[key];
-    if (!isSilent) merged[key] = isRecord(old) && isRecord(value) ? overlay(old, value) : value;
+    if (value !== undefined) merged[key] = isRecord(old) && isRecord(value) ? overlay(old, value) : value;
   }
   return merged;
 }
 
-export const listAt = (config: unknown, key: string): string[] =>
-  isRecord(config) && Array.isArray(config[key]) ? config[key] : [];
-
-export interface ConfigParts {
-  own: Config;
-  setup: StrykerSetup;
-  stryker: Stryker;
-  excludedMutations: readonly string[] | undefined;
-  /** Files that the tests need, even if they are named like other tests. Absolute. */
-  needed: readonly string[];
-}
-
-export const anchored = (job: Job, file: string): string => `/${globFor(job, file)}`;
-
-export function configOf(job: Job, { own, setup, stryker, excludedMutations = [], needed }: ConfigParts): Config {
-  const plugged = [...listAt(own, "checkers"), ...listAt(own, "ignorers")];
-  const usesPlugins = plugged.length > 0 && stryker.isOwn;
-  if (plugged.length > 0 && !usesPlugins) {
-    job.tools.notify(
-      `Stryker's configuration names ${plugged.join(", ")}, which only the project's own Stryker can load. Going on without.`,
-    );
-  }
-  const taken = [...RESPECTED, ...(usesPlugins ? WITH_PLUGINS : [])].map((key) => [key, own[key]]);
-  const ignored = listAt(setup.config, "ignorePatterns");
-  const kept = ignored.length === 0 ? [] : needed.filter((file) => isInside(job.home, file));
-  return overlay(overlay(Object.fromEntries(taken), setup.config), {
-    mutator: { excludedMutations: [...listAt(own.mutator, "excludedMutations"), ...excludedMutations] },
-    ignorePatterns: [
-      ...listAt(own, "ignorePatterns"),
-      STORE_FOLDER,
-      // Tests that call `replayed`, `runSuite` or `assertOutput` need their recordings and placeholders.
-      ...["recordings", "apps"].map((folder) => `!/${STORE_FOLDER}/${folder}`),
-      ...ignored,
-      ...kept.map((file) => `!${anchored(job, file)}`),
-    ],
-    plugins: usesPlugins ? (own.plugins ?? ["@stryker-mutator/*"]) : stryker.plugins,
-    reporters: ["json", "progress-append-only"],
-    // With a tsconfig.json, Stryker needs a TypeScript 5 beside it, only to rewrite paths that leave the project.
-    tsconfigFile: usesPlugins ? undefined : "none",
-    allowConsoleColors: false,
-  });
+/**
+ * Gives the files that a configuration imports, that its commands name, or that it names as a tool's settings. It also
+ * lists sources and tests, and those are left out.
+ */
+export function filesBehind(config: string, home: string): string[] {
+  const text = readFileSync(config, "utf8");
+  const named = (part: string): string[] =>
+    (part.match(/[\w@./-]*\w\.\w+|\.\/[\w@./-]+/g) ?? []).flatMap((word) => filesAt(resolve(home, word)));
+  const commands = text.match(/buildCommand.*|testRunnerNodeArgs[^\]]*/g) ?? [];
+  const settings = named(text).filter((file) => /conf|set-?up|register|rc\b/i.test(basename(file)));
+  const starts = [config, ...named(commands.join()).filter(isCode), ...settings];
+  return [...importGraph(() => home).reach(starts, ({ imported }) => imported)].filter(isFile);
 }

@@ -1,7 +1,8 @@
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { CallError } from "../../../core/basics/errors.js";
+import { once } from "../../../core/basics/memo.js";
 import { type InstalledPackage, installedPackage } from "../../../host/typescript/resolve.js";
 import type { Job } from "../../job.js";
 import { cachedPackages } from "../../tool-cache.js";
@@ -10,19 +11,30 @@ import { isAtLeast, meetsPin, versionToInstall } from "./version.js";
 
 const CORE = "@stryker-mutator/core";
 
-export interface StrykerSetup {
+/** The oldest Stryker whose instrumenter takes ignorers. */
+const OLDEST = "7.3";
+
+/** What a runner asks of Stryker. */
+export interface Wanted {
+  /** The package of its plugin. A command has none. */
   plugin?: string;
+  /** The newest Stryker 10 that has the plugin, if that is not the usual one. Core and plugin must be of one version. */
   newestTen?: string;
+  /** The project's package that the plugin imports. */
   borrows?: string;
-  config: Record<string, unknown>;
+  least?: string | undefined;
 }
 
 export interface Stryker extends InstalledPackage {
-  plugins: string[];
+  /** Gives the address of the plugin's module. */
+  plugin(): string;
   isOwn: boolean;
 }
 
 export const ownStryker = (home: string): InstalledPackage | undefined => installedPackage(CORE, home);
+
+/** The plugin of jest gives `require` another module, so its entry is not looked up. */
+const addressOf = (plugin: string): string => pathToFileURL(join(plugin, "dist", "src", "index.js")).href;
 
 /**
  * A plugin imports its runner from beside itself, and it must be the project's own, which alone finds the project's
@@ -30,30 +42,39 @@ export const ownStryker = (home: string): InstalledPackage | undefined => instal
  */
 function pluginBeside(runner: string, plugin: string, cache: string, job: Job, scratch: string): string {
   const copy = join(scratch, "tools", "plugin");
-  cpSync(join(cache, "node_modules", plugin), copy, { recursive: true });
+  cpSync(join(cache, "node_modules", plugin), copy, { recursive: true, filter: (path) => !/\.(?:map|ts)$/.test(path) });
   symlinkSync(join(cache, "node_modules"), join(scratch, "tools", "node_modules"), "junction");
   mkdirSync(join(copy, "node_modules"), { recursive: true });
   symlinkSync(packageOf(runner, job).folder, join(copy, "node_modules", runner), "junction");
-  return pathToFileURL(createRequire(join(copy, "package.json")).resolve(plugin)).href;
+  return addressOf(copy);
 }
 
 /** The project's own Stryker where it has the plugin, fits the runner and meets the pin, or else one from the cache. */
 export async function findStryker(
   job: Job,
-  setup: StrykerSetup & { least: string | undefined },
+  wanted: Wanted,
   pin: string | undefined,
   scratch: string,
 ): Promise<Stryker> {
-  const plugins = setup.plugin === undefined ? [] : [setup.plugin];
-  const inProject = ownStryker(job.home);
-  const isComplete = plugins.every((name) => installedPackage(name, job.home));
-  const fits = (version: string): boolean =>
-    isAtLeast(version, setup.least ?? "0") && meetsPin(version, pin ?? version);
-  if (inProject && isComplete && fits(inProject.version)) return { ...inProject, plugins, isOwn: true };
-  const version = versionToInstall(pin, setup.newestTen, setup.least);
-  const packages = [CORE, ...plugins].map((name) => `${name}@${version}`);
+  const { plugin = CORE, borrows, least = OLDEST } = wanted;
+  const own = ownStryker(job.home);
+  if (
+    own &&
+    installedPackage(plugin, job.home) &&
+    isAtLeast(own.version, least) &&
+    meetsPin(own.version, pin ?? own.version)
+  )
+    return { ...own, isOwn: true, plugin: () => addressOf(packageOf(plugin, job).folder) };
+  if (pin?.includes(".") && !isAtLeast(pin, OLDEST))
+    throw new CallError(`Stryker ${pin} is too old. Set "mutation": { "stryker": "9" }`);
+  const version = versionToInstall(pin, wanted.newestTen, wanted.least);
+  const packages = [...new Set([CORE, plugin])].map((name) => `${name}@${version}`);
   const cache = await cachedPackages(packages, job.tools);
-  const { borrows } = setup;
-  const loaded = plugins.map((plugin) => (borrows ? pluginBeside(borrows, plugin, cache, job, scratch) : plugin));
-  return { ...(installedPackage(CORE, cache) as InstalledPackage), isOwn: false, plugins: loaded };
+  return {
+    ...(installedPackage(CORE, cache) as InstalledPackage),
+    isOwn: false,
+    plugin: once(() =>
+      borrows ? pluginBeside(borrows, plugin, cache, job, scratch) : addressOf(join(cache, "node_modules", plugin)),
+    ),
+  };
 }

@@ -1,0 +1,80 @@
+// Makes the mutants. Stryker's instrumenter runs in a process of its own, because it loads the project's Babel settings.
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { CallError } from "../../../core/basics/errors.js";
+import { groupBy } from "../../../core/basics/text.js";
+import type { ReportedMutant } from "../../../formats/tool-reports/stryker-report.js";
+import { pathFrom, readJsonIfThere } from "../../../host/disk.js";
+import { errorLines } from "../../../host/processes/process.js";
+import type { MutationRequest } from "../../function-tools.js";
+import type { Job, Limits } from "../../job.js";
+import { runTool } from "../runners/runner.js";
+import type { Config } from "./config.js";
+import type { Stryker } from "./find.js";
+import { rangesToMutate, shifted, testsFor } from "./regions.js";
+
+/** A mutant that was asked for. Its status is `NoCoverage`, unless it is ignored or a checker refused it. */
+export interface Made {
+  id: string;
+  mutant: ReportedMutant;
+  files: string[];
+}
+
+export interface Instrumented {
+  /** The new text of each file that changes in the copy. */
+  texts: Record<string, string>;
+  mutants: Map<string, Made[] | Error>;
+}
+
+interface Answer extends Pick<Instrumented, "texts"> {
+  mutants: (Omit<ReportedMutant, "status"> & { id: string; fileName: string; status?: string })[];
+  errors: Record<string, string>;
+  withBadRegex: string[];
+}
+
+export interface InstrumentOptions extends Limits {
+  stryker: Stryker;
+  config: Config;
+  /** The files in which type checks are to be turned off. */
+  unchecked: readonly string[];
+}
+
+export async function instrument(
+  job: Job,
+  requests: readonly MutationRequest[],
+  { stryker, config, unchecked, scratch, seconds }: InstrumentOptions,
+): Promise<Instrumented> {
+  const sources = requests.map(({ source, regions }) => {
+    const content = readFileSync(source, "utf8");
+    return { name: source, content, mutate: rangesToMutate(source, content, regions) };
+  });
+  const [order, answerFile] = [join(scratch, "order.json"), join(scratch, "answer.json")];
+  writeFileSync(order, JSON.stringify({ core: stryker.folder, sources, unchecked, options: config }));
+  const { log } = await runTool(job, {
+    name: "Stryker",
+    args: [...(config.checkerNodeArgs ?? []), join(scratch, "instrument.mjs"), order, answerFile],
+    // Node 22 and later then load Babel in half the time.
+    env: stryker.isOwn ? {} : { NODE_COMPILE_CACHE: join(dirname(stryker.folder), ".compiled") },
+    seconds,
+  });
+  const answer = readJsonIfThere<Answer>(answerFile);
+  const failure = (text: string): Error =>
+    new CallError(`Stryker failed: ${errorLines(text.replaceAll(join(job.root, "/"), ""), scratch)}`);
+  if (!answer) throw failure(log);
+  for (const source of answer.withBadRegex) {
+    const what =
+      "Stryker made a regular expression that does not parse. Going on without the mutants of that expression.";
+    job.tools.notify(`  ${pathFrom(job.root, source)}: ${what}`);
+  }
+  const bySource = groupBy(answer.mutants, ({ fileName }) => fileName);
+  function madeFor({ source, regions }: MutationRequest): Made[] | Error {
+    const error = answer?.errors[source];
+    if (error !== undefined) return failure(error.split("\n")[0] as string);
+    return (bySource.get(source) ?? []).flatMap(({ id, fileName: _, status = "NoCoverage", location, ...rest }) => {
+      const mutant = { ...rest, status, location: shifted(location, 1) };
+      const files = testsFor(mutant, regions);
+      return files ? [{ id, mutant, files: status === "NoCoverage" ? files : [] }] : [];
+    });
+  }
+  return { texts: answer.texts, mutants: new Map(requests.map((request) => [request.source, madeFor(request)])) };
+}

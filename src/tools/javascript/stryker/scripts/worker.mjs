@@ -1,0 +1,108 @@
+// A process that holds Stryker's plugin for a test runner, and has it run one test file at a time. ../plugin-runs.ts
+// sends the requests. A plugin cannot be told which file to run, so `ADAPTERS` reaches into those of jest and vitest.
+import { createRequire } from "node:module";
+import { importFrom, pluginHost } from "./plugin-host.mjs";
+
+const send = process.send.bind(process);
+const literal = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+let [runner, adapter, request] = [];
+
+const ADAPTERS = {
+  jest(plugin) {
+    const jest = runner.jestTestAdapter.jestWrapper;
+    const runCLI = jest.runCLI.bind(jest);
+    jest.runCLI = (argv, projects) => {
+      const testNamePattern = request.tests && `^\\s*(?:${request.tests.map(literal).join("|")})$`;
+      return runCLI({ ...argv, _: [request.file], runTestsByPath: true, watchman: false, testNamePattern }, projects);
+    };
+    const { instrumenterContext } = createRequire(plugin)("./jest-plugins/messaging.cjs").state;
+    return {
+      reset() {
+        for (const key of Object.keys(instrumenterContext)) delete instrumenterContext[key];
+      },
+    };
+  },
+
+  vitest() {
+    const { ctx } = runner;
+    const start = ctx.start.bind(ctx);
+    const wanted = () => request.file.replaceAll("\\", "/");
+    // vitest runs every file whose path contains a filter, and every test whose name contains the pattern.
+    for (const project of ctx.projects) project.filterFiles = (files) => files.filter((file) => file === wanted());
+    ctx.start = async () => {
+      ctx.config.bail = request.isDry ? 0 : 1;
+      for (const { config } of ctx.projects) {
+        const names = config.testNamePattern;
+        config.testNamePattern = names && new RegExp(`^\\s*(?:${names.source})\\s*$`);
+        config.bail = ctx.config.bail;
+      }
+      await start([wanted()]);
+    };
+    return {
+      /** The plugin passes over a file that did not load. */
+      failure() {
+        const files = ctx.state.getFiles();
+        const other = files.find(({ filepath }) => filepath !== wanted());
+        if (other) throw new Error(`vitest also ran ${other.filepath}`);
+        const failed = files.find(({ result }) => result?.state === "fail");
+        return failed && { kind: "failed", message: failed.result.errors?.[0]?.message ?? "" };
+      },
+    };
+  },
+};
+
+async function start({ core, plugin, options }) {
+  const create = await pluginHost(core, [await importFrom(core, plugin)], options);
+  runner = create("TestRunner", options.testRunner);
+  await runner.init?.();
+  adapter = ADAPTERS[options.testRunner]?.(plugin);
+  return { ran: 0 };
+}
+
+const errorOf = ({ errorMessage }) => ({ kind: "error", message: String(errorMessage?.stack ?? errorMessage) });
+
+async function dryRun() {
+  const result = await runner.dryRun({ coverageAnalysis: "perTest", disableBail: true, timeout: 0 });
+  if (result.status !== "complete") return { ran: 0, failure: errorOf(result) };
+  // The statuses are 0 for a pass, 1 for a failure and 2 for a skipped test.
+  const ran = result.tests.filter(({ status }) => status !== 2);
+  const tests = ran.map(({ id, name, status }) => ({ id, name, passed: status === 0 }));
+  const failed = ran.find(({ status }) => status === 1);
+  const failure = failed ? { kind: "failed", test: failed.id, message: failed.failureMessage } : adapter?.failure?.();
+  return { ran: ran.length, tests, failure, coverage: result.mutantCoverage ?? { static: {}, perTest: {} } };
+}
+
+async function mutantRun({ file, tests, mutant = { id: "none" } }) {
+  const result = await runner.mutantRun({
+    activeMutant: { id: mutant.id },
+    mutantActivation: mutant.isStatic ? "static" : "runtime",
+    hitLimit: mutant.hitLimit,
+    testFilter: tests,
+    sandboxFileName: file,
+    disableBail: false,
+  });
+  const failure = {
+    killed: () => ({ kind: "failed", test: result.killedBy[0], message: result.failureMessage }),
+    timeout: () => ({ kind: "loop", message: result.reason }),
+    error: () => errorOf(result),
+    survived: () => adapter?.failure?.(),
+  }[result.status]();
+  return { ran: result.nrOfTests ?? 0, failure, hits: globalThis.__stryker__?.hitCount };
+}
+
+function answer(message) {
+  if (message.core) return start(message);
+  request = message;
+  adapter?.reset?.();
+  return message.isDry ? dryRun() : mutantRun(message);
+}
+
+// As in Stryker's own workers, it is for the test runner to say whether this fails a test.
+process.on("unhandledRejection", () => {});
+process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+process.on("message", ({ replaygate }) =>
+  answer(replaygate).then(
+    (outcome) => send({ outcome }),
+    (error) => send({ outcome: { ran: 0, failure: errorOf({ errorMessage: error }) } }),
+  ),
+);
