@@ -17,6 +17,8 @@ export interface Source extends Words {
   tokens: readonly Token[];
   marks: readonly string[];
   moduleVariables: ReadonlySet<string>;
+  /** The top-level variables that the code turns into text. Each piece that is read adds to them. */
+  printed: Set<string>;
 }
 
 export interface Reading {
@@ -70,9 +72,9 @@ function labelOf(node: Node): string {
     case "Name":
       return ".";
     case "MemberExpression":
-      return endsOptionalChain(node, node.object) ? "M!" : "M";
+      return !node.optional && endsOptionalChain(node, node.object) ? "M!" : "M";
     case "CallExpression":
-      return endsOptionalChain(node, node.callee) ? "C!" : "C";
+      return !node.optional && endsOptionalChain(node, node.callee) ? "C!" : "C";
     case "Parameter":
       return node.modifiers.length > 0 ? "P!" : "P";
     case "ArrayExpression":
@@ -106,9 +108,9 @@ export function decoratedHeads(node: Of<"ClassDeclaration" | "ClassExpression">)
 
 /** Reads the code under `root`. `tokens` are the spans of its words. */
 export function codeOf(source: Source, root: Node, reading: Reading = {}): Code & { tokens: Span[] } {
-  const { spans, spellings, marks, moduleVariables } = source;
+  const { spans, spellings, marks, moduleVariables, printed } = source;
   const { standIns, wholeThis } = reading;
-  const collector = mentionCollector({ moduleVariables, hasLocals: reading.isFunction ?? false, wholeThis });
+  const collector = mentionCollector({ moduleVariables, printed, hasLocals: reading.isFunction ?? false, wholeThis });
   const gaps: Span[] = [];
   const emitted: string[] = [];
   let shape = "";
@@ -124,9 +126,12 @@ export function codeOf(source: Source, root: Node, reading: Reading = {}): Code 
     if (node.type === "TypeWrapper") return true;
     const label = labelOf(node);
     shape += label;
-    if ("key" in node && !node.computed && node.key.type === "Literal" && isPlainName(String(node.key.value)))
-      spellings[indexAt(spans, node.key.start)] = String(node.key.value);
-    else if (node.type === "ClassDeclaration" || node.type === "ClassExpression") {
+    if (label === ".") return false;
+    // A formatter adds and removes the quotes of a key.
+    if ("key" in node && !node.computed && node.key.type === "Literal") {
+      const key = String(node.key.value);
+      spellings[indexAt(spans, node.key.start)] = /^[\w$]+$/.test(key) ? key : JSON.stringify(key);
+    } else if (node.type === "ClassDeclaration" || node.type === "ClassExpression") {
       const heads = decoratedHeads(node).flatMap((head) => within(source.tokens, head));
       for (const token of heads) {
         if (token.kind === "terminator" || token.kind === "trailing-comma" || (token.erased && !token.inType)) continue;
@@ -134,7 +139,7 @@ export function codeOf(source: Source, root: Node, reading: Reading = {}): Code 
         if (token.kind === "name") emitted.push(token.text);
       }
     }
-    return label !== ".";
+    return true;
   }
 
   walk(root, enter, (node) => {
@@ -143,16 +148,16 @@ export function codeOf(source: Source, root: Node, reading: Reading = {}): Code 
   });
 
   const tokens: Span[] = [];
-  let text = "";
+  const words: string[] = [];
   let at = indexAt(spans, root.start);
   for (const gap of [...gaps, { start: root.end, end: root.end }]) {
     for (let span = spans[at]; span && span.start < gap.start; span = spans[++at]) {
       tokens.push(span);
-      text += `${marks[at] ?? ""}${spellings[at]} `;
+      words.push(at < marks.length ? `${marks[at] ?? ""}${spellings[at]}` : (spellings[at] as string));
     }
     at = Math.max(at, indexAt(spans, gap.end));
   }
-  return { text: `${text}\n${shape}`, tokens, mentions: [...collector.mentions(), ...emitted] };
+  return { text: `${words.join(" ")}\n${shape}`, tokens, mentions: [...collector.mentions(), ...emitted] };
 }
 
 /** What code can learn of a function without calling it: its name, its kind and its `length`. */

@@ -13,9 +13,9 @@ export interface Component {
   tokens: Span[];
 }
 
-/** A script or a style that is indented or in a string belongs to the template, and so is not matched. */
+/** A script or a style counts as a block only at the start of a line or after another block. Any other is markup. */
 const BLOCK =
-  /<!--.*?(?:-->|$)|(?<=^\ufeff?|[\n>])(<(script|style)(?=[\s>])(?:"[^"]*"|'[^']*'|[^"'>])*>)(.*?)(<\/\2\s*>|$)/gs;
+  /<!--.*?(?:-->|$)|(?<=^\ufeff?|\n|<\/(?:template|script|style)>[ \t]*)(<(script|style)(?=[\s>])(?:"[^"]*"|'[^']*'|[^"'>])*(?<!\/)>)(.*?)<\/\2\s*>/gs;
 
 export const isComponent = (path: string): boolean => /\.(?:vue|svelte)$/i.test(path);
 

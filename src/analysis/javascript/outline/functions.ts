@@ -15,8 +15,8 @@ export interface FoundFunction {
   calledAs: string[];
   /** What its code mentions if it indexes `this`. */
   wholeThis: string | undefined;
-  /** The name that it binds, if `whole` is a statement of an IIFE's body. */
-  innerName: string | undefined;
+  /** For a function declaration in the body of an IIFE, the number of that IIFE in the file, from 1. */
+  wrapper: number | undefined;
 }
 
 type Member = Of<"Property" | "MethodDefinition" | "PropertyDefinition">;
@@ -29,11 +29,12 @@ const EXPORT_WORDS = wordSet("module exports prototype");
 const isMember = (node: Node | undefined): node is Member =>
   node?.type === "Property" || node?.type === "MethodDefinition" || node?.type === "PropertyDefinition";
 
-/** The function that a call runs on the spot. */
+/** The function that a call runs on the spot, or turns into text. */
 function invokedBy(node: Node | undefined): Node | undefined {
   if (node?.type !== "CallExpression") return undefined;
   const callee = bare(node.callee);
-  const isIndirect = callee.type === "MemberExpression" && /^(?:call|apply)$/.test(nameOfKey(callee.property) ?? "");
+  const isIndirect =
+    callee.type === "MemberExpression" && /^(?:call|apply|toString)$/.test(nameOfKey(callee.property) ?? "");
   const target = isIndirect ? bare(callee.object) : callee;
   return isFunction(target) ? target : undefined;
 }
@@ -99,7 +100,8 @@ function placeOf(node: FunctionNode, above: readonly Node[]): Pick<FoundFunction
       ((each.type === "ClassDeclaration" || each.type === "FunctionDeclaration") && each.id)
     ) {
       const names = boundBy(each.id).map(({ name }) => name);
-      for (const name of names) heldBy(name);
+      const isInNamespace = above.some(({ type }) => type === "NamespaceDeclaration");
+      for (const name of names) heldBy(name, isInNamespace ? [name, `.${name}`] : [name]);
       path.unshift(names[0] ?? "");
       return true;
     } else if (each.type === "AssignmentExpression") {
@@ -145,12 +147,13 @@ function isInHead(node: Node, member: Node): boolean {
 export function functionsIn(program: Of<"Program">): FoundFunction[] {
   const found: FoundFunction[] = [];
   /** The IIFEs and the factories that are handed to them, whose bodies count as top-level code. */
-  const wrappers = new Set<Node | undefined>();
+  const wrappers = new Map<Node | undefined, number>();
   const counts = new Map<string, number>();
   walk(program, (node, ancestors) => {
     const invoked = invokedBy(node);
     if (invoked && node.type === "CallExpression")
-      for (const each of [invoked, ...node.arguments]) if (isFunction(bare(each))) wrappers.add(bare(each));
+      for (const each of [invoked, ...node.arguments])
+        if (isFunction(bare(each))) wrappers.set(bare(each), wrappers.size + 1);
     if (!isFunction(node) || wrappers.has(node)) return true;
     const above = ancestors.filter(({ type }) => type !== "TypeWrapper").reverse();
     if (above.some((each) => isInHead(node, each))) return true;
@@ -158,11 +161,10 @@ export function functionsIn(program: Of<"Program">): FoundFunction[] {
     const { name, calledAs, wholeThis } = placeOf(node, above);
     const count = (counts.get(name) ?? 0) + 1;
     counts.set(name, count);
-    const outside = above.indexOf(whole) + 1;
-    const isInner = /^(?:Function|Variable)Declaration$/.test(whole.type) && wrappers.has(above[outside + 1]);
+
     // Only a declaration is hoisted. Where `const f` stands in the body matters, so it stays part of the effect.
-    const innerName = isInner && whole === node ? name : undefined;
-    found.push({ node, whole, name: count > 1 ? `${name}#${count}` : name, calledAs, wholeThis, innerName });
+    const wrapper = node.type === "FunctionDeclaration" ? wrappers.get(above[1]) : undefined;
+    found.push({ node, whole, name: count > 1 ? `${name}#${count}` : name, calledAs, wholeThis, wrapper });
     return false;
   });
   return found;

@@ -1,4 +1,5 @@
 // The `import` and `export` statements of a file, as declarations and as wiring. Frozen: see ../../outline.ts.
+import { once } from "../../../core/basics/memo.js";
 import type { Declaration, Outline } from "../../outline.js";
 import { variableName } from "../syntax/nodes.js";
 import type { Node, Of, Statement } from "../syntax/tree.js";
@@ -11,6 +12,8 @@ export interface Links extends Pick<Outline, "imports" | "exports"> {
   wiring: string[];
   /** For each variable that is exported, the names under which it is. */
   exported: [local: string, name: string][];
+  /** The names that are bound or exported twice, or exported and not bound. With any, the file may fail to load. */
+  clashes: string[];
 }
 
 /** The variables that a top-level statement binds. */
@@ -35,8 +38,39 @@ export const namespacesIn = (statements: readonly Statement[]): string[] =>
       : [],
   );
 
-/** `isType` says whether a variable is known to be used only as a type, which a compiler then does not import. */
-export function linksOf(source: Source, statements: readonly Statement[], isType: (name: string) => boolean): Links {
+/** Gives a test for a name that is used only as a type, which a compiler neither imports nor exports. */
+function typeTest(
+  { tokens }: Source,
+  statements: readonly Statement[],
+  isValue: (name: string) => boolean,
+): (name: string) => boolean {
+  const types = once(() => {
+    const names = new Set<string>();
+    for (const { inType, kind, text } of tokens) if (inType && kind === "name") names.add(text);
+    for (const node of statements) {
+      if (node.type === "ImportDeclaration")
+        for (const { typeOnly, local } of node.specifiers) if (typeOnly) names.add(local.name);
+    }
+    return names;
+  });
+  return (name) => !isValue(name) && types().has(name);
+}
+
+const repeatedIn = (names: readonly string[]): string[] =>
+  names.toSorted().filter((name, at, all) => name === all[at - 1]);
+
+/** The variables that a statement such as `export { a }` hands on. */
+const listedBy = (node: Statement): string[] =>
+  node.type === "ExportNamedDeclaration" && !node.source
+    ? node.specifiers.flatMap(({ typeOnly, local }) => (typeOnly ? [] : local))
+    : [];
+
+/** `mentions` are those of all the other code of the file. */
+export function linksOf(source: Source, statements: readonly Statement[], mentions: ReadonlySet<string>): Links {
+  const names = statements.flatMap(namesBoundBy);
+  const bound = new Set(names);
+  const listed = new Set(statements.flatMap(listedBy));
+  const isType = typeTest(source, statements, (name) => bound.has(name) && (mentions.has(name) || listed.has(name)));
   const declarations: Declaration[] = [];
   const wiring: string[] = [];
   const imports = new Set<string>();
@@ -64,11 +98,12 @@ export function linksOf(source: Source, statements: readonly Statement[], isType
       const values = node.specifiers.filter(({ typeOnly, local }) => !typeOnly && !isType(local.name));
       if (values.length === 0 && node.specifiers.length > 0) continue;
       for (const { imported, local } of values) {
-        if (imported === "*") declarations.push({ name: local.name, text: "import *", mentions: [] });
-        else {
-          declarations.push(aliasOf(local.name, "import", imported));
-          imports.add(imported);
-        }
+        const { name } = local;
+        const leadsOn = imported !== "*" && mayBeOwn(node.source.value);
+        const isWhole = name !== imported && (mentions.has(`${name}[]`) || listed.has(name));
+        const original = isWhole ? [imported, `${imported}[]`] : [imported];
+        declarations.push({ name, text: `import ${imported}`, mentions: leadsOn ? original : [] });
+        if (leadsOn) imports.add(imported);
       }
       wire(
         node,
@@ -107,5 +142,7 @@ export function linksOf(source: Source, statements: readonly Statement[], isType
         );
     }
   }
-  return { declarations, wiring, imports: [...imports].sort(), exports: exports.sort(), exported };
+  const unbound = exported.flatMap(([local]) => (bound.has(local) || !listed.has(local) ? [] : local));
+  const clashes = [...repeatedIn(names), ...repeatedIn(exports), ...unbound];
+  return { declarations, wiring, imports: [...imports].sort(), exports: exports.sort(), exported, clashes };
 }

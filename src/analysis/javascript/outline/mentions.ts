@@ -1,5 +1,6 @@
 // The names that a piece of code refers to, in the forms that ../../outline.ts lists. Frozen: see there.
 
+import { dottedName } from "../profile/scopes.js";
 import { wordSet } from "../syntax/names.js";
 import { bare, isFunction, textOf, variableName } from "../syntax/nodes.js";
 import type { Node, Of, Pattern } from "../syntax/tree.js";
@@ -57,6 +58,21 @@ const takesKnownKeys = (target: Node): boolean =>
   target.type === "ObjectPattern" &&
   target.properties.every((each) => each.type === "PatternProperty" && nameOfKey(each.key) !== undefined);
 
+/** Compilers write `Object.defineProperty(exports, "a", …)`, which reads nothing of `exports`. */
+function definesKnownKey(
+  { callee, arguments: [first, key] }: Of<"CallExpression" | "NewExpression">,
+  target: Node,
+): boolean {
+  return first === target && key?.type === "Literal" && dottedName(callee) === "Object.defineProperty";
+}
+
+/** Whether a parent turns its child into text, which for a function is its source code. */
+function prints(parent: Node | undefined): boolean {
+  if (parent?.type === "MemberExpression") return nameOfKey(parent.property) === "toString";
+  if (parent?.type === "CallExpression") return variableName(parent.callee) === "String";
+  return parent?.type === "TemplateLiteral" || (parent?.type === "BinaryExpression" && parent.operator === "+");
+}
+
 /** `load` is given for a call that loads a module. A variable that it is put in is watched in its place. */
 function useOf(node: Node, ancestors: readonly Node[], load?: "now" | "promised"): Use {
   let at = ancestors.length - 1;
@@ -74,7 +90,7 @@ function useOf(node: Node, ancestors: readonly Node[], load?: "now" | "promised"
       return parent.object === child && nameOfKey(parent.property) === undefined ? "whole" : "part";
     case "CallExpression":
     case "NewExpression":
-      return parent.callee === child ? "call" : "whole";
+      return parent.callee === child ? "call" : definesKnownKey(parent, child) ? "part" : "whole";
     case "TaggedTemplateExpression":
     case "ClassDeclaration":
     case "ClassExpression":
@@ -111,6 +127,9 @@ function loadOf(node: Of<"CallExpression" | "ImportExpression">): "now" | "promi
   return name?.startsWith("import") ? "promised" : "now";
 }
 
+/** Many blocks hold only such statements, and need no scope. */
+const mayDeclare = ({ type }: Node): boolean => type !== "ExpressionStatement" && type !== "ReturnStatement";
+
 interface Scope {
   owner: Node | undefined;
   holdsVar: boolean;
@@ -121,6 +140,7 @@ interface Scope {
 
 export interface MentionContext {
   moduleVariables: ReadonlySet<string>;
+  printed: Set<string>;
   /** Top-level code has no locals, because the functions in an IIFE see its variables. */
   hasLocals: boolean;
   /** What code mentions if it indexes `this` or hands it on. */
@@ -134,12 +154,13 @@ export interface MentionCollector {
 }
 
 /** Gives the two halves of a walk, so that one walk can serve for the text too. */
-export function mentionCollector({ moduleVariables, hasLocals, wholeThis }: MentionContext): MentionCollector {
+export function mentionCollector({ moduleVariables, printed, hasLocals, wholeThis }: MentionContext): MentionCollector {
   const found = new Set<string>();
   const outermost: Scope = { owner: undefined, holdsVar: true, declared: new Set(), used: new Map() };
   const scopes = [outermost];
   let scope = outermost;
   const declaring = new Set<Node>();
+  const maybePrinted: string[] = [];
 
   function open(owner: Node, holdsVar: boolean): void {
     if (!hasLocals) return;
@@ -171,6 +192,9 @@ export function mentionCollector({ moduleVariables, hasLocals, wholeThis }: Ment
         const use = useOf(node, ancestors);
         if (!scope.used.get(node.name)) scope.used.set(node.name, use === "whole");
         if (moduleVariables.has(node.name)) useModule(use);
+        // A tag is handed the values themselves.
+        if (prints(ancestors.at(-1)) && ancestors.at(-2)?.type !== "TaggedTemplateExpression")
+          maybePrinted.push(node.name);
         return;
       }
       case "MemberExpression": {
@@ -227,6 +251,8 @@ export function mentionCollector({ moduleVariables, hasLocals, wholeThis }: Ment
         declare(node.param);
         return;
       case "ArrowFunctionExpression":
+        if (node.params.length > 0) open(node, false);
+        return;
       case "ForStatement":
       case "ForInStatement":
       case "ForOfStatement":
@@ -238,7 +264,7 @@ export function mentionCollector({ moduleVariables, hasLocals, wholeThis }: Ment
         return;
       case "BlockStatement":
       case "StaticBlock":
-        open(node, node.type === "StaticBlock" || isFunction(ancestors.at(-1)));
+        if (node.body.some(mayDeclare)) open(node, node.type === "StaticBlock" || isFunction(ancestors.at(-1)));
         return;
       case "Parameter":
         declare(node.pattern);
@@ -265,6 +291,7 @@ export function mentionCollector({ moduleVariables, hasLocals, wholeThis }: Ment
       found.add(name);
       if (isWhole) found.add(`${name}[]`);
     }
+    for (const name of maybePrinted) if (outermost.used.has(name)) printed.add(name);
     for (const name of REACH_ANY) if (found.has(name)) found.add("*");
     return [...found];
   }

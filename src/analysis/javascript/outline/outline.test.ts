@@ -142,6 +142,8 @@ describe("an edit that changes nothing", () => {
     ],
     ["«¦interface A {} export { A };» export const a«¦: A» = 1"],
     ["const a = { «'b'¦b»: «'x'¦\"x\"», c: «0XAB¦0xab»«¦,» }«¦;;» «¦// note\n// @ts-expect-error»\n"],
+    ["export default make«¦<A>»({ «1¦'1'»: new B«¦()», c: «a?.b¦(a?.b as T)»?.c }); «¦interface A {}\n»"],
+    ["«¦import type { A } from './a'; export { A };» export const b = 1"],
     ["const f = «a¦(a)» => «a && b¦(a && b)» || c"],
     ["const A = () => «<p>a b</p>¦(\n  <p>\n    a\n    b\n  </p>\n)»", "a.jsx"],
     [
@@ -160,6 +162,9 @@ describe("an edit that does not concern a test of f", () => {
     "export function f() {} «¦enum E { A = 1 } export default { f }»",
     "function f() {} «¦function g() {}» module.exports = { f«¦, g, h() {}» }",
     "exports.f = function () {}; «¦exports.g = function () {}»",
+    "Object.defineProperty(exports, '__esModule', { value: true }); function f() {} «¦function g() {} exports.g = g»",
+    "import path from 'node:path'; export function f() { path.join() } export default «1¦2»",
+    "function f(g) { return String(g) } function g() { «1¦2» }",
     "(function () { function f() {} «¦function g() {}» run(f) })()",
     "function f() {}\n«¦// Stryker disable all»\nfunction g() {}",
     "«¦// Stryker disable all»\nfunction g() {}\n«¦// Stryker restore all»\nfunction f() {}",
@@ -213,6 +218,12 @@ describe("an edit that concerns a test of f", () => {
     ["module.exports = { f() { return Object.keys(this) }«¦, g: 1» }"],
     ["(function () { function f() {} const a = «1¦2» })()"],
     ["«¦// Stryker disable all»\nfunction g() {}\nfunction f() {}"],
+    ["«¦function g() {}» 'use strict'; function f() {}"],
+    ["function f() { new Worker('(' + g + ')()') } function g() { «1¦2» }"],
+    ["const code = (() => «1¦2»).toString()"],
+    ["run((() => { «function f() {}¦» f() })(), (() => { «¦function f() {}» f() })())"],
+    ["<style src='a.css' />\n<template>«a¦b»</template>\n<style></style>", "a.vue"],
+    ["<svelte:head><style>«a¦b» {}</style></svelte:head>", "a.svelte"],
     ["function g() { «¦// Stryker disable all»\na()\n// Stryker restore all\n}\nfunction f() {}"],
     ["«¦// Stryker disable next-line all»\nexport function f() {}"],
     ["function f() {\n// Stryker disable next-line all\ng(a,« ¦\n»b) }"],
@@ -262,6 +273,27 @@ describe("the top level", () => {
 });
 
 describe("files", () => {
+  it("keeps the texts whose hashes users have stored", () => {
+    const text =
+      "import { a as b } from './a'; export const c = [1, 'x']; export function f(d: T) { return (b + d) * c[0] } f(() => 1)";
+    const { functions, declarations, effects, topLevel, wiring } = outline(text);
+    assert.deepEqual(
+      [...[...functions, ...declarations, effects, topLevel].map((code) => code.text), wiring],
+      [
+        "function f ( d ) { return b + d * c [ 0 ] }\nF.P.){RBB..)M..)))))",
+        "=> 1\nA.)",
+        " \n<function f 1>",
+        'const c = [ 1 "x" ]\nV.A..))\nbefore 1',
+        "import a",
+        "export c",
+        "export f",
+        " f ( )\nEC.<arrow 0>))",
+        'c = [ 1 "x" ]\nV.A..))\nf ( )\nEC.f))',
+        'module\n"./a" a as b',
+      ],
+    );
+  });
+
   it("keeps a component's offsets", () => {
     const text =
       '<template><my-list @a="go" /></template>\n<script setup lang="ts" generic="T extends A<B>">\nfunction go() {}\n</script>';

@@ -1,7 +1,7 @@
 // The outline of a JavaScript, TypeScript, Vue or Svelte file. Frozen: see ../../outline.ts.
-import { once } from "../../../core/basics/memo.js";
+import { groupBy } from "../../../core/basics/text.js";
 import type { Code, Outline, OutlinedFunction } from "../../outline.js";
-import { holds } from "../../positions.js";
+import { holds, type Span } from "../../positions.js";
 import { bare } from "../syntax/nodes.js";
 import { parse } from "../syntax/parse.js";
 import type { Node } from "../syntax/tree.js";
@@ -9,7 +9,7 @@ import { codeOf, type Source } from "./code.js";
 import { componentOf, isComponent, mentionsInMarkup } from "./component.js";
 import { directivesOf } from "./directives.js";
 import { functionsIn } from "./functions.js";
-import { linksOf, namesBoundBy, namespacesIn } from "./links.js";
+import { linksOf, namespacesIn } from "./links.js";
 import { moduleVariablesIn } from "./mentions.js";
 import { topCodeOf } from "./statements.js";
 import { spellingOf, wordsOf } from "./words.js";
@@ -17,8 +17,13 @@ import { spellingOf, wordsOf } from "./words.js";
 /** Vue makes run-time code from the types that these are given. */
 const READS_TYPES = /\bdefine(?:Props|Emits|Model)\s*</;
 
-const repeatedIn = (names: readonly string[]): string[] =>
-  names.toSorted().filter((name, at, all) => name === all[at - 1]);
+const spanOf = ({ start, end }: Span): Span => ({ start, end });
+
+function mentionsOf(pieces: readonly Code[]): Set<string> {
+  const all = new Set<string>();
+  for (const { mentions } of pieces) for (const mention of mentions) all.add(mention);
+  return all;
+}
 
 /** Gives `undefined` for a file that cannot be read. */
 export function outlineOf(text: string, path: string): Outline | undefined {
@@ -31,7 +36,7 @@ export function outlineOf(text: string, path: string): Outline | undefined {
   const { marks, pragmas } = directivesOf(parsed, script, words.spans);
   const moduleVariables = moduleVariablesIn(words.spellings);
   for (const name of namespacesIn(program.body)) moduleVariables.add(name);
-  const source: Source = { ...words, tokens, marks, moduleVariables };
+  const source: Source = { ...words, tokens, marks, moduleVariables, printed: new Set() };
 
   const found = functionsIn(program);
   const top = topCodeOf(source, program.body, found, component?.instances ?? []);
@@ -49,53 +54,32 @@ export function outlineOf(text: string, path: string): Outline | undefined {
   }
 
   const jsx = pragmas.filter((each) => each.includes("@jsx")).join();
-  const functions = found.map(({ node, whole, name, calledAs, wholeThis }) => {
+  const functions = found.map(({ node, whole, name, calledAs, wholeThis }): OutlinedFunction => {
     const code = codeOf(source, whole, { isFunction: true, wholeThis });
-    const { start, end } = bare(node.body);
     // Any function of a component may change what its template calls.
-    const mentions = [...code.mentions, ...inMarkup];
-    return {
-      name,
-      span: { start: whole.start, end: whole.end },
-      body: { start, end },
-      text: jsx + code.text,
-      tokens: code.tokens,
-      mentions,
-      calledAs,
-    } satisfies OutlinedFunction;
+    const mentions = component ? [...code.mentions, ...inMarkup] : code.mentions;
+    const [span, body] = [spanOf(whole), spanOf(bare(node.body))];
+    return { name, span, body, text: jsx + code.text, tokens: code.tokens, mentions, calledAs };
   });
+  // A function that is turned into text, as for a worker, runs where no coverage tool sees it.
+  effects.push(...functions.filter(({ name }) => source.printed.has(name)));
 
-  const bound = program.body.flatMap(namesBoundBy);
-  const listed = program.body.flatMap((node) =>
-    node.type === "ExportNamedDeclaration" && !node.typeOnly && !node.source
-      ? node.specifiers.flatMap(({ typeOnly, local }) => (typeOnly ? [] : local))
-      : [],
-  );
-  const inTypes = once(() => new Set(tokens.filter(({ inType }) => inType).map((token) => token.text)));
-  const inValues = once(
-    () => new Set([...functions, ...top.declarations, ...effects].flatMap(({ mentions }) => mentions)),
-  );
-  const isType = (name: string): boolean =>
-    inTypes().has(name) && !(bound.includes(name) && (inValues().has(name) || listed.includes(name)));
-  const links = linksOf(source, program.body, isType);
-  for (const [local, name] of links.exported)
-    for (const { calledAs } of functions) if (calledAs.includes(local)) calledAs.push(name, `.${name}`);
-  // With any of these the file may fail to load.
-  const clashes = [
-    ...repeatedIn(bound),
-    ...repeatedIn(links.exports),
-    ...links.exported.flatMap(([local]) => (bound.includes(local) ? [] : local)),
-  ];
-  if (clashes.length > 0) effects.push({ text: `clashes ${clashes}`, mentions: [] });
+  const links = linksOf(source, program.body, mentionsOf([...functions, ...top.declarations, ...effects]));
+  if (links.clashes.length > 0) effects.push({ text: `clashes ${links.clashes}`, mentions: [] });
+  const exported = groupBy(links.exported, ([local]) => local);
+  for (const each of functions) {
+    const names = each.calledAs.flatMap((local) => exported.get(local) ?? []).flatMap(([, name]) => [name, `.${name}`]);
+    each.calledAs = [...new Set([...each.calledAs, ...names])];
+  }
 
   const standIns = new Map<Node, string>(
     [...found.map(({ whole }) => whole), ...top.unreported].map((node) => [node, ""]),
   );
-  for (const { node, whole, innerName } of found) if (whole === node && !innerName) standIns.set(node, "f");
+  for (const { node, whole, wrapper } of found) if (whole === node && !wrapper) standIns.set(node, "f");
   const reported = top.reported.map((node) => codeOf(source, node, { standIns }));
   const isModule = links.wiring.length + links.exports.length > 0;
   return {
-    functions: functions.map((each) => ({ ...each, calledAs: [...new Set(each.calledAs)] })),
+    functions,
     topLevel: {
       text: [...reported.map((code) => code.text), ...(component ? [component.markup] : [])].join("\n"),
       tokens: [...reported.flatMap((code) => code.tokens), ...(component?.tokens ?? [])].sort(
@@ -105,7 +89,7 @@ export function outlineOf(text: string, path: string): Outline | undefined {
     declarations: [...top.declarations, ...links.declarations],
     effects: {
       text: effects.map((code) => code.text).join("\n"),
-      mentions: [...new Set(effects.flatMap((code) => code.mentions))],
+      mentions: [...mentionsOf(effects)],
     },
     wiring: [...(isModule ? ["module"] : []), ...links.wiring, ...top.wiring].join("\n"),
     imports: links.imports,

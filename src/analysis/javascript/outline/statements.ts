@@ -7,7 +7,7 @@ import { walk } from "../syntax/walk.js";
 import { codeOf, leavesNoCode, type Source, signatureOf } from "./code.js";
 import { exportedAs, type FoundFunction } from "./functions.js";
 import { aliasOf, namesBoundBy } from "./links.js";
-import { isModuleExports, nameOfKey, WHOLE_EXPORT } from "./mentions.js";
+import { isModuleExports, mayBeOwn, nameOfKey, WHOLE_EXPORT } from "./mentions.js";
 import { hasPureMembers, type Purity, purityOf } from "./purity.js";
 
 export interface TopCode {
@@ -66,7 +66,7 @@ export function topCodeOf(
 ): TopCode {
   const top: TopCode = { declarations: [], effects: [], wiring: [], reported: [], unreported: [] };
   const standIns = new Map<Node, string>(
-    functions.map(({ node, innerName }) => [node, innerName ? "" : signatureOf(node)]),
+    functions.map(({ node, wrapper }) => [node, wrapper ? "" : signatureOf(node)]),
   );
   const readable = new Map<string, Purity>(["undefined", "NaN", "Infinity"].map((name) => [name, "primitive"]));
   const bindings = new Map<string, number>();
@@ -78,6 +78,12 @@ export function topCodeOf(
   const hasPlainExports = !bindings.has("module") && !bindings.has("exports") && !statements.some(replacesExports);
   /** The declarations that are not hoisted, each with the number of effects and loads before it. */
   const placed: [Declaration, number][] = [];
+  // After any other statement, "use strict" is only a string.
+  const code = statements.filter((node) => !leavesNoCode(node));
+  const firstOther = code.findIndex(
+    (node) => node.type !== "ExpressionStatement" || node.expression.type !== "Literal",
+  );
+  const prologue = new Set<Node>(firstOther < 0 ? code : code.slice(0, firstOther));
   const exportCounts = new Map<string, number>();
   const steps = (): number => top.effects.length + top.wiring.length;
 
@@ -128,15 +134,11 @@ export function topCodeOf(
           .sort()
           .join(),
       );
-      for (const [name, taken] of required.names)
-        top.declarations.push(
-          taken === "*"
-            ? { name, text: `${kind} require`, mentions: [] }
-            : {
-                ...aliasOf(name, `${kind} require`, taken),
-                mentions: name === taken ? [`.${taken}`] : [`.${taken}`, `${taken}[]`],
-              },
-        );
+      for (const [name, taken] of required.names) {
+        const isOwnMember = taken !== "*" && mayBeOwn(textOf(required.path));
+        const mentions = isOwnMember ? [`.${taken}`, ...(name === taken ? [] : [`${taken}[]`])] : [];
+        top.declarations.push({ name, text: `${kind} require ${taken}`, mentions });
+      }
     } else if (mayDeclare && purity && (!isInstanceCode(node) || isFunction(node.init && bare(node.init))))
       declare(names[0] as string, node, kind);
     else addEffect(node, kind, names);
@@ -200,7 +202,7 @@ export function topCodeOf(
           aliasOf("default", "export", WHOLE_EXPORT),
         );
     }
-    addEffect(node, "", namesBoundBy(node));
+    addEffect(node, prologue.has(node) ? "directive" : "", namesBoundBy(node));
     top.reported.push(node);
   }
 
@@ -217,8 +219,8 @@ export function topCodeOf(
     } else addOther(node);
   }
 
-  for (const node of statements) {
-    if (leavesNoCode(node) || node.type === "ImportDeclaration" || node.type === "ExportAllDeclaration") continue;
+  for (const node of code) {
+    if (node.type === "ImportDeclaration" || node.type === "ExportAllDeclaration") continue;
     if (node.type === "ExportNamedDeclaration") {
       if (node.declaration) add(node.declaration);
     } else if (node.type !== "ExportDefaultDeclaration") add(node);
@@ -231,13 +233,9 @@ export function topCodeOf(
     }
   }
 
-  for (const { node, innerName, name } of functions) {
-    const wrapper = top.reported.filter(
-      (each) => each.start < node.start && each.type === "ExpressionStatement",
-    ).length;
-    if (innerName)
-      top.declarations.push({ name: innerName, text: `${wrapper} ${name} ${signatureOf(node)}`, mentions: [] });
-  }
+  for (const { node, wrapper, name } of functions)
+    if (wrapper && node.type === "FunctionDeclaration" && node.id)
+      top.declarations.push({ name: node.id.name, text: `in ${wrapper} ${name} ${signatureOf(node)}`, mentions: [] });
   // An effect that runs before a constant is set cannot read it. Counting from the end spares a file's new imports.
   for (const [declaration, before] of placed)
     top.declarations.push({ ...declaration, text: `${declaration.text}\nbefore ${steps() - before}` });

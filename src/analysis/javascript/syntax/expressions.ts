@@ -10,6 +10,7 @@ import {
   descend,
   eat,
   erase,
+  eraseFrom,
   expect,
   fail,
   guess,
@@ -141,7 +142,9 @@ function afterNewOrImport(c: Cursor): Expression {
     return { type: "ImportExpression", start, end: c.end, arguments: values };
   }
   const callee = chain(c, "new");
+  const open = c.token;
   const values = at(c, "(") ? argumentList(c) : [];
+  if (values.length === 0 && open.text === "(") eraseFrom(c, open.start);
   return { type: "NewExpression", start, end: c.end, callee, arguments: values };
 }
 

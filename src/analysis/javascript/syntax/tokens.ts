@@ -32,7 +32,7 @@ export interface Token extends Span {
   onNewLine: boolean;
   /** Whether it is part of a type, of type arguments or parameters, or of a `declare`. */
   inType: boolean;
-  /** Whether the tree has no trace of it. That holds for a type with its `:` or `as`, and for parentheses that group. */
+  /** Whether the tree has no trace of it. That holds for a type with its `:` or `as`, and for optional parentheses. */
   erased: boolean;
 }
 
