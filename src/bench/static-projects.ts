@@ -12,9 +12,10 @@ import type { Finding, Verdict } from "../core/verdict.js";
 import { pathFrom } from "../host/disk.js";
 import { projectFiles } from "../host/project-root.js";
 import { resolveAnywhere } from "../host/typescript/resolve.js";
-import { findPairs } from "../tools/javascript/find-pairs.js";
 import { importGraph } from "../tools/javascript/import-graph.js";
-import { homeOf } from "../tools/javascript/survey/homes.js";
+import { homeOf, testHomes } from "../tools/javascript/survey/homes.js";
+import { surveyJavaScript } from "../tools/javascript/survey/survey.js";
+import type { SurveyedTest } from "../tools/survey.js";
 
 export interface Project {
   name: string;
@@ -46,11 +47,18 @@ function pythonPairs(root: string): [string, string[]][] {
     (path) => basename(path).replace(/^_/, ""),
   );
   const tests = paths.filter((path) => /(?:^|\/)(?:t|tests?)\/(?:.*\/)?(?:test_\w+|\w+_test)\.py$/.test(path));
-  const grouped = groupBy(tests, (test) => {
-    const [only, other] = sources.get(basename(test).replace(/^test_|_test(?=\.)/, "")) ?? [];
-    return (!other && only) || `?${test}`;
-  });
-  return Array.from(grouped, ([source, own]) => [source.startsWith("?") ? "" : source, own]);
+  return pairsByName(
+    tests.map((path) => {
+      const [only, other] = sources.get(basename(path).replace(/^test_|_test(?=\.)/, "")) ?? [];
+      return { path, namedFor: other ? undefined : only };
+    }),
+  );
+}
+
+/** Groups tests by the source that they are named for. Each of the others stands alone, with an empty source. */
+export function pairsByName(tests: readonly SurveyedTest[]): [string, string[]][] {
+  const groups = groupBy(tests, ({ path, namedFor }) => namedFor ?? path);
+  return Array.from(groups.values(), (own) => [own[0]?.namedFor ?? "", own.map(({ path }) => path)]);
 }
 
 function projectAt(folder: string, name: string): Project {
@@ -68,13 +76,14 @@ function projectAt(folder: string, name: string): Project {
     (isTestName(path) || isTestPath(path)) &&
     !NO_TEST.test(path) &&
     DECLARES.test(read(path));
-  const found = findPairs(root, graph, {
-    isIncluded: () => true,
-    isExcluded: (path) => isTestPath(path) && !isTest(path),
-  });
-  const paired = new Set(found.pairs.flatMap(([, tests]) => tests));
-  const alone = projectFiles({ root, path: "" }).filter((path) => isTest(path) && !paired.has(path));
-  const all = [...found.pairs, ...alone.map((test): [string, string[]] => ["", [test]])];
+  const { tests } = surveyJavaScript(
+    { root, graph, homeOfTest: testHomes(root) },
+    { isExcluded: () => false },
+    undefined,
+  );
+  const sourceOf = new Map(tests.map(({ path, namedFor, onlyImport }) => [path, namedFor ?? onlyImport]));
+  const paths = projectFiles({ root, path: "" }).filter(isTest);
+  const all = pairsByName(paths.map((path) => ({ path, namedFor: sourceOf.get(path) })));
   return { name, root, pairs: all.map(withFiles) };
 }
 

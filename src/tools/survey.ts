@@ -1,6 +1,8 @@
 // A survey sorts a project's files in one language into sources, tests and the rest. It runs nothing, since `run` makes
 // it too. All paths start at the project's root.
 
+import type { RunnerChoice } from "./job.js";
+
 /** The sorts of file that `"pairs": "auto"` does not gate unless `include` asks for them. */
 export type LeftOutAs =
   | "example"
@@ -33,6 +35,8 @@ export interface Survey {
 
 export interface SurveyedTest {
   path: string;
+  /** The runner whose patterns select it, where the survey has found that out. */
+  runner?: RunnerChoice | undefined;
   /** The source that has the test's name and that the test leads to. It may be one that the suite leaves out. */
   namedFor?: string | undefined;
   /** The source that the test imports, if it imports only one. A judge reads them together for want of a named test. */

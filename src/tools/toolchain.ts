@@ -65,11 +65,11 @@ export interface Mutator {
   mutate?(): Promise<Mutated>;
 }
 
-/** A language at work on one suite. Paths are absolute, but for those of `findPairs`. Only `record` may need a tool. */
+/** A language at work on one suite. Paths are absolute, but for those of `survey`. Only `record` may need a tool. */
 export interface Toolchain {
   /** The folder of the package that owns a file. */
   homeOf(file: string): string;
-  findPairs(filter: PairFilter, runner: RunnerChoice | undefined): FoundPairs;
+  findPairs?(filter: PairFilter, runner: RunnerChoice | undefined): FoundPairs;
   survey?(filter: SurveyFilter, runner: RunnerChoice | undefined): Survey;
   /** The folder in which a test file's runner starts, where that may lie above the file's own package. */
   homeOfTest?(test: string): string;

@@ -45,20 +45,5 @@ export function referencesIn(source: string): References {
   return { modules, paths: inBoth(PATH, 2), folders: inBoth(DATA_FOLDER, 1) };
 }
 
-const NAME_LIST = /\{([\w$\s,:]{1,5000})\}\s*(?:from\s*|=\s*require\s*\()["']/g;
-const DEFINITION =
-  /\b(?:export\s+(?:async\s+)?(?:function\*?|class|const|let|var|enum)\s+|^(?:async\s+)?(?:function\*?|class)\s+|exports\.)([\w$]+)(?!\s*=\s*require|[\w$])/gm;
-
-/** The names in a file's `import { a, b as c }` and `const { a } = require(...)`. */
-export function importedNames(source: string): string[] {
-  const lists = Array.from(source.replace(TYPE_ONLY, "").matchAll(NAME_LIST), (match) => match[1] as string);
-  return lists.flatMap((list) => list.split(",").flatMap((item) => /[\w$]+/.exec(item)?.[0] ?? []));
-}
-
-/** The names that a file gives a body to, and does not just pass on. */
-export function definedNames(source: string): string[] {
-  return Array.from(source.matchAll(DEFINITION), (match) => match[1] as string);
-}
-
 export const isCode = (path: string): boolean => /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(path);
 export const isTypeScript = (path: string): boolean => /\.(?:[cm]?ts|tsx)$/.test(path);

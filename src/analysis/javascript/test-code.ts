@@ -21,9 +21,6 @@ export const declaresTests = (source: string): boolean => /\b(?:test|it|describe
 
 export const isTestName = (path: string): boolean => TEST_SUFFIX.test(path) || TEST_PREFIX.test(path);
 
-/** Finds a name such as `test-cart.js`, which may also be that of a helper such as `test-utils.tsx`. */
-export const hasTestPrefixOnly = (path: string): boolean => TEST_PREFIX.test(path) && !TEST_SUFFIX.test(path);
-
 /** Says whether a file is named like a test or lies in a folder of tests. */
 export const isTestPath = (path: string): boolean => isTestName(path) || TEST_FOLDER.test(path);
 

@@ -10,7 +10,7 @@ const pair = (name, body = "") => ({
 const casesOf = async (p) =>
   JSON.parse((await p.expect(0, "list --format json")).stdout).suites[0].cases.map(({ id }) => id);
 
-test("include and exclude narrow the pairs, and sources without a test are listed", async (t) => {
+test("include and exclude narrow the sources, and the notes say what share is left", async (t) => {
   const suite = { name: "unit", pairs: "auto", include: "src/pay", exclude: ["**/old.js", "test/pay/slow*"] };
   const files = {
     ...pair("a"),
@@ -20,9 +20,13 @@ test("include and exclude narrow the pairs, and sources without a test are liste
     "src/pay/bare.js": "export class C {}",
   };
   const p = project(t, { ...files, "src/far.js": "export class D {}", "unit.suite.json": suite });
-  assert.deepEqual(await casesOf(p), ["src/pay/b.js"]);
+  assert.deepEqual(await casesOf(p), ["src/pay/b.js", "src/pay/bare.js", "src/pay/slow.js"]);
   const { notes } = JSON.parse((await p.cli("run --format json")).stdout);
-  assert.equal(notes.at(-1).message, "no test of its own was found for src/pay/bare.js, src/pay/slow.js");
+  assert.deepEqual(notes.map(({ message }) => message).slice(-3), [
+    "gated: 3 of 6 source files, 50% of the production lines",
+    'not gated, because of the suite\'s "include" or "exclude": src/a.js, src/far.js, src/pay/old.js',
+    'not run, because of the suite\'s "exclude": test/pay/slow.test.js',
+  ]);
 });
 
 const BAD = [
@@ -42,15 +46,39 @@ for (const [suite, message] of BAD) {
   });
 }
 
-test("on a large project init offers a subset, and replaces only its own unedited suite", async (t) => {
+test("on a large project init advises starting with the changed code, and replaces only its own unedited suite", async (t) => {
   const lines = (count) => "n = n + 1;\n".repeat(count);
   const p = project(t, { ...pair("big/a", lines(30_000)), ...pair("small/b", lines(5)), ...pair("small/c", lines(5)) });
-  const offer =
-    /should take about \d+ \w+ .*start with 2 pairs \(under a minute\), run: replaygate init --include '(.*?)'/s;
-  const [, glob] = offer.exec((await p.expect(0, "init")).stdout);
-  await p.expect(0, ["init", "--include", glob]);
+  const { stdout } = await p.expect(0, "init");
+  assert.match(stdout, /should take about \d+ hours .*record --since REF\n.*record --shard I\/N/s);
+  assert.match((await p.expect(0, "init --include src/small")).stdout, /Gated: 2 of 3 source files, 0% of/);
   assert.deepEqual(await casesOf(p), ["src/small/b.js", "src/small/c.js"]);
   assert.match((await p.expect(2, "init --exclude src/big")).stderr, /Write "include" and "exclude" into the suite/);
+});
+
+test("init writes a suite where no test has the name of a source, and says what it leaves out", async (t) => {
+  const p = project(t, {
+    "package.json": { scripts: { test: "mocha" } },
+    "index.js": 'module.exports = require("./lib/app.js");',
+    "lib/app.js": "exports.start = () => 1;",
+    "examples/hello.js": 'require("..").start();',
+    "test/starting.js": 'it("starts", () => require("..").start());',
+    "test/slow/stopping.js": 'it("stops", () => require("../..").start());',
+  });
+  assert.deepEqual(
+    (await p.expect(0, "init")).stdout
+      .split("\n")
+      .slice(0, 5)
+      .map((line) => line.replace(/ Wrong.*/, "")),
+    [
+      "Wrote unit.suite.json.",
+      "Gated: 2 of 2 source files, 100% of the production lines.",
+      "Not run, because the test script or the runner's settings pass over them: test/slow/stopping.js.",
+      "Left out as not production code: 1 example (examples/hello.js).",
+      "1 test file is run by mocha.",
+    ],
+  );
+  assert.deepEqual(await casesOf(p), ["index.js", "lib/app.js", "test/starting.js"]);
 });
 
 test("any command runs a pair's tests, and the files that it names are inputs", async (t) => {

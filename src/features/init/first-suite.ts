@@ -19,7 +19,8 @@ function draftFor(root: string, subset: Subset): { file: string; text: string; r
   const { text, remarks } = firstTestSuite(root, subset);
   if (text !== undefined) return { file: TEST_SUITE, text, remarks };
   if (isPartial(subset)) throw new InputError(["no source with a test is left.", ...remarks].join(" "));
-  const about = "It is an example of an output suite, as no tests could be paired. Point its run() at your app.";
+  const about =
+    "It is an example of an output suite, as no source with tests that can be run was found. Point its run() at your app.";
   return { file: "example.suite.mjs", text: OUTPUT_SUITE, remarks: [about, ...remarks] };
 }
 

@@ -116,7 +116,7 @@ function surveyedFiles(suite: PairKeys, toolchains: Toolchains, own: Toolchain):
   const found = survey.tests.filter(isConcerned).map((test) => {
     const file = resolve(root, test.path);
     const home = toolchain.homeOfTest?.(file) ?? toolchain.homeOf(file);
-    return { ...test, home, toolchain, runner: suite.runner ?? toolchain.detectRunner(home, [file]) };
+    return { ...test, home, toolchain, runner: suite.runner ?? test.runner ?? toolchain.detectRunner(home, [file]) };
   });
   const tests = found.flatMap(({ runner, ...test }) => (runner ? [{ ...test, runner }] : []));
   const byName = groupBy(tests, ({ namedFor = "" }) => namedFor);

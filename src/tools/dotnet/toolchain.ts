@@ -10,7 +10,6 @@ import { projectFiles } from "../../host/project-root.js";
 import { configGlobsFor } from "../mutation-keys.js";
 import { secondsFor } from "../record-duration.js";
 import type { DotnetKeys, Project, Toolchain } from "../toolchain.js";
-import { findDotnetPairs } from "./find-pairs.js";
 import { dotnetTracer } from "./inputs.js";
 import { neighboursIn } from "./neighbours.js";
 import { folderOf, projectsIn } from "./projects.js";
@@ -41,7 +40,6 @@ export function openDotnet({ root, files, suite }: Project): Toolchain {
   const short = (file: string): string => pathFrom(root, file);
   return {
     homeOf: (file) => join(root, folderOf(projects.around(short(file))[0] ?? "")),
-    findPairs: (filter) => findDotnetPairs(projectFiles({ root, path: "" }), projects, keys, filter),
     survey: (filter) => surveyDotnet(projectFiles({ root, path: "" }), projects, keys, filter),
     detectRunner: (_home, tests) => (tests.every(isCSharp) ? "dotnet" : undefined),
     secondsFor: ({ source, tests }) =>

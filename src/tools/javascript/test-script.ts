@@ -55,7 +55,7 @@ export function testScript(home: string): string {
     );
   };
   const script = expand("test");
-  if (RUNNER.test(script)) return script;
+  if (RUNNER.test(script) && !/\bborp\b/.test(script)) return script;
   const starting = (names: readonly string[]): string[] =>
     names.map((name) => unwrapped(expand(name), dependenciesOf(manifest))).filter(startsRunner);
   // npm-run-all and concurrently take globs for the names of scripts, and pnpm takes `/^test:.*/`.

@@ -1,15 +1,13 @@
 // The toolchain of JavaScript and TypeScript: the runners of `runners/`, and Stryker.
 
 import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { isCode, modulesIn } from "../../analysis/javascript/imports.js";
-import { declaresTests, hasTestPrefixOnly } from "../../analysis/javascript/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
 import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
-import type { Job, RunnerChoice } from "../job.js";
+import type { Job } from "../job.js";
 import { secondsFor } from "../record-duration.js";
 import type { PairJob, Project, Toolchain } from "../toolchain.js";
-import { findPairs } from "./find-pairs.js";
 import { importGraph, importRenamer } from "./import-graph.js";
 import { pairTracer } from "./inputs.js";
 import { pairLikeness } from "./likeness.js";
@@ -32,14 +30,6 @@ export function openJavaScript(project: Project): Toolchain {
   const importsOf = (tests: readonly string[]): string[] => tests.flatMap(modulesOf);
   const detectorAt = memoize(runnerDetector);
 
-  /** A file such as `test-utils.js` that declares no test is a helper, under a runner that would refuse it as a test. */
-  function isSupport(path: string, runner: RunnerChoice | undefined): boolean {
-    const file = resolve(root, path);
-    if (!hasTestPrefixOnly(path) || declaresTests(readFileSync(file, "utf8"))) return false;
-    const used = runner ?? detectorAt(homeOf(root, file))(importsOf([file]));
-    return used !== undefined && runnerOf(used).needsDeclaredTests === true;
-  }
-
   /** Most pairs have the same settings among their inputs, and a name's hash depends on the runner, not on the pair. */
   const rehashers = new Map<string, (name: string) => string>();
 
@@ -47,13 +37,12 @@ export function openJavaScript(project: Project): Toolchain {
     homeOf: (file) => homeOf(root, file),
     homeOfTest,
     survey: (filter, runner) => surveyJavaScript({ root, graph, homeOfTest }, filter, runner),
-    findPairs: ({ isIncluded, isExcluded }, runner) =>
-      findPairs(root, graph, { isIncluded, isExcluded: (path) => isExcluded(path) || isSupport(path, runner) }),
     detectRunner: (home, tests) => detectorAt(home)(importsOf(tests)),
     resolve: (specifier, from) =>
       (resolveAnywhere(specifier, dirname(from), graph.tsconfigIn(dirname(from))) ?? []).filter(isOwn),
     importRenamer: (file) => importRenamer(graph, file),
-    secondsFor: ({ source, tests, runner }) => secondsFor(readFileSync(source, "utf8"), tests, runnerOf(runner)),
+    secondsFor: ({ source, tests, runner }) =>
+      secondsFor(readFileSync(source, "utf8"), [source, ...tests], runnerOf(runner)),
     trace(job, { ports, hashes, settings, configGlobs, isTestRun }) {
       const own = pairTracer(ports, graph, job, runnerOf(job.runner), configGlobs);
       const runner = JSON.stringify(job.runner);

@@ -10,7 +10,7 @@ import type { ImportGraph } from "../import-graph.js";
 import { type Reasons, reasonsIn, staysOut } from "./not-production.js";
 import { folderOf, readProject, type SurveyedProject } from "./project.js";
 import { holdsTests, sortTests } from "./test-files.js";
-import { describeTests } from "./test-subjects.js";
+import { testSubjects } from "./test-subjects.js";
 
 const stringsIn = (value: unknown): string[] =>
   typeof value === "string"
@@ -39,21 +39,19 @@ export function surveyJavaScript(
   const project = readProject(root, graph);
   const reasons = reasonsIn(project);
   const testSorts = sortTests({ project, reasons, filter, runner, homeOfTest });
-  const tests = new Set<string>();
+  const tests = new Map<string, RunnerChoice | undefined>();
   const production = new Set<string>();
   const left = new Map<string, Reason>();
   for (const path of project.code) {
-    const as = testSorts.get(path);
-    const reason = as ? undefined : (reasons.ofFile(path) ?? reasons.ofContent(path));
-    if (as === "test") tests.add(path);
-    else if (as) left.set(path, { as });
-    else if (reason) left.set(path, reason);
+    const sort = testSorts.get(path) ?? reasons.ofFile(path) ?? reasons.ofContent(path);
+    if (sort?.as === "test") tests.set(path, sort.runner);
+    else if (sort) left.set(path, sort);
     else production.add(path);
   }
 
   // Whatever production code imports is production code, wherever it lies and whatever it is called.
   const doubtful = [...left].flatMap(([path, reason]) => (staysOut(reason) ? [] : path));
-  const mayBeNeeded = new Set([...doubtful, ...tests].filter((path) => !holdsTests(project.textOf(path))));
+  const mayBeNeeded = new Set([...doubtful, ...tests.keys()].filter((path) => !holdsTests(project.textOf(path))));
   const isFollowed = (path: string): boolean => production.has(path) || mayBeNeeded.has(path);
   const starts = mayBeNeeded.size > 0 ? [...production, ...entryPoints(project, reasons).filter(isFollowed)] : [];
   for (const path of reachable(starts, (each) => project.importsOf(each).filter(isFollowed))) {
@@ -81,9 +79,14 @@ export function surveyJavaScript(
     ...[...production]
       .filter((path) => !isWanted(filter, path))
       .map((path) => ({ path, as: "excluded by the suite" as const })),
-    ...[...tests].filter(filter.isExcluded).map((path) => ({ path, as: "excluded test" as const })),
+    ...[...tests.keys()].filter(filter.isExcluded).map((path) => ({ path, as: "excluded test" as const })),
     ...inOtherLanguages(project.files, isCode),
   ];
-  const kept = [...tests].filter((path) => !filter.isExcluded(path));
-  return { sources, tests: describeTests(project, kept, production), leftOut: leftOut.sort(byPath) };
+  const subjectsOf = testSubjects(project, production);
+  const kept = [...tests].filter(([path]) => !filter.isExcluded(path));
+  return {
+    sources,
+    tests: kept.map(([path, runner]) => ({ path, runner, ...subjectsOf(path) })),
+    leftOut: leftOut.sort(byPath),
+  };
 }

@@ -6,7 +6,8 @@ import { pathFrom } from "../../../host/disk.js";
 import type { RunnerChoice } from "../../job.js";
 import { isAskedFor } from "../../left-out.js";
 import type { LeftOutAs, SurveyFilter } from "../../survey.js";
-import { importedRunner, runnerDetector, runnerOf } from "../runners/runners.js";
+import { importedRunner, runnerDetector, runnerOf, runnersIn } from "../runners/runners.js";
+import { testScript } from "../test-script.js";
 import type { Reasons } from "./not-production.js";
 import { below, folderOf, type SurveyedProject } from "./project.js";
 import { type Selection, selectionsOf } from "./test-patterns.js";
@@ -47,7 +48,7 @@ export interface TestSearch {
   homeOfTest(test: string): string;
 }
 
-type Sort = "test" | LeftOutAs;
+type Sort = { as: "test"; runner?: RunnerChoice } | { as: LeftOutAs };
 
 /** Says of each file that is or looks like a test whether it is run, or else why not. */
 export function sortTests({
@@ -63,6 +64,7 @@ export function sortTests({
     return own !== "" && project.isMalformed(own) ? undefined : pathFrom(root, homeOfTest(join(root, folder, "test")));
   });
   const detectorAt = memoize((home) => runnerDetector(join(root, home)));
+  const scriptedAt = memoize((home) => runnersIn(testScript(join(root, home))));
   const selectionsAt = memoize((home) =>
     memoize((runner: RunnerChoice) => {
       const selections = selectionsOf(join(root, home), runner);
@@ -99,16 +101,22 @@ export function sortTests({
     return looksLikeTest(path) || holdsTests(text) || isPlainScript || loadsTests();
   }
 
-  function wouldRun(path: string, home: string, looksSo: boolean): boolean {
-    const modules = looksSo ? modulesOf(path) : [];
-    const runner = named ?? detectorAt(home)(modules);
+  /** Gives the runner that would run a file. A file that looks like a test is given even if its package has none. */
+  function asTest(path: string, home: string, looksSo: boolean): { runner?: RunnerChoice } | undefined {
     const own = below(home, path);
     const isGuessed = looksSo && !FIXTURES.test(own) && !/(?:^|\/)(?:examples?|templates?)\//.test(own);
-    if (runner === undefined) return isGuessed;
-    if (typeof named === "string" && (importedRunner(modules) ?? named) !== named) return false;
-    return selectionsAt(home)(runner).some(
-      (each) => (selects(each, own) && isTestFor(runner, path)) || (each.isOpen && isGuessed && letsThrough(each, own)),
+    const modules = looksSo ? modulesOf(path) : [];
+    const [imported, likeliest] = [importedRunner(modules), named ?? detectorAt(home)(modules)];
+    if (likeliest === undefined) return isGuessed ? {} : undefined;
+    if (typeof named === "string" && (imported ?? named) !== named) return undefined;
+    // A test script may start several runners, each for its own files.
+    const runner = [likeliest, ...(named || imported ? [] : scriptedAt(home))].find((choice) =>
+      selectionsAt(home)(choice).some(
+        (each) =>
+          (selects(each, own) && isTestFor(choice, path)) || (each.isOpen && isGuessed && letsThrough(each, own)),
+      ),
     );
+    return runner ? { runner } : undefined;
   }
 
   /** Says whether a package lies apart from the project's tests, as an example or a fixture with its own runner does. */
@@ -123,22 +131,23 @@ export function sortTests({
     const as = reasons.ofFile(path)?.as;
     if (as === "generated" || as === "types only" || as === "browser test") return undefined;
     const looksSo = looksLikeTest(path);
-    if (looksSo && isForBrowser(path)) return "browser test";
+    if (looksSo && isForBrowser(path)) return { as: "browser test" };
     const home = homeAt(folderOf(path));
-    if (home !== undefined && !isApart(home, path) && wouldRun(path, home, looksSo)) return "test";
+    const test = home !== undefined && !isApart(home, path) && asTest(path, home, looksSo);
+    if (test) return { as: "test", ...test };
     const isProjects =
       looksSo && !FIXTURES.test(path) && (reasons.ofFolder(home ?? "")?.as ?? "test helper") === "test helper";
-    return isProjects ? "test not run" : undefined;
+    return isProjects ? { as: "test not run" } : undefined;
   }
 
   const sorts = new Map(project.code.map((path) => [path, sortOf(path)]));
   // Some projects run one file that imports the other tests. If it does nothing else, they can run one by one.
-  const hasUnrun = [...sorts.values()].includes("test not run");
-  for (const [path, sort] of hasUnrun ? sorts : []) {
-    const parts = sort === "test" ? project.importsOf(path).filter((each) => sorts.get(each) === "test not run") : [];
+  const isUnrun = (path: string): boolean => sorts.get(path)?.as === "test not run";
+  for (const [path, sort] of project.code.some(isUnrun) ? sorts : []) {
+    const parts = sort?.as === "test" ? project.importsOf(path).filter(isUnrun) : [];
     if (parts.length === 0) continue;
     const onlyLists = parts.length === modulesOf(path).length && !DOES_MORE.test(textOf(path));
-    for (const part of parts) sorts.set(part, onlyLists ? "test" : "part of a test");
+    for (const part of parts) sorts.set(part, onlyLists ? sort : { as: "part of a test" });
     if (onlyLists) sorts.delete(path);
   }
   return sorts;

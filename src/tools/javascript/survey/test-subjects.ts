@@ -17,11 +17,10 @@ function subjectOf(path: string): string {
 
 const NEVER_NAMED = /\.(?:bench|suite|config)\.\w+$/;
 
-export function describeTests(
+export function testSubjects(
   project: SurveyedProject,
-  tests: readonly string[],
   sources: ReadonlySet<string>,
-): SurveyedTest[] {
+): (test: string) => Pick<SurveyedTest, "namedFor" | "onlyImport"> {
   const { importsOf } = project;
   const nameable = new Set([...sources].filter((path) => !isTestPath(path) && !NEVER_NAMED.test(path)));
   const bySubject = groupBy(nameable, subjectOf);
@@ -38,8 +37,8 @@ export function describeTests(
     return (reached.some(isOwn) ? reached.filter(isOwn) : reached).find((path) => namesakes.includes(path));
   }
 
-  return tests.map((path) => {
+  return (path) => {
     const imported = new Set(importsOf(path).filter((each) => sources.has(each)));
-    return { path, namedFor: namedFor(path), onlyImport: imported.size === 1 ? [...imported][0] : undefined };
-  });
+    return { namedFor: namedFor(path), onlyImport: imported.size === 1 ? [...imported][0] : undefined };
+  };
 }
