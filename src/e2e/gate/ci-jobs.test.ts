@@ -22,7 +22,7 @@ function install(p) {
 
 for (const [service, gateOf] of Object.entries(GATES)) {
   for (const [title, suite, edit, code, said] of [
-    ["a harmless edit to an import", {}, ["src/money.js", "(n);", "(n + 0);"], 0, /Recorded 1 call.*PASSED/s],
+    ["a harmless edit to an import", {}, ["src/money.js", "(n);", "(n + 0);"], 0, /Tests: 1 file run.*PASSED/s],
     ["a broken import", {}, ["src/money.js", "round(n)", "round(n) + 1"], 1, /tests-pass.*regressed/],
     [
       "an edit to a judged source",
