@@ -326,7 +326,7 @@ export const OUTPUT_SUITES = [
   }),
 
   loads("cost", ["calls done"], "it is a moment of a terminal's screen", (_, sample) => {
-    const titles = sample.split("\n")[1].split(/ +/).slice(2);
+    const titles = sample.split("\n")[2].split(/ +/).slice(2);
     const drawn = read("src/cli/terminal/record-table.ts").match(/(?<=^ {2})[A-Z]\w+(?=: \()/gm);
     assert.deepEqual(titles, drawn);
   }),
