@@ -9,26 +9,21 @@ import { bare, isFunction } from "../syntax/nodes.js";
 import type { Token } from "../syntax/tokens.js";
 import type { Node, Of } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
-import { mentionCollector } from "./mentions.js";
+import type { FileNames, MentionCollector } from "./mentions.js";
 import { indexAt, isIndentation, spellingOf, type Words, within } from "./words.js";
 
 /** What all pieces of one file are read from. */
-export interface Source extends Words {
+export interface Source extends Words, FileNames {
   tokens: readonly Token[];
   marks: readonly string[];
-  moduleVariables: ReadonlySet<string>;
-  /** The top-level variables that the code turns into text. Each piece that is read adds to them. */
-  printed: Set<string>;
 }
 
 export interface Reading {
   /** The nodes that are left out, each with the text that stands for it. */
   standIns?: ReadonlyMap<Node, string>;
-  isFunction?: boolean;
-  wholeThis?: string | undefined;
+  /** What reads the names that the code mentions. */
+  collector?: MentionCollector;
 }
-
-export const isPlainName = (text: string): boolean => /^[\p{ID_Start}$_#][\p{ID_Continue}$]*$/u.test(text);
 
 export function leavesNoCode(node: Node): boolean {
   switch (node.type) {
@@ -107,12 +102,10 @@ export function decoratedHeads(node: Of<"ClassDeclaration" | "ClassExpression">)
 }
 
 /** Reads the code under `root`. `tokens` are the spans of its words. */
-export function codeOf(source: Source, root: Node, reading: Reading = {}): Code & { tokens: Span[] } {
-  const { spans, spellings, marks, moduleVariables, printed } = source;
-  const { standIns, wholeThis } = reading;
-  const collector = mentionCollector({ moduleVariables, printed, hasLocals: reading.isFunction ?? false, wholeThis });
+export function codeOf(source: Source, root: Node, { standIns, collector }: Reading): Code & { tokens: Span[] } {
+  const { spans, spellings, marks } = source;
   const gaps: Span[] = [];
-  const emitted: string[] = [];
+
   let shape = "";
 
   function enter(node: Node, ancestors: readonly Node[]): boolean {
@@ -122,7 +115,7 @@ export function codeOf(source: Source, root: Node, reading: Reading = {}): Code 
       shape += standIn;
       return false;
     }
-    collector.enter(node, ancestors);
+    collector?.enter(node, ancestors);
     if (node.type === "TypeWrapper") return true;
     const label = labelOf(node);
     shape += label;
@@ -136,28 +129,30 @@ export function codeOf(source: Source, root: Node, reading: Reading = {}): Code 
       for (const token of heads) {
         if (token.kind === "terminator" || token.kind === "trailing-comma" || (token.erased && !token.inType)) continue;
         shape += ` ${spellingOf(token)} `;
-        if (token.kind === "name") emitted.push(token.text);
+        if (token.kind === "name") collector?.add(token.text);
       }
     }
     return true;
   }
 
   walk(root, enter, (node) => {
-    collector.leave(node);
+    collector?.leave(node);
     if (node.type !== "TypeWrapper") shape += ")";
   });
 
   const tokens: Span[] = [];
   const words: string[] = [];
   let at = indexAt(spans, root.start);
-  for (const gap of [...gaps, { start: root.end, end: root.end }]) {
+  gaps.push({ start: root.end, end: root.end });
+  for (const gap of gaps) {
     for (let span = spans[at]; span && span.start < gap.start; span = spans[++at]) {
       tokens.push(span);
       words.push(at < marks.length ? `${marks[at] ?? ""}${spellings[at]}` : (spellings[at] as string));
     }
     at = Math.max(at, indexAt(spans, gap.end));
   }
-  return { text: `${words.join(" ")}\n${shape}`, tokens, mentions: [...collector.mentions(), ...emitted] };
+  // `join` gives a flat string, where `+` would keep each small piece of the shape in memory.
+  return { text: [words.join(" "), shape].join("\n"), tokens, mentions: collector?.mentions() ?? [] };
 }
 
 /** What code can learn of a function without calling it: its name, its kind and its `length`. */

@@ -4,7 +4,7 @@ import { wordSet } from "../syntax/names.js";
 import { bare, isFunction, variableName, variablesIn } from "../syntax/nodes.js";
 import type { FunctionNode, Node, Of } from "../syntax/tree.js";
 import { walk } from "../syntax/walk.js";
-import { isPlainName } from "./code.js";
+
 import { boundBy, isModuleExports, nameOfKey, WHOLE_EXPORT } from "./mentions.js";
 
 export interface FoundFunction {
@@ -25,6 +25,8 @@ type Member = Of<"Property" | "MethodDefinition" | "PropertyDefinition">;
 const CALLED_UNSEEN =
   /^(?:toString|valueOf|toJSON|then|next|return|render|component[A-Z].*|_(?:read|write|transform))$/;
 const EXPORT_WORDS = wordSet("module exports prototype");
+
+const isPlainName = (text: string): boolean => /^[\p{ID_Start}$_#][\p{ID_Continue}$.]*$/u.test(text);
 
 const isMember = (node: Node | undefined): node is Member =>
   node?.type === "Property" || node?.type === "MethodDefinition" || node?.type === "PropertyDefinition";
@@ -90,7 +92,7 @@ function placeOf(node: FunctionNode, above: readonly Node[]): Pick<FoundFunction
       else if (kind !== "constructor") heldBy(key, [`.${key}`]);
       isDirect = key === undefined || kind === "constructor" || CALLED_UNSEEN.test(key);
       const label = key ?? partsOf(each.key).join(".");
-      path.unshift(label.split(".").every(isPlainName) ? label : "member", ...(/^[gs]et$/.test(kind) ? [kind] : []));
+      path.unshift(isPlainName(label) ? label : "member", ...(/^[gs]et$/.test(kind) ? [kind] : []));
     } else if (each.type === "ArrayExpression") isDirect = true;
     else if (each.type === "CallExpression" || each.type === "NewExpression") {
       callee ??= calleeParts(each.callee);
@@ -132,7 +134,7 @@ function placeOf(node: FunctionNode, above: readonly Node[]): Pick<FoundFunction
 
   [node, ...above].some(visit);
   if (wholeThis?.endsWith("[]")) calledAs.push(wholeThis);
-  const parts = path.filter((part) => part.split(".").every(isPlainName));
+  const parts = path.filter(isPlainName);
   const name =
     parts.join(".") || ("id" in node && node.id?.name) || (calledAs.includes("default") ? "default" : "anonymous");
   return { name, calledAs, wholeThis };

@@ -16,27 +16,34 @@ export interface Links extends Pick<Outline, "imports" | "exports"> {
   clashes: string[];
 }
 
-/** The variables that a top-level statement binds. */
-export function namesBoundBy(node: Node | undefined): string[] {
-  if (node === undefined || leavesNoCode(node)) return [];
-  if (node.type === "VariableDeclaration") return node.declarations.flatMap(namesBoundBy);
-  if (node.type === "ImportDeclaration")
-    return node.specifiers.flatMap(({ typeOnly, local }) => (typeOnly ? [] : local.name));
-  if ("declaration" in node) return namesBoundBy(node.declaration);
-  return "id" in node && !node.type.endsWith("Expression") ? boundBy(node.id).map(({ name }) => name) : [];
+/** Adds the variables that a top-level statement binds to a list. */
+export function namesBoundBy(node: Node | undefined, names: string[] = []): string[] {
+  if (node === undefined || leavesNoCode(node)) return names;
+  switch (node.type) {
+    case "ExportNamedDeclaration":
+    case "ExportDefaultDeclaration":
+      return namesBoundBy(node.declaration, names);
+    case "VariableDeclaration":
+      for (const each of node.declarations) namesBoundBy(each, names);
+      break;
+    case "ImportDeclaration":
+      for (const { typeOnly, local } of node.specifiers) if (!typeOnly) names.push(local.name);
+      break;
+    case "VariableDeclarator":
+    case "FunctionDeclaration":
+    case "ClassDeclaration":
+    case "EnumDeclaration":
+    case "NamespaceDeclaration":
+    case "ImportAlias":
+      for (const { name } of boundBy(node.id)) names.push(name);
+  }
+  return names;
 }
 
 /** A declaration that gives a value a second name. The first name's members can then be reached through either. */
 export function aliasOf(name: string, kind: string, original: string): Declaration {
   return { name, text: `${kind} ${original}`, mentions: name === original ? [original] : [original, `${original}[]`] };
 }
-
-export const namespacesIn = (statements: readonly Statement[]): string[] =>
-  statements.flatMap((node) =>
-    node.type === "ImportDeclaration" && mayBeOwn(node.source.value)
-      ? node.specifiers.flatMap(({ imported, local }) => (imported === "*" ? local.name : []))
-      : [],
-  );
 
 /** Gives a test for a name that is used only as a type, which a compiler neither imports nor exports. */
 function typeTest(
@@ -56,20 +63,22 @@ function typeTest(
   return (name) => !isValue(name) && types().has(name);
 }
 
-const repeatedIn = (names: readonly string[]): string[] =>
-  names.toSorted().filter((name, at, all) => name === all[at - 1]);
-
-/** The variables that a statement such as `export { a }` hands on. */
-const listedBy = (node: Statement): string[] =>
-  node.type === "ExportNamedDeclaration" && !node.source
-    ? node.specifiers.flatMap(({ typeOnly, local }) => (typeOnly ? [] : local))
-    : [];
+function repeatedIn(names: readonly string[]): string[] {
+  const seen = new Set<string>();
+  return names.filter((name) => seen.has(name) || !seen.add(name));
+}
 
 /** `mentions` are those of all the other code of the file. */
 export function linksOf(source: Source, statements: readonly Statement[], mentions: ReadonlySet<string>): Links {
-  const names = statements.flatMap(namesBoundBy);
+  const names: string[] = [];
+  /** The variables that a statement such as `export { a }` hands on. */
+  const listed = new Set<string>();
+  for (const node of statements) {
+    namesBoundBy(node, names);
+    if (node.type === "ExportNamedDeclaration" && !node.source)
+      for (const { typeOnly, local } of node.specifiers) if (!typeOnly) listed.add(local);
+  }
   const bound = new Set(names);
-  const listed = new Set(statements.flatMap(listedBy));
   const isType = typeTest(source, statements, (name) => bound.has(name) && (mentions.has(name) || listed.has(name)));
   const declarations: Declaration[] = [];
   const wiring: string[] = [];
@@ -78,11 +87,10 @@ export function linksOf(source: Source, statements: readonly Statement[], mentio
   const exported: Links["exported"] = [];
 
   function wire(node: Statement, from: Of<"Literal">, names: string[]): void {
-    const wordsIn = (start: number, end: number): string[] =>
-      source.spellings.slice(indexAt(source.spans, start), indexAt(source.spans, end));
-    const [, phase = ""] = wordsIn(node.start, from.start);
-    const path = wordsIn(from.start, node.end).join(" ");
-    wiring.push(`${/^(?:defer|source)$/.test(phase) ? phase : ""}${path} ${names.sort()}`);
+    const { spans, spellings } = source;
+    const phase = spellings[indexAt(spans, node.start) + 1];
+    const pathWithAttributes = spellings.slice(indexAt(spans, from.start), indexAt(spans, node.end)).join(" ");
+    wiring.push(`${phase === "defer" || phase === "source" ? phase : ""}${pathWithAttributes} ${names.sort().join()}`);
   }
 
   function addExport(name: string, local: string): void {
@@ -142,7 +150,7 @@ export function linksOf(source: Source, statements: readonly Statement[], mentio
         );
     }
   }
-  const unbound = exported.flatMap(([local]) => (bound.has(local) || !listed.has(local) ? [] : local));
+  const unbound = [...listed].filter((name) => !bound.has(name) && !isType(name));
   const clashes = [...repeatedIn(names), ...repeatedIn(exports), ...unbound];
   return { declarations, wiring, imports: [...imports].sort(), exports: exports.sort(), exported, clashes };
 }

@@ -3,7 +3,7 @@
 import { dottedName } from "../profile/scopes.js";
 import { wordSet } from "../syntax/names.js";
 import { bare, isFunction, textOf, variableName } from "../syntax/nodes.js";
-import type { Node, Of, Pattern } from "../syntax/tree.js";
+import type { Node, Of, Pattern, Statement } from "../syntax/tree.js";
 
 /** The name of what a CommonJS file exports as a whole. Code that calls a required module mentions it. */
 export const WHOLE_EXPORT = "module.exports";
@@ -20,8 +20,13 @@ const NODE_MODULE =
 export const mayBeOwn = (specifier: string | undefined): boolean => !NODE_MODULE.test(specifier ?? "");
 
 /** The variables that hold a whole module, in any scope of a file. `spellings` are the file's words. */
-export function moduleVariablesIn(spellings: readonly string[]): Set<string> {
+export function moduleVariablesIn(statements: readonly Statement[], spellings: readonly string[]): Set<string> {
   const names = new Set(["exports"]);
+  for (const node of statements) {
+    if (node.type !== "ImportDeclaration") continue;
+    for (const { imported, local } of node.specifiers)
+      if (imported === "*" && mayBeOwn(node.source.value)) names.add(local.name);
+  }
   for (let at = 0; at < spellings.length; at++) {
     if (spellings[at + 1] !== "(" || !LOADERS.has(spellings[at] as string)) continue;
     let before = at - (spellings[at - 1] === "." ? 3 : 1);
@@ -138,23 +143,28 @@ interface Scope {
   used: Map<string, boolean>;
 }
 
-export interface MentionContext {
+export interface FileNames {
   moduleVariables: ReadonlySet<string>;
+  /** The top-level variables that the code turns into text. Each piece that is read adds to them. */
   printed: Set<string>;
-  /** Top-level code has no locals, because the functions in an IIFE see its variables. */
-  hasLocals: boolean;
-  /** What code mentions if it indexes `this` or hands it on. */
-  wholeThis?: string | undefined;
 }
 
 export interface MentionCollector {
   enter(node: Node, ancestors: readonly Node[]): void;
   leave(node: Node): void;
+  add(mention: string): void;
   mentions(): string[];
 }
 
-/** Gives the two halves of a walk, so that one walk can serve for the text too. */
-export function mentionCollector({ moduleVariables, printed, hasLocals, wholeThis }: MentionContext): MentionCollector {
+/**
+ * Gives the two halves of a walk, so that one walk can serve for the text too. Top-level code has no locals, because
+ * the functions in an IIFE see its variables. `wholeThis` is what code mentions if it indexes `this`.
+ */
+export function mentionCollector(
+  { moduleVariables, printed }: FileNames,
+  hasLocals = false,
+  wholeThis?: string,
+): MentionCollector {
   const found = new Set<string>();
   const outermost: Scope = { owner: undefined, holdsVar: true, declared: new Set(), used: new Map() };
   const scopes = [outermost];
@@ -296,5 +306,5 @@ export function mentionCollector({ moduleVariables, printed, hasLocals, wholeThi
     return [...found];
   }
 
-  return { enter, leave, mentions };
+  return { enter, leave, add: (mention) => found.add(mention), mentions };
 }

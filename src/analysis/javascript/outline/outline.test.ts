@@ -282,7 +282,7 @@ describe("files", () => {
       [
         "function f ( d ) { return b + d * c [ 0 ] }\nF.P.){RBB..)M..)))))",
         "=> 1\nA.)",
-        " \n<function f 1>",
+        "<function f 1>",
         'const c = [ 1 "x" ]\nV.A..))\nbefore 1',
         "import a",
         "export c",

@@ -9,8 +9,8 @@ import { codeOf, type Source } from "./code.js";
 import { componentOf, isComponent, mentionsInMarkup } from "./component.js";
 import { directivesOf } from "./directives.js";
 import { functionsIn } from "./functions.js";
-import { linksOf, namespacesIn } from "./links.js";
-import { moduleVariablesIn } from "./mentions.js";
+import { linksOf } from "./links.js";
+import { mentionCollector, moduleVariablesIn } from "./mentions.js";
 import { topCodeOf } from "./statements.js";
 import { spellingOf, wordsOf } from "./words.js";
 
@@ -32,11 +32,10 @@ export function outlineOf(text: string, path: string): Outline | undefined {
   const parsed = parse(script, component?.extension ?? path);
   if (parsed.status !== "parsed") return undefined;
   const { program, tokens } = parsed;
-  const words = wordsOf(tokens);
-  const { marks, pragmas } = directivesOf(parsed, script, words.spans);
-  const moduleVariables = moduleVariablesIn(words.spellings);
-  for (const name of namespacesIn(program.body)) moduleVariables.add(name);
-  const source: Source = { ...words, tokens, marks, moduleVariables, printed: new Set() };
+  const { spans, spellings } = wordsOf(tokens);
+  const { marks, pragmas } = directivesOf(parsed, script, spans);
+  const moduleVariables = moduleVariablesIn(program.body, spellings);
+  const source: Source = { spans, spellings, tokens, marks, moduleVariables, printed: new Set() };
 
   const found = functionsIn(program);
   const top = topCodeOf(source, program.body, found, component?.instances ?? []);
@@ -55,10 +54,11 @@ export function outlineOf(text: string, path: string): Outline | undefined {
 
   const jsx = pragmas.filter((each) => each.includes("@jsx")).join();
   const functions = found.map(({ node, whole, name, calledAs, wholeThis }): OutlinedFunction => {
-    const code = codeOf(source, whole, { isFunction: true, wholeThis });
+    const code = codeOf(source, whole, { collector: mentionCollector(source, true, wholeThis) });
     // Any function of a component may change what its template calls.
     const mentions = component ? [...code.mentions, ...inMarkup] : code.mentions;
-    const [span, body] = [spanOf(whole), spanOf(bare(node.body))];
+    const span = spanOf(whole);
+    const body = spanOf(bare(node.body));
     return { name, span, body, text: jsx + code.text, tokens: code.tokens, mentions, calledAs };
   });
   // A function that is turned into text, as for a worker, runs where no coverage tool sees it.
@@ -68,23 +68,30 @@ export function outlineOf(text: string, path: string): Outline | undefined {
   if (links.clashes.length > 0) effects.push({ text: `clashes ${links.clashes}`, mentions: [] });
   const exported = groupBy(links.exported, ([local]) => local);
   for (const each of functions) {
-    const names = each.calledAs.flatMap((local) => exported.get(local) ?? []).flatMap(([, name]) => [name, `.${name}`]);
-    each.calledAs = [...new Set([...each.calledAs, ...names])];
+    const names = new Set(each.calledAs);
+    for (const local of each.calledAs)
+      for (const [, name] of exported.get(local) ?? []) names.add(name).add(`.${name}`);
+    each.calledAs = [...names];
   }
 
   const standIns = new Map<Node, string>(
     [...found.map(({ whole }) => whole), ...top.unreported].map((node) => [node, ""]),
   );
   for (const { node, whole, wrapper } of found) if (whole === node && !wrapper) standIns.set(node, "f");
-  const reported = top.reported.map((node) => codeOf(source, node, { standIns }));
+  const topTexts: string[] = [];
+  const topTokens: Span[] = [];
+  for (const node of top.reported) {
+    const code = codeOf(source, node, { standIns });
+    topTexts.push(code.text);
+    for (const token of code.tokens) topTokens.push(token);
+  }
+  if (component) topTexts.push(component.markup);
   const isModule = links.wiring.length + links.exports.length > 0;
   return {
     functions,
     topLevel: {
-      text: [...reported.map((code) => code.text), ...(component ? [component.markup] : [])].join("\n"),
-      tokens: [...reported.flatMap((code) => code.tokens), ...(component?.tokens ?? [])].sort(
-        (a, b) => a.start - b.start,
-      ),
+      text: topTexts.join("\n"),
+      tokens: component ? topTokens.concat(component.tokens).sort((a, b) => a.start - b.start) : topTokens,
     },
     declarations: [...top.declarations, ...links.declarations],
     effects: {

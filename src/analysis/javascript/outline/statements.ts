@@ -7,7 +7,7 @@ import { walk } from "../syntax/walk.js";
 import { codeOf, leavesNoCode, type Source, signatureOf } from "./code.js";
 import { exportedAs, type FoundFunction } from "./functions.js";
 import { aliasOf, namesBoundBy } from "./links.js";
-import { isModuleExports, mayBeOwn, nameOfKey, WHOLE_EXPORT } from "./mentions.js";
+import { isModuleExports, mayBeOwn, mentionCollector, nameOfKey, WHOLE_EXPORT } from "./mentions.js";
 import { hasPureMembers, type Purity, purityOf } from "./purity.js";
 
 export interface TopCode {
@@ -85,6 +85,8 @@ export function topCodeOf(
   );
   const prologue = new Set<Node>(firstOther < 0 ? code : code.slice(0, firstOther));
   const exportCounts = new Map<string, number>();
+  const read = (node: Node): Code => codeOf(source, node, { standIns, collector: mentionCollector(source) });
+  const hasRequire = source.spellings.includes("require");
   const steps = (): number => top.effects.length + top.wiring.length;
 
   function addLoad(path: Node, names = ""): void {
@@ -94,22 +96,21 @@ export function topCodeOf(
   }
 
   function addEffect(node: Node, kind = "", names: readonly string[] = []): void {
-    walk(node, (inner) => {
-      const path = pathRequiredBy(inner);
-      if (path) addLoad(path);
-      return !standIns.has(inner);
-    });
-    const { text, mentions } = codeOf(source, node, { standIns });
+    if (hasRequire)
+      walk(node, (inner) => {
+        const path = pathRequiredBy(inner);
+        if (path) addLoad(path);
+        return !standIns.has(inner);
+      });
+    const { text, mentions } = read(node);
     top.effects.push({ text: `${kind} ${text}`, mentions });
     // Through these, a mention of what an effect binds leads on to the functions that it was made from.
     for (const name of names) top.declarations.push({ name, text: "effect", mentions });
   }
 
   function declare(name: string, node: Node, kind = ""): void {
-    const { text, mentions } = codeOf(source, node, { standIns });
-    const declaration = { name, text: `${kind} ${text}`, mentions };
-    if (node.type === "FunctionDeclaration") top.declarations.push(declaration);
-    else placed.push([declaration, steps()]);
+    const { text, mentions } = read(node);
+    placed.push([{ name, text: `${kind} ${text}`, mentions }, steps()]);
   }
 
   /** Of two assignments to one export the later wins, so each has its number. */
@@ -198,7 +199,7 @@ export function topCodeOf(
       if (value.type === "ObjectExpression" && hasPlainExports) splitExports(value);
       else
         top.declarations.push(
-          { name: WHOLE_EXPORT, text: "effect", mentions: codeOf(source, value, { standIns }).mentions },
+          { name: WHOLE_EXPORT, text: "effect", mentions: read(value).mentions },
           aliasOf("default", "export", WHOLE_EXPORT),
         );
     }
@@ -209,7 +210,7 @@ export function topCodeOf(
   function add(node: Node): void {
     if (node.type === "FunctionDeclaration") {
       if (node.id && !isFree(node.id.name)) addEffect(node);
-      else declare(node.id?.name ?? "default", node);
+      else top.declarations.push({ name: node.id?.name ?? "default", text: signatureOf(node), mentions: [] });
     } else if (node.type === "VariableDeclaration") {
       for (const each of node.declarations) if (addVariable(each, node.kind)) top.reported.push(each);
     } else if (node.type === "ClassDeclaration") addClass(node);
@@ -237,8 +238,8 @@ export function topCodeOf(
     if (wrapper && node.type === "FunctionDeclaration" && node.id)
       top.declarations.push({ name: node.id.name, text: `in ${wrapper} ${name} ${signatureOf(node)}`, mentions: [] });
   // An effect that runs before a constant is set cannot read it. Counting from the end spares a file's new imports.
-  for (const [declaration, before] of placed)
-    top.declarations.push({ ...declaration, text: `${declaration.text}\nbefore ${steps() - before}` });
+  for (const [{ name, text, mentions }, before] of placed)
+    top.declarations.push({ name, text: `${text}\nbefore ${steps() - before}`, mentions });
   // An ES module that imports a CommonJS file by default gets all of its exports.
   const names = [...exportCounts.keys()];
   if (names.length > 0)

@@ -18,6 +18,7 @@ export function spellingOf(token: Token): string {
   if (kind === "punctuator") return text;
   if (kind === "name") return unescaped(text);
   if (kind === "string") return JSON.stringify(stringValue(text));
+  if (kind === "number" && /^(?:0|[1-9]\d{0,8})$/.test(text)) return text;
   if (kind === "number") return `${numberValue(text)}${text.endsWith("n") ? "n" : ""}`;
   return spellToken(token, false, undefined);
 }
@@ -38,7 +39,7 @@ export function wordsOf(tokens: readonly Token[]): Words {
       spans.push({ start: open.start, end: close.end });
       spellings.splice(-3, 3, spellings.at(-2) as string);
     }
-    spans.push(visibleSpan(token));
+    spans.push(token.kind === "jsx-text" ? visibleSpan(token) : { start: token.start, end: token.end });
     spellings.push(spellingOf(token));
   }
   return { spans, spellings };
