@@ -32,7 +32,6 @@ import { usageIn } from "../formats/responses/usage.js";
 import { readReport } from "../formats/saved-report.js";
 import { readTable } from "../formats/table/table.js";
 import { readCobertura } from "../formats/tool-reports/cobertura.js";
-import { readCoveragePy } from "../formats/tool-reports/coverage-py.js";
 import { readIstanbul } from "../formats/tool-reports/istanbul.js";
 import { readLcov } from "../formats/tool-reports/lcov.js";
 import { namedIn } from "../formats/tool-reports/msbuild.js";
@@ -105,8 +104,6 @@ const MUTANT = {
   status: "Killed",
   location: { start: at(2), end: at(3) },
 };
-const SUMMARY = { covered_lines: 1, num_statements: 2, covered_branches: 0, num_branches: 2 };
-const PYTHON_FILE = { executed_lines: [1], missing_lines: [2], summary: SUMMARY };
 const RESULT = { suite: "a", case: "b", assertion: "c", kind: "rule", status: "fail", hash: "d", score: 0.5 };
 const CALL = { id: "1", type: "function", function: { name: "f", arguments: '{"a":1}' } };
 const SCHEMA = {
@@ -155,7 +152,6 @@ export const TARGETS = {
   Istanbul: ofJson(readIstanbul, {
     "/a": { statementMap: { 0: { start: at(0) } }, s: { 0: 1 }, b: { 0: [1] }, f: { 0: 1 } },
   }),
-  "coverage.py": ofValue(readCoveragePy, { files: { "a.py": { ...PYTHON_FILE, functions: { f: PYTHON_FILE } } } }),
   "a mutation report": ofJson(
     (text) => Object.values(parseStrykerReport(text).files).map((file) => mutationFacts(ports, file)),
     { schemaVersion: "2", files: { "a.js": { source: "a+b", mutants: [MUTANT] } } },

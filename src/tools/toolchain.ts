@@ -22,6 +22,9 @@ export interface ToolKeys {
   python?: string | undefined;
   dotnet?: DotnetKeys | undefined;
   mutation?: MutationKeys | false;
+  coverage?: object | false;
+  pairs?: "auto" | object;
+  dependsOn?: readonly string[] | undefined;
 }
 
 export interface Project {

@@ -13,6 +13,9 @@ export function knownBelow(folder: string): (path: string) => boolean {
   return (path) => [...path.matchAll(/\/|$/g)].some(({ index }) => known.has(folded(path.slice(0, index))));
 }
 
+/** Gives those of the paths that git ignores. They need not exist. */
+export const ignoredAmong = (root: string, paths: readonly string[]): Set<string> =>
+  new Set(pathsIn(askGit(root, ["check-ignore", "-z", "--stdin"], { input: paths.map((it) => `${it}\0`).join("") })));
+
 /** Whether git ignores a file, which need not exist. */
-export const isGitIgnored = (root: string, path: string): boolean =>
-  pathsIn(askGit(root, ["check-ignore", "-z", "--stdin"], { input: `${path}\0` })).length > 0;
+export const isGitIgnored = (root: string, path: string): boolean => ignoredAmong(root, [path]).size > 0;

@@ -16,6 +16,10 @@ export interface Environment extends Python {
   base: string;
   /** What editable installs and `PYTHONPATH` have put on `sys.path`. */
   path: string[];
+  /** The folders of `sys.path` that may hold installed packages. */
+  sites: string[];
+  /** The names of the standard library's modules. */
+  standard: string[];
   /** The versions of those that are installed. */
   packages: Partial<Record<"pytest" | "coverage" | "mutmut" | "pip", string>>;
 }

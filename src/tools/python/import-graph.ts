@@ -21,10 +21,14 @@ export interface PythonLinks {
   folders: string[];
 }
 
+/** Gives the files that a file imports or names. */
+export const allLinks = ({ imported, mentioned }: PythonLinks): string[] => [...imported, ...mentioned];
+
 export type PythonGraph = ReturnType<typeof pythonGraph>;
 
 /** Versions and lockfiles are never inputs, and keys differ from machine to machine. */
-const NEVER_READ = /^(?:pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|package\.json|\.env(?:\..*)?|\.coverage|.*\.lock)$/;
+export const NEVER_READ =
+  /^(?:pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|package\.json|\.env(?:\..*)?|\.coverage|.*\.lock)$/;
 const PATH = /^(?![/\\])[^\n\0*?<>|:]{0,300}[\p{L}\p{N}_]\/?$/u;
 const DOTTED = /^[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+$/;
 const DATA_GLOB = /^(?!\/|.*\.\.)[\w./-]*\*[\w./*-]*\.(?!pyc?$)\w+$/;

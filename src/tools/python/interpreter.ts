@@ -32,7 +32,7 @@ const ASK = "import sys; print('python|%d.%d.%d|' % sys.version_info[:3] + sys.e
 const programIn = (environment: string): string => join(environment, isWindows ? "Scripts/python.exe" : "bin/python");
 
 /** By the user's own PATH: that of the tools starts with Node's folder, which may hold the system's Python. */
-const onPath = (name: string): string[] =>
+export const onPath = (name: string): string[] =>
   (process.env.PATH ?? "")
     .split(delimiter)
     .filter(Boolean)
@@ -52,7 +52,7 @@ async function probe(program: string, cwd: string): Promise<Python | undefined> 
 }
 
 /** An environment that the user has made or named. If it is broken, another Python would be the wrong one. */
-function ownProgram({ folders, chosen }: PythonSearch): string | undefined {
+export function ownProgram({ folders, chosen }: PythonSearch): string | undefined {
   if (chosen !== undefined) {
     const path = resolve(folders.at(-1) as string, chosen);
     if (isFolder(path)) return programIn(path);

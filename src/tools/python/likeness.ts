@@ -17,12 +17,12 @@ import { COVERAGE_SETTINGS, SHARED_SETTINGS } from "./settings-files.js";
 const READS_CODE =
   /\b(?:getsource(?:lines)?|findsource|getcomments|linecache|co_firstlineno)\b|open\([\w.]*__file__\s*[,)]/;
 /** Production code often logs these, which matters only where a test looks at them. */
-const CHECKS_LINES = /lineno\b|\bformat_(?:exc|tb|stack)|__file__\s*\)\.read_/;
+export const CHECKS_LINES = /lineno\b|\bformat_(?:exc|tb|stack)|__file__\s*\)\.read_/;
 /** A setting of coverage.py that lists patterns, up to the next setting. */
 const PATTERN_LIST = /^[ \t]*(?:exclude|partial)_\w+[ \t]*[=:]([\s\S]*?)(?=^[\w-]+[ \t]*=|^\[|(?![\s\S]))/gm;
 
 /** The patterns with which a project's settings take lines out of coverage. One that cannot be read matches all. */
-function exclusionsIn(settings: string): RegExp[] {
+export function exclusionsIn(settings: string): RegExp[] {
   const lines = [...settings.matchAll(PATTERN_LIST)].flatMap(([, list = ""]) => list.split("\n"));
   const patterns = lines.flatMap((line) => {
     if (/^\s*(?:[#;]|[[\]]?\s*$)/.test(line)) return [];

@@ -1,111 +1,105 @@
-// Mutation testing of a Python pair: mutmut makes the mutants, and the pair's own runner meets each in a copy.
+// Mutation testing of Python: mutmut makes the mutants, and the project's own runner meets each in a copy.
+// scripts/trials.py tells how a mutant is tried, and how an unsteady test is found.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import type { TestFailure } from "../../assertions/pair/pair.js";
+import type { Position } from "../../analysis/positions.js";
 import { CallError } from "../../core/basics/errors.js";
-import { listSome } from "../../core/basics/text.js";
-import { type ReportedMutant, sourceLines, WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
+import { normalizeLineEnds } from "../../core/basics/text.js";
+import { WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
 import { readJsonIfThere } from "../../host/disk.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
-import { runProcess } from "../../host/processes/process.js";
+import {
+  type MutateOptions,
+  type MutationRequest,
+  mutantKey,
+  type Tried,
+  type TriedMutant,
+} from "../function-tools.js";
 import { MUTATION_SECONDS, type MutationKeys } from "../mutation-keys.js";
-import type { Mutated } from "../toolchain.js";
-import { cachedPackages, pythonVariables } from "./environment.js";
-import { minorOf } from "./interpreter.js";
+import { lastLine, locator, type Made, type MadeFile, MUTMUT, makeMutants, smallestFirst } from "./mutants.js";
 import { makeSandbox, type PythonJob } from "./project-copy.js";
 import { requireRunner } from "./run-tests.js";
-import MUTANTS_SCRIPT from "./scripts/mutants.py?raw";
+import RUNS_SCRIPT from "./scripts/replaygate_runs.py?raw";
 import TRIALS_SCRIPT from "./scripts/trials.py?raw";
 
-interface Edit {
-  start: number;
-  end: number;
-  text: string;
+/** A mutant with the test files to try. Its result is written into `reported`. */
+interface Trial {
+  source: string;
+  file: MadeFile;
+  made: Made;
+  tests: readonly string[];
+  reported: TriedMutant;
+  /** The test that detected it. */
+  killer?: TestName;
 }
 
-interface Made extends Edit {
-  type: string;
-  /** The index of its function's tripwire. It is null for code that runs at import. */
-  function: number | null;
-  /** What it takes to reach it: mutmut by itself, also decorated functions, or also all the other code. */
-  reach: "plain" | "decorated" | "wide";
-  isInDecorated: boolean;
-  /** A `# pragma: no mutate` switches it off. */
-  isOff: boolean;
-  compiles: boolean;
+/** It is null where the file fails outside any test, as at import. */
+type TestName = string | null;
+
+/** What scripts/trials.py writes. Its paths are those of the copy. */
+interface Answer {
+  answers: Record<string, { detected?: { status: string; file: string; test: TestName }; executedBy: string[] }>;
+  unsteady: Record<string, TestName[]>;
 }
 
-/** What scripts/mutants.py writes. */
-interface Mutants {
-  text: string;
-  encoding: string;
-  types: string[];
-  mutants: Made[];
-  /** For each function, an edit that ends the process when it is called. */
-  tripwires: Edit[];
+interface Round {
+  job: PythonJob;
+  seconds: number;
+  /** By test file. Each worker adds what it finds. */
+  unsteady: Map<string, Set<TestName>>;
+  onTried(count: number): void;
 }
 
-/** What scripts/trials.py writes. */
-type Trials = { outcomes: string[] } | { problem: "red" | "spoiled" | "unloaded"; failures?: TestFailure[] };
-
-const MUTMUT = "3.10.0";
-const PINS = [`mutmut==${MUTMUT}`, "libcst==1.10.0"];
 /** A worker starts with a copy and a few runs of the tests, which must be worth it. */
 const LEAST_PER_WORKER = 30;
 
-/** A whole line, since a secret that is cut in two before redaction is no longer found. */
-function lastLine(log: string): string {
-  const lines = log.trim().split("\n");
-  return lines.findLast((line) => /^\S*(?:Error|Exception)\b/.test(line)) ?? (lines.at(-1) as string);
-}
-
-async function mutantsOf(job: PythonJob, scratch: string, seconds: number): Promise<Mutants> {
-  const { environment, source, tools } = job;
-  const { program, version, packages } = environment;
-  if (minorOf(environment) < 10)
-    throw new CallError(
-      `mutmut needs Python 3.10, and this is ${version}. Set "python" to another, or "mutation" to false`,
-    );
-  const path = packages.mutmut === MUTMUT ? [] : [await cachedPackages(environment, PINS, tools)];
-  writeFileSync(join(scratch, "mutants.py"), MUTANTS_SCRIPT);
-  writeFileSync(join(scratch, "request.json"), JSON.stringify({ source, path }));
-  const args = ["mutants.py", "request.json"];
-  const env = { ...pythonVariables(), PYTHONPATH: "" };
-  const { code, log } = await runProcess({ name: "mutmut", program, args, cwd: scratch, env, seconds });
-  if (code !== 0) throw new CallError(`mutmut failed: ${lastLine(log)}`);
-  return JSON.parse(readFileSync(join(scratch, "mutants.json"), "utf8"));
-}
-
-function refuse({ problem, failures = [] }: Exclude<Trials, { outcomes: string[] }>): never {
-  const names = failures.length > 0 ? ` (${listSome(failures.map(({ name }) => `"${name}"`))})` : "";
-  const why = {
-    red: `the tests do not pass with no mutant${names}`,
-    spoiled: `the tests passed before the mutants and not after them${names}. They may be flaky, or keep state outside the project`,
-    unloaded: "the tests pass without the source. They may load an installed or built copy, or none",
+async function work(round: Round, trials: readonly Trial[], scratch: string, signal: AbortSignal): Promise<void> {
+  const { job, seconds, unsteady, onTried } = round;
+  const { folder, mirrored, original, plain, run } = makeSandbox(job, scratch);
+  writeFileSync(join(folder, "replaygate_runs.py"), RUNS_SCRIPT);
+  writeFileSync(join(folder, "trials.py"), TRIALS_SCRIPT);
+  const request = {
+    seconds,
+    sources: Object.fromEntries(trials.map(({ source, file }) => [mirrored(source), { ...file, mutants: [] }])),
+    mutants: trials.map(({ source, made, tests }, id) => ({
+      ...made,
+      id: String(id),
+      source: mirrored(source),
+      tests: tests.map(mirrored),
+    })),
+    unsteady: Object.fromEntries([...unsteady].map(([file, names]) => [mirrored(file), [...names]])),
   };
-  throw new CallError(why[problem], "no-evidence");
+  // The script prints a null byte for each mutant that it is through with.
+  const onOutput = (bytes: Buffer): void => onTried(bytes.filter((byte) => byte === 0).length);
+  const { log } = await run("trials.py", request, { seconds, signal, onOutput });
+  const answer = readJsonIfThere<Answer>(join(folder, "trials.json"));
+  if (!answer) throw new CallError(`the mutants' run ended early: ${plain(lastLine(log.replaceAll("\0", "")))}`);
+
+  const nameOf = (test: TestName): TestName => test && plain(test);
+  for (const [file, names] of Object.entries(answer.unsteady))
+    unsteady.set(original(file), new Set([...(unsteady.get(original(file)) ?? []), ...names.map(nameOf)]));
+  for (const [id, trial] of trials.entries()) {
+    const { detected, executedBy = [] } = answer.answers[id] ?? {};
+    const status = detected?.status ?? (executedBy.length > 0 ? "Survived" : "NoCoverage");
+    delete trial.reported.detectedBy;
+    const by = detected ? { detectedBy: original(detected.file) } : { executedBy: executedBy.map(original) };
+    Object.assign(trial.reported, { status, ...by });
+    trial.killer = nameOf(detected?.test ?? null);
+  }
 }
 
-/** The outcome of each of `mutants`, in their order. */
-function tryAll(job: PythonJob, made: Mutants, workers: number, seconds: number): Promise<string[]> {
-  const size = Math.ceil(made.mutants.length / workers);
+function tryAll(round: Round, trials: readonly Trial[], concurrency = availableParallelism()): Promise<void> {
+  const workers = Math.min(concurrency, Math.ceil(trials.length / LEAST_PER_WORKER));
+  const size = Math.ceil(trials.length / workers);
   return withScratchFolder(async (scratch) => {
     const stop = new AbortController();
-    async function work(index: number): Promise<string[]> {
-      const { folder, run } = makeSandbox(job, join(scratch, String(index)));
-      writeFileSync(join(folder, "trials.py"), TRIALS_SCRIPT);
-      const mutants = made.mutants.slice(index * size, (index + 1) * size);
-      const { log } = await run("trials.py", { ...made, mutants, seconds }, { seconds, signal: stop.signal });
-      const trials = readJsonIfThere<Trials>(join(folder, "trials.json"));
-      if (!trials)
-        throw new CallError(`the mutants' run ended early: ${lastLine(log).replaceAll(scratch, "<scratch>")}`);
-      return "outcomes" in trials ? trials.outcomes : refuse(trials);
-    }
-    const running = Array.from({ length: workers }, (_, index) => work(index));
+    const running = Array.from({ length: workers }, (_, index) =>
+      work(round, trials.slice(index * size, (index + 1) * size), join(scratch, String(index)), stop.signal),
+    );
     try {
-      return (await Promise.all(running)).flat();
+      await Promise.all(running);
     } finally {
       // None may still be writing when the folder is removed.
       stop.abort();
@@ -114,39 +108,79 @@ function tryAll(job: PythonJob, made: Mutants, workers: number, seconds: number)
   });
 }
 
-function locator(text: string): (offset: number) => { line: number; column: number } {
-  const points = Array.from(text);
-  return (offset) => {
-    const lines = sourceLines(points.slice(0, offset).join(""));
-    return { line: lines.length, column: (lines.at(-1) as string).length + 1 };
-  };
-}
+const isInOrder = (a: Position, b: Position): boolean => (a.line - b.line || a.column - b.column) <= 0;
 
-export async function mutate(job: PythonJob, options: MutationKeys): Promise<Mutated> {
-  const { excludedMutations = [], decorated, concurrency, timeout: seconds = MUTATION_SECONDS } = options;
-  requireRunner(job);
-  const made = await withScratchFolder((scratch) => mutantsOf(job, scratch, seconds));
-  const unknown = excludedMutations.find((name) => !made.types.includes(name));
-  if (unknown) throw new CallError(`"${unknown}" in excludedMutations is not one of ${made.types.join(", ")}`);
-
-  function untried(mutant: Made): Pick<ReportedMutant, "status" | "statusReason"> | undefined {
-    const { type, isInDecorated, isOff, compiles } = mutant;
+/** Gives the mutants of the regions that were asked for. One that is not to be tried has its status, and no tests. */
+function trialsOf({ source, regions }: MutationRequest, file: MadeFile, keys: MutationKeys): Trial[] {
+  const { excludedMutations = [], decorated } = keys;
+  const [placeOf, sorted] = [locator(file.text), smallestFirst(regions)];
+  function untried({ type, isInDecorated, isOff, compiles }: Made): Partial<TriedMutant> | undefined {
     if (excludedMutations.includes(type) || (isInDecorated && decorated === false))
       return { status: "Ignored", statusReason: "excluded mutation" };
     if (isOff) return { status: "Ignored" };
     return compiles ? undefined : { status: "CompileError" };
   }
-  const tried = made.mutants.filter((mutant) => !untried(mutant));
+  return file.mutants.flatMap((made) => {
+    const { start, end } = placeOf(made);
+    const region = sorted.find(({ range }) => isInOrder(range.start, start) && isInOrder(end, range.end));
+    if (!region?.tests) return [];
+    const at = `${start.line}:${start.column}-${end.line}:${end.column}`;
+    const tests = untried(made) ? [] : region.only?.[mutantKey(at, made.type, normalizeLineEnds(made.text))];
+    const reported = {
+      mutatorName: made.type,
+      replacement: made.text,
+      location: { start, end },
+      wider: made.reach === "wide" || (made.reach === "decorated" && decorated === undefined),
+      status: "NoCoverage",
+      ...untried(made),
+    };
+    return { source, file, made, tests: tests ?? region.tests, reported };
+  });
+}
 
-  const workers = Math.min(concurrency ?? availableParallelism(), Math.ceil(tried.length / LEAST_PER_WORKER));
-  const outcomes = await tryAll(job, { ...made, mutants: tried }, workers, seconds);
-  const at = locator(made.text);
-  const mutants = made.mutants.map((mutant) => ({
-    mutatorName: mutant.type,
-    replacement: mutant.text,
-    location: { start: at(mutant.start), end: at(mutant.end) },
-    wider: mutant.reach === "wide" || (mutant.reach === "decorated" && decorated === undefined),
-    ...(untried(mutant) ?? { status: outcomes[tried.indexOf(mutant)] as string }),
-  }));
-  return { file: { source: made.text, mutants }, provenance: `mutmut ${MUTMUT} ${job.runner}${WHOLE_FILE}` };
+export async function mutate(
+  job: PythonJob,
+  requests: readonly MutationRequest[],
+  keys: MutationKeys,
+  onProgress: MutateOptions["onProgress"],
+): Promise<Tried> {
+  const seconds = (keys.timeout ?? MUTATION_SECONDS) * requests.length;
+  requireRunner(job);
+  const { types, files } = await withScratchFolder((scratch) => makeMutants(job, requests, scratch, seconds));
+  const unknown = keys.excludedMutations?.find((name) => !types.includes(name));
+  if (unknown) throw new CallError(`"${unknown}" in excludedMutations is not one of ${types.join(", ")}`);
+
+  const mutants: Tried["mutants"] = new Map();
+  const trials = requests.flatMap((request, index) => {
+    const file = files[index] as (typeof files)[number];
+    const own = "error" in file ? [] : trialsOf(request, file, keys);
+    const answer =
+      "error" in file ? new CallError(`mutmut failed: ${file.error}`) : own.map(({ reported }) => reported);
+    mutants.set(request.source, answer);
+    return own.filter(({ tests }) => tests.length > 0);
+  });
+
+  let done = 0;
+  const unsteady: Round["unsteady"] = new Map();
+  function onTried(count: number): void {
+    done = Math.min(done + count, trials.length);
+    onProgress(done, trials.length);
+  }
+  function isVoid({ reported: { detectedBy = "" }, killer = null }: Trial): boolean {
+    return [killer, null].some((name) => unsteady.get(detectedBy)?.has(name));
+  }
+  onTried(0);
+  for (let open = trials; open.length > 0; open = trials.filter(isVoid)) {
+    const known = [...unsteady.values()].reduce((sum, { size }) => sum + size, 0);
+    await tryAll({ job, seconds, unsteady, onTried }, open, keys.concurrency);
+    // A test whose name differs from run to run cannot be left out, so its whole file is.
+    if (known === [...unsteady.values()].reduce((sum, { size }) => sum + size, 0))
+      for (const { reported } of trials.filter(isVoid)) unsteady.get(reported.detectedBy ?? "")?.add(null);
+  }
+  const named = [...unsteady].map(([file, names]) => [file, [...names].map((it) => it ?? "the file itself")] as const);
+  return {
+    mutants,
+    unsteady: new Map(named.filter(([, names]) => names.length > 0)),
+    provenance: `mutmut ${MUTMUT} ${job.runner}${WHOLE_FILE}`,
+  };
 }

@@ -1,25 +1,34 @@
-// One run of a Python pair's tests.
+// One run of some Python test files, and the coverage that coverage.py counts in it.
 
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import type { TestFacts } from "../../assertions/pair/pair.js";
-import { CallError } from "../../core/basics/errors.js";
-import { listSome } from "../../core/basics/text.js";
-import { readCoveragePy } from "../../formats/tool-reports/coverage-py.js";
-import { isInside, pathFrom, readJsonIfThere } from "../../host/disk.js";
+import { CallError, isCallError } from "../../core/basics/errors.js";
+import { byLine, type FileCoverage, lineCoverage, tally } from "../../formats/tool-reports/coverage.js";
+import { pathFrom, readJsonIfThere } from "../../host/disk.js";
 import { errorLines } from "../../host/processes/process.js";
-import type { TestOptions, TestRun } from "../job.js";
+import type { Covered } from "../function-tools.js";
+import type { Limits, TestOptions, TestRun } from "../job.js";
 import { cachedPackages, installCommand } from "./environment.js";
 import { minorOf } from "./interpreter.js";
-import { makeSandbox, type PythonJob } from "./project-copy.js";
+import type { Arc } from "./missed.js";
+import { makeSandbox, type PythonJob, type Sandbox } from "./project-copy.js";
+
+/** What coverage.py counts in one file. Each entry is a line, and 1 if the thing ran or 0 if it did not. */
+type Counted = Record<"lines" | "branches" | "functions", [line: number, times: number][]>;
+
+type Facts = Pick<TestFacts, "passed" | "skipped" | "failures">;
 
 /** What scripts/replaygate_tests.py writes. Its paths are those of the copy. */
-interface Answer extends Pick<TestFacts, "passed" | "skipped" | "failures"> {
+interface Answer extends Facts {
   /** pytest refused its arguments or settings, or crashed. */
   broken?: true;
   /** A module for want of which a test file did not load. */
   missing?: string;
-  coverage?: unknown;
-  modules: Record<string, string | null>;
+  isLeftOut?: true;
+  /** It is there if sources were asked for. One that was not loaded has null. */
+  counted?: Record<string, Counted | null>;
+  /** These are there otherwise, unless the tests disturbed the tracer. */
+  arcs?: Record<string, Arc[]>;
 }
 
 const COVERAGE = { newest: "7.18.0", before311: "7.10.7" };
@@ -32,7 +41,7 @@ export function requireRunner({ runner, environment }: PythonJob): void {
 }
 
 /** The project's own, which its plugins are made for. Else ours. */
-async function coverageFor({ environment, tools }: PythonJob): Promise<{ version: string; path: string[] }> {
+export async function coverageFor({ environment, tools }: PythonJob): Promise<{ version: string; path: string[] }> {
   const own = environment.packages.coverage;
   if (own && LEAST_COVERAGE.test(own)) return { version: own, path: [] };
   const version = minorOf(environment) >= 11 ? COVERAGE.newest : COVERAGE.before311;
@@ -47,41 +56,61 @@ function checkInstalled({ graph, tests, environment }: PythonJob, missing: strin
   throw new CallError(`${environment.program} cannot import ${name}. Install the project's dependencies first`);
 }
 
-function warnOfUntraced({ root, source, needed, tools }: PythonJob, { modules }: Answer, top: string): void {
-  const loaded = Object.values(modules).flatMap((file) => (file && isInside(top, file) ? [pathFrom(top, file)] : []));
-  const unseen = [...new Set(loaded)].filter(
-    (path) => !needed.includes(join(root, path)) && !/version_*\.py$/.test(path),
-  );
-  if (unseen.length === 0) return;
-  tools.notify(
-    `${pathFrom(root, source)}: its tests load ${listSome(unseen.sort())} in a way that cannot be followed. Name that in dependsOn, or edits to it go unseen.`,
-  );
-}
+export const provenanceOf = ({ runner }: PythonJob, meter?: { version: string }): string =>
+  `${runner}${meter ? ` coverage.py ${meter.version}` : ""}`;
 
-export async function runTests(job: PythonJob, options: TestOptions): Promise<TestRun> {
-  const { scratch, seconds } = options;
-  requireRunner(job);
-  const meter = options.coverage ? await coverageFor(job) : undefined;
-  const { top, folder, run } = makeSandbox(job, scratch, meter?.path);
-  const { code, log } = await run("replaygate_tests.py", { coverage: options.coverage }, { seconds });
-  const plain = (text: string): string => text.replaceAll(top + sep, "");
-  const answer = readJsonIfThere<Answer>(join(folder, "facts.json"));
-  if (!answer || answer.broken) {
-    const sinceLastError = plain(log)
-      .split(/\n(?=\w*(?:Error|Exception)\b)/)
-      .at(-1);
-    const how = answer ? "failed" : `ended before it had a result (exit code ${code})`;
-    throw new CallError(`${job.runner} ${how}: ${errorLines(sinceLastError ?? "", scratch)}`);
+/** Runs the job's tests in a copy. A crash or a hang is a failure of the first file, and leaves no `answer`. */
+export async function runIn(job: PythonJob, sandbox: Sandbox, request: object, seconds: number) {
+  const { top, folder, plain } = sandbox;
+  const finished = await sandbox.run("replaygate_tests.py", request, { seconds }).catch((error) => {
+    if (isCallError(error) && error.verdictCause === "timeout") return undefined;
+    throw error;
+  });
+  const answer = finished && readJsonIfThere<Answer>(join(folder, "facts.json"));
+  if (!answer) {
+    const why = finished
+      ? `it ended before it had a result, with exit code ${finished.code}`
+      : `it did not finish within ${seconds} s`;
+    const failures = [{ file: pathFrom(job.root, job.tests[0] as string), name: `the file itself (${why})` }];
+    return { facts: { passed: 0, skipped: 0, failures }, answer };
+  }
+  if (answer.broken) {
+    const sinceLastError = plain(finished?.log ?? "").split(/\n(?=\w*(?:Error|Exception)\b)/);
+    throw new CallError(`${job.runner} failed: ${errorLines(sinceLastError.at(-1) ?? "", folder)}`);
   }
   checkInstalled(job, answer.missing);
-  warnOfUntraced(job, answer, top);
-
   const failures = answer.failures.map(({ file, name }) => ({ file: pathFrom(top, file), name: plain(name) }));
-  const [measured] = answer.coverage === undefined ? [] : readCoveragePy(answer.coverage).values();
-  // Loading a file runs at least one line of it.
-  const coverage = measured && (measured.lines.covered > 0 || measured.lines.total === 0) ? measured : undefined;
-  return {
-    result: { passed: answer.passed, skipped: answer.skipped, failures, coverage },
-    provenance: `${job.runner}${meter ? ` coverage.py ${meter.version}` : ""}`,
-  };
+  return { facts: { passed: answer.passed, skipped: answer.skipped, failures }, answer };
+}
+
+async function count(job: PythonJob, sources: readonly string[], { scratch, seconds }: Limits) {
+  requireRunner(job);
+  const meter = sources.length > 0 ? await coverageFor(job) : undefined;
+  const sandbox = makeSandbox(job, scratch, { last: meter?.path });
+  const request = { coverage: meter !== undefined, sources: sources.map(sandbox.mirrored) };
+  const { facts, answer } = await runIn(job, sandbox, request, seconds);
+  const counted = Object.entries(answer?.counted ?? {}).flatMap(([file, each]) =>
+    each ? [[sandbox.original(file), each] as const] : [],
+  );
+  return { facts, counted: answer && new Map(counted), provenance: provenanceOf(job, meter) };
+}
+
+export async function cover(job: PythonJob, sources: readonly string[], limits: Limits): Promise<Covered> {
+  const { facts, counted, provenance } = await count({ ...job, tests: [...job.tests].sort() }, sources, limits);
+  if (!counted) throw new CallError(`${job.runner} gave no coverage: ${facts.failures[0]?.name}`, "no-evidence");
+  const files = new Map([...counted].map(([file, each]) => [file, byLine(each.lines, each)]));
+  return { failures: facts.failures, files, provenance };
+}
+
+const totalsOf = ({ lines, branches, functions }: Counted): FileCoverage => ({
+  ...lineCoverage(new Map(lines)),
+  branches: tally(branches.map(([, times]) => times)),
+  functions: tally(functions.map(([, times]) => times)),
+});
+
+/** Runs the tests of a pair that is measured as a whole. */
+export async function runTests(job: PythonJob, source: string, options: TestOptions): Promise<TestRun> {
+  const { facts, counted, provenance } = await count(job, options.coverage ? [source] : [], options);
+  const measured = facts.passed > 0 && facts.failures.length === 0 ? counted?.get(source) : undefined;
+  return { result: { ...facts, coverage: measured && totalsOf(measured) }, provenance };
 }

@@ -1,18 +1,27 @@
 // The toolchain of Python: pytest and unittest, coverage.py, and mutmut's mutants.
 
 import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { isPython } from "../../analysis/python/imports.js";
 import { memoize } from "../../core/basics/memo.js";
+import { sha256 } from "../../core/basics/sha256.js";
+import { groupBy } from "../../core/basics/text.js";
 import { WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
+import { isFile, pathFrom } from "../../host/disk.js";
 import { homeOf } from "../../host/python-modules.js";
-import type { PairJob, Project, Toolchain } from "../toolchain.js";
+import type { TestsJob } from "../function-tools.js";
+import type { Project, Toolchain } from "../toolchain.js";
+import { detectPythonRunner } from "./detect-runner.js";
 import { inspect } from "./environment.js";
-import { detectPythonRunner, findPythonPairs } from "./find-pairs.js";
-import { pythonGraph } from "./import-graph.js";
-import { pythonTracer } from "./inputs.js";
+import { allLinks, pythonGraph } from "./import-graph.js";
+import { pythonTracer, setUpOf } from "./inputs.js";
 import { pythonLikeness } from "./likeness.js";
 import { mutate } from "./mutate.js";
 import type { PythonJob } from "./project-copy.js";
-import { runTests } from "./run-tests.js";
+import { reach } from "./reach.js";
+import { reachInputs } from "./reach-inputs.js";
+import { cover, runTests } from "./run-tests.js";
+import { surveyPython } from "./survey.js";
 
 // Fitted to the projects in docs/measured-projects.md.
 const SECONDS_TO_START = 4;
@@ -26,17 +35,38 @@ const DECORATOR = /^[ \t]*@\w/m;
 const OUTSIDE_FUNCTIONS = /^(?:(?!__)\w+(?::.*)? *=|if |try:|class .*\s+\w+(?::.*)? *=)/m;
 
 export function openPython(project: Project): Toolchain {
-  const { root, suite } = project;
+  const { root, files, suite } = project;
   const graph = pythonGraph(root);
+  const inputs = reachInputs(project, { files, sha256 }, graph);
   const environmentOf = memoize((home: string) => inspect(root, home, suite.python));
-  async function prepared(job: PairJob, needed: string[]): Promise<PythonJob> {
-    return { ...job, graph, needed, environment: await environmentOf(job.home) };
+
+  /** Lists the files that tests import or name, directly or through what their runner sets up. */
+  function linkedTo(job: Pick<TestsJob, "root" | "home" | "tests" | "runner">): string[] {
+    return [...graph.reach([...job.tests, ...setUpOf(graph, job).files], allLinks)].filter(isFile);
+  }
+
+  /** A copy of the package gets what is `needed` too, wherever that lies. */
+  async function prepared(job: TestsJob, needed: readonly string[]): Promise<PythonJob> {
+    const linked = linkedTo(job);
+    const folders = linked.flatMap((file) => graph.linksOf(file).folders).map((folder) => pathFrom(root, folder));
+    const data = files.glob([...folders, ...(suite.dependsOn ?? [])]).map((path) => resolve(root, path));
+    return { ...job, graph, needed: [...linked, ...data, ...needed], environment: await environmentOf(job.home) };
   }
 
   return {
     homeOf: (file) => homeOf(root, file),
-    findPairs: (filter) => findPythonPairs(root, graph, filter),
-    detectRunner: (_home, tests) => detectPythonRunner(project, graph, tests),
+    survey: (filter, runner) => surveyPython(root, graph, filter, runner),
+    findPairs(filter) {
+      const { tests } = surveyPython(root, graph, filter);
+      const pairs = groupBy(tests, ({ namedFor, onlyImport }) => namedFor ?? onlyImport ?? "");
+      pairs.delete("");
+      return {
+        pairs: [...pairs].map(([source, own]) => [source, own.map(({ path }) => path)]),
+        unpaired: [],
+        untested: [],
+      };
+    },
+    detectRunner: (_home, tests) => detectPythonRunner(root, graph, tests),
     secondsFor({ source, runner }) {
       const lines = readFileSync(source, "utf8").replace(DOCSTRING, "").match(LINE_IN_A_BLOCK)?.length ?? 0;
       return SECONDS_TO_START + lines * (SECONDS_PER_LINE[String(runner)] ?? 0);
@@ -45,8 +75,20 @@ export function openPython(project: Project): Toolchain {
       const tracer = pythonTracer(tracing.ports, graph, job);
       return { tracer, likeness: pythonLikeness(job, graph, tracer, tracing) };
     },
-    runTests: async (job, options) => runTests(await prepared(job, options.needed()), options),
-    mutator: (job, needed) => ({
+    runTests: async (job, options) => runTests(await prepared(job, options.needed()), job.source, options),
+    byFunction: {
+      rehash: inputs.rehash,
+      mayLoad: (test) => linkedTo({ root, home: homeOf(root, test), tests: [test], runner: "pytest" }).filter(isPython),
+      reach: async (job, limits) => reach(await prepared(job, []), suite, inputs, limits),
+      cover: async (job, sources, options) => cover(await prepared(job, options.needed), sources, options),
+      async mutate(job, requests, { needed, onProgress }) {
+        const sources = requests.map(({ source }) => source);
+        return mutate(await prepared(job, [...needed, ...sources]), requests, suite.mutation || {}, onProgress);
+      },
+      mutationConfig: () => [],
+      outdated: () => undefined,
+    },
+    mutator: (job) => ({
       configGlobs: [],
       outdated(provenance) {
         if (provenance.endsWith(WHOLE_FILE)) return undefined;
@@ -55,7 +97,6 @@ export function openPython(project: Project): Toolchain {
         const isDecoratedLeftOut = decorated === undefined && DECORATOR.test(text);
         return isDecoratedLeftOut || OUTSIDE_FUNCTIONS.test(text) ? "part of the source was not mutated" : undefined;
       },
-      mutate: async () => mutate(await prepared(job, needed()), suite.mutation || {}),
     }),
   };
 }

@@ -125,10 +125,9 @@ export function outlineStatements(readers: Readers): Omit<Outline, "functions" |
   if (promised.length > 0) declare("__all__", { text: `${promised.filter((it) => !exports.has(it))}`, mentions: [] });
   const [folder = "", stem = ""] = `/${file.path}`.replace(/\.py$/i, "").split("/").slice(-2);
   const members = names.flatMap((name) => [name, handed(name), asModule(name)]);
-  declare(asModule(stem === "__init__" ? folder : stem), {
-    text: ` ${names}`,
-    mentions: stem === "__init__" || hasStar ? ["*"] : [...members, "__doc__"],
-  });
+  const whole = { text: ` ${names}`, mentions: stem === "__init__" || hasStar ? ["*"] : [...members, "__doc__"] };
+  // Every declaration of a test file counts as used, and this one would take all that the file imports for handed on.
+  if (!isTestPath(file.path)) declare(asModule(stem === "__init__" ? folder : stem), whole);
 
   const encoding = words.pragmas.filter((pragma) => file.lineAt(pragma.start) <= 2 && /coding[:=]/.test(pragma.text));
   // The examples in a test file's docstrings may be run, and may use any name.

@@ -1,6 +1,7 @@
 """Prints the fields of `Environment` in ../environment.ts, on a line that start-up noise cannot be taken for."""
 
 import json
+import pkgutil
 import sys
 import sysconfig
 from importlib import metadata
@@ -13,6 +14,7 @@ def version(name):
         return {}
 
 
+standard = [each for each in sys.path[1:] if "-packages" not in each and each.startswith(sys.base_prefix)]
 print(
     "environment|"
     + json.dumps(
@@ -20,6 +22,8 @@ print(
             "tag": sys.implementation.cache_tag + getattr(sys, "abiflags", "") + "-" + sysconfig.get_platform(),
             "base": getattr(sys, "_base_executable", sys.executable),
             "path": [each for each in sys.path[1:] if "-packages" not in each and not each.startswith(sys.base_prefix)],
+            "sites": [each for each in sys.path[1:] if each not in standard],
+            "standard": [*sys.builtin_module_names, *(module.name for module in pkgutil.iter_modules(standard))],
             "packages": {k: v for name in ("pytest", "coverage", "mutmut", "pip") for k, v in version(name).items()},
         }
     )

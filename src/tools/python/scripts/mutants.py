@@ -1,4 +1,4 @@
-"""Asks mutmut for the mutants of one file, each as an edit to its text.
+"""Asks mutmut for the mutants of some files, each as an edit to its text.
 
 It uses mutmut's insides, so it holds for the pinned version only. Offsets count code points.
 
@@ -29,16 +29,26 @@ from mutmut.mutation.file_mutation import MutationVisitor
 from mutmut.mutation.mutators import mutation_operators
 from mutmut.mutation.pragma_handling import IgnoredCode, get_ignored_lines
 
-with tokenize.open(job["source"]) as file:
-    text, encoding = file.read(), file.encoding
-wrapper = MetadataWrapper(cst.parse_module(text))
-parents, positions = wrapper.resolve(ParentNodeProvider), wrapper.resolve(PositionProvider)
-if wrapper.module.code != text:
-    raise ValueError("mutmut's parser does not give the file back as it is")
-starts = [0]
-for line in text.split("\n"):
-    starts.append(starts[-1] + len(line) + 1)
-code_of = wrapper.module.code_for_node
+
+def load(request):
+    """Makes a file the one that the rest of this script works on."""
+    global text, encoding, wrapper, parents, positions, starts, code_of, regions
+    with tokenize.open(request["source"]) as file:
+        text, encoding = file.read(), file.encoding
+    wrapper = MetadataWrapper(cst.parse_module(text))
+    parents, positions = wrapper.resolve(ParentNodeProvider), wrapper.resolve(PositionProvider)
+    if wrapper.module.code != text:
+        raise ValueError("mutmut's parser does not give the file back as it is")
+    starts = [0]
+    for line in text.split("\n"):
+        starts.append(starts[-1] + len(line) + 1)
+    code_of, regions = wrapper.module.code_for_node, request["regions"]
+
+
+def is_wanted(node):
+    """Goes by whole lines, only to save time. The regions come with the smallest first."""
+    line = positions[node].start.line
+    return next((is_asked_for for first, last, is_asked_for in regions if first <= line <= last), False)
 
 
 def offset(position):
@@ -52,6 +62,9 @@ class Plain(MutationVisitor):
 
     def takes(self, mutation):
         return isinstance(mutation.contained_by_top_level_function, cst.FunctionDef)
+
+    def on_visit(self, node):
+        return (not isinstance(node, cst.FunctionDef) or is_wanted(node)) and super().on_visit(node)
 
     def _create_mutations(self, node):
         for index, operator in enumerate(mutation_operators):
@@ -194,27 +207,52 @@ def compiles(code):
         return False
 
 
-pragmas = get_ignored_lines(job["source"], text, wrapper)
-no_pragmas = IgnoredCode(set(), set(), set())
-plain, decorated, wide = (found_by(visitor, no_pragmas) for visitor in (Plain, Decorated, Wide))
-allowed = {key for visitor in (Plain, Decorated, Wide) for key in found_by(visitor, pragmas)}
-functions, mutants = {}, []
-for key, mutation in {**wide, **decorated, **plain}.items():
-    around = functions_around(mutation.original_node)
-    mutated = text_with(mutation.original_node, mutation.mutated_node)
-    mutants.append(
-        {
-            **edit_to(mutated, mutation.original_node),
-            "type": mutation_operators[key[1]][1],
-            "function": functions.setdefault(around[-1], len(functions)) if around else None,
-            "reach": "plain" if key in plain else "decorated" if key in decorated else "wide",
-            "isInDecorated": key not in plain and any(map(is_decorated, around)),
-            "isOff": key not in allowed,
-            "compiles": compiles(mutated),
-        }
-    )
+def describe(function):
+    """Python knows a function's code by its name and by the line of its first decorator."""
+    first = function.decorators[0].decorator if function.decorators else function
+    return {
+        "name": function.name.value,
+        "line": positions[first].start.line,
+        "bodyStart": offset(positions[function.body].start),
+        "tripwire": tripwire(function),
+    }
+
+
+def mutants_of(request):
+    load(request)
+    pragmas = get_ignored_lines(request["source"], text, wrapper)
+    no_pragmas = IgnoredCode(set(), set(), set())
+    plain, decorated, wide = (found_by(visitor, no_pragmas) for visitor in (Plain, Decorated, Wide))
+    found = allowed = {**wide, **decorated, **plain}
+    if "pragma" in text:
+        allowed = {key for visitor in (Plain, Decorated, Wide) for key in found_by(visitor, pragmas)}
+    functions, mutants = {}, []
+    for key, mutation in found.items():
+        around = functions_around(mutation.original_node)
+        if not around and not is_wanted(mutation.original_node):
+            continue
+        mutated = text_with(mutation.original_node, mutation.mutated_node)
+        mutants.append(
+            {
+                **edit_to(mutated, mutation.original_node),
+                "type": mutation_operators[key[1]][1],
+                "function": functions.setdefault(around[-1], len(functions)) if around else None,
+                "reach": "plain" if key in plain else "decorated" if key in decorated else "wide",
+                "isInDecorated": key not in plain and any(map(is_decorated, around)),
+                "isOff": key not in allowed,
+                "compiles": compiles(mutated),
+            }
+        )
+    return dict(text=text, encoding=encoding, mutants=mutants, functions=list(map(describe, functions)))
+
+
+def answer_to(request):
+    try:
+        return mutants_of(request)
+    except Exception as error:
+        return {"error": "%s: %s" % (type(error).__name__, (str(error).splitlines() or [""])[0])}
+
+
 types = sorted({operator[1] for operator in mutation_operators})
 with open("mutants.json", "w", encoding="utf-8") as file:
-    json.dump(
-        dict(text=text, encoding=encoding, types=types, mutants=mutants, tripwires=list(map(tripwire, functions))), file
-    )
+    json.dump(dict(types=types, files=list(map(answer_to, job["requests"]))), file)

@@ -1,9 +1,31 @@
-"""Runs a pair's tests with pytest or unittest, under coverage.py if asked to, and writes what happened."""
+"""Runs test files with pytest or unittest, under coverage.py if asked to, and writes what happened."""
 
 import json
 import os
 import re
 import sys
+
+APPEND = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+
+
+class Selection:
+    """Decides which of the collected tests run. The job may have names to run `only`, and names to `skip`."""
+
+    def __init__(self, job):
+        self.job = job
+        self.current = job.get("quick") and os.open(os.path.join(job["folder"], "current"), APPEND)
+
+    def choose(self, names):
+        only = self.job.get("only")
+        return set(names if only is None else only) - set(self.job.get("skip", ()))
+
+    def start(self, name, write=os.write):
+        """Leaves the name of the test that is running, in case it ends the process."""
+        if self.current:
+            write(self.current, (json.dumps(name) + "\n").encode())
+
+    def findings(self):
+        return {}
 
 
 def describe(error):
@@ -27,14 +49,30 @@ def note_unloaded(facts, file, error):
         facts["missing"] = cause.name
 
 
-def run_pytest(job, facts, quick):
+def is_ignored(session, test):
+    """Asks the project's settings and `conftest.py` files, which pytest does not do for a file that it is given."""
+    from pathlib import Path
+
+    paths = [path for path in (Path(test), *Path(test).parents) if Path.cwd() in path.parents]
+    try:
+        hooks = ((path, session.gethookproxy(path.parent)) for path in paths)
+        return any(hook.pytest_ignore_collect(collection_path=path, config=session.config) for path, hook in hooks)
+    except Exception:
+        return False
+
+
+def run_pytest(job, facts, selection):
     import pytest
 
+    quick = job.get("quick")
     wanted = {os.path.normcase(test): test for test in job["tests"]}
     files, outcomes = {}, {}
 
     def file_of(node):
         return wanted.get(os.path.normcase(str(getattr(node, "path", None) or node.fspath)))
+
+    def name_of(test):
+        return as_written(test.split("::", 1)[-1])
 
     class Witness:
         @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -54,14 +92,26 @@ def run_pytest(job, facts, quick):
             if getattr(option, "randomly_seed", None) == "default":
                 option.randomly_seed = 1
             option.maxfail = 1 if quick else 0
+            option.continue_on_collection_errors = not quick
             if quick:
                 option.tbstyle = "no"
-            # The project's settings may name further tests, which do not count for this pair.
+            # The project's settings may name further tests, which do not count here.
             config.args = list(job["tests"])
             yield
 
+        @pytest.hookimpl(tryfirst=True)
+        def pytest_collection(self, session):
+            if job.get("obeysIgnores") and is_ignored(session, job["tests"][0]):
+                facts["isLeftOut"] = True
+                return True
+
         def pytest_collection_finish(self, session):
+            chosen = selection.choose([name_of(item.nodeid) for item in session.items])
+            session.items[:] = [item for item in session.items if name_of(item.nodeid) in chosen]
             files.update((item.nodeid, file_of(item) or job["tests"][0]) for item in session.items)
+
+        def pytest_runtest_logstart(self, nodeid):
+            selection.start(name_of(nodeid))
 
         def pytest_exception_interact(self, node, call, report):
             if report.when == "collect":
@@ -77,7 +127,7 @@ def run_pytest(job, facts, quick):
         if outcomes.get(test) in ("passed", "skipped"):
             facts[outcomes[test]] += 1
         elif outcomes.get(test) == "failed":
-            facts["failures"].append({"file": file, "name": as_written(test.split("::", 1)[-1])})
+            facts["failures"].append({"file": file, "name": name_of(test)})
     if facts["failures"]:
         return
     if code in (3, 4):
@@ -105,10 +155,20 @@ def import_test(file):
     return module
 
 
-def run_unittest(job, facts, quick):
+def run_unittest(job, facts, selection):
     import unittest
 
+    def name_of(test):
+        return getattr(test, "test_case", test).id().replace(module.__name__ + ".", "")
+
+    def suites_in(suite):
+        return [suite, *(each for test in suite if isinstance(test, unittest.TestSuite) for each in suites_in(test))]
+
     class Result(unittest.TextTestResult):
+        def startTest(self, test):
+            selection.start(name_of(test))
+            super().startTest(test)
+
         def addSuccess(self, test):
             facts["passed"] += 1
 
@@ -122,15 +182,16 @@ def run_unittest(job, facts, quick):
         except BaseException as error:
             note_unloaded(facts, file, error)
             continue
-        result = unittest.TextTestRunner(resultclass=Result, failfast=quick, verbosity=0).run(tests)
+        suites = suites_in(tests)
+        chosen = selection.choose([name_of(test) for suite in suites for test in suite if hasattr(test, "id")])
+        for suite in suites:
+            suite._tests = [test for test in suite if not hasattr(test, "id") or name_of(test) in chosen]
+        result = unittest.TextTestRunner(resultclass=Result, failfast=job.get("quick"), verbosity=0).run(tests)
         facts["skipped"] += len(result.skipped) + len(result.expectedFailures)
-        failed = [test for test, _ in result.failures + result.errors] + result.unexpectedSuccesses
-        names = {getattr(test, "test_case", test).id().replace(module.__name__ + ".", "") for test in failed}
+        names = set(map(name_of, [test for test, _ in result.failures + result.errors] + result.unexpectedSuccesses))
         if result.shouldStop and not names:
             names = {"the run itself (it was stopped)"}
-        facts["failures"] += [{"file": file, "name": name} for name in names]
-        if quick and names:
-            return
+        facts["failures"] += [{"file": file, "name": name} for name in sorted(names)]
 
 
 def start_coverage(job):
@@ -138,40 +199,73 @@ def start_coverage(job):
 
     os.environ["COVERAGE_FILE"] = os.path.join(job["folder"], "coverage.data")
     meter = coverage.Coverage(data_file=os.environ["COVERAGE_FILE"], data_suffix=True, branch=True)
-    # The project's settings say what counts as a line. Which file is measured is the pair's to say.
-    for name in ("run:include", "run:omit", "run:source_pkgs", "run:source_dirs", "report:include", "report:omit"):
+    # The project's settings say what counts as a line. Which files are measured is the job's to say.
+    lists = ["run:include", "run:omit", "run:source", "run:source_pkgs", "run:source_dirs"]
+    options = dict.fromkeys(lists, [])
+    if "sources" in job:
+        options["run:source"] = sorted({os.path.dirname(source) for source in job["sources"]})
+    else:
+        # Only this core notes that a function was entered.
+        os.environ["COVERAGE_CORE"] = "ctrace"
+        options.update({"run:source": [job["top"]], "run:core": "ctrace", "run:relative_files": False, "paths": {}})
+    for name, value in options.items():
         try:
-            meter.set_option(name, [])
+            meter.set_option(name, value)
         except coverage.CoverageException:
             pass
-    meter.set_option("run:source", [os.path.dirname(job["source"])])
     meter.start()
     return meter
 
 
-def read_coverage(job, meter):
+def count_lines(meter, source):
+    """Gives `Counted` of ../run-tests.ts, or nothing for a file that was not loaded."""
+    import coverage.python
+
+    try:
+        analysis = meter._analyze(source)
+        regions = coverage.python.PythonFileReporter(source, meter).code_regions()
+    except coverage.CoverageException:
+        return None
+    if analysis.statements and not analysis.executed:
+        return None
+    exits = analysis.branch_stats().items()
+    return {
+        "lines": [[line, int(line not in analysis.missing)] for line in sorted(analysis.statements)],
+        "branches": [[line, int(index < taken)] for line, (total, taken) in exits for index in range(total)],
+        "functions": [[it.start, int(bool(it.lines & analysis.executed))] for it in regions if it.kind == "function"],
+    }
+
+
+def read_coverage(job, facts, meter, is_complete):
     meter.stop()
     meter.save()
     meter.combine([job["folder"]])
-    report = os.path.join(job["folder"], "coverage.json")
-    meter.json_report([job["source"]], outfile=report)
-    with open(report, encoding="utf-8") as file:
-        return json.load(file)
+    data = meter.get_data()
+    if "sources" in job:
+        facts["counted"] = {source: count_lines(meter, source) for source in job["sources"]}
+    elif is_complete:
+        facts["arcs"] = {file: data.arcs(file) for file in data.measured_files() if data.arcs(file)}
 
 
-def run(job, quick=False):
+def run(job, selection):
     sys.path[0] = os.getcwd()
     sys.argv = [job["runner"]]
     facts = {"passed": 0, "skipped": 0, "failures": []}
     meter = job.get("coverage") and start_coverage(job)
-    {"pytest": run_pytest, "unittest": run_unittest}[job["runner"]](job, facts, quick)
-    if meter and facts["passed"] and not facts["failures"]:
-        facts["coverage"] = read_coverage(job, meter)
-    # A plain look-up could wake a lazy module.
-    modules = [(name, each) for name, each in list(sys.modules.items()) if type(each) is type(sys)]
-    facts["modules"] = {name: vars(each).get("__file__") for name, each in modules}
+    tracer, tracers = sys.gettrace(), set()
+    if meter and "sources" not in job:
+        sys.addaudithook(lambda event, _: event == "sys.settrace" and tracers.add(sys._getframe(1).f_code.co_filename))
+    {"pytest": run_pytest, "unittest": run_unittest}[job["runner"]](job, facts, selection)
+    if meter:
+        # What ran while a test had taken the tracer away is not known.
+        ours = re.compile(r"[/\\](?:coverage[/\\]\w+|threading|doctest)\.py$")
+        read_coverage(job, facts, meter, sys.gettrace() is tracer and all(map(ours.search, tracers)))
+    if job.get("listsModules"):
+        # A plain look-up could wake a lazy module.
+        modules = [(name, each) for name, each in list(sys.modules.items()) if type(each) is type(sys)]
+        facts["modules"] = {name: vars(each).get("__file__") for name, each in modules}
     with open(os.path.join(job["folder"], "facts.json"), "w", encoding="utf-8") as file:
-        json.dump(facts, file, default=str)
+        json.dump({**facts, **selection.findings()}, file, default=str)
 
 
 def read_request():
@@ -181,4 +275,4 @@ def read_request():
 
 if __name__ == "__main__":
     request = read_request()
-    run(request, request.get("quick", False))
+    run(request, Selection(request))

@@ -1,190 +1,288 @@
-"""Runs a pair's tests once for each mutant, in a copy of the package.
+"""Tries mutants against their test files, in order, until one detects them.
 
-Every run imports the project afresh. On Linux it is a fork of this process, which has only loaded the libraries, and
-saves their start.
+A cold run imports the project afresh. On Linux most runs are warm: a process collects the file's tests once, and each
+run is a fork of it in which one function has the mutant's code. That is done only for a function that had not run by
+then. The mutant is on disk too, for whatever loads the file later.
+
+A warm run first tries the tests that call the function. A mutant survives only the whole file, since a test may check
+what an earlier one computed.
+
+A test is unsteady if it fails with no mutant: in the whole file, among the chosen tests, or alone. It is then left out,
+and ../mutate.ts has the mutants that it had detected tried again. The name None stands for the file itself.
 """
 
+import collections
 import gc
-import importlib
-import itertools
 import json
 import math
 import os
-import select
-import shutil
-import signal
-import subprocess
 import sys
-import time
-import warnings
+import threading
+import types
 
+import replaygate_runs as runs
 import replaygate_tests as tests
+from replaygate_runs import folder, job, sources
 
-job = tests.read_request()
-top, folder, source, text = job["top"], job["folder"], job["source"], job["text"]
-FACTS, REQUEST, LOG, KEPT = (os.path.join(folder, name) for name in ("facts.json", "once.json", "log.txt", "kept"))
-clock = itertools.count(1_000_000_000, 2)
+WARM_RESULTS = os.path.join(folder, "warm.json")
+PROGRESS = os.dup(1)
+# Collecting the tests and two further control runs must be worth it.
+LEAST_FOR_WARM = 4
+# This many tests may be found unsteady in a row before the whole file is.
+MOST_UNSTEADY = 20
+RUNS_IN_DOUBT = 5
 
-
-def listing():
-    found = {}
-    for parent, folders, files in os.walk(top):
-        for path in (os.path.join(parent, name) for name in folders + files):
-            stat = os.lstat(path)
-            found[path] = (stat.st_mode,) if os.path.isdir(path) else (stat.st_mode, stat.st_size, stat.st_mtime_ns)
-    found.pop(source, None)
-    return found
+unsteady = collections.defaultdict(list, job["unsteady"])
+kills = collections.Counter()
+launch, may_fork = runs.started, sys.platform == "linux"
 
 
-def restore():
-    """What one mutant made the tests write or delete would fail them for all that follow."""
-    global clean
-    shutil.rmtree(os.environ["TMPDIR"], ignore_errors=True)
-    os.makedirs(os.environ["TMPDIR"], exist_ok=True)
-    now = listing()
-    if now == clean:
-        return
-    for path in sorted(now, reverse=True):
-        if now[path] != clean.get(path):
-            shutil.rmtree(path, ignore_errors=True) if os.path.isdir(path) and not os.path.islink(path) else os.remove(
-                path
-            )
-    for path in [top, *sorted(clean)]:
-        kept = KEPT + path[len(top) :]
-        if not os.path.lexists(path):
-            os.makedirs(path) if os.path.isdir(kept) else shutil.copy2(kept, path)
-    os.chdir(home)
-    clean = listing()
+def request_for(file, **more):
+    return {"runner": job["runner"], "top": job["top"], "folder": folder, "tests": [file], "quick": True, **more}
 
 
-def limit(seconds):
-    """Load cannot trip a limit on processor time. The other stops a mutant that fills the memory."""
-    import resource
+def control(file, attempt, only=None):
+    """Runs tests with no mutant until those that are left pass, and gives the facts of that run."""
+    for _ in range(MOST_UNSTEADY):
+        if None in unsteady[file]:
+            return {}
+        outcome, failed, facts = attempt(None, only, [])
+        if outcome == "Survived":
+            return facts
+        unsteady[file].append(failed)
+    unsteady[file].append(None)
+    return {}
 
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    if seconds:
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 1))
-        if is_forking:
-            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+
+def detect(file, attempt, mutant, only=None):
+    """Gives the outcome and the test that detected the mutant, or nothing. It confirms a test's kills 1, 2, 4, 8..."""
+    doubted = []
+    while None not in unsteady[file] + doubted and len(doubted) < MOST_UNSTEADY:
+        outcome, killer, _ = attempt(mutant, only, doubted)
+        if outcome == "Survived":
+            break
+        key = json.dumps([file, killer])
+        kills[key] += 1
+        if kills[key] & (kills[key] - 1):
+            return outcome, killer
+        again, second, _ = attempt(mutant, only, doubted)
+        is_repeated = again != "Survived"
+        # The mutant itself may be what makes a test fail only now and then, so only runs without it blame the test.
+        for name in {killer, second} if is_repeated else [killer] * RUNS_IN_DOUBT:
+            if name not in unsteady[file] and attempt(None, only if name is None else [name], [])[0] != "Survived":
+                unsteady[file].append(name)
+        if is_repeated and killer not in unsteady[file] and second not in unsteady[file]:
+            return outcome, killer
+        kills[key] = 0
+        doubted.append(second if is_repeated and killer not in unsteady[file] else killer)
+    return None
 
 
-def forked(log, cpu, wall):
-    ended, held = os.pipe()
-    pid = os.fork()
-    if pid == 0:
+def result_of(mutant, found, is_executed=True):
+    if found or len(mutant["tests"]) == 1:
+        os.write(PROGRESS, b"\0")
+    return {"found": found, "isExecuted": is_executed}
+
+
+def function_of(mutant):
+    return None if mutant["function"] is None else sources[mutant["source"]]["functions"][mutant["function"]]
+
+
+def key_of(code):
+    return "%s %s %d" % (os.path.abspath(code.co_filename), code.co_name, code.co_firstlineno)
+
+
+def body_key(mutant):
+    """Names the function in whose body a mutant lies. Default values are no part of a function's code."""
+    function = function_of(mutant)
+    if function and mutant["start"] >= function["bodyStart"]:
+        return "%s %s %d" % (mutant["source"], function["name"], function["line"])
+
+
+def codes_in(code):
+    inner = [each for each in code.co_consts if isinstance(each, types.CodeType)]
+    return [code, *(deeper for each in inner for deeper in codes_in(each))]
+
+
+def compiled(source, text):
+    return {key_of(code): code for code in codes_in(compile(text, source, "exec", dont_inherit=True))}
+
+
+class Resume(BaseException):
+    """Takes a forked child back to where the runner asked which tests to run."""
+
+
+class Warm(tests.Selection):
+    """Holds the runner at the end of its collection, and tries mutants in forks of it."""
+
+    def __init__(self, request, mutants, limits, passed):
+        super().__init__(request)
+        self.file, self.mutants, self.limits, self.passed = request["tests"][0], mutants, limits, passed
+        self.calls, self.called, self.has_started_programs = {}, set(), False
+        sys.addaudithook(self.audit)
+        self.profile(self.note_call)
+
+    def audit(self, event, _):
+        if event in ("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn"):
+            self.has_started_programs = True
+
+    def profile(self, function):
+        sys.setprofile(function), threading.setprofile(function)
+
+    def note_call(self, frame, event, _):
+        if event == "call" and frame.f_code.co_filename.startswith(job["top"]):
+            self.called.add((frame.f_code.co_filename, frame.f_code))
+
+    def start(self, name):
+        super().start(name)
+        self.called = self.calls.setdefault(name, set())
+
+    def findings(self):
+        return {"calls": {name: [key_of(code) for _, code in called] for name, called in self.calls.items()}}
+
+    def choose(self, names):
+        self.profile(None)
         try:
-            os.dup2(log.fileno(), 1), os.dup2(log.fileno(), 2)
-            limit(cpu)
-            sys.pycache_prefix, sys.dont_write_bytecode = os.path.join(folder, "compiled"), False
-            tests.run(job, quick=True)
-        finally:
-            os._exit(0)
-    os.close(held)
-    deadline = time.monotonic() + wall
-    # The pipe wakes us at once, unless a process that the tests started holds it too.
-    while True:
-        if select.select([ended], [], [], 0.2)[0]:
-            time.sleep(0.001)
-        done, status = os.waitpid(pid, os.WNOHANG)
-        if done:
-            os.close(ended)
-            return os.waitstatus_to_exitcode(status)
-        if time.monotonic() > deadline:
-            os.kill(pid, signal.SIGKILL), os.waitpid(pid, 0), os.close(ended)
-            return None
+            if threading.active_count() == 1 and not self.has_started_programs:
+                self.try_mutants()
+        except Resume:
+            return super().choose(names)
+        os._exit(0)
+
+    def attempt(self, mutant, only, doubted, is_profiled=False):
+        def in_child():
+            for function in self.live[body_key(mutant)] if mutant else ():
+                function.__code__ = mutant["code"]
+            self.job = {"only": only, "skip": unsteady[self.file] + doubted}
+            self.profile(self.note_call if is_profiled else None)
+            raise Resume
+
+        cpu, wall = self.limits
+        return runs.observe(mutant, lambda: runs.fork(in_child, *((cpu * 3, wall * 3) if is_profiled else (cpu, wall))))
+
+    def find_functions(self):
+        """Finds the functions whose code can be replaced: it is what the file compiles to, and has not been used."""
+        originals = {}
+        for source in {mutant["source"] for mutant in self.mutants}:
+            originals.update(compiled(source, sources[source]["text"]))
+        self.live, used = collections.defaultdict(list), {key_of(code) for _, code in self.called}
+        paused = {types.GeneratorType: "gi_code", types.CoroutineType: "cr_code", types.AsyncGeneratorType: "ag_code"}
+        for each in gc.get_objects():
+            if type(each) in paused:
+                used.add(key_of(getattr(each, paused[type(each)])))
+            elif type(each) is types.FunctionType and key_of(each.__code__) in originals:
+                self.live[key_of(each.__code__)].append(each)
+        gc.freeze()
+        return {
+            key: originals[key]
+            for key, functions in self.live.items()
+            if key not in used and all(each.__code__ == originals[key] for each in functions)
+        }
+
+    def try_mutants(self):
+        file, replaceable, results, controlled = self.file, self.find_functions(), {}, set()
+        outcome, _, facts = self.attempt(None, None, [], is_profiled=True)
+        if outcome != "Survived" or facts["passed"] != self.passed:
+            return
+        calls = {name: set(keys) for name, keys in facts["calls"].items()}
+        for mutant in self.mutants:
+            key = body_key(mutant)
+            callers = [name for name in calls if key in calls[name]]
+            code = key in replaceable and callers and compiled(mutant["source"], runs.text_with(mutant)).get(key)
+            if not code or code.co_freevars != replaceable[key].co_freevars:
+                continue
+            mutant, found = {**mutant, "code": code}, None
+            if len(callers) < len(calls):
+                if key not in controlled:
+                    controlled.add(key)
+                    control(file, self.attempt, callers)
+                found = detect(file, self.attempt, mutant, callers)
+            results[mutant["id"]] = result_of(mutant, found or detect(file, self.attempt, mutant))
+        control(file, self.attempt)
+        with open(WARM_RESULTS, "w", encoding="utf-8") as answer:
+            json.dump({"results": results, "unsteady": unsteady[file], "kills": kills}, answer)
 
 
-def started(log, cpu, wall):
-    limits = {} if os.name == "nt" else {"preexec_fn": lambda: limit(cpu)}
-    try:
-        command = [sys.executable, tests.__file__, REQUEST]
-        return subprocess.run(
-            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, timeout=wall, **limits
-        ).returncode
-    except subprocess.TimeoutExpired:
-        return None
+def try_warm(file, mutants, limits, passed):
+    runs.restore()
+    open(WARM_RESULTS, "w").close()
+    runs.forked(request_for(file), 0, job["seconds"], lambda request: Warm(request, mutants, limits, passed))
+    answer = runs.read_json(WARM_RESULTS) or {"results": {}, "unsteady": unsteady[file], "kills": {}}
+    unsteady[file] = answer["unsteady"]
+    dict.update(kills, answer["kills"])
+    for source in sources:
+        runs.write(source, sources[source]["text"])
+    return answer["results"]
 
 
-def trial(edit=None, cpu=0, wall=None):
-    """Gives the outcome, and the facts if the tests came to an end."""
-    restore()
-    with open(source, "w", encoding=job["encoding"]) as file:
-        file.write(text[: edit["start"]] + edit["text"] + text[edit["end"] :] if edit else text)
-    # Python takes a compiled file for current if its source has the same size and second.
-    os.utime(source, (next(clock),) * 2)
-    if os.path.exists(FACTS):
-        os.remove(FACTS)
-    with open(LOG, "wb") as log:
-        code = (forked if is_forking else started)(log, cpu, wall or job["seconds"])
-    try:
-        with open(FACTS, encoding="utf-8") as file:
-            facts = json.load(file)
-    except (OSError, ValueError):
-        return ("Timeout" if code is None or -code == getattr(signal, "SIGXCPU", None) else "Killed"), None
-    return ("Killed" if facts["failures"] or facts.get("broken") else "Survived"), facts
+def try_file(file, mutants):
+    """Gives each mutant's result with one test file, by its id."""
+    global launch, may_fork
+    limits, used = (0, job["seconds"]), None
+
+    def attempt(mutant, only, doubted, **more):
+        request = request_for(file, only=only, skip=unsteady[file] + doubted, **more)
+        return runs.observe(mutant, lambda: launch(request, *limits))
+
+    def timed(*args):
+        nonlocal used
+        before = os.times()
+        result = attempt(*args, listsModules=True)
+        used = [after - earlier for earlier, after in zip(before, os.times())]
+        return result
+
+    launch = runs.started
+    first = control(file, timed)
+    if not first.get("passed"):
+        return {mutant["id"]: result_of(mutant, None, False) for mutant in mutants}
+    limits = math.ceil((used[2] + used[3]) * 3) + 2, (used[4] or job["seconds"] / 100) * 10 + 15
+    may_fork = may_fork and runs.preload(first["modules"])
+    results, reached = {}, {}
+    if may_fork and sum(1 for mutant in mutants if body_key(mutant)) >= LEAST_FOR_WARM:
+        results = try_warm(file, mutants, limits, first["passed"])
+    rest = [mutant for mutant in mutants if mutant["id"] not in results]
+    if may_fork and rest:
+        launch = runs.forked
+        outcome, _, facts = attempt(None, None, [])
+        if outcome != "Survived" or facts["passed"] != first["passed"]:
+            launch = runs.started
+
+    for mutant in rest:
+        source, function = mutant["source"], function_of(mutant)
+        place = source, mutant["function"]
+        found = detect(file, attempt, mutant) if reached.get(place, True) else None
+        if not found and place not in reached:
+            whole = {"start": 0, "end": len(sources[source]["text"]), "text": "__import__('os')._exit(70)"}
+            tripwire = {**(function["tripwire"] if function else whole), "source": source}
+            reached[place] = attempt(tripwire, None, [])[0] != "Survived"
+        results[mutant["id"]] = result_of(mutant, found, reached.get(place, True))
+    if rest:
+        control(file, attempt)
+    return results
 
 
-def finish(**answer):
+def main():
+    answers = {mutant["id"]: {"executedBy": []} for mutant in job["mutants"]}
+    pending = job["mutants"]
+    while pending:
+        # The mutants that wait for the same file share its control runs. A file that some have yet to come to can wait.
+        later = {file for mutant in pending for file in mutant["tests"][1:]}
+        waiting = collections.Counter(mutant["tests"][0] for mutant in pending)
+        file = max(waiting, key=lambda each: (each not in later, waiting[each]))
+        batch = [mutant for mutant in pending if mutant["tests"][0] == file]
+        results = try_file(file, batch)
+        for mutant in batch:
+            result, answer = results[mutant["id"]], answers[mutant["id"]]
+            mutant["tests"] = [] if result["found"] else mutant["tests"][1:]
+            if result["found"]:
+                answer["detected"] = {"status": result["found"][0], "file": file, "test": result["found"][1]}
+            elif result["isExecuted"]:
+                answer["executedBy"].append(file)
+        pending = [mutant for mutant in pending if mutant["tests"]]
     with open(os.path.join(folder, "trials.json"), "w", encoding="utf-8") as file:
-        json.dump(answer, file)
+        json.dump({"answers": answers, "unsteady": unsteady}, file)
+    # The libraries that were loaded for the forks must not run their exit handlers.
     os._exit(0)
 
 
-def control(problem, *limits):
-    outcome, facts = trial(None, *limits)
-    if outcome != "Survived" or not facts["passed"]:
-        finish(problem=problem, failures=facts["failures"] if facts else [])
-    return facts
-
-
-def preload(modules):
-    """Says whether the libraries could be loaded without any of the project."""
-    from importlib import metadata
-
-    own = {name.split(".")[0] for name, file in modules.items() if str(file).startswith(top + os.sep)}
-    # pytest wants to be the first to load its plugins.
-    plugins = {point.module.split(".")[0] for point in metadata.entry_points(group="pytest11")}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for name, file in modules.items():
-            if file and name.split(".")[0] not in own | plugins and not name.endswith("__main__"):
-                try:
-                    importlib.import_module(name)
-                except BaseException:
-                    pass
-    return not own & set(sys.modules)
-
-
-home, is_forking = os.getcwd(), False
-os.chmod(source, 0o644)
-shutil.copytree(top, KEPT)
-clean = listing()
-with open(REQUEST, "w", encoding="utf-8") as file:
-    json.dump({**job, "quick": True, "text": None, "mutants": None, "tripwires": None}, file)
-
-before = os.times()
-first = control("red")
-after = os.times()
-used = after.children_user + after.children_system - before.children_user - before.children_system
-limits = math.ceil(used * 3) + 2, (after.elapsed - before.elapsed or job["seconds"] / 100) * 10 + 15
-
-if sys.platform == "linux" and preload(first["modules"]):
-    import resource
-
-    is_forking, memory = True, (4 << 30) + 4096 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    # pytest collects garbage several times a run, and would copy every page of ours to do so.
-    gc.freeze()
-    outcome, facts = trial(None, *limits)
-    is_forking = outcome == "Survived" and facts["passed"] == first["passed"]
-
-if trial({"start": 0, "end": len(text), "text": "__import__('os')._exit(70)"}, *limits)[0] == "Survived":
-    finish(problem="unloaded")
-
-reached, outcomes = {None: True}, []
-for mutant in job["mutants"]:
-    function = mutant["function"]
-    if function not in reached:
-        reached[function] = trial(job["tripwires"][function], *limits)[0] != "Survived"
-    outcomes.append(trial(mutant, *limits)[0] if reached[function] else "NoCoverage")
-control("spoiled", *limits)
-finish(outcomes=outcomes)
+main()
