@@ -152,13 +152,11 @@ class A(unittest.TestCase):
         with open(${JSON.stringify(p.path("runs"))}, "a") as file:
             file.write("x")
             self.assertTrue(sums.cached(0) == 2 and file.tell() % 4)
-    def test_d(self): self.assertGreater(sums.add(0), 0)`,
+    def test_d(self): self.assertGreater(sums.add(0), 0), sums.cached(0)`,
     });
     const prefix = runner === "pytest" ? "A::" : "A.";
     assert.deepEqual(await mutate("sums.py", ["add", "cached"], ["test_sums.py"]), {
-      lines: ["2: Survived", "3: NoCoverage", "n - 1: Killed", "n - 2: NoCoverage"].map((line) =>
-        line.endsWith("NoCoverage") ? line : `${line} test_sums.py`,
-      ),
+      lines: ["2: Survived", "3: Survived", "n - 1: Killed", "n - 2: Survived"].map((line) => `${line} test_sums.py`),
       unsteady: [`${prefix}test_b_needs_a`, `${prefix}test_c_flaky`],
     });
   });

@@ -93,7 +93,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     );
 
   /** A library may read any name of a module that it loads from a setting or a path, so all of such a module counts. */
-  function loadedByName(loaded: readonly string[], configured: readonly string[]): string[] {
+  function loadedByName(loaded: readonly string[], test: string, configured: readonly string[]): string[] {
     const imported = new Set(loaded.flatMap((file) => graph.linksOf(file).imported.filter((each) => each !== file)));
     const starred = (file: string): string[] =>
       graph
@@ -102,7 +102,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
         .flatMap((each) => graph.modules.resolve({ ...each, names: [] }, file).flatMap(({ files }) => files.slice(-1)));
     return [
       ...reachable(
-        loaded.filter((file) => configured.includes(file) || !imported.has(file)),
+        loaded.filter((file) => configured.includes(file) || (file !== test && !imported.has(file))),
         starred,
       ),
     ];
@@ -153,9 +153,8 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
           .filter((path) => !isTestPath(path))
           .map((it) => resolve(root, it))
       : [];
-    const production = seen.filter((file) => file !== test);
     const whole = ownAmong([
-      ...loadedByName(production, setUp.files),
+      ...loadedByName(seen, test, setUp.files),
       ...unseen.filter((file) => isInside(job.home, file)),
     ]);
     const imports = code.flatMap((file) => graph.linksOf(file).imports);
