@@ -4,7 +4,6 @@ import type { Hashes, Likeness, Tracer } from "../core/call.js";
 import type { Files, Ports } from "../core/ports.js";
 import type { ReportedFile } from "../formats/tool-reports/stryker-report.js";
 import type { CodeHashes } from "./code-hashes.js";
-import type { FoundPairs, PairFilter } from "./found-pairs.js";
 import type { FunctionTools } from "./function-tools.js";
 import type { Job, RunnerChoice, TestOptions, TestRun } from "./job.js";
 import type { MutationKeys } from "./mutation-keys.js";
@@ -72,8 +71,7 @@ export interface Mutator {
 export interface Toolchain {
   /** The folder of the package that owns a file. */
   homeOf(file: string): string;
-  findPairs?(filter: PairFilter, runner: RunnerChoice | undefined): FoundPairs;
-  survey?(filter: SurveyFilter, runner: RunnerChoice | undefined): Survey;
+  survey(filter: SurveyFilter, runner: RunnerChoice | undefined): Survey;
   /** The folder in which a test file's runner starts, where that may lie above the file's own package. */
   homeOfTest?(test: string): string;
   /** It is absent for a language whose tests are paired with sources by name. */

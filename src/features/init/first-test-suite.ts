@@ -63,8 +63,7 @@ function otherLanguages(toolchains: Toolchains, { leftOut }: Survey): string[] {
   const foreign = leftOut.filter(({ as }) => as === "another language");
   const others = new Set(foreign.filter(({ path }) => languageOf(path)).map(({ path }) => toolchains.ofFile(path)));
   return [...others].flatMap((toolchain) => {
-    const { sources: [source] = [], tests: [test] = [] } =
-      toolchain.survey?.({ isExcluded: () => false }, undefined) ?? {};
+    const { sources: [source] = [], tests: [test] = [] } = toolchain.survey({ isExcluded: () => false }, undefined);
     if (!source || !test) return [];
     const file = join(toolchains.project.root, test.path);
     const runner = test.runner ?? toolchain.detectRunner(toolchain.homeOf(file), [file]);

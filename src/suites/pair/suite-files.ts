@@ -98,11 +98,7 @@ function surveyedFiles(suite: PairKeys, toolchains: Toolchains, own: Toolchain):
   const includeGlobs = suite.include?.map((glob) => pathFilter("include", [glob], project));
   const isIncluded = includeGlobs && ((path: string): boolean => includeGlobs.some((matches) => matches(path)));
   const isExcluded = pathFilter("exclude", suite.exclude ?? [], project);
-  const survey = own.survey?.({ isIncluded, includeGlobs, isExcluded }, suite.runner) ?? {
-    sources: [],
-    tests: [],
-    leftOut: [],
-  };
+  const survey = own.survey({ isIncluded, includeGlobs, isExcluded }, suite.runner);
   const sources = new Set(survey.sources);
 
   /** Where `include` takes a part of the project, the tests that have nothing to do with that part are not run. */

@@ -256,5 +256,5 @@ test("a JavaScript suite keeps its pairs beside Python tests, and init names tho
     "b.js": "export const b = 1;",
     "b.test.js": 'import "node:test"; import "./b.js";',
   });
-  assert.match(writeFirstSuite(p.root, {}).join("\n"), /pairs 1 source.*b\.js.*such as a\.py.*"runner": "pytest"/s);
+  assert.match(writeFirstSuite(p.root, {}).join("\n"), /Gated: 1 of 2 source.*To gate a\.py.*"runner": "pytest"/s);
 });

@@ -5,7 +5,6 @@ import { resolve } from "node:path";
 import { isPython } from "../../analysis/python/imports.js";
 import { memoize } from "../../core/basics/memo.js";
 import { sha256 } from "../../core/basics/sha256.js";
-import { groupBy } from "../../core/basics/text.js";
 import { WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
 import { isFile, pathFrom } from "../../host/disk.js";
 import { homeOf } from "../../host/python-modules.js";
@@ -56,16 +55,6 @@ export function openPython(project: Project): Toolchain {
   return {
     homeOf: (file) => homeOf(root, file),
     survey: (filter, runner) => surveyPython(root, graph, filter, runner),
-    findPairs(filter) {
-      const { tests } = surveyPython(root, graph, filter);
-      const pairs = groupBy(tests, ({ namedFor, onlyImport }) => namedFor ?? onlyImport ?? "");
-      pairs.delete("");
-      return {
-        pairs: [...pairs].map(([source, own]) => [source, own.map(({ path }) => path)]),
-        unpaired: [],
-        untested: [],
-      };
-    },
     detectRunner: (_home, tests) => detectPythonRunner(root, graph, tests),
     secondsFor({ source, runner }) {
       const lines = readFileSync(source, "utf8").replace(DOCSTRING, "").match(LINE_IN_A_BLOCK)?.length ?? 0;
