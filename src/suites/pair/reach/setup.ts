@@ -55,4 +55,7 @@ export function jobOf(
 }
 
 /** Gives the time limit in seconds for one run of tests. */
-export const testSeconds = ({ suite }: ReachSetup): number => (suite.coverage && suite.coverage.timeout) || 600;
+export function testSeconds({ suite }: ReachSetup): number {
+  const { timeout = 600 } = suite.coverage || {};
+  return timeout;
+}

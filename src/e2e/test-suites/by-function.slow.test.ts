@@ -1,0 +1,96 @@
+// Gating by what the tests execute, with real Stryker.
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { APP, acceptedFacade, blocking, testOf } from "../support/facade.js";
+import { gitProject } from "../support/git-project.js";
+
+const facade = acceptedFacade({});
+const MUTANTS = "lib/app.js mutation-score";
+const mutationOf = (report, source = "lib/app.js") =>
+  report.results.find((result) => result.case === source && result.assertion === "mutation-score");
+
+describe("mutants by function", () => {
+  test("a weakened test blocks, and the survivors name it", async (t) => {
+    const app = await facade(t);
+    app.write({
+      "test/pricing.test.js": testOf("discount", "gives numbers", "[discount(100), discount(101)].length", "2"),
+    });
+    assert.deepEqual(await app.recordCalls(), ["lib/app.js mutation", "test/pricing.test.js reach"]);
+    const report = await app.report(1);
+    assert.deepEqual(blocking(report), [MUTANTS]);
+    assert.ok(mutationOf(report).findings.every((finding) => finding.test === "test/pricing.test.js"));
+  });
+
+  test("two branches that edit functions of one source merge with no conflict, and equal a forced record", async (t) => {
+    const app = await facade(t);
+    for (const [branch, from, to] of [
+      ["price", "total - 10", "total - 5 - 5"],
+      ["words", 'name === ""', "name.length === 0"],
+    ]) {
+      app.git(`switch --quiet --create ${branch} main`);
+      app.edit("lib/app.js", from, to);
+      await app.expect(0, "record");
+      await app.expect(0, "run --update-baseline");
+      app.commit();
+    }
+    app.git("merge --quiet --no-edit price");
+    await app.expect(0, "run");
+    assert.deepEqual(await app.recordCalls("--force"), []);
+  });
+
+  test("a mutant is tried again when a function that only it reaches is edited", async (t) => {
+    const source = `${APP}export function check(n) {\n  return n < 0 ? refuse(n) : n;\n}\nfunction refuse(n) {\n  throw new RangeError(n);\n}\n`;
+    const app = await acceptedFacade(
+      {},
+      { "lib/app.js": source, "test/checks.test.js": testOf("check", "checks", "check(1)", "1") },
+    )(t);
+    app.edit("lib/app.js", "throw new RangeError(n)", "return n");
+    assert.ok(!(await app.recordCalls()).includes("test/checks.test.js reach"));
+    const { findings } = mutationOf(await app.report(1));
+    assert.ok(findings.some(({ message }) => message.includes("`n < 0` → `true`")));
+  });
+
+  test("a flaky test is named, and detects no mutant", async (t) => {
+    const app = await facade(t);
+    // It fails on every other run once Stryker has started, whatever the code does.
+    const flaky = `import { appendFileSync, statSync } from "node:fs";
+test("flips a coin", () => {
+  discount(101);
+  if (!process.env.STRYKER_MUTATOR_WORKER) return;
+  appendFileSync(process.env.COIN, "x");
+  assert.equal(statSync(process.env.COIN).size % 2, 1);
+});\n`;
+    app.write({
+      "test/pricing.test.js": testOf("discount", "gives a number", "typeof discount", '"function"') + flaky,
+    });
+    await app.expect(0, "record", { COIN: app.path("../coin") });
+    const { message, findings } = mutationOf(await app.report(1));
+    assert.match(message, /flips a coin/);
+    assert.ok(findings.some((finding) => finding.message.includes("`total - 10` → `total + 10`")));
+  });
+
+  test("record --since measures the changed code first, and a later record fills in the rest", async (t) => {
+    const app = await facade(t);
+    app.remove(".m2aitestkit");
+    app.edit("lib/app.js", "total - 10", "total - 5 - 5");
+    await app.expect(0, "record --since main");
+    assert.match(mutationOf(await app.report(0, "--update-baseline")).message, /not measured yet/);
+    assert.deepEqual(await app.recordCalls("--stale"), []);
+    assert.deepEqual(await app.recordCalls(), ["lib/app.js mutation"]);
+    assert.doesNotMatch(mutationOf(await app.report(0)).message, /not measured yet/);
+  });
+
+  test("a suite from the first format that pairs by name needs one record, and keeps its baseline and judge", async (t) => {
+    const app = gitProject(t, {}, { fixture: "frozen/shop" });
+    app.edit("unit.suite.json", /"pairs": \{[^}]*\}/, '"pairs": "auto"');
+    app.commit();
+    await app.expect(3, "run");
+    await app.expect(0, "record");
+    assert.equal(app.git("status --porcelain -- .m2aitestkit/baselines"), "");
+    const { results } = await app.report(0);
+    assert.ok(results.some(({ kind, score }) => kind === "semantic" && score !== undefined));
+    app.remove("test/shipping.test.js");
+    await app.expect(0, "record");
+    await app.expect(1, "run");
+  });
+});
