@@ -40,7 +40,7 @@ export function acceptedFacade(suite, more = {}) {
     ...more,
     "unit.suite.json": { name: "unit", pairs: "auto", advisory: ["heuristic"], ...suite },
   };
-  let store;
+  let store = null;
   async function record(t) {
     const first = gitProject(t, files);
     await first.expect(0, "record");

@@ -80,6 +80,7 @@ function loadedCode(ports: Hasher, read: CodeReader, paths: readonly string[]): 
   const usedAtLoadIn = groupBy(usedAtLoad, ({ path }) => path);
   const imported = new Set(outlines.flatMap(({ outline }) => outline.imports));
   const textsOf = (used: readonly Declaration[] = []): string[] => used.map(({ name, text }) => `${name} ${text}`);
+  const codeOf = (path: string, name: string): string => `${name} ${read(path).unitNamed(name)?.code}`;
   const callees = once(() => {
     const functions = outlines.flatMap(({ path, outline }) => outline.functions.map((each) => ({ ...each, path })));
     const ways = functions.flatMap((callee) => callee.calledAs.map((mention) => ({ mention, callee })));
@@ -106,7 +107,7 @@ function loadedCode(ports: Hasher, read: CodeReader, paths: readonly string[]): 
       const start = [...functionsOf(executed), ...wholeFiles.map(read).flatMap(allCodeIn)];
       const usedIn = groupBy(follow(start, declared, usedAtLoad), ({ path }) => path);
       const hashes = [...new Set([...executed.keys(), ...usedIn.keys()])].map((path) => {
-        const codes = (executed.get(path) ?? []).map((name) => read(path).unitNamed(name)?.code ?? "absent");
+        const codes = (executed.get(path) ?? []).map((name) => codeOf(path, name));
         return [path, shortHash(ports, JSON.stringify([codes.sort(), textsOf(usedIn.get(path)).sort()]))];
       });
       return Object.fromEntries(hashes);
@@ -118,7 +119,7 @@ function loadedCode(ports: Hasher, read: CodeReader, paths: readonly string[]): 
         ...(callees().get(mention) ?? []).map(({ callee }) => callee),
       ];
       const nearby = [...follow(functionsOf(executed), lookUp)];
-      const codes = nearby.map((each) => ("body" in each ? read(each.path).unitNamed(each.name)?.code : each.text));
+      const codes = nearby.map((each) => ("body" in each ? codeOf(each.path, each.name) : textsOf([each])[0]));
       return shortHash(ports, JSON.stringify(codes.sort()));
     },
   };

@@ -29,9 +29,6 @@ export interface Trying extends SourceToMutate {
   launch: Launch;
 }
 
-/** Fewer time-outs than this may well be all the mutants of a small function, so they say nothing about the machine. */
-const FEW_TIMEOUTS = 6;
-
 const keyOf = ({ at, mutator, replacement }: ListedMutant): string => mutantKey(at, mutator, replacement);
 
 /** Counts the mutants that are open. For a function with no list, that is an estimate. */
@@ -65,8 +62,8 @@ function identified(
   { ports, file }: Trying,
   tried: readonly TriedMutant[],
 ): { listed: ListedMutant; tried: TriedMutant }[] {
-  const hasFew = tried.filter(({ status }) => status === "Timeout").length < FEW_TIMEOUTS;
-  const mutants = tried.map((each) => (hasFew && each.status === "Timeout" ? { ...each, status: "Killed" } : each));
+  // The tools check their time-outs themselves, and these may well be all the mutants of a small function.
+  const mutants = tried.map((each) => (each.status === "Timeout" ? { ...each, status: "Killed" } : each));
   const byKey = groupBy(tried, ({ location: { start, end }, mutatorName, replacement = "" }) =>
     mutantKey(`${start.line}:${start.column}-${end.line}:${end.column}`, mutatorName, normalizeLineEnds(replacement)),
   );
