@@ -91,8 +91,11 @@ function useOf(node: Node, ancestors: readonly Node[], load?: "now" | "promised"
   const parent = ancestors[at];
   if (isPromise && parent?.type !== "ExpressionStatement") return "whole";
   switch (parent?.type) {
-    case "MemberExpression":
-      return parent.object === child && nameOfKey(parent.property) === undefined ? "whole" : "part";
+    case "MemberExpression": {
+      const outer = ancestors[at - 1];
+      const isOnlyWritten = outer?.type === "AssignmentExpression" && outer.operator === "=" && outer.left === parent;
+      return parent.object === child && !isOnlyWritten && nameOfKey(parent.property) === undefined ? "whole" : "part";
+    }
     case "CallExpression":
     case "NewExpression":
       return parent.callee === child ? "call" : definesKnownKey(parent, child) ? "part" : "whole";

@@ -106,6 +106,7 @@ describe("functions", () => {
     ["t.x(); u['y'](); const { z } = w", ".x .y .z t u w z[]"],
     ["t[a](); g(u)", "g t t[] u u[]"],
     ["ns.g(); new ns.A(); const { b } = ns", ".A .b .g b[] ns"],
+    ["t[a] = 1; exports[a] = 2", "exports t"],
     ["g(ns)", "* g ns ns[]"],
     ["ns[a]", "* ns ns[]"],
     ["const { ...rest } = ns", "* ns ns[]"],
