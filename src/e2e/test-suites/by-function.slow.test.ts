@@ -1,8 +1,8 @@
 // Gating by what the tests execute, with real Stryker.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { APP, acceptedFacade, blocking, testOf } from "../support/facade.js";
 import { gitProject } from "../support/git-project.js";
+import { APP, acceptedFacade, blocking, testOf } from "./facade.js";
 
 const facade = acceptedFacade({});
 const MUTANTS = "lib/app.js mutation-score";

@@ -1,7 +1,7 @@
 // Gating by what the tests execute, with node:test's own coverage and no mutation.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { APP, acceptedFacade, blocking, testOf } from "../support/facade.js";
+import { APP, acceptedFacade, blocking, testOf } from "./facade.js";
 
 const facade = acceptedFacade({ mutation: false });
 const DISCOUNT = APP.slice(APP.indexOf("export function discount"));
@@ -201,7 +201,7 @@ describe("a gate by function", { concurrency: 2 }, () => {
     await app.expect(0, "run --update-baseline");
     app.edit("packages/core/src/index.js", "* 2", "* 3");
     await app.expect(3, "run --case test/core.test.js");
-    assert.match(Object.values(await app.expect(3, "record")).join(), /build/);
+    assert.match(Object.values(await app.expect(3, "record")).join(), /Build it first/);
     assert.notEqual((await app.cli("run")).code, 0);
   });
 });

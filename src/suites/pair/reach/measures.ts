@@ -119,7 +119,8 @@ export function reachMeasures(
         );
       }
       // A file that fails does not stop the rest. But where no other executes the source, 0% would be a guess.
-      const isGuess = tests.failing.length > 0 && !tests.isExecuted;
+      const isTested = read(id).units().length > 1 ? tests.isExecuted : tests.loaders.length > 0;
+      const isGuess = tests.failing.length > 0 && !isTested;
       return lackAmong(tests.unrun) ?? (isGuess ? unlessGreen({ result: factsOf(tests.failing) }) : undefined) ?? tests;
     });
 

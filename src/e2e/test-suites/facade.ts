@@ -1,5 +1,5 @@
 // A small library behind a barrel, whose tests are named by feature and not by source.
-import { gitProject } from "./git-project.js";
+import { gitProject } from "../support/git-project.js";
 
 export const APP = `const LIMIT = 100;
 
