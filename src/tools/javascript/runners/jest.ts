@@ -1,10 +1,12 @@
+import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { CallError } from "../../../core/basics/errors.js";
-import { isFile, pathFrom } from "../../../host/disk.js";
+import { isFile } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { literalGlob } from "../../job.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
 import { packageOf, type RunJob, type Runner, runTool } from "./runner.js";
+import START from "./scripts/jest-start.cjs?raw";
 import { coverageIn, factsOf, readResults, unrunIn } from "./test-results.js";
 
 const JEST = /(?:^|\/)jest(?:\.js)?$/;
@@ -52,8 +54,7 @@ export const jest: Runner = {
       // The project's own thresholds are not meant for a part of its tests.
       ...["--coveragePathIgnorePatterns=/node_modules/", "--coverageThreshold={}"],
     ];
-    const args = [
-      ...nodeArgs,
+    const words = [
       join(packageOf("jest", job).folder, "bin", "jest.js"),
       ...(config === undefined ? [] : [`--config=${config}`]),
       ...(environment === undefined ? [] : [`--env=${environment}`]),
@@ -61,8 +62,11 @@ export const jest: Runner = {
       // jest ends a worker that a test left busy, but it runs a single file in its own process.
       "--forceExit",
       ...(measuring ?? ["--coverage=false"]),
-      ...["--runTestsByPath", ...job.tests.map((test) => `./${pathFrom(job.home, test)}`)],
+      ...["--runTestsByPath", ...job.tests],
     ];
+    writeFileSync(join(scratch, "jest-start.json"), JSON.stringify(words));
+    writeFileSync(join(scratch, "jest-start.cjs"), START);
+    const args = [...nodeArgs, join(scratch, "jest-start.cjs")];
     const finished = await runTool(job, { name: "jest", args, seconds });
     const isEmpty = !isFile(results) && /^No tests found/m.test(finished.log);
     const files = isEmpty ? [] : readResults(results, "jest", finished, scratch);
