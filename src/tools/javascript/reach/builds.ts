@@ -11,6 +11,8 @@ import { isSameText, sourceMapOf, textOf } from "./missed.js";
 
 export interface Places {
   root: string;
+  /** The project's files lie below this folder, which is above `root` where that is one package of a workspace. */
+  top: string;
   graph: ImportGraph;
   /** Gives the folder of the package that owns a file. */
   packageOf(file: string): string;
@@ -27,7 +29,7 @@ const filesBelow = (folder: string): string[] =>
 
 const changedAt = (file: string): number => statOf(file)?.mtimeMs ?? 0;
 
-export function buildsOf({ root, graph, packageOf, lacking }: Places) {
+export function buildsOf({ root, top, graph, packageOf, lacking }: Places) {
   const mapOf = memoize((file) => sourceMapOf(file, textOf(file)));
 
   /** Gives the build that holds a file: its folder, or the file itself if it lies among its sources. */
@@ -62,7 +64,7 @@ export function buildsOf({ root, graph, packageOf, lacking }: Places) {
   function sourcesOf(file: string, build: string): string[] {
     const home = packageOf(build);
     if (isWrapper(file, home)) return [];
-    const mapped = (mapOf(file)?.sources ?? []).map(({ path }) => path).filter((path) => isInside(root, path));
+    const mapped = (mapOf(file)?.sources ?? []).map(({ path }) => path).filter((path) => isInside(top, path));
     const all = new Set([
       ...codeOfPackage(home),
       ...mapped.filter((path) => statOf(path) && !path.includes("node_modules")),

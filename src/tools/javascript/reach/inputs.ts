@@ -27,11 +27,11 @@ export interface Run {
   isUnsure: boolean;
 }
 
-export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, graph, packageOf, lacking }: Places) {
+export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, graph, packageOf, lacking }: Places) {
   const short = (file: string): string => pathFrom(root, file);
   const matching = (globs: readonly string[]): string[] => ports.files.glob(globs).map((path) => resolve(root, path));
   const isLasting = (file: string): boolean =>
-    isInside(root, file) && isOwn(file) && isFile(file) && !isDotenv(file) && !lacking(file);
+    isInside(top, file) && isOwn(file) && isFile(file) && !isDotenv(file) && !lacking(file);
   const named = (scheme: string, files: Iterable<string>): string[] =>
     [...files].filter(isLasting).map((file) => `${isCode(file) ? scheme : "file"}:${short(file)}`);
   const importedFrom = (files: readonly string[]): string[] => [...graph.reach(files, ({ imported }) => imported)];
@@ -118,7 +118,7 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, graph, 
     const suspects = importedFrom([...programs.filter(isUnseen), ...(isUnsure ? [...loaded, ...setUp] : [])]);
     const snapshots = snapshotGlobs(short(test));
     const otherPackages = [...new Set(loaded.filter(isLasting).map(packageOf))].filter((home) => home !== job.home);
-    const folders = [...watched.listed].filter((folder) => isInside(root, folder) && !lacking(folder));
+    const folders = [...watched.listed].filter((folder) => isInside(top, folder) && !lacking(folder));
     return [
       ...named(
         "file",

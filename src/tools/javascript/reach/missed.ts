@@ -108,12 +108,10 @@ export function throughMap(code: string, mask: Uint8Array, { sources, mappings }
         stretchAt[(starts[line] ?? Number.NaN) + column] ?? 0,
       ],
     );
-    // A map of whole lines cannot tell two functions on one line apart.
-    const fits =
-      isSameText(compiled ?? text, text) &&
-      own.some(({ sourceColumn }) => sourceColumn > 0) &&
-      points.every(([offset]) => offset >= 0);
-    addMask(masks, path, fits ? maskFrom(points, text) : undefined);
+    const fits = isSameText(compiled ?? text, text) && points.every(([offset]) => offset >= 0);
+    // A map of whole lines cannot tell two functions on one line apart, so it shows nothing as missed.
+    const hasColumns = own.some(({ sourceColumn }) => sourceColumn > 0);
+    addMask(masks, path, fits ? maskFrom(hasColumns ? points : [], text) : undefined);
   }
   return masks;
 }

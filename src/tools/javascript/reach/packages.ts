@@ -14,7 +14,6 @@ import { isRecord } from "../../../core/basics/json.js";
 import { memoize } from "../../../core/basics/memo.js";
 import { reachable } from "../../../core/basics/reachable.js";
 import { readLockfile } from "../../../formats/tool-reports/lockfile.js";
-import { repositoryOf } from "../../../host/app/cloned-files.js";
 import { isFile, isInside, pathFrom, readConfig, readIfThere, realPathOf, upwards } from "../../../host/disk.js";
 import { isOwn } from "../../../host/typescript/resolve.js";
 import type { Places } from "./builds.js";
@@ -25,9 +24,8 @@ const SECTIONS = ["dependencies", "devDependencies", "peerDependencies"];
 const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 const isTypes = (name: string): boolean => name.startsWith("@types/");
 
-export function packagesOf(hasher: Hasher, { root, graph, packageOf, lacking }: Places) {
+export function packagesOf(hasher: Hasher, { root, top, graph, packageOf, lacking }: Places) {
   const manifestIn = memoize((folder) => readConfig(join(folder, "package.json")));
-  const top = repositoryOf(root) ?? root;
   const foldersAbove = (folder: string): string[] => upwards(folder).filter((each) => isInside(top, each));
 
   const installedAt = memoize((path) => (isFile(join(path, "package.json")) ? realPathOf(path) : undefined));

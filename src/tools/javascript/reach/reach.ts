@@ -1,10 +1,11 @@
 // Runs one JavaScript test file under the watcher, and tells what it executed and what else it depends on. `cover`
 // runs several with the project's own coverage tool.
+import { join } from "node:path";
 import { isCode, isTypeScript } from "../../../analysis/javascript/imports.js";
 import { isCallError } from "../../../core/basics/errors.js";
 import { sha256 } from "../../../core/basics/sha256.js";
-import { lackingInClone } from "../../../host/app/cloned-files.js";
-import { isInside, pathFrom } from "../../../host/disk.js";
+import { lackingInClone, repositoryOf } from "../../../host/app/cloned-files.js";
+import { isFile, isInside, pathFrom, upwards } from "../../../host/disk.js";
 import { parseInputName } from "../../file-inputs.js";
 import type { FunctionTools, Reach, TestsJob } from "../../function-tools.js";
 import type { Limits } from "../../job.js";
@@ -25,9 +26,9 @@ import { openWatcher, type Watched } from "./watch.js";
 const sorted = (names: readonly string[]): string[] => [...new Set(names)].sort();
 
 /** Runs a job's one test file. What goes wrong after the file has loaded is a fact about the file. */
-async function runWatched(runner: Runner, job: RunJob, limits: Limits): Promise<Ran & { watched: Watched }> {
+async function runWatched(runner: Runner, job: RunJob, top: string, limits: Limits): Promise<Ran & { watched: Watched }> {
   const test = job.tests[0] as string;
-  const watcher = openWatcher(job.root, limits.scratch);
+  const watcher = openWatcher(top, limits.scratch);
   const NODE_OPTIONS = `${watcher.flag} ${job.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? ""}`.trim();
   const failing = (name: string): Ran["facts"] => ({
     passed: 0,
@@ -52,7 +53,8 @@ type ReachTools = Pick<FunctionTools, "reach" | "cover" | "rehash" | "mayLoad">;
 
 export function reachTools({ root, files }: Project, graph: ImportGraph): ReachTools {
   const ports = { sha256, files };
-  const places: Places = { root, graph, packageOf: (file) => homeOf(root, file), lacking: lackingInClone(root) };
+  const top = repositoryOf(root) ?? upwards(root).findLast((folder) => isFile(join(folder, "package.json"))) ?? root;
+  const places: Places = { root, top, graph, packageOf: (file) => homeOf(top, file), lacking: lackingInClone(root) };
   const [inputs, packages, builds] = [inputsOf(ports, places), packagesOf(ports, places), buildsOf(places)];
   const short = (file: string): string => pathFrom(root, file);
 
@@ -72,7 +74,7 @@ export function reachTools({ root, files }: Project, graph: ImportGraph): ReachT
       if (own && map && found.size === 1) found = throughMap(textOf(file), own, map);
       if (!found.has(file) && (found.size === 0 || !builds.buildOf(file)))
         found.set(file, found.size ? undefined : own);
-      for (const [path, mask] of found) if (isInside(root, path) && isCode(path)) addMask(masks, path, mask);
+      for (const [path, mask] of found) if (isInside(top, path) && isCode(path)) addMask(masks, path, mask);
     }
     return masks;
   }
@@ -80,7 +82,7 @@ export function reachTools({ root, files }: Project, graph: ImportGraph): ReachT
   async function reach(given: TestsJob, limits: Limits): Promise<Reach> {
     const { runner, job } = prepare(given);
     const provenance = runner.describe(job);
-    const { facts, leftOut, watched } = await runWatched(runner, job, limits);
+    const { facts, leftOut, watched } = await runWatched(runner, job, top, limits);
     const test = job.tests[0] as string;
     const isLeftOut = Boolean(leftOut?.files.length);
     const hasFailed = facts.failures.length > 0;

@@ -1,8 +1,10 @@
 // Puts the watcher of scripts/watch.cjs into a test run, and reads what it logged.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parseJson } from "../../../core/basics/json.js";
 import { isFile, realPathOf } from "../../../host/disk.js";
+import { registerUrl } from "../../../host/typescript/loader.js";
 import WATCH from "./scripts/watch.cjs?raw";
 import SURROUNDINGS from "./scripts/watch-surroundings.cjs?raw";
 
@@ -64,7 +66,7 @@ function summarize(threads: readonly Event[][]): Watched {
     unmeasured: new Set(threads.flatMap(unmeasuredIn)),
     packages: new Set(events.flatMap((event) => (event.type === "package" ? [event.name] : []))),
     read: lasting(paths("read")),
-    listed: new Set(paths("list").filter((folder) => ![...written].some((file) => resolve(file, "..") === folder))),
+    listed: new Set(paths("list").filter((folder) => ![...written].some((file) => dirname(file) === folder))),
     started: lasting(named),
     isPartial: events.some(({ type }) => type === "blind"),
   };
@@ -79,7 +81,9 @@ export function openWatcher(top: string, scratch: string) {
     mkdirSync(logs, { recursive: true });
   }
   forget();
-  writeFileSync(join(folder, "watch.json"), JSON.stringify({ top }));
+  // Our own loader of TypeScript and the scratch folder may lie in the project too.
+  const foreign = [dirname(fileURLToPath(registerUrl())), realPathOf(scratch)];
+  writeFileSync(join(folder, "watch.json"), JSON.stringify({ top, foreign }));
   writeFileSync(join(folder, "watch.cjs"), WATCH);
   writeFileSync(join(folder, "watch-surroundings.cjs"), SURROUNDINGS);
   return {

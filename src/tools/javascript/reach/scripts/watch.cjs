@@ -7,7 +7,7 @@ const { openSync, writeSync } = require("node:fs");
 const { isAbsolute, join, sep } = require("node:path");
 const { fileURLToPath } = require("node:url");
 const { runInThisContext } = require("node:vm");
-const { top } = require("./watch.json");
+const { top, foreign } = require("./watch.json");
 
 const CANARY = "replaygate-canary";
 const { stringify } = JSON;
@@ -37,7 +37,7 @@ function pathOf(url) {
 }
 
 const isOwn = (path) =>
-  path.startsWith(top + sep) && !path.startsWith(__dirname) && !path.includes(`${sep}node_modules${sep}`);
+  path.startsWith(top + sep) && !foreign.some((folder) => path.startsWith(folder + sep)) && !path.includes(`${sep}node_modules${sep}`);
 
 /** Starts to watch scripts. Gives a function that logs what has run since its last call. */
 function watchScripts(log, onLoad) {
