@@ -22,7 +22,7 @@ test("include and exclude narrow the sources, and the notes say what share is le
   const p = project(t, { ...files, "src/far.js": "export class D {}", "unit.suite.json": suite });
   assert.deepEqual(await casesOf(p), ["src/pay/b.js", "src/pay/bare.js", "src/pay/slow.js"]);
   const { notes } = JSON.parse((await p.cli("run --format json")).stdout);
-  assert.deepEqual(notes.map(({ message }) => message).slice(-3), [
+  assert.deepEqual(notes.map(({ message }) => message).filter((message) => /^(?:gated|not )/.test(message)), [
     "gated: 3 of 6 source files, 50% of the production lines",
     'not gated, because of the suite\'s "include" or "exclude": src/a.js, src/far.js, src/pay/old.js',
     'not run, because of the suite\'s "exclude": test/pay/slow.test.js',
@@ -96,7 +96,7 @@ test("any command runs a pair's tests, and the files that it names are inputs", 
       /failed: "adds"/,
     ],
     ["boot.cjs", 'throw new TypeError("no boot");', 1, /exit code 1, TypeError: no boot/],
-    ["boot.cjs", 'console.log("1..0"); process.exit(0);', 1, /no test ran/],
+    ["boot.cjs", 'console.log("1..0"); process.exit(0);', 1, /has no test/],
     ["boot.cjs", "process.exit(127);", 3, /did not start/],
     ["boot.cjs", "process.exit(0);", 0, /the test command succeeded/],
   ]) {

@@ -16,7 +16,7 @@ test("a module that is named to a loader, without its ending or with another, is
   });
   await p.expect(0, "record");
   p.write({ "src/deep.js": "1;", "test/boot.ts": "1;" });
-  const [{ message }] = (await p.report(3)).results;
+  const [{ message }] = (await p.report(3, "--case src/a.js")).results;
   assert.match(message, /src\/deep\.js/);
   assert.match(message, /test\/boot\.ts/);
 });

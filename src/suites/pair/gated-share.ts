@@ -21,10 +21,18 @@ const NOUNS: Partial<Record<LeftOutAs, [one: string, several?: string]>> = {
 /** Lines that hold more than a comment or brackets. */
 const CODE_LINE = /^[ \t]*(?![ \t]|\/\/|\/?\*|# )[^\n\w]*\w/gm;
 
-/** Names a few files, or else the top folders that hold them. */
+/** Gives the one file, or else the deepest folder that holds all of them. */
+function placeOf(paths: readonly string[]): string {
+  const [first = ""] = paths;
+  if (paths.length === 1) return first;
+  const folders = Array.from(first.matchAll(/\//g), ({ index }) => first.slice(0, index + 1));
+  return folders.reverse().find((folder) => paths.every((path) => path.startsWith(folder))) ?? first;
+}
+
+/** Names a few files, or else where they lie in each top folder. */
 function places(paths: readonly string[]): string {
-  const named = paths.length > MOST_NAMED ? paths.map((path) => path.replace(/\/.*/, "/")) : paths;
-  return listSome([...new Set(named)], MOST_NAMED);
+  const byTop = groupBy(paths, (path) => path.replace(/\/.*/, "/"));
+  return listSome(paths.length > MOST_NAMED ? Array.from(byTop.values(), placeOf) : paths, MOST_NAMED);
 }
 
 export function gatedShareNotes({ sources, leftOut }: Survey, read: (path: string) => string): string[] {

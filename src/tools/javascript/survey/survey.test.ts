@@ -112,6 +112,8 @@ for (const [include, sources] of [
 
 const CANDIDATES = ["spec/eSpec.js", "src/__tests__/d.js", "src/a.test.js", "test/b.js", "test/deep/c.spec.js"];
 const [E, D, A, B, C] = CANDIDATES;
+/** jest and vitest would fail it, so they get it if their patterns select it. The other runners never do. */
+const HELPER = "test/helper.js";
 for (const [script, files, expected] of [
   ["node --test", {}, [A, B, C]],
   ["c8 node --import tsx --test --test-reporter spec 'src/**/*.test.js'", {}, [A]],
@@ -126,24 +128,21 @@ for (const [script, files, expected] of [
   ["jasmine", { "spec/support/jasmine.json": { spec_dir: "spec", spec_files: ["**/*[sS]pec.?(m)js"] } }, [E]],
   ["jest", {}, [D, A, C]],
   ["jest src", {}, [D, A]],
-  ["jest", { "jest.config.js": 'module.exports = { testMatch: ["<rootDir>/test/*.js"] };' }, [B]],
-  ["jest", { "jest.config.json": { testRegex: "/test/.*js$", testPathIgnorePatterns: ["/deep/"] } }, [B]],
+  ["jest", { "jest.config.js": 'module.exports = { testMatch: ["<rootDir>/test/*.js"] };' }, [B, HELPER]],
+  ["jest", { "jest.config.json": { testRegex: "/test/.*js$", testPathIgnorePatterns: ["/deep/"] } }, [B, HELPER]],
   ["jest", { "jest.config.js": "module.exports = { testMatch: computed };" }, CANDIDATES],
   ["vitest run", {}, [A, C]],
   [
     "vitest",
     {
       "vite.config.ts": 'export default { test: { include: ["test/**"], coverage: { exclude: ["test"] } } };',
-      "test/helper.js": null,
-    },
-    [B, C],
+      }, [B, C, HELPER],
   ],
   ["ava", { "ava.config.js": 'export default { files: ["test/**", "!test/b.js"] };' }, [C]],
   ["tape 'test/*.js' | faucet", {}, [B]],
 ])
   test(`"${script}" with ${Object.keys(files).join() || "no settings"} runs its own tests, and the others are listed`, (t) => {
-    const all = { ...scripted(script), ...each(CANDIDATES, TEST), "test/helper.js": CODE, ...files };
-    const found = survey(t, Object.fromEntries(Object.entries(all).filter(([, text]) => text !== null)));
+    const found = survey(t, { ...scripted(script), ...each(CANDIDATES, TEST), [HELPER]: CODE, ...files });
     assert.deepEqual(found.paths, expected);
     for (const path of CANDIDATES)
       assert.equal(found.sorts[path], expected.includes(path) ? undefined : "test not run");
