@@ -22,11 +22,14 @@ test("include and exclude narrow the sources, and the notes say what share is le
   const p = project(t, { ...files, "src/far.js": "export class D {}", "unit.suite.json": suite });
   assert.deepEqual(await casesOf(p), ["src/pay/b.js", "src/pay/bare.js", "src/pay/slow.js"]);
   const { notes } = JSON.parse((await p.cli("run --format json")).stdout);
-  assert.deepEqual(notes.map(({ message }) => message).filter((message) => /^(?:gated|not )/.test(message)), [
-    "gated: 3 of 6 source files, 50% of the production lines",
-    'not gated, because of the suite\'s "include" or "exclude": src/a.js, src/far.js, src/pay/old.js',
-    'not run, because of the suite\'s "exclude": test/pay/slow.test.js',
-  ]);
+  assert.deepEqual(
+    notes.map(({ message }) => message).filter((message) => /^(?:gated|not )/.test(message)),
+    [
+      "gated: 3 of 6 source files, 50% of the production lines",
+      'not gated, because of the suite\'s "include" or "exclude": src/a.js, src/far.js, src/pay/old.js',
+      'not run, because of the suite\'s "exclude": test/pay/slow.test.js',
+    ],
+  );
 });
 
 const BAD = [

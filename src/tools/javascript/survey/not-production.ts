@@ -5,7 +5,7 @@
 import { join, posix } from "node:path";
 import { parse } from "../../../analysis/javascript/syntax/parse.js";
 import type { Statement } from "../../../analysis/javascript/syntax/tree.js";
-import { memoize } from "../../../core/basics/memo.js";
+import { memoize, once } from "../../../core/basics/memo.js";
 import { readIfThere } from "../../../host/disk.js";
 import type { Reason } from "../../left-out.js";
 import type { LeftOutAs } from "../../survey.js";
@@ -56,6 +56,8 @@ const ANY_FILES: Rules = [
   ],
   [/^(?:setup[._-]?(?:tests?|jest|vitest)|tests?[._-]?(?:utils?|helpers?|setup))\.\w+$/i, "test helper"],
 ];
+/** Nothing imports a web framework's routes, and their folders are named after addresses such as `/api/test`. */
+const ROUTE = /^(?:src\/)?(?:pages\/api\/(?!.*__)|(?:app|routes)\/.*\/\+?(?:route|page|layout|server)\.\w+$)/;
 const SITE_BUILDER = /^(?:@docusaurus\/core|vitepress|vuepress|nextra|docus|@astrojs\/starlight|fumadocs-core)$/;
 
 const sortBy = (rules: Rules, name: string): LeftOutAs | undefined => rules.find(([rule]) => rule.test(name))?.[1];
@@ -117,6 +119,10 @@ export function reasonsIn(project: SurveyedProject) {
   const isIgnored = (path: string): boolean =>
     ignoreRules(folderOf(path)).find(({ pattern }) => pattern.test(path))?.ignores ?? false;
 
+  const needed = once(
+    () => new Set(project.packages.flatMap((folder) => Object.keys(manifestOf(folder).dependencies ?? {}))),
+  );
+
   function sortOfFolder(folder: string): LeftOutAs | undefined {
     const [name, parent] = [posix.basename(folder), folderOf(folder)];
     if (isIgnored(folder) || /(?:^|\/)(?:public|static|assets)\/(?:\w+\/)?vendor$/.test(folder)) return "generated";
@@ -124,8 +130,8 @@ export function reasonsIn(project: SurveyedProject) {
       return sortBy(ANY_FOLDERS, name) ?? (isPackage(parent) ? sortBy(TOP_FOLDERS, name) : undefined);
     const manifest = manifestOf(folder);
     const isPublished = (own: Record<string, unknown>): boolean => own.name !== undefined && !own.private;
-    // A workspace may publish a package of any name, such as `packages/scripts`.
-    if (isPublished(manifest) && !isPackage(parent)) return undefined;
+    // A workspace may publish a package of any name, such as `packages/scripts`, or need it at run time.
+    if ((isPublished(manifest) && !isPackage(parent)) || needed().has(String(manifest.name))) return undefined;
     const isSite =
       (/^(?:website|site|www)$/.test(name) && isPackage(parent) && isPublished(manifestOf(parent))) ||
       (!isPublished(manifest) && dependenciesOf(manifest).some((each) => SITE_BUILDER.test(each)));
@@ -140,10 +146,11 @@ export function reasonsIn(project: SurveyedProject) {
   });
 
   function ofFile(path: string): Reason | undefined {
-    const [name, inFolder] = [posix.basename(path), ofFolder(folderOf(path))];
+    const [name, home] = [posix.basename(path), packageOf(path)];
+    const inFolder = ofFolder(ROUTE.test(below(home, path)) ? home : folderOf(path));
     const own = isIgnored(path) ? "generated" : sortBy(ANY_FILES, name);
     if (inFolder && (staysOut(inFolder) || !own || !staysOut({ as: own }))) return inFolder;
-    const as = own ?? (below(packageOf(path), path) === name ? sortBy(TOP_FILES, name) : undefined);
+    const as = own ?? (below(home, path) === name ? sortBy(TOP_FILES, name) : undefined);
     return as && { as };
   }
 

@@ -62,6 +62,7 @@ export function readProject(root: string, graph: Pick<ImportGraph, "tsconfigIn">
     textOf,
     modulesOf,
     isPackage,
+    packages: files.filter((path) => /(?:^|\/)package\.json$/.test(path)).map(folderOf),
     has: (path: string) => listed.has(path),
     /** Gives the folder of the nearest `package.json`. */
     packageOf: (path: string) => packageAt(folderOf(path)),

@@ -31,7 +31,12 @@ test("production code is a source, though its name or folder may suggest otherwi
     ...["src/example-service.ts", "src/build/plan.ts", "src/vendor/orders.ts", "src/pages/docs/index.tsx"],
     ...["src/commands/test.js", "src/openapi-spec.ts", "src/App.vue", "src/Card.svelte", "packages/scripts/index.js"],
   ];
-  const found = survey(t, { ...each(paths, CODE), "packages/scripts/package.json": { name: "scripts" } });
+  paths.push("src/app/api/test/route.ts", "packages/docs/index.js");
+  const found = survey(t, {
+    ...each(paths, CODE),
+    "packages/scripts/package.json": { name: "scripts", dependencies: { docs: "*" } },
+    "packages/docs/package.json": { name: "docs", private: true },
+  });
   assert.deepEqual(found.sources, paths.sort());
 });
 
@@ -136,7 +141,8 @@ for (const [script, files, expected] of [
     "vitest",
     {
       "vite.config.ts": 'export default { test: { include: ["test/**"], coverage: { exclude: ["test"] } } };',
-      }, [B, C, HELPER],
+    },
+    [B, C, HELPER],
   ],
   ["ava", { "ava.config.js": 'export default { files: ["test/**", "!test/b.js"] };' }, [C]],
   ["tape 'test/*.js' | faucet", {}, [B]],
@@ -159,6 +165,11 @@ test("node:test gets plain scripts of assertions, and no helper, fixture or test
   const found = survey(t, files, { runner: "node" });
   assert.deepEqual(found.paths, ["test/plain.js"]);
   assert.equal(found.sorts["test/other.test.js"], "test not run");
+});
+
+test("a suite's own command gets the tests, though the test script starts its program for another file", (t) => {
+  const files = { ...scripted("node tools/run-tests.js"), "tools/run-tests.js": "run();", [B]: TEST };
+  assert.deepEqual(survey(t, files, { runner: { command: "node {tests}" } }).paths, [B]);
 });
 
 test("each of a script's runners gets its own tests", (t) => {

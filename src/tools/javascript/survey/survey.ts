@@ -8,7 +8,7 @@ import { byPath, inOtherLanguages, isAskedFor, isWanted, type Reason } from "../
 import type { Survey, SurveyFilter } from "../../survey.js";
 import type { ImportGraph } from "../import-graph.js";
 import { type Reasons, reasonsIn, staysOut } from "./not-production.js";
-import { folderOf, readProject, type SurveyedProject } from "./project.js";
+import { readProject, type SurveyedProject } from "./project.js";
 import { holdsTests, sortTests } from "./test-files.js";
 import { testSubjects } from "./test-subjects.js";
 
@@ -20,8 +20,7 @@ const stringsIn = (value: unknown): string[] =>
       : [];
 
 /** Lists the files that the packages offer to their users. A package that is itself an example offers none. */
-function entryPoints({ files, manifestOf }: SurveyedProject, reasons: Reasons): string[] {
-  const packages = files.filter((path) => posix.basename(path) === "package.json").map(folderOf);
+function entryPoints({ packages, manifestOf }: SurveyedProject, reasons: Reasons): string[] {
   return packages
     .filter((folder) => !reasons.ofFolder(folder))
     .flatMap((folder) => {

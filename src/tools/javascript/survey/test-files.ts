@@ -68,10 +68,12 @@ export function sortTests({
   const selectionsAt = memoize((home) =>
     memoize((runner: RunnerChoice) => {
       const selections = selectionsOf(join(root, home), runner);
-      const paths = project.code.filter((path) => homeAt(folderOf(path)) === home).map((path) => below(home, path));
-      // Patterns that match nothing were misread, or are meant for compiled copies of the tests.
-      const isEmpty = !paths.some((path) => selections.some((selection) => selects(selection, path)));
-      return isEmpty ? [{ include: [], isOpen: true }] : selections;
+      const isSelected = (path: string): boolean =>
+        homeAt(folderOf(path)) === home &&
+        selections.some((selection) => selects(selection, below(home, path))) &&
+        isTestFor(runner, path);
+      // Patterns that match no test were misread, or are meant for compiled copies of the tests.
+      return project.code.some(isSelected) ? selections : [{ include: [], isOpen: true }];
     }),
   );
 
