@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { isCode } from "../../../analysis/javascript/imports.js";
 import { declaresTests, isTestPath } from "../../../analysis/javascript/test-code.js";
 import { CallError } from "../../../core/basics/errors.js";
@@ -11,7 +11,7 @@ import { meterFor } from "./meters.js";
 import { binOf, packageOf, type RunJob, type Runner } from "./runner.js";
 import ONLY from "./scripts/mocha-only.cjs?raw";
 import REPORTER from "./scripts/mocha-reporter.cjs?raw";
-import { factsOfEvents, type Reported, runReporting, type TestEvent } from "./test-events.js";
+import { factsOfEvents, type Reported, runReporting } from "./test-events.js";
 
 const MOCHA = /(?:^|\/)_?mocha(?:\.js)?$/;
 
@@ -34,13 +34,12 @@ function companions({ home, tests }: Pick<RunJob, "home" | "tests">): string[] {
 const specOf = (job: RunJob): string[] => [...companions(job), ...job.tests].map((file) => globFor(job, file));
 
 /** With paths from the package's folder, so that it also runs in Stryker's copy. */
-export function commandOf(job: RunJob, excluded: readonly string[], exits = true): string[] {
+export function commandOf(job: RunJob, exits = true): string[] {
   return [
     ...(job.nodeArgs ?? []),
     binOf(packageOf("mocha", job), "mocha"),
     ...specOf(job),
     ...flagsIn(testScript(job.home)),
-    ...excluded.flatMap((file) => ["--exclude", globFor(job, file)]),
     ...(exits ? ["--exit"] : []),
     "--no-parallel",
   ];
@@ -51,21 +50,8 @@ function start(job: RunJob, command: readonly string[], limits: Limits): Promise
   return runReporting(job, { name: "mocha", reporter: REPORTER, args }, limits);
 }
 
-function strangersIn(events: readonly TestEvent[], job: RunJob): string[] {
-  const files = events.flatMap(({ file }) => (file === undefined ? [] : [resolve(job.home, file)]));
-  const own = [...companions(job), ...job.tests];
-  return [...new Set(files)].filter((file) => !own.includes(file));
-}
-
-/** mocha adds the `spec` of its configuration to the files that it is given. From 9 on, listing them runs no test. */
-export async function otherTests(job: RunJob, limits: Limits): Promise<string[]> {
-  const canList = Number.parseInt(packageOf("mocha", job).version, 10) >= 9;
-  const { events = [] } = await start(job, [...commandOf(job, []), ...(canList ? ["--dry-run"] : [])], limits);
-  return strangersIn(events, job);
-}
-
 /** Gives the flag that keeps mocha to the job's files, whatever `spec` its configuration has. */
-function narrowing(job: RunJob, scratch: string): string {
+export function narrowing(job: RunJob, scratch: string): string {
   const wanted = { mocha: packageOf("mocha", job).folder, files: [...companions(job), ...job.tests] };
   writeFileSync(join(scratch, "mocha-only.json"), JSON.stringify(wanted));
   writeFileSync(join(scratch, "mocha-only.cjs"), ONLY);
@@ -88,7 +74,7 @@ export const mocha: Runner = {
     const { scratch } = limits;
     const meter = sources && (await meterFor(job, scratch));
     const exits = commandWith(testScript(job.home), MOCHA).includes("--exit");
-    const command = [...commandOf(job, [], exits), narrowing(job, scratch)];
+    const command = [...commandOf(job, exits), narrowing(job, scratch)];
     const reported = await start(job, [...(meter ? [...meter.args, process.execPath] : []), ...command], limits);
     const { code, log } = reported;
     const kept = readJsonIfThere<string[]>(join(scratch, "mocha-kept.json"));

@@ -134,3 +134,156 @@ for (const runner of ["node", "jest", "vitest", "mocha", "jasmine"]) {
     });
   });
 }
+
+const statusesOf = (mutants) => mutants.map((line) => /\w+(?= test|$)/.exec(line)[0]);
+const onLib = (p, runner = "node", options = {}) => mutated(p, runner, { "lib.js": [{ tests: [NEAR] }] }, options);
+
+test("a loop, a busy hang and a sleeping one are detected, and a mutant that stalls once is not", async (t) => {
+  const p = await library(
+    t,
+    "node",
+    ["busy = 1 + 1", "asleep = 1 + 1", "stalls = 1 + 1", "step = function (n) { return n + 1 }"],
+    {
+      [NEAR]: `const fs = require("node:fs"), sleep = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+      it("a", () => {
+        while (lib.step(1) !== 2) try { lib.step(1); } catch {}
+        while (lib.busy !== 2);
+        if (lib.asleep !== 2) sleep();
+        if (lib.stalls !== 2 && !fs.existsSync("stalled")) sleep(fs.writeFileSync("stalled", ""));
+      });`,
+    },
+    { "stryker.conf.json": { timeoutMS: 200, timeoutFactor: 0.5 } },
+  );
+  assert.deepEqual(statusesOf((await onLib(p)).mutants["lib.js"]), [
+    "Timeout",
+    "Timeout",
+    "Survived",
+    "Timeout",
+    "Timeout",
+  ]);
+});
+
+test("two runs that are in each other's way detect nothing by that", async (t) => {
+  const exported = Array.from("abcd", (name) => `${name} = 1 + 1`);
+  const p = await library(
+    t,
+    "node",
+    exported,
+    {
+      [NEAR]: `const fs = require("node:fs");
+      it("holds a lock", async () => {
+        fs.mkdirSync("lock");
+        await new Promise((go) => setTimeout(go, 150));
+        fs.rmdirSync("lock");
+      });`,
+    },
+    { "stryker.conf.json": { concurrency: 3 } },
+  );
+  const { mutants, unsteady } = await onLib(p);
+  assert.deepEqual([statusesOf(mutants["lib.js"]), unsteady], [Array(4).fill("Survived"), {}]);
+});
+
+test("a mutant that deletes a file of the tests is detected, and leaves the next ones a fair trial", async (t) => {
+  const p = await library(
+    t,
+    "node",
+    ["deletes = false", "a = 1 + 1", "b = 1 + 1"],
+    {
+      [NEAR]: `const fs = require("node:fs");
+      it("reads", () => { if (lib.deletes) fs.rmSync("data"); fs.readFileSync("data"); });`,
+    },
+    { data: "", "stryker.conf.json": { concurrency: 1 } },
+  );
+  const { mutants, unsteady } = await onLib(p);
+  assert.deepEqual([statusesOf(mutants["lib.js"]), unsteady], [["Killed", "Survived", "Survived"], {}]);
+});
+
+test("under mocha, state that an earlier mutant left behind decides nothing", async (t) => {
+  const p = await library(
+    t,
+    "mocha",
+    [
+      "cached = function () { return exports.memo ??= 3 - 1 }",
+      "next = function () { return exports.n = (exports.n || 0) + 1 }",
+    ],
+    {
+      [NEAR]: 'it("caches", () => assert.equal(lib.cached(), 2)); it("runs once", () => assert.ok(lib.next() !== 2));',
+    },
+  );
+  const { mutants, unsteady } = await onLib(p, "mocha");
+  assert.deepEqual(unsteady, {});
+  assert.ok(mutants["lib.js"].includes(`1 3 + 1 Killed ${NEAR}`));
+  assert.ok(mutants["lib.js"].includes(`2 exports.n && 0 Survived ${NEAR}`));
+});
+
+test("a source that does not parse, or that breaks a test once instrumented, fails alone", async (t) => {
+  const p = await library(
+    t,
+    "node",
+    ["a = 1 + 1"],
+    {
+      [NEAR]: 'assert.equal(eval("(" + require("../sent.js") + ")")(), 2); it("a", () => assert.equal(lib.a, 2));',
+    },
+    {
+      "bad.js": "exports.a = (;",
+      "sent.js": "module.exports = function () { return 2; };",
+      "untested.js": "exports.a = /\\v/u; exports.b = /^b/;",
+    },
+  );
+  const notices = [];
+  const tried = [{ tests: [NEAR] }];
+  const regions = { "bad.js": tried, "sent.js": tried, "lib.js": tried, "untested.js": [{ tests: [] }] };
+  const { mutants } = await mutated(p, "node", regions, { notify: (text) => notices.push(text) });
+  assert.match(mutants["bad.js"], /^Stryker failed: SyntaxError: bad\.js: Unexpected token/);
+  assert.match(mutants["sent.js"], /do not pass in its copy of the project: .*ReferenceError/);
+  assert.deepEqual(mutants["lib.js"], [`1 1 - 1 Killed ${NEAR}`]);
+  assert.deepEqual(mutants["untested.js"], ["1 /\\V/u Ignored", "1 /b/ NoCoverage"]);
+  assert.match(notices.join(), /untested\.js: Stryker made a regular expression that does not parse/);
+});
+
+test("a command's TAP names its unsteady test, and the project's configuration is used", async (t) => {
+  const script = `const lib = require("../built.js"), hasJunk = require("node:fs").existsSync("junk");
+    const passes = [false, lib.a === 2 && !hasJunk];
+    console.log(passes.map((ok, index) => (ok ? "ok " : "not ok ") + index + " test " + index).join("\\n") + "\\n1..2");
+    process.exitCode = 1;`;
+  const p = await library(
+    t,
+    "node",
+    ["a = 1 + 1", "b = 1 + 1", 'c = "c"'],
+    {},
+    {
+      [NEAR]: script,
+      "junk/large": "",
+      "stryker.conf.mjs": 'export { default } from "./settings.mjs";',
+      "settings.mjs": `export default { ignorePatterns: ["junk"], mutator: { excludedMutations: ["StringLiteral"] },
+      buildCommand: "node -e \\"fs.copyFileSync('lib.js', 'built.js')\\"" };`,
+    },
+  );
+  const { mutants, unsteady, provenance } = await onLib(p, { command: "node {tests}" });
+  assert.deepEqual(statusesOf(mutants["lib.js"]), ["Killed", "Survived", "Ignored"]);
+  assert.deepEqual([unsteady, provenance], [{ [NEAR]: ["test 0"] }, "stryker 9.6.1 command"]);
+  const { mutationConfig } = strykerTools({ root: p.root, files: createFiles(p.root), suite: {} });
+  assert.ok(mutationConfig(p.root).includes("settings.mjs"));
+});
+
+for (const home of ["", "packages/app"]) {
+  test(`from "${home}", a test gets a sibling package's mutants through its link, also in a child process`, async (t) => {
+    const test = "packages/app/a.test.js";
+    const p = project(
+      t,
+      {
+        "package.json": {},
+        "packages/app/package.json": {},
+        "packages/rates/package.json": {},
+        "packages/rates/index.js": "exports.rate = 1 + 1;",
+        [test]: `const printed = require("node:child_process").execFileSync(process.execPath, ["-p", 'require("@shop/rates").rate']);
+        require("node:assert").equal(Number(printed), 2);`,
+      },
+      { linked: false },
+    );
+    p.link("@shop/rates", p.path("packages/rates"));
+    const { mutants } = await mutated(p, "node", { "packages/rates/index.js": [{ tests: [test] }] }, { home });
+    assert.deepEqual(Object.values(mutants), [[`1 1 - 1 Killed ${test}`]]);
+    assert.equal(p.read("packages/rates/index.js"), "exports.rate = 1 + 1;");
+  });
+}

@@ -23,6 +23,7 @@ import HOOK from "./scripts/hook.cjs?raw";
 import INSTRUMENT from "./scripts/instrument.mjs?raw";
 import PLUGIN_HOST from "./scripts/plugin-host.mjs?raw";
 import SVELTE_HOOKS from "./scripts/svelte-hooks.mjs?raw";
+import VITEST_RETRIES from "./scripts/vitest-retries.mjs?raw";
 import WORKER from "./scripts/worker.mjs?raw";
 import { setupFor } from "./setups.js";
 import { slotsOf } from "./test-runs.js";
@@ -44,6 +45,7 @@ const SCRIPTS = {
   "instrument.mjs": INSTRUMENT,
   "plugin-host.mjs": PLUGIN_HOST,
   "svelte-hooks.mjs": SVELTE_HOOKS,
+  "vitest-retries.mjs": VITEST_RETRIES,
   "worker.mjs": WORKER,
 };
 
@@ -161,16 +163,18 @@ export async function mutate(requests: readonly MutationRequest[], run: Mutation
     .filter(({ files }) => files.length > 0);
 
   async function tryAll(): Promise<TrialResults> {
-    const { copyOf, files } = sandbox();
-    for (const [file, text] of Object.entries(texts)) if (files.has(file)) writeFileSync(copyOf(file), text);
-    const cwd = copyOf(job.home);
+    const cwd = sandbox().copyOf(job.home);
     const env = {
       NODE_COMPILE_CACHE: join(scratch, "compiled"),
       ...toolEnvironment(job.root),
       ...job.env,
       ...setup.env,
     };
-    if (config.buildCommand) await build(config.buildCommand, cwd, { ...env, ...withOwnPrograms(job) }, run);
+    async function fill({ copyOf, files }: Sandbox): Promise<void> {
+      for (const [file, text] of Object.entries(texts)) if (files.has(file)) writeFileSync(copyOf(file), text);
+      if (config.buildCommand) await build(config.buildCommand, cwd, { ...env, ...withOwnPrograms(job) }, run);
+    }
+    await fill(sandbox());
     const open = setup.slots(stryker, config);
     const width = Math.min(
       concurrencyOf(keys.concurrency ?? config.concurrency),
@@ -188,6 +192,10 @@ export async function mutate(requests: readonly MutationRequest[], run: Mutation
       ignoreStatic: config.ignoreStatic === true && setup.name !== "tap",
       coverageAnalysis: config.coverageAnalysis ?? "perTest",
       isChancy: (file) => isChancy(file, run),
+      renewCopy() {
+        slots.restart();
+        return fill(makeSandbox(job, needed, ignored, scratch));
+      },
       onProgress: (done) => run.onProgress(done, candidates.length),
     });
     return withDeadline(seconds, slots.close, trying);

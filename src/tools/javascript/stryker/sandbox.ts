@@ -1,6 +1,6 @@
 // The copy of a project in which mutants run. Only dependencies are linked: through a link, a mutant could delete real
 // files. A link to a package of the workspace is turned to that package's copy, so that its importers get the mutants.
-import { constants, copyFileSync, type Dirent, existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { constants, copyFileSync, type Dirent, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { errorCode } from "../../../core/basics/errors.js";
 import { pathGlob } from "../../../core/basics/glob.js";
@@ -123,6 +123,7 @@ export function makeSandbox(
     }
   }
 
+  rmSync(copyOf(top), { recursive: true, force: true, maxRetries: 5 });
   copyFolder(home);
   for (const folder of foldersAbove) {
     if (folders.has(folder) || !isFolder(folder)) continue;

@@ -98,21 +98,18 @@ function forVitest(job: Job): Setup {
   return { ...command, ignorePatterns: job.tests.map((test) => `**/*${pathFrom(job.home, test)}*`) };
 }
 
-async function forMocha(job: Job, limits: Limits): Promise<Setup> {
+function forMocha(job: Job, { scratch }: Limits): Setup {
   const flags = mocha.mocha.flagsIn(testScript(job.home));
   const values = (name: RegExp): string[] | undefined =>
     valuesOf(flags, name).length > 0 ? valuesOf(flags, name) : undefined;
   const needsNode = job.nodeArgs || values(/^(?:--import|--loader|--node-option|-n)$/);
   // Stryker's plugin loads mocha into its own process. It knows neither mocha 12 nor flags that are meant for Node.
   if (!pluginFits("mocha", packageOf("mocha", job).version) || needsNode) {
-    const known = job.tests.length > 0 ? [...job.tests, ...(await mocha.otherTests(job, limits))] : [];
-    return withNode((file, bails) => [
-      ...mocha.commandOf(
-        alone(job, file),
-        known.filter((other) => other !== file),
-      ),
-      ...["--reporter", "tap", bails ? "--bail" : "--no-bail"],
+    const commandFor = memoize((file: string) => [
+      ...mocha.commandOf(alone(job, file)),
+      mocha.narrowing(alone(job, file), mkdtempSync(join(scratch, "mocha-"))),
     ]);
+    return withNode((file, bails) => [...commandFor(file), "--reporter", "tap", bails ? "--bail" : "--no-bail"]);
   }
   const mochaOptions = (file: string): Config => ({
     spec: [...(mocha.mocha.companions?.(alone(job, file)) ?? []), file].map((each) => globFor(job, each)),

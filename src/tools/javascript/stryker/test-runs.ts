@@ -12,6 +12,8 @@ export interface RunRequest {
   isDry?: boolean;
   /** No module may be left from an earlier run. */
   isFresh?: boolean;
+  /** A runner that can do so cheaply may retry a test that fails on the mutant. */
+  mayRetry?: boolean;
   limit: TimeLimit;
 }
 
@@ -40,6 +42,8 @@ export interface Outcome {
   coverage?: { static: Hits; perTest: Record<string, Hits> };
   /** The modules were left from an earlier run, whose mutant may have changed their state. */
   isReused?: boolean;
+  /** What the test that failed did when it was retried within the run, with the mutant and without. */
+  retried?: { failsAgain: boolean; passesWithout: boolean };
   /** How often the mutant was executed, where that is known. */
   hits?: number;
 }
@@ -52,17 +56,19 @@ export interface Slot {
 
 export interface Slots {
   /** Waits for a slot. One that last ran the same file is preferred, and then the task of the highest rank goes first. */
-  use<T>(file: string, rank: number, task: (slot: Slot) => Promise<T>): Promise<T>;
+  use<T>(file: string, rank: number, task: (slot: Pick<Slot, "run">) => Promise<T>): Promise<T>;
   /** From now on, one task runs at a time. */
   narrow(): void;
   isNarrow(): boolean;
-  /** Ends the processes, and refuses the tasks that wait. */
+  /** Ends the processes that are kept between runs. No run may be going on. */
+  restart(): void;
+  /** Ends all processes. The tasks that wait never start. */
   close(): void;
 }
 
 export function slotsOf(width: number, open: (index: number) => Slot): Slots {
   const places = Array.from({ length: width }, (_, index) => ({ slot: open(index), file: "", isBusy: false }));
-  const waiting: { file: string; rank: number; start(slot: Slot): Promise<void> }[] = [];
+  const waiting: { file: string; rank: number; start(slot: Pick<Slot, "run">): Promise<void> }[] = [];
   let [usable, isPlanned] = [width, false];
 
   function assign(): void {
@@ -73,7 +79,7 @@ export function slotsOf(width: number, open: (index: number) => Slot): Slots {
       const next = (same.length > 0 ? same : waiting).reduce((best, each) => (each.rank > best.rank ? each : best));
       waiting.splice(waiting.indexOf(next), 1);
       Object.assign(place, { file: next.file, isBusy: true });
-      next.start(place.slot).then(() => {
+      next.start({ run: (request) => place.slot.run(request) }).then(() => {
         place.isBusy = false;
         plan();
       });
@@ -94,8 +100,15 @@ export function slotsOf(width: number, open: (index: number) => Slot): Slots {
       }),
     narrow() {
       usable = Math.min(usable, 1);
+      for (const { slot } of places.slice(1)) slot.close();
     },
     isNarrow: () => usable <= 1,
+    restart() {
+      for (const [index, place] of places.slice(0, usable).entries()) {
+        place.slot.close();
+        place.slot = open(index);
+      }
+    },
     close() {
       usable = 0;
       for (const { slot } of places) slot.close();

@@ -1,11 +1,11 @@
 // Tries mutants on their test files, one file at a time, and keeps unsteady tests from detecting any.
 //
-// A file has a dry run when a mutant first needs it. A test that fails there is unsteady. A test's first, third, ninth
-// (and so on) detection is confirmed: it must pass with no mutant, the first time by itself, and fail again with the
-// mutant. If it does not, it is a suspect, and its mutants wait for the end of the round. Then, while nothing else runs,
-// it is repeated with no mutant. If it fails once, it is unsteady: what it detected is void, and is tried on the other
-// tests. If it never fails, runs were in each other's way, as on one port, or the mutant is random itself. What it
-// detected is then tried again, with one run at a time and every detection confirmed.
+// A file has a dry run when a mutant first needs it. A test that fails there is unsteady. A test's first, fourth,
+// sixteenth (and so on) detection is confirmed: it must pass with no mutant, the first time by itself, and fail again
+// with the mutant. If it does not, it is a suspect, and its mutants wait for the end of the round. Then, while nothing
+// else runs, it is repeated with no mutant. If it fails once, it is unsteady: what it detected is void, and is tried on
+// the other tests. If it never fails, runs were in each other's way, as on one port, or a mutant left files behind or
+// is random itself. What the file detected is then tried again, one run at a time, and that test is always confirmed.
 import type { TriedMutant } from "../../function-tools.js";
 import type { Failure, Outcome, RunRequest, Slot, Slots } from "./test-runs.js";
 import { limitOf, type Patience, trialLimit } from "./time-limit.js";
@@ -24,6 +24,8 @@ export interface TrialSettings extends Patience {
   coverageAnalysis: string;
   /** Says whether a test file uses the clock or random numbers. */
   isChancy(file: string): boolean;
+  /** Makes the copy of the project again, since a mutant or a run that was ended may have left it changed. */
+  renewCopy(): Promise<void>;
   onProgress(done: number): void;
 }
 
@@ -53,10 +55,18 @@ interface TestFile {
   repeated: Set<string>;
 }
 
+interface Detection {
+  /** The test that failed, and those that were run. */
+  test: string;
+  tests: Tests;
+  failure: Failure;
+  isStatic: boolean;
+}
+
 interface Trial extends Candidate {
   /** The index of the file that is being tried, or that detected it. */
   at: number;
-  detection?: { test: string; tests: Tests; failure: Failure; isStatic: boolean } | undefined;
+  detection?: Detection | undefined;
   testsCompleted: number;
   /** The cleared tests of that file that fail on this mutant only at times. */
   excused: Set<string>;
@@ -73,7 +83,7 @@ const RUNNER_TIMEOUT = /Exceeded timeout of \d|timed out (?:in|after) \d|Timeout
 const mayBeLoad = ({ kind, message }: Failure): boolean =>
   kind === "waiting" || kind === "crash" || (kind === "failed" && RUNNER_TIMEOUT.test(message));
 
-const isPowerOfThree = (n: number): boolean => n === 1 || (n % 3 === 0 && isPowerOfThree(n / 3));
+const isPowerOfFour = (n: number): boolean => n === 1 || (n % 4 === 0 && isPowerOfFour(n / 4));
 
 const blamed = ({ names }: TestFile, { test = WHOLE_FILE }: Failure): string => (names.has(test) ? test : WHOLE_FILE);
 
@@ -139,7 +149,7 @@ export async function tryMutants(
   const limitFor = ({ dry }: TestFile, isSecond: boolean) => trialLimit(settings, dry.milliseconds, isSecond);
 
   /** Runs tests with no mutant. */
-  async function control(slot: Slot, file: TestFile, tests: Tests, isFresh: boolean): Promise<Outcome> {
+  async function control(slot: Pick<Slot, "run">, file: TestFile, tests: Tests, isFresh: boolean): Promise<Outcome> {
     const run = () => slot.run({ file: file.path, tests, isFresh, limit: limitFor(file, true) });
     const first = await run();
     return first.failure && mayBeLoad(first.failure) ? run() : first;
@@ -147,15 +157,15 @@ export async function tryMutants(
 
   /** Tries a mutant on one file. The answer is `open` where it has to be tried on the file again in the next round. */
   async function tryOn(
-    slot: Slot,
+    slot: Pick<Slot, "run">,
     trial: Trial,
     file: TestFile,
     isFresh = false,
-  ): Promise<"passed" | "detected" | "open"> {
+  ): Promise<Detection | "passed" | "open"> {
     let request = runFor(trial.id, file, trial.excused);
     if (!request) return "passed";
     const run = (isSecond: boolean) =>
-      slot.run({ file: file.path, ...request, isFresh, limit: limitFor(file, isSecond) });
+      slot.run({ file: file.path, ...request, isFresh, mayRetry: !isSecond, limit: limitFor(file, isSecond) });
     let first = await run(false);
     // A test whose name changes from run to run cannot be picked by name.
     if (!first.failure && first.ran < (request.tests?.length ?? 0) && file.unsteady.size + trial.excused.size === 0) {
@@ -172,24 +182,35 @@ export async function tryMutants(
     }
     const test = blamed(file, failure);
     if (file.suspects.has(test)) return "open";
+    const detection = { test, tests: request.tests, failure, isStatic: request.mutant?.isStatic === true };
+    // The hit limit counts steps, so neither load nor chance has a part in it.
+    if (failure.kind === "loop" && !first.isReused) return detection;
     const nth = (file.detections.get(test) ?? 0) + 1;
     file.detections.set(test, nth);
-    const isDue = isPowerOfThree(nth) || file.cleared.has(test);
+    const { failsAgain, passesWithout } = first.retried ?? {};
+    const isConfirmed = failsAgain && passesWithout && !file.cleared.has(test);
+    const isDue = !isConfirmed && (isPowerOfFour(nth) || file.cleared.has(test) || failsAgain === false);
+    // A test that ran first has shown that it needs no other.
+    const mayNeedOthers = nth === 1 && request.tests?.[0] !== test;
 
-    if (isDue || second || first.isReused) {
+    if (isDue || mayNeedOthers || second || first.isReused) {
       const tests = test !== WHOLE_FILE && (nth === 1 || !isDue) ? [test] : request.tests;
-      const without = await control(slot, file, tests, isFresh);
+      let without = await control(slot, file, tests, isFresh);
+      if (without.failure && file.cleared.has(test) && slots.isNarrow()) {
+        await settings.renewCopy();
+        without = await control(slot, file, tests, true);
+      }
       if (without.failure) {
         file.detections.set(test, nth - 1);
         // An earlier mutant may have spoiled the modules' state.
         if (without.isReused) return tryOn(slot, trial, file, true);
         const failed = tests?.length === 1 ? test : blamed(file, without.failure);
-        if (file.cleared.has(failed)) file.unsteady.add(failed);
+        if (file.cleared.has(failed) && slots.isNarrow()) file.unsteady.add(failed);
         else file.suspects.set(failed, { tests, hasFailed: true });
         return "open";
       }
     }
-    if (!second && (isDue || file.isChancy)) {
+    if (!second && (isDue || (file.isChancy && !isConfirmed))) {
       const again = (await run(true)).failure;
       const other = again && blamed(file, again);
       const doubted = other === test || other === WHOLE_FILE ? [] : [test, ...(other === undefined ? [] : [other])];
@@ -202,8 +223,7 @@ export async function tryMutants(
       }
       if (unknown.length > 0 || !again) return "open";
     }
-    trial.detection = { test, tests: request.tests, failure, isStatic: request.mutant?.isStatic === true };
-    return "detected";
+    return detection;
   }
 
   async function advance(trial: Trial): Promise<void> {
@@ -217,7 +237,10 @@ export async function tryMutants(
       const rank = 2 * (trial.files.length - trial.at) - Number(request?.mutant?.isStatic);
       const result = request ? await slots.use(path, rank, (slot) => tryOn(slot, trial, file)) : "passed";
       if (result === "open") return;
-      if (result === "detected") break;
+      if (result !== "passed") {
+        trial.detection = result;
+        break;
+      }
       trial.excused.clear();
     }
     finished.add(trial);
@@ -235,7 +258,7 @@ export async function tryMutants(
   }
 
   /** Settles what a round left in doubt about a file, and voids the detections that no longer count. */
-  async function settle(known: TestFile): Promise<void> {
+  async function settle(known: TestFile, wasWide: boolean): Promise<void> {
     let file = known;
     if (file.isOnHold) {
       file = await open(known.path, true);
@@ -251,10 +274,10 @@ export async function tryMutants(
       if (file.unsteady.has(test)) continue;
       file.cleared.add(test);
       voided.add(test);
-      if (hasFailed && size === file.unsteady.size) {
-        isAllVoid = true;
-        slots.narrow();
-      }
+      // What disturbed this test may have disturbed the others, unless it was an unsteady neighbour.
+      if (size < file.unsteady.size) continue;
+      isAllVoid ||= hasFailed || wasWide;
+      slots.narrow();
     }
     file.suspects.clear();
     // A test that has detected few mutants has had few chances to show that it is flaky.
@@ -276,7 +299,9 @@ export async function tryMutants(
   const isOpen = ({ detection, at, files }: Trial): boolean => !detection && at < files.length;
   while (trials.some(isOpen)) {
     await Promise.all(trials.filter(isOpen).map(advance));
-    for (const file of [...opened.values()]) await settle(file);
+    const [files, wasWide] = [[...opened.values()], !slots.isNarrow()];
+    if (files.some(({ suspects, isOnHold }) => suspects.size > 0 || isOnHold)) await settings.renewCopy();
+    for (const file of files) await settle(file, wasWide);
   }
 
   function verdictOf({ id, files, at, detection, testsCompleted }: Trial): Verdict {

@@ -1,6 +1,8 @@
 // A process that holds Stryker's plugin for a test runner, and has it run one test file at a time. ../plugin-runs.ts
 // sends the requests. A plugin cannot be told which file to run, so `ADAPTERS` reaches into those of jest and vitest.
+import { copyFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import { importFrom, pluginHost } from "./plugin-host.mjs";
 
 const send = process.send.bind(process);
@@ -29,16 +31,33 @@ const ADAPTERS = {
     const wanted = () => request.file.replaceAll("\\", "/");
     // vitest runs every file whose path contains a filter, and every test whose name contains the pattern.
     for (const project of ctx.projects) project.filterFiles = (files) => files.filter((file) => file === wanted());
+    // From the copy of the project, it finds the project's vitest.
+    const retries = resolve(`stryker-retries-${process.env.STRYKER_MUTATOR_WORKER}.mjs`);
+    copyFileSync(new URL("vitest-retries.mjs", import.meta.url), retries);
+    const hasRetries = ctx.projects.some(({ config }) => config.retry);
+    for (const { config } of ctx.projects) config.setupFiles.splice(1, 0, retries);
+    const testsIn = (task) => task.tasks?.flatMap(testsIn) ?? [task];
     ctx.start = async () => {
+      const isRetried = !hasRetries && request.mayRetry === true && !request.mutant.isStatic;
+      ctx.provide("replaygateRetries", isRetried);
       ctx.config.bail = request.isDry ? 0 : 1;
       for (const { config } of ctx.projects) {
         const names = config.testNamePattern;
         config.testNamePattern = names && new RegExp(`^\\s*(?:${names.source})\\s*$`);
         config.bail = ctx.config.bail;
+        if (!hasRetries) config.retry = isRetried ? 2 : 0;
       }
       await start([wanted()]);
     };
     return {
+      retried() {
+        const failed = ctx.state
+          .getFiles()
+          .flatMap(testsIn)
+          .find(({ result }) => result?.state === "fail");
+        const passes = failed?.meta.passes;
+        return passes?.length === 2 ? { failsAgain: !passes[0], passesWithout: passes[1] } : undefined;
+      },
       /** The plugin passes over a file that did not load. */
       failure() {
         const files = ctx.state.getFiles();
@@ -87,7 +106,7 @@ async function mutantRun({ file, tests, mutant = { id: "none" } }) {
     error: () => errorOf(result),
     survived: () => adapter?.failure?.(),
   }[result.status]();
-  return { ran: result.nrOfTests ?? 0, failure, hits: globalThis.__stryker__?.hitCount };
+  return { ran: result.nrOfTests ?? 0, failure, retried: adapter?.retried?.(), hits: globalThis.__stryker__?.hitCount };
 }
 
 function answer(message) {
