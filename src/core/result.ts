@@ -2,6 +2,7 @@
 // the entries that a baseline keeps of them, and the keys that identify both.
 
 import { compareText } from "./basics/text.js";
+import type { Donor } from "./gate/match-items.js";
 import type { AcceptedMetric, Measured } from "./gate/metric.js";
 import type { Trials } from "./trials.js";
 import type { Decided, Kind, Unevaluable } from "./verdict.js";
@@ -79,6 +80,9 @@ export interface Accepted extends ResultKey {
   /** The ids of the findings that were uncertain. */
   uncertain?: string[];
   cleared?: string[];
+  /** An entry with items by function has no `findings` or `cleared`, and its score is not stored. */
+  functions?: Record<string, string>;
+  testFiles?: string[];
   /** A letter for each trial, `P` or `F`, if there are several trials. */
   trials?: string;
   /** The score of each trial. This and `found` are copied from `Trials`. */
@@ -88,6 +92,24 @@ export interface Accepted extends ResultKey {
   metric?: AcceptedMetric;
   /** The id that the baseline's file still has for a case that has moved. This member is never stored. */
   movedFrom?: string;
+  /** This member is never stored either. */
+  fitted?: Fitted;
+}
+
+/** What `Plan.fitBaseline` has found out about an entry by looking at today's files. */
+export interface Fitted {
+  /** The baseline has no such entry. It is only there for the rest of these members, and for functions that moved in. */
+  isPlaceholder?: boolean;
+  /** Its files are as old as the baseline, and the release that wrote that did not measure them. */
+  isNewlyMeasured?: boolean;
+  /** The file that it was about is gone, so its removal does not block. */
+  isObsolete?: boolean;
+  /** It has no functions, and its source has been edited since. */
+  isEdited?: boolean;
+  /** The known findings of the test files that have come to this case from others. */
+  followed?: { findings: string[]; uncertain: string[] } | undefined;
+  /** The code that has left the suite's sources for no known place, by the ids of its items. */
+  elsewhere?: ReadonlyMap<string, readonly Donor[]>;
 }
 
 /** This and the next two functions join a key's parts into one text, for use in a map or a set. */

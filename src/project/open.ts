@@ -20,8 +20,8 @@ import {
 } from "../core/selection.js";
 import type { CallEvent } from "../core/session.js";
 import { type Baseline, readBaselines } from "../core/store/baseline.js";
-import { withTodaysNames } from "../core/store/former-names.js";
-import { withMovedEntries, withMovedRecordings } from "../core/store/moves.js";
+import { asOfToday } from "../core/store/former-names.js";
+import { withMovedRecordings } from "../core/store/moves.js";
 import { isInShard, type Shard, shardValidator } from "../core/store/shards.js";
 import { isFile } from "../host/disk.js";
 import { findBase, readerAt } from "../host/git/git.js";
@@ -72,26 +72,28 @@ export interface Project extends Selected {
   whole: Selected;
 }
 
-/** Gives the baselines with each entry under today's id, where a case has moved or is redacted differently. */
+/** Gives the baselines with each entry under today's id, where a case or a function has moved or is redacted differently. */
 function underTodaysIds(
   ports: Ports,
   loaded: readonly LoadedSuite[],
   baselines: ReadonlyMap<string, Baseline>,
+  commit?: string,
 ): Map<string, Baseline> {
   const moved = new Map(baselines);
   for (const { plan } of loaded) {
     const baseline = baselines.get(plan.name);
-    if (baseline) moved.set(plan.name, withMovedEntries(ports, plan, withTodaysNames(ports, plan, baseline)));
+    if (baseline) moved.set(plan.name, asOfToday(ports, plan, baseline, commit));
   }
   return moved;
 }
 
-/** Gives the entries of other baselines, such as the base's, that lie inside the selection. */
+/** Gives the entries of other baselines, such as those of the base's `commit`, that lie inside the selection. */
 export function acceptedIn(
   { ports, loaded, selection }: Project,
   baselines: ReadonlyMap<string, Baseline>,
+  commit?: string,
 ): Accepted[] {
-  return select(loaded, underTodaysIds(ports, loaded, baselines), selection).accepted;
+  return select(loaded, underTodaysIds(ports, loaded, baselines, commit), selection).accepted;
 }
 
 /** The names in a suite that the filters can match. */

@@ -6,6 +6,7 @@ import { hashValue } from "../core/basics/hash.js";
 import { compareText } from "../core/basics/text.js";
 import type { Limits } from "../core/cost/limits.js";
 import { diffResults } from "../core/gate/diff.js";
+import { overdueMarker } from "../core/gate/function-changes.js";
 import type { Policy, ReportedChange } from "../core/gate/gate.js";
 import { METRICS_CASE } from "../core/gate/metric.js";
 import { gatedTrialChanges } from "../core/gate/noise-tests.js";
@@ -97,7 +98,8 @@ function unseenRecordingNotes(pairings: readonly TrialChange[]): Note[] {
  */
 function runIdentity({ ports, whole }: Project, flags: RunOptions, commit: string | undefined): string {
   const cases = whole.suites.map(({ plan }) => [plan.name, plan.cases.map(({ id }) => id)]);
-  return hashValue(ports, { cases, accepted: flags.updateBaseline ? [] : whole.accepted, flags, commit });
+  const accepted = flags.updateBaseline ? [] : whole.accepted.map(({ fitted: _fitted, ...entry }) => entry);
+  return hashValue(ports, { cases, accepted, flags, commit });
 }
 
 /** A run's report, with what it was made from, for the commands that go on to write the baseline or read the history. */
@@ -127,7 +129,8 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
   const playing: PlayOptions = { mode: live ? "live" : "replay", concurrency, onCall, attach, maxCost, maxCalls };
   const played = await playPlans(plans, project.ports, playing);
   const { metrics, others } = await measureProject(project, played, playing, Boolean(updateBaseline));
-  const runs = played.concat(metrics);
+  const markOverdue = overdueMarker(project.accepted);
+  const runs = played.map((run) => ({ ...run, results: run.results.map(markOverdue) })).concat(metrics);
   let results = resultsOf(runs);
   let diff: ReportedChange[] = diffResults(project.accepted, results);
   const base =

@@ -60,6 +60,7 @@ export function combinedScore(checks: Record<Part, WeighedCheck[]>, options: Com
     return {
       ...verdict,
       ...(basis && { basis }),
+      ...(decided.some((each) => each.functions) && { combinesFunctions: true }),
       ...(decided.some((each) => each.kind) && { kind }),
       ...(isWider && { narrower: narrowerOf(combine(decided.map((each) => each.narrower ?? each))) }),
     };

@@ -4,7 +4,9 @@ import { nameAssertions } from "../../core/assertion.js";
 import { evaluate } from "../../core/evaluate.js";
 import { createRedactor } from "../../core/redaction/redact.js";
 import { combinedScore } from "./combined-score.js";
-import { coverage, coverageOfRun, mutationScore, testsPass, unlessGreen } from "./pair.js";
+import { coverage } from "./coverage.js";
+import { mutationScore } from "./mutation-score.js";
+import { coverageOfRun, testsPass, unlessGreen } from "./pair.js";
 
 const redactor = createRedactor(() => []);
 const LIMITS = { threshold: 0.6, tolerance: 0.02 };

@@ -1,14 +1,13 @@
-// The criteria of a test suite that rest on running the tests.
+// The evidence that the criteria of a test suite read, and the criterion `tests-pass`.
 
 import type { Check } from "../../core/assertion.js";
-import { count, listSome, percent } from "../../core/basics/text.js";
+import { count, listSome } from "../../core/basics/text.js";
 import type { Likeness, Performed } from "../../core/call.js";
 import type { Redactor } from "../../core/redaction/redact.js";
 import type { Decided, Finding, Unevaluable, Verdict } from "../../core/verdict.js";
-import { isUnevaluable, scored, unevaluable } from "../../core/verdict.js";
+import { isUnevaluable, unevaluable } from "../../core/verdict.js";
 import type { FileCoverage, Tally } from "../../formats/tool-reports/coverage.js";
-import { type Mutant, type MutationFacts, WHOLE_FILE } from "../../formats/tool-reports/stryker-report.js";
-import { shownSource, survivorFinding } from "./survivor.js";
+import type { Mutant, MutationFacts } from "../../formats/tool-reports/stryker-report.js";
 
 export interface TestFailure {
   file: string;
@@ -153,7 +152,7 @@ function failedTests(failures: readonly TestFailure[], redactor: Redactor): Find
 export const IMPORTED = "imported";
 
 /** A report may be older than the tests, and its file's time cannot tell, so its word alone is no exact evidence. */
-function unconfirmed(verdict: Decided, why: string): Decided {
+export function unconfirmed(verdict: Decided, why: string): Decided {
   const message = `${verdict.message}; that is the imported report's figure, and ${why}`;
   return { ...verdict, message, kind: "heuristic", ...(verdict.status === "pass" && { caveat: true }) };
 }
@@ -173,6 +172,19 @@ export const hasOwnTest: PairCheck = {
   check: ({ source }) => ({ status: "fail", message: `no test is named for ${source}, so nothing measures it` }),
 };
 
+function testsVerdict(facts: TestFacts, redactor: Redactor): Decided {
+  const { passed, skipped, failures, leftOut = [] } = facts;
+  const gap = leftOut.length > 0 && `the runner's own configuration leaves out ${listSome(leftOut)}`;
+  if (gap && passed + skipped + failures.length === 0 && !facts.uncounted)
+    return { status: "pass", message: gap, caveat: true };
+  const problem = whyNotGreen(facts);
+  if (problem) return { status: "fail", message: problem, findings: failedTests(failures, redactor) };
+  const ran = facts.uncounted
+    ? "the test command succeeded"
+    : `${count(passed, "test")} passed${skipped > 0 ? `, ${skipped} skipped` : ""}`;
+  return gap ? { status: "pass", message: `${ran}; ${gap}`, caveat: true } : { status: "pass", message: ran };
+}
+
 export function testsPass(): PairCheck {
   return {
     id: "tests-pass",
@@ -181,107 +193,7 @@ export function testsPass(): PairCheck {
     async check(pair, scope) {
       const run = await pair.testRun();
       if (isUnevaluable(run)) return run;
-      const { passed, skipped, failures } = run.result;
-      const problem = whyNotGreen(run.result);
-      if (problem) return { status: "fail", message: problem, findings: failedTests(failures, scope.redactor) };
-      if (run.result.uncounted) return { status: "pass", message: "the test command succeeded" };
-      return { status: "pass", message: `${count(passed, "test")} passed${skipped > 0 ? `, ${skipped} skipped` : ""}` };
-    },
-  };
-}
-
-export function coverage(metric: "lines" | "branches", { threshold, tolerance }: Limits): PairCheck {
-  return {
-    id: `coverage(${metric})`,
-    kind: "exact",
-    params: { threshold },
-    tolerance,
-    async check(pair) {
-      const run = await pair.coverage();
-      if (isUnevaluable(run)) return run;
-      const measured = run.result.coverage;
-      const counts = measured[metric];
-      if (!counts) return notMeasured("the coverage report counts no branches, and the source has some");
-      const { covered, total } = counts;
-      if (total === 0) return { status: "pass", message: `0 of 0: the file has no ${metric} to cover` };
-      const missed =
-        metric === "lines" && measured.missedLines ? `; not run: ${listSome(measured.missedLines.split(","), 8)}` : "";
-      const message = `${covered} of ${total} ${metric} covered (${percent(covered / total)}), minimum ${percent(threshold)}${missed}`;
-      const verdict = {
-        ...scored(covered / total, threshold, message),
-        ...(run.provenance && { basis: run.provenance }),
-      };
-      const own = run.result.witnessed?.[metric];
-      if (run.provenance !== IMPORTED || (own && own.covered * total >= covered * own.total)) return verdict;
-      const why = own
-        ? `the pair's own tests cover ${own.covered} of ${own.total}`
-        : "nothing ties it to today's tests";
-      return unconfirmed(verdict, why);
-    },
-  };
-}
-
-export function mutationScore({ threshold, tolerance }: Limits, excludedMutations?: readonly string[]): PairCheck {
-  function verdictOn(
-    mutants: readonly Mutant[],
-    provenance: string,
-    callsNothing: boolean,
-    pair: Pair,
-    redact: (text: string) => string,
-  ): Verdict {
-    if (mutants.length === 0) return { status: "pass", message: "0 of 0: nothing to mutate" };
-    const detected = mutants.filter(({ status }) => status === "detected");
-    const undetected = mutants.filter(({ status }) => status === "survived" || status === "uncovered");
-    const total = detected.length + undetected.length;
-    if (total === 0)
-      return notMeasured(`all ${count(mutants.length, "mutant")} crashed, did not compile or were ignored`);
-    const isNoneReached = undetected.filter(({ status }) => status === "uncovered").length === total;
-    if (isNoneReached && !callsNothing) {
-      return notMeasured(
-        "no test reached any mutant. The tests may load a built copy, or start the code in another process",
-      );
-    }
-    const leftOut =
-      mutants.length > total ? `; ${mutants.length - total} more crashed, were ignored or were not run` : "";
-    const score = detected.length / total;
-    const message = `${detected.length} of ${total} mutants detected (${percent(score)}), minimum ${percent(threshold)}${leftOut}`;
-    // Out of the score, but a finding, or a comment could hide a mutant that the baseline detected.
-    const disabled = mutants.filter(
-      ({ status, mutator }) => status === "ignored" && !excludedMutations?.includes(mutator),
-    );
-    const open = [...undetected, ...disabled];
-    const source = shownSource(open.length > 0 ? pair.read(pair.source) : "", redact);
-    return {
-      ...scored(score, threshold, message),
-      findings: open.map((mutant) => ({
-        ...survivorFinding(mutant, pair.source, source),
-        ...(mutant.wider && { wider: true }),
-      })),
-      cleared: detected.map(({ id }) => id),
-      ...(provenance && { basis: provenance }),
-    };
-  }
-
-  return {
-    id: "mutation-score",
-    kind: "exact",
-    params: { threshold, excludedMutations },
-    tolerance,
-    async check(pair, { redactor }): Promise<Verdict> {
-      const mutation = await pair.mutation();
-      if (isUnevaluable(mutation)) return mutation;
-      const { mutants, holdsTests } = mutation.result;
-      const { provenance = "" } = mutation;
-      const covered = await pair.coverage();
-      const callsNothing = !isUnevaluable(covered) && covered.result.coverage.functions.covered === 0;
-      const verdict = verdictOn(mutants, provenance, callsNothing, pair, redactor.text);
-      if (isUnevaluable(verdict)) return verdict;
-      if (provenance.startsWith(IMPORTED) && !holdsTests)
-        return unconfirmed(verdict, "the report does not hold the text of all the test code");
-      if (!provenance.endsWith(WHOLE_FILE)) return verdict;
-      const plain = mutants.filter(({ wider }) => !wider);
-      const earlier = verdictOn(plain, provenance.slice(0, -WHOLE_FILE.length), callsNothing, pair, redactor.text);
-      return { ...verdict, basis: provenance, narrower: narrowerOf(earlier) };
+      return { ...testsVerdict(run.result, scope.redactor), ...(pair.followsFiles && { testFiles: [...pair.tests] }) };
     },
   };
 }

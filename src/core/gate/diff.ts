@@ -2,11 +2,12 @@
 //
 // A result is compared in layers. `compareDecided` looks at the status, the findings and the score. `compareTrials` and
 // `compareMetric` refine that for trials and for metrics. `compareMeasures` allows for a baseline that an earlier
-// release wrote with a narrower measure.
+// release wrote with a narrower measure. A source that is measured by function takes `compareFunctions` instead.
 
 import { count, percent } from "../basics/text.js";
 import {
   type Accepted,
+  caseKeyText,
   compareCases,
   type DecidedResult,
   type Excuse,
@@ -18,8 +19,11 @@ import {
 } from "../result.js";
 import { countPasses, LETTERS, trialLetters } from "../trials.js";
 import { EPSILON, type Finding, type Kind, type Status } from "../verdict.js";
+import type { ChangedCode } from "./changed-code.js";
 import { byEarlierMeasure } from "./earlier-measure.js";
 import { findingChanges, listsNoFindings } from "./finding-changes.js";
+import { functionChanges } from "./function-changes.js";
+import { UNITS } from "./function-items.js";
 import {
   type AcceptedMetric,
   acceptedMetric,
@@ -50,16 +54,6 @@ export type Change =
   | "flipped"
   | "edited";
 
-/** How a source's new or edited code did, taken by itself. Code that has only moved is no part of it. */
-export interface ChangedCode {
-  unit: "mutant" | "line" | "branch";
-  /** The number of its mutants that were detected, or of its lines or branches that were covered. */
-  sound: number;
-  total: number;
-  /** Its undetected mutants, or its uncovered lines or branches. */
-  findings: Finding[];
-}
-
 /** How one result differs from the baseline. */
 export interface DiffEntry extends ResultKey, Excuse {
   kind: Kind;
@@ -80,12 +74,17 @@ export interface DiffEntry extends ResultKey, Excuse {
   undecided?: true;
 }
 
+export type { ChangedCode };
+
 export type Diff = DiffEntry[];
 
 /** Gives the entry that a baseline would keep for a result. An unevaluable result is never kept. */
 export function baselineEntry(result: Result): Accepted | undefined {
-  const { status, hash, score, basis, revision, findings = [], cleared, trials, recorded, metric } = result;
+  const { status, hash, revision, cleared, functions, testFiles, trials, recorded, metric } = result;
   if (status === "unevaluable") return undefined;
+  // An edit to any function changes a combined score, so two branches would conflict over it. Only a tolerance needs it.
+  const { score, basis }: Partial<Result> = result.combinesFunctions && result.tolerance === undefined ? {} : result;
+  const findings = (!functions && result.findings) || [];
   const uncertain = findings.filter((finding) => finding.uncertain).map(({ id }) => id);
   return {
     ...pickKeyAndKind(result),
@@ -94,11 +93,13 @@ export function baselineEntry(result: Result): Accepted | undefined {
     ...(score !== undefined && { score }),
     ...(basis !== undefined && { basis }),
     ...(revision !== undefined && { revision }),
-    ...((findings.length > 0 || trialLetters(result).includes("F")) && {
+    ...((findings.length > 0 || (!functions && trialLetters(result).includes("F"))) && {
       findings: findings.map(({ id }) => id).sort(),
     }),
     ...(uncertain.length > 0 && { uncertain: uncertain.sort() }),
     ...(cleared?.length && { cleared: [...cleared].sort() }),
+    ...(functions && { functions }),
+    ...(testFiles && { testFiles }),
     ...(trials && { trials: trials.outcomes }),
     ...(trials?.scores && { scores: trials.scores }),
     ...(trials?.found && { found: trials.found }),
@@ -107,7 +108,7 @@ export function baselineEntry(result: Result): Accepted | undefined {
   };
 }
 
-type Difference = Pick<DiffEntry, "change" | "message"> & { findings?: Finding[] };
+type Difference = Pick<DiffEntry, "change" | "message" | "changedCode"> & { findings?: Finding[] };
 
 const CHANGED: Difference = { change: "changed", message: "its parameters differ from the baseline's" };
 
@@ -232,16 +233,84 @@ function compareMeasures(before: Accepted | undefined, now: Result): Difference 
   return before.status === "fail" ? { change: "fixed" } : { change: "incomparable", message: WIDER };
 }
 
+const NOTHING_LOST = "it is below the threshold, but nothing that was tested has been lost";
+
+/** Says whether line coverage has fallen from a baseline that has only its score. More tests make V8 count more branches. */
+function hasLostLines(before: Accepted, now: DecidedResult): boolean {
+  const isLower = (now.score ?? 1) + EPSILON < (before.score ?? 0);
+  return !before.functions && UNITS.get(now.assertion) === "line" && isLower;
+}
+
+/** Compares a source's items where either side has them by function. See function-changes.ts. */
+function compareFunctions(before: Accepted, now: DecidedResult): Difference | undefined {
+  const { problems, findings, tolerated, mended, changedCode } = functionChanges(before, now);
+  const { isPlaceholder, isNewlyMeasured } = before.fitted ?? {};
+  const as = (change: Change, message = tolerated): Difference => ({
+    change,
+    ...(message && { message }),
+    ...(changedCode && { changedCode }),
+    findings,
+  });
+  if (problems.length > 0)
+    return as(isPlaceholder && now.status === "fail" ? "added" : "regressed", problems.join("; "));
+  if (!now.functions) return compareDecided(before, now);
+  const byScore = hasLostLines(before, now) ? compareDecided(before, { ...now, findings: [] }) : undefined;
+  if (byScore?.change === "regressed") return byScore;
+  if (!isPlaceholder && before.hash !== now.hash) return as("changed", CHANGED.message);
+  if (now.status === "fail")
+    return as("known", isNewlyMeasured ? WIDER : (tolerated ?? (before.status === "pass" ? NOTHING_LOST : undefined)));
+  if (isPlaceholder) return as("added");
+  if (before.status === "fail") return as("fixed");
+  if (changedCode) return as("edited");
+  return mended > 0 && !tolerated ? as("improved", `${count(mended, "finding")} mended`) : undefined;
+}
+
+/** Compares with an entry as `Plan.fitBaseline` has left it. */
+function compareFitted(before: Accepted | undefined, now: Result): Difference | undefined {
+  const { isPlaceholder, isNewlyMeasured, followed } = before?.fitted ?? {};
+  const stored = isPlaceholder ? undefined : before;
+  if (!before || now.status === "unevaluable") return compareMeasures(stored, now);
+  if (now.functions ?? stored?.functions) return compareFunctions(before, now);
+  if (now.status === "fail" && isNewlyMeasured) return { change: "known", message: WIDER };
+  if (now.status === "pass" || !followed) return compareMeasures(stored, now);
+  const [findings, uncertain] = [
+    [...(before.findings ?? []), ...followed.findings],
+    [...(before.uncertain ?? []), ...followed.uncertain],
+  ];
+  const judged = compare({ ...before, status: "fail", hash: stored?.hash ?? now.hash, findings, uncertain }, now);
+  return judged?.change === "regressed" && !stored ? { ...judged, change: "added" } : judged;
+}
+
+/** Says whether a result is a reason for its case's combined score to block. */
+function drags(before: Accepted | undefined, now: Result, judged: Difference | undefined): boolean {
+  if (now.functions)
+    return !before || judged?.change === "regressed" || (judged?.change === "added" && now.status === "fail");
+  return now.kind === "semantic" && (now.score ?? 1) + EPSILON < (before?.score ?? 0);
+}
+
+/** A combined score falls when tested code moves or is deleted, so it blocks only along with one of its parts. */
+function withoutMereRatio(
+  before: Accepted | undefined,
+  now: Result,
+  judged: Difference | undefined,
+): Difference | undefined {
+  const isWorse = judged?.change === "regressed" || (judged?.change === "added" && now.status === "fail");
+  if (!isWorse || (before && before.hash !== now.hash)) return judged;
+  return now.status === "fail" ? { change: "known", message: NOTHING_LOST } : undefined;
+}
+
 function diffEntry(before: Accepted | undefined, now: Result | undefined, judged: Difference): DiffEntry {
   const either = (now ?? before) as Result | Accepted;
   return {
     ...pickKeyAndKind(either),
     change: judged.change,
-    ...(before && { from: before.status }),
+    ...(before && !before.fitted?.isPlaceholder && { from: before.status }),
     ...(now && { to: now.status }),
     ...(before?.movedFrom && { movedFrom: before.movedFrom }),
     ...(judged.message !== undefined && { message: judged.message }),
     findings: judged.findings ?? [],
+    ...(judged.changedCode && { changedCode: judged.changedCode }),
+    ...(before?.fitted?.isObsolete && { obsolete: true }),
     ...(now?.advisory && { advisory: true }),
     ...(now?.waived !== undefined && { waived: now.waived }),
   };
@@ -251,11 +320,19 @@ function diffEntry(before: Accepted | undefined, now: Result | undefined, judged
 export function diffResults(baseline: readonly Accepted[], results: readonly Result[]): DiffEntry[] {
   const unmatched = indexByKey(baseline);
   const entries: DiffEntry[] = [];
-  for (const result of results) {
+  const dragged = new Set<string>();
+  const combined = results.filter((result) => result.combinesFunctions);
+  for (const result of combined.length > 0
+    ? [...results.filter((each) => !each.combinesFunctions), ...combined]
+    : results) {
     const before = unmatched.take(result);
-    const judged = compareMeasures(before, result);
+    let judged = compareFitted(before, result);
+    if (result.combinesFunctions) {
+      if (!dragged.has(caseKeyText(result))) judged = withoutMereRatio(before, result, judged);
+    } else if (combined.length > 0 && drags(before, result, judged)) dragged.add(caseKeyText(result));
     if (judged || before?.movedFrom) entries.push(diffEntry(before, result, judged ?? { change: "moved" }));
   }
-  for (const before of unmatched.rest()) entries.push(diffEntry(before, undefined, { change: "removed" }));
+  for (const before of unmatched.rest())
+    if (!before.fitted?.isPlaceholder) entries.push(diffEntry(before, undefined, { change: "removed" }));
   return entries.sort(compareCases);
 }

@@ -57,7 +57,7 @@ export function criterionShift(before: Result, now: Result | undefined): Shift {
   const accepted = baselineEntry(before);
   if (!accepted || !now || now.status === "unevaluable") return "unevaluable";
   if (before.score !== undefined && now.score !== undefined && before.basis !== now.basis) return "unevaluable";
-  const change = diffResults([accepted], [{ ...now, tolerance: 0, advisory: true }])[0]?.change;
+  const change = diffResults([accepted], [{ ...now, tolerance: 0, mayLose: 0, advisory: true }])[0]?.change;
   if (change === "regressed" || change === "changed") return "worse";
   const hasRisen = change === "fixed" || rating(now) > rating(before) + EPSILON;
   // A finding that was only hidden from the static criteria is no improvement.

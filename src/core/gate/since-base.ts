@@ -17,7 +17,7 @@ import {
   type Result,
   type ResultKey,
 } from "../result.js";
-import { storedPart } from "../store/baseline.js";
+import { withoutKey } from "../store/baseline.js";
 import type { AcceptedState, Reason } from "../store/reasons.js";
 import { baselineEntry } from "./diff.js";
 import { byEarlierMeasure } from "./earlier-measure.js";
@@ -53,6 +53,9 @@ interface FoundWeakening {
 const byKey = <T extends ResultKey>(items: readonly T[]): Map<string, T> =>
   new Map(items.map((item) => [keyText(item), item]));
 
+const storedByKey = (entries: readonly Accepted[]): Map<string, Accepted> =>
+  byKey(entries.filter(({ fitted }) => !fitted?.isPlaceholder));
+
 /** Says whether a leniency changes what is asked, where the others only excuse a result. */
 const isChange = ({ sort }: Leniency): boolean => sort === "history" || sort === "terms";
 
@@ -60,7 +63,7 @@ function findWeakenings(
   { before, after, results, diff, lenienciesOf }: BaseAndToday,
   today: ReadonlyMap<string, Result>,
 ): FoundWeakening[] {
-  const [earlier, stored] = [byKey(before), byKey(after)];
+  const [earlier, stored] = [storedByKey(before), storedByKey(after)];
   const found = new Map<string, FoundWeakening>();
   for (const weakening of weakeningsBetween(before, after, today)) {
     found.set(keyText(weakening), { weakening, entry: stored.get(keyText(weakening)) });
@@ -133,10 +136,10 @@ export function acceptedStates(
   weakenings: readonly Weakening[],
   { after, results, lenienciesOf }: BaseAndToday,
 ): AcceptedState[] {
-  const [stored, today] = [byKey(after), byKey(results)];
+  const [stored, today] = [storedByKey(after), byKey(results)];
   return weakenings.map((weakening) => {
     const [entry, result] = [stored.get(keyText(weakening)), today.get(keyText(weakening))];
     const excuses = result ? lenienciesOf(result).map(leniencyKey) : [];
-    return { ...pickResultKey(weakening), entry: entry && storedPart(entry), ...(excuses.length > 0 && { excuses }) };
+    return { ...pickResultKey(weakening), entry: entry && withoutKey(entry), ...(excuses.length > 0 && { excuses }) };
   });
 }

@@ -1,10 +1,11 @@
 // Lists the ways in which one baseline asks less than an earlier one. The later entries are turned back into results
 // and put through the gate's own diff, so whatever would block a run counts as a weakening.
 
-import { type Accepted, keyText, pickKeyAndKind, type Result } from "../result.js";
+import { type Accepted, type DecidedResult, keyText, pickKeyAndKind, type Result } from "../result.js";
 import { trialsFromLetters } from "../trials.js";
 import { EPSILON } from "../verdict.js";
 import { type Change, diffResults, scoreMove } from "./diff.js";
+import { functionChanges } from "./function-changes.js";
 import { blocks, type Weakening } from "./gate.js";
 import { type AcceptedMetric, isLooser, isWorse, type Measured, movementText } from "./metric.js";
 
@@ -37,12 +38,37 @@ function describeSmallDrop(before: Accepted, after: Accepted, tolerance: number 
   return `${scoreMove(before.score as number, after.score as number)}, within the tolerance`;
 }
 
-/** Turns an entry back into a result. It leaves out the basis, so that a new tool version cannot hide a drop. */
+/** Leaves out the basis where scores are compared, so that a new tool version cannot hide a drop. */
+function withoutBasis(entry: Accepted, earlier: Accepted | undefined): Accepted {
+  const { basis: _basis, ...rest } = entry;
+  return earlier?.functions ? entry : rest;
+}
+
+/**
+ * Gives a result with items today's limits, and today's findings for those of its functions that are the same. The
+ * baseline does not hold the tool's own score, so that is known only where all of them are.
+ */
+function withTodaysFacts(stored: DecidedResult, today: Result | undefined): DecidedResult {
+  const { score: _score, ...result } = stored;
+  const { functions } = result;
+  if (!functions) return stored;
+  const { findings = [], threshold = 0, mayLose = 0, score } = today ?? {};
+  const isSame = (name = ""): boolean => functions[name] === today?.functions?.[name];
+  return {
+    ...result,
+    findings: findings.filter((finding) => isSame(finding.function)),
+    threshold,
+    mayLose,
+    ...(score !== undefined && Object.keys(functions).every(isSame) && { score }),
+  };
+}
+
+/** Turns an entry back into a result. */
 function asResult(
-  { findings = [], uncertain, basis: _basis, trials, scores, found, metric, ...entry }: Accepted,
+  { findings = [], uncertain, trials, scores, found, metric, ...entry }: Accepted,
   earlier: Accepted | undefined,
   today: Result | undefined,
-): Result {
+): DecidedResult {
   const known = new Map(today?.findings?.map((finding) => [finding.id, finding]));
   return {
     ...entry,
@@ -53,6 +79,7 @@ function asResult(
     ...(trials && { trials: { ...trialsFromLetters(trials), scores, found } }),
     ...(metric && { metric: asMeasured(metric, earlier, today) }),
     ...(today?.toleratesFlip && { toleratesFlip: true }),
+    ...(today?.combinesFunctions && { combinesFunctions: true }),
     ...(today?.gate && { gate: today.gate }),
     ...(today?.tolerance !== undefined && { tolerance: today.tolerance }),
   };
@@ -72,12 +99,18 @@ export function weakeningsBetween(
   after: readonly Accepted[],
   today: ReadonlyMap<string, Result>,
 ): Weakening[] {
-  const earlier = new Map(before.map(({ basis: _basis, ...entry }) => [keyText(entry), entry]));
-  const results = after.map((entry) => asResult(entry, earlier.get(keyText(entry)), today.get(keyText(entry))));
+  const earlier = new Map(before.map((entry) => [keyText(entry), withoutBasis(entry, entry)]));
+  const stored = after.filter(({ fitted }) => !fitted?.isPlaceholder && !fitted?.isObsolete);
+  const results = stored.map((entry) => {
+    const [was, now] = [earlier.get(keyText(entry)), today.get(keyText(entry))];
+    return withTodaysFacts(asResult(withoutBasis(entry, was), was, now), now);
+  });
   const found = new Map<string, Weakening>();
-  for (const entry of after) {
-    const was = earlier.get(keyText(entry));
-    const message = was && describeSmallDrop(was, entry, today.get(keyText(entry))?.tolerance);
+  for (const [index, entry] of stored.entries()) {
+    const [was, result] = [earlier.get(keyText(entry)), results[index] as DecidedResult];
+    const message =
+      was &&
+      (entry.functions ? functionChanges(was, result).tolerated : describeSmallDrop(was, entry, result.tolerance));
     if (!message) continue;
     const states = { from: was.status, to: entry.status, findings: [] };
     found.set(keyText(entry), { ...pickKeyAndKind(entry), change: "lowered", ...states, message, minor: true });
@@ -85,7 +118,7 @@ export function weakeningsBetween(
   for (const entry of diffResults([...earlier.values()], results)) {
     const { change, from, to, findings } = entry;
     const plain = PLAIN_MESSAGES[change];
-    if (plain === undefined || (change === "added" && to === "pass")) continue;
+    if (plain === undefined || entry.obsolete || (change === "added" && to === "pass")) continue;
     found.set(keyText(entry), {
       ...pickKeyAndKind(entry),
       change: change as Weakening["change"],

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../../e2e/support/memory-ports.js";
-import { baselinePath, formatBaseline, parseBaseline, readBaselines, storedPart } from "./baseline.js";
+import { baselinePath, formatBaseline, parseBaseline, readBaselines, withoutKey } from "./baseline.js";
 
 const PATH = "baselines/s.json";
 const PASS = { kind: "exact", status: "pass", hash: "h" };
@@ -67,7 +67,7 @@ test("every part of an entry reads back as it was written", () => {
 });
 
 test("an entry is stored without its key or its former id", () =>
-  assert.deepEqual(storedPart(entry({ variant: "v", movedFrom: "old", score: 1 })), { ...PASS, score: 1 }));
+  assert.deepEqual(withoutKey(entry({ variant: "v", movedFrom: "old", score: 1 })), { ...PASS, score: 1 }));
 
 for (const [name, recorded, common, own] of [
   ["the commonest recording is written once", ["a", "b", "b"], "b", ["a", undefined, undefined]],

@@ -18,6 +18,7 @@ import {
   text,
   type Validator,
 } from "../basics/validate.js";
+import { isFunctionText, mergeFunctions, scoreOfFunctions } from "../gate/function-items.js";
 import { DIRECTIONS, isLooser } from "../gate/metric.js";
 import type { Ports } from "../ports.js";
 import { type Accepted, keyText, type ResultKey } from "../result.js";
@@ -39,7 +40,13 @@ const figureOfEachTrial: Validator<string> = (value, where) =>
     ? (value as string)
     : reject(where, "must be a number for each trial.");
 
-export const storedEntry = shape({
+/** A function's text is stored as a list of one, so that lines which never change lie between any two functions. */
+const storedFunction: Validator<string> = (value, where) =>
+  Array.isArray(value) && value.length === 1 && typeof value[0] === "string" && isFunctionText(value[0])
+    ? value[0]
+    : reject(where, "must be a list with one text of the function's code and items.");
+
+const entryShape = shape({
   kind: oneOf(KINDS),
   status: oneOf(["pass", "fail"]),
   hash: text,
@@ -49,6 +56,8 @@ export const storedEntry = shape({
   findings: optional(listOf(text)),
   uncertain: optional(listOf(text)),
   cleared: optional(listOf(text)),
+  functions: optional(mapOf(storedFunction)),
+  testFiles: optional(listOf(text)),
   trials: optional((value, where) =>
     /^[PF]+$/.test(text(value, where)) ? value : reject(where, "must be letters P and F."),
   ),
@@ -57,6 +66,14 @@ export const storedEntry = shape({
   recorded: optional(text),
   metric: optional(shape({ value: number, direction: oneOf(DIRECTIONS), limit: optional(number) })),
 });
+
+function withDerivedScore<Entry extends Pick<Checked<typeof entryShape>, "functions">>(entry: Entry): Entry {
+  const score = entry.functions && scoreOfFunctions(entry.functions);
+  return score === undefined ? entry : { ...entry, score };
+}
+
+export const storedEntry: Validator<Checked<typeof entryShape>> = (value, where) =>
+  withDerivedScore(entryShape(value, where));
 
 /** A case's or a variant's `recorded` applies to each of its entries that has none of its own. */
 const GROUP_RULES = { assertions: record, recorded: optional(text) };
@@ -125,7 +142,7 @@ function parseSide(content: string, path: string): Baseline {
   }
 }
 
-/** Merges the two sides of a git conflict. Where both have an entry, the more demanding one stays. */
+/** Merges the two sides of a git conflict. Where both have an entry or a function, the more demanding one stays. */
 function mergeSides(ours: Baseline, theirs: Baseline): Baseline {
   const demand = ({ status, score = 0 }: Accepted): number => (status === "pass" ? 2 : 0) + score;
   const asksMore = (entry: Accepted, kept: Accepted): boolean =>
@@ -133,7 +150,11 @@ function mergeSides(ours: Baseline, theirs: Baseline): Baseline {
       ? isLooser(kept.metric?.limit, entry.metric)
       : demand(entry) > demand(kept);
   const entries = [...groupBy([...ours.entries, ...theirs.entries], keyText).values()].map((both) =>
-    both.reduce((kept, entry) => (asksMore(entry, kept) ? entry : kept)),
+    both.reduce((kept, entry) => {
+      const stricter = asksMore(entry, kept) ? entry : kept;
+      if (!kept.functions || !entry.functions) return stricter;
+      return withDerivedScore({ ...stricter, functions: mergeFunctions(kept.functions, entry.functions) });
+    }),
   );
   return { ...ours, tags: new Map([...theirs.tags, ...ours.tags]), entries };
 }
@@ -161,16 +182,24 @@ export function readBaselines(ports: Ports, mayMerge: boolean): Map<string, Base
 }
 
 /** Gives an entry without its key, since a file shows the key by where the entry stands. */
-export function storedPart(accepted: Accepted): Omit<Accepted, keyof ResultKey> {
+export function withoutKey(accepted: Accepted): Omit<Accepted, keyof ResultKey> {
   const {
     suite: _suite,
     case: _case,
     variant: _variant,
     assertion: _assertion,
     movedFrom: _movedFrom,
+    fitted: _fitted,
     ...entry
   } = accepted;
   return entry;
+}
+
+/** Gives an entry as a file holds it. One with functions has no score there, since an edit to any of them changes it. */
+export function storedForm(entry: Omit<Accepted, keyof ResultKey>): object {
+  if (!entry.functions) return entry;
+  const functions = Object.fromEntries(Object.entries(entry.functions).map(([name, items]) => [name, [items]]));
+  return { ...entry, score: undefined, functions };
 }
 
 /** Lays out a case's or a variant's entries. Most share their `recorded` hash, so the commonest is written once. */
@@ -180,7 +209,7 @@ function storedGroup(entries: readonly Accepted[]): object {
   const recorded = entries.every((entry) => entry.recorded) ? common : undefined;
   const assertions = entries.map((entry) => [
     entry.assertion,
-    { ...storedPart(entry), ...(entry.recorded === recorded && { recorded: undefined }) },
+    { ...storedForm(withoutKey(entry)), ...(entry.recorded === recorded && { recorded: undefined }) },
   ]);
   return { assertions: Object.fromEntries(assertions), recorded };
 }

@@ -5,9 +5,11 @@ import { nameAssertions } from "../assertion.js";
 import { nameGlob } from "../basics/glob.js";
 import type { Hasher } from "../basics/hash.js";
 import type { Excuses, Plan, PlannedCase } from "../plan.js";
+import type { Ports } from "../ports.js";
 import { type Redactor, redactedId } from "../redaction/redact.js";
 import type { Accepted } from "../result.js";
 import type { Baseline } from "./baseline.js";
+import { withMovedEntries } from "./moves.js";
 
 export const withSafeTags = <Case extends PlannedCase>(planned: Case, redactor: Redactor, ports: Hasher): Case => ({
   ...planned,
@@ -74,12 +76,22 @@ export function withTodaysNames(ports: Hasher, { cases, redactor }: Plan, baseli
   return { ...baseline, tags: new Map(tags), entries };
 }
 
-/** Gives a function that puts today's names into any baseline of the project. */
+/** Gives a baseline with its entries under today's ids, and fitted to today's code. `commit` is the one that holds it. */
+export function asOfToday(ports: Ports, plan: Plan, baseline: Baseline, commit?: string): Baseline {
+  const moved = withMovedEntries(ports, plan, withTodaysNames(ports, plan, baseline));
+  return plan.fitBaseline?.(moved, commit) ?? moved;
+}
+
+/**
+ * Gives a function that puts today's names into any baseline of the project, for an update. It also moves functions to
+ * their new cases, or an update that takes only the old case would forget their items.
+ */
 export const baselineRenamer =
-  ({ ports, loaded }: { ports: Hasher; loaded: readonly { plan: Plan }[] }) =>
+  ({ ports, loaded }: { ports: Ports; loaded: readonly { plan: Plan }[] }) =>
   (baseline: Baseline): Baseline => {
     const plan = loaded.find((each) => each.plan.name === baseline.suite)?.plan;
-    return plan ? withTodaysNames(ports, plan, baseline) : baseline;
+    if (!plan) return baseline;
+    return plan.fitBaseline ? asOfToday(ports, plan, baseline) : withTodaysNames(ports, plan, baseline);
   };
 
 /** Rewrites the `advisory` and `waive` patterns that match former ids, so that they match today's ids. */

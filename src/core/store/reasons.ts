@@ -6,7 +6,7 @@ import { canonical } from "../basics/json.js";
 import { listOf, number, optional, shape, text } from "../basics/validate.js";
 import type { Ports } from "../ports.js";
 import type { Accepted, ResultKey } from "../result.js";
-import { storedEntry } from "./baseline.js";
+import { storedEntry, storedForm } from "./baseline.js";
 import { formatStored, parseStored, STORE_FOLDER, safeFileName } from "./stored-json.js";
 
 export const REASONS = "reasons";
@@ -60,6 +60,7 @@ export function writeReason(ports: Ports, reason: Reason): string {
   const stem = `${REASONS}/${words}-${ports.sha256(canonical(reason)).slice(0, 12)}`;
   let path = `${stem}.json`;
   for (let repeat = 2; ports.storage.read(path) !== undefined; repeat++) path = `${stem}-${repeat}.json`;
-  ports.storage.update(path, () => formatStored(reason));
+  const accepted = reason.accepted.map((state) => ({ ...state, entry: state.entry && storedForm(state.entry) }));
+  ports.storage.update(path, () => formatStored({ ...reason, accepted }));
   return path;
 }

@@ -3,10 +3,11 @@
 
 import { groupBy } from "../basics/text.js";
 import { baselineEntry, type DiffEntry } from "../gate/diff.js";
+import { functionChanges } from "../gate/function-changes.js";
 import type { ReportedChange } from "../gate/gate.js";
 import { isLooser, isWorse } from "../gate/metric.js";
 import type { Ports } from "../ports.js";
-import { type Accepted, keyText, type Result } from "../result.js";
+import { type Accepted, type DecidedResult, keyText, type Result } from "../result.js";
 import { countPasses } from "../trials.js";
 import { type Baseline, baselinePath, formatBaseline, parseBaseline } from "./baseline.js";
 import { appendHistory, onceAccepted } from "./metric-history.js";
@@ -20,6 +21,20 @@ export interface SuiteLocation extends Pick<Baseline, "file" | "tags"> {
   isNoisy?: boolean;
 }
 
+/** Says whether a result with items has lost none of them, not even within a tolerance, and its new code passes. */
+function losesNothing(entry: DiffEntry | undefined, before: Accepted, now: DecidedResult): boolean {
+  const isComparable = (before.basis ?? now.basis) === (now.basis ?? before.basis) || before.fitted?.isPlaceholder;
+  if (!isComparable || entry?.change === "changed" || entry?.change === "regressed") return false;
+  const { problems, tolerated } = functionChanges(before, now);
+  return (
+    problems.length === 0 && !tolerated && (before.functions !== undefined || (now.score ?? 1) >= (before.score ?? 0))
+  );
+}
+
+/** A placeholder is stored only for the functions that it holds, which the baseline would otherwise forget. */
+const isWorthStoring = ({ fitted, functions = {}, hash }: Accepted): boolean =>
+  !fitted?.isPlaceholder || (hash !== "" && Object.keys(functions).length > 0);
+
 /** Says whether accepting a result can only make the gate more demanding. */
 function tightens(
   entry: DiffEntry | undefined,
@@ -27,8 +42,8 @@ function tightens(
   now: Accepted | undefined,
   isNoisy: boolean,
 ): boolean {
-  if (!now) return before?.status === "fail";
-  if (!before) return now.status === "pass";
+  if (!now) return before?.status === "fail" || entry?.obsolete === true;
+  if (!before || before.fitted?.isPlaceholder) return now.status === "pass" || entry?.change === "known";
   // Keeping the luckier of two recordings would make the next one look like a regression.
   const figures = ({ status, score, trials = "" }: Accepted): string => `${status} ${score} ${countPasses(trials)}`;
   if (isNoisy && before.recorded !== now.recorded && figures(before) !== figures(now)) return false;
@@ -50,7 +65,7 @@ export function updateBaselines(
     results: readonly Result[];
     diff: readonly DiffEntry[];
     suites: ReadonlyMap<string, SuiteLocation>;
-    /** Gives a stored baseline with its ids and tags as they are redacted today. */
+    /** Gives a stored baseline with its ids and tags as they are redacted today, and fitted to today's code. */
     renamed?(baseline: Baseline): Baseline;
   },
 ): ReportedChange[] {
@@ -76,19 +91,25 @@ export function updateBaselines(
         const key = keyText(item);
         const now = "status" in item ? baselineEntry(onceAccepted(item)) : undefined;
         const isNoisy = "gate" in item || ("metric" in item && today?.isNoisy === true);
-        if (mode === "tighten" && !tightens(changes.get(key), entries.get(key), now, isNoisy)) continue;
+        const [change, before] = [changes.get(key), entries.get(key)];
+        const isTighter = (): boolean =>
+          before && now?.functions
+            ? losesNothing(change, before, item as DecidedResult)
+            : tightens(change, before, now, isNoisy);
+        if (mode === "tighten" && !isTighter()) continue;
         if (now) entries.set(key, now);
         else entries.delete(key);
         taken.add(key);
       }
       const file = today?.file ?? old?.file;
-      if (file === undefined || entries.size === 0) return undefined;
+      const kept = [...entries.values()].filter(isWorthStoring);
+      if (file === undefined || kept.length === 0) return undefined;
       const tags = new Map(old?.tags);
       for (const [id, now] of today?.tags ?? []) {
         // A case that loses a tag drops out of runs with --tag, which is no tightening.
         tags.set(id, mode === "tighten" ? [...new Set([...(tags.get(id) ?? []), ...now])] : now);
       }
-      return formatBaseline({ suite, file, tags, entries: [...entries.values()] });
+      return formatBaseline({ suite, file, tags, entries: kept });
     });
     // The history is written after the baseline, so that an interruption leaves the gate no less strict than it was.
     const metrics = items.filter((item): item is Result => "metric" in item);

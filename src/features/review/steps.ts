@@ -46,6 +46,8 @@ const isOffered = (row: Row): row is ChangedRow =>
  */
 function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result | undefined): DiffEntry {
   if (!before || !now) return change;
+  if (now.functions)
+    return { ...change, findings: [...new Set([...change.findings, ...(change.changedCode?.findings ?? [])])] };
   const [from, to] = [before.score, now.score];
   const scores = from !== undefined && to !== undefined && from !== to ? scoreMove(from, to) : "";
   const message = [change.message, !change.message?.includes(scores) && scores].filter(Boolean).join("; ");

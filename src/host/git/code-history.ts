@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { readModule, type Sources } from "../../analysis/javascript/user-code/module.js";
 import { memoize } from "../../core/basics/memo.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
-import { filesAt, git, knownRef } from "./git.js";
+import { askGit, filesAt, git, knownRef, pathsIn } from "./git.js";
 
 /** The commit that last wrote a file, unless git has none or the file was written since. */
 export function commitOfFile(root: string, path: string): string | undefined {
@@ -14,6 +14,17 @@ export function commitOfFile(root: string, path: string): string | undefined {
       .toString()
       .trim();
   return (ask("status", "--porcelain") === "" && ask("log", "-1", "--format=%H")) || undefined;
+}
+
+/**
+ * Lists the files that are new, edited or deleted since the last commit that wrote a file, up to `tip`. It lists none
+ * where git has no such commit.
+ */
+export function changedSinceFile(root: string, path: string, tip = "HEAD"): Set<string> {
+  const commit = askGit(root, ["--literal-pathspecs", "log", "-1", "--format=%H", tip, "--", path]);
+  if (!commit) return new Set();
+  const edited = git(root, ["diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"]);
+  return new Set([...pathsIn(edited), ...pathsIn(git(root, ["ls-files", "--others", "--exclude-standard", "-z"]))]);
 }
 
 /** Imports lead where they do today. A file that the commit lacks, as before a move, reads as it does today. */

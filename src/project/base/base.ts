@@ -44,7 +44,7 @@ export function openBase(project: Project, ref: string): Base {
     const storage = memoryStorage(storeAt(root, commit, BASELINES));
     const baselines = readBaselines({ ...ports, storage }, true);
     const reasons = new Set(storeAt(root, commit, REASONS).keys());
-    return { ref, commit, root, baselines, accepted: acceptedIn(project, baselines), reasons };
+    return { ref, commit, root, baselines, accepted: acceptedIn(project, baselines, commit), reasons };
   });
 }
 

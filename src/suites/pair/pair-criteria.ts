@@ -1,7 +1,9 @@
 // Builds the assertions of a test suite from its keys, with the default thresholds and tolerances.
 
 import { combinedScore, type Weights } from "../../assertions/pair/combined-score.js";
-import { coverage, type Limits, mutationScore, type Pair, testsPass } from "../../assertions/pair/pair.js";
+import { coverage } from "../../assertions/pair/coverage.js";
+import { mutationScore } from "../../assertions/pair/mutation-score.js";
+import { type Limits, type Pair, testsPass } from "../../assertions/pair/pair.js";
 import { staticCriteria } from "../../assertions/pair/static-criteria.js";
 import type { AssertionOn } from "../../core/assertion.js";
 import { reject } from "../../core/basics/validate.js";

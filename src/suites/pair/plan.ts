@@ -1,9 +1,10 @@
 // Turns a test suite, which checks how good a project's tests are, into a plan with one case for each source file.
 import { resolve } from "node:path";
 import { adviceUnder, STATIC_NAMES } from "../../assertions/pair/static-criteria.js";
+import { memoize } from "../../core/basics/memo.js";
 import { reject } from "../../core/basics/validate.js";
 import type { Ports } from "../../core/ports.js";
-import { createRedactor } from "../../core/redaction/redact.js";
+import { createRedactor, redactedId } from "../../core/redaction/redact.js";
 import { isFile } from "../../host/disk.js";
 import { codeHashes } from "../../tools/code-hashes.js";
 import { TESTS, type ToolOptions } from "../../tools/job.js";
@@ -11,6 +12,7 @@ import { openToolchains } from "../../tools/toolchains.js";
 import { completePlan, dependencyInputs } from "../common.js";
 import { requireMatch } from "../known-names.js";
 import type { PlanOfSort } from "../sorts.js";
+import { baselineFitter } from "./fit-baseline.js";
 import { gatedShareNotes } from "./gated-share.js";
 import { withCriteriaFile } from "./judged-criteria.js";
 import { codeReader } from "./reach/code.js";
@@ -58,7 +60,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
   const hashes = codeHashes(root, ports, (file) => toolchains.ofFile(file).importRenamer?.(file));
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const setup = { root, ports, tools, suite, read, hashes, dependencies, runsTests, isConfined };
-  const { cases, sharedRecordings } = suiteCases(setup, files);
+  const { cases, sharedRecordings, byFunction } = suiteCases(setup, files);
   // The result is not needed. `project/open.ts` lists every file that a suite has globbed, and no report may overwrite
   // those.
   ports.files.glob(cases.flatMap((planned) => planned.files?.app ?? []));
@@ -73,5 +75,13 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
     redactor: createRedactor(ports.variables, suite.redact),
     timeout: 120,
   });
-  return { ...plan, sharedRecordings, advice: adviceUnder(suite.blockOn) };
+  const functionsOf = memoize((source: string) =>
+    byFunction.has(source)
+      ? read(source)
+          .units()
+          .map(({ name, code }) => ({ name: redactedId(name, plan.redactor, ports), code }))
+      : undefined,
+  );
+  const fitBaseline = baselineFitter({ root, ports, cases, functionsOf, leftOut: files.survey?.leftOut });
+  return { ...plan, sharedRecordings, fitBaseline, advice: adviceUnder(suite.blockOn) };
 }

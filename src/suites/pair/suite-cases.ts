@@ -57,7 +57,14 @@ function testFiles(root: string) {
   return { launchOf, fileOf, paths: () => [...new Set([...files.values()].map(({ path }) => path))] };
 }
 
-export function suiteCases(setup: CasesSetup, files: SuiteFiles): { cases: TestCase[]; sharedRecordings: string[] } {
+interface SuiteCases {
+  cases: TestCase[];
+  sharedRecordings: string[];
+  /** The sources that can be measured by function. */
+  byFunction: ReadonlySet<string>;
+}
+
+export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
   const { root, ports, tools, suite, hashes, dependencies, read, runsTests, isConfined } = setup;
   const assertionsFor = testSuiteAssertions(suite);
   const { launchOf, fileOf, paths } = testFiles(root);
@@ -71,7 +78,8 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): { cases: TestC
   const all = files.tests?.flatMap((test) => (test.toolchain.byFunction ? fileOf(test.path, test) : []));
   const measuresOf = reachMeasures(setup, all);
   const judged = suite.judge && files.tests && judgedTests(ports, suite.name, files.pairs, files.tests);
-  const followsFiles = files.survey !== undefined || files.pairs.some(({ toolchain }) => toolchain.byFunction);
+  const followsFiles = files.survey !== undefined;
+  const byFunction = new Set<string>();
   const hashOfAll = (some: readonly string[]): string => shortHash(ports, some.map(hashes.toPaths).join());
 
   /** It is made of the names of the functions, so that an edit to one of them leaves that line of the store alone. */
@@ -88,6 +96,7 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): { cases: TestC
       toolchain.byFunction !== undefined &&
       labelledLanguageOf(source) !== undefined &&
       !(isListed && isAllImported);
+    if (goesByFunction && isSource) byFunction.add(source);
     const own = (goesByFunction ? tests : []).map((test) => fileOf(test, surveyed.get(test) ?? pair));
     if (isListed) for (const test of own) test.listedFor.push(source);
     const judgedHere = judged?.get(source) ?? tests;
@@ -137,5 +146,5 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): { cases: TestC
     ...files.pairs.map((pair) => caseOf(pair, true)),
     ...byThemselves.map(({ path, ...running }) => caseOf({ ...running, source: path, tests: [path] }, false)),
   ];
-  return { cases: cases.filter(({ assertions }) => assertions.length > 0), sharedRecordings: paths() };
+  return { cases: cases.filter(({ assertions }) => assertions.length > 0), sharedRecordings: paths(), byFunction };
 }

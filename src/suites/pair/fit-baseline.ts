@@ -1,0 +1,208 @@
+// Fits a test suite's baseline to today's files, before the cases are selected and compared. A function's items and a
+// test file's known findings follow them to the case where they live today, and what was deleted is marked as obsolete.
+// It reads only names and hashes, so a run of one case or one shard sees the same as a run of all.
+import { resolve } from "node:path";
+import { memoize, once } from "../../core/basics/memo.js";
+import { groupBy } from "../../core/basics/text.js";
+import { formatFunction, UNITS } from "../../core/gate/function-items.js";
+import type { PlannedCase } from "../../core/plan.js";
+import type { Ports } from "../../core/ports.js";
+import type { Accepted, Fitted } from "../../core/result.js";
+import { type Baseline, baselinePath } from "../../core/store/baseline.js";
+import { STORE_FOLDER } from "../../core/store/stored-json.js";
+import { isFile } from "../../host/disk.js";
+import { changedSinceFile } from "../../host/git/code-history.js";
+import type { Survey } from "../../tools/survey.js";
+import { type FunctionsOf, moveFunctions } from "./move-functions.js";
+
+export interface FitContext {
+  root: string;
+  ports: Ports;
+  /** `files.tests` are the test files whose `tests-pass` and static findings stand under the case. */
+  cases: readonly Pick<PlannedCase, "id" | "assertions" | "files">[];
+  functionsOf: FunctionsOf;
+  /** The files that the survey left out. Only a suite with `"pairs": "auto"` has the list. */
+  leftOut?: Survey["leftOut"] | undefined;
+}
+
+/** What the steps below know of the baseline and of today's suite. */
+interface Sides extends FitContext {
+  entries: readonly Accepted[];
+  /** The test files of each case. The baseline names none for a case that an earlier release wrote. */
+  testsBefore: ReadonlyMap<string, readonly string[]>;
+  testsNow: ReadonlyMap<string, readonly string[]>;
+  /** Says whether a release that paired files by their names wrote the case. */
+  isOld(id: string): boolean;
+  exists(path: string): boolean;
+  /** The files that git shows to be new, edited or deleted since the baseline was committed. */
+  changed(): ReadonlySet<string>;
+}
+
+const TESTS_PASS = "tests-pass";
+const HAS_OWN_TEST = "has-own-test";
+
+/** Says whether an assertion measures the source, where the others are about its test files. */
+const isAboutSource = (id: string): boolean => UNITS.has(id) || id === "combined-score" || id === HAS_OWN_TEST;
+
+const withFit = (entry: Accepted, more: Fitted): Accepted => ({ ...entry, fitted: { ...entry.fitted, ...more } });
+
+/** Gives a function that says whether an entry which today's suite lacks went away along with its file. */
+function obsoleteTest({
+  cases,
+  leftOut,
+  testsBefore,
+  testsNow,
+  isOld,
+  exists,
+  changed,
+}: Sides): (entry: Accepted) => boolean {
+  const isAuto = leftOut !== undefined;
+  const used = new Set(cases.flatMap(({ assertions }) => assertions.map(({ id }) => id)));
+  const gated = new Set([...testsNow.values()].flat());
+  const sortOf = new Map(leftOut?.map(({ path, as }) => [path, as]));
+  // Without mutation and coverage, nothing else would show what a deleted test has cost.
+  const showsLoss = [...UNITS.keys()].some((id) => used.has(id));
+  // Deleting a failing test blocks no run either, but it must still show under `--base`.
+  const hasLeft = (test: string, { assertion, status }: Accepted): boolean =>
+    gated.has(test) || (!exists(test) && showsLoss && (assertion !== TESTS_PASS || status === "pass"));
+  const mayHaveLostTest = once(() => [...changed()].some((path) => /test|spec/i.test(path) && !exists(path)));
+  return (entry) => {
+    const { case: id, assertion, kind } = entry;
+    const [before, now, sort] = [testsBefore.get(id), testsNow.get(id), sortOf.get(id)];
+    if (!now) {
+      // A listed pair that was measured as a whole cannot show where its code went.
+      if (!isAuto && isOld(id)) return false;
+      if (before?.includes(id)) return hasLeft(id, entry);
+      return (
+        !exists(id) || sort === "types only" || (isOld(id) && sort !== undefined && sort !== "excluded by the suite")
+      );
+    }
+    if (now.length > 0) return assertion === HAS_OWN_TEST;
+    if (isAboutSource(assertion) || (kind === "semantic" && !used.has(assertion))) return false;
+    return before ? before.every((test) => hasLeft(test, entry)) : showsLoss || !mayHaveLostTest();
+  };
+}
+
+/** Gives a function that finds the known findings of the test files that have come to a case, under today's paths. */
+function findingsFollower({
+  entries,
+  leftOut,
+  testsBefore,
+  testsNow,
+  isOld,
+  exists,
+}: Sides): (id: string, assertion: string) => Fitted["followed"] {
+  const failing = groupBy(
+    entries.filter(({ findings, assertion, kind }) => findings && kind !== "semantic" && !isAboutSource(assertion)),
+    ({ assertion }) => assertion,
+  );
+  const known = new Set([...testsBefore.values()].flat());
+  /** Lists the paths that a test file may have had in a case: its own, or if that is new, those of deleted files. */
+  function formerPaths(test: string, id: string): readonly string[] {
+    if (isOld(id)) return [test];
+    return (testsBefore.get(id) ?? []).filter((path) => (known.has(test) ? path === test : !exists(path)));
+  }
+  return (id, assertion) => {
+    const arrived =
+      isOld(id) || !leftOut ? [] : (testsNow.get(id) ?? []).filter((test) => !testsBefore.get(id)?.includes(test));
+    const [findings, uncertain]: [string[], string[]] = [[], []];
+    for (const test of arrived) {
+      for (const donor of failing.get(assertion) ?? []) {
+        for (const path of formerPaths(test, donor.case)) {
+          // The id of a failing test starts with its file. That of a static finding has no path.
+          const renamed = (each: string): string =>
+            each.startsWith(`${path}: `) ? test + each.slice(path.length) : each;
+          findings.push(
+            ...(donor.findings as string[])
+              .map(renamed)
+              .filter((each) => donor.case !== id || !donor.findings?.includes(each)),
+          );
+          uncertain.push(...(donor.uncertain ?? []));
+        }
+      }
+    }
+    return findings.length > 0 ? { findings, uncertain } : undefined;
+  };
+}
+
+function fit(sides: Sides, suite: string): Accepted[] {
+  const { entries, cases, functionsOf, leftOut, testsNow, isOld, changed } = sides;
+  const [isObsolete, followedBy] = [obsoleteTest(sides), findingsFollower(sides)];
+  const byCase = groupBy(entries, (entry) => entry.case);
+  const templates = new Map(entries.map((entry) => [entry.assertion, entry]));
+  const isUpgrade = leftOut !== undefined && [...byCase.keys()].every(isOld);
+
+  function ofStored(entry: Accepted): Accepted {
+    const { case: id, assertion, functions } = entry;
+    if (UNITS.has(assertion))
+      return !functions && changed().has(id) && functionsOf(id) ? withFit(entry, { isEdited: true }) : entry;
+    const followed = followedBy(id, assertion);
+    return followed ? withFit(entry, { followed }) : entry;
+  }
+
+  /** Makes an entry for an assertion that the baseline lacks, where there is something to say about it. */
+  function placeholder(id: string, { id: assertion, kind }: PlannedCase["assertions"][number]): Accepted[] {
+    const files = isAboutSource(assertion) ? [id] : [id, ...(testsNow.get(id) ?? [])];
+    const isNewlyMeasured =
+      isUpgrade && !(byCase.has(id) && kind === "semantic") && !files.some((path) => changed().has(path));
+    const today = UNITS.has(assertion) && (isNewlyMeasured || templates.has(assertion)) ? functionsOf(id) : undefined;
+    const deferred = isNewlyMeasured ? today : [];
+    const functions =
+      today &&
+      Object.fromEntries(
+        (deferred ?? []).map(({ name, code }) => [name, formatFunction({ code, items: [], isDeferred: true })]),
+      );
+    const followed = followedBy(id, assertion);
+    if (!isNewlyMeasured && !functions && !followed) return [];
+    const { hash = "", basis, revision } = templates.get(assertion) ?? {};
+    const labels = {
+      ...(basis !== undefined && { basis }),
+      ...(revision !== undefined && { revision }),
+      ...(functions && { functions }),
+    };
+    return [
+      {
+        suite,
+        case: id,
+        assertion,
+        kind,
+        status: "pass",
+        hash,
+        ...labels,
+        fitted: { isPlaceholder: true, isNewlyMeasured, followed },
+      },
+    ];
+  }
+
+  const fitted: Accepted[] = [];
+  const left = new Set(entries);
+  for (const { id, assertions } of cases) {
+    const stored = new Map(byCase.get(id)?.map((entry) => [entry.assertion, entry]));
+    for (const assertion of assertions) {
+      const entry = stored.get(assertion.id);
+      if (entry && left.delete(entry)) fitted.push(ofStored(entry));
+      else fitted.push(...placeholder(id, assertion));
+    }
+  }
+  const removed = [...left].map((entry) => (isObsolete(entry) ? withFit(entry, { isObsolete: true }) : entry));
+  return moveFunctions([...fitted, ...removed], new Set(testsNow.keys()), functionsOf);
+}
+
+/** Gives a plan's `fitBaseline`. Its `commit` is that of `--base`, for the baseline which that commit has. */
+export function baselineFitter(context: FitContext): (baseline: Baseline, commit?: string) => Baseline {
+  const { root, ports, cases } = context;
+  const exists = memoize((path: string) => isFile(resolve(root, path)));
+  const testsNow = new Map(cases.map(({ id, files }) => [id, files?.tests ?? []]));
+  return (baseline, commit) => {
+    const { suite, entries } = baseline;
+    const testsBefore = new Map<string, readonly string[]>();
+    const old = new Set(entries.map((entry) => entry.case));
+    for (const { case: id, testFiles, functions } of entries) {
+      if (testFiles) testsBefore.set(id, testFiles);
+      if (testFiles ?? functions) old.delete(id);
+    }
+    const changed = once(() => changedSinceFile(root, `${STORE_FOLDER}/${baselinePath(ports, suite)}`, commit));
+    const sides = { ...context, entries, testsBefore, testsNow, isOld: (id: string) => old.has(id), exists, changed };
+    return { ...baseline, entries: fit(sides, suite) };
+  };
+}

@@ -1,0 +1,110 @@
+// Moves the items of a baseline's functions to the sources where those functions live today.
+import { TOP_LEVEL } from "../../analysis/outline.js";
+import { groupBy } from "../../core/basics/text.js";
+import { codeOf, parseFunction, UNITS, wholeSourceItems } from "../../core/gate/function-items.js";
+import type { Donor } from "../../core/gate/match-items.js";
+import type { Accepted } from "../../core/result.js";
+
+/** Gives the functions that a source has today, with its top level. It gives nothing for a file with no outline. */
+export type FunctionsOf = (source: string) => readonly { name: string; code: string }[] | undefined;
+
+interface Place {
+  entry: Accepted;
+  name: string;
+  code: string;
+  /** The other side has a function of this name in the same source, so it may only have been edited. */
+  hasNamesake: boolean;
+}
+
+/** Lists the functions whose code has left a source, and those whose code is new to one. */
+function comingsAndGoings(entries: readonly Accepted[], cases: ReadonlySet<string>, functionsOf: FunctionsOf) {
+  const [left, arrived]: [Place[], Place[]] = [[], []];
+  for (const entry of entries) {
+    // A source that is still there and no longer gated keeps its functions.
+    const today = cases.has(entry.case) ? functionsOf(entry.case) : entry.fitted?.isObsolete ? [] : undefined;
+    if (!entry.functions || !today) continue;
+    const stored = Object.entries(entry.functions).map(([name, text]) => ({ name, code: codeOf(text) }));
+    for (const [own, other, places] of [
+      [stored, today, left],
+      [today, stored, arrived],
+    ] as const) {
+      const codes = new Set(other.map(({ code }) => code));
+      for (const { name, code } of own)
+        if (!codes.has(code)) places.push({ entry, name, code, hasNamesake: other.some((each) => each.name === name) });
+    }
+  }
+  return { left, arrived };
+}
+
+/** Pairs functions that have left with those that have arrived: by their code, or else by a name that only they have. */
+function findMoves(left: readonly Place[], arrived: readonly Place[]): Map<Place, Place> {
+  const [moves, open] = [new Map<Place, Place>(), new Set(arrived)];
+  const byCode = groupBy(arrived, ({ code }) => code);
+  for (const from of left) {
+    // The top levels of many files are alike, so one moves only from a file that is gone to a file that is new.
+    const fits = (to: Place): boolean =>
+      open.has(to) && (from.name !== TOP_LEVEL || !(from.hasNamesake || to.hasNamesake));
+    const candidates = byCode.get(from.code)?.filter(fits) ?? [];
+    const to = candidates.find(({ name }) => name === from.name) ?? candidates[0];
+    if (to && open.delete(to)) moves.set(from, to);
+  }
+  const isLone = ({ name, hasNamesake }: Place): boolean => !hasNamesake && name !== TOP_LEVEL;
+  const byName = groupBy([...open].filter(isLone), ({ name }) => name);
+  for (const [name, [from, ...rivals]] of groupBy(
+    left.filter((each) => isLone(each) && !moves.has(each)),
+    (each) => each.name,
+  )) {
+    const [to, ...others] = byName.get(name) ?? [];
+    if (from && to && rivals.length + others.length === 0) moves.set(from, to);
+  }
+  return moves;
+}
+
+const textOf = ({ entry, name }: Place): string => entry.functions?.[name] as string;
+
+/** Indexes the code that has left its source for no known place by the ids of its items. */
+function donorsById(entries: readonly Accepted[], strays: readonly Place[]): Map<string, Donor[]> {
+  const donors: Donor[] = strays.map((place) => ({
+    case: place.entry.case,
+    items: parseFunction(place.name, textOf(place)).items,
+    isGone: !place.hasNamesake,
+  }));
+  for (const { case: id, functions, cleared, findings, fitted: { isEdited, isObsolete = false } = {} } of entries)
+    if (!functions && (isEdited || isObsolete))
+      donors.push({ case: id, items: wholeSourceItems(cleared, findings), isGone: isObsolete });
+  const index = new Map<string, Donor[]>();
+  for (const donor of donors)
+    for (const id of new Set(donor.items.map((item) => item.id)))
+      if (!index.get(id)?.push(donor)) index.set(id, [donor]);
+  return index;
+}
+
+/** `cases` are the ids of today's cases. An entry must be there for each case that a function may move to. */
+export function moveFunctions(
+  entries: readonly Accepted[],
+  cases: ReadonlySet<string>,
+  functionsOf: FunctionsOf,
+): Accepted[] {
+  const replaced = new Map<Accepted, Accepted>();
+  const current = (entry: Accepted): Accepted => replaced.get(entry) ?? entry;
+  function setFunction({ entry, name }: Place, text: string | undefined): void {
+    const others = Object.entries(current(entry).functions ?? {}).filter(([each]) => each !== name);
+    const functions = Object.fromEntries(text === undefined ? others : [...others, [name, text]]);
+    replaced.set(entry, { ...current(entry), functions });
+  }
+  for (const assertion of UNITS.keys()) {
+    const own = entries.filter((entry) => entry.assertion === assertion);
+    const { left, arrived } = comingsAndGoings(own, cases, functionsOf);
+    if (arrived.length === 0) continue;
+    const moves = findMoves(left, arrived);
+    for (const from of moves.keys()) setFunction(from, undefined);
+    for (const [from, to] of moves) setFunction(to, textOf(from));
+    const elsewhere = donorsById(
+      own,
+      left.filter((place) => !moves.has(place)),
+    );
+    for (const entry of new Set(arrived.map((place) => place.entry)))
+      replaced.set(entry, { ...current(entry), fitted: { ...entry.fitted, elsewhere } });
+  }
+  return entries.map(current);
+}
