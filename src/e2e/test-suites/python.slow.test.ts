@@ -5,21 +5,14 @@ import { test } from "node:test";
 import { LIBRARIES, pythonProject } from "../support/python-project.js";
 
 const resultsOf = (report, assertion) => report.results.filter((result) => result.assertion === assertion);
-const filesOf = (p) => readdirSync(p.root, { recursive: true }).sort();
-const recordedIn = (store) =>
-  Object.entries(store)
-    .filter(([file]) => file.startsWith("recordings"))
-    .map(([file, text]) => [file, JSON.parse(text).slots]);
+const filesOf = (p) => readdirSync(p.root, { recursive: true }).filter((path) => !path.startsWith(".m2aitestkit")).sort();
 
-test("the fixture records to the committed facts, and a weakened test blocks and names the mutant", async (t) => {
+test("the fixture records to its baseline, and a weakened test blocks and names the mutant", async (t) => {
   const p = await pythonProject(t, {}, { fixture: "python" });
-  const [committed, files] = [p.store(), filesOf(p)];
+  const files = filesOf(p);
   p.remove(".m2aitestkit/recordings");
   await p.expect(0, "record");
   assert.deepEqual(filesOf(p), files);
-  const results = (store) =>
-    recordedIn(store).map(([, slots]) => Object.values(slots).map(({ recording }) => recording.result));
-  assert.deepEqual(results(p.store()), results(committed));
   const report = await p.report(0);
   assert.deepEqual(
     ["tests-pass", "mutation-score", "coverage(lines)", "coverage(branches)"].flatMap((id) =>
@@ -44,6 +37,38 @@ test("the fixture records to the committed facts, and a weakened test blocks and
       "9 number is switched off by a comment: `0` → `1`",
     ],
   );
+});
+
+test("with auto, an edit makes only the tests that it can affect stale, and a deleted test blocks", async (t) => {
+  const p = await pythonProject(t, {}, { fixture: "python" });
+  p.remove(".m2aitestkit");
+  p.remove("unit.suite.json");
+  p.write({ "src/library/__init__.py": "from .fines import fine\nfrom .shelf import Shelf\n" });
+  for (const command of ["init", "record", "run --update-baseline"]) await p.expect(0, command);
+  const [fines, shelf] = ["fines", "shelf"].map((name) => `src/library/${name}.py`);
+
+  for (const [file, from, to, stale] of [
+    [fines, "fine(days_late)", "fine(days_late: int) -> int", []],
+    [fines, "is late", "is overdue", []],
+    [fines, /$/, "\n\ndef waive():\n    return 0\n", []],
+    [fines, "return 0", "return 1", [fines]],
+    ["src/library/rates.py", "500", "600", [fines]],
+    [shelf, "-= 10", "-= 12", [shelf]],
+    [shelf, /$/, "\nprint()\n", [fines, shelf]],
+    ["tests/conftest.py", "365", "366", [fines, shelf]],
+    [`${p.site}/editable.pth`, /^/, `${p.path("newer")}\n`, [fines, shelf]],
+  ]) {
+    const before = p.read(file);
+    p.write({ [file]: before.replace(from, to), "newer/pytest-99.dist-info/RECORD": "" });
+    const { results } = JSON.parse((await p.run("run --format json")).stdout);
+    const found = results.filter(({ assertion, cause }) => assertion === "tests-pass" && /^stale/.test(cause));
+    assert.deepEqual(found.map((result) => result.case).filter((id) => [fines, shelf].includes(id)), stale, to);
+    p.write({ [file]: before });
+  }
+
+  p.remove("tests/test_shelf.py");
+  await p.expect(0, "record");
+  assert.match((await p.expect(1, "run")).stdout, /src\/library\/shelf\.py/);
 });
 
 const WEAKLY_TESTED = {
@@ -167,7 +192,7 @@ const RUNS = [
   ["unittest", `${CASE}    def test_a(self):\n        with self.subTest(): self.fail()`, /^fail .*: "A\.test_a"/],
   ["unittest", `${CASE}    @unittest.expectedFailure\n    def test_a(self): ...`, /^fail 1 test failed/],
   ["unittest", "import sys\nsys.exit(0)", /^fail .*the file itself \(SystemExit: 0\)/],
-  ["unittest", "import os\nos._exit(0)", /^unevaluable .*ended before it had a result \(exit code 0\)/],
+  ["unittest", "import os\nos._exit(0)", /^fail .*ended before it had a result, with exit code 0/],
 ];
 
 test("tests that did not all run and pass are never green", async (t) => {
@@ -240,9 +265,9 @@ class A(unittest.TestCase):
     notes.findings.map(({ message }) => message),
     ["number survived: `1` → `2`"],
   );
-  assert.match(routes.message, /the tests pass without the source/);
+  assert.match(routes.message, /its tests do not load routes\.py/);
   assert.match(tool.message, /^4 of 4 mutants/);
-  assert.match(unloaded.message, /the tests pass without the source/);
+  assert.match(unloaded.message, /its tests do not load unloaded\.py/);
   assert.equal(existsSync(p.path("kept")), false);
 
   p.write({ "unit.suite.json": { name: "unit", runner: "pytest", pairs: { "tool.py": "test_tool.py" } } });

@@ -61,9 +61,9 @@ test("a test file's reach has what it ran, read and loaded by name, whatever cov
     "rates.json": "1",
     ".coveragerc": "[run]\nomit = cart.py\n",
     "conftest.py": "collect_ignore = ['test_ignored.py']\n",
-    "test_cart.py": `import cart, importlib, subprocess, sys
+    "test_cart.py": `import cart, concurrent.futures, importlib, subprocess, sys
 def test_a():
-    assert cart.total(1) == cart.rates() == importlib.import_module("plug" + "in").A
+    assert cart.total(1) == concurrent.futures.ThreadPoolExecutor().submit(cart.rates).result() == importlib.import_module("plug" + "in").A
     subprocess.run([sys.executable, "to" + "ol.py"], check=True)`,
     "test_hangs.py": "def test_a():\n    while True: pass",
     "test_ignored.py": "1 / 0",

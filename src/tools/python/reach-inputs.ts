@@ -92,6 +92,10 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
         !(isFile(path) && isBuilt(path)),
     );
 
+  /** Numba runs a function without Python, so that it leaves no trace. */
+  const isCompiled = (file: string): boolean =>
+    graph.linksOf(file).imports.some(({ module }) => /^numba\b/.test(module));
+
   /** A library may read any name of a module that it loads from a setting or a path, so all of such a module counts. */
   function loadedByName(loaded: readonly string[], test: string, configured: readonly string[]): string[] {
     const imported = new Set(loaded.flatMap((file) => graph.linksOf(file).imported.filter((each) => each !== file)));
@@ -142,10 +146,10 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     const tracked = code.filter(isTracked);
 
     const isMeasured = (file: string): boolean =>
-      !isUnsure && !watched.forked && !inChildren.includes(file) && file !== test && !isTestPath(short(file));
+      !isUnsure && !watched.forked && !inChildren.includes(file) && !isTestPath(short(file)) && !isCompiled(file);
     const rangesOf = (file: string) => {
       const steps = arcs.get(file);
-      return steps && isMeasured(file) ? missedRanges(textOf(file), steps) : undefined;
+      return steps && file !== test && isMeasured(file) ? missedRanges(textOf(file), steps) : undefined;
     };
     const unseen = isUnsure
       ? graph.modules

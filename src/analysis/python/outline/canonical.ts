@@ -4,49 +4,46 @@
 import { firstWhere, type Span } from "../../positions.js";
 import { DIRECTIVE, idleCommas, spell } from "../fingerprint.js";
 import type { Parsed } from "../syntax/parse.js";
-import { tokenize } from "../syntax/tokens.js";
 
 /** A token or a pragma. */
 export interface Word extends Span {
   text: string;
   /** The first token of a statement's line has the number of blocks around it. */
-  depth?: number;
+  depth?: number | undefined;
   isPragma?: true;
 }
 
-export type Words = ReturnType<typeof wordsOf>;
+const indexAt = (list: readonly Word[], offset: number): number =>
+  firstWhere(list.length, (index) => (list[index] as Word).start >= offset);
 
-export function wordsOf({ text, lineAt }: Parsed) {
-  const { tokens, comments } = tokenize(text);
+export function wordsOf({ text, tokens, comments, lineAt }: Parsed) {
   const idle = idleCommas(tokens);
   const words: Word[] = [];
-  const wordsOnLine = new Map<number, number>();
   let [depth, isFirst] = [0, true];
   for (const token of tokens) {
     const { kind, start, end } = token;
     depth += Number(kind === "indent") - Number(kind === "dedent");
-    if (token.text !== "" && !idle.has(token)) {
-      words.push({ start, end, text: spell(token).slice(kind.length + 1), ...(isFirst && { depth }) });
-      wordsOnLine.set(lineAt(start), (wordsOnLine.get(lineAt(start)) ?? 0) + 1);
-    }
+    if (token.text !== "" && !idle.has(token))
+      words.push({ start, end, text: kind === "string" ? spell(token) : token.text, depth: isFirst ? depth : undefined });
     isFirst = token.text === "";
   }
   // A pragma governs its own line, so it also says how many tokens stand there.
   const pragmas = comments.flatMap((span): Word[] => {
     const comment = text.slice(span.start, span.end).trimEnd();
-    const governed = wordsOnLine.get(lineAt(span.start)) ?? 0;
-    return DIRECTIVE.test(comment) ? [{ ...span, text: `${JSON.stringify(comment)}${governed}`, isPragma: true }] : [];
+    if (!DIRECTIVE.test(comment)) return [];
+    const governed = indexAt(words, span.start) - indexAt(words, text.lastIndexOf("\n", span.start) + 1);
+    return [{ ...span, text: `${JSON.stringify(comment)}${governed}`, isPragma: true }];
   });
   const all = [...words, ...pragmas].sort((a, b) => a.start - b.start);
-  const indexAt = (list: readonly Word[], offset: number): number =>
-    firstWhere(list.length, (index) => (list[index] as Word).start >= offset);
 
   /** Gives the words of a span, with a pragma that ends its last line, less those in the `dropped` spans. */
   function within(span: Span, dropped: readonly Span[] = []): Word[] {
     const [first, end] = [indexAt(all, span.start), indexAt(all, span.end)];
     const hasLastPragma = all[end]?.isPragma && lineAt(all[end].start) === lineAt(span.end);
-    const gone = new Set(dropped.flatMap((each) => all.slice(indexAt(all, each.start), indexAt(all, each.end))));
-    return all.slice(first, hasLastPragma ? end + 1 : end).filter((word) => !gone.has(word));
+    const own = all.slice(first, hasLastPragma ? end + 1 : end);
+    const isGone = new Uint8Array(own.length);
+    for (const each of dropped) isGone.fill(1, indexAt(own, each.start), indexAt(own, each.end));
+    return own.filter((_, index) => !isGone[index]);
   }
 
   /** Widens the span of an annotation to take in its parentheses and the `:` or `->` before it. */

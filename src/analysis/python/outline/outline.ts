@@ -23,6 +23,7 @@ function typesIn(def: Def, { isPlain, typesOf, docstringOf }: Readers): Span[] {
   const nodes = [def, ...below(def)];
   const values = nodes.filter((node) => is(node, "Name")).filter((node) => calleeOf(node.parent as Node) !== node);
   return nodes.flatMap((node) => {
+    if (!is(node, "FunctionDef", "AnnAssign")) return [];
     const scope = around(node).find((outer) => is(outer, "FunctionDef", "ClassDef"));
     const isInInnerClass = node !== def && is(scope, "ClassDef");
     if (isInInnerClass || !is(node, "FunctionDef")) return isInInnerClass ? [] : typesOf(node);

@@ -10,6 +10,7 @@ import type { Node, Of } from "./tree.js";
 export interface Parsed extends CodeFile {
   status: "parsed";
   root: Of<"Module">;
+  tokens: readonly Token[];
 }
 
 function treeOf(tokens: Token[]): Of<"Module"> | Failure {
@@ -29,5 +30,5 @@ export function parsePython(text: string, path: string): Parsed | Unreadable {
   const root = failure ?? treeOf(tokens);
   const positionOf = positionsIn(text, /\r\n?|\n/g);
   if ("offset" in root) return { status: "unreadable", ...root, ...positionOf(root.offset) };
-  return { status: "parsed", path, text, comments, root, lineAt: (offset) => positionOf(offset).line };
+  return { status: "parsed", path, text, tokens, comments, root, lineAt: (offset) => positionOf(offset).line };
 }

@@ -1,5 +1,6 @@
 """Runs test files with pytest or unittest, under coverage.py if asked to, and writes what happened."""
 
+import importlib.util
 import json
 import os
 import re
@@ -138,8 +139,6 @@ def run_pytest(job, facts, selection):
 
 
 def import_test(file):
-    import importlib
-
     base = os.path.dirname(file)
     sys.path.append(base)
     while os.path.isfile(os.path.join(base, "__init__.py")):
@@ -205,6 +204,8 @@ def start_coverage(job):
     if "sources" in job:
         options["run:source"] = sorted({os.path.dirname(source) for source in job["sources"]})
     else:
+        # Without these, what runs in a thread or a greenlet would seem not to have run.
+        options["run:concurrency"] = ["thread", "greenlet"] if importlib.util.find_spec("greenlet") else ["thread"]
         # Only this core notes that a function was entered.
         os.environ["COVERAGE_CORE"] = "ctrace"
         options.update({"run:source": [job["top"]], "run:core": "ctrace", "run:relative_files": False, "paths": {}})

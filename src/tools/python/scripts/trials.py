@@ -4,8 +4,8 @@ A cold run imports the project afresh. On Linux most runs are warm: a process co
 run is a fork of it in which one function has the mutant's code. That is done only for a function that had not run by
 then. The mutant is on disk too, for whatever loads the file later.
 
-A warm run first tries the tests that call the function. A mutant survives only the whole file, since a test may check
-what an earlier one computed.
+A warm run first tries the tests that call the function, if most do not. A mutant survives only the whole file, since a
+test may check what an earlier one computed.
 
 A test is unsteady if it fails with no mutant: in the whole file, among the chosen tests, or alone. It is then left out,
 and ../mutate.ts has the mutants that it had detected tried again. The name None stands for the file itself.
@@ -192,7 +192,7 @@ class Warm(tests.Selection):
             if not code or code.co_freevars != replaceable[key].co_freevars:
                 continue
             mutant, found = {**mutant, "code": code}, None
-            if len(callers) < len(calls):
+            if len(callers) * 2 <= len(calls):
                 if key not in controlled:
                     controlled.add(key)
                     control(file, self.attempt, callers)

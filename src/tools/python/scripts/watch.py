@@ -57,9 +57,8 @@ def watch(log, project):
         if flags & writing:
             return note("written", path)
         by = reader()
-        if path.endswith(".py") and by != "project":
-            if by == "importer":
-                note("loaded", path)
+        if path.endswith(".py") and by == "importer":
+            note("loaded", path)
         elif by != "tool":
             note("read" if mode else "named", path)
 
