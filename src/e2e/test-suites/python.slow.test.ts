@@ -5,7 +5,10 @@ import { test } from "node:test";
 import { LIBRARIES, pythonProject } from "../support/python-project.js";
 
 const resultsOf = (report, assertion) => report.results.filter((result) => result.assertion === assertion);
-const filesOf = (p) => readdirSync(p.root, { recursive: true }).filter((path) => !path.startsWith(".m2aitestkit")).sort();
+const filesOf = (p) =>
+  readdirSync(p.root, { recursive: true })
+    .filter((path) => !path.startsWith(".m2aitestkit"))
+    .sort();
 
 test("the fixture records to its baseline, and a weakened test blocks and names the mutant", async (t) => {
   const p = await pythonProject(t, {}, { fixture: "python" });
@@ -60,9 +63,13 @@ test("with auto, an edit makes only the tests that it can affect stale, and a de
   ]) {
     const before = p.read(file);
     p.write({ [file]: before.replace(from, to), "newer/pytest-99.dist-info/RECORD": "" });
-    const { results } = JSON.parse((await p.run("run --format json")).stdout);
+    const { results } = JSON.parse((await p.cli("run --format json")).stdout);
     const found = results.filter(({ assertion, cause }) => assertion === "tests-pass" && /^stale/.test(cause));
-    assert.deepEqual(found.map((result) => result.case).filter((id) => [fines, shelf].includes(id)), stale, to);
+    assert.deepEqual(
+      found.map((result) => result.case).filter((id) => [fines, shelf].includes(id)),
+      stale,
+      to,
+    );
     p.write({ [file]: before });
   }
 

@@ -24,7 +24,12 @@ export function wordsOf({ text, tokens, comments, lineAt }: Parsed) {
     const { kind, start, end } = token;
     depth += Number(kind === "indent") - Number(kind === "dedent");
     if (token.text !== "" && !idle.has(token))
-      words.push({ start, end, text: kind === "string" ? spell(token) : token.text, depth: isFirst ? depth : undefined });
+      words.push({
+        start,
+        end,
+        text: kind === "string" ? spell(token) : token.text,
+        depth: isFirst ? depth : undefined,
+      });
     isFirst = token.text === "";
   }
   // A pragma governs its own line, so it also says how many tokens stand there.
