@@ -20,6 +20,9 @@ export const startsRunner = (script: string): boolean =>
 const UNIT_SCRIPTS = ["test:unit", "test-unit", "unit", "tests", "test:ci", "test:run", "test:spec", "test:coverage"];
 const RUNS_SCRIPTS = /\b(?:npm-run-all2?|run-[sp]|concurrently|(?:npm|pnpm|yarn|bun) run(?:-script)?|node --run)\s(.*)/;
 
+/** The word that stands for jest as Create React App starts it, with a configuration that is in no file. */
+export const REACT_SCRIPTS = "react-scripts/jest";
+
 /** Writes a program that only starts one of our runners as the command that it stands for. */
 function unwrapped(script: string, dependencies: readonly string[]): string {
   const vueRunner = dependencies.includes("@vue/cli-plugin-unit-jest")
@@ -32,6 +35,7 @@ function unwrapped(script: string, dependencies: readonly string[]): string {
       return `node --test ${globs.join(" ") || "**/*.test.*"}`;
     })
     .replace(/\bts-mocha\b(?: (?:-p|--project) \S+)?/, "TS_NODE_TRANSPILE_ONLY=true mocha -r ts-node/register")
+    .replace(/\breact-scripts test\b/, REACT_SCRIPTS)
     .replace(/\bvue-cli-service test:unit\b/, vueRunner);
 }
 

@@ -4,7 +4,7 @@ import { CallError } from "../../../core/basics/errors.js";
 import { isFile } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
 import { literalGlob } from "../../job.js";
-import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
+import { commandWith, pickFlags, REACT_SCRIPTS, testScript, valuesOf } from "../test-script.js";
 import { packageOf, type RunJob, type Runner, runTool } from "./runner.js";
 import START from "./scripts/jest-start.cjs?raw";
 import { coverageIn, factsOf, readResults, unrunIn } from "./test-results.js";
@@ -23,6 +23,13 @@ function flagsIn(script: string): string[] {
   ];
 }
 
+export const usesReactScripts = (home: string): boolean => commandWith(testScript(home), JEST)[0] === REACT_SCRIPTS;
+
+const programOf = (job: RunJob): string[] =>
+  usesReactScripts(job.home)
+    ? [join(packageOf("react-scripts", job).folder, "scripts", "test.js"), "--watchAll=false"]
+    : [join(packageOf("jest", job).folder, "bin", "jest.js")];
+
 export function settingsOf(job: RunJob) {
   const flags = flagsIn(testScript(job.home));
   return {
@@ -38,6 +45,7 @@ export const jest: Runner = {
   configFiles: ["{jest,babel}.config.{js,mjs,cjs,ts,mts,cts,json}", "{.babelrc*,.swcrc}"],
   manifestKeys: ["jest", "babel"],
   flagsIn,
+  supportGlobs: (home) => (usesReactScripts(home) ? ["src/setupTests.*"] : []),
   filtersFiles: true,
   secondsPerMutant: 0.25,
   needsDeclaredTests: true,
@@ -55,7 +63,7 @@ export const jest: Runner = {
       ...["--coveragePathIgnorePatterns=/node_modules/", "--coverageThreshold={}"],
     ];
     const words = [
-      join(packageOf("jest", job).folder, "bin", "jest.js"),
+      ...programOf(job),
       ...(config === undefined ? [] : [`--config=${config}`]),
       ...(environment === undefined ? [] : [`--env=${environment}`]),
       ...["--ci", "--bail=0", "--watchman=false", "--reporters=default", "--json", `--outputFile=${results}`],

@@ -8,7 +8,7 @@ import { installedPackage } from "../../../host/typescript/resolve.js";
 import { globFor, type Job, type Limits, type RunnerChoice, TESTS } from "../../job.js";
 import { withOwnPrograms } from "../runners/command.js";
 import * as jasmine from "../runners/jasmine.js";
-import { settingsOf } from "../runners/jest.js";
+import { settingsOf, usesReactScripts } from "../runners/jest.js";
 import * as mocha from "../runners/mocha.js";
 import { nodeArgs } from "../runners/node-test.js";
 import { packageOf } from "../runners/runner.js";
@@ -65,19 +65,25 @@ function withPlugin(name: string, flags: readonly string[] | undefined, sectionF
   };
 }
 
-/** Stryker looks for jest's own environment from the project, and pnpm keeps it beside jest's other parts. */
+/**
+ * Stryker looks for jest's own environment from the project, and pnpm keeps it beside jest's other parts. It looks for
+ * react-scripts from its own folder, which may be in the cache.
+ */
 function environmentPath(job: Job): NodeJS.ProcessEnv {
-  if (installedPackage("jest-environment-node", job.home)) return {};
-  const cli = installedPackage("jest-cli", packageOf("jest", job).folder);
-  const config = cli && installedPackage("jest-config", cli.folder);
-  if (!config) return {};
+  const isHidden = !installedPackage("jest-environment-node", job.home);
+  const cli = isHidden ? installedPackage("jest-cli", packageOf("jest", job).folder) : undefined;
+  const sought = usesReactScripts(job.home)
+    ? packageOf("react-scripts", job)
+    : cli && installedPackage("jest-config", cli.folder);
+  if (!sought) return {};
   const given = job.env.NODE_PATH ?? process.env.NODE_PATH;
-  return { NODE_PATH: [...(given ? [given] : []), dirname(config.folder)].join(delimiter) };
+  return { NODE_PATH: [...(given ? [given] : []), dirname(sought.folder)].join(delimiter) };
 }
 
 function forJest(job: Job): Setup {
   const { nodeArgs: flags, config: configFile, environment: testEnvironment } = settingsOf(job);
-  const section = { jest: { configFile, enableFindRelatedTests: false, config: { testEnvironment } } };
+  const preset = usesReactScripts(job.home) && { projectType: "create-react-app" };
+  const section = { jest: { ...preset, configFile, enableFindRelatedTests: false, config: { testEnvironment } } };
   return { ...withPlugin("jest", flags, () => section), env: environmentPath(job) };
 }
 

@@ -243,6 +243,7 @@ for (const [scripts, runner, flags, env = {}] of [
   [{ test: "eslint .", unit: "tsx --test" }, "node", ["--import", "tsx"]],
   [{ test: "run-s lint check:*", "check:all": "vitest -c a.ts" }, "vitest", ["-c", "a.ts"]],
   [{ test: 'pnpm run "/^test:.*/"', "test:a": "vitest" }, "vitest", []],
+  [{ test: "react-scripts test --env=node" }, "jest", ["--env=node"]],
   [{ test: "ts-mocha -p a.json" }, "mocha", ["-r", "ts-node/register"], { TS_NODE_TRANSPILE_ONLY: "true" }],
   [
     { "test:unit": "vue-cli-service test:unit" },
