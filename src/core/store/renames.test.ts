@@ -108,7 +108,7 @@ test("the baseline follows a rename, before and after the recordings have moved"
 test("only the file of a case with a stored output gets an identity", () => {
   const identityFor = (content) => {
     const ports = memoryPorts();
-    caseRecordings(ports, { suite: "s", case: "a", content: () => content }).store({ slot: "judge" }, {});
+    caseRecordings(ports, { suite: "s", case: "a", content: () => content }).store({ slot: "judge", stored: {} }, {});
     return JSON.parse(ports.stored.get(pathOf("a"))).identity;
   };
   assert.deepEqual([I, { output: "o" }].map(identityFor), [undefined, judged("o").identity]);
