@@ -86,3 +86,17 @@ test("a mutant keeps its kin under other quotes and spaces", () => {
   assert.equal(kin('a + "b"', 8), kin("a+'b'", 6));
   assert.notEqual(kin('a + "b"', 8), kin('a + "c"', 8));
 });
+
+test("LCOV and Istanbul count branches and functions on the lines where they start", () => {
+  const lcov = "SF:a FN:1,f FN:2,f FNDA:3,f FNDA:0,f BRDA:2,0,0,4 BRDA:2,0,1,- DA:1,3 end_of_record";
+  const expected = (more) =>
+    new Map([
+      [1, { isCovered: true, functions: { covered: 1, total: 1 }, ...more }],
+      [2, { branches: { covered: 1, total: 2 }, functions: { covered: 0, total: 1 } }],
+    ]);
+  assert.deepEqual(readLcov(lcov.replaceAll(" ", "\n")).get("a").lines, expected({}));
+  const at = (line) => ({ loc: { start: { line } } });
+  const maps = { statementMap: { 0: at(1).loc }, branchMap: { 0: at(2) }, fnMap: { 0: at(1), 1: at(2) } };
+  const report = JSON.stringify({ a: { ...maps, s: { 0: 3 }, b: { 0: [4, 0] }, f: { 0: 3, 1: 0 } } });
+  assert.deepEqual(readIstanbul(report).get("a").lines, expected({ statements: { covered: 1, total: 1 } }));
+});
