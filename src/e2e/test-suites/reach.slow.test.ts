@@ -1,8 +1,8 @@
 // What a test file executes, under each runner that must be installed. reach.test.ts has node:test.
 import { test } from "node:test";
 import { project } from "../support/project.js";
-import { checkRunner } from "../support/reach.js";
 import { npm } from "../support/tarball.js";
+import { checkRunner } from "./reach-contract.js";
 
 const RUNNERS = {
   jest: {
@@ -16,8 +16,13 @@ const RUNNERS = {
     filters: true,
     isModule: true,
   },
-  mocha: { fixture: "runners", files: { ".mocharc.json": { spec: "test/*.js", ignore: "**/left-out*" } }, filters: true },
-  jasmine: { fixture: "jasmine" },
+  mocha: {
+    only: "it.only",
+    fixture: "runners",
+    files: { ".mocharc.json": { spec: "test/*.js", ignore: "**/left-out*" } },
+    filters: true,
+  },
+  jasmine: { only: "fit", fixture: "jasmine" },
   tape: {
     fixture: "command",
     runner: { command: "tape {tests}" },

@@ -5,7 +5,7 @@ import { utimesSync } from "node:fs";
 import { test } from "node:test";
 import { buildSync } from "esbuild";
 import { project } from "../support/project.js";
-import { checkRunner, missedIn, toolsFor } from "../support/reach.js";
+import { checkRunner, missedIn, toolsFor } from "./reach-contract.js";
 
 const IT = 'const { it } = require("node:test");';
 const projectWith = (t, files) => project(t, { "package.json": {}, ...files }, { linked: false });
@@ -87,7 +87,8 @@ test("a workspace's minified build is traced to its sources, and refused when it
     ".gitignore": "dist\nnode_modules\n",
     "core/package.json": { name: "core", main: "dist/index.js" },
     "core/src/index.ts": 'export * from "./words";\n',
-    "core/src/words.ts": 'export const one = (): string => "FIRST";\nexport function two(): string {\n  return "SECOND";\n}\n',
+    "core/src/words.ts":
+      'export const one = (): string => "FIRST";\nexport function two(): string {\n  return "SECOND";\n}\n',
     "app/package.json": {},
     "app/a.test.js": `${IT} it("a", () => { require("core").one(); });`,
   });
@@ -98,7 +99,11 @@ test("a workspace's minified build is traced to its sources, and refused when it
   const tools = toolsFor(p, "node", "app");
   const reach = await tools.reach("app/a.test.js");
   assert.deepEqual(missedIn(p, reach, "core/src/words.ts"), ["SECOND"]);
-  assert.deepEqual(reach.inputs.installed, ["code:core/src/index.ts", "code:core/src/words.ts", "file:core/dist/index.js"]);
+  assert.deepEqual(reach.inputs.installed, [
+    "code:core/src/index.ts",
+    "code:core/src/words.ts",
+    "file:core/dist/index.js",
+  ]);
 
   const later = new Date(Date.now() + 5000);
   utimesSync(p.path("core/src/words.ts"), later, later);

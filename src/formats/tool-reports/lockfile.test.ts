@@ -3,7 +3,8 @@ import { test } from "node:test";
 import { readLockfile } from "./lockfile.js";
 
 const LOCKFILES = {
-  "npm 1": '{"dependencies":{"@s/a":{"version":"1.2.0","requires":{"b":"^2"},"dependencies":{"b":{"version":"2.0.0"}}}}}',
+  "npm 1":
+    '{"dependencies":{"@s/a":{"version":"1.2.0","requires":{"b":"^2"},"dependencies":{"b":{"version":"2.0.0"}}}}}',
   "npm 3":
     '{"packages":{"node_modules/@s/a":{"version":"1.2.0","dependencies":{"b":"^2"}},"node_modules/@s/a/node_modules/b":{"version":"2.0.0"}}}',
   "pnpm 6":

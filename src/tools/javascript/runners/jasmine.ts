@@ -13,6 +13,7 @@ import COMMON_JS_CONFIG from "./scripts/jasmine-config.cjs?raw";
 import MODULE_CONFIG from "./scripts/jasmine-config.mjs?raw";
 import PAIR from "./scripts/jasmine-pair.cjs?raw";
 import REPORTER from "./scripts/jasmine-reporter.cjs?raw";
+import UNFOCUS from "./scripts/jasmine-unfocus.cjs?raw";
 import { factsOfEvents, runReporting } from "./test-events.js";
 
 const JASMINE = /(?:^|\/)jasmine(?:\.js)?$/;
@@ -115,9 +116,12 @@ export const jasmine: Runner = {
 
   async run(job, { sources, ...limits }) {
     const meter = sources && (await meterFor(job, limits.scratch));
+    const unfocus = join(limits.scratch, "jasmine-unfocus.cjs");
+    writeFileSync(unfocus, UNFOCUS);
     const args = (reporter: string): string[] => [
       ...(meter ? [...meter.args, process.execPath] : []),
       ...commandOf(job, limits.scratch, [reporter]),
+      ...(job.tests.length > 1 ? [`--helper=${unfocus}`] : []),
     ];
     const reported = await runReporting(job, { name: "jasmine", reporter: REPORTER, args }, limits);
     return { facts: factsOfEvents(reported, job, limits.scratch), measured: meter?.read() };

@@ -52,7 +52,11 @@ function start(job: RunJob, command: readonly string[], limits: Limits): Promise
 
 /** Gives the flag that keeps mocha to the job's files, whatever `spec` its configuration has. */
 export function narrowing(job: RunJob, scratch: string): string {
-  const wanted = { mocha: packageOf("mocha", job).folder, files: [...companions(job), ...job.tests] };
+  const wanted = {
+    mocha: packageOf("mocha", job).folder,
+    files: [...companions(job), ...job.tests],
+    areSeveral: job.tests.length > 1,
+  };
   writeFileSync(join(scratch, "mocha-only.json"), JSON.stringify(wanted));
   writeFileSync(join(scratch, "mocha-only.cjs"), ONLY);
   return `--require=${join(scratch, "mocha-only.cjs")}`;

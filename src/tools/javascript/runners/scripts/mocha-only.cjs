@@ -14,6 +14,8 @@ for (const name of ["loadFiles", "loadFilesAsync"].filter((each) => each in prot
     const allowed = new Set([...wanted.files, ...(this.options.file ?? []).map((file) => resolve(file))]);
     this.files = [...new Set(this.files.map((file) => resolve(file)))].filter((file) => allowed.has(file));
     writeFileSync(join(__dirname, "mocha-kept.json"), JSON.stringify(this.files));
+    // One file's `.only` would switch off the tests of the others.
+    if (wanted.areSeveral) this.suite.hasOnly = () => false;
     return load.apply(this, args);
   };
 }

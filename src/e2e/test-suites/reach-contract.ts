@@ -29,8 +29,15 @@ export function toolsFor(p, runner = "node" as unknown, home = "") {
 /** Gives the words in capitals that lie in a file's missed ranges. Sources mark their parts with such words. */
 export function missedIn(p, { loaded }, file) {
   const lines = p.read(file).split("\n");
-  const offsetOf = ({ line, column }) => lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, column - 1);
-  return loaded[file]?.flatMap(({ start, end }) => p.read(file).slice(offsetOf(start), offsetOf(end)).match(/[A-Z]{4,}/g) ?? []);
+  const offsetOf = ({ line, column }) =>
+    lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, column - 1);
+  return loaded[file]?.flatMap(
+    ({ start, end }) =>
+      p
+        .read(file)
+        .slice(offsetOf(start), offsetOf(end))
+        .match(/[A-Z]{4,}/g) ?? [],
+  );
 }
 
 const LIBRARY = `\uFEFFfunction used(n) {
@@ -43,8 +50,8 @@ const LIBRARY = `\uFEFFfunction used(n) {
 const unused = () => "UNUSED", also = () => "ALSO";
 `.replaceAll("\n", "\r\n");
 
-/** `header` gives a test file its `it`. The project's configuration must take the files of `test/` but for `left-out`. */
-export async function checkRunner(t, p, { runner, header = "", isModule = false, filters = false, covers = true }) {
+/** `header` gives a test file its `it`, and `only` is one that may hide other files' tests. The project's configuration must take the files of `test/` but for `left-out`. */
+export async function checkRunner(t, p, { runner, header = "", isModule = false, filters = false, only = "it" }) {
   const take = (names, from) => (isModule ? `import ${names} from "${from}";` : `const ${names} = require("${from}");`);
   const start = `${header}\n${take("assert", "node:assert")} ${take("fs", "node:fs")} ${take("child", "node:child_process")}\n`;
   const body = (code) => `${start}${take("{ used, also }", "../lib/index.js")}\n${code}`;
@@ -60,7 +67,7 @@ export async function checkRunner(t, p, { runner, header = "", isModule = false,
         assert.equal(fs.readFileSync(["notes", fs.readdirSync("notes")[0]].join("/"), "utf8"), "a");
         assert.equal(String(child.execFileSync(process.execPath, ["lib/child.cjs"], { env: {} })), "CHILD\\n");
       });`),
-    "test/b.test.js": body('it("fails", () => { assert.equal(used(2), "other"); });'),
+    "test/b.test.js": body(`${only}("fails", () => { assert.equal(used(2), "other"); });`),
     "test/crash.test.js": body('throw new Error("connect ECONNREFUSED 127.0.0.1:" + (1024 + process.pid % 9000));'),
     "test/left-out.test.js": body('it("is left out", () => {});'),
   });
@@ -94,10 +101,9 @@ export async function checkRunner(t, p, { runner, header = "", isModule = false,
       assert.deepEqual([isLeftOut, failures], [true, []]);
     });
 
-  if (covers)
-    await t.test("coverage is that of all the files together, also when one fails", async () => {
-      const { files, failures } = await tools.cover(["test/a.test.js", "test/b.test.js"], ["lib/library.js"]);
-      const lines = files.get(p.path("lib/library.js"));
-      assert.deepEqual([failures.length, lines.get(3).isCovered, lines.get(5).isCovered], [1, true, true]);
-    });
+  await t.test("coverage is that of all the files together, also when one fails", async () => {
+    const { files, failures } = await tools.cover(["test/a.test.js", "test/b.test.js"], ["lib/library.js"]);
+    const lines = files.get(p.path("lib/library.js"));
+    assert.deepEqual([failures.length, lines.get(3).isCovered, lines.get(5).isCovered], [1, true, true]);
+  });
 }
