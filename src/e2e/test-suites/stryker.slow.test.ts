@@ -237,7 +237,7 @@ test("a mutant that does not parse is left out, and another failure of Stryker g
     t,
     tiny("export const a = (text: string): boolean => /\\v/u.test(text);\n", 'assert.equal(a("b"), false)'),
   );
-  assert.match((await p.expect(0, "record")).stderr, /Going on without its Regex mutants/);
+  assert.match((await p.expect(0, "record")).stderr, /Going on without the mutants of that expression/);
   assert.match((await p.cli("run --verbose")).stdout, /Regex is left out of Stryker's run/);
   p.edit(
     "test/[id].test.ts",
@@ -263,4 +263,12 @@ test("Ctrl-C leaves no sandbox and no process", async (t) => {
   const isAlive = async () => /[RS]/.test((await execute("ps", ["-o", "stat=", "-p", p.read("pid")])).stdout);
   for (let tries = 0; tries < 50 && (await isAlive()); tries++) await new Promise((go) => setTimeout(go, 100));
   assert.equal(await isAlive(), false);
+});
+
+test("a pin that this Node cannot run says so", { skip: !process.version.startsWith("v20.") }, async (t) => {
+  const p = project(t, tiny("export const a = (n: number): number => n + 1;\n", "assert.equal(a(1), 2)"));
+  await p.expect(0, "record");
+  p.write({ "unit.suite.json": { name: "unit", pairs: "auto", mutation: { stryker: "10" } } });
+  assert.match((await p.expect(3, "record --only mutation")).stdout, /Stryker 10\.0\.0 needs Node 22/);
+  await p.expect(0, "run");
 });

@@ -6,8 +6,10 @@ import { groupBy } from "../../../core/basics/text.js";
 import type { ReportedMutant } from "../../../formats/tool-reports/stryker-report.js";
 import { pathFrom, readJsonIfThere } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
+import { installedPackage } from "../../../host/typescript/resolve.js";
 import type { MutationRequest } from "../../function-tools.js";
 import type { Job, Limits } from "../../job.js";
+import { cachedPackages } from "../../tool-cache.js";
 import { runTool } from "../runners/runner.js";
 import type { Config } from "./config.js";
 import type { Stryker } from "./find.js";
@@ -39,6 +41,12 @@ export interface InstrumentOptions extends Limits {
   unchecked: readonly string[];
 }
 
+/** Stryker reads Svelte with the project's compiler, and with a package that Svelte 5 no longer brings along. */
+async function svelteLenders({ home, tools }: Job): Promise<Record<string, string>> {
+  const hasWalker = installedPackage("estree-walker", home) !== undefined;
+  return { svelte: home, "estree-walker": hasWalker ? home : await cachedPackages(["estree-walker@3.0.3"], tools) };
+}
+
 export async function instrument(
   job: Job,
   requests: readonly MutationRequest[],
@@ -48,8 +56,9 @@ export async function instrument(
     const content = readFileSync(source, "utf8");
     return { name: source, content, mutate: rangesToMutate(source, content, regions) };
   });
+  const lenders = sources.some(({ name }) => name.endsWith(".svelte")) && (await svelteLenders(job));
   const [order, answerFile] = [join(scratch, "order.json"), join(scratch, "answer.json")];
-  writeFileSync(order, JSON.stringify({ core: stryker.folder, sources, unchecked, options: config }));
+  writeFileSync(order, JSON.stringify({ core: stryker.folder, sources, unchecked, lenders, options: config }));
   const { log } = await runTool(job, {
     name: "Stryker",
     args: [...(config.checkerNodeArgs ?? []), join(scratch, "instrument.mjs"), order, answerFile],

@@ -6,10 +6,10 @@ import { pathToFileURL } from "node:url";
 import { importFrom, logger, pluginHost } from "./plugin-host.mjs";
 
 const [orderFile, answerFile] = process.argv.splice(2);
-const { core, sources, unchecked, options } = JSON.parse(readFileSync(orderFile, "utf8"));
+const { core, sources, unchecked, lenders, options } = JSON.parse(readFileSync(orderFile, "utf8"));
 const { checkers = [], ignorers = [], plugins = ["@stryker-mutator/*"], appendPlugins = [] } = options;
 const mutator = { plugins: null, ...options.mutator };
-if (sources.some(({ name }) => name.endsWith(".svelte"))) register("./svelte-hooks.mjs", import.meta.url);
+if (lenders) register("./svelte-hooks.mjs", import.meta.url, { data: lenders });
 const instrumenter = await importFrom(core, "@stryker-mutator/instrumenter");
 
 /** Gives the modules that an entry of `plugins` names. A test runner is not needed here. */

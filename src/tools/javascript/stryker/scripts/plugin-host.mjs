@@ -1,11 +1,22 @@
 // Creates Stryker's plugins outside its command, through the injector that the plugins' interface is written for.
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-/** Imports a package as the package in `folder` would. */
-export const importFrom = (folder, name) =>
-  import(name.startsWith("file:") ? name : pathToFileURL(createRequire(join(folder, "package.json")).resolve(name)));
+/** Imports a package as the package in `folder` would. Node can look up only what `require` would get from there. */
+export async function importFrom(folder, name) {
+  if (name.startsWith("file:")) return import(name);
+  const { resolve } = createRequire(join(realpathSync(folder), "package.json"));
+  const [, owner, subpath] = /^((?:@[^/]+\/)?[^/]+)(.*)/.exec(name);
+  const manifest = resolve
+    .paths(name)
+    .map((path) => join(path, owner, "package.json"))
+    .find(existsSync);
+  let entry = manifest && JSON.parse(readFileSync(manifest, "utf8")).exports;
+  while (entry && typeof entry === "object") entry = entry[`.${subpath}`] ?? entry.import ?? entry.default;
+  return import(pathToFileURL(entry ? join(manifest, "..", entry) : resolve(name)));
+}
 
 const ignore = () => {};
 export const logger = new Proxy({}, { get: (_, method) => (method === "error" ? console.error : ignore) });

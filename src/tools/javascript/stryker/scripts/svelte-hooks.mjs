@@ -1,10 +1,15 @@
-// Module hooks that lend Stryker the project's svelte, which it imports from beside itself.
+// Module hooks that lend Stryker the packages with which it reads Svelte. It imports them from beside itself.
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-const parentURL = pathToFileURL("package.json").href;
+let lenders;
 
-export const resolve = (name, context, next) =>
-  next(
-    name,
-    /^svelte(\/|$)/.test(name) && context.parentURL?.includes("stryker") ? { ...context, parentURL } : context,
-  );
+/** It is given the folder from which to import each package. */
+export function initialize(data) {
+  lenders = data;
+}
+
+export function resolve(name, context, next) {
+  const folder = context.parentURL?.includes("/@stryker-mutator/") && lenders[name.split("/")[0]];
+  return next(name, folder ? { ...context, parentURL: pathToFileURL(join(folder, "package.json")).href } : context);
+}
