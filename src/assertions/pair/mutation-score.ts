@@ -46,6 +46,8 @@ function mutantItems(
   );
 }
 
+const detectedIds = (mutants: readonly Mutant[]): string[] =>
+  mutants.filter(({ status }) => status === "detected").map(({ id }) => id);
 const isUndetected = ({ status }: Mutant): boolean => status === "survived" || status === "uncovered";
 const isReached = ({ status }: Mutant): boolean => status === "detected" || status === "survived";
 
@@ -53,7 +55,7 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
   /** `callsNothing` says that the tests execute none of the mutated code, so that reaching no mutant is no surprise. */
   function ratio(mutants: readonly Mutant[], provenance: string, callsNothing: boolean): Verdict {
     if (mutants.length === 0) return { status: "pass", message: "0 of 0: nothing to mutate" };
-    const detected = mutants.filter(({ status }) => status === "detected").length;
+    const detected = detectedIds(mutants).length;
     const total = detected + mutants.filter(isUndetected).length;
     if (total === 0)
       return notMeasured(`all ${count(mutants.length, "mutant")} crashed, did not compile or were ignored`);
@@ -89,7 +91,7 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
         ...survivorFinding(mutant, pair.source, source()),
         ...(mutant.wider && { wider: true }),
       })),
-      cleared: mutants.filter(({ status }) => status === "detected").map(({ id }) => id),
+      cleared: detectedIds(mutants),
       ...(basis && { basis }),
     };
   }
@@ -104,7 +106,11 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
     const mutants = functions.flatMap((each) => (each.isDeferred ? [] : each.mutants));
     const callable = functions.filter(({ name }) => name !== TOP_LEVEL);
     const executed = callable.filter((each) => each.test !== undefined || each.mutants.some(isReached));
-    const items = { ...mutantItems(functions, pair.source, source, scope, excludedMutations), threshold };
+    const items = {
+      ...mutantItems(functions, pair.source, source, scope, excludedMutations),
+      cleared: detectedIds(mutants),
+      threshold,
+    };
     if (!mutants.some((mutant) => mutant.status === "detected" || isUndetected(mutant))) {
       if (functions.some(({ isDeferred }) => isDeferred)) return { status: "pass", message: "no score", ...items };
       if (mutants.some(({ status }) => status === "ignored"))

@@ -396,3 +396,219 @@ test("the baseline keeps of a metric its value, direction and limit", () =>
     baselineEntry(spent("pass", 5, 6)),
     result("pass", { metric: { value: 5, direction: "lower", limit: 6 } }),
   ));
+
+const NOTHING_LOST = "it is below the threshold, but nothing that was tested has been lost";
+const MEASURE = { assertion: "coverage(lines)", threshold: 0.8 };
+const lines = (status, f, more) => result(status, { ...MEASURE, functions: { f }, ...more });
+const stored = (each, fitted) => ({ ...baselineEntry(each), fitted });
+const PLACEHOLDER = { isPlaceholder: true };
+const NEW_SOURCE = stored(result("pass", { ...MEASURE, hash: "", functions: {} }), PLACEHOLDER);
+const wholeLines = (score, more) => stored(scored(score, { ...MEASURE, ...more }));
+const LOST = "1 line that the baseline covered went uncovered";
+const TOLERATED = `${LOST}, within the tolerance`;
+const FOLLOWED = { followed: { findings: ["x", "y"], uncertain: ["y"] } };
+const failing = (...ids) => result("fail", { findings: found(...ids) });
+const brief = ({ change, from, message, changedCode, obsolete }) =>
+  [change, from, changedCode && `${changedCode.sound}/${changedCode.total}`, obsolete && "obsolete", message]
+    .filter(Boolean)
+    .join(" | ");
+
+for (const [name, before, now, expected] of [
+  ["the same items", stored(lines("pass", "1 +a")), lines("pass", "1 +a"), ""],
+  ["a lost item", stored(lines("pass", "1 +a +b")), lines("fail", "1 +a !b"), `regressed | pass | ${LOST}`],
+  [
+    "a lost item and weak new code",
+    stored(lines("pass", "1 +a +b")),
+    lines("pass", "2 +a !b !c"),
+    `regressed | pass | 0/1 | ${LOST}; the changed code has 0 of 1 line covered (0%), minimum 80%`,
+  ],
+  ["a tolerated loss", stored(lines("pass", "1 +a +b !c")), lines("pass", "1 +a !b +c", { mayLose: 1 }), ""],
+  [
+    "one that fails",
+    stored(lines("pass", "1 +a +b")),
+    lines("fail", "1 +a !b", { mayLose: 1 }),
+    `known | pass | ${TOLERATED}`,
+  ],
+  [
+    "one beside new code",
+    stored(lines("pass", "1 +a +b")),
+    lines("pass", "2 +a !b +c", { mayLose: 1 }),
+    `edited | pass | 1/1 | ${TOLERATED}`,
+  ],
+  [
+    "a ratio that fell",
+    stored(lines("pass", "1 +a !b +c", { score: 1 })),
+    lines("fail", "2 +a !b", { score: 0.5 }),
+    `known | pass | ${NOTHING_LOST}`,
+  ],
+  ["a known failure", stored(lines("fail", "1 !a")), lines("fail", "1 !a"), "known | fail"],
+  ["a fix", stored(lines("fail", "1 !a")), lines("pass", "1 +a"), "fixed | fail"],
+  ["a covered line", stored(lines("pass", "1 !a")), lines("pass", "1 +a"), "improved | pass | 1 finding mended"],
+  [
+    "another threshold",
+    stored(lines("pass", "1 +a")),
+    lines("pass", "1 +a", { hash: "i" }),
+    `changed | pass | ${CHANGED}`,
+  ],
+  ["a new source", NEW_SOURCE, lines("pass", "1 +a"), "added | 1/1"],
+  ["an untested one", NEW_SOURCE, lines("fail", "1 !a"), "added | 0/1 | no test executes the new code in f"],
+  [
+    "a passing one with an untested function",
+    NEW_SOURCE,
+    lines("pass", "1 !a"),
+    "regressed | 0/1 | no test executes the new code in f",
+  ],
+  ["an unevaluable one", NEW_SOURCE, result("unevaluable", MEASURE), "added"],
+  ["one that is measured as a whole", NEW_SOURCE, result("fail", MEASURE), "added"],
+  ["a placeholder with no result", NEW_SOURCE, undefined, ""],
+  ["an obsolete entry", stored(result("pass"), { isObsolete: true }), undefined, "removed | pass | obsolete"],
+  [
+    "an old source that is measured only now",
+    stored(lines("pass", "1 deferred"), { ...PLACEHOLDER, isNewlyMeasured: true }),
+    lines("fail", "1 !a"),
+    `known | ${WIDER}`,
+  ],
+  [
+    "an old test file that fails",
+    stored(result("pass"), { ...PLACEHOLDER, isNewlyMeasured: true }),
+    failing("x"),
+    `known | ${WIDER}`,
+  ],
+  ["one that passes", stored(result("pass"), { ...PLACEHOLDER, isNewlyMeasured: true }), result("pass"), "added"],
+  [
+    "a finding that has followed its file",
+    stored(result("pass", { hash: "" }), { ...PLACEHOLDER, ...FOLLOWED }),
+    failing("x"),
+    "known",
+  ],
+  [
+    "one that was uncertain",
+    stored(result("pass"), { ...PLACEHOLDER, ...FOLLOWED }),
+    failing("y"),
+    "added | 1 new finding",
+  ],
+  ["one that joins others", stored(failing("z"), FOLLOWED), failing("x", "z"), "known | fail"],
+  [
+    "one beside a case's own that is certain now",
+    { ...stored(failing("z"), FOLLOWED), uncertain: ["z"] },
+    failing("z"),
+    "regressed | fail | 1 new finding",
+  ],
+  [
+    "one under other parameters",
+    stored(result("pass", { hash: "i" }), FOLLOWED),
+    failing("x"),
+    `changed | pass | ${CHANGED}`,
+  ],
+  ["one that is fixed on the way", stored(result("pass"), FOLLOWED), result("pass"), ""],
+  [
+    "lines that fell from a score",
+    wholeLines(0.9),
+    lines("pass", "1 +a", { score: 0.8, tolerance: 0.02 }),
+    "regressed | pass | score 90% → 80%, past the tolerance of 2%",
+  ],
+  [
+    "lines that fell within its tolerance",
+    wholeLines(0.9),
+    lines("pass", "1 +a", { score: 0.89, tolerance: 0.02 }),
+    "",
+  ],
+  [
+    "the same score of an untested source",
+    wholeLines(0.9),
+    lines("fail", "1 +a", { score: 0.9 }),
+    `known | pass | ${NOTHING_LOST}`,
+  ],
+  [
+    "branches that fell from a score",
+    wholeLines(0.9, { assertion: "coverage(branches)" }),
+    lines("pass", "1 +a", { assertion: "coverage(branches)", score: 0.1, tolerance: 0.02 }),
+    "",
+  ],
+  [
+    "a source that is measured as a whole again",
+    stored(lines("pass", "1 +a")),
+    result("fail", MEASURE),
+    "regressed | pass",
+  ],
+]) {
+  test(`by function, ${name}`, () => {
+    assert.equal(
+      diffResults([before], now ? [now] : [])
+        .map(brief)
+        .join(),
+      expected,
+    );
+  });
+}
+
+const combined = (status, more) => result(status, { assertion: "combined-score", combinesFunctions: true, ...more });
+const opinion = (score) => result("pass", { assertion: "judge", kind: "semantic", score });
+const STEADY = lines("pass", "1 +a +b");
+
+for (const [name, before, now, expected] of [
+  ["falls by itself", [combined("pass"), STEADY], [combined("fail"), STEADY], `known | pass | ${NOTHING_LOST}`],
+  [
+    "falls past its tolerance",
+    [combined("pass", { score: 1, tolerance: 0 })],
+    [combined("pass", { score: 0.5, tolerance: 0 })],
+    "",
+  ],
+  [
+    "falls with a lost item",
+    [combined("pass"), STEADY],
+    [combined("fail"), lines("pass", "1 +a !b")],
+    "regressed | pass",
+  ],
+  [
+    "falls while another case loses one",
+    [combined("pass"), { ...STEADY, case: "d" }],
+    [combined("fail"), lines("pass", "1 +a !b", { case: "d" })],
+    `known | pass | ${NOTHING_LOST}`,
+  ],
+  [
+    "falls with the judge's score",
+    [combined("pass"), opinion(1)],
+    [combined("fail"), opinion(0.8)],
+    "regressed | pass",
+  ],
+  [
+    "falls while the judge's stays",
+    [combined("pass"), opinion(1)],
+    [combined("fail"), opinion(1)],
+    `known | pass | ${NOTHING_LOST}`,
+  ],
+  ["fails with no baseline", [], [combined("fail"), STEADY], "added"],
+  ["is new and passes", [STEADY], [combined("pass"), STEADY], "added"],
+  ["is new and fails on moved code", [STEADY], [combined("fail"), STEADY], `known | ${NOTHING_LOST}`],
+  [
+    "has another threshold",
+    [combined("pass")],
+    [combined("fail", { hash: "i" })],
+    "regressed | pass | its parameters changed too",
+  ],
+]) {
+  test(`a combined score of functions that ${name}`, () => {
+    const diff = diffResults(before.map(baselineEntry), now);
+    assert.equal(
+      diff
+        .filter(({ assertion }) => assertion === "combined-score")
+        .map(brief)
+        .join(),
+      expected,
+    );
+  });
+}
+
+test("an entry keeps the functions in place of the findings, and no score that combines them", () => {
+  const entry = { ...KEY, hash: "h", status: "fail" };
+  const more = { functions: { f: "1 !a" }, testFiles: ["t.js"] };
+  assert.deepEqual(baselineEntry(result("fail", { ...more, findings: found("x"), cleared: ["y"] })), {
+    ...entry,
+    ...more,
+  });
+  assert.deepEqual(baselineEntry(result("pass", { combinesFunctions: true, score: 1, basis: "b" })), {
+    ...entry,
+    status: "pass",
+  });
+});

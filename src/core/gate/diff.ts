@@ -97,7 +97,7 @@ export function baselineEntry(result: Result): Accepted | undefined {
       findings: findings.map(({ id }) => id).sort(),
     }),
     ...(uncertain.length > 0 && { uncertain: uncertain.sort() }),
-    ...(cleared?.length && { cleared: [...cleared].sort() }),
+    ...(!functions && cleared?.length && { cleared: [...cleared].sort() }),
     ...(functions && { functions }),
     ...(testFiles && { testFiles }),
     ...(trials && { trials: trials.outcomes }),
@@ -281,10 +281,12 @@ function compareFitted(before: Accepted | undefined, now: Result): Difference | 
   return judged?.change === "regressed" && !stored ? { ...judged, change: "added" } : judged;
 }
 
+const isWorsened = (judged: Difference | undefined, now: Result): boolean =>
+  judged?.change === "regressed" || (judged?.change === "added" && now.status === "fail");
+
 /** Says whether a result is a reason for its case's combined score to block. */
 function drags(before: Accepted | undefined, now: Result, judged: Difference | undefined): boolean {
-  if (now.functions)
-    return !before || judged?.change === "regressed" || (judged?.change === "added" && now.status === "fail");
+  if (now.functions) return !before || isWorsened(judged, now);
   return now.kind === "semantic" && (now.score ?? 1) + EPSILON < (before?.score ?? 0);
 }
 
@@ -294,8 +296,8 @@ function withoutMereRatio(
   now: Result,
   judged: Difference | undefined,
 ): Difference | undefined {
-  const isWorse = judged?.change === "regressed" || (judged?.change === "added" && now.status === "fail");
-  if (!isWorse || (before && before.hash !== now.hash)) return judged;
+  const isChanged = before !== undefined && !before.fitted?.isPlaceholder && before.hash !== now.hash;
+  if (!isWorsened(judged, now) || isChanged) return judged;
   return now.status === "fail" ? { change: "known", message: NOTHING_LOST } : undefined;
 }
 
@@ -322,9 +324,8 @@ export function diffResults(baseline: readonly Accepted[], results: readonly Res
   const entries: DiffEntry[] = [];
   const dragged = new Set<string>();
   const combined = results.filter((result) => result.combinesFunctions);
-  for (const result of combined.length > 0
-    ? [...results.filter((each) => !each.combinesFunctions), ...combined]
-    : results) {
+  const partsFirst = [...results.filter((result) => !result.combinesFunctions), ...combined];
+  for (const result of partsFirst) {
     const before = unmatched.take(result);
     let judged = compareFitted(before, result);
     if (result.combinesFunctions) {

@@ -14,6 +14,7 @@ import {
   isDeferredText,
   isSound,
   parseFunction,
+  UNCOUNTED,
   UNITS,
   type Unit,
   wholeSourceItems,
@@ -97,8 +98,8 @@ export function functionChanges(before: Accepted, now: DecidedResult): FunctionC
 
 function isWithinTolerance(before: Accepted, matches: readonly FunctionMatch[], share: number): boolean {
   // One item stands for all the lines of a function that no tool has counted.
-  const weightOf = ({ lost, before: old, now }: FunctionMatch): number =>
-    lost === now.items ? Math.max(lost.length, old?.items.filter(isSound).length ?? 0) : lost.length;
+  const weightOf = ({ lost, before: old }: FunctionMatch): number =>
+    old && lost[0]?.id === UNCOUNTED ? old.items.filter(isSound).length : lost.length;
   const total = functionsOf(before, {}).flatMap(({ items }) => items).length;
   return matches.reduce((sum, match) => sum + weightOf(match), 0) <= share * total + EPSILON;
 }

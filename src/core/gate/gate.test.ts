@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { exitCodeOf } from "./exit-code.js";
-import { gateOutcome } from "./gate.js";
+import { blocks, gateOutcome } from "./gate.js";
 
 const codeOf = (...found) => exitCodeOf(gateOutcome(...found));
 
@@ -81,3 +81,7 @@ for (const [name, entry, policy, code] of [
   test(`a flip that cannot be told from noise ${name}`, () =>
     assert.equal(codeOf([], [{ change: "known" }, entry], policy), code));
 }
+
+test("a pass that was removed with its file does not block", () => {
+  assert.equal(blocks({ change: "removed", from: "pass", obsolete: true }, { strict: true }), false);
+});

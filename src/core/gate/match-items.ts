@@ -37,12 +37,9 @@ export interface FunctionMatch {
 }
 
 /** Pairs each function with its counterpart. It also gives the baseline's functions that have none. */
-export function pairFunctions<
-  Old extends Pick<FunctionItems, "name" | "code">,
-  New extends Pick<FunctionItems, "name" | "code">,
->(before: readonly Old[], now: readonly New[]): { pairs: Map<New, Old>; unpaired: Old[] } {
-  const [pairs, left] = [new Map<New, Old>(), new Set(before)];
-  const keys: ((each: Old | New) => string)[] = [
+function pairFunctions(before: readonly FunctionItems[], now: readonly FunctionItems[]) {
+  const [pairs, left] = [new Map<FunctionItems, FunctionItems>(), new Set(before)];
+  const keys: ((each: FunctionItems) => string)[] = [
     ({ name, code }) => `${name} ${code}`,
     ({ code }) => code,
     ({ name }) => name,

@@ -223,3 +223,17 @@ test("a reason for other terms covers no further change to them", () => {
     ["changed why", "changed"],
   );
 });
+
+test("a placeholder is no entry of the base, so a new case that passes needs no reason for its waiver", () => {
+  const placeholder = { ...baselineEntry(result("pass")), fitted: { isPlaceholder: true } };
+  const waived = () => [{ sort: "waived", message: "waived" }];
+  const sides = {
+    before: [placeholder],
+    after: [placeholder],
+    results: [result("pass")],
+    diff: [],
+    lenienciesOf: waived,
+  };
+  assert.deepEqual(weakenedSince(sides, []), []);
+  assert.equal(acceptedStates([result("pass")], sides)[0].entry, undefined);
+});

@@ -107,3 +107,80 @@ for (const [name, before, after, today, expected] of [
     );
   });
 }
+
+const items = (functions, more) => pass({ assertion: "coverage(lines)", functions, ...more });
+const LOST = "1 line that the baseline covered went uncovered";
+const OF_F = { id: "x", function: "f", message: "x" };
+const TODAY = items({ f: "1 +a !b", g: "2 +c" }, { findings: [OF_F], threshold: 0.8, score: 0.5, tolerance: 0.02 });
+const WHOLE = items(undefined, { score: 0.9, basis: "old" });
+
+for (const [name, before, after, today, expected] of [
+  ["a lost line", items({ f: "1 +a +b" }), items(TODAY.functions), TODAY, [["regressed", LOST, OF_F]]],
+  [
+    "one in a function that has changed since",
+    items({ f: "0 +a +b" }),
+    items({ f: "0 !a +b" }),
+    TODAY,
+    [["regressed", LOST]],
+  ],
+  ["one with no result today", items({ f: "1 +a +b" }), items({ f: "1 +a !b" }), undefined, [["regressed", LOST]]],
+  [
+    "a tolerated one",
+    items({ f: "1 +a +b" }),
+    items(TODAY.functions),
+    { ...TODAY, mayLose: 0.5 },
+    [["lowered", `${LOST}, within the tolerance`]],
+  ],
+  [
+    "weak new code",
+    items({ f: "0 +a" }),
+    items({ f: "1 +a !b" }),
+    TODAY,
+    [["regressed", "the changed code has 0 of 1 line covered (0%), minimum 80%", OF_F]],
+  ],
+  [
+    "deleted code",
+    items({ f: "1 +a !b", h: "3 +d" }, { score: 0.9 }),
+    items({ f: "1 +a !b" }, { score: 0.5 }),
+    TODAY,
+    [],
+  ],
+  [
+    "lines that another tool adds",
+    items({ f: "1 +a" }, { basis: "old" }),
+    items({ f: "1 +a !b" }, { basis: "new" }),
+    TODAY,
+    [],
+  ],
+  [
+    "a fall from a score",
+    WHOLE,
+    items(TODAY.functions, { basis: "new" }),
+    TODAY,
+    [["regressed", "score 90% → 50%, past the tolerance of 2%"]],
+  ],
+  ["a score that today's tool did not give", WHOLE, items({ f: "1 +a !b", g: "9" }, { score: 0.1 }), TODAY, []],
+  ["a combined score that only fell", pass(), fail(), pass({ combinesFunctions: true }), []],
+  [
+    "an entry that went with its file",
+    pass({ fitted: { isObsolete: true } }),
+    fail({ fitted: { isObsolete: true } }),
+    undefined,
+    [],
+  ],
+  [
+    "an entry that only a placeholder stands for",
+    pass(),
+    pass({ fitted: { isPlaceholder: true } }),
+    undefined,
+    [["removed", REMOVED.message]],
+  ],
+]) {
+  test(`by function, ${name}`, () => {
+    const found = weakeningsBetween([before], [after], new Map(today ? [[keyText(today), today]] : []));
+    assert.deepEqual(
+      found.map(({ change, message, findings }) => [change, message, ...findings]),
+      expected,
+    );
+  });
+}

@@ -168,3 +168,30 @@ test("the figures of an entry's trials are numbers with spaces between them", ()
   for (const scores of ["1", "x1 0", "1 0x", "a b"])
     assert.throws(() => read(scores), /must be a number for each trial/);
 });
+
+test("each function stands between lines of its own, and the score is derived on reading", () => {
+  const functions = { f: "1 +a -b", constructor: "2 deferred" };
+  const text = formatBaseline(
+    baselineOf([entry({ functions, score: 0.7, testFiles: ["t.js"], fitted: { isEdited: true } })]),
+  );
+  const stored = { ...PASS, functions: { f: ["1 +a -b"], constructor: ["2 deferred"] }, testFiles: ["t.js"] };
+  assert.deepEqual(JSON.parse(text).cases.c.assertions.a, stored);
+  assert.match(text, /"f": \[\n +"1 \+a -b"\n/);
+  assert.deepEqual(parseBaseline(text, PATH, false).entries, [entry({ functions, score: 0.5, testFiles: ["t.js"] })]);
+});
+
+for (const f of ["1 +a", [], ["1 +a", "2"], [1], ["1 a"]]) {
+  test(`${JSON.stringify(f)} is no function of a baseline`, () => {
+    const text = JSON.stringify({ ...HEAD, cases: { c: { assertions: { a: { ...PASS, functions: { f } } } } } });
+    assert.throws(() => parseBaseline(text, PATH, false), /functions\.f.* must be a list with one text/);
+  });
+}
+
+test("a conflict keeps the functions of both sides", () => {
+  const merged = (ours, theirs) =>
+    parseBaseline(conflict(baselineOf([entry(ours)]), baselineOf([entry(theirs)])), PATH, true).entries;
+  const [ours, theirs] = [{ functions: { f: "1 +a" } }, { functions: { g: "2 -b" }, status: "fail" }];
+  assert.deepEqual(merged(ours, theirs), [entry({ functions: { f: "1 +a", g: "2 -b" }, score: 0.5 })]);
+  assert.deepEqual(merged({ score: 0.5 }, theirs), [entry({ score: 0.5 })]);
+  assert.deepEqual(merged(theirs, { score: 0.5 }), [entry({ score: 0.5 })]);
+});

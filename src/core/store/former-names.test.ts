@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { baselineRenamer, withSafeTags, withTodaysExcuses, withTodaysNames } from "./former-names.js";
+import { asOfToday, baselineRenamer, withSafeTags, withTodaysExcuses, withTodaysNames } from "./former-names.js";
 
 const ports = { sha256: () => "h" };
 const redactor = { name: (id) => id.replace(/secret\d?/, "[x]"), formerName: String };
@@ -95,4 +95,11 @@ test("a waiver follows its case and its assertion", () => {
     { ...waive[1], assertion: "has [x]" },
   ]);
   assert.deepEqual(withTodaysExcuses({}, undefined, redactor), { advisory: [], waive: [] });
+});
+
+test("a plan fits a baseline once it has today's names, also for an update", () => {
+  const plan = { ...PLAN, fitBaseline: (baseline, commit) => ({ ...baseline, commit }) };
+  assert.deepEqual(asOfToday(ports, PLAN, OLD), NEW);
+  assert.deepEqual(asOfToday(ports, plan, OLD, "abc"), { ...NEW, commit: "abc" });
+  assert.deepEqual(baselineRenamer({ ports, loaded: [{ plan }] })(OLD), { ...NEW, commit: undefined });
 });

@@ -51,3 +51,10 @@ for (const [content, problem] of [
     });
   });
 }
+
+test("a reason keeps an entry's functions", () => {
+  const ports = memoryPorts();
+  const entry = { kind: "exact", status: "fail", hash: "h", functions: { f: "1 +a -b" }, score: 0.5 };
+  writeReason(ports, { reason: "meant", accepted: [{ ...KEY, entry }] });
+  assert.deepEqual(readReasons(ports, new Set())[0].accepted, [{ ...KEY, entry }]);
+});

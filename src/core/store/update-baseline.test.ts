@@ -212,3 +212,59 @@ test("a move with no result renames the case and keeps its entries", () => {
   assert.deepEqual(changes, [{ ...move, accepted: true }]);
   assert.deepEqual(readBaselines(ports, false).get("s").entries, [baselineEntry(fail({ case: "d" }))]);
 });
+
+const lines = (f, more) => pass({ assertion: "coverage(lines)", threshold: 0.8, functions: { f }, ...more });
+const whole = (score) => lines(undefined, { functions: undefined, score });
+
+for (const [name, before, now, isTaken] of [
+  ["well-tested new code", lines("1 +a"), lines("2 +a +b"), true],
+  ["a deletion that lowers the score", lines("1 +a !b +c"), lines("2 +a !b", { score: 0.1 }), true],
+  ["weak new code", lines("1 +a"), lines("2 +a !b"), false],
+  ["a tolerated loss", lines("1 +a +b"), lines("1 +a !b", { mayLose: 1 }), false],
+  ["another threshold", lines("1 +a"), lines("2 +a +b", { hash: "i" }), false],
+  ["another tool", lines("1 +a", { basis: "old" }), lines("2 +a +b", { basis: "new" }), false],
+  ["a first tool", lines("1 !a"), lines("1 +a", { basis: "new" }), true],
+  ["a tool that is no longer needed", lines("1 +a", { basis: "old" }), lines("2"), true],
+  ["the same score, now by function", whole(0.5), lines("1 +a !b", { score: 0.5 }), true],
+  ["a lower one", whole(0.5), lines("1 +a !b", { score: 0.49 }), false],
+]) {
+  test(`by function, tighten ${isTaken ? "takes" : "leaves"} ${name}`, () => {
+    assert.deepEqual(update("tighten", [before], [now]).entries[0].functions, (isTaken ? now : before).functions);
+  });
+}
+
+const PLACEHOLDER = { isPlaceholder: true };
+const FOLLOWED = { ...PLACEHOLDER, followed: { findings: ["x"], uncertain: [] } };
+
+for (const [name, entry, fitted, now, expected] of [
+  ["an obsolete pass goes", pass(), { isObsolete: true }, undefined, undefined],
+  ["a placeholder is not stored", pass(), PLACEHOLDER, undefined, undefined],
+  ["one with moved functions is", lines("1 +a"), PLACEHOLDER, undefined, "pass"],
+  ["unless it has no hash", lines("1 +a", { hash: "" }), PLACEHOLDER, undefined, undefined],
+  ["a new pass is taken", pass({ basis: "old" }), PLACEHOLDER, pass(), "pass"],
+  ["a followed failure is taken", pass(), FOLLOWED, fail(found("x")), "fail"],
+  ["a new failure is not", pass(), FOLLOWED, fail(found("y")), undefined],
+  [
+    "moved code is taken",
+    lines("1 !a", { basis: "old" }),
+    PLACEHOLDER,
+    lines("1 !a", { status: "fail", basis: "new" }),
+    "fail",
+  ],
+  [
+    "an untested new source is not",
+    lines("", { functions: {} }),
+    PLACEHOLDER,
+    lines("1 !a", { status: "fail" }),
+    undefined,
+  ],
+]) {
+  test(`in a fitted baseline, ${name}`, () => {
+    const [ports, results, accepted] = [portsWith([pass()]), listOf(now), [{ ...baselineEntry(entry), fitted }]];
+    const other = pass({ case: "other" });
+    const diff = diffResults(accepted, [...results, other]);
+    const renamed = (baseline) => ({ ...baseline, entries: accepted });
+    updateBaselines(ports, "tighten", { results: [...results, other], diff, suites: todayOf(), renamed });
+    assert.equal(baselineIn(ports).entries.find((each) => each.case === "c")?.status, expected);
+  });
+}

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { weakenedSince } from "../../core/gate/since-base.js";
 import { keyText } from "../../core/result.js";
 import { gitProject } from "../support/git-project.js";
-import { madeProject, testText } from "../support/made-facts.js";
+import { madeProject, testText } from "./made-facts.js";
 
 const MUTANTS = "mutation-score";
 const LINES = "coverage(lines)";

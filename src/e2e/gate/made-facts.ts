@@ -20,7 +20,7 @@ import { playPlans } from "../../project/engine.js";
 import { baselineFitter } from "../../suites/pair/fit-baseline.js";
 import { testSuiteAssertions } from "../../suites/pair/pair-criteria.js";
 import { testSuite } from "../../suites/pair/spec.js";
-import { gitProject } from "./git-project.js";
+import { gitProject } from "../support/git-project.js";
 
 const STATUSES = {
   "": ["detected", "detected"],
