@@ -116,6 +116,10 @@ export function throughMap(code: string, mask: Uint8Array, { sources, mappings }
   return masks;
 }
 
+/** vitest makes an empty module of a component's styles, under the component's own path. */
+const isStyles = ({ path, text = "" }: Script): boolean =>
+  /\.(?:vue|svelte)$/.test(path) && /^(?:.*\n)?.*(?:\.default|_default__) = "";?\s*(?:\/\/#|\}\}$)/.test(text);
+
 function masksOfScript(script: Script): Masks {
   const { path, text: wrapped = "" } = script;
   const skipped = WRAPPER.exec(wrapped)?.[0].length ?? 0;
@@ -133,7 +137,7 @@ function masksOfScript(script: Script): Masks {
  * the file's own source map.
  */
 export function masksOfFile(file: string, { scripts, unmeasured }: Watched): Masks {
-  const copies = scripts.filter(({ path }) => path === file).map(masksOfScript);
+  const copies = scripts.filter(({ path }) => path === file).filter((script) => !isStyles(script)).map(masksOfScript);
   if (unmeasured.has(file) || copies.length === 0 || copies.some(({ size }) => size === 0))
     return new Map([[file, undefined]]);
   const masks: Masks = new Map();

@@ -17,9 +17,15 @@ function getProvider() {
   };
 }
 
+/** From version 5, vitest puts source maps into the code only for a debugger, and the watcher is one. */
+function startCoverage() {
+  const inspector = globalThis.__vitest_worker__?.config?.inspector;
+  if (inspector) inspector.openInMainProcess = true;
+}
+
 export default {
   getProvider,
-  startCoverage: nothing,
+  startCoverage,
   takeCoverage: () => process[Symbol.for("replaygate.flush")]?.(),
   stopCoverage: nothing,
 };
