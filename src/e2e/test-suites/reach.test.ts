@@ -59,10 +59,10 @@ test("a hang, an empty file and a missing import are failures, and the missing f
   assert.deepEqual((await tools.reach("hang.test.js", 1)).failures, ["the file did not finish in time"]);
   assert.deepEqual((await tools.reach("empty.test.js")).failures, ["the file has no test"]);
   const { own } = (await tools.reach("lost.test.js")).inputs;
-  assert.ok(own.includes("code:a.js") && own.includes("files:later*"), own.join());
-  const before = tools.rehash("files:later*");
+  assert.ok(own.includes("code:a.js") && own.includes("found:lost.test.js > ./later"), own.join());
+  const before = tools.rehash("found:lost.test.js > ./later");
   p.write({ "later.js": "" });
-  assert.notEqual(tools.rehash("files:later*"), before);
+  assert.notEqual(tools.rehash("found:lost.test.js > ./later"), before);
 });
 
 test("code that a test reads is an input as text, and secrets and what the run wrote are none", async (t) => {
@@ -105,12 +105,18 @@ test("a workspace's minified build is traced to its sources, and refused when it
     "file:core/dist/index.js",
   ]);
 
+  assert.ok(reach.inputs.own.includes("keys:core/package.json#type,main,imports,exports"));
+
   const later = new Date(Date.now() + 5000);
   utimesSync(p.path("core/src/words.ts"), later, later);
   assert.deepEqual((await tools.reach("app/a.test.js")).failures, []);
   p.edit("core/src/words.ts", "FIRST", "BROKEN");
   utimesSync(p.path("core/src/words.ts"), later, later);
   await assert.rejects(tools.reach("app/a.test.js"), /core\/dist, which is older than core\/src\/words\.ts\. Build it/);
+
+  p.remove("core/dist");
+  const unbuilt = await tools.reach("app/a.test.js");
+  assert.deepEqual([unbuilt.failures, unbuilt.inputs.own.includes("found:app/a.test.js > core")], [["a"], true]);
 });
 
 test("a package counts with all that it needs, by what is installed or else by the lockfile", async (t) => {

@@ -2,6 +2,7 @@
 // packages.ts there are these:
 //   code:PATH               a file's code without layout and types, which the suite hashes
 //   files:GLOB              which files match, of those that a fresh clone has
+//   found:FILE > SPECIFIER  whether an import leads to a file or a package, for a run that failed while it did not
 //   companions:HOME#FOLDER  which files the runner loads beside the tests of a folder
 import { readFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
@@ -11,7 +12,7 @@ import { hashValue } from "../../../core/basics/hash.js";
 import type { Ports } from "../../../core/ports.js";
 import { isDotenv } from "../../../host/app/cloned-files.js";
 import { isFile, isInside, pathFrom } from "../../../host/disk.js";
-import { isOwn } from "../../../host/typescript/resolve.js";
+import { installedPackage, isOwn, resolveAnywhere } from "../../../host/typescript/resolve.js";
 import { modeInputs, parseInputName } from "../../file-inputs.js";
 import { flaggedFiles, keysInput, manifestInputs, namedIn, rehashInput, snapshotGlobs } from "../inputs.js";
 import { seesLayout } from "../likeness.js";
@@ -38,6 +39,14 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
   const tsconfigsOf = (folders: readonly string[]): string[] =>
     [...new Set(folders)].flatMap((folder) => graph.tsconfigIn(folder).files);
 
+  /** A workspace's package that is not built yet is linked, but leads to no file. */
+  function isFound(file: string, specifier: string): boolean {
+    const folder = dirname(file);
+    const files = resolveAnywhere(specifier, folder, graph.tsconfigIn(folder));
+    const linked = installedPackage(/^(?:@[^/]+\/)?[^/]*/.exec(specifier)?.[0] ?? "", folder);
+    return files !== undefined && (files.length > 0 || !linked || !isOwn(linked.folder));
+  }
+
   function rehash(name: string, runner: Runner): string {
     const { scheme, subject } = parseInputName(name);
     if (scheme === "files")
@@ -47,6 +56,10 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
           .filter((file) => !lacking(file) && !isDotenv(file))
           .map(short),
       );
+    if (scheme === "found") {
+      const [file = "", specifier = ""] = subject.split(" > ");
+      return isFound(resolve(root, file), specifier) ? "yes" : "no";
+    }
     if (scheme !== "companions") return rehashInput(ports, root, runner, name);
     const [home = root, folder = root] = subject.split("#").map((path) => resolve(root, path));
     return hashValue(ports, runner.companions?.({ home, tests: [join(folder, "any")] }).map(short) ?? []);
@@ -98,13 +111,11 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
     });
   }
 
-  /** Names the files that would mend an import which leads nowhere. */
   const missingFor = (file: string): string[] =>
     graph
       .linksOf(file)
-      .lost.filter((name) => /^\.[^$*?{]*$/.test(name))
-      .map((name) => short(resolve(dirname(file), name.replace(/\.[cm]?[jt]sx?$/, ""))))
-      .flatMap((path) => [`files:${path}*`, `files:${path}/index.*`]);
+      .modules.filter((specifier) => !isFound(file, specifier))
+      .map((specifier) => `found:${short(file)} > ${specifier}`);
 
   function ownOf({ job, runner, watched, isUnsure }: Run, setUp: readonly string[]): string[] {
     const test = job.tests[0] as string;
@@ -112,12 +123,17 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
     const isUnseen = (file: string): boolean => !loaded.includes(file);
     const links = loaded.map(graph.linksOf);
     const data = [...watched.loaded, ...links.flatMap(({ imported, mentioned }) => [...imported, ...mentioned])];
+    const testLinks = loaded.filter((file) => isTestPath(short(file))).map(graph.linksOf);
+    // A module that is mocked with a factory never loads, but it must exist.
+    const mocked = testLinks.flatMap(({ imported }) => imported).filter((file) => isUnseen(file) && isCode(file));
     // A test may hand code that it names to a program that is not Node.
-    const mentioned = loaded.filter((file) => isTestPath(short(file))).flatMap((file) => graph.linksOf(file).mentioned);
+    const mentioned = testLinks.flatMap((each) => each.mentioned);
     const programs = [...mentioned, ...watched.started].filter(isLasting);
     const suspects = importedFrom([...programs.filter(isUnseen), ...(isUnsure ? [...loaded, ...setUp] : [])]);
     const snapshots = snapshotGlobs(short(test));
-    const otherPackages = [...new Set(loaded.filter(isLasting).map(packageOf))].filter((home) => home !== job.home);
+    const otherPackages = [...new Set(loaded.map((file) => packageOf(lacking(file) ?? file)))].filter(
+      (home) => home !== job.home,
+    );
     const folders = [...watched.listed].filter((folder) => isInside(top, folder) && !lacking(folder));
     return [
       ...named(
@@ -130,7 +146,8 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
         "code",
         suspects.filter((file) => isUnsure || isUnseen(file)),
       ),
-      ...(isUnsure ? suspects.flatMap(missingFor) : []),
+      ...(isUnsure ? suspects.filter(isLasting).flatMap(missingFor) : []),
+      ...mocked.filter(isLasting).map((file) => `files:${short(file)}`),
       ...modeInputs(root, programs),
       ...snapshots.map((glob) => `list:${glob}`),
       ...folders.map((folder) => `files:${folder === root ? "*" : `${short(folder)}/**`}`),

@@ -137,7 +137,10 @@ function masksOfScript(script: Script): Masks {
  * the file's own source map.
  */
 export function masksOfFile(file: string, { scripts, unmeasured }: Watched): Masks {
-  const copies = scripts.filter(({ path }) => path === file).filter((script) => !isStyles(script)).map(masksOfScript);
+  const copies = scripts
+    .filter(({ path }) => path === file)
+    .filter((script) => !isStyles(script))
+    .map(masksOfScript);
   if (unmeasured.has(file) || copies.length === 0 || copies.some(({ size }) => size === 0))
     return new Map([[file, undefined]]);
   const masks: Masks = new Map();
