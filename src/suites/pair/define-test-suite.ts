@@ -34,7 +34,7 @@ export interface MutationOptions {
 }
 
 export interface TestSuite extends SuiteBase {
-  /** Each source file with its test files, by paths from the project's root. */
+  /** `"auto"` gates every source by the tests that execute it. Or list each source with the test files that count for it. */
   pairs: Readonly<Record<string, string | readonly string[]>> | "auto";
   /** With `"pairs": "auto"`, only the sources that match these globs are taken. */
   include?: string | readonly string[];
@@ -56,11 +56,11 @@ export interface TestSuite extends SuiteBase {
   /** Ids or kinds of static criteria, as globs, whose every finding blocks. By default, doubtful findings are advice. */
   blockOn?: readonly string[];
   mutation?: boolean | MutationOptions;
-  /** `report` is an Istanbul JSON, LCOV or Cobertura file to import, or for `command` to write. `timeout` is in seconds, for one pair. */
+  /** `report` is an Istanbul JSON, LCOV or Cobertura file to import, or for `command` to write. `timeout` is in seconds, for one run of tests. */
   coverage?: boolean | { report?: string; command?: string; timeout?: number };
   /** The lowest scores that pass. Default: mutation 60, lines 80, branches 70, judge 3. */
   thresholds?: TestLimits;
-  /** A larger drop from the baseline blocks. Default: 2 points, and 1 for the judge. */
+  /** The share of a source's lines or branches that may be lost, and how far other scores may drop. Default: none, and 1 for the judge. */
   tolerance?: TestLimits;
   /** How much each part counts in `combined-score`. */
   weights?: { judge?: number; mutation?: number; coverage?: number };
