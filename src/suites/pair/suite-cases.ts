@@ -5,7 +5,7 @@ import { hasOwnTest, type Pair, testsPass } from "../../assertions/pair/pair.js"
 import { appliesTo } from "../../assertions/pair/static-criteria.js";
 import type { Scope } from "../../core/assertion.js";
 import { shortHash } from "../../core/basics/hash.js";
-import { memoize } from "../../core/basics/memo.js";
+import { memoize, once } from "../../core/basics/memo.js";
 import type { PlannedCase } from "../../core/plan.js";
 import { pathFrom } from "../../host/disk.js";
 import type { CodeHashes } from "../../tools/code-hashes.js";
@@ -36,6 +36,7 @@ export type TestCase = PlannedCase<Pair, GatheredPair>;
 function testFiles(root: string) {
   const launches = new Map<string, Launch>();
   const files = new Map<string, TestFile>();
+  const fromRoot = memoize((file) => pathFrom(root, file));
 
   function launchOf({ home, runner, toolchain }: Running): Launch {
     const key = JSON.stringify([home, runner]);
@@ -49,7 +50,8 @@ function testFiles(root: string) {
     const isUsual = !files.has(path) || files.get(path)?.launch === launch;
     const slot = isUsual ? "reach" : `reach in ${pathFrom(root, launch.home)} by ${JSON.stringify(launch.runner)}`;
     const key = isUsual ? path : `${path}\0${slot}`;
-    const file = files.get(key) ?? { path, launch, slot, listedFor: [] };
+    const mayLoad = once(() => launch.byFunction.mayLoad(resolve(root, path)).map(fromRoot));
+    const file = files.get(key) ?? { path, launch, slot, listedFor: [], mayLoad };
     files.set(key, file);
     return file;
   }

@@ -114,7 +114,7 @@ export async function playCoverage(
     return { result: factsOf(source, units.map(splitCoverage(ports, file, nothingCovered(file)))) };
 
   const distinct = (texts: readonly string[]): string[] => [...new Set(texts)].sort();
-  const meters = distinct(tests.loaders.map((test) => `${test.provenance} ${test.settings()}`));
+  const meters = distinct(tests.loaders.map(({ meter }) => meter));
   // Another test that covers the same parts of a function adds nothing, so only the different patterns count.
   const keyOf = memoize((unit: Unit) => {
     const patternOf = (test: RanTest): string =>

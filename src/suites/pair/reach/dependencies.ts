@@ -95,13 +95,13 @@ function loadedCode(ports: Hasher, read: CodeReader, paths: readonly string[]): 
   }
 
   return {
-    topLevelHash(path) {
+    topLevelHash: memoize((path) => {
       const { outline } = read(path);
       if (!outline) return "unreadable";
       const texts = [outline.effects.text, ...textsOf(usedAtLoadIn.get(path))];
       const content = texts.join("") === "" ? "" : shortHash(ports, JSON.stringify(texts));
       return `${content}/${placeHash(ports, [outline.wiring, outline.exports.filter((name) => imported.has(name))])}`;
-    },
+    }),
 
     usedHashes(executed, wholeFiles) {
       const start = [...functionsOf(executed), ...wholeFiles.map(read).flatMap(allCodeIn)];

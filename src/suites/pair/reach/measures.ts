@@ -1,12 +1,11 @@
 // The tests, the coverage and the mutants of a case that is measured by function.
-import { resolve } from "node:path";
 import { type Measures, notMeasured, type TestFacts, unlessGreen } from "../../../assertions/pair/pair.js";
 import type { Scope } from "../../../core/assertion.js";
-import { shortValueHash } from "../../../core/basics/hash.js";
+import { shortHash, shortValueHash } from "../../../core/basics/hash.js";
+import { canonical } from "../../../core/basics/json.js";
 import { memoize, once } from "../../../core/basics/memo.js";
 import type { Shared } from "../../../core/call.js";
 import { gravest, isUnevaluable, type Unevaluable } from "../../../core/verdict.js";
-import { pathFrom } from "../../../host/disk.js";
 import type { PairSetup } from "../whole/measurement.js";
 import { playWhole, wholeMeasures } from "../whole/measures.js";
 import { wholeMutation } from "../whole/mutation-call.js";
@@ -16,7 +15,7 @@ import { mutationRuns } from "./mutation-runs.js";
 import { type RanTest, reachPlayer, type UnrunTest } from "./reach-call.js";
 import { reachRecords } from "./reach-record.js";
 import type { Launch, ReachSetup, TestFile } from "./setup.js";
-import { type SourceTests, sourceTestsIn } from "./source-tests.js";
+import { type SourceTests, sourceTestsIn, unrunAmong } from "./source-tests.js";
 
 export interface ReachedCase {
   /** The path of the source, or of the test file that the case is for. */
@@ -42,8 +41,6 @@ function suiteWork(setup: ReachSetup, all: readonly TestFile[] | undefined, shar
   const amongAll = all && once(() => testsAmong(all));
   return { played, testsAmong, amongAll, covering: coverageRuns(setup), mutating: mutationRuns(setup, sources) };
 }
-
-const unrunAmong = (tests: readonly (RanTest | UnrunTest)[]): UnrunTest[] => tests.filter((test) => "verdict" in test);
 
 /** Gives the reason why these tests have no recording, with the advice for this case. */
 function lackOf(unrun: readonly UnrunTest[], { howToRecord }: Scope): Unevaluable | undefined {
@@ -75,6 +72,9 @@ export function reachMeasures(
     const files = ports.files.glob(byFunction.mutationConfig(home)).map(ports.files.hash);
     return shortValueHash(ports, { excludedMutations, decorated, config, files });
   });
+  const stateOf = memoize(({ path, changes = {}, mayLoad }: UnrunTest) =>
+    shortHash(ports, `${path} ${canonical(changes)} ${[path, ...mayLoad()].map(ports.files.hash)}`),
+  );
   const isImported = (tool: "mutation" | "coverage"): boolean => {
     const { report, command } = suite[tool] || {};
     return (report ?? command) !== undefined;
@@ -155,15 +155,8 @@ export function reachMeasures(
     });
 
     function state(): string {
-      const mayLoad = ({ path, launch: { byFunction } }: UnrunTest): string[] =>
-        byFunction.mayLoad(resolve(root, path)).map((file) => ports.files.hash(pathFrom(root, file)));
-      const stale = [...lacking].map((test) => [test.path, ports.files.hash(test.path), test.changes, mayLoad(test)]);
-      return shortValueHash(ports, [
-        ports.files.hash(id),
-        stamps.map((test) => test.stamp()),
-        stale,
-        settingsOf(launch),
-      ]);
+      const ofTests = [...stamps.map((test) => test.stamp()), ...[...lacking].map(stateOf)];
+      return shortHash(ports, `${ports.files.hash(id)} ${ofTests} ${settingsOf(launch)}`);
     }
 
     return { testRun, coverage, mutation, state };

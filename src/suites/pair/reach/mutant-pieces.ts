@@ -3,7 +3,7 @@
 // A function's piece lists its mutants, and holds while its code and the mutation settings are the same. A test file's
 // piece says what that file did on the mutants of each list, and holds while the file's stamp is the same: see
 // `ReachView.stamp`. So a mutant stays detected while the piece of the test that detected it holds. It stays a survivor
-// while every test file that executes its function has a piece that says so. Any other mutant is open.
+// while every test file that it can affect has a piece that says so. Any other mutant is open.
 import type { MutatedFunction, TestFailure } from "../../../assertions/pair/pair.js";
 import { type Hasher, shortHash } from "../../../core/basics/hash.js";
 import { groupBy } from "../../../core/basics/text.js";
@@ -75,7 +75,7 @@ export function readPieces(source: SourceToMutate, pieces: MutationPieces): Know
 
   const units = file.units().map((unit): KnownUnit => {
     const list = lists.get(listKey(source, unit));
-    const executing = tests.executing(unit);
+    const executing = tests.affected(unit);
     const mutants = (list?.mutants ?? []).map(
       (line): KnownMutant => Object.assign(readMutantLine(file, unit, line), { outcomes: new Map() }),
     );

@@ -1,6 +1,5 @@
 // The call that runs one test file by itself, and records how its tests did and what they executed.
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
 import type { TestFailure } from "../../../assertions/pair/pair.js";
 import type { Scope } from "../../../core/assertion.js";
 import { lane } from "../../../core/basics/concurrency.js";
@@ -20,7 +19,8 @@ import { jobOf, type ReachSetup, type TestFile, testSeconds } from "./setup.js";
 /** A test file with a fresh recording. */
 export interface RanTest extends TestFile, ReachView {
   record: ReachRecord;
-  provenance: string;
+  /** It names the tool that watched the test, and the runner's settings. */
+  meter: string;
 }
 
 /** A test file with no usable recording. `changes` are today's hashes of what made it stale. */
@@ -86,7 +86,7 @@ export function reachPlayer(setup: ReachSetup, records: ReachRecords, scope: Sco
     (tests) => runAll(setup, tests),
   );
   return async (test: TestFile): Promise<RanTest | UnrunTest> => {
-    const { home, runner, byFunction } = test.launch;
+    const { home, runner } = test.launch;
     const files = [...Object.keys(dependencies), ...(typeof runner === "object" ? test.listedFor : [])];
     const settings = { home: pathFrom(root, home), runner, nodeArgs: suite.nodeArgs, files };
     let last: ReachRecord | undefined;
@@ -100,7 +100,7 @@ export function reachPlayer(setup: ReachSetup, records: ReachRecords, scope: Sco
           last = record;
           return records.whatChanged(test, record);
         },
-        files: () => byFunction.mayLoad(resolve(root, test.path)).map((file) => pathFrom(root, file)),
+        files: () => [...test.mayLoad()],
         // Tests may write their data files again, and a command may build the code that they import.
         rewrites: (path) => typeof runner === "object" || !setup.read(path).outline,
         // What it lacked, such as a service or a build, is no input.
@@ -119,6 +119,7 @@ export function reachPlayer(setup: ReachSetup, records: ReachRecords, scope: Sco
     });
     if (isUnevaluable(outcome)) return { ...test, verdict: outcome, changes: last && records.changes(test, last) };
     const { result: record, provenance = "" } = outcome;
-    return { ...test, ...records.view(test, record), record, provenance };
+    const view = records.view(test, record);
+    return { ...test, ...view, record, meter: `${provenance} ${view.settings()}` };
   };
 }

@@ -4,7 +4,6 @@
 //   loaded:PATH   a file that was loaded and not measured, of which all the code counts, such as the test itself
 //   top:PATH      a file that was loaded, of which only what it does at that time counts
 //   used:PATH     the functions and declarations of such a file that this test uses
-import { resolve } from "node:path";
 import { TOP_LEVEL } from "../../../analysis/outline.js";
 import { holds, type Span } from "../../../analysis/positions.js";
 import { shortHash } from "../../../core/basics/hash.js";
@@ -39,6 +38,8 @@ export interface ReachView {
   measured: ReadonlySet<string>;
   /** The loaded files of which everything counts as executed. */
   whole: string[];
+  /** Says whether it depends on any code of a measured file, and not only on the file being there. */
+  dependsOn(path: string): boolean;
   /** Gives a hash of everything that decides what the test does on a mutant. No path and no package is part of it. */
   stamp(): string;
   /** Gives a hash of the runner's settings. */
@@ -106,6 +107,9 @@ export function reachRecords(setup: ReachSetup) {
   const lists = new Map<string, Hashes>();
   const codeOf = loadedCodeReader(ports, read);
   const measuredIn = memoize((loaded: Hashes) => new Set(subjectsOf(loaded, "top:").sort()));
+  const withEffectsIn = memoize(
+    (loaded: Hashes) => new Set([...measuredIn(loaded)].filter((path) => contentOf(loaded[`top:${path}`] as string))),
+  );
   const loadedCodeOf = memoize((loaded: Hashes): LoadedCode => codeOf([...measuredIn(loaded)]));
   const contentHash = memoize((inputs: Hashes) =>
     shortHash(ports, Object.values(inputs).map(contentOf).filter(Boolean).sort().join()),
@@ -164,14 +168,13 @@ export function reachRecords(setup: ReachSetup) {
     ]);
   }
 
-  function make({ path: test, launch, listedFor }: TestFile, reach: Reach, isStored: boolean): ReachRecord {
+  function make({ path: test, launch, listedFor, mayLoad }: TestFile, reach: Reach, isStored: boolean): ReachRecord {
     const hashesOf = (names: readonly string[]): Hashes =>
       Object.fromEntries(names.map((name) => [name, rehashFor(launch)(name)]));
     const files = [...reach.loaded].map(([file, missed]) => ({ file: read(pathFrom(root, file)), missed }));
     // A test that failed may have stopped before code that it needs, so any edit to what it may load counts.
     const hasFailed = reach.facts.failures.length > 0;
     const measured = files.filter(({ file, missed }) => missed && file.outline && file.path !== test);
-    const mayLoad = (): string[] => launch.byFunction.mayLoad(resolve(root, test)).map((file) => pathFrom(root, file));
     // A command may run the tests in a way that cannot be watched. All that they may load then counts as executed.
     const isUnwatched = typeof launch.runner === "object" && measured.length === 0;
     const unmeasured = files.filter((each) => !measured.includes(each)).map(({ file }) => file.path);
@@ -204,10 +207,12 @@ export function reachRecords(setup: ReachSetup) {
     const settings = once(() =>
       shortHash(ports, canonical([contentHash(shared), launch.runner, suite.nodeArgs ?? null])),
     );
+    const [used, withEffects] = [new Set(subjectsOf(own, "used:")), withEffectsIn(loaded)];
     return {
       executed,
       measured: measuredIn(loaded),
       whole: subjectsOf(own, "loaded:"),
+      dependsOn: (path) => used.has(path) || withEffects.has(path),
       settings,
       stamp: once(() => {
         const missed = [...executed.values()].flatMap((units) => [...units.values()]).sort();

@@ -34,6 +34,8 @@ export interface TestFile {
   slot: string;
   /** The sources that the suite lists it for. */
   listedFor: string[];
+  /** Lists the project's files that its imports lead to, by their paths from the root. */
+  mayLoad(): readonly string[];
 }
 
 export interface ReachSetup {

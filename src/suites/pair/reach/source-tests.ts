@@ -1,8 +1,9 @@
 // Finds, from the recordings of the test files, which of them load a source and which execute each of its functions.
 import { resolve } from "node:path";
+import { TOP_LEVEL } from "../../../analysis/outline.js";
 import { memoize } from "../../../core/basics/memo.js";
 import { compareText, groupBy } from "../../../core/basics/text.js";
-import { isInside, pathFrom } from "../../../host/disk.js";
+import { isInside } from "../../../host/disk.js";
 import type { Unit } from "./code.js";
 import { hasPassed, type RanTest, type UnrunTest } from "./reach-call.js";
 import type { ReachSetup, TestFile } from "./setup.js";
@@ -12,6 +13,11 @@ export interface SourceTests {
   loaders: RanTest[];
   /** Gives those of them that execute a unit. All of them execute the top level. */
   executing(unit: Unit): RanTest[];
+  /**
+   * Gives those that a unit's mutants are tried on. For the top level they are the closest, and the others that depend
+   * on any of the source's code. A constant's mutant means nothing to a test that only loads it through a barrel.
+   */
+  affected(unit: Unit): RanTest[];
   /** Says whether any of them executes one of the source's functions. */
   isExecuted: boolean;
   /** The test files that do not pass, and that execute the source or are named for it. */
@@ -22,54 +28,78 @@ export interface SourceTests {
 
 const isRan = (test: RanTest | UnrunTest): test is RanTest => "record" in test;
 
-function addTo<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+export const unrunAmong = (tests: readonly (RanTest | UnrunTest)[]): UnrunTest[] =>
+  tests.filter((test) => "verdict" in test);
+
+const sizeOf = ({ executed }: RanTest): number => [...executed.values()].reduce((sum, units) => sum + units.size, 0);
+
+/** Gives the files of which a test executes a function. */
+function executedBy({ executed, whole }: RanTest): string[] {
+  const paths = [...executed].flatMap(([path, units]) => (units.size > Number(units.has(TOP_LEVEL)) ? path : []));
+  return [...paths, ...whole];
 }
 
-/** Gives a function from a source, with the test files that are named for it, to its tests among `all`. */
+function changedFor({ changes = {} }: UnrunTest): string[] {
+  return Object.keys(changes).map((name) => name.slice(name.indexOf(":") + 1));
+}
+
+/** Gives a function from a path to the tests that have it among their `paths`, in the order of `tests`. */
+function indexBy<T>(tests: readonly T[], paths: (test: T) => Iterable<string>): (path: string) => T[] {
+  const lists = new Map<string, T[]>();
+  for (const test of tests) {
+    for (const path of paths(test)) {
+      const list = lists.get(path);
+      if (!list) lists.set(path, [test]);
+      else if (list.at(-1) !== test) list.push(test);
+    }
+  }
+  return (path) => lists.get(path) ?? [];
+}
+
+/**
+ * Gives a function from a source, with the test files that are named for it, to its tests among `all`. Behind a barrel
+ * every test loads every source, so the tests are sorted and indexed once, and a source only picks from those lists.
+ */
 export function sourceTestsIn(
   { root }: ReachSetup,
   all: readonly (RanTest | UnrunTest)[],
 ): (source: string, named: readonly string[]) => SourceTests {
-  const ran = all.filter(isRan);
-  const sizeOf = memoize((test: RanTest) => [...test.executed.values()].reduce((sum, units) => sum + units.size, 0));
-  const byLoaded = new Map<ReadonlySet<string>, RanTest[]>();
-  for (const test of ran) if (!byLoaded.get(test.measured)?.push(test)) byLoaded.set(test.measured, [test]);
-  const loadersOf = new Map<string, RanTest[][]>();
-  for (const [paths, tests] of byLoaded) for (const path of paths) addTo(loadersOf, path, tests);
-  for (const test of ran) for (const path of test.whole) addTo(loadersOf, path, [test]);
-  const unrunOf = new Map<string, UnrunTest[]>();
-  const mayLoad = ({ path, launch }: TestFile): string[] =>
-    launch.byFunction.mayLoad(resolve(root, path)).map((file) => pathFrom(root, file));
-  for (const test of all) {
-    if (isRan(test)) continue;
-    const changed = Object.keys(test.changes ?? {}).map((name) => name.slice(name.indexOf(":") + 1));
-    for (const path of new Set([...mayLoad(test), ...changed])) addTo(unrunOf, path, test);
-  }
+  const ran = all
+    .filter(isRan)
+    .map((test) => ({ test, size: sizeOf(test) }))
+    .sort((a, b) => a.size - b.size || compareText(a.test.path, b.test.path))
+    .map(({ test }) => test);
+  const loadersOf = indexBy(ran.filter(hasPassed), ({ measured, whole }) => [...measured, ...whole]);
+  const executorsOf = indexBy(ran, executedBy);
+  const unrunOf = indexBy(unrunAmong(all), (test) => [...test.mayLoad(), ...changedFor(test)]);
   const byPath = groupBy(ran, ({ path }) => path);
 
   return (source, named) => {
     // A mutation tool copies the folder in which the runner starts, so it can change no source outside of it.
-    const isWithin = memoize((home) => isInside(home, resolve(root, source)));
-    const loading = (loadersOf.get(source) ?? []).flat().filter(({ launch }) => isWithin(launch.home));
+    const isBelow = memoize((home) => isInside(home, resolve(root, source)));
+    const isWithin = ({ launch }: TestFile): boolean => isBelow(launch.home);
     const isWhole = (test: RanTest): boolean => !test.measured.has(source);
-    const runsFunctions = (test: RanTest): boolean =>
-      isWhole(test) || [...(test.executed.get(source)?.keys() ?? [])].some((name) => !name.startsWith("("));
-    const rankOf = (test: RanTest): number => (named.includes(test.path) ? 0 : runsFunctions(test) ? 1 : 2);
-    const ranked = loading.filter(hasPassed).map((test) => ({ test, rank: rankOf(test) }));
-    const loaders = ranked
-      .sort((a, b) => a.rank - b.rank || sizeOf(a.test) - sizeOf(b.test) || compareText(a.test.path, b.test.path))
-      .map(({ test }) => test);
-    const executors = loaders.filter(runsFunctions);
-    const concerned = [...loading.filter(runsFunctions), ...named.flatMap((path) => byPath.get(path) ?? [])];
+    const running = new Set(executorsOf(source).filter(isWithin));
+    const loading = loadersOf(source).filter(isWithin);
+    const own = loading.filter(({ path }) => named.includes(path));
+    const closest = new Set([...own, ...[...running].filter(hasPassed)]);
+    const loaders = [...closest, ...loading.filter((test) => !closest.has(test))];
+    const executors = [...closest].filter((test) => running.has(test));
+    const executing = memoize(({ name, body }: Unit) =>
+      body ? executors.filter((test) => isWhole(test) || test.executed.get(source)?.has(name)) : loaders,
+    );
+    const concerned = new Set([...running, ...named.flatMap((path) => byPath.get(path) ?? [])]);
     return {
       loaders,
-      executing: memoize(({ name, body }: Unit) =>
-        body ? executors.filter((test) => isWhole(test) || test.executed.get(source)?.has(name)) : loaders,
+      executing,
+      affected: memoize((unit: Unit) =>
+        unit.body
+          ? executing(unit)
+          : loaders.filter((test, index) => index === 0 || test.dependsOn(source) || isWhole(test)),
       ),
       isExecuted: executors.length > 0,
-      failing: [...new Set(concerned)].filter(({ record }) => record.failures.length > 0),
-      unrun: (unrunOf.get(source) ?? []).filter(({ launch }) => isWithin(launch.home)),
+      failing: [...concerned].filter(({ record }) => record.failures.length > 0),
+      unrun: unrunOf(source).filter(isWithin),
     };
   };
 }
