@@ -266,7 +266,7 @@ class A(unittest.TestCase):
     { pytest: false },
   );
   p.write({ [`${p.site}/notes.py`]: save });
-  await p.expect(3, "record");
+  await p.expect(0, "record");
   const [notes, routes, tool, unloaded] = resultsOf(await p.report(3), "mutation-score");
   assert.deepEqual(
     notes.findings.map(({ message }) => message),

@@ -65,9 +65,9 @@ export function mentionFinder(text: string) {
 
   function isLocal(node: Node): boolean {
     if (!is(node, "Name")) return false;
-    for (const scope of around(node).filter(isFunction)) {
+    for (let scope = node.parent; scope; scope = scope.parent) {
       // Decorators and default values belong to the scope around a function.
-      if (!isIn([scope.body].flat(), node)) continue;
+      if (!isFunction(scope) || !isIn(scope.type === "Lambda" ? [scope.body] : scope.body, node)) continue;
       const { globals, names } = localsOf(scope);
       if (globals.has(node.id)) return false;
       if (names.has(node.id)) return true;

@@ -21,13 +21,14 @@ const WIDE_PRAGMA = /\b(?:start|end|stop|block|on|off)\b|coding[:=]/i;
 /** Lists the annotations and docstrings in a function that no code can read. */
 function typesIn(def: Def, { isPlain, typesOf, docstringOf }: Readers): Span[] {
   const nodes = [def, ...below(def)];
-  const values = nodes.filter((node) => is(node, "Name")).filter((node) => calleeOf(node.parent as Node) !== node);
+  const isUsedAsValue = (name: string): boolean =>
+    nodes.some((node) => is(node, "Name") && node.id === name && calleeOf(node.parent as Node) !== node);
   return nodes.flatMap((node) => {
     if (!is(node, "FunctionDef", "AnnAssign")) return [];
     const scope = around(node).find((outer) => is(outer, "FunctionDef", "ClassDef"));
     const isInInnerClass = node !== def && is(scope, "ClassDef");
     if (isInInnerClass || !is(node, "FunctionDef")) return isInInnerClass ? [] : typesOf(node);
-    const isHandedOn = node !== def && values.some(({ id }) => id === node.name);
+    const isHandedOn = node !== def && isUsedAsValue(node.name);
     return isPlain(node) && !isHandedOn ? [...typesOf(node), ...docstringOf(node)] : [];
   });
 }

@@ -68,11 +68,12 @@ def detect(file, attempt, mutant, only=None):
         again, second, _ = attempt(mutant, only, doubted)
         is_repeated = again != "Survived"
         # The mutant itself may be what makes a test fail only now and then, so only runs without it blame the test.
-        for name in {killer, second} if is_repeated else [killer] * RUNS_IN_DOUBT:
+        suspects = [killer, second] if is_repeated else [killer]
+        for name in [killer] if is_repeated and second == killer else suspects * RUNS_IN_DOUBT:
             if name not in unsteady[file] and attempt(None, only if name is None else [name], [])[0] != "Survived":
                 unsteady[file].append(name)
         if is_repeated and killer not in unsteady[file] and second not in unsteady[file]:
-            return outcome, killer
+            return again, second
         kills[key] = 0
         doubted.append(second if is_repeated and killer not in unsteady[file] else killer)
     return None
