@@ -20,7 +20,15 @@ test("the demo ends with the gate naming the mutant", async () => {
 
 test("node:test: the same bytes twice, and a swapped survivor regresses at the same score", async (t) => {
   const p = await installed(t, {}, { fixture: "shop" });
-  for (const file of [".m2aitestkit", "unit.suite.json", "test/cart.test.js", "test/money.test.js"]) p.remove(file);
+  for (const file of [
+    ".m2aitestkit",
+    "unit.suite.json",
+    "test/cart.test.js",
+    "test/money.test.js",
+    "src/cart.js",
+    "src/money.js",
+  ])
+    p.remove(file);
   p.edit("test/shipping.test.js", "grams: 2000", "grams: 1500");
   const files = readdirSync(p.root, { recursive: true });
   for (const command of ["init", "record", "run --update-baseline", "run"]) await p.expect(0, command);

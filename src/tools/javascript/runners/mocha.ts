@@ -54,7 +54,8 @@ function start(job: RunJob, command: readonly string[], limits: Limits): Promise
 export function narrowing(job: RunJob, scratch: string): string {
   const wanted = {
     mocha: packageOf("mocha", job).folder,
-    files: [...companions(job), ...job.tests],
+    // The paths start at the working folder, which may be the copy in which mutants run.
+    files: [...companions(job), ...job.tests].map((file) => pathFrom(job.home, file)),
     areSeveral: job.tests.length > 1,
   };
   writeFileSync(join(scratch, "mocha-only.json"), JSON.stringify(wanted));

@@ -103,7 +103,8 @@ export const commandSlots = (lineFor: (file: string, bails: boolean) => string) 
   processSlot(stage, async (request, launch) => {
     const { file, tests: asked, isDry } = request;
     const { failure, log, milliseconds } = await launch(lineFor(file, !isDry && !asked), request, {});
-    const ran = (tapTests(log) ?? []).filter(({ status }) => status !== "skipped");
+    const tap = tapTests(log);
+    const ran = (tap ?? []).filter(({ status }) => status !== "skipped");
     const names = ran.filter(({ status }) => failure?.kind === "failed" && status === "failed").map(({ name }) => name);
     const test = names.find((name) => asked?.includes(name) ?? true);
     const isExcused = names.length > 0 && test === undefined;
@@ -113,7 +114,7 @@ export const commandSlots = (lineFor: (file: string, bails: boolean) => string) 
       passed: !names.includes(id),
     }));
     return {
-      ran: asked?.length ?? 1,
+      ran: tap ? ran.length : (asked?.length ?? 1),
       milliseconds,
       tests,
       failure: isExcused ? undefined : failure && { ...failure, test },

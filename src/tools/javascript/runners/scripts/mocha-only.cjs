@@ -11,7 +11,7 @@ const { prototype } = exported.Mocha ?? exported.default ?? exported;
 for (const name of ["loadFiles", "loadFilesAsync"].filter((each) => each in prototype)) {
   const load = prototype[name];
   prototype[name] = function (...args) {
-    const allowed = new Set([...wanted.files, ...(this.options.file ?? []).map((file) => resolve(file))]);
+    const allowed = new Set([...wanted.files, ...(this.options.file ?? [])].map((file) => resolve(file)));
     this.files = [...new Set(this.files.map((file) => resolve(file)))].filter((file) => allowed.has(file));
     writeFileSync(join(__dirname, "mocha-kept.json"), JSON.stringify(this.files));
     // One file's `.only` would switch off the tests of the others.
