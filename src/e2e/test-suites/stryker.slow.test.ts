@@ -152,7 +152,7 @@ test("jest's rootDir leads to its set-up file", async (t) => {
   };
   const p = await installed(
     t,
-    { ...files, "unit.suite.json": { name: "unit", pairs: "auto", mutation: false } },
+    { ...files, "unit.suite.json": { name: "unit", pairs: { "src/a.js": "src/a.test.js" }, mutation: false } },
     { packages: ["jest@30.5"] },
   );
   await p.expect(0, "record");
@@ -171,7 +171,8 @@ test("mocha: root hooks are loaded and traced, and every test must have run", as
   await p.expect(0, "record");
   assert.match(messageOf(await p.report(1), "tests-pass"), /ended before the last test/);
   p.write({ ".mocharc.json": { ignore: ["test/level*"] } });
-  assert.match((await p.expect(3, "record --only coverage")).stdout, /mocha did not run test\/level\.test\.js/);
+  await p.expect(0, "record");
+  assert.match(messageOf(await p.report(3), "tests-pass"), /configuration leaves out test\/level\.test\.js/);
 });
 
 test("a mutant cannot delete what lies around its package", async (t) => {
