@@ -151,6 +151,9 @@ test("the assertions of a deleted file take one line, and no annotation", () => 
     ...{ change: "removed", from: "pass", obsolete: true, findings: [] },
   }));
   const report = buildReport({ results: [], diff, notes: [], policy: {} });
-  assert.match(formatPretty(report), /old\.js\n {4}- 20 assertions \[exact\] {2}removed: its file is gone\n\nPASSED/);
+  assert.match(
+    formatPretty(report),
+    /old\.js\n {4}- 20 assertions \[exact\] {2}removed: its source or test file is gone from this case\n\nPASSED/,
+  );
   assert.equal(formatGithub(report), "");
 });

@@ -145,7 +145,7 @@ export function stateOf({ result, change, weakening }: Row): string {
     .filter(Boolean)
     .join(", ");
   const prefix = label && `${label}: `;
-  if (own?.obsolete) return `${prefix}its file is gone`;
+  if (own?.obsolete) return `${prefix}its source or test file is gone from this case`;
   if (from && from !== now) return `${prefix}${from} → ${now}`;
   const entry = own ?? weakening;
   return prefix + (entry?.change === "regressed" ? whatGotWorse(entry, now) : now);

@@ -20,7 +20,7 @@ export function itemize<F extends MeasuredFunction & { isDeferred?: true | undef
     const { code, isDeferred } = measured;
     const name = redactedId(measured.name, redactor, ports);
     const items = isDeferred ? [] : itemsOf(measured, name);
-    for (const { finding } of items) if (finding) findings.push({ ...finding, function: name });
+    for (const { finding } of items) if (finding) findings.push(Object.assign(finding, { function: name }));
     return [name, formatFunction({ code, items, isDeferred })];
   });
   return { functions: Object.fromEntries(texts), findings };

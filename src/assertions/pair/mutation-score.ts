@@ -41,7 +41,7 @@ function mutantItems(
       if (!mark || (status === "ignored" && excludedMutations.includes(mutator))) return [];
       const id = mutantItemId(mutant.id);
       if (status === "detected") return [{ mark, id }];
-      return [{ mark, id, finding: { ...survivorFinding(mutant, file, source()), ...(test && { test }) } }];
+      return [{ mark, id, finding: Object.assign(survivorFinding(mutant, file, source()), test && { test }) }];
     }),
   );
 }

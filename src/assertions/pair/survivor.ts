@@ -1,4 +1,5 @@
 // How an undetected mutant is shown.
+import { memoize } from "../../core/basics/memo.js";
 import { oneLine, shorten } from "../../core/basics/text.js";
 import type { Finding } from "../../core/verdict.js";
 import { type Mutant, type MutantStatus, sourceLines, textAt } from "../../formats/tool-reports/stryker-report.js";
@@ -21,7 +22,9 @@ export interface ShownSource {
   isSecret(at: string): boolean;
 }
 
-export function shownSource(source: string, redact: (text: string) => string): ShownSource {
+export function shownSource(source: string, redactText: (text: string) => string): ShownSource {
+  // Mutants share much of their text, and redaction is most of what a finding costs.
+  const redact = memoize(redactText);
   const lines = sourceLines(source);
   const whole = lines.join("\n");
   const redacted = redact(whole);

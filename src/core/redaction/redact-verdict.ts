@@ -1,13 +1,16 @@
 // Redacts a verdict before it becomes a result, since its messages may quote the evidence.
 
+import { memoize } from "../basics/memo.js";
 import { type Finding, isUnevaluable, type Verdict } from "../verdict.js";
 import type { Redactor } from "./redact.js";
 
 /** Redacts every text of a verdict. A verdict with no text, as most passes are, is not copied. */
-export function redactVerdict(verdict: Verdict, { text }: Redactor): Verdict {
-  if (isUnevaluable(verdict)) return { ...verdict, message: text(verdict.message) };
+export function redactVerdict(verdict: Verdict, redactor: Redactor): Verdict {
+  if (isUnevaluable(verdict)) return { ...verdict, message: redactor.text(verdict.message) };
   const { message, reason, findings, unsteady } = verdict;
   if ((message ?? reason ?? findings ?? unsteady) === undefined) return verdict;
+  // The findings of a source repeat their messages, functions and lines.
+  const text = findings ? memoize(redactor.text) : redactor.text;
   const redactFinding = (finding: Finding): Finding => ({
     ...finding,
     message: text(finding.message),
