@@ -259,7 +259,7 @@ test("a mutant that does not parse is left out, and another failure of Stryker g
 test("Ctrl-C leaves no sandbox and no process", async (t) => {
   const announce =
     'process.cwd().includes("sandbox") && (process.getBuiltinModule("fs").writeFileSync(process.env.PID_FILE, String(process.pid)), setInterval(() => {}, 99))';
-  const p = project(t, tiny("export const a = (n: number): number => n + 1;\n", `{ ${announce}; }`));
+  const p = project(t, tiny("export const a = (n: number): number => n + 1;\n", `{ a(1); ${announce}; }`));
   const scratch = join(p.root, "..", "tmp");
   mkdirSync(scratch);
   const recording = p.cli("record", { TMPDIR: scratch, PID_FILE: p.path("pid") });

@@ -266,6 +266,12 @@ test("a command's TAP names its unsteady test, and the project's configuration i
   assert.ok(mutationConfig(p.root).includes("settings.mjs"));
 });
 
+test("the mutants of untested code are listed where the runner is not installed", async (t) => {
+  const p = await library(t, "node", ["a = 1 + 1"], {});
+  const { mutants, provenance } = await mutated(p, "vitest", { "lib.js": [{ tests: [] }] });
+  assert.deepEqual([mutants["lib.js"], provenance], [["1 1 - 1 NoCoverage"], "stryker 9.6.1 vitest"]);
+});
+
 for (const home of ["", "packages/app"]) {
   test(`from "${home}", a test gets a sibling package's mutants through its link, also in a child process`, async (t) => {
     const test = "packages/app/a.test.js";

@@ -165,7 +165,11 @@ const forNode = (job: Job): Setup => ({
 const SETUPS = { jest: forJest, vitest: forVitest, mocha: forMocha, jasmine: forJasmine, node: forNode };
 
 export async function setupFor(runner: RunnerChoice, job: Job, limits: Limits): Promise<Setup> {
-  if (typeof runner === "string") return SETUPS[runner as keyof typeof SETUPS](job, limits);
+  if (typeof runner === "string") {
+    // The mutants of untested code are only listed, and its package may have no runner.
+    const isAbsent = runner !== "node" && job.tests.length === 0 && !installedPackage(runner, job.home);
+    return isAbsent ? withPlugin(runner, undefined, () => ({})) : SETUPS[runner as keyof typeof SETUPS](job, limits);
+  }
   const lineFor = (file: string): string => runner.command.replaceAll(TESTS, () => shellWord(pathFrom(job.home, file)));
   return { ...asCommand(lineFor), env: withOwnPrograms(job) };
 }
