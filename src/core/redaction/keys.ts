@@ -10,19 +10,24 @@ const isNotProse = (found: string): boolean =>
 /** A key does not start inside a word, but may start after a percent escape or a terminal's colour code. */
 const START = String.raw`(?:(?<![A-Za-z0-9])|(?<=%[0-9A-Fa-f]{2}|\[[\d;]{1,12}m))`;
 
+/** These share one `START`, because looking behind is slow and is done at every character. */
+const AFTER_START = [
+  String.raw`sk-[\w-]{16,}`,
+  "(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}",
+  "(?:hf|gsk|npm|r8|pplx|xai)[_-][A-Za-z0-9]{30,}",
+  String.raw`(?:glpat|pypi|nvapi)-[\w-]{20,}`,
+  String.raw`xox[abeprs]-[\w-]{10,}`,
+  "(?:AKIA|ASIA)[A-Z0-9]{16,}",
+  String.raw`AIza[\w-]{30,}`,
+  String.raw`ya29\.[\w-]{20,}`,
+  String.raw`SG\.[\w-]{16,64}\.[\w-]{16,}`,
+];
+
 const SHAPES = [
   String.raw`sk-(?:proj|ant|svcacct|admin|or-v1)-[\w-]{16,}`,
-  String.raw`${START}sk-[\w-]{16,}`,
   String.raw`github_pat_\w{20,}`,
   "gh[pousr]_[A-Za-z0-9]{20,}",
-  `${START}(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}`,
-  `${START}(?:hf|gsk|npm|r8|pplx|xai)[_-][A-Za-z0-9]{30,}`,
-  String.raw`${START}(?:glpat|pypi|nvapi)-[\w-]{20,}`,
-  String.raw`${START}xox[abeprs]-[\w-]{10,}`,
-  `${START}(?:AKIA|ASIA)[A-Z0-9]{16,}`,
-  String.raw`${START}AIza[\w-]{30,}`,
-  String.raw`${START}ya29\.[\w-]{20,}`,
-  String.raw`${START}SG\.[\w-]{16,64}\.[\w-]{16,}`,
+  `${START}(?:${AFTER_START.join("|")})`,
 ];
 
 /** The prefixes of vendors' keys. One must be followed by 20 characters or more that are not words. */

@@ -180,7 +180,7 @@ export const PERSONAL_DETECTORS: readonly Detector[] = [
   },
   labelled(
     "id-number",
-    `(?:(?<![a-z])(?:${NATIONAL_IDS})|身份证号?|\\ba/c|tax[ _]file|social[ _]insurance|(?:member|patient|insurance)[ _]id|medical[ _]record|\\bacct\\.?|(?:checking|savings|(?<=(?:sort code|routing)[^\\n]{1,24}))[ _]account)${NUMBER}`,
+    `(?:(?<![a-z])(?:${NATIONAL_IDS})|身份证号?|\\ba/c|tax[ _]file|social[ _]insurance|(?:member|patient|insurance)[ _]id|medical[ _]record|\\bacct\\.?|(?:checking|savings)[ _]account|[ _]account(?<=(?:sort code|routing)[^\\n]{9,32}))${NUMBER}`,
     String.raw`[A-Z]{0,3}\d(?:[ .-]?\d){6,17}-?[A-Z]?\b`,
     isNoDate,
   ),

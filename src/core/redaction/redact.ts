@@ -2,7 +2,7 @@
 // data. detectors.ts says what is sensitive, and replace.ts does the replacing.
 
 import { type Hasher, shortHash } from "../basics/hash.js";
-import { once } from "../basics/memo.js";
+import { memoize, once } from "../basics/memo.js";
 import type { Ports, Variables } from "../ports.js";
 import { credentialValues } from "./credentials.js";
 import { PERSONAL_DETECTORS, type Revision, SECRET_DETECTORS } from "./detectors.js";
@@ -46,6 +46,9 @@ const SHAPES = {
   2: [...SECRET_DETECTORS, ...PERSONAL_DETECTORS],
 };
 
+/** Short texts, such as "no findings" or a function's name, come again and again, so each is redacted only once. */
+const SHORT = 24;
+
 export function createRedactor(variables: VariableSource, rules: RedactionRules = {}): Redactor {
   const valuesAt = (revision: Revision): string[] =>
     credentialValues([...variables(), ...((revision === 2 && variables.unused) || [])], rules.variables, revision);
@@ -64,10 +67,11 @@ export function createRedactor(variables: VariableSource, rules: RedactionRules 
 
   let credentials = valuesAt(2);
   let current = replacer(2, credentials);
+  let ofShortText = memoize(current.text);
   const firstRevision = (): Replacer => replacer(1, valuesAt(1));
   let former = once(firstRevision);
   return {
-    text: (text) => current.text(text),
+    text: (text) => (text.length > SHORT ? current.text(text) : ofShortText(text)),
     json: (value) => current.json(value),
     name: forNames(2),
     formerName: forNames(1),
@@ -83,6 +87,7 @@ export function createRedactor(variables: VariableSource, rules: RedactionRules 
       if (added.length === 0) return;
       credentials = [...credentials, ...added];
       current = replacer(2, credentials);
+      ofShortText = memoize(current.text);
       former = once(firstRevision);
     },
   };
