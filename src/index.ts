@@ -25,7 +25,7 @@ const platform = (): Ports => ({
   variables: () => [],
   relativize: (message) => message,
   storage: memoryStorage(),
-  files: { glob: (patterns) => (patterns.length === 0 ? [] : noFiles()), hash: noFiles },
+  files: { glob: (patterns) => (patterns.length === 0 ? [] : noFiles()), hash: noFiles, text: noFiles },
   judge: judgeOverFetch(() => []),
 });
 

@@ -10,6 +10,7 @@ import { memoize } from "../core/basics/memo.js";
 import { groupBy } from "../core/basics/text.js";
 import type { Finding, Verdict } from "../core/verdict.js";
 import { pathFrom } from "../host/disk.js";
+import { createFiles } from "../host/files.js";
 import { projectFiles } from "../host/project-root.js";
 import { resolveAnywhere } from "../host/typescript/resolve.js";
 import { importGraph } from "../tools/javascript/import-graph.js";
@@ -77,7 +78,7 @@ function projectAt(folder: string, name: string): Project {
     !NO_TEST.test(path) &&
     DECLARES.test(read(path));
   const { tests } = surveyJavaScript(
-    { root, graph, homeOfTest: testHomes(root) },
+    { root, files: createFiles(root), graph, homeOfTest: testHomes(root) },
     { isExcluded: () => false },
     undefined,
   );

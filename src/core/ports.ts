@@ -24,6 +24,8 @@ export interface Files {
   wasEdited?(path: string, byContent: boolean): boolean;
   /** Gives the hash of a file's content with the scheme in front, or `absent` if there is no such file. */
   hash(path: string): string;
+  /** Gives a file's content as UTF-8, or nothing if there is no such file. It counts as hashed from then on. */
+  text(path: string): string | undefined;
 }
 
 /** The hashes of a user's code, by input name, and the files from which the code was read. */

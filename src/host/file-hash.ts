@@ -38,6 +38,10 @@ function bytesHash(file: string, size: number): string {
   return `bytes-sha256:${hash.digest("hex")}`;
 }
 
+/** Gives what `hashFile` gives for a file of valid UTF-8 with this text, and with no zero byte. */
+export const hashText = (text: string): string =>
+  `text-sha256:${createHash("sha256").update(text.replaceAll("\r\n", "\n")).digest("hex")}`;
+
 /** Text is hashed with CRLF read as LF, so that git's line-end setting changes nothing. */
 export function hashFile(root: string, path: string): string {
   const file = resolve(root, path);

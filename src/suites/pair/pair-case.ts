@@ -1,6 +1,5 @@
 // The evidence of one case of a test suite: its files, and the measures of its tests, coverage and mutants.
 
-import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Measures, Pair } from "../../assertions/pair/pair.js";
 import { shownSource, WITHHELD } from "../../assertions/pair/survivor.js";
@@ -8,7 +7,7 @@ import type { Scope } from "../../core/assertion.js";
 import type { ShownEvidence } from "../../core/attachment.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { isUnevaluable } from "../../core/verdict.js";
-import { isFile, isInside, pathFrom } from "../../host/disk.js";
+import { isInside, pathFrom } from "../../host/disk.js";
 import { isOwn } from "../../host/typescript/resolve.js";
 import type { CodeHashes } from "../../tools/code-hashes.js";
 import type { GatheredPair } from "../sorts.js";
@@ -35,13 +34,14 @@ function pairEvidence(files: CaseFiles, measures: Measures, { ports }: Scope): P
     tests,
     judgedTests,
     followsFiles,
-    read: (path) => (isShown(path) ? readFileSync(resolve(root, path), "utf8") : ""),
+    read: (path) => (isShown(path) && ports.files.text(path)) || "",
     resolve(specifier, from) {
       // Most imports give the file's full name. If that file exists we stop there, since a search for other candidates
       // takes 40 system calls.
       const named = /^\.\.?\/.*\.[cm]?[jt]sx?$/.test(specifier) && resolve(root, dirname(from), specifier);
-      const isFound = named && isOwn(named) && isFile(named);
-      const found = isFound ? [named] : (toolchain.resolve?.(specifier, resolve(root, from)) ?? []);
+      const path = named && isOwn(named) && pathFrom(root, named);
+      if (path && isShown(path) && ports.files.text(path) !== undefined) return [path];
+      const found = toolchain.resolve?.(specifier, resolve(root, from)) ?? [];
       return found.map((file) => pathFrom(root, file)).filter(isShown);
     },
     glob: ports.files.glob,

@@ -56,7 +56,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
     const why = files.gaps.map((gap) => ` (${gap})`).join("");
     reject("pairs", `has no source with a test${why}. Write them as { "src/a.js": "test/a.test.js" }.`);
   }
-  const read = codeReader(root, ports);
+  const read = codeReader(ports);
   const hashes = codeHashes(root, ports, (file) => toolchains.ofFile(file).importRenamer?.(file));
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const setup = { root, ports, tools, suite, read, hashes, dependencies, runsTests, isConfined };
@@ -69,7 +69,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
     cases,
     notes: [
       ...limitationNotes(suite),
-      ...(files.survey ? gatedShareNotes(files.survey, (path) => read(path).text) : []),
+      ...(files.survey ? gatedShareNotes(files.survey, (path) => ports.files.text(path) ?? "") : []),
       ...files.gaps,
     ],
     redactor: createRedactor(ports.variables, suite.redact),

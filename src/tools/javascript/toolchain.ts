@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isCode, modulesIn } from "../../analysis/javascript/imports.js";
 import { memoize } from "../../core/basics/memo.js";
+import { pathFrom } from "../../host/disk.js";
 import { isOwn, resolveAnywhere } from "../../host/typescript/resolve.js";
 import type { Job } from "../job.js";
 import { secondsFor } from "../record-duration.js";
@@ -26,7 +27,7 @@ export function openJavaScript(project: Project): Toolchain {
   const graph = importGraph((file) => homeOf(root, file));
   const stryker = strykerTools(project);
   const homeOfTest = testHomes(root);
-  const modulesOf = memoize((file) => (isCode(file) ? modulesIn(readFileSync(file, "utf8")) : []));
+  const modulesOf = memoize((file) => (isCode(file) ? modulesIn(project.files.text(pathFrom(root, file)) ?? "") : []));
   const importsOf = (tests: readonly string[]): string[] => tests.flatMap(modulesOf);
   const detectorAt = memoize(runnerDetector);
 
@@ -36,7 +37,7 @@ export function openJavaScript(project: Project): Toolchain {
   return {
     homeOf: (file) => homeOf(root, file),
     homeOfTest,
-    survey: (filter, runner) => surveyJavaScript({ root, graph, homeOfTest }, filter, runner),
+    survey: (filter, runner) => surveyJavaScript({ ...project, graph, homeOfTest }, filter, runner),
     detectRunner: (home, tests) => detectorAt(home)(importsOf(tests)),
     resolve: (specifier, from) =>
       (resolveAnywhere(specifier, dirname(from), graph.tsconfigIn(dirname(from))) ?? []).filter(isOwn),

@@ -1,12 +1,11 @@
 // Today's code files, as the units that recordings are kept by: each function, and each file's top level.
-import { extname, resolve } from "node:path";
+import { extname } from "node:path";
 import { outlineOf } from "../../../analysis/languages.js";
 import { type Outline, TOP_LEVEL } from "../../../analysis/outline.js";
 import { firstWhere, holds, type Position, positionsIn, type Span } from "../../../analysis/positions.js";
 import { shortHash } from "../../../core/basics/hash.js";
 import { memoize, once } from "../../../core/basics/memo.js";
 import type { Ports } from "../../../core/ports.js";
-import { readIfThere } from "../../../host/disk.js";
 import type { Range } from "../../../tools/function-tools.js";
 
 /** A function, or the top level of a file. */
@@ -53,10 +52,8 @@ export function tokensIn(tokens: readonly Span[], { start, end }: Span): [first:
   return [first, firstWhere(tokens.length, (index) => (tokens[index] as Span).start >= end) - 1];
 }
 
-function readCode(root: string, ports: Ports, path: string): CodeFile {
-  // Hashing the file first lets `record` notice an edit that is made after this reading.
-  const exactHash = ports.files.hash(path);
-  const stored = readIfThere(resolve(root, path));
+function readCode(ports: Ports, path: string): CodeFile {
+  const stored = ports.files.text(path);
   const text = stored ?? "";
   const outline = stored === undefined ? undefined : outlineOf(text, path);
   const hash = (code: string): string => shortHash(ports, code);
@@ -64,7 +61,7 @@ function readCode(root: string, ports: Ports, path: string): CodeFile {
   const lineStarts = once(() => [0, ...Array.from(text.matchAll(LINE_END), (end) => end.index + end[0].length)]);
 
   const units = once((): Unit[] => {
-    const top = outline?.topLevel ?? { text: exactHash, tokens: spansOfLines(text) };
+    const top = outline?.topLevel ?? { text: ports.files.hash(path), tokens: spansOfLines(text) };
     const seen = new Map<string, number>();
     const all = [{ ...top, name: TOP_LEVEL, span: { start: 0, end: text.length } }, ...(outline?.functions ?? [])];
     return all.map((unit) => {
@@ -99,4 +96,4 @@ function readCode(root: string, ports: Ports, path: string): CodeFile {
   };
 }
 
-export const codeReader = (root: string, ports: Ports): CodeReader => memoize((path) => readCode(root, ports, path));
+export const codeReader = (ports: Ports): CodeReader => memoize((path) => readCode(ports, path));

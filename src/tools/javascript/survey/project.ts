@@ -1,10 +1,10 @@
 // The files of a project as a survey reads them: each at most once, and by its path from the root.
-import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isCode, modulesIn } from "../../../analysis/javascript/imports.js";
 import { isInputError } from "../../../core/basics/errors.js";
 import { memoize } from "../../../core/basics/memo.js";
 import { groupBy } from "../../../core/basics/text.js";
+import type { Files } from "../../../core/ports.js";
 import { pathFrom, readConfig } from "../../../host/disk.js";
 import { projectFiles } from "../../../host/project-root.js";
 import { resolveAnywhere } from "../../../host/typescript/resolve.js";
@@ -30,12 +30,12 @@ function unlessMalformed<T>(read: () => T): T | undefined {
   }
 }
 
-export function readProject(root: string, graph: Pick<ImportGraph, "tsconfigIn">) {
+export function readProject(root: string, graph: Pick<ImportGraph, "tsconfigIn">, text: Files["text"]) {
   const files = projectFiles({ root, path: "" });
   const listed = new Set(files);
   const code = files.filter(isCode);
   const byStem = groupBy(code, withoutExtension);
-  const textOf = memoize((path) => readFileSync(join(root, path), "utf8"));
+  const textOf = (path: string): string => text(path) ?? "";
   const modulesOf = memoize((path) => (isCode(path) ? modulesIn(textOf(path)) : []));
   const isPackage = (folder: string): boolean => folder === "" || listed.has(`${folder}/package.json`);
   const packageAt = (folder: string): string => (isPackage(folder) ? folder : packageAt(folderOf(folder)));

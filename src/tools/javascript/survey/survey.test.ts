@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { pathGlob } from "../../../core/basics/glob.js";
 import { project } from "../../../e2e/support/project.js";
 import { pathFrom } from "../../../host/disk.js";
+import { createFiles } from "../../../host/files.js";
 import { importGraph } from "../import-graph.js";
 import { detectRunner, runnerOf } from "../runners/runners.js";
 import { testScript, variablesIn } from "../test-script.js";
@@ -19,7 +20,12 @@ function survey(t, files, { include, runner } = {}) {
   const { root } = project(t, { "package.json": {}, ...files });
   const includeGlobs = include?.map(pathGlob);
   const isIncluded = include && ((path) => includeGlobs.some((matches) => matches(path)));
-  const tools = { root, graph: importGraph((file) => homeOf(root, file)), homeOfTest: testHomes(root) };
+  const tools = {
+    root,
+    files: createFiles(root),
+    graph: importGraph((file) => homeOf(root, file)),
+    homeOfTest: testHomes(root),
+  };
   const found = surveyJavaScript(tools, { includeGlobs, isIncluded, isExcluded: () => false }, runner);
   const sorts = Object.fromEntries(found.leftOut.map(({ path, as }) => [path, as]));
   return { ...found, sorts, paths: found.tests.map(({ path }) => path) };

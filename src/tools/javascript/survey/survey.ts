@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { isCode } from "../../../analysis/javascript/imports.js";
 import { isRecord } from "../../../core/basics/json.js";
 import { reachable } from "../../../core/basics/reachable.js";
+import type { Files } from "../../../core/ports.js";
 import type { RunnerChoice } from "../../job.js";
 import { byPath, inOtherLanguages, isAskedFor, isWanted, type Reason } from "../../left-out.js";
 import type { Survey, SurveyFilter } from "../../survey.js";
@@ -31,11 +32,16 @@ function entryPoints({ packages, manifestOf }: SurveyedProject, reasons: Reasons
 }
 
 export function surveyJavaScript(
-  { root, graph, homeOfTest }: { root: string; graph: ImportGraph; homeOfTest(test: string): string },
+  {
+    root,
+    files,
+    graph,
+    homeOfTest,
+  }: { root: string; files: Files; graph: ImportGraph; homeOfTest(test: string): string },
   filter: SurveyFilter,
   runner: RunnerChoice | undefined,
 ): Survey {
-  const project = readProject(root, graph);
+  const project = readProject(root, graph, files.text);
   const reasons = reasonsIn(project);
   const testSorts = sortTests({ project, reasons, filter, runner, homeOfTest });
   const tests = new Map<string, RunnerChoice | undefined>();
