@@ -5,7 +5,6 @@
 //   top:PATH      a file that was loaded, of which only what it does at that time counts
 //   used:PATH     the functions and declarations of such a file that this test uses
 import { TOP_LEVEL } from "../../../analysis/outline.js";
-import { holds, type Span } from "../../../analysis/positions.js";
 import { shortHash } from "../../../core/basics/hash.js";
 import { canonical } from "../../../core/basics/json.js";
 import { memoize, once } from "../../../core/basics/memo.js";
@@ -14,10 +13,10 @@ import type { Hashes } from "../../../core/call.js";
 import { isUnevaluable } from "../../../core/verdict.js";
 import { pathFrom } from "../../../host/disk.js";
 import { parseInputName } from "../../../tools/file-inputs.js";
-import type { Range, Reach } from "../../../tools/function-tools.js";
+import type { Reach } from "../../../tools/function-tools.js";
 import { readList, testLists, writeList } from "../../hash-lists.js";
-import { type CodeFile, tokensIn, type Unit } from "./code.js";
 import { contentOf, type Executed, type LoadedCode, loadedCodeReader, wholeHash } from "./dependencies.js";
+import { executedUnits } from "./executed-units.js";
 import type { Launch, ReachSetup, TestFile } from "./setup.js";
 
 /** Hashes, or the id of the stored list that holds them. */
@@ -54,34 +53,6 @@ const NAMES_FILE = /^(?:file|code|loaded|top):/;
 
 const subjectsOf = (inputs: Hashes, scheme: string): string[] =>
   Object.keys(inputs).flatMap((name) => (name.startsWith(scheme) ? name.slice(scheme.length) : []));
-
-/** Gives a unit's name with the hash of its missed parts, or nothing if it did not run. */
-function executedEntry({ ports }: ReachSetup, file: CodeFile, unit: Unit, missed: readonly Span[]): string[] {
-  const { body, tokens } = unit;
-  if (body && missed.some((span) => holds(span, insideOf(file, tokens, body)))) return [];
-  const parts = missed.map((span) => tokensIn(tokens, span)).filter(([first, last]) => first <= last);
-  // What a tool reports for a function may begin at a token of the top level, which says nothing about the top level.
-  if (parts.length === 0) return unit.name === TOP_LEVEL ? [] : [unit.name];
-  return [`${unit.name}:${shortHash(ports, [...new Set(parts.map(String))].sort().join(" ")).slice(0, 6)}`];
-}
-
-/** Gives the span of a body's tokens without the braces around them. */
-function insideOf({ text }: CodeFile, tokens: readonly Span[], body: Span): Span {
-  const [first, last] = tokensIn(tokens, body);
-  const braces = text[body.start] === "{" && text[body.end - 1] === "}" && last - first > 1 ? 1 : 0;
-  return { start: tokens[first + braces]?.start ?? body.start, end: tokens[last - braces]?.end ?? body.end };
-}
-
-function executedIn(setup: ReachSetup, file: CodeFile, ranges: readonly Range[]): string[] {
-  const missed = ranges.map(file.spanOf);
-  const entries = file.units().map((unit) => (unit.body ? executedEntry(setup, file, unit, missed) : []));
-  const idle = file.units().flatMap(({ body }, index) => (body && entries[index]?.length === 0 ? [body] : []));
-  // A tool's range for a function that never ran may take in tokens around it, which say nothing about the top level.
-  const isOfIdleFunction = (span: Span): boolean =>
-    idle.some((body) => span.start < body.end && body.start < span.end && span.end <= body.end + 1);
-  const outside = missed.filter((span) => !isOfIdleFunction(span));
-  return [...executedEntry(setup, file, file.units()[0] as Unit, outside), ...entries.flat()];
-}
 
 function parseExecuted({ executed }: Pick<ReachRecord, "executed">): ReachView["executed"] {
   const entryOf = (text: string): [string, string] => {
@@ -180,7 +151,7 @@ export function reachRecords(setup: ReachSetup) {
     const unmeasured = files.filter((each) => !measured.includes(each)).map(({ file }) => file.path);
     const whole = [test, ...unmeasured, ...(isUnwatched ? [...mayLoad(), ...listedFor] : [])];
     const paths = measured.map(({ file }) => file.path).sort();
-    const entries = measured.map(({ file, missed = [] }) => [file.path, executedIn(setup, file, missed)] as const);
+    const entries = measured.map(({ file, missed = [] }) => [file.path, executedUnits(ports, file, missed)] as const);
     const executed = Object.fromEntries(entries.filter(([, units]) => units.length > 0));
 
     const loaded = Object.fromEntries(paths.map((path) => [`top:${path}`, codeOf(paths).topLevelHash(path)]));
