@@ -26,7 +26,7 @@ for (const [title, marked, expected] of [
     const text = marked.replace(/[«»]/g, "");
     const { root } = project(t, { "a.js": text });
     const ports = nodePorts(root);
-    const file = codeReader(root, ports)("a.js");
+    const file = codeReader(ports)("a.js");
     const missed = marked.includes("«")
       ? [file.rangeOf({ start: marked.indexOf("«"), end: marked.indexOf("»") - 1 })]
       : [];
