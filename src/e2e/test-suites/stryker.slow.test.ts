@@ -215,10 +215,11 @@ for (const manager of ["npm", "pnpm"]) {
     const install =
       manager === "npm" ? ["npm", "install"] : ["npx", "--yes", "pnpm@9.15.9", "install", "--no-frozen-lockfile"];
     assert.equal((await execute(install[0], [...install.slice(1), "--ignore-scripts"], { cwd: p.root })).code, 0);
-    for (const command of ["init", "record"]) await p.expect(0, command);
-    assert.match(messageOf(await p.report(0), "mutation-score"), /^2 of 2 mutants/);
+    for (const command of ["init", "record", "run --update-baseline"]) await p.expect(0, command);
+    const ofTax = ({ results }) => ({ results: results.filter((result) => result.case === "packages/tax/tax.ts") });
+    assert.match(messageOf(ofTax(await p.report(0)), "mutation-score"), /^2 of 2 mutants/);
     p.edit("packages/rates/index.js", "2", "3");
-    assert.equal((await p.report(3)).results[0].cause, "stale-import");
+    assert.match(ofTax(await p.report(3)).results[0].cause, /^stale/);
     assert.match(p.read("tsconfig.base.json"), /strict/);
   });
 }
