@@ -97,9 +97,11 @@ export interface Pair {
   /** It is unevaluable, with the reason, where the tests that it would rest on do not pass. So is `mutation`. */
   coverage(): Promise<Performed<CoverageFacts> | Unevaluable>;
   mutation(): Promise<Performed<SourceMutants> | Unevaluable>;
+  /** Lists the passing test files that execute the source. It is absent where the source is measured as a whole. */
+  executedBy?(): Promise<string[]>;
 }
 
-export type Measures = Pick<Pair, "testRun" | "coverage" | "mutation">;
+export type Measures = Pick<Pair, "testRun" | "coverage" | "mutation" | "executedBy">;
 
 export type PairCheck = Check<Pair>;
 

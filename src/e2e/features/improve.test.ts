@@ -116,6 +116,31 @@ test("another source that shares the test file must not get worse", async (t) =>
   assert.match(attempts[0].message, /^unit › src\/b\.js: error-paths is worse/);
 });
 
+test("with auto, a test file that is named for no source is scored, and so is each source that it executes", async (t) => {
+  const [FEATURE, IMPORT] = ["test/welcome.test.js", 'import { sign } from "../src/b.js";'];
+  const signs = (...numbers) =>
+    `test("signs", () => { assert.equal([${numbers}].map(sign).length, ${numbers.length}); });`;
+  const p = setUp(t, {
+    "unit.suite.json": { ...SUITE, pairs: "auto", coverage: true },
+    "src/b.js": "export function sign(n) {\n  if (n < 0) {\n    return -1;\n  }\n  return 1;\n}\n",
+    "src/untouched.js": "export const idle = () => 1;\n",
+    [TEST]: tests(STRONG),
+    [FEATURE]: tests(IMPORT, WEAK, signs(1, -1)),
+  });
+  p.words[2] = `src/a.js=${FEATURE}`;
+  const script = [
+    [MENDED.replace("hi b", "ho b"), signs(1, -1)],
+    [MENDED, signs(1)],
+    [MENDED, signs(1, -1)],
+  ].map((bodies) => ({ write: { [FEATURE]: tests(IMPORT, ...bodies) } }));
+  const { criterion, original, attempts, best, notes } = await p.report(0, script);
+  assert.deepEqual([criterion.suite, criterion.case, best, notes], ["unit", FEATURE, 3, []]);
+  assert.deepEqual([...new Set(original.map((result) => result.case))].sort(), ["src/a.js", "src/b.js", FEATURE]);
+  assert.match(attempts[0].message, /^tests-pass is worse/);
+  assert.match(attempts[1].message, /^unit › src\/b\.js: coverage\(lines\) is worse/);
+  assert.deepEqual(p.store(), {});
+});
+
 test("a coverage command keeps the report that it writes", async (t) => {
   const lcov = "SF:src/a.js\nDA:2,1\nend_of_record\n";
   const p = setUp(t, {

@@ -30,7 +30,7 @@ export interface Damaged {
 
 function damagedPair(pair: Pair, damage: TestDamage): Pair | Unevaluable | undefined {
   const texts = new Map<string, string>();
-  for (const path of pair.tests) {
+  for (const path of pair.judgedTests ?? pair.tests) {
     const text = pair.read(path);
     const damaged = damageTests(damage, text, path);
     if (typeof damaged !== "string") return damaged;

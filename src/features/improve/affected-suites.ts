@@ -44,13 +44,18 @@ export async function affectedSuites(
   for (const suite of loaded) {
     if (!hasSort(suite.plan, "test")) continue;
     const pairs = (await openCases(suite.plan, context.ports)).map(({ gathered }) => gathered.evidence);
-    const sharing = pairs.filter((pair) => pair.tests.some((test) => tests.includes(test)));
+    const sharing = pairs.filter((pair) =>
+      [...pair.tests, ...(pair.judgedTests ?? [])].some((test) => tests.includes(test)),
+    );
     const own = pairs.find((pair) => pair.source === source);
     if (!own && sharing.length === 0) continue;
     const { advisory, waive, prices } = suite.plan;
-    const cases = sharing.map((pair) => pair.source);
+    // With "auto", every test file of the suite counts for a source that it executes.
+    const counted = own?.followsFiles && own.executedBy ? sharing.flatMap((pair) => pair.tests) : (own?.tests ?? []);
+    const hasPair = tests.every((test) => counted.includes(test));
+    const cases = [...new Set([...(hasPair ? [source] : []), ...sharing.map((pair) => pair.source)])];
     const scored = { spec: await specOf(suite, context), cases, settings: { advisory, waive, prices } };
-    suites.push({ scored, hasSource: own !== undefined, hasPair: tests.every((test) => own?.tests.includes(test)) });
+    suites.push({ scored, hasSource: own !== undefined, hasPair });
   }
   const first = suites.find(({ hasPair }) => hasPair)?.scored;
   const lender = suites.find(({ hasSource }) => hasSource)?.scored;

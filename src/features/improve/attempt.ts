@@ -86,7 +86,7 @@ function scorePatch(patch: Buffer, experiment: Experiment): Promise<Attempt> {
   const { snapshot, prefix, scoring, original, criterion } = experiment;
   return snapshot.withWorktree(async ({ top }) => {
     snapshot.apply(top, patch);
-    const scores = await scoreTests(join(top, prefix), scoring);
+    const scores = await scoreTests(join(top, prefix), scoring, original.recordings);
     const judged = judgeAttempt(original.results, scores.results, criterion);
     const lost = (judged.outcome === "better" || judged.outcome === "same") && lostTests(original, scores);
     return lost ? { ...judged, outcome: "refused", message: lost } : judged;

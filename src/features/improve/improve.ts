@@ -8,6 +8,7 @@ import { oneOf, reject } from "../../core/basics/validate.js";
 import { createLimiter, type Limits } from "../../core/cost/limits.js";
 import type { Prices } from "../../core/cost/prices.js";
 import { exitCodeOf } from "../../core/gate/exit-code.js";
+import { UNITS } from "../../core/gate/function-items.js";
 import {
   bestAttempt,
   canRise,
@@ -31,7 +32,7 @@ import type { FilePair } from "../evaluate/request.js";
 import { affectedSuites } from "./affected-suites.js";
 import { type Experiment, isStored, makeAttempt, type Tried } from "./attempt.js";
 import { promptFor } from "./prompt.js";
-import { plansIn, type Scoring, scoreTests } from "./score-tests.js";
+import { plansIn, type Scoring, scoreTests, withExecutedSources } from "./score-tests.js";
 
 export interface ImproveRequest
   extends Limits,
@@ -67,6 +68,21 @@ function whyUnfit(original: readonly Result[]): string | undefined {
   if (!unknown) return undefined;
   const hint = unknown.kind === "semantic" ? " --no-judge leaves the judge's criteria out." : "";
   return `${criterionLabel(original[0], unknown)} is unevaluable for the original: ${unknown.message?.replace(/\.$/, "")}.${hint}`;
+}
+
+/**
+ * Gives the criteria that an edit to the pair's tests can raise, by case. They are the source's, and those of a test file
+ * that is a case of its own. Where other test files are named for the source, only its mutants and lines are left.
+ */
+function aimsIn({ cases }: Plan, { source, tests }: FilePair): Map<string, string[]> {
+  const own = cases.filter(({ id }) => id === source || tests.includes(id));
+  return new Map(
+    own.map(({ id, assertions, files }) => {
+      const named = files?.tests ?? [];
+      const readsOthers = named.length > 0 && !named.some((test) => tests.includes(test));
+      return [id, assertions.map((each) => each.id).filter((each) => !readsOthers || UNITS.has(each))];
+    }),
+  );
 }
 
 /**
@@ -128,9 +144,10 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
   host.onLoad?.({ root, suites: loaded, files: [...loaded.map(({ file }) => file), pair.source, ...pair.tests] });
   const { affected, notes } = await affectedSuites(pair, loaded, context, request.hasJudge);
   const calling = { onCall, concurrency, maxCost, shared: createLimiter(request) };
-  const scoring: Scoring = { affected, ports, tools: context.tools, prices, calling };
-  const plan = plansIn(root, scoring).plans[0] as Plan;
-  const known = plan.cases.find(({ id }) => id === pair.source)?.assertions.map(({ id }) => id) ?? [];
+  const ofPair: Scoring = { affected, ports, tools: context.tools, prices, calling };
+  const plan = plansIn(root, ofPair).plans[0] as Plan;
+  const aims = aimsIn(plan, pair);
+  const known = [...new Set([...aims.values()].flat())];
   const named = request.criterion && oneOf(known)(request.criterion, "--criterion");
   const copied = request.copy.flatMap((glob) => {
     const files = ports.files.glob([glob]).filter((path) => isInside(top, join(root, path)));
@@ -140,15 +157,20 @@ export async function improvePair(request: ImproveRequest, host: Host = {}): Pro
 
   async function inSnapshot(snapshot: Snapshot): Promise<Outcome> {
     onNotice("Scoring the original");
-    const original = await snapshot.withWorktree((worktree) => scoreTests(join(worktree.top, prefix), scoring));
+    const { scoring, original } = await snapshot.withWorktree(async (worktree) => {
+      const copy = join(worktree.top, prefix);
+      const { scoring, recordings } = await withExecutedSources(copy, ofPair, pair.tests);
+      return { scoring, original: await scoreTests(copy, scoring, recordings) };
+    });
     const unattempted = { original: original.results, attempts: [], applied: false };
     const unfit = whyUnfit(original.results);
     if (unfit) return { exitCode: 3, message: `No attempt was made, because ${unfit}`, ...unattempted };
-    const own = original.results.filter((result) => result.suite === plan.name && result.case === pair.source);
-    const aim = named ? own.find(({ assertion }) => assertion === named) : weakestCriterion(own);
+    const own = original.results.filter(
+      (result) => result.suite === plan.name && aims.get(result.case)?.includes(result.assertion),
+    );
+    const aim = named ? own.find((each) => each.assertion === named && canRise(each)) : weakestCriterion(own);
     const subject = named ?? "every criterion";
-    if (!aim || !canRise(aim))
-      return { exitCode: 0, message: `There is nothing to improve: ${subject} is at its top.`, ...unattempted };
+    if (!aim) return { exitCode: 0, message: `There is nothing to improve: ${subject} is at its top.`, ...unattempted };
     const variables = ports.variables().filter(([name]) => !HOOK_VARIABLE.test(name));
     const job = { prompt: promptFor(pair, aim, own), root, model, allow, seconds, env: environmentOf(variables) };
     const files = { source: fromTop(pair.source), tests: pair.tests.map(fromTop) };

@@ -154,11 +154,19 @@ export function reachMeasures(
       return playMutation({ ...source, settings: settingsOf(launch), textSince: tools.textSince });
     });
 
+    async function executedBy(): Promise<string[]> {
+      const tests = await sourceTests();
+      if (isUnevaluable(tests)) return [];
+      const [, ...functions] = read(id).units();
+      const executing = functions.length > 0 ? functions.flatMap(tests.executing) : tests.loaders;
+      return [...new Set(executing.map(({ path }) => path))];
+    }
+
     function state(): string {
       const ofTests = [...stamps.map((test) => test.stamp()), ...[...lacking].map(stateOf)];
       return shortHash(ports, `${ports.files.hash(id)} ${ofTests} ${settingsOf(launch)}`);
     }
 
-    return { testRun, coverage, mutation, state };
+    return { testRun, coverage, mutation, executedBy, state };
   };
 }
