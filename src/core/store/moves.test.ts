@@ -31,6 +31,13 @@ const MOVES = [
     { x: "i/2", y: "i/1" },
     { x: "b", y: "a" },
   ],
+  [
+    "a third part tells twins apart",
+    { a: "i/1/p/q", b: "i/1/r/q" },
+    { x: "i/1/r/s", y: "i/1/p/s" },
+    { x: "b", y: "a" },
+  ],
+  ["so does a fourth", { a: "i/1/p/q", b: "i/1/p/r" }, { x: "i/1/p/r", y: "i/1/p/q" }, { x: "b", y: "a" }],
   ["twins are paired in order", { a: "i/1", b: "i/1", c: "i/1" }, { x: "i/1", y: "i/1" }, { x: "a", y: "b" }],
   ["the main part is enough for a single pair", { a: "i/1" }, { x: "i/2" }, { x: "a" }],
   [

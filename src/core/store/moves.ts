@@ -17,9 +17,9 @@ interface Candidate {
   isOld: boolean;
 }
 
-/** Matches cases by their whole identity first, and then by its main part alone. It maps new ids to old ones. */
+/** Matches cases by their whole identity first, and then by ever fewer of its parts. It maps new ids to old ones. */
 function matchIdentities(unmatched: Set<Candidate>, recordedAs: Map<string, string>): void {
-  for (const parts of [2, 1]) {
+  for (const parts of [4, 3, 2, 1]) {
     for (const alike of groupBy(unmatched, ({ identity }) => identity.split("/", parts).join()).values()) {
       const [before, after] = [alike.filter(({ isOld }) => isOld), alike.filter(({ isOld }) => !isOld)];
       // The main part must match exactly one pair, because a guess could give a case a weaker baseline.

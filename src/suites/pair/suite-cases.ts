@@ -6,6 +6,7 @@ import { appliesTo } from "../../assertions/pair/static-criteria.js";
 import type { Scope } from "../../core/assertion.js";
 import { shortHash } from "../../core/basics/hash.js";
 import { memoize, once } from "../../core/basics/memo.js";
+import { groupBy } from "../../core/basics/text.js";
 import type { PlannedCase } from "../../core/plan.js";
 import { pathFrom } from "../../host/disk.js";
 import type { CodeHashes } from "../../tools/code-hashes.js";
@@ -90,6 +91,9 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
     return `${shortHash(ports, functions.map(({ name }) => name).join() || (top?.code ?? ""))}/${top?.code}`;
   });
 
+  const sourcesByCode = once(() => groupBy(files.pairs, ({ source }) => read(source).wholeHash()));
+  const hasTwin = (source: string): boolean => (sourcesByCode().get(read(source).wholeHash())?.length ?? 0) > 1;
+
   function caseOf(pair: SuitePair, isSource: boolean): TestCase {
     const { source, tests, home, runner, toolchain } = pair;
     const isListed = !files.tests;
@@ -135,9 +139,10 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
     }
 
     const wholeIdentity = (): string => `${hashOfAll([source])}/${hashOfAll(judgedHere)}`;
-    const identities = goesByFunction
-      ? { identity: () => identityOf(source), formerIdentity: wholeIdentity }
-      : { identity: wholeIdentity };
+    // Sources may have the same names, or even the same code. A wrong guess would lose the judge's verdicts or swap
+    // the twins' baselines, so there the identity has the hashes of the source and its tests too.
+    const identity = (): string => identityOf(source) + (suite.judge || hasTwin(source) ? `/${wholeIdentity()}` : "");
+    const identities = goesByFunction ? { identity, formerIdentity: wholeIdentity } : { identity: wholeIdentity };
     const gated = { app: [...new Set([source, ...tests])], tests };
     return { id: source, tags: suite.tags ?? [], assertions, files: gated, gather, ...(isSource && identities) };
   }

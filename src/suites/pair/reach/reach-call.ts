@@ -27,6 +27,8 @@ export interface RanTest extends TestFile, ReachView {
 export interface UnrunTest extends TestFile {
   verdict: Unevaluable;
   changes: Hashes | undefined;
+  /** The files that its stale recording names. Some may be loaded in a way that `mayLoad` cannot see. */
+  loadedBefore?: readonly string[] | undefined;
 }
 
 export const hasPassed = ({ record: { failures, passed, uncounted } }: RanTest): boolean =>
@@ -117,7 +119,10 @@ export function reachPlayer(setup: ReachSetup, records: ReachRecords, scope: Sco
         return { result: records.make(test, reach, isStored), provenance: reach.provenance };
       },
     });
-    if (isUnevaluable(outcome)) return { ...test, verdict: outcome, changes: last && records.changes(test, last) };
+    if (isUnevaluable(outcome)) {
+      const [changes, loadedBefore] = [last && records.changes(test, last), last && records.view(test, last).files()];
+      return { ...test, verdict: outcome, changes, loadedBefore };
+    }
     const { result: record, provenance = "" } = outcome;
     const view = records.view(test, record);
     return { ...test, ...view, record, meter: `${provenance} ${view.settings()}` };

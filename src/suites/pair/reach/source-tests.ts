@@ -71,7 +71,11 @@ export function sourceTestsIn(
     .map(({ test }) => test);
   const loadersOf = indexBy(ran.filter(hasPassed), ({ measured, whole }) => [...measured, ...whole]);
   const executorsOf = indexBy(ran, executedBy);
-  const unrunOf = indexBy(unrunAmong(all), (test) => [...test.mayLoad(), ...changedFor(test)]);
+  const unrunOf = indexBy(unrunAmong(all), (test) => [
+    ...test.mayLoad(),
+    ...changedFor(test),
+    ...(test.loadedBefore ?? []),
+  ]);
   const byPath = groupBy(ran, ({ path }) => path);
 
   return (source, named) => {
