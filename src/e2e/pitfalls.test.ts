@@ -101,7 +101,7 @@ test("with one file at 90 and one that now times out, their average says 1 of 2 
   const metrics = { average: { value: "score", assertion: "mutation-score" } };
   const p = smallLibrary(
     t,
-    { mutation: { report: "m.json" }, coverage: false, thresholds: { mutation: 0 }, metrics },
+    { exclude: "src/money.js", mutation: { report: "m.json" }, coverage: false, thresholds: { mutation: 0 }, metrics },
     files,
   );
   const [mutant] = cartReport([]).files["src/cart.js"].mutants;
@@ -219,7 +219,7 @@ test("a key in an output, its keys and tool arguments, a reason, an error and a 
   const reports = textsIn(p, "out");
   assert.equal(Object.keys(reports).length, Object.keys(FORMATS).length);
   for (const [file, text] of Object.entries(reports)) assert.match(text, /redacted:key/, file);
-  assert.match(seen.record[0].stdout, /cart\.js: mutation\n.*\[redacted:key\]/);
+  assert.match(seen.record[0].stdout, /cart\.js: mutation\n.*money\.js: mutation\n.*\[redacted:key\]/);
   assert.doesNotMatch(JSON.stringify([seen, reports, judge.requests]), LEAKED);
 });
 
@@ -289,7 +289,11 @@ test("a spending limit stops the calls of every case at once", async (t) => {
 });
 
 function imported(t, report) {
-  const p = smallLibrary(t, { mutation: { report: "m.json" }, thresholds: { mutation: 0, lines: 0, branches: 0 } });
+  const p = smallLibrary(t, {
+    exclude: "src/money.js",
+    mutation: { report: "m.json" },
+    thresholds: { mutation: 0, lines: 0, branches: 0 },
+  });
   p.write({ "m.json": report });
   return p;
 }

@@ -161,12 +161,12 @@ test("init writes an example that works, and never writes over a suite", async (
   assert.match(p.read("example.suite.mjs"), /Mine/);
 });
 
-test("init pairs sources with their tests", async (t) => {
+test("init writes a suite for all the sources and tests", async (t) => {
   const p = project(t, { "test/all.test.js": 'import "node:test";' }, { fixture: "shop" });
   p.remove("unit.suite.json");
   assert.match(
     (await p.expect(0, "init")).stdout,
-    /src\/cart\.js: test\/cart\.test\.js\n.*no source was found for test\/all\.test\.js.*run by node\. Wrong\? Set "runner"/s,
+    /Gated: 3 of 3 source files, 100% .*4 test files are run by node\. Wrong\? Set "runner"/s,
   );
   const $schema = "./node_modules/replaygate/docs/suite.schema.json";
   assert.deepEqual(JSON.parse(p.read("unit.suite.json")), {
@@ -178,7 +178,7 @@ test("init pairs sources with their tests", async (t) => {
   });
 });
 
-test("a test that imports a barrel is paired with the file that defines what it tests", async (t) => {
+test("a test that imports a barrel is a case of its own, and so is each source behind it", async (t) => {
   const importing = (names) => `import "node:test";\nimport { ${names} } from "../src";\ntest("a", () => {});`;
   const p = project(t, {
     "src/index.ts": 'export * from "./one";\nexport * from "./two";',
@@ -188,9 +188,14 @@ test("a test that imports a barrel is paired with the file that defines what it 
     "test/tie.test.ts": importing("a, C"),
     "test/types.test-d.ts": importing("a"),
   });
-  assert.match(
-    (await p.expect(0, "init")).stdout,
-    /1 source file with tests:\n {2}src\/one\.ts: test\/most\.test\.ts\n.*no source was found for test\/tie\.test\.ts\..*no test of its own was found for src\/two\.ts\./s,
+  assert.match((await p.expect(0, "init")).stdout, /Gated: 3 of 3 source files/);
+  const [{ cases }] = JSON.parse((await p.expect(0, "list --format json")).stdout).suites;
+  assert.deepEqual(
+    cases.map(({ id, assertions }) => `${id} ${assertions[0].id}`),
+    [
+      ...["index", "one", "two"].map((name) => `src/${name}.ts mutation-score`),
+      ...["most", "tie"].map((name) => `test/${name}.test.ts tests-pass`),
+    ],
   );
 });
 

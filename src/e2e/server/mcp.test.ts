@@ -57,13 +57,17 @@ test("advice is marked as such by evaluate and by the MCP tools, and is no call 
 test("an agent's loop: what is weak, record, and the gate, with the baseline untouched", async (t) => {
   const p = smallLibrary(
     t,
-    { mutation: { report: "report.json" }, thresholds: { lines: 0, branches: 0, mutation: 0 } },
+    {
+      exclude: "src/money.js",
+      mutation: { report: "report.json" },
+      thresholds: { lines: 0, branches: 0, mutation: 0 },
+    },
     { "report.json": cartReport(["Killed", "Survived"]) },
   );
   const server = mcpServer(t, p);
   const unrecorded = await server.call("list_findings", { file: "src/cart.js" });
   assert.match(unrecorded.next, /^The list is not complete.*record_stale/);
-  assert.equal((await server.call("record_stale")).recorded, 2);
+  assert.equal((await server.call("record_stale")).recorded, 3);
   const { findings } = await server.call("list_findings", { file: p.path("test/cart.test.js") });
   assert.deepEqual([findings[0].line, findings[0].diff[1]], [6, "+ return round(member ? net + 1 : net);"]);
   assert.match((await server.call("list_findings", { file: "cart.js" })).error.message, /Did you mean "src\/cart.js"/);

@@ -27,6 +27,17 @@ export function smallLibrary(t, suite = {}, files = {}) {
   });
 }
 
+/** A library whose one pair is measured as a whole, because a command writes its coverage. Its inputs are traced. */
+export function wholeLibrary(t, suite = {}, files = {}) {
+  const coverage = { command: "node cover.cjs", report: "lcov.info" };
+  const lcov = JSON.stringify("SF:src/cart.js\nDA:2,1\nBRDA:3,0,0,1\nend_of_record\n");
+  return smallLibrary(
+    t,
+    { pairs: { "src/cart.js": "test/cart.test.js" }, coverage, ...suite },
+    { "cover.cjs": `require("fs").writeFileSync("lcov.info", ${lcov});`, ...files },
+  );
+}
+
 /** A mutation-testing report on the cart, with one mutant for each status. The second is `net - 1` → `net + 1`. */
 export function cartReport(statuses, { source = CART, path = "src/cart.js", ...more } = {}) {
   const at = (line, column, endColumn) => ({ start: { line, column }, end: { line, column: endColumn } });

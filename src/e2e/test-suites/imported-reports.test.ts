@@ -3,6 +3,9 @@ import { utimesSync } from "node:fs";
 import { test } from "node:test";
 import { CART, CART_TEST, cartReport, resultNamed, smallLibrary } from "../support/small-library.js";
 
+/** The reports here are on the cart only. */
+const cartAlone = (t, suite, files = {}) => smallLibrary(t, { exclude: "src/money.js", ...suite }, files);
+
 const HITS = [
   [2, 1],
   [3, 2],
@@ -33,8 +36,8 @@ const cobertura = (
 <class filename="${path}"><methods><method name="a&lt;b"><lines>${xmlLines(HITS)}</lines></method></methods><lines>${xmlLines(HITS)}</lines></class>
 <class filename='${path}'><lines>${xmlLines([[6, 0]])}</lines></class></packages></coverage>`;
 
-async function withCoverage(t, report, files = {}) {
-  const p = smallLibrary(t, { coverage: { report: "out/report" }, thresholds: { lines: 0, branches: 0 } }, files);
+async function withCoverage(t, report, files = {}, more = {}) {
+  const p = cartAlone(t, { coverage: { report: "out/report" }, thresholds: { lines: 0, branches: 0 }, ...more }, files);
   if (report !== undefined) p.write({ "out/report": report });
   return p;
 }
@@ -80,9 +83,18 @@ for (const [index, [report, message]] of REFUSED.entries()) {
   });
 }
 
+test("a source that an imported report lacks is unevaluable, also where no test is named for it", async (t) => {
+  const suite = { coverage: { report: "lcov.info" }, mutation: { report: "m.json" } };
+  const p = smallLibrary(t, suite, { "lcov.info": lcov("src/cart.js"), "m.json": cartReport(["Killed", "Killed"]) });
+  await p.expect(3, "record");
+  const report = await p.report(3, "--case src/money.js");
+  assert.match(resultNamed(report, "coverage(lines)").message, /src\/money\.js is not in the coverage report/);
+  assert.match(resultNamed(report, "mutation-score").message, /src\/money\.js is not in m\.json/);
+});
+
 test("one package's report is not taken for another's file of the same path", async (t) => {
   const other = { "out/package.json": {}, "out/src/cart.js": CART };
-  const p = await withCoverage(t, lcov("src/cart.js"), other);
+  const p = await withCoverage(t, lcov("src/cart.js"), other, { exclude: ["src/money.js", "out"] });
   await p.expect(0, "record");
   assert.match(resultNamed(await p.report(3), "coverage(lines)").message, /not in the coverage report/);
 });
@@ -101,7 +113,7 @@ test("a report from before an edit is refused, and a newer one is taken", async 
 });
 
 test("a mutation report is checked against the texts that it holds, whatever its age", async (t) => {
-  const p = smallLibrary(t, { mutation: { report: "m.json" }, coverage: false }, {});
+  const p = cartAlone(t, { mutation: { report: "m.json" }, coverage: false }, {});
   const testFiles = (source) => ({ "test/cart.test.js": { source, tests: [] } });
   const KILLED = ["Killed", "Killed"];
   for (const [report, message] of [
@@ -142,7 +154,7 @@ test("a partial report keeps a fresh recording, and one from before a test was d
 });
 
 test("a report that several projects share gives each only its own files", async (t) => {
-  const p = smallLibrary(t, { coverage: { report: "../all.info" } });
+  const p = cartAlone(t, { coverage: { report: "../all.info" } });
   const sibling = ["cart", "money"].map((name) => lcov(`/ci/packages/other/src/${name}.js`)).join("");
   p.write({ "../all.info": sibling + lcov("/ci/packages/project/src/cart.js").replace("DA:6,2", "DA:6,0") });
   await p.expect(0, "record");
@@ -152,7 +164,7 @@ test("a report that several projects share gives each only its own files", async
 test("a secret that only its surroundings give away is in no finding and no recording", async (t) => {
   const secret = ["Tr0ub4dor", "horse", "91x"].join("-");
   const source = `${CART}export const login = { password: "${secret}" };\n`;
-  const p = smallLibrary(t, { mutation: { report: "m.json" }, coverage: false }, { "src/cart.js": source });
+  const p = cartAlone(t, { mutation: { report: "m.json" }, coverage: false }, { "src/cart.js": source });
   const report = cartReport(["Killed", "Killed"], { source });
   const location = { start: { line: 8, column: 34 }, end: { line: 8, column: 36 + secret.length } };
   report.files["src/cart.js"].mutants.push({
@@ -212,7 +224,7 @@ test("a copied coverage report is exact only where today's tests bear it out", a
 });
 
 test("a copied mutation report is exact only where it holds the tests, and is not taken twice for other tests", async (t) => {
-  const p = smallLibrary(t, { mutation: { report: "m.json" }, coverage: false }, {});
+  const p = cartAlone(t, { mutation: { report: "m.json" }, coverage: false }, {});
   const testFiles = { "test/cart.test.js": { source: CART_TEST, tests: [] } };
   for (const [more, kind] of [
     [{ testFiles }, "exact"],

@@ -39,7 +39,10 @@ test("nothing is stored for a source that is edited and put back while its tests
   app.edit("unit.suite.json", "{", '{ "nodeArgs": ["--require", "./touch.cjs"],');
   const { stdout, stderr } = await app.expect(3, "record");
   assert.match(stdout + stderr, /changed while it was being recorded/);
-  assert.deepEqual(app.store(), {});
+  assert.deepEqual(
+    Object.keys(app.store()).filter((path) => !path.includes("/lists/")),
+    [],
+  );
 });
 
 test("a failure for other inputs leaves a good recording as it is", async (t) => {

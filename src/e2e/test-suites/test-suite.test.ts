@@ -35,36 +35,49 @@ function library(t, more = {}) {
   return project(t, files, { name: "c# 100%" });
 }
 
-test("a pair goes stale when an input changes and not otherwise", async (t) => {
-  const p = library(t);
-  await p.expect(0, "record");
-  const append = (file) => [file, `${p.read(file)}\n0;`];
-  const edited = (file, from, to) => [file, p.read(file).replace(from, to)];
-  const table = [
-    [append("src/other.js"), "pass"],
-    [edited("package.json", "1.0.0", "2.0.0"), "pass"],
-    [edited("src/[id].js", /\n/g, "\r\n"), "pass"],
-    [edited("unit.suite.json", "false", 'false,"thresholds":{"lines":1}'), "pass"],
-    [append("src/times.js"), "stale-import"],
-    [append("src/two.js"), "stale-import"],
-    ...["src/[id].js", "test/[id].test.js", "test/same.js", "test/four.txt", "boot.js"].map((file) => [
-      append(file),
-      "stale",
-    ]),
-    [edited("package.json", "--import ./boot.js", ""), "stale"],
-    [edited("package.json", "two.js", "other.js"), "stale"],
-  ];
-  for (const [[file, text], expected] of table) {
-    const before = p.read(file);
-    p.write({ [file]: text });
-    const [result] = (await p.report(expected === "pass" ? 0 : 3)).results;
-    assert.equal(outcomeOf(result), expected, file);
-    if (expected !== "pass") assert.ok(result.message.includes(`(${file}`), result.message);
-    p.write({ [file]: before });
-  }
-  p.write({ "test/[id].test.js.snapshot": "" });
-  await p.expect(3, "run --allow-unevaluable=stale-import");
-});
+/** A command writes its coverage, so the pair is measured as a whole, and its inputs are traced through imports. */
+function wholeLibrary(t) {
+  const p = library(t, { coverage: { command: "node cover.cjs", report: "lcov.info" } });
+  const lcov = JSON.stringify("SF:src/[id].js\nDA:2,1\nend_of_record\n");
+  p.write({ "cover.cjs": `require("fs").writeFileSync("lcov.info", ${lcov});` });
+  return p;
+}
+
+for (const [sort, create, ofImports] of [
+  ["pair", library, "stale"],
+  ["whole pair", wholeLibrary, "stale-import"],
+]) {
+  test(`a ${sort} goes stale when an input changes and not otherwise`, async (t) => {
+    const p = create(t);
+    await p.expect(0, "record");
+    const append = (file) => [file, `${p.read(file)}\n0;`];
+    const edited = (file, from, to) => [file, p.read(file).replace(from, to)];
+    const table = [
+      [append("src/other.js"), "pass"],
+      [edited("package.json", "1.0.0", "2.0.0"), "pass"],
+      [edited("src/[id].js", /\n/g, "\r\n"), "pass"],
+      [edited("unit.suite.json", "false", 'false,"thresholds":{"lines":1}'), "pass"],
+      [append("src/times.js"), ofImports],
+      [append("src/two.js"), ofImports],
+      ...["src/[id].js", "test/[id].test.js", "test/same.js", "test/four.txt", "boot.js"].map((file) => [
+        append(file),
+        "stale",
+      ]),
+      [edited("package.json", "--import ./boot.js", ""), "stale"],
+      [edited("package.json", "two.js", "other.js"), "stale"],
+    ];
+    for (const [[file, text], expected] of table) {
+      const before = p.read(file);
+      p.write({ [file]: text });
+      const [result] = (await p.report(expected === "pass" ? 0 : 3)).results;
+      assert.equal(outcomeOf(result), expected, file);
+      if (expected !== "pass") assert.ok(result.message.includes(`(${file}`), result.message);
+      p.write({ [file]: before });
+    }
+    p.write({ "test/[id].test.js.snapshot": "" });
+    await p.expect(3, "run --allow-unevaluable=stale-import");
+  });
+}
 
 test("a snapshot is an input also where its test's name has a comma", async (t) => {
   const p = library(t, { pairs: { "src/[id].js": "test/a,b.test.js" }, coverage: false });
@@ -86,8 +99,8 @@ test("data files that a test names in pieces, or reads from a folder, are inputs
   );
 });
 
-test("the test script's variables reach the tests, and they and a module's mock are inputs", async (t) => {
-  const p = library(t);
+test("the test script's variables reach the tests, and they and a module's mock are inputs of a whole pair", async (t) => {
+  const p = wholeLibrary(t);
   p.edit("package.json", '"node ', '"eslint && cross-env SHOP_MODE=a=b node ');
   p.write({
     "boot.js": 'if (process.env.SHOP_MODE !== "a=b") throw new Error("unset");',
@@ -102,13 +115,22 @@ test("the test script's variables reach the tests, and they and a module's mock 
   assert.match((await p.report(3)).results[0].message, /\(lib\/__mocks__\/x\.js, package\.json changed/);
 });
 
+test("the test script's variables reach a test file that runs by itself, and are its inputs", async (t) => {
+  const p = library(t, { coverage: false });
+  p.edit("package.json", '"node ', '"eslint && cross-env SHOP_MODE=a=b node ');
+  p.write({ "boot.js": 'if (process.env.SHOP_MODE !== "a=b") throw new Error("unset");' });
+  for (const command of ["record", "run"]) await p.expect(0, command);
+  p.edit("package.json", "a=b", "c");
+  assert.match((await p.report(3)).results[0].message, /\(package\.json changed/);
+});
+
 test("failing tests are a recorded result, and Stryker is not started", async (t) => {
   const p = library(t, { mutation: true });
   for (const [text, message] of [
     [TEST.replace("double(2)", "double(3)"), /1 test failed: "doubles"/],
     [TEST.replace("./same.js", "./gone.js"), /the file itself \(Error.*Cannot find module 'test\/gone\.js'/],
     [TEST.replace('test("', 'test.skip("'), /no test ran/],
-    ['import "node:test";', /no test ran/],
+    ['import "node:test";', /the file has no test/],
   ]) {
     p.write({ "test/[id].test.js": text });
     assert.match((await p.expect(0, "record")).stdout, /Recorded 1 call \(1 coverage\)/);
@@ -128,12 +150,20 @@ test("tests get no provider key, and a source that they never load is unevaluabl
   assert.deepEqual(exactOf(await p.report(3)).map(outcomeOf), ["pass", "no-evidence", "no-evidence", "no-evidence"]);
 });
 
-test("tests that hang, or a tool that may not be installed, fail the call", async (t) => {
+test("a test file that hangs fails, and its source is not measured", async (t) => {
   const p = library(t, { mutation: true, coverage: { timeout: 0.5 } });
   p.write({ "boot.js": "for (;;);" });
+  await p.expect(0, "record");
+  const results = exactOf(await p.report(1));
+  assert.deepEqual(results.map(outcomeOf), ["fail", ...Array(4).fill("no-evidence")]);
+  assert.match(results[0].message, /0\.5 s/);
+});
+
+test("a tool that may not be installed fails the call", async (t) => {
+  const p = library(t, { mutation: true, coverage: false });
   await p.expect(3, "record --no-install", { REPLAYGATE_CACHE_DIR: p.path("empty") });
   const [tests, mutation] = (await p.report(3)).results;
-  assert.equal(tests.cause, "timeout");
+  assert.equal(tests.status, "pass");
   assert.match(mutation.message, /npm i -D @stryker-mutator\/core@/);
 });
 
