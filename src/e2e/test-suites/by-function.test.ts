@@ -114,6 +114,15 @@ describe("a gate by function", { concurrency: 2 }, () => {
     assert.ok(blocking(await app.report(1)).includes("test/pricing.test.js tests-pass"));
   });
 
+  test("sees a new declaration that only a test mentions, also after a comment was added to that test", async (t) => {
+    const app = await facade(t);
+    app.edit("test/pricing.test.js", /^/, "// Prices.\n");
+    await app.expect(0, "run");
+    app.edit("lib/app.js", /$/, "function deepStrictEqual() {}\n");
+    const expected = ["lib/app.js coverage", "test/pricing.test.js reach", "test/welcome.test.js reach"];
+    assert.deepEqual(await app.recordCalls(), expected);
+  });
+
   test("runs every test that loads a file again when its top-level effects change", async (t) => {
     const app = await facade(t);
     app.edit("lib/app.js", /^/, 'throw new Error("broken");\n');

@@ -26,8 +26,8 @@ type In<T> = T & { path: string };
 export interface LoadedCode {
   /** Gives the hash of what a file does when it is loaded. */
   topLevelHash(path: string): string;
-  /** Gives a hash for each file of what else a test uses in it. `wholeFiles` are the test and its helpers. */
-  usedHashes(executed: Executed, wholeFiles: readonly string[]): Hashes;
+  /** Gives a hash for each file of what else a test uses in it. `mentions` are those of the test and its helpers. */
+  usedHashes(executed: Executed, mentions: readonly string[]): Hashes;
   /** Hashes the functions that the test did not execute, and that a mutant could make it call. */
   nearbyHash(executed: Executed): string;
 }
@@ -42,8 +42,11 @@ export const wholeHash = (ports: Hasher, file: CodeFile): string =>
 
 const bareName = (mention: string): string => mention.replace(/^\.|\[\]$/g, "");
 
-function allCodeIn({ outline }: CodeFile): Code[] {
-  return outline ? [outline.effects, ...outline.declarations, ...outline.functions] : [{ text: "", mentions: ["*"] }];
+/** Lists all that a file mentions. One that cannot be parsed may mention anything. */
+export function mentionsIn({ outline }: CodeFile): string[] {
+  if (!outline) return ["*"];
+  const code = [outline.effects, ...outline.declarations, ...outline.functions];
+  return [...new Set(code.flatMap(({ mentions }) => mentions))];
 }
 
 /** Gives all that the mentions of `start` lead to, and that `known` lacks. */
@@ -103,8 +106,8 @@ function loadedCode(ports: Hasher, read: CodeReader, paths: readonly string[]): 
       return `${content}/${placeHash(ports, [outline.wiring, outline.exports.filter((name) => imported.has(name))])}`;
     }),
 
-    usedHashes(executed, wholeFiles) {
-      const start = [...functionsOf(executed), ...wholeFiles.map(read).flatMap(allCodeIn)];
+    usedHashes(executed, mentions) {
+      const start = [...functionsOf(executed), { text: "", mentions }];
       const usedIn = groupBy(follow(start, declared, usedAtLoad), ({ path }) => path);
       const hashes = [...new Set([...executed.keys(), ...usedIn.keys()])].map((path) => {
         const codes = (executed.get(path) ?? []).map((name) => codeOf(path, name));

@@ -111,7 +111,12 @@ export function reachPlayer(setup: ReachSetup, records: ReachRecords, scope: Sco
       stored: {
         isResult: (record) =>
           isRecord(record) && Array.isArray(record.failures) && isRecord(record.executed) && isRecord(record.inputs),
-        redact: (record) => ({ ...record, failures: redactFailures(record.failures, scope) }),
+        redact: ({ asWritten, ...record }) => ({
+          ...record,
+          failures: redactFailures(record.failures, scope),
+          // With a name hidden the list would be wrong, so the file is then parsed each time.
+          ...(asWritten && scope.redactor.text(asWritten) === asWritten && { asWritten }),
+        }),
       },
       queue: runs.queue,
       async perform({ isStored }) {

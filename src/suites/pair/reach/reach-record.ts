@@ -15,7 +15,7 @@ import { pathFrom } from "../../../host/disk.js";
 import { parseInputName } from "../../../tools/file-inputs.js";
 import type { Reach } from "../../../tools/function-tools.js";
 import { readList, testLists, writeList } from "../../hash-lists.js";
-import { contentOf, type Executed, type LoadedCode, loadedCodeReader, wholeHash } from "./dependencies.js";
+import { contentOf, type Executed, type LoadedCode, loadedCodeReader, mentionsIn, wholeHash } from "./dependencies.js";
 import { executedUnits } from "./executed-units.js";
 import type { Launch, ReachSetup, TestFile } from "./setup.js";
 
@@ -27,6 +27,11 @@ export type ReachRecord = Reach["facts"] & {
   /** For each file, the functions that ran. A function with parts that did not run has `:` and a hash of those. */
   executed: Record<string, string[]>;
   inputs: Record<"own" | "shared" | "installed" | "loaded", Inputs>;
+  /**
+   * A hash of the test file's exact text, and then what it mentions, with spaces between. While the text is the same,
+   * the file need not be parsed. This only saves time: another text does not make the recording stale.
+   */
+  asWritten?: string | undefined;
 };
 
 /** What the other recordings need to know about a fresh one. */
@@ -104,37 +109,56 @@ export function reachRecords(setup: ReachSetup) {
   }
 
   /** Gives today's hashes of those of the inputs that have changed. */
-  const changesFor = memoize((launch: Launch) =>
-    memoize((inputs: Hashes) =>
-      Object.entries(inputs).flatMap(([name, hash]) => {
-        if (name.startsWith("used:")) return [];
-        const today = name.startsWith("top:")
-          ? loadedCodeOf(inputs).topLevelHash(name.slice(4))
-          : rehashFor(launch)(name);
-        return today === hash ? [] : [[name, today] as const];
-      }),
-    ),
-  );
+  function changesAmong(launch: Launch, inputs: Hashes): (readonly [string, string])[] {
+    return Object.entries(inputs).flatMap(([name, hash]) => {
+      if (name.startsWith("used:")) return [];
+      const today = name.startsWith("top:")
+        ? loadedCodeOf(inputs).topLevelHash(name.slice(4))
+        : rehashFor(launch)(name);
+      return today === hash ? [] : [[name, today] as const];
+    });
+  }
+  const changesFor = memoize((launch: Launch) => memoize((inputs: Hashes) => changesAmong(launch, inputs)));
 
-  function usedHashes(record: Pick<ReachRecord, "executed">, own: Hashes, shared: Hashes, loaded: Hashes): Hashes {
+  const textHash = (path: string): string => shortHash(ports, (ports.files.text(path) ?? "").replaceAll("\r\n", "\n"));
+  const mentionsOf = memoize((path) => mentionsIn(read(path)));
+
+  function asWritten(test: string): string | undefined {
+    const mentions = mentionsOf(test).toSorted();
+    const canBeStored = read(test).outline && !mentions.some((mention) => /\s/.test(mention));
+    return canBeStored ? [textHash(test), ...mentions].join(" ") : undefined;
+  }
+
+  /** `known` are the mentions of a file that is left out of `own`. */
+  function usedHashes(
+    record: Pick<ReachRecord, "executed">,
+    [own, shared, loaded]: [Hashes, Hashes, Hashes],
+    known: readonly string[] = [],
+  ): Hashes {
     const wholeFiles = [own, shared].flatMap((inputs) => [
       ...subjectsOf(inputs, "loaded:"),
       ...subjectsOf(inputs, "code:"),
     ]);
-    const hashes = loadedCodeOf(loaded).usedHashes(functionNames(parseExecuted(record)), wholeFiles);
+    const mentions = [...known, ...wholeFiles.flatMap(mentionsOf)];
+    const hashes = loadedCodeOf(loaded).usedHashes(functionNames(parseExecuted(record)), mentions);
     return Object.fromEntries(Object.entries(hashes).map(([path, hash]) => [`used:${path}`, hash]));
   }
 
   /** Gives today's hashes of the inputs that have changed since the recording. */
-  function changes({ launch }: TestFile, record: ReachRecord): Hashes {
+  function changes({ path: test, launch }: TestFile, record: ReachRecord): Hashes {
     const { own, shared, installed, loaded } = record.inputs;
     const all = [own, shared, installed, loaded].map(listed);
     if (all.includes(undefined)) return { "list:the stored list of its inputs": "missing" };
-    const [ownInputs, sharedInputs, , loadedInputs] = all as [Hashes, Hashes, Hashes, Hashes];
-    const used = usedHashes(record, ownInputs, sharedInputs, loadedInputs);
+    const [ownInputs, sharedInputs, installedInputs, loadedInputs] = all as [Hashes, Hashes, Hashes, Hashes];
+    const [recordedText, ...mentions] = record.asWritten?.split(" ") ?? [];
+    const isSameText = recordedText === textHash(test);
+    const { [`loaded:${test}`]: _, ...others } = ownInputs;
+    const toCheck = isSameText ? others : ownInputs;
+    const used = usedHashes(record, [toCheck, sharedInputs, loadedInputs], isSameText ? mentions : []);
     const usedNames = new Set([...Object.keys(used), ...subjectsOf(ownInputs, "used:").map((path) => `used:${path}`)]);
     return Object.fromEntries([
-      ...(all as Hashes[]).flatMap(changesFor(launch)),
+      ...changesAmong(launch, toCheck),
+      ...[sharedInputs, installedInputs, loadedInputs].flatMap(changesFor(launch)),
       ...[...usedNames].filter((name) => used[name] !== ownInputs[name]).map((name) => [name, used[name] ?? ""]),
     ]);
   }
@@ -145,28 +169,30 @@ export function reachRecords(setup: ReachSetup) {
     const files = [...reach.loaded].map(([file, missed]) => ({ file: read(pathFrom(root, file)), missed }));
     // A test that failed may have stopped before code that it needs, so any edit to what it may load counts.
     const hasFailed = reach.facts.failures.length > 0;
-    const measured = files.filter(({ file, missed }) => missed && file.outline && file.path !== test);
+    const isMeasured = ({ file, missed }: (typeof files)[number]) => missed && file.outline && file.path !== test;
+    const measured = files.filter(isMeasured);
     // A command may run the tests in a way that cannot be watched. All that they may load then counts as executed.
     const isUnwatched = typeof launch.runner === "object" && measured.length === 0;
-    const unmeasured = files.filter((each) => !measured.includes(each)).map(({ file }) => file.path);
+    const unmeasured = files.filter((each) => !isMeasured(each)).map(({ file }) => file.path);
     const whole = [test, ...unmeasured, ...(isUnwatched ? [...mayLoad(), ...listedFor] : [])];
     const paths = measured.map(({ file }) => file.path).sort();
     const entries = measured.map(({ file, missed = [] }) => [file.path, executedUnits(ports, file, missed)] as const);
     const executed = Object.fromEntries(entries.filter(([, units]) => units.length > 0));
 
-    const loaded = Object.fromEntries(paths.map((path) => [`top:${path}`, codeOf(paths).topLevelHash(path)]));
+    const { topLevelHash } = codeOf(paths);
+    const loaded = Object.fromEntries(paths.map((path) => [`top:${path}`, topLevelHash(path)]));
     const shared = hashesOf([...reach.inputs.shared, ...Object.keys(dependencies)]);
     const unsure = (hasFailed ? [...mayLoad(), ...paths] : []).map((path) => `code:${path}`);
     const own = hashesOf([...reach.inputs.own, ...whole.map((path) => `loaded:${path}`), ...unsure]);
     const stored = (group: keyof typeof MOST_INLINE, inputs: Hashes): Inputs =>
       isStored && Object.keys(inputs).length > MOST_INLINE[group] ? writeList(ports, folder, { inputs }) : inputs;
     const inputs = {
-      own: { ...own, ...usedHashes({ executed }, own, shared, loaded) },
+      own: { ...own, ...usedHashes({ executed }, [own, shared, loaded]) },
       shared: stored("shared", shared),
       loaded: stored("loaded", loaded),
       installed: stored("installed", hashesOf(reach.inputs.installed)),
     };
-    return { ...reach.facts, isLeftOut: reach.isLeftOut, executed, inputs };
+    return { ...reach.facts, isLeftOut: reach.isLeftOut, executed, inputs, asWritten: asWritten(test) };
   }
 
   /** `record` must be fresh. */
