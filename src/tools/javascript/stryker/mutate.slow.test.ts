@@ -216,6 +216,47 @@ test("under mocha, state that an earlier mutant left behind decides nothing", as
   assert.ok(mutants["lib.js"].includes(`2 exports.n && 0 Survived ${NEAR}`));
 });
 
+for (const runner of ["mocha", "jasmine"]) {
+  test(`under ${runner}, a mutant's further files run together, and one that fails is tried alone`, async (t) => {
+    const files = Array.from("abcdefg", (name) => `test/${name}.test.js`);
+    const hook = runner === "mocha" ? "before" : "beforeAll";
+    const bodies = {
+      2: 'it("runs", () => { lib.weak(); });',
+      3: `describe("hook", () => { let n; ${hook}(() => { n = lib.inHook(); }); it("a", () => assert.equal(n, 2)); });`,
+      4: 'it("checks", () => { lib.weak(); assert.equal(lib.far(), 2); });',
+      // It would detect both, but is not among the region's files.
+      6: 'it("runs", () => assert.equal(lib.weak() + lib.unused(), 4));',
+    };
+    const note = (file) => `require("node:fs").appendFileSync(${JSON.stringify(p.path("loads"))}, "${file} ");`;
+    const exported = ["weak", "inHook", "far", "unused", "other"].map(
+      (name) => `${name} = function () { return 1 + 1 }`,
+    );
+    const p = await library(
+      t,
+      runner,
+      exported,
+      Object.fromEntries(files.map((file, index) => [file, bodies[index] ?? `it("idles ${index}", () => {});`])),
+    );
+    p.write({ [files[1]]: p.read(files[1]) + note("b") });
+    const { mutants, unsteady } = await mutated(p, runner, {
+      "lib.js": [{ tests: files.slice(0, 6) }, { range: lines(5), tests: [files[6]] }],
+    });
+    assert.deepEqual(
+      mutants["lib.js"].filter((line) => line.includes("1 - 1")),
+      [
+        `1 1 - 1 Survived ${files[2]} ${files[4]}`,
+        `2 1 - 1 Killed ${files[3]}`,
+        `3 1 - 1 Killed ${files[4]}`,
+        "4 1 - 1 NoCoverage",
+        "5 1 - 1 NoCoverage",
+      ],
+    );
+    // It is loaded for the dry run, and for each of the two mutants that a hook executes.
+    // jasmine loads it once more, to see that it keeps its reporters.
+    assert.deepEqual([unsteady, p.read("loads")], [{}, "b ".repeat(runner === "mocha" ? 3 : 4)]);
+  });
+}
+
 test("a source that does not parse, or that breaks a test once instrumented, fails alone", async (t) => {
   const p = await library(
     t,

@@ -25,7 +25,7 @@ import PLUGIN_HOST from "./scripts/plugin-host.mjs?raw";
 import SVELTE_HOOKS from "./scripts/svelte-hooks.mjs?raw";
 import VITEST_RETRIES from "./scripts/vitest-retries.mjs?raw";
 import WORKER from "./scripts/worker.mjs?raw";
-import { setupFor } from "./setups.js";
+import { setupFor, takesGroups } from "./setups.js";
 import { slotsOf } from "./test-runs.js";
 import { type TrialResults, tryMutants } from "./trials.js";
 
@@ -191,6 +191,7 @@ export async function mutate(requests: readonly MutationRequest[], run: Mutation
       // Under node:test, all of a file's coverage is that of no single test.
       ignoreStatic: config.ignoreStatic === true && setup.name !== "tap",
       coverageAnalysis: config.coverageAnalysis ?? "perTest",
+      takesGroups: takesGroups(run.runner),
       isChancy: (file) => isChancy(file, run),
       renewCopy() {
         slots.restart();

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { killTree } from "../../../host/processes/process.js";
 import type { Config } from "./config.js";
 import { cannotStart, type Stage, type Started, start } from "./process-runs.js";
-import type { Outcome, RunRequest, Slot } from "./test-runs.js";
+import { filesIn, type Outcome, type RunRequest, type Slot } from "./test-runs.js";
 import { limitOf, type TimeLimit, watchTime } from "./time-limit.js";
 
 export interface PluginRuns {
@@ -69,7 +69,8 @@ export function pluginSlots({ core, plugin, nodeArgs, optionsFor, loadsOnce, mos
       const used = worker ?? { ...start(args, stage.cwd, stage.env, true), files: new Set<string>(), runs: 0 };
       if (!worker) {
         worker = used;
-        const started = await ask(used, { core, plugin, options: optionsFor(file) }, limitOf(START_MS));
+        const homeOfGroup = filesIn(file).length > 1 ? stage.home : undefined;
+        const started = await ask(used, { core, plugin, options: optionsFor(file), homeOfGroup }, limitOf(START_MS));
         if (started.failure) {
           end();
           return started;

@@ -21,7 +21,7 @@ import { pluginSlots } from "./plugin-runs.js";
 import { leastStryker, pluginFits } from "./plugins.js";
 import { commandSlots, nodeTestSlots, type Stage } from "./process-runs.js";
 import PROBE from "./scripts/jasmine-probe.cjs?raw";
-import type { Slot } from "./test-runs.js";
+import { filesIn, type Slot } from "./test-runs.js";
 
 export interface Setup extends Wanted {
   /** Stryker's name for the runner. It ends the provenance, by which baselines compare. */
@@ -34,7 +34,8 @@ export interface Setup extends Wanted {
   slots(stryker: Stryker, own: Config): (stage: Stage) => Slot;
 }
 
-const alone = (job: Job, file: string): Job => ({ ...job, tests: [file] });
+/** Narrows a job to a test file, or to a group of them. */
+const alone = (job: Job, file: string): Job => ({ ...job, tests: filesIn(file) });
 
 const asCommand = (lineFor: (file: string, bails: boolean) => string): Setup => ({
   name: "command",
@@ -118,7 +119,7 @@ function forMocha(job: Job, { scratch }: Limits): Setup {
     return withNode((file, bails) => [...commandFor(file), "--reporter", "tap", bails ? "--bail" : "--no-bail"]);
   }
   const mochaOptions = (file: string): Config => ({
-    spec: [...(mocha.mocha.companions?.(alone(job, file)) ?? []), file].map((each) => globFor(job, each)),
+    spec: [...(mocha.mocha.companions?.(alone(job, file)) ?? []), ...filesIn(file)].map((each) => globFor(job, each)),
     require: values(/^(?:--require|-r)$/),
     file: values(/^--file$/),
     ui: values(/^(?:--ui|-u)$/)?.at(-1),
@@ -163,6 +164,9 @@ const forNode = (job: Job): Setup => ({
 });
 
 const SETUPS = { jest: forJest, vitest: forVitest, mocha: forMocha, jasmine: forJasmine, node: forNode };
+
+/** The others load each test file apart anyway, so several in one run would save little. */
+export const takesGroups = (runner: RunnerChoice): boolean => runner === "mocha" || runner === "jasmine";
 
 export async function setupFor(runner: RunnerChoice, job: Job, limits: Limits): Promise<Setup> {
   if (typeof runner === "string") {

@@ -1,8 +1,15 @@
 // One run of one test file in the copy of the project, and the slots in which such runs take turns.
 import type { TimeLimit } from "./time-limit.js";
 
+/** As in Stryker, a mutant that is executed so many times as often as the original code is in an endless loop. */
+export const HIT_LIMIT_FACTOR = 100;
+
+/** Names several test files as one, for a runner that takes groups. */
+export const groupOf = (files: readonly string[]): string => files.join("\0");
+export const filesIn = (group: string): string[] => group.split("\0");
+
 export interface RunRequest {
-  /** The test file in the project. Its copy is run. */
+  /** The test file in the project, or a group of them. Its copy is run. */
   file: string;
   /** The ids of the tests to run. Without them, the whole file runs. */
   tests?: readonly string[] | undefined;
@@ -25,6 +32,8 @@ export interface Failure {
   kind: "failed" | "loop" | "busy" | "waiting" | "error" | "crash";
   /** The id of the first test that failed. */
   test?: string | undefined;
+  /** In a group, the files that have a test of that id. */
+  files?: string[] | undefined;
   message: string;
 }
 
@@ -38,6 +47,8 @@ export interface Outcome {
   milliseconds: number;
   /** A dry run gives the tests that ran, in their order. */
   tests?: { id: string; name: string; passed: boolean }[];
+  /** In a group, the files that have each test's id, where the runner can tell. */
+  owners?: Record<string, string[]> | undefined;
   /** A dry run gives it where the runner can tell. `static` is what ran outside any known test. */
   coverage?: { static: Hits; perTest: Record<string, Hits> };
   /** The modules were left from an earlier run, whose mutant may have changed their state. */

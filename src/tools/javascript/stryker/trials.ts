@@ -7,8 +7,9 @@
 // the other tests. If it never fails, runs were in each other's way, as on one port, or a mutant left files behind or
 // is random itself. What the file detected is then tried again, one run at a time, and that test is always confirmed.
 import type { TriedMutant } from "../../function-tools.js";
-import type { Failure, Outcome, RunRequest, Slot, Slots } from "./test-runs.js";
-import { limitOf, type Patience, trialLimit } from "./time-limit.js";
+import { type GroupSettings, screenOn } from "./group-runs.js";
+import { type Failure, HIT_LIMIT_FACTOR, type Outcome, type RunRequest, type Slot, type Slots } from "./test-runs.js";
+import { limitOf, trialLimit } from "./time-limit.js";
 
 export interface Candidate {
   id: string;
@@ -18,10 +19,8 @@ export interface Candidate {
 
 export type Verdict = Omit<TriedMutant, "mutatorName" | "replacement" | "location">;
 
-export interface TrialSettings extends Patience {
-  dryRunMS: number;
-  ignoreStatic: boolean;
-  coverageAnalysis: string;
+export interface TrialSettings extends GroupSettings {
+  takesGroups: boolean;
   /** Says whether a test file uses the clock or random numbers. */
   isChancy(file: string): boolean;
   /** Makes the copy of the project again, since a mutant or a run that was ended may have left it changed. */
@@ -64,6 +63,8 @@ interface Detection {
 }
 
 interface Trial extends Candidate {
+  /** Files that a run of a group has cleared are taken out of `files`, and those that execute it are kept here. */
+  grouped: { runs: number; executing: string[]; isStatic: boolean };
   /** The index of the file that is being tried, or that detected it. */
   at: number;
   detection?: Detection | undefined;
@@ -74,7 +75,8 @@ interface Trial extends Candidate {
 
 /** It stands for a test where a failure belongs to none, as when a file does not load or hangs. */
 const WHOLE_FILE = "";
-const HIT_LIMIT_FACTOR = 100;
+/** A mutant is tried on its further files in one run if they are so many, and at most so often. */
+const GROUPS = { leastFiles: 4, mostRuns: 4 };
 const REPEATS = 12;
 /** How jest, vitest, node:test, mocha and jasmine say that a test passed their own time limit. They give no code. */
 const RUNNER_TIMEOUT = /Exceeded timeout of \d|timed out (?:in|after) \d|Timeout of \d+ms|did not complete within \d/;
@@ -97,8 +99,18 @@ export async function tryMutants(
   slots: Slots,
   settings: TrialSettings,
 ): Promise<TrialResults> {
-  const trials = candidates.map((each): Trial => ({ ...each, at: 0, testsCompleted: 0, excused: new Set() }));
-  const isOneFile = new Set(candidates.flatMap(({ files }) => files)).size === 1;
+  const trials = candidates.map(
+    (each): Trial => ({
+      ...each,
+      grouped: { runs: 0, executing: [], isStatic: false },
+      at: 0,
+      testsCompleted: 0,
+      excused: new Set(),
+    }),
+  );
+  const allFiles = [...new Set(candidates.flatMap(({ files }) => files))].sort();
+  const isOneFile = allFiles.length === 1;
+  const screen = screenOn(allFiles, slots, settings);
   const opening = new Map<string, Promise<TestFile>>();
   const opened = new Map<string, TestFile>();
   const finished = new Set<Trial>();
@@ -226,8 +238,21 @@ export async function tryMutants(
     return detection;
   }
 
+  /** Takes out the further files that pass together, and puts one that fails first. */
+  async function tryTogether(trial: Trial): Promise<void> {
+    const { id, files, at, grouped } = trial;
+    const further = files.slice(at);
+    if (!settings.takesGroups || further.length < GROUPS.leastFiles || grouped.runs >= GROUPS.mostRuns) return;
+    // If a file passed alone after it had failed in the group, an earlier mutant may have spoiled the process.
+    const { cleared, executing, ran, isStatic, failing } = await screen(id, further, grouped.runs > 0);
+    const left = further.filter((file) => file !== failing && !cleared.includes(file));
+    trial.files = [...files.slice(0, at), ...(failing ? [failing] : []), ...left];
+    trial.testsCompleted += ran;
+    trial.grouped = { runs: failing ? grouped.runs + 1 : GROUPS.mostRuns, executing, isStatic };
+  }
+
   async function advance(trial: Trial): Promise<void> {
-    for (; trial.at < trial.files.length; trial.at++) {
+    while (trial.at < trial.files.length) {
       const path = trial.files[trial.at] as string;
       if (!opening.has(path)) opening.set(path, open(path, isOneFile || slots.isNarrow()));
       const file = (await opening.get(path)) as TestFile;
@@ -242,6 +267,8 @@ export async function tryMutants(
         break;
       }
       trial.excused.clear();
+      trial.at++;
+      await tryTogether(trial);
     }
     finished.add(trial);
     settings.onProgress(finished.size);
@@ -304,15 +331,15 @@ export async function tryMutants(
     for (const file of files) await settle(file, wasWide);
   }
 
-  function verdictOf({ id, files, at, detection, testsCompleted }: Trial): Verdict {
+  function verdictOf({ id, files, at, detection, testsCompleted, grouped }: Trial): Verdict {
     if (detection) {
       const { failure, isStatic } = detection;
       return { status: statusOf(failure, isStatic), detectedBy: files[at] as string };
     }
     const tried = files.map((path) => opened.get(path) as TestFile);
-    const executedBy = tried.filter((file) => runFor(id, file)).map(({ path }) => path);
+    const executedBy = [...tried.filter((file) => runFor(id, file)).map(({ path }) => path), ...grouped.executing];
     if (executedBy.length > 0) return { status: "Survived", executedBy, testsCompleted };
-    if (settings.ignoreStatic && tried.some(({ dry }) => id in (dry.coverage?.static ?? {})))
+    if (settings.ignoreStatic && (grouped.isStatic || tried.some(({ dry }) => id in (dry.coverage?.static ?? {}))))
       return { status: "Ignored", statusReason: 'Static mutant (and "ignoreStatic" was enabled)' };
     return { status: "NoCoverage" };
   }

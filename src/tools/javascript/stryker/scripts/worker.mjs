@@ -2,12 +2,12 @@
 // sends the requests. A plugin cannot be told which file to run, so `ADAPTERS` reaches into those of jest and vitest.
 import { copyFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { importFrom, pluginHost } from "./plugin-host.mjs";
 
 const send = process.send.bind(process);
 const literal = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-let [runner, adapter, request] = [];
+let [runner, adapter, request, owners] = [];
 
 const ADAPTERS = {
   jest(plugin) {
@@ -70,11 +70,57 @@ const ADAPTERS = {
   },
 };
 
-async function start({ core, plugin, options }) {
+/**
+ * In a group of files, these tell `note` the file of each test. They also end a test's coverage with the test, since
+ * the plugins would give it what the next file's hooks execute.
+ */
+const GROUP_ADAPTERS = {
+  mocha(note) {
+    const { suite } = runner.mocha;
+    suite.afterEach(endCoverage);
+    suite.beforeAll(() => {
+      suite.eachTest((test) => note(test.fullTitle(), test.file));
+    });
+  },
+
+  jasmine(note) {
+    const create = runner.createAndConfigureJasmineRunner.bind(runner);
+    runner.createAndConfigureJasmineRunner = async (...args) => {
+      const jasmine = await create(...args);
+      const { env, loader } = jasmine;
+      const load = loader.load.bind(loader);
+      const specsIn = (node) => node.children?.flatMap(specsIn) ?? [node];
+      env.afterEach(endCoverage);
+      loader.load = async (file) => {
+        const known = env.topSuite().children.length;
+        const loaded = await load(file);
+        for (const { id } of env.topSuite().children.slice(known).flatMap(specsIn)) note(id, file);
+        return loaded;
+      };
+      return jasmine;
+    };
+  },
+};
+
+function endCoverage() {
+  globalThis.__stryker__.currentTestId = undefined;
+}
+
+/** Finds the files of the tests, as paths in the project. */
+function watchGroup(name, home) {
+  const copy = process.cwd();
+  owners = Object.create(null);
+  GROUP_ADAPTERS[name]((id, file) => {
+    if (file) owners[id] = [...new Set(owners[id]).add(join(home, relative(copy, resolve(copy, file))))];
+  });
+}
+
+async function start({ core, plugin, options, homeOfGroup }) {
   const create = await pluginHost(core, [await importFrom(core, plugin)], options);
   runner = create("TestRunner", options.testRunner);
   await runner.init?.();
   adapter = ADAPTERS[options.testRunner]?.(plugin);
+  if (homeOfGroup) watchGroup(options.testRunner, homeOfGroup);
   return { ran: 0 };
 }
 
@@ -88,7 +134,7 @@ async function dryRun() {
   const tests = ran.map(({ id, name, status }) => ({ id, name, passed: status === 0 }));
   const failed = ran.find(({ status }) => status === 1);
   const failure = failed ? { kind: "failed", test: failed.id, message: failed.failureMessage } : adapter?.failure?.();
-  return { ran: ran.length, tests, failure, coverage: result.mutantCoverage ?? { static: {}, perTest: {} } };
+  return { ran: ran.length, tests, owners, failure, coverage: result.mutantCoverage ?? { static: {}, perTest: {} } };
 }
 
 async function mutantRun({ file, tests, mutant = { id: "none" } }) {
@@ -101,7 +147,12 @@ async function mutantRun({ file, tests, mutant = { id: "none" } }) {
     disableBail: false,
   });
   const failure = {
-    killed: () => ({ kind: "failed", test: result.killedBy[0], message: result.failureMessage }),
+    killed: () => ({
+      kind: "failed",
+      test: result.killedBy[0],
+      files: owners?.[result.killedBy[0]],
+      message: result.failureMessage,
+    }),
     timeout: () => ({ kind: "loop", message: result.reason }),
     error: () => errorOf(result),
     survived: () => adapter?.failure?.(),
