@@ -178,7 +178,7 @@ export async function mutate(requests: readonly MutationRequest[], run: Mutation
     const open = setup.slots(stryker, config);
     const width = Math.min(
       concurrencyOf(keys.concurrency ?? config.concurrency),
-      Math.ceil(candidates.length / setup.mutantsPerSlot),
+      Math.ceil(candidates.flatMap(({ files }) => files).length / setup.runsPerSlot),
     );
     const slots = slotsOf(width, (index) =>
       open({ home: job.home, cwd, scratch, env: { ...env, STRYKER_MUTATOR_WORKER: String(index) } }),

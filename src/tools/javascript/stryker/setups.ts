@@ -29,8 +29,8 @@ export interface Setup extends Wanted {
   env?: NodeJS.ProcessEnv;
   /** Patterns for files that stay out of the copy unless they are needed. */
   ignorePatterns?: string[];
-  /** A further slot costs about as much as trying so many mutants. */
-  mutantsPerSlot: number;
+  /** A further slot costs about as much as so many runs of a test file. */
+  runsPerSlot: number;
   slots(stryker: Stryker, own: Config): (stage: Stage) => Slot;
 }
 
@@ -39,7 +39,7 @@ const alone = (job: Job, file: string): Job => ({ ...job, tests: filesIn(file) }
 
 const asCommand = (lineFor: (file: string, bails: boolean) => string): Setup => ({
   name: "command",
-  mutantsPerSlot: 1,
+  runsPerSlot: 1,
   slots: () => commandSlots(lineFor),
 });
 
@@ -51,7 +51,7 @@ function withPlugin(name: string, flags: readonly string[] | undefined, sectionF
   return {
     name,
     plugin: `@stryker-mutator/${name}-runner`,
-    mutantsPerSlot: loadsOnce ? 24 : 8,
+    runsPerSlot: loadsOnce ? 24 : 8,
     slots(stryker, own) {
       const { jest = {}, vitest = {}, mochaOptions = {} } = own;
       return pluginSlots({
@@ -159,7 +159,7 @@ const forNode = (job: Job): Setup => ({
   name: "tap",
   plugin: "@stryker-mutator/tap-runner",
   newestTen: "10.0.0",
-  mutantsPerSlot: 1,
+  runsPerSlot: 1,
   slots: () => nodeTestSlots(nodeArgs(job)),
 });
 
