@@ -24,7 +24,7 @@ import {
   splitCoverage,
 } from "./coverage-pieces.js";
 import { type RanTest, redactFailures } from "./reach-call.js";
-import { jobOf, type ReachSetup, testSeconds } from "./setup.js";
+import { inStoredOrder, jobOf, type ReachSetup, testSeconds } from "./setup.js";
 import type { SourceTests } from "./source-tests.js";
 
 interface Wanted {
@@ -165,7 +165,7 @@ export async function playCoverage(
     stored: {
       isInPieces: true,
       isResult: Array.isArray,
-      clean: async (stored) => ({ result: named(holding(stored)) }),
+      clean: async (stored) => ({ result: inStoredOrder(named(holding(stored))) }),
       redact: (stored) =>
         stored.map(({ name, facts }) => ({
           name,

@@ -22,6 +22,7 @@ import {
   unsteadyTests,
   writePieces,
 } from "./mutant-pieces.js";
+import { inStoredOrder } from "./setup.js";
 import { spanAt, withReplacement } from "./stored-mutants.js";
 import { asListed, countOpen, isOpen, setList, type Trying, tryOpenMutants } from "./try-mutants.js";
 
@@ -111,15 +112,15 @@ export async function playMutation(source: MutatedSource): Promise<Performed<Sou
       isInPieces: true,
       isResult: Array.isArray,
       async clean(pieces) {
-        const knowledge = readPieces(source, pieces);
+        const knowledge = knownFrom(pieces);
         const { isSecret } = shownSource(file.text, redactor.text);
-        for (const known of knowledge.units) {
+        const units = knowledge.units.map((known) => {
           const mutants = known.list?.mutants?.map((line, index) =>
             isSecret(known.mutants[index]?.at ?? "") ? withReplacement(line, () => WITHHELD) : line,
           );
-          if (known.list) known.list = { ...known.list, mutants };
-        }
-        return { result: writePieces(source, knowledge) };
+          return { ...known, list: known.list && { ...known.list, mutants } };
+        });
+        return { result: inStoredOrder(writePieces(source, { ...knowledge, units })) };
       },
       redact: (pieces) =>
         pieces.map(({ name, facts }) => ({

@@ -10,6 +10,7 @@
 // No recording has a hash of a whole source, so edits to functions that no test file shares touch different lines of
 // the store. This file defines what the three have in common.
 import { resolve } from "node:path";
+import { compareText } from "../../../core/basics/text.js";
 import type { Hashes } from "../../../core/call.js";
 import type { Ports } from "../../../core/ports.js";
 import type { FunctionTools, TestsJob } from "../../../tools/function-tools.js";
@@ -55,6 +56,10 @@ export function jobOf(
 ): TestsJob {
   return { root, home, runner, tools, nodeArgs: suite.nodeArgs, tests: tests.map((test) => resolve(root, test)) };
 }
+
+/** Sorts pieces as the store does. In another order they would count as changed, and `record` would write them again. */
+export const inStoredOrder = <P extends { name: string }>(pieces: readonly P[]): P[] =>
+  pieces.toSorted((a, b) => compareText(a.name, b.name));
 
 /** Gives the time limit in seconds for one run of tests. */
 export function testSeconds({ suite }: ReachSetup): number {
