@@ -237,7 +237,7 @@ for (const runner of ["mocha", "jasmine"]) {
       exported,
       Object.fromEntries(files.map((file, index) => [file, bodies[index] ?? `it("idles ${index}", () => {});`])),
     );
-    p.write({ [files[1]]: p.read(files[1]) + note("b") });
+    p.write({ [files[1]]: p.read(files[1]) + note("b"), "stryker.conf.json": { concurrency: 1 } });
     const { mutants, unsteady } = await mutated(p, runner, {
       "lib.js": [{ tests: files.slice(0, 6) }, { range: lines(5), tests: [files[6]] }],
     });
