@@ -116,11 +116,20 @@ export async function playCoverage(
   const distinct = (texts: readonly string[]): string[] => [...new Set(texts)].sort();
   const meters = distinct(tests.loaders.map(({ meter }) => meter));
   // Another test that covers the same parts of a function adds nothing, so only the different patterns count.
+  const patternOf = (unit: Unit, test: RanTest): string =>
+    test.measured.has(file.path) ? (test.executed.get(file.path)?.get(unit.name) ?? "") : test.stamp();
   const keyOf = memoize((unit: Unit) => {
-    const patternOf = (test: RanTest): string =>
-      test.measured.has(file.path) ? (test.executed.get(file.path)?.get(unit.name) ?? "") : test.stamp();
-    return shortHash(ports, JSON.stringify([unit.id, meters, distinct(tests.executing(unit).map(patternOf))]));
+    const patterns = distinct(tests.executing(unit).map((test) => patternOf(unit, test)));
+    return shortHash(ports, JSON.stringify([unit.id, meters, patterns]));
   });
+
+  /** Behind a barrel the whole suite executes every top level, so the closest test of each pattern stands for the rest. */
+  function testsToRun(unit: Unit): RanTest[] {
+    if (unit.body) return tests.executing(unit);
+    const alike = groupBy(tests.loaders, (test) => `${test.launch.key} ${test.meter} ${patternOf(unit, test)}`);
+    return [...alike.values()].map(([closest]) => closest as RanTest);
+  }
+
   type Stored = Piece<CoverageOfUnit>[];
   function holding(stored: Stored): (CoverageOfUnit | undefined)[] {
     const byKey = new Map(stored.map(({ facts }) => [facts.of, facts]));
@@ -130,7 +139,7 @@ export async function playCoverage(
     units.map(({ name }, index) => ({ name, facts: all[index] as CoverageOfUnit }));
 
   async function measure(stale: readonly Unit[]): Promise<(unit: Unit) => CoverageOfUnit> {
-    const executing = new Set(stale.flatMap(tests.executing));
+    const executing = new Set(stale.flatMap(testsToRun));
     // Each tool needs a test that loads the source, or it would not count the functions that never run.
     const groups = [...groupBy(tests.loaders, ({ launch }) => launch.key).values()].map((loaders) => {
       const needed = loaders.filter((test) => executing.has(test));
