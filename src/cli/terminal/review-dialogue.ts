@@ -33,6 +33,7 @@ const ANSWERS = new Map<string, "accept" | "skip" | "case" | "quit">([
 
 function inBrief({ sort, rows }: Step): string {
   if (sort === "passes") return count(rows.length, "new passing assertion");
+  if (rows.length > 1) return `${count(rows.length, "assertion")}  ${stateOf(rows[0])}`;
   return `${printable(withVariant(rows[0].assertion, rows[0]))}  ${stateOf(rows[0])}`;
 }
 

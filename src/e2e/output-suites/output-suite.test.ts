@@ -411,9 +411,9 @@ const TRIPWIRE = `
 
 test("run opens no socket and starts no process, also when its recordings are stale", async (t) => {
   const judge = await standIn(t);
-  const p = project(t, { "tripwire.mjs": TRIPWIRE }, { fixture: "shop" });
+  const p = project(t, { "../tripwire.mjs": TRIPWIRE }, { fixture: "shop" });
   const wired = (...args) =>
-    execute(process.execPath, ["--import", "./tripwire.mjs", p.bin, ...args], { cwd: p.root, env: judge.env });
+    execute(process.execPath, ["--import", "../tripwire.mjs", p.bin, ...args], { cwd: p.root, env: judge.env });
   assert.equal((await wired("run")).code, 0);
   p.edit("test/money.test.js", "1999", "1998");
   assert.equal((await wired("run")).code, 3);

@@ -156,7 +156,7 @@ test("a test file that hangs fails, and its source is not measured", async (t) =
   await p.expect(0, "record");
   const results = exactOf(await p.report(1));
   assert.deepEqual(results.map(outcomeOf), ["fail", ...Array(4).fill("no-evidence")]);
-  assert.match(results[0].message, /0\.5 s/);
+  assert.match(results[0].message, /did not finish in time/);
 });
 
 test("a tool that may not be installed fails the call", async (t) => {

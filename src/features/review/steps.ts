@@ -37,6 +37,8 @@ type Reviewed = Pick<Project, "ports" | "suites" | "measured" | "accepted" | "ba
 
 const caseKeyOf = (key: ResultKey): string => `${key.suite}\0${key.case}`;
 const isNewPass = ({ change }: ChangedRow): boolean => change.change === "added" && change.to === "pass";
+/** Its source or test file was deleted, so a case's entries of this sort are one step. */
+const isObsolete = ({ change }: ChangedRow): boolean => change.obsolete === true;
 const isOffered = (row: Row): row is ChangedRow =>
   row.change !== undefined && row.change.to !== "unevaluable" && !["known", "moved"].includes(row.change.change);
 
@@ -94,7 +96,8 @@ export function stepsOf(report: RunReport, { accepted }: Reviewed): Step[] {
       change: { ...disclosed(row.change, before.get(keyText(row)), row.result), ...move },
     }));
     if (moved) add("move", [moved], caseKey);
-    for (const row of rows) if (!isNewPass(row)) add("change", [row], caseKey);
+    for (const row of rows) if (!isNewPass(row) && !isObsolete(row)) add("change", [row], caseKey);
+    add("change", rows.filter(isObsolete), caseKey);
     if (moved) add("passes", rows.filter(isNewPass), caseKey);
     else passes.push(...rows.filter(isNewPass));
   }
