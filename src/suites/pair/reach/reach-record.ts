@@ -86,6 +86,9 @@ export function reachRecords(setup: ReachSetup) {
   const withEffectsIn = memoize(
     (loaded: Hashes) => new Set([...measuredIn(loaded)].filter((path) => contentOf(loaded[`top:${path}`] as string))),
   );
+  const filesIn = memoize((inputs: Hashes) =>
+    Object.keys(inputs).flatMap((name) => (NAMES_FILE.test(name) ? parseInputName(name).subject : [])),
+  );
   const loadedCodeOf = memoize((loaded: Hashes): LoadedCode => codeOf([...measuredIn(loaded)]));
   const contentHash = memoize((inputs: Hashes) =>
     shortHash(ports, Object.values(inputs).map(contentOf).filter(Boolean).sort().join()),
@@ -225,10 +228,7 @@ export function reachRecords(setup: ReachSetup) {
         ];
         return shortHash(ports, JSON.stringify(parts));
       }),
-      files: () =>
-        Object.keys({ ...own, ...shared, ...loaded, ...listed(record.inputs.installed) })
-          .filter((name) => NAMES_FILE.test(name))
-          .map((name) => parseInputName(name).subject),
+      files: () => [own, shared, loaded, listed(record.inputs.installed) ?? {}].flatMap(filesIn),
     };
   }
 
