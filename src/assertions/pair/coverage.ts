@@ -62,6 +62,7 @@ export function coverage(metric: "lines" | "branches", { threshold, tolerance, i
     const counts = measured[metric];
     if (!counts) return notMeasured("the coverage report counts no branches, and the source has some");
     const { covered, total } = counts;
+    if (result.isOmitted) return { status: "pass", message: "the coverage tool leaves the file out", caveat: true };
     if (total === 0) return { status: "pass", message: `0 of 0: the file has no ${metric} to cover` };
     const missed =
       metric === "lines" && measured.missedLines ? `; not run: ${listSome(measured.missedLines.split(","), 8)}` : "";

@@ -61,6 +61,8 @@ export interface CoverageFacts extends Pick<TestFacts, "witnessed"> {
   functions?: CoveredFunction[] | undefined;
   /** No test executes any function of the source. `unloaded` means that none even loads it, so no tool has counted it. */
   untested?: "loaded" | "unloaded" | undefined;
+  /** The coverage tool leaves the file out, as jest does with a set-up file. */
+  isOmitted?: boolean | undefined;
   /** The tests that passed alone, and failed when the test files ran together. */
   unsteady?: TestFailure[] | undefined;
 }

@@ -146,13 +146,13 @@ test("jest's rootDir leads to its set-up file", async (t) => {
   const jest = { rootDir: "src", setupFiles: ["<rootDir>/boot.js"] };
   const files = {
     "package.json": { jest },
-    "src/boot.js": "",
+    "src/boot.js": "globalThis.isReady = true;",
     "src/a.js": "exports.a = 1;",
     "src/a.test.js": 'test("a", () => expect(require("./a").a).toBe(1));',
   };
   const p = await installed(
     t,
-    { ...files, "unit.suite.json": { name: "unit", pairs: { "src/a.js": "src/a.test.js" }, mutation: false } },
+    { ...files, "unit.suite.json": { name: "unit", pairs: "auto", mutation: false } },
     { packages: ["jest@30.5"] },
   );
   await p.expect(0, "record");

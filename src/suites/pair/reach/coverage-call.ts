@@ -84,6 +84,13 @@ export interface SourceToCover {
   isListed: boolean;
 }
 
+/** Says whether a coverage tool has a reason to leave out a file that was loaded. Without one, its report is not trusted. */
+function mayBeOmitted({ file, tests }: SourceToCover): boolean {
+  const isEmpty = file.units().every(({ tokens }) => tokens.length === 0);
+  const isIgnored = /\b(?:istanbul|[cv]8) ignore file\b/.test(file.text);
+  return isEmpty || isIgnored || tests.loaders.some((test) => test.isSetUp(file.path));
+}
+
 function factsOf(
   { file, tests }: SourceToCover,
   pieces: readonly Omit<CoverageOfUnit, "of" | "tool">[],
@@ -97,6 +104,7 @@ function factsOf(
   return {
     coverage: joinCoverage(pieces, functions),
     functions,
+    isOmitted: pieces.some(({ isOmitted }) => isOmitted),
     untested: tests.loaders.length === 0 ? "unloaded" : isIdle ? "loaded" : undefined,
     unsteady: unsteady.size > 0 ? [...unsteady.values()] : undefined,
   };
@@ -147,7 +155,9 @@ export async function playCoverage(
     });
     const all = await Promise.all(groups.map((group) => runs.submit({ source: file.path, tests: group, isListed })));
     const reports = all.flatMap(({ files }) => files.get(resolve(root, file.path)) ?? []);
-    if (reports.length === 0) throw new CallError(`${file.path} is not in the coverage report`, "no-evidence");
+    const isOmitted = reports.length === 0 || undefined;
+    if (isOmitted && !mayBeOmitted(source))
+      throw new CallError(`${file.path} is not in the coverage report`, "no-evidence");
     const partOf = splitCoverage(ports, file, unite(reports));
     const failures = all.flatMap((each) => each.failures);
     return (unit) => {
@@ -157,6 +167,7 @@ export async function playCoverage(
         ...partOf(unit),
         of: keyOf(unit),
         tool,
+        isOmitted,
         unsteady: unit.body && unsteady.length > 0 ? unsteady : undefined,
       };
     };

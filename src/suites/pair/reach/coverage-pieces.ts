@@ -24,6 +24,8 @@ export type CoverageOfUnit = Partial<Record<(typeof METRICS)[number], string>> &
    * `?` for a line that ran, did not run or is not counted, then the line's id, and then any branches.
    */
   each: string;
+  /** The tool leaves the file out of its report. */
+  isOmitted?: true | undefined;
   unsteady?: TestFailure[] | undefined;
 };
 

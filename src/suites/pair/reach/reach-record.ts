@@ -48,6 +48,8 @@ export interface ReachView {
   stamp(): string;
   /** Gives a hash of the runner's settings. */
   settings(): string;
+  /** Says whether the runner's configuration names a file. */
+  isSetUp(path: string): boolean;
   /** Lists the project's files that it loaded or read. */
   files(): string[];
 }
@@ -214,6 +216,7 @@ export function reachRecords(setup: ReachSetup) {
       whole: subjectsOf(own, "loaded:"),
       dependsOn: (path) => used.has(path) || withEffects.has(path),
       settings,
+      isSetUp: (path) => `file:${path}` in shared || `code:${path}` in shared,
       stamp: once(() => {
         const missed = [...executed.values()].flatMap((units) => [...units.values()]).sort();
         const nearby = loadedCodeOf(loaded).nearbyHash(functionNames(executed));
