@@ -76,7 +76,7 @@ test("flips a coin", () => {
     await app.expect(0, "record --since main");
     assert.match(mutationOf(await app.report(0, "--update-baseline")).message, /not measured yet/);
     assert.deepEqual(await app.recordCalls("--stale"), []);
-    assert.deepEqual(await app.recordCalls(), ["lib/app.js mutation"]);
+    assert.deepEqual(await app.recordCalls(), ["index.js mutation", "lib/app.js mutation"]);
     assert.doesNotMatch(mutationOf(await app.report(0)).message, /not measured yet/);
   });
 
