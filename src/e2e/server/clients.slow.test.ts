@@ -47,7 +47,7 @@ for (const [transport, open] of Object.entries(TRANSPORTS)) {
       assert.equal((await call("run_gate")).exitCode, 3);
       const progress = [];
       const recorded = await call("record_stale", {}, { onprogress: ({ message }) => progress.push(message) });
-      assert.deepEqual([recorded.recorded, progress.includes("src/cart.js: coverage started")], [1, true]);
+      assert.deepEqual([recorded.recorded, progress.includes("src/cart.js: coverage started")], [3, true]);
       assert.equal((await call("run_gate")).exitCode, 0);
       const { findings } = await call("list_findings", { file: "src/cart.js" });
       const [inline] = (await call("evaluate_tests", CART_REQUEST)).pairs;
