@@ -51,8 +51,9 @@ for (const [transport, open] of Object.entries(TRANSPORTS)) {
       assert.equal((await call("run_gate")).exitCode, 0);
       const { findings } = await call("list_findings", { file: "src/cart.js" });
       const [inline] = (await call("evaluate_tests", CART_REQUEST)).pairs;
-      assert.equal(findings[0].assertion, "error-paths");
-      assert.equal(inline.problems[0].findings[0].message, findings[0].message);
+      assert.deepEqual([findings[0].assertion, findings[0].line], ["coverage(lines)", 4]);
+      const untried = findings.find(({ assertion }) => assertion === "error-paths");
+      assert.equal(inline.problems[0].findings[0].message, untried.message);
       assert.equal((await call("check_output", { output: "{", assertions: [{ type: "is-json" }] })).status, "fail");
       assert.equal((await client.callTool({ name: "evaluate_tests", arguments: {} })).isError, true);
 

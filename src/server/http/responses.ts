@@ -30,6 +30,9 @@ const FINDING = object({
   "line?": integer(),
   message: string(),
   "diff?": list(string(), "For a mutant, its lines before and after"),
+  "mutator?": string("For a mutant, the tool's name for its kind of change"),
+  "function?": string("The function that holds the mutant, line or branch"),
+  "test?": string("The closest test file that executes the code"),
   "advisory?": boolean("The finding may be a false alarm, and would not block a run"),
   "since?": integer("The revision of the criterion that first found such a fault"),
 });
