@@ -39,7 +39,10 @@ export interface Reach {
     own: string[];
     /** Those that the runner's other test files have too, such as its configuration. They are stored once. */
     shared: string[];
-    /** Packages and builds. After a change the tests run again, and mutants only if the tests' run came out otherwise. */
+    /**
+     * Packages, builds and new files that may come to be loaded. After a change the tests run again, and mutants only if
+     * the tests' run came out otherwise.
+     */
     installed: string[];
   };
 }

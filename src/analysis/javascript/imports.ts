@@ -8,6 +8,8 @@ export interface References {
   paths: string[];
   /** Paths that lead to a folder named like test data, from which any file may be read. */
   folders: string[];
+  /** The folders from which it loads modules by a pattern or a computed name. One that starts with `/` is from the package. */
+  moduleFolders: string[];
 }
 
 const GAP = String.raw`(?:\s|/\*[^*]{0,200}\*/){0,200}`;
@@ -23,6 +25,18 @@ const PATH = /(["'`])((?:\.\.?\/[^"'`\n]{1,300})|[^\s"'`]{1,300}\.[A-Za-z]\w{0,9
 const PIECES = /["'][\w./-]{1,100}["'](?:, ?["'][\w./-]{1,100}["']){1,8}/g;
 const DATA_FOLDER =
   /["'`]((?:[\w.-]{1,100}\/){0,8}_{0,2}(?:fixtures?|(?:test-?)?data|samples|cases|golden)_{0,2})(?:\/?["'`](?!, ?["'])|\/[\w-]{0,100}\$\{)/g;
+
+/** The arguments of `import.meta.glob` and `require.context`, and a path that goes on with `${` or `+`. */
+const BY_PATTERN =
+  /\b(?:import\.meta\.glob\w*(?:<[^(]{0,200}>)?|require\.context)\(\s*(\[[^\]]{0,1000}|[^\s,)]{1,300})/g;
+const BY_COMPUTED_NAME =
+  /\b(?:import|require)\(\s*(?:\/\*[^*]{0,200}\*\/\s*)?(`\.[^`\n]{0,300}\$\{|["']\.[^"'\n]{0,300}["']\s*\+)/g;
+const FIXED_FOLDER = /["'`]((?:\.{0,2}\/)(?:[\w.@-]{1,100}\/){0,20})/g;
+
+function moduleFoldersIn(code: string): string[] {
+  const given = [...code.matchAll(BY_PATTERN), ...code.matchAll(BY_COMPUTED_NAME)].map((match) => match[1]).join();
+  return [...new Set(Array.from(given.matchAll(FIXED_FOLDER), (match) => match[1] as string))];
+}
 
 const specifiersIn = (code: string): string[] => [
   ...new Set(Array.from(code.matchAll(MODULE), (match) => match[2] as string)),
@@ -42,7 +56,7 @@ export function referencesIn(source: string): References {
     [...new Set(Array.from(`${code}\n${joined}`.matchAll(pattern), (match) => match[group] as string))].filter(
       (path) => !modules.includes(path),
     );
-  return { modules, paths: inBoth(PATH, 2), folders: inBoth(DATA_FOLDER, 1) };
+  return { modules, paths: inBoth(PATH, 2), folders: inBoth(DATA_FOLDER, 1), moduleFolders: moduleFoldersIn(code) };
 }
 
 export const isCode = (path: string): boolean => /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(path);

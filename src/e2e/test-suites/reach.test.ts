@@ -8,6 +8,7 @@ import { project } from "../support/project.js";
 import { checkRunner, missedIn, toolsFor } from "./reach-contract.js";
 
 const IT = 'const { it } = require("node:test");';
+const RIVALS = "rivals:the files that one import path can mean";
 const projectWith = (t, files) => project(t, { "package.json": {}, ...files }, { linked: false });
 
 test("node:test", (t) => checkRunner(t, projectWith(t, {}), { runner: "node", header: IT }));
@@ -82,6 +83,72 @@ test("code that a test reads is an input as text, and secrets and what the run w
   );
 });
 
+test("a file that comes or goes changes an input, if the run looked for it or could load it", async (t) => {
+  const p = projectWith(t, {
+    "util/index.js": "",
+    "views/home.html": "",
+    "a.test.js": `${IT} const fs = require("node:fs"); it("a", () => {
+      require("./util");
+      for (const name of ["home", "gone"]) fs.existsSync("views/" + name + "." + "html");
+      try { fs.readFileSync("settings/" + "own"); } catch {}
+      try { require("./optional"); } catch {}
+      try { require("./words/" + "fr"); } catch {}
+      const folder = fs.mkdtempSync("scratch-");
+      fs.existsSync(folder + "/a");
+      fs.rmdirSync(folder);
+    });`,
+  });
+  const tools = toolsFor(p);
+  const { own, installed } = (await tools.reach("a.test.js")).inputs;
+  assert.ok(!own.join().includes("scratch-"), own.join());
+  const hashes = () => [...own, ...installed].map(tools.rehash).join();
+  for (const path of ["views/gone.html", "settings/own", "optional.js", "words/fr.json", "util.js"]) {
+    const before = hashes();
+    p.write({ [path]: "" });
+    assert.notEqual(hashes(), before, path);
+  }
+  const before = hashes();
+  p.write({ "other.js": "", "views/other.html": "" });
+  assert.equal(hashes(), before);
+  p.remove("views/home.html");
+  assert.notEqual(hashes(), before);
+});
+
+test("the folders of import.meta.glob and require.context are inputs", async (t) => {
+  const p = projectWith(t, {
+    "src/a.js": `// import.meta.glob<Page>(["./pages/*.js", "/content/**"]); require.context("../icons/", true)`,
+    "a.test.js": `${IT} it("a", () => { require("./src/a.js"); });`,
+  });
+  const { installed } = (await toolsFor(p).reach("a.test.js")).inputs;
+  assert.deepEqual(installed, ["files:content/**", "files:icons/**", "files:src/pages/**", RIVALS]);
+});
+
+test("of what a runner reads, only a snapshot's file is an input", async (t) => {
+  const p = projectWith(t, {
+    "node_modules/vitest/index.js": `const fs = require("node:fs");
+      exports.readSnapshotFile = function readSnapshotFile(path) { return fs.readFileSync(path); };
+      exports.readCache = (path) => fs.readFileSync(path);`,
+    expected: "",
+    cache: "",
+    "a.test.js": `${IT} const runner = require("vitest");
+      it("a", () => { runner.readSnapshotFile("expected"); runner.readCache("cache"); });`,
+  });
+  const { own } = (await toolsFor(p).reach("a.test.js")).inputs;
+  assert.deepEqual(
+    own.filter((name) => name.startsWith("file")),
+    ["file:expected"],
+  );
+});
+
+test("the results on mutants rest on which assert a test takes", async (t) => {
+  const taking = (name) => `${IT} const assert = require("${name}"); it("a", () => assert.equal(null, null));`;
+  const p = projectWith(t, { "a.test.js": taking("node:assert/strict"), "b.test.js": taking("assert") });
+  const tools = toolsFor(p);
+  const taken = async (file) => (await tools.reach(file)).inputs.own.filter((name) => name.startsWith("takes:"));
+  assert.deepEqual((await taken("a.test.js")).map(tools.rehash), ["assert/strict test"]);
+  assert.deepEqual((await taken("b.test.js")).map(tools.rehash), ["assert test"]);
+});
+
 test("a workspace's minified build is traced to its sources, and refused when it is older than they are", async (t) => {
   const p = projectWith(t, {
     ".gitignore": "dist\nnode_modules\n",
@@ -103,6 +170,7 @@ test("a workspace's minified build is traced to its sources, and refused when it
     "code:core/src/index.ts",
     "code:core/src/words.ts",
     "file:core/dist/index.js",
+    RIVALS,
   ]);
 
   assert.ok(reach.inputs.own.includes("keys:core/package.json#type,main,imports,exports"));
@@ -137,7 +205,7 @@ test("a package counts with all that it needs, by what is installed or else by t
   });
   const tools = toolsFor(p);
   const [name, ...others] = (await tools.reach("a.test.js")).inputs.installed;
-  assert.deepEqual([name.split("@")[0], others], ["package:. > outer", []]);
+  assert.deepEqual([name.split("@")[0], others], ["package:. > outer", [RIVALS]]);
   const recorded = tools.rehash(name);
   p.edit("node_modules/inner/package.json", "1.0.0", "2.0.0");
   assert.notEqual(tools.rehash(name), recorded);

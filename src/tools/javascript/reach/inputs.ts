@@ -2,16 +2,21 @@
 // packages.ts there are these:
 //   code:PATH               a file's code without layout and types, which the suite hashes
 //   files:GLOB              which files match, of those that a fresh clone has
-//   found:FILE > SPECIFIER  whether an import leads to a file or a package, for a run that failed while it did not
+//   exists:PATH             whether a fresh clone has a file that the run looked for
+//   found:FILE > SPECIFIER  whether an import leads to a file or a package, where it did not at the time
+//   rivals:…                which files one import path can mean, as `./a` can `a.js`, `a.ts` and `a/index.js`
+//   takes:A B               the packages that a test and its helpers import. The name is its own hash
 //   companions:HOME#FOLDER  which files the runner loads beside the tests of a folder
 import { readFileSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { isCode, isTypeScript } from "../../../analysis/javascript/imports.js";
 import { isTestPath } from "../../../analysis/javascript/test-code.js";
 import { hashValue } from "../../../core/basics/hash.js";
+import { once } from "../../../core/basics/memo.js";
+import { groupBy } from "../../../core/basics/text.js";
 import type { Ports } from "../../../core/ports.js";
 import { isDotenv } from "../../../host/app/cloned-files.js";
-import { isFile, isInside, pathFrom } from "../../../host/disk.js";
+import { isFile, isFolder, isInside, pathFrom } from "../../../host/disk.js";
 import { installedPackage, isOwn, resolveAnywhere } from "../../../host/typescript/resolve.js";
 import { modeInputs, parseInputName } from "../../file-inputs.js";
 import { flaggedFiles, keysInput, manifestInputs, namedIn, rehashInput, snapshotGlobs } from "../inputs.js";
@@ -27,6 +32,8 @@ export interface Run {
   /** The run may have loaded more than the watcher saw, or would have if it had not failed. */
   isUnsure: boolean;
 }
+
+const RIVALS = "rivals:the files that one import path can mean";
 
 export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, graph, packageOf, lacking }: Places) {
   const short = (file: string): string => pathFrom(root, file);
@@ -47,8 +54,19 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
     return files !== undefined && (files.length > 0 || !linked || !isOwn(linked.folder));
   }
 
+  const rivals = once(() => {
+    const modules = ports.files.glob(["**"]).filter((path) => isCode(path) || path.endsWith(".json"));
+    const groups = [...groupBy(modules, (path) => path.replace(/(?:\/index)?\.\w+$/, "")).values()];
+    const areRivals = (paths: readonly string[]): boolean => paths.length > 1;
+    const cloned = groups.filter(areRivals).map((paths) => paths.filter((path) => !lacking(resolve(root, path))));
+    return hashValue(ports, cloned.filter(areRivals));
+  });
+
   function rehash(name: string, runner: Runner): string {
     const { scheme, subject } = parseInputName(name);
+    if (scheme === "takes") return subject;
+    if (scheme === "rivals") return rivals();
+    if (scheme === "exists") return isLasting(resolve(root, subject)) ? "yes" : "no";
     if (scheme === "files")
       return hashValue(
         ports,
@@ -117,12 +135,41 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
       .modules.filter((specifier) => !isFound(file, specifier))
       .map((specifier) => `found:${short(file)} > ${specifier}`);
 
+  /**
+   * No hash of code holds an import's path, so that results outlive a move. But with `assert` in the place of
+   * `assert/strict`, the same code detects fewer mutants.
+   */
+  function packagesTakenBy(files: readonly string[]): string {
+    const isForeign = (file: string, name: string): boolean =>
+      resolveAnywhere(name, dirname(file), graph.tsconfigIn(dirname(file)))?.length === 0;
+    const names = files.flatMap((file) => graph.linksOf(file).modules.filter((name) => isForeign(file, name)));
+    return `takes:${names
+      .map((name) => name.replace(/^node:/, ""))
+      .sort()
+      .join(" ")}`;
+  }
+
+  /** Gives the inputs that change when a new file may come to be loaded by code that is the same. */
+  function newFileInputs(loaded: readonly string[]): string[] {
+    const folders = loaded.flatMap((file) =>
+      graph
+        .linksOf(file)
+        .moduleFolders.map((path) => join(path.startsWith("/") ? packageOf(file) : dirname(file), path)),
+    );
+    return [
+      RIVALS,
+      ...loaded.filter(isLasting).flatMap((file) => missingFor(file).filter((name) => / > \.[^$]*$/.test(name))),
+      ...folders.filter((folder) => isInside(top, folder)).map((folder) => `files:${posix.join(short(folder), "**")}`),
+    ];
+  }
+
   function ownOf({ job, runner, watched, isUnsure }: Run, setUp: readonly string[]): string[] {
     const test = job.tests[0] as string;
     const loaded = [...new Set([test, ...watched.loaded])].filter(isCode);
     const isUnseen = (file: string): boolean => !loaded.includes(file);
     const links = loaded.map(graph.linksOf);
     const data = [...watched.loaded, ...links.flatMap(({ imported, mentioned }) => [...imported, ...mentioned])];
+    const testCode = loaded.filter((file) => file === test || isTestPath(short(file)));
     const testLinks = loaded.filter((file) => isTestPath(short(file))).map(graph.linksOf);
     // A module that is mocked with a factory never loads, but it must exist.
     const mocked = testLinks.flatMap(({ imported }) => imported).filter((file) => isUnseen(file) && isCode(file));
@@ -135,7 +182,12 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
       (home) => home !== job.home,
     );
     const folders = [...watched.listed].filter((folder) => isInside(top, folder) && !lacking(folder));
+    const sought = [...watched.sought].filter(
+      (path) => isInside(top, path) && !isFolder(path) && !lacking(path) && !isDotenv(path),
+    );
     return [
+      packagesTakenBy(testCode),
+      ...sought.filter(isUnseen).map((path) => `exists:${short(path)}`),
       ...named(
         "file",
         data.filter((file) => !isCode(file)),
@@ -162,5 +214,5 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
     return { own: ownOf(run, setUp).filter((name) => !shared.includes(name)), shared, setUp };
   }
 
-  return { rehash, of, importedFrom };
+  return { rehash, of, importedFrom, newFileInputs };
 }

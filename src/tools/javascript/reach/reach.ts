@@ -26,7 +26,12 @@ import { openWatcher, type Watched } from "./watch.js";
 const sorted = (names: readonly string[]): string[] => [...new Set(names)].sort();
 
 /** Runs a job's one test file. What goes wrong after the file has loaded is a fact about the file. */
-async function runWatched(runner: Runner, job: RunJob, top: string, limits: Limits): Promise<Ran & { watched: Watched }> {
+async function runWatched(
+  runner: Runner,
+  job: RunJob,
+  top: string,
+  limits: Limits,
+): Promise<Ran & { watched: Watched }> {
   const test = job.tests[0] as string;
   const watcher = openWatcher(top, limits.scratch);
   const NODE_OPTIONS = `${watcher.flag} ${job.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? ""}`.trim();
@@ -97,6 +102,7 @@ export function reachTools({ root, files }: Project, graph: ImportGraph): ReachT
     const built = (hasFailed ? inputs.importedFrom(code) : code).filter((file) => isCode(file) && builds.buildOf(file));
     const installed = [
       ...packages.inputsFor([...code, ...setUp], watched.packages, runner.package, job.home),
+      ...inputs.newFileInputs(code),
       ...built.filter((file) => !masks.has(file)).map((file) => `file:${short(file)}`),
       ...built.flatMap(builds.checkedSources).map((source) => `code:${short(source)}`),
     ];

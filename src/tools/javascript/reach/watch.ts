@@ -16,7 +16,7 @@ export interface Script {
 }
 
 type Event =
-  | { type: "load" | "read" | "list" | "write"; path: string }
+  | { type: "load" | "read" | "seek" | "list" | "write" | "make"; path: string }
   | { type: "package"; name: string }
   | { type: "start"; words: string[]; folder: string }
   | { type: "ran"; scripts: Script[]; isWhole: boolean }
@@ -30,6 +30,8 @@ export interface Watched {
   unmeasured: Set<string>;
   packages: Set<string>;
   read: Set<string>;
+  /** The paths that it only looked for, or tried to read and did not find. */
+  sought: Set<string>;
   listed: Set<string>;
   /** The files that the command lines of child processes name. */
   started: Set<string>;
@@ -60,12 +62,18 @@ function summarize(threads: readonly Event[][]): Watched {
       ? event.words.flatMap((word) => [word, ...word.split(/[\s"'=]+/)]).map((word) => resolve(event.folder, word))
       : [],
   );
+  const read = lasting(paths("read"));
+  // A folder that the run made may have another name each time, of which only the start is logged.
+  const made = paths("make");
+  const isSought = (path: string): boolean =>
+    !written.has(path) && !read.has(path) && !made.some((start) => path.startsWith(start));
   return {
     loaded: lasting(paths("load")),
     scripts: events.flatMap((event) => (event.type === "ran" ? event.scripts : [])),
     unmeasured: new Set(threads.flatMap(unmeasuredIn)),
     packages: new Set(events.flatMap((event) => (event.type === "package" ? [event.name] : []))),
-    read: lasting(paths("read")),
+    read,
+    sought: new Set([...paths("seek"), ...paths("read")].filter(isSought)),
     listed: new Set(paths("list").filter((folder) => ![...written].some((file) => dirname(file) === folder))),
     started: lasting(named),
     isPartial: events.some(({ type }) => type === "blind"),

@@ -1,5 +1,5 @@
-// The part of the watcher that logs which of the project's files the tests read, list and write, and that follows them
-// into processes and threads with variables of their own.
+// The part of the watcher that logs which of the project's files the tests read, look for, list and write, and that
+// follows them into processes and threads with variables of their own.
 const childProcess = require("node:child_process");
 const fs = require("node:fs");
 const { resolve, sep } = require("node:path");
@@ -25,6 +25,8 @@ const USES = {
   "readFile createReadStream openAsBlob": ([read]) => ({ read }),
   open: byFlags,
   "readdir opendir": ([list]) => ({ list }),
+  "exists stat lstat access": ([seek]) => ({ seek }),
+  "mkdir mkdtemp": ([make]) => ({ make }),
   "writeFile appendFile createWriteStream": ([write]) => ({ write }),
   "copyFile cp rename": ([read, write]) => ({ read, write }),
 };
@@ -34,7 +36,7 @@ function callers() {
   Object.assign(Error, { prepareStackTrace: (_error, frames) => frames, stackTraceLimit: 40 });
   const { stack } = new Error();
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return Array.isArray(stack) ? stack.map((frame) => frame.getFileName() ?? "") : [];
+  return Array.isArray(stack) ? stack : [];
 }
 
 /** Lets `change` see, and perhaps replace, the arguments of each call of a function. */
@@ -52,9 +54,14 @@ module.exports = ({ log, pathOf, isOwn, watcher }) => {
 
   function isByTests(type, path) {
     if (!hasStarted) return false;
-    if (path.endsWith(".snap")) return true;
+    if (path.endsWith(".snap")) return type !== "seek";
+    const frames = callers();
+    // vitest reads the file of a `toMatchFileSnapshot` itself, and that may have any name.
+    if (frames.some((frame) => frame.getFunctionName() === "readSnapshotFile")) return true;
     const isTool = (file) => TOOL.test(file) && !(path.endsWith(".json") && JSON_LOADER.test(file));
-    const caller = callers().find((file) => isTool(file) || isOwn(pathOf(file) ?? ""));
+    const caller = frames
+      .map((frame) => frame.getFileName() ?? "")
+      .find((file) => isTool(file) || isOwn(pathOf(file) ?? ""));
     // A library that reads in a callback, as a server of static files does, has no caller of the project's.
     return caller === undefined ? type === "read" && !CODE.test(path) && !SETTINGS.test(path) : !isTool(caller);
   }
@@ -64,7 +71,8 @@ module.exports = ({ log, pathOf, isOwn, watcher }) => {
       const isPath = typeof target === "string" || Buffer.isBuffer(target);
       const path = isPath ? resolve(String(target)) : pathOf(target?.href ?? "");
       if (path === undefined || !isOwn(`${path}${type === "list" ? sep : ""}`)) continue;
-      if (type === "write" || isByTests(type, path)) log({ type, path }, path);
+      if (type === "write" || isByTests(type, path))
+        log({ type, path }, type === "seek" || type === "make" ? `${type} ${path}` : path);
     }
   }
   for (const [names, usesOf] of Object.entries(USES)) {
