@@ -123,6 +123,17 @@ describe("a gate by function", { concurrency: 2 }, () => {
     assert.deepEqual(await app.recordCalls(), expected);
   });
 
+  test("stores no word of a test file that holds a secret", async (t) => {
+    const app = await facade(t);
+    const secret = ["Zq8vLm3x", "T9rWk2Pd"].join("");
+    app.edit("test/pricing.test.js", /$/, `const account = { apiKey: "${secret}" };\naccount["${secret}"];\n`);
+    const token = `ghp_${"aB3dE5gH7jK9".repeat(3)}`;
+    app.edit("test/pricing.test.js", /$/, `(await import("node:fs")).existsSync("cache/${token}");\n`);
+    await app.expect(0, "record");
+    assert.doesNotMatch(Object.values(app.store()).join(), new RegExp(`${secret}|${token}`));
+    await app.expect(0, "run");
+  });
+
   test("runs every test that loads a file again when its top-level effects change", async (t) => {
     const app = await facade(t);
     app.edit("lib/app.js", /^/, 'throw new Error("broken");\n');

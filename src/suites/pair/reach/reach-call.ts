@@ -87,6 +87,10 @@ export function reachPlayer(setup: ReachSetup, records: ReachRecords, scope: Sco
     () => true,
     (tests) => runAll(setup, tests),
   );
+  const hasNoSecret = (text: string): boolean => scope.redactor.text(text) === text;
+  /** A path that a test only looked for may be made from a key or an address. */
+  const withoutSecretPaths = (inputs: Hashes): Hashes =>
+    Object.fromEntries(Object.entries(inputs).filter(([name]) => !name.startsWith("exists:") || hasNoSecret(name)));
   return async (test: TestFile): Promise<RanTest | UnrunTest> => {
     const { home, runner } = test.launch;
     const files = [...Object.keys(dependencies), ...(typeof runner === "object" ? test.listedFor : [])];
@@ -114,8 +118,9 @@ export function reachPlayer(setup: ReachSetup, records: ReachRecords, scope: Sco
         redact: ({ asWritten, ...record }) => ({
           ...record,
           failures: redactFailures(record.failures, scope),
-          // With a name hidden the list would be wrong, so the file is then parsed each time.
-          ...(asWritten && scope.redactor.text(asWritten) === asWritten && { asWritten }),
+          inputs: { ...record.inputs, own: withoutSecretPaths(record.inputs.own as Hashes) },
+          // The list has the words of strings without what shows them to be secret, so the file itself must have none.
+          ...(asWritten && [asWritten, ports.files.text(test.path) ?? ""].every(hasNoSecret) && { asWritten }),
         }),
       },
       queue: runs.queue,
