@@ -10,6 +10,17 @@ const pair = (name, body = "") => ({
 const casesOf = async (p) =>
   JSON.parse((await p.expect(0, "list --format json")).stdout).suites[0].cases.map(({ id }) => id);
 
+test("with include, a test that imports no source is run, since it may start one", async (t) => {
+  const p = project(t, {
+    ...pair("a"),
+    ...pair("pay/b"),
+    "test/command.test.js": 'import "node:test"; import "node:child_process";',
+    "test/feature.test.js": 'import "node:test"; import "../src/a.js";',
+    "unit.suite.json": { name: "unit", pairs: "auto", include: "src/pay" },
+  });
+  assert.deepEqual(await casesOf(p), ["src/pay/b.js", "test/command.test.js"]);
+});
+
 test("include and exclude narrow the sources, and the notes say what share is left", async (t) => {
   const suite = { name: "unit", pairs: "auto", include: "src/pay", exclude: ["**/old.js", "test/pay/slow*"] };
   const files = {

@@ -101,17 +101,26 @@ function surveyedFiles(suite: PairKeys, toolchains: Toolchains, own: Toolchain):
   const survey = own.survey({ isIncluded, includeGlobs, isExcluded }, suite.runner);
   const sources = new Set(survey.sources);
 
-  /** Where `include` takes a part of the project, the tests that have nothing to do with that part are not run. */
+  const otherSources = new Set(survey.leftOut.flatMap(({ path, as }) => (as === "excluded by the suite" ? path : [])));
+  const homeOf = (test: string): string => toolchain.homeOfTest?.(test) ?? toolchain.homeOf(test);
+  const holdsSource = memoize((home) => survey.sources.some((source) => isInside(home, resolve(root, source))));
+
+  /**
+   * Where `include` takes a part of the project, the tests that are about another part are not run. A test that imports
+   * no source at all may start any of them as a program.
+   */
   function isConcerned({ path, namedFor = "" }: SurveyedTest): boolean {
     if (!isIncluded || sources.has(namedFor) || isIncluded(path)) return true;
-    return (
-      toolchain.byFunction?.mayLoad(resolve(root, path)).some((file) => sources.has(pathFrom(root, file))) ?? false
-    );
+    const test = resolve(root, path);
+    const loaded = toolchain.byFunction?.mayLoad(test).map((file) => pathFrom(root, file));
+    if (!loaded) return false;
+    if (loaded.some((file) => sources.has(file))) return true;
+    return ![namedFor, ...loaded].some((file) => otherSources.has(file)) && holdsSource(homeOf(test));
   }
 
   const found = survey.tests.filter(isConcerned).map((test) => {
     const file = resolve(root, test.path);
-    const home = toolchain.homeOfTest?.(file) ?? toolchain.homeOf(file);
+    const home = homeOf(file);
     return { ...test, home, toolchain, runner: suite.runner ?? test.runner ?? toolchain.detectRunner(home, [file]) };
   });
   const tests = found.flatMap(({ runner, ...test }) => (runner ? [{ ...test, runner }] : []));
