@@ -292,6 +292,14 @@ for (const [name, after, blocking] of [
     withTest("new.test.js", { text: testText("test.only", "new") }),
     ["new.test.js no-focused-tests"],
   ],
+  [
+    "an edit to a source breaks a test file that the baseline lacks",
+    {
+      ...withTest("h.test.js", { fails: ["adds"] }),
+      sources: withSource("b.js", { g: "c d e" }).sources,
+    },
+    ["h.test.js tests-pass"],
+  ],
   ["a test file that was paired by a guess is edited", withTest("guess.test.js", { text: `${FOCUSED.text}\n` }), []],
 ]) {
   test(`against a baseline of the release, ${name}: ${blocking.length > 0 ? "blocks" : "passes"}`, async (t) => {

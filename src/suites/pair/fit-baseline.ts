@@ -132,6 +132,9 @@ function fit(sides: Sides, suite: string): Accepted[] {
   const templates = new Map(entries.map((entry) => [entry.assertion, entry]));
   const isUpgrade = leftOut !== undefined && [...byCase.keys()].every(isOld);
 
+  // A test can be broken from any file, even from a lockfile.
+  const hasAnyEdit = once(() => [...changed()].some((path) => !path.startsWith(`${STORE_FOLDER}/`)));
+
   function ofStored(entry: Accepted): Accepted {
     const { case: id, assertion, functions } = entry;
     if (UNITS.has(assertion))
@@ -143,8 +146,9 @@ function fit(sides: Sides, suite: string): Accepted[] {
   /** Makes an entry for an assertion that the baseline lacks, where there is something to say about it. */
   function placeholder(id: string, { id: assertion, kind }: PlannedCase["assertions"][number]): Accepted[] {
     const files = isAboutSource(assertion) ? [id] : [id, ...(testsNow.get(id) ?? [])];
-    const isNewlyMeasured =
-      isUpgrade && !(byCase.has(id) && kind === "semantic") && !files.some((path) => changed().has(path));
+    const isEdited = (): boolean =>
+      assertion === TESTS_PASS ? hasAnyEdit() : files.some((path) => changed().has(path));
+    const isNewlyMeasured = isUpgrade && !(byCase.has(id) && kind === "semantic") && !isEdited();
     const today = UNITS.has(assertion) && (isNewlyMeasured || templates.has(assertion)) ? functionsOf(id) : undefined;
     const deferred = isNewlyMeasured ? today : [];
     const functions =
