@@ -134,6 +134,21 @@ describe("a gate by function", { concurrency: 2 }, () => {
     await app.expect(0, "run");
   });
 
+  test("stores no secret that is the name of a function, and still sees an edit to it", async (t) => {
+    const app = await facade(t);
+    const token = `ghp_${"aB3dE5gH7jK9".repeat(3)}`;
+    app.write({
+      "lib/accounts.js": `export const accounts = {\n  ${token}() {\n    return 3;\n  },\n};\n`,
+      "test/accounts.test.js": testOf("accounts", "has one", "Object.values(accounts)[0]()", "3", "../lib/accounts.js"),
+    });
+    await app.expect(0, "record");
+    await app.expect(0, "run --update-baseline");
+    assert.ok(!Object.values(app.store()).join().includes(token));
+    app.edit("lib/accounts.js", "return 3", "return 4");
+    await app.expect(0, "record");
+    assert.ok(blocking(await app.report(1)).includes("lib/accounts.js tests-pass"));
+  });
+
   test("runs every test that loads a file again when its top-level effects change", async (t) => {
     const app = await facade(t);
     app.edit("lib/app.js", /^/, 'throw new Error("broken");\n');

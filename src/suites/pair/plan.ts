@@ -56,7 +56,8 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
     const why = files.gaps.map((gap) => ` (${gap})`).join("");
     reject("pairs", `has no source with a test${why}. Write them as { "src/a.js": "test/a.test.js" }.`);
   }
-  const read = codeReader(ports);
+  const redactor = createRedactor(ports.variables, suite.redact);
+  const read = codeReader(ports, (name) => redactedId(name, redactor, ports));
   const hashes = codeHashes(root, ports, (file) => toolchains.ofFile(file).importRenamer?.(file));
   const dependencies = dependencyInputs(suite.dependsOn, ports);
   const setup = { root, ports, tools, suite, read, hashes, dependencies, runsTests, isConfined };
@@ -72,7 +73,7 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
       ...(files.survey ? gatedShareNotes(files.survey, (path) => ports.files.text(path) ?? "") : []),
       ...files.gaps,
     ],
-    redactor: createRedactor(ports.variables, suite.redact),
+    redactor,
     timeout: 120,
   });
   const functionsOf = memoize((source: string) =>

@@ -52,10 +52,18 @@ export function tokensIn(tokens: readonly Span[], { start, end }: Span): [first:
   return [first, firstWhere(tokens.length, (index) => (tokens[index] as Span).start >= end) - 1];
 }
 
-function readCode(ports: Ports, path: string): CodeFile {
+/** Gives the name under which a function is stored. A method's key can be a secret. */
+type Naming = (name: string) => string;
+
+function renamed(outline: Outline | undefined, nameOf: Naming): Outline | undefined {
+  if (!outline?.functions.some(({ name }) => nameOf(name) !== name)) return outline;
+  return { ...outline, functions: outline.functions.map((each) => ({ ...each, name: nameOf(each.name) })) };
+}
+
+function readCode(ports: Ports, path: string, nameOf: Naming): CodeFile {
   const stored = ports.files.text(path);
   const text = stored ?? "";
-  const outline = stored === undefined ? undefined : outlineOf(text, path);
+  const outline = stored === undefined ? undefined : renamed(outlineOf(text, path), nameOf);
   const hash = (code: string): string => shortHash(ports, code);
   const positions = once(() => positionsIn(text));
   const lineStarts = once(() => [0, ...Array.from(text.matchAll(LINE_END), (end) => end.index + end[0].length)]);
@@ -96,4 +104,5 @@ function readCode(ports: Ports, path: string): CodeFile {
   };
 }
 
-export const codeReader = (ports: Ports): CodeReader => memoize((path) => readCode(ports, path));
+export const codeReader = (ports: Ports, nameOf: Naming = (name) => name): CodeReader =>
+  memoize((path) => readCode(ports, path, nameOf));
