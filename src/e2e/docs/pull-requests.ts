@@ -89,7 +89,7 @@ export const PULL_REQUESTS = [
   runs("ci", ["  remeasure:\n"], async (t, workflow) => {
     const p = smallLibrary(t, { thresholds: { lines: 0, branches: 0 } });
     await gated(p, { updateBaseline: true });
-    assert.match((await shell(p, scriptOf(workflow, "remeasure")))[1].stdout, /Recorded 1 call \(1 coverage\)/);
+    assert.match((await shell(p, scriptOf(workflow, "remeasure")))[1].stdout, /Tests: 1 file run, 0 reused/);
   }),
 
   runs("ci", ["  drift:\n"], async (t, workflow) => {
@@ -131,7 +131,7 @@ export const PULL_REQUESTS = [
 
   runs("reports", ['"formatVersion": 1'], async (t, sample) => {
     const p = project(t, {}, { fixture: "shop" });
-    p.edit(".m2aitestkit/baselines/unit.json", /"score": 0\.944\d*/, '"score": 1');
+    p.edit(".m2aitestkit/baselines/unit.json", /(?<="\w{12} [^"]*) -(?=\w{5}\.)/, " +");
     p.edit("test/shipping.test.js", "5000", "6000");
     p.write({ "a.suite.mjs": BOT, "prompt.txt": "yes" });
     p.edit("a.suite.mjs", ' dependsOn: ["prompt.txt"],', ' replay: "outputs",');

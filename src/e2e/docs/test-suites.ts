@@ -40,7 +40,7 @@ const tiny = (t, ending, files = {}) =>
  * survives unless the tests hold `killer`. stryker.slow.test.ts and improve.slow.test.ts do the same with Stryker.
  */
 function shopPair(t, name, replacement, killer) {
-  const p = project(t, {}, { fixture: "shop" });
+  const p = project(t, {}, { fixture: "frozen/shop" });
   const [source, tests] = [`src/${name}.js`, `test/${name}.test.js`];
   const [, recording] = Object.entries(p.store()).find(([file]) => file.includes(`src-${name}-js`));
   const mutants = JSON.parse(recording).slots.mutation.recording.result.mutants.map((mutant, id) => {
@@ -97,13 +97,14 @@ const SOLUTION = {
 };
 
 export const TEST_SUITES = [
-  runs("README", ["Changes that block"], async (t, sample) => {
-    const p = shopPair(t, "shipping", "subtotal > FREE_FROM", "subtotal: 5000");
-    await gated(p, { updateBaseline: true });
-    p.edit("test/shipping.test.js", /subtotal: 5000/g, "subtotal: 6000");
-    await recordProject(p.root);
-    assertShows((await p.expect(1, "run")).stdout, sample);
-  }),
+  slow(
+    runs("README", ["Changes that block"], async (t, sample) => {
+      const p = project(t, {}, { fixture: "shop" });
+      p.edit("test/shipping.test.js", /subtotal: 5000/g, "subtotal: 6000");
+      await recordProject(p.root, { only: ["coverage", "mutation"] });
+      assertShows((await p.expect(1, "run")).stdout, sample);
+    }),
+  ),
 
   loads(
     "README",
@@ -113,7 +114,7 @@ export const TEST_SUITES = [
       const report = await runProject(project(t, { "unit.suite.json": suite }, { fixture: "vitest" }).root);
       assert.deepEqual(
         verdictsOf(report).filter((verdict) => /^(?:mutation-score|every-test-asserts) /.test(verdict)),
-        ["mutation-score missing", "every-test-asserts pass"],
+        ["mutation-score missing", "every-test-asserts pass", "every-test-asserts pass"],
       );
     },
   ),
@@ -138,7 +139,7 @@ export const TEST_SUITES = [
   ),
 
   runs("runners", ['"report"'], async (t, keys) => {
-    const p = smallLibrary(t, JSON.parse(keys));
+    const p = smallLibrary(t, { ...JSON.parse(keys), include: "src/cart.js" });
     p.write({
       "reports/mutation/mutation.json": cartReport(["Killed", "Survived"]),
       "coverage/lcov.info": lcov("src/cart.js"),
