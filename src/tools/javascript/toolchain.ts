@@ -57,7 +57,6 @@ export function openJavaScript(project: Project): Toolchain {
     mutator: ({ home }) => ({
       configGlobs: strykerConfigGlobs(project, home),
       outdated: stryker.outdated,
-      mutate: () => Promise.reject(new Error("JavaScript is mutated by function")),
     }),
   };
 }
