@@ -1,4 +1,5 @@
 // Opens a project: it loads the suites below a path, reads their baselines, and applies the filters and the shard.
+
 import { join } from "node:path";
 import { InputError } from "../core/basics/errors.js";
 import { isNamed, nameGlob } from "../core/basics/glob.js";
@@ -6,6 +7,7 @@ import { memoize } from "../core/basics/memo.js";
 import { nearest } from "../core/basics/text.js";
 import { optional } from "../core/basics/validate.js";
 import type { Limiter } from "../core/cost/limits.js";
+import { codeOf, isDeferredText, UNITS } from "../core/gate/function-items.js";
 import { METRICS_CASE } from "../core/gate/metric.js";
 import type { Plan, PlannedCase } from "../core/plan.js";
 import type { AdvisorCommand, Ports, TestJudges } from "../core/ports.js";
@@ -27,7 +29,7 @@ import { isFile } from "../host/disk.js";
 import { findBase, readerAt } from "../host/git/git.js";
 import { nodePorts } from "../host/node-ports.js";
 import { liesAt, locate } from "../host/project-root.js";
-import type { Progress } from "../tools/job.js";
+import type { Progress, ToolOptions } from "../tools/job.js";
 import { checkNames, type LoadContext, loadFile, loadSuites } from "./load.js";
 
 export interface ProjectOptions extends Filters {
@@ -150,6 +152,18 @@ function withAdvisor(plan: Plan, advisor: AdvisorCommand | undefined): Plan {
   return { ...plan, judge };
 }
 
+/** Gives a `mayDefer`. Once a baseline has a source's mutants, only the code that it has as deferred may wait. */
+function deferralTest(baselineOf: (suite: string) => Baseline | undefined): NonNullable<ToolOptions["mayDefer"]> {
+  const entriesOf = memoize((suite: string) => {
+    const entries = baselineOf(suite)?.entries.filter(({ assertion }) => UNITS.get(assertion) === "mutant");
+    return new Map(entries?.map((entry) => [entry.case, entry]));
+  });
+  return (suite, source, code) => {
+    const entry = entriesOf(suite).get(source);
+    return !entry || Object.values(entry.functions ?? {}).some((text) => isDeferredText(text) && codeOf(text) === code);
+  };
+}
+
 export async function openProject(
   path: string,
   options: ProjectOptions,
@@ -169,7 +183,8 @@ export async function openProject(
   // Several suites may need the same tool, and its notice is given once.
   const notify = memoize(options.onNotice ?? ((message) => void process.stderr.write(`${message}\n`)));
   const textSince = how.since === undefined ? undefined : readerAt(location.root, findBase(location.root, how.since));
-  const tools = { install: options.install ?? true, notify, onProgress: options.onProgress, textSince };
+  const mayDefer = deferralTest((suite) => baselines.get(suite));
+  const tools = { install: options.install ?? true, notify, onProgress: options.onProgress, textSince, mayDefer };
   const context = { ...location, ports, isLive: how.isLive, tools };
   const loaded = (await loadSuites(context)).map(({ file, plan }) => ({
     file,

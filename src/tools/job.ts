@@ -21,6 +21,8 @@ export interface ToolOptions {
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Gives a file's text at the git ref of `record --since`. Functions that are the same there need not be mutated yet. */
   textSince?: ((path: string) => string | undefined) | undefined;
+  /** Says whether the gate can give a verdict while the mutants of a source's function with this code are left for later. */
+  mayDefer?: ((suite: string, source: string, code: string) => boolean) | undefined;
 }
 
 /** A suite's `runner`. */

@@ -80,6 +80,15 @@ test("flips a coin", () => {
     assert.doesNotMatch(mutationOf(await app.report(0)).message, /not measured yet/);
   });
 
+  test("record --since measures what an earlier change brought without its recordings", async (t) => {
+    const app = await facade(t);
+    app.edit("lib/app.js", /$/, "export const twice = (n) => n + n;\n");
+    app.write({ "test/doubling.test.js": testOf("twice", "doubles", "twice(2)", "4") });
+    app.commit();
+    await app.expect(0, "record --stale --since main");
+    assert.doesNotMatch(mutationOf(await app.report(0)).message, /not measured yet/);
+  });
+
   test("a suite from the first format that pairs by name needs one record, and keeps its baseline and judge", async (t) => {
     const app = gitProject(t, {}, { fixture: "frozen/shop" });
     app.edit("unit.suite.json", /"pairs": \{[^}]*\}/, '"pairs": "auto"');

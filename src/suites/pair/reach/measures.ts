@@ -151,7 +151,8 @@ export function reachMeasures(
       // Coverage is quick, so it goes first. An interrupted `record` then keeps it.
       if (suite.coverage) await coverage();
       const source = { root, ports, scope, launch, tests, wholeRecording, file: read(id), runs: work.mutating };
-      return playMutation({ ...source, settings: settingsOf(launch), textSince: tools.textSince });
+      const mayDefer: MutatedSource["mayDefer"] = ({ code }) => tools.mayDefer?.(suite.name, id, code) ?? true;
+      return playMutation({ ...source, settings: settingsOf(launch), textSince: tools.textSince, mayDefer });
     });
 
     async function executedBy(): Promise<string[]> {

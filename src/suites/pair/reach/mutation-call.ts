@@ -10,6 +10,7 @@ import { describeError } from "../../../core/redaction/describe-error.js";
 import { isUnevaluable, type Unevaluable } from "../../../core/verdict.js";
 import type { MutationFacts } from "../../../formats/tool-reports/stryker-report.js";
 import type { ToolOptions } from "../../../tools/job.js";
+import type { Unit } from "./code.js";
 import {
   inSourceOrder,
   type Knowledge,
@@ -28,6 +29,8 @@ import { asListed, countOpen, isOpen, setList, type Trying, tryOpenMutants } fro
 
 export interface MutatedSource extends Trying {
   textSince: ToolOptions["textSince"];
+  /** Says whether the baseline lets a function's mutants wait. */
+  mayDefer(unit: Unit): boolean;
   /** Gives a recording of the source as a whole that still holds, with the one test file that it was made with. */
   wholeRecording(): Promise<(Performed<MutationFacts> & { test: string }) | undefined>;
 }
@@ -60,12 +63,15 @@ function codesSince({ ports, file, textSince }: MutatedSource): Set<string> | un
   );
 }
 
-/** Leaves for later the functions that were never measured, and that are the same as at the ref of `--since`. */
+/**
+ * Leaves for later the functions that were never measured, and that are the same as at the ref of `--since`. The gate
+ * needs those that earlier changes brought since the baseline, whose authors may have committed no recording.
+ */
 function defer(source: MutatedSource, { units }: Knowledge, earlier: MutationPieces, codes: ReadonlySet<string>): void {
   const measured = new Set(earlier.flatMap(({ name, facts }) => ("mutants" in facts ? [name] : [])));
   for (const known of units) {
     if (known.list || !codes.has(known.unit.code) || measured.has(listName(known.unit))) continue;
-    known.list = { of: listKey(source, known.unit) };
+    if (source.mayDefer(known.unit)) known.list = { of: listKey(source, known.unit) };
   }
 }
 
@@ -82,7 +88,7 @@ export async function playMutation(source: MutatedSource): Promise<Performed<Sou
   const unchanged = once(() => codesSince(source));
   /** Says whether a function that was left for later must be measured now. */
   const isDue = ({ unit, list }: KnownUnit, isOnlyStale = false): boolean =>
-    list !== undefined && !list.mutants && !(unchanged()?.has(unit.code) ?? isOnlyStale);
+    list !== undefined && !list.mutants && !((unchanged()?.has(unit.code) ?? isOnlyStale) && source.mayDefer(unit));
   runs.visit(file.path);
 
   const outcome = await scope.play<MutationPieces>({
