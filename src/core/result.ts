@@ -110,6 +110,8 @@ export interface Fitted {
   followed?: { findings: string[]; uncertain: string[] } | undefined;
   /** The code that has left the suite's sources for no known place, by the ids of its items. */
   elsewhere?: ReadonlyMap<string, readonly Donor[]>;
+  /** Its tested functions that now live in a file which the suite does not gate. */
+  ungated?: readonly { name: string; path: string }[];
 }
 
 /** This and the next two functions join a key's parts into one text, for use in a map or a set. */

@@ -22,7 +22,7 @@ import { EPSILON, type Finding, type Kind, type Status } from "../verdict.js";
 import type { ChangedCode } from "./changed-code.js";
 import { byEarlierMeasure } from "./earlier-measure.js";
 import { findingChanges, listsNoFindings } from "./finding-changes.js";
-import { functionChanges } from "./function-changes.js";
+import { functionChanges, ungatedMoves } from "./function-changes.js";
 import { UNITS } from "./function-items.js";
 import {
   type AcceptedMetric,
@@ -333,7 +333,10 @@ export function diffResults(baseline: readonly Accepted[], results: readonly Res
     } else if (combined.length > 0 && drags(before, result, judged)) dragged.add(caseKeyText(result));
     if (judged || before?.movedFrom) entries.push(diffEntry(before, result, judged ?? { change: "moved" }));
   }
-  for (const before of unmatched.rest())
-    if (!before.fitted?.isPlaceholder) entries.push(diffEntry(before, undefined, { change: "removed" }));
+  for (const before of unmatched.rest()) {
+    if (before.fitted?.isPlaceholder) continue;
+    const message = ungatedMoves(before);
+    entries.push(diffEntry(before, undefined, { change: "removed", ...(message && { message }) }));
+  }
   return entries.sort(compareCases);
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { diffResults } from "./diff.js";
 import { functionChanges, overdueMarker } from "./function-changes.js";
 import { parseFunction } from "./function-items.js";
 
@@ -20,6 +21,18 @@ test("the findings are the lost items, and those of the changed code only if it 
     [[LOST], ["b"], 1],
   );
   assert.deepEqual([changes("3 +d -x -y").problems.length, idsOf(changes("3 +d -x -y"))], [2, ["b", "x", "y"]]);
+});
+
+test("tested functions that have moved out of the gate are named, whether or not their source is still there", () => {
+  const ungated = [
+    { name: "f", path: "old/a.js" },
+    { name: "g", path: "old/b.js" },
+  ];
+  const before = side({ f: "1 +a", g: "2 +b" }, { fitted: { ungated } });
+  const message = "tested code has moved to where the suite does not gate it: f to old/a.js, g to old/b.js";
+  assert.deepEqual(functionChanges(before, side({})).problems, [message]);
+  assert.equal(diffResults([before], [])[0].message, message);
+  assert.ok(!("message" in diffResults([{ ...before, fitted: {} }], [])[0]));
 });
 
 for (const [was, is, isLost] of [

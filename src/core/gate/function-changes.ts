@@ -1,6 +1,7 @@
-// Compares a source with its baseline by the items of its functions, and not by a ratio. Only three things stop a run:
+// Compares a source with its baseline by the items of its functions, and not by a ratio. Only four things stop a run:
 // - An item that was sound no longer is.
 // - New or edited code is below the threshold, taken by itself. See changed-code.ts.
+// - A tested function has moved to a file that the suite does not gate.
 // - A function is deferred, and the baseline does not have it as deferred with the same code.
 //
 // A baseline from before the gate knew functions has the ids of a whole source's mutants, and only a score for coverage.
@@ -75,6 +76,12 @@ function overdue(before: Accepted, { functions = {} }: DecidedResult): string | 
   return `the mutants of ${listSome(names)} are not measured yet, and the baseline does not leave that code for later`;
 }
 
+/** Says which tested functions have moved out of the gate, if any have. */
+export function ungatedMoves({ fitted }: Accepted): string | undefined {
+  const moves = fitted?.ungated?.map(({ name, path }) => `${name} to ${path}`);
+  return moves && `tested code has moved to where the suite does not gate it: ${listSome(moves)}`;
+}
+
 export function functionChanges(before: Accepted, now: DecidedResult): FunctionChanges {
   const unit = UNITS.get(now.assertion) as Unit;
   const matches = matchSides(before, now, unit);
@@ -87,8 +94,9 @@ export function functionChanges(before: Accepted, now: DecidedResult): FunctionC
     ...(isTolerated ? [] : findingsOf(lost)),
     ...(problem ? (changedCode as ChangedCode).findings : []),
   ];
+  const problems = [isTolerated ? undefined : loss, problem, ungatedMoves(before), overdue(before, now)];
   return {
-    problems: [isTolerated ? undefined : loss, problem, overdue(before, now)].filter((each) => each !== undefined),
+    problems: problems.filter((each) => each !== undefined),
     findings: [...new Set(blocking)],
     tolerated: isTolerated ? `${loss}, within the tolerance` : undefined,
     mended: matches.reduce((sum, match) => sum + match.mended, 0),

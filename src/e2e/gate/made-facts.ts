@@ -124,7 +124,9 @@ export function madeProject(t) {
       const assertions = all.filter(({ id, kind }) => kind === "exact" || id === "no-focused-tests");
       return { id, tags: [], assertions, files: { app: [id, ...own], tests: own }, gather: async () => ({ evidence }) };
     });
-    const fitBaseline = isRelease ? undefined : baselineFitter({ root: app.root, ports, cases, functionsOf, leftOut });
+    const fitBaseline = isRelease
+      ? undefined
+      : baselineFitter({ root: app.root, ports, cases, functionsOf, functionsIn: functionsOf, leftOut });
     const redactor = createRedactor(() => []);
     return { ports, plan: { name: "unit", cases, redactor, advisory: [], waive: [], fitBaseline } };
   }

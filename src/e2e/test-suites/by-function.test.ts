@@ -95,6 +95,35 @@ describe("a gate by function", { concurrency: 2 }, () => {
     });
   }
 
+  const price = `const LIMIT = 100;\n\n${DISCOUNT}`;
+  const listed = { "lib/app.js": "test/welcome.test.js" };
+  const apart = {
+    "lib/app.js": APP.replace(DISCOUNT, ""),
+    "lib/price.js": price,
+    "test/pricing.test.js": testOf("discount", "takes ten off", "discount(101)", "91", "../lib/price.js"),
+  };
+  const excluding = { exclude: ["legacy/**"] };
+  for (const [title, suite, files, source] of [
+    ["a function moves to an excluded file", excluding, {}, "lib/app.js"],
+    ["a source moves to an excluded folder", excluding, apart, "lib/price.js"],
+    ["a listed source moves", { pairs: { ...listed, "lib/price.js": "test/pricing.test.js" } }, apart, "lib/price.js"],
+  ]) {
+    test(`leaving the gate blocks: ${title}, and its test is deleted`, async (t) => {
+      const settings = { mutation: false, thresholds: { lines: 50 }, ...suite };
+      const app = await acceptedFacade(settings, { "legacy/old.js": "export const old = () => 1;\n", ...files })(t);
+      app.write({ "lib/app.js": apart["lib/app.js"], "legacy/price.js": price });
+      app.remove("test/pricing.test.js");
+      if (source === "lib/price.js") app.remove(source);
+      if (suite.pairs) app.write({ "unit.suite.json": { ...JSON.parse(app.read("unit.suite.json")), pairs: listed } });
+      await app.expect(0, "record");
+      const { diff } = await app.report(1);
+      const { message } = diff.find((entry) => entry.case === source && entry.assertion === "coverage(lines)");
+      assert.match(message, /does not gate it: discount to legacy\/price\.js$/);
+      await app.expect(0, "run --update-baseline");
+      await app.expect(1, "run --base main --forbid-weakening");
+    });
+  }
+
   test("runs again only the test that executes an edited function", async (t) => {
     const app = await facade(t);
     app.edit("lib/app.js", "total - 10", "-10 + total");

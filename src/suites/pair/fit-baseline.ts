@@ -13,7 +13,7 @@ import { STORE_FOLDER } from "../../core/store/stored-json.js";
 import { isFile } from "../../host/disk.js";
 import { changedSinceFile } from "../../host/git/code-history.js";
 import type { Survey } from "../../tools/survey.js";
-import { type FunctionsOf, moveFunctions } from "./move-functions.js";
+import { type FunctionsOf, moveFunctions, type UngatedHome } from "./move-functions.js";
 
 export interface FitContext {
   root: string;
@@ -21,6 +21,8 @@ export interface FitContext {
   /** `files.tests` are the test files whose `tests-pass` and static findings stand under the case. */
   cases: readonly Pick<PlannedCase, "id" | "assertions" | "files">[];
   functionsOf: FunctionsOf;
+  /** Gives the functions of any file, gated or not. */
+  functionsIn: FunctionsOf;
   /** The files that the survey left out. Only a suite with `"pairs": "auto"` has the list. */
   leftOut?: Survey["leftOut"] | undefined;
 }
@@ -125,6 +127,21 @@ function findingsFollower({
   };
 }
 
+/**
+ * Looks for a function in the new and edited files that the suite's `include` or `exclude` leaves out. Listed pairs gate
+ * no other file, and code may be extracted from them, so there it looks only for the functions of a source that is gone.
+ */
+function ungatedHomes({ leftOut, testsNow, functionsIn, exists, changed }: Sides): UngatedHome {
+  const homes = once(() => {
+    const excluded = leftOut?.flatMap(({ path, as }) => (as === "excluded by the suite" ? path : []));
+    const paths = (excluded ?? [...changed()]).filter((path) => changed().has(path) && !testsNow.has(path));
+    return new Map(
+      paths.flatMap((path) => (functionsIn(path) ?? []).map(({ name, code }) => [`${name} ${code}`, path])),
+    );
+  });
+  return (source, name, code) => (leftOut || !exists(source) ? homes().get(`${name} ${code}`) : undefined);
+}
+
 function fit(sides: Sides, suite: string): Accepted[] {
   const { entries, cases, functionsOf, leftOut, testsNow, isOld, changed } = sides;
   const [isObsolete, followedBy] = [obsoleteTest(sides), findingsFollower(sides)];
@@ -189,7 +206,7 @@ function fit(sides: Sides, suite: string): Accepted[] {
     }
   }
   const removed = [...left].map((entry) => (isObsolete(entry) ? withFit(entry, { isObsolete: true }) : entry));
-  return moveFunctions([...fitted, ...removed], new Set(testsNow.keys()), functionsOf);
+  return moveFunctions([...fitted, ...removed], new Set(testsNow.keys()), functionsOf, ungatedHomes(sides));
 }
 
 /** Gives a plan's `fitBaseline`. Its `commit` is that of `--base`, for the baseline which that commit has. */

@@ -1,12 +1,15 @@
 // Moves the items of a baseline's functions to the sources where those functions live today.
 import { TOP_LEVEL } from "../../analysis/outline.js";
 import { groupBy } from "../../core/basics/text.js";
-import { codeOf, parseFunction, UNITS, wholeSourceItems } from "../../core/gate/function-items.js";
+import { codeOf, isSound, parseFunction, UNITS, wholeSourceItems } from "../../core/gate/function-items.js";
 import type { Donor } from "../../core/gate/match-items.js";
 import type { Accepted } from "../../core/result.js";
 
 /** Gives the functions that a source has today, with its top level. It gives nothing for a file with no outline. */
 export type FunctionsOf = (source: string) => readonly { name: string; code: string }[] | undefined;
+
+/** Gives the file outside the gate in which a function of this source lives today, if there is one. */
+export type UngatedHome = (source: string, name: string, code: string) => string | undefined;
 
 interface Place {
   entry: Accepted;
@@ -84,6 +87,7 @@ export function moveFunctions(
   entries: readonly Accepted[],
   cases: ReadonlySet<string>,
   functionsOf: FunctionsOf,
+  ungatedHome: UngatedHome,
 ): Accepted[] {
   const replaced = new Map<Accepted, Accepted>();
   const current = (entry: Accepted): Accepted => replaced.get(entry) ?? entry;
@@ -92,19 +96,27 @@ export function moveFunctions(
     const functions = Object.fromEntries(text === undefined ? others : [...others, [name, text]]);
     replaced.set(entry, { ...current(entry), functions });
   }
+  function markIfUngated(place: Place): void {
+    const { entry, name, code } = place;
+    const wasTested = name !== TOP_LEVEL && parseFunction(name, textOf(place)).items.some(isSound);
+    const path = wasTested && ungatedHome(entry.case, name, code);
+    if (!path) return;
+    const { fitted } = current(entry);
+    const ungated = [...(fitted?.ungated ?? []), { name, path }];
+    replaced.set(entry, { ...current(entry), fitted: { ...fitted, isObsolete: false, ungated } });
+  }
   for (const assertion of UNITS.keys()) {
     const own = entries.filter((entry) => entry.assertion === assertion);
     const { left, arrived } = comingsAndGoings(own, cases, functionsOf);
-    if (arrived.length === 0) continue;
     const moves = findMoves(left, arrived);
+    const strays = left.filter((place) => !moves.has(place));
+    for (const place of strays) markIfUngated(place);
+    if (arrived.length === 0) continue;
     for (const from of moves.keys()) setFunction(from, undefined);
     for (const [from, to] of moves) setFunction(to, textOf(from));
-    const elsewhere = donorsById(
-      own,
-      left.filter((place) => !moves.has(place)),
-    );
+    const elsewhere = donorsById(own, strays);
     for (const entry of new Set(arrived.map((place) => place.entry)))
-      replaced.set(entry, { ...current(entry), fitted: { ...entry.fitted, elsewhere } });
+      replaced.set(entry, { ...current(entry), fitted: { ...current(entry).fitted, elsewhere } });
   }
   return entries.map(current);
 }

@@ -1,5 +1,6 @@
 // Turns a test suite, which checks how good a project's tests are, into a plan with one case for each source file.
 import { resolve } from "node:path";
+import { labelledLanguageOf } from "../../analysis/languages.js";
 import { adviceUnder, STATIC_NAMES } from "../../assertions/pair/static-criteria.js";
 import { memoize } from "../../core/basics/memo.js";
 import { reject } from "../../core/basics/validate.js";
@@ -76,13 +77,14 @@ export function planTestSuite(given: unknown, context: TestSuiteContext): PlanOf
     redactor,
     timeout: 120,
   });
-  const functionsOf = memoize((source: string) =>
-    byFunction.has(source)
-      ? read(source)
+  const functionsIn = memoize((path: string) =>
+    labelledLanguageOf(path)
+      ? read(path)
           .units()
           .map(({ name, code }) => ({ name: redactedId(name, plan.redactor, ports), code }))
       : undefined,
   );
-  const fitBaseline = baselineFitter({ root, ports, cases, functionsOf, leftOut: files.survey?.leftOut });
+  const functionsOf = (source: string) => (byFunction.has(source) ? functionsIn(source) : undefined);
+  const fitBaseline = baselineFitter({ root, ports, cases, functionsOf, functionsIn, leftOut: files.survey?.leftOut });
   return { ...plan, sharedRecordings, fitBaseline, advice: adviceUnder(suite.blockOn) };
 }
