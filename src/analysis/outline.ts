@@ -40,6 +40,8 @@ export interface OutlinedFunction extends Code {
  */
 export interface Declaration extends Code {
   name: string;
+  /** The package from which it takes its value, if it is an import by a path that is not relative. */
+  from?: string | undefined;
 }
 
 export interface Outline {

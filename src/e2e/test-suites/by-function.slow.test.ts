@@ -50,6 +50,21 @@ describe("mutants by function", () => {
     assert.ok(findings.some(({ message }) => message.includes("`n < 0` → `true`")));
   });
 
+  test("mutants are tried again after a source swaps a package, and after twin functions swap places", async (t) => {
+    const [a, b] = ["A", "B"].map((name) => `export class ${name} {\n  size(n) {\n    return n + 1;\n  }\n}\n`);
+    const files = {
+      "lib/twins.js": a + b,
+      "lib/zero.js": 'import assert from "node:assert/strict";\nexport const zero = (n) => assert.equal(n || 0, 0);\n',
+      "test/twins.test.js": testOf("A, B", "sizes", "[new A().size(1), new B().size(1)][0]", "2", "../lib/twins.js"),
+      "test/zero.test.js": testOf("zero", "takes 0", "zero(0)", "undefined", "../lib/zero.js"),
+    };
+    const app = await acceptedFacade({ include: ["lib/twins.js", "lib/zero.js"] }, files)(t);
+    app.write({ "lib/twins.js": b + a });
+    app.edit("lib/zero.js", "assert/strict", "assert");
+    await app.expect(0, "record");
+    assert.deepEqual(blocking(await app.report(1)), ["lib/zero.js mutation-score"]);
+  });
+
   test("a flaky test is named, and detects no mutant", async (t) => {
     const app = await facade(t);
     // It fails on every other run once Stryker has started, whatever the code does.

@@ -4,7 +4,7 @@ import type { Declaration, Outline } from "../../outline.js";
 import { variableName } from "../syntax/nodes.js";
 import type { Node, Of, Statement } from "../syntax/tree.js";
 import { leavesNoCode, type Source } from "./code.js";
-import { boundBy, mayBeOwn, WHOLE_EXPORT } from "./mentions.js";
+import { boundBy, mayBeOwn, packageOf, WHOLE_EXPORT } from "./mentions.js";
 import { indexAt } from "./words.js";
 
 export interface Links extends Pick<Outline, "imports" | "exports"> {
@@ -110,7 +110,8 @@ export function linksOf(source: Source, statements: readonly Statement[], mentio
         const leadsOn = imported !== "*" && mayBeOwn(node.source.value);
         const isWhole = name !== imported && (mentions.has(`${name}[]`) || listed.has(name));
         const original = isWhole ? [imported, `${imported}[]`] : [imported];
-        declarations.push({ name, text: `import ${imported}`, mentions: leadsOn ? original : [] });
+        const from = packageOf(node.source.value);
+        declarations.push({ name, text: `import ${imported}`, mentions: leadsOn ? original : [], from });
         if (leadsOn) imports.add(imported);
       }
       wire(
@@ -137,7 +138,7 @@ export function linksOf(source: Source, statements: readonly Statement[], mentio
       for (const { local, exported: name } of values) {
         if (node.source === undefined) addExport(name, local);
         else {
-          declarations.push(aliasOf(name, "export from", local));
+          declarations.push({ ...aliasOf(name, "export from", local), from: packageOf(node.source.value) });
           imports.add(local);
           exports.push(name);
         }

@@ -19,6 +19,10 @@ const NODE_MODULE =
 /** Whether a specifier may lead to the project's own code. An alias or a workspace's package looks like any package. */
 export const mayBeOwn = (specifier: string | undefined): boolean => !NODE_MODULE.test(specifier ?? "");
 
+/** Gives a specifier that is not a relative path, in one spelling. */
+export const packageOf = (specifier = "."): string | undefined =>
+  specifier.startsWith(".") ? undefined : specifier.replace(/^node:/, "");
+
 /** The variables that hold a whole module, in any scope of a file. `spellings` are the file's words. */
 export function moduleVariablesIn(statements: readonly Statement[], spellings: readonly string[]): Set<string> {
   const names = new Set(["exports"]);

@@ -7,7 +7,7 @@ import { walk } from "../syntax/walk.js";
 import { codeOf, leavesNoCode, type Source, signatureOf } from "./code.js";
 import { exportedAs, type FoundFunction } from "./functions.js";
 import { aliasOf, namesBoundBy } from "./links.js";
-import { isModuleExports, mayBeOwn, mentionCollector, nameOfKey, WHOLE_EXPORT } from "./mentions.js";
+import { isModuleExports, mayBeOwn, mentionCollector, nameOfKey, packageOf, WHOLE_EXPORT } from "./mentions.js";
 import { hasPureMembers, type Purity, purityOf } from "./purity.js";
 
 export interface TopCode {
@@ -138,7 +138,12 @@ export function topCodeOf(
       for (const [name, taken] of required.names) {
         const isOwnMember = taken !== "*" && mayBeOwn(textOf(required.path));
         const mentions = isOwnMember ? [`.${taken}`, ...(name === taken ? [] : [`${taken}[]`])] : [];
-        top.declarations.push({ name, text: `${kind} require ${taken}`, mentions });
+        top.declarations.push({
+          name,
+          text: `${kind} require ${taken}`,
+          mentions,
+          from: packageOf(textOf(required.path)),
+        });
       }
     } else if (mayDeclare && purity && (!isInstanceCode(node) || isFunction(node.init && bare(node.init))))
       declare(names[0] as string, node, kind);

@@ -30,6 +30,8 @@ export interface LoadedCode {
   usedHashes(executed: Executed, mentions: readonly string[]): Hashes;
   /** Hashes the functions that the test did not execute, and that a mutant could make it call. */
   nearbyHash(executed: Executed): string;
+  /** Hashes the names of the packages that the executed code takes values from, if there are any. */
+  packagesHash(executed: Executed): string | undefined;
 }
 
 export const contentOf = (hash: string): string => hash.split("/")[0] as string;
@@ -124,6 +126,12 @@ function loadedCode(ports: Hasher, read: CodeReader, paths: readonly string[]): 
       const nearby = [...follow(functionsOf(executed), lookUp)];
       const codes = nearby.map((each) => ("body" in each ? codeOf(each.path, each.name) : textsOf([each])[0]));
       return shortHash(ports, JSON.stringify(codes.sort()));
+    },
+
+    packagesHash(executed) {
+      const used = [...usedAtLoad, ...follow(functionsOf(executed), declared, usedAtLoad)];
+      const taken = new Set(used.flatMap(({ name, from }) => (from ? `${name} ${from}` : [])));
+      return taken.size > 0 ? placeHash(ports, [...taken].sort()) : undefined;
     },
   };
 }

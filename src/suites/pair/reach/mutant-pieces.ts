@@ -21,8 +21,13 @@ const UNTRIED = "-";
 /** `of` is a hash of what the piece holds for. A list that `record --since` has left for later has no `mutants`. */
 export type MutantList = { of: string; tool?: string | undefined; mutants?: string[] | undefined };
 
-/** `tried` has a letter for each mutant of a list, under a hash of that list. */
-type TestResults = { of: string; tried: Record<string, string>; unsteady?: string[] | undefined };
+/** `tried` has a letter for each mutant of a list, under a hash of that list. See `ReachView.packages` for `with`. */
+type TestResults = {
+  of: string;
+  with?: string | undefined;
+  tried: Record<string, string>;
+  unsteady?: string[] | undefined;
+};
 
 export type MutationPieces = Piece<MutantList | TestResults>[];
 
@@ -67,14 +72,26 @@ const isResults = (facts: MutantList | TestResults): facts is TestResults => "tr
 
 export function readPieces(source: SourceToMutate, pieces: MutationPieces): Knowledge {
   const { ports, file, tests } = source;
-  const lists = new Map(pieces.flatMap(({ facts }) => (isResults(facts) ? [] : [[facts.of, facts] as const])));
+  const lists = new Map(
+    pieces.flatMap(({ name, facts }) => (isResults(facts) ? [] : [[facts.of, { name, facts }] as const])),
+  );
   const results = pieces.flatMap(({ name, facts }) => (isResults(facts) ? [{ name, ...facts }] : []));
   const byStamp = groupBy(results, ({ of }) => of);
-  const holding = (test: RanTest): TestResults[] => (results.length > 0 && byStamp.get(test.stamp())) || [];
+  const holding = (test: RanTest): TestResults[] =>
+    ((results.length > 0 && byStamp.get(test.stamp())) || []).filter(
+      (piece) => piece.with === undefined || piece.with === test.packages(),
+    );
   const unsteady = new Map<RanTest, string[]>();
 
+  /** Functions with the same code are numbered by their order, so after a change to that a list may be a twin's. */
+  function listOf(unit: Unit): MutantList | undefined {
+    const piece = lists.get(listKey(source, unit));
+    const owner = piece && file.unitNamed(piece.name.slice("in ".length));
+    return owner !== unit && owner?.code === unit.code ? undefined : piece?.facts;
+  }
+
   const units = file.units().map((unit): KnownUnit => {
-    const list = lists.get(listKey(source, unit));
+    const list = listOf(unit);
     const executing = tests.affected(unit);
     const mutants = (list?.mutants ?? []).map(
       (line): KnownMutant => Object.assign(readMutantLine(file, unit, line), { outcomes: new Map() }),
@@ -127,7 +144,7 @@ export function writePieces({ ports, tests }: SourceToMutate, { units, unsteady 
   }
   const ofTests = tests.loaders.flatMap((test) => {
     const letters = tried.get(test);
-    const facts = letters && { of: test.stamp(), tried: letters, unsteady: unsteady.get(test) };
+    const facts = letters && { of: test.stamp(), with: test.packages(), tried: letters, unsteady: unsteady.get(test) };
     return facts ? [{ name: `by ${test.path}`, facts }] : [];
   });
   return [...units.flatMap(({ unit, list }) => (list ? [{ name: listName(unit), facts: list }] : [])), ...ofTests];

@@ -46,6 +46,8 @@ export interface ReachView {
   dependsOn(path: string): boolean;
   /** Gives a hash of everything that decides what the test does on a mutant. No path and no package is part of it. */
   stamp(): string;
+  /** Gives a hash of which packages the executed code uses. With one in the place of another, the stamp is the same. */
+  packages(): string | undefined;
   /** Gives a hash of the runner's settings. */
   settings(): string;
   /** Says whether the runner's configuration names a file. */
@@ -231,6 +233,7 @@ export function reachRecords(setup: ReachSetup) {
         ];
         return shortHash(ports, JSON.stringify(parts));
       }),
+      packages: once(() => loadedCodeOf(loaded).packagesHash(functionNames(executed))),
       files: () => [own, shared, loaded, listed(record.inputs.installed) ?? {}].flatMap(filesIn),
     };
   }
