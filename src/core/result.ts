@@ -106,6 +106,8 @@ export interface Fitted {
   isObsolete?: boolean;
   /** It has no functions, and its source has been edited since. */
   isEdited?: boolean;
+  /** It has only a score of branches, which the same listed tests give today, and no mutant would show a lost branch. */
+  comparesScore?: boolean;
   /** The known findings of the test files that have come to this case from others. */
   followed?: { findings: string[]; uncertain: string[] } | undefined;
   /** The code that has left the suite's sources for no known place, by the ids of its items. */

@@ -235,10 +235,13 @@ function compareMeasures(before: Accepted | undefined, now: Result): Difference 
 
 const NOTHING_LOST = "it is below the threshold, but nothing that was tested has been lost";
 
-/** Says whether line coverage has fallen from a baseline that has only its score. More tests make V8 count more branches. */
-function hasLostLines(before: Accepted, now: DecidedResult): boolean {
+/**
+ * Says whether coverage has fallen from a baseline that has only its score. More tests make V8 count more branches, so
+ * those are compared only where nothing else would show a loss.
+ */
+function hasLostCoverage(before: Accepted, now: DecidedResult): boolean {
   const isLower = (now.score ?? 1) + EPSILON < (before.score ?? 0);
-  return !before.functions && UNITS.get(now.assertion) === "line" && isLower;
+  return !before.functions && (UNITS.get(now.assertion) === "line" || before.fitted?.comparesScore === true) && isLower;
 }
 
 /** Compares a source's items where either side has them by function. See function-changes.ts. */
@@ -254,7 +257,7 @@ function compareFunctions(before: Accepted, now: DecidedResult): Difference | un
   if (problems.length > 0)
     return as(isPlaceholder && now.status === "fail" ? "added" : "regressed", problems.join("; "));
   if (!now.functions) return compareDecided(before, now);
-  const byScore = hasLostLines(before, now) ? compareDecided(before, { ...now, findings: [] }) : undefined;
+  const byScore = hasLostCoverage(before, now) ? compareDecided(before, { ...now, findings: [] }) : undefined;
   if (byScore?.change === "regressed") return byScore;
   if (!isPlaceholder && before.hash !== now.hash) return as("changed", CHANGED.message);
   if (now.status === "fail")

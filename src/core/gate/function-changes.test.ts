@@ -35,6 +35,13 @@ test("tested functions that have moved out of the gate are named, whether or not
   assert.ok(!("message" in diffResults([{ ...before, fitted: {} }], [])[0]));
 });
 
+test("a fall of branches from a baseline with only a score blocks where that score is all there is to compare", () => {
+  const branches = { assertion: "coverage(branches)", tolerance: 0.02 };
+  const now = side({ f: "1 +a -a" }, { ...branches, score: 0.5, status: "fail" });
+  const changeWith = (fitted) => diffResults([side(undefined, { ...branches, score: 1, fitted })], [now])[0].change;
+  assert.deepEqual([undefined, {}, { comparesScore: true }].map(changeWith), ["known", "known", "regressed"]);
+});
+
 for (const [was, is, isLost] of [
   ["one", "one", true],
   [undefined, "one", true],

@@ -124,6 +124,19 @@ describe("a gate by function", { concurrency: 2 }, () => {
     });
   }
 
+  test("a listed pair with no mutation loses a branch against a baseline that has only scores", async (t) => {
+    const files = {
+      "lib/sign.js": 'export const sign = (n) => (n < 0 ? "-" : "+");\n',
+      "test/sign.test.js": testOf("sign", "signs", "[sign(1), sign(-1)]", '["+", "-"]', "../lib/sign.js"),
+    };
+    const app = await acceptedFacade({ mutation: false, pairs: { "lib/sign.js": "test/sign.test.js" } }, files)(t);
+    app.edit(".m2aitestkit/baselines/unit.json", /"functions": \{[^}]*\}/g, '"score": 1');
+    await app.expect(0, "run");
+    app.write({ "test/sign.test.js": testOf("sign", "signs", "sign(1)", '"+"', "../lib/sign.js") });
+    await app.expect(0, "record");
+    assert.ok(blocking(await app.report(1)).includes("lib/sign.js coverage(branches)"));
+  });
+
   test("runs again only the test that executes an edited function", async (t) => {
     const app = await facade(t);
     app.edit("lib/app.js", "total - 10", "-10 + total");

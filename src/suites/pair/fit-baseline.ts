@@ -154,6 +154,8 @@ function fit(sides: Sides, suite: string): Accepted[] {
 
   function ofStored(entry: Accepted): Accepted {
     const { case: id, assertion, functions } = entry;
+    if (UNITS.get(assertion) === "branch" && !functions && !leftOut && !templates.has("mutation-score"))
+      return withFit(entry, { comparesScore: true });
     if (UNITS.has(assertion))
       return !functions && changed().has(id) && functionsOf(id) ? withFit(entry, { isEdited: true }) : entry;
     const followed = followedBy(id, assertion);
