@@ -225,6 +225,16 @@ describe("a gate by function", { concurrency: 2 }, () => {
     assert.deepEqual(await typed.recordCalls(), []);
   });
 
+  test("does not take the code that the project's own module hook reads for data", async (t) => {
+    const hook = `import { readFileSync } from "node:fs";
+export const load = (url, context, next) =>
+  url.includes("/lib/") ? { format: "module", source: readFileSync(new URL(url)), shortCircuit: true } : next(url, context);`;
+    const nodeArgs = ["--experimental-loader", "./scripts/hook.mjs"];
+    const app = await acceptedFacade({ mutation: false, nodeArgs }, { "scripts/hook.mjs": hook })(t);
+    app.edit("lib/app.js", /^/, "// Greetings and prices.\n");
+    await app.expect(0, "run");
+  });
+
   test("does not block when a new test makes V8 count more branches", async (t) => {
     const grade =
       "export function grade(n) {\n  return n > 3 ? (n > 4 ? 'a' : n > 5 ? 'b' : 'c') : n < 0 ? (n < -5 ? 'x' : 'y') : 'f';\n}\n";

@@ -88,7 +88,8 @@ export interface SourceToCover {
 function mayBeOmitted({ file, tests }: SourceToCover): boolean {
   const isEmpty = file.units().every(({ tokens }) => tokens.length === 0);
   const isIgnored = /\b(?:istanbul|[cv]8) ignore file\b/.test(file.text);
-  return isEmpty || isIgnored || tests.loaders.some((test) => test.isSetUp(file.path));
+  const isMarkupOnly = /\.(?:vue|svelte)$/.test(file.path) && !file.text.includes("<script");
+  return isEmpty || isIgnored || isMarkupOnly || tests.loaders.some((test) => test.isSetUp(file.path));
 }
 
 function factsOf(

@@ -13,6 +13,7 @@ const TOOL = new RegExp(
 );
 /** JSON modules are no scripts, so only their loaders show them. */
 const JSON_LOADER = /^node:internal\/modules|node_modules.jest-runtime[/\\]/;
+const MODULE_HOOKS = /^node:internal\/modules\/(?:esm\/hooks|customization_hooks)$/;
 const SETTINGS = /[/\\](?:package|[tj]sconfig[\w.-]*)\.json$|[/\\]\.[^/\\]*$|\.config\.\w+$/;
 const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|map)$/;
 
@@ -58,6 +59,8 @@ module.exports = ({ log, pathOf, isOwn, watcher }) => {
     const frames = callers();
     // vitest reads the file of a `toMatchFileSnapshot` itself, and that may have any name.
     if (frames.some((frame) => frame.getFunctionName() === "readSnapshotFile")) return true;
+    // A module hook of the project's own reads code in order to load it.
+    if (CODE.test(path) && frames.some((frame) => MODULE_HOOKS.test(frame.getFileName()))) return false;
     const isTool = (file) => TOOL.test(file) && !(path.endsWith(".json") && JSON_LOADER.test(file));
     const caller = frames
       .map((frame) => frame.getFileName() ?? "")
