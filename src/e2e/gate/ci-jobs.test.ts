@@ -46,7 +46,7 @@ for (const [service, gateOf] of Object.entries(GATES)) {
   }
 }
 
-test("the scheduled job commits the recordings and nothing else", {
+test("the scheduled job commits the recordings and the tightened baseline, and nothing else", {
   skip: process.platform === "win32",
 }, async (t) => {
   const p = withGit(smallLibrary(t, { thresholds: { lines: 0, branches: 0 } }));
@@ -66,8 +66,8 @@ test("the scheduled job commits the recordings and nothing else", {
   }
   p.write({ ".m2aitestkit/other.txt": "no recording" });
   await shell(readYaml(p.read(".gitlab/replaygate.gitlab-ci.yml"))["replaygate-refresh"].script);
-  const written = p.git("ls-files .m2aitestkit/recordings");
-  assert.match(written, /src-cart-js/);
+  const written = p.git("ls-files .m2aitestkit/baselines .m2aitestkit/recordings");
+  assert.match(written, /baselines.*src-cart-js/s);
   p.git("reset --quiet --hard");
   await shell(commitLines("."));
   assert.equal(p.git("show --name-only --format= HEAD"), written);

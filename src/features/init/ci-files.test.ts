@@ -85,7 +85,7 @@ test("a package of a workspace installs at the lockfile, and runs at its package
   const refresh = readYaml(p.read(".github/workflows/replaygate-c-1-it-s-refresh.yml"));
   assert.equal(refresh.env.STORE, "c# 1/it's/.m2aitestkit");
   for (const { run = "" } of Object.values({ ...jobs, ...refresh.jobs }).flatMap(({ steps }) => steps))
-    assert.doesNotMatch(run, /\$\{\{|update-baseline/);
+    assert.doesNotMatch(run, /\$\{\{|update-baseline(?!=tighten)/);
 });
 
 test("no file is written over, and GitLab's own file is told what to include", (t) => {

@@ -67,7 +67,7 @@ const PROPOSE = [
 
 const refresh = (
   layout: Layout,
-): string => `# Records what is stale or not measured yet and needs no key, and proposes it. It fails on a regression, and accepts nothing.
+): string => `# Records what is stale or not measured yet and needs no key, and proposes it. It fails on a regression, and only tightens the baseline.
 name: ${layout.name}-refresh
 
 on:

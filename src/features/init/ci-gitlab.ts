@@ -58,7 +58,7 @@ ${variables}
     # The target branch goes by its commit, since a fork's clone does not have it by name.
 ${block([...pythonLines(layout), `BASE="${orElse("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA")}"`, ...gateLines(layout)])}
 
-# Records what is stale or not measured yet and needs no key. It fails on a regression, and accepts nothing.
+# Records what is stale or not measured yet and needs no key. It fails on a regression, and only tightens the baseline.
 ${name}-refresh:
   extends: .${name}
   timeout: 3h

@@ -45,15 +45,18 @@ export const refreshLines = (layout: Layout): string[] => [
   recordLine(layout, TIME_LIMIT),
   `${layout.command("run")} \\`,
   `${OUTPUTS} || gated=$?`,
+  "# The baseline protects the tests of new code only once it has that code. Tightening accepts no loss.",
+  `if [ "$gated" = 0 ]; then ${layout.command("run")} --update-baseline=tighten > /dev/null || gated=$?; fi`,
   'cd "$(git rev-parse --show-toplevel)"',
   'git --literal-pathspecs add --all -- "$STORE"',
-  'git diff --cached --binary --no-renames --relative="$STORE/recordings/" > "$REPORTS/recordings.patch"',
+  'git --literal-pathspecs diff --cached --binary --no-renames --relative="$STORE/" -- \\',
+  '  "$STORE/recordings" "$STORE/baselines" "$STORE/history" > "$REPORTS/recordings.patch"',
   "status=$((gated ? gated : recorded))",
   'echo "$status" > "$REPORTS/status"',
   'exit "$status"',
 ];
 
-/** Commits the recordings and nothing else, so no baseline can change. It sets `title` and `body`. */
+/** Commits the recordings and the tightened baseline, and nothing outside the store. It sets `title` and `body`. */
 export const commitLines = (remote: string): string[] => [
   'if [ ! -s "$REPORTS/recordings.patch" ]; then echo "There is no new recording."; exit 0; fi',
   `if git fetch --quiet ${remote} "refs/heads/$BRANCH" 2> /dev/null &&`,
@@ -62,7 +65,7 @@ export const commitLines = (remote: string): string[] => [
   "fi",
   'title="Refresh the recordings"',
   'if [ "$(cat "$REPORTS/status")" != 0 ]; then title="$title: THE GATE FAILS"; fi',
-  'body="New mutation and coverage recordings. No result was accepted. The report is at $RUN_URL"',
-  'git apply --index --directory="$STORE/recordings" "$REPORTS/recordings.patch"',
+  'body="New mutation and coverage recordings. The baseline took only what got better. The report is at $RUN_URL"',
+  'git apply --index --directory="$STORE" "$REPORTS/recordings.patch"',
   'git -c user.name=replaygate -c user.email=replaygate@noreply.invalid commit --quiet -m "$title"',
 ];
