@@ -28,8 +28,12 @@ export interface LoadedCode {
   topLevelHash(path: string): string;
   /** Gives a hash for each file of what else a test uses in it. `mentions` are those of the test and its helpers. */
   usedHashes(executed: Executed, mentions: readonly string[]): Hashes;
-  /** Hashes the functions that the test did not execute, and that a mutant could make it call. */
-  nearbyHash(executed: Executed): string;
+  /**
+   * Hashes the functions that the test did not execute, and that a mutant could make it call: those that the executed
+   * code mentions, those that they mention, and so on. A property that is not among `unrun` was mentioned only by code
+   * that ran and did not call the method of that name. It is mostly another object's, so the search ends at that method.
+   */
+  nearbyHash(executed: Executed, unrun: readonly string[] | undefined): string;
   /** Hashes the names of the packages that the executed code takes values from, if there are any. */
   packagesHash(executed: Executed): string | undefined;
 }
@@ -118,12 +122,21 @@ function loadedCode(ports: Hasher, read: CodeReader, paths: readonly string[]): 
       return Object.fromEntries(hashes);
     },
 
-    nearbyHash(executed) {
+    nearbyHash(executed, unrun) {
       const lookUp = (mention: string): In<Declaration | OutlinedFunction>[] => [
         ...(mention === "*" ? [] : declared(mention)),
         ...(callees().get(mention) ?? []).map(({ callee }) => callee),
       ];
-      const nearby = [...follow(functionsOf(executed), lookUp)];
+      const start = functionsOf(executed);
+      const mentions = start.flatMap((each) => each.mentions);
+      const ending = new Set(
+        mentions.filter((mention) => mention.startsWith(".") && unrun?.includes(mention) === false),
+      );
+      const hasRun = (each: In<Declaration | OutlinedFunction>): boolean =>
+        unrun !== undefined && "body" in each && executed.get(each.path)?.includes(each.name) === true;
+      const leading = [{ text: "", mentions: mentions.filter((mention) => !ending.has(mention)) }];
+      const found = follow(leading, (mention) => lookUp(mention).filter((each) => !hasRun(each)));
+      const nearby = [...new Set([...found, ...[...ending].flatMap(lookUp)])];
       const codes = nearby.map((each) => ("body" in each ? codeOf(each.path, each.name) : textsOf([each])[0]));
       return shortHash(ports, JSON.stringify(codes.sort()));
     },

@@ -16,7 +16,7 @@ import { parseInputName } from "../../../tools/file-inputs.js";
 import type { Reach } from "../../../tools/function-tools.js";
 import { readList, testLists, writeList } from "../../hash-lists.js";
 import { contentOf, type Executed, type LoadedCode, loadedCodeReader, mentionsIn, wholeHash } from "./dependencies.js";
-import { executedUnits } from "./executed-units.js";
+import { executedUnits, unrunProperties } from "./executed-units.js";
 import type { Launch, ReachSetup, TestFile } from "./setup.js";
 
 /** Hashes, or the id of the stored list that holds them. */
@@ -26,6 +26,8 @@ export type ReachRecord = Reach["facts"] & {
   isLeftOut?: true | undefined;
   /** For each file, the functions that ran. A function with parts that did not run has `:` and a hash of those. */
   executed: Record<string, string[]>;
+  /** The properties that those functions mention in the parts that did not run, with spaces between. */
+  unrun?: string | undefined;
   inputs: Record<"own" | "shared" | "installed" | "loaded", Inputs>;
   /**
    * A hash of the test file's exact text, and then what it mentions, with spaces between. While the text is the same,
@@ -199,7 +201,11 @@ export function reachRecords(setup: ReachSetup) {
       loaded: stored("loaded", loaded),
       installed: stored("installed", hashesOf(reach.inputs.installed)),
     };
-    return { ...reach.facts, isLeftOut: reach.isLeftOut, executed, inputs, asWritten: asWritten(test) };
+    const properties = measured.flatMap(({ file, missed = [] }) =>
+      file.path in executed ? unrunProperties(file, missed) : [],
+    );
+    const unrun = [...new Set(properties)].sort().join(" ");
+    return { ...reach.facts, isLeftOut: reach.isLeftOut, executed, unrun, inputs, asWritten: asWritten(test) };
   }
 
   /** `record` must be fresh. */
@@ -221,7 +227,7 @@ export function reachRecords(setup: ReachSetup) {
       isSetUp: (path) => `file:${path}` in shared || `code:${path}` in shared,
       stamp: once(() => {
         const missed = [...executed.values()].flatMap((units) => [...units.values()]).sort();
-        const nearby = loadedCodeOf(loaded).nearbyHash(functionNames(executed));
+        const nearby = loadedCodeOf(loaded).nearbyHash(functionNames(executed), record.unrun?.split(" "));
         const parts = [
           contentHash(own),
           contentHash(loaded),
