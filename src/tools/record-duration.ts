@@ -1,6 +1,6 @@
 // How long a first `record` takes, from the size of the sources. The figures are for two cores.
 
-// These and each runner's `secondsPerMutant` are fitted to the projects in docs/measured-projects.md.
+// These and each runner's `secondsPerMutant` are fitted to small public projects.
 const SECONDS_TO_START = 3;
 const MUTANTS_PER_LINE = 1.6;
 /** The tests of a component set up a DOM for every mutant. */

@@ -22,7 +22,7 @@ import { reachInputs } from "./reach-inputs.js";
 import { cover, runTests } from "./run-tests.js";
 import { surveyPython } from "./survey.js";
 
-// Fitted to the projects in docs/measured-projects.md.
+// These are fitted to small public projects.
 const SECONDS_TO_START = 4;
 const SECONDS_PER_LINE: Readonly<Record<string, number>> = { pytest: 0.1, unittest: 0.02 };
 
