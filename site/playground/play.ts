@@ -91,7 +91,7 @@ function portsOn(store: Map<string, string>): Ports {
     variables: () => [],
     relativize: (message) => message,
     storage: memoryStorage(store),
-    files: { glob: () => [], hash: () => "absent" },
+    files: { glob: () => [], text: () => undefined, hash: () => "absent" },
     judge: () => Promise.reject(new CallError("the playground has no judge")),
   };
 }

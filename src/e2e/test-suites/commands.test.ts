@@ -35,7 +35,10 @@ test("a merge conflict in a test file's recording is refused by run, and settled
   await app.expect(0, "record");
   const [file, theirs] = [`.m2aitestkit/${path}`, app.store()[path]];
   app.write({ [file]: `${"<".repeat(7)} a\n${ours}${"=".repeat(7)}\n${theirs}${">".repeat(7)} b\n` });
-  assert.match((await app.expect(2, "run --case lib/app.js")).stderr, /merge conflict\. Run: replaygate record --stale/);
+  assert.match(
+    (await app.expect(2, "run --case lib/app.js")).stderr,
+    /merge conflict\. Run: replaygate record --stale/,
+  );
   assert.match((await app.expect(0, "record --stale")).stdout, /Recorded 0 calls/);
   assert.equal(app.read(file), theirs);
 });

@@ -37,7 +37,9 @@ function pathOf(url) {
 }
 
 const isOwn = (path) =>
-  path.startsWith(top + sep) && !foreign.some((folder) => path.startsWith(folder + sep)) && !path.includes(`${sep}node_modules${sep}`);
+  path.startsWith(top + sep) &&
+  !foreign.some((folder) => path.startsWith(folder + sep)) &&
+  !path.includes(`${sep}node_modules${sep}`);
 
 /** Starts to watch scripts. Gives a function that logs what has run since its last call. */
 function watchScripts(log, onLoad) {
