@@ -40,6 +40,9 @@ for (const [fixture, [basis, expected]] of Object.entries(FIXTURES)) {
   test(`${fixture}: the counts, its further inputs, and a failing test beside a sound pair`, async (t) => {
     const p = await installed(t, {}, { fixture });
     await p.expect(0, "init");
+    // This fixture's other spec executes level.js too, which must not count where the pairs are listed.
+    const listed = { "src/level.js": "spec/levelSpec.js", "src/price.js": "spec/priceSpec.js" };
+    if (fixture === "jasmine") p.edit("unit.suite.json", '"auto"', JSON.stringify(listed));
     const { stderr } = await p.expect(0, "record");
     if (fixture === "mocha") assert.doesNotMatch(stderr, /Installing @stryker/);
     await p.expect(0, "run --update-baseline");
