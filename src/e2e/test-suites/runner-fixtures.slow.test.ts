@@ -67,7 +67,7 @@ for (const [fixture, [basis, expected]] of Object.entries(FIXTURES)) {
   });
 }
 
-test("mocha: an error after the last test fails, an open timer does not hang, and a moved test is run again", async (t) => {
+test("mocha: an error after the last test fails, an open timer does not hang, and a test that mocha would not run is none", async (t) => {
   const p = await installed(t, {}, { fixture: "mocha" });
   const suite = { name: "unit", pairs: "auto", include: "src/level.js", mutation: false, coverage: false };
   const tests = p.read("test/level.test.js");
@@ -83,5 +83,5 @@ test("mocha: an error after the last test fails, an open timer does not hang, an
   }
   p.write({ "spec/level.test.js": p.read("test/level.test.js") });
   p.remove("test/level.test.js");
-  assert.equal(resultNamed(await p.report(3), "tests-pass").cause, "stale");
+  assert.match((await p.expect(2, "run")).stderr, /has no source with a test/);
 });

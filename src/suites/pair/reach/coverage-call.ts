@@ -88,8 +88,10 @@ export interface SourceToCover {
 function mayBeOmitted({ file, tests }: SourceToCover): boolean {
   const isEmpty = file.units().every(({ tokens }) => tokens.length === 0);
   const isIgnored = /\b(?:istanbul|[cv]8) ignore file\b/.test(file.text);
+  // A file that no test imports was loaded by the runner as set-up, or in another process.
+  const isImported = tests.loaders.some((test) => test.mayLoad().includes(file.path));
   const isMarkupOnly = /\.(?:vue|svelte)$/.test(file.path) && !file.text.includes("<script");
-  return isEmpty || isIgnored || isMarkupOnly || tests.loaders.some((test) => test.isSetUp(file.path));
+  return isEmpty || isIgnored || isMarkupOnly || !isImported;
 }
 
 function factsOf(

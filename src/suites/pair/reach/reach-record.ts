@@ -52,8 +52,6 @@ export interface ReachView {
   packages(): string | undefined;
   /** Gives a hash of the runner's settings. */
   settings(): string;
-  /** Says whether the runner's configuration names a file. */
-  isSetUp(path: string): boolean;
   /** Lists the project's files that it loaded or read. */
   files(): string[];
 }
@@ -224,7 +222,6 @@ export function reachRecords(setup: ReachSetup) {
       whole: subjectsOf(own, "loaded:"),
       dependsOn: (path) => used.has(path) || withEffects.has(path),
       settings,
-      isSetUp: (path) => `file:${path}` in shared || `code:${path}` in shared,
       stamp: once(() => {
         const missed = [...executed.values()].flatMap((units) => [...units.values()]).sort();
         const nearby = loadedCodeOf(loaded).nearbyHash(functionNames(executed), record.unrun?.split(" "));
