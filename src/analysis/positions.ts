@@ -31,10 +31,16 @@ export function firstWhere(length: number, isTrue: (index: number) => boolean): 
   return low;
 }
 
-/** Gives a function from offsets to positions. By default lines end as in JavaScript, so also at U+2028. */
-export function positionsIn(text: string, lineEnd = /\r\n?|[\n\u2028\u2029]/g): (offset: number) => Position {
+/** Gives the offset at which each line starts. By default lines end as in JavaScript, so also at U+2028. */
+export function lineStarts(text: string, lineEnd = /\r\n?|[\n\u2028\u2029]/g): number[] {
   const starts = [0];
   while (lineEnd.test(text)) starts.push(lineEnd.lastIndex);
+  return starts;
+}
+
+/** Gives a function from offsets to positions. */
+export function positionsIn(text: string, lineEnd?: RegExp): (offset: number) => Position {
+  const starts = lineStarts(text, lineEnd);
   return (offset) => {
     const line = firstWhere(starts.length, (index) => index > 0 && (starts[index] as number) > offset);
     return { line, column: offset - (starts[line - 1] as number) + 1 };

@@ -119,7 +119,8 @@ function statusOf(mutant: ReportedMutant): MutantStatus {
 const BY_SETTING =
   /excluded mutation|"ignoreStatic"|^Removed by (?:mutation type|method|linq expression|mutate) filter/;
 
-const LAYOUT = /[\s;,()'"`\\]/g;
+/** The characters that a formatter may add, drop or change. */
+export const LAYOUT = /[\s;,()'"`\\]/g;
 
 function inSourceOrder(a: ReportedMutant, b: ReportedMutant): number {
   const compare = (x: Position, y: Position): number => x.line - y.line || x.column - y.column;

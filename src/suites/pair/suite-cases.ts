@@ -21,7 +21,7 @@ import { reachMeasures } from "./reach/measures.js";
 import type { Launch, ReachSetup, TestFile } from "./reach/setup.js";
 import type { CheckedTestSuite } from "./spec.js";
 import type { Running, SuiteFiles, SuitePair } from "./suite-files.js";
-import type { PairSetup } from "./whole/measurement.js";
+import { isImported, type PairSetup } from "./whole/measurement.js";
 import { hasWholeRecordings, wholeMeasures } from "./whole/measures.js";
 
 export interface CasesSetup extends ReachSetup {
@@ -72,11 +72,8 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
   const assertionsFor = testSuiteAssertions(suite);
   const { launchOf, fileOf, paths } = testFiles(root);
   const ofSuite = { suite, hashes, dependencies, reports: importedReports(root), commands: reportCommands(root) };
-  const [ofMutation, ofCoverage] = [suite.mutation, suite.coverage].map(
-    (tool) => tool && (tool.report ?? tool.command),
-  );
-  const isAllImported =
-    (ofMutation || !suite.mutation) && (ofCoverage || !suite.coverage) && (ofMutation || ofCoverage);
+  const measured = (["mutation", "coverage"] as const).filter((tool) => suite[tool]);
+  const isAllImported = measured.length > 0 && measured.every((tool) => isImported(suite, tool));
   const surveyed = new Map(files.tests?.map((test) => [test.path, test]));
   const all = files.tests?.flatMap((test) => (test.toolchain.byFunction ? fileOf(test.path, test) : []));
   const measuresOf = reachMeasures(setup, all);

@@ -2,7 +2,7 @@
 import { extname } from "node:path";
 import { outlineOf } from "../../../analysis/languages.js";
 import { type Outline, TOP_LEVEL } from "../../../analysis/outline.js";
-import { firstWhere, holds, type Position, positionsIn, type Span } from "../../../analysis/positions.js";
+import { firstWhere, holds, lineStarts, type Position, positionsIn, type Span } from "../../../analysis/positions.js";
 import { shortHash } from "../../../core/basics/hash.js";
 import { memoize, once } from "../../../core/basics/memo.js";
 import type { Ports } from "../../../core/ports.js";
@@ -41,8 +41,6 @@ export interface CodeFile {
 /** Gives a file by its path from the root. A file that does not exist is empty. */
 export type CodeReader = (path: string) => CodeFile;
 
-const LINE_END = /\r\n?|[\n\u2028\u2029]/g;
-
 const spansOfLines = (text: string): Span[] =>
   Array.from(text.matchAll(/\S.*/g), ({ index, 0: line }) => ({ start: index, end: index + line.length }));
 
@@ -66,7 +64,7 @@ function readCode(ports: Ports, path: string, nameOf: Naming): CodeFile {
   const outline = stored === undefined ? undefined : renamed(outlineOf(text, path), nameOf);
   const hash = (code: string): string => shortHash(ports, code);
   const positions = once(() => positionsIn(text));
-  const lineStarts = once(() => [0, ...Array.from(text.matchAll(LINE_END), (end) => end.index + end[0].length)]);
+  const starts = once(() => lineStarts(text));
 
   const units = once((): Unit[] => {
     const top = outline?.topLevel ?? { text: ports.files.hash(path), tokens: spansOfLines(text) };
@@ -82,7 +80,7 @@ function readCode(ports: Ports, path: string, nameOf: Naming): CodeFile {
   const byName = once(() => new Map(units().map((unit) => [unit.name, unit])));
 
   function offsetOf({ line, column }: Position): number {
-    const [start = text.length, next = text.length] = lineStarts().slice(line - 1, line + 1);
+    const [start = text.length, next = text.length] = starts().slice(line - 1, line + 1);
     return Math.min(start + column - 1, next);
   }
 

@@ -1,5 +1,6 @@
 // Splits a source's coverage into a piece for each function, and puts the pieces together again. The pieces' counts add
 // up to the coverage tool's own.
+
 import type { Span } from "../../../analysis/positions.js";
 import type { CoveredFunction, MeasuredLine, TestFailure } from "../../../assertions/pair/pair.js";
 import { type Hasher, shortHash } from "../../../core/basics/hash.js";
@@ -10,6 +11,7 @@ import {
   lineCoverage,
   type Tally,
 } from "../../../formats/tool-reports/coverage.js";
+import { LAYOUT } from "../../../formats/tool-reports/stryker-report.js";
 import type { CodeFile, Unit } from "./code.js";
 
 const METRICS = ["lines", "branches", "functions", "statements"] as const;
@@ -30,7 +32,6 @@ export type CoverageOfUnit = Partial<Record<(typeof METRICS)[number], string>> &
 };
 
 const LINE_WORD = /^(\d+)([-+?])(\w*)(?:=(.*))?$/;
-const LAYOUT = /[\s;,()'"`\\]/g;
 
 const tallyText = ({ covered, total }: Tally): string => `${covered}/${total}`;
 

@@ -6,7 +6,7 @@ import { canonical } from "../../../core/basics/json.js";
 import { memoize, once } from "../../../core/basics/memo.js";
 import type { Shared } from "../../../core/call.js";
 import { gravest, isUnevaluable, type Unevaluable } from "../../../core/verdict.js";
-import type { PairSetup } from "../whole/measurement.js";
+import { isImported, type PairSetup } from "../whole/measurement.js";
 import { playWhole, wholeMeasures } from "../whole/measures.js";
 import { wholeMutation } from "../whole/mutation-call.js";
 import { coverageRuns, playCoverage } from "./coverage-call.js";
@@ -75,10 +75,6 @@ export function reachMeasures(
   const stateOf = memoize(({ path, changes = {}, mayLoad }: UnrunTest) =>
     shortHash(ports, `${path} ${canonical(changes)} ${[path, ...mayLoad()].map(ports.files.hash)}`),
   );
-  const isImported = (tool: "mutation" | "coverage"): boolean => {
-    const { report, command } = suite[tool] || {};
-    return (report ?? command) !== undefined;
-  };
 
   return ({ id, own, launch, asWhole }, scope) => {
     const shared = scope.shared as Shared;
@@ -86,7 +82,7 @@ export function reachMeasures(
     works.set(shared, work);
     const named = own.map(({ path }) => path);
     const lacking = new Set<UnrunTest>();
-    let stamps: readonly RanTest[] = [];
+    let loaded: readonly RanTest[] = [];
 
     function lackAmong(unrun: readonly UnrunTest[]): Unevaluable | undefined {
       for (const test of unrun) lacking.add(test);
@@ -104,7 +100,7 @@ export function reachMeasures(
 
     const sourceTests = once(async (): Promise<SourceTests | Unevaluable> => {
       const tests = (await (work.amongAll?.() ?? work.testsAmong(own)))(id, named);
-      stamps = tests.loaders;
+      loaded = tests.loaders;
       if (!work.amongAll) {
         const run = await testRun();
         if (isUnevaluable(run)) return run;
@@ -139,7 +135,7 @@ export function reachMeasures(
     const coverage: Measures["coverage"] = once(async () => {
       const tests = await sourceTests();
       if (isUnevaluable(tests)) return tests;
-      if (isImported("coverage") && tests.loaders.length > 0)
+      if (isImported(suite, "coverage") && tests.loaders.length > 0)
         return wholeMeasures(withLoaders(tests), scope).coverage();
       return playCoverage(setup, work.covering, { file: read(id), tests, isListed: !all }, scope);
     });
@@ -147,7 +143,7 @@ export function reachMeasures(
     const mutation: Measures["mutation"] = once(async () => {
       const tests = await sourceTests();
       if (isUnevaluable(tests)) return tests;
-      if (isImported("mutation")) return playWhole(wholeMutation(withLoaders(tests), scope), scope);
+      if (isImported(suite, "mutation")) return playWhole(wholeMutation(withLoaders(tests), scope), scope);
       // Coverage is quick, so it goes first. An interrupted `record` then keeps it.
       if (suite.coverage) await coverage();
       const source = { root, ports, scope, launch, tests, wholeRecording, file: read(id), runs: work.mutating };
@@ -164,7 +160,7 @@ export function reachMeasures(
     }
 
     function state(): string {
-      const ofTests = [...stamps.map((test) => test.stamp()), ...[...lacking].map(stateOf)];
+      const ofTests = [...loaded.map((test) => test.stamp()), ...[...lacking].map(stateOf)];
       return shortHash(ports, `${ports.files.hash(id)} ${ofTests} ${settingsOf(launch)}`);
     }
 

@@ -1,5 +1,7 @@
 // Starts the mutation tool for the sources that are waiting, and tells the user how far the suite has come.
+
 import { resolve } from "node:path";
+import { sum } from "../../../core/gate/statistics.js";
 import type { MutationRequest, Tried } from "../../../tools/function-tools.js";
 import { type Batches, batches } from "./batches.js";
 import type { Unit } from "./code.js";
@@ -27,7 +29,6 @@ const TOKENS_PER_MUTANT = 7;
 
 export const estimatedMutants = ({ tokens }: Unit): number => Math.ceil(tokens.length / TOKENS_PER_MUTANT);
 
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 const sizeOf = (batch: Iterable<Wanted>): number => sum([...batch].map(({ size }) => size));
 
 /** `sources` are those that the command plays. */

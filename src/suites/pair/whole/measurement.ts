@@ -28,6 +28,12 @@ export interface PairSetup {
   commands: ReportCommands;
 }
 
+/** Says whether a suite takes this tool's figures from a report or from a command. */
+export function isImported(suite: PairSetup["suite"], tool: "mutation" | "coverage"): boolean {
+  const { report, command } = suite[tool] || {};
+  return (report ?? command) !== undefined;
+}
+
 export interface WholeCall<R> {
   call: Call<R>;
   /** Gives a result with its places as they are in today's source. */

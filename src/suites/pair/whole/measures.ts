@@ -6,7 +6,7 @@ import type { Performed } from "../../../core/call.js";
 import { isUnevaluable, type Unevaluable } from "../../../core/verdict.js";
 import { pathFrom } from "../../../host/disk.js";
 import { wholeCoverage } from "./coverage-call.js";
-import type { PairSetup, WholeCall } from "./measurement.js";
+import { isImported, type PairSetup, type WholeCall } from "./measurement.js";
 import { wholeMutation } from "./mutation-call.js";
 
 export async function playWhole<R>(
@@ -30,8 +30,8 @@ export function wholeMeasures(setup: PairSetup, scope: Scope): Measures {
 export async function hasWholeRecordings(setup: PairSetup, scope: Scope): Promise<boolean> {
   const { stored } = scope;
   if (!stored?.hasWhole("coverage") || !(await stored.peek(wholeCoverage(setup, scope).call))) return false;
-  const { mutation, coverage } = setup.suite;
+  const { mutation } = setup.suite;
   // Imported coverage is always stored whole, so it does not show how the mutants are stored.
-  if (mutation && coverage && (coverage.report ?? coverage.command) && !stored.hasWhole("mutation")) return false;
+  if (mutation && isImported(setup.suite, "coverage") && !stored.hasWhole("mutation")) return false;
   return !mutation || (await stored.peek(wholeMutation(setup, scope).call)) !== undefined;
 }

@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { positionsIn } from "../../../analysis/positions.js";
+import { lineStarts, positionsIn } from "../../../analysis/positions.js";
 import { groupBy } from "../../../core/basics/text.js";
 import { readSourceMap, type SourceMap } from "../../../formats/tool-reports/source-map.js";
 import { isFile, readIfThere } from "../../../host/disk.js";
@@ -58,11 +58,6 @@ export function sourceMapOf(file: string, code: string): SourceMap | undefined {
   }
   return map && { ...map, sources: map.sources.map((source) => ({ ...source, path: pathOf(source.path) })) };
 }
-
-const lineStarts = (text: string): number[] => [
-  0,
-  ...Array.from(text.matchAll(/\r\n?|[\n\u2028\u2029]/g), (end) => end.index + end[0].length),
-];
 
 /** A place in a source, and the number of the stretch of missed code that came from it. That is 0 if the code ran. */
 type Point = [offset: number, stretch: number];
