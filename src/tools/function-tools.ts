@@ -76,6 +76,11 @@ export interface TriedMutant extends ReportedMutant {
   detectedBy?: string;
   /** For a survivor, the test files that executed it. The others of its tests do not cover it. */
   executedBy?: string[];
+  /**
+   * For each test file that ran with the mutant, the indexes in `watched` of what that run entered. It may leave out
+   * what the file executes with no mutant. A file whose runs could not be watched has no entry.
+   */
+  entered?: Record<string, number[]>;
 }
 
 export interface Tried {
@@ -107,8 +112,16 @@ export interface FunctionTools {
   outdated(provenance: string): string | undefined;
 }
 
+/** Code that a mutant may send a test into. It is a function, or else a whole file that is loaded only on demand. */
+export interface WatchedCode {
+  file: string;
+  /** `range` is the whole function, and `body` what runs when it is called. */
+  function?: { range: Range; body: Range };
+}
+
 export interface MutateOptions {
   needed: readonly string[];
+  watched: readonly WatchedCode[];
   /** It is told how many of the mutants to try have been tried. */
   onProgress(done: number, total: number): void;
 }

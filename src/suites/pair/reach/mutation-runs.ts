@@ -61,7 +61,7 @@ export function mutationRuns(setup: ReachSetup, sources: readonly string[]): Mut
     try {
       const needed = [...new Set(files)].map((path) => resolve(root, path));
       const requests = batch.map(({ request }) => request);
-      return await launch.byFunction.mutate(job, requests, { needed, onProgress });
+      return await launch.byFunction.mutate(job, requests, { needed, watched: [], onProgress });
     } finally {
       finished += size;
       tell(0, 0);
