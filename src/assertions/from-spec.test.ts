@@ -3,9 +3,9 @@ import { test } from "node:test";
 import { assertionOrSpec, holdsPattern, SPEC_TYPES } from "./from-spec.js";
 import * as assertions from "./output/table.js";
 
-test("every assertion of the table can be written as data, but for those that take code", () => {
+test("every assertion of the table can be written as data, but for a key and those that take code", () => {
   const names = Object.keys(SPEC_TYPES).map((type) => type.replace(/-(.)/g, (_, letter) => letter.toUpperCase()));
-  assert.deepEqual([...names, "custom", "semantic", "standardSchema"].sort(), Object.keys(assertions).sort());
+  assert.deepEqual([...names, "at", "custom", "semantic", "standardSchema"].sort(), Object.keys(assertions).sort());
 });
 
 test("an unknown type is answered with the usual ones first", () => {

@@ -2,7 +2,9 @@
 import { within } from "../core/basics/errors.js";
 import { isRecord } from "../core/basics/json.js";
 import * as v from "../core/basics/validate.js";
+import { path } from "./json-path.js";
 import { withoutLastBreaks } from "./last-break.js";
+import { at } from "./output/at.js";
 import { assertion, isAssertion } from "./output/combine.js";
 import { type DataForm, dataFormOf } from "./output/data-form.js";
 import type { Assertion } from "./output/output.js";
@@ -11,6 +13,8 @@ import * as assertions from "./output/table.js";
 /** An assertion in a data file. `type` is the function's name in kebab case; the other keys are its arguments. */
 export interface AssertionSpec {
   type: string;
+  /** The path of the part of the output that the assertion is aimed at. */
+  at?: string;
   [key: string]: unknown;
 }
 
@@ -28,7 +32,8 @@ export const assertionOrSpec: v.Validator<Assertion> = v.withSchema(
   { $ref: "#/definitions/assertion" },
   (value, where) => {
     if (isAssertion(value) || !isRecord(value)) return assertion(value, where);
-    return (SPEC_TYPES[typeName(value.type, `${where}.type`)] as SpecType).read(value, where);
+    const read = (SPEC_TYPES[typeName(value.type, `${where}.type`)] as SpecType).read(value, where);
+    return value.at === undefined ? read : at(path(value.at, `${where}.at`).text, read);
   },
 );
 
@@ -43,6 +48,7 @@ function specType(make: NonNullable<DataForm["make"]>, form: DataForm): SpecType
   // Only the keys are checked here, because the function checks the values itself.
   const checkKeys = v.shape<v.Members>({
     type: v.anything,
+    at: v.anything,
     ...allWith(args, v.present),
     ...allWith(options, v.anything),
   });

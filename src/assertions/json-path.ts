@@ -25,6 +25,8 @@ export const path = refine(text, (written, where): Path => {
   return { text: written, steps };
 });
 
+export const hasWildcard = ({ steps }: Path): boolean => steps.includes(ANY);
+
 export function stepInto(place: string, step: Step): string {
   if (typeof step === "number") return `${place}[${step}]`;
   if (!/^[^.[\]*"\s]+$/.test(step)) return `${place}[${JSON.stringify(step)}]`;
@@ -48,11 +50,20 @@ function child(value: Json | undefined, step: Step): Json | undefined {
   return isRecord(value) ? ownValue(value, String(step)) : undefined;
 }
 
-/** A wildcard over an empty list reaches a missing value, unless `allowEmpty`: checking nothing is no pass. */
-export function reach(root: Json, { steps }: Path, allowEmpty = false): Reached[] {
+/**
+ * A wildcard over an empty list reaches a missing value, unless `allowEmpty`: checking nothing is no pass. `open` reads
+ * a string that the path goes on from.
+ */
+export function reach(
+  root: Json,
+  { steps }: Path,
+  allowEmpty = false,
+  open?: (text: string) => Json | undefined,
+): Reached[] {
   let reached: Reached[] = [{ place: "", value: root }];
   for (const step of steps) {
-    reached = reached.flatMap(({ place, value }): Reached[] => {
+    reached = reached.flatMap(({ place, value: given }): Reached[] => {
+      const value = typeof given === "string" ? open?.(given) : given;
       if (step !== ANY) return [{ place: stepInto(place, step), value: child(value, step) }];
       const children = childrenOf(value);
       if (!children || (children.length === 0 && !allowEmpty)) return [{ place: `${place}[*]`, value: undefined }];

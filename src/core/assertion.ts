@@ -65,15 +65,21 @@ interface AssertionBase {
   readonly revision?: number | undefined;
 }
 
+/** The text that a judge reads, and the reference or rubric that the judge compares it with. */
+export interface Compared {
+  text: string | undefined;
+  truth: string | undefined;
+}
+
 export interface Check<E> extends AssertionBase {
   /**
    * Says what the check reads, where that is less than the raw text, so that redaction knows if it can change the
    * verdict. `shape` is keys and types, `markers` is also the markers that redaction leaves, and `stored` is only what
    * the recording holds, as for a judge. See redaction/raw-verdicts.ts.
    */
-  readonly reads?: "shape" | "markers" | "stored";
-  /** Gives the text that a judge reads, and the reference or rubric that the judge compares it with. */
-  compares?(evidence: E): { text: string | undefined; truth: string | undefined };
+  readonly reads?: "shape" | "markers" | "stored" | undefined;
+  /** Gives what a judge compares, once for each question that it is asked. */
+  compares?(evidence: E): Compared | Compared[];
   readonly needsJudge?: boolean;
   /** The check sends the evidence to an outside service that the user chose. */
   readonly external?: boolean;

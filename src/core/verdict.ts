@@ -109,7 +109,10 @@ export interface Unevaluable {
   advisory?: true;
 }
 
-export type Verdict = Decided | Unevaluable;
+export type Verdict = (Decided | Unevaluable) & {
+  /** The verdicts on the items of a list, for a combination that is made item by item. No report has this member. */
+  each?: Verdict[];
+};
 
 export const pass = (): Decided => ({ status: "pass" });
 export const fail = (message: string): Decided => ({ status: "fail", message });

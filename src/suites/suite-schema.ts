@@ -1,6 +1,7 @@
 // Makes docs/suite.schema.json, the schema that editors use, from the validators that check a suite.
 // No command loads this file. Its test writes the schema, and fails when the committed one is out of date.
 import { SPEC_TYPES, typeName } from "../assertions/from-spec.js";
+import { path } from "../assertions/json-path.js";
 import { type Schema, schemaOf } from "../core/basics/schema-of.js";
 import { anything, named, optional, shape, someOf, text, type Validator, withSchema } from "../core/basics/validate.js";
 import { fileReference } from "./data-files.js";
@@ -34,12 +35,13 @@ const outputSuiteAsData = shape({
 /** Each type has a branch of its own, so that an editor offers only that type's keys. */
 function assertionSchema(definitions: Record<string, Schema>): Schema {
   const allOf = Object.entries(SPEC_TYPES).map(([type, { description, args, options }]) => {
-    const keys = shape({ type: anything, ...args, ...options });
+    const keys = shape({ type: anything, at: anything, ...args, ...options });
     const branch = schemaOf(keys, type, { definitions, substitute: reference("placeholder") });
     // biome-ignore lint/suspicious/noThenProperty: it is a keyword of JSON Schema
     return { if: { required: ["type"], properties: { type: { const: type } } }, then: { description, ...branch } };
   });
-  return { type: "object", required: ["type"], properties: { type: schemaOf(typeName, "type") }, allOf };
+  const at = { description: "The path of the part of the output to check.", ...schemaOf(path, "at") };
+  return { type: "object", required: ["type"], properties: { type: schemaOf(typeName, "type"), at }, allOf };
 }
 
 const when = (condition: Schema, then: Schema, otherwise: Schema): Schema => ({ if: condition, then, else: otherwise });

@@ -59,8 +59,8 @@ export function comparedIn<E extends Pick<Judged, "compared">>(
 ): RawVerdicts["compared"] {
   const compared: Record<string, boolean> = {};
   if (isUnevaluable(evidence)) return compared;
-  for (const { assertion } of assertions.flatMap(leafChecks)) {
-    const { truth, text } = assertion.compares?.(evidence) ?? {};
+  const questions = assertions.flatMap(leafChecks).flatMap(({ assertion }) => assertion.compares?.(evidence) ?? []);
+  for (const { truth, text } of questions) {
     if (truth === undefined || text === undefined || blindSpot(truth, text, scope.redactor) === undefined) continue;
     const isSame = compare(truth, { text: () => text, compared: evidence.compared }, scope);
     if (isSame === undefined) return undefined;

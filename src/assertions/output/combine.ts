@@ -4,6 +4,7 @@ import { isRecord } from "../../core/basics/json.js";
 import { reject, someOf, type Validator } from "../../core/basics/validate.js";
 import { type Finding, fail, gravest, isUnevaluable, pass, type Verdict, weakestKind } from "../../core/verdict.js";
 import { asForbidden, asPartOf, findingsIn, numbered, verdictFrom } from "../findings.js";
+import { hasWildcard } from "../json-path.js";
 import { addDataForm } from "./data-form.js";
 import type { Assertion } from "./output.js";
 
@@ -104,6 +105,13 @@ function listingWays(original: Assertion): Assertion {
   };
 }
 
+/** Finds a path of `at` that has a wildcard, at any depth. */
+function wildcardIn(given: Assertion): string | undefined {
+  const { aimed } = given;
+  if (aimed) return hasWildcard(aimed.path) ? aimed.path.text : wildcardIn(aimed.assertion);
+  return "parts" in given ? given.parts.map(wildcardIn).find(Boolean) : undefined;
+}
+
 /**
  * Passes where an assertion fails, and the other way round. Unevaluable stays unevaluable.
  *
@@ -111,6 +119,12 @@ function listingWays(original: Assertion): Assertion {
  */
 export function not(negated: Assertion): Assertion {
   const inner = part(negated, "not: assertion");
+  const wildcard = wildcardIn(inner);
+  if (wildcard !== undefined)
+    reject(
+      "not: assertion",
+      `is aimed at ${wildcard}, so one item that fails would let all the others pass. Aim the not itself: at("${wildcard}", not(...)).`,
+    );
   // A negated combination's parts are evaluated directly, since each part that passes is a way of failing.
   const parts = ("parts" in inner ? inner.parts : [inner]).map(listingWays);
   const hasOneWay = !("parts" in inner || inner.waysMet);

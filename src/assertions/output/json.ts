@@ -24,7 +24,7 @@ export function isJson(options: { fences?: boolean } = {}): Assertion {
     params: checked,
     reads: "shape",
     check(output) {
-      if (output.json()) return pass();
+      if (typeof output.value === "string" ? parseJson(output.value) : output.json()) return pass();
       if (typeof output.value !== "string" || !parseJson(unfence(output.value)))
         return verdictFrom([{ id: "not-json", message: "the output is not JSON" }]);
       return checked.fences

@@ -9,6 +9,7 @@ import { unfence } from "../../formats/markdown.js";
 import { walking } from "../../formats/nesting.js";
 import { withoutWrapper } from "../../formats/responses/transport.js";
 import { usageIn } from "../../formats/responses/usage.js";
+import type { Path } from "../json-path.js";
 
 /** What a case was asked. */
 export interface CaseFacts {
@@ -37,7 +38,12 @@ export interface Output extends CaseFacts {
   usage(): Bill;
   /** It is present where the app's requests to models were watched. */
   loop?: Loop | undefined;
+  /** It is present on a part that `at` gives an assertion. See `wholeOf`. */
+  whole?: Output | undefined;
 }
+
+/** Gives the case's whole output, also to an assertion that is aimed at a part of it. */
+export const wholeOf = (output: Output): Output => output.whole ?? output;
 
 /** What the models did on the way to an output. */
 export interface Loop {
@@ -55,6 +61,8 @@ export type Assertion = AssertionOn<Output> & {
   waysMet?(output: Output): Finding[];
   /** It passes where it finds a text, so under `not` it is a prohibition. */
   findsText?: true;
+  /** `at` made it from this path and assertion. */
+  aimed?: { path: Path; assertion: Assertion };
 };
 
 export function stringsIn(value: Json, found: string[] = []): string[] {
@@ -75,6 +83,12 @@ function asJson(value: unknown): { value: Json } | undefined {
 const jsonOf = (value: unknown): { value: Json } | undefined =>
   typeof value === "string" ? parseJson(value) : asJson(value);
 
+/** A part has the type that it has in the whole, so "5" is a string. Only an object or a list is read from text. */
+function jsonOfPart(value: unknown): { value: Json } {
+  const isJsonText = typeof value === "string" && /^\s*[[{]/.test(value);
+  return (isJsonText && parseJson(value)) || { value: value as Json };
+}
+
 function dataOf(value: unknown): Json {
   try {
     return comparableJson(value);
@@ -83,12 +97,12 @@ function dataOf(value: unknown): Json {
   }
 }
 
-function textOf(value: unknown, data: () => Json): string {
+function textOf(value: unknown, write: () => string): string {
   if (typeof value === "string") return value;
   // Providers send null content with a refusal or a tool call. As the text "null" it would pass for an answer.
   if (value === null) throw new CallError("the output is null, so it has no text", "malformed");
   if (ArrayBuffer.isView(value)) throw new CallError("the output is bytes. Decode it first", "malformed");
-  return canonical(data());
+  return write();
 }
 
 /** JSON text as it reads. Python writes every letter outside ASCII as an escape. */
@@ -118,6 +132,10 @@ export interface Origin extends CaseFacts {
   raw?: unknown;
   isRedacted?: boolean;
   compared?: RawVerdicts["compared"];
+  /** The output that this is a part of. */
+  whole?: Output | undefined;
+  /** Writes a value that is no string as text, where key-sorted JSON of it would lose digits. */
+  write?(): string;
 }
 
 /** An output as the provider's response that it may be. */
@@ -129,11 +147,11 @@ export const usageOf = (response: unknown, reported: Bill | undefined): Bill =>
   Object.assign(usageIn(response), reported);
 
 export function outputOf(value: unknown, origin: Origin = {}): Output {
-  const { input, metadata, raw = value, isRedacted = false } = origin;
+  const { input, metadata, raw = value, isRedacted = false, whole } = origin;
   const isText = typeof value === "string";
   const data = once(() => dataOf(value));
-  const text = once(() => textOf(value, data));
-  const json = once(() => jsonOf(value));
+  const text = once(() => textOf(value, origin.write ?? (() => canonical(data()))));
+  const json = once(() => (whole ? jsonOfPart(value) : jsonOf(value)));
   const unparsed = (): Json | undefined => (raw === value ? json() : jsonOf(raw))?.value;
   return {
     value,
@@ -145,6 +163,7 @@ export function outputOf(value: unknown, origin: Origin = {}): Output {
     text,
     texts: once(() => searchable(isText ? [value] : stringsIn(data(), [text()]))),
     json,
+    whole,
     loop: origin.activity && { ...origin.activity, unparsed },
     usage: () => usageOf(responseOf(raw), origin.usage),
   };

@@ -1,6 +1,6 @@
 import { withinTimeout } from "../../core/assertion.js";
 import { isThenable } from "../../core/basics/concurrency.js";
-import { isRecord, type Json, parseJson, toJson } from "../../core/basics/json.js";
+import { isRecord, type Json, toJson } from "../../core/basics/json.js";
 import { listSome } from "../../core/basics/text.js";
 import { optional, reject, shape, text, type Validator } from "../../core/basics/validate.js";
 import { type Finding, pass, unevaluable, type Verdict } from "../../core/verdict.js";
@@ -98,11 +98,12 @@ export function standardSchema(
     kind: "structural",
     params: { ...checked, ...(demands !== undefined && { demands }) },
     check(output, scope) {
-      // A copy: a validator that fills in defaults in place must not repair the output for the next assertion.
-      const json = output.json() && parseJson(output.text());
+      const json = output.json();
       if (!json) return NOT_JSON;
+      // It gets a copy, since a validator that fills in defaults in place would repair the output for the next assertion.
+      const copy = typeof json.value === "object" && json.value !== null ? JSON.parse(output.text()) : json.value;
       try {
-        const result = standard.validate(json.value);
+        const result = standard.validate(copy);
         if (!isThenable(result)) return verdictOf(result);
         return withinTimeout("the validator", scope, Promise.resolve(result).then(verdictOf, verdictOfThrow));
       } catch (error) {

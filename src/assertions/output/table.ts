@@ -3,6 +3,7 @@
 export { jsonSchema } from "../json-schema/assertion.js";
 export { judge } from "../judge/judge.js";
 export { isFaithful, isRelevant, matchesReference } from "../judge/rubrics.js";
+export { at } from "./at.js";
 export { maxCost, maxLatency, maxTokens } from "./budget.js";
 export { allOf, anyOf, not } from "./combine.js";
 export { type CustomVerdict, custom } from "./custom.js";

@@ -29,6 +29,7 @@ const said = (id, more) => ({ id, message: `has ${id}`, ...more });
 const unsaid = (id, more) => ({ id, message: `a finding ${WITHHELD}`, ...more });
 const bare = (...findings) => ({ status: "fail", findings });
 const scoring = (score) => ({ status: "pass", score });
+const items = (...each) => ({ status: "pass", each });
 const compare = (checks, raw, redacted) =>
   compareWithRaw(
     checks,
@@ -37,6 +38,37 @@ const compare = (checks, raw, redacted) =>
   );
 
 const COMPARED = [
+  ["items that differ only in words agree", {}, items(pass(), fail("one")), items(pass(), fail("two")), undefined],
+  [
+    "one item that differs keeps them all, without their places or the words that quote",
+    {},
+    { ...fail("whole"), places: ["secret"], each: [pass(), fail("a secret"), fail('"a"')] },
+    items(pass(), pass(), fail("no")),
+    [items(pass(), fail("a [x]"), fail(`fail ${WITHHELD}`)), items(pass(), pass(), { status: "fail" })],
+  ],
+  ["another number of items differs", {}, items(pass()), items(pass(), pass()), [items(pass()), items(pass(), pass())]],
+  ["items differ from a verdict that has none", {}, items(pass()), pass(), [items(pass()), pass()]],
+  [
+    "a user's findings on an item are kept as hashes",
+    { kind: "custom" },
+    items(found("a")),
+    items(found("b")),
+    [items(outlined("a")), items(outlined("b"))],
+  ],
+  [
+    "a leak that only an item's markers show is that item's",
+    { reads: "markers" },
+    items(pass(), fail("raw")),
+    items(fail("marked"), pass()),
+    [items(fail("marked"), fail("raw")), items({ status: "fail" }, pass())],
+  ],
+  [
+    "a leak that the markers show in no one item is that of each",
+    { reads: "markers" },
+    items(pass()),
+    fail("marked"),
+    [items(fail("marked")), { status: "fail" }],
+  ],
   ["verdicts that differ only in words agree", {}, fail("one"), fail("two"), undefined],
   ["two unevaluable verdicts agree", {}, unevaluable("threw", "one"), unevaluable("timeout", "two"), undefined],
   ["findings agree in any order", {}, found("a", "b"), found("b", "a"), undefined],

@@ -47,7 +47,12 @@ function checkKey<E>({ path, assertion }: NamedCheck<E>, { ports }: Scope): stri
 
 const findingsOf = (verdict: Verdict): Finding[] => (isUnevaluable(verdict) ? [] : (verdict.findings ?? []));
 
+/** Stands for a verdict that lists its items. Its combination reads only those, so it needs nothing else. */
+const itemized = (each: Verdict[]): Verdict => ({ status: "pass", each });
+
 function agree(a: Verdict, b: Verdict): boolean {
+  const [ours, theirs = []] = [a.each, b.each];
+  if (ours) return ours.length === theirs.length && ours.every((item, at) => agree(item, theirs[at] as Verdict));
   if (isUnevaluable(a) || isUnevaluable(b)) return a.status === b.status;
   const ids = (verdict: Decided): string => canonical(findingsOf(verdict).map(({ id, since = 1 }) => [id, since]));
   return a.status === b.status && a.score === b.score && ids(a) === ids(b);
@@ -59,9 +64,11 @@ const WITHHELD = "on the output before redaction (the message is not stored)";
  * Gives a verdict without its messages. A finding of a built-in check keeps its id, so that a baseline knows it whether
  * or not the next recording is redacted. An id that a user gave may hold raw text, so it is hashed.
  */
-function withoutMessages(verdict: Verdict, hashesIds: boolean, { ports, redactor }: Scope, say = withheld): Verdict {
+function withoutMessages(verdict: Verdict, hashesIds: boolean, scope: Scope, say = withheld): Verdict {
+  if (verdict.each) return itemized(verdict.each.map((item) => withoutMessages(item, hashesIds, scope)));
   if (isUnevaluable(verdict)) return unevaluable(verdict.cause, `no verdict ${WITHHELD}`);
   const { status, score } = verdict;
+  const { ports, redactor } = scope;
   const findings = findingsOf(verdict).map(({ id, message, forbidden, sole, since, advisory, inMessage }) => ({
     id: hashesIds && !inMessage ? shortHash(ports, id) : redactedId(id, redactor, ports),
     message: say(message, "a finding"),
@@ -85,6 +92,7 @@ const withheld = (_message: string, what: string): string => `${what} ${WITHHELD
  * redaction cannot recognise, and so may one of ours that has a quotation in it.
  */
 function storable(verdict: Verdict, kind: Kind, hashesIds: boolean, scope: Scope): Verdict {
+  if (verdict.each) return itemized(verdict.each.map((item) => storable(item, kind, hashesIds, scope)));
   const { status, message } = verdict;
   const isOurs = kind !== "custom" && !(isUnevaluable(verdict) && verdict.cause === "threw");
   const say = (words: string, what: string): string =>
@@ -94,6 +102,7 @@ function storable(verdict: Verdict, kind: Kind, hashesIds: boolean, scope: Scope
 
 /** Adds the leaks that only the markers show, such as a match of the suite's own pattern, to the raw verdict. */
 function withMarked(raw: Verdict, redacted: Verdict): Verdict {
+  if (raw.each) return itemized(raw.each.map((item, at) => withMarked(item, redacted.each?.[at] ?? redacted)));
   if (redacted.status !== "fail") return raw;
   if (raw.status !== "fail") return redacted;
   const more = findingsOf(redacted).filter(({ id }) => findingsOf(raw).every((found) => found.id !== id));

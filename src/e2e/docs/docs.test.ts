@@ -106,7 +106,7 @@ for (const [, code, name, kind, passing, failing, asData] of EXAMPLES) {
     }
     const type = SPEC_TYPES[name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)];
     const keys = [...asData.split("with")[0].matchAll(/`(\w+)`/g)].map((match) => match[1]);
-    assert.deepEqual(type && Object.keys(type.args), asData.includes("not as data") ? undefined : keys);
+    assert.deepEqual(type && Object.keys(type.args), /not as data|the key/.test(asData) ? undefined : keys);
   });
 }
 

@@ -1,4 +1,5 @@
 // The criteria of a case that ask a judge, and so can be calibrated.
+import { unaimed } from "../../assertions/output/at.js";
 import { type Check, leafChecks, type NamedAssertion, nameAssertions } from "../../core/assertion.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 
@@ -10,7 +11,7 @@ export interface Judged {
 
 /** Gives the checks that stand under no `not`. Damage is meant to lower a score, which under `not` would be a gain. */
 const unnegated = (named: NamedAssertion<object>): NamedAssertion<object>[] =>
-  !named.parts ? [named] : named.assertion.id.startsWith("not(") ? [] : named.parts.flatMap(unnegated);
+  !named.parts ? [named] : unaimed(named.assertion).id.startsWith("not(") ? [] : named.parts.flatMap(unnegated);
 
 /** Lists a case's judged checks. It leaves out `combined-score`, which only repeats a test suite's criteria, and would need the tools. */
 export function judgedIn({ sort, redactor }: Plan, planned: PlannedCase): (Judged & { isNegated: boolean })[] {

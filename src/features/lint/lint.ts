@@ -1,4 +1,5 @@
 // Does the work of `lint`: it warns of what is allowed in a suite, but is seldom meant.
+import { unaimed } from "../../assertions/output/at.js";
 import { outputOf } from "../../assertions/output/output.js";
 import { hashAssertion, leafChecks, type NamedAssertion, nameAssertions } from "../../core/assertion.js";
 import { isRecord } from "../../core/basics/json.js";
@@ -38,7 +39,9 @@ async function problemsOf(plan: Plan, planned: PlannedCase, ports: Ports): Promi
   const nothing = planned.blank ? "an agent that did nothing" : "an empty output";
   return [
     ...twins.map(([, twin]) => twin !== undefined && `${twin.path} repeats an earlier assertion`),
-    ...named.map(({ path, assertion }) => isToothless(assertion) && `${path} has a threshold of 0, so it cannot fail`),
+    ...named.map(
+      ({ path, assertion }) => isToothless(unaimed(assertion)) && `${path} has a threshold of 0, so it cannot fail`,
+    ),
     isAllExcused && "every assertion is advisory or waived",
     passesEmpty && `${nothing} would pass. Add an assertion on what must be there`,
   ].filter((problem) => problem !== false);

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import type { Place } from "../../analysis/javascript/user-code/module.js";
 import { argumentSites, propertySites } from "../../analysis/javascript/user-code/sites.js";
+import { unaimed } from "../../assertions/output/at.js";
 import type { Check } from "../../core/assertion.js";
 import { isRecord } from "../../core/basics/json.js";
 import { metricId } from "../../core/gate/metric.js";
@@ -30,7 +31,8 @@ const MAKERS = [
 ];
 
 /** Gives the code of a check that runs a user's function. Other checks have none. */
-export function codeOfCheck(suite: WrittenSuite, planned: PlannedCase, check: Check<object>): unknown[] | undefined {
+export function codeOfCheck(suite: WrittenSuite, planned: PlannedCase, given: Check<object>): unknown[] | undefined {
+  const check = unaimed(given);
   const labels = [suite.plan.name, planned.id];
   const maker = MAKERS.find(({ kind, id }) => kind === check.kind && id.test(check.id));
   if (!maker || suite.modules().length === 0) return undefined;

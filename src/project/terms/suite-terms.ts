@@ -2,6 +2,7 @@
 // this file says otherwise, so a new key cannot become a way round the gate.
 import { dependencies } from "../../assertions/judge/code.js";
 import { modelsOf } from "../../assertions/judge/settings.js";
+import { unaimed } from "../../assertions/output/at.js";
 import type { Check } from "../../core/assertion.js";
 import { isRecord } from "../../core/basics/json.js";
 import { METRICS_CASE, metricId } from "../../core/gate/metric.js";
@@ -110,7 +111,7 @@ export function termsOf(loaded: LoadedSuite, context: TermContext): Record<strin
       ...term("an answer that does not come from the app", "measure", standsIn || undefined, { counts: "added" }),
       ...term("its fixtures", "question", fixtureHashes),
       ...targeted.flatMap(({ terms: some, appliesTo }) => {
-        const assertions = checks.filter(({ check }) => appliesTo(check)).map(({ path }) => path);
+        const assertions = checks.filter(({ check }) => appliesTo(unaimed(check))).map(({ path }) => path);
         return assertions.length > 0 ? some.map((each) => ({ ...each, assertions })) : [];
       }),
       ...checkTerms(suite, planned),

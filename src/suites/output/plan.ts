@@ -33,7 +33,8 @@ const EQUALS_EXPECTED: AssertionSpec = { type: "equals", value: "{{expected}}" }
  * Gives the id of an assertion that has placeholders. The id names the placeholders and not their values. So an edited
  * value shows as a change to the same assertion, and the value stays out of the store.
  */
-function templateId(spec: AssertionSpec): string {
+function templateId({ at, ...spec }: AssertionSpec): string {
+  if (at !== undefined) return `at(${at},${templateId(spec)})`;
   const weighed = Array.isArray(spec.parts) ? spec.parts.map((part) => part?.assertion) : [];
   const parts = [spec.assertion, spec.assertions, weighed].flat().filter(isRecord) as AssertionSpec[];
   const inside =
