@@ -6,6 +6,7 @@ import type { Bill } from "../../core/cost/usage.js";
 import type { RawVerdicts } from "../../core/redaction/raw-verdicts.js";
 import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import { unfence } from "../../formats/markdown.js";
+import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import { walking } from "../../formats/nesting.js";
 import { withoutWrapper } from "../../formats/responses/transport.js";
 import { usageIn } from "../../formats/responses/usage.js";
@@ -46,11 +47,7 @@ export interface Output extends CaseFacts {
 export const wholeOf = (output: Output): Output => output.whole ?? output;
 
 /** What the models did on the way to an output. */
-export interface Loop {
-  /** The calls to tools in all of their responses, in order. */
-  toolCalls: { name: string; args?: Json }[];
-  /** Some response held a call that could not be read. */
-  hasLostCall?: true;
+export interface Loop extends ModelActivity {
   /** Gives the output as JSON data before `parse`, which may drop the app's own list of calls. */
   unparsed(): Json | undefined;
 }

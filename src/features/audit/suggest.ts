@@ -1,8 +1,8 @@
 // Suggests assertions from today's outputs. The caller keeps those that hold on every output.
 import type { AssertionSpec } from "../../assertions/from-spec.js";
 import { path as pathRule, reach } from "../../assertions/json-path.js";
-import { callsOfLoop } from "../../assertions/output/loop-calls.js";
 import type { Output } from "../../assertions/output/output.js";
+import { callsOfLoop } from "../../assertions/trajectory/calls-made.js";
 import { type Json, jsonType } from "../../core/basics/json.js";
 import { readToolCalls } from "../../formats/responses/tool-calls.js";
 import { fieldsOf } from "../damage/fields.js";

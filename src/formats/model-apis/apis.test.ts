@@ -111,6 +111,7 @@ for (const [path, whole, events] of REPLIES) {
         used,
         toolCalls: [{ name: "look", args: ARGS }],
         hasLostCall: false,
+        isStep: true,
       });
       assert.equal(isBroken(request, body), false);
     }

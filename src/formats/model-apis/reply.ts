@@ -4,6 +4,7 @@ import { isRecord, type Json, type JsonObject, parseJson } from "../../core/basi
 import type { ModelUsage } from "../../core/cost/usage.js";
 import { isTooDeep } from "../nesting.js";
 import { lossesIn } from "../responses/lost-calls.js";
+import { withParallel } from "../responses/steps.js";
 import { readToolCalls } from "../responses/tool-calls.js";
 import { modelIn, usageIn } from "../responses/usage.js";
 import type { ModelRequest } from "./apis.js";
@@ -71,10 +72,15 @@ export function isAboutAccount(body: Body): boolean {
   return codes.some((code) => /api_key|billing|quota|authentication|^FAILED_PRECONDITION$/i.test(textOf(code)));
 }
 
+/** `isParallel` says that the model made the call in the same response as the one before. */
+export type RequestedCall = { name: string; args?: Json; isParallel?: true };
+
 export interface ReplyFacts {
   used: ModelUsage[];
-  toolCalls: { name: string; args?: Json }[];
+  toolCalls: RequestedCall[];
   hasLostCall: boolean;
+  /** The model wrote a response, which a reply with embeddings or an error is not. */
+  isStep?: true;
 }
 
 export const NO_FACTS: ReplyFacts = { used: [], toolCalls: [], hasLostCall: false };
@@ -98,13 +104,19 @@ export function readReply(request: ModelRequest, body: Body, isCut = false): Rep
   const events = eventObjects(body);
   const { said, counted } = request.api.protocol.assemble(events);
   const used = usageOf(request, counted, events.at(-1) ?? {}, isCut);
-  if (said === undefined) return { ...NO_FACTS, used };
+  // A plain completion cannot call tools, but an app may read its text as a call and loop on it.
+  if (said === undefined) return { ...NO_FACTS, used, ...(!request.api.billing && { isStep: true }) };
   const calls = isTooDeep(said) ? undefined : readToolCalls(said);
-  if (calls === undefined) return { used, toolCalls: [], hasLostCall: true };
+  if (calls === undefined) return { used, toolCalls: [], hasLostCall: true, isStep: true };
   const losses = lossesIn(said, calls.length > 0);
   return {
     used,
-    toolCalls: calls.map(({ name, args }) => (args === undefined ? { name } : { name, args })),
+    toolCalls: withParallel(said, calls).map(({ name, args, isParallel }) => ({
+      name,
+      ...(args !== undefined && { args }),
+      ...(isParallel && { isParallel }),
+    })),
+    isStep: true,
     hasLostCall: losses.hasLostCall || ((isCut || losses.isCut) && calls.length > 0),
   };
 }

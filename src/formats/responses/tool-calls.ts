@@ -8,6 +8,8 @@ export interface ToolCall {
   args: Json | undefined;
   /** The object in the output that stands for the call. */
   item: JsonObject;
+  /** The model made it in the same response as the call before. See steps.ts. */
+  isParallel?: true | undefined;
 }
 
 type Calls = ToolCall[] | undefined;

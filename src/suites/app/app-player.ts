@@ -13,8 +13,9 @@ import type { PerformContext } from "../../core/call.js";
 import type { ModelUsage, Usage } from "../../core/cost/usage.js";
 import type { Redactor } from "../../core/redaction/redact.js";
 import type { Unevaluable } from "../../core/verdict.js";
+import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import type { App } from "../output/run-app.js";
-import type { Exchange, ModelActivity } from "./tape.js";
+import type { Exchange } from "./tape.js";
 
 /** The suite's keys that say how its app is replayed. */
 export interface AppSettings {

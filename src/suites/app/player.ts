@@ -9,6 +9,7 @@ import { listSome } from "../../core/basics/text.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import { firstRevisionId, type Redactor } from "../../core/redaction/redact.js";
 import { unevaluable } from "../../core/verdict.js";
+import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import { isDotenv } from "../../host/app/cloned-files.js";
 import type { App } from "../output/run-app.js";
 import type { AppPlayer, AppSettings, StoredApp } from "./app-player.js";
@@ -20,7 +21,6 @@ import { IMPORT_IN_RUN } from "./project-apps.js";
 import { type Obstacle, obstacleIn, type Rehearsed, rehearseElsewhere } from "./rehearsal.js";
 import { replayElsewhere } from "./replay-elsewhere.js";
 import { activityOf, replayHere, staleFor } from "./replay-run.js";
-import type { ModelActivity } from "./tape.js";
 import { createTracer } from "./trace.js";
 import { forgetVariable, placeholdersFor, readVariables, storeVariables } from "./variables.js";
 

@@ -4,6 +4,7 @@
 import { errorCode, errorMessage } from "../../core/basics/errors.js";
 import { compareText } from "../../core/basics/text.js";
 import type { AdmitRequest } from "../../core/call.js";
+import { activityOf } from "../../formats/model-apis/activity.js";
 import type { Answerer, HttpReply } from "../../formats/model-apis/http.js";
 import { withoutQuotes } from "../../formats/model-apis/quotes.js";
 import {
@@ -28,7 +29,7 @@ import {
   unanswered,
 } from "./exchanges/asked.js";
 import { copyStream, type Ending, isAbort, wholeBody } from "./exchanges/copy-reply.js";
-import { activityOf, actOut, type Outcome, returned, thrown } from "./exchanges/outcomes.js";
+import { actOut, type Outcome, returned, thrown } from "./exchanges/outcomes.js";
 import { type FindEcho, redactedResponse } from "./exchanges/redact.js";
 import type { Relay } from "./exchanges/relay.js";
 import { contentOf } from "./exchanges/stored-response.js";

@@ -2,6 +2,7 @@
 
 import { canonical } from "../../core/basics/json.js";
 import { isUnevaluable } from "../../core/verdict.js";
+import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import { isPins, LONG_AGO, readsDate } from "../../host/app/pins.js";
 import type { App, RunScope } from "../output/run-app.js";
 import type { AppOutput, Replayable } from "./app-player.js";
@@ -9,7 +10,7 @@ import { describeEffect, remedyFor } from "./effects.js";
 import type { LiveRun } from "./live-run.js";
 import type { Elsewhere } from "./replay-elsewhere.js";
 import type { Replay, ReplayOrder } from "./replay-run.js";
-import type { Exchange, ModelActivity, OtherCases } from "./tape.js";
+import type { Exchange, OtherCases } from "./tape.js";
 
 /** Says why a case cannot be replayed, and what would mend that if it is known. */
 export interface Obstacle {

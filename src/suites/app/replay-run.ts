@@ -6,6 +6,7 @@ import type { ModelUsage } from "../../core/cost/usage.js";
 import { verdictOfError } from "../../core/error-verdict.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import { isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict.js";
+import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import { isPins, replayedChance } from "../../host/app/chance.js";
 import { type Effect, outside, type Surroundings, within } from "../../host/app/surroundings.js";
 import { type App, type RunScope, runApp } from "../output/run-app.js";
@@ -15,7 +16,7 @@ import { describeEffect, isIgnored, isRepeated } from "./effects.js";
 import { showsRedacted } from "./exchanges/stored-response.js";
 import type { ProjectApps } from "./project-apps.js";
 import { createReplayer } from "./replayer.js";
-import type { ModelActivity, OtherCases, ReplayedTape } from "./tape.js";
+import type { OtherCases, ReplayedTape } from "./tape.js";
 import { isSecret, PLACEHOLDER, SECRET_NAME } from "./variables.js";
 
 /** What a replay is given. It is plain data, as it may go to another process. */
@@ -29,8 +30,15 @@ export type Replayed = ReplayedOutput | (Unevaluable & { why: string; effect?: E
 
 export type Replay = (app: App, scope: RunScope, order: ReplayOrder, find: OtherCases["find"]) => Promise<Replayed>;
 
-export const activityOf = ({ requests, toolCalls, hasLostCall }: ModelActivity): ModelActivity | undefined =>
-  requests > 0 ? { requests, toolCalls, ...(hasLostCall && { hasLostCall }) } : undefined;
+export const activityOf = ({
+  requests,
+  sideRequests,
+  toolCalls,
+  hasLostCall,
+}: ModelActivity): ModelActivity | undefined =>
+  requests > 0
+    ? { requests, toolCalls, ...(sideRequests && { sideRequests }), ...(hasLostCall && { hasLostCall }) }
+    : undefined;
 
 export const staleFor = (why: string): Unevaluable & { why: string } => ({
   ...unevaluable("stale", `recording is stale (${why})`),

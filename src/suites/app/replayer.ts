@@ -2,6 +2,7 @@
 // is noted here, where the app cannot catch it. This file imports nothing from Node.
 import { errorMessage } from "../../core/basics/errors.js";
 import { groupBy } from "../../core/basics/text.js";
+import { activityOf } from "../../formats/model-apis/activity.js";
 import { joinBytes, utf8Bytes } from "../../formats/model-apis/bytes.js";
 import type { Answerer, HttpReply } from "../../formats/model-apis/http.js";
 import { type Body, NO_FACTS, type ReplyFacts, readReply } from "../../formats/model-apis/reply.js";
@@ -19,7 +20,7 @@ import {
   unanswered,
 } from "./exchanges/asked.js";
 import { explainMiss, explainUnused, type Miss, unknownHost } from "./exchanges/mismatch.js";
-import { activityOf, actOut } from "./exchanges/outcomes.js";
+import { actOut } from "./exchanges/outcomes.js";
 import { createRelay, type Relay } from "./exchanges/relay.js";
 import { restoredBody } from "./exchanges/stored-response.js";
 import type { Exchange, OtherCases, ReplayedTape, StoredResponse, Tape, TapeOptions } from "./tape.js";

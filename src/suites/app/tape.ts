@@ -5,6 +5,7 @@ import type { Json } from "../../core/basics/json.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
 import type { Variables } from "../../core/ports.js";
 import type { Redactor } from "../../core/redaction/redact.js";
+import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import type { Answerer } from "../../formats/model-apis/http.js";
 import type { Framing } from "../../formats/model-apis/streams.js";
 
@@ -77,16 +78,6 @@ export interface Tape<Ended> {
   recorded<T>(name: string, input: unknown, action: () => T | PromiseLike<T>): Promise<T>;
   /** It is called once `run` has settled or timed out, and closes whatever is still open. */
   finish(): Ended;
-}
-
-/** What the models did during a run. The values are raw, and are redacted with the output. */
-export interface ModelActivity {
-  /** The number of requests to a model that were answered. */
-  requests: number;
-  /** The calls to tools in all of the responses, in order. */
-  toolCalls: { name: string; args?: Json }[];
-  /** Some response held a call to a tool that could not be read. */
-  hasLostCall?: true;
 }
 
 export interface RecordedTape extends ModelActivity {

@@ -97,7 +97,11 @@ async function callApp(app: AppCall, scope: Scope, context: PerformContext<unkno
     if (reports.length + requests.length > 0)
       for (const used of usageByModel(
         null,
-        { ...app, ...reported(), activity: requests.length > 0 ? { toolCalls: [] } : undefined },
+        {
+          ...app,
+          ...reported(),
+          activity: requests.length > 0 ? { requests: requests.length, toolCalls: [] } : undefined,
+        },
         scope.prices,
       ))
         context.spend(used);

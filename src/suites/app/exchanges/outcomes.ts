@@ -1,8 +1,6 @@
 // What the recorder and the replayer both make of answers, so that the app and the assertions see the same in each mode.
 import { errorCode, errorMessage } from "../../../core/basics/errors.js";
 import { isRecord, toJson } from "../../../core/basics/json.js";
-import type { ReplyFacts } from "../../../formats/model-apis/reply.js";
-import type { ModelActivity } from "../tape.js";
 
 /** What a recorded function gave, as JSON text. The text is empty for `undefined`. */
 export interface Outcome {
@@ -32,9 +30,4 @@ export function actOut<T>({ text, threw }: Outcome): T {
   if (!threw) return value as T;
   const { message, ...details } = value ?? {};
   throw Object.assign(new Error(message), details);
-}
-
-export function activityOf(replies: readonly ReplyFacts[]): ModelActivity {
-  const activity = { requests: replies.length, toolCalls: replies.flatMap(({ toolCalls }) => toolCalls) };
-  return replies.some(({ hasLostCall }) => hasLostCall) ? { ...activity, hasLostCall: true } : activity;
 }

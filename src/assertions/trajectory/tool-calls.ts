@@ -1,8 +1,6 @@
-import { nameGlob } from "../../core/basics/glob.js";
-import { canonical, isRecord, type Json, toJson } from "../../core/basics/json.js";
+import { canonical, isRecord } from "../../core/basics/json.js";
 import { count } from "../../core/basics/text.js";
 import {
-  anything,
   type Checked,
   either,
   listOf,
@@ -16,27 +14,31 @@ import {
   type Validator,
   wholeFrom,
 } from "../../core/basics/validate.js";
-import { type Finding, pass, unevaluable, type Verdict } from "../../core/verdict.js";
-import { walking } from "../../formats/nesting.js";
-import { lossesIn } from "../../formats/responses/lost-calls.js";
-import { readToolCalls, type ToolCall } from "../../formats/responses/tool-calls.js";
-import { asPartOf, distinct, idOf, numbered, verdictFrom } from "../findings.js";
+import type { Finding } from "../../core/verdict.js";
+import type { ToolCall } from "../../formats/responses/tool-calls.js";
+import { asPartOf, idOf, numbered } from "../findings.js";
 import { type JsonSchema, schemaChecker, uncheckedSchema } from "../json-schema/assertion.js";
-import { unlessRounded } from "../long-integers.js";
-import { addDataForm } from "./data-form.js";
-import { differences } from "./equals.js";
-import { outside } from "./fields.js";
-import { countRange } from "./length.js";
-import { type CallsMade, callsOfLoop } from "./loop-calls.js";
-import { type Assertion, type Loop, type Output, onJson, outputOf } from "./output.js";
-
-/** A tool's name, which may be a glob, alone or with arguments that the call must include. */
-export type CallPattern = string | { name: string; args?: unknown };
+import { addDataForm } from "../output/data-form.js";
+import { outside } from "../output/fields.js";
+import { countRange } from "../output/length.js";
+import type { Assertion } from "../output/output.js";
+import {
+  type CallPattern,
+  callPattern,
+  described,
+  matcher,
+  nameAlone,
+  PATTERN_MEMBERS,
+  type Pattern,
+  placeOf,
+} from "./call-pattern.js";
+import { bySteps, onCalls } from "./calls-made.js";
 
 export interface ToolCallRules {
   /** No other tool may be called. An empty list allows none. */
   allow?: readonly string[];
-  forbid?: readonly CallPattern[];
+  /** No call may match. With `before`, the ban lasts until the model has had the result of a call that matches that. */
+  forbid?: readonly (CallPattern | { name: string; args?: unknown; before: CallPattern })[];
   /** Each must match a call. */
   require?: readonly CallPattern[];
   /** Each must match a call, and none may be called before those listed ahead of it. Others may come between. */
@@ -47,19 +49,9 @@ export interface ToolCallRules {
   schemas?: Readonly<Record<string, JsonSchema>>;
 }
 
-/** No provider allows these signs in a name, so a ban that has one could never match. */
-const toolName = refine(text, (name, where) => {
-  if (/[,|]|^\/.*\/\w*$/.test(name.replace(/\{[^{}]*\}/g, "")))
-    reject(where, `is "${name}", which is no tool's name. Give a list of names or of globs such as "delete_*".`);
-  return name;
-});
+type Ban = Pattern & { before?: Pattern | undefined };
 
-const callPattern: Validator<{ name: string; args?: Json | undefined }> = either(
-  isRecord,
-  shape({ name: toolName, args: optional(refine(anything, (value) => toJson(value))) }),
-  refine(toolName, (name) => ({ name })),
-);
-type Pattern = Checked<typeof callPattern>;
+const ban: Validator<Ban> = either(isRecord, shape({ ...PATTERN_MEMBERS, before: optional(callPattern) }), nameAlone);
 
 const range = either(
   isRecord,
@@ -69,7 +61,7 @@ const range = either(
 
 const toolCallOptions = shape({
   allow: optional(listOf(text)),
-  forbid: optional(listOf(callPattern)),
+  forbid: optional(listOf(ban)),
   require: optional(listOf(callPattern)),
   order: optional(someOf(callPattern)),
   count: optional(mapOf(range)),
@@ -78,16 +70,6 @@ const toolCallOptions = shape({
 
 /** What one rule finds. `undefined` stands for a broken ban that it cannot rule out. `cut` may lack some arguments. */
 type CallRule = (calls: readonly ToolCall[], cut: ToolCall | undefined) => (Finding | undefined)[];
-
-const described = ({ name, args }: Pattern): string => (args === undefined ? name : `${name} with those arguments`);
-const placeOf = (calls: readonly ToolCall[], call: ToolCall): string =>
-  `call ${calls.indexOf(call) + 1} (${call.name})`;
-
-function matcher({ name, args }: Pattern): (call: ToolCall) => boolean {
-  const hasName = nameGlob(name);
-  return (call) =>
-    hasName(call.name) && (args === undefined || differences(call.args, args, { subset: true }).next().done === true);
-}
 
 /** A ban has one finding for each tool that breaks it, however often that tool is called. */
 const broken = (id: string, message: string): Finding => ({ id, message, forbidden: true });
@@ -100,12 +82,21 @@ function allowRule(names: readonly string[]): CallRule {
       .map((call) => broken(idOf("not-allowed", call.name), `${placeOf(calls, call)} is not allowed`));
 }
 
-function forbidRule(pattern: Pattern): CallRule {
+/** Gives the calls that the model made before it could have seen the result of a call that matches. */
+function madeBefore(calls: readonly ToolCall[], awaited: Pattern): ToolCall[] {
+  const isAwaited = matcher(awaited);
+  const steps = bySteps(calls);
+  const last = steps.findIndex((step) => step.some(isAwaited));
+  return (last < 0 ? calls : steps.slice(0, last + 1).flat()).filter((call) => !isAwaited(call));
+}
+
+function forbidRule({ before, ...pattern }: Ban): CallRule {
   const [isNamed, isForbidden] = [matcher({ name: pattern.name }), matcher(pattern)];
+  const how = before ? `is forbidden before the result of ${described(before)}` : "is forbidden";
   return (calls, cut) =>
-    calls.filter(isNamed).flatMap((call) => {
-      const id = idOf("forbidden", canonical([call.name, pattern.args ?? null]));
-      if (isForbidden(call)) return [broken(id, `${placeOf(calls, call)} is forbidden`)];
+    (before ? madeBefore(calls, before) : calls).filter(isNamed).flatMap((call) => {
+      const id = idOf("forbidden", canonical([call.name, pattern.args ?? null, ...(before ? [before] : [])]));
+      if (isForbidden(call)) return [broken(id, `${placeOf(calls, call)} ${how}`)];
       // Arguments that were encoded twice are text, in which the forbidden ones cannot be seen.
       const isUnreadable = call.args === undefined || (typeof call.args === "string" && isRecord(pattern.args));
       return isUnreadable || call === cut ? [undefined] : [];
@@ -120,7 +111,7 @@ function requireRule(pattern: Pattern): CallRule {
 
 /** A step may be repeated once its turn has come, as in lookup, refund, lookup. It may not come before its turn. */
 function orderRule(patterns: readonly Pattern[]): CallRule {
-  const matchers = patterns.map(matcher);
+  const matchers = patterns.map((pattern) => matcher(pattern));
   return (calls) => {
     const early: Finding[] = [];
     let reached = 0;
@@ -167,9 +158,6 @@ function schemaRule([name, schema]: [string, JsonSchema]): CallRule {
     );
 }
 
-const MAY_BE_FORBIDDEN = "a call's arguments are not JSON or were cut off, so they may be the forbidden ones";
-const LOST_CALL = "the model tried a tool call that is malformed or was cut off, so it may be any call";
-
 /**
  * Rules on the tool calls in every response that the app got from a model, and in its output. Where the app's requests
  * are not recorded, the output must be a response or conversation of OpenAI, Anthropic, the Vercel AI SDK or Gemini.
@@ -189,40 +177,8 @@ export function toolCalls(rules: ToolCallRules): Assertion {
   if (checks.length === 0)
     reject("toolCalls: rules", "is empty. Give allow, forbid, require, order, count or schemas.");
 
-  function ofResponse(output: Json): Verdict {
-    const calls = readToolCalls(output);
-    if (!calls)
-      return unevaluable(
-        "no-evidence",
-        "the output is in no known shape for tool calls. Return the provider's whole response or message",
-      );
-    const { hasLostCall, isCut } = lossesIn(output, calls.length > 0);
-    return ofCalls({ calls, hasLostCall, cut: isCut ? calls.at(-1) : undefined });
-  }
-
-  function ofLoop(output: Output, loop: Loop): Verdict {
-    return walking(output.json()?.value ?? null, () => {
-      const made = callsOfLoop(output, loop);
-      return unlessRounded(checked, () => ofCalls(made))(outputOf(made.calls.map(({ args }) => args ?? null)));
-    });
-  }
-
-  function ofCalls({ calls, hasLostCall, cut }: CallsMade): Verdict {
-    const found = checks.flatMap((rule) => rule(calls, cut));
-    const certain = found.filter((finding) => finding !== undefined);
-    // OpenAI's models sometimes put their calls inside the arguments of this made-up tool.
-    const isWrapped = calls.some(({ name }) => name === "multi_tool_use.parallel");
-    const doubt = hasLostCall || isWrapped ? LOST_CALL : certain.length < found.length ? MAY_BE_FORBIDDEN : undefined;
-    // The doubt is a finding too, or a known failure of another rule would hide it.
-    const doubts = doubt === undefined ? [] : [{ id: "unreadable", message: doubt }];
-    if (certain.length > 0) return verdictFrom(distinct([...certain, ...doubts]), undefined, 4);
-    if (doubt !== undefined) return unevaluable("malformed", doubt);
-    return { ...pass(), message: count(calls.length, "tool call") };
-  }
-
-  const ofOutput = unlessRounded(checked, onJson(ofResponse));
-  const check = (output: Output): Verdict => (output.loop ? ofLoop(output, output.loop) : ofOutput(output));
-  return { id: "tool-calls", kind: "rule", params: checked, revision: 2, check };
+  const reading = onCalls(checked, ({ calls, cut }) => checks.flatMap((rule) => rule(calls, cut)));
+  return { id: "tool-calls", kind: "rule", params: checked, revision: 2, ...reading };
 }
 
 addDataForm(toolCalls, {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { outputOf } from "./output.js";
+import { outputOf } from "../output/output.js";
 import { toolCalls } from "./tool-calls.js";
 
 const [find, refund] = [
