@@ -1,7 +1,7 @@
 // Evaluates one assertion on the evidence of one trial. Whatever an assertion throws becomes an unevaluable verdict.
 
 import { type Check, guardAgainstHang, type NamedAssertion, type Scope } from "./assertion.js";
-import type { Attachment, ShownEvidence } from "./attachment.js";
+import type { Attachment, CaseOutput, ShownEvidence } from "./attachment.js";
 import { isThenable } from "./basics/concurrency.js";
 import { isInputError } from "./basics/errors.js";
 import type { Hashes } from "./call.js";
@@ -31,6 +31,8 @@ export interface Gathered<E> {
   used?(): ModelUsage[];
   /** Gives the evidence for a report, if the report wants that sort of attachment. */
   show?(wanted: readonly Attachment[]): Promise<ShownEvidence>;
+  /** The output that the evidence was made from, for a report's excerpts. */
+  output?: CaseOutput;
   /** May replace a check's verdict, as when the recording holds the verdict on the evidence before redaction. */
   settle?(check: NamedAssertion<E, Check<E>>, verdict: Verdict): Verdict;
 }

@@ -62,6 +62,8 @@ interface ResultLabels extends ResultKey, Excuse {
   trials?: Trials;
   /** A hash of the output and the judges' answers for each trial. It tells a new recording from an old one. */
   recorded?: string;
+  /** The case's output differs from the earlier one, or it is new and the earlier one is not to be had. */
+  outputChange?: "changed" | "unknown";
   gate?: "statistical";
   /** The metric's figures. Only the results of the case `(metrics)` have them. */
   metric?: Measured;

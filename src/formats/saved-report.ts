@@ -58,6 +58,7 @@ const findings = listOf(
     function: someText,
     test: someText,
     advisory: mark,
+    forbidden: mark,
   }),
 );
 const OF_CASE = { suite: text, case: text };
@@ -102,12 +103,14 @@ const result = having({
   inherited: mark,
   trials: optional(having({ passed: whole, total: whole, outcomes: text })),
   recorded: someText,
+  outputChange: optional(oneOf(["changed", "unknown"])),
   gate: optional(oneOf(["statistical"])),
   metric: optional(metric),
 });
 
 const change = having({
   undecided: mark,
+  mayBeNoise: mark,
   ...SUBJECT,
   ...EXCUSE,
   ...TRANSITION,
@@ -215,6 +218,17 @@ const shard: Validator<unknown> = (value, where) => {
   return shardValidator(`${index}/${count}`, where);
 };
 
+const SHOWN_TEXT = { trial: optional(whole), before: someText, after: someText };
+
+const shownOutput = having({
+  ...OF_CASE,
+  ...VARIANT,
+  ...SHOWN_TEXT,
+  input: someText,
+  since: someText,
+  parts: optional(listOf(having({ ...SHOWN_TEXT, assertion: text, at: someText }))),
+});
+
 const wholeReport = having({
   exitCode: wholeFrom(0),
   summary: having({ pass: wholeFrom(0), fail: wholeFrom(0), unevaluable: wholeFrom(0) }),
@@ -235,7 +249,7 @@ const wholeReport = having({
   attachments: optional(
     having({
       sources: optional(listOf(having({ ...OF_CASE, file: text, text: anyText, uncovered: listOf(wholeFrom(0)) }))),
-      outputs: optional(listOf(having({ ...OF_CASE, ...VARIANT, before: someText, after: someText }))),
+      outputs: optional(listOf(shownOutput)),
     }),
   ),
 });

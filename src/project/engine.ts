@@ -1,6 +1,7 @@
 // The one door to the engine. Every session is made here, and every command, server job and library function plays its
 // plans through these functions. This file imports nothing from Node.
 import { type NamedAssertion, nameAssertions, type Scope } from "../core/assertion.js";
+import { memoize } from "../core/basics/memo.js";
 import type { Play } from "../core/call.js";
 import { isPaid } from "../core/call-kinds.js";
 import { createLimiter, type Limiter, UNMETERED } from "../core/cost/limits.js";
@@ -9,15 +10,25 @@ import type { Plan, PlannedCase } from "../core/plan.js";
 import { createPlayer } from "../core/play.js";
 import type { Ports } from "../core/ports.js";
 import { type CaseRun, runPlans } from "../core/run.js";
-import { startCase } from "../core/run-trial.js";
+import { startCase, type Trial } from "../core/run-trial.js";
 import { createSession, type Session, type SessionOptions } from "../core/session.js";
 import type { TrialKey } from "../core/trials.js";
 import type { Verdict } from "../core/verdict.js";
 import { type Budget, requireJudgePrices } from "./budget.js";
+import { withStrictSnapshots } from "./snapshots.js";
 
 export interface PlayOptions extends SessionOptions, Budget {
   /** Gives a reason once no more calls may start. An app that is under way may still make its requests. */
   whyTooLate?: (() => string | undefined) | undefined;
+  /** `playPlans` shows it the evidence of each case before that is freed. */
+  onTrials?: ((ended: EndedCase) => void) | undefined;
+}
+
+export interface EndedCase {
+  plan: Plan;
+  planned: PlannedCase;
+  run: CaseRun;
+  trials: readonly Trial[];
 }
 
 /** Makes a session that keeps to the budget. It throws, before anything is spent, where `maxCost` is given and a judge of the plans has no price. */
@@ -39,8 +50,17 @@ function openSession(plans: readonly Plan[], ports: Ports, options: PlayOptions)
 }
 
 /** Plays every case of the plans and gives its results. The evidence is freed as each case ends. */
-export const playPlans = (plans: readonly Plan[], ports: Ports, options: PlayOptions): Promise<CaseRun[]> =>
-  runPlans(plans, openSession(plans, ports, options), (run) => run);
+export function playPlans(plans: readonly Plan[], ports: Ports, options: PlayOptions): Promise<CaseRun[]> {
+  const byName = new Map(plans.map((plan) => [plan.name, plan]));
+  const casesOf = memoize(({ cases }: Plan) => new Map(cases.map((planned) => [planned.id, planned])));
+  return runPlans(plans, openSession(plans, ports, options), (given, trials) => {
+    const plan = byName.get(given.suite) as Plan;
+    const planned = casesOf(plan).get(given.case) as PlannedCase;
+    const run = { ...given, results: withStrictSnapshots(given.results, planned) };
+    options.onTrials?.({ plan, planned, run, trials });
+    return run;
+  });
+}
 
 export interface RunWithEvidence<S> extends CaseRun {
   /** The evidence that the results rest on, for each trial, variant by variant. */

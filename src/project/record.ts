@@ -1,4 +1,5 @@
 // Does the work of `record`: it makes the calls whose recordings are missing or out of date, and stores them.
+import type { ShownOutput } from "../core/attachment.js";
 import { InputError } from "../core/basics/errors.js";
 import { compareText } from "../core/basics/text.js";
 import type { CallKind } from "../core/call-kinds.js";
@@ -19,6 +20,7 @@ import { requireJudgePrices } from "./budget.js";
 import { playPlans } from "./engine.js";
 import { type Estimate, estimateCost } from "./estimate-cost.js";
 import { type Host, openProject, type ProjectOptions } from "./open.js";
+import { watchReplacedOutputs } from "./outputs/of-record.js";
 
 export interface RecordOptions extends ProjectOptions, Limits {
   /** The kinds of call to record. The others are left as they are. */
@@ -48,6 +50,8 @@ export interface RecordSummary {
   pruned: Pruned[];
   /** How many assertions still have no usable recording. */
   unrecorded: number;
+  /** The outputs that differ from those in the recordings that they replaced, as redacted text. */
+  changedOutputs: ShownOutput[];
   /** The total of the paid calls that were made. A figure that one of them lacks is absent. */
   spent: Bill & { calls: number };
   /** What the calls would cost. Only a dry run has it. */
@@ -87,11 +91,13 @@ export async function recordCalls(
   // Only lists that are there already may be deleted afterwards, since another `record` may be about to use a new one.
   const earlierLists =
     plans.some(({ sharedRecordings }) => sharedRecordings) || options.prune ? storedTestLists(project.ports) : [];
+  const replacing = watchReplacedOutputs(project.ports);
   function play(observer: Observer): Promise<CaseRun[]> {
-    return playPlans(plans, project.ports, {
+    return playPlans(plans, replacing.ports, {
       ...{ mode: "record", only, redo, dryRun, concurrency, maxCost, maxCalls, ...observer },
       shared: host.limiter,
       whyTooLate: () => (performance.now() >= endsAt ? outOfTime : undefined),
+      onTrials: replacing.onTrials,
       onSurvey: (call) => surveyed.push(call),
       onCall(event) {
         const key = JSON.stringify([event.suite, event.case, event.slot]);
@@ -119,6 +125,7 @@ export async function recordCalls(
     calls,
     pruned,
     unrecorded,
+    changedOutputs: await replacing.changedOutputs(),
     spent: { calls: bills.length, ...(bills.length > 0 ? totalBill(bills) : { cost: 0 }) },
     ...(dryRun && { estimate: await estimateCost(project.ports, whole, surveyed, withJudges) }),
   };

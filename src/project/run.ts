@@ -1,8 +1,9 @@
 // Does the work of `run`: it plays a project's suites, compares the results with the baseline and the base, and builds
 // the report.
-import type { Attachment } from "../core/attachment.js";
+import type { Attachment, Attachments } from "../core/attachment.js";
 import { InputError } from "../core/basics/errors.js";
 import { hashValue } from "../core/basics/hash.js";
+import { once } from "../core/basics/memo.js";
 import { compareText } from "../core/basics/text.js";
 import type { Limits } from "../core/cost/limits.js";
 import { diffResults } from "../core/gate/diff.js";
@@ -14,7 +15,7 @@ import { weakenedSince } from "../core/gate/since-base.js";
 import type { TrialChange } from "../core/gate/trial-changes.js";
 import type { BaseComparison } from "../core/gate/weakening.js";
 import { buildReport, type Note, notesOf, type RunReport, resultsOf, usageOf } from "../core/report.js";
-import type { Result } from "../core/result.js";
+import { caseKeyText, compareCases, indexByKey, type Result } from "../core/result.js";
 import type { CaseRun } from "../core/run.js";
 import { suitesToPlay, tagsOfMetrics } from "../core/selection.js";
 import { readBaselines } from "../core/store/baseline.js";
@@ -22,9 +23,12 @@ import { baselineRenamer } from "../core/store/former-names.js";
 import { readReasons } from "../core/store/reasons.js";
 import { type SuiteLocation, updateBaselines } from "../core/store/update-baseline.js";
 import type { Base, ReplayedBase } from "./base/base.js";
-import { type PlayOptions, playPlans } from "./engine.js";
+import { type EndedCase, type PlayOptions, playPlans } from "./engine.js";
 import { measureProject, unmeasuredNotes } from "./measure-metrics.js";
 import { acceptedIn, type Host, openProject, type Project, type ProjectOptions } from "./open.js";
+import type { RunOutputs } from "./outputs/of-run.js";
+import { outputKeeper } from "./outputs/played.js";
+import { withSnapshotChanges, withSnapshotWeakenings } from "./snapshots.js";
 
 export interface RunOptions extends ProjectOptions, Policy, Limits {
   /** Performs every call in place of replaying it, and stores no recording. */
@@ -78,7 +82,34 @@ function compareWithBase(project: Project, base: ReplayedBase, diff: readonly Re
   const { ports } = project;
   const after = acceptedIn(project, readBaselines(ports, true));
   const sides = { before: base.accepted, after, results: base.results, diff, lenienciesOf: base.lenienciesOf };
-  return { ref: base.ref, weakenings: weakenedSince(sides, readReasons(ports, base.reasons)) };
+  const weakenings = weakenedSince(sides, readReasons(ports, base.reasons));
+  return { ref: base.ref, weakenings: withSnapshotWeakenings(weakenings, base.results, base.lenienciesOf) };
+}
+
+/** Gives a quick test of whether a case's output may be worth showing. In a run where nothing changed, few are. */
+function mayBeNews({ accepted }: Project): (ended: EndedCase) => boolean {
+  const entries = once(() => indexByKey(accepted));
+  const isNews = (result: Result): boolean =>
+    result.status !== "pass" ||
+    result.findings !== undefined ||
+    (result.recorded !== undefined && result.recorded !== (entries().take(result)?.recorded ?? result.recorded));
+  return ({ run, trials }) => run.results.some(isNews) || trials.some(({ gathered }) => gathered.output?.isAltered);
+}
+
+function withOutputChanges(results: Result[], { changes }: RunOutputs): Result[] {
+  if (changes.size === 0) return results;
+  return results.map((result) => {
+    const outputChange = changes.get(caseKeyText(result));
+    return outputChange ? { ...result, outputChange } : result;
+  });
+}
+
+function attachmentsOf(runs: readonly CaseRun[], { shown }: RunOutputs, wanted: readonly Attachment[]): Attachments {
+  const sources = runs.flatMap((run) => run.shown).flatMap(({ at, source }) => (source ? [{ ...at, ...source }] : []));
+  return {
+    ...(wanted.includes("sources") && { sources: sources.sort(compareCases) }),
+    ...(wanted.includes("outputs") && { outputs: shown }),
+  };
 }
 
 /**
@@ -109,7 +140,12 @@ export interface GatedProject {
   runs: CaseRun[];
 }
 
-export async function gateProject(path: string, options: RunOptions, host: Host = {}): Promise<GatedProject> {
+/** With `isForTerminal`, the report has the outputs that explain its news, whether or not they were asked for. */
+export async function gateProject(
+  path: string,
+  options: RunOptions,
+  { isForTerminal, ...host }: Host & { isForTerminal?: boolean } = {},
+): Promise<GatedProject> {
   const { live, updateBaseline, reason, strict, allowUnevaluable, forbidWeakening, attach, concurrency, onCall } =
     options;
   if (forbidWeakening && options.base === undefined)
@@ -127,15 +163,23 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
   const plans = project.suites.map(({ plan }) => plan);
   const { maxCost, maxCalls } = options;
   const playing: PlayOptions = { mode: live ? "live" : "replay", concurrency, onCall, attach, maxCost, maxCalls };
-  const played = await playPlans(plans, project.ports, playing);
+  const showsAll = attach?.includes("outputs") === true;
+  const kept = outputKeeper(showsAll || live || opened ? () => true : mayBeNews(project));
+  const played = await playPlans(plans, project.ports, { ...playing, onTrials: kept.onTrials });
   const { metrics, others } = await measureProject(project, played, playing, Boolean(updateBaseline));
   const markOverdue = overdueMarker(project.accepted);
   const runs = played.map((run) => ({ ...run, results: run.results.map(markOverdue) })).concat(metrics);
   let results = resultsOf(runs);
-  let diff: ReportedChange[] = diffResults(project.accepted, results);
+  let diff: ReportedChange[] = withSnapshotChanges(diffResults(project.accepted, results), results);
   const base =
     opened && (await bases?.replayBase(project, opened, runs, { diff, others, mayInherit: !forbidWeakening }));
   if (base) ({ results, diff } = base);
+  const facts = { diff, base, isLive: live === true, showsAll };
+  const outputs: RunOutputs =
+    kept.played.length > 0
+      ? await (await import("./outputs/of-run.js")).outputsOfRun(project, kept.played, facts)
+      : { shown: [], changes: new Map() };
+  results = withOutputChanges(results, outputs);
   const pairings = {
     run: gatedTrialChanges(project.accepted, results),
     base: gatedTrialChanges(base?.accepted ?? [], results),
@@ -148,7 +192,7 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
     ...(allowUnevaluable && { allowUnevaluable }),
     ...(forbidWeakening && { forbidWeakening }),
   };
-  const earlier = live ? "store" : { commit: base?.commit, root: base?.root ?? project.root };
+  const attached = isForTerminal ? [...(attach ?? []), "outputs" as const] : attach;
   const report = buildReport(
     {
       results,
@@ -163,7 +207,7 @@ export async function gateProject(path: string, options: RunOptions, host: Host 
       suites: suiteFilesOf(project, base),
       usage: usageOf(runs),
       base: base && compareWithBase(project, base, diff),
-      attachments: attach && (await import("./attachments.js")).attachmentsOf(project, runs, { attach, diff, earlier }),
+      attachments: attached && attachmentsOf(runs, outputs, attached),
       shard: project.shard && {
         ...project.shard,
         run: runIdentity(

@@ -5,6 +5,7 @@ import type { Policy } from "../core/gate/gate.js";
 import type { RunReport } from "../core/report.js";
 import type { Finding } from "../core/verdict.js";
 import { changedCodeOf, findingsOutsideChange, type Spot } from "./changed-code.js";
+import { excerptLines } from "./outputs/excerpts.js";
 import { caseTitle, findingText, lacksVerdict, messagesOf, type Row, stateOf } from "./rows.js";
 import { printable } from "./terminal.js";
 
@@ -87,6 +88,7 @@ export function alertLines(row: Row, finding: Finding | undefined): string[] {
     `${caseTitle(row)} › ${row.assertion}: ${stateOf(row)}`,
     ...messagesOf(row),
     reason && `judge: ${reason}`,
+    ...excerptLines([row]),
   ];
   return lines.flatMap((line) => (line ? [alertLine(line)] : []));
 }

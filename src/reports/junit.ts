@@ -2,6 +2,7 @@ import { memoize } from "../core/basics/memo.js";
 import { groupBy } from "../core/basics/text.js";
 import type { RunReport } from "../core/report.js";
 import { compareCases, isExcused } from "../core/result.js";
+import { excerptLines } from "./outputs/excerpts.js";
 import { caseTitle, findingLines, findingsOf, messagesOf, type Row, rowsOf, SECTIONS, stateOf } from "./rows.js";
 import { XML_DECLARATION, xmlAttribute, xmlText } from "./xml.js";
 
@@ -29,9 +30,12 @@ function ending(row: Row): string {
     .filter(Boolean)
     .join("; ");
   const type = result?.cause ?? (weakening ? "weakened" : (change?.change ?? "fail"));
-  const body = [`${row.kind}, ${type}: ${summary}`, result?.reason, ...findingsOf(row).flatMap(findingLines)].filter(
-    Boolean,
-  );
+  const body = [
+    `${row.kind}, ${type}: ${summary}`,
+    result?.reason,
+    ...findingsOf(row).flatMap(findingLines),
+    ...excerptLines([row]),
+  ].filter(Boolean);
   const element = outcome ?? "system-out";
   const attributes = outcome ? ` message="${xmlAttribute(summary || type)}" type="${type}"` : "";
   return `>\n      <${element}${attributes}>${xmlText(body.join("\n"))}</${element}>\n    </testcase>\n`;

@@ -1,11 +1,13 @@
 import { count, groupBy } from "../core/basics/text.js";
 import { sum } from "../core/gate/statistics.js";
 import type { RunReport } from "../core/report.js";
+import { caseKeyText } from "../core/result.js";
 import type { Finding } from "../core/verdict.js";
 import { isGuarded, withSameTrouble } from "./alerts.js";
 import { CHANGED_CODE, changedCodeOf, findingsOutsideChange } from "./changed-code.js";
 import { code, diffBlock, prose } from "./markdown-text.js";
 import { type NextStep, nextStep, reportTone, totalsText, verdictLine } from "./next-step.js";
+import { changedOutputLines, excerptLines, otherChangedOutputs } from "./outputs/excerpts.js";
 import type { PrettyOptions } from "./pretty.js";
 import { remarksOf, TOPICS } from "./remarks.js";
 import type { Row } from "./rows.js";
@@ -63,12 +65,21 @@ function findingItem(finding: Finding, mark = ""): string[] {
   ];
 }
 
-function entryOf(rows: readonly Row[], section: string, verbose: boolean): Entry {
+/** `excerpts` holds those that the report has shown, since the assertions of a case often read the same output. */
+function entryOf(rows: readonly Row[], section: string, verbose: boolean, excerpts: Set<string>): Entry {
   const row = rows[0] as Row;
+  const own = excerptLines(rows, verbose);
+  const identity = [section, caseKeyText(row), ...own].join("\n");
+  const excerpt = excerpts.has(identity) ? [] : own;
+  if (own.length > 0) excerpts.add(identity);
   const { result, change } = row;
   const findings = verbose && Rows.findingsOf(row).length === 0 ? Rows.untoldFindings(row) : findingsOutsideChange(row);
   const reason = (verbose || result?.status === "fail" || row.blocks) && result?.reason;
-  const unshown = [reason && "the judge's reason", findings.length > 0 && count(findings.length, "finding")];
+  const unshown = [
+    reason && "the judge's reason",
+    findings.length > 0 && count(findings.length, "finding"),
+    excerpt.length > 0 && "the output",
+  ];
   return {
     section,
     heading: `**${code(Rows.caseTitle(row))}**`,
@@ -89,6 +100,7 @@ function entryOf(rows: readonly Row[], section: string, verbose: boolean): Entry
         ...(reason ? [`- Judge: ${prose(reason)}`] : []),
         ...shown.flatMap((finding) => findingItem(finding)),
         ...(shown.length < findings.length ? [`- and ${count(findings.length - shown.length, "more finding")}`] : []),
+        ...(excerpt.length > 0 ? diffBlock(excerpt) : []),
       ];
       return lines.map((line) => `\n  ${line}`).join("");
     },
@@ -126,20 +138,34 @@ function changedCodeEntries(rows: readonly Row[], verbose: boolean): Entry[] {
   ];
 }
 
+const changedOutputEntries = (rows: readonly Row[], verbose: boolean): Entry[] =>
+  otherChangedOutputs(rows, verbose).map((output) => ({
+    ...lineEntry("outputs", 1, code(Rows.caseTitle(output))),
+    details: () =>
+      diffBlock(changedOutputLines(output, verbose))
+        .map((line) => `\n  ${line}`)
+        .join(""),
+  }));
+
 function entriesOf(report: RunReport, rows: readonly Row[], verbose: boolean): Entry[] {
+  const excerpts = new Set<string>();
   const ofRows = Rows.inSections(verbose ? rows : Rows.foldDeletedFiles(rows)).flatMap(({ section, rows: some }) => {
     if (section !== "passed" || verbose) {
       const { shared, rest } = splitSharedCauses(some);
       const causes = shared.map((cause) => lineEntry(section, verbose ? 0 : cause.rows.length, causeLine(cause)));
-      return [...causes, ...withSameTrouble(verbose ? some : rest).map((each) => entryOf(each, section, verbose))];
+      return [
+        ...causes,
+        ...withSameTrouble(verbose ? some : rest).map((each) => entryOf(each, section, verbose, excerpts)),
+      ];
     }
     return [...groupBy(some, (row) => row.suite)].map(([suite, all]) =>
       lineEntry(section, all.length, suiteLine(suite, all)),
     );
   });
-  const remarks = remarksOf(report, verbose).flatMap(({ topic, lines }) =>
-    lines.map(({ subject, text }) => lineEntry(topic, 1, `${code(subject)}: ${prose(text)}`)),
-  );
+  const remarks = remarksOf(report, verbose).flatMap(({ topic, lines }) => [
+    ...lines.map(({ subject, text }) => lineEntry(topic, 1, `${code(subject)}: ${prose(text)}`)),
+    ...(topic === "outputs" ? changedOutputEntries(rows, verbose) : []),
+  ]);
   // The paired tests say why the flips below them block or not.
   const isFirst = ({ section }: Entry): boolean => section === "statistics";
   return [
@@ -196,7 +222,8 @@ function sectionBlocks(section: string, entries: readonly Entry[], texts: Readon
     ]),
     rest > 0 ? `*${rest} ${shown.length > 0 ? "more " : ""}not shown.*` : "",
   ].filter(Boolean);
-  const title = section === "changed" ? TITLES[section] : `${TITLES[section]} (${sizeOf(entries)})`;
+  const title =
+    section === "changed" || section === "outputs" ? TITLES[section] : `${TITLES[section]} (${sizeOf(entries)})`;
   return FOLDED.includes(section) || (section === "notes" && entries.length > MOST_OPEN_NOTES)
     ? [`<details><summary>${title}</summary>`, ...blocks, "</details>"]
     : [`### ${title}`, ...blocks];

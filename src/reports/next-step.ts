@@ -1,5 +1,6 @@
 // The last lines of the pretty report: the verdict, and the command to type.
 
+import { hasSnapshot } from "../assertions/snapshot.js";
 import { count, groupBy, shellWord } from "../core/basics/text.js";
 import { blocks, isUndecided, isUndecidedFlip, weakeningBlocks } from "../core/gate/gate.js";
 import { isMetric } from "../core/gate/metric.js";
@@ -30,9 +31,14 @@ export const totalsText = ({ summary, exitCode }: RunReport): string =>
 
 export function verdictLine(report: RunReport, rows: readonly Row[]): string {
   const undecided = report.results.filter((result) => isUndecided(result, report.policy)).length;
+  function nounOf({ change }: Row): string {
+    if (!change || !blocks(change, report.policy)) return UNEXPLAINED;
+    if (change.to === "pass" && hasSnapshot(change)) return change.from ? "changed snapshot" : "new snapshot";
+    return BLOCKERS[change.change] ?? "change";
+  }
   const blockers = groupBy(
     rows.filter((row) => row.blocks),
-    ({ change }) => (change && blocks(change, report.policy) ? (BLOCKERS[change.change] ?? "change") : UNEXPLAINED),
+    nounOf,
   );
   if (report.exitCode === 1)
     return `BLOCKED: ${[...blockers].map(([noun, some]) => count(some.length, noun)).join(", ")}`;

@@ -5,6 +5,8 @@ import { caseKeyText } from "../core/result.js";
 import { KINDS } from "../core/verdict.js";
 import { CHANGED_CODE, changedCodeOf, findingsOutsideChange } from "./changed-code.js";
 import { nextStep, reportTone, stepText, totalsText, verdictLine } from "./next-step.js";
+import { excerptLines, otherChangedOutputs } from "./outputs/excerpts.js";
+import { changedOutputsText, paintedLines } from "./outputs/terminal-lines.js";
 import { remarksOf, remarkText, TOPICS } from "./remarks.js";
 import type { Row } from "./rows.js";
 import * as Rows from "./rows.js";
@@ -83,11 +85,12 @@ function listed(rows: readonly Row[], paint: Paint, most: number, linesOf: (rows
   return rest > 0 ? [...lines, `  and ${count(rest, "more case")} (--verbose lists them)`] : lines;
 }
 
-/** One row under the name of its case, as the report shows it. */
+/** One row under the name of its case, as the report shows it. A snapshot's differences are never cut short. */
 export function formatRow(row: Row, { colour, verbose = false }: PrettyOptions): string[] {
   const paint = painter(colour);
   const changed = changedCodeLines([row], paint, verbose).map((line) => `      ${line}`);
-  return [...listed([row], paint, 1, (rows) => caseLines(rows, paint, verbose)), ...changed];
+  const excerpts = paintedLines(excerptLines([row], verbose, verbose || Rows.isSnapshotChange(row)), paint);
+  return [...listed([row], paint, 1, (rows) => caseLines(rows, paint, verbose)), ...excerpts, ...changed];
 }
 
 function causeLines({ rows: [row], line, names }: SharedCause, paint: Paint): string[] {
@@ -132,16 +135,22 @@ export function formatPretty(given: RunReport, diff?: ReportedChange[], options:
     // What was accepted, and what is waived, is never cut short.
     const isWhole = section === "accepted" || section === "waived" || some.some((row) => row.weakening);
     const most = verbose || isWhole ? some.length : MOST_CASES;
-    const linesOf = (each: Row[]): string[] =>
-      section === "advisory" && !verbose ? advisoryLines(each, paint) : caseLines(each, paint, verbose);
+    const linesOf = (each: Row[]): string[] => [
+      ...(section === "advisory" && !verbose ? advisoryLines(each, paint) : caseLines(each, paint, verbose)),
+      ...paintedLines(excerptLines(each, verbose), paint),
+    ];
     const { shared, rest } = splitSharedCauses(some);
     const causes = shared.flatMap((cause) => causeLines(cause, paint));
     const lines =
       section === "passed" && !verbose ? folded(some, paint) : listed(verbose ? some : rest, paint, most, linesOf);
     return [paint("bold", title), ...causes, ...lines].join("\n");
   });
-  for (const { topic, lines } of remarksOf(report, verbose))
-    blocks.push([paint("bold", TOPICS[topic]), ...lines.map((line) => `  ${printable(remarkText(line))}`)].join("\n"));
+  for (const { topic, lines } of remarksOf(report, verbose)) {
+    const outputs = topic === "outputs" ? otherChangedOutputs(rows, verbose) : [];
+    const differences = changedOutputsText(outputs, { paint, verbose, howToSeeAll: "--verbose" });
+    const remarks = lines.map((line) => `  ${printable(remarkText(line))}`);
+    blocks.push([paint("bold", TOPICS[topic]), ...remarks, ...differences].join("\n"));
+  }
   const verdict = paint(COLOURS[reportTone(report)], verdictLine(report, rows));
   const next = nextStep(report, selection);
   blocks.push(`${verdict} (${totalsText(report)})${next ? `\nNext: ${stepText(next)}` : ""}`);

@@ -8,11 +8,12 @@ import type { PairedTest } from "../core/gate/noise-tests.js";
 import { sum } from "../core/gate/statistics.js";
 import type { TrialSummary } from "../core/gate/trial-summary.js";
 import type { RunReport } from "../core/report.js";
-import type { GroupKey, Result } from "../core/result.js";
+import { type GroupKey, groupKeyText, type Result } from "../core/result.js";
 import { intervalText } from "../core/trials.js";
 import { type MetricResult, metricResults, sparkline } from "./trends.js";
 
 export const TOPICS = {
+  outputs: "Changed outputs",
   metrics: "Metrics",
   trials: "Trials",
   statistics: "Paired tests",
@@ -114,16 +115,47 @@ function unmeasuredLines(results: readonly Result[], verbose: boolean): Remark[]
   });
 }
 
+/** Says once for each suite that its regressions may be noise. */
+function noiseLines(diff: RunReport["diff"]): Remark[] {
+  const doubtful = diff.filter(({ mayBeNoise, accepted }) => mayBeNoise && !accepted);
+  return [...groupBy(doubtful, ({ suite }) => suite)].map(([subject, some]) => ({
+    subject,
+    text: `${count(some.length, "regression")} came with a new recording, and may be noise. gate: "statistical" or trials would tell`,
+  }));
+}
+
+/** Counts the cases of each suite and variant whose output is another than before. */
+function outputLines(results: readonly Result[], verbose: boolean): Remark[] {
+  const marked = results.filter(({ outputChange }) => outputChange);
+  return [...groupBy(marked, groupKeyText).values()].flatMap((some) => {
+    const first = some[0] as Result;
+    return [...groupBy(some, ({ outputChange }) => outputChange as string)].map(([change, alike]) => {
+      const ids = [...new Set(alike.map((result) => result.case))];
+      const names = listSome(ids, verbose ? ids.length : 5);
+      const text =
+        change === "changed"
+          ? `${count(ids.length, "output")} changed: ${names}`
+          : `${count(ids.length, "new output")} cannot be compared, as git has no earlier recording: ${names}`;
+      return { subject: withVariant(first.suite, first), text };
+    });
+  });
+}
+
 export function remarksOf(report: RunReport, verbose = false): { topic: keyof typeof TOPICS; lines: Remark[] }[] {
   const { trials = [], statistics = [], usage = [], notes } = report;
   const groups: ReturnType<typeof remarksOf> = [
+    { topic: "outputs", lines: outputLines(report.results, verbose) },
     { topic: "metrics", lines: metricResults(report.results).map(metricLine) },
     { topic: "trials", lines: trials.flatMap((summary) => trialLines(summary, verbose ? summary.cases : 10)) },
     { topic: "statistics", lines: statistics.map(testLine) },
     { topic: "unmeasured", lines: unmeasuredLines(report.results, verbose) },
     {
       topic: "notes",
-      lines: [...notes.map(({ suite, message }) => ({ subject: suite, text: message })), ...unpricedLines(usage)],
+      lines: [
+        ...notes.map(({ suite, message }) => ({ subject: suite, text: message })),
+        ...noiseLines(report.diff),
+        ...unpricedLines(usage),
+      ],
     },
   ];
   return groups.filter(({ lines }) => lines.length > 0);

@@ -1,4 +1,6 @@
 // What every writer shows of a report: a row for each assertion, with its section, its state and its messages.
+import { hasSnapshot, isSnapshotFinding } from "../assertions/snapshot.js";
+import type { ShownOutput } from "../core/attachment.js";
 import { count, groupBy } from "../core/basics/text.js";
 import type { DiffEntry } from "../core/gate/diff.js";
 import * as gate from "../core/gate/gate.js";
@@ -24,9 +26,12 @@ export interface Row extends ResultKey {
   weakening: gate.Weakening | undefined;
   /** It makes the exit code 1. */
   blocks: boolean;
+  /** The output of its case, where the report has that. */
+  output?: ShownOutput | undefined;
 }
 
-export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
+export function rowsOf({ results, diff, policy, base, attachments }: RunReport): Row[] {
+  const outputs = new Map(attachments?.outputs?.map((output) => [caseKeyText(output), output]));
   const changes = indexByKey(diff);
   const weakenings = indexByKey(base?.weakenings ?? []);
   function row(subject: ResultKey & { kind: Kind }, result?: Result): Row {
@@ -38,6 +43,7 @@ export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
     );
     const made: Row = { suite, case: id, assertion, kind, result, change, weakening, blocks: isBlocking };
     if (variant !== undefined) made.variant = variant;
+    if (outputs.size > 0) made.output = outputs.get(caseKeyText(subject));
     return made;
   }
   const present = results.map((result) => row(result, result));
@@ -49,6 +55,10 @@ export function rowsOf({ results, diff, policy, base }: RunReport): Row[] {
 /** Says whether a row makes the exit code 3. */
 export const lacksVerdict = ({ result, change }: Row, policy: gate.Policy): boolean =>
   Boolean((result && gate.isUndecided(result, policy)) || (change && gate.isUndecidedFlip(change, policy)));
+
+/** Says whether a row is a snapshot whose output is not the one in the baseline, or in that of the base. */
+export const isSnapshotChange = ({ result, change, weakening }: Row): boolean =>
+  result?.status === "pass" && (hasSnapshot(change) || hasSnapshot(weakening));
 
 export const caseTitle = (key: CaseVariantKey): string => withVariant(`${key.suite} › ${key.case}`, key);
 
@@ -137,7 +147,12 @@ function whatGotWorse({ findings, changedCode }: Pick<DiffEntry, "findings" | "c
 }
 
 /** Such as `regressed: pass → fail`. It holds none of a user's text. */
-export function stateOf({ result, change, weakening }: Row): string {
+export function stateOf(row: Row): string {
+  const { result, change, weakening } = row;
+  if (isSnapshotChange(row)) {
+    if (!hasSnapshot(change)) return "changed output since the base";
+    return change?.from ? "changed output" : "new output";
+  }
   const now = result?.cause ? `unevaluable (${result.cause})` : (result?.status ?? "gone");
   const own = weakening && change?.change === "known" ? undefined : change;
   const from = own ? own.change !== "known" && own.from : weakening?.from;
@@ -177,7 +192,9 @@ export function findingLines(finding: Finding): string[] {
 /** Those of a result's findings that its message does not already tell of. After several trials, it tells of one trial. */
 export function untoldFindings({ result }: Row): Finding[] {
   const { findings = [], trials, message = "" } = result ?? {};
-  return findings.filter((finding) => !(finding.inMessage && (!trials || message.includes(finding.message))));
+  const isTold = (finding: Finding): boolean | undefined =>
+    isSnapshotFinding(finding) || (finding.inMessage && (!trials || message.includes(finding.message)));
+  return findings.filter((finding) => !isTold(finding));
 }
 
 /** The findings to list under a row's messages: the new ones where there are some, or else those of a failure. */
@@ -185,6 +202,7 @@ export function findingsOf(row: Row): Finding[] {
   const { result, change, weakening } = row;
   const fresh = change?.findings.length ? change.findings : (weakening?.findings ?? []);
   // Beside known findings, only the list can say which ones are new.
-  if (fresh.length > 0 && fresh.length !== result?.findings?.length) return fresh;
+  if (fresh.length > 0 && fresh.length !== result?.findings?.length)
+    return fresh.filter((finding) => !isSnapshotFinding(finding));
   return fresh.length > 0 || result?.status === "fail" ? untoldFindings(row) : [];
 }

@@ -14,14 +14,7 @@ import { formatCsv } from "./sheets/csv.js";
 import type { Archive } from "./sheets/workbook.js";
 import { formatXlsx } from "./sheets/xlsx.js";
 
-export type WriterOptions = PrettyOptions & AlertOptions & { attach?: readonly Attachment[] | undefined };
-
-/** Sources are also gathered unasked, for HTML. A shard keeps them, since `merge` may write that. */
-function asAsked(report: RunReport, { attach }: WriterOptions): RunReport {
-  if (attach === undefined || attach.includes("sources") || report.shard) return report;
-  const outputs = report.attachments?.outputs;
-  return { ...report, attachments: outputs && { outputs } };
-}
+export type WriterOptions = PrettyOptions & AlertOptions;
 
 /** Patterns for how a file starts and ends, read as Latin-1. They must also fit the files of earlier releases. */
 export type Signature = { head: RegExp; tail?: RegExp } | { head?: RegExp; tail: RegExp };
@@ -51,7 +44,7 @@ const TABLE = {
   },
   json: {
     endings: [".json"],
-    write: (report, options) => formatJson(asAsked(report, options)),
+    write: formatJson,
     signature: { head: /^\{\s*"formatVersion":\s*\d+,\s*"exitCode":\s*\d,/ },
     forLog: jsonForLog,
   },
@@ -107,6 +100,18 @@ const TABLE = {
 export type Format = keyof typeof TABLE;
 export const WRITERS: Record<Format, Writer> = TABLE;
 export const FORMATS = Object.keys(WRITERS) as Format[];
+
+/**
+ * Gives a report with only the attachments that a format may publish. `attach` is what the user asked for. Outputs are
+ * also gathered unasked for the terminal, and sources for HTML. A shard keeps its sources, since `merge` may write that.
+ */
+export function asPublished(report: RunReport, format: Format, attach: readonly Attachment[] | undefined): RunReport {
+  if (attach === undefined) return report;
+  const { sources, outputs } = report.attachments ?? {};
+  const hasSources = attach.includes("sources") || WRITERS[format].showsSources || report.shard;
+  const kept = { ...(hasSources && sources && { sources }), ...(attach.includes("outputs") && outputs && { outputs }) };
+  return { ...report, attachments: Object.keys(kept).length > 0 ? kept : undefined };
+}
 
 /** The format that a file's name asks for. The longest ending that fits decides. */
 export function formatOfFile(file: string): Format | undefined {

@@ -24,6 +24,7 @@ export const assertion: Validator<Assertion> = (value, where) => {
 /** A part's score is not kept in the baseline, so nothing would hold it to a tolerance. */
 export const part: Validator<Assertion> = (value, where) => {
   const checked = assertion(value, where);
+  if (checked.isSnapshot) reject(where, "cannot be a snapshot inside a combination. Let it stand alone.");
   return checked.tolerance === undefined
     ? checked
     : reject(where, "cannot have a tolerance inside a combination. Let it stand alone.");

@@ -60,6 +60,8 @@ export type Assertion = AssertionOn<Output> & {
   findsText?: true;
   /** `at` made it from this path and assertion. */
   aimed?: { path: Path; assertion: Assertion };
+  /** Its pass holds the hash of the output for the baseline, so it cannot be a part of a combination. */
+  isSnapshot?: true;
 };
 
 export function stringsIn(value: Json, found: string[] = []): string[] {

@@ -7,6 +7,7 @@ export { at } from "./at.js";
 export { maxSteps } from "../trajectory/max-steps.js";
 export { toolCalls } from "../trajectory/tool-calls.js";
 export { trajectory } from "../trajectory/trajectory.js";
+export { snapshot } from "../snapshot.js";
 export { maxCost, maxLatency, maxTokens } from "./budget.js";
 export { allOf, anyOf, not } from "./combine.js";
 export { type CustomVerdict, custom } from "./custom.js";

@@ -1,9 +1,11 @@
 import { shellWord } from "../../core/basics/text.js";
 import { CALL_KINDS } from "../../core/call-kinds.js";
+import type { Plan } from "../../core/plan.js";
+import type { CallEvent } from "../../core/session.js";
 import { usualBase } from "../../host/git/git.js";
 import { recordCalls } from "../../project/record.js";
 import { commandsFor } from "../../reports/next-step.js";
-import { printable } from "../../reports/terminal.js";
+import { painter, printable } from "../../reports/terminal.js";
 import type { Command, Console, Given } from "../command.js";
 import { wholeOf, wordsOf } from "../flags/arguments.js";
 import { LIMIT_FLAGS, limitsOf } from "../flags/limit-flags.js";
@@ -11,6 +13,7 @@ import { CALL_FLAGS, enterProject, FILTER_FLAGS, projectOptions, SHARD_FLAG } fr
 import { progressOn } from "../terminal/progress.js";
 import { formatRecorded } from "../terminal/record-summary.js";
 import { terminalHooks } from "../terminal/record-terminal.js";
+import { hasPricesIn } from "../terminal/spending.js";
 
 /** Repeats the given flags without which the next command would spend or install more, or score what this one refused to. */
 function flagsToKeep(given: Given, console: Console, except?: string): string[] {
@@ -67,13 +70,20 @@ export const record: Command = {
     };
     const resume = recordWith("--stale");
     const hooks = terminalHooks(given, console, progress.pace, resume);
-    const summary = await recordCalls(path, options, { ...console.host, ...hooks });
+    let plans: Plan[] = [];
+    const onLoad: Console["host"]["onLoad"] = (project) => {
+      plans = project.suites.map(({ plan }) => plan);
+      console.host.onLoad(project);
+    };
+    const summary = await recordCalls(path, options, { ...console.host, onLoad, ...hooks });
+    const wantsCost = (call: CallEvent): boolean => given.has("max-cost") || hasPricesIn(plans)(call);
     const next = {
       run: command("run"),
       resume,
       fillIn: options.force ? undefined : recordWith("--only=mutation", "only"),
     };
-    console.print(formatRecorded(summary, { isDry: options.dryRun, mutantsTried: progress.pace.mutantsTried(), next }));
+    const [mutantsTried, paint] = [progress.pace.mutantsTried(), painter(console.hasColour("stdout"))];
+    console.print(formatRecorded(summary, { isDry: options.dryRun, mutantsTried, wantsCost, paint, next }));
     if (!options.dryRun) remind();
     return summary.exitCode;
   },

@@ -16,7 +16,7 @@ import { run } from "./run.js";
 /** Returns the changes that were accepted, all of which are in the baseline by then. */
 async function reviewChanges(path: string, given: Given, console: Console): Promise<ReportedChange[]> {
   const options = { ...projectOptions(given, console), ...policyOf(given) };
-  const { report, project, runs } = await gateProject(path, options, console.host);
+  const { report, project, runs } = await gateProject(path, options, { ...console.host, isForTerminal: true });
   const steps = stepsOf(report, project);
   if (steps.length === 0) return [];
   const accepted: ReportedChange[][] = [];

@@ -51,7 +51,7 @@ export const run: Command = {
     base: { value: "REF", help: "also list what was accepted, loosened or removed since this git ref" },
     "forbid-weakening": { help: "block on that, unless it was given a --reason" },
     ...OUTPUT_FLAGS,
-    attach: { value: "WHAT", repeats: true, help: "put redacted sources or outputs into JSON and HTML reports" },
+    attach: { value: "WHAT", repeats: true, help: "put redacted sources, or outputs with their inputs, into reports" },
     "allow-unevaluable": {
       value: "WHICH",
       isValueOptional: true,
@@ -88,7 +88,8 @@ export const run: Command = {
     const attach = wordsOf(given, "attach", ATTACHMENTS) ?? [];
     // A shard keeps the sources too, since `merge` may write a format that shows them.
     const needsSources = given.has("shard") || output.formats.some((format) => WRITERS[format].showsSources);
-    const gathered = ATTACHMENTS.filter((each) => attach.includes(each) || (each === "sources" && needsSources));
+    const isNeeded = { sources: needsSources, outputs: given.has("verbose") };
+    const gathered = ATTACHMENTS.filter((each) => attach.includes(each) || isNeeded[each]);
     const update = wordsOf(given, "update-baseline", ["tighten"]);
     const spending = spendingOf(given, console, given.has("live"));
     const options = {
@@ -103,7 +104,7 @@ export const run: Command = {
       attach: gathered.length > 0 ? gathered : undefined,
     };
     const { selection, remind } = enterProject(path, given, console);
-    const { report } = await gateProject(path, options, sparingHost(console, output.spare));
+    const { report } = await gateProject(path, options, { ...sparingHost(console, output.spare), isForTerminal: true });
     spending.tell();
     if (report.shard) report.shard.typed = { selection, attach };
     if (output.write(report, selection, attach)) remind();

@@ -56,7 +56,8 @@ export function spendingOf(given: Given, console: Console, mayPay = true) {
     tell(): void {
       if (calls.length === 0) return;
       const hasCosts = limits.maxCost !== undefined || given.has("prices");
-      for (const line of [...(hasCosts ? spentLines(calls) : []), ...stoppedLines(calls)]) console.tell(line);
+      for (const line of [...(hasCosts ? spentLines(calls, () => true) : []), ...stoppedLines(calls)])
+        console.tell(line);
     },
   };
 }

@@ -9,7 +9,7 @@ import { locate } from "../../host/project-root.js";
 import { fileContent } from "../../host/zip.js";
 import { nextStep } from "../../reports/next-step.js";
 import { formatPretty } from "../../reports/pretty.js";
-import { FORMATS, type Format, WRITERS, type WriterOptions } from "../../reports/writers.js";
+import { asPublished, FORMATS, type Format, WRITERS, type WriterOptions } from "../../reports/writers.js";
 import type { Console, Flag, Given } from "../command.js";
 import { githubJob, tellJob } from "./github-actions.js";
 import { checkTargets, STANDARD_OUTPUT, spareProject, type Target, targetsOf } from "./report-targets.js";
@@ -65,22 +65,24 @@ export function reportOutput(given: Given, console: Console, targets: Target[] =
       spareProject(targets, root, project.files);
     },
     /**
-     * `selection` is the path and filters for the next command. With `attach`, JSON gets only those attachments.
-     * Says whether a next command was shown.
+     * `selection` is the path and filters for the next command. With `attach`, only the terminal shows other
+     * outputs than those. Says whether a next command was shown.
      */
     write(report: RunReport, selection: string, attach?: readonly Attachment[]): boolean {
-      const options = { selection, attach, verbose: given.has("verbose"), rootPath: pathInRepository(root) };
+      const options = { selection, verbose: given.has("verbose"), rootPath: pathInRepository(root) };
+      const published = (format: Format): RunReport => asPublished(report, format, attach);
       writeFiles(
         files.map(({ file, format }) => {
           const { pieces, write } = WRITERS[format];
-          return { file, content: pieces?.(report) ?? fileContent(write(report, options)) };
+          return { file, content: pieces?.(published(format)) ?? fileContent(write(published(format), options)) };
         }),
       );
-      if (printed) print(printed, report, options);
+      if (printed) print(printed, printed === "pretty" ? report : published(printed), options);
       const tellsSummary = files.length > 0 && printed !== "pretty";
       if (tellsSummary)
         console.tell(formatPretty(report, undefined, { ...options, colour: console.hasColour("stderr") }).trimEnd());
-      if (job && !given.has("no-github")) tellJob(job.summaryFile, report, { targets, options, console });
+      if (job && !given.has("no-github"))
+        tellJob(job.summaryFile, published("markdown"), { targets, options, console });
       return (tellsSummary || printed === "pretty") && nextStep(report, selection) !== undefined;
     },
   };

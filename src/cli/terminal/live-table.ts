@@ -11,7 +11,7 @@ import type { Pace } from "./pace.js";
 import { createBoard } from "./record-board.js";
 import { boardLines, variantLines } from "./record-table.js";
 import { screenOf } from "./screen.js";
-import { spentLines } from "./spending.js";
+import { hasPricesIn, spentLines } from "./spending.js";
 
 const FRAME = 100;
 /** A tool works for minutes between two calls, and its count and the time left go on changing. */
@@ -63,7 +63,7 @@ export function withLiveTable<T>(
     const cutOff = board.running();
     return [
       "Interrupted. Finished calls are kept.",
-      ...spentLines(events),
+      ...spentLines(events, hasPricesIn(plans)),
       ...(cutOff > 0 ? [`Cut off, and not counted: ${count(cutOff, "call")}.`] : []),
       "--stale redoes no recording that is still fresh, as after --force or in a suite with no dependsOn.",
       `Next: ${on}`,

@@ -4,7 +4,8 @@ import { count, groupBy } from "../../core/basics/text.js";
 import { isPaid } from "../../core/call-kinds.js";
 import type { CallEvent } from "../../core/session.js";
 import type { RecordSummary } from "../../project/record.js";
-import { printable } from "../../reports/terminal.js";
+import { changedOutputsText } from "../../reports/outputs/terminal-lines.js";
+import { type Paint, printable } from "../../reports/terminal.js";
 import { callName } from "./progress.js";
 import { estimateLines, spentLines, stoppedLines } from "./spending.js";
 
@@ -71,6 +72,8 @@ function reasonLines(calls: readonly CallEvent[]): string[] {
 interface Outcome {
   isDry: boolean;
   mutantsTried: number;
+  wantsCost(call: CallEvent): boolean;
+  paint: Paint;
   /** The commands that may come next. `resume` records what is stale, and `fillIn` what is not measured yet. */
   next: { run: string; resume: string; fillIn: string | undefined };
 }
@@ -84,8 +87,8 @@ function nextCommand(failed: readonly CallEvent[], skipped: readonly CallEvent[]
 }
 
 export function formatRecorded(
-  { calls, pruned, unrecorded, estimate }: RecordSummary,
-  { isDry, mutantsTried, next }: Outcome,
+  { calls, pruned, unrecorded, changedOutputs, estimate }: RecordSummary,
+  { isDry, mutantsTried, wantsCost, paint, next }: Outcome,
 ): string {
   const at = (step: CallEvent["step"]): CallEvent[] => calls.filter((call) => call.step === step);
   const [failed, skipped] = [at("failed"), at("skipped")];
@@ -93,21 +96,28 @@ export function formatRecorded(
   const totals = [
     isDry ? `Would make ${byKind(at("planned"))}` : `Recorded ${byKind(at("done"))}`,
     at("kept").length > 0 && `${at("kept").length} still fresh`,
+    changedOutputs.length > 0 && `${count(changedOutputs.length, "output")} changed`,
     failed.length > 0 && `${failed.length} failed`,
     skipped.length > 0 && `${skipped.length} not made`,
     pruned.length > 0 && `${pruned.length} ${isDry ? "to prune" : "pruned"}`,
   ];
+  const differences = changedOutputsText(changedOutputs, {
+    paint,
+    verbose: false,
+    howToSeeAll: `${next.run} --verbose`,
+  });
   return [
     ...listCalls("Would call", at("planned")),
     ...reasonLines(at("done")),
     ...mutatedLines(at("done")),
+    ...(differences.length > 0 ? ["Changed outputs", ...differences, ""] : []),
     ...listCalls("Not refreshed (any earlier recording is kept)", failed, MOST_FAILURES),
     ...(pruned.length > 0
       ? [isDry ? "Would prune" : "Pruned", ...pruned.map((each) => `  ${callName(each)}`), ""]
       : []),
     `${totals.filter(Boolean).join("; ")}.`,
     ...(isDry ? [] : workLines(calls, mutantsTried)),
-    ...(estimate ? estimateLines(estimate) : spentLines(calls)),
+    ...(estimate ? estimateLines(estimate) : spentLines(calls, wantsCost)),
     ...stoppedLines(calls),
     ...(fresh > 0 ? [`Of the calls not made, ${fresh} kept a fresh recording, which --stale will not redo.`] : []),
     ...(!isDry && unrecorded > 0 ? [`${count(unrecorded, "assertion")} still without a fresh recording.`] : []),

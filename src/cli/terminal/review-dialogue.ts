@@ -5,7 +5,7 @@ import { caseKeyText } from "../../core/result.js";
 import type { Step } from "../../features/review/steps.js";
 import { formatRow } from "../../reports/pretty.js";
 import { remarkText, testLine, withVariant } from "../../reports/remarks.js";
-import { stateOf } from "../../reports/rows.js";
+import { isSnapshotChange, stateOf } from "../../reports/rows.js";
 import { painter, printable } from "../../reports/terminal.js";
 
 export interface Dialogue {
@@ -106,7 +106,9 @@ export async function stepThrough(
     // `c` must not take anything that the user has not seen.
     if (isFirst && hasRest)
       show(["    The rest of this case:", ...ofCase.slice(1).map((each) => `      ${inBrief(each)}`)]);
-    if (answer === "case" && !isFirst) show([`${paint("bold", place)} accepted with its case`]);
+    // The list above does not show a snapshot's difference, so that is always asked about.
+    if (answer === "case" && !isFirst && !step.rows.some(isSnapshotChange))
+      show([`${paint("bold", place)} accepted with its case`]);
     else answer = await ask(step, place, hasRest);
     if (answer === "quit") return;
     if (answer !== "skip") accept(step);

@@ -5,11 +5,18 @@ import { wasPaidFor } from "../../core/call-kinds.js";
 import { money, whyNoCost } from "../../core/cost/prices.js";
 import { totalBill, type Usage } from "../../core/cost/usage.js";
 import { sum } from "../../core/gate/statistics.js";
+import type { Plan } from "../../core/plan.js";
 import type { CallEvent } from "../../core/session.js";
 import type { Estimate } from "../../project/estimate-cost.js";
 import { printable } from "../../reports/terminal.js";
 
 const grouped = (tokens: number): string => String(Math.round(tokens)).replace(/\B(?=(?:\d{3})+$)/g, ",");
+
+/** A suite asks for the cost of its calls by having prices. */
+export const hasPricesIn =
+  (plans: readonly Plan[]) =>
+  ({ suite }: CallEvent): boolean =>
+    plans.some(({ name, prices }) => name === suite && prices !== undefined);
 
 function amountOf(calls: readonly CallEvent[]): string {
   const figures = (name: keyof Usage): number[] => calls.flatMap(({ usage }) => usage?.[name] ?? []);
@@ -21,13 +28,14 @@ function amountOf(calls: readonly CallEvent[]): string {
   return [costs.length > 0 && `${floor(costs)}${money(sum(costs))}`, tokens].filter(Boolean).join(" for ");
 }
 
-export function spentLines(events: readonly CallEvent[]): string[] {
+/** `wantsCost` says whether the cost of a call was asked for. Only then is it worth saying that it is unknown. */
+export function spentLines(events: readonly CallEvent[], wantsCost: (call: CallEvent) => boolean): string[] {
   const calls = events.filter(wasPaidFor);
   if (calls.length === 0) return [];
   const kinds = [...groupBy(calls, ({ kind }) => kind)];
   const total = amountOf(calls);
   const shares = kinds.flatMap(([kind, some]) => (amountOf(some) ? [`  ${kind}: ${amountOf(some)}`] : []));
-  const unknown = calls.filter(({ usage }) => usage?.cost === undefined);
+  const unknown = calls.filter((call) => call.usage?.cost === undefined && wantsCost(call));
   const reasons = groupBy(unknown, ({ step, kind, usage = {} }) =>
     step === "failed" && !usage.unpriced ? "failed" : `${kind} ${Boolean(usage.unpriced)}`,
   );

@@ -52,6 +52,12 @@ describe("the support agent", { concurrency: 2 }, () => {
     });
   }
 
+  test("a replayed app's output is shown against the stored one", async (t) => {
+    const p = supportAgent(t);
+    p.edit("src/tools.mjs", "price - discount", "price");
+    assert.match((await p.expect(1, "run")).stdout, /changed since the recording:\n +- .*\n +\+ /);
+  });
+
   test("moving the client into a package passes, and an upgrade that breaks every call exits 3", async (t) => {
     const p = supportAgent(t);
     const manifest = (version) => ({ "node_modules/chat/package.json": { version, exports: "./index.mjs" } });

@@ -270,10 +270,9 @@ test("outputs are attached only when asked for, old beside new, and redacted", a
   app.edit("inputs.json", "yes a", "no, write to desk@example.test");
   await app.expect(0, "record");
   assert.equal((await app.report(1)).attachments, undefined);
-  const expected = [{ suite: "bot", case: "a", before: "yes a", after: "no, write to [redacted:email]" }];
-  assert.deepEqual((await app.report(1, "--attach outputs")).attachments, { outputs: expected });
+  const after = "no, write to [redacted:email]";
+  const since = (since) => ({ outputs: [{ suite: "bot", case: "a", input: after, since, before: "yes a", after }] });
   app.commit();
-  assert.deepEqual((await app.report(1, "--attach outputs --base main")).attachments, { outputs: expected });
-  const { before: _atBase, ...alone } = expected[0];
-  assert.deepEqual((await app.report(1, "--attach outputs")).attachments, { outputs: [alone] }, "HEAD has no old one");
+  assert.deepEqual((await app.report(1, "--attach outputs --base main")).attachments, since("main"));
+  assert.deepEqual((await app.report(1, "--attach outputs")).attachments, since("the baseline's last commit"));
 });

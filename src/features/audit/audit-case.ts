@@ -1,5 +1,6 @@
 // Audits one case: it damages the output in each way, and sees whether the gate would stay green.
 import { type Output, outputOf } from "../../assertions/output/output.js";
+import { hasSnapshot } from "../../assertions/snapshot.js";
 import { leafChecks, type NamedAssertion } from "../../core/assertion.js";
 import { canonical, comparableJson, type Json, parseJson } from "../../core/basics/json.js";
 import { isUnevaluable, type Unevaluable, type Verdict } from "../../core/verdict.js";
@@ -70,10 +71,15 @@ async function damagedOutputs(
 const findingIds = (verdict: Verdict): string[] =>
   isUnevaluable(verdict) ? [] : (verdict.findings ?? []).map(({ id }) => id);
 
-/** Says whether the gate would stay green for an assertion: it passes, or it fails only in ways that it already did. */
-const isNoWorse = (today: Verdict, then: Verdict): boolean =>
-  then.status === "pass" ||
-  (then.status === "fail" && today.status === "fail" && findingIds(then).every((id) => findingIds(today).includes(id)));
+/**
+ * Says whether the gate would stay green for an assertion: it passes, or it fails only in ways that it already did. A
+ * snapshot passes on any output, and blocks by its new finding.
+ */
+function isNoWorse(today: Verdict, then: Verdict): boolean {
+  const isKnown = findingIds(then).every((id) => findingIds(today).includes(id));
+  if (then.status === "pass") return isKnown || !hasSnapshot(then);
+  return then.status === "fail" && today.status === "fail" && isKnown;
+}
 
 /** Damage is noticed when the gate would not stay green. `other` lends its output for a swap. */
 export async function auditCase(audited: AuditedCase, other: AuditedCase | undefined): Promise<Trial[]> {

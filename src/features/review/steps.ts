@@ -1,4 +1,5 @@
 // Splits the changes of a run into steps that `review` accepts one by one. A step writes no more than it shows.
+import { hasSnapshot } from "../../assertions/snapshot.js";
 import { groupBy } from "../../core/basics/text.js";
 import { type DiffEntry, scoreMove } from "../../core/gate/diff.js";
 import { compareFindingIds } from "../../core/gate/finding-changes.js";
@@ -47,7 +48,7 @@ const isOffered = (row: Row): row is ChangedRow =>
  * change stores those too.
  */
 function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result | undefined): DiffEntry {
-  if (!before || !now) return change;
+  if (!before || !now || hasSnapshot(change)) return change;
   if (now.functions)
     return { ...change, findings: [...new Set([...change.findings, ...(change.changedCode?.findings ?? [])])] };
   const [from, to] = [before.score, now.score];
@@ -60,7 +61,8 @@ function disclosed(change: DiffEntry, before: Accepted | undefined, now: Result 
 
 /**
  * Gives one step for each suite and variant that the statistical gate tests. Accepting only its gains would make noise
- * read as a regression, and accepting only some of its losses would make a regression read as noise.
+ * read as a regression, and accepting only some of its losses would make a regression read as noise. A snapshot is never
+ * noise, so it keeps a step of its own, which shows its difference.
  */
 function recordingSteps(report: RunReport, accepted: readonly Accepted[], rows: readonly Row[]): Step[] {
   const tested = gatedTrialChanges(accepted, report.results).filter(
@@ -68,7 +70,7 @@ function recordingSteps(report: RunReport, accepted: readonly Accepted[], rows: 
       isRedone && broken === 0 && !now.includes("?") && now.length >= before.length,
   );
   const keys = new Set(tested.map(keyText));
-  const own = rows.filter((row) => keys.has(keyText(row)));
+  const own = rows.filter((row) => keys.has(keyText(row)) && !hasSnapshot(row.change));
   return [...groupBy(own, groupKeyText)].flatMap(([group, some]): Step[] => {
     const [first, ...rest] = some.filter(isOffered);
     const steady = some.flatMap((row) => (isOffered(row) ? [] : (row.result ?? [])));

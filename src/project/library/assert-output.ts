@@ -70,7 +70,9 @@ export function requirePasses(results: Result[]): Result[] {
     return [verdict, message, reason].filter(Boolean).join("\n    ");
   });
   const message = [`${problems.length} of ${count(results.length, "assertion")} did not pass`, ...lines].join("\n");
-  throw Object.assign(new Error(message), { name: "AssertionError", results }) satisfies OutputAssertionError;
+  // Without the operator `fail`, jest takes an AssertionError for a comparison, and prints "Expected value undefined".
+  const members = { name: "AssertionError", operator: "fail", results };
+  throw Object.assign(new Error(message), members) satisfies OutputAssertionError;
 }
 
 /** Gives the result of each assertion on one output, whether it passed or not. */

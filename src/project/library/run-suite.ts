@@ -14,6 +14,7 @@ import type { AppPlayerFor } from "../../suites/app/app-player.js";
 import { planOutputSuite } from "../../suites/output/plan.js";
 import { LIMIT_RULES } from "../budget.js";
 import { type PlayOptions, playPlans } from "../engine.js";
+import { withoutBaseline } from "../snapshots.js";
 
 /** Gives the ports for the project that a folder lies in. */
 export type Platform = (folder: string | undefined) => Ports;
@@ -42,7 +43,8 @@ const runSuiteOptions = shape({
 
 /** Plays plans that come from a program, and reports on them as if the baseline were empty. */
 export async function reportOn(plans: readonly Plan[], ports: Ports, options: PlayOptions): Promise<RunReport> {
-  const runs = await playPlans(plans, ports, { ...options, fromCode: true });
+  const played = await playPlans(plans, ports, { ...options, fromCode: true });
+  const runs = played.map((run) => ({ ...run, results: run.results.map(withoutBaseline) }));
   const runsOf = ({ name }: Plan) => runs.filter(({ suite }) => suite === name);
   const results = resultsOf([...runs, ...plans.flatMap((plan) => measureSuite(ports, plan, runsOf(plan)))]);
   const suites = plans.flatMap(({ name, k }) => (k ? [{ name, k }] : []));

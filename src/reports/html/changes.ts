@@ -12,7 +12,8 @@ import {
   sectionOf,
   stateOf,
 } from "../rows.js";
-import { card } from "./cards.js";
+import { type SharedCause, splitSharedCauses } from "../shared-causes.js";
+import { card, MARKS } from "./cards.js";
 import type { Evidence } from "./evidence.js";
 import { type Content, counted, figure, html } from "./markup.js";
 import type { Part, View } from "./view.js";
@@ -43,16 +44,20 @@ function overflow(rows: readonly Row[]): Content {
   return html`<details class="panel rest"><summary><b>${figure(rows.length)} more, as text</b></summary><div>${blocks}</div></details>`;
 }
 
+const causeCard = ({ rows: [row], line, names }: SharedCause): Content =>
+  html`<article><h4><bdi class="suite">${row.suite}</bdi></h4><ul class="rows"><li><div class="head unevaluable"><i aria-hidden="true">${MARKS.unevaluable}</i><span>${line}</span> <span class="state">${row.result?.cause}</span></div><p>${names}</p></li></ul></article>`;
+
 export function sectionsOf(rows: readonly Row[], evidence: Evidence): Content {
   return inSections(rows).map(({ section, title, rows: all }) => {
-    const cases = [...groupBy(all.slice(0, MOST_ROWS), caseKeyText).values()].slice(0, MOST_CASES);
+    const { shared, rest: own } = splitSharedCauses(all);
+    const cases = [...groupBy(own.slice(0, MOST_ROWS), caseKeyText).values()].slice(0, MOST_CASES);
     const cards = cases.map((some, at) => {
       const first = some[0] as Row;
       return card(some, evidence.fileOf(first), evidence.panelsOf(first, at < OPEN_OUTPUTS));
     });
-    const rest = all.slice(cases.flat().length);
+    const rest = own.slice(cases.flat().length);
     const link = html`<a class="scripted" hidden href="#results" data-filter="section=${section}">Filter the results by this</a>`;
-    return html`<div class="group" data-section="${section}"><div class="title"><h3>${title} <span class="count">${figure(all.length)}</span></h3>${rest.length > 0 && link}</div>${cards}${overflow(rest)}</div>`;
+    return html`<div class="group" data-section="${section}"><div class="title"><h3>${title} <span class="count">${figure(all.length)}</span></h3>${rest.length + shared.length > 0 && link}</div>${shared.map(causeCard)}${cards}${overflow(rest)}</div>`;
   });
 }
 

@@ -102,3 +102,15 @@ for (const [name, report, expected] of [
 ]) {
   test(`the page itself shows ${name}`, () => assert.match(topOf(report), expected));
 }
+
+test("what blocks has a total of its own, before the totals by status", () => {
+  const report = reportOf([resultOf({ status: "fail" }), resultOf({ case: "d", status: "fail", advisory: true })]);
+  assert.match(formatHtml(report), /class="totals"><a [^>]*data-filter="section=blocking"/);
+  assert.match(topOf(report), /1 blocking . 0 pass . 2 fail/);
+});
+
+test("a cause that many cases share is given once", () => {
+  const stale = { status: "unevaluable", cause: "stale", message: "prompt.txt changed" };
+  const results = Array.from({ length: 33 }, (_, at) => resultOf({ ...stale, case: `c${at}` }));
+  assert.deepEqual(topOf(reportOf(results)).match(/(?:33 cases: )?prompt\.txt/g), ["33 cases: prompt.txt"]);
+});

@@ -2,9 +2,11 @@
 
 import type { RunReport } from "../../core/report.js";
 import { verdictLine } from "../next-step.js";
+import { otherChangedOutputs } from "../outputs/excerpts.js";
 import type { PrettyOptions } from "../pretty.js";
 import { remarksOf, TOPICS } from "../remarks.js";
 import { rowsOf } from "../rows.js";
+import { caseTitle } from "./cards.js";
 import { changedCode } from "./changed-code.js";
 import { changes } from "./changes.js";
 import { documentOf, pageScript } from "./document.js";
@@ -24,6 +26,22 @@ function remarks(topic: keyof typeof TOPICS): (view: View) => Part | undefined {
   };
 }
 
+const [MOST_OUTPUTS, OPEN_OUTPUTS] = [100, 5];
+
+/** Counts the changed outputs, and shows those that are not among the changes above. */
+function changedOutputs(view: View): Part | undefined {
+  const part = remarks("outputs")(view);
+  const outputs = otherChangedOutputs(view.rows, false);
+  const cards = outputs
+    .slice(0, MOST_OUTPUTS)
+    .map(
+      (each, at) =>
+        html`<article><h3>${caseTitle(each)}</h3>${view.evidence.panelsOf(each, at < OPEN_OUTPUTS)}</article>`,
+    );
+  const rest = outputs.length > cards.length && html`<p class="aside">The others are among the results.</p>`;
+  return part && { ...part, body: html`${part.body}${cards}${rest}` };
+}
+
 function sources({ evidence }: View): Part | undefined {
   if (evidence.sources.length === 0) return undefined;
   return { id: "sources", title: "Sources", body: html`<div class="files">${evidence.sources}</div>` };
@@ -34,6 +52,7 @@ const PARTS: ((view: View) => Part | undefined)[] = [
   changedCode,
   remarks("statistics"),
   changes,
+  changedOutputs,
   remarks("unmeasured"),
   metrics,
   ranking,

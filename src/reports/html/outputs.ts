@@ -1,5 +1,8 @@
 // A case's old and new output, side by side.
-import { align, type Run } from "./align.js";
+import type { ShownOutput, ShownText } from "../../core/attachment.js";
+import { align, type Run } from "../outputs/align.js";
+import { piecesOf } from "../outputs/differences.js";
+import { viewName } from "../outputs/excerpts.js";
 import type { Panel } from "./cards.js";
 import { type Content, counted, html, type Markup } from "./markup.js";
 
@@ -12,8 +15,7 @@ const joined = (lines: readonly string[]): string => lines.join("\n").replace(/\
 
 function markWords(before: string, after: string): [Content, Content] {
   if (before.length + after.length > LONGEST_WORD_DIFF) return [before, after];
-  const words = (line: string): string[] => line.match(/[\p{L}\p{M}\p{N}]+|./gsu) ?? [];
-  const { runs, rough } = align(words(before), words(after));
+  const { runs, rough } = align(piecesOf(before), piecesOf(after));
   const shared = runs.reduce((sum, run) => sum + (run.same ? run.before.join("").trim().length : 0), 0);
   // In lines that have little in common, the marks would only be noise.
   if (rough || shared * 3 <= Math.min(before.length, after.length)) return [before, after];
@@ -74,7 +76,7 @@ function whole(title: string, note: string, text: string): Panel {
   return { title, note, body };
 }
 
-export function outputPanel({ before, after }: { before?: string; after?: string }): Panel | undefined {
+function textPanel({ before, after }: ShownText, since: string | undefined): Panel | undefined {
   if (after === undefined) return before === undefined ? undefined : whole("Old output", "there is no new one", before);
   if (before === undefined) return whole("Output", "no earlier one is known", after);
   if (before === after) return whole("Output", "unchanged", after);
@@ -82,7 +84,22 @@ export function outputPanel({ before, after }: { before?: string; after?: string
   const changed = runs.reduce((sum, run) => sum + (run.same ? 0 : heightOf(run)), 0);
   return {
     title: "Old and new output",
-    note: `${counted(changed, "differing line")}${rough ? ", compared by position" : ""}`,
+    note: `${counted(changed, "differing line")}${since === undefined ? "" : ` since ${since}`}${rough ? ", compared by position" : ""}`,
     body: html`<div class="outputs"><div class="pair heads"><b>− Old</b><b>+ New</b></div>${rowsOf(runs)}</div>`,
   };
+}
+
+const caption = (text: string): Markup => html`<p class="caption">${text}</p>`;
+
+/** Gives a case's input, then what each troubled assertion read where that is less or another trial, then its output. */
+export function outputPanel(output: ShownOutput): Panel | undefined {
+  const { input, since, parts = [] } = output;
+  const panel = textPanel(output, since);
+  if (!panel || (input === undefined && output.trial === undefined && parts.length === 0)) return panel;
+  const views = new Map([...parts, output].map((view) => [viewName(view), view]));
+  const body = [
+    input !== undefined && [caption("input"), html`<pre>\n${joined([input])}</pre>`],
+    [...views].map(([name, view]) => [caption(name), (view === output ? panel : textPanel(view, since))?.body]),
+  ];
+  return { ...panel, body: html`<div class="views">${body}</div>` };
 }

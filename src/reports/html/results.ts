@@ -22,6 +22,7 @@ interface Filter {
 const plain = (values: readonly string[]): [string, string][] => values.map((value) => [value, value]);
 
 const FILTERS: Filter[] = [
+  { name: "section", label: "Section", of: sectionOf, known: Object.entries(SECTIONS) },
   {
     name: "status",
     label: "Status",
@@ -30,7 +31,6 @@ const FILTERS: Filter[] = [
   },
   { name: "kind", label: "Kind", of: (row) => row.kind, known: plain(KINDS) },
   { name: "suite", label: "Suite", of: (row) => withVariant(row.suite, row), known: [] },
-  { name: "section", label: "Section", of: sectionOf, known: Object.entries(SECTIONS) },
 ];
 
 /** Numbers each distinct text, in the order of first use. */

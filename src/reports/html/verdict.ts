@@ -51,6 +51,10 @@ export function verdict(view: View): Markup {
     (status) =>
       html`<a href="#results" data-filter="status=${status}" class="${summary[status] > 0 ? status : "gone"}"><i aria-hidden="true">${MARKS[status]}</i> <b>${figure(summary[status])}</b> ${status}</a> `,
   );
+  const blocking = view.rows.filter((row) => row.blocks).length;
+  const blockers =
+    blocking > 0 &&
+    html`<a href="#results" data-filter="section=blocking" class="fail"><i aria-hidden="true">${MARKS.fail}</i> <b>${figure(blocking)}</b> blocking</a> `;
   const share = total > 0 && `${percent(summary.pass / total)} of ${counted(total, "assertion")} passed · `;
-  return html`<div class="verdict ${tone}"><h1><i aria-hidden="true">${MARKS[tone]}</i> <span>${verdictLine(view.report, view.rows)}</span></h1>${next(view)}${total > 0 && bar(summary, total)}<p class="totals">${totals}<span>${share}exit code ${exitCode}</span></p></div>${sinceBase(view)}`;
+  return html`<div class="verdict ${tone}"><h1><i aria-hidden="true">${MARKS[tone]}</i> <span>${verdictLine(view.report, view.rows)}</span></h1>${next(view)}${total > 0 && bar(summary, total)}<p class="totals">${blockers}${totals}<span>${share}exit code ${exitCode}</span></p></div>${sinceBase(view)}`;
 }

@@ -17,7 +17,7 @@ import { hashFile } from "../../host/file-hash.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { environmentOf } from "../../host/processes/user-command.js";
 import { type AgentJob, type AgentRunner, usedByAgent } from "../../tools/agents/agent.js";
-import { hasStaleVerdict, showOutput } from "../gathering.js";
+import { hasStaleVerdict } from "../gathering.js";
 import { type AgentRecord, changedParts, isAgentRecord, redactRecord } from "./agent-record.js";
 import { captureChanges, captureToolCalls, LARGEST_TEXT } from "./capture.js";
 import { copyInto, type Staging } from "./staging.js";
@@ -95,7 +95,7 @@ async function gatherRecorded(
     digest: shortValueHash(scope.ports, facts),
     usage: () => usage,
     used: () => usedByAgent(record, task.model),
-    show: showOutput(record.output, "agent", scope),
+    ...(record.output !== undefined && { output: { slot: "agent", value: record.output, input: task.prompt } }),
     settle:
       hidden &&
       ((check, verdict) =>

@@ -20,7 +20,6 @@ import { createExecutor, DEFAULT_TIMEOUT } from "../../tools/sandbox/executor.js
 import { isolationNotice } from "../../tools/sandbox/isolation.js";
 import type { ScoreTask } from "../../tools/sandbox/task.js";
 import { completePlan, dependencyInputs } from "../common.js";
-import { showOutput } from "../gathering.js";
 import type { GatheredScore, PlanOfSort } from "../sorts.js";
 import { firstCodeBlock } from "./samples.js";
 import { scoreSuite } from "./spec.js";
@@ -112,7 +111,7 @@ export function planScoreSuite(given: unknown, context: ScoreContext): PlanOfSor
       level: task.level,
       digest: shortHash(ports, hash),
       ...(used && { used: () => used }),
-      show: showOutput(text, "output", scope),
+      output: { slot: "output", value: text },
     };
   }
 

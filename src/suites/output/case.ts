@@ -131,7 +131,13 @@ async function gatherRecorded(
   return { ...gathered, settle: (check, verdict): Verdict => restoreVerdict(known, reached, check, verdict, scope) };
 }
 
-function outputCall(app: AppCall, scope: Scope, assertions: readonly NamedAssertion<Output>[]): Call<RecordedOutput> {
+/** `onAltered` is called if a replay of the app gives another output than the stored one. */
+function outputCall(
+  app: AppCall,
+  scope: Scope,
+  assertions: readonly NamedAssertion<Output>[],
+  onAltered: () => void,
+): Call<RecordedOutput> {
   /**
    * Works out a recording's `hidden` while the raw output is at hand. `stored` is given where that output comes from an
    * older recording which is being cleaned.
@@ -166,6 +172,7 @@ function outputCall(app: AppCall, scope: Scope, assertions: readonly NamedAssert
     if (!today || (!recorded.hidden && canonical(today) === canonical(evidenceIn(recorded))))
       return { result: recorded };
     const safe = redactEvidence(today, scope.redactor);
+    if (canonical(safe.output) !== canonical(recorded.output)) onAltered();
     const result = { ...recorded, ...safe, hidden: await hiddenIn(today, safe) };
     return { result: canonical(result) === canonical(recorded) ? recorded : result };
   }
@@ -227,7 +234,10 @@ export async function playOutput(
   scope: Scope,
   assertions: readonly NamedAssertion<Output>[],
 ): Promise<GatheredOutput> {
-  const call = outputCall(app, scope, assertions);
+  let isAltered = false;
+  const call = outputCall(app, scope, assertions, () => {
+    isAltered = true;
+  });
   // An error in a call counts as the app's failure. One in writing a trace or the placeholders must stop the command.
   let unwritable: unknown;
   const outcome = await scope.play({
@@ -239,7 +249,7 @@ export async function playOutput(
       }),
   });
   if (unwritable) throw unwritable;
-  return isUnevaluable(outcome)
-    ? { evidence: outcome }
-    : withEarlierDigest(await gatherRecorded(outcome.result, app, scope, assertions), outcome);
+  if (isUnevaluable(outcome)) return { evidence: outcome };
+  const gathered = withEarlierDigest(await gatherRecorded(outcome.result, app, scope, assertions), outcome);
+  return isAltered && gathered.output ? { ...gathered, output: { ...gathered.output, isAltered } } : gathered;
 }

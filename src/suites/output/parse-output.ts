@@ -12,7 +12,6 @@ import { verdictOfError } from "../../core/error-verdict.js";
 import { MARKER } from "../../core/redaction/redact.js";
 import { isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict.js";
 import { isTooDeep } from "../../formats/nesting.js";
-import { showOutput } from "../gathering.js";
 import type { GatheredOutput } from "../sorts.js";
 import { type Reported, sumUsage, usageByModel } from "./usage.js";
 
@@ -47,9 +46,9 @@ export async function gatherOutput(output: unknown, source: OutputSource, scope:
   const counted = used.length > 1 ? { ...source.usage, ...sumUsage(used) } : source.usage;
   const priced = { ...source, usage: Object.assign({}, counted, { cost, unpriced }) };
   const parse = (raw: unknown): Promise<Output | Unevaluable> => parseOutput(raw, priced, scope);
-  const show = showOutput(output, "output", scope);
+  const shown = { slot: "output", value: output, input: source.input, parse };
   const usage = (): Usage => usageOf(responseOf(output), counted);
-  return { evidence: await parse(output), raw: { output, parse }, show, usage, used: () => used };
+  return { evidence: await parse(output), raw: { output, parse }, output: shown, usage, used: () => used };
 }
 
 function skeleton(value: Json): Json {

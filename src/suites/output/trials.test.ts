@@ -137,7 +137,7 @@ test("a flip on an unchanged recording blocks, also beside new trials and above 
 
 test("without the gate, only a flip after a new recording has the hint", async () => {
   const before = await live(scripted({ a: "P" }));
-  assert.match(r.diffReports(before, await live(scripted({ a: "F" })))[0].message, /may be noise.*"statistical"/);
+  assert.equal(r.diffReports(before, await live(scripted({ a: "F" })))[0].mayBeNoise, true);
   assert.equal(
     r.diffReports(before, await live(scripted({ a: "P" }, { parse: () => ({ ok: 0 }) })))[0].message,
     undefined,
