@@ -253,11 +253,11 @@ function tried(outcomes, hashes, more = {}) {
 }
 const GATED = { gate: "statistical" };
 const LENIENT = { status: "pass" };
-const HINT = 'the recording is new, so this may be noise. gate: "statistical" or trials would tell';
+const HINT = "(may be noise)";
 const NEW = "after a new recording";
 
 for (const [before, now, expected] of [
-  [tried("P", "a"), tried("F", "b"), `regressed: ${HINT}`],
+  [tried("P", "a"), tried("F", "b"), `regressed ${HINT}`],
   [tried("P", "a"), tried("F", "a"), "regressed"],
   [tried("P", "a"), tried("F", "b", { hash: "i" }), "regressed: its parameters changed too"],
   [tried("P", "a"), tried("F", "b", GATED), `flipped: ${NEW}`],
@@ -276,17 +276,17 @@ for (const [before, now, expected] of [
     tried("PF", "cd", { ...GATED, hash: "i" }),
     "regressed: its parameters changed too; 2 of 2 → 1 of 2 trials",
   ],
-  [tried("PP", "ab"), tried("PF", "cd"), `regressed: 2 of 2 → 1 of 2 trials; ${HINT}`],
+  [tried("PP", "ab"), tried("PF", "cd"), `regressed: 2 of 2 → 1 of 2 trials ${HINT}`],
   [tried("PP", "ab"), tried("PF", "cd", LENIENT), undefined],
   [tried("PP", "ab"), tried("PF", "cd", { ...GATED, ...LENIENT }), `flipped: 2 of 2 → 1 of 2 trials; ${NEW}`],
   [tried("PF", "ab"), tried("FP", "cd", GATED), "known"],
-  [tried("PF", "ab"), tried("FF", "cd"), `regressed: 1 of 2 → 0 of 2 trials; ${HINT}`],
+  [tried("PF", "ab"), tried("FF", "cd"), `regressed: 1 of 2 → 0 of 2 trials ${HINT}`],
   [tried("FF", "ab"), tried("FP", "cd"), "known"],
   [tried("PF", "ab", LENIENT), tried("PP", "cd"), "improved: 1 of 2 → 2 of 2 trials"],
   [tried("PF", "ab", LENIENT), tried("PFPF", "abcd", { ...GATED, ...LENIENT }), undefined],
   [tried("PP", "ab"), tried("PPF", "abc", { ...GATED, ...LENIENT }), `flipped: 2 of 2 → 2 of 3 trials; ${NEW}`],
   [tried("PF", "ab"), tried("FFPP", "cdef", GATED), "known"],
-  [tried("P", "a"), tried("PF", "ab"), `regressed: 1 of 1 → 1 of 2 trials; ${HINT}`],
+  [tried("P", "a"), tried("PF", "ab"), `regressed: 1 of 1 → 1 of 2 trials ${HINT}`],
   [tried("PP", "ab"), tried("P", "a"), "changed: it has fewer trials than the baseline's 2"],
   [tried("PP", "ab"), tried("F", "c", GATED), "regressed: 2 of 2 → 0 of 1 trial"],
   [
@@ -323,14 +323,17 @@ for (const [before, now, expected] of [
     tried("PP", "cd", { ...GATED, score: 0.9, tolerance: 0.15, trials: { outcomes: "PP", scores: "1 0.8" } }),
     undefined,
   ],
-  [tried("PF", "ab", { score: 0.5 }), tried("FF", "cd", { score: 0 }), `regressed: 1 of 2 → 0 of 2 trials; ${HINT}`],
+  [tried("PF", "ab", { score: 0.5 }), tried("FF", "cd", { score: 0 }), `regressed: 1 of 2 → 0 of 2 trials ${HINT}`],
 ]) {
   const name = ({ trials, status, recorded, gate }) =>
     [trials?.outcomes, status, recorded, gate].filter(Boolean).join(" ");
   test(`${name(before)}, then ${name(now)}: ${expected}`, () => {
     const entries = diffResults([baselineEntry(before)], [now]);
     assert.deepEqual(
-      entries.map(({ change, message }) => (message === undefined ? change : `${change}: ${message}`)),
+      entries.map(({ change, message, mayBeNoise }) => {
+        const told = message === undefined ? change : `${change}: ${message}`;
+        return mayBeNoise ? `${told} ${HINT}` : told;
+      }),
       expected ? [expected] : [],
     );
   });

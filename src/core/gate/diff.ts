@@ -72,6 +72,8 @@ export interface DiffEntry extends ResultKey, Excuse {
   obsolete?: true;
   /** The statistical gate could not tell this flip from noise, which makes the exit code 3. */
   undecided?: true;
+  /** The regression came with a new recording, and no statistical gate has said whether it is noise. */
+  mayBeNoise?: true;
 }
 
 export type { ChangedCode };
@@ -108,7 +110,7 @@ export function baselineEntry(result: Result): Accepted | undefined {
   };
 }
 
-type Difference = Pick<DiffEntry, "change" | "message" | "changedCode"> & { findings?: Finding[] };
+type Difference = Pick<DiffEntry, "change" | "message" | "changedCode" | "mayBeNoise"> & { findings?: Finding[] };
 
 const CHANGED: Difference = { change: "changed", message: "its parameters differ from the baseline's" };
 
@@ -155,8 +157,6 @@ function compareDecided(before: Accepted, now: DecidedResult): Difference | unde
   return mended > 0 ? { change: "improved", message: `${count(mended, "finding")} mended` } : undefined;
 }
 
-const NOISE_HINT = 'the recording is new, so this may be noise. gate: "statistical" or trials would tell';
-
 /** Refines the `plain` comparison by the number of trials that passed, and by whether the recording is new. */
 function compareTrials(before: Accepted, now: DecidedResult, plain: Difference | undefined): Difference | undefined {
   const isPlain = !before.trials && !now.trials && !now.gate;
@@ -169,7 +169,7 @@ function compareTrials(before: Accepted, now: DecidedResult, plain: Difference |
   };
   const isForbidden = plain?.findings?.some(({ forbidden }) => forbidden) === true;
   const mayBeNoise = trials.isRedone && before.hash === now.hash && !isForbidden;
-  if (isPlain) return as("regressed", mayBeNoise && NOISE_HINT);
+  if (isPlain) return { ...as("regressed"), ...(mayBeNoise && { mayBeNoise }) };
   const hasFewer = is.length < was.length;
   if (plain?.change !== "regressed" && !hasFewer && findingChanges(before, now).isRevealed) return plain;
   const tallies =
@@ -181,7 +181,7 @@ function compareTrials(before: Accepted, now: DecidedResult, plain: Difference |
   const hasRegressed = plain?.change === "regressed" || (isLower && now.status === "fail");
   if (now.gate && mayBeNoise && !hasFewer && (hasRegressed || isLower || hasDropped(trials)))
     return as("flipped", tallies, "after a new recording");
-  if (hasRegressed) return as("regressed", tallies, !now.gate && mayBeNoise && NOISE_HINT);
+  if (hasRegressed) return { ...as("regressed", tallies), ...(!now.gate && mayBeNoise && { mayBeNoise }) };
   if (hasFewer) return as("changed", `it has fewer trials than the baseline's ${was.length}`);
   const isBetter = plain === undefined && countPasses(is) * was.length > countPasses(was) * is.length;
   return isBetter ? as("improved", tallies) : plain;
@@ -313,6 +313,7 @@ function diffEntry(before: Accepted | undefined, now: Result | undefined, judged
     ...(now && { to: now.status }),
     ...(before?.movedFrom && { movedFrom: before.movedFrom }),
     ...(judged.message !== undefined && { message: judged.message }),
+    ...(judged.mayBeNoise && { mayBeNoise: true }),
     findings: judged.findings ?? [],
     ...(judged.changedCode && { changedCode: judged.changedCode }),
     ...(before?.fitted?.isObsolete && { obsolete: true }),
