@@ -9,6 +9,7 @@ import { verdictOfError } from "../../core/error-verdict.js";
 import { type Decided, gravest, isUnevaluable, scoreOf, type Verdict } from "../../core/verdict.js";
 import { asPartOf, findingsIn, verdictFrom } from "../findings.js";
 import { hasWildcard, type Path, path as pathValidator } from "../json-path.js";
+import { joinSnapshots } from "../snapshot.js";
 import { assertion as assertionValidator } from "./combine.js";
 import type { Assertion, Output } from "./output.js";
 import { type Part, partsAt } from "./parts.js";
@@ -62,12 +63,12 @@ async function onItem({ evidence }: Part, check: Runner, scope: Scope, name: str
   }
 }
 
-function onEachItem(path: Path, check: Runner, finish: (verdict: Itemized) => Verdict): Runner {
+function onEachItem(path: Path, check: Runner, finish: (verdict: Itemized, scope: Scope) => Verdict): Runner {
   return async (output, scope, name) => {
     const parts = partsAt(output, path);
     const each = await Promise.all(parts.map((part, index) => onItem(part, check, scope, `${name}/item-${index + 1}`)));
     const places = parts.map(({ place }) => place);
-    return finish(withItems(each, places));
+    return finish(withItems(each, places), scope);
   };
 }
 
@@ -77,6 +78,9 @@ function itemByItem(combine: (verdicts: Verdict[]) => Verdict, verdicts: Itemize
   const each = items.map((_, index) => combine(verdicts.map((verdict) => verdict.each?.[index] ?? verdict)));
   return withItems(each, verdicts.find(({ places }) => places)?.places);
 }
+
+const ofOneSnapshot = (verdict: Itemized, scope: Scope): Verdict =>
+  verdict.status === "pass" ? joinSnapshots(verdict.each ?? [], scope) : ofEveryItem(verdict);
 
 /** `isPart` says that the verdict goes to a combination which was aimed with the same path. */
 function aim(path: Path, inner: Assertion, isPart: boolean): Assertion {
@@ -98,7 +102,7 @@ function aim(path: Path, inner: Assertion, isPart: boolean): Assertion {
     ...label,
     // A path may lead into JSON text, whose shape a recording does not describe.
     reads: reads === "shape" ? undefined : reads,
-    check: isWild ? onEachItem(path, check, finish) : onOnePart(path, check),
+    check: isWild ? onEachItem(path, check, inner.isSnapshot ? ofOneSnapshot : finish) : onOnePart(path, check),
     ...(compares && { compares: (output: Output) => outputsAt(output, path).flatMap(compares) }),
     ...(waysMet && { waysMet: (output: Output) => outputsAt(output, path).flatMap(waysMet) }),
   };

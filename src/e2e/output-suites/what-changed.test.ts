@@ -6,6 +6,8 @@ import { acceptStep, stepsOf } from "../../features/review/steps.js";
 import * as r from "../../index.node.js";
 import { recordCalls } from "../../project/record.js";
 import { gateProject } from "../../project/run.js";
+import { formatHtml } from "../../reports/html/html.js";
+import { formatMarkdown } from "../../reports/markdown.js";
 import { formatPretty } from "../../reports/pretty.js";
 import { gitProject } from "../support/git-project.js";
 import { changesOf, project } from "../support/project.js";
@@ -13,15 +15,14 @@ import { changesOf, project } from "../support/project.js";
 const SNAPSHOT = { type: "snapshot" };
 const TOKEN = `ghp_${"aB3dE5fG7h".repeat(4).slice(0, 36)}`;
 
-/** A suite whose app gives what `answers.json` has under the variant and the trial, the variant, or else `all`. */
+/** A suite whose app gives the answer for its variant and trial, or else `all`. New answers make it stale. */
 function bot(t, keys, make = gitProject) {
   const p = make(t, {
     "answers.json": {},
-    "bot.suite.mjs": `import { readFileSync } from "node:fs";
-export default {
+    "bot.suite.mjs": `export default {
   name: "bot", replay: "outputs", dependsOn: ["answers.json"], cases: [{ id: "a", input: "How long? ann@example.test" }],
   run(_input, { variant, trial }) {
-    const answers = JSON.parse(readFileSync(new URL("answers.json", import.meta.url), "utf8"));
+    const answers = JSON.parse(process.env.ANSWERS);
     return answers[\`\${variant?.name} \${trial}\`] ?? answers.all;
   },
   ...${JSON.stringify(keys)},
@@ -30,8 +31,12 @@ export default {
   const gate = (options = {}) => gateProject(p.root, options, { isForTerminal: true });
   const self = Object.assign(p, {
     gate,
+    set(answers) {
+      process.env.ANSWERS = JSON.stringify(answers);
+      p.write({ "answers.json": answers });
+    },
     answer(all, more = {}) {
-      p.write({ "answers.json": { all, ...more } });
+      self.set({ all, ...more });
       return recordCalls(p.root, {});
     },
     async run(code, options = {}) {
@@ -108,7 +113,7 @@ test("a new recording whose assertions hold says what changed, also once it is c
   const p = bot(t, { assertions: [{ type: "has-fields", paths: ["total"] }] });
   await p.accept({ total: 20, note: "same" });
   assert.doesNotMatch((await p.run(0)).text, /Changed outputs/);
-  p.write({ "answers.json": { all: { total: 25, note: "same" } } });
+  p.set({ all: { total: 25, note: "same" } });
   assert.match((await p.run(0, { live: true })).text, /changed since the recording:\n +- total: 20\n +\+ total: 25\n/);
   const { stdout } = await p.expect(0, "record");
   assert.match(stdout, /since the last recording:\n +- total: 20\n +\+ total: 25\n[\s\S]*; 1 output changed\./);
@@ -116,8 +121,8 @@ test("a new recording whose assertions hold says what changed, also once it is c
   p.commit();
   const { report, text } = await p.run(0);
   assert.match(text, /Changed outputs\n {2}bot: 1 output changed: a\n[\s\S]*- total: 20\n +\+ total: 25\n\nPASSED/);
-  assert.match(r.formatMarkdown(report), /1 output changed[\s\S]*- total: 20\n {2}\+ total: 25/);
-  assert.match(r.formatHtml(report), /id="outputs"[\s\S]*<mark>20<\/mark>.*<mark>25<\/mark>/);
+  assert.match(formatMarkdown(report), /1 output changed[\s\S]*- total: 20\n {2}\+ total: 25/);
+  assert.match(formatHtml(report), /id="outputs"[\s\S]*<mark>20<\/mark>.*<mark>25<\/mark>/);
 });
 
 test("without git, a run says that it has no earlier output", async (t) => {

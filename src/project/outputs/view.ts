@@ -4,7 +4,7 @@ import type { Assertion, Output } from "../../assertions/output/output.js";
 import { partsAt } from "../../assertions/output/parts.js";
 import type { CaseOutput } from "../../core/attachment.js";
 import { errorMessage } from "../../core/basics/errors.js";
-import { comparableJson } from "../../core/basics/json.js";
+import { canonical, comparableJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
 import type { Redactor } from "../../core/redaction/redact.js";
 import { isUnevaluable } from "../../core/verdict.js";
@@ -34,9 +34,18 @@ export function aimOf(assertion: Assertion): Path[] {
   return others.every((other) => aimName(other) === aimName(first)) ? first : [];
 }
 
+/** The text of an output is its JSON, unless it is a string or an SDK's result. A result with no answer is shown whole. */
+function answerOrValue(output: Output): unknown {
+  try {
+    return output.text() === canonical(output.data()) ? output.value : output.text();
+  } catch {
+    return output.value;
+  }
+}
+
 /** A wildcard gives the list of all that it reaches. */
 function valueAt(output: Output, [path, ...rest]: readonly Path[]): unknown {
-  if (!path) return output.value;
+  if (!path) return answerOrValue(output);
   const values = partsAt(output, path).map(({ evidence }) =>
     isUnevaluable(evidence) ? undefined : valueAt(evidence, rest),
   );
