@@ -3,11 +3,11 @@
 export { jsonSchema } from "../json-schema/assertion.js";
 export { judge } from "../judge/judge.js";
 export { isFaithful, isRelevant, matchesReference } from "../judge/rubrics.js";
-export { at } from "./at.js";
+export { snapshot } from "../snapshot.js";
 export { maxSteps } from "../trajectory/max-steps.js";
 export { toolCalls } from "../trajectory/tool-calls.js";
 export { trajectory } from "../trajectory/trajectory.js";
-export { snapshot } from "../snapshot.js";
+export { at } from "./at.js";
 export { maxCost, maxLatency, maxTokens } from "./budget.js";
 export { allOf, anyOf, not } from "./combine.js";
 export { type CustomVerdict, custom } from "./custom.js";
