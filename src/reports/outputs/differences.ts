@@ -41,7 +41,7 @@ function byWord(before: string, after: string, place: string): Difference[] {
   for (const [index, run] of runs.entries()) {
     const [isFirst, isLast] = [index === 0, index === runs.length - 1];
     const pieces = run.before;
-    if (!run.same || pieces.length <= CONTEXT * (isFirst || isLast ? 1 : 2)) {
+    if (!run.same || pieces.length <= CONTEXT * 2) {
       [was, is] = [was + pieces.join(""), is + run.after.join("")];
       continue;
     }
