@@ -18,6 +18,6 @@ export { Eval, type EvalOptions, type EvalSpec } from "./suites/agent/builder.js
 export type { MetricContext } from "./suites/metric-samples.js";
 export type { MetricSpec } from "./suites/metric-spec.js";
 export type { RunContext } from "./suites/output/run-app.js";
-export { type Case, defineSuite, type Suite, type SuiteSpec, suiteFromSpec } from "./suites/output/spec.js";
+export { type Case, defineSuite, type Suite, type SuiteSpec, suiteFromSpec, type Turn } from "./suites/output/spec.js";
 export { defineTestSuite, type TestSuite } from "./suites/pair/define-test-suite.js";
 export type { Variant } from "./suites/variants.js";

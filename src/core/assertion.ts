@@ -40,13 +40,15 @@ export interface SuiteCodeHashes {
   checks: Record<string, string>;
 }
 
+type Timed = Pick<Scope, "ports" | "timeout" | "case">;
+
 /** Runs code that may never return, such as a user's function or pattern, so that the host can end a hung command. */
-export function guardAgainstHang<T>(what: string, scope: Scope, action: () => T): T {
+export function guardAgainstHang<T>(what: string, scope: Timed, action: () => T): T {
   return scope.ports.guardAgainstHang ? scope.ports.guardAgainstHang(what, scope, action) : action();
 }
 
 /** Waits for the promise of a user's function, and rejects once the suite's `timeout` has passed. */
-export function withinTimeout<T>(what: string, scope: Scope, pending: PromiseLike<T>, onLate?: () => void): Promise<T> {
+export function withinTimeout<T>(what: string, scope: Timed, pending: PromiseLike<T>, onLate?: () => void): Promise<T> {
   return withDeadline(pending, { deadline: scope.ports.deadline, seconds: scope.timeout, what, onLate });
 }
 

@@ -139,6 +139,15 @@ export interface Ports {
   judge(model: JudgeModel, question: JudgeQuestion, onUsage?: (usage: JudgeUsage) => void): Promise<JudgeAnswer>;
   /** A browser has no advisor. */
   advisor?: Advisor;
+  /**
+   * Runs the program of a `command` assertion on this input, and gives what it printed or throws a `CallError`. `env`
+   * names the variables that it asks for. A browser lacks this.
+   */
+  runCheck?(
+    command: string | readonly string[],
+    input: string,
+    options: { env: readonly string[]; seconds: number },
+  ): Promise<string>;
   /** A browser cannot read the user's code. */
   userCode?(): Promise<UserCode>;
 }

@@ -10,6 +10,7 @@ import { dotenvOf, otherDotenvsOf, PLACEHOLDER } from "./dotenv.js";
 import { fileStorage } from "./file-storage.js";
 import { createFiles } from "./files.js";
 import { nodeAdvisor } from "./node-advisor.js";
+import { nodeCheck } from "./node-check.js";
 import { nodeJudge } from "./node-judge.js";
 import { timer } from "./web-platform.js";
 
@@ -54,6 +55,7 @@ export function nodePorts(root: string, onJudgeUsage?: (usage: JudgeUsage) => vo
     files: createFiles(root),
     judge: nodeJudge(root, variables, onJudgeUsage),
     advisor: nodeAdvisor(root),
+    runCheck: nodeCheck(root, variables),
     userCode: once(async () => (await import("./user-code.js")).codeReader(root, ports)),
   };
   return ports;

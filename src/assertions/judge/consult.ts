@@ -17,6 +17,7 @@ type Recorded = JudgeAnswer & {
   cited?: Citations;
   layout?: string | undefined;
   blind?: string | undefined;
+  asked?: string | undefined;
   usage?: ModelUsage;
 };
 
@@ -47,6 +48,11 @@ export interface Consultation {
   slot: string;
   /** The criterion and the judged text, hashed before redaction. */
   inputs: Hashes;
+  /**
+   * The hash of the case's input, if the judge is shown it. The recording notes it. One that notes none may be from
+   * before judges saw inputs, so it stays fresh unless the suite demands the input.
+   */
+  asked?: { hash: string | undefined; isDemanded: boolean };
   likeness?: Likeness;
   /** With a `likeness`: a hash of the material's exact text and names. Citations hold only while it does. */
   layout?: string;
@@ -64,6 +70,11 @@ interface Seat {
   isMain: boolean;
 }
 
+function changedInput(recorded: Recorded, { asked }: Consultation): string | undefined {
+  if (recorded.asked === undefined) return asked?.isDemanded ? "the judge did not see the input" : undefined;
+  return recorded.asked === asked?.hash ? undefined : "the input that the judge saw changed";
+}
+
 function sampleCall({ ports, redactor, prices }: Scope, consultation: Consultation, seat: Seat): Call<Recorded> {
   const { judge, sample, isMain } = seat;
   const { timeout: _timeout, contextTokens: _window, ...deciding } = judge;
@@ -72,7 +83,7 @@ function sampleCall({ ports, redactor, prices }: Scope, consultation: Consultati
     kind: "judge",
     slot: [consultation.slot, sample > 1 && `sample-${sample}`, !isMain && nameOf(judge)].filter(Boolean).join("/"),
     inputs: { ...consultation.inputs, ...Object.fromEntries(settings) },
-    freshness: { likeness: consultation.likeness },
+    freshness: { likeness: consultation.likeness, changed: (recorded) => changedInput(recorded, consultation) },
     stored: { isResult: isJudgeAnswer, redact: (answer) => ({ ...answer, reason: redactor.text(answer.reason) }) },
     billing: { model: judge.model, usage: recordedUsage },
     async perform({ spend }) {
@@ -103,6 +114,7 @@ function sampleCall({ ports, redactor, prices }: Scope, consultation: Consultati
           ...citationsOf(lines, material, shown),
           layout: consultation.layout,
           blind: consultation.blind?.(),
+          asked: consultation.asked?.hash,
           ...counted,
         },
         provenance: judge.model,

@@ -1,7 +1,9 @@
 import { hashValue } from "../../core/basics/hash.js";
-import { numberIn, optional, shape, text } from "../../core/basics/validate.js";
+import { flag, numberIn, optional, shape, text } from "../../core/basics/validate.js";
+import { unevaluable } from "../../core/verdict.js";
 import { addDataForm } from "../output/data-form.js";
 import type { Assertion } from "../output/output.js";
+import { askedIn, needsInput } from "./asked.js";
 import { consult } from "./consult.js";
 import { against, blindSpot, guardedVerdict } from "./shared-markers.js";
 
@@ -22,30 +24,47 @@ export const judgeOptions = shape({
 
 export const JUDGE_THRESHOLD = 0.7;
 
+export interface RubricOptions extends JudgeOptions {
+  /** Whether the judge sees the case's input. By default it does where the rubric speaks of the question or the user. */
+  input?: boolean;
+}
+
+const rubricOptions = shape({ ...judgeOptions.members, input: optional(flag) });
+
+const INPUT_LABEL = "input (what the output answers; it is background, and is not graded)";
+const MARKERS_DIFFER = "A marker in the input and the same marker in the output may hide different values.";
+
 /**
  * A model scores the output against a rubric. The score is recorded, so replay needs no key.
  *
  * @example judge("Declines politely and offers a next step", { threshold: 0.7 })
  */
-export function judge(rubric: string, options: JudgeOptions = {}): Assertion {
+export function judge(rubric: string, options: RubricOptions = {}): Assertion {
   text(rubric, "judge: rubric");
-  const { threshold = JUDGE_THRESHOLD, name, tolerance } = judgeOptions(options, "judge: options");
+  const { threshold = JUDGE_THRESHOLD, name, tolerance, input } = rubricOptions(options, "judge: options");
   return {
     id: name === undefined ? "judge" : `judge(${name})`,
     kind: "semantic",
-    params: { rubric, threshold },
+    params: { rubric, threshold, ...(input !== undefined && { input }) },
     tolerance,
     reads: "stored",
     compares: against(rubric),
     needsJudge: true,
     async check(output, scope, path) {
+      const asked = (input ?? needsInput(rubric, output)) ? askedIn(output) : undefined;
+      if (input && asked === undefined) return unevaluable("no-evidence", "the case has no input for the judge to see");
       const opinion = await consult(scope, {
         slot: `judge/${path}`,
         inputs: { rubric: hashValue(scope.ports, rubric), output: hashValue(scope.ports, output.text()) },
+        asked: { hash: asked === undefined ? undefined : hashValue(scope.ports, asked), isDemanded: input === true },
         blind: () => blindSpot(rubric, output.text(), scope.redactor),
         question: () => ({
           criterion: rubric,
-          material: [{ label: "output", text: output.text(), citedAs: "output" }],
+          material: [
+            ...(asked === undefined ? [] : [{ label: INPUT_LABEL, text: asked }]),
+            { label: "output", text: output.text(), citedAs: "output" },
+          ],
+          facts: asked && blindSpot(asked, output.text(), scope.redactor) ? [MARKERS_DIFFER] : [],
         }),
       });
       return guardedVerdict(opinion, threshold, { label: "rubric", text: rubric }, output, scope);
@@ -56,5 +75,5 @@ export function judge(rubric: string, options: JudgeOptions = {}): Assertion {
 addDataForm(judge, {
   description: "The suite's judge scores the output against a rubric.",
   args: { rubric: text },
-  options: judgeOptions,
+  options: rubricOptions,
 });

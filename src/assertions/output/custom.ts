@@ -6,6 +6,7 @@ import * as v from "../../core/basics/validate.js";
 import { redactedId } from "../../core/redaction/redact.js";
 import type { Cause, Decided, Finding, Status, Verdict } from "../../core/verdict.js";
 import { CAUSES, fail, pass, unevaluable } from "../../core/verdict.js";
+import { readsExpected } from "../expected.js";
 import { findingsIn } from "../findings.js";
 import type { Assertion, CaseFacts } from "./output.js";
 
@@ -58,8 +59,9 @@ export function copyOf(value: unknown, copies = new Map<unknown, unknown>()): un
 /** A failure always lists a finding, so that the first one that the function comes to name is seen to be new. */
 const withFindings = (verdict: Decided): Decided => ({ ...verdict, findings: findingsIn(verdict) });
 
-function verdictOf(returned: unknown, { redactor, ports }: Scope): Verdict {
-  if (typeof returned === "boolean") return returned ? pass() : withFindings(fail("the function returned false"));
+/** Reads the answer of a user's own check. `who` names that check in messages. */
+export function verdictOfAnswer(returned: unknown, who: string, { redactor, ports }: Scope): Verdict {
+  if (typeof returned === "boolean") return returned ? pass() : withFindings(fail(`${who} returned false`));
   try {
     const { cause = "no-evidence", ...verdict } = customVerdict(returned, "the result");
     for (const finding of verdict.findings ?? []) {
@@ -69,12 +71,12 @@ function verdictOf(returned: unknown, { redactor, ports }: Scope): Verdict {
     }
     if (verdict.status === "fail") return withFindings(verdict as Decided);
     if (verdict.status === "pass") return verdict as Decided;
-    return unevaluable(cause, verdict.message ?? "the function could not tell");
+    return unevaluable(cause, verdict.message ?? `${who} could not tell`);
   } catch (error) {
     if (!isInputError(error)) throw error;
     const problem =
       builtInClass(returned) === "Object" ? error.message : `it returned ${builtInClass(returned).toLowerCase()}`;
-    return unevaluable("malformed", `the function must return a boolean or a verdict: ${problem}`);
+    return unevaluable("malformed", `${who} must return a boolean or a verdict: ${problem}`);
   }
 }
 
@@ -100,10 +102,13 @@ export function custom<T = any>(
     id,
     kind: "custom",
     params: customOptions(options, `custom("${id}"): options`),
-    check({ value, input, metadata }, scope) {
-      const returned = check(copyOf(value) as T, { input, metadata });
-      if (!isThenable(returned)) return verdictOf(returned, scope);
-      return withinTimeout("the function", scope, returned).then((settled) => verdictOf(settled, scope));
+    readsExpected: readsExpected(check),
+    check({ value, input, metadata, expected }, scope) {
+      const returned = check(copyOf(value) as T, { input, metadata, expected: copyOf(expected) });
+      if (!isThenable(returned)) return verdictOfAnswer(returned, "the function", scope);
+      return withinTimeout("the function", scope, returned).then((settled) =>
+        verdictOfAnswer(settled, "the function", scope),
+      );
     },
   };
 }

@@ -12,10 +12,11 @@ import { withoutWrapper } from "../../formats/responses/transport.js";
 import { usageIn } from "../../formats/responses/usage.js";
 import type { Path } from "../json-path.js";
 
-/** What a case was asked. */
+/** What a case was asked, and what it expects. */
 export interface CaseFacts {
   input?: unknown;
   metadata?: unknown;
+  expected?: unknown;
 }
 
 /**
@@ -39,6 +40,10 @@ export interface Output extends CaseFacts {
   usage(): Bill;
   /** It is present where the app's requests to models were watched. */
   loop?: Loop | undefined;
+  /** A conversation has an output for each of its turns. */
+  turns?: Output[] | undefined;
+  /** A turn of a conversation, and any part of it, has the turns that came before. */
+  earlier?: Output[] | undefined;
   /** It is present on a part that `at` gives an assertion. See `wholeOf`. */
   whole?: Output | undefined;
 }
@@ -58,6 +63,12 @@ export type Assertion = AssertionOn<Output> & {
   waysMet?(output: Output): Finding[];
   /** It passes where it finds a text, so under `not` it is a prohibition. */
   findsText?: true;
+  /** It is a user's function that takes the case's `expected`. */
+  readsExpected?: boolean;
+  /** It reads only the tool calls. */
+  readsCalls?: true;
+  /** It runs a user's program, whose files `--forbid-weakening` compares. */
+  program?: { command: string | readonly string[]; dependsOn: readonly string[] };
   /** `at` made it from this path and assertion. */
   aimed?: { path: Path; assertion: Assertion };
   /** Its pass holds the hash of the output for the baseline, so it cannot be a part of a combination. */
@@ -122,7 +133,7 @@ function searchable(texts: readonly string[]): string[] {
   return found;
 }
 
-export interface Origin extends CaseFacts {
+export interface Origin extends CaseFacts, Pick<Output, "earlier"> {
   /** What the models did on the way to the output, where the app's requests were watched. */
   activity?: Omit<Loop, "unparsed"> | undefined;
   /** The figures that `run` reported. They come before those in the response. */
@@ -156,6 +167,8 @@ export function outputOf(value: unknown, origin: Origin = {}): Output {
     value,
     input,
     metadata,
+    expected: origin.expected,
+    earlier: origin.earlier,
     isRedacted,
     compared: origin.compared,
     data,

@@ -1,9 +1,10 @@
 // Finds the tool calls that an app made, by joining those in its recorded requests with those in its output. An output
 // may repeat some or all of the loop's calls, as a provider's last response does, and may list calls that the app parsed
 // from text by itself.
-import { isRecord, type Json } from "../../core/basics/json.js";
+import { canonical, isRecord, type Json } from "../../core/basics/json.js";
 import { count } from "../../core/basics/text.js";
 import { type Finding, pass, unevaluable, type Verdict } from "../../core/verdict.js";
+import { objects } from "../../formats/model-apis/exact-json.js";
 import { walking } from "../../formats/nesting.js";
 import { lossesIn } from "../../formats/responses/lost-calls.js";
 import { withParallel } from "../../formats/responses/steps.js";
@@ -58,11 +59,29 @@ function merge(requested: readonly ToolCall[], listed: readonly ToolCall[]): Too
   return [...requested.flatMap((call) => replacements.get(call) ?? call), ...pending];
 }
 
-/** Gives the forms of the output that may tell of the loop: before `parse`, and after it. */
-export const sourcesOf = (output: Output): Json[] =>
+const formsOf = (output: Output): Json[] =>
   [...new Set([output.loop?.unparsed(), output.json()?.value])].filter(
     (value): value is Json => isRecord(value) || Array.isArray(value),
   );
+
+const messagesIn = (form: Json): Json | undefined => (isRecord(form) ? form.messages : form);
+
+/** An app may return all of a conversation's messages in each turn. Those that it returned last time are not this turn's. */
+function withoutEarlier(form: Json, previous: Output): Json {
+  const messages = messagesIn(form);
+  if (!Array.isArray(messages)) return form;
+  const isRepeated = (list: Json | undefined): list is Json[] =>
+    objects(list).some(({ role, type }) => role === "user" || type === "human") &&
+    canonical(messages.slice(0, (list as Json[]).length)) === canonical(list);
+  const own = messages.slice(formsOf(previous).map(messagesIn).find(isRepeated)?.length ?? 0);
+  return isRecord(form) ? { ...form, messages: own } : own;
+}
+
+/** Gives the forms of the output that may tell of the loop: before `parse`, and after it. */
+export function sourcesOf(output: Output): Json[] {
+  const previous = output.earlier?.at(-1);
+  return formsOf(output).map((form) => (previous ? withoutEarlier(form, previous) : form));
+}
 
 export function callsOfLoop(output: Output, { toolCalls, hasLostCall }: Loop): CallsMade {
   let calls = toolCalls.map(({ name, args, isParallel }): ToolCall => ({ name, args, isParallel, item: {} }));
@@ -81,6 +100,25 @@ export function callsOfLoop(output: Output, { toolCalls, hasLostCall }: Loop): C
   }
   isLost ||= sources.some((source) => !readToolCalls(source) && hidesCalls(source, calls));
   return { calls, hasLostCall: isLost, cut };
+}
+
+function callsOfResponse(response: Json | undefined): CallsMade | undefined {
+  const read = response === undefined ? undefined : readToolCalls(response);
+  if (response === undefined || !read) return undefined;
+  const calls = withParallel(response, read);
+  const { hasLostCall, isCut } = lossesIn(response, calls.length > 0);
+  return { calls, hasLostCall, cut: isCut ? calls.at(-1) : undefined };
+}
+
+/** Gives the calls of these outputs one after another, unless those of one cannot be known. */
+function callsOfTurns(turns: readonly Output[]): CallsMade | undefined {
+  const each = turns.flatMap(
+    (turn) => (turn.loop ? callsOfLoop(turn, turn.loop) : callsOfResponse(sourcesOf(turn)[0])) ?? [],
+  );
+  if (each.length < turns.length) return undefined;
+  // Only one call can be marked as cut, so one in an earlier turn counts as lost.
+  const hasLostCall = each.some((made) => made.hasLostCall || (made.cut !== undefined && made !== each.at(-1)));
+  return { calls: each.flatMap(({ calls }) => calls), hasLostCall, cut: each.at(-1)?.cut };
 }
 
 /** Groups calls by the step in which the model made them. */
@@ -105,7 +143,7 @@ const UNKNOWN_SHAPE = "the output is in no known shape for tool calls. Return th
 export function onCalls(
   expected: unknown,
   find: (made: CallsMade) => (Finding | undefined)[],
-): { check(output: Output): Verdict } {
+): { readsCalls: true; check(output: Output): Verdict } {
   function ofCalls(made: CallsMade): Verdict {
     const { calls, hasLostCall } = made;
     const found = find(made);
@@ -120,21 +158,23 @@ export function onCalls(
     return { ...pass(), message: count(calls.length, "tool call") };
   }
 
-  function ofResponse(response: Json): Verdict {
-    const read = readToolCalls(response);
-    if (!read) return unevaluable("no-evidence", UNKNOWN_SHAPE);
-    const calls = withParallel(response, read);
-    const { hasLostCall, isCut } = lossesIn(response, calls.length > 0);
-    return ofCalls({ calls, hasLostCall, cut: isCut ? calls.at(-1) : undefined });
+  function ofJoined(made: CallsMade | undefined): Verdict {
+    if (!made) return unevaluable("no-evidence", UNKNOWN_SHAPE);
+    return unlessRounded(expected, () => ofCalls(made))(outputOf(made.calls.map(({ args }) => args ?? null)));
   }
 
-  function ofLoop(output: Output, loop: Loop): Verdict {
-    return walking(output.json()?.value ?? null, () => {
-      const made = callsOfLoop(output, loop);
-      return unlessRounded(expected, () => ofCalls(made))(outputOf(made.calls.map(({ args }) => args ?? null)));
-    });
+  const ofResponse = unlessRounded(
+    expected,
+    onJson((response) => {
+      const made = callsOfResponse(response);
+      return made ? ofCalls(made) : unevaluable("no-evidence", UNKNOWN_SHAPE);
+    }),
+  );
+
+  function check(output: Output): Verdict {
+    if (!(output.loop ?? output.turns ?? output.earlier)) return ofResponse(output);
+    return walking(output.json()?.value ?? null, () => ofJoined(callsOfTurns(output.turns ?? [output])));
   }
 
-  const ofOutput = unlessRounded(expected, onJson(ofResponse));
-  return { check: (output) => (output.loop ? ofLoop(output, output.loop) : ofOutput(output)) };
+  return { readsCalls: true, check };
 }

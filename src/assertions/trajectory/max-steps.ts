@@ -1,5 +1,6 @@
 import { count } from "../../core/basics/text.js";
 import { wholeFrom } from "../../core/basics/validate.js";
+import { sum } from "../../core/gate/statistics.js";
 import { unevaluable } from "../../core/verdict.js";
 import { countSteps } from "../../formats/responses/steps.js";
 import { addDataForm } from "../output/data-form.js";
@@ -11,7 +12,11 @@ const UNKNOWN =
 
 /** The requests and the output may each show only some of the steps, so the larger count holds. */
 function stepsOf(output: Output): number | undefined {
-  const { loop } = output;
+  const { loop, turns } = output;
+  if (turns) {
+    const each = turns.flatMap((turn) => stepsOf(turn) ?? []);
+    return each.length === turns.length ? sum(each) : undefined;
+  }
   const requested = loop ? [loop.requests - (loop.sideRequests ?? 0)] : [];
   const counts = [...requested, ...sourcesOf(output).flatMap((source) => countSteps(source) ?? [])];
   return counts.length > 0 ? Math.max(...counts) : undefined;

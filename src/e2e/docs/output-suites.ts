@@ -20,6 +20,7 @@ import {
   runs,
   shell,
   shellEnvironment,
+  slow,
   swap,
   valueAfter,
   verdictsOf,
@@ -174,6 +175,20 @@ export const OUTPUT_SUITES = [
   runs("data-suites", ["# through the shell"], async (t, both) => {
     for (const keys of [both, /^# (run:.*)/m.exec(both)[1]])
       assert.deepEqual(await statusesOf(capitals(t, readYaml(keys))), LYON);
+  }),
+
+  slow(
+    runs("data-suites", ["type: command", "json.load"], async (t, keys, script) => {
+      const cases = ["It is Lyon.", "It is Paris."].map((output, id) => ({ id, output, expected: "Paris" }));
+      const p = project(t, { "a.suite.json": { name: "a", cases, ...readYaml(keys) }, "names_city.py": script });
+      assert.deepEqual(await statusesOf(p), ["fail", "pass"]);
+    }),
+  ),
+
+  runs("conversations", ['name: "chat"'], async (t, suite) => {
+    const reply = 'const reply = (all: unknown[]) => (all.length < 5 ? "Your order number?" : "I found order 7.");';
+    const p = project(t, { ...MODULE, "a.suite.ts": `${IMPORTS}${reply}\n${suite}` });
+    assert.deepEqual((await gated(p)).summary, { pass: 4, fail: 0, unevaluable: 0 });
   }),
 
   runs("data-suites", ["BOT_URL"], async (t, keys) => {

@@ -11,6 +11,8 @@ export interface ModelActivity {
   toolCalls: RequestedCall[];
   /** Some response held a call to a tool that could not be read. */
   hasLostCall?: true;
+  /** The same for each turn of a conversation. */
+  turns?: ModelActivity[];
 }
 
 export function activityOf(replies: readonly ReplyFacts[]): ModelActivity {
@@ -21,4 +23,14 @@ export function activityOf(replies: readonly ReplyFacts[]): ModelActivity {
     toolCalls: replies.flatMap(({ toolCalls }) => toolCalls),
     ...(replies.some(({ hasLostCall }) => hasLostCall) && { hasLostCall: true }),
   };
+}
+
+/** Sums up a run's requests as a whole and, for a conversation, by turns. `starts` has the index of each turn's first. */
+export function activityByTurn<R>(
+  requests: readonly R[],
+  starts: readonly number[],
+  sumUp: (some: readonly R[]) => ModelActivity,
+): ModelActivity {
+  const turns = starts.map((start, at) => sumUp(requests.slice(start, starts[at + 1])));
+  return { ...sumUp(requests), ...(turns.length > 0 && { turns }) };
 }

@@ -34,6 +34,8 @@ export interface AssertOptions extends Limits {
   usage?: Usage;
   /** What the app was asked, for custom assertions and `isRelevant`. */
   input?: unknown;
+  /** What a custom assertion gets as `expected`. */
+  expected?: unknown;
   /** Seconds for each custom assertion. Default 120. */
   timeout?: number;
 }
@@ -53,6 +55,7 @@ const assertOptions = shape({
   record: optional(text),
   usage: optional(usageValidator),
   input: anything,
+  expected: anything,
   timeout: optional(seconds),
   prices: optional(pricesValidator),
   ...LIMIT_RULES,
@@ -90,13 +93,14 @@ export async function checkOutputOn(
     record,
     usage,
     input,
+    expected,
     timeout = 120,
     prices,
     ...limits
   } = assertOptions(options, "assertOutput: options");
   const isAwaited = output !== undefined && typeof (output as PromiseLike<unknown> | null)?.then !== "function";
   const evidence = isAwaited
-    ? outputOf(output, { input, usage })
+    ? outputOf(output, { input, expected, usage })
     : unevaluable("no-evidence", "the output is undefined, or a promise that was not awaited");
   const ports = platform(undefined);
   const redactor = createRedactor(ports.variables);

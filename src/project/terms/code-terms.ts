@@ -3,7 +3,9 @@
 import { join } from "node:path";
 import type { Place } from "../../analysis/javascript/user-code/module.js";
 import { argumentSites, propertySites } from "../../analysis/javascript/user-code/sites.js";
+import { dependencies } from "../../assertions/judge/code.js";
 import { unaimed } from "../../assertions/output/at.js";
+import type { Assertion } from "../../assertions/output/output.js";
 import type { Check } from "../../core/assertion.js";
 import { isRecord } from "../../core/basics/json.js";
 import { metricId } from "../../core/gate/metric.js";
@@ -30,9 +32,12 @@ const MAKERS = [
   { kind: "structural", makers: ["standardSchema"], id: /^schema\((.*)\)$/s },
 ];
 
-/** Gives the code of a check that runs a user's function. Other checks have none. */
+/** Gives the code of a check that runs a user's function or program. Other checks have none. */
 export function codeOfCheck(suite: WrittenSuite, planned: PlannedCase, given: Check<object>): unknown[] | undefined {
   const check = unaimed(given);
+  const { program } = check as Pick<Assertion, "program">;
+  if (program)
+    return [suite.programOf(program.command), dependencies(program.dependsOn, suite.ports).map(suite.ports.files.hash)];
   const labels = [suite.plan.name, planned.id];
   const maker = MAKERS.find(({ kind, id }) => kind === check.kind && id.test(check.id));
   if (!maker || suite.modules().length === 0) return undefined;

@@ -11,6 +11,8 @@ import type { PlannedCase } from "../../core/plan.js";
 import type { TestJudges } from "../../core/ports.js";
 import { firstRevisionId } from "../../core/redaction/redact.js";
 import type { LoadedSuite } from "../../core/selection.js";
+import { asOneCase } from "../../suites/output/conversation/plan-turns.js";
+import type { CheckedCase } from "../../suites/output/spec.js";
 import type { Variant } from "../../suites/variants.js";
 import { callTerms, checkTerms, metricTerms } from "./code-terms.js";
 import { pairTerms } from "./pair-terms.js";
@@ -33,6 +35,12 @@ function keyTerms({ term }: WrittenSuite, written: object): Term[] {
   return Object.entries(written)
     .filter(([key]) => !NOT_TERMS.has(key))
     .flatMap(([key, value]) => term(`its ${key}`, QUESTIONS.has(key) ? "question" : "setup", value));
+}
+
+/** A conversation's turns hold assertions too, so only what they ask and store makes a term. */
+function asQuestion(written: CheckedCase | undefined): Record<string, unknown> {
+  if (!written?.turns) return { ...written };
+  return { ...asOneCase(written), turns: undefined, usage: written.turns.map(({ usage = null }) => usage) };
 }
 
 /** Terms of the suite that bear on some checks only. */
@@ -98,7 +106,7 @@ export function termsOf(loaded: LoadedSuite, context: TermContext): Record<strin
   const isScripted = written.runner === "scripted" || (isRecord(written.runner) && "script" in written.runner);
 
   function ofCase(planned: PlannedCase, index: number): CaseTerms {
-    const own = (written.cases as Record<string, unknown>[] | undefined)?.[index] ?? {};
+    const own = asQuestion((written.cases as CheckedCase[] | undefined)?.[index]);
     const isStored = own.output !== undefined;
     const checks = checksIn(suite, planned);
     const { app: files, fixtures } = planned.files ?? {};

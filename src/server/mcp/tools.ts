@@ -1,6 +1,6 @@
 // The MCP tools. None of them writes a baseline.
 
-import { SPEC_TYPES, typeName } from "../../assertions/from-spec.js";
+import { SPEC_TYPES } from "../../assertions/from-spec.js";
 import * as v from "../../core/basics/validate.js";
 import type { Caller } from "../job-process.js";
 import type { JobInput, JobName } from "../jobs/table.js";
@@ -37,7 +37,10 @@ const findingsArguments = v.shape({
 });
 
 /** The whole schema of an assertion would fill an agent's context, so the keys are only listed. The job checks them. */
-const keysByType = Object.entries(SPEC_TYPES).map(([type, { args, options }]) => {
+/** A server runs no command that a client sends, so it does not offer that type. */
+const OFFERED = Object.entries(SPEC_TYPES).filter(([type]) => type !== "command");
+const typeName = v.oneOf(OFFERED.map(([type]) => type));
+const keysByType = OFFERED.map(([type, { args, options }]) => {
   const keys = [...Object.keys(args), ...Object.keys(options).map((key) => `${key}?`)];
   return `${type}(${keys.join(" ")})`;
 });

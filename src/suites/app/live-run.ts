@@ -7,7 +7,8 @@ import type { ModelUsage, Usage } from "../../core/cost/usage.js";
 import type { Variables } from "../../core/ports.js";
 import { liveChance } from "../../host/app/chance.js";
 import { type Effect, type FileView, outside, type Surroundings, within } from "../../host/app/surroundings.js";
-import { type App, type RunScope, runApp } from "../output/run-app.js";
+import { runCase, withTurnHook } from "../output/conversation/run-turns.js";
+import type { App, RunScope } from "../output/run-app.js";
 import { reportedFigures } from "../output/usage.js";
 import type { AppSettings } from "./app-player.js";
 import { describeEffect, isIgnored, isRepeated } from "./effects.js";
@@ -88,7 +89,7 @@ export async function runLive(app: App, scope: RunScope, watching: Watching): Pr
     },
   };
   const [ran] = await Promise.allSettled([
-    runApp(app, scope, {
+    runCase(withTurnHook(app, recorder.startTurn), scope, {
       reports,
       onId() {
         usesId = true;

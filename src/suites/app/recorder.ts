@@ -4,7 +4,7 @@
 import { errorCode, errorMessage } from "../../core/basics/errors.js";
 import { compareText } from "../../core/basics/text.js";
 import type { AdmitRequest } from "../../core/call.js";
-import { activityOf } from "../../formats/model-apis/activity.js";
+import { activityByTurn, activityOf, type ModelActivity } from "../../formats/model-apis/activity.js";
 import type { Answerer, HttpReply } from "../../formats/model-apis/http.js";
 import { withoutQuotes } from "../../formats/model-apis/quotes.js";
 import {
@@ -102,6 +102,15 @@ function inSteadyOrder(attempts: readonly Attempt[]): Attempt[] {
   return [...attempts.slice(0, overlap), ...rest];
 }
 
+const repliesTo = (attempts: readonly Attempt[]): ReplyFacts[] =>
+  attempts.flatMap(({ asked, facts }) => (asked.model && facts ? [facts] : []));
+
+/** The calls keep their true order, unless the requests that made them overlapped. */
+function activityIn(answered: readonly Attempt[]): ModelActivity {
+  const calling = inSteadyOrder(answered.filter(({ facts }) => facts?.toolCalls.length));
+  return { ...activityOf(repliesTo(answered)), toolCalls: calling.flatMap(({ facts }) => facts?.toolCalls ?? []) };
+}
+
 /** Only the request itself and earlier ones count. A later one may have got the value from this very answer. */
 function echoFinder(own: Attempt, all: readonly Attempt[]): FindEcho {
   return (value) => {
@@ -125,6 +134,7 @@ function exchangeOf(attempt: Attempt, all: readonly Attempt[], { redactor }: Tap
 export function createRecorder(options: TapeOptions, admit: AdmitRequest): Tape<RecordedTape> {
   const attempts: Attempt[] = [];
   const unlisted = new Set<string>();
+  const turnStarts: number[] = [];
   let clock = 0;
   let failure: string | undefined;
   let isFinished = false;
@@ -247,14 +257,14 @@ export function createRecorder(options: TapeOptions, admit: AdmitRequest): Tape<
     }
     const kept = inSteadyOrder(answered);
     const large = kept.find(({ body }) => body && isTooLarge(body));
-    const replies = kept.flatMap(({ asked, facts }) => (asked.model && facts ? [facts] : []));
-    // The calls keep their true order, unless the requests that made them overlapped.
-    const calling = inSteadyOrder(answered.filter(({ facts }) => facts?.toolCalls.length));
     return {
-      ...activityOf(replies),
-      toolCalls: calling.flatMap(({ facts }) => facts?.toolCalls ?? []),
+      ...activityByTurn(
+        answered,
+        turnStarts.map((time) => answered.filter(({ started }) => started <= time).length),
+        activityIn,
+      ),
       exchanges: failure !== undefined || large ? [] : kept.map((attempt) => exchangeOf(attempt, kept, options)),
-      used: replies.flatMap(({ used }) => used),
+      used: repliesTo(kept).flatMap(({ used }) => used),
       unlisted: [...unlisted].sort(),
       ...(failure !== undefined && { failure }),
       ...(large && {
@@ -263,5 +273,5 @@ export function createRecorder(options: TapeOptions, admit: AdmitRequest): Tape<
     };
   }
 
-  return { answer, recorded, finish };
+  return { answer, recorded, startTurn: () => turnStarts.push(clock), finish };
 }

@@ -9,7 +9,8 @@ import { isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict
 import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import { isPins, replayedChance } from "../../host/app/chance.js";
 import { type Effect, outside, type Surroundings, within } from "../../host/app/surroundings.js";
-import { type App, type RunScope, runApp } from "../output/run-app.js";
+import { runCase, withTurnHook } from "../output/conversation/run-turns.js";
+import type { App, RunScope } from "../output/run-app.js";
 import { reportedFigures } from "../output/usage.js";
 import type { AppSettings, Replayable, ReplayedOutput } from "./app-player.js";
 import { describeEffect, isIgnored, isRepeated } from "./effects.js";
@@ -30,15 +31,11 @@ export type Replayed = ReplayedOutput | (Unevaluable & { why: string; effect?: E
 
 export type Replay = (app: App, scope: RunScope, order: ReplayOrder, find: OtherCases["find"]) => Promise<Replayed>;
 
-export const activityOf = ({
-  requests,
-  sideRequests,
-  toolCalls,
-  hasLostCall,
-}: ModelActivity): ModelActivity | undefined =>
-  requests > 0
-    ? { requests, toolCalls, ...(sideRequests && { sideRequests }), ...(hasLostCall && { hasLostCall }) }
-    : undefined;
+export function activityOf(tape: ModelActivity): ModelActivity | undefined {
+  const { requests, sideRequests, toolCalls, hasLostCall, turns } = tape;
+  const rare = { ...(sideRequests && { sideRequests }), ...(hasLostCall && { hasLostCall }), ...(turns && { turns }) };
+  return requests > 0 ? { requests, toolCalls, ...rare } : undefined;
+}
 
 export const staleFor = (why: string): Unevaluable & { why: string } => ({
   ...unevaluable("stale", `recording is stale (${why})`),
@@ -108,7 +105,7 @@ export const replayHere =
     };
     apps.hasReplayed = true;
     const [ran] = await Promise.allSettled([
-      runApp(app, scope, {
+      runCase(withTurnHook(app, replayer.startTurn), scope, {
         reports,
         recorded: (...given) => outside(() => replayer.recorded(...given)),
         start: (run) => within(surroundings, run),

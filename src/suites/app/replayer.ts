@@ -2,7 +2,7 @@
 // is noted here, where the app cannot catch it. This file imports nothing from Node.
 import { errorMessage } from "../../core/basics/errors.js";
 import { groupBy } from "../../core/basics/text.js";
-import { activityOf } from "../../formats/model-apis/activity.js";
+import { activityByTurn, activityOf } from "../../formats/model-apis/activity.js";
 import { joinBytes, utf8Bytes } from "../../formats/model-apis/bytes.js";
 import type { Answerer, HttpReply } from "../../formats/model-apis/http.js";
 import { type Body, NO_FACTS, type ReplyFacts, readReply } from "../../formats/model-apis/reply.js";
@@ -67,6 +67,7 @@ export function createReplayer(
   const queues = groupBy(exchanges, ({ key }) => key);
   const texts = new Map<string, string>();
   const turns: Turn[] = [];
+  const turnStarts: number[] = [];
   let toModels = 0;
   let stray: { host: string; after: number } | undefined;
   let failure: string | undefined;
@@ -146,7 +147,7 @@ export function createReplayer(
     }
     const problem = mismatch !== undefined ? { mismatch } : failure !== undefined && { failure };
     return {
-      ...activityOf(turns.flatMap(({ facts }) => facts ?? [])),
+      ...activityByTurn(turns, turnStarts, (some) => activityOf(some.flatMap(({ facts }) => facts ?? []))),
       hasMarkers,
       cached: unused.map(({ key }) => key),
       hasMissed: missed !== undefined,
@@ -154,5 +155,5 @@ export function createReplayer(
     };
   }
 
-  return { answer, recorded, finish };
+  return { answer, recorded, startTurn: () => turnStarts.push(turns.length), finish };
 }

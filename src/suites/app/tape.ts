@@ -76,6 +76,8 @@ export interface Tape<Ended> {
   answer: Answerer;
   /** This is `context.recorded`. The caller keeps the requests that `action` makes away from `answer`. */
   recorded<T>(name: string, input: unknown, action: () => T | PromiseLike<T>): Promise<T>;
+  /** Notes that a turn of a conversation starts. */
+  startTurn(): void;
   /** It is called once `run` has settled or timed out, and closes whatever is still open. */
   finish(): Ended;
 }

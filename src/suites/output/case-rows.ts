@@ -124,7 +124,7 @@ export function cellValue(
   [key]: Target,
   layout: Layout & { hasRun: boolean },
 ): Json | undefined {
-  const isJson = ["assertions", "usage", ...TRIAL_KEYS].includes(key) || isAmongColumns(column, layout.json);
+  const isJson = ["assertions", "usage", "turns", ...TRIAL_KEYS].includes(key) || isAmongColumns(column, layout.json);
   const mayBeBlank = !isJson && (key === "input" || (key === "output" && !layout.hasRun));
   if (cell.trim() === "" && !mayBeBlank) return undefined;
   if (key === "id") return cell.trim();

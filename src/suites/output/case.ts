@@ -8,19 +8,22 @@ import { comparedIn } from "../../assertions/judge/shared-markers.js";
 import type { Output } from "../../assertions/output/output.js";
 import type { NamedAssertion, Scope } from "../../core/assertion.js";
 import { shortValueHash } from "../../core/basics/hash.js";
-import { canonical, isRecord } from "../../core/basics/json.js";
+import { canonical, isRecord, type Json } from "../../core/basics/json.js";
 import type { AdmitRequest, Call, PerformContext, Tracer } from "../../core/call.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
 import { hashesAcrossCleaning, withEarlierDigest } from "../../core/redaction/cleaning.js";
 import { compareWithRaw, type RawVerdicts, restoreVerdict, withoutEdited } from "../../core/redaction/raw-verdicts.js";
 import { MARKER, type Redactor } from "../../core/redaction/redact.js";
 import { isUnevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
+import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import { withoutTransport } from "../../formats/responses/transport.js";
 import type { AppOutput, AppPlayer, ReplayedOutput, StoredApp } from "../app/app-player.js";
 import { redactExchanges } from "../app/exchanges/redact.js";
 import { isExchange } from "../app/exchanges/stored-response.js";
 import { hasStaleVerdict } from "../gathering.js";
 import type { GatheredOutput } from "../sorts.js";
+import { splitTurns } from "./conversation/evidence.js";
+import { answerIn, runCase, withTurnHook } from "./conversation/run-turns.js";
 import {
   copyOutput,
   describeShape,
@@ -29,8 +32,17 @@ import {
   type OutputSource,
   parseOutput,
 } from "./parse-output.js";
-import { type App, runApp } from "./run-app.js";
-import { askedModel, type Reported, summarizeReports, underPricedName, usageByModel, withRequests } from "./usage.js";
+import type { App } from "./run-app.js";
+import {
+  askedModel,
+  type Reported,
+  summarizeReports,
+  summarizeTurns,
+  type TurnStart,
+  underPricedName,
+  usageByModel,
+  withRequests,
+} from "./usage.js";
 
 export interface AppCall extends OutputSource, App {
   tracer?: Tracer;
@@ -43,6 +55,9 @@ export interface AppCall extends OutputSource, App {
 interface RecordedOutput extends Reported, AppOutput {
   hidden?: RawVerdicts | undefined;
   app?: StoredApp | undefined;
+  byTurn?: Reported[] | undefined;
+  /** A hash of the answers that a conversation's later turns were given, where the app is not run again to see that. */
+  history?: string | undefined;
 }
 
 export const UNPINNED_NOTE = "no dependsOn, so nothing shows that the app is unchanged since its outputs were recorded";
@@ -62,12 +77,32 @@ const evidenceIn = ({ output, activity }: AppOutput): AppOutput => ({ output, ac
 function withCachedCalls({ output, activity, cached }: ReplayedOutput, recorded: RecordedOutput): AppOutput {
   if (!cached || !recorded.activity) return { output, activity };
   const isRedacted = canonical(recorded.activity).search(MARKER) >= 0;
-  return { output, activity: { ...recorded.activity, ...(isRedacted && { hasLostCall: true }) } };
+  const lost = isRedacted && { hasLostCall: true as const };
+  const turns = recorded.activity.turns?.map((turn) => ({ ...turn, ...lost }));
+  return { output, activity: { ...recorded.activity, ...lost, ...(turns && { turns }) } };
 }
 
-function redactEvidence({ output, activity }: AppOutput, redactor: Redactor): AppOutput {
-  const toolCalls = activity && (redactor.json(activity.toolCalls) as typeof activity.toolCalls);
-  return { output: redactor.json(output), activity: toolCalls && { ...activity, toolCalls } };
+const redactActivity = (activity: ModelActivity, redactor: Redactor): ModelActivity => ({
+  ...activity,
+  toolCalls: redactor.json(activity.toolCalls) as ModelActivity["toolCalls"],
+  ...(activity.turns && { turns: activity.turns.map((turn) => redactActivity(turn, redactor)) }),
+});
+
+const redactEvidence = ({ output, activity }: AppOutput, redactor: Redactor): AppOutput => ({
+  output: redactor.json(output),
+  activity: activity && redactActivity(activity, redactor),
+});
+
+const redactModels = <R extends Reported>(reported: R, redactor: Redactor): R => ({
+  ...reported,
+  byModel: reported.byModel?.map((each) => ({ ...each, model: each.model && redactor.text(each.model) })),
+});
+
+/** `parse` decides what goes into the history, so an edit to it can make a stored conversation stale. */
+async function historyHash(app: AppCall, { output, app: kept }: RecordedOutput, scope: Scope) {
+  const turns = kept && "exchanges" in kept ? undefined : splitTurns(output, app)?.slice(0, -1);
+  const answers = turns?.map(([raw]) => answerIn(raw as Json, app, scope));
+  return answers && shortValueHash(scope.ports, await Promise.all(answers));
 }
 
 /** Runs the app live. What it used goes to `spend` even if it fails. */
@@ -88,11 +123,15 @@ async function callApp(app: AppCall, scope: Scope, context: PerformContext<unkno
     };
   };
   const reported = (): Reported => summarizeReports(withRequests(reports, requests));
+  const starts: TurnStart[] = [];
+  const watched = withTurnHook(app, () => starts.push([reports.length, requests.length]));
   try {
     const ran = app.player
-      ? await app.player.perform(app, scope, { ...context, admitRequest, reports })
-      : { output: await runApp(app, scope, { reports }) };
-    return { ...ran, ...reported() };
+      ? await app.player.perform(watched, scope, { ...context, admitRequest, reports })
+      : { output: await runCase(watched, scope, { reports }) };
+    // A rehearsal in this process starts the turns again.
+    const byTurn = app.userTurns && summarizeTurns(starts, reports, requests).slice(0, app.userTurns.length);
+    return { ...ran, ...reported(), byTurn };
   } finally {
     if (reports.length + requests.length > 0)
       for (const used of usageByModel(
@@ -114,10 +153,10 @@ async function gatherRecorded(
   scope: Scope,
   assertions: readonly NamedAssertion<Output>[],
 ): Promise<GatheredOutput> {
-  const { output, activity, usage, byModel, hidden, app: kept } = recorded;
+  const { output, activity, usage, byModel, byTurn, hidden, app: kept } = recorded;
   const stored = await gatherOutput(
     copyOutput(output),
-    { ...app, activity, usage, byModel, isRedacted: true, compared: hidden?.compared },
+    { ...app, activity, usage, byModel, byTurn, isRedacted: true, compared: hidden?.compared },
     scope,
   );
   // Only the models' responses can differ by chance. What today's code makes of the same responses is never noise.
@@ -161,6 +200,8 @@ function outputCall(
     canonical(safe) === canonical(evidenceIn(raw)) ? undefined : rawVerdicts(raw, safe);
 
   async function recheck(recorded: RecordedOutput, isRecording: boolean) {
+    if (recorded.history !== (await historyHash(app, recorded, scope)))
+      return unevaluable("stale", "recording is stale (parse gives the later turns another history)");
     const replayed = await app.player?.recheck(app, recorded.app, scope, isRecording);
     if (replayed && isUnevaluable(replayed)) {
       // Reports group the cases by `why`, since each message gets its own advice.
@@ -179,8 +220,12 @@ function outputCall(
 
   const redactTape = (kept: StoredApp | undefined, redactor: Redactor): StoredApp | undefined =>
     kept && "exchanges" in kept ? { ...kept, exchanges: redactExchanges(kept.exchanges, redactor) } : kept;
-  const recordedUsage = ({ output, activity, usage, byModel }: RecordedOutput): ModelUsage[] =>
-    usageByModel(output, { ...app, activity, usage, byModel }, scope.prices);
+  const recordedUsage = ({ output, activity, usage, byModel, byTurn }: RecordedOutput): ModelUsage[] => {
+    const source = { ...app, activity, usage, byModel, byTurn };
+    return (splitTurns(output, source) ?? [[output, source]]).flatMap(([raw, own]) =>
+      usageByModel(raw, own, scope.prices),
+    );
+  };
   return {
     kind: "output",
     slot: "output",
@@ -188,7 +233,7 @@ function outputCall(
     freshness: {
       tracer: app.tracer,
       isUnpinned: (recorded) => isUnpinned(app, recorded),
-      recheck: app.player && recheck,
+      recheck: (app.player ?? app.userTurns) && recheck,
       async outdated(recorded) {
         const retry = app.player?.outdated(recorded.app);
         if (retry) return retry;
@@ -204,17 +249,18 @@ function outputCall(
     stored: {
       isResult: (result) => isRecord(result) && result.output !== undefined && isStoredApp(result.app),
       redact: (result, redactor) => ({
-        ...result,
+        ...redactModels(result, redactor),
         ...redactEvidence(result, redactor),
         app: redactTape(result.app, redactor),
-        byModel: result.byModel?.map((each) => ({ ...each, model: each.model && redactor.text(each.model) })),
+        byTurn: result.byTurn?.map((turn) => redactModels(turn, redactor)),
       }),
       async clean(stored) {
         const safe = redactEvidence({ ...stored, output: withoutTransport(stored.output) }, scope.redactor);
         const tape = redactTape(stored.app, scope.redactor);
         if (canonical({ ...stored, ...safe, app: tape }) === canonical(stored)) return undefined;
         const before = await gatherRecorded(stored, app, scope, assertions);
-        const result = { ...stored, ...safe, app: tape, hidden: await rawVerdicts(stored, safe, before) };
+        const history = await historyHash(app, { ...stored, ...safe }, scope);
+        const result = { ...stored, ...safe, history, app: tape, hidden: await rawVerdicts(stored, safe, before) };
         const after = await gatherRecorded(result, app, scope, assertions);
         return { result, pairs: await hashesAcrossCleaning(assertions, { before, after }, scope) };
       },
@@ -223,7 +269,9 @@ function outputCall(
     async perform(context) {
       const result = await callApp(app, scope, context);
       scope.redactor.refresh();
-      return { result: { ...result, hidden: await hiddenIn(result, redactEvidence(result, scope.redactor)) } };
+      const safe = redactEvidence(result, scope.redactor);
+      const history = await historyHash(app, { ...result, ...safe }, scope);
+      return { result: { ...result, history, hidden: await hiddenIn(result, safe) } };
     },
   };
 }

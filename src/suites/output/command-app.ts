@@ -1,8 +1,11 @@
 // Calls an app that is a command. The input goes to standard input and never into the command line, where a shell would
 // run it.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { CallError } from "../../core/basics/errors.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
+import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { environmentOf, runUserCommand } from "../../host/processes/user-command.js";
 import { byteCollector, inputAsText } from "./app-output.js";
 import type { AppCall } from "./case.js";
@@ -14,7 +17,8 @@ export interface CommandContext extends RunContext {
 }
 
 export function commandApp(command: string | string[], root: string, ports: Ports): AppCall["run"] {
-  return async (input, { signal, id, trial, variant, environment }: CommandContext) => {
+  async function run(input: unknown, context: CommandContext, more?: NodeJS.ProcessEnv): Promise<string> {
+    const { signal, id, trial, variant, session, environment } = context;
     const printed = await runUserCommand({
       name: "the command",
       command,
@@ -24,6 +28,9 @@ export function commandApp(command: string | string[], root: string, ports: Port
         REPLAYGATE_CASE: id,
         REPLAYGATE_TRIAL: String(trial),
         REPLAYGATE_VARIANT: inputAsText(variant),
+        REPLAYGATE_SESSION: session,
+        REPLAYGATE_HISTORY: undefined,
+        ...more,
       },
       input: inputAsText(input),
       signal,
@@ -33,5 +40,15 @@ export function commandApp(command: string | string[], root: string, ports: Port
     const output = byteCollector();
     output.add(printed);
     return normalizeLineEnds(output.text()).replace(/\n$/, "");
-  };
+  }
+
+  // The history goes into a file, since a variable cannot hold a long one.
+  return (input, context) =>
+    context.history.length === 0
+      ? run(input, context)
+      : withScratchFolder((folder) => {
+          const file = join(folder, "history.json");
+          writeFileSync(file, inputAsText(context.history));
+          return run(input, context, { REPLAYGATE_HISTORY: file });
+        });
 }

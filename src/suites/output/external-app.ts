@@ -13,7 +13,7 @@ import type { AppSettings } from "../app/app-player.js";
 import type { Project } from "../data-files.js";
 import type { AppCall } from "./case.js";
 import { type CommandContext, commandApp } from "./command-app.js";
-import { credentialVariables, httpApp, httpSpec, requestIdentity } from "./http-app.js";
+import { checkConversation, credentialVariables, httpApp, httpSpec, requestIdentity } from "./http-app.js";
 import type { ExternalAppInfo } from "./plan.js";
 import type { RunContext } from "./run-app.js";
 
@@ -53,7 +53,7 @@ function prepareCall(app: AppCall, body: unknown, ports: Ports): AppCall {
     // recordings stale, since they answer another prompt.
     inputs: { ...inputs, variant: hashValue(ports, { filled: variant }) },
     run(given, context) {
-      const facts = { input, metadata, variant, trial: context.trial };
+      const facts = { input: given, metadata, variant, trial: context.trial };
       const filled = fill({ ...variant, name: "" }, facts, { keepsOrder: true, only: VARIANT_PLACEHOLDERS }) as object;
       return app.run(given, { ...context, variant: { ...filled, name: variant.name } });
     },
@@ -97,6 +97,7 @@ export function externalApp(
       // An endpoint would get an unknown placeholder as part of its prompt. A command is not checked, since it may fill
       // in placeholders of its own.
       checkVariants: (variants) => checkPlaceholders(variants, VARIANT_PLACEHOLDERS, "variants"),
+      checkConversation: () => checkConversation(spec),
       inputs: { run: hashValue(ports, requestIdentity(spec)) },
       variables: credentialVariables(spec),
     };

@@ -1,5 +1,5 @@
 // Calls an app that is an HTTP endpoint.
-import { checkPlaceholders, fill, inOwnOrder } from "../../assertions/placeholders.js";
+import { checkPlaceholders, fill, inOwnOrder, placeholdersIn, rootOf } from "../../assertions/placeholders.js";
 import { CallError, isCallError } from "../../core/basics/errors.js";
 import { parseJson } from "../../core/basics/json.js";
 import { anything, type Checked, mapOf, oneOf, optional, reject, shape, text } from "../../core/basics/validate.js";
@@ -37,10 +37,21 @@ export function requestIdentity({ url, method = "POST", body }: HttpSpec): objec
   return { route: url.replace(/^(?:https?:\/\/|\$\{\w+\})[^/?]*/, ""), method, body };
 }
 
+const OF_CONVERSATION = ["messages", "history", "session"];
+
+/** An endpoint that got each turn alone would answer as if the conversation had just begun. */
+export function checkConversation({ url, body }: HttpSpec): void {
+  if (!placeholdersIn([url, body]).some((name) => OF_CONVERSATION.includes(rootOf(name))))
+    reject(
+      "",
+      "the endpoint would not get its earlier turns. Put {{messages}}, {{history}} or {{session}} in run.body.",
+    );
+}
+
 function checkSpec({ url, method, headers, body }: HttpSpec): void {
   if (method === "GET" && body !== undefined) reject("run.body", "cannot go with GET. Put {{input}} in the url.");
   if (!/^(?:https?:\/\/|\$\{)/.test(url)) reject("run.url", "must start with http://, https:// or a variable.");
-  checkPlaceholders([url, body], ["input", "metadata", "variant", "trial"], "run");
+  checkPlaceholders([url, body], ["input", "metadata", "variant", "trial", ...OF_CONVERSATION], "run");
   checkPlaceholders(headers, [], "run.headers");
   if (/\$\{[A-Z][A-Z0-9_]*\}/.test(JSON.stringify(body ?? "")))
     reject("run.body", "cannot hold a variable. Put it in a header or the url.");
@@ -57,8 +68,9 @@ async function exchange(url: URL, request: RequestInit): Promise<{ status: numbe
 export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
   checkSpec(spec);
   const { method = "POST" } = spec;
-  return async (input, { signal, metadata, variant, trial }) => {
-    const facts = { input, metadata, variant, trial };
+  return async (input, { signal, metadata, variant, trial, history, session }) => {
+    const messages = [...history, { role: "user", content: input }];
+    const facts = { input, metadata, variant, trial, history, session, messages };
     const used: string[] = [];
     const withVariables = (template: string, isUrl = false): string =>
       template.replace(VARIABLE, (_, name: string, at: number) => {

@@ -1,27 +1,28 @@
 // Turns an output into the evidence that assertions read, by the suite's `parse`, and tells what redaction changed in
 // that evidence. This file imports nothing from Node.
 
-import { type Origin, type Output, outputOf, responseOf, usageOf } from "../../assertions/output/output.js";
+import { type Output, outputOf, responseOf, usageOf } from "../../assertions/output/output.js";
 import { guardAgainstHang, type Scope, withinTimeout } from "../../core/assertion.js";
 import { isThenable } from "../../core/basics/concurrency.js";
 import { shortHash } from "../../core/basics/hash.js";
 import { canonical, isRecord, type Json, jsonType, toJson } from "../../core/basics/json.js";
 import { billOf } from "../../core/cost/prices.js";
-import type { Usage } from "../../core/cost/usage.js";
+import { totalUsage, type Usage } from "../../core/cost/usage.js";
 import { verdictOfError } from "../../core/error-verdict.js";
 import { MARKER } from "../../core/redaction/redact.js";
 import { isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict.js";
 import { isTooDeep } from "../../formats/nesting.js";
 import type { GatheredOutput } from "../sorts.js";
-import { type Reported, sumUsage, usageByModel } from "./usage.js";
+import { joinTurns, splitTurns, type TurnsSource } from "./conversation/evidence.js";
+import type { App, RunScope } from "./run-app.js";
+import { sumUsage, usageByModel } from "./usage.js";
 
-export interface OutputSource extends Origin, Pick<Reported, "byModel"> {
-  id: string;
-  parse: ((raw: unknown) => unknown) | undefined;
-}
+export type OutputSource = TurnsSource & Pick<App, "id" | "parse">;
 
 /** Runs the suite's `parse`, if it has one. A parser that throws or returns nothing counts against the model. */
-export async function parseOutput(raw: unknown, source: OutputSource, scope: Scope): Promise<Output | Unevaluable> {
+export async function parseOutput(raw: unknown, source: OutputSource, scope: RunScope): Promise<Output | Unevaluable> {
+  const turns = splitTurns(raw, source);
+  if (turns) return joinTurns(await Promise.all(turns.map((turn) => parseOutput(...turn, scope))), source);
   if (!source.parse) return outputOf(raw, source);
   try {
     const parsing = guardAgainstHang("parse()", scope, () => source.parse?.(raw));
@@ -40,6 +41,8 @@ export const copyOutput = (output: Json): Json => (typeof output === "object" ? 
 
 /** Parses and prices an output that is at hand, whether from the suite itself or from a recording. */
 export async function gatherOutput(output: unknown, source: OutputSource, scope: Scope): Promise<GatheredOutput> {
+  const turns = splitTurns(output, source);
+  if (turns) return gatherConversation(output, turns, source, scope);
   // The usage is read first, since `parse` may change its argument.
   const used = usageByModel(output, source, scope.prices);
   const { cost, unpriced } = billOf(used, scope.prices, scope.redactor);
@@ -49,6 +52,25 @@ export async function gatherOutput(output: unknown, source: OutputSource, scope:
   const shown = { slot: "output", value: output, input: source.input, parse };
   const usage = (): Usage => usageOf(responseOf(output), counted);
   return { evidence: await parse(output), raw: { output, parse }, output: shown, usage, used: () => used };
+}
+
+async function gatherConversation(
+  output: unknown,
+  turns: [unknown, OutputSource][],
+  source: OutputSource,
+  scope: Scope,
+): Promise<GatheredOutput> {
+  const each = await Promise.all(turns.map((turn) => gatherOutput(...turn, scope)));
+  return {
+    evidence: joinTurns(
+      each.map(({ evidence }) => evidence),
+      source,
+    ),
+    raw: { output, parse: (raw) => parseOutput(raw, source, scope) },
+    show: showOutput(output, "output", scope),
+    usage: () => totalUsage(each.map((turn) => turn.usage?.() ?? {})),
+    used: () => each.flatMap((turn) => turn.used?.() ?? []),
+  };
 }
 
 function skeleton(value: Json): Json {

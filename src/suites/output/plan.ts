@@ -1,12 +1,11 @@
 // Turns an output suite into a plan. This file imports nothing from Node.
 
-import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
+import { usesExpected } from "../../assertions/expected.js";
 import { path } from "../../assertions/json-path.js";
 import { isAssertion } from "../../assertions/output/combine.js";
 import type { Assertion, Output } from "../../assertions/output/output.js";
-import { fill, placeholdersIn } from "../../assertions/placeholders.js";
 import type { Scope } from "../../core/assertion.js";
-import { InputError, isInputError, within } from "../../core/basics/errors.js";
+import { within } from "../../core/basics/errors.js";
 import { hashValue, shortValueHash } from "../../core/basics/hash.js";
 import { isRecord } from "../../core/basics/json.js";
 import { count, listSome } from "../../core/basics/text.js";
@@ -22,60 +21,21 @@ import type { AppPlayerFor, AppSettings } from "../app/app-player.js";
 import { completePlan, dependencyInputs } from "../common.js";
 import type { GatheredOutput, PlanOfSort } from "../sorts.js";
 import { type AppCall, playOutput, UNPINNED_NOTE } from "./case.js";
+import { assertionsFor, expectedPlaceholders } from "./case-assertions.js";
+import { asOneCase, conversationAssertions, turnsOf } from "./conversation/plan-turns.js";
 import { gatherOutput } from "./parse-output.js";
-import { type outputCase, outputSuite } from "./spec.js";
-
-type CheckedCase = Checked<typeof outputCase>;
-
-const EQUALS_EXPECTED: AssertionSpec = { type: "equals", value: "{{expected}}" };
-
-/**
- * Gives the id of an assertion that has placeholders. The id names the placeholders and not their values. So an edited
- * value shows as a change to the same assertion, and the value stays out of the store.
- */
-function templateId({ at, ...spec }: AssertionSpec): string {
-  if (at !== undefined) return `at(${at},${templateId(spec)})`;
-  const weighed = Array.isArray(spec.parts) ? spec.parts.map((part) => part?.assertion) : [];
-  const parts = [spec.assertion, spec.assertions, weighed].flat().filter(isRecord) as AssertionSpec[];
-  const inside =
-    parts.length > 0 ? parts.map((part) => (isAssertion(part) ? part.id : templateId(part))) : placeholdersIn(spec);
-  const named = spec.name ?? inside.join(",");
-  return named ? `${spec.type}(${named})` : spec.type;
-}
-
-function buildFromTemplate(template: AssertionSpec, { input, metadata, expected }: CheckedCase): Assertion {
-  const id = templateId(template);
-  const spec = fill(template, { input, metadata, expected });
-  try {
-    return { ...assertionOrSpec(spec, id), id };
-  } catch (error) {
-    if (!isInputError(error) || !error.refusesText) throw error;
-    throw new InputError(`${error.message} A table's cell is text, unless its column is listed under "json".`);
-  }
-}
-
-const expectedPlaceholders = (assertions: readonly (Assertion | AssertionSpec)[]): string[] =>
-  placeholdersIn(assertions.filter((item) => !isAssertion(item))).filter((name) => name.startsWith("expected"));
+import { type CheckedCase, outputSuite } from "./spec.js";
 
 /** Lists the fields of `expected` that no assertion uses, in the cases whose assertions use other fields of it. */
 function unusedFields({ assertions: shared = [], cases }: Checked<typeof outputSuite>): string[] {
   const unused = cases.flatMap(({ expected, assertions = [] }) => {
-    const used = isRecord(expected)
-      ? expectedPlaceholders([...shared, ...assertions]).map((name) => path(name, "").steps[1])
-      : [];
+    const given = [...shared, ...assertions];
+    if (!isRecord(expected) || given.filter(isAssertion).some(usesExpected)) return [];
+    const used = expectedPlaceholders(given).map((name) => path(name, "").steps[1]);
     if (used.length === 0 || used.some((step) => typeof step !== "string")) return [];
-    return Object.keys(expected as object).filter((key) => !used.includes(key));
+    return Object.keys(expected).filter((key) => !used.includes(key));
   });
   return [...new Set(unused)].map((key) => `expected.${key}`);
-}
-
-function caseAssertions(shared: readonly (Assertion | AssertionSpec)[], each: CheckedCase): Assertion[] {
-  const given = [...shared, ...(each.assertions ?? [])];
-  // If no assertion uses `expected`, the output must equal it. Otherwise it would look like a check and be none.
-  if (each.expected !== undefined && expectedPlaceholders(given).length === 0) given.push(EQUALS_EXPECTED);
-  if (given.length === 0)
-    reject("", "it has no assertions, so it would check nothing. Add one to the case or the suite.");
-  return given.map((item) => (isAssertion(item) ? item : buildFromTemplate(item, each)));
 }
 
 /** A case's own metadata is merged over the suite's where both are objects, and otherwise takes its place. */
@@ -94,6 +54,8 @@ function storedContent({ input = null, metadata = null, output }: CheckedCase, p
   }
 }
 
+const callsApp = ({ output, turns }: CheckedCase): boolean => (turns?.[0] ?? { output }).output === undefined;
+
 const usesJudge = (assertion: Assertion): boolean =>
   "parts" in assertion ? assertion.parts.some(usesJudge) : assertion.needsJudge === true;
 
@@ -106,6 +68,8 @@ export interface ExternalAppInfo {
   prepare(app: AppCall, env: AppSettings["env"]): AppCall;
   /** Throws for variants that cannot be sent as they are written. */
   checkVariants?(variants: unknown): void;
+  /** Throws where the app would not be told of the earlier turns of a conversation. */
+  checkConversation?(): void;
 }
 
 /** A planned case that runs the app. The process that rehearses finds the app through this. */
@@ -137,7 +101,7 @@ export function planOutputSuite(
     ...dependencyInputs(dependsOn, ports),
     ...(env && { env: hashValue(ports, env) }),
   };
-  const hasTrials = suite.cases.some((each) => each.output === undefined && (each.trials ?? suite.trials ?? 1) > 1);
+  const hasTrials = suite.cases.some((each) => callsApp(each) && (each.trials ?? suite.trials ?? 1) > 1);
   if (!run && (suite.variants || (suite.trials ?? 1) > 1))
     reject(suite.variants ? "variants" : "trials", "need a run, since a stored output is the same each time.");
   if (suite.passRate !== undefined && !hasTrials) reject("passRate", "needs more than one trial.");
@@ -150,15 +114,22 @@ export function planOutputSuite(
     }),
   );
 
-  function planCase(each: CheckedCase): PlannedCase<Output, GatheredOutput> & Partial<PlannedApp> {
-    const { id, input, metadata, output, usage } = each;
-    const assertions = caseAssertions(suite.assertions ?? [], each);
+  function planCase(given: CheckedCase): PlannedCase<Output, GatheredOutput> & Partial<PlannedApp> {
+    const each = asOneCase(given);
+    const { id, input, metadata, expected, output, usage } = each;
+    const { assertions: shared = [] } = suite;
+    const userTurns = turnsOf(each, shared);
+    const assertions = userTurns
+      ? conversationAssertions(shared, each, userTurns)
+      : assertionsFor([...shared, ...(each.assertions ?? [])], each);
+    if (assertions.length === 0)
+      reject("", "it has no assertions, so it would check nothing. Add one to the case or the suite.");
     if (!suite.judge && assertions.some(usesJudge)) {
       reject("", 'it asks a judge, but the suite has none. Add judge: { provider: "openai", model: "MODEL" }.');
     }
     const tags = [...new Set([...(suite.tags ?? []), ...(each.tags ?? [])])];
     const planned = { ...caseIds(id, redactor, ports), tags, assertions };
-    const source = { id, input, metadata, parse, usage };
+    const source = { id, input, metadata, expected, parse, usage, userTurns };
     const trials = output === undefined ? (each.trials ?? suite.trials ?? 1) : 1;
     const tooMany = suite.k?.find((k) => k > trials);
     if (tooMany !== undefined)
@@ -168,12 +139,13 @@ export function planOutputSuite(
       if ((each.trials ?? 1) > 1) reject("trials", "cannot go with a stored output, which is the same each time.");
       // The digest lets the statistical gate treat an edited output as a new recording.
       const gather = async (scope: Scope): Promise<GatheredOutput> => ({
-        ...(await gatherOutput(output, source, scope)),
+        ...(await gatherOutput(output, { ...source, byTurn: userTurns }, scope)),
         digest: gate && shortValueHash(ports, output),
       });
       return { ...planned, gather, content: () => storedContent(each, ports) };
     }
     if (!run) reject("", "it has no output, and the suite has no run. Give one or the other.");
+    if (userTurns) external?.checkConversation?.();
     if (usage) reject("", "usage goes with a stored output. In run(), call report(usage).");
     const inputs = {
       input: within("input", () => hashValue(ports, input)),
@@ -202,7 +174,7 @@ export function planOutputSuite(
     within(`case "${each.id}"`, () => planCase(withSuiteMetadata(each, suite.metadata))),
   );
   // Where the app is watched, each recording says whether the note applies to it.
-  const isUnpinned = !player && dependsOn === undefined && suite.cases.some(({ output }) => output === undefined);
+  const isUnpinned = !player && dependsOn === undefined && suite.cases.some(callsApp);
   const notes = isUnpinned ? [UNPINNED_NOTE] : [];
   const unused = unusedFields(suite);
   if (unused.length > 0) notes.push(redactor.text(`no assertion uses ${listSome(unused)}`));

@@ -10,8 +10,24 @@ import type { ModelUsage } from "../../core/cost/usage.js";
 import { storableOutput } from "../../formats/responses/transport.js";
 import type { Variant } from "../variants.js";
 
+/** An earlier message of a conversation. The user's `content` is that turn's input, and the assistant's is text. */
+export interface Message {
+  role: "user" | "assistant";
+  // biome-ignore lint/suspicious/noExplicitAny: the input's type is the caller's to know
+  content: any;
+}
+
+/** What the app is told of the turns before this one. Outside a conversation there are none. */
+export interface EarlierTurns {
+  history: Message[];
+  /** What `run` returned in each of them. */
+  outputs: unknown[];
+  /** A UUID that is the same in each turn, and new each time that the case is played. */
+  session: string;
+}
+
 /** The second argument of a suite's `run`. */
-export interface RunContext {
+export interface RunContext extends EarlierTurns {
   /** The signal aborts when the suite's `timeout` has passed. */
   signal: AbortSignal;
   /** The trial's number counts from 0. */
@@ -41,6 +57,11 @@ export interface App {
   metadata?: unknown;
   variant: Variant | undefined;
   recordLatency: boolean;
+  parse: ((raw: unknown) => unknown) | undefined;
+  /** They are present where the case is a conversation. */
+  userTurns?: readonly { input: unknown; expected?: unknown }[] | undefined;
+  /** Hears that a turn of the conversation starts. */
+  onTurn?(): void;
 }
 
 export type RunScope = Pick<Scope, "ports" | "redactor" | "timeout" | "trialKey" | "case">;
@@ -60,12 +81,13 @@ export const LARGEST_OUTPUT = 16 * 1024 * 1024;
 export const TOO_LONG = "the output is longer than 16 MiB. Return only the part that the assertions need";
 
 /** Gives the app's raw output, or throws what the app threw. */
-export async function runApp(app: App, scope: RunScope, hooks: RunHooks): Promise<Json> {
+export async function runApp(app: App, scope: RunScope, hooks: RunHooks, earlier: EarlierTurns): Promise<Json> {
   const { reports = [], recorded = async (_name, _input, action) => action(), start = (run) => run() } = hooks;
   const { id, metadata, variant } = app;
   const abort = new AbortController();
   const context: RunContext = {
     ...{ signal: abort.signal, trial: scope.trialKey?.trial ?? 0, variant, metadata, recorded },
+    ...earlier,
     get id() {
       hooks.onId?.();
       return id;

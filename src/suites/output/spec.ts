@@ -6,13 +6,14 @@ import { judgeSettings } from "../../assertions/judge/settings.js";
 import { usageValidator } from "../../assertions/output/budget.js";
 import { isAssertion } from "../../assertions/output/combine.js";
 import type { Assertion } from "../../assertions/output/output.js";
-import { checkPlaceholders, isTemplate } from "../../assertions/placeholders.js";
+import { checkPlaceholders, isTemplate, placeholdersIn } from "../../assertions/placeholders.js";
 import { CallError } from "../../core/basics/errors.js";
 import { isRecord, parseJson, toJson } from "../../core/basics/json.js";
 import {
   aboveZero,
   anyText,
   anything,
+  type Checked,
   callable,
   described,
   either,
@@ -23,6 +24,9 @@ import {
   oneOf,
   oneOrSome,
   optional,
+  present,
+  refine,
+  reject,
   seconds,
   shape,
   someOf,
@@ -39,17 +43,24 @@ import { type Variants, variantsValidator } from "../variants.js";
 import type { AppCall } from "./case.js";
 import type { RunContext } from "./run-app.js";
 
+/** One message of the user in a conversation, with the checks on the app's answer to it. */
+export interface Turn<Input = unknown> extends Pick<Case, "output" | "usage" | "expected" | "assertions"> {
+  input: Input;
+}
+
 export interface Case<Input = unknown> {
   /** The id is unique in the suite. */
   id: string;
   description?: string;
   /** What `run` gets. Only its hash is stored. */
   input?: Input;
+  /** Makes the case a conversation, in place of `input`. `run` is called for each turn, with the `history`. */
+  turns?: readonly (string | Turn<Input>)[];
   /** A stored output. The case then needs no `run` and no recording. */
   output?: unknown;
   /** What a stored output cost. */
   usage?: ModelUsage;
-  /** Fills `{{expected}}` in assertions that are written as data. Where none has it, the output must equal this. */
+  /** Fills `{{expected}}`, and `custom` gets it. Where no assertion uses it, the output must equal it. */
   expected?: unknown;
   /** Whatever else decides the output, such as a model's name. A change makes the recording stale. */
   metadata?: unknown;
@@ -128,12 +139,20 @@ export interface SuiteSpec extends SuiteBase {
   cases: readonly (Omit<Case, "assertions"> & { assertions?: readonly AssertionSpec[] })[];
 }
 
+function namesCommandByPlaceholder(value: unknown): boolean {
+  if (typeof value !== "object" || value === null || isAssertion(value)) return false;
+  const isNamed = isRecord(value) && value.type === "command" && placeholdersIn(value.command).length > 0;
+  return isNamed || Object.values(value).some(namesCommandByPlaceholder);
+}
+
 /**
  * An assertion that has placeholders stays data here. It is built later, once for each case, with that case's values.
  */
 const assertionOrTemplate = withSchema(assertionOrSpec.schema, (value, where): Assertion | AssertionSpec => {
   if (isAssertion(value) || !isRecord(value) || !isTemplate(value)) return assertionOrSpec(value, where);
   checkPlaceholders(value, ["expected", "input", "metadata"], where);
+  if (namesCommandByPlaceholder(value))
+    reject(where, 'cannot have a placeholder in a command, where a shell would run it. Put it under "config".');
   return { ...value, type: typeName(value.type, `${where}.type`) };
 });
 
@@ -174,10 +193,25 @@ export const GATE_MEMBERS = {
 
 export const variants = optional(described("A list, or axes with supports and exclude.", variantsValidator));
 
+const turnKeys = shape({
+  input: described("What the user says.", present),
+  output: described("A stored answer, which needs no recording.", anything),
+  usage: optional(usageValidator),
+  expected: anything,
+  assertions,
+});
+
+const turn = either(
+  isRecord,
+  named("turn", turnKeys),
+  refine(anyText, (input, where) => turnKeys({ input }, where)),
+);
+
 export const outputCase = shape({
   id: either(Number.isSafeInteger, withSchema({ type: "integer" }, String), text),
   description: optional(anyText),
   input: described("What run gets.", anything),
+  turns: optional(described("The user's messages, in a case that is a conversation.", someOf(turn))),
   output: described("A stored output, which needs no recording.", anything),
   usage: optional(usageValidator),
   expected: described("Fills {{expected}}. Where no assertion has that, the output must equal it.", anything),
@@ -186,6 +220,8 @@ export const outputCase = shape({
   ...TRIAL_MEMBERS,
   assertions,
 });
+
+export type CheckedCase = Checked<typeof outputCase>;
 
 export const outputSuite = shape({
   ...COMMON_MEMBERS,

@@ -9,7 +9,7 @@ import { modelIn, usageIn } from "../../formats/responses/usage.js";
 
 /** What a recording keeps of the calls of `report()`. */
 export interface Reported {
-  usage?: Usage;
+  usage?: Usage | undefined;
   /** The usage of each model. It is present only where some report named a model. */
   byModel?: ModelUsage[];
 }
@@ -105,4 +105,21 @@ export function usageByModel(
   const whole: ModelUsage = usageOf(response, source.usage);
   whole.model = named ?? whole.model ?? usual;
   return [whole];
+}
+
+/** How many reports and requests there were when a turn of a conversation started. */
+export type TurnStart = [reports: number, requests: number];
+
+/** Sums up what each turn used. Where the app's requests are seen, a turn that made none used nothing. */
+export function summarizeTurns(
+  starts: readonly TurnStart[],
+  reports: readonly ModelUsage[],
+  requests: readonly ModelUsage[],
+): Reported[] {
+  return starts.map(([firstReport, firstRequest], at) => {
+    const [endReport, endRequest] = starts[at + 1] ?? [];
+    const [own, asked] = [reports.slice(firstReport, endReport), requests.slice(firstRequest, endRequest)];
+    const isFree = requests.length > 0 && asked.length === 0 && !own.some(hasFigures);
+    return summarizeReports(isFree ? [...own, { inputTokens: 0, outputTokens: 0, cost: 0 }] : withRequests(own, asked));
+  });
 }

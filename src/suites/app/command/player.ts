@@ -9,6 +9,7 @@ import { isUnevaluable, unevaluable } from "../../../core/verdict.js";
 import type { Answerer, HttpRequest } from "../../../formats/model-apis/http.js";
 import { awsSignerOf } from "../../../host/app/network/aws-signature.js";
 import { environmentOf } from "../../../host/processes/user-command.js";
+import { withTurnHook } from "../../output/conversation/run-turns.js";
 import type { App, RunScope } from "../../output/run-app.js";
 import type { AppPlayer, AppSettings, Replayable } from "../app-player.js";
 import { isIgnored } from "../effects.js";
@@ -51,7 +52,7 @@ export function commandPlayer(root: string, settings: AppSettings): AppPlayer {
       return replayer.answer(request, forward);
     };
     const serving = { env: replayEnvironment(sources(), standIns, env), answer, proxy: closedNetwork };
-    const { ran, strays, problem } = await runServed(app, scope, serving);
+    const { ran, strays, problem } = await runServed(withTurnHook(app, replayer.startTurn), scope, serving);
     const tape = replayer.finish();
     const stray = strays.find((what) => !isIgnored({ sort: "socket", what }, settings));
     const why =
@@ -85,7 +86,7 @@ export function commandPlayer(root: string, settings: AppSettings): AppPlayer {
         if (sent.has("AWS_ACCESS_KEY_ID")) sent.add("AWS_SECRET_ACCESS_KEY");
         return recorder.answer(request, forward);
       };
-      const { ran, problem } = await runServed(app, scope, {
+      const { ran, problem } = await runServed(withTurnHook(app, recorder.startTurn), scope, {
         env: live,
         answer,
         proxy: () => pastProxy(live),

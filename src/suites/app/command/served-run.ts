@@ -5,7 +5,8 @@ import type { Answerer, HttpRequest } from "../../../formats/model-apis/http.js"
 import { awsAuthorization, awsSignerOf } from "../../../host/app/network/aws-signature.js";
 import { startLoopback } from "../../../host/app/network/loopback.js";
 import type { CommandContext } from "../../output/command-app.js";
-import { type App, type RunScope, runApp } from "../../output/run-app.js";
+import { runCase } from "../../output/conversation/run-turns.js";
+import type { App, RunScope } from "../../output/run-app.js";
 import { type Environment, hasForeignKey, redirectedIn, upstreamUrl } from "./base-urls.js";
 
 export interface Serving {
@@ -61,7 +62,7 @@ export async function runServed(
   const baseUrls = Object.fromEntries(redirectedIn(env).map((name) => [name, server.baseUrl(name)]));
   const environment = { ...env, ...proxy(server.origin), ...baseUrls };
   const run: App["run"] = (input, context) => app.run(input, { ...context, environment } as CommandContext);
-  const [ran] = await Promise.allSettled([runApp({ ...app, run }, scope, { reports })]);
+  const [ran] = await Promise.allSettled([runCase({ ...app, run }, scope, { reports })]);
   await server.close();
   return { ran, strays, problem };
 }
