@@ -60,14 +60,15 @@ async function gatherConversation(
   source: OutputSource,
   scope: Scope,
 ): Promise<GatheredOutput> {
+  const parse = (raw: unknown): Promise<Output | Unevaluable> => parseOutput(raw, source, scope);
   const each = await Promise.all(turns.map((turn) => gatherOutput(...turn, scope)));
   return {
     evidence: joinTurns(
       each.map(({ evidence }) => evidence),
       source,
     ),
-    raw: { output, parse: (raw) => parseOutput(raw, source, scope) },
-    show: showOutput(output, "output", scope),
+    raw: { output, parse },
+    output: { slot: "output", value: output, input: source.input, parse },
     usage: () => totalUsage(each.map((turn) => turn.usage?.() ?? {})),
     used: () => each.flatMap((turn) => turn.used?.() ?? []),
   };
