@@ -3,7 +3,7 @@ import { InputError } from "./core/basics/errors.js";
 import { sha256 } from "./core/basics/sha256.js";
 import type { Ports } from "./core/ports.js";
 import { memoryStorage } from "./core/store/memory-storage.js";
-import { judgeOverFetch, timer } from "./host/web-platform.js";
+import { embedOverFetch, judgeOverFetch, timer } from "./host/web-platform.js";
 import { libraryOn } from "./project/library/library.js";
 
 export * from "./api.js";
@@ -27,6 +27,7 @@ const platform = (): Ports => ({
   storage: memoryStorage(),
   files: { glob: (patterns) => (patterns.length === 0 ? [] : noFiles()), hash: noFiles, text: noFiles },
   judge: judgeOverFetch(() => []),
+  embed: embedOverFetch(() => []),
 });
 
 const library = libraryOn(platform, { replayed: needsNode });

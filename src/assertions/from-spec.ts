@@ -1,6 +1,6 @@
 // Turns an assertion that is written as data, such as `{ "type": "has-fields", "paths": ["total"] }`, into a real one.
 import { within } from "../core/basics/errors.js";
-import { isRecord } from "../core/basics/json.js";
+import { isRecord, ownValue } from "../core/basics/json.js";
 import * as v from "../core/basics/validate.js";
 import { path } from "./json-path.js";
 import { withoutLastBreaks } from "./last-break.js";
@@ -23,6 +23,8 @@ interface SpecType {
   /** The validators of the arguments and of the options, by key. */
   args: v.Members;
   options: v.Members;
+  /** The keys in which placeholders for the output can stand. */
+  fromOutput: readonly string[];
   /** Makes the assertion from a spec of this type. */
   read: v.Validator<Assertion>;
 }
@@ -69,7 +71,7 @@ function specType(make: NonNullable<DataForm["make"]>, form: DataForm): SpecType
     return { ...within(where, () => assertionOf({ ...spec, ...trimmed })), id: asWritten.id, params: asWritten.params };
   }
 
-  return { description: form.description, args, options, read };
+  return { description: form.description, args, options, fromOutput: form.fromOutput ?? [], read };
 }
 
 /** Messages list the types in this order. A type that is not named here comes after them, and needs no entry. */
@@ -92,6 +94,10 @@ export const SPEC_TYPES: Readonly<Record<string, SpecType>> = Object.fromEntries
 );
 
 export const typeName = v.oneOf(Object.keys(SPEC_TYPES));
+
+/** Whether the assertion itself fills in placeholders for the output under this key of its spec. */
+export const readsOutput = (spec: Record<string, unknown>, key: string): boolean =>
+  v.isString(spec.type) && ownValue(SPEC_TYPES, spec.type)?.fromOutput.includes(key) === true;
 
 /** Whether this key of a spec holds a regular expression, or several. */
 export function holdsPattern(spec: Record<string, unknown>, key: string): boolean {

@@ -1,10 +1,13 @@
-// `{{expected}}`, `{{input.name}}` and `{{metadata.model}}` in data, filled in from a case.
+// `{{expected}}`, `{{input.name}}` and `{{metadata.model}}` in data, filled in from a case. Those that start with
+// `output` are left for the assertion, which from-output.ts explains.
 
 import { canonical, isRecord, type Json, toJson } from "../core/basics/json.js";
 import { editDistance, escapeRegex } from "../core/basics/text.js";
 import { reject } from "../core/basics/validate.js";
-import { holdsPattern } from "./from-spec.js";
+import { withEscapes } from "./from-output.js";
+import { holdsPattern, readsOutput } from "./from-spec.js";
 import { path, reach } from "./json-path.js";
+import { isAssertion } from "./output/combine.js";
 
 /** With a backslash in front, it is plain text. */
 const PLACEHOLDER = /(\\?)\{\{ *([A-Za-z_][^{}\n]{0,200}?) *\}\}/g;
@@ -32,6 +35,30 @@ export function checkPlaceholders(template: unknown, roots: readonly string[], w
   reject(where, `has the unknown placeholder {{${unknown}}}. ${hint} For the text itself, write \\{{${unknown}}}.`);
 }
 
+/** Gives the spec, and the specs inside it, without the placeholders for the output that their assertions fill in. */
+function withoutOwnPlaceholders(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutOwnPlaceholders);
+  if (isAssertion(value)) return {};
+  if (!isRecord(value)) return value;
+  const others = (item: unknown): string[] =>
+    placeholdersIn(item).flatMap((name) => (rootOf(name) === "output" ? [] : `{{${name}}}`));
+  return Object.entries(value).map(([key, item]) => [
+    key,
+    readsOutput(value, key) ? others(item) : withoutOwnPlaceholders(item),
+  ]);
+}
+
+/** Checks the placeholders of an assertion that is written as data. */
+export function checkSpecPlaceholders(spec: unknown, where: string): void {
+  const ofCase = withoutOwnPlaceholders(spec);
+  const misplaced = placeholdersIn(ofCase).find((name) => rootOf(name) === "output");
+  if (misplaced !== undefined) {
+    const places = "a context, a question, a rubric or a judged reference";
+    reject(where, `has {{${misplaced}}}, which can stand only in ${places}. To check one part of the output, use "at".`);
+  }
+  checkPlaceholders(ofCase, ["expected", "input", "metadata"], where);
+}
+
 /** JSON text with the keys in the order in which they were written. `toJson` refuses what JSON would lose. */
 export function inOwnOrder(value: unknown): string {
   toJson(value);
@@ -45,39 +72,47 @@ export interface Filling {
   only?: readonly string[];
 }
 
+/** What reads a text once it is filled in: a regular expression, or an assertion that fills in parts of the output. */
+type Reader = "pattern" | "assertion" | undefined;
+
+const readerOf = (spec: Record<string, unknown>, key: string): Reader =>
+  holdsPattern(spec, key) ? "pattern" : readsOutput(spec, key) ? "assertion" : undefined;
+
 /** A string that is one placeholder becomes the value itself. Inside longer text, the value is written out. */
 export function fill(template: unknown, facts: object, { keepsOrder, only }: Filling = {}): unknown {
-  const isLeft = (name: string): boolean => only !== undefined && !only.includes(rootOf(name));
+  const isLeft = (name: string, reader: Reader): boolean =>
+    only ? !only.includes(rootOf(name)) : reader === "assertion" && rootOf(name) === "output";
   let data: Json | undefined;
-  function valueAt(name: string): Json {
+  function valueAt(name: string, reader: Reader): Json {
     data ??= keepsOrder ? (JSON.parse(inOwnOrder(facts)) as Json) : toJson(facts);
     const values = reach(data, path(name, "a placeholder")).map(({ value }) => value);
     if (values.includes(undefined)) reject("", `it has nothing for {{${name}}}.`);
-    return name.includes("*") ? (values as Json[]) : (values[0] as Json);
+    const value = name.includes("*") ? (values as Json[]) : (values[0] as Json);
+    return reader === "assertion" && !keepsOrder ? withEscapes(value) : value;
   }
-  function inText(text: string, isPattern: boolean): string {
+  function inText(text: string, reader: Reader): string {
     return text.replace(PLACEHOLDER, (whole, backslash: string, name: string) => {
-      if (isLeft(name)) return whole;
-      const found = backslash ? whole.slice(1) : valueAt(name);
+      if (isLeft(name, reader)) return whole;
+      const found = backslash ? whole.slice(1) : valueAt(name, reader);
       const written = typeof found === "string" ? found : (keepsOrder ? JSON.stringify : canonical)(found);
       // As a pattern, "$5.00 (net)" would match nothing, and a prohibition of it would pass.
-      return isPattern ? escapeRegex(written) : written;
+      return reader === "pattern" ? escapeRegex(written) : written;
     });
   }
-  function filled(value: unknown, isPattern: boolean): unknown {
-    if (Array.isArray(value)) return value.map((item) => filled(item, isPattern));
+  function filled(value: unknown, reader: Reader): unknown {
+    if (Array.isArray(value)) return value.map((item) => filled(item, reader));
     if (typeof value !== "string") {
-      if (!isRecord(value) || !isTemplate(value)) return value;
+      if (!isRecord(value) || !isTemplate(value) || isAssertion(value)) return value;
       return Object.fromEntries(
         Object.entries(value).map(([key, item]) => [
-          inText(key, false),
-          filled(item, isPattern || holdsPattern(value, key)),
+          inText(key, undefined),
+          filled(item, reader ?? readerOf(value, key)),
         ]),
       );
     }
     const [first] = matchesIn(value);
-    const name = first?.[0] === value && !first[1] && !isPattern ? first[2] : undefined;
-    return name === undefined || isLeft(name) ? inText(value, isPattern) : valueAt(name);
+    const name = first?.[0] === value && !first[1] && reader !== "pattern" ? first[2] : undefined;
+    return name === undefined || isLeft(name, reader) ? inText(value, reader) : valueAt(name, reader);
   }
-  return filled(template, false);
+  return filled(template, undefined);
 }

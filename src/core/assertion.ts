@@ -71,6 +71,8 @@ interface AssertionBase {
 export interface Compared {
   text: string | undefined;
   truth: string | undefined;
+  /** Names the truth in a recording, where its text comes from the evidence and so changes with redaction. */
+  key?: string | undefined;
 }
 
 export interface Check<E> extends AssertionBase {
@@ -83,6 +85,8 @@ export interface Check<E> extends AssertionBase {
   /** Gives what a judge compares, once for each question that it is asked. */
   compares?(evidence: E): Compared | Compared[];
   readonly needsJudge?: boolean;
+  /** The model that the check asks by itself, where that is not the suite's judge. */
+  readonly model?: string;
   /** The check sends the evidence to an outside service that the user chose. */
   readonly external?: boolean;
   /** `path` is the assertion's name within the case. The slots of the assertion's own calls are named after it. */

@@ -137,6 +137,10 @@ export interface Ports {
   files: Files;
   /** Asks a judge one question. `onUsage` is called even for a reply that has no verdict in it. */
   judge(model: JudgeModel, question: JudgeQuestion, onUsage?: (usage: JudgeUsage) => void): Promise<JudgeAnswer>;
+  /** Gives an embedding model's vector for each text. It is absent where no such model may be asked. */
+  embed?:
+    | ((model: JudgeModel, texts: readonly string[], onUsage?: (usage: JudgeUsage) => void) => Promise<number[][]>)
+    | undefined;
   /** A browser has no advisor. */
   advisor?: Advisor;
   /**

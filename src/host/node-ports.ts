@@ -12,7 +12,7 @@ import { createFiles } from "./files.js";
 import { nodeAdvisor } from "./node-advisor.js";
 import { nodeCheck } from "./node-check.js";
 import { nodeJudge } from "./node-judge.js";
-import { timer } from "./web-platform.js";
+import { embedOverFetch, timer } from "./web-platform.js";
 
 /** The environment first, then the root's `.env`. A placeholder that an app was given is no key for a judge. */
 export function variablesOf(root: string): VariableSource {
@@ -54,6 +54,7 @@ export function nodePorts(root: string, onJudgeUsage?: (usage: JudgeUsage) => vo
     storage: fileStorage(root),
     files: createFiles(root),
     judge: nodeJudge(root, variables, onJudgeUsage),
+    embed: embedOverFetch(variables),
     advisor: nodeAdvisor(root),
     runCheck: nodeCheck(root, variables),
     userCode: once(async () => (await import("./user-code.js")).codeReader(root, ports)),

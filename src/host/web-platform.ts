@@ -3,7 +3,7 @@
 import type { Ports, Timer } from "../core/ports.js";
 import { variable } from "../core/redaction/credentials.js";
 import type { Outside } from "../judges/provider.js";
-import { createJudge } from "../judges/providers.js";
+import { createEmbedder, createJudge } from "../judges/providers.js";
 
 export const timer: Timer = (milliseconds, action) => {
   const handle = setTimeout(action, milliseconds);
@@ -24,3 +24,6 @@ export function webOutside(variables: Ports["variables"], more: More): Outside {
 
 export const judgeOverFetch = (variables: Ports["variables"], more: More = {}): Ports["judge"] =>
   createJudge(webOutside(variables, more));
+
+export const embedOverFetch = (variables: Ports["variables"]): Ports["embed"] =>
+  createEmbedder(webOutside(variables, {}));

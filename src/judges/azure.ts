@@ -1,13 +1,11 @@
-// Azure OpenAI: the OpenAI chat protocol, with addresses and credentials of its own.
-import { keyedEndpoint, urlFrom } from "./endpoint.js";
-import { CHAT } from "./openai.js";
+// Azure OpenAI: the OpenAI protocols, with addresses and credentials of its own.
+import { embeddingsOverHttp } from "./embeddings.js";
+import { type Endpoint, keyedEndpoint, urlFrom } from "./endpoint.js";
+import { CHAT, EMBEDDINGS } from "./openai.js";
 import { overHttp } from "./protocol.js";
-import { stop } from "./provider.js";
+import { type Outside, stop } from "./provider.js";
 
-export const azure = overHttp({
-  ...CHAT,
-  variablePrefix: "AZURE_OPENAI_",
-  endpoint(outside, { model }) {
+function endpointOf(outside: Outside, model: string, operation: string): Endpoint {
     const base = outside.variable("AZURE_OPENAI_ENDPOINT");
     if (!base) throw stop("AZURE_OPENAI_ENDPOINT is not set. Give the resource's URL in the environment or in .env");
     const pasted = URL.canParse(base) ? new URL(base).searchParams.get("api-version") : null;
@@ -18,7 +16,7 @@ export const azure = overHttp({
     const url = urlFrom(
       "AZURE_OPENAI_ENDPOINT",
       base,
-      (path) => `${path.replace(/\/openai(?:\/(?:v1|deployments)(?:\/.*)?)?$/, "")}/openai/${route}/chat/completions`,
+      (path) => `${path.replace(/\/openai(?:\/(?:v1|deployments)(?:\/.*)?)?$/, "")}/openai/${route}/${operation}`,
     );
     if (isDated) url.searchParams.set("api-version", version);
     return keyedEndpoint(outside, url, {
@@ -26,5 +24,11 @@ export const azure = overHttp({
       AZURE_OPENAI_AD_TOKEN: "authorization",
       AZURE_OPENAI_API_KEY: "api-key",
     });
-  },
+}
+
+export const azure = overHttp({
+  ...CHAT,
+  variablePrefix: "AZURE_OPENAI_",
+  endpoint: (outside, { model }) => endpointOf(outside, model, "chat/completions"),
+  embed: embeddingsOverHttp({ ...EMBEDDINGS, endpoint: (outside, { model }) => endpointOf(outside, model, "embeddings") }),
 });

@@ -15,7 +15,7 @@ export interface Request {
   headers: Record<string, string>;
   body: unknown;
   seconds: number;
-  role: Role;
+  role: Role | "embedding model";
   /** An error that waiting will not cure, whatever its status. */
   isFinal(reply: Reply): boolean;
 }
@@ -61,11 +61,10 @@ async function send(outside: Outside, request: Request): Promise<Reply & { heade
   } catch (error) {
     if (networkProblem(error) === "UND_ERR_HEADERS_TIMEOUT")
       throw new CallError(`the ${request.role} gave no answer within the 300 s that Node's fetch waits`, "timeout");
-    if (abort.signal.aborted)
-      throw new CallError(
-        `the ${request.role} gave no answer within ${request.seconds} s (${request.role}.timeout)`,
-        "timeout",
-      );
+    if (abort.signal.aborted) {
+      const setting = request.role === "embedding model" ? "timeout" : `${request.role}.timeout`;
+      throw new CallError(`the ${request.role} gave no answer within ${request.seconds} s (${setting})`, "timeout");
+    }
     // The model has done its work, so another try would be paid for again, unseen by --max-cost.
     throw isAnswered ? new CallError(`the connection broke in the middle of the ${request.role}'s reply`) : error;
   } finally {

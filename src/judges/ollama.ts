@@ -1,8 +1,9 @@
 // Ollama's own API. Unlike its OpenAI route, it can set the context, and refuse a prompt that does not fit.
-import { credentialOf, urlFrom } from "./endpoint.js";
+import { embeddingsOverHttp } from "./embeddings.js";
+import { credentialOf, type Endpoint, urlFrom } from "./endpoint.js";
 import { ANSWER_SCHEMA, messagesOf, type Role } from "./prompt.js";
 import { cutOff, malformed, overHttp } from "./protocol.js";
-import { COMMON_OPTIONS } from "./provider.js";
+import { COMMON_OPTIONS, type Outside } from "./provider.js";
 import { promptWasCut, seemsCut } from "./truncation.js";
 
 interface Chat {
@@ -22,12 +23,21 @@ function baseOf(host = ""): string {
   return `http://${!name || name === "0.0.0.0" ? "127.0.0.1" : name}${port}${path ?? ""}`;
 }
 
+const endpointOf = (outside: Outside, route: string): Endpoint => ({
+  url: urlFrom("OLLAMA_HOST", baseOf(outside.variable("OLLAMA_HOST")), (path) => `${path}/api/${route}`),
+  headers: credentialOf(outside, { OLLAMA_API_KEY: "authorization" }),
+});
+
 export const ollama = overHttp<Chat>({
   options: [...COMMON_OPTIONS, "temperature", "seed", "contextTokens"],
   variablePrefix: "OLLAMA_",
-  endpoint: (outside) => ({
-    url: urlFrom("OLLAMA_HOST", baseOf(outside.variable("OLLAMA_HOST")), (path) => `${path}/api/chat`),
-    headers: credentialOf(outside, { OLLAMA_API_KEY: "authorization" }),
+  endpoint: (outside) => endpointOf(outside, "chat"),
+  embed: embeddingsOverHttp<{ embeddings?: unknown; prompt_eval_count?: unknown }>({
+    endpoint: (outside) => endpointOf(outside, "embed"),
+    // By default it embeds only the start of a long text.
+    request: ({ model }, texts) => ({ model, input: texts, truncate: false }),
+    tokens: (body) => body.prompt_eval_count,
+    vectors: (body) => body.embeddings,
   }),
   request: (judge, prompt) => ({
     model: judge.model,

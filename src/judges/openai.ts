@@ -1,9 +1,10 @@
-// The OpenAI chat protocol, which Azure, llama.cpp and most gateways speak too.
+// The OpenAI protocols for chat and embeddings, which Azure, llama.cpp and most gateways speak too.
 import { usageIn } from "../formats/responses/usage.js";
-import { keyedEndpoint, urlFrom } from "./endpoint.js";
+import { type EmbeddingProtocol, embeddingsOverHttp } from "./embeddings.js";
+import { type Endpoint, keyedEndpoint, urlFrom } from "./endpoint.js";
 import { ANSWER_SCHEMA, messagesOf } from "./prompt.js";
 import { cutOff, malformed, overHttp, type Protocol } from "./protocol.js";
-import { COMMON_OPTIONS } from "./provider.js";
+import { COMMON_OPTIONS, type Outside } from "./provider.js";
 import { promptWasCut, seemsCut, seemsCutByOllama } from "./truncation.js";
 
 interface Completion {
@@ -43,14 +44,29 @@ export const CHAT: Omit<Protocol<Completion>, "endpoint"> = {
   },
 };
 
+interface Embeddings {
+  data?: ({ index?: number; embedding?: unknown } | null)[];
+  usage?: { prompt_tokens?: unknown; total_tokens?: unknown };
+}
+
+export const EMBEDDINGS: Omit<EmbeddingProtocol<Embeddings>, "endpoint"> = {
+  request: ({ model }, texts) => ({ model, input: texts }),
+  tokens: ({ usage }) => usage?.prompt_tokens ?? usage?.total_tokens,
+  vectors: ({ data }) =>
+    Array.isArray(data) && data.sort((a, b) => (a?.index ?? 0) - (b?.index ?? 0)).map((each) => each?.embedding),
+};
+
+function endpointOf(outside: Outside, route: string): Endpoint {
+  const base = outside.variable("OPENAI_BASE_URL") || "https://api.openai.com/v1";
+  const url = urlFrom("OPENAI_BASE_URL", base, (path) => `${path}/${route}`);
+  return keyedEndpoint(outside, url, { OPENAI_API_KEY: "authorization" });
+}
+
 export const openai = overHttp<Completion>({
   ...CHAT,
   variablePrefix: "OPENAI_",
-  endpoint(outside) {
-    const base = outside.variable("OPENAI_BASE_URL") || "https://api.openai.com/v1";
-    const url = urlFrom("OPENAI_BASE_URL", base, (path) => `${path}/chat/completions`);
-    return keyedEndpoint(outside, url, { OPENAI_API_KEY: "authorization" });
-  },
+  endpoint: (outside) => endpointOf(outside, "chat/completions"),
+  embed: embeddingsOverHttp({ ...EMBEDDINGS, endpoint: (outside) => endpointOf(outside, "embeddings") }),
   text(body, judge, role, prompt) {
     const read = body.usage?.prompt_tokens;
     if (body.system_fingerprint === "fp_ollama" && seemsCutByOllama(prompt, read))

@@ -3,7 +3,7 @@ import { CallError } from "../core/basics/errors.js";
 import { isRecord } from "../core/basics/json.js";
 import type { JudgeModel } from "../core/ports.js";
 import type { Endpoint } from "./endpoint.js";
-import { post, type Reply, withoutEndpoint, withoutSecrets } from "./http.js";
+import { post, type Reply, type Request, withoutEndpoint, withoutSecrets } from "./http.js";
 import { type Prompt, type Role, roleOf } from "./prompt.js";
 import { type Outside, type Provider, secondsOf } from "./provider.js";
 
@@ -25,7 +25,9 @@ interface ProviderError {
 }
 
 function providerError({ body }: Reply): ProviderError | undefined {
-  const error = isRecord(body) ? body.error : undefined;
+  // Gemini's route for OpenAI's clients puts its error in a list.
+  const [first] = [body].flat();
+  const error = isRecord(first) ? first.error : undefined;
   if (!error) return undefined;
   if (!isRecord(error)) return { message: String(error), codes: "" };
   const { message, type, code, details } = error;
@@ -63,7 +65,15 @@ function scrubbed(value: unknown, endpoint: Endpoint, depth = 0): unknown {
     : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
 }
 
-function failureOf(reply: Reply, endpoint: Endpoint, role: Role, ifTooLong: string): CallError {
+interface Exchange extends Pick<Request, "body" | "role"> {
+  endpoint: Endpoint;
+  /** The headers that hold no secret. */
+  headers?: Record<string, string>;
+  /** What to do about a request that is too long. */
+  ifTooLong: string;
+}
+
+function failureOf(reply: Reply, { endpoint, role, ifTooLong }: Exchange): CallError {
   const error = providerError(reply) ?? { message: "", codes: "" };
   const said = error.message && `: ${withoutEndpoint(error.message, endpoint.url, keysOf(endpoint))}`;
   const answered = `the ${role} answered HTTP ${reply.status}${said}`;
@@ -79,21 +89,33 @@ export function cutOff(role: Role, maxTokens: number | undefined): CallError {
   return malformed(`the ${role}'s reply was cut off at ${cap} ${role}.maxTokens`);
 }
 
+/** Sends one request to a model, and gives the body of its reply. It throws a `CallError` where that is an error. */
+export async function exchange(outside: Outside, model: JudgeModel, asked: Exchange): Promise<unknown> {
+  const { endpoint, body, role } = asked;
+  const reply = await post(outside, {
+    url: endpoint.url,
+    headers: { ...asked.headers, ...endpoint.headers },
+    body,
+    seconds: secondsOf(model),
+    role,
+    isFinal: isSpendingLimit,
+  });
+  if (reply.status !== 200 || providerError(reply)) throw failureOf(reply, asked);
+  return isRecord(reply.body) ? scrubbed(reply.body, endpoint) : {};
+}
+
 export function overHttp<Body>(protocol: Protocol<Body>, fixedHeaders: Record<string, string> = {}): Provider {
   const { ifTooLong = () => "Use a model or server with a larger context, or judge less text" } = protocol;
   const complete: Provider["complete"] = async (outside, judge, prompt) => {
     const role = roleOf(prompt);
     const endpoint = protocol.endpoint(outside, judge);
-    const reply = await post(outside, {
-      url: endpoint.url,
-      headers: { ...fixedHeaders, ...endpoint.headers },
+    const body = (await exchange(outside, judge, {
+      endpoint,
+      headers: fixedHeaders,
       body: protocol.request(judge, prompt, endpoint.url),
-      seconds: secondsOf(judge),
       role,
-      isFinal: isSpendingLimit,
-    });
-    if (reply.status !== 200 || providerError(reply)) throw failureOf(reply, endpoint, role, ifTooLong(role));
-    const body = (isRecord(reply.body) ? scrubbed(reply.body, endpoint) : {}) as Body;
+      ifTooLong: ifTooLong(role),
+    })) as Body;
     const { input, output } = protocol.tokens(body);
     if (typeof input === "number" && typeof output === "number")
       outside.onUsage?.({ provider: judge.provider, model: judge.model, inputTokens: input, outputTokens: output });

@@ -26,6 +26,9 @@ export interface Outside {
 /** A setting of a model, beside its name. */
 export type JudgeOption = Exclude<keyof JudgeModel, "provider" | "model">;
 
+/** Gives a vector for each text, all of one length, or throws a `CallError`. */
+export type Embed = (outside: Outside, model: JudgeModel, texts: readonly string[]) => Promise<number[][]>;
+
 export interface Provider {
   /** The settings that it takes. A suite that gives it any other is refused. */
   options: readonly JudgeOption[];
@@ -36,6 +39,8 @@ export interface Provider {
   variablePrefix?: string;
   /** Gives the text of a complete reply, or throws a `CallError`. */
   complete(outside: Outside, judge: JudgeModel, prompt: Prompt): Promise<string>;
+  /** It is absent where the provider has no embedding models. */
+  embed?: Embed;
 }
 
 export const COMMON_OPTIONS: readonly JudgeOption[] = ["maxTokens", "reasoningEffort", "timeout"];

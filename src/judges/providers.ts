@@ -5,16 +5,21 @@ import { readAnswer } from "./answer.js";
 import { anthropic } from "./anthropic.js";
 import { azure } from "./azure.js";
 import { command } from "./command.js";
+import { gemini } from "./gemini.js";
 import { ollama } from "./ollama.js";
 import { openai } from "./openai.js";
 import { type Prompt, promptOf } from "./prompt.js";
-import type { Outside, Provider } from "./provider.js";
+import type { Embed, Outside, Provider } from "./provider.js";
 
-export type JudgeProvider = "openai" | "azure" | "anthropic" | "ollama" | "command";
+export type JudgeProvider = "openai" | "azure" | "anthropic" | "ollama" | "command" | "gemini";
 
-const PROVIDERS: Record<JudgeProvider, Provider> = { openai, azure, anthropic, ollama, command };
+export type EmbeddingProvider = Exclude<JudgeProvider, "anthropic" | "command">;
+
+const PROVIDERS: Record<JudgeProvider, Provider> = { openai, azure, anthropic, gemini, ollama, command };
 
 export const PROVIDER_NAMES = Object.keys(PROVIDERS) as JudgeProvider[];
+
+export const EMBEDDING_PROVIDERS = PROVIDER_NAMES.filter((name) => PROVIDERS[name].embed) as EmbeddingProvider[];
 
 /** Finds a provider by a name that a validator has already accepted. */
 export const providerNamed = (name: string): Provider => PROVIDERS[name as JudgeProvider];
@@ -26,10 +31,13 @@ export interface TestJudgeSettings extends TestJudges<JudgeProvider> {}
 
 export type Completer = (model: JudgeModel, prompt: Prompt, onUsage?: Outside["onUsage"]) => Promise<string>;
 
-/** Makes the completer of one command. Once a provider has failed for good, the command asks it nothing more. */
-export function createCompleter(outside: Outside): Completer {
+/** Makes a function that asks models during one command. Once a provider has failed for good, it is asked nothing more. */
+function createAsker<Question, Answer>(
+  outside: Outside,
+  ask: (provider: Provider) => (outside: Outside, model: JudgeModel, question: Question) => Promise<Answer>,
+): (model: JudgeModel, question: Question, onUsage?: Outside["onUsage"]) => Promise<Answer> {
   const stopped = new Map<string, CallError>();
-  return async (judge, prompt, onUsage) => {
+  return async (judge, question, onUsage) => {
     const earlier = stopped.get(judge.provider);
     if (earlier) throw earlier;
     const heard: Outside = {
@@ -40,7 +48,7 @@ export function createCompleter(outside: Outside): Completer {
       },
     };
     try {
-      return await providerNamed(judge.provider).complete(heard, judge, prompt);
+      return await ask(providerNamed(judge.provider))(heard, judge, question);
     } catch (error) {
       if (!isCallError(error) || !error.stopsKind) throw error;
       // Passed on as it is, it would stop the other providers of a panel too.
@@ -50,6 +58,11 @@ export function createCompleter(outside: Outside): Completer {
     }
   };
 }
+
+export const createCompleter = (outside: Outside): Completer => createAsker(outside, ({ complete }) => complete);
+
+export const createEmbedder = (outside: Outside): NonNullable<Ports["embed"]> =>
+  createAsker(outside, ({ embed }) => embed as Embed);
 
 export function createJudge(outside: Outside): Ports["judge"] {
   const complete = createCompleter(outside);

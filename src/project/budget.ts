@@ -1,6 +1,7 @@
 // Holds the limits on what a command may spend, and demands the prices that they need. This file imports nothing from
 // Node.
 import { modelsOf } from "../assertions/judge/settings.js";
+import type { AssertionOn } from "../core/assertion.js";
 import { InputError } from "../core/basics/errors.js";
 import { numberIn, optional, wholeFrom } from "../core/basics/validate.js";
 import type { Limiter, Limits } from "../core/cost/limits.js";
@@ -24,8 +25,14 @@ export function requirePrice(prices: Prices | undefined, model: string, role: st
   throw new InputError(`--max-cost needs the price of "${model}", ${role}. Add it to the prices, or use --max-calls.`);
 }
 
-/** Refuses a limit on cost where a judge of the plans has no price. */
-export function requireJudgePrices(plans: readonly Pick<Plan, "name" | "judge" | "prices">[]): void {
-  for (const { name, judge, prices } of plans)
+const ownModels = (assertion: AssertionOn<object>): string[] =>
+  "parts" in assertion ? assertion.parts.flatMap(ownModels) : assertion.model === undefined ? [] : [assertion.model];
+
+/** Refuses a limit on cost where a judge or an embedding model of the plans has no price. */
+export function requireJudgePrices(plans: readonly Pick<Plan, "name" | "judge" | "prices" | "cases">[]): void {
+  for (const { name, judge, prices, cases } of plans) {
     for (const { model } of judge ? modelsOf(judge) : []) requirePrice(prices, model, `the judge of ${name}`);
+    for (const model of new Set(cases.flatMap(({ assertions }) => assertions.flatMap(ownModels))))
+      requirePrice(prices, model, `an embedding model of ${name}`);
+  }
 }

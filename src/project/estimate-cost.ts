@@ -1,6 +1,7 @@
 // Estimates what the calls of a dry run would cost, from the usage of the recordings that exist.
 import { recordedUsage } from "../assertions/judge/consult.js";
 import { modelsOf } from "../assertions/judge/settings.js";
+import { embeddingUsage } from "../assertions/retrieval/embedding-similarity.js";
 import { leafChecks, nameAssertions } from "../core/assertion.js";
 import { isRecord } from "../core/basics/json.js";
 import { groupBy } from "../core/basics/text.js";
@@ -44,12 +45,11 @@ type NewCall = Pick<SurveyedCall, "suite" | "variant" | "kind" | "model" | "earl
  */
 function judgeCallsAfter(plan: Plan, surveyed: readonly SurveyedCall[]): NewCall[] {
   const { judge } = plan;
-  if (!judge) return [];
-  const seats = modelsOf(judge).flatMap(({ model }) => Array<string>(judge.runs ?? 1).fill(model));
+  const seats = judge ? modelsOf(judge).flatMap(({ model }) => Array<string>(judge.runs ?? 1).fill(model)) : [];
   const byCase = groupBy(surveyed, (each) => each.case);
   return plan.cases.flatMap(({ id, assertions }) => {
     const checks = nameAssertions(assertions, plan.redactor).flatMap(leafChecks);
-    const models = checks.flatMap(({ assertion }) => (assertion.needsJudge ? seats : []));
+    const models = checks.flatMap(({ assertion }) => (assertion.needsJudge ? seats : (assertion.model ?? [])));
     const takes = groupBy(byCase.get(id) ?? [], ({ variant, trial }) => `${trial} ${variant}`);
     return [...takes.values()].flatMap((calls): NewCall[] => {
       if (!calls.some(({ kind, isNew }) => kind !== "judge" && isNew)) return [];
@@ -65,7 +65,7 @@ function judgeRecordings(ports: Ports, plan: Plan): ModelUsage[][] {
   return plan.cases.flatMap(({ id }) => {
     const path = casePath(ports, { suite: plan.name, case: id });
     return Object.values(parseCaseFile(ports.storage.read(path), path).slots).flatMap(({ recording }) => {
-      const usage = isRecord(recording) && recordedUsage(recording.result);
+      const usage = isRecord(recording) && (recordedUsage(recording.result) ?? embeddingUsage(recording.result));
       return usage ? [usage] : [];
     });
   });

@@ -1,14 +1,15 @@
-// Ready rubrics, which hold an output against something else: a reference, a context or a question.
+// Ready rubrics, which hold an output or its retrieved context against a reference, a context or a question.
 
 import { hashValue } from "../../core/basics/hash.js";
-import { canonical, comparableJson, isRecord } from "../../core/basics/json.js";
-import { optional, present, refine, reject, shape } from "../../core/basics/validate.js";
+import { optional, shape } from "../../core/basics/validate.js";
 import { unevaluable } from "../../core/verdict.js";
+import { textBeside } from "../from-output.js";
 import { addDataForm } from "../output/data-form.js";
-import type { Assertion } from "../output/output.js";
+import type { Assertion, Output } from "../output/output.js";
 import { consult, verdictOfOpinion } from "./consult.js";
 import { JUDGE_THRESHOLD, type JudgeOptions, judgeOptions } from "./judge.js";
-import { against, blindSpot, guardedVerdict } from "./shared-markers.js";
+import { type Material, material, textOf, truthMaterial } from "./material.js";
+import { blindSpot, comparing, guardedVerdict, truthOf } from "./shared-markers.js";
 
 interface Rubric {
   id: string;
@@ -19,6 +20,8 @@ interface Rubric {
   truth?: string;
   /** The case's input is the question, unless one is given. */
   asksInput?: true;
+  /** The context is what is rated, and the judge does not see the answer. */
+  ratesContext?: true;
 }
 
 const MATCHES_REFERENCE: Rubric = {
@@ -45,61 +48,70 @@ const IS_RELEVANT: Rubric = {
     "Does the output address what the question asks? Do not rate whether it is correct. Passing over part of the question, or filling the reply with other matters, scores low. An empty reply, or one on another subject, scores 0.",
 };
 
-function isBlank(value: unknown): boolean {
-  if (typeof value === "string") return value.trim() === "";
-  if (Array.isArray(value) || isRecord(value)) return Object.values(value).every(isBlank);
-  return value === null;
-}
+const CONTEXT_RECALL: Rubric = {
+  id: "context-recall",
+  revision: 1,
+  truth: "reference",
+  ratesContext: true,
+  criterion:
+    "The context is what a search returned, and the reference is the correct answer. Does the context state every fact in the reference, in whatever words? Score by the share of those facts that it states. Other matter in the context costs nothing. A context that states none of them, or contradicts them, scores 0.",
+};
 
-/** As text: a list of passages with blank lines between them, and other data as JSON. */
-function textOf(value: unknown): string | undefined {
-  const data = comparableJson(value);
-  if (isBlank(data)) return undefined;
-  const parts = [data].flat();
-  return parts.every((part) => typeof part === "string") ? parts.join("\n\n") : canonical(data);
-}
+const CONTEXT_RELEVANCE: Rubric = {
+  id: "context-relevance",
+  revision: 1,
+  asksInput: true,
+  ratesContext: true,
+  criterion:
+    "The context is what a search returned for the question. Do its passages help to answer that question? Score by the share of the passages that do. Do not rate whether they are correct or complete. A context in which no passage helps scores 0.",
+};
 
-const material = refine(present, (value, where) => {
-  const text = textOf(value) ?? reject(where, "is empty, so the judge would have nothing to go by.");
-  if (/^\{\{ *(?:input|expected|metadata)\b[^{}]*\}\}$/.test(text))
-    reject(where, "is a placeholder, which is filled in only where the assertion is written as { type: ... }.");
-  return text;
-});
-
-type Given = Record<string, string | undefined>;
+/** The materials of an assertion, by their labels. */
+type Given = Record<string, Material | undefined>;
 
 function assertionOf(rubric: Rubric, given: Given, options: ReturnType<typeof judgeOptions>): Assertion {
-  const { id, revision, criterion, truth, asksInput } = rubric;
+  const { id, revision, criterion, truth: truthLabel, asksInput, ratesContext } = rubric;
   const { threshold = JUDGE_THRESHOLD, name, tolerance } = options;
-  const known = truth === undefined ? undefined : { label: truth, text: given[truth] as string };
+  const materials = Object.entries(given).filter((entry): entry is [string, Material] => entry[1] !== undefined);
+  const paths = materials.flatMap(([, each]) => each.paths);
+  const rated = ratesContext ? "context" : "output";
+  const sides = (output: Output) => ({
+    truth: truthLabel === undefined ? undefined : truthOf(truthLabel, [given[truthLabel] as Material], output),
+    text: ratesContext ? (given.context as Material).read(output) : textBeside(output, paths),
+  });
   return {
     id: name === undefined ? id : `${id}(${name})`,
     kind: "semantic",
-    params: { ...given, threshold },
+    params: { ...Object.fromEntries(materials.map(([label, { written }]) => [label, written])), threshold },
     tolerance,
     reads: "stored",
-    compares: against(known?.text),
+    compares: comparing(sides),
     needsJudge: true,
     async check(output, scope, path) {
-      const question = given.question ?? (asksInput && textOf(output.input));
-      if (asksInput && question === undefined)
+      const asksCase = asksInput && !given.question;
+      const question = asksCase && textOf(output.input);
+      if (asksCase && question === undefined)
         return unevaluable("no-evidence", "there is no question. Give one, or give the case an input");
-      const texts = Object.entries({ ...given, question, output: output.text() }).filter(
-        (entry): entry is [string, string] => entry[1] !== undefined,
-      );
+      const { truth, text } = sides(output);
+      const texts = Object.entries<string>({
+        ...(question && { question }),
+        ...Object.fromEntries(materials.map(([label, { read }]) => [label, read(output)])),
+        [rated]: text,
+      });
       const opinion = await consult(scope, {
         slot: `judge/${path}`,
         inputs: {
           rubric: hashValue(scope.ports, { id, revision }),
-          ...Object.fromEntries(texts.map(([label, text]) => [label, hashValue(scope.ports, text)])),
+          ...Object.fromEntries(texts.map(([label, each]) => [label, hashValue(scope.ports, each)])),
         },
-        blind: () => known && blindSpot(known.text, output.text(), scope.redactor),
+        blind: () => truth && blindSpot(truth.text, text, scope.redactor),
         question: () => ({
-          criterion: `${criterion}\nCite lines of the output.`,
-          material: texts.map(([label, text]) => ({ label, text, citedAs: label === "output" ? label : undefined })),
+          criterion: `${criterion}\nCite lines of the ${rated}.`,
+          material: texts.map(([label, each]) => ({ label, text: each, citedAs: label === rated ? label : undefined })),
         }),
       });
-      return known ? guardedVerdict(opinion, threshold, known, output, scope) : verdictOfOpinion(opinion, threshold);
+      if (!truth) return verdictOfOpinion(opinion, threshold);
+      return guardedVerdict(opinion, threshold, truth, { text: () => text, compared: output.compared }, scope);
     },
   };
 }
@@ -118,29 +130,31 @@ const questionOptions = shape({ ...judgeOptions.members, question: optional(mate
  */
 export function matchesReference(reference: unknown, options: QuestionOptions = {}): Assertion {
   const { question, ...rest } = questionOptions(options, "matchesReference: options");
-  const given = { question, reference: material(reference, "matchesReference: reference") };
+  const given = { question, reference: truthMaterial(reference, "matchesReference: reference") };
   return assertionOf(MATCHES_REFERENCE, given, rest);
 }
 
 addDataForm(matchesReference, {
   description: "The suite's judge scores whether the output gives the reference's answer.",
-  args: { reference: material },
+  args: { reference: truthMaterial },
+  fromOutput: ["reference", "question"],
   options: questionOptions,
 });
 
 /**
  * The judge scores whether a context, such as retrieved passages, supports every claim of the output.
  *
- * @example isFaithful(["Refunds take five days.", "Shipping is free."])
+ * @example at("answer", isFaithful("{{output.context}}"))
  */
 export function isFaithful(context: unknown, options: JudgeOptions = {}): Assertion {
-  const given = { context: material(context, "isFaithful: context") };
+  const given = { context: truthMaterial(context, "isFaithful: context") };
   return assertionOf(IS_FAITHFUL, given, judgeOptions(options, "isFaithful: options"));
 }
 
 addDataForm(isFaithful, {
   description: "The suite's judge scores whether the context supports the output's claims.",
-  args: { context: material },
+  args: { context: truthMaterial },
+  fromOutput: ["context"],
   options: judgeOptions,
 });
 
@@ -157,4 +171,42 @@ export function isRelevant(options: QuestionOptions = {}): Assertion {
 addDataForm(isRelevant, {
   description: "The suite's judge scores whether the output addresses the question, by default the case's input.",
   options: questionOptions,
+  fromOutput: ["question"],
+});
+
+/**
+ * The judge scores whether the retrieved context holds the facts of the correct answer.
+ *
+ * @example contextRecall("{{output.context}}", "Refunds take five days")
+ */
+export function contextRecall(context: unknown, reference: unknown, options: JudgeOptions = {}): Assertion {
+  const given = {
+    reference: truthMaterial(reference, "contextRecall: reference"),
+    context: material(context, "contextRecall: context"),
+  };
+  return assertionOf(CONTEXT_RECALL, given, judgeOptions(options, "contextRecall: options"));
+}
+
+addDataForm(contextRecall, {
+  description: "The suite's judge scores whether the context holds the facts of the reference.",
+  args: { context: material, reference: truthMaterial },
+  options: judgeOptions,
+  fromOutput: ["context", "reference"],
+});
+
+/**
+ * The judge scores how much of the retrieved context bears on the question, which by default is the case's input.
+ *
+ * @example contextRelevance("{{output.context}}", { threshold: 0.6 })
+ */
+export function contextRelevance(context: unknown, options: QuestionOptions = {}): Assertion {
+  const { question, ...rest } = questionOptions(options, "contextRelevance: options");
+  return assertionOf(CONTEXT_RELEVANCE, { question, context: material(context, "contextRelevance: context") }, rest);
+}
+
+addDataForm(contextRelevance, {
+  description: "The suite's judge scores how much of the context bears on the question, by default the case's input.",
+  args: { context: material },
+  options: questionOptions,
+  fromOutput: ["context", "question"],
 });

@@ -21,6 +21,8 @@ export interface DataForm {
   options?: { members: Members };
   /** Further keys whose texts are looked for in the output. */
   sought?: readonly string[];
+  /** The keys in which `{{output.context}}` and the like can stand. The function itself fills those in. */
+  fromOutput?: readonly string[];
   /** Is called in place of the function, where that takes its arguments in another way. */
   make?: MakeAssertion;
 }

@@ -17,10 +17,12 @@ export async function checkOutput(
   { output, assertions, input }: { output: unknown; assertions: unknown; input?: unknown },
   { settings, host }: JobContext,
 ): Promise<object> {
-  const { judge, root, prices } = settings;
+  const { judge, root, prices, allowPaid } = settings;
   const options = { input, prices, ...(judge && { judge }) };
   const made = someOf(assertionOrSpec)(assertions, "assertions");
-  const results = await checkOutputOn(() => nodePorts(root), new Map(), output, made, options, host.limiter);
+  // A request names its own embedding model, which would be paid for with the operator's key.
+  const ports = { ...nodePorts(root), ...(!allowPaid && { embed: undefined }) };
+  const results = await checkOutputOn(() => ports, new Map(), output, made, options, host.limiter);
   const status =
     (["fail", "unevaluable"] as const).find((bad) => results.some((each) => each.status === bad)) ?? "pass";
   return { status, results: results.map(briefResult), next: NEXT[status] };

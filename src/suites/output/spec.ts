@@ -6,7 +6,7 @@ import { judgeSettings } from "../../assertions/judge/settings.js";
 import { usageValidator } from "../../assertions/output/budget.js";
 import { isAssertion } from "../../assertions/output/combine.js";
 import type { Assertion } from "../../assertions/output/output.js";
-import { checkPlaceholders, isTemplate, placeholdersIn } from "../../assertions/placeholders.js";
+import { checkSpecPlaceholders, isTemplate, placeholdersIn } from "../../assertions/placeholders.js";
 import { CallError } from "../../core/basics/errors.js";
 import { isRecord, parseJson, toJson } from "../../core/basics/json.js";
 import {
@@ -150,7 +150,7 @@ function namesCommandByPlaceholder(value: unknown): boolean {
  */
 const assertionOrTemplate = withSchema(assertionOrSpec.schema, (value, where): Assertion | AssertionSpec => {
   if (isAssertion(value) || !isRecord(value) || !isTemplate(value)) return assertionOrSpec(value, where);
-  checkPlaceholders(value, ["expected", "input", "metadata"], where);
+  checkSpecPlaceholders(value, where);
   if (namesCommandByPlaceholder(value))
     reject(where, 'cannot have a placeholder in a command, where a shell would run it. Put it under "config".');
   return { ...value, type: typeName(value.type, `${where}.type`) };
