@@ -67,6 +67,16 @@ const SERVICES = {
       ["AZURE_OPENAI_API_KEY", "api-key"],
     ],
   },
+  gemini: {
+    ...CHAT,
+    address: (origin) => ({ GOOGLE_GEMINI_BASE_URL: origin }),
+    path: "/v1beta/openai/chat/completions",
+    credentials: [
+      ["GEMINI_API_KEY", "authorization"],
+      ["GOOGLE_API_KEY", "authorization"],
+    ],
+    tooLong: { status: 400, body: [CHAT.tooLong.body] },
+  },
   anthropic: {
     address: (origin) => ({ ANTHROPIC_BASE_URL: origin }),
     path: "/v1/messages",

@@ -147,3 +147,21 @@ test("an output that is nested 20,000 deep is named, and the others are audited"
   assert.match(unevaluable[0].message, /nested more than 500 levels deep/);
   assert.deepEqual([unevaluable.length, summary.tried > 0], [1, true]);
 });
+
+test("a text that only the context has is named, also where another assertion notices a lost answer", async (t) => {
+  const outputs = [{ answer: "Ask us.", hits: ["Shipping takes 3 to 5 days", "Returns are free"] }];
+  const p = project(
+    t,
+    stored(outputs, [
+      { type: "contains", text: "3 to 5 days" },
+      { type: "contains", text: "Ask us" },
+      { type: "contains", at: "hits", text: "Returns" },
+      { type: "has-citations", context: "{{output.hits}}" },
+    ]),
+  );
+  const report = await audit(p, 0);
+  assert.deepEqual(
+    report.damages.filter(({ damage }) => damage === "context-only").map(({ missed, remedy }) => [missed, remedy]),
+    [[["0"], 'at("answer", ...) around contains(3 to 5 days), which the context alone meets']],
+  );
+});

@@ -1,11 +1,14 @@
 // Audits one case: it damages the output in each way, and sees whether the gate would stay green.
-import { type Output, outputOf } from "../../assertions/output/output.js";
 import { hasSnapshot } from "../../assertions/snapshot.js";
+import { templateOf } from "../../assertions/from-output.js";
+import { unaimed } from "../../assertions/output/at.js";
+import { type Assertion, type Output, outputOf } from "../../assertions/output/output.js";
 import { leafChecks, type NamedAssertion } from "../../core/assertion.js";
 import { canonical, comparableJson, type Json, parseJson } from "../../core/basics/json.js";
 import { isUnevaluable, type Unevaluable, type Verdict } from "../../core/verdict.js";
 import type { GatheredOutput } from "../../suites/sorts.js";
 import { type Damage, partDamages, swapDamage, wholeDamages } from "../damage/output-damages.js";
+import { contextOnlyDamage, type Retrieval, retrievalDamages, retrievalIn } from "../damage/retrieval-damages.js";
 import { contentOf, type Specimen } from "../damage/specimens.js";
 import { tryDamages } from "../damage/try-damages.js";
 
@@ -27,16 +30,34 @@ export const isOffline = (named: NamedAssertion<Output>): boolean =>
 interface DamagedOutput {
   damage: Damage;
   evidence: Output | Unevaluable;
+  /** It is present where the damage tests one assertion, whatever the others notice. */
+  asked?: NamedAssertion<Output>[];
+}
+
+/** Finds a case's answer and context, also where only its assertions' placeholders say which field the context is. */
+function retrievalOf({ evidence, named }: AuditedCase): Retrieval | undefined {
+  const declared = named.flatMap(leafChecks).flatMap(({ assertion }) => {
+    const { context = "" } = (unaimed(assertion).params ?? {}) as { context?: Json };
+    return templateOf(context, "").paths.map(({ text }) => text.replace(/^\$\.?|\[\*\].*/g, ""));
+  });
+  const json = evidence.json();
+  return json && retrievalIn(json.value, declared);
+}
+
+/** Lists the assertions that look for a text in the whole output, and would find it in the context alone. */
+async function metByContext({ named, evaluate }: AuditedCase, { context }: Retrieval): Promise<NamedAssertion<Output>[]> {
+  const searches = named.filter(({ assertion }) => (assertion as Assertion).findsText);
+  const evidence = outputOf(context.value);
+  const verdicts = await Promise.all(searches.map((each) => evaluate(each, { evidence })));
+  return searches.filter((_, index) => verdicts[index]?.status === "pass");
 }
 
 /**
  * Gives the case's output with each damage. Damage goes in before `parse` where it can, since the parser may catch or
  * fix it.
  */
-async function damagedOutputs(
-  { evidence, raw }: AuditedCase,
-  other: AuditedCase | undefined,
-): Promise<DamagedOutput[]> {
+async function damagedOutputs(audited: AuditedCase, other: AuditedCase | undefined): Promise<DamagedOutput[]> {
+  const { evidence, raw } = audited;
   const recorded = comparableJson(raw.output);
   const json = evidence.json()?.value;
   const rawJson = typeof recorded === "string" ? parseJson(recorded)?.value : recorded;
@@ -55,15 +76,22 @@ async function damagedOutputs(
   const isEnvelope =
     typeof evidence.value === "string" && typeof rawJson === "object" && canonical(rawJson) !== canonical(json ?? null);
   const whole = wholeDamages(isEnvelope ? evidence.text() : recorded, json !== undefined);
-  const parts = json === undefined ? [] : partDamages(json);
+  const retrieval = retrievalOf(audited);
+  const parts = [
+    ...(json === undefined ? [] : partDamages(json)),
+    ...(retrieval ? retrievalDamages(retrieval, other && retrievalOf(other)) : []),
+  ];
   const isSameData = rawJson !== undefined && json !== undefined && canonical(rawJson) === canonical(json);
+  const toPart = (damage: Damage): Promise<DamagedOutput> =>
+    isSameData ? beforeParse(damage, inFormOf(recorded, damage)) : afterParse(damage, inFormOf(evidence.value, damage));
+  const contextOnly = (retrieval ? await metByContext(audited, retrieval) : []).flatMap((each) => {
+    const damage = contextOnlyDamage(retrieval as Retrieval, each.path);
+    return damage ? [toPart(damage).then((damaged) => ({ ...damaged, asked: [each] }))] : [];
+  });
   return Promise.all([
     ...whole.map((damage) => (isEnvelope ? afterParse(damage) : beforeParse(damage))),
-    ...parts.map((damage) =>
-      isSameData
-        ? beforeParse(damage, inFormOf(recorded, damage))
-        : afterParse(damage, inFormOf(evidence.value, damage)),
-    ),
+    ...contextOnly,
+    ...parts.map(toPart),
     ...(other ? [beforeParse(swapDamage(comparableJson(other.raw.output)))] : []),
   ]);
 }
@@ -94,7 +122,7 @@ export async function auditCase(audited: AuditedCase, other: AuditedCase | undef
   const rounds = (await damagedOutputs(audited, other))
     // What the parser mends is no damage.
     .filter((damaged) => isUnevaluable(damaged.evidence) || contentOf(damaged.evidence) !== content)
-    .map((damaged) => ({ ...damaged, asked }));
+    .map((damaged) => ({ ...damaged, asked: damaged.asked?.filter((each) => undamaged.has(each)) ?? asked }));
   return (await tryDamages(audited, rounds)).map(({ damage: { output: _output, ...damage }, verdicts }) => ({
     ...damage,
     isNoticed: [...verdicts].some(([each, verdict]) => !isNoWorse(undamaged.get(each) as Verdict, verdict)),

@@ -56,7 +56,7 @@ const typeOf = ({ id }: AssertionOn<object>): string => id.replace(/\(.*/s, "");
 function standardOf(assertion: AssertionOn<object>, { input }: Output): string {
   const { threshold: _threshold, ...params } = assertion.params as Record<string, unknown>;
   const type = typeOf(assertion);
-  const asksInput = type === "is-relevant" && params.question === undefined;
+  const asksInput = ["is-relevant", "context-relevance"].includes(type) && params.question === undefined;
   return canonical(
     comparableJson({ type, params, id: type === "semantic" && assertion.id, input: asksInput && input }),
   );

@@ -34,6 +34,8 @@ const BY_RUBRIC: Record<string, readonly OutputDamage[]> = {
   // An empty output makes no claim, and so is faithful.
   "is-faithful": ["add-claim", "swap"],
   "is-relevant": ["empty", "swap"],
+  "context-recall": ["swap"],
+  "context-relevance": ["swap"],
 };
 
 /** The damages that `--damage` names. Without the flag there is no list, and every damage is wanted. */

@@ -103,6 +103,7 @@ export const retrievalDamages = (own: Retrieval, other: Retrieval | undefined): 
 
 /** Takes the answer away and leaves the context, for an assertion that would find its text there. */
 export function contextOnlyDamage({ root, answer }: Retrieval, assertion: string): Damage | undefined {
-  const remedy = answer && `${aimed(answer, "...")} around ${assertion}, which the context alone meets`;
-  return remedy && answer ? damageTo(root, answer, "context-only", "No idea.", remedy) : undefined;
+  if (!answer) return undefined;
+  const remedy = `${aimed(answer, "...")} around ${assertion}, which the context alone meets`;
+  return damageTo(root, answer, "context-only", "No idea.", remedy);
 }
