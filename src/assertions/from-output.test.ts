@@ -41,7 +41,7 @@ for (const [assertion, shown, each] of [
     assert.ok(![...j.store.values()].join().includes("VALUE"));
     assert.deepEqual(await j.play("replay", suite(assertion, ["VALUE", "b"], each)), results);
     const [changed] = await j.play("replay", suite(assertion, ["other", "b"], each));
-    assert.match(changed.message, /stale \((?:output\.)?context changed/);
+    assert.match(changed.message, /stale \((?:context|\{\{output\.context\}\}) changed/);
   });
 
   test(`${name} asks nobody about a context that is missing or empty`, async (t) => {

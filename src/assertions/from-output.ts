@@ -3,8 +3,8 @@
 import { CallError, within } from "../core/basics/errors.js";
 import { canonical, isRecord, type Json, parseJson } from "../core/basics/json.js";
 import { refuseTooDeep } from "../formats/nesting.js";
-import { type Path, path, reach } from "./json-path.js";
-import type { Output } from "./output/output.js";
+import { hasWildcard, type Path, path, reach } from "./json-path.js";
+import { type Output, wholeOf } from "./output/output.js";
 
 /** With a backslash in front, it is plain text. */
 const PLACEHOLDER = /(\\?)\{\{ *output([.[][^{}\n]{0,200}?)? *\}\}/g;
@@ -49,12 +49,12 @@ function replaced(template: Json, valueAt: (path: string) => Json): Json {
 
 /** Reads a path from the whole output, also where `at` has aimed the assertion at one part of it. */
 export function valueIn(output: Output, at: Path): Json {
-  const whole = output.whole ?? output;
+  const whole = wholeOf(output);
   const root = whole.json()?.value ?? whole.data();
   refuseTooDeep(root);
   const values = reach(root, at, true).map(({ value }) => value);
   if (values.includes(undefined)) throw new CallError(`the output has nothing for ${placeholderOf(at)}`, "malformed");
-  return at.steps.some((step) => typeof step === "symbol") ? (values as Json[]) : (values[0] as Json);
+  return hasWildcard(at) ? (values as Json[]) : (values[0] as Json);
 }
 
 export function templateOf(value: Json, where: string): Template {

@@ -1,11 +1,14 @@
 import { hashValue } from "../../core/basics/hash.js";
 import { flag, numberIn, optional, shape, text } from "../../core/basics/validate.js";
 import { unevaluable } from "../../core/verdict.js";
+import { placeholderOf, templateOf, textBeside, valueIn } from "../from-output.js";
+import type { Path } from "../json-path.js";
 import { addDataForm } from "../output/data-form.js";
-import type { Assertion } from "../output/output.js";
+import type { Assertion, Output } from "../output/output.js";
 import { askedIn, needsInput } from "./asked.js";
 import { consult } from "./consult.js";
-import { against, blindSpot, guardedVerdict } from "./shared-markers.js";
+import { asText, requireContent } from "./material.js";
+import { blindSpot, comparing, guardedVerdict } from "./shared-markers.js";
 
 export interface JudgeOptions {
   /** From 0 to 1; the judge's 4 of 5 is 0.8. Default 0.7. */
@@ -35,39 +38,57 @@ const INPUT_LABEL = "input (what the output answers; it is background, and is no
 const MARKERS_DIFFER = "A marker in the input and the same marker in the output may hide different values.";
 
 /**
+ * Gives what a rubric's placeholders, such as `{{output.context}}`, stand for. The judge gets those as material and not
+ * inside the rubric, where a retrieved text could pass for an instruction.
+ */
+function namedParts(output: Output, paths: readonly Path[]): { label: string; text: string }[] {
+  requireContent(output, paths);
+  return paths.map((at) => ({ label: placeholderOf(at), text: asText(valueIn(output, at)) }));
+}
+
+/**
  * A model scores the output against a rubric. The score is recorded, so replay needs no key.
  *
  * @example judge("Declines politely and offers a next step", { threshold: 0.7 })
  */
 export function judge(rubric: string, options: RubricOptions = {}): Assertion {
-  text(rubric, "judge: rubric");
+  const { written, paths } = templateOf(text(rubric, "judge: rubric"), "judge: rubric");
+  const criterion = written as string;
   const { threshold = JUDGE_THRESHOLD, name, tolerance, input } = rubricOptions(options, "judge: options");
+  function sides(output: Output) {
+    const parts = namedParts(output, paths);
+    const known = [criterion, ...parts.map((part) => part.text)].join("\n\n");
+    return { parts, truth: { label: "rubric", text: known, key: criterion }, text: textBeside(output, paths) };
+  }
   return {
     id: name === undefined ? "judge" : `judge(${name})`,
     kind: "semantic",
-    params: { rubric, threshold, ...(input !== undefined && { input }) },
+    params: { rubric: criterion, threshold, ...(input !== undefined && { input }) },
     tolerance,
     reads: "stored",
-    compares: against(rubric),
+    compares: comparing(sides),
     needsJudge: true,
     async check(output, scope, path) {
-      const asked = (input ?? needsInput(rubric, output)) ? askedIn(output) : undefined;
+      const asked = (input ?? needsInput(criterion, output)) ? askedIn(output) : undefined;
       if (input && asked === undefined) return unevaluable("no-evidence", "the case has no input for the judge to see");
+      const { parts, truth, text: judged } = sides(output);
+      const hashed = [{ label: "rubric", text: criterion }, { label: "output", text: judged }, ...parts];
       const opinion = await consult(scope, {
         slot: `judge/${path}`,
-        inputs: { rubric: hashValue(scope.ports, rubric), output: hashValue(scope.ports, output.text()) },
+        inputs: Object.fromEntries(hashed.map((each) => [each.label, hashValue(scope.ports, each.text)])),
         asked: { hash: asked === undefined ? undefined : hashValue(scope.ports, asked), isDemanded: input === true },
-        blind: () => blindSpot(rubric, output.text(), scope.redactor),
+        blind: () => blindSpot(truth.text, judged, scope.redactor),
         question: () => ({
-          criterion: rubric,
+          criterion,
           material: [
             ...(asked === undefined ? [] : [{ label: INPUT_LABEL, text: asked }]),
-            { label: "output", text: output.text(), citedAs: "output" },
+            ...parts,
+            { label: "output", text: judged, citedAs: "output" },
           ],
-          facts: asked && blindSpot(asked, output.text(), scope.redactor) ? [MARKERS_DIFFER] : [],
+          facts: asked && blindSpot(asked, judged, scope.redactor) ? [MARKERS_DIFFER] : [],
         }),
       });
-      return guardedVerdict(opinion, threshold, { label: "rubric", text: rubric }, output, scope);
+      return guardedVerdict(opinion, threshold, truth, { text: () => judged, compared: output.compared }, scope);
     },
   };
 }
@@ -76,4 +97,5 @@ addDataForm(judge, {
   description: "The suite's judge scores the output against a rubric.",
   args: { rubric: text },
   options: rubricOptions,
+  fromOutput: ["rubric"],
 });

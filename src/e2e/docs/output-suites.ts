@@ -82,6 +82,11 @@ export const OUTPUT_SUITES = [
     },
   ),
 
+  runs("retrieval", ["name: help"], async (t, suite) => {
+    const p = project(t, { "a.suite.yaml": suite, ".env": `OPENAI_BASE_URL=${(await standIn(t)).url}` });
+    assert.deepEqual((await gated(p)).summary, { pass: 4, fail: 0, unevaluable: 0 });
+  }),
+
   runs("moving", ["replaygate record &&"], async (t, line) => {
     const p = project(t, priced(`run: () => "a", ${ONE_CASE}`));
     await shell(p, line);
