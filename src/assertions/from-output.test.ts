@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { at, contextRecall, contextRelevance, isFaithful, judge, matchesReference } from "../api.js";
+import { memoryStorage } from "../core/store/memory-storage.js";
 import { judged } from "../e2e/support/judged.js";
 import { outcomeOf } from "../e2e/support/verdicts.js";
 import { nodePorts } from "../host/node-ports.js";
-import { memoryStorage } from "../core/store/memory-storage.js";
 import { reportOn } from "../project/library/run-suite.js";
 import { planOutputSuite } from "../suites/output/plan.js";
 
@@ -100,7 +100,10 @@ for (const [address, expected] of [
 test("a placeholder for the output is refused where nothing would fill it in", async (t) => {
   const j = judged(t, () => 5);
   const ban = { type: "not", assertion: { type: "contains", text: "{{output.secret}}" } };
-  await assert.rejects(j.play("record", suite(ban, ["a"])), /\{\{output\.secret\}\}, which can stand only in a context/);
+  await assert.rejects(
+    j.play("record", suite(ban, ["a"])),
+    /\{\{output\.secret\}\}, which can stand only in a context/,
+  );
   await assert.rejects(j.play("record", suite({ type: "is-faithful", context: "{{ouput.a}}" })), /unknown placeholder/);
   assert.throws(() => matchesReference("{{output}}"), /held against itself/);
 });

@@ -54,7 +54,10 @@ export function checkSpecPlaceholders(spec: unknown, where: string): void {
   const misplaced = placeholdersIn(ofCase).find((name) => rootOf(name) === "output");
   if (misplaced !== undefined) {
     const places = "a context, a question, a rubric or a judged reference";
-    reject(where, `has {{${misplaced}}}, which can stand only in ${places}. To check one part of the output, use "at".`);
+    reject(
+      where,
+      `has {{${misplaced}}}, which can stand only in ${places}. To check one part of the output, use "at".`,
+    );
   }
   checkPlaceholders(ofCase, ["expected", "input", "metadata"], where);
 }

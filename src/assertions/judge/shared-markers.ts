@@ -60,7 +60,11 @@ function hasSameValues(truth: string, output: string, redactor: Redactor): boole
   return valuesIn(truth) === valuesIn(output);
 }
 
-function compare({ text: truth, key = truth }: Omit<Truth, "label">, output: Judged, { ports, redactor }: Scope): boolean | undefined {
+function compare(
+  { text: truth, key = truth }: Omit<Truth, "label">,
+  output: Judged,
+  { ports, redactor }: Scope,
+): boolean | undefined {
   return ownValue(output.compared, shortHash(ports, key)) ?? hasSameValues(truth, output.text(), redactor);
 }
 
@@ -113,7 +117,13 @@ export function guardedVerdict(
 }
 
 /** Guards any model's verdict in that way. `noted` is the marker that its recording says it saw on both sides. */
-export function guardPass(verdict: Verdict, noted: string | undefined, truth: Truth, output: Judged, scope: Scope): Verdict {
+export function guardPass(
+  verdict: Verdict,
+  noted: string | undefined,
+  truth: Truth,
+  output: Judged,
+  scope: Scope,
+): Verdict {
   if (verdict.status !== "pass") return verdict;
   // A judge's recording that notes nothing may be from before the note. It then saw what the first revision left.
   const marker = noted ?? sharedMarkers(truth.text, output.text(), scope.redactor.formerText)[0];

@@ -2,13 +2,11 @@
 // calls `addDataForm` in its own file.
 export { jsonSchema } from "../json-schema/assertion.js";
 export { judge } from "../judge/judge.js";
-export { isFaithful, isRelevant, matchesReference } from "../judge/rubrics.js";
-export { snapshot } from "../snapshot.js";
 export { contextRecall, contextRelevance, isFaithful, isRelevant, matchesReference } from "../judge/rubrics.js";
 export { hasCitations } from "../retrieval/citations.js";
 export { embeddingSimilarity } from "../retrieval/embedding-similarity.js";
 export { precisionAtK, recallAtK, reciprocalRank } from "../retrieval/ranking.js";
-export { at } from "./at.js";
+export { snapshot } from "../snapshot.js";
 export { maxSteps } from "../trajectory/max-steps.js";
 export { toolCalls } from "../trajectory/tool-calls.js";
 export { trajectory } from "../trajectory/trajectory.js";

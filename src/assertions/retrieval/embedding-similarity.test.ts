@@ -25,7 +25,9 @@ const SERVICES = {
   gemini: [
     ...["GOOGLE_GEMINI_BASE_URL", "/v1beta/models/e:batchEmbedContents", "GEMINI_API_KEY", "x-goog-api-key"],
     ({ requests }) => ({
-      embeddings: requests.map(({ model, content }) => model === "models/e" && { values: vectorOf(content.parts[0].text) }),
+      embeddings: requests.map(
+        ({ model, content }) => model === "models/e" && { values: vectorOf(content.parts[0].text) },
+      ),
       usageMetadata: { promptTokenCount: 1000 },
     }),
   ],
@@ -64,7 +66,13 @@ for (const [provider, [, route, , header]] of Object.entries(SERVICES)) {
     const [{ url, headers }, ...more] = server.requests;
     assert.deepEqual([url, headers[header].replace("Bearer ", ""), more], [route, "made-up-key-1", []]);
     const [{ recording }] = Object.values(JSON.parse([...store.values()].find((text) => text.includes("slots"))).slots);
-    assert.deepEqual([Object.keys(recording.result), recording.result.cosines], [["cosines", "usage"], [0, 0.8]]);
+    assert.deepEqual(
+      [Object.keys(recording.result), recording.result.cosines],
+      [
+        ["cosines", "usage"],
+        [0, 0.8],
+      ],
+    );
   });
 }
 

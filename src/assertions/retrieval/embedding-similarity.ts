@@ -50,7 +50,13 @@ const dot = (a: readonly number[], b: readonly number[]): number => sum(a.map((e
 const cosine = (a: readonly number[], b: readonly number[]): number =>
   Number((dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b))).toFixed(6));
 
-function embeddingCall(scope: Scope, path: string, model: JudgeModel, text: string, references: string[]): Call<Recorded> {
+function embeddingCall(
+  scope: Scope,
+  path: string,
+  model: JudgeModel,
+  text: string,
+  references: string[],
+): Call<Recorded> {
   const { ports, redactor, prices, timeout } = scope;
   const inputs = Object.entries({ ...model, output: text, reference: references });
   return {

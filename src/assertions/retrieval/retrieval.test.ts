@@ -78,7 +78,10 @@ for (const [answer, expected, context = PASSAGES, options = {}] of [
   ["Yes (see faq) (see other).", "fail", PASSAGES, { pattern: /\(see (\w+)\)/ }],
 ]) {
   test(`the citations of ${JSON.stringify(answer)} in ${JSON.stringify(context).slice(0, 20)}: ${expected}`, async () => {
-    assert.equal(outcomeOf(await resultOf(at("answer", hasCitations(CONTEXT, options)), { answer, context })), expected);
+    assert.equal(
+      outcomeOf(await resultOf(at("answer", hasCitations(CONTEXT, options)), { answer, context })),
+      expected,
+    );
   });
 }
 

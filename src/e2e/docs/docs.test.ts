@@ -87,8 +87,13 @@ const EXAMPLES = [
 for (const [, code, name, kind, passing, failing, asData] of EXAMPLES) {
   test(`the manual's ${name} example`, async (t) => {
     const options = {};
-    if (evaluated(code).needsJudge) {
-      const server = await standIn(t, ({ body }) => scoreOf(body.messages[1].content.includes("1|Thank") ? 5 : 0));
+    if (evaluated(code).needsJudge || evaluated(code).model) {
+      const embedded = (text) => ({ embedding: text.includes("Thank") ? [1, 0] : [0, 1] });
+      const server = await standIn(t, ({ body }) =>
+        body.input
+          ? { body: { data: body.input.map(embedded) } }
+          : scoreOf(body.messages[1].content.includes("1|Thank") ? 5 : 0),
+      );
       process.env.OPENAI_BASE_URL = server.url;
       t.after(() => delete process.env.OPENAI_BASE_URL);
       options.judge = { provider: "openai", model: "stand-in" };

@@ -1,8 +1,9 @@
 // Audits one case: it damages the output in each way, and sees whether the gate would stay green.
-import { hasSnapshot } from "../../assertions/snapshot.js";
+
 import { templateOf } from "../../assertions/from-output.js";
 import { unaimed } from "../../assertions/output/at.js";
 import { type Assertion, type Output, outputOf } from "../../assertions/output/output.js";
+import { hasSnapshot } from "../../assertions/snapshot.js";
 import { leafChecks, type NamedAssertion } from "../../core/assertion.js";
 import { canonical, comparableJson, type Json, parseJson } from "../../core/basics/json.js";
 import { isUnevaluable, type Unevaluable, type Verdict } from "../../core/verdict.js";
@@ -45,7 +46,10 @@ function retrievalOf({ evidence, named }: AuditedCase): Retrieval | undefined {
 }
 
 /** Lists the assertions that look for a text in the whole output, and would find it in the context alone. */
-async function metByContext({ named, evaluate }: AuditedCase, { context }: Retrieval): Promise<NamedAssertion<Output>[]> {
+async function metByContext(
+  { named, evaluate }: AuditedCase,
+  { context }: Retrieval,
+): Promise<NamedAssertion<Output>[]> {
   const searches = named.filter(({ assertion }) => (assertion as Assertion).findsText);
   const evidence = outputOf(context.value);
   const verdicts = await Promise.all(searches.map((each) => evaluate(each, { evidence })));

@@ -78,7 +78,10 @@ function invented(citation: Json): Json {
 function citationDamages({ root, context, answer, citations }: Retrieval): Damage[] {
   const both = (field: Field, none: Json, wrong: Json): Damage[] => {
     const remedy = aimed(field, `hasCitations(${placeholder(context)})`);
-    return [damageTo(root, field, "drop-citations", none, remedy), damageTo(root, field, "wrong-citation", wrong, remedy)];
+    return [
+      damageTo(root, field, "drop-citations", none, remedy),
+      damageTo(root, field, "wrong-citation", wrong, remedy),
+    ];
   };
   const text = String(answer?.value ?? "");
   const last = [...text.matchAll(CITATION)].filter(([, inside]) => inside !== undefined).at(-1);

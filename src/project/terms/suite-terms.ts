@@ -66,7 +66,10 @@ function targetedTerms(suite: WrittenSuite): TargetedTerms[] {
   // An allowed text may be a secret, so its hash names it.
   const allowed = Object.fromEntries(allow.map((text) => [suite.hash(text), true]));
   return [
-    { terms: judgeTerms(suite), appliesTo: ({ kind, id, model }) => kind === "semantic" && !model && !id.startsWith("semantic(") },
+    {
+      terms: judgeTerms(suite),
+      appliesTo: ({ kind, id, model }) => kind === "semantic" && !model && !id.startsWith("semantic("),
+    },
     {
       terms: [...each("the redact pattern", patterns, "added"), ...term("redact.allow", "setup", allow)],
       appliesTo: ({ kind }) => kind === "semantic",
