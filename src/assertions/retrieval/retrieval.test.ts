@@ -5,7 +5,7 @@ import { outcomeOf, resultOf } from "../../e2e/support/verdicts.js";
 
 const CONTEXT = "{{output.context}}";
 
-// The scores are those of trec_eval. Its input cannot repeat an id, so there the second "a" is another document.
+// trec_eval gave the scores of the first two rows, and of the fourth with another document for the second "a".
 for (const [context, relevant, k, scores] of [
   [["x", "a", "y", "b"], ["a", "b", "c"], 3, [1 / 3, 1 / 3, 1 / 2]],
   [["x", "a", "y", "b"], ["a", "b", "c"], 10, [2 / 3, 2 / 10, 1 / 2]],
