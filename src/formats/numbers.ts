@@ -14,13 +14,26 @@ const SIGN = String.raw`(?<![\p{LC}\d%])(?:[-−–](?:[A-Z]{0,2}\p{Sc} ?)?|(?:[
 /** Digits that follow a letter, as in A17 and INV-42, are part of a name. */
 const NOT_IN_NAME = String.raw`(?<![\p{LC}\d_]|\p{LC}-|\d[.,])`;
 const DIGITS = String.raw`\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+`;
-const SCALE = String.raw`(?:[kKMB]|bn|[ \u00a0](?:[Tt]housand|[MmBb]illion|[Tt]rillion|bn))(?!\p{L})`;
+const SCALE = String.raw`(?:[kKMB]|bn|[ \u00a0](?:[Hh]undred|[Tt]housand|[MmBb]illion|[Tt]rillion|bn))(?!\p{L})|[万億亿]`;
 const NUMBER = new RegExp(
   String.raw`(?:(${SIGN})|${NOT_IN_NAME})(${DIGITS})(?:[eE]([-+]?\d+)|(${SCALE}))?( ?\p{No})?`,
   "gu",
 );
 
-const EXPONENTS: Record<string, number> = { k: 3, th: 3, m: 6, mi: 6, b: 9, bn: 9, bi: 9, tr: 12 };
+const EXPONENTS: Record<string, number> = {
+  hu: 2,
+  k: 3,
+  th: 3,
+  万: 4,
+  億: 8,
+  亿: 8,
+  m: 6,
+  mi: 6,
+  b: 9,
+  bn: 9,
+  bi: 9,
+  tr: 12,
+};
 
 /** What stands between two numbers that are given together. */
 const LINK = /^ ?[%\p{Sc}]? ?(?:[-–—/:]|,? ?(?:to|or)|,) ?\p{Sc}?$/u;

@@ -28,6 +28,8 @@ test("the judge sees the redacted input where the rubric speaks of it, or the as
   assert.deepEqual(await player()("record", judge("Beantwortet die Frage", { input: true }), ASKED), SEEN);
   assert.deepEqual(await player()("record", judge("Is polite"), ASKED), ["pass", "Because"]);
   assert.deepEqual(await player()("record", judge("Thanks the user", { input: false }), ASKED), ["pass", "Because"]);
+  const image = { ...ASKED, input: { image: new Uint8Array(3) } };
+  assert.deepEqual(await player()("record", judge("Describes the input"), image), ["pass", "Because"]);
   assert.deepEqual(await player()("record", judge("Is right", { input: true }), { output: "a" }), ["no-evidence"]);
 });
 

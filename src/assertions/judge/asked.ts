@@ -1,17 +1,26 @@
 // What a judge of outputs is shown of the question that the output answers.
-import { canonical, comparableJson } from "../../core/basics/json.js";
+import { canonical, comparableJson, toJson } from "../../core/basics/json.js";
 import type { Output } from "../output/output.js";
 
 /** A rubric with one of these words speaks of what the app was asked. */
 const ABOUT_INPUT =
   /\b(?:input|question|quer(?:y|ies)|prompt|request|instruction|task|user|customer|ask|relevant|original|source)(?:s|ed)?\b/i;
 
-/** Says whether the judge gets the input where the assertion does not say. A conversation makes no sense without it. */
-export const needsInput = (rubric: string, { turns, earlier }: Output): boolean =>
-  (turns ?? earlier) !== undefined || ABOUT_INPUT.test(rubric);
+/** Bytes, such as an image, would reach the judge as a long list of numbers. */
+function isPlainData(input: unknown): boolean {
+  try {
+    toJson(input);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
-export const inputText = (input: unknown): string =>
-  typeof input === "string" ? input : canonical(comparableJson(input));
+/** Says whether the judge gets the input where the assertion does not say. A conversation makes no sense without it. */
+export const needsInput = (rubric: string, { input, turns, earlier }: Output): boolean =>
+  ((turns ?? earlier) !== undefined || ABOUT_INPUT.test(rubric)) && isPlainData(input);
+
+const inputText = (input: unknown): string => (typeof input === "string" ? input : canonical(comparableJson(input)));
 
 /** Gives the case's input as text, or the conversation up to the user's last message. */
 export function askedIn(output: Output): string | undefined {

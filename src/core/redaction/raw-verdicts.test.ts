@@ -71,6 +71,13 @@ const COMPARED = [
   ],
   ["verdicts that differ only in words agree", {}, fail("one"), fail("two"), undefined],
   ["two unevaluable verdicts agree", {}, unevaluable("threw", "one"), unevaluable("timeout", "two"), undefined],
+  ...["call-failed", "timeout"].map((cause) => [
+    `a ${cause} on both sides is kept`,
+    {},
+    unevaluable(cause, "one"),
+    unevaluable(cause, "two"),
+    [unevaluable(cause, "one"), unevaluable(cause, `no verdict ${WITHHELD}`)],
+  ]),
   ["findings agree in any order", {}, found("a", "b"), found("b", "a"), undefined],
   ["another status is kept, without the redacted side's words", {}, pass(), fail("no"), [pass(), { status: "fail" }]],
   ["another score is kept", {}, scoring(0), scoring(1), [scoring(0), scoring(1)]],
@@ -251,4 +258,13 @@ test("the hashes of the user's functions are kept, and an edited one has not see
 test("a recording with no such hashes is not compared by them", async () => {
   const hidden = await compareWithRaw(OWN, sides, scope);
   assert.equal(await withoutEdited(hidden, OWN, withCode("1", "2")), hidden);
+});
+
+test("a check that crashed when it was recorded gives today's crash, and is stale once it works", async () => {
+  const hidden = await compare([checkOf()], unevaluable("call-failed", "then"), unevaluable("call-failed", "then"));
+  const restored = (verdict) => restoreVerdict(hidden, "r", checkOf(), verdict, scope);
+  assert.deepEqual(restored(unevaluable("timeout", "now")), unevaluable("timeout", "now"));
+  assert.equal(restored(pass()).cause, "stale");
+  const decided = await compare([checkOf()], pass(), unevaluable("timeout", "then"));
+  assert.deepEqual(restoreVerdict(decided, "r", checkOf(), unevaluable("timeout", "now"), scope), pass());
 });

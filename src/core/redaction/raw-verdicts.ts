@@ -135,8 +135,10 @@ export async function compareWithRaw<E extends object>(
     const redacted = withoutMessages(marked, isUsers, scope);
     const key = checkKey(check, scope);
     hidden.checked.push(key);
+    // A program that crashed on both may work later, and its verdict on the redacted evidence must not stand then.
+    const hasCrashed = isUnevaluable(given) && (given.cause === "call-failed" || given.cause === "timeout");
     // When a recording is cleaned, its findings keep their ids unhashed, because the baseline has those ids.
-    if (!agree(withoutMessages(raw, isUsers, scope), redacted))
+    if (hasCrashed || !agree(withoutMessages(raw, isUsers, scope), redacted))
       hidden.differing[key] = { raw: storable(raw, kind, isUsers && !evidence.stored, scope), redacted };
   }
   hidden.checked.sort();
@@ -190,7 +192,7 @@ export function restoreVerdict<E>(
   // After an edit to `parse`, a plain failure stands: it blocks anyway, and shows what is wrong with the parser.
   const isMoved = reached !== hidden.reached && !isExempt && (both !== undefined || verdict.status === "pass");
   if (isMoved) return stale("parse() was edited");
-  if (both === undefined) return verdict;
+  if (both === undefined || (isUnevaluable(both.raw) && isUnevaluable(verdict))) return verdict;
   // A recording from before a check listed findings has none to compare.
   const isListed = findingsOf(both.redacted).length > 0;
   const today = { ...withoutMessages(verdict, kind === "custom", scope), ...(!isListed && { findings: [] }) };

@@ -83,6 +83,15 @@ test("the suite's use of expected applies to the turns that have one, and the ca
   });
 });
 
+test("a custom check gets the expected of the turn that it sees", async () => {
+  const starts = r.custom("starts", (answer, { expected }) => answer.startsWith(expected));
+  const run = (input) => `${input}!`;
+  const turns = ["a", "b"].map((input) => ({ input, expected: input }));
+  assert.deepEqual(verdictsOf(await replayed({ run, assertions: [starts] }, { turns })), { starts: "pass" });
+  const onLast = await replayed({ run, assertions: [r.at("turns[-1]", starts)] }, { turns: ["a", "b"], expected: "b" });
+  assert.deepEqual(verdictsOf(onLast), { "at(turns[-1],starts)": "pass" });
+});
+
 test("a turn has its own calls and steps, also where the app returns all messages each time", async () => {
   const run = (name, { outputs }) => [
     ...(outputs.at(-1) ?? []),

@@ -20,9 +20,10 @@ export interface TurnsSource extends Origin, Pick<Reported, "byModel">, Pick<App
  */
 export function splitTurns<S extends TurnsSource>(raw: unknown, source: S): [unknown, S][] | undefined {
   const { userTurns, byTurn, activity } = source;
-  return userTurns?.map(({ input, expected }, at) => {
+  return userTurns?.map(({ input, expected: own }, at) => {
     const { usage, byModel } = byTurn?.[at] ?? {};
     const output = isRecord(raw) && Array.isArray(raw.turns) ? (raw.turns[at] ?? null) : raw;
+    const expected = own === undefined && at === userTurns.length - 1 ? source.expected : own;
     return [
       output,
       { ...source, userTurns: undefined, input, expected, usage, byModel, activity: activity?.turns?.[at] },

@@ -37,13 +37,14 @@ export function asOneCase(each: CheckedCase): CheckedCase {
 
 const isAimedAtTurns = (item: Given): boolean => !isAssertion(item) && /^(?:\$\.)?turns\b/.test(item.at ?? "");
 
+const isOnWhole = (item: Given): boolean => (isAssertion(item) ? seesWhole(item) : isAimedAtTurns(item));
+
 /** The case's `expected` is that of its last turn, unless an assertion on the whole uses it. */
 export function turnsOf(
   { turns, expected, assertions = [] }: CheckedCase,
   shared: readonly Given[],
 ): Turns | undefined {
-  if (!turns || expected === undefined || namesExpected([...shared.filter(isAimedAtTurns), ...assertions]))
-    return turns;
+  if (!turns || expected === undefined || namesExpected([...shared.filter(isOnWhole), ...assertions])) return turns;
   const last = turns.at(-1) as Turns[number];
   if (last.expected !== undefined) reject("expected", "is also given on the last turn. Keep one of them.");
   return turns.with(-1, { ...last, expected });
@@ -61,7 +62,8 @@ const isOnlyAboutExpected = (spec: Given): boolean =>
 export function conversationAssertions(shared: readonly Given[], each: CheckedCase, turns: Turns): Assertion[] {
   const built = shared.filter(isAssertion);
   const templates = shared.filter((item) => !isAssertion(item) && !isAimedAtTurns(item));
-  const expectations = turns.map(({ expected = null }) => expected);
+  const expectations = [...turns, each].map(({ expected = null }) => expected);
+  const isCheckedOnEachTurn = built.some((one) => usesExpected(one) && !seesWhole(one));
   // The id stays as it is, so that `advisory`, `waive` and metrics know it in every case.
   const ofSuite = built.map((one) =>
     withExpected(seesWhole(one) ? one : { ...at("turns[*]", one), id: one.id }, expectations),
@@ -70,9 +72,7 @@ export function conversationAssertions(shared: readonly Given[], each: CheckedCa
   const ofTurns = turns.flatMap(({ input, expected, assertions = [] }, index) => {
     const kept = templates.filter((spec) => expected !== undefined || !hasExpected || !isOnlyAboutExpected(spec));
     const facts = { input, expected, metadata: each.metadata };
-    const own = within(`turns[${index}]`, () =>
-      assertionsFor([...kept, ...assertions], facts, built.some(usesExpected)),
-    );
+    const own = within(`turns[${index}]`, () => assertionsFor([...kept, ...assertions], facts, isCheckedOnEachTurn));
     return own.map((one) => at(`turns[${index}]`, one));
   });
   const ofWhole = assertionsFor([...shared.filter(isAimedAtTurns), ...(each.assertions ?? [])], each, true);
