@@ -58,6 +58,25 @@ describe("the support agent", { concurrency: 2 }, () => {
     assert.match((await p.expect(1, "run")).stdout, /changed since the recording:\n +- .*\n +\+ /);
   });
 
+  test("audit finds the suite strong, and weak where it only searches the whole output", async (t) => {
+    const p = supportAgent(t);
+    const audit = async (code) => JSON.parse((await p.expect(code, "audit --min 90 --format json")).stdout);
+    const missed = ({ damages }) => [...new Set(damages.flatMap(({ damage, missed }) => (missed.length ? damage : [])))];
+    const strong = await audit(0);
+    assert.deepEqual([strong.summary, missed(strong)], [{ tried: 164, noticed: 163 }, ["swap-context"]]);
+
+    const searchesOnly = `const search = ({ aimed }) => (aimed?.assertion.id.startsWith("contains") ? aimed.assertion : []);
+      const cases = suite.cases.map((each) => ({ ...each, assertions: each.assertions.flatMap(search) }));
+      export default { ...suite, assertions: [], cases };`;
+    p.edit("support.suite.mjs", "export default", "const suite =");
+    p.edit("support.suite.mjs", /$/, searchesOnly);
+    const weak = await audit(1);
+    assert.ok(weak.score < 0.6, JSON.stringify(weak.summary));
+    for (const damage of ["context-only", "drop-field", "empty-context", "reverse-context", "wrong-citation"])
+      assert.ok(missed(weak).includes(damage), damage);
+    t.diagnostic(JSON.stringify(weak.summary));
+  });
+
   test("moving the client into a package passes, and an upgrade that breaks every call exits 3", async (t) => {
     const p = supportAgent(t);
     const manifest = (version) => ({ "node_modules/chat/package.json": { version, exports: "./index.mjs" } });
