@@ -36,7 +36,7 @@ const EXPONENTS: Record<string, number> = {
 };
 
 /** What stands between two numbers that are given together. */
-const LINK = /^ ?[%\p{Sc}]? ?(?:[-–—/:]|,? ?(?:to|or)|,) ?\p{Sc}?$/u;
+const LINK = /^:$|^ ?[%\p{Sc}]? ?(?:[-–—/]|,? ?(?:to|or)|,) ?\p{Sc}?$/u;
 
 /** Gives the digits with a point for their decimal mark. `usual` settles the one doubtful form, that of 1,234. */
 function plainDigits(written: string, usual: DecimalMark): string | undefined {

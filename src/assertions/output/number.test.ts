@@ -31,7 +31,7 @@ for (const [rules, passing, failing] of [
   [{ value: -200, within: "1%" }, ["-202"], ["-203", "200"]],
   [{ min: 3, max: 5 }, ["3 to 5 days"], ["3 to 6 days", "1.2.3"]],
   [{ max: 0 }, ["0", "-1"], ["1"]],
-  [{ value: 5, unit: "$" }, ["2 cost $5", "2 cost 5 $"], ["5 cost $2", "$5, not $6", "$4-5", "5 €", "$5 or -$5"]],
+  [{ value: 5, unit: "$" }, ["2 cost $5", "Item 2: $5", "2 cost 5 $"], ["5 cost $2", "$5, not $6", "$4-5", "5 €", "$5 or -$5"]],
   [{ value: 5, unit: "days" }, ["Order 7: **5** Days"], ["3 to 5 days", "5 daysx"]],
   [{ value: 5, after: "total" }, ["Subtotal 4. Total: 5 for 2"], ["Total 5. Total 6", "Total: 5 or 6", "5 in total"]],
   [{ value: 5, which: "last" }, ["2 + 3 = 5"], ["5 + 1 = 6", "3, 4, 5", "4:05"]],
