@@ -105,7 +105,7 @@ for (const [, code, name, kind, passing, failing, asData] of EXAMPLES) {
       const result = await resultOf(
         evaluated(code),
         evaluated(given),
-        name.startsWith("max") ? { usage: evaluated(given) } : options,
+        /^max(?!Steps)/.test(name) ? { usage: evaluated(given) } : options,
       );
       assert.deepEqual([result.status, result.kind], [status, kind], result.message);
     }
