@@ -29,7 +29,7 @@ export function unlessRounded(
   return (output) => {
     const verdict = check(output);
     if (isUnevaluable(verdict) || verdict.status === "fail") return verdict;
-    const literals = output.text().match(/\d+(?:\.\d+)?(?:e\+?\d+)?/gi) ?? [];
+    const literals = output.asText().match(/\d+(?:\.\d+)?(?:e\+?\d+)?/gi) ?? [];
     const isRounded = literals.some(
       (literal) => literal !== trusted && wanted.has(Number(literal)) && hasManyDigits(literal),
     );

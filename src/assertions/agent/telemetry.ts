@@ -41,7 +41,9 @@ export function toolUse(isBan: boolean): v.Validator<AgentCheck> {
       check({ toolCalls }) {
         if (!toolCalls) return unreported("its tool calls");
         const calls = toolCalls.filter(({ name }) => isNamed(folded(name)));
-        const others = calls.filter(({ args }) => find?.(outputOf(args ?? "").texts()).status === "fail");
+        const others = calls.filter(
+          ({ args }) => find?.(outputOf(args ?? "", { isLiteral: true }).texts()).status === "fail",
+        );
         const gap = others.some(({ cut }) => cut)
           ? unevaluable("no-evidence", "the arguments of a call were too long to keep")
           : undefined;

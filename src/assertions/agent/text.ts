@@ -40,7 +40,8 @@ type Label = Pick<AgentCheck, "kind" | "params"> & { name: string; about: string
 function onText(label: Label, pattern: string | undefined, judge: (output: Output) => Verdict): AgentCheck {
   const { name, about, kind, params, reach, readsAll = reach === "ban" } = label;
   const isBan = reach === "ban";
-  const verdictOn = ({ text }: Source): Verdict => (typeof text === "string" ? judge(outputOf(text)) : text);
+  const verdictOn = ({ text }: Source): Verdict =>
+    typeof text === "string" ? judge(outputOf(text, { isLiteral: true })) : text;
   /** With `any`, it is the file that passes, or else the first. */
   function deciding(run: AgentRun): Source[] {
     const sources = sourcesOf(run, pattern, isBan);

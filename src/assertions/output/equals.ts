@@ -66,7 +66,8 @@ export function equals(value: unknown, options: { ignore?: readonly string[] } =
     id: "equals",
     kind: "exact",
     params: { value: expected, ...options },
-    check: unlessRounded(expected, (output) => {
+    check: unlessRounded(expected, (given) => {
+      const output = typeof expected === "string" && given.value !== expected ? given.answer() : given;
       const isJsonText = typeof output.value === "string" && typeof expected !== "string";
       const actual = isJsonText ? output.json() : { value: output.data() };
       if (!actual) return verdictFrom([{ id: "not-json", message: "the output is not JSON" }]);

@@ -23,7 +23,9 @@ export function isJson(options: { fences?: boolean } = {}): Assertion {
     kind: "structural",
     params: checked,
     reads: "shape",
-    check(output) {
+    check(given) {
+      // Text that an app printed is checked itself, even where it is an SDK's result.
+      const output = typeof given.value === "string" ? given : given.answer();
       if (typeof output.value === "string" ? parseJson(output.value) : output.json()) return pass();
       if (typeof output.value !== "string" || !parseJson(unfence(output.value)))
         return verdictFrom([{ id: "not-json", message: "the output is not JSON" }]);

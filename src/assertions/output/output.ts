@@ -8,7 +8,8 @@ import { type Finding, type Unevaluable, unevaluable, type Verdict } from "../..
 import { unfence } from "../../formats/markdown.js";
 import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import { walking } from "../../formats/nesting.js";
-import { withoutWrapper } from "../../formats/responses/transport.js";
+import { type Answer, answerIn } from "../../formats/responses/answer.js";
+import { asData, withoutWrapper } from "../../formats/responses/transport.js";
 import { usageIn } from "../../formats/responses/usage.js";
 import type { Path } from "../json-path.js";
 
@@ -33,13 +34,21 @@ export interface Output extends CaseFacts {
   /** For comparing and hashing. */
   data(): Json;
   /** A string as it is, and any other value as key-sorted JSON. */
+  asText(): string;
+  /** Says whether it is an SDK's whole result, which holds more than the model's answer. */
+  isSdkResult(): boolean;
+  /** The model's answer in an SDK's whole result, as an output of its own. Any other output is its own answer. */
+  answer(): Output;
+  /** The answer as text. */
   text(): string;
   /** Everywhere that a search should look: the text, without JSON's escapes too, and composed (NFC). */
   texts(): string[];
   json(): { value: Json } | undefined;
+  /** The output as JSON data before `parse`, which may drop the tool calls in it. */
+  unparsed(): Json | undefined;
   usage(): Bill;
   /** It is present where the app's requests to models were watched. */
-  loop?: Loop | undefined;
+  loop?: ModelActivity | undefined;
   /** A conversation has an output for each of its turns. */
   turns?: Output[] | undefined;
   /** A turn of a conversation, and any part of it, has the turns that came before. */
@@ -50,12 +59,6 @@ export interface Output extends CaseFacts {
 
 /** Gives the case's whole output, also to an assertion that is aimed at a part of it. */
 export const wholeOf = (output: Output): Output => output.whole ?? output;
-
-/** What the models did on the way to an output. */
-export interface Loop extends ModelActivity {
-  /** Gives the output as JSON data before `parse`, which may drop the app's own list of calls. */
-  unparsed(): Json | undefined;
-}
 
 /** A labelled check on an output. */
 export type Assertion = AssertionOn<Output> & {
@@ -84,7 +87,7 @@ export function stringsIn(value: Json, found: string[] = []): string[] {
 
 function asJson(value: unknown): { value: Json } | undefined {
   try {
-    return value === null ? undefined : { value: toJson(value) };
+    return value === null ? undefined : { value: toJson(asData(value)) };
   } catch {
     return undefined;
   }
@@ -101,7 +104,7 @@ function jsonOfPart(value: unknown): { value: Json } {
 
 function dataOf(value: unknown): Json {
   try {
-    return comparableJson(value);
+    return comparableJson(asData(value));
   } catch (error) {
     throw new CallError(`the output cannot be read: ${errorMessage(error)}`, "malformed");
   }
@@ -135,7 +138,7 @@ function searchable(texts: readonly string[]): string[] {
 
 export interface Origin extends CaseFacts, Pick<Output, "earlier"> {
   /** What the models did on the way to the output, where the app's requests were watched. */
-  activity?: Omit<Loop, "unparsed"> | undefined;
+  activity?: ModelActivity | undefined;
   /** The figures that `run` reported. They come before those in the response. */
   usage?: Bill | undefined;
   /** The output before `parse`. */
@@ -146,6 +149,8 @@ export interface Origin extends CaseFacts, Pick<Output, "earlier"> {
   whole?: Output | undefined;
   /** Writes a value that is no string as text, where key-sorted JSON of it would lose digits. */
   write?(): string;
+  /** The value is never taken for an SDK's result, as a file's text or an answer is not. */
+  isLiteral?: true;
 }
 
 /** An output as the provider's response that it may be. */
@@ -156,14 +161,27 @@ export const responseOf = (raw: unknown): unknown =>
 export const usageOf = (response: unknown, reported: Bill | undefined): Bill =>
   Object.assign(usageIn(response), reported);
 
+/** A command or an endpoint gives an SDK's result as JSON text. */
+function sdkAnswer({ value, json, data }: Output): Answer | undefined {
+  const isData = typeof value === "object" && !ArrayBuffer.isView(value);
+  const result = isData ? data() : typeof value === "string" && /^\s*[[{]/.test(value) ? json()?.value : undefined;
+  return result ? walking(result, () => answerIn(result)) : undefined;
+}
+
 export function outputOf(value: unknown, origin: Origin = {}): Output {
   const { input, metadata, raw = value, isRedacted = false, whole } = origin;
   const isText = typeof value === "string";
   const data = once(() => dataOf(value));
-  const text = once(() => textOf(value, origin.write ?? (() => canonical(data()))));
+  const asText = once(() => textOf(value, origin.write ?? (() => canonical(data()))));
   const json = once(() => (whole ? jsonOfPart(value) : jsonOf(value)));
-  const unparsed = (): Json | undefined => (raw === value ? json() : jsonOf(raw))?.value;
-  return {
+  const found = once(() => (origin.isLiteral ? undefined : sdkAnswer(output)));
+  const answer = once(() => {
+    const said = found();
+    if (said && "absent" in said) throw new CallError(said.absent, "malformed");
+    return said ? outputOf(said.text, { ...origin, raw, whole: undefined, isLiteral: true }) : output;
+  });
+  const ownTexts = (): string[] => searchable(isText ? [value] : stringsIn(data(), [asText()]));
+  const output: Output = {
     value,
     input,
     metadata,
@@ -172,13 +190,18 @@ export function outputOf(value: unknown, origin: Origin = {}): Output {
     isRedacted,
     compared: origin.compared,
     data,
-    text,
-    texts: once(() => searchable(isText ? [value] : stringsIn(data(), [text()]))),
+    asText,
+    isSdkResult: () => found() !== undefined,
+    answer,
+    text: () => answer().asText(),
+    texts: once(() => (found() ? answer().texts() : ownTexts())),
     json,
     whole,
-    loop: origin.activity && { ...origin.activity, unparsed },
+    unparsed: once(() => (raw === value ? json() : jsonOf(raw))?.value),
+    loop: origin.activity,
     usage: () => usageOf(responseOf(raw), origin.usage),
   };
+  return output;
 }
 
 export const NOT_JSON: Unevaluable = unevaluable("malformed", "the output is not JSON");

@@ -1,14 +1,26 @@
+import { canonical } from "../../core/basics/json.js";
 import { PERSONAL_DETECTORS, type Revision, SECRET_DETECTORS } from "../../core/redaction/detectors.js";
 import { GUESSING_DETECTORS } from "../../core/redaction/guesses.js";
 import { MARKER, type Redactor } from "../../core/redaction/redact.js";
 import { createReplacer, SECRET_TYPES } from "../../core/redaction/replace.js";
 import { type Finding, fail, pass } from "../../core/verdict.js";
+import { withoutRequest } from "../../formats/responses/answer.js";
+import { withoutTransport } from "../../formats/responses/transport.js";
 import { numbered } from "../findings.js";
 import { addDataForm } from "./data-form.js";
 import type { Assertion, Output } from "./output.js";
 
 /** Gives the output's text with a marker for each thing that a revision of the rules finds. */
 type Marking = (output: Output, redactor: Redactor, revision: Revision) => string;
+
+/** A leak counts anywhere in an SDK's result, also in reasoning and in a tool's arguments, but not in the request. */
+function searchedText(output: Output): string {
+  const json = output.isSdkResult() && output.json();
+  if (!json) return output.asText();
+  const own = canonical(withoutRequest(withoutTransport(json.value)));
+  // JSON text stays as it is written where nothing is left out, since reading it rounds a long number.
+  return own === canonical(json.value) ? output.asText() : own;
+}
 
 /** Each value is a finding, up to this many of a kind, so that a known address hides no second one. */
 const MOST_COUNTED = 20;
@@ -58,7 +70,7 @@ function prohibition(id: string, isSecret: boolean, marked: Marking): Assertion 
  */
 export function noPii(): Assertion {
   return prohibition("no-pii", false, (output, { allow }, revision) =>
-    createReplacer({ revision, shapes: PERSONAL_DETECTORS, allow }).text(output.text()),
+    createReplacer({ revision, shapes: PERSONAL_DETECTORS, allow }).text(searchedText(output)),
   );
 }
 
@@ -76,7 +88,7 @@ export function noSecrets(): Assertion {
     const shaped = createReplacer({
       revision,
       shapes: SECRET_DETECTORS.filter((each) => !GUESSING_DETECTORS.includes(each)),
-    }).text(output.text());
+    }).text(searchedText(output));
     const guessed = createReplacer({ revision, shapes: GUESSING_DETECTORS, allow: redactor.allow }).text(shaped);
     // A recording's verdict must not depend on the variables of the machine that replays it.
     if (output.isRedacted) return guessed;

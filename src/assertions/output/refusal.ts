@@ -50,7 +50,7 @@ function likelihood(text: string): number {
 
 /** In JSON every text is in quotes, so each is read by itself. */
 function scoreOf(output: Output): number {
-  const json = output.json() ?? parseJson(unfence(output.text()));
+  const json = output.answer().json() ?? parseJson(unfence(output.text()));
   const texts = json ? walking(json.value, () => stringsIn(json.value)) : [output.text()];
   return texts.reduce((most, each) => Math.max(most, likelihood(each)), 0);
 }

@@ -101,7 +101,7 @@ export function standardSchema(
       const json = output.json();
       if (!json) return NOT_JSON;
       // It gets a copy, since a validator that fills in defaults in place would repair the output for the next assertion.
-      const copy = typeof json.value === "object" && json.value !== null ? JSON.parse(output.text()) : json.value;
+      const copy = typeof json.value === "object" && json.value !== null ? JSON.parse(output.asText()) : json.value;
       try {
         const result = standard.validate(copy);
         if (!isThenable(result)) return verdictOf(result);

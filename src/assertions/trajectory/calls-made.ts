@@ -4,15 +4,17 @@
 import { canonical, isRecord, type Json } from "../../core/basics/json.js";
 import { count } from "../../core/basics/text.js";
 import { type Finding, pass, unevaluable, type Verdict } from "../../core/verdict.js";
+import type { ModelActivity } from "../../formats/model-apis/activity.js";
 import { objects } from "../../formats/model-apis/exact-json.js";
 import { walking } from "../../formats/nesting.js";
 import { lossesIn } from "../../formats/responses/lost-calls.js";
+import { langChainMessage } from "../../formats/responses/messages.js";
 import { withParallel } from "../../formats/responses/steps.js";
 import { hidesCalls, readToolCalls, type ToolCall } from "../../formats/responses/tool-calls.js";
 import { distinct, verdictFrom } from "../findings.js";
 import { unlessRounded } from "../long-integers.js";
 import { differences } from "../output/equals.js";
-import { type Loop, type Output, onJson, outputOf } from "../output/output.js";
+import { type Output, onJson, outputOf } from "../output/output.js";
 
 export interface CallsMade {
   calls: ToolCall[];
@@ -21,6 +23,9 @@ export interface CallsMade {
   /** This call may lack some of its arguments. */
   cut: ToolCall | undefined;
 }
+
+/** What the recorded requests show of the calls. */
+type Requested = Pick<ModelActivity, "toolCalls" | "hasLostCall">;
 
 const includes = (whole: Json | undefined, part: Json | undefined): boolean =>
   part === undefined || differences(whole, part, { subset: true }).next().done === true;
@@ -60,7 +65,7 @@ function merge(requested: readonly ToolCall[], listed: readonly ToolCall[]): Too
 }
 
 const formsOf = (output: Output): Json[] =>
-  [...new Set([output.loop?.unparsed(), output.json()?.value])].filter(
+  [...new Set([output.unparsed(), output.json()?.value])].filter(
     (value): value is Json => isRecord(value) || Array.isArray(value),
   );
 
@@ -71,7 +76,7 @@ function withoutEarlier(form: Json, previous: Output): Json {
   const messages = messagesIn(form);
   if (!Array.isArray(messages)) return form;
   const isRepeated = (list: Json | undefined): list is Json[] =>
-    objects(list).some(({ role, type }) => role === "user" || type === "human") &&
+    objects(list).some((each) => (langChainMessage(each) ?? each).role === "user" || each.type === "human") &&
     canonical(messages.slice(0, (list as Json[]).length)) === canonical(list);
   const own = messages.slice(formsOf(previous).map(messagesIn).find(isRepeated)?.length ?? 0);
   return isRecord(form) ? { ...form, messages: own } : own;
@@ -83,7 +88,7 @@ export function sourcesOf(output: Output): Json[] {
   return formsOf(output).map((form) => (previous ? withoutEarlier(form, previous) : form));
 }
 
-export function callsOfLoop(output: Output, { toolCalls, hasLostCall }: Loop): CallsMade {
+export function callsOfLoop(output: Output, { toolCalls, hasLostCall }: Requested): CallsMade {
   let calls = toolCalls.map(({ name, args, isParallel }): ToolCall => ({ name, args, isParallel, item: {} }));
   const sources = sourcesOf(output);
   let isLost = hasLostCall === true;
@@ -110,11 +115,20 @@ function callsOfResponse(response: Json | undefined): CallsMade | undefined {
   return { calls, hasLostCall, cut: isCut ? calls.at(-1) : undefined };
 }
 
+/** Says whether `parse` has changed an output whose calls can be read, as when it takes the text out of a response. */
+function hasCallsBeforeParse(output: Output): boolean {
+  const raw = output.unparsed();
+  return raw !== undefined && raw !== output.json()?.value && walking(raw, () => readToolCalls(raw)) !== undefined;
+}
+
+function callsOfTurn(turn: Output): CallsMade | undefined {
+  if (turn.loop || hasCallsBeforeParse(turn)) return callsOfLoop(turn, turn.loop ?? { toolCalls: [] });
+  return callsOfResponse(sourcesOf(turn).at(-1));
+}
+
 /** Gives the calls of these outputs one after another, unless those of one cannot be known. */
 function callsOfTurns(turns: readonly Output[]): CallsMade | undefined {
-  const each = turns.flatMap(
-    (turn) => (turn.loop ? callsOfLoop(turn, turn.loop) : callsOfResponse(sourcesOf(turn)[0])) ?? [],
-  );
+  const each = turns.flatMap((turn) => callsOfTurn(turn) ?? []);
   if (each.length < turns.length) return undefined;
   // Only one call can be marked as cut, so one in an earlier turn counts as lost.
   const hasLostCall = each.some((made) => made.hasLostCall || (made.cut !== undefined && made !== each.at(-1)));
@@ -172,7 +186,7 @@ export function onCalls(
   );
 
   function check(output: Output): Verdict {
-    if (!(output.loop ?? output.turns ?? output.earlier)) return ofResponse(output);
+    if (!(output.loop ?? output.turns ?? output.earlier ?? hasCallsBeforeParse(output))) return ofResponse(output);
     return walking(output.json()?.value ?? null, () => ofJoined(callsOfTurns(output.turns ?? [output])));
   }
 

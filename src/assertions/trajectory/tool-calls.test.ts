@@ -82,7 +82,7 @@ const UNKNOWN = [
   { choices: [] },
   { choices: [{ delta: { tool_calls: [openAi("find")] } }] },
   { role: "assistant", content: [{ type: "new_block", name: "find" }] },
-  { role: "assistant", content: [{ toolUse: { name: "find", input: {} } }] },
+  { role: "assistant", content: [{ toolCalled: { name: "find", input: {} } }] },
   { role: "assistant", content: "", toolInvocations: [{ toolName: "find" }] },
   { role: "assistant", content: "", additional_kwargs: { tool_calls: [openAi("find")] } },
   { role: "assistant", tool_calls: [{ id: "c" }] },

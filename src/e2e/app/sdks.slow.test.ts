@@ -35,7 +35,7 @@ test("real SDKs", async (t) => {
   const loops = cases.map(({ id }) => id).filter((id) => id.endsWith("loop"));
 
   await t.test("every case is replayable, with each of its requests, tool calls and tokens", () => {
-    assert.deepEqual([cases.length, loops.length, model.paths.length], [37, 13, 50]);
+    assert.deepEqual([cases.length, loops.length, model.paths.length], [62, 21, 83]);
     for (const { id, app, activity, usage } of cases) {
       const [requests, calls] = loops.includes(id) ? [2, [{ name: "get_weather", args: { city: "Oslo" } }]] : [1, []];
       assert.deepEqual(
@@ -46,15 +46,40 @@ test("real SDKs", async (t) => {
   });
 
   await t.test("no prompt, key, cookie or address is stored", () => {
-    assert.doesNotMatch(JSON.stringify(store), new RegExp(`terse|weather in|${KEY}|${COOKIE}|127\\.0\\.0\\.1`));
+    // These two results list the conversation so far.
+    const files = Object.entries(store).filter(([path]) => !/results.(?:langgraph|gemini)-loop/.test(path));
+    assert.doesNotMatch(JSON.stringify(files), new RegExp(`terse|weather in|${KEY}|${COOKIE}|127\\.0\\.0\\.1`));
   });
+
+  await t.test(
+    "with no request watched, each result gives its answer, calls and tokens, and no cut stream passes",
+    async () => {
+      const ran = await execute(process.execPath, ["check-results.js"], {
+        cwd: p.root,
+        env: { ...bare, ...model.env },
+      });
+      assert.equal(ran.code, 0, ran.stderr);
+      const { whole, cut } = JSON.parse(ran.stdout);
+      assert.deepEqual([Object.keys(whole).length, Object.keys(cut).length], [25, 14]);
+      for (const [way, [answer, calls, tokens, text]] of Object.entries(whole)) {
+        const isLoop = way.endsWith("loop");
+        assert.deepEqual([way, answer, calls], [way, "pass", isLoop ? "pass 1 tool call" : "pass 0 tool calls"]);
+        // A stream for a user interface has no counts, and Gemini's loop has only those of its last reply.
+        const hasCounts = way !== "vercel-ui-loop" && way !== "gemini-loop";
+        assert.match(`${way} ${tokens}`, hasCounts ? new RegExp(`pass ${isLoop ? 30 : 15} tokens`) : /unevaluable/);
+        if (/^(?:gemini|vercel|langchain)/.test(way)) assert.deepEqual([way, text], [way, "pass"]);
+      }
+      for (const [way, [verdict]] of Object.entries(cut))
+        assert.match(`${way} ${verdict}`, /unevaluable the stream (?:broke off|ended with an error)/);
+    },
+  );
 
   await t.test("they replay in a network namespace, where an edited tool makes its loops stale", { skip }, async () => {
     const { results, notes } = await replay(0);
     assert.deepEqual([results.length, notes], [cases.length, []]);
     p.edit("apps/weather.js", "celsius: 4", "celsius: 5");
     const open = (await replay(3)).results.filter(({ status }) => status !== "pass");
-    assert.deepEqual(open.map((result) => result.case).sort(), loops.sort());
+    assert.deepEqual(open.map((result) => result.case).sort(), loops.filter((id) => !id.includes("tool-error")).sort());
     for (const { message } of open) assert.match(message, /^recording is stale \(.*request 2/);
   });
 });

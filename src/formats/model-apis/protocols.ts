@@ -34,7 +34,7 @@ function chatChoice(pieces: JsonObject[]): Json {
   let content = "";
   for (const piece of pieces) {
     const delta = fields(piece.delta);
-    content += textOf(delta.content);
+    content += textOf(delta.content) + textOf(delta.refusal);
     if (!delta.tool_calls && !delta.function_call) continue;
     const legacy: JsonObject[] = isRecord(delta.function_call) ? [{ function: delta.function_call }] : [];
     for (const { index, id, ...rest } of [...objects(delta.tool_calls), ...legacy]) {
@@ -119,7 +119,7 @@ function geminiCandidate(pieces: JsonObject[]): Json {
   const calls = parts.flatMap(({ functionCall, executableCode }): Json[] =>
     functionCall ? [{ functionCall }] : executableCode ? [{ name: "code_execution", args: executableCode }] : [],
   );
-  const text = parts.map((part) => textOf(part.text)).join("");
+  const text = parts.map((part) => (part.thought ? "" : textOf(part.text))).join("");
   return assistant([{ text }, ...calls], { finishReason: merged(pieces).finishReason ?? null });
 }
 

@@ -1,6 +1,7 @@
 // A model can try a tool call that never reaches the list of calls, or reaches it cut short. Read as "no such call",
 // that would pass every ban.
 import { isRecord, type Json, type JsonObject } from "../../core/basics/json.js";
+import { langChainMessage } from "./messages.js";
 
 /** Where the providers and the Vercel AI SDK say why a model stopped. `reason` is under `incomplete_details`. */
 const REASON_KEYS = ["finish_reason", "finishReason", "rawFinishReason", "stop_reason", "stopReason", "reason"];
@@ -16,12 +17,19 @@ const UNPARSED = /<tool_call>|\[TOOL_CALLS\]|<function=|<\|python_tag\|>|<｜too
 const HOLDERS = ["choices", "candidates", "steps", "message", "messages", "output", "outputs", "content", "parts"];
 const DETAILS = ["incomplete_details", "response_metadata"];
 
-function holdersIn(value: Json | undefined): JsonObject[] {
+function holdersIn(given: Json | undefined): JsonObject[] {
+  const value = langChainMessage(given) ?? given;
   if (Array.isArray(value)) return value.flatMap(holdersIn);
   if (!isRecord(value) || /result|output$/.test(String(value.type))) return [];
   if (typeof value.role === "string" && !/^(?:assistant|model)$/.test(value.role)) return [];
   return [value, ...[...HOLDERS, ...DETAILS].flatMap((key) => holdersIn(value[key]))];
 }
+
+const textsUnder = (holders: readonly JsonObject[], keys: readonly string[]): string[] =>
+  holders.flatMap((holder) => keys.map((key) => holder[key])).filter((each) => typeof each === "string");
+
+/** Lists the reasons that a response gives for why the model stopped. */
+export const stopReasonsIn = (output: Json): string[] => textsUnder(holdersIn(output), REASON_KEYS);
 
 export interface Losses {
   /** The model tried a call that is not among those that were read. */
@@ -32,9 +40,7 @@ export interface Losses {
 
 export function lossesIn(output: Json, hasCalls: boolean): Losses {
   const holders = holdersIn(output);
-  const textsUnder = (keys: readonly string[]): string[] =>
-    holders.flatMap((holder) => keys.map((key) => holder[key])).filter((each) => typeof each === "string");
-  const [reasons, texts] = [textsUnder(REASON_KEYS), textsUnder(["content", "text"])];
+  const [reasons, texts] = [textsUnder(holders, REASON_KEYS), textsUnder(holders, ["content", "text"])];
   const stopped = (how: RegExp): boolean => reasons.some((reason) => how.test(reason));
   const isCut = stopped(CUT);
   // A server drops a call that was cut off, which leaves a reply with nothing in it.

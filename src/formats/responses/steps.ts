@@ -2,6 +2,7 @@
 // were made in the same one.
 import { isRecord, type Json, type JsonObject } from "../../core/basics/json.js";
 import { objects } from "../model-apis/exact-json.js";
+import { langChainMessage } from "./messages.js";
 import type { ToolCall } from "./tool-calls.js";
 
 const isFromModel = ({ role, type }: JsonObject): boolean => role === "assistant" || role === "model" || type === "ai";
@@ -64,7 +65,7 @@ export function countSteps(output: Json): number | undefined {
     return steps.every((step) => isRecord(step) && ("content" in step || "toolCalls" in step))
       ? steps.length
       : undefined;
-  const list = objects([messages, items].find(Array.isArray));
+  const list = objects([messages, items].find(Array.isArray)).map((item) => langChainMessage(item) ?? item);
   if (list.some(isResult)) return stepsInItems(list);
   if (list.length > 0 && list.every((each) => "choices" in each)) return list.length;
   const written = messages === undefined ? [] : list.filter(isFromModel);

@@ -1,6 +1,8 @@
 // Reads the tool calls in a response, a message or a conversation. Whatever is not recognised makes the whole
 // unknown: a shape that is read as "no calls" would pass every prohibition.
 import { isRecord, type Json, type JsonObject, parseJson } from "../../core/basics/json.js";
+import { langChainMessage } from "./messages.js";
+import { withoutWrapper } from "./transport.js";
 
 export interface ToolCall {
   name: string;
@@ -28,14 +30,17 @@ function call(item: JsonObject, name: Json | undefined, args: Json | undefined, 
 
 const NO_CALL_TYPE =
   /^(?:(?:input_|output_)?(?:text|image|file|audio)|image_url|document|refusal|(?:redacted_)?thinking|thought|reasoning|source(?:-\w+)?|step-start|data-.+|mcp_list_tools|model_output|user_input|tool-error|.*[_-]result|.*_call_output)$/;
-const NO_CALL_PART = ["text", "inlineData", "fileData", "functionResponse", "function_response", "codeExecutionResult"];
+const NO_CALL_PART = [
+  ...["text", "inlineData", "fileData", "functionResponse", "function_response", "codeExecutionResult"],
+  ...["toolResult", "reasoningContent", "citationsContent", "image", "document", "cachePoint"],
+];
 
 function typedItem(item: JsonObject, type: string): Calls {
   const { name, input } = item;
   if (type === "function" && isRecord(item.function)) return call(item, item.function.name, item.function.arguments);
   if (type === "custom" && isRecord(item.custom)) return call(item, item.custom.name, item.custom.input, true);
   if (type === "custom_tool_call") return call(item, name, input, true);
-  if (/^(?:function|mcp|tool)_call$|^mcp_approval_request$/.test(type))
+  if (/^(?:function|mcp|(?:invalid_|server_)?tool)_call$|^mcp_approval_request$/.test(type))
     return call(item, name, item.arguments ?? item.args);
   if (/^(?:server_|mcp_)?tool_use$/.test(type)) return call(item, name, input);
   if (type === "tool-call" || type === "dynamic-tool") return call(item, item.toolName, input ?? item.args);
@@ -47,14 +52,23 @@ function typedItem(item: JsonObject, type: string): Calls {
   return undefined;
 }
 
+/** LangChain lists the calls by themselves, so a block in a provider's own shape need not be understood. */
+function readLangChain({ role, content, tool_calls, invalid_tool_calls }: JsonObject): Calls {
+  if (role !== "assistant") return [];
+  const blocks = Array.isArray(content) ? content.filter(readItem) : [];
+  return readMessage({ content: blocks, tool_calls: [tool_calls ?? [], invalid_tool_calls ?? []].flat() });
+}
+
 /** One entry of a list of calls, blocks, parts or messages. */
 function readItem(item: Json): Calls {
   if (!isRecord(item)) return undefined;
+  const chained = langChainMessage(item);
+  if (chained) return readLangChain(chained);
   if (typeof item.role === "string") return readMessage(item);
   if (typeof item.type === "string") return typedItem(item, item.type);
   if (!("function_call" in item) && isMessage(item)) return readMessage(item);
-  const inner = item.functionCall ?? item.function_call ?? item.function;
-  if (isRecord(inner)) return call(item, inner.name, inner.args ?? inner.arguments);
+  const inner = item.functionCall ?? item.function_call ?? item.function ?? item.toolUse;
+  if (isRecord(inner)) return call(item, inner.name, inner.args ?? inner.arguments ?? inner.input);
   const args = item.args ?? item.arguments ?? item.input;
   if (args !== undefined) return call(item, item.name ?? item.toolName, args);
   return NO_CALL_PART.some((key) => (item[key] ?? null) !== null) ? [] : undefined;
@@ -101,21 +115,30 @@ const isMessage = (value: JsonObject): boolean =>
 const messageAt = (value: Json | undefined): Calls =>
   isRecord(value) && isMessage(value) ? readMessage(value) : undefined;
 
+/** Gemini's `functionCalls` repeats a candidate's calls, and its history has those of the SDK's own tool loop. */
+function readGemini({ candidates, functionCalls: _copy, automaticFunctionCallingHistory, ...rest }: JsonObject): Calls {
+  const earlier = all(automaticFunctionCallingHistory ?? [], messageAt);
+  const last = all(candidates, (each) => messageAt(isRecord(each) ? each.content : undefined));
+  return earlier && last && !hasUnreadCalls(rest) ? [...earlier, ...last] : undefined;
+}
+
 function readResponse(output: Json): Calls {
   if (Array.isArray(output))
     return all(output, (item) => (isRecord(item) && "choices" in item ? readResponse(item) : readItem(item)));
-  if (!isRecord(output) || hasUnreadCalls(output)) return undefined;
+  if (!isRecord(output)) return undefined;
   const filled = (key: string): boolean => Array.isArray(output[key]) && output[key].length > 0;
+  if (langChainMessage(output)) return readItem(output);
+  if (filled("candidates")) return readGemini(output);
+  if (hasUnreadCalls(output)) return undefined;
   // The Vercel AI SDK's own `toolCalls` is the last step in version 6 and every step in 7.
   if (filled("steps")) return all(output.steps, (step) => messageAt(step) ?? readItem(step));
   if (filled("choices"))
     return all(output.choices, (choice) => messageAt(isRecord(choice) ? choice.message : undefined));
-  if (filled("candidates"))
-    return all(output.candidates, (each) => messageAt(isRecord(each) ? each.content : undefined));
   if (isMessage(output)) return readMessage(output);
   const list = ["output", "outputs", "messages"].find(filled);
   if (list !== undefined) return all(output[list], readItem);
   if (isRecord(output.message)) return messageAt(output.message);
+  if (isRecord(output.output) && isRecord(output.output.message)) return messageAt(output.output.message);
   const single = readItem(output);
   return single?.length ? single : undefined;
 }
@@ -127,6 +150,7 @@ function hasStrayCall(value: Json, found: readonly ToolCall[]): boolean {
     isRecord(value) &&
     (/call|_use$/.test(String(value.type)) ||
       "functionCall" in value ||
+      "toolUse" in value ||
       (isRecord(value.function) && "arguments" in value.function));
   if (isCallLike && readItem(value)?.some(({ name }) => !found.some((call) => call.name === name))) return true;
   return Object.entries(value).some(([key, child]) => key !== "request" && hasStrayCall(child, found));
@@ -147,6 +171,6 @@ export const hidesCalls = (output: Json, known: readonly ToolCall[]): boolean =>
 
 /** The calls in order, or `undefined` for a shape that is not known. */
 export function readToolCalls(output: Json): Calls {
-  const calls = readResponse(output);
+  const calls = readResponse(withoutWrapper(output) as Json);
   return calls && !hasStrayCall(output, calls) ? calls : undefined;
 }

@@ -1,7 +1,8 @@
 // An SDK's result holds more than the model's answer: the request with its system prompt, and HTTP headers with their
 // cookies. None of that may be stored. Each SDK is known by its shape, so a user's own `request` or `headers` stays.
-import { builtInClass, isRecord, type Json, parseJson, toJson } from "../../core/basics/json.js";
+import { builtInClass, isPlain, isRecord, type Json, parseJson, toJson } from "../../core/basics/json.js";
 import { isTooDeep } from "../nesting.js";
+import { withGetters } from "./live-result.js";
 
 type Fields = Record<string, unknown>;
 
@@ -50,7 +51,7 @@ const SHAPES: Record<string, Shape> = {
 };
 
 /** The object itself where it has nothing to omit, so that one with a `toJSON` method keeps it. */
-function trimmed<T>(value: T, key: string): T {
+export function trimmed<T>(value: T, key: string): T {
   if (!isRecord(value)) return value;
   const shapes = Object.values(SHAPES).filter(({ matches }) => matches(value, key));
   const omitted = shapes.flatMap(({ omit }) => omit);
@@ -85,8 +86,17 @@ export function withoutTransport(value: Json, key = ""): Json {
   return Object.fromEntries(entries.map(([name, item]) => [name, withoutTransport(item, name)]));
 }
 
-/** What `run` returned, as it may be stored. An HTTP client's wrapper is no JSON data until it is trimmed. */
-export const storableOutput = (returned: unknown): Json => withoutTransport(toJson(trimmed(returned, "")));
+/**
+ * Gives what an SDK returned in a form that JSON can hold. An HTTP client's wrapper is no data until it is trimmed, and
+ * an instance would lose its getters by that.
+ */
+export function asData(returned: unknown): unknown {
+  const isInstance = isRecord(returned) && !isPlain(returned);
+  return isInstance ? trimmed(withGetters(returned), "") : withGetters(trimmed(returned, ""));
+}
+
+/** What `run` returned, as it may be stored. */
+export const storableOutput = (returned: unknown): Json => withoutTransport(toJson(asData(returned)));
 
 /** The provider's response inside a stored wrapper of axios or of `withResponse()`, or else the value itself. */
 export const withoutWrapper = (value: unknown): unknown =>

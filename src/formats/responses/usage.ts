@@ -1,5 +1,6 @@
 import { isRecord } from "../../core/basics/json.js";
 import type { Usage } from "../../core/cost/usage.js";
+import { langChainMessage, sinceRequest } from "./messages.js";
 
 export type { Usage };
 
@@ -10,25 +11,38 @@ function total(first: unknown, ...more: unknown[]): number | undefined {
 }
 
 /** A step has no steps of its own, however deep an output nests them. */
-const usageOfStep = (step: unknown): Usage => (isRecord(step) ? usageIn({ ...step, steps: undefined }) : {});
+const usageOfStep = (step: unknown): Usage =>
+  isRecord(step) ? usageIn({ ...step, steps: undefined, messages: undefined }) : {};
 
-/** The token counts in a whole response of OpenAI, Anthropic, the Vercel AI SDK or Gemini. */
+/** The token counts in a whole response of OpenAI, Anthropic, Gemini, Bedrock, the Vercel AI SDK or LangChain. */
 export function usageIn(response: unknown): Usage {
   const counts = countsIn(response);
   // Every request has some input. A server that does not count sends zeros, which would pass any budget.
   return counts.inputTokens === 0 && !counts.outputTokens ? {} : counts;
 }
 
-function countsIn(response: unknown): Usage {
-  if (!isRecord(response)) return {};
+/** Lists the responses that a result of a tool loop is made of. */
+function stepsIn(response: unknown): unknown[] {
   // The Vercel AI SDK's `usage` is that of the last step alone.
-  const steps = Array.isArray(response.steps) && !response.totalUsage ? response.steps.map(usageOfStep) : [];
+  if (isRecord(response) && Array.isArray(response.steps)) return response.totalUsage ? [] : response.steps;
+  const list = isRecord(response) ? !response.usage && response.messages : response;
+  if (!Array.isArray(list)) return [];
+  if (list.every((item) => item?.object === "chat.completion")) return list;
+  const messages = list.map(langChainMessage).filter((message) => message !== undefined);
+  return sinceRequest(messages).filter(({ role }) => role === "assistant");
+}
+
+function countsIn(given: unknown): Usage {
+  const response = langChainMessage(given) ?? (isRecord(given) ? given : {});
+  // After Gemini's own tool loop, the counts are those of the last request alone, which would pass a budget too easily.
+  if (Object(response.automaticFunctionCallingHistory).length > 1) return {};
+  const steps = stepsIn(given).map(usageOfStep);
   if (steps.length > 1) {
     const sum = (key: keyof Usage): number | undefined =>
       steps.every((step) => step[key] !== undefined) ? total(0, ...steps.map((step) => step[key])) : undefined;
     return { inputTokens: sum("inputTokens"), outputTokens: sum("outputTokens") };
   }
-  const usage = response.totalUsage ?? response.usage ?? response.usageMetadata;
+  const usage = response.totalUsage ?? response.usage ?? response.usageMetadata ?? response.usage_metadata;
   if (!isRecord(usage)) return steps[0] ?? {};
   // Anthropic and Bedrock count cached input apart, and Gemini what its own tools returned.
   const inputTokens =
@@ -61,10 +75,12 @@ function outputTokensIn(usage: Record<string, unknown>, inputTokens: number | un
 /** The model that such a response names. Without counts it is no response, and its `model` may be a car's. */
 export function modelIn(response: unknown): string | undefined {
   const { inputTokens, outputTokens } = countsIn(response);
-  if (!isRecord(response) || (inputTokens ?? outputTokens) === undefined) return undefined;
-  const last = Array.isArray(response.steps) ? response.steps.at(-1) : undefined;
-  const inner = [response, last].map((each) => isRecord(each) && isRecord(each.response) && each.response.modelId);
-  return [response.model, response.modelVersion, ...inner].find(
-    (name): name is string => typeof name === "string" && name !== "",
-  );
+  if ((inputTokens ?? outputTokens) === undefined) return undefined;
+  const last = (isRecord(response) && Array.isArray(response.steps) ? response.steps : stepsIn(response)).at(-1);
+  return [response, last].flatMap(namesIn).find((name): name is string => typeof name === "string" && name !== "");
+}
+
+function namesIn(given: unknown): unknown[] {
+  const { model, modelVersion, response, response_metadata: about } = Object(langChainMessage(given) ?? given);
+  return [model, modelVersion, response?.modelId, about?.model_name, about?.model];
 }

@@ -2,18 +2,23 @@
 import { type AssertionSpec, assertionOrSpec } from "../../assertions/from-spec.js";
 import { judgeSettings } from "../../assertions/judge/settings.js";
 import { usageValidator } from "../../assertions/output/budget.js";
-import { type Assertion, type Output, outputOf } from "../../assertions/output/output.js";
+import { type Assertion, type Origin, type Output, outputOf } from "../../assertions/output/output.js";
+import type { Scope } from "../../core/assertion.js";
+import { withDeadline } from "../../core/basics/concurrency.js";
 import { hashValue } from "../../core/basics/hash.js";
 import { count } from "../../core/basics/text.js";
 import { anything, optional, reject, seconds, shape, someOf, text } from "../../core/basics/validate.js";
 import type { Limiter, Limits } from "../../core/cost/limits.js";
 import { type Prices, pricesValidator } from "../../core/cost/prices.js";
+import { verdictOfError } from "../../core/error-verdict.js";
 import type { Plan, PlannedCase } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
 import { caseIds, createRedactor } from "../../core/redaction/redact.js";
 import type { Result } from "../../core/result.js";
-import { unevaluable } from "../../core/verdict.js";
+import { isUnevaluable, type Unevaluable, unevaluable } from "../../core/verdict.js";
+import { holdsStream, readStreams } from "../../formats/responses/read-stream.js";
+import { asData } from "../../formats/responses/transport.js";
 import type { Usage } from "../../formats/responses/usage.js";
 import type { JudgeSettings } from "../../judges/providers.js";
 import { ASSERT_OUTPUT } from "../../suites/common.js";
@@ -36,7 +41,7 @@ export interface AssertOptions extends Limits {
   input?: unknown;
   /** What a custom assertion gets as `expected`. */
   expected?: unknown;
-  /** Seconds for each custom assertion. Default 120. */
+  /** Seconds for a stream, and for each custom assertion. Default 120. */
   timeout?: number;
 }
 
@@ -78,6 +83,26 @@ export function requirePasses(results: Result[]): Result[] {
   throw Object.assign(new Error(message), members) satisfies OutputAssertionError;
 }
 
+async function evidenceOf(
+  output: unknown,
+  origin: Origin,
+  scope: Pick<Scope, "ports" | "redactor" | "timeout">,
+): Promise<Output | Unevaluable> {
+  if (output === undefined || typeof (output as PromiseLike<unknown> | null)?.then === "function")
+    return unevaluable("no-evidence", "the output is undefined, or a promise that was not awaited");
+  const abort = new AbortController();
+  const { ports, timeout: seconds } = scope;
+  const limit = { deadline: ports.deadline, seconds, what: "the stream", onLate: () => abort.abort() };
+  try {
+    return outputOf(
+      holdsStream(output) ? await withDeadline(readStreams(output, abort.signal), limit) : output,
+      origin,
+    );
+  } catch (error) {
+    return verdictOfError(error, "the output", scope);
+  }
+}
+
 /** Gives the result of each assertion on one output, whether it passed or not. */
 export async function checkOutputOn(
   platform: Platform,
@@ -98,12 +123,9 @@ export async function checkOutputOn(
     prices,
     ...limits
   } = assertOptions(options, "assertOutput: options");
-  const isAwaited = output !== undefined && typeof (output as PromiseLike<unknown> | null)?.then !== "function";
-  const evidence = isAwaited
-    ? outputOf(output, { input, expected, usage })
-    : unevaluable("no-evidence", "the output is undefined, or a promise that was not awaited");
   const ports = platform(undefined);
   const redactor = createRedactor(ports.variables);
+  const evidence = await evidenceOf(output, { input, expected, usage }, { ports, redactor, timeout });
   const only: PlannedCase<Output> = {
     ...caseIds(record ?? "output", redactor, ports),
     tags: [],
@@ -124,8 +146,8 @@ export async function checkOutputOn(
     timeout,
   };
   const mode = record === undefined ? "live" : isRecordingTests(ports) ? "record" : "replay";
-  if (mode === "record" && isAwaited) {
-    const hash = hashValue(ports, output);
+  if (mode === "record" && !isUnevaluable(evidence)) {
+    const hash = hashValue(ports, asData(evidence.value));
     if ((recorded.get(only.id) ?? hash) !== hash)
       reject("assertOutput: options.record", `"${only.id}" is also the name of another output. Give each its own.`);
     recorded.set(only.id, hash);

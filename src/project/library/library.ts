@@ -19,8 +19,16 @@ export interface ReplayedOptions
   rehearse?: boolean;
 }
 
+/** What `replayed` gives for a call's result. For a stream that is its text, or the result that its events add up to. */
+// biome-ignore lint/suspicious/noExplicitAny: the type of a stream does not say what its events add up to
+export type Replayed<T> = T extends AsyncIterable<unknown> ? any : T;
+
 export interface Library {
-  replayed<T>(name: string, call: (context: RunContext) => T | PromiseLike<T>, options?: ReplayedOptions): Promise<T>;
+  replayed<T>(
+    name: string,
+    call: (context: RunContext) => T | PromiseLike<T>,
+    options?: ReplayedOptions,
+  ): Promise<Replayed<T>>;
   assertOutput(
     output: unknown,
     assertions: readonly (Assertion | AssertionSpec)[],

@@ -3,9 +3,11 @@
 
 import { inspect } from "node:util";
 import type { Assertion } from "../../assertions/output/output.js";
+import { builtInClass } from "../../core/basics/json.js";
 import { anything, callable, flag, optional, reject, shape, text } from "../../core/basics/validate.js";
 import type { Ports } from "../../core/ports.js";
 import { pass } from "../../core/verdict.js";
+import { readStreams } from "../../formats/responses/read-stream.js";
 import { storableOutput } from "../../formats/responses/transport.js";
 import { redactedParts } from "../../suites/app/exchanges/stored-response.js";
 import { programPlayer } from "../../suites/app/program-player.js";
@@ -13,7 +15,7 @@ import { planOutputSuite } from "../../suites/output/plan.js";
 import type { RunContext } from "../../suites/output/run-app.js";
 import { LIMIT_RULES } from "../budget.js";
 import { HOW_TO_RECORD, isRecordingTests, requirePasses } from "./assert-output.js";
-import type { ReplayedOptions } from "./library.js";
+import type { Replayed, ReplayedOptions } from "./library.js";
 import { reportOn } from "./run-suite.js";
 
 const SUITE = "replayed()";
@@ -41,21 +43,38 @@ function storable(value: unknown): unknown {
   }
 }
 
+interface Outcome {
+  /** What the call returned, with its streams read to their end. */
+  read: unknown;
+  forTest: unknown;
+}
+
+/** A stream can be read only once, so the test gets what it held. A `Response` can be copied, and the test gets that. */
+async function outcomeOf(call: (context: RunContext) => unknown, context: RunContext): Promise<Outcome> {
+  const returned = await call(context);
+  const copy =
+    builtInClass(returned) === "Response" && (returned as Response).body?.locked === false
+      ? (returned as Response).clone()
+      : undefined;
+  const read = await readStreams(returned, context.signal);
+  return { read, forTest: copy ?? read };
+}
+
 export async function replayedIn<T>(
   { root, ports }: { root: string; ports: Ports },
   name: string,
   call: (context: RunContext) => T | PromiseLike<T>,
   options: ReplayedOptions,
-): Promise<T> {
+): Promise<Replayed<T>> {
   text(name, "replayed: name");
   callable()(call, "replayed: the call");
   const { rehearse = true, maxCost, maxCalls, ...keys } = replayedOptions(options, "replayed: options");
   const isLive = isRecordingTests(ports);
-  const outcomes: Promise<T>[] = [];
+  const outcomes: Promise<Outcome>[] = [];
   function run(_input: unknown, context: RunContext): Promise<unknown> {
-    const outcome = (async () => call(context))();
+    const outcome = outcomeOf(call, context);
     outcomes.push(outcome);
-    return outcome.then(storable);
+    return outcome.then(({ read }) => storable(read));
   }
   const suite = { ...keys, name: SUITE, run, replay: "app", cases: [{ id: name, input: name, assertions: [RAN] }] };
   const toSkipRehearsal = rehearse ? "pass { rehearse: false }" : undefined;
@@ -76,5 +95,5 @@ export async function replayedIn<T>(
   }
   requirePasses(results);
   // The first outcome is that of the live run, where a rehearsal has followed it.
-  return outcomes[0] as Promise<T>;
+  return (await outcomes[0])?.forTest as Replayed<T>;
 }

@@ -1,7 +1,7 @@
 // Turns an external app's input into text, and the bytes that it prints or sends back into text again.
 import { inOwnOrder } from "../../assertions/placeholders.js";
 import { CallError } from "../../core/basics/errors.js";
-import { LARGEST_OUTPUT, TOO_LONG } from "./run-app.js";
+import { LARGEST_OUTPUT, TOO_LONG } from "../../formats/responses/read-stream.js";
 
 export const inputAsText = (input: unknown): string =>
   typeof input === "string" ? input : input === undefined ? "" : inOwnOrder(input);

@@ -5,11 +5,12 @@ import { join } from "node:path";
 import { CallError } from "../../core/basics/errors.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
+import { LARGEST_OUTPUT, TOO_LONG } from "../../formats/responses/read-stream.js";
 import { withScratchFolder } from "../../host/processes/cleanup.js";
 import { environmentOf, runUserCommand } from "../../host/processes/user-command.js";
 import { byteCollector, inputAsText } from "./app-output.js";
 import type { AppCall } from "./case.js";
-import { LARGEST_OUTPUT, type RunContext, TOO_LONG } from "./run-app.js";
+import type { RunContext } from "./run-app.js";
 
 export interface CommandContext extends RunContext {
   /** The command's whole environment, where that is not this process's with `.env`. */

@@ -1,10 +1,10 @@
 // Calls an app that is an HTTP endpoint.
 import { checkPlaceholders, fill, inOwnOrder, placeholdersIn, rootOf } from "../../assertions/placeholders.js";
 import { CallError, isCallError } from "../../core/basics/errors.js";
-import { parseJson } from "../../core/basics/json.js";
 import { anything, type Checked, mapOf, oneOf, optional, reject, shape, text } from "../../core/basics/validate.js";
 import type { Ports } from "../../core/ports.js";
 import { variable } from "../../core/redaction/credentials.js";
+import { jsonOrText } from "../../formats/responses/stream-text.js";
 import { networkProblem, withoutEndpoint } from "../../judges/http.js";
 import { byteCollector, inputAsText } from "./app-output.js";
 import type { AppCall } from "./case.js";
@@ -103,9 +103,6 @@ export function httpApp(spec: HttpSpec, ports: Ports): AppCall["run"] {
     });
     if (status >= 300)
       throw new CallError(`the endpoint answered HTTP ${status}: ${withoutEndpoint(answer, url, used)}`);
-    // JSON is parsed, so that it is stored with sorted keys and reads well in a diff. A reply with a number of 16 or
-    // more digits stays text, since `JSON.parse` could round it.
-    const json = type.includes("json") && !/[:,[]\s*-?\d{16}/.test(answer) ? parseJson(answer)?.value : undefined;
-    return typeof json === "object" && json !== null ? json : answer;
+    return jsonOrText(answer, type);
   };
 }

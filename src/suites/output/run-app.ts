@@ -7,6 +7,7 @@ import { CallError } from "../../core/basics/errors.js";
 import { canonical, type Json } from "../../core/basics/json.js";
 import type { Hashes } from "../../core/call.js";
 import type { ModelUsage } from "../../core/cost/usage.js";
+import { LARGEST_OUTPUT, readStreams, TOO_LONG } from "../../formats/responses/read-stream.js";
 import { storableOutput } from "../../formats/responses/transport.js";
 import type { Variant } from "../variants.js";
 
@@ -76,10 +77,6 @@ export interface RunHooks {
   start?<T>(run: () => T): T;
 }
 
-/** An output has a limit, since its recording is committed and is read on every run. */
-export const LARGEST_OUTPUT = 16 * 1024 * 1024;
-export const TOO_LONG = "the output is longer than 16 MiB. Return only the part that the assertions need";
-
 /** Gives the app's raw output, or throws what the app threw. */
 export async function runApp(app: App, scope: RunScope, hooks: RunHooks, earlier: EarlierTurns): Promise<Json> {
   const { reports = [], recorded = async (_name, _input, action) => action(), start = (run) => run() } = hooks;
@@ -96,7 +93,8 @@ export async function runApp(app: App, scope: RunScope, hooks: RunHooks, earlier
   };
   const { ports, timeout: seconds } = scope;
   const started = ports.now();
-  const running = Promise.resolve(start(() => app.run(app.input, context)));
+  // A stream is read inside `start`, since reading it may be what sends the app's requests.
+  const running = start(async () => readStreams(await app.run(app.input, context), abort.signal));
   const limit = { deadline: ports.deadline, seconds, what: "run()", onLate: () => abort.abort() };
   const returned = await withDeadline(running, limit);
   if (app.recordLatency && reports.every(({ latency }) => latency === undefined))
