@@ -29,9 +29,9 @@ export function withSnapshotChanges(diff: readonly DiffEntry[], results: readonl
   const snapshots = new Map(results.filter(hasSnapshot).map((result) => [keyText(result), result]));
   return diff.map((entry) => {
     if (snapshots.size === 0 || entry.to !== "pass") return entry;
-    if (hasSnapshot(entry)) return { ...entry, change: "changed", message: "the output is not the accepted one" };
+    if (hasSnapshot(entry)) return { ...entry, change: "changed", message: "another output was accepted before" };
     const findings = entry.change === "added" && snapshots.get(keyText(entry))?.findings;
-    return findings ? { ...entry, change: "changed", message: "no output has been accepted yet", findings } : entry;
+    return findings ? { ...entry, change: "changed", message: "no output was accepted before", findings } : entry;
   });
 }
 

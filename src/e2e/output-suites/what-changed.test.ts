@@ -137,13 +137,13 @@ test("without git, a run says that it has no earlier output", async (t) => {
 test("a snapshot blocks until it is accepted, and accepting another needs a reason", async (t) => {
   const p = bot(t, { assertions: [SNAPSHOT] });
   await p.answer("one");
-  assert.match((await p.run(1)).text, /no output has been accepted yet[\s\S]*output: "one"[\s\S]*1 new snapshot/);
+  assert.match((await p.run(1)).text, /no output was accepted before[\s\S]*output: "one"[\s\S]*1 new snapshot/);
   await p.accept("one");
   p.git("switch --quiet --create work");
   assert.deepEqual((await p.run(0)).report.diff, []);
   await p.answer("two");
   await p.run(1, { updateBaseline: "tighten" });
-  assert.match((await p.run(1)).text, /changed output\n +the output is not the accepted one[\s\S]*1 changed snapshot/);
+  assert.match((await p.run(1)).text, /changed output\n +another output was accepted before[\s\S]*1 changed snapshot/);
   await p.run(0, { updateBaseline: true });
   const { stdout } = await p.expect(1, "run --base main --forbid-weakening");
   assert.match(stdout, /changed output since the base[\s\S]*changed since main:\n +- "one"\n +\+ "two"/);
@@ -175,21 +175,22 @@ test("one trial that lacks a snapshot's part is neither noise nor within the pas
   assert.match((await p.run(1)).text, /output of trial 4: \{"b":1\}/);
 });
 
-for (const [name, at, before, after, code] of [
+for (const [name, at, before, after, code, shown] of [
   ["another part", "a", { a: 1, b: 1 }, { a: 1, b: 2 }, 0],
-  ["a number as text", "a", { a: 1 }, { a: "1" }, 1],
+  ["a number as text", "a", { a: 1 }, { a: "1" }, 1, /- 1\n +\+ "1"/],
   ["a lost item", "a[*].n", { a: [{ n: 1 }, { n: 2 }] }, { a: [{ n: 1 }] }, 1],
   ["another order", "a[*]", { a: [1, 2] }, { a: [2, 1] }, 1],
   ["a part that is gone", "a", { a: 1 }, { b: 1 }, 3],
   ["the same address", "a", { a: "To ann@example.test", b: 1 }, { a: "To ann@example.test", b: 2 }, 0],
-  ["another address", "a[*]", { a: ["To ann@example.test"] }, { a: ["To bob@example.test"] }, 1],
+  ["another address", "a[*]", { a: ["To ann@example.test"] }, { a: ["To bob@example.test"] }, 1, /reads as before/],
   ["another secret", "password", { password: "Xk29fLq8Zp" }, { password: "Qm71tRw4Yc" }, 0],
 ]) {
   test(`a snapshot at ${at} gives exit ${code} for ${name}`, async (t) => {
-    const p = bot(t, { assertions: [{ ...SNAPSHOT, at }] }, project);
+    const p = bot(t, { assertions: [{ ...SNAPSHOT, at }] }, shown ? gitProject : project);
     await p.accept(before);
     await p.answer(after);
     const { text } = await p.run(code);
+    if (shown) assert.match(text, shown);
     assert.doesNotMatch(text + JSON.stringify(p.store()), /@example|Xk29|Qm71/);
   });
 }

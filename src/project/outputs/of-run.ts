@@ -147,7 +147,8 @@ export async function outputsOfRun(
     const isAsStored = (read: () => EarlierFile): boolean => [undefined, stored().text].includes(read().text);
     if (troubles.length === 0 && !(isLive || isNew || isAltered) && files.every(isAsStored)) continue;
     const comparison = await compareOutputs(ports, each, files);
-    const isUnknown = !comparison.isChanged && (isNewSnapshot || (isNew && !isLive && lacksEarlier(files)));
+    const hasNoEarlier = isNewSnapshot && comparison.since === undefined;
+    const isUnknown = !comparison.isChanged && (hasNoEarlier || (isNew && !isLive && lacksEarlier(files)));
     if (comparison.isChanged || isUnknown) found.changes.set(caseKeyText(each.at), isUnknown ? "unknown" : "changed");
     if (comparison.isChanged || troubles.length > 0)
       found.shown.push(shownOutput(each, isUnknown ? await compareOutputs(ports, each, []) : comparison, troubles));

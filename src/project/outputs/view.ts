@@ -1,10 +1,10 @@
 // Turns an output into the redacted text that a report shows.
-import { hasWildcard, type Path } from "../../assertions/json-path.js";
+import { childrenOf, hasWildcard, type Path } from "../../assertions/json-path.js";
 import type { Assertion, Output } from "../../assertions/output/output.js";
 import { partsAt } from "../../assertions/output/parts.js";
 import type { CaseOutput } from "../../core/attachment.js";
 import { errorMessage } from "../../core/basics/errors.js";
-import { canonical, comparableJson } from "../../core/basics/json.js";
+import { canonical, comparableJson, parseJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
 import type { Redactor } from "../../core/redaction/redact.js";
 import { isUnevaluable } from "../../core/verdict.js";
@@ -18,9 +18,12 @@ function redacted(value: unknown, redactor: Redactor): unknown {
   }
 }
 
+/** A string stands as it is, unless it would read as a number or the like. Any other value is written as JSON. */
 export function redactedText(value: unknown, redactor: Redactor): string {
   const safe = redacted(value, redactor);
-  return typeof safe === "string" ? safe : JSON.stringify(safe, null, 2);
+  if (typeof safe !== "string") return JSON.stringify(safe, null, 2);
+  const json = parseJson(safe);
+  return json && !childrenOf(json.value) ? JSON.stringify(safe) : safe;
 }
 
 /** Names the part that these paths of nested `at`s lead to. */

@@ -1,6 +1,6 @@
 // Lists the differences between two outputs as lines that start with `- ` or `+ `: by field where both are JSON, and
 // otherwise by word.
-import { childrenOf, stepInto } from "../../assertions/json-path.js";
+import { stepInto } from "../../assertions/json-path.js";
 import { canonical, isRecord, type Json, ownValue, parseJson } from "../../core/basics/json.js";
 import { shorten } from "../../core/basics/text.js";
 import { isTooDeep } from "../../formats/nesting.js";
@@ -30,8 +30,8 @@ const UNSEEN = /(?![ \u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}\p{Z}]/gu;
 export const spelledOut = (text: string): string =>
   text.replace(UNSEEN, (char) => `\\u${(char.codePointAt(0) as number).toString(16).padStart(4, "0")}`);
 
-/** Gives a text in quotes and on one line. */
-export const quoted = (text: string): string => spelledOut(JSON.stringify(text));
+/** Gives a value on one line, with any text in quotes. */
+export const literal = (value: Json): string => spelledOut(canonical(value));
 
 /** Changes that lie close together make one difference, so that it reads as a phrase. */
 function byWord(before: string, after: string, place: string): Difference[] {
@@ -46,11 +46,11 @@ function byWord(before: string, after: string, place: string): Difference[] {
       continue;
     }
     const tail = `${pieces.slice(0, CONTEXT).join("")}…`;
-    if (!isFirst) found.push({ place, before: quoted(was + tail), after: quoted(is + tail) });
+    if (!isFirst) found.push({ place, before: literal(was + tail), after: literal(is + tail) });
     was = isLast ? "" : `…${pieces.slice(-CONTEXT).join("")}`;
     is = was;
   }
-  return was === is ? found : [...found, { place, before: quoted(was), after: quoted(is) }];
+  return was === is ? found : [...found, { place, before: literal(was), after: literal(is) }];
 }
 
 /** Items are lined up first, so that one more at the start of a list does not make all the others differ. */
@@ -74,20 +74,19 @@ function byField(before: Json | undefined, after: Json | undefined, place: strin
     return [...new Set([...Object.keys(before), ...Object.keys(after)])]
       .sort()
       .flatMap((key) => byField(ownValue(before, key), ownValue(after, key), stepInto(place, key)));
-  const [was, is] = [before, after].map((value) => (value === undefined ? value : spelledOut(canonical(value))));
+  const [was, is] = [before, after].map((value) => (value === undefined ? value : literal(value)));
   return was === is ? [] : [{ place, before: was, after: is }];
 }
 
-/** Gives the object or the list that a text holds as JSON, if it holds one. */
-export function dataIn(text: string): Json | undefined {
-  const value = parseJson(text)?.value;
-  return childrenOf(value) && !isTooDeep(value) ? value : undefined;
+/** Gives the value that a text holds as JSON, or else the text. */
+export function valueIn(text: string): Json {
+  const json = parseJson(text);
+  return json && !isTooDeep(json.value) ? json.value : text;
 }
 
 /** Gives the lines of each difference. Long ones are cut, unless `isWhole`. */
 export function differenceLines(before: string, after: string, isWhole = false): string[][] {
-  const [was, is] = [dataIn(before), dataIn(after)];
-  const fields = was && is ? byField(was, is, "") : [];
+  const fields = byField(valueIn(before), valueIn(after), "");
   // Two texts with the same data can still differ in their layout.
   return (fields.length > 0 ? fields : byWord(before, after, "")).map(({ place, ...sides }) => {
     const line = (sign: string, text: string | undefined): string[] =>
