@@ -73,6 +73,11 @@ export function reach(
   return steps.length === 0 ? [{ place: "$", value: root }] : reached;
 }
 
+/** Gives the least data that has a value at a path. A wildcard becomes a list of one item. */
+export function holdingAt({ steps }: Path, value: Json): Json {
+  return steps.reduceRight((inner: Json, step) => (step === ANY ? [inner] : { [step]: inner }), value);
+}
+
 /** Whether a path names exactly this position. */
 export function isAt({ steps }: Path, position: readonly Step[]): boolean {
   return steps.length === position.length && steps.every((step, i) => step === ANY || `${step}` === `${position[i]}`);

@@ -34,7 +34,7 @@ export interface Likeness {
   names(): string[];
   rehash(name: string): string | undefined;
   /** Gives one hash of all the call's inputs, traced ones too, which a move of their files leaves as it is. */
-  portable(inputs: Hashes): string;
+  portable(inputs: Hashes): string | undefined;
 }
 
 /** Says, beyond a call's `inputs`, when its recording still holds. */

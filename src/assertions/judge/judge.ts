@@ -8,6 +8,7 @@ import type { Assertion, Output } from "../output/output.js";
 import { askedIn, needsInput } from "./asked.js";
 import { consult } from "./consult.js";
 import { asText, requireContent } from "./material.js";
+import { aboutOutput } from "./sdk-result.js";
 import { blindSpot, comparing, guardedVerdict } from "./shared-markers.js";
 
 export interface JudgeOptions {
@@ -73,7 +74,7 @@ export function judge(rubric: string, options: RubricOptions = {}): Assertion {
       if (input && asked === undefined) return unevaluable("no-evidence", "the case has no input for the judge to see");
       const { parts, truth, text: judged } = sides(output);
       const hashed = [{ label: "rubric", text: criterion }, { label: "output", text: judged }, ...parts];
-      const opinion = await consult(scope, {
+      const consultation = aboutOutput(output, scope.ports, {
         slot: `judge/${path}`,
         inputs: Object.fromEntries(hashed.map((each) => [each.label, hashValue(scope.ports, each.text)])),
         asked: { hash: asked === undefined ? undefined : hashValue(scope.ports, asked), isDemanded: input === true },
@@ -88,6 +89,7 @@ export function judge(rubric: string, options: RubricOptions = {}): Assertion {
           facts: asked && blindSpot(asked, judged, scope.redactor) ? [MARKERS_DIFFER] : [],
         }),
       });
+      const opinion = await consult(scope, consultation);
       return guardedVerdict(opinion, threshold, truth, { text: () => judged, compared: output.compared }, scope);
     },
   };

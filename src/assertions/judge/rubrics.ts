@@ -9,6 +9,7 @@ import type { Assertion, Output } from "../output/output.js";
 import { consult, verdictOfOpinion } from "./consult.js";
 import { JUDGE_THRESHOLD, type JudgeOptions, judgeOptions } from "./judge.js";
 import { type Material, material, textOf, truthMaterial } from "./material.js";
+import { aboutOutput } from "./sdk-result.js";
 import { blindSpot, comparing, guardedVerdict, truthOf } from "./shared-markers.js";
 
 interface Rubric {
@@ -98,7 +99,7 @@ function assertionOf(rubric: Rubric, given: Given, options: ReturnType<typeof ju
         ...Object.fromEntries(materials.map(([label, { read }]) => [label, read(output)])),
         [rated]: text,
       });
-      const opinion = await consult(scope, {
+      const consultation = aboutOutput(output, scope.ports, {
         slot: `judge/${path}`,
         inputs: {
           rubric: hashValue(scope.ports, { id, revision }),
@@ -110,6 +111,7 @@ function assertionOf(rubric: Rubric, given: Given, options: ReturnType<typeof ju
           material: texts.map(([label, each]) => ({ label, text: each, citedAs: label === rated ? label : undefined })),
         }),
       });
+      const opinion = await consult(scope, consultation);
       if (!truth) return verdictOfOpinion(opinion, threshold);
       return guardedVerdict(opinion, threshold, truth, { text: () => text, compared: output.compared }, scope);
     },

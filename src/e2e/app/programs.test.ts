@@ -36,6 +36,16 @@ test("replayed gives today's own value, and says why where it cannot", async (t)
   assert.equal(p.model.requests.length, 1);
 });
 
+test("replayed reads a stream that asks the model, and gives a copy of a Response", async (t) => {
+  const app = 'export async function* answer(input) { yield "He "; yield await ask("Be brief.", input); }';
+  const main = `const assertions = [r.equals("He said Hi")];
+    await say(() => r.replayed("stream", () => answer("Hi"), { assertions }));
+    const respond = () => new Response(ReadableStream.from(answer("Hi")).pipeThrough(new TextEncoderStream()));
+    await say(async () => (await r.replayed("response", respond, { assertions })).text());`;
+  const { run, record } = await program(t, main, app);
+  assert.deepEqual([await record(), await run()], ["He said Hi\nHe said Hi", "He said Hi\nHe said Hi"]);
+});
+
 test("a failed rehearsal stops later live runs, and a conversation is recorded without one", async (t) => {
   const chat = "const said = []; export const answer = (input) => (said.push(input), ask(...said));";
   const main = 'for (const turn of ["a", "b"]) await say(() => r.replayed(turn, () => answer(turn), {}));';

@@ -1,6 +1,10 @@
 // The real SDKs' results are checked in e2e/app/sdks.slow.test.ts. These are the shapes that its model does not give.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { hashValue } from "../../core/basics/hash.js";
+import { canonical } from "../../core/basics/json.js";
+import { sha256 } from "../../core/basics/sha256.js";
+import { judged } from "../../e2e/support/judged.js";
 import { outcomeOf, resultOf } from "../../e2e/support/verdicts.js";
 import * as r from "../../index.node.js";
 import { answerIn } from "./answer.js";
@@ -118,4 +122,23 @@ test("tool calls and budgets read the whole result beside a parse that drops the
     report.results.map(({ status }) => status),
     ["pass", "fail", "fail"],
   );
+});
+
+test("a judge sees the answer, and its recording outlives a new id but not a new answer", async (t) => {
+  const bench = judged(t, () => 5);
+  const play = async (mode, output) => {
+    const cases = [{ id: "c", output, assertions: [r.judge("Kind"), r.matchesReference("Yes")] }];
+    const results = await bench.play(mode, { name: "s", judge: { provider: "openai", model: "m" }, cases });
+    return results.map(outcomeOf);
+  };
+  const reply = chat({ content: "Yes" });
+  await play("record", reply);
+  assert.deepEqual(
+    bench.asked.map(({ material }) => material.at(-1).text),
+    ["Yes", "Yes"],
+  );
+  assert.deepEqual(await play("replay", { ...reply, id: "chatcmpl-2" }), ["pass", "pass"]);
+  assert.deepEqual(await play("replay", chat({ content: "No" })), ["stale", "stale"]);
+  // The first release knew an output by this hash, so its recordings stay fresh.
+  assert.ok([...bench.store.values()].join().includes(hashValue({ sha256 }, canonical(reply))));
 });
