@@ -1,6 +1,6 @@
 import { type Json, parseJson } from "../../core/basics/json.js";
 import { flag, optional, shape } from "../../core/basics/validate.js";
-import { pass } from "../../core/verdict.js";
+import { pass, type Verdict } from "../../core/verdict.js";
 import { embeddedJson } from "../../formats/embedded-json.js";
 import { unfence } from "../../formats/markdown.js";
 import { verdictFrom } from "../findings.js";
@@ -23,7 +23,9 @@ export function isJson(options: { fences?: boolean } = {}): Assertion {
     kind: "structural",
     params: checked,
     reads: "shape",
-    check(given) {
+    check: function check(given): Verdict {
+      // A conversation's list of turns is always JSON, so it is the turns that count.
+      if (given.turns) return given.turns.map(check).find(({ status }) => status !== "pass") ?? pass();
       // Text that an app printed is checked itself, even where it is an SDK's result.
       const output = typeof given.value === "string" ? given : given.answer();
       if (typeof output.value === "string" ? parseJson(output.value) : output.json()) return pass();

@@ -15,6 +15,7 @@ type Marking = (output: Output, redactor: Redactor, revision: Revision) => strin
 
 /** A leak counts anywhere in an SDK's result, also in reasoning and in a tool's arguments, but not in the request. */
 function searchedText(output: Output): string {
+  if (output.turns) return output.turns.map(searchedText).join("\n");
   const json = output.isSdkResult() && output.json();
   if (!json) return output.asText();
   const own = canonical(withoutRequest(withoutTransport(json.value)));

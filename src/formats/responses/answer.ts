@@ -126,7 +126,9 @@ export function answerIn(value: Json): Answer | undefined {
 /** Gives a result without the user's and the system's messages, which LangGraph and Gemini's tool loop repeat. */
 export function withoutRequest(result: Json): Json {
   const isRequest = (message: JsonObject | undefined): boolean => /^(?:user|system)$/.test(String(message?.role));
-  const own = (list: Json[]): Json[] => list.filter((item) => !isRequest(langChainMessage(item)));
+  // Anthropic puts a tool's result in a message of the user, so a plain message is left out only where it is text.
+  const plain = (item: Json) => (isRecord(item) && typeof item.content === "string" ? item : undefined);
+  const own = (list: Json[]): Json[] => list.filter((item) => !isRequest(langChainMessage(item) ?? plain(item)));
   if (!isRecord(result)) return Array.isArray(result) ? own(result) : result;
   const { messages, automaticFunctionCallingHistory: history } = result;
   return {

@@ -83,6 +83,21 @@ test("the suite's use of expected applies to the turns that have one, and the ca
   });
 });
 
+test("the user's words do not count where an SDK's result echoes them", async () => {
+  const run = (content, { history }) => ({
+    messages: [...history, { role: "user", content }, { role: "assistant", content: `Noted ${history[1]?.content}` }],
+  });
+  const assertions = [r.noPii(), r.wordCount({ max: 5 }), r.contains("Noted Noted"), r.contains("Acme"), r.isJson()];
+  const report = await replayed({ run }, { turns: ["I am ann@shop.example", "Acme is cheaper"], assertions });
+  assert.deepEqual(verdictsOf(report), {
+    "no-pii": "pass",
+    "word-count": "pass",
+    "contains(Noted Noted)": "pass",
+    "contains(Acme)": "fail",
+    "is-json": "fail",
+  });
+});
+
 test("a custom check gets the expected of the turn that it sees", async () => {
   const starts = r.custom("starts", (answer, { expected }) => answer.startsWith(expected));
   const run = (input) => `${input}!`;

@@ -38,11 +38,13 @@ export function joinTurns(parsed: readonly (Output | Unevaluable)[], source: Ori
     if (isUnevaluable(turn)) return { ...turn, message: `turns[${turns.length}]: ${turn.message}` };
     turns.push({ ...turn, earlier: [...turns] });
   }
-  return {
-    ...outputOf({ turns: turns.map(({ value }) => value) }, { ...source, activity: undefined }),
+  const whole = (of: readonly Output[]): Output => ({
+    ...outputOf({ turns: of.map(({ value }) => value) }, { ...source, activity: undefined, isLiteral: true }),
     turns,
+    answer: () => whole(turns.map((turn) => turn.answer())),
     text: once(() => turns.map((turn) => turn.text()).join("\n\n")),
     texts: once(() => turns.flatMap((turn) => turn.texts())),
     usage: () => totalBill(turns.map((turn) => turn.usage())),
-  };
+  });
+  return whole(turns);
 }

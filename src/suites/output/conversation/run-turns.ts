@@ -2,6 +2,7 @@
 // list of what the app returned each time, so it is recorded, redacted and replayed like any other output. The user's
 // words are no part of it. This file imports nothing from Node.
 import { type Output, outputOf } from "../../../assertions/output/output.js";
+import { isCallError } from "../../../core/basics/errors.js";
 import { isRecord, type Json } from "../../../core/basics/json.js";
 import { isUnevaluable } from "../../../core/verdict.js";
 import { copyOutput, parseOutput } from "../parse-output.js";
@@ -10,11 +11,16 @@ import { type App, type Message, type RunHooks, type RunScope, runApp } from "..
 /** An app that returns its own object usually has the text for the user under one of these. */
 const ANSWER_KEYS = ["answer", "reply", "response", "text", "content", "message", "output"];
 
-/** Gives what the user was told, as text. */
-export function answerOf(output: Output): string {
-  const json = output.json()?.value;
-  const own = isRecord(json) && ANSWER_KEYS.map((key) => json[key]).find((value) => typeof value === "string");
-  return typeof own === "string" ? own : output.value === null ? "" : output.text();
+/** Gives what the user was told, as text. A turn with no answer is for the assertions to report, and is empty here. */
+function answerOf(output: Output): string {
+  try {
+    const json = output.isSdkResult() ? undefined : output.json()?.value;
+    const own = isRecord(json) && ANSWER_KEYS.map((key) => json[key]).find((value) => typeof value === "string");
+    return typeof own === "string" ? own : output.text();
+  } catch (error) {
+    if (isCallError(error)) return "";
+    throw error;
+  }
 }
 
 /** An output that `parse` refuses goes into the history as it is, so that the conversation is still recorded. */
