@@ -78,6 +78,17 @@ test("a judge's tokens are stored only with prices, and recordings without them 
   assert.deepEqual((await runProject(p.root)).usage[0].judge, { calls: 1 });
 });
 
+test("a dry run counts the embeddings that will follow new outputs, and prices them by earlier ones", async (t) => {
+  const assertions = [{ type: "embedding-similarity", reference: "Hi", provider: "openai", model: "critic", threshold: 1 }];
+  const { server, record } = await shop(t, { assertions });
+  const { reply } = server;
+  const embedded = { data: [{ embedding: [1] }, { embedding: [1] }], usage: { prompt_tokens: 1000 } };
+  server.reply = (request) => (request.url.endsWith("/embeddings") ? { body: embedded } : reply(request));
+  await record({ case: ["a"] });
+  const dry = await record({ dryRun: true });
+  assert.equal(partsOf(dry).at(-1), `3 judge ${(3 * PRICES.critic.input) / 1000} the mean of recordings like them`);
+});
+
 test("a dry run says what its estimate rests on, and a real run then costs that", async (t) => {
   const { p, server, write, record } = await shop(t, JUDGED);
   const blind = await record({ dryRun: true });

@@ -103,13 +103,16 @@ test("paid calls wait for --allow-paid, today's code is loaded, and a suite's pr
 });
 
 test("an output that cannot be judged is no pass, and a cancelled request gets no answer", async (t) => {
-  const server = mcpServer(t, project(t));
+  const server = mcpServer(t, project(t, { ".env": `OPENAI_BASE_URL=${(await standIn(t)).url}` }));
   const assertions = [
     { type: "has-fields", paths: ["a"] },
     { type: "judge", rubric: "polite" },
   ];
   const { status, results } = await server.call("check_output", { output: { a: 1 }, assertions });
   assert.deepEqual([status, results.map((each) => each.status)], ["unevaluable", ["pass", "unevaluable"]]);
+  const similar = { type: "embedding-similarity", reference: "a", provider: "openai", model: "e", threshold: 0.5 };
+  const unpaid = await server.call("check_output", { output: "a", assertions: [similar] });
+  assert.match(unpaid.results[0].message, /no embedding model may be asked/);
   const slip = await server.call("check_output", { output: "", assertions: [{ type: "custom" }] });
   assert.equal(slip.error.field, "assertions[0].type");
 
