@@ -3,7 +3,7 @@
 import { CallError, within } from "../core/basics/errors.js";
 import { canonical, isRecord, type Json, parseJson } from "../core/basics/json.js";
 import { refuseTooDeep } from "../formats/nesting.js";
-import { hasWildcard, type Path, path, reach } from "./json-path.js";
+import { hasWildcard, mapTexts, type Path, path, reach } from "./json-path.js";
 import { type Output, wholeOf } from "./output/output.js";
 
 /** With a backslash in front, it is plain text. */
@@ -20,13 +20,6 @@ export interface Template {
 }
 
 export const placeholderOf = ({ text }: Path): string => `{{output${text.slice(1)}}}`;
-
-function mapTexts(value: Json, change: (text: string) => Json): Json {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]));
-}
 
 /** Keeps a case's own value plain text, whatever it holds. */
 export const withEscapes = (value: Json): Json => mapTexts(value, (text) => text.replace(PLACEHOLDER, "\\$&"));

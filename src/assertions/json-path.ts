@@ -45,6 +45,14 @@ export function childrenOf(value: Json | undefined): [Step, Json][] | undefined 
   return isRecord(value) ? Object.entries(value) : undefined;
 }
 
+/** Gives a copy of some data in which each text, at any depth, is replaced. Keys stay as they are. */
+export function mapTexts(value: Json, change: (text: string) => Json): Json {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]));
+}
+
 function child(value: Json | undefined, step: Step): Json | undefined {
   if (Array.isArray(value)) return /^-?\d+$/.test(String(step)) ? value.at(Number(step)) : undefined;
   return isRecord(value) ? ownValue(value, String(step)) : undefined;

@@ -165,3 +165,13 @@ test("a text that only the context has is named, also where another assertion no
     [[["0"], 'at("answer", ...) around contains(3 to 5 days), which the context alone meets']],
   );
 });
+
+test("the answer inside an SDK's whole result is damaged, and the result around it is kept", async (t) => {
+  const output = { choices: [{ message: { role: "assistant", content: "Hello there, friend!" } }] };
+  const assertions = [
+    { type: "contains", text: "Hello" },
+    { type: "tool-calls", allow: [] },
+  ];
+  const report = await audit(project(t, stored([output], assertions)), 0);
+  assert.deepEqual([report.summary.tried, missed(report)], [5, ["cut-off", "fence"]]);
+});

@@ -79,7 +79,9 @@ test("a judge's tokens are stored only with prices, and recordings without them 
 });
 
 test("a dry run counts the embeddings that will follow new outputs, and prices them by earlier ones", async (t) => {
-  const assertions = [{ type: "embedding-similarity", reference: "Hi", provider: "openai", model: "critic", threshold: 1 }];
+  const assertions = [
+    { type: "embedding-similarity", reference: "Hi", provider: "openai", model: "critic", threshold: 1 },
+  ];
   const { server, record } = await shop(t, { assertions });
   const { reply } = server;
   const embedded = { data: [{ embedding: [1] }, { embedding: [1] }], usage: { prompt_tokens: 1000 } };

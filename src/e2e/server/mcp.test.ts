@@ -121,7 +121,7 @@ test("an output that cannot be judged is no pass, and a cancelled request gets n
   server.send({ method: "notifications/cancelled", params: { requestId: "slow" } });
   server.child.stdin.end();
   await server.finished;
-  assert.deepEqual([server.received.length, server.leftovers()], [2, []]);
+  assert.deepEqual([server.received.length, server.leftovers()], [3, []]);
 });
 
 test("a runaway pattern ends at the time limit", async (t) => {

@@ -8,7 +8,7 @@ import { leafChecks, type NamedAssertion } from "../../core/assertion.js";
 import { canonical, comparableJson, type Json, parseJson } from "../../core/basics/json.js";
 import { isUnevaluable, type Unevaluable, type Verdict } from "../../core/verdict.js";
 import type { GatheredOutput } from "../../suites/sorts.js";
-import { type Damage, partDamages, swapDamage, wholeDamages } from "../damage/output-damages.js";
+import { type Damage, partDamages, sdkAnswerDamages, swapDamage, wholeDamages } from "../damage/output-damages.js";
 import { contextOnlyDamage, type Retrieval, retrievalDamages, retrievalIn } from "../damage/retrieval-damages.js";
 import { contentOf, type Specimen } from "../damage/specimens.js";
 import { tryDamages } from "../damage/try-damages.js";
@@ -79,9 +79,11 @@ async function damagedOutputs(audited: AuditedCase, other: AuditedCase | undefin
   // Where the parser takes text out of a response, that text is what the model wrote.
   const isEnvelope =
     typeof evidence.value === "string" && typeof rawJson === "object" && canonical(rawJson) !== canonical(json ?? null);
-  const whole = wholeDamages(isEnvelope ? evidence.text() : recorded, json !== undefined);
+  const ofAnswer = json === undefined ? [] : sdkAnswerDamages(json);
+  const whole = ofAnswer.length > 0 ? [] : wholeDamages(isEnvelope ? evidence.text() : recorded, json !== undefined);
   const retrieval = retrievalOf(audited);
   const parts = [
+    ...ofAnswer,
     ...(json === undefined ? [] : partDamages(json)),
     ...(retrieval ? retrievalDamages(retrieval, other && retrievalOf(other)) : []),
   ];

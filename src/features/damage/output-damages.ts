@@ -1,5 +1,7 @@
 // Damages an output in the ways in which a model's output really goes wrong.
-import { canonical, isRecord, type Json, type JsonObject, jsonType } from "../../core/basics/json.js";
+import { mapTexts } from "../../assertions/json-path.js";
+import { canonical, isRecord, type Json, type JsonObject, jsonType, parseJson } from "../../core/basics/json.js";
+import { answerIn } from "../../formats/responses/answer.js";
 import { readToolCalls, type ToolCall } from "../../formats/responses/tool-calls.js";
 import { type Field, fieldsOf, positionOf, replaced } from "./fields.js";
 
@@ -33,6 +35,20 @@ export function wholeDamages(output: Json, isJson: boolean): Damage[] {
     // A model does not put a fence around a fence.
     ...(output.trimStart().startsWith("```") ? [] : [fence]),
   ];
+}
+
+function answerText(root: Json): string | undefined {
+  const answer = answerIn(root);
+  return answer && "text" in answer && !answer.areCalls ? answer.text : undefined;
+}
+
+/** Gives those damages to the answer inside an SDK's whole result. An answer that comes in several pieces gets none. */
+export function sdkAnswerDamages(root: Json): Damage[] {
+  const answer = answerText(root);
+  if (!answer) return [];
+  return wholeDamages(answer, parseJson(answer) !== undefined)
+    .map((damage) => ({ ...damage, output: mapTexts(root, (text) => (text === answer ? damage.output : text)) }))
+    .filter(({ output }) => answerText(output) !== answer);
 }
 
 export const swapDamage = (other: Json): Damage => ({

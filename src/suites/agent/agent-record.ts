@@ -2,12 +2,13 @@
 
 import { posix } from "node:path";
 import type { KeptToolCall, Part } from "../../assertions/agent/run.js";
+import { mapTexts } from "../../assertions/json-path.js";
 import type { Scope } from "../../core/assertion.js";
 import { canonical, isRecord } from "../../core/basics/json.js";
 import type { RawVerdicts } from "../../core/redaction/raw-verdicts.js";
 import type { AgentFacts, FileAccess } from "../../formats/agents/facts.js";
 import { isOutside } from "../../host/disk.js";
-import { type Changes, mapTexts } from "./capture.js";
+import type { Changes } from "./capture.js";
 
 export interface AgentRecord extends Omit<AgentFacts, "answer" | "toolCalls">, Changes {
   /** The final answer, or null where it was too long to keep. */

@@ -3,8 +3,9 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { KeptToolCall } from "../../assertions/agent/run.js";
+import { mapTexts } from "../../assertions/json-path.js";
 import { CallError } from "../../core/basics/errors.js";
-import { canonical, isRecord, type Json } from "../../core/basics/json.js";
+import { canonical } from "../../core/basics/json.js";
 import { normalizeLineEnds } from "../../core/basics/text.js";
 import type { AgentToolCall } from "../../formats/agents/facts.js";
 import { hashFile } from "../../host/file-hash.js";
@@ -79,13 +80,6 @@ export function captureChanges(workspace: string, staged: ReadonlyMap<string, st
     generated,
     ...((closed.length > 0 || all.length < changed.length + others.length) && { partial: true }),
   };
-}
-
-export function mapTexts(value: Json, change: (text: string) => Json): Json {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]));
 }
 
 /** Drops the arguments that are too long to store, and marks such a call as `cut`. */
