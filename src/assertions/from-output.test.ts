@@ -66,6 +66,7 @@ test("a new answer leaves the recording of a context's judge fresh", async (t) =
 for (const [reference, expected, text] of [
   ["{{expected}}", "{{output.answer}}", "{{output.answer}}"],
   ["Say {{expected}}", "\\{{output.answer}} {{output}}", "Say \\{{output.answer}} {{output}}"],
+  ["Say {{expected}}", ["{{output.answer}}"], 'Say ["{{output.answer}}"]'],
   ["\\{{output.answer}} {{expected}}", "a", "{{output.answer}} a"],
 ]) {
   test(`${reference} stays plain text where expected is ${expected}`, async (t) => {

@@ -86,20 +86,21 @@ export function fill(template: unknown, facts: object, { keepsOrder, only }: Fil
   const isLeft = (name: string, reader: Reader): boolean =>
     only ? !only.includes(rootOf(name)) : reader === "assertion" && rootOf(name) === "output";
   let data: Json | undefined;
-  function valueAt(name: string, reader: Reader): Json {
+  const asPlain = (value: Json, reader: Reader): Json =>
+    reader === "assertion" && !keepsOrder ? withEscapes(value) : value;
+  function valueAt(name: string): Json {
     data ??= keepsOrder ? (JSON.parse(inOwnOrder(facts)) as Json) : toJson(facts);
     const values = reach(data, path(name, "a placeholder")).map(({ value }) => value);
     if (values.includes(undefined)) reject("", `it has nothing for {{${name}}}.`);
-    const value = name.includes("*") ? (values as Json[]) : (values[0] as Json);
-    return reader === "assertion" && !keepsOrder ? withEscapes(value) : value;
+    return name.includes("*") ? (values as Json[]) : (values[0] as Json);
   }
   function inText(text: string, reader: Reader): string {
     return text.replace(PLACEHOLDER, (whole, backslash: string, name: string) => {
       if (isLeft(name, reader)) return whole;
-      const found = backslash ? whole.slice(1) : valueAt(name, reader);
+      const found = backslash ? whole.slice(1) : valueAt(name);
       const written = typeof found === "string" ? found : (keepsOrder ? JSON.stringify : canonical)(found);
       // As a pattern, "$5.00 (net)" would match nothing, and a prohibition of it would pass.
-      return reader === "pattern" ? escapeRegex(written) : written;
+      return reader === "pattern" ? escapeRegex(written) : (asPlain(written, reader) as string);
     });
   }
   function filled(value: unknown, reader: Reader): unknown {
@@ -115,7 +116,7 @@ export function fill(template: unknown, facts: object, { keepsOrder, only }: Fil
     }
     const [first] = matchesIn(value);
     const name = first?.[0] === value && !first[1] && reader !== "pattern" ? first[2] : undefined;
-    return name === undefined || isLeft(name, reader) ? inText(value, reader) : valueAt(name, reader);
+    return name === undefined || isLeft(name, reader) ? inText(value, reader) : asPlain(valueAt(name), reader);
   }
   return filled(template, undefined);
 }
