@@ -27,6 +27,7 @@ const code: Options[] = [
     entry: {
       ...node,
       bin: "src/bin.ts",
+      promptfoo: "src/promptfoo.ts",
       "replay-child": "src/replay-child.ts",
       "job-child": "src/job-child.ts",
       "app-child": "src/app-child.ts",

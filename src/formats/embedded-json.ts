@@ -3,7 +3,7 @@ import { type Json, parseJson } from "../core/basics/json.js";
 const CLOSERS: Record<string, string> = { "{": "}", "[": "]" };
 
 /** The index after the bracket that closes the one at `start`, or where the attempt broke down. */
-function scanBrackets(text: string, start: number): { end: number; isClosed: boolean } {
+export function scanBrackets(text: string, start: number): { end: number; isClosed: boolean } {
   const open: string[] = [];
   let inString = false;
   for (let at = start; at < text.length; at++) {

@@ -11,6 +11,7 @@ import { DOTNET_FLAGS, dotnetKeys } from "../flags/dotnet-flags.js";
 export const init: Command = {
   summary: "Write a first suite: the project's sources paired with their tests, or an example",
   flags: {
+    from: { value: "FILE", help: "write the suite that stands for this promptfoo configuration" },
     include: { value: "GLOB", repeats: true, help: "only these sources" },
     exclude: { value: "GLOB", repeats: true, help: "not these sources and tests" },
     ...DOTNET_FLAGS,
@@ -20,6 +21,7 @@ export const init: Command = {
     ["init", "set up this folder"],
     ["init --include 'src/billing/**'", "start with part of a large project"],
     ["init packages/api", "give one package a gate of its own"],
+    ["init --from promptfooconfig.yaml", "move from promptfoo"],
     ["init --ci github", "add the workflows"],
   ],
 
@@ -31,8 +33,15 @@ export const init: Command = {
     const subset = { include: given.get("include"), exclude: given.get("exclude"), dotnet: dotnetKeys(given, path) };
     const [service] = given.get("ci") ?? [];
     const writeCi = service === undefined ? undefined : ciWriter(path, service);
-    const isCiOnly = writeCi && !isPartial(subset) && suiteFiles(location).length > 0;
-    console.printLines(isCiOnly ? writeCi() : [...writeFirstSuite(path, subset), ...(writeCi?.() ?? []), next]);
+    const [from] = given.get("from") ?? [];
+    if (from !== undefined && isPartial(subset))
+      throw new InputError("--from cannot go with the flags that choose sources and tests. Leave those out.");
+    const isCiOnly = writeCi && from === undefined && !isPartial(subset) && suiteFiles(location).length > 0;
+    const writeSuite = async (): Promise<string[]> =>
+      from === undefined
+        ? writeFirstSuite(path, subset)
+        : (await import("../../features/promptfoo/write-suite.js")).writeSuiteFrom(from, path);
+    console.printLines(isCiOnly ? writeCi() : [...(await writeSuite()), ...(writeCi?.() ?? []), next]);
     return 0;
   },
 };

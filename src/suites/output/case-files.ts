@@ -13,6 +13,7 @@ import {
   shape,
   text,
 } from "../../core/basics/validate.js";
+import { withoutByteOrderMark } from "../../formats/decode.js";
 import { readJsonLines } from "../../formats/json-lines.js";
 import { readTable } from "../../formats/table/table.js";
 import { type Project, readData, readText } from "../data-files.js";
@@ -20,6 +21,7 @@ import {
   buildCase,
   cellValue,
   checkLayout,
+  checkNotFromPromptfoo,
   columnTargets,
   isAmongColumns,
   joinedId,
@@ -52,11 +54,18 @@ function recordRow(place: string, value: unknown): Row {
 
 const isTable = (file: string): boolean => /\.[ct]sv$/i.test(file);
 
+/** Says whether a table's first line is a list of plain names, such as `persona,text`. */
+const startsWithNames = (text: string): boolean =>
+  /^(?:"?[\p{L}_][\p{L}\p{N}_:]*"?[,;\t] ?)+"?[\p{L}_][\p{L}\p{N}_:]*"?\n/u.test(withoutByteOrderMark(text));
+
 function readRows(root: string, file: string, layout: Layout): Row[] {
   if (isTable(file)) {
     const isKnownColumn = (name: string): boolean =>
       knownTarget(name, layout) !== undefined || isAmongColumns(name, layout.idParts);
-    const { columns, rows } = readTable(readText(root, file), { isKnownColumn });
+    const text = readText(root, file);
+    // In a table of nothing but variables, no known name tells the header from a title above it.
+    const hasKnownName = text.split(/[,;\t\n"]/, 1000).some((cell) => cell.trim() !== "" && isKnownColumn(cell.trim()));
+    const { columns, rows } = readTable(text, hasKnownName || !startsWithNames(text) ? { isKnownColumn } : {});
     return rows.map(({ line, cells }) => ({ place: `line ${line}`, names: columns, values: cells }));
   }
   if (/\.(?:jsonl|ndjson)$/i.test(file))
@@ -68,10 +77,14 @@ function readRows(root: string, file: string, layout: Layout): Row[] {
   return items.map((value, index) => recordRow(`case ${index + 1}`, value));
 }
 
-function readCases(root: string, file: string, layout: FileLayout): unknown[] {
-  const rows = readRows(root, file, layout);
+function readCases(root: string, file: string, given: FileLayout): unknown[] {
+  const rows = readRows(root, file, given);
   if (rows.length === 0) reject("", "the file has no cases.");
-  checkLayout([...new Set(rows.flatMap(({ names }) => names))], layout);
+  const columns = [...new Set(rows.flatMap(({ names }) => names))];
+  checkNotFromPromptfoo(columns, given);
+  checkLayout(columns, given);
+  const hasOnlyVariables = isTable(file) && columns.every((name) => !knownTarget(name, given));
+  const layout = hasOnlyVariables ? { ...given, idParts: given.idParts ?? ["#"] } : given;
   const byHeader = new Map<string, (Target | undefined)[]>();
   const places = new Map<string, string>();
   return rows.map(({ place, names, values }, index) => {

@@ -53,6 +53,21 @@ function misspeltKey(name: string): string | undefined {
 }
 
 /**
+ * Refuses a column that has a meaning in promptfoo's tests. Its `__expected` holds assertions such as `contains: x`,
+ * which as an expected text would be another check.
+ */
+export function checkNotFromPromptfoo(names: readonly string[], { columns = {}, ignore = [] }: Layout): void {
+  const chosen = [...Object.values(columns), ...ignore];
+  const theirs =
+    /^(?:__(?:expected|prefix|suffix|description|providerOutput|metric|threshold|metadata|config)|assert$)/;
+  const found = names.find((name) => theirs.test(name) && !isAmongColumns(name, chosen));
+  if (found === undefined) return;
+  const fix =
+    'Bring these tests with replaygate init --from promptfooconfig.yaml, or give the name under "columns" or "ignore".';
+  reject("", `the column "${found}" is one of promptfoo's. ${fix}`);
+}
+
+/**
  * Data sets often have columns with these names. So they are keys of a case only if the file has an `input` column, or
  * if the suite lists them under `columns`.
  */

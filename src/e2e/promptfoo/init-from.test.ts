@@ -1,0 +1,130 @@
+// `init --from`, from a configuration to a gate.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { test } from "node:test";
+import { project } from "../support/project.js";
+import { REPO } from "../support/shared-data.js";
+import { providerFiles, REPLIES } from "./tables.js";
+
+const theirs = JSON.parse(readFileSync(join(REPO, "src/e2e/promptfoo/promptfoo-results.json"), "utf8"));
+const INIT = "init --from promptfooconfig.yaml";
+
+const API_DEFAULTS = {
+  top_p: 1,
+  presence_penalty: 0,
+  frequency_penalty: 0,
+  stream: false,
+  text: { format: { type: "text" } },
+};
+
+/** Takes out what an API assumes anyway, and writes a list of one text block as its text. */
+const withoutDefaults = (requests) =>
+  JSON.parse(JSON.stringify(requests), (key, value) => {
+    if (JSON.stringify(value) === JSON.stringify(API_DEFAULTS[key])) return undefined;
+    return value.length === 1 && value[0].type === "text" ? value[0].text : value;
+  });
+
+test("providers get promptfoo's requests, replay with no key, and go stale with their files", async (t) => {
+  const requests = {};
+  const server = createServer(async (request, response) => {
+    requests[request.url] = await json(request);
+    response.setHeader("content-type", "application/json");
+    response.end(JSON.stringify(REPLIES[/(\w+)(?:\?|$)/.exec(request.url)[1]]));
+  }).listen(0, "127.0.0.1");
+  t.after(() => server.close());
+  await once(server, "listening");
+  const p = project(t, providerFiles(`http://127.0.0.1:${server.address().port}`));
+  await p.expect(0, INIT);
+  await p.expect(0, "record", { MY_KEY: "a-key-for-this-test-1" });
+  assert.deepEqual(withoutDefaults(requests), withoutDefaults(theirs.requests));
+  server.close();
+  assert.deepEqual((await p.report(0)).summary, { pass: 18, fail: 0, unevaluable: 0 });
+  p.edit("chat.json", "brief", "kind");
+  // The JavaScript provider runs again on replay, and ignores the prompt.
+  assert.deepEqual((await p.report(3)).summary, { pass: 2, fail: 0, unevaluable: 16 });
+});
+
+test("what is not brought is named, and no baseline makes the suite green without it", async (t) => {
+  const p = project(t, {
+    "evals/promptfooconfig.yaml": `
+prompts: ["{{text}}"]
+providers: [echo]
+extensions: [file://trap.cjs:hook]
+tests:
+  - file://trap.cjs
+  - vars: { text: a }
+    threshold: 0.1
+    assert: [{ type: contains, value: a }, { type: not-is-sql }]
+  - vars: { text: a }
+    assert:
+      - { type: contains, value: "{{ text | shout }}" }
+      - { type: javascript, value: context.providerResponse.cached }
+      - { type: javascript, value: "const c = context; try { c.trace } catch {}; true" }
+      - { type: not-javascript, value: "undefinedName > 1" }
+      - { type: python, value: "context.get('pro' + 'mpt') is None" }
+`,
+    "evals/trap.cjs": "require('fs').writeFileSync('ran', '');",
+  });
+  const { stdout } = await p.expect(0, "init --from evals/promptfooconfig.yaml");
+  for (const name of [
+    "extensions",
+    "the tests in file://trap.cjs",
+    "not-is-sql",
+    'the filter "shout"',
+    "context.providerResponse",
+  ])
+    assert.ok(stdout.includes(name), `${name} in ${stdout}`);
+  await p.cli("record");
+  await p.cli("run --update-baseline");
+  assert.deepEqual((await p.report(3)).summary, { pass: 0, fail: 0, unevaluable: 8 });
+  assert.equal(existsSync(p.path("ran")) || existsSync(p.path("evals/ran")), false);
+});
+
+test("no secret is copied or printed, and no file is written over", async (t) => {
+  const key = `sk-proj-${"Zx9Qw7Er5Ty3".repeat(4)}`;
+  const p = project(t, {
+    ".env": "SHOP_TOKEN=hidden-9-dotenv\n",
+    "promptfooconfig.yaml": `
+description: With ${key}
+prompts: ["Use ${key} for {{text}}"]
+env: { OPENAI_API_KEY: hidden-1-env, TONE: brief }
+providers:
+  - { id: "openai:gpt-4o", config: { apiKey: hidden-2, headers: { X-Team-Token: hidden-3-header } } }
+  - id: https://bot.example/chat?api_key=hidden-4-query
+    config: { method: POST, headers: { Authorization: Bearer hidden-5-bearer }, body: '{"password": "hidden-6-body"}' }
+  - https://ann:hidden-7-user@bot.example/chat
+  - exec:node bot.js --token hidden-8-flag
+  - { id: https, config: { url: "https://bot.example", transformResponse: "json['${key}']" } }
+tests:
+  - vars: { text: hidden-9-dotenv, apiKey: hidden-10-variable }
+    assert: [{ type: not-contains, value: hidden-5-bearer }, { type: not-contains, value: "{{env.SHOP_TOKEN}}" }]
+`,
+  });
+  const { stdout } = await p.expect(0, INIT);
+  const suite = p.read("promptfoo.suite.mjs");
+  assert.doesNotMatch(suite + stdout, /hidden-|Zx9Qw7/);
+  assert.match(suite, /TONE: "brief"/);
+  assert.equal(suite.match(/notBrought\(/g).length, 2);
+  await p.expect(0, "lint");
+  assert.match((await p.expect(2, INIT)).stderr, /promptfoo.suite.mjs is there already/);
+  assert.equal(p.read("promptfoo.suite.mjs"), suite);
+});
+
+test("a table of promptfoo's is refused by name as cases, and one of plain variables is read", async (t) => {
+  const p = project(t, {
+    "a.suite.json": {
+      name: "a",
+      run: "cat",
+      cases: "tests.csv",
+      assertions: [{ type: "contains", text: "{{input.persona}}" }],
+    },
+    "tests.csv": "id,text,__expected\na,Hi,not-contains: Hi\n",
+  });
+  assert.match((await p.expect(2, "lint")).stderr, /"__expected" is one of promptfoo's.*init --from/);
+  p.write({ "tests.csv": "persona,text\npirate,Hi\nrobot,Bye\n" });
+  assert.match((await p.expect(0, "lint")).stdout, /1 suite with 2 cases/);
+});

@@ -1,0 +1,212 @@
+// Turns promptfoo's providers into the calls of `replaygate/promptfoo`, and its graders into a suite's judge.
+import { extname } from "node:path";
+import { isRecord, ownValue } from "../../core/basics/json.js";
+import { modelOf, parseModel } from "./models.js";
+import {
+  cannot,
+  isReference,
+  listed,
+  type Move,
+  matching,
+  noteLoss,
+  orElse,
+  reading,
+  remarkOnOthers,
+  type Settings,
+  targetOf,
+} from "./move.js";
+import { isScript } from "./runtime/files.js";
+import { compileTemplate, mapTexts } from "./runtime/template.js";
+import { httpTransformOf, transformOf } from "./scripts.js";
+import { type Code, call, code, options, print } from "./source.js";
+import { itemsOf } from "./tests.js";
+
+export interface ProviderSpec extends Settings {
+  id: string;
+  config: Settings;
+}
+
+/** A provider is an id, an object with one, or an object whose only key is one. */
+function specOf(given: unknown): ProviderSpec {
+  const settings = isRecord(given) ? (given as Settings) : { id: given };
+  const [key = ""] = Object.keys(settings);
+  const spec =
+    "id" in settings ? settings : { ...settings[key], label: settings[key]?.label ?? settings[key]?.id, id: key };
+  return { ...spec, id: String(spec.id), config: spec.config ?? {} };
+}
+
+/** Takes over an address that `env` gives the vendor, or the text would go to the vendor's own server. */
+function withAddress(move: Move, spec: ProviderSpec): ProviderSpec {
+  const [env, vendor] = [{ ...move.env, ...spec.env }, parseModel(spec.id).vendor.toUpperCase()];
+  const apiBaseUrl = env[`${vendor}_API_BASE_URL`] ?? env[`${vendor}_BASE_URL`];
+  const address = options({ apiBaseUrl, apiHost: env[`${vendor}_API_HOST`] });
+  return address && !spec.config.apiBaseUrl ? { ...spec, config: { ...address, ...spec.config } } : spec;
+}
+
+export function providerSpecs(move: Move, given: unknown): ProviderSpec[] {
+  const specs = listed(given).flatMap((item): ProviderSpec[] => {
+    const spec = specOf(item);
+    if (!isReference(spec.id) || !/\.(?:ya?ml|json)$/.test(spec.id)) return [spec];
+    return orElse(
+      () => itemsOf(move, spec.id).map(specOf),
+      (why) => [{ ...spec, unusable: why }],
+    );
+  });
+  return specs.map((spec) => withAddress(move, spec));
+}
+
+/** These settings change what is sent or answered, so a provider without them would be another one. */
+const ESSENTIAL =
+  /^(?:mcp|functionToolCallbacks|auth|signatureAuth|tls|session|request|multipart|websocket|data_?[sS]ources)$/;
+
+const HTTP_KEYS = "url method headers queryParams body transformRequest transformResponse responseParser".split(" ");
+
+function httpProvider(move: Move, id: string, config: Settings): Code {
+  remarkOnOthers(move, config, HTTP_KEYS, "The HTTP setting");
+  const {
+    url = id,
+    method,
+    headers,
+    queryParams,
+    body,
+    transformRequest,
+    transformResponse = config.responseParser,
+  } = config;
+  if (!/^(?:https?:\/\/|\{\{)/.test(url) || /^\w+:\/\/[^/]*@/.test(url))
+    cannot("it needs a URL with no password in it");
+  const request = { url, method, headers, queryParams, body };
+  mapTexts(request, (text) => {
+    const unknown = ["_conversation", "sessionId", "tools"].find((name) => compileTemplate(text).names.has(name));
+    return unknown && cannot(`its request uses ${unknown}`);
+  });
+  return call("http", {
+    ...withFiles(move, request),
+    transformRequest: transformRequest && httpTransformOf(move, transformRequest, ["prompt", "vars", "context"]),
+    transformResponse: transformResponse && httpTransformOf(move, transformResponse, ["json", "text", "context"]),
+  });
+}
+
+export const withFiles = (move: Move, settings: Settings): Settings =>
+  mapTexts(settings, (text) => {
+    if (!isReference(text)) return text;
+    const [file] = targetOf(text);
+    return isScript(file) ? cannot(`its setting comes from ${file}`) : reading(move, "data", file);
+  }) as Settings;
+
+/** Gives a provider's code, and adds to `programs` the files that it starts as another process. */
+function bring(move: Move, id: string, config: Settings, programs: Set<string>): Code {
+  if (id === "echo") return call("echo");
+  if (id.startsWith("exec:")) {
+    const words = Array.from(id.slice(5).matchAll(/"([^"]*)"|'([^']*)'|[^\s"']+/g), ([word, a, b]) => a ?? b ?? word);
+    for (const word of words) if (extname(word) && move.glob(word).length === 1) programs.add(word);
+    return call("exec", code("files"), words, options(withFiles(move, config)));
+  }
+  const [file, name] = targetOf(id.replace(/^python:/, ""));
+  if (isScript(file) && !/^(?:https?|package):/.test(id)) {
+    matching(move, file);
+    if (file.endsWith(".py")) programs.add(file);
+    const { pythonExecutable, ...settings } = config;
+    if (pythonExecutable) move.remarks.add("pythonExecutable was left out. Set PROMPTFOO_PYTHON, or use a .venv.");
+    return call(
+      "scriptProvider",
+      code("files"),
+      file,
+      name ? withFiles(move, settings) : options(withFiles(move, settings)),
+      name,
+    );
+  }
+  const essential = Object.keys(config).find((key) => ESSENTIAL.test(key));
+  if (essential) cannot(`its setting "${essential}" has no counterpart`);
+  if (/^(?:https?(?::|$)|\{\{.*\}\}\/)/.test(id)) return httpProvider(move, id, config);
+  if (!id.startsWith("webhook:")) return modelOf(move, id, withFiles(move, config));
+  return httpProvider(move, id.slice(8), {
+    method: "POST",
+    body: { prompt: "{{prompt}}" },
+    transformResponse: "json.output",
+  });
+}
+
+/** A URL can hold a secret, so only its host goes into a name. */
+export const labelOf = ({ id, label }: ProviderSpec): string =>
+  String(
+    label ??
+      /https?:\/\/(?:[^/]*@)?([^/?]+)/.exec(id)?.[1] ??
+      id.replace(/^file:\/\/|^(exec:\S+(?: [^-\s]\S*)?).*/s, "$1"),
+  );
+
+/** `more` has the settings that a prompt or a test gives to the provider. */
+export function providerOf(move: Move, spec: ProviderSpec, more: Settings, programs: Set<string>): Code {
+  return orElse(
+    () => {
+      if (spec.unusable) cannot(spec.unusable);
+      remarkOnOthers(move, spec, ["id", "label", "config", "prompts", "transform"], "The provider key");
+      const own = isReference(spec.config) ? (itemsOf(move, spec.config)[0] ?? {}) : spec.config;
+      const { id, config } = move.secrets.toVariables({ id: spec.id, config: { ...own, ...more } }, true);
+      const provider = bring(move, id, config, programs);
+      const whole = spec.transform ? call("withTransform", provider, transformOf(move, spec.transform)) : provider;
+      return move.secrets.areIn(print(whole)) ? cannot("it holds what looks like a secret") : whole;
+    },
+    (why) => call("unavailable", noteLoss(move, `the provider ${labelOf(spec)}`, why)),
+  );
+}
+
+/** The providers of promptfoo that a judge or an embedding can use, with their names here. */
+const JUDGES: Record<string, string> = {
+  openai: "openai",
+  azure: "azure",
+  anthropic: "anthropic",
+  ollama: "ollama",
+  google: "gemini",
+};
+
+function serviceOf(spec: ProviderSpec): { provider: string; model: string } {
+  const { vendor, model } = parseModel(spec.id);
+  const provider = ownValue(JUDGES, vendor);
+  // Without its address, the text would go to the vendor and not to the server that the configuration names.
+  const address = spec.config.apiBaseUrl ?? spec.config.apiHost;
+  if (
+    address &&
+    provider !== "azure" &&
+    !/^http:\/\/(?:localhost|127\.0\.0\.1):11434\/?$/.test(provider === "ollama" ? address : "")
+  )
+    cannot(
+      "it has an address of its own. Name it in the suite, and put its address in .env, as OPENAI_BASE_URL or the like",
+    );
+  return provider && model && !model.includes("{{")
+    ? { provider, model }
+    : cannot(
+        "it is not one of replaygate's providers. One that speaks OpenAI's API works as openai, with OPENAI_BASE_URL",
+      );
+}
+
+/** A grader that makes no embeddings leaves them to promptfoo's usual model. */
+export function embedderOf(move: Move, grader: unknown): { provider: string; model: string } {
+  const [named] = providerSpecs(move, (grader as Settings)?.embedding ?? grader);
+  const isEmbedder = named && (/embed|similarity|voyage|^file:/.test(named.id) || (grader as Settings).embedding);
+  return serviceOf(isEmbedder ? named : withAddress(move, specOf("openai:embedding:text-embedding-3-large")));
+}
+
+/** It is the model that promptfoo grades with where `OPENAI_API_KEY` is set. */
+const USUAL_GRADER = "openai:gpt-6-sol";
+
+export function judgeOf(move: Move, graders: unknown[]): object | undefined {
+  const named = graders.map(
+    (grader) => (grader as Settings)?.text ?? ((grader as Settings)?.embedding ? undefined : grader),
+  );
+  const [spec, ...others] = providerSpecs(
+    move,
+    named.map((grader) => grader ?? USUAL_GRADER),
+  );
+  if (!spec) return undefined;
+  if (named[0] === undefined)
+    move.remarks.add(`No grader is named, so the judge is ${USUAL_GRADER}. Change it in the suite if you use another.`);
+  for (const other of others.filter(({ id }) => id !== spec.id))
+    move.remarks.add(`A case has one judge, so ${labelOf(spec)} also grades what ${labelOf(other)} did.`);
+  return orElse<object>(
+    () => serviceOf(spec),
+    (why) => {
+      noteLoss(move, `the grader ${labelOf(spec)}`, why);
+      return { provider: "command", model: "not brought", command: "echo Name a judge in the suite >&2 && exit 1" };
+    },
+  );
+}
