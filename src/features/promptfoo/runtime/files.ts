@@ -13,7 +13,7 @@ import { unobserved } from "../../../host/app/intercept.js";
 import { readUserText, upwards } from "../../../host/disk.js";
 import { runUserCommand } from "../../../host/processes/user-command.js";
 import { importFile, typeScriptImporter } from "../../../host/typescript/loader.js";
-import { LARGEST_OUTPUT } from "../../../suites/output/run-app.js";
+import { LARGEST_OUTPUT } from "../../../formats/responses/read-stream.js";
 import { ownProgram } from "../../../tools/python/interpreter.js";
 import CALL from "./call.py?raw";
 import { mapTexts } from "./template.js";
