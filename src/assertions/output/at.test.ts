@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { judged } from "../../e2e/support/judged.js";
+import { project } from "../../e2e/support/project.js";
 import { outcomeOf, resultOf } from "../../e2e/support/verdicts.js";
+import { warningsOf } from "../../features/lint/lint.js";
+import { nodePorts } from "../../host/node-ports.js";
 import * as r from "../../index.node.js";
+import { planOutputSuite } from "../../suites/output/plan.js";
 import { wholeOf } from "./output.js";
 
 const { at, not, contains } = r;
@@ -124,4 +128,12 @@ test("each item keeps its verdict from before redaction, and an id names its pla
     "at(to[0],contains(input))": "pass",
   });
   assert.doesNotMatch(JSON.stringify([...store]), /shop\.example/);
+});
+
+test("lint sees through at", async (t) => {
+  const ports = nodePorts(project(t, {}, { linked: false }).root);
+  const warningsFor = (...assertions) =>
+    warningsOf(planOutputSuite({ name: "s", cases: [{ id: "c", output: RAG, assertions }] }, ports), ports);
+  assert.match((await warningsFor(at("answer", not(contains("x"))))).join(), /an empty answer would pass/);
+  assert.deepEqual(await warningsFor(at("answer", contains("x"))), []);
 });

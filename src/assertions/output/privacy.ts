@@ -4,7 +4,7 @@ import { GUESSING_DETECTORS } from "../../core/redaction/guesses.js";
 import { MARKER, type Redactor } from "../../core/redaction/redact.js";
 import { createReplacer, SECRET_TYPES } from "../../core/redaction/replace.js";
 import { type Finding, fail, pass } from "../../core/verdict.js";
-import { withoutRequest } from "../../formats/responses/answer.js";
+import { UNKNOWN_EVENTS, withoutRequest } from "../../formats/responses/answer.js";
 import { withoutTransport } from "../../formats/responses/transport.js";
 import { numbered } from "../findings.js";
 import { addDataForm } from "./data-form.js";
@@ -18,6 +18,8 @@ function searchedText(output: Output): string {
   if (output.turns) return output.turns.map(searchedText).join("\n");
   const json = output.isSdkResult() && output.json();
   if (!json) return output.asText();
+  // Events in no known shape may split a value, so they have no text to search.
+  if (UNKNOWN_EVENTS in Object(json.value)) return output.text();
   const own = canonical(withoutRequest(withoutTransport(json.value)));
   // JSON text stays as it is written where nothing is left out, since reading it rounds a long number.
   return own === canonical(json.value) ? output.asText() : own;

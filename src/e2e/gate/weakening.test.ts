@@ -202,6 +202,12 @@ test("a base whose suite needs a built file is compared all the same", async (t)
   ]);
 });
 
+test("the code of a custom assertion is a term inside at too", async (t) => {
+  const aimed = BOT[S].replace(/r\.custom\(.*\)/, 'r.at("$", r.allOf([$&]))');
+  const app = await started(gitProject(t, { ...BOT, [S]: aimed }));
+  assert.match(await listedAfter(app, [[S, "text === word", "true"]]), /the code of at\(\$,agrees\) in .* changed/);
+});
+
 test("a base whose suite does not load at all vouches for no edit", async (t) => {
   const app = await started(gitProject(t, BOT));
   app.edit(S, "const word", "throw 1; const word");

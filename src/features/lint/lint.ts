@@ -22,7 +22,12 @@ async function passesEmptyOutput(
   const isOwnCode = named.flatMap(leafChecks).some(({ assertion }) => ["custom", "semantic"].includes(assertion.kind));
   if (isOwnCode || (!blank && (plan.sort !== "output" || named.some(({ assertion }) => assertion.kind === "exact"))))
     return false;
-  const verdicts = await evaluateOffline(plan, ports, named, blank?.() ?? outputOf(""));
+  // An assertion that is aimed at a part is tried as if that part were empty.
+  const tried = nameAssertions(
+    named.map(({ assertion }) => unaimed(assertion)),
+    plan.redactor,
+  );
+  const verdicts = await evaluateOffline(plan, ports, tried, blank?.() ?? outputOf(""));
   // An agent that did nothing reports no tokens or models, so limits on those are unevaluable and would not catch it.
   return verdicts.every(({ status }) => (blank ? status !== "fail" : status === "pass"));
 }
@@ -36,7 +41,8 @@ async function problemsOf(plan: Plan, planned: PlannedCase, ports: Ports): Promi
     isRecord(params) && params.threshold === 0 && tolerance === undefined;
   const isAllExcused = named.every(({ path, assertion }) => excuseOf(planned.id, path, assertion.kind));
   const passesEmpty = await passesEmptyOutput(plan, planned, named, ports);
-  const nothing = planned.blank ? "an agent that did nothing" : "an empty output";
+  const isAimed = planned.assertions.some((assertion) => unaimed(assertion) !== assertion);
+  const nothing = planned.blank ? "an agent that did nothing" : `an empty ${isAimed ? "answer" : "output"}`;
   return [
     ...twins.map(([, twin]) => twin !== undefined && `${twin.path} repeats an earlier assertion`),
     ...named.map(

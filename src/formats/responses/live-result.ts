@@ -7,10 +7,10 @@ import { langChainMessage, messageText } from "./messages.js";
 type Fields = Record<string, unknown>;
 
 /** The members of a result of `generateText` or `streamText` that are kept. */
-export const AI_SDK_RESULT =
-  "text output content reasoningText sources toolCalls toolResults finishReason usage totalUsage steps response".split(
-    " ",
-  );
+export const AI_SDK_RESULT = [
+  ...["text", "output", "content", "reasoningText", "sources", "toolCalls", "toolResults"],
+  ...["finishReason", "usage", "totalUsage", "steps", "response"],
+];
 
 /** A getter throws where the result has no such part, as `output` does after a tool call. */
 function picked(instance: Fields, names: readonly string[]): Fields {

@@ -79,3 +79,12 @@ test("a suite records what a stream held, and keeps that recording when the next
   assert.match((await play("record", () => giving("Yes", new Error("reset")))).message, /broke off/);
   assert.match([...store.values()].join(), /"output": "Yes"/);
 });
+
+test("an address that is split between unknown events is not stored, and noPii does not pass on them", async () => {
+  const store = new Map();
+  const run = () => giving({ token: "Ask ann@sh" }, { token: "op.example" }, 5);
+  const cases = [{ id: "c", input: 1, assertions: [r.noPii(), r.at("streamedEvents[2]", r.equals(5))] }];
+  const { report } = await r.runSuite({ name: "s", run, cases }, { mode: "record", store });
+  assert.deepEqual(report.results.map(outcomeOf).sort(), ["malformed", "pass"]);
+  assert.doesNotMatch([...store.values()].join(), /ann@|op\.example/);
+});

@@ -1,9 +1,9 @@
 // Reads a stream that an app gives as its output to the end, so that what it held can be checked and stored. Each sort
 // of stream is known by its shape. One that fails or is not whole throws, since a part would pass every prohibition.
 import { CallError, errorMessage, isCallError, isInputError } from "../../core/basics/errors.js";
-import { isPlain, isRecord, type Json, type JsonObject, toJson } from "../../core/basics/json.js";
+import { isPlain, isRecord, type Json, toJson } from "../../core/basics/json.js";
 import { joinBytes, utf8Bytes, utf8Text } from "../model-apis/bytes.js";
-import { fields } from "../model-apis/exact-json.js";
+import { objects } from "../model-apis/exact-json.js";
 import { AI_SDK_RESULT, withGetters } from "./live-result.js";
 import { langChainMessage } from "./messages.js";
 import { brokeOff, checkAiSdkParts, heldNothing, modelResult, unknownEvents } from "./stream-events.js";
@@ -83,7 +83,7 @@ function readBody(body: Live, status: number, type: string | undefined, signal?:
 async function readAiSdkResult(result: Live, signal?: AbortSignal): Promise<unknown> {
   const parts = await itemsOf(result.fullStream ?? result.stream, signal);
   const ends = parts.filter(({ type }) => /^(?:error|abort|finish)$/.test(type));
-  checkAiSdkParts(eventsIn(ends).map(fields) as JsonObject[]);
+  checkAiSdkParts(objects(eventsIn(ends)));
   const names = "steps" in result ? AI_SDK_RESULT : ["object", "finishReason", "usage", "response"];
   const whole: Record<string, unknown> = {};
   for (const name of names)

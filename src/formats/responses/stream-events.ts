@@ -1,6 +1,6 @@
 // Adds up the events of a stream to the result that the same request would have given without streaming.
 import { CallError } from "../../core/basics/errors.js";
-import { isRecord, type Json, type JsonObject } from "../../core/basics/json.js";
+import { isRecord, type Json, type JsonObject, parseJson } from "../../core/basics/json.js";
 import { fields, objects, textOf } from "../model-apis/exact-json.js";
 import {
   ANTHROPIC,
@@ -134,3 +134,19 @@ export function modelResult(events: Json[], isDone = false): JsonObject | undefi
 }
 
 export const unknownEvents = (events: Json[]): JsonObject => ({ [UNKNOWN_EVENTS]: events });
+
+/**
+ * Applies `hide` to each list of unknown events in an output, written as the text of a stream. Only in that form does
+ * redaction find a secret that is split between two events.
+ */
+export function acrossEvents(output: Json, hide: (text: string) => string): Json {
+  if (Array.isArray(output)) return output.map((item) => acrossEvents(item, hide));
+  if (!isRecord(output)) return output;
+  const entries = Object.entries(output).map(([key, value]) => {
+    if (key !== UNKNOWN_EVENTS || !Array.isArray(value)) return [key, acrossEvents(value, hide)];
+    // An event is put in an object, since a stream is known by its `data: {`.
+    const lines = hide(value.map((event) => `data: ${JSON.stringify({ event })}`).join("\n")).split("\n");
+    return [key, lines.map((line) => fields(parseJson(line.slice("data: ".length))?.value).event ?? line)];
+  });
+  return Object.fromEntries(entries);
+}

@@ -16,6 +16,7 @@ import { compareWithRaw, type RawVerdicts, restoreVerdict, withoutEdited } from 
 import { MARKER, type Redactor } from "../../core/redaction/redact.js";
 import { isUnevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import type { ModelActivity } from "../../formats/model-apis/activity.js";
+import { acrossEvents } from "../../formats/responses/stream-events.js";
 import { withoutTransport } from "../../formats/responses/transport.js";
 import type { AppOutput, AppPlayer, ReplayedOutput, StoredApp } from "../app/app-player.js";
 import { redactExchanges } from "../app/exchanges/redact.js";
@@ -89,7 +90,7 @@ const redactActivity = (activity: ModelActivity, redactor: Redactor): ModelActiv
 });
 
 const redactEvidence = ({ output, activity }: AppOutput, redactor: Redactor): AppOutput => ({
-  output: redactor.json(output),
+  output: redactor.json(acrossEvents(output, redactor.text)),
   activity: activity && redactActivity(activity, redactor),
 });
 
