@@ -105,7 +105,7 @@ for (const [total, advice] of [
 
 const NEXT = { run: "RUN", resume: "RESUME", fillIn: "FILL IN" };
 const summaryOf = (calls, mutantsTried = 0) =>
-  formatRecorded({ calls, pruned: [], unrecorded: 0 }, { isDry: false, mutantsTried, next: NEXT });
+  formatRecorded({ calls, pruned: [], unrecorded: 0, changedOutputs: [] }, { isDry: false, mutantsTried, next: NEXT });
 const many = (length, make) => Array.from({ length }, (_, at) => make(at));
 
 test("the summary says what was run and what was reused", () => {

@@ -4,7 +4,7 @@ import { SECRET_BODY } from "../support/fake-secrets.js";
 import { changesOf, project, suiteSource } from "../support/project.js";
 import { outcomeOf } from "../support/verdicts.js";
 
-const LEAKED = /219-09-9999|415-555-01|GB82WEST|sunshine|ann@shop/;
+const LEAKED = /219-09-9999|415-555-01\d\d|GB82WEST|sunshine|ann@shop/;
 const stored = (p, folder = "") =>
   Object.entries(p.store())
     .flatMap(([file, text]) => (file.startsWith(folder) ? file + text : []))

@@ -150,6 +150,7 @@ test("a snapshot blocks until it is accepted, and accepting another needs a reas
   await p.expect(0, "run --update-baseline --base main --forbid-weakening --reason shorter");
   await p.accept("three");
   await p.expect(1, "run --base main --forbid-weakening");
+  assert.match((await p.expect(0, "audit")).stdout, /STRONG/);
 });
 
 test("a snapshot is never noise, and review asks about it with each new output's difference", async (t) => {

@@ -4,7 +4,7 @@ import type { Assertion, Output } from "../../assertions/output/output.js";
 import { partsAt } from "../../assertions/output/parts.js";
 import type { CaseOutput } from "../../core/attachment.js";
 import { errorMessage } from "../../core/basics/errors.js";
-import { canonical, comparableJson, parseJson } from "../../core/basics/json.js";
+import { comparableJson, parseJson } from "../../core/basics/json.js";
 import { once } from "../../core/basics/memo.js";
 import type { Redactor } from "../../core/redaction/redact.js";
 import { isUnevaluable } from "../../core/verdict.js";
@@ -37,10 +37,11 @@ export function aimOf(assertion: Assertion): Path[] {
   return others.every((other) => aimName(other) === aimName(first)) ? first : [];
 }
 
-/** The text of an output is its JSON, unless it is a string or an SDK's result. A result with no answer is shown whole. */
+/** An SDK's result is shown as its answer, also in a conversation. One with no answer, such as a tool call, is shown whole. */
 function answerOrValue(output: Output): unknown {
+  if (output.turns) return { turns: output.turns.map(answerOrValue) };
   try {
-    return output.text() === canonical(output.data()) ? output.value : output.text();
+    return output.answer().value;
   } catch {
     return output.value;
   }
