@@ -174,7 +174,7 @@ export async function gateProject(
   const base =
     opened && (await bases?.replayBase(project, opened, runs, { diff, others, mayInherit: !forbidWeakening }));
   if (base) ({ results, diff } = base);
-  const facts = { diff, base, isLive: live === true, showsAll };
+  const facts = { diff, base, isLive: live === true, showsAll: showsAll || strict === true };
   const outputs: RunOutputs =
     kept.played.length > 0
       ? await (await import("./outputs/of-run.js")).outputsOfRun(project, kept.played, facts)

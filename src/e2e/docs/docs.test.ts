@@ -125,6 +125,8 @@ test("the manual has an example of every assertion", () => {
     "formatPretty",
     "replayed",
     "runSuite",
+    // It needs a baseline, which the examples do not have. what-changed.test.ts runs it.
+    "snapshot",
     "suiteFromSpec",
   ];
   assert.deepEqual([...EXAMPLES.map((match) => match[2]), ...others].sort(), Object.keys(r).sort());
