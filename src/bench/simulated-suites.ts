@@ -1,9 +1,11 @@
 // Suites whose true pass rates are known, put through the real diff and gate.
-import { baselineEntry, diffResults } from "../core/gate/diff.js";
+
+import { diffResults } from "../core/gate/diff.js";
 import { gatedTrialChanges } from "../core/gate/noise-tests.js";
 import { mean } from "../core/gate/statistics.js";
 import { buildReport } from "../core/report.js";
 import type { Result } from "../core/result.js";
+import { baselineEntry } from "../core/store/baseline-entry.js";
 import { foldTrials } from "../core/trials.js";
 import { fail, pass } from "../core/verdict.js";
 

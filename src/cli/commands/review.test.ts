@@ -1,10 +1,11 @@
 // The stepping of `review`, with scripted keys and a store in memory.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { baselineEntry, diffResults } from "../../core/gate/diff.js";
+import { diffResults } from "../../core/gate/diff.js";
 import { gatedTrialChanges } from "../../core/gate/noise-tests.js";
 import { buildReport } from "../../core/report.js";
 import { formatBaseline, parseBaseline } from "../../core/store/baseline.js";
+import { baselineEntry } from "../../core/store/baseline-entry.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import { renameCases } from "../../core/store/moves.js";
 import { acceptStep, stepsOf } from "../../features/review/steps.js";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { baselineEntry, diffResults } from "./diff.js";
+import { baselineEntry } from "../store/baseline-entry.js";
+import { diffResults } from "./diff.js";
 
 const KEY = { suite: "s", case: "c", assertion: "a", kind: "exact" };
 const result = (status, more = {}) => ({ ...KEY, hash: "h", status, ...more });

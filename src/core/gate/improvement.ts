@@ -1,8 +1,9 @@
 // The decisions of `improve`: which criterion of a pair is the weakest, and whether an agent's attempt improved it.
 
 import { isExcused, keyText, type Result, type ResultKey } from "../result.js";
+import { baselineEntry } from "../store/baseline-entry.js";
 import { EPSILON } from "../verdict.js";
-import { baselineEntry, diffResults } from "./diff.js";
+import { diffResults } from "./diff.js";
 
 export type Shift = "better" | "worse" | "same" | "unevaluable";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { baselineEntry } from "./diff.js";
+import { baselineEntry } from "../store/baseline-entry.js";
 import { acceptedStates, mayMatter, weakenedSince } from "./since-base.js";
 
 const result = (status, more = {}) => ({

@@ -18,8 +18,8 @@ import {
   type ResultKey,
 } from "../result.js";
 import { withoutKey } from "../store/baseline.js";
+import { baselineEntry } from "../store/baseline-entry.js";
 import type { AcceptedState, Reason } from "../store/reasons.js";
-import { baselineEntry } from "./diff.js";
 import { byEarlierMeasure } from "./earlier-measure.js";
 import { blocks, type ReportedChange, type Weakening } from "./gate.js";
 import { weakeningsBetween } from "./weakening.js";

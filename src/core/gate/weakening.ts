@@ -4,7 +4,8 @@
 import { type Accepted, type DecidedResult, keyText, pickKeyAndKind, type Result } from "../result.js";
 import { trialsFromLetters } from "../trials.js";
 import { EPSILON } from "../verdict.js";
-import { type Change, diffResults, scoreMove } from "./diff.js";
+import { scoreMove } from "./compare-result.js";
+import { type Change, diffResults } from "./diff.js";
 import { functionChanges } from "./function-changes.js";
 import { blocks, type Weakening } from "./gate.js";
 import { type AcceptedMetric, isLooser, isWorse, type Measured, movementText } from "./metric.js";

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memoryPorts } from "../../e2e/support/memory-ports.js";
-import { baselineEntry, diffResults } from "../gate/diff.js";
+import { diffResults } from "../gate/diff.js";
 import { judgeMetric } from "../gate/metric.js";
 import { formatBaseline, readBaselines } from "./baseline.js";
+import { baselineEntry } from "./baseline-entry.js";
 import { readHistory } from "./metric-history.js";
 import { updateBaselines } from "./update-baseline.js";
 

@@ -2,7 +2,7 @@
 // gate more demanding.
 
 import { groupBy } from "../basics/text.js";
-import { baselineEntry, type DiffEntry } from "../gate/diff.js";
+import type { DiffEntry } from "../gate/diff.js";
 import { functionChanges } from "../gate/function-changes.js";
 import type { ReportedChange } from "../gate/gate.js";
 import { isLooser, isWorse } from "../gate/metric.js";
@@ -10,6 +10,7 @@ import type { Ports } from "../ports.js";
 import { type Accepted, type DecidedResult, keyText, type Result } from "../result.js";
 import { countPasses } from "../trials.js";
 import { type Baseline, baselinePath, formatBaseline, parseBaseline } from "./baseline.js";
+import { baselineEntry } from "./baseline-entry.js";
 import { appendHistory, onceAccepted } from "./metric-history.js";
 import { renameCases } from "./moves.js";
 

@@ -1,7 +1,9 @@
 // Made-up reports for the tests and the benchmark of the HTML report.
-import { baselineEntry, diffResults } from "../../core/gate/diff.js";
+
+import { diffResults } from "../../core/gate/diff.js";
 import { buildReport, type RunReport } from "../../core/report.js";
 import type { Result } from "../../core/result.js";
+import { baselineEntry } from "../../core/store/baseline-entry.js";
 import { KINDS, type Kind } from "../../core/verdict.js";
 
 export function resultOf(fields: Partial<Result>): Result {

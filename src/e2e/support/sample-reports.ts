@@ -1,6 +1,8 @@
 // Reports for the tests of the writers, made by the real diff and gate.
-import { baselineEntry, diffResults } from "../../core/gate/diff.js";
+
+import { diffResults } from "../../core/gate/diff.js";
 import { buildReport } from "../../core/report.js";
+import { baselineEntry } from "../../core/store/baseline-entry.js";
 
 export const result = (id, status = "pass", more = {}) => ({
   suite: "unit",

@@ -1,9 +1,10 @@
 // Asks the judge about one case: undamaged, undamaged again, and with each damage.
 import { leafChecks, type NamedAssertion, scoreRulesOf } from "../../core/assertion.js";
 import type { Play } from "../../core/call.js";
-import { baselineEntry, diffResults } from "../../core/gate/diff.js";
+import { diffResults } from "../../core/gate/diff.js";
 import { blocks } from "../../core/gate/gate.js";
 import type { Result } from "../../core/result.js";
+import { baselineEntry } from "../../core/store/baseline-entry.js";
 import { type Decided, EPSILON, isUnevaluable, unevaluable, type Verdict } from "../../core/verdict.js";
 import type { Trial } from "../../reports/features/calibrate.js";
 import type { Specimen } from "../damage/specimens.js";

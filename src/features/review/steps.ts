@@ -1,6 +1,7 @@
 // Splits the changes of a run into steps that `review` accepts one by one. A step writes no more than it shows.
 import { groupBy } from "../../core/basics/text.js";
-import { type DiffEntry, scoreMove } from "../../core/gate/diff.js";
+import { scoreMove } from "../../core/gate/compare-result.js";
+import type { DiffEntry } from "../../core/gate/diff.js";
 import { compareFindingIds } from "../../core/gate/finding-changes.js";
 import type { ReportedChange } from "../../core/gate/gate.js";
 import { METRICS_CASE } from "../../core/gate/metric.js";

@@ -2,7 +2,7 @@
 import { nameAssertions } from "../../core/assertion.js";
 import { within } from "../../core/basics/errors.js";
 import { groupBy } from "../../core/basics/text.js";
-import { baselineEntry, type DiffEntry, diffResults } from "../../core/gate/diff.js";
+import { type DiffEntry, diffResults } from "../../core/gate/diff.js";
 import { variantsOf } from "../../core/plan.js";
 import { describeError } from "../../core/redaction/describe-error.js";
 import { type Note, resultsOf } from "../../core/report.js";
@@ -10,6 +10,7 @@ import { type Accepted, keyText, type Result } from "../../core/result.js";
 import { type CaseRun, isStale } from "../../core/run.js";
 import { type LoadedSuite, suitesToPlay } from "../../core/selection.js";
 import { BASELINES, type Baseline, baselinePath, readBaselines } from "../../core/store/baseline.js";
+import { baselineEntry } from "../../core/store/baseline-entry.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import { REASONS } from "../../core/store/reasons.js";
 import { STORE_FOLDER } from "../../core/store/stored-json.js";

@@ -2,13 +2,14 @@
 import { isRecord } from "../../core/basics/json.js";
 import { anything, oneOf, optional, shape, text } from "../../core/basics/validate.js";
 import type { Limits } from "../../core/cost/limits.js";
-import { baselineEntry, type DiffEntry, diffResults } from "../../core/gate/diff.js";
+import { type DiffEntry, diffResults } from "../../core/gate/diff.js";
 import { measureSuite } from "../../core/gate/measure.js";
 import { applyPairedTests, gatedTrialChanges, pairedTests } from "../../core/gate/noise-tests.js";
 import type { Plan } from "../../core/plan.js";
 import type { Ports } from "../../core/ports.js";
 import { buildReport, notesOf, type RunReport, resultsOf, usageOf } from "../../core/report.js";
 import type { Mode } from "../../core/session.js";
+import { baselineEntry } from "../../core/store/baseline-entry.js";
 import { memoryStorage } from "../../core/store/memory-storage.js";
 import type { AppPlayerFor } from "../../suites/app/app-player.js";
 import { planOutputSuite } from "../../suites/output/plan.js";

@@ -1,6 +1,5 @@
 // Finds the results whose terms have changed since the base in a way that needs a reason. See core/gate/terms.ts.
 import { join } from "node:path";
-import { baselineEntry } from "../../core/gate/diff.js";
 import { isMetric } from "../../core/gate/metric.js";
 import {
   bearsOn,
@@ -11,6 +10,7 @@ import {
   type TermChange,
 } from "../../core/gate/terms.js";
 import { type Accepted, keyText, type Result } from "../../core/result.js";
+import { baselineEntry } from "../../core/store/baseline-entry.js";
 import { isFile } from "../../host/disk.js";
 
 export interface TermSide {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { baselineEntry } from "../../core/gate/diff.js";
 import { formatBaseline, parseBaseline } from "../../core/store/baseline.js";
+import { baselineEntry } from "../../core/store/baseline-entry.js";
 import { needsData, readJsonLines } from "../../e2e/support/shared-data.js";
 import * as r from "../../index.js";
 
