@@ -4,8 +4,15 @@
 import { count } from "../basics/text.js";
 import type { Accepted, DecidedResult, Result } from "../result.js";
 import { EPSILON } from "../verdict.js";
-import { CHANGED, compare, compareDecided, compareMeasures, type Difference, WIDER } from "./compare-result.js";
-import type { Change } from "./diff.js";
+import {
+  CHANGED,
+  type Change,
+  compare,
+  compareDecided,
+  compareMeasures,
+  type Difference,
+  WIDER,
+} from "./compare-result.js";
 import { functionChanges } from "./function-changes.js";
 import { UNITS } from "./function-items.js";
 

@@ -6,13 +6,38 @@ import { count, percent } from "../basics/text.js";
 import { type Accepted, type DecidedResult, type Result, toleranceOf } from "../result.js";
 import { countPasses, LETTERS } from "../trials.js";
 import { EPSILON, type Finding } from "../verdict.js";
-import type { Change, DiffEntry } from "./diff.js";
+import type { ChangedCode } from "./changed-code.js";
 import { byEarlierMeasure } from "./earlier-measure.js";
 import { findingChanges, listsNoFindings } from "./finding-changes.js";
 import { type AcceptedMetric, isLooser, isWorse, limitFrom, type Measured, movementText } from "./metric.js";
 import { hasDropped, trialChange } from "./trial-changes.js";
 
-export type Difference = Pick<DiffEntry, "change" | "message" | "changedCode"> & { findings?: Finding[] };
+/**
+ * The ways in which a result can differ from the baseline. `known` is a failure that the baseline has too. `improved`
+ * is a better score or a fixed finding. `incomparable` is a score from another tool version or model. `flipped` is a
+ * drop after a new recording that may be noise, which the statistical gate then decides. `edited` is a source that
+ * passes, and whose new or edited code does not block.
+ */
+export type Change =
+  | "added"
+  | "regressed"
+  | "known"
+  | "fixed"
+  | "changed"
+  | "removed"
+  | "improved"
+  | "incomparable"
+  | "moved"
+  | "flipped"
+  | "edited";
+
+/** The part of a diff's entry that a comparison decides. */
+export interface Difference {
+  change: Change;
+  message?: string;
+  findings?: Finding[];
+  changedCode?: ChangedCode;
+}
 
 export const CHANGED: Difference = { change: "changed", message: "its parameters differ from the baseline's" };
 

@@ -14,27 +14,8 @@ import {
 import type { Finding, Kind, Status } from "../verdict.js";
 import type { ChangedCode } from "./changed-code.js";
 import { compareFitted, drags, withoutMereRatio } from "./compare-fitted.js";
-import type { Difference } from "./compare-result.js";
+import type { Change, Difference } from "./compare-result.js";
 import { ungatedMoves } from "./function-changes.js";
-
-/**
- * The ways in which a result can differ from the baseline. `known` is a failure that the baseline has too. `improved`
- * is a better score or a fixed finding. `incomparable` is a score from another tool version or model. `flipped` is a
- * drop after a new recording that may be noise, which the statistical gate then decides. `edited` is a source that
- * passes, and whose new or edited code does not block.
- */
-export type Change =
-  | "added"
-  | "regressed"
-  | "known"
-  | "fixed"
-  | "changed"
-  | "removed"
-  | "improved"
-  | "incomparable"
-  | "moved"
-  | "flipped"
-  | "edited";
 
 /** How one result differs from the baseline. */
 export interface DiffEntry extends ResultKey, Excuse {
@@ -56,7 +37,7 @@ export interface DiffEntry extends ResultKey, Excuse {
   undecided?: true;
 }
 
-export type { ChangedCode };
+export type { Change, ChangedCode };
 
 export type Diff = DiffEntry[];
 
