@@ -14,6 +14,7 @@ import { powerlessAssertions, unawaitedAssertions } from "./rules/effective.js";
 import { conditionalAssertions, sleeps, weakTests } from "./rules/habits.js";
 import { mockedSubjects } from "./rules/mocks.js";
 import { sourceFactsOf } from "./rules/source-facts.js";
+import { hasDoctests, isTestPath } from "./test-code.js";
 import { readerOf, type TestFile, testFileOf } from "./test-file.js";
 
 type Rule = (file: TestFile, helpers: Helpers, source: string) => StaticFinding[];
@@ -42,7 +43,8 @@ function inspector(project: Files, assertionFunctions: readonly string[]): Inspe
     for (const path of pair.tests) {
       const module = moduleAt(path);
       if (module.status !== "parsed") return { ...module, path };
-      files.push(testsIn(module));
+      // A module that is its own test has only doctests, whatever its functions are called.
+      if (path !== pair.source || isTestPath(path) || !hasDoctests(module.text)) files.push(testsIn(module));
     }
     const declared = () => files.flatMap(({ entries }) => entries);
     const rule = RULES[id as keyof typeof RULES];

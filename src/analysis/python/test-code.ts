@@ -14,6 +14,9 @@ export const isTestName = (path: string): boolean => /(?:^|\/)(?:test[^/]*|[^/]*
 export const isTestPath = (path: string): boolean =>
   /(?:^|\/)(?:(?:tests?|testing)\/|(?:conftest|tests?|test_[^/]*|[^/]*_tests?)\.py$)/.test(path);
 
+/** Says whether a text has an example that doctest could run. */
+export const hasDoctests = (text: string): boolean => /^[ \t]*(?:\w?(?:"""|''')[ \t]*)?>>> /m.test(text);
+
 /** Says whether a file cannot be production code. */
 export const isSureSupport = (path: string, text: string): boolean => SURE_PATH.test(path) || SURE_LIBRARY.test(text);
 

@@ -37,7 +37,9 @@ export function judgedTests(
     ({ onlyImport = "" }) => onlyImport,
   );
   return new Map(
-    pairs.map(({ source, tests: named }, index) => {
+    pairs.map(({ source, tests: own }, index) => {
+      // A source with doctests is among its own tests, and the judge reads it anyway.
+      const named = own.filter((path) => path !== source);
       const nearest = named.length > 0 ? named : (importing.get(source) ?? []).map(({ path }) => path);
       return [source, [...new Set([...nearest, ...(kept[index] ?? [])])].sort()];
     }),

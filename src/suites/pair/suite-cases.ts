@@ -97,7 +97,8 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
     const goesByFunction =
       runsTests &&
       toolchain.byFunction !== undefined &&
-      labelledLanguageOf(source) !== undefined &&
+      // A file of doctests is in no language.
+      (!isSource || labelledLanguageOf(source) !== undefined) &&
       !(isListed && isAllImported);
     if (goesByFunction && isSource) byFunction.add(source);
     const own = (goesByFunction ? tests : []).map((test) => fileOf(test, surveyed.get(test) ?? pair));

@@ -9,7 +9,11 @@ import { foldersAbove, homeOf } from "../../host/python-modules.js";
 import { PYTEST_SETTINGS } from "./settings-files.js";
 
 const SETTINGS = [...PYTEST_SETTINGS, "pyproject.toml", "tox.ini", "setup.cfg"];
-const DEFAULTS = { files: ["test_*.py", "*_test.py"], skipped: ["*.egg", "build", "dist", "venv"] };
+const DEFAULTS = {
+  files: ["test_*.py", "*_test.py"],
+  doctests: ["test*.txt"],
+  skipped: ["*.egg", "build", "dist", "venv"],
+};
 /** A value is a list or a string of TOML, or else runs on over the indented lines, as in INI. */
 const VALUE = String.raw`\[(?:"[^"]*"|'[^']*'|#.*|[^\]"'#])*\]|"""[^]*?"""|'''[^]*?'''|".*?"|'.*?'|.*(?:\n[ \t]+.*)*`;
 
@@ -40,6 +44,11 @@ function rulesFor(root: string, home: string) {
   const ignored = Array.from(options.matchAll(/--ignore(-glob)?[= ](\S+)/g), ([, isGlob, path = ""]) =>
     isGlob ? nameGlob(path) : pathGlob(posix.join(path, ".").replace(/\/$/, "")),
   );
+  const doctestGlobs = Array.from(options.matchAll(/--doctest-glob[= ]+(\S+)/g), ([, glob = ""]) => glob);
+  const doctests = [
+    ...(doctestGlobs.length > 0 ? doctestGlobs : DEFAULTS.doctests),
+    ...(/--doctest-modules\b/.test(options) ? ["*.py"] : []),
+  ];
   // pytest looks everywhere if none of the `testpaths` exists.
   const listed = (wordsOf(settings, "testpaths") ?? [])
     .map((path) => pathFrom(folder, resolve(folder, path)))
@@ -49,6 +58,7 @@ function rulesFor(root: string, home: string) {
     ignored,
     listed: listed.map((path) => pathGlob(path)),
     files: (wordsOf(settings, "python_files") ?? DEFAULTS.files).map(matcherOf),
+    doctests: (/-p ?no:doctest\b/.test(options) ? [] : doctests).map(matcherOf),
     skipped: (wordsOf(settings, "norecursedirs") ?? DEFAULTS.skipped).map(matcherOf),
     hasOwnTestNames: ["python_functions", "python_classes"].some((key) => wordsOf(settings, key)),
   };
@@ -59,7 +69,7 @@ export function pytestCollection(root: string) {
   const rulesAt = memoize((home: string) => rulesFor(root, home));
   const rulesIn = memoize((folder: string) => rulesAt(homeOf(root, resolve(root, folder, "any"))));
   return (path: string) => {
-    const { folder, ignored, listed, files, skipped, hasOwnTestNames } = rulesIn(posix.dirname(path));
+    const { folder, ignored, listed, files, doctests, skipped, hasOwnTestNames } = rulesIn(posix.dirname(path));
     const parts = pathFrom(folder, resolve(root, path)).split("/");
     const way = ["", ...parts.map((_, index) => parts.slice(0, index + 1).join("/"))];
     const start = listed.length === 0 ? 0 : way.findLastIndex((step) => listed.some((matches) => matches(step)));
@@ -67,8 +77,13 @@ export function pytestCollection(root: string) {
     const isSkipped = (step: string): boolean => skipped.some((matches) => matches(step));
     const isNamed = below.length === 0 || files.some((matches) => matches(parts.join("/")));
     const isIgnored = below.some((step) => ignored.some((matches) => matches(step)));
+    const isSearched = start >= 0 && !isIgnored && !below.slice(0, -1).some(isSkipped);
+    const isListedText = below.length === 0 && /\.(?:txt|rst)$/.test(path);
+    const isForDoctests = isListedText || doctests.some((matches) => matches(parts.join("/")));
     return {
-      collects: start >= 0 && isNamed && !isIgnored && !below.slice(0, -1).some(isSkipped),
+      collects: isSearched && isNamed,
+      /** It runs the examples in the file's text, or in a module's docstrings. */
+      collectsDoctests: isSearched && isForDoctests && !/(?:^|\/)(?:setup|__main__)\.py$/.test(path),
       /** `testpaths` names it or a folder above it. */
       isListed: start > 0,
       /** The settings change which functions and classes are tests. */

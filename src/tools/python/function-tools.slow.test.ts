@@ -22,20 +22,35 @@ async function open(t, files, runner = "pytest") {
   });
   const reach = (file, seconds = 60) => withScratchFolder((scratch) => tools.reach(job(file), { scratch, seconds }));
 
-  /** Mutates the named functions, and gives a line for each mutant. */
+  /** Mutates the named functions, and gives a line for each mutant. It watches all functions, and `lazy.py`. */
   async function mutate(source, names, tests) {
     const at = positionsIn(p.read(source));
-    const regions = outlineOf(p.read(source), source).functions.map(({ name, span }) => ({
-      range: { start: at(span.start), end: at(span.end) },
+    const rangeOf = ({ start, end }) => ({ start: at(start), end: at(end) });
+    const { functions } = outlineOf(p.read(source), source);
+    const regions = functions.map(({ name, span }) => ({
+      range: rangeOf(span),
       ...(names.includes(name) && { tests: tests.map(p.path) }),
     }));
     const request = { source: p.path(source), regions };
-    const { mutants, unsteady } = await tools.mutate(job(...tests), [request], { needed: [], onProgress() {} });
+    const watched = [
+      ...functions.map(({ name, span, body }) => ({
+        name,
+        file: request.source,
+        function: { range: rangeOf(span), body: rangeOf(body) },
+      })),
+      { name: "lazy.py", file: p.path("lazy.py") },
+    ];
+    const options = { needed: [], watched, onProgress() {} };
+    const { mutants, unsteady } = await tools.mutate(job(...tests), [request], options);
+    const detours = mutants.get(request.source).map(({ replacement, status, entered }) => {
+      const places = entered[p.path(tests[0])]?.map((index) => watched[index].name) ?? ["unwatched"];
+      return [`${replacement}: ${status}`, ...places.filter((name) => !names.includes(name))].join(" ");
+    });
     const lines = mutants.get(request.source).map(({ replacement, status, detectedBy, executedBy }) => {
       const files = (detectedBy ? [detectedBy] : (executedBy ?? [])).map((file) => file.slice(root.length + 1));
       return `${replacement}: ${[status, ...files].join(" ")}`;
     });
-    return { lines: lines.sort(), unsteady: [...unsteady.values()].flat().sort() };
+    return { results: { lines: lines.sort(), unsteady: [...unsteady.values()].flat().sort() }, detours };
   }
   return { p, tools, job, reach, mutate };
 }
@@ -100,6 +115,105 @@ def test_a():
   assert.deepEqual(files.get(sources[0]).get(3).branches, { covered: 1, total: 2 });
 });
 
+const ON_C_THREAD = `import ctypes
+def on_c_thread(function):
+    start, thread = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda _: function()), ctypes.c_void_p()
+    ctypes.CDLL(None).pthread_create(ctypes.byref(thread), None, start, None)
+    ctypes.CDLL(None).pthread_join(thread, None)
+`;
+const CASE = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self):\n";
+
+test("reach sees what runs on a thread of C, and what C reads, lists or Python only looks for", async (t) => {
+  const data = ["by-c.bin", "by-cat.txt", "updated.json", "present.txt", "unread.txt", "parts/one.bin"];
+  const { p, tools, reach } = await open(
+    t,
+    {
+      "cart.py": CART,
+      "native.py": ON_C_THREAD,
+      ...Object.fromEntries(data.map((path) => [`store/${path}`, "1"])),
+      "test_thread.py": `import cart, native\n${CASE}        native.on_c_thread(cart.short)`,
+      "test_data.py": `import ctypes, os, pathlib, subprocess\n${CASE}
+        libc, path = ctypes.CDLL(None), lambda name: "sto" + "re/" + name
+        libc.opendir.restype = ctypes.c_void_p
+        libc.read(libc.open(path("by-c.bin").encode(), 0), ctypes.create_string_buffer(1), 1)
+        libc.readdir(ctypes.c_void_p(libc.opendir(path("parts").encode())))
+        subprocess.run(["sh", "-c", "cat sto*/by-cat.*"], check=True)
+        open(path("updated.json"), "r+").close()
+        assert pathlib.Path(path("present.txt")).exists() and not os.path.exists(path("absent.txt"))`,
+    },
+    "unittest",
+  );
+  const { loaded } = await reach("test_thread.py");
+  assert.deepEqual([loaded.has(p.path("cart.py")), loaded.get(p.path("cart.py"))], [true, undefined]);
+
+  const { facts, inputs } = await reach("test_data.py");
+  assert.deepEqual(facts.failures, []);
+  assert.deepEqual(inputs.own.sort(), [
+    ...["entries:store/parts", "exists:store/absent.txt", "exists:store/present.txt"],
+    ...["file:store/by-c.bin", "file:store/by-cat.txt", "file:store/updated.json", "list:test_data.*"],
+  ]);
+  assert.deepEqual(
+    ["absent", "present"].map((name) => tools.rehash(`exists:store/${name}.txt`)),
+    ["no", "yes"],
+  );
+});
+
+const DETOURS = `import os, subprocess, sys, native
+def route():
+    take(10), take(20), take(30), take(40), take(50), take(60), take(70)
+def shrink():
+    return take(
+        81,
+    ) if ARMED else dict(
+        a=None,
+        b=None,
+    )
+def fails(): raise ValueError
+def crashes():
+    """It leaves no time to write a report."""
+    os.kill(os.getpid(), 9)
+def hangs():
+    while True: pass
+def threaded(): pass
+def in_child(): pass
+def idle(): pass
+def child(**options):
+    subprocess.run([sys.executable, "-c", "import detours; detours.in_child()"], check=True, **options)
+ARMED = False
+WAYS = {
+    11: fails, 21: crashes, 31: hangs, 41: lambda: native.on_c_thread(threaded), 51: child,
+    61: lambda: __import__("lazy"), 71: lambda: child(env={}),
+}
+take = lambda way: WAYS.get(way, int)()
+`;
+
+test("a mutant's run says what it entered, however it ends and wherever that ran", async (t) => {
+  const files = { "detours.py": DETOURS, "native.py": ON_C_THREAD, "lazy.py": "" };
+  const { p, mutate } = await open(t, files, "unittest");
+  p.write({
+    "test_route.py": `import detours\n${CASE}        detours.route()`,
+    // A function that runs at import is tried in a new import, where the mutant moves the lines below it.
+    "test_shrink.py": `import detours\nif len(detours.shrink() or "") < 2: detours.idle()\n${CASE}        pass`,
+    "test_code.py": `import detours\n${CASE}        assert detours.shrink() and not detours.idle.__code__.co_names`,
+  });
+  const { detours } = await mutate("detours.py", ["route"], ["test_route.py"]);
+  assert.deepEqual(
+    detours.filter((line) => /^\d/.test(line)),
+    [
+      ...["11: Killed fails", "21: Killed crashes", "31: Timeout hangs", "41: Survived threaded"],
+      ...["51: Survived in_child child", "61: Survived lazy.py", "71: Survived unwatched"],
+    ],
+  );
+  const shrunk = await mutate("detours.py", ["shrink"], ["test_shrink.py"]);
+  assert.deepEqual([...new Set(shrunk.detours.map((line) => line.replace(/.*: /s, "")))].sort(), [
+    "Survived",
+    "Survived idle",
+  ]);
+  // A test that the probes would fail runs without them.
+  const plain = await mutate("detours.py", ["shrink"], ["test_code.py"]);
+  assert.deepEqual([plain.results.unsteady, plain.detours.filter((line) => !line.endsWith("unwatched"))], [[], []]);
+});
+
 const SUMS = `import functools
 def add(n):
     return n + 1
@@ -128,7 +242,7 @@ def test_d(): assert (sums.THREE, next(sums.COUNTER)) == (3, 4) and sums.at_impo
     "test_second.py": "import sums\ndef test_a(): assert sums.add(1) < 9",
   });
   const names = ["add", "cached", "at_import", "counter", "unused"];
-  assert.deepEqual(await mutate("sums.py", names, ["test_second.py", "test_first.py"]), {
+  assert.deepEqual((await mutate("sums.py", names, ["test_second.py", "test_first.py"])).results, {
     lines: [
       "2: Survived test_second.py test_first.py",
       ...["3", "4", "5"].map((number) => `${number}: Killed test_first.py`),
@@ -155,7 +269,7 @@ class A(unittest.TestCase):
     def test_d(self): self.assertGreater(sums.add(0), 0), sums.cached(0)`,
     });
     const prefix = runner === "pytest" ? "A::" : "A.";
-    assert.deepEqual(await mutate("sums.py", ["add", "cached"], ["test_sums.py"]), {
+    assert.deepEqual((await mutate("sums.py", ["add", "cached"], ["test_sums.py"])).results, {
       lines: ["2: Survived", "3: Survived", "n - 1: Killed", "n - 2: Survived"].map((line) => `${line} test_sums.py`),
       unsteady: [`${prefix}test_b_needs_a`, `${prefix}test_c_flaky`],
     });

@@ -16,9 +16,11 @@ import {
   mutantKey,
   type Tried,
   type TriedMutant,
+  type WatchedCode,
 } from "../function-tools.js";
 import { MUTATION_SECONDS, type MutationKeys } from "../mutation-keys.js";
 import { lastLine, locator, type Made, type MadeFile, MUTMUT, makeMutants, smallestFirst } from "./mutants.js";
+import { installProbes } from "./probes.js";
 import { makeSandbox, type PythonJob } from "./project-copy.js";
 import { requireRunner } from "./run-tests.js";
 import RUNS_SCRIPT from "./scripts/replaygate_runs.py?raw";
@@ -40,13 +42,21 @@ type TestName = string | null;
 
 /** What scripts/trials.py writes. Its paths are those of the copy. */
 interface Answer {
-  answers: Record<string, { detected?: { status: string; file: string; test: TestName }; executedBy: string[] }>;
+  answers: Record<
+    string,
+    {
+      detected?: { status: string; file: string; test: TestName };
+      executedBy: string[];
+      entered: Record<string, number[]>;
+    }
+  >;
   unsteady: Record<string, TestName[]>;
 }
 
 interface Round {
   job: PythonJob;
   seconds: number;
+  watched: readonly WatchedCode[];
   /** By test file. Each worker adds what it finds. */
   unsteady: Map<string, Set<TestName>>;
   onTried(count: number): void;
@@ -56,8 +66,8 @@ interface Round {
 const LEAST_PER_WORKER = 30;
 
 async function work(round: Round, trials: readonly Trial[], scratch: string, signal: AbortSignal): Promise<void> {
-  const { job, seconds, unsteady, onTried } = round;
-  const { folder, mirrored, original, plain, run } = makeSandbox(job, scratch);
+  const { job, seconds, watched, unsteady, onTried } = round;
+  const { folder, mirrored, original, plain, run } = makeSandbox(job, scratch, installProbes(job, scratch, watched));
   writeFileSync(join(folder, "replaygate_runs.py"), RUNS_SCRIPT);
   writeFileSync(join(folder, "trials.py"), TRIALS_SCRIPT);
   const request = {
@@ -81,11 +91,12 @@ async function work(round: Round, trials: readonly Trial[], scratch: string, sig
   for (const [file, names] of Object.entries(answer.unsteady))
     unsteady.set(original(file), new Set([...(unsteady.get(original(file)) ?? []), ...names.map(nameOf)]));
   for (const [id, trial] of trials.entries()) {
-    const { detected, executedBy = [] } = answer.answers[id] ?? {};
+    const { detected, executedBy = [], entered = {} } = answer.answers[id] ?? {};
     const status = detected?.status ?? (executedBy.length > 0 ? "Survived" : "NoCoverage");
     delete trial.reported.detectedBy;
     const by = detected ? { detectedBy: original(detected.file) } : { executedBy: executedBy.map(original) };
     Object.assign(trial.reported, { status, ...by });
+    trial.reported.entered = Object.fromEntries(Object.entries(entered).map(([file, some]) => [original(file), some]));
     trial.killer = nameOf(detected?.test ?? null);
   }
 }
@@ -142,7 +153,7 @@ export async function mutate(
   job: PythonJob,
   requests: readonly MutationRequest[],
   keys: MutationKeys,
-  onProgress: MutateOptions["onProgress"],
+  { watched, onProgress }: MutateOptions,
 ): Promise<Tried> {
   const seconds = (keys.timeout ?? MUTATION_SECONDS) * requests.length;
   requireRunner(job);
@@ -172,7 +183,7 @@ export async function mutate(
   onTried(0);
   for (let open = trials; open.length > 0; open = trials.filter(isVoid)) {
     const known = [...unsteady.values()].reduce((sum, { size }) => sum + size, 0);
-    await tryAll({ job, seconds, unsteady, onTried }, open, keys.concurrency);
+    await tryAll({ job, seconds, watched, unsteady, onTried }, open, keys.concurrency);
     // A test whose name differs from run to run cannot be left out, so its whole file is.
     if (known === [...unsteady.values()].reduce((sum, { size }) => sum + size, 0))
       for (const { reported } of trials.filter(isVoid)) unsteady.get(reported.detectedBy ?? "")?.add(null);

@@ -20,6 +20,8 @@ export interface PythonJob extends TestsJob {
   environment: Environment;
   /** Every file that is an input. Absolute. */
   needed: readonly string[];
+  /** Those of the test files in which pytest looks for doctests and for no other tests. */
+  doctestsOnly: readonly string[];
 }
 
 /** Compiled files among them could stand in for a mutated source. */
@@ -108,7 +110,8 @@ export function makeSandbox(job: PythonJob, folder: string, { first, last = [], 
     PYTHONPATH: [first, ...roots.map(mirrored), usual.PYTHONPATH, ...last].filter(Boolean).join(delimiter),
     TMPDIR: temporary,
   };
-  const common = { runner: job.runner, top, folder, tests: job.tests.map(mirrored) };
+  const [tests, doctestsOnly] = [job.tests.map(mirrored), job.doctestsOnly.map(mirrored)];
+  const common = { runner: job.runner, top, folder, tests, doctestsOnly };
   return {
     top,
     folder,

@@ -1,5 +1,6 @@
 // What a run of one Python test file loaded, and its other inputs. Beside the schemes of `inputs.ts` and `packages.ts`:
 //   entries:FOLDER      the names in a folder that the code listed
+//   exists:PATH         whether there is a file or a folder that the code looked for
 //   built:HASH#PATH     a file that git ignores, which must be as it was wherever it is present
 //   modules:A,B         the project's modules of these names, one of which could come to stand in for an import
 //   exclusions:HOME     the lines that a comment takes out of coverage, by a pattern in the project's settings
@@ -7,7 +8,7 @@
 // FROZEN: these names and hashes are stored in users' repositories.
 
 import { readdirSync } from "node:fs";
-import { basename, join, posix, resolve } from "node:path";
+import { basename, dirname, join, posix, resolve } from "node:path";
 import { DIRECTIVE } from "../../analysis/python/fingerprint.js";
 import { isPython } from "../../analysis/python/imports.js";
 import { isTestPath } from "../../analysis/python/test-code.js";
@@ -18,10 +19,11 @@ import { groupBy } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
 import { isFile, isFolder, isInside, pathFrom, readIfThere } from "../../host/disk.js";
 import { ignoredAmong } from "../../host/git/ignored.js";
-import { isPythonEnvironment } from "../../host/project-root.js";
+import { ignoredFolders, isPythonEnvironment } from "../../host/project-root.js";
 import { modeInputs, parseInputName } from "../file-inputs.js";
 import type { Reach } from "../function-tools.js";
 import type { Project } from "../toolchain.js";
+import type { Accessed } from "./access-times.js";
 import { allLinks, NEVER_READ, type PythonGraph } from "./import-graph.js";
 import { isBuilt, isShown, rehashInput, setUpOf } from "./inputs.js";
 import { CHECKS_LINES, exclusionsIn } from "./likeness.js";
@@ -34,11 +36,26 @@ import type { Watched } from "./watched.js";
 const moduleName = (path: string): string =>
   posix.basename(path.endsWith("/__init__.py") ? posix.dirname(path) : path, ".py");
 
+const COMPILED = /^(?!.*[/\\](?:lib-dynload|DLLs|coverage)[/\\]).*\.(?:so|pyd|dll|dylib)$/;
+
+/** Lists what the run read or listed without Python's knowing. */
+function readUnseen(watched: Watched, { paths, isGuess }: Accessed): string[] {
+  const { loaded, incidental, started, unwatched, named } = watched;
+  if (isGuess) {
+    const isPossible = started || unwatched || named?.some((file) => COMPILED.test(file));
+    return isPossible ? paths.filter((file) => !isPython(file) && !NEVER_READ.test(basename(file))) : [];
+  }
+  const known = new Set([loaded, watched["loaded by a child"], incidental].flat());
+  // A Python that is not watched reads modules and lists folders as it imports. All code counts then anyway.
+  return paths.filter((path) => !known.has(path) && !(unwatched && (isPython(path) || isFolder(path))));
+}
+
 export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files" | "sha256">, graph: PythonGraph) {
   const packages = pythonPackages(ports, root, suite.python);
   const short = (file: string): string => pathFrom(root, file);
   const textOf = (file: string): string => readIfThere(file) ?? "";
   const stampOf = (path: string): string => shortHash(ports, ports.files.hash(path));
+  const isIgnoredFolder = once(() => ignoredFolders(root));
   const modulesByName = once(() => groupBy(graph.modules.all(), moduleName));
 
   function withoutIgnored(paths: readonly string[]): string[] {
@@ -51,6 +68,12 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     const names = isFolder(folder) ? readdirSync(folder).sort() : [];
     const shown = names.filter((name) => !/^\.|^__pycache__$/.test(name) && !isPythonEnvironment(join(folder, name)));
     return withoutIgnored(shown.map((name) => posix.join(path, name)));
+  }
+
+  /** A clone has neither an empty folder nor one that git ignores. */
+  function isInClone(path: string): boolean {
+    const full = resolve(root, path);
+    return isFolder(full) ? !isIgnoredFolder()(path) && readdirSync(full).length > 0 : isFile(full);
   }
 
   function excludedLines(home: string): string[] {
@@ -67,6 +90,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     const { scheme, subject } = parseInputName(name);
     if (scheme === "package" || scheme === "system") return packages.rehash(name);
     if (scheme === "entries") return hashValue(ports, entriesOf(subject));
+    if (scheme === "exists") return isInClone(subject) ? "yes" : "no";
     if (scheme === "exclusions") return hashValue(ports, excludedLines(subject));
     if (scheme === "modules") {
       const paths = subject.split(",").flatMap((each) => modulesByName().get(each) ?? []);
@@ -92,10 +116,6 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
         !(isFile(path) && isBuilt(path)),
     );
 
-  /** Numba runs a function without Python, so that it leaves no trace. */
-  const isCompiled = (file: string): boolean =>
-    graph.linksOf(file).imports.some(({ module }) => /^numba\b/.test(module));
-
   /** A library may read any name of a module that it loads from a setting or a path, so all of such a module counts. */
   function loadedByName(loaded: readonly string[], test: string, configured: readonly string[]): string[] {
     const imported = new Set(loaded.flatMap((file) => graph.linksOf(file).imported.filter((each) => each !== file)));
@@ -113,7 +133,12 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
   }
 
   /** `arcs` are by the project's files. They are absent where the run was not traced to its end. */
-  function of(job: PythonJob, watched: Watched, arcs: ReadonlyMap<string, Arc[]>): Pick<Reach, "loaded" | "inputs"> {
+  function of(
+    job: PythonJob,
+    watched: Watched,
+    arcs: ReadonlyMap<string, Arc[]>,
+    accessed: Accessed,
+  ): Pick<Reach, "loaded" | "inputs"> {
     const test = job.tests[0] as string;
     const setUp = setUpOf(graph, job);
     const inChildren = ownAmong(watched["loaded by a child"]).filter(isFile);
@@ -124,11 +149,13 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     const guessed = isUnsure ? ownAmong(graph.reach([test, ...named], allLinks)).filter(isPython) : [];
     const code = [...new Set([...seen, ...guessed])];
 
+    const unnoticed = readUnseen(watched, accessed);
     const written = new Set(watched.written);
     const folders = [...new Set([...setUp.data, ...code.flatMap((file) => graph.linksOf(file).folders)])].map(short);
     const read = ownAmong([
       ...(watched.read ?? []).filter((file) => isFile(file) || (!isFolder(file) && !written.has(file))),
-      // A compiled library or another program opens files unseen.
+      ...unnoticed.filter(isFile),
+      // The tests may have stopped short of a file that they name.
       ...[...(watched.named ?? []), ...named].filter(
         (file) => isFile(file) && !code.includes(file) && !NEVER_READ.test(basename(file)) && !isPython(file),
       ),
@@ -146,7 +173,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     const tracked = code.filter(isTracked);
 
     const isMeasured = (file: string): boolean =>
-      !isUnsure && !watched.forked && !inChildren.includes(file) && !isTestPath(short(file)) && !isCompiled(file);
+      !isUnsure && !watched.forked && !inChildren.includes(file) && !isTestPath(short(file));
     const rangesOf = (file: string) => {
       const steps = arcs.get(file);
       return steps && file !== test && isMeasured(file) ? missedRanges(textOf(file), steps) : undefined;
@@ -163,7 +190,13 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     ]);
     const imports = code.flatMap((file) => graph.linksOf(file).imports);
     const moduleNames = new Set(imports.flatMap(({ module, names }) => (module ? module.split(".") : names)));
-    const listed = ownAmong(watched.listed).filter(isFolder);
+    const listed = ownAmong([...(watched.listed ?? []), ...unnoticed]).filter(isFolder);
+    const lookedFor = ownAmong(watched["looked for"]).filter(
+      (path) =>
+        !written.has(path) &&
+        !listed.includes(dirname(path)) &&
+        ![...code, ...read].some((file) => isInside(path, file)),
+    );
     const outside = [watched.loaded, watched["loaded by a child"], watched.named].flatMap((files) => files ?? []);
 
     return {
@@ -174,6 +207,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
           ...whole.filter((file) => isTracked(file) && !isTestPath(short(file))).map((file) => `code:${short(file)}`),
           ...folders.map((folder) => `list:${folder}`),
           ...withoutIgnored(listed.map((folder) => short(folder) || ".")).map((folder) => `entries:${folder}`),
+          ...withoutIgnored(lookedFor.map(short)).map((path) => `exists:${path}`),
           ...modeInputs(
             root,
             ownAmong([...(watched.named ?? []), ...named])

@@ -27,7 +27,7 @@ interface Answer extends Facts {
   isLeftOut?: true;
   /** It is there if sources were asked for. One that was not loaded has null. */
   counted?: Record<string, Counted | null>;
-  /** These are there otherwise, unless the tests disturbed the tracer. */
+  /** These are there otherwise, unless some of the code may have run untraced. */
   arcs?: Record<string, Arc[]>;
 }
 

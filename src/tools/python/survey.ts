@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { isPython } from "../../analysis/python/imports.js";
 import { tokenize } from "../../analysis/python/syntax/tokens.js";
-import { isTestName, isTestPath } from "../../analysis/python/test-code.js";
+import { hasDoctests, isTestName, isTestPath } from "../../analysis/python/test-code.js";
 import { memoize } from "../../core/basics/memo.js";
 import { groupBy } from "../../core/basics/text.js";
 import { isFile, isInside, pathFrom } from "../../host/disk.js";
@@ -99,9 +99,12 @@ export function surveyPython(root: string, graph: PythonGraph, filter: SurveyFil
   const absolute = [...likeTests].map((path) => resolve(root, path));
   const isPytest = (chosen ?? detectPythonRunner(root, graph, absolute)) === "pytest";
   const collection = pytestCollection(root);
+  const runsDoctests = (path: string): boolean =>
+    isPytest && collection(path).collectsDoctests && hasDoctests(read(path));
   function isCollected(path: string): boolean {
     if (!isPytest) return likeTests.has(path);
     const { collects, hasOwnTestNames } = collection(path);
+    if (collects && isTestPath(path) && runsDoctests(path)) return true;
     return collects && (DECLARES_TESTS.test(read(path)) || (hasOwnTestNames && /^(?:def|class) /m.test(read(path))));
   }
 
@@ -150,9 +153,14 @@ export function surveyPython(root: string, graph: PythonGraph, filter: SurveyFil
   }
 
   const all = projectFiles({ root, path: "" });
+  const sources = kept.filter((path) => !collected.has(path));
+  // A source with doctests is a test of itself.
+  const doctests = [...files, ...all.filter((path) => !isPython(path))]
+    .filter((path) => !collected.has(path) && !filter.isExcluded(path) && runsDoctests(path))
+    .map((path) => ({ path, namedFor: production.has(path) ? path : undefined }));
   return {
-    sources: kept.filter((path) => !collected.has(path)),
-    tests: kept.filter((path) => collected.has(path)).map(surveyed),
+    sources,
+    tests: [...kept.filter((path) => collected.has(path)).map(surveyed), ...doctests].sort(byPath),
     leftOut: [
       ...sorted.flatMap(({ path, as }) => (as ? { path, as } : [])),
       ...all.filter((path) => path.endsWith(".pyi")).map((path) => ({ path, as: "types only" as const })),

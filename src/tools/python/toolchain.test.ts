@@ -77,6 +77,22 @@ for (const [file, settings, collected] of [
   });
 }
 
+for (const [addopts, collected] of [
+  ["", "test_notes.txt"],
+  ["--doctest-modules", "shop/cart.py test_examples.py test_notes.txt"],
+  ["--doctest-modules --ignore=shop --doctest-glob='*.md'", "README.md test_examples.py"],
+  ["-p no:doctest", ""],
+]) {
+  test(`with the options "${addopts}", the doctests are those of "${collected}"`, (t) => {
+    const example = '"""\n>>> 1\n1\n"""\nA = 1\n';
+    const paths = ["README.md", "setup.py", "shop/cart.py", "test_examples.py", "test_notes.txt"];
+    const files = { ...Object.fromEntries(paths.map((path) => [path, example])), "shop/tax.py": "A = 1" };
+    const p = made(t, { ...files, "pytest.ini": `[pytest]\naddopts = ${addopts}` });
+    const { sources, tests } = toolchainOf(p).survey(ALL, "pytest");
+    assert.deepEqual([sources, tests.map(({ path }) => path).join(" ")], [["shop/cart.py", "shop/tax.py"], collected]);
+  });
+}
+
 const LOCKED = (version) =>
   `[[package]]\nname = "Big_Lib"\nversion = "${version}"\n[[package]]\nname = "b"\nversion = "1"`;
 const SITE = ".venv/lib/python3.12/site-packages";

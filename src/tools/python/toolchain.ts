@@ -10,6 +10,7 @@ import { isFile, pathFrom } from "../../host/disk.js";
 import { homeOf } from "../../host/python-modules.js";
 import type { TestsJob } from "../function-tools.js";
 import type { Project, Toolchain } from "../toolchain.js";
+import { pytestCollection } from "./collection.js";
 import { detectPythonRunner } from "./detect-runner.js";
 import { inspect } from "./environment.js";
 import { allLinks, pythonGraph } from "./import-graph.js";
@@ -37,6 +38,7 @@ export function openPython(project: Project): Toolchain {
   const { root, files, suite } = project;
   const graph = pythonGraph(root);
   const inputs = reachInputs(project, { files, sha256 }, graph);
+  const collection = pytestCollection(root);
   const environmentOf = memoize((home: string) => inspect(root, home, suite.python));
 
   /** Lists the files that tests import or name, directly or through what their runner sets up. */
@@ -49,7 +51,10 @@ export function openPython(project: Project): Toolchain {
     const linked = linkedTo(job);
     const folders = linked.flatMap((file) => graph.linksOf(file).folders).map((folder) => pathFrom(root, folder));
     const data = files.glob([...folders, ...(suite.dependsOn ?? [])]).map((path) => resolve(root, path));
-    return { ...job, graph, needed: [...linked, ...data, ...needed], environment: await environmentOf(job.home) };
+    const isFound = suite.pairs === "auto" && job.runner === "pytest";
+    const doctestsOnly = job.tests.filter((test) => isFound && !collection(pathFrom(root, test)).collects);
+    const environment = await environmentOf(job.home);
+    return { ...job, graph, needed: [...linked, ...data, ...needed], doctestsOnly, environment };
   }
 
   return {
@@ -70,9 +75,9 @@ export function openPython(project: Project): Toolchain {
       mayLoad: (test) => linkedTo({ root, home: homeOf(root, test), tests: [test], runner: "pytest" }).filter(isPython),
       reach: async (job, limits) => reach(await prepared(job, []), suite, inputs, limits),
       cover: async (job, sources, options) => cover(await prepared(job, options.needed), sources, options),
-      async mutate(job, requests, { needed, onProgress }) {
+      async mutate(job, requests, options) {
         const sources = requests.map(({ source }) => source);
-        return mutate(await prepared(job, [...needed, ...sources]), requests, suite.mutation || {}, onProgress);
+        return mutate(await prepared(job, [...options.needed, ...sources]), requests, suite.mutation || {}, options);
       },
       mutationConfig: () => [],
       outdated: () => undefined,

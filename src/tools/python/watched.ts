@@ -16,6 +16,10 @@ export type NoteKind =
   /** The word may be the path of a file that a program or a compiled library reads. */
   | "named"
   | "listed"
+  /** The code asked whether the path exists, or about its size or its kind. */
+  | "looked for"
+  /** The runner or the import system read the file or listed the folder, for purposes of its own. */
+  | "incidental"
   /** The tests started a program, below which any Python is watched too, or may not be. */
   | "started"
   | "unwatched"

@@ -5,7 +5,7 @@ import type { Code, Declaration, Outline } from "../../outline.js";
 import type { Span } from "../../positions.js";
 import { around, below, calleeOf, is, isDocstring, ownCode, textOf } from "../syntax/nodes.js";
 import type { Class, Node, Of } from "../syntax/tree.js";
-import { isTestPath } from "../test-code.js";
+import { hasDoctests, isTestPath } from "../test-code.js";
 import { canonicalText } from "./canonical.js";
 import { annotationsOf, isDunder } from "./import-time.js";
 import { asModule, handed, nameBoundBy, namesBoundBy } from "./mentions.js";
@@ -61,11 +61,13 @@ export function outlineStatements(readers: Readers): Omit<Outline, "functions" |
       const isType = time.isTypeImport(module, alias.name);
       if (!isType) wiring.push(`${module} ${alias.name} ${name}`);
       if (name === "*") {
-        effects.push(placed({ text: " *", mentions: ["__all__"] }));
+        effects.push(placed({ text: ` * ${module}`, mentions: ["__all__"] }));
         continue;
       }
       if (module && !isType) imports.add(alias.name);
-      declare(name, { text: isType ? ` ${alias.name}` : "", mentions: [`.${last}`] });
+      const code = placed({ text: isType ? ` ${alias.name}` : "", mentions: [`.${last}`] });
+      // Two modules of one package, and two members of one module, can differ as much as two packages do.
+      declarations.push({ name, ...code, from: isType ? undefined : `${module} ${alias.name}` });
       if (alias.as) for (const form of [handed, asModule]) leadTo(form(name), [form(last)]);
     }
   }
@@ -130,14 +132,15 @@ export function outlineStatements(readers: Readers): Omit<Outline, "functions" |
   if (!isTestPath(file.path)) declare(asModule(stem === "__init__" ? folder : stem), whole);
 
   const encoding = words.pragmas.filter((pragma) => file.lineAt(pragma.start) <= 2 && /coding[:=]/.test(pragma.text));
-  // The examples in a test file's docstrings may be run, and may use any name.
-  const hasDoctests = isTestPath(file.path) && /^\s*>>> /m.test(file.text);
+  // The examples in docstrings may use any name. Nothing mentions this declaration, so it counts where all of the file
+  // does, as when the file is run for its doctests.
+  if (hasDoctests(file.text)) leadTo(":doctests", ["*"]);
   const all = [...effects, ...[...riskyTypes.keys()].sort().map((key) => riskyTypes.get(key) as Code)];
   return {
     declarations,
     effects: {
       text: [...encoding, ...all].map(({ text }) => text).join("\n"),
-      mentions: [...new Set([...all.flatMap(({ mentions }) => mentions), ...(hasDoctests ? ["*"] : [])])].sort(),
+      mentions: [...new Set(all.flatMap(({ mentions }) => mentions))].sort(),
     },
     wiring: wiring.join("\n"),
     imports: [...imports].sort(),

@@ -17,12 +17,14 @@ import warnings
 import zlib
 
 import replaygate_tests as tests
+import replaygate_watcher as probes
 
 job = tests.read_request()
 top, folder, sources = job["top"], job["folder"], job["sources"]
-FACTS, CURRENT, REQUEST, LOG, KEPT = (
-    os.path.join(folder, name) for name in ("facts.json", "current", "once.json", "log.txt", "kept")
-)
+FACTS, CURRENT, REQUEST, LOG = (os.path.join(folder, name) for name in ("facts.json", "current", "once.json", "log.txt"))
+KEPT = probes.KEPT
+# For each mutant's id, this has what its runs with the present test file entered, or None if that is not known.
+entered = {}
 
 
 def listing():
@@ -106,7 +108,9 @@ def forked(request, cpu, wall, selection=tests.Selection):
         try:
             log = os.open(LOG, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
             os.dup2(log, 1), os.dup2(log, 2)
-            sys.pycache_prefix, sys.dont_write_bytecode = os.path.join(folder, "compiled"), False
+            # Code with probes and code without them are cached apart.
+            sys.pycache_prefix = os.path.join(folder, "compiled%d" % probes.marks[probes.OFF])
+            sys.dont_write_bytecode = False
             tests.run(request, selection(request))
         finally:
             os._exit(0)
@@ -140,7 +144,11 @@ def observe(edit, run):
         open(path, "w").close()
     if edit:
         write(edit["source"], text_with(edit))
+    probes.clear()
     code = run()
+    if edit and "id" in edit:
+        before, now = entered.get(edit["id"], set()), probes.entered()
+        entered[edit["id"]] = None if before is None or now is None else before | now
     if edit:
         write(edit["source"], sources[edit["source"]]["text"])
     facts = read_json(FACTS)

@@ -75,6 +75,10 @@ def run_pytest(job, facts, selection):
     def name_of(test):
         return as_written(test.split("::", 1)[-1])
 
+    def is_found_unasked(item):
+        """In a module that it is given, pytest takes a function such as `test_connection` for a test."""
+        return hasattr(item, "dtest") or file_of(item) not in job["doctestsOnly"]
+
     class Witness:
         @pytest.hookimpl(hookwrapper=True, tryfirst=True)
         def pytest_load_initial_conftests(self, early_config):
@@ -107,6 +111,7 @@ def run_pytest(job, facts, selection):
                 return True
 
         def pytest_collection_finish(self, session):
+            session.items[:] = filter(is_found_unasked, session.items)
             chosen = selection.choose([name_of(item.nodeid) for item in session.items])
             session.items[:] = [item for item in session.items if name_of(item.nodeid) in chosen]
             files.update((item.nodeid, file_of(item) or job["tests"][0]) for item in session.items)
@@ -218,6 +223,26 @@ def start_coverage(job):
     return meter
 
 
+def has_traced_all_threads(meter):
+    """coverage.py misses a thread that `threading` did not start, such as a compiled library's.
+
+    Python gives each thread that runs its code a state with the next number, so a new state tells how many there were.
+    """
+    try:
+        from ctypes import PYFUNCTYPE, c_uint64, c_void_p, pythonapi
+    except ImportError:
+        return False
+
+    def call(name, result, *args):
+        return PYFUNCTYPE(result, *[c_void_p] * len(args))((name, pythonapi))(*args)
+
+    state = call("PyThreadState_New", c_void_p, call("PyInterpreterState_Get", c_void_p))
+    threads = call("PyThreadState_GetID", c_uint64, state) - 1
+    call("PyThreadState_Clear", None, state)
+    call("PyThreadState_Delete", None, state)
+    return threads == len(meter._collector.tracers)
+
+
 def count_lines(meter, source):
     """Gives `Counted` of ../run-tests.ts, or nothing for a file that was not loaded."""
     import coverage.python
@@ -244,7 +269,8 @@ def read_coverage(job, facts, meter, is_complete):
     data = meter.get_data()
     if "sources" in job:
         facts["counted"] = {source: count_lines(meter, source) for source in job["sources"]}
-    elif is_complete:
+    # Numba runs a function without Python, so that it leaves no trace.
+    elif is_complete and "numba" not in sys.modules and has_traced_all_threads(meter):
         facts["arcs"] = {file: data.arcs(file) for file in data.measured_files() if data.arcs(file)}
 
 

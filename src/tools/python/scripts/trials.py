@@ -22,6 +22,7 @@ import types
 
 import replaygate_runs as runs
 import replaygate_tests as tests
+import replaygate_watcher as probes
 from replaygate_runs import folder, job, sources
 
 WARM_RESULTS = os.path.join(folder, "warm.json")
@@ -38,7 +39,8 @@ launch, may_fork = runs.started, sys.platform == "linux"
 
 
 def request_for(file, **more):
-    return {"runner": job["runner"], "top": job["top"], "folder": folder, "tests": [file], "quick": True, **more}
+    common = {key: job[key] for key in ("runner", "top", "folder", "doctestsOnly")}
+    return {**common, "tests": [file], "quick": True, **more}
 
 
 def control(file, attempt, only=None):
@@ -82,7 +84,9 @@ def detect(file, attempt, mutant, only=None):
 def result_of(mutant, found, is_executed=True):
     if found or len(mutant["tests"]) == 1:
         os.write(PROGRESS, b"\0")
-    return {"found": found, "isExecuted": is_executed}
+    # A mutant that was not run lies in code that the file does not execute.
+    entered = runs.entered.pop(mutant["id"], set())
+    return {"found": found, "isExecuted": is_executed, "entered": None if entered is None else sorted(entered)}
 
 
 def function_of(mutant):
@@ -165,7 +169,7 @@ class Warm(tests.Selection):
         """Finds the functions whose code can be replaced: it is what the file compiles to, and has not been used."""
         originals = {}
         for source in {mutant["source"] for mutant in self.mutants}:
-            originals.update(compiled(source, sources[source]["text"]))
+            originals.update(compiled(source, probes.probed(sources[source]["text"], source)))
         self.live, used = collections.defaultdict(list), {key_of(code) for _, code in self.called}
         paused = {types.GeneratorType: "gi_code", types.CoroutineType: "cr_code", types.AsyncGeneratorType: "ag_code"}
         for each in gc.get_objects():
@@ -233,7 +237,12 @@ def try_file(file, mutants):
         return result
 
     launch = runs.started
-    first = control(file, timed)
+    probes.marks[probes.OFF] = False
+    outcome, _, first = timed(None, None, [])
+    # The probes must not be what fails a test, as they would in a function that Numba compiles.
+    if outcome != "Survived" or "numba" in first["modules"]:
+        probes.marks[probes.OFF] = True
+        first = control(file, timed)
     if not first.get("passed"):
         return {mutant["id"]: result_of(mutant, None, False) for mutant in mutants}
     limits = math.ceil((used[2] + used[3]) * 3) + 2, (used[4] or job["seconds"] / 100) * 10 + 15
@@ -263,7 +272,7 @@ def try_file(file, mutants):
 
 
 def main():
-    answers = {mutant["id"]: {"executedBy": []} for mutant in job["mutants"]}
+    answers = {mutant["id"]: {"executedBy": [], "entered": {}} for mutant in job["mutants"]}
     pending = job["mutants"]
     while pending:
         # The mutants that wait for the same file share its control runs. A file that some have yet to come to can wait.
@@ -275,6 +284,8 @@ def main():
         for mutant in batch:
             result, answer = results[mutant["id"]], answers[mutant["id"]]
             mutant["tests"] = [] if result["found"] else mutant["tests"][1:]
+            if result["entered"] is not None:
+                answer["entered"][file] = result["entered"]
             if result["found"]:
                 answer["detected"] = {"status": result["found"][0], "file": file, "test": result["found"][1]}
             elif result["isExecuted"]:

@@ -1,6 +1,6 @@
 """Notes which files a test run loads and reads, and which programs it starts.
 
-It is installed as `sitecustomize`, so it also runs in each Python that the tests start. Every note is appended to a log
+It also runs in each Python that the tests start: see ../watcher.ts. Every note is appended to a log
 at once, which therefore outlasts a crash. `Note` in ../watched.ts describes the notes.
 """
 
@@ -9,21 +9,45 @@ import os
 import re
 import sys
 
-VARIABLE = "REPLAYGATE_WATCH"
-HERE = os.path.dirname(__file__)
+from replaygate_audit import HERE, VARIABLE, listen
+
 STANDARD = os.path.dirname(os.__file__)
 IMPORTER = re.compile(r"importlib[./\\]_bootstrap|zipimport|runpy")
 # These read source files for a message, or look through every folder on the path.
 INCIDENTAL = re.compile(r"(?:warnings|traceback)\.py$|logging[/\\]|importlib[/\\_]metadata|pkg_resources")
 TOOL = re.compile(r"[/\\](?:_pytest(?![/\\]_py[/\\])|coverage|iniconfig)[/\\]|replaygate_tests\.py$")
-# With one of these options, Python does not load this file.
-ISOLATED = re.compile(r"python\S* +(?:-\w+ +)*-\w*[IES]|\benv +-|PYTHONPATH=")
+
+
+class Noting:
+    """Stands in for a function of `os` that has no audit event. A Python function would turn into a method in a class."""
+
+    __module__ = "os"
+
+    def __init__(self, function, on_call):
+        self.__wrapped__, self.on_call = function, on_call
+        for supported in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks, os.supports_effective_ids):
+            if function in supported:
+                supported.add(self)
+
+    def __call__(self, path, *args, **keywords):
+        try:
+            self.on_call(path)
+        except Exception:
+            pass
+        return self.__wrapped__(path, *args, **keywords)
+
+    def __getattr__(self, name):
+        return getattr(self.__wrapped__, name)
+
+    def __reduce__(self):
+        return self.__name__
 
 
 def watch(log, project):
     # The tests may mock any of these.
     open_file, write, close, getcwd, decode, dumps = os.open, os.write, os.close, os.getcwd, os.fsdecode, json.dumps
-    environment, appending, writing = os.environ, os.O_WRONLY | os.O_APPEND | os.O_CREAT, os.O_WRONLY | os.O_RDWR
+    appending, writing = os.O_WRONLY | os.O_APPEND | os.O_CREAT, os.O_WRONLY | os.O_RDWR
+    absolute, unread = os.path.abspath, os.O_WRONLY | os.O_TRUNC
     noted, is_child = set(), os.path.exists(log)
 
     def note(kind, path=""):
@@ -55,22 +79,26 @@ def watch(log, project):
         if path == log or path.endswith(".pyc"):
             return
         if flags & writing:
-            return note("written", path)
+            note("written", path)
+        if flags & unread:
+            return
         by = reader()
         if path.endswith(".py") and by == "importer":
             note("loaded", path)
         elif by != "tool":
             note("read" if mode else "named", path)
+        else:
+            note("incidental", path)
 
     def on_listing(path):
-        if reader() in ("project", "library"):
-            note("listed", path or ".")
+        note("listed" if reader() in ("project", "library") else "incidental", path or ".")
 
-    def on_start(command, variables=None):
-        words = [decode(word) for word in (command if isinstance(command, (list, tuple)) else [command])]
-        variables = environment if variables is None else variables
-        is_watched = VARIABLE in variables and HERE in variables.get("PYTHONPATH", "")
-        note("started" if is_watched and not ISOLATED.search(" ".join(words)) else "unwatched")
+    def on_look(path):
+        if absolute(decode(path)).startswith(project) and reader() in ("project", "library"):
+            note("looked for", path)
+
+    def on_program(words, is_watched):
+        note("started" if is_watched else "unwatched")
         for word in words + " ".join(words).split():
             note("named", word[:500])
 
@@ -82,34 +110,18 @@ def watch(log, project):
         "os.scandir": on_listing,
         "os.fork": lambda: note("forked"),
         "os.forkpty": lambda: note("forked"),
-        "os.system": on_start,
-        "os.exec": lambda _, *rest: on_start(*rest),
-        "os.posix_spawn": lambda _, *rest: on_start(*rest),
-        "os.spawn": lambda mode, path, *rest: on_start(*rest),
-        "subprocess.Popen": lambda _, command, folder, variables: on_start(command, variables),
-        "sqlite3.connect": lambda path: note("named", path),
+        "os.mkdir": lambda path, *_: note("written", path),
+        "os.remove": lambda path, _: note("written", path),
+        "sqlite3.connect": lambda path: note("named", re.sub(r"^file:([^?]*).*", r"\1", decode(path))),
         "ctypes.dlopen": lambda path: note("named", path),
     }
 
-    def hook(event, args):
-        if event in handlers:
-            try:
-                handlers[event](*args)
-            except Exception:
-                # A file may be given by its number, and the working folder may be gone. No test must fail for that.
-                pass
-
     note("watching")
-    sys.addaudithook(hook)
+    # Python has listed these before it came here.
+    for folder in sys.path:
+        note("incidental", folder)
+    os.stat, os.access = Noting(os.stat, on_look), Noting(os.access, on_look)
+    listen(handlers, on_program)
 
 
-if VARIABLE in os.environ:
-    watch(os.path.join(HERE, "notes"), tuple(json.loads(os.environ[VARIABLE])))
-
-# The environment may have a `sitecustomize` of its own, which this one hides.
-ours = sys.modules.pop("sitecustomize")
-sys.path[:] = [folder for folder in sys.path if folder != HERE]
-try:
-    import sitecustomize  # noqa: F401
-except ImportError:
-    sys.modules["sitecustomize"] = ours
+watch(os.path.join(HERE, "notes"), tuple(json.loads(os.environ[VARIABLE])))
