@@ -17,12 +17,17 @@ export interface Range {
   end: Position;
 }
 
+/** These inputs stand for a file's types. In whichever group they are, they count as `installed` ones do. */
+export const TYPES_OF_FILE = /^(?:typed|verbatim|stripped):/;
+
 /** What one run of one test file showed. */
 export interface Reach {
   /** A crash, a hang and a file that does not load are failures of the file, and never throw. */
   facts: Omit<TestFacts, "coverage" | "witnessed">;
   /** The runner's own configuration leaves the file out, so nothing ran. */
   isLeftOut?: true;
+  /** The folders outside the runner's own, from the root, whose sources it loaded themselves and not through a build. */
+  siblings?: string[];
   provenance: string;
   /**
    * Each of the project's code files that was loaded, in any process, with the ranges of it that did not run. A file

@@ -38,7 +38,8 @@ function moduleFoldersIn(code: string): string[] {
   return [...new Set(Array.from(given.matchAll(FIXED_FOLDER), (match) => match[1] as string))];
 }
 
-const specifiersIn = (code: string): string[] => [
+/** Lists the modules that a file names, also those from which it takes only types. */
+export const specifiersIn = (code: string): string[] => [
   ...new Set(Array.from(code.matchAll(MODULE), (match) => match[2] as string)),
 ];
 

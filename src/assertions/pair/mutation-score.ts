@@ -134,7 +134,8 @@ export function mutationScore({ threshold, tolerance }: Limits, excludedMutation
     async check(pair, scope): Promise<Verdict> {
       const mutation = await pair.mutation();
       if (isUnevaluable(mutation)) return mutation;
-      const { mutants, holdsTests, functions, unsteady } = mutation.result;
+      const { mutants, holdsTests, functions, unsteady, isUntested } = mutation.result;
+      if (isUntested) return { status: "fail", score: 0, message: "0%: no test executes the file" };
       const { provenance = "" } = mutation;
       const source = once(() => shownSource(pair.read(pair.source), scope.redactor.text));
       if (functions) {

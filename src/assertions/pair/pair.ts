@@ -77,6 +77,8 @@ export interface MutatedFunction extends MeasuredFunction {
 export interface SourceMutants extends MutationFacts {
   /** The same mutants by function. It is absent where the source was measured as a whole. */
   functions?: MutatedFunction[] | undefined;
+  /** No test executes the source, and the imported report has no mutants of it. */
+  isUntested?: boolean | undefined;
   /** The flaky and order-dependent tests among its tests, which have detected no mutant. */
   unsteady?: TestFailure[] | undefined;
 }

@@ -1,7 +1,9 @@
 // Gating by what the tests execute, with real Stryker.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { describe, test } from "node:test";
 import { gitProject } from "../support/git-project.js";
+import { REPO } from "../support/shared-data.js";
 import { APP, acceptedFacade, blocking, testOf } from "./facade.js";
 
 const facade = acceptedFacade({});
@@ -63,6 +65,29 @@ describe("mutants by function", () => {
     app.edit("lib/zero.js", "assert/strict", "assert");
     await app.expect(0, "record");
     assert.deepEqual(blocking(await app.report(1)), ["lib/zero.js mutation-score"]);
+  });
+
+  test("a source counts a sibling package's tests, whose mutants outlive a new version and an edit to checked types", async (t) => {
+    const manifest = { type: "module", version: "1.0.0", scripts: { test: "node --test" } };
+    const app = gitProject(t, {
+      "unit.suite.json": { name: "unit", pairs: "auto", advisory: ["heuristic"] },
+      "package.json": { workspaces: ["core", "web"] },
+      "core/package.json": { ...manifest, name: "core", exports: "./src/double.js" },
+      "core/src/double.js": "export const double = (n) => n * 2;\n",
+      "web/package.json": { ...manifest, scripts: { test: "tsc && node --test" } },
+      "web/tsconfig.json": { compilerOptions: { lib: ["es5"], types: [], skipLibCheck: true } },
+      "web/globals.d.ts": "type Amount = number;\n",
+      "web/test/web.test.js": `${testOf("double", "doubles", "double(3)", "6", "core")}
+        (await import("node:fs")).readFileSync("package.json");`,
+    });
+    app.link("core", app.path("core"));
+    app.link(".bin/tsc", join(REPO, "node_modules/typescript/bin/tsc"));
+    await app.expect(0, "record");
+    assert.match(mutationOf(await app.report(0), "core/src/double.js").message, /^2 of 2 mutants/);
+    app.edit("web/package.json", "1.0.0", "1.0.1");
+    app.edit("web/globals.d.ts", "number", "string");
+    assert.match((await app.expect(3, "run")).stdout, /web\/globals\.d\.ts.*web\/package\.json changed/);
+    assert.match((await app.expect(0, "record")).stdout, /Recorded 1 call/);
   });
 
   test("a flaky test is named, and detects no mutant", async (t) => {

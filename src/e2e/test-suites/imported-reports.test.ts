@@ -89,7 +89,27 @@ test("a source that an imported report lacks is unevaluable, also where no test 
   await p.expect(3, "record");
   const report = await p.report(3, "--case src/money.js");
   assert.match(resultNamed(report, "coverage(lines)").message, /src\/money\.js is not in the coverage report/);
-  assert.match(resultNamed(report, "mutation-score").message, /src\/money\.js is not in m\.json/);
+  assert.match(resultNamed(report, "mutation-score").message, /src\/money\.js is not in m\.json.*"exclude"/);
+});
+
+test("an untested source that an imported report lacks has 0%, and a barrel passes", async (t) => {
+  const suite = { coverage: { report: "lcov.info" }, mutation: { report: "m.json" } };
+  const p = cartAlone(t, suite, {
+    "src/index.js": 'export * from "./cart.js";\nexport * from "./idle.js";\n',
+    "src/idle.js": "export const idle = (n) => n + 1;\n",
+    "src/unloaded.js": "export const unloaded = (n) => n + 2;\n",
+    "test/cart.test.js": CART_TEST.replace("src/cart.js", "src/index.js"),
+    "lcov.info": lcov("src/cart.js"),
+    "m.json": cartReport(["Killed", "Killed"]),
+  });
+  await p.expect(0, "record");
+  const { results } = await p.report(1);
+  const verdicts = (name) =>
+    ["mutation-score", "coverage(lines)"].map((id) => {
+      const { status, score } = results.find((each) => each.case === `src/${name}.js` && each.assertion === id);
+      return [status, score].join(" ").trim();
+    });
+  assert.deepEqual(["idle", "unloaded", "index"].flatMap(verdicts), [...Array(4).fill("fail 0"), "pass", "pass"]);
 });
 
 test("one package's report is not taken for another's file of the same path", async (t) => {

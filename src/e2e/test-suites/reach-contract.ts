@@ -14,6 +14,14 @@ export function toolsFor(p, runner = "node" as unknown, home = "") {
   });
   return {
     rehash: (name) => tools().rehash(name, runner),
+    /** Makes an edit, and gives those of the inputs whose hashes it changes. The suite itself hashes `code:`. */
+    changedBy({ inputs }, edit) {
+      const names = Object.values<string[]>(inputs).flat();
+      const hashes = ({ rehash } = tools()) => names.map((name) => rehash(name, runner));
+      const before = hashes();
+      edit();
+      return hashes().flatMap((hash, index) => (hash === before[index] ? [] : names[index]));
+    },
     async reach(test, seconds = 120) {
       const reach = await withScratchFolder((scratch) => tools().reach(jobOf([test]), { seconds, scratch }));
       const loaded = Object.fromEntries([...reach.loaded].map(([file, ranges]) => [pathFrom(p.root, file), ranges]));
@@ -105,5 +113,16 @@ export async function checkRunner(t, p, { runner, header = "", isModule = false,
     const { files, failures } = await tools.cover(["test/a.test.js", "test/b.test.js"], ["lib/library.js"]);
     const lines = files.get(p.path("lib/library.js"));
     assert.deepEqual([failures.length, lines.get(3).isCovered, lines.get(5).isCovered], [1, true, true]);
+  });
+
+  await t.test("coverage is also measured of a file outside the runner's folder", async () => {
+    const start = isModule ? 'import { it } from "vitest";' : header;
+    p.write({
+      "app/package.json": isModule ? { type: "module" } : {},
+      "app/c.test.js": `${start} ${take("{ used }", "../lib/library.js")} it("uses", () => { used(1); });`,
+    });
+    const { files } = await toolsFor(p, runner, "app").cover(["app/c.test.js"], ["lib/library.js"]);
+    const lines = files.get(p.path("lib/library.js"));
+    assert.deepEqual([lines.get(3).isCovered, lines.get(5).isCovered], [false, true]);
   });
 }

@@ -149,13 +149,30 @@ test("the results on mutants rest on which assert a test takes", async (t) => {
   assert.deepEqual((await taken("b.test.js")).map(tools.rehash), ["assert test"]);
 });
 
+test("a version in the project's own package.json is kept apart from the rest of it, and a fixture's is not", async (t) => {
+  const p = projectWith(t, {
+    "package.json": { version: "1.0.0", description: "one", devDependencies: { pad: "^3" } },
+    "test/fixtures/package.json": { version: "1.0.0" },
+    "a.test.js": `${IT} it("a", () => { require("./package.json"); require("./test/fixtures/package.json"); });`,
+  });
+  const tools = toolsFor(p);
+  const reach = await tools.reach("a.test.js");
+  const changed = (file, from, to) => tools.changedBy(reach, () => p.edit(file, from, to));
+  assert.deepEqual(reach.inputs.installed, ["file:package.json", RIVALS]);
+  assert.ok(reach.inputs.own.includes("file:test/fixtures/package.json"));
+  assert.deepEqual(changed("package.json", "1.0.0", "1.0.1"), ["file:package.json"]);
+  assert.deepEqual(changed("package.json", "^3", "^4"), ["file:package.json"]);
+  assert.deepEqual(changed("package.json", "one", "two"), ["manifest:package.json", "file:package.json"]);
+});
+
 test("a workspace's minified build is traced to its sources, and refused when it is older than they are", async (t) => {
   const p = projectWith(t, {
     ".gitignore": "dist\nnode_modules\n",
     "core/package.json": { name: "core", main: "dist/index.js" },
     "core/src/index.ts": 'export * from "./words";\n',
     "core/src/words.ts":
-      'export const one = (): string => "FIRST";\nexport function two(): string {\n  return "SECOND";\n}\n',
+      'import { N } from "./n";\nexport const one = (): string => "FIRST" + N.One;\nexport function two(): string {\n  return "SECOND";\n}\n',
+    "core/src/n.ts": "export const enum N { One = 1 }\n",
     "app/package.json": {},
     "app/a.test.js": `${IT} it("a", () => { require("core").one(); });`,
   });
@@ -168,11 +185,14 @@ test("a workspace's minified build is traced to its sources, and refused when it
   assert.deepEqual(missedIn(p, reach, "core/src/words.ts"), ["SECOND"]);
   assert.deepEqual(reach.inputs.installed, [
     "code:core/src/index.ts",
+    "code:core/src/n.ts",
     "code:core/src/words.ts",
     "file:core/dist/index.js",
     RIVALS,
   ]);
 
+  assert.ok(reach.inputs.own.includes("code:core/src/n.ts"));
+  assert.equal(reach.siblings, undefined);
   assert.ok(reach.inputs.own.includes("keys:core/package.json#type,main,imports,exports"));
 
   const later = new Date(Date.now() + 5000);

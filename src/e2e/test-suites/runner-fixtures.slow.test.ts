@@ -59,6 +59,12 @@ for (const [fixture, [basis, expected]] of Object.entries(FIXTURES)) {
     assert.equal((await p.report(3)).results.find(({ cause }) => cause === "stale").assertion, first);
     p.edit(file, to, from);
 
+    if (fixture === "jest") {
+      p.edit("src/level.ts", ": number", ": string");
+      assert.match((await p.expect(3, "run")).stdout, /src\/level\.ts changed/);
+      p.edit("src/level.ts", ": string", ": number");
+    }
+
     p.edit(LEVEL_TEST[fixture], '"fine"', '"good"');
     assert.match((await p.expect(0, "record")).stdout, /Recorded 1 call/);
     const broken = (await p.report(1)).results.filter(({ cause }) => cause);

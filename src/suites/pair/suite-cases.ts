@@ -92,7 +92,7 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
   const hasTwin = (source: string): boolean => (sourcesByCode().get(read(source).wholeHash())?.length ?? 0) > 1;
 
   function caseOf(pair: SuitePair, isSource: boolean): TestCase {
-    const { source, tests, home, runner, toolchain } = pair;
+    const { source, tests, toolchain } = pair;
     const isListed = !files.tests;
     const goesByFunction =
       runsTests &&
@@ -124,7 +124,10 @@ export function suiteCases(setup: CasesSetup, files: SuiteFiles): SuiteCases {
       followsFiles,
     };
 
-    function asWhole(testPaths: readonly string[]): PairSetup {
+    function asWhole(
+      testPaths: readonly string[],
+      { home, runner }: Pick<Running, "home" | "runner"> = pair,
+    ): PairSetup {
       const absolute = { source: resolve(root, source), tests: testPaths.map((test) => resolve(root, test)) };
       return { ...ofSuite, toolchain, job: { root, home, ...absolute, runner, nodeArgs: suite.nodeArgs, tools } };
     }

@@ -60,7 +60,9 @@ export function importedReports(root: string) {
       return coverageOf(what.job.source);
     },
     /** `held` has the files whose whole text the report holds. */
-    mutation(report: string, what: Import): Mutated & { held: string[] } {
+    mutation(report: string, what: Import, mayLack = false): Mutated & { held: string[] } {
+      if (mayLack && !mutantsAt(report).hasMutants(what.job.source))
+        return { file: undefined, held: [], provenance: "imported" };
       const { file, tool, held } = mutantsAt(report)(what.job);
       checkAge(report, what, held);
       return { file, held, provenance: ["imported", ...tool].join(" ").slice(0, 60) };

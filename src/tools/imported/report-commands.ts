@@ -74,8 +74,10 @@ export function reportCommands(root: string) {
   const mutating = maker("the mutation command", mutantsIn);
   return {
     coverage: async (making: Making, pair: Pair) => (await covering(making, pair))(pair.source),
-    async mutation(making: Making, pair: Pair): Promise<Mutated> {
-      const { file, tool } = (await mutating(making, pair))(pair);
+    async mutation(making: Making, pair: Pair, mayLack = false): Promise<Mutated> {
+      const mutantsOf = await mutating(making, pair);
+      if (mayLack && !mutantsOf.hasMutants(pair.source)) return { file: undefined, provenance: "command" };
+      const { file, tool } = mutantsOf(pair);
       return { file, provenance: ["command", ...tool].join(" ").slice(0, 60) };
     },
   };

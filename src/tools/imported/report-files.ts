@@ -39,6 +39,9 @@ export interface Mutants {
   killers: string[];
 }
 
+export const HOW_TO_REPORT =
+  'Have the tool that writes the report take it in, and record again. Or leave it out of the suite, as with "exclude"';
+
 export const outOfDate = (report: string, why: string): CallError =>
   new CallError(`${report} ${why}. Make the report again`, "stale");
 
@@ -104,10 +107,12 @@ export function mutantsIn({ root, file: report, label, bases, isShared = false }
   const { files, testFiles, framework } = parseStrykerReport(readUserText(report));
   const paths = mapPaths([files, testFiles ?? {}].flatMap(Object.keys), bases, isShared);
   const tool = [framework?.name, framework?.version].filter((word) => typeof word === "string");
-  return ({ source, tests }: Pick<Job, "source" | "tests">, mayBeEmpty = false): Mutants => {
+  const hasMutants = (source: string): boolean => Boolean(ownValue(files, paths.get(source) ?? "")?.mutants.length);
+
+  function mutantsOf({ source, tests }: Pick<Job, "source" | "tests">, mayBeEmpty = false): Mutants {
     const file = ownValue(files, paths.get(source) ?? "");
     if (!file || (file.mutants.length === 0 && !(mayBeEmpty && isSameText(file.source, source))))
-      throw new CallError(`${pathFrom(root, source)} is not in ${label}`, "no-evidence");
+      throw new CallError(`${pathFrom(root, source)} is not in ${label}. ${HOW_TO_REPORT}`, "no-evidence");
     const held = [source, ...tests].flatMap((path) => {
       const text = path === source ? file.source : ownValue(testFiles, paths.get(path) ?? "")?.source;
       if (text !== undefined && !isSameText(text, path))
@@ -117,5 +122,6 @@ export function mutantsIn({ root, file: report, label, bases, isShared = false }
     const killed = new Set(file.mutants.flatMap(({ killedBy }) => killedBy ?? []));
     const killers = [...paths].filter(([, path]) => ownValue(testFiles, path)?.tests?.some(({ id }) => killed.has(id)));
     return { file, tool, held, killers: killers.map(([path]) => path) };
-  };
+  }
+  return Object.assign(mutantsOf, { hasMutants });
 }

@@ -42,6 +42,36 @@ function unwrapped(script: string, dependencies: readonly string[]): string {
 export const dependenciesOf = (manifest: Record<string, unknown>): string[] =>
   [manifest.dependencies, manifest.devDependencies].filter(isRecord).flatMap(Object.keys);
 
+const scriptsOf = (manifest: Record<string, unknown>): Record<string, unknown> =>
+  isRecord(manifest.scripts) ? manifest.scripts : {};
+
+/** Gives a script with the scripts that it runs written out. */
+function expanded(scripts: Record<string, unknown>, name: string, depth = 0): string {
+  const script = scripts[name];
+  if (typeof script !== "string" || depth > 3) return "";
+  return script.replace(
+    /\b(?:npm run|pnpm run|pnpm|yarn run|yarn) ([\w:.-]+)/g,
+    (call, inner) => expanded(scripts, inner, depth + 1) || call,
+  );
+}
+
+/** Lists the scripts that a command runs. npm-run-all and concurrently take globs for their names, and pnpm takes a pattern. */
+const calledBy = (command: string, scripts: Record<string, unknown>): string[] =>
+  wordsOf(RUNS_SCRIPTS.exec(command)?.[1] ?? "")
+    .map((word) => word.replace(/^(?:npm|pnpm|yarn):/, "").replace(/^\/\^?(.*?)(?:\.[*+])?\$?\/$/, "$1*"))
+    .flatMap((glob) => Object.keys(scripts).filter(pathGlob(glob)));
+
+/** Lists the commands that `npm test` runs before it starts a runner, and that must succeed. */
+export function commandsBeforeTests(home: string): string[] {
+  const scripts = scriptsOf(readConfig(join(home, "package.json")));
+  const commandsIn = (name: string): string[] => commandsOf(expanded(scripts, name).replace(/[^&|;]*(?:\|\||;)/g, ""));
+  const commands = ["pretest", "test"]
+    .flatMap(commandsIn)
+    .flatMap((command) => (RUNS_SCRIPTS.test(command) ? calledBy(command, scripts).flatMap(commandsIn) : command));
+  const first = commands.findIndex((command) => startsRunner(unwrapped(command, [])));
+  return commands.slice(0, Math.max(0, first)).filter((command) => !FANS_OUT.test(command));
+}
+
 /**
  * Gives a package's test script, with the scripts that it runs written out. If that starts no runner, the command that
  * does is looked for in other scripts and added at the end. Recordings hold hashes of what is read from this text, so a
@@ -49,24 +79,12 @@ export const dependenciesOf = (manifest: Record<string, unknown>): string[] =>
  */
 export function testScript(home: string): string {
   const manifest = readConfig(join(home, "package.json"));
-  const scripts = isRecord(manifest.scripts) ? manifest.scripts : {};
-  const expand = (name: string, depth = 0): string => {
-    const script = scripts[name];
-    if (typeof script !== "string" || depth > 3) return "";
-    return script.replace(
-      /\b(?:npm run|pnpm run|pnpm|yarn run|yarn) ([\w:.-]+)/g,
-      (call, inner) => expand(inner, depth + 1) || call,
-    );
-  };
-  const script = expand("test");
+  const scripts = scriptsOf(manifest);
+  const script = expanded(scripts, "test");
   if (RUNNER.test(script) && !/\bborp\b/.test(script)) return script;
   const starting = (names: readonly string[]): string[] =>
-    names.map((name) => unwrapped(expand(name), dependenciesOf(manifest))).filter(startsRunner);
-  // npm-run-all and concurrently take globs for the names of scripts, and pnpm takes `/^test:.*/`.
-  const called = commandsOf(script)
-    .flatMap((command) => wordsOf(RUNS_SCRIPTS.exec(command)?.[1] ?? ""))
-    .map((word) => word.replace(/^(?:npm|pnpm|yarn):/, "").replace(/^\/\^?(.*?)(?:\.[*+])?\$?\/$/, "$1*"))
-    .flatMap((glob) => Object.keys(scripts).filter(pathGlob(glob)));
+    names.map((name) => unwrapped(expanded(scripts, name), dependenciesOf(manifest))).filter(startsRunner);
+  const called = commandsOf(script).flatMap((command) => calledBy(command, scripts));
   const found = starting(["test", ...called]);
   return [script, ...(found.length > 0 ? found : starting(UNIT_SCRIPTS).slice(0, 1))].filter(Boolean).join(" && ");
 }

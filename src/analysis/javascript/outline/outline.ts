@@ -15,7 +15,7 @@ import { topCodeOf } from "./statements.js";
 import { spellingOf, wordsOf } from "./words.js";
 
 /** Vue makes run-time code from the types that these are given. */
-const READS_TYPES = /\bdefine(?:Props|Emits|Model)\s*</;
+export const READS_TYPES = /\bdefine(?:Props|Emits|Model)\s*</;
 
 const spanOf = ({ start, end }: Span): Span => ({ start, end });
 

@@ -10,7 +10,8 @@ import { count, groupBy } from "../../../core/basics/text.js";
 import type { Performed } from "../../../core/call.js";
 import type { Piece } from "../../../core/store/pieces.js";
 import { isUnevaluable, type Unevaluable } from "../../../core/verdict.js";
-import type { LineCoverage } from "../../../formats/tool-reports/coverage.js";
+import type { CountedLine, LineCoverage } from "../../../formats/tool-reports/coverage.js";
+import { isInside } from "../../../host/disk.js";
 import { withScratchFolder } from "../../../host/processes/cleanup.js";
 import type { Covered } from "../../../tools/function-tools.js";
 import { type Batches, batches } from "./batches.js";
@@ -33,6 +34,8 @@ interface Wanted {
   tests: readonly [RanTest, ...RanTest[]];
   /** Only the source's own tests may count, as for a listed pair. */
   isListed: boolean;
+  /** The source lies outside the runner's folder, which may take another tool. */
+  isOutside: boolean;
 }
 
 export type CoverageRuns = Batches<Wanted, Covered>;
@@ -44,7 +47,9 @@ function mayJoin(batch: readonly Wanted[], next: Wanted): boolean {
     a.tests.every((test) => b.tests.includes(test) || !(test.measured.has(b.source) || test.whole.includes(b.source)));
   return batch.every(
     (each) =>
-      each.tests[0].launch === next.tests[0].launch && (!next.isListed || (isApart(each, next) && isApart(next, each))),
+      each.tests[0].launch === next.tests[0].launch &&
+      each.isOutside === next.isOutside &&
+      (!next.isListed || (isApart(each, next) && isApart(next, each))),
   );
 }
 
@@ -67,13 +72,23 @@ export function coverageRuns(setup: ReachSetup): CoverageRuns {
   });
 }
 
-/** Tools count differently, so the first gives the totals. A line counts as run if any of them saw it run. */
+/**
+ * Tools count differently, so the first gives the totals. A line counts as run if any of them saw it run, and has the
+ * most branches taken that any saw among as many.
+ */
 function unite([first = new Map(), ...others]: readonly LineCoverage[]): LineCoverage {
-  const ranElsewhere = (line: number): boolean => others.some((each) => each.get(line)?.isCovered);
+  function best(counted: CountedLine, other: CountedLine | undefined): CountedLine {
+    const [own, theirs] = [counted.branches, other?.branches];
+    return {
+      ...counted,
+      ...(counted.isCovered === false && other?.isCovered && { isCovered: true }),
+      ...(own && theirs?.total === own.total && theirs.covered > own.covered && { branches: theirs }),
+    };
+  }
   return new Map(
     [...first].map(([line, counted]) => [
       line,
-      counted.isCovered === false && ranElsewhere(line) ? { ...counted, isCovered: true } : counted,
+      others.map((each) => each.get(line)).reduce<CountedLine>(best, counted),
     ]),
   );
 }
@@ -84,14 +99,16 @@ export interface SourceToCover {
   isListed: boolean;
 }
 
+/** Says whether a file has no code that a tool could count or mutate, as a barrel has none. */
+export const isEmpty = (file: CodeFile): boolean => file.units().every(({ tokens }) => tokens.length === 0);
+
 /** Says whether a coverage tool has a reason to leave out a file that was loaded. Without one, its report is not trusted. */
 function mayBeOmitted({ file, tests }: SourceToCover): boolean {
-  const isEmpty = file.units().every(({ tokens }) => tokens.length === 0);
   const isIgnored = /\b(?:istanbul|[cv]8) ignore file\b/.test(file.text);
   // A file that no test imports was loaded by the runner as set-up, or in another process.
   const isImported = tests.loaders.some((test) => test.mayLoad().includes(file.path));
   const isMarkupOnly = /\.(?:vue|svelte)$/.test(file.path) && !file.text.includes("<script");
-  return isEmpty || isIgnored || isMarkupOnly || !isImported;
+  return isEmpty(file) || isIgnored || isMarkupOnly || !isImported;
 }
 
 function factsOf(
@@ -113,16 +130,21 @@ function factsOf(
   };
 }
 
+/** Gives the coverage of an untested source that no tool has counted. */
+export const uncounted = ({ ports }: ReachSetup, source: SourceToCover): Performed<CoverageFacts> => ({
+  result: factsOf(source, source.file.units().map(splitCoverage(ports, source.file, nothingCovered(source.file)))),
+});
+
 export async function playCoverage(
-  { root, ports }: ReachSetup,
+  setup: ReachSetup,
   runs: CoverageRuns,
   source: SourceToCover,
   scope: Scope,
 ): Promise<Performed<CoverageFacts> | Unevaluable> {
+  const { root, ports } = setup;
   const { file, tests, isListed } = source;
   const units = file.units();
-  if (tests.loaders.length === 0)
-    return { result: factsOf(source, units.map(splitCoverage(ports, file, nothingCovered(file)))) };
+  if (tests.loaders.length === 0) return uncounted(setup, source);
 
   const distinct = (texts: readonly string[]): string[] => [...new Set(texts)].sort();
   const meters = distinct(tests.loaders.map(({ meter }) => meter));
@@ -156,7 +178,10 @@ export async function playCoverage(
       const needed = loaders.filter((test) => executing.has(test));
       return (needed.length > 0 ? needed : loaders.slice(0, 1)) as [RanTest];
     });
-    const all = await Promise.all(groups.map((group) => runs.submit({ source: file.path, tests: group, isListed })));
+    const isOutside = ([{ launch }]: [RanTest]): boolean => !isInside(launch.home, resolve(root, file.path));
+    const all = await Promise.all(
+      groups.map((group) => runs.submit({ source: file.path, tests: group, isListed, isOutside: isOutside(group) })),
+    );
     const reports = all.flatMap(({ files }) => files.get(resolve(root, file.path)) ?? []);
     const isOmitted = reports.length === 0 || undefined;
     if (isOmitted && !mayBeOmitted(source))

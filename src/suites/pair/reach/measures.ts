@@ -6,10 +6,11 @@ import { canonical } from "../../../core/basics/json.js";
 import { memoize, once } from "../../../core/basics/memo.js";
 import type { Shared } from "../../../core/call.js";
 import { gravest, isUnevaluable, type Unevaluable } from "../../../core/verdict.js";
+import { HOW_TO_REPORT } from "../../../tools/imported/report-files.js";
 import { isImported, type PairSetup } from "../whole/measurement.js";
 import { playWhole, wholeMeasures } from "../whole/measures.js";
 import { wholeMutation } from "../whole/mutation-call.js";
-import { coverageRuns, playCoverage } from "./coverage-call.js";
+import { coverageRuns, isEmpty, playCoverage, uncounted } from "./coverage-call.js";
 import { type MutatedSource, playMutation } from "./mutation-call.js";
 import { mutationRuns } from "./mutation-runs.js";
 import { type RanTest, reachPlayer, type UnrunTest } from "./reach-call.js";
@@ -24,7 +25,7 @@ export interface ReachedCase {
   own: readonly TestFile[];
   launch: Launch;
   /** Gives what it takes to measure the source as a whole, with these tests. */
-  asWhole(tests: readonly string[]): PairSetup;
+  asWhole(tests: readonly string[], launch?: Launch): PairSetup;
 }
 
 export interface ReachedMeasures extends Measures {
@@ -98,31 +99,50 @@ export function reachMeasures(
       return unrun === undefined ? { result } : notMeasured(`the runner's configuration leaves out ${unrun}`);
     });
 
+    const isTested = (tests: SourceTests): boolean =>
+      read(id).units().length > 1 ? tests.isExecuted : tests.loaders.length > 0;
+
     const sourceTests = once(async (): Promise<SourceTests | Unevaluable> => {
       const tests = (await (work.amongAll?.() ?? work.testsAmong(own)))(id, named);
       loaded = tests.loaders;
       if (!work.amongAll) {
         const run = await testRun();
         if (isUnevaluable(run)) return run;
-        const isUnloaded =
-          tests.loaders.length === 0 &&
-          read(id)
-            .units()
-            .some(({ tokens }) => tokens.length > 0);
+        const isUnloaded = tests.loaders.length === 0 && !isEmpty(read(id));
         return (
           unlessGreen(run) ??
           (isUnloaded ? notMeasured(`its tests do not load ${id}. Do they load a built copy?`) : tests)
         );
       }
       // A file that fails does not stop the rest. But where no other executes the source, 0% would be a guess.
-      const isTested = read(id).units().length > 1 ? tests.isExecuted : tests.loaders.length > 0;
-      const isGuess = tests.failing.length > 0 && !isTested;
+      const isGuess = tests.failing.length > 0 && !isTested(tests);
       return lackAmong(tests.unrun) ?? (isGuess ? unlessGreen({ result: factsOf(tests.failing) }) : undefined) ?? tests;
     });
 
     /** A report counts every test of its run, so the test files are there only to tie it to today's code. */
-    const withLoaders = ({ loaders }: SourceTests): PairSetup =>
-      asWhole(all ? loaders.flatMap((test) => (test.launch === loaders[0]?.launch ? test.path : [])).sort() : named);
+    function withLoaders(tests: SourceTests): PairSetup {
+      if (!all) return asWhole(named);
+      const closest = tests.loaders[0]?.launch;
+      const paths = tests.loaders.flatMap((test) => (test.launch === closest ? test.path : [])).sort();
+      return { ...asWhole(paths, closest), mayBeUnreported: !isTested(tests) || isEmpty(read(id)) };
+    }
+
+    async function importedCoverage(tests: SourceTests): ReturnType<Measures["coverage"]> {
+      const whole = withLoaders(tests);
+      const measures = wholeMeasures(whole, scope);
+      const run = await measures.testRun();
+      if (!all || isUnevaluable(run) || unlessGreen(run) || run.result.coverage) return measures.coverage();
+      if (whole.mayBeUnreported) return uncounted(setup, { file: read(id), tests, isListed: false });
+      return notMeasured(`${id} is not in the coverage report, although tests execute it. ${HOW_TO_REPORT}`);
+    }
+
+    async function importedMutation(tests: SourceTests): ReturnType<Measures["mutation"]> {
+      const whole = withLoaders(tests);
+      const none = { result: { mutants: [], isUntested: !isEmpty(read(id)) } };
+      if (all && tests.loaders.length === 0) return none;
+      const outcome = await playWhole(wholeMutation(whole, scope), scope);
+      return whole.mayBeUnreported && !isUnevaluable(outcome) && outcome.result.mutants.length === 0 ? none : outcome;
+    }
 
     const wholeRecording: MutatedSource["wholeRecording"] = async () => {
       const [test, ...others] = named;
@@ -135,15 +155,14 @@ export function reachMeasures(
     const coverage: Measures["coverage"] = once(async () => {
       const tests = await sourceTests();
       if (isUnevaluable(tests)) return tests;
-      if (isImported(suite, "coverage") && tests.loaders.length > 0)
-        return wholeMeasures(withLoaders(tests), scope).coverage();
+      if (isImported(suite, "coverage") && tests.loaders.length > 0) return importedCoverage(tests);
       return playCoverage(setup, work.covering, { file: read(id), tests, isListed: !all }, scope);
     });
 
     const mutation: Measures["mutation"] = once(async () => {
       const tests = await sourceTests();
       if (isUnevaluable(tests)) return tests;
-      if (isImported(suite, "mutation")) return playWhole(wholeMutation(withLoaders(tests), scope), scope);
+      if (isImported(suite, "mutation")) return importedMutation(tests);
       // Coverage is quick, so it goes first. An interrupted `record` then keeps it.
       if (suite.coverage) await coverage();
       const source = { root, ports, scope, launch, tests, wholeRecording, file: read(id), runs: work.mutating };

@@ -29,6 +29,8 @@ export interface UnrunTest extends TestFile {
   changes: Hashes | undefined;
   /** The files that its stale recording names. Some may be loaded in a way that `mayLoad` cannot see. */
   loadedBefore?: readonly string[] | undefined;
+  /** The `siblings` of its stale recording. */
+  siblings?: readonly string[] | undefined;
 }
 
 export const hasPassed = ({ record: { failures, passed, uncounted } }: RanTest): boolean =>
@@ -132,7 +134,7 @@ export function reachPlayer(setup: ReachSetup, records: ReachRecords, scope: Sco
     });
     if (isUnevaluable(outcome)) {
       const [changes, loadedBefore] = [last && records.changes(test, last), last && records.view(test, last).files()];
-      return { ...test, verdict: outcome, changes, loadedBefore };
+      return { ...test, verdict: outcome, changes, loadedBefore, siblings: last?.siblings };
     }
     const { result: record, provenance = "" } = outcome;
     const view = records.view(test, record);

@@ -13,7 +13,7 @@ import type { Hashes } from "../../../core/call.js";
 import { isUnevaluable } from "../../../core/verdict.js";
 import { pathFrom } from "../../../host/disk.js";
 import { parseInputName } from "../../../tools/file-inputs.js";
-import type { Reach } from "../../../tools/function-tools.js";
+import { type Reach, TYPES_OF_FILE } from "../../../tools/function-tools.js";
 import { readList, testLists, writeList } from "../../hash-lists.js";
 import { contentOf, type Executed, type LoadedCode, loadedCodeReader, mentionsIn, wholeHash } from "./dependencies.js";
 import { executedUnits, unrunProperties } from "./executed-units.js";
@@ -24,6 +24,7 @@ type Inputs = Hashes | string;
 
 export type ReachRecord = Reach["facts"] & {
   isLeftOut?: true | undefined;
+  siblings?: Reach["siblings"] | undefined;
   /** For each file, the functions that ran. A function with parts that did not run has `:` and a hash of those. */
   executed: Record<string, string[]>;
   /** The properties that those functions mention in the parts that did not run, with spaces between. */
@@ -58,7 +59,7 @@ export interface ReachView {
 
 /** A longer list of inputs is stored by itself, where other recordings can share it. */
 const MOST_INLINE = { shared: 0, installed: 0, loaded: 8 };
-const NAMES_FILE = /^(?:file|code|loaded|top):/;
+const NAMES_FILE = /^(?:file|code|loaded|top|typed):/;
 
 const subjectsOf = (inputs: Hashes, scheme: string): string[] =>
   Object.keys(inputs).flatMap((name) => (name.startsWith(scheme) ? name.slice(scheme.length) : []));
@@ -102,7 +103,8 @@ export function reachRecords(setup: ReachSetup) {
     memoize((name) => {
       const { scheme, subject } = parseInputName(name);
       if (scheme === "code" || scheme === "loaded") return wholeHash(ports, read(subject));
-      return shortHash(ports, byFunction.rehash(name, runner));
+      // A hash with a place and no content leaves the results on mutants as they are.
+      return (TYPES_OF_FILE.test(name) ? "/" : "") + shortHash(ports, byFunction.rehash(name, runner));
     }),
   );
 
@@ -203,7 +205,8 @@ export function reachRecords(setup: ReachSetup) {
       file.path in executed ? unrunProperties(file, missed) : [],
     );
     const unrun = [...new Set(properties)].sort().join(" ");
-    return { ...reach.facts, isLeftOut: reach.isLeftOut, executed, unrun, inputs, asWritten: asWritten(test) };
+    const { facts, isLeftOut, siblings } = reach;
+    return { ...facts, isLeftOut, siblings, executed, unrun, inputs, asWritten: asWritten(test) };
   }
 
   /** `record` must be fresh. */

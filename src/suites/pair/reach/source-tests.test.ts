@@ -20,7 +20,8 @@ function ran(path, { executes = [], uses = executes.length > 0, ...more } = {}) 
   };
 }
 
-const testsOf = (all, named = []) => sourceTestsIn({ root: "/shop" }, all)(SOURCE, named);
+const read = () => ({ units: () => [TOP, GREET] });
+const testsOf = (all, named = []) => sourceTestsIn({ root: "/shop", read }, all)(SOURCE, named);
 const paths = (tests) => tests.map(({ path }) => path);
 
 describe("the tests of a source", () => {
@@ -50,7 +51,18 @@ describe("the tests of a source", () => {
     assert.deepEqual(paths(testsOf([ran("a"), ran("b")]).affected(TOP)), ["a"]);
   });
 
-  test("leave out those that fail, and those that start in another folder", () => {
+  test("are another package's only where none of its own executes it", () => {
+    const record = { passed: 1, failures: [], siblings: ["lib"] };
+    const launch = { home: "/shop/web" };
+    const sibling = ran("sibling", { executes: ["greet"], launch, record });
+    const unrun = { path: "unrun", launch, verdict: {}, mayLoad: () => [SOURCE] };
+    const lent = testsOf([sibling, unrun, ran("barrel")]);
+    assert.deepEqual([paths(lent.loaders), paths(lent.unrun)], [["sibling"], ["unrun"]]);
+    const own = testsOf([sibling, unrun, ran("own", { executes: ["part"] })]);
+    assert.deepEqual([paths(own.loaders), own.unrun], [["own"], []]);
+  });
+
+  test("leave out those that fail, and those of another package that load its build", () => {
     const failing = ran("failing", { executes: ["greet"], record: { passed: 1, failures: [{ name: "greets" }] } });
     const tests = testsOf([failing, ran("outside", { executes: ["greet"], launch: { home: "/shop/docs" } })]);
     assert.deepEqual([tests.loaders, tests.isExecuted, paths(tests.failing)], [[], false, ["failing"]]);

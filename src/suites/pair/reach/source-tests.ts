@@ -1,7 +1,7 @@
 // Finds, from the recordings of the test files, which of them load a source and which execute each of its functions.
-import { resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import { TOP_LEVEL } from "../../../analysis/outline.js";
-import { memoize } from "../../../core/basics/memo.js";
+import { memoize, once } from "../../../core/basics/memo.js";
 import { compareText, groupBy } from "../../../core/basics/text.js";
 import { isInside } from "../../../host/disk.js";
 import type { Unit } from "./code.js";
@@ -61,7 +61,7 @@ function indexBy<T>(tests: readonly T[], paths: (test: T) => Iterable<string>): 
  * every test loads every source, so the tests are sorted and indexed once, and a source only picks from those lists.
  */
 export function sourceTestsIn(
-  { root }: ReachSetup,
+  { root, read }: ReachSetup,
   all: readonly (RanTest | UnrunTest)[],
 ): (source: string, named: readonly string[]) => SourceTests {
   const ran = all
@@ -76,15 +76,23 @@ export function sourceTestsIn(
     ...changedFor(test),
     ...(test.loadedBefore ?? []),
   ]);
+  const hasSiblings = ran.some(({ record }) => record.siblings);
   const byPath = groupBy(ran, ({ path }) => path);
 
   return (source, named) => {
-    // A mutation tool copies the folder in which the runner starts, so it can change no source outside of it.
     const isBelow = memoize((home) => isInside(home, resolve(root, source)));
     const isWithin = ({ launch }: TestFile): boolean => isBelow(launch.home);
     const isWhole = (test: RanTest): boolean => !test.measured.has(source);
-    const running = new Set(executorsOf(source).filter(isWithin));
-    const loading = loadersOf(source).filter(isWithin);
+    // Another package's tests count only where the source's own do not test it, so that a package keeps its own figures.
+    const folder = posix.dirname(source).replace(/^\.$/, "");
+    const isSibling = ({ record }: RanTest): boolean => record.siblings?.includes(folder) === true;
+    const testers = (): RanTest[] => (read(source).units().length > 1 ? executorsOf(source) : loadersOf(source));
+    const isLent = once(() => !testers().some(isWithin));
+    const mayBeSibling = (test: UnrunTest): boolean =>
+      test.mayLoad().includes(source) || test.siblings?.includes(folder) === true;
+    const counts = hasSiblings && isLent() && testers().some(isSibling) ? isSibling : isWithin;
+    const running = new Set(executorsOf(source).filter(counts));
+    const loading = loadersOf(source).filter(counts);
     const own = loading.filter(({ path }) => named.includes(path));
     const closest = new Set([...own, ...[...running].filter(hasPassed)]);
     const loaders = [...closest, ...loading.filter((test) => !closest.has(test))];
@@ -103,7 +111,7 @@ export function sourceTestsIn(
       ),
       isExecuted: executors.length > 0,
       failing: [...concerned].filter(({ record }) => record.failures.length > 0),
-      unrun: unrunOf(source).filter(isWithin),
+      unrun: unrunOf(source).filter((test) => isWithin(test) || (isLent() && mayBeSibling(test))),
     };
   };
 }

@@ -98,7 +98,11 @@ export function wholeCoverage(setup: PairSetup, { ports, redactor }: Scope): Who
       ...measurement.freshness,
       hasPaths: ({ failures }) => failures.length > 0,
       async outdated({ failures, coverage }) {
-        if (command !== undefined || report === undefined || failures.length > 0) return undefined;
+        if (failures.length > 0) return undefined;
+        // The settings of the command's tool are no input, and they may have been mended.
+        if (command !== undefined)
+          return coverage || setup.mayBeUnreported ? undefined : "its report lacked the source";
+        if (report === undefined) return undefined;
         const isNewer = reportDiffers(coverage, () => readReport(report, []) ?? coverage);
         return isNewer ? `${report} has other figures` : undefined;
       },

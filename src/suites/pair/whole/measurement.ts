@@ -26,6 +26,8 @@ export interface PairSetup {
   dependencies: Hashes;
   reports: ImportedReports;
   commands: ReportCommands;
+  /** A report need not have the source, since no test executes it or it has no code of its own. */
+  mayBeUnreported?: boolean;
 }
 
 /** Says whether a suite takes this tool's figures from a report or from a command. */

@@ -60,7 +60,7 @@ export function wholeMutation(setup: PairSetup, { ports, redactor }: Scope): Who
     const { job, reports, hashes } = setup;
     function perform(replaces: readonly string[] | undefined, earlier?: RecordedMutation): Performed<RecordedMutation> {
       const needed = measurement.needed();
-      const mutated = reports.mutation(path, { job, needed, replaces });
+      const mutated = reports.mutation(path, { job, needed, replaces }, setup.mayBeUnreported);
       const isTest = (file: string): boolean => job.tests.includes(file) || isTestPath(pathFrom(job.root, file));
       const testsNotInReport = needed
         .filter((file) => !mutated.held.includes(file) && isTest(file))
@@ -99,7 +99,9 @@ export function wholeMutation(setup: PairSetup, { ports, redactor }: Scope): Who
 
   function mutantSource(): MutantSource {
     if (command !== undefined)
-      return fromMutator({ mutate: () => setup.commands.mutation({ command, report, seconds }, setup.job) });
+      return fromMutator({
+        mutate: () => setup.commands.mutation({ command, report, seconds }, setup.job, setup.mayBeUnreported),
+      });
     return report === undefined ? fromMutator(mutator) : fromReport(report);
   }
 

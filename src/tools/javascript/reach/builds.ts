@@ -29,6 +29,8 @@ const filesBelow = (folder: string): string[] =>
 
 const changedAt = (file: string): number => statOf(file)?.mtimeMs ?? 0;
 
+export type Builds = ReturnType<typeof buildsOf>;
+
 export function buildsOf({ root, top, graph, packageOf, lacking }: Places) {
   const mapOf = memoize((file) => sourceMapOf(file, textOf(file)));
 
@@ -91,5 +93,8 @@ export function buildsOf({ root, top, graph, packageOf, lacking }: Places) {
     throw new CallError(`the tests load ${built}, which is older than ${source}. Build it first, then record again`);
   });
 
-  return { buildOf, mapOf, checkedSources };
+  /** A stub leads to the sources by their absolute paths, so in a copy of the project it still loads the originals. */
+  const isStub = (file: string): boolean => textOf(file).includes(join(packageOf(file), "src"));
+
+  return { buildOf, mapOf, checkedSources, isStub };
 }

@@ -5,6 +5,7 @@
 //   exists:PATH             whether a fresh clone has a file that the run looked for
 //   found:FILE > SPECIFIER  whether an import leads to a file or a package, where it did not at the time
 //   rivals:…                which files one import path can mean, as `./a` can `a.js`, `a.ts` and `a/index.js`
+//   manifest:PATH           a package's own package.json that the run read, without the versions in it
 //   takes:A B               the packages that a test and its helpers import. The name is its own hash
 //   companions:HOME#FOLDER  which files the runner loads beside the tests of a folder
 import { readFileSync } from "node:fs";
@@ -12,6 +13,7 @@ import { dirname, join, posix, resolve } from "node:path";
 import { isCode, isTypeScript } from "../../../analysis/javascript/imports.js";
 import { isTestPath } from "../../../analysis/javascript/test-code.js";
 import { hashValue } from "../../../core/basics/hash.js";
+import { isRecord, parseJson } from "../../../core/basics/json.js";
 import { once } from "../../../core/basics/memo.js";
 import { groupBy } from "../../../core/basics/text.js";
 import type { Ports } from "../../../core/ports.js";
@@ -23,6 +25,7 @@ import { flaggedFiles, keysInput, manifestInputs, namedIn, rehashInput, snapshot
 import { seesLayout } from "../likeness.js";
 import type { RunJob, Runner } from "../runners/runner.js";
 import type { Places } from "./builds.js";
+import { asksVitestToCheck, checksInScript } from "./type-check.js";
 import type { Watched } from "./watch.js";
 
 export interface Run {
@@ -34,6 +37,14 @@ export interface Run {
 }
 
 const RIVALS = "rivals:the files that one import path can mean";
+
+function withoutVersions(manifest: unknown): unknown {
+  if (!isRecord(manifest)) return manifest;
+  return Object.entries(manifest).map(([key, value]) => {
+    if (key === "version") return [key];
+    return [key, /^(?:d|(?:dev|peer|optional)D)ependencies$/.test(key) && isRecord(value) ? Object.keys(value) : value];
+  });
+}
 
 export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, graph, packageOf, lacking }: Places) {
   const short = (file: string): string => pathFrom(root, file);
@@ -78,13 +89,23 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
       const [file = "", specifier = ""] = subject.split(" > ");
       return isFound(resolve(root, file), specifier) ? "yes" : "no";
     }
+    if (scheme === "manifest") {
+      const parsed = parseJson(ports.files.text(subject) ?? "");
+      return parsed ? hashValue(ports, withoutVersions(parsed.value)) : ports.files.hash(subject);
+    }
+    if (scheme === "flags") {
+      // A type check is told with the flags, so that a script without one needs no further input.
+      const home = dirname(resolve(root, subject));
+      const checks = [...checksInScript(home), ...(asksVitestToCheck(home) ? ["--typecheck"] : [])];
+      return [rehashInput(ports, root, runner, name), ...checks].join(" ");
+    }
     if (scheme !== "companions") return rehashInput(ports, root, runner, name);
     const [home = root, folder = root] = subject.split("#").map((path) => resolve(root, path));
     return hashValue(ports, runner.companions?.({ home, tests: [join(folder, "any")] }).map(short) ?? []);
   }
 
   /** Gives the runner's configuration, which is the same for all of its test files. */
-  function sharedBy({ job, runner }: Run): { names: string[]; code: string[] } {
+  function sharedBy({ job, runner }: Run): { names: string[]; code: string[]; configs: string[] } {
     const { home } = job;
     const fromRoot = (glob: string): string => posix.join(short(home), glob);
     const configGlobs = runner.configFiles.map(fromRoot);
@@ -113,7 +134,8 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
       ...(runner.needsDeclaredTests ? [`files:${fromRoot("**/__mocks__/**")}`] : []),
       ...manifestInputs(fromRoot("package.json"), runner),
     ];
-    return { names, code: [...code, ...flagged, ...namedIn(home, runner, [...configs, ...flagged])] };
+    const setUp = namedIn(home, runner, [...configs, ...flagged]);
+    return { names, code: [...code, ...flagged, ...setUp], configs: [...configs, ...flagged] };
   }
 
   /** Gives the loaded code that a test may see as text, so that its layout counts. */
@@ -208,10 +230,23 @@ export function inputsOf(ports: Pick<Ports, "sha256" | "files">, { root, top, gr
     ];
   }
 
-  /** `setUp` is the code that the runner's configuration names. */
-  function of(run: Run): { own: string[]; shared: string[]; setUp: string[] } {
-    const { names: shared, code: setUp } = sharedBy(run);
-    return { own: ownOf(run, setUp).filter((name) => !shared.includes(name)), shared, setUp };
+  /** Names the package.json of each package whose code ran. One among the tests is their data, and counts exactly. */
+  function manifestsOf({ job, watched }: Run): Set<string> {
+    const homes = [root, job.home, ...[...watched.loaded].filter(isCode).map(packageOf)];
+    const paths = homes.map((home) => short(join(home, "package.json")));
+    return new Set(
+      paths.filter((path) => !isTestPath(path) && !/fixtures?_*\//.test(path)).map((path) => `file:${path}`),
+    );
+  }
+
+  /** `setUp` is the code that the runner's configuration names, and `configs` are the files of that configuration. */
+  function of(run: Run): Record<"own" | "shared" | "installed" | "setUp" | "configs", string[]> {
+    const { names: shared, code: setUp, configs } = sharedBy(run);
+    const own = ownOf(run, setUp).filter((name) => !shared.includes(name));
+    const manifests = manifestsOf(run);
+    const unversioned = (name: string): string => (manifests.has(name) ? name.replace("file:", "manifest:") : name);
+    const installed = [...own, ...shared].filter((name) => manifests.has(name));
+    return { own: own.map(unversioned), shared: shared.map(unversioned), installed, setUp, configs };
   }
 
   return { rehash, of, importedFrom, newFileInputs };

@@ -1,13 +1,13 @@
 // Runs one JavaScript test file under the watcher, and tells what it executed and what else it depends on. `cover`
 // runs several with the project's own coverage tool.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { isCode, isTypeScript } from "../../../analysis/javascript/imports.js";
 import { isCallError } from "../../../core/basics/errors.js";
 import { sha256 } from "../../../core/basics/sha256.js";
 import { lackingInClone, repositoryOf } from "../../../host/app/cloned-files.js";
 import { isFile, isInside, pathFrom, upwards } from "../../../host/disk.js";
 import { parseInputName } from "../../file-inputs.js";
-import type { FunctionTools, Reach, TestsJob } from "../../function-tools.js";
+import { type FunctionTools, type Reach, type TestsJob, TYPES_OF_FILE } from "../../function-tools.js";
 import type { Limits } from "../../job.js";
 import type { Project } from "../../toolchain.js";
 import type { ImportGraph } from "../import-graph.js";
@@ -21,6 +21,7 @@ import { buildsOf, type Places } from "./builds.js";
 import { inputsOf } from "./inputs.js";
 import { addMask, type Masks, masksOfFile, rangesOf, textOf, throughMap } from "./missed.js";
 import { packagesOf } from "./packages.js";
+import { TYPE_INPUT, typesOf } from "./types.js";
 import { openWatcher, type Watched } from "./watch.js";
 
 const sorted = (names: readonly string[]): string[] => [...new Set(names)].sort();
@@ -61,6 +62,7 @@ export function reachTools({ root, files }: Project, graph: ImportGraph): ReachT
   const top = repositoryOf(root) ?? upwards(root).findLast((folder) => isFile(join(folder, "package.json"))) ?? root;
   const places: Places = { root, top, graph, packageOf: (file) => homeOf(top, file), lacking: lackingInClone(root) };
   const [inputs, packages, builds] = [inputsOf(ports, places), packagesOf(ports, places), buildsOf(places)];
+  const types = typesOf(files, places, builds);
   const short = (file: string): string => pathFrom(root, file);
 
   function prepare({ runner: choice, ...given }: TestsJob, sources: readonly string[] = []) {
@@ -84,9 +86,26 @@ export function reachTools({ root, files }: Project, graph: ImportGraph): ReachT
     return masks;
   }
 
+  /** A mutant is in a source, so it never reaches a test that takes any of that package's code from a build. */
+  function siblingsOf({ home }: RunJob, code: readonly string[], masks: Masks): string[] {
+    const outside = code.filter((file) => !isInside(home, file));
+    const mapped = [...masks.keys()].filter((file) => !code.includes(file));
+    const isBuilt = (file: string): boolean => builds.buildOf(file) !== undefined || builds.isStub(file);
+    const built = new Set(
+      [...mapped, ...outside.filter(isBuilt)].map((file) => places.packageOf(builds.buildOf(file) ?? file)),
+    );
+    return sorted(
+      outside
+        .filter((file) => !isBuilt(file) && !built.has(places.packageOf(file)))
+        .map(dirname)
+        .map(short),
+    );
+  }
+
   async function reach(given: TestsJob, limits: Limits): Promise<Reach> {
     const { runner, job } = prepare(given);
     const provenance = runner.describe(job);
+    await types.checkFirst(job, limits.seconds);
     const { facts, leftOut, watched } = await runWatched(runner, job, top, limits);
     const test = job.tests[0] as string;
     const isLeftOut = Boolean(leftOut?.files.length);
@@ -97,21 +116,49 @@ export function reachTools({ root, files }: Project, graph: ImportGraph): ReachT
 
     const code = [...watched.loaded].filter(isCode);
     const masks = masksOf(watched).set(test, undefined);
-    const { own, shared, setUp } = inputs.of({ job, runner, watched, isUnsure: hasFailed || watched.isPartial });
+    const run = { job, runner, watched, isUnsure: hasFailed || watched.isPartial };
+    const { own, shared, setUp, configs, ...others } = inputs.of(run);
+    const written = [...masks.keys(), ...(run.isUnsure ? inputs.importedFrom(code).filter(isCode) : [])];
+    const typed = await types.of(run, sorted([...code, ...written]), configs, limits.seconds);
     // A failed run may have stopped before it loaded a build that is to blame.
     const built = (hasFailed ? inputs.importedFrom(code) : code).filter((file) => isCode(file) && builds.buildOf(file));
+    const sources = new Set(built.flatMap(builds.checkedSources));
+    // A bundler leaves a file out of the build if it has put the file's constants where they are used.
+    const inlined = inputs.importedFrom([...masks.keys()].filter((file) => sources.has(file)));
     const installed = [
-      ...packages.inputsFor([...code, ...setUp], watched.packages, runner.package, job.home),
+      ...others.installed,
+      ...typed.installed,
+      ...packages.inputsFor(
+        [...code, ...setUp],
+        new Set([...watched.packages, ...typed.packages]),
+        runner.package,
+        job.home,
+      ),
       ...inputs.newFileInputs(code),
       ...built.filter((file) => !masks.has(file)).map((file) => `file:${short(file)}`),
-      ...built.flatMap(builds.checkedSources).map((source) => `code:${short(source)}`),
+      ...[...sources].map((source) => `code:${short(source)}`),
     ];
+    // The test's own entry is kept out of the list, so that the tests that load the same files can share it.
+    const isOfTest = (name: string): boolean =>
+      TYPES_OF_FILE.test(name) && parseInputName(name).subject === short(test);
+    own.push(
+      ...typed.own,
+      ...installed.filter(isOfTest),
+      ...inlined.filter((file) => sources.has(file) && !masks.has(file)).map((file) => `code:${short(file)}`),
+    );
+    const errors = isLeftOut ? [] : typed.errors.map((name) => ({ file: short(test), name }));
+    const siblings = siblingsOf(job, code, masks);
     return {
-      facts,
+      facts: { ...facts, failures: [...facts.failures, ...errors] },
+      ...(siblings.length > 0 && { siblings }),
       ...(isLeftOut && { isLeftOut }),
       provenance,
       loaded: new Map([...masks].map(([file, mask]) => [file, mask && rangesOf(file, mask)])),
-      inputs: { own: sorted(own), shared: sorted(shared), installed: sorted(installed) },
+      inputs: {
+        own: sorted(own),
+        shared: sorted(shared),
+        installed: sorted(installed.filter((name) => !isOfTest(name))),
+      },
     };
   }
 
@@ -119,6 +166,7 @@ export function reachTools({ root, files }: Project, graph: ImportGraph): ReachT
     reach,
     mayLoad: (test) => inputs.importedFrom([test]).filter((file) => file !== test),
     rehash(name, runner) {
+      if (TYPE_INPUT.test(name)) return types.rehash(name);
       const { scheme, subject } = parseInputName(name);
       return scheme === "package" ? packages.rehash(subject) : inputs.rehash(name, runnerOf(runner));
     },

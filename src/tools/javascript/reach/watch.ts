@@ -20,7 +20,8 @@ type Event =
   | { type: "package"; name: string }
   | { type: "start"; words: string[]; folder: string }
   | { type: "ran"; scripts: Script[]; isWhole: boolean }
-  | { type: "blind" };
+  | { type: "check"; of: "files" | "project" }
+  | { type: "strip" | "blind" };
 
 /** What all processes and threads of a run did. Paths are absolute, and what the run wrote itself is left out. */
 export interface Watched {
@@ -35,6 +36,10 @@ export interface Watched {
   listed: Set<string>;
   /** The files that the command lines of child processes name. */
   started: Set<string>;
+  /** TypeScript worked out the types of the files that it compiled, or `tsc` those of a whole project. */
+  checks: "files" | "project" | undefined;
+  /** Node itself took the types out of a file. */
+  stripsTypes: boolean;
   /** Some thread could not be watched, so more may have loaded. */
   isPartial: boolean;
 }
@@ -67,6 +72,7 @@ function summarize(threads: readonly Event[][]): Watched {
   const made = paths("make");
   const isSought = (path: string): boolean =>
     !written.has(path) && !read.has(path) && !made.some((start) => path.startsWith(start));
+  const checks = events.flatMap((event) => (event.type === "check" ? [event.of] : []));
   return {
     loaded: lasting(paths("load")),
     scripts: events.flatMap((event) => (event.type === "ran" ? event.scripts : [])),
@@ -76,6 +82,8 @@ function summarize(threads: readonly Event[][]): Watched {
     sought: new Set([...paths("seek"), ...paths("read")].filter(isSought)),
     listed: new Set(paths("list").filter((folder) => ![...written].some((file) => dirname(file) === folder))),
     started: lasting(named),
+    checks: checks.includes("project") ? "project" : checks[0],
+    stripsTypes: events.some(({ type }) => type === "strip"),
     isPartial: events.some(({ type }) => type === "blind"),
   };
 }

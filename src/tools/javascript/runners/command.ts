@@ -58,7 +58,7 @@ export function commandRunner(command: string): Runner {
     describe: () => "command",
 
     async run(job, { sources, seconds, scratch }) {
-      const meter = sources && (await meterFor(job, scratch));
+      const meter = sources && (await meterFor(job, sources, scratch));
       const shell = inShell(lineFor(job), scratch);
       const [first = "", ...args] = [...(meter ? [process.execPath, ...meter.args] : []), ...shell];
       const env = withOwnPrograms(job);

@@ -115,7 +115,7 @@ export const jasmine: Runner = {
   describe: (job) => `jasmine ${packageOf("jasmine", job).version}`,
 
   async run(job, { sources, ...limits }) {
-    const meter = sources && (await meterFor(job, limits.scratch));
+    const meter = sources && (await meterFor(job, sources, limits.scratch));
     const unfocus = join(limits.scratch, "jasmine-unfocus.cjs");
     writeFileSync(unfocus, UNFOCUS);
     const args = (reporter: string): string[] => [

@@ -1,11 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { isTypeScript } from "../../../analysis/javascript/imports.js";
 import { CallError } from "../../../core/basics/errors.js";
-import { isFile } from "../../../host/disk.js";
+import { isFile, upwards } from "../../../host/disk.js";
 import { errorLines } from "../../../host/processes/process.js";
+import { installedPackage } from "../../../host/typescript/resolve.js";
 import { literalGlob } from "../../job.js";
 import { commandWith, pickFlags, REACT_SCRIPTS, testScript, valuesOf } from "../test-script.js";
-import { packageOf, type RunJob, type Runner, runTool } from "./runner.js";
+import { measuresOutside, packageOf, type RunJob, type Runner, runTool } from "./runner.js";
+import OUTSIDE from "./scripts/jest-outside.cjs?raw";
 import START from "./scripts/jest-start.cjs?raw";
 import { coverageIn, factsOf, readResults, unrunIn } from "./test-results.js";
 
@@ -39,6 +42,24 @@ export function settingsOf(job: RunJob) {
   };
 }
 
+/** ts-jest's cache does not notice an edit to global types, or to those that lie more than two imports away. */
+const mayCacheTypes = (job: RunJob): boolean =>
+  [job.source ?? "", ...job.tests].some(isTypeScript) && installedPackage("ts-jest", job.home) !== undefined;
+
+/** Gives the flags for Node and for jest with which it measures files outside its `rootDir`. */
+function reachingOut(job: RunJob, sources: readonly string[], scratch: string): [string[], string[]] {
+  const script = join(scratch, "jest-outside.cjs");
+  writeFileSync(script, OUTSIDE);
+  // No wildcard matches "..".
+  const ways = upwards(job.home).map((_, depth) => "../".repeat(depth + 1));
+  const globs = sources.flatMap((source) => ways.map((way) => `${way}**/${literalGlob(basename(source))}`));
+  const flags = ["--runInBand", "--coverageProvider=babel", `--cacheDirectory=${join(scratch, "cache")}`];
+  return [
+    ["--require", script],
+    [...flags, ...globs.map((glob) => `--collectCoverageFrom=${glob}`)],
+  ];
+}
+
 export const jest: Runner = {
   package: "jest",
   isUsed: ({ script, testImports }) => commandWith(script, JEST).length > 0 || testImports.includes("@jest/globals"),
@@ -62,6 +83,7 @@ export const jest: Runner = {
       // The project's own thresholds are not meant for a part of its tests.
       ...["--coveragePathIgnorePatterns=/node_modules/", "--coverageThreshold={}"],
     ];
+    const [forNode, forJest] = sources && measuresOutside(job, sources) ? reachingOut(job, sources, scratch) : [[], []];
     const words = [
       ...programOf(job),
       ...(config === undefined ? [] : [`--config=${config}`]),
@@ -70,11 +92,13 @@ export const jest: Runner = {
       // jest ends a worker that a test left busy, but it runs a single file in its own process.
       "--forceExit",
       ...(measuring ?? ["--coverage=false"]),
+      ...forJest,
+      ...(mayCacheTypes(job) ? ["--no-cache"] : []),
       ...["--runTestsByPath", ...job.tests],
     ];
     writeFileSync(join(scratch, "jest-start.json"), JSON.stringify(words));
     writeFileSync(join(scratch, "jest-start.cjs"), START);
-    const args = [...nodeArgs, join(scratch, "jest-start.cjs")];
+    const args = [...nodeArgs, ...forNode, join(scratch, "jest-start.cjs")];
     const finished = await runTool(job, { name: "jest", args, seconds });
     const isEmpty = !isFile(results) && /^No tests found/m.test(finished.log);
     const files = isEmpty ? [] : readResults(results, "jest", finished, scratch);

@@ -77,7 +77,7 @@ export const mocha: Runner = {
 
   async run(job, { sources, ...limits }) {
     const { scratch } = limits;
-    const meter = sources && (await meterFor(job, scratch));
+    const meter = sources && (await meterFor(job, sources, scratch));
     const exits = commandWith(testScript(job.home), MOCHA).includes("--exit");
     const command = [...commandOf(job, exits), narrowing(job, scratch)];
     const reported = await start(job, [...(meter ? [...meter.args, process.execPath] : []), ...command], limits);

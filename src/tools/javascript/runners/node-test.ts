@@ -85,7 +85,7 @@ export const nodeTest: Runner = {
   describe: () => `node ${nodeMajor()}`,
 
   async run(job, { sources, seconds, scratch }) {
-    const meter = sources && ownMeter(job, scratch);
+    const meter = sources && ownMeter(job, sources, scratch);
     const [reporter, eventFile, lcov] = [join(scratch, "reporter.mjs"), join(scratch, "events"), join(scratch, "lcov")];
     writeFileSync(reporter, REPORTER);
     const reportTo = (name: string, file: string): string[] => [

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { TestFacts } from "../../../assertions/pair/pair.js";
 import { CallError } from "../../../core/basics/errors.js";
 import type { LineReport } from "../../../formats/tool-reports/coverage.js";
-import { readConfig } from "../../../host/disk.js";
+import { isInside, readConfig } from "../../../host/disk.js";
 import { type Command, type Finished, runProcess, toolEnvironment } from "../../../host/processes/process.js";
 import { type InstalledPackage, installedPackage } from "../../../host/typescript/resolve.js";
 import type { Job, Limits } from "../../job.js";
@@ -18,6 +18,10 @@ export interface RunOptions extends Limits {
   /** It is given where the job's variables load reach/watch.ts. `forget` drops what an abandoned start has logged. */
   watcher?: { forget(): void };
 }
+
+/** Says whether coverage is wanted of a file outside the runner's folder. Most tools pass over those unless told. */
+export const measuresOutside = ({ home }: RunJob, sources: readonly string[] = []): boolean =>
+  sources.some((source) => !isInside(home, source));
 
 /** What one start of a runner showed. */
 export interface Ran {

@@ -1,14 +1,14 @@
 import { readFileSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CallError } from "../../../core/basics/errors.js";
 import { pathFrom, walk, writeWithFolders } from "../../../host/disk.js";
 import { errorLines, type Finished } from "../../../host/processes/process.js";
 import { installedPackage } from "../../../host/typescript/resolve.js";
-import { globFor } from "../../job.js";
+import { globFor, literalGlob } from "../../job.js";
 import { cachedPackages } from "../../tool-cache.js";
 import { commandWith, pickFlags, testScript, valuesOf } from "../test-script.js";
-import { packageOf, type RunJob, type Runner, runTool } from "./runner.js";
+import { measuresOutside, packageOf, type RunJob, type Runner, runTool } from "./runner.js";
 import REGISTER_HOOKS from "./scripts/register-hooks.mjs?raw";
 import FLUSH from "./scripts/vitest-flush.mjs?raw";
 import HOOKS from "./scripts/vitest-hooks.mjs?raw";
@@ -86,9 +86,14 @@ export const vitest: Runner = {
   async run(job, { sources, watcher, seconds, scratch }) {
     const provider = sources && (await coverageProvider(job));
     const [results, reports] = [join(scratch, "results.json"), join(scratch, "coverage")];
+    const isOutside = measuresOutside(job, sources);
     const measuring = provider && [
       ...["--coverage.enabled", ...provider.args, "--coverage.reporter=json", "--coverage.reportOnFailure"],
-      ...sources.map((source) => `--coverage.include=${globFor(job, source)}`),
+      // With `allowExternal`, the patterns are matched against absolute paths.
+      ...(isOutside ? ["--coverage.allowExternal"] : []),
+      ...sources.map(
+        (source) => `--coverage.include=${isOutside ? literalGlob(source.replaceAll(sep, "/")) : globFor(job, source)}`,
+      ),
       ...["--coverage.exclude=**/node_modules/**", "--coverage.thresholds.autoUpdate=false"],
       ...["lines", "branches", "functions", "statements"].map((key) => `--coverage.thresholds.${key}=0`),
     ];

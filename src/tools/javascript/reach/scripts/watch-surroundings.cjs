@@ -16,6 +16,9 @@ const JSON_LOADER = /^node:internal\/modules|node_modules.jest-runtime[/\\]/;
 const MODULE_HOOKS = /^node:internal\/modules\/(?:esm\/hooks|customization_hooks)$/;
 const SETTINGS = /[/\\](?:package|[tj]sconfig[\w.-]*)\.json$|[/\\]\.[^/\\]*$|\.config\.\w+$/;
 const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|map)$/;
+/** TypeScript reads this file of its own whenever it works out types, and never when it only drops them. */
+const STANDARD_TYPES = /[/\\]lib\.es5\.d\.ts$/;
+const CHECKER = /[/\\](?:(?:vue-)?tsc|tsgo)(?:\.js)?$/;
 
 const byFlags = ([path, flags]) => {
   const { O_WRONLY, O_TRUNC } = fs.constants;
@@ -32,9 +35,9 @@ const USES = {
   "copyFile cp rename": ([read, write]) => ({ read, write }),
 };
 
-function callers() {
+function callers(depth = 40) {
   const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, { prepareStackTrace: (_error, frames) => frames, stackTraceLimit: 40 });
+  Object.assign(Error, { prepareStackTrace: (_error, frames) => frames, stackTraceLimit: depth });
   const { stack } = new Error();
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   return Array.isArray(stack) ? stack : [];
@@ -69,10 +72,20 @@ module.exports = ({ log, pathOf, isOwn, watcher }) => {
     return caller === undefined ? type === "read" && !CODE.test(path) && !SETTINGS.test(path) : !isTool(caller);
   }
 
+  /** jest may check the types of its own configuration, which says nothing about the tests. */
+  function noteCheck() {
+    const isForConfig = callers(Number.POSITIVE_INFINITY).some((frame) =>
+      /[/\\]jest-config[/\\]/.test(frame.getFileName()),
+    );
+    if (!isForConfig) log({ type: "check", of: "files" }, "check");
+  }
+  if (CHECKER.test(process.argv[1])) log({ type: "check", of: "project" }, "check");
+
   function noteUses(uses) {
     for (const [type, target] of Object.entries(uses)) {
       const isPath = typeof target === "string" || Buffer.isBuffer(target);
       const path = isPath ? resolve(String(target)) : pathOf(target?.href ?? "");
+      if (type === "read" && STANDARD_TYPES.test(path)) noteCheck();
       if (path === undefined || !isOwn(`${path}${type === "list" ? sep : ""}`)) continue;
       if (type === "write" || isByTests(type, path))
         log({ type, path }, type === "seek" || type === "make" ? `${type} ${path}` : path);

@@ -10,6 +10,8 @@ const { runInThisContext } = require("node:vm");
 const { top, foreign } = require("./watch.json");
 
 const CANARY = "replaygate-canary";
+/** Node loads this when it first strips the types of a file. */
+const STRIPPER = "node:internal/deps/amaro/";
 const { stringify } = JSON;
 
 function openLog() {
@@ -56,6 +58,7 @@ function watchScripts(log, onLoad) {
 
   const scripts = new Map();
   function compiled({ params: { url, scriptId } }) {
+    if (url.startsWith(STRIPPER)) log({ type: "strip" }, STRIPPER);
     const path = pathOf(url);
     if (path === undefined || /[?&]type=style\b/.test(url)) return;
     const name = /.*[/\\]node_modules[/\\]((?:@[^/\\]+[/\\])?[^./\\][^/\\]*)[/\\]/.exec(path)?.[1];
