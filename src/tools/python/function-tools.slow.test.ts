@@ -55,6 +55,8 @@ async function open(t, files, runner = "pytest") {
   return { p, tools, job, reach, mutate };
 }
 
+const withoutTakes = (inputs) => inputs.filter((name) => !name.startsWith("takes:"));
+
 const CART = `import json
 def total(n):
     if n < 0:
@@ -93,7 +95,7 @@ def test_a():
     ...{ "cart.py": [3, 4, 7, 8], "plugin.py": [] },
     ...{ "conftest.py": undefined, "test_cart.py": undefined, "tool.py": undefined },
   });
-  assert.deepEqual(inputs.own, ["file:rates.json", "code:plugin.py", "code:tool.py", "list:test_cart.*"]);
+  assert.deepEqual(withoutTakes(inputs.own), ["file:rates.json", "code:plugin.py", "code:tool.py", "list:test_cart.*"]);
   assert.ok(inputs.shared.includes("file:.coveragerc"));
   assert.ok(inputs.installed.includes("package:#pytest==9.2.0"), String(inputs.installed));
 
@@ -148,7 +150,7 @@ test("reach sees what runs on a thread of C, and what C reads, lists or Python o
 
   const { facts, inputs } = await reach("test_data.py");
   assert.deepEqual(facts.failures, []);
-  assert.deepEqual(inputs.own.sort(), [
+  assert.deepEqual(withoutTakes(inputs.own).sort(), [
     ...["entries:store/parts", "exists:store/absent.txt", "exists:store/present.txt"],
     ...["file:store/by-c.bin", "file:store/by-cat.txt", "file:store/updated.json", "list:test_data.*"],
   ]);

@@ -3,6 +3,7 @@
 //   exists:PATH         whether there is a file or a folder that the code looked for
 //   built:HASH#PATH     a file that git ignores, which must be as it was wherever it is present
 //   modules:A,B         the project's modules of these names, one of which could come to stand in for an import
+//   takes:HASH          where the files that count whole import each name from. The name is its own hash
 //   exclusions:HOME     the lines that a comment takes out of coverage, by a pattern in the project's settings
 //
 // FROZEN: these names and hashes are stored in users' repositories.
@@ -11,9 +12,10 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { DIRECTIVE } from "../../analysis/python/fingerprint.js";
 import { isPython } from "../../analysis/python/imports.js";
+import { pythonOutline } from "../../analysis/python/outline/outline.js";
 import { isTestPath } from "../../analysis/python/test-code.js";
 import { ABSENT, hashValue, shortHash } from "../../core/basics/hash.js";
-import { once } from "../../core/basics/memo.js";
+import { memoize, once } from "../../core/basics/memo.js";
 import { reachable } from "../../core/basics/reachable.js";
 import { groupBy } from "../../core/basics/text.js";
 import type { Ports } from "../../core/ports.js";
@@ -90,6 +92,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
     const { scheme, subject } = parseInputName(name);
     if (scheme === "package" || scheme === "system") return packages.rehash(name);
     if (scheme === "entries") return hashValue(ports, entriesOf(subject));
+    if (scheme === "takes") return subject;
     if (scheme === "exists") return isInClone(subject) ? "yes" : "no";
     if (scheme === "exclusions") return hashValue(ports, excludedLines(subject));
     if (scheme === "modules") {
@@ -115,6 +118,13 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
         !isInEnvironment(root, path) &&
         !(isFile(path) && isBuilt(path)),
     );
+
+  /** A file's own hash leaves this out, though with `assert_allclose as same` a test may detect fewer mutants. */
+  const takenBy = memoize((file: string) =>
+    (pythonOutline(textOf(file), short(file))?.declarations ?? []).flatMap(({ name, from }) =>
+      from ? `${name} ${from}` : [],
+    ),
+  );
 
   /** A library may read any name of a module that it loads from a setting or a path, so all of such a module counts. */
   function loadedByName(loaded: readonly string[], test: string, configured: readonly string[]): string[] {
@@ -198,9 +208,13 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
         ![...code, ...read].some((file) => isInside(path, file)),
     );
     const outside = [watched.loaded, watched["loaded by a child"], watched.named].flatMap((files) => files ?? []);
+    const loaded = new Map(tracked.map((file) => [file, rangesOf(file)]));
+    const taken = tracked
+      .filter((file) => isPython(file) && (!loaded.get(file) || whole.includes(file)))
+      .flatMap(takenBy);
 
     return {
-      loaded: new Map(tracked.map((file) => [file, rangesOf(file)])),
+      loaded,
       inputs: {
         own: [
           ...read.filter(isTracked).map((file) => `file:${short(file)}`),
@@ -208,6 +222,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
           ...folders.map((folder) => `list:${folder}`),
           ...withoutIgnored(listed.map((folder) => short(folder) || ".")).map((folder) => `entries:${folder}`),
           ...withoutIgnored(lookedFor.map(short)).map((path) => `exists:${path}`),
+          ...(taken.length > 0 ? [`takes:${shortHash(ports, taken.sort().join())}`] : []),
           ...modeInputs(
             root,
             ownAmong([...(watched.named ?? []), ...named])

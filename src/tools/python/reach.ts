@@ -27,7 +27,7 @@ export async function reach(job: PythonJob, suite: ToolKeys, inputs: ReachInputs
   // A module may seem to have doctests and have none, or only skipped ones. pytest does not fail for that.
   const hasNoDoctest = job.doctestsOnly.length > 0 && facts.passed + facts.failures.length === 0;
   return {
-    facts,
+    facts: hasNoDoctest ? { ...facts, skipped: 0 } : facts,
     ...((answer?.isLeftOut || hasNoDoctest) && { isLeftOut: true }),
     provenance: provenanceOf(job, meter),
     ...inputs.of(job, readNotes(join(watcher.first, "notes"), sandbox.original), arcs, accessed()),
