@@ -23,6 +23,9 @@ export function detectPythonRunner(root: string, graph: PythonGraph, tests: read
     const isPlain = /^(?:(?:async )?def test|class Test\w*(?:\((?:object)?\))?:)/m.test(readFileSync(test, "utf8"));
     return !isPlain && imports.includes("unittest") && !imports.includes("pytest");
   }
-  const isUnittest = tests.length > 0 && tests.every(isForUnittest) && !tests.flatMap((test) => foldersAbove(root, test)).some(isSetUpIn);
+  const isUnittest =
+    tests.length > 0 &&
+    tests.every(isForUnittest) &&
+    !tests.flatMap((test) => foldersAbove(root, test)).some(isSetUpIn);
   return isUnittest ? "unittest" : "pytest";
 }

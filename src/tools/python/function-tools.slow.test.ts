@@ -132,6 +132,8 @@ test("reach sees what runs on a thread of C, and what C reads, lists or Python o
     {
       "cart.py": CART,
       "native.py": ON_C_THREAD,
+      ".python-version": "3",
+      "test_fakes.py": "class Fake(dict): ...",
       ...Object.fromEntries(data.map((path) => [`store/${path}`, "1"])),
       "test_thread.py": `import cart, native\n${CASE}        native.on_c_thread(cart.short)`,
       "test_data.py": `import ctypes, os, pathlib, subprocess\n${CASE}
@@ -150,6 +152,8 @@ test("reach sees what runs on a thread of C, and what C reads, lists or Python o
 
   const { facts, inputs } = await reach("test_data.py");
   assert.deepEqual(facts.failures, []);
+  assert.ok(inputs.installed.includes("file:.python-version"));
+  assert.equal((await reach("test_fakes.py")).isLeftOut, true);
   assert.deepEqual(withoutTakes(inputs.own).sort(), [
     ...["entries:store/parts", "exists:store/absent.txt", "exists:store/present.txt"],
     ...["file:store/by-c.bin", "file:store/by-cat.txt", "file:store/updated.json", "list:test_data.*"],

@@ -22,6 +22,7 @@ import type { Ports } from "../../core/ports.js";
 import { isFile, isFolder, isInside, pathFrom, readIfThere } from "../../host/disk.js";
 import { ignoredAmong } from "../../host/git/ignored.js";
 import { ignoredFolders, isPythonEnvironment } from "../../host/project-root.js";
+import { foldersAbove } from "../../host/python-modules.js";
 import { modeInputs, parseInputName } from "../file-inputs.js";
 import type { Reach } from "../function-tools.js";
 import type { Project } from "../toolchain.js";
@@ -208,6 +209,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
         ![...code, ...read].some((file) => isInside(path, file)),
     );
     const outside = [watched.loaded, watched["loaded by a child"], watched.named].flatMap((files) => files ?? []);
+    const versionFiles = foldersAbove(root, test).map((folder) => join(folder, ".python-version"));
     const loaded = new Map(tracked.map((file) => [file, rangesOf(file)]));
     const taken = tracked
       .filter((file) => isPython(file) && (!loaded.get(file) || whole.includes(file)))
@@ -237,6 +239,7 @@ export function reachInputs({ root, suite }: Project, ports: Pick<Ports, "files"
         ],
         installed: [
           ...packages.inputsFor(job, outside),
+          ...withoutIgnored(versionFiles.filter(isFile).map(short)).map((path) => `file:${path}`),
           ...[...code, ...read]
             .filter((file) => !isTracked(file) && isFile(file) && !written.has(file))
             .map((file) => `built:${stampOf(short(file))}#${short(file)}`),

@@ -1,5 +1,6 @@
 // Runs one Python test file, and learns what it loads, executes and reads.
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Reach } from "../function-tools.js";
 import type { Limits } from "../job.js";
@@ -9,6 +10,7 @@ import { makeSandbox, type PythonJob } from "./project-copy.js";
 import type { ReachInputs } from "./reach-inputs.js";
 import { coverageFor, provenanceOf, requireRunner, runIn } from "./run-tests.js";
 import WATCH_SCRIPT from "./scripts/watch.py?raw";
+import { mayTakeTests } from "./survey.js";
 import { readNotes } from "./watched.js";
 import { installWatcher } from "./watcher.js";
 
@@ -24,11 +26,13 @@ export async function reach(job: PythonJob, suite: ToolKeys, inputs: ReachInputs
   const request = { coverage: meter !== undefined, obeysIgnores: suite.pairs === "auto" };
   const { facts, answer } = await runIn(job, sandbox, request, seconds);
   const arcs = new Map(Object.entries(answer?.arcs ?? {}).map(([file, steps]) => [sandbox.original(file), steps]));
-  // A module may seem to have doctests and have none, or only skipped ones. pytest does not fail for that.
-  const hasNoDoctest = job.doctestsOnly.length > 0 && facts.passed + facts.failures.length === 0;
+  const text = readFileSync(job.tests[0] as string, "utf8");
+  // A file may only seem to have doctests or imported tests. The runner does not fail for that.
+  const isInDoubt = job.doctestsOnly.length > 0 || (suite.pairs === "auto" && mayTakeTests(text));
+  const hasNone = isInDoubt && facts.passed + facts.failures.length === 0;
   return {
-    facts: hasNoDoctest ? { ...facts, skipped: 0 } : facts,
-    ...((answer?.isLeftOut || hasNoDoctest) && { isLeftOut: true }),
+    facts: hasNone ? { ...facts, skipped: 0 } : facts,
+    ...((answer?.isLeftOut || hasNone) && { isLeftOut: true }),
     provenance: provenanceOf(job, meter),
     ...inputs.of(job, readNotes(join(watcher.first, "notes"), sandbox.original), arcs, accessed()),
   };

@@ -17,6 +17,8 @@ import { detectPythonRunner } from "./detect-runner.js";
 import type { PythonGraph } from "./import-graph.js";
 
 const DECLARES_TESTS = /^[ \t]*(?:(?:async )?def (?:test|load_tests)|class (?:Test|\w+\([^)]*Test))/m;
+const TAKES_TESTS =
+  /^(?:from \S+ import (?:\*|(?:\([^)]*|.*)\b(?:test_|Test(?!Case\b)|\w+Tests?\b))|[Tt]est\w* *=|class \w+\(\s*\w)/m;
 const DEFINITION = /^(?:(?:async )?def|class) (\w+)/gm;
 /** No test is named for these scripts, which build the project or its docs. */
 const BUILD_SCRIPT = /(?:^|\/)(?:setup|noxfile|manage|docs?\/(?:.*\/)?conf)\.py$/;
@@ -34,6 +36,9 @@ const FOLDERS: readonly [RegExp, Reason["as"]][] = [
   [/^(?:asv_)?bench(?:es|marks?|marking)?$/, "benchmark"],
   [/^(?:scripts?|bin|ci)$/, "script"],
 ];
+
+/** Says whether a file declares no test and may still import, inherit or compute some. Only its run can tell. */
+export const mayTakeTests = (text: string): boolean => !DECLARES_TESTS.test(text) && TAKES_TESTS.test(text);
 
 /** Finds a folder of examples or the like above a file. Inside a package, a folder of any name is production code. */
 export function sortByFolder(root: string, path: string): Reason | undefined {
@@ -102,9 +107,10 @@ export function surveyPython(root: string, graph: PythonGraph, filter: SurveyFil
   const runsDoctests = (path: string): boolean =>
     isPytest && collection(path).collectsDoctests && hasDoctests(read(path));
   function isCollected(path: string): boolean {
-    if (!isPytest) return likeTests.has(path);
+    const isInDoubt = isTestPath(path) && mayTakeTests(read(path));
+    if (!isPytest) return likeTests.has(path) || (isInDoubt && isTestName(path));
     const { collects, hasOwnTestNames } = collection(path);
-    if (collects && isTestPath(path) && runsDoctests(path)) return true;
+    if (collects && (isInDoubt || (isTestPath(path) && runsDoctests(path)))) return true;
     return collects && (DECLARES_TESTS.test(read(path)) || (hasOwnTestNames && /^(?:def|class) /m.test(read(path))));
   }
 

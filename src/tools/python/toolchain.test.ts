@@ -93,6 +93,20 @@ for (const [addopts, collected] of [
   });
 }
 
+for (const [text, isTest] of [
+  ["from cases import *", true],
+  ["from cases import (\n  one,\n  test_two,\n)", true],
+  ["from cases import CartTests", true],
+  ["import cases\nclass OnDisk(cases.Base):\n    store = 1", true],
+  ["import cases\nTestCart = cases.Machine.TestCase", true],
+  ["from unittest import TestCase\nclass Fake: ...", false],
+]) {
+  test(`a test file of ${JSON.stringify(text)} is ${isTest ? "run" : "a helper"}`, (t) => {
+    const tools = toolchainOf(made(t, { "test_a.py": text }));
+    for (const runner of ["pytest", "unittest"]) assert.equal(tools.survey(ALL, runner).tests.length, Number(isTest));
+  });
+}
+
 const LOCKED = (version) =>
   `[[package]]\nname = "Big_Lib"\nversion = "${version}"\n[[package]]\nname = "b"\nversion = "1"`;
 const SITE = ".venv/lib/python3.12/site-packages";
